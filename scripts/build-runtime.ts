@@ -1,0 +1,96 @@
+// Builds `public/runtime/` and `grammars/` from the installed packages.
+
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadPyodide } from "pyodide";
+import { build } from "vite";
+import { CACHE, findPython, ROOT, run, whenStale } from "./steps.js";
+
+const RUNTIME = join(ROOT, "public/runtime");
+const WHEELS = join(CACHE, "wheels");
+
+function copyFromPackage(name: string, files: string[], target: string): void {
+  mkdirSync(target, { recursive: true });
+  for (const file of files) copyFileSync(join(ROOT, "node_modules", name, file), join(target, file));
+}
+
+/** Bytecode must come from the very interpreter that will load it. */
+async function precompile(entry: string, input: string): Promise<void> {
+  const pyodide = await loadPyodide({ stdout: () => {} });
+  pyodide.mountNodeFS("/input", input);
+  pyodide.mountNodeFS("/out", RUNTIME);
+  pyodide.runPython(readFileSync(join(ROOT, "scripts/precompile.py"), "utf8"));
+  pyodide.globals.get(entry)("/input", "/out");
+}
+
+async function bundle(entry: string, fileName: string): Promise<void> {
+  await build({
+    configFile: false,
+    logLevel: "warn",
+    publicDir: false,
+    build: {
+      ssr: join(ROOT, entry),
+      target: "es2023",
+      outDir: RUNTIME,
+      emptyOutDir: false,
+      // Tree shaking would drop the reads by which the child has Node load its lazy globals.
+      rolldownOptions: { treeshake: false, output: { entryFileNames: fileName } },
+    },
+  });
+}
+
+await whenStale(
+  { name: "the grammars", inputs: ["package-lock.json"], output: "grammars/tree-sitter-python.wasm" },
+  () => {
+    copyFromPackage("web-tree-sitter", ["web-tree-sitter.wasm"], join(ROOT, "grammars"));
+    copyFromPackage("tree-sitter-python", ["tree-sitter-python.wasm"], join(ROOT, "grammars"));
+  },
+);
+
+await whenStale({ name: "the wheels", inputs: ["src/python/wheels.txt"], output: ".cache/wheels" }, () => {
+  rmSync(WHEELS, { recursive: true, force: true });
+  const pure = ["--only-binary=:all:", "--platform=any", "--implementation=py", "--python-version=3.14"];
+  const quiet = ["--quiet", "--disable-pip-version-check"];
+  run(findPython(), [
+    "-m",
+    "pip",
+    "download",
+    ...quiet,
+    ...pure,
+    "--no-deps",
+    "--require-hashes",
+    "-r",
+    "src/python/wheels.txt",
+    "-d",
+    WHEELS,
+  ]);
+});
+
+const libraries = ["node_modules/pyodide/package.json", "src/python/wheels.txt", "scripts/precompile.py"];
+await whenStale(
+  { name: "Python and pytest", inputs: libraries, output: "public/runtime/packages.zip" },
+  async () => {
+    copyFromPackage("pyodide", ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"], RUNTIME);
+    // With no packages listed, a missing import is not answered with advice about micropip.
+    const { info } = JSON.parse(readFileSync(join(ROOT, "node_modules/pyodide/pyodide-lock.json"), "utf8"));
+    writeFileSync(join(RUNTIME, "pyodide-lock.json"), JSON.stringify({ info, packages: {} }));
+    await precompile("pack_libraries", WHEELS);
+  },
+);
+
+await whenStale(
+  {
+    name: "the Python package",
+    inputs: [...libraries, "src/python/pathwise"],
+    output: "public/runtime/pathwise.zip",
+  },
+  () => precompile("pack_pathwise", join(ROOT, "src/python")),
+);
+
+await whenStale(
+  { name: "the sandbox", inputs: ["src/sandbox"], output: "public/runtime/child.mjs" },
+  async () => {
+    await bundle("src/sandbox/browser/worker.ts", "worker.js");
+    await bundle("src/sandbox/node/child.ts", "child.mjs");
+  },
+);

@@ -1,0 +1,74 @@
+"""Packs the runtime's Python into archives, with bytecode. It runs inside Pyodide.
+
+Bytecode doubles a module's size, so a library's module gets it only if a real run imports it.
+Source is always kept, for tracebacks and `inspect`.
+"""
+
+import importlib
+import importlib.util
+import marshal
+import sys
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+Entries = dict[str, bytes]
+
+_UNCHECKED_HASH = (1).to_bytes(4, "little")
+_KEPT_LEXERS = ("__init__.py", "_mapping.py", "python.py", "diff.py")
+_ALSO_IMPORTED = (
+    "asyncio calendar colorsys csv dataclasses decimal fractions graphlib heapq ipaddress logging "
+    "pdb queue random sqlite3 statistics string textwrap unittest.mock urllib.parse uuid "
+    "coverage pygments.lexers.python pygments.lexers.diff"
+)
+
+
+def _read(archive: Path) -> Iterator[tuple[str, bytes]]:
+    with zipfile.ZipFile(archive) as opened:
+        for name in opened.namelist():
+            if not name.endswith("/"):
+                yield name, opened.read(name)
+
+
+def _write(target: str, mounted_at: str, entries: Entries, compiles: Callable[[str], bool]) -> None:
+    with zipfile.ZipFile(target, "w") as archive:
+        for name, content in sorted(entries.items()):
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+            if name.endswith(".py") and compiles(name):
+                code = compile(content, f"{mounted_at}/{name}", "exec", dont_inherit=True)
+                header = importlib.util.MAGIC_NUMBER + _UNCHECKED_HASH + importlib.util.source_hash(content)
+                archive.writestr(
+                    zipfile.ZipInfo(f"{name}c"), header + marshal.dumps(code), zipfile.ZIP_DEFLATED, 9
+                )
+
+
+def _is_needed(name: str) -> bool:
+    if name.startswith("pygments/lexers/"):
+        return name.rpartition("/")[2] in _KEPT_LEXERS
+    return not name.startswith("coverage/htmlfiles/")
+
+
+def _imported_by_a_run(wheels: list[Path]) -> set[str]:
+    sys.path += map(str, wheels)
+    for name in _ALSO_IMPORTED.split():
+        importlib.import_module(name)
+    sample = Path("/tmp/test_sample.py")
+    sample.write_text("def test_failing(tmp_path):\n    assert [1] == [2]\n")
+    importlib.import_module("pytest").main([str(sample), "--capture=sys", "-pno:faulthandler"])
+    paths = {name.replace(".", "/") for name in sys.modules}
+    return {f"{path}.py" for path in paths} | {f"{path}/__init__.py" for path in paths}
+
+
+def pack_libraries(wheel_folder: str, out: str) -> None:
+    wheels = sorted(Path(wheel_folder).glob("*.whl"))
+    imported = _imported_by_a_run(wheels)
+    stdlib = next(entry for entry in sys.path if entry.endswith(".zip"))
+    _write(f"{out}/python_stdlib.zip", stdlib, dict(_read(Path(stdlib))), imported.__contains__)
+    packages = {name: content for wheel in wheels for name, content in _read(wheel) if _is_needed(name)}
+    _write(f"{out}/packages.zip", "/lib/packages.zip", packages, imported.__contains__)
+
+
+def pack_pathwise(source_folder: str, out: str) -> None:
+    root = Path(source_folder)
+    entries = {str(path.relative_to(root)): path.read_bytes() for path in root.glob("pathwise/**/*.py")}
+    _write(f"{out}/pathwise.zip", "/lib/pathwise.zip", entries, lambda _: True)
