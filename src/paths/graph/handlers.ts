@@ -1,0 +1,251 @@
+import type { Node } from "web-tree-sitter";
+import { excerptOf, field, partsOf, textOf, withoutParentheses } from "../syntax/source";
+import { skipClause } from "./branches";
+import {
+  addNode,
+  type Builder,
+  enclose,
+  type Jump,
+  type LooseEnd,
+  next,
+  type Raise,
+  type StatementRule,
+  signalAt,
+} from "./builder";
+import { catches, classNames, hierarchyOf } from "./exceptions";
+import { addStep } from "./simple";
+import type { Signal } from "./types";
+
+/** An `except` clause, or a context manager that swallows exceptions. */
+interface Catcher {
+  classes: string[];
+  signal: Signal;
+  verb: "caught" | "swallowed";
+}
+
+const ANYTHING = ["BaseException"];
+
+function landing({ from, thrown, subject }: Raise, { classes, signal, verb }: Catcher): LooseEnd {
+  const names = classes === ANYTHING ? "an exception" : classes.join(" or ");
+  const condition = thrown.explicit
+    ? `${subject} is ${verb}${classes === ANYTHING ? "" : ` as ${names}`}`
+    : `${subject} raises ${names}`;
+  return { from, kind: "exception", label: thrown.explicit ? verb : "raises", condition, signal };
+}
+
+/** Offers the exceptions among `jumps` to a catcher: the edges into it, and the jumps that go on. */
+function offer(
+  builder: Builder,
+  jumps: Jump[],
+  catcher: Catcher,
+  certain = true,
+): { caught: LooseEnd[]; rest: Jump[] } {
+  const caught: LooseEnd[] = [];
+  const rest: Jump[] = [];
+  for (const jump of jumps) {
+    if (jump.kind !== "raise") {
+      rest.push(jump);
+      continue;
+    }
+    const verdict = catches(hierarchyOf(builder.module.root), catcher.classes, jump.thrown);
+    if (verdict !== "never" || !certain) caught.push(landing(jump, catcher));
+    if (!certain) rest.push(jump);
+    else if (verdict !== "always") {
+      rest.push({
+        ...jump,
+        thrown: { ...jump.thrown, ruledOut: [...jump.thrown.ruledOut, ...catcher.classes] },
+      });
+    }
+  }
+  return { caught, rest };
+}
+
+interface Handler extends Catcher {
+  clause: Node;
+  body: Node;
+  alias: string | undefined;
+}
+
+function readHandler(builder: Builder, clause: Node): Handler {
+  const values = clause.childrenForFieldName("value");
+  const named = values.find(({ type }) => type === "as_pattern");
+  const classes = classNames(values.map((value) => (value === named ? (partsOf(value)[0] ?? value) : value)));
+  return {
+    clause,
+    body: partsOf(clause).at(-1) ?? clause,
+    alias: named?.childForFieldName("alias")?.text,
+    classes: values.length > 0 ? classes : ANYTHING,
+    signal: signalAt(builder, clause, "caught"),
+    verb: "caught",
+  };
+}
+
+function addHandler(
+  builder: Builder,
+  { clause, body, classes, alias }: Handler,
+  caught: LooseEnd[],
+): { ends: LooseEnd[]; jumps: Jump[] } {
+  const name = classes.length === 1 && classes !== ANYTHING ? classes[0] : undefined;
+  return enclose(builder, { handling: { name, alias } }, () => {
+    if (caught.length === 0) {
+      skipClause(builder, clause, body);
+      return [];
+    }
+    return builder.block(
+      body,
+      next(addNode(builder, caught, { statements: [excerptOf(builder.module, clause)] })),
+    );
+  });
+}
+
+function addHandlers(builder: Builder, handlers: Handler[], fromBody: Jump[]): LooseEnd[] {
+  const after: LooseEnd[] = [];
+  let open = fromBody;
+  for (const handler of handlers) {
+    const { caught, rest } = offer(builder, open, handler);
+    const { ends, jumps } = addHandler(builder, handler, caught);
+    after.push(...ends);
+    builder.jumps.push(...jumps);
+    open = rest;
+  }
+  builder.jumps.push(...open);
+  return after;
+}
+
+/** After one `except*` clause, what is left of the group may still run the later ones. */
+function addGroupHandlers(
+  builder: Builder,
+  statement: Node,
+  handlers: Handler[],
+  fromBody: Jump[],
+): LooseEnd[] {
+  const after: LooseEnd[] = [];
+  const open = [...fromBody];
+  const explicit = fromBody.some((jump) => jump.kind === "raise" && jump.thrown.explicit);
+  for (const handler of handlers) {
+    const { ends, jumps } = addHandler(builder, handler, offer(builder, open, handler, false).caught);
+    open.push(...jumps);
+    if (ends.length === 0) continue;
+    const from = addNode(builder, ends, {});
+    after.push({
+      from,
+      kind: "next",
+      condition: "the group is handled",
+      signal: signalAt(builder, statement, "handled"),
+    });
+    open.push({ kind: "raise", from, subject: "the rest of the group", thrown: { explicit, ruledOut: [] } });
+  }
+  builder.jumps.push(...open);
+  return after;
+}
+
+function addTryExcept(builder: Builder, statement: Node, ends: LooseEnd[]): LooseEnd[] {
+  const clauses = partsOf(statement);
+  const handlers = clauses
+    .filter(({ type }) => type === "except_clause")
+    .map((clause) => readHandler(builder, clause));
+  const catchable = [...builder.surroundings.catchable, ...handlers.flatMap(({ classes }) => classes)];
+  const body = enclose(builder, { catchable }, () => builder.block(field(statement, "body"), ends));
+  const handlesGroups = handlers.some(({ clause }) => clause.children.some(({ type }) => type === "*"));
+  const handled = handlesGroups
+    ? addGroupHandlers(builder, statement, handlers, body.jumps)
+    : addHandlers(builder, handlers, body.jumps);
+  const otherwise = clauses.find(({ type }) => type === "else_clause");
+  return [...(otherwise ? builder.block(field(otherwise, "body"), body.ends) : body.ends), ...handled];
+}
+
+/** One copy of the `finally` body for each kind of exception that passes through it. */
+function unwindThrough(builder: Builder, statement: Node, cleanup: Node, raises: Raise[]): void {
+  const { catchable } = builder.surroundings;
+  const hierarchy = hierarchyOf(builder.module.root);
+  const byKind = new Map<string, Raise[]>();
+  for (const raise of raises) {
+    const { explicit, name, exact } = raise.thrown;
+    if (!explicit && catches(hierarchy, catchable, raise.thrown) === "never") continue;
+    const kind = explicit ? `${name ?? raise.subject} ${exact}` : "";
+    byKind.set(kind, [...(byKind.get(kind) ?? []), raise]);
+  }
+  const signal = signalAt(builder, statement, "unwinding");
+  for (const [first, ...others] of byKind.values()) {
+    if (!first) continue;
+    const entering = [first, ...others].map(
+      ({ from, thrown, subject }): LooseEnd => ({
+        from,
+        kind: "exception",
+        label: "raises",
+        signal,
+        condition: thrown.explicit ? `${subject} is not caught` : `${subject} raises an exception`,
+      }),
+    );
+    const ends = builder.block(cleanup, entering);
+    if (ends.length === 0) continue;
+    const from = addNode(builder, ends, { note: "the exception goes on" });
+    const subject = first.thrown.explicit ? first.subject : "it";
+    builder.jumps.push({ kind: "raise", from, subject, thrown: { ...first.thrown, ruledOut: [] } });
+  }
+}
+
+/** `finally` is copied for each way out, so that a `return` through it cannot fall to the next line. */
+export const tryStatement: StatementRule = (builder, statement, ends) => {
+  const clause = partsOf(statement).find(({ type }) => type === "finally_clause");
+  const cleanup = clause && partsOf(clause)[0];
+  if (!cleanup) return addTryExcept(builder, statement, ends);
+
+  const guarded = enclose(builder, {}, () => addTryExcept(builder, statement, ends));
+  const after = builder.block(cleanup, guarded.ends);
+  for (const kind of ["return", "break", "continue"] as const) {
+    const leaving = guarded.jumps.flatMap((jump) => (jump.kind === kind ? jump.ends : []));
+    const resumed = builder.block(cleanup, leaving);
+    if (resumed.length > 0) builder.jumps.push({ kind, ends: resumed });
+  }
+  unwindThrough(
+    builder,
+    statement,
+    cleanup,
+    guarded.jumps.filter((jump) => jump.kind === "raise"),
+  );
+  return after;
+};
+
+function managersOf(statement: Node): Node[] {
+  const clause = partsOf(statement).find(({ type }) => type === "with_clause");
+  return (clause ? partsOf(clause) : []).map((item) => {
+    const value = withoutParentheses(field(item, "value"));
+    return value.type === "as_pattern" ? withoutParentheses(partsOf(value)[0] ?? value) : value;
+  });
+}
+
+function calleeName(manager: Node): string {
+  return manager.type === "call" ? (field(manager, "function").text.split(".").at(-1) ?? "") : "";
+}
+
+/** The classes that `suppress(...)`, `raises(...)` or `assertRaises(...)` is there to swallow. */
+function swallowedBy(manager: Node): string[] {
+  const callee = calleeName(manager);
+  if (!/^(suppress|raises|assertRaises(Regex)?)$/.test(callee)) return [];
+  const positional = partsOf(field(manager, "arguments")).filter(({ type }) => type !== "keyword_argument");
+  const classes = classNames(callee === "suppress" ? positional : positional.slice(0, 1));
+  return classes.length > 0 ? classes : ANYTHING;
+}
+
+export const withStatement: StatementRule = (builder, statement, ends) => {
+  const managers = managersOf(statement);
+  const classes = managers.flatMap(swallowedBy);
+  const entered = addStep(builder, statement, partsOf(statement).slice(0, 1), ends);
+  const catchable = [...builder.surroundings.catchable, ...classes];
+  const body = enclose(builder, { catchable }, () => builder.block(field(statement, "body"), entered));
+
+  const catcher: Catcher = { classes, signal: signalAt(builder, statement, "swallowed"), verb: "swallowed" };
+  const { caught, rest } = offer(builder, body.jumps, catcher);
+  builder.jumps.push(...rest);
+  if (managers.some((manager) => calleeName(manager) !== "open" && swallowedBy(manager).length === 0)) {
+    const explicit = rest.filter(
+      (jump) =>
+        jump.kind === "raise" && jump.thrown.explicit && !caught.some(({ from }) => from === jump.from),
+    );
+    caught.push(...offer(builder, explicit, { ...catcher, classes: ANYTHING }, false).caught);
+  }
+  if (caught.length === 0) return body.ends;
+  const note = `swallowed by ${managers.map((manager) => textOf(builder.module, manager)).join(", ")}`;
+  return [...body.ends, ...next(addNode(builder, caught, { note }))];
+};

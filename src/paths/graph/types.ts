@@ -1,0 +1,101 @@
+import type { Excerpt } from "../syntax/source";
+
+/**
+ * One thing that a probe in Python can report, named by source position: `12:4:true`.
+ * `docs/architecture.md` lists them. Stored results hold these names, so they must not change.
+ */
+export type Signal = string;
+
+export interface Result {
+  kind: "return" | "raise";
+  /** The returned expression, or the raised class. */
+  text: string;
+}
+
+export interface GraphNode {
+  id: number;
+  kind: "entry" | "block" | "decision";
+  statements: Excerpt[];
+  /** What to show after the statements, for a step that has no source of its own. */
+  note?: string;
+  result?: Result;
+  exit?: Result["kind"];
+  unreachable?: true;
+}
+
+export interface Edge {
+  id: number;
+  from: number;
+  to: number;
+  kind: "next" | "true" | "false" | "exception";
+  /** A word or two for the drawing. */
+  label?: string;
+  /** What holds when the edge is taken, as source text. */
+  condition?: string;
+  /** How the condition reads when it ends a loop that has already turned. */
+  conditionAfterTurn?: string;
+  signal?: Signal;
+  /** The header of the loop whose body this edge enters. */
+  enters?: number;
+  back?: true;
+}
+
+export interface Loop {
+  header: number;
+  /** The nodes from which the loop can turn again, the header among them. */
+  nodes: number[];
+  /** Whether the header itself can end the loop, as it cannot in `while True`. */
+  endsAtHeader: boolean;
+}
+
+/** What follows a signal: the edges taken, and the state that waits for the next signal. */
+export interface Move {
+  edges: number[];
+  to: number;
+}
+
+export interface WalkState {
+  moves: Record<Signal, Move>;
+  exit?: Result["kind"];
+}
+
+/** Turns the signals of a call into a walk of the graph. */
+export interface Walker {
+  start: Move;
+  states: WalkState[];
+}
+
+/** Ids are indices. Node 0 is the entry. */
+export interface Graph {
+  nodes: GraphNode[];
+  edges: Edge[];
+  /** Each node's outgoing edges, in the order in which paths are listed. */
+  outgoing: Edge[][];
+  loops: Loop[];
+  walker: Walker;
+}
+
+export interface GraphOptions {
+  /** Make a decision of each operand of `and` and `or`, and of each conditional expression. */
+  split?: boolean;
+}
+
+/** Reads an id that the graph itself handed out. */
+export function at<T>(items: readonly T[], id: number): T {
+  const item = items[id];
+  if (item === undefined) throw new RangeError(`No item has the id ${id}.`);
+  return item;
+}
+
+/** McCabe's number, with all exits taken as one. */
+export function complexityOf(graph: Graph): number {
+  return graph.outgoing.reduce((sum, edges) => sum + Math.max(0, edges.length - 1), 1);
+}
+
+export function linesOfNode(node: GraphNode): number[] {
+  return node.statements.map(({ line }) => line);
+}
+
+export function nodeHoldsLine(node: GraphNode, line: number): boolean {
+  return node.statements.some((statement) => statement.line <= line && line <= statement.endLine);
+}

@@ -1,0 +1,68 @@
+import type { Stage } from "./criteria/unroll";
+import { at, type Edge, type Graph, type Result } from "./graph/types";
+
+export interface Condition {
+  text: string;
+  edge: number;
+}
+
+export interface Path {
+  /** Its number in the list, from 1. */
+  id: number;
+  edges: number[];
+  nodes: number[];
+  conditions: Condition[];
+  /** None where the path ends at the back edge of a loop with no exit. */
+  result: Result | undefined;
+}
+
+export function nodesAlong(graph: Graph, edges: number[]): number[] {
+  return [0, ...edges.map((id) => at(graph.edges, id).to)];
+}
+
+function conditionOf(edge: Edge, before: Edge | undefined): string | undefined {
+  return before?.back ? (edge.conditionAfterTurn ?? edge.condition) : edge.condition;
+}
+
+export function toPath(graph: Graph, edges: number[], id: number): Path {
+  const nodes = nodesAlong(graph, edges);
+  const conditions = edges.flatMap((edge, index) => {
+    const text = conditionOf(at(graph.edges, edge), graph.edges[edges[index - 1] ?? -1]);
+    return text === undefined ? [] : [{ text, edge }];
+  });
+  const visited = nodes.map((node) => at(graph.nodes, node));
+  const exit = visited.at(-1)?.exit;
+  const result = exit && visited.findLast((node) => node.result?.kind === exit)?.result;
+  return { id, edges, nodes, conditions, result };
+}
+
+export function describeResult(result: Result | undefined): string {
+  if (!result) return "loops for ever";
+  return result.kind === "raise" ? `raises ${result.text}` : result.text;
+}
+
+/** The path on one line, as it stands in a test's docstring. */
+export function describePath({ conditions, result }: Path): string {
+  return `${conditions.map(({ text }) => text).join(", ") || "always"} -> ${describeResult(result)}`;
+}
+
+/** The path that `describePath` would put this way, whether or not the current list has it. */
+export function findDescribed(graph: Graph, stages: Stage[], description: string): number[] | undefined {
+  const squeeze = (text: string): string => text.replace(/\s+/g, "");
+  const wanted = squeeze(description);
+  const tried = new Map<Stage, Set<number>>();
+  const pending = [{ stage: at(stages, 0), read: 0, edges: [] as number[] }];
+  for (let top = pending.pop(); top; top = pending.pop()) {
+    const { stage, read, edges } = top;
+    if (stage.steps.length === 0 && squeeze(describePath(toPath(graph, edges, 0))) === wanted) return edges;
+    if (tried.get(stage)?.has(read)) continue;
+    tried.set(stage, (tried.get(stage) ?? new Set()).add(read));
+    for (const { edge, to } of stage.steps) {
+      const text = conditionOf(edge, graph.edges[edges.at(-1) ?? -1]);
+      const piece = text === undefined ? "" : `${read > 0 ? "," : ""}${squeeze(text)}`;
+      if (wanted.startsWith(piece, read))
+        pending.push({ stage: to, read: read + piece.length, edges: [...edges, edge.id] });
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,82 @@
+import type { Node } from "web-tree-sitter";
+import { endLineOf, flatText, lineOf, partsOf, type Source } from "./source";
+
+export interface PythonFunction {
+  /** Qualified, as in `Account.withdraw` or `outer.inner`. A repeated name gets `#2`. */
+  name: string;
+  shortName: string;
+  /** The line of `def`, by which Python's reports name the function. */
+  line: number;
+  /** The line of its first decorator, or of `def`. */
+  firstLine: number;
+  endLine: number;
+  signature: string;
+  /** Defined inside another function, so a test can reach it only through that one. */
+  nested: boolean;
+  node: Node;
+}
+
+function enclosingDefinitions(node: Node): Node[] {
+  const found: Node[] = [];
+  for (let outer = node.parent; outer; outer = outer.parent) {
+    if (outer.type === "function_definition" || outer.type === "class_definition") {
+      found.unshift(outer);
+    }
+  }
+  return found;
+}
+
+export function nameOf(definition: Node): string {
+  return definition.childForFieldName("name")?.text ?? "";
+}
+
+export function withDecorators(definition: Node): Node {
+  return definition.parent?.type === "decorated_definition" ? definition.parent : definition;
+}
+
+export function listFunctions(source: Source, root: Node): PythonFunction[] {
+  const uses = new Map<string, number>();
+  return root.descendantsOfType("function_definition").map((node) => {
+    const outer = enclosingDefinitions(node);
+    const name = [...outer, node].map(nameOf).join(".");
+    const use = (uses.get(name) ?? 0) + 1;
+    uses.set(name, use);
+    const start = node.childForFieldName("name") ?? node;
+    const end = node.childForFieldName("return_type") ?? node.childForFieldName("parameters") ?? start;
+    return {
+      name: use > 1 ? `${name}#${use}` : name,
+      shortName: nameOf(node),
+      line: lineOf(source, node),
+      firstLine: lineOf(source, withDecorators(node)),
+      endLine: endLineOf(source, node),
+      signature: flatText(source, start.startIndex, end.endIndex),
+      nested: outer.some(({ type }) => type === "function_definition"),
+      node,
+    };
+  });
+}
+
+/** The innermost function that holds the line. */
+export function functionAt(functions: PythonFunction[], line: number): PythonFunction | undefined {
+  return functions.findLast(({ firstLine, endLine }) => firstLine <= line && line <= endLine);
+}
+
+export function isDocstring(statement: Node): boolean {
+  return (
+    statement.type === "expression_statement" &&
+    statement.childCount === 1 &&
+    statement.firstChild?.type === "string"
+  );
+}
+
+export function docstringOf({ node }: PythonFunction): string | undefined {
+  const body = node.childForFieldName("body");
+  const first = body && partsOf(body)[0];
+  if (!first?.firstChild || !isDocstring(first)) return undefined;
+  const [opening, ...rest] = first.firstChild.children;
+  const content = rest
+    .slice(0, -1)
+    .map(({ text }) => text)
+    .join("");
+  return /r/i.test(opening?.text ?? "") ? content : content.replace(/\\(["'\\])/g, "$1");
+}

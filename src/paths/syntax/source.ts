@@ -1,0 +1,112 @@
+import type { Node } from "web-tree-sitter";
+
+/** Lines count from 1. Columns count UTF-16 units from 0. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** A stretch of source, as it is shown on one line. */
+export interface Excerpt {
+  line: number;
+  endLine: number;
+  text: string;
+}
+
+/**
+ * Source text with its line table. Positions come from offsets and never from tree-sitter's
+ * rows, because the parser may be given a copy with some line breaks blanked.
+ */
+export interface Source {
+  text: string;
+  lineStarts: number[];
+}
+
+export function indexSource(text: string): Source {
+  const lineStarts = [0];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) {
+    lineStarts.push(at + 1);
+  }
+  return { text, lineStarts };
+}
+
+export function positionAt({ lineStarts }: Source, offset: number): Position {
+  let low = 0;
+  let high = lineStarts.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((lineStarts[middle] ?? 0) <= offset) low = middle;
+    else high = middle - 1;
+  }
+  return { line: low + 1, column: offset - (lineStarts[low] ?? 0) };
+}
+
+export function lineOf(source: Source, node: Node): number {
+  return positionAt(source, node.startIndex).line;
+}
+
+/** The line of the node's last token: tree-sitter counts trailing comments into a block. */
+export function endLineOf(source: Source, node: Node): number {
+  let last = node;
+  for (let child = last.lastChild; child; child = last.lastChild) {
+    while (child?.type === "comment") child = child.previousSibling;
+    if (!child) break;
+    last = child;
+  }
+  return positionAt(source, last.endIndex).line;
+}
+
+/** Named children, without the comments that may stand anywhere. */
+export function partsOf(node: Node): Node[] {
+  return node.namedChildren.filter(({ type }) => type !== "comment" && type !== "line_continuation");
+}
+
+export function withoutParentheses(node: Node): Node {
+  const inner = node.type === "parenthesized_expression" ? partsOf(node)[0] : undefined;
+  return inner ? withoutParentheses(inner) : node;
+}
+
+export const STRING_OR_COMMENT =
+  /"""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*'|#[^\n]*/g;
+
+/** The text between two offsets on one line, without comments. */
+export function flatText(source: Source, start: number, end: number): string {
+  const text = source.text.slice(start, end);
+  if (!text.includes("\n") && !text.includes("#")) return text.trim();
+  return text
+    .replace(STRING_OR_COMMENT, (token) => (token.startsWith("#") ? "" : token))
+    .replace(/([([{])[ \t]*\n\s*/g, "$1")
+    .replace(/\n\s*([)\]}])/g, "$1")
+    .replace(/[ \t]*\\?\n\s*/g, " ")
+    .trim();
+}
+
+export function textOf(source: Source, node: Node): string {
+  return flatText(source, node.startIndex, node.endIndex);
+}
+
+/** A simple statement whole, or a compound one up to its colon. */
+export function excerptOf(source: Source, statement: Node): Excerpt {
+  const definition = statement.childForFieldName("definition") ?? statement;
+  const colon = definition.children.some(({ type }) => type === "block")
+    ? definition.children.find(({ type }) => type === ":")
+    : undefined;
+  const end = colon?.startIndex ?? statement.endIndex;
+  return {
+    line: lineOf(source, statement),
+    endLine: positionAt(source, end).line,
+    text: flatText(source, definition.startIndex, end),
+  };
+}
+
+/** Whole lines, from `first` to `last`. */
+export function linesOf({ text, lineStarts }: Source, first: number, last: number): string {
+  return text.slice(lineStarts[first - 1], lineStarts[last]).replace(/\n$/, "");
+}
+
+/** A child that the grammar guarantees in code without errors. */
+export function field(node: Node, name: string): Node {
+  const child = node.childForFieldName(name);
+  if (!child) throw new Error(`The ${node.type} has no ${name}.`);
+  return child;
+}

@@ -1,0 +1,70 @@
+import { at, type Graph, nodeHoldsLine, type Signal } from "../graph/types";
+
+/** What the probes saw of one call. */
+export interface Trace {
+  signals: Signal[];
+  /** `cut`: too long to record, or stopped from outside. */
+  end: "returned" | "raised" | "suspended" | "cut";
+  /** For a decision's signal, the operands when it first came: source text and value. */
+  operands: Record<Signal, [string, string][]>;
+  /** For an exception's signal, where the exception arose in the function. */
+  errors: Record<Signal, { line: number; name: string }>;
+}
+
+export type WalkEnd =
+  | { kind: "exit" }
+  | { kind: "unfinished" }
+  /** An exception for which the graph has no edge. */
+  | { kind: "interrupted"; line: number; name: string }
+  /** The trace does not fit the graph, so one of them is wrong. */
+  | { kind: "lost" };
+
+export interface Walk {
+  edges: number[];
+  end: WalkEnd;
+}
+
+const alphabets = new WeakMap<Graph, Set<Signal>>();
+
+function alphabetOf(graph: Graph): Set<Signal> {
+  const alphabet =
+    alphabets.get(graph) ?? new Set(graph.walker.states.flatMap(({ moves }) => Object.keys(moves)));
+  alphabets.set(graph, alphabet);
+  return alphabet;
+}
+
+/** The walker runs ahead to the next decision; this takes back what an exception cut short. */
+function backUpTo(graph: Graph, edges: number[], ahead: number, line: number): number[] {
+  for (let length = edges.length - ahead; length <= edges.length; length++) {
+    const last = graph.edges[edges[length - 1] ?? -1];
+    const isSettled = length > edges.length - ahead || !graph.edges[edges[length] ?? -1]?.signal;
+    if (last && isSettled && nodeHoldsLine(at(graph.nodes, last.to), line)) return edges.slice(0, length);
+  }
+  return edges;
+}
+
+/** Python reports more than any one graph asks about; such signals are passed over. */
+export function walk(graph: Graph, trace: Trace): Walk {
+  const alphabet = alphabetOf(graph);
+  const { start, states } = graph.walker;
+  const edges = [...start.edges];
+  let move = start;
+  for (const signal of trace.signals) {
+    const onward = at(states, move.to).moves[signal];
+    const error = trace.errors[signal];
+    if (onward) {
+      move = onward;
+      for (const edge of move.edges) edges.push(edge);
+    } else if (error) {
+      return {
+        edges: backUpTo(graph, edges, move.edges.length, error.line),
+        end: { kind: "interrupted", ...error },
+      };
+    } else if (alphabet.has(signal)) {
+      return { edges, end: { kind: "lost" } };
+    }
+  }
+  if (trace.end === "suspended" || trace.end === "cut") return { edges, end: { kind: "unfinished" } };
+  const expected = trace.end === "returned" ? "return" : "raise";
+  return { edges, end: { kind: at(states, move.to).exit === expected ? "exit" : "lost" } };
+}
