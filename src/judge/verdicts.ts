@@ -1,0 +1,137 @@
+import type { Analysis } from "../paths/analysis";
+import { at } from "../paths/graph/types";
+import { findDescribed, type Path, toPath } from "../paths/path";
+import { docstringOf } from "../paths/syntax/functions";
+import type { PythonModule } from "../paths/syntax/parser";
+import { departure, matcherFor } from "../paths/trace/matcher";
+import { type Walk, walk } from "../paths/trace/walk";
+import type { CallTrace, Figures } from "../sandbox/protocol";
+import type { Run, TestRun } from "./run";
+
+/** Where a test left the path that it was meant for. */
+export interface Stray {
+  /** Its id is 0 where the current list does not have it. */
+  meantFor: Path;
+  node: number;
+  line: number;
+  /** The condition that the path needs there, and the one that held. */
+  wanted: string | undefined;
+  taken: string | undefined;
+  operands: [string, string][];
+}
+
+export interface TestVerdict {
+  test: TestRun;
+  callsFocal: boolean;
+  /** The ids of the listed paths that its calls followed. */
+  followed: number[];
+  /** One for each distinct call of the focal function. */
+  walks: Walk[];
+  stray?: Stray;
+  /** What its docstring says of an exception that the code does not raise on purpose. */
+  possibleBug?: string;
+}
+
+export type PathStatus = "followed" | "missed";
+
+export interface Verdicts {
+  tests: TestVerdict[];
+  /** For each path's id, the tests that followed it. */
+  followers: Map<number, TestVerdict[]>;
+  takenEdges: Set<number>;
+  figures: Figures;
+}
+
+const NOTHING_TO_COVER: Figures = { lines: { covered: 0, total: 0 }, branches: { covered: 0, total: 0 } };
+
+/** Rounded, but never up to 100 or down to 0. Nothing to cover counts as all covered. */
+export function percentOf({ covered, total }: Figures["lines"]): number {
+  if (covered === total) return 100;
+  return covered === 0 ? 0 : Math.min(99, Math.max(1, Math.round((100 * covered) / total)));
+}
+
+export function statusOf(verdicts: Verdicts, path: Path): PathStatus {
+  return verdicts.followers.get(path.id)?.length ? "followed" : "missed";
+}
+
+/**
+ * A test names its path in its docstring: `Path 3`, or `Path 3: <conditions> -> <result>`. The
+ * description outranks the number, which changes with the criterion.
+ */
+function intendedPath(analysis: Analysis, docstring: string, test: TestRun): Path | undefined {
+  const claim = docstring.match(/^\s*Path (\d+)\b:?([\s\S]*?)(?:\n\s*\n|$)/);
+  if (!claim) return undefined;
+  const { graph, stages, paths, focal } = analysis;
+  const isAboutFocal =
+    test.name.toLowerCase().includes(focal.shortName.toLowerCase().replace(/^_+|_+$/g, "")) ||
+    test.traces.every((trace) => trace.function === focal.line);
+  if (!isAboutFocal) return undefined;
+  const edges = findDescribed(graph, stages, claim[2] ?? "");
+  if (!edges) return paths[Number(claim[1]) - 1];
+  return paths.find((path) => `${path.edges}` === `${edges}`) ?? toPath(graph, edges, 0);
+}
+
+/** Of the test's calls, describes the one that came furthest along the path; nothing if one followed it. */
+function findStray(
+  { graph }: Analysis,
+  meantFor: Path,
+  calls: { trace: CallTrace; walk: Walk }[],
+): Stray | undefined {
+  const matcher = matcherFor(graph, meantFor.edges);
+  const strays = calls.map((call) => ({ trace: call.trace, left: departure(matcher, call.walk) }));
+  if (strays.some(({ left }) => !left)) return undefined;
+  const [furthest] = strays.sort((a, b) => (b.left?.position ?? 0) - (a.left?.position ?? 0));
+  if (!furthest?.left) return undefined;
+  const wanted = at(graph.edges, furthest.left.wanted);
+  const taken = graph.edges[furthest.left.taken ?? -1];
+  return {
+    meantFor,
+    node: wanted.from,
+    line: at(graph.nodes, wanted.from).statements.at(-1)?.line ?? 0,
+    wanted: wanted.condition,
+    taken: taken && (taken.condition ?? "no exception was raised"),
+    operands: furthest.trace.operands[taken?.signal ?? ""] ?? [],
+  };
+}
+
+/** Turns a run's traces into verdicts on one function's paths. `tests` is the file that was run. */
+export function judge(analysis: Analysis, run: Run, tests: PythonModule): Verdicts {
+  const { graph, paths, focal } = analysis;
+  const matchers = paths.map((path) => ({ path, matcher: matcherFor(graph, path.edges) }));
+  const takenEdges = new Set<number>();
+
+  const verdicts = run.tests.map((test): TestVerdict => {
+    const calls = test.traces
+      .filter((trace) => trace.function === focal.line)
+      .map((trace) => ({ trace, walk: walk(graph, trace) }));
+    const walks = calls.map((call) => call.walk);
+    for (const { edges } of walks) for (const edge of edges) takenEdges.add(edge);
+    const followed = matchers
+      .filter(({ matcher }) => walks.some((each) => !departure(matcher, each)))
+      .map(({ path }) => path.id);
+    const definition = tests.functions.find(
+      ({ firstLine, line }) => firstLine <= test.line && test.line <= line,
+    );
+    const docstring = (definition && docstringOf(definition)) ?? "";
+    const meantFor = calls.length > 0 ? intendedPath(analysis, docstring, test) : undefined;
+    const possibleBug = docstring
+      .match(/Possible bug:[\s\S]*/)?.[0]
+      .replace(/\s+/g, " ")
+      .trim();
+    return {
+      test,
+      callsFocal: calls.length > 0,
+      followed,
+      walks,
+      possibleBug,
+      stray: meantFor && findStray(analysis, meantFor, calls),
+    };
+  });
+
+  return {
+    tests: verdicts,
+    followers: new Map(paths.map(({ id }) => [id, verdicts.filter(({ followed }) => followed.includes(id))])),
+    takenEdges,
+    figures: run.coverage.functions[focal.line] ?? NOTHING_TO_COVER,
+  };
+}

@@ -1,0 +1,1 @@
+"""The part of Pathwise that runs inside Pyodide."""

@@ -1,0 +1,75 @@
+"""What to tell a user whose code has met a limit of the sandbox."""
+
+import sys
+import traceback
+
+from pathwise.deadline import Stopped
+from pathwise.interpreter import NO_PROCESSES
+from pathwise.messages import Json
+from pathwise.project import ROOT
+
+_COMPILED = frozenset(
+    "numpy pandas scipy sklearn matplotlib torch tensorflow jax cv2 PIL lxml cryptography psycopg2 "
+    "pyarrow polars pydantic_core grpc numba cffi orjson ujson psutil regex h5py zmq pygame".split()
+)
+_DISTRIBUTIONS = {"yaml": "PyYAML", "dateutil": "python-dateutil", "bs4": "beautifulsoup4", "attr": "attrs"}
+
+
+def _missing_module(name: str) -> str:
+    package = name.partition(".")[0]
+    if package in _COMPILED:
+        return f"'{package}' is a compiled package, which cannot run here. Only pure Python can."
+    if package in sys.stdlib_module_names:
+        return f"'{name}' is a part of the standard library that Python in WebAssembly lacks."
+    if package in sys.modules:
+        return f"The module '{name}' is missing from its package. Add its file."
+    return (
+        f"The module '{package}' is missing. Add its .py file, its folder or its pure-Python wheel "
+        f"(pip download {_DISTRIBUTIONS.get(package, package)}): drop it on the page or, "
+        "for the command, put it beside your file."
+    )
+
+
+def advice_for(error: BaseException) -> str | None:
+    if isinstance(error, ModuleNotFoundError) and error.name:
+        return _missing_module(error.name)
+    if isinstance(error, ImportError) and "relative import" in str(error):
+        return "The file imports from its own package. Add the whole package, with its __init__.py."
+    if isinstance(error, RuntimeError) and "thread" in str(error) and "start" in str(error):
+        return "Threads cannot run here. Call the thread's target directly, or mock the thread."
+    if isinstance(error, OSError) and NO_PROCESSES in str(error):
+        return "Processes cannot start here. Replace the call with monkeypatch or a mock."
+    if isinstance(error, RecursionError):
+        return "The recursion went too deep. Check that it reaches its base case."
+    if isinstance(error, Stopped):
+        return "It ran too long and was stopped. Look for an endless loop."
+    return None
+
+
+def places_in(error: BaseException) -> list[Json]:
+    """The lines of the user's own files in the traceback, outermost first."""
+    found = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        found.append((error.filename or "", error.lineno or 1))
+    prefix = f"{ROOT}/"
+    return [
+        {"file": file.removeprefix(prefix), "line": line or 1}
+        for file, line in dict.fromkeys(found)
+        if file.startswith(prefix)
+    ]
+
+
+def explain_import_failure(error: BaseException) -> str:
+    """One paragraph: where, what, and what to do."""
+    where = "".join(f"{place['file']}, line {place['line']}: " for place in places_in(error)[-1:])
+    advice = advice_for(error)
+    if isinstance(error, Stopped):
+        return f"{where}importing the file never ends. Move its top-level code under `if __name__ == '__main__':`."
+    if advice and isinstance(error, ImportError):
+        return where + advice
+    if isinstance(error, NameError):
+        advice = "Define or import that name."
+    elif advice is None and not isinstance(error, SyntaxError | ImportError):
+        advice = "This happened while the file was being imported."
+    cause = error.msg if isinstance(error, SyntaxError) else str(error)[:500]
+    return f"{where}{type(error).__name__}: {cause.rstrip('.')}. {advice or ''}".strip()

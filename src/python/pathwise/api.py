@@ -1,0 +1,32 @@
+"""The one entry point that the host calls."""
+
+import json
+from collections.abc import Callable
+
+from pathwise import syntax
+from pathwise.messages import Emit, Json
+from pathwise.runner import session
+
+
+def _solve(request: Json, emit: Emit) -> Json:
+    from pathwise.solver import driver  # Large, and not needed to run tests.
+
+    return driver.solve(request, emit)
+
+
+_OPERATIONS: dict[str, Callable[[Json, Emit], Json]] = {
+    "check": lambda request, _: {"problem": syntax.find_problem(request["text"])},
+    "trim": lambda request, _: {"text": syntax.trim_until_valid(request["text"])},
+    "measure": session.measure,
+    "trace": session.trace,
+    "solve": _solve,
+}
+
+# Bound now, because a test may monkeypatch the json module.
+_encode = json.JSONEncoder().encode
+_decode = json.JSONDecoder().decode
+
+
+def handle(text: str, send: Callable[[str], None]) -> str:
+    request = _decode(text)
+    return _encode(_OPERATIONS[request["op"]](request, lambda event: send(_encode(event))))

@@ -1,0 +1,1 @@
+"""Rewrites source so that each call reports the decisions that it takes."""

@@ -1,0 +1,52 @@
+"""The record of one call, which the probes write to."""
+
+import sys
+from typing import Any, TypeVar
+
+from pathwise.deadline import Stopped
+
+T = TypeVar("T")
+
+Failure = tuple[int, type[BaseException]]
+"""The line of the function at which an exception arose, and its class."""
+
+
+class Call(list[int]):
+    """The signals of a call in order. It is a list so that reporting one is a single C call."""
+
+    __slots__ = ("errors", "function", "halted")
+
+    function: int
+    errors: dict[int, Failure] | None
+    halted: tuple[int, type[BaseException]] | None
+    """Set when the call was closed or stopped from outside: how many signals count, and why."""
+
+    def after(self, value: T, signal: int) -> T:
+        self.append(signal)
+        return value
+
+    def weigh(self, value: T, when_true: int, when_false: int) -> T:
+        self.append(when_true if value else when_false)
+        return value
+
+    def current_error(self) -> Failure:
+        error = sys.exception()
+        assert error is not None
+        traceback = error.__traceback__
+        failure = (traceback and traceback.tb_lineno) or self.function, type(error)
+        if self.halted is None and isinstance(error, GeneratorExit | Stopped):
+            self.halted = len(self), type(error)
+        return failure
+
+    def fail(self, signal: int, failure: Failure | None = None) -> None:
+        if self.errors is None:
+            self.errors = {}
+        self.errors[signal] = failure or self.current_error()
+        self.append(signal)
+
+
+def without_probes(names: Any) -> Any:
+    """`locals()` as the source would have seen it."""
+    if not isinstance(names, dict):
+        return names
+    return {name: value for name, value in names.items() if not str(name).startswith("@")}

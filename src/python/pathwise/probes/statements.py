@@ -1,0 +1,161 @@
+"""Probes at statements. They keep every line number, so tracebacks still point at the source."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pathwise.probes.expressions import ExpressionProbes, Watcher
+from pathwise.probes.nodes import CALL, assign, hook, load, record, report, reporting_exceptions
+from pathwise.probes.signals import FINISHED, RAISED, SignalTable
+
+Block = list[ast.stmt]
+
+
+class _FunctionProbes:
+    """Rewrites the statements of one function, leaving those nested in it alone."""
+
+    def __init__(self, table: SignalTable, watcher: Watcher) -> None:
+        self.table = table
+        self.watcher = watcher
+        self.expressions = ExpressionProbes(table, watcher)
+        self.loops: list[int] = []
+        self.guarded = False
+        """Inside `try` or `with`, where it matters which statement an exception came from."""
+
+    def block(self, statements: Block) -> Block:
+        return [ast.copy_location(new, old) for old in statements for new in self._statement(old)]
+
+    def _statement(self, node: ast.stmt) -> Block:
+        match node:
+            case ast.If() | ast.While() | ast.For() | ast.AsyncFor():
+                return self._fork(node)
+            case ast.Assert():
+                failing = ast.copy_location(ast.Assert(ast.Constant(False), node.msg), node)
+                decision = self.table.add_decision(node)
+                test = self.expressions.test(node.test, decision)
+                return [ast.If(test, [report(decision.when_true)], [report(decision.when_false), failing])]
+            case ast.Match():
+                return self._match(node)
+            case ast.Try() | ast.TryStar():
+                return self._try(node)
+            case ast.With() | ast.AsyncWith():
+                return self._with(node)
+            case ast.Return() | ast.Raise():
+                return self._leave(node)
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                return [node, *self._done(node)]
+            case _:
+                return [self.expressions.visit(node), *self._done(node)]
+
+    def _done(self, node: ast.stmt) -> Block:
+        return [report(self.table.add(node, "done"))] if self.guarded else []
+
+    def _then_done(self, node: ast.stmt, value: ast.expr) -> ast.expr:
+        return ast.copy_location(record("after", value, self.table.add(node, "done")), value)
+
+    @contextmanager
+    def _guarding(self) -> Iterator[None]:
+        outer, self.guarded = self.guarded, True
+        yield
+        self.guarded = outer
+
+    def _fork(self, node: ast.If | ast.While | ast.For | ast.AsyncFor) -> Block:
+        decision = self.table.add_decision(node)
+        if isinstance(node, ast.If | ast.While):
+            node.test = self.expressions.test(node.test, decision)
+        else:
+            node.iter = self.expressions.visit(node.iter)
+        if isinstance(node, ast.If):
+            node.body = [report(decision.when_true), *self.block(node.body)]
+        else:
+            self.table.loops[decision.when_true] = self.loops[:]
+            self.loops.append(decision.when_true)
+            node.body = [report(decision.when_true), *self.watcher.turn(), *self.block(node.body)]
+            self.loops.pop()
+        node.orelse = [report(decision.when_false), *self.block(node.orelse)]
+        return [node]
+
+    def _leave(self, node: ast.Return | ast.Raise) -> Block:
+        self.expressions.visit(node)
+        if isinstance(node, ast.Return):
+            if self.guarded and node.value:
+                node.value = self._then_done(node, node.value)
+        elif node.cause:
+            node.cause = self._then_done(node, node.cause)
+        elif node.exc:
+            node.exc = self._then_done(node, node.exc)
+        else:
+            return [report(self.table.add(node, "done")), node]
+        return [node]
+
+    def _match(self, node: ast.Match) -> Block:
+        decisions = [self.table.add_decision(case.body[0], "case-") for case in node.cases]
+        node.subject = self.watcher.subject(self.expressions.visit(node.subject), decisions)
+        if self.guarded:
+            node.subject = self._then_done(node, node.subject)
+        cases = []
+        for case, decision in zip(node.cases, decisions, strict=True):
+            if case.guard:
+                case.guard = self.watcher.condition(case.guard, [decision])
+            case.body = [report(decision.when_true), *self.block(case.body)]
+            cases.append(case)
+            if case.guard or not _always_matches(case.pattern):
+                # A case that reports and never matches: it is reached only if the one above failed.
+                cases.append(
+                    ast.match_case(ast.MatchAs(), record("append", decision.when_false), [ast.Pass()])
+                )
+        node.cases = cases
+        return [node]
+
+    def _try(self, node: ast.Try | ast.TryStar) -> Block:
+        with self._guarding():
+            node.body = self.block(node.body)
+            for handler in node.handlers:
+                caught = ast.Expr(record("fail", self.table.add(handler, "caught")))
+                handler.body = [caught, *self.block(handler.body)]
+            node.orelse = self.block(node.orelse)
+        cleanup, node.finalbody = self.block(node.finalbody), []
+        inner: Block = [node] if node.handlers else node.body
+        if isinstance(node, ast.TryStar):
+            signal = self.table.add(node, "handled")
+            for handler in node.handlers:
+                handler.body.append(assign(f"@{signal}", True))
+            inner = [assign(f"@{signal}", False), node, ast.If(load(f"@{signal}"), [report(signal)], [])]
+        if not cleanup:
+            return inner
+        return [reporting_exceptions(inner, self.table.add(node, "unwinding"), cleanup)]
+
+    def _with(self, node: ast.With | ast.AsyncWith) -> Block:
+        for item in node.items:
+            item.context_expr = self.expressions.visit(item.context_expr)
+        entered = self._done(node)
+        with self._guarding():
+            body = self.block(node.body)
+        # Only an exception leaves the flag set, and only a swallowed one comes past the `with`.
+        signal = self.table.add(node, "swallowed")
+        flag = f"@{signal}"
+        remember = ast.ExceptHandler(None, None, [assign(flag, record("current_error")), ast.Raise()])
+        node.body = [*entered, ast.Try(body, [remember], [], [])]
+        swallowed = ast.Expr(record("fail", signal, load(flag)))
+        return [assign(flag, False), node, ast.If(load(flag), [swallowed], [])]
+
+
+def _always_matches(pattern: ast.pattern) -> bool:
+    if isinstance(pattern, ast.MatchOr):
+        return any(map(_always_matches, pattern.patterns))
+    return isinstance(pattern, ast.MatchAs) and (pattern.pattern is None or _always_matches(pattern.pattern))
+
+
+def add_probes(tree: ast.Module, text: str, watcher: Watcher) -> SignalTable:
+    """Rewrites every function of the module in place."""
+    table = SignalTable(text.split("\n"))
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            start = 0 if ast.get_docstring(node, clean=False) is None else 1
+            first_signal = len(table.names)
+            body = _FunctionProbes(table, watcher).block(node.body[start:]) or [ast.Pass()]
+            table.by_function[node.lineno] = range(first_signal, len(table.names))
+            enter = assign(CALL, hook("@enter", node.lineno))
+            node.body[start:] = [enter, reporting_exceptions(body, RAISED, [report(FINISHED)])]
+    ast.fix_missing_locations(tree)
+    return table

@@ -1,0 +1,120 @@
+"""The pytest plugins that limit tests and report on them."""
+
+import sys
+from collections.abc import Callable, Generator
+from typing import Any
+
+import pytest
+
+from pathwise import deadline
+from pathwise.advice import advice_for, explain_import_failure, places_in
+from pathwise.messages import Emit, Json, shorten
+
+_SHALLOW_RECURSION = 250
+"""Recursion through C overflows the host's stack not far above this, which kills the runtime."""
+
+Wrapper = Generator[None, Any, Any]
+
+
+def name_of(item: pytest.Item) -> str:
+    return item.nodeid.partition("::")[2]
+
+
+class Limits:
+    """Bounds each test's time, and leaves out or reins in those that have killed the runtime."""
+
+    def __init__(self, request: Json, emit: Emit, on_start: Callable[[str], None]) -> None:
+        self.request = request
+        self.emit = emit
+        self.on_start = on_start
+        self.names: list[str] = []
+        self.problem: str | None = None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self) -> Wrapper:
+        with deadline.limit(2 * self.request["seconds"]):
+            return (yield)
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: Any) -> None:
+        if isinstance(report, pytest.CollectReport) and call.excinfo and self.problem is None:
+            error = call.excinfo.value
+            if isinstance(error, pytest.Collector.CollectError) and error.__cause__:
+                error = error.__cause__
+            self.problem = explain_import_failure(error)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        self.names = [name_of(item) for item in items]
+        tests = [{"name": name_of(item), "line": (item.location[1] or 0) + 1} for item in items]
+        self.emit({"type": "collected", "tests": tests})
+        items[:] = [item for item in items if name_of(item) not in self.request["skip"]]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+        self.on_start(name_of(item))
+        depth = sys.getrecursionlimit()
+        if name_of(item) in self.request["shallow"]:
+            sys.setrecursionlimit(_SHALLOW_RECURSION)
+        try:
+            return (yield)
+        finally:
+            sys.setrecursionlimit(depth)
+
+    def _timed(self, item: pytest.Item) -> Wrapper:
+        self.emit({"type": "started", "name": name_of(item)})
+        is_endless = name_of(item) in self.request["endless"]
+        with deadline.limit(0.1 if is_endless else self.request["seconds"]):
+            try:
+                return (yield)
+            except KeyboardInterrupt as error:
+                # pytest would take it for the user's, and drop the remaining tests.
+                raise RuntimeError("the test raised KeyboardInterrupt") from error
+
+    pytest_runtest_setup = pytest_runtest_call = pytest_runtest_teardown = pytest.hookimpl(wrapper=True)(
+        _timed
+    )
+
+
+class Outcomes:
+    """Sends each test's result as soon as it is known."""
+
+    def __init__(self, emit: Emit) -> None:
+        self.emit = emit
+        self.result: Json = {}
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[Any]) -> Wrapper:
+        report = yield
+        if report.when == "setup":
+            self.result = {"name": name_of(item), "outcome": "passed"}
+        if self.result["outcome"] == "passed":
+            self.result |= _verdict(report, call.excinfo.value if call.excinfo else None)
+        if report.when == "teardown":
+            output = report.capstdout + report.capstderr
+            self.emit({"type": "result", "result": self.result | {"output": shorten(output, 4000)}})
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """A subtest's failure comes only this way."""
+        if report.failed and self.result.get("outcome") == "passed":
+            self.result |= _verdict(report, None)
+
+
+def _verdict(report: pytest.TestReport, error: BaseException | None) -> Json:
+    if report.skipped:
+        reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "Expected to fail"
+        return {"outcome": "skipped", "message": reason}
+    if not report.failed:
+        return {}
+    outcome = "failed" if report.when == "call" else "error"
+    crash = getattr(report.longrepr, "reprcrash", None)
+    message = crash.message if crash else report.longreprtext.strip().partition("\n")[0]
+    if isinstance(error, deadline.Stopped):
+        outcome, message = "timeout", "Timed out"
+    return {
+        "outcome": outcome,
+        "message": shorten(message, 2000),
+        "details": shorten(report.longreprtext, 8000),
+        "places": places_in(error)[:20] if error else [],
+        "advice": advice_for(error) if error else None,
+    }

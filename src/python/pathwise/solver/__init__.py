@@ -1,0 +1,1 @@
+"""Finds an input for each path of a function, and writes it down as a test."""

@@ -1,0 +1,97 @@
+"""One request to the solver, from loading the file to the last test."""
+
+import io
+import re
+import sys
+import warnings
+from time import monotonic
+
+from pathwise import project
+from pathwise.advice import explain_import_failure
+from pathwise.messages import Emit, Json
+from pathwise.solver import stage
+from pathwise.solver.search.execution import Executor, Outcome
+from pathwise.solver.search.explorer import Explorer
+from pathwise.solver.search.ledger import Ledger
+from pathwise.solver.suite import Suite
+from pathwise.solver.target import Unreachable, find_target
+from pathwise.solver.writing.author import Author
+from pathwise.solver.writing.script import Unnameable
+
+_RECURSION_LIMIT = 200
+"""Well short of the depth at which recursion through C kills the runtime."""
+_PATIENCE_PER_SECOND = 3000
+_REPORT_SECONDS = 0.25
+
+
+class _Discard(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+def _search(explorer: Explorer, suite: Suite, emit: Emit, seconds: float) -> None:
+    ledger = explorer.ledger
+    end, next_report = monotonic() + seconds, 0.0
+    for _ in explorer.explore():
+        now = monotonic()
+        if now > end:
+            break
+        # Counted in inputs and not in seconds, so that the same seed gives the same tests.
+        if ledger.reached_goal and explorer.attempts >= explorer.warm_up:
+            ledger.reached_goal = False
+            suite.add_paths()
+        if now > next_report:
+            next_report = now + _REPORT_SECONDS
+            emit({"type": "progress", "inputs": explorer.executor.count})
+    suite.add_paths()
+    suite.add_the_rest()
+
+
+def _notes(explorer: Explorer, suite: Suite) -> list[str]:
+    notes = []
+    if endless := explorer.confirm_endless():
+        try:
+            call = suite.author.describe(endless, Outcome())
+            notes.append(f"{call[:200]} seems never to end, so it has no test.")
+        except Unnameable:
+            pass
+    if suite.unwritable and any(
+        ("goal", index) not in suite.written for index in range(len(explorer.ledger.goals))
+    ):
+        notes.append("Some inputs made no test, because they do not end the same way on every run.")
+    if not suite.written and explorer.first_obstacle:
+        notes.append(f"No input got as far as the function. The first try ended in {explorer.first_obstacle}")
+    return notes
+
+
+def solve(request: Json, emit: Emit) -> Json:
+    plan, seconds = request["plan"], request["seconds"]
+    with project.opened(request["project"]) as opened, warnings.catch_warnings(action="ignore"):
+        if clash := opened.name_clash():
+            return {"problem": clash, "notes": [], "inputs": 0}
+        sys.stdout = sys.stderr = _Discard()
+        sys.stdin = io.StringIO()
+        stage.install_guard()
+        executor = Executor(opened)
+        with executor.edition.active():
+            try:
+                module = executor.edition.load(opened.module)
+            except BaseException as error:
+                return {"problem": explain_import_failure(error), "notes": [], "inputs": 0}
+            try:
+                target = find_target(module, plan["line"])
+            except Unreachable as error:
+                return {"problem": None, "notes": [str(error)], "inputs": 0}
+            ledger = Ledger(plan, executor)
+            explorer = Explorer(
+                target, executor, ledger, request["seed"], round(seconds * _PATIENCE_PER_SECOND)
+            )
+            uses_sets = any(
+                re.search(r"[sS]et\b|\{|\.keys\(\)", file["text"]) for file in request["project"]["files"]
+            )
+            suite = Suite(plan, target, executor, ledger, Author(target, opened.module, uses_sets), emit)
+            stage.clear_folder()
+            sys.setrecursionlimit(_RECURSION_LIMIT)
+            explorer.try_seeds(plan["seeds"])
+            _search(explorer, suite, emit, seconds)
+            return {"problem": None, "notes": _notes(explorer, suite), "inputs": executor.count}

@@ -1,0 +1,1 @@
+"""Works out the shape of each parameter from annotations, defaults, docstrings and use."""

@@ -1,0 +1,232 @@
+"""What a call says about its arguments and its receiver."""
+
+from __future__ import annotations
+
+import ast
+import collections
+import inspect
+import json
+import re
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pathwise.solver.infer.sources import UNKNOWN, is_users
+from pathwise.solver.infer.usage import (
+    AS_PATH,
+    COPIED,
+    DECODED,
+    ITEM,
+    KEY,
+    OPENED,
+    PIECES,
+    RETURNED,
+    Usage,
+    paired,
+)
+
+if TYPE_CHECKING:
+    from pathwise.solver.infer.reader import Reader, Signature
+
+_KEEPS_ITEMS = (sorted, reversed, list, tuple, set, frozenset, iter, collections.deque, collections.Counter)
+_KEEPS_TEXT = frozenset(
+    "strip lstrip rstrip lower upper casefold title replace expandtabs removeprefix removesuffix copy".split()
+)
+_SPLITS = frozenset("split rsplit splitlines partition rpartition".split())
+_TAKES_FRAGMENT = _SPLITS | frozenset(
+    "startswith endswith find rfind index count replace strip lstrip rstrip removeprefix removesuffix".split()
+)
+_SEARCHES = frozenset("match fullmatch search findall finditer split sub subn".split())
+_TAKES_PATH = frozenset(
+    "exists isfile isdir islink getsize getmtime listdir scandir walk stat remove unlink rmdir makedirs mkdir "
+    "rename rmtree copy copy2 copyfile move chmod access".split()
+)
+
+
+def classes_in(things: Iterable[Any]) -> Iterator[type]:
+    for thing in things:
+        if isinstance(thing, tuple):
+            yield from classes_in(thing)
+        elif isinstance(getattr(thing, "__origin__", thing), type):
+            yield getattr(thing, "__origin__", thing)
+
+
+def _pass_on(
+    reader: Reader, node: ast.Call, arguments: list[Usage], callee: Signature, skipped: int
+) -> Usage:
+    for argument, parameter in zip(arguments, list(callee.parameters.values())[skipped:], strict=False):
+        argument.flows.append(parameter)
+    for keyword in node.keywords:
+        if keyword.arg is None:
+            # `f(**options)` hands each of f's parameters on by its name.
+            options = reader.use(keyword.value).vote(dict, weight=4)
+            for name, parameter in list(callee.parameters.items())[skipped + len(arguments) :]:
+                options.key(name).flows.append(parameter)
+        elif keyword.arg in callee.parameters:
+            reader.use(keyword.value).flows.append(callee.parameters[keyword.arg])
+    return callee.returned
+
+
+def _call_of_users_code(reader: Reader, node: ast.Call, callee: Any, arguments: list[Usage]) -> Usage | None:
+    knowledge = reader.knowledge
+    if isinstance(node.func, ast.Name) and node.func.id in reader.nested:
+        return _pass_on(reader, node, arguments, reader.nested[node.func.id], 0)
+    if isinstance(callee, type) and is_users(callee):
+        signature = knowledge.read_function(inspect.getattr_static(callee, "__init__"), callee)
+        for name, member in list(vars(callee).items()):
+            if not name.startswith("__"):
+                knowledge.read_function(member, callee)
+        return _pass_on(reader, node, arguments, signature, 1) if signature else Usage()
+    on_self = isinstance(node.func, ast.Attribute) and ast.unparse(node.func.value) in (
+        reader.self_name,
+        "super()",
+    )
+    signature = knowledge.read_function(callee, reader.cls if on_self else None)
+    if signature is None:
+        return None
+    takes_self = inspect.ismethod(callee) or (
+        on_self and next(iter(signature.parameters), None) in ("self", "cls")
+    )
+    return _pass_on(reader, node, arguments, signature, int(takes_self))
+
+
+def _pattern_of(reader: Reader, node: ast.expr) -> re.Pattern[Any] | None:
+    real = reader.real(node)
+    try:
+        return re.compile(real) if isinstance(real, str | re.Pattern) else None
+    except re.error:
+        return None
+
+
+def _regex_call(reader: Reader, node: ast.Call, arguments: list[Usage]) -> Usage | None:
+    if not isinstance(node.func, ast.Attribute) or node.func.attr not in _SEARCHES:
+        return None
+    owner = reader.real(node.func.value)
+    if owner is not re and not isinstance(owner, re.Pattern):
+        return None
+    position = (owner is re) + node.func.attr.startswith("sub")
+    if position < len(arguments):
+        pattern = _pattern_of(reader, node.args[0] if owner is re else node.func.value)
+        arguments[position].vote(str, weight=5).patterns += [pattern] if pattern else []
+    return Usage()
+
+
+def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[Usage]) -> Usage | None:
+    first, result = arguments[0] if arguments else Usage(), Usage()
+    home, name = getattr(callee, "__module__", None), getattr(callee, "__name__", "")
+    if callee is isinstance and len(node.args) == 2:
+        first.classes += classes_in([reader.real(node.args[1])])
+    elif (
+        (callee is hasattr or callee is getattr)
+        and len(node.args) > 1
+        and isinstance(attribute := reader.real(node.args[1]), str)
+    ):
+        return first.vote("optional attributes").attribute(attribute)
+    elif callee is len:
+        first.vote(list, "iterable").vote(str, weight=0.8)
+        result.vote(int, weight=2)
+    elif callee is callable:
+        first.classes.append(collections.abc.Callable)  # type: ignore[arg-type]
+    elif any(callee is each for each in (int, float, Decimal)):
+        first.vote(str, "numeric").vote(int, weight=0.5)
+    elif callee is ord:
+        first.vote(str, weight=4)
+    elif callee is range or callee is chr or callee is divmod:
+        for argument in arguments:
+            argument.vote(int, weight=3)
+        result.role(ITEM).vote(int, weight=3)
+    elif callee is abs or callee is round or home == "math":
+        first.vote(int, weight=1.5).vote(float)
+    elif any(callee is each for each in (sum, min, max)) and len(arguments) == 1:
+        return first.vote(list, "iterable", weight=3).role(ITEM).vote(int)
+    elif callee is min or callee is max:
+        return reader.joined([argument.vote(int) for argument in arguments])
+    elif any(callee is each for each in (*_KEEPS_ITEMS, any, all)):
+        first.vote(list, "iterable").role(COPIED).flows.append(result)
+    elif callee is enumerate or callee is zip:
+        for index, argument in enumerate(arguments[:1] if callee is enumerate else arguments):
+            argument.vote(list, "iterable").role(paired(index + (callee is enumerate))).flows.append(result)
+    elif callee is json.loads:
+        return first.vote(str, weight=5).role(DECODED)
+    elif callee is json.load:
+        return first.vote("file", weight=5).role(DECODED)
+    elif callee is open:
+        return first.vote("path", weight=5).role(OPENED)
+    elif callee is Path:
+        first.vote(str, weight=2).role(AS_PATH).flows.append(result)
+    elif name in _TAKES_PATH and home in ("os", "posix", "genericpath", "posixpath", "shutil"):
+        first.vote("path", weight=5)
+    elif home in ("posixpath", "textwrap", "urllib.parse") or callee is inspect.cleandoc:
+        return first.vote(str, weight=3)
+    elif name in ("strptime", "fromisoformat"):
+        first.vote(str, weight=5).constants += _moments_as_text(
+            reader.real(node.args[-1]) if name == "strptime" else "%Y-%m-%d"
+        )
+    elif callee is UNKNOWN:
+        return None
+    return result
+
+
+def _moments_as_text(layout: object) -> list[str]:
+    return (
+        [datetime(2024, month, day, 12, 30).strftime(layout) for month, day in ((1, 31), (6, 1))]
+        if isinstance(layout, str)
+        else []
+    )
+
+
+def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, arguments: list[Usage]) -> Usage:
+    receiver, name = reader.use(method.value), method.attr
+    called = receiver.attribute(name)
+    called.failures += reader.caught
+    result = called.role(RETURNED)
+    first = reader.real(node.args[0]) if node.args else UNKNOWN
+    known = reader.real(method.value)
+    if name == "join" and isinstance(known, str) and arguments:
+        arguments[0].vote(list, weight=3).role(ITEM).vote(str, weight=3)
+    if name == "get" and isinstance(known, dict) and arguments:
+        reader.offer(arguments[0], known)
+    if name in _TAKES_FRAGMENT:
+        receiver.fragments += [
+            each
+            for each in (first if isinstance(first, tuple) else (first,))
+            if isinstance(each, str) and each
+        ]
+        if name in ("startswith", "endswith") and arguments:
+            arguments[0].vote(str, weight=3)
+    if name in _KEEPS_TEXT:
+        receiver.flows.append(result)
+    elif name in _SPLITS:
+        receiver.fragments += {"splitlines": ["\n"], "split": [] if node.args else [" "]}.get(name, [])
+        receiver.role(PIECES).flows.append(result)
+    elif name in ("get", "pop", "setdefault") and isinstance(first, str):
+        receiver.key(first).flows.append(result)
+        if len(node.args) > 1 and (default := reader.real(node.args[1])) is not None:
+            reader.relate(result, default)
+    elif name in ("get", "pop", "popleft"):
+        receiver.role(ITEM).flows.append(result)
+        receiver.role(KEY).flows += arguments[:1]
+    elif name in ("append", "add") and arguments:
+        arguments[0].flows.append(receiver.role(ITEM))
+    return result
+
+
+def read_call(reader: Reader, node: ast.Call) -> Usage:
+    arguments = [reader.use(argument) for argument in node.args]
+    for keyword in node.keywords:
+        reader.use(keyword.value)
+    callee = reader.real(node.func)
+    result = (
+        _call_of_users_code(reader, node, callee, arguments)
+        or _regex_call(reader, node, arguments)
+        or _library_call(reader, node, callee, arguments)
+    )
+    if result:
+        return result
+    if isinstance(node.func, ast.Attribute):
+        return _method_call(reader, node, node.func, arguments)
+    called = reader.use(node.func)
+    called.failures += reader.caught
+    return called.role(RETURNED)

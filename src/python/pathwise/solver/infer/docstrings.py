@@ -1,0 +1,45 @@
+"""Types and example calls from docstrings, in the Sphinx, Google and NumPy styles."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+_PROSE_TYPES = {
+    "string": "str",
+    "integer": "int",
+    "boolean": "bool",
+    "number": "float",
+    "dictionary": "dict",
+    "function": "Callable",
+    "callable": "Callable",
+}
+
+
+def documented_type(docstring: str, name: str) -> str | None:
+    """As the source of an annotation, which may well not evaluate."""
+    layouts = (
+        rf":type {name}:(.+)",
+        rf":param ([^:\n]+) {name}:",
+        rf"^\s*\**{name} \((.+?)\):",
+        rf"^\s*\**{name} : (.+)",
+    )
+    found = next((match for layout in layouts if (match := re.search(layout, docstring, re.MULTILINE))), None)
+    if found is None:
+        return None
+    text = re.sub(r":\w+:|[`~]|,\s*optional|<.*?>", "", found[1]).strip().rstrip(".")
+    text = re.sub(r"[A-Za-z]+", lambda word: _PROSE_TYPES.get(word[0].lower(), word[0]), text)
+    return re.sub(r"(\w+) of (\w+?)s?\b", r"\1[\2]", text).replace(" or ", " | ")
+
+
+def example_calls(docstring: str, function: str) -> Iterator[tuple[list[Any], dict[str, Any]]]:
+    """The literal arguments of each call of the function after a `>>>`."""
+    for example in re.findall(r">>> (.*(?:\n\s*\.\.\. .*)*)", docstring):
+        try:
+            tree = ast.parse(re.sub(r"\n\s*\.\.\. ", "\n", example))
+            for node in ast.walk(tree):
+                if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == function:
+                    keywords = {each.arg: ast.literal_eval(each.value) for each in node.keywords if each.arg}
+                    yield [ast.literal_eval(each) for each in node.args], keywords
+        except (SyntaxError, ValueError, TypeError):
+            continue

@@ -1,0 +1,184 @@
+"""Notes where the user's code reads the world outside its arguments."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import os
+import random
+import sys
+import time
+from datetime import date, datetime
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from pathwise.solver.infer.sources import UNKNOWN, Sources, is_users
+from pathwise.solver.infer.usage import OPENED, RETURNED, Usage
+
+if TYPE_CHECKING:
+    from pathwise.solver.infer.reader import Reader
+
+Place = tuple[Any, str]
+"""A module or a class, and the name of one of its attributes."""
+
+MUTATORS = frozenset(
+    "append appendleft extend insert add update setdefault pop popleft popitem remove discard clear sort reverse put".split()
+)
+_CLOCKS = (time.time, time.monotonic, time.perf_counter, time.time_ns)
+_EXTERNAL_MODULES = (
+    "subprocess",
+    "requests",
+    "httpx",
+    "socket",
+    "smtplib",
+    "http.client",
+    "webbrowser",
+    "getpass",
+    "platform",
+    "pwd",
+    "grp",
+)
+_EXTERNAL_FUNCTIONS = frozenset(
+    "os.system os.popen os.getlogin os.getuid os.geteuid os.getpid os.cpu_count shutil.which shutil.disk_usage "
+    "urllib.request.urlopen time.sleep builtins.input".split()
+)
+_SPECIAL_FILES = frozenset("is_socket is_fifo is_block_device is_char_device is_mount".split())
+
+
+def changed_in(tree: ast.AST) -> set[str]:
+    """The dotted names that code assigns into or calls a mutating method of, and its `global`s."""
+    found: set[str] = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.Global(names):
+                found.update(names)
+            case ast.Subscript(value, _, ast.Store() | ast.Del()):
+                found.add(ast.unparse(value))
+            case ast.Attribute(_, _, ast.Store() | ast.Del()):
+                found.add(ast.unparse(node))
+            case ast.Call(ast.Attribute(value, method)) if method in MUTATORS:
+                found.add(ast.unparse(value))
+    return found
+
+
+def is_stand_in(thing: object) -> bool:
+    return any(base.__name__ == "StandIn" for base in type(thing).__mro__)
+
+
+class Outside:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.variables: dict[str, Usage] = {}
+        self.files: dict[str, Usage] = {}
+        self.calls: dict[Place, Usage] = {}
+        self.state: dict[Place, Usage] = {}
+        self.stand_ins: dict[Place, Usage] = {}
+        self.clocks: dict[Place, None] = {}
+        self.calendars: dict[Place, list[str]] = {}
+        self.special_files: dict[str, None] = {}
+        self.uses_random = False
+        self._changed: dict[str, set[str]] = {}
+
+    def _changed_by_functions(self, module: ModuleType) -> set[str]:
+        path = module.__file__ or ""
+        if path not in self._changed:
+            functions = [
+                node
+                for node in ast.walk(self.sources.tree(path))
+                if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
+            ]
+            self._changed[path] = set().union(*map(changed_in, functions))
+        return self._changed[path]
+
+    def usage_of(self, node: ast.expr, reader: Reader) -> Usage | None:
+        """The usage of the outside thing that an expression reads, if it reads one."""
+        module = sys.modules.get(reader.names.get("__name__", ""))
+        if module is None:
+            return None
+        match node:
+            case ast.Name(name) if (real := reader.real(node)) is not UNKNOWN:
+                if is_stand_in(real):
+                    return self.stand_ins.setdefault((module, name), Usage())
+                if name in reader.names and name in self._changed_by_functions(module):
+                    return self.state.setdefault((module, name), Usage())
+            case ast.Attribute(value, name):
+                return self._attribute(reader, module, value, name)
+            case ast.Subscript(value, key) | ast.Compare(key, [ast.In() | ast.NotIn()], [value]) if (
+                reader.real(value) is os.environ
+            ):
+                return self._variable(reader.real(key))
+            case ast.Call():
+                return self._call(reader, module, node)
+        return None
+
+    def _attribute(self, reader: Reader, module: ModuleType, value: ast.expr, name: str) -> Usage | None:
+        owner, text = reader.real(value), ast.unparse(value)
+        if owner is sys and name in ("argv", "stdin", "platform"):
+            return self.state.setdefault((sys, name), Usage())
+        if text == "cls" and reader.cls:
+            owner = reader.cls
+        if not isinstance(owner, type) or not is_users(owner) or name not in vars(owner):
+            return None
+        is_changed = {f"{owner.__name__}.{name}", f"cls.{name}"} & self._changed_by_functions(module)
+        return self.state.setdefault((owner, name), Usage()) if is_changed else None
+
+    def _variable(self, name: object) -> Usage | None:
+        return (
+            self.variables.setdefault(name, Usage())
+            if isinstance(name, str) and name.isidentifier()
+            else None
+        )
+
+    def _call(self, reader: Reader, module: ModuleType, node: ast.Call) -> Usage | None:
+        callee = reader.real(node.func)
+        first = reader.real(node.args[0]) if node.args else UNKNOWN
+        if isinstance(node.func, ast.Attribute):
+            owner, name = reader.real(node.func.value), node.func.attr
+        elif isinstance(node.func, ast.Name):
+            owner, name = module if node.func.id in reader.names else builtins, node.func.id
+        else:
+            return None
+
+        if name in _SPECIAL_FILES:
+            self.special_files[name] = None
+        if callee is os.getenv or (owner is os.environ and name == "get"):
+            return self._variable(first)
+        if callee is open and isinstance(first, str) and first and "/" not in first:
+            return self.files.setdefault(first, Usage()).role(OPENED)
+        if callee is UNKNOWN or is_stand_in(callee):
+            return None
+        if any(callee is clock for clock in _CLOCKS):
+            self.clocks[owner, name] = None
+        elif (
+            (owner is date or owner is datetime)
+            and name in ("now", "today", "utcnow")
+            and isinstance(node.func, ast.Attribute)
+        ):
+            named = node.func.value
+            place = (
+                (reader.real(named.value), named.attr)
+                if isinstance(named, ast.Attribute)
+                else (module, ast.unparse(named))
+            )
+            self.calendars[place] = sorted({name, *self.calendars.get(place, [])})
+        elif isinstance(getattr(callee, "__self__", None), random.Random):
+            self.uses_random = True
+        elif isinstance(owner, ModuleType) and _is_external(owner, name, callee):
+            for argument in [*node.args, *(keyword.value for keyword in node.keywords)]:
+                reader.use(argument)
+            called = self.calls.setdefault((owner, name), Usage())
+            called.failures += reader.caught
+            return called.role(RETURNED)
+        return None
+
+
+def _is_external(owner: ModuleType, name: str, callee: Any) -> bool:
+    if isinstance(callee, type) and issubclass(callee, BaseException):
+        return False
+    home = getattr(callee, "__module__", None) or ""
+    if callee is time.sleep or home == "pathwise.interpreter":
+        return True
+    names = {f"{owner.__name__}.{name}", f"{home.replace('posix', 'os')}.{getattr(callee, '__name__', '')}"}
+    return bool(names & _EXTERNAL_FUNCTIONS) or any(
+        home == each or home.startswith(f"{each}.") for each in _EXTERNAL_MODULES
+    )

@@ -1,0 +1,405 @@
+"""Reads the user's functions to learn how each of their values is used."""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field
+from typing import Any
+
+from pathwise.solver.infer import calls
+from pathwise.solver.infer.outside import Outside
+from pathwise.solver.infer.sources import UNKNOWN, Definition, Sources, is_users, look_up, plain_function
+from pathwise.solver.infer.usage import ENTERED, ITEM, KEY, Usage
+from pathwise.solver.shapes.dice import Constants
+
+_MAX_FUNCTIONS = 150
+_MAX_NESTING = 12
+_ARITHMETIC = ast.Sub | ast.Div | ast.FloorDiv | ast.Pow | ast.LShift | ast.RShift | ast.BitXor
+
+
+@dataclass
+class Signature:
+    """The usage of each parameter of one function, and of what it returns."""
+
+    parameters: dict[str, Usage]
+    returned: Usage = field(default_factory=Usage)
+
+
+class Knowledge:
+    """All that has been read so far. Each function is read once."""
+
+    def __init__(self) -> None:
+        self.sources = Sources()
+        self.constants = Constants()
+        self.outside = Outside(self.sources)
+        self.signatures: dict[ast.AST, Signature] = {}
+        self.selves: dict[type, Usage] = {}
+        self.attribute_names: dict[type, set[str]] = {}
+        self.nesting = 0
+
+    def self_of(self, cls: type) -> Usage:
+        return self.selves.setdefault(cls, Usage())
+
+    def read(
+        self,
+        definition: Definition,
+        names: dict[str, Any],
+        cls: type | None = None,
+        outer: Reader | None = None,
+    ) -> Signature:
+        if definition not in self.signatures:
+            spec = definition.args
+            declared = [*spec.posonlyargs, *spec.args, spec.vararg, *spec.kwonlyargs, spec.kwarg]
+            parameters = {each.arg: Usage() for each in declared if each}
+            self.signatures[definition] = Signature(parameters)
+            if len(self.signatures) < _MAX_FUNCTIONS and self.nesting < _MAX_NESTING:
+                self.nesting += 1
+                Reader(self, definition, names, cls, outer).read_body()
+                self.nesting -= 1
+        return self.signatures[definition]
+
+    def read_function(self, thing: object, cls: type | None = None) -> Signature | None:
+        function = plain_function(thing)
+        definition = function and self.sources.definition_of(function)
+        return self.read(definition, function.__globals__, cls) if function and definition else None
+
+
+class Reader:
+    """Reads one function. An expression's usage gathers what is then done with its value."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        definition: Definition,
+        names: dict[str, Any],
+        cls: type | None,
+        outer: Reader | None,
+    ) -> None:
+        self.knowledge = knowledge
+        self.definition = definition
+        self.names = names
+        self.signature = knowledge.signatures[definition]
+        self.variables: dict[str, Usage] = {**(outer.variables if outer else {}), **self.signature.parameters}
+        self.nested: dict[str, Signature] = dict(outer.nested) if outer else {}
+        self.cls: type | None = cls or (outer.cls if outer else None)
+        self.self_name: str | None = outer.self_name if outer else None
+        self.caught: list[type[BaseException]] = []
+        self.depth = 0
+        is_static = any(ast.unparse(decorator) == "staticmethod" for decorator in definition.decorator_list)
+        if cls and self.signature.parameters and not is_static:
+            self.self_name = next(iter(self.signature.parameters))
+            self.variables[self.self_name] = knowledge.self_of(cls)
+
+    def read_body(self) -> None:
+        for statement in self.definition.body[ast.get_docstring(self.definition) is not None :]:
+            self.statement(statement)
+
+    def real(self, node: ast.expr) -> Any:
+        """What a constant, a global name or a class attribute of `self` stands for."""
+        match node:
+            case ast.Attribute(ast.Name(name), attribute) if name == self.self_name and self.cls:
+                return getattr(self.cls, attribute, UNKNOWN)
+            case ast.Attribute(ast.Call(ast.Name("super")), attribute) if self.cls:
+                return next(
+                    (vars(base)[attribute] for base in self.cls.__mro__[1:] if attribute in vars(base)),
+                    UNKNOWN,
+                )
+        return look_up(node, self.names, self.variables.__contains__)
+
+    def _block(self, statements: list[ast.stmt]) -> None:
+        self.depth += 1
+        for statement in statements:
+            self.statement(statement)
+        self.depth -= 1
+
+    def statement(self, node: ast.stmt) -> None:
+        match node:
+            case ast.Assign(targets, value):
+                usage = self.use(value)
+                for target in targets:
+                    self.bind(target, usage)
+                    self._learn_from_assignment(target, value)
+            case ast.AnnAssign(target, annotation, value) if value:
+                self.bind(target, self.use(value))
+                self._learn_from_assignment(target, value)
+                if isinstance(target, ast.Attribute):
+                    self.use(target).annotations.append((ast.unparse(annotation), self.names))
+            case ast.AugAssign(target, op, value):
+                self.use(ast.BinOp(target, op, value))
+            case ast.Return(value) if value:
+                self.use(value).flows.append(self.signature.returned)
+            case ast.For(target, iterable, body, otherwise) | ast.AsyncFor(target, iterable, body, otherwise):
+                self.bind(target, self.iterate(iterable))
+                self._block(body + otherwise)
+            case ast.If(test, body, otherwise) | ast.While(test, body, otherwise):
+                self.test(test)
+                self._block(body + otherwise)
+            case ast.With(items, body) | ast.AsyncWith(items, body):
+                for item in items:
+                    entered = self.use(item.context_expr).role(ENTERED)
+                    if item.optional_vars:
+                        self.bind(item.optional_vars, entered)
+                self._block(body)
+            case ast.Try() | ast.TryStar():
+                self._try(node)
+            case ast.Match(subject, cases):
+                usage = self.use(subject)
+                for case in cases:
+                    self._pattern(case.pattern, usage)
+                    if case.guard:
+                        self.test(case.guard)
+                    self._block(case.body)
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                self.nested[node.name] = self.knowledge.read(node, self.names, outer=self)
+            case ast.Assert(test):
+                self.test(test)
+            case ast.Raise():
+                pass  # The words of a message make poor inputs.
+            case _:
+                for child in ast.iter_child_nodes(node):
+                    if isinstance(child, ast.expr):
+                        self.use(child)
+
+    def _try(self, node: ast.Try | ast.TryStar) -> None:
+        outer = self.caught
+        named = [self.real(handler.type) if handler.type else Exception for handler in node.handlers]
+        self.caught = outer + [cls for cls in calls.classes_in(named) if issubclass(cls, BaseException)]
+        self._block(node.body)
+        self.caught = outer
+        self._block(
+            [
+                *(statement for handler in node.handlers for statement in handler.body),
+                *node.orelse,
+                *node.finalbody,
+            ]
+        )
+
+    def _learn_from_assignment(self, target: ast.expr, value: ast.expr) -> None:
+        """`self.items = []` and `if items is None: items = []` both show a type."""
+        kind = {ast.List: list, ast.Dict: dict, ast.Set: set}.get(type(value)) or type(self.real(value))
+        is_parameter = isinstance(target, ast.Name) and target.id in self.signature.parameters
+        if (is_parameter or isinstance(target, ast.Attribute)) and kind in (
+            list,
+            dict,
+            set,
+            int,
+            float,
+            str,
+            bool,
+        ):
+            self.use(target).vote(kind, weight=2)
+
+    def bind(self, target: ast.expr, usage: Usage) -> None:
+        match target:
+            case ast.Name(name):
+                # Inside a branch or a loop, the variable may still hold its earlier value.
+                if self.depth == 0 or name not in self.variables:
+                    self.variables[name] = Usage()
+                usage.flows.append(self.variables[name])
+            case ast.Tuple(parts) | ast.List(parts):
+                if not any(isinstance(part, ast.Starred) for part in parts):
+                    usage.lengths.append(len(parts))
+                for index, part in enumerate(parts):
+                    self.bind(part, usage.key(index))
+            case ast.Attribute() | ast.Subscript():
+                usage.flows.append(self.use(target))
+
+    def iterate(self, node: ast.expr) -> Usage:
+        return self.use(node).vote(list, "iterable").role(ITEM)
+
+    def test(self, node: ast.expr) -> Usage:
+        return self.use(node).vote("tested")
+
+    def _pattern(self, pattern: ast.pattern, usage: Usage) -> None:
+        match pattern:
+            case ast.MatchValue(value):
+                self.relate(usage, self.real(value))
+            case ast.MatchSingleton(constant):
+                self.relate(usage, constant)
+            case ast.MatchSequence(parts):
+                usage.vote(list, weight=3).lengths.append(len(parts))
+                for index, part in enumerate(parts):
+                    self._pattern(part, usage.key(index))
+            case ast.MatchMapping(keys, parts):
+                usage.vote(dict, weight=3)
+                for key, part in zip(keys, parts, strict=True):
+                    self._pattern(part, usage.key(self.real(key)))
+            case ast.MatchClass(named, parts, names, named_parts):
+                cls = self.real(named)
+                usage.classes += calls.classes_in([cls])
+                fields = [*getattr(cls, "__match_args__", ())[: len(parts)], *names]
+                for index, part in enumerate([*parts, *named_parts]):
+                    is_own = isinstance(cls, type) and is_users(cls) and index < len(fields)
+                    self._pattern(
+                        part, self.knowledge.self_of(cls).attribute(fields[index]) if is_own else usage
+                    )
+            case ast.MatchOr(parts):
+                for part in parts:
+                    self._pattern(part, usage)
+            case ast.MatchAs(inner, name):
+                if inner:
+                    self._pattern(inner, usage)
+                if name:
+                    self.bind(ast.Name(name), usage)
+
+    def relate(self, usage: Usage, constant: Any) -> None:
+        """The value is compared with this one, so it is probably of the same type."""
+        if constant is UNKNOWN:
+            return
+        usage.constants.append(constant)
+        usage.vote(list if type(constant) is tuple else type(constant), weight=2)
+        self.knowledge.constants.add(constant)
+
+    def use(self, node: ast.expr) -> Usage:
+        if (outside := self.knowledge.outside.usage_of(node, self)) is not None:
+            return outside
+        match node:
+            case ast.Name(name) if name in self.variables:
+                return self.variables[name]
+            case ast.Constant() | ast.Name() | ast.Attribute() if (real := self.real(node)) is not UNKNOWN:
+                self._learn_constant(real)
+                if not (isinstance(node, ast.Attribute) and ast.unparse(node.value) == self.self_name):
+                    return Usage()
+                if isinstance(real, property):
+                    self.knowledge.read_function(real, self.cls)
+                return self.use(node.value).attribute(node.attr)
+            case ast.Attribute(value, name):
+                return self.use(value).attribute(name)
+            case ast.Subscript(value, index):
+                return self._subscript(value, index)
+            case ast.Call():
+                return calls.read_call(self, node)
+            case ast.Compare(left, ops, rights):
+                for one, op, other in zip([left, *rights], ops, rights, strict=False):
+                    self._compare(one, op, other)
+            case ast.BinOp(left, op, right):
+                return self._combine(left, op, right)
+            case ast.UnaryOp(ast.Not(), operand):
+                self.test(operand)
+            case ast.UnaryOp(_, operand):
+                return self.use(operand).vote(int)
+            case ast.BoolOp(_, values):
+                return self.joined([self.test(value) for value in values])
+            case ast.IfExp(test, body, otherwise):
+                self.test(test)
+                return self.joined([self.use(body), self.use(otherwise)])
+            case ast.NamedExpr(target, value):
+                usage = self.use(value)
+                self.bind(target, usage)
+                return usage
+            case ast.Await(value):
+                return self.use(value).vote("awaited")
+            case ast.Tuple(parts) | ast.List(parts):
+                whole = Usage()
+                for place, part in enumerate(parts):
+                    self.use(part).flows += [whole.key(place), whole.role(ITEM)]
+                return whole
+            case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
+                return self._comprehension(node)
+            case ast.Lambda(spec, body):
+                self.variables |= {each.arg: Usage() for each in spec.args if each.arg not in self.variables}
+                self.use(body)
+            case ast.Starred(value) | ast.YieldFrom(value):
+                self.iterate(value)
+            case _:
+                for child in ast.iter_child_nodes(node):
+                    if isinstance(child, ast.expr):
+                        self.use(child)
+        return Usage()
+
+    def _learn_constant(self, real: object) -> None:
+        members = list(real)[:40] if isinstance(real, dict | list | tuple) else [real]
+        if isinstance(real, set | frozenset):
+            members = sorted(real, key=repr)[:40]
+        for member in members:
+            self.knowledge.constants.add(member)
+
+    def joined(self, usages: list[Usage]) -> Usage:
+        result = Usage()
+        for usage in usages:
+            usage.flows.append(result)
+        return result
+
+    def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Usage:
+        outer, result = dict(self.variables), Usage()
+        for generator in node.generators:
+            self.bind(generator.target, self.iterate(generator.iter))
+            for condition in generator.ifs:
+                self.test(condition)
+        for part in [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]:
+            self.use(part).flows.append(result.role(ITEM))
+        self.variables |= outer
+        return result
+
+    def _subscript(self, value: ast.expr, index: ast.expr) -> Usage:
+        usage, key, table = self.use(value), self.real(index), self.real(value)
+        if isinstance(index, ast.Slice):
+            for bound in filter(None, (index.lower, index.upper)):
+                self.use(bound).vote(int)
+            return usage.vote(list, str)
+        if type(key) is int:
+            return usage.vote(list, "iterable").key(key)
+        if isinstance(key, str):
+            return usage.vote(dict, weight=4).key(key)
+        position = self.use(index)
+        if isinstance(table, dict):
+            self.offer(position, table)
+        else:
+            position.vote(int, weight=0.5)
+        usage.role(KEY).flows.append(position)
+        return usage.vote(list, "iterable").vote(dict, weight=0.5).role(ITEM)
+
+    def offer(self, usage: Usage, members: Any) -> None:
+        """The value is looked up among these."""
+        ordered = sorted(members, key=repr) if isinstance(members, set | frozenset) else list(members)
+        for member in ordered[:40]:
+            self.relate(usage, member)
+
+    def _compare(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
+        one, other = self.use(left), self.use(right)
+        known_one, known_other = self.real(left), self.real(right)
+        if isinstance(op, ast.In | ast.NotIn):
+            if isinstance(known_other, tuple | list | set | frozenset | dict | str | range):
+                self.offer(one, known_other[:40] if isinstance(known_other, range) else known_other)
+            elif isinstance(known_one, str):
+                other.vote(dict if known_one.isidentifier() and len(known_one) > 1 else str, weight=2).vote(
+                    str, list, weight=0.5
+                )
+                other.fragments.append(known_one)
+                other.key(known_one)
+            else:
+                other.vote(list, "iterable").vote(dict, str, weight=0.5).role(ITEM).peers.append(one)
+                other.role(KEY).peers.append(one)
+            return
+        match left:
+            case ast.Call(ast.Name("type"), [subject]):
+                self.use(subject).classes += calls.classes_in([known_other])
+        self.relate(one, known_other)
+        self.relate(other, known_one)
+        one.peers.append(other)
+        other.peers.append(one)
+        if isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
+            one.vote(int, weight=0.5)
+            other.vote(int, weight=0.5)
+
+    def _combine(self, left: ast.expr, op: ast.operator, right: ast.expr) -> Usage:
+        one, other = self.use(left), self.use(right)
+        known = [each for each in (self.real(left), self.real(right)) if each is not UNKNOWN]
+        if isinstance(op, ast.Mod) and isinstance(self.real(left), str):
+            return Usage()
+        if isinstance(op, ast.Div) and any(isinstance(each, str) for each in known):
+            return one.vote("path", weight=4)
+        if isinstance(op, ast.Mult) and (
+            isinstance(left, ast.List) or any(isinstance(each, str) for each in known)
+        ):
+            other.vote(int, weight=2)
+            return Usage()
+        for usage in (one, other):
+            usage.vote(int, weight=1.5 if isinstance(op, _ARITHMETIC | ast.Mod | ast.Mult) else 0.5)
+            usage.vote(*(type(each) for each in known if type(each) in (int, float, str)))
+        one.peers.append(other)
+        other.peers.append(one)
+        result = Usage()
+        one.peers.append(result)
+        other.peers.append(result)
+        return result

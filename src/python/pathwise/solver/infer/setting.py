@@ -1,0 +1,88 @@
+"""The shapes of all that a test must set up around a call."""
+
+import builtins
+import io
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from pathwise.solver.infer.factory import Context, Factory
+from pathwise.solver.infer.usage import OPENED, View
+from pathwise.solver.shapes.base import UNFIT, Exactly, OneOf, Shape, optional
+from pathwise.solver.shapes.doubles import Responder
+from pathwise.solver.shapes.numbers import Int, Moment
+from pathwise.solver.shapes.objects import Converted
+from pathwise.solver.shapes.world import Frozen, Initially, NamedFile, Patch, Seed, Ticking, Variable
+
+_TEXT_FROM_OUTSIDE = ("input", "getpass", "getlogin", "getuser", "system", "machine")
+
+
+def _state_shape(factory: Factory, owner: Any, name: str, view: View) -> Shape | None:
+    context = Context({}, name, 1)
+    if owner is sys:
+        if name == "stdin":
+            return Converted(io.StringIO, factory.content(view, context))
+        return (
+            factory.shape(list[str], view, context)
+            if name == "argv"
+            else OneOf([(Exactly(each), 1) for each in ("linux", "win32", "darwin")])
+        )
+    initial = getattr(owner, name)
+    if type(initial) not in (list, dict, set, int, float, str, bool, type(None)):
+        return None
+    shape = factory.shape(Any if initial is None else type(initial), view, context)
+    start = shape.adopt(initial)
+    return None if start is UNFIT or len(repr(initial)) > 200 else Initially(start, shape)
+
+
+def setting_shapes(factory: Factory) -> list[Shape]:
+    """Each is either left out or, once built, in force until its stage is left."""
+    outside, context = factory.knowledge.outside, Context({}, depth=1)
+    found: list[Shape] = [
+        Variable(name, factory.text(View([usage]), context)) for name, usage in outside.variables.items()
+    ]
+    found += [
+        optional(NamedFile(name, factory.content(View([usage]).role(OPENED), context)))
+        for name, usage in outside.files.items()
+    ]
+    for (owner, name), usage in list(outside.calls.items()):
+        gives_text = name in _TEXT_FROM_OUTSIDE and (
+            owner is builtins or owner.__name__ != "os" or name == "getlogin"
+        )
+        found.append(
+            Patch(
+                owner,
+                name,
+                factory.responder(View([usage]), context, str if gives_text else Any),
+                is_call=True,
+            )
+        )
+    for (owner, name), usage in list(outside.stand_ins.items()):
+        found.append(
+            optional(
+                Patch(owner, name, factory.double(View([usage]), context._replace(name=name)), is_call=False),
+                0.5,
+            )
+        )
+    for (owner, name), usage in list(outside.state.items()):
+        if shape := _state_shape(factory, owner, name, View([usage])):
+            found.append(Patch(owner, name, shape, is_call=False, is_state=owner is not sys))
+    for owner, name in outside.clocks:
+        found.append(Patch(owner, name, Ticking([Int([1000]), Int()]), is_call=True))
+    for (owner, name), readers in outside.calendars.items():
+        cls = getattr(owner, name)
+        found.append(
+            Patch(
+                owner,
+                name,
+                Frozen(cls, Moment(datetime if issubclass(cls, datetime) else cls), readers),
+                is_call=False,
+            )
+        )
+    # Pyodide cannot make a socket or a device, so the question is answered instead.
+    found += [
+        optional(Patch(Path, name, Responder(Exactly(True), is_plain=True), is_call=True), 8)
+        for name in outside.special_files
+    ]
+    return [*found, Seed([Int()])] if outside.uses_random else found

@@ -1,0 +1,127 @@
+"""What the code does with a value."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# The roles of the values that are got from a value.
+ITEM = "an element"
+KEY = "a key or an index"
+RETURNED = "what calling it gives"
+ENTERED = "what `with` gives"
+DECODED = "what it gives as JSON"
+OPENED = "the file that it names"
+AS_PATH = "the Path made from it"
+COPIED = "a collection of the same elements"
+PIECES = "the list that it splits into"
+
+
+def paired(position: int) -> str:
+    return f"tuples with its elements at position {position}"
+
+
+@dataclass(eq=False)
+class Usage:
+    votes: Counter[Any] = field(default_factory=Counter)
+    """Evidence for each type, or for a trait such as "numeric", "path" or "awaited"."""
+    constants: list[Any] = field(default_factory=list)
+    fragments: list[str] = field(default_factory=list)
+    patterns: list[re.Pattern[Any]] = field(default_factory=list)
+    classes: list[type] = field(default_factory=list)
+    """Those that it is tested to be an instance of."""
+    annotations: list[Any] = field(default_factory=list)
+    failures: list[type[BaseException]] = field(default_factory=list)
+    """Those that are caught around a call of it."""
+    lengths: list[int] = field(default_factory=list)
+    """The numbers of names that it is unpacked into."""
+    roles: dict[str, Usage] = field(default_factory=dict)
+    keys: dict[Hashable, Usage] = field(default_factory=dict)
+    attributes: dict[str, Usage] = field(default_factory=dict)
+    flows: list[Usage] = field(default_factory=list)
+    """The variables and parameters that it is passed on to."""
+    peers: list[Usage] = field(default_factory=list)
+    """The values that it is compared or combined with."""
+
+    def role(self, name: str) -> Usage:
+        return self.roles.get(name) or self.roles.setdefault(name, Usage())
+
+    def key(self, key: Hashable) -> Usage:
+        return self.keys.get(key) or self.keys.setdefault(key, Usage())
+
+    def attribute(self, name: str) -> Usage:
+        return self.attributes.get(name) or self.attributes.setdefault(name, Usage())
+
+    def vote(self, *kinds: Any, weight: float = 1) -> Usage:
+        for kind in kinds:
+            self.votes[kind] += weight  # type: ignore[assignment]
+        return self
+
+
+class View:
+    """Several usages read as one, with all that they flow into."""
+
+    def __init__(self, usages: Iterable[Usage] = ()) -> None:
+        self.usages = list(dict.fromkeys(usages))
+        known = set(self.usages)
+        for usage in self.usages:
+            for onward in usage.flows:
+                if onward not in known:
+                    known.add(onward)
+                    self.usages.append(onward)
+        self.votes: Counter[Any] = Counter()
+        for usage in self.usages:
+            self.votes.update(usage.votes)
+
+    def __or__(self, other: View) -> View:
+        return View([*self.usages, *other.usages])
+
+    def gather(self, part: Callable[[Usage], Iterable[T]]) -> list[T]:
+        found: list[T] = []
+        for usage in self.usages:
+            found += [
+                each
+                for each in part(usage)
+                if not any(each is seen or (type(each) is type(seen) and each == seen) for seen in found[:60])
+            ]
+        return found
+
+    def _named(self, table: Callable[[Usage], dict[Any, Usage]]) -> dict[Any, View]:
+        grouped: dict[Any, list[Usage]] = {}
+        for usage in self.usages:
+            for name, child in table(usage).items():
+                grouped.setdefault(name, []).append(child)
+        return {name: View(children) for name, children in grouped.items()}
+
+    def keys(self) -> dict[Hashable, View]:
+        return self._named(lambda usage: usage.keys)
+
+    def attributes(self) -> dict[str, View]:
+        return self._named(lambda usage: usage.attributes)
+
+    def role(self, name: str) -> View:
+        return View(usage.roles[name] for usage in self.usages if name in usage.roles)
+
+    def result_of(self, *methods: str) -> View:
+        called = View(
+            usage.attributes[name] for usage in self.usages for name in methods if name in usage.attributes
+        )
+        return called.role(RETURNED)
+
+    def at(self, key: Hashable) -> View:
+        return View(usage.keys[key] for usage in self.usages if key in usage.keys)
+
+    def items(self, depth: int = 0) -> View:
+        """The elements, however they are got at."""
+        if not self.usages or depth > 3:
+            return View()
+        indexed = [child for usage in self.usages for key, child in usage.keys.items() if type(key) is int]
+        found = self.role(ITEM) | View(indexed) | self.role(COPIED).items(depth + 1)
+        for position in range(3):
+            found |= self.role(paired(position)).items(depth + 1).at(position)
+        return found

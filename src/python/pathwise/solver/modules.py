@@ -1,0 +1,52 @@
+"""Several imports of the user's files side by side, each rewritten in its own way."""
+
+import ast
+import importlib
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from pathwise import deadline
+from pathwise.probes.loader import replacing
+from pathwise.project import ROOT, forget_modules, is_ours
+
+_IMPORT_SECONDS = 10
+
+Rewrite = Callable[[ast.Module, str], None]
+
+
+class Edition:
+    """Only one edition's modules are in `sys.modules` at a time."""
+
+    def __init__(self, rewrite: Rewrite) -> None:
+        self.rewrite = rewrite
+        self.modules: dict[str, ModuleType] = {}
+
+    def _compile(self, path: str) -> CodeType | None:
+        if not path.startswith(f"{ROOT}/"):
+            return None
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(Path(path).read_text(encoding="utf-8"), path)
+            self.rewrite(tree, path)
+            return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+
+    @contextmanager
+    def active(self) -> Iterator[None]:
+        outer = {name: module for name, module in sys.modules.items() if is_ours(module)}
+        forget_modules()
+        sys.modules.update(self.modules)
+        try:
+            with replacing(self._compile):
+                yield
+        finally:
+            self.modules = {name: module for name, module in sys.modules.items() if is_ours(module)}
+            forget_modules()
+            sys.modules.update(outer)
+
+    def load(self, name: str) -> ModuleType:
+        """Call it while this edition is active."""
+        with deadline.limit(_IMPORT_SECONDS):
+            return importlib.import_module(name)

@@ -1,0 +1,1 @@
+"""Runs inputs against the probed source, and steers them towards the goals."""

@@ -1,0 +1,185 @@
+"""Runs one input against the probed source."""
+
+import ast
+import asyncio
+import builtins
+import inspect
+import itertools
+import opcode
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass, field
+from time import monotonic
+from types import AsyncGeneratorType, CoroutineType, GeneratorType
+from typing import Any, Literal, NoReturn
+
+from pathwise import deadline
+from pathwise.probes.record import Call, without_probes
+from pathwise.probes.signals import SignalTable
+from pathwise.probes.statements import add_probes
+from pathwise.project import ROOT, Project
+from pathwise.solver.modules import Edition
+from pathwise.solver.search.comparisons import Entry, LogComparisons, Sites
+from pathwise.solver.shapes.base import OMITTED, Node, build
+from pathwise.solver.stage import Stage
+from pathwise.solver.target import Target
+
+MAX_YIELDS = 40
+"""A generator that gives more than this is taken to be endless."""
+
+_SECONDS_PER_INPUT = 0.25
+_RAISE = opcode.opmap["RAISE_VARARGS"]
+
+Ending = Literal["returned", "raised", "crashed", "invalid", "endless"]
+"""`raised` is on purpose and `crashed` is not. An `invalid` input could not be set up or written down."""
+
+Delivery = Literal["value", "coroutine", "generator", "endless generator", "async generator", "context"]
+
+
+@dataclass(slots=True)
+class Outcome:
+    ending: Ending = "invalid"
+    calls: list[Call] = field(default_factory=list)
+    comparisons: list[Entry] = field(default_factory=list)
+    error: tuple[type[BaseException], int, Any] | None = None
+    """The exception's class, its last line in the source, and its first argument."""
+    obstacle: str | None = None
+    """What kept an invalid input from the function."""
+    delivery: Delivery = "value"
+    follow_ups: int = 0
+    stage: Stage = field(default_factory=Stage)
+
+
+def _out_of_steps() -> NoReturn:
+    raise deadline.Stopped
+
+
+async def _drain(items: AsyncIterator[Any]) -> None:
+    count = 0
+    async for _ in items:
+        count += 1
+        if count > MAX_YIELDS:
+            _out_of_steps()
+
+
+class Executor:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.sites = Sites()
+        self.table = SignalTable([])
+        self.edition = Edition(self._rewrite)
+        self.steps = 3000
+        """How many turns of loops and calls an input may take. Counting keeps the search repeatable."""
+        self.count = 0
+        self._calls: list[Call] = []
+        self._exhausted: Iterator[None] = iter(_out_of_steps, None)
+        self._hooks = vars(builtins)
+        self._hooks.update(self.sites.hooks(), **{"@enter": self._enter, "@without_probes": without_probes})
+        self._step = self._hooks["@step"] = itertools.repeat(None).__next__
+        self.call_class = Call
+
+    def _rewrite(self, tree: ast.Module, path: str) -> None:
+        if path == self.project.source:
+            self.table = add_probes(tree, self.project.text, self.sites)
+        LogComparisons(self.sites).visit(tree)
+
+    def _enter(self, function: int) -> Call:
+        self._step()
+        call = self.call_class()
+        call.function, call.errors, call.halted = function, None, None
+        self._calls.append(call)
+        return call
+
+    def _invoke(self, target: Target, value: Node, outcome: Outcome) -> None:
+        setting, receiver, arguments, follow_ups = value.parts
+        stage = outcome.stage
+        for part in setting.parts:
+            if part is not OMITTED:
+                build(part, stage)
+        subject = target.owner if receiver is None else build(receiver, stage)
+        positional, keywords = build(arguments, stage)
+
+        outcome.ending = "returned"
+        self._calls = outcome.calls
+        match target.access:
+            case "constructor":
+                result = subject(*positional, **keywords)
+            case "getter":
+                result = getattr(subject, target.name)
+            case "setter" | "deleter":
+                result = (setattr if positional else delattr)(subject, target.name, *positional)
+            case _:
+                function = getattr(subject, target.name)
+                result = (getattr(function, target.unwrap) if target.unwrap else function)(
+                    *positional, **keywords
+                )
+        for name, later in zip(target.follow_ups, follow_ups.parts, strict=True):
+            if not inspect.isfunction(result) or result.__code__.co_name != name:
+                break
+            positional, keywords = build(later, stage)
+            outcome.follow_ups += 1
+            result = result(*positional, **keywords)
+        self._finish(result, outcome)
+
+    def _finish(self, result: Any, outcome: Outcome) -> None:
+        """Runs what a call merely started."""
+        kind = type(result)
+        if kind is GeneratorType:
+            outcome.delivery = "generator"
+            if sum(1 for _ in itertools.islice(result, MAX_YIELDS + 1)) > MAX_YIELDS:
+                outcome.delivery = "endless generator"
+                result.close()
+        elif kind is CoroutineType:
+            outcome.delivery = "coroutine"
+            asyncio.run(result)
+        elif kind is AsyncGeneratorType:
+            outcome.delivery = "async generator"
+            asyncio.run(_drain(result))
+        elif kind.__name__ == "_GeneratorContextManager":
+            outcome.delivery = "context"
+            with result:
+                pass
+
+    def _classify(self, error: BaseException, outcome: Outcome) -> None:
+        if isinstance(error, deadline.Stopped | RecursionError | MemoryError):
+            outcome.ending = "endless"
+        elif (
+            outcome.ending == "invalid" or not isinstance(error, Exception | SystemExit) or not outcome.calls
+        ):
+            outcome.ending = "invalid"
+            outcome.obstacle = f"{type(error).__name__}: {error.args[0] if error.args and type(error.args[0]) is str else ''}"[
+                :200
+            ]
+        else:
+            line, on_purpose = 0, False
+            traceback = error.__traceback__
+            while traceback:
+                code = traceback.tb_frame.f_code
+                line = traceback.tb_lineno if code.co_filename == self.project.source else line
+                on_purpose = code.co_name == "respond" or (
+                    code.co_filename.startswith(ROOT) and code.co_code[traceback.tb_lasti] == _RAISE
+                )
+                traceback = traceback.tb_next
+            outcome.ending = "raised" if on_purpose or isinstance(error, SystemExit) else "crashed"
+            outcome.error = type(error), line, error.args[0] if error.args else None
+
+    def run(self, target: Target, value: Node) -> Outcome:
+        self.count += 1
+        outcome = Outcome()
+        log = self.sites.log
+        log.clear()
+        self._calls = []
+        self._step = self._hooks["@step"] = itertools.chain(
+            itertools.repeat(None, self.steps), self._exhausted
+        ).__next__
+        with outcome.stage:
+            deadline.clock.expires = monotonic() + _SECONDS_PER_INPUT
+            try:
+                self._invoke(target, value, outcome)
+            except BaseException as error:
+                self._classify(error, outcome)
+            finally:
+                deadline.clock.expires = deadline.NEVER
+        if outcome.stage.trespassed:
+            outcome.ending = "invalid"
+        outcome.comparisons = log[:400]
+        return outcome

@@ -1,0 +1,107 @@
+"""Walks a call's signals over the host's graph, and says how far each goal it came."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pathwise.deadline import Stopped
+from pathwise.messages import Json
+from pathwise.probes.record import Call
+from pathwise.probes.signals import FINISHED, SignalTable
+
+REACHED = 1_000_000
+"""The progress of a walk that follows its goal."""
+
+_States = frozenset[int]
+
+
+class Walk(NamedTuple):
+    edges: tuple[int, ...]
+    exited: bool
+    suspended: bool
+
+
+class Walker:
+    """The twin of `walk` in `src/paths/trace/walk.ts`, on the same table of moves."""
+
+    def __init__(self, plan: Json, table: SignalTable) -> None:
+        self.numbers = {name: number for number, name in enumerate(table.names)}
+        self.start = plan["walker"]["start"]
+        self.exits = [bool(state.get("exit")) for state in plan["walker"]["states"]]
+        self.moves = [
+            {
+                self.numbers[name]: (move["edges"], move["to"])
+                for name, move in state["moves"].items()
+                if name in self.numbers
+            }
+            for state in plan["walker"]["states"]
+        ]
+
+    def walk(self, call: Call) -> Walk:
+        edges, state, moves = list(self.start["edges"]), self.start["to"], self.moves
+        errors = call.errors or ()
+        for signal in call[: call.halted[0]] if call.halted else call:
+            move = moves[state].get(signal)
+            if move:
+                edges += move[0]
+                state = move[1]
+            elif signal in errors:
+                return Walk(tuple(edges), False, False)
+        if call.halted or call[-1:] != [FINISHED]:
+            return Walk(tuple(edges), False, not call.halted or call.halted[1] is not Stopped)
+        return Walk(tuple(edges), self.exits[state], False)
+
+
+@dataclass(frozen=True)
+class _Detour:
+    within: frozenset[int]
+    closing: frozenset[int]
+
+
+class Goal:
+    """Runs a matcher from `src/paths/trace/matcher.ts`, making it deterministic as it goes.
+
+    A state is a position along the goal or, as its complement, a detour that comes back there.
+    """
+
+    def __init__(self, matcher: Json) -> None:
+        self.edges: list[int] = matcher["edges"]
+        self.exits: bool = matcher["exits"]
+        self.detours = {
+            each["resumes"]: _Detour(frozenset(each["within"]), frozenset(each["closing"]))
+            for each in matcher["detours"]
+        }
+        self._sets: list[_States] = [frozenset(), frozenset([0])]
+        self._moves: list[dict[int, int]] = [{}, {}]
+        self._furthest = [0, 0]
+
+    def _add_move(self, state: int, edge: int) -> int:
+        reached = set()
+        for each in self._sets[state]:
+            if 0 <= each < len(self.edges) and self.edges[each] == edge:
+                reached.add(each + 1)
+            position = each if each >= 0 else ~each
+            detour = self.detours.get(position)
+            if detour and edge in detour.within:
+                reached.add(position if edge in detour.closing else ~position)
+        states = frozenset(reached)
+        if states not in self._sets:
+            self._sets.append(states)
+            self._moves.append({})
+            self._furthest.append(max(0, *states))
+        self._moves[state][edge] = self._sets.index(states)
+        return self._moves[state][edge]
+
+    def progress(self, walk: Walk) -> int:
+        """How many of the goal's edges the walk took in order, or REACHED."""
+        state, moves = 1, self._moves
+        visited = {1}
+        for edge in walk.edges:
+            onward = moves[state].get(edge)
+            state = self._add_move(state, edge) if onward is None else onward
+            if not state:
+                break
+            visited.add(state)
+        end = len(self.edges)
+        if (walk.exited if self.exits else walk.suspended) and not self._sets[state].isdisjoint((end, ~end)):
+            return REACHED
+        return max(map(self._furthest.__getitem__, visited))

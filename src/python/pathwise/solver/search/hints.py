@@ -1,0 +1,215 @@
+"""Turns the operands of a comparison into changes to the input that might flip it."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date, timedelta
+from typing import Any
+
+from pathwise.solver.search.comparisons import NUMBERS, Entry, gap
+from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Slot, Value, replace, slots
+from pathwise.solver.shapes.containers import MAX_ITEMS, Dictionary, Many
+from pathwise.solver.shapes.dice import Dice
+from pathwise.solver.shapes.numbers import with_field
+from pathwise.solver.shapes.objects import Named
+from pathwise.solver.shapes.regex import sample_match
+from pathwise.solver.shapes.text import MAX_LENGTH
+
+_EXAMPLES = {
+    "isdigit": "1", "isdecimal": "1", "isnumeric": "1", "isalpha": "a", "isalnum": "a", "isupper": "A",
+    "islower": "a", "isspace": " ", "istitle": "Aa", "isidentifier": "a",
+}  # fmt: skip
+_MAX_LEAVES = 14
+
+
+def _neighbours(value: Any) -> list[Any]:
+    if type(value) is bool or not isinstance(value, (*NUMBERS, date, timedelta)):
+        return [value]
+    step: Any = timedelta(days=1) if isinstance(value, date | timedelta) else 1
+    try:
+        return [value, value + step, value - step]
+    except ArithmeticError:
+        return [value]
+
+
+def _members(container: Any, dice: Dice) -> list[Any]:
+    if type(container) not in (list, tuple, set, frozenset, dict, str, range) or not container:
+        return []
+    items = container if type(container) in (list, tuple, str, range) else list(container)
+    return list(items) if len(items) <= 4 else [dice.pick(items) for _ in range(4)]
+
+
+def _swaps(op: str, entry: Entry, dice: Dice) -> Iterator[tuple[Any, Any]]:
+    """Pairs of an operand that was seen, and a value to put in its place."""
+    code, left, right = entry
+    if isinstance(right, re.Pattern):
+        yield from ((left, sample_match(right, dice)) for _ in range(0 if code & 1 else 3))
+    elif op in _EXAMPLES:
+        yield left, "-" if code & 1 else _EXAMPLES[op]
+    elif op in ("in", "not in", "get"):
+        yield from ((left, member) for member in _members(right, dice))
+        if type(right) is str and type(left) is str:
+            yield from (
+                (right, each)
+                for each in (right + left, left + right, f"{right}{left}a", right.replace(left, ""))
+            )
+    elif op.isalpha() and op != "is":
+        for part in right if type(right) is tuple else (right,):
+            if type(part) is str:
+                yield from (
+                    (left, each)
+                    for each in (part + left, left + part, f"{left}{part}a", left.replace(part, ""))
+                )
+    else:
+        yield from ((left, each) for each in _neighbours(right))
+        yield from ((right, each) for each in _neighbours(left))
+
+
+def _in_text(text: str, seen: Any, wanted: Any) -> Iterator[str]:
+    """The operand may be a part of a string, a number parsed from it, or its length."""
+    if type(seen) is int and type(wanted) is int:
+        if seen == len(text) and 0 <= wanted <= MAX_LENGTH:
+            yield (text + (text[-1:] or "a") * wanted)[:wanted]
+        if seen < wanted <= seen + 8 and text:
+            yield from (
+                text + (mark + text.rpartition(mark)[2]) * (wanted - seen)
+                for mark in dict.fromkeys(text)
+                if not mark.isalnum() and text.count(mark) in (seen, seen - 1)
+            )
+    if (
+        type(seen) in (int, float)
+        and type(wanted) in (int, float)
+        and abs(seen) < 1e30
+        and abs(wanted) < 1e30
+    ):
+        seen, wanted = str(seen).removesuffix(".0"), str(wanted)
+    if type(seen) is not str or type(wanted) is not str:
+        return
+    if not seen:
+        yield from (text + wanted, wanted + text)
+        return
+    lowered = text.lower() if len(text.lower()) == len(text) else text
+    for at in dict.fromkeys((text.find(seen), text.rfind(seen), lowered.find(seen.lower()))):
+        if at >= 0:
+            yield text[:at] + wanted + text[at + len(seen) :]
+
+
+def _changes(slot: Slot, seen: Any, wanted: Any, dice: Dice) -> Iterator[Value]:
+    value = slot.value
+    if type(value) is Node:
+        shape = value.shape
+        if (
+            isinstance(shape, Many)
+            and type(seen) is int
+            and type(wanted) is int
+            and seen == len(value.parts)
+            and 0 <= wanted <= MAX_ITEMS
+        ):
+            yield shape.resized(value, wanted, dice)
+        elif (isinstance(shape, Named) and shape.real is seen) or (
+            type(seen) in (list, tuple, dict, set) and isinstance(shape, Many | Dictionary)
+        ):
+            yield slot.shape.adopt(wanted)
+    elif (
+        value is OMITTED
+        or (type(value) is type(seen) and value == seen)
+        or (isinstance(value, NUMBERS) and isinstance(seen, NUMBERS) and value == seen)
+    ):
+        yield slot.shape.adopt(wanted)
+    elif isinstance(value, date) and type(seen) is int and type(wanted) is int:
+        yield from (
+            with_field(value, name, wanted)
+            for name in ("year", "month", "day", "hour", "minute")
+            if getattr(value, name, None) == seen
+        )
+    if type(value) is str:
+        yield from map(slot.shape.adopt, _in_text(value, seen, wanted))
+
+
+def with_member(root: Node, parts: list[Slot], member: Any, dice: Dice) -> Iterator[Node]:
+    """The input with this key in one of its dicts, or this item in one of its lists."""
+    for slot in parts:
+        value = slot.value
+        if type(value) is Node and isinstance(value.shape, Dictionary):
+            yield replace(root, slot.route, value.shape.with_key(value, member, dice))
+        elif (
+            type(value) is Node
+            and isinstance(value.shape, Many)
+            and (item := value.shape.item.adopt(member)) is not UNFIT
+        ):
+            yield replace(root, slot.route, Node(value.shape, (*value.parts, item)))
+
+
+def substitutions(root: Node, parts: list[Slot], op: str, entry: Entry, dice: Dice) -> list[Node]:
+    found: list[Node] = []
+    for seen, wanted in _swaps(op, entry, dice):
+        together = root
+        for slot in parts:
+            for changed in _changes(slot, seen, wanted, dice):
+                if changed is not UNFIT and changed != slot.value:
+                    found.append(replace(root, slot.route, changed))
+                    if type(slot.value) is not Node and slot.value is not OMITTED:
+                        # Values that are equal may have to stay so.
+                        together = replace(together, slot.route, changed)
+        found.append(together)
+    if op in ("in", "not in", "get") and type(entry[1]) in (str, int):
+        found += with_member(root, parts, entry[1], dice)
+    return found
+
+
+def linear_guesses(
+    root: Node, entries: list[Entry], observe: Callable[[Node], Iterable[Entry]], dice: Dice
+) -> Iterator[Node]:
+    """Nudges each number to see how fast the operands close, then jumps to where they would meet."""
+    gaps = {
+        code >> 1: size
+        for code, left, right in reversed(entries)
+        if (size := gap(left, right)) and math.isfinite(size)
+    }
+    leaves = [
+        slot
+        for slot in slots(root)
+        if type(slot.value) is not bool and isinstance(slot.value, NUMBERS) and math.isfinite(slot.value)
+    ]
+    if not any(abs(size) > 2 or size != int(size) for size in gaps.values()):
+        return
+    for slot in leaves if len(leaves) <= _MAX_LEAVES else [dice.pick(leaves) for _ in range(_MAX_LEAVES)]:
+        nudged = {
+            code >> 1: gap(left, right)
+            for code, left, right in reversed(list(observe(replace(root, slot.route, slot.value + 1))))
+        }
+        for site, size in gaps.items():
+            after = nudged.get(site)
+            if after is None or after == size or not math.isfinite(after):
+                continue
+            meeting = float(slot.value) + size / (size - after)
+            if abs(meeting) < 1e18:
+                for guess in dict.fromkeys(
+                    (meeting, round(meeting), math.floor(meeting) + 1, math.ceil(meeting) - 1)
+                ):
+                    if (value := slot.shape.adopt(guess)) is not UNFIT:
+                        yield replace(root, slot.route, value)
+
+
+def cross(root: Node, dice: Dice) -> Node:
+    """Makes one part agree with another: equal to it, or an index or the length of it."""
+    parts = slots(root)
+    target = dice.pick(parts)
+    for _ in range(8):
+        source: Any = dice.pick(parts).value
+        value: Value = UNFIT
+        if type(target.value) is int and (
+            type(source) is str or (type(source) is Node and isinstance(source.shape, Many))
+        ):
+            value = len(source.parts if type(source) is Node else source) - dice.pick((0, 0, 1))
+        elif type(source) is not Node and type(source) is type(target.value):
+            value = source
+            if type(source) is str and source and dice.chance(0.4):
+                start = dice.below(len(source))
+                value = dice.pick((source[start:], source[:start], target.value + source, source[start]))
+        elif type(source) is Node and type(target.value) is Node and source.shape is target.value.shape:
+            return replace(root, target.route, source) if len(slots(source)) < 30 else root
+        if value is not UNFIT and value != target.value and (value := target.shape.adopt(value)) is not UNFIT:
+            return replace(root, target.route, value)
+        target = dice.pick(parts)
+    return root

@@ -1,0 +1,168 @@
+"""Test doubles, for collaborators that no plain value can stand for.
+
+The search uses light stand-ins, since a real `Mock` takes longer to make than most calls to run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+from types import SimpleNamespace
+from typing import Any
+from unittest.mock import AsyncMock, Mock
+
+from pathwise.solver.shapes.base import OMITTED, UNFIT, Composite, Node, Record, Shape, Value, build
+from pathwise.solver.shapes.dice import Dice
+from pathwise.solver.stage import Stage
+from pathwise.solver.writing.script import Script
+
+
+class Namespace(Record):
+    """An object with just the attributes that the code reads."""
+
+    oddness = 3
+
+    def __init__(self, attributes: dict[str, Shape]) -> None:
+        super().__init__(list(attributes.values()))
+        self.names = list(attributes)
+
+    def _given(self, parts: tuple[Value, ...]) -> Iterator[tuple[str, Value]]:
+        return ((name, part) for name, part in zip(self.names, parts, strict=True) if part is not OMITTED)
+
+    def sample(self, dice: Dice) -> Value:
+        dice.depth += 1
+        value = super().sample(dice)
+        dice.depth -= 1
+        return value
+
+    def simpler(self, value: Value) -> Iterator[Value]:
+        for index, part in enumerate(value.parts):
+            if part is not OMITTED:
+                yield Node(self, (*value.parts[:index], OMITTED, *value.parts[index + 1 :]))
+
+    def mutate(self, value: Value, dice: Dice) -> Value:
+        return self.sample(dice) if OMITTED in value.parts else self.mutate_part(value, dice)
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        return SimpleNamespace(**{name: build(part, stage) for name, part in self._given(parts)})
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        given = ", ".join(f"{name}={script.write(part)}" for name, part in self._given(parts))
+        return f"{script.name_of(SimpleNamespace)}({given})"
+
+
+class Entered(Record):
+    """A context manager that gives its one part."""
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        return nullcontext(build(parts[0], stage))
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        return f"{script.name_of(nullcontext)}({script.write(parts[0])})"
+
+
+class Failure(Record):
+    """An exception for a double to raise."""
+
+    def __init__(self, cls: type[BaseException], arguments: tuple[Any, ...]) -> None:
+        super().__init__()
+        self.cls = cls
+        self.arguments = arguments
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        return self.cls(*self.arguments)
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        name = script.name_of(self.cls)
+        return f"{name}({', '.join(map(script.write, self.arguments))})" if self.arguments else name
+
+
+class OutOfAnswers(BaseException):
+    """A double with a list of answers was called once too often."""
+
+
+def _is_failure(part: Value) -> bool:
+    return type(part) is Node and isinstance(part.shape, Failure)
+
+
+class Responder(Composite):
+    """A callable. With one part it always answers the same; with more, each in turn."""
+
+    oddness = 3
+
+    def __init__(self, answer: Shape, is_awaited: bool = False, is_plain: bool = False) -> None:
+        self.answer = answer
+        self.is_awaited = is_awaited
+        self.is_plain = is_plain
+        """A function that is passed as a value, for which a lambda reads better than a mock."""
+
+    def part_shape(self, index: int) -> Shape:
+        return self.answer
+
+    def sample(self, dice: Dice) -> Value:
+        return Node(self, tuple([self.answer.sample(dice) for _ in range(dice.pick((1, 1, 1, 1, 2, 3)))]))
+
+    def mutate(self, value: Value, dice: Dice) -> Value:
+        if dice.chance(0.15) and len(value.parts) < 12:
+            at = dice.between(0, len(value.parts))
+            return Node(self, (*value.parts[:at], self.answer.sample(dice), *value.parts[at:]))
+        return self.mutate_part(value, dice)
+
+    def simpler(self, value: Value) -> Iterator[Value]:
+        parts = value.parts
+        if len(parts) > 1:
+            yield from (Node(self, parts[:at] + parts[at + 1 :]) for at in reversed(range(len(parts))))
+
+    def adopt(self, real: object) -> Value:
+        return UNFIT
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        answers = [build(part, stage) for part in parts]
+        calls = 0
+
+        def respond(*_args: Any, **_kwargs: Any) -> Any:
+            nonlocal calls
+            index = calls if len(parts) > 1 else 0
+            calls += 1
+            if index >= len(parts):
+                raise OutOfAnswers
+            if _is_failure(parts[index]):
+                raise answers[index]
+            return answers[index]
+
+        async def respond_later(*_args: Any, **_kwargs: Any) -> Any:
+            return respond()
+
+        return respond_later if self.is_awaited else respond
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        answers = [script.write(part) for part in parts]
+        if len(parts) > 1:
+            setting = f"side_effect=[{', '.join(answers)}]"
+        elif _is_failure(parts[0]):
+            setting = f"side_effect={answers[0]}"
+        elif self.is_plain and not self.is_awaited and type(parts[0]) is not Node:
+            return f"lambda *args, **kwargs: {answers[0]}"
+        else:
+            setting = f"return_value={answers[0]}"
+        return f"{script.name_of(AsyncMock if self.is_awaited else Mock)}({setting})"
+
+
+class Identity(Record):
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        return lambda value: value
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        return "lambda value: value"
+
+
+class Intruder(Record):
+    """A value of a type that the annotation forbids. It is tried only against a check of the type."""
+
+    oddness = 8
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        return build(parts[0], stage)
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        return script.write(parts[0])

@@ -1,0 +1,196 @@
+"""What a function reads besides its arguments: files, the environment, the clock, module state."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import random
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from unittest.mock import Mock
+
+from pathwise.solver.shapes.base import OMITTED, Exactly, OneOf, Record, Shape, Value, build
+from pathwise.solver.shapes.dice import Dice
+from pathwise.solver.stage import Stage
+from pathwise.solver.writing.script import Script
+
+
+class FileSystemEntry(Record):
+    """A path under `tmp_path`. Its parts are its kind, its suffix, and a file's content."""
+
+    def __init__(self, content: Shape, suffixes: list[str], as_text: bool) -> None:
+        kinds = OneOf(
+            [
+                (Exactly("missing"), 1),
+                (Exactly("file"), 3),
+                (Exactly("folder"), 1),
+                (Exactly("full folder"), 1),
+                (Exactly("link"), 0),
+            ]
+        )
+        super().__init__([kinds, OneOf([(Exactly(suffix), 1) for suffix in ("", *suffixes)]), content])
+        self.as_text = as_text
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        kind, suffix, content = parts
+        path = stage.new_path(suffix)
+        file = path / f"inside{suffix}" if kind == "full folder" else path
+        if "folder" in kind:
+            path.mkdir()
+        if kind in ("file", "full folder"):
+            file.write_text(build(content, stage), encoding="utf-8")
+        if kind == "link":
+            path.symlink_to(path.parent)
+        return str(path) if self.as_text else path
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        kind, suffix, content = parts
+        name = script.define(
+            "path", f"{script.fixture('tmp_path')} / {script.write(script.new_file_name(suffix))}"
+        )
+        if "folder" in kind:
+            script.lines.append(f"{name}.mkdir()")
+        if kind in ("file", "full folder"):
+            file = name if kind == "file" else f"({name} / {script.write(f'inside{suffix}')})"
+            script.lines.append(_writing(file, script.write(content)))
+        if kind == "link":
+            script.lines.append(f"{name}.symlink_to(tmp_path)")
+        return f"str({name})" if self.as_text else name
+
+
+def _writing(file: str, text: str) -> str:
+    return f"{file}.write_text({text})" if text.isascii() else f'{file}.write_text({text}, encoding="utf-8")'
+
+
+class NamedFile(Record):
+    """A file whose relative name is fixed in the code."""
+
+    def __init__(self, name: str, content: Shape) -> None:
+        super().__init__([content])
+        self.name = name
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        Path(self.name).write_text(build(parts[0], stage), encoding="utf-8")
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        return _writing(f"({script.fixture('tmp_path')} / {script.write(self.name)})", script.write(parts[0]))
+
+
+class Variable(Record):
+    """An environment variable, set or unset."""
+
+    def __init__(self, name: str, content: Shape) -> None:
+        super().__init__([OneOf([(Exactly(OMITTED), 1), (content, 3)])])
+        self.name = name
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        old = os.environ.get(self.name)
+        stage.undo.append(lambda: self._set(old))
+        self._set(None if parts[0] is OMITTED else build(parts[0], stage))
+
+    def _set(self, text: str | None) -> None:
+        if text is None:
+            os.environ.pop(self.name, None)
+        else:
+            os.environ[self.name] = text
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        patcher, name = script.fixture("monkeypatch"), script.write(self.name)
+        if parts[0] is OMITTED:
+            return f"{patcher}.delenv({name}, raising=False)"
+        return f"{patcher}.setenv({name}, {script.write(parts[0])})"
+
+
+class Patch(Record):
+    """Replaces an attribute of a module or a class for one test."""
+
+    def __init__(
+        self, owner: object, name: str, replacement: Shape, is_call: bool, is_state: bool = False
+    ) -> None:
+        super().__init__([replacement])
+        self.owner = owner
+        self.name = name
+        self.is_call = is_call
+        """A call that turns out not to be made needs no patch in the test."""
+        self.is_state = is_state
+        """The code may change it, which is then worth an assertion."""
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        replacement = build(parts[0], stage)
+
+        def noted(*args: Any, **kwargs: Any) -> Any:
+            stage.used.add(self)
+            return replacement(*args, **kwargs)
+
+        stage.patch(self.owner, self.name, noted if self.is_call else replacement)
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        replacement = script.write(parts[0])
+        if self.is_call:
+            replacement = script.watch(self.name.lower().strip("_"), replacement)
+        elif self.is_state:
+            script.watched[self.name] = f"{script.name_of(self.owner)}.{self.name}"
+        return f"{script.fixture('monkeypatch')}.setattr({script.name_of(self.owner)}, {script.write(self.name)}, {replacement})"
+
+
+class Initially(Shape):
+    """A module's variable: mostly as it is after import, but it may have come to be anything."""
+
+    def __init__(self, start: Value, shape: Shape) -> None:
+        self.start = start
+        self.shape = shape
+        self.owns, self.mutate, self.adopt = shape.owns, shape.mutate, shape.adopt  # type: ignore[method-assign]
+
+    def sample(self, dice: Dice) -> Value:
+        return self.start if dice.chance(0.6) else self.shape.sample(dice)
+
+    def simpler(self, value: Value) -> Iterator[Value]:
+        if value != self.start:
+            yield self.start
+            yield from self.shape.simpler(value)
+
+
+class Ticking(Record):
+    """A clock that starts at one part, and moves on by the other at each reading."""
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        return itertools.count(*parts).__next__
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        start, step = map(script.write, parts)
+        if not parts[1]:
+            return f"lambda: {start}"
+        return f"{script.name_of(Mock)}(side_effect={script.name_of(itertools)}.count({start}, {step}))"
+
+
+class Frozen(Record):
+    """`date` or `datetime`, with its present moment fixed."""
+
+    def __init__(self, cls: type, moment: Shape, readers: list[str]) -> None:
+        super().__init__([moment])
+        self.cls = cls
+        self.readers = readers
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        return type("Frozen", (self.cls,), {name: classmethod(lambda *_: parts[0]) for name in self.readers})
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        name = f"Frozen{self.cls.__name__.title()}"
+        script.lines.append(f"class {name}({script.name_of(self.cls)}):")
+        for reader in self.readers:
+            script.lines += [
+                "    @classmethod",
+                f"    def {reader}(cls, *args):",
+                f"        return {script.write(parts[0])}",
+                "",
+            ]
+        return name
+
+
+class Seed(Record):
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        random.seed(parts[0])
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        return f"{script.name_of(random)}.seed({parts[0]})"

@@ -1,0 +1,143 @@
+"""Chooses which finds become tests, and keeps the host's copy of them up to date."""
+
+from dataclasses import asdict
+
+from pathwise.deadline import Stopped
+from pathwise.messages import Emit, Json
+from pathwise.solver.search.execution import Executor
+from pathwise.solver.search.ledger import Aim, Find, Ledger
+from pathwise.solver.search.shrink import shrink
+from pathwise.solver.shapes.base import Node, slots
+from pathwise.solver.shapes.doubles import OutOfAnswers
+from pathwise.solver.stage import OutOfBounds
+from pathwise.solver.target import Target
+from pathwise.solver.writing.author import Author
+
+_MAX_POSSIBLE_BUGS = 3
+
+
+class Suite:
+    def __init__(
+        self, plan: Json, target: Target, executor: Executor, ledger: Ledger, author: Author, emit: Emit
+    ) -> None:
+        self.plan = plan
+        self.target = target
+        self.executor = executor
+        self.ledger = ledger
+        self.author = author
+        self.emit = emit
+        self.written: dict[Aim, Find] = {}
+        """The shrunk input of each test, by what it was kept for."""
+        self.unwritable = 0
+        self._bodies: dict[Aim, list[str]] = {}
+        self._refused: set[Find] = set()
+
+    def _shrunk(self, find: Find, needed: frozenset[Aim]) -> Find:
+        goals = [name for kind, name in needed if kind == "goal"]
+        endings = {find.outcome.ending, "returned"}
+
+        def still_works(value: Node) -> bool:
+            outcome = self.executor.run(self.target, value)
+            return outcome.ending in endings and needed <= self.ledger.aims_of(outcome, goals)
+
+        value = shrink(find.value, still_works)
+        outcome = self.executor.run(self.target, value)
+        return Find(
+            value, find.theme, outcome, self.ledger.aims_of(outcome, list(range(len(self.ledger.goals))))
+        )
+
+    def _is_fair(self, find: Find) -> bool:
+        """A crash says nothing of the code if the input was of a kind that it never promised to take."""
+        assert find.outcome.error
+        if any(type(slot.value) is Node and slot.value.shape.oddness for slot in slots(find.value)):
+            return False
+        is_guessed = not self.target.annotated or self.target.access not in ("function", "constructor")
+        return not (is_guessed and issubclass(find.outcome.error[0], TypeError | AttributeError))
+
+    def _purpose(self, aim: Aim) -> str | None:
+        kind, name = aim
+        if kind == "edge":
+            condition = self.plan["edges"][name]["condition"]
+            return (
+                f"Covers the branch: {condition}" if condition else "Covers lines that no path's test reaches"
+            )
+        if kind == "branch":
+            line, _, outcome = self.ledger.table.names[name].split(":")
+            way = {
+                "true": "is true",
+                "false": "is false",
+                "case-true": "matches",
+                "case-false": "does not match",
+            }.get(outcome, "handles an exception")
+            return f"Covers the branch where line {line} {way}"
+        return f"Covers the function at line {name}" if kind == "function" else None
+
+    def _add(self, aim: Aim, find: Find, needed: frozenset[Aim]) -> None:
+        if find in self._refused:
+            return
+        for candidate in (self._shrunk(find, needed), find):
+            try:
+                draft = (
+                    self.author.write(candidate.value, candidate.outcome)
+                    if needed <= candidate.aims
+                    else None
+                )
+            except (Exception, SystemExit, Stopped, OutOfBounds, OutOfAnswers):
+                draft = None
+            if draft:
+                break
+        else:
+            self._refuse(find)
+            return
+        self.written[aim] = candidate
+        if draft.body in self._bodies.values():
+            return
+        self._bodies[aim] = draft.body
+        error = candidate.outcome.error if candidate.outcome.ending == "crashed" else None
+        test = {
+            "key": str(aim),
+            "goal": aim[1] if aim[0] == "goal" else None,
+            "purpose": self._purpose(aim),
+            "possibleBug": error and f"{error[0].__name__} at line {error[1]}",
+        }
+        self.emit({"type": "found", "test": test | asdict(draft)})
+
+    def _refuse(self, find: Find) -> None:
+        self._refused.add(find)
+        self.unwritable += 1
+        self.ledger.disown(find, reopen=self.unwritable < 30)
+
+    def add_paths(self) -> None:
+        """One test for each goal that has been reached."""
+        for aim, find in list(self.ledger.witnesses.items()):
+            if aim[0] == "goal" and aim not in self.written:
+                self._add(aim, find, frozenset([aim]))
+
+    def add_the_rest(self) -> None:
+        """Tests for the branches that the paths' tests leave out, then for possible bugs."""
+        for aim in [aim for aim in self.written if aim[0] != "goal"]:
+            del self.written[aim]
+            if self._bodies.pop(aim, None):
+                self.emit({"type": "dropped", "key": str(aim)})
+        witnesses = self.ledger.witnesses
+        wanted = sorted(
+            (aim for aim in witnesses if aim[0] not in ("goal", "bug")),
+            key=lambda aim: (witnesses[aim].rank[0], aim[0] != "edge", -aim[1]),
+        )
+        for aim in wanted:
+            covered = frozenset().union(*(find.aims for find in self.written.values()))
+            if aim not in covered and aim in witnesses:
+                self._add(
+                    aim,
+                    witnesses[aim],
+                    frozenset(each for each in witnesses[aim].aims - covered if each[0] != "goal"),
+                )
+        shown = frozenset().union(*(find.aims for find in self.written.values()))
+        bugs = [
+            aim
+            for aim, find in witnesses.items()
+            if aim[0] == "bug" and aim not in shown and self._is_fair(find)
+        ]
+        for aim in sorted(bugs)[:_MAX_POSSIBLE_BUGS]:
+            if aim in witnesses:
+                self._add(aim, witnesses[aim], frozenset([aim]))

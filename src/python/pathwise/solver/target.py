@@ -1,0 +1,187 @@
+"""How a test reaches the focal function, and the shape of one whole input."""
+
+import ast
+import enum
+import inspect
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any, Literal
+
+from pathwise.project import is_ours
+from pathwise.solver.infer.blueprints import add_examples, arguments_shape, parameters_of, views_of
+from pathwise.solver.infer.factory import Context, Factory
+from pathwise.solver.infer.reader import Knowledge
+from pathwise.solver.infer.setting import setting_shapes
+from pathwise.solver.infer.sources import Definition, is_users
+from pathwise.solver.infer.usage import View
+from pathwise.solver.shapes.base import Exactly, Node, OneOf, Record, Shape, Value
+from pathwise.solver.shapes.dice import Constants, Dice
+from pathwise.solver.shapes.objects import Arguments, Converted, TooDeep
+from pathwise.solver.shapes.world import Patch
+
+Access = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
+
+SETTING, RECEIVER, ARGUMENTS, FOLLOW_UPS = range(4)
+"""The parts of an input."""
+
+
+class Unreachable(Exception):
+    """No test can call the function. The message says why."""
+
+
+class Input(Record):
+    def __init__(self, fields: list[Shape]) -> None:
+        super().__init__(fields)
+        self.variable = [
+            index
+            for index, each in enumerate(fields)
+            if not isinstance(each, Exactly) and getattr(each, "fields", True)
+        ]
+        self.variable += [ARGUMENTS] if ARGUMENTS in self.variable else []
+
+    def mutate(self, value: Value, dice: Dice) -> Value:
+        index = dice.pick(self.variable or [ARGUMENTS])
+        parts = value.parts
+        return Node(
+            self, (*parts[:index], self.fields[index].mutate(parts[index], dice), *parts[index + 1 :])
+        )
+
+
+@dataclass
+class Target:
+    """A nested function is reached through the outermost one around it."""
+
+    owner: Any
+    """The module or the class that has the function."""
+    name: str
+    access: Access
+    unwrap: str = ""
+    """For a method pasted without its class: the attribute that holds the function under its decorator."""
+    follow_ups: list[str] = field(default_factory=list)
+    """The nested functions that it returns, each from the one before, and that are called in turn."""
+    annotated: bool = False
+    shape: Input = field(init=False)
+    constants: Constants = field(init=False)
+
+
+def _chain_to(tree: ast.AST, line: int) -> list[ast.ClassDef | Definition]:
+    for child in ast.iter_child_nodes(tree):
+        if isinstance(child, Definition) and child.lineno == line:
+            return [child]
+        if not isinstance(child, ast.expr) and (inner := _chain_to(child, line)):
+            return [child, *inner] if isinstance(child, ast.ClassDef | Definition) else inner
+    return []
+
+
+def _returned_functions(definition: Definition) -> Iterator[Definition]:
+    inner = {node.name: node for node in definition.body if isinstance(node, Definition)}
+    for node in ast.walk(definition):
+        if isinstance(node, ast.Return) and isinstance(node.value, ast.Name) and node.value.id in inner:
+            yield inner[node.value.id]
+            yield from _returned_functions(inner[node.value.id])
+            return
+
+
+def _access_of(definition: Definition, owner: object, member: object) -> Access:
+    last_words = [ast.unparse(decorator).rpartition(".")[2] for decorator in definition.decorator_list]
+    if not isinstance(owner, type) or (
+        isinstance(member, staticmethod | classmethod) and definition.name != "__new__"
+    ):
+        return "function"
+    if definition.name in ("__init__", "__new__", "__post_init__"):
+        return "constructor"
+    if "setter" in last_words or "deleter" in last_words:
+        return "setter" if "setter" in last_words else "deleter"
+    return "getter" if any(word.endswith("property") for word in last_words) else "method"
+
+
+def _users_classes(module: ModuleType) -> list[type]:
+    modules = [module, *(each for each in list(sys.modules.values()) if is_ours(each))]
+    found = (value for each in modules for value in list(vars(each).values()) if isinstance(value, type))
+    return [
+        cls
+        for cls in dict.fromkeys(found)
+        if is_users(cls) and not issubclass(cls, enum.Enum) and not getattr(cls, "_is_protocol", False)
+    ]
+
+
+def _receiver(factory: Factory, cls: type, name: str) -> Shape:
+    if issubclass(cls, enum.Enum):
+        return factory.shape(cls, View(), Context({}))
+    inherits = (
+        each
+        for each in factory.classes
+        if each is not cls and issubclass(each, cls) and inspect.getattr_static(each, name) is vars(cls)[name]
+    )
+    heirs = [(factory.instance(each, View()), 0.5) for each in inherits if not inspect.isabstract(each)][:6]
+    return OneOf([(factory.instance(cls, View()), 4), *heirs]) if heirs else factory.instance(cls, View())
+
+
+def _find_owner(module: ModuleType, chain: list[ast.ClassDef | Definition]) -> tuple[Any, str, Definition]:
+    owner: Any = module
+    for node in chain:
+        is_private = isinstance(owner, type) and node.name.startswith("__") and not node.name.endswith("__")
+        name = f"_{owner.__name__.lstrip('_')}{node.name}" if is_private else node.name
+        if name not in getattr(owner, "__dict__", {}):
+            break
+        if not isinstance(node, ast.ClassDef):
+            return owner, name, node
+        owner = vars(owner)[name]
+    raise Unreachable("Importing the file does not define this function, so no test can call it.")
+
+
+def find_target(module: ModuleType, line: int) -> Target:
+    knowledge = Knowledge()
+    owner, name, definition = _find_owner(
+        module, _chain_to(knowledge.sources.tree(module.__file__ or ""), line)
+    )
+    member, names = vars(owner)[name], vars(module)
+    cls = owner if isinstance(owner, type) else None
+    inner = list(_returned_functions(definition))
+    target = Target(
+        owner, name, _access_of(definition, owner, member), follow_ups=[each.name for each in inner]
+    )
+    if cls is None and isinstance(member, property | classmethod):
+        is_setter = any(ast.unparse(each).endswith(".setter") for each in definition.decorator_list)
+        target.unwrap = "__func__" if isinstance(member, classmethod) else "fset" if is_setter else "fget"
+
+    signature = knowledge.read(definition, names, cls)
+    factory = Factory(knowledge, _users_classes(module))
+    parameters = parameters_of(definition)[bool(cls) and not isinstance(member, staticmethod) :]
+    docstring = ast.get_docstring(definition) or ""
+    target.annotated = all(each.annotation is not each.empty for each in parameters)
+    arguments: Shape
+    if target.access == "constructor":
+        arguments = factory.instance(owner, View()).fields[0]
+    else:
+        arguments = arguments_shape(factory, parameters, views_of(signature), names, docstring)
+    assert isinstance(arguments, Arguments)
+    add_examples(arguments, docstring, definition.name)
+    receiver = (
+        Exactly(None) if target.access in ("function", "constructor") else _receiver(factory, owner, name)
+    )
+    follow_ups = [
+        arguments_shape(factory, parameters_of(each), views_of(knowledge.signatures.get(each)), names)
+        for each in inner
+    ]
+
+    _draw_up_classes([receiver, arguments, *follow_ups], knowledge.constants)
+    setting = setting_shapes(factory)
+    if cls and inspect.isabstract(cls) and target.access != "function":
+        setting.append(Patch(cls, "__abstractmethods__", Converted(frozenset), is_call=False))
+    target.shape = Input([Record(setting), receiver, arguments, Record(follow_ups)])
+    target.constants = knowledge.constants
+    return target
+
+
+def _draw_up_classes(shapes: list[Shape], constants: Constants) -> None:
+    """Classes are read on first use, and what they read from outside must be known beforehand."""
+    dice = Dice(0, constants)
+    for shape in shapes * 8:
+        dice.depth = 0
+        try:
+            shape.sample(dice)
+        except TooDeep:
+            continue

@@ -1,0 +1,1 @@
+"""Turns an input into a test whose assertions hold on every run."""

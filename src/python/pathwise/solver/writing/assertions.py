@@ -1,0 +1,107 @@
+"""Asserts on a value as much as was the same in every run."""
+
+import math
+from collections.abc import Iterator
+
+from pathwise.solver.writing.snapshot import Snapshot
+
+_MAX_LITERAL = 400
+_MAX_PARTS = 8
+
+
+def _agreed(runs: list[Snapshot], attribute: str) -> str | None:
+    values = {getattr(each, attribute) for each in runs}
+    return str(values.pop()) if len(values) == 1 and None not in values else None
+
+
+def _about_float(expression: str, runs: list[Snapshot]) -> str:
+    numbers = [each.number or 0.0 for each in runs]
+    if all(map(math.isnan, numbers)):
+        return f"assert math.isnan({expression})"
+    if not all(each == numbers[0] or math.isclose(each, numbers[0]) for each in numbers):
+        return f"assert isinstance({expression}, float)"
+    if runs[0].has_inexact and math.isfinite(numbers[0]):
+        return f"assert {expression} == pytest.approx({float(f'{numbers[0]:.9g}')!r})"
+    return f"assert {expression} == {runs[0].literal}"
+
+
+def _shared_parts(runs: list[Snapshot]) -> list[str]:
+    return [suffix for suffix in runs[0].parts if all(suffix in each.parts for each in runs)]
+
+
+def _public_first(suffixes: list[str]) -> list[str]:
+    return [suffix for suffix in suffixes if not suffix.startswith("._")] or suffixes
+
+
+def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterator[str]:
+    first = runs[0]
+    if any(each.kind != first.kind for each in runs) or first.kind in ("opaque", "mock"):
+        return
+    if first.kind == "float":
+        yield _about_float(expression, runs)
+        return
+    literal = _agreed(runs, "literal") or (_agreed(runs, "sorted_literal") if first.kind == "dict" else None)
+    is_flat = (
+        all(each.kind == "float" and math.isfinite(each.number or 0) for each in first.parts.values())
+        and first.kind != "set"
+    )
+    if literal and len(literal) <= _MAX_LITERAL and (not first.has_inexact or is_flat):
+        is_unique = (
+            literal in ("None", "True", "False")
+            or first.kind == "function"
+            or literal.startswith(f"{first.type_name}.")
+        )
+        expected = f"pytest.approx({literal})" if first.has_inexact else literal
+        yield f"assert {expression} {'is' if is_unique else '=='} {expected}"
+        return
+    in_order = _agreed(runs, "sorted_literal")
+    if (
+        first.kind == "list"
+        and not literal
+        and in_order
+        and len(in_order) <= _MAX_LITERAL
+        and not first.has_inexact
+    ):
+        yield f"assert sorted({expression}) == {in_order}"
+        return
+    if first.kind == "function":
+        yield f"assert callable({expression})"
+    elif size := _agreed(runs, "size"):
+        yield f"assert len({expression}) == {size}"
+    elif name := _agreed(runs, "type_name"):
+        yield f"assert isinstance({expression}, {name})"
+    # Items that differ between runs may be the same ones in another order.
+    is_shuffled = (
+        first.kind == "list"
+        and len(first.parts) > 1
+        and any(
+            sorted(map(repr, first.parts.values())) == sorted(map(repr, each.parts.values()))
+            and first.parts != each.parts
+            for each in runs
+        )
+    )
+    if depth < 3 and not is_shuffled and (first.kind != "list" or _agreed(runs, "size")):
+        for suffix in _public_first(_shared_parts(runs))[: 3 if first.kind == "list" else _MAX_PARTS]:
+            yield from assertions(expression + suffix, [each.parts[suffix] for each in runs], depth + 1)
+
+
+def changes(expression: str, before: Snapshot, runs: list[Snapshot], depth: int = 0) -> Iterator[str]:
+    """Assertions on what a call changed in a value that it was given."""
+    first = runs[0]
+    if repr(first) == repr(before):
+        return
+    if first.kind == "mock":
+        if (arguments := _agreed(runs, "literal")) is not None and len(arguments) <= _MAX_LITERAL:
+            yield f"{expression}.assert_called_once_with({arguments})"
+        elif count := _agreed(runs, "size"):
+            yield f"assert {expression}.call_count == {count}"
+    elif first.kind == before.kind == "object" and depth < 3:
+        for suffix in _shared_parts(runs):
+            yield from changes(
+                expression + suffix,
+                before.parts.get(suffix, Snapshot("opaque")),
+                [each.parts[suffix] for each in runs],
+                depth + 1,
+            )
+    else:
+        yield from assertions(expression, runs, depth)

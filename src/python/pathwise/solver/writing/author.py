@@ -1,0 +1,182 @@
+"""Puts together the body of a test from an input and what its rehearsals showed."""
+
+import re
+from dataclasses import dataclass
+
+from pathwise.solver.search.execution import Outcome
+from pathwise.solver.shapes.base import Node
+from pathwise.solver.shapes.objects import snake_case
+from pathwise.solver.target import Target
+from pathwise.solver.writing.assertions import assertions, changes
+from pathwise.solver.writing.call import WrittenCall, write_call
+from pathwise.solver.writing.literals import quoted
+from pathwise.solver.writing.rehearsal import Observation, Rehearsal
+from pathwise.solver.writing.script import Script
+from pathwise.solver.writing.snapshot import Snapshot
+
+_MAX_ASSERTIONS = 10
+_MAX_LINE = 96
+
+
+@dataclass
+class Draft:
+    behaviour: str
+    fixtures: list[str]
+    imports: list[str]
+    body: list[str]
+
+
+def _effects(script: Script, runs: list[Observation], with_doubles: bool) -> dict[str, list[str]]:
+    """Assertions on what the call changed, by the key of the watched value."""
+    found = {}
+    for key, before in runs[0].before.items():
+        lines = list(changes(script.watched[key], before, [run.after[key] for run in runs]))
+        found[key] = [
+            line for line in lines if with_doubles or not re.search(r"assert_called|call_count", line)
+        ]
+    return {key: lines for key, lines in found.items() if lines}
+
+
+def _output(script: Script, runs: list[Observation]) -> list[str]:
+    streams = [name for name, first in runs[0].printed.items() if first.literal != '""']
+    if not streams:
+        return []
+    captured = f"{script.fixture('capsys')}.readouterr()"
+    subject = captured if len(streams) == 1 else "captured"
+    lines = [f"captured = {captured}"] if len(streams) > 1 else []
+    for name in streams:
+        exact = [
+            line
+            for line in assertions(f"{subject}.{name}", [run.printed[name] for run in runs])
+            if line.startswith(f"assert {subject}")
+        ]
+        lines += exact or [f'assert {subject}.{name} != ""']
+    return lines
+
+
+def _files(runs: list[Observation]) -> list[str]:
+    lines = []
+    for name, content in runs[0].files.items():
+        if all(name in run.files for run in runs):
+            path = f"(tmp_path / {quoted(name)})"
+            contents = [each for run in runs if (each := run.files[name])]
+            lines += (
+                [*assertions(f"{path}.read_text()", contents)] or [f"assert {path}.exists()"]
+                if content
+                else [f"assert not {path}.exists()"]
+            )
+    return lines
+
+
+def _words_for(result: Snapshot, check: str) -> str:
+    literal = result.literal or ""
+    if literal == "None":
+        return "returns_none"
+    if not check.endswith(literal) or not literal:
+        return (
+            "returns_nan"
+            if "isnan" in check
+            else f"returns_{snake_case((result.type_name or 'a_value').rpartition('.')[2])}"
+        )
+    if literal in ('""', "[]", "{}", "()", "set()"):
+        return f"returns_empty_{result.type_name}"
+    if result.kind in ("scalar", "float") and len(literal) < 30 and re.search(r"[A-Za-z0-9]", literal):
+        return (
+            "returns_"
+            + re.sub(r"^-", "minus_", literal.removeprefix(f"{result.type_name}").removesuffix(".0")).lower()
+        )
+    return f"returns_{snake_case((result.type_name or 'a_value').rpartition('.')[2])}"
+
+
+def _expecting_error(call: WrittenCall, errors: list[Snapshot], on_purpose: bool) -> list[str]:
+    first = errors[0]
+    message = (
+        f", match={first.literal}"
+        if on_purpose and first.literal and all(each.literal == first.literal for each in errors)
+        else ""
+    )
+    about_code = (
+        list(assertions("raised.value.code", [each.parts[".code"] for each in errors]))
+        if ".code" in first.parts
+        else []
+    )
+    opening = f"with pytest.raises({first.type_name}{message}){' as raised' if about_code else ''}:"
+    return [opening, *(f"    {line}" for line in call.lines(keeps_result=False)), *about_code]
+
+
+def _expecting_result(
+    call: WrittenCall, script: Script, runs: list[Observation], has_effects: bool
+) -> list[str]:
+    if runs[0].same_as and all(run.same_as == runs[0].same_as for run in runs):
+        checks = [f"assert result is {script.watched[runs[0].same_as]}"]
+    else:
+        checks = list(assertions("result", [run.result for run in runs]))[:_MAX_ASSERTIONS]
+    if checks == ["assert result is None"] and has_effects:
+        return call.lines(keeps_result=False)
+    if not checks and all(run.result.literal != "None" for run in runs):
+        checks = ["assert result is not None"]
+    if call.expression and len(checks) == 1 and len(checks[0]) + len(call.expression) < _MAX_LINE:
+        return [checks[0].replace("result", call.expression, 1)]
+    return [
+        *call.lines(keeps_result=True),
+        *(checks if call.expression or "as result" in call.statements[0] else []),
+    ]
+
+
+class Author:
+    def __init__(self, target: Target, module: str, uses_sets: bool) -> None:
+        self.target = target
+        self.module = module
+        self.rehearsal = Rehearsal(module, uses_sets)
+
+    def describe(self, value: Node, outcome: Outcome) -> str:
+        """The call alone, for a message."""
+        script = Script(self.module, frozenset())
+        write_call(self.target, value, outcome, script)
+        script = Script(self.module, frozenset(script.watched))
+        return "; ".join(write_call(self.target, value, outcome, script).lines(keeps_result=False))
+
+    def write(self, value: Node, outcome: Outcome) -> Draft | None:
+        """Nothing if the call does not end the same way every time."""
+        trial = Script(self.module)
+        runs = self.rehearsal.observe(trial, write_call(self.target, value, outcome, trial))
+        errors = [run.error for run in runs if run.error]
+        expected = 0 if outcome.ending == "returned" else len(runs)
+        if len(errors) != expected or len({each.type_name for each in errors}) > 1:
+            return None
+
+        # A call to a double is worth asserting only where nothing else shows what happened.
+        with_doubles = not errors and runs[0].result.literal == "None"
+        named = {*(() if errors else _effects(trial, runs, with_doubles)), runs[0].same_as}
+        if self.target.access in ("setter", "deleter"):
+            named |= set(trial.watched)
+        script = Script(self.module, frozenset(trial.watched.keys() - named))
+        call = write_call(self.target, value, outcome, script)
+        if errors:
+            checks = _expecting_error(call, errors, outcome.ending == "raised")
+            behaviour = f"raises_{snake_case((errors[0].type_name or '').rpartition('.')[2])}"
+        else:
+            changed = [line for lines in _effects(script, runs, with_doubles).values() for line in lines]
+            printed, files = _output(script, runs), _files(runs)
+            checks = _expecting_result(call, script, runs, bool(changed or printed or files))
+            behaviour = _words_for(runs[0].result, checks[-1])
+            if runs[0].result.literal == "None" and (changed or printed or files):
+                behaviour = "prints" if printed else "changes_files" if files else "changes_state"
+            checks += [*changed[:_MAX_ASSERTIONS], *printed, *files[:_MAX_ASSERTIONS]]
+        if not any(re.search(r"assert|pytest\.raises", line) for line in checks):
+            return None
+        body = [*script.lines, *checks]
+        imports = _needed([*script.imports, *trial.imports, "import math", "import pytest"], body)
+        return Draft(behaviour, list(script.fixtures), imports, body)
+
+
+def _needed(imports: list[str], body: list[str]) -> list[str]:
+    """Snapshots name many classes that no assertion goes on to mention."""
+    code = "\n".join(re.sub(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'', '""', line) for line in body)
+    code += "\nimportlib" if any("importlib." in line for line in imports) else ""
+
+    def is_used(line: str) -> bool:
+        name = line.partition(" = ")[0] if " = " in line else line.rpartition(" ")[2]
+        return re.search(rf"(?<![\w.]){re.escape(name)}\b", code) is not None
+
+    return [line for line in dict.fromkeys(imports) if is_used(line)]

@@ -1,0 +1,96 @@
+"""Writes an input as the lines that set it up, and the call that uses it."""
+
+import asyncio
+import itertools
+from dataclasses import dataclass
+
+from pathwise.solver.search.execution import Outcome
+from pathwise.solver.shapes.base import OMITTED, Node, Value
+from pathwise.solver.shapes.objects import snake_case
+from pathwise.solver.shapes.world import Patch
+from pathwise.solver.target import Target
+from pathwise.solver.writing.script import Script
+
+_SHOWN_YIELDS = 5
+_BUILTIN_FOR = {"__len__": "len", "__str__": "str", "__repr__": "repr"}
+
+
+@dataclass
+class WrittenCall:
+    """Either an expression, or statements that leave any value in `result`."""
+
+    expression: str | None = None
+    statements: tuple[str, ...] = ()
+
+    def lines(self, keeps_result: bool) -> list[str]:
+        return (
+            [f"result = {self.expression}" if keeps_result else self.expression]
+            if self.expression
+            else list(self.statements)
+        )
+
+
+def _write_setting(setting: Node, outcome: Outcome, script: Script) -> None:
+    if outcome.stage.uses_working_directory:
+        script.lines.append(f"{script.fixture('monkeypatch')}.chdir({script.fixture('tmp_path')})")
+    for part in setting.parts:
+        if part is OMITTED or (
+            isinstance(part.shape, Patch) and part.shape.is_call and part.shape not in outcome.stage.used
+        ):
+            continue
+        line = script.write(part)
+        script.lines.append(line)
+
+
+def _write_arguments(arguments: Node, script: Script) -> list[str]:
+    def write(name: str, part: Value) -> str:
+        text = script.write(part)
+        return script.watch(name.replace("self", "instance"), text) if type(part) is Node else text
+
+    return arguments.shape.write_each(arguments.parts, write)  # type: ignore[attr-defined,no-any-return]
+
+
+def _deliver(call: str, outcome: Outcome, script: Script) -> WrittenCall:
+    match outcome.delivery:
+        case "generator":
+            return WrittenCall(f"list({call})")
+        case "endless generator":
+            return WrittenCall(f"list({script.name_of(itertools.islice)}({call}, {_SHOWN_YIELDS}))")
+        case "coroutine":
+            return WrittenCall(f"{script.name_of(asyncio)}.run({call})")
+        case "async generator":
+            script.lines += ["async def collect():", f"    return [item async for item in {call}]", ""]
+            return WrittenCall(f"{script.name_of(asyncio)}.run(collect())")
+        case "context":
+            return WrittenCall(statements=(f"with {call} as result:", "    pass"))
+    return WrittenCall(call)
+
+
+def write_call(target: Target, value: Node, outcome: Outcome, script: Script) -> WrittenCall:
+    setting, receiver, arguments, follow_ups = value.parts
+    _write_setting(setting, outcome, script)
+    if target.access == "constructor":
+        callee = script.name_of(target.owner)
+    elif receiver is None:
+        callee = script.attribute_of(target.owner, target.name) + (
+            f".{target.unwrap}" if target.unwrap else ""
+        )
+    else:
+        subject = script.watch(snake_case(target.owner.__name__), script.write(receiver))
+        callee = f"{subject}.{target.name}"
+    given = _write_arguments(arguments, script)
+
+    match target.access:
+        case "setter":
+            return WrittenCall(statements=(f"{callee} = {given[0]}",))
+        case "deleter":
+            return WrittenCall(statements=(f"del {callee}",))
+        case "getter":
+            call = callee
+        case "method" if target.name in _BUILTIN_FOR and outcome.ending == "returned":
+            call = f"{_BUILTIN_FOR[target.name]}({subject})"
+        case _:
+            call = f"{callee}({', '.join(given)})"
+    for later in follow_ups.parts[: outcome.follow_ups]:
+        call += f"({', '.join(_write_arguments(later, script))})"
+    return _deliver(call, outcome, script)

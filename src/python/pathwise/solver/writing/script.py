@@ -1,0 +1,146 @@
+"""The lines of one test, with the imports and fixtures that they need."""
+
+import builtins
+import keyword
+import re
+import sys
+from types import ModuleType
+from typing import Any
+
+from pathwise.solver.shapes.base import Node, Value
+from pathwise.solver.stage import file_name
+from pathwise.solver.writing.literals import scalar_literal
+
+_TAKEN = frozenset(
+    (
+        *dir(builtins),
+        *keyword.kwlist,
+        "pytest",
+        "result",
+        "capsys",
+        "monkeypatch",
+        "tmp_path",
+        "captured",
+        "self",
+    )
+)
+_MEANINGFUL_TO_PYTEST = re.compile(r"test|Test|pytest|setup|teardown|setUp|tearDown")
+_PUBLIC_HOMES = {
+    "_io": "io",
+    "_collections_abc": "collections.abc",
+    "pathlib._local": "pathlib",
+    "posix": "os",
+}
+
+
+class Unnameable(Exception):
+    """A class or function that no import reaches, such as one defined inside a function."""
+
+
+class Script:
+    def __init__(self, module: str, inline: frozenset[str] = frozenset()) -> None:
+        self.module = module
+        self.inline = inline
+        """Values that `watch` need not name, since no assertion will mention them."""
+        self.lines: list[str] = []
+        self.imports: dict[str, None] = {}
+        self.fixtures: dict[str, None] = {}
+        self.watched: dict[str, str] = {}
+        """For each value that a call might change: its key, and the name that it has here."""
+        self._names: set[str] = set()
+        self._files = 0
+
+    def write(self, value: Value) -> str:
+        if type(value) is Node:
+            return value.shape.write(value.parts, self)
+        text = scalar_literal(value, self.name_of)
+        if text is None:
+            raise Unnameable(type(value).__name__)
+        return text
+
+    def fixture(self, name: str) -> str:
+        self.fixtures[name] = None
+        return name
+
+    def new_file_name(self, suffix: str) -> str:
+        self._files += 1
+        return file_name(self._files, suffix)
+
+    def define(self, hint: str, expression: str) -> str:
+        """Gives a value a variable that hides nothing which the test might import."""
+        known = vars(sys.modules[self.module])
+        if (
+            not hint.isidentifier()
+            or hint in _TAKEN
+            or hint in known
+            or hint in sys.stdlib_module_names
+            or hint == self.module
+        ):
+            hint = f"the_{hint}" if hint.isidentifier() else "value"
+        name = next(
+            each
+            for number in range(1, 999)
+            if (each := f"{hint}{number if number > 1 else ''}") not in self._names
+        )
+        self._names.add(name)
+        self.lines.append(f"{name} = {expression}")
+        return name
+
+    def watch(self, hint: str, expression: str) -> str:
+        key = f"{len(self.watched)} {hint}"
+        is_named = expression in self._names
+        fits_inline = key in self.inline and len(expression) < 50
+        is_function = expression.startswith("lambda")
+        self.watched[key] = (
+            expression if is_named or fits_inline or is_function else self.define(hint, expression)
+        )
+        return self.watched[key]
+
+    def _import_module(self, name: str) -> str:
+        if all(part.isidentifier() and not keyword.iskeyword(part) for part in name.split(".")):
+            if name.partition(".")[0] not in vars(sys.modules[self.module]) or name != self.module:
+                self.imports[f"import {name}"] = None
+                return name
+            # The module shares its name with something in it, as `triangle.triangle` does.
+            if "." not in name:
+                self.imports[f"import {name} as {name}_module"] = None
+                return f"{name}_module"
+        alias = re.sub(r"\W|^(?=\d)", "_", name.rpartition(".")[2]) + "_module"
+        self.imports["import importlib"] = None
+        self.imports[f'{alias} = importlib.import_module("{name}")'] = None
+        return alias
+
+    def attribute_of(self, owner: object, name: str) -> str:
+        """Imports the name itself unless that would clash, or pytest would collect it."""
+        if not isinstance(owner, ModuleType):
+            return f"{self.name_of(owner)}.{name}"
+        home, real = owner.__name__, getattr(owner, name)
+        rival = vars(sys.modules[self.module]).get(name, real)
+        is_test_case = isinstance(real, type) and any(base.__name__ == "TestCase" for base in real.__mro__)
+        clashes = getattr(rival, "__module__", None) != getattr(real, "__module__", None) or (
+            name in sys.stdlib_module_names and home != name
+        )
+        is_importable = all(part.isidentifier() and not keyword.iskeyword(part) for part in home.split("."))
+        if (
+            clashes
+            or is_test_case
+            or name in _TAKEN
+            or _MEANINGFUL_TO_PYTEST.match(name)
+            or not is_importable
+        ):
+            return f"{self._import_module(home)}.{name}"
+        self.imports[f"from {home} import {name}"] = None
+        return name
+
+    def name_of(self, real: Any) -> str:
+        """A module, class or function, by a name that the test file will have."""
+        if isinstance(real, ModuleType):
+            return self._import_module(real.__name__)
+        home = getattr(real, "__module__", None) or ""
+        first, *rest = getattr(real, "__qualname__", "<locals>").split(".")
+        if home == "builtins" and hasattr(builtins, first):
+            return first
+        module = sys.modules.get(_PUBLIC_HOMES.get(home, home))
+        if "<locals>" in rest or not hasattr(module, first):
+            raise Unnameable(first)
+        return ".".join([self.attribute_of(module, first), *rest])

@@ -1,0 +1,227 @@
+"""A value frozen as plain data, so that runs in different imports of a module can be compared."""
+
+from __future__ import annotations
+
+import collections
+import dataclasses
+import enum
+import inspect
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from types import SimpleNamespace
+from typing import Any, Literal
+from unittest.mock import NonCallableMock
+
+from pathwise.project import SCRATCH
+from pathwise.solver.infer.outside import is_stand_in
+from pathwise.solver.infer.sources import is_users
+from pathwise.solver.writing.literals import bracketed, quoted, scalar_literal
+from pathwise.solver.writing.script import Script, Unnameable
+
+_MAX_DEPTH = 5
+_MAX_ITEMS = 200
+_OF_THIS_MACHINE = re.compile(
+    rf"\b0x[0-9a-f]{{4,}}|{SCRATCH}|/project\b|/home/pathwise|/lib/python|[Ee]mscripten|wasm32|Mock (name|id)="
+)
+
+Kind = Literal["scalar", "float", "list", "set", "dict", "object", "mock", "function", "opaque"]
+
+
+@dataclass
+class Snapshot:
+    kind: Kind
+    type_name: str | None = None
+    """How a test names its class, if it can."""
+    literal: str | None = None
+    """Source for an equal value, if there is any."""
+    parts: dict[str, Snapshot] = field(default_factory=dict)
+    """By the suffix that reaches each, such as `[0]` or `.name`."""
+    size: int | None = None
+    number: float | None = None
+    sorted_literal: str | None = None
+    has_inexact: bool = False
+
+
+def is_inexact(number: float) -> bool:
+    """Whether its last digits might differ with the machine's maths library."""
+    return not math.isfinite(number) or float(f"{number:.10g}") != number
+
+
+class Photographer:
+    def __init__(self, script: Script) -> None:
+        self.script = script
+
+    def _name(self, thing: object) -> str | None:
+        try:
+            return self.script.name_of(thing)
+        except Unnameable:
+            return None
+
+    def take(self, value: Any, depth: int = 0) -> Snapshot:
+        kind = type(value)
+        if isinstance(value, NonCallableMock):
+            return self._mock(value)
+        if is_stand_in(value) or depth > _MAX_DEPTH:
+            return Snapshot("opaque")
+        if isinstance(value, enum.Enum) and value.name in kind.__members__ and (owner := self._name(kind)):
+            return Snapshot("scalar", owner, f"{owner}.{value.name}")
+        if kind is float:
+            return Snapshot(
+                "float",
+                "float",
+                scalar_literal(value, self.script.name_of),
+                number=value,
+                has_inexact=is_inexact(value),
+            )
+        if isinstance(value, PurePath):
+            return self._path(value)
+        if (text := scalar_literal(value, self.script.name_of)) is not None:
+            return self._scalar(value, text)
+        if isinstance(value, type) or inspect.isroutine(value):
+            return Snapshot("function", literal=self._name(value) if isinstance(value, type) else None)
+        if isinstance(value, list | tuple | set | frozenset | collections.deque):
+            return self._collection(value, depth)
+        if isinstance(value, dict):
+            return self._mapping(value, depth)
+        if isinstance(value, str | int):
+            return self.take(str.__str__(value) if isinstance(value, str) else int(value), depth)
+        return self._object(value, depth)
+
+    def exception(self, error: BaseException) -> Snapshot:
+        """Its class, or the nearest base that a test can name, and its message."""
+        name = next(name for cls in type(error).__mro__ if (name := self._name(cls)))
+        shown = Snapshot("object", name)
+        if isinstance(error, SystemExit):
+            shown.parts[".code"] = self.take(error.code)
+        elif (
+            len(error.args) == 1
+            and 0 < len(message := str(error)) < 120
+            and not _OF_THIS_MACHINE.search(message)
+        ):
+            pattern = re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", message)
+            is_raw = pattern != message and '"' not in pattern and pattern.isprintable()
+            shown.literal = f'r"{pattern}"' if is_raw else quoted(pattern)
+        return shown
+
+    def _scalar(self, value: Any, text: str) -> Snapshot:
+        if isinstance(value, str) and value.startswith(f"{SCRATCH}/solver/") and "\n" not in value:
+            return Snapshot("scalar", "str", f"str({self._path(PurePath(value)).literal})")
+        is_local = isinstance(value, str | bytes) and _OF_THIS_MACHINE.search(text)
+        is_nan = value != value
+        size = len(value) if isinstance(value, str | bytes) and not is_local else None
+        return Snapshot("scalar", self._name(type(value)), None if is_local or is_nan else text, size=size)
+
+    def _path(self, path: PurePath) -> Snapshot:
+        name = self.script.name_of(Path)
+        if path.is_relative_to(f"{SCRATCH}/solver") and "tmp_path" in self.script.fixtures:
+            return Snapshot(
+                "scalar", name, f"tmp_path / {quoted(str(path.relative_to(f'{SCRATCH}/solver')))}"
+            )
+        return Snapshot(
+            "scalar", name, None if _OF_THIS_MACHINE.search(str(path)) else f"{name}({quoted(str(path))})"
+        )
+
+    def _collection(self, value: Any, depth: int) -> Snapshot:
+        is_set = isinstance(value, set | frozenset)
+        base = set if is_set else tuple if isinstance(value, tuple) else list
+        shown = Snapshot(
+            "set" if is_set else "list",
+            self._name(type(value)) if is_users(type(value)) else base.__name__,
+            size=len(value),
+        )
+        if isinstance(value, frozenset | collections.deque):
+            shown.type_name = self._name(frozenset if is_set else collections.deque)
+        if len(value) > _MAX_ITEMS:
+            return shown
+        items = [self.take(item, depth + 1) for item in value]
+        shown.has_inexact = any(item.has_inexact for item in items)
+        shown.parts = {} if is_set else {f"[{index}]": item for index, item in enumerate(items)}
+        literals = [item.literal for item in items if item.literal is not None]
+        if len(literals) == len(items):
+            shown.literal = bracketed(base, sorted(literals) if is_set else literals)
+            if isinstance(value, collections.deque):
+                shown.literal = f"{shown.type_name}({shown.literal})"
+            if len({item.type_name for item in items}) == 1 and items[0].type_name in (
+                "str",
+                "int",
+                "tuple",
+                "list",
+            ):
+                shown.sorted_literal = self._sorted(value, depth)
+        return shown
+
+    def _sorted(self, value: Any, depth: int) -> str | None:
+        try:
+            return (
+                bracketed(list, [self.take(item, depth + 1).literal or "" for item in sorted(value)])
+                if depth < 2
+                else None
+            )
+        except TypeError:
+            return None
+
+    def _mapping(self, value: Mapping[Any, Any], depth: int) -> Snapshot:
+        shown = Snapshot("dict", "dict", size=len(value))
+        keys = [self.take(key, depth + 1).literal for key in list(value)[:_MAX_ITEMS]]
+        if len(value) > _MAX_ITEMS or None in keys:
+            return shown
+        items = [self.take(item, depth + 1) for item in value.values()]
+        shown.parts = {f"[{key}]": item for key, item in zip(keys, items, strict=True)}
+        shown.has_inexact = any(item.has_inexact for item in items)
+        if all(item.literal is not None for item in items):
+            entries = [f"{key}: {item.literal}" for key, item in zip(keys, items, strict=True)]
+            shown.literal, shown.sorted_literal = bracketed(dict, entries), bracketed(dict, sorted(entries))
+        return shown
+
+    def _object(self, value: Any, depth: int) -> Snapshot:
+        cls = type(value)
+        shown = Snapshot("object", self._name(cls))
+        if not is_users(cls) and cls is not SimpleNamespace:
+            if cls.__name__ in ("StringIO", "BytesIO") and not value.closed:
+                shown.parts[".getvalue()"] = self.take(value.getvalue(), depth + 1)
+            return shown
+        slots = [
+            name
+            for base in cls.__mro__
+            for name in getattr(base, "__slots__", ())
+            if len(name) > 1 or hasattr(value, name)
+        ]
+        for name in [*getattr(value, "__dict__", ()), *slots]:
+            if (
+                isinstance(name, str)
+                and name.isidentifier()
+                and not name.startswith("__")
+                and hasattr(value, name)
+            ):
+                shown.parts[f".{name}"] = self.take(getattr(value, name), depth + 1)
+        if (
+            dataclasses.is_dataclass(value)
+            and shown.type_name
+            and cls.__dataclass_params__.eq
+            and not hasattr(cls, "__post_init__")
+        ):
+            fields = [
+                (each.name, shown.parts.get(f".{each.name}"))
+                for each in dataclasses.fields(value)
+                if each.init
+            ]
+            if len(fields) == len(shown.parts) and all(
+                part and part.literal and not part.has_inexact for _, part in fields
+            ):
+                shown.literal = f"{shown.type_name}({', '.join(f'{name}={part.literal}' for name, part in fields if part)})"
+        return shown
+
+    def _mock(self, mock: Any) -> Snapshot:
+        """Its literal is the arguments of its only call."""
+        shown = Snapshot("mock", size=mock.call_count)
+        if mock.call_count == 1:
+            positional, keywords = mock.call_args
+            given = [("", self.take(each, 2)) for each in positional] + [
+                (f"{name}=", self.take(each, 2)) for name, each in keywords.items()
+            ]
+            if all(each.literal is not None and not each.has_inexact for _, each in given):
+                shown.literal = ", ".join(f"{prefix}{each.literal}" for prefix, each in given)
+        return shown

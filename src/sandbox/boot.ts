@@ -1,0 +1,92 @@
+import type { loadPyodide, PyodideAPI } from "pyodide";
+import type { RuntimeMessage } from "./protocol";
+import type { RuntimeBytes, RuntimeFile } from "./runtime-files";
+
+const SIGALRM = 14;
+const TICK_MS = 20;
+const POLLS_PER_CLOCK_READ = 16;
+
+type Loader = typeof loadPyodide;
+type Options = NonNullable<Parameters<Loader>[0]>;
+
+/**
+ * Stands in for the shared buffer that Pyodide polls for signals. A real one needs headers that a
+ * static host cannot send; a getter can watch the clock itself. `deadline.py` handles the ticks.
+ */
+function ticker(): Int32Array {
+  let polls = 0;
+  let due = 0;
+  const buffer = {
+    get 0(): number {
+      if (++polls % POLLS_PER_CLOCK_READ !== 0 || Date.now() < due) return 0;
+      due = Date.now() + TICK_MS;
+      return SIGALRM;
+    },
+    set 0(_cleared: number) {},
+  };
+  return buffer as unknown as Int32Array;
+}
+
+async function load(files: RuntimeBytes, urlOf: (file: RuntimeFile) => string): Promise<PyodideAPI> {
+  const { loadPyodide: start }: { loadPyodide: Loader } = await import(
+    /* @vite-ignore */ urlOf("pyodide.mjs")
+  );
+  const { default: createPyodideModule } = await import(/* @vite-ignore */ urlOf("pyodide.asm.mjs"));
+  globalThis.fetch = async (url) => {
+    const name = String(url).split("/").at(-1) as RuntimeFile;
+    return new Response(files[name], { headers: { "content-type": "application/wasm" } });
+  };
+  const options: Options = {
+    createPyodideModule,
+    lockFileContents: new TextDecoder().decode(files["pyodide-lock.json"]),
+    indexURL: "https://runtime.invalid/",
+    jsglobals: Object.create(null),
+    env: { HOME: "/home/pathwise", PYTHONHASHSEED: "0" },
+    enableRunUntilComplete: false,
+    stdin: () => null,
+  };
+  const pyodide = await start(options);
+  Reflect.deleteProperty(globalThis, "fetch");
+  const discard = { write: (bytes: Uint8Array): number => bytes.length };
+  pyodide.setStdout(discard);
+  pyodide.setStderr(discard);
+  return pyodide;
+}
+
+function describe(error: unknown): string {
+  const { message } = Object(error);
+  return String(message ?? error)
+    .trim()
+    .slice(-2000);
+}
+
+/** Boots Python in the current worker or process. Gives the function that answers a request. */
+export async function boot(
+  files: RuntimeBytes,
+  urlOf: (file: RuntimeFile) => string,
+  post: (message: RuntimeMessage) => void,
+): Promise<(request: string) => void> {
+  try {
+    const pyodide = await load(files, urlOf);
+    const searchPath = pyodide.pyimport("sys").path;
+    searchPath.remove("");
+    for (const archive of ["packages.zip", "pathwise.zip"] as const) {
+      pyodide.FS.writeFile(`/lib/${archive}`, new Uint8Array(files[archive]));
+      searchPath.append(`/lib/${archive}`);
+    }
+    pyodide.pyimport("pathwise.interpreter").prepare();
+    const { handle } = pyodide.pyimport("pathwise.api");
+    pyodide.setInterruptBuffer(ticker());
+    post({ kind: "ready", text: "" });
+    return (request) => {
+      try {
+        post({ kind: "reply", text: handle(request, (text: string) => post({ kind: "event", text })) });
+      } catch (error) {
+        post({ kind: "crashed", text: describe(error) });
+      }
+    };
+  } catch (error) {
+    post({ kind: "crashed", text: describe(error) });
+    return () => {};
+  }
+}

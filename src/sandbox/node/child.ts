@@ -1,0 +1,48 @@
+import { readFileSync, writeSync } from "node:fs";
+import { createInterface } from "node:readline";
+import { boot } from "../boot";
+import type { RuntimeMessage } from "../protocol";
+import { RUNTIME_FILES, type RuntimeBytes } from "../runtime-files";
+
+// Runs under Node's permission model. Requests come on standard input, a line each.
+
+const STDOUT = 1;
+const { exit, stdin } = process;
+const urlOf = (file: string): string => new URL(file, import.meta.url).href;
+
+/** Writes at once: Python holds the event loop for a whole request, so a stream would not drain. */
+function post(message: RuntimeMessage): void {
+  let rest = Buffer.from(`${JSON.stringify(message)}\n`);
+  while (rest.length > 0) {
+    try {
+      rest = rest.subarray(writeSync(STDOUT, rest));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") exit(1);
+    }
+  }
+}
+
+/**
+ * Pyodide is made to believe that it is in a web worker. It then never loads Node's modules, so
+ * Python finds no host file system, shell or socket among the objects that it can reach.
+ */
+function disguiseAsWorker(): void {
+  // Node loads these on first use, and needs `process` then.
+  void [Response, performance, crypto, TextDecoder];
+  for (const name of ["process", "WebSocket", "EventSource", "navigator"]) {
+    Reflect.deleteProperty(globalThis, name);
+  }
+  const WorkerGlobalScope = Object.defineProperty(() => {}, Symbol.hasInstance, { value: () => true });
+  Object.assign(globalThis, {
+    WorkerGlobalScope,
+    self: globalThis,
+    location: new URL("https://runtime.invalid/"),
+  });
+}
+
+const files = Object.fromEntries(
+  RUNTIME_FILES.map((name) => [name, readFileSync(new URL(name, import.meta.url))]),
+);
+const requests = createInterface({ input: stdin }).on("close", () => exit(0));
+disguiseAsWorker();
+requests.on("line", await boot(files as unknown as RuntimeBytes, urlOf, post));

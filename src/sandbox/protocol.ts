@@ -1,0 +1,143 @@
+import { z } from "zod/mini";
+import type { SearchPlan } from "../paths/plan";
+
+// Whatever comes back may have been written by a stranger's code, so all of it is validated.
+
+const count = z.int().check(z.minimum(0));
+const lines = z.array(count);
+const ratio = z.object({ covered: count, total: count });
+const figures = z.object({ lines: ratio, branches: ratio });
+export type Figures = z.infer<typeof figures>;
+
+export const coverageSchema = z.object({
+  covered: lines,
+  missed: lines,
+  missedBranches: z.array(z.object({ line: count, reason: z.string() })),
+  /** In the order of the tests. */
+  linesByTest: z.array(lines),
+  file: figures,
+  /** By the line of `def`. */
+  functions: z.record(z.string(), figures),
+});
+export type Coverage = z.infer<typeof coverageSchema>;
+
+export const traceSchema = z.object({
+  /** The line of `def`. */
+  function: count,
+  signals: z.array(z.string()),
+  end: z.enum(["returned", "raised", "suspended", "cut"]),
+  operands: z.record(z.string(), z.array(z.tuple([z.string(), z.string()]))),
+  errors: z.record(z.string(), z.object({ line: count, name: z.string() })),
+});
+export type CallTrace = z.infer<typeof traceSchema>;
+
+export const testResultSchema = z.object({
+  name: z.string(),
+  outcome: z.enum(["passed", "failed", "error", "skipped", "timeout"]),
+  message: z.optional(z.string()),
+  /** pytest's own explanation. */
+  details: z.optional(z.string()),
+  /** The lines of the user's files in the traceback, outermost first. */
+  places: z.optional(z.array(z.object({ file: z.string(), line: count }))),
+  advice: z.nullish(z.string()),
+  output: z.optional(z.string()),
+});
+export type TestResult = z.infer<typeof testResultSchema>;
+
+export interface ProjectFile {
+  path: string;
+  text: string;
+}
+
+/** The files as Python is to see them. Paths are relative, with `/`. */
+export interface Project {
+  files: ProjectFile[];
+  source: string;
+  /** The name under which `source` is imported. */
+  module: string;
+  /** The folders on `sys.path`. The first is the source's, and the working directory. */
+  importRoots: string[];
+}
+
+export interface TestRequest {
+  project: Project;
+  tests: string;
+  /** The limit for each test. */
+  seconds: number;
+  /** Tests to leave out, tests to give a low recursion limit, and tests to stop almost at once. */
+  skip: string[];
+  shallow: string[];
+  endless: string[];
+}
+
+export interface SolveRequest {
+  project: Project;
+  plan: SearchPlan;
+  seconds: number;
+  seed: number;
+}
+
+const testEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("collected"), tests: z.array(z.object({ name: z.string(), line: count })) }),
+  z.object({ type: z.literal("started"), name: z.string() }),
+  z.object({ type: z.literal("result"), result: testResultSchema }),
+  z.object({ type: z.literal("traces"), name: z.string(), traces: z.array(traceSchema) }),
+]);
+
+const foundTest = z.object({
+  /** A later test with the same key replaces this one. */
+  key: z.string(),
+  /** The goal that it reaches, if it was kept for one. */
+  goal: z.nullable(count),
+  /** Words for its name, after the function's. */
+  behaviour: z.string(),
+  /** What it is for, where it reaches no goal. */
+  purpose: z.nullable(z.string()),
+  /** An exception that the code did not raise on purpose. */
+  possibleBug: z.nullable(z.string()),
+  fixtures: z.array(z.string()),
+  imports: z.array(z.string()),
+  body: z.array(z.string()),
+});
+export type FoundTest = z.infer<typeof foundTest>;
+
+const solveEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("found"), test: foundTest }),
+  z.object({ type: z.literal("dropped"), key: z.string() }),
+  z.object({ type: z.literal("progress"), inputs: count }),
+]);
+
+const problem = z.nullable(z.string());
+
+export const OPERATIONS = {
+  check: {
+    event: z.never(),
+    reply: z.object({ problem: z.nullable(z.object({ line: count, message: z.string() })) }),
+  },
+  trim: { event: z.never(), reply: z.object({ text: z.string() }) },
+  measure: {
+    event: testEvent,
+    reply: z.object({ problem, output: z.string(), coverage: z.nullable(coverageSchema) }),
+  },
+  trace: { event: testEvent, reply: z.object({}) },
+  solve: { event: solveEvent, reply: z.object({ problem, notes: z.array(z.string()), inputs: count }) },
+};
+
+export interface Requests {
+  check: { text: string };
+  trim: { text: string };
+  measure: TestRequest;
+  trace: TestRequest;
+  solve: SolveRequest;
+}
+
+export type Operation = keyof Requests;
+export type EventOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["event"]>;
+export type ReplyOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["reply"]>;
+
+/** What a runtime posts. It is sent a request's JSON text, and nothing else. */
+export const runtimeMessage = z.object({
+  kind: z.enum(["ready", "event", "reply", "crashed"]),
+  text: z.string(),
+});
+export type RuntimeMessage = z.infer<typeof runtimeMessage>;
