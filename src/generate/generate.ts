@@ -1,0 +1,155 @@
+import { withFile } from "../judge/project";
+import { type Run, type RunOptions, runTests } from "../judge/run";
+import { requireValid } from "../judge/source";
+import { judge, statusOf } from "../judge/verdicts";
+import type { Llm } from "../llm/llm";
+import type { Analysis } from "../paths/analysis";
+import type { ParsePython, PythonModule } from "../paths/syntax/parser";
+import type { Project } from "../sandbox/protocol";
+import type { Sandbox } from "../sandbox/sandbox";
+import { solve } from "./solver";
+import { type Exchange, symPrompt } from "./symprompt";
+import { dropGenerated, type Generated, replaceGenerated } from "./test-file";
+
+export const GENERATORS = ["solver", "llm", "both"] as const;
+export const DEFAULT_BUDGET_SECONDS = 5;
+
+/** The LLM's tests are marked apart from the solver's, so that neither replaces the other's. */
+const LLM_MARK = "/llm";
+
+/** The test file. It is read anew for each change, since its owner may be typing in it meanwhile. */
+export interface TestsFile {
+  path: string;
+  read(): string;
+  write(text: string): void;
+}
+
+export interface Generation {
+  sandbox: Sandbox;
+  parse: ParsePython;
+  project: Project;
+  module: PythonModule;
+  analyses: Analysis[];
+  tests: TestsFile;
+  /** Without one, only the solver writes tests. */
+  llm?: Llm;
+  useSolver: boolean;
+  seconds: number;
+  seed: number;
+  signal?: AbortSignal;
+  onStatus?: (status: string) => void;
+  onNote?: (note: string) => void;
+  onExchange?: (exchange: Exchange) => void;
+  onResults?: RunOptions["onProgress"];
+}
+
+/** A run, and the text of the test file that it was of. */
+export interface Tested {
+  run: Run;
+  text: string;
+}
+
+async function run({ sandbox, project, tests, signal, onStatus, onResults }: Generation): Promise<Tested> {
+  onStatus?.("Running the tests");
+  const text = tests.read();
+  const files = withFile(project.files, tests.path, text);
+  return {
+    text,
+    run: await runTests(sandbox, { ...project, files }, tests.path, { signal, onProgress: onResults }),
+  };
+}
+
+function writerFor({ parse, project, tests }: Generation, mark: string): (generated: Generated[]) => void {
+  return (generated) => tests.write(replaceGenerated(parse, project, tests.read(), mark, generated));
+}
+
+/** The solver promises passing tests. One that passed alone can still fail among the others. */
+async function runAndPrune(job: Generation, solverNames: Set<string>): Promise<Tested> {
+  const { parse, project, tests } = job;
+  for (;;) {
+    const result = await run(job);
+    const failing = new Set(
+      result.run.tests
+        .filter(({ name, outcome }) => outcome !== "passed" && solverNames.has(name))
+        .map(({ name }) => name),
+    );
+    if (failing.size === 0) return result;
+    const before = tests.read();
+    tests.write(dropGenerated(parse, project, before, (name) => failing.has(name)));
+    if (tests.read() === before) return result;
+    job.onNote?.(`Left out, since they did not pass when run with the others: ${[...failing].join(", ")}.`);
+  }
+}
+
+async function generateWithSolver(job: Generation): Promise<Tested> {
+  const { sandbox, project, analyses, seconds, seed, signal } = job;
+  const names = new Set<string>();
+  for (const analysis of analyses) {
+    const { name } = analysis.focal;
+    const write = writerFor(job, name);
+    const noting = (test: Generated): Generated => ({
+      ...test,
+      write: (given) => {
+        names.add(given);
+        return test.write(given);
+      },
+    });
+    job.onStatus?.(`Searching for inputs to ${name}`);
+    const notes = await solve(sandbox, project, analysis, {
+      seconds,
+      seed,
+      signal,
+      ignoredFunctions: analyses.filter((other) => other !== analysis).map(({ focal }) => focal.line),
+      onTests: (generated) => write(generated.map(noting)),
+      onProgress: (inputs) =>
+        job.onStatus?.(`Searching for inputs to ${name}: ${inputs.toLocaleString("en")} tried`),
+    });
+    for (const note of notes) job.onNote?.(`${name}: ${note}`);
+  }
+  return runAndPrune(job, names);
+}
+
+/** After the solver, the LLM is asked only for the paths that are still missed. */
+async function generateWithLlm(job: Generation, llm: Llm, afterSolver: Tested | undefined): Promise<Tested> {
+  const { sandbox, parse, project, module, signal } = job;
+  const tests = parse(job.tests.read());
+  let asked = false;
+  for (const analysis of job.analyses) {
+    const { focal } = analysis;
+    const verdicts = afterSolver && judge(analysis, afterSolver.run, tests);
+    const paths = analysis.paths.filter((path) => !verdicts || statusOf(verdicts, path) === "missed");
+    asked ||= paths.length > 0;
+    const notes = await symPrompt(sandbox, parse, { module, moduleName: project.module, focal }, paths, {
+      llm,
+      signal,
+      onTests: writerFor(job, focal.name + LLM_MARK),
+      onExchange: (exchange) => {
+        job.onStatus?.(`Asking the LLM for path ${exchange.path} of ${focal.name}`);
+        job.onExchange?.(exchange);
+      },
+    });
+    for (const note of notes) job.onNote?.(`${focal.name}: ${note}`);
+  }
+  return afterSolver && !asked ? afterSolver : run(job);
+}
+
+/** Generated tests of a function that is gone would keep the whole file from being imported. */
+function dropOrphans({ parse, project, module, tests }: Generation): void {
+  const present = new Set(module.functions.map(({ name }) => name));
+  const kept = dropGenerated(
+    parse,
+    project,
+    tests.read(),
+    (_, mark) => !present.has(mark.replace(LLM_MARK, "")),
+  );
+  if (kept !== tests.read()) tests.write(kept);
+}
+
+/** Writes tests into the test file as they come, then runs it. After an error or a stop, those written stay. */
+export async function generateTests(job: Generation): Promise<Tested> {
+  await requireValid(job.sandbox, job.project.source, job.module.text, job.signal);
+  await requireValid(job.sandbox, job.tests.path, job.tests.read(), job.signal);
+  dropOrphans(job);
+  const afterSolver = job.useSolver ? await generateWithSolver(job) : undefined;
+  return job.llm ? generateWithLlm(job, job.llm, afterSolver) : (afterSolver ?? run(job));
+}

@@ -1,0 +1,121 @@
+import { z } from "zod/mini";
+import { digest } from "../judge/digest";
+import { runSchema } from "../judge/run";
+import { CRITERIA } from "../paths/analysis";
+import type { ProjectFile } from "../sandbox/protocol";
+
+export const FORMAT_VERSION = 1;
+
+/** A link, file or draft that cannot be opened. The message says why, and what to do. */
+export class Unreadable extends Error {}
+
+export function isSafePath(path: string): boolean {
+  return path.length < 400 && path.split("/").every((part) => !/^\.{0,2}$|[\\\p{Cc}]/u.test(part));
+}
+
+const fileSchema = z.object({
+  path: z.string().check(z.refine(isSafePath, "not a relative path")),
+  text: z.string(),
+});
+
+const workspaceSchema = z
+  .object({
+    version: z.literal(FORMAT_VERSION),
+    files: z.array(fileSchema).check(z.minLength(1)),
+    /** The file in the source editor. Its tests are the file that `testsPathFor` names. */
+    source: z.string(),
+    /** The focal function's qualified name. */
+    function: z.optional(z.string()),
+    criterion: z.enum(CRITERIA),
+    split: z.boolean(),
+    selection: z.optional(
+      z.discriminatedUnion("kind", [
+        z.object({ kind: z.literal("path"), id: z.int() }),
+        z.object({ kind: z.literal("test"), name: z.string() }),
+        z.object({ kind: z.literal("line"), line: z.int() }),
+      ]),
+    ),
+    results: z.optional(
+      z.object({
+        source: z.string(),
+        /** `revisionOf` the files that were run. */
+        revision: z.string(),
+        run: runSchema,
+        /** They came in a link or a file, and have not been run here. */
+        fromSender: z.optional(z.boolean()),
+      }),
+    ),
+  })
+  .check(
+    z.refine(
+      ({ files, source }) => files.some(({ path }) => path === source),
+      "its open file is not among its files",
+    ),
+    z.refine(({ files }) => findClash(files) === undefined, "two of its files have the same path"),
+  );
+
+/** All that a user has made. It has no place for a key or an endpoint. */
+export type Workspace = z.infer<typeof workspaceSchema>;
+export type Selection = NonNullable<Workspace["selection"]>;
+export type Results = NonNullable<Workspace["results"]>;
+
+/** A path that two files share, or that is both a file and a folder. */
+export function findClash(files: ProjectFile[]): string | undefined {
+  const seen = new Set<string>();
+  const folders = new Set(
+    files.flatMap(({ path }) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))),
+  );
+  return files.find(({ path }) => folders.has(path) || seen.size === seen.add(path).size)?.path;
+}
+
+const digests = new WeakMap<ProjectFile, string>();
+
+export function revisionOf(files: ProjectFile[]): string {
+  const each = files
+    .filter(({ text }) => text !== "")
+    .map((file) => {
+      const known = digests.get(file) ?? digest(`${file.path}\n${file.text}`);
+      digests.set(file, known);
+      return known;
+    });
+  return digest(each.sort().join(""));
+}
+
+export function newWorkspace(files: ProjectFile[], source: string, focal?: string): Workspace {
+  return { version: FORMAT_VERSION, files, source, function: focal, criterion: "minimal", split: false };
+}
+
+/** `what` names the thing in messages: "link", "file". */
+export function readWorkspace(json: string, what: string): Workspace {
+  let data: unknown;
+  try {
+    data = JSON.parse(json);
+  } catch {
+    throw new Unreadable(`This ${what} is damaged or cut short: it is not valid JSON.`);
+  }
+  const { version } = Object(data);
+  if (typeof version === "number" && version > FORMAT_VERSION) {
+    throw new Unreadable(
+      `This ${what} was made by a newer Pathwise. Reload the page, or open it on the site that made it.`,
+    );
+  }
+  const parsed = workspaceSchema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  const cause =
+    issue?.code === "custom"
+      ? issue.message
+      : `${issue?.path.join(".") || "its content"} is missing or wrong`;
+  throw new Unreadable(`This ${what} is not a Pathwise workspace: ${cause}.`);
+}
+
+/** Anyone can write results into a link or a file, so they count as the sender's until run again. */
+export function asReceived(workspace: Workspace): Workspace {
+  return workspace.results
+    ? { ...workspace, results: { ...workspace.results, fromSender: true } }
+    : workspace;
+}
+
+export function writeWorkspaceFile(workspace: Workspace): string {
+  return `${JSON.stringify(workspace, null, 1)}\n`;
+}

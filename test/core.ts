@@ -1,0 +1,42 @@
+import { readFileSync } from "node:fs";
+import { afterAll } from "vitest";
+import { loadParser, startSandbox } from "../src/cli/assets";
+import { describeProject } from "../src/judge/project";
+import { type Run, type RunOptions, runTests } from "../src/judge/run";
+import { type Analysis, type AnalysisOptions, analyse } from "../src/paths/analysis";
+import type { Project } from "../src/sandbox/protocol";
+
+export const parse = await loadParser();
+
+/** Python starts on first use, once for each test file. */
+export const sandbox = startSandbox();
+afterAll(() => sandbox.close());
+
+export function fixture(name: string): string {
+  return readFileSync(`fixtures/${name}`, "utf8");
+}
+
+/** The named function, or the first. */
+export function analysisOf(text: string, name?: string, options: Partial<AnalysisOptions> = {}): Analysis {
+  const module = parse(text);
+  const focal = module.functions.find((each) => name === undefined || each.name === name);
+  if (!focal || module.problem)
+    throw new Error(`No function ${name ?? ""}: ${JSON.stringify(module.problem)}`);
+  return analyse(module, focal, { criterion: "minimal", ...options });
+}
+
+/** The first file is the source. */
+export function projectOf(files: Record<string, string>): Project {
+  const list = Object.entries(files).map(([path, text]) => ({ path, text }));
+  return describeProject(list, list[0]?.path ?? "");
+}
+
+/** Runs `tests` against a module named `subject`. */
+export function runOn(source: string, tests: string, options?: RunOptions): Promise<Run> {
+  return runTests(
+    sandbox,
+    projectOf({ "subject.py": source, "test_subject.py": tests }),
+    "test_subject.py",
+    options,
+  );
+}
