@@ -1,0 +1,110 @@
+import { readFileSync } from "node:fs";
+import { type Browser, test as base, expect, type Locator, type Page } from "@playwright/test";
+import { startSite } from "./servers";
+
+/** The page, by the roles and names that stay stable. */
+export class App {
+  constructor(
+    readonly page: Page,
+    readonly site: string,
+  ) {}
+
+  get paths(): Locator {
+    return this.page.getByRole("list", { name: "Paths" }).getByRole("listitem");
+  }
+  get results(): Locator {
+    return this.page.getByRole("list", { name: "Test results" }).getByRole("listitem");
+  }
+  get coverage(): Locator {
+    return this.page.getByRole("status", { name: "Coverage" });
+  }
+  get error(): Locator {
+    return this.page.getByRole("alert", { name: "Error" });
+  }
+  get focal(): Locator {
+    return this.page.getByRole("combobox", { name: "Function" });
+  }
+  get sourcePane(): Locator {
+    return this.page.getByRole("region", { name: "Source code" });
+  }
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async open(fragment = ""): Promise<void> {
+    await this.page.goto(this.site + fragment);
+    await expect(this.focal).toBeVisible();
+  }
+
+  /** Replaces an editor's text through the clipboard, as a user does. */
+  async paste(editor: "Source" | "Tests", text: string): Promise<void> {
+    await this.page.evaluate((content) => navigator.clipboard.writeText(content), text);
+    await this.page.getByRole("textbox", { name: editor }).focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.press("ControlOrMeta+v");
+  }
+
+  async textOf(editor: "Source" | "Tests"): Promise<string> {
+    await this.page.getByRole("textbox", { name: editor }).focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.press("ControlOrMeta+c");
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  async finish(action: "Generate tests" | "Run tests"): Promise<void> {
+    await this.button(action).click();
+    await expect(this.button(action)).toBeEnabled({ timeout: 90_000 });
+  }
+
+  async choose(menu: string, item: string | RegExp): Promise<void> {
+    await this.page.getByRole("button", { name: menu }).click();
+    await this.page.getByRole("menuitem", { name: item }).click();
+  }
+
+  async share(): Promise<string> {
+    await this.button("Share").click();
+    return this.page.getByRole("textbox", { name: "Link" }).inputValue();
+  }
+
+  async download(button: string): Promise<{ name: string; text: string }> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+  }
+
+  async drop(files: Record<string, string | Uint8Array>): Promise<void> {
+    const entries = Object.entries(files).map(
+      ([name, content]) => [name, [...Buffer.from(content)]] as const,
+    );
+    const dataTransfer = await this.page.evaluateHandle((given) => {
+      const transfer = new DataTransfer();
+      for (const [name, bytes] of given) transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    }, entries);
+    await this.page.dispatchEvent("main", "drop", { dataTransfer });
+  }
+}
+
+/** Somebody else, in a browser profile of their own. */
+export async function colleague(browser: Browser, link: string): Promise<App> {
+  const app = new App(await (await browser.newContext()).newPage(), link);
+  await app.open();
+  return app;
+}
+
+export const test = base.extend<{ app: App }, { site: string }>({
+  site: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const site = await startSite();
+      await use(site.url);
+      site.close();
+    },
+    { scope: "worker" },
+  ],
+  app: async ({ page, site }, use) => {
+    const errors: string[] = [];
+    page.on("pageerror", ({ message }) => errors.push(message));
+    await use(new App(page, site));
+    expect(errors).toEqual([]);
+  },
+});

@@ -1,0 +1,26 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { createParser, type ParsePython } from "../paths/syntax/parser";
+import { nodeHost } from "../sandbox/node/host";
+import { createSandbox, type Sandbox } from "../sandbox/sandbox";
+
+// Tests and benchmarks import this file unbundled, and use the assets where set-up put them.
+declare const PATHWISE_BUNDLED: boolean | undefined;
+const isBundled = typeof PATHWISE_BUNDLED !== "undefined";
+const ROOT = fileURLToPath(new URL(isBundled ? "../" : "../../", import.meta.url));
+
+export const PAGE_FOLDER = join(ROOT, "dist");
+
+export function loadParser(): Promise<ParsePython> {
+  const grammar = (name: string): Uint8Array =>
+    readFileSync(join(ROOT, isBundled ? "dist-cli" : "grammars", name));
+  return createParser({
+    runtime: grammar("web-tree-sitter.wasm"),
+    python: grammar("tree-sitter-python.wasm"),
+  });
+}
+
+export function startSandbox(): Sandbox {
+  return createSandbox(nodeHost(join(ROOT, isBundled ? "dist" : "public", "runtime")));
+}

@@ -1,0 +1,109 @@
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { describeProject, folderOf, joinPath, testsPathFor, withFile } from "../judge/project";
+import type { ParsePython } from "../paths/syntax/parser";
+import type { Project, ProjectFile } from "../sandbox/protocol";
+import { isClutter, MAX_FILE_BYTES, MAX_FILES, readCompanion, readSource } from "../workspace/intake";
+import { importedFiles } from "../workspace/needs";
+
+/** Bad input or usage: exit status 2, and the message without a stack trace. */
+export class BadInput extends Error {}
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "there is no such file or folder",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
+/** Tests from outside the import root come in this folder, with their conftest.py and their helpers. */
+const GUEST = "pathwise-tests/";
+
+export function fileError(verb: string, path: string, error: unknown): BadInput {
+  const { code = "", message } = error as NodeJS.ErrnoException;
+  return new BadInput(`Cannot ${verb} ${path}: ${CAUSES[code] ?? message}.`);
+}
+
+export function readPython(path: string): string {
+  let bytes: Uint8Array;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    throw fileError("read", path, error);
+  }
+  return readSource(path, bytes);
+}
+
+function importRootOf(file: string): string {
+  let folder = dirname(resolve(file));
+  while (existsSync(join(folder, "__init__.py")) && dirname(folder) !== folder) folder = dirname(folder);
+  return folder;
+}
+
+function readBelow(root: string, path: string): ProjectFile | undefined {
+  try {
+    const stats = statSync(join(root, path));
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES
+      ? readCompanion({ path, bytes: readFileSync(join(root, path)) })
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A package comes whole, since it may load its own modules and data by computed names. */
+function packageFiles(root: string, folder: string): string[] {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    if (isClutter(entry.name)) return [];
+    return entry.isDirectory() ? packageFiles(root, path) : entry.isFile() ? [path] : [];
+  });
+}
+
+export interface LoadedProject {
+  project: Project;
+  testsPath: string;
+}
+
+/** Copies of a file, its tests, and the neighbours that they import. Nothing else of the host is read. */
+export function loadProject(parse: ParsePython, file: string, testsFile?: string): LoadedProject {
+  const root = importRootOf(file);
+  const within = (path: string): string => relative(root, resolve(path)).split(sep).join("/");
+  const source = within(file).replace(/(?<!\.py)$/, ".py");
+  const given = new Map([[source, readPython(file)]]);
+
+  const isOutside = testsFile !== undefined && /^(\.\.\/|[A-Za-z]:)/.test(within(testsFile));
+  const testsPath =
+    testsFile && (isOutside ? GUEST + basename(testsFile) : within(testsFile)).replace(/(?<!\.py)$/, ".py");
+  if (testsFile && testsPath && testsPath !== source) given.set(testsPath, readPython(testsFile));
+  const read = (path: string): string | undefined =>
+    given.get(path) ??
+    (isOutside && path.startsWith(GUEST)
+      ? readBelow(dirname(testsFile), path.slice(GUEST.length))
+      : readBelow(root, path)
+    )?.text;
+
+  const testsFolder = folderOf(testsPath ?? "");
+  const conftests = testsPath ? ["conftest.py", joinPath(testsFolder, "conftest.py")] : [];
+  const texts = importedFiles(parse, [...given.keys(), ...conftests], ["", testsFolder], read);
+  const packages = [...texts.keys()]
+    .filter((path) => /^[^/]+\/__init__\.py$/.test(path) && !path.startsWith(GUEST))
+    .map(folderOf);
+  const rest = packages.flatMap((folder) => packageFiles(root, folder)).filter((path) => !texts.has(path));
+  const files = [
+    ...[...texts].map(([path, text]) => ({ path, text })),
+    ...(rest.length > MAX_FILES ? [] : rest.flatMap((path) => readBelow(root, path) ?? [])),
+  ];
+  const project = describeProject(files, source);
+  return { project, testsPath: testsPath ?? testsPathFor(project) };
+}
+
+/** The files for a workspace, with the tests where the page looks for them. */
+export function withTestsInPlace({ project, testsPath }: LoadedProject): ProjectFile[] {
+  const tests = project.files.find(({ path }) => path === testsPath);
+  if (!tests || testsPath === project.source) return project.files;
+  const others = project.files
+    .filter((file) => file !== tests)
+    .map(({ path, text }) => ({ path: path.replace(GUEST, ""), text }));
+  const unique = [...new Map(others.map((file) => [file.path, file])).values()];
+  return withFile(unique, testsPathFor({ ...project, files: unique }), tests.text);
+}

@@ -1,0 +1,43 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import open from "open";
+import sirv from "sirv";
+import { toFragment } from "../workspace/link";
+import { PAGE_FOLDER } from "./assets";
+import { workspaceOf } from "./commands";
+import { BadInput } from "./files";
+
+/** Drafts are stored by origin, so the same port brings the same drafts back. */
+const USUAL_PORT = 7284;
+const LOOPBACK = "127.0.0.1";
+
+async function listen(server: Server, port: number): Promise<void> {
+  await once(server.listen(port, LOOPBACK), "listening");
+}
+
+export async function serveCommand(
+  file: string | undefined,
+  flags: { port?: number; open: boolean; json?: boolean },
+): Promise<void> {
+  const fragment = file === undefined ? "" : toFragment(await workspaceOf(file, {}));
+  const server = createServer(sirv(PAGE_FOLDER, { dev: true, etag: true }));
+  try {
+    await listen(server, flags.port ?? USUAL_PORT);
+  } catch (error) {
+    if (flags.port !== undefined)
+      throw new BadInput(
+        `Cannot listen on port ${flags.port} (${(error as NodeJS.ErrnoException).code}). Choose another with --port.`,
+      );
+    await listen(server, 0);
+  }
+  const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${fragment}`;
+  console.log(flags.json ? JSON.stringify({ url }) : url);
+  console.error("Pathwise is running at that address. Press Ctrl+C to stop it.");
+  // With no browser to open, the printed address is all that is needed.
+  if (flags.open)
+    await open(url).then(
+      (child) => child.on("error", () => {}),
+      () => {},
+    );
+}

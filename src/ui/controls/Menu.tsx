@@ -1,0 +1,51 @@
+import { DropdownMenu } from "radix-ui";
+import type { ReactNode } from "react";
+
+export function Menu({
+  trigger,
+  align = "start",
+  children,
+}: {
+  trigger: ReactNode;
+  align?: "start" | "end";
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content className="floating menu" align={align} sideOffset={6} collisionPadding={8}>
+          {children}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}
+
+interface ItemProps {
+  icon?: ReactNode;
+  label: string;
+  hint?: string;
+  onSelect: () => void;
+}
+
+export function MenuItem({ icon, label, hint, onSelect }: ItemProps): ReactNode {
+  return (
+    <DropdownMenu.Item className="menu-item" onSelect={onSelect} textValue={label}>
+      {icon}
+      <span className="menu-text">
+        {label}
+        {hint && <small>{hint}</small>}
+      </span>
+    </DropdownMenu.Item>
+  );
+}
+
+export function MenuHeading({ children }: { children: string }): ReactNode {
+  return (
+    <>
+      <DropdownMenu.Separator className="menu-rule" />
+      <DropdownMenu.Label className="menu-heading">{children}</DropdownMenu.Label>
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { Download, Ellipsis, Files, Pencil, Plus, Trash2 } from "lucide-react";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { baseName } from "../../judge/project";
+import { Field } from "../controls/Field";
+import { IconButton } from "../controls/IconButton";
+import { Menu, MenuItem } from "../controls/Menu";
+import { Modal } from "../controls/Modal";
+import { download } from "../shell/transfer";
+import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../state/files";
+import { currentWorkspace, textOf, useWorkspace } from "../state/workspace";
+
+const MAX_TABS = 3;
+
+function RenameDialog({ source, onClose }: { source: string; onClose: () => void }): ReactNode {
+  const [name, setName] = useState(source);
+  const [refusal, setRefusal] = useState<string>();
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    const reason = renameSource(name.trim());
+    if (reason) setRefusal(reason);
+    else onClose();
+  };
+  return (
+    <Modal title="Rename the file" onClose={onClose}>
+      <form className="stack" onSubmit={submit}>
+        <Field
+          label="Name"
+          value={name}
+          aria-invalid={refusal !== undefined}
+          hint={refusal ?? "The tests import it by this name."}
+          onChange={setName}
+        />
+        <button type="submit" className="button primary">
+          Rename
+        </button>
+      </form>
+    </Modal>
+  );
+}
+
+export function FileTabs(): ReactNode {
+  const source = useWorkspace(({ workspace }) => workspace.source);
+  const paths = useWorkspace(({ workspace }) => sourceFiles(workspace).join("\n")).split("\n");
+  const [isRenaming, setRenaming] = useState(false);
+  const tabs = paths.length > MAX_TABS ? [source] : paths;
+  return (
+    <nav className="file-tabs" aria-label="Files">
+      {paths.length > MAX_TABS && (
+        <Menu
+          trigger={
+            <button type="button" className="button quiet" aria-label={`All ${paths.length} files`}>
+              <Files /> {paths.length}
+            </button>
+          }
+        >
+          {paths.toSorted().map((path) => (
+            <MenuItem key={path} label={path} onSelect={() => openFile(path)} />
+          ))}
+        </Menu>
+      )}
+      {tabs.map((path) => (
+        <button
+          key={path}
+          type="button"
+          className="tab file-tab"
+          title={path}
+          aria-current={path === source}
+          onClick={() => openFile(path)}
+          onDoubleClick={() => setRenaming(true)}
+        >
+          {baseName(path)}
+        </button>
+      ))}
+      <Menu
+        trigger={
+          <IconButton label="File actions">
+            <Ellipsis />
+          </IconButton>
+        }
+      >
+        <MenuItem icon={<Pencil />} label="Rename…" onSelect={() => setRenaming(true)} />
+        <MenuItem
+          icon={<Download />}
+          label="Download this file"
+          onSelect={() => download(baseName(source), textOf(currentWorkspace(), source))}
+        />
+        <MenuItem icon={<Trash2 />} label="Remove, with its tests" onSelect={removeSource} />
+      </Menu>
+      <IconButton label="New file" onClick={addEmptyFile}>
+        <Plus />
+      </IconButton>
+      {isRenaming && <RenameDialog source={source} onClose={() => setRenaming(false)} />}
+    </nav>
+  );
+}

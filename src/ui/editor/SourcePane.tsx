@@ -1,0 +1,86 @@
+import { type ReactNode, useEffect, useMemo } from "react";
+import { functionAt } from "../../paths/syntax/functions";
+import { useFocus } from "../state/focus";
+import { reveal } from "../state/panes";
+import { useSyntax } from "../state/syntax-check";
+import { chooseFunction, currentWorkspace, select, useWorkspace } from "../state/workspace";
+import { CodeEditor } from "./CodeEditor";
+import {
+  coverageDecorations,
+  highlightDecorations,
+  problemDecoration,
+  unreachableDecorations,
+} from "./decorations";
+import { FileTabs } from "./FileTabs";
+
+function followCursor(line: number, isPointing: boolean): void {
+  const { module } = useFocus.getState();
+  const under = module && functionAt(module.functions, line);
+  if (under && (isPointing || !module.problem)) chooseFunction(under.name);
+  if (isPointing) select({ kind: "line", line });
+  else if (currentWorkspace().selection?.kind === "line") select(undefined);
+}
+
+function FunctionPicker(): ReactNode {
+  const functions = useFocus(({ module }) => module?.functions) ?? [];
+  const focal = useFocus(({ analysis }) => analysis?.focal.name);
+  const chosen = useWorkspace(({ workspace }) => workspace.function);
+  const pick = (name: string): void => {
+    chooseFunction(name);
+    reveal(currentWorkspace().source, functions.find((each) => each.name === name)?.firstLine ?? 1);
+  };
+  return (
+    <select
+      className="function-picker"
+      aria-label="Function"
+      value={focal ?? chosen ?? ""}
+      disabled={functions.length === 0}
+      onChange={({ target }) => pick(target.value)}
+    >
+      {functions.length === 0 && <option value="">no function</option>}
+      {functions.map(({ name }) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
+  );
+}
+
+export function SourcePane(): ReactNode {
+  const source = useWorkspace(({ workspace }) => workspace.source);
+  const opening = useWorkspace((state) => state.opening);
+  const { analysis, isBehind, highlight, run, results } = useFocus();
+  const problem = useSyntax((syntax) => syntax.problem);
+  const coverage = useMemo(
+    () => (run && results === "fresh" ? coverageDecorations(run) : []),
+    [run, results],
+  );
+  const decorations = useMemo(
+    () => [
+      ...coverage,
+      ...highlightDecorations(highlight),
+      ...(analysis && !isBehind ? unreachableDecorations(analysis.graph) : []),
+      ...(problem ? [problemDecoration(problem)] : []),
+    ],
+    [coverage, highlight, analysis, isBehind, problem],
+  );
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each newly opened workspace starts at its function
+  useEffect(() => reveal(source, useFocus.getState().analysis?.focal.firstLine ?? 1), [source, opening]);
+
+  return (
+    <section className="pane source-pane" aria-label="Source code">
+      <div className="pane-bar">
+        <FileTabs />
+        <span className="spacer" />
+        <FunctionPicker />
+      </div>
+      <CodeEditor
+        label="Source"
+        path={source}
+        placeholder="Paste a Python function here, or drop a file on the page."
+        decorations={decorations}
+        hasGutter
+        onCursor={followCursor}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,108 @@
+import type { Run } from "../../judge/run";
+import type { Graph } from "../../paths/graph/types";
+import type { SyntaxProblem } from "../../paths/syntax/problems";
+import type { Highlight } from "../state/highlight";
+import { type Decoration, monaco } from "./monaco";
+
+const TESTS_IN_HOVER = 8;
+const LINE_END = 100_000;
+
+/** Hovers are Markdown, and the user's text in them must stay text. */
+function plain(text: string): string {
+  return text.replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}
+
+export function onLine(line: number, options: Decoration["options"]): Decoration {
+  return { range: new monaco.Range(line, 1, line, LINE_END), options };
+}
+
+/** coverage.py words a missed branch as "line 3 didn't jump to line 5 because ...". */
+function shortReason(reason: string): string {
+  return (
+    reason.match(/(never|always) (true|false)|loop .*|pattern .*/)?.[0].replace(/ on line \d+/, "") ??
+    "a branch was never taken"
+  );
+}
+
+export function coverageDecorations({ coverage, tests }: Run): Decoration[] {
+  const ranBy = new Map<number, string[]>();
+  for (const [index, lines] of coverage.linesByTest.entries()) {
+    for (const line of lines) ranBy.set(line, [...(ranBy.get(line) ?? []), tests[index]?.name ?? ""]);
+  }
+  const covered = coverage.covered.map((line) => {
+    const reasons = coverage.missedBranches.filter((each) => each.line === line).map(({ reason }) => reason);
+    const names = ranBy.get(line) ?? [];
+    const more = names.length > TESTS_IN_HOVER ? `\n- and ${names.length - TESTS_IN_HOVER} more` : "";
+    const who =
+      names.length > 0
+        ? `Run by:\n${names
+            .slice(0, TESTS_IN_HOVER)
+            .map((name) => `- ${plain(name)}`)
+            .join("\n")}${more}`
+        : "Run when the file was imported.";
+    const hover = [
+      ...reasons.map((reason) => ({ value: `**Partly covered:** ${plain(reason)}.` })),
+      { value: who },
+    ];
+    const state = reasons.length > 0 ? "partial" : "covered";
+    return onLine(line, {
+      isWholeLine: true,
+      className: `line-${state}`,
+      glyphMarginClassName: `gutter gutter-${state}`,
+      glyphMarginHoverMessage: hover,
+      hoverMessage: hover,
+      after: reasons[0]
+        ? {
+            content: `  ${shortReason(reasons[0])}`,
+            inlineClassName: "line-remark",
+            cursorStops: monaco.editor.InjectedTextCursorStops.None,
+          }
+        : undefined,
+    });
+  });
+  const hover = { value: "**Missed:** no test ran this line." };
+  const missed = coverage.missed.map((line) =>
+    onLine(line, {
+      isWholeLine: true,
+      className: "line-missed",
+      glyphMarginClassName: "gutter gutter-missed",
+      glyphMarginHoverMessage: hover,
+      hoverMessage: hover,
+    }),
+  );
+  return [...covered, ...missed];
+}
+
+export function highlightDecorations({ lines, departure }: Highlight): Decoration[] {
+  const lit = lines.map((line) =>
+    onLine(line, {
+      isWholeLine: true,
+      className: "line-lit",
+      linesDecorationsClassName: "bar-lit",
+      zIndex: 1,
+    }),
+  );
+  return departure
+    ? [...lit, onLine(departure.line, { isWholeLine: true, className: "line-departure", zIndex: 2 })]
+    : lit;
+}
+
+export function unreachableDecorations({ nodes }: Graph): Decoration[] {
+  const statements = nodes.filter(({ unreachable }) => unreachable).flatMap((node) => node.statements);
+  return statements.map(({ line, endLine }) => ({
+    range: new monaco.Range(line, 1, endLine, LINE_END),
+    options: {
+      inlineClassName: "code-unreachable",
+      hoverMessage: { value: "**Unreachable:** no path leads here." },
+    },
+  }));
+}
+
+export function problemDecoration({ line, message }: SyntaxProblem): Decoration {
+  return onLine(line, {
+    isWholeLine: true,
+    className: "line-missed",
+    glyphMarginClassName: "gutter gutter-problem",
+    hoverMessage: { value: plain(message) },
+  });
+}

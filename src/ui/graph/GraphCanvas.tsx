@@ -1,0 +1,177 @@
+import cytoscape, { type Core, type NodeSingular } from "cytoscape";
+import { Maximize, Minus, Plus } from "lucide-react";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import type { Verdicts } from "../../judge/verdicts";
+import type { Graph } from "../../paths/graph/types";
+import { Empty } from "../controls/Empty";
+import { IconButton } from "../controls/IconButton";
+import type { Highlight } from "../state/highlight";
+import { useTheme } from "../state/theme";
+import { select } from "../state/workspace";
+import { drawingOf, rowsOf } from "./drawing";
+import { elementsOf } from "./elements";
+import { nodeStates } from "./node-state";
+import { pickNode } from "./pick-node";
+import { graphStyle } from "./style";
+import { bringIntoView, fit, zoomBy } from "./viewport";
+
+/** Beyond this, redrawing would make typing stutter. */
+const MAX_DRAWN_NODES = 500;
+
+interface GraphCanvasProps {
+  graph: Graph;
+  /** The edges to show, if not all. */
+  only: Set<number> | undefined;
+  verdicts: Verdicts | undefined;
+  highlight: Highlight;
+}
+
+function paint(
+  view: Core,
+  graph: Graph,
+  verdicts: Verdicts | undefined,
+  { isRoute, nodes, edges, departure }: Highlight,
+): void {
+  const states = verdicts && nodeStates(graph, verdicts);
+  view.batch(() => {
+    view.elements().removeClass("covered partial missed lit faded departure");
+    view.elements().forEach((element) => {
+      const index: number = element.data("index");
+      const isNode = element.group() === "nodes";
+      const state = isNode
+        ? index > 0 && states?.[index]
+        : verdicts && (verdicts.takenEdges.has(index) ? "covered" : "missed");
+      if (state) element.addClass(state);
+      if ((isNode ? nodes : edges).has(index)) element.addClass("lit");
+      else if (isRoute) element.addClass("faded");
+      if (isNode && departure?.node === index) element.addClass("departure");
+    });
+  });
+}
+
+/** The wheel scrolls, as it does in the panes on either side. With Ctrl, or a pinch, it zooms. */
+function onWheel(view: Core, event: WheelEvent): void {
+  event.preventDefault();
+  event.stopPropagation();
+  const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 20;
+  if (event.ctrlKey || event.metaKey)
+    zoomBy(view, Math.exp(-Math.sign(event.deltaY) * Math.min(0.2, Math.abs(event.deltaY * scale) / 100)), {
+      x: event.offsetX,
+      y: event.offsetY,
+    });
+  else view.panBy({ x: -event.deltaX * scale, y: -event.deltaY * scale });
+}
+
+export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasProps): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<Core>();
+  const drawing = useMemo(() => drawingOf(graph, only), [graph, only]);
+  const isTooLarge = drawing.boxes.length > MAX_DRAWN_NODES;
+  const elements = useMemo(
+    () => (isTooLarge ? [] : elementsOf(graph, drawing)),
+    [graph, drawing, isTooLarge],
+  );
+  /** Once the user has moved the view, an edit must not move it again. */
+  const isSteered = useRef(false);
+  const dark = useTheme((theme) => theme.dark);
+
+  useEffect(() => {
+    const element = container.current;
+    if (!element) return;
+    const created = cytoscape({
+      container: element,
+      minZoom: 0.03,
+      maxZoom: 3,
+      autoungrabify: true,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+    });
+    created.on("dragpan pinchzoom", () => {
+      isSteered.current = true;
+    });
+    element.parentElement?.addEventListener(
+      "wheel",
+      (event) => {
+        isSteered.current = true;
+        onWheel(created, event);
+      },
+      { capture: true, passive: false },
+    );
+    const resizes = new ResizeObserver(() => {
+      created.resize();
+      if (!isSteered.current) fit(created);
+    });
+    resizes.observe(element);
+    setView(created);
+    return () => {
+      resizes.disconnect();
+      created.destroy();
+    };
+  }, []);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the style reads the theme's tokens from the page
+  useEffect(() => void view?.style(graphStyle()), [view, dark]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another route is another picture
+  useEffect(() => {
+    isSteered.current = false;
+  }, [only === undefined]);
+
+  useEffect(() => {
+    if (!view) return;
+    view.batch(() => {
+      view.elements().remove();
+      view.add(elements);
+    });
+    if (!isSteered.current) fit(view);
+    const nodeOf = (target: NodeSingular): Graph["nodes"][number] | undefined =>
+      graph.nodes[target.data("index")];
+    const setTitle = (title: string): void => container.current?.setAttribute("title", title);
+    view.on("tap", ({ target }) =>
+      target === view ? select(undefined) : target.isNode() && pickNode(nodeOf(target)),
+    );
+    view.on("mouseover", "node", ({ target }) => {
+      const node = nodeOf(target);
+      setTitle(node ? rowsOf(node).join("\n") : "");
+    });
+    view.on("mouseout", "node", () => setTitle(""));
+    return () => void view.off("tap mouseover mouseout");
+  }, [view, graph, elements]);
+
+  useEffect(() => {
+    if (!view || elements.length === 0) return;
+    paint(view, graph, verdicts, highlight);
+    bringIntoView(view, highlight.isRoute ? view.nodes(".departure") : view.nodes(".lit").slice(0, 1));
+  }, [view, elements, graph, verdicts, highlight]);
+
+  const steer = (move: (view: Core) => void) => (): void => {
+    isSteered.current = true;
+    if (view) move(view);
+  };
+  return (
+    <div className="graph-area">
+      <div
+        ref={container}
+        className="graph-canvas"
+        role="img"
+        aria-label={`Control-flow graph with ${graph.nodes.length} nodes and ${graph.edges.length} edges. The list view has the same content.`}
+      />
+      {isTooLarge && (
+        <Empty title="This graph is too large to draw">
+          Choose a path to see it alone, or use the list view.
+        </Empty>
+      )}
+      <div className="zoom-buttons">
+        <IconButton label="Zoom in" onClick={steer((view) => zoomBy(view, 1.25))}>
+          <Plus />
+        </IconButton>
+        <IconButton label="Zoom out" onClick={steer((view) => zoomBy(view, 0.8))}>
+          <Minus />
+        </IconButton>
+        <IconButton label="Fit the whole graph" onClick={steer((view) => fit(view, true))}>
+          <Maximize />
+        </IconButton>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import type { Verdicts } from "../../judge/verdicts";
+import { at, type Graph } from "../../paths/graph/types";
+import { Row } from "../controls/Row";
+import type { Highlight } from "../state/highlight";
+import { rowsOf } from "./drawing";
+import { nodeStates } from "./node-state";
+import { pickNode } from "./pick-node";
+
+const STATE_WORDS = { covered: "covered", partial: "partly covered", missed: "missed" };
+
+/** The graph for the keyboard and for screen readers. */
+export function NodeList({
+  graph,
+  verdicts,
+  highlight,
+}: {
+  graph: Graph;
+  verdicts: Verdicts | undefined;
+  highlight: Highlight;
+}): ReactNode {
+  const states = verdicts && nodeStates(graph, verdicts);
+  return (
+    <div className="scroll">
+      <ol className="rows" aria-label="Nodes">
+        {graph.nodes.map((node) => {
+          const state = states?.[node.id];
+          const facts = [
+            node.statements[0] && `line ${node.statements[0].line}`,
+            node.exit && `exit by ${node.exit}`,
+            node.unreachable && "unreachable",
+            state && STATE_WORDS[state],
+          ];
+          return (
+            <Row key={node.id} state={highlight.nodes.has(node.id) ? "related" : undefined}>
+              <button
+                type="button"
+                className="row-pick number"
+                aria-label={`Node ${node.id}`}
+                onClick={() => pickNode(node)}
+              >
+                {node.id}
+              </button>
+              <div className="row-body">
+                <pre>{rowsOf(node).join("\n")}</pre>
+                <small>{facts.filter(Boolean).join(", ")}</small>
+                {at(graph.outgoing, node.id).map(({ id, to, label }) => (
+                  <small key={id}>
+                    {label ? `${label}: to` : "to"} node {to}
+                    {verdicts && !verdicts.takenEdges.has(id) && " (never taken)"}
+                  </small>
+                ))}
+              </div>
+            </Row>
+          );
+        })}
+      </ol>
+    </div>
+  );
+}

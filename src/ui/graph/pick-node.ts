@@ -1,0 +1,10 @@
+import type { GraphNode } from "../../paths/graph/types";
+import { reveal } from "../state/panes";
+import { currentWorkspace, select } from "../state/workspace";
+
+/** A node is selected by way of its line, which outlasts an edit better than its number. */
+export function pickNode(node: GraphNode | undefined): void {
+  const line = node?.statements[0]?.line;
+  select(line === undefined ? undefined : { kind: "line", line });
+  if (line !== undefined) reveal(currentWorkspace().source, line);
+}

@@ -1,0 +1,38 @@
+import type { Core, NodeCollection } from "cytoscape";
+
+const MARGIN = 18;
+const LARGEST_FIT = 1.15;
+/** Below this the text cannot be read, so a larger graph is shown from its top, to be scrolled. */
+const SMALLEST_READABLE = 0.78;
+
+export function fit(view: Core, atAnyCost = false): void {
+  if (view.nodes().empty() || view.width() === 0) return;
+  const { x1, y1, w, h } = view.elements().boundingBox();
+  const [width, height] = [view.width(), view.height()];
+  const whole = Math.min(LARGEST_FIT, (width - 2 * MARGIN) / w, (height - 2 * MARGIN) / h);
+  const zoom = atAnyCost ? whole : Math.max(whole, SMALLEST_READABLE);
+  view.viewport({
+    zoom,
+    pan: {
+      x: Math.max(MARGIN, (width - w * zoom) / 2) - x1 * zoom,
+      y: Math.max(MARGIN, (height - h * zoom) / 3) - y1 * zoom,
+    },
+  });
+}
+
+export function zoomBy(
+  view: Core,
+  factor: number,
+  about = { x: view.width() / 2, y: view.height() / 2 },
+): void {
+  view.zoom({ level: view.zoom() * factor, renderedPosition: about });
+}
+
+/** Pans just as far as it takes. */
+export function bringIntoView(view: Core, elements: NodeCollection): void {
+  if (elements.empty()) return;
+  const { x1, x2, y1, y2 } = elements.renderedBoundingBox();
+  const shift = (start: number, end: number, size: number): number =>
+    start < 0 ? MARGIN - start : end > size ? size - MARGIN - end : 0;
+  view.panBy({ x: shift(x1, x2, view.width()), y: shift(y1, y2, view.height()) });
+}

@@ -1,0 +1,163 @@
+import "./paths.css";
+import { CircleCheck, CircleDashed, CornerDownRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { statusOf, type Verdicts } from "../../judge/verdicts";
+import { ALL_PATHS_LIMIT, type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
+import { describeResult, type Path } from "../../paths/path";
+import { Empty } from "../controls/Empty";
+import { Row } from "../controls/Row";
+import { useFocus } from "../state/focus";
+import { reveal } from "../state/panes";
+import {
+  currentWorkspace,
+  testsPathOf,
+  toggleSelection,
+  updateWorkspace,
+  useWorkspace,
+} from "../state/workspace";
+
+const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string }> = {
+  minimal: {
+    name: "Minimal",
+    meaning: "Each brings a condition that the others lack, and together they take every branch.",
+  },
+  basis: { name: "Basis", meaning: "McCabe's independent paths: as many as the complexity." },
+  all: { name: "All", meaning: "Every path, turning each loop at most once." },
+};
+
+/** A long path shows its last conditions, which tell it from its neighbours, until it is chosen. */
+const SHOWN_CONDITIONS = 5;
+
+function formatCount(count: bigint): string {
+  const digits = count.toString();
+  return digits.length <= 15
+    ? count.toLocaleString("en")
+    : `about ${digits[0]}.${digits[1]} × 10^${digits.length - 1}`;
+}
+
+function Summary({
+  analysis: { paths, pathCount, complexity },
+  criterion,
+}: {
+  analysis: Analysis;
+  criterion: Criterion;
+}): ReactNode {
+  const isCapped = criterion === "all" && pathCount > ALL_PATHS_LIMIT;
+  return (
+    <p className="paths-summary">
+      <strong title={pathCount.toString()}>
+        {isCapped && "The first "}
+        {paths.length} of {formatCount(pathCount)} {pathCount === 1n ? "path" : "paths"}
+      </strong>
+      , complexity {complexity}. {CRITERION_WORDS[criterion].meaning}
+    </p>
+  );
+}
+
+function PathRow({
+  path,
+  verdicts,
+  state,
+}: {
+  path: Path;
+  verdicts: Verdicts | undefined;
+  state: "selected" | "related" | undefined;
+}): ReactNode {
+  const status = verdicts && statusOf(verdicts, path);
+  const hidden =
+    state === "selected" || path.conditions.length <= SHOWN_CONDITIONS + 1
+      ? 0
+      : path.conditions.length - SHOWN_CONDITIONS;
+  const pick = (): void => {
+    toggleSelection({ kind: "path", id: path.id });
+    const follower = verdicts?.followers.get(path.id)?.[0];
+    if (follower) reveal(testsPathOf(currentWorkspace()), follower.test.line);
+  };
+  return (
+    <Row state={state}>
+      <button
+        type="button"
+        className="row-pick number"
+        aria-label={`Path ${path.id}`}
+        aria-pressed={state === "selected"}
+        onClick={pick}
+      >
+        {path.id}
+      </button>
+      <div className="row-body path-text">
+        {hidden > 0 && <small>{hidden} earlier conditions, then</small>}
+        {path.conditions.slice(hidden).map(({ text, edge }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a path can take the same edge twice
+          <code key={`${edge} ${index}`}>{text} </code>
+        ))}
+        <code className="path-result" data-kind={path.result?.kind}>
+          <CornerDownRight aria-label={path.result?.kind === "return" ? "returns" : "and"} />{" "}
+          {describeResult(path.result)}
+        </code>
+      </div>
+      {status && (
+        <span
+          className={`path-status ${status}`}
+          title={
+            status === "missed"
+              ? "No test follows this path yet. That does not prove that none can."
+              : undefined
+          }
+        >
+          {status === "followed" ? <CircleCheck /> : <CircleDashed />} {status}
+        </span>
+      )}
+    </Row>
+  );
+}
+
+export function PathsPane(): ReactNode {
+  const { analysis, verdicts, highlight, isBehind } = useFocus();
+  const criterion = useWorkspace(({ workspace }) => workspace.criterion);
+  const isPathChosen = useWorkspace(({ workspace }) => workspace.selection?.kind === "path");
+  const paths = analysis?.paths ?? [];
+  const followed = verdicts && paths.filter((path) => statusOf(verdicts, path) === "followed").length;
+  return (
+    <section className="pane paths-pane" aria-labelledby="paths-heading">
+      <div className="pane-bar">
+        <h2 id="paths-heading">Paths</h2>
+        <select
+          aria-label="Criterion"
+          value={criterion}
+          onChange={({ target }) =>
+            updateWorkspace({ criterion: target.value as Criterion, selection: undefined })
+          }
+        >
+          {CRITERIA.map((each) => (
+            <option key={each} value={each}>
+              {CRITERION_WORDS[each].name}
+            </option>
+          ))}
+        </select>
+        <span className="spacer" />
+        {verdicts && (
+          <span className={`badge ${followed === paths.length ? "good" : "caution"}`}>
+            {followed} / {paths.length} followed
+          </span>
+        )}
+      </div>
+      <div className="scroll" data-behind={isBehind}>
+        {analysis ? (
+          <Summary analysis={analysis} criterion={criterion} />
+        ) : (
+          <Empty title="No paths yet">They appear as soon as there is a function.</Empty>
+        )}
+        <ol className="rows" aria-label="Paths">
+          {paths.map((path) => (
+            <PathRow
+              key={path.id}
+              path={path}
+              verdicts={verdicts}
+              state={!highlight.paths.has(path.id) ? undefined : isPathChosen ? "selected" : "related"}
+            />
+          ))}
+        </ol>
+      </div>
+    </section>
+  );
+}

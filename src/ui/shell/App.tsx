@@ -1,0 +1,76 @@
+import "./shell.css";
+import { type ReactNode, useEffect, useSyncExternalStore } from "react";
+import { Group, Panel, Separator } from "react-resizable-panels";
+import { SourcePane } from "../editor/SourcePane";
+import { GraphPane } from "../graph/GraphPane";
+import { PathsPane } from "../paths/PathsPane";
+import { generate, run } from "../state/jobs";
+import { TestsPane } from "../tests/TestsPane";
+import { DropZone } from "./DropZone";
+import { Header } from "./Header";
+
+const narrow = matchMedia("(max-width: 820px)");
+
+function onNarrowChange(notify: () => void): () => void {
+  narrow.addEventListener("change", notify);
+  return () => narrow.removeEventListener("change", notify);
+}
+
+function onShortcut(event: KeyboardEvent): void {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  void (event.shiftKey ? generate() : run());
+}
+
+function Panes(): ReactNode {
+  return (
+    <Group orientation="vertical">
+      <Panel defaultSize="60%" minSize="15%">
+        <Group>
+          <Panel defaultSize="37%" minSize="15%">
+            <SourcePane />
+          </Panel>
+          <Separator className="separator" aria-label="Resize the source" />
+          <Panel defaultSize="36%" minSize="15%">
+            <GraphPane />
+          </Panel>
+          <Separator className="separator" aria-label="Resize the graph" />
+          <Panel defaultSize="27%" minSize="15%">
+            <PathsPane />
+          </Panel>
+        </Group>
+      </Panel>
+      <Separator className="separator" aria-label="Resize the lower half" />
+      <Panel defaultSize="40%" minSize={48}>
+        <TestsPane isNarrow={false} />
+      </Panel>
+    </Group>
+  );
+}
+
+export function App(): ReactNode {
+  const isNarrow = useSyncExternalStore(onNarrowChange, () => narrow.matches);
+  useEffect(() => {
+    addEventListener("keydown", onShortcut, true);
+    return () => removeEventListener("keydown", onShortcut, true);
+  }, []);
+  return (
+    <>
+      <Header />
+      {isNarrow ? (
+        <main className="one-column">
+          <SourcePane />
+          <GraphPane />
+          <PathsPane />
+          <TestsPane isNarrow />
+        </main>
+      ) : (
+        <main>
+          <Panes />
+        </main>
+      )}
+      <DropZone />
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import { CircleAlert, Info, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { describeProblem } from "../../judge/source";
+import { IconButton } from "../controls/IconButton";
+import { dismiss, useMessages } from "../state/messages";
+import { useSyntax } from "../state/syntax-check";
+import { useWorkspace } from "../state/workspace";
+
+export function Messages(): ReactNode {
+  const { error, notices } = useMessages();
+  const problem = useSyntax((syntax) => syntax.problem);
+  const source = useWorkspace(({ workspace }) => workspace.source);
+  const shown = error ?? (problem && describeProblem(source, problem));
+  return (
+    <div className="messages">
+      {shown && (
+        <div className="message error">
+          <CircleAlert />
+          <p role="alert" aria-label="Error">
+            {shown}
+          </p>
+          {error && (
+            <IconButton label="Dismiss" onClick={() => useMessages.setState({ error: undefined })}>
+              <X />
+            </IconButton>
+          )}
+        </div>
+      )}
+      <div aria-live="polite">
+        {notices.map((notice) => (
+          <div key={notice.text} className="message">
+            <Info />
+            <p>
+              {notice.text}{" "}
+              {notice.action && (
+                <button
+                  type="button"
+                  className="text-link"
+                  onClick={() => {
+                    dismiss(notice);
+                    notice.action?.run();
+                  }}
+                >
+                  {notice.action.label}
+                </button>
+              )}
+            </p>
+            <IconButton label="Dismiss" onClick={() => dismiss(notice)}>
+              <X />
+            </IconButton>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import { Field } from "../controls/Field";
+import { Modal } from "../controls/Modal";
+import { type Settings, setBaseUrl, useSettings } from "../state/settings";
+
+const BUDGETS = [2, 5, 15, 60];
+
+export function SiteField(): ReactNode {
+  const site = useSettings((settings) => settings.site);
+  return (
+    <Field
+      label="Public address of Pathwise"
+      type="url"
+      placeholder="https://example.org/pathwise/"
+      hint="Where your links should open, if not here."
+      value={site}
+      onChange={(value) => useSettings.setState({ site: value })}
+    />
+  );
+}
+
+export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { theme, budget, baseUrl, model, key } = useSettings();
+  return (
+    <Modal title="Settings" onClose={onClose}>
+      <div className="field-row">
+        <label className="field">
+          Theme
+          <select
+            value={theme}
+            onChange={({ target }) => useSettings.setState({ theme: target.value as Settings["theme"] })}
+          >
+            <option value="system">As the system</option>
+            <option value="light">Light</option>
+            <option value="dark">Dark</option>
+          </select>
+        </label>
+        <label className="field">
+          Longest search by the solver
+          <select
+            value={budget}
+            onChange={({ target }) => useSettings.setState({ budget: Number(target.value) })}
+          >
+            {BUDGETS.map((seconds) => (
+              <option key={seconds} value={seconds}>
+                {seconds} seconds
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <SiteField />
+      <h3>LLM (optional)</h3>
+      <p className="aside">
+        The built-in solver needs none of this. If you generate with an LLM, the function and its context are
+        sent to this server.
+      </p>
+      <Field
+        label="Base URL"
+        type="url"
+        placeholder="https://api.openai.com/v1"
+        hint="Any OpenAI-compatible server."
+        value={baseUrl}
+        onChange={setBaseUrl}
+      />
+      <Field label="Model" value={model} onChange={(value) => useSettings.setState({ model: value })} />
+      <Field
+        label="API key"
+        type="password"
+        hint="Kept in memory until you close the page, and sent only to the server above."
+        value={key}
+        onChange={(value) => useSettings.setState({ key: value })}
+      />
+    </Modal>
+  );
+}

@@ -1,0 +1,109 @@
+import { create } from "zustand";
+import type { Run } from "../../judge/run";
+import { tryAnalysis } from "../../judge/source";
+import { judge, type Verdicts } from "../../judge/verdicts";
+import type { Analysis } from "../../paths/analysis";
+import type { PythonFunction } from "../../paths/syntax/functions";
+import type { PythonModule } from "../../paths/syntax/parser";
+import { revisionOf, type Workspace } from "../../workspace/schema";
+import { type Highlight, highlightOf, NOTHING } from "./highlight";
+import { parse } from "./parser";
+import { testsPathOf, textOf, useWorkspace } from "./workspace";
+
+/** All that is derived from the workspace. Nothing else writes to it. */
+export interface Focus {
+  module: PythonModule | undefined;
+  analysis: Analysis | undefined;
+  /** Why there is no analysis of a function that is there. */
+  refusal: string | undefined;
+  /** The analysis is of the last text that could be read, and not of the present one. */
+  isBehind: boolean;
+  results: "none" | "fresh" | "stale";
+  run: Run | undefined;
+  /** Only for fresh results. */
+  verdicts: Verdicts | undefined;
+  highlight: Highlight;
+}
+
+export const useFocus = create<Focus>(() => ({
+  module: undefined,
+  analysis: undefined,
+  refusal: undefined,
+  isBehind: false,
+  results: "none",
+  run: undefined,
+  verdicts: undefined,
+  highlight: NOTHING,
+}));
+
+/** A source that CPython has refused, though tree-sitter read it. */
+export const useRefusedText = create<{ text: string | undefined }>(() => ({ text: undefined }));
+
+function memoize<Args extends unknown[], T>(compute: (...args: Args) => T): (...args: Args) => T {
+  let last: { args: Args; value: T } | undefined;
+  return (...args) => {
+    if (!last?.args.every((each, index) => each === args[index])) last = { args, value: compute(...args) };
+    return (last as { value: T }).value;
+  };
+}
+
+const parseSource = memoize(parse);
+const parseTests = memoize(parse);
+const analyseFocal = memoize(
+  (module: PythonModule, focal: PythonFunction, criterion: Workspace["criterion"], split: boolean) =>
+    tryAnalysis(module, focal, { criterion, split }),
+);
+const judgeRun = memoize(judge);
+const highlightFor = memoize(highlightOf);
+
+function chooseFocal({ functions }: PythonModule, name: string | undefined): PythonFunction | undefined {
+  const isOrdinary = ({ nested, shortName }: PythonFunction): boolean =>
+    !nested && !shortName.startsWith("_");
+  return functions.find((each) => each.name === name) ?? functions.find(isOrdinary) ?? functions[0];
+}
+
+function derive(workspace: Workspace, lastGood: Analysis | undefined): Focus {
+  const text = workspace.source.endsWith(".py") ? textOf(workspace, workspace.source) : "";
+  const module = parseSource(text);
+  const focal = chooseFocal(module, workspace.function);
+  const isBroken = module.problem !== undefined || useRefusedText.getState().text === text;
+  const isFocalWhole =
+    focal !== undefined && !focal.node.hasError && (focal.name === workspace.function || !lastGood);
+  const problemLine = module.problem?.line ?? focal?.line ?? 0;
+  const isReadable =
+    !isBroken ||
+    (isFocalWhole && (!lastGood || problemLine < focal.firstLine || problemLine > focal.endLine + 1));
+
+  const attempt =
+    focal && isReadable ? analyseFocal(module, focal, workspace.criterion, workspace.split) : undefined;
+  const analysis = isReadable ? (typeof attempt === "string" ? undefined : attempt) : lastGood;
+  const stored = workspace.results?.source === workspace.source ? workspace.results : undefined;
+  const results = !stored ? "none" : stored.revision === revisionOf(workspace.files) ? "fresh" : "stale";
+  const fresh = results === "fresh" && isReadable ? stored?.run : undefined;
+  const verdicts =
+    analysis && fresh && judgeRun(analysis, fresh, parseTests(textOf(workspace, testsPathOf(workspace))));
+  return {
+    module,
+    analysis,
+    results,
+    verdicts,
+    refusal: typeof attempt === "string" ? attempt : undefined,
+    isBehind: !isReadable,
+    run: stored?.run,
+    highlight:
+      analysis && isReadable ? highlightFor(analysis, verdicts, fresh, workspace.selection) : NOTHING,
+  };
+}
+
+export function startFocus(): void {
+  let shown = "";
+  const refresh = (): void => {
+    const { workspace, opening } = useWorkspace.getState();
+    const file = `${opening} ${workspace.source}`;
+    useFocus.setState(derive(workspace, file === shown ? useFocus.getState().analysis : undefined));
+    shown = file;
+  };
+  refresh();
+  useWorkspace.subscribe(refresh);
+  useRefusedText.subscribe(refresh);
+}

@@ -1,0 +1,41 @@
+import { create } from "zustand";
+import type { SyntaxProblem } from "../../paths/syntax/problems";
+import { dedent } from "../../paths/syntax/tidy";
+import { useFocus, useRefusedText } from "./focus";
+import { useJob } from "./jobs";
+import { sandbox, startPython, usePython } from "./python";
+
+/** Long enough that an error does not flash up in the middle of a word. */
+const PAUSE_MS = 600;
+const PYTHON_HEAD_START_MS = 500;
+
+/** The source's syntax error, once the user has paused. CPython's word counts when it is up. */
+export const useSyntax = create<{ problem: SyntaxProblem | undefined }>(() => ({ problem: undefined }));
+
+async function check(): Promise<void> {
+  const { module } = useFocus.getState();
+  if (!module) return;
+  const canAsk = usePython.getState().isUp && useJob.getState().status === undefined;
+  const answer = canAsk
+    ? await sandbox.request("check", { text: dedent(module.text) }).catch(() => undefined)
+    : undefined;
+  if (useFocus.getState().module !== module) return;
+  const problem = answer ? (answer.problem ?? undefined) : module.problem;
+  useSyntax.setState({ problem });
+  if (problem && !module.problem) useRefusedText.setState({ text: module.text });
+}
+
+export function startSyntaxCheck(): void {
+  let timer = setTimeout(check, PAUSE_MS);
+  const later = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(check, PAUSE_MS);
+  };
+  useFocus.subscribe(({ module }, before) => {
+    if (module === before.module) return;
+    useSyntax.setState({ problem: undefined });
+    later();
+  });
+  // If it fails here, the first job tries again and says why.
+  setTimeout(() => startPython().then(later, () => {}), PYTHON_HEAD_START_MS);
+}

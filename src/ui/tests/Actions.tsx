@@ -1,0 +1,104 @@
+import { Check, ChevronDown, Download, LoaderCircle, Play, Square, WandSparkles } from "lucide-react";
+import type { ReactNode } from "react";
+import { GENERATORS } from "../../generate/generate";
+import { baseName } from "../../judge/project";
+import { percentOf } from "../../judge/verdicts";
+import { Menu, MenuItem } from "../controls/Menu";
+import { download } from "../shell/transfer";
+import { useFocus } from "../state/focus";
+import { generate, run, stop, useJob } from "../state/jobs";
+import { type Settings, useSettings } from "../state/settings";
+import { currentWorkspace, testsPathOf, textOf, useWorkspace } from "../state/workspace";
+
+const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: string }> = {
+  solver: { name: "Built-in solver", hint: "Searches for inputs here; needs no key" },
+  llm: { name: "LLM", hint: "One prompt for each path, to the server in Settings" },
+  both: { name: "Solver, then LLM", hint: "The LLM gets only the paths that are missed" },
+};
+
+function CoverageStatus(): ReactNode {
+  const { verdicts, results } = useFocus();
+  const branches = verdicts && percentOf(verdicts.figures.branches);
+  const counts =
+    verdicts &&
+    Object.entries(verdicts.figures)
+      .map(([name, { covered, total }]) => `${covered} of ${total} ${name}`)
+      .join(", ");
+  return (
+    <div className="coverage" title={counts && `coverage.py, for this function: ${counts}`}>
+      {verdicts && <meter value={branches} max={100} low={60} high={99.5} optimum={100} aria-hidden />}
+      <output aria-label="Coverage" data-measured={verdicts !== undefined}>
+        {verdicts ? `${branches}% branches` : results === "stale" ? "Coverage is stale" : "No coverage yet"}
+      </output>
+      {verdicts && <span className="aside">{percentOf(verdicts.figures.lines)}% lines</span>}
+    </div>
+  );
+}
+
+export function Actions(): ReactNode {
+  const status = useJob((job) => job.status);
+  const generator = useSettings((settings) => settings.generator);
+  const hasTests = useWorkspace(({ workspace }) => textOf(workspace, testsPathOf(workspace)).trim() !== "");
+  const isBusy = status !== undefined;
+  const downloadTests = (): void => {
+    const path = testsPathOf(currentWorkspace());
+    download(baseName(path), textOf(currentWorkspace(), path));
+  };
+  return (
+    <>
+      <div className="split-button">
+        <button
+          type="button"
+          className="button primary"
+          disabled={isBusy}
+          title="Ctrl+Shift+Enter"
+          onClick={generate}
+        >
+          <WandSparkles /> Generate tests
+        </button>
+        <Menu
+          trigger={
+            <button
+              type="button"
+              className="button primary"
+              aria-label={`Generator: ${GENERATOR_WORDS[generator].name}`}
+              disabled={isBusy}
+            >
+              {generator !== "solver" && "LLM"}
+              <ChevronDown />
+            </button>
+          }
+        >
+          {GENERATORS.map((each) => (
+            <MenuItem
+              key={each}
+              icon={<Check style={{ visibility: each === generator ? "visible" : "hidden" }} />}
+              label={GENERATOR_WORDS[each].name}
+              hint={GENERATOR_WORDS[each].hint}
+              onSelect={() => useSettings.setState({ generator: each })}
+            />
+          ))}
+        </Menu>
+      </div>
+      <button type="button" className="button" disabled={isBusy} title="Ctrl+Enter" onClick={run}>
+        <Play /> Run tests
+      </button>
+      {isBusy ? (
+        <>
+          <button type="button" className="button" onClick={stop}>
+            <Square /> Stop
+          </button>
+          <span className="progress">
+            <LoaderCircle className="spin" /> <span>{status}…</span>
+          </span>
+        </>
+      ) : (
+        <button type="button" className="button quiet" disabled={!hasTests} onClick={downloadTests}>
+          <Download /> Download tests
+        </button>
+      )}
+      <span className="spacer" />
+      <CoverageStatus />
+    </>
+  );
+}

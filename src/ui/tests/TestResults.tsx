@@ -1,0 +1,155 @@
+import { Bug, CircleCheck, CircleMinus, CircleX, Clock, TriangleAlert } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { describeStray, describeWalks } from "../../judge/explain";
+import type { TestRun } from "../../judge/run";
+import type { TestVerdict } from "../../judge/verdicts";
+import { Empty } from "../controls/Empty";
+import { Row } from "../controls/Row";
+import { openFile } from "../state/files";
+import { useFocus } from "../state/focus";
+import { useJob } from "../state/jobs";
+import { reveal, usePanes } from "../state/panes";
+import { currentWorkspace, testsPathOf, toggleSelection, useWorkspace } from "../state/workspace";
+
+const ICONS: Record<TestRun["outcome"], ReactNode> = {
+  passed: <CircleCheck />,
+  failed: <CircleX />,
+  error: <TriangleAlert />,
+  skipped: <CircleMinus />,
+  timeout: <Clock />,
+};
+
+function goTo(file: string, line: number): void {
+  const workspace = currentWorkspace();
+  if (file === testsPathOf(workspace)) usePanes.setState({ tab: "tests" });
+  else if (workspace.files.some(({ path }) => path === file)) openFile(file);
+  reveal(file, line, true);
+}
+
+function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): ReactNode {
+  return (
+    <>
+      {test.message && (
+        <pre className={`explanation ${test.outcome}`}>
+          {isOpen ? (test.details ?? test.message) : test.message.split("\n").slice(0, 4).join("\n")}
+        </pre>
+      )}
+      {test.advice && <p className="test-remark">{test.advice}</p>}
+      {test.places && (
+        <p className="places">
+          {test.places.slice(0, 6).map(({ file, line }) => (
+            <button
+              key={`${file}:${line}`}
+              type="button"
+              className="text-link"
+              onClick={() => goTo(file, line)}
+            >
+              {file}:{line}
+            </button>
+          ))}
+        </p>
+      )}
+      {isOpen && test.output && <pre className="explanation">{test.output}</pre>}
+    </>
+  );
+}
+
+function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | undefined }): ReactNode {
+  const isSelected = useWorkspace(
+    ({ workspace: { selection } }) => selection?.kind === "test" && selection.name === test.name,
+  );
+  const isRelated = useFocus(({ highlight }) => highlight.tests.has(test.name));
+  const pick = (): void => {
+    toggleSelection({ kind: "test", name: test.name });
+    reveal(testsPathOf(currentWorkspace()), test.line);
+  };
+  return (
+    <Row state={isSelected ? "selected" : isRelated ? "related" : undefined}>
+      <span className={`outcome ${test.outcome}`}>{ICONS[test.outcome]}</span>
+      <div className="row-body">
+        <div className="test-line">
+          <button type="button" className="row-pick test-name" aria-pressed={isSelected} onClick={pick}>
+            {test.name}
+          </button>{" "}
+          <span className="aside">
+            <span className={`outcome ${test.outcome}`}>{test.outcome}</span>
+            {verdict && `, ${describeWalks(verdict)}`}
+          </span>
+        </div>
+        {verdict?.possibleBug && (
+          <p className="test-remark">
+            <Bug /> {verdict.possibleBug}
+          </p>
+        )}
+        {verdict?.stray && <p className="test-remark">{describeStray(verdict.stray)}</p>}
+        <Explanation test={test} isOpen={isSelected} />
+      </div>
+    </Row>
+  );
+}
+
+function tally(tests: TestRun[]): string {
+  const counts = Object.keys(ICONS).map(
+    (outcome) => [tests.filter((test) => test.outcome === outcome).length, outcome] as const,
+  );
+  return counts
+    .filter(([count]) => count > 0)
+    .map(([count, outcome]) => `${count} ${outcome}`)
+    .join(", ");
+}
+
+export function TestResults(): ReactNode {
+  const { run, results, verdicts } = useFocus();
+  const partial = useJob((job) => job.partial);
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const fromSender = useWorkspace(({ workspace }) => workspace.results?.fromSender);
+  // The focal function's tests come first.
+  const rows = useMemo(() => {
+    const judged = partial
+      ? undefined
+      : verdicts?.tests.toSorted((a, b) => Number(b.callsFocal) - Number(a.callsFocal));
+    return (
+      judged?.map((verdict) => ({ test: verdict.test, verdict })) ??
+      (partial ?? run?.tests ?? []).map((test) => ({ test, verdict: undefined }))
+    );
+  }, [partial, verdicts, run]);
+  const isStale = results === "stale" && !partial;
+
+  return (
+    <div className="pane results">
+      {rows.length > 0 && (
+        <p className="results-summary">
+          <strong>{tally(rows.map(({ test }) => test))}</strong>
+          {isStale && (
+            <span className="badge caution">Stale: the code has changed. Run the tests again.</span>
+          )}
+          {!isStale && !partial && fromSender && (
+            <span className="badge caution">The sender's results: not yet run here</span>
+          )}
+          {!isStale && !fromSender && (
+            <span className="aside">Generated tests pin today's behaviour, bugs included.</span>
+          )}
+        </p>
+      )}
+      <div className="scroll" data-behind={isStale}>
+        {rows.length === 0 &&
+          !isBusy &&
+          (run ? (
+            <Empty title="pytest found no test">
+              A test is a function whose name starts with <code>test_</code>.
+            </Empty>
+          ) : (
+            <Empty title="No results yet">
+              Generate tests writes a pytest test for each path and runs it here. The tests pin today's
+              behaviour, bugs included.
+            </Empty>
+          ))}
+        <ul className="rows" aria-label="Test results">
+          {rows.map((row) => (
+            <TestRow key={row.test.name} {...row} />
+          ))}
+        </ul>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,130 @@
+import "./tests.css";
+import { Tabs } from "radix-ui";
+import { type ReactNode, useMemo } from "react";
+import { Group, Panel, Separator } from "react-resizable-panels";
+import { baseName } from "../../judge/project";
+import { functionAt } from "../../paths/syntax/functions";
+import { Empty } from "../controls/Empty";
+import { CodeEditor } from "../editor/CodeEditor";
+import { onLine } from "../editor/decorations";
+import { Messages } from "../shell/Messages";
+import { useFocus } from "../state/focus";
+import { useJob } from "../state/jobs";
+import { type Tab, usePanes } from "../state/panes";
+import { parse } from "../state/parser";
+import { currentWorkspace, select, testsPathOf, textOf, useWorkspace } from "../state/workspace";
+import { Actions } from "./Actions";
+import { PromptView } from "./PromptView";
+import { TestResults } from "./TestResults";
+
+function selectTestAt(line: number, isPointing: boolean): void {
+  const { verdicts } = useFocus.getState();
+  if (!isPointing || !verdicts) return;
+  const under = functionAt(
+    parse(textOf(currentWorkspace(), testsPathOf(currentWorkspace()))).functions,
+    line,
+  );
+  const verdict =
+    under && verdicts.tests.find(({ test }) => under.firstLine <= test.line && test.line <= under.line);
+  if (verdict) select({ kind: "test", name: verdict.test.name });
+}
+
+function TestsEditor({ path }: { path: string }): ReactNode {
+  const { run, results, highlight } = useFocus();
+  const decorations = useMemo(() => {
+    const tests = results === "fresh" ? (run?.tests ?? []) : [];
+    const hasFailed = (line: number): boolean =>
+      tests.some((test) => test.line === line && test.outcome !== "passed" && test.outcome !== "skipped");
+    return tests.flatMap(({ name, line, outcome, places = [] }) => [
+      ...(outcome === "skipped"
+        ? []
+        : [
+            onLine(line, { glyphMarginClassName: `gutter gutter-${hasFailed(line) ? "missed" : "covered"}` }),
+          ]),
+      ...places
+        .filter(({ file }) => file === path)
+        .map((place) => onLine(place.line, { isWholeLine: true, className: "line-missed" })),
+      ...(highlight.tests.has(name)
+        ? [onLine(line, { isWholeLine: true, className: "line-lit", linesDecorationsClassName: "bar-lit" })]
+        : []),
+    ]);
+  }, [run, results, highlight, path]);
+  return (
+    <CodeEditor
+      label="Tests"
+      path={path}
+      placeholder="Generated tests appear here. You can write your own too."
+      decorations={decorations}
+      hasGutter
+      onCursor={selectTestAt}
+    />
+  );
+}
+
+function Output(): ReactNode {
+  const failure = useJob((job) => job.failureOutput);
+  const { run, results } = useFocus();
+  const text = failure || (results === "fresh" ? run?.output : undefined);
+  return text ? (
+    <pre className="transcript">{text}</pre>
+  ) : (
+    <Empty title="No output yet">What pytest prints appears here after a run.</Empty>
+  );
+}
+
+export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
+  const tab = usePanes((panes) => panes.tab);
+  const path = useWorkspace(({ workspace }) => testsPathOf(workspace));
+  const contents = (
+    <div className="pane tests-contents">
+      <Tabs.Content value="tests" className="pane" forceMount hidden={tab !== "tests"} tabIndex={-1}>
+        <TestsEditor path={path} />
+      </Tabs.Content>
+      <Tabs.Content value="prompt" className="scroll">
+        <PromptView />
+      </Tabs.Content>
+      <Tabs.Content value="output" className="scroll">
+        <Output />
+      </Tabs.Content>
+    </div>
+  );
+  return (
+    <Tabs.Root
+      className="pane tests-pane"
+      value={tab}
+      onValueChange={(value) => usePanes.setState({ tab: value as Tab })}
+    >
+      <div className="pane-bar tests-bar">
+        <Tabs.List className="tabs" aria-label="Lower pane">
+          <Tabs.Trigger className="tab" value="tests">
+            Tests <small className="when-wide">{baseName(path)}</small>
+          </Tabs.Trigger>
+          <Tabs.Trigger className="tab" value="prompt">
+            Prompt
+          </Tabs.Trigger>
+          <Tabs.Trigger className="tab" value="output">
+            Output
+          </Tabs.Trigger>
+        </Tabs.List>
+        <Actions />
+      </div>
+      <Messages />
+      {isNarrow ? (
+        <>
+          {contents}
+          <TestResults />
+        </>
+      ) : (
+        <Group className="tests-group">
+          <Panel defaultSize="56%" minSize="20%">
+            {contents}
+          </Panel>
+          <Separator className="separator" aria-label="Resize the results" />
+          <Panel defaultSize="44%" minSize="20%">
+            <TestResults />
+          </Panel>
+        </Group>
+      )}
+    </Tabs.Root>
+  );
+}
