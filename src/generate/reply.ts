@@ -28,7 +28,7 @@ export function codeOf(reply: string, name: string): string {
     blocks.find((code) => TEST_DEFINITION.test(code)) ??
     blocks[0];
   const code = dedent(
-    block ?? answer.slice(Math.max(0, answer.search(/^(def|import|from|@pytest|\s+\S)/m))),
+    block ?? answer.slice(Math.max(0, answer.search(/^((async )?def |import |from |@pytest|[ \t]+\S)/m))),
   ).trimEnd();
   return TEST_DEFINITION.test(code) ? code : [`def ${name}():`, ...indent(code.split("\n"))].join("\n");
 }
@@ -39,6 +39,29 @@ function definitionOf(statement: Node): Node {
 
 function sourceOf(reply: PythonModule, node: Node): string {
   return linesOf(reply, lineOf(reply, node), endLineOf(reply, node));
+}
+
+function rowsBetween(first: number, last: number): number[] {
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+/** The statements that define what `mentioned` names, and what those use in turn. It adds to `mentioned`. */
+function helpersFor(mentioned: Set<string>, candidates: Node[]): Node[] {
+  const used = new Set<Node>();
+  for (const name of mentioned) {
+    for (const node of candidates.filter((each) => namesBoundBy(each).includes(name))) {
+      used.add(node);
+      for (const each of namesIn(node)) mentioned.add(each);
+    }
+  }
+  return candidates.filter((node) => used.has(node));
+}
+
+/** A file such as `my-fees.py` cannot be named in an import statement. */
+function importFrom(moduleName: string, name: string): string[] {
+  return /^(\p{ID_Start}|_)[\p{ID_Continue}.]*$/u.test(moduleName)
+    ? [`from ${moduleName} import ${name}`]
+    : ["import importlib", `${name} = importlib.import_module(${JSON.stringify(moduleName)}).${name}`];
 }
 
 /** The test under our name and docstring, without the imports inside it of the names in `replaced`. */
@@ -58,8 +81,20 @@ function rewrite(
   if (statements.length === 0) return undefined;
   const colon = definition.children.find(({ type }) => type === ":") ?? body;
   const isOneLine = lineOf(reply, colon) === lineOf(reply, body);
-  const lines = statements.map((node) => (isOneLine ? `    ${node.text}` : sourceOf(reply, node)));
-  const margin = lines[0]?.match(/^\s*/)?.[0] ?? "";
+  // Whole lines keep the comments, and statements that share a line stay on it.
+  const rowsOf = (node: Node): number[] => rowsBetween(lineOf(reply, node), endLineOf(reply, node));
+  const kept = new Set(statements.flatMap(rowsOf));
+  const dropped = new Set(
+    partsOf(body)
+      .flatMap(rowsOf)
+      .filter((row) => !kept.has(row)),
+  );
+  const lines = isOneLine
+    ? statements.map(({ text }) => `    ${text}`)
+    : rowsBetween(lineOf(reply, colon) + 1, Math.max(...kept))
+        .filter((row) => !dropped.has(row))
+        .map((row) => linesOf(reply, row, row));
+  const margin = isOneLine ? "    " : (sourceOf(reply, statements[0] ?? body).match(/^\s*/)?.[0] ?? "");
   const named = field(definition, "name");
   const [before, after] = [
     reply.text.slice(test.startIndex, named.startIndex),
@@ -88,11 +123,15 @@ export function readReply(parse: ParsePython, code: string, subject: Subject, pa
   if (!test || !write) return [];
 
   const mentioned = namesIn(test);
-  const helpers = statements.filter((node) => {
-    const names = IMPORT_STATEMENTS.includes(node.type) || tests.includes(node) ? [] : namesBoundBy(node);
-    return names.some((each) => mentioned.has(each)) && !names.some((each) => ofModule.has(each));
-  });
-  for (const helper of helpers) for (const each of namesIn(helper)) mentioned.add(each);
+  const helpers = helpersFor(
+    mentioned,
+    statements.filter(
+      (node) =>
+        !IMPORT_STATEMENTS.includes(node.type) &&
+        !tests.includes(node) &&
+        !namesBoundBy(node).some((each) => ofModule.has(each)),
+    ),
+  );
 
   const theirs = statements
     .filter(({ type }) => IMPORT_STATEMENTS.includes(type))
@@ -106,7 +145,7 @@ export function readReply(parse: ParsePython, code: string, subject: Subject, pa
       ),
     ...[...mentioned]
       .filter((each) => ofModule.has(each))
-      .map((each) => `from ${subject.moduleName} import ${each}`),
+      .flatMap((each) => importFrom(subject.moduleName, each)),
     ...["pytest", subject.moduleName]
       .filter((each) => mentioned.has(each) && !ofModule.has(each))
       .map((each) => `import ${each}`),
