@@ -35,12 +35,18 @@ function tooMuch(): Unreadable {
   );
 }
 
+/** Some Windows tools write backslashes into a zip. */
+function withSlashes(name: string): string {
+  return name.replaceAll("\\", "/");
+}
+
 /** Sizes are checked before anything is inflated. */
 function unzip({ path, bytes }: Dropped, leftOut: string[]): Dropped[] {
   let [count, total] = [0, 0];
   try {
     const entries = unzipSync(bytes, {
-      filter: ({ name, originalSize }) => {
+      filter: ({ name: stored, originalSize }) => {
+        const name = withSlashes(stored);
         if (name.endsWith("/") || isClutter(name)) return false;
         if (path.endsWith(".whl") && COMPILED.test(name)) {
           throw new Unreadable(
@@ -54,7 +60,7 @@ function unzip({ path, bytes }: Dropped, leftOut: string[]): Dropped[] {
       },
     });
     return Object.entries(entries).map(([name, content]) => ({
-      path: name.replaceAll("\\", "/"),
+      path: withSlashes(name),
       bytes: content,
     }));
   } catch (error) {
@@ -76,10 +82,21 @@ export function readCompanion({ path, bytes }: Dropped): ProjectFile | undefined
   return text === undefined ? undefined : { path, text: path.endsWith(".py") ? tidySource(text) : text };
 }
 
+/** Any other JSON is data for the code. A workspace file may have been renamed, or cut short. */
+function isWorkspaceFile({ path, bytes }: Dropped): boolean {
+  if (/pathwise.*\.json$/i.test(baseName(path))) return true;
+  const text = path.endsWith(".py") ? "" : (tryDecoding(bytes) ?? "");
+  return (
+    /^\s*\{/.test(text) &&
+    ["version", "files", "source"].every((key) => text.includes(`"${key}"`)) &&
+    /"path"\s*:/.test(text)
+  );
+}
+
 /** Reads what was dropped on the page: files, the files of a folder, zips, wheels, or one workspace file. */
 export function readDropped(dropped: Dropped[]): Intake {
   const [only, another] = dropped;
-  if (only && !another && only.path.endsWith(".json")) {
+  if (only && !another && isWorkspaceFile(only)) {
     return {
       kind: "workspace",
       workspace: asReceived(readWorkspace(decodeText(only.path, only.bytes), "file")),

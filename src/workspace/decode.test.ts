@@ -1,0 +1,32 @@
+import { expect, it } from "vitest";
+import { decodeText } from "./decode";
+
+const TEXT = 'name = "café"\nx = 1\n';
+
+it.each([
+  ["UTF-8", Buffer.from(TEXT)],
+  ["UTF-8 with a mark", Buffer.from(`\uFEFF${TEXT}`)],
+  ["Windows line ends", Buffer.from(TEXT.replaceAll("\n", "\r\n"))],
+  ["old Mac line ends", Buffer.from(TEXT.replaceAll("\n", "\r"))],
+  ["UTF-16, as PowerShell writes it", Buffer.from(`\uFEFF${TEXT}`, "utf16le")],
+  ["big-endian UTF-16 with no mark", Buffer.from(TEXT, "utf16le").swap16()],
+])("reads %s", (_, bytes) => {
+  expect(decodeText("a.py", bytes)).toBe(TEXT);
+});
+
+it.each(["# -*- coding: latin-1 -*-\n", "#!/usr/bin/python\n# vim: fileencoding=cp1252\n"])(
+  "obeys %j",
+  (head) => {
+    expect(decodeText("a.py", Buffer.from(head + TEXT, "latin1"))).toBe(head + TEXT);
+  },
+);
+
+it("names the line that is not UTF-8, and does not guess", () => {
+  expect(() => decodeText("a.py", Buffer.from(`\n\n${TEXT}`, "latin1"))).toThrow(
+    /a\.py, line 3.*Save it as UTF-8/,
+  );
+});
+
+it("refuses a binary file", () => {
+  expect(() => decodeText("a.py", new Uint8Array([0x7f, 0x45, 0, 0, 1, 0]))).toThrow("not a text file");
+});
