@@ -5,6 +5,7 @@ import type { ParsePython } from "../paths/syntax/parser";
 import type { Project, ProjectFile } from "../sandbox/protocol";
 import { isClutter, MAX_FILE_BYTES, MAX_FILES, readCompanion, readSource } from "../workspace/intake";
 import { importedFiles } from "../workspace/needs";
+import { isSafePath } from "../workspace/schema";
 
 /** Bad input or usage: exit status 2, and the message without a stack trace. */
 export class BadInput extends Error {}
@@ -59,12 +60,25 @@ function packageFiles(root: string, folder: string): string[] {
   });
 }
 
+/** What the code's strings name, such as "rates.json" or "data/rates.json", beside it or below the root. */
+function namedDataPaths(texts: Map<string, string>): string[] {
+  const paths = [...texts].flatMap(([path, text]) =>
+    [...text.matchAll(/["'](?:\.\/)?([^"'\s]+\.\w+)["']/g)].flatMap(([, name = ""]) => [
+      name,
+      joinPath(folderOf(path), name),
+    ]),
+  );
+  return [...new Set(paths)].filter((path) => isSafePath(path) && !isClutter(path) && !path.endsWith(".py"));
+}
+
 export interface LoadedProject {
   project: Project;
   testsPath: string;
+  /** Files that came only because the code names them. They may be private, so no link gets them. */
+  namedData: string[];
 }
 
-/** Copies of a file, its tests, and the neighbours that they import. Nothing else of the host is read. */
+/** Copies of a file, its tests, and the neighbours that they import or name. Nothing else of the host is read. */
 export function loadProject(parse: ParsePython, file: string, testsFile?: string): LoadedProject {
   const root = importRootOf(file);
   const within = (path: string): string => relative(root, resolve(path)).split(sep).join("/");
@@ -93,15 +107,21 @@ export function loadProject(parse: ParsePython, file: string, testsFile?: string
     ...[...texts].map(([path, text]) => ({ path, text })),
     ...(rest.length > MAX_FILES ? [] : rest.flatMap((path) => readBelow(root, path) ?? [])),
   ];
-  const project = describeProject(files, source);
-  return { project, testsPath: testsPath ?? testsPathFor(project) };
+  const present = new Set(files.map(({ path }) => path));
+  const data = namedDataPaths(texts).flatMap((path) => {
+    const text = present.has(path) ? undefined : read(path);
+    return text === undefined ? [] : [{ path, text }];
+  });
+  const project = describeProject([...files, ...data], source);
+  return { project, testsPath: testsPath ?? testsPathFor(project), namedData: data.map(({ path }) => path) };
 }
 
 /** The files for a workspace, with the tests where the page looks for them. */
-export function withTestsInPlace({ project, testsPath }: LoadedProject): ProjectFile[] {
-  const tests = project.files.find(({ path }) => path === testsPath);
-  if (!tests || testsPath === project.source) return project.files;
-  const others = project.files
+export function withTestsInPlace({ project, testsPath, namedData }: LoadedProject): ProjectFile[] {
+  const files = project.files.filter(({ path }) => !namedData.includes(path));
+  const tests = files.find(({ path }) => path === testsPath);
+  if (!tests || testsPath === project.source) return files;
+  const others = files
     .filter((file) => file !== tests)
     .map(({ path, text }) => ({ path: path.replace(GUEST, ""), text }));
   const unique = [...new Map(others.map((file) => [file.path, file])).values()];

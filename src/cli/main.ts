@@ -31,12 +31,19 @@ const program = new Command("pathwise")
   )
   .option("--no-open", "do not open a browser")
   .option("--json", "print one JSON value")
-  .action(serveCommand);
+  .allowExcessArguments()
+  .action((file: string | undefined, flags: Parameters<typeof serveCommand>[1], self: Command) => {
+    // A mistyped command would otherwise be taken for the file, and its file for one too many.
+    if (self.args.length <= 1) return serveCommand(file, flags);
+    const names = self.commands.map((each) => each.name()).join(", ");
+    throw new BadInput(`There is no command ${file}. Use one of ${names}, or give one file to open.`);
+  });
 
 function command(name: string, description: string): Command {
   return program
     .command(name)
     .description(description)
+    .allowExcessArguments(false)
     .argument("<file>", "a Python file")
     .option("--function <name>", "a qualified name, such as Account.withdraw")
     .option("--json", "print one JSON value")
