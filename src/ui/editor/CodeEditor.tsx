@@ -14,6 +14,8 @@ interface CodeEditorProps {
   hasGutter?: boolean;
   /** The user has moved the cursor: by pointing, or as a part of typing. */
   onCursor?: (line: number, isPointing: boolean) => void;
+  /** A paste has taken the place of the whole text. */
+  onReplace?: () => void;
 }
 
 /** Changes only the stretch that differs, so that the cursor and the scroll stay, and Undo works. */
@@ -104,6 +106,7 @@ export function CodeEditor({
   decorations,
   hasGutter = false,
   onCursor,
+  onReplace,
 }: CodeEditorProps): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor>();
@@ -125,11 +128,12 @@ export function CodeEditor({
       if (model?.getLanguageId() === "python" && isWholeFile) {
         bringUpToDate(model, tidySource(model.getValue()));
         created.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
+        onReplace?.();
       }
     });
     setEditor(created);
     return () => created.dispose();
-  }, [label, placeholder, hasGutter]);
+  }, [label, placeholder, hasGutter, onReplace]);
 
   useFileModel(editor, path);
 

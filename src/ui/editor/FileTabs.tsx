@@ -7,6 +7,7 @@ import { Menu, MenuItem } from "../controls/Menu";
 import { Modal } from "../controls/Modal";
 import { download } from "../shell/transfer";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../state/files";
+import { usePanes } from "../state/panes";
 import { currentWorkspace, textOf, useWorkspace } from "../state/workspace";
 
 const MAX_TABS = 3;
@@ -41,7 +42,8 @@ function RenameDialog({ source, onClose }: { source: string; onClose: () => void
 export function FileTabs(): ReactNode {
   const source = useWorkspace(({ workspace }) => workspace.source);
   const paths = useWorkspace(({ workspace }) => sourceFiles(workspace).join("\n")).split("\n");
-  const [isRenaming, setRenaming] = useState(false);
+  const isRenaming = usePanes(({ renameOpen }) => renameOpen);
+  const setRenaming = (renameOpen: boolean): void => usePanes.setState({ renameOpen });
   const tabs = paths.length > MAX_TABS ? [source] : paths;
   return (
     <nav className="file-tabs" aria-label="Files">

@@ -1,7 +1,9 @@
 import { type ReactNode, useEffect, useMemo } from "react";
+import { EXAMPLES } from "../../examples/examples";
 import { functionAt } from "../../paths/syntax/functions";
 import { useFocus } from "../state/focus";
-import { reveal } from "../state/panes";
+import { notify } from "../state/messages";
+import { reveal, usePanes } from "../state/panes";
 import { useSyntax } from "../state/syntax-check";
 import { chooseFunction, currentWorkspace, select, useWorkspace } from "../state/workspace";
 import { CodeEditor } from "./CodeEditor";
@@ -19,6 +21,19 @@ function followCursor(line: number, isPointing: boolean): void {
   if (under && (isPointing || !module.problem)) chooseFunction(under.name);
   if (isPointing) select({ kind: "line", line });
   else if (currentWorkspace().selection?.kind === "line") select(undefined);
+}
+
+/** Code pasted over an example keeps the example's file name, which its downloaded tests would import. */
+function welcomePasted(): void {
+  select(undefined);
+  const { source } = currentWorkspace();
+  const example = EXAMPLES.find(({ file }) => file === source);
+  const functions = useFocus.getState().module?.functions ?? [];
+  if (!example || functions.length === 0 || functions.some(({ name }) => name === example.focal)) return;
+  notify(`Your code is in ${source}, and its tests will import it by that name.`, {
+    label: "Rename the file",
+    run: () => usePanes.setState({ renameOpen: true }),
+  });
 }
 
 function FunctionPicker(): ReactNode {
@@ -80,6 +95,7 @@ export function SourcePane(): ReactNode {
         decorations={decorations}
         hasGutter
         onCursor={followCursor}
+        onReplace={welcomePasted}
       />
     </section>
   );

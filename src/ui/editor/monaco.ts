@@ -35,6 +35,7 @@ function applyTheme(): void {
       "editor.background": token("surface"),
       "editor.foreground": token("text"),
       "editorLineNumber.foreground": token("muted"),
+      "editorLineNumber.dimmedForeground": token("muted"),
       "editorLineNumber.activeForeground": token("text"),
       "editor.placeholder.foreground": token("muted"),
       "editorHoverWidget.background": token("surface"),
@@ -65,6 +66,9 @@ export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions 
   padding: { top: 10, bottom: 10 },
   renderLineHighlight: "none",
   scrollBeyondLastLine: false,
+  // The panes are narrow, and why a branch was missed is said at the end of its line.
+  wordWrap: "on",
+  wrappingIndent: "deepIndent",
   scrollbar: {
     verticalScrollbarSize: 10,
     horizontalScrollbarSize: 10,

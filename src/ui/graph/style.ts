@@ -71,7 +71,9 @@ export function graphStyle(): StylesheetJson {
     "node.missed": { ...box("bad", "bad-soft"), "border-style": "dashed" },
     "edge.covered": line("good"),
     "edge.missed": { ...line("bad"), "line-style": "dashed", color: token("bad") },
-    ".faded": { opacity: 0.45 },
+    "node.faded": { opacity: 0.55 },
+    // An edge's own opacity would let its line show through its label.
+    "edge.faded": { "line-opacity": 0.4 },
     "node.lit": {
       "outline-width": 2.5,
       "outline-color": token("accent"),

@@ -2,6 +2,7 @@ import { CircleAlert, Info, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeProblem } from "../../judge/source";
 import { IconButton } from "../controls/IconButton";
+import { startTestsAfresh, testsAreOrphaned } from "../state/files";
 import { dismiss, useMessages } from "../state/messages";
 import { useSyntax } from "../state/syntax-check";
 import { useWorkspace } from "../state/workspace";
@@ -19,6 +20,11 @@ export function Messages(): ReactNode {
           <p role="alert" aria-label="Error">
             {shown}
           </p>
+          {error?.includes("ImportError") && testsAreOrphaned() && (
+            <button type="button" className="text-link" onClick={startTestsAfresh}>
+              Set these tests aside, in a draft
+            </button>
+          )}
           {error && (
             <IconButton label="Dismiss" onClick={() => useMessages.setState({ error: undefined })}>
               <X />

@@ -1,4 +1,6 @@
 import { baseName, describeProject, testsPathFor, withFile } from "../../judge/project";
+import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../../paths/syntax/imports";
+import { partsOf } from "../../paths/syntax/source";
 import type { ProjectFile } from "../../sandbox/protocol";
 import { type Dropped, isTestFile, readDropped } from "../../workspace/intake";
 import { importedFiles } from "../../workspace/needs";
@@ -80,6 +82,28 @@ export function removeSource(): void {
     label: "Undo",
     run: () => updateWorkspace({ files: merge(currentWorkspace().files, removed), source: before.source }),
   });
+}
+
+/** Whether the tests import a name that the source does not have, as after other code is pasted over it. */
+export function testsAreOrphaned(): boolean {
+  const workspace = currentWorkspace();
+  const { module } = describeProject(workspace.files, workspace.source);
+  const source = parse(textOf(workspace, workspace.source));
+  const present = new Set(["*", ...partsOf(source.root).flatMap(namesBoundBy)]);
+  const imports = partsOf(parse(textOf(workspace, testsPathOf(workspace))).root)
+    .filter(({ type }) => IMPORT_STATEMENTS.includes(type))
+    .flatMap(readImports);
+  return (
+    !source.problem &&
+    imports.some((each) => each.module === module && each.member && !present.has(each.member))
+  );
+}
+
+/** The tests stay behind in the earlier draft. */
+export function startTestsAfresh(): void {
+  const workspace = currentWorkspace();
+  const files = workspace.files.filter(({ path }) => path !== testsPathOf(workspace));
+  openWorkspace({ ...workspace, files, results: undefined, selection: undefined }, true);
 }
 
 function merge(files: ProjectFile[], added: ProjectFile[]): ProjectFile[] {

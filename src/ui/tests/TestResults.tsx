@@ -9,7 +9,7 @@ import { openFile } from "../state/files";
 import { useFocus } from "../state/focus";
 import { useJob } from "../state/jobs";
 import { reveal, usePanes } from "../state/panes";
-import { currentWorkspace, testsPathOf, toggleSelection, useWorkspace } from "../state/workspace";
+import { currentWorkspace, testsPathOf, textOf, toggleSelection, useWorkspace } from "../state/workspace";
 
 const ICONS: Record<TestRun["outcome"], ReactNode> = {
   passed: <CircleCheck />,
@@ -98,6 +98,26 @@ function tally(tests: TestRun[]): string {
     .join(", ");
 }
 
+function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
+  const hasTests = useWorkspace(({ workspace }) => textOf(workspace, testsPathOf(workspace)).trim() !== "");
+  if (!hasRun)
+    return (
+      <Empty title="No results yet">
+        Generate tests writes a pytest test for each path and runs it here. The tests pin today's behaviour,
+        bugs included.
+      </Empty>
+    );
+  return hasTests ? (
+    <Empty title="pytest found no test">
+      A test is a function whose name starts with <code>test_</code>.
+    </Empty>
+  ) : (
+    <Empty title="No test was written">
+      Annotate the parameters' types, allow a longer search in Settings, or write a test yourself.
+    </Empty>
+  );
+}
+
 export function TestResults(): ReactNode {
   const { run, results, verdicts } = useFocus();
   const partial = useJob((job) => job.partial);
@@ -132,18 +152,7 @@ export function TestResults(): ReactNode {
         </p>
       )}
       <div className="scroll" data-behind={isStale}>
-        {rows.length === 0 &&
-          !isBusy &&
-          (run ? (
-            <Empty title="pytest found no test">
-              A test is a function whose name starts with <code>test_</code>.
-            </Empty>
-          ) : (
-            <Empty title="No results yet">
-              Generate tests writes a pytest test for each path and runs it here. The tests pin today's
-              behaviour, bugs included.
-            </Empty>
-          ))}
+        {rows.length === 0 && !isBusy && <NoResults hasRun={run !== undefined} />}
         <ul className="rows" aria-label="Test results">
           {rows.map((row) => (
             <TestRow key={row.test.name} {...row} />
