@@ -23,7 +23,7 @@ async function precompile(entry: string, input: string): Promise<void> {
   pyodide.globals.get(entry)("/input", "/out");
 }
 
-async function bundle(entry: string, fileName: string): Promise<void> {
+async function bundle(entry: string, fileName: string, format: "es" | "iife" = "es"): Promise<void> {
   await build({
     configFile: false,
     logLevel: "warn",
@@ -34,7 +34,7 @@ async function bundle(entry: string, fileName: string): Promise<void> {
       outDir: RUNTIME,
       emptyOutDir: false,
       // Tree shaking would drop the reads by which the child has Node load its lazy globals.
-      rolldownOptions: { treeshake: false, output: { entryFileNames: fileName } },
+      rolldownOptions: { treeshake: false, output: { entryFileNames: fileName, format } },
     },
   });
 }
@@ -88,9 +88,23 @@ await whenStale(
 );
 
 await whenStale(
-  { name: "the sandbox", inputs: ["src/sandbox"], output: "public/runtime/child.mjs" },
+  { name: "Z3", inputs: ["node_modules/z3-solver/package.json"], output: "public/runtime/z3-built.wasm" },
+  () => {
+    copyFromPackage("z3-solver/build", ["z3-built.js", "z3-built.wasm"], RUNTIME);
+    copyFileSync(join(ROOT, "node_modules/z3-solver/LICENSE.txt"), join(RUNTIME, "z3-license.txt"));
+  },
+);
+
+await whenStale(
+  {
+    name: "the sandbox",
+    inputs: ["src/sandbox", "scripts/build-runtime.ts"],
+    output: "public/runtime/child.mjs",
+  },
   async () => {
     await bundle("src/sandbox/browser/worker.ts", "worker.js");
     await bundle("src/sandbox/node/child.ts", "child.mjs");
+    await bundle("src/sandbox/z3/browser-worker.ts", "z3-worker.js", "iife");
+    await bundle("src/sandbox/z3/node-worker.ts", "z3-thread.mjs");
   },
 );

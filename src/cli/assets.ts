@@ -4,6 +4,8 @@ import { fileURLToPath } from "node:url";
 import { createParser, type ParsePython } from "../paths/syntax/parser";
 import { nodeHost } from "../sandbox/node/host";
 import { createSandbox, type Sandbox } from "../sandbox/sandbox";
+import { nodeZ3Host } from "../sandbox/z3/node-host";
+import { createZ3, type Z3 } from "../sandbox/z3/z3";
 
 // Tests and benchmarks import this file unbundled, and use the assets where set-up put them.
 declare const PATHWISE_BUNDLED: boolean | undefined;
@@ -11,6 +13,7 @@ const isBundled = typeof PATHWISE_BUNDLED !== "undefined";
 const ROOT = fileURLToPath(new URL(isBundled ? "../" : "../../", import.meta.url));
 
 export const PAGE_FOLDER = join(ROOT, "dist");
+const RUNTIME_FOLDER = join(ROOT, isBundled ? "dist" : "public", "runtime");
 
 export function loadParser(): Promise<ParsePython> {
   const grammar = (name: string): Uint8Array =>
@@ -22,5 +25,9 @@ export function loadParser(): Promise<ParsePython> {
 }
 
 export function startSandbox(): Sandbox {
-  return createSandbox(nodeHost(join(ROOT, isBundled ? "dist" : "public", "runtime")));
+  return createSandbox(nodeHost(RUNTIME_FOLDER));
+}
+
+export function startZ3(): Z3 {
+  return createZ3(nodeZ3Host(RUNTIME_FOLDER));
 }

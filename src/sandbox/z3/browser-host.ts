@@ -1,0 +1,14 @@
+import type { Host } from "../sandbox";
+
+/** Z3 reads only text that Pathwise wrote and runs no user's code, so a plain worker will do. */
+export function browserZ3Host(site: URL, version: string): Host {
+  return (receive) => {
+    const worker = new Worker(new URL(`runtime/z3-worker.js?${version}`, site));
+    worker.onmessage = ({ data }) => receive(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      receive({ kind: "crashed", text: event.message ?? "its files did not arrive" });
+    };
+    return { send: (text) => worker.postMessage(text), kill: () => worker.terminate() };
+  };
+}
