@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { type GENERATORS, generateTests } from "../generate/generate";
+import { DEFAULT_BUDGET_SECONDS, type GENERATORS, generateTests, type Tested } from "../generate/generate";
+import { proveMissed } from "../judge/prover";
 import { type Run, runTests } from "../judge/run";
 import { describeProblem, requireValid, tryAnalysis } from "../judge/source";
 import { judge } from "../judge/verdicts";
@@ -10,9 +11,10 @@ import type { Analysis, Criterion } from "../paths/analysis";
 import type { PythonFunction } from "../paths/syntax/functions";
 import type { ParsePython, PythonModule } from "../paths/syntax/parser";
 import type { Sandbox } from "../sandbox/sandbox";
+import type { Z3 } from "../sandbox/z3/z3";
 import { toLink } from "../workspace/link";
 import { newWorkspace, type Workspace } from "../workspace/schema";
-import { loadParser, startSandbox } from "./assets";
+import { loadParser, startSandbox, startZ3 } from "./assets";
 import { BadInput, fileError, loadProject, readPython, withTestsInPlace } from "./files";
 import { type FunctionReport, toJson, toText } from "./report";
 
@@ -34,6 +36,7 @@ export interface GenerateFlags extends AnalysisFlags {
 
 interface Opened {
   sandbox: Sandbox;
+  z3: Z3;
   parse: ParsePython;
   module: PythonModule;
   analyses: Analysis[];
@@ -60,6 +63,7 @@ async function withFunctions<T>(
 ): Promise<T> {
   const text = readPython(file);
   const sandbox = startSandbox();
+  const z3 = startZ3();
   try {
     const [parse] = await Promise.all([loadParser(), requireValid(sandbox, file, text)]);
     const module = parse(text);
@@ -70,9 +74,10 @@ async function withFunctions<T>(
     const refusals = attempts.filter((each) => typeof each === "string");
     if (analyses.length === 0) throw new BadInput(refusals.join("\n"));
     for (const refusal of refusals) console.error(refusal);
-    return await work({ sandbox, parse, module, analyses });
+    return await work({ sandbox, z3, parse, module, analyses });
   } finally {
     sandbox.close();
+    z3.close();
   }
 }
 
@@ -86,14 +91,13 @@ function print(reports: FunctionReport[], flags: AnalysisFlags, more: object = {
 
 function printRun(
   { analyses, parse }: Opened,
-  run: Run,
-  tests: string,
+  { run, text, proofs }: Tested,
   flags: AnalysisFlags,
   more: object = {},
 ): void {
-  const parsed = parse(tests);
+  const parsed = parse(text);
   print(
-    analyses.map((analysis) => ({ analysis, verdicts: judge(analysis, run, parsed) })),
+    analyses.map((analysis) => ({ analysis, verdicts: judge(analysis, run, parsed, proofs) })),
     flags,
     { coverage: run.coverage.file, ...more },
   );
@@ -131,7 +135,15 @@ export function runCommand(file: string, testsFile: string, flags: AnalysisFlags
     const run = await runTests(opened.sandbox, project, testsPath);
     if (run.tests.length === 0)
       console.error(`pytest found no test in ${testsFile}. A test's name starts with test_.`);
-    printRun(opened, run, tests, flags);
+    // A function that no test calls is not what this run is about.
+    const called = opened.analyses.filter(({ focal }) =>
+      run.tests.some(({ traces }) => traces.some((trace) => trace.function === focal.line)),
+    );
+    const proofs = await proveMissed(opened.z3, called, run, opened.parse(tests), {
+      seconds: DEFAULT_BUDGET_SECONDS / 2,
+      onNote: console.error,
+    });
+    printRun(opened, { run, text: tests, proofs }, flags);
     if (run.tests.some(hasFailed)) process.exitCode = 1;
   });
 }
@@ -176,7 +188,7 @@ export async function generateCommand(file: string, flags: GenerateFlags): Promi
       text = changed;
       if (out) save(out, text);
     };
-    const { run } = await generateTests({
+    const tested = await generateTests({
       ...opened,
       project,
       llm,
@@ -192,7 +204,7 @@ export async function generateCommand(file: string, flags: GenerateFlags): Promi
     });
     if (out && !existsSync(out)) save(out, text);
     if (!out && !flags.json) console.log(text);
-    printRun(opened, run, text, flags, { testFile: text, notes });
+    printRun(opened, tested, flags, { testFile: text, notes });
     if (out) console.error(`Wrote ${out}. Generated tests pin what the code does today, bugs included.`);
   });
 }

@@ -1,4 +1,12 @@
-import { describeStray, describeWalks } from "../judge/explain";
+import {
+  describeAssumptions,
+  describeStray,
+  describeWalks,
+  introduceProof,
+  qualifyReason,
+} from "../judge/explain";
+import type { Proof } from "../judge/proofs";
+import { withStandInsBeside } from "../judge/stand-ins";
 import { percentOf, statusOf, type Verdicts } from "../judge/verdicts";
 import type { Analysis } from "../paths/analysis";
 import { linesOfNode } from "../paths/graph/types";
@@ -12,9 +20,14 @@ export interface FunctionReport {
 
 const nodeName = (id: number): string => `n${id}`;
 
+function proofToJson(proof: Proof | undefined): object | undefined {
+  return proof && { reasons: proof.reasons, assumptions: proof.assumptions };
+}
+
 /** The JSON that `docs/command.md` describes. Programs rely on it: add to it, and change nothing. */
 export function toJson({ analysis, verdicts }: FunctionReport): object {
-  const { focal, graph, complexity, pathCount, paths } = analysis;
+  const { focal, graph, complexity, pathCount } = analysis;
+  const { paths } = verdicts ?? analysis;
   return {
     name: focal.name,
     line: focal.line,
@@ -41,6 +54,8 @@ export function toJson({ analysis, verdicts }: FunctionReport): object {
       conditions: path.conditions.map(({ text }) => text),
       result: describeResult(path.result),
       status: verdicts && statusOf(verdicts, path),
+      proof: proofToJson(verdicts?.proofs.get(path.id)),
+      standsInFor: path.standsInFor,
     })),
     tests: verdicts?.tests.map(({ test, callsFocal, followed }) => ({
       name: test.name,
@@ -57,14 +72,27 @@ function plural(count: number | bigint, noun: string): string {
   return `${count} ${noun}${Number(count) === 1 ? "" : "s"}`;
 }
 
+function proofToLines(proof: Proof): string[] {
+  const reasons = proof.reasons.map(
+    (reason) => `  line ${reason.line}: ${reason.text}${qualifyReason(reason)}`,
+  );
+  const assumptions = describeAssumptions(proof);
+  return [introduceProof(proof), ...reasons, ...(assumptions ? [assumptions] : [])];
+}
+
 export function toText({ analysis, verdicts }: FunctionReport): string {
   const { focal, complexity, pathCount, paths, graph } = analysis;
   const lines = [
     `${focal.name} (line ${focal.line}): complexity ${complexity}, ${paths.length} of ${plural(pathCount, "path")}`,
   ];
-  for (const path of paths) {
-    const status = verdicts ? `${statusOf(verdicts, path).padEnd(8)}  ` : "";
-    lines.push(`  ${String(path.id).padStart(String(paths.length).length)}  ${status}${describePath(path)}`);
+  const shown = withStandInsBeside(verdicts?.paths ?? paths);
+  for (const path of shown) {
+    const status = verdicts ? `${statusOf(verdicts, path).padEnd("infeasible".length)}  ` : "";
+    const margin = `  ${String(path.id).padStart(String(shown.length).length)}  ${status}`;
+    const role = path.standsInFor ? `  (stands in for path ${path.standsInFor})` : "";
+    lines.push(`${margin}${describePath(path)}${role}`);
+    const proof = verdicts?.proofs.get(path.id);
+    for (const line of proof ? proofToLines(proof) : []) lines.push(`${" ".repeat(margin.length)}${line}`);
   }
   const dead = graph.nodes.filter(({ unreachable }) => unreachable).flatMap(linesOfNode);
   if (dead.length > 0) lines.push(`  Unreachable: line ${dead.join(", ")}`);

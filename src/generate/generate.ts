@@ -1,4 +1,6 @@
 import { withFile } from "../judge/project";
+import type { Proof } from "../judge/proofs";
+import { proveMissed } from "../judge/prover";
 import { type Run, type RunOptions, runTests } from "../judge/run";
 import { requireValid } from "../judge/source";
 import { judge, statusOf } from "../judge/verdicts";
@@ -7,6 +9,7 @@ import type { Analysis } from "../paths/analysis";
 import type { ParsePython, PythonModule } from "../paths/syntax/parser";
 import type { Project } from "../sandbox/protocol";
 import type { Sandbox } from "../sandbox/sandbox";
+import type { Z3 } from "../sandbox/z3/z3";
 import { solve } from "./solver";
 import { type Exchange, symPrompt } from "./symprompt";
 import { dropGenerated, type Generated, replaceGenerated } from "./test-file";
@@ -34,6 +37,10 @@ export interface Generation {
   /** Without one, only the solver writes tests. */
   llm?: Llm;
   useSolver: boolean;
+  /** Without it, no path is proved infeasible. */
+  z3?: Z3;
+  /** Proofs made earlier about this source. */
+  proofs?: Proof[];
   seconds: number;
   seed: number;
   signal?: AbortSignal;
@@ -47,14 +54,18 @@ export interface Generation {
 export interface Tested {
   run: Run;
   text: string;
+  /** Those given, and those made on the way. */
+  proofs: Proof[];
 }
 
-async function run({ sandbox, project, tests, signal, onStatus, onResults }: Generation): Promise<Tested> {
+async function run(job: Generation): Promise<Tested> {
+  const { sandbox, project, tests, proofs = [], signal, onStatus, onResults } = job;
   onStatus?.("Running the tests");
   const text = tests.read();
   const files = withFile(project.files, tests.path, text);
   return {
     text,
+    proofs,
     run: await runTests(sandbox, { ...project, files }, tests.path, { signal, onProgress: onResults }),
   };
 }
@@ -82,7 +93,8 @@ async function runAndPrune(job: Generation, solverNames: Set<string>): Promise<T
 }
 
 async function generateWithSolver(job: Generation): Promise<Tested> {
-  const { sandbox, project, analyses, seconds, seed, signal } = job;
+  const { sandbox, project, analyses, seconds, seed, signal, z3, onStatus } = job;
+  let { proofs } = job;
   const names = new Set<string>();
   for (const analysis of analyses) {
     const { name } = analysis.focal;
@@ -99,6 +111,12 @@ async function generateWithSolver(job: Generation): Promise<Tested> {
       seconds,
       seed,
       signal,
+      z3,
+      proofs,
+      onStatus,
+      onProofs: (all) => {
+        proofs = all;
+      },
       ignoredFunctions: analyses.filter((other) => other !== analysis).map(({ focal }) => focal.line),
       onTests: (generated) => write(generated.map(noting)),
       onProgress: (inputs) =>
@@ -106,7 +124,7 @@ async function generateWithSolver(job: Generation): Promise<Tested> {
     });
     for (const note of notes) job.onNote?.(`${name}: ${note}`);
   }
-  return runAndPrune(job, names);
+  return runAndPrune({ ...job, proofs }, names);
 }
 
 /** After the solver, the LLM is asked only for the paths that are still missed. */
@@ -116,7 +134,7 @@ async function generateWithLlm(job: Generation, llm: Llm, afterSolver: Tested | 
   let asked = false;
   for (const analysis of job.analyses) {
     const { focal } = analysis;
-    const verdicts = afterSolver && judge(analysis, afterSolver.run, tests);
+    const verdicts = afterSolver && judge(analysis, afterSolver.run, tests, afterSolver.proofs);
     const paths = analysis.paths.filter((path) => !verdicts || statusOf(verdicts, path) === "missed");
     asked ||= paths.length > 0;
     const notes = await symPrompt(sandbox, parse, { module, moduleName: project.module, focal }, paths, {
@@ -130,7 +148,10 @@ async function generateWithLlm(job: Generation, llm: Llm, afterSolver: Tested | 
     });
     for (const note of notes) job.onNote?.(`${focal.name}: ${note}`);
   }
-  return afterSolver && !asked ? afterSolver : run(job);
+  if (afterSolver) return asked ? run({ ...job, proofs: afterSolver.proofs }) : afterSolver;
+  const tested = await run(job);
+  if (!job.z3) return tested;
+  return { ...tested, proofs: await proveMissed(job.z3, job.analyses, tested.run, parse(tested.text), job) };
 }
 
 /** Generated tests of a function that is gone would keep the whole file from being imported. */

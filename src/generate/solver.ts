@@ -1,14 +1,19 @@
-import { CannotRun } from "../judge/run";
+import { findProof, type Proof } from "../judge/proofs";
+import { examinePaths } from "../judge/prover";
 import type { Analysis } from "../paths/analysis";
-import { planSearch } from "../paths/plan";
 import type { FoundTest, Project } from "../sandbox/protocol";
-import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
+import type { Sandbox } from "../sandbox/sandbox";
+import type { Z3 } from "../sandbox/z3/z3";
 import { docstring, indent, lastConditionInWords, pathClaim, snakeCase, testPrefix } from "./naming";
+import { type Search, type SearchEnd, search } from "./search";
 import type { Generated } from "./test-file";
 import { wrapCode } from "./wrap";
 
-const ATTEMPTS = 3;
-const PATIENCE_SECONDS = 15;
+const FIRST_SEARCH_SECONDS = 2;
+/** Enough to try Z3's models, even when the budget is spent. */
+const SEEDED_SEARCH_SECONDS = 0.25;
+/** The second search should not repeat the first. */
+const SECOND_SEED_OFFSET = 1000;
 
 export interface SolverOptions {
   seconds: number;
@@ -19,6 +24,12 @@ export interface SolverOptions {
   /** Called with all the tests so far, whenever they change. */
   onTests: (tests: Generated[]) => void;
   onProgress: (inputs: number) => void;
+  /** Without it, no path is proved infeasible. */
+  z3?: Z3;
+  /** Proofs made earlier. `onProofs` is called with these and the new ones. */
+  proofs?: Proof[];
+  onProofs?: (proofs: Proof[]) => void;
+  onStatus?: (status: string) => void;
 }
 
 function toGenerated({ focal, paths }: Analysis, found: FoundTest, isAmbiguous: boolean): Generated {
@@ -49,39 +60,86 @@ function arrange(analysis: Analysis, found: FoundTest[]): Generated[] {
     .map((test) => toGenerated(analysis, test, isAmbiguous(test)));
 }
 
-/** Searches for a test for each path. Gives the notes that the user should see. */
+/** A later search adds to the tests of an earlier one, and replaces none. */
+function combine(earlier: FoundTest[], later: FoundTest[]): FoundTest[] {
+  const isSame = (a: FoundTest, b: FoundTest): boolean => a.body.join("\n") === b.body.join("\n");
+  const added = later.filter(
+    (test) => !earlier.some((old) => old.key === test.key || (test.goal === null && isSame(old, test))),
+  );
+  return [
+    ...earlier.filter((old) => old.goal !== null || !added.some((test) => isSame(old, test))),
+    ...added,
+  ];
+}
+
+/** A small budget is not worth splitting, since a second search starts from nothing. */
+function firstShare(seconds: number): number {
+  return seconds < 2 * FIRST_SEARCH_SECONDS ? seconds : Math.max(FIRST_SEARCH_SECONDS, seconds / 10);
+}
+
+/**
+ * Searches for a test for each path. Gives the notes that the user should see. With Z3, a first
+ * search shows which paths are hard; those are proved infeasible, or searched for with its models.
+ */
 export async function solve(
   sandbox: Sandbox,
   project: Project,
   analysis: Analysis,
   options: SolverOptions,
 ): Promise<string[]> {
-  const { seconds, signal } = options;
-  const plan = planSearch(analysis, options.ignoredFunctions);
-  const found = new Map<string, FoundTest>();
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    try {
-      const request = { project, plan, seconds, seed: options.seed + attempt };
-      const { problem, notes } = await sandbox.request("solve", request, {
-        signal,
-        patience: PATIENCE_SECONDS,
-        onEvent: (event) => {
-          if (event.type === "progress") return options.onProgress(event.inputs);
-          if (event.type === "found") found.set(event.test.key, event.test);
-          else found.delete(event.key);
-          options.onTests(arrange(analysis, [...found.values()]));
-        },
-      });
-      if (problem) throw new CannotRun(problem);
-      return notes;
-    } catch (error) {
-      // Another seed may well miss the input that did it.
-      if (!(error instanceof RuntimeLost)) throw error;
-      if (attempt === ATTEMPTS - 1)
-        return [
-          `The search ended early, because Python ${error.reason} each time: ${error.message.split("\n").at(-1)}`,
-        ];
-    }
+  const { seconds, z3 } = options;
+  const notes = new Set<string>();
+  let found: FoundTest[] = [];
+  let inputs = 0;
+  const searchOn = async (
+    plan: Pick<Search, "goals" | "seeds" | "seconds" | "seed">,
+    isWanted: (test: FoundTest) => boolean = () => true,
+  ): Promise<SearchEnd> => {
+    const earlier = found;
+    const end = await search(sandbox, project, analysis, {
+      ...options,
+      ...plan,
+      onProgress: (count) => options.onProgress(inputs + count),
+      onFound: (later) => {
+        found = combine(earlier, later.filter(isWanted));
+        options.onTests(arrange(analysis, found));
+      },
+    });
+    inputs += end.inputs;
+    for (const note of end.notes) notes.add(note);
+    return end;
+  };
+
+  const start = performance.now();
+  const left = (): number => seconds - (performance.now() - start) / 1000;
+  const share = z3 ? firstShare(seconds) : seconds;
+  const first = await searchOn({ goals: analysis.paths, seeds: [], seconds: share, seed: options.seed });
+  if (!z3 || first.failed) return [...notes];
+  const ranOutOfTime = seconds - left() >= share;
+
+  const missed = analysis.paths.filter((_, index) => !found.some(({ goal }) => goal === index));
+  const findings = await examinePaths(z3, analysis, missed, {
+    ...options,
+    onNote: (note) => notes.add(note),
+    seconds: Math.max(left() / 2, seconds / 4),
+    wantsInputs: first.inputs > 0,
+  });
+  const proofs = [...(options.proofs ?? []), ...findings.proofs];
+  options.onProofs?.(proofs);
+
+  const goals = analysis.paths.filter((path) => !findProof(analysis, path, proofs));
+  const isUnsettled = first.inputs > 0 && (ranOutOfTime || missed.some((path) => goals.includes(path)));
+  const seeds = [...findings.inputs.values()];
+  const seed = options.seed + SECOND_SEED_OFFSET;
+  if (isUnsettled && share < seconds && left() > SEEDED_SEARCH_SECONDS) {
+    await searchOn({ goals, seeds, seed, seconds: left() });
+  } else if (seeds.length > 0) {
+    // With so few goals it knows nothing of what the earlier tests cover, so only its paths' tests count.
+    const seeded = goals.filter(({ id }) => findings.inputs.has(id));
+    await searchOn(
+      { goals: seeded, seeds, seed, seconds: SEEDED_SEARCH_SECONDS },
+      ({ goal }) => goal !== null,
+    );
   }
-  return [];
+  return [...notes];
 }

@@ -1,3 +1,4 @@
+import type { Proof, Reason } from "./proofs";
 import type { Stray, TestVerdict } from "./verdicts";
 
 /** What a test's calls of the focal function did, in a few words. */
@@ -24,4 +25,19 @@ export function describeStray({ meantFor, line, wanted, taken, operands }: Stray
   if (taken === undefined) return `${meant} it got no further than line ${line}.`;
   const values = operands.map(([text, value]) => `${text} = ${value}`).join(", ");
   return `${meant} left it at line ${line}: the path needs ${wanted ?? "no exception"}, and it took ${taken}${values ? `, with ${values}` : ""}.`;
+}
+
+/** The words that lead into a proof's reasons. */
+export function introduceProof({ reasons }: Proof): string {
+  if (reasons.length === 1) return "This can never hold:";
+  return `These cannot ${reasons.length === 2 ? "both" : "all"} hold:`;
+}
+
+/** What follows a reason's source text. */
+export function qualifyReason({ kind }: Reason): string {
+  return kind === "survival" ? " raises nothing" : "";
+}
+
+export function describeAssumptions({ assumptions }: Proof): string | undefined {
+  return assumptions.length > 0 ? `Assuming ${assumptions.join(", ")}.` : undefined;
 }

@@ -3,10 +3,12 @@ import { at } from "../paths/graph/types";
 import { findDescribed, type Path, toPath } from "../paths/path";
 import { docstringOf } from "../paths/syntax/functions";
 import type { PythonModule } from "../paths/syntax/parser";
-import { departure, matcherFor } from "../paths/trace/matcher";
+import { departure, type Matcher, matcherFor } from "../paths/trace/matcher";
 import { type Walk, walk } from "../paths/trace/walk";
 import type { CallTrace, Figures } from "../sandbox/protocol";
+import { findProof, type Proof } from "./proofs";
 import type { Run, TestRun } from "./run";
+import { findStandIns } from "./stand-ins";
 
 /** Where a test left the path that it was meant for. */
 export interface Stray {
@@ -23,7 +25,7 @@ export interface Stray {
 export interface TestVerdict {
   test: TestRun;
   callsFocal: boolean;
-  /** The ids of the listed paths that its calls followed. */
+  /** The ids of the paths that its calls followed, stand-ins among them. */
   followed: number[];
   /** One for each distinct call of the focal function. */
   walks: Walk[];
@@ -32,10 +34,14 @@ export interface TestVerdict {
   possibleBug?: string;
 }
 
-export type PathStatus = "followed" | "missed";
+export type PathStatus = "followed" | "missed" | "infeasible";
 
 export interface Verdicts {
   tests: TestVerdict[];
+  /** The listed paths and then their stand-ins, in the order of their ids. */
+  paths: Path[];
+  /** By the id of each infeasible path. A path that some call followed has none, whatever was proved. */
+  proofs: Map<number, Proof>;
   /** For each path's id, the tests that followed it. */
   followers: Map<number, TestVerdict[]>;
   takenEdges: Set<number>;
@@ -51,7 +57,8 @@ export function percentOf({ covered, total }: Figures["lines"]): number {
 }
 
 export function statusOf(verdicts: Verdicts, path: Path): PathStatus {
-  return verdicts.followers.get(path.id)?.length ? "followed" : "missed";
+  if (verdicts.followers.get(path.id)?.length) return "followed";
+  return verdicts.proofs.has(path.id) ? "infeasible" : "missed";
 }
 
 /**
@@ -94,21 +101,27 @@ function findStray(
   };
 }
 
-/** Turns a run's traces into verdicts on one function's paths. `tests` is the file that was run. */
-export function judge(analysis: Analysis, run: Run, tests: PythonModule): Verdicts {
-  const { graph, paths, focal } = analysis;
-  const matchers = paths.map((path) => ({ path, matcher: matcherFor(graph, path.edges) }));
-  const takenEdges = new Set<number>();
+function isFollowed(matcher: Matcher, walks: Walk[]): boolean {
+  return walks.some((each) => !departure(matcher, each));
+}
 
-  const verdicts = run.tests.map((test): TestVerdict => {
-    const calls = test.traces
+/** Turns a run's traces into verdicts on one function's paths. `tests` is the file that was run. */
+export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs: Proof[] = []): Verdicts {
+  const { graph, focal } = analysis;
+  const callsByTest = run.tests.map(({ traces }) =>
+    traces
       .filter((trace) => trace.function === focal.line)
-      .map((trace) => ({ trace, walk: walk(graph, trace) }));
+      .map((trace) => ({ trace, walk: walk(graph, trace) })),
+  );
+  const allWalks = callsByTest.flat().map((call) => call.walk);
+  const unfollowed = analysis.paths.filter((path) => !isFollowed(matcherFor(graph, path.edges), allWalks));
+  const paths = [...analysis.paths, ...findStandIns(analysis, unfollowed, allWalks)];
+  const matchers = paths.map((path) => ({ path, matcher: matcherFor(graph, path.edges) }));
+
+  const verdicts = run.tests.map((test, index): TestVerdict => {
+    const calls = at(callsByTest, index);
     const walks = calls.map((call) => call.walk);
-    for (const { edges } of walks) for (const edge of edges) takenEdges.add(edge);
-    const followed = matchers
-      .filter(({ matcher }) => walks.some((each) => !departure(matcher, each)))
-      .map(({ path }) => path.id);
+    const followed = matchers.filter(({ matcher }) => isFollowed(matcher, walks)).map(({ path }) => path.id);
     const definition = tests.functions.find(
       ({ firstLine, line }) => firstLine <= test.line && test.line <= line,
     );
@@ -130,8 +143,15 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule): Verdic
 
   return {
     tests: verdicts,
+    paths,
+    proofs: new Map(
+      unfollowed.flatMap((path) => {
+        const proof = findProof(analysis, path, proofs);
+        return proof ? [[path.id, proof]] : [];
+      }),
+    ),
     followers: new Map(paths.map(({ id }) => [id, verdicts.filter(({ followed }) => followed.includes(id))])),
-    takenEdges,
+    takenEdges: new Set(allWalks.flatMap(({ edges }) => edges)),
     figures: run.coverage.functions[focal.line] ?? NOTHING_TO_COVER,
   };
 }

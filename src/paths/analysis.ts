@@ -19,6 +19,7 @@ export interface AnalysisOptions extends GraphOptions {
 }
 
 export interface Analysis {
+  module: PythonModule;
   focal: PythonFunction;
   graph: Graph;
   stages: Stage[];
@@ -52,5 +53,13 @@ export function analyse(module: PythonModule, focal: PythonFunction, options: An
   const paths = PICKERS[options.criterion](graph, stages)
     .sort(inReadingOrder(graph))
     .map((edges, index) => toPath(graph, edges, index + 1));
-  return { focal, graph, stages, complexity: complexityOf(graph), pathCount: at(stages, 0).pathCount, paths };
+  return {
+    module,
+    focal,
+    graph,
+    stages,
+    complexity: complexityOf(graph),
+    pathCount: at(stages, 0).pathCount,
+    paths,
+  };
 }

@@ -1,5 +1,6 @@
 import { z } from "zod/mini";
 import { digest } from "../judge/digest";
+import { proofSchema } from "../judge/proofs";
 import { runSchema } from "../judge/run";
 import { CRITERIA } from "../paths/analysis";
 import type { ProjectFile } from "../sandbox/protocol";
@@ -41,6 +42,8 @@ const workspaceSchema = z
         /** `revisionOf` the files that were run. */
         revision: z.string(),
         run: runSchema,
+        /** Of infeasible paths, in any function of the source. */
+        proofs: z.optional(z.array(proofSchema)),
         /** They came in a link or a file, and have not been run here. */
         fromSender: z.optional(z.boolean()),
       }),

@@ -1,7 +1,8 @@
 import "./paths.css";
-import { CircleCheck, CircleDashed, CornerDownRight } from "lucide-react";
+import { Ban, CircleCheck, CircleDashed, CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { statusOf, type Verdicts } from "../../judge/verdicts";
+import { withStandInsBeside } from "../../judge/stand-ins";
+import { type PathStatus, statusOf, type Verdicts } from "../../judge/verdicts";
 import { ALL_PATHS_LIMIT, type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
 import { describeResult, type Path } from "../../paths/path";
 import { Empty } from "../controls/Empty";
@@ -15,6 +16,7 @@ import {
   updateWorkspace,
   useWorkspace,
 } from "../state/workspace";
+import { ProofNote } from "./ProofNote";
 
 const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string }> = {
   minimal: {
@@ -23,6 +25,15 @@ const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string }> = {
   },
   basis: { name: "Basis", meaning: "McCabe's independent paths: as many as the complexity." },
   all: { name: "All", meaning: "Every path, turning each loop at most once." },
+};
+
+const STATUS_SIGNS: Record<PathStatus, { glyph: ReactNode; meaning?: string }> = {
+  followed: { glyph: <CircleCheck /> },
+  missed: {
+    glyph: <CircleDashed />,
+    meaning: "No test follows this path yet. That does not prove that none can.",
+  },
+  infeasible: { glyph: <Ban />, meaning: "It is proved that no input can follow this path." },
 };
 
 /** A long path shows its last conditions, which tell it from its neighbours, until it is chosen. */
@@ -64,6 +75,7 @@ function PathRow({
   state: "selected" | "related" | undefined;
 }): ReactNode {
   const status = verdicts && statusOf(verdicts, path);
+  const proof = verdicts?.proofs.get(path.id);
   const hidden =
     state === "selected" || path.conditions.length <= SHOWN_CONDITIONS + 1
       ? 0
@@ -84,30 +96,46 @@ function PathRow({
       >
         {path.id}
       </button>
-      <div className="row-body path-text">
-        {hidden > 0 && <small>{hidden} earlier conditions, then</small>}
-        {path.conditions.slice(hidden).map(({ text, edge }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: a path can take the same edge twice
-          <code key={`${edge} ${index}`}>{text} </code>
-        ))}
-        <code className="path-result" data-kind={path.result?.kind}>
-          <CornerDownRight aria-label={path.result?.kind === "return" ? "returns" : "and"} />{" "}
-          {describeResult(path.result)}
-        </code>
+      <div className="row-body">
+        <div className="path-text">
+          {path.standsInFor && (
+            <small
+              className="stand-in"
+              title="A test follows this path, and so takes a branch that only unfollowed paths have."
+            >
+              Stands in for path {path.standsInFor}
+            </small>
+          )}
+          {hidden > 0 && <small>{hidden} earlier conditions, then</small>}
+          {path.conditions.slice(hidden).map(({ text, edge }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a path can take the same edge twice
+            <code key={`${edge} ${index}`}>{text} </code>
+          ))}
+          <code className="path-result" data-kind={path.result?.kind}>
+            <CornerDownRight aria-label={path.result?.kind === "return" ? "returns" : "and"} />{" "}
+            {describeResult(path.result)}
+          </code>
+          {status && (
+            <span className={`path-status ${status}`} title={STATUS_SIGNS[status].meaning}>
+              {STATUS_SIGNS[status].glyph} {status}
+            </span>
+          )}
+        </div>
+        {proof && <ProofNote proof={proof} />}
       </div>
-      {status && (
-        <span
-          className={`path-status ${status}`}
-          title={
-            status === "missed"
-              ? "No test follows this path yet. That does not prove that none can."
-              : undefined
-          }
-        >
-          {status === "followed" ? <CircleCheck /> : <CircleDashed />} {status}
-        </span>
-      )}
     </Row>
+  );
+}
+
+/** An infeasible path is no shortfall, so it is counted apart. */
+function Tally({ verdicts }: { verdicts: Verdicts }): ReactNode {
+  const { paths, proofs } = verdicts;
+  const followed = paths.filter((path) => statusOf(verdicts, path) === "followed").length;
+  const open = paths.length - proofs.size;
+  return (
+    <span className={`badge ${followed === open ? "good" : "caution"}`}>
+      {followed} / {open} followed{proofs.size > 0 && `, ${proofs.size} infeasible`}
+    </span>
   );
 }
 
@@ -115,8 +143,7 @@ export function PathsPane(): ReactNode {
   const { analysis, verdicts, highlight, isBehind } = useFocus();
   const criterion = useWorkspace(({ workspace }) => workspace.criterion);
   const isPathChosen = useWorkspace(({ workspace }) => workspace.selection?.kind === "path");
-  const paths = analysis?.paths ?? [];
-  const followed = verdicts && paths.filter((path) => statusOf(verdicts, path) === "followed").length;
+  const paths = withStandInsBeside(verdicts?.paths ?? analysis?.paths ?? []);
   return (
     <section className="pane paths-pane" aria-labelledby="paths-heading">
       <div className="pane-bar">
@@ -135,11 +162,7 @@ export function PathsPane(): ReactNode {
           ))}
         </select>
         <span className="spacer" />
-        {verdicts && (
-          <span className={`badge ${followed === paths.length ? "good" : "caution"}`}>
-            {followed} / {paths.length} followed
-          </span>
-        )}
+        {verdicts && <Tally verdicts={verdicts} />}
       </div>
       <div className="scroll" data-behind={isBehind}>
         {analysis ? (

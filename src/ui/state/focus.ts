@@ -81,7 +81,9 @@ function derive(workspace: Workspace, lastGood: Analysis | undefined): Focus {
   const results = !stored ? "none" : stored.revision === revisionOf(workspace.files) ? "fresh" : "stale";
   const fresh = results === "fresh" && isReadable ? stored?.run : undefined;
   const verdicts =
-    analysis && fresh && judgeRun(analysis, fresh, parseTests(textOf(workspace, testsPathOf(workspace))));
+    analysis &&
+    fresh &&
+    judgeRun(analysis, fresh, parseTests(textOf(workspace, testsPathOf(workspace))), stored?.proofs);
   return {
     module,
     analysis,

@@ -48,9 +48,10 @@ export function highlightOf(
   run: Run | undefined,
   selection: Selection | undefined,
 ): Highlight {
+  const listed = verdicts?.paths ?? analysis.paths;
   switch (selection?.kind) {
     case "path": {
-      const path = analysis.paths[selection.id - 1];
+      const path = listed[selection.id - 1];
       if (!path) return NOTHING;
       const tests = verdicts?.followers.get(path.id)?.map(({ test }) => test.name);
       return { ...route(analysis, path.edges), paths: new Set([path.id]), tests: new Set(tests) };
@@ -74,9 +75,7 @@ export function highlightOf(
         analysis.graph.nodes.filter((node) => nodeHoldsLine(node, selection.line)).map(({ id }) => id),
       );
       if (nodes.size === 0) return NOTHING;
-      const paths = analysis.paths
-        .filter((path) => path.nodes.some((node) => nodes.has(node)))
-        .map(({ id }) => id);
+      const paths = listed.filter((path) => path.nodes.some((node) => nodes.has(node))).map(({ id }) => id);
       const tests = run?.tests
         .filter((_, index) => run.coverage.linesByTest[index]?.includes(selection.line))
         .map(({ name }) => name);

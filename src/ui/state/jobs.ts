@@ -2,6 +2,8 @@ import { create } from "zustand";
 import { generateTests } from "../../generate/generate";
 import type { Exchange } from "../../generate/symprompt";
 import { describeProject, withFile } from "../../judge/project";
+import { type Proof, proofsAbout } from "../../judge/proofs";
+import { proveMissed } from "../../judge/prover";
 import { CannotRun, type Run, runTests, type TestRun } from "../../judge/run";
 import { requireValid } from "../../judge/source";
 import { connectLlm } from "../../llm/connect";
@@ -12,7 +14,7 @@ import { type Focus, useFocus } from "./focus";
 import { clearMessages, notify, showError } from "./messages";
 import { usePanes } from "./panes";
 import { parse } from "./parser";
-import { sandbox, startPython, usePython } from "./python";
+import { sandbox, startPython, usePython, z3 } from "./python";
 import { useSettings } from "./settings";
 import { currentWorkspace, testsPathOf, textOf, updateWorkspace, useWorkspace, writeFile } from "./workspace";
 
@@ -43,8 +45,18 @@ useWorkspace.subscribe(({ opening, workspace }, before) => {
   else if (!running && workspace.files !== before.workspace.files) useJob.setState({ partial: undefined });
 });
 
+function showStatus(status: string): void {
+  useJob.setState({ status });
+}
+
 function showPartial(partial: TestRun[], total: number): void {
   useJob.setState({ partial, status: `Running the tests: ${partial.length} of ${total}` });
+}
+
+/** Proofs rest on the source alone, so they outlast any change to the tests. */
+function standingProofs(workspace: Workspace): Proof[] {
+  const { results, source } = workspace;
+  return results?.fromSender ? [] : proofsAbout(textOf(workspace, source), results?.proofs);
 }
 
 /** Starts Python and checks the source, then does the work and keeps its results. */
@@ -53,7 +65,7 @@ async function perform(
     workspace: Workspace,
     focus: Focus,
     signal: AbortSignal,
-  ) => Promise<{ run: Run; files: Workspace["files"] }>,
+  ) => Promise<{ run: Run; files: Workspace["files"]; proofs: Proof[] }>,
 ): Promise<void> {
   if (running) return;
   running = new AbortController();
@@ -72,8 +84,8 @@ async function perform(
     const [workspace, focus] = [currentWorkspace(), useFocus.getState()];
     startPython().catch(() => {});
     await requireValid(sandbox, source, textOf(workspace, source), signal);
-    const { run, files } = await work(workspace, focus, signal);
-    updateWorkspace({ results: { source, revision: revisionOf(files), run } });
+    const { run, files, proofs } = await work(workspace, focus, signal);
+    updateWorkspace({ results: { source, revision: revisionOf(files), run, proofs } });
     useJob.setState({ partial: undefined });
   } catch (error) {
     if (!signal.aborted) showError(error);
@@ -86,7 +98,7 @@ async function perform(
 }
 
 export function run(): Promise<void> {
-  return perform(async (workspace, _, signal) => {
+  return perform(async (workspace, { analysis, isBehind }, signal) => {
     const path = testsPathOf(workspace);
     const tests = textOf(workspace, path);
     if (!tests.trim())
@@ -94,10 +106,13 @@ export function run(): Promise<void> {
     await requireValid(sandbox, path, tests, signal);
     useJob.setState({ status: "Running the tests" });
     const project = describeProject(workspace.files, workspace.source);
-    return {
-      run: await runTests(sandbox, project, path, { signal, onProgress: showPartial }),
-      files: workspace.files,
-    };
+    const run = await runTests(sandbox, project, path, { signal, onProgress: showPartial });
+    const result = { run, files: workspace.files, proofs: standingProofs(workspace) };
+    // Anyone can write a proof into a link, so a sender's are made again and not taken over.
+    if (!analysis || isBehind || !workspace.results?.fromSender || !workspace.results.proofs?.length)
+      return result;
+    const options = { seconds: useSettings.getState().budget, signal, onStatus: showStatus, onNote: notify };
+    return { ...result, proofs: await proveMissed(z3, [analysis], run, parse(tests), options) };
   });
 }
 
@@ -114,8 +129,10 @@ export async function generate(): Promise<void> {
       throw new CannotRun(refusal ?? "There is no function to test. Paste or type a def into the source.");
     const path = testsPathOf(workspace);
     useJob.setState({ exchanges: [] });
-    const { run, text } = await generateTests({
+    const { run, text, proofs } = await generateTests({
       sandbox,
+      z3,
+      proofs: standingProofs(workspace),
       parse,
       module,
       signal,
@@ -126,7 +143,7 @@ export async function generate(): Promise<void> {
       useSolver: generator !== "llm",
       seconds: budget,
       seed: 0,
-      onStatus: (status) => useJob.setState({ status }),
+      onStatus: showStatus,
       onNote: notify,
       onResults: showPartial,
       onExchange: (exchange) =>
@@ -134,6 +151,6 @@ export async function generate(): Promise<void> {
           exchanges: [...exchanges.filter((each) => each.path !== exchange.path), exchange],
         })),
     });
-    return { run, files: withFile(workspace.files, path, text) };
+    return { run, proofs, files: withFile(workspace.files, path, text) };
   });
 }

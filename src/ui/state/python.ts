@@ -1,13 +1,20 @@
 import { create } from "zustand";
 import { browserHost } from "../../sandbox/browser/host";
 import { createSandbox } from "../../sandbox/sandbox";
+import { browserZ3Host } from "../../sandbox/z3/browser-host";
+import { createZ3 } from "../../sandbox/z3/z3";
 
 /** Set by the build, so that a new release never gets an old runtime from the cache. */
 declare const RUNTIME_VERSION: string;
 
-export const sandbox = createSandbox(browserHost(new URL(".", location.href), RUNTIME_VERSION), {
+const site = new URL(".", location.href);
+
+export const sandbox = createSandbox(browserHost(site, RUNTIME_VERSION), {
   keepSpare: true,
 });
+
+/** Nothing of it is fetched until it is first asked. */
+export const z3 = createZ3(browserZ3Host(site, RUNTIME_VERSION));
 
 export const usePython = create<{ isUp: boolean }>(() => ({ isUp: false }));
 

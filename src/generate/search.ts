@@ -1,0 +1,66 @@
+import { CannotRun } from "../judge/run";
+import type { Analysis } from "../paths/analysis";
+import type { Path } from "../paths/path";
+import { planSearch } from "../paths/plan";
+import type { FoundTest, Project } from "../sandbox/protocol";
+import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
+
+const ATTEMPTS = 3;
+const PATIENCE_SECONDS = 15;
+
+export interface Search {
+  goals: Path[];
+  seeds: Record<string, string>[];
+  seconds: number;
+  seed: number;
+  ignoredFunctions: number[];
+  signal?: AbortSignal;
+  /** Called with all of this search's finds, whenever they change. A `goal` counts among all the listed paths. */
+  onFound: (found: FoundTest[]) => void;
+  onProgress: (inputs: number) => void;
+}
+
+export interface SearchEnd {
+  notes: string[];
+  inputs: number;
+  /** Python was lost at every attempt. */
+  failed: boolean;
+}
+
+/** One request to the solver in Python, made again if an input kills the runtime. */
+export async function search(
+  sandbox: Sandbox,
+  project: Project,
+  analysis: Analysis,
+  { goals, seeds, seconds, seed, ignoredFunctions, signal, onFound, onProgress }: Search,
+): Promise<SearchEnd> {
+  const plan = { ...planSearch({ ...analysis, paths: goals }, ignoredFunctions), seeds };
+  const found = new Map<string, FoundTest>();
+  const renumbered = (test: FoundTest): FoundTest => {
+    const path = goals[test.goal ?? -1];
+    return path ? { ...test, goal: analysis.paths.indexOf(path), key: `path ${path.id}` } : test;
+  };
+  for (let attempt = 0; ; attempt++) {
+    try {
+      // Another seed may well miss the input that killed Python.
+      const request = { project, plan, seconds, seed: seed + attempt };
+      const { problem, notes, inputs } = await sandbox.request("solve", request, {
+        signal,
+        patience: PATIENCE_SECONDS,
+        onEvent: (event) => {
+          if (event.type === "progress") return onProgress(event.inputs);
+          if (event.type === "found") found.set(event.test.key, renumbered(event.test));
+          else found.delete(event.key);
+          onFound([...found.values()]);
+        },
+      });
+      if (problem) throw new CannotRun(problem);
+      return { notes, inputs, failed: false };
+    } catch (error) {
+      if (!(error instanceof RuntimeLost)) throw error;
+      if (attempt < ATTEMPTS - 1) continue;
+      const note = `The search ended early, because Python ${error.reason} each time: ${error.message.split("\n").at(-1)}`;
+      return { notes: [note], inputs: 0, failed: true };
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { Scope } from "./scope";
+import type { Script } from "./script";
+import { arbitrary, BUILT_IN, isOpaque, unknown, type Value } from "./values";
+
+/** Something that a value rests on, which a proof must therefore show. */
+export type Ground =
+  | { kind: "assumption"; text: string }
+  /** `position` counts the path's edges before it. */
+  | { kind: "assignment"; text: string; line: number; position: number };
+
+/** The function's variables at one point of a path. */
+export interface Frame {
+  script: Script;
+  scope: Scope;
+  locals: Map<string, { value: Value; grounds: Ground[] }>;
+  /** What the statement at hand has relied on so far. */
+  grounds: Set<Ground>;
+}
+
+export function read({ script, scope, locals, grounds }: Frame, name: string): Value {
+  const local = locals.get(name);
+  if (!local) return (script.hopeful && scope.constants.get(name)) || unknown(script);
+  for (const ground of local.grounds) grounds.add(ground);
+  return local.value;
+}
+
+export function write({ scope, locals, grounds }: Frame, name: string, value: Value): void {
+  // Where an unknown value came from explains nothing.
+  const telling = [...grounds].filter(({ kind }) => kind === "assumption" || !value.some(isOpaque));
+  if (!scope.volatile.has(name)) locals.set(name, { value, grounds: telling });
+}
+
+export function forget({ script, scope, locals }: Frame, names: string[]): void {
+  for (const name of names) {
+    if (!scope.volatile.has(name)) locals.set(name, { value: unknown(script), grounds: [] });
+  }
+}
+
+const PLAIN_ITEMS: Ground = { kind: "assumption", text: "containers hold built-in types" };
+
+/** Something taken out of a built-in container. */
+export function someItem({ script, scope, grounds }: Frame): Value {
+  if (scope.overloads || script.hopeful) return unknown(script);
+  grounds.add(PLAIN_ITEMS);
+  return arbitrary(script, BUILT_IN);
+}
