@@ -10,11 +10,24 @@ const REMEDIES: Record<number, string> = {
   429: "The rate limit or the quota is used up; wait, or check the account.",
 };
 
+/** Some servers answer in one piece though a stream was asked for, which the SDK would read as empty. */
+async function asStream(response: Response): Promise<Response> {
+  if (!response.ok || !response.headers.get("content-type")?.includes("application/json")) return response;
+  const text = await response.text();
+  if (!text.trimStart().startsWith("{")) return new Response(text);
+  const { choices, ...rest }: { choices?: { message?: object }[] } = JSON.parse(text);
+  const chunk = {
+    ...rest,
+    choices: choices?.map(({ message }) => ({ delta: message, finish_reason: "stop" })),
+  };
+  return new Response(`data: ${JSON.stringify(chunk)}\n\n`);
+}
+
 /** A redirect could carry the key elsewhere, and the SDK's `User-Agent` fails preflight in Firefox and Safari. */
-const plainFetch: typeof fetch = (url, init) => {
+const plainFetch: typeof fetch = async (url, init) => {
   const headers = new Headers(init?.headers);
   headers.delete("user-agent");
-  return fetch(url, { ...init, headers, redirect: "error" });
+  return asStream(await fetch(url, { ...init, headers, redirect: "error" }));
 };
 
 function explain(failure: unknown, { baseUrl, key }: Endpoint): LlmError {
@@ -33,7 +46,8 @@ function explain(failure: unknown, { baseUrl, key }: Endpoint): LlmError {
 export function openAiCompatible(endpoint: Endpoint): Llm {
   const provider = createOpenAICompatible({
     name: "endpoint",
-    baseURL: endpoint.baseUrl,
+    // Providers' documentation often shows the whole address, and that is what people paste.
+    baseURL: endpoint.baseUrl.replace(/\/chat\/completions\/?$/, ""),
     apiKey: endpoint.key || undefined,
     fetch: plainFetch,
   });
