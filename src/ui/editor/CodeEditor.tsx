@@ -49,6 +49,27 @@ function pasteInsertedLines(editor: Editor, event: InputEvent): void {
   editor.trigger("keyboard", "paste", { text: event.data });
 }
 
+/** A glyph would be drawn again on each row of a wrapped line, so it gets a range of its own. */
+function withOneGlyph({ range, options }: Decoration): Decoration[] {
+  const { glyphMarginClassName, glyphMarginHoverMessage, ...rest } = options;
+  if (!glyphMarginClassName) return [{ range, options }];
+  return [
+    { range, options: rest },
+    {
+      range: monaco.Range.collapseToStart(range),
+      options: { glyphMarginClassName, glyphMarginHoverMessage },
+    },
+  ];
+}
+
+/** What follows the line matters more than what precedes it, so it goes to the top, unless it is in view. */
+function scrollToLine(editor: Editor, line: number): void {
+  const top = editor.getTopForLineNumber(line) - editor.getScrollTop();
+  const bottom = editor.getBottomForLineNumber(line + 3) - editor.getScrollTop();
+  if (top < 0 || bottom > editor.getLayoutInfo().height)
+    editor.setScrollTop(editor.getTopForLineNumber(line - 1));
+}
+
 /** Each file keeps its own undo history and scroll position for as long as its workspace is open. */
 function useFileModel(editor: Editor | undefined, path: string): void {
   const opening = useWorkspace((state) => state.opening);
@@ -147,13 +168,13 @@ export function CodeEditor({
   }, [editor, onCursor]);
 
   useEffect(() => {
-    const shown = editor?.createDecorationsCollection(decorations);
+    const shown = editor?.createDecorationsCollection(decorations.flatMap(withOneGlyph));
     return () => shown?.clear();
   }, [editor, decorations]);
 
   useEffect(() => {
     if (!editor || request?.file !== path) return;
-    editor.revealRangeNearTopIfOutsideViewport(new monaco.Range(request.line, 1, request.line + 3, 1));
+    scrollToLine(editor, request.line);
     if (request.focus) {
       editor.setPosition({
         lineNumber: request.line,

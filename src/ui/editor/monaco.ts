@@ -68,7 +68,7 @@ export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions 
   scrollBeyondLastLine: false,
   // The panes are narrow, and why a branch was missed is said at the end of its line.
   wordWrap: "on",
-  wrappingIndent: "deepIndent",
+  wrappingIndent: "indent",
   scrollbar: {
     verticalScrollbarSize: 10,
     horizontalScrollbarSize: 10,

@@ -38,8 +38,11 @@ function clip(text: string): string {
 
 /** A condition matters whole, so it gets up to three rows. */
 function wrap(text: string): string[] {
-  const rows = text.match(new RegExp(`\\S.{0,${MAX_COLUMNS - 1}}(?=\\s|$)|\\S+`, "g")) ?? [];
-  return [...rows.slice(0, 2), rows.slice(2).join(" ")].filter(Boolean).map(clip);
+  // A row ends before a space, or after a dot, comma or opening bracket.
+  const row = new RegExp(`\\S.{0,${MAX_COLUMNS - 1}}(?:(?=\\s|$)|(?<=[,([]|[^\\d]\\.))|\\S+`, "g");
+  const rows = text.match(row) ?? [];
+  const rest = rows.slice(0, 2).reduce((left, each) => left.slice(each.length).trimStart(), text);
+  return [...rows.slice(0, 2), rest].filter(Boolean).map(clip);
 }
 
 /** A node's whole text, a row for each statement. */

@@ -78,6 +78,12 @@ function faultsOf(drawing: Drawing): string[] {
   return faults;
 }
 
+it("wraps a long condition without losing any of it", () => {
+  const header = "if CREDIT_CARDS[kind].match(input_string) is not None";
+  const { boxes } = drawingOf(analysisOf(`def f():\n    ${header}:\n        pass`).graph);
+  expect(boxes[1]?.label).toBe("if CREDIT_CARDS[kind].match(\ninput_string) is not None");
+});
+
 it("overlaps no boxes and leads no arrow through one, in a whole graph or one path", () => {
   fc.assert(
     fc.property(block(3, false), fc.boolean(), fc.nat(), (lines, split, pick) => {

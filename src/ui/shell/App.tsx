@@ -36,7 +36,7 @@ function Panes(): ReactNode {
             <GraphPane />
           </Panel>
           <Separator className="separator" aria-label="Resize the graph" />
-          <Panel defaultSize="27%" minSize="15%">
+          <Panel defaultSize="27%" minSize={280}>
             <PathsPane />
           </Panel>
         </Group>

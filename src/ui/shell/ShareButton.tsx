@@ -6,7 +6,7 @@ import type { Workspace } from "../../workspace/schema";
 import { useSettings } from "../state/settings";
 import { SiteField } from "./SettingsDialog";
 import { isPrivateAddress, narrowedWorkspace, wholeWorkspace } from "./share";
-import { downloadWorkspace } from "./transfer";
+import { copyText, downloadWorkspace } from "./transfer";
 
 function Warning({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -41,11 +41,7 @@ function SharePanel(): ReactNode {
   const setting = useSettings(({ site }) => site.trim());
   const site = /^https?:\/\//.test(setting) && URL.canParse(setting) ? setting : location.href;
   const link = useMemo(() => toLink(shared, site), [shared, site]);
-  const copy = (): void =>
-    void navigator.clipboard?.writeText(link).then(
-      () => setCopied(link),
-      () => {},
-    );
+  const copy = (): void => void copyText(link).then((done) => done && setCopied(link));
   useEffect(copy, [link]);
 
   return (

@@ -58,6 +58,24 @@ export function chooseFiles(wholeFolder: boolean, onChosen: (dropped: Promise<Dr
   input.click();
 }
 
+/** A site served over plain http has no `navigator.clipboard`, but may still copy in answer to a click. */
+export async function copyText(text: string): Promise<boolean> {
+  if (navigator.clipboard)
+    return navigator.clipboard.writeText(text).then(
+      () => true,
+      () => false,
+    );
+  const supply = (event: ClipboardEvent): void => {
+    event.preventDefault();
+    event.stopPropagation();
+    event.clipboardData?.setData("text/plain", text);
+  };
+  addEventListener("copy", supply, true);
+  const done = document.execCommand("copy");
+  removeEventListener("copy", supply, true);
+  return done;
+}
+
 export function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
