@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { type Browser, test as base, expect, type Locator, type Page } from "@playwright/test";
+import { toFragment } from "../../src/workspace/link";
+import { newWorkspace } from "../../src/workspace/schema";
 import { startSite } from "./servers";
 
 /** The page, by the roles and names that stay stable. */
@@ -36,6 +38,27 @@ export class App {
     await expect(this.focal).toBeVisible();
   }
 
+  /** Opens a link to these files. The first is the source. */
+  async openFiles(files: Record<string, string>): Promise<void> {
+    const list = Object.entries(files).map(([path, text]) => ({ path, text }));
+    await this.open(toFragment(newWorkspace(list, list[0]?.path ?? "")));
+  }
+
+  result(name: string): Locator {
+    return this.results.filter({ has: this.button(name) });
+  }
+
+  sourceLine(text: string): Locator {
+    return this.sourcePane.locator(".view-line", { hasText: text });
+  }
+
+  /** Types after the last character of an editor. */
+  async append(editor: "Source" | "Tests", text: string): Promise<void> {
+    await this.page.getByRole("textbox", { name: editor }).focus();
+    await this.page.keyboard.press("ControlOrMeta+End");
+    await this.page.keyboard.type(text);
+  }
+
   /** Replaces an editor's text through the clipboard, as a user does. */
   async paste(editor: "Source" | "Tests", text: string): Promise<void> {
     await this.page.evaluate((content) => navigator.clipboard.writeText(content), text);
@@ -56,7 +79,7 @@ export class App {
     await expect(this.button(action)).toBeEnabled({ timeout: 90_000 });
   }
 
-  async choose(menu: string, item: string | RegExp): Promise<void> {
+  async choose(menu: string | RegExp, item: string | RegExp): Promise<void> {
     await this.page.getByRole("button", { name: menu }).click();
     await this.page.getByRole("menuitem", { name: item }).click();
   }
@@ -82,11 +105,22 @@ export class App {
     }, entries);
     await this.page.dispatchEvent("main", "drop", { dataTransfer });
   }
+
+  /** Only a drag that the browser itself makes can hold a folder. */
+  async dropFromDisk(path: string): Promise<void> {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const)
+      await session.send("Input.dispatchDragEvent", { type, x: 700, y: 300, data });
+  }
 }
 
 /** Somebody else, in a browser profile of their own. */
 export async function colleague(browser: Browser, link: string): Promise<App> {
-  const app = new App(await (await browser.newContext()).newPage(), link);
+  const app = new App(
+    await (await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] })).newPage(),
+    link,
+  );
   await app.open();
   return app;
 }

@@ -1,0 +1,103 @@
+import { readFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { unzipSync } from "fflate";
+import { inFolder, runNative } from "../test/native";
+import { type App, test } from "./support/app";
+import { FEES } from "./support/samples";
+import { STRING_UTILS, stringUtilsWheel } from "./support/wheel";
+
+async function expectDownloadToPass(app: App, sources: Record<string, string | Uint8Array>): Promise<void> {
+  const { name, text } = await app.download("Download tests");
+  const { status, output } = await inFolder({ ...sources, [name]: text }, (folder) =>
+    runNative(folder, ["pytest", "-q", name]),
+  );
+  expect(output).toContain(`${await app.results.count()} passed`);
+  expect(status).toBe(0);
+}
+
+test("pasted code gets tests for every branch, with no key and no request to another origin", async ({
+  app,
+  context,
+}) => {
+  const requests: string[] = [];
+  context.on("request", (request) => requests.push(request.url()));
+  const source = readFileSync("fixtures/hard_inputs.py", "utf8");
+  await app.open();
+  await expect(app.paths).toHaveCount(5);
+  await app.finish("Generate tests");
+  await expect(app.coverage).toHaveText("100% branches");
+
+  await app.paste("Source", source);
+  for (const name of ["triangle", "parse_version"]) {
+    await app.focal.selectOption(name);
+    await expect(app.coverage).not.toHaveText("100% branches");
+    await app.finish("Generate tests");
+    await expect(app.coverage).toHaveText("100% branches");
+  }
+  await expect(app.page.getByText("pin today's behaviour, bugs included")).toBeVisible();
+  await expectDownloadToPass(app, { "triangles.py": source });
+
+  const overNetwork = requests.filter((url) => !/^(data|blob):/.test(url));
+  expect(overNetwork.some((url) => url.includes("pyodide.asm.wasm"))).toBe(true);
+  expect(overNetwork.filter((url) => !url.startsWith(app.site))).toEqual([]);
+});
+
+test("a dropped wheel of a real package gets tests that pass under plain pytest", async ({ app }) => {
+  const wheel = stringUtilsWheel();
+  await app.open();
+  await app.drop({ [STRING_UTILS]: wheel });
+  await app.choose(/^All \d+ files/, "string_utils/manipulation.py");
+  for (const name of ["camel_case_to_snake", "strip_margin"]) {
+    await app.focal.selectOption(name);
+    await app.finish("Generate tests");
+    await expect(app.coverage).toHaveText("100% branches");
+  }
+  expect(await app.textOf("Tests")).toContain("from string_utils.manipulation import ");
+  await expectDownloadToPass(app, unzipSync(wheel));
+});
+
+test("tests that a person wrote or edited survive another generation", async ({ app }) => {
+  await app.openFiles({ "fees.py": FEES });
+  await app.finish("Generate tests");
+  const edited = (await app.textOf("Tests")).replace(
+    /assert late_fee\(.*\) == 0/,
+    "assert late_fee(-777, True) == 0",
+  );
+  expect(edited).toContain("-777");
+  await app.paste("Tests", `${edited}\n\ndef test_mine():\n    assert late_fee(50, False) == 100\n`);
+  await app.paste("Source", FEES.replace("return 1", "return 5"));
+  await app.finish("Generate tests");
+
+  const tests = await app.textOf("Tests");
+  expect(tests).toContain("assert late_fee(-777, True) == 0");
+  expect(tests).toContain("assert late_fee(50, False) == 100");
+  expect(tests).toMatch(/== 5$/m);
+  await expect(app.page.getByText("4 passed", { exact: true })).toBeVisible();
+
+  await test.step("after other code is pasted, they can be set aside", async () => {
+    await app.paste("Source", "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n");
+    await app.finish("Generate tests");
+    await expect(app.error).toContainText("late_fee");
+    await app.button("Set these tests aside, in a draft").click();
+    await app.finish("Generate tests");
+    await expect(app.coverage).toHaveText("100% branches");
+    await app.choose("Workspace", /fees\.py/);
+    expect(await app.textOf("Tests")).toContain("def test_mine");
+  });
+});
+
+test("a method pasted without its class is tested, under a name that the user picks", async ({ app }) => {
+  await app.open();
+  await app.paste(
+    "Source",
+    "def withdraw(self, amount):\n        if amount > self.balance:\n            return False\n        return True\n\n    def close(self):\n        self.balance = 0\n",
+  );
+  await expect(app.focal).toHaveValue("withdraw");
+  await expect(app.paths).toHaveCount(2);
+  await app.button("Rename the file").click();
+  await app.page.getByRole("textbox", { name: "Name" }).fill("account");
+  await app.button("Rename").click();
+  await app.finish("Generate tests");
+  await expect(app.coverage).toHaveText("100% branches");
+  await expectDownloadToPass(app, { "account.py": await app.textOf("Source") });
+});
