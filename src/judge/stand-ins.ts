@@ -1,7 +1,16 @@
 import type { Analysis } from "../paths/analysis";
+import { at } from "../paths/graph/types";
 import { type Path, toPath } from "../paths/path";
 import type { Walk } from "../paths/trace/walk";
 import { shorten } from "./shorten";
+
+function routeThrough(analysis: Analysis, walks: Walk[], branch: number): number[] | undefined {
+  for (const walk of walks) {
+    const edges = walk.edges.includes(branch) && shorten(analysis, walk, branch);
+    if (edges) return edges;
+  }
+  return undefined;
+}
 
 /**
  * For each branch that only unfollowed paths have, a path by which some call took it after all.
@@ -9,16 +18,17 @@ import { shorten } from "./shorten";
  */
 export function findStandIns(analysis: Analysis, unfollowed: Path[], walks: Walk[]): Path[] {
   const { graph, paths } = analysis;
-  const covered = new Set(paths.filter((path) => !unfollowed.includes(path)).flatMap(({ edges }) => edges));
+  const settled = new Set(paths.filter((path) => !unfollowed.includes(path)).flatMap(({ edges }) => edges));
+  const isBranch = (edge: number): boolean => at(graph.outgoing, at(graph.edges, edge).from).length > 1;
+  const whole = walks.filter(({ end }) => end.kind === "exit" || end.kind === "unfinished");
   const standIns: Path[] = [];
-  for (const { id, conditions } of unfollowed) {
-    for (const { edge } of conditions) {
-      for (const walk of walks) {
-        const edges = !covered.has(edge) && walk.edges.includes(edge) && shorten(analysis, walk, edge);
-        if (!edges) continue;
-        standIns.push({ ...toPath(graph, edges, paths.length + standIns.length + 1), standsInFor: id });
-        for (const each of edges) covered.add(each);
-      }
+  for (const path of unfollowed) {
+    for (const branch of path.edges.filter(isBranch)) {
+      if (settled.has(branch)) continue;
+      const edges = routeThrough(analysis, whole, branch);
+      if (edges)
+        standIns.push({ ...toPath(graph, edges, paths.length + standIns.length + 1), standsInFor: path.id });
+      for (const edge of edges ?? [branch]) settled.add(edge);
     }
   }
   return standIns;
