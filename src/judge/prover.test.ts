@@ -58,12 +58,12 @@ test("infeasible paths stay in the list, with stand-ins beside them", async () =
     "                 These cannot both hold:",
     "                   line 4: age < 16",
     "                   line 6: age >= 65",
-    "                 Assuming age: int.",
+    "                 Assuming age is int.",
     "  5  followed    age < 16, not (age >= 65), not (age > 80) -> price  (stands in for path 1)",
   ]);
   expect(toJson(report)).toMatchObject({
     paths: [
-      { status: "infeasible", proof: { assumptions: ["age: int"] } },
+      { status: "infeasible", proof: { assumptions: ["age is int"] } },
       {},
       {},
       {},

@@ -116,6 +116,11 @@ describe.each([false, true])("with split conditions: %s", (split) => {
   });
 });
 
+test("a split condition says nothing of the code that its statement ran before it", async () => {
+  const body = "n, m = len(xs), g(xs) + (1 if xs else 2) | if n: return HERE";
+  expect(await proofsFor(sourceOf("xs: list", body), true)).toEqual([undefined, undefined]);
+});
+
 test("a proof shows only what the contradiction needs", async () => {
   const body = "if y > 0: | >> z = x + 1 | >> if x > 5: | >>>> if z < 3: return HERE";
   const [proof] = await proofsFor(sourceOf("x: int, y: int", body));
@@ -124,7 +129,7 @@ test("a proof shows only what the contradiction needs", async () => {
     { kind: "condition", line: 5, text: "x > 5" },
     { kind: "condition", line: 6, text: "z < 3" },
   ]);
-  expect(proof?.assumptions).toEqual(["x: int"]);
+  expect(proof?.assumptions).toEqual(["x is int"]);
 });
 
 test.each([

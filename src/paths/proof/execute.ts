@@ -119,7 +119,9 @@ function decideOperand({ frame }: Execution, statement: Node, operand: Node): Te
   // The graph puts it ahead of its statement, parts of which may in fact have run already.
   if (statement.type === "with_statement") forget(frame, boundBy(statement));
   disturb(frame.script);
-  return decide(frame, operand);
+  const truth = decide(frame, operand);
+  disturb(frame.script);
+  return truth;
 }
 
 function decideTest(run: Execution, statement: Node, operand: Node | undefined): Term {

@@ -94,8 +94,8 @@ function readParameter(scope: Scope, focal: PythonFunction, name: string, node: 
   if (doubtsAnnotation(focal, name) || (fallback && fallback !== "none" && !declared.includes(fallback)))
     return unannotated(scope, name);
   return !declared.includes("none") && (fallback === "none" || expectsNone(focal, name))
-    ? { name, kinds: [...declared, "none"], assumption: `${name}: ${annotation} | None` }
-    : { name, kinds: declared, assumption: `${name}: ${annotation}` };
+    ? { name, kinds: [...declared, "none"], assumption: `${name} is ${annotation} | None` }
+    : { name, kinds: declared, assumption: `${name} is ${annotation}` };
 }
 
 export function readParameters(scope: Scope, focal: PythonFunction): Parameter[] {

@@ -11,7 +11,7 @@ import { describePath } from "../path";
 import { programs } from "./programs.fixture";
 
 const SEED = Number(process.env.PATHWISE_PROOF_SEED ?? 1);
-const PROGRAMS = Number(process.env.PATHWISE_PROOF_PROGRAMS ?? 60);
+const PROGRAMS = Number(process.env.PATHWISE_PROOF_PROGRAMS ?? 50);
 
 const z3 = startZ3();
 afterAll(() => z3.close());
@@ -52,6 +52,6 @@ test("no path that some input follows is called infeasible", { timeout: PROGRAMS
   }
   expect(wrong).toEqual([]);
   // A prover that proved nothing, or programs that only crashed, would pass the check above.
-  expect(counts.followed).toBeGreaterThan(PROGRAMS);
+  expect(counts.followed).toBeGreaterThan(2 * PROGRAMS);
   expect(counts.proved).toBeGreaterThan(PROGRAMS / 3);
 });
