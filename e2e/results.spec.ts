@@ -68,12 +68,13 @@ test("the focal function follows the cursor, and the paths follow the typing", a
   await expect(app.focal).toHaveValue("unrelated");
   await expect(app.paths).toHaveCount(1);
 
-  await page.keyboard.press("ArrowUp");
+  // All on one line, since the editor indents a new one only if it has had time to tokenise.
   await page.keyboard.press("End");
-  await page.keyboard.type("\nif not text:");
+  await page.keyboard.press("Home");
+  await page.keyboard.type("assert text != ");
   await expect(page.getByText("Last good graph")).toBeVisible();
   await expect(app.paths).toHaveCount(1);
-  await page.keyboard.type("\nreturn None");
+  await page.keyboard.type("None; ");
   await expect(app.paths).toHaveCount(2);
   await expect(page.getByText("Last good graph")).toBeHidden();
 });
