@@ -39,5 +39,5 @@ export function qualifyReason({ kind }: Reason): string {
 }
 
 export function describeAssumptions({ assumptions }: Proof): string | undefined {
-  return assumptions.length > 0 ? `Assuming ${assumptions.join(", ")}.` : undefined;
+  return assumptions.length > 0 ? `Assuming ${assumptions.join("; ")}.` : undefined;
 }

@@ -2,6 +2,7 @@ import { z } from "zod/mini";
 import type { Analysis } from "../paths/analysis";
 import type { Path } from "../paths/path";
 import type { Fact } from "../paths/proof/execute";
+import type { Ground } from "../paths/proof/frame";
 import { matcherFor } from "../paths/trace/matcher";
 import { digest } from "./digest";
 
@@ -44,6 +45,15 @@ function routeOf({ graph }: Analysis, path: Path, length = path.edges.length): s
   return `${exits ? "exit" : "endless"} ${steps.slice(0, length).join("")}`;
 }
 
+/** One sentence for each type: `a and b are int`. */
+function describeTypes(grounds: Ground[]): string[] {
+  const assumptions = grounds.filter((ground) => ground.kind === "assumption");
+  return [...new Set(assumptions.map(({ type }) => type))].map((type) => {
+    const subjects = assumptions.filter((each) => each.type === type).map(({ subject }) => subject);
+    return `${new Intl.ListFormat("en-GB").format(subjects)} ${subjects.length > 1 ? "are" : "is"} ${type}`;
+  });
+}
+
 export function toProof(analysis: Analysis, path: Path, facts: Fact[]): Proof {
   const grounds = [...new Set(facts.flatMap((fact) => fact.grounds))];
   const assignments = grounds.filter((ground) => ground.kind === "assignment");
@@ -54,7 +64,7 @@ export function toProof(analysis: Analysis, path: Path, facts: Fact[]): Proof {
     ...stampOf(analysis),
     route: routeOf(analysis, path, Math.max(...facts.map(({ position }) => position)) + 1),
     reasons: [...new Map(reasons.map((reason) => [JSON.stringify(reason), reason])).values()],
-    assumptions: grounds.filter(({ kind }) => kind === "assumption").map(({ text }) => text),
+    assumptions: describeTypes(grounds),
   };
 }
 

@@ -132,6 +132,11 @@ test("a proof shows only what the contradiction needs", async () => {
   expect(proof?.assumptions).toEqual(["x is int"]);
 });
 
+test("assumptions are grouped by type, and own up to a None that the annotation lacks", async () => {
+  const [proof] = await proofsFor(sourceOf("a, b, c: int = None", "if a < b < c < a: return HERE"));
+  expect(proof?.assumptions).toEqual(["a and b are of any built-in type", "c is int | None"]);
+});
+
 test.each([
   ["x: int, y: int", "x + y == -1000 and x - y == 246", { x: "-377", y: "-623" }],
   ["x", "x * 7919 + 3 == 97763977", undefined],

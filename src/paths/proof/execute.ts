@@ -205,9 +205,9 @@ function enter(
 ): { frame: Frame; inputs: Encoding["inputs"] } {
   const frame: Frame = { script: newScript(hopeful), scope, locals: new Map(), grounds: new Set() };
   const inputs = new Map<string, Value>();
-  for (const { name, kinds, assumption } of parameters) {
+  for (const { name, kinds, assumed } of parameters) {
     const value = arbitrary(frame.script, hopeful ? hopefulKinds(kinds) : kinds);
-    frame.grounds = new Set(assumption ? [{ kind: "assumption", text: assumption }] : []);
+    frame.grounds = new Set(assumed ? [{ kind: "assumption", subject: name, type: assumed }] : []);
     write(frame, name, value);
     inputs.set(name, value);
   }

@@ -4,7 +4,7 @@ import { arbitrary, BUILT_IN, isOpaque, unknown, type Value } from "./values";
 
 /** Something that a value rests on, which a proof must therefore show. */
 export type Ground =
-  | { kind: "assumption"; text: string }
+  | { kind: "assumption"; subject: string; type: string }
   /** `position` counts the path's edges before it. */
   | { kind: "assignment"; text: string; line: number; position: number };
 
@@ -36,7 +36,9 @@ export function forget({ script, scope, locals }: Frame, names: string[]): void 
   }
 }
 
-const PLAIN_ITEMS: Ground = { kind: "assumption", text: "containers hold built-in types" };
+export const ANY_BUILT_IN = "of any built-in type";
+
+const PLAIN_ITEMS: Ground = { kind: "assumption", subject: "each item", type: ANY_BUILT_IN };
 
 /** Something taken out of a built-in container. */
 export function someItem({ script, scope, grounds }: Frame): Value {

@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { type PythonFunction, withDecorators } from "../syntax/functions";
 import { field, partsOf } from "../syntax/source";
 import { nameAt } from "./bindings";
+import { ANY_BUILT_IN } from "./frame";
 import { literalOf } from "./literals";
 import type { Scope } from "./scope";
 import { BUILT_IN, type Kind } from "./values";
@@ -9,8 +10,8 @@ import { BUILT_IN, type Kind } from "./values";
 export interface Parameter {
   name: string;
   kinds: Kind[];
-  /** What a proof takes on trust about it, in words. None if it may be anything. */
-  assumption?: string;
+  /** The type that a proof takes on trust, in words. None if it may be anything. */
+  assumed?: string;
 }
 
 /** A checker lets an int pass for a float, so the model does too. */
@@ -77,7 +78,7 @@ function expectsNone({ node }: PythonFunction, name: string): boolean {
 function unannotated(scope: Scope, name: string): Parameter {
   return scope.overloads
     ? { name, kinds: ["opaque", "none"] }
-    : { name, kinds: BUILT_IN, assumption: `${name} is of any built-in type` };
+    : { name, kinds: BUILT_IN, assumed: ANY_BUILT_IN };
 }
 
 function readParameter(scope: Scope, focal: PythonFunction, name: string, node: Node): Parameter {
@@ -94,8 +95,8 @@ function readParameter(scope: Scope, focal: PythonFunction, name: string, node: 
   if (doubtsAnnotation(focal, name) || (fallback && fallback !== "none" && !declared.includes(fallback)))
     return unannotated(scope, name);
   return !declared.includes("none") && (fallback === "none" || expectsNone(focal, name))
-    ? { name, kinds: [...declared, "none"], assumption: `${name} is ${annotation} | None` }
-    : { name, kinds: declared, assumption: `${name} is ${annotation}` };
+    ? { name, kinds: [...declared, "none"], assumed: `${annotation} | None` }
+    : { name, kinds: declared, assumed: annotation };
 }
 
 export function readParameters(scope: Scope, focal: PythonFunction): Parameter[] {
