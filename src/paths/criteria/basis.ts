@@ -22,6 +22,8 @@ function usualEdges(graph: Graph): { usual: (Edge | undefined)[]; stops: Set<Edg
     improved = false;
     for (const edge of graph.edges.toReversed()) {
       if (edge.enters !== undefined && tested.has(edge.enters)) continue;
+      if (edge.kind === "exception" && at(graph.outgoing, edge.from).some(({ kind }) => kind === "false"))
+        continue;
       const cost = stops.has(edge)
         ? ENDLESS_COST
         : at(costs, edge.to) + (edge.kind === "exception" ? EXCEPTION_COST : 1);

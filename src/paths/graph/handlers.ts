@@ -60,6 +60,11 @@ function offer(
   return { caught, rest };
 }
 
+/** Waits for word that a clause ran to its end, so that a new exception in it is not taken for the old one. */
+function awaiting(builder: Builder, ends: LooseEnd[], signal: Signal): LooseEnd[] {
+  return next(addNode(builder, ends, {}), signal);
+}
+
 interface Handler extends Catcher {
   clause: Node;
   body: Node;
@@ -126,7 +131,7 @@ function addGroupHandlers(
     const { ends, jumps } = addHandler(builder, handler, offer(builder, open, handler, false).caught);
     open.push(...jumps);
     if (ends.length === 0) continue;
-    const from = addNode(builder, ends, {});
+    const from = addNode(builder, awaiting(builder, ends, signalAt(builder, handler.clause, "done")), {});
     after.push({
       from,
       kind: "next",
@@ -179,7 +184,9 @@ function unwindThrough(builder: Builder, statement: Node, cleanup: Node, raises:
     );
     const ends = builder.block(cleanup, entering);
     if (ends.length === 0) continue;
-    const from = addNode(builder, ends, { note: "the exception goes on" });
+    const from = addNode(builder, awaiting(builder, ends, signalAt(builder, statement, "resumed")), {
+      note: "the exception goes on",
+    });
     const subject = first.thrown.explicit ? first.subject : "it";
     builder.jumps.push({ kind: "raise", from, subject, thrown: { ...first.thrown, ruledOut: [] } });
   }

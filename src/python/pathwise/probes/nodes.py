@@ -34,6 +34,6 @@ def assign(name: str, value: ast.expr | bool) -> ast.stmt:
     return ast.Assign([ast.Name(name, ast.Store())], _expression(value))
 
 
-def reporting_exceptions(body: list[ast.stmt], signal: int, cleanup: list[ast.stmt]) -> ast.stmt:
+def reporting_exceptions(body: list[ast.stmt], signal: int, cleanup: list[ast.stmt]) -> ast.Try:
     handler = ast.ExceptHandler(None, None, [ast.Expr(record("fail", signal)), ast.Raise()])
     return ast.Try(body, [handler], [], cleanup)

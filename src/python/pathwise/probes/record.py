@@ -7,6 +7,8 @@ from pathwise.deadline import Stopped
 
 T = TypeVar("T")
 
+_HELD = -1
+
 Failure = tuple[int, type[BaseException]]
 """The line of the function at which an exception arose, and its class."""
 
@@ -38,10 +40,14 @@ class Call(list[int]):
             self.halted = len(self), type(error)
         return failure
 
+    def hold_error(self) -> None:
+        """Keeps the current exception for the next signal of one."""
+        self.errors = {_HELD: self.current_error()} | (self.errors or {})
+
     def fail(self, signal: int, failure: Failure | None = None) -> None:
         if self.errors is None:
             self.errors = {}
-        self.errors[signal] = failure or self.current_error()
+        self.errors[signal] = self.errors.pop(_HELD, None) or failure or self.current_error()
         self.append(signal)
 
 

@@ -119,11 +119,18 @@ class _FunctionProbes:
         if isinstance(node, ast.TryStar):
             signal = self.table.add(node, "handled")
             for handler in node.handlers:
-                handler.body.append(assign(f"@{signal}", True))
+                # Python folds an exception from here into the group, and its line would be lost.
+                noting = ast.ExceptHandler(None, None, [ast.Expr(record("hold_error")), ast.Raise()])
+                finished = [report(self.table.add(handler, "done")), assign(f"@{signal}", True)]
+                handler.body = [ast.Try(handler.body, [noting], [], []), *finished]
             inner = [assign(f"@{signal}", False), node, ast.If(load(f"@{signal}"), [report(signal)], [])]
         if not cleanup:
             return inner
-        return [reporting_exceptions(inner, self.table.add(node, "unwinding"), cleanup)]
+        resumed = self.table.add(node, "resumed")
+        cleanup.append(ast.If(load(f"@{resumed}"), [report(resumed)], []))
+        guarded = reporting_exceptions(inner, self.table.add(node, "unwinding"), cleanup)
+        guarded.handlers[0].body.insert(0, assign(f"@{resumed}", True))
+        return [assign(f"@{resumed}", False), guarded]
 
     def _with(self, node: ast.With | ast.AsyncWith) -> Block:
         for item in node.items:

@@ -180,5 +180,6 @@ class Tracer:
             "errors": {
                 names[signal]: {"line": line, "name": kind.__name__}
                 for signal, (line, kind) in (call.errors or {}).items()
+                if signal >= 0
             },
         }

@@ -1,0 +1,171 @@
+import { describe, expect, test } from "vitest";
+import { projectOf, runOn, sandbox } from "../../test/core";
+import { CannotRun, type Run, runTests } from "./run";
+
+const DOUBLE = "def double(x):\n    return 2 * x\n";
+const outcomes = ({ tests }: Run) => Object.fromEntries(tests.map(({ name, outcome }) => [name, outcome]));
+
+test("pytest's features work", async () => {
+  const run = await runOn(
+    DOUBLE,
+    `import asyncio, logging, os, unittest, pytest
+from subject import double
+
+@pytest.fixture
+def two():
+    yield 2
+
+@pytest.mark.parametrize("x", [1, 2])
+def test_parametrized(two, x):
+    assert double(x) == two * x
+
+def test_raises():
+    with pytest.raises(TypeError, match="NoneType"):
+        double(None)
+
+def test_fixtures(monkeypatch, capsys, tmp_path, caplog):
+    monkeypatch.setenv("A", "b")
+    (tmp_path / "f").write_text(os.environ["A"])
+    print((tmp_path / "f").read_text())
+    logging.warning("w")
+    assert (capsys.readouterr().out, caplog.messages) == ("b\\n", ["w"])
+
+def test_asyncio():
+    order = []
+    async def after(seconds):
+        await asyncio.sleep(seconds)
+        order.append(seconds)
+    async def main():
+        await asyncio.gather(after(3600), after(1))
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(asyncio.Event().wait(), 5)
+    asyncio.run(main())
+    assert order == [1, 3600]
+
+class Plain(unittest.TestCase):
+    def test_method(self):
+        self.assertEqual(double(1), 2)
+
+class Awaiting(unittest.IsolatedAsyncioTestCase):
+    async def test_method(self):
+        self.assertEqual(await asyncio.sleep(1, "a"), "a")
+`,
+  );
+  expect(run.tests.filter(({ outcome }) => outcome !== "passed")).toEqual([]);
+  expect(run.tests).toHaveLength(7);
+});
+
+test("each way not to pass has its outcome, and a failure has pytest's explanation and its line", async () => {
+  const run = await runOn(
+    DOUBLE,
+    `import unittest, pytest
+from subject import double
+def test_failed():
+    print("said")
+    assert double(2) == 5
+def test_error(unknown): pass
+@pytest.mark.skip(reason="later")
+def test_skipped(): pass
+def test_exits(): raise SystemExit(3)
+def test_interrupts(): raise KeyboardInterrupt
+class Sub(unittest.TestCase):
+    def test_sub(self):
+        for x in (0, 1):
+            with self.subTest(x):
+                self.assertEqual(double(x), 0)
+def test_last(): pass
+`,
+  );
+  expect(outcomes(run)).toEqual({
+    test_failed: "failed",
+    test_error: "error",
+    test_skipped: "skipped",
+    test_exits: "failed",
+    test_interrupts: "failed",
+    "Sub::test_sub": "failed",
+    test_last: "passed",
+  });
+  expect(run.tests[0]).toMatchObject({
+    line: 3,
+    output: "said\n",
+    places: [{ file: "test_subject.py", line: 5 }],
+  });
+  expect(run.tests[0].message).toContain("where 4 = double(2)");
+});
+
+test("an edit is seen by the next run, and one run leaves nothing to the next", async () => {
+  const tests =
+    "import builtins, os\nfrom subject import double\ndef test_it():\n    assert not hasattr(builtins, 'left') and 'LEFT' not in os.environ\n    builtins.left = os.environ['LEFT'] = '1'\n    assert double(2) == 4\n";
+  expect(outcomes(await runOn(DOUBLE, tests))).toEqual({ test_it: "passed" });
+  expect(outcomes(await runOn(DOUBLE, tests))).toEqual({ test_it: "passed" });
+  expect(outcomes(await runOn(DOUBLE.replace("2", "3"), tests))).toEqual({ test_it: "failed" });
+});
+
+describe("a test that misbehaves costs only its own result", () => {
+  test.each([
+    ["an endless loop", "while True: pass", "timeout", /endless loop/],
+    [
+      "a loop that swallows everything",
+      "while True:\n        try: sum(range(1000))\n        except Exception: pass",
+      "timeout",
+      /endless loop/,
+    ],
+    ["a runaway regex", "__import__('re').match('(a+)+$', 'a' * 60 + 'b')", "timeout", /too long/],
+    ["a long sleep", "__import__('time').sleep(1000)", "timeout", /too long/],
+    ["a flood of output", "while True: print('x' * 100_000)", "timeout", /too long/],
+    ["one endless operation", "sum(itertools.repeat(1))", "timeout", /restarted/],
+    ["endless recursion", "test_bad()", "failed", /base case/],
+    ["endless recursion through C", "f = functools.cache(lambda n: f(n + 1)); f(0)", "failed", /base case/],
+    ["the end of the process", "os._exit(1)", "error", /restarted/],
+    ["a thread", "__import__('threading').Thread(target=print).start()", "failed", /Threads cannot run/],
+    ["a process", "os.system('true')", "failed", /Processes cannot start/],
+    ["a missing import", "import left_pad", "failed", /'left_pad' is missing.*wheel/],
+  ])("%s", async (_, body, outcome, advice) => {
+    const tests = `import functools, itertools, os\nfrom subject import double\ndef test_before(): pass\ndef test_bad():\n    ${body}\ndef test_after(): assert double(1) == 2\n`;
+    const run = await runOn(DOUBLE, tests, { seconds: 1 });
+    expect(outcomes(run)).toEqual({ test_before: "passed", test_bad: outcome, test_after: "passed" });
+    expect(run.tests[1].advice).toMatch(advice);
+    expect(run.tests[2].traces).toHaveLength(1);
+    expect(run.coverage.functions[1].lines).toEqual({ covered: 1, total: 1 });
+    expect(JSON.stringify(run).length).toBeLessThan(100_000);
+  });
+});
+
+test.each([
+  ["import left_pad\n", /subject\.py, line 1: The module 'left_pad' is missing/],
+  ["\nimport numpy as np\n", /line 2: 'numpy' is a compiled package/],
+  ["from .models import Invoice\n", /its own package/],
+  ["x = undefined\n", /line 1: NameError: name 'undefined' is not defined/],
+  ["while True: pass\n", /never ends/],
+  ["import os\nos._exit(0)\n", /crashed while importing/],
+])("importing %j is refused with its cause", async (source, message) => {
+  const attempt = runOn(source, "import subject\n", { seconds: 0.5 });
+  await expect(attempt).rejects.toThrow(message);
+  await expect(attempt).rejects.toBeInstanceOf(CannotRun);
+});
+
+test("a file named like a module that Python has loaded is refused", async () => {
+  const project = projectOf({ "random.py": DOUBLE, "test_random.py": "import random" });
+  await expect(runTests(sandbox, project, "test_random.py")).rejects.toThrow(/Rename the file/);
+});
+
+test("coverage says why a branch was missed, and which test ran a line", async () => {
+  const run = await runOn(
+    "def f(x):\n    if x:\n        return 1\n    return 2\n",
+    "from subject import f\ndef test_a(): f(1)\ndef test_b(): pass\ndef test_c(): f(2)\n",
+  );
+  expect(run.coverage).toMatchObject({ missed: [4], linesByTest: [[2, 3], [], [2, 3]] });
+  expect(run.coverage.missedBranches).toEqual([
+    { line: 2, reason: expect.stringContaining("was always true") },
+  ]);
+});
+
+test("stopping a run leaves the sandbox ready for the next", async () => {
+  const stop = new AbortController();
+  const stopped = runOn(DOUBLE, "def test_a(): pass\ndef test_b():\n    while True: pass\n", {
+    signal: stop.signal,
+    onProgress: () => stop.abort(),
+  });
+  await expect(stopped).rejects.toThrow(/abort/);
+  expect(outcomes(await runOn(DOUBLE, "def test_a(): pass"))).toEqual({ test_a: "passed" });
+});
