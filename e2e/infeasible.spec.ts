@@ -19,7 +19,7 @@ test("an infeasible path is explained, and the proof lasts as long as the source
   await expect(infeasible.first()).toContainText(
     /cannot both hold.*age < 16.*age >= 65.*Assuming age is int/,
   );
-  await expect(app.paths.nth(1)).toContainText(/Stands in for path 1.*followed/);
+  await expect(app.paths.nth(1)).toContainText(/Substitute for path 1.*followed/);
   await expect(app.page.getByText("3 / 3 followed")).toBeVisible();
   expect(fetched.filter((url) => url.includes("z3-built.wasm"))).toHaveLength(1);
 

@@ -28,6 +28,7 @@ export interface AnalysisFlags {
 export interface GenerateFlags extends AnalysisFlags {
   with: (typeof GENERATORS)[number];
   out?: string;
+  stub?: boolean;
   budget: number;
   seed: number;
   baseUrl?: string;
@@ -194,6 +195,7 @@ export async function generateCommand(file: string, flags: GenerateFlags): Promi
       llm,
       tests: { path: testsPath, read: () => text, write },
       useSolver: flags.with !== "llm",
+      stub: flags.stub,
       seconds: flags.budget,
       seed: flags.seed,
       onStatus: statusPrinter(),

@@ -77,6 +77,7 @@ analysing("generate", "write a test for each path, and run the tests")
     numberWhere(Number.isSafeInteger, "a whole number"),
     0,
   )
+  .option("--stub", "put stand-ins in place of missing imports and undefined names")
   .addOption(new Option("--strategy <name>", "how the LLM is prompted").choices(["symprompt"]))
   .option("--base-url <url>", "an OpenAI-compatible server; the key is read from PATHWISE_API_KEY")
   .option("--model <name>", "the model on that server")

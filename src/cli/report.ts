@@ -6,7 +6,7 @@ import {
   qualifyReason,
 } from "../judge/explain";
 import type { Proof } from "../judge/proofs";
-import { withStandInsBeside } from "../judge/stand-ins";
+import { withSubstitutesBeside } from "../judge/substitutes";
 import { percentOf, statusOf, type Verdicts } from "../judge/verdicts";
 import type { Analysis } from "../paths/analysis";
 import { linesOfNode } from "../paths/graph/types";
@@ -55,7 +55,7 @@ export function toJson({ analysis, verdicts }: FunctionReport): object {
       result: describeResult(path.result),
       status: verdicts && statusOf(verdicts, path),
       proof: proofToJson(verdicts?.proofs.get(path.id)),
-      standsInFor: path.standsInFor,
+      substituteFor: path.substituteFor,
     })),
     tests: verdicts?.tests.map(({ test, callsFocal, followed }) => ({
       name: test.name,
@@ -85,11 +85,11 @@ export function toText({ analysis, verdicts }: FunctionReport): string {
   const lines = [
     `${focal.name} (line ${focal.line}): complexity ${complexity}, ${paths.length} of ${plural(pathCount, "path")}`,
   ];
-  const shown = withStandInsBeside(verdicts?.paths ?? paths);
+  const shown = withSubstitutesBeside(verdicts?.paths ?? paths);
   for (const path of shown) {
     const status = verdicts ? `${statusOf(verdicts, path).padEnd("infeasible".length)}  ` : "";
     const margin = `  ${String(path.id).padStart(String(shown.length).length)}  ${status}`;
-    const role = path.standsInFor ? `  (stands in for path ${path.standsInFor})` : "";
+    const role = path.substituteFor ? `  (substitute for path ${path.substituteFor})` : "";
     lines.push(`${margin}${describePath(path)}${role}`);
     const proof = verdicts?.proofs.get(path.id);
     for (const line of proof ? proofToLines(proof) : []) lines.push(`${" ".repeat(margin.length)}${line}`);

@@ -11,8 +11,9 @@ import type { Project } from "../sandbox/protocol";
 import type { Sandbox } from "../sandbox/sandbox";
 import type { Z3 } from "../sandbox/z3/z3";
 import { solve } from "./solver";
+import { findStandIns, withStandIns } from "./stand-ins";
 import { type Exchange, symPrompt } from "./symprompt";
-import { dropGenerated, type Generated, replaceGenerated } from "./test-file";
+import { dropGenerated, type Generated, headingFor, replaceGenerated } from "./test-file";
 
 export const GENERATORS = ["solver", "llm", "both"] as const;
 export const DEFAULT_BUDGET_SECONDS = 5;
@@ -37,6 +38,8 @@ export interface Generation {
   /** Without one, only the solver writes tests. */
   llm?: Llm;
   useSolver: boolean;
+  /** Whether to put stand-ins for what the source lacks into the tests first. */
+  stub?: boolean;
   /** Without it, no path is proved infeasible. */
   z3?: Z3;
   /** Proofs made earlier about this source. */
@@ -93,7 +96,9 @@ async function runAndPrune(job: Generation, solverNames: Set<string>): Promise<T
 }
 
 async function generateWithSolver(job: Generation): Promise<Tested> {
-  const { sandbox, project, analyses, seconds, seed, signal, z3, onStatus } = job;
+  const { sandbox, analyses, tests, seconds, seed, signal, z3, onStatus } = job;
+  // The solver takes its stand-ins from the test file.
+  const project = { ...job.project, files: withFile(job.project.files, tests.path, tests.read()) };
   let { proofs } = job;
   const names = new Set<string>();
   for (const analysis of analyses) {
@@ -166,11 +171,26 @@ function dropOrphans({ parse, project, module, tests }: Generation): void {
   if (kept !== tests.read()) tests.write(kept);
 }
 
+async function stubWhatIsMissing({
+  sandbox,
+  parse,
+  project,
+  tests,
+  signal,
+  onNote,
+}: Generation): Promise<void> {
+  const { missing, code } = await findStandIns(sandbox, project, signal);
+  if (missing.length === 0) return;
+  tests.write(withStandIns(parse, tests.read() || headingFor(project), code));
+  onNote?.(`The tests have stand-ins for: ${missing.join(", ")}.`);
+}
+
 /** Writes tests into the test file as they come, then runs it. After an error or a stop, those written stay. */
 export async function generateTests(job: Generation): Promise<Tested> {
   await requireValid(job.sandbox, job.project.source, job.module.text, job.signal);
   await requireValid(job.sandbox, job.tests.path, job.tests.read(), job.signal);
   dropOrphans(job);
+  if (job.stub) await stubWhatIsMissing(job);
   const afterSolver = job.useSolver ? await generateWithSolver(job) : undefined;
   return job.llm ? generateWithLlm(job, job.llm, afterSolver) : (afterSolver ?? run(job));
 }

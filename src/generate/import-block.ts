@@ -9,6 +9,7 @@ import {
 } from "../paths/syntax/imports";
 import type { ParsePython } from "../paths/syntax/parser";
 import { partsOf } from "../paths/syntax/source";
+import { isStandInStatement } from "./stand-ins";
 import { wrapCode } from "./wrap";
 
 function writeGroup(imports: Import[]): string[] {
@@ -51,7 +52,10 @@ export function updateImports(
 ): string {
   const statements = partsOf(parse(text).root);
   const opening = statements.findIndex(
-    (node, index) => !(index === 0 && isDocstring(node)) && node.type !== "future_import_statement",
+    (node, index) =>
+      !(index === 0 && isDocstring(node)) &&
+      node.type !== "future_import_statement" &&
+      !isStandInStatement(node),
   );
   const head = statements.slice(0, opening < 0 ? undefined : opening);
   const rest = statements.slice(head.length);

@@ -6,12 +6,15 @@ import type { FoundTest, Project } from "../sandbox/protocol";
 import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
 
 const ATTEMPTS = 3;
-const PATIENCE_SECONDS = 15;
+const SILENT_SECONDS = 15;
 
 export interface Search {
   goals: Path[];
   seeds: Record<string, string>[];
+  /** Tests that there are already, whose ground need not be covered again. */
+  earlier: FoundTest[];
   seconds: number;
+  patience: number;
   seed: number;
   ignoredFunctions: number[];
   signal?: AbortSignal;
@@ -23,6 +26,8 @@ export interface Search {
 export interface SearchEnd {
   notes: string[];
   inputs: number;
+  /** The edges and branches that no test covers without a crash. */
+  open: FoundTest["covers"];
   /** Python was lost at every attempt. */
   failed: boolean;
 }
@@ -32,9 +37,13 @@ export async function search(
   sandbox: Sandbox,
   project: Project,
   analysis: Analysis,
-  { goals, seeds, seconds, seed, ignoredFunctions, signal, onFound, onProgress }: Search,
+  { goals, seeds, earlier, seconds, patience, seed, ignoredFunctions, signal, onFound, onProgress }: Search,
 ): Promise<SearchEnd> {
-  const plan = { ...planSearch({ ...analysis, paths: goals }, ignoredFunctions), seeds };
+  const plan = {
+    ...planSearch({ ...analysis, paths: goals }, ignoredFunctions),
+    seeds,
+    settled: earlier.flatMap(({ covers }) => covers),
+  };
   const found = new Map<string, FoundTest>();
   const renumbered = (test: FoundTest): FoundTest => {
     const path = goals[test.goal ?? -1];
@@ -43,10 +52,10 @@ export async function search(
   for (let attempt = 0; ; attempt++) {
     try {
       // Another seed may well miss the input that killed Python.
-      const request = { project, plan, seconds, seed: seed + attempt };
-      const { problem, notes, inputs } = await sandbox.request("solve", request, {
+      const request = { project, plan, seconds, patience, seed: seed + attempt };
+      const { problem, notes, inputs, open } = await sandbox.request("solve", request, {
         signal,
-        patience: PATIENCE_SECONDS,
+        patience: SILENT_SECONDS,
         onEvent: (event) => {
           if (event.type === "progress") return onProgress(event.inputs);
           if (event.type === "found") found.set(event.test.key, renumbered(event.test));
@@ -55,12 +64,12 @@ export async function search(
         },
       });
       if (problem) throw new CannotRun(problem);
-      return { notes, inputs, failed: false };
+      return { notes, inputs, open, failed: false };
     } catch (error) {
       if (!(error instanceof RuntimeLost)) throw error;
       if (attempt < ATTEMPTS - 1) continue;
       const note = `The search ended early, because Python ${error.reason} each time: ${error.message.split("\n").at(-1)}`;
-      return { notes: [note], inputs: 0, failed: true };
+      return { notes: [note], inputs: 0, open: [], failed: true };
     }
   }
 }

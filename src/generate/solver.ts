@@ -9,7 +9,11 @@ import { type Search, type SearchEnd, search } from "./search";
 import type { Generated } from "./test-file";
 import { wrapCode } from "./wrap";
 
-const FIRST_SEARCH_SECONDS = 2;
+/** Searches give up by a count of inputs and not by the clock, so that they can be repeated. */
+const FIRST_PATIENCE = 2500;
+const PATIENCE_PER_SECOND = 2500;
+/** The share of the budget that the first search must leave for Z3. */
+const PROOF_SHARE = 0.2;
 /** Enough to try Z3's models, even when the budget is spent. */
 const SEEDED_SEARCH_SECONDS = 0.25;
 /** The second search should not repeat the first. */
@@ -72,11 +76,6 @@ function combine(earlier: FoundTest[], later: FoundTest[]): FoundTest[] {
   ];
 }
 
-/** A small budget is not worth splitting, since a second search starts from nothing. */
-function firstShare(seconds: number): number {
-  return seconds < 2 * FIRST_SEARCH_SECONDS ? seconds : Math.max(FIRST_SEARCH_SECONDS, seconds / 10);
-}
-
 /**
  * Searches for a test for each path. Gives the notes that the user should see. With Z3, a first
  * search shows which paths are hard; those are proved infeasible, or searched for with its models.
@@ -92,16 +91,16 @@ export async function solve(
   let found: FoundTest[] = [];
   let inputs = 0;
   const searchOn = async (
-    plan: Pick<Search, "goals" | "seeds" | "seconds" | "seed">,
-    isWanted: (test: FoundTest) => boolean = () => true,
+    plan: Pick<Search, "goals" | "seeds" | "seconds" | "patience" | "seed">,
   ): Promise<SearchEnd> => {
     const earlier = found;
     const end = await search(sandbox, project, analysis, {
       ...options,
       ...plan,
+      earlier,
       onProgress: (count) => options.onProgress(inputs + count),
       onFound: (later) => {
-        found = combine(earlier, later.filter(isWanted));
+        found = combine(earlier, later);
         options.onTests(arrange(analysis, found));
       },
     });
@@ -112,10 +111,17 @@ export async function solve(
 
   const start = performance.now();
   const left = (): number => seconds - (performance.now() - start) / 1000;
-  const share = z3 ? firstShare(seconds) : seconds;
-  const first = await searchOn({ goals: analysis.paths, seeds: [], seconds: share, seed: options.seed });
+  const patience = Math.ceil(seconds * PATIENCE_PER_SECOND);
+  const brief = z3 && { seconds: seconds * (1 - PROOF_SHARE), patience: Math.min(patience, FIRST_PATIENCE) };
+  const first = await searchOn({
+    goals: analysis.paths,
+    seeds: [],
+    seed: options.seed,
+    seconds,
+    patience,
+    ...brief,
+  });
   if (!z3 || first.failed) return [...notes];
-  const ranOutOfTime = seconds - left() >= share;
 
   const missed = analysis.paths.filter((_, index) => !found.some(({ goal }) => goal === index));
   const findings = await examinePaths(z3, analysis, missed, {
@@ -127,19 +133,15 @@ export async function solve(
   const proofs = [...(options.proofs ?? []), ...findings.proofs];
   options.onProofs?.(proofs);
 
-  const goals = analysis.paths.filter((path) => !findProof(analysis, path, proofs));
-  const isUnsettled = first.inputs > 0 && (ranOutOfTime || missed.some((path) => goals.includes(path)));
+  const goals = missed.filter((path) => !findProof(analysis, path, proofs));
   const seeds = [...findings.inputs.values()];
-  const seed = options.seed + SECOND_SEED_OFFSET;
-  if (isUnsettled && share < seconds && left() > SEEDED_SEARCH_SECONDS) {
-    await searchOn({ goals, seeds, seed, seconds: left() });
-  } else if (seeds.length > 0) {
-    // With so few goals it knows nothing of what the earlier tests cover, so only its paths' tests count.
-    const seeded = goals.filter(({ id }) => findings.inputs.has(id));
-    await searchOn(
-      { goals: seeded, seeds, seed, seconds: SEEDED_SEARCH_SECONDS },
-      ({ goal }) => goal !== null,
-    );
+  // An edge on a path that is proved infeasible may well be beyond reach, and is not worth a second search.
+  const onProved = new Set(missed.filter((path) => !goals.includes(path)).flatMap(({ edges }) => edges));
+  const isUnsettled =
+    goals.length > 0 || first.open.some(([kind, id]) => kind !== "edge" || !onProved.has(id));
+  if (first.inputs > 0 && isUnsettled && (seeds.length > 0 || left() > SEEDED_SEARCH_SECONDS)) {
+    const seed = options.seed + SECOND_SEED_OFFSET;
+    await searchOn({ goals, seeds, seed, patience, seconds: Math.max(left(), SEEDED_SEARCH_SECONDS) });
   }
   return [...notes];
 }

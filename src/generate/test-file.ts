@@ -87,8 +87,7 @@ export function replaceGenerated(
   });
   marks.set(focal, blocks.map(digest));
 
-  const heading = `"""Tests for ${baseName(project.source).replace(/["\\]/g, "")}. Generated ones pin what it does today, bugs included."""`;
-  const joined = [remaining || heading, ...blocks].join("\n\n\n");
+  const joined = [remaining || headingFor(project), ...blocks].join("\n\n\n");
   const add = fresh.flatMap(({ imports }) => imports);
   return withFooter(updateImports(parse, joined, { add, released, isLocal: localModules(project) }), marks);
 }
@@ -119,4 +118,8 @@ export function dropGenerated(
     updateImports(parse, remaining, { add: [], released, isLocal: localModules(project) }),
     marks,
   );
+}
+
+export function headingFor(project: Project): string {
+  return `"""Tests for ${baseName(project.source).replace(/["\\]/g, "")}. Generated ones pin what it does today, bugs included."""`;
 }

@@ -49,7 +49,7 @@ async function generate(source: string): Promise<Verdicts> {
 
 const statuses = (verdicts: Verdicts): string[] => verdicts.paths.map((path) => statusOf(verdicts, path));
 
-test("infeasible paths stay in the list, with stand-ins beside them", async () => {
+test("infeasible paths stay in the list, with substitutes beside them", async () => {
   const verdicts = await generate(TICKETS);
   expect(statuses(verdicts)).toEqual(["infeasible", "followed", "infeasible", "followed", "followed"]);
   const report = { analysis: analysisOf(TICKETS), verdicts };
@@ -59,7 +59,7 @@ test("infeasible paths stay in the list, with stand-ins beside them", async () =
     "                   line 4: age < 16",
     "                   line 6: age >= 65",
     "                 Assuming age is int.",
-    "  5  followed    age < 16, not (age >= 65), not (age > 80) -> price  (stands in for path 1)",
+    "  5  followed    age < 16, not (age >= 65), not (age > 80) -> price  (substitute for path 1)",
   ]);
   expect(toJson(report)).toMatchObject({
     paths: [
@@ -67,7 +67,7 @@ test("infeasible paths stay in the list, with stand-ins beside them", async () =
       {},
       {},
       {},
-      { id: 5, standsInFor: 1 },
+      { id: 5, substituteFor: 1 },
     ],
   });
 });
@@ -100,13 +100,15 @@ test("a proof holds under another criterion, and not for another text", async ()
   expect(proved(TICKETS.replace("16", "99"))).toEqual([]);
 });
 
-test("a stand-in keeps the one turn of a loop that takes its branch", async () => {
+test("a substitute keeps the one turn of a loop that takes its branch", async () => {
   const source =
     "def f(xs):\n n = 0\n for x in xs:\n  if x:\n   n += 1\n if n == 0:\n  return 0\n return 1\n";
   const { paths, tests } = await verdictsOn(source, "f([0, 0, 1, 0]); f([]); f([0])");
-  const standIns = paths.filter(({ standsInFor }) => standsInFor);
-  expect(standIns.map(describePath)).toContain("xs has an item, x, xs has no more items, not (n == 0) -> 1");
-  expect(tests[0]?.followed).toEqual(expect.arrayContaining(standIns.map(({ id }) => id)));
+  const substitutes = paths.filter(({ substituteFor }) => substituteFor);
+  expect(substitutes.map(describePath)).toContain(
+    "xs has an item, x, xs has no more items, not (n == 0) -> 1",
+  );
+  expect(tests[0]?.followed).toEqual(expect.arrayContaining(substitutes.map(({ id }) => id)));
 });
 
 test("Z3 is not loaded for conditions beyond the model", async () => {

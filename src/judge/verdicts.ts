@@ -8,7 +8,7 @@ import { type Walk, walk } from "../paths/trace/walk";
 import type { CallTrace, Figures } from "../sandbox/protocol";
 import { findProof, type Proof } from "./proofs";
 import type { Run, TestRun } from "./run";
-import { findStandIns } from "./stand-ins";
+import { findSubstitutes } from "./substitutes";
 
 /** Where a test left the path that it was meant for. */
 export interface Stray {
@@ -25,7 +25,7 @@ export interface Stray {
 export interface TestVerdict {
   test: TestRun;
   callsFocal: boolean;
-  /** The ids of the paths that its calls followed, stand-ins among them. */
+  /** The ids of the paths that its calls followed, substitutes among them. */
   followed: number[];
   /** One for each distinct call of the focal function. */
   walks: Walk[];
@@ -38,7 +38,7 @@ export type PathStatus = "followed" | "missed" | "infeasible";
 
 export interface Verdicts {
   tests: TestVerdict[];
-  /** The listed paths and then their stand-ins, in the order of their ids. */
+  /** The listed paths and then their substitutes, in the order of their ids. */
   paths: Path[];
   /** By the id of each infeasible path. A path that some call followed has none, whatever was proved. */
   proofs: Map<number, Proof>;
@@ -115,7 +115,7 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
   );
   const allWalks = callsByTest.flat().map((call) => call.walk);
   const unfollowed = analysis.paths.filter((path) => !isFollowed(matcherFor(graph, path.edges), allWalks));
-  const paths = [...analysis.paths, ...findStandIns(analysis, unfollowed, allWalks)];
+  const paths = [...analysis.paths, ...findSubstitutes(analysis, unfollowed, allWalks)];
   const matchers = paths.map((path) => ({ path, matcher: matcherFor(graph, path.edges) }));
 
   const verdicts = run.tests.map((test, index): TestVerdict => {

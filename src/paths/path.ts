@@ -15,7 +15,7 @@ export interface Path {
   /** None where the path ends at the back edge of a loop with no exit. */
   result: Result | undefined;
   /** Only on a path that a run has added: the id of the unfollowed one whose branch it covers. */
-  standsInFor?: number;
+  substituteFor?: number;
 }
 
 export function nodesAlong(graph: Graph, edges: number[]): number[] {

@@ -13,6 +13,10 @@ export interface SearchPlan {
   ignoredFunctions: number[];
   /** Inputs to try first: values by parameter name, as Python literals. The rest are made up. */
   seeds: Record<string, string>[];
+  /** What earlier tests already cover, as the solver reported it. */
+  settled: [string, number][];
+  /** More goals: signals to come one after another anywhere in a run, with no `watched` one between. */
+  sequences?: { watched: Signal[]; goals: Signal[][] };
 }
 
 function describeEdges({ edges }: Graph): SearchPlan["edges"] {
@@ -28,5 +32,6 @@ export function planSearch({ focal, graph, paths }: Analysis, ignoredFunctions: 
     goals: paths.map((path) => matcherFor(graph, path.edges)),
     ignoredFunctions,
     seeds: [],
+    settled: [],
   };
 }

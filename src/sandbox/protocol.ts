@@ -74,6 +74,8 @@ export interface SolveRequest {
   project: Project;
   plan: SearchPlan;
   seconds: number;
+  /** How many inputs in a row may bring nothing new before the search gives up. */
+  patience: number;
   seed: number;
 }
 
@@ -84,11 +86,16 @@ const testEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("traces"), name: z.string(), traces: z.array(traceSchema) }),
 ]);
 
+/** Edges, branches and the like, in the solver's own terms. */
+const aims = z.array(z.tuple([z.string(), count]));
+
 const foundTest = z.object({
   /** A later test with the same key replaces this one. */
   key: z.string(),
   /** The goal that it reaches, if it was kept for one. */
   goal: z.nullable(count),
+  /** What else it reaches, to be handed back as `settled`. */
+  covers: aims,
   /** Words for its name, after the function's. */
   behaviour: z.string(),
   /** What it is for, where it reaches no goal. */
@@ -120,7 +127,14 @@ export const OPERATIONS = {
     reply: z.object({ problem, output: z.string(), coverage: z.nullable(coverageSchema) }),
   },
   trace: { event: testEvent, reply: z.object({}) },
-  solve: { event: solveEvent, reply: z.object({ problem, notes: z.array(z.string()), inputs: count }) },
+  standIns: {
+    event: z.never(),
+    reply: z.object({ problem, missing: z.array(z.string()), code: z.string() }),
+  },
+  solve: {
+    event: solveEvent,
+    reply: z.object({ problem, notes: z.array(z.string()), inputs: count, open: aims }),
+  },
 };
 
 export interface Requests {
@@ -128,6 +142,7 @@ export interface Requests {
   trim: { text: string };
   measure: TestRequest;
   trace: TestRequest;
+  standIns: { project: Project };
   solve: SolveRequest;
 }
 

@@ -26,7 +26,7 @@ def _missing_module(name: str) -> str:
     return (
         f"The module '{package}' is missing. Add its .py file, its folder or its pure-Python wheel "
         f"(pip download {_DISTRIBUTIONS.get(package, package)}): drop it on the page or, "
-        "for the command, put it beside your file."
+        "for the command, put it beside your file or pass --stub."
     )
 
 
@@ -71,5 +71,5 @@ def explain_import_failure(error: BaseException) -> str:
         advice = "Define or import that name."
     elif advice is None and not isinstance(error, SyntaxError | ImportError):
         advice = "This happened while the file was being imported."
-    cause = error.msg if isinstance(error, SyntaxError) else str(error)[:500]
+    cause = error.msg if isinstance(error, SyntaxError) else str(error).replace(f"{ROOT}/", "")[:500]
     return f"{where}{type(error).__name__}: {cause.rstrip('.')}. {advice or ''}".strip()

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathwise import syntax
 from pathwise.messages import Emit, Json
 from pathwise.runner import session
+from pathwise.stand_ins.missing import write_stand_ins
 
 
 def _solve(request: Json, emit: Emit) -> Json:
@@ -20,6 +21,7 @@ _OPERATIONS: dict[str, Callable[[Json, Emit], Json]] = {
     "measure": session.measure,
     "trace": session.trace,
     "solve": _solve,
+    "standIns": write_stand_ins,
 }
 
 # Bound now, because a test may monkeypatch the json module.

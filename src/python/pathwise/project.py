@@ -18,6 +18,11 @@ from pathwise.messages import Json
 ROOT = "/project"
 SCRATCH = "/tmp/pathwise"
 
+_PROVIDED = (
+    sys.stdlib_module_names
+    | {name.partition(".")[0] for name in sys.modules}
+    | {*"pytest _pytest py pluggy coverage iniconfig packaging pygments".split()}
+)
 _CODING_LINE = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
@@ -30,7 +35,7 @@ class Project:
 
     def name_clash(self) -> str | None:
         name = self.module.partition(".")[0]
-        if name in sys.modules and not is_ours(sys.modules[name]):
+        if name in sys.modules:
             return (
                 f"Python has already imported its own module '{name}', so `import {name}` "
                 "cannot reach your file, here or under pytest. Rename the file."
@@ -38,17 +43,26 @@ class Project:
         return None
 
 
-def is_ours(module: ModuleType | None) -> bool:
-    """Whether the module came from the user's files."""
-    names = getattr(module, "__dict__", {})
-    spec = names.get("__spec__")
-    if names.get("__file__") is None and spec is not None and spec.origin is None:
-        return ROOT in repr(spec.submodule_search_locations)
-    return str(names.get("__file__")).startswith(f"{ROOT}/")
+def is_stand_in(thing: object) -> bool:
+    return type(thing).__name__ == "StandIn"
+
+
+def own_modules() -> dict[str, ModuleType]:
+    """Those that came from the user's files, or that the user's code put in `sys.modules`."""
+
+    def is_own(name: str, module: ModuleType) -> bool:
+        if name.partition(".")[0] not in _PROVIDED:
+            return True
+        # The user's file may shadow one of Python's, and a stand-in may replace one.
+        return is_stand_in(module) or (
+            type(module) is ModuleType and str(vars(module).get("__file__")).startswith(ROOT)
+        )
+
+    return {name: module for name, module in list(sys.modules.items()) if is_own(name, module)}
 
 
 def forget_modules() -> None:
-    for name in [name for name, module in sys.modules.items() if is_ours(module)]:
+    for name in own_modules():
         del sys.modules[name]
 
 
@@ -74,13 +88,6 @@ def _restoring_interpreter() -> Iterator[None]:
     finally:
         os.chdir("/")
         forget_modules()
-        # Stand-ins that a test file put there have no spec; real libraries are kept, to stay warm.
-        for name in sys.modules.keys() - modules.keys():
-            if (
-                getattr(sys.modules[name], "__dict__", {}).get("__spec__") is None
-                and name.partition(".")[0] not in sys.stdlib_module_names
-            ):
-                del sys.modules[name]
         sys.modules.update(modules)
         sys.path[:], sys.meta_path[:] = path, finders
         sys.stdin, sys.stdout, sys.stderr = streams

@@ -1,7 +1,7 @@
 import "./paths.css";
 import { Ban, CircleCheck, CircleDashed, CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { withStandInsBeside } from "../../judge/stand-ins";
+import { withSubstitutesBeside } from "../../judge/substitutes";
 import { type PathStatus, statusOf, type Verdicts } from "../../judge/verdicts";
 import { ALL_PATHS_LIMIT, type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
 import { describeResult, type Path } from "../../paths/path";
@@ -98,12 +98,12 @@ function PathRow({
       </button>
       <div className="row-body">
         <div className="path-text">
-          {path.standsInFor && (
+          {path.substituteFor && (
             <small
-              className="stand-in"
+              className="substitute"
               title="A test follows this path, and so takes a branch that only unfollowed paths have."
             >
-              Stands in for path {path.standsInFor}
+              Substitute for path {path.substituteFor}
             </small>
           )}
           {hidden > 0 && <small>{hidden} earlier conditions, then</small>}
@@ -143,7 +143,7 @@ export function PathsPane(): ReactNode {
   const { analysis, verdicts, highlight, isBehind } = useFocus();
   const criterion = useWorkspace(({ workspace }) => workspace.criterion);
   const isPathChosen = useWorkspace(({ workspace }) => workspace.selection?.kind === "path");
-  const paths = withStandInsBeside(verdicts?.paths ?? analysis?.paths ?? []);
+  const paths = withSubstitutesBeside(verdicts?.paths ?? analysis?.paths ?? []);
   return (
     <section className="pane paths-pane" aria-labelledby="paths-heading">
       <div className="pane-bar">

@@ -1,11 +1,23 @@
 import { CircleAlert, Info, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { mayNeedStandIns } from "../../generate/stand-ins";
 import { describeProblem } from "../../judge/source";
 import { IconButton } from "../controls/IconButton";
 import { startTestsAfresh, testsAreOrphaned } from "../state/files";
+import { generate, useJob } from "../state/jobs";
 import { dismiss, useMessages } from "../state/messages";
 import { useSyntax } from "../state/syntax-check";
 import { useWorkspace } from "../state/workspace";
+
+function StubOffer({ about }: { about: string }): ReactNode {
+  const isBusy = useJob(({ status }) => status !== undefined);
+  if (!mayNeedStandIns(about)) return null;
+  return (
+    <button type="button" className="button" disabled={isBusy} onClick={() => generate({ stub: true })}>
+      Stub what is missing
+    </button>
+  );
+}
 
 export function Messages(): ReactNode {
   const { error, notices } = useMessages();
@@ -20,6 +32,7 @@ export function Messages(): ReactNode {
           <p role="alert" aria-label="Error">
             {shown}
           </p>
+          {error && <StubOffer about={error} />}
           {error?.includes("ImportError") && testsAreOrphaned() && (
             <button type="button" className="text-link" onClick={startTestsAfresh}>
               Set these tests aside, in a draft
@@ -51,6 +64,7 @@ export function Messages(): ReactNode {
                 </button>
               )}
             </p>
+            <StubOffer about={notice.text} />
             <IconButton label="Dismiss" onClick={() => dismiss(notice)}>
               <X />
             </IconButton>

@@ -116,7 +116,7 @@ export function run(): Promise<void> {
   });
 }
 
-export async function generate(): Promise<void> {
+export async function generate({ stub = false } = {}): Promise<void> {
   const { generator, budget, baseUrl, model, key } = useSettings.getState();
   const endpoint = { baseUrl: baseUrl.trim(), model: model.trim(), key: key.trim() };
   if (generator !== "solver" && endpointProblem(endpoint)) {
@@ -141,6 +141,7 @@ export async function generate(): Promise<void> {
       tests: { path, read: () => textOf(currentWorkspace(), path), write: (text) => writeFile(path, text) },
       llm: generator === "solver" ? undefined : await connectLlm(endpoint),
       useSolver: generator !== "llm",
+      stub,
       seconds: budget,
       seed: 0,
       onStatus: showStatus,

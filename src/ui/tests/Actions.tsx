@@ -52,7 +52,7 @@ export function Actions(): ReactNode {
           className="button primary"
           disabled={isBusy}
           title="Ctrl+Shift+Enter"
-          onClick={generate}
+          onClick={() => generate()}
         >
           <WandSparkles /> Generate tests
         </button>

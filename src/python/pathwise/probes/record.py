@@ -47,7 +47,8 @@ class Call(list[int]):
     def fail(self, signal: int, failure: Failure | None = None) -> None:
         if self.errors is None:
             self.errors = {}
-        self.errors[signal] = self.errors.pop(_HELD, None) or failure or self.current_error()
+        held = self.errors.pop(_HELD, None)
+        self.errors[signal] = held or failure or self.current_error()
         self.append(signal)
 
 

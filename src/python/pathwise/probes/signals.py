@@ -21,6 +21,8 @@ class SignalTable:
     names: list[str] = field(default_factory=lambda: ["raised", "finished"])
     loops: dict[int, list[int]] = field(default_factory=dict)
     """For the signal that starts a loop's turn, those of the loops around it."""
+    reraises: set[int] = field(default_factory=set)
+    """The signals of bare `raise` statements, which leave no mark in a traceback."""
     by_function: dict[int, range] = field(default_factory=dict)
     """The signals of each function, by the line of its `def`."""
 

@@ -85,7 +85,9 @@ class _FunctionProbes:
         elif node.exc:
             node.exc = self._then_done(node, node.exc)
         else:
-            return [report(self.table.add(node, "done")), node]
+            signal = self.table.add(node, "done")
+            self.table.reraises.add(signal)
+            return [report(signal), node]
         return [node]
 
     def _match(self, node: ast.Match) -> Block:

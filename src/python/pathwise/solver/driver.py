@@ -16,12 +16,14 @@ from pathwise.solver.search.ledger import Ledger
 from pathwise.solver.suite import Suite
 from pathwise.solver.target import Unreachable, find_target
 from pathwise.solver.writing.author import Author
+from pathwise.solver.writing.rehearsal import Rehearsal
 from pathwise.solver.writing.script import Unnameable
+from pathwise.stand_ins.missing import stand_in_code
 
 _RECURSION_LIMIT = 200
 """Well short of the depth at which recursion through C kills the runtime."""
-_PATIENCE_PER_SECOND = 3000
 _REPORT_SECONDS = 0.25
+_GRACE_SECONDS = 0.5
 
 
 class _Discard(io.TextIOBase):
@@ -29,9 +31,9 @@ class _Discard(io.TextIOBase):
         return len(text)
 
 
-def _search(explorer: Explorer, suite: Suite, emit: Emit, seconds: float) -> None:
+def _search(explorer: Explorer, suite: Suite, emit: Emit, end: float) -> None:
     ledger = explorer.ledger
-    end, next_report = monotonic() + seconds, 0.0
+    next_report, has_saved = 0.0, False
     for _ in explorer.explore():
         now = monotonic()
         if now > end:
@@ -40,6 +42,10 @@ def _search(explorer: Explorer, suite: Suite, emit: Emit, seconds: float) -> Non
         if ledger.reached_goal and explorer.attempts >= explorer.warm_up:
             ledger.reached_goal = False
             suite.add_paths()
+        if explorer.dice.stalled and not has_saved:
+            # From here the search may take long, and Stop must find these tests already written.
+            has_saved = True
+            suite.add_the_rest()
         if now > next_report:
             next_report = now + _REPORT_SECONDS
             emit({"type": "progress", "inputs": explorer.executor.count})
@@ -59,7 +65,9 @@ def _notes(explorer: Explorer, suite: Suite) -> list[str]:
         ("goal", index) not in suite.written for index in range(len(explorer.ledger.goals))
     ):
         notes.append("Some inputs made no test, because they do not end the same way on every run.")
-    if not suite.written and explorer.first_obstacle:
+    if explorer.undefined_name:
+        notes.append(f"It uses a name that is not defined: {explorer.undefined_name}.")
+    if not suite.written and not explorer.ledger.settled and explorer.first_obstacle:
         notes.append(f"No input got as far as the function. The first try ended in {explorer.first_obstacle}")
     return notes
 
@@ -68,30 +76,38 @@ def solve(request: Json, emit: Emit) -> Json:
     plan, seconds = request["plan"], request["seconds"]
     with project.opened(request["project"]) as opened, warnings.catch_warnings(action="ignore"):
         if clash := opened.name_clash():
-            return {"problem": clash, "notes": [], "inputs": 0}
+            return {"problem": clash, "notes": [], "inputs": 0, "open": []}
         sys.stdout = sys.stderr = _Discard()
         sys.stdin = io.StringIO()
         stage.install_guard()
-        executor = Executor(opened)
+        stand_ins = stand_in_code(request["project"]["files"], opened.module)
+        executor = Executor(opened, stand_ins)
         with executor.edition.active():
             try:
                 module = executor.edition.load(opened.module)
             except BaseException as error:
-                return {"problem": explain_import_failure(error), "notes": [], "inputs": 0}
+                return {"problem": explain_import_failure(error), "notes": [], "inputs": 0, "open": []}
             try:
                 target = find_target(module, plan["line"])
             except Unreachable as error:
-                return {"problem": None, "notes": [str(error)], "inputs": 0}
+                return {"problem": None, "notes": [str(error)], "inputs": 0, "open": []}
             ledger = Ledger(plan, executor)
-            explorer = Explorer(
-                target, executor, ledger, request["seed"], round(seconds * _PATIENCE_PER_SECOND)
-            )
+            explorer = Explorer(target, executor, ledger, request["seed"], request["patience"])
             uses_sets = any(
                 re.search(r"[sS]et\b|\{|\.keys\(\)", file["text"]) for file in request["project"]["files"]
             )
-            suite = Suite(plan, target, executor, ledger, Author(target, opened.module, uses_sets), emit)
+            end = monotonic() + seconds
+            author = Author(target, Rehearsal(opened.module, stand_ins, uses_sets))
+            suite = Suite(
+                plan, target, executor, ledger, author, emit, lambda: monotonic() > end + _GRACE_SECONDS
+            )
             stage.clear_folder()
             sys.setrecursionlimit(_RECURSION_LIMIT)
             explorer.try_seeds(plan["seeds"])
-            _search(explorer, suite, emit, seconds)
-            return {"problem": None, "notes": _notes(explorer, suite), "inputs": executor.count}
+            _search(explorer, suite, emit, end)
+            return {
+                "problem": None,
+                "notes": _notes(explorer, suite),
+                "inputs": executor.count,
+                "open": sorted(ledger.open - ledger.settled),
+            }

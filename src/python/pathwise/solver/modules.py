@@ -5,14 +5,15 @@ import importlib
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from types import CodeType, ModuleType
 
 from pathwise import deadline
 from pathwise.probes.loader import replacing
-from pathwise.project import ROOT, forget_modules, is_ours
+from pathwise.project import ROOT, forget_modules, own_modules
 
+STAND_IN_HOME = "stand_ins"
 _IMPORT_SECONDS = 10
 
 Rewrite = Callable[[ast.Module, str], None]
@@ -21,7 +22,8 @@ Rewrite = Callable[[ast.Module, str], None]
 class Edition:
     """Only one edition's modules are in `sys.modules` at a time."""
 
-    def __init__(self, rewrite: Rewrite) -> None:
+    def __init__(self, rewrite: Rewrite, stand_ins: str) -> None:
+        self.stand_ins = stand_ins
         self.rewrite = rewrite
         self.modules: dict[str, ModuleType] = {}
 
@@ -35,18 +37,20 @@ class Edition:
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        outer = {name: module for name, module in sys.modules.items() if is_ours(module)}
+        outer = own_modules()
         forget_modules()
         sys.modules.update(self.modules)
         try:
             with replacing(self._compile):
                 yield
         finally:
-            self.modules = {name: module for name, module in sys.modules.items() if is_ours(module)}
+            self.modules = own_modules()
             forget_modules()
             sys.modules.update(outer)
 
     def load(self, name: str) -> ModuleType:
-        """Call it while this edition is active."""
-        with deadline.limit(_IMPORT_SECONDS):
+        """Call it while this edition is active. As under pytest, the import root is the working directory."""
+        with deadline.limit(_IMPORT_SECONDS), chdir(sys.path[0]):
+            if name not in sys.modules:
+                exec(self.stand_ins, {"__name__": STAND_IN_HOME})
             return importlib.import_module(name)

@@ -1,5 +1,7 @@
 """Chooses which finds become tests, and keeps the host's copy of them up to date."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict
 
 from pathwise.deadline import Stopped
@@ -11,14 +13,21 @@ from pathwise.solver.shapes.base import Node, slots
 from pathwise.solver.shapes.doubles import OutOfAnswers
 from pathwise.solver.stage import OutOfBounds
 from pathwise.solver.target import Target
-from pathwise.solver.writing.author import Author
+from pathwise.solver.writing.author import Author, Draft
 
 _MAX_POSSIBLE_BUGS = 3
 
 
 class Suite:
     def __init__(
-        self, plan: Json, target: Target, executor: Executor, ledger: Ledger, author: Author, emit: Emit
+        self,
+        plan: Json,
+        target: Target,
+        executor: Executor,
+        ledger: Ledger,
+        author: Author,
+        emit: Emit,
+        is_late: Callable[[], bool],
     ) -> None:
         self.plan = plan
         self.target = target
@@ -26,10 +35,13 @@ class Suite:
         self.ledger = ledger
         self.author = author
         self.emit = emit
+        self.is_late = is_late
+        """Whether the budget is spent, so that inputs get only a brief shrinking."""
         self.written: dict[Aim, Find] = {}
         """The shrunk input of each test, by what it was kept for."""
         self.unwritable = 0
         self._bodies: dict[Aim, list[str]] = {}
+        self._drafts: dict[tuple[Find, frozenset[Aim]], tuple[Find, Draft] | None] = {}
         self._refused: set[Find] = set()
 
     def _shrunk(self, find: Find, needed: frozenset[Aim]) -> Find:
@@ -40,7 +52,7 @@ class Suite:
             outcome = self.executor.run(self.target, value)
             return outcome.ending in endings and needed <= self.ledger.aims_of(outcome, goals)
 
-        value = shrink(find.value, still_works)
+        value = shrink(find.value, still_works, 25 if self.is_late() else 250)
         outcome = self.executor.run(self.target, value)
         return Find(
             value, find.theme, outcome, self.ledger.aims_of(outcome, list(range(len(self.ledger.goals))))
@@ -72,23 +84,24 @@ class Suite:
             return f"Covers the branch where line {line} {way}"
         return f"Covers the function at line {name}" if kind == "function" else None
 
+    def _draft(self, find: Find, needed: frozenset[Aim]) -> tuple[Find, Draft] | None:
+        for candidate in (self._shrunk(find, needed), find):
+            with suppress(Exception, SystemExit, Stopped, OutOfBounds, OutOfAnswers):
+                if needed <= candidate.aims and (
+                    draft := self.author.write(candidate.value, candidate.outcome)
+                ):
+                    return candidate, draft
+        return None
+
     def _add(self, aim: Aim, find: Find, needed: frozenset[Aim]) -> None:
         if find in self._refused:
             return
-        for candidate in (self._shrunk(find, needed), find):
-            try:
-                draft = (
-                    self.author.write(candidate.value, candidate.outcome)
-                    if needed <= candidate.aims
-                    else None
-                )
-            except (Exception, SystemExit, Stopped, OutOfBounds, OutOfAnswers):
-                draft = None
-            if draft:
-                break
-        else:
+        if (find, needed) not in self._drafts:
+            self._drafts[find, needed] = self._draft(find, needed)
+        if not (drafted := self._drafts[find, needed]):
             self._refuse(find)
             return
+        candidate, draft = drafted
         self.written[aim] = candidate
         if draft.body in self._bodies.values():
             return
@@ -97,6 +110,7 @@ class Suite:
         test = {
             "key": str(aim),
             "goal": aim[1] if aim[0] == "goal" else None,
+            "covers": sorted(each for each in candidate.aims if each[0] != "goal"),
             "purpose": self._purpose(aim),
             "possibleBug": error and f"{error[0].__name__} at line {error[1]}",
         }
@@ -106,6 +120,9 @@ class Suite:
         self._refused.add(find)
         self.unwritable += 1
         self.ledger.disown(find, reopen=self.unwritable < 30)
+
+    def _covered(self) -> frozenset[Aim]:
+        return self.ledger.settled.union(*(find.aims for find in self.written.values()))
 
     def add_paths(self) -> None:
         """One test for each goal that has been reached."""
@@ -125,19 +142,20 @@ class Suite:
             key=lambda aim: (witnesses[aim].rank[0], aim[0] != "edge", -aim[1]),
         )
         for aim in wanted:
-            covered = frozenset().union(*(find.aims for find in self.written.values()))
+            covered = self._covered()
             if aim not in covered and aim in witnesses:
                 self._add(
                     aim,
                     witnesses[aim],
                     frozenset(each for each in witnesses[aim].aims - covered if each[0] != "goal"),
                 )
-        shown = frozenset().union(*(find.aims for find in self.written.values()))
+        shown = self._covered()
         bugs = [
             aim
             for aim, find in witnesses.items()
             if aim[0] == "bug" and aim not in shown and self._is_fair(find)
         ]
-        for aim in sorted(bugs)[:_MAX_POSSIBLE_BUGS]:
+        room = max(0, _MAX_POSSIBLE_BUGS - sum(kind == "bug" for kind, _ in shown))
+        for aim in sorted(bugs)[:room]:
             if aim in witnesses:
                 self._add(aim, witnesses[aim], frozenset([aim]))

@@ -3,13 +3,12 @@
 import ast
 import enum
 import inspect
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any, Literal
 
-from pathwise.project import is_ours
+from pathwise.project import own_modules
 from pathwise.solver.infer.blueprints import add_examples, arguments_shape, parameters_of, views_of
 from pathwise.solver.infer.factory import Context, Factory
 from pathwise.solver.infer.reader import Knowledge
@@ -18,7 +17,7 @@ from pathwise.solver.infer.sources import Definition, is_users
 from pathwise.solver.infer.usage import View
 from pathwise.solver.shapes.base import Exactly, Node, OneOf, Record, Shape, Value
 from pathwise.solver.shapes.dice import Constants, Dice
-from pathwise.solver.shapes.objects import Arguments, Converted, TooDeep
+from pathwise.solver.shapes.objects import Converted, TooDeep
 from pathwise.solver.shapes.world import Patch
 
 Access = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
@@ -62,6 +61,8 @@ class Target:
     follow_ups: list[str] = field(default_factory=list)
     """The nested functions that it returns, each from the one before, and that are called in turn."""
     annotated: bool = False
+    is_procedure: bool = False
+    """It never returns a value, so only its effects are worth asserting."""
     shape: Input = field(init=False)
     constants: Constants = field(init=False)
 
@@ -98,7 +99,7 @@ def _access_of(definition: Definition, owner: object, member: object) -> Access:
 
 
 def _users_classes(module: ModuleType) -> list[type]:
-    modules = [module, *(each for each in list(sys.modules.values()) if is_ours(each))]
+    modules = [module, *(each for each in own_modules().values() if type(each) is ModuleType)]
     found = (value for each in modules for value in list(vars(each).values()) if isinstance(value, type))
     return [
         cls
@@ -115,7 +116,7 @@ def _receiver(factory: Factory, cls: type, name: str) -> Shape:
         for each in factory.classes
         if each is not cls and issubclass(each, cls) and inspect.getattr_static(each, name) is vars(cls)[name]
     )
-    heirs = [(factory.instance(each, View()), 0.5) for each in inherits if not inspect.isabstract(each)][:6]
+    heirs = [(factory.instance(each, View()), 0.0) for each in inherits if not inspect.isabstract(each)][:6]
     return OneOf([(factory.instance(cls, View()), 4), *heirs]) if heirs else factory.instance(cls, View())
 
 
@@ -148,16 +149,18 @@ def find_target(module: ModuleType, line: int) -> Target:
         target.unwrap = "__func__" if isinstance(member, classmethod) else "fset" if is_setter else "fget"
 
     signature = knowledge.read(definition, names, cls)
+    own_state = set(knowledge.outside.state)
     factory = Factory(knowledge, _users_classes(module))
     parameters = parameters_of(definition)[bool(cls) and not isinstance(member, staticmethod) :]
     docstring = ast.get_docstring(definition) or ""
+    target.is_procedure = not any(
+        isinstance(node, ast.Return) and node.value for node in ast.walk(definition)
+    )
     target.annotated = all(each.annotation is not each.empty for each in parameters)
-    arguments: Shape
     if target.access == "constructor":
-        arguments = factory.instance(owner, View()).fields[0]
+        arguments = factory.instance(owner, View()).arguments
     else:
         arguments = arguments_shape(factory, parameters, views_of(signature), names, docstring)
-    assert isinstance(arguments, Arguments)
     add_examples(arguments, docstring, definition.name)
     receiver = (
         Exactly(None) if target.access in ("function", "constructor") else _receiver(factory, owner, name)
@@ -168,7 +171,7 @@ def find_target(module: ModuleType, line: int) -> Target:
     ]
 
     _draw_up_classes([receiver, arguments, *follow_ups], knowledge.constants)
-    setting = setting_shapes(factory)
+    setting = setting_shapes(factory, own_state)
     if cls and inspect.isabstract(cls) and target.access != "function":
         setting.append(Patch(cls, "__abstractmethods__", Converted(frozenset), is_call=False))
     target.shape = Input([Record(setting), receiver, arguments, Record(follow_ups)])
@@ -180,7 +183,7 @@ def _draw_up_classes(shapes: list[Shape], constants: Constants) -> None:
     """Classes are read on first use, and what they read from outside must be known beforehand."""
     dice = Dice(0, constants)
     for shape in shapes * 8:
-        dice.depth = 0
+        dice.begin()
         try:
             shape.sample(dice)
         except TooDeep:

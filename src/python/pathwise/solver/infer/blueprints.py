@@ -87,7 +87,7 @@ def _parameter_shape(
 
 
 def _is_checked(view: View) -> bool:
-    return bool(view.gather(lambda usage: usage.classes)) or any(
+    return bool(view.votes["optional attributes"] or view.gather(lambda usage: usage.classes)) or any(
         each is None for each in view.gather(lambda usage: usage.constants)
     )
 

@@ -22,7 +22,7 @@ from pathwise.solver.infer.guesses import NoneType, guess_types
 from pathwise.solver.infer.reader import Knowledge
 from pathwise.solver.infer.sources import is_users
 from pathwise.solver.infer.usage import AS_PATH, DECODED, ENTERED, KEY, OPENED, PIECES, RETURNED, View
-from pathwise.solver.shapes.base import Exactly, OneOf, Shape, optional
+from pathwise.solver.shapes.base import Exactly, Lazy, OneOf, Shape, optional
 from pathwise.solver.shapes.containers import Dictionary, Many, Row
 from pathwise.solver.shapes.doubles import Entered, Failure, Identity, Intruder, Namespace, Responder
 from pathwise.solver.shapes.numbers import Bool, Duration, Int, Moment, Real
@@ -101,6 +101,17 @@ def resolve(annotation: Any, names: dict[str, Any]) -> Any:
     )
 
 
+def _unpacked_as(view: View, length: int) -> re.Pattern[str]:
+    """A string that is unpacked into names has a character for each, going by what that is compared with."""
+    compared = (
+        [each for each in view.at(index).gather(lambda usage: usage.constants) if type(each) is str]
+        for index in range(length)
+    )
+    return re.compile(
+        "".join(f"[{re.escape(''.join(known))}]" if any(known) else "[a-c]" for known in compared)
+    )
+
+
 def one_of(options: list[tuple[Shape, float]]) -> Shape:
     return options[0][0] if len(options) == 1 else OneOf(options)
 
@@ -157,19 +168,18 @@ class Factory:
                 for kind, weight in weights.items()
                 if kind not in (list, dict, set) or (weight > 1 and not context.hashable)
             }
-        options = [
-            (
-                self._duck(view, context, weight)
-                if kind is object
-                else self._of_type(kind, (), view, context),
-                weight,
-            )
-            for kind, weight in weights.items()
-        ]
+        options = [(self._option(kind, weight, view, context), weight) for kind, weight in weights.items()]
         if context.hashable and view.gather(lambda usage: usage.lengths):
             options.insert(0, (self._sequence(tuple, (), view, context), 4))
         sentinels = [each for each in view.gather(lambda usage: usage.constants) if isinstance(each, type)]
         return one_of(options + [(Named(each), 1) for each in sentinels if not context.json_only])
+
+    def _option(self, kind: Any, weight: float, view: View, context: Context) -> Shape:
+        if kind is object:
+            return Lazy(lambda: self._duck(view, context, weight))
+        if kind in (NoneType, bool, int, float, str, bytes) or issubclass(kind, enum.Enum):
+            return self._of_type(kind, (), view, context)
+        return Lazy(lambda: self._of_type(kind, (), view, context))
 
     def _of_type(self, kind: Any, arguments: tuple[Any, ...], view: View, context: Context) -> Shape:
         if kind is NoneType:
@@ -199,7 +209,13 @@ class Factory:
             return self.function(view, context, arguments[-1] if arguments else Any)
         if kind is type:
             return one_of(
-                [(Named(each), 1) for each in arguments[:1] if isinstance(each, type)]
+                [
+                    (Named(each), 1)
+                    for base in arguments[:1]
+                    if isinstance(base, type)
+                    for each in dict.fromkeys((base, *self.classes))
+                    if issubclass(each, base)
+                ]
                 or [(Named(each), 1) for each in (int, str, *self.classes[:3])]
             )
         return self._of_class(kind, view, context) if isinstance(kind, type) else self._guessed(view, context)
@@ -219,7 +235,7 @@ class Factory:
                 (self.instance(each, view), 3.0 if each is cls else 1.0) for each in dict.fromkeys(family)
             ]
             return (
-                one_of([*options[:12], (self._namespace(view, context), 0)])
+                one_of([*options[:12], (Lazy(lambda: self._namespace(view, context)), 0)])
                 if options
                 else self._namespace(view, context)
             )
@@ -258,6 +274,7 @@ class Factory:
             each for each in strings if each and each not in favourites
         ]
         patterns = parts.gather(lambda usage: usage.patterns)
+        patterns += [_unpacked_as(view, length) for length in view.gather(lambda usage: usage.lengths)]
         return Text(favourites, fragments, patterns, bool(parts.votes["numeric"]), context.in_sequence)
 
     def plain_string(self, view: View, context: Context) -> Shape:
@@ -375,7 +392,16 @@ class Factory:
     def intruder(self, view: View, context: Context) -> Shape:
         """A value against the annotation, for code that checks its argument's type."""
         tested = [self._of_type(each, (), view, context) for each in view.gather(lambda usage: usage.classes)]
-        return Intruder([OneOf([(each, 1) for each in (Exactly(None), Int(), Text(), *tested)])])
+        return Intruder(
+            [
+                OneOf(
+                    [
+                        (each, 1)
+                        for each in (Exactly(None), Int(), Text(), Bytes(Text()), Many(Int(), tuple), *tested)
+                    ]
+                )
+            ]
+        )
 
     def responder(
         self, view: View, context: Context, returns: Any = Any, is_plain: bool = False

@@ -34,9 +34,12 @@ _ANYTHING: dict[Any, float] = {int: 3, str: 2, list: 1, NoneType: 0.5, bool: 0.5
 _BY_NAME: list[tuple[str, Any]] = [
     (r"(is|has|should|use|allow|can|with|enable)_\w+|flag|verbose|strict|debug|enabled", bool),
     (r"(\w+_)?(fn|func|function|callback|predicate|mapper|handler|reducer)", Callable),
-    (r"(\w+_)?(n|k|count|size|index|idx|num|number|amount|age|year|limit|length|width|total|score|id)", int),
     (
-        r"(\w+_)?(s|text|name|string|str|word|line|message|url|email|prefix|suffix|sep|label|key|title|path|folder|password)",
+        r"(\w+_)?(n|k|count|size|index|idx|num|number|amount|age|year|limit|length|width|total|score|id|returncode|status_code)",
+        int,
+    ),
+    (
+        r"(\w+_)?(s|text|name|string|str|word|line|message|url|email|prefix|suffix|sep|label|key|title|path|folder|password|owner|author|currency|description|country|city|stdout|stderr|output)",
         str,
     ),
     (r"(\w+_)?(config|options|mapping|headers|params|settings|dict|map)", dict),

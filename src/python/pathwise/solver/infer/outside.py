@@ -12,6 +12,7 @@ from datetime import date, datetime
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from pathwise.project import is_stand_in
 from pathwise.solver.infer.sources import UNKNOWN, Sources, is_users
 from pathwise.solver.infer.usage import OPENED, RETURNED, Usage
 
@@ -61,8 +62,21 @@ def changed_in(tree: ast.AST) -> set[str]:
     return found
 
 
-def is_stand_in(thing: object) -> bool:
-    return any(base.__name__ == "StandIn" for base in type(thing).__mro__)
+def _import_fallbacks(tree: ast.Module) -> set[str]:
+    """Names set by whether an optional package is installed, which differs from machine to machine."""
+    attempts = [
+        node
+        for node in tree.body
+        if isinstance(node, ast.Try)
+        and any(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body)
+    ]
+    handlers = [handler for attempt in attempts for handler in attempt.handlers]
+    return {
+        node.id
+        for handler in handlers
+        for node in ast.walk(handler)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    }
 
 
 class Outside:
@@ -87,7 +101,9 @@ class Outside:
                 for node in ast.walk(self.sources.tree(path))
                 if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
             ]
-            self._changed[path] = set().union(*map(changed_in, functions))
+            self._changed[path] = _import_fallbacks(self.sources.tree(path)).union(
+                *map(changed_in, functions)
+            )
         return self._changed[path]
 
     def usage_of(self, node: ast.expr, reader: Reader) -> Usage | None:
@@ -113,6 +129,8 @@ class Outside:
 
     def _attribute(self, reader: Reader, module: ModuleType, value: ast.expr, name: str) -> Usage | None:
         owner, text = reader.real(value), ast.unparse(value)
+        if is_stand_in(owner) and is_stand_in(getattr(owner, name, None)):
+            return self.stand_ins.setdefault((owner, name), Usage())
         if owner is sys and name in ("argv", "stdin", "platform"):
             return self.state.setdefault((sys, name), Usage())
         if text == "cls" and reader.cls:
@@ -145,8 +163,10 @@ class Outside:
             return self._variable(first)
         if callee is open and isinstance(first, str) and first and "/" not in first:
             return self.files.setdefault(first, Usage()).role(OPENED)
-        if callee is UNKNOWN or is_stand_in(callee):
+        if callee is UNKNOWN:
             return None
+        if is_stand_in(callee):
+            return self._called(reader, node, self.stand_ins, (owner, name))
         if any(callee is clock for clock in _CLOCKS):
             self.clocks[owner, name] = None
         elif (
@@ -164,12 +184,15 @@ class Outside:
         elif isinstance(getattr(callee, "__self__", None), random.Random):
             self.uses_random = True
         elif isinstance(owner, ModuleType) and _is_external(owner, name, callee):
-            for argument in [*node.args, *(keyword.value for keyword in node.keywords)]:
-                reader.use(argument)
-            called = self.calls.setdefault((owner, name), Usage())
-            called.failures += reader.caught
-            return called.role(RETURNED)
+            return self._called(reader, node, self.calls, (owner, name))
         return None
+
+    def _called(self, reader: Reader, node: ast.Call, places: dict[Place, Usage], place: Place) -> Usage:
+        for argument in [*node.args, *(keyword.value for keyword in node.keywords)]:
+            reader.use(argument)
+        called = places.setdefault(place, Usage())
+        called.failures += reader.caught
+        return called.role(RETURNED)
 
 
 def _is_external(owner: ModuleType, name: str, callee: Any) -> bool:

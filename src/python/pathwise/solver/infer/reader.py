@@ -153,8 +153,16 @@ class Reader:
                 self.nested[node.name] = self.knowledge.read(node, self.names, outer=self)
             case ast.Assert(test):
                 self.test(test)
-            case ast.Raise():
-                pass  # The words of a message make poor inputs.
+            case ast.Raise(raised) if raised:
+                # The words of a message make poor inputs, so its constants are not kept.
+                kept, self.knowledge.constants = self.knowledge.constants, Constants()
+                for part in ast.walk(raised):
+                    if (
+                        isinstance(part, ast.Attribute)
+                        and ast.unparse(part).partition(".")[0] in self.variables
+                    ):
+                        self.use(part)
+                self.knowledge.constants = kept
             case _:
                 for child in ast.iter_child_nodes(node):
                     if isinstance(child, ast.expr):

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from pathwise.solver.infer.factory import Context, Factory
-from pathwise.solver.infer.usage import OPENED, View
+from pathwise.solver.infer.outside import Place
+from pathwise.solver.infer.usage import OPENED, RETURNED, View
 from pathwise.solver.shapes.base import UNFIT, Exactly, OneOf, Shape, optional
 from pathwise.solver.shapes.doubles import Responder
 from pathwise.solver.shapes.numbers import Int, Moment
@@ -36,8 +37,11 @@ def _state_shape(factory: Factory, owner: Any, name: str, view: View) -> Shape |
     return None if start is UNFIT or len(repr(initial)) > 200 else Initially(start, shape)
 
 
-def setting_shapes(factory: Factory) -> list[Shape]:
-    """Each is either left out or, once built, in force until its stage is left."""
+def setting_shapes(factory: Factory, own_state: set[Place]) -> list[Shape]:
+    """Each is either left out or, once built, in force until its stage is left.
+
+    `own_state` is what the focal function itself reads. A counter that only a constructor bumps is left alone.
+    """
     outside, context = factory.knowledge.outside, Context({}, depth=1)
     found: list[Shape] = [
         Variable(name, factory.text(View([usage]), context)) for name, usage in outside.variables.items()
@@ -59,14 +63,15 @@ def setting_shapes(factory: Factory) -> list[Shape]:
             )
         )
     for (owner, name), usage in list(outside.stand_ins.items()):
-        found.append(
-            optional(
-                Patch(owner, name, factory.double(View([usage]), context._replace(name=name)), is_call=False),
-                0.5,
-            )
-        )
+        view = View([usage])
+        double = factory.double(view, context._replace(name=name))
+        result = view.role(RETURNED)
+        patch = Patch(owner, name, double, is_call=bool(result.usages))
+        # A bare stand-in serves for a logger, but what the code looks into deserves a real value.
+        found.append(patch if result.attributes() else optional(patch, 0.5))
     for (owner, name), usage in list(outside.state.items()):
-        if shape := _state_shape(factory, owner, name, View([usage])):
+        is_idle_counter = (owner, name) not in own_state and type(getattr(owner, name)) is int
+        if not is_idle_counter and (shape := _state_shape(factory, owner, name, View([usage]))):
             found.append(Patch(owner, name, shape, is_call=False, is_state=owner is not sys))
     for owner, name in outside.clocks:
         found.append(Patch(owner, name, Ticking([Int([1000]), Int()]), is_call=True))

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from pathwise.project import ROOT
+from pathwise.project import ROOT, is_stand_in
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -77,6 +77,6 @@ def look_up(node: ast.expr, names: dict[str, Any], is_local: Any) -> Any:
             return names.get(name, getattr(builtins, name, UNKNOWN))
         case ast.Attribute(value, name):
             owner = look_up(value, names, is_local)
-            if isinstance(owner, ModuleType | type):
+            if isinstance(owner, ModuleType | type) or is_stand_in(owner):
                 return getattr(owner, name, UNKNOWN)
     return UNKNOWN

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -74,22 +75,25 @@ class View:
                 if onward not in known:
                     known.add(onward)
                     self.usages.append(onward)
-        self.votes: Counter[Any] = Counter()
+
+    @cached_property
+    def votes(self) -> Counter[Any]:
+        total: Counter[Any] = Counter()
         for usage in self.usages:
-            self.votes.update(usage.votes)
+            for kind, weight in usage.votes.items():
+                total[kind] += weight
+        return total
 
     def __or__(self, other: View) -> View:
-        return View([*self.usages, *other.usages])
+        return View([*self.usages, *other.usages]) if other.usages else self
 
     def gather(self, part: Callable[[Usage], Iterable[T]]) -> list[T]:
-        found: list[T] = []
+        """Without repeats. Only scalars are compared by value, so that none of the user's code runs."""
+        found: dict[object, T] = {}
         for usage in self.usages:
-            found += [
-                each
-                for each in part(usage)
-                if not any(each is seen or (type(each) is type(seen) and each == seen) for seen in found[:60])
-            ]
-        return found
+            for each in part(usage):
+                found.setdefault((type(each), each) if type(each) in (str, int, float) else id(each), each)
+        return list(found.values())
 
     def _named(self, table: Callable[[Usage], dict[Any, Usage]]) -> dict[Any, View]:
         grouped: dict[Any, list[Usage]] = {}

@@ -27,6 +27,7 @@ MAX_YIELDS = 40
 """A generator that gives more than this is taken to be endless."""
 
 _SECONDS_PER_INPUT = 0.25
+_UNLIMITED = itertools.repeat(None).__next__
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 
 Ending = Literal["returned", "raised", "crashed", "invalid", "endless"]
@@ -40,6 +41,8 @@ class Outcome:
     ending: Ending = "invalid"
     calls: list[Call] = field(default_factory=list)
     comparisons: list[Entry] = field(default_factory=list)
+    run: str = ""
+    """The watched signals of all the calls in their order, a character each."""
     error: tuple[type[BaseException], int, Any] | None = None
     """The exception's class, its last line in the source, and its first argument."""
     obstacle: str | None = None
@@ -62,11 +65,11 @@ async def _drain(items: AsyncIterator[Any]) -> None:
 
 
 class Executor:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, stand_ins: str) -> None:
         self.project = project
         self.sites = Sites()
         self.table = SignalTable([])
-        self.edition = Edition(self._rewrite)
+        self.edition = Edition(self._rewrite, stand_ins)
         self.steps = 3000
         """How many turns of loops and calls an input may take. Counting keeps the search repeatable."""
         self.count = 0
@@ -74,8 +77,23 @@ class Executor:
         self._exhausted: Iterator[None] = iter(_out_of_steps, None)
         self._hooks = vars(builtins)
         self._hooks.update(self.sites.hooks(), **{"@enter": self._enter, "@without_probes": without_probes})
-        self._step = self._hooks["@step"] = itertools.repeat(None).__next__
-        self.call_class = Call
+        self._step = self._hooks["@step"] = _UNLIMITED
+        self._call_class = Call
+        self._run: list[str] = []
+
+    def watch(self, signals: set[int]) -> None:
+        """From now on, notes these signals in the order in which they come across calls. It is slower."""
+        note = self._run.append
+
+        class WatchedCall(Call):
+            __slots__ = ()
+
+            def append(self, signal: int) -> None:
+                list.append(self, signal)
+                if signal in signals:
+                    note(chr(signal))
+
+        self._call_class = WatchedCall
 
     def _rewrite(self, tree: ast.Module, path: str) -> None:
         if path == self.project.source:
@@ -84,7 +102,7 @@ class Executor:
 
     def _enter(self, function: int) -> Call:
         self._step()
-        call = self.call_class()
+        call = self._call_class()
         call.function, call.errors, call.halted = function, None, None
         self._calls.append(call)
         return call
@@ -100,6 +118,7 @@ class Executor:
 
         outcome.ending = "returned"
         self._calls = outcome.calls
+        self._run.clear()
         match target.access:
             case "constructor":
                 result = subject(*positional, **keywords)
@@ -159,6 +178,9 @@ class Executor:
                     code.co_filename.startswith(ROOT) and code.co_code[traceback.tb_lasti] == _RAISE
                 )
                 traceback = traceback.tb_next
+            on_purpose |= not self.table.reraises.isdisjoint(
+                signal for call in outcome.calls for signal in call[-5:]
+            )
             outcome.ending = "raised" if on_purpose or isinstance(error, SystemExit) else "crashed"
             outcome.error = type(error), line, error.args[0] if error.args else None
 
@@ -179,7 +201,11 @@ class Executor:
                 self._classify(error, outcome)
             finally:
                 deadline.clock.expires = deadline.NEVER
+        # The user's `__eq__` may yet be called on an operand, which is no part of this run.
+        self._calls = []
+        self._step = self._hooks["@step"] = _UNLIMITED
         if outcome.stage.trespassed:
             outcome.ending = "invalid"
         outcome.comparisons = log[:400]
+        outcome.run = "".join(self._run)
         return outcome

@@ -34,6 +34,7 @@ class Explorer:
         self.endless: Node | None = None
         """The simplest input that was cut off."""
         self.first_obstacle: str | None = None
+        self.undefined_name: str | None = None
         self._tried: set[int] = set()
 
     def _try(self, value: Node) -> Outcome | None:
@@ -49,6 +50,8 @@ class Explorer:
                 self.endless = value
             self.attempts += 10
         self.first_obstacle = self.first_obstacle or outcome.obstacle
+        if outcome.error and outcome.error[0] is NameError and outcome.ending == "crashed":
+            self.undefined_name = str(outcome.error[2]).removeprefix("name ").removesuffix(" is not defined")
         self.ledger.consider(value, self.dice.theme, outcome)
         return outcome
 
@@ -57,6 +60,7 @@ class Explorer:
 
     def _follow_up(self, find: Find, entries: list[Entry]) -> Iterator[Node]:
         dice, root = self.dice, find.value
+        dice.begin()
         dice.theme = find.theme
         parts = slots(root)[:150]
         guesses = [
@@ -90,6 +94,7 @@ class Explorer:
     def _next_input(self) -> Node:
         dice, shape = self.dice, self.target.shape
         parent = self._parent()
+        dice.begin()
         if parent is None:
             dice.theme = dice.new_theme()
             return shape.sample(dice)  # type: ignore[no-any-return]
@@ -111,7 +116,7 @@ class Explorer:
         """Runs inputs that the host suggests, each a few times with the other parameters made up."""
         for seed in seeds * 3:
             with suppress(TooDeep, ValueError, SyntaxError):
-                self.dice.depth = 0
+                self.dice.begin()
                 root = self.target.shape.sample(self.dice)
                 arguments = root.parts[ARGUMENTS].shape
                 for index, parameter in enumerate(arguments.parameters):
@@ -140,11 +145,12 @@ class Explorer:
                     if ledger.is_complete and self.attempts >= self.warm_up:
                         return
                     yield
-            except (TooDeep, ArithmeticError, RecursionError):
-                dice.depth = 0
-                self.attempts += 1
+            except Exception:
+                # Operands are the user's objects, and merely comparing or hashing one can raise anything.
+                self.attempts += 5
+                yield
             if ledger.advances != advances:
                 advances, last_advance = ledger.advances, self.attempts
-            if not dice.stalled and self.attempts - last_advance > min(self.patience // 4, 1500):
+            if not dice.stalled and self.attempts - last_advance > min(self.patience // 4, 800):
                 dice.stalled = True
                 self.executor.steps = _STEPS_WHEN_STALLED

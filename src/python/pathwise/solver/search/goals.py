@@ -63,8 +63,9 @@ class Goal:
     A state is a position along the goal or, as its complement, a detour that comes back there.
     """
 
-    def __init__(self, matcher: Json) -> None:
+    def __init__(self, matcher: Json, edge_signals: list[int]) -> None:
         self.edges: list[int] = matcher["edges"]
+        self.signals = [edge_signals[edge] for edge in self.edges]
         self.exits: bool = matcher["exits"]
         self.detours = {
             each["resumes"]: _Detour(frozenset(each["within"]), frozenset(each["closing"]))
@@ -105,3 +106,20 @@ class Goal:
         if (walk.exited if self.exits else walk.suspended) and not self._sets[state].isdisjoint((end, ~end)):
             return REACHED
         return max(map(self._furthest.__getitem__, visited))
+
+
+class Sequence:
+    """A goal that may lie anywhere in a run, and across its calls: these signals one after another."""
+
+    def __init__(self, signals: list[int]) -> None:
+        self.signals = signals
+        self._text = "".join(map(chr, signals))
+
+    def progress(self, run: str) -> int:
+        """The length of its longest beginning in a run, which has a character for each watched signal."""
+        length = 0
+        while self._text[: length + 1] in run:
+            length += 1
+            if length >= len(self._text):
+                return REACHED
+        return length

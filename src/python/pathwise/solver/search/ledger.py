@@ -12,7 +12,7 @@ from pathwise.probes.record import Call
 from pathwise.probes.signals import FINISHED
 from pathwise.solver.search.comparisons import Entry, distance_to_flip
 from pathwise.solver.search.execution import Executor, Outcome
-from pathwise.solver.search.goals import REACHED, Goal, Walker
+from pathwise.solver.search.goals import REACHED, Goal, Sequence, Walker
 from pathwise.solver.shapes.base import Node, cost
 from pathwise.solver.shapes.dice import Theme
 
@@ -41,7 +41,7 @@ class Find:
 class Pursuit:
     """The search for one goal."""
 
-    goal: Goal
+    goal: Goal | Sequence
     progress: int = -1
     nearest: dict[int, tuple[float, Find]] = field(default_factory=dict)
     """Of the inputs that came furthest, the nearest to flipping each comparison that stopped them."""
@@ -53,15 +53,26 @@ class Ledger:
         self.sites = executor.sites
         self.table = executor.table
         self.walker = Walker(plan, self.table)
-        self.goals = [Goal(matcher) for matcher in plan["goals"]]
+        numbers = self.walker.numbers
+        edge_signals = [numbers.get(edge["signal"], 0) for edge in plan["edges"]]
+        self.paths = [Goal(matcher, edge_signals) for matcher in plan["goals"]]
+        sequences = plan.get("sequences") or {"goals": [], "watched": []}
+        self.sequences = {
+            len(self.paths) + index: Sequence([numbers[name] for name in names])
+            for index, names in enumerate(sequences["goals"])
+        }
+        if self.sequences:
+            executor.watch({numbers[name] for name in sequences["watched"] if name in numbers})
+        self.goals: list[Goal | Sequence] = [*self.paths, *self.sequences.values()]
         self.pursuits = {index: Pursuit(goal) for index, goal in enumerate(self.goals)}
-        self.edge_signals = [self.walker.numbers.get(edge["signal"]) for edge in plan["edges"]]
         self.ignored = set(plan["ignoredFunctions"])
         self.branches = {
             number
             for number, name in enumerate(self.table.names)
             if name.count(":") == 2 and name.endswith(_BRANCH_OUTCOMES)
         }
+        self.settled: frozenset[Aim] = frozenset((kind, number) for kind, number in plan["settled"])
+        """What the tests of an earlier search already reach."""
         self.open: set[Aim] = {("edge", edge) for edge in range(len(plan["edges"]))}
         """What has yet to be reached without a crash, besides the goals."""
         self.witnesses: dict[Aim, Find] = {}
@@ -80,18 +91,21 @@ class Ledger:
 
     @property
     def is_complete(self) -> bool:
-        return not self.pursuits and not self.open
+        return not self.pursuits and (bool(self.sequences) or self.open <= self.settled)
 
     def aims_of(self, outcome: Outcome, goals: list[int]) -> frozenset[Aim]:
         """All that an outcome achieves, looking only at these goals."""
         if outcome.ending in ("invalid", "endless"):
             return frozenset()
-        aims: set[Aim] = set()
+        aims: set[Aim] = {
+            ("goal", index) for index, goal in self.sequences.items() if goal.progress(outcome.run) == REACHED
+        }
+        goals = [index for index in goals if index < len(self.paths)]
         for call in outcome.calls:
             if call.function == self.focal:
                 walk = self.walker.walk(call)
                 aims.update(("edge", edge) for edge in set(walk.edges))
-                aims.update(("goal", index) for index in goals if self.goals[index].progress(walk) == REACHED)
+                aims.update(("goal", index) for index in goals if self.paths[index].progress(walk) == REACHED)
             elif call.function not in self.ignored:
                 aims.update(("branch", signal) for signal in self.branches.intersection(call))
                 aims.add(("function", call.function))
@@ -107,7 +121,7 @@ class Ledger:
             if known is None or rank < known.rank:
                 self.witnesses[aim] = find
                 self.reached_goal |= aim[0] == "goal"
-                self.advances += known is None and aim[0] != "bug"
+                self.advances += known is None and aim[0] != "bug" and aim not in self.settled
             if aim[0] == "goal":
                 self.pursuits.pop(aim[1], None)
             elif not rank[0]:
@@ -132,8 +146,8 @@ class Ledger:
         if progress > pursuit.progress:
             pursuit.progress, pursuit.nearest = progress, {}
             self.advances += 1
-        edges = pursuit.goal.edges
-        sites = self.sites.by_signal.get(self.edge_signals[edges[min(progress, len(edges) - 1)]] or 0, ())
+        signals = pursuit.goal.signals
+        sites = self.sites.by_signal.get(signals[min(progress, len(signals) - 1)], ())
         entries = [entry for entry in find.outcome.comparisons if entry[0] >> 1 in sites][-8:]
         if not entries:
             pursuit.nearest[-1] = 0, find
@@ -169,7 +183,12 @@ class Ledger:
         find = Find(value, theme, outcome)
         is_clean = outcome.ending in ("returned", "raised")
         features: set[Hashable] = {(outcome.ending, outcome.error and outcome.error[:2])}
-        best: dict[int, int] = {}
+        best = {
+            index: goal.progress(outcome.run)
+            for index, goal in self.sequences.items()
+            if index in self.pursuits and outcome.ending != "invalid"
+        }
+        features.update(zip(outcome.run, outcome.run[1:], outcome.run[2:], strict=False))
         for signals, call in {(call.function, *call): call for call in outcome.calls[:200]}.items():
             features.update(pairwise(signals))
             if is_clean:
@@ -207,6 +226,6 @@ class Ledger:
                 self._walks.clear()
             walk = self.walker.walk(call)
             self._walks[signals] = {
-                index: pursuit.goal.progress(walk) for index, pursuit in self.pursuits.items()
+                index: self.paths[index].progress(walk) for index in self.pursuits if index < len(self.paths)
             }
         return self._walks[signals]

@@ -1,26 +1,54 @@
 """Makes an input as small and plain as it can be while it still does its job."""
 
 from collections.abc import Callable
-from itertools import islice
+from itertools import count, islice
 
-from pathwise.solver.shapes.base import UNFIT, Node, replace, slots
+from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, replace, slots
+from pathwise.solver.target import ARGUMENTS, RECEIVER
 
-_MAX_TRIES = 250
 
-
-def shrink(root: Node, still_works: Callable[[Node], bool]) -> Node:
+def shrink(root: Node, still_works: Callable[[Node], bool], tries: int = 250) -> Node:
     seen = {root}
 
     def works(candidate: Node) -> bool:
-        if candidate in seen or len(seen) > _MAX_TRIES:
+        if candidate in seen or len(seen) > tries:
             return False
         seen.add(candidate)
         return still_works(candidate)
 
+    root = _shrink_parts(root, works, lambda: len(seen) > tries)
+    return _spread(root, still_works)
+
+
+def _spread(root: Node, still_works: Callable[[Node], bool]) -> Node:
+    """`f(1, 2)` would notice swapped arguments, where `f(1, 1)` would not."""
+    numbers = [
+        slot
+        for slot in slots(root)
+        if slot.route[0] == ARGUMENTS and len(slot.route) == 2 and type(slot.value) is int
+    ]
+    used = {slot.value for slot in slots(root) if slot.route[0] == RECEIVER and type(slot.value) is int}
+    for slot in numbers[:6]:
+        value = slot.value
+        if value in used and 0 <= value < 10:
+            other = next(
+                each
+                for each in count(2)
+                if each not in used and all(each != later.value for later in numbers)
+            )
+            if slot.shape.adopt(other) is not UNFIT and still_works(
+                candidate := replace(root, slot.route, other)
+            ):
+                root, value = candidate, other
+        used.add(value)
+    return root
+
+
+def _shrink_parts(root: Node, works: Callable[[Node], bool], is_spent: Callable[[], bool]) -> Node:
     for _ in range(3):
         before, index = root, 0
         parts = slots(root)
-        while index < len(parts) and len(seen) <= _MAX_TRIES:
+        while index < len(parts) and not is_spent():
             slot = parts[index]
             # Scalars that are equal may have to change together.
             twins = [
@@ -30,7 +58,7 @@ def shrink(root: Node, still_works: Callable[[Node], bool]) -> Node:
                 and type(each.value) is type(slot.value)
                 and each.value == slot.value
             ]
-            for simpler in islice(slot.shape.simpler(slot.value), 40):
+            for simpler in () if slot.value is OMITTED else islice(slot.shape.simpler(slot.value), 40):
                 candidate = together = replace(root, slot.route, simpler)
                 for twin in twins:
                     if twin.shape.adopt(simpler) is not UNFIT:

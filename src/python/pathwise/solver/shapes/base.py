@@ -6,7 +6,8 @@ Each run builds fresh objects from the tree, and a test is the same tree written
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pathwise.solver.shapes.dice import Dice
@@ -36,6 +37,9 @@ class Node(NamedTuple):
 
 
 class Shape:
+    is_flat = True
+    """Whether its values never hold others, so that it cannot make an input grow."""
+
     def sample(self, dice: Dice) -> Value:
         raise NotImplementedError
 
@@ -55,6 +59,8 @@ class Shape:
 
 
 class Composite(Shape):
+    is_flat = False
+    is_object = False
     oddness = 0
     """How much a reader minds meeting one, against a plain value."""
 
@@ -103,12 +109,15 @@ class OneOf(Shape):
     def __init__(self, options: Sequence[tuple[Shape, float]]) -> None:
         self.options = [shape for shape, _ in options]
         self.usual = [shape for shape, weight in options for _ in range(round(weight * 2))] or self.options
-        self.flat = [shape for shape in self.usual if not isinstance(shape, Composite)] or self.usual
+        self.is_flat = all(shape.is_flat for shape in self.options)
+        self.flat = [shape for shape in self.usual if shape.is_flat] or self.usual
 
     def sample(self, dice: Dice) -> Value:
-        if dice.depth and dice.below(MAX_DEPTH - 1) < dice.depth - 1:
+        if not self.is_flat and (
+            dice.room <= 0 or (dice.depth > 1 and dice.below(MAX_DEPTH - 1) < dice.depth - 1)
+        ):
             return dice.pick(self.flat).sample(dice)
-        return dice.pick(self.options if dice.stalled and dice.chance(0.3) else self.usual).sample(dice)
+        return dice.pick(self.options if dice.stalled and dice.chance(0.2) else self.usual).sample(dice)
 
     def option_of(self, value: Value) -> Shape | None:
         for option in self.options:
@@ -126,6 +135,8 @@ class OneOf(Shape):
         return option.mutate(value, dice)
 
     def simpler(self, value: Value) -> Iterator[Value]:
+        if type(value) is Node and value.shape.is_object and self.owns(None):
+            yield None
         for option in self.options:
             if option.owns(value):
                 yield from option.simpler(value)
@@ -134,7 +145,7 @@ class OneOf(Shape):
                 yield option.value
             else:
                 # The same value in a more natural kind, as 3 for 3.0, or else that kind's zero.
-                plain: list[object] = [value, 0, "", 1, "a", []]
+                plain: list[object] = [value, 0, "", 1, "a", [], False, True]
                 yield from (each for real in plain if (each := option.adopt(real)) is not UNFIT)
 
     def adopt(self, real: object) -> Value:
@@ -153,6 +164,34 @@ class Exactly(Shape):
 
     def adopt(self, real: object) -> Value:
         return self.value if self.owns(real) else UNFIT
+
+
+class Lazy(Shape):
+    """Made on first use. A value of unknown type might be a container of such values, without end."""
+
+    is_flat = False
+
+    def __init__(self, make: Callable[[], Shape]) -> None:
+        self._make = make
+
+    @cached_property
+    def shape(self) -> Shape:
+        return self._make()
+
+    def sample(self, dice: Dice) -> Value:
+        return self.shape.sample(dice)
+
+    def owns(self, value: Value) -> bool:
+        return "shape" in vars(self) and self.shape.owns(value)
+
+    def mutate(self, value: Value, dice: Dice) -> Value:
+        return self.shape.mutate(value, dice)
+
+    def simpler(self, value: Value) -> Iterator[Value]:
+        return self.shape.simpler(value)
+
+    def adopt(self, real: object) -> Value:
+        return UNFIT if type(real) in (int, str, float, bool) or real is None else self.shape.adopt(real)
 
 
 def optional(shape: Shape, absence: float = 1) -> Shape:

@@ -36,7 +36,7 @@ class Many(Composite):
         return self.item
 
     def length(self, dice: Dice) -> int:
-        if dice.depth >= MAX_DEPTH:
+        if dice.depth >= MAX_DEPTH or dice.room <= 0:
             return 0
         if dice.depth > 1 + self.is_row:
             return dice.below(3)
@@ -47,7 +47,7 @@ class Many(Composite):
     def sample(self, dice: Dice) -> Value:
         length, sample = self.length(dice), self.item.sample
         dice.depth += 1
-        parts = tuple([sample(dice) for _ in range(length)])
+        parts = tuple([sample(dice) for _ in range(length) if dice.room > 0])
         dice.depth -= 1
         return Node(self, parts)
 

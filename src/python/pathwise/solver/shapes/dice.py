@@ -45,6 +45,7 @@ class Theme:
 
 _SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8)
 _LARGE_SIZES = (*_SIZES, 9, 10, 12, 16)
+_OBJECTS_PER_INPUT = 12
 _ALPHABETS = ("ab", "ab", "abc", "abcde", "01", "0123456789", "aA1 ", "abAB", string.ascii_lowercase)
 
 
@@ -54,8 +55,14 @@ class Dice:
         self.constants = constants
         self.stalled = False
         """Set when ordinary inputs have stopped helping, and odder ones are allowed."""
-        self.depth = 0
         self.theme = self.new_theme()
+        self.begin()
+
+    def begin(self) -> None:
+        """Starts on a new input."""
+        self.depth = 0
+        self.room = _OBJECTS_PER_INPUT
+        """How many more objects it may hold. Classes that hold each other would never stop."""
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability

@@ -20,6 +20,7 @@ from pathwise.solver.writing.script import Script
 class Namespace(Record):
     """An object with just the attributes that the code reads."""
 
+    is_object = True
     oddness = 3
 
     def __init__(self, attributes: dict[str, Shape]) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from inspect import Parameter
 from typing import Any
 
@@ -133,7 +134,7 @@ class Steps(Many):
         return value if self.is_last_resort and not dice.stalled else super().mutate(value, dice)
 
     def length(self, dice: Dice) -> int:
-        if self.is_last_resort and not dice.stalled:
+        if dice.room <= 0 or (self.is_last_resort and not dice.stalled):
             return 0
         return dice.pick((0, 0, 1, 1, 2, 3, 4)) if dice.depth <= 1 else dice.pick((0, 0, 0, 1))
 
@@ -150,24 +151,31 @@ class Blueprint:
 class Instance(Composite):
     """Its blueprint is drawn up on first use, since a class may hold others of its kind."""
 
+    is_object = True
+
     def __init__(self, cls: Any, draw_up: Callable[[], Blueprint]) -> None:
         self.cls = cls
         self._draw_up = draw_up
-        self._fields: list[Shape] | None = None
+
+    @cached_property
+    def _blueprint(self) -> Blueprint:
+        return self._draw_up()
 
     @property
+    def arguments(self) -> Arguments:
+        return self._blueprint.arguments
+
+    @cached_property
     def fields(self) -> list[Shape]:
-        if self._fields is None:
-            blueprint = self._draw_up()
-            self._fields = [blueprint.arguments, *([blueprint.steps] if blueprint.steps else [])]
-        return self._fields
+        return [self.arguments, *filter(None, [self._blueprint.steps])]
 
     def part_shape(self, index: int) -> Shape:
         return self.fields[index]
 
     def sample(self, dice: Dice) -> Value:
-        if dice.depth > 2 * MAX_DEPTH:
+        if dice.depth > 2 * MAX_DEPTH or dice.room < -30:
             raise TooDeep
+        dice.room -= 1 + len(self.arguments.fields) // 4
         dice.depth += 1
         parts = tuple([field.sample(dice) for field in self.fields])
         dice.depth -= 1

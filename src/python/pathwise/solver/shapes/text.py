@@ -55,7 +55,7 @@ class Text(Shape):
         return dice.pick(_STRAY_CHARACTERS) if roll < 0.85 else self._word(dice, dice.between(1, 3))
 
     def sample(self, dice: Dice) -> Value:
-        if self.patterns and dice.chance(0.45):
+        if self.patterns and dice.chance(0.9 if self.is_element and dice.theme.regularity == 1 else 0.45):
             return sample_match(dice.pick(self.patterns), dice)
         if self.numeric and dice.chance(0.4):
             return str(dice.pick(dice.constants.ints or (1,)) if dice.chance(0.4) else dice.between(-1, 30))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import Mock
 
-from pathwise.solver.shapes.base import OMITTED, Exactly, OneOf, Record, Shape, Value, build
+from pathwise.solver.shapes.base import OMITTED, Exactly, Node, OneOf, Record, Shape, Value, build
 from pathwise.solver.shapes.dice import Dice
 from pathwise.solver.stage import Stage
 from pathwise.solver.writing.script import Script
@@ -189,6 +189,12 @@ class Frozen(Record):
 
 
 class Seed(Record):
+    def sample(self, dice: Dice) -> Value:
+        return Node(self, (dice.below(100_000),))
+
+    def mutate(self, value: Value, dice: Dice) -> Value:
+        return self.sample(dice)
+
     def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
         random.seed(parts[0])
 

@@ -37,6 +37,20 @@ def _effects(script: Script, runs: list[Observation], with_doubles: bool) -> dic
     return {key: lines for key, lines in found.items() if lines}
 
 
+def _unchanged(script: Script, runs: list[Observation]) -> dict[str, list[str]]:
+    """For a call that returns nothing and changes nothing: that it left its first container or object as it was."""
+    for key, before in runs[0].before.items():
+        lines = list(assertions(script.watched[key], [run.after[key] for run in runs]))
+        state = [line for line in lines if not line.startswith("assert isinstance(")][:3]
+        if (
+            before.kind in ("list", "set", "dict", "object")
+            and before.type_name != "SimpleNamespace"
+            and state
+        ):
+            return {key: state}
+    return {}
+
+
 def _output(script: Script, runs: list[Observation]) -> list[str]:
     streams = [name for name, first in runs[0].printed.items() if first.literal != '""']
     if not streams:
@@ -124,10 +138,10 @@ def _expecting_result(
 
 
 class Author:
-    def __init__(self, target: Target, module: str, uses_sets: bool) -> None:
+    def __init__(self, target: Target, rehearsal: Rehearsal) -> None:
         self.target = target
-        self.module = module
-        self.rehearsal = Rehearsal(module, uses_sets)
+        self.module = rehearsal.module
+        self.rehearsal = rehearsal
 
     def describe(self, value: Node, outcome: Outcome) -> str:
         """The call alone, for a message."""
@@ -147,7 +161,9 @@ class Author:
 
         # A call to a double is worth asserting only where nothing else shows what happened.
         with_doubles = not errors and runs[0].result.literal == "None"
-        named = {*(() if errors else _effects(trial, runs, with_doubles)), runs[0].same_as}
+        effects = {} if errors else _effects(trial, runs, with_doubles)
+        is_idle = with_doubles and not effects and self.target.is_procedure and not _output(trial, runs)
+        named = {*(_unchanged(trial, runs) if is_idle else effects), runs[0].same_as}
         if self.target.access in ("setter", "deleter"):
             named |= set(trial.watched)
         script = Script(self.module, frozenset(trial.watched.keys() - named))
@@ -156,12 +172,22 @@ class Author:
             checks = _expecting_error(call, errors, outcome.ending == "raised")
             behaviour = f"raises_{snake_case((errors[0].type_name or '').rpartition('.')[2])}"
         else:
-            changed = [line for lines in _effects(script, runs, with_doubles).values() for line in lines]
+            effects = _unchanged(script, runs) if is_idle else _effects(script, runs, with_doubles)
+            changed = [line for lines in effects.values() for line in lines]
             printed, files = _output(script, runs), _files(runs)
-            checks = _expecting_result(call, script, runs, bool(changed or printed or files))
+            has_effects = self.target.is_procedure and bool(changed or printed or files)
+            checks = _expecting_result(call, script, runs, has_effects)
             behaviour = _words_for(runs[0].result, checks[-1])
-            if runs[0].result.literal == "None" and (changed or printed or files):
-                behaviour = "prints" if printed else "changes_files" if files else "changes_state"
+            if runs[0].result.literal == "None" and has_effects:
+                behaviour = (
+                    "prints"
+                    if printed
+                    else "changes_files"
+                    if files
+                    else "changes_nothing"
+                    if is_idle
+                    else "changes_state"
+                )
             checks += [*changed[:_MAX_ASSERTIONS], *printed, *files[:_MAX_ASSERTIONS]]
         if not any(re.search(r"assert|pytest\.raises", line) for line in checks):
             return None

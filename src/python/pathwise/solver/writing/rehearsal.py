@@ -44,10 +44,10 @@ def _files() -> dict[str, bytes | None]:
 class Rehearsal:
     """Plays a test in the source as written, and then as if on other machines."""
 
-    def __init__(self, module: str, uses_sets: bool) -> None:
+    def __init__(self, module: str, stand_ins: str, uses_sets: bool) -> None:
         self.module = module
-        self.here = Edition(lambda _tree, _path: None)
-        self.elsewhere = Edition(lambda tree, _path: elsewhere.UnsettleSets().visit(tree))
+        self.here = Edition(lambda _tree, _path: None, stand_ins)
+        self.elsewhere = Edition(lambda tree, _path: elsewhere.UnsettleSets().visit(tree), stand_ins)
         self.variants = (1, 2, 3, 4, 6) if uses_sets else (1,)
         elsewhere.install_hooks()
 

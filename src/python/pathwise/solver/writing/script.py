@@ -7,6 +7,8 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from pathwise.project import is_stand_in
+from pathwise.solver.modules import STAND_IN_HOME
 from pathwise.solver.shapes.base import Node, Value
 from pathwise.solver.stage import file_name
 from pathwise.solver.writing.literals import scalar_literal
@@ -97,6 +99,10 @@ class Script:
         return self.watched[key]
 
     def _import_module(self, name: str) -> str:
+        if name == "datetime":
+            # Another test in the file may import the class of that name.
+            self.imports["import datetime as dt"] = None
+            return "dt"
         if all(part.isidentifier() and not keyword.iskeyword(part) for part in name.split(".")):
             if name.partition(".")[0] not in vars(sys.modules[self.module]) or name != self.module:
                 self.imports[f"import {name}"] = None
@@ -132,10 +138,24 @@ class Script:
         self.imports[f"from {home} import {name}"] = None
         return name
 
+    def _among_stand_ins(self, real: object) -> str | None:
+        """A stand-in, or an exception class made by one, is named by the way to it from the module."""
+        if not is_stand_in(real) and not (isinstance(real, type) and real.__module__ == STAND_IN_HOME):
+            return None
+        pending = list(vars(sys.modules[self.module]).items())
+        for name, value in pending:
+            if value is real:
+                return f"{self._import_module(self.module)}.{name}"
+            if is_stand_in(value) and name.count(".") < 6:
+                pending += [(f"{name}.{attribute}", each) for attribute, each in vars(value).items()]
+        return None
+
     def name_of(self, real: Any) -> str:
         """A module, class or function, by a name that the test file will have."""
         if isinstance(real, ModuleType):
             return self._import_module(real.__name__)
+        if stand_in := self._among_stand_ins(real):
+            return stand_in
         home = getattr(real, "__module__", None) or ""
         first, *rest = getattr(real, "__qualname__", "<locals>").split(".")
         if home == "builtins" and hasattr(builtins, first):

@@ -15,8 +15,7 @@ from types import SimpleNamespace
 from typing import Any, Literal
 from unittest.mock import NonCallableMock
 
-from pathwise.project import SCRATCH
-from pathwise.solver.infer.outside import is_stand_in
+from pathwise.project import SCRATCH, is_stand_in
 from pathwise.solver.infer.sources import is_users
 from pathwise.solver.writing.literals import bracketed, quoted, scalar_literal
 from pathwise.solver.writing.script import Script, Unnameable

@@ -16,25 +16,28 @@ function routeThrough(analysis: Analysis, walks: Walk[], branch: number): number
  * For each branch that only unfollowed paths have, a path by which some call took it after all.
  * They are numbered on from the listed paths, whose ids stay as they are.
  */
-export function findStandIns(analysis: Analysis, unfollowed: Path[], walks: Walk[]): Path[] {
+export function findSubstitutes(analysis: Analysis, unfollowed: Path[], walks: Walk[]): Path[] {
   const { graph, paths } = analysis;
   const settled = new Set(paths.filter((path) => !unfollowed.includes(path)).flatMap(({ edges }) => edges));
   const isBranch = (edge: number): boolean => at(graph.outgoing, at(graph.edges, edge).from).length > 1;
   const whole = walks.filter(({ end }) => end.kind === "exit" || end.kind === "unfinished");
-  const standIns: Path[] = [];
+  const substitutes: Path[] = [];
   for (const path of unfollowed) {
     for (const branch of path.edges.filter(isBranch)) {
       if (settled.has(branch)) continue;
       const edges = routeThrough(analysis, whole, branch);
       if (edges)
-        standIns.push({ ...toPath(graph, edges, paths.length + standIns.length + 1), standsInFor: path.id });
+        substitutes.push({
+          ...toPath(graph, edges, paths.length + substitutes.length + 1),
+          substituteFor: path.id,
+        });
       for (const edge of edges ?? [branch]) settled.add(edge);
     }
   }
-  return standIns;
+  return substitutes;
 }
 
-/** The paths in the order in which they are shown: each stand-in after the path that it stands in for. */
-export function withStandInsBeside(paths: Path[]): Path[] {
-  return paths.toSorted((a, b) => (a.standsInFor ?? a.id) - (b.standsInFor ?? b.id) || a.id - b.id);
+/** The paths in the order in which they are shown: each substitute after the path that it replaces. */
+export function withSubstitutesBeside(paths: Path[]): Path[] {
+  return paths.toSorted((a, b) => (a.substituteFor ?? a.id) - (b.substituteFor ?? b.id) || a.id - b.id);
 }

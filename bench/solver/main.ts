@@ -1,0 +1,168 @@
+// The solver beside Pynguin and CrossHair. Each is scored by its exported file, run natively.
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Command } from "commander";
+import { CACHE } from "../../scripts/steps.js";
+import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
+import { inScratch, installPeers, PYTHON } from "./native";
+import { solver, solverOnTargets, TESTS, type Tools } from "./ours";
+import { crossHair, pynguin } from "./peers";
+import { packageSubjects, type Subject, testEvalSubjects } from "./subjects";
+
+const OUT = join(CACHE, "bench-solver");
+
+interface Score {
+  tests: number;
+  failed: string[];
+  file?: number;
+  functions?: Record<number, number>;
+  followed?: boolean[];
+}
+
+interface Entrant {
+  set: "branches" | "targets" | "packages";
+  tool: string;
+  /** For each function, or each target. */
+  seconds: number;
+  generate: (tools: Tools, subject: Subject, seconds: number) => Promise<string>;
+}
+
+const ENTRANTS: Entrant[] = [
+  { set: "branches", tool: "pathwise", seconds: 3, generate: solver },
+  { set: "targets", tool: "pathwise", seconds: 1, generate: solverOnTargets },
+  { set: "packages", tool: "pathwise", seconds: 3, generate: solver },
+  {
+    set: "packages",
+    tool: "pynguin",
+    seconds: 3,
+    generate: (_, subject, seconds) => pynguin(subject, seconds * subject.functions.length),
+  },
+  {
+    set: "branches",
+    tool: "pynguin",
+    seconds: 10,
+    generate: (_, subject, seconds) => pynguin(subject, seconds),
+  },
+  {
+    set: "branches",
+    tool: "crosshair",
+    seconds: 10,
+    generate: (_, subject, seconds) => crossHair(subject, seconds),
+  },
+];
+
+const program = new Command("npm run bench:solver --")
+  .argument("<testeval>", "the folder that holds TestEval's programs.jsonl")
+  .option("--sets <names>", "which sets", "branches,targets,packages")
+  .option("--tools <names>", "which generators", "pathwise,pynguin,crosshair")
+  .option("--only <pattern>", "only the files whose path matches", "")
+  .option("--jobs <n>", "how many at a time", "1")
+  .option("--seed <n>", "the solver's seed", "0")
+  .parse();
+const flags = program.opts<Record<"sets" | "tools" | "only" | "jobs" | "seed", string>>();
+
+function score({ set }: Entrant, subject: Subject, text: string): Promise<Score> {
+  return inScratch([...subject.files, { path: TESTS, text }], async ({ python, read }) => {
+    await python(
+      [
+        "bench_score.py",
+        subject.source,
+        TESTS,
+        ...(set === "targets" ? [JSON.stringify(subject.targets)] : []),
+      ],
+      300,
+    );
+    return JSON.parse(read("score.json") ?? '{"tests": 0, "failed": ["The run did not finish."]}');
+  });
+}
+
+/** One share for each unit that the set's mean is over: a file, a target or a function. */
+function sharesOf({ set }: Entrant, { functions, targets }: Subject, found: Score): number[] {
+  if (set === "branches") return [found.file ?? 0];
+  if (set === "targets") return targets.map((_, index) => Number(found.followed?.[index] ?? false));
+  return functions.map(({ line }) => found.functions?.[line] ?? 0);
+}
+
+const mean = (shares: number[]): string =>
+  `${((100 * shares.reduce((sum, share) => sum + share, 0)) / shares.length).toFixed(2)}%`;
+
+async function runEntrant(entrant: Entrant, subjects: Subject[], workers: Tools[]): Promise<object[]> {
+  const folder = join(OUT, `${entrant.set}-${entrant.tool}`);
+  mkdirSync(folder, { recursive: true });
+  const queue = [...subjects];
+  const rows: { group: string; shares: number[]; seconds: number; empty: boolean; found: Score }[] = [];
+  await Promise.all(
+    workers.map(async (tools) => {
+      for (let subject = queue.shift(); subject; subject = queue.shift()) {
+        const start = performance.now();
+        const text = await entrant
+          .generate(tools, subject, entrant.seconds)
+          .catch((error: Error) => `# ${JSON.stringify(error.message)}`);
+        const seconds = (performance.now() - start) / 1000;
+        const found = await score(entrant, subject, text);
+        const shares = sharesOf(entrant, subject, found);
+        const name = join(folder, subject.source.replaceAll("/", "."));
+        writeFileSync(name, text);
+        writeFileSync(
+          `${name}.json`,
+          JSON.stringify({ ...found, shares, seconds, names: subject.functions }),
+        );
+        rows.push({ group: subject.group, shares, seconds, empty: found.tests === 0, found });
+        console.error(
+          `${entrant.set} ${entrant.tool} ${subject.source}: ${mean(shares)} in ${seconds.toFixed(1)} s${found.failed.length > 0 ? `, ${found.failed.length} FAILED` : ""}`,
+        );
+      }
+    }),
+  );
+  const groups = [...new Set(rows.map(({ group }) => group))];
+  return [...(groups.length > 1 ? groups : []), "all"].map((group) => {
+    const part = rows.filter((row) => group === "all" || row.group === group);
+    const total = (of: (row: (typeof rows)[number]) => number): number =>
+      Math.round(part.reduce((sum, row) => sum + of(row), 0));
+    const shares = part.flatMap((row) => row.shares);
+    const { set, tool, seconds: budget } = entrant;
+    return {
+      set,
+      tool,
+      budget,
+      group,
+      units: shares.length,
+      mean: mean(shares),
+      tests: total(({ found }) => found.tests),
+      failing: total(({ found }) => found.failed.length),
+      "files with no test": total(({ empty }) => Number(empty)),
+      seconds: total(({ seconds }) => seconds),
+    };
+  });
+}
+
+installPeers(process.env.PATHWISE_NATIVE_PYTHON ?? "python3.14");
+const parse = await loadParser();
+const workers = Array.from({ length: Number(flags.jobs) }, () => ({
+  parse,
+  sandbox: startSandbox(),
+  z3: startZ3(),
+  seed: Number(flags.seed),
+}));
+const table: object[] = [];
+for (const entrant of ENTRANTS.filter(
+  ({ set, tool }) => flags.sets.includes(set) && flags.tools.includes(tool),
+)) {
+  const subjects =
+    entrant.set === "packages"
+      ? packageSubjects(parse, PYTHON)
+      : testEvalSubjects(parse, program.args[0] ?? "");
+  const chosen = subjects.filter(
+    ({ source, targets }) =>
+      new RegExp(flags.only).test(source) && (entrant.set !== "targets" || targets.length > 0),
+  );
+  table.push(...(await runEntrant(entrant, chosen, workers)));
+  console.error(table.at(-1));
+}
+for (const { sandbox, z3 } of workers) {
+  sandbox.close();
+  z3.close();
+}
+console.table(table);
+console.log(`The exported files are in ${OUT}.`);

@@ -1,0 +1,149 @@
+import { describe, expect, test } from "vitest";
+import { fixture, parse, projectOf, sandbox } from "../../test/core";
+import { inFolder, nativePython, runNative } from "../../test/native";
+import { analyse } from "../paths/analysis";
+import { generateTests } from "./generate";
+
+const TESTS = "test_subject.py";
+
+/** Generates for every function, or for one. The budget is ample, so that a slow machine finds the same. */
+async function generated(source: string, { only = "", seed = 0, stub = false, seconds = 20 } = {}) {
+  const module = parse(source);
+  const project = projectOf({ "subject.py": source });
+  let text = "";
+  const notes: string[] = [];
+  const { run } = await generateTests({
+    sandbox,
+    parse,
+    module,
+    seed,
+    seconds,
+    project,
+    stub,
+    analyses: module.functions
+      .filter(({ name }) => !only || name === only)
+      .map((focal) => analyse(module, focal, { criterion: "minimal" })),
+    tests: {
+      path: TESTS,
+      read: () => text,
+      write: (changed) => {
+        text = changed;
+      },
+    },
+    useSolver: true,
+    onNote: (note) => notes.push(note),
+  });
+  expect(run.tests.filter(({ outcome }) => outcome !== "passed")).toEqual([]);
+  expect(notes.filter((note) => note.startsWith("Left out"))).toEqual([]);
+  return { text, run, notes, source };
+}
+
+type Generated = Awaited<ReturnType<typeof generated>>;
+
+function expectFullCoverage({ run }: Generated) {
+  expect([run.coverage.missed, run.coverage.missedBranches]).toEqual([[], []]);
+}
+
+const SHUFFLING =
+  "import os, random\ndef pytest_collection_modifyitems(items):\n    random.Random(os.environ['PYTHONHASHSEED']).shuffle(items)\n";
+
+async function expectPassingNatively({ source, text }: Generated, hashSeeds = [1]) {
+  await inFolder({ "subject.py": source, [TESTS]: text, "conftest.py": SHUFFLING }, (folder) => {
+    for (const seed of hashSeeds) {
+      const { status, output } = runNative(folder, ["pytest", "-q"], { PYTHONHASHSEED: `${seed}` });
+      expect(status, output).toBe(0);
+    }
+  });
+}
+
+test("every branch of the hard inputs is covered, by tests that pass natively", async () => {
+  const result = await generated(fixture("hard_inputs.py"));
+  expectFullCoverage(result);
+  await expectPassingNatively(result);
+  expect(result.notes).toEqual([expect.stringMatching(/collatz_steps\(-?\d\) seems never to end/)]);
+});
+
+test("with stand-ins, every branch of pasted code is covered, and the tests carry them", async () => {
+  const result = await generated(fixture("pasted.py"), { stub: true });
+  expectFullCoverage(result);
+  await expectPassingNatively(result);
+});
+
+test("tests of awkward results each assert something, and pass in any order under any hash seed", async () => {
+  const result = await generated(fixture("awkward_results.py"), { seconds: 2 });
+  expectFullCoverage(result);
+  await expectPassingNatively(result, [1, 2, 3, 4, 5]);
+  const bodies = parse(result.text).functions.map(({ node }) =>
+    node.text.replace(/"""[\s\S]*?"""|^def \w+/g, ""),
+  );
+  expect(bodies.filter((body) => !/assert |pytest\.raises/.test(body))).toEqual([]);
+  expect(new Set(bodies).size).toBe(bodies.length);
+  expect(result.text).toMatch(/sorted\(vowels_of\(/);
+});
+
+test.skipIf(!nativePython)(
+  "other kinds of input and result are covered, by tests that pass natively",
+  async () => {
+    const result = await generated(fixture("more_inputs.py"), { seconds: 10 });
+    expectFullCoverage(result);
+    await expectPassingNatively(result, [1, 2, 3]);
+  },
+);
+
+test("the same seed gives the same tests", async () => {
+  const again = () => generated(fixture("hard_inputs.py"), { only: "parse_version", seed: 7 });
+  expect((await again()).text).toBe((await again()).text);
+});
+
+test("the tests notice a changed result", async () => {
+  const { source, text } = await generated(fixture("hard_inputs.py"), { only: "Account.withdraw" });
+  const faulty = source.replace("self._balance -= amount", "self._balance += amount");
+  expect(
+    await inFolder({ "subject.py": faulty, [TESTS]: text }, (folder) => runNative(folder, ["pytest"]).status),
+  ).toBe(1);
+});
+
+test("an exception that is not raised on purpose is shown as a possible bug", async () => {
+  const { text } = await generated("def mean(xs: list[int]):\n    return sum(xs) / len(xs)\n");
+  expect(text).toMatch(
+    /Possible bug: ZeroDivisionError at line 2.*\n\s+with pytest\.raises\(ZeroDivisionError\):\n\s+mean\(\[\]\)/,
+  );
+  expect(text).toMatch(/assert mean\(\[1\]\) == 1\.0/);
+});
+
+test("an exception that is raised again is no possible bug", async () => {
+  const { text } = await generated(
+    "def f(text: str):\n    try:\n        return int(text)\n    except ValueError:\n        raise\n",
+  );
+  expect(text).toContain("pytest.raises(ValueError");
+  expect(text).not.toContain("Possible bug");
+});
+
+test("a module may read a relative path as it is imported", async () => {
+  expectFullCoverage(
+    await generated(
+      "SIZE = len(open('subject.py').read())\ndef f(x: int):\n    if x > SIZE:\n        return 1\n",
+    ),
+  );
+});
+
+describe("no test is written that would harm a real machine", () => {
+  test.each([
+    [
+      "removes a fixed folder",
+      "import shutil\ndef f(x: bool):\n    if x:\n        shutil.rmtree('/srv/data', ignore_errors=True)\n    return 1\n",
+    ],
+    [
+      "writes above its folder",
+      "def f(x: bool):\n    if x:\n        open('../../../log', 'w').close()\n    return 1\n",
+    ],
+    [
+      "starts a process out of sight",
+      "import os\ndef f(x: bool):\n    if x:\n        getattr(os, 'sys' + 'tem')('true')\n    return 1\n",
+    ],
+  ])("code that %s", async (_, source) => {
+    const { text } = await generated(source, { seconds: 0.5 });
+    expect(text).toContain("f(False)");
+    expect(text).not.toContain("f(True)");
+  });
+});

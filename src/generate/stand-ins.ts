@@ -1,0 +1,40 @@
+import { CannotRun } from "../judge/run";
+import { removeStatements } from "../paths/syntax/edit";
+import { isDocstring } from "../paths/syntax/functions";
+import type { ParsePython } from "../paths/syntax/parser";
+import { partsOf } from "../paths/syntax/source";
+import type { Project } from "../sandbox/protocol";
+import type { Sandbox } from "../sandbox/sandbox";
+
+/** The definition and the call that put stand-ins in place. Imports of the code under test come after them. */
+export function isStandInStatement({ text }: { text: string }): boolean {
+  return /^(def )?load_with_stand_ins\(/.test(text);
+}
+
+/** Whether a message tells of a missing import or an undefined name. */
+export function mayNeedStandIns(message: string): boolean {
+  return /module '.*' is missing|compiled package, which cannot run here\. Only pure Python|its own package|WebAssembly lacks|is not defined/.test(
+    message,
+  );
+}
+
+/** What the source lacks, and the lines that supply it. */
+export async function findStandIns(
+  sandbox: Sandbox,
+  project: Project,
+  signal?: AbortSignal,
+): Promise<{ missing: string[]; code: string }> {
+  const { problem, missing, code } = await sandbox.request("standIns", { project }, { signal });
+  if (problem) throw new CannotRun(missing.length > 0 ? `Stand-ins are not enough. ${problem}` : problem);
+  return { missing, code };
+}
+
+/** Puts those lines at the top of the tests, in place of any earlier ones. */
+export function withStandIns(parse: ParsePython, tests: string, code: string): string {
+  const { text } = removeStatements(parse(tests), isStandInStatement);
+  const head = partsOf(parse(text).root).findLast(
+    (node, index) => (index === 0 && isDocstring(node)) || node.type === "future_import_statement",
+  );
+  const at = head?.endIndex ?? 0;
+  return `${[text.slice(0, at), code, text.slice(at).trim()].filter(Boolean).join("\n\n\n")}\n`;
+}

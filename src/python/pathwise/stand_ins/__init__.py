@@ -1,0 +1,1 @@
+"""Visible stand-ins for the imports and names that a file lacks."""
