@@ -1,5 +1,5 @@
 def ticket_price(age: int) -> int:
-    """One path here cannot be followed. Which, and why?"""
+    """Not every path here can be followed. Which cannot, and why?"""
     price = 12
     if age < 16:
         price -= 6

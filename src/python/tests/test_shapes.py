@@ -7,8 +7,9 @@ from typing import Literal
 
 import pytest
 
+from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.docstrings import documented_type, example_calls
-from pathwise.solver.infer.factory import Context, Factory
+from pathwise.solver.infer.factory import Factory
 from pathwise.solver.infer.reader import Knowledge
 from pathwise.solver.infer.usage import View
 from pathwise.solver.search.shrink import shrink

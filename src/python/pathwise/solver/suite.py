@@ -139,7 +139,11 @@ class Suite:
         witnesses = self.ledger.witnesses
         wanted = sorted(
             (aim for aim in witnesses if aim[0] not in ("goal", "bug")),
-            key=lambda aim: (witnesses[aim].rank[0], aim[0] != "edge", -aim[1]),
+            key=lambda aim: (
+                witnesses[aim].rank[0],
+                aim[0] != "edge" or not self.plan["edges"][aim[1]]["condition"],
+                -aim[1],
+            ),
         )
         for aim in wanted:
             covered = self._covered()

@@ -10,7 +10,8 @@ from typing import Any, Literal
 
 from pathwise.project import own_modules
 from pathwise.solver.infer.blueprints import add_examples, arguments_shape, parameters_of, views_of
-from pathwise.solver.infer.factory import Context, Factory
+from pathwise.solver.infer.context import Context
+from pathwise.solver.infer.factory import Factory
 from pathwise.solver.infer.reader import Knowledge
 from pathwise.solver.infer.setting import setting_shapes
 from pathwise.solver.infer.sources import Definition, is_users

@@ -5,18 +5,18 @@ from __future__ import annotations
 import ast
 import inspect
 import sys
-from collections.abc import Iterator
 from inspect import Parameter
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import annotationlib
 
-from pathwise.solver.infer import factory as shapes
+from pathwise.solver.infer.classes import changes_state, members_of
+from pathwise.solver.infer.collaborators import intruder
+from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.docstrings import documented_type, example_calls
-from pathwise.solver.infer.outside import changed_in
-from pathwise.solver.infer.reader import Knowledge, Signature
-from pathwise.solver.infer.sources import Definition, is_users, plain_function
+from pathwise.solver.infer.reader import Signature
+from pathwise.solver.infer.sources import Definition, plain_function
 from pathwise.solver.infer.usage import Usage, View
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, OneOf, Shape, optional
 from pathwise.solver.shapes.objects import Arguments, Assignment, Blueprint, MethodCall, Steps
@@ -65,8 +65,8 @@ def parameters_of(definition: Definition) -> list[Parameter]:
 def _parameter_shape(
     factory: Factory, parameter: Parameter, view: View, names: dict[str, Any], docstring: str, absence: float
 ) -> Shape:
-    annotation, default = shapes.resolve(parameter.annotation, names), parameter.default
-    context = shapes.Context(names, parameter.name)
+    annotation, default = resolve(parameter.annotation, names), parameter.default
+    context = Context(names, parameter.name)
     if parameter.kind is Parameter.VAR_POSITIONAL:
         return factory.rest(annotation, view, context)
     if parameter.kind is Parameter.VAR_KEYWORD:
@@ -77,12 +77,12 @@ def _parameter_shape(
             hints.vote(type(default), weight=8)
         view |= View([hints])
     shape = factory.shape(annotation, view, context)
-    documented = shapes.resolve(documented_type(docstring, parameter.name) or Any, names)
+    documented = resolve(documented_type(docstring, parameter.name) or Any, names)
     if annotation is Any and documented is not Any:
         shape = OneOf([(factory.shape(documented, view, context), 4), (shape, 1)])
     elif annotation is not Any and _is_checked(view):
         # The code guards against a wrong type, and only a wrong type can reach that branch.
-        shape = OneOf([(shape, 4), (factory.intruder(view, context), 0)])
+        shape = OneOf([(shape, 4), (intruder(factory, view, context), 0)])
     return shape if default is Parameter.empty else optional(shape, absence)
 
 
@@ -126,36 +126,6 @@ def views_of(signature: Signature | None) -> dict[str, View]:
     return {name: View([usage]) for name, usage in signature.parameters.items()} if signature else {}
 
 
-def _members(knowledge: Knowledge, cls: type) -> Iterator[tuple[str, Any, FunctionType, Definition]]:
-    for name in dict.fromkeys(name for base in cls.__mro__ if is_users(base) for name in vars(base)):
-        member = inspect.getattr_static(cls, name)
-        function = plain_function(member)
-        definition = function and knowledge.sources.definition_of(function)
-        if function and definition:
-            yield name, member, function, definition
-
-
-def _assigned_attributes(definition: Definition) -> list[str]:
-    return sorted(
-        name.split(".")[1].partition("[")[0] for name in changed_in(definition) if name.startswith("self.")
-    )
-
-
-def attributes_of(knowledge: Knowledge, cls: type) -> set[str]:
-    if cls not in knowledge.attribute_names:
-        definitions = [
-            knowledge.sources.definition_of(function)
-            for base in cls.__mro__
-            for member in vars(base).values()
-            if is_users(base) and (function := plain_function(member))
-        ]
-        assigned = {
-            name for definition in definitions if definition for name in _assigned_attributes(definition)
-        }
-        knowledge.attribute_names[cls] = {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
-    return knowledge.attribute_names[cls]
-
-
 def _constructor(factory: Factory, cls: type, attributes: dict[str, View]) -> Arguments:
     knowledge = factory.knowledge
     function = plain_function(inspect.getattr_static(cls, "__init__")) or plain_function(
@@ -186,20 +156,9 @@ def _constructor(factory: Factory, cls: type, attributes: dict[str, View]) -> Ar
     )
 
 
-def _changes_state(definition: Definition, changers: set[str]) -> bool:
-    called = {
-        node.func.attr
-        for node in ast.walk(definition)
-        if isinstance(node, ast.Call)
-        and isinstance(node.func, ast.Attribute)
-        and ast.unparse(node.func.value) == "self"
-    }
-    return bool(_assigned_attributes(definition) or called & changers)
-
-
 def draw_up(factory: Factory, cls: type) -> Blueprint:
     knowledge = factory.knowledge
-    members = list(_members(knowledge, cls))
+    members = list(members_of(knowledge, cls))
     signatures = {name: knowledge.read_function(member, cls) for name, member, _, _ in members}
     # A base class's method was read once, for whichever class came first.
     attributes = View(
@@ -212,7 +171,7 @@ def draw_up(factory: Factory, cls: type) -> Blueprint:
 
     changers: set[str] = set()
     for _ in range(2):
-        changers |= {name for name, _, _, definition in members if _changes_state(definition, changers)}
+        changers |= {name for name, _, _, definition in members if changes_state(definition, changers)}
     steps: list[tuple[Shape, float]] = []
     for name, member, function, definition in members:
         is_public = not name.startswith("_") or name in _MUTATING_DUNDERS
@@ -256,7 +215,7 @@ def draw_up(factory: Factory, cls: type) -> Blueprint:
             is_handy = not name.startswith("_") and not any(isinstance(step, MethodCall) for step, _ in steps)
             steps.append(
                 (
-                    Assignment(name, factory.shape(Any, use, shapes.Context(names, name, 1))),
+                    Assignment(name, factory.shape(Any, use, Context(names, name, 1))),
                     1 if is_handy else 0,
                 )
             )
@@ -264,22 +223,3 @@ def draw_up(factory: Factory, cls: type) -> Blueprint:
         constructor,
         Steps(OneOf(steps), is_last_resort=not any(weight for _, weight in steps)) if steps else None,
     )
-
-
-def arguments_to_raise(cls: type[BaseException]) -> tuple[Any, ...] | None:
-    """The simplest arguments that the exception's constructor takes."""
-    candidates: list[tuple[Any, ...]] = [
-        (),
-        ("failed",),
-        (1, "failed"),
-        ("failed", "", 0),
-        ("", 500, "failed", None, None),
-        ("utf-8", b"a", 0, 1, "failed"),
-    ]
-    for arguments in candidates:
-        try:
-            cls(*arguments)
-        except Exception:
-            continue
-        return arguments
-    return None

@@ -13,22 +13,21 @@ from collections import abc
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path, PurePath
-from typing import Any, NamedTuple, get_args, get_origin
+from pathlib import PurePath
+from typing import Any, get_args, get_origin
 from uuid import UUID
 
-from pathwise.solver.infer import blueprints
+from pathwise.solver.infer import blueprints, collaborators, strings
+from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.guesses import NoneType, guess_types
 from pathwise.solver.infer.reader import Knowledge
 from pathwise.solver.infer.sources import is_users
-from pathwise.solver.infer.usage import AS_PATH, DECODED, ENTERED, KEY, OPENED, PIECES, RETURNED, View
-from pathwise.solver.shapes.base import Exactly, Lazy, OneOf, Shape, optional
+from pathwise.solver.infer.usage import KEY, View
+from pathwise.solver.shapes.base import Exactly, Lazy, OneOf, Shape, one_of, optional
 from pathwise.solver.shapes.containers import Dictionary, Many, Row
-from pathwise.solver.shapes.doubles import Entered, Failure, Identity, Intruder, Namespace, Responder
 from pathwise.solver.shapes.numbers import Bool, Duration, Int, Moment, Real
 from pathwise.solver.shapes.objects import Converted, Instance, Named
-from pathwise.solver.shapes.text import Bytes, JsonText, Text
-from pathwise.solver.shapes.world import FileSystemEntry
+from pathwise.solver.shapes.text import Bytes, Text
 
 _MAX_DEPTH = 6
 _SEQUENCES = {
@@ -44,76 +43,6 @@ _MAPPINGS = {
     collections.Counter: collections.Counter,
 }
 _JSON_TYPES = (dict, list, str, int, float, bool, NoneType)
-_TOUCHES_DISK = re.compile(
-    r"exists|is_(?!absolute|relative)\w+|read_\w+|write_\w+|open|stat|iterdir|r?glob|mkdir|unlink|touch|rmdir"
-)
-
-
-class Context(NamedTuple):
-    """Where a value stands."""
-
-    names: dict[str, Any]
-    """The globals in which its annotation is to be read."""
-    name: str = ""
-    depth: int = 0
-    in_sequence: bool = False
-    json_only: bool = False
-    hashable: bool = False
-
-    def inside(self, name: str = "", in_sequence: bool = False, hashable: bool = False) -> Context:
-        return Context(
-            self.names, name, self.depth + 1, in_sequence, self.json_only, hashable or self.hashable
-        )
-
-
-def resolve(annotation: Any, names: dict[str, Any]) -> Any:
-    """Strips an annotation down to a type, a generic, a union or `Any`."""
-    for _ in range(10):
-        if isinstance(annotation, str | typing.ForwardRef):
-            try:
-                text = annotation if isinstance(annotation, str) else annotation.__forward_arg__
-                annotation = eval(text, {**vars(typing), **names})
-            except Exception:
-                return Any
-        elif isinstance(annotation, typing.TypeVar):
-            annotation = annotation.__bound__ or next(iter(annotation.__constraints__), Any)
-        elif isinstance(annotation, typing.TypeAliasType):
-            annotation = annotation.__value__
-        elif isinstance(annotation, typing.NewType):
-            annotation = annotation.__supertype__
-        elif get_origin(annotation) in (
-            typing.Annotated,
-            typing.Final,
-            typing.Required,
-            typing.NotRequired,
-            typing.ClassVar,
-        ):
-            annotation = get_args(annotation)[0]
-        else:
-            break
-    if annotation is None:
-        return NoneType
-    is_usable = isinstance(annotation, type) or get_origin(annotation) is not None
-    return (
-        annotation
-        if is_usable and annotation is not object and annotation is not inspect.Parameter.empty
-        else Any
-    )
-
-
-def _unpacked_as(view: View, length: int) -> re.Pattern[str]:
-    """A string that is unpacked into names has a character for each, going by what that is compared with."""
-    compared = (
-        [each for each in view.at(index).gather(lambda usage: usage.constants) if type(each) is str]
-        for index in range(length)
-    )
-    return re.compile(
-        "".join(f"[{re.escape(''.join(known))}]" if any(known) else "[a-c]" for known in compared)
-    )
-
-
-def one_of(options: list[tuple[Shape, float]]) -> Shape:
-    return options[0][0] if len(options) == 1 else OneOf(options)
 
 
 class Factory:
@@ -128,7 +57,7 @@ class Factory:
         if context.depth > _MAX_DEPTH:
             return Exactly(None) if annotation is not int else Int()
         if annotation is Any:
-            return self._guessed(view, context)
+            return self.guessed(view, context)
         origin, arguments = get_origin(annotation) or annotation, get_args(annotation)
         if origin is typing.Literal:
             return one_of([(self._constant(each), 1) for each in arguments])
@@ -137,14 +66,14 @@ class Factory:
             return OneOf(
                 [(self.shape(each, view, context), 1 if each is NoneType else 2) for each in ordered]
             )
-        return self._of_type(origin, arguments, view, context)
+        return self.of_type(origin, arguments, view, context)
 
     def _constant(self, value: Any) -> Shape:
         if isinstance(value, enum.Enum):
             return Named(value, type(value), value.name)
         return Named(value) if isinstance(value, type) else Exactly(value)
 
-    def _guessed(self, view: View, context: Context) -> Shape:
+    def guessed(self, view: View, context: Context) -> Shape:
         for text, names in view.gather(lambda usage: usage.annotations):
             if resolve(text, names) is not Any:
                 return self.shape(text, view, context._replace(names=names))
@@ -176,12 +105,12 @@ class Factory:
 
     def _option(self, kind: Any, weight: float, view: View, context: Context) -> Shape:
         if kind is object:
-            return Lazy(lambda: self._duck(view, context, weight))
+            return Lazy(lambda: collaborators.duck(self, view, context, weight))
         if kind in (NoneType, bool, int, float, str, bytes) or issubclass(kind, enum.Enum):
-            return self._of_type(kind, (), view, context)
-        return Lazy(lambda: self._of_type(kind, (), view, context))
+            return self.of_type(kind, (), view, context)
+        return Lazy(lambda: self.of_type(kind, (), view, context))
 
-    def _of_type(self, kind: Any, arguments: tuple[Any, ...], view: View, context: Context) -> Shape:
+    def of_type(self, kind: Any, arguments: tuple[Any, ...], view: View, context: Context) -> Shape:
         if kind is NoneType:
             return Exactly(None)
         if kind is bool:
@@ -198,15 +127,19 @@ class Factory:
         if kind is timedelta:
             return Duration()
         if kind is str:
-            return self._string(view, context)
+            return strings.string_shape(self, view, context)
         if kind is bytes or kind is bytearray:
-            return Bytes(self.text(view, context)) if kind is bytes else Converted(bytearray, Bytes(Text()))
+            return (
+                Bytes(strings.text_shape(view, context))
+                if kind is bytes
+                else Converted(bytearray, Bytes(Text()))
+            )
         if kind in _SEQUENCES:
             return self._sequence(_SEQUENCES[kind], arguments, view, context)
         if kind in _MAPPINGS or kind is collections.defaultdict or typing.is_typeddict(kind):
             return self._mapping(kind, arguments, view, context)
         if kind is abc.Callable:
-            return self.function(view, context, arguments[-1] if arguments else Any)
+            return collaborators.function_shape(self, view, context, arguments[-1] if arguments else Any)
         if kind is type:
             return one_of(
                 [
@@ -218,7 +151,7 @@ class Factory:
                 ]
                 or [(Named(each), 1) for each in (int, str, *self.classes[:3])]
             )
-        return self._of_class(kind, view, context) if isinstance(kind, type) else self._guessed(view, context)
+        return self._of_class(kind, view, context) if isinstance(kind, type) else self.guessed(view, context)
 
     def _of_class(self, cls: type, view: View, context: Context) -> Shape:
         if issubclass(cls, enum.Enum):
@@ -235,16 +168,16 @@ class Factory:
                 (self.instance(each, view), 3.0 if each is cls else 1.0) for each in dict.fromkeys(family)
             ]
             return (
-                one_of([*options[:12], (Lazy(lambda: self._namespace(view, context)), 0)])
+                one_of([*options[:12], (Lazy(lambda: collaborators.namespace(self, view, context)), 0)])
                 if options
-                else self._namespace(view, context)
+                else collaborators.namespace(self, view, context)
             )
         if issubclass(cls, PurePath) or cls.__name__ == "PathLike":
-            return self._path(view, context, as_text=False)
+            return strings.path_shape(self, view, context, as_text=False)
         if cls is typing.BinaryIO or issubclass(cls, io.BufferedIOBase):
             return Converted(io.BytesIO, Bytes(Text()))
         if cls in (typing.IO, typing.TextIO) or issubclass(cls, io.IOBase):
-            return Converted(io.StringIO, self.content(view, context))
+            return Converted(io.StringIO, strings.file_content(self, view, context))
         if issubclass(cls, BaseException):
             return Converted(cls, Exactly("it failed"))
         makers: dict[type, Shape] = {
@@ -256,7 +189,7 @@ class Factory:
         }
         if cls.__module__ == "numbers" or cls is abc.Hashable:
             return OneOf([(Int(), 2), (Real(), 1)])
-        return makers.get(cls) or self._namespace(view, context)
+        return makers.get(cls) or collaborators.namespace(self, view, context)
 
     def instance(self, cls: type, view: View) -> Instance:
         own = self.knowledge.self_of(cls)
@@ -264,62 +197,6 @@ class Factory:
         if cls not in self.instances:
             self.instances[cls] = Instance(cls, lambda: blueprints.draw_up(self, cls))
         return self.instances[cls]
-
-    def text(self, view: View, context: Context) -> Text:
-        pieces = view.role(PIECES).items()
-        parts = view | pieces | pieces.role(PIECES).items() | view.items()
-        strings = [each for each in parts.gather(lambda usage: usage.constants) if type(each) is str]
-        favourites = [each for each in view.gather(lambda usage: usage.constants) if type(each) is str]
-        fragments = parts.gather(lambda usage: usage.fragments) + [
-            each for each in strings if each and each not in favourites
-        ]
-        patterns = parts.gather(lambda usage: usage.patterns)
-        patterns += [_unpacked_as(view, length) for length in view.gather(lambda usage: usage.lengths)]
-        return Text(favourites, fragments, patterns, bool(parts.votes["numeric"]), context.in_sequence)
-
-    def plain_string(self, view: View, context: Context) -> Shape:
-        text, decoded = self.text(view, context), view.role(DECODED)
-        if not decoded.usages:
-            return text
-        return OneOf(
-            [(text, 1), (JsonText([self._guessed(decoded, context.inside()._replace(json_only=True))]), 3)]
-        )
-
-    def _string(self, view: View, context: Context) -> Shape:
-        as_path = view.role(AS_PATH)
-        if not context.json_only and (
-            view.votes["path"] or any(map(_TOUCHES_DISK.fullmatch, as_path.attributes()))
-        ):
-            return self._path(view | as_path, context, as_text=True)
-        return self.plain_string(view, context)
-
-    def content(self, file: View, context: Context, read: View | None = None) -> Shape:
-        """What a file should hold, going by how it is read."""
-        file |= file.role(ENTERED)
-        text = (
-            file.result_of("read", "readline")
-            | file.items()
-            | file.result_of("readlines").items()
-            | (read or View())
-        )
-        if file.role(DECODED).usages:
-            text |= View(usage for usage in file.usages if DECODED in usage.roles)
-        return self.plain_string(text, context.inside())
-
-    def _path(self, view: View, context: Context, as_text: bool) -> Shape:
-        content = self.content(
-            view.role(OPENED) | view.result_of("open"), context, view.result_of("read_text")
-        )
-        suffixes = [
-            each.lstrip("*")
-            for each in self.knowledge.constants.strings
-            if re.fullmatch(r"\*?\.\w{1,8}", each)
-        ]
-        entry = FileSystemEntry(content, suffixes[:8], as_text)
-        name = Text(["a.txt", "a/b.txt"], ["/", ".", *suffixes])
-        if as_text or view.votes["path"] or any(map(_TOUCHES_DISK.fullmatch, view.attributes())):
-            return OneOf([(entry, 1), (name, 0)]) if as_text else entry
-        return OneOf([(Converted(Path, name), 2), (entry, 0.5)])
 
     def _sequence(self, kind: Any, arguments: tuple[Any, ...], view: View, context: Context) -> Shape:
         inner = context.inside(
@@ -388,85 +265,3 @@ class Factory:
         shape = self._mapping(dict, (str, annotation), view, context)
         shape.others.rarity = 0.9
         return shape
-
-    def intruder(self, view: View, context: Context) -> Shape:
-        """A value against the annotation, for code that checks its argument's type."""
-        tested = [self._of_type(each, (), view, context) for each in view.gather(lambda usage: usage.classes)]
-        return Intruder(
-            [
-                OneOf(
-                    [
-                        (each, 1)
-                        for each in (Exactly(None), Int(), Text(), Bytes(Text()), Many(Int(), tuple), *tested)
-                    ]
-                )
-            ]
-        )
-
-    def responder(
-        self, view: View, context: Context, returns: Any = Any, is_plain: bool = False
-    ) -> Responder:
-        result = view.role(RETURNED)
-        is_ignored = (
-            returns is Any
-            and not is_plain
-            and all(
-                not (
-                    usage.votes or usage.attributes or usage.keys or usage.roles or usage.flows or usage.peers
-                )
-                for usage in result.usages
-            )
-        )
-        if result.role(ENTERED).usages:
-            answer: Shape = Entered([self._namespace(result.role(ENTERED), context.inside())])
-        else:
-            answer = Exactly(None) if is_ignored else self.shape(returns, result, context.inside())
-        failures = [
-            Failure(cls, made)
-            for cls in view.gather(lambda usage: usage.failures)
-            if (made := blueprints.arguments_to_raise(cls)) is not None
-        ]
-        return Responder(
-            one_of([(answer, 3), *((each, 1.0) for each in failures)]),
-            bool(result.votes["awaited"]),
-            is_plain,
-        )
-
-    def function(self, view: View, context: Context, returns: Any) -> Shape:
-        return OneOf(
-            [
-                (Identity(), 1 if resolve(returns, context.names) is Any else 0),
-                (self.responder(view, context, returns, is_plain=True), 2),
-            ]
-        )
-
-    def _namespace(self, view: View, context: Context) -> Shape:
-        attributes = {}
-        for name, use in view.attributes().items():
-            if name.isidentifier() and not name.startswith("__"):
-                is_called = bool(use.role(RETURNED).usages)
-                attributes[name] = (
-                    self.responder(use, context.inside())
-                    if is_called
-                    else self.shape(Any, use, context.inside(name))
-                )
-        return Namespace(attributes)
-
-    def double(self, view: View, context: Context) -> Shape:
-        """For a name that stands for something missing: a callable, or an object, as it is used."""
-        if view.role(RETURNED).usages:
-            return self.responder(view, context)
-        return self._namespace(view, context) if view.attributes() else self._guessed(view, context)
-
-    def _duck(self, view: View, context: Context, weight: float) -> Shape:
-        """Something with these attributes: one of the user's classes if any has them, else a double."""
-        wanted = {name for name in view.attributes() if not name.startswith("__")}
-        fitting = [
-            cls
-            for cls in self.classes
-            if wanted <= blueprints.attributes_of(self.knowledge, cls) and not inspect.isabstract(cls)
-        ]
-        options: list[tuple[Shape, float]] = (
-            [(self.instance(cls, view), 2) for cls in fitting[:5]] if weight > 1 else []
-        )
-        return one_of([*options, (self._namespace(view, context), 0.5 if options else 1)])

@@ -6,15 +6,14 @@ import ast
 from dataclasses import dataclass, field
 from typing import Any
 
-from pathwise.solver.infer import calls
+from pathwise.solver.infer import calls, operators, patterns
 from pathwise.solver.infer.outside import Outside
-from pathwise.solver.infer.sources import UNKNOWN, Definition, Sources, is_users, look_up, plain_function
-from pathwise.solver.infer.usage import ENTERED, ITEM, KEY, Usage
+from pathwise.solver.infer.sources import UNKNOWN, Definition, Sources, look_up, plain_function
+from pathwise.solver.infer.usage import ENTERED, ITEM, Usage
 from pathwise.solver.shapes.dice import Constants
 
 _MAX_FUNCTIONS = 150
 _MAX_NESTING = 12
-_ARITHMETIC = ast.Sub | ast.Div | ast.FloorDiv | ast.Pow | ast.LShift | ast.RShift | ast.BitXor
 
 
 @dataclass
@@ -145,7 +144,7 @@ class Reader:
             case ast.Match(subject, cases):
                 usage = self.use(subject)
                 for case in cases:
-                    self._pattern(case.pattern, usage)
+                    patterns.read_pattern(self, case.pattern, usage)
                     if case.guard:
                         self.test(case.guard)
                     self._block(case.body)
@@ -218,38 +217,6 @@ class Reader:
     def test(self, node: ast.expr) -> Usage:
         return self.use(node).vote("tested")
 
-    def _pattern(self, pattern: ast.pattern, usage: Usage) -> None:
-        match pattern:
-            case ast.MatchValue(value):
-                self.relate(usage, self.real(value))
-            case ast.MatchSingleton(constant):
-                self.relate(usage, constant)
-            case ast.MatchSequence(parts):
-                usage.vote(list, weight=3).lengths.append(len(parts))
-                for index, part in enumerate(parts):
-                    self._pattern(part, usage.key(index))
-            case ast.MatchMapping(keys, parts):
-                usage.vote(dict, weight=3)
-                for key, part in zip(keys, parts, strict=True):
-                    self._pattern(part, usage.key(self.real(key)))
-            case ast.MatchClass(named, parts, names, named_parts):
-                cls = self.real(named)
-                usage.classes += calls.classes_in([cls])
-                fields = [*getattr(cls, "__match_args__", ())[: len(parts)], *names]
-                for index, part in enumerate([*parts, *named_parts]):
-                    is_own = isinstance(cls, type) and is_users(cls) and index < len(fields)
-                    self._pattern(
-                        part, self.knowledge.self_of(cls).attribute(fields[index]) if is_own else usage
-                    )
-            case ast.MatchOr(parts):
-                for part in parts:
-                    self._pattern(part, usage)
-            case ast.MatchAs(inner, name):
-                if inner:
-                    self._pattern(inner, usage)
-                if name:
-                    self.bind(ast.Name(name), usage)
-
     def relate(self, usage: Usage, constant: Any) -> None:
         """The value is compared with this one, so it is probably of the same type."""
         if constant is UNKNOWN:
@@ -274,14 +241,14 @@ class Reader:
             case ast.Attribute(value, name):
                 return self.use(value).attribute(name)
             case ast.Subscript(value, index):
-                return self._subscript(value, index)
+                return operators.read_subscript(self, value, index)
             case ast.Call():
                 return calls.read_call(self, node)
             case ast.Compare(left, ops, rights):
                 for one, op, other in zip([left, *rights], ops, rights, strict=False):
-                    self._compare(one, op, other)
+                    operators.read_comparison(self, one, op, other)
             case ast.BinOp(left, op, right):
-                return self._combine(left, op, right)
+                return operators.read_arithmetic(self, left, op, right)
             case ast.UnaryOp(ast.Not(), operand):
                 self.test(operand)
             case ast.UnaryOp(_, operand):
@@ -339,75 +306,8 @@ class Reader:
         self.variables |= outer
         return result
 
-    def _subscript(self, value: ast.expr, index: ast.expr) -> Usage:
-        usage, key, table = self.use(value), self.real(index), self.real(value)
-        if isinstance(index, ast.Slice):
-            for bound in filter(None, (index.lower, index.upper)):
-                self.use(bound).vote(int)
-            return usage.vote(list, str)
-        if type(key) is int:
-            return usage.vote(list, "iterable").key(key)
-        if isinstance(key, str):
-            return usage.vote(dict, weight=4).key(key)
-        position = self.use(index)
-        if isinstance(table, dict):
-            self.offer(position, table)
-        else:
-            position.vote(int, weight=0.5)
-        usage.role(KEY).flows.append(position)
-        return usage.vote(list, "iterable").vote(dict, weight=0.5).role(ITEM)
-
     def offer(self, usage: Usage, members: Any) -> None:
         """The value is looked up among these."""
         ordered = sorted(members, key=repr) if isinstance(members, set | frozenset) else list(members)
         for member in ordered[:40]:
             self.relate(usage, member)
-
-    def _compare(self, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
-        one, other = self.use(left), self.use(right)
-        known_one, known_other = self.real(left), self.real(right)
-        if isinstance(op, ast.In | ast.NotIn):
-            if isinstance(known_other, tuple | list | set | frozenset | dict | str | range):
-                self.offer(one, known_other[:40] if isinstance(known_other, range) else known_other)
-            elif isinstance(known_one, str):
-                other.vote(dict if known_one.isidentifier() and len(known_one) > 1 else str, weight=2).vote(
-                    str, list, weight=0.5
-                )
-                other.fragments.append(known_one)
-                other.key(known_one)
-            else:
-                other.vote(list, "iterable").vote(dict, str, weight=0.5).role(ITEM).peers.append(one)
-                other.role(KEY).peers.append(one)
-            return
-        match left:
-            case ast.Call(ast.Name("type"), [subject]):
-                self.use(subject).classes += calls.classes_in([known_other])
-        self.relate(one, known_other)
-        self.relate(other, known_one)
-        one.peers.append(other)
-        other.peers.append(one)
-        if isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
-            one.vote(int, weight=0.5)
-            other.vote(int, weight=0.5)
-
-    def _combine(self, left: ast.expr, op: ast.operator, right: ast.expr) -> Usage:
-        one, other = self.use(left), self.use(right)
-        known = [each for each in (self.real(left), self.real(right)) if each is not UNKNOWN]
-        if isinstance(op, ast.Mod) and isinstance(self.real(left), str):
-            return Usage()
-        if isinstance(op, ast.Div) and any(isinstance(each, str) for each in known):
-            return one.vote("path", weight=4)
-        if isinstance(op, ast.Mult) and (
-            isinstance(left, ast.List) or any(isinstance(each, str) for each in known)
-        ):
-            other.vote(int, weight=2)
-            return Usage()
-        for usage in (one, other):
-            usage.vote(int, weight=1.5 if isinstance(op, _ARITHMETIC | ast.Mod | ast.Mult) else 0.5)
-            usage.vote(*(type(each) for each in known if type(each) in (int, float, str)))
-        one.peers.append(other)
-        other.peers.append(one)
-        result = Usage()
-        one.peers.append(result)
-        other.peers.append(result)
-        return result

@@ -7,7 +7,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from pathwise.solver.infer.factory import Context, Factory
+from pathwise.solver.infer import collaborators, strings
+from pathwise.solver.infer.context import Context
+from pathwise.solver.infer.factory import Factory
 from pathwise.solver.infer.outside import Place
 from pathwise.solver.infer.usage import OPENED, RETURNED, View
 from pathwise.solver.shapes.base import UNFIT, Exactly, OneOf, Shape, optional
@@ -23,7 +25,7 @@ def _state_shape(factory: Factory, owner: Any, name: str, view: View) -> Shape |
     context = Context({}, name, 1)
     if owner is sys:
         if name == "stdin":
-            return Converted(io.StringIO, factory.content(view, context))
+            return Converted(io.StringIO, strings.file_content(factory, view, context))
         return (
             factory.shape(list[str], view, context)
             if name == "argv"
@@ -44,10 +46,11 @@ def setting_shapes(factory: Factory, own_state: set[Place]) -> list[Shape]:
     """
     outside, context = factory.knowledge.outside, Context({}, depth=1)
     found: list[Shape] = [
-        Variable(name, factory.text(View([usage]), context)) for name, usage in outside.variables.items()
+        Variable(name, strings.text_shape(View([usage]), context))
+        for name, usage in outside.variables.items()
     ]
     found += [
-        optional(NamedFile(name, factory.content(View([usage]).role(OPENED), context)))
+        optional(NamedFile(name, strings.file_content(factory, View([usage]).role(OPENED), context)))
         for name, usage in outside.files.items()
     ]
     for (owner, name), usage in list(outside.calls.items()):
@@ -58,13 +61,13 @@ def setting_shapes(factory: Factory, own_state: set[Place]) -> list[Shape]:
             Patch(
                 owner,
                 name,
-                factory.responder(View([usage]), context, str if gives_text else Any),
+                collaborators.responder(factory, View([usage]), context, str if gives_text else Any),
                 is_call=True,
             )
         )
     for (owner, name), usage in list(outside.stand_ins.items()):
         view = View([usage])
-        double = factory.double(view, context._replace(name=name))
+        double = collaborators.double(factory, view, context._replace(name=name))
         result = view.role(RETURNED)
         patch = Patch(owner, name, double, is_call=bool(result.usages))
         # A bare stand-in serves for a logger, but what the code looks into deserves a real value.

@@ -15,7 +15,7 @@ from pathwise.solver.target import ARGUMENTS, Target
 
 _TRIES_PER_LEAD = 60
 _MAX_LEADS = 60
-_MAX_REMEMBERED = 200_000
+_MAX_REMEMBERED = 30_000
 _STEPS_WHEN_STALLED = 20_000
 
 
@@ -35,15 +35,15 @@ class Explorer:
         """The simplest input that was cut off."""
         self.first_obstacle: str | None = None
         self.undefined_name: str | None = None
-        self._tried: set[int] = set()
+        self._tried: set[Node] = set()
 
     def _try(self, value: Node) -> Outcome | None:
         self.attempts += 1
-        key = hash(value)
-        if key in self._tried and self.attempts % 8:
+        # A repeat is run now and then, in case the code has state of its own.
+        if value in self._tried and self.attempts % 8:
             return None
         if len(self._tried) < _MAX_REMEMBERED:
-            self._tried.add(key)
+            self._tried.add(value)
         outcome = self.executor.run(self.target, value)
         if outcome.ending == "endless":
             if self.endless is None or cost(value) < cost(self.endless):

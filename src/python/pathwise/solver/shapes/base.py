@@ -194,6 +194,10 @@ class Lazy(Shape):
         return UNFIT if type(real) in (int, str, float, bool) or real is None else self.shape.adopt(real)
 
 
+def one_of(options: list[tuple[Shape, float]]) -> Shape:
+    return options[0][0] if len(options) == 1 else OneOf(options)
+
+
 def optional(shape: Shape, absence: float = 1) -> Shape:
     return OneOf([(Exactly(OMITTED), absence), (shape, 2)])
 

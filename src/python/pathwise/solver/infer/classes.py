@@ -1,0 +1,73 @@
+"""What a class has and takes, read from its source."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+from collections.abc import Iterator
+from types import FunctionType
+from typing import Any
+
+from pathwise.solver.infer.outside import changed_in
+from pathwise.solver.infer.reader import Knowledge
+from pathwise.solver.infer.sources import Definition, is_users, plain_function
+
+
+def members_of(knowledge: Knowledge, cls: type) -> Iterator[tuple[str, Any, FunctionType, Definition]]:
+    for name in dict.fromkeys(name for base in cls.__mro__ if is_users(base) for name in vars(base)):
+        member = inspect.getattr_static(cls, name)
+        function = plain_function(member)
+        definition = function and knowledge.sources.definition_of(function)
+        if function and definition:
+            yield name, member, function, definition
+
+
+def _assigned_attributes(definition: Definition) -> list[str]:
+    return sorted(
+        name.split(".")[1].partition("[")[0] for name in changed_in(definition) if name.startswith("self.")
+    )
+
+
+def attributes_of(knowledge: Knowledge, cls: type) -> set[str]:
+    if cls not in knowledge.attribute_names:
+        definitions = [
+            knowledge.sources.definition_of(function)
+            for base in cls.__mro__
+            for member in vars(base).values()
+            if is_users(base) and (function := plain_function(member))
+        ]
+        assigned = {
+            name for definition in definitions if definition for name in _assigned_attributes(definition)
+        }
+        knowledge.attribute_names[cls] = {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
+    return knowledge.attribute_names[cls]
+
+
+def changes_state(definition: Definition, changers: set[str]) -> bool:
+    called = {
+        node.func.attr
+        for node in ast.walk(definition)
+        if isinstance(node, ast.Call)
+        and isinstance(node.func, ast.Attribute)
+        and ast.unparse(node.func.value) == "self"
+    }
+    return bool(_assigned_attributes(definition) or called & changers)
+
+
+def arguments_to_raise(cls: type[BaseException]) -> tuple[Any, ...] | None:
+    """The simplest arguments that the exception's constructor takes."""
+    candidates: list[tuple[Any, ...]] = [
+        (),
+        ("failed",),
+        (1, "failed"),
+        ("failed", "", 0),
+        ("", 500, "failed", None, None),
+        ("utf-8", b"a", 0, 1, "failed"),
+    ]
+    for arguments in candidates:
+        try:
+            cls(*arguments)
+        except Exception:
+            continue
+        return arguments
+    return None

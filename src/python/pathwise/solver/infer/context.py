@@ -1,0 +1,61 @@
+"""Where a value stands, and what its annotation comes down to."""
+
+from __future__ import annotations
+
+import inspect
+import typing
+from typing import Any, NamedTuple, get_args, get_origin
+
+from pathwise.solver.infer.guesses import NoneType
+
+
+class Context(NamedTuple):
+    """Where a value stands."""
+
+    names: dict[str, Any]
+    """The globals in which its annotation is to be read."""
+    name: str = ""
+    depth: int = 0
+    in_sequence: bool = False
+    json_only: bool = False
+    hashable: bool = False
+
+    def inside(self, name: str = "", in_sequence: bool = False, hashable: bool = False) -> Context:
+        return Context(
+            self.names, name, self.depth + 1, in_sequence, self.json_only, hashable or self.hashable
+        )
+
+
+def resolve(annotation: Any, names: dict[str, Any]) -> Any:
+    """Strips an annotation down to a type, a generic, a union or `Any`."""
+    for _ in range(10):
+        if isinstance(annotation, str | typing.ForwardRef):
+            try:
+                text = annotation if isinstance(annotation, str) else annotation.__forward_arg__
+                annotation = eval(text, {**vars(typing), **names})
+            except Exception:
+                return Any
+        elif isinstance(annotation, typing.TypeVar):
+            annotation = annotation.__bound__ or next(iter(annotation.__constraints__), Any)
+        elif isinstance(annotation, typing.TypeAliasType):
+            annotation = annotation.__value__
+        elif isinstance(annotation, typing.NewType):
+            annotation = annotation.__supertype__
+        elif get_origin(annotation) in (
+            typing.Annotated,
+            typing.Final,
+            typing.Required,
+            typing.NotRequired,
+            typing.ClassVar,
+        ):
+            annotation = get_args(annotation)[0]
+        else:
+            break
+    if annotation is None:
+        return NoneType
+    is_usable = isinstance(annotation, type) or get_origin(annotation) is not None
+    return (
+        annotation
+        if is_usable and annotation is not object and annotation is not inspect.Parameter.empty
+        else Any
+    )

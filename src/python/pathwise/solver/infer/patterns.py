@@ -1,0 +1,46 @@
+"""What the patterns of a `match` say about its subject."""
+
+from __future__ import annotations
+
+import ast
+from typing import TYPE_CHECKING
+
+from pathwise.solver.infer import calls
+from pathwise.solver.infer.sources import is_users
+from pathwise.solver.infer.usage import Usage
+
+if TYPE_CHECKING:
+    from pathwise.solver.infer.reader import Reader
+
+
+def read_pattern(reader: Reader, pattern: ast.pattern, usage: Usage) -> None:
+    match pattern:
+        case ast.MatchValue(value):
+            reader.relate(usage, reader.real(value))
+        case ast.MatchSingleton(constant):
+            reader.relate(usage, constant)
+        case ast.MatchSequence(parts):
+            usage.vote(list, weight=3).lengths.append(len(parts))
+            for index, part in enumerate(parts):
+                read_pattern(reader, part, usage.key(index))
+        case ast.MatchMapping(keys, parts):
+            usage.vote(dict, weight=3)
+            for key, part in zip(keys, parts, strict=True):
+                read_pattern(reader, part, usage.key(reader.real(key)))
+        case ast.MatchClass(named, parts, names, named_parts):
+            cls = reader.real(named)
+            usage.classes += calls.classes_in([cls])
+            fields = [*getattr(cls, "__match_args__", ())[: len(parts)], *names]
+            for index, part in enumerate([*parts, *named_parts]):
+                is_own = isinstance(cls, type) and is_users(cls) and index < len(fields)
+                read_pattern(
+                    reader, part, reader.knowledge.self_of(cls).attribute(fields[index]) if is_own else usage
+                )
+        case ast.MatchOr(parts):
+            for part in parts:
+                read_pattern(reader, part, usage)
+        case ast.MatchAs(inner, name):
+            if inner:
+                read_pattern(reader, inner, usage)
+            if name:
+                reader.bind(ast.Name(name), usage)
