@@ -29,9 +29,9 @@ interface Entrant {
 }
 
 const ENTRANTS: Entrant[] = [
+  { set: "packages", tool: "pathwise", seconds: 3, generate: solver },
   { set: "branches", tool: "pathwise", seconds: 3, generate: solver },
   { set: "targets", tool: "pathwise", seconds: 1, generate: solverOnTargets },
-  { set: "packages", tool: "pathwise", seconds: 3, generate: solver },
   {
     set: "packages",
     tool: "pynguin",
@@ -57,10 +57,11 @@ const program = new Command("npm run bench:solver --")
   .option("--sets <names>", "which sets", "branches,targets,packages")
   .option("--tools <names>", "which generators", "pathwise,pynguin,crosshair")
   .option("--only <pattern>", "only the files whose path matches", "")
+  .option("--peer-stride <n>", "give the peers only every n-th TestEval program", "1")
   .option("--jobs <n>", "how many at a time", "1")
   .option("--seed <n>", "the solver's seed", "0")
   .parse();
-const flags = program.opts<Record<"sets" | "tools" | "only" | "jobs" | "seed", string>>();
+const flags = program.opts<Record<"peerStride" | "sets" | "tools" | "only" | "jobs" | "seed", string>>();
 
 function score({ set }: Entrant, subject: Subject, text: string): Promise<Score> {
   return inScratch([...subject.files, { path: TESTS, text }], async ({ python, read }) => {
@@ -157,7 +158,14 @@ for (const entrant of ENTRANTS.filter(
     ({ source, targets }) =>
       new RegExp(flags.only).test(source) && (entrant.set !== "targets" || targets.length > 0),
   );
-  table.push(...(await runEntrant(entrant, chosen, workers)));
+  const stride = entrant.set === "branches" && entrant.tool !== "pathwise" ? Number(flags.peerStride) : 1;
+  table.push(
+    ...(await runEntrant(
+      entrant,
+      chosen.filter((_, index) => index % stride === 0),
+      workers,
+    )),
+  );
   console.error(table.at(-1));
 }
 for (const { sandbox, z3 } of workers) {

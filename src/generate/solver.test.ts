@@ -127,6 +127,11 @@ test("a module may read a relative path as it is imported", async () => {
   );
 });
 
+test("methods of two classes with the same name and paths each get their tests", async () => {
+  const method = "    def show(self, x: int):\n        if x:\n            return 1\n";
+  expectFullCoverage(await generated(`class A:\n${method}class B:\n${method}`));
+});
+
 describe("no test is written that would harm a real machine", () => {
   test.each([
     [
@@ -136,6 +141,10 @@ describe("no test is written that would harm a real machine", () => {
     [
       "writes above its folder",
       "def f(x: bool):\n    if x:\n        open('../../../log', 'w').close()\n    return 1\n",
+    ],
+    [
+      "locks itself out",
+      "import os\ndef f(x: bool):\n    if x:\n        os.mkdir('locked', 0)\n    return 1\n",
     ],
     [
       "starts a process out of sight",

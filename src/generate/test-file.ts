@@ -73,11 +73,11 @@ export function replaceGenerated(
   const kept = parse(remaining);
   const taken = new Set(partsOf(kept.root).flatMap(namesBoundBy));
   const squeeze = (words: string): string => words.replace(/\s+/g, "");
-  const claims = new Set(
-    kept.functions
-      .filter(({ shortName }) => tests.some(({ names }) => names.includes(shortName)))
-      .map((each) => squeeze(docstringOf(each) ?? "")),
-  );
+  // Methods of different classes can share a name and a path, so generated tests make no claim.
+  const generated = new Set([...marks.values()].flat());
+  const { functions: own } = parse(removeStatements(kept, (_, block) => generated.has(digest(block))).text);
+  const namesakes = own.filter(({ shortName }) => tests.some(({ names }) => names.includes(shortName)));
+  const claims = new Set(namesakes.map((each) => squeeze(docstringOf(each) ?? "")));
 
   const fresh = tests.filter(({ claim }) => !claim || !claims.has(squeeze(claim)));
   const blocks = fresh.map(({ names, write }) => {

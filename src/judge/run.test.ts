@@ -101,6 +101,18 @@ test("an edit is seen by the next run, and one run leaves nothing to the next", 
   expect(outcomes(await runOn(DOUBLE.replace("2", "3"), tests))).toEqual({ test_it: "failed" });
 });
 
+test("a module whose class a test has changed is itself again in the next run", async () => {
+  await runOn(
+    DOUBLE,
+    "import symtable\ndef test_it():\n    symtable.__class__ = type('Lazy', (type(symtable),), {})\n",
+  );
+  const run = await runOn(
+    DOUBLE,
+    "import symtable, types\ndef test_it():\n    assert type(symtable) is types.ModuleType\n",
+  );
+  expect(outcomes(run)).toEqual({ test_it: "passed" });
+});
+
 describe("a test that misbehaves costs only its own result", () => {
   test.each([
     ["an endless loop", "while True: pass", "timeout", /endless loop/],

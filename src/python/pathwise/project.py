@@ -82,12 +82,20 @@ def _write(files: list[Json]) -> None:
 def _restoring_interpreter() -> Iterator[None]:
     path, finders, depth = sys.path[:], sys.meta_path[:], sys.getrecursionlimit()
     environment, names, modules = dict(os.environ), dict(vars(builtins)), dict(sys.modules)
+    kinds = {name: type(module) for name, module in modules.items()}
     streams = sys.stdin, sys.stdout, sys.stderr
     try:
         yield
     finally:
         os.chdir("/")
         forget_modules()
+        # A lazy importer changes the class of modules that are not its own, and would outlive its file.
+        for name, module in list(sys.modules.items()):
+            if type(module) is not kinds.get(name, ModuleType) and issubclass(type(module), ModuleType):
+                if modules.get(name) is module:
+                    object.__setattr__(module, "__class__", kinds[name])
+                else:
+                    del sys.modules[name]
         sys.modules.update(modules)
         sys.path[:], sys.meta_path[:] = path, finders
         sys.stdin, sys.stdout, sys.stderr = streams

@@ -17,7 +17,7 @@ from pathwise.project import ROOT, SCRATCH
 FOLDER = f"{SCRATCH}/solver"
 
 _CHANGES = frozenset(
-    "os.remove os.rmdir os.mkdir os.rename os.link os.symlink os.chmod os.chown os.truncate os.utime os.chdir "
+    "os.remove os.rmdir os.mkdir os.rename os.link os.symlink os.chmod os.truncate os.utime os.chdir "
     "shutil.rmtree shutil.move shutil.copyfile shutil.copytree sqlite3.connect".split()
 )
 _READS = frozenset(("open", "os.listdir", "os.scandir", "os.walk", "glob.glob"))
@@ -27,6 +27,7 @@ _OUTSIDE = (
     "_thread.start",
     "urllib.Request",
     "os.kill",
+    "os.chown",
     "webbrowser.",
     "ctypes.",
 )
@@ -91,6 +92,10 @@ class Stage:
                 event == "open" and bool(arguments[2] & _WRITING),
             )
         elif event in _CHANGES:
+            # Permissions bind nobody here, but on a real machine a test must not lock itself out.
+            if event in ("os.chmod", "os.mkdir") and isinstance(arguments[1], int):
+                needed = 0o700 if event == "os.mkdir" or os.path.isdir(arguments[0]) else 0o600
+                self.trespassed |= arguments[1] & needed != needed
             for path in arguments[:2]:
                 if not isinstance(path, int):
                     self._check_path(path, True)

@@ -3,6 +3,7 @@
 import ast
 import enum
 import inspect
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from types import ModuleType
@@ -16,9 +17,9 @@ from pathwise.solver.infer.reader import Knowledge
 from pathwise.solver.infer.setting import setting_shapes
 from pathwise.solver.infer.sources import Definition, is_users
 from pathwise.solver.infer.usage import View
-from pathwise.solver.shapes.base import Exactly, Node, OneOf, Record, Shape, Value
+from pathwise.solver.shapes.base import Exactly, Node, OneOf, Record, Shape, TooDeep, Value
 from pathwise.solver.shapes.dice import Constants, Dice
-from pathwise.solver.shapes.objects import Converted, TooDeep
+from pathwise.solver.shapes.objects import Converted
 from pathwise.solver.shapes.world import Patch
 
 Access = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
@@ -121,8 +122,16 @@ def _receiver(factory: Factory, cls: type, name: str) -> Shape:
     return OneOf([(factory.instance(cls, View()), 4), *heirs]) if heirs else factory.instance(cls, View())
 
 
+def _dispatcher_of(definition: Definition) -> str:
+    """The `singledispatch` function through which it is called, if it is registered with one."""
+    found = (re.match(r"(\w+)\.register\b", ast.unparse(each)) for each in definition.decorator_list)
+    return next((match[1] for match in found if match and definition.name == "_"), "")
+
+
 def _find_owner(module: ModuleType, chain: list[ast.ClassDef | Definition]) -> tuple[Any, str, Definition]:
     owner: Any = module
+    if isinstance(chain[0], Definition) and (dispatcher := _dispatcher_of(chain[0])) in vars(module):
+        return module, dispatcher, chain[0]
     for node in chain:
         is_private = isinstance(owner, type) and node.name.startswith("__") and not node.name.endswith("__")
         name = f"_{owner.__name__.lstrip('_')}{node.name}" if is_private else node.name
@@ -183,7 +192,7 @@ def find_target(module: ModuleType, line: int) -> Target:
 def _draw_up_classes(shapes: list[Shape], constants: Constants) -> None:
     """Classes are read on first use, and what they read from outside must be known beforehand."""
     dice = Dice(0, constants)
-    for shape in shapes * 8:
+    for shape in shapes * 4:
         dice.begin()
         try:
             shape.sample(dice)

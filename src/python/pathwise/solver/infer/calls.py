@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from pathwise.solver.infer.sources import UNKNOWN, is_users
 from pathwise.solver.infer.usage import (
@@ -34,6 +34,7 @@ _KEEPS_ITEMS = (sorted, reversed, list, tuple, set, frozenset, iter, collections
 _KEEPS_TEXT = frozenset(
     "strip lstrip rstrip lower upper casefold title replace expandtabs removeprefix removesuffix copy".split()
 )
+_COMMON_ATTRIBUTES = ["__class__", "__doc__", "real", "upper", "append"]
 _SPLITS = frozenset("split rsplit splitlines partition rpartition".split())
 _TAKES_FRAGMENT = _SPLITS | frozenset(
     "startswith endswith find rfind index count replace strip lstrip rstrip removeprefix removesuffix".split()
@@ -117,13 +118,22 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
     first, result = arguments[0] if arguments else Usage(), Usage()
     home, name = getattr(callee, "__module__", None), getattr(callee, "__name__", "")
     if callee is isinstance and len(node.args) == 2:
-        first.classes += classes_in([reader.real(node.args[1])])
+        is_own_class = ast.unparse(node.args[1]) in ("self.__class__", "type(self)")
+        first.classes += classes_in([reader.cls if is_own_class else reader.real(node.args[1])])
+        arguments[1].vote(type)
+    elif callee is issubclass:
+        for argument in arguments:
+            argument.vote(type)
+    elif callee is cast and len(arguments) == 2:
+        return arguments[1]
     elif (
         (callee is hasattr or callee is getattr)
         and len(node.args) > 1
         and isinstance(attribute := reader.real(node.args[1]), str)
     ):
         return first.vote("optional attributes").attribute(attribute)
+    elif (callee is hasattr or callee is getattr) and len(arguments) > 1:
+        arguments[1].vote(str, weight=4).constants += _COMMON_ATTRIBUTES
     elif callee is len:
         first.vote(list, "iterable").vote(str, weight=0.8)
         result.vote(int, weight=2)

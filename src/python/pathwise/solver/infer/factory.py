@@ -50,6 +50,7 @@ class Factory:
         self.knowledge = knowledge
         self.classes = classes
         """The user's own, which an unannotated value may be an instance of."""
+        self._guesses: dict[object, Shape] = {}
         self.instances: dict[type, Instance] = {}
 
     def shape(self, annotation: Any, view: View, context: Context) -> Shape:
@@ -74,6 +75,14 @@ class Factory:
         return Named(value) if isinstance(value, type) else Exactly(value)
 
     def guessed(self, view: View, context: Context) -> Shape:
+        """Remembered, since a recursive function uses the parts of a value just as it uses the whole."""
+        context = context._replace(depth=min(context.depth, 3))
+        key = (frozenset(view.usages), *context[1:])
+        if key not in self._guesses:
+            self._guesses[key] = self._guess(view, context)
+        return self._guesses[key]
+
+    def _guess(self, view: View, context: Context) -> Shape:
         for text, names in view.gather(lambda usage: usage.annotations):
             if resolve(text, names) is not Any:
                 return self.shape(text, view, context._replace(names=names))
@@ -85,6 +94,8 @@ class Factory:
         weights = dict.fromkeys([*enums, *tested], 3.0) | {
             kind: max(weight, 3 * (kind in tested)) for kind, weight in weights.items()
         }
+        if view.votes[type]:
+            weights = {type: 4, **weights}
         if view.votes["path"]:
             weights = {str: 4, **weights}
         for kind in (NoneType, int, str, list, float, bool):
@@ -149,7 +160,7 @@ class Factory:
                     for each in dict.fromkeys((base, *self.classes))
                     if issubclass(each, base)
                 ]
-                or [(Named(each), 1) for each in (int, str, *self.classes[:3])]
+                or [(Named(each), 1) for each in (int, str, object, *self.classes[:3])]
             )
         return self._of_class(kind, view, context) if isinstance(kind, type) else self.guessed(view, context)
 
@@ -241,7 +252,7 @@ class Factory:
             known[key] = (
                 shape
                 if key in getattr(kind, "__required_keys__", ())
-                else optional(shape, 0.5 if len(used) < 8 else 6)
+                else optional(shape, 0.5 if len(used) < 8 else len(used))
             )
         is_vague = key_type is Any and not any(key_view.votes[each] >= 2 for each in (int, list))
         key_shape = self.shape(

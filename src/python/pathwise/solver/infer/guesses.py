@@ -93,6 +93,8 @@ def guess_types(view: View, name: str) -> dict[Any, float]:
             scores[object] = 10
     elif attributes:
         scores[object] = 4
+        for kind in (kind for name in attributes for kind in types_with([name])[:1]):
+            scores[kind] = scores.get(kind, 0) + 3
     elif not scores.keys() - {NoneType}:
         scores = {bool: 3, int: 1, str: 1, **scores} if view.votes["tested"] else _ANYTHING | scores
 

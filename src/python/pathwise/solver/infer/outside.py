@@ -40,7 +40,7 @@ _EXTERNAL_MODULES = (
     "grp",
 )
 _EXTERNAL_FUNCTIONS = frozenset(
-    "os.system os.popen os.getlogin os.getuid os.geteuid os.getpid os.cpu_count shutil.which shutil.disk_usage "
+    "os.chown os.system os.popen os.getlogin os.getuid os.geteuid os.getpid os.cpu_count shutil.which shutil.disk_usage "
     "urllib.request.urlopen time.sleep builtins.input".split()
 )
 _SPECIAL_FILES = frozenset("is_socket is_fifo is_block_device is_char_device is_mount".split())

@@ -8,9 +8,8 @@ from pathwise.solver.search.comparisons import Entry
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.hints import cross, linear_guesses, substitutions, with_member
 from pathwise.solver.search.ledger import Find, Ledger
-from pathwise.solver.shapes.base import UNFIT, Node, cost, replace, slots
+from pathwise.solver.shapes.base import UNFIT, Node, TooDeep, cost, replace, slots
 from pathwise.solver.shapes.dice import Dice
-from pathwise.solver.shapes.objects import TooDeep
 from pathwise.solver.target import ARGUMENTS, Target
 
 _TRIES_PER_LEAD = 60

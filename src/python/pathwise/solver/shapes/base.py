@@ -31,6 +31,10 @@ OMITTED, UNFIT = Mark.OMITTED, Mark.UNFIT
 MAX_DEPTH = 5
 
 
+class TooDeep(Exception):
+    """A value that cannot be made without another of its kind."""
+
+
 class Node(NamedTuple):
     shape: Composite
     parts: tuple[Value, ...]
@@ -196,6 +200,14 @@ class Lazy(Shape):
 
 def one_of(options: list[tuple[Shape, float]]) -> Shape:
     return options[0][0] if len(options) == 1 else OneOf(options)
+
+
+def descend(dice: Dice, size: int) -> None:
+    """Enters a value that holds `size` named parts. The caller steps back out by `dice.depth -= 1`."""
+    if dice.depth > 2 * MAX_DEPTH or dice.room < -30:
+        raise TooDeep
+    dice.room -= 1 + size // 8
+    dice.depth += 1
 
 
 def optional(shape: Shape, absence: float = 1) -> Shape:

@@ -15,6 +15,7 @@ from pathwise.solver.shapes.base import (
     Shape,
     Value,
     build,
+    descend,
 )
 from pathwise.solver.shapes.dice import Dice
 from pathwise.solver.stage import Stage
@@ -167,9 +168,11 @@ class Dictionary(Record):
         self.kind = kind
 
     def sample(self, dice: Dice) -> Value:
-        dice.depth += bool(self.keys)
+        if not self.keys:
+            return super().sample(dice)
+        descend(dice, 0)
         value = super().sample(dice)
-        dice.depth -= bool(self.keys)
+        dice.depth -= 1
         return value
 
     def with_key(self, value: Node, key: object, dice: Dice) -> Value:

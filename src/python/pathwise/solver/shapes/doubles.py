@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 from unittest.mock import AsyncMock, Mock
 
-from pathwise.solver.shapes.base import OMITTED, UNFIT, Composite, Node, Record, Shape, Value, build
+from pathwise.solver.shapes.base import OMITTED, UNFIT, Composite, Node, Record, Shape, Value, build, descend
 from pathwise.solver.shapes.dice import Dice
 from pathwise.solver.stage import Stage
 from pathwise.solver.writing.script import Script
@@ -31,7 +31,7 @@ class Namespace(Record):
         return ((name, part) for name, part in zip(self.names, parts, strict=True) if part is not OMITTED)
 
     def sample(self, dice: Dice) -> Value:
-        dice.depth += 1
+        descend(dice, len(self.fields))
         value = super().sample(dice)
         dice.depth -= 1
         return value

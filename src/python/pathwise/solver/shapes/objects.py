@@ -10,7 +10,6 @@ from inspect import Parameter
 from typing import Any
 
 from pathwise.solver.shapes.base import (
-    MAX_DEPTH,
     OMITTED,
     UNFIT,
     Composite,
@@ -19,15 +18,12 @@ from pathwise.solver.shapes.base import (
     Shape,
     Value,
     build,
+    descend,
 )
 from pathwise.solver.shapes.containers import Many
 from pathwise.solver.shapes.dice import Dice
 from pathwise.solver.stage import Stage
 from pathwise.solver.writing.script import Script
-
-
-class TooDeep(Exception):
-    """An object that cannot be made without another of its kind."""
 
 
 class Arguments(Record):
@@ -173,10 +169,7 @@ class Instance(Composite):
         return self.fields[index]
 
     def sample(self, dice: Dice) -> Value:
-        if dice.depth > 2 * MAX_DEPTH or dice.room < -30:
-            raise TooDeep
-        dice.room -= 1 + len(self.arguments.fields) // 4
-        dice.depth += 1
+        descend(dice, 2 * len(self.arguments.fields))
         parts = tuple([field.sample(dice) for field in self.fields])
         dice.depth -= 1
         return Node(self, parts)

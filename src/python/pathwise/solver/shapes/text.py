@@ -22,7 +22,7 @@ _EVERYDAY = (
     "2024-01-31", "12:30", "2024-01-31T12:30:00", "a@example.com", "https://example.com/a?b=1", "a.txt", "a/b",
     "192.0.2.1", "{}", "[1]", '{"a": 1}', "<b>a</b>", "12345678-1234-5678-1234-567812345678",
 )  # fmt: skip
-_STRAY_CHARACTERS = "abzAZ019 _-.,:/\n\t!é"
+_STRAY_CHARACTERS = "abzAZ019 _-.,:/\n\t!é€🙂"
 _DIGITS = re.compile(r"\d{1,30}")
 
 
