@@ -26,8 +26,8 @@ export interface Search {
 export interface SearchEnd {
   notes: string[];
   inputs: number;
-  /** The edges and branches that no test covers without a crash. */
-  open: FoundTest["covers"];
+  /** Every edge and branch is covered without a crash. */
+  isComplete: boolean;
   /** Python was lost at every attempt. */
   failed: boolean;
 }
@@ -53,7 +53,7 @@ export async function search(
     try {
       // Another seed may well miss the input that killed Python.
       const request = { project, plan, seconds, patience, seed: seed + attempt };
-      const { problem, notes, inputs, open } = await sandbox.request("solve", request, {
+      const { problem, notes, inputs, isComplete } = await sandbox.request("solve", request, {
         signal,
         patience: SILENT_SECONDS,
         onEvent: (event) => {
@@ -64,12 +64,12 @@ export async function search(
         },
       });
       if (problem) throw new CannotRun(problem);
-      return { notes, inputs, open, failed: false };
+      return { notes, inputs, isComplete, failed: false };
     } catch (error) {
       if (!(error instanceof RuntimeLost)) throw error;
       if (attempt < ATTEMPTS - 1) continue;
       const note = `The search ended early, because Python ${error.reason} each time: ${error.message.split("\n").at(-1)}`;
-      return { notes: [note], inputs: 0, open: [], failed: true };
+      return { notes: [note], inputs: 0, isComplete: false, failed: true };
     }
   }
 }

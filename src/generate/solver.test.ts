@@ -132,6 +132,11 @@ test("methods of two classes with the same name and paths each get their tests",
   expectFullCoverage(await generated(`class A:\n${method}class B:\n${method}`));
 });
 
+test("code that works in the current folder is moved to tmp_path first", async () => {
+  const { text } = await generated("import os\ndef f():\n    os.chmod(os.getcwd(), 0o700)\n");
+  expect(text).toMatch(/monkeypatch\.chdir\(tmp_path\)\n\s+assert f\(\) is None/);
+});
+
 describe("no test is written that would harm a real machine", () => {
   test.each([
     [

@@ -135,10 +135,7 @@ export async function solve(
 
   const goals = missed.filter((path) => !findProof(analysis, path, proofs));
   const seeds = [...findings.inputs.values()];
-  // An edge on a path that is proved infeasible may well be beyond reach, and is not worth a second search.
-  const onProved = new Set(missed.filter((path) => !goals.includes(path)).flatMap(({ edges }) => edges));
-  const isUnsettled =
-    goals.length > 0 || first.open.some(([kind, id]) => kind !== "edge" || !onProved.has(id));
+  const isUnsettled = goals.length > 0 || !first.isComplete;
   if (first.inputs > 0 && isUnsettled && (seeds.length > 0 || left() > SEEDED_SEARCH_SECONDS)) {
     const seed = options.seed + SECOND_SEED_OFFSET;
     await searchOn({ goals, seeds, seed, patience, seconds: Math.max(left(), SEEDED_SEARCH_SECONDS) });

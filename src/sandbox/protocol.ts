@@ -86,16 +86,13 @@ const testEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("traces"), name: z.string(), traces: z.array(traceSchema) }),
 ]);
 
-/** Edges, branches and the like, in the solver's own terms. */
-const aims = z.array(z.tuple([z.string(), count]));
-
 const foundTest = z.object({
   /** A later test with the same key replaces this one. */
   key: z.string(),
   /** The goal that it reaches, if it was kept for one. */
   goal: z.nullable(count),
-  /** What else it reaches, to be handed back as `settled`. */
-  covers: aims,
+  /** What else it reaches, in the solver's own terms, to be handed back as `settled`. */
+  covers: z.array(z.tuple([z.string(), count])),
   /** Words for its name, after the function's. */
   behaviour: z.string(),
   /** What it is for, where it reaches no goal. */
@@ -133,7 +130,7 @@ export const OPERATIONS = {
   },
   solve: {
     event: solveEvent,
-    reply: z.object({ problem, notes: z.array(z.string()), inputs: count, open: aims }),
+    reply: z.object({ problem, notes: z.array(z.string()), inputs: count, isComplete: z.boolean() }),
   },
 };
 

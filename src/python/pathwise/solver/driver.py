@@ -72,32 +72,39 @@ def _notes(explorer: Explorer, suite: Suite) -> list[str]:
     return notes
 
 
+def _without_search(problem: str | None, *notes: str) -> Json:
+    return {"problem": problem, "notes": notes, "inputs": 0, "isComplete": False}
+
+
 def solve(request: Json, emit: Emit) -> Json:
     plan, seconds = request["plan"], request["seconds"]
     with project.opened(request["project"]) as opened, warnings.catch_warnings(action="ignore"):
         if clash := opened.name_clash():
-            return {"problem": clash, "notes": [], "inputs": 0, "open": []}
+            return _without_search(clash)
         sys.stdout = sys.stderr = _Discard()
         sys.stdin = io.StringIO()
         stage.install_guard()
         stand_ins = stand_in_code(request["project"]["files"], opened.module)
         executor = Executor(opened, stand_ins)
+        uses_sets = any(
+            re.search(r"[sS]et\b|\{|\.keys\(\)", file["text"]) for file in request["project"]["files"]
+        )
+        rehearsal = Rehearsal(opened.module, stand_ins, uses_sets)
         with executor.edition.active():
             try:
+                # The budget is for the search, so all importing comes first.
                 module = executor.edition.load(opened.module)
+                rehearsal.load()
             except BaseException as error:
-                return {"problem": explain_import_failure(error), "notes": [], "inputs": 0, "open": []}
+                return _without_search(explain_import_failure(error))
             try:
                 target = find_target(module, plan["line"])
             except Unreachable as error:
-                return {"problem": None, "notes": [str(error)], "inputs": 0, "open": []}
+                return _without_search(None, str(error))
             ledger = Ledger(plan, executor)
             explorer = Explorer(target, executor, ledger, request["seed"], request["patience"])
-            uses_sets = any(
-                re.search(r"[sS]et\b|\{|\.keys\(\)", file["text"]) for file in request["project"]["files"]
-            )
             end = monotonic() + seconds
-            author = Author(target, Rehearsal(opened.module, stand_ins, uses_sets))
+            author = Author(target, rehearsal)
             suite = Suite(
                 plan, target, executor, ledger, author, emit, lambda: monotonic() > end + _GRACE_SECONDS
             )
@@ -109,5 +116,5 @@ def solve(request: Json, emit: Emit) -> Json:
                 "problem": None,
                 "notes": _notes(explorer, suite),
                 "inputs": executor.count,
-                "open": sorted(ledger.open - ledger.settled),
+                "isComplete": ledger.open <= ledger.settled,
             }

@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
 
@@ -19,21 +20,31 @@ _IMPORT_SECONDS = 10
 Rewrite = Callable[[ast.Module, str], None]
 
 
+def _compile(path: str, text: str, rewrite: Rewrite) -> CodeType:
+    with warnings.catch_warnings(action="ignore"):
+        tree = ast.parse(text, path)
+        rewrite(tree, path)
+        return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+
+
+_compile_once = lru_cache(maxsize=128)(_compile)
+
+
 class Edition:
     """Only one edition's modules are in `sys.modules` at a time."""
 
-    def __init__(self, rewrite: Rewrite, stand_ins: str) -> None:
+    def __init__(self, rewrite: Rewrite, stand_ins: str, is_pure: bool = False) -> None:
+        self.is_pure = is_pure
+        """Rewriting has no other effect, so its result can serve later requests."""
         self.stand_ins = stand_ins
         self.rewrite = rewrite
         self.modules: dict[str, ModuleType] = {}
 
-    def _compile(self, path: str) -> CodeType | None:
+    def _code_for(self, path: str) -> CodeType | None:
         if not path.startswith(f"{ROOT}/"):
             return None
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(Path(path).read_text(encoding="utf-8"), path)
-            self.rewrite(tree, path)
-            return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
+        compiler = _compile_once if self.is_pure else _compile
+        return compiler(path, Path(path).read_text(encoding="utf-8"), self.rewrite)
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -41,7 +52,7 @@ class Edition:
         forget_modules()
         sys.modules.update(self.modules)
         try:
-            with replacing(self._compile):
+            with replacing(self._code_for):
                 yield
         finally:
             self.modules = own_modules()

@@ -46,7 +46,7 @@ class Stage:
         self.undo: list[Callable[[], object]] = []
         self.used: set[object] = set()
         """The patches that were called."""
-        self.paths = 0
+        self.paths: list[Path] = []
         self.uses_working_directory = False
         self.touched_files = False
         self.trespassed = False
@@ -68,8 +68,8 @@ class Stage:
         self.undo.append(lambda: delattr(owner, name) if old is _MISSING else setattr(owner, name, old))
 
     def new_path(self, suffix: str) -> Path:
-        self.paths += 1
-        return Path(FOLDER, file_name(self.paths, suffix))
+        self.paths.append(Path(FOLDER, file_name(len(self.paths) + 1, suffix)))
+        return self.paths[-1]
 
     def _check_path(self, path: object, changes: bool) -> None:
         if isinstance(path, int):
@@ -82,8 +82,15 @@ class Stage:
         if not changes and name.startswith(("/lib/", ROOT)):
             return
         self.touched_files = True
-        self.uses_working_directory |= not os.path.isabs(name)
-        self.trespassed |= not f"{os.path.abspath(name)}/".startswith(f"{SCRATCH}/")
+        place = os.path.abspath(name)
+        is_given = any(f"{place}/".startswith(f"{each}/") for each in self.paths)
+        is_in_folder = f"{place}/".startswith(f"{FOLDER}/")
+        # However it was spelt, a path that we did not hand out came from the working directory.
+        self.uses_working_directory |= is_in_folder and not (is_given and os.path.isabs(name))
+        is_temporary = os.path.isabs(name) and (
+            place.startswith(f"{SCRATCH}/") or (place == SCRATCH and not changes)
+        )
+        self.trespassed |= not is_in_folder and not is_temporary
 
     def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in _READS:

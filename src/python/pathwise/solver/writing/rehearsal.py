@@ -1,5 +1,6 @@
 """Runs the lines of a test, as written, to see what there is to assert."""
 
+import ast
 import io
 import os
 import sys
@@ -41,26 +42,37 @@ def _files() -> dict[str, bytes | None]:
     return {str(path.relative_to(FOLDER)): path.read_bytes() if path.is_file() else None for path in paths}
 
 
+def _as_written(_tree: ast.Module, _path: str) -> None:
+    pass
+
+
+def _with_unsettled_sets(tree: ast.Module, _path: str) -> None:
+    elsewhere.UnsettleSets().visit(tree)
+
+
 class Rehearsal:
     """Plays a test in the source as written, and then as if on other machines."""
 
     def __init__(self, module: str, stand_ins: str, uses_sets: bool) -> None:
         self.module = module
-        self.here = Edition(lambda _tree, _path: None, stand_ins)
-        self.elsewhere = Edition(lambda tree, _path: elsewhere.UnsettleSets().visit(tree), stand_ins)
+        self.here = Edition(_as_written, stand_ins, is_pure=True)
+        self.elsewhere = Edition(_with_unsettled_sets, stand_ins, is_pure=True)
         self.variants = (1, 2, 3, 4, 6) if uses_sets else (1,)
         elsewhere.install_hooks()
+
+    def load(self) -> None:
+        with self.here.active():
+            self.here.load(self.module)
+        with self.elsewhere.active(), Stage() as stage:
+            elsewhere.move_elsewhere(stage, 1)
+            Stage.current = None  # Importing is not under guard.
+            self.elsewhere.load(self.module)
 
     def observe(self, script: Script, call: WrittenCall) -> list[Observation]:
         """Raises if the lines cannot even be set up."""
         with self.here.active():
-            self.here.load(self.module)
             runs = [self._play(script, call, 0) for _ in range(2)]
         with self.elsewhere.active():
-            with Stage() as stage:
-                elsewhere.move_elsewhere(stage, 1)
-                Stage.current = None  # Importing is not under guard.
-                self.elsewhere.load(self.module)
             return runs + [self._play(script, call, variant) for variant in self.variants]
 
     def _play(self, script: Script, call: WrittenCall, variant: int) -> Observation:
