@@ -11,7 +11,7 @@ const SILENT_SECONDS = 15;
 export interface Search {
   goals: Path[];
   seeds: Record<string, string>[];
-  /** Tests that there are already, whose ground need not be covered again. */
+  /** Tests that there are already, to start from and not to repeat. */
   earlier: FoundTest[];
   seconds: number;
   patience: number;
@@ -41,7 +41,7 @@ export async function search(
 ): Promise<SearchEnd> {
   const plan = {
     ...planSearch({ ...analysis, paths: goals }, ignoredFunctions),
-    seeds,
+    seeds: [...seeds, ...earlier.map((test) => test.arguments)],
     settled: earlier.flatMap(({ covers }) => covers),
   };
   const found = new Map<string, FoundTest>();

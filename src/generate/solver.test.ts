@@ -148,6 +148,14 @@ describe("no test is written that would harm a real machine", () => {
       "def f(x: bool):\n    if x:\n        open('../../../log', 'w').close()\n    return 1\n",
     ],
     [
+      "empties the folder above",
+      "import os, shutil\ndef f(x: bool):\n    if x:\n        shutil.rmtree(os.path.abspath('..'), ignore_errors=True)\n    return 1\n",
+    ],
+    [
+      "removes its own folder",
+      "import os\ndef f(x: bool):\n    if x:\n        os.rmdir(os.getcwd())\n    return 1\n",
+    ],
+    [
       "locks itself out",
       "import os\ndef f(x: bool):\n    if x:\n        os.mkdir('locked', 0)\n    return 1\n",
     ],

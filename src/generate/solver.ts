@@ -11,7 +11,7 @@ import { wrapCode } from "./wrap";
 
 /** Searches give up by a count of inputs and not by the clock, so that they can be repeated. */
 const FIRST_PATIENCE = 2500;
-const PATIENCE_PER_SECOND = 2500;
+const PATIENCE_PER_SECOND = 5000;
 /** The share of the budget that the first search must leave for Z3. */
 const PROOF_SHARE = 0.2;
 /** Enough to try Z3's models, even when the budget is spent. */

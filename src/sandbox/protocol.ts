@@ -93,6 +93,8 @@ const foundTest = z.object({
   goal: z.nullable(count),
   /** What else it reaches, in the solver's own terms, to be handed back as `settled`. */
   covers: z.array(z.tuple([z.string(), count])),
+  /** Its plain arguments by name, as Python literals. */
+  arguments: z.record(z.string(), z.string()),
   /** Words for its name, after the function's. */
   behaviour: z.string(),
   /** What it is for, where it reaches no goal. */

@@ -17,6 +17,7 @@ from pathwise.messages import Json
 
 ROOT = "/project"
 SCRATCH = "/tmp/pathwise"
+TEMPORARY = f"{SCRATCH}/temporary"
 
 _PROVIDED = (
     sys.stdlib_module_names
@@ -67,7 +68,7 @@ def forget_modules() -> None:
 
 
 def _write(files: list[Json]) -> None:
-    for folder in (ROOT, SCRATCH):
+    for folder in (ROOT, SCRATCH, TEMPORARY):
         shutil.rmtree(folder, ignore_errors=True)
         os.makedirs(folder, exist_ok=True)
     for file in files:
@@ -115,7 +116,7 @@ def opened(description: Json) -> Iterator[Project]:
         roots = [os.path.normpath(f"{ROOT}/{root}") for root in description["importRoots"]]
         sys.path[:0] = roots
         os.chdir(roots[0])
-        tempfile.tempdir = SCRATCH
+        tempfile.tempdir = TEMPORARY
         for entry in [entry for entry in sys.path_importer_cache if entry.startswith(ROOT)]:
             del sys.path_importer_cache[entry]
         linecache.clearcache()

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pathwise.project import ROOT, SCRATCH
+from pathwise.project import ROOT, SCRATCH, TEMPORARY
 
 FOLDER = f"{SCRATCH}/solver"
 
@@ -20,6 +20,7 @@ _CHANGES = frozenset(
     "os.remove os.rmdir os.mkdir os.rename os.link os.symlink os.chmod os.truncate os.utime os.chdir "
     "shutil.rmtree shutil.move shutil.copyfile shutil.copytree sqlite3.connect".split()
 )
+_REMOVALS = frozenset(("os.rmdir", "os.rename", "shutil.rmtree", "shutil.move"))
 _READS = frozenset(("open", "os.listdir", "os.scandir", "os.walk", "glob.glob"))
 _OUTSIDE = (
     "pathwise.process",
@@ -87,9 +88,7 @@ class Stage:
         is_in_folder = f"{place}/".startswith(f"{FOLDER}/")
         # However it was spelt, a path that we did not hand out came from the working directory.
         self.uses_working_directory |= is_in_folder and not (is_given and os.path.isabs(name))
-        is_temporary = os.path.isabs(name) and (
-            place.startswith(f"{SCRATCH}/") or (place == SCRATCH and not changes)
-        )
+        is_temporary = os.path.isabs(name) and f"{place}/".startswith(f"{TEMPORARY}/")
         self.trespassed |= not is_in_folder and not is_temporary
 
     def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -103,6 +102,9 @@ class Stage:
             if event in ("os.chmod", "os.mkdir") and isinstance(arguments[1], int):
                 needed = 0o700 if event == "os.mkdir" or os.path.isdir(arguments[0]) else 0o600
                 self.trespassed |= arguments[1] & needed != needed
+            if event in _REMOVALS and isinstance(arguments[0], str | os.PathLike):
+                # Pyodide refuses to remove the working directory, and a real machine does not.
+                self.trespassed |= os.path.abspath(arguments[0]) in (FOLDER, TEMPORARY)
             for path in arguments[:2]:
                 if not isinstance(path, int):
                     self._check_path(path, True)

@@ -1,5 +1,6 @@
 """Chooses which finds become tests, and keeps the host's copy of them up to date."""
 
+import ast
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
@@ -12,10 +13,23 @@ from pathwise.solver.search.shrink import shrink
 from pathwise.solver.shapes.base import Node, slots
 from pathwise.solver.shapes.doubles import OutOfAnswers
 from pathwise.solver.stage import OutOfBounds
-from pathwise.solver.target import Target
+from pathwise.solver.target import ARGUMENTS, Target
 from pathwise.solver.writing.author import Author, Draft
+from pathwise.solver.writing.script import Script
 
 _MAX_POSSIBLE_BUGS = 3
+
+
+def _literal_arguments(value: Node) -> dict[str, str]:
+    """Those that are plain data, from which a later search can start."""
+    arguments = value.parts[ARGUMENTS]
+    found = {}
+    for parameter, part in zip(arguments.shape.parameters, arguments.parts, strict=True):
+        with suppress(Exception):
+            text = Script("builtins").write(part)
+            ast.literal_eval(text)
+            found[parameter.name] = text
+    return found
 
 
 class Suite:
@@ -111,6 +125,7 @@ class Suite:
             "key": str(aim),
             "goal": aim[1] if aim[0] == "goal" else None,
             "covers": sorted(each for each in candidate.aims if each[0] != "goal"),
+            "arguments": _literal_arguments(candidate.value),
             "purpose": self._purpose(aim),
             "possibleBug": error and f"{error[0].__name__} at line {error[1]}",
         }
