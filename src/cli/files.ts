@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { describeProject, folderOf, joinPath, testsPathFor, withFile } from "../judge/project";
 import type { ParsePython } from "../paths/syntax/parser";
@@ -24,14 +24,25 @@ export function fileError(verb: string, path: string, error: unknown): BadInput 
   return new BadInput(`Cannot ${verb} ${path}: ${CAUSES[code] ?? message}.`);
 }
 
-export function readPython(path: string): string {
-  let bytes: Uint8Array;
+export function readBytes(path: string): Uint8Array {
   try {
-    bytes = readFileSync(path);
+    return readFileSync(path);
   } catch (error) {
     throw fileError("read", path, error);
   }
-  return readSource(path, bytes);
+}
+
+export function readPython(path: string): string {
+  return readSource(path, readBytes(path));
+}
+
+export function save(path: string, text: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  } catch (error) {
+    throw fileError("write", path, error);
+  }
 }
 
 function importRootOf(file: string): string {

@@ -5,7 +5,7 @@ import open from "open";
 import sirv from "sirv";
 import { toFragment } from "../workspace/link";
 import { PAGE_FOLDER } from "./assets";
-import { workspaceOf } from "./commands";
+import { workspaceOf } from "./commands/link";
 import { BadInput } from "./files";
 
 /** Drafts are stored by origin, so the same port brings the same drafts back. */

@@ -41,6 +41,8 @@ export const testResultSchema = z.object({
   places: z.optional(z.array(z.object({ file: z.string(), line: count }))),
   advice: z.nullish(z.string()),
   output: z.optional(z.string()),
+  /** Whether it checked anything as it ran: an `assert`, `pytest.raises` or the like. */
+  asserted: z.optional(z.boolean()),
 });
 export type TestResult = z.infer<typeof testResultSchema>;
 

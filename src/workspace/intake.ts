@@ -29,6 +29,13 @@ export function isTestFile(path: string): boolean {
   return /^(test_.*|.*_test|conftest)\.py$/.test(baseName(path));
 }
 
+/** Other XML is data for the code. */
+export function isNetFile({ path, bytes }: Dropped): boolean {
+  if (/\.(net|pnml)$/i.test(path)) return true;
+  const start = new TextDecoder().decode(bytes.subarray(0, 4096)).replaceAll("\0", "");
+  return /\.xml$/i.test(path) && /<(\w+:)?pnml\b/.test(start);
+}
+
 function tooMuch(): Unreadable {
   return new Unreadable(
     `That is more than Pathwise takes: at most ${MAX_FILES} files and 24 MB in all. Add only the package that you need.`,

@@ -4,6 +4,9 @@ import { proofSchema } from "../judge/proofs";
 import { runSchema } from "../judge/run";
 import { CRITERIA } from "../paths/analysis";
 import type { ProjectFile } from "../sandbox/protocol";
+import { experimentSchema } from "./experiment-schema";
+import { netsSchema } from "./nets-schema";
+import { selectionSchema } from "./selection-schema";
 
 export const FORMAT_VERSION = 1;
 
@@ -29,13 +32,11 @@ const workspaceSchema = z
     function: z.optional(z.string()),
     criterion: z.enum(CRITERIA),
     split: z.boolean(),
-    selection: z.optional(
-      z.discriminatedUnion("kind", [
-        z.object({ kind: z.literal("path"), id: z.int() }),
-        z.object({ kind: z.literal("test"), name: z.string() }),
-        z.object({ kind: z.literal("line"), line: z.int() }),
-      ]),
-    ),
+    selection: z.optional(selectionSchema),
+    /** Without it, `paths`. */
+    view: z.optional(z.enum(["paths", "nets", "experiment"])),
+    nets: z.optional(netsSchema),
+    experiment: z.optional(experimentSchema),
     results: z.optional(
       z.object({
         source: z.string(),

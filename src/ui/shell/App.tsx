@@ -1,13 +1,20 @@
 import "./shell.css";
-import { type ReactNode, useEffect, useSyncExternalStore } from "react";
+import { lazy, type ReactNode, Suspense, useEffect, useSyncExternalStore } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { SourcePane } from "../editor/SourcePane";
 import { GraphPane } from "../graph/GraphPane";
 import { PathsPane } from "../paths/PathsPane";
-import { generate, run } from "../state/jobs";
+import { generate } from "../state/generating";
+import { run } from "../state/jobs";
+import { currentWorkspace, useWorkspace } from "../state/workspace";
 import { TestsPane } from "../tests/TestsPane";
 import { DropZone } from "./DropZone";
 import { Header } from "./Header";
+
+const NetsView = lazy(async () => ({ default: (await import("../nets/NetsView")).NetsView }));
+const ExperimentView = lazy(async () => ({
+  default: (await import("../experiment/ExperimentView")).ExperimentView,
+}));
 
 const narrow = matchMedia("(max-width: 820px)");
 
@@ -18,6 +25,7 @@ function onNarrowChange(notify: () => void): () => void {
 
 function onShortcut(event: KeyboardEvent): void {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  if ((currentWorkspace().view ?? "paths") !== "paths") return;
   event.preventDefault();
   event.stopPropagation();
   void (event.shiftKey ? generate() : run());
@@ -51,6 +59,7 @@ function Panes(): ReactNode {
 
 export function App(): ReactNode {
   const isNarrow = useSyncExternalStore(onNarrowChange, () => narrow.matches);
+  const view = useWorkspace(({ workspace }) => workspace.view ?? "paths");
   useEffect(() => {
     addEventListener("keydown", onShortcut, true);
     return () => removeEventListener("keydown", onShortcut, true);
@@ -58,7 +67,13 @@ export function App(): ReactNode {
   return (
     <>
       <Header />
-      {isNarrow ? (
+      {view !== "paths" ? (
+        <main>
+          <Suspense fallback={<p className="empty">Loading…</p>}>
+            {view === "nets" ? <NetsView /> : <ExperimentView />}
+          </Suspense>
+        </main>
+      ) : isNarrow ? (
         <main className="one-column">
           <SourcePane />
           <GraphPane />

@@ -1,10 +1,13 @@
 import { ChevronDown, Settings, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { EXAMPLES, exampleWorkspace } from "../../examples/examples";
-import { Menu, MenuItem } from "../controls/Menu";
+import { EXPERIMENT_EXAMPLES } from "../../examples/experiments";
+import { NET_EXAMPLES } from "../../examples/nets";
+import { Menu, MenuHeading, MenuItem } from "../controls/Menu";
+import { showError } from "../state/messages";
 import { usePanes } from "../state/panes";
 import { openWorkspace, useSession } from "../state/session";
-import { currentWorkspace } from "../state/workspace";
+import { currentWorkspace, updateWorkspace, useWorkspace } from "../state/workspace";
 import { SettingsDialog } from "./SettingsDialog";
 import { ShareButton } from "./ShareButton";
 import { downloadWorkspace } from "./transfer";
@@ -20,6 +23,24 @@ function SaveState(): ReactNode {
   );
 }
 
+function ViewSwitch(): ReactNode {
+  const view = useWorkspace(({ workspace }) => workspace.view ?? "paths");
+  return (
+    <nav className="segments" aria-label="View">
+      <button
+        type="button"
+        aria-current={view === "paths"}
+        onClick={() => updateWorkspace({ view: undefined })}
+      >
+        Paths
+      </button>
+      <button type="button" aria-current={view === "nets"} onClick={() => updateWorkspace({ view: "nets" })}>
+        Nets
+      </button>
+    </nav>
+  );
+}
+
 export function Header(): ReactNode {
   const settingsOpen = usePanes((panes) => panes.settingsOpen);
   return (
@@ -27,6 +48,7 @@ export function Header(): ReactNode {
       <h1>
         <img src="./icon.svg" alt="" width={24} height={24} /> Pathwise
       </h1>
+      <ViewSwitch />
       <Menu
         trigger={
           <button type="button" className="button quiet">
@@ -40,6 +62,15 @@ export function Header(): ReactNode {
             label={example.title}
             hint={example.shows}
             onSelect={() => openWorkspace(exampleWorkspace(example))}
+          />
+        ))}
+        <MenuHeading>Nets</MenuHeading>
+        {[...NET_EXAMPLES, ...EXPERIMENT_EXAMPLES].map(({ name, title, shows, load }) => (
+          <MenuItem
+            key={name}
+            label={title}
+            hint={shows}
+            onSelect={() => load().then(openWorkspace, showError)}
           />
         ))}
       </Menu>

@@ -2,7 +2,7 @@ import { baseName, describeProject, testsPathFor, withFile } from "../../judge/p
 import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../../paths/syntax/imports";
 import { partsOf } from "../../paths/syntax/source";
 import type { ProjectFile } from "../../sandbox/protocol";
-import { type Dropped, isTestFile, readDropped } from "../../workspace/intake";
+import { type Dropped, isNetFile, isTestFile, readDropped } from "../../workspace/intake";
 import { importedFiles } from "../../workspace/needs";
 import { findClash, isSafePath, newWorkspace, Unreadable, type Workspace } from "../../workspace/schema";
 import { clearMessages, notify, showError } from "./messages";
@@ -114,7 +114,7 @@ function merge(files: ProjectFile[], added: ProjectFile[]): ProjectFile[] {
 function mainFile(files: ProjectFile[]): string {
   const worth = ({ path, text }: ProjectFile): number =>
     !path.endsWith(".py")
-      ? -2
+      ? -2 - Number(!path.endsWith(".edges"))
       : isTestFile(path) || /(^|\/)(setup|conf)\.py$/.test(path)
         ? -1
         : (text.match(/^\s*(if|for|while|def) /gm)?.length ?? 0);
@@ -135,7 +135,7 @@ function addFiles(added: ProjectFile[]): void {
     (path) => texts.get(path),
   );
   const servesCurrent =
-    added.some(({ path }) => needed.has(path)) || !added.some(({ path }) => path.endsWith(".py"));
+    added.some(({ path }) => needed.has(path)) || !added.some(({ path }) => /\.(py|edges)$/.test(path));
   const change = servesCurrent
     ? { files }
     : { files, source: mainFile(added), function: undefined, selection: undefined };
@@ -143,14 +143,17 @@ function addFiles(added: ProjectFile[]): void {
 
   if (pristine && !servesCurrent) openWorkspace(newWorkspace(added, mainFile(added)), true);
   else if (overwrites) openWorkspace({ ...workspace, ...change }, true);
-  else updateWorkspace(change);
+  else updateWorkspace({ ...change, view: undefined });
   if (added.length > 1 || servesCurrent)
     notify(added.length > 1 ? `Added ${added.length} files.` : `Added ${added[0]?.path}.`);
 }
 
 export async function takeIn(dropped: Promise<Dropped[]>): Promise<void> {
   try {
-    const intake = readDropped(await dropped);
+    const files = await dropped;
+    if (files.length > 0 && files.every(isNetFile))
+      return await (await import("../nets/open")).openNetFiles(files);
+    const intake = readDropped(files);
     clearMessages();
     if (intake.kind === "workspace") return openWorkspace(intake.workspace);
     addFiles(intake.files);

@@ -1,18 +1,13 @@
 import { create } from "zustand";
-import { generateTests } from "../../generate/generate";
-import type { Exchange } from "../../generate/symprompt";
-import { describeProject, withFile } from "../../judge/project";
+import { describeProject } from "../../judge/project";
 import { type Proof, proofsAbout } from "../../judge/proofs";
 import { proveMissed } from "../../judge/prover";
 import { CannotRun, type Run, runTests, type TestRun } from "../../judge/run";
 import { requireValid } from "../../judge/source";
-import { connectLlm } from "../../llm/connect";
-import { endpointProblem } from "../../llm/llm";
 import { tidySource } from "../../paths/syntax/tidy";
 import { revisionOf, type Workspace } from "../../workspace/schema";
 import { type Focus, useFocus } from "./focus";
 import { clearMessages, notify, showError } from "./messages";
-import { usePanes } from "./panes";
 import { parse } from "./parser";
 import { sandbox, startPython, usePython, z3 } from "./python";
 import { useSettings } from "./settings";
@@ -23,12 +18,11 @@ interface JobState {
   status: string | undefined;
   /** The results of a run that is under way, or was stopped. */
   partial: TestRun[] | undefined;
-  exchanges: Exchange[];
   /** What pytest printed when it could not run the tests. */
   failureOutput: string;
 }
 
-const IDLE: JobState = { status: undefined, partial: undefined, exchanges: [], failureOutput: "" };
+const IDLE: JobState = { status: undefined, partial: undefined, failureOutput: "" };
 
 export const useJob = create<JobState>(() => IDLE);
 
@@ -45,48 +39,30 @@ useWorkspace.subscribe(({ opening, workspace }, before) => {
   else if (!running && workspace.files !== before.workspace.files) useJob.setState({ partial: undefined });
 });
 
-function showStatus(status: string): void {
+export function showStatus(status: string): void {
   useJob.setState({ status });
 }
 
-function showPartial(partial: TestRun[], total: number): void {
+export function showPartial(partial: TestRun[], total: number): void {
   useJob.setState({ partial, status: `Running the tests: ${partial.length} of ${total}` });
 }
 
 /** Proofs rest on the source alone, so they outlast any change to the tests. */
-function standingProofs(workspace: Workspace): Proof[] {
+export function standingProofs(workspace: Workspace): Proof[] {
   const { results, source } = workspace;
   return results?.fromSender ? [] : proofsAbout(textOf(workspace, source), results?.proofs);
 }
 
-/** Starts Python and checks the source, then does the work and keeps its results. */
-async function perform(
-  work: (
-    workspace: Workspace,
-    focus: Focus,
-    signal: AbortSignal,
-  ) => Promise<{ run: Run; files: Workspace["files"]; proofs: Proof[] }>,
-): Promise<void> {
+/** Does one long piece of work at a time, with a status, Stop, and any error shown. */
+export async function runJob(status: string, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
   if (running) return;
   running = new AbortController();
   const { signal } = running;
   const { opening } = useWorkspace.getState();
   clearMessages();
-  useJob.setState({
-    partial: undefined,
-    failureOutput: "",
-    status: usePython.getState().isUp ? "Checking the code" : "Starting Python",
-  });
+  useJob.setState({ partial: undefined, failureOutput: "", status });
   try {
-    const { source } = currentWorkspace();
-    if (!source.endsWith(".py")) throw new CannotRun(`${source} is not a Python file. Open one to test it.`);
-    writeFile(source, tidySource(textOf(currentWorkspace(), source)));
-    const [workspace, focus] = [currentWorkspace(), useFocus.getState()];
-    startPython().catch(() => {});
-    await requireValid(sandbox, source, textOf(workspace, source), signal);
-    const { run, files, proofs } = await work(workspace, focus, signal);
-    updateWorkspace({ results: { source, revision: revisionOf(files), run, proofs } });
-    useJob.setState({ partial: undefined });
+    await work(signal);
   } catch (error) {
     if (!signal.aborted) showError(error);
     else if (useWorkspace.getState().opening === opening) notify("Stopped. What was finished is kept.");
@@ -95,6 +71,32 @@ async function perform(
     running = undefined;
     useJob.setState({ status: undefined });
   }
+}
+
+type SourceWork<T> = (workspace: Workspace, focus: Focus, signal: AbortSignal) => Promise<T>;
+
+/** Starts Python and checks the source, then does the work. */
+export function runOnSource(work: SourceWork<void>): Promise<void> {
+  return runJob(usePython.getState().isUp ? "Checking the code" : "Starting Python", async (signal) => {
+    const { source } = currentWorkspace();
+    if (!source.endsWith(".py")) throw new CannotRun(`${source} is not a Python file. Open one to test it.`);
+    writeFile(source, tidySource(textOf(currentWorkspace(), source)));
+    const [workspace, focus] = [currentWorkspace(), useFocus.getState()];
+    startPython().catch(() => {});
+    await requireValid(sandbox, source, textOf(workspace, source), signal);
+    await work(workspace, focus, signal);
+  });
+}
+
+/** Does work that ends in a run, and keeps its results. */
+export function perform(
+  work: SourceWork<{ run: Run; files: Workspace["files"]; proofs: Proof[] }>,
+): Promise<void> {
+  return runOnSource(async (workspace, focus, signal) => {
+    const { run, files, proofs } = await work(workspace, focus, signal);
+    updateWorkspace({ results: { source: workspace.source, revision: revisionOf(files), run, proofs } });
+    useJob.setState({ partial: undefined });
+  });
 }
 
 export function run(): Promise<void> {
@@ -113,45 +115,5 @@ export function run(): Promise<void> {
       return result;
     const options = { seconds: useSettings.getState().budget, signal, onStatus: showStatus, onNote: notify };
     return { ...result, proofs: await proveMissed(z3, [analysis], run, parse(tests), options) };
-  });
-}
-
-export async function generate({ stub = false } = {}): Promise<void> {
-  const { generator, budget, baseUrl, model, key } = useSettings.getState();
-  const endpoint = { baseUrl: baseUrl.trim(), model: model.trim(), key: key.trim() };
-  if (generator !== "solver" && endpointProblem(endpoint)) {
-    showError("An LLM needs a base URL and a model. Enter them in Settings, or choose the built-in solver.");
-    return usePanes.setState({ settingsOpen: true });
-  }
-  usePanes.setState({ tab: "tests" });
-  await perform(async (workspace, { module, analysis, refusal, isBehind }, signal) => {
-    if (!module || !analysis || isBehind)
-      throw new CannotRun(refusal ?? "There is no function to test. Paste or type a def into the source.");
-    const path = testsPathOf(workspace);
-    useJob.setState({ exchanges: [] });
-    const { run, text, proofs } = await generateTests({
-      sandbox,
-      z3,
-      proofs: standingProofs(workspace),
-      parse,
-      module,
-      signal,
-      project: describeProject(workspace.files, workspace.source),
-      analyses: [analysis],
-      tests: { path, read: () => textOf(currentWorkspace(), path), write: (text) => writeFile(path, text) },
-      llm: generator === "solver" ? undefined : await connectLlm(endpoint),
-      useSolver: generator !== "llm",
-      stub,
-      seconds: budget,
-      seed: 0,
-      onStatus: showStatus,
-      onNote: notify,
-      onResults: showPartial,
-      onExchange: (exchange) =>
-        useJob.setState(({ exchanges }) => ({
-          exchanges: [...exchanges.filter((each) => each.path !== exchange.path), exchange],
-        })),
-    });
-    return { run, proofs, files: withFile(workspace.files, path, text) };
   });
 }

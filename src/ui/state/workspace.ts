@@ -21,11 +21,11 @@ export function currentWorkspace(): Workspace {
   return useWorkspace.getState().workspace;
 }
 
-/** Only a change to the files counts as the user's work; looking around does not. */
-export function updateWorkspace(change: Partial<Workspace>): void {
+/** The user's work is saved as a draft; looking around is not. */
+export function updateWorkspace(change: Partial<Workspace>, isWork = change.files !== undefined): void {
   useWorkspace.setState(({ workspace, pristine }) => ({
     workspace: { ...workspace, ...change },
-    pristine: pristine && !change.files,
+    pristine: pristine && !isWork,
   }));
 }
 

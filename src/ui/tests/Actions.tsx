@@ -6,7 +6,8 @@ import { percentOf } from "../../judge/verdicts";
 import { Menu, MenuItem } from "../controls/Menu";
 import { download } from "../shell/transfer";
 import { useFocus } from "../state/focus";
-import { generate, run, stop, useJob } from "../state/jobs";
+import { generate } from "../state/generating";
+import { run, stop, useJob } from "../state/jobs";
 import { type Settings, useSettings } from "../state/settings";
 import { currentWorkspace, testsPathOf, textOf, useWorkspace } from "../state/workspace";
 

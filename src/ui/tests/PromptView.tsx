@@ -3,12 +3,12 @@ import { pathPrompt } from "../../generate/prompt";
 import { describeProject } from "../../judge/project";
 import { Empty } from "../controls/Empty";
 import { useFocus } from "../state/focus";
-import { useJob } from "../state/jobs";
+import { useExchanges } from "../state/generating";
 import { useWorkspace } from "../state/workspace";
 
 /** What was sent and what came back, or, before that, what would be sent for the chosen path. */
 export function PromptView(): ReactNode {
-  const exchanges = useJob((job) => job.exchanges);
+  const exchanges = useExchanges((job) => job.exchanges);
   const { module, analysis, isBehind, highlight } = useFocus();
   const moduleName = useWorkspace(
     ({ workspace }) => describeProject(workspace.files, workspace.source).module,

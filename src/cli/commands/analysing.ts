@@ -1,0 +1,117 @@
+import { type Command, Option } from "commander";
+import type { Tested } from "../../generate/generate";
+import type { Run } from "../../judge/run";
+import { describeProblem, requireValid, tryAnalysis } from "../../judge/source";
+import { judge } from "../../judge/verdicts";
+import { type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
+import type { PythonFunction } from "../../paths/syntax/functions";
+import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
+import type { Sandbox } from "../../sandbox/sandbox";
+import type { Z3 } from "../../sandbox/z3/z3";
+import { loadParser, startSandbox, startZ3 } from "../assets";
+import { BadInput, readPython } from "../files";
+import { commandOnFile } from "../flags";
+import { type FunctionReport, toJson, toText } from "../report";
+
+export interface AnalysisFlags {
+  function?: string;
+  criterion: Criterion;
+  split?: boolean;
+  json?: boolean;
+}
+
+export function analysingCommand(program: Command, name: string, description: string): Command {
+  return commandOnFile(program, name, description)
+    .addOption(
+      new Option("--criterion <name>", "the rule that picks the paths").choices(CRITERIA).default("minimal"),
+    )
+    .option("--split", "make a decision of each operand of `and`, `or` and conditional expressions");
+}
+
+export interface Opened {
+  sandbox: Sandbox;
+  z3: Z3;
+  parse: ParsePython;
+  module: PythonModule;
+  analyses: Analysis[];
+}
+
+export function chooseFunctions(
+  file: string,
+  module: PythonModule,
+  name: string | undefined,
+): PythonFunction[] {
+  const { functions, problem } = module;
+  const chosen = functions.filter((each) => name === undefined || each.name === name);
+  if (chosen.length > 0) return chosen;
+  if (problem) throw new BadInput(describeProblem(file, problem));
+  if (functions.length === 0)
+    throw new BadInput(`${file} has no function. Pathwise needs a def to find paths in.`);
+  const near = functions.filter(({ shortName }) => shortName === name?.split(".").at(-1));
+  const names = (near.length > 0 ? near : functions).map((each) => each.name);
+  throw new BadInput(
+    `${file} has no function ${name}. It has: ${names.slice(0, 30).join(", ")}${names.length > 30 ? ", ..." : ""}`,
+  );
+}
+
+export async function withFunctions<T>(
+  file: string,
+  flags: AnalysisFlags,
+  work: (opened: Opened) => Promise<T> | T,
+): Promise<T> {
+  const text = readPython(file);
+  const sandbox = startSandbox();
+  const z3 = startZ3();
+  try {
+    const [parse] = await Promise.all([loadParser(), requireValid(sandbox, file, text)]);
+    const module = parse(text);
+    const attempts = chooseFunctions(file, module, flags.function).map((focal) =>
+      tryAnalysis(module, focal, flags),
+    );
+    const analyses = attempts.filter((each) => typeof each !== "string");
+    const refusals = attempts.filter((each) => typeof each === "string");
+    if (analyses.length === 0) throw new BadInput(refusals.join("\n"));
+    for (const refusal of refusals) console.error(refusal);
+    return await work({ sandbox, z3, parse, module, analyses });
+  } finally {
+    sandbox.close();
+    z3.close();
+  }
+}
+
+export function print(reports: FunctionReport[], flags: AnalysisFlags, more: object = {}): void {
+  console.log(
+    flags.json
+      ? JSON.stringify({ functions: reports.map(toJson), ...more })
+      : reports.map(toText).join("\n\n"),
+  );
+}
+
+export function printRun(
+  { analyses, parse }: Opened,
+  { run, text, proofs }: Tested,
+  flags: AnalysisFlags,
+  more: object = {},
+): void {
+  const parsed = parse(text);
+  print(
+    analyses.map((analysis) => ({ analysis, verdicts: judge(analysis, run, parsed, proofs) })),
+    flags,
+    { coverage: run.coverage.file, ...more },
+  );
+  if (flags.json) return;
+  const failures = run.tests.filter(hasFailed);
+  for (const { name, outcome, details, message, advice } of failures) {
+    console.log(
+      `\n${outcome.toUpperCase()} ${name}\n${[details ?? message, advice].filter(Boolean).join("\n")}`,
+    );
+  }
+  const skipped = run.tests.filter(({ outcome }) => outcome === "skipped").length;
+  console.log(
+    `\nTests: ${run.tests.length - failures.length - skipped} passed, ${failures.length} failed${skipped ? `, ${skipped} skipped` : ""}.`,
+  );
+}
+
+export function hasFailed({ outcome }: Run["tests"][number]): boolean {
+  return outcome !== "passed" && outcome !== "skipped";
+}

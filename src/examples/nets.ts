@@ -1,0 +1,3 @@
+import type { Entry } from "./entry";
+
+export const NET_EXAMPLES: Entry[] = [];

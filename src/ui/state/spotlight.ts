@@ -1,0 +1,12 @@
+import { create } from "zustand";
+
+/** One call on its way through the focal function. While there is one, it is lit in place of the selection. */
+export interface Spotlight {
+  /** The edges taken so far. */
+  edges: number[];
+  /** Where the call stands; neither, once it has ended. */
+  node?: number;
+  line?: number;
+}
+
+export const useSpotlight = create<{ spotlight: Spotlight | undefined }>(() => ({ spotlight: undefined }));
