@@ -44,12 +44,16 @@ export interface Sandbox {
     request: Requests[Op],
     options?: RequestOptions<Op>,
   ): Promise<ReplyOf<Op>>;
+  /** Discards the runtime, and with it all that earlier requests left in memory or in files. */
+  renew(): void;
   close(): void;
 }
 
 interface Runtime extends Connection {
   started: Promise<void>;
   alive: boolean;
+  /** It has run a user's code, which may have spoilt it. */
+  used: boolean;
   listen: (message: RuntimeMessage) => void;
 }
 
@@ -75,6 +79,7 @@ function startRuntime(host: Host): Runtime {
   const runtime: Runtime = {
     started,
     alive: true,
+    used: false,
     listen,
     send: connection.send,
     kill: () => {
@@ -159,20 +164,42 @@ export function createSandbox(host: Host, { keepSpare = false } = {}): Sandbox {
     return runtime;
   };
 
+  const attempt: Sandbox["request"] = async (op, request, options = {}) => {
+    const runtime = await acquire();
+    options.signal?.throwIfAborted();
+    let isBlameless = runtime.used;
+    if ("project" in request) {
+      runtime.used = true;
+      // Only code that is run can need killing, so a reader who runs nothing pays for no spare.
+      if (keepSpare && !spare?.alive) spare = startRuntime(host);
+    }
+    try {
+      return await exchange(runtime, op, request, {
+        ...options,
+        onEvent: (event) => {
+          isBlameless = false;
+          options.onEvent?.(event);
+        },
+      });
+    } catch (error) {
+      // A crash before anything was done may be the fault of earlier code, so a new runtime has a try.
+      if (isBlameless && error instanceof RuntimeLost && error.reason === "crashed")
+        return attempt(op, request, options);
+      throw error;
+    }
+  };
+
   return {
     ready: async () => {
       await acquire();
     },
     request: (op, request, options = {}) => {
-      const turn = queue.then(async () => {
-        const runtime = await acquire();
-        options.signal?.throwIfAborted();
-        // Only code that is run can need killing, so a reader who runs nothing pays for no spare.
-        if (keepSpare && "project" in request && !spare?.alive) spare = startRuntime(host);
-        return exchange(runtime, op, request, options);
-      });
+      const turn = queue.then(() => attempt(op, request, options));
       queue = turn.catch(() => {});
       return unlessAborted(turn, options.signal);
+    },
+    renew: () => {
+      if (current?.used) current.kill();
     },
     close: () => {
       current?.kill();

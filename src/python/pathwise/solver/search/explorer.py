@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from pathwise.solver.search.comparisons import Entry
 from pathwise.solver.search.execution import Executor, Outcome
-from pathwise.solver.search.hints import cross, linear_guesses, substitutions, with_member
+from pathwise.solver.search.hints import cross, linear_guesses, splice, substitutions, with_member
 from pathwise.solver.search.ledger import Find, Ledger
 from pathwise.solver.shapes.base import UNFIT, Node, TooDeep, cost, replace, slots
 from pathwise.solver.shapes.dice import Dice
@@ -99,6 +99,10 @@ class Explorer:
             return shape.sample(dice)  # type: ignore[no-any-return]
         dice.theme = parent.theme
         value = parent.value
+        if dice.stalled and dice.chance(0.25):
+            value = splice(value, dice.pick(self.ledger.corpus).value, dice)
+            if value is not parent.value and dice.chance(0.7):
+                return value
         for _ in range(dice.pick((1, 1, 1, 2, 2, 3, 5))):
             value = cross(value, dice) if dice.chance(0.1) else shape.mutate(value, dice)
         return value

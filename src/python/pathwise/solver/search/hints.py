@@ -213,3 +213,17 @@ def cross(root: Node, dice: Dice) -> Node:
             return replace(root, target.route, value)
         target = dice.pick(parts)
     return root
+
+
+def splice(root: Node, other: Node, dice: Dice) -> Node:
+    """Joins a string to its like in another input. A parser's later states need two valid pieces in a row."""
+    theirs = {slot.route: slot.value for slot in slots(other) if type(slot.value) is str}
+    shared = [slot for slot in slots(root) if type(slot.value) is str and slot.route in theirs]
+    if not shared:
+        return root
+    slot = dice.pick(shared)
+    head, tail = slot.value, theirs[slot.route]
+    if dice.chance(0.3):
+        head, tail = head[: dice.below(len(head) + 1)], tail[dice.below(len(tail) + 1) :]
+    joined = slot.shape.adopt(head + tail)
+    return root if joined is UNFIT else replace(root, slot.route, joined)
