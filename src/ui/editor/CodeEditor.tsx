@@ -5,6 +5,8 @@ import { useMessages } from "../state/messages";
 import { usePanes } from "../state/panes";
 import { currentWorkspace, textOf, useWorkspace, writeFile } from "../state/workspace";
 import { type Decoration, EDITOR_OPTIONS, type Editor, monaco } from "./monaco";
+import { bringUpToDate, pasteInsertedLines, scrollToLine } from "./text-edits";
+import { useTypeSize } from "./type-size";
 
 interface CodeEditorProps {
   label: string;
@@ -18,37 +20,6 @@ interface CodeEditorProps {
   onReplace?: () => void;
 }
 
-/** Changes only the stretch that differs, so that the cursor and the scroll stay, and Undo works. */
-function bringUpToDate(model: monaco.editor.ITextModel, text: string): void {
-  const old = model.getValue();
-  if (old === text) return;
-  const shorter = Math.min(old.length, text.length);
-  let [start, tail] = [0, 0];
-  while (start < shorter && old[start] === text[start]) start++;
-  start = old.lastIndexOf("\n", start - 1) + 1;
-  while (
-    tail < shorter - start &&
-    old.at(-1 - tail) === text.at(-1 - tail) &&
-    !/[\uDC00-\uDFFF]/.test(old.at(-1 - tail) ?? "")
-  )
-    tail++;
-  const range = monaco.Range.fromPositions(
-    model.getPositionAt(start),
-    model.getPositionAt(old.length - tail),
-  );
-  model.pushStackElement();
-  model.pushEditOperations(null, [{ range, text: text.slice(start, text.length - tail) }], () => null);
-  model.pushStackElement();
-}
-
-/** Dictation and input methods can insert many lines at once, which must not be indented as if typed. */
-function pasteInsertedLines(editor: Editor, event: InputEvent): void {
-  if (event.inputType !== "insertText" || !event.data || event.data.length < 2 || !event.data.includes("\n"))
-    return;
-  event.preventDefault();
-  editor.trigger("keyboard", "paste", { text: event.data });
-}
-
 /** A glyph would be drawn again on each row of a wrapped line, so it gets a range of its own. */
 function withOneGlyph({ range, options }: Decoration): Decoration[] {
   const { glyphMarginClassName, glyphMarginHoverMessage, ...rest } = options;
@@ -60,14 +31,6 @@ function withOneGlyph({ range, options }: Decoration): Decoration[] {
       options: { glyphMarginClassName, glyphMarginHoverMessage },
     },
   ];
-}
-
-/** What follows the line matters more than what precedes it, so it goes to the top, unless it is in view. */
-function scrollToLine(editor: Editor, line: number): void {
-  const top = editor.getTopForLineNumber(line) - editor.getScrollTop();
-  const bottom = editor.getBottomForLineNumber(line + 3) - editor.getScrollTop();
-  if (top < 0 || bottom > editor.getLayoutInfo().height)
-    editor.setScrollTop(editor.getTopForLineNumber(line - 1));
 }
 
 /** Each file keeps its own undo history and scroll position for as long as its workspace is open. */
@@ -157,6 +120,7 @@ export function CodeEditor({
   }, [label, placeholder, hasGutter, onReplace]);
 
   useFileModel(editor, path);
+  useTypeSize(editor);
 
   useEffect(() => {
     const moves = editor?.onDidChangeCursorPosition(({ position, reason, source }) => {
