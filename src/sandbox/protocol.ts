@@ -115,6 +115,18 @@ const solveEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("progress"), inputs: count }),
 ]);
 
+const kill = z.object({ test: z.string(), cause: z.enum(["failed", "endless", "crashed", "import"]) });
+export type Kill = z.infer<typeof kill>;
+
+const mutantEvent = z.discriminatedUnion("type", [
+  /** With no test, the files are being imported. */
+  z.object({ type: z.literal("started"), test: z.nullable(z.string()), isOriginal: z.boolean() }),
+  /** The tests that passed on the original, in their order. */
+  z.object({ type: z.literal("killers"), names: z.array(z.string()) }),
+  /** One for each variant, in their order. */
+  z.object({ type: z.literal("verdict"), kill: z.nullable(kill) }),
+]);
+
 const problem = z.nullable(z.string());
 
 export const OPERATIONS = {
@@ -136,6 +148,7 @@ export const OPERATIONS = {
     event: solveEvent,
     reply: z.object({ problem, notes: z.array(z.string()), inputs: count, isComplete: z.boolean() }),
   },
+  mutants: { event: mutantEvent, reply: z.object({ problem }) },
 };
 
 export interface Requests {
@@ -145,6 +158,7 @@ export interface Requests {
   trace: TestRequest;
   standIns: { project: Project };
   solve: SolveRequest;
+  mutants: { project: Project; tests: string; killers: string[]; variants: string[] };
 }
 
 export type Operation = keyof Requests;

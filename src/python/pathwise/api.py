@@ -2,25 +2,28 @@
 
 import json
 from collections.abc import Callable
+from importlib import import_module
 
 from pathwise import syntax
 from pathwise.messages import Emit, Json
 from pathwise.runner import session
 from pathwise.stand_ins.missing import write_stand_ins
 
-
-def _solve(request: Json, emit: Emit) -> Json:
-    from pathwise.solver import driver  # Large, and not needed to run tests.
-
-    return driver.solve(request, emit)
+Operation = Callable[[Json, Emit], Json]
 
 
-_OPERATIONS: dict[str, Callable[[Json, Emit], Json]] = {
+def _on_demand(module: str, name: str) -> Operation:
+    """For code that is not needed to run tests."""
+    return lambda request, emit: getattr(import_module(f"pathwise.{module}"), name)(request, emit)
+
+
+_OPERATIONS: dict[str, Operation] = {
     "check": lambda request, _: {"problem": syntax.find_problem(request["text"])},
     "trim": lambda request, _: {"text": syntax.trim_until_valid(request["text"])},
     "measure": session.measure,
     "trace": session.trace,
-    "solve": _solve,
+    "solve": _on_demand("solver.driver", "solve"),
+    "mutants": _on_demand("mutation.verdicts", "run_mutants"),
     "standIns": write_stand_ins,
 }
 

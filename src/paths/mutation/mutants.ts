@@ -1,0 +1,100 @@
+import type { Node } from "web-tree-sitter";
+import type { PythonFunction } from "../syntax/functions";
+import type { PythonModule } from "../syntax/parser";
+import { field, flatText, partsOf, positionAt } from "../syntax/source";
+import { type Edit, OPERATORS } from "./operators";
+
+export interface Mutant {
+  /** Unique within its function. It holds no position, so an edit to other lines leaves it as it is. */
+  key: string;
+  /** The first and the last of the lines that change. */
+  line: number;
+  endLine: number;
+  /** A few words, with code between backticks. */
+  description: string;
+  /** The changed lines, whole, without the indentation of the first. */
+  before: string;
+  after: string;
+  /** How many characters of `before` and `after` come before the change, and after it. */
+  margins: [number, number];
+  /** The whole file. */
+  text: string;
+}
+
+/** Other functions, what is not run, and patterns, where few changes would be valid. */
+const LEFT_ALONE = [
+  "function_definition",
+  "class_definition",
+  "decorated_definition",
+  "type",
+  "type_alias_statement",
+  "case_pattern",
+];
+const LOGGING = /(^|[._])(log|logger|logging|warnings)\.\w+$/i;
+const WORD = /[\p{ID_Continue}"']/u;
+
+/** A test should not have to pin a docstring or what is logged. */
+function isIncidental(node: Node): boolean {
+  if (node.type !== "expression_statement") return false;
+  const [only] = partsOf(node);
+  return only?.type === "call" ? LOGGING.test(field(only, "function").text) : /string/.test(only?.type ?? "");
+}
+
+/** Nor the wording of an error. */
+function mutableParts(node: Node): Node[] {
+  if (node.type === "raise_statement") return [];
+  return node.type === "assert_statement" ? partsOf(node).slice(0, 1) : partsOf(node);
+}
+
+function editsIn(module: PythonModule, body: Node): Edit[] {
+  const edits: Edit[] = [];
+  const pending = [body];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (LEFT_ALONE.includes(node.type) || isIncidental(node)) continue;
+    edits.push(...(OPERATORS[node.type]?.(node, module) ?? []));
+    for (const part of mutableParts(node).reverse()) pending.push(part);
+  }
+  return edits.sort((a, b) => a.start - b.start);
+}
+
+/** In `return-x` or `if(x)`, the new text must not run into its neighbour. */
+function setApart(text: string, { start, end, replacement }: Edit): string {
+  const touches = (left = "", right = ""): boolean => WORD.test(left) && WORD.test(right);
+  const opening = touches(text[start - 1], replacement[0]) ? " " : "";
+  return opening + replacement + (touches(replacement.at(-1), text[end]) ? " " : "");
+}
+
+function apply(module: PythonModule, edit: Edit): Mutant {
+  const { text, lineStarts } = module;
+  const { start, end, operator, description } = edit;
+  const replacement = setApart(text, edit);
+  const [line, endLine] = [positionAt(module, start).line, positionAt(module, end).line];
+  const lead = text.slice(lineStarts[line - 1], start);
+  const [head, tail] = [lead.trimStart(), text.slice(end, lineStarts[endLine]).trimEnd()];
+  const indentation = `\n${lead.slice(0, lead.length - head.length)}`;
+  const whole = (middle: string): string => head + middle.replaceAll(indentation, "\n") + tail;
+  const flat = (code: string): string => flatText({ text: code, lineStarts: [] }, 0, code.length);
+  const [before, after] = [whole(text.slice(start, end)), whole(replacement)];
+  return {
+    key: `${operator}:${flat(before)}:${flat(after)}`,
+    line,
+    endLine,
+    description,
+    before,
+    after,
+    margins: [head.length, tail.length],
+    text: text.slice(0, start) + replacement + text.slice(end),
+  };
+}
+
+/** Each differs from the source by one small change in the function's body. They come in the source's order. */
+export function mutantsOf(module: PythonModule, focal: PythonFunction): Mutant[] {
+  if (focal.node.hasError) return [];
+  const uses = new Map<string, number>();
+  return editsIn(module, field(focal.node, "body")).map((edit) => {
+    const mutant = apply(module, edit);
+    const use = (uses.get(mutant.key) ?? 0) + 1;
+    uses.set(mutant.key, use);
+    return use > 1 ? { ...mutant, key: `${mutant.key}#${use}` } : mutant;
+  });
+}

@@ -1,0 +1,238 @@
+import type { Node } from "web-tree-sitter";
+import { field, partsOf, type Source, textOf, withoutParentheses } from "../syntax/source";
+
+/** One small change to the source. */
+export interface Edit {
+  /** A part of the mutant's key, which exercises store, so these names must not change. */
+  operator: "compare" | "arithmetic" | "logic" | "constant" | "call" | "jump" | "return" | "delete";
+  start: number;
+  end: number;
+  replacement: string;
+  description: string;
+}
+
+type Operator = (node: Node, source: Source) => Edit[];
+type Swaps = Map<string, string[]>;
+
+const swaps = (table: Record<string, string[]>): Swaps => new Map(Object.entries(table));
+
+/** An order gets its boundary moved, and is negated. */
+const COMPARISONS = swaps({
+  "<": ["<=", ">="],
+  "<=": ["<", ">"],
+  ">": [">=", "<="],
+  ">=": [">", "<"],
+  "==": ["!="],
+  "!=": ["=="],
+  in: ["not in"],
+  "not in": ["in"],
+  is: ["is not"],
+  "is not": ["is"],
+});
+const ARITHMETIC = swaps({
+  "+": ["-"],
+  "-": ["+"],
+  "*": ["/"],
+  "/": ["*"],
+  "//": ["*"],
+  "%": ["//"],
+  "**": ["*"],
+  "&": ["|"],
+  "|": ["&"],
+  "^": ["&"],
+  "<<": [">>"],
+  ">>": ["<<"],
+});
+const UPDATES: Swaps = new Map(
+  [...ARITHMETIC].map(([from, to]) => [`${from}=`, to.map((each) => `${each}=`)]),
+);
+const CONNECTIVES = swaps({ and: ["or"], or: ["and"] });
+const BUILTINS = swaps({ min: ["max"], max: ["min"], any: ["all"], all: ["any"] });
+
+const TEXTS = ["string", "concatenated_string"];
+const PRIMARIES = ["identifier", "attribute", "subscript", "call", "parenthesized_expression"];
+/** These have operators of their own, which already turn their outcome round. */
+const NEGATED_OTHERWISE = ["comparison_operator", "not_operator", "true", "false", "integer"];
+const RADIXES: Record<string, number> = { "0x": 16, "0o": 8, "0b": 2 };
+const LONGEST_QUOTE = 32;
+
+function quoted(text: string): string {
+  const letters = [...text.replace(/\s*\n\s*/g, " ")];
+  const shown = letters.length > LONGEST_QUOTE ? [...letters.slice(0, LONGEST_QUOTE - 1), "…"] : letters;
+  return `\`${shown.join("")}\``;
+}
+
+function edit(operator: Edit["operator"], node: Node, replacement: string, description: string): Edit {
+  return { operator, start: node.startIndex, end: node.endIndex, replacement, description };
+}
+
+function becomes(operator: Edit["operator"], node: Node, source: Source, replacement: string): Edit {
+  return edit(operator, node, replacement, `${quoted(textOf(source, node))} becomes ${quoted(replacement)}`);
+}
+
+/** The node's own text may be that of a masked copy. */
+function written(source: Source, node: Node): string {
+  return source.text.slice(node.startIndex, node.endIndex);
+}
+
+function swapped(operator: Edit["operator"], table: Swaps, token: Node, source: Source): Edit[] {
+  return (table.get(token.type) ?? []).map((other) => becomes(operator, token, source, other));
+}
+
+function dropPrefix(operator: Edit["operator"], node: Node, source: Source): Edit[] {
+  const operand = written(source, field(node, "argument"));
+  return [becomes(operator, node, source, operand)];
+}
+
+/** `+` and `%` on text would only become a TypeError, which any test notices. */
+function arithmetic(table: Swaps): Operator {
+  return (node, source) =>
+    isText(field(node, "left")) || isText(field(node, "right"))
+      ? []
+      : swapped("arithmetic", table, field(node, "operator"), source);
+}
+
+function isText(node: Node): boolean {
+  const inner = withoutParentheses(node);
+  return inner.type === "binary_operator" ? partsOf(inner).some(isText) : TEXTS.includes(inner.type);
+}
+
+function negated(condition: Node | null | undefined, source: Source): Edit[] {
+  if (!condition || NEGATED_OTHERWISE.includes(withoutParentheses(condition).type)) return [];
+  const text = written(source, condition);
+  const replacement = PRIMARIES.includes(condition.type) ? `not ${text}` : `not (${text})`;
+  return [edit("logic", condition, replacement, `${quoted(textOf(source, condition))} is negated`)];
+}
+
+const negateCondition: Operator = (node, source) => negated(node.childForFieldName("condition"), source);
+
+const integer: Operator = (node, source) => {
+  const digits = node.text.replaceAll("_", "").toLowerCase();
+  if (digits.endsWith("j")) return [];
+  const radix = RADIXES[digits.slice(0, 2)];
+  const bindsTighter =
+    node.nextSibling?.type === "**" || /attribute|await|unary/.test(node.parent?.type ?? "");
+  const spelt = (value: bigint): string => {
+    if (value < 0n) return bindsTighter ? "(-1)" : "-1";
+    return radix ? digits.slice(0, 2) + value.toString(radix) : `${value}`;
+  };
+  return [1n, -1n].map((step) => becomes("constant", node, source, spelt(BigInt(digits) + step)));
+};
+
+const float: Operator = (node, source) => {
+  const value = Number(node.text.replaceAll("_", ""));
+  const next = Number((value + 1).toPrecision(15));
+  if (!(next > value && next < 1e15)) return [];
+  return [becomes("constant", node, source, Number.isInteger(next) ? `${next}.0` : `${next}`)];
+};
+
+const string: Operator = (node, source) => {
+  const parts = node.type === "string" ? [node] : partsOf(node);
+  const prefix = parts[0]?.text.match(/^\w*/)?.[0] ?? "";
+  if (node.parent?.type === "concatenated_string" || /t/i.test(prefix)) return [];
+  const isEmpty = parts.every(({ childCount }) => childCount <= 2);
+  return [becomes("constant", node, source, `${/b/i.test(prefix) ? "b" : ""}"${isEmpty ? "x" : ""}"`)];
+};
+
+const call: Operator = (node, source) => {
+  const callee = field(node, "function");
+  return (BUILTINS.get(callee.text) ?? []).map((other) => becomes("call", callee, source, other));
+};
+
+/** Without it, a generator might no longer be one, or a name would lose its only binding. */
+function isIndispensable(node: Node): boolean {
+  return node.descendantsOfType(["yield", "named_expression"]).length > 0;
+}
+
+function removed(statement: Node, source: Source): Edit[] {
+  if (isIndispensable(statement)) return [];
+  return [edit("delete", statement, "pass", `${quoted(textOf(source, statement))} is left out`)];
+}
+
+function scopeOf(node: Node): Node {
+  return node.type === "function_definition" || !node.parent ? node : scopeOf(node.parent);
+}
+
+/** To leave out a name's first binding would only be a NameError. */
+function rebinds(assignment: Node): boolean {
+  const scope = scopeOf(assignment);
+  const earlier = (name: Node): boolean =>
+    scope
+      .descendantsOfType("identifier", scope.startPosition, assignment.startPosition)
+      .some(
+        (each) =>
+          each.text === name.text && each.startIndex < assignment.startIndex && isBinding(each, scope),
+      );
+  const left = field(assignment, "left");
+  const targets = /pattern/.test(left.type) ? partsOf(left) : [left];
+  return targets.every((each) => /attribute|subscript/.test(each.type) || earlier(each));
+}
+
+function isBinding(name: Node, scope: Node): boolean {
+  const { parent } = name;
+  if (!parent || scopeOf(parent).id !== scope.id) return false;
+  if (/^(global|nonlocal)_statement$|^parameters$|pattern(_list)?$/.test(parent.type)) return true;
+  return (
+    /^assignment$|^for_statement$|parameter$/.test(parent.type) && parent.firstNamedChild?.id === name.id
+  );
+}
+
+const expressionStatement: Operator = (node, source) => {
+  const [only] = partsOf(node);
+  const hasEffect =
+    only?.type === "assignment"
+      ? only.childForFieldName("right") !== null && rebinds(only)
+      : ["call", "await", "augmented_assignment"].includes(only?.type ?? "");
+  return hasEffect ? removed(node, source) : [];
+};
+
+/** Whether the function would end here in any case. */
+function isLast(statement: Node): boolean {
+  const block = statement.parent;
+  if (!block?.parent || partsOf(block).at(-1)?.id !== statement.id) return false;
+  const clause = block.parent;
+  if (clause.type === "function_definition") return true;
+  if (/^(for|while)_statement$/.test(clause.type)) return false;
+  const owner = clause.type === "case_clause" ? clause.parent?.parent : clause.parent;
+  return isLast(clause.type.endsWith("_clause") && owner ? owner : clause);
+}
+
+const returned: Operator = (node, source) => {
+  const [value] = partsOf(node);
+  if (!value || value.type === "none") return isLast(node) ? [] : removed(node, source);
+  const isConstant = [...TEXTS, "integer", "float", "true", "false"].includes(value.type);
+  if (isConstant || isIndispensable(node)) return [];
+  return [
+    edit("return", node, "return None", `\`None\` is returned in place of ${quoted(textOf(source, value))}`),
+  ];
+};
+
+/** By the type of node that each applies to. */
+export const OPERATORS: Record<string, Operator> = {
+  comparison_operator: (node, source) =>
+    node.childrenForFieldName("operators").flatMap((token) => swapped("compare", COMPARISONS, token, source)),
+  binary_operator: arithmetic(ARITHMETIC),
+  augmented_assignment: arithmetic(UPDATES),
+  unary_operator: (node, source) =>
+    field(node, "operator").type === "+" ? [] : dropPrefix("arithmetic", node, source),
+  boolean_operator: (node, source) => swapped("logic", CONNECTIVES, field(node, "operator"), source),
+  not_operator: (node, source) => dropPrefix("logic", node, source),
+  if_statement: negateCondition,
+  elif_clause: negateCondition,
+  while_statement: negateCondition,
+  if_clause: (node, source) => negated(partsOf(node)[0], source),
+  conditional_expression: (node, source) => negated(partsOf(node)[1], source),
+  true: (node, source) => [becomes("constant", node, source, "False")],
+  false: (node, source) => [becomes("constant", node, source, "True")],
+  integer,
+  float,
+  string,
+  concatenated_string: string,
+  call,
+  break_statement: (node, source) => [becomes("jump", node, source, "continue")],
+  continue_statement: (node, source) => [becomes("jump", node, source, "break")],
+  return_statement: returned,
+  expression_statement: expressionStatement,
+  raise_statement: removed,
+  delete_statement: removed,
+};

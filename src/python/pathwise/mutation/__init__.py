@@ -1,0 +1,1 @@
+"""Runs tests against variants of the source."""

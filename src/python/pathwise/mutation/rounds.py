@@ -1,0 +1,186 @@
+"""Imports and runs a test file many times, each on a clean slate, in as few pytest sessions as is safe."""
+
+import random
+import sys
+import warnings
+from collections.abc import Callable, Generator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path
+from time import monotonic
+from types import CodeType
+from typing import Any, Literal
+
+import pytest
+from _pytest.config import parse_warning_filter
+from _pytest.runner import runtestprotocol
+
+from pathwise import deadline, project
+from pathwise.advice import explain_import_failure
+from pathwise.messages import Json
+from pathwise.mutation.fuel import Fuel
+from pathwise.probes.loader import replacing
+from pathwise.runner.plugins import name_of
+from pathwise.runner.session import _run_pytest
+
+_OPTIONS = ["--tb=no", "--assert=plain", "-qq"]
+
+Ending = Literal["passed", "skipped", "failed", "out of fuel", "out of time"]
+
+
+@dataclass(frozen=True)
+class Allowance:
+    steps: float
+    seconds: float
+    depth: int
+
+
+@dataclass(frozen=True)
+class Effort:
+    ending: Ending
+    steps: int
+    seconds: float
+
+
+@dataclass
+class Round:
+    """One text of the source, to be imported and then tested."""
+
+    text: str
+    allowances: dict[str | None, Allowance]
+    """For each test that is to run and, under None, for the import."""
+    on_start: Callable[[str | None], None]
+    stops_at_failure: bool
+    efforts: dict[str | None, Effort] = field(default_factory=dict)
+    problem: str | None = None
+    """Why the import failed."""
+
+
+Rounds = Generator[Round]
+"""Each round has been played by the time that the next is asked for."""
+
+
+@lru_cache(maxsize=256)
+def _compile(path: str, text: str) -> CodeType:
+    with warnings.catch_warnings(action="ignore"):
+        return compile(text, path, "exec", dont_inherit=True)
+
+
+def _no_explanation(*_args: Any, **_kwargs: Any) -> str:
+    """Writing up a failure costs more than the test, above all for a deep recursion."""
+    return ""
+
+
+class Player:
+    """A pytest plugin that takes over collecting and running."""
+
+    def __init__(self, request: Json, rounds: Rounds) -> None:
+        self.request = request
+        self.rounds = rounds
+        self.current = next(rounds, None)
+        self.fuel = Fuel()
+        self.reports: list[pytest.TestReport | pytest.CollectReport] = []
+        self.source = f"{project.ROOT}/{request['project']['source']}"
+        # pytest imports its plugins once in a session, and they would hold on to the first source.
+        self.shares_session = not any(
+            Path(file["path"]).name == "conftest.py"
+            or (file["path"] == request["tests"] and "pytest_plugins" in file["text"])
+            for file in request["project"]["files"]
+        )
+
+    def _code_for(self, path: str) -> CodeType | None:
+        """The file on disk stays the original, so that no test can tell a variant by reading it."""
+        if self.current is None or not path.startswith(f"{project.ROOT}/"):
+            return None
+        code = _compile(path, self.current.text if path == self.source else Path(path).read_text("utf-8"))
+        if path in (self.source, f"{project.ROOT}/{self.request['tests']}"):
+            self.fuel.meter(code)
+        return code
+
+    def _attempt(self, turn: Round, name: str | None, work: Callable[[], object]) -> bool:
+        allowance, depth = turn.allowances[name], sys.getrecursionlimit()
+        turn.on_start(name)
+        random.seed(0)
+        self.reports.clear()
+        self.fuel.fill(allowance.steps)
+        start = monotonic()
+        ending: Ending = "failed"
+        try:
+            with deadline.limit(allowance.seconds):
+                sys.setrecursionlimit(allowance.depth)
+                work()
+            outcomes = {report.outcome for report in self.reports}
+            ending = "failed" if "failed" in outcomes else "skipped" if "skipped" in outcomes else "passed"
+        except (pytest.exit.Exception, pytest.UsageError, KeyboardInterrupt, SystemExit, deadline.Stopped):
+            pass
+        finally:
+            sys.setrecursionlimit(depth)
+        seconds = monotonic() - start
+        if self.fuel.is_spent or (ending != "passed" and seconds >= allowance.seconds):
+            ending = "out of fuel" if self.fuel.is_spent else "out of time"
+        turn.efforts[name] = Effort(ending, self.fuel.used, seconds)
+        return ending in ("passed", "skipped")
+
+    def _run_test(self, item: pytest.Item, after: pytest.Item | None) -> None:
+        vars(item).update(repr_failure=_no_explanation, _repr_failure_py=_no_explanation)
+        with warnings.catch_warnings(record=True):
+            for mark in item.iter_markers("filterwarnings"):
+                for argument in mark.args:
+                    warnings.filterwarnings(*parse_warning_filter(argument, escape=False))
+            self.reports += runtestprotocol(item, log=False, nextitem=after)
+
+    def _play(self, session: pytest.Session, turn: Round) -> None:
+        session.items = []
+        if not self._attempt(turn, None, session.perform_collect):
+            return
+        items = [item for item in session.items if name_of(item) in turn.allowances]
+        for item, after in zip(items, [*items[1:], None], strict=False):
+            passed = self._attempt(turn, name_of(item), partial(self._run_test, item, after))
+            if not passed and turn.stops_at_failure:
+                break
+        self.fuel.fill(turn.allowances[None].steps)
+        with suppress(Exception, deadline.Stopped), deadline.limit(turn.allowances[None].seconds):
+            session._setupstate.teardown_exact(None)
+
+    def pytest_collection(self) -> bool:
+        return True
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self.reports.append(report)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """A subtest's failure comes only this way."""
+        if report.failed:
+            self.reports.append(report)
+
+    def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: Any) -> None:
+        if self.current and isinstance(report, pytest.CollectReport) and call.excinfo:
+            self.current.problem = explain_import_failure(call.excinfo.value.__cause__ or call.excinfo.value)
+
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        if not self.shares_session and self.current:
+            self._play(session, self.current)
+            return True
+        while self.current:
+            with project.opened(self.request["project"]):
+                session.config._tmp_path_factory._basetemp = None  # type: ignore[attr-defined]
+                self._play(session, self.current)
+            self.current = next(self.rounds, None)
+        return True
+
+    def play_all(self) -> None:
+        with self.fuel.counting(), replacing(self._code_for):
+            while turn := self.current:
+                turn.on_start(None)
+                self.fuel.fill(turn.allowances[None].steps)
+                with project.opened(self.request["project"]):
+                    try:
+                        _, output = _run_pytest(self.request, _OPTIONS, [self])
+                    except (deadline.Stopped, SystemExit):
+                        output = "a conftest.py never finished being imported."
+                if self.current:
+                    # A conftest.py that imports the source fails before any hook is called.
+                    self.current.efforts.setdefault(None, Effort("failed", 0, 0))
+                    self.current.problem = self.current.problem or f"pytest stopped: {output.strip()[-600:]}"
+                    self.current = next(self.rounds, None)
