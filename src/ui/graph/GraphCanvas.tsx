@@ -13,7 +13,7 @@ import { elementsOf } from "./elements";
 import { nodeStates } from "./node-state";
 import { pickNode } from "./pick-node";
 import { graphStyle } from "./style";
-import { bringIntoView, fit, zoomBy } from "./viewport";
+import { bringIntoView, fit, onWheel, zoomBy } from "./viewport";
 
 /** Beyond this, redrawing would make typing stutter. */
 const MAX_DRAWN_NODES = 500;
@@ -47,19 +47,6 @@ function paint(
       if (isNode && departure?.node === index) element.addClass("departure");
     });
   });
-}
-
-/** The wheel scrolls, as it does in the panes on either side. With Ctrl, or a pinch, it zooms. */
-function onWheel(view: Core, event: WheelEvent): void {
-  event.preventDefault();
-  event.stopPropagation();
-  const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 20;
-  if (event.ctrlKey || event.metaKey)
-    zoomBy(view, Math.exp(-Math.sign(event.deltaY) * Math.min(0.2, Math.abs(event.deltaY * scale) / 100)), {
-      x: event.offsetX,
-      y: event.offsetY,
-    });
-  else view.panBy({ x: -event.deltaX * scale, y: -event.deltaY * scale });
 }
 
 export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasProps): ReactNode {

@@ -1,5 +1,6 @@
 import type { ElementDefinition } from "cytoscape";
 import { at, type Graph } from "../../paths/graph/types";
+import { relativeBends } from "./bends";
 import type { Drawing } from "./drawing";
 import { type Placed, place } from "./placement";
 import { type Point, route } from "./routing";
@@ -8,16 +9,6 @@ const POINT_WIDTH = 12;
 
 function centreOf({ left, right, top, bottom }: Placed): Point {
   return { x: (left + right) / 2, y: (top + bottom) / 2 };
-}
-
-/** Cytoscape wants each bend as a share of the way from one end to the other, and a distance aside. */
-function relativeBends(from: Point, to: Point, bends: Point[]): object {
-  const [dx, dy] = [to.x - from.x, to.y - from.y];
-  const length = Math.hypot(dx, dy);
-  return {
-    weights: bends.map(({ x, y }) => ((x - from.x) * dx + (y - from.y) * dy) / length ** 2),
-    distances: bends.map(({ x, y }) => ((y - from.y) * dx - (x - from.x) * dy) / length),
-  };
 }
 
 export function elementsOf(graph: Graph, drawing: Drawing): ElementDefinition[] {

@@ -36,3 +36,16 @@ export function bringIntoView(view: Core, elements: NodeCollection): void {
     start < 0 ? MARGIN - start : end > size ? size - MARGIN - end : 0;
   view.panBy({ x: shift(x1, x2, view.width()), y: shift(y1, y2, view.height()) });
 }
+
+/** The wheel scrolls, as it does in the panes on either side. With Ctrl, or a pinch, it zooms. */
+export function onWheel(view: Core, event: WheelEvent): void {
+  event.preventDefault();
+  event.stopPropagation();
+  const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 20;
+  if (event.ctrlKey || event.metaKey)
+    zoomBy(view, Math.exp(-Math.sign(event.deltaY) * Math.min(0.2, Math.abs(event.deltaY * scale) / 100)), {
+      x: event.offsetX,
+      y: event.offsetY,
+    });
+  else view.panBy({ x: -event.deltaX * scale, y: -event.deltaY * scale });
+}
