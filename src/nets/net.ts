@@ -85,15 +85,7 @@ export type NetElement =
   | { kind: "invariant"; index: number };
 
 export type Field =
-  | "name"
-  | "value"
-  | "type"
-  | "tokens"
-  | "capacity"
-  | "variables"
-  | "guard"
-  | "inscription"
-  | "condition";
+  "name" | "value" | "type" | "tokens" | "capacity" | "variables" | "guard" | "inscription" | "condition";
 
 /** A mistake in one field of one element. `start` and `end` are offsets into that field's text. */
 export interface Problem {

@@ -1,0 +1,261 @@
+import type { Attempt, CheckedArc, CheckedPlace } from "../checked";
+import {
+  type Bag,
+  combine,
+  countOf,
+  EMPTY_BAG,
+  entriesOf,
+  filterBag,
+  includes,
+  plainBag,
+} from "../language/bag";
+import { type Frame, type Run, spend } from "../language/frame";
+import { parseExpression, parseTerms } from "../language/parser";
+import { compilePattern, isWildcard, leavesOf, type Match, matchEqual } from "../language/patterns";
+import { type Expression, Mistake, namesIn, namesInTerm, type Term, WILDCARD } from "../language/syntax";
+import { compileCount, compileTerms, compileWeight } from "../language/terms";
+import { formatValue, type Type } from "../language/types";
+import type { Value } from "../language/values";
+import { type Goal, type Origin, type Planner, textOf, wholeOf } from "./planner";
+
+export interface ArcDraft {
+  arc: CheckedArc;
+  /** Among its transition's arcs. */
+  index: number;
+  origin: Origin;
+}
+
+const ONE = plainBag(1);
+
+function held({ marking }: Frame, place: CheckedPlace): Bag {
+  return marking[place.index] as Bag;
+}
+
+function tokens(count: number): string {
+  return count === 1 ? "1 token" : `${count || "no"} tokens`;
+}
+
+/** An inscription as terms. A plain place's weight is the count of a term that matches anything. */
+function termsOf({ arc, origin }: ArcDraft): Term[] {
+  const value: Expression = { kind: "name", name: WILDCARD, ...wholeOf(origin) };
+  const any: Term = { value, loops: [], ...wholeOf(origin) };
+  if (origin.text.trim() === "") return [any];
+  if (arc.place.type) return parseTerms(origin.text);
+  const terms = parseTerms(origin.text);
+  if (arc.kind === "reset") throw new Mistake("A reset arc empties a plain place, and has no weight.", any);
+  if (terms.length > 1 || terms.some(({ count, loops }) => count || loops.length > 0))
+    throw new Mistake(
+      `${arc.place.name} holds plain tokens, so this must be one number. Or give it a type.`,
+      any,
+    );
+  return [{ ...any, count: parseExpression(origin.text) }];
+}
+
+function isPattern({ value, loops }: Term): boolean {
+  return loops.length === 0 && value.kind !== "star";
+}
+
+function compileMoved(terms: Term[], { type }: CheckedPlace, { scope }: Planner): Run<Bag> {
+  if (type) return compileTerms(terms, type, scope);
+  const weight = terms[0]?.count;
+  return weight ? compileWeight(weight, scope) : () => ONE;
+}
+
+/** Taking one token or another makes different bindings, so each `_` becomes a variable: `_1`, `_2`. */
+function nameWildcards(terms: Term[], nextName: () => string): void {
+  for (const { value } of terms.filter(isPattern))
+    for (const leaf of leavesOf(value)) if (isWildcard(leaf)) leaf.name = nextName();
+}
+
+function matchLeaf(node: Expression, type: Type, draft: ArcDraft, planner: Planner): Match {
+  const needs = namesIn(node);
+  if (needs.every(planner.isKnown)) return matchEqual(node, type, planner.scope);
+  const slot = node.kind === "name" ? planner.bind(node.name, type) : planner.scope.newSlot();
+  if (node.kind !== "name")
+    // Such as `n + 1` before `n` has a value: the part is kept, and compared later.
+    planner.goals.push({
+      origin: draft.origin,
+      span: node,
+      needs,
+      build() {
+        const matches = matchEqual(node, type, planner.scope);
+        return {
+          kind: "tokens",
+          accepts: (attempt) => matches(attempt, attempt.slots[slot] as Value),
+          lack: () => `${draft.arc.place.name} has no token that fits ${textOf(draft.origin, node)}`,
+        };
+      },
+    });
+  return (frame, value) => {
+    frame.slots[slot] = value;
+    return true;
+  };
+}
+
+function offerPattern(term: Term, type: Type, draft: ArcDraft, planner: Planner): void {
+  const { count, value } = term;
+  // A term that may stand for no tokens cannot give its variables values.
+  if (
+    count &&
+    !(namesIn(count).every(planner.isKnown) && planner.scope.now(compileCount(count, planner.scope), count))
+  )
+    return;
+  const { place } = draft.arc;
+  const leaves = leavesOf(value);
+  const computed = leaves.filter(({ kind }) => kind !== "name").flatMap(namesIn);
+  planner.choices.push({
+    origin: draft.origin,
+    span: term,
+    needs: [],
+    offers: leaves.filter((leaf) => leaf.kind === "name"),
+    rank: () => (computed.every(planner.isKnown) ? 0 : 1),
+    build: () => ({
+      kind: "tokens",
+      candidates: (attempt) => held(attempt, place).values,
+      accepts: compilePattern(value, type, (leaf, part) => matchLeaf(leaf, part, draft, planner)),
+      lack: (attempt) =>
+        held(attempt, place).size === 0
+          ? `${place.name} has no tokens`
+          : `${place.name} has no token that fits ${textOf(draft.origin, value)}`,
+    }),
+  });
+}
+
+function shortage(place: CheckedPlace, has: Bag, needs: Bag): string {
+  const { name, type } = place;
+  if (!type)
+    return `${name} has ${tokens(has.size)}${needs.size > 1 ? `, and ${needs.size} are needed` : ""}`;
+  const [value] = combine(needs, has, -1).values as [Value];
+  const [text, count] = [formatValue(value, type), countOf(needs, value)];
+  return count === 1
+    ? `${name} has no token ${text}`
+    : `${name} has ${countOf(has, value)} of ${text}, and ${count} are needed`;
+}
+
+function moving(terms: Term[], { arc, index }: ArcDraft, planner: Planner): ReturnType<Goal["build"]> {
+  const { kind, place } = arc;
+  const run = compileMoved(terms, place, planner);
+  return {
+    kind: kind === "output" ? "effect" : "tokens",
+    accepts(attempt) {
+      const bag = run(attempt);
+      attempt.moved[index] = bag;
+      return kind === "output" || includes(held(attempt, place), bag);
+    },
+    lack: (attempt) => shortage(place, held(attempt, place), attempt.moved[index] as Bag),
+  };
+}
+
+function compileFilters(
+  terms: Term[],
+  { kind, place }: CheckedArc,
+  { scope }: Planner,
+): CheckedArc["filters"] {
+  return terms.map((term) => {
+    if (!isPattern(term))
+      throw new Mistake("This arc takes patterns, such as x or (x, _), and no loops.", term);
+    if (kind === "reset" && term.count)
+      throw new Mistake("A reset arc clears all that match, so has no count.", term);
+    const { type } = place;
+    const [count, isClosed] = scope.watching(() => compileCount(term.count, scope));
+    if (isClosed) scope.now(count, term);
+    if (!type || isWildcard(term.value)) return { count };
+    return {
+      count,
+      matches: compilePattern(term.value, type, (leaf, part) => matchEqual(leaf, part, scope)),
+    };
+  });
+}
+
+function matching(frame: Frame, bag: Bag, matches: Match | undefined): Bag {
+  if (!matches) return bag;
+  spend(frame, bag.values.length);
+  return filterBag(bag, (value) => matches(frame, value));
+}
+
+function inhibiting({ place, filters }: CheckedArc): ReturnType<Goal["build"]> {
+  const blocking = (attempt: Attempt): CheckedArc["filters"][number] | undefined =>
+    filters.find(
+      ({ count, matches }) => matching(attempt, held(attempt, place), matches).size >= count(attempt),
+    );
+  return {
+    kind: "inhibitor",
+    accepts: (attempt) => !blocking(attempt),
+    lack(attempt) {
+      const { count, matches } = blocking(attempt) as CheckedArc["filters"][number];
+      const found = matching(attempt, held(attempt, place), matches);
+      const [first] = entriesOf(found);
+      const limit = count(attempt);
+      if (matches && place.type && first && limit === 1)
+        return `${place.name} holds ${formatValue(first[0], place.type)}, and must not`;
+      const wanted = limit === 1 ? "must be empty" : `must have fewer than ${limit}`;
+      return `${place.name} has ${tokens(found.size)}${matches ? " of that kind" : ""}, and ${wanted}`;
+    },
+  };
+}
+
+function movedBy(attempt: Attempt, arcs: CheckedArc[], kind: CheckedArc["kind"], place: CheckedPlace): Bag {
+  const index = arcs.findIndex((arc) => arc.kind === kind && arc.place === place);
+  return index < 0 ? EMPTY_BAG : (attempt.moved[index] as Bag);
+}
+
+function resetting({ arc, index }: ArcDraft, arcs: CheckedArc[]): ReturnType<Goal["build"]> {
+  return {
+    kind: "effect",
+    accepts(attempt) {
+      const left = combine(held(attempt, arc.place), movedBy(attempt, arcs, "input", arc.place), -1);
+      const matchesAny: Match = (frame, value) =>
+        arc.filters.some(({ matches }) => matches?.(frame, value) ?? true);
+      attempt.moved[index] = matching(attempt, left, matchesAny);
+      return true;
+    },
+    lack: () => "",
+  };
+}
+
+/** Adds what the arc asks of a binding to the plan. `arcs` are all those of its transition. */
+export function planArc(draft: ArcDraft, arcs: CheckedArc[], planner: Planner, nextName: () => string): void {
+  const { arc, origin } = draft;
+  const { kind, place } = arc;
+  const terms = termsOf(draft);
+  if (kind === "output" && place.type && origin.text.trim() === "")
+    throw new Mistake(`Say which token goes to ${place.name}.`, wholeOf(origin));
+  if ((kind === "input" || kind === "read") && place.type) {
+    nameWildcards(terms, nextName);
+    for (const term of terms.filter(isPattern)) offerPattern(term, place.type, draft, planner);
+  }
+  (kind === "output" || kind === "reset" ? planner.effects : planner.goals).push({
+    origin,
+    span: wholeOf(origin),
+    needs: terms.flatMap(namesInTerm),
+    build() {
+      if (kind !== "inhibitor" && kind !== "reset") return moving(terms, draft, planner);
+      arc.filters = compileFilters(terms, arc, planner);
+      return kind === "reset" ? resetting(draft, arcs) : inhibiting(arc);
+    },
+  });
+}
+
+/** For an output arc. It must be planned after all the arcs, as it counts what they move. */
+export function planCapacity(
+  { arc: { place }, origin }: ArcDraft,
+  arcs: CheckedArc[],
+  planner: Planner,
+): void {
+  const after = (attempt: Attempt): number =>
+    held(attempt, place).size -
+    movedBy(attempt, arcs, "input", place).size -
+    movedBy(attempt, arcs, "reset", place).size +
+    movedBy(attempt, arcs, "output", place).size;
+  planner.effects.push({
+    origin,
+    span: wholeOf(origin),
+    needs: [],
+    build: () => ({
+      kind: "capacity",
+      accepts: (attempt) => after(attempt) <= place.capacity,
+      lack: (attempt) =>
+        `${place.name} would hold ${tokens(after(attempt))}, and its capacity is ${place.capacity}`,
+    }),
+  });
+}

@@ -1,0 +1,122 @@
+import type { Site, Stage, Variable } from "../checked";
+import type { Scope } from "../language/scope";
+import { Mistake, type Name, type Span, WILDCARD } from "../language/syntax";
+import type { Type } from "../language/types";
+import type { Field, NetElement, Problem } from "../net";
+
+/** One field of one element, with its text. */
+export interface Origin {
+  element: NetElement;
+  field: Field;
+  text: string;
+}
+
+/** A stage that is yet to be placed. It is built once the names that it needs have values. */
+export interface Goal {
+  origin: Origin;
+  span: Span;
+  needs: Name[];
+  build: () => Pick<Stage, "kind" | "candidates" | "accepts" | "lack">;
+}
+
+/** A goal that branches. It is placed only when it is the best way left to give `offers` their values. */
+export interface Choice extends Goal {
+  offers: Name[];
+  /** The lowest goes first. */
+  rank: () => number;
+}
+
+export function siteOf({ element, field }: Origin, { start, end }: Span): Site {
+  return { element, field, start, end };
+}
+
+export function textOf({ text }: Origin, { start, end }: Span): string {
+  return text.slice(start, end);
+}
+
+export function wholeOf({ text }: Origin): Span {
+  return { start: 0, end: text.length };
+}
+
+/** Notes a mistake as a problem of that field, and then gives nothing. */
+export function attempting<T>(problems: Problem[], origin: Origin, work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof Mistake)) throw error;
+    problems.push({ ...siteOf(origin, error.span), message: error.message });
+    return undefined;
+  }
+}
+
+/** Orders a transition's conditions so that each is tested as early as it can be. */
+export class Planner {
+  readonly stages: Stage[] = [];
+  readonly variables: Variable[] = [];
+  readonly problems: Problem[] = [];
+  readonly choices: Choice[] = [];
+  goals: Goal[] = [];
+  /** They come after all the others, in order. */
+  readonly effects: Goal[] = [];
+
+  constructor(readonly scope: Scope) {}
+
+  /** `_` never gets a value, so nothing waits for it. */
+  isKnown = ({ name }: Name): boolean => name === WILDCARD || this.scope.find(name) !== undefined;
+
+  bind(name: string, type: Type): number {
+    const slot = this.scope.bind(name, type);
+    this.variables.push({ name, type, slot });
+    return slot;
+  }
+
+  plan(): void {
+    do this.placeReadyGoals();
+    while (this.problems.length === 0 && this.placeChoice());
+    // After a mistake, variables may lack values only because of it.
+    const isSound = this.problems.length === 0;
+    const reported = new Set<string>();
+    for (const goal of [...this.goals, ...this.effects]) {
+      const unknown = goal.needs.find((name) => !this.isKnown(name));
+      if (!unknown) this.place(goal);
+      else if (isSound && !reported.has(unknown.name)) {
+        reported.add(unknown.name);
+        const { name } = unknown;
+        const message = `Nothing gives ${name} a value. Name it on an input arc, or add it to the transition's variables: ${name} in range(3).`;
+        this.problems.push({ ...siteOf(goal.origin, unknown), message });
+      }
+    }
+  }
+
+  private placeReadyGoals(): void {
+    for (let known = -1; known < this.variables.length; ) {
+      known = this.variables.length;
+      const waiting = this.goals;
+      this.goals = [];
+      for (const goal of waiting) {
+        if (goal.needs.every(this.isKnown)) this.place(goal);
+        else this.goals.push(goal);
+      }
+    }
+  }
+
+  private placeChoice(): boolean {
+    const open = this.choices.filter(
+      ({ needs, offers }) => needs.every(this.isKnown) && !offers.every(this.isKnown),
+    );
+    const [best] = open.sort((a, b) => a.rank() - b.rank());
+    if (best) this.place(best);
+    return best !== undefined;
+  }
+
+  private place({ origin, span, needs, build, ...goal }: Goal | Choice): void {
+    const before = this.variables.length;
+    const named = new Set([...needs, ...("offers" in goal ? goal.offers : [])].map(({ name }) => name));
+    const uses = this.variables.filter(({ name }) => named.has(name));
+    const built = attempting(this.problems, origin, build);
+    if (!built) return;
+    const { kind, candidates, accepts, lack } = built;
+    const binds = this.variables.slice(before);
+    this.stages.push({ kind, site: siteOf(origin, span), candidates, accepts, binds, uses, lack });
+  }
+}

@@ -1,0 +1,74 @@
+import type { CheckedArc, CheckedPlace, CheckedTransition } from "../checked";
+import { compileTest } from "../language/expressions";
+import { wordsOf } from "../language/lexer";
+import { parseExpression } from "../language/parser";
+import { type Globals, Scope } from "../language/scope";
+import { Mistake, namesIn } from "../language/syntax";
+import { arcElement, type NetElement, type Problem, type Transition } from "../net";
+import { type ArcDraft, planArc, planCapacity } from "./arcs";
+import { attempting, type Origin, Planner, textOf, wholeOf } from "./planner";
+import { planVariables } from "./variables";
+
+/** Each operand of `and` is a condition of its own, so that the one that fails can be named. */
+function planGuard(origin: Origin, planner: Planner): void {
+  const guard = parseExpression(origin.text);
+  for (const part of guard.kind === "and" ? guard.operands : [guard])
+    planner.goals.push({
+      origin,
+      span: part,
+      needs: namesIn(part),
+      build() {
+        const [accepts, isClosed] = planner.scope.watching(() => compileTest(part, planner.scope));
+        if (isClosed) planner.scope.now(accepts, part);
+        return { kind: "guard", accepts, lack: () => `The guard ${textOf(origin, part)} is false` };
+      },
+    });
+}
+
+function wildcardNamer({ variables, guard, arcs }: Transition, scope: Scope): () => string {
+  let count = 0;
+  let taken: Set<string> | undefined;
+  return () => {
+    const texts = [variables, guard, ...arcs.map(({ inscription }) => inscription)];
+    taken ??= new Set(texts.flatMap((text) => wordsOf(text ?? "").map((word) => word.text)));
+    do count++;
+    while (taken.has(`_${count}`) || scope.find(`_${count}`));
+    return `_${count}`;
+  };
+}
+
+export function checkTransition(
+  transition: Transition,
+  net: { places: CheckedPlace[]; placeNamed: Map<string, CheckedPlace>; globals: Globals },
+): { checked: CheckedTransition; problems: Problem[] } {
+  const { name, variables = "", guard = "" } = transition;
+  const planner = new Planner(new Scope(net.globals));
+  const { problems } = planner;
+  const element: NetElement = { kind: "transition", name };
+  const ofGuard: Origin = { element, field: "guard", text: guard };
+  const ofVariables: Origin = { element, field: "variables", text: variables };
+  if (guard.trim()) attempting(problems, ofGuard, () => planGuard(ofGuard, planner));
+  if (variables) attempting(problems, ofVariables, () => planVariables(ofVariables, net.places, planner));
+
+  const arcs: CheckedArc[] = [];
+  const capped: ArcDraft[] = [];
+  const seen = new Set<string>();
+  const nextName = wildcardNamer(transition, planner.scope);
+  for (const source of transition.arcs) {
+    const { kind, inscription: text = "" } = source;
+    const origin: Origin = { element: arcElement(name, source), field: "inscription", text };
+    attempting(problems, origin, () => {
+      const place = net.placeNamed.get(source.place);
+      if (!place) throw new Mistake(`There is no place ${source.place}.`, wholeOf(origin));
+      if (seen.size === seen.add(`${kind} ${place.index}`).size)
+        throw new Mistake("There is such an arc already.", wholeOf(origin));
+      const draft = { arc: { kind, place, filters: [] }, index: arcs.length, origin };
+      arcs.push(draft.arc);
+      planArc(draft, arcs, planner, nextName);
+      if (kind === "output" && place.capacity < Infinity) capped.push(draft);
+    });
+  }
+  for (const draft of capped) planCapacity(draft, arcs, planner);
+  planner.plan();
+  return { checked: { name, arcs, variables: planner.variables, stages: planner.stages }, problems };
+}

@@ -1,0 +1,134 @@
+import type { Attempt, CheckedPlace } from "../checked";
+import { type Bag, bagOf } from "../language/bag";
+import { compile, compileItems } from "../language/expressions";
+import { type Frame, paid } from "../language/frame";
+import { contains, requireComparable } from "../language/operators";
+import { parseClauses } from "../language/parser";
+import { type Clause, Mistake, namesIn, WILDCARD } from "../language/syntax";
+import { hasIdentity, isWithin, type Type } from "../language/types";
+import { compareValues, type Value } from "../language/values";
+import { type Goal, type Origin, type Planner, textOf } from "./planner";
+
+type Built = ReturnType<Goal["build"]>;
+
+function assigning(slot: number): Built["accepts"] {
+  return (attempt, value) => {
+    attempt.slots[slot] = value;
+    return true;
+  };
+}
+
+function collectIdentities(value: Value, type: Type, wanted: Type, found: Set<Value>): void {
+  if (type === wanted) found.add(value);
+  else if (type.kind === "list" || type.kind === "tuple")
+    for (const [at, part] of (value as Value[]).entries())
+      collectIdentities(part, type.kind === "list" ? type.item : (type.items[at] as Type), wanted, found);
+}
+
+/** The lowest identity that no token holds, so that a net that gives its identities back has finitely many states. */
+function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Planner): Built {
+  const [argument, ...more] = source.kind === "call" ? source.args : [];
+  const type =
+    argument?.kind === "name" && more.length === 0 ? planner.scope.findType(argument.name) : undefined;
+  if (type?.kind !== "identity")
+    throw new Mistake("fresh takes a type that is declared as in: identity Sender.", source);
+  const holders = places.filter((place) => place.type && hasIdentity(place.type));
+  const siblings = planner.variables.filter((each) => each.type === type);
+  const candidates = (attempt: Attempt): Value[] => {
+    const used = new Set(siblings.map(({ slot }) => attempt.slots[slot] as Value));
+    for (const place of holders)
+      for (const value of paid(attempt, (attempt.marking[place.index] as Bag).values))
+        collectIdentities(value, place.type as Type, type, used);
+    // A stored step may name any unused identity, so that steps can be reordered.
+    const asked = Number(attempt.wanted?.get(variable.name)?.match(/\((\d+)\)$/)?.[1]);
+    if (Number.isSafeInteger(asked) && !used.has(asked)) return [asked];
+    let identity = 1;
+    while (used.has(identity)) identity++;
+    return [identity];
+  };
+  return {
+    kind: "variable",
+    candidates,
+    accepts: assigning(planner.bind(variable.name, type)),
+    lack: () => "",
+  };
+}
+
+/** Gives the variable its value, or tests the one that an arc has given it. */
+function equation({ variable, source }: Clause, planner: Planner, lack: Built["lack"]): Built {
+  const { type, run } = compile(source, planner.scope);
+  if (!planner.isKnown(variable)) {
+    const assign = assigning(planner.bind(variable.name, type));
+    return { kind: "variable", accepts: (attempt) => assign(attempt, paid(attempt, run(attempt))), lack };
+  }
+  const known = compile(variable, planner.scope);
+  requireComparable(known.type, type, source);
+  return {
+    kind: "variable",
+    accepts: (attempt) => compareValues(known.run(attempt), run(attempt)) === 0,
+    lack,
+  };
+}
+
+function membership({ variable, source }: Clause, { scope }: Planner, lack: Built["lack"]): Built {
+  const known = compile(variable, scope);
+  const type = source.kind === "name" && scope.findType(source.name);
+  if (type) {
+    requireComparable(known.type, type, source);
+    return { kind: "variable", accepts: (attempt) => isWithin(known.run(attempt), type), lack };
+  }
+  const { item, run } = compileItems(source, scope);
+  requireComparable(known.type, item, source);
+  return {
+    kind: "variable",
+    accepts: (attempt) => contains(attempt, run(attempt), known.run(attempt)),
+    lack,
+  };
+}
+
+function choice({ variable, source }: Clause, planner: Planner, lack: Built["lack"]): Built {
+  const [{ item, run }, isClosed] = planner.scope.watching(() => compileItems(source, planner.scope));
+  const distinct = (frame: Frame): readonly Value[] =>
+    bagOf(paid(frame, run(frame)).map((value) => [value, 1])).values;
+  const settled = isClosed && planner.scope.now(distinct, source);
+  return {
+    kind: "variable",
+    candidates: settled ? () => settled : distinct,
+    accepts: assigning(planner.bind(variable.name, item)),
+    lack,
+  };
+}
+
+export function planVariables(origin: Origin, places: CheckedPlace[], planner: Planner): void {
+  const seen = new Set<string>();
+  for (const clause of parseClauses(origin.text)) {
+    const { variable, operator, source } = clause;
+    if (variable.name === WILDCARD || planner.scope.find(variable.name) || seen.has(variable.name))
+      throw new Mistake(`${variable.name} is taken already.`, variable);
+    seen.add(variable.name);
+    const needs = namesIn(source);
+    const common = { origin, span: clause, needs };
+    const isFalse = (): string => `${textOf(origin, clause)} does not hold`;
+    if (operator === "in") {
+      const isEmpty = (): string => `${textOf(origin, source)} is empty, so ${variable.name} has no value`;
+      // It is a test if an arc gives the variable its value, and otherwise a choice.
+      const test: Goal = {
+        ...common,
+        needs: [...needs, variable],
+        build: () => membership(clause, planner, isFalse),
+      };
+      planner.goals.push(test);
+      planner.choices.push({
+        ...common,
+        offers: [variable],
+        rank: () => 2,
+        build() {
+          planner.goals = planner.goals.filter((goal) => goal !== test);
+          return choice(clause, planner, isEmpty);
+        },
+      });
+    } else if (source.kind === "call" && source.callee.kind === "name" && source.callee.name === "fresh")
+      planner.goals.push({ ...common, needs: [], build: () => fresh(clause, places, planner) });
+    else planner.goals.push({ ...common, build: () => equation(clause, planner, isFalse) });
+  }
+}

@@ -1,0 +1,84 @@
+import type { Bag, Marking } from "./language/bag";
+import { type Frame, type Run, RunAway } from "./language/frame";
+import type { Match } from "./language/patterns";
+import type { Span } from "./language/syntax";
+import type { Type } from "./language/types";
+import type { Value } from "./language/values";
+import { type ArcKind, describeProblem, type Field, type Net, type NetElement, NetError } from "./net";
+
+/** Part of one field of one element. */
+export interface Site extends Span {
+  element: NetElement;
+  field: Field;
+}
+
+export interface CheckedPlace {
+  name: string;
+  index: number;
+  /** None if its tokens are plain. */
+  type?: Type;
+  /** Infinity if it has none. */
+  capacity: number;
+}
+
+export interface Variable {
+  name: string;
+  slot: number;
+  type: Type;
+}
+
+/** A frame in which bindings are sought. */
+export interface Attempt extends Frame {
+  /** For each arc but inhibitors: what it takes, reads, clears or adds under the binding so far. */
+  moved: Bag[];
+  /** The literals that variables must have, if any are given. */
+  wanted?: Map<string, string>;
+}
+
+/** One condition of a binding. A transition is enabled when all of its stages accept, in order. */
+export interface Stage {
+  kind: "tokens" | "variable" | "guard" | "inhibitor" | "effect" | "capacity";
+  site: Site;
+  /** If it has them, it is tried with each. */
+  candidates?: (attempt: Attempt) => readonly Value[];
+  accepts: (attempt: Attempt, candidate: Value) => boolean;
+  /** The variables that it gives a value. */
+  binds: Variable[];
+  /** Those that it reads. */
+  uses: Variable[];
+  /** Says why it has just refused, as a sentence with no full stop. */
+  lack: (attempt: Attempt) => string;
+}
+
+export interface CheckedArc {
+  kind: ArcKind;
+  place: CheckedPlace;
+  /** On an inhibitor or reset arc: the tokens that each term is about. Without `matches`, all of them. */
+  filters: { count: Run<number>; matches?: Match }[];
+}
+
+export interface CheckedTransition {
+  name: string;
+  arcs: CheckedArc[];
+  variables: Variable[];
+  stages: Stage[];
+}
+
+/** A net that can be run. It holds closures: send a worker its `source` instead. */
+export interface CheckedNet {
+  source: Net;
+  places: CheckedPlace[];
+  transitions: CheckedTransition[];
+  placeNamed: Map<string, CheckedPlace>;
+  transitionNamed: Map<string, CheckedTransition>;
+  /** One with a problem is left undefined. */
+  invariants: ({ site: Site; holds: Run<boolean> } | undefined)[];
+  initial: Marking;
+}
+
+/** Says where a limit was passed. Any other error is given back as it is. */
+export function located(error: unknown, site: Site): unknown {
+  if (!(error instanceof RunAway)) return error;
+  const problem = { ...site, message: error.message };
+  return new NetError(describeProblem(problem), problem);
+}

@@ -1,0 +1,50 @@
+import type { Marking } from "./bag";
+import { sizeOf, type Value } from "./values";
+
+/** The steps that one evaluation, or one search for a transition's bindings, may take. */
+export const FUEL = 2_000_000;
+
+export interface Frame {
+  /** The variables' values. */
+  slots: Value[];
+  marking: Marking;
+  fuel: number;
+}
+
+export type Run<Result = Value> = (frame: Frame) => Result;
+
+/** What Python would raise. It is no `Error`: a search may meet millions, and stack traces are slow. */
+export class Raised {
+  constructor(readonly message: string) {}
+}
+
+/** An evaluation went past one of the language's limits. */
+export class RunAway extends Error {}
+
+export function newFrame(marking: Marking = [], fuel = FUEL): Frame {
+  return { slots: [], marking, fuel };
+}
+
+export function spend(frame: Frame, steps: number): void {
+  frame.fuel -= steps;
+  if (frame.fuel < 0)
+    throw new RunAway(`This would run away: it takes more than ${FUEL.toLocaleString("en")} steps.`);
+}
+
+/** Pays for a walk through the value, which may share its parts and so be far larger than it cost to make. */
+export function paid<T extends Value>(frame: Frame, value: T): T {
+  if (typeof value !== "number") spend(frame, sizeOf(value, frame.fuel));
+  return value;
+}
+
+/** Refuses a number that has lost digits. Adding zero turns -0 into 0. */
+export function exact(number: number): number {
+  if (!Number.isSafeInteger(number))
+    throw new RunAway("A number here grows too large: the limit is 2**53 - 1.");
+  return number + 0;
+}
+
+/** A list, a tuple or a string, as the items that a loop over it yields. */
+export function itemsOf(frame: Frame, value: Value): readonly Value[] {
+  return typeof value === "string" ? [...paid(frame, value)] : (value as readonly Value[]);
+}

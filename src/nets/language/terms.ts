@@ -1,0 +1,92 @@
+import { type Bag, bagOf, plainBag } from "./bag";
+import { compile, compileItems, compileLoops, compileNumber } from "./expressions";
+import { exact, Raised, type Run, RunAway, spend } from "./frame";
+import type { Scope } from "./scope";
+import { type Expression, Mistake, type Span, type Term } from "./syntax";
+import { describeType, fits, formatValue, isWithin, type Type } from "./types";
+import { sizeOf, type Value } from "./values";
+
+/** A token that grows on each firing would otherwise fill the memory long before a search reached its limit. */
+const MAX_TOKEN_SIZE = 2000;
+
+export function requireFit(given: Type, wanted: Type, span: Span): void {
+  if (fits(given, wanted)) return;
+  const advice =
+    given.kind === "list" && fits(given.item, wanted)
+      ? " Put * before a list to make a token of each item."
+      : wanted.kind === "tuple" && given.kind !== "tuple"
+        ? " A tuple needs its brackets: (a, b)."
+        : "";
+  throw new Mistake(`Expected ${describeType(wanted)}, not ${describeType(given)}.${advice}`, span);
+}
+
+export function compileCount(node: Expression | undefined, scope: Scope): Run<number> {
+  if (!node) return () => 1;
+  const run = compileNumber(node, scope);
+  return (frame) => {
+    const count = run(frame);
+    if (count < 0) throw new Raised(`there cannot be ${count} tokens`);
+    return count;
+  };
+}
+
+function compileValues(node: Expression, type: Type, scope: Scope): Run<readonly Value[]> {
+  if (node.kind === "star") {
+    const { item, run } = compileItems(node.operand, scope);
+    requireFit(item, type, node);
+    return run;
+  }
+  const typed = compile(node, scope);
+  requireFit(typed.type, type, node);
+  return (frame) => [typed.run(frame)];
+}
+
+/** What is closed is evaluated once, now. */
+function settled(span: Span, scope: Scope, build: () => Run<Bag>): Run<Bag> {
+  const [run, isClosed] = scope.watching(build);
+  if (!isClosed) return run;
+  const bag = scope.now(run, span);
+  return () => bag;
+}
+
+export function compileWeight(node: Expression, scope: Scope): Run<Bag> {
+  return settled(node, scope, () => {
+    const count = compileCount(node, scope);
+    return (frame) => plainBag(count(frame));
+  });
+}
+
+/** The tokens that the terms stand for, in a place of that type. */
+export function compileTerms(terms: Term[], type: Type, scope: Scope): Run<Bag> {
+  return settled({ start: terms[0]?.start ?? 0, end: terms.at(-1)?.end ?? 0 }, scope, () => {
+    const parts = terms.map((term) =>
+      scope.nested(() => ({
+        turns: compileLoops(term.loops, scope, term),
+        count: compileCount(term.count, scope),
+        values: compileValues(term.value, type, scope),
+      })),
+    );
+    return (frame) => {
+      const entries: [Value, number][] = [];
+      for (const { turns, count, values } of parts)
+        turns(frame, () => {
+          const copies = count(frame);
+          for (const value of copies === 0 ? [] : values(frame)) {
+            const size = sizeOf(value, MAX_TOKEN_SIZE);
+            if (size > MAX_TOKEN_SIZE)
+              throw new RunAway(
+                `A token here grows too large: the limit is ${MAX_TOKEN_SIZE} items and characters.`,
+              );
+            spend(frame, size);
+            if (!isWithin(value, type))
+              throw new Raised(`${formatValue(value, type)} is not in ${describeType(type)}`);
+            entries.push([value, copies]);
+          }
+          return false;
+        });
+      const bag = bagOf(entries);
+      exact(bag.size);
+      return bag;
+    };
+  });
+}

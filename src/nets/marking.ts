@@ -1,0 +1,57 @@
+import type { CheckedNet, CheckedPlace } from "./checked";
+import { type Bag, EMPTY_BAG, entriesOf, type Marking } from "./language/bag";
+import { formatValue } from "./language/types";
+import type { Net } from "./net";
+
+export type { Marking };
+
+/** Equal tokens. The text of a plain one is empty. */
+export interface TokenText {
+  text: string;
+  count: number;
+}
+
+export function textsOf(bag: Bag, { type }: CheckedPlace): TokenText[] {
+  return entriesOf(bag).map(([value, count]) => ({ text: type ? formatValue(value, type) : "", count }));
+}
+
+export function tokensIn(net: CheckedNet, marking: Marking, name: string): TokenText[] {
+  const place = net.placeNamed.get(name);
+  return place ? textsOf(marking[place.index] ?? EMPTY_BAG, place) : [];
+}
+
+export function countIn(net: CheckedNet, marking: Marking, name: string): number {
+  return marking[net.placeNamed.get(name)?.index ?? -1]?.size ?? 0;
+}
+
+/** As a place's initial tokens are written. */
+function sourceOf(bag: Bag, place: CheckedPlace): string {
+  return textsOf(bag, place)
+    .map(({ text, count }) => (text === "" ? `${count}` : count === 1 ? text : `${count} of ${text}`))
+    .join(", ");
+}
+
+/** Such as `idle, free: 2, queue: {[1, 2]}`. Empty places are left out. */
+export function describeMarking({ places }: CheckedNet, marking: Marking): string {
+  const parts = places.flatMap((place) => {
+    const bag = marking[place.index] as Bag;
+    if (bag.size === 0) return [];
+    if (place.type) return [`${place.name}: {${sourceOf(bag, place)}}`];
+    return [bag.size === 1 ? place.name : `${place.name}: ${bag.size}`];
+  });
+  return parts.join(", ") || "no tokens";
+}
+
+/** A place whose tokens are the initial ones already keeps the way that they were written. */
+export function withInitialMarking({ source, places, initial }: CheckedNet, marking: Marking): Net {
+  return {
+    ...source,
+    places: source.places.map((written, at) => {
+      const [before, tokens] = [initial, marking].map((each) =>
+        sourceOf(each[at] as Bag, places[at] as CheckedPlace),
+      );
+      const { tokens: _, ...empty } = written;
+      return tokens === before ? written : tokens ? { ...written, tokens } : empty;
+    }),
+  };
+}

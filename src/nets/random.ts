@@ -1,0 +1,38 @@
+import type { CheckedNet } from "./checked";
+import { enabledSteps, fire } from "./firing";
+import type { Marking } from "./marking";
+import type { Step } from "./net";
+
+/** MurmurHash3's finaliser: each bit of the input affects every bit of the result. */
+export function scramble(number: number): number {
+  const once = Math.imul(number ^ (number >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}
+
+/**
+ * The `index`th choice of the run with that seed, or nothing in a deadlock. Every enabled transition is as
+ * likely as the others, and then every binding of it.
+ */
+export function randomStep(net: CheckedNet, marking: Marking, seed: number, index: number): Step | undefined {
+  const pick = <T>(items: T[], draw: number): T | undefined =>
+    items[(scramble(scramble(seed + 0x9e3779b9) + 2 * index + draw) >>> 0) % items.length];
+  const transition = pick(
+    net.transitions.filter(({ name }) => enabledSteps(net, marking, name, 1).length > 0),
+    0,
+  );
+  return transition && pick(enabledSteps(net, marking, transition.name), 1);
+}
+
+/** It is shorter than `length` if it ends in a deadlock. */
+export function randomRun(net: CheckedNet, seed: number, length: number): Step[] {
+  const steps: Step[] = [];
+  for (let marking = net.initial; steps.length < length; ) {
+    const step = randomStep(net, marking, seed, steps.length);
+    const firing = step && fire(net, marking, step);
+    if (!firing) break;
+    steps.push(firing.step);
+    ({ marking } = firing);
+  }
+  return steps;
+}
