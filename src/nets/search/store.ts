@@ -1,0 +1,123 @@
+import { scramble } from "../random";
+
+/** The store may not grow any further. */
+export class Full extends Error {
+  constructor(readonly of: "states" | "memory") {
+    super(`The search has reached its limit of ${of}.`);
+  }
+}
+
+export interface Limits {
+  maxStates: number;
+  maxBytes: number;
+}
+
+const FIRST_CAPACITY = 256;
+/** Offsets must stay 32-bit integers. */
+const MAX_WORDS = 2 ** 31 - 1;
+/** A state's parent, its transition and its share of the table. */
+const OVERHEAD_WORDS = 6;
+
+function allocate(length: number, contents?: Int32Array): Int32Array {
+  try {
+    const array = new Int32Array(length);
+    if (contents) array.set(contents);
+    return array;
+  } catch (error) {
+    throw error instanceof RangeError ? new Full("memory") : error;
+  }
+}
+
+/**
+ * A set of states of `width` words each, numbered as they are found, which makes it the queue of a
+ * breadth-first search too. It lies in typed arrays, so the garbage collector never walks it.
+ */
+export class Store {
+  count = 0;
+  /** The next state is drafted right after the last, so there is always room for one more. */
+  words: Int32Array;
+  /** For each state, the state and the transition that first led to it. */
+  private origins = allocate(2 * FIRST_CAPACITY);
+  /** Open addressing, in pairs: a hash, and a state's number plus one. Most misses then never touch `words`. */
+  private table = allocate(4 * FIRST_CAPACITY);
+  private capacity = FIRST_CAPACITY;
+
+  constructor(
+    public width: number,
+    readonly limits: Limits,
+  ) {
+    this.words = allocate(width * (FIRST_CAPACITY + 1));
+  }
+
+  parentOf(state: number): number {
+    return this.origins[2 * state] as number;
+  }
+
+  transitionTo(state: number): number {
+    return this.origins[2 * state + 1] as number;
+  }
+
+  /** Keeps the draft if it is new. Equal states must have equal hashes. */
+  add(rawHash: number, parent: number, transition: number): void {
+    const { table, words, width, count } = this;
+    const hash = scramble(rawHash);
+    const mask = table.length - 2;
+    const draft = count * width;
+    let slot = (hash << 1) & mask;
+    for (let entry = table[slot + 1] as number; entry !== 0; entry = table[slot + 1] as number) {
+      if (table[slot] === hash) {
+        const known = (entry - 1) * width;
+        let at = 0;
+        while (at < width && words[known + at] === words[draft + at]) at++;
+        if (at === width) return;
+      }
+      slot = (slot + 2) & mask;
+    }
+    if (count >= this.limits.maxStates) throw new Full("states");
+    if (count === this.capacity) this.grow();
+    table[slot] = hash;
+    table[slot + 1] = count + 1;
+    this.origins[2 * count] = parent;
+    this.origins[2 * count + 1] = transition;
+    this.count = count + 1;
+    if (count * 3 > table.length) this.rehash();
+  }
+
+  /** Gives every state a new width, and the old words for the caller to copy from. Hashes must not change. */
+  reshape(width: number): Int32Array {
+    const old = this.words;
+    const capacity = this.affordable(this.capacity, width);
+    this.words = allocate(width * (capacity + 1));
+    this.capacity = capacity;
+    this.width = width;
+    return old;
+  }
+
+  private affordable(wanted: number, width: number): number {
+    const words = Math.min(this.limits.maxBytes / 4, MAX_WORDS);
+    const capacity = Math.min(wanted, Math.floor(words / (width + OVERHEAD_WORDS)) - 1);
+    if (capacity <= this.count) throw new Full("memory");
+    return capacity;
+  }
+
+  private grow(): void {
+    const capacity = this.affordable(Math.min(2 * this.capacity, this.limits.maxStates), this.width);
+    this.origins = allocate(2 * capacity, this.origins.subarray(0, 2 * this.count));
+    this.words = allocate(this.width * (capacity + 1), this.words);
+    this.capacity = capacity;
+  }
+
+  private rehash(): void {
+    const old = this.table;
+    const table = allocate(2 * old.length);
+    const mask = table.length - 2;
+    for (let from = 0; from < old.length; from += 2) {
+      if (old[from + 1] === 0) continue;
+      let slot = ((old[from] as number) << 1) & mask;
+      while (table[slot + 1] !== 0) slot = (slot + 2) & mask;
+      table[slot] = old[from] as number;
+      table[slot + 1] = old[from + 1] as number;
+    }
+    this.table = table;
+  }
+}
