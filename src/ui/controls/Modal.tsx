@@ -5,10 +5,12 @@ import { IconButton } from "./IconButton";
 
 export function Modal({
   title,
+  isWide = false,
   onClose,
   children,
 }: {
   title: string;
+  isWide?: boolean;
   onClose: () => void;
   children: ReactNode;
 }): ReactNode {
@@ -16,7 +18,7 @@ export function Modal({
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
         <Dialog.Overlay className="backdrop" />
-        <Dialog.Content className="floating modal" aria-describedby={undefined}>
+        <Dialog.Content className="floating modal" data-wide={isWide} aria-describedby={undefined}>
           <Dialog.Title>{title}</Dialog.Title>
           {children}
           <Dialog.Close asChild>

@@ -9,6 +9,7 @@ import pytest
 from pathwise import deadline
 from pathwise.advice import advice_for, explain_import_failure, places_in
 from pathwise.messages import Emit, Json, shorten
+from pathwise.runner.assertions import Checks
 
 _SHALLOW_RECURSION = 250
 """Recursion through C overflows the host's stack not far above this, which kills the runtime."""
@@ -78,8 +79,9 @@ class Limits:
 class Outcomes:
     """Sends each test's result as soon as it is known."""
 
-    def __init__(self, emit: Emit) -> None:
+    def __init__(self, emit: Emit, checks: Checks | None = None) -> None:
         self.emit = emit
+        self.checks = checks or Checks("")
         self.result: Json = {}
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -87,11 +89,13 @@ class Outcomes:
         report = yield
         if report.when == "setup":
             self.result = {"name": name_of(item), "outcome": "passed"}
+            self.checks.was_made = False
         if self.result["outcome"] == "passed":
             self.result |= _verdict(report, call.excinfo.value if call.excinfo else None)
         if report.when == "teardown":
             output = report.capstdout + report.capstderr
-            self.emit({"type": "result", "result": self.result | {"output": shorten(output, 4000)}})
+            self.result |= {"output": shorten(output, 4000), "asserted": self.checks.was_made}
+            self.emit({"type": "result", "result": self.result})
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:

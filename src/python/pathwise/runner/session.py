@@ -10,6 +10,7 @@ from _pytest.capture import CaptureIO
 from pathwise import project
 from pathwise.messages import Emit, Json, shorten
 from pathwise.probes.loader import replacing
+from pathwise.runner.assertions import Checks
 from pathwise.runner.meter import Meter
 from pathwise.runner.plugins import Limits, Outcomes
 from pathwise.runner.tracer import Tracer
@@ -69,8 +70,9 @@ def measure(request: Json, emit: Emit) -> Json:
             return {"problem": clash, "output": "", "coverage": None}
         meter = Meter(opened.source)
         limits = Limits(request, emit, meter.start_test)
-        with meter.running():
-            status, output = _run_pytest(request, ["--tb=short", "--no-header"], [limits, Outcomes(emit)])
+        checks = Checks(opened.source)
+        with checks.watching(), meter.running():
+            status, output = _run_pytest(request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks)])
         problem = limits.problem
         if problem is None and status in (
             pytest.ExitCode.USAGE_ERROR,
