@@ -1,16 +1,7 @@
-import { expect, type Page } from "@playwright/test";
-import axe from "axe-core";
+import { expect } from "@playwright/test";
 import { test } from "./support/app";
+import { seriousFindings } from "./support/axe";
 import { FEES, FEES_TESTS } from "./support/samples";
-
-async function seriousFindings(page: Page): Promise<string[]> {
-  await page.evaluate(axe.source);
-  const { violations, passes } = await page.evaluate<axe.AxeResults>("axe.run({ iframes: false })");
-  expect(passes.length).toBeGreaterThan(10);
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
-}
 
 test("axe finds nothing serious in either theme", async ({ app, page }) => {
   const failing = '\n\ndef test_late_fee_wrong():\n    """Path 3"""\n    assert late_fee(0, False) == 9\n';
