@@ -22,7 +22,7 @@ from pathwise.messages import Json
 from pathwise.mutation.fuel import Fuel
 from pathwise.probes.loader import replacing
 from pathwise.runner.plugins import name_of
-from pathwise.runner.session import _run_pytest
+from pathwise.runner.session import run_pytest
 
 _OPTIONS = ["--tb=no", "--assert=plain", "-qq"]
 
@@ -176,7 +176,7 @@ class Player:
                 self.fuel.fill(turn.allowances[None].steps)
                 with project.opened(self.request["project"]):
                     try:
-                        _, output = _run_pytest(self.request, _OPTIONS, [self])
+                        _, output = run_pytest(self.request, _OPTIONS, [self])
                     except (deadline.Stopped, SystemExit):
                         output = "a conftest.py never finished being imported."
                 if self.current:

@@ -44,7 +44,7 @@ def _bounded_capture() -> Iterator[None]:
         del CaptureIO.write
 
 
-def _run_pytest(request: Json, options: list[str], plugins: list[object]) -> tuple[int, str]:
+def run_pytest(request: Json, options: list[str], plugins: list[object]) -> tuple[int, str]:
     arguments = [
         f"{project.ROOT}/{request['tests']}",
         f"--rootdir={project.ROOT}",
@@ -72,7 +72,9 @@ def measure(request: Json, emit: Emit) -> Json:
         limits = Limits(request, emit, meter.start_test)
         checks = Checks(opened.source)
         with checks.watching(), meter.running():
-            status, output = _run_pytest(request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks)])
+            status, output = run_pytest(
+                request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks)]
+            )
         problem = limits.problem
         if problem is None and status in (
             pytest.ExitCode.USAGE_ERROR,
@@ -106,5 +108,5 @@ def trace(request: Json, emit: Emit) -> Json:
         # What ran on import belongs to no test.
         limits = Limits(request, emit, lambda _: tracer.forget())
         with replacing(lambda path: tracer.code if path == opened.source else None):
-            _run_pytest(request, ["--tb=no", "--assert=plain", "-qq"], [limits, _Traces(tracer, emit)])
+            run_pytest(request, ["--tb=no", "--assert=plain", "-qq"], [limits, _Traces(tracer, emit)])
     return {}

@@ -1,34 +1,19 @@
 """One request to the solver, from loading the file to the last test."""
 
-import io
-import re
-import sys
-import warnings
 from time import monotonic
 
-from pathwise import project
-from pathwise.advice import explain_import_failure
 from pathwise.messages import Emit, Json
-from pathwise.solver import stage
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.explorer import Explorer
 from pathwise.solver.search.ledger import Ledger
 from pathwise.solver.suite import Suite
-from pathwise.solver.target import Unreachable, find_target
+from pathwise.solver.target import Unreachable
+from pathwise.solver.workshop import CannotImport, workshop
 from pathwise.solver.writing.author import Author
-from pathwise.solver.writing.rehearsal import Rehearsal
 from pathwise.solver.writing.script import Unnameable
-from pathwise.stand_ins.missing import stand_in_code
 
-_RECURSION_LIMIT = 200
-"""Well short of the depth at which recursion through C kills the runtime."""
 _REPORT_SECONDS = 0.25
 _GRACE_SECONDS = 0.5
-
-
-class _Discard(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
 
 
 def _search(explorer: Explorer, suite: Suite, emit: Emit, end: float) -> None:
@@ -77,39 +62,16 @@ def _without_search(problem: str | None, *notes: str) -> Json:
 
 
 def solve(request: Json, emit: Emit) -> Json:
-    plan, seconds = request["plan"], request["seconds"]
-    with project.opened(request["project"]) as opened, warnings.catch_warnings(action="ignore"):
-        if clash := opened.name_clash():
-            return _without_search(clash)
-        sys.stdout = sys.stderr = _Discard()
-        sys.stdin = io.StringIO()
-        stage.install_guard()
-        stand_ins = stand_in_code(request["project"]["files"], opened.module)
-        executor = Executor(opened, stand_ins)
-        uses_sets = any(
-            re.search(r"[sS]et\b|\{|\.keys\(\)", file["text"]) for file in request["project"]["files"]
-        )
-        rehearsal = Rehearsal(opened.module, stand_ins, uses_sets)
-        with executor.edition.active():
-            try:
-                # The budget is for the search, so all importing comes first.
-                module = executor.edition.load(opened.module)
-                rehearsal.load()
-            except BaseException as error:
-                return _without_search(explain_import_failure(error))
-            try:
-                target = find_target(module, plan["line"])
-            except Unreachable as error:
-                return _without_search(None, str(error))
+    plan = request["plan"]
+    try:
+        with workshop(request, Executor) as (executor, target, rehearsal):
             ledger = Ledger(plan, executor)
             explorer = Explorer(target, executor, ledger, request["seed"], request["patience"])
-            end = monotonic() + seconds
+            end = monotonic() + request["seconds"]
             author = Author(target, rehearsal)
             suite = Suite(
                 plan, target, executor, ledger, author, emit, lambda: monotonic() > end + _GRACE_SECONDS
             )
-            stage.clear_folder()
-            sys.setrecursionlimit(_RECURSION_LIMIT)
             explorer.try_seeds(plan["seeds"])
             _search(explorer, suite, emit, end)
             return {
@@ -118,3 +80,7 @@ def solve(request: Json, emit: Emit) -> Json:
                 "inputs": executor.count,
                 "isComplete": ledger.open <= ledger.settled,
             }
+    except CannotImport as error:
+        return _without_search(str(error))
+    except Unreachable as error:
+        return _without_search(None, str(error))

@@ -34,6 +34,7 @@ _WATCHED_METHODS = frozenset(
 @dataclass
 class Sites(Watcher):
     operators: list[str] = field(default_factory=list)
+    lines: list[int] = field(default_factory=list)
     by_signal: dict[int, set[int]] = field(default_factory=dict)
     """For each signal of a decision, the sites in its condition."""
     log: list[Entry] = field(default_factory=list)
@@ -51,6 +52,7 @@ class Sites(Watcher):
     def add(self, name: str, node: ast.AST) -> int:
         site = len(self.operators)
         self.operators.append(name)
+        self.lines.append(getattr(node, "lineno", 0))
         for decision in self._marks.get(node, ()):
             for signal in (decision.when_true, decision.when_false):
                 self.by_signal.setdefault(signal, set()).add(site)

@@ -107,6 +107,17 @@ class Executor:
         self._calls.append(call)
         return call
 
+    def _before_call(self, subject: Any, positional: list[Any], keywords: dict[str, Any]) -> None:
+        """Lets a subclass see the objects that the call is given."""
+
+    def _allow_steps(self, steps: int | None) -> None:
+        self._calls = []
+        self._step = self._hooks["@step"] = (
+            _UNLIMITED
+            if steps is None
+            else itertools.chain(itertools.repeat(None, steps), self._exhausted).__next__
+        )
+
     def _invoke(self, target: Target, value: Node, outcome: Outcome) -> None:
         setting, receiver, arguments, follow_ups = value.parts
         stage = outcome.stage
@@ -115,6 +126,7 @@ class Executor:
                 build(part, stage)
         subject = target.owner if receiver is None else build(receiver, stage)
         positional, keywords = build(arguments, stage)
+        self._before_call(subject, positional, keywords)
 
         outcome.ending = "returned"
         self._calls = outcome.calls
@@ -189,10 +201,7 @@ class Executor:
         outcome = Outcome()
         log = self.sites.log
         log.clear()
-        self._calls = []
-        self._step = self._hooks["@step"] = itertools.chain(
-            itertools.repeat(None, self.steps), self._exhausted
-        ).__next__
+        self._allow_steps(self.steps)
         with outcome.stage:
             deadline.clock.expires = monotonic() + _SECONDS_PER_INPUT
             try:
@@ -202,8 +211,7 @@ class Executor:
             finally:
                 deadline.clock.expires = deadline.NEVER
         # The user's `__eq__` may yet be called on an operand, which is no part of this run.
-        self._calls = []
-        self._step = self._hooks["@step"] = _UNLIMITED
+        self._allow_steps(None)
         if outcome.stage.trespassed:
             outcome.ending = "invalid"
         outcome.comparisons = log[:400]

@@ -35,7 +35,7 @@ class Observation:
     """Those that the call changed: the text, something opaque for a folder, or None if it is gone."""
 
 
-def _files() -> dict[str, bytes | None]:
+def folder_contents() -> dict[str, bytes | None]:
     paths = sorted(
         Path(folder, name) for folder, folders, files in os.walk(FOLDER) for name in folders + files
     )
@@ -71,11 +71,11 @@ class Rehearsal:
     def observe(self, script: Script, call: WrittenCall) -> list[Observation]:
         """Raises if the lines cannot even be set up."""
         with self.here.active():
-            runs = [self._play(script, call, 0) for _ in range(2)]
+            runs = [self.play(script, call, 0) for _ in range(2)]
         with self.elsewhere.active():
-            return runs + [self._play(script, call, variant) for variant in self.variants]
+            return runs + [self.play(script, call, variant) for variant in self.variants]
 
-    def _play(self, script: Script, call: WrittenCall, variant: int) -> Observation:
+    def play(self, script: Script, call: WrittenCall, variant: int) -> Observation:
         seen, camera = Observation(), Photographer(script)
         out, err = io.StringIO(), io.StringIO()
         with Stage() as stage, pytest.MonkeyPatch.context() as monkeypatch, deadline.limit(_SECONDS):
@@ -100,7 +100,7 @@ class Rehearsal:
                 if not text.startswith("lambda")
             }
             seen.before = {key: camera.take(eval(code, names)) for key, code in watched.items()}
-            files = _files() if "tmp_path" in script.fixtures else {}
+            files = folder_contents() if "tmp_path" in script.fixtures else {}
             try:
                 exec("\n".join(call.lines(keeps_result=True)), names)
             except (Exception, SystemExit) as error:
@@ -117,7 +117,7 @@ class Rehearsal:
             )
             seen.after = {key: camera.take(value) for key, value in values.items()}
             seen.printed = {"out": camera.take(out.getvalue()), "err": camera.take(err.getvalue())}
-            now = _files() if "tmp_path" in script.fixtures else {}
+            now = folder_contents() if "tmp_path" in script.fixtures else {}
             for name in sorted(files.keys() | now.keys()):
                 if name not in now:
                     seen.files[name] = None
