@@ -65,6 +65,8 @@ export async function runMutants(
 export interface MutantVerdict {
   mutant: Mutant;
   kill: Kill | undefined;
+  /** No test runs its line. */
+  isUnreached: boolean;
 }
 
 interface Judging extends Pick<MutantOptions, "signal"> {
@@ -84,12 +86,17 @@ export async function judgeMutants(
 ): Promise<MutantVerdict[]> {
   const passing = run.tests.filter(({ outcome }) => outcome === "passed");
   const callers = passing.filter(({ traces }) => traces.some((trace) => trace.function === focal.line));
-  const kills = new Map<Mutant, Kill | undefined>();
+  const isUnreached = ({ line }: Mutant): boolean => run.coverage.missed.includes(line);
+  const kills = new Map<Mutant, Kill | undefined>(
+    mutants.filter(isUnreached).map((each) => [each, undefined]),
+  );
   const verdicts = (): MutantVerdict[] =>
-    mutants.filter((mutant) => kills.has(mutant)).map((mutant) => ({ mutant, kill: kills.get(mutant) }));
+    mutants
+      .filter((mutant) => kills.has(mutant))
+      .map((mutant) => ({ mutant, kill: kills.get(mutant), isUnreached: isUnreached(mutant) }));
   // Most die by a test that calls the function. Another can still see what an import or an earlier test left.
   for (const round of callers.length < passing.length ? [callers, passing] : [passing]) {
-    const alive = mutants.filter((mutant) => !kills.get(mutant));
+    const alive = mutants.filter((mutant) => !kills.has(mutant));
     const note = (found: Kills): void => {
       for (const [index, mutant] of alive.slice(0, found.length).entries())
         if (found[index] || round === passing) kills.set(mutant, found[index]);

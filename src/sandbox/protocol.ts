@@ -127,6 +127,40 @@ const mutantEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("verdict"), kill: z.nullable(kill) }),
 ]);
 
+const happening = z.object({ kind: z.enum(["returns", "raises", "yields", "stopped"]), text: z.string() });
+export type Happening = z.infer<typeof happening>;
+
+const recording = z.object({
+  /** One for each call of the focal function. */
+  traces: z.array(traceSchema),
+  steps: z.array(
+    z.object({
+      /** The innermost call of the focal function that is under way, and how many signals it has given. */
+      call: count,
+      signals: count,
+      /** The line that is about to run, or at which the event took place. */
+      line: count,
+      function: z.string(),
+      isFocal: z.boolean(),
+      depth: count,
+      variables: z.array(z.tuple([z.string(), z.string()])),
+      event: z.nullable(happening),
+    }),
+  ),
+  /** There were more steps than are kept. */
+  isCut: z.boolean(),
+});
+export type Recording = z.infer<typeof recording>;
+
+interface RecordingRequest {
+  project: Project;
+  /** The line of the focal function's `def`. */
+  line: number;
+  seconds: number;
+  /** Whether to set a low recursion limit. */
+  isShallow: boolean;
+}
+
 const problem = z.nullable(z.string());
 
 export const OPERATIONS = {
@@ -149,6 +183,24 @@ export const OPERATIONS = {
     reply: z.object({ problem, notes: z.array(z.string()), inputs: count, isComplete: z.boolean() }),
   },
   mutants: { event: mutantEvent, reply: z.object({ problem }) },
+  kill: {
+    event: z.object({ inputs: count }),
+    reply: z.object({
+      problem,
+      test: z.nullable(z.pick(foundTest, { behaviour: true, fixtures: true, imports: true, body: true })),
+      inputs: count,
+      /** Whether any input came to the changed statement, and whether any made the mutant differ. */
+      furthest: z.enum(["nowhere", "reached", "differed"]),
+    }),
+  },
+  stepTest: {
+    event: z.object({}),
+    reply: z.extend(recording, { problem, result: z.nullable(testResultSchema) }),
+  },
+  tryInput: {
+    event: z.never(),
+    reply: z.extend(recording, { problem, ending: z.nullable(happening), output: z.string() }),
+  },
 };
 
 export interface Requests {
@@ -159,6 +211,9 @@ export interface Requests {
   standIns: { project: Project };
   solve: SolveRequest;
   mutants: { project: Project; tests: string; killers: string[]; variants: string[] };
+  kill: SolveRequest & { mutant: { text: string; endLine: number } };
+  stepTest: RecordingRequest & { tests: string; name: string };
+  tryInput: RecordingRequest & { setUp: string; call: string; isStatement: boolean };
 }
 
 export type Operation = keyof Requests;

@@ -24,6 +24,9 @@ _OPERATIONS: dict[str, Operation] = {
     "trace": session.trace,
     "solve": _on_demand("solver.driver", "solve"),
     "mutants": _on_demand("mutation.verdicts", "run_mutants"),
+    "kill": _on_demand("mutation.hunt", "find_killing_test"),
+    "stepTest": _on_demand("stepping.runs", "step_test"),
+    "tryInput": _on_demand("stepping.runs", "try_input"),
     "standIns": write_stand_ins,
 }
 

@@ -4,6 +4,7 @@ import { tidySource } from "../../paths/syntax/tidy";
 import { useMessages } from "../state/messages";
 import { usePanes } from "../state/panes";
 import { currentWorkspace, textOf, useWorkspace, writeFile } from "../state/workspace";
+import { type Inset, useInsets } from "./insets";
 import { type Decoration, EDITOR_OPTIONS, type Editor, monaco } from "./monaco";
 import { bringUpToDate, pasteInsertedLines, scrollToLine } from "./text-edits";
 import { useTypeSize } from "./type-size";
@@ -14,6 +15,9 @@ interface CodeEditorProps {
   placeholder: string;
   decorations: Decoration[];
   hasGutter?: boolean;
+  insets?: Inset[];
+  /** Why the text cannot be changed, if it cannot. */
+  lock?: string;
   /** The user has moved the cursor: by pointing, or as a part of typing. */
   onCursor?: (line: number, isPointing: boolean) => void;
   /** A paste has taken the place of the whole text. */
@@ -89,6 +93,8 @@ export function CodeEditor({
   placeholder,
   decorations,
   hasGutter = false,
+  insets,
+  lock,
   onCursor,
   onReplace,
 }: CodeEditorProps): ReactNode {
@@ -102,7 +108,6 @@ export function CodeEditor({
       ...EDITOR_OPTIONS,
       model: null,
       ariaLabel: label,
-      placeholder,
       glyphMargin: hasGutter,
     });
     container.current.addEventListener("beforeinput", (event) => pasteInsertedLines(created, event));
@@ -117,10 +122,21 @@ export function CodeEditor({
     });
     setEditor(created);
     return () => created.dispose();
-  }, [label, placeholder, hasGutter, onReplace]);
+  }, [label, hasGutter, onReplace]);
 
   useFileModel(editor, path);
   useTypeSize(editor);
+  useInsets(editor, insets);
+
+  useEffect(() => {
+    const isLocked = lock !== undefined;
+    editor?.updateOptions({
+      placeholder,
+      readOnly: isLocked,
+      domReadOnly: isLocked,
+      readOnlyMessage: { value: lock ?? "" },
+    });
+  }, [editor, placeholder, lock]);
 
   useEffect(() => {
     const moves = editor?.onDidChangeCursorPosition(({ position, reason, source }) => {

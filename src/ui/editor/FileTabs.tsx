@@ -1,4 +1,4 @@
-import { Download, Ellipsis, Files, Pencil, Plus, Trash2 } from "lucide-react";
+import { Download, Ellipsis, Files, Lock, Pencil, Plus, Trash2 } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { baseName } from "../../judge/project";
 import { Field } from "../controls/Field";
@@ -7,10 +7,15 @@ import { Menu, MenuItem } from "../controls/Menu";
 import { Modal } from "../controls/Modal";
 import { download } from "../shell/transfer";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../state/files";
+import { notify } from "../state/messages";
 import { usePanes } from "../state/panes";
+import { useRestrictions } from "../state/restrictions";
 import { currentWorkspace, textOf, useWorkspace } from "../state/workspace";
 
 const MAX_TABS = 3;
+
+export const WHY_LOCKED =
+  "The exercise has locked the source, since your tests are judged against it as it is.";
 
 function RenameDialog({ source, onClose }: { source: string; onClose: () => void }): ReactNode {
   const [name, setName] = useState(source);
@@ -42,7 +47,8 @@ function RenameDialog({ source, onClose }: { source: string; onClose: () => void
 export function FileTabs(): ReactNode {
   const source = useWorkspace(({ workspace }) => workspace.source);
   const paths = useWorkspace(({ workspace }) => sourceFiles(workspace).join("\n")).split("\n");
-  const isRenaming = usePanes(({ renameOpen }) => renameOpen);
+  const isLocked = useRestrictions(({ lockedSource }) => lockedSource);
+  const isRenaming = usePanes(({ renameOpen }) => renameOpen) && !isLocked;
   const setRenaming = (renameOpen: boolean): void => usePanes.setState({ renameOpen });
   const tabs = paths.length > MAX_TABS ? [source] : paths;
   return (
@@ -68,7 +74,7 @@ export function FileTabs(): ReactNode {
           title={path}
           aria-current={path === source}
           onClick={() => openFile(path)}
-          onDoubleClick={() => setRenaming(true)}
+          onDoubleClick={() => setRenaming(!isLocked)}
         >
           {baseName(path)}
         </button>
@@ -80,17 +86,26 @@ export function FileTabs(): ReactNode {
           </IconButton>
         }
       >
-        <MenuItem icon={<Pencil />} label="Rename…" onSelect={() => setRenaming(true)} />
+        {!isLocked && <MenuItem icon={<Pencil />} label="Rename…" onSelect={() => setRenaming(true)} />}
         <MenuItem
           icon={<Download />}
           label="Download this file"
           onSelect={() => download(baseName(source), textOf(currentWorkspace(), source))}
         />
-        <MenuItem icon={<Trash2 />} label="Remove, with its tests" onSelect={removeSource} />
+        {!isLocked && <MenuItem icon={<Trash2 />} label="Remove, with its tests" onSelect={removeSource} />}
       </Menu>
-      <IconButton label="New file" onClick={addEmptyFile}>
-        <Plus />
-      </IconButton>
+      {isLocked ? (
+        <IconButton
+          label="Why the source is locked"
+          onClick={() => notify(`${WHY_LOCKED} No file can be added, renamed or removed.`)}
+        >
+          <Lock />
+        </IconButton>
+      ) : (
+        <IconButton label="New file" onClick={addEmptyFile}>
+          <Plus />
+        </IconButton>
+      )}
       {isRenaming && <RenameDialog source={source} onClose={() => setRenaming(false)} />}
     </nav>
   );

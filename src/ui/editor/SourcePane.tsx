@@ -1,9 +1,12 @@
 import { type ReactNode, useEffect, useMemo } from "react";
 import { EXAMPLES } from "../../examples/examples";
 import { functionAt } from "../../paths/syntax/functions";
+import { useShownMutants } from "../mutants/store";
 import { useFocus } from "../state/focus";
 import { notify } from "../state/messages";
 import { reveal, usePanes } from "../state/panes";
+import { useRestrictions } from "../state/restrictions";
+import { useSpotlight } from "../state/spotlight";
 import { useSyntax } from "../state/syntax-check";
 import { chooseFunction, currentWorkspace, select, useWorkspace } from "../state/workspace";
 import { CodeEditor } from "./CodeEditor";
@@ -11,9 +14,11 @@ import {
   coverageDecorations,
   highlightDecorations,
   problemDecoration,
+  spotlightDecorations,
   unreachableDecorations,
 } from "./decorations";
-import { FileTabs } from "./FileTabs";
+import { FileTabs, WHY_LOCKED } from "./FileTabs";
+import { mutantDiffs } from "./mutant-diffs";
 
 function followCursor(line: number, isPointing: boolean): void {
   const { module } = useFocus.getState();
@@ -65,18 +70,23 @@ export function SourcePane(): ReactNode {
   const opening = useWorkspace((state) => state.opening);
   const { analysis, isBehind, highlight, run, results } = useFocus();
   const problem = useSyntax((syntax) => syntax.problem);
+  const isLocked = useRestrictions(({ lockedSource }) => lockedSource);
+  const spotlight = useSpotlight((state) => state.spotlight);
+  const mutants = useShownMutants();
+  const diffs = useMemo(() => mutantDiffs(spotlight ? [] : mutants), [spotlight, mutants]);
   const coverage = useMemo(
     () => (run && results === "fresh" ? coverageDecorations(run) : []),
     [run, results],
   );
   const decorations = useMemo(
     () => [
-      ...coverage,
-      ...highlightDecorations(highlight),
+      ...(spotlight && analysis
+        ? spotlightDecorations(analysis.graph, spotlight)
+        : [...coverage, ...highlightDecorations(highlight), ...diffs.decorations]),
       ...(analysis && !isBehind ? unreachableDecorations(analysis.graph) : []),
       ...(problem ? [problemDecoration(problem)] : []),
     ],
-    [coverage, highlight, analysis, isBehind, problem],
+    [coverage, highlight, spotlight, diffs, analysis, isBehind, problem],
   );
   // biome-ignore lint/correctness/useExhaustiveDependencies: each newly opened workspace starts at its function
   useEffect(() => reveal(source, useFocus.getState().analysis?.focal.firstLine ?? 1), [source, opening]);
@@ -93,6 +103,8 @@ export function SourcePane(): ReactNode {
         path={source}
         placeholder="Paste a Python function here, or drop a file on the page."
         decorations={decorations}
+        insets={diffs.insets}
+        lock={isLocked ? WHY_LOCKED : undefined}
         hasGutter
         onCursor={followCursor}
         onReplace={welcomePasted}

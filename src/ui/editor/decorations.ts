@@ -2,6 +2,7 @@ import type { Run } from "../../judge/run";
 import type { Graph } from "../../paths/graph/types";
 import type { SyntaxProblem } from "../../paths/syntax/problems";
 import type { Highlight } from "../state/highlight";
+import type { Spotlight } from "../state/spotlight";
 import { type Decoration, monaco } from "./monaco";
 
 const TESTS_IN_HOVER = 8;
@@ -73,7 +74,10 @@ export function coverageDecorations({ coverage, tests }: Run): Decoration[] {
   return [...covered, ...missed];
 }
 
-export function highlightDecorations({ lines, departure }: Highlight): Decoration[] {
+export function highlightDecorations({
+  lines,
+  departure,
+}: Pick<Highlight, "lines" | "departure">): Decoration[] {
   const lit = lines.map((line) =>
     onLine(line, {
       isWholeLine: true,
@@ -85,6 +89,27 @@ export function highlightDecorations({ lines, departure }: Highlight): Decoratio
   return departure
     ? [...lit, onLine(departure.line, { isWholeLine: true, className: "line-departure", zIndex: 2 })]
     : lit;
+}
+
+/** The lines that a call has run so far, and the one at which it stands. */
+export function spotlightDecorations(graph: Graph, { edges, line }: Spotlight): Decoration[] {
+  const visited = [0, ...edges.map((id) => graph.edges[id]?.to ?? 0)].map(
+    (id) => graph.nodes[id]?.statements ?? [],
+  );
+  const ahead = visited.pop() ?? [];
+  const reached = ahead.findLastIndex(
+    (each) => line === undefined || (each.line <= line && line <= each.endLine),
+  );
+  const lines = [...new Set([...visited.flat(), ...ahead.slice(0, reached + 1)])].flatMap((each) =>
+    Array.from({ length: each.endLine - each.line + 1 }, (_, index) => each.line + index),
+  );
+  const lit = highlightDecorations({ lines: [...new Set(lines)] });
+  const current = {
+    isWholeLine: true,
+    className: "line-current",
+    glyphMarginClassName: "gutter gutter-current",
+  };
+  return line === undefined ? lit : [...lit, onLine(line, { ...current, zIndex: 2 })];
 }
 
 export function unreachableDecorations({ nodes }: Graph): Decoration[] {

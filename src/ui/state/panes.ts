@@ -1,6 +1,6 @@
 import { create } from "zustand";
 
-export type Tab = "tests" | "prompt" | "output";
+export type Tab = "tests" | "step" | "mutants" | "prompt" | "output";
 
 interface Panes {
   tab: Tab;

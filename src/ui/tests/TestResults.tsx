@@ -1,14 +1,16 @@
-import { Bug, CircleCheck, CircleMinus, CircleX, Clock, TriangleAlert } from "lucide-react";
+import { Bug, CircleCheck, CircleMinus, CircleX, Clock, Footprints, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { describeStray, describeWalks } from "../../judge/explain";
 import type { TestRun } from "../../judge/run";
 import type { TestVerdict } from "../../judge/verdicts";
 import { Empty } from "../controls/Empty";
+import { IconButton } from "../controls/IconButton";
 import { Row } from "../controls/Row";
 import { openFile } from "../state/files";
 import { useFocus } from "../state/focus";
 import { useJob } from "../state/jobs";
 import { reveal, usePanes } from "../state/panes";
+import { useRestrictions } from "../state/restrictions";
 import { currentWorkspace, testsPathOf, textOf, toggleSelection, useWorkspace } from "../state/workspace";
 
 const ICONS: Record<TestRun["outcome"], ReactNode> = {
@@ -54,11 +56,24 @@ function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): Reac
   );
 }
 
+async function stepThrough(name: string): Promise<void> {
+  await (await import("../stepping/record")).stepThrough(name);
+}
+
+/** Without the answers, only what went wrong with a call is said. */
+function courseOf(verdict: TestVerdict, withholds: boolean): string | undefined {
+  const hasExit = verdict.followed.length > 0 || verdict.walks.some(({ end }) => end.kind === "exit");
+  return withholds && hasExit ? undefined : describeWalks(verdict);
+}
+
 function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | undefined }): ReactNode {
   const isSelected = useWorkspace(
     ({ workspace: { selection } }) => selection?.kind === "test" && selection.name === test.name,
   );
   const isRelated = useFocus(({ highlight }) => highlight.tests.has(test.name));
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const withholds = useRestrictions(({ hideAnswers }) => hideAnswers);
+  const course = verdict && courseOf(verdict, withholds);
   const pick = (): void => {
     toggleSelection({ kind: "test", name: test.name });
     reveal(testsPathOf(currentWorkspace()), test.line);
@@ -73,7 +88,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
           </button>{" "}
           <span className="aside">
             <span className={`outcome ${test.outcome}`}>{test.outcome}</span>
-            {verdict && `, ${describeWalks(verdict)}`}
+            {course && `, ${course}`}
           </span>
         </div>
         {verdict?.possibleBug && (
@@ -81,9 +96,20 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
             <Bug /> {verdict.possibleBug}
           </p>
         )}
-        {verdict?.stray && <p className="test-remark">{describeStray(verdict.stray)}</p>}
+        {verdict?.stray && !withholds && <p className="test-remark">{describeStray(verdict.stray)}</p>}
         <Explanation test={test} isOpen={isSelected} />
       </div>
+      {verdict?.callsFocal && (
+        <span className="row-action">
+          <IconButton
+            label={`Step through ${test.name}`}
+            disabled={isBusy}
+            onClick={() => stepThrough(test.name)}
+          >
+            <Footprints />
+          </IconButton>
+        </span>
+      )}
     </Row>
   );
 }
@@ -100,6 +126,9 @@ function tally(tests: TestRun[]): string {
 
 function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
   const hasTests = useWorkspace(({ workspace }) => textOf(workspace, testsPathOf(workspace)).trim() !== "");
+  const isByHand = useRestrictions(({ hideGenerators }) => hideGenerators);
+  if (isByHand && !(hasRun && hasTests))
+    return <Empty title="No results yet">Write pytest tests in the Tests tab, then press Run tests.</Empty>;
   if (!hasRun)
     return (
       <Empty title="No results yet">
@@ -123,6 +152,7 @@ export function TestResults(): ReactNode {
   const partial = useJob((job) => job.partial);
   const isBusy = useJob(({ status }) => status !== undefined);
   const fromSender = useWorkspace(({ workspace }) => workspace.results?.fromSender);
+  const hasGenerators = useRestrictions(({ hideGenerators }) => !hideGenerators);
   // The focal function's tests come first.
   const rows = useMemo(() => {
     const judged = partial
@@ -146,7 +176,7 @@ export function TestResults(): ReactNode {
           {!isStale && !partial && fromSender && (
             <span className="badge caution">The sender's results: not yet run here</span>
           )}
-          {!isStale && !fromSender && (
+          {!isStale && !fromSender && hasGenerators && (
             <span className="aside">Generated tests pin today's behaviour, bugs included.</span>
           )}
         </p>

@@ -1,6 +1,6 @@
 import "./tests.css";
 import { Tabs } from "radix-ui";
-import { type ReactNode, useMemo } from "react";
+import { lazy, type ReactNode, Suspense, useMemo } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { baseName } from "../../judge/project";
 import { functionAt } from "../../paths/syntax/functions";
@@ -12,10 +12,14 @@ import { useFocus } from "../state/focus";
 import { useJob } from "../state/jobs";
 import { type Tab, usePanes } from "../state/panes";
 import { parse } from "../state/parser";
+import { useRestrictions } from "../state/restrictions";
 import { currentWorkspace, select, testsPathOf, textOf, useWorkspace } from "../state/workspace";
 import { Actions } from "./Actions";
 import { PromptView } from "./PromptView";
 import { TestResults } from "./TestResults";
+
+const StepPane = lazy(async () => ({ default: (await import("../stepping/StepPane")).StepPane }));
+const MutantsPane = lazy(async () => ({ default: (await import("../mutants/MutantsPane")).MutantsPane }));
 
 function selectTestAt(line: number, isPointing: boolean): void {
   const { verdicts } = useFocus.getState();
@@ -29,7 +33,7 @@ function selectTestAt(line: number, isPointing: boolean): void {
   if (verdict) select({ kind: "test", name: verdict.test.name });
 }
 
-function TestsEditor({ path }: { path: string }): ReactNode {
+function TestsEditor({ path, placeholder }: { path: string; placeholder: string }): ReactNode {
   const { run, results, highlight } = useFocus();
   const decorations = useMemo(() => {
     const tests = results === "fresh" ? (run?.tests ?? []) : [];
@@ -53,7 +57,7 @@ function TestsEditor({ path }: { path: string }): ReactNode {
     <CodeEditor
       label="Tests"
       path={path}
-      placeholder="Generated tests appear here. You can write your own too."
+      placeholder={placeholder}
       decorations={decorations}
       hasGutter
       onCursor={selectTestAt}
@@ -73,12 +77,27 @@ function Output(): ReactNode {
 }
 
 export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
-  const tab = usePanes((panes) => panes.tab);
+  // A prompt spells out a path.
+  const hasPrompt = useRestrictions(({ hideAnswers, hideGenerators }) => !hideAnswers && !hideGenerators);
+  const tab = usePanes((panes) => (panes.tab === "prompt" && !hasPrompt ? "tests" : panes.tab));
   const path = useWorkspace(({ workspace }) => testsPathOf(workspace));
+  const placeholder = useRestrictions(({ hideGenerators }) =>
+    hideGenerators ? "Write your tests here." : "Generated tests appear here. You can write your own too.",
+  );
   const contents = (
     <div className="pane tests-contents">
       <Tabs.Content value="tests" className="pane" forceMount hidden={tab !== "tests"} tabIndex={-1}>
-        <TestsEditor path={path} />
+        <TestsEditor path={path} placeholder={placeholder} />
+      </Tabs.Content>
+      <Tabs.Content value="step" className="pane" tabIndex={-1}>
+        <Suspense>
+          <StepPane />
+        </Suspense>
+      </Tabs.Content>
+      <Tabs.Content value="mutants" className="pane" tabIndex={-1}>
+        <Suspense>
+          <MutantsPane />
+        </Suspense>
       </Tabs.Content>
       <Tabs.Content value="prompt" className="scroll">
         <PromptView />
@@ -99,9 +118,17 @@ export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
           <Tabs.Trigger className="tab" value="tests">
             Tests <small className="when-wide">{baseName(path)}</small>
           </Tabs.Trigger>
-          <Tabs.Trigger className="tab" value="prompt">
-            Prompt
+          <Tabs.Trigger className="tab" value="step">
+            Try and step
           </Tabs.Trigger>
+          <Tabs.Trigger className="tab" value="mutants">
+            Mutants
+          </Tabs.Trigger>
+          {hasPrompt && (
+            <Tabs.Trigger className="tab" value="prompt">
+              Prompt
+            </Tabs.Trigger>
+          )}
           <Tabs.Trigger className="tab" value="output">
             Output
           </Tabs.Trigger>

@@ -1,0 +1,157 @@
+"""Runs an input on the original or on the mutant, and keeps all that a test could see of it."""
+
+import ast
+import io
+import sys
+from collections.abc import AsyncIterator, Awaitable, Hashable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from types import AsyncGeneratorType, CoroutineType, GeneratorType, SimpleNamespace
+from typing import Any
+
+import pytest
+
+from pathwise import deadline
+from pathwise.messages import Json
+from pathwise.mutation.splice import IS_MUTANT, REACHED, changed_statement, definition_at, splice
+from pathwise.probes.statements import add_probes
+from pathwise.project import Project
+from pathwise.solver.search.comparisons import LogComparisons, Sites
+from pathwise.solver.search.execution import Executor, Outcome
+from pathwise.solver.shapes.base import Node
+from pathwise.solver.stage import FOLDER, Stage
+from pathwise.solver.target import Target
+from pathwise.solver.writing.author import Draft
+from pathwise.solver.writing.rehearsal import folder_contents
+from pathwise.solver.writing.script import Script
+from pathwise.solver.writing.snapshot import Photographer, Snapshot
+
+_OFFSETS = (0, 1, -1)
+_STEPS_FOR_A_TEST = 300_000
+_SECONDS_FOR_A_TEST = 3
+
+
+def _comparable(shown: Snapshot) -> Hashable:
+    """As an assertion would see it, to which 2 and 2.0 are the same."""
+    if shown.number is not None:
+        return f"{shown.number + 0:.0f}" if shown.number.is_integer() else f"{shown.number:.5g}"
+    if shown.parts:
+        return shown.type_name, frozenset((name, _comparable(part)) for name, part in shown.parts.items())
+    return shown.literal if shown.kind == "scalar" else (shown.type_name, shown.literal, shown.size)
+
+
+class _Capture:
+    """As much of `capsys` as a generated test uses."""
+
+    def __init__(self) -> None:
+        self.out, self.err = io.StringIO(), io.StringIO()
+
+    def readouterr(self) -> SimpleNamespace:
+        return SimpleNamespace(out=self.out.getvalue(), err=self.err.getvalue())
+
+
+class Twin(Executor):
+    def __init__(self, request: Json, project: Project, stand_ins: str) -> None:
+        super().__init__(project, stand_ins)
+        self.focal: int = request["plan"]["line"]
+        self.mutant: Json = request["mutant"]
+        self.reached = False
+        """Whether the last run of the original came to the changed statement."""
+        self._visible: list[Any] = []
+        self._boundaries: dict[int, list[int]] = {}
+        """For each comparison on the changed lines, the made-up sites that ask for its edge cases."""
+        self._hooks.update({IS_MUTANT: False, REACHED: lambda: setattr(self, "reached", True)})
+
+    def _rewrite(self, tree: ast.Module, path: str) -> None:
+        if path != self.project.source:
+            super()._rewrite(tree, path)
+            return
+        other, other_sites = ast.parse(self.mutant["text"], path), Sites()
+        original, mutant = definition_at(tree, self.focal), definition_at(other, self.focal)
+        changed = changed_statement(original, mutant)
+        first_site = len(self.sites.operators)
+        super()._rewrite(tree, path)
+        add_probes(other, self.mutant["text"], other_sites)
+        LogComparisons(other_sites).visit(mutant)
+        splice(ast.fix_missing_locations(original), mutant, changed)
+        for site in range(first_site, len(self.sites.operators)):
+            if changed.lineno <= self.sites.lines[site] <= self.mutant["endLine"]:
+                self._boundaries[site] = [self.sites.add("==", ast.Pass()) for _ in _OFFSETS]
+
+    @contextmanager
+    def mutated(self) -> Iterator[None]:
+        self._hooks[IS_MUTANT] = True
+        try:
+            yield
+        finally:
+            self._hooks[IS_MUTANT] = False
+
+    def _before_call(self, subject: Any, positional: list[Any], keywords: dict[str, Any]) -> None:
+        self._visible = [subject, *positional, *keywords.values()]
+
+    def _invoke(self, target: Target, value: Node, outcome: Outcome) -> None:
+        super()._invoke(target, value, outcome)
+        if outcome.stage.touched_files:
+            Stage.current = None  # Our own reading is not under guard.
+            self._visible.append(folder_contents())
+
+    def _finish(self, result: Any, outcome: Outcome) -> None:
+        keep = self._visible.append
+
+        async def awaited(work: Awaitable[Any]) -> None:
+            keep(await work)
+
+        async def drained(items: AsyncIterator[Any]) -> AsyncIterator[None]:
+            async for item in items:
+                yield keep(item)
+
+        @contextmanager
+        def entered() -> Iterator[None]:
+            with result as inside:
+                yield keep(inside)
+
+        kind = type(result)
+        if kind is GeneratorType:
+            watched: Any = (keep(item) for item in result)
+        elif kind is CoroutineType or kind is AsyncGeneratorType:
+            watched = awaited(result) if kind is CoroutineType else drained(result)
+        else:
+            watched = entered() if kind.__name__ == "_GeneratorContextManager" else keep(result)
+        super()._finish(watched, outcome)
+
+    def run(self, target: Target, value: Node) -> Outcome:
+        self.reached, self._visible = False, []
+        with redirect_stdout(io.StringIO()) as out, redirect_stderr(out):
+            outcome = super().run(target, value)
+        self._visible.append(out.getvalue())
+        # Both ways of a comparison are soon found, but a mutant differs only at or beside its boundary.
+        outcome.comparisons += [
+            (site + (left == right + offset), left, right + offset)
+            for code, left, right in outcome.comparisons[:40]
+            if code >> 1 in self._boundaries and type(left) in (int, float) and type(right) in (int, float)
+            for site, offset in zip(self._boundaries[code >> 1], _OFFSETS, strict=True)
+        ]
+        return outcome
+
+    def behaviour(self, outcome: Outcome) -> object:
+        """Of the last run."""
+        if outcome.ending != "returned":
+            kind, _, argument = outcome.error or (None, 0, None)
+            return kind, argument if type(argument) in (str, int) else None
+        camera = Photographer(Script(self.project.module))
+        return tuple(_comparable(camera.take(each)) for each in self._visible)
+
+    def passes(self, draft: Draft) -> bool:
+        capture = _Capture()
+        self._allow_steps(_STEPS_FOR_A_TEST)
+        try:
+            with Stage(), pytest.MonkeyPatch.context() as monkeypatch, deadline.limit(_SECONDS_FOR_A_TEST):
+                monkeypatch.setattr(sys, "stdout", capture.out)
+                monkeypatch.setattr(sys, "stderr", capture.err)
+                fixtures = {"monkeypatch": monkeypatch, "tmp_path": Path(FOLDER), "capsys": capture}
+                exec("\n".join([*draft.imports, *draft.body]), fixtures)
+        except BaseException:
+            return False
+        finally:
+            self._allow_steps(None)
+        return True

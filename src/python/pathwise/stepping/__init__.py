@@ -1,0 +1,1 @@
+"""Records a call statement by statement."""

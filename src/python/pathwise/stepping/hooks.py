@@ -1,0 +1,77 @@
+"""Rewrites source so that each statement, turn of a loop and way out of a call is reported."""
+
+import ast
+from types import CodeType
+
+from pathwise.marks import blocks_of, mark_statements, position_of
+from pathwise.probes.expressions import Watcher
+from pathwise.probes.nodes import hook
+from pathwise.probes.signals import SignalTable
+from pathwise.probes.statements import add_probes
+from pathwise.project import Project
+
+Definition = ast.FunctionDef | ast.AsyncFunctionDef
+
+_WITHOUT_A_STEP = ast.While | ast.Try | ast.TryStar | ast.Global | ast.Nonlocal
+"""A `while` reports from inside its test, and the others do nothing."""
+
+
+def _statements_in(node: ast.AST, is_in_function: bool) -> list[ast.stmt]:
+    found = []
+    for block in blocks_of(node):
+        for statement in block:
+            is_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+            if is_in_function and not is_docstring:
+                found.append(statement)
+            is_inside = isinstance(statement, Definition) or (
+                is_in_function and not isinstance(statement, ast.ClassDef)
+            )
+            found += _statements_in(statement, is_inside)
+    return found
+
+
+def _hook_within(statement: ast.stmt) -> None:
+    match statement:
+        case ast.While():
+            statement.test = ast.BoolOp(ast.Or(), [hook("@at", statement.lineno), statement.test])
+        case ast.For() | ast.AsyncFor():
+            statement.iter = ast.copy_location(
+                hook("@turns", statement.iter, statement.lineno), statement.iter
+            )
+        case ast.Try() | ast.TryStar():
+            for handler in statement.handlers:
+                # After the probe that says that it has caught something.
+                handler.body.insert(1, ast.Expr(hook("@at", handler.lineno)))
+        case ast.Return():
+            statement.value = hook("@returns", statement.value or ast.Constant(None), statement.lineno)
+        case ast.Expr(ast.Yield() as given) | ast.Assign(value=ast.Yield() as given):
+            given.value = hook("@yields", given.value or ast.Constant(None), statement.lineno)
+
+
+def _hook_exit(function: Definition) -> None:
+    """The first statement makes the record of the call."""
+    start = 1 if ast.get_docstring(function, clean=False) is None else 2
+    failing = ast.ExceptHandler(None, None, [ast.Expr(hook("@leaves", True)), ast.Raise()])
+    function.body[start:] = [
+        ast.Try(function.body[start:], [failing], [], [ast.Expr(hook("@leaves", False))])
+    ]
+
+
+def with_hooks(project: Project) -> tuple[CodeType, SignalTable]:
+    tree = ast.parse(project.text, project.source)
+    statements = _statements_in(tree, is_in_function=False)
+    table = add_probes(tree, project.text, Watcher())
+    mark_statements(
+        tree,
+        {
+            position_of(each): ast.Expr(hook("@at", each.lineno))
+            for each in statements
+            if not isinstance(each, _WITHOUT_A_STEP)
+        },
+    )
+    for statement in statements:
+        _hook_within(statement)
+    for node in list(ast.walk(tree)):
+        if isinstance(node, Definition):
+            _hook_exit(node)
+    return compile(ast.fix_missing_locations(tree), project.source, "exec", dont_inherit=True), table

@@ -1,0 +1,139 @@
+"""The two things that can be stepped through: one test, and one call that the user has typed."""
+
+import asyncio
+import importlib
+import inspect
+import io
+import itertools
+import sys
+import warnings
+from collections.abc import AsyncIterator, Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+import pytest
+
+from pathwise import deadline, project
+from pathwise.advice import advice_for, explain_import_failure
+from pathwise.messages import Emit, Json, shorten
+from pathwise.probes.loader import replacing
+from pathwise.runner.plugins import Limits, Outcomes, name_of
+from pathwise.runner.session import run_pytest
+from pathwise.stand_ins.missing import stand_in_code
+from pathwise.stepping.recorder import Recorder
+from pathwise.stepping.values import show, show_error
+
+_MAX_YIELDS = 20
+_MAX_OUTPUT = 4000
+_SHALLOW_RECURSION = 250
+
+
+@contextmanager
+def _recording(request: Json) -> Iterator[tuple[project.Project, Recorder]]:
+    with project.opened(request["project"]) as opened, warnings.catch_warnings(action="ignore"):
+        recorder = Recorder(opened, request["line"])
+        with replacing(lambda path: recorder.code if path == opened.source else None):
+            yield opened, recorder
+
+
+class _OneTest:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None]:
+        yield
+        items[:] = [item for item in items if name_of(item) == self.name]
+
+
+def step_test(request: Json, emit: Emit) -> Json:
+    name = request["name"]
+    limited = request | {"skip": [], "shallow": [name] * request["isShallow"], "endless": []}
+    events: list[Json] = []
+    with _recording(request) as (_, recorder):
+        limits = Limits(limited, lambda _: emit({}), lambda _: setattr(recorder, "is_on", True))
+        run_pytest(request, ["--tb=short", "-qq"], [limits, _OneTest(name), Outcomes(events.append)])
+        result = events[-1]["result"] if events else None
+        return {"problem": limits.problem, "result": result} | recorder.recording()
+
+
+class _Output(io.StringIO):
+    def write(self, text: str) -> int:
+        if self.tell() <= _MAX_OUTPUT:
+            super().write(text)
+        return len(text)
+
+
+async def _first_items(items: AsyncIterator[Any]) -> list[Any]:
+    found = []
+    async for item in items:
+        found.append(item)
+        if len(found) > _MAX_YIELDS:
+            break
+    return found
+
+
+def _yielded(items: list[Any], recorder: Recorder) -> Json:
+    recorder.is_on = False
+    shown = [*map(show, items[:_MAX_YIELDS]), *["..."] * (len(items) > _MAX_YIELDS)]
+    return {"kind": "yields", "text": ", ".join(shown) or "nothing"}
+
+
+def _deliver(result: Any, recorder: Recorder) -> Json:
+    """Runs what the call merely started."""
+    if inspect.iscoroutine(result):
+        result = asyncio.run(result)
+    elif not recorder.calls and isinstance(result, AbstractContextManager):
+        with result as inside:
+            result = inside
+    elif inspect.isgenerator(result):
+        return _yielded([*itertools.islice(result, _MAX_YIELDS + 1)], recorder)
+    elif inspect.isasyncgen(result):
+        return _yielded(asyncio.run(_first_items(result)), recorder)
+    recorder.is_on = False
+    return {"kind": "returns", "text": show(result)}
+
+
+def _call(request: Json, names: dict[str, Any], recorder: Recorder) -> Json:
+    try:
+        # An assignment to a property is a call too.
+        code = compile(request["call"], "<call>", "exec" if request["isStatement"] else "eval")
+    except SyntaxError as error:
+        return {"problem": f"The arguments are not valid Python: {error.msg}."}
+    try:
+        exec(compile(request["setUp"], "<set-up>", "exec"), names)
+    except BaseException as error:
+        return {"problem": f"The set-up failed: {advice_for(error) or show_error(error)}"}
+    recorder.is_on = True
+    try:
+        return {"ending": _deliver(eval(code, names), recorder)}
+    except deadline.Stopped:
+        return {"ending": {"kind": "stopped", "text": ""}}
+    except BaseException as error:
+        recorder.is_on = False
+        if not recorder.calls:
+            return {"problem": f"The call did not get as far as the function. {show_error(error)}"}
+        return {"ending": {"kind": "raises", "text": show_error(error)}}
+
+
+def try_input(request: Json, _emit: Emit) -> Json:
+    with _recording(request) as (opened, recorder):
+        sys.stdout = sys.stderr = output = _Output()
+        sys.stdin = io.StringIO()
+        reply: Json = {"problem": opened.name_clash(), "ending": None, "output": ""}
+        if reply["problem"]:
+            return reply | recorder.recording()
+        try:
+            with deadline.limit(2 * request["seconds"]):
+                exec(stand_in_code(request["project"]["files"], opened.module), {"__name__": "stand_ins"})
+                module = importlib.import_module(opened.module)
+        except BaseException as error:
+            return reply | {"problem": explain_import_failure(error)} | recorder.recording()
+        output.seek(0)
+        output.truncate()
+        if request["isShallow"]:
+            sys.setrecursionlimit(_SHALLOW_RECURSION)
+        with deadline.limit(request["seconds"]):
+            # In the module's own namespace, so that the set-up can change what the function reads there.
+            reply |= _call(request, vars(module), recorder)
+        return reply | {"output": shorten(output.getvalue(), _MAX_OUTPUT)} | recorder.recording()

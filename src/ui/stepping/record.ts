@@ -1,0 +1,48 @@
+import { describeProject } from "../../judge/project";
+import { callFormOf } from "../../judge/steps-call";
+import { recordInput, recordTest } from "../../judge/steps-recording";
+import { runOnSource } from "../state/jobs";
+import { usePanes } from "../state/panes";
+import { sandbox } from "../state/python";
+import { select, testsPathOf } from "../state/workspace";
+import { type Typed, useStepping } from "./store";
+import { requireAnalysis } from "./subject";
+
+export function stepThrough(name: string): Promise<void> {
+  return runOnSource(async (workspace, focus, signal) => {
+    const { module, focal } = requireAnalysis(focus);
+    const project = describeProject(workspace.files, workspace.source);
+    const recording = await recordTest({ sandbox, project, focal, signal }, testsPathOf(workspace), name);
+    const subject = { kind: "test", name, outcome: recording.result?.outcome ?? "" } as const;
+    select({ kind: "test", name });
+    useStepping.setState({
+      replay: { text: module.text, focal: focal.name, recording, subject },
+      index: 0,
+      isLit: true,
+    });
+    usePanes.setState({ tab: "step" });
+  });
+}
+
+export function tryInput(typed: Typed): Promise<void> {
+  return runOnSource(async (workspace, focus, signal) => {
+    const { module, focal } = requireAnalysis(focus);
+    const project = describeProject(workspace.files, workspace.source);
+    try {
+      const recording = await recordInput(
+        { sandbox, project, focal, signal },
+        callFormOf(module, focal),
+        typed,
+      );
+      const { ending, output } = recording;
+      const subject = { kind: "input", ending: ending ?? { kind: "stopped", text: "" }, output } as const;
+      const replay = { text: module.text, focal: focal.name, recording, subject };
+      select(undefined);
+      useStepping.setState({ replay, index: Number.POSITIVE_INFINITY, isLit: true });
+    } catch (error) {
+      // The last call's path must not be taken for this one's.
+      useStepping.setState({ replay: undefined });
+      throw error;
+    }
+  });
+}
