@@ -1,5 +1,119 @@
 import type { Command } from "commander";
+import type { CheckedNet } from "../../nets/check";
+import { readNetFile } from "../../nets/file";
+import { describeStep, NetError, type Step } from "../../nets/net";
+import { DEFAULT_MAX_STATES, startSearch } from "../../nets/search/search";
+import type { StateSpace } from "../../nets/search/state-space";
+import { BadInput, readBytes } from "../files";
+import { numberWhere, subcommand } from "../flags";
+
+const PROGRESS_MILLISECONDS = 2000;
+const DEADLOCKS_SHOWN = 3;
+const STEPS_SHOWN = 40;
+const NAMES_SHOWN = 20;
+
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+function abridged(items: string[], limit: number): string {
+  const more = items.length > limit ? `, and ${(items.length - limit).toLocaleString("en")} more` : "";
+  return items.slice(0, limit).join(", ") + more;
+}
+
+function describeRun(run: Step[]): string {
+  return run.length === 0 ? "at the start" : `after ${abridged(run.map(describeStep), STEPS_SHOWN)}`;
+}
+
+function describeEnding({ stopped, unbounded, states }: StateSpace): string[] {
+  if (unbounded) {
+    const { places, prefix, loop } = unbounded;
+    const steps = abridged(loop.map(describeStep), STEPS_SHOWN);
+    return [
+      `The net is unbounded, so the search is incomplete. Tokens pile up in ${places.join(", ")}.`,
+      `  This can repeat for ever: ${steps} (first possible ${describeRun(prefix)}).`,
+    ];
+  }
+  if (stopped === "states")
+    return [
+      `The search is incomplete: it stopped at its limit of ${counted(states, "state")}. Raise it with --max-states.`,
+    ];
+  return stopped === "memory" ? ["The search is incomplete: it stopped at its limit of memory."] : [];
+}
+
+function toText({ source }: CheckedNet, space: StateSpace): string {
+  const { states, edges, dead, complete, deadlocks, deadTransitions, bounds, invariants } = space;
+  const soFar = complete ? "" : " so far";
+  const idle = abridged(deadTransitions, NAMES_SHOWN);
+  const largest = bounds.toSorted((a, b) => b.max - a.max).map(({ place, max }) => `${place} ${max}`);
+  return [
+    `${counted(states, "state")}, ${counted(edges, "edge")} and ${counted(dead, "deadlock")}${soFar}.`,
+    ...describeEnding(space),
+    ...deadlocks
+      .slice(0, DEADLOCKS_SHOWN)
+      .map(({ run, marking }) => `Deadlock ${describeRun(run)}\n  ${marking}`),
+    ...(idle ? [`${complete ? "Dead transitions" : "Not enabled so far"}: ${idle}`] : []),
+    ...(largest.length > 0 ? [`Most tokens${soFar}: ${abridged(largest, NAMES_SHOWN)}`] : []),
+    ...invariants.map(({ index, status, run = [] }) => {
+      const { name, condition } = source.invariants[index] ?? {};
+      const verdict =
+        status === "broken" ? `is broken ${describeRun(run)}` : status === "holds" ? "holds" : "holds so far";
+      return `The invariant "${name || condition}" ${verdict}.`;
+    }),
+  ].join("\n");
+}
+
+function toJson({ source }: CheckedNet, space: StateSpace, notes: string[]): object {
+  const { states, edges, dead, complete, stopped, unbounded, deadlocks, deadTransitions, bounds } = space;
+  return {
+    states,
+    edges,
+    dead,
+    complete,
+    stopped,
+    ...(unbounded && { unbounded: true, witness: unbounded }),
+    deadlock: deadlocks[0],
+    deadTransitions,
+    bounds: Object.fromEntries(bounds.map(({ place, max }) => [place, max])),
+    invariants: space.invariants.map(({ index, status, run }) => {
+      const { name, condition } = source.invariants[index] ?? {};
+      return { name, condition, status, run };
+    }),
+    notes,
+  };
+}
+
+function open(file: string): ReturnType<typeof readNetFile> {
+  try {
+    return readNetFile(file, readBytes(file));
+  } catch (error) {
+    throw error instanceof NetError ? new BadInput(`Cannot open ${file}. ${error.message}`) : error;
+  }
+}
+
+function statesCommand(file: string, flags: { maxStates: number; json?: boolean }): void {
+  const { net, notes } = open(file);
+  for (const note of notes) console.error(note);
+  const search = startSearch(net, { maxStates: flags.maxStates, graphStates: 0 });
+  while (!search.advance(PROGRESS_MILLISECONDS))
+    console.error(`${counted(search.progress().states, "state")}...`);
+  const space = search.result();
+  if (space.error)
+    throw new BadInput(
+      `Cannot search ${file}. ${space.error.message} That happens ${describeRun(space.error.run)}.`,
+    );
+  console.log(flags.json ? JSON.stringify(toJson(net, space, notes)) : toText(net, space));
+}
 
 export function addNetCommands(program: Command): void {
-  program.command("net").description("work with a Petri net");
+  const net = program.command("net").description("work with a Petri net");
+  subcommand(net, "states", "count a net's states, and find its deadlocks and bounds")
+    .argument("<file>", "a net, as text or as PNML")
+    .option(
+      "--max-states <n>",
+      "stop at this many states",
+      numberWhere((count) => Number.isSafeInteger(count) && count > 0, "a positive whole number"),
+      DEFAULT_MAX_STATES,
+    )
+    .action(statesCommand);
 }

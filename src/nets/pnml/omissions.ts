@@ -1,0 +1,45 @@
+import type { Structure } from "./structure";
+import { textOf, type Xml } from "./xml";
+
+/** What is read, and what is only a matter of looks. */
+const UNDERSTOOD = new Set(
+  `name graphics arcpath orientation initialmarking marking hlinitialmarking capacity type arctype inscription weight
+   hlinscription condition declaration token tokenclass definition constant labels text`.split(/\s+/),
+);
+
+/** PIPE writes these on every transition or arc, used or not. */
+const DEFAULTS = new Map([
+  ["rate", /^1(\.0*)?$/],
+  ["priority", /^1$/],
+  ["timed", /^false$/],
+  ["infiniteserver", /^false$/],
+  ["tagged", /^false$/],
+]);
+
+const TIMING = /^(rate|rateparameter|priority|timed|time|delay|interval|infiniteserver|distribution)$/;
+const TIMING_NOTE = "Time, rates and priorities are ignored: any enabled transition may fire.";
+
+function noteOn(label: Xml): string | undefined {
+  const { tag, attributes } = label;
+  if (UNDERSTOOD.has(tag) || DEFAULTS.get(tag)?.test(textOf(label))) return undefined;
+  if (TIMING.test(tag)) return TIMING_NOTE;
+  if (tag === "finalmarkings") return "Final markings are left out, so each counts as a deadlock.";
+  if (tag === "toolspecific")
+    return `The data that only ${attributes.get("tool") ?? "its tool"} reads is left out.`;
+  return `<${tag}> is not understood, and is left out.`;
+}
+
+/** TAPAAL's own files keep time in attributes. */
+function isTimed({ attributes }: Xml): boolean {
+  const isBounded = /^[[(](?!0,\s*inf\))/.test(attributes.get("inscription") ?? "");
+  return isBounded || /\d/.test(attributes.get("invariant") ?? "") || attributes.get("urgent") === "true";
+}
+
+/** Names what the file says and the net cannot. */
+export function omissionsOf({ nodes, arcs, labels }: Structure): string[] {
+  const owners = [...nodes, ...arcs].map(({ xml }) => xml);
+  const notes = [...owners.flatMap(({ children }) => children), ...labels].flatMap(
+    (label) => noteOn(label) ?? [],
+  );
+  return [...new Set([...(owners.some(isTimed) ? [TIMING_NOTE] : []), ...notes])];
+}

@@ -1,0 +1,134 @@
+import { requireChecked } from "../check";
+import type { Arc, Net, Place, Transition } from "../net";
+import { CountReader, countLabels } from "./counts";
+import { type Drawing, drawingOf } from "./graphics";
+import type { Labels } from "./labels";
+import { omissionsOf } from "./omissions";
+import { type PnmlArc, type PnmlNode, structureOf } from "./structure";
+import { isHighLevel, symmetricLabels } from "./symmetric";
+import { child, decodeXml, parseXml, refuse, textOf, type Xml } from "./xml";
+
+function nameOf(xml: Xml): string {
+  return (textOf(child(xml, "name")) || (xml.attributes.get("name") ?? "")).replace(/\s+/g, " ").trim();
+}
+
+function hasNodes(xml: Xml): boolean {
+  return xml.children.some(
+    (each) => each.tag === "place" || each.tag === "transition" || (each.tag === "page" && hasNodes(each)),
+  );
+}
+
+function chooseNet(root: Xml, notes: Set<string>): Xml {
+  if (root.tag === "net") return root;
+  if (root.tag !== "pnml")
+    refuse(root, `This XML is not PNML: it starts with <${root.tag}>, and not with <pnml>.`);
+  const nets = root.children.filter(({ tag }) => tag === "net");
+  const net = nets.find(hasNodes) ?? nets[0] ?? refuse(root, "This PNML file holds no <net>.");
+  const title = (xml: Xml): string => nameOf(xml) || (xml.attributes.get("id") ?? "one with no name");
+  const others = nets.filter((each) => each !== net).map(title);
+  if (others.length > 0)
+    notes.add(
+      `The file holds ${nets.length} nets. Only ${title(net)} is read, and not ${others.join(", ")}.`,
+    );
+  return net;
+}
+
+/** PNML's names are only labels, so those that are missing or shared get help from the ids. */
+function uniqueNames(nodes: PnmlNode[]): Map<PnmlNode, string> {
+  const uses = new Map<string, number>();
+  const labels = nodes.map(({ xml, id, kind }) => nameOf(xml) || id || kind);
+  for (const label of labels) uses.set(label, (uses.get(label) ?? 0) + 1);
+  const taken = new Set(labels.filter((label) => uses.get(label) === 1));
+  const turns = new Map<string, number>();
+  return new Map(
+    nodes.map((node, index) => {
+      const label = labels[index] as string;
+      let name = label;
+      while (uses.get(label) !== 1 && (name === label || taken.has(name))) {
+        turns.set(label, (turns.get(label) ?? 0) + 1);
+        name = `${label} (${turns.get(label)})`;
+      }
+      taken.add(name);
+      return [node, name];
+    }),
+  );
+}
+
+/** Leaves out what is absent, as the text form does. */
+function compact<T extends object>(fields: T): T {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, value]) => value !== undefined && value !== ""),
+  ) as T;
+}
+
+function arcsOf(own: PnmlArc[], labels: Labels, names: Map<PnmlNode, string>, drawing: Drawing): Arc[] {
+  const parallel = new Map<string, [PnmlArc, ...PnmlArc[]]>();
+  for (const arc of own) {
+    const key = `${arc.kind} ${arc.place.id}`;
+    parallel.get(key)?.push(arc) ?? parallel.set(key, [arc]);
+  }
+  return [...parallel.values()].flatMap((arcs) => {
+    const [first] = arcs;
+    const inscription = first.kind === "reset" ? "" : labels.inscription(arcs);
+    const bends = drawing.bendsOf(first);
+    const arc = { kind: first.kind, place: names.get(first.place) as string, inscription };
+    return inscription === undefined
+      ? []
+      : [compact({ ...arc, bends: bends.length > 0 ? bends : undefined })];
+  });
+}
+
+/** Throws a `NetError` unless the net can be run. `notes` name what it could not keep. */
+export function readPnml(bytes: Uint8Array): { net: Net; notes: string[] } {
+  const notes = new Set<string>();
+  const root = parseXml(decodeXml(bytes, notes));
+  const xml = chooseNet(root, notes);
+  const structure = structureOf(xml);
+  const counts = new CountReader([...root.children, ...structure.labels]);
+  const labels = isHighLevel(structure)
+    ? symmetricLabels(
+        { ...root, children: [xml, ...root.children.filter(({ tag }) => tag !== "net")] },
+        counts,
+      )
+    : countLabels(structure, counts);
+  const names = uniqueNames(structure.nodes);
+  const drawing = drawingOf(structure.nodes);
+  const arcs = new Map<PnmlNode, PnmlArc[]>(structure.nodes.map((node) => [node, []]));
+  for (const arc of structure.arcs) arcs.get(arc.transition)?.push(arc);
+
+  const common = (node: PnmlNode) => ({
+    name: names.get(node) as string,
+    position: drawing.positions.get(node),
+  });
+  const places = structure.nodes
+    .filter(({ kind }) => kind === "place")
+    .map(
+      (node): Place =>
+        compact({ ...common(node), ...labels.place(node), capacity: String(counts.capacity(node) || "") }),
+    );
+  const transitions = structure.nodes
+    .filter(({ kind }) => kind === "transition")
+    .map(
+      (node): Transition =>
+        compact({
+          ...common(node),
+          arcs: arcsOf(arcs.get(node) ?? [], labels, names, drawing),
+          ...labels.transition(node),
+        }),
+    );
+  // PIPE's notes on the canvas.
+  const remarks = structure.labels
+    .filter(({ tag }) => tag === "labels")
+    .map(textOf)
+    .filter(Boolean);
+  const net: Net = compact({
+    name: nameOf(xml),
+    comment: remarks.join("\n").replaceAll("\r", ""),
+    declarations: labels.declarations(),
+    places,
+    transitions,
+    invariants: [],
+  });
+  requireChecked(net);
+  return { net, notes: [...notes, ...omissionsOf(structure)] };
+}
