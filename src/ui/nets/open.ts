@@ -1,6 +1,74 @@
+import { checkNet } from "../../nets/check";
+import { NetError } from "../../nets/net";
+import { locate, parseNet } from "../../nets/text/parse";
+import { printNet } from "../../nets/text/print";
+import { decodeText } from "../../workspace/decode";
 import type { Dropped } from "../../workspace/intake";
 import { Unreadable } from "../../workspace/schema";
+import { clearMessages, notify, showError } from "../state/messages";
+import { nodesOf, spreadOut } from "./layout/positions";
+import { addDocuments } from "./state/documents";
 
+/** Beyond these, typing and dragging would stall. */
+const MAX_ELEMENTS = 10_000;
+const MAX_BYTES = 8 * 2 ** 20;
+
+interface Opened {
+  text: string;
+  /** What the file has and the net lacks. */
+  loss?: string;
+  mistake?: string;
+}
+
+function tooLarge(path: string): Unreadable {
+  return new Unreadable(
+    `${path} is too large to edit in the page. The command "pathwise net states" can still explore it.`,
+  );
+}
+
+async function fromPnml({ path, bytes }: Dropped): Promise<Opened> {
+  const { readPnml } = await import("../../nets/pnml/read");
+  const { net, notes } = readPnml(bytes);
+  // The notes go into the text too, where they outlast the message.
+  const comment = [net.comment ?? [], notes.length > 0 ? [`From ${path}:`, ...notes] : []].flat().join("\n");
+  const name = net.name || path.replace(/^.*\/|\.\w+$/g, "");
+  return {
+    text: printNet({ ...spreadOut(net), name, comment }),
+    loss: notes.length > 0 ? `${path}: ${notes.join(" ")}` : undefined,
+  };
+}
+
+async function read(file: Dropped): Promise<Opened> {
+  const { path, bytes } = file;
+  if (bytes.length > MAX_BYTES) throw tooLarge(path);
+  const opened = /\.net$/i.test(path)
+    ? { text: decodeText(path, bytes) }
+    : await fromPnml(file).catch((error) => {
+        throw error instanceof NetError
+          ? new Unreadable(`${path} cannot be opened. ${error.message}`)
+          : error;
+      });
+  const parsed = parseNet(opened.text);
+  const { net } = parsed;
+  if (nodesOf(net).length + net.transitions.flatMap(({ arcs }) => arcs).length > MAX_ELEMENTS)
+    throw tooLarge(path);
+  const [problem] =
+    parsed.problems.length > 0 ? parsed.problems : checkNet(net).problems.map((each) => locate(parsed, each));
+  return { ...opened, mistake: problem && `${path}, line ${problem.line}: ${problem.message}` };
+}
+
+/** Opens all of them or none. A net with a mistake is opened only if the user insists. */
 export async function openNetFiles(dropped: Dropped[]): Promise<void> {
-  throw new Unreadable(`${dropped[0]?.path} cannot be opened.`);
+  const opened = await Promise.all(dropped.map(read));
+  const show = (): void => {
+    clearMessages();
+    addDocuments(opened.map(({ text }) => ({ text })));
+    const losses = opened.flatMap(({ loss }) => loss ?? []);
+    if (losses.length > 0) notify(losses.join(" "));
+  };
+  const mistake = opened.find((each) => each.mistake)?.mistake;
+  if (!mistake) return show();
+  clearMessages();
+  showError(mistake);
+  notify("Nothing was opened.", { label: "Open it anyway, to mend it", run: show });
 }

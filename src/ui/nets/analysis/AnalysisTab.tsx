@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { STATE_LIMITS, useAnalysis, useStateSpace } from "../state/analysis";
+import { useNet } from "../state/model";
+import { counted } from "../wording";
+import { AnalyseButton } from "./AnalyseButton";
+import { Invariants } from "./Invariants";
+import { Results, Summary } from "./Results";
+
+export function AnalysisTab(): ReactNode {
+  const { maxStates, isRunning } = useAnalysis();
+  const space = useStateSpace();
+  const canRun = useNet(({ checked, isBehind }) => checked !== undefined && !isBehind);
+  return (
+    <>
+      <div className="net-form">
+        <div className="net-buttons">
+          <AnalyseButton />
+          {!isRunning && (
+            <select
+              className="spacer"
+              aria-label="Limit"
+              value={maxStates}
+              onChange={({ target }) => useAnalysis.setState({ maxStates: Number(target.value) })}
+            >
+              {STATE_LIMITS.map((limit) => (
+                <option key={limit} value={limit}>
+                  Up to {counted(limit, "state")}
+                </option>
+              ))}
+            </select>
+          )}
+        </div>
+        <p role="status" aria-label="Analysis">
+          {space ? (
+            <Summary space={space} />
+          ) : (
+            <span className="aside">
+              {canRun
+                ? "Visits every marking that the net can reach, to find deadlocks, dead transitions, bounds and broken invariants."
+                : "Mend the mistake that is named under the net first."}
+            </span>
+          )}
+        </p>
+        {space && <Results space={space} />}
+      </div>
+      <Invariants space={space} />
+    </>
+  );
+}

@@ -1,0 +1,46 @@
+import { CircleCheck, CircleHelp, OctagonX } from "lucide-react";
+import type { ReactNode } from "react";
+import type { NetRun } from "../../../workspace/nets-schema";
+import { loadRun, play } from "../state/playing";
+import { counted } from "../wording";
+
+export type Tone = "good" | "bad" | "unknown";
+
+const GLYPHS = { good: CircleCheck, bad: OctagonX, unknown: CircleHelp };
+
+export function Verdict({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
+  const Glyph = GLYPHS[tone];
+  return (
+    <p className="net-verdict" data-tone={tone}>
+      <Glyph /> <span>{children}</span>
+    </p>
+  );
+}
+
+/** A run that the analysis found, to be played on the net. */
+export function Witness({ name, steps }: Required<NetRun>): ReactNode {
+  const replay = (): void => {
+    loadRun({ name, steps });
+    play();
+  };
+  return (
+    <div className="net-buttons">
+      <span className="aside spacer">
+        {steps.length === 0 ? "At the start" : `After ${counted(steps.length, "step")}`}
+      </span>
+      <button
+        type="button"
+        className="button"
+        aria-label={`Show: ${name}`}
+        onClick={() => loadRun({ name, steps }, steps.length)}
+      >
+        Show
+      </button>
+      {steps.length > 0 && (
+        <button type="button" className="button" aria-label={`Replay: ${name}`} onClick={replay}>
+          Replay
+        </button>
+      )}
+    </div>
+  );
+}

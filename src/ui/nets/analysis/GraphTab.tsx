@@ -1,0 +1,172 @@
+import type { Core } from "cytoscape";
+import { List } from "lucide-react";
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
+import { describeMarking } from "../../../nets/marking";
+import { describeStep } from "../../../nets/net";
+import { runTo } from "../../../nets/search/state-space";
+import { Empty } from "../../controls/Empty";
+import { IconButton } from "../../controls/IconButton";
+import { Row } from "../../controls/Row";
+import { showError } from "../../state/messages";
+import { Diagram } from "../canvas/Diagram";
+import { looksOf } from "../canvas/sync";
+import type { Scene } from "../drawing/scene";
+import { arrangeAside } from "../layout/arrange";
+import { sameStep } from "../play/timeline";
+import { useStateSpace } from "../state/analysis";
+import { usePlayback } from "../state/playback";
+import { loadRun } from "../state/playing";
+import { counted } from "../wording";
+import { AnalyseButton } from "./AnalyseButton";
+import { linkId, type StateGraph, stateId, stateScene, stateSketch } from "./state-scene";
+
+interface GraphProps {
+  graph: StateGraph;
+  /** The states that the run on show has been through. The last is the current one. */
+  trail: number[];
+}
+
+function loadState(graph: StateGraph, state: number): void {
+  const steps = runTo(graph, state);
+  loadRun({ name: "From the graph", steps }, steps.length);
+}
+
+function useTrail(graph: StateGraph): number[] {
+  const { firings, timeline, moment } = usePlayback();
+  return useMemo(() => {
+    const trail = [0];
+    for (const { step } of firings.slice(0, timeline.step)) {
+      const next = graph.edges.find((edge) => edge.from === trail.at(-1) && sameStep(step, edge.step));
+      if (!next) {
+        const marking = moment && describeMarking(moment.checked, moment.marking);
+        return [graph.states.findIndex((state) => state.marking === marking)];
+      }
+      trail.push(next.to);
+    }
+    return trail;
+  }, [graph, firings, timeline, moment]);
+}
+
+function StateDiagram({ graph, trail }: GraphProps): ReactNode {
+  const [scene, setScene] = useState<Scene>();
+  useEffect(() => {
+    const layout = new AbortController();
+    arrangeAside(stateSketch(graph), layout.signal).then(
+      (arrangement) => setScene(stateScene(graph, arrangement)),
+      (error) => layout.signal.aborted || showError(error),
+    );
+    return () => layout.abort();
+  }, [graph]);
+  const onReady = useCallback(
+    (view: Core) => {
+      const stateOf = (id: string): number => graph.states.findIndex((_, state) => stateId(state) === id);
+      view.on("tap", "node", ({ target }) => loadState(graph, stateOf(target.id())));
+      view.on("mouseover mouseout", "node", ({ type, target }) => {
+        const marking = type === "mouseover" && graph.states[stateOf(target.id())]?.marking;
+        view.container()?.setAttribute("title", marking || "");
+      });
+    },
+    [graph],
+  );
+  const looks = useMemo(
+    () =>
+      looksOf({
+        initial: [stateId(0)],
+        dead: graph.states.flatMap(({ dead }, state) => (dead ? stateId(state) : [])),
+        fired: trail.slice(1).map((state, index) => linkId(trail[index] ?? 0, state)),
+        selected: trail.slice(-1).map(stateId),
+      }),
+    [graph, trail],
+  );
+  if (!scene) return <p className="empty">Laying out {counted(graph.states.length, "state")}…</p>;
+  const label = `Reachability graph with ${counted(graph.states.length, "state")}. The list view has the same content.`;
+  return <Diagram label={label} scene={scene} looks={looks} fitKey={scene} onReady={onReady} />;
+}
+
+function StateList({ graph, trail }: GraphProps): ReactNode {
+  return (
+    <div className="scroll">
+      <ol className="rows" aria-label="States">
+        {[...graph.states.entries()].map(([state, { marking, dead }]) => (
+          <Row key={state} state={state === trail.at(-1) ? "selected" : undefined}>
+            <button
+              type="button"
+              className="row-pick number"
+              aria-label={`State ${state}`}
+              onClick={() => loadState(graph, state)}
+            >
+              {state}
+            </button>
+            <div className="row-body">
+              <pre>{marking}</pre>
+              <small>
+                {dead && "Deadlock"}
+                {graph.edges
+                  .flatMap(({ from, to, step }) => (from === state ? `${describeStep(step)} to ${to}` : []))
+                  .join(", ")}
+              </small>
+            </div>
+          </Row>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+function Graph({ graph }: { graph: StateGraph }): ReactNode {
+  const [asList, setAsList] = useState(false);
+  const trail = useTrail(graph);
+  return (
+    <>
+      <div className="net-subbar">
+        <span className="aside">
+          {counted(graph.states.length, "state")}. Click one to load its marking. The initial one has a thick
+          border, and a deadlock a double one.
+        </span>
+        <span className="spacer" />
+        <IconButton
+          label="Show the states as a list"
+          aria-pressed={asList}
+          onClick={() => setAsList(!asList)}
+        >
+          <List />
+        </IconButton>
+      </div>
+      <div className="graph-body">
+        {asList ? <StateList graph={graph} trail={trail} /> : <StateDiagram graph={graph} trail={trail} />}
+      </div>
+    </>
+  );
+}
+
+export function GraphTab(): ReactNode {
+  const space = useStateSpace();
+  if (space?.graph) return <Graph graph={space.graph} />;
+  if (space?.unbounded)
+    return (
+      <Empty title="The graph has no end">
+        The Analysis tab shows the loop that makes the net unbounded.
+      </Empty>
+    );
+  if (space && !space.complete)
+    return (
+      <Empty title="The search is incomplete">
+        A graph is drawn only when all its states are known. The Analysis tab says why they are not.
+      </Empty>
+    );
+  if (space)
+    return (
+      <Empty title="The graph is too large to draw">
+        The search found {counted(space.states, "state")}. Take tokens away for a smaller one, or see the
+        Analysis tab.
+      </Empty>
+    );
+  return (
+    <Empty title="No graph yet">
+      Analyse the net to draw the markings that it can reach.
+      <span className="net-buttons net-invitation">
+        <AnalyseButton />
+      </span>
+    </Empty>
+  );
+}

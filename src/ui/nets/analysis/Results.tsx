@@ -1,0 +1,145 @@
+import { type ReactNode, useState } from "react";
+import { describeStep } from "../../../nets/net";
+import type { StateSpace } from "../../../nets/search/state-space";
+import { ElementLinks } from "../inspector/ElementLinks";
+import { selectElements } from "../state/editor";
+import { useNetPanes } from "../state/panes";
+import { counted } from "../wording";
+import { Verdict, Witness } from "./Finding";
+
+const FIRST_DEADLOCKS = 3;
+
+const WHY_STOPPED = {
+  states: "The search reached its limit of states.",
+  memory: "The search ran out of memory.",
+  unbounded: "There is no end to the states.",
+  error: "The net ran into an error.",
+};
+
+function Deadlocks({ space: { dead, deadlocks, complete } }: { space: StateSpace }): ReactNode {
+  const [showsAll, setShowsAll] = useState(false);
+  if (dead === 0)
+    return (
+      <Verdict tone={complete ? "good" : "unknown"}>
+        {complete ? "No deadlock" : "No deadlock so far"}
+      </Verdict>
+    );
+  const shown = showsAll ? deadlocks : deadlocks.slice(0, FIRST_DEADLOCKS);
+  return (
+    <>
+      <Verdict tone="bad">
+        {complete || "At least "}
+        {counted(dead, "deadlock")}
+      </Verdict>
+      <ol className="net-findings" aria-label="Deadlocks">
+        {[...shown.entries()].map(([index, { marking, run }]) => (
+          <li key={index}>
+            <code title={marking}>{marking}</code>
+            <Witness name={`Deadlock ${index + 1}`} steps={run} />
+          </li>
+        ))}
+      </ol>
+      {shown.length < deadlocks.length && (
+        <button type="button" className="text-link" onClick={() => setShowsAll(true)}>
+          List {deadlocks.length < dead ? "the nearest" : "all"} {deadlocks.length}
+        </button>
+      )}
+    </>
+  );
+}
+
+function DeadTransitions({ space: { deadTransitions, complete } }: { space: StateSpace }): ReactNode {
+  const count = deadTransitions.length;
+  if (count === 0) return <Verdict tone="good">Every transition can fire</Verdict>;
+  return (
+    <>
+      <Verdict tone={complete ? "bad" : "unknown"}>
+        {complete ? counted(count, "dead transition") : `${counted(count, "transition")} not enabled so far`}
+      </Verdict>
+      <ElementLinks
+        title="Never enabled"
+        elements={deadTransitions.map((name) => ({ kind: "transition", name }))}
+      />
+    </>
+  );
+}
+
+function Bounds({ space: { bounds, complete, unbounded } }: { space: StateSpace }): ReactNode {
+  const most = bounds.reduce((largest, { max }) => Math.max(largest, max), 0);
+  if (unbounded) {
+    const { prefix, loop, places } = unbounded;
+    return (
+      <>
+        <Verdict tone="bad">Unbounded: {places.join(", ")}</Verdict>
+        <div className="net-findings">
+          <p>
+            {prefix.length > 0 ? `After ${counted(prefix.length, "step")}, ` : "From the start, "}
+            <code>{loop.map(describeStep).join(", ")}</code> can fire again and again, and leaves more tokens
+            each time.
+          </p>
+          <Witness name="The loop, three times" steps={[...prefix, ...loop, ...loop, ...loop]} />
+        </div>
+      </>
+    );
+  }
+  return (
+    <>
+      <Verdict tone={complete ? "good" : "unknown"}>
+        {complete ? (most <= 1 ? "Safe" : "Bounded") : "So far"}: at most {counted(most, "token")} in a place
+      </Verdict>
+      <details>
+        <summary>The bound of each place</summary>
+        <ul className="rows" aria-label="Bounds">
+          {bounds.map(({ place, max }) => (
+            <li key={place}>
+              <button
+                type="button"
+                className="net-row"
+                onClick={() => selectElements([{ kind: "place", name: place }])}
+              >
+                <code>{place}</code> <code className="net-values">{complete ? max : `${max} or more`}</code>
+              </button>
+            </li>
+          ))}
+        </ul>
+      </details>
+    </>
+  );
+}
+
+export function Summary({ space }: { space: StateSpace }): ReactNode {
+  const { states, edges, complete, stopped } = space;
+  return (
+    <>
+      <strong>
+        {counted(states, "state")}, {counted(edges, "edge")}
+      </strong>{" "}
+      <span className={complete ? "badge good" : "badge caution"}>
+        {complete ? "complete" : "incomplete"}
+      </span>{" "}
+      {!complete && <small>{stopped ? WHY_STOPPED[stopped] : "The search was stopped."}</small>}
+    </>
+  );
+}
+
+export function Results({ space }: { space: StateSpace }): ReactNode {
+  const { error, graph } = space;
+  return (
+    <>
+      {graph && (
+        <button type="button" className="text-link" onClick={() => useNetPanes.setState({ lower: "graph" })}>
+          Show the reachability graph
+        </button>
+      )}
+      {error && (
+        <>
+          <Verdict tone="bad">{error.message}</Verdict>
+          <Witness name="The error" steps={error.run} />
+        </>
+      )}
+      <Deadlocks space={space} />
+      <DeadTransitions space={space} />
+      <Bounds space={space} />
+    </>
+  );
+}

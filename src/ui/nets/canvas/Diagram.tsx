@@ -1,0 +1,135 @@
+import "../../graph/graph.css";
+import cytoscape, { type Core } from "cytoscape";
+import { Maximize, Minus, Plus } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { IconButton } from "../../controls/IconButton";
+import { onWheel, zoomBy } from "../../graph/viewport";
+import { useRestrictions } from "../../state/restrictions";
+import { useTheme } from "../../state/theme";
+import type { Scene } from "../drawing/scene";
+import { Texts } from "./Marks";
+import { diagramStyle } from "./style";
+import { frame, type Looks, sync } from "./sync";
+
+/** Below this, text is only a smudge that is slow to draw. */
+const SMALLEST_LABELLED = 0.28;
+
+interface DiagramProps {
+  label: string;
+  scene: Scene;
+  looks: Looks;
+  /** When it changes, the whole scene is brought into view. */
+  fitKey: unknown;
+  onReady: (view: Core) => void;
+  /** More SVG, in the scene's coordinates. */
+  children?: ReactNode;
+}
+
+/** A scene on Cytoscape. A node there has one label, so text is SVG in a layer that pans and zooms along. */
+export function Diagram({ label, scene, looks, fitKey, onReady, children }: DiagramProps): ReactNode {
+  const [container, layer] = [useRef<HTMLDivElement>(null), useRef<SVGGElement>(null)];
+  const [view, setView] = useState<Core>();
+  const dark = useTheme((theme) => theme.dark);
+  const largest = useRestrictions(({ presenting }) => (presenting ? 2 : 1.25));
+  /** Once the user has moved the view, neither an edit nor a resize may move it again. */
+  const isSteered = useRef(false);
+  /** Nor may it slip from under the pointer while they draw. */
+  const isHandled = useRef(false);
+  const refit = useEffectEvent((view: Core) => isSteered.current || frame(view, scene.bounds, largest));
+
+  useEffect(() => {
+    const element = container.current;
+    if (!element) return;
+    const created = cytoscape({
+      container: element,
+      minZoom: 0.02,
+      maxZoom: 3,
+      autoungrabify: true,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+      style: diagramStyle(),
+    });
+    created.on("dragpan pinchzoom", () => {
+      isSteered.current = true;
+    });
+    created.on("tapstart", () => {
+      isHandled.current = true;
+      element.focus({ preventScroll: true });
+    });
+    created.on("viewport", () => {
+      const { x, y } = created.pan();
+      layer.current?.setAttribute("transform", `translate(${x} ${y}) scale(${created.zoom()})`);
+      layer.current?.classList.toggle("distant", created.zoom() < SMALLEST_LABELLED);
+    });
+    const listeners = new AbortController();
+    element.parentElement?.addEventListener(
+      "wheel",
+      (event) => {
+        isSteered.current = true;
+        onWheel(created, event);
+      },
+      { capture: true, passive: false, signal: listeners.signal },
+    );
+    // Cytoscape remembers where it is on the page, and does not notice a message that pushes it along.
+    element.addEventListener("pointerenter", () => created.resize(), { signal: listeners.signal });
+    const resizes = new ResizeObserver(() => {
+      created.resize();
+      refit(created);
+    });
+    resizes.observe(element);
+    setView(created);
+    onReady(created);
+    return () => {
+      listeners.abort();
+      resizes.disconnect();
+      created.destroy();
+    };
+  }, [onReady, container, layer]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the style reads the theme's tokens from the page
+  useEffect(() => void view?.style(diagramStyle()), [view, dark]);
+
+  useLayoutEffect(() => view && sync(view, scene, looks), [view, scene, looks]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another key is another picture
+  useLayoutEffect(() => {
+    isSteered.current = isHandled.current = false;
+  }, [fitKey]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new scene or key is the reason to fit
+  useLayoutEffect(() => {
+    if (view && !isHandled.current) refit(view);
+  }, [view, scene, fitKey]);
+
+  const zoom = (factor: number) => (): void => {
+    isSteered.current = true;
+    if (view) zoomBy(view, factor);
+  };
+  const showAll = (): void => {
+    isSteered.current = false;
+    if (view) frame(view, scene.bounds, largest);
+  };
+  return (
+    <div className="graph-area">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys that act on the picture */}
+      <div ref={container} className="graph-canvas" role="application" aria-label={label} tabIndex={0} />
+      <svg className="net-layer" aria-hidden="true">
+        <g ref={layer}>
+          <Texts texts={scene.texts} />
+          {children}
+        </g>
+      </svg>
+      <div className="zoom-buttons">
+        <IconButton label="Zoom in" onClick={zoom(1.25)}>
+          <Plus />
+        </IconButton>
+        <IconButton label="Zoom out" onClick={zoom(0.8)}>
+          <Minus />
+        </IconButton>
+        <IconButton label="Show all of it" onClick={showAll}>
+          <Maximize />
+        </IconButton>
+      </div>
+    </div>
+  );
+}

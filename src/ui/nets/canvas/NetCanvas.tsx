@@ -1,0 +1,118 @@
+import type { Core } from "cytoscape";
+import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
+import { useShallow } from "zustand/react/shallow";
+import { arcElement, describeProblem, elementKey } from "../../../nets/net";
+import { bringIntoView } from "../../graph/viewport";
+import { exitPoint, isInside } from "../drawing/geometry";
+import { type Scene, sceneOf, transitionId } from "../drawing/scene";
+import { shownTokens } from "../play/shown-tokens";
+import { useDrawn } from "../state/drawn";
+import { useEditor } from "../state/editor";
+import { useNet } from "../state/model";
+import { reasonsAgainst, usePlayback } from "../state/playback";
+import { usePlayer } from "../state/playing";
+import { counted } from "../wording";
+import { Badges } from "./Badges";
+import { Diagram } from "./Diagram";
+import { Flight } from "./Flight";
+import { watchGestures } from "./gestures";
+import { Handles } from "./Handles";
+import { TokenMarks } from "./Marks";
+import { Prompt } from "./Prompt";
+import { looksOf } from "./sync";
+
+function LooseArc({ scene }: { scene: Scene }): ReactNode {
+  const loose = useEditor((editor) => editor.loose);
+  const from = loose && scene.figures.get(elementKey(loose.from));
+  if (!loose || !from || isInside(from, loose.to)) return null;
+  const start = exitPoint(from, from, loose.to);
+  return <line className="net-loose" x1={start.x} y1={start.y} x2={loose.to.x} y2={loose.to.y} />;
+}
+
+function showMistakesOnHover(view: Core): void {
+  view.on("mouseover mouseout", "node, edge", ({ type, target }) => {
+    const { problems } = useNet.getState();
+    const here =
+      type === "mouseover" ? problems.filter(({ element }) => elementKey(element) === target.id()) : [];
+    view.container()?.setAttribute("title", here.map(describeProblem).join("\n"));
+  });
+}
+
+export function NetCanvas(): ReactNode {
+  const [view, setView] = useState<Core>();
+  const { id, problems } = useNet();
+  const { net: drawn, layout } = useDrawn();
+  const { moment, firings, timeline } = usePlayback();
+  const flight = usePlayer((player) => player.flight);
+  const { tool, selection, preview, prompt, fits, source } = useEditor(
+    useShallow(({ loose, ...editor }) => ({ ...editor, source: loose?.from })),
+  );
+  const net = preview ?? drawn;
+  const scene = useMemo(() => sceneOf(net), [net]);
+  const tokens = useMemo(() => shownTokens(net, scene, moment, flight?.firing), [net, scene, moment, flight]);
+  const reasons = useMemo(
+    () => (moment && prompt?.kind === "reasons" ? reasonsAgainst(moment, prompt.node.name) : []),
+    [moment, prompt],
+  );
+  const enabled = useMemo(() => [...(moment?.enabled.keys() ?? [])].map(transitionId), [moment]);
+  const wrong = useMemo(
+    () => [...problems, ...reasons].map(({ element }) => elementKey(element)),
+    [problems, reasons],
+  );
+  const last = firings[timeline.step - 1];
+  const looks = useMemo(() => {
+    const transition = last?.step.transition ?? "";
+    const unfit = [...scene.figures.values()].filter(
+      ({ kind, id }) => kind === source?.kind && id !== elementKey(source),
+    );
+    return looksOf({
+      enabled,
+      wrong,
+      selected: (source ? [source] : selection).map(elementKey),
+      fired: last
+        ? [transitionId(transition), ...last.moves.map((move) => elementKey(arcElement(transition, move)))]
+        : [],
+      faded: unfit.map((figure) => figure.id),
+    });
+  }, [scene, enabled, wrong, selection, source, last]);
+
+  const onReady = useCallback((created: Core) => {
+    created.boxSelectionEnabled(true);
+    watchGestures(created);
+    showMistakesOnHover(created);
+    setView(created);
+  }, []);
+
+  // With a mouse the wheel pans too, but a finger has no other way.
+  useEffect(
+    () => void view?.userPanningEnabled(tool !== "select" || matchMedia("(pointer: coarse)").matches),
+    [view, tool],
+  );
+
+  useEffect(() => {
+    const [first] = selection;
+    if (view && first && !useEditor.getState().preview)
+      bringIntoView(view, view.getElementById(elementKey(first)));
+  }, [view, selection]);
+
+  const [only] = selection.length === 1 ? selection : [];
+  return (
+    <>
+      <Diagram
+        label={`Net with ${counted(net.places.length, "place")} and ${counted(net.transitions.length, "transition")}. The text and the lists have the same content.`}
+        scene={scene}
+        looks={looks}
+        fitKey={`${id} ${fits} ${layout === undefined}`}
+        onReady={onReady}
+      >
+        <TokenMarks tokens={tokens} />
+        <Badges scene={scene} ids={enabled} kind="enabled" />
+        <Badges scene={scene} ids={wrong} kind="wrong" />
+        <LooseArc scene={scene} />
+        {view && only?.kind === "arc" && <Handles view={view} net={net} element={only} />}
+        {flight && <Flight key={timeline.step} scene={scene} {...flight} />}
+      </Diagram>
+      {view && <Prompt view={view} scene={scene} reasons={reasons} />}
+    </>
+  );
+}

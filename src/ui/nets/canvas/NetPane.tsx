@@ -1,0 +1,100 @@
+import { CircleAlert, LoaderCircle } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { describeProblem } from "../../../nets/net";
+import { Empty } from "../../controls/Empty";
+import type { ArcStyle } from "../editing/arcs";
+import { nodesOf } from "../layout/positions";
+import { useDrawn } from "../state/drawn";
+import { useEditor } from "../state/editor";
+import { useNet } from "../state/model";
+import { usePlayback } from "../state/playback";
+import { watchKeys } from "./keys";
+import { NetCanvas } from "./NetCanvas";
+import { Toolbar } from "./Toolbar";
+import { TOOLS } from "./tools";
+
+const ARC_STYLES: Record<ArcStyle, string> = {
+  flow: "Ordinary",
+  read: "Read",
+  inhibitor: "Inhibitor",
+  reset: "Reset",
+};
+
+/** The one thing that the user most needs to know about the canvas now. */
+function Hint(): ReactNode {
+  const tool = useEditor((editor) => editor.tool);
+  const refusal = useEditor((editor) => editor.refusal);
+  const { parsed, problems } = useNet();
+  const fault = usePlayback(({ moment }) => moment?.fault);
+  const [[unreadable], [problem]] = [parsed.problems, problems];
+  const trouble =
+    refusal ??
+    (unreadable && `Line ${unreadable.line}: ${unreadable.message}`) ??
+    (problem && describeProblem(problem)) ??
+    fault;
+  return (
+    <p
+      className="net-hint"
+      data-trouble={trouble !== undefined}
+      role="status"
+      aria-label="Hint"
+      title={trouble}
+    >
+      {trouble && <CircleAlert />}
+      <span>{trouble ?? TOOLS.find((each) => each.tool === tool)?.hint}</span>
+    </p>
+  );
+}
+
+function ArcStyles(): ReactNode {
+  const current = useEditor(({ arcStyle }) => arcStyle);
+  return (
+    <fieldset className="segments net-corner" aria-label="Kind of arc">
+      {Object.entries(ARC_STYLES).map(([style, label]) => (
+        <button
+          key={style}
+          type="button"
+          aria-pressed={style === current}
+          onClick={() => useEditor.setState({ arcStyle: style as ArcStyle })}
+        >
+          {label}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
+
+export function NetPane(): ReactNode {
+  const tool = useEditor((editor) => editor.tool);
+  const isBehind = useNet((model) => model.isBehind);
+  const { net, layout } = useDrawn();
+  useEffect(() => {
+    const listeners = new AbortController();
+    watchKeys(listeners.signal);
+    return () => listeners.abort();
+  }, []);
+  return (
+    <section className="pane net-pane" aria-label="Net">
+      <Toolbar />
+      <div className="graph-body" data-behind={isBehind} data-tool={tool}>
+        <NetCanvas />
+        {nodesOf(net).length === 0 && (
+          <Empty title="An empty net">
+            Click here to add a place, and draw arcs from it. Or type the net as text, or drop a PNML file.
+          </Empty>
+        )}
+        {tool === "arc" && <ArcStyles />}
+        {isBehind && <span className="badge caution graph-badge">Last good net: the text has an error</span>}
+        {layout && (
+          <p className="floating progress net-waiting" role="status">
+            <LoaderCircle className="spin" /> Laying out {nodesOf(net).length} nodes
+            <button type="button" className="button" onClick={() => layout.abort()}>
+              Stop
+            </button>
+          </p>
+        )}
+      </div>
+      <Hint />
+    </section>
+  );
+}

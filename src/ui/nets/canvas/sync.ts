@@ -1,0 +1,74 @@
+import type { Core, ElementDefinition } from "cytoscape";
+import { relativeBends } from "../../graph/bends";
+import type { Box, Point } from "../drawing/geometry";
+import type { Arrow, Figure, Scene } from "../drawing/scene";
+
+/** The classes that elements have for now, by their ids. */
+export type Looks = Map<string, string>;
+
+const MARGIN = 26;
+
+export function looksOf(idsByClass: Record<string, string[]>): Looks {
+  const looks: Looks = new Map();
+  for (const [name, ids] of Object.entries(idsByClass))
+    for (const id of ids) looks.set(id, `${looks.get(id) ?? ""} ${name}`);
+  return looks;
+}
+
+function nodeOf({ id, kind, x, y, width, height, radius }: Figure): ElementDefinition {
+  return {
+    group: "nodes",
+    data: { id, width, height, radius: String(radius) },
+    position: { x, y },
+    classes: kind,
+  };
+}
+
+function edgeOf({ id, kind, from, to, line }: Arrow): ElementDefinition {
+  const [start = from, end = to] = [line[0], line.at(-1)];
+  const offset = (point: Point, centre: Point): string =>
+    `${(point.x - centre.x).toFixed(1)}px ${(point.y - centre.y).toFixed(1)}px`;
+  const isBent = line.length > 2 && (start.x !== end.x || start.y !== end.y);
+  return {
+    group: "edges",
+    data: {
+      id,
+      source: from.id,
+      target: to.id,
+      start: offset(start, from),
+      end: offset(end, to),
+      ...(isBent && relativeBends(start, end, line.slice(1, -1))),
+    },
+    classes: isBent ? `${kind} bent` : kind,
+    pannable: false,
+  };
+}
+
+/** Touches only what has changed, so that dragging stays smooth in a large net. */
+export function sync(view: Core, scene: Scene, looks: Looks): void {
+  const wanted = [...[...scene.figures.values()].map(nodeOf), ...[...scene.arrows.values()].map(edgeOf)];
+  view.batch(() => {
+    view.remove(
+      view.filter((element) => !scene.figures.has(element.id()) && !scene.arrows.has(element.id())),
+    );
+    view.add(structuredClone(wanted.filter(({ data }) => !view.hasElementWithId(data.id ?? ""))));
+    for (const { data, position, classes } of wanted) {
+      const element = view.getElementById(data.id ?? "");
+      const all = `${classes} ${looks.get(element.id()) ?? ""}`.trim();
+      const drawn = JSON.stringify([data, position, all]);
+      if (element.scratch("drawn") === drawn) continue;
+      element.scratch("drawn", drawn);
+      element.data(data).classes(all);
+      if (position) element.position({ ...position });
+    }
+  });
+}
+
+export function frame(view: Core, { x, y, width, height }: Box, largest: number): void {
+  if (view.width() <= 2 * MARGIN || view.height() <= 2 * MARGIN) return;
+  const whole = Math.min((view.width() - 2 * MARGIN) / width, (view.height() - 2 * MARGIN) / height);
+  const zoom = width === 0 ? 1 : Math.max(view.minZoom(), Math.min(largest, whole));
+  const pan =
+    width === 0 ? { x: 0, y: 0 } : { x: view.width() / 2 - x * zoom, y: view.height() / 2 - y * zoom };
+  view.viewport({ zoom, pan });
+}

@@ -1,0 +1,96 @@
+import {
+  between,
+  distance,
+  exitPoint,
+  grown,
+  isInside,
+  normal,
+  type Outline,
+  type Point,
+  shifted,
+} from "./geometry";
+import { Obstacles } from "./obstacles";
+
+export interface Link {
+  from: Outline;
+  to: Outline;
+  bends: Point[];
+}
+
+const LANE_WIDTH = 12;
+const DETOURS = [45, -45, 75, -75, 110, -110, 160, -160];
+const CORNER = 45;
+const CORNER_STEPS = [0, 1, 2, 3, 4, 5, 6].map((step) => step / 6);
+/** In a denser net a detour only crosses something else. */
+export const MAX_CAREFUL_ARCS = 300;
+
+function rounded(points: Point[], reach: number): Point[] {
+  return points.flatMap((corner, index) => {
+    const [before, after] = [points[index - 1], points[index + 1]];
+    if (!before || !after) return [corner];
+    const towards = (other: Point): Point =>
+      between(corner, other, Math.min(0.48, reach / (distance(corner, other) || 1)));
+    const [start, end] = [towards(before), towards(after)];
+    return CORNER_STEPS.map((share) =>
+      between(between(start, corner, share), between(corner, end, share), share),
+    );
+  });
+}
+
+function leaving(outline: Outline, points: Point[]): Point[] {
+  const first = points.findIndex((point) => !isInside(outline, point));
+  const [within, beyond] = [points[first - 1], points[first]];
+  return within && beyond ? [exitPoint(outline, within, beyond), ...points.slice(first)] : points;
+}
+
+function trimmed({ from, to }: Link, points: Point[]): Point[] {
+  return leaving(to, leaving(from, points).toReversed()).toReversed();
+}
+
+/** Unbent arcs between the same two nodes run side by side. Each gets its distance from the middle. */
+function lanesOf(links: Link[]): Map<Link, number> {
+  const numbers = new Map<Outline, number>();
+  const numberOf = (node: Outline): number => numbers.get(node) ?? numbers.set(node, numbers.size).size - 1;
+  const bundles = new Map<string, Link[]>();
+  for (const link of links.filter(({ bends }) => bends.length === 0)) {
+    const key = [numberOf(link.from), numberOf(link.to)].sort().join();
+    bundles.set(key, [...(bundles.get(key) ?? []), link]);
+  }
+  return new Map(
+    [...bundles.values()].flatMap((bundle) => {
+      const width = Math.min(LANE_WIDTH, 24 / (bundle.length - 1));
+      const isOutward = ({ from }: Link): boolean => from === bundle[0]?.from;
+      return bundle
+        .toSorted((a, b) => Number(isOutward(b)) - Number(isOutward(a)))
+        .map((link, index): [Link, number] => [
+          link,
+          (isOutward(link) ? 1 : -1) * ((bundle.length - 1) / 2 - index) * width,
+        ]);
+    }),
+  );
+}
+
+/** Each arc's line from border to border: through its bends, or else straight, or around what is in the way. */
+export function routesOf(nodes: Outline[], links: Link[]): Point[][] {
+  const lanes = lanesOf(links);
+  const margins = new Map(nodes.map((node) => [node, grown(node, 3)]));
+  const obstacles = new Obstacles([...margins.values()]);
+  return links.map((link) => {
+    const { from, to, bends } = link;
+    if (bends.length > 0) return trimmed(link, rounded([from, ...bends, to], CORNER));
+    const side = normal(from, to);
+    const inLane = (point: Point): Point => shifted(point, side, lanes.get(link));
+    const straight = trimmed(link, [inLane(from), inLane(to)]);
+    const isClear = (line: Point[]): boolean =>
+      obstacles.boxesOn(line).every((box) => box === margins.get(from) || box === margins.get(to));
+    if (links.length > MAX_CAREFUL_ARCS || isClear(straight)) return straight;
+    // Both directions must try the same side first, or a pair of arcs would part.
+    const sign = Math.sign(to.x - from.x || to.y - from.y);
+    for (const detour of DETOURS) {
+      const corner = shifted(between(from, to), side, detour * sign);
+      const line = trimmed(link, rounded([from, corner, to].map(inLane), Infinity));
+      if (isClear(line)) return line;
+    }
+    return straight;
+  });
+}

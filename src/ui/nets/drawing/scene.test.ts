@@ -1,0 +1,87 @@
+import { SaxesParser } from "saxes";
+import { describe, expect, test } from "vitest";
+import { NET_EXAMPLES } from "../../../examples/nets";
+import type { Net } from "../../../nets/net";
+import { parseNet } from "../../../nets/text/parse";
+import { arrange } from "../layout/layered";
+import { arranged, filledIn, nodesOf, sketchOf, spreadOut, withPositions } from "../layout/positions";
+import { type Box, crosses, overlap, segmentsOf } from "./geometry";
+import { type Scene, sceneOf } from "./scene";
+import { pictureOf } from "./svg";
+import { tokensAtRest } from "./tokens";
+
+function overlaps({ figures, texts }: Scene) {
+  const boxes: (Box & { id?: string; text?: string })[] = [
+    ...figures.values(),
+    ...texts.filter(({ role }) => role !== "transition"),
+  ];
+  return boxes.flatMap((box, index) =>
+    boxes
+      .slice(0, index)
+      .flatMap((other) => (overlap(box, other) > 0.01 ? [[box.id ?? box.text, other.id ?? other.text]] : [])),
+  );
+}
+
+function struckThrough({ arrows, texts }: Scene) {
+  const segments = [...arrows.values()].flatMap(({ line }) => segmentsOf(line));
+  return texts.filter((text) => segments.some(([a, b]) => crosses(text, a, b))).map(({ text }) => text);
+}
+
+describe.each(NET_EXAMPLES)("$title", ({ load }) => {
+  const example = async (): Promise<Net> => parseNet((await load()).nets.documents[0].text).net;
+
+  test("has no label on a node, an arc or another label", async () => {
+    const scene = sceneOf(await example());
+    expect(scene.figures.size).toBeGreaterThan(5);
+    expect(overlaps(scene)).toEqual([]);
+    expect(struckThrough(scene)).toEqual([]);
+  });
+
+  test("has no overlaps when it is laid out", async () => {
+    const net = await example();
+    expect(overlaps(sceneOf(arranged(net, arrange(sketchOf(net)))))).toEqual([]);
+  });
+
+  test("is spread out from cramped or useless coordinates", async () => {
+    const net = await example();
+    for (const scale of [0.4, 0]) {
+      const cramped = withPositions(net, ({ position }) => ({
+        x: position.x * scale,
+        y: position.y * scale,
+      }));
+      const scene = sceneOf(filledIn(spreadOut(cramped)));
+      expect(overlaps({ ...scene, texts: [] })).toEqual([]);
+    }
+  });
+});
+
+test("a node typed without a position moves no other", () => {
+  const { net } = parseNet(
+    "place a\nplace b\ntransition t\n  input a\n  output b\nlayout\n  a at (0, 0)\n  b at (300, 0)\n",
+  );
+  expect(nodesOf(filledIn(net)).map(({ position }) => position.x)).toEqual([0, 300, 150]);
+});
+
+test("an arc goes round a node that is in its way", () => {
+  const { net } = parseNet(
+    "place a\nplace b\ntransition t\n  input a\nlayout\n  a at (0, 0)\n  b at (150, 0)\n  t at (300, 0)\n",
+  );
+  const { arrows, figures } = sceneOf(net);
+  const [[{ line }], [, obstacle]] = [arrows.values(), figures.values()];
+  expect(segmentsOf(line).some(([a, b]) => crosses(obstacle, a, b))).toBe(false);
+});
+
+test("values that do not fit into a place are counted", () => {
+  const tokens = Array.from({ length: 30 }, (_, value) => ({ text: String(value), count: 1 }));
+  const { texts } = tokensAtRest({ x: 0, y: 0, width: 96, height: 52, radius: 26 }, tokens);
+  expect(texts.map(({ text }) => text)).toEqual(["0", "1", "2", "3", "4", "5", "+24"]);
+});
+
+test("the picture is well-formed XML whatever the names are", () => {
+  const { net } = parseNet('place "<a> & \\"b\\""\n');
+  const texts = [];
+  const parser = new SaxesParser();
+  parser.on("text", (text) => texts.push(text));
+  parser.write(pictureOf(sceneOf(net), { chips: [], texts: [] }, "]]>\u0001").svg).close();
+  expect(texts).toContain('<a> & "b"');
+});

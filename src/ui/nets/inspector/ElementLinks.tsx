@@ -1,0 +1,30 @@
+import type { ReactNode } from "react";
+import { elementKey, type NetElement } from "../../../nets/net";
+import { selectElements } from "../state/editor";
+
+export function shortName(element: NetElement): string {
+  if (element.kind === "invariant") return `invariant ${element.index + 1}`;
+  if (element.kind !== "arc") return element.name;
+  const { arc, place, transition } = element;
+  if (arc === "output") return `${transition} → ${place}`;
+  return arc === "input" ? `${place} → ${transition}` : `${place} → ${transition} (${arc})`;
+}
+
+/** The way to each element without a pointer. */
+export function ElementLinks({ title, elements }: { title: string; elements: NetElement[] }): ReactNode {
+  if (elements.length === 0) return null;
+  return (
+    <div>
+      <h3>{title}</h3>
+      <ul className="net-chips" aria-label={title}>
+        {elements.map((element) => (
+          <li key={elementKey(element)}>
+            <button type="button" onClick={() => selectElements([element])}>
+              {shortName(element)}
+            </button>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

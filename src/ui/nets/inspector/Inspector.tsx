@@ -1,0 +1,114 @@
+import { ArrowLeft, CircleAlert, CopyPlus, Trash2 } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import { describeProblem, type Net, type NetElement } from "../../../nets/net";
+import { IconButton } from "../../controls/IconButton";
+import { arcAt, elementsOf, isNode, named } from "../editing/elements";
+import { selectElements, useEditor } from "../state/editor";
+import { duplicateSelection, removeSelection } from "../state/edits";
+import { useNet } from "../state/model";
+import { ElementLinks, shortName } from "./ElementLinks";
+import { ArcForm, PlaceForm, TransitionForm } from "./forms";
+import { SourceField } from "./SourceField";
+
+const MAX_PROBLEMS = 10;
+
+function Mistakes(): ReactNode {
+  const problems = useNet((model) => model.problems).slice(0, MAX_PROBLEMS);
+  if (problems.length === 0) return null;
+  return (
+    <ul className="net-mistakes" aria-label="Mistakes">
+      {problems.map((problem) => (
+        <li key={describeProblem(problem) + problem.field + problem.start}>
+          <CircleAlert />
+          {isNode(problem.element) || problem.element.kind === "arc" ? (
+            <button type="button" onClick={() => selectElements([problem.element])}>
+              {describeProblem(problem)}
+            </button>
+          ) : (
+            describeProblem(problem)
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Overview({ net }: { net: Net }): ReactNode {
+  const elements = [...elementsOf(net).values()];
+  return (
+    <>
+      <Mistakes />
+      <SourceField
+        element={{ kind: "declaration", name: "" }}
+        field="name"
+        label="Title"
+        placeholder="Untitled net"
+        value={net.name}
+        write={(net, name) => ({ ...net, name })}
+      />
+      <p className="aside">
+        Select a place, a transition or an arc to edit it. Types and constants are declared in the text.
+      </p>
+      <ElementLinks title="Places" elements={elements.filter(({ kind }) => kind === "place")} />
+      <ElementLinks title="Transitions" elements={elements.filter(({ kind }) => kind === "transition")} />
+    </>
+  );
+}
+
+function Form({ net, element }: { net: Net; element: NetElement }): ReactNode {
+  if (element.kind === "arc") {
+    const arc = arcAt(net, element);
+    return arc && <ArcForm net={net} element={element} arc={arc} />;
+  }
+  if (!isNode(element)) return null;
+  const [place, transition] = [named(net.places, element.name), named(net.transitions, element.name)];
+  return place ? (
+    <PlaceForm net={net} place={place} />
+  ) : (
+    transition && <TransitionForm transition={transition} />
+  );
+}
+
+export function Inspector(): ReactNode {
+  const { net, isBehind } = useNet();
+  const selection = useEditor((editor) => editor.selection);
+  const [only] = selection.length === 1 ? selection : [];
+  const form = useRef<HTMLFieldSetElement>(null);
+  const hadFocus = form.current?.contains(document.activeElement);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a link that leads to another element vanishes, and the focus must not
+  useEffect(() => {
+    if (hadFocus && document.activeElement === document.body) form.current?.focus({ preventScroll: true });
+  }, [selection]);
+  return (
+    <fieldset ref={form} tabIndex={-1} className="net-form" disabled={isBehind} aria-label="Properties">
+      {selection.length === 0 ? (
+        <Overview net={net} />
+      ) : (
+        <>
+          <div className="net-heading">
+            <IconButton label="Back to the whole net" onClick={() => selectElements([])}>
+              <ArrowLeft />
+            </IconButton>
+            <h2>
+              {only ? only.kind : `${selection.length} selected`}{" "}
+              {only?.kind === "arc" && <code>{shortName(only)}</code>}
+            </h2>
+            {selection.some(isNode) && (
+              <IconButton label="Duplicate" onClick={duplicateSelection}>
+                <CopyPlus />
+              </IconButton>
+            )}
+            <IconButton label="Delete" onClick={removeSelection}>
+              <Trash2 />
+            </IconButton>
+          </div>
+          {only ? (
+            <Form key={only.kind} net={net} element={only} />
+          ) : (
+            <ElementLinks title="Selected" elements={selection} />
+          )}
+        </>
+      )}
+    </fieldset>
+  );
+}

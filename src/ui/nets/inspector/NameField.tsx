@@ -1,0 +1,33 @@
+import { type ReactNode, useState } from "react";
+import { Field } from "../../controls/Field";
+import type { NodeElement } from "../editing/elements";
+import { rename, whyNotNamed } from "../editing/nodes";
+import { edit } from "../state/edits";
+import { useNet } from "../state/model";
+
+/** A name takes effect on Enter or on leaving, since half of one may be another node's. */
+export function NameField({ node, onDone }: { node: NodeElement; onDone?: () => void }): ReactNode {
+  const [draft, setDraft] = useState<string>();
+  const name = (draft ?? node.name).trim();
+  const refusal = useNet(({ net }) => (draft === undefined ? undefined : whyNotNamed(net, node.name, name)));
+  const commit = (): void => {
+    if (draft !== undefined && !refusal) edit((net) => rename(net, node, name));
+    setDraft(undefined);
+  };
+  return (
+    <Field
+      label="Name"
+      value={draft ?? node.name}
+      hint={refusal}
+      aria-invalid={refusal !== undefined}
+      onChange={setDraft}
+      onBlur={commit}
+      onKeyDown={(event) => {
+        if (event.key === "Escape") setDraft(undefined);
+        if (event.key !== "Enter" || refusal) return;
+        commit();
+        onDone?.();
+      }}
+    />
+  );
+}

@@ -1,0 +1,43 @@
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { elementKey, type Field as FieldName, type Net, type NetElement } from "../../../nets/net";
+import { Field } from "../../controls/Field";
+import { sameElement } from "../editing/elements";
+import { edit } from "../state/edits";
+import { useNet } from "../state/model";
+
+interface SourceFieldProps
+  extends Pick<ComponentProps<typeof Field>, "label" | "hint" | "placeholder" | "list" | "autoFocus"> {
+  element: NetElement;
+  field: FieldName;
+  value: string | undefined;
+  write: (net: Net, text: string) => Net;
+}
+
+/** An inscription. Each keystroke goes into the net, and what is wrong with it shows below. */
+export function SourceField({
+  element,
+  field,
+  value = "",
+  write,
+  hint,
+  ...rest
+}: SourceFieldProps): ReactNode {
+  // The net gets the text trimmed, which must not take away the space that was just typed.
+  const [typed, setTyped] = useState(value);
+  const problem = useNet(({ problems }) =>
+    problems.find((each) => each.field === field && sameElement(each.element, element)),
+  );
+  return (
+    <Field
+      {...rest}
+      className="net-source"
+      value={typed.trim() === value ? typed : value}
+      hint={problem?.message ?? hint}
+      aria-invalid={problem !== undefined}
+      onChange={(text) => {
+        setTyped(text);
+        edit((net) => write(net, text.trim()), elementKey(element) + field);
+      }}
+    />
+  );
+}

@@ -1,0 +1,147 @@
+import { type ReactNode, useId } from "react";
+import { type Arc, type ArcKind, arcElement, type Net, type Place, type Transition } from "../../../nets/net";
+import { changeArc, changeArcKind } from "../editing/arcs";
+import { type ArcElement, named } from "../editing/elements";
+import { changePlace, changeTransition } from "../editing/nodes";
+import { edit } from "../state/edits";
+import { reasonsAgainst, usePlayback } from "../state/playback";
+import { ElementLinks } from "./ElementLinks";
+import { NameField } from "./NameField";
+import { SourceField } from "./SourceField";
+
+const COMMON_TYPES = ["int", "str", "bool", "range(3)", "tuple[int, str]", "list[int]"];
+
+const ARC_MEANINGS: Record<ArcKind, string> = {
+  input: "Input: takes tokens",
+  output: "Output: gives tokens",
+  read: "Read: needs tokens, and leaves them",
+  inhibitor: "Inhibitor: needs them to be absent",
+  reset: "Reset: empties the place",
+};
+
+export function PlaceForm({ net, place }: { net: Net; place: Place }): ReactNode {
+  const { name, type } = place;
+  const element = { kind: "place", name } as const;
+  const types = useId();
+  const bound = (field: "type" | "tokens" | "capacity") => ({
+    element,
+    field,
+    value: place[field],
+    write: (net: Net, text: string) => changePlace(net, name, { [field]: text }),
+  });
+  const declared = net.declarations.filter(({ kind }) => kind !== "const").map((each) => each.name);
+  const arcs = net.transitions.flatMap((transition) =>
+    transition.arcs.filter((arc) => arc.place === name).map((arc) => arcElement(transition.name, arc)),
+  );
+  return (
+    <>
+      <NameField node={element} />
+      <SourceField
+        {...bound("tokens")}
+        label="Initial tokens"
+        placeholder={type ? "none" : "0"}
+        hint={type && "Values with commas between. 2 of x repeats one."}
+      />
+      <SourceField {...bound("capacity")} label="Capacity" placeholder="unlimited" />
+      <SourceField {...bound("type")} label="Type" placeholder="plain tokens" list={types} />
+      <datalist id={types}>
+        {[...new Set([...declared, ...COMMON_TYPES])].map((each) => (
+          <option key={each} value={each} />
+        ))}
+      </datalist>
+      <ElementLinks title="Arcs" elements={arcs} />
+    </>
+  );
+}
+
+export function TransitionForm({ transition }: { transition: Transition }): ReactNode {
+  const { name, arcs } = transition;
+  const element = { kind: "transition", name } as const;
+  const moment = usePlayback((playback) => playback.moment);
+  const bound = (field: "guard" | "variables") => ({
+    element,
+    field,
+    value: transition[field],
+    write: (net: Net, text: string) => changeTransition(net, name, { [field]: text }),
+  });
+  return (
+    <>
+      <NameField node={element} />
+      <SourceField
+        {...bound("guard")}
+        label="Guard"
+        placeholder="always"
+        hint="A condition, such as x > 0 and x != y."
+      />
+      <SourceField
+        {...bound("variables")}
+        label="Variables"
+        placeholder="none"
+        hint="Those that no arc binds, such as i in range(3)."
+      />
+      {moment && (
+        <p className="aside">
+          {moment.enabled.has(name)
+            ? "It can fire now."
+            : `It cannot fire now. ${reasonsAgainst(moment, name)
+                .map(({ message }) => message)
+                .join(" ")}`}
+        </p>
+      )}
+      <ElementLinks title="Arcs" elements={arcs.map((arc) => arcElement(name, arc))} />
+    </>
+  );
+}
+
+export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; arc: Arc }): ReactNode {
+  const type = named(net.places, arc.place)?.type;
+  const patternHint =
+    arc.kind === "output"
+      ? "Values, such as x + 1 or (x, y)."
+      : "Patterns, such as x, (x, 0) or [first, *rest].";
+  const weightHint = arc.kind === "inhibitor" ? "It blocks from this many tokens on." : undefined;
+  return (
+    <>
+      <label className="field">
+        Kind
+        <select
+          value={arc.kind}
+          onChange={({ target }) => edit((net) => changeArcKind(net, element, target.value as ArcKind))}
+        >
+          {Object.entries(ARC_MEANINGS).map(([kind, meaning]) => (
+            <option key={kind} value={kind}>
+              {meaning}
+            </option>
+          ))}
+        </select>
+      </label>
+      {(arc.kind !== "reset" || arc.inscription) && (
+        <SourceField
+          element={element}
+          field="inscription"
+          value={arc.inscription}
+          write={(net, inscription) => changeArc(net, element, { inscription })}
+          label={type ? "Inscription" : "Weight"}
+          placeholder={type ? (arc.kind === "output" ? "" : "any token") : "1"}
+          hint={type ? `${patternHint} The place holds ${type}.` : weightHint}
+        />
+      )}
+      {Boolean(arc.bends?.length) && (
+        <button
+          type="button"
+          className="button"
+          onClick={() => edit((net) => changeArc(net, element, { bends: [] }))}
+        >
+          Straighten
+        </button>
+      )}
+      <ElementLinks
+        title="Joins"
+        elements={[
+          { kind: "place", name: element.place },
+          { kind: "transition", name: element.transition },
+        ]}
+      />
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import type { ReactNode } from "react";
+import { type TokenText, tokensIn } from "../../../nets/marking";
+import { selectElements } from "../state/editor";
+import { usePlayback } from "../state/playback";
+import { makeMarkingInitial } from "../state/playing";
+
+function describeTokens(tokens: TokenText[]): string {
+  return tokens
+    .map(({ text, count }) => (text === "" ? count : count > 1 ? `${count} of ${text}` : text))
+    .join(", ");
+}
+
+export function MarkingList(): ReactNode {
+  const { moment, timeline } = usePlayback();
+  const marked = (moment?.checked.source.places ?? []).flatMap(({ name }) => {
+    const tokens = moment
+      ? tokensIn(moment.checked, moment.marking, name).filter(({ count }) => count > 0)
+      : [];
+    return tokens.length > 0 ? { name, tokens } : [];
+  });
+  return (
+    <section className="pane" aria-label="Tokens">
+      <div className="net-subbar">
+        <h2>Marking</h2>
+        <span className="spacer" />
+        <button
+          type="button"
+          className="button quiet"
+          disabled={timeline.step === 0}
+          title="Write this marking into the net as its initial one"
+          onClick={makeMarkingInitial}
+        >
+          Make it initial
+        </button>
+      </div>
+      <ul className="scroll rows" aria-label="Marking">
+        {marked.map(({ name, tokens }) => (
+          <li key={name}>
+            <button
+              type="button"
+              className="net-row"
+              onClick={() => selectElements([{ kind: "place", name }])}
+            >
+              <code>{name}</code> <code className="net-values">{describeTokens(tokens)}</code>
+            </button>
+          </li>
+        ))}
+        {moment && marked.length === 0 && <li className="net-row aside">No place has a token.</li>}
+      </ul>
+    </section>
+  );
+}

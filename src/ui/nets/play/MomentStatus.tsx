@@ -1,0 +1,30 @@
+import { OctagonX, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { usePlayback } from "../state/playback";
+import { usePlayer } from "../state/playing";
+import { invariantName } from "../wording";
+
+export function MomentStatus(): ReactNode {
+  const { moment, firings, timeline } = usePlayback();
+  const isPlaying = usePlayer((player) => player.isPlaying);
+  const { transitions = [], invariants = [] } = moment?.checked.source ?? {};
+  const isDead = transitions.length > 0 && moment?.enabled.size === 0 && !moment.fault;
+  const broken = moment?.broken.map((index) => invariantName(invariants[index])) ?? [];
+  return (
+    <p className="net-status" role="status" aria-label="Run" aria-busy={isPlaying}>
+      {isDead && (
+        <span className="badge net-alarm">
+          <OctagonX /> Deadlock
+        </span>
+      )}
+      {broken.length > 0 && (
+        <span className="badge net-alarm" title={broken.join("\n")}>
+          <TriangleAlert /> <span>Broken: {broken.join(", ")}</span>
+        </span>
+      )}
+      <span>
+        Step {timeline.step} of {firings.length}
+      </span>
+    </p>
+  );
+}

@@ -1,0 +1,76 @@
+import { Pause, Play, SkipBack, StepBack, StepForward } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { IconButton } from "../../controls/IconButton";
+import { usePlayback } from "../state/playback";
+import { DEFAULT_SEED, pause, play, SPEEDS, seek, setSeed, stepForward, usePlayer } from "../state/playing";
+
+function SeedField(): ReactNode {
+  const seed = usePlayback(({ document }) => document.seed ?? DEFAULT_SEED);
+  const [isBlank, setBlank] = useState(false);
+  return (
+    <label className="field net-inline" title="The same seed gives the same random run">
+      Seed
+      <input
+        inputMode="numeric"
+        value={isBlank ? "" : seed}
+        onBlur={() => setBlank(false)}
+        onChange={({ target }) => {
+          setBlank(target.value === "");
+          if (/^\d{1,9}$/.test(target.value)) setSeed(Number(target.value));
+        }}
+      />
+    </label>
+  );
+}
+
+export function Transport(): ReactNode {
+  const { firings, timeline, moment } = usePlayback();
+  const isPlaying = usePlayer((player) => player.isPlaying);
+  const speed = usePlayer((player) => player.speed);
+  const { step } = timeline;
+  const isStuck = !moment?.enabled.size;
+  return (
+    <>
+      <div className="net-buttons">
+        <IconButton label="Back to the start" disabled={step === 0} onClick={() => seek(0)}>
+          <SkipBack />
+        </IconButton>
+        <IconButton label="Step back" disabled={step === 0} onClick={() => seek(step - 1)}>
+          <StepBack />
+        </IconButton>
+        <button
+          type="button"
+          className="button primary net-play"
+          disabled={isStuck}
+          onClick={isPlaying ? pause : play}
+        >
+          {isPlaying ? <Pause /> : <Play />} {isPlaying ? "Pause" : "Play"}
+        </button>
+        <IconButton label="Step forward" disabled={isStuck} onClick={stepForward}>
+          <StepForward />
+        </IconButton>
+      </div>
+      <input
+        type="range"
+        className="net-slider"
+        aria-label="Step"
+        aria-valuetext={`${step} of ${firings.length}`}
+        max={firings.length}
+        value={step}
+        disabled={firings.length === 0}
+        onChange={({ target }) => seek(target.valueAsNumber)}
+      />
+      <label className="field net-inline">
+        Speed
+        <select value={speed} onChange={({ target }) => usePlayer.setState({ speed: Number(target.value) })}>
+          {SPEEDS.map((each) => (
+            <option key={each} value={each}>
+              {each}×
+            </option>
+          ))}
+        </select>
+      </label>
+      <SeedField />
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import FIRST_NET from "../../../examples/nets/producer-consumer.net?raw";
+import { type NetDocument, type Nets, netTitle } from "../../../workspace/nets-schema";
+import type { Workspace } from "../../../workspace/schema";
+import { notify } from "../../state/messages";
+import { currentWorkspace, updateWorkspace, useWorkspace } from "../../state/workspace";
+
+/** What a workspace shows until it has a net of its own. */
+const FIRST_NETS: Nets = { documents: [{ text: FIRST_NET }], open: 0 };
+const BLANK: NetDocument = { text: "" };
+
+/** Counts the times that documents have changed their indices. */
+let shuffles = 0;
+
+export function netsOf({ nets }: Workspace): Nets {
+  return nets ?? FIRST_NETS;
+}
+
+export function documentOf(workspace: Workspace): NetDocument {
+  const { documents, open } = netsOf(workspace);
+  return documents[open] ?? BLANK;
+}
+
+export function currentDocument(): NetDocument {
+  return documentOf(currentWorkspace());
+}
+
+/** The same for as long as the same net is open, however it is edited. */
+export function documentId(): string {
+  const { opening, workspace } = useWorkspace.getState();
+  return `${opening} ${shuffles} ${netsOf(workspace).open}`;
+}
+
+export function updateDocument(change: Partial<NetDocument>, isWork = true): void {
+  const { documents, open } = netsOf(currentWorkspace());
+  updateWorkspace(
+    { nets: { documents: documents.with(open, { ...currentDocument(), ...change }), open } },
+    isWork,
+  );
+}
+
+export function openDocument(open: number): void {
+  updateWorkspace({ nets: { ...netsOf(currentWorkspace()), open } });
+}
+
+/** They join the user's nets, and take the place of a blank one or of an example that was only looked at. */
+export function addDocuments(added: NetDocument[]): void {
+  const { workspace, pristine } = useWorkspace.getState();
+  const before = workspace.nets?.documents ?? [];
+  const kept = pristine ? [] : before.filter(({ text }) => text.trim() !== "");
+  if (before.length === 0 || kept.length < before.length) shuffles++;
+  updateWorkspace({ view: "nets", nets: { documents: [...kept, ...added], open: kept.length } }, true);
+}
+
+export function newDocument(): void {
+  addDocuments([BLANK]);
+}
+
+export function removeDocument(): void {
+  const { documents, open } = netsOf(currentWorkspace());
+  const [removed, rest] = [currentDocument(), documents.toSpliced(open, 1)];
+  shuffles++;
+  updateWorkspace(
+    { nets: { documents: rest.length > 0 ? rest : [BLANK], open: Math.max(0, open - 1) } },
+    true,
+  );
+  notify(`Removed ${netTitle(removed)}.`, { label: "Undo", run: () => addDocuments([removed]) });
+}

@@ -1,0 +1,258 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { exampleWorkspace, FIRST_EXAMPLE } from "../../../examples/examples";
+import { ARC_KINDS, type Net, type NetElement, NetError } from "../../../nets/net";
+import { useWorkspace } from "../../state/workspace";
+import { addBend, changeArc, changeArcKind, connect, connectToNew, moveBend } from "../editing/arcs";
+import { type ArcElement, elementsOf, isNode } from "../editing/elements";
+import { fragmentOf, paste } from "../editing/fragments";
+import {
+  addNode,
+  addTokens,
+  changePlace,
+  changeTransition,
+  type Edited,
+  move,
+  remove,
+  rename,
+} from "../editing/nodes";
+import { arrange } from "../layout/layered";
+import { arranged, sketchOf } from "../layout/positions";
+import { currentDocument, newDocument, openDocument, updateDocument } from "./documents";
+import { useDrawn } from "./drawn";
+import { useEditor } from "./editor";
+import { edit, pasteText, travel, writeText } from "./edits";
+import { useNet } from "./model";
+import { usePlayback } from "./playback";
+
+const EXAMPLES = Object.values(
+  import.meta.glob<string>("../../../examples/nets/*.net", { query: "?raw", import: "default", eager: true }),
+);
+const SMALL =
+  "place a = 1\nplace b\ntransition go\n  input a\n  output b\ntransition back\n  input b\n  output a\n";
+
+function open(text: string) {
+  useWorkspace.setState(({ opening }) => ({
+    workspace: { ...exampleWorkspace(FIRST_EXAMPLE), nets: { documents: [{ text }], open: 0 } },
+    opening: opening + 1,
+    pristine: false,
+  }));
+}
+
+/** Empty and absent mean the same. */
+function plain(net: Net) {
+  const isEmpty = (key, value) => value === "" || (key === "bends" && value?.length === 0);
+  return JSON.parse(JSON.stringify(net, (key, value) => (isEmpty(key, value) ? undefined : value)));
+}
+
+const point = fc.record({ x: fc.integer({ min: -900, max: 900 }), y: fc.integer({ min: -900, max: 900 }) });
+const words = fc.oneof(
+  fc.constantFrom(
+    "x",
+    "2",
+    "int",
+    "a b",
+    "layout",
+    "place",
+    "at",
+    "x # y",
+    'say "hi"',
+    "`",
+    "a: b = c",
+    "(x, 1)",
+    "größe",
+    "\\",
+  ),
+  fc.string({ unit: "grapheme", maxLength: 6 }),
+  fc.string({ maxLength: 8 }),
+);
+
+/** Every edit that the canvas and the inspector can make, aimed at whatever the net has by then. */
+const canvasEdit = fc
+  .record({
+    which: fc.nat(15),
+    picks: fc.array(fc.nat(), { minLength: 4, maxLength: 4 }),
+    at: point,
+    text: words,
+    style: fc.constantFrom("flow", "flow", "read", "inhibitor", "reset"),
+    kind: fc.constantFrom(...ARC_KINDS),
+  })
+  .map(({ which, picks, at, text, style, kind }) => (net: Net): Edited => {
+    const all = [...elementsOf(net).values()];
+    const pick = <T extends NetElement>(from: T[], nth = 0): T => {
+      if (from.length === 0) throw new NetError("There is nothing to edit.");
+      return from[picks[nth] % from.length];
+    };
+    const node = (nth = 0, only?: string) =>
+      pick(
+        all.filter(isNode).filter((each) => !only || each.kind === only),
+        nth,
+      );
+    const arc = () => pick(all.filter((each) => each.kind === "arc")) as ArcElement;
+    const some = () => picks.map((_, nth) => pick(all, nth));
+    return [
+      () => addNode(net, "place", at),
+      () => addNode(net, "transition", at),
+      () => connect(net, node(0), node(1), style),
+      () => connectToNew(net, node(), at, style),
+      () => rename(net, node(), text),
+      () => move(net, some(), at),
+      () => remove(net, some().slice(2)),
+      () => paste(net, fragmentOf(net, [node(), ...some()])),
+      () => addTokens(net, node(0, "place").name, at.x % 3),
+      () => changePlace(net, node(0, "place").name, { [["type", "tokens", "capacity"][picks[1] % 3]]: text }),
+      () =>
+        changeTransition(net, node(0, "transition").name, { [picks[1] % 2 ? "guard" : "variables"]: text }),
+      () => changeArc(net, arc(), { inscription: text }),
+      () => changeArcKind(net, arc(), kind),
+      () => addBend(net, arc(), at, at),
+      () => moveBend(net, arc(), 0, picks[1] % 2 ? at : undefined),
+      () => arranged(net, arrange(sketchOf(net))),
+    ][which]();
+  });
+
+const start = fc.constantFrom("", SMALL, ...EXAMPLES);
+
+test("whatever is done on the canvas comes back from the text", () => {
+  let made = 0;
+  fc.assert(
+    fc.property(start, fc.array(canvasEdit, { maxLength: 14, size: "max" }), (text, changes) => {
+      open(text);
+      for (const change of changes) {
+        let expected = useDrawn.getState().net;
+        edit((net) => {
+          const edited = change(net);
+          expected = "net" in edited ? edited.net : edited;
+          made++;
+          return edited;
+        });
+        expect(useNet.getState().parsed.problems).toEqual([]);
+        expect(plain(useDrawn.getState().net)).toEqual(plain(expected));
+      }
+    }),
+    { seed: 6, numRuns: 120 },
+  );
+  expect(made).toBeGreaterThan(500);
+});
+
+test("undo undoes every edit, on the canvas or in the text, and redo does it again", () => {
+  const typing = fc.record({ at: fc.nat(), cut: fc.nat(3), text: fc.oneof(words, fc.constant("\n")) });
+  fc.assert(
+    fc.property(
+      start,
+      fc.array(fc.oneof({ arbitrary: canvasEdit, weight: 6 }, typing), { maxLength: 12, size: "max" }),
+      (text, changes) => {
+        open(text);
+        const texts = [text];
+        for (const change of changes) {
+          const before = currentDocument().text;
+          if (typeof change === "function") edit(change);
+          else {
+            const at = change.at % (before.length + 1);
+            writeText(before.slice(0, at) + change.text + before.slice(at + change.cut));
+          }
+          if (currentDocument().text !== before) texts.push(currentDocument().text);
+        }
+        const after = (way) => {
+          travel(way);
+          return currentDocument().text;
+        };
+        expect(texts.map(() => after("undo"))).toEqual([...texts.toReversed().slice(1), text]);
+        expect(texts.map(() => after("redo"))).toEqual([...texts.slice(1), texts.at(-1)]);
+      },
+    ),
+    { seed: 6, numRuns: 100 },
+  );
+});
+
+describe("half-typed text", () => {
+  test("keeps the last good net, and no canvas edit writes over it", () => {
+    open(SMALL);
+    writeText(`${SMALL}transit`);
+    expect(useDrawn.getState().net.transitions).toHaveLength(2);
+    edit((net) => addNode(net, "place", { x: 0, y: 0 }));
+    expect(currentDocument().text).toBe(`${SMALL}transit`);
+    expect(useEditor.getState().refusal).toContain("line 9");
+  });
+
+  test("is undone in one go", () => {
+    open(SMALL);
+    for (const typed of ["p", "pl", "place c"]) writeText(SMALL + typed, "typing");
+    travel("undo");
+    expect(currentDocument().text).toBe(SMALL);
+  });
+
+  test("leaves a node in its position while its name changes", () => {
+    open("place a\nplace b\nlayout\n  a at (500, 70)\n  b at (0, 0)\n");
+    writeText(currentDocument().text.replace("place a", "place ab"));
+    expect(useDrawn.getState().net.places[0].position).toEqual({ x: 500, y: 70 });
+  });
+});
+
+test("each net has a history of its own", () => {
+  open(SMALL);
+  writeText(`${SMALL}place c\n`);
+  newDocument();
+  travel("undo");
+  expect(currentDocument().text).toBe("");
+  openDocument(0);
+  travel("undo");
+  expect(currentDocument().text).toBe(SMALL);
+});
+
+test("an arc between two of a kind is refused", () => {
+  open(SMALL);
+  edit((net) => connect(net, { kind: "place", name: "a" }, { kind: "place", name: "b" }, "flow"));
+  expect(currentDocument().text).toBe(SMALL);
+  expect(useEditor.getState().refusal).toContain("never two places");
+});
+
+test("an arc drawn through a transition carries the value that came in", () => {
+  open("place a: int = 7\nplace b: int\ntransition t\n");
+  const [a, b, t] = [...elementsOf(useNet.getState().net).values()].filter(isNode);
+  edit((net) => connect(net, a, t, "flow"));
+  edit((net) => connect(net, t, b, "flow"));
+  expect(currentDocument().text).toContain("input a: x\n  output b: x\n");
+  expect(useNet.getState().problems).toEqual([]);
+});
+
+test("pasted nodes get free names, and bring the declarations that they need", () => {
+  open("const N = 2\nconst UNUSED = 1\ntype Seat = range(N)\nplace fork1: Seat\n");
+  const fragment = fragmentOf(useDrawn.getState().net, [{ kind: "place", name: "fork1" }]);
+  open("place fork1\n");
+  edit((net) => paste(net, fragment));
+  expect(currentDocument().text).toContain(
+    "const N = 2\ntype Seat = range(N)\n\nplace fork1\nplace fork2: Seat\n",
+  );
+  pasteText("def f(): pass");
+  expect(useEditor.getState().refusal).toContain("no places or transitions");
+});
+
+describe("a run", () => {
+  const played = { runs: [{ steps: [{ transition: "go" }, { transition: "back" }] }], step: 2 };
+
+  test("stays at its step when a node is moved", () => {
+    open(SMALL);
+    updateDocument(played);
+    edit((net) => move(net, [{ kind: "place", name: "a" }], { x: 10, y: 0 }));
+    expect(usePlayback.getState().timeline.step).toBe(2);
+  });
+
+  test("follows a transition's new name, also back", () => {
+    open(SMALL);
+    updateDocument(played);
+    const fired = () => usePlayback.getState().firings.map(({ step }) => step.transition);
+    edit((net) => rename(net, { kind: "transition", name: "go" }, "start"));
+    expect(fired()).toEqual(["start", "back"]);
+    travel("undo");
+    expect(fired()).toEqual(["go", "back"]);
+  });
+
+  test("is kept whole when some of it no longer fires", () => {
+    open(SMALL);
+    updateDocument(played);
+    writeText(SMALL.replace("input b", "input b: 2"));
+    expect(usePlayback.getState().firings).toHaveLength(1);
+    expect(currentDocument().runs).toEqual(played.runs);
+  });
+});

@@ -1,0 +1,100 @@
+import { create } from "zustand";
+import type { CheckedNet } from "../../../nets/check";
+import { type Obstacle, whyDisabled } from "../../../nets/explain";
+import { brokenInvariants, enabledSteps, type Firing, fire } from "../../../nets/firing";
+import type { Marking } from "../../../nets/marking";
+import { describeProblem, NetError, type Step } from "../../../nets/net";
+import type { NetDocument } from "../../../workspace/nets-schema";
+import { useWorkspace } from "../../state/workspace";
+import { stepsOf, type Timeline, timelineOf } from "../play/timeline";
+import { currentDocument } from "./documents";
+import { useNet } from "./model";
+
+export const MAX_BINDINGS = 50;
+
+/** The marking on show, and what it allows. */
+export interface Moment {
+  checked: CheckedNet;
+  marking: Marking;
+  /** By transition, up to `MAX_BINDINGS` each. One that is disabled is absent. */
+  enabled: Map<string, Step[]>;
+  /** Indices of invariants. */
+  broken: number[];
+  /** A limit that the net has run into. */
+  fault: string | undefined;
+}
+
+interface Playback {
+  document: NetDocument;
+  /** Its step is never past the firings. */
+  timeline: Timeline;
+  /** The steps of the run, as far as they fire. */
+  firings: Firing[];
+  /** Absent if the net cannot run. */
+  moment: Moment | undefined;
+}
+
+export function describeFault(error: unknown): string {
+  if (!(error instanceof NetError)) throw error;
+  return error.problem ? describeProblem(error.problem) : error.message;
+}
+
+/** What a disabled transition lacks, and where. */
+export function reasonsAgainst({ checked, marking }: Moment, transition: string): Obstacle[] {
+  try {
+    return whyDisabled(checked, marking, transition);
+  } catch (error) {
+    return [{ element: { kind: "transition", name: transition }, message: describeFault(error) }];
+  }
+}
+
+/** Reuses the firings that the run shares with the one before. */
+function firingsOf(checked: CheckedNet, steps: Step[], before: Playback | undefined): Firing[] {
+  const known = before?.moment?.checked === checked ? before.firings : [];
+  const earlier = before ? stepsOf(before.timeline) : [];
+  const parting = known.findIndex((_, index) => earlier[index] !== steps[index]);
+  const firings = known.slice(0, parting < 0 ? undefined : parting);
+  try {
+    for (const step of steps.slice(firings.length)) {
+      const firing = fire(checked, firings.at(-1)?.marking ?? checked.initial, step);
+      if (!firing) break;
+      firings.push(firing);
+    }
+  } catch (error) {
+    // The moment at which the run breaks off shows the same fault.
+    describeFault(error);
+  }
+  return firings;
+}
+
+function momentAt(checked: CheckedNet, marking: Marking): Moment {
+  const moment: Moment = { checked, marking, enabled: new Map(), broken: [], fault: undefined };
+  try {
+    for (const { name } of checked.source.transitions) {
+      const steps = enabledSteps(checked, marking, name, MAX_BINDINGS);
+      if (steps.length > 0) moment.enabled.set(name, steps);
+    }
+    return { ...moment, broken: brokenInvariants(checked, marking) };
+  } catch (error) {
+    return { ...moment, fault: describeFault(error) };
+  }
+}
+
+function playbackOf(document: NetDocument, checked: CheckedNet | undefined, before?: Playback): Playback {
+  const stored = timelineOf(document);
+  const firings = checked ? firingsOf(checked, stepsOf(stored), before) : [];
+  const timeline = { ...stored, step: Math.min(stored.step, firings.length) };
+  if (!checked) return { document, timeline, firings, moment: undefined };
+  const marking = firings[timeline.step - 1]?.marking ?? checked.initial;
+  const isSame = before?.moment?.checked === checked && before.moment.marking === marking;
+  return { document, timeline, firings, moment: isSame ? before.moment : momentAt(checked, marking) };
+}
+
+export const usePlayback = create<Playback>(() => playbackOf(currentDocument(), useNet.getState().checked));
+
+// The model subscribed first, so it is up to date by now.
+useWorkspace.subscribe(() => {
+  const [document, before] = [currentDocument(), usePlayback.getState()];
+  if (document !== before.document)
+    usePlayback.setState(playbackOf(document, useNet.getState().checked, before));
+});

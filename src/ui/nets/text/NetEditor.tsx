@@ -1,0 +1,108 @@
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { elementKey } from "../../../nets/net";
+import { elementAt, locate } from "../../../nets/text/parse";
+import { EDITOR_OPTIONS, type Editor, monaco } from "../../editor/monaco";
+import { bringUpToDate, pasteInsertedLines, scrollToLine } from "../../editor/text-edits";
+import { useTypeSize } from "../../editor/type-size";
+import { isNode } from "../editing/elements";
+import { selectElements, useEditor } from "../state/editor";
+import { travel, writeText } from "../state/edits";
+import { useNet } from "../state/model";
+import { NET_LANGUAGE } from "./language";
+
+const PLACEHOLDER = "place ready = 1\nplace done\n\ntransition work\n  input ready\n  output done";
+
+/** The editor's own undo knows nothing of the canvas, so the keys go to the history that both share. */
+function shareHistory(editor: Editor): monaco.IDisposable {
+  const { KeyCode } = monaco;
+  return editor.onKeyDown((event) => {
+    const isZ = event.keyCode === KeyCode.KeyZ;
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || !(isZ || event.keyCode === KeyCode.KeyY)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    travel(isZ && !event.shiftKey ? "undo" : "redo");
+  });
+}
+
+function keepInStep(editor: Editor, model: monaco.editor.ITextModel): () => void {
+  let isSyncing = false;
+  const listeners = [
+    shareHistory(editor),
+    model.onDidChangeContent(() => isSyncing || writeText(model.getValue(), "typing")),
+    editor.onDidChangeCursorPosition(({ position, reason }) => {
+      const { parsed, isBehind } = useNet.getState();
+      if (isSyncing || isBehind || reason !== monaco.editor.CursorChangeReason.Explicit) return;
+      const element = elementAt(parsed, position.lineNumber);
+      selectElements(isNode(element) || element?.kind === "arc" ? [element] : []);
+    }),
+  ];
+  const unsubscribe = useNet.subscribe(({ id, text }, before) => {
+    isSyncing = true;
+    if (id === before.id) bringUpToDate(model, text);
+    else model.setValue(text);
+    model.setEOL(monaco.editor.EndOfLineSequence.LF);
+    if (id !== before.id) editor.setScrollTop(0);
+    isSyncing = false;
+  });
+  return () => {
+    unsubscribe();
+    for (const listener of listeners) listener.dispose();
+  };
+}
+
+export function NetEditor(): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  const [editor, setEditor] = useState<Editor>();
+  const { parsed, problems, isBehind } = useNet();
+  const selection = useEditor((state) => state.selection);
+  useTypeSize(editor);
+
+  useEffect(() => {
+    if (!container.current) return;
+    const model = monaco.editor.createModel(useNet.getState().text, NET_LANGUAGE);
+    model.setEOL(monaco.editor.EndOfLineSequence.LF);
+    model.updateOptions({ tabSize: 2, indentSize: 2, insertSpaces: true });
+    const created = monaco.editor.create(container.current, {
+      ...EDITOR_OPTIONS,
+      model,
+      ariaLabel: "Net text",
+      placeholder: PLACEHOLDER,
+    });
+    container.current.addEventListener("beforeinput", (event) => pasteInsertedLines(created, event));
+    const stop = keepInStep(created, model);
+    setEditor(created);
+    return () => {
+      stop();
+      created.dispose();
+      model.dispose();
+    };
+  }, []);
+
+  useEffect(() => {
+    const model = editor?.getModel();
+    const found = isBehind ? parsed.problems : problems.map((problem) => locate(parsed, problem));
+    const markers = found.map(({ line, column, endColumn, message }) => ({
+      severity: monaco.MarkerSeverity.Error,
+      message,
+      startLineNumber: line,
+      endLineNumber: line,
+      startColumn: column,
+      endColumn,
+    }));
+    if (model) monaco.editor.setModelMarkers(model, NET_LANGUAGE, markers);
+  }, [editor, parsed, problems, isBehind]);
+
+  useEffect(() => {
+    const spans = selection.flatMap((element) => parsed.locations.get(elementKey(element)) ?? []);
+    const shown = editor?.createDecorationsCollection(
+      spans.map(({ line, endLine }) => ({
+        range: new monaco.Range(line, 1, endLine, 1),
+        options: { isWholeLine: true, className: "line-lit", linesDecorationsClassName: "bar-lit" },
+      })),
+    );
+    if (editor && spans[0] && !editor.hasTextFocus()) scrollToLine(editor, spans[0].line);
+    return () => shown?.clear();
+  }, [editor, parsed, selection]);
+
+  return <div ref={container} className="code-editor net-text" />;
+}

@@ -1,0 +1,9 @@
+import type { Invariant } from "../../nets/net";
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function invariantName(invariant: Invariant | undefined): string {
+  return invariant?.name || (invariant?.condition ?? "");
+}
