@@ -1,11 +1,12 @@
 import { withFile } from "../judge/project";
 import type { Proof } from "../judge/proofs";
 import { proveMissed } from "../judge/prover";
-import { type Run, type RunOptions, runTests } from "../judge/run";
+import { CannotRun, type Run, type RunOptions, runTests } from "../judge/run";
 import { requireValid } from "../judge/source";
 import { judge, statusOf } from "../judge/verdicts";
 import type { Llm } from "../llm/llm";
 import type { Analysis } from "../paths/analysis";
+import { picksPaths } from "../paths/criteria/names";
 import type { ParsePython, PythonModule } from "../paths/syntax/parser";
 import type { Project } from "../sandbox/protocol";
 import type { Sandbox } from "../sandbox/sandbox";
@@ -95,12 +96,27 @@ async function runAndPrune(job: Generation, solverNames: Set<string>): Promise<T
   }
 }
 
+/** Runs the tests that a person wrote or edited. Only those that pass spare the solver any work. */
+async function passingOwnTests(job: Generation): Promise<Run["tests"]> {
+  const own = dropGenerated(job.parse, job.project, job.tests.read(), () => true);
+  if (!job.parse(own).functions.some(({ shortName }) => shortName.startsWith("test"))) return [];
+  try {
+    const tested = await run({ ...job, onResults: undefined, tests: { ...job.tests, read: () => own } });
+    return tested.run.tests.filter(({ outcome }) => outcome === "passed");
+  } catch (error) {
+    // The run after the search will say what is wrong.
+    if (error instanceof CannotRun) return [];
+    throw error;
+  }
+}
+
 async function generateWithSolver(job: Generation): Promise<Tested> {
   const { sandbox, analyses, tests, seconds, seed, signal, z3, onStatus } = job;
   // The solver takes its stand-ins from the test file.
   const project = { ...job.project, files: withFile(job.project.files, tests.path, tests.read()) };
   let { proofs } = job;
   const names = new Set<string>();
+  const ownTests = analyses.every(({ criterion }) => picksPaths(criterion)) ? [] : await passingOwnTests(job);
   for (const analysis of analyses) {
     const { name } = analysis.focal;
     const write = writerFor(job, name);
@@ -118,6 +134,7 @@ async function generateWithSolver(job: Generation): Promise<Tested> {
       signal,
       z3,
       proofs,
+      ownTests,
       onStatus,
       onProofs: (all) => {
         proofs = all;

@@ -1,7 +1,7 @@
 import { CannotRun } from "../judge/run";
 import type { Analysis } from "../paths/analysis";
 import type { Path } from "../paths/path";
-import { planSearch } from "../paths/plan";
+import { planSearch, type SearchPlan } from "../paths/plan";
 import type { FoundTest, Project } from "../sandbox/protocol";
 import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
 
@@ -10,6 +10,8 @@ const SILENT_SECONDS = 15;
 
 export interface Search {
   goals: Path[];
+  /** Requirements' targets to search for, and what tests that are not the solver's already cover. */
+  aims?: Partial<Pick<SearchPlan, "targets" | "alphabet" | "settled">>;
   seeds: Record<string, string>[];
   /** Tests that there are already, to start from and not to repeat. */
   earlier: FoundTest[];
@@ -37,12 +39,25 @@ export async function search(
   sandbox: Sandbox,
   project: Project,
   analysis: Analysis,
-  { goals, seeds, earlier, seconds, patience, seed, ignoredFunctions, signal, onFound, onProgress }: Search,
+  {
+    goals,
+    aims,
+    seeds,
+    earlier,
+    seconds,
+    patience,
+    seed,
+    ignoredFunctions,
+    signal,
+    onFound,
+    onProgress,
+  }: Search,
 ): Promise<SearchEnd> {
   const plan = {
     ...planSearch({ ...analysis, paths: goals }, ignoredFunctions),
+    ...aims,
     seeds: [...seeds, ...earlier.map((test) => test.arguments)],
-    settled: earlier.flatMap(({ covers }) => covers),
+    settled: [...(aims?.settled ?? []), ...earlier.flatMap(({ covers }) => covers)],
   };
   const found = new Map<string, FoundTest>();
   const renumbered = (test: FoundTest): FoundTest => {

@@ -1,13 +1,14 @@
-import { findProof, type Proof } from "../judge/proofs";
-import { examinePaths } from "../judge/prover";
+import type { Proof } from "../judge/proofs";
+import type { Run } from "../judge/run";
 import type { Analysis } from "../paths/analysis";
+import { picksPaths } from "../paths/criteria/names";
 import type { FoundTest, Project } from "../sandbox/protocol";
 import type { Sandbox } from "../sandbox/sandbox";
 import type { Z3 } from "../sandbox/z3/z3";
-import { docstring, indent, lastConditionInWords, pathClaim, snakeCase, testPrefix } from "./naming";
 import { type Search, type SearchEnd, search } from "./search";
+import { pathQuest } from "./solver-paths";
+import { requirementQuest } from "./solver-requirements";
 import type { Generated } from "./test-file";
-import { wrapCode } from "./wrap";
 
 /** Searches give up by a count of inputs and not by the clock, so that they can be repeated. */
 const FIRST_PATIENCE = 2500;
@@ -22,6 +23,10 @@ const SECOND_SEED_OFFSET = 1000;
 export interface SolverOptions {
   seconds: number;
   seed: number;
+  /** Inputs to try first, as Python literals by parameter. */
+  seeds?: Record<string, string>[];
+  /** The user's own tests. A requirement that they meet gets no further test, though a path does. */
+  ownTests?: Run["tests"];
   /** The lines of functions that get tests of their own. */
   ignoredFunctions: number[];
   signal?: AbortSignal;
@@ -34,34 +39,6 @@ export interface SolverOptions {
   proofs?: Proof[];
   onProofs?: (proofs: Proof[]) => void;
   onStatus?: (status: string) => void;
-}
-
-function toGenerated({ focal, paths }: Analysis, found: FoundTest, isAmbiguous: boolean): Generated {
-  const path = paths[found.goal ?? -1];
-  const base = `${testPrefix(focal)}_${snakeCase(found.behaviour)}`;
-  const when = path && lastConditionInWords(path);
-  const particular = [...(when ? [`${base}_when_${when}`] : []), path ? `${base}_on_path_${path.id}` : base];
-  const claim = path && pathClaim(path);
-  const warning =
-    found.possibleBug && `Possible bug: ${found.possibleBug}, which the code does not raise on purpose.`;
-  const paragraphs = [claim ?? found.purpose, warning].filter((each) => typeof each === "string");
-  const body = [...indent(docstring(...paragraphs)), ...indent(found.body).flatMap(wrapCode)];
-  return {
-    names: isAmbiguous ? particular : [base, ...particular],
-    write: (name) => [`def ${name}(${found.fixtures.join(", ")}):`, ...body].join("\n"),
-    imports: found.imports,
-    claim,
-  };
-}
-
-function arrange(analysis: Analysis, found: FoundTest[]): Generated[] {
-  const place = ({ goal, possibleBug }: FoundTest): number =>
-    goal ?? analysis.paths.length + (possibleBug ? 1 : 0);
-  const isAmbiguous = (test: FoundTest): boolean =>
-    found.some((other) => other !== test && snakeCase(other.behaviour) === snakeCase(test.behaviour));
-  return found
-    .toSorted((a, b) => place(a) - place(b))
-    .map((test) => toGenerated(analysis, test, isAmbiguous(test)));
 }
 
 /** A later search adds to the tests of an earlier one, and replaces none. */
@@ -77,8 +54,8 @@ function combine(earlier: FoundTest[], later: FoundTest[]): FoundTest[] {
 }
 
 /**
- * Searches for a test for each path. Gives the notes that the user should see. With Z3, a first
- * search shows which paths are hard; those are proved infeasible, or searched for with its models.
+ * Searches for a test for each path or requirement. Gives the notes that the user should see. With Z3,
+ * a first search shows which are hard; those are proved infeasible, or searched for with its models.
  */
 export async function solve(
   sandbox: Sandbox,
@@ -88,10 +65,14 @@ export async function solve(
 ): Promise<string[]> {
   const { seconds, z3 } = options;
   const notes = new Set<string>();
+  const onNote = (note: string): void => void notes.add(note);
+  const quest = picksPaths(analysis.criterion)
+    ? pathQuest(analysis)
+    : requirementQuest(analysis, options.ownTests ?? [], onNote);
   let found: FoundTest[] = [];
   let inputs = 0;
   const searchOn = async (
-    plan: Pick<Search, "goals" | "seeds" | "seconds" | "patience" | "seed">,
+    plan: Pick<Search, "goals" | "aims" | "seeds" | "seconds" | "patience" | "seed">,
   ): Promise<SearchEnd> => {
     const earlier = found;
     const end = await search(sandbox, project, analysis, {
@@ -101,7 +82,7 @@ export async function solve(
       onProgress: (count) => options.onProgress(inputs + count),
       onFound: (later) => {
         found = combine(earlier, later);
-        options.onTests(arrange(analysis, found));
+        options.onTests(quest.arrange(found));
       },
     });
     inputs += end.inputs;
@@ -113,9 +94,11 @@ export async function solve(
   const left = (): number => seconds - (performance.now() - start) / 1000;
   const patience = Math.ceil(seconds * PATIENCE_PER_SECOND);
   const brief = z3 && { seconds: seconds * (1 - PROOF_SHARE), patience: Math.min(patience, FIRST_PATIENCE) };
+  // The search may find that no test is needed, and the earlier ones must then go.
+  if (options.ownTests?.length) options.onTests([]);
   const first = await searchOn({
-    goals: analysis.paths,
-    seeds: [],
+    ...quest.remaining([], []),
+    seeds: options.seeds ?? [],
     seed: options.seed,
     seconds,
     patience,
@@ -123,22 +106,21 @@ export async function solve(
   });
   if (!z3 || first.failed) return [...notes];
 
-  const missed = analysis.paths.filter((_, index) => !found.some(({ goal }) => goal === index));
-  const findings = await examinePaths(z3, analysis, missed, {
+  const findings = await quest.examine(z3, found, {
     ...options,
-    onNote: (note) => notes.add(note),
+    onNote,
     seconds: Math.max(left() / 2, seconds / 4),
     wantsInputs: first.inputs > 0,
   });
   const proofs = [...(options.proofs ?? []), ...findings.proofs];
   options.onProofs?.(proofs);
 
-  const goals = missed.filter((path) => !findProof(analysis, path, proofs));
+  const rest = quest.remaining(found, proofs);
   const seeds = [...findings.inputs.values()];
-  const isUnsettled = goals.length > 0 || !first.isComplete;
+  const isUnsettled = rest.goals.length > 0 || rest.aims?.targets?.length || !first.isComplete;
   if (first.inputs > 0 && isUnsettled && (seeds.length > 0 || left() > SEEDED_SEARCH_SECONDS)) {
     const seed = options.seed + SECOND_SEED_OFFSET;
-    await searchOn({ goals, seeds, seed, patience, seconds: Math.max(left(), SEEDED_SEARCH_SECONDS) });
+    await searchOn({ ...rest, seeds, seed, patience, seconds: Math.max(left(), SEEDED_SEARCH_SECONDS) });
   }
   return [...notes];
 }

@@ -1,10 +1,24 @@
 import type { Proof, Reason } from "./proofs";
+import type { RequirementVerdict } from "./requirements";
 import type { Stray, TestVerdict } from "./verdicts";
 
+/** Rising numbers, with each run of three or more as a range: `1–4, 7`. */
+export function listNumbers(numbers: number[]): string {
+  const runs: number[][] = [];
+  for (const number of numbers) {
+    const run = runs.at(-1);
+    if (run?.at(-1) === number - 1) run.push(number);
+    else runs.push([number]);
+  }
+  return runs.map((run) => (run.length > 2 ? `${run[0]}–${run.at(-1)}` : run.join(", "))).join(", ");
+}
+
 /** What a test's calls of the focal function did, in a few words. */
-export function describeWalks({ callsFocal, followed, walks }: TestVerdict): string {
+export function describeWalks({ callsFocal, followed, meets, walks }: TestVerdict): string {
   if (!callsFocal) return "does not call this function";
-  if (followed.length > 0) return `followed path${followed.length > 1 ? "s" : ""} ${followed.join(", ")}`;
+  if (meets?.length) return `meets requirement${meets.length > 1 ? "s" : ""} ${listNumbers(meets)}`;
+  if (!meets && followed.length > 0)
+    return `followed path${followed.length > 1 ? "s" : ""} ${followed.join(", ")}`;
   const [end] = walks
     .map((walk) => walk.end)
     .sort((a, b) => Number(b.kind === "exit") - Number(a.kind === "exit"));
@@ -16,8 +30,28 @@ export function describeWalks({ callsFocal, followed, walks }: TestVerdict): str
     case "lost":
       return "could not be traced on this graph";
     default:
-      return "took a path that is not in the list";
+      return meets ? "meets no requirement" : "took a path that is not in the list";
   }
+}
+
+function listTests(names: string[]): string {
+  const shown = names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
+}
+
+/** Which tests meet a requirement, and how. Nothing if none comes near. */
+export function describeMeeting({
+  status,
+  metBy,
+  sideTripsBy,
+  proofs,
+}: RequirementVerdict): string | undefined {
+  if (status === "met")
+    return proofs.length > 0
+      ? `Toured with side trips by ${listTests(metBy)}. No test can tour it directly.`
+      : `Met by ${listTests(metBy)}.`;
+  if (sideTripsBy.length > 0) return `Toured only with side trips, by ${listTests(sideTripsBy)}.`;
+  return status === "infeasible" && proofs.length === 0 ? "A constant hides it from the outcome." : undefined;
 }
 
 export function describeStray({ meantFor, line, wanted, taken, operands }: Stray): string {
@@ -28,9 +62,17 @@ export function describeStray({ meantFor, line, wanted, taken, operands }: Stray
 }
 
 /** The words that lead into a proof's reasons. */
-export function introduceProof({ reasons }: Proof): string {
+export function introduceProof({ reasons }: Pick<Proof, "reasons">): string {
   if (reasons.length === 1) return "This can never hold:";
   return `These cannot ${reasons.length === 2 ? "both" : "all"} hold:`;
+}
+
+/** Each contradiction of a proof, with the words that lead into it. */
+export function casesOf({ reasons, otherCases = [] }: Proof): { lead: string; reasons: Reason[] }[] {
+  return [reasons, ...otherCases].map((each, index) => {
+    const lead = introduceProof({ reasons: each });
+    return { lead: index === 0 ? lead : `By another route, ${lead.toLowerCase()}`, reasons: each };
+  });
 }
 
 /** What follows a reason's source text. */

@@ -3,6 +3,7 @@ import type { Analysis } from "../paths/analysis";
 import type { Path } from "../paths/path";
 import type { Fact } from "../paths/proof/execute";
 import type { Ground } from "../paths/proof/frame";
+import type { Target } from "../paths/requirements/types";
 import { matcherFor } from "../paths/trace/matcher";
 import { digest } from "./digest";
 
@@ -14,7 +15,10 @@ const reasonSchema = z.object({
 });
 export type Reason = z.infer<typeof reasonSchema>;
 
-/** That no call can begin a certain way. It holds for every path that does, under any criterion. */
+/**
+ * That no call can begin a certain way, which holds for every path that does, under any criterion.
+ * Or that no call can meet a requirement's target.
+ */
 export const proofSchema = z.object({
   /** Checksums of the source's text, and of the function's graph. */
   source: z.string(),
@@ -23,6 +27,8 @@ export const proofSchema = z.object({
   /** What cannot all hold, in the path's order. */
   reasons: z.array(reasonSchema),
   assumptions: z.array(z.string()),
+  /** Where a target can be approached in several ways: what rules out the others. */
+  otherCases: z.optional(z.array(z.array(reasonSchema))),
 });
 export type Proof = z.infer<typeof proofSchema>;
 
@@ -54,18 +60,49 @@ function describeTypes(grounds: Ground[]): string[] {
   });
 }
 
+function groundsOf(facts: Fact[]): Ground[] {
+  return [...new Set(facts.flatMap((fact) => fact.grounds))];
+}
+
+function distinct<T>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+function reasonsOf(facts: Fact[]): Reason[] {
+  const assignments = groundsOf(facts).filter((ground) => ground.kind === "assignment");
+  const reasons = [...assignments, ...facts].sort((a, b) => a.position - b.position || a.line - b.line);
+  return distinct(reasons.map(({ kind, line, text }) => ({ kind, line, text })));
+}
+
 export function toProof(analysis: Analysis, path: Path, facts: Fact[]): Proof {
-  const grounds = [...new Set(facts.flatMap((fact) => fact.grounds))];
-  const assignments = grounds.filter((ground) => ground.kind === "assignment");
-  const reasons = [...assignments, ...facts]
-    .sort((a, b) => a.position - b.position || a.line - b.line)
-    .map(({ kind, line, text }) => ({ kind, line, text }));
   return {
     ...stampOf(analysis),
     route: routeOf(analysis, path, Math.max(...facts.map(({ position }) => position)) + 1),
-    reasons: [...new Map(reasons.map((reason) => [JSON.stringify(reason), reason])).values()],
-    assumptions: describeTypes(grounds),
+    reasons: reasonsOf(facts),
+    assumptions: describeTypes(groundsOf(facts)),
   };
+}
+
+const routeOfTarget = ({ key }: Target): string => `target ${key}`;
+
+/** `cases` has a contradiction for each way of approaching the target. */
+export function toTargetProof(analysis: Analysis, target: Target, cases: Fact[][]): Proof {
+  const [reasons = [], ...others] = distinct(cases.map(reasonsOf));
+  return {
+    ...stampOf(analysis),
+    route: routeOfTarget(target),
+    reasons,
+    assumptions: describeTypes(distinct(groundsOf(cases.flat()))),
+    ...(others.length > 0 && { otherCases: others }),
+  };
+}
+
+/** Looks up the proof that a target cannot be met. */
+export function targetProofs(analysis: Analysis, proofs: Proof[]): (target: Target) => Proof | undefined {
+  const { source, graph } = stampOf(analysis);
+  const own = proofs.filter((proof) => proof.source === source && proof.graph === graph);
+  const byRoute = new Map(own.map((proof) => [proof.route, proof]));
+  return (target) => byRoute.get(routeOfTarget(target));
 }
 
 export function findProof(analysis: Analysis, path: Path, proofs: Proof[]): Proof | undefined {

@@ -1,4 +1,12 @@
-import { type Analysis, type AnalysisOptions, analyse } from "../paths/analysis";
+import {
+  type Analysis,
+  type AnalysisOptions,
+  analyse,
+  analyseEdges,
+  type Criterion,
+  type GraphAnalysis,
+} from "../paths/analysis";
+import { BadEdges } from "../paths/bare/read";
 import { GraphTooLarge } from "../paths/graph/builder";
 import type { PythonFunction } from "../paths/syntax/functions";
 import type { PythonModule } from "../paths/syntax/parser";
@@ -42,6 +50,17 @@ export function tryAnalysis(
     if (error instanceof GraphTooLarge) return `${focal.name} is too large to analyse: ${error.message}.`;
     if (error instanceof RangeError && /stack/i.test(error.message))
       return `${focal.name} is nested too deeply to analyse.`;
+    throw error;
+  }
+}
+
+/** The analysis of an edge list, or why there can be none. */
+export function tryBareAnalysis(text: string, criterion: Criterion): GraphAnalysis | string {
+  try {
+    return analyseEdges(text, criterion);
+  } catch (error) {
+    if (error instanceof BadEdges) return `${error.line ? `Line ${error.line}: ` : ""}${error.message}`;
+    if (error instanceof GraphTooLarge) return `The graph is too large to analyse: ${error.message}.`;
     throw error;
   }
 }

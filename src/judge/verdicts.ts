@@ -1,4 +1,5 @@
 import type { Analysis } from "../paths/analysis";
+import { picksPaths } from "../paths/criteria/names";
 import { at } from "../paths/graph/types";
 import { findDescribed, type Path, toPath } from "../paths/path";
 import { docstringOf } from "../paths/syntax/functions";
@@ -7,8 +8,10 @@ import { departure, type Matcher, matcherFor } from "../paths/trace/matcher";
 import { type Walk, walk } from "../paths/trace/walk";
 import type { CallTrace, Figures } from "../sandbox/protocol";
 import { findProof, type Proof } from "./proofs";
+import { type RequirementVerdict, rollUp } from "./requirements";
 import type { Run, TestRun } from "./run";
 import { findSubstitutes } from "./substitutes";
+import { judgeTargets, type TargetVerdicts } from "./targets";
 
 /** Where a test left the path that it was meant for. */
 export interface Stray {
@@ -27,6 +30,8 @@ export interface TestVerdict {
   callsFocal: boolean;
   /** The ids of the paths that its calls followed, substitutes among them. */
   followed: number[];
+  /** Where requirements are not whole paths: the ids of those that it meets, or is one of a pair for. */
+  meets?: number[];
   /** One for each distinct call of the focal function. */
   walks: Walk[];
   stray?: Stray;
@@ -46,6 +51,9 @@ export interface Verdicts {
   followers: Map<number, TestVerdict[]>;
   takenEdges: Set<number>;
   figures: Figures;
+  /** Only where requirements are not whole paths. */
+  requirements?: RequirementVerdict[];
+  targets?: TargetVerdicts;
 }
 
 const NOTHING_TO_COVER: Figures = { lines: { covered: 0, total: 0 }, branches: { covered: 0, total: 0 } };
@@ -115,7 +123,9 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
   );
   const allWalks = callsByTest.flat().map((call) => call.walk);
   const unfollowed = analysis.paths.filter((path) => !isFollowed(matcherFor(graph, path.edges), allWalks));
-  const paths = [...analysis.paths, ...findSubstitutes(analysis, unfollowed, allWalks)];
+  const targets = picksPaths(analysis.criterion) ? undefined : judgeTargets(analysis, run, proofs);
+  const requirements = targets && rollUp(analysis, targets);
+  const paths = [...analysis.paths, ...(targets ? [] : findSubstitutes(analysis, unfollowed, allWalks))];
   const matchers = paths.map((path) => ({ path, matcher: matcherFor(graph, path.edges) }));
 
   const verdicts = run.tests.map((test, index): TestVerdict => {
@@ -135,6 +145,7 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
       test,
       callsFocal: calls.length > 0,
       followed,
+      meets: requirements?.filter(({ metBy }) => metBy.includes(test.name)).map(({ id }) => id),
       walks,
       possibleBug,
       stray: meantFor && findStray(analysis, meantFor, calls),
@@ -153,5 +164,13 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
     followers: new Map(paths.map(({ id }) => [id, verdicts.filter(({ followed }) => followed.includes(id))])),
     takenEdges: new Set(allWalks.flatMap(({ edges }) => edges)),
     figures: run.coverage.functions[focal.line] ?? NOTHING_TO_COVER,
+    requirements,
+    targets,
   };
+}
+
+/** The paths that a generator should still aim at. A test path is needless once its requirements are settled. */
+export function pathsStillWanted({ paths }: Analysis, verdicts: Verdicts): Path[] {
+  const isOpen = (id: number): boolean => verdicts.requirements?.[id - 1]?.status === "missed";
+  return paths.filter((path) => statusOf(verdicts, path) === "missed" && (path.tours?.some(isOpen) ?? true));
 }

@@ -1,15 +1,21 @@
+import { annotatedVariables, buildBareGraph, warningsAbout } from "./bare/build";
+import { readEdgeList } from "./bare/read";
 import { allPaths } from "./criteria/all";
 import { basisPaths } from "./criteria/basis";
 import { minimalPaths } from "./criteria/minimal";
+import { type Criterion, type PathCriterion, picksPaths } from "./criteria/names";
 import { type Stage, unroll } from "./criteria/unroll";
 import { buildGraph } from "./graph/build";
 import { at, complexityOf, type Graph, type GraphOptions } from "./graph/types";
 import { type Path, toPath } from "./path";
+import { readDecisions } from "./requirements/decisions";
+import { coveringPaths, type Listing, listRequirements, type Readers } from "./requirements/list";
+import { keyOfRoute, type Requirement } from "./requirements/types";
+import { readVariables } from "./requirements/variables";
 import type { PythonFunction } from "./syntax/functions";
 import type { PythonModule } from "./syntax/parser";
 
-export const CRITERIA = ["minimal", "basis", "all"] as const;
-export type Criterion = (typeof CRITERIA)[number];
+export { CRITERIA, type Criterion } from "./criteria/names";
 
 /** The most paths that `all` lists. */
 export const ALL_PATHS_LIMIT = 256;
@@ -18,18 +24,26 @@ export interface AnalysisOptions extends GraphOptions {
   criterion: Criterion;
 }
 
-export interface Analysis {
-  module: PythonModule;
-  focal: PythonFunction;
+/** What a criterion makes of a graph, be it a function's or a bare one. */
+export interface GraphAnalysis extends Listing {
+  criterion: Criterion;
   graph: Graph;
   stages: Stage[];
   complexity: number;
-  /** All the function's paths, listed or not. */
+  /** All the graph's paths, listed or not. */
   pathCount: bigint;
+  /** Those that the criterion picks, or else a small set of test paths that meets its requirements. */
   paths: Path[];
+  /** Likely slips in a bare graph. */
+  warnings?: string[];
 }
 
-const PICKERS: Record<Criterion, (graph: Graph, stages: Stage[]) => number[][]> = {
+export interface Analysis extends GraphAnalysis {
+  module: PythonModule;
+  focal: PythonFunction;
+}
+
+const PICKERS: Record<PathCriterion, (graph: Graph, stages: Stage[]) => number[][]> = {
   minimal: (_, stages) => minimalPaths(stages),
   basis: basisPaths,
   all: (_, stages) => allPaths(stages, ALL_PATHS_LIMIT),
@@ -47,19 +61,55 @@ function inReadingOrder(graph: Graph): (a: number[], b: number[]) => number {
   };
 }
 
-export function analyse(module: PythonModule, focal: PythonFunction, options: AnalysisOptions): Analysis {
-  const graph = buildGraph(module, focal, options);
+function asRequirement(graph: Graph, { id, nodes, edges }: Path): Requirement {
+  const key = `path ${keyOfRoute(graph, { start: 0, edges })}`;
+  return { id, key, demand: { kind: "path" }, nodes, edges, ways: [] };
+}
+
+function analyseGraph(graph: Graph, criterion: Criterion, readers: Readers): GraphAnalysis {
   const stages = unroll(graph);
-  const paths = PICKERS[options.criterion](graph, stages)
-    .sort(inReadingOrder(graph))
-    .map((edges, index) => toPath(graph, edges, index + 1));
-  return {
-    module,
-    focal,
-    graph,
-    stages,
-    complexity: complexityOf(graph),
-    pathCount: at(stages, 0).pathCount,
-    paths,
+  const { pathCount } = at(stages, 0);
+  const common = { criterion, graph, stages, pathCount, complexity: complexityOf(graph) };
+  const order = inReadingOrder(graph);
+  if (picksPaths(criterion)) {
+    const paths = PICKERS[criterion](graph, stages)
+      .sort(order)
+      .map((edges, index) => toPath(graph, edges, index + 1));
+    const isCut = criterion === "all" && pathCount > ALL_PATHS_LIMIT;
+    const caveat = isCut
+      ? `There are too many paths to list, so these are the first ${ALL_PATHS_LIMIT}.`
+      : undefined;
+    return { ...common, paths, caveat, requirements: paths.map((path) => asRequirement(graph, path)) };
+  }
+  const listing = listRequirements(graph, criterion, readers);
+  const paths = coveringPaths(graph, listing.requirements)
+    .sort((a, b) => order(a.edges, b.edges))
+    .map(({ edges, tours }, index) => ({ ...toPath(graph, edges, index + 1), tours }));
+  return { ...common, ...listing, paths };
+}
+
+/** MC/DC is about the operands of decisions, so its graph is always split. */
+export function analyse(module: PythonModule, focal: PythonFunction, options: AnalysisOptions): Analysis {
+  const { criterion, split } = options;
+  const graph = buildGraph(module, focal, { split: split || criterion === "mcdc" });
+  const readers: Readers = {
+    variables: () => readVariables(module, focal, graph) ?? "The function's variables could not be read.",
+    decisions: () => readDecisions(module, focal, graph),
   };
+  return { ...analyseGraph(graph, criterion, readers), module, focal };
+}
+
+/** Throws `BadEdges` for a list that cannot be read. */
+export function analyseEdges(text: string, criterion: Criterion): GraphAnalysis {
+  const list = readEdgeList(text);
+  const graph = buildBareGraph(list);
+  const variables = annotatedVariables(graph, list);
+  const readers: Readers = {
+    variables: () =>
+      variables.length > 0
+        ? variables
+        : "Data flow needs variables, and this graph has none. Add lines such as “def(1) = x” and “use(3) = x”.",
+    decisions: () => "MC/DC needs conditions, and a bare graph has none. Use it on a Python function.",
+  };
+  return { ...analyseGraph(graph, criterion, readers), warnings: warningsAbout(graph) };
 }

@@ -16,6 +16,8 @@ export interface Path {
   result: Result | undefined;
   /** Only on a path that a run has added: the id of the unfollowed one whose branch it covers. */
   substituteFor?: number;
+  /** Only on a test path: the ids of the requirements that it is there for. */
+  tours?: number[];
 }
 
 export function nodesAlong(graph: Graph, edges: number[]): number[] {
@@ -26,12 +28,16 @@ function conditionOf(edge: Edge, before: Edge | undefined): string | undefined {
   return before?.back ? (edge.conditionAfterTurn ?? edge.condition) : edge.condition;
 }
 
-export function toPath(graph: Graph, edges: number[], id: number): Path {
-  const nodes = nodesAlong(graph, edges);
-  const conditions = edges.flatMap((edge, index) => {
+export function conditionsAlong(graph: Graph, edges: number[]): Condition[] {
+  return edges.flatMap((edge, index) => {
     const text = conditionOf(at(graph.edges, edge), graph.edges[edges[index - 1] ?? -1]);
     return text === undefined ? [] : [{ text, edge }];
   });
+}
+
+export function toPath(graph: Graph, edges: number[], id: number): Path {
+  const nodes = nodesAlong(graph, edges);
+  const conditions = conditionsAlong(graph, edges);
   const visited = nodes.map((node) => at(graph.nodes, node));
   const exit = visited.at(-1)?.exit;
   const result = exit && visited.findLast((node) => node.result?.kind === exit)?.result;

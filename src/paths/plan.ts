@@ -1,6 +1,22 @@
 import type { Analysis } from "./analysis";
-import type { Graph, Signal, Walker } from "./graph/types";
+import { shortestRoute } from "./graph/reach";
+import { at, type Graph, type Signal, type Walker } from "./graph/types";
+import { alphabetOf, exampleOf } from "./requirements/list";
+import { signalsOf } from "./requirements/mcdc";
+import { patternOf, sideTripPatternOf } from "./requirements/patterns";
+import type { Target } from "./requirements/types";
 import { type Matcher, matcherFor } from "./trace/matcher";
+
+/** A requirement's target, as a pattern from `requirements/patterns.ts`. */
+export interface PlannedTarget {
+  id: number;
+  pattern: string;
+  /**
+   * One way to it, by which to tell how near a call came: edges that lead up to it, then its own
+   * symbols. `signals` has one for each of both. Without a guide it is only noted, and not pursued.
+   */
+  guide: { lead: number[]; symbols: number[]; signals: (Signal | null)[] } | null;
+}
 
 /** All that the solver knows of a function's graph. It never analyses control flow itself. */
 export interface SearchPlan {
@@ -17,6 +33,9 @@ export interface SearchPlan {
   settled: [string, number][];
   /** More goals: signals to come one after another anywhere in a run, with no `watched` one between. */
   sequences?: { watched: Signal[]; goals: Signal[][] };
+  targets?: PlannedTarget[];
+  /** If it has any, the targets' symbols are places in this list, and not edges. */
+  alphabet?: Signal[];
 }
 
 function describeEdges({ edges }: Graph): SearchPlan["edges"] {
@@ -34,4 +53,30 @@ export function planSearch({ focal, graph, paths }: Analysis, ignoredFunctions: 
     seeds: [],
     settled: [],
   };
+}
+
+/** Plans the targets that have these ids. The id after each is for touring it with side trips. */
+export function planTargets(
+  { graph, requirements }: Analysis,
+  targets: Map<Target, number>,
+): Pick<SearchPlan, "targets" | "alphabet"> {
+  const alphabet = alphabetOf(requirements);
+  const signalsAlong = (edges: number[]): (Signal | null)[] =>
+    edges.map((id) => at(graph.edges, id).signal ?? null);
+  const planned = [...targets].flatMap(([target, id]): PlannedTarget[] => {
+    const { start = 0, edges = [] } = exampleOf(graph, target) ?? {};
+    const lead = shortestRoute(graph, 0, (node) => node === start) ?? [];
+    const own = target.kind === "evaluation" ? signalsOf(target) : undefined;
+    const guide = {
+      lead,
+      symbols: own?.map((signal) => alphabet.get(signal) ?? 0) ?? edges,
+      signals: [...signalsAlong(lead), ...(own ?? signalsAlong(edges))],
+    };
+    const roundabout = sideTripPatternOf(graph, target);
+    return [
+      { id, pattern: patternOf(graph, target, alphabet), guide },
+      ...(roundabout ? [{ id: id + 1, pattern: roundabout, guide: null }] : []),
+    ];
+  });
+  return { targets: planned, alphabet: [...alphabet.keys()] };
 }

@@ -4,6 +4,7 @@ import type { Run } from "../../judge/run";
 import { describeProblem, requireValid, tryAnalysis } from "../../judge/source";
 import { judge } from "../../judge/verdicts";
 import { type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
+import { isEdgesFile } from "../../paths/bare/read";
 import type { PythonFunction } from "../../paths/syntax/functions";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../sandbox/sandbox";
@@ -23,7 +24,9 @@ export interface AnalysisFlags {
 export function analysingCommand(program: Command, name: string, description: string): Command {
   return commandOnFile(program, name, description)
     .addOption(
-      new Option("--criterion <name>", "the rule that picks the paths").choices(CRITERIA).default("minimal"),
+      new Option("--criterion <name>", "the rule that picks the paths or requirements")
+        .choices(CRITERIA)
+        .default("minimal"),
     )
     .option("--split", "make a decision of each operand of `and`, `or` and conditional expressions");
 }
@@ -59,6 +62,10 @@ export async function withFunctions<T>(
   flags: AnalysisFlags,
   work: (opened: Opened) => Promise<T> | T,
 ): Promise<T> {
+  if (isEdgesFile(file))
+    throw new BadInput(
+      `${file} is a bare graph, with no code to test. \`pathwise paths\` lists its test paths.`,
+    );
   const text = readPython(file);
   const sandbox = startSandbox();
   const z3 = startZ3();
@@ -92,10 +99,15 @@ export function printRun(
   { run, text, proofs }: Tested,
   flags: AnalysisFlags,
   more: object = {},
+  extraFor?: (analysis: Analysis) => FunctionReport["extra"],
 ): void {
   const parsed = parse(text);
   print(
-    analyses.map((analysis) => ({ analysis, verdicts: judge(analysis, run, parsed, proofs) })),
+    analyses.map((analysis) => ({
+      analysis,
+      verdicts: judge(analysis, run, parsed, proofs),
+      extra: extraFor?.(analysis),
+    })),
     flags,
     { coverage: run.coverage.file, ...more },
   );

@@ -1,15 +1,52 @@
-import type { Command } from "commander";
+import { parse as parsePath } from "node:path";
+import { type Command, Option } from "commander";
+import { tryBareAnalysis } from "../../judge/source";
+import { isEdgesFile } from "../../paths/bare/read";
+import { toDot, toMermaid } from "../../paths/graph/text";
+import type { Graph } from "../../paths/graph/types";
+import { BadInput, readPython } from "../files";
+import { analysisToJson } from "../report-json";
+import { analysisToLines } from "../report-text";
 import { type AnalysisFlags, analysingCommand, print, withFunctions } from "./analysing";
 
-function pathsCommand(file: string, flags: AnalysisFlags): Promise<void> {
-  return withFunctions(file, flags, ({ analyses }) =>
-    print(
-      analyses.map((analysis) => ({ analysis })),
-      flags,
-    ),
-  );
+const DRAWERS = { dot: toDot, mermaid: toMermaid };
+
+interface PathsFlags extends AnalysisFlags {
+  graph?: keyof typeof DRAWERS;
+}
+
+function printGraphs(graphs: { name: string; graph: Graph }[], format: keyof typeof DRAWERS): void {
+  if (format === "mermaid" && graphs.length > 1)
+    throw new BadInput("A Mermaid diagram holds one graph. Choose it with --function.");
+  process.stdout.write(graphs.map(({ name, graph }) => DRAWERS[format](graph, name)).join("\n"));
+}
+
+function printBare(file: string, flags: PathsFlags): void {
+  const { name } = parsePath(file);
+  if (flags.function !== undefined && flags.function !== name)
+    throw new BadInput(`${file} is a bare graph, and has no function ${flags.function}.`);
+  const analysis = tryBareAnalysis(readPython(file), flags.criterion);
+  if (typeof analysis === "string") throw new BadInput(`${file}: ${analysis}`);
+  if (analysis.caveat && analysis.requirements.length === 0)
+    throw new BadInput(`${file}: ${analysis.caveat}`);
+  for (const warning of analysis.warnings ?? []) console.error(warning);
+  if (flags.graph) printGraphs([{ name, graph: analysis.graph }], flags.graph);
+  else if (flags.json) console.log(JSON.stringify({ functions: [{ name, ...analysisToJson(analysis) }] }));
+  else console.log(analysisToLines(name, analysis).join("\n"));
+}
+
+async function pathsCommand(file: string, flags: PathsFlags): Promise<void> {
+  if (flags.graph && flags.json) throw new BadInput("--graph prints a drawing, so it cannot go with --json.");
+  if (isEdgesFile(file)) return printBare(file, flags);
+  await withFunctions(file, flags, ({ analyses }) => {
+    const graphs = analyses.map(({ focal, graph }) => ({ name: focal.name, graph }));
+    const reports = analyses.map((analysis) => ({ analysis }));
+    return flags.graph ? printGraphs(graphs, flags.graph) : print(reports, flags);
+  });
 }
 
 export function addPathsCommand(program: Command): void {
-  analysingCommand(program, "paths", "list the paths of each function").action(pathsCommand);
+  analysingCommand(program, "paths", "list the paths or requirements of each function, or of a .edges graph")
+    .addOption(new Option("--graph <format>", "print the graph instead").choices(Object.keys(DRAWERS)))
+    .action(pathsCommand);
 }

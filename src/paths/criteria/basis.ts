@@ -8,7 +8,10 @@ const ENDLESS_COST = 1e9;
  * by that test. A loop that nothing leaves ends at its back edge, which `stops` then holds.
  */
 function usualEdges(graph: Graph): { usual: (Edge | undefined)[]; stops: Set<Edge> } {
-  const tested = new Set(graph.loops.filter((loop) => loop.endsAtHeader).map(({ header }) => header));
+  // In a bare graph, the edge that leaves a loop at its header may lead only back to it.
+  const tested = new Set(
+    graph.names ? [] : graph.loops.filter((loop) => loop.endsAtHeader).map(({ header }) => header),
+  );
   const endless = graph.loops.filter(({ nodes }) => {
     const inside = new Set(nodes);
     return nodes.every((node) => at(graph.outgoing, node).every(({ to }) => inside.has(to)));

@@ -1,4 +1,9 @@
+import { GraphTooLarge } from "../graph/builder";
+import { nodesBefore } from "../graph/reach";
 import { at, type Edge, type Graph, type Loop } from "../graph/types";
+
+/** Only a bare graph, whose loops can overlap, comes near this. */
+const MAX_STAGES = 200_000;
 
 /** A node of the graph, at a point where some of the loops around it have had their turn. */
 export interface Stage {
@@ -29,11 +34,16 @@ export function unroll(graph: Graph): Stage[] {
     graph.loops.flatMap((loop) => testNodes(graph, loop).map((node) => [node, loop] as const)),
   );
   const stages = new Map<string, Stage>();
+  const canExit = nodesBefore(
+    graph,
+    graph.nodes.filter(({ exit }) => exit).map(({ id }) => id),
+  );
 
   const stageAt = (node: number, turned: Loop[]): Stage => {
     const key = `${node} ${turned.map(({ header }) => header)}`;
     const stage = stages.get(key) ?? { node, turned, steps: [], pathCount: 0n };
     stages.set(key, stage);
+    if (stages.size > MAX_STAGES) throw new GraphTooLarge("its loops overlap in too many ways");
     return stage;
   };
 
@@ -63,8 +73,8 @@ export function unroll(graph: Graph): Stage[] {
     const [stage, isExplored] = top;
     if (isExplored) {
       stage.steps = stage.steps.filter(({ to }) => to.pathCount > 0n);
-      const isEnd =
-        at(graph.nodes, stage.node).exit !== undefined || stage.turned.at(-1)?.header === stage.node;
+      const isEndless = stage.turned.at(-1)?.header === stage.node && !canExit.has(stage.node);
+      const isEnd = at(graph.nodes, stage.node).exit !== undefined || isEndless;
       stage.pathCount = stage.steps.reduce((sum, { to }) => sum + to.pathCount, 0n) || (isEnd ? 1n : 0n);
       if (stage.pathCount > 0n) finished.push(stage);
     } else if (!opened.has(stage)) {

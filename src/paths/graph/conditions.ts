@@ -5,6 +5,7 @@ import {
   field,
   partsOf,
   positionAt,
+  type Source,
   textOf,
   withoutParentheses,
 } from "../syntax/source";
@@ -20,7 +21,7 @@ export interface Fork {
 /** Evaluated later, elsewhere or many times, so their operands are no decisions of this function. */
 const OPAQUE = /^(lambda|generator_expression|type|\w+_comprehension)$/;
 
-function constantTruth(node: Node): boolean | undefined {
+export function constantTruth(node: Node): boolean | undefined {
   if (node.type === "true") return true;
   if (node.type === "false" || node.type === "none") return false;
   return node.type === "integer" ? /[1-9a-f]/i.test(node.text.replace(/^0[box]/i, "")) : undefined;
@@ -57,9 +58,15 @@ function decide(
   return { whenTrue: truth === false ? [] : whenTrue, whenFalse: truth === true ? [] : whenFalse };
 }
 
-function isCompound(node: Node): boolean {
+export function isCompound(node: Node): boolean {
   if (node.type === "not_operator") return isCompound(withoutParentheses(field(node, "argument")));
   return node.type === "boolean_operator";
+}
+
+/** Operands can start at the same place, so their signals hold their ends too. */
+export function operandSignal(source: Source, operand: Node, outcome: string): Signal {
+  const [start, end] = [positionAt(source, operand.startIndex), positionAt(source, operand.endIndex)];
+  return `${start.line}:${start.column}:${end.line}:${end.column}:${outcome}`;
 }
 
 /** One decision for each operand. They all stand on the header's line. */
@@ -67,11 +74,8 @@ function splitTest(builder: Builder, expression: Node, header: Excerpt, ends: Lo
   if (ends.length === 0) return { whenTrue: [], whenFalse: [] };
   const test = withoutParentheses(expression);
   if (!isCompound(test)) {
-    const end = positionAt(builder.module, test.endIndex);
     const shown = { ...header, text: textOf(builder.module, test) };
-    return decide(builder, test, shown, ends, (outcome) =>
-      signalAt(builder, test, `${end.line}:${end.column}:${outcome}`),
-    );
+    return decide(builder, test, shown, ends, (outcome) => operandSignal(builder.module, test, outcome));
   }
   if (test.type === "not_operator") {
     const inner = splitTest(builder, field(test, "argument"), header, ends);
@@ -97,7 +101,8 @@ function chosenValue(builder: Builder, value: Node, header: Excerpt, ends: Loose
   const reached = splitValue(builder, value, header, ends);
   const forksAgain = /^(boolean_operator|conditional_expression)$/.test(withoutParentheses(value).type);
   if (reached.length === 0 || forksAgain) return reached;
-  return next(addNode(builder, reached, { note: textOf(builder.module, value) }));
+  const note = textOf(builder.module, value);
+  return next(addNode(builder, reached, { note, values: [[value.startIndex, value.endIndex]] }));
 }
 
 /** The parts of an expression that are always evaluated, in Python's order. */

@@ -21,6 +21,7 @@ function mergeBlocks(builder: Builder, outgoing: Edge[][]): { nodes: GraphNode[]
     if (before?.kind === "block" && node.kind === "block" && !(before.note && node.statements.length > 0)) {
       before.statements.push(...node.statements);
       before.note ??= node.exit ? undefined : node.note;
+      if (node.values) before.values = [...(before.values ?? []), ...node.values];
       before.result = node.result ?? before.result;
       before.exit = node.exit;
       owners.push(before.id);

@@ -18,6 +18,10 @@ export interface GraphNode {
   statements: Excerpt[];
   /** What to show after the statements, for a step that has no source of its own. */
   note?: string;
+  /** In a split graph, the offsets of the values that are evaluated here, ahead of their statement. */
+  values?: [number, number][];
+  /** In a bare graph, the line of the edge list that names it. */
+  typedAt?: number;
   result?: Result;
   exit?: Result["kind"];
   unreachable?: true;
@@ -73,6 +77,8 @@ export interface Graph {
   outgoing: Edge[][];
   loops: Loop[];
   walker: Walker;
+  /** Only a bare graph has them. */
+  names?: string[];
 }
 
 export interface GraphOptions {
@@ -87,6 +93,11 @@ export function at<T>(items: readonly T[], id: number): T {
   return item;
 }
 
+/** What a node is called on the page, and in requirements. */
+export function nodeName({ names }: Graph, id: number): string {
+  return names?.[id] ?? String(id);
+}
+
 /** McCabe's number, with all exits taken as one. */
 export function complexityOf(graph: Graph): number {
   return graph.outgoing.reduce((sum, edges) => sum + Math.max(0, edges.length - 1), 1);
@@ -97,5 +108,5 @@ export function linesOfNode(node: GraphNode): number[] {
 }
 
 export function nodeHoldsLine(node: GraphNode, line: number): boolean {
-  return node.statements.some((statement) => statement.line <= line && line <= statement.endLine);
+  return node.typedAt === line || node.statements.some((each) => each.line <= line && line <= each.endLine);
 }

@@ -44,7 +44,11 @@ export function enclosing(node: Node, type: RegExp): Node | undefined {
 }
 
 /** By the id of each node. None if any statement cannot be found. */
-export function locateCode({ module, focal, graph }: Analysis): NodeCode[] | undefined {
+export function locateCode({
+  module,
+  focal,
+  graph,
+}: Pick<Analysis, "module" | "focal" | "graph">): NodeCode[] | undefined {
   const statements = statementsWithin(field(focal.node, "body"));
   const byExcerpt = new Map(statements.map((each) => [keyOf(excerptOf(module, each)), each]));
   const code: NodeCode[] = [];

@@ -2,10 +2,12 @@ import type { Node } from "web-tree-sitter";
 import type { Analysis } from "../analysis";
 import { at, type Edge } from "../graph/types";
 import type { Path } from "../path";
-import { excerptOf, field, lineOf, partsOf } from "../syntax/source";
+import { nodesOf } from "../requirements/types";
+import { excerptOf, field, lineOf, partsOf, textOf } from "../syntax/source";
 import { type Detour, matcherFor } from "../trace/matcher";
 import { boundBy } from "./bindings";
 import { enclosing, locateCode, type NodeCode } from "./code";
+import type { Course } from "./courses";
 import { decide, evaluate } from "./expressions";
 import { type Frame, forget, type Ground, write } from "./frame";
 import { type Iteration, startIteration } from "./iteration";
@@ -214,29 +216,85 @@ function enter(
   return { frame, inputs };
 }
 
+function begin(subject: Subject, hopeful: boolean, exits: boolean): [Execution, Encoding] {
+  const { frame, inputs } = enter(subject, hopeful);
+  const facts: Fact[] = [];
+  return [
+    {
+      ...subject,
+      frame,
+      exits,
+      facts,
+      position: 0,
+      iterations: new Map(),
+      matched: new Map(),
+      unconfirmed: [],
+    },
+    { declarations: frame.script.lines, facts, inputs },
+  ];
+}
+
 /** Runs the function along a path on symbols. Unless it is `hopeful`, every call that follows the path is a model. */
 export function encodePath(subject: Subject, path: Path, hopeful = false): Encoding {
   const { graph } = subject.analysis;
   const { detours, exits } = matcherFor(graph, path.edges);
-  const { frame, inputs } = enter(subject, hopeful);
-  const run: Execution = {
-    ...subject,
-    frame,
-    exits,
-    facts: [],
-    position: 0,
-    iterations: new Map(),
-    matched: new Map(),
-    unconfirmed: [],
-  };
+  const [run, encoding] = begin(subject, hopeful, exits);
   for (const [position, node] of path.nodes.entries()) {
     const [arrival, edge] = [position - 1, position].map((index) => graph.edges[path.edges[index] ?? -1]);
     const detour = detours.find(({ resumes }) => resumes === position);
     run.position = position;
-    frame.grounds = new Set();
+    run.frame.grounds = new Set();
     if (!arrival?.back) beginLoop(run, node);
     if (detour) takeDetour(run, node, detour, edge);
     runNode(run, node, edge, !arrival?.back && !detour);
   }
-  return { declarations: frame.script.lines, facts: run.facts, inputs };
+  return encoding;
+}
+
+/** Allows for any walk on these edges that ends at the node. The loops around it may have begun on the way. */
+function wander(run: Execution, node: number, edges: Edge[]): void {
+  const statements = [...new Set(edges.map(({ from }) => from))].flatMap((id) => at(run.code, id).statements);
+  const allowAnything = (): void => {
+    run.frame.grounds = new Set();
+    allowTurns(run.frame, statements);
+    run.frame.grounds = new Set();
+  };
+  const around = run.analysis.graph.loops.filter(({ nodes }) => nodes.includes(node));
+  const begun = [...new Set([node, ...around.map(({ header }) => header)])].filter(
+    (header) =>
+      at(run.code, header).statements[0]?.type === "for_statement" &&
+      edges.some(({ to, back }) => to === header && !back),
+  );
+  run.matched.clear();
+  allowAnything();
+  for (const header of begun) {
+    beginLoop(run, header);
+    allowAnything();
+  }
+}
+
+/** The same for a course, up to its last node, which need not finish. */
+export function encodeCourse(subject: Subject, course: Course, hopeful = false): Encoding {
+  const { graph, module } = subject.analysis;
+  const [run, encoding] = begin(subject, hopeful, true);
+  for (const [position, node] of nodesOf(graph, course).entries()) {
+    const [arrival, edge] = [position - 1, position].map((index) => graph.edges[course.edges[index] ?? -1]);
+    const within = course.wanders.get(position);
+    const isEntering = arrival !== undefined && !arrival.back;
+    run.position = position;
+    run.frame.grounds = new Set();
+    if (isEntering) beginLoop(run, node);
+    if (within) wander(run, node, within);
+    if (edge) runNode(run, node, edge, isEntering && !within);
+  }
+  if (course.ending) {
+    const { operand, value } = course.ending;
+    const text = textOf(module, operand);
+    perform(run, operand, () => {
+      disturb(run.frame.script);
+      const truth = decide(run.frame, operand);
+      addFact(run, "condition", value ? truth : not(truth), operand, value ? text : `not (${text})`);
+    });
+  }
+  return encoding;
 }

@@ -1,4 +1,7 @@
 import asyncio
+import itertools
+import random
+import re
 
 import pytest
 
@@ -41,13 +44,29 @@ def test_shortening_keeps_both_ends():
     assert short.startswith("start") and short.endswith("end") and "988 characters" in short
 
 
-def test_abridging_keeps_each_distinct_turn_of_each_run_of_a_loop():
+def test_abridging_to_the_least_keeps_each_distinct_turn_of_each_run_of_a_loop():
     outer, inner, a, b, done = 1, 2, 3, 4, 5
     signals = [outer, *[inner, a] * 200, done, outer, *[inner, a, inner, b] * 200, done]
-    assert abridge(signals, {outer: [], inner: [outer]}) == [
+    assert abridge(signals, {outer: [], inner: [outer]}, 14) == [
         *(outer, inner, a, inner, a, done),
         *(outer, inner, a, inner, b, inner, b, done),
     ]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_abridging_keeps_which_turn_follows_which_and_what_comes_between(seed):
+    def relations(signals):
+        kinds = "".join(map(str, signals[1::2]))
+        pairs = set(itertools.pairwise(kinds))
+        # A definition in one kind of turn reaches a use in another, unless a third comes between.
+        flows = itertools.product("2345", repeat=3)
+        return pairs, {(a, b, c) for a, b, c in flows if re.search(f"{a}[^{a}{b}]*{c}", kinds)}
+
+    turns = random.Random(seed).choices([2, 3, 4, 5], [200, 200, 3, 1], k=1500)
+    signals = [signal for kind in turns for signal in (1, kind)]
+    short = abridge(signals, {1: []}, 20_000)
+    assert len(short) < len(signals) / 5
+    assert relations(short) == relations(signals)
 
 
 def test_callbacks_run_first_in_first_out_and_timers_by_their_time():

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { Verdicts } from "../../judge/verdicts";
+import { rowsOf } from "../../paths/graph/text";
 import { at, type Graph } from "../../paths/graph/types";
 import { Row } from "../controls/Row";
 import type { Highlight } from "../state/highlight";
-import { rowsOf } from "./drawing";
 import { nodeStates } from "./node-state";
 import { pickNode } from "./pick-node";
 

@@ -1,3 +1,4 @@
+import { rowsOf } from "../../paths/graph/text";
 import { at, type Graph, type GraphNode } from "../../paths/graph/types";
 
 const MAX_COLUMNS = 34;
@@ -43,13 +44,6 @@ function wrap(text: string): string[] {
   const rows = text.match(row) ?? [];
   const rest = rows.slice(0, 2).reduce((left, each) => left.slice(each.length).trimStart(), text);
   return [...rows.slice(0, 2), rest].filter(Boolean).map(clip);
-}
-
-/** A node's whole text, a row for each statement. */
-export function rowsOf({ statements, note, exit, result }: GraphNode): string[] {
-  const rows = [...statements.map(({ text }) => text), ...(note ? [note] : [])];
-  if (rows.length > 0) return rows;
-  return [exit === "raise" ? `raises ${result?.text}` : (exit ?? "•")];
 }
 
 /** A long block is folded to its first and last statements. */

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { withSubstitutesBeside } from "../../judge/substitutes";
 import { type PathStatus, statusOf, type Verdicts } from "../../judge/verdicts";
 import { ALL_PATHS_LIMIT, type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
+import { CRITERION_WORDS } from "../../paths/criteria/names";
 import { describeResult, type Path } from "../../paths/path";
 import { Empty } from "../controls/Empty";
 import { Row } from "../controls/Row";
@@ -17,15 +18,6 @@ import {
   useWorkspace,
 } from "../state/workspace";
 import { ProofNote } from "./ProofNote";
-
-const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string }> = {
-  minimal: {
-    name: "Minimal",
-    meaning: "Each brings a condition that the others lack, and together they take every branch.",
-  },
-  basis: { name: "Basis", meaning: "McCabe's independent paths: as many as the complexity." },
-  all: { name: "All", meaning: "Every path, turning each loop at most once." },
-};
 
 const STATUS_SIGNS: Record<PathStatus, { glyph: ReactNode; meaning?: string }> = {
   followed: { glyph: <CircleCheck /> },

@@ -9,6 +9,9 @@ from pathwise.probes.signals import Decision, SignalTable
 class Watcher:
     """Lets a recorder see values as well as decisions. This one watches nothing."""
 
+    weighs_last = False
+    """Whether to report the truth of a value's last operand, as in `return a and b`. Only MC/DC asks."""
+
     def condition(self, node: ast.expr, decisions: list[Decision]) -> ast.expr:
         """Rewrites a condition that has no `and` or `or`, and feeds these decisions."""
         return node
@@ -58,8 +61,15 @@ class ExpressionProbes(ast.NodeTransformer):
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
         *tested, last = node.values
-        node.values = [*(self._operands(value, [], keep_value=True) for value in tested), self.visit(last)]
+        node.values = [*(self._operands(value, [], keep_value=True) for value in tested), self._last(last)]
         return node
+
+    def _last(self, node: ast.expr) -> ast.expr:
+        if not self.watcher.weighs_last or _is_compound(node):
+            return self.visit(node)  # type: ignore[no-any-return]
+        own = self.table.add_operand(node)
+        watched = self.watcher.condition(self.visit(node), [own])
+        return ast.copy_location(record("glance", watched, own.when_true, own.when_false), node)
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
         node.test = self._operands(node.test, [], keep_value=False)

@@ -8,6 +8,7 @@ from pathwise.deadline import Stopped
 T = TypeVar("T")
 
 _HELD = -1
+_PLAIN = (bool, int, float, complex, str, bytes, list, tuple, dict, set, frozenset, range, type(None))
 
 Failure = tuple[int, type[BaseException]]
 """The line of the function at which an exception arose, and its class."""
@@ -29,6 +30,14 @@ class Call(list[int]):
 
     def weigh(self, value: T, when_true: int, when_false: int) -> T:
         self.append(when_true if value else when_false)
+        return value
+
+    def glance(self, value: T, when_true: int, when_false: int) -> T:
+        """Python does not ask for this value's truth, so it is reported only where asking runs no code."""
+        kind = type(value)
+        asks = getattr(kind, "__bool__", None) or getattr(kind, "__len__", None)
+        if asks is None or getattr(asks, "__objclass__", None) in _PLAIN:
+            self.append(when_true if value else when_false)
         return value
 
     def current_error(self) -> Failure:

@@ -30,6 +30,8 @@ _brief.maxstring = _brief.maxother = 60
 
 
 class _OperandWatcher(Watcher):
+    weighs_last = True
+
     def __init__(self, text: str) -> None:
         self.lines = [line.encode() for line in text.split("\n")]
         self.texts: list[str] = []
@@ -166,7 +168,7 @@ class Tracer:
             end = "raised" if signals[-1:] == [RAISED] else "returned"
         else:
             end = "suspended"
-        signals = abridge(signals, self.table.loops)
+        signals = abridge(signals, self.table.loops, _MAX_SIGNALS)
         names, texts = self.table.names, self.watcher.texts
         return {
             "function": call.function,

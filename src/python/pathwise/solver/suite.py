@@ -156,6 +156,7 @@ class Suite:
             (aim for aim in witnesses if aim[0] not in ("goal", "bug")),
             key=lambda aim: (
                 witnesses[aim].rank[0],
+                aim[0] != "target",
                 aim[0] != "edge" or not self.plan["edges"][aim[1]]["condition"],
                 -aim[1],
             ),

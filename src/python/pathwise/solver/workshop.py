@@ -45,6 +45,7 @@ def workshop(
         stage.install_guard()
         stand_ins = stand_in_code(request["project"]["files"], opened.module)
         executor = make_executor(opened, stand_ins)
+        executor.sites.weighs_last = bool(request["plan"].get("alphabet"))
         uses_sets = any(
             re.search(r"[sS]et\b|\{|\.keys\(\)", file["text"]) for file in request["project"]["files"]
         )

@@ -13,6 +13,7 @@ from pathwise.probes.signals import FINISHED
 from pathwise.solver.search.comparisons import Entry, distance_to_flip
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.goals import REACHED, Goal, Sequence, Walker
+from pathwise.solver.search.targets import Guide, Targets
 from pathwise.solver.shapes.base import Node, cost
 from pathwise.solver.shapes.dice import Theme
 
@@ -21,7 +22,10 @@ _BRANCH_OUTCOMES = ("true", "false", "case-true", "case-false", "caught", "swall
 _code_of = itemgetter(0)
 
 Aim = tuple[str, int]
-"""Something that a test is kept for: ("goal", n), ("edge", id), ("branch", signal), ("function", line) or ("bug", line)."""
+"""Something that a test is kept for.
+
+("goal", n), ("target", id), ("edge", id), ("branch", signal), ("function", line) or ("bug", line).
+"""
 
 
 @dataclass(eq=False)
@@ -41,7 +45,7 @@ class Find:
 class Pursuit:
     """The search for one goal."""
 
-    goal: Goal | Sequence
+    goal: Goal | Sequence | Guide
     progress: int = -1
     nearest: dict[int, tuple[float, Find]] = field(default_factory=dict)
     """Of the inputs that came furthest, the nearest to flipping each comparison that stopped them."""
@@ -65,6 +69,9 @@ class Ledger:
             executor.watch({numbers[name] for name in sequences["watched"] if name in numbers})
         self.goals: list[Goal | Sequence] = [*self.paths, *self.sequences.values()]
         self.pursuits = {index: Pursuit(goal) for index, goal in enumerate(self.goals)}
+        """By the index of each goal, or the complement of a target's id."""
+        self.targets = Targets(plan, numbers)
+        self.pursuits.update({~name: Pursuit(guide) for name, guide in self.targets.guides.items()})
         self.ignored = set(plan["ignoredFunctions"])
         self.branches = {
             number
@@ -106,6 +113,7 @@ class Ledger:
                 walk = self.walker.walk(call)
                 aims.update(("edge", edge) for edge in set(walk.edges))
                 aims.update(("goal", index) for index in goals if self.paths[index].progress(walk) == REACHED)
+                aims.update(("target", name) for name in self.targets.met_by(call, walk))
             elif call.function not in self.ignored:
                 aims.update(("branch", signal) for signal in self.branches.intersection(call))
                 aims.add(("function", call.function))
@@ -126,6 +134,8 @@ class Ledger:
                 self.pursuits.pop(aim[1], None)
             elif not rank[0]:
                 self.open.discard(aim)
+                if aim[0] == "target":
+                    self.pursuits.pop(~aim[1], None)
 
     def disown(self, find: Find, reopen: bool) -> None:
         """Forgets an input that made no dependable test, and perhaps looks for another."""
@@ -133,6 +143,9 @@ class Ledger:
             del self.witnesses[aim]
             if reopen and aim[0] == "goal":
                 self.pursuits[aim[1]] = Pursuit(self.goals[aim[1]])
+                self._walks.clear()
+            elif reopen and aim[0] == "target" and aim[1] in self.targets.guides:
+                self.pursuits[~aim[1]] = Pursuit(self.targets.guides[aim[1]])
                 self._walks.clear()
 
     def _lead(self, key: Hashable, find: Find, entries: list[Entry]) -> None:
@@ -226,6 +239,11 @@ class Ledger:
                 self._walks.clear()
             walk = self.walker.walk(call)
             self._walks[signals] = {
-                index: self.paths[index].progress(walk) for index in self.pursuits if index < len(self.paths)
+                index: self.paths[index].progress(walk)
+                for index in self.pursuits
+                if 0 <= index < len(self.paths)
             }
+            if names := [~index for index in self.pursuits if index < 0]:
+                progress = self.targets.progress(call, walk, names)
+                self._walks[signals].update((~name, progress[name]) for name in names)
         return self._walks[signals]

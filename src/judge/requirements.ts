@@ -1,0 +1,90 @@
+import type { Analysis } from "../paths/analysis";
+import { picksPaths } from "../paths/criteria/names";
+import { at } from "../paths/graph/types";
+import { describeRequirement } from "../paths/requirements/describe";
+import type { Requirement } from "../paths/requirements/types";
+import { departure, matcherFor } from "../paths/trace/matcher";
+import { walk } from "../paths/trace/walk";
+import { findProof, type Proof } from "./proofs";
+import type { Run } from "./run";
+import { judgeTargets, type TargetVerdict, type TargetVerdicts } from "./targets";
+
+export type RequirementStatus = "met" | "missed" | "infeasible";
+
+export interface RequirementVerdict {
+  /** Its number in the list. Where requirements are whole paths, it is the path's. */
+  id: number;
+  /** The same for the same source, function and setting of Split. */
+  key: string;
+  text: string;
+  status: RequirementStatus;
+  /** The names of the tests that meet it or, under MC/DC, are one of a pair that does. */
+  metBy: string[];
+  /** Those that tour it only with side trips. They meet it once a direct tour is proved infeasible. */
+  sideTripsBy: string[];
+  /** Why it cannot be met directly. */
+  proofs: Proof[];
+}
+
+/** `ways` is as in a requirement. */
+function verdictOn(
+  analysis: Analysis,
+  requirement: Requirement,
+  ways: TargetVerdict[][],
+): RequirementVerdict {
+  const { id, key } = requirement;
+  const whole = ways.filter((way) => way.every(({ metBy }) => metBy.length > 0));
+  const direct = [...new Set(whole.flat().flatMap(({ metBy }) => metBy))];
+  const sideTripsBy = ways.flat().flatMap((target) => target.sideTripsBy);
+  const refutations = ways.map((way) => way.find(({ proof }) => proof)?.proof);
+  const isRefuted = refutations.every((proof) => proof !== undefined);
+  const metBy = isRefuted ? sideTripsBy : direct;
+  return {
+    id,
+    key,
+    text: describeRequirement(analysis, requirement),
+    status: metBy.length > 0 ? "met" : isRefuted ? "infeasible" : "missed",
+    metBy,
+    sideTripsBy,
+    proofs: isRefuted ? [...new Set(refutations)] : [],
+  };
+}
+
+/** From the verdicts on targets to those on their requirements. */
+export function rollUp(analysis: Analysis, targets: TargetVerdicts): RequirementVerdict[] {
+  return analysis.requirements.map((requirement) => {
+    const ways = requirement.ways.map((way) => way.flatMap(({ key }) => targets.get(key) ?? []));
+    return verdictOn(analysis, requirement, ways);
+  });
+}
+
+function judgePaths(
+  analysis: Analysis,
+  { tests }: Pick<Run, "tests">,
+  proofs: Proof[],
+): RequirementVerdict[] {
+  const { graph, focal, paths, requirements } = analysis;
+  const callers = tests.map(({ name, traces }) => ({
+    name,
+    walks: traces.filter((trace) => trace.function === focal.line).map((trace) => walk(graph, trace)),
+  }));
+  return paths.map((path, index) => {
+    const matcher = matcherFor(graph, path.edges);
+    const metBy = callers
+      .filter(({ walks }) => walks.some((each) => !departure(matcher, each)))
+      .map(({ name }) => name);
+    const proof = metBy.length > 0 ? undefined : findProof(analysis, path, proofs);
+    return verdictOn(analysis, at(requirements, index), [[{ metBy, sideTripsBy: [], proof }]]);
+  });
+}
+
+/** Judges the requirements of any criterion by these tests, whether they passed or not. */
+export function judgeRequirements(
+  analysis: Analysis,
+  run: Pick<Run, "tests">,
+  proofs: Proof[] = [],
+): RequirementVerdict[] {
+  return picksPaths(analysis.criterion)
+    ? judgePaths(analysis, run, proofs)
+    : rollUp(analysis, judgeTargets(analysis, run, proofs));
+}

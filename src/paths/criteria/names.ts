@@ -1,0 +1,40 @@
+const PATH_CRITERIA = ["minimal", "basis", "all"] as const;
+export type PathCriterion = (typeof PATH_CRITERIA)[number];
+
+export const CRITERION_FAMILIES = {
+  Paths: PATH_CRITERIA,
+  "Graph coverage": ["node", "edge", "edge-pair", "prime"],
+  "Data flow": ["all-defs", "all-uses", "all-du-paths"],
+  Logic: ["mcdc"],
+} as const;
+
+export const CRITERIA = Object.values(CRITERION_FAMILIES).flat();
+export type Criterion = (typeof CRITERIA)[number];
+
+/** Whether the criterion's requirements are whole paths. The others ask for parts of paths. */
+export function picksPaths(criterion: Criterion): criterion is PathCriterion {
+  return PATH_CRITERIA.some((each) => each === criterion);
+}
+
+export const CRITERION_WORDS: Record<Criterion, { name: string; meaning: string }> = {
+  minimal: {
+    name: "Minimal",
+    meaning: "Each brings a condition that the others lack, and together they take every branch.",
+  },
+  basis: { name: "Basis", meaning: "McCabe's independent paths: as many as the complexity." },
+  all: { name: "All", meaning: "Every path, turning each loop at most once." },
+  node: { name: "Node", meaning: "Visit every node." },
+  edge: { name: "Edge", meaning: "Take every edge." },
+  "edge-pair": { name: "Edge pair", meaning: "Take every two edges that can follow each other." },
+  prime: {
+    name: "Prime path",
+    meaning: "Tour every path that repeats no node, save to close a loop, and is part of no longer one.",
+  },
+  "all-defs": { name: "All defs", meaning: "Carry each definition of a variable to one of its uses." },
+  "all-uses": { name: "All uses", meaning: "Carry each definition of a variable to every use it can reach." },
+  "all-du-paths": {
+    name: "All du-paths",
+    meaning: "Carry each definition to each of its uses by every route that repeats no node.",
+  },
+  mcdc: { name: "MC/DC", meaning: "Show that each condition alone can change its decision." },
+};

@@ -1,0 +1,25 @@
+export const MAX_REQUIREMENTS = 5000;
+const MAX_EDGES_LISTED = 150_000;
+const MAX_STEPS = 1_000_000;
+
+/** Bounds a listing by its work and not by the clock, so that it ends at the same place everywhere. */
+export class Allowance {
+  isSpent = false;
+  private steps = MAX_STEPS;
+  private edges = MAX_EDGES_LISTED;
+
+  constructor(private items = MAX_REQUIREMENTS) {}
+
+  /** Whether the search may take one more step. */
+  step(): boolean {
+    this.isSpent ||= --this.steps < 0;
+    return !this.isSpent;
+  }
+
+  /** Whether the list may have one more item, of so many edges. */
+  item(length: number): boolean {
+    this.edges -= length;
+    this.isSpent ||= --this.items < 0 || this.edges < 0;
+    return !this.isSpent;
+  }
+}

@@ -1,0 +1,94 @@
+import type { GraphAnalysis } from "../analysis";
+import type { Criterion } from "../criteria/names";
+import { at, type Graph, nodeName } from "../graph/types";
+import { conditionsAlong, describePath } from "../path";
+import { letterOf } from "./mcdc";
+import type { Definition, Evaluation, Requirement, Use } from "./types";
+
+const NOUNS: Partial<Record<Criterion, string>> = {
+  edge: "Edge",
+  "edge-pair": "Edge pair",
+  prime: "Prime path",
+};
+
+/** As the textbook writes a path: `[1, 2, 4]`. */
+export function spellNodes(graph: Graph, nodes: number[]): string {
+  return `[${nodes.map((node) => nodeName(graph, node)).join(", ")}]`;
+}
+
+function describePlace(graph: Graph, { node, line }: Definition | Use): string {
+  return line === undefined ? `node ${nodeName(graph, node)}` : `line ${line}`;
+}
+
+function describeUse(graph: Graph, use: Use | undefined): string {
+  if (!use) return "any use";
+  const edge = graph.edges[use.edge ?? -1];
+  if (edge && use.line === undefined) return `edge ${spellNodes(graph, [edge.from, edge.to])}`;
+  return describePlace(graph, use);
+}
+
+function sourceOfNode(graph: Graph, id: number): string[] {
+  const { statements, note, exit, result } = at(graph.nodes, id);
+  const [first, second] = statements;
+  if (first) return [`${first.text}${second ? " …" : ""}`];
+  return [note ?? (exit === "raise" ? `raises ${result?.text}` : (exit ?? ""))].filter(Boolean);
+}
+
+/** A requirement as a few words, and the source text that says what it takes. */
+export function explainRequirement(
+  { graph, criterion }: GraphAnalysis,
+  { demand, nodes, edges }: Requirement,
+): { title: string; code: string[] } {
+  if (demand.kind === "clause") {
+    const { decision, index } = demand;
+    const title = decision.clauses.length > 1 ? `Condition ${letterOf(index)}` : "Both outcomes";
+    return { title, code: [at(decision.clauses, index).text] };
+  }
+  const conditions = conditionsAlong(graph, edges).map(({ text }) => text);
+  if (demand.kind === "flow") {
+    const { variable, definition, use } = demand;
+    const title = `${variable} from ${describePlace(graph, definition)} to ${describeUse(graph, use)}`;
+    if (criterion === "all-du-paths")
+      return { title: `${title} by ${spellNodes(graph, nodes)}`, code: conditions };
+    return { title, code: graph.edges[use?.edge ?? -1]?.condition ? conditions.slice(-1) : [] };
+  }
+  const first = at(nodes, 0);
+  if (edges.length > 0) return { title: spellNodes(graph, nodes), code: conditions };
+  return { title: `Node ${nodeName(graph, first)}`, code: graph.names ? [] : sourceOfNode(graph, first) };
+}
+
+function describeLines(graph: Graph, nodes: number[]): string {
+  const lines = nodes.flatMap((node) => at(graph.nodes, node).statements[0]?.line ?? []);
+  const distinct = lines.filter((line, index) => line !== lines[index - 1]);
+  return distinct.length === 0 ? "" : ` (line${distinct.length > 1 ? "s" : ""} ${distinct.join(", ")})`;
+}
+
+/** One phrase that can be understood without the list or the graph. */
+export function describeRequirement(analysis: GraphAnalysis, requirement: Requirement): string {
+  const { graph, criterion, paths } = analysis;
+  const { id, demand, nodes } = requirement;
+  const { title, code } = explainRequirement(analysis, requirement);
+  const detail = code.length > 0 ? `: ${code.join(", ")}` : "";
+  switch (demand.kind) {
+    case "path":
+      return `Path ${id}: ${graph.names ? title : describePath(at(paths, id - 1))}`;
+    case "route":
+      return `${[NOUNS[criterion], title].filter(Boolean).join(" ")}${describeLines(graph, nodes)}${detail}`;
+    case "flow":
+      return `The value of ${title}${code.length > 0 ? `, where ${code.join(", ")}` : ""}`;
+    case "clause": {
+      const { line, text, clauses } = demand.decision;
+      return clauses.length > 1
+        ? `Line ${line}: \`${code[0]}\` alone changes the outcome of \`${text}\``
+        : `Line ${line}: \`${text}\` is both true and false`;
+    }
+  }
+}
+
+export function describeEvaluation({ decision, values, outcome }: Evaluation): string {
+  const { line, clauses } = decision;
+  const parts = clauses.flatMap(({ text }, index) =>
+    values[index] === undefined ? [] : [values[index] ? text : `not (${text})`],
+  );
+  return `Line ${line}${clauses.length > 1 ? ` is ${outcome}` : ""}: ${parts.join(", ")}`;
+}

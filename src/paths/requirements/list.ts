@@ -1,0 +1,156 @@
+import { CRITERION_WORDS, type Criterion, type PathCriterion } from "../criteria/names";
+import { GraphTooLarge } from "../graph/builder";
+import { at, type Graph, nodeName } from "../graph/types";
+import { Allowance } from "./allowance";
+import { allDefs, allDuPaths, allUses } from "./data-flow";
+import { clauseRequirements, evaluationsOf, MAX_EVALUATIONS, routesOfEvaluation } from "./mcdc";
+import { MAX_SYMBOLS } from "./patterns";
+import { edgePairs, edgeRoutes, nodeRoutes, primePaths } from "./structure";
+import { testPaths } from "./test-paths";
+import {
+  type Decision,
+  keyOfRoute,
+  nodesOf,
+  type Requirement,
+  type Route,
+  type Target,
+  type Unnumbered,
+  type Variable,
+} from "./types";
+
+/** What some criteria need besides the graph. Each gives a sentence where it cannot be had. */
+export interface Readers {
+  variables(): Variable[] | string;
+  decisions(): Decision[] | string;
+}
+
+export interface Listing {
+  requirements: Requirement[];
+  /** Why the list is not whole, if it is not. */
+  caveat?: string;
+}
+
+type PartCriterion = Exclude<Criterion, PathCriterion>;
+
+const ROUTES = { node: nodeRoutes, edge: edgeRoutes, "edge-pair": edgePairs, prime: primePaths };
+const FLOWS = { "all-defs": allDefs, "all-uses": allUses, "all-du-paths": allDuPaths };
+const WEAKER: Partial<Record<Criterion, Criterion>> = {
+  prime: "edge-pair",
+  "all-du-paths": "all-uses",
+  "all-uses": "all-defs",
+};
+
+function* toTours(graph: Graph, routes: Iterable<Route>): Generator<Unnumbered> {
+  const sideTrips = { banned: new Set<number>() };
+  for (const route of routes) {
+    const key = `route ${keyOfRoute(graph, route)}`;
+    const ways: Target[][] = [[{ kind: "tour", key, route, sideTrips }]];
+    yield { key, demand: { kind: "route" }, nodes: nodesOf(graph, route), edges: route.edges, ways };
+  }
+}
+
+/** As one would list them by hand: by their nodes' names. */
+function inOrderOfNames(graph: Graph): (a: Unnumbered, b: Unnumbered) => number {
+  const { compare } = new Intl.Collator("en", { numeric: true });
+  const named = graph.nodes
+    .map(({ id }) => id)
+    .sort((a, b) => compare(nodeName(graph, a), nodeName(graph, b)));
+  const ranks = new Map(named.map((id, rank) => [id, rank]));
+  return (a, b) => {
+    const fork = a.nodes.findIndex((node, index) => node !== b.nodes[index]);
+    if (fork < 0 || fork >= b.nodes.length) return a.nodes.length - b.nodes.length;
+    return (ranks.get(at(a.nodes, fork)) ?? 0) - (ranks.get(at(b.nodes, fork)) ?? 0);
+  };
+}
+
+function numbered(found: Unnumbered[], caveat?: string): Listing {
+  return { requirements: found.map((each, index) => ({ ...each, id: index + 1 })), caveat };
+}
+
+function listClauses(graph: Graph, decisions: Decision[]): Listing {
+  const tooLarge: number[] = [];
+  const found = decisions.flatMap((decision) => {
+    const evaluations = evaluationsOf(decision);
+    if (!evaluations) tooLarge.push(decision.line);
+    return evaluations ? clauseRequirements(graph, decision, evaluations) : [];
+  });
+  const caveat = `The decision at line ${tooLarge.join(" and at line ")} is left out: it can be evaluated in more than ${MAX_EVALUATIONS} ways. Give a part of it a name of its own.`;
+  return numbered(found, tooLarge.length > 0 ? caveat : undefined);
+}
+
+export function listRequirements(graph: Graph, criterion: PartCriterion, readers: Readers): Listing {
+  if (graph.edges.length > MAX_SYMBOLS)
+    throw new GraphTooLarge(`its graph has more than ${MAX_SYMBOLS} edges`);
+  if (criterion === "mcdc") {
+    const decisions = readers.decisions();
+    return typeof decisions === "string" ? numbered([], decisions) : listClauses(graph, decisions);
+  }
+  const allowance = new Allowance();
+  const found: Unnumbered[] = [];
+  const take = (all: Iterable<Unnumbered>): void => {
+    for (const each of all) {
+      if (!allowance.item(each.edges.length)) break;
+      found.push(each);
+    }
+  };
+  if (criterion === "all-defs" || criterion === "all-uses" || criterion === "all-du-paths") {
+    const variables = readers.variables();
+    if (typeof variables === "string") return numbered([], variables);
+    take(FLOWS[criterion](graph, variables, allowance));
+  } else {
+    take(toTours(graph, ROUTES[criterion](graph, allowance)));
+    found.sort(inOrderOfNames(graph));
+  }
+  const weaker = WEAKER[criterion];
+  const advice = weaker ? ` The criterion “${CRITERION_WORDS[weaker].name}” asks for far fewer.` : "";
+  const caveat = `There are too many requirements to list, so these are only ${found.length.toLocaleString("en")} of them.${advice}`;
+  return numbered(found, allowance.isSpent ? caveat : undefined);
+}
+
+/** Where the target lies, or one place where it does. */
+export function exampleOf(graph: Graph, target: Target): Route | undefined {
+  return target.kind === "evaluation" ? routesOfEvaluation(graph, target).routes[0] : target.route;
+}
+
+/** A small set of paths that meets the requirements, each with the ids of those that it serves. */
+export function coveringPaths(
+  graph: Graph,
+  requirements: Requirement[],
+): { edges: number[]; tours: number[] }[] {
+  const served = new Map<Target, number[]>();
+  const cost = (way: Target[]): number => way.filter((target) => !served.has(target)).length;
+  // Those with the least choice choose first, so that the others can share their targets.
+  for (const { id, ways } of requirements.toSorted((a, b) => a.ways.length - b.ways.length)) {
+    const cheapest = ways.reduce((a, b) => (cost(b) < cost(a) ? b : a), ways[0] ?? []);
+    for (const target of cheapest) served.set(target, [...(served.get(target) ?? []), id]);
+  }
+  const aims = [...served].flatMap(([target, ids]) => {
+    const route = exampleOf(graph, target);
+    return route ? [{ route, ids }] : [];
+  });
+  const routes = aims.map(({ route }) => route);
+  return testPaths(graph, routes).map(({ edges, tours }) => ({
+    edges,
+    tours: [...new Set([...tours].flatMap((index) => at(aims, index).ids))].sort((a, b) => a - b),
+  }));
+}
+
+/** Every target of the requirements, once. */
+export function targetsOf(requirements: Requirement[]): Target[] {
+  return [...new Set(requirements.flatMap(({ ways }) => ways.flat()))];
+}
+
+export function decisionsOf(requirements: Requirement[]): Decision[] {
+  return [
+    ...new Set(requirements.flatMap(({ demand }) => (demand.kind === "clause" ? demand.decision : []))),
+  ];
+}
+
+/** A number for each signal that the requirements' clauses send. It is empty unless they are MC/DC's. */
+export function alphabetOf(requirements: Requirement[]): Map<string, number> {
+  const signals = requirements.flatMap(({ demand }) => {
+    const clause = demand.kind === "clause" && at(demand.decision.clauses, demand.index);
+    return clause ? [clause.whenTrue, clause.whenFalse] : [];
+  });
+  return new Map(signals.map((signal, index) => [signal, index]));
+}

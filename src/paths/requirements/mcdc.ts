@@ -1,0 +1,178 @@
+import { at, type Edge, type Graph, type Signal } from "../graph/types";
+import {
+  type Decision,
+  type Evaluation,
+  type Formula,
+  type Route,
+  routeAlong,
+  type Unnumbered,
+} from "./types";
+
+export const MAX_EVALUATIONS = 200;
+/** With more clauses, a truth table has one row for each evaluation. */
+const MAX_CLAUSES_IN_FULL_TABLE = 6;
+const MAX_ROUTES = 16;
+
+type Values = Evaluation["values"];
+
+export interface TruthTable {
+  /** Row 1 comes first, and has every clause true. */
+  rows: { values: Values; outcome: boolean; evaluation: Evaluation }[];
+  /** For each clause, the numbers of the rows that show its effect. */
+  pairs: [number, number][][];
+}
+
+/** A, B, ... Z, then A2. */
+export function letterOf(index: number): string {
+  return `${String.fromCharCode(65 + (index % 26))}${index < 26 ? "" : Math.floor(index / 26) + 1}`;
+}
+
+/** The formula in letters: `(A and B) or C`. */
+export function spellFormula(formula: Formula, within?: Formula["kind"]): string {
+  if (formula.kind === "clause") return letterOf(formula.index);
+  if (formula.kind === "constant") return formula.value ? "True" : "False";
+  if (formula.kind === "not") return `not ${spellFormula(formula.operand, "not")}`;
+  const text = [formula.left, formula.right].map((side) => spellFormula(side, formula.kind));
+  return within && within !== formula.kind
+    ? `(${text.join(` ${formula.kind} `)})`
+    : text.join(` ${formula.kind} `);
+}
+
+export function spellValues(values: Values): string {
+  return values.map((value) => (value === undefined ? "-" : value ? "T" : "F")).join("");
+}
+
+function* evaluate(formula: Formula, known: Values): Generator<[Values, boolean]> {
+  if (formula.kind === "constant") yield [known, formula.value];
+  else if (formula.kind === "clause")
+    for (const value of [true, false]) yield [known.with(formula.index, value), value];
+  else if (formula.kind === "not")
+    for (const [values, outcome] of evaluate(formula.operand, known)) yield [values, !outcome];
+  else
+    for (const [values, outcome] of evaluate(formula.left, known)) {
+      if (outcome === (formula.kind === "or")) yield [values, outcome];
+      else yield* evaluate(formula.right, values);
+    }
+}
+
+/** Every way in which short circuits let it be evaluated, true before false. None if there are too many. */
+export function evaluationsOf(decision: Decision): Evaluation[] | undefined {
+  const evaluations: Evaluation[] = [];
+  const unknown = decision.clauses.map(() => undefined);
+  for (const [values, outcome] of evaluate(decision.formula, unknown)) {
+    if (evaluations.length === MAX_EVALUATIONS) return undefined;
+    const key = `evaluation ${decision.key} ${spellValues(values)}`;
+    evaluations.push({ kind: "evaluation", key, decision, values, outcome });
+  }
+  return evaluations;
+}
+
+/** For each clause, the rows that differ in it and in the outcome, and in no other clause that both have. */
+function independencePairs(rows: Pick<Evaluation, "values" | "outcome">[]): [number, number][][] {
+  const pairs = at(rows, 0).values.map((): [number, number][] => []);
+  for (const [first, a] of rows.entries()) {
+    for (const [second, b] of rows.entries()) {
+      if (second <= first || a.outcome === b.outcome) continue;
+      const differs = (value: boolean | undefined, index: number): boolean =>
+        value !== undefined && b.values[index] === !value;
+      const clause = a.values.findIndex(differs);
+      if (clause === a.values.findLastIndex(differs)) pairs[clause]?.push([first, second]);
+    }
+  }
+  return pairs;
+}
+
+export function truthTableOf(decision: Decision): TruthTable {
+  const evaluations = evaluationsOf(decision) ?? [];
+  const count = decision.clauses.length;
+  const inFull = (): TruthTable["rows"] =>
+    Array.from({ length: 2 ** count }, (_, row) => {
+      const values = decision.clauses.map((_, index) => ((row >> (count - 1 - index)) & 1) === 0);
+      const fits = (each: Evaluation): boolean =>
+        each.values.every((value, index) => value !== !values[index]);
+      const evaluation = at(evaluations, evaluations.findIndex(fits));
+      return { values, outcome: evaluation.outcome, evaluation };
+    });
+  const rows =
+    count <= MAX_CLAUSES_IN_FULL_TABLE
+      ? inFull()
+      : evaluations.map((evaluation) => ({
+          values: evaluation.values,
+          outcome: evaluation.outcome,
+          evaluation,
+        }));
+  return { rows, pairs: independencePairs(rows).map((pairs) => pairs.map(([a, b]) => [a + 1, b + 1])) };
+}
+
+/** What the probes report of an evaluation, in order. */
+export function signalsOf({ decision, values }: Evaluation): Signal[] {
+  return decision.clauses.flatMap(({ whenTrue, whenFalse }, index) =>
+    values[index] === undefined ? [] : [values[index] ? whenTrue : whenFalse],
+  );
+}
+
+export function signalsOfDecision({ clauses }: Decision): Signal[] {
+  return clauses.flatMap(({ whenTrue, whenFalse }) => [whenTrue, whenFalse]);
+}
+
+const edgesBySignal = new WeakMap<Graph, Map<Signal | undefined, Edge[]>>();
+
+function edgesWith(graph: Graph, signal: Signal | undefined): Edge[] {
+  let index = edgesBySignal.get(graph);
+  if (!index) {
+    index = new Map();
+    for (const edge of graph.edges.filter(({ kind }) => kind === "true" || kind === "false"))
+      index.set(edge.signal, [...(index.get(edge.signal) ?? []), edge]);
+    edgesBySignal.set(graph, index);
+  }
+  return index.get(signal) ?? [];
+}
+
+/**
+ * The routes on which the split graph makes an evaluation. There are several where `finally` is
+ * copied, or a clause has decisions inside it. Beyond a few, `isAll` is false.
+ */
+export function routesOfEvaluation(
+  graph: Graph,
+  evaluation: Evaluation,
+): { routes: Route[]; isAll: boolean } {
+  const own = new Set<Signal | undefined>(signalsOfDecision(evaluation.decision));
+  const wanted = signalsOf(evaluation).filter((signal) => edgesWith(graph, signal).length > 0);
+  const routes: Route[] = [];
+  const pending = edgesWith(graph, wanted[0] ?? "").map((edge) => ({ edge, edges: [edge.id], matched: 1 }));
+  for (let top = pending.pop(); top; top = pending.pop()) {
+    if (routes.length === MAX_ROUTES) return { routes, isAll: false };
+    const { edges, matched } = top;
+    if (matched === wanted.length) {
+      routes.push(routeAlong(graph, edges));
+      continue;
+    }
+    for (const edge of at(graph.outgoing, top.edge.to)) {
+      const isNext = edge.signal === wanted[matched];
+      if (isNext || !(own.has(edge.signal) || edge.back || edge.kind === "exception"))
+        pending.push({ edge, edges: [...edges, edge.id], matched: matched + Number(isNext) });
+    }
+  }
+  return { routes, isAll: true };
+}
+
+/** One requirement for each clause. */
+export function clauseRequirements(
+  graph: Graph,
+  decision: Decision,
+  evaluations: Evaluation[],
+): Unnumbered[] {
+  const pairs = independencePairs(evaluations);
+  return decision.clauses.map(({ whenTrue, whenFalse, untested }, index) => {
+    // An untested clause has no node, so the clause before it stands in.
+    const shown = untested ? signalsOfDecision(decision).slice(-4, -2) : [whenTrue, whenFalse];
+    const edges = shown.flatMap((signal) => edgesWith(graph, signal));
+    return {
+      key: `clause ${whenTrue.replace(/(:|:case-)true$/, "")}`,
+      demand: { kind: "clause", decision, index },
+      nodes: [...new Set(edges.map(({ from }) => from))],
+      edges: untested ? [] : edges.map(({ id }) => id),
+      ways: at(pairs, index).map((pair) => pair.map((row) => at(evaluations, row))),
+    };
+  });
+}

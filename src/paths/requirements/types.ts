@@ -1,0 +1,112 @@
+import type { Node } from "web-tree-sitter";
+import { at, type Graph, type Signal } from "../graph/types";
+
+/** A stretch of a walk. It may begin anywhere, and may be one node alone. */
+export interface Route {
+  start: number;
+  edges: number[];
+}
+
+export interface Definition {
+  node: number;
+  /** The ways out of the node on which the variable holds this value. */
+  edges: number[];
+  /** None in a bare graph. */
+  line?: number;
+}
+
+export interface Use {
+  node: number;
+  /** A decision uses a variable on each of its edges. */
+  edge?: number;
+  /** A `for` reads its iterable when it begins, and not again after a turn. */
+  once?: boolean;
+  line?: number;
+}
+
+export interface Variable {
+  name: string;
+  definitions: Definition[];
+  uses: Use[];
+  /** The edges on which it gets a new value, or is deleted. */
+  kills: Set<number>;
+}
+
+/** An operand of `and` or `or` that holds neither, or the whole of a simple test. */
+export interface Clause {
+  text: string;
+  whenTrue: Signal;
+  whenFalse: Signal;
+  /** For the last operand of a value, as in `return a and b`: no edge depends on its truth. */
+  untested?: Node;
+}
+
+export type Formula =
+  | { kind: "clause"; index: number }
+  | { kind: "constant"; value: boolean }
+  | { kind: "not"; operand: Formula }
+  | { kind: "and" | "or"; left: Formula; right: Formula };
+
+export interface Decision {
+  /** The signal of its first clause, which no other decision has. */
+  key: string;
+  line: number;
+  text: string;
+  clauses: Clause[];
+  formula: Formula;
+}
+
+/** One way in which Python can evaluate a decision. A clause that it skips has no value. */
+export interface Evaluation {
+  kind: "evaluation";
+  key: string;
+  decision: Decision;
+  values: (boolean | undefined)[];
+  outcome: boolean;
+}
+
+/** Something that one call can do. Tests, the solver and the prover all aim at these. */
+export type Target =
+  /** With `sideTrips`, it may also be toured by leaving it and coming back, on edges that are not `banned`. */
+  | { kind: "tour"; key: string; route: Route; sideTrips?: { banned: Set<number> } }
+  | { kind: "flow"; key: string; route: Route; variable: Variable; definition: Definition; uses: Use[] }
+  | Evaluation;
+
+export type Demand =
+  | { kind: "path" | "route" }
+  /** Without a use, any will do. */
+  | { kind: "flow"; variable: string; definition: Definition; use?: Use }
+  | { kind: "clause"; decision: Decision; index: number };
+
+export interface Requirement {
+  /** Its number in the list, from 1. */
+  id: number;
+  /** The same for the same source. Exercises store it, so its form must not change. */
+  key: string;
+  demand: Demand;
+  /** Where it lies in the graph. If several routes meet it, this is a shortest. */
+  nodes: number[];
+  edges: number[];
+  /** It is met when all the targets of any one way are. A whole path has none: it is followed. */
+  ways: Target[][];
+}
+
+export type Unnumbered = Omit<Requirement, "id">;
+
+export function nodesOf(graph: Graph, { start, edges }: Route): number[] {
+  return [start, ...edges.map((id) => at(graph.edges, id).to)];
+}
+
+export function routeAlong(graph: Graph, edges: number[]): Route {
+  return { start: at(graph.edges, at(edges, 0)).from, edges };
+}
+
+/** Its nodes. Of two edges that join the same nodes, the second is marked. */
+export function keyOfRoute(graph: Graph, { start, edges }: Route): string {
+  const steps = edges.map((id) => {
+    const { from, to } = at(graph.edges, id);
+    const earlier = at(graph.outgoing, from).filter((edge) => edge.to === to && edge.id < id);
+    return `${to}${"'".repeat(earlier.length)}`;
+  });
+  return [start, ...steps].join("-");
+}
