@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { analysisOf, fixture, parse } from "../../test/core";
 import { randomModule } from "../../test/programs";
 import { ALL_PATHS_LIMIT, type Analysis, analyse, CRITERIA } from "./analysis";
+import { picksPaths } from "./criteria/names";
 import { describePath, findDescribed, toPath } from "./path";
 
 function ifsInARow(count: number): string {
@@ -37,7 +38,7 @@ test.each([40, 400])("%i ifs in a row give one path more, and the true count", (
 });
 
 test("a loop with no exit ends its paths at the back edge", () => {
-  for (const criterion of CRITERIA) {
+  for (const criterion of CRITERIA.filter(picksPaths)) {
     const { graph, paths } = analysisOf(fixture("awkward_results.py"), "naturals", { criterion });
     expect(paths.map(({ edges, result }) => [graph.edges[edges.at(-1)].back, result])).toEqual([
       [true, undefined],

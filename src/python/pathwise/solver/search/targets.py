@@ -42,7 +42,9 @@ class Targets:
         }
         self._patterns = {each["id"]: re.compile(each["pattern"]) for each in planned}
         self._letters = {
-            numbers[name]: chr(index) for index, name in enumerate(plan.get("alphabet") or []) if name in numbers
+            numbers[name]: chr(index)
+            for index, name in enumerate(plan.get("alphabet") or [])
+            if name in numbers
         }
         self._met: dict[str, frozenset[int]] = {}
 
