@@ -59,7 +59,10 @@ export class Planner {
   /** They come after all the others, in order. */
   readonly effects: Goal[] = [];
 
-  constructor(readonly scope: Scope) {}
+  constructor(
+    readonly scope: Scope,
+    private readonly isPlace: (name: string) => boolean,
+  ) {}
 
   /** `_` never gets a value, so nothing waits for it. */
   isKnown = ({ name }: Name): boolean => name === WILDCARD || this.scope.find(name) !== undefined;
@@ -82,7 +85,10 @@ export class Planner {
       else if (isSound && !reported.has(unknown.name)) {
         reported.add(unknown.name);
         const { name } = unknown;
-        const message = `Nothing gives ${name} a value. Name it on an input arc, or add it to the transition's variables: ${name} in range(3).`;
+        const advice = this.isPlace(name)
+          ? "An inscription or a guard cannot look at a place: use a read arc or an inhibitor."
+          : `Name it on an input arc, or add it to the transition's variables: ${name} in range(3).`;
+        const message = `Nothing gives ${name} a value. ${advice}`;
         this.problems.push({ ...siteOf(goal.origin, unknown), message });
       }
     }

@@ -42,7 +42,7 @@ export function checkTransition(
   net: { places: CheckedPlace[]; placeNamed: Map<string, CheckedPlace>; globals: Globals },
 ): { checked: CheckedTransition; problems: Problem[] } {
   const { name, variables = "", guard = "" } = transition;
-  const planner = new Planner(new Scope(net.globals));
+  const planner = new Planner(new Scope(net.globals), (each) => net.placeNamed.has(each));
   const { problems } = planner;
   const element: NetElement = { kind: "transition", name };
   const ofGuard: Origin = { element, field: "guard", text: guard };
