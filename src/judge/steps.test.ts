@@ -1,7 +1,10 @@
 import { readFileSync } from "node:fs";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analysisOf, projectOf, sandbox } from "../../test/core";
+import { randomModule } from "../../test/programs";
 import { nodeHoldsLine } from "../paths/graph/types";
+import { walk } from "../paths/trace/walk";
 import { type Step, stepsOf } from "./steps";
 import { callFormOf } from "./steps-call";
 import { recordInput, recordTest } from "./steps-recording";
@@ -17,7 +20,11 @@ async function tryOn(source: string, typed: string, { name, setUp = "", split = 
   const subject = { sandbox, project: projectOf({ "subject.py": source }), focal };
   const recording = await recordInput(subject, form, { setUp: `${form.setUp}\n${setUp}`, arguments: typed });
   const steps = stepsOf(graph, recording);
-  for (const step of steps.filter(({ isFocal, event }) => isFocal && !event))
+  const isInterrupted = recording.traces.some((trace) => walk(graph, trace).end.kind === "interrupted");
+  const placed = steps.filter(
+    ({ isFocal, event, node }) => isFocal && !event && !(isInterrupted && node === undefined),
+  );
+  for (const step of placed)
     expect(nodeHoldsLine(graph.nodes[step.node], step.line), `line ${step.line}`).toBe(true);
   return { ...recording, graph, steps, said: `${recording.ending?.kind} ${recording.ending?.text}` };
 }
@@ -42,6 +49,29 @@ test("each turn, case, handler and operand is a step", async () => {
   expect(lines((await tryOn(example("durations"), "'xs'")).steps)).toEqual([6, 9, 10, 11, 11]);
   const leap = await tryOn(example("leap_years"), "1900", { split: true });
   expect(new Set(leap.steps.map(({ node }) => node)).size).toBe(3);
+});
+
+test("on random programs, the steps are the lines that ran, in their order along the walk", async () => {
+  const choices = fc.sample(fc.array(fc.nat(7), { minLength: 40, maxLength: 40 }), { seed: 5, numRuns: 25 });
+  for (const [seed, chosen] of choices.entries()) {
+    const source = randomModule(seed, 1).replace("seen.append(line)", "print(line)");
+    const setUp = `choices = iter(${JSON.stringify(chosen)})`;
+    const { steps, output, graph } = await tryOn(source, "", { name: "f0", setUp, split: seed % 2 === 0 });
+    const own = steps.filter(({ isFocal }) => isFocal);
+    const said = own.filter(({ line, event }) => !event && source.split("\n")[line - 1].includes("step("));
+    expect(
+      lines(said)
+        .map((line) => `${line}\n`)
+        .join(""),
+      source,
+    ).toBe(output);
+    const places = own.map(({ taken }) => taken);
+    expect(places).toEqual(places.toSorted((a, b) => a - b));
+    const decisions = own[0].edges.flatMap((id, place) =>
+      graph.nodes[graph.edges[id].from].kind === "decision" ? [place] : [],
+    );
+    expect(places, source).toEqual(expect.arrayContaining(decisions));
+  }
 });
 
 test("a method is tried on the object that the set-up leaves", async () => {

@@ -16,7 +16,8 @@ export interface Step {
   /** The whole walk of the innermost call of the focal function, and how many of its edges are behind. */
   edges: number[];
   taken: number;
-  node: number;
+  /** None in a `finally` that an exception without an edge is passing through. */
+  node: number | undefined;
   function: string;
   isFocal: boolean;
   depth: number;
@@ -79,12 +80,14 @@ export function stepsOf(graph: Graph, { traces, steps }: Recording): Step[] {
     const { line, isFocal, depth, event } = recorded;
     const place = placeOf(graph, course, recorded);
     const passed = decisionsBefore(graph, course, place);
+    const node = at(course.nodes, place);
+    const isOnGraph = !isFocal || event !== null || nodeHoldsLine(at(graph.nodes, node), line);
     const before = frames[depth];
     const step: Step = {
       line,
       edges: course.edges,
       taken: place,
-      node: at(course.nodes, place),
+      node: isOnGraph ? node : undefined,
       function: recorded.function,
       isFocal,
       depth,

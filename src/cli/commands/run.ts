@@ -1,12 +1,41 @@
 import type { Command } from "commander";
 import { DEFAULT_BUDGET_SECONDS } from "../../generate/generate";
+import { judgeMutants, type MutantVerdict, mutantsOf } from "../../judge/mutants";
 import { proveMissed } from "../../judge/prover";
 import { runTests } from "../../judge/run";
 import { requireValid } from "../../judge/source";
+import type { Analysis } from "../../paths/analysis";
 import { loadProject, readPython } from "../files";
+import type { FunctionReport } from "../report";
 import { type AnalysisFlags, analysingCommand, hasFailed, printRun, withFunctions } from "./analysing";
 
-function runCommand(file: string, testsFile: string, flags: AnalysisFlags): Promise<void> {
+type Extra = FunctionReport["extra"];
+
+function reportMutants(verdicts: MutantVerdict[]): Extra {
+  const survivors = verdicts.filter(({ kill }) => !kill);
+  const [killed, total] = [verdicts.length - survivors.length, verdicts.length];
+  const signed = (sign: string, code: string): string[] =>
+    code.split("\n").map((line) => `      ${sign} ${line}`);
+  const listed = survivors.map(({ mutant: { key, line, description, before, after }, isUnreached }) => {
+    return { key, line, description, before, after, reached: !isUnreached };
+  });
+  return {
+    json: { mutants: { killed, total, survivors: listed } },
+    lines: [
+      `  Mutants: ${killed} of ${total} killed`,
+      ...listed.flatMap(({ line, description, before, after, reached }) => [
+        `    survived, line ${line}: ${description}${reached ? "" : " (no test runs this line)"}`,
+        ...(reached ? [...signed("-", before), ...signed("+", after)] : []),
+      ]),
+    ],
+  };
+}
+
+function runCommand(
+  file: string,
+  testsFile: string,
+  flags: AnalysisFlags & { mutate?: boolean },
+): Promise<void> {
   const tests = readPython(testsFile);
   return withFunctions(file, flags, async (opened) => {
     await requireValid(opened.sandbox, testsFile, tests);
@@ -22,7 +51,15 @@ function runCommand(file: string, testsFile: string, flags: AnalysisFlags): Prom
       seconds: DEFAULT_BUDGET_SECONDS / 2,
       onNote: console.error,
     });
-    printRun(opened, { run, text: tests, proofs }, flags);
+    const extras = new Map<Analysis, Extra>();
+    for (const analysis of flags.mutate ? opened.analyses : []) {
+      const { module, focal } = analysis;
+      const mutants = mutantsOf(module, focal);
+      console.error(`Running the mutants of ${focal.name}: ${mutants.length}`);
+      const judging = { sandbox: opened.sandbox, project, testsPath, run };
+      extras.set(analysis, reportMutants(await judgeMutants(judging, focal, mutants)));
+    }
+    printRun(opened, { run, text: tests, proofs }, flags, {}, (analysis) => extras.get(analysis));
     if (run.tests.some(hasFailed)) process.exitCode = 1;
   });
 }
@@ -30,5 +67,6 @@ function runCommand(file: string, testsFile: string, flags: AnalysisFlags): Prom
 export function addRunCommand(program: Command): void {
   analysingCommand(program, "run", "run tests, and report the paths that they follow")
     .argument("<tests>", "a pytest file")
+    .option("--mutate", "also run the passing tests against each function's mutants")
     .action(runCommand);
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useMemo } from "react";
 import { EXAMPLES } from "../../examples/examples";
+import { isEdgesFile } from "../../paths/bare/read";
 import { functionAt } from "../../paths/syntax/functions";
 import { useShownMutants } from "../mutants/store";
 import { useFocus } from "../state/focus";
@@ -96,12 +97,16 @@ export function SourcePane(): ReactNode {
       <div className="pane-bar">
         <FileTabs />
         <span className="spacer" />
-        <FunctionPicker />
+        {!isEdgesFile(source) && <FunctionPicker />}
       </div>
       <CodeEditor
         label="Source"
         path={source}
-        placeholder="Paste a Python function here, or drop a file on the page."
+        placeholder={
+          isEdgesFile(source)
+            ? "Type an edge on each line, as two node names."
+            : "Paste a Python function here, or drop a file on the page."
+        }
         decorations={decorations}
         insets={diffs.insets}
         lock={isLocked ? WHY_LOCKED : undefined}

@@ -18,18 +18,33 @@ function element(className: string, editor: Editor, ...children: (string | Node)
   return made;
 }
 
+/** Breaks the parts into rows as the editor does: at a space where there is one, and with a hanging indent. */
+function wrapped(parts: Inset["parts"], columns: number): string[] {
+  const letters = parts.join("").split("");
+  const indentation = Math.min(columns / 2, parts[0].search(/\S|$/) + 4);
+  let [rowStart, room] = [0, columns];
+  for (let at = 0; at < letters.length; at++) {
+    if (letters[at] === "\n") [rowStart, room] = [at + 1, columns];
+    if (at - rowStart < room) continue;
+    const afterSpace = letters.lastIndexOf(" ", at - 1) + 1;
+    rowStart = afterSpace > rowStart + room / 2 ? afterSpace : at;
+    letters[rowStart - 1] += `\n${" ".repeat(indentation)}`;
+    room = columns - indentation;
+  }
+  return parts.map(({ length }) => letters.splice(0, length).join(""));
+}
+
 function zoneFor(editor: Editor, { afterLine, parts, sign }: Inset): monaco.editor.IViewZone {
+  const [head = "", marked = "", tail = ""] = wrapped(
+    parts,
+    Math.max(10, editor.getLayoutInfo().viewportColumn),
+  );
   const mark = document.createElement("mark");
-  mark.append(parts[1]);
-  const columns = Math.max(10, editor.getLayoutInfo().viewportColumn);
-  const rows = parts
-    .join("")
-    .split("\n")
-    .map(({ length }) => Math.ceil(length / columns) || 1);
+  mark.append(marked);
   return {
     afterLineNumber: afterLine,
-    heightInLines: rows.reduce((sum, each) => sum + each),
-    domNode: element("inset", editor, parts[0], mark, parts[2]),
+    heightInLines: (head + marked + tail).split("\n").length,
+    domNode: element("inset", editor, head, mark, tail),
     marginDomNode: element("inset-margin", editor, sign),
   };
 }

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo } from "react";
 import { flushSync } from "react-dom";
 import { stepsOf } from "../../judge/steps";
 import type { Analysis } from "../../paths/analysis";
+import { picksPaths } from "../../paths/criteria/names";
 import { departure, matcherFor } from "../../paths/trace/matcher";
 import { walk } from "../../paths/trace/walk";
 import type { Happening } from "../../sandbox/protocol";
@@ -14,9 +15,9 @@ import { type Replay, useStepping } from "./store";
 import { TryForm } from "./TryForm";
 
 /** Which of the paths on show the outermost call followed. */
-function usePathNote({ graph, paths }: Analysis, { recording }: Replay): string | undefined {
+function usePathNote({ graph, paths, criterion }: Analysis, { recording }: Replay): string | undefined {
   const shown = useRestrictions(({ hideAnswers, revealed }) =>
-    hideAnswers ? 0 : (revealed ?? paths.length),
+    hideAnswers || !picksPaths(criterion) ? 0 : (revealed ?? paths.length),
   );
   return useMemo(() => {
     const [trace] = recording.traces;

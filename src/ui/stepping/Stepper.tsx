@@ -32,7 +32,7 @@ function useLight(step: Step | undefined, isWhole: boolean): void {
 /** What happens at the step: how the call ends, or which way its decision goes. */
 function Moment({ graph, step }: { graph: Graph; step: Step }): ReactNode {
   const { line, depth, event } = step;
-  const isDecision = step.isFocal && graph.nodes[step.node]?.kind === "decision";
+  const isDecision = step.isFocal && graph.nodes[step.node ?? -1]?.kind === "decision";
   const condition = isDecision ? graph.edges[step.edges[step.taken] ?? -1]?.condition : undefined;
   return (
     <>

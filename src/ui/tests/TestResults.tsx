@@ -62,7 +62,9 @@ async function stepThrough(name: string): Promise<void> {
 
 /** Without the answers, only what went wrong with a call is said. */
 function courseOf(verdict: TestVerdict, withholds: boolean): string | undefined {
-  const hasExit = verdict.followed.length > 0 || verdict.walks.some(({ end }) => end.kind === "exit");
+  const hasExit =
+    Boolean((verdict.meets ?? verdict.followed).length) ||
+    verdict.walks.some(({ end }) => end.kind === "exit");
   return withholds && hasExit ? undefined : describeWalks(verdict);
 }
 
@@ -72,7 +74,10 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
   );
   const isRelated = useFocus(({ highlight }) => highlight.tests.has(test.name));
   const isBusy = useJob(({ status }) => status !== undefined);
-  const withholds = useRestrictions(({ hideAnswers }) => hideAnswers);
+  const named = [...(verdict?.meets ?? verdict?.followed ?? []), verdict?.stray?.meantFor.id ?? 0];
+  const withholds = useRestrictions(
+    ({ hideAnswers, revealed }) => hideAnswers || named.some((id) => id > (revealed ?? id)),
+  );
   const course = verdict && courseOf(verdict, withholds);
   const pick = (): void => {
     toggleSelection({ kind: "test", name: test.name });

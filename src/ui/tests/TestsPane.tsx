@@ -3,6 +3,7 @@ import { Tabs } from "radix-ui";
 import { lazy, type ReactNode, Suspense, useMemo } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { baseName } from "../../judge/project";
+import { isEdgesFile } from "../../paths/bare/read";
 import { functionAt } from "../../paths/syntax/functions";
 import { Empty } from "../controls/Empty";
 import { CodeEditor } from "../editor/CodeEditor";
@@ -84,6 +85,14 @@ export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
   const placeholder = useRestrictions(({ hideGenerators }) =>
     hideGenerators ? "Write your tests here." : "Generated tests appear here. You can write your own too.",
   );
+  const isBare = useWorkspace(({ workspace }) => isEdgesFile(workspace.source));
+  if (isBare)
+    return (
+      <div className="pane tests-pane">
+        <Messages />
+        <Empty title="A bare graph has no code to test">Its test paths are in the Paths pane.</Empty>
+      </div>
+    );
   const contents = (
     <div className="pane tests-contents">
       <Tabs.Content value="tests" className="pane" forceMount hidden={tab !== "tests"} tabIndex={-1}>

@@ -1,9 +1,10 @@
 """Rewrites source so that each statement, turn of a loop and way out of a call is reported."""
 
 import ast
+from collections import defaultdict
 from types import CodeType
 
-from pathwise.marks import blocks_of, mark_statements, position_of
+from pathwise.marks import Position, blocks_of, mark_statements, position_of
 from pathwise.probes.expressions import Watcher
 from pathwise.probes.nodes import hook
 from pathwise.probes.signals import SignalTable
@@ -30,6 +31,20 @@ def _statements_in(node: ast.AST, is_in_function: bool) -> list[ast.stmt]:
     return found
 
 
+def _marks_for(statements: list[ast.stmt]) -> dict[Position, ast.stmt]:
+    """An `except` is reported just before its first statement."""
+    lines: dict[Position, list[int]] = defaultdict(list)
+    for statement in statements:
+        if not isinstance(statement, _WITHOUT_A_STEP):
+            lines[position_of(statement)].append(statement.lineno)
+        for handler in getattr(statement, "handlers", ()):
+            lines[position_of(handler.body[0])].append(handler.lineno)
+    return {
+        position: ast.Expr(ast.Tuple([hook("@at", line) for line in each], ast.Load()))
+        for position, each in lines.items()
+    }
+
+
 def _hook_within(statement: ast.stmt) -> None:
     match statement:
         case ast.While():
@@ -38,10 +53,6 @@ def _hook_within(statement: ast.stmt) -> None:
             statement.iter = ast.copy_location(
                 hook("@turns", statement.iter, statement.lineno), statement.iter
             )
-        case ast.Try() | ast.TryStar():
-            for handler in statement.handlers:
-                # After the probe that says that it has caught something.
-                handler.body.insert(1, ast.Expr(hook("@at", handler.lineno)))
         case ast.Return():
             statement.value = hook("@returns", statement.value or ast.Constant(None), statement.lineno)
         case ast.Expr(ast.Yield() as given) | ast.Assign(value=ast.Yield() as given):
@@ -60,15 +71,9 @@ def _hook_exit(function: Definition) -> None:
 def with_hooks(project: Project) -> tuple[CodeType, SignalTable]:
     tree = ast.parse(project.text, project.source)
     statements = _statements_in(tree, is_in_function=False)
+    marks = _marks_for(statements)
     table = add_probes(tree, project.text, Watcher())
-    mark_statements(
-        tree,
-        {
-            position_of(each): ast.Expr(hook("@at", each.lineno))
-            for each in statements
-            if not isinstance(each, _WITHOUT_A_STEP)
-        },
-    )
+    mark_statements(tree, marks)
     for statement in statements:
         _hook_within(statement)
     for node in list(ast.walk(tree)):

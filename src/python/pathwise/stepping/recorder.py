@@ -166,7 +166,7 @@ class Recorder:
         elif signals[-1:] == [FINISHED]:
             signals.pop()
             end = "raised" if signals[-1:] == [RAISED] else "returned"
-        signals[call.seen :] = abridge(signals[call.seen : _MAX_RAW_SIGNALS], self.table.loops)
+        signals[call.seen :] = abridge(signals[call.seen : _MAX_RAW_SIGNALS], self.table.loops, _MAX_SIGNALS)
         names = self.table.names
         return {
             "function": call.function,
