@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { describeProject, folderOf, joinPath, testsPathFor, withFile } from "../judge/project";
+import { isEdgesFile } from "../paths/bare/read";
 import type { ParsePython } from "../paths/syntax/parser";
 import type { Project, ProjectFile } from "../sandbox/protocol";
 import { isClutter, MAX_FILE_BYTES, MAX_FILES, readCompanion, readSource } from "../workspace/intake";
@@ -93,7 +94,7 @@ export interface LoadedProject {
 export function loadProject(parse: ParsePython, file: string, testsFile?: string): LoadedProject {
   const root = importRootOf(file);
   const within = (path: string): string => relative(root, resolve(path)).split(sep).join("/");
-  const source = within(file).replace(/(?<!\.py)$/, ".py");
+  const source = isEdgesFile(file) ? within(file) : within(file).replace(/(?<!\.py)$/, ".py");
   const given = new Map([[source, readPython(file)]]);
 
   const isOutside = testsFile !== undefined && /^(\.\.\/|[A-Za-z]:)/.test(within(testsFile));

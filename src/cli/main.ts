@@ -5,6 +5,7 @@ import { LlmError } from "../llm/llm";
 import { RuntimeLost, RuntimeUnavailable } from "../sandbox/sandbox";
 import { Unreadable } from "../workspace/schema";
 import { addGenerateCommand } from "./commands/generate";
+import { addGradeCommand } from "./commands/grade";
 import { addLinkCommand } from "./commands/link";
 import { addNetCommands } from "./commands/net";
 import { addPathsCommand } from "./commands/paths";
@@ -38,6 +39,7 @@ addPathsCommand(program);
 addGenerateCommand(program);
 addRunCommand(program);
 addLinkCommand(program);
+addGradeCommand(program);
 addNetCommands(program);
 
 // A reader such as `head` may close the pipe early.

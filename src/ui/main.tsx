@@ -6,6 +6,7 @@ import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
 import { startFocus } from "./state/focus";
 import { loadParser } from "./state/parser";
+import { startRoom } from "./state/room";
 import { startSession } from "./state/session";
 import { startSyntaxCheck } from "./state/syntax-check";
 
@@ -13,7 +14,8 @@ const container = document.getElementById("root") as HTMLElement;
 try {
   // The editor and the graph measure text once, so its font must be there first.
   await Promise.all([loadParser(), document.fonts.load('13px "Source Code Pro Variable"').catch(() => {})]);
-  startSession();
+  await startSession();
+  startRoom();
   startFocus();
   startSyntaxCheck();
   createRoot(container).render(<App />);

@@ -1,5 +1,6 @@
 import { z } from "zod/mini";
 import { pack, unpack } from "./link";
+import { workspaceTitle } from "./naming";
 import { readWorkspace, Unreadable, type Workspace } from "./schema";
 
 // Each draft has a storage key of its own, so that two tabs never write over each other's.
@@ -85,7 +86,7 @@ export function createDrafts(storage: Storage | undefined, now: () => number = D
       const id = isOurs ? known : `${now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
       const json = JSON.stringify(workspace);
       const packed = json.length > PACK_ABOVE;
-      const title = workspace.function ? `${workspace.source}: ${workspace.function}` : workspace.source;
+      const title = workspaceTitle(workspace);
       const entry: Entry = { title, savedAt: now(), packed, content: packed ? pack(json) : json };
       return { id, durable: store(id, JSON.stringify(entry)) };
     },

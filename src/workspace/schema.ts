@@ -4,23 +4,18 @@ import { proofSchema } from "../judge/proofs";
 import { runSchema } from "../judge/run";
 import { CRITERIA } from "../paths/analysis";
 import type { ProjectFile } from "../sandbox/protocol";
+import { exerciseSchema } from "./exercise-schema";
 import { experimentSchema } from "./experiment-schema";
+import { fileSchema } from "./file-schema";
 import { netsSchema } from "./nets-schema";
 import { selectionSchema } from "./selection-schema";
+
+export { isSafePath } from "./file-schema";
 
 export const FORMAT_VERSION = 1;
 
 /** A link, file or draft that cannot be opened. The message says why, and what to do. */
 export class Unreadable extends Error {}
-
-export function isSafePath(path: string): boolean {
-  return path.length < 400 && path.split("/").every((part) => !/^\.{0,2}$|[\\\p{Cc}]/u.test(part));
-}
-
-const fileSchema = z.object({
-  path: z.string().check(z.refine(isSafePath, "not a relative path")),
-  text: z.string(),
-});
 
 const workspaceSchema = z
   .object({
@@ -37,6 +32,7 @@ const workspaceSchema = z
     view: z.optional(z.enum(["paths", "nets", "experiment"])),
     nets: z.optional(netsSchema),
     experiment: z.optional(experimentSchema),
+    exercise: z.optional(exerciseSchema),
     results: z.optional(
       z.object({
         source: z.string(),

@@ -96,5 +96,5 @@ export function onlyWhatIsNeeded(parse: ParsePython, workspace: Workspace): Work
     .filter(({ path }) => needed.has(path) || isNamed(path))
     .map(({ path }) => ({ path, text: texts.get(path) ?? "" }));
   const selection = workspace.selection?.kind === "line" ? undefined : workspace.selection;
-  return withoutStaleResults({ ...workspace, files, selection });
+  return withoutStaleResults({ ...workspace, files, selection, experiment: undefined, nets: undefined });
 }

@@ -1,65 +1,42 @@
 import "./shell.css";
-import { lazy, type ReactNode, Suspense, useEffect, useSyncExternalStore } from "react";
-import { Group, Panel, Separator } from "react-resizable-panels";
-import { SourcePane } from "../editor/SourcePane";
-import { GraphPane } from "../graph/GraphPane";
-import { PathsPane } from "../paths/PathsPane";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { generate } from "../state/generating";
 import { run } from "../state/jobs";
+import { useGradingOpen } from "../state/room";
 import { currentWorkspace, useWorkspace } from "../state/workspace";
-import { TestsPane } from "../tests/TestsPane";
 import { DropZone } from "./DropZone";
 import { Header } from "./Header";
+import { PathsView } from "./PathsView";
 
-const NetsView = lazy(async () => ({ default: (await import("../nets/NetsView")).NetsView }));
-const ExperimentView = lazy(async () => ({
-  default: (await import("../experiment/ExperimentView")).ExperimentView,
-}));
-
-const narrow = matchMedia("(max-width: 820px)");
-
-function onNarrowChange(notify: () => void): () => void {
-  narrow.addEventListener("change", notify);
-  return () => narrow.removeEventListener("change", notify);
-}
+const LATER_VIEWS = {
+  nets: lazy(async () => ({ default: (await import("../nets/NetsView")).NetsView })),
+  experiment: lazy(async () => ({ default: (await import("../experiment/ExperimentView")).ExperimentView })),
+  grading: lazy(async () => ({ default: (await import("../classroom/grading/GradingView")).GradingView })),
+};
 
 function onShortcut(event: KeyboardEvent): void {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-  if ((currentWorkspace().view ?? "paths") !== "paths") return;
+  if ((currentWorkspace().view ?? "paths") !== "paths" || useGradingOpen.getState().isOpen) return;
   event.preventDefault();
   event.stopPropagation();
   void (event.shiftKey ? generate() : run());
 }
 
-function Panes(): ReactNode {
+function View(): ReactNode {
+  const chosen = useWorkspace(({ workspace }) => workspace.view ?? "paths");
+  const view = useGradingOpen(({ isOpen }) => isOpen) ? "grading" : chosen;
+  if (view === "paths") return <PathsView />;
+  const Later = LATER_VIEWS[view];
   return (
-    <Group orientation="vertical">
-      <Panel defaultSize="60%" minSize="15%">
-        <Group>
-          <Panel defaultSize="37%" minSize="15%">
-            <SourcePane />
-          </Panel>
-          <Separator className="separator" aria-label="Resize the source" />
-          <Panel defaultSize="36%" minSize="15%">
-            <GraphPane />
-          </Panel>
-          <Separator className="separator" aria-label="Resize the graph" />
-          <Panel defaultSize="27%" minSize={280}>
-            <PathsPane />
-          </Panel>
-        </Group>
-      </Panel>
-      <Separator className="separator" aria-label="Resize the lower half" />
-      <Panel defaultSize="40%" minSize={48}>
-        <TestsPane isNarrow={false} />
-      </Panel>
-    </Group>
+    <main>
+      <Suspense fallback={<p className="empty">Loading…</p>}>
+        <Later />
+      </Suspense>
+    </main>
   );
 }
 
 export function App(): ReactNode {
-  const isNarrow = useSyncExternalStore(onNarrowChange, () => narrow.matches);
-  const view = useWorkspace(({ workspace }) => workspace.view ?? "paths");
   useEffect(() => {
     addEventListener("keydown", onShortcut, true);
     return () => removeEventListener("keydown", onShortcut, true);
@@ -67,24 +44,7 @@ export function App(): ReactNode {
   return (
     <>
       <Header />
-      {view !== "paths" ? (
-        <main>
-          <Suspense fallback={<p className="empty">Loading…</p>}>
-            {view === "nets" ? <NetsView /> : <ExperimentView />}
-          </Suspense>
-        </main>
-      ) : isNarrow ? (
-        <main className="one-column">
-          <SourcePane />
-          <GraphPane />
-          <PathsPane />
-          <TestsPane isNarrow />
-        </main>
-      ) : (
-        <main>
-          <Panes />
-        </main>
-      )}
+      <View />
       <DropZone />
     </>
   );

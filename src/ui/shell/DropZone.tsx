@@ -23,7 +23,7 @@ export function DropZone(): ReactNode {
   return (
     <div className="drop-zone">
       <FolderInput size={40} />
-      <strong>Drop Python files, a folder, a zip, a wheel or a workspace file</strong>
+      <strong>Drop Python files, a folder, a zip, a wheel, a net, a workspace file or hand-ins</strong>
       <span>They stay in this browser.</span>
     </div>
   );

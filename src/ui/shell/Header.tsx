@@ -1,15 +1,17 @@
-import { ChevronDown, Settings, TriangleAlert } from "lucide-react";
+import { ExternalLink, Settings, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { EXAMPLES, exampleWorkspace } from "../../examples/examples";
-import { EXPERIMENT_EXAMPLES } from "../../examples/experiments";
-import { NET_EXAMPLES } from "../../examples/nets";
-import { Menu, MenuHeading, MenuItem } from "../controls/Menu";
-import { showError } from "../state/messages";
+import { toLink } from "../../workspace/link";
+import { USUAL_ROOM, withRoom } from "../../workspace/room";
+import type { Workspace } from "../../workspace/schema";
+import { ShareButton } from "../sharing/ShareButton";
+import { wholeWorkspace } from "../sharing/share";
 import { usePanes } from "../state/panes";
-import { openWorkspace, useSession } from "../state/session";
+import { useGradingOpen, useRoom } from "../state/room";
+import { useSession } from "../state/session";
 import { currentWorkspace, updateWorkspace, useWorkspace } from "../state/workspace";
+import { ExamplesMenu, LessonsMenu, TeachMenu } from "./menus";
+import { PresenterBar } from "./PresenterBar";
 import { SettingsDialog } from "./SettingsDialog";
-import { ShareButton } from "./ShareButton";
 import { downloadWorkspace } from "./transfer";
 import { WorkspaceMenu } from "./WorkspaceMenu";
 
@@ -25,55 +27,66 @@ function SaveState(): ReactNode {
 
 function ViewSwitch(): ReactNode {
   const view = useWorkspace(({ workspace }) => workspace.view ?? "paths");
+  const hasExperiment = useWorkspace(({ workspace }) => workspace.experiment !== undefined);
+  const isGrading = useGradingOpen(({ isOpen }) => isOpen);
+  const segment = (name: NonNullable<Workspace["view"]>, label: string): ReactNode => (
+    <button
+      type="button"
+      aria-current={view === name && !isGrading}
+      onClick={() => {
+        useGradingOpen.setState({ isOpen: false });
+        updateWorkspace({ view: name === "paths" ? undefined : name });
+      }}
+    >
+      {label}
+    </button>
+  );
   return (
     <nav className="segments" aria-label="View">
-      <button
-        type="button"
-        aria-current={view === "paths"}
-        onClick={() => updateWorkspace({ view: undefined })}
-      >
-        Paths
-      </button>
-      <button type="button" aria-current={view === "nets"} onClick={() => updateWorkspace({ view: "nets" })}>
-        Nets
-      </button>
+      {segment("paths", "Paths")}
+      {segment("nets", "Nets")}
+      {(hasExperiment || view === "experiment") && segment("experiment", "Experiment")}
     </nav>
   );
 }
 
-export function Header(): ReactNode {
-  const settingsOpen = usePanes((panes) => panes.settingsOpen);
+function openInFull(): void {
+  open(toLink(wholeWorkspace(), withRoom(location.href, USUAL_ROOM)), "_blank", "noopener");
+}
+
+function Controls(): ReactNode {
+  const { present, embed } = useRoom();
+  if (embed) {
+    return (
+      <>
+        {present && <PresenterBar />}
+        <span className="spacer" />
+        <SaveState />
+        <button type="button" className="button quiet" onClick={openInFull}>
+          <ExternalLink /> Open in a new tab
+        </button>
+      </>
+    );
+  }
+  if (present) {
+    return (
+      <>
+        <ExamplesMenu />
+        <PresenterBar />
+        <span className="spacer" />
+        <ShareButton />
+        <button type="button" className="button quiet" onClick={() => useRoom.setState(USUAL_ROOM)}>
+          Stop presenting
+        </button>
+      </>
+    );
+  }
   return (
-    <header className="header">
-      <h1>
-        <img src="./icon.svg" alt="" width={24} height={24} /> Pathwise
-      </h1>
+    <>
       <ViewSwitch />
-      <Menu
-        trigger={
-          <button type="button" className="button quiet">
-            Examples <ChevronDown />
-          </button>
-        }
-      >
-        {EXAMPLES.map((example) => (
-          <MenuItem
-            key={example.file}
-            label={example.title}
-            hint={example.shows}
-            onSelect={() => openWorkspace(exampleWorkspace(example))}
-          />
-        ))}
-        <MenuHeading>Nets</MenuHeading>
-        {[...NET_EXAMPLES, ...EXPERIMENT_EXAMPLES].map(({ name, title, shows, load }) => (
-          <MenuItem
-            key={name}
-            label={title}
-            hint={shows}
-            onSelect={() => load().then(openWorkspace, showError)}
-          />
-        ))}
-      </Menu>
+      <ExamplesMenu />
+      <LessonsMenu />
+      <TeachMenu />
       <WorkspaceMenu />
       <span className="spacer" />
       <SaveState />
@@ -86,6 +99,19 @@ export function Header(): ReactNode {
       >
         <Settings /> <span className="when-wide">Settings</span>
       </button>
+    </>
+  );
+}
+
+export function Header(): ReactNode {
+  const settingsOpen = usePanes((panes) => panes.settingsOpen);
+  const isSlim = useRoom(({ present, embed }) => present || embed);
+  return (
+    <header className="header" data-slim={isSlim}>
+      <h1>
+        <img src="./icon.svg" alt="" width={24} height={24} /> Pathwise
+      </h1>
+      <Controls />
       {settingsOpen && <SettingsDialog onClose={() => usePanes.setState({ settingsOpen: false })} />}
     </header>
   );

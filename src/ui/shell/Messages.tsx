@@ -7,12 +7,14 @@ import { startTestsAfresh, testsAreOrphaned } from "../state/files";
 import { generate } from "../state/generating";
 import { useJob } from "../state/jobs";
 import { dismiss, useMessages } from "../state/messages";
+import { useRestrictions } from "../state/restrictions";
 import { useSyntax } from "../state/syntax-check";
 import { useWorkspace } from "../state/workspace";
 
 function StubOffer({ about }: { about: string }): ReactNode {
   const isBusy = useJob(({ status }) => status !== undefined);
-  if (!mayNeedStandIns(about)) return null;
+  const isHidden = useRestrictions(({ hideGenerators }) => hideGenerators);
+  if (isHidden || !mayNeedStandIns(about)) return null;
   return (
     <button type="button" className="button" disabled={isBusy} onClick={() => generate({ stub: true })}>
       Stub what is missing

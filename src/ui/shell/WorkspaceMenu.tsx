@@ -82,7 +82,7 @@ export function WorkspaceMenu(): ReactNode {
         <MenuItem
           icon={<FileUp />}
           label="Open files…"
-          hint="Python, a zip, a wheel or a workspace file"
+          hint="Python, a zip, a wheel, a net or a workspace file"
           onSelect={() => chooseFiles(false, takeIn)}
         />
         <MenuItem icon={<FolderUp />} label="Open a folder…" onSelect={() => chooseFiles(true, takeIn)} />

@@ -1,5 +1,5 @@
-import { baseName } from "../../judge/project";
 import { type Dropped, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../../workspace/intake";
+import { workspaceFileName } from "../../workspace/naming";
 import { Unreadable, type Workspace, writeWorkspaceFile } from "../../workspace/schema";
 
 async function read(files: { path: string; file: File }[]): Promise<Dropped[]> {
@@ -58,13 +58,12 @@ export function chooseFiles(wholeFolder: boolean, onChosen: (dropped: Promise<Dr
   input.click();
 }
 
-/** A site served over plain http has no `navigator.clipboard`, but may still copy in answer to a click. */
+/** A site on plain http has no `navigator.clipboard`, and a frame may be refused it. Both may still copy on a click. */
 export async function copyText(text: string): Promise<boolean> {
-  if (navigator.clipboard)
-    return navigator.clipboard.writeText(text).then(
-      () => true,
-      () => false,
-    );
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {}
   const supply = (event: ClipboardEvent): void => {
     event.preventDefault();
     event.stopPropagation();
@@ -83,8 +82,5 @@ export function download(name: string, content: BlobPart): void {
 }
 
 export function downloadWorkspace(workspace: Workspace): void {
-  download(
-    `${baseName(workspace.source).replace(/\.\w+$/, "")}.pathwise.json`,
-    writeWorkspaceFile(workspace),
-  );
+  download(workspaceFileName(workspace), writeWorkspaceFile(workspace));
 }

@@ -2,11 +2,12 @@ import { baseName, describeProject, testsPathFor, withFile } from "../../judge/p
 import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../../paths/syntax/imports";
 import { partsOf } from "../../paths/syntax/source";
 import type { ProjectFile } from "../../sandbox/protocol";
-import { type Dropped, isNetFile, isTestFile, readDropped } from "../../workspace/intake";
+import { type Dropped, type Intake, isNetFile, isTestFile, readDropped } from "../../workspace/intake";
 import { importedFiles } from "../../workspace/needs";
 import { findClash, isSafePath, newWorkspace, Unreadable, type Workspace } from "../../workspace/schema";
 import { clearMessages, notify, showError } from "./messages";
 import { parse } from "./parser";
+import { useGradingOpen } from "./room";
 import { openWorkspace } from "./session";
 import { currentWorkspace, testsPathOf, textOf, updateWorkspace, useWorkspace } from "./workspace";
 
@@ -148,13 +149,37 @@ function addFiles(added: ProjectFile[]): void {
     notify(added.length > 1 ? `Added ${added.length} files.` : `Added ${added[0]?.path}.`);
 }
 
+/** An author may also be adding a package to a task, which a zip with an `__init__.py` is taken for. */
+function isClassArchive(files: Dropped[]): boolean {
+  return files.some(
+    ({ path, bytes }) =>
+      /\.zip$/i.test(path) && !new TextDecoder().decode(bytes.subarray(-65_536)).includes("__init__.py"),
+  );
+}
+
+/** One hand-in alone opens as its student left it, unless its exercise's author drops it. */
+function areHandIns(intake: Intake): boolean {
+  const { exercise } = currentWorkspace();
+  if (intake.kind === "workspace") return Boolean(exercise?.isAuthor && intake.workspace.exercise?.student);
+  const isHandIn = ({ path, text }: ProjectFile): boolean =>
+    path.endsWith(".json")
+      ? /"exercise":[\s\S]*"student":/.test(text)
+      : Boolean(exercise) && /#v\d+\.\w+\.\w+\./.test(text);
+  return intake.files.some(isHandIn);
+}
+
 export async function takeIn(dropped: Promise<Dropped[]>): Promise<void> {
   try {
     const files = await dropped;
+    const grade = async (): Promise<void> =>
+      (await import("../classroom/grading/grading")).takeHandIns(files);
+    if (useGradingOpen.getState().isOpen || (currentWorkspace().exercise && isClassArchive(files)))
+      return await grade();
     if (files.length > 0 && files.every(isNetFile))
       return await (await import("../nets/open")).openNetFiles(files);
     const intake = readDropped(files);
     clearMessages();
+    if (areHandIns(intake)) return await grade();
     if (intake.kind === "workspace") return openWorkspace(intake.workspace);
     addFiles(intake.files);
     const { leftOut } = intake;

@@ -4,8 +4,9 @@ import { type Proof, proofsAbout } from "../../judge/proofs";
 import { proveMissed } from "../../judge/prover";
 import { CannotRun, type Run, runTests, type TestRun } from "../../judge/run";
 import { requireValid } from "../../judge/source";
+import { isEdgesFile } from "../../paths/bare/read";
 import { tidySource } from "../../paths/syntax/tidy";
-import { revisionOf, type Workspace } from "../../workspace/schema";
+import { type Results, revisionOf, type Workspace } from "../../workspace/schema";
 import { type Focus, useFocus } from "./focus";
 import { clearMessages, notify, showError } from "./messages";
 import { parse } from "./parser";
@@ -79,6 +80,7 @@ type SourceWork<T> = (workspace: Workspace, focus: Focus, signal: AbortSignal) =
 export function runOnSource(work: SourceWork<void>): Promise<void> {
   return runJob(usePython.getState().isUp ? "Checking the code" : "Starting Python", async (signal) => {
     const { source } = currentWorkspace();
+    if (isEdgesFile(source)) throw new CannotRun("A bare graph has no code to run.");
     if (!source.endsWith(".py")) throw new CannotRun(`${source} is not a Python file. Open one to test it.`);
     writeFile(source, tidySource(textOf(currentWorkspace(), source)));
     const [workspace, focus] = [currentWorkspace(), useFocus.getState()];
@@ -88,14 +90,25 @@ export function runOnSource(work: SourceWork<void>): Promise<void> {
   });
 }
 
+type RunListener = (results: Results, signal: AbortSignal) => Promise<void>;
+
+const runListeners: RunListener[] = [];
+
+/** The listener's work is a part of the job, so it shows a status and can be stopped. */
+export function afterEachRun(listener: RunListener): void {
+  runListeners.push(listener);
+}
+
 /** Does work that ends in a run, and keeps its results. */
 export function perform(
   work: SourceWork<{ run: Run; files: Workspace["files"]; proofs: Proof[] }>,
 ): Promise<void> {
   return runOnSource(async (workspace, focus, signal) => {
     const { run, files, proofs } = await work(workspace, focus, signal);
-    updateWorkspace({ results: { source: workspace.source, revision: revisionOf(files), run, proofs } });
+    const results = { source: workspace.source, revision: revisionOf(files), run, proofs };
+    updateWorkspace({ results });
     useJob.setState({ partial: undefined });
+    for (const listener of runListeners) await listener(results, signal);
   });
 }
 

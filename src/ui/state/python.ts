@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { browserHost } from "../../sandbox/browser/host";
-import { createSandbox } from "../../sandbox/sandbox";
+import { createSandbox, type Sandbox } from "../../sandbox/sandbox";
 import { browserZ3Host } from "../../sandbox/z3/browser-host";
 import { createZ3 } from "../../sandbox/z3/z3";
 
@@ -9,9 +9,14 @@ declare const RUNTIME_VERSION: string;
 
 const site = new URL(".", location.href);
 
-export const sandbox = createSandbox(browserHost(site, RUNTIME_VERSION), {
-  keepSpare: true,
-});
+const host = browserHost(site, RUNTIME_VERSION);
+
+export const sandbox = createSandbox(host, { keepSpare: true });
+
+/** For work that must not share the page's Python. Close it afterwards. */
+export function newSandbox(): Sandbox {
+  return createSandbox(host);
+}
 
 /** Nothing of it is fetched until it is first asked. */
 export const z3 = createZ3(browserZ3Host(site, RUNTIME_VERSION));

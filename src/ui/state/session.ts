@@ -1,8 +1,12 @@
 import { create } from "zustand";
+import { entryNamed, fragmentOf, isShortLink, PATH_EXAMPLES } from "../../examples/catalogue";
+import type { Entry } from "../../examples/entry";
 import { createDrafts } from "../../workspace/drafts";
 import { fromFragment } from "../../workspace/link";
-import type { Workspace } from "../../workspace/schema";
+import { workspaceTitle } from "../../workspace/naming";
+import { Unreadable, type Workspace } from "../../workspace/schema";
 import { clearMessages, notify, showError } from "./messages";
+import { replaceAddress, useRoom } from "./room";
 import { lastingStorage, remember, tabStorage } from "./storage";
 import { useWorkspace } from "./workspace";
 
@@ -34,7 +38,7 @@ export function saveNow(): void {
 
 /** Once the work is the user's own, a reload must bring back the draft and not the link. */
 function forgetLink(): void {
-  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+  if (location.hash) replaceAddress(location.pathname + location.search);
 }
 
 function show(workspace: Workspace, pristine: boolean, draftId?: string): void {
@@ -43,7 +47,25 @@ function show(workspace: Workspace, pristine: boolean, draftId?: string): void {
   clearMessages();
   setDraftId(draftId);
   useWorkspace.setState(({ opening }) => ({ workspace, pristine, opening: opening + 1 }));
-  if (left && left !== draftId) offerDraft(left);
+  const begun = pristine ? earlierAttempt(workspace) : undefined;
+  if (begun)
+    notify("You have worked on this before.", { label: "Go on from there", run: () => openDraft(begun) });
+  if (left && left !== draftId && left !== begun) offerDraft(left);
+}
+
+/** Students come back to an exercise by its link, and expect to find their work. */
+function earlierAttempt(workspace: Workspace): string | undefined {
+  const isAttempt = (id: string): boolean => {
+    try {
+      return drafts.open(id).exercise?.id === workspace.exercise?.id;
+    } catch {
+      return false;
+    }
+  };
+  const title = workspaceTitle(workspace);
+  return (
+    workspace.exercise && drafts.list().find((draft) => draft.title === title && isAttempt(draft.id))?.id
+  );
 }
 
 function offerDraft(id: string): void {
@@ -67,25 +89,50 @@ export function openDraft(id: string): void {
   }
 }
 
-function openLink(): void {
-  if (location.hash.length < 2) return;
+/** The example or lesson that was opened last, as it came. */
+let named = { entry: PATH_EXAMPLES[0], workspace: useWorkspace.getState().workspace };
+
+/** The fragment that names the workspace, for as long as nothing in it has changed. */
+export function shortLink(): string | undefined {
+  const isUnchanged = JSON.stringify(useWorkspace.getState().workspace) === JSON.stringify(named.workspace);
+  return isUnchanged && named.entry ? fragmentOf(named.entry) : undefined;
+}
+
+async function load(entry: Entry): Promise<Workspace> {
+  named = { entry, workspace: await entry.load() };
+  return named.workspace;
+}
+
+export function openEntry(entry: Entry): Promise<void> {
+  return load(entry).then(openWorkspace, showError);
+}
+
+async function openLink(): Promise<void> {
+  const { hash } = location;
+  if (hash.length < 2) return;
   try {
-    show(fromFragment(location.hash), true);
+    const entry = entryNamed(hash);
+    if (!entry && isShortLink(hash))
+      throw new Unreadable(
+        "There is no example or lesson of that name. Check the link, or pick one from the menus.",
+      );
+    show(entry ? await load(entry) : fromFragment(hash), true);
   } catch (error) {
     showError(error);
   }
 }
 
 /** Opens this tab's draft, or the newest, and then any link over it. From then on, saves each change. */
-export function startSession(): void {
+export async function startSession(): Promise<void> {
   const known = drafts.list().map(({ id }) => id);
   const last = known.find((id) => id === tabStorage?.getItem(TAB_DRAFT)) ?? known[0];
   try {
-    if (last) show(drafts.open(last), false, last);
+    // A course page shows what its author chose, and not its reader's other work.
+    if (last && !useRoom.getState().embed) show(drafts.open(last), false, last);
   } catch (error) {
     showError(error);
   }
-  openLink();
+  await openLink();
   addEventListener("hashchange", openLink);
 
   useWorkspace.subscribe((state, before) => {

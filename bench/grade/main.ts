@@ -1,0 +1,62 @@
+// Grades a class, and sets the cost of the last hand-ins beside that of the first.
+
+import { Command } from "commander";
+import { strToU8, zipSync } from "fflate";
+import { gradeAll } from "../../src/classroom/grade";
+import { readHandIns } from "../../src/classroom/hand-ins";
+import { loadParser, startSandbox } from "../../src/cli/assets";
+import { writeWorkspaceFile } from "../../src/workspace/schema";
+import { exerciseWith, handInOf, testsOf } from "../../test/classroom";
+
+const PARTS = 4;
+
+const flags = new Command("npm run bench:grade --")
+  .option("--count <n>", "how many hand-ins", "200")
+  .option("--jobs <n>", "how many at a time", "2")
+  .parse()
+  .opts<Record<"count" | "jobs", string>>();
+
+/** No two are alike, and every five in a row are as much work as any other five. */
+function testsFor(student: number): string {
+  const checks = [
+    `assert grade(${-student}) == "fail"`,
+    'assert grade(70) == "merit"',
+    'assert grade(40) == "pass"',
+    'assert grade(39) == "pass"',
+    'assert grade(69) == "pass"',
+  ];
+  return testsOf(...checks.slice(0, 1 + (student % checks.length)));
+}
+
+const exercise = exerciseWith();
+const entries = Array.from({ length: Number(flags.count) }, (_, student) => {
+  const handIn = handInOf(exercise, `student-${student}`, { tests: testsFor(student) });
+  return [`${student}/hand-in.pathwise.json`, strToU8(writeWorkspaceFile(handIn))];
+});
+const handIns = readHandIns([{ path: "class.zip", bytes: zipSync(Object.fromEntries(entries)) }]);
+const sandboxes = Array.from({ length: Number(flags.jobs) }, startSandbox);
+const parse = await loadParser();
+
+const moments = [{ time: performance.now(), memory: 0 }];
+const grades = await gradeAll(exercise, handIns, {
+  parse,
+  sandboxes,
+  onGraded: ({ points, possible }) => {
+    console.error(`${moments.length} of ${handIns.length}: ${points} / ${possible}`);
+    moments.push({ time: performance.now(), memory: process.memoryUsage.rss() });
+  },
+});
+for (const sandbox of sandboxes) sandbox.close();
+if (grades.some(({ points }) => points === 0)) throw new Error("A hand-in with a good test got no points.");
+
+const size = Math.floor(handIns.length / PARTS);
+const secondsEach = (part: number): number =>
+  ((moments[(part + 1) * size]?.time ?? 0) - (moments[part * size]?.time ?? 0)) / size / 1000;
+console.table(
+  Array.from({ length: PARTS }, (_, part) => ({
+    "hand-ins": `${part * size + 1} to ${(part + 1) * size}`,
+    "seconds each": secondsEach(part).toFixed(2),
+    "against the first": (secondsEach(part) / secondsEach(0)).toFixed(2),
+    "MB in the grader": Math.round((moments[(part + 1) * size]?.memory ?? 0) / 2 ** 20),
+  })),
+);

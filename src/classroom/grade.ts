@@ -1,0 +1,150 @@
+import { baseName } from "../judge/project";
+import { CannotRun } from "../judge/run";
+import { at } from "../paths/graph/types";
+import type { ParsePython } from "../paths/syntax/parser";
+import type { Sandbox } from "../sandbox/sandbox";
+import type { Exercise, Task, Work } from "../workspace/exercise-schema";
+import { taskTitle, testsPathOfTask, titleOf, workOn } from "./exercise";
+import { counted, pointsFor, sumOfPoints } from "./goals";
+import type { HandIn } from "./hand-ins";
+import { isDeferred, markTask, type TaskMarks } from "./marking";
+import { subjectOf, type TaskSubject } from "./subject";
+
+export interface Grade {
+  file: string;
+  name: string;
+  id: string;
+  points: number;
+  possible: number;
+  notes: string[];
+  /** In the order of the tasks; none if the hand-in could not be read. */
+  tasks: Omit<TaskMarks, "run">[];
+}
+
+export interface GradingOptions {
+  parse: ParsePython;
+  /** One hand-in at a time runs in each. */
+  sandboxes: Sandbox[];
+  signal?: AbortSignal;
+  /** The longest that one task's tests may take. */
+  seconds?: number;
+  onGraded?: (grade: Grade, index: number) => void;
+}
+
+const NO_WORK = { tests: "", answers: {} };
+
+export function possiblePoints({ tasks }: Exercise): number {
+  return sumOfPoints(
+    tasks.flatMap((task) => task.goals.filter((goal) => !isDeferred(goal, task)).map(({ points }) => points)),
+  );
+}
+
+export function lacksFaults({ tasks }: Exercise): boolean {
+  return tasks.some((task) => task.goals.some((goal) => isDeferred(goal, task)));
+}
+
+/** Only the tests and the answers are taken from a hand-in. */
+function workIn(handIn: HandIn, task: Task, isOnlyTask: boolean): Pick<Work, "tests" | "answers"> {
+  if ("exercise" in handIn) {
+    const theirs = handIn.exercise.tasks.find(({ id }) => id === task.id);
+    return theirs ? workOn(handIn.exercise, theirs) : NO_WORK;
+  }
+  const isForTask = isOnlyTask || handIn.file.includes(baseName(testsPathOfTask(task)).slice(0, -3));
+  return "tests" in handIn && isForTask ? { ...NO_WORK, tests: handIn.tests } : NO_WORK;
+}
+
+function refusalOf(exercise: Exercise, handIn: HandIn): string | undefined {
+  if ("problem" in handIn) return handIn.problem;
+  if (!("exercise" in handIn) || handIn.exercise.id === exercise.id) return undefined;
+  return `This is for another exercise, "${titleOf(handIn.exercise).slice(0, 80)}".`;
+}
+
+async function gradeOne(
+  exercise: Exercise,
+  subjects: TaskSubject[],
+  handIn: HandIn,
+  sandbox: Sandbox,
+  { signal, seconds }: GradingOptions,
+): Promise<Grade> {
+  const student = "exercise" in handIn ? handIn.exercise.student : undefined;
+  const [name = "", id = ""] = [student?.name, student?.id].map((text) => text?.trim().slice(0, 200));
+  const grade: Grade = {
+    file: handIn.file,
+    name,
+    id,
+    points: 0,
+    possible: possiblePoints(exercise),
+    notes: [],
+    tasks: [],
+  };
+  const refusal = refusalOf(exercise, handIn);
+  if (refusal) return { ...grade, notes: [refusal] };
+  if ("tests" in handIn) grade.notes.push("A bare test file, with no name and no answers.");
+  else if (!name && !id) grade.notes.push("It has no name or id.");
+
+  // Whatever the last hand-in did to the interpreter or its files goes with the runtime.
+  sandbox.renew();
+  for (const [index, task] of exercise.tasks.entries()) {
+    const work = workIn(handIn, task, exercise.tasks.length === 1);
+    const { marks, problem, uncounted } = await markTask(sandbox, task, at(subjects, index), work, {
+      signal,
+      seconds,
+    });
+    const where = exercise.tasks.length > 1 ? `${taskTitle(exercise, index)}: ` : "";
+    if (problem) grade.notes.push(`${where}${problem.split("\n")[0]}`);
+    if (uncounted.length > 1) grade.notes.push(`${where}${counted(uncounted.length, "test")} do not count.`);
+    else grade.notes.push(...uncounted.map((text) => where + text));
+    grade.tasks.push({ marks, problem, uncounted });
+    const earned = task.goals.map((goal, position) => pointsFor(goal, at(marks, position).share));
+    grade.points = sumOfPoints([grade.points, ...earned]);
+  }
+  if (lacksFaults(exercise)) grade.notes.push("Graded without the hidden faulty versions.");
+  return grade;
+}
+
+/** A fault of the exercise's own must stop the grading, and not pass for every student's. */
+function analyseTasks(parse: ParsePython, exercise: Exercise): TaskSubject[] {
+  return exercise.tasks.map((task, index) => {
+    const subject = subjectOf(parse, task);
+    try {
+      for (const goal of task.goals.filter(({ kind }) => kind !== "choice"))
+        subject.graph("criterion" in goal ? goal.criterion : "minimal");
+    } catch (error) {
+      throw new CannotRun(`${taskTitle(exercise, index)} cannot be graded. ${(error as Error).message}`);
+    }
+    return subject;
+  });
+}
+
+export function noteDuplicates(grades: Grade[]): Grade[] {
+  const who = ({ id, name }: Grade): string => (id || name).toLowerCase();
+  const times = new Map<string, number>();
+  for (const grade of grades) times.set(who(grade), (times.get(who(grade)) ?? 0) + 1);
+  return grades.map((grade) => {
+    const count = who(grade) ? (times.get(who(grade)) ?? 0) : 0;
+    const note = `${count} hand-ins have this ${grade.id ? "id" : "name"}.`;
+    return count > 1 ? { ...grade, notes: [...grade.notes, note] } : grade;
+  });
+}
+
+/** Runs each hand-in again, in a runtime of its own. The grades are in the order of the hand-ins. */
+export async function gradeAll(
+  exercise: Exercise,
+  handIns: HandIn[],
+  options: GradingOptions,
+): Promise<Grade[]> {
+  const subjects = analyseTasks(options.parse, exercise);
+  const grades: Grade[] = [];
+  const queue = handIns.entries();
+  await Promise.all(
+    options.sandboxes.map(async (sandbox) => {
+      for (const [index, handIn] of queue) {
+        options.signal?.throwIfAborted();
+        const grade = await gradeOne(exercise, subjects, handIn, sandbox, options);
+        grades[index] = grade;
+        options.onGraded?.(grade, index);
+      }
+    }),
+  );
+  return noteDuplicates(grades);
+}

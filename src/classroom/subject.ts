@@ -1,0 +1,48 @@
+import { CannotRun } from "../judge/run";
+import { describeProblem, tryAnalysis, tryBareAnalysis } from "../judge/source";
+import type { Analysis, Criterion, GraphAnalysis } from "../paths/analysis";
+import { isEdgesFile } from "../paths/bare/read";
+import type { ParsePython } from "../paths/syntax/parser";
+import type { Task } from "../workspace/exercise-schema";
+
+/** A task's code, analysed at most once for each criterion. Both throw `CannotRun` if it cannot be. */
+export interface TaskSubject {
+  graph(criterion: Criterion): GraphAnalysis;
+  code(criterion: Criterion): Analysis;
+}
+
+export function isBareGraph({ source }: Pick<Task, "source">): boolean {
+  return isEdgesFile(source);
+}
+
+export function sourceOf({ files, source }: Task): string {
+  return files.find(({ path }) => path === source)?.text ?? "";
+}
+
+function cached<T>(compute: (criterion: Criterion) => T | string): (criterion: Criterion) => T {
+  const known = new Map<Criterion, T | string>();
+  return (criterion) => {
+    const found = known.get(criterion) ?? compute(criterion);
+    known.set(criterion, found);
+    if (typeof found === "string") throw new CannotRun(found);
+    return found;
+  };
+}
+
+export function subjectOf(parse: ParsePython, task: Task): TaskSubject {
+  if (isBareGraph(task)) {
+    return {
+      graph: cached<GraphAnalysis>((criterion) => tryBareAnalysis(sourceOf(task), criterion)),
+      code: cached<Analysis>(() => "A bare graph cannot be run, so it can have no goal for tests."),
+    };
+  }
+  const module = parse(sourceOf(task));
+  const focal = module.functions.find(({ name }) => name === task.function);
+  const code = cached<Analysis>((criterion) => {
+    if (focal) return tryAnalysis(module, focal, { criterion, split: task.split });
+    return module.problem
+      ? describeProblem(task.source, module.problem)
+      : `${task.source} has no function ${task.function ?? "to test"}.`;
+  });
+  return { graph: code, code };
+}

@@ -1,0 +1,122 @@
+import { mutantsOf, runMutants } from "../judge/mutants";
+import { judgeRequirements } from "../judge/requirements";
+import type { TestRun } from "../judge/run";
+import type { Analysis } from "../paths/analysis";
+import { nodesAlong } from "../paths/path";
+import { walk } from "../paths/trace/walk";
+import type { Project } from "../sandbox/protocol";
+import type { Sandbox } from "../sandbox/sandbox";
+import type { GoalOf, Task } from "../workspace/exercise-schema";
+import type { Mark, Shortfall, TestGoal } from "./goals";
+import { rankOf } from "./independence";
+import type { TaskSubject } from "./subject";
+
+// Marks the goals that a student meets with tests.
+
+export interface Evidence {
+  sandbox: Sandbox;
+  project: Project;
+  testsPath: string;
+  /** Only those that count. */
+  tests: TestRun[];
+  signal?: AbortSignal;
+}
+
+function partly(total: number, shortfalls: Shortfall[], done: string, hint: string | undefined): Mark {
+  const met = total - shortfalls.length;
+  return {
+    share: total === 0 ? 1 : met / total,
+    summary: `${met} of ${total} ${done}.`,
+    hint: shortfalls.length > 0 ? hint : undefined,
+    shortfalls,
+  };
+}
+
+/** Each waiver lowers the size of the basis by one, since which paths make it up is the student's choice. */
+function markBasis(
+  { waived }: GoalOf<"criterion">,
+  { graph, focal, paths }: Analysis,
+  tests: TestRun[],
+): Mark {
+  const walks = tests
+    .flatMap(({ traces }) => traces.filter((trace) => trace.function === focal.line))
+    .map((trace) => walk(graph, trace))
+    .filter(({ end }) => end.kind === "exit");
+  const reached = rankOf(walks.map(({ edges }) => nodesAlong(graph, edges)));
+  const wanted = Array.from({ length: rankOf(paths.map(({ nodes }) => nodes)) }, (_, index) => ({
+    key: `independent path ${index + 1}`,
+    text: `Independent path ${index + 1}`,
+  })).filter(({ key }) => !waived.includes(key));
+  const hint = "Take the input of a test that you have, and change it so that just one decision flips.";
+  return partly(wanted.length, wanted.slice(reached), "independent paths followed", hint);
+}
+
+function markCriterion(goal: GoalOf<"criterion">, task: Task, analysis: Analysis, tests: TestRun[]): Mark {
+  if (goal.criterion === "basis") return markBasis(goal, analysis, tests);
+  const wanted = judgeRequirements(analysis, { tests }).filter(({ key }) => !goal.waived.includes(key));
+  const missed = wanted.filter(({ status }) => status !== "met").map(({ key, text }) => ({ key, text }));
+  const hint = task.hideAnswers
+    ? "Pick each test in the results to see its way through the graph, and look for a way that none takes."
+    : `Still missing: ${missed[0]?.text}`;
+  return partly(wanted.length, missed, "met", hint);
+}
+
+function markFollow({ key }: GoalOf<"follow">, analysis: Analysis, tests: TestRun[]): Mark {
+  const wanted = judgeRequirements(analysis, { tests }).find((each) => each.key === key);
+  if (wanted?.status === "met")
+    return { share: 1, summary: `${wanted.metBy[0]} follows it.`, shortfalls: [] };
+  return {
+    share: 0,
+    summary: "No test follows it.",
+    hint: "One call must meet all of its conditions, in order. Try an input to see where yours turns off.",
+    shortfalls: [{ key, text: wanted?.text ?? "The path is no longer in the code." }],
+  };
+}
+
+async function survivors<T extends { text: string }>(variants: T[], evidence: Evidence): Promise<T[]> {
+  const { sandbox, project, testsPath, tests, signal } = evidence;
+  const kills = await runMutants(sandbox, project, testsPath, variants, {
+    tests: tests.map(({ name }) => name),
+    signal,
+  });
+  return variants.filter((_, index) => !kills[index]);
+}
+
+async function markMutation(goal: GoalOf<"mutation">, analysis: Analysis, evidence: Evidence): Promise<Mark> {
+  const mutants = mutantsOf(analysis.module, analysis.focal).filter(({ key }) => !goal.waived.includes(key));
+  const left = (await survivors(mutants, evidence)).map(({ key, line, before, after }) => ({
+    key,
+    text: `line ${line}, \`${before.trim()}\` changed to \`${after.trim()}\``,
+  }));
+  const mark = partly(mutants.length, left, "killed", `No test notices ${left[0]?.text}.`);
+  const isEnough = (mutants.length - left.length) * 100 >= goal.percent * mutants.length;
+  return isEnough
+    ? { ...mark, share: 1, hint: undefined }
+    : { ...mark, share: (mark.share * 100) / goal.percent };
+}
+
+async function markFaults(faults: NonNullable<Task["faults"]>, evidence: Evidence): Promise<Mark> {
+  const left = (await survivors(faults, evidence)).map(({ name }) => ({
+    key: name,
+    text: `Not caught: ${name}`,
+  }));
+  return partly(faults.length, left, "caught", undefined);
+}
+
+export async function markTested(
+  goal: TestGoal,
+  task: Task,
+  subject: TaskSubject,
+  evidence: Evidence,
+): Promise<Mark> {
+  switch (goal.kind) {
+    case "criterion":
+      return markCriterion(goal, task, subject.code(goal.criterion), evidence.tests);
+    case "follow":
+      return markFollow(goal, subject.code(goal.criterion), evidence.tests);
+    case "mutation":
+      return markMutation(goal, subject.code("minimal"), evidence);
+    case "faults":
+      return markFaults(task.faults ?? [], evidence);
+  }
+}

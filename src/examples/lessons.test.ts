@@ -1,0 +1,129 @@
+import { describe, expect, test } from "vitest";
+import { parse, sandbox } from "../../test/core";
+import { hasExercise } from "../classroom/exercise";
+import { markTask } from "../classroom/marking";
+import { subjectOf } from "../classroom/subject";
+import type { Answer, Task } from "../workspace/exercise-schema";
+import { readWorkspace } from "../workspace/schema";
+import { entryNamed } from "./catalogue";
+import { LESSONS } from "./lessons";
+
+/** Assertions to add to the starter, and an answer for each goal that takes one. */
+interface Attempt {
+  asserts?: string[];
+  answers?: (Answer | undefined)[];
+}
+
+const PRIMES = "1 2 3 4\n1 2 5\n2 3 2\n2 3 4 2\n3 2 3\n3 2 5\n3 4 2 3\n3 4 2 5\n4 2 3 4";
+const POSTAGE = ["postage(1, False, False) == 3", "postage(600, True, True) == 11"];
+
+/** For each task: the solution, a typical wrong attempt, and the hint that it must get for each goal. */
+const COURSE: Record<string, [Attempt, Attempt, RegExp[]][]> = {
+  paths: [
+    [
+      { asserts: ["late_fee(45, False) == 1000"] },
+      { asserts: ["late_fee(45, True) == 450"] },
+      [/all of its conditions/],
+    ],
+    [
+      {
+        asserts: ["late_fee(2, True) == 20", "late_fee(45, False) == 1000", "late_fee(2, False) == 50"],
+        answers: ["1"],
+      },
+      { asserts: ["late_fee(2, True) == 20", "late_fee(45, False) == 1000"], answers: ["0"] },
+      [/get as far as/, /Still missing: Path 4.*25 \* days/],
+    ],
+  ],
+  branches: [
+    [
+      { asserts: ['greet("A", 20, True) == "Good evening, Dr A"'] },
+      { asserts: ['greet("A", 9, True) == "Hello, Dr A"'] },
+      [/Good evening/],
+    ],
+    [
+      { asserts: ['greet("A", 9, False) == "Hello, A"'], answers: [undefined, "1"] },
+      { asserts: ['greet("A", 9, True) == "Hello, Dr A"'], answers: [undefined, "2"] },
+      [/not \(is_doctor\)/, /four paths/],
+    ],
+  ],
+  basis: [
+    [
+      { answers: ["2", "4", "0 1 2 4 6 8\n0 1 2 3 4 6 8\n0 1 2 4 5 6 8\n0 1 2 4 6 7 8"] },
+      { answers: ["1", "8", "0 1 2 4 6 8\n0 1 2 3 4 6 8\n0 1 2 4 5 6 8\n0 1 2 3 4 5 6 8"] },
+      [/multiply/, /number of paths/, /combination of the paths before/],
+    ],
+    [
+      { asserts: [...POSTAGE, "postage(600, False, False) == 5", "postage(1, True, False) == 6"] },
+      { asserts: POSTAGE },
+      [/just one decision flips/],
+    ],
+  ],
+  infeasible: [
+    [
+      { answers: [["path 0-1-2-3-4-5-8", "path 0-1-2-3-4-6-7-8", "path 0-1-2-4-6-7-8"], "1"] },
+      { answers: [["path 0-1-2-3-4-5-8"], "2"] },
+      [/cannot both hold/, /visitor of 90/],
+    ],
+    [
+      { asserts: ["admission(5) == 6", "admission(30) == 12", "admission(70) == 8"] },
+      { asserts: ["admission(5) == 6", "admission(30) == 12", "admission(90) == 0"] },
+      [/Path 4: not \(age < 16\), age >= 65/],
+    ],
+  ],
+  loops: [
+    [
+      { answers: [PRIMES, "1 2 5\n1 2 3 4 2 3 4 2 5\n1 2 3 2 3 2 5"] },
+      { answers: [`${PRIMES}\n1 2 3`, "1 2 5\n1 2 3 4 2 3 2 5"] },
+      [/\[1, 2, 3\] is part of a longer/, /tours \[3, 2, 3\]/],
+    ],
+    [
+      { asserts: ["count_frosts([]) == 0", "count_frosts([-1, -1]) == 2", "count_frosts([1, 1]) == 0"] },
+      { asserts: ["count_frosts([-1, 1]) == 1"] },
+      [/temperatures is empty/],
+    ],
+  ],
+  mutants: [
+    [
+      {
+        asserts: [
+          'outcome(39, False) == "fail"',
+          'outcome(40, False) == outcome(69, False) == outcome(70, True) == "pass"',
+          'outcome(70, False) == "merit"',
+        ],
+        answers: [undefined, "2"],
+      },
+      { answers: [undefined, "0"] },
+      [/No test notices line 2.*mark <= 40/, /one cause/],
+    ],
+  ],
+  prompts: [],
+};
+
+async function marksFor(task: Task, { asserts = [], answers = [] }: Attempt) {
+  const tests = asserts.map((check, index) => `def test_mine_${index}():\n    assert ${check}\n`);
+  const work = {
+    tests: [task.starter, ...tests].join("\n\n"),
+    answers: Object.fromEntries(task.goals.map(({ id }, index) => [id, answers[index] ?? ""])),
+  };
+  return (await markTask(sandbox, task, subjectOf(parse, task), work)).marks;
+}
+
+describe.each(LESSONS)("$title", ({ name, load }) => {
+  test("its solution passes, and a typical wrong answer gets a hint", async () => {
+    const workspace = readWorkspace(JSON.stringify(await load()), "lesson");
+    const tasks = hasExercise(workspace) ? workspace.exercise.tasks : [];
+    expect(entryNamed(`#lesson/${name}.`)?.name).toBe(name);
+    expect(tasks).toHaveLength(COURSE[name]?.length || -1);
+    for (const [index, [solution, mistake, hints]] of (COURSE[name] ?? []).entries()) {
+      const task = tasks[index] as Task;
+      expect(task.text).not.toBe("");
+      expect(await marksFor(task, solution)).toMatchObject(task.goals.map(() => ({ share: 1 })));
+      expect(await marksFor(task, mistake)).toMatchObject(
+        hints.map((hint) => ({
+          share: expect.toSatisfy((share) => share < 1),
+          hint: expect.stringMatching(hint),
+        })),
+      );
+    }
+  });
+});

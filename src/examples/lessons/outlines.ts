@@ -1,0 +1,238 @@
+import { type ExerciseWorkspace, openTask, starterFor } from "../../classroom/exercise";
+import type { Goal, Task } from "../../workspace/exercise-schema";
+import type { LessonName } from "../lessons";
+
+// A lesson is an exercise like any lecturer's. Its texts and its code are the files beside this one.
+
+const FILES = import.meta.glob<string>("./*.{md,py,edges}", {
+  query: "?raw",
+  import: "default",
+  eager: true,
+});
+
+type Unnamed<T> = T extends Goal ? Omit<T, "id"> : never;
+type Outline = Pick<Task, "title" | "source" | "hints"> &
+  Partial<Omit<Task, "goals">> & { goals: Unnamed<Goal>[] };
+
+function file(name: string): string {
+  return FILES[`./${name}`] ?? "";
+}
+
+/** The right option is given as text alone, and a wrong one with its hint. */
+function question(text: string, ...options: (string | [string, string])[]): Unnamed<Goal> {
+  return {
+    kind: "choice",
+    points: 1,
+    question: text,
+    options: options.map((each) =>
+      typeof each === "string" ? { text: each } : { text: each[0], hint: each[1] },
+    ),
+    right: options.findIndex((each) => typeof each === "string"),
+  };
+}
+
+const LIBRARY = { source: "library.py", function: "late_fee", starter: file("test_library.py") };
+const GREETINGS = { source: "greetings.py", function: "greet" };
+const PARCELS = { source: "parcels.py", function: "postage", criterion: "basis" } as const;
+const MUSEUM = { source: "museum.py", function: "admission", criterion: "all" } as const;
+const MUSEUM_INFEASIBLE = ["path 0-1-2-3-4-5-8", "path 0-1-2-3-4-6-7-8", "path 0-1-2-4-6-7-8"];
+
+// Hand-ins name tasks and goals by their places, so new ones go at the end.
+const OUTLINES: Record<LessonName, Outline[]> = {
+  paths: [
+    {
+      ...LIBRARY,
+      title: "Follow one path",
+      criterion: "all",
+      goals: [{ kind: "follow", points: 2, criterion: "all", key: "path 0-1-3-5-6" }],
+      hints: [
+        "`not (days <= 0)` means `days > 0`. Rewrite each condition like that, and see what is left.",
+        "The borrower must be an adult, and more than 30 days late.",
+        "Add `def test_fee_is_capped():` with `assert late_fee(45, is_child=False) == 1000`.",
+      ],
+    },
+    {
+      ...LIBRARY,
+      title: "Follow them all",
+      criterion: "all",
+      goals: [
+        question(
+          "Which path does `late_fee(45, is_child=True)` follow?",
+          [
+            "The one that returns `1000`",
+            "`days > 30` holds, but does the call get as far as that decision?",
+          ],
+          "The one that returns `10 * days`",
+          ["Both of them", "One call follows one path: the first `return` ends it."],
+        ),
+        { kind: "criterion", points: 4, criterion: "all", waived: [] },
+      ],
+      hints: [
+        "There are four `return`s, and one path to each.",
+        "After a run, the list marks each path that is missed.",
+      ],
+    },
+  ],
+  branches: [
+    {
+      ...GREETINGS,
+      title: "Every line",
+      criterion: "node",
+      goals: [{ kind: "criterion", points: 2, criterion: "node", waived: [] }],
+      hints: ["Make both conditions true in the same call."],
+    },
+    {
+      ...GREETINGS,
+      title: "Every branch",
+      criterion: "edge",
+      starter: file("test_greetings.py"),
+      goals: [
+        { kind: "criterion", points: 2, criterion: "edge", waived: [] },
+        question(
+          "Which of these holds for any function?",
+          [
+            "Full line coverage gives full branch coverage",
+            "The test that you started with is a counterexample.",
+          ],
+          "Full branch coverage gives full line coverage",
+          [
+            "Full branch coverage follows every path",
+            "`greet` has four paths, and two tests can take all its edges.",
+          ],
+        ),
+      ],
+      hints: [
+        "Point at a half-filled mark: it says which way the decision never went.",
+        "One more test can do it.",
+      ],
+    },
+  ],
+  basis: [
+    {
+      ...PARCELS,
+      title: "Count the paths",
+      hideAnswers: true,
+      goals: [
+        question(
+          "How many paths does `postage` have?",
+          ["4", "That counts the decisions. Each can go either way, whatever the others did."],
+          ["6", "The choices multiply, and do not add."],
+          "8",
+        ),
+        { kind: "complexity", points: 1 },
+        { kind: "list", points: 4, criterion: "basis" },
+      ],
+      hints: [
+        "The complexity is the number of decisions, plus one.",
+        "Start with the path on which every condition is false. Then make just one of them true, each in turn.",
+      ],
+    },
+    {
+      ...PARCELS,
+      title: "Test a basis",
+      goals: [{ kind: "criterion", points: 4, criterion: "basis", waived: [] }],
+      hints: ["Begin with `postage(100, abroad=False, tracked=False)`, and change one argument at a time."],
+    },
+  ],
+  infeasible: [
+    {
+      ...MUSEUM,
+      title: "Find them",
+      hideAnswers: true,
+      goals: [
+        { kind: "infeasible", points: 3, criterion: "all", keys: MUSEUM_INFEASIBLE },
+        question(
+          "Which infeasible paths reveal a bug?",
+          ["The one with both discounts", "Nobody is under 16 and over 65, and nobody meant them to be."],
+          "Those through `price = 0`",
+          [
+            "None: infeasible paths never run, so they do no harm",
+            "What does a visitor of 90 pay? What was meant?",
+          ],
+        ),
+      ],
+      hints: [
+        "Draw each condition as a stretch of the number line.",
+        "An `elif` is reached only if the `if` was false.",
+      ],
+    },
+    {
+      ...MUSEUM,
+      title: "Test the rest",
+      hideGenerators: false,
+      goals: [{ kind: "criterion", points: 3, criterion: "all", waived: MUSEUM_INFEASIBLE }],
+      hints: ["A child, an adult and a pensioner."],
+    },
+  ],
+  loops: [
+    {
+      title: "On a graph",
+      source: "loop.edges",
+      criterion: "prime",
+      hideAnswers: true,
+      goals: [
+        { kind: "list", points: 4, criterion: "prime" },
+        { kind: "tour", points: 3, criterion: "prime" },
+      ],
+      hints: [
+        "From each node, extend every simple path until it cannot grow. Then strike out those that lie within others.",
+        "A cycle is prime once for each node that it can start from: `2 3 2` and `3 2 3` are different.",
+        "There are nine: five cycles, two from the entry, and two more that end at the exit.",
+      ],
+    },
+    {
+      title: "In code",
+      source: "readings.py",
+      function: "count_frosts",
+      criterion: "prime",
+      goals: [{ kind: "criterion", points: 4, criterion: "prime", waived: [] }],
+      hints: ["Do not forget the empty list.", "Which prime path needs two frosts in a row?"],
+    },
+  ],
+  mutants: [
+    {
+      title: "Kill the survivors",
+      source: "exams.py",
+      function: "outcome",
+      criterion: "edge",
+      starter: file("test_exams.py"),
+      goals: [
+        { kind: "mutation", points: 5, percent: 100, waived: [] },
+        question(
+          "A mutant survives, though a test runs its line. What may be the cause?",
+          ["Only that no input tells it from the original", 'That is one cause. What of `!= "fail"`?'],
+          [
+            "Only that the assertions are too weak",
+            "That is one cause. Does `mark = 10` tell `<` from `<=`?",
+          ],
+          "Either: the input must make it go wrong, and an assertion must notice",
+        ),
+      ],
+      hints: [
+        "A changed comparison shows only at its boundary. Test on both sides of 40 and of 70.",
+        '`!= "fail"` passes for `"merit"` and for `None` too.',
+        "No test is of a resit.",
+      ],
+    },
+  ],
+};
+
+export function lessonWorkspace(name: LessonName, id: string, title: string): ExerciseWorkspace {
+  const tasks = OUTLINES[name].map((outline, index): Task => {
+    const files = [{ path: outline.source, text: file(outline.source) }];
+    return {
+      id: `${index + 1}`,
+      text: file(`${name}-${index + 1}.md`),
+      files,
+      criterion: "minimal",
+      split: false,
+      starter: starterFor(files, outline.source, outline.function),
+      lockedSource: true,
+      hideGenerators: true,
+      hideAnswers: false,
+      ...outline,
+      goals: outline.goals.map((goal, position) => ({ ...goal, id: `${position + 1}` })),
+    };
+  });
+  return openTask({ id, title, tasks, current: 0, work: {} }, 0);
+}

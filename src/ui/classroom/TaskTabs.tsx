@@ -1,0 +1,31 @@
+import { Check } from "lucide-react";
+import type { ReactNode } from "react";
+import { taskTitle } from "../../classroom/exercise";
+import type { Exercise, Task } from "../../workspace/exercise-schema";
+import { goToTask } from "./exercise-state";
+
+interface TaskTabsProps {
+  exercise: Exercise;
+  isDone: (task: Task) => boolean;
+  children?: ReactNode;
+}
+
+export function TaskTabs({ exercise, isDone, children }: TaskTabsProps): ReactNode {
+  return (
+    <nav className="pane-bar task-tabs" aria-label="Tasks">
+      {exercise.tasks.map((task, index) => (
+        <button
+          key={task.id}
+          type="button"
+          className="tab"
+          title={taskTitle(exercise, index)}
+          aria-current={index === exercise.current}
+          onClick={() => goToTask(index)}
+        >
+          Task {index + 1} {isDone(task) && <Check aria-label="done" />}
+        </button>
+      ))}
+      {children}
+    </nav>
+  );
+}

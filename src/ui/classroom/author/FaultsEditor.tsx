@@ -1,0 +1,68 @@
+import { Plus, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { sourceOf } from "../../../classroom/subject";
+import type { Task } from "../../../workspace/exercise-schema";
+import { Field } from "../../controls/Field";
+import { IconButton } from "../../controls/IconButton";
+import { Modal } from "../../controls/Modal";
+import { changeTask } from "./authoring";
+
+export function FaultsEditor({ task }: { task: Task }): ReactNode {
+  const faults = task.faults ?? [];
+  const [editing, setEditing] = useState(-1);
+  const fault = faults[editing];
+  const add = (): void => {
+    changeTask({
+      faults: [...faults, { name: `Faulty version ${faults.length + 1}`, text: sourceOf(task) }],
+    });
+    setEditing(faults.length);
+  };
+  const change = (part: Partial<typeof fault>): void =>
+    fault && changeTask({ faults: faults.with(editing, { ...fault, ...part }) });
+  return (
+    <>
+      <p className="aside">They stay in the grading file, and out of the link.</p>
+      {faults.map(({ name }, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: its name changes as it is typed
+        <div key={index} className="goal-title">
+          <button type="button" className="text-link" onClick={() => setEditing(index)}>
+            {name || "Unnamed"}
+          </button>
+          <IconButton
+            label={`Remove ${name}`}
+            onClick={() => changeTask({ faults: faults.toSpliced(index, 1) })}
+          >
+            <Trash2 />
+          </IconButton>
+        </div>
+      ))}
+      <button type="button" className="button quiet" onClick={add}>
+        <Plus /> Add a faulty version
+      </button>
+      {fault && (
+        <Modal title="A faulty version" isWide onClose={() => setEditing(-1)}>
+          <Field
+            label="Name"
+            hint="A student whose tests miss it reads this in their feedback."
+            value={fault.name}
+            onChange={(name) => change({ name })}
+          />
+          <label className="field">
+            {task.source}, with the fault
+            <textarea
+              className="code"
+              rows={18}
+              wrap="off"
+              spellCheck={false}
+              value={fault.text}
+              onChange={({ target }) => change({ text: target.value })}
+            />
+          </label>
+          <button type="button" className="button primary" onClick={() => setEditing(-1)}>
+            Done
+          </button>
+        </Modal>
+      )}
+    </>
+  );
+}

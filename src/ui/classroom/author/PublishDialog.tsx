@@ -1,0 +1,39 @@
+import { Download, ExternalLink } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { forStudents, openTask } from "../../../classroom/exercise";
+import type { Exercise } from "../../../workspace/exercise-schema";
+import { toFragment } from "../../../workspace/link";
+import { Modal } from "../../controls/Modal";
+import { LinkPanel, Warning } from "../../sharing/LinkPanel";
+import { downloadWorkspace } from "../../shell/transfer";
+
+export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClose: () => void }): ReactNode {
+  const shared = useMemo(() => forStudents(exercise), [exercise]);
+  return (
+    <Modal title="Your solution meets every goal" onClose={onClose}>
+      <h3>For you</h3>
+      <p>
+        The grading file holds your solution and any faulty versions. Keep it, to grade with and to edit from.
+      </p>
+      <div className="field-row">
+        <button
+          type="button"
+          className="button primary"
+          onClick={() => downloadWorkspace(openTask(exercise, exercise.current))}
+        >
+          <Download /> Download the grading file
+        </button>
+        <a className="button" href={toFragment(shared)} target="_blank" rel="noopener">
+          <ExternalLink /> Try it as a student
+        </a>
+      </div>
+      <h3>For your students</h3>
+      <LinkPanel shared={shared} holds="the exercise">
+        <Warning>
+          A link keeps no secret: a determined student can read its hints and answers, or run the solver on
+          its code elsewhere. Only faulty versions stay out of it.
+        </Warning>
+      </LinkPanel>
+    </Modal>
+  );
+}

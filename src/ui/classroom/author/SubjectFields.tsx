@@ -1,0 +1,48 @@
+import { type ReactNode, useMemo } from "react";
+import { starterFor } from "../../../classroom/exercise";
+import { isBareGraph, sourceOf } from "../../../classroom/subject";
+import type { Task } from "../../../workspace/exercise-schema";
+import { parse } from "../../state/parser";
+import { chooseFunction } from "../../state/workspace";
+import { changeTask } from "./authoring";
+
+/** The task's function is chosen here and not by the cursor, which an author moves all the time. */
+export function SubjectFields({ task }: { task: Task }): ReactNode {
+  const text = isBareGraph(task) ? "" : sourceOf(task);
+  const names = useMemo(() => parse(text).functions.map(({ name }) => name), [text]);
+  if (isBareGraph(task)) return null;
+  const choose = (name: string): void => {
+    const isUntouched = task.starter === starterFor(task.files, task.source, task.function);
+    changeTask({
+      function: name,
+      starter: isUntouched ? starterFor(task.files, task.source, name) : task.starter,
+    });
+    chooseFunction(name);
+  };
+  return (
+    <>
+      <label className="field">
+        The goals are about
+        <select value={task.function ?? ""} onChange={({ target }) => choose(target.value)}>
+          {!names.includes(task.function ?? "") && (
+            <option value={task.function ?? ""}>Choose a function</option>
+          )}
+          {names.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </label>
+      <label className="field">
+        The test file that they start with
+        <textarea
+          className="code"
+          rows={4}
+          wrap="off"
+          spellCheck={false}
+          value={task.starter}
+          onChange={({ target }) => changeTask({ starter: target.value })}
+        />
+      </label>
+    </>
+  );
+}

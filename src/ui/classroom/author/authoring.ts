@@ -1,0 +1,122 @@
+import { create } from "zustand";
+import {
+  addTask,
+  hasExercise,
+  newId,
+  openTask,
+  taskTitle,
+  titleOf,
+  withTask,
+  workOn,
+} from "../../../classroom/exercise";
+import { isSound, reviewTask, type TaskReview } from "../../../classroom/review";
+import { digest } from "../../../judge/digest";
+import type { Exercise, Goal, Task } from "../../../workspace/exercise-schema";
+import type { Workspace } from "../../../workspace/schema";
+import { useFocus } from "../../state/focus";
+import { runJob, showStatus } from "../../state/jobs";
+import { notify, showError } from "../../state/messages";
+import { parse } from "../../state/parser";
+import { sandbox, z3 } from "../../state/python";
+import { openWorkspace } from "../../state/session";
+import { currentWorkspace, updateWorkspace } from "../../state/workspace";
+import { changeExercise, currentExercise, goToTask, showInPlace } from "../exercise-state";
+
+interface Reviewed extends TaskReview {
+  basis: string;
+  goalIds: string[];
+}
+
+export const useAuthoring = create<{ reviews: Map<string, Reviewed>; isPublishing: boolean }>(() => ({
+  reviews: new Map(),
+  isPublishing: false,
+}));
+
+/** The wording of a task has no bearing on whether it can be done. */
+export function reviewBasis(exercise: Exercise, task: Task): string {
+  const checked = { ...task, title: "", text: "", hints: [], starter: "", criterion: "" };
+  return digest(JSON.stringify([checked, workOn(exercise, task).tests]));
+}
+
+function withFocal(): Workspace {
+  return { ...currentWorkspace(), function: useFocus.getState().analysis?.focal.name };
+}
+
+export function startAuthoring(): void {
+  if (!hasExercise(currentWorkspace())) openWorkspace(addTask(undefined, withFocal()), true);
+  else {
+    const { title, tasks, work, current } = currentExercise();
+    openWorkspace(openTask({ id: newId(), title, tasks, work, current, isAuthor: true }, current), true);
+  }
+  updateWorkspace({}, true);
+}
+
+export function changeTask(change: Partial<Task>): void {
+  changeExercise((exercise, task) => withTask(exercise, { ...task, ...change }));
+}
+
+export function changeGoal(goal: Goal): void {
+  changeExercise((exercise, task) =>
+    withTask(exercise, { ...task, goals: task.goals.map((each) => (each.id === goal.id ? goal : each)) }),
+  );
+}
+
+export function addAnotherTask(): void {
+  showInPlace(addTask(currentExercise(), withFocal()), true);
+  notify("The new task starts with a copy of the code and the tests. Paste over them to set other code.");
+}
+
+export function moveTask(by: number): void {
+  changeExercise((exercise, task) => {
+    const current = exercise.current + by;
+    return {
+      ...exercise,
+      current,
+      tasks: exercise.tasks.toSpliced(exercise.current, 1).toSpliced(current, 0, task),
+    };
+  });
+}
+
+export function removeTask(): void {
+  const before = currentExercise();
+  const [index, removed] = [before.current, before.tasks.slice(before.current, before.current + 1)];
+  showInPlace(openTask({ ...before, tasks: before.tasks.toSpliced(index, 1) }, Math.max(0, index - 1)), true);
+  const undo = (): void => {
+    const now = currentExercise();
+    showInPlace(openTask({ ...now, tasks: now.tasks.toSpliced(index, 0, ...removed) }, index), true);
+  };
+  notify(`Removed ${taskTitle(before, index)}.`, { label: "Undo", run: undo });
+}
+
+function isFit(exercise: Exercise, task: Task): boolean | undefined {
+  const review = useAuthoring.getState().reviews.get(task.id);
+  return review?.basis === reviewBasis(exercise, task) ? isSound(review) : undefined;
+}
+
+/** Checks every task against the solution, and offers the link only if all hold. */
+export async function checkAndShare(): Promise<void> {
+  const exercise = currentExercise();
+  let isFinished = false;
+  await runJob("Checking the exercise", async (signal) => {
+    for (const [index, task] of exercise.tasks.entries()) {
+      if (isFit(exercise, task)) continue;
+      showStatus(`Checking ${taskTitle(exercise, index)}`);
+      const review = await reviewTask({ sandbox, z3, parse, signal }, task, workOn(exercise, task).tests);
+      const reviewed = {
+        ...review,
+        basis: reviewBasis(exercise, task),
+        goalIds: task.goals.map(({ id }) => id),
+      };
+      useAuthoring.setState(({ reviews }) => ({ reviews: new Map(reviews).set(task.id, reviewed) }));
+    }
+    isFinished = true;
+  });
+  if (!isFinished) return;
+  const now = currentExercise();
+  const unfit = now.tasks.findIndex((task) => !isFit(now, task));
+  if (unfit < 0) return useAuthoring.setState({ isPublishing: true });
+  goToTask(unfit);
+  showError(
+    `${titleOf(now)} is not ready to share. See what is marked under the goals of ${taskTitle(now, unfit)}.`,
+  );
+}

@@ -1,0 +1,94 @@
+import { Check } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { workOn } from "../../../classroom/exercise";
+import { describeGoal } from "../../../classroom/goals";
+import type { Grade } from "../../../classroom/grade";
+import type { HandIn } from "../../../classroom/hand-ins";
+import { columnsOf, feedbackFor, pointsIn } from "../../../classroom/report";
+import type { Exercise } from "../../../workspace/exercise-schema";
+import { Modal } from "../../controls/Modal";
+import { type GradingRow, gradesOf } from "./grading";
+
+function testsIn(handIn: HandIn): string {
+  if (!("exercise" in handIn)) return "tests" in handIn ? handIn.tests : "";
+  const { exercise } = handIn;
+  return exercise.tasks.map((task) => workOn(exercise, task).tests).join("\n\n");
+}
+
+function average(points: number[]): string {
+  return points.length === 0 ? "" : (points.reduce((sum, each) => sum + each, 0) / points.length).toFixed(1);
+}
+
+export function GradeTable({ exercise, rows }: { exercise: Exercise; rows: GradingRow[] }): ReactNode {
+  const [opened, setOpened] = useState<{ grade: Grade; tests: string }>();
+  const [columns, grades] = [columnsOf(exercise), gradesOf(rows)];
+  const handIns = rows.filter(({ grade }) => grade).map(({ handIn }) => handIn);
+  const marked = grades.filter(({ tasks }) => tasks.length > 0);
+  const openRow = (grade: Grade, handIn: HandIn | undefined): void =>
+    setOpened({ grade, tests: handIn ? testsIn(handIn).slice(0, 100_000) : "" });
+  return (
+    <>
+      <table className="grades" aria-label="Grades">
+        <thead>
+          <tr>
+            <th>Student</th>
+            <th>Id</th>
+            <th className="points">Points</th>
+            {columns.map(({ number, goal }) => (
+              <th key={number} className="points" title={describeGoal(goal)}>
+                {number}
+                <small>{describeGoal(goal)}</small>
+              </th>
+            ))}
+            <th>Note</th>
+          </tr>
+        </thead>
+        <tbody>
+          {grades.map((grade, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: two hand-ins can be alike in all else
+            <tr key={index}>
+              <th scope="row">
+                <button type="button" className="text-link" onClick={() => openRow(grade, handIns[index])}>
+                  {grade.name || grade.file}
+                </button>
+                {grade.name && <small>{grade.file}</small>}
+              </th>
+              <td>{grade.id}</td>
+              <td className="points total">
+                {grade.points} / {grade.possible}
+              </td>
+              {columns.map((column) => (
+                <td key={column.number} className="points" data-full={column.markIn(grade)?.share === 1}>
+                  {column.markIn(grade)?.share === 1 && <Check aria-hidden />}{" "}
+                  {pointsIn(column, grade) ?? "–"}
+                </td>
+              ))}
+              <td className="note">{grade.notes.join(" ")}</td>
+            </tr>
+          ))}
+        </tbody>
+        <tfoot>
+          <tr>
+            <th scope="row" colSpan={2}>
+              Mean of the {marked.length} that could be read
+            </th>
+            <td className="points total">{average(marked.map(({ points }) => points))}</td>
+            {columns.map((column) => (
+              <td key={column.number} className="points">
+                {average(marked.flatMap((grade) => pointsIn(column, grade) ?? []))}
+              </td>
+            ))}
+            <td />
+          </tr>
+        </tfoot>
+      </table>
+      {opened && (
+        <Modal title="Feedback" isWide onClose={() => setOpened(undefined)}>
+          <pre>{feedbackFor(exercise, opened.grade)}</pre>
+          {opened.tests.trim() && <h3>Their tests</h3>}
+          <pre>{opened.tests}</pre>
+        </Modal>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import "./grading.css";
+import { ArrowLeft, Download, FileUp, Play, Square, Trash2 } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { titleOf } from "../../../classroom/exercise";
+import { counted } from "../../../classroom/goals";
+import { lacksFaults } from "../../../classroom/grade";
+import { Empty } from "../../controls/Empty";
+import { Warning } from "../../sharing/LinkPanel";
+import { Messages } from "../../shell/Messages";
+import { chooseFiles } from "../../shell/transfer";
+import { takeIn } from "../../state/files";
+import { stop, useJob } from "../../state/jobs";
+import { showError } from "../../state/messages";
+import { useGradingOpen } from "../../state/room";
+import { GradeTable } from "./GradeTable";
+import {
+  adoptOpenExercise,
+  chooseExercise,
+  downloadCsv,
+  downloadFeedback,
+  gradesOf,
+  gradeTheRest,
+  takeHandIns,
+  useGrading,
+} from "./grading";
+
+function pickExercise(): void {
+  chooseFiles(false, (dropped) => void dropped.then(chooseExercise).catch(showError));
+}
+
+/** Links that came by mail, or a column of them from a form. */
+function onPaste({ clipboardData }: ClipboardEvent): void {
+  const text = clipboardData?.getData("text/plain") ?? "";
+  if (/#v\d+\./.test(text)) void takeHandIns([{ path: "pasted", bytes: new TextEncoder().encode(text) }]);
+}
+
+function Actions(): ReactNode {
+  const { exercise, rows } = useGrading();
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const grades = gradesOf(rows);
+  const button = (icon: ReactNode, label: string, onClick: () => void, isOn = true): ReactNode => (
+    <button type="button" className="button" disabled={!isOn} onClick={onClick}>
+      {icon} {label}
+    </button>
+  );
+  const isWhole = exercise !== undefined && grades.length > 0 && !isBusy;
+  return (
+    <>
+      {button(<FileUp />, "Choose the grading file", pickExercise, !isBusy)}
+      {button(<FileUp />, "Add hand-ins", () => chooseFiles(false, takeIn))}
+      {isBusy && button(<Square />, "Stop", stop)}
+      {!isBusy && exercise && grades.length < rows.length && button(<Play />, "Grade the rest", gradeTheRest)}
+      {isBusy && <progress aria-label="Grading" value={grades.length} max={rows.length} />}
+      {rows.length > 0 && (
+        <output className="aside" aria-label="Progress">
+          {grades.length} of {rows.length} graded
+        </output>
+      )}
+      <span className="spacer" />
+      {button(<Download />, "Download the CSV", () => exercise && downloadCsv(exercise, grades), isWhole)}
+      {button(
+        <Download />,
+        "Download the feedback",
+        () => exercise && downloadFeedback(exercise, grades),
+        isWhole,
+      )}
+      {button(<Trash2 />, "Clear", () => useGrading.setState({ rows: [] }), rows.length > 0 && !isBusy)}
+    </>
+  );
+}
+
+export function GradingView(): ReactNode {
+  const { exercise, rows } = useGrading();
+  useEffect(() => {
+    adoptOpenExercise();
+    addEventListener("paste", onPaste);
+    return () => removeEventListener("paste", onPaste);
+  }, []);
+  return (
+    <section className="pane grading" aria-labelledby="grading-heading">
+      <div className="pane-bar">
+        <button
+          type="button"
+          className="button quiet"
+          onClick={() => useGradingOpen.setState({ isOpen: false })}
+        >
+          <ArrowLeft /> Back
+        </button>
+        <h2 id="grading-heading">Grading{exercise && `: ${titleOf(exercise)}`}</h2>
+        <Actions />
+      </div>
+      <Messages />
+      {exercise && lacksFaults(exercise) && (
+        <Warning>
+          This is the students' version, which lacks the faulty versions. Choose the grading file.
+        </Warning>
+      )}
+      <div className="scroll">
+        {!exercise ? (
+          <Empty title="First choose the grading file">
+            {rows.length > 0 && `${counted(rows.length, "hand-in")} will be graded against it. `}
+            It is the file that you downloaded with the exercise's link. To grade a lesson, open the lesson
+            first.
+          </Empty>
+        ) : rows.length === 0 ? (
+          <Empty title="Drop the hand-ins here">
+            Files, a folder or a course platform's zip; or paste links. Each is run again in this browser,
+            apart from the others. Nothing is uploaded, and the table is gone when you close the page.
+          </Empty>
+        ) : (
+          <GradeTable exercise={exercise} rows={rows} />
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,115 @@
+import { strToU8, zipSync } from "fflate";
+import { create } from "zustand";
+import { hasExercise, titleOf } from "../../../classroom/exercise";
+import { type Grade, gradeAll, noteDuplicates } from "../../../classroom/grade";
+import { type HandIn, readHandIns } from "../../../classroom/hand-ins";
+import { feedbackFiles, toCsv } from "../../../classroom/report";
+import type { Exercise } from "../../../workspace/exercise-schema";
+import type { Dropped } from "../../../workspace/intake";
+import { fileStem } from "../../../workspace/naming";
+import { Unreadable } from "../../../workspace/schema";
+import { download } from "../../shell/transfer";
+import { runJob, useJob } from "../../state/jobs";
+import { parse } from "../../state/parser";
+import { newSandbox } from "../../state/python";
+import { useGradingOpen } from "../../state/room";
+import { currentWorkspace } from "../../state/workspace";
+import { currentExercise } from "../exercise-state";
+
+export interface GradingRow {
+  handIn: HandIn;
+  grade?: Grade;
+}
+
+interface Grading {
+  exercise: Exercise | undefined;
+  rows: GradingRow[];
+}
+
+/** Each runtime takes a few hundred megabytes. */
+const MOST_AT_ONCE = 3;
+
+export const useGrading = create<Grading>(() => ({ exercise: undefined, rows: [] }));
+
+function setExercise(exercise: Exercise): void {
+  const { exercise: before, rows } = useGrading.getState();
+  const gist = (each: Exercise | undefined): string => JSON.stringify([each?.id, each?.title, each?.tasks]);
+  if (gist(before) === gist(exercise)) return;
+  const isAnother = before !== undefined && before.id !== exercise.id;
+  useGrading.setState({ exercise, rows: isAnother ? [] : rows.map(({ handIn }) => ({ handIn })) });
+}
+
+/** A hand-in that is open in the page holds a copy of the exercise too, which its student may have changed. */
+export function adoptOpenExercise(): void {
+  const workspace = currentWorkspace();
+  if (!hasExercise(workspace) || workspace.exercise.student || useJob.getState().status) return;
+  const chosen = useGrading.getState().exercise;
+  if (workspace.exercise.isAuthor || chosen?.id !== workspace.exercise.id) setExercise(currentExercise());
+}
+
+export function gradeTheRest(): Promise<void> {
+  return runJob("Grading", async (signal) => {
+    const lanes = Math.min(MOST_AT_ONCE, Math.max(1, navigator.hardwareConcurrency));
+    const sandboxes = Array.from({ length: lanes }, newSandbox);
+    try {
+      // More may be dropped meanwhile.
+      for (;;) {
+        const { exercise, rows } = useGrading.getState();
+        const waiting = rows.filter(({ grade }) => !grade).map(({ handIn }) => handIn);
+        if (!exercise || waiting.length === 0) return;
+        await gradeAll(exercise, waiting, {
+          parse,
+          sandboxes,
+          signal,
+          onGraded: (grade, index) =>
+            useGrading.setState((now) => ({
+              rows: now.rows.map((row) => (row.handIn === waiting[index] ? { ...row, grade } : row)),
+            })),
+        });
+      }
+    } finally {
+      for (const sandbox of sandboxes) sandbox.close();
+    }
+  });
+}
+
+export function chooseExercise(dropped: Dropped[]): Promise<void> {
+  const [found, another] = readHandIns(dropped);
+  if (found && !another && "problem" in found)
+    throw new Unreadable(found.problem.replace("a hand-in", "an exercise"));
+  if (!found || another || !("exercise" in found) || found.exercise.student)
+    throw new Unreadable(
+      "That is not a grading file. Choose the one that you downloaded with the exercise's link.",
+    );
+  setExercise(found.exercise);
+  return gradeTheRest();
+}
+
+/** Only a file that comes alone can be the grading file: one among the hand-ins could be a student's forgery. */
+export function takeHandIns(dropped: Dropped[]): Promise<void> {
+  if (!useGradingOpen.getState().isOpen) adoptOpenExercise();
+  useGradingOpen.setState({ isOpen: true });
+  const handIns = readHandIns(dropped);
+  const [only, another] = handIns;
+  const isAlone = only !== undefined && !another && only.file === dropped[0]?.path;
+  if (isAlone && !useGrading.getState().exercise && "exercise" in only && !only.exercise.student)
+    return chooseExercise(dropped);
+  const known = new Set(useGrading.getState().rows.map(({ handIn }) => JSON.stringify(handIn)));
+  const added = handIns.filter((handIn) => !known.has(JSON.stringify(handIn))).map((handIn) => ({ handIn }));
+  useGrading.setState(({ rows }) => ({ rows: [...rows, ...added] }));
+  return gradeTheRest();
+}
+
+export function gradesOf(rows: GradingRow[]): Grade[] {
+  return noteDuplicates(rows.flatMap(({ grade }) => grade ?? []));
+}
+
+export function downloadCsv(exercise: Exercise, grades: Grade[]): void {
+  // Without the mark, Excel misreads every name that is not ASCII.
+  download(`${fileStem(titleOf(exercise))}-grades.csv`, `\ufeff${toCsv(exercise, grades)}`);
+}
+
+export function downloadFeedback(exercise: Exercise, grades: Grade[]): void {
+  const files = feedbackFiles(exercise, grades).map(({ path, text }) => [path, strToU8(text)]);
+  download(`${fileStem(titleOf(exercise))}-feedback.zip`, new Uint8Array(zipSync(Object.fromEntries(files))));
+}

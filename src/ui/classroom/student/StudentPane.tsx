@@ -1,0 +1,153 @@
+import { ArrowRight, Lightbulb, ListChecks, Send } from "lucide-react";
+import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
+import { currentTask, openTask, taskTitle, titleOf, withWork, workOn } from "../../../classroom/exercise";
+import { needsTests } from "../../../classroom/goals";
+import { possiblePoints } from "../../../classroom/grade";
+import { isLesson, lessonAfter } from "../../../examples/lessons";
+import type { Exercise, Task, Work } from "../../../workspace/exercise-schema";
+import { Markdown } from "../../controls/Markdown";
+import { Warning } from "../../sharing/LinkPanel";
+import { useJob } from "../../state/jobs";
+import { openEntry } from "../../state/session";
+import { currentWorkspace, updateWorkspace, useWorkspace } from "../../state/workspace";
+import { changeExercise, goToTask, useSubject } from "../exercise-state";
+import { TaskTabs } from "../TaskTabs";
+import { checkWork, freshMark, goalsInView, pointsSoFar } from "./checking";
+import { GoalItem } from "./GoalItem";
+import { HandInDialog } from "./HandInDialog";
+
+function isDone(exercise: Exercise, task: Task): boolean {
+  const goals = goalsInView(task);
+  return goals.length > 0 && goals.every((goal) => freshMark(goal, workOn(exercise, task))?.share === 1);
+}
+
+function Hints({ task, work: { hintsShown } }: { task: Task; work: Work }): ReactNode {
+  const hints = task.hints.filter((hint) => hint.trim());
+  const left = hints.length - hintsShown;
+  const showNext = (): void => {
+    if (left > 0)
+      changeExercise((exercise) => withWork(exercise, task, { hintsShown: hintsShown + 1 }), false);
+  };
+  if (hints.length === 0) return null;
+  return (
+    <div className="stack">
+      <ol className="hints" aria-label="Hints" aria-live="polite">
+        {hints.slice(0, hintsShown).map((hint) => (
+          <li key={hint} className="hint">
+            <Lightbulb /> <Markdown text={hint} />
+          </li>
+        ))}
+      </ol>
+      <button type="button" className="button" aria-disabled={left <= 0} onClick={showNext}>
+        <Lightbulb /> {left > 0 ? `Show a hint (${left} left)` : "No more hints"}
+      </button>
+    </div>
+  );
+}
+
+/** Goals are about the task's own code and graph, which may not be what is on show. */
+function Drift({ exercise, task, work }: { exercise: Exercise; task: Task; work: Work }): ReactNode {
+  const isElsewhere = useWorkspace(
+    ({ workspace }) =>
+      workspace.source !== task.source ||
+      (task.function !== undefined && workspace.function !== task.function) ||
+      workspace.split !== task.split ||
+      (workspace.criterion === "mcdc" && task.criterion !== "mcdc"),
+  );
+  if (!work.files && !isElsewhere) return null;
+  const restore = (): void => {
+    const original = openTask(withWork(exercise, task, { files: undefined }), exercise.current);
+    updateWorkspace({ ...original, selection: undefined }, original.files !== currentWorkspace().files);
+  };
+  return (
+    <Warning>
+      {work.files ? "The goals are checked on the original code." : "The goals are about another graph."}{" "}
+      <button type="button" className="text-link" onClick={restore}>
+        {work.files ? "Restore it" : "Show it"}
+      </button>
+    </Warning>
+  );
+}
+
+function Onward({ exercise }: { exercise: Exercise }): ReactNode {
+  const isLast = exercise.current === exercise.tasks.length - 1;
+  const next = isLast ? lessonAfter(exercise) : undefined;
+  if (isLast && !next) return null;
+  return (
+    <button
+      type="button"
+      className="button primary"
+      onClick={() => (next ? openEntry(next) : goToTask(exercise.current + 1))}
+    >
+      {next ? "Next lesson" : "Next task"} <ArrowRight />
+    </button>
+  );
+}
+
+/** The button that leads to the next task goes away, and the keyboard must have somewhere to be. */
+function useFocusOnChange(shown: string): RefObject<HTMLDivElement | null> {
+  const [element, before] = [useRef<HTMLDivElement>(null), useRef(shown)];
+  useEffect(() => {
+    if (before.current !== shown && document.activeElement === document.body) element.current?.focus();
+    before.current = shown;
+  });
+  return element;
+}
+
+export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
+  const [isHandingIn, setHandingIn] = useState(false);
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const task = currentTask(exercise);
+  const [work, subject] = [workOn(exercise, task), useSubject(task)];
+  const [points, possible] = [pointsSoFar(exercise), possiblePoints(exercise)];
+  const done = isDone(exercise, task);
+  const body = useFocusOnChange(`${exercise.id} ${task.id}`);
+  return (
+    <>
+      <div className="pane-bar">
+        <h2 className="exercise-title">{titleOf(exercise)}</h2>
+        <output className={`badge ${points === possible ? "good" : ""}`} aria-label="Points">
+          {points} / {possible} points
+        </output>
+      </div>
+      {exercise.tasks.length > 1 && (
+        <TaskTabs exercise={exercise} isDone={(each) => isDone(exercise, each)} />
+      )}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the text must scroll by keyboard too */}
+      <div key={task.id} ref={body} className="scroll exercise-body" tabIndex={0}>
+        {task.title.trim() && <h3>{taskTitle(exercise, exercise.current)}</h3>}
+        <Markdown text={task.text} />
+        <Drift exercise={exercise} task={task} work={work} />
+        <ol className="goals" aria-label="Goals">
+          {task.goals.map((goal) => (
+            <GoalItem key={goal.id} goal={goal} task={task} work={work} subject={subject} />
+          ))}
+        </ol>
+        {task.goals.some(needsTests) && (
+          <p className="aside">Only tests that pass and assert something count.</p>
+        )}
+        <Hints task={task} work={work} />
+      </div>
+      <div className="exercise-actions">
+        <button
+          type="button"
+          className={`button ${done ? "" : "primary"}`}
+          aria-disabled={isBusy}
+          onClick={checkWork}
+        >
+          <ListChecks /> Check my work
+        </button>
+        {done && <Onward exercise={exercise} />}
+        <span className="spacer" />
+        <button
+          type="button"
+          className={`button ${isLesson(exercise) ? "quiet" : ""}`}
+          onClick={() => setHandingIn(true)}
+        >
+          <Send /> Hand in
+        </button>
+      </div>
+      {isHandingIn && <HandInDialog exercise={exercise} onClose={() => setHandingIn(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import { ChevronDown, ClipboardCheck, FilePen, Presentation } from "lucide-react";
+import type { ReactNode } from "react";
+import { PATH_EXAMPLES } from "../../examples/catalogue";
+import type { Entry } from "../../examples/entry";
+import { EXPERIMENT_EXAMPLES } from "../../examples/experiments";
+import { isLesson, LESSONS } from "../../examples/lessons";
+import { NET_EXAMPLES } from "../../examples/nets";
+import { Menu, MenuHeading, MenuItem } from "../controls/Menu";
+import { showError } from "../state/messages";
+import { useGradingOpen, useRoom } from "../state/room";
+import { openEntry } from "../state/session";
+import { useWorkspace } from "../state/workspace";
+
+function trigger(label: string): ReactNode {
+  return (
+    <button type="button" className="button quiet">
+      {label} <ChevronDown />
+    </button>
+  );
+}
+
+function itemsFor(entries: Entry[]): ReactNode {
+  return entries.map((entry) => (
+    <MenuItem key={entry.name} label={entry.title} hint={entry.shows} onSelect={() => openEntry(entry)} />
+  ));
+}
+
+/** Those of the open view come first. */
+export function ExamplesMenu(): ReactNode {
+  const isOnNets = useWorkspace(({ workspace }) => workspace.view === "nets");
+  return (
+    <Menu trigger={trigger("Examples")}>
+      {itemsFor(isOnNets ? NET_EXAMPLES : PATH_EXAMPLES)}
+      <MenuHeading>{isOnNets ? "Paths" : "Nets"}</MenuHeading>
+      {itemsFor(isOnNets ? PATH_EXAMPLES : NET_EXAMPLES)}
+      <MenuHeading>Experiments</MenuHeading>
+      {itemsFor(EXPERIMENT_EXAMPLES)}
+    </Menu>
+  );
+}
+
+export function LessonsMenu(): ReactNode {
+  return <Menu trigger={trigger("Lessons")}>{itemsFor(LESSONS)}</Menu>;
+}
+
+function startAuthoring(): void {
+  import("../classroom/author/authoring").then((authoring) => authoring.startAuthoring(), showError);
+}
+
+export function TeachMenu(): ReactNode {
+  const exercise = useWorkspace(({ workspace }) => workspace.exercise);
+  return (
+    <Menu trigger={trigger("Teach")}>
+      {(!exercise || isLesson(exercise)) && (
+        <MenuItem
+          icon={<FilePen />}
+          label={exercise ? "Adapt this lesson" : "Write an exercise"}
+          hint={exercise ? "As an exercise of your own" : "On this code, with these tests as the solution"}
+          onSelect={startAuthoring}
+        />
+      )}
+      <MenuItem
+        icon={<ClipboardCheck />}
+        label="Grade hand-ins"
+        hint="Loose files, links or a course platform's zip"
+        onSelect={() => useGradingOpen.setState({ isOpen: true })}
+      />
+      <MenuItem
+        icon={<Presentation />}
+        label="Present"
+        hint="Large type, and paths shown one by one"
+        onSelect={() => useRoom.setState({ present: true })}
+      />
+    </Menu>
+  );
+}

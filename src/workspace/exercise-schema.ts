@@ -1,0 +1,103 @@
+import { z } from "zod/mini";
+import { CRITERIA } from "../paths/analysis";
+import { fileSchema } from "./file-schema";
+
+const criterion = z.enum(CRITERIA);
+const keys = z.array(z.string());
+/** Ids outlast edits, so that hand-ins can be graded against a corrected exercise. */
+const id = z.string().check(z.regex(/^[a-z0-9][\w-]{0,39}$/i));
+const common = { id, points: z.number().check(z.minimum(0), z.maximum(10_000)) };
+
+const goalSchema = z.discriminatedUnion("kind", [
+  z.object({ ...common, kind: z.literal("criterion"), criterion, waived: keys }),
+  z.object({
+    ...common,
+    kind: z.literal("mutation"),
+    percent: z.number().check(z.minimum(1), z.maximum(100)),
+    waived: keys,
+  }),
+  z.object({ ...common, kind: z.literal("follow"), criterion, key: z.string() }),
+  z.object({ ...common, kind: z.literal("faults") }),
+  z.object({ ...common, kind: z.literal("list"), criterion }),
+  z.object({ ...common, kind: z.literal("tour"), criterion }),
+  z.object({ ...common, kind: z.literal("complexity") }),
+  z.object({ ...common, kind: z.literal("infeasible"), criterion, keys }),
+  z.object({
+    ...common,
+    kind: z.literal("choice"),
+    question: z.string(),
+    /** `hint` is shown to a student who picks that option and is wrong. */
+    options: z.array(z.object({ text: z.string(), hint: z.optional(z.string()) })),
+    right: z.int(),
+  }),
+]);
+
+const taskSchema = z
+  .object({
+    id,
+    title: z.string(),
+    /** Markdown. */
+    text: z.string(),
+    hints: z.array(z.string()),
+    /** All but the tests. */
+    files: z.array(fileSchema),
+    source: z.string(),
+    function: z.optional(z.string()),
+    criterion,
+    split: z.boolean(),
+    /** The test file that students begin with. */
+    starter: z.string(),
+    goals: z.array(goalSchema),
+    lockedSource: z.boolean(),
+    hideGenerators: z.boolean(),
+    hideAnswers: z.boolean(),
+    /** Faulty versions of the source. Only a grading file has them. */
+    faults: z.optional(z.array(z.object({ name: z.string(), text: z.string() }))),
+  })
+  .check(
+    z.refine(({ files, source }) => files.some(({ path }) => path === source), "a task lacks its source"),
+  );
+
+const markSchema = z.object({
+  /** Of the goal's points, from 0 to 1. */
+  share: z.number().check(z.minimum(0), z.maximum(1)),
+  summary: z.string(),
+  hint: z.optional(z.string()),
+  /** A digest of the tests or the answer that was marked. */
+  basis: z.string(),
+});
+
+const workSchema = z.object({
+  tests: z.string(),
+  /** A student's own versions of the task's files, where the source is not locked. They are never graded. */
+  files: z.optional(z.array(fileSchema)),
+  /** By goal. */
+  answers: z.record(z.string(), z.union([z.string(), keys])),
+  hintsShown: z.int(),
+  /** By goal, for the student's own eyes. Grading ignores them. */
+  marks: z.record(z.string(), markSchema),
+});
+
+export const exerciseSchema = z
+  .object({
+    id,
+    title: z.string(),
+    tasks: z.array(taskSchema).check(z.minLength(1)),
+    /** The task whose files are the workspace's. Those are newer than its own and its work's. */
+    current: z.int(),
+    /** By task: the student's work, or the author's solution. */
+    work: z.record(z.string(), workSchema),
+    isAuthor: z.optional(z.boolean()),
+    student: z.optional(z.object({ name: z.string(), id: z.string() })),
+  })
+  .check(
+    z.refine(({ tasks, current }) => tasks[current] !== undefined, "its open task is not among its tasks"),
+  );
+
+export type Exercise = z.infer<typeof exerciseSchema>;
+export type Task = z.infer<typeof taskSchema>;
+export type Goal = z.infer<typeof goalSchema>;
+export type GoalOf<Kind extends Goal["kind"]> = Extract<Goal, { kind: Kind }>;
+export type Work = z.infer<typeof workSchema>;
+export type Answer = Work["answers"][string];
+export type StoredMark = z.infer<typeof markSchema>;

@@ -1,0 +1,10 @@
+import { z } from "zod/mini";
+
+export function isSafePath(path: string): boolean {
+  return path.length < 400 && path.split("/").every((part) => !/^\.{0,2}$|[\\\p{Cc}]/u.test(part));
+}
+
+export const fileSchema = z.object({
+  path: z.string().check(z.refine(isSafePath, "not a relative path")),
+  text: z.string(),
+});

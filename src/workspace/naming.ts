@@ -1,0 +1,30 @@
+import { baseName } from "../judge/project";
+import { netTitle } from "./nets-schema";
+import type { Workspace } from "./schema";
+
+/** Safe as a file's name on any system. */
+export function fileStem(words: string): string {
+  const stem = words.normalize("NFC").replace(/[^\p{L}\p{M}\p{N}]+/gu, "-");
+  return [...stem].slice(0, 60).join("").replace(/^-|-$/g, "") || "unnamed";
+}
+
+function netOnShow({ view, nets }: Workspace): string | undefined {
+  const open = view === "nets" ? nets?.documents[nets.open] : undefined;
+  return open && netTitle(open);
+}
+
+/** What a list of drafts calls it. */
+export function workspaceTitle(workspace: Workspace): string {
+  const { exercise, source, function: focal } = workspace;
+  if (exercise) return `${exercise.title.trim() || "Exercise"}${exercise.isAuthor ? " (as its author)" : ""}`;
+  return netOnShow(workspace) ?? (focal ? `${source}: ${focal}` : source);
+}
+
+export function workspaceFileName(workspace: Workspace): string {
+  const { exercise, source } = workspace;
+  const net = netOnShow(workspace);
+  if (!exercise) return `${net ? fileStem(net) : baseName(source).replace(/\.\w+$/, "")}.pathwise.json`;
+  const { title, isAuthor, student } = exercise;
+  const words = [title.trim() || "exercise", ...(isAuthor ? ["grading"] : [student?.id, student?.name])];
+  return `${words.flatMap((each) => (each?.trim() ? [fileStem(each)] : [])).join("-")}.pathwise.json`;
+}
