@@ -1,6 +1,6 @@
 import cytoscape, { type Core, type NodeSingular } from "cytoscape";
 import { Maximize, Minus, Plus } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Verdicts } from "../../judge/verdicts";
 import { rowsOf } from "../../paths/graph/text";
 import type { Graph } from "../../paths/graph/types";
@@ -9,15 +9,12 @@ import { IconButton } from "../controls/IconButton";
 import type { Highlight } from "../state/highlight";
 import { useTheme } from "../state/theme";
 import { select } from "../state/workspace";
-import { drawingOf } from "./drawing";
-import { elementsOf } from "./elements";
+import { isTooLarge } from "./layout";
 import { nodeStates } from "./node-state";
 import { pickNode } from "./pick-node";
 import { graphStyle } from "./style";
+import { useElements } from "./use-elements";
 import { bringIntoView, fit, onWheel, zoomBy } from "./viewport";
-
-/** Beyond this, redrawing would make typing stutter. */
-const MAX_DRAWN_NODES = 500;
 
 interface GraphCanvasProps {
   graph: Graph;
@@ -31,21 +28,23 @@ function paint(
   view: Core,
   graph: Graph,
   verdicts: Verdicts | undefined,
-  { isRoute, nodes, edges, departure }: Highlight,
+  { isRoute, nodes, edges, departure, current }: Highlight,
 ): void {
   const states = verdicts && nodeStates(graph, verdicts);
   view.batch(() => {
-    view.elements().removeClass("covered partial missed lit faded departure");
+    view.elements().removeClass("covered partial missed lit faded departure current");
     view.elements().forEach((element) => {
       const index: number = element.data("index");
       const isNode = element.group() === "nodes";
       const state = isNode
         ? index > 0 && states?.[index]
         : verdicts && (verdicts.takenEdges.has(index) ? "covered" : "missed");
-      if (state) element.addClass(state);
+      const isName = element.hasClass("name");
+      if (state && !isName) element.addClass(state);
       if ((isNode ? nodes : edges).has(index)) element.addClass("lit");
-      else if (isRoute) element.addClass("faded");
-      if (isNode && departure?.node === index) element.addClass("departure");
+      else if (isRoute && !isName) element.addClass("faded");
+      if (isNode && !isName && departure?.node === index) element.addClass("departure");
+      if (isNode && !isName && current === index) element.addClass("current");
     });
   });
 }
@@ -53,12 +52,7 @@ function paint(
 export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasProps): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<Core>();
-  const drawing = useMemo(() => drawingOf(graph, only), [graph, only]);
-  const isTooLarge = drawing.boxes.length > MAX_DRAWN_NODES;
-  const elements = useMemo(
-    () => (isTooLarge ? [] : elementsOf(graph, drawing)),
-    [graph, drawing, isTooLarge],
-  );
+  const elements = useElements(graph, only);
   /** Once the user has moved the view, an edit must not move it again. */
   const isSteered = useRef(false);
   const dark = useTheme((theme) => theme.dark);
@@ -120,7 +114,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
     );
     view.on("mouseover", "node", ({ target }) => {
       const node = nodeOf(target);
-      setTitle(node ? rowsOf(node).join("\n") : "");
+      setTitle(node && !graph.names ? rowsOf(node).join("\n") : "");
     });
     view.on("mouseout", "node", () => setTitle(""));
     return () => void view.off("tap mouseover mouseout");
@@ -129,7 +123,11 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
   useEffect(() => {
     if (!view || elements.length === 0) return;
     paint(view, graph, verdicts, highlight);
-    bringIntoView(view, highlight.isRoute ? view.nodes(".departure") : view.nodes(".lit").slice(0, 1));
+    const { anchor, isRoute } = highlight;
+    bringIntoView(
+      view,
+      view.nodes(anchor !== undefined ? `#n${anchor}` : isRoute ? ".departure" : ".lit").slice(0, 1),
+    );
   }, [view, elements, graph, verdicts, highlight]);
 
   const steer = (move: (view: Core) => void) => (): void => {
@@ -144,9 +142,9 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
         role="img"
         aria-label={`Control-flow graph with ${graph.nodes.length} nodes and ${graph.edges.length} edges. The list view has the same content.`}
       />
-      {isTooLarge && (
+      {isTooLarge(graph, only) && (
         <Empty title="This graph is too large to draw">
-          Choose a path to see it alone, or use the list view.
+          {graph.names ? "Use" : "Choose a path to see it alone, or use"} the list view.
         </Empty>
       )}
       <div className="zoom-buttons">

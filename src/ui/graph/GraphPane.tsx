@@ -1,19 +1,24 @@
 import "./graph.css";
 import { List, Route, Split } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
+import { isEdgesFile } from "../../paths/bare/read";
 import { Empty } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import { useFocus } from "../state/focus";
+import { highlightOfSpotlight } from "../state/highlight";
+import { useSpotlight } from "../state/spotlight";
 import { updateWorkspace, useWorkspace } from "../state/workspace";
 import { GraphCanvas } from "./GraphCanvas";
+import { GraphMenu } from "./GraphMenu";
+import { isTooLarge } from "./layout";
 import { NodeList } from "./NodeList";
 
 /** From this size on, a chosen path is shown alone unless the user asks for the rest. */
 const LARGE_GRAPH = 25;
 
-function NoGraph(): ReactNode {
+function NoGraph({ isBare }: { isBare: boolean }): ReactNode {
   const { refusal, module } = useFocus();
-  if (refusal) return <Empty title="No graph for this function">{refusal}</Empty>;
+  if (refusal) return <Empty title={isBare ? "No graph yet" : "No graph for this function"}>{refusal}</Empty>;
   if (module?.problem)
     return <Empty title="The code cannot be read yet">Look at line {module.problem.line}.</Empty>;
   return (
@@ -23,55 +28,78 @@ function NoGraph(): ReactNode {
   );
 }
 
-export function GraphPane(): ReactNode {
-  const { analysis, isBehind, verdicts, highlight } = useFocus();
+function SplitButton(): ReactNode {
   const split = useWorkspace(({ workspace }) => workspace.split);
+  const isForced = useWorkspace(({ workspace }) => workspace.criterion === "mcdc");
+  return (
+    <button
+      type="button"
+      className="button quiet"
+      aria-pressed={split || isForced}
+      disabled={isForced}
+      title={isForced ? "MC/DC always splits" : "Make a decision of each operand of and, or and if-else"}
+      onClick={() => updateWorkspace({ split: !split, selection: undefined })}
+    >
+      <Split /> <span className="graph-word">Split and/or</span>
+    </button>
+  );
+}
+
+export function GraphPane(): ReactNode {
+  const { charted, analysis, refusal, isBehind, verdicts, highlight: selected } = useFocus();
+  const spotlight = useSpotlight((state) => state.spotlight);
   const file = useWorkspace(({ workspace, opening }) => `${opening} ${workspace.source}`);
   const [asList, setAsList] = useState(false);
   const [wantsRouteAlone, setWantsRouteAlone] = useState<boolean>();
-  const routeAlone = wantsRouteAlone ?? (analysis?.graph.nodes.length ?? 0) > LARGE_GRAPH;
+  const graph = charted?.graph;
+  const isBare = isEdgesFile(file);
+  const highlight = useMemo(
+    () => (graph && spotlight ? highlightOfSpotlight(graph, spotlight) : selected),
+    [graph, spotlight, selected],
+  );
+  const routeAlone = wantsRouteAlone ?? (graph?.nodes.length ?? 0) > LARGE_GRAPH;
+  // A part of a path needs its surroundings, and a call under way would be laid out anew at each step.
+  const isAlone =
+    graph && highlight.edges.size > 0 && (highlight.anchor === undefined ? routeAlone : isTooLarge(graph));
 
   return (
     <section className="pane graph-pane" aria-label="Graph">
       <div className="pane-bar">
         <h2>Graph</h2>
         <span className="spacer" />
-        <button
-          type="button"
-          className="button quiet"
-          aria-pressed={split}
-          title="Make a decision of each operand of and, or and if-else"
-          onClick={() => updateWorkspace({ split: !split, selection: undefined })}
-        >
-          <Split /> Split and/or
-        </button>
-        <button
-          type="button"
-          className="button quiet"
-          aria-pressed={routeAlone}
-          title="When a path or a test is chosen, hide the rest of the graph"
-          onClick={() => setWantsRouteAlone(!routeAlone)}
-        >
-          <Route /> Path only
-        </button>
+        {!isBare && <SplitButton />}
+        {!isBare && (
+          <button
+            type="button"
+            className="button quiet"
+            aria-pressed={routeAlone}
+            title="When a path or a test is chosen, hide the rest of the graph"
+            onClick={() => setWantsRouteAlone(!routeAlone)}
+          >
+            <Route /> <span className="graph-word">Path only</span>
+          </button>
+        )}
         <IconButton label="Show the graph as a list" aria-pressed={asList} onClick={() => setAsList(!asList)}>
           <List />
         </IconButton>
+        <GraphMenu highlight={highlight} />
       </div>
       <div className="graph-body" data-behind={isBehind}>
-        {!analysis && <NoGraph />}
-        {analysis && asList && <NodeList graph={analysis.graph} verdicts={verdicts} highlight={highlight} />}
-        {analysis && !asList && (
+        {!graph && <NoGraph isBare={isBare} />}
+        {graph && asList && <NodeList graph={graph} verdicts={verdicts} highlight={highlight} />}
+        {graph && !asList && (
           <GraphCanvas
-            key={`${file} ${analysis.focal.name}`}
-            graph={analysis.graph}
-            only={routeAlone && highlight.isRoute ? highlight.edges : undefined}
+            key={`${file} ${analysis?.focal.name}`}
+            graph={graph}
+            only={isAlone && !isBare ? highlight.edges : undefined}
             verdicts={verdicts}
             highlight={highlight}
           />
         )}
-        {analysis && isBehind && (
-          <span className="badge caution graph-badge">Last good graph: the code has a syntax error</span>
+        {graph && isBehind && (
+          <span className="badge caution graph-badge">
+            {isBare ? `Last good graph. ${refusal}` : "Last good graph: the code has a syntax error"}
+          </span>
         )}
       </div>
     </section>

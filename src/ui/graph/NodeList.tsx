@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Verdicts } from "../../judge/verdicts";
 import { rowsOf } from "../../paths/graph/text";
-import { at, type Graph } from "../../paths/graph/types";
+import { at, type Graph, nodeName } from "../../paths/graph/types";
 import { Row } from "../controls/Row";
 import type { Highlight } from "../state/highlight";
 import { nodeStates } from "./node-state";
@@ -27,7 +27,9 @@ export function NodeList({
           const state = states?.[node.id];
           const facts = [
             node.statements[0] && `line ${node.statements[0].line}`,
-            node.exit && `exit by ${node.exit}`,
+            graph.names && node.id === 0 && "start",
+            node.exit && (graph.names ? "end" : `exit by ${node.exit}`),
+            highlight.current === node.id && "the call is here",
             node.unreachable && "unreachable",
             state && STATE_WORDS[state],
           ];
@@ -36,17 +38,17 @@ export function NodeList({
               <button
                 type="button"
                 className="row-pick number"
-                aria-label={`Node ${node.id}`}
+                aria-label={`Node ${nodeName(graph, node.id)}`}
                 onClick={() => pickNode(node)}
               >
-                {node.id}
+                {nodeName(graph, node.id)}
               </button>
               <div className="row-body">
-                <pre>{rowsOf(node).join("\n")}</pre>
+                {!graph.names && <pre>{rowsOf(node).join("\n")}</pre>}
                 <small>{facts.filter(Boolean).join(", ")}</small>
                 {at(graph.outgoing, node.id).map(({ id, to, label }) => (
                   <small key={id}>
-                    {label ? `${label}: to` : "to"} node {to}
+                    {label ? `${label}: to` : "to"} node {nodeName(graph, to)}
                     {verdicts && !verdicts.takenEdges.has(id) && " (never taken)"}
                   </small>
                 ))}

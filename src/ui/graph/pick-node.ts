@@ -4,7 +4,7 @@ import { currentWorkspace, select } from "../state/workspace";
 
 /** A node is selected by way of its line, which outlasts an edit better than its number. */
 export function pickNode(node: GraphNode | undefined): void {
-  const line = node?.statements[0]?.line;
+  const line = node?.statements[0]?.line ?? node?.typedAt;
   select(line === undefined ? undefined : { kind: "line", line });
   if (line !== undefined) reveal(currentWorkspace().source, line);
 }

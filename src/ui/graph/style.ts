@@ -40,6 +40,17 @@ export function graphStyle(): StylesheetJson {
     },
     "node.return, node.raise": { "corner-radius": "14", "border-width": 2 },
     "node.raise": { "border-style": "double", "border-width": 4 },
+    "node.bare": { shape: "ellipse", "font-size": 15, "font-weight": 600, "border-color": token("edge") },
+    "node.bare.decision": { "background-color": token("surface") },
+    "node.bare.return": { "border-style": "double", "border-width": 5 },
+    "node.name": {
+      "corner-radius": "8",
+      "border-width": 1,
+      "font-family": "Inter Variable, sans-serif",
+      "font-size": 11,
+      "font-weight": 600,
+      "z-index": 10,
+    },
     "node.unreachable": { "border-style": "dotted", color: token("muted") },
     edge: {
       ...line("edge"),
@@ -47,8 +58,6 @@ export function graphStyle(): StylesheetJson {
       "target-arrow-shape": "triangle",
       "arrow-scale": 0.9,
       "curve-style": "straight",
-      "source-endpoint": "data(start)",
-      "target-endpoint": "data(end)",
       "overlay-opacity": 0,
       "font-family": "Inter Variable, sans-serif",
       "font-size": 11,
@@ -57,6 +66,7 @@ export function graphStyle(): StylesheetJson {
       "text-background-opacity": 1,
       "text-background-padding": "1px",
     },
+    "edge[start]": { "source-endpoint": "data(start)", "target-endpoint": "data(end)" },
     "edge[label]": { "source-label": "data(label)", "source-text-offset": "data(labelOffset)" },
     "edge[weights]": {
       "curve-style": "round-segments",
@@ -64,6 +74,13 @@ export function graphStyle(): StylesheetJson {
       "segment-distances": "data(distances)",
       "segment-radii": "7",
       "edge-distances": "endpoints",
+    },
+    "edge.bare": { "segment-radii": "24", "arrow-scale": 1.1 },
+    "edge:loop": {
+      "curve-style": "bezier",
+      "loop-direction": "90deg",
+      "loop-sweep": "55deg",
+      "control-point-step-size": 34,
     },
     "edge.exception": { "target-arrow-shape": "vee", "line-style": "dotted" },
     "node.covered": box("good", "good-soft"),
@@ -82,6 +99,8 @@ export function graphStyle(): StylesheetJson {
     },
     "node.lit.entry": { "background-color": token("accent"), color: token("on-accent") },
     "edge.lit": { ...line("accent"), width: 3, color: token("accent"), "font-weight": 600, "z-index": 5 },
+    "node.lit.name": { "outline-width": 0, ...box("accent", "accent"), color: token("on-accent") },
+    "node.current": { "outline-width": 5, ...box("accent", "accent"), color: token("on-accent") },
     "node.departure": { "outline-width": 4, "outline-color": token("bad"), ...box("bad", "bad-soft") },
   };
   return Object.entries(rules).map(([selector, style]) => ({ selector, style })) as StylesheetJson;

@@ -5,12 +5,18 @@ const LARGEST_FIT = 1.15;
 /** Below this the text cannot be read, so a larger graph is shown from its top, to be scrolled. */
 const SMALLEST_READABLE = 0.78;
 
+/** How much larger than usual the page's type is, as it is in a lecture. */
+function typeScale(): number {
+  return Math.max(1, Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16);
+}
+
 export function fit(view: Core, atAnyCost = false): void {
   if (view.nodes().empty() || view.width() === 0) return;
   const { x1, y1, w, h } = view.elements().boundingBox();
   const [width, height] = [view.width(), view.height()];
-  const whole = Math.min(LARGEST_FIT, (width - 2 * MARGIN) / w, (height - 2 * MARGIN) / h);
-  const zoom = atAnyCost ? whole : Math.max(whole, SMALLEST_READABLE);
+  const scale = typeScale();
+  const whole = Math.min(LARGEST_FIT * scale ** 1.5, (width - 2 * MARGIN) / w, (height - 2 * MARGIN) / h);
+  const zoom = atAnyCost ? whole : Math.max(whole, SMALLEST_READABLE * Math.sqrt(scale));
   view.viewport({
     zoom,
     pan: {

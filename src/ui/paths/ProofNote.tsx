@@ -1,23 +1,27 @@
 import { Fragment, type ReactNode } from "react";
-import { describeAssumptions, introduceProof, qualifyReason } from "../../judge/explain";
+import { casesOf, describeAssumptions, qualifyReason } from "../../judge/explain";
 import type { Proof } from "../../judge/proofs";
 
-/** Why no input can follow a path. */
+/** Why no input can follow a path, or meet a requirement. */
 export function ProofNote({ proof }: { proof: Proof }): ReactNode {
   return (
     <div className="proof">
-      {introduceProof(proof)}
-      <dl>
-        {proof.reasons.map((reason) => (
-          <Fragment key={`${reason.kind} ${reason.line} ${reason.text}`}>
-            <dt>line {reason.line}</dt>
-            <dd>
-              <code>{reason.text}</code>
-              {qualifyReason(reason)}
-            </dd>
-          </Fragment>
-        ))}
-      </dl>
+      {casesOf(proof).map(({ lead, reasons }) => (
+        <Fragment key={JSON.stringify(reasons)}>
+          {lead}
+          <dl>
+            {reasons.map((reason) => (
+              <Fragment key={`${reason.kind} ${reason.line} ${reason.text}`}>
+                <dt>line {reason.line}</dt>
+                <dd>
+                  <code>{reason.text}</code>
+                  {qualifyReason(reason)}
+                </dd>
+              </Fragment>
+            ))}
+          </dl>
+        </Fragment>
+      ))}
       {describeAssumptions(proof)}
     </div>
   );

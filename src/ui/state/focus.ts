@@ -1,20 +1,24 @@
 import { create } from "zustand";
 import type { Run } from "../../judge/run";
-import { tryAnalysis } from "../../judge/source";
+import { tryAnalysis, tryBareAnalysis } from "../../judge/source";
 import { judge, type Verdicts } from "../../judge/verdicts";
-import type { Analysis } from "../../paths/analysis";
+import type { Analysis, GraphAnalysis } from "../../paths/analysis";
+import { isEdgesFile } from "../../paths/bare/read";
 import type { PythonFunction } from "../../paths/syntax/functions";
 import type { PythonModule } from "../../paths/syntax/parser";
 import { revisionOf, type Workspace } from "../../workspace/schema";
 import { type Highlight, highlightOf, NOTHING } from "./highlight";
 import { parse } from "./parser";
+import { type Restrictions, useRestrictions } from "./restrictions";
 import { testsPathOf, textOf, useWorkspace } from "./workspace";
 
 /** All that is derived from the workspace. Nothing else writes to it. */
 export interface Focus {
   module: PythonModule | undefined;
   analysis: Analysis | undefined;
-  /** Why there is no analysis of a function that is there. */
+  /** The function's analysis, or else that of a bare graph. */
+  charted: GraphAnalysis | undefined;
+  /** Why there is no analysis of a function or an edge list that is there. */
   refusal: string | undefined;
   /** The analysis is of the last text that could be read, and not of the present one. */
   isBehind: boolean;
@@ -25,16 +29,24 @@ export interface Focus {
   highlight: Highlight;
 }
 
-export const useFocus = create<Focus>(() => ({
+const EMPTY: Focus = {
   module: undefined,
   analysis: undefined,
+  charted: undefined,
   refusal: undefined,
   isBehind: false,
   results: "none",
   run: undefined,
   verdicts: undefined,
   highlight: NOTHING,
-}));
+};
+
+export const useFocus = create<Focus>(() => EMPTY);
+
+/** How many of the paths or requirements may be seen. */
+export function shownCount({ hideAnswers, revealed }: Restrictions): number {
+  return hideAnswers ? 0 : (revealed ?? Infinity);
+}
 
 /** A source that CPython has refused, though tree-sitter read it. */
 export const useRefusedText = create<{ text: string | undefined }>(() => ({ text: undefined }));
@@ -53,6 +65,7 @@ const analyseFocal = memoize(
   (module: PythonModule, focal: PythonFunction, criterion: Workspace["criterion"], split: boolean) =>
     tryAnalysis(module, focal, { criterion, split }),
 );
+const analyseBare = memoize(tryBareAnalysis);
 const judgeRun = memoize(judge);
 const highlightFor = memoize(highlightOf);
 
@@ -62,7 +75,15 @@ function chooseFocal({ functions }: PythonModule, name: string | undefined): Pyt
   return functions.find((each) => each.name === name) ?? functions.find(isOrdinary) ?? functions[0];
 }
 
-function derive(workspace: Workspace, lastGood: Analysis | undefined): Focus {
+function deriveBare(workspace: Workspace, lastGood: GraphAnalysis | undefined, shown: number): Focus {
+  const attempt = analyseBare(textOf(workspace, workspace.source), workspace.criterion);
+  if (typeof attempt === "string")
+    return { ...EMPTY, charted: lastGood, refusal: attempt, isBehind: !!lastGood };
+  const highlight = highlightFor(attempt, undefined, undefined, workspace.selection, shown);
+  return { ...EMPTY, charted: attempt, highlight };
+}
+
+function derive(workspace: Workspace, lastGood: Analysis | undefined, shown: number): Focus {
   const text = workspace.source.endsWith(".py") ? textOf(workspace, workspace.source) : "";
   const module = parseSource(text);
   const focal = chooseFocal(module, workspace.function);
@@ -87,25 +108,33 @@ function derive(workspace: Workspace, lastGood: Analysis | undefined): Focus {
   return {
     module,
     analysis,
+    charted: analysis,
     results,
     verdicts,
     refusal: typeof attempt === "string" ? attempt : undefined,
     isBehind: !isReadable,
     run: stored?.run,
     highlight:
-      analysis && isReadable ? highlightFor(analysis, verdicts, fresh, workspace.selection) : NOTHING,
+      analysis && isReadable ? highlightFor(analysis, verdicts, fresh, workspace.selection, shown) : NOTHING,
   };
 }
 
 export function startFocus(): void {
-  let shown = "";
+  let lastFile = "";
   const refresh = (): void => {
     const { workspace, opening } = useWorkspace.getState();
     const file = `${opening} ${workspace.source}`;
-    useFocus.setState(derive(workspace, file === shown ? useFocus.getState().analysis : undefined));
-    shown = file;
+    const { analysis, charted } = file === lastFile ? useFocus.getState() : EMPTY;
+    const shown = shownCount(useRestrictions.getState());
+    lastFile = file;
+    useFocus.setState(
+      isEdgesFile(workspace.source)
+        ? deriveBare(workspace, charted, shown)
+        : derive(workspace, analysis, shown),
+    );
   };
   refresh();
   useWorkspace.subscribe(refresh);
   useRefusedText.subscribe(refresh);
+  useRestrictions.subscribe(refresh);
 }

@@ -1,9 +1,11 @@
 import type { Run } from "../../judge/run";
 import type { TestVerdict, Verdicts } from "../../judge/verdicts";
-import type { Analysis } from "../../paths/analysis";
-import { at, nodeHoldsLine } from "../../paths/graph/types";
+import type { GraphAnalysis } from "../../paths/analysis";
+import { at, type Graph, nodeHoldsLine } from "../../paths/graph/types";
 import { nodesAlong } from "../../paths/path";
+import type { Requirement } from "../../paths/requirements/types";
 import type { Selection } from "../../workspace/schema";
+import type { Spotlight } from "./spotlight";
 
 /** What the one selection lights up in each pane. */
 export interface Highlight {
@@ -13,9 +15,14 @@ export interface Highlight {
   edges: Set<number>;
   lines: number[];
   paths: Set<number>;
+  requirements: Set<number>;
   tests: Set<string>;
   /** Where the selected test left its path, or was interrupted. */
   departure?: { node: number; line: number };
+  /** The node to keep in view: where a call stands, or a requirement begins. */
+  anchor?: number;
+  /** Where a call that is being stepped through stands. */
+  current?: number;
 }
 
 export const NOTHING: Highlight = {
@@ -24,11 +31,12 @@ export const NOTHING: Highlight = {
   edges: new Set(),
   lines: [],
   paths: new Set(),
+  requirements: new Set(),
   tests: new Set(),
 };
 
-function route({ graph }: Analysis, edges: number[]): Highlight {
-  const nodes = new Set(nodesAlong(graph, edges));
+function route(graph: Graph, edges: number[], along = nodesAlong(graph, edges)): Highlight {
+  const nodes = new Set(along);
   const statements = [...nodes].flatMap((node) => at(graph.nodes, node).statements);
   const lines = statements.flatMap(({ line, endLine }) =>
     Array.from({ length: endLine - line + 1 }, (_, index) => line + index),
@@ -36,52 +44,97 @@ function route({ graph }: Analysis, edges: number[]): Highlight {
   return { ...NOTHING, isRoute: true, nodes, edges: new Set(edges), lines: [...new Set(lines)] };
 }
 
-function departureOf({ graph }: Analysis, { stray, walks, followed }: TestVerdict): Highlight["departure"] {
+function departureOf(graph: Graph, { stray, walks, followed }: TestVerdict): Highlight["departure"] {
   const interrupted = followed.length > 0 ? undefined : walks.find(({ end }) => end.kind === "interrupted");
   if (interrupted?.end.kind !== "interrupted") return stray;
   return { node: nodesAlong(graph, interrupted.edges).at(-1) ?? 0, line: interrupted.end.line };
 }
 
+function ofRequirement(
+  { graph, paths }: GraphAnalysis,
+  { id, demand, nodes, edges }: Requirement,
+  verdicts: Verdicts | undefined,
+): Highlight {
+  const lit = route(graph, edges, nodes);
+  const { metBy = [], sideTripsBy = [] } = verdicts?.requirements?.[id - 1] ?? {};
+  const ends = demand.kind === "flow" && demand.use && [demand.definition.line, demand.use.line];
+  return {
+    ...lit,
+    anchor: nodes[0],
+    lines: ends ? [...new Set(ends.filter((line) => line !== undefined))] : lit.lines,
+    paths: new Set(paths.filter(({ tours }) => tours?.includes(id)).map((path) => path.id)),
+    requirements: new Set([id]),
+    tests: new Set(metBy.length > 0 ? metBy : sideTripsBy),
+  };
+}
+
+/** `shown` says how many of the paths or requirements may be seen. Nothing lights up that tells of the rest. */
 export function highlightOf(
-  analysis: Analysis,
+  analysis: GraphAnalysis,
   verdicts: Verdicts | undefined,
   run: Run | undefined,
   selection: Selection | undefined,
+  shown: number,
 ): Highlight {
-  const listed = verdicts?.paths ?? analysis.paths;
+  const { graph, requirements } = analysis;
+  const isAllShown = shown >= requirements.length;
+  const listed = (verdicts?.paths ?? analysis.paths).filter(
+    ({ id, tours }) => isAllShown || (!tours && id <= shown),
+  );
   switch (selection?.kind) {
     case "path": {
       const path = listed[selection.id - 1];
       if (!path) return NOTHING;
-      const tests = verdicts?.followers.get(path.id)?.map(({ test }) => test.name);
-      return { ...route(analysis, path.edges), paths: new Set([path.id]), tests: new Set(tests) };
+      const tests = new Set(verdicts?.followers.get(path.id)?.map(({ test }) => test.name));
+      return {
+        ...route(graph, path.edges),
+        paths: new Set([path.id]),
+        requirements: new Set(path.tours),
+        tests,
+      };
+    }
+    case "requirement": {
+      const requirement = selection.id <= shown ? requirements[selection.id - 1] : undefined;
+      return requirement ? ofRequirement(analysis, requirement, verdicts) : NOTHING;
     }
     case "test": {
       const verdict = verdicts?.tests.find(({ test }) => test.name === selection.name);
       if (!verdict?.callsFocal) return NOTHING;
-      const taken = route(
-        analysis,
-        verdict.walks.flatMap(({ edges }) => edges),
-      );
+      const taken = verdict.walks.flatMap(({ edges }) => edges);
       return {
-        ...taken,
+        ...route(graph, taken),
         paths: new Set(verdict.followed),
+        requirements: new Set(verdict.meets),
         tests: new Set([selection.name]),
-        departure: departureOf(analysis, verdict),
+        departure: departureOf(graph, isAllShown ? verdict : { ...verdict, stray: undefined }),
       };
     }
     case "line": {
       const nodes = new Set(
-        analysis.graph.nodes.filter((node) => nodeHoldsLine(node, selection.line)).map(({ id }) => id),
+        graph.nodes.filter((node) => nodeHoldsLine(node, selection.line)).map(({ id }) => id),
       );
       if (nodes.size === 0) return NOTHING;
-      const paths = listed.filter((path) => path.nodes.some((node) => nodes.has(node))).map(({ id }) => id);
+      const passing = (all: { id: number; nodes: number[] }[]): Set<number> =>
+        new Set(all.filter((each) => each.nodes.some((node) => nodes.has(node))).map(({ id }) => id));
       const tests = run?.tests
         .filter((_, index) => run.coverage.linesByTest[index]?.includes(selection.line))
         .map(({ name }) => name);
-      return { ...NOTHING, nodes, lines: [selection.line], paths: new Set(paths), tests: new Set(tests) };
+      return {
+        ...NOTHING,
+        nodes,
+        lines: [selection.line],
+        paths: passing(listed),
+        requirements: passing(requirements),
+        tests: new Set(tests),
+      };
     }
     default:
       return NOTHING;
   }
+}
+
+/** A call can outlast its graph by a moment, so edges that the graph lacks are passed over. */
+export function highlightOfSpotlight(graph: Graph, { edges, node }: Spotlight): Highlight {
+  const taken = edges.filter((id) => id < graph.edges.length);
+  return { ...route(graph, taken), current: node, anchor: node };
 }

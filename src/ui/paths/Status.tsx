@@ -1,0 +1,24 @@
+import { Ban, CircleCheck, CircleDashed, Redo2 } from "lucide-react";
+import type { ReactNode } from "react";
+
+const SIGNS = {
+  followed: { glyph: <CircleCheck />, meaning: undefined },
+  met: { glyph: <CircleCheck />, meaning: undefined },
+  "side trip": {
+    glyph: <Redo2 />,
+    meaning:
+      "A test takes its edges in order, but leaves it between them. That counts only if no direct tour can exist.",
+  },
+  missed: { glyph: <CircleDashed />, meaning: "No test does this yet. That does not prove that none can." },
+  infeasible: { glyph: <Ban />, meaning: "It is proved that no input can do this." },
+};
+
+export type StatusWord = keyof typeof SIGNS;
+
+export function Status({ word }: { word: StatusWord }): ReactNode {
+  return (
+    <span className={`path-status ${word.replace(" ", "-")}`} title={SIGNS[word].meaning}>
+      {SIGNS[word].glyph} {word}
+    </span>
+  );
+}
