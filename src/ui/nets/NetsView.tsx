@@ -2,19 +2,20 @@ import "./nets.css";
 import { type ReactNode, useEffect } from "react";
 import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
 import { useIsNarrow } from "../shell/narrow";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "../state/workspace";
+import { useRestrictions } from "../state/restrictions";
 import { NetPane } from "./canvas/NetPane";
 import { LowerPane } from "./LowerPane";
 import { SidePane } from "./SidePane";
-import { netsOf } from "./state/documents";
 import { useNetPanes } from "./state/panes";
 import { TextPane } from "./text/TextPane";
 
 /** The lower pane's share of the height, in per cent. */
 const FOR_LISTS = 28;
+const FOR_PRESENTING = 24;
 const FOR_GRAPH = 48;
 
-function Panes(): ReactNode {
+/** At a projector the net takes the room of the text, which can be dragged out again. */
+function Panes({ presenting }: { presenting: boolean }): ReactNode {
   const lower = usePanelRef();
   const showsGraph = useNetPanes((panes) => panes.lower === "graph");
   useEffect(() => {
@@ -27,21 +28,25 @@ function Panes(): ReactNode {
     <Group orientation="vertical">
       <Panel minSize="15%">
         <Group>
-          <Panel defaultSize="25%" minSize="12%" collapsible>
+          <Panel defaultSize={presenting ? 0 : "25%"} minSize="12%" collapsible>
             <TextPane />
           </Panel>
           <Separator className="separator" aria-label="Resize the text" />
-          <Panel defaultSize="53%" minSize={360}>
+          <Panel minSize={360}>
             <NetPane />
           </Panel>
           <Separator className="separator" aria-label="Resize the net" />
-          <Panel defaultSize="22%" minSize={240} collapsible>
+          <Panel defaultSize={presenting ? "28%" : "22%"} minSize={240} collapsible>
             <SidePane />
           </Panel>
         </Group>
       </Panel>
       <Separator className="separator" aria-label="Resize the lower half" />
-      <Panel panelRef={lower} defaultSize={`${showsGraph ? FOR_GRAPH : FOR_LISTS}%`} minSize={44}>
+      <Panel
+        panelRef={lower}
+        defaultSize={`${showsGraph ? FOR_GRAPH : presenting ? FOR_PRESENTING : FOR_LISTS}%`}
+        minSize={44}
+      >
         <LowerPane />
       </Panel>
     </Group>
@@ -50,12 +55,8 @@ function Panes(): ReactNode {
 
 export function NetsView(): ReactNode {
   const isNarrow = useIsNarrow();
-  const hasNets = useWorkspace(({ workspace }) => workspace.nets !== undefined);
-  // A link must hold the net that its sender saw, whichever is shown first by then.
-  useEffect(() => {
-    if (!hasNets) updateWorkspace({ nets: netsOf(currentWorkspace()) });
-  }, [hasNets]);
-  if (!isNarrow) return <Panes />;
+  const presenting = useRestrictions((restrictions) => restrictions.presenting);
+  if (!isNarrow) return <Panes key={String(presenting)} presenting={presenting} />;
   return (
     <div className="one-column">
       <NetPane />

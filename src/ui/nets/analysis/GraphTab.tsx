@@ -26,6 +26,9 @@ interface GraphProps {
   trail: number[];
 }
 
+/** A larger graph is a thicket, so it is listed unless the user asks to see it. */
+const MAX_LEGIBLE_STATES = 100;
+
 function loadState(graph: StateGraph, state: number): void {
   const steps = runTo(graph, state);
   loadRun({ name: "From the graph", steps }, steps.length);
@@ -114,14 +117,14 @@ function StateList({ graph, trail }: GraphProps): ReactNode {
 }
 
 function Graph({ graph }: { graph: StateGraph }): ReactNode {
-  const [asList, setAsList] = useState(false);
+  const [asList, setAsList] = useState(graph.states.length > MAX_LEGIBLE_STATES);
   const trail = useTrail(graph);
   return (
     <>
       <div className="net-subbar">
         <span className="aside">
-          {counted(graph.states.length, "state")}. Click one to load its marking. The initial one has a thick
-          border, and a deadlock a double one.
+          {counted(graph.states.length, "state")}. Click one to load its marking.
+          {asList || " The initial one has a thick border, and a deadlock a double one."}
         </span>
         <span className="spacer" />
         <IconButton

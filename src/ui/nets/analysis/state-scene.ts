@@ -45,16 +45,16 @@ function boxesOf({ states }: StateGraph): { rows: Row[]; width: number; height: 
     const rows: Row[] =
       states.length > MAX_SPELLED_STATES
         ? [{ text: String(index), role: "transition" }]
-        : wrapped(marking, "inscription", 20);
+        : wrapped(marking, "transition", 32);
     const { width, height } = blockSize(rows);
-    return { rows, width: Math.max(32, width + 16), height: Math.max(32, height + 12) };
+    return { rows, width: Math.max(32, width + 16), height: height + 10 };
   });
 }
 
 export function stateSketch(graph: StateGraph): Sketch {
   return {
-    direction: "LR",
-    nodes: boxesOf(graph).map(({ width, height }) => ({ width, height })),
+    isStrip: true,
+    nodes: boxesOf(graph).map(({ width, height }, state) => ({ width, height, isStart: state === 0 })),
     links: linksOf(graph).map(({ from, to, label }) => ({ from, to, ...blockSize(label) })),
   };
 }
@@ -69,7 +69,7 @@ export function stateScene(graph: StateGraph, { positions, bends }: Arrangement)
       ...positions[index],
       width,
       height,
-      radius: 14,
+      radius: 12,
     };
     return { figure, inside: rows, beside: [] };
   });

@@ -34,7 +34,7 @@ export function Badges({
 }): ReactNode {
   return [...new Set(ids)].map((id) => {
     const [figure, arrow] = [scene.figures.get(id), scene.arrows.get(id)];
-    const at = figure ? freeCorner(figure, scene) : arrow && along(arrow.line, 0.5).point;
+    const at = figure ? freeCorner(figure, scene) : arrow && along(arrow.line, 0.2).point;
     return (
       at && (
         <g key={id} className={`net-badge ${kind}`} transform={`translate(${at.x} ${at.y})`}>

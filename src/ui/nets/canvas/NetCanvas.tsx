@@ -21,6 +21,8 @@ import { TokenMarks } from "./Marks";
 import { Prompt } from "./Prompt";
 import { looksOf } from "./sync";
 
+const SMALLEST_READABLE = 0.35;
+
 function LooseArc({ scene }: { scene: Scene }): ReactNode {
   const loose = useEditor((editor) => editor.loose);
   const from = loose && scene.figures.get(elementKey(loose.from));
@@ -54,7 +56,14 @@ export function NetCanvas(): ReactNode {
     () => (moment && prompt?.kind === "reasons" ? reasonsAgainst(moment, prompt.node.name) : []),
     [moment, prompt],
   );
-  const enabled = useMemo(() => [...(moment?.enabled.keys() ?? [])].map(transitionId), [moment]);
+  // What waits for a token in flight lights up when it lands.
+  const enabled = useMemo(
+    () =>
+      [...(moment?.enabled.keys() ?? [])]
+        .filter((name) => flight?.from?.enabled.has(name) ?? true)
+        .map(transitionId),
+    [moment, flight],
+  );
   const wrong = useMemo(
     () => [...problems, ...reasons].map(({ element }) => elementKey(element)),
     [problems, reasons],
@@ -91,8 +100,11 @@ export function NetCanvas(): ReactNode {
 
   useEffect(() => {
     const [first] = selection;
-    if (view && first && !useEditor.getState().preview)
-      bringIntoView(view, view.getElementById(elementKey(first)));
+    if (!view || !first || document.activeElement === view.container()) return;
+    // It was picked in a list or in the text, so the user may have no idea where it is.
+    const element = view.getElementById(elementKey(first));
+    if (view.zoom() >= SMALLEST_READABLE) bringIntoView(view, element);
+    else view.zoom(0.9).center(element);
   }, [view, selection]);
 
   const [only] = selection.length === 1 ? selection : [];

@@ -76,6 +76,7 @@ export function Prompt({
           aria-label={titles[kind]}
           sideOffset={8}
           collisionPadding={8}
+          onPointerDownOutside={() => view.container()?.focus({ preventScroll: true })}
           onCloseAutoFocus={(event) => {
             event.preventDefault();
             if (document.activeElement === document.body) view.container()?.focus({ preventScroll: true });

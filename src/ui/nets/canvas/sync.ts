@@ -6,7 +6,9 @@ import type { Arrow, Figure, Scene } from "../drawing/scene";
 /** The classes that elements have for now, by their ids. */
 export type Looks = Map<string, string>;
 
-const MARGIN = 26;
+const MARGIN = 20;
+const PHONE = 480;
+const ZOOM_BUTTONS = 24;
 
 export function looksOf(idsByClass: Record<string, string[]>): Looks {
   const looks: Looks = new Map();
@@ -65,10 +67,11 @@ export function sync(view: Core, scene: Scene, looks: Looks): void {
 }
 
 export function frame(view: Core, { x, y, width, height }: Box, largest: number): void {
-  if (view.width() <= 2 * MARGIN || view.height() <= 2 * MARGIN) return;
-  const whole = Math.min((view.width() - 2 * MARGIN) / width, (view.height() - 2 * MARGIN) / height);
-  const zoom = width === 0 ? 1 : Math.max(view.minZoom(), Math.min(largest, whole));
-  const pan =
-    width === 0 ? { x: 0, y: 0 } : { x: view.width() / 2 - x * zoom, y: view.height() / 2 - y * zoom };
-  view.viewport({ zoom, pan });
+  const [margin, buttons] = view.width() < PHONE ? [6, 0] : [MARGIN, ZOOM_BUTTONS];
+  const room = { width: view.width() - buttons, height: view.height() };
+  if (Math.min(room.width, room.height) <= 2 * margin) return;
+  const whole = Math.min((room.width - 2 * margin) / width, (room.height - 2 * margin) / height);
+  const zoom = Math.max(view.minZoom(), Math.min(largest, whole));
+  const pan = { x: room.width / 2 - x * zoom, y: room.height / 2 - y * zoom };
+  view.viewport(width === 0 ? { zoom: 1, pan: { x: 0, y: 0 } } : { zoom, pan });
 }

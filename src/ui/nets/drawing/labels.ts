@@ -1,4 +1,4 @@
-import { along, type Box, grown, type Outline, type Point, shifted } from "./geometry";
+import { along, type Box, grown, type Outline, overlap, type Point, shifted } from "./geometry";
 import type { Obstacles } from "./obstacles";
 
 export type Role = "name" | "detail" | "inscription" | "transition" | "count" | "value";
@@ -22,6 +22,7 @@ export const FONT_SIZES: Record<Role, number> = {
 };
 
 const GAP = 4;
+const ROOM = 8;
 const DIRECTIONS = [
   [0, 1],
   [0, -1],
@@ -81,12 +82,15 @@ export function stacked(rows: Row[], centre: Point, lean = 0): Text[] {
 }
 
 /** Takes the first spot with room about it, or else the least crowded. Covering text is far worse than covering a line. */
-function settle<T extends Box>(spots: T[], obstacles: Obstacles, room: number): T {
+function settle<T extends Box>(
+  spots: T[],
+  obstacles: Obstacles,
+  crowding: (spot: Box) => number = () => 0,
+): T {
   let best = { spot: spots[0] as T, cost: Infinity };
   for (const [rank, spot] of spots.entries()) {
     const area = obstacles.areaUnder(grown(spot, 1));
-    const near = room > 0 ? obstacles.linesThrough(grown(spot, room)) : 0;
-    const harm = (area > 0 ? 50 + area : 0) + obstacles.linesThrough(grown(spot, 1)) + near / 10;
+    const harm = (area > 0 ? 50 + area : 0) + obstacles.linesThrough(grown(spot, 1)) + crowding(spot);
     const cost = harm + rank / 100;
     if (cost < best.cost) best = { spot, cost };
     if (harm === 0) break;
@@ -111,10 +115,16 @@ export function besideNode(rows: Row[], node: Outline, obstacles: Obstacles): Te
       { x: dx * (across + gap), y: dy * (size.height / 2 + 11), lean: -dx },
     ]),
   ]);
+  // A name close to another node, or to another name, is easily taken for that one's.
+  const crowding = (spot: Box): number => {
+    const about = grown(spot, ROOM);
+    const touchesOthers = obstacles.areaUnder(about) > overlap(about, grown(node, 1)) + 1;
+    return obstacles.linesThrough(about) / 10 + (touchesOthers ? 0.3 : 0);
+  };
   const spot = settle(
     spots.map((offset) => ({ ...offset, ...size, ...shifted(node, offset) })),
     obstacles,
-    8,
+    crowding,
   );
   return stacked(rows, spot, spot.lean);
 }
@@ -130,5 +140,5 @@ export function besideLine(rows: Row[], line: Point[], obstacles: Obstacles): Te
       return [preferred, -preferred].map((sign) => ({ ...size, ...shifted(point, side, sign * reach) }));
     }),
   );
-  return stacked(rows, settle(spots, obstacles, 0));
+  return stacked(rows, settle(spots, obstacles));
 }

@@ -18,9 +18,10 @@ export interface Link {
 }
 
 const LANE_WIDTH = 12;
-const DETOURS = [45, -45, 75, -75, 110, -110, 160, -160];
+const DETOURS = [45, -45, 75, -75, 110, -110];
 const CORNER = 45;
-const CORNER_STEPS = [0, 1, 2, 3, 4, 5, 6].map((step) => step / 6);
+const SHORTEST_END = 6;
+const CORNER_STEPS = Array.from({ length: 11 }, (_, step) => step / 10);
 /** In a denser net a detour only crosses something else. */
 export const MAX_CAREFUL_ARCS = 300;
 
@@ -40,7 +41,10 @@ function rounded(points: Point[], reach: number): Point[] {
 function leaving(outline: Outline, points: Point[]): Point[] {
   const first = points.findIndex((point) => !isInside(outline, point));
   const [within, beyond] = [points[first - 1], points[first]];
-  return within && beyond ? [exitPoint(outline, within, beyond), ...points.slice(first)] : points;
+  if (!within || !beyond) return points;
+  // A first stretch too short to have a direction would keep Cytoscape from drawing the arc at all.
+  const [exit, rest] = [exitPoint(outline, within, beyond), points.slice(first)];
+  return [exit, ...rest.slice(rest.findIndex((point) => distance(exit, point) >= SHORTEST_END))];
 }
 
 function trimmed({ from, to }: Link, points: Point[]): Point[] {

@@ -5,7 +5,7 @@ import type { Net } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { arrange } from "../layout/layered";
 import { arranged, filledIn, nodesOf, sketchOf, spreadOut, withPositions } from "../layout/positions";
-import { type Box, crosses, overlap, segmentsOf } from "./geometry";
+import { type Box, crosses, distance, overlap, segmentsOf } from "./geometry";
 import { type Scene, sceneOf } from "./scene";
 import { pictureOf } from "./svg";
 import { tokensAtRest } from "./tokens";
@@ -60,6 +60,32 @@ test("a node typed without a position moves no other", () => {
     "place a\nplace b\ntransition t\n  input a\n  output b\nlayout\n  a at (0, 0)\n  b at (300, 0)\n",
   );
   expect(nodesOf(filledIn(net)).map(({ position }) => position.x)).toEqual([0, 300, 150]);
+});
+
+test("coordinates of any size are drawn", () => {
+  const far = "9".repeat(30);
+  const { net } = parseNet(
+    `place a\nplace b\ntransition t\n  input a\n  output b\nlayout\n  a at (${far}, ${far})\n`,
+  );
+  expect(net.places[0].position.x).toBe(1e30);
+  expect(overlaps(sceneOf(filledIn(net)))).toEqual([]);
+});
+
+test("no arc ends in a stretch too short to have a direction", () => {
+  for (let x = 40; x < 140; x++) {
+    const { net } = parseNet(
+      `place a\ntransition t\n  input a\nlayout\n  a at (0, 0)\n  t at (300, 0)\n  t input a via (${x}, 30)\n`,
+    );
+    const [{ line }] = sceneOf(net).arrows.values();
+    expect(distance(line[0], line[1])).toBeGreaterThan(2);
+  }
+});
+
+test("bends that a file lists backwards are turned round", () => {
+  const { net } = parseNet(
+    "place a\ntransition t\n  input a\nlayout\n  a at (0, 0)\n  t at (300, 0)\n  t input a via (300, 90) (0, 90)\n",
+  );
+  expect(spreadOut(net).transitions[0].arcs[0].bends.map(({ x }) => x)).toEqual([0, 300]);
 });
 
 test("an arc goes round a node that is in its way", () => {

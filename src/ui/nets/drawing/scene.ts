@@ -88,7 +88,7 @@ export function transitionId(name: string): string {
 
 /** A place with values is a pill, with room to show them. */
 function placePlan({ name, type, capacity, position = ORIGIN }: Place): FigurePlan {
-  const width = !type ? 44 : /tuple|list|str/.test(type) ? 130 : 96;
+  const width = !type ? 44 : !/tuple|list|str/.test(type) ? 96 : type.length > 16 ? 164 : 130;
   const height = type ? 52 : 44;
   const details = [type, capacity && `capacity ${capacity}`];
   return {
@@ -115,7 +115,8 @@ function transitionPlan({ name, variables, guard, position = ORIGIN }: Transitio
 }
 
 function arcLabel({ kind, inscription = "" }: Arc, isPlain: boolean): Row[] {
-  if (kind === "reset") return [{ text: "reset", role: "detail" }];
+  if (kind === "reset")
+    return [{ text: "reset", role: "detail" }, ...wrapped(inscription, "inscription", 20)];
   return isPlain && inscription === "1" ? [] : wrapped(inscription, "inscription", 20);
 }
 

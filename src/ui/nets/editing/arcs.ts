@@ -83,7 +83,11 @@ export function changeArcKind(net: Net, element: ArcElement, kind: ArcKind): Edi
   const turnsRound = (kind === "output") !== (arc.kind === "output");
   const bends = turnsRound ? arc.bends?.toReversed() : arc.bends;
   return {
-    net: changeArc(net, element, { kind, bends, inscription: kind === "reset" ? "" : arc.inscription }),
+    net: changeArc(net, element, {
+      kind,
+      bends,
+      inscription: kind === "reset" && !named(net.places, arc.place)?.type ? "" : arc.inscription,
+    }),
     selection: [arcElement(element.transition, { ...arc, kind })],
   };
 }

@@ -19,6 +19,14 @@ const ARC_MEANINGS: Record<ArcKind, string> = {
   reset: "Reset: empties the place",
 };
 
+const WITHOUT_INSCRIPTION: Record<ArcKind, string> = {
+  input: "any one token",
+  output: "",
+  read: "any one token",
+  inhibitor: "any token",
+  reset: "all tokens",
+};
+
 export function PlaceForm({ net, place }: { net: Net; place: Place }): ReactNode {
   const { name, type } = place;
   const element = { kind: "place", name } as const;
@@ -115,14 +123,14 @@ export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; 
           ))}
         </select>
       </label>
-      {(arc.kind !== "reset" || arc.inscription) && (
+      {(arc.kind !== "reset" || type || arc.inscription) && (
         <SourceField
           element={element}
           field="inscription"
           value={arc.inscription}
           write={(net, inscription) => changeArc(net, element, { inscription })}
           label={type ? "Inscription" : "Weight"}
-          placeholder={type ? (arc.kind === "output" ? "" : "any token") : "1"}
+          placeholder={type ? WITHOUT_INSCRIPTION[arc.kind] : "1"}
           hint={type ? `${patternHint} The place holds ${type}.` : weightHint}
         />
       )}

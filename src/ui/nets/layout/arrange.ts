@@ -1,7 +1,7 @@
 import { type Arrangement, arrange, type Sketch } from "./layered";
 
 /** Up to this many nodes and links together, a layout is over before anyone could notice. */
-const SMALL = 100;
+const SMALL = 60;
 
 export function isSmall({ nodes, links }: Sketch): boolean {
   return nodes.length + links.length <= SMALL;

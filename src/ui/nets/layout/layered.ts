@@ -1,17 +1,19 @@
-import { Graph, layout } from "@dagrejs/dagre";
-import { boundsOf, distance, normal, type Point, snap } from "../drawing/geometry";
+import { Graph, graphlib, layout } from "@dagrejs/dagre";
+import { boundsOf, distance, normal, type Point, segmentsOf, snap } from "../drawing/geometry";
+
+type Direction = "LR" | "TB";
 
 interface Size {
   width: number;
   height: number;
 }
 
-/** Nodes and links by their indices, with the room that each needs. The walk starts at the first node. */
+/** Nodes and links by their indices, with the room that each needs. */
 export interface Sketch {
-  nodes: Size[];
+  nodes: (Size & { isStart: boolean })[];
   links: (Size & { from: number; to: number })[];
-  /** Without one, the direction is taken that suits a screen best. */
-  direction?: "LR" | "TB";
+  /** For a strip of the screen, which it must cross from left to right. */
+  isStrip?: boolean;
 }
 
 export interface Arrangement {
@@ -21,17 +23,21 @@ export interface Arrangement {
 
 /** dagre's time grows steeply with links that span many layers, so beyond this it gets none of those. */
 const MAX_ROUTED_LINKS = 160;
+/** Width over height. */
 const SCREEN_SHAPE = 1.4;
+const STRIP_SHAPE = 4;
+/** What fits in this height gains nothing by being smaller. */
+const SMALLEST_SCREEN = 450;
 
-/** Breadth first, so that the flow reads from where it starts. */
+/** How far each node is from a start. What no start leads to is measured from the first of its nodes. */
 function depthsOf({ nodes, links }: Sketch): number[] {
   const successors = nodes.map((): number[] => []);
   for (const { from, to } of links) successors[from]?.push(to);
   const depths: number[] = [];
-  for (const root of nodes.keys()) {
-    if (depths[root] !== undefined) continue;
-    depths[root] = 0;
-    const queue = [root];
+  const indices = [...nodes.keys()];
+  for (const roots of [indices.filter((node) => nodes[node]?.isStart), ...indices.map((node) => [node])]) {
+    const queue = roots.filter((root) => depths[root] === undefined);
+    for (const root of queue) depths[root] = 0;
     for (const node of queue)
       for (const next of successors[node] ?? []) {
         if (depths[next] !== undefined) continue;
@@ -40,6 +46,19 @@ function depthsOf({ nodes, links }: Sketch): number[] {
       }
   }
   return depths;
+}
+
+/** dagre breaks cycles depth first, which can string a net out. This turns each back where it nears a start. */
+function backLinks({ links }: Sketch, depths: number[]): boolean[] {
+  const graph = new Graph();
+  for (const { from, to } of links) graph.setEdge(String(from), String(to));
+  const parts = new Map(
+    graphlib.alg.tarjan(graph).flatMap((part) => part.map((node) => [Number(node), part])),
+  );
+  return links.map(
+    ({ from, to }) =>
+      parts.get(from) === parts.get(to) && ((depths[to] ?? 0) - (depths[from] ?? 0) || to - from) < 0,
+  );
 }
 
 /** Drops the points that a straight line would pass anyway. */
@@ -56,36 +75,79 @@ function simplified(points: Point[]): Point[] {
   return [...simplified(points.slice(0, farthest + 1)), ...simplified(points.slice(farthest)).slice(1)];
 }
 
-function arrangeTowards(sketch: Sketch, rankdir: "LR" | "TB"): Arrangement {
-  const { nodes, links } = sketch;
-  const isDense = links.length > MAX_ROUTED_LINKS;
-  const depths = depthsOf(sketch);
+/** A few wide layers are moved apart, into the room that the screen has anyway. */
+function stretched({ positions, bends }: Arrangement, rankdir: Direction, shape: number): Arrangement {
+  const { width, height } = boundsOf(positions);
+  const slack = rankdir === "LR" ? (height * shape) / (width || 1) : width / shape / (height || 1);
+  const factor = Math.max(1, Math.min(0.9 * slack, 1 + positions.length / 20));
+  const moved = ({ x, y }: Point): Point =>
+    snap(rankdir === "LR" ? { x: x * factor, y } : { x, y: y * factor });
+  return { positions: positions.map(moved), bends: bends.map((points) => points.map(moved)) };
+}
+
+function crossingsIn({ links }: Sketch, { positions, bends }: Arrangement): number {
+  const segments = links.flatMap(({ from, to }, index) =>
+    segmentsOf([positions[from], ...(bends[index] ?? []), positions[to]] as Point[]),
+  );
+  const parts = ([a, b]: [Point, Point], ends: [Point, Point]): boolean => {
+    const [one = 0, other = 0] = ends.map(({ x, y }) => (b.x - a.x) * (y - a.y) - (b.y - a.y) * (x - a.x));
+    return one * other < 0;
+  };
+  return segments.reduce(
+    (sum, one, index) =>
+      sum + segments.slice(index).filter((other) => parts(one, other) && parts(other, one)).length,
+    0,
+  );
+}
+
+function arrangeTowards(
+  { nodes, links, isStrip }: Sketch,
+  isBack: boolean[],
+  rankdir: Direction,
+): Arrangement {
   const graph = new Graph({ multigraph: true });
-  graph.setGraph({ rankdir, nodesep: 24, edgesep: 18, ranksep: isDense ? 110 : 44 });
-  nodes.forEach((size, index) => void graph.setNode(String(index), { ...size }));
-  links.forEach(({ from, to, width, height }, index) => {
-    if (from !== to && (!isDense || depths[to] === (depths[from] ?? 0) + 1))
-      graph.setEdge(String(from), String(to), { width, height, labelpos: "c" }, String(index));
+  graph.setGraph({ rankdir, nodesep: isStrip ? 10 : 20, edgesep: isStrip ? 4 : 16, ranksep: 40 });
+  nodes.forEach(({ width, height }, index) => void graph.setNode(String(index), { width, height }));
+  const edges = links.map(({ from, to, width, height }, index) => {
+    const [v, w] = isBack[index] ? [to, from] : [from, to];
+    const edge = { v: String(v), w: String(w), name: String(index) };
+    if (from !== to) graph.setEdge(edge, { width, height, labelpos: "c" });
+    return edge;
   });
   layout(graph);
   const positions = nodes.map((_, index) => snap(graph.node(String(index)) as Point));
-  const bends = links.map(({ from, to }, index) => {
-    const points: Point[] = graph.edge(String(from), String(to), String(index))?.points ?? [];
+  const bends = edges.map((edge, index) => {
+    const points: Point[] = graph.edge(edge)?.points ?? [];
     // A link between neighbouring layers has one inner point, and is better straight.
-    if (isDense || points.length <= 3) return [];
-    const line = [positions[from] as Point, ...points.slice(1, -1), positions[to] as Point];
-    return simplified(line).slice(1, -1).map(snap);
+    if (points.length <= 3) return [];
+    const line = [positions[Number(edge.v)], ...points.slice(1, -1), positions[Number(edge.w)]] as Point[];
+    const inner = simplified(line).slice(1, -1).map(snap);
+    return isBack[index] ? inner.toReversed() : inner;
   });
-  return { positions, bends };
+  return stretched({ positions, bends }, rankdir, isStrip ? STRIP_SHAPE : SCREEN_SHAPE);
 }
 
+/** Tries both directions and both ways to break cycles, and takes what is smallest and least tangled. */
 export function arrange(sketch: Sketch): Arrangement {
-  if (sketch.nodes.length === 0) return { positions: [], bends: [] };
-  if (sketch.direction) return arrangeTowards(sketch, sketch.direction);
-  const extent = ({ positions }: Arrangement): number => {
-    const { width, height } = boundsOf(positions);
-    return Math.max(width / SCREEN_SHAPE, height);
-  };
-  const [across, down] = [arrangeTowards(sketch, "LR"), arrangeTowards(sketch, "TB")];
-  return extent(across) <= 1.15 * extent(down) ? across : down;
+  const { nodes, links, isStrip } = sketch;
+  if (nodes.length === 0) return { positions: [], bends: [] };
+  const depths = depthsOf(sketch);
+  if (links.length > MAX_ROUTED_LINKS) {
+    const onward = links.filter(({ from, to }) => depths[to] === (depths[from] ?? 0) + 1);
+    return { ...arrangeTowards({ ...sketch, links: onward }, [], "LR"), bends: [] };
+  }
+  const isBack = backLinks(sketch, depths);
+  if (isStrip) return arrangeTowards(sketch, isBack, "LR");
+  const tries = (isBack.includes(true) ? [isBack, []] : [isBack]).flatMap((turned) =>
+    (["LR", "TB"] as const).map((rankdir) => {
+      const arrangement = arrangeTowards(sketch, turned, rankdir);
+      const { width, height } = boundsOf(arrangement.positions);
+      const extent = Math.max(SMALLEST_SCREEN, width / SCREEN_SHAPE, height);
+      return {
+        arrangement,
+        cost: extent * (1 + (2 * crossingsIn(sketch, arrangement)) / (links.length || 1)),
+      };
+    }),
+  );
+  return tries.reduce((best, each) => (each.cost < 0.9 * best.cost ? each : best)).arrangement;
 }

@@ -1,5 +1,5 @@
-import type { Net, Place, Transition } from "../../../nets/net";
-import { boundsOf, grown, type Point, shifted, snap } from "../drawing/geometry";
+import type { Arc, Net, Place, Transition } from "../../../nets/net";
+import { boundsOf, grown, lengthOf, type Point, shifted, snap } from "../drawing/geometry";
 import { blockSize } from "../drawing/labels";
 import { Obstacles } from "../drawing/obstacles";
 import { arrowPlansOf, figurePlansOf } from "../drawing/scene";
@@ -8,6 +8,7 @@ import type { Arrangement, Sketch } from "./layered";
 type Node = Place | Transition;
 
 const STRIDE = { x: 130, y: 100 };
+const FARTHEST = 1e7;
 const SCALES = [1, 1.2, 1.4, 1.7, 2, 2.5, 3, 4];
 
 export function nodesOf({ places, transitions }: Net): Node[] {
@@ -27,29 +28,26 @@ export function withPositions(net: Net, positionOf: (node: Node, index: number) 
   };
 }
 
-function withBends(net: Net, change: (bends: Point[]) => Point[]): Net {
+function withBends(net: Net, change: (arc: Arc, transition: Transition) => Point[]): Net {
   const transitions = net.transitions.map((transition) => ({
     ...transition,
-    arcs: transition.arcs.map((arc) => ({ ...arc, bends: change(arc.bends ?? []) })),
+    arcs: transition.arcs.map((arc) => ({ ...arc, bends: change(arc, transition) })),
   }));
   return { ...net, transitions };
 }
 
-/** Marked places come first, since that is where the flow starts. */
-function flowOrder(net: Net): number[] {
-  const nodes = nodesOf(net);
-  const isMarked = (index: number): number => Number(!["", "0"].includes(net.places[index]?.tokens ?? ""));
-  return [...nodes.keys()].sort((a, b) => isMarked(b) - isMarked(a));
-}
-
+/** The flow starts at the marked places. */
 export function sketchOf(net: Net): Sketch {
   const plans = figurePlansOf(net);
-  const ordered = flowOrder(net).flatMap((index) => plans[index] ?? []);
-  const indices = new Map(ordered.map(({ figure }, index) => [figure, index]));
+  const indices = new Map(plans.map(({ figure }, index) => [figure, index]));
   return {
-    nodes: ordered.map(({ figure, beside }) => {
+    nodes: plans.map(({ figure, beside }, index) => {
       const label = blockSize(beside);
-      return { width: Math.max(figure.width, label.width), height: figure.height + 1.5 * label.height + 8 };
+      return {
+        width: Math.max(figure.width, label.width),
+        height: figure.height + 1.5 * label.height + 8,
+        isStart: !["", "0"].includes(net.places[index]?.tokens ?? ""),
+      };
     }),
     links: arrowPlansOf(net, plans).map(({ from, to, beside }) => ({
       from: indices.get(from) ?? 0,
@@ -60,10 +58,9 @@ export function sketchOf(net: Net): Sketch {
 }
 
 export function arranged(net: Net, { positions, bends }: Arrangement): Net {
-  const found = new Map(flowOrder(net).map((node, index) => [node, positions[index]]));
   const waiting = bends.values();
   return withBends(
-    withPositions(net, (_, index) => found.get(index)),
+    withPositions(net, (_, index) => positions[index]),
     () => waiting.next().value ?? [],
   );
 }
@@ -80,8 +77,19 @@ export function* spotsAbout(centre: Point, stride = STRIDE): Generator<Point, ne
   }
 }
 
+/** Far out, numbers are too coarse to draw with. */
+function withinReach(net: Net): Net {
+  const limited = (value: number): number => Math.max(-FARTHEST, Math.min(FARTHEST, value));
+  const near = ({ x, y }: Point): Point => ({ x: limited(x), y: limited(y) });
+  return withBends(
+    withPositions(net, ({ position }) => position && near(position)),
+    ({ bends = [] }) => bends.map(near),
+  );
+}
+
 /** Puts each node that has no position near its neighbours, and moves no other. */
-export function filledIn(net: Net): Net {
+export function filledIn(given: Net): Net {
+  const net = withinReach(given);
   const nodes = nodesOf(net);
   if (nodes.every(({ position }) => position)) return net;
   const figures = figurePlansOf(net).map(({ figure }) => figure);
@@ -95,13 +103,17 @@ export function filledIn(net: Net): Net {
   const placed = figures.filter((_, index) => nodes[index]?.position);
   const obstacles = new Obstacles(placed);
   const { x, y, height } = boundsOf(placed);
-  // Nodes with no neighbour share one search, which would otherwise start afresh for each.
-  const below = spotsAbout({ x, y: y + height / 2 + STRIDE.y });
+  const below = { x, y: y + height / 2 + STRIDE.y };
+  // Nodes that want the same ground share one search, which would otherwise start afresh for each.
+  const searches = new Map<string, Generator<Point, never>>();
   return withPositions(net, ({ name, position }, index) => {
     const figure = figures[index];
     if (position || !figure) return position;
     const near = neighbours.get(name)?.flatMap((other) => known.get(other) ?? []) ?? [];
-    const spots = near.length > 0 ? spotsAbout(boundsOf(near)) : below;
+    const centre = near.length > 0 ? boundsOf(near) : below;
+    const ground = `${Math.round(centre.x / STRIDE.x)} ${Math.round(centre.y / STRIDE.y)}`;
+    const spots = searches.get(ground) ?? spotsAbout(centre);
+    searches.set(ground, spots);
     for (;;) {
       const spot = spots.next().value;
       if (obstacles.areaUnder(grown({ ...figure, ...spot }, 24)) > 0) continue;
@@ -123,6 +135,13 @@ function crowded(net: Net): Set<number> {
   return found;
 }
 
+/** Some tools list an arc's bends from its far end. */
+function inOrder(bends: Point[], [from, to]: (Point | undefined)[]): Point[] {
+  if (!from || !to) return [];
+  const reversed = bends.toReversed();
+  return lengthOf([from, ...reversed, to]) < lengthOf([from, ...bends, to]) ? reversed : bends;
+}
+
 /** Other tools draw smaller nodes, so their coordinates are stretched until ours fit. Useless ones are dropped. */
 export function spreadOut(net: Net): Net {
   const count = nodesOf(net).length;
@@ -133,7 +152,11 @@ export function spreadOut(net: Net): Net {
       const left = crowded(larger);
       if (left.size > count / 25) continue;
       const parted = withPositions(larger, ({ position }, index) => (left.has(index) ? undefined : position));
-      return withBends(parted, (bends) => bends.map(scaled));
+      const places = new Map(larger.places.map(({ name, position }) => [name, position]));
+      return withBends(parted, ({ kind, place, bends = [] }, { position }) => {
+        const ends = [places.get(place), position];
+        return inOrder(bends.map(scaled), kind === "output" ? ends.toReversed() : ends);
+      });
     }
   return withBends(
     withPositions(net, () => undefined),

@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { type Net, NetError } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { printNet } from "../../../nets/text/print";
+import { useWorkspace } from "../../state/workspace";
 import { fragmentOf, paste } from "../editing/fragments";
 import { type History, NO_HISTORY, recorded, travelled } from "../editing/history";
 import { type Edited, remove } from "../editing/nodes";
@@ -14,6 +15,10 @@ import { behaveAlike, useNet } from "./model";
 
 /** By the document's id. */
 export const useHistories = create<Record<string, History>>(() => ({}));
+
+useWorkspace.subscribe(
+  ({ opening }, before) => opening !== before.opening && useHistories.setState({}, true),
+);
 
 function currentHistory(): History {
   return useHistories.getState()[documentId()] ?? NO_HISTORY;

@@ -12,7 +12,7 @@ import { currentDocument, updateDocument } from "./documents";
 import { useEditor } from "./editor";
 import { edit } from "./edits";
 import { useNet } from "./model";
-import { describeFault, usePlayback } from "./playback";
+import { describeFault, type Moment, usePlayback } from "./playback";
 
 export const SPEEDS = [0.5, 1, 2, 4, 20];
 export const DEFAULT_SEED = 1;
@@ -27,7 +27,7 @@ interface Player {
   isPlaying: boolean;
   speed: number;
   /** The firing whose tokens are on their way. */
-  flight: { firing: Firing; milliseconds: number } | undefined;
+  flight: { firing: Firing; milliseconds: number; from: Moment | undefined } | undefined;
 }
 
 export const usePlayer = create<Player>(() => ({ isPlaying: false, speed: 1, flight: undefined }));
@@ -46,14 +46,14 @@ export function pause(): void {
 }
 
 function advance(step: Step): void {
-  const before = usePlayback.getState().timeline;
+  const { timeline: before, moment: from } = usePlayback.getState();
   const after = afterFiring(before, step);
   updateDocument(after, after.runs !== before.runs);
   const { firings, timeline } = usePlayback.getState();
   const [firing, milliseconds] = [firings[timeline.step - 1], FLIGHT_MS / usePlayer.getState().speed];
   if (!firing || milliseconds < SHORTEST_FLIGHT_MS || matchMedia("(prefers-reduced-motion: reduce)").matches)
     return;
-  usePlayer.setState({ flight: { firing, milliseconds } });
+  usePlayer.setState({ flight: { firing, milliseconds, from } });
   landing = setTimeout(land, milliseconds);
 }
 

@@ -10,7 +10,8 @@ import { travel, writeText } from "../state/edits";
 import { useNet } from "../state/model";
 import { NET_LANGUAGE } from "./language";
 
-const PLACEHOLDER = "place ready = 1\nplace done\n\ntransition work\n  input ready\n  output done";
+const PLACEHOLDER =
+  "# For example:\nplace ready = 1\nplace done\n\ntransition work\n  input ready\n  output done";
 
 /** The editor's own undo knows nothing of the canvas, so the keys go to the history that both share. */
 function shareHistory(editor: Editor): monaco.IDisposable {
