@@ -4,6 +4,9 @@ import { Mistake, type Name, type Span, WILDCARD } from "../language/syntax";
 import type { Type } from "../language/types";
 import type { Field, NetElement, Problem } from "../net";
 
+/** Bindings are sought by recursion, a level for each. */
+const MAX_VARIABLES = 200;
+
 /** One field of one element, with its text. */
 export interface Origin {
   element: NetElement;
@@ -68,6 +71,8 @@ export class Planner {
   isKnown = ({ name }: Name): boolean => name === WILDCARD || this.scope.find(name) !== undefined;
 
   bind(name: string, type: Type): number {
+    if (this.variables.length === MAX_VARIABLES)
+      throw new Mistake(`A transition may have at most ${MAX_VARIABLES} variables.`, { start: 0, end: 0 });
     const slot = this.scope.bind(name, type);
     this.variables.push({ name, type, slot });
     return slot;

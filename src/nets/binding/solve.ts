@@ -1,4 +1,11 @@
-import { type Attempt, type CheckedTransition, located, type Stage, type Variable } from "../checked";
+import {
+  type Attempt,
+  type CheckedArc,
+  type CheckedTransition,
+  located,
+  type Stage,
+  type Variable,
+} from "../checked";
 import { type Bag, combine, type Marking } from "../language/bag";
 import { FUEL, Raised, RunAway, spend } from "../language/frame";
 import { formatValue } from "../language/types";
@@ -22,7 +29,8 @@ export function literalOf({ slots }: Attempt, { slot, type }: Variable): string 
 
 function accepts(stage: Stage, attempt: Attempt, candidate: Value): boolean | Raised {
   try {
-    spend(attempt, 1);
+    // A long inscription costs more for each try.
+    spend(attempt, 1 + ((stage.site.end - stage.site.start) >> 5));
     if (!stage.accepts(attempt, candidate)) return false;
   } catch (error) {
     if (error instanceof Raised) return error;
@@ -79,21 +87,27 @@ export function stepOf({ name, variables }: CheckedTransition, attempt: Attempt)
 }
 
 /** The marking after the binding that has just been found. Places that it leaves alone keep the same bag. */
-export function successorOf({ name, arcs }: CheckedTransition, { marking, moved }: Attempt): Marking {
-  const next = [...marking];
-  for (const [at, { kind, place }] of arcs.entries())
-    if (kind === "input" || kind === "reset")
-      next[place.index] = combine(next[place.index] as Bag, moved[at] as Bag, -1);
-  for (const [at, { kind, place }] of arcs.entries()) {
-    if (kind !== "output") continue;
-    const bag = combine(next[place.index] as Bag, moved[at] as Bag, 1);
+export function successorOf({ name, arcs }: CheckedTransition, attempt: Attempt): Marking {
+  const next = [...attempt.marking];
+  const move = ({ kind, place }: CheckedArc, at: number): void => {
+    const bag = combine(next[place.index] as Bag, attempt.moved[at] as Bag, kind === "output" ? 1 : -1);
     next[place.index] = bag;
-    if (Number.isSafeInteger(bag.size)) continue;
-    const element = arcElement(name, { kind, place: place.name });
-    const error = new RunAway(
-      `${place.name} would hold more tokens than can be counted: the limit is 2**53 - 1.`,
-    );
-    throw located(error, { element, field: "inscription", start: 0, end: 0 });
-  }
+    try {
+      spend(attempt, bag.values.length >> 3);
+      if (!Number.isSafeInteger(bag.size))
+        throw new RunAway(
+          `${place.name} would hold more tokens than can be counted: the limit is 2**53 - 1.`,
+        );
+    } catch (error) {
+      const element = arcElement(name, { kind, place: place.name });
+      throw located(error, { element, field: "inscription", start: 0, end: 0 });
+    }
+  };
+  arcs.forEach((arc, at) => {
+    if (arc.kind === "input" || arc.kind === "reset") move(arc, at);
+  });
+  arcs.forEach((arc, at) => {
+    if (arc.kind === "output") move(arc, at);
+  });
   return next;
 }

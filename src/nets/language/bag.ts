@@ -59,6 +59,10 @@ export function countOf(bag: Bag, value: Value): number {
   return at < 0 ? 0 : (bag.counts[at] as number);
 }
 
+export function isSameBag(a: Bag, b: Bag): boolean {
+  return a === b || (compareValues(a.counts, b.counts) === 0 && compareValues(a.values, b.values) === 0);
+}
+
 export function includes(whole: Bag, part: Bag): boolean {
   return (
     whole.size >= part.size &&

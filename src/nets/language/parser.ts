@@ -61,7 +61,7 @@ class Parser {
   private fail(expected: string): never {
     const { kind, text } = this.next;
     if (kind === "end") throw new Mistake(`This ends too soon: ${expected} should follow.`, this.end);
-    const advice = kind === "symbol" ? ADVICE[text] : undefined;
+    const advice = kind === "symbol" ? ADVICE[text.replace(/^(["']).*/, "$1")] : undefined;
     throw new Mistake(advice ?? `Expected ${expected}, not ${text}.`, this.next);
   }
 

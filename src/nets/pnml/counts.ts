@@ -44,7 +44,10 @@ export class CountReader {
     );
     if (!text)
       return strange && refuse(strange, `${what} is given as <${strange.tag}>, which is not supported.`);
-    const parts = text.split(",").map((part) => part.trim());
+    const parts = text
+      .replace(/,$/, "")
+      .split(",")
+      .map((part) => part.trim());
     const hasClasses = parts.length % 2 === 0 && !/^\d+$/.test(parts[0] as string);
     const counts: Counts = new Map();
     if (!hasClasses) return counts.set(DEFAULT_CLASS, this.number(text, label ?? owner, what));

@@ -3,17 +3,17 @@ import { textOf, type Xml } from "./xml";
 
 /** What is read, and what is only a matter of looks. */
 const UNDERSTOOD = new Set(
-  `name graphics arcpath orientation initialmarking marking hlinitialmarking capacity type arctype inscription weight
-   hlinscription condition declaration token tokenclass definition constant labels text`.split(/\s+/),
+  `name graphics arcpath orientation initialmarking marking hlinitialmarking capacity arctype inscription weight
+   hlinscription declaration token tokenclass definition constant labels text`.split(/\s+/),
 );
 
 /** PIPE writes these on every transition or arc, used or not. */
 const DEFAULTS = new Map([
   ["rate", /^1(\.0*)?$/],
   ["priority", /^1$/],
-  ["timed", /^false$/],
-  ["infiniteserver", /^false$/],
-  ["tagged", /^false$/],
+  ["timed", /^false$/i],
+  ["infiniteserver", /^false$/i],
+  ["tagged", /^false$/i],
 ]);
 
 const TIMING = /^(rate|rateparameter|priority|timed|time|delay|interval|infiniteserver|distribution)$/;
@@ -36,10 +36,23 @@ function isTimed({ attributes }: Xml): boolean {
 }
 
 /** Names what the file says and the net cannot. */
-export function omissionsOf({ nodes, arcs, labels }: Structure): string[] {
+export function omissionsOf({ nodes, arcs, labels }: Structure, isHighLevel: boolean): string[] {
   const owners = [...nodes, ...arcs].map(({ xml }) => xml);
-  const notes = [...owners.flatMap(({ children }) => children), ...labels].flatMap(
-    (label) => noteOn(label) ?? [],
-  );
-  return [...new Set([...(owners.some(isTimed) ? [TIMING_NOTE] : []), ...notes])];
+  const isRead = (owner: Xml, { tag }: Xml): boolean =>
+    owner.tag === "place"
+      ? isHighLevel && tag === "type"
+      : owner.tag === "transition"
+        ? isHighLevel && tag === "condition"
+        : tag === "type";
+  const unread = [
+    ...owners.flatMap((owner) => owner.children.filter((label) => !isRead(owner, label))),
+    ...labels,
+  ];
+  return [
+    ...new Set([
+      ...(owners.some(isTimed) ? [TIMING_NOTE] : []),
+      ...(owners.some(({ attributes }) => attributes.get("guard")) ? ["Guards on data are left out."] : []),
+      ...unread.flatMap((label) => noteOn(label) ?? []),
+    ]),
+  ];
 }

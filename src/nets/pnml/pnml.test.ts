@@ -124,13 +124,13 @@ describe("place/transition nets", () => {
   });
 
   test("what is left out is named", () => {
-    const body = `<place id="p"><colour/></place><transition id="t"><rate><value>2.5</value></rate><toolspecific tool="Own"><place id="no"/></toolspecific></transition>
+    const body = `<place id="p"><colour/></place><transition id="t" guard="x > 1"><type><text>xor</text></type><rate><value>2.5</value></rate><toolspecific tool="Own"><place id="no"/></toolspecific></transition>
       <finalmarkings><marking><place idref="p"><text>1</text></place></marking></finalmarkings></net><net id="second">`;
     const { net, notes } = read(file(body));
     expect(brief(net)).toBe("place p; transition t");
     expect(notes).toEqual(
-      [/not second/, /<colour>/, /rates/, /only Own reads/, /Final markings/].map((each) =>
-        expect.stringMatching(each),
+      [/not second/, /Guards/, /<colour>/, /<type>/, /rates/, /only Own reads/, /Final markings/].map(
+        (each) => expect.stringMatching(each),
       ),
     );
   });
@@ -234,7 +234,7 @@ describe("symmetric nets", () => {
       "2, 3, 4",
     ],
     ["D", op("add", op("numberof", number(3), DOT), all("D")), "4"],
-    ["D", op("subtract", op("numberof", number(3), DOT), DOT), "2"],
+    ["D", op("subtract", op("numberof", number(4), DOT), DOT, d), "2"],
     ["Marked", op("tuple", DOT, "<all><bool/></all>"), "(dot, False), (dot, True)"],
   ])("marking %#", (type, tokens, expected) => {
     const net = requireChecked(symmetric({ type, tokens }));

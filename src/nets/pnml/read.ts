@@ -130,5 +130,5 @@ export function readPnml(bytes: Uint8Array): { net: Net; notes: string[] } {
     invariants: [],
   });
   requireChecked(net);
-  return { net, notes: [...notes, ...omissionsOf(structure)] };
+  return { net, notes: [...notes, ...omissionsOf(structure, isHighLevel(structure))] };
 }

@@ -164,7 +164,7 @@ export class Terms {
   }
 
   private each(source: string): Tokens[] {
-    this.loopNames[this.loops] ??= this.sorts.names.take(..."ijk", "each");
+    this.loopNames[this.loops] ??= this.sorts.names.take("each");
     const variable = this.loopNames[this.loops++] as string;
     return [{ count: ONE, value: variable, loops: [{ variable, source }] }];
   }
@@ -204,10 +204,11 @@ export class Terms {
       return inner.map((tokens) => ({ ...tokens, count: times(count, tokens.count) }));
     }
     if (xml.tag === "tuple" && operands.length > 0) return this.product(term, sort, patterns);
-    if (xml.tag === "dotconstant" || xml.tag === "tuple") return this.dots(sort);
+    const isDot = xml.tag === "variable" ? this.variable(xml).sort.kind === "dot" : xml.tag === "dotconstant";
+    if (isDot || xml.tag === "tuple") return this.dots(sort);
     // Some tools write a plain place's weight as a bare number.
     if (xml.tag === "numberconstant" && sort?.kind === "dot")
-      return [{ count: this.value(term), value: "", loops: [] }];
+      return [{ count: this.value(term), value: "0", loops: [] }];
     if (xml.tag === "variable" && this.variable(xml).sort.text === sort?.text)
       patterns?.add(this.variable(xml));
     const value = this.value(term, sort);

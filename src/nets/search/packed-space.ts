@@ -4,7 +4,7 @@ import type { Value } from "../language/values";
 import type { Step } from "../net";
 import { scramble } from "../random";
 import type { PlainNet, PlainPlace, PlainTransition } from "../unfold";
-import { bitsFor, MAX_BITS, MAX_COUNT, Packing } from "./packing";
+import { bitsFor, MAX_BITS, MAX_COUNT, type Packing, roomyPacking } from "./packing";
 import type { Rules } from "./rules";
 import type { Space } from "./space";
 import { type Limits, Store } from "./store";
@@ -50,14 +50,15 @@ export class PackedSpace implements Space {
     this.counts = perPlace();
     this.marked = perPlace();
     this.spare = { counts: perPlace(), marked: perPlace() };
-    this.packing = new Packing(places.map(({ tokens }) => bitsFor(tokens)));
+    this.packing = roomyPacking(places.map(({ tokens }) => bitsFor(tokens)));
     this.store = new Store(this.packing.width, limits);
     let hash = 0;
     for (const [place, { tokens }] of places.entries()) {
-      this.packing.add(this.store.words, 0, place, tokens);
+      this.packing.add(this.store.drafts, 0, place, tokens);
       hash = (hash + Math.imul(tokens, this.weights[place] as number)) | 0;
     }
-    this.store.add(hash, -1, -1);
+    this.store.offer(hash, -1, -1);
+    this.store.flush();
   }
 
   expand(state: number): void {
@@ -86,14 +87,15 @@ export class PackedSpace implements Space {
       }
     }
     for (let at = 0; at < found; at++) counts[marked[at] as number] = 0;
+    if (state === this.store.count - 1) this.store.flush();
   }
 
   private fire(state: number, hashBefore: number, transition: number): void {
     const { store, counts, bounds, weights, packing } = this;
     const { starts, items: effects } = this.rules.effects;
-    const { words, width, count: draft } = store;
+    const { words, drafts, width, drafted } = store;
     this.hasFired[transition] = 1;
-    for (let at = 0; at < width; at++) words[draft * width + at] = words[state * width + at] as number;
+    for (let at = 0; at < width; at++) drafts[drafted * width + at] = words[state * width + at] as number;
     let hash = hashBefore;
     const end = starts[transition + 1] as number;
     for (let effect = starts[transition] as number; effect < end; effect += 3) {
@@ -101,21 +103,35 @@ export class PackedSpace implements Space {
       const before = counts[place] as number;
       const change = (effects[effect + 2] as number) - (before & (effects[effect + 1] as number));
       if (before + change > (bounds[place] as number)) {
-        this.raiseBound(place, before + change);
-        if (this.packing !== packing) return void this.fire(state, hashBefore, transition);
+        this.breakRecords(state, hashBefore, transition);
+        return;
       }
-      packing.add(words, draft, place, change);
+      packing.add(drafts, drafted, place, change);
       hash = (hash + Math.imul(change, weights[place] as number)) | 0;
     }
-    store.add(hash, state, transition);
     this.edges++;
+    store.offer(hash, state, transition);
   }
 
-  private raiseBound(place: number, count: number): void {
-    if (count > MAX_COUNT) throw new TooManyTokens();
-    if (count > (this.packing.maskOf[place] as number)) this.widen(place, bitsFor(count));
-    this.bounds[place] = count;
-    this.record = this.store.count;
+  /** Fires a transition that fills some place further than ever before, and so leads to a new state. */
+  private breakRecords(state: number, hashBefore: number, transition: number): void {
+    const { starts, items: effects } = this.rules.effects;
+    this.store.flush();
+    for (
+      let effect = starts[transition] as number;
+      effect < (starts[transition + 1] as number);
+      effect += 3
+    ) {
+      const place = effects[effect] as number;
+      const kept = effects[effect + 1] === 0 ? (this.counts[place] as number) : 0;
+      const count = kept + (effects[effect + 2] as number);
+      if (count > MAX_COUNT) throw new TooManyTokens();
+      if (count > (this.packing.maskOf[place] as number)) this.widen(place, bitsFor(count));
+      this.bounds[place] = Math.max(count, this.bounds[place] as number);
+    }
+    this.fire(state, hashBefore, transition);
+    this.store.flush();
+    this.record = this.store.count - 1;
   }
 
   private widen(place: number, needed: number): void {
@@ -126,7 +142,7 @@ export class PackedSpace implements Space {
     const isCostly = this.repacked > FREE_REPACKS + 4 * store.count;
     if (isCostly) this.repacked = 0;
     const wanted = needed > 2 ? Math.min(MAX_BITS, needed + 1) : needed;
-    const packing = new Packing(
+    const packing = roomyPacking(
       old.bits.map((bits, each) =>
         each === place ? wanted : isCostly ? Math.min(MAX_BITS, bits + 1) : bits,
       ),

@@ -56,3 +56,18 @@ export class Packing {
     words[at] = (words[at] as number) + (change << (this.shiftOf[place] as number));
   }
 }
+
+/** States this narrow cost no more to copy than to look up. */
+const CHEAP_WORDS = 3;
+
+/** Hands the bits that would go unused to the narrowest fields, which spares later repacking. */
+export function roomyPacking(bits: number[]): Packing {
+  let packing = new Packing(bits);
+  const width = Math.max(CHEAP_WORDS, packing.width);
+  for (let least = 2; least <= MAX_BITS; least++) {
+    const wider = new Packing(bits.map((each) => Math.max(each, least)));
+    if (wider.width > width) break;
+    packing = wider;
+  }
+  return packing;
+}

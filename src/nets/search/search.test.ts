@@ -154,14 +154,15 @@ test("identities that are given back are used again, and those that are kept pil
 
 test.each([
   ["list[int] = [0]", "x + [0]", "A token here grows too large"],
+  ["int = *range(30000)", "x", "would run away"],
   ["int = 2", "x * x", "A number here grows too large"],
-])("a token of %s that keeps growing ends the search", (place, output, message) => {
+])("a place of %s that outgrows a limit ends the search", (place, output, message) => {
   const { complete, error } = explore(
     netOf(`place p: ${place}; transition t; input p: x; output p: ${output}`),
   );
-  expect([complete, error.problem.element]).toEqual([
+  expect([complete, error.problem.element]).toMatchObject([
     false,
-    { kind: "arc", arc: "output", transition: "t", place: "p" },
+    { kind: "arc", transition: "t", place: "p" },
   ]);
   expect(error.message).toContain(message);
 });

@@ -92,8 +92,11 @@ export class Exploration {
     try {
       work();
     } catch (error) {
-      if (error instanceof Full) this.stopped = error.of;
-      else if (error instanceof NetError) {
+      if (error instanceof Full) {
+        this.stopped = error.of;
+        // A last look, whatever it costs, since the search cannot tell otherwise.
+        this.witness ??= seekWitness(this.net, this.space, this.space.store.count - 1).witness;
+      } else if (error instanceof NetError) {
         this.stopped = "error";
         this.failure = { error, state: currentState() };
       } else throw error;

@@ -13,6 +13,7 @@ export interface Limits {
 }
 
 const FIRST_CAPACITY = 256;
+const BATCH = 128;
 /** Offsets must stay 32-bit integers. */
 const MAX_WORDS = 2 ** 31 - 1;
 /** A state's parent, its transition and its share of the table. */
@@ -34,8 +35,12 @@ function allocate(length: number, contents?: Int32Array): Int32Array {
  */
 export class Store {
   count = 0;
-  /** The next state is drafted right after the last, so there is always room for one more. */
   words: Int32Array;
+  /** States that are offered and not yet looked up. */
+  drafts: Int32Array;
+  drafted = 0;
+  /** For each draft its hash, parent and transition. The last word keeps `flush`'s reads from being optimised away. */
+  private readonly offers = allocate(3 * BATCH + 1);
   /** For each state, the state and the transition that first led to it. */
   private origins = allocate(2 * FIRST_CAPACITY);
   /** Open addressing, in pairs: a hash, and a state's number plus one. Most misses then never touch `words`. */
@@ -46,7 +51,8 @@ export class Store {
     public width: number,
     readonly limits: Limits,
   ) {
-    this.words = allocate(width * (FIRST_CAPACITY + 1));
+    this.words = allocate(width * FIRST_CAPACITY);
+    this.drafts = allocate(width * BATCH);
   }
 
   parentOf(state: number): number {
@@ -57,37 +63,60 @@ export class Store {
     return this.origins[2 * state + 1] as number;
   }
 
-  /** Keeps the draft if it is new. Equal states must have equal hashes. */
-  add(rawHash: number, parent: number, transition: number): void {
-    const { table, words, width, count } = this;
-    const hash = scramble(rawHash);
+  /** Offers the state that has been written to `drafts`, at index `drafted`. Equal states must have equal hashes. */
+  offer(hash: number, parent: number, transition: number): void {
+    const { offers, drafted } = this;
+    offers[3 * drafted] = scramble(hash);
+    offers[3 * drafted + 1] = parent;
+    offers[3 * drafted + 2] = transition;
+    if (++this.drafted === BATCH) this.flush();
+  }
+
+  /** Keeps those of the offered states that are new, in order. */
+  flush(): void {
+    const { offers, drafted, table } = this;
+    this.drafted = 0;
+    // Nearly every look at a large table misses the cache. These reads do not depend on each other, so the
+    // processor waits for them all at once.
+    let sum = 0;
+    for (let at = 0; at < drafted; at++)
+      sum ^= table[((offers[3 * at] as number) << 1) & (table.length - 2)] as number;
+    offers[3 * BATCH] = sum;
+    for (let at = 0; at < drafted; at++) this.insert(at);
+  }
+
+  private insert(offer: number): void {
+    const { table, words, drafts, offers, width, count } = this;
+    const hash = offers[3 * offer] as number;
     const mask = table.length - 2;
-    const draft = count * width;
+    const draft = offer * width;
     let slot = (hash << 1) & mask;
     for (let entry = table[slot + 1] as number; entry !== 0; entry = table[slot + 1] as number) {
       if (table[slot] === hash) {
         const known = (entry - 1) * width;
         let at = 0;
-        while (at < width && words[known + at] === words[draft + at]) at++;
+        while (at < width && words[known + at] === drafts[draft + at]) at++;
         if (at === width) return;
       }
       slot = (slot + 2) & mask;
     }
     if (count >= this.limits.maxStates) throw new Full("states");
     if (count === this.capacity) this.grow();
+    for (let at = 0; at < width; at++) this.words[count * width + at] = drafts[draft + at] as number;
     table[slot] = hash;
     table[slot + 1] = count + 1;
-    this.origins[2 * count] = parent;
-    this.origins[2 * count + 1] = transition;
+    this.origins[2 * count] = offers[3 * offer + 1] as number;
+    this.origins[2 * count + 1] = offers[3 * offer + 2] as number;
     this.count = count + 1;
     if (count * 3 > table.length) this.rehash();
   }
 
-  /** Gives every state a new width, and the old words for the caller to copy from. Hashes must not change. */
+  /** Gives every state a new width, and the old words for the caller to copy from. There must be no drafts. */
   reshape(width: number): Int32Array {
     const old = this.words;
     const capacity = this.affordable(this.capacity, width);
-    this.words = allocate(width * (capacity + 1));
+    this.words = allocate(width * capacity);
+    this.drafts = allocate(width * BATCH);
     this.capacity = capacity;
     this.width = width;
     return old;
@@ -95,7 +124,7 @@ export class Store {
 
   private affordable(wanted: number, width: number): number {
     const words = Math.min(this.limits.maxBytes / 4, MAX_WORDS);
-    const capacity = Math.min(wanted, Math.floor(words / (width + OVERHEAD_WORDS)) - 1);
+    const capacity = Math.min(wanted, Math.floor(words / (width + OVERHEAD_WORDS)));
     if (capacity <= this.count) throw new Full("memory");
     return capacity;
   }
@@ -103,7 +132,7 @@ export class Store {
   private grow(): void {
     const capacity = this.affordable(Math.min(2 * this.capacity, this.limits.maxStates), this.width);
     this.origins = allocate(2 * capacity, this.origins.subarray(0, 2 * this.count));
-    this.words = allocate(this.width * (capacity + 1), this.words);
+    this.words = allocate(this.width * capacity, this.words);
     this.capacity = capacity;
   }
 

@@ -3,8 +3,9 @@ import { IDENTIFIER, STRING } from "../language/lexer";
 const BARE_NAME = new RegExp(`^${IDENTIFIER.source}`, "u");
 const QUOTED_NAME = /^"(?:[^"\\]|\\.)*"/;
 const QUOTED_FIELD = /^`(?:[^`\\]|\\.)*`/;
-const FIELD = new RegExp(`^(?:${STRING.source}|[^#])*`, "u");
-const FIELD_BEFORE_EQUALS = new RegExp(`^(?:${STRING.source}|[^#=])*`, "u");
+/** A string that is not closed runs to the end of the line. */
+const FIELD = new RegExp(`^(?:${STRING.source}|["'].*|[^#"']+)*`, "u");
+const FIELD_BEFORE_EQUALS = new RegExp(`^(?:${STRING.source}|["'].*|[^#="']+)*`, "u");
 
 /** A value, and the length of the text that it was read from. */
 export interface Scanned {
