@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { type App, test } from "./support/app";
-import { seriousFindings } from "./support/axe";
+import { expectAccessible } from "./support/axe";
 import { pathwise } from "./support/command";
 
 const SOURCE = `def admit(scores: list, member: bool, fee: int):
@@ -62,11 +62,7 @@ test("a student meets the textbook's criteria on their own code", async ({ app, 
     await expect(pane).toContainText("5 / 5 met");
     await expect(app.results).toHaveCount(4);
     await app.button("Requirement 3").click();
-    for (const colorScheme of ["dark", "light"] as const) {
-      await page.emulateMedia({ colorScheme });
-      await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
-      expect.soft(await seriousFindings(page), colorScheme).toEqual([]);
-    }
+    await expectAccessible(page, "mcdc");
   });
 
   await test.step("the graph is exported in four forms", async () => {

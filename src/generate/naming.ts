@@ -36,9 +36,13 @@ export function snakeCase(text: string, limit = 6): string {
   return words(text).slice(0, limit).join("_");
 }
 
-/** The path's last condition as a few words, if they can hold it whole. */
 export function lastConditionInWords({ conditions }: Path): string | undefined {
-  const text = conditions.findLast((each) => !each.text.endsWith("has no more items"))?.text ?? "";
+  return lastInWords(conditions.map(({ text }) => text));
+}
+
+/** The last of the conditions as a few words, if they can hold it whole. */
+export function lastInWords(conditions: string[]): string | undefined {
+  const text = conditions.findLast((each) => !each.endsWith("has no more items")) ?? "";
   const spoken = words(
     OPERATOR_WORDS.reduce((spelt, [operator, word]) => spelt.replace(operator, word), text),
   );

@@ -3,13 +3,18 @@ import type { Run } from "../judge/run";
 import { examineTargets } from "../judge/target-prover";
 import { judgeTargets } from "../judge/targets";
 import type { Analysis } from "../paths/analysis";
+import { conditionsAlong } from "../paths/path";
 import { planTargets } from "../paths/plan";
-import { describeEvaluation, describeRequirement } from "../paths/requirements/describe";
+import {
+  conditionsOfEvaluation,
+  describeEvaluation,
+  describeRequirement,
+} from "../paths/requirements/describe";
 import { targetsOf } from "../paths/requirements/list";
-import { spellValues } from "../paths/requirements/mcdc";
 import type { Requirement, Target } from "../paths/requirements/types";
 import { walk } from "../paths/trace/walk";
 import type { FoundTest } from "../sandbox/protocol";
+import { lastInWords } from "./naming";
 import { type Quest, type Role, writeUp } from "./solver-quest";
 
 /** Each may need a test of its own. */
@@ -48,18 +53,21 @@ function coveredByOwn(analysis: Analysis, tests: Run["tests"], ids: Map<Target, 
   return [...targets, ...[...edges].map((edge): Cover => ["edge", edge])];
 }
 
+/** The conditions that hold in every call that meets the target, in order. */
+function sureConditions({ graph }: Analysis, target: Target): string[] {
+  if (target.kind === "evaluation") return conditionsOfEvaluation(target);
+  const conditions = conditionsAlong(graph, target.route.edges).map(({ text }) => text);
+  if (target.kind === "tour") return conditions;
+  return target.uses.length === 1 && target.uses[0]?.edge !== undefined ? conditions.slice(-1) : [];
+}
+
 function roleOf(analysis: Analysis, requirement: Requirement, target: Target, isDirect: boolean): Role {
-  if (target.kind === "evaluation") {
-    const values = spellValues(target.values).replaceAll("-", "").toLowerCase();
-    return {
-      claim: describeEvaluation(target),
-      suffixes: [`when_line_${target.decision.line}_has_${values}`],
-    };
-  }
-  const text = describeRequirement(analysis, requirement);
+  const text =
+    target.kind === "evaluation" ? describeEvaluation(target) : describeRequirement(analysis, requirement);
+  const when = isDirect && lastInWords(sureConditions(analysis, target));
   return {
     claim: isDirect ? text : `With side trips: ${text}`,
-    suffixes: [`for_requirement_${requirement.id}`],
+    suffixes: [...(when ? [`when_${when}`] : []), `for_requirement_${requirement.id}`],
   };
 }
 

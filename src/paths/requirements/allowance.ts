@@ -1,4 +1,6 @@
-export const MAX_REQUIREMENTS = 5000;
+const MAX_REQUIREMENTS = 5000;
+/** A list that is not whole only shows what its items are like, and typing must stay quick. */
+export const SAMPLE_SIZE = 500;
 const MAX_EDGES_LISTED = 150_000;
 const MAX_STEPS = 1_000_000;
 
@@ -21,5 +23,15 @@ export class Allowance {
     this.edges -= length;
     this.isSpent ||= --this.items < 0 || this.edges < 0;
     return !this.isSpent;
+  }
+
+  /** All the items, or only the first few if there are too many. */
+  take<T extends { edges: number[] }>(all: Iterable<T>): T[] {
+    const taken: T[] = [];
+    for (const each of all) {
+      if (!this.item(each.edges.length)) break;
+      taken.push(each);
+    }
+    return this.isSpent ? taken.slice(0, SAMPLE_SIZE) : taken;
   }
 }

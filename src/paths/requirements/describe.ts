@@ -85,10 +85,14 @@ export function describeRequirement(analysis: GraphAnalysis, requirement: Requir
   }
 }
 
-export function describeEvaluation({ decision, values, outcome }: Evaluation): string {
-  const { line, clauses } = decision;
-  const parts = clauses.flatMap(({ text }, index) =>
+export function conditionsOfEvaluation({ decision, values }: Evaluation): string[] {
+  return decision.clauses.flatMap(({ text }, index) =>
     values[index] === undefined ? [] : [values[index] ? text : `not (${text})`],
   );
-  return `Line ${line}${clauses.length > 1 ? ` is ${outcome}` : ""}: ${parts.join(", ")}`;
+}
+
+export function describeEvaluation(evaluation: Evaluation): string {
+  const { line, clauses } = evaluation.decision;
+  const outcome = clauses.length > 1 ? ` is ${evaluation.outcome}` : "";
+  return `Line ${line}${outcome}: ${conditionsOfEvaluation(evaluation).join(", ")}`;
 }

@@ -4,7 +4,7 @@ import { analysisOf, fixture } from "../../../test/core";
 import { tryBareAnalysis } from "../../judge/source";
 import { analyseEdges, type Criterion, type GraphAnalysis } from "../analysis";
 import { nodeName } from "../graph/types";
-import { MAX_REQUIREMENTS } from "./allowance";
+import { SAMPLE_SIZE } from "./allowance";
 import { patternOf, sideTripPatternOf, spell } from "./patterns";
 
 const SEED = { seed: 5, numRuns: 150 };
@@ -302,8 +302,7 @@ describe("where requirements explode", () => {
     ["all-du-paths", `${diamonds(60)}\ndef(0) = x\nuse(60) = x`, "All uses"],
   ] as const)("%s stops, says so, and names a weaker criterion", (criterion, text, weaker) => {
     const { requirements, caveat } = analyseEdges(text, criterion);
-    expect(requirements.length).toBeGreaterThan(100);
-    expect(requirements.length).toBeLessThanOrEqual(MAX_REQUIREMENTS);
+    expect(requirements).toHaveLength(SAMPLE_SIZE);
     expect(caveat).toMatch(new RegExp(`too many requirements.*${weaker}`));
   });
 });

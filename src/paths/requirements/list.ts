@@ -40,13 +40,13 @@ const WEAKER: Partial<Record<Criterion, Criterion>> = {
   "all-uses": "all-defs",
 };
 
-function* toTours(graph: Graph, routes: Iterable<Route>): Generator<Unnumbered> {
+function toTours(graph: Graph, routes: Route[]): Unnumbered[] {
   const sideTrips = { banned: new Set<number>() };
-  for (const route of routes) {
+  return routes.map((route) => {
     const key = `route ${keyOfRoute(graph, route)}`;
     const ways: Target[][] = [[{ kind: "tour", key, route, sideTrips }]];
-    yield { key, demand: { kind: "route" }, nodes: nodesOf(graph, route), edges: route.edges, ways };
-  }
+    return { key, demand: { kind: "route" }, nodes: nodesOf(graph, route), edges: route.edges, ways };
+  });
 }
 
 /** As one would list them by hand: by their nodes' names. */
@@ -78,6 +78,12 @@ function listClauses(graph: Graph, decisions: Decision[]): Listing {
   return numbered(found, tooLarge.length > 0 ? caveat : undefined);
 }
 
+function tooMany(criterion: Criterion, listed: number): string {
+  const weaker = WEAKER[criterion];
+  const advice = weaker ? ` The criterion “${CRITERION_WORDS[weaker].name}” asks for far fewer.` : "";
+  return `There are too many requirements to list, so these are only ${listed} of them.${advice}`;
+}
+
 export function listRequirements(graph: Graph, criterion: PartCriterion, readers: Readers): Listing {
   if (graph.edges.length > MAX_SYMBOLS)
     throw new GraphTooLarge(`its graph has more than ${MAX_SYMBOLS} edges`);
@@ -86,25 +92,16 @@ export function listRequirements(graph: Graph, criterion: PartCriterion, readers
     return typeof decisions === "string" ? numbered([], decisions) : listClauses(graph, decisions);
   }
   const allowance = new Allowance();
-  const found: Unnumbered[] = [];
-  const take = (all: Iterable<Unnumbered>): void => {
-    for (const each of all) {
-      if (!allowance.item(each.edges.length)) break;
-      found.push(each);
-    }
-  };
   if (criterion === "all-defs" || criterion === "all-uses" || criterion === "all-du-paths") {
     const variables = readers.variables();
     if (typeof variables === "string") return numbered([], variables);
-    take(FLOWS[criterion](graph, variables, allowance));
-  } else {
-    take(toTours(graph, ROUTES[criterion](graph, allowance)));
-    found.sort(inOrderOfNames(graph));
+    const flows = allowance.take(FLOWS[criterion](graph, variables, allowance));
+    return numbered(flows, allowance.isSpent ? tooMany(criterion, flows.length) : undefined);
   }
-  const weaker = WEAKER[criterion];
-  const advice = weaker ? ` The criterion “${CRITERION_WORDS[weaker].name}” asks for far fewer.` : "";
-  const caveat = `There are too many requirements to list, so these are only ${found.length.toLocaleString("en")} of them.${advice}`;
-  return numbered(found, allowance.isSpent ? caveat : undefined);
+  const tours = toTours(graph, allowance.take(ROUTES[criterion](graph, allowance))).sort(
+    inOrderOfNames(graph),
+  );
+  return numbered(tours, allowance.isSpent ? tooMany(criterion, tours.length) : undefined);
 }
 
 /** Where the target lies, or one place where it does. */

@@ -32,6 +32,11 @@ test.each([
   expect(decisionsIn(body).map(({ text }) => text)).toEqual(texts);
 });
 
+test("a case and the if that opens its body have different keys", () => {
+  const { requirements } = analysed("match a:\n        case 1:\n            if b: pass");
+  expect(requirements.map(({ key }) => key)).toEqual(["clause 4:12:case", "clause 4:12"]);
+});
+
 test("a decision with too many evaluations is left out by name, and a long plain one is not", () => {
   const pairs = Array.from({ length: 9 }, (_, n) => `(a[${n}] or b[${n}])`).join(" and ");
   expect(analysed(`if ${pairs}: pass\n    if c: pass`)).toMatchObject({

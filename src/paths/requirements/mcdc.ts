@@ -168,7 +168,7 @@ export function clauseRequirements(
     const shown = untested ? signalsOfDecision(decision).slice(-4, -2) : [whenTrue, whenFalse];
     const edges = shown.flatMap((signal) => edgesWith(graph, signal));
     return {
-      key: `clause ${whenTrue.replace(/(:|:case-)true$/, "")}`,
+      key: `clause ${whenTrue.replace(/[:-]true$/, "")}`,
       demand: { kind: "clause", decision, index },
       nodes: [...new Set(edges.map(({ from }) => from))],
       edges: untested ? [] : edges.map(({ id }) => id),

@@ -101,12 +101,16 @@ export function routeAlong(graph: Graph, edges: number[]): Route {
   return { start: at(graph.edges, at(edges, 0)).from, edges };
 }
 
+const stepKeys = new WeakMap<Graph, string[]>();
+
 /** Its nodes. Of two edges that join the same nodes, the second is marked. */
 export function keyOfRoute(graph: Graph, { start, edges }: Route): string {
-  const steps = edges.map((id) => {
-    const { from, to } = at(graph.edges, id);
-    const earlier = at(graph.outgoing, from).filter((edge) => edge.to === to && edge.id < id);
-    return `${to}${"'".repeat(earlier.length)}`;
-  });
-  return [start, ...steps].join("-");
+  const steps =
+    stepKeys.get(graph) ??
+    graph.edges.map(({ id, from, to }) => {
+      const earlier = at(graph.outgoing, from).filter((edge) => edge.to === to && edge.id < id);
+      return `-${to}${"'".repeat(earlier.length)}`;
+    });
+  stepKeys.set(graph, steps);
+  return start + edges.map((id) => steps[id]).join("");
 }

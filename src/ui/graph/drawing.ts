@@ -39,6 +39,8 @@ function clip(text: string): string {
 
 /** A condition matters whole, so it gets up to three rows. */
 function wrap(text: string): string[] {
+  const operands = text.match(new RegExp(`\\S.{0,${MAX_COLUMNS - 1}}(?= (?:and|or) |$)`, "g")) ?? [];
+  if (operands.length <= 3 && operands.join(" ") === text) return operands;
   // A row ends before a space, or after a dot, comma or opening bracket.
   const row = new RegExp(`\\S.{0,${MAX_COLUMNS - 1}}(?:(?=\\s|$)|(?<=[,([]|[^\\d]\\.))|\\S+`, "g");
   const rows = text.match(row) ?? [];

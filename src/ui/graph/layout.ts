@@ -45,7 +45,7 @@ export function layOutCode(graph: Graph, only?: Set<number>): Layout {
     })),
     names: boxes.map(({ id, left, top }) => {
       const width = Math.max(NAME_HEIGHT, 7 * String(id).length + 7);
-      return { id, label: String(id), width, height: NAME_HEIGHT, x: left + 9 - width / 2, y: top + 1 };
+      return { id, label: String(id), width, height: NAME_HEIGHT, x: left + 9 - width / 2, y: top - 1 };
     }),
   };
 }

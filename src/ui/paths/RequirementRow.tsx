@@ -54,7 +54,10 @@ export function RequirementRow({ analysis, requirement, children }: RequirementR
       </button>
       <div className="row-body">
         <div className="requirement-head">
-          <span className="route-title">{title}</span>
+          <span className="route-title">
+            {title}
+            {requirement.demand.kind === "flow" && code.length > 0 && ", where"}
+          </span>
           {verdict && <Status word={wordFor(verdict)} />}
         </div>
         <div className="path-text">

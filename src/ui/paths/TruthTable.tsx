@@ -99,7 +99,7 @@ export function TruthTable({ decision, table, targets, chosen }: TruthTableProps
                     </td>
                   );
                 })}
-                <td className="outcome">{letter(outcome)}</td>
+                <td className="row-outcome">{letter(outcome)}</td>
                 {chosen !== undefined && <td>{partners.join(", ")}</td>}
                 {targets && (
                   <td className="row-tests">
