@@ -66,6 +66,12 @@ export default defineConfig(({ mode }) =>
           license: { fileName: "licenses.md" },
           rolldownOptions: { checks: { eval: false } },
         },
-        test: { include: ["src/**/*.test.ts"], testTimeout: 120_000, hookTimeout: 120_000 },
+        test: {
+          include: ["src/**/*.test.ts"],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          // The default leaves a core idle, which is half of a small machine.
+          maxWorkers: "100%",
+        },
       },
 );

@@ -12,6 +12,8 @@ import { packageSubjects, type Subject, testEvalSubjects } from "./subjects";
 
 const OUT = join(CACHE, "bench-solver");
 
+const NOT_FOR_PEERS = "not given to the peers";
+
 interface Score {
   tests: number;
   failed: string[];
@@ -158,11 +160,14 @@ for (const entrant of ENTRANTS.filter(
     ({ source, targets }) =>
       new RegExp(flags.only).test(source) && (entrant.set !== "targets" || targets.length > 0),
   );
-  const stride = entrant.set === "branches" && entrant.tool !== "pathwise" ? Number(flags.peerStride) : 1;
+  const stride = entrant.set === "branches" ? Number(flags.peerStride) : 1;
+  const grouped = chosen.map((subject, index) =>
+    index % stride === 0 ? subject : { ...subject, group: NOT_FOR_PEERS },
+  );
   table.push(
     ...(await runEntrant(
       entrant,
-      chosen.filter((_, index) => index % stride === 0),
+      grouped.filter(({ group }) => entrant.tool === "pathwise" || group !== NOT_FOR_PEERS),
       workers,
     )),
   );

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
 import { exerciseWith, GOALS, GRADES, handInOf, THOROUGH, testsOf } from "../../test/classroom";
-import { parse, sandbox } from "../../test/core";
+import { fixture, parse, sandbox } from "../../test/core";
 import { startZ3 } from "../cli/assets";
 import { at } from "../paths/graph/types";
 import type { Goal, Task } from "../workspace/exercise-schema";
 import type { Workspace } from "../workspace/schema";
 import { currentTask, forStudents, settle, workOn } from "./exercise";
 import { gradeAll } from "./grade";
-import type { HandIn } from "./hand-ins";
+import { type HandIn, readHandIns } from "./hand-ins";
 import { markTask } from "./marking";
 import { feedbackFor } from "./report";
 import { isSound, reviewTask } from "./review";
@@ -170,4 +170,16 @@ test("tests that never end are stopped", async () => {
   const { problem, marks } = await mark(currentTask(exercise), testsOf("while True: pass"), 1);
   expect(problem).toBe("The tests were stopped after 1 seconds.");
   expect(marks.map(({ share }) => share)).toEqual([0, 0, 0, 0]);
+});
+
+// Goals and answers name nodes, paths and mutants, so this also holds those names still.
+test("a hand-in of version 1 keeps its full marks for every kind of goal", async () => {
+  const [grading, handIn] = readHandIns(
+    ["grading.pathwise.json", "hand-in.txt"].map((path) => ({
+      path,
+      bytes: Buffer.from(fixture(`version-1/${path}`)),
+    })),
+  ) as Extract<HandIn, { exercise: unknown }>[];
+  const [grade] = await gradeAll(grading.exercise, [handIn], { parse, sandboxes: [sandbox] });
+  expect(grade).toMatchObject({ name: "student", points: 9, possible: 9, notes: [] });
 });

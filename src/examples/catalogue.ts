@@ -1,6 +1,7 @@
 import type { Entry } from "./entry";
 import { EXAMPLES, exampleWorkspace } from "./examples";
 import { EXPERIMENT_EXAMPLES } from "./experiments";
+import { GRAPH_EXAMPLES } from "./graphs";
 import { LESSONS } from "./lessons";
 import { NET_EXAMPLES } from "./nets";
 
@@ -12,7 +13,7 @@ export const PATH_EXAMPLES: Entry[] = EXAMPLES.map((example) => ({
 }));
 
 const BY_FRAGMENT = new Map<string, Entry>([
-  ...[...PATH_EXAMPLES, ...NET_EXAMPLES, ...EXPERIMENT_EXAMPLES].map(
+  ...[...PATH_EXAMPLES, ...GRAPH_EXAMPLES, ...NET_EXAMPLES, ...EXPERIMENT_EXAMPLES].map(
     (entry) => [`#example/${entry.name}`, entry] as const,
   ),
   ...LESSONS.map((entry) => [`#lesson/${entry.name}`, entry] as const),

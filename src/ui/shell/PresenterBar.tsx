@@ -31,7 +31,7 @@ export function PaneToggles({
 }
 
 function revealBy(step: number): void {
-  const { analysis: charted } = useFocus.getState();
+  const { charted } = useFocus.getState();
   const { reveal } = useRoom.getState();
   if (!charted || reveal === undefined) return;
   const id = Math.min(charted.requirements.length, Math.max(0, reveal + step));

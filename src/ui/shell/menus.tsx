@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { PATH_EXAMPLES } from "../../examples/catalogue";
 import type { Entry } from "../../examples/entry";
 import { EXPERIMENT_EXAMPLES } from "../../examples/experiments";
+import { GRAPH_EXAMPLES } from "../../examples/graphs";
 import { isLesson, LESSONS } from "../../examples/lessons";
 import { NET_EXAMPLES } from "../../examples/nets";
 import { Menu, MenuHeading, MenuItem } from "../controls/Menu";
@@ -33,6 +34,8 @@ export function ExamplesMenu(): ReactNode {
       {itemsFor(isOnNets ? NET_EXAMPLES : PATH_EXAMPLES)}
       <MenuHeading>{isOnNets ? "Paths" : "Nets"}</MenuHeading>
       {itemsFor(isOnNets ? PATH_EXAMPLES : NET_EXAMPLES)}
+      <MenuHeading>Bare graphs</MenuHeading>
+      {itemsFor(GRAPH_EXAMPLES)}
       <MenuHeading>Experiments</MenuHeading>
       {itemsFor(EXPERIMENT_EXAMPLES)}
     </Menu>

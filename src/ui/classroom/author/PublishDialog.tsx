@@ -31,7 +31,7 @@ export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClo
       <LinkPanel shared={shared} holds="the exercise">
         <Warning>
           A link keeps no secret: a determined student can read its hints and answers, or run the solver on
-          its code elsewhere. Only faulty versions stay out of it.
+          its code elsewhere. Your solution and any faulty versions stay out of it.
         </Warning>
       </LinkPanel>
     </Modal>
