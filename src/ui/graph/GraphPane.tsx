@@ -6,6 +6,7 @@ import { Empty } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import { useFocus } from "../state/focus";
 import { highlightOfSpotlight } from "../state/highlight";
+import { useRestrictions } from "../state/restrictions";
 import { useSpotlight } from "../state/spotlight";
 import { updateWorkspace, useWorkspace } from "../state/workspace";
 import { GraphCanvas } from "./GraphCanvas";
@@ -31,13 +32,21 @@ function NoGraph({ isBare }: { isBare: boolean }): ReactNode {
 function SplitButton(): ReactNode {
   const split = useWorkspace(({ workspace }) => workspace.split);
   const isForced = useWorkspace(({ workspace }) => workspace.criterion === "mcdc");
+  // Answers are given in the names of nodes, which splitting would change.
+  const isFixed = useRestrictions(({ hideAnswers }) => hideAnswers);
   return (
     <button
       type="button"
       className="button quiet"
       aria-pressed={split || isForced}
-      disabled={isForced}
-      title={isForced ? "MC/DC always splits" : "Make a decision of each operand of and, or and if-else"}
+      disabled={isForced || isFixed}
+      title={
+        isForced
+          ? "MC/DC always splits"
+          : isFixed
+            ? "The exercise sets this"
+            : "Make a decision of each operand of and, or and if-else"
+      }
       onClick={() => updateWorkspace({ split: !split, selection: undefined })}
     >
       <Split /> <span className="graph-word">Split and/or</span>

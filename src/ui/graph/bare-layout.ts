@@ -8,12 +8,20 @@ const CHARACTER_WIDTH = 9;
 const MAX_CHARACTERS = 24;
 /** Room on each side for the arrow from a node to itself. */
 const LOOP_ROOM = 22;
+const BOW = 13;
 
 /** Where the line from a shape's centre towards a point leaves its ellipse. */
 function rim({ x, y, width, height }: Shape, towards: Point): Point {
   const [dx, dy] = [towards.x - x, towards.y - y];
   const share = 1 / Math.hypot(dx / (width / 2 + 1), dy / (height / 2 + 1));
   return { x: x + dx * share, y: y + dy * share };
+}
+
+/** A point beside the middle of a line, so that the arrow that comes back passes on the other side. */
+function bow(from: Point, to: Point): Point {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const share = BOW / Math.hypot(dx, dy);
+  return { x: from.x + dx / 2 - dy * share, y: from.y + dy / 2 + dx * share };
 }
 
 /** Circles in layers, as a textbook draws them. */
@@ -49,7 +57,7 @@ export function layOutBare(graph: Graph): Layout {
     const [start, end] = [at(shapes, from), at(shapes, to)];
     const inner: Point[] = layered.edge(endsOf(id)).points.slice(1, -1);
     const isAlone = !at(graph.outgoing, to).some((edge) => edge.to === from);
-    const bends = inner.length === 1 && isAlone ? [] : back ? inner.toReversed() : inner;
+    const bends = inner.length === 1 ? (isAlone ? [] : [bow(start, end)]) : back ? inner.toReversed() : inner;
     return [id, [rim(start, bends[0] ?? end), ...bends, rim(end, bends.at(-1) ?? start)]];
   });
   return { shapes, names: [], routes: new Map(routes) };

@@ -94,3 +94,8 @@ it("overlaps no boxes and leads no arrow through one, in a whole graph or one pa
     { seed: 11, numRuns: 200 },
   );
 });
+
+it("breaks a long condition before an and or an or, if the parts then fit", () => {
+  const source = "def f():\n    if (best > 5 and member) or fee > 9:\n        pass";
+  expect(drawingOf(analysisOf(source).graph).boxes[1]?.label).toBe("if (best > 5 and member)\nor fee > 9");
+});

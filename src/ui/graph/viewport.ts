@@ -16,7 +16,10 @@ export function fit(view: Core, atAnyCost = false): void {
   const [width, height] = [view.width(), view.height()];
   const scale = typeScale();
   const whole = Math.min(LARGEST_FIT * scale ** 1.5, (width - 2 * MARGIN) / w, (height - 2 * MARGIN) / h);
-  const zoom = atAnyCost ? whole : Math.max(whole, SMALLEST_READABLE * Math.sqrt(scale));
+  // Larger type is not worth cutting off the graph's side for.
+  const readable = SMALLEST_READABLE * Math.sqrt(scale);
+  const floor = Math.max(SMALLEST_READABLE, Math.min(readable, (width - 2 * MARGIN) / w));
+  const zoom = atAnyCost ? whole : Math.max(whole, floor);
   view.viewport({
     zoom,
     pan: {

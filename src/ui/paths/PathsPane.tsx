@@ -35,7 +35,7 @@ function Summary({ analysis }: { analysis: GraphAnalysis }): ReactNode {
           {count} {requirements.length === 1 ? "requirement" : "requirements"}
         </strong>
       )}
-      , complexity {complexity}. {CRITERION_WORDS[criterion].meaning}
+      , complexity {complexity}. <span className="paths-meaning">{CRITERION_WORDS[criterion].meaning}</span>
     </p>
   );
 }
