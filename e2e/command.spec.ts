@@ -130,6 +130,18 @@ test("generate asks an LLM with the key in PATHWISE_API_KEY, and exits 0 despite
     paths: [{ status: "followed" }, { status: "missed" }, { status: "missed" }],
     tests: [{ outcome: "passed" }],
   });
+  expect(JSON.parse(stdout).llm).toMatchObject({ strategy: "repair", usage: { requests: 7 } });
+});
+
+test("generate speaks to the provider that it is given, and a fault keeps the tests made so far", async () => {
+  const noCredit = { status: 400, body: { error: { message: "Your credit balance is too low." } } };
+  const llm = await startLlm("made-up", ["assert late_fee(0, True) == 0", noCredit], "anthropic");
+  const args = `generate fees.py --with llm --provider anthropic --base-url ${llm.url} --model scripted --strategy constraints`;
+  const { status, stdout, stderr } = await inFolder({ "fees.py": FEES }, (folder) =>
+    pathwise(folder, args, { PATHWISE_API_KEY: "made-up" }),
+  ).finally(llm.close);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/1 request, 150 tokens[\s\S]*no credit left/)]);
+  expect(stdout).toContain("def test_late_fee_path_1");
 });
 
 test("link holds the file, its tests and what they import, and nothing else", async () => {

@@ -1,56 +1,178 @@
-import { expect } from "@playwright/test";
+import { expect, type Locator, type Page } from "@playwright/test";
 import { fromFragment } from "../src/workspace/link";
-import { test } from "./support/app";
-import { startLlm } from "./support/llm";
+import { type App, test } from "./support/app";
+import { expectAccessible } from "./support/axe";
+import { type ScriptedLlm, startLlm } from "./support/llm";
 import { FEES } from "./support/samples";
+import { FLUTILS, flutilsWheel } from "./support/wheel";
 
 const KEY = "key-of-the-scripted-server";
-const REPLIES = [
-  "Here it is:\n```python\nfrom your_module import late_fee\n\ndef test_late_fee_path_1():\n    assert late_fee(0, True) == 0\n```",
-  "```python\ndef test_late_fee_path_2():\n    assert late_fee(-2, True) == 0\n```",
-  "```python\ndef test_late_fee_path_3():\n    assert late_fee(4, False) == 8\n    assert late_fee(5,",
-];
+const fenced = (body: string) => `\`\`\`python\ndef test_it():\n    ${body}\n\`\`\``;
 
-test("an LLM is prompted once for each path, and its tests are judged like any other", async ({
-  app,
-  page,
-}) => {
-  const llm = await startLlm(KEY, REPLIES);
+function prompts(page: Page): Locator {
+  return page.getByRole("list", { name: "Prompts" }).getByRole("button");
+}
+
+async function enter(app: App, llm: ScriptedLlm, strategy: string): Promise<void> {
+  const dialog = app.page.getByRole("dialog");
+  await dialog.getByLabel("Base URL").fill(llm.url);
+  await dialog.getByLabel("Model").fill("scripted");
+  await dialog.getByLabel("API key").fill(KEY);
+  await dialog.getByLabel("Strategy").selectOption(strategy);
+  await app.button("Close").click();
+}
+
+test("an LLM's tests are repaired, shown, capped and compared", async ({ app, page }) => {
+  const llm = await startLlm(KEY, []);
+  const exchange = page.getByRole("article");
   try {
     await app.openFiles({ "fees.py": FEES });
-    await app.choose("Generator", /^LLM/);
-    await app.button("Generate tests").click();
-    await page.getByLabel("Base URL").fill(llm.url);
-    await page.getByLabel("Model").fill("scripted");
-    await page.getByLabel("API key").fill("a-wrong-key");
-    await app.button("Close").click();
-    await app.finish("Generate tests");
-    await expect(app.error).toContainText(/401.*Check the API key/);
-    await expect(app.error).not.toContainText("a-wrong-key");
 
-    await app.button("Settings").click();
-    await page.getByLabel("API key").fill(KEY);
-    await app.button("Close").click();
-    await app.finish("Generate tests");
-    await expect(app.results).toContainText([
-      "followed path 1",
-      /Meant for path 2.*days = -2/,
-      "passed, followed path 3",
-    ]);
-    expect(await app.textOf("Tests")).not.toContain("your_module");
+    await test.step("with no key, a prompt is copied and its reply pasted", async () => {
+      await page.getByRole("tab", { name: "Prompt" }).click();
+      await prompts(page).nth(1).click();
+      await app.button("Copy prompt").click();
+      const copied = await page.evaluate(() => navigator.clipboard.readText());
+      expect(copied).toMatch(/where: not \(days <= 0\)\s+and: member/);
+      expect(await exchange.locator(".prompt").textContent()).toBe(copied);
 
-    expect(llm.requests.map(({ model }) => model)).toEqual(["scripted", "scripted", "scripted"]);
-    expect(llm.requests[1]?.prompt).toMatch(
-      /late_fee\(0, True\)[\s\S]*where: not \(days <= 0\)\s+and: member/,
-    );
-    expect(llm.requests[1]?.prompt).not.toContain("unrelated");
+      await page
+        .getByRole("textbox", { name: "Pasted reply" })
+        .fill(fenced("assert late_fee(-2, True) == 1"));
+      await app.button("Use this reply").click();
+      await page
+        .getByRole("button", { name: /Go on to the prompt for path 2, retry 1/ })
+        .click({ timeout: 90_000 });
+      await expect(exchange).toContainText("with days = -2");
+      await page.getByRole("textbox", { name: "Pasted reply" }).fill(fenced("assert late_fee(2, True) == 1"));
+      await app.button("Use this reply").click();
+      await expect(app.results).toHaveText([/test_late_fee_path_2.*followed path 2/]);
+      await expect(app.button("Generate tests")).toBeEnabled();
+      await expectAccessible(page, "prompt");
+    });
+
+    await test.step("a reply streams in as text, and Stop keeps what was finished", async () => {
+      llm.steps.push(fenced("assert late_fee(0, False) == 0"), {
+        text: "<img src=x onerror=alert(1)> Thinking",
+        ending: "hang",
+      });
+      await app.choose(/^Generator/, /^LLM/);
+      await app.button("Generate tests").click();
+      await enter(app, llm, "repair");
+      await app.button("Generate tests").click();
+      await expect(exchange).toContainText("<img src=x onerror=alert(1)> Thinking");
+      await expect(exchange.locator("img")).toHaveCount(0);
+      await app.button("Stop").click();
+      await page.getByRole("tab", { name: "Tests" }).click();
+      expect(await app.textOf("Tests")).toMatch(/late_fee\(2, True\)[\s\S]*late_fee\(0, False\)/);
+    });
+
+    await test.step("a wrong value is corrected and flagged, and a fault keeps the tests", async () => {
+      const noCredit = { status: 402, body: { error: { message: "Insufficient credits" } } };
+      llm.steps.push(fenced("assert late_fee(0, True) == 5"), noCredit);
+      await app.finish("Generate tests");
+      await expect(app.error).toContainText("no credit left");
+      await expect(app.result("test_late_fee_path_1")).toContainText(
+        "the LLM expected late_fee(0, True) to be 5, and it is 0",
+      );
+      await expect(app.results).toHaveCount(2);
+    });
+
+    await test.step("the experiment stops at the cap, goes on, and travels without key or address", async () => {
+      llm.steps.push(fenced("assert late_fee(0, True) == 0"), fenced("assert late_fee(1, True) == 2"));
+      await app.choose(/^Generator/, /^Experiment/);
+      for (const name of ["intent", "constraints", "symprompt", "described", "repair"])
+        await page.getByRole("checkbox", { name: new RegExp(`^${name}`) }).uncheck();
+      await app.button("Settings").click();
+      await page.getByLabel("Requests a run").fill("1");
+      await app.button("Close").click();
+      await app.button("Run the experiment").click();
+      await expect(page.getByText("Stopped at your cap of 1 request.")).toBeVisible();
+      await app.button("Go on with the 2 left").click();
+      const rows = page.getByRole("table", { name: "Results" }).getByRole("row");
+      await expect(rows.nth(3).getByRole("cell")).toHaveText(["1", ...Array(6).fill("1.00"), "0"]);
+      await expect(rows.nth(2).getByRole("cell")).toHaveText([
+        "1",
+        "0.00",
+        "1.00",
+        "0.00",
+        "0.60",
+        "0.50",
+        "–",
+        "150",
+      ]);
+      await expect(page.getByRole("table", { name: "The paper's figures" })).toContainText("0.26");
+      expect((await app.download("Table as CSV")).text).toContain(
+        "scripted,baseline,no,1,1,1,1,0.4,0.25,,150",
+      );
+
+      await expectAccessible(page, "experiment");
+
+      const shared = fromFragment(new URL(await app.share()).hash);
+      expect(shared.experiment?.suites[0]?.exchanges[0]?.reply).toContain("late_fee(0, True) == 0");
+      expect(JSON.stringify(shared)).not.toMatch(new RegExp(`${KEY}|${new URL(llm.url).host}`));
+    });
+  } finally {
+    llm.close();
+  }
+});
+
+test("exists_as of flutils has seven paths, and a prompt for each", async ({ app, page }) => {
+  const kinds = ["directory", "file", "block device", "char device", "FIFO", "socket", ""];
+  const replies = [
+    "Sure!\n```python\nfrom your_module import exists_as\n\ndef test_it(tmp_path):\n    assert exists_as(tmp_path) == 'directory'\n```",
+    "```python\ndef test_it(tmp_path):\n    (tmp_path / 'a').touch()\n    assert exists_as(tmp_path / 'a') == 'file'\n    assert exists_as(tmp_path /",
+  ];
+  const llm = await startLlm(KEY, replies);
+  const exchange = page.getByRole("article");
+  try {
+    await app.open();
+    await app.drop({ [FLUTILS]: flutilsWheel() });
+    await app.choose(/^All \d+ files/, "flutils/pathutils.py");
+    await app.focal.selectOption("exists_as");
+    await expect(app.paths).toContainText(kinds.map((kind) => `'${kind}'`));
     await page.getByRole("tab", { name: "Prompt" }).click();
-    await expect(page.getByRole("heading", { name: "Prompt for path 3" })).toBeVisible();
+    await expect(prompts(page)).toHaveCount(7);
+    await prompts(page).nth(5).click();
+    await expect(exchange).toContainText(
+      /not \(path\.is_fifo\(\)\)\s+and: path\.is_socket\(\)\s+returns: 'socket'/,
+    );
+    await expect(exchange.locator("mark")).toContainText([
+      /^import functools[\s\S]*_PATH = Union/,
+      "def normalize_path",
+      "def exists_as",
+    ]);
+    await expect(exchange).not.toContainText("def chmod");
+    await app.button("2. definitions it uses").click();
+    await expect(
+      app.sourceLine("def normalize_path").or(app.sourceLine("singledispatch")).first(),
+    ).toBeVisible();
+    await expect(app.sourcePane.locator(".line-context.part-2").first()).toBeVisible();
 
-    const shared = JSON.stringify(fromFragment(new URL(await app.share()).hash));
-    const stored = await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
-    expect(shared + stored).not.toContain(KEY);
-    expect(shared).not.toContain(llm.url);
+    await app.choose(/^Generator/, /^LLM/);
+    await app.button("Settings").click();
+    await enter(app, llm, "symprompt");
+    // WebAssembly has no grp, which the module imports.
+    await app.finish("Generate tests");
+    await expect(app.error).toContainText("'grp'");
+    llm.steps.push(...replies);
+    llm.requests.length = 0;
+    await app.button("Stub what is missing").click();
+    await expect(app.button("Generate tests")).toBeEnabled({ timeout: 90_000 });
+    await expect(app.results).toContainText(["passed, followed path 1", "passed, followed path 2"]);
+    expect(
+      llm.requests.map(({ prompt }) => prompt.match(/returns: '(.*)'\s+"""\n```\n\nComplete/)?.[1]),
+    ).toEqual(kinds);
+    expect(llm.requests[2]?.prompt).toMatch(/== 'directory'[\s\S]*== 'file'[\s\S]*def test_exists_as_path_3/);
+    await expect(page.getByRole("status", { name: "Usage" })).toHaveText("7 requests, 1,050 tokens");
+
+    await prompts(page).nth(0).click();
+    expect(await exchange.locator(".prompt").textContent()).toBe(llm.requests[0]?.prompt);
+    await expect(exchange).toContainText(
+      "- from your_module import exists_as\n+ from flutils.pathutils import exists_as",
+    );
+    await prompts(page).nth(1).click();
+    await expect(exchange).toContainText(/until the rest parsed\.\s*assert exists_as\(tmp_path \//);
   } finally {
     llm.close();
   }

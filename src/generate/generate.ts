@@ -3,8 +3,8 @@ import type { Proof } from "../judge/proofs";
 import { proveMissed } from "../judge/prover";
 import { CannotRun, type Run, type RunOptions, runTests } from "../judge/run";
 import { requireValid } from "../judge/source";
-import { judge, statusOf } from "../judge/verdicts";
-import type { Llm } from "../llm/llm";
+import type { Llm, LlmError } from "../llm/llm";
+import type { Exchange } from "../llm/records";
 import type { Analysis } from "../paths/analysis";
 import { picksPaths } from "../paths/criteria/names";
 import type { ParsePython, PythonModule } from "../paths/syntax/parser";
@@ -13,20 +13,24 @@ import type { Sandbox } from "../sandbox/sandbox";
 import type { Z3 } from "../sandbox/z3/z3";
 import { solve } from "./solver";
 import { findStandIns, withStandIns } from "./stand-ins";
-import { type Exchange, symPrompt } from "./symprompt";
+import type { Strategy } from "./strategies";
 import { dropGenerated, type Generated, headingFor, replaceGenerated } from "./test-file";
 
 export const GENERATORS = ["solver", "llm", "both"] as const;
 export const DEFAULT_BUDGET_SECONDS = 5;
-
-/** The LLM's tests are marked apart from the solver's, so that neither replaces the other's. */
-const LLM_MARK = "/llm";
 
 /** The test file. It is read anew for each change, since its owner may be typing in it meanwhile. */
 export interface TestsFile {
   path: string;
   read(): string;
   write(text: string): void;
+}
+
+export interface LlmJob {
+  model: Llm;
+  strategy: Strategy;
+  /** Called again under the same title as a reply streams in, and once it is judged. */
+  onExchange?: (exchange: Exchange, functionName: string) => void;
 }
 
 export interface Generation {
@@ -37,7 +41,7 @@ export interface Generation {
   analyses: Analysis[];
   tests: TestsFile;
   /** Without one, only the solver writes tests. */
-  llm?: Llm;
+  llm?: LlmJob;
   useSolver: boolean;
   /** Whether to put stand-ins for what the source lacks into the tests first. */
   stub?: boolean;
@@ -50,7 +54,6 @@ export interface Generation {
   signal?: AbortSignal;
   onStatus?: (status: string) => void;
   onNote?: (note: string) => void;
-  onExchange?: (exchange: Exchange) => void;
   onResults?: RunOptions["onProgress"];
 }
 
@@ -60,6 +63,8 @@ export interface Tested {
   text: string;
   /** Those given, and those made on the way. */
   proofs: Proof[];
+  /** What ended the LLM's work early. The run is of the tests made until then. */
+  fault?: LlmError;
 }
 
 async function run(job: Generation): Promise<Tested> {
@@ -149,31 +154,25 @@ async function generateWithSolver(job: Generation): Promise<Tested> {
   return runAndPrune({ ...job, proofs }, names);
 }
 
-/** After the solver, the LLM is asked only for the paths that are still missed. */
-async function generateWithLlm(job: Generation, llm: Llm, afterSolver: Tested | undefined): Promise<Tested> {
-  const { sandbox, parse, project, module, signal } = job;
-  const tests = parse(job.tests.read());
-  let asked = false;
-  for (const analysis of job.analyses) {
-    const { focal } = analysis;
-    const verdicts = afterSolver && judge(analysis, afterSolver.run, tests, afterSolver.proofs);
-    const paths = analysis.paths.filter((path) => !verdicts || statusOf(verdicts, path) === "missed");
-    asked ||= paths.length > 0;
-    const notes = await symPrompt(sandbox, parse, { module, moduleName: project.module, focal }, paths, {
-      llm,
-      signal,
-      onTests: writerFor(job, focal.name + LLM_MARK),
-      onExchange: (exchange) => {
-        job.onStatus?.(`Asking the LLM for path ${exchange.path} of ${focal.name}`);
-        job.onExchange?.(exchange);
-      },
-    });
-    for (const note of notes) job.onNote?.(`${focal.name}: ${note}`);
+async function generateWithLlm(
+  job: Generation,
+  llm: LlmJob,
+  afterSolver: Tested | undefined,
+): Promise<Tested> {
+  const before = job.tests.read();
+  const { writeWithLlm } = await import("./prompting/with-llm");
+  const { proofs, fault } = await writeWithLlm(job, llm, afterSolver);
+  if (job.tests.read() === before) {
+    if (afterSolver) return { ...afterSolver, proofs, fault };
+    if (fault) throw fault;
   }
-  if (afterSolver) return asked ? run({ ...job, proofs: afterSolver.proofs }) : afterSolver;
-  const tested = await run(job);
-  if (!job.z3) return tested;
-  return { ...tested, proofs: await proveMissed(job.z3, job.analyses, tested.run, parse(tested.text), job) };
+  const tested = { ...(await run({ ...job, proofs })), fault };
+  if (afterSolver || fault || !job.z3) return tested;
+  const parsed = job.parse(tested.text);
+  return {
+    ...tested,
+    proofs: await proveMissed(job.z3, job.analyses, tested.run, parsed, { ...job, proofs }),
+  };
 }
 
 /** Generated tests of a function that is gone would keep the whole file from being imported. */
@@ -183,7 +182,7 @@ function dropOrphans({ parse, project, module, tests }: Generation): void {
     parse,
     project,
     tests.read(),
-    (_, mark) => !present.has(mark.replace(LLM_MARK, "")),
+    (_, mark) => !present.has(mark.split("/")[0] ?? ""),
   );
   if (kept !== tests.read()) tests.write(kept);
 }

@@ -92,6 +92,35 @@ export function replaceGenerated(
   return withFooter(updateImports(parse, joined, { add, released, isLocal: localModules(project) }), marks);
 }
 
+/** The statements that were generated under a mark and that nobody has edited. */
+export function generatedUnder(parse: ParsePython, text: string, mark: string): string[] {
+  const { body, marks } = splitFooter(text);
+  const blocks: string[] = [];
+  removeStatements(parse(body), (_, block) => {
+    if (marks.get(mark)?.includes(digest(block))) blocks.push(block);
+    return false;
+  });
+  return blocks;
+}
+
+/** Puts more tests after those that a mark has. */
+export function addGenerated(
+  parse: ParsePython,
+  project: Project,
+  text: string,
+  mark: string,
+  tests: Generated[],
+): string {
+  const old = generatedUnder(parse, text, mark).map(
+    (block): Generated => ({
+      names: partsOf(parse(block).root).flatMap(namesBoundBy),
+      write: () => block,
+      imports: [],
+    }),
+  );
+  return replaceGenerated(parse, project, text, mark, [...old, ...tests]);
+}
+
 /** Removes the generated statements for which `goes` holds. It leaves any that a person has edited. */
 export function dropGenerated(
   parse: ParsePython,

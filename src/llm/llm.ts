@@ -1,23 +1,75 @@
+import { PROVIDERS, type ProviderName } from "./providers";
+
 /** Where an LLM is. It is a setting of this browser or this command, and never part of a workspace. */
 export interface Endpoint {
+  provider: ProviderName;
   baseUrl: string;
   model: string;
   key: string;
 }
 
-export interface Llm {
-  complete(
-    prompt: string,
-    options: { signal?: AbortSignal; onText?: (soFar: string) => void },
-  ): Promise<string>;
+export interface Reply {
+  text: string;
+  /** What the model thought aloud, where the provider sends that apart. */
+  reasoning: string;
+  /** It ended at the limit on tokens, and not where the model chose. */
+  isCut: boolean;
+  tokens: { input: number; output: number; isEstimate?: boolean };
 }
 
-/** Its message says what to do about it. */
-export class LlmError extends Error {}
+export interface AskOptions {
+  /** The most tokens that the reply may have. */
+  maxTokens?: number;
+  signal?: AbortSignal;
+  onProgress?: (soFar: Pick<Reply, "text" | "reasoning">) => void;
+  /** Says why nothing is happening, and for how long. */
+  onWait?: (status: string) => void;
+}
 
-export function endpointProblem({ baseUrl, model }: Endpoint): string | undefined {
-  if (!URL.canParse(baseUrl) || !/^https?:$/.test(new URL(baseUrl).protocol)) {
-    return "The LLM's base URL must start with http:// or https://, as in https://api.openai.com/v1.";
+export interface Llm {
+  complete(prompt: string, options: AskOptions): Promise<Reply>;
+}
+
+export type FaultKind =
+  "key" | "credit" | "rate" | "busy" | "length" | "cors" | "down" | "stream" | "cap" | "request";
+
+/** Its message says what to do about it. */
+export class LlmError extends Error {
+  constructor(
+    message: string,
+    readonly kind: FaultKind = "request",
+  ) {
+    super(message);
   }
-  return model.trim() ? undefined : "Name the model that the LLM's server should use.";
+}
+
+/** For servers that do not count. Code runs to about this many characters a token. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(text.length / 3.5);
+}
+
+/** What keeps any request from being made, even for the list of models. */
+export function addressProblem({ provider, baseUrl, key }: Endpoint): string | undefined {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    return "The LLM's base URL must start with http:// or https://, as in https://api.openai.com/v1.";
+  if (url.username || url.password) return "The LLM's base URL cannot hold a user name or a password.";
+  if (/[^ -~]/.test(key)) return "The API key holds a character that no key has. Copy it again.";
+  const { isHosted, title, baseUrl: usual } = PROVIDERS[provider];
+  return isHosted && !key && url.origin === new URL(usual).origin ? `${title} needs an API key.` : undefined;
+}
+
+export function endpointProblem(endpoint: Endpoint): string | undefined {
+  return (
+    addressProblem(endpoint) ??
+    (endpoint.model ? undefined : "Name the model that the LLM's server should use.")
+  );
+}
+
+/** People paste the whole address from a provider's documentation, or only its host. */
+export function rootOf({ provider, baseUrl }: Endpoint): string {
+  const { origin, pathname } = new URL(baseUrl);
+  const path = pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages|models)$/, "");
+  const usual = PROVIDERS[provider].baseUrl;
+  return origin + (path || (usual && new URL(usual).pathname));
 }

@@ -91,3 +91,10 @@ export function selectContext(module: PythonModule, focal: PythonFunction): Cont
     ...pieces("focal function", [whole]),
   ];
 }
+
+/** The focal function with no context, but for the header of its class, without which a method is no code. */
+export function selectFocal(module: PythonModule, focal: PythonFunction): ContextPiece[] {
+  const pieces = selectContext(module, focal);
+  const header = pieces.find(({ part }) => part === "its class");
+  return pieces.filter((piece) => piece === header || piece.part === "focal function");
+}

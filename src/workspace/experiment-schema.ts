@@ -1,3 +1,1 @@
-import { z } from "zod/mini";
-
-export const experimentSchema = z.object({});
+export { experimentSchema } from "../llm/records";

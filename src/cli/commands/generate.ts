@@ -2,27 +2,21 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { DEFAULT_BUDGET_SECONDS, GENERATORS, generateTests } from "../../generate/generate";
-import { connectLlm } from "../../llm/connect";
-import type { Llm } from "../../llm/llm";
+import { DEFAULT_STRATEGY, STRATEGIES, type Strategy } from "../../generate/strategies";
+import { describeUsage } from "../../llm/meter";
+import type { Exchange } from "../../llm/records";
 import { BadInput, loadProject, readPython, save } from "../files";
 import { numberWhere } from "../flags";
+import { addLlmOptions, type LlmFlags, openLlm } from "../llm-flags";
 import { type AnalysisFlags, analysingCommand, printRun, withFunctions } from "./analysing";
 
-interface GenerateFlags extends AnalysisFlags {
+interface GenerateFlags extends AnalysisFlags, LlmFlags {
   with: (typeof GENERATORS)[number];
   out?: string;
   stub?: boolean;
   budget: number;
   seed: number;
-  baseUrl?: string;
-  model?: string;
-}
-
-async function llmFor({ with: generator, baseUrl, model }: GenerateFlags): Promise<Llm | undefined> {
-  if (generator === "solver") return undefined;
-  if (!baseUrl || !model)
-    throw new BadInput(`--with ${generator} needs --base-url and --model, and any key in PATHWISE_API_KEY.`);
-  return connectLlm({ baseUrl, model, key: process.env.PATHWISE_API_KEY ?? "" });
+  strategy: Strategy;
 }
 
 /** Shows each step once, without its running count. */
@@ -39,7 +33,10 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
   const { out } = flags;
   if (out && resolve(out) === resolve(file))
     throw new BadInput("--out names the file under test. Choose another file for the tests.");
-  const llm = await llmFor(flags);
+  const llm = flags.with === "solver" ? undefined : await openLlm(flags);
+  if (!llm && (flags.provider || flags.baseUrl || flags.model))
+    console.error("The LLM is not used without --with llm or --with both.");
+  const exchanges = new Map<string, Exchange & { function: string }>();
   await withFunctions(file, flags, async (opened) => {
     const existing = out && existsSync(out) ? out : undefined;
     const { project, testsPath } = loadProject(opened.parse, file, existing);
@@ -52,7 +49,12 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
     const tested = await generateTests({
       ...opened,
       project,
-      llm,
+      llm: llm && {
+        model: llm.model,
+        strategy: flags.strategy,
+        onExchange: (exchange, name) =>
+          exchanges.set(`${name} ${exchange.title}`, { function: name, ...exchange }),
+      },
       tests: { path: testsPath, read: () => text, write },
       useSolver: flags.with !== "llm",
       stub: flags.stub,
@@ -66,13 +68,25 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
     });
     if (out && !existsSync(out)) save(out, text);
     if (!out && !flags.json) console.log(text);
-    printRun(opened, tested, flags, { testFile: text, notes });
+    const { fault } = tested;
+    const record = llm && {
+      model: llm.name,
+      strategy: flags.strategy,
+      usage: llm.usage(),
+      exchanges: [...exchanges.values()],
+      fault: fault?.message,
+    };
+    printRun(opened, tested, flags, { testFile: text, notes, llm: record });
+    if (llm) console.error(`${llm.name}: ${describeUsage(llm.usage())}.`);
     if (out) console.error(`Wrote ${out}. Generated tests pin what the code does today, bugs included.`);
+    // A cap is the user's own wish, like the solver's budget.
+    if (fault?.kind === "cap") console.error(fault.message);
+    else if (fault) throw fault;
   });
 }
 
 export function addGenerateCommand(program: Command): void {
-  analysingCommand(program, "generate", "write a test for each path, and run the tests")
+  const command = analysingCommand(program, "generate", "write a test for each path, and run the tests")
     .addOption(
       new Option("--with <generator>", "what writes the tests").choices(GENERATORS).default("solver"),
     )
@@ -90,8 +104,10 @@ export function addGenerateCommand(program: Command): void {
       0,
     )
     .option("--stub", "put stand-ins in place of missing imports and undefined names")
-    .addOption(new Option("--strategy <name>", "how the LLM is prompted").choices(["symprompt"]))
-    .option("--base-url <url>", "an OpenAI-compatible server; the key is read from PATHWISE_API_KEY")
-    .option("--model <name>", "the model on that server")
-    .action(generateCommand);
+    .addOption(
+      new Option("--strategy <name>", "how the LLM is prompted")
+        .choices(STRATEGIES)
+        .default(DEFAULT_STRATEGY),
+    );
+  addLlmOptions(command).action(generateCommand);
 }

@@ -3,6 +3,7 @@ import { EXAMPLES } from "../../examples/examples";
 import { isEdgesFile } from "../../paths/bare/read";
 import { functionAt } from "../../paths/syntax/functions";
 import { useShownMutants } from "../mutants/store";
+import { useContextDecorations } from "../prompts/lighting";
 import { useFocus } from "../state/focus";
 import { notify } from "../state/messages";
 import { reveal, usePanes } from "../state/panes";
@@ -74,6 +75,7 @@ export function SourcePane(): ReactNode {
   const isLocked = useRestrictions(({ lockedSource }) => lockedSource);
   const spotlight = useSpotlight((state) => state.spotlight);
   const mutants = useShownMutants();
+  const context = useContextDecorations();
   const diffs = useMemo(() => mutantDiffs(spotlight ? [] : mutants), [spotlight, mutants]);
   const coverage = useMemo(
     () => (run && results === "fresh" ? coverageDecorations(run) : []),
@@ -85,9 +87,10 @@ export function SourcePane(): ReactNode {
         ? spotlightDecorations(analysis.graph, spotlight)
         : [...coverage, ...highlightDecorations(highlight), ...diffs.decorations]),
       ...(analysis && !isBehind ? unreachableDecorations(analysis.graph) : []),
+      ...context,
       ...(problem ? [problemDecoration(problem)] : []),
     ],
-    [coverage, highlight, spotlight, diffs, analysis, isBehind, problem],
+    [coverage, highlight, spotlight, diffs, context, analysis, isBehind, problem],
   );
   // biome-ignore lint/correctness/useExhaustiveDependencies: each newly opened workspace starts at its function
   useEffect(() => reveal(source, useFocus.getState().analysis?.focal.firstLine ?? 1), [source, opening]);

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { Field } from "../controls/Field";
 import { Modal } from "../controls/Modal";
-import { type Settings, setBaseUrl, useSettings } from "../state/settings";
+import { LlmSettings } from "../prompts/LlmSettings";
+import { type Settings, useSettings } from "../state/settings";
 
 const BUDGETS = [2, 5, 15, 60];
 
@@ -20,7 +21,7 @@ export function SiteField(): ReactNode {
 }
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { theme, budget, baseUrl, model, key } = useSettings();
+  const { theme, budget } = useSettings();
   return (
     <Modal title="Settings" onClose={onClose}>
       <div className="field-row">
@@ -50,27 +51,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode 
         </label>
       </div>
       <SiteField />
-      <h3>LLM (optional)</h3>
-      <p className="aside">
-        The built-in solver needs none of this. If you generate with an LLM, the function and its context are
-        sent to this server.
-      </p>
-      <Field
-        label="Base URL"
-        type="url"
-        placeholder="https://api.openai.com/v1"
-        hint="Any OpenAI-compatible server."
-        value={baseUrl}
-        onChange={setBaseUrl}
-      />
-      <Field label="Model" value={model} onChange={(value) => useSettings.setState({ model: value })} />
-      <Field
-        label="API key"
-        type="password"
-        hint="Kept in memory until you close the page, and sent only to the server above."
-        value={key}
-        onChange={(value) => useSettings.setState({ key: value })}
-      />
+      <LlmSettings />
     </Modal>
   );
 }

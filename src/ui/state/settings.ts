@@ -1,9 +1,15 @@
 import { z } from "zod/mini";
 import { create } from "zustand";
 import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../generate/generate";
+import { DEFAULT_STRATEGY, STRATEGIES } from "../../generate/strategies";
+import type { Endpoint } from "../../llm/llm";
+import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
 import { lastingStorage, remember } from "./storage";
 
 const KEY = "pathwise:settings";
+const REMEMBERED_KEY = "pathwise:api-key";
+
+const count = z.int().check(z.positive());
 
 const storedSchema = z.object({
   theme: z.catch(z.enum(["system", "light", "dark"]), "system"),
@@ -11,14 +17,22 @@ const storedSchema = z.object({
   budget: z.catch(z.number().check(z.positive()), DEFAULT_BUDGET_SECONDS),
   /** Where links should point, when this page is not where others can reach it. */
   site: z.catch(z.string(), ""),
+  provider: z.catch(z.enum(PROVIDER_NAMES), "openai-compatible"),
   baseUrl: z.catch(z.string(), ""),
   model: z.catch(z.string(), ""),
+  strategy: z.catch(z.enum(STRATEGIES), DEFAULT_STRATEGY),
+  /** Caps on one generation or one experiment. */
+  maxRequests: z.catch(count, 200),
+  maxTokens: z.catch(count, 500_000),
+  /** Without it, what is usual for the provider. */
+  replyTokens: z.catch(z.optional(count), undefined),
 });
 
 /** They belong to this browser, and no link or file can set them. */
 export interface Settings extends z.infer<typeof storedSchema> {
-  /** Kept in memory only. */
+  /** Kept in memory only, unless the user asks. */
   key: string;
+  remembersKey: boolean;
 }
 
 function stored(): z.infer<typeof storedSchema> {
@@ -29,18 +43,43 @@ function stored(): z.infer<typeof storedSchema> {
   }
 }
 
-export const useSettings = create<Settings>(() => ({ ...stored(), key: "" }));
+function originOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).origin : "";
+}
 
-// Parsing drops the key, which the schema does not have.
-useSettings.subscribe((settings) =>
-  remember(lastingStorage, KEY, JSON.stringify(storedSchema.parse(settings))),
-);
+/** It is stored after its origin, since another tab may have changed the base URL meanwhile. */
+function rememberedKey(baseUrl: string): string {
+  const prefix = `${originOf(baseUrl)} `;
+  const text = lastingStorage?.getItem(REMEMBERED_KEY);
+  return text?.startsWith(prefix) ? text.slice(prefix.length) : "";
+}
+
+export const useSettings = create<Settings>(() => {
+  const settings = stored();
+  const key = rememberedKey(settings.baseUrl);
+  return { ...settings, key, remembersKey: key !== "" };
+});
+
+useSettings.subscribe((settings, before) => {
+  // Parsing drops the key, which the schema does not have.
+  remember(lastingStorage, KEY, JSON.stringify(storedSchema.parse(settings)));
+  const { key, remembersKey, baseUrl } = settings;
+  if (remembersKey !== before.remembersKey || (remembersKey && key !== before.key))
+    remember(lastingStorage, REMEMBERED_KEY, remembersKey && key ? `${originOf(baseUrl)} ${key}` : undefined);
+});
 
 /** A key goes only to the server that it was entered for, so another server starts without one. */
 export function setBaseUrl(baseUrl: string): void {
-  const originOf = (url: string): string => (URL.canParse(url) ? new URL(url).origin : "");
   useSettings.setState((old) => ({
     baseUrl,
     key: originOf(old.baseUrl) === originOf(baseUrl) ? old.key : "",
   }));
+}
+
+export function setProvider(provider: ProviderName): void {
+  useSettings.setState({ provider, baseUrl: PROVIDERS[provider].baseUrl, model: "", key: "" });
+}
+
+export function endpointOf({ provider, baseUrl, model, key }: Settings): Endpoint {
+  return { provider, baseUrl: baseUrl.trim(), model: model.trim(), key: key.trim() };
 }

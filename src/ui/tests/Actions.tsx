@@ -1,19 +1,29 @@
-import { Check, ChevronDown, Download, LoaderCircle, Play, Square, WandSparkles } from "lucide-react";
+import {
+  Check,
+  ChevronDown,
+  Download,
+  FlaskConical,
+  LoaderCircle,
+  Play,
+  Square,
+  WandSparkles,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { GENERATORS } from "../../generate/generate";
 import { baseName } from "../../judge/project";
 import { percentOf } from "../../judge/verdicts";
-import { Menu, MenuItem } from "../controls/Menu";
+import { Menu, MenuHeading, MenuItem } from "../controls/Menu";
 import { download } from "../shell/transfer";
 import { useFocus } from "../state/focus";
 import { generate } from "../state/generating";
 import { run, stop, useJob } from "../state/jobs";
+import { useRestrictions } from "../state/restrictions";
 import { type Settings, useSettings } from "../state/settings";
-import { currentWorkspace, testsPathOf, textOf, useWorkspace } from "../state/workspace";
+import { currentWorkspace, testsPathOf, textOf, updateWorkspace, useWorkspace } from "../state/workspace";
 
 const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: string }> = {
   solver: { name: "Built-in solver", hint: "Searches for inputs here; needs no key" },
-  llm: { name: "LLM", hint: "One prompt for each path, to the server in Settings" },
+  llm: { name: "LLM", hint: "Prompts the provider in Settings; see the Prompt tab" },
   both: { name: "Solver, then LLM", hint: "The LLM gets only the paths that are missed" },
 };
 
@@ -36,9 +46,56 @@ function CoverageStatus(): ReactNode {
   );
 }
 
+function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
+  const generator = useSettings((settings) => settings.generator);
+  return (
+    <div className="split-button">
+      <button
+        type="button"
+        className="button primary"
+        disabled={isBusy}
+        title="Ctrl+Shift+Enter"
+        onClick={() => generate()}
+      >
+        <WandSparkles /> Generate tests
+      </button>
+      <Menu
+        trigger={
+          <button
+            type="button"
+            className="button primary"
+            aria-label={`Generator: ${GENERATOR_WORDS[generator].name}`}
+            disabled={isBusy}
+          >
+            {generator !== "solver" && "LLM"}
+            <ChevronDown />
+          </button>
+        }
+      >
+        {GENERATORS.map((each) => (
+          <MenuItem
+            key={each}
+            icon={<Check style={{ visibility: each === generator ? "visible" : "hidden" }} />}
+            label={GENERATOR_WORDS[each].name}
+            hint={GENERATOR_WORDS[each].hint}
+            onSelect={() => useSettings.setState({ generator: each })}
+          />
+        ))}
+        <MenuHeading>Compare them</MenuHeading>
+        <MenuItem
+          icon={<FlaskConical />}
+          label="Experiment"
+          hint="Every strategy on your functions, as in the paper"
+          onSelect={() => updateWorkspace({ view: "experiment" })}
+        />
+      </Menu>
+    </div>
+  );
+}
+
 export function Actions(): ReactNode {
   const status = useJob((job) => job.status);
-  const generator = useSettings((settings) => settings.generator);
+  const hideGenerators = useRestrictions((restrictions) => restrictions.hideGenerators);
   const hasTests = useWorkspace(({ workspace }) => textOf(workspace, testsPathOf(workspace)).trim() !== "");
   const isBusy = status !== undefined;
   const downloadTests = (): void => {
@@ -47,40 +104,7 @@ export function Actions(): ReactNode {
   };
   return (
     <>
-      <div className="split-button">
-        <button
-          type="button"
-          className="button primary"
-          disabled={isBusy}
-          title="Ctrl+Shift+Enter"
-          onClick={() => generate()}
-        >
-          <WandSparkles /> Generate tests
-        </button>
-        <Menu
-          trigger={
-            <button
-              type="button"
-              className="button primary"
-              aria-label={`Generator: ${GENERATOR_WORDS[generator].name}`}
-              disabled={isBusy}
-            >
-              {generator !== "solver" && "LLM"}
-              <ChevronDown />
-            </button>
-          }
-        >
-          {GENERATORS.map((each) => (
-            <MenuItem
-              key={each}
-              icon={<Check style={{ visibility: each === generator ? "visible" : "hidden" }} />}
-              label={GENERATOR_WORDS[each].name}
-              hint={GENERATOR_WORDS[each].hint}
-              onSelect={() => useSettings.setState({ generator: each })}
-            />
-          ))}
-        </Menu>
-      </div>
+      {!hideGenerators && <GenerateButton isBusy={isBusy} />}
       <button type="button" className="button" disabled={isBusy} title="Ctrl+Enter" onClick={run}>
         <Play /> Run tests
       </button>
@@ -90,7 +114,7 @@ export function Actions(): ReactNode {
             <Square /> Stop
           </button>
           <span className="progress">
-            <LoaderCircle className="spin" /> <span>{status}…</span>
+            <LoaderCircle className="spin" /> <span title={status}>{status}…</span>
           </span>
         </>
       ) : (

@@ -1,0 +1,152 @@
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Command, Option } from "commander";
+import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
+import { BadInput, loadProject, save } from "../../src/cli/files";
+import { numberWhere } from "../../src/cli/flags";
+import { addLlmOptions, type LlmFlags, openLlm } from "../../src/cli/llm-flags";
+import {
+  formatShare,
+  formatTokens,
+  METRIC_NAMES,
+  METRICS,
+  rowsOf,
+} from "../../src/generate/experiment/metrics";
+import {
+  CONTESTANTS,
+  changedSince,
+  needsLlm,
+  newExperiment,
+  type Plan,
+} from "../../src/generate/experiment/plan";
+import { runExperiment } from "../../src/generate/experiment/run";
+import { DEFAULT_BUDGET_SECONDS } from "../../src/generate/generate";
+import type { Experiment } from "../../src/llm/records";
+import type { ParsePython } from "../../src/paths/syntax/parser";
+import type { ProjectFile } from "../../src/sandbox/protocol";
+import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../src/workspace/schema";
+
+const EXAMPLES = fileURLToPath(new URL("../../src/examples/paths", import.meta.url));
+/** Plain conditions, a global table with exceptions, a helper that is called, a loop, and a class with state. */
+const USUAL_SUBJECTS = [
+  "triangles.py:classify",
+  "durations.py:parse_duration",
+  "leap_years.py:days_in_month",
+  "searching.py:binary_search",
+  "vending.py:VendingMachine.buy",
+].map((each) => join(EXAMPLES, each));
+
+interface Flags extends LlmFlags {
+  strategies: string[];
+  generations: number;
+  out?: string;
+}
+
+function loadSubjects(
+  parse: ParsePython,
+  names: string[],
+): Pick<Plan, "subjects"> & { files: ProjectFile[] } {
+  const files = new Map<string, ProjectFile>();
+  const subjects = names.flatMap((name) => {
+    const [, path = name, wanted] = name.match(/^(.*\.py):(.+)$/) ?? [];
+    const { project } = loadProject(parse, path);
+    for (const file of project.files) {
+      if ((files.get(file.path) ?? file).text !== file.text)
+        throw new BadInput(`Two files are both ${file.path}.`);
+      files.set(file.path, file);
+    }
+    const { functions } = parse(files.get(project.source)?.text ?? "");
+    const chosen = functions.filter((each) => (wanted ? each.name === wanted : !each.nested));
+    if (chosen.length === 0) throw new BadInput(`${basename(path)} has no function ${wanted ?? "at all"}.`);
+    return chosen.map((each) => ({ file: project.source, function: each.name }));
+  });
+  return { subjects, files: [...files.values()] };
+}
+
+/** A run that was stopped goes on from its file. More generations or functions can be added to it. */
+function resumed(fresh: Experiment, files: ProjectFile[], out: string | undefined): Experiment {
+  const old =
+    out && existsSync(out) ? readWorkspace(readFileSync(out, "utf8"), "file").experiment : undefined;
+  if (!old) return fresh;
+  const isPlanned = ({ file, function: name, strategy, generation }: Experiment["suites"][number]): boolean =>
+    generation <= fresh.generations &&
+    fresh.strategies.includes(strategy) &&
+    fresh.subjects.some((each) => each.file === file && each.function === name);
+  if (old.model !== fresh.model || changedSince(old, files).length > 0 || !old.suites.every(isPlanned))
+    throw new BadInput(`${out} holds another experiment. Choose another file.`);
+  return { ...fresh, date: old.date, suites: old.suites };
+}
+
+function markdownTable(experiment: Experiment, isFiltered: boolean): string {
+  const headings = [
+    "Strategy",
+    "Suites",
+    ...METRIC_NAMES.map((metric) => METRICS[metric].title),
+    "Tokens a suite",
+  ];
+  const rows = rowsOf(experiment, isFiltered).map((row) => [
+    row.strategy,
+    row.suites,
+    ...METRIC_NAMES.map((metric) => formatShare(row.shares[metric])),
+    formatTokens(row),
+  ]);
+  return [headings, headings.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+async function benchmark(names: string[], flags: Flags): Promise<void> {
+  const parse = await loadParser();
+  const { subjects, files } = loadSubjects(parse, names.length > 0 ? names : USUAL_SUBJECTS);
+  const plan = { ...flags, subjects };
+  const llm = needsLlm(plan) ? await openLlm(flags) : undefined;
+  const begun = resumed(newExperiment(plan, llm?.name ?? "", files), files, flags.out);
+  const workspace = newWorkspace(files, subjects[0]?.file ?? "", subjects[0]?.function);
+  const [sandbox, z3] = [startSandbox(), startZ3()];
+  let shown = "";
+  const onStatus = (status: string): void => {
+    if (status !== shown) console.error(status);
+    shown = status;
+  };
+  try {
+    const laboratory = {
+      sandbox,
+      parse,
+      z3,
+      files,
+      llm: llm?.model,
+      seconds: DEFAULT_BUDGET_SECONDS,
+      onStatus,
+    };
+    const experiment = await runExperiment(laboratory, begun, (soFar) => {
+      if (flags.out)
+        save(flags.out, writeWorkspaceFile({ ...workspace, view: "experiment", experiment: soFar }));
+    });
+    console.log(
+      `Model: ${experiment.model || "none"}. Functions: ${subjects.length}. Generations: ${flags.generations}.`,
+    );
+    console.log(`\n${markdownTable(experiment, false)}\n\nFiltered:\n\n${markdownTable(experiment, true)}`);
+  } finally {
+    sandbox.close();
+    z3.close();
+  }
+}
+
+const program = new Command("npm run bench:llm --")
+  .description("Runs SymPrompt's experiment against an LLM, and prints its table.")
+  .argument("[functions...]", "FILE.py or FILE.py:NAME; without any, five of the examples")
+  .addOption(new Option("--strategies <names...>", "the rows").choices(CONTESTANTS).default(CONTESTANTS))
+  .option(
+    "--generations <n>",
+    "suites for each function and strategy",
+    numberWhere((n) => Number.isInteger(n) && n >= 1 && n <= 100, "from 1 to 100"),
+    1,
+  )
+  .option("--out <workspace>", "a workspace file with every prompt and reply; a stopped run goes on from it");
+
+await addLlmOptions(program)
+  .action(benchmark)
+  .parseAsync()
+  .catch((error: Error) => {
+    console.error(error.message);
+    process.exitCode = 2;
+  });

@@ -1,0 +1,83 @@
+import { type Llm, LlmError } from "../../llm/llm";
+import type { Exchange } from "../../llm/records";
+import type { Path } from "../../paths/path";
+import type { Generation } from "../generate";
+import { pathClaim } from "../naming";
+import type { Candidate } from "../reply/read";
+import { RECIPES, type Strategy } from "../strategies";
+import { type Conversation, subjectOf } from "./conversation";
+import { claimIn, filedUnder, isSameClaim, llmMark } from "./filing";
+import { describePathsPrompt, intentPrompt, opening, pathStub, stubPrompt, suitePrompt } from "./prompt";
+import { type Proving, promptFor } from "./strategy";
+import { isImportable, type Setting } from "./trial";
+import { fileAttempts } from "./with-llm";
+
+// Without a key, the user carries each prompt to a chat and its reply back.
+
+/** A prompt that has not been sent, and the tests that it shows. */
+export interface Preview {
+  exchange: Exchange;
+  earlier: Candidate[];
+}
+
+/** The prompts with which a strategy would begin: one for each path, or one in all. */
+export function previewsOf(
+  setting: Pick<Setting, "parse" | "project" | "analysis">,
+  strategy: Strategy,
+  testsText: string,
+): Preview[] {
+  const { parse, analysis } = setting;
+  const subject = subjectOf(setting);
+  const code = opening(subject, RECIPES[strategy].hasContext);
+  const unanswered = { reply: "", changes: [], tests: [] };
+  if (!RECIPES[strategy].isByPath) {
+    const first =
+      strategy === "intent"
+        ? { title: "Intent", ...intentPrompt(subject, code) }
+        : strategy === "described"
+          ? { title: "Paths", ...describePathsPrompt(subject, code) }
+          : { title: "Tests", ...suitePrompt(subject, code) };
+    return [{ exchange: { ...first, ...unanswered }, earlier: [] }];
+  }
+  const filed = filedUnder(parse, testsText, llmMark(analysis.focal.name)).map((test) => ({
+    test,
+    claim: claimIn(parse, test),
+  }));
+  return analysis.paths.map((path) => {
+    const earlier = filed
+      .filter(({ claim }) => claim && !isSameClaim(claim, pathClaim(path)))
+      .map(({ test }) => test);
+    const prompt = stubPrompt(subject, code, pathStub(subject, path), earlier);
+    return { exchange: { title: `Path ${path.id}`, path: path.id, ...prompt, ...unanswered }, earlier };
+  });
+}
+
+/**
+ * Runs the strategy as if an LLM had given these replies, and writes its tests into the file. If the
+ * strategy wants one more reply, its last exchange is that prompt, unanswered.
+ */
+export async function answerByHand(
+  conversation: Omit<Conversation, "llm"> & Pick<Generation, "tests">,
+  strategy: Strategy,
+  path: Path | undefined,
+  replies: string[],
+  proving: Proving,
+): Promise<void> {
+  const { parse, tests, analysis } = conversation;
+  const waiting = new LlmError("The next reply has not been pasted yet.");
+  const left = [...replies];
+  const llm: Llm = {
+    async complete() {
+      const text = left.shift();
+      if (text === undefined) throw waiting;
+      return { text, reasoning: "", isCut: false, tokens: { input: 0, output: 0 } };
+    },
+  };
+  const isBlind = !(await isImportable(conversation));
+  const old = filedUnder(parse, tests.read(), llmMark(analysis.focal.name));
+  await promptFor({ ...conversation, llm, isBlind }, strategy, path ? [path] : [], proving, (attempts) =>
+    fileAttempts(conversation, analysis, attempts, old),
+  ).catch((error) => {
+    if (error !== waiting) throw error;
+  });
+}

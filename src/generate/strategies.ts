@@ -1,0 +1,31 @@
+/** The paper's, and then ours. */
+export const STRATEGIES = [
+  "baseline",
+  "intent",
+  "context",
+  "constraints",
+  "symprompt",
+  "described",
+  "repair",
+] as const;
+export type Strategy = (typeof STRATEGIES)[number];
+
+export const DEFAULT_STRATEGY: Strategy = "repair";
+
+export interface Recipe {
+  hint: string;
+  /** Whether the prompts hold the five parts of context, or the focal function alone. */
+  hasContext: boolean;
+  /** Whether there is a prompt for each of Pathwise's paths. */
+  isByPath: boolean;
+}
+
+export const RECIPES: Record<Strategy, Recipe> = {
+  baseline: { hint: "The function alone, in one prompt", hasContext: false, isByPath: false },
+  intent: { hint: "The LLM describes the function, then tests it", hasContext: false, isByPath: false },
+  context: { hint: "The function and its context, in one prompt", hasContext: true, isByPath: false },
+  constraints: { hint: "A prompt for each path, without context", hasContext: false, isByPath: true },
+  symprompt: { hint: "A prompt for each path, with context", hasContext: true, isByPath: true },
+  described: { hint: "The LLM describes the paths, then tests each", hasContext: true, isByPath: false },
+  repair: { hint: "As symprompt, and each failure goes back to the LLM", hasContext: true, isByPath: true },
+};

@@ -1,0 +1,146 @@
+import { type Endpoint, type FaultKind, LlmError } from "./llm";
+import { PROVIDERS } from "./providers";
+import { NoAnswer, Refusal } from "./transport";
+
+// The status alone does not tell: Gemini refuses a key with 400, Anthropic an empty account with 400,
+// and OpenAI with 429. Gemini words its limit per minute just as OpenAI words an empty account.
+const WRONG_KEY = /API_KEY_INVALID|API key (not valid|expired)|authentication_error|invalid_api_key/i;
+const NO_CREDIT = /insufficient_quota|credit balance|billing_error|insufficient credits|API usage limits/i;
+const DAILY_LIMIT = /per[-_ ]?day/i;
+const TOO_LONG =
+  /context[_ ](length|size|window)|too long|too large|maximum number of tokens|too many tokens|maximum context/i;
+const BUSY = /overloaded|loading model|model is loading|UNAVAILABLE/;
+
+export interface Fault {
+  error: LlmError;
+  /** How long the provider asks to be left alone. */
+  seconds?: number;
+}
+
+function kindOf({ status, body }: Refusal): FaultKind {
+  if (status === 401 || WRONG_KEY.test(body)) return "key";
+  if (status === 402 || NO_CREDIT.test(body) || (status === 429 && DAILY_LIMIT.test(body))) return "credit";
+  if (status === 413 || (status === 429 ? /request too large/i : TOO_LONG).test(body)) return "length";
+  if (status === 429 || /rate_limit/.test(body)) return "rate";
+  if ([502, 503, 504, 529].includes(status) || BUSY.test(body)) return "busy";
+  return status < 300 ? "stream" : "request";
+}
+
+/** Providers say it in a header, which a page may not be let to read, or in the body. */
+export function secondsToWait({ headers, body }: Refusal): number | undefined {
+  const after = headers.get("retry-after") ?? "";
+  const [, minutes = 0, amount, unit] =
+    body.match(/(?:"retryDelay":\s*"|(?:try again|retry) in )(?:(\d+)m(?=\d))?([\d.]+) ?(ms|s)/i) ?? [];
+  const resetsAt = Number(body.match(/"X-RateLimit-Reset":\s*"?(\d{13})/i)?.[1]);
+  const told = [
+    Number.parseFloat(headers.get("retry-after-ms") ?? "") / 1000,
+    /^[\d.]+$/.test(after) ? Number(after) : (Date.parse(after) - Date.now()) / 1000,
+    Number(minutes) * 60 + Number(amount) / (unit === "ms" ? 1000 : 1),
+    (resetsAt - Date.now()) / 1000,
+  ].find(Number.isFinite);
+  return told && Math.max(0, told);
+}
+
+/** The provider's own words, from any of the shapes that errors come in. */
+function wordsOf(body: string): string {
+  try {
+    const [data] = [JSON.parse(body)].flat();
+    const words = [data.error?.message, data.error, data.message, data.detail];
+    return words.find((each) => typeof each === "string") ?? body;
+  } catch {
+    return /^\s*</.test(body) ? "a web page came back" : body;
+  }
+}
+
+function remedyFor(kind: FaultKind, { status, body }: Refusal, { provider }: Endpoint): string {
+  const { toLengthen = "Choose a model with a longer context", toAllow } = PROVIDERS[provider];
+  switch (kind) {
+    case "key":
+      return "Check the API key.";
+    case "credit":
+      return DAILY_LIMIT.test(body)
+        ? "Today's quota is used up. Choose another model, add credit, or go on tomorrow."
+        : "The account has no credit left. Add some, or use the built-in solver.";
+    case "length":
+      return `The prompt is too long for this model. ${toLengthen}, or use the constraints strategy, which sends the function alone.`;
+    case "rate":
+      return "The rate limit has not lifted. Wait, then try again.";
+    case "busy":
+      return "The server is loading its model or is overloaded. Wait, then try again.";
+    case "stream":
+      return "The reply broke off. Try again.";
+  }
+  if (status < 400)
+    return "That is a redirect, which could carry the key away. Enter the address that it leads to.";
+  if (status === 403 && toAllow && !body && globalThis.location) return toAllow(location.origin);
+  if (status === 403) return "Check that the API key may use this model.";
+  if (status === 404 || status === 405)
+    return "Check the base URL, which usually ends in /v1, and the model's name.";
+  return status >= 500
+    ? "The fault is the server's. Try again."
+    : "Check the model's name and the limit on a reply.";
+}
+
+/** A browser tells a page nothing about a failed request. One that asks to read nothing shows if anyone is there. */
+async function isReachable(origin: string, signal: AbortSignal | undefined): Promise<boolean> {
+  const limit = AbortSignal.any([AbortSignal.timeout(5000), ...(signal ? [signal] : [])]);
+  return fetch(origin, { mode: "no-cors", credentials: "omit", cache: "no-store", signal: limit }).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function explainSilence(cause: string, endpoint: Endpoint, signal?: AbortSignal): Promise<LlmError> {
+  const { isHosted, toStart = "Check that the server is running", toAllow } = PROVIDERS[endpoint.provider];
+  const { host, origin, protocol, hostname } = new URL(endpoint.baseUrl);
+  const page: Location | undefined = globalThis.location;
+  if (page && (await isReachable(origin, signal))) {
+    const usual = isHosted
+      ? "Check the API key and the base URL, since a provider may hide its refusal from a page."
+      : `Have the server allow the origin ${page.origin}.`;
+    return new LlmError(
+      `${host} is up, but did not let this page read its answer (CORS). ${toAllow?.(page.origin) ?? usual}`,
+      "cors",
+    );
+  }
+  const isLoopback = /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname);
+  const browsers =
+    page?.protocol !== "https:" || protocol === "https:"
+      ? ""
+      : isLoopback
+        ? " If the browser asks whether this page may reach your computer, allow it."
+        : " A browser lets an https page call only https addresses and localhost.";
+  const remedy = isHosted ? "Check the network" : toStart;
+  return new LlmError(
+    `${host} cannot be reached${page ? "" : ` (${cause})`}. ${remedy}, and check the base URL.${browsers}`,
+    "down",
+  );
+}
+
+/** The SDK hands on an error that came inside a stream as the provider's own object. */
+function asRefusal(failure: unknown): Refusal {
+  if (failure instanceof Refusal) return failure;
+  const { responseBody, statusCode, code, message } = Object(failure);
+  const status = [statusCode, code].find((each) => Number.isInteger(each) && each >= 400) ?? 200;
+  if (typeof responseBody === "string" && responseBody) return new Refusal(status, responseBody);
+  // An error of the SDK's own may quote the reply, whose words must not be taken for the provider's.
+  return new Refusal(status, failure instanceof Error ? message.split(/[:\n]/)[0] : JSON.stringify(failure));
+}
+
+/** Names the cause of a failed request, and its remedy. The key is never repeated. */
+export async function diagnose(failure: unknown, endpoint: Endpoint, signal?: AbortSignal): Promise<Fault> {
+  if (failure instanceof NoAnswer) return { error: await explainSilence(failure.message, endpoint, signal) };
+  const refusal = asRefusal(failure);
+  const kind = kindOf(refusal);
+  const words = wordsOf(refusal.body).replace(/\s+/g, " ").trim();
+  const said = (endpoint.key ? words.replaceAll(endpoint.key, "<key>") : words).slice(0, 400);
+  const what = refusal.status < 300 ? "sent no full reply" : `answered ${refusal.status}`;
+  const cause = `${new URL(endpoint.baseUrl).host} ${what}${said ? `: ${said}` : ""}`.replace(
+    /(?<![.!?])$/,
+    ".",
+  );
+  return {
+    error: new LlmError(`${cause} ${remedyFor(kind, refusal, endpoint)}`, kind),
+    seconds: secondsToWait(refusal),
+  };
+}

@@ -1,0 +1,191 @@
+import { FlaskConical, Square } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import {
+  CONTESTANTS,
+  changedSince,
+  isSameSubject,
+  needsLlm,
+  SOLVER,
+  slotsLeft,
+} from "../../generate/experiment/plan";
+import { RECIPES, STRATEGIES } from "../../generate/strategies";
+import { baseName } from "../../judge/project";
+import type { ExperimentSubject } from "../../llm/records";
+import { Check, toggled } from "../controls/Check";
+import { useFocus } from "../state/focus";
+import { stop, useJob } from "../state/jobs";
+import { openSettings } from "../state/llm";
+import { parse } from "../state/parser";
+import { endpointOf, useSettings } from "../state/settings";
+import { useWorkspace } from "../state/workspace";
+import { begin, carryOut } from "./experimenting";
+
+const GENERATIONS = [1, 2, 3, 5, 10];
+const HINTS = new Map([
+  ...STRATEGIES.map((each) => [each, RECIPES[each].hint] as [string, string]),
+  [SOLVER, "The built-in solver, with no LLM"],
+]);
+
+/** A project can have hundreds of files, so only the open one and those of the experiment are read at first. */
+function FunctionChoice({
+  chosen,
+  onChange,
+}: {
+  chosen: ExperimentSubject[];
+  onChange: (chosen: ExperimentSubject[]) => void;
+}): ReactNode {
+  const { files, source } = useWorkspace(({ workspace }) => workspace);
+  const [shown, setShown] = useState(() => [...new Set([source, ...chosen.map(({ file }) => file)])]);
+  const sources = files.filter(
+    ({ path }) => path.endsWith(".py") && !/^(test_|conftest)/.test(baseName(path)),
+  );
+  const groups = useMemo(
+    () =>
+      files
+        .filter(({ path }) => path.endsWith(".py") && shown.includes(path))
+        .map(({ path, text }) => ({
+          file: path,
+          functions: parse(text).functions.filter(({ nested }) => !nested),
+        })),
+    [files, shown],
+  );
+  const others = sources.filter(({ path }) => !shown.includes(path));
+  return (
+    <fieldset>
+      <legend>Functions</legend>
+      <div className="function-choice">
+        {groups.map(({ file, functions }) => (
+          <div key={file}>
+            <small>{file}</small>
+            {functions.map(({ name }) => {
+              const subject = { file, function: name };
+              return (
+                <Check
+                  key={name}
+                  isOn={chosen.some((each) => isSameSubject(each, subject))}
+                  onChange={(isOn) =>
+                    onChange([
+                      ...chosen.filter((each) => !isSameSubject(each, subject)),
+                      ...(isOn ? [subject] : []),
+                    ])
+                  }
+                >
+                  <code>{name}</code>
+                </Check>
+              );
+            })}
+          </div>
+        ))}
+      </div>
+      {others.length > 0 && (
+        <select
+          aria-label="Add a file"
+          value=""
+          onChange={({ target }) => setShown([...shown, target.value])}
+        >
+          <option value="">From another file…</option>
+          {others.map(({ path }) => (
+            <option key={path}>{path}</option>
+          ))}
+        </select>
+      )}
+    </fieldset>
+  );
+}
+
+export function PlanForm(): ReactNode {
+  const { experiment, files, source } = useWorkspace(({ workspace }) => workspace);
+  const focal = useFocus(({ analysis }) => analysis?.focal.name);
+  const { model, baseUrl } = endpointOf(useSettings());
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const [subjects, setSubjects] = useState(
+    () =>
+      experiment?.subjects.filter((each) =>
+        parse(files.find(({ path }) => path === each.file)?.text ?? "").functions.some(
+          ({ name }) => name === each.function,
+        ),
+      ) ?? (focal && source.endsWith(".py") ? [{ file: source, function: focal }] : []),
+  );
+  const [strategies, setStrategies] = useState(
+    experiment?.strategies.filter((each) => CONTESTANTS.includes(each)) ?? CONTESTANTS,
+  );
+  const [generations, setGenerations] = useState(experiment?.generations ?? 1);
+  const plan = { subjects, strategies, generations };
+  const suites = subjects.length * strategies.length * generations;
+
+  const left = experiment ? slotsLeft(experiment).length : 0;
+  const mayGoOn =
+    experiment &&
+    left > 0 &&
+    changedSince(experiment, files).length === 0 &&
+    (!needsLlm(experiment) || experiment.model === model);
+  return (
+    <section className="plan" aria-label="Plan">
+      <fieldset disabled={isBusy} className="plan-fields scroll">
+        <FunctionChoice chosen={subjects} onChange={setSubjects} />
+        <fieldset>
+          <legend>Strategies</legend>
+          {CONTESTANTS.map((each) => (
+            <Check
+              key={each}
+              isOn={strategies.includes(each)}
+              onChange={(isOn) => setStrategies(toggled(strategies, each, isOn))}
+            >
+              <span className="menu-text">
+                {each} <small>{HINTS.get(each)}</small>
+              </span>
+            </Check>
+          ))}
+        </fieldset>
+      </fieldset>
+      <div className="plan-actions">
+        <label className="check">
+          Generations
+          <select
+            value={generations}
+            disabled={isBusy}
+            onChange={({ target }) => setGenerations(Number(target.value))}
+          >
+            {[...new Set([...GENERATIONS, generations])]
+              .sort((a, b) => a - b)
+              .map((each) => (
+                <option key={each}>{each}</option>
+              ))}
+          </select>
+          <span className="aside">
+            {suites === 0 ? "Choose a function and a strategy." : `${suites} suite${suites === 1 ? "" : "s"}`}
+          </span>
+        </label>
+        {needsLlm(plan) && (
+          <p className="aside">
+            {model && URL.canParse(baseUrl)
+              ? `The code is sent to ${model} at ${new URL(baseUrl).host}.`
+              : "All but the solver need an LLM."}{" "}
+            <button type="button" className="text-link" onClick={openSettings}>
+              {model ? "Change it, or its caps" : "Choose one"}
+            </button>
+          </p>
+        )}
+        {isBusy ? (
+          <button type="button" className="button" onClick={stop}>
+            <Square /> Stop
+          </button>
+        ) : (
+          <button
+            type="button"
+            className="button primary"
+            disabled={suites === 0}
+            onClick={() => begin(plan)}
+          >
+            <FlaskConical /> Run the experiment
+          </button>
+        )}
+        {!isBusy && mayGoOn && (
+          <button type="button" className="button" onClick={() => carryOut(experiment)}>
+            Go on with the {left} left
+          </button>
+        )}
+      </div>
+    </section>
+  );
+}

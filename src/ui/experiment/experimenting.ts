@@ -1,0 +1,72 @@
+import { create } from "zustand";
+import { needsLlm, newExperiment, type Plan } from "../../generate/experiment/plan";
+import { runExperiment } from "../../generate/experiment/run";
+import { describeProject, testsPathFor, withFile } from "../../judge/project";
+import { LlmError } from "../../llm/llm";
+import type { Exchange, Experiment, Suite } from "../../llm/records";
+import { runJob, showStatus } from "../state/jobs";
+import { isLlmReady, openLlm, showFault } from "../state/llm";
+import { notify } from "../state/messages";
+import { parse } from "../state/parser";
+import { sandbox, startPython, z3 } from "../state/python";
+import { openWorkspace } from "../state/session";
+import { endpointOf, useSettings } from "../state/settings";
+import { currentWorkspace, updateWorkspace, useWorkspace } from "../state/workspace";
+
+/** The exchange that is under way. */
+export const useLive = create<{ exchange: Exchange | undefined }>(() => ({ exchange: undefined }));
+
+/** Writes the suites that an experiment lacks. What is on screen stays until the first of them is done. */
+export async function carryOut(begun: Experiment): Promise<void> {
+  if (needsLlm(begun) && !isLlmReady()) return;
+  const { opening, workspace } = useWorkspace.getState();
+  const replaced = begun.suites.length === 0 ? workspace.experiment : undefined;
+  const keep = (experiment: Experiment): void => {
+    if (useWorkspace.getState().opening === opening) updateWorkspace({ experiment }, true);
+  };
+  await runJob("Starting the experiment", async (signal) => {
+    startPython().catch(() => {});
+    const laboratory = {
+      sandbox,
+      parse,
+      z3,
+      signal,
+      files: workspace.files,
+      llm: needsLlm(begun) ? await openLlm() : undefined,
+      seconds: useSettings.getState().budget,
+      onStatus: showStatus,
+      onExchange: (exchange: Exchange) => useLive.setState({ exchange }),
+    };
+    await runExperiment(laboratory, begun, keep).catch((error) => {
+      if (!(error instanceof LlmError)) throw error;
+      showFault(error);
+    });
+  });
+  useLive.setState({ exchange: undefined });
+  if (replaced && useWorkspace.getState().opening === opening && currentWorkspace().experiment !== replaced)
+    notify("This run has taken the place of the earlier one.", {
+      label: "Bring that back",
+      run: () => keep(replaced),
+    });
+}
+
+export function begin(plan: Plan): Promise<void> {
+  return carryOut(newExperiment(plan, endpointOf(useSettings.getState()).model, currentWorkspace().files));
+}
+
+/** The workspace as it was stays behind as a draft, with any tests of the user's. */
+export function openInPaths({ file, function: name, testFile }: Suite): void {
+  const workspace = currentWorkspace();
+  const files = withFile(workspace.files, testsPathFor(describeProject(workspace.files, file)), testFile);
+  openWorkspace({
+    ...workspace,
+    files,
+    source: file,
+    function: name,
+    criterion: "minimal",
+    split: false,
+    view: undefined,
+    selection: undefined,
+    results: undefined,
+  });
+}

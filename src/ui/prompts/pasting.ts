@@ -1,0 +1,46 @@
+import { answerByHand, type Preview } from "../../generate/prompting/by-hand";
+import type { Strategy } from "../../generate/strategies";
+import { describeProject, withFile } from "../../judge/project";
+import { CannotRun, runTests } from "../../judge/run";
+import { requireValid } from "../../judge/source";
+import type { Exchange } from "../../llm/records";
+import { perform, showPartial, showStatus, standingProofs } from "../state/jobs";
+import { notify } from "../state/messages";
+import { parse } from "../state/parser";
+import { sandbox, z3 } from "../state/python";
+import { useSettings } from "../state/settings";
+import { beginTranscript, recordExchange } from "../state/transcripts";
+import { currentWorkspace, testsPathOf, textOf, writeFile } from "../state/workspace";
+
+/** Takes the replies to a preview's prompt and to those that followed it, and runs the tests. */
+export function takeReplies(
+  strategy: Strategy,
+  { exchange: first, earlier }: Preview,
+  replies: string[],
+): Promise<void> {
+  return perform(async (workspace, { analysis, isBehind }, signal) => {
+    if (!analysis || isBehind) throw new CannotRun("There is no function to test.");
+    const path = testsPathOf(workspace);
+    const tests = {
+      path,
+      read: () => textOf(currentWorkspace(), path),
+      write: (text: string) => writeFile(path, text),
+    };
+    await requireValid(sandbox, path, tests.read(), signal);
+    showStatus("Reading the reply");
+    const project = describeProject(workspace.files, workspace.source);
+    const proving = { z3, seconds: useSettings.getState().budget, proofs: [...standingProofs(workspace)] };
+    const onExchange = (exchange: Exchange): void => recordExchange(analysis, strategy, exchange);
+    beginTranscript(analysis, strategy, (exchange) => exchange.path !== first.path);
+    await answerByHand(
+      { sandbox, parse, project, analysis, tests, signal, earlier, onExchange, onNote: notify },
+      strategy,
+      analysis.paths.find(({ id }) => id === first.path),
+      replies,
+      proving,
+    );
+    const files = withFile(workspace.files, path, tests.read());
+    const run = await runTests(sandbox, { ...project, files }, path, { signal, onProgress: showPartial });
+    return { run, files, proofs: proving.proofs };
+  });
+}
