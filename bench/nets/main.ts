@@ -1,13 +1,12 @@
 // The state-space search beside SNAKES, and beside a plain search in C++.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
 import { CACHE, ROOT } from "../../scripts/steps.js";
 import { readNetFile } from "../../src/nets/file";
-import { writePnml } from "../../src/nets/pnml/write";
 import { unfold, usesOf } from "../../src/nets/unfold";
 
 const HERE = join(ROOT, "bench/nets");
@@ -57,12 +56,11 @@ function snakes(file: string, python: string, seconds: number): Measured {
   execFileSync(own, ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", SNAKES], {
     stdio: "inherit",
   });
-  const exported = join(OUT, "net.pnml");
-  writeFileSync(exported, writePnml(readNetFile(file, readFileSync(file)).net.source).text);
-  return measure(own, ["-W", "ignore", join(HERE, "peer_snakes.py"), exported, String(seconds)]);
+  return measure(own, ["-W", "ignore", join(HERE, "peer_snakes.py"), String(seconds)], inputOf(file));
 }
 
-function baselineInput(file: string): string {
+/** The net as numbers, for both peers. */
+function inputOf(file: string): string {
   const { places, transitions } = unfold(readNetFile(file, readFileSync(file)).net);
   const rows = transitions
     .map((transition) => usesOf(transition))
@@ -104,7 +102,7 @@ for (const name of NETS) {
   );
   report("Pathwise", ours);
   if (hasBaseline) {
-    const input = baselineInput(file);
+    const input = inputOf(file);
     const plain = medianOf(runs, () => measure(baseline, [], input));
     report("C++", plain);
     const ratio = rateOf(ours) / rateOf(plain);

@@ -1,16 +1,34 @@
-"""SNAKES's search of a PNML file, for at most so many seconds. Prints what ours.ts prints."""
+"""SNAKES's search, for at most so many seconds. It reads and prints what baseline.cpp does."""
 
 import json
 import resource
 import sys
 import time
-from pathlib import Path
+from typing import Any
 
-from snakes.nets import StateGraph, loads  # type: ignore[import-not-found]
+from snakes import nets  # type: ignore[import-not-found]
 
 
-def main(path: str, limit: float) -> None:
-    graph = StateGraph(loads(Path(path).read_text(encoding="utf-8")))
+def read_net() -> Any:
+    """Its own PNML reader does not work on Python 3.12 or later."""
+    numbers = map(int, sys.stdin.read().split())
+    places, transitions = next(numbers), next(numbers)
+    net = nets.PetriNet("net")
+    for place in range(places):
+        net.add_place(nets.Place(f"p{place}", [nets.dot] * next(numbers), nets.tBlackToken))
+    for transition in range(transitions):
+        net.add_transition(nets.Transition(f"t{transition}"))
+        for _ in range(next(numbers)):
+            place, least, change = next(numbers), next(numbers), next(numbers)
+            for connect, weight in (net.add_input, least), (net.add_output, least + change):
+                dots = [nets.Value(nets.dot)] * weight
+                if dots:
+                    connect(f"p{place}", f"t{transition}", dots[0] if weight == 1 else nets.MultiArc(dots))
+    return net
+
+
+def main(limit: float) -> None:
+    graph = nets.StateGraph(read_net())
     start = time.perf_counter()
     expanded = edges = 0
     for _ in graph:
@@ -29,4 +47,4 @@ def main(path: str, limit: float) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], float(sys.argv[2]))
+    main(float(sys.argv[1]))
