@@ -40,6 +40,7 @@ test("the first test to fail kills, however the variant goes wrong", async () =>
       "test_zero endless",
     ],
     [variant("return sum(double(x) for _ in 'a')"), "test_zero failed"],
+    [{ text: "import functools\ndouble = functools.cache(lambda x: double(x + 1))" }, "test_zero failed"],
     [variant("raise SystemExit"), "test_zero failed"],
     [variant("raise KeyboardInterrupt"), "test_zero failed"],
     [variant("return ("), "test_zero import"],

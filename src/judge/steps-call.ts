@@ -18,6 +18,8 @@ const CONSTRUCTORS = ["__init__", "__new__", "__post_init__"];
 /** What a class name in lower case must not become. */
 const RESERVED =
   /^(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|dict|filter|list|map|range|set|str|tuple|type)$/;
+/** For a method that was pasted without its class. */
+const UNWRAPPERS = new Map(Object.entries({ property: ".fget", setter: ".fset", classmethod: ".__func__" }));
 const BLANKS: Record<string, string> = {
   int: "0",
   float: "0.0",
@@ -84,6 +86,12 @@ function pathTo(definition: Node): string {
   return owner ? `${pathTo(owner)}.${nameOf(definition)}` : nameOf(definition);
 }
 
+function instanceOf(cls: Node): string {
+  const isEnum = /(Enum|Flag)\b/.test(cls.childForFieldName("superclasses")?.text ?? "");
+  const member = isEnum && field(cls, "body").descendantsOfType("assignment")[0]?.childForFieldName("left");
+  return pathTo(cls) + (member ? `.${member.text}` : `(${blanksFor(constructorParameters(cls))})`);
+}
+
 function instanceName(module: PythonModule, cls: Node): string {
   const name = nameOf(cls)
     .replace(/^_+/, "")
@@ -103,7 +111,8 @@ function formOf(module: PythonModule, definition: Node): CallForm {
   const listed = (parameters: Node[]): string => parameters.map((each) => textOf(module, each)).join(", ");
   const plain = { closing: ")", parameters: listed(parametersOf(definition)), setUp: "", isStatement: false };
   const [owner, name] = [ownerOf(definition), nameOf(definition)];
-  if (!owner) return { ...plain, opening: `${name}(` };
+  const decorators = decoratorsOf(definition);
+  if (!owner) return { ...plain, opening: `${name}${UNWRAPPERS.get(decorators[0] ?? "") ?? ""}(` };
 
   let home: Node | undefined = owner;
   while (home?.type === "class_definition") home = ownerOf(home);
@@ -124,12 +133,11 @@ function formOf(module: PythonModule, definition: Node): CallForm {
     return { ...plain, opening: `${cls}(`, parameters };
   }
   const member = /^__.*(?<!__)$/.test(name) ? `_${nameOf(owner).replace(/^_+/, "")}${name}` : name;
-  const decorators = decoratorsOf(definition);
   if (decorators.some((each) => /^(static|class)method$/.test(each)))
     return { ...plain, opening: `${cls}.${member}(` };
 
   const instance = instanceName(module, owner);
-  const onInstance = { ...plain, setUp: `${instance} = ${cls}(${blanksFor(constructorParameters(owner))})` };
+  const onInstance = { ...plain, setUp: `${instance} = ${instanceOf(owner)}` };
   const attribute = { ...onInstance, opening: `${instance}.${member}`, closing: "", parameters: undefined };
   if (decorators.includes("setter"))
     return { ...onInstance, opening: `${attribute.opening} = `, closing: "", isStatement: true };

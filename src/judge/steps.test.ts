@@ -82,7 +82,7 @@ test("a method is tried on the object that the set-up leaves", async () => {
   expect(variables(steps[4])).toBe("*self._stock=0 self._credit=150 change=30");
 });
 
-const KINDS = `import asyncio, contextlib, dataclasses
+const KINDS = `import asyncio, contextlib, dataclasses, enum
 @dataclasses.dataclass
 class Set:
     size: int
@@ -109,6 +109,11 @@ def total(xs):
     return sum(map(twice, xs))
 @contextlib.contextmanager
 def opened(x): yield x
+class Suit(enum.Enum):
+    RED = 7
+    def worth(self): return self.value
+@property
+def pasted(self): return self
 def forever():
     while True: yield 1
 `;
@@ -124,6 +129,8 @@ test.each([
   ["Set.each", "1", "yields 1"],
   ["adder.add", "5", "returns 5"],
   ["total.twice", "[1, 2]", "returns 6"],
+  ["Suit.worth", "", "returns 7"],
+  ["pasted", "9", "returns 9"],
   ["opened", "8", "returns 8"],
   ["forever", "", `yields ${"1, ".repeat(20)}...`],
 ])("%s can be tried", async (name, typed, expected) => {

@@ -99,16 +99,14 @@ export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperPr
         <span className="aside">{place}</span>
         {children}
       </div>
-      <div className="moment">
-        <output aria-label="This step">
-          {step ? (
-            <Moment graph={graph} step={step} />
-          ) : (
-            `Only the first ${steps.length.toLocaleString("en")} steps are kept`
-          )}
-        </output>
-        {step && <Variables step={step} />}
-      </div>
+      {step && <Variables step={step} />}
+      <output aria-label="This step">
+        {step ? (
+          <Moment graph={graph} step={step} />
+        ) : (
+          `Only the first ${steps.length.toLocaleString("en")} steps are kept`
+        )}
+      </output>
     </>
   );
 }

@@ -3,7 +3,6 @@ import { Tabs } from "radix-ui";
 import { lazy, type ReactNode, Suspense, useMemo } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { baseName } from "../../judge/project";
-import { isEdgesFile } from "../../paths/bare/read";
 import { functionAt } from "../../paths/syntax/functions";
 import { Empty } from "../controls/Empty";
 import { CodeEditor } from "../editor/CodeEditor";
@@ -85,14 +84,8 @@ export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
   const placeholder = useRestrictions(({ hideGenerators }) =>
     hideGenerators ? "Write your tests here." : "Generated tests appear here. You can write your own too.",
   );
-  const isBare = useWorkspace(({ workspace }) => isEdgesFile(workspace.source));
-  if (isBare)
-    return (
-      <div className="pane tests-pane">
-        <Messages />
-        <Empty title="A bare graph has no code to test">Its test paths are in the Paths pane.</Empty>
-      </div>
-    );
+  // An input can be tried with no test, and then its variables get the room.
+  const hasResults = useFocus(({ run }) => run !== undefined) || tab !== "step";
   const contents = (
     <div className="pane tests-contents">
       <Tabs.Content value="tests" className="pane" forceMount hidden={tab !== "tests"} tabIndex={-1}>
@@ -152,13 +145,17 @@ export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
         </>
       ) : (
         <Group className="tests-group">
-          <Panel defaultSize="56%" minSize="20%">
+          <Panel id="contents" defaultSize="56%" minSize="20%">
             {contents}
           </Panel>
-          <Separator className="separator" aria-label="Resize the results" />
-          <Panel defaultSize="44%" minSize="20%">
-            <TestResults />
-          </Panel>
+          {hasResults && (
+            <>
+              <Separator className="separator" aria-label="Resize the results" />
+              <Panel id="results" defaultSize="44%" minSize="20%">
+                <TestResults />
+              </Panel>
+            </>
+          )}
         </Group>
       )}
     </Tabs.Root>

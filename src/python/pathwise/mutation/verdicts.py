@@ -14,7 +14,7 @@ _SPARE_SECONDS = (0.5, 2.0)
 """The clock is for what takes no steps, such as a huge power. It must strike twice, as a machine can stall."""
 _MOST_SECONDS = 10
 _MOST_STEPS = 50_000_000
-_SHALLOW, _SAFE = 140, 250
+_SHALLOW, _SAFE = 120, 200
 """A test that needs no more depth than the first gets the second, where recursion cannot kill the runtime."""
 
 Allowances = dict[str | None, Allowance]

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 _MAX_STEPS = 2000
 _MAX_SIGNALS = 20_000
-_MAX_RAW_SIGNALS = 2_000_000
+_MAX_RAW_SIGNALS = 100_000
 
 
 class _SteppedCall(Call):
@@ -163,10 +163,11 @@ class Recorder:
         end = "suspended"
         if len(signals) > _MAX_RAW_SIGNALS or (call.halted and call.halted[1] is Stopped):
             end = "cut"
+            del signals[call.seen + _MAX_STEPS :]
         elif signals[-1:] == [FINISHED]:
             signals.pop()
             end = "raised" if signals[-1:] == [RAISED] else "returned"
-        signals[call.seen :] = abridge(signals[call.seen : _MAX_RAW_SIGNALS], self.table.loops, _MAX_SIGNALS)
+        signals[call.seen :] = abridge(signals[call.seen :], self.table.loops, _MAX_SIGNALS)
         names = self.table.names
         return {
             "function": call.function,

@@ -25,7 +25,8 @@ from pathwise.stepping.values import show, show_error
 
 _MAX_YIELDS = 20
 _MAX_OUTPUT = 4000
-_SHALLOW_RECURSION = 250
+_SHALLOW_RECURSION = 180
+"""Recursion through C, as under `functools.cache`, kills the runtime at some 240 calls."""
 
 
 @contextmanager

@@ -53,6 +53,12 @@ class _Brief(reprlib.Repr):
         pairs = [f"{self.repr1(key, level - 1)}: {self.repr1(item, level - 1)}" for key, item in shown]
         return f"{{{self._pairs(pairs, len(value))}}}"
 
+    def repr1(self, value: Any, level: int) -> str:
+        """`reprlib` would sort the whole of a large set, at every step."""
+        if type(value) in (set, frozenset) and len(value) > self.maxset:
+            value = type(value)(itertools.islice(value, self.maxset + 1))
+        return super().repr1(value, level)
+
     def repr_instance(self, value: Any, level: int) -> str:
         has_repr = any("__repr__" in vars(base) for base in type(value).__mro__[:-1])
         attributes = None if has_repr else _attributes_of(value)
