@@ -71,7 +71,7 @@ function inputOf(file: string): string {
 const program = new Command()
   .argument("[folder]", "it holds the Model Checking Contest's nets", join(ROOT, "../shared/pnml"))
   .option("--python <path>", "the Python that runs SNAKES", process.env.PATHWISE_NATIVE_PYTHON ?? "python3")
-  .option("--seconds <n>", "SNAKES is stopped after this long", Number, 30)
+  .option("--seconds <n>", "SNAKES is stopped after this long", Number, 900)
   .option("--runs <n>", "the median of this many runs is shown", Number, 3)
   .parse();
 const [folder] = program.processedArgs as [string];
@@ -116,6 +116,8 @@ for (const name of NETS) {
   if (name !== PHILOSOPHERS) continue;
   const peer = snakes(file, python, seconds);
   report("SNAKES", peer);
+  // The first states have the most edges, so a search that was cut short would flatter us.
+  check("SNAKES finished, with the same counts", peer.states === ours.states && peer.edges === ours.edges);
   const ratio = rateOf(ours) / rateOf(peer);
   check(`${whole(ratio)} times the rate of SNAKES; the aim is 1,000`, ratio >= 1000);
 }

@@ -40,6 +40,8 @@ const arcSchema = z.object({
 
 const transitionSchema = z.object({
   name,
+  /** What it stands for in the API under test: `call put(item) blocks`. Firing pays it no heed. */
+  api: source,
   /** Those that no arc binds: `i in Seat, n = len(queue), s = fresh(Sender)`. */
   variables: source,
   guard: source,
@@ -85,7 +87,16 @@ export type NetElement =
   | { kind: "invariant"; index: number };
 
 export type Field =
-  "name" | "value" | "type" | "tokens" | "capacity" | "variables" | "guard" | "inscription" | "condition";
+  | "name"
+  | "value"
+  | "type"
+  | "tokens"
+  | "capacity"
+  | "api"
+  | "variables"
+  | "guard"
+  | "inscription"
+  | "condition";
 
 /** A mistake in one field of one element. `start` and `end` are offsets into that field's text. */
 export interface Problem {

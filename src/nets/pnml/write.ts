@@ -195,6 +195,7 @@ export function writePnml(net: Net): { text: string; notes: string[] } {
       notes.add(
         `Standard PNML has no ${kind} arcs. They are marked in three dialects, and a tool that knows none will take them for inputs.`,
       );
+  if (net.transitions.some(({ api }) => api)) notes.add("The api lines are left out.");
   if (net.invariants.length > 0) notes.add("The invariants are left out.");
   const parts = [
     net,

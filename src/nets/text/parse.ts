@@ -36,7 +36,7 @@ export interface ParsedNet {
 }
 
 const HEADS = ["net", ...DECLARATION_KINDS, "place", "transition", "invariant", "layout"] as const;
-const DETAILS = ["capacity", "with", "guard", ...ARC_KINDS] as const;
+const DETAILS = ["capacity", "api", "with", "guard", ...ARC_KINDS] as const;
 
 type Commented = { comment?: string };
 type Block =
@@ -187,7 +187,7 @@ class Reader {
     if (block.kind !== owner || !("node" in block))
       return line.fail(`This ${keyword} line must follow a ${owner}.`);
     block.location.endLine = line.number;
-    if (keyword !== "capacity" && keyword !== "with" && keyword !== "guard")
+    if (keyword !== "capacity" && keyword !== "api" && keyword !== "with" && keyword !== "guard")
       return this.arc(keyword, block.node as Transition, line);
     const field = keyword === "with" ? "variables" : keyword;
     if (block.location.fields[field]) line.fail(`A ${owner} has only one ${keyword} line.`);

@@ -27,10 +27,11 @@ function placeLines({ name, type, tokens, capacity, comment }: Place): string[] 
   ];
 }
 
-function transitionLines({ name, variables, guard, arcs, comment }: Transition): string[] {
+function transitionLines({ name, api, variables, guard, arcs, comment }: Transition): string[] {
   return [
     ...commentLines(comment),
     `transition ${printName(name)}`,
+    ...detail("api", api),
     ...detail("with", variables),
     ...detail("guard", guard),
     ...arcs.flatMap((arc) => [

@@ -44,8 +44,8 @@ const nets = named({ type: text, tokens: text, capacity: text, position: point }
       name: text,
       declarations: named({ kind: fc.constantFrom(...DECLARATION_KINDS), value: text }, ["kind"]),
       places: fc.constant(places),
-      transitions: named({ variables: text, guard: text, arcs, position: point }, ["arcs"]).map((all) =>
-        all.filter(({ name }) => !places.some((place) => place.name === name)),
+      transitions: named({ api: text, variables: text, guard: text, arcs, position: point }, ["arcs"]).map(
+        (all) => all.filter(({ name }) => !places.some((place) => place.name === name)),
       ),
       invariants: fc.array(some({ name: text, condition: text }, ["condition"]), { maxLength: 2 }),
       closingComment: text,
