@@ -167,7 +167,7 @@ test("tokens with values, files, and a search that is stopped", async ({ app, pa
   await app.open();
 
   await test.step("a choice of bindings, and a token that travels with its value", async () => {
-    await app.choose("Examples", /Philosophers, in colour/);
+    await app.choose("Examples", /Coloured philosophers/);
     await page.getByLabel("Speed").selectOption("0.5");
     await nets.click(await nets.at("left"));
     const bindings = page.getByRole("dialog", { name: "Bindings of left" }).getByRole("button");

@@ -16,7 +16,7 @@ export const NET_EXAMPLES: Entry[] = [
   entry("producer-consumer", "Producer and consumer", "A buffer with a capacity"),
   entry("dining-philosophers", "Dining philosophers", "A deadlock, and the shortest way into it"),
   entry("readers-writers", "Readers and writers", "Weighted arcs, and an invariant"),
-  entry("coloured-philosophers", "Philosophers, in colour", "Tokens with values fold a net up"),
+  entry("coloured-philosophers", "Coloured philosophers", "Tokens with values fold a net up"),
   entry("message-queue", "Message queue", "A sequence as a token"),
   entry("sessions", "Sessions", "Fresh identities"),
 ];

@@ -1,4 +1,5 @@
 import { describeProblem, NetError } from "../../nets/net";
+import { fileStem } from "../../workspace/naming";
 import { netTitle } from "../../workspace/nets-schema";
 import { download } from "../shell/transfer";
 import { clearMessages, notify, showError } from "../state/messages";
@@ -43,14 +44,9 @@ async function contentOf(format: Format, title: string): Promise<BlobPart> {
 
 export async function exportNet(format: Format): Promise<void> {
   const title = netTitle(currentDocument());
-  const stem =
-    title
-      .toLowerCase()
-      .match(/[\p{L}\p{N}]+/gu)
-      ?.join("-") ?? "net";
   try {
     clearMessages();
-    download(`${stem}.${format}`, await contentOf(format, title));
+    download(`${fileStem(title).toLowerCase()}.${format}`, await contentOf(format, title));
   } catch (error) {
     showError(error instanceof NetError && error.problem ? describeProblem(error.problem) : error);
   }

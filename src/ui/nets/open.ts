@@ -2,14 +2,15 @@ import { checkNet } from "../../nets/check";
 import { NetError } from "../../nets/net";
 import { locate, parseNet } from "../../nets/text/parse";
 import { printNet } from "../../nets/text/print";
+import { printName } from "../../nets/text/words";
 import { decodeText } from "../../workspace/decode";
 import type { Dropped } from "../../workspace/intake";
 import { Unreadable } from "../../workspace/schema";
 import { clearMessages, notify, showError } from "../state/messages";
-import { nodesOf, spreadOut } from "./layout/positions";
+import { elementCount, spreadOut } from "./layout/positions";
 import { addDocuments } from "./state/documents";
 
-/** Beyond these, typing and dragging would stall. */
+/** Beyond these, typing would stall. */
 const MAX_ELEMENTS = 10_000;
 const MAX_BYTES = 8 * 2 ** 20;
 
@@ -26,12 +27,16 @@ function tooLarge(path: string): Unreadable {
   );
 }
 
+function stemOf(path: string): string {
+  return path.replace(/^.*\/|\.\w+$/g, "") || "unnamed";
+}
+
 async function fromPnml({ path, bytes }: Dropped): Promise<Opened> {
   const { readPnml } = await import("../../nets/pnml/read");
   const { net, notes } = readPnml(bytes);
   // The notes go into the text too, where they outlast the message.
   const comment = [net.comment ?? [], notes.length > 0 ? [`From ${path}:`, ...notes] : []].flat().join("\n");
-  const name = net.name || path.replace(/^.*\/|\.\w+$/g, "");
+  const name = net.name || stemOf(path);
   return {
     text: printNet({ ...spreadOut(net), name, comment }),
     loss: notes.length > 0 ? `${path}: ${notes.join(" ")}` : undefined,
@@ -50,11 +55,15 @@ async function read(file: Dropped): Promise<Opened> {
       });
   const parsed = parseNet(opened.text);
   const { net } = parsed;
-  if (nodesOf(net).length + net.transitions.flatMap(({ arcs }) => arcs).length > MAX_ELEMENTS)
-    throw tooLarge(path);
+  if (elementCount(net) > MAX_ELEMENTS) throw tooLarge(path);
   const [problem] =
     parsed.problems.length > 0 ? parsed.problems : checkNet(net).problems.map((each) => locate(parsed, each));
-  return { ...opened, mistake: problem && `${path}, line ${problem.line}: ${problem.message}` };
+  const heading = problem || /^\s*net\b/m.test(opened.text) ? "" : `net ${printName(stemOf(path))}\n\n`;
+  return {
+    ...opened,
+    text: heading + opened.text,
+    mistake: problem && `${path}, line ${problem.line}: ${problem.message}`,
+  };
 }
 
 /** Opens all of them or none. A net with a mistake is opened only if the user insists. */

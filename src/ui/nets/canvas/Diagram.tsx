@@ -7,9 +7,10 @@ import { onWheel, zoomBy } from "../../graph/viewport";
 import { useRestrictions } from "../../state/restrictions";
 import { useTheme } from "../../state/theme";
 import type { Scene } from "../drawing/scene";
+import { isInHand } from "./hand";
 import { Texts } from "./Marks";
 import { diagramStyle } from "./style";
-import { frame, type Looks, sync } from "./sync";
+import { frame, type Looks, shows, sync } from "./sync";
 
 /** Below this, text is only a smudge that is slow to draw. */
 const SMALLEST_LABELLED = 0.28;
@@ -33,7 +34,7 @@ export function Diagram({ label, scene, looks, fitKey, onReady, children }: Diag
   const largest = useRestrictions(({ presenting }) => (presenting ? 2 : 1.25));
   /** Once the user has moved the view, neither an edit nor a resize may move it again. */
   const isSteered = useRef(false);
-  /** Nor may it slip from under the pointer while they draw. */
+  /** Once they have worked in it, an edit moves it only to keep all in sight. */
   const isHandled = useRef(false);
   const refit = useEffectEvent((view: Core) => isSteered.current || frame(view, scene.bounds, largest));
 
@@ -98,7 +99,7 @@ export function Diagram({ label, scene, looks, fitKey, onReady, children }: Diag
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new scene or key is the reason to fit
   useLayoutEffect(() => {
-    if (view && !isHandled.current) refit(view);
+    if (view && (!isHandled.current || !(isInHand(view) || shows(view, scene.bounds)))) refit(view);
   }, [view, scene, fitKey]);
 
   const zoom = (factor: number) => (): void => {

@@ -17,6 +17,7 @@ import { Diagram } from "./Diagram";
 import { Flight } from "./Flight";
 import { watchGestures } from "./gestures";
 import { Handles } from "./Handles";
+import { isInHand } from "./hand";
 import { TokenMarks } from "./Marks";
 import { Prompt } from "./Prompt";
 import { looksOf } from "./sync";
@@ -100,10 +101,10 @@ export function NetCanvas(): ReactNode {
 
   useEffect(() => {
     const [first] = selection;
-    if (!view || !first || document.activeElement === view.container()) return;
-    // It was picked in a list or in the text, so the user may have no idea where it is.
+    if (!view || !first || isInHand(view)) return;
+    // It was pasted, or picked in a list or in the text, so the user may have no idea where it is.
     const element = view.getElementById(elementKey(first));
-    if (view.zoom() >= SMALLEST_READABLE) bringIntoView(view, element);
+    if (view.zoom() >= SMALLEST_READABLE || selection.length > 1) bringIntoView(view, element);
     else view.zoom(0.9).center(element);
   }, [view, selection]);
 

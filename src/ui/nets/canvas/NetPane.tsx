@@ -4,7 +4,7 @@ import { describeProblem } from "../../../nets/net";
 import { Empty } from "../../controls/Empty";
 import type { ArcStyle } from "../editing/arcs";
 import { nodesOf } from "../layout/positions";
-import { useDrawn } from "../state/drawn";
+import { isDrawable, useDrawn } from "../state/drawn";
 import { useEditor } from "../state/editor";
 import { useNet } from "../state/model";
 import { usePlayback } from "../state/playback";
@@ -77,7 +77,13 @@ export function NetPane(): ReactNode {
     <section className="pane net-pane" aria-label="Net">
       <Toolbar />
       <div className="graph-body" data-behind={isBehind} data-tool={tool}>
-        <NetCanvas />
+        {isDrawable(net) ? (
+          <NetCanvas />
+        ) : (
+          <Empty title="This net is too large to draw">
+            You can still edit its text, play it from the lists, and analyse it.
+          </Empty>
+        )}
         {nodesOf(net).length === 0 && (
           <Empty title="An empty net">
             Click here to add a place, and draw arcs from it. Or type the net as text, or drop a PNML file.

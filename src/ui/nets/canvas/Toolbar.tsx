@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { IconButton } from "../../controls/IconButton";
 import { Menu, MenuItem } from "../../controls/Menu";
 import { exportNet } from "../export";
+import { isDrawable } from "../state/drawn";
 import { chooseTool, useEditor } from "../state/editor";
 import { layOut, travel, useHistories } from "../state/edits";
 import { useNet } from "../state/model";
@@ -11,6 +12,7 @@ import { TOOLS } from "./tools";
 export function Toolbar(): ReactNode {
   const current = useEditor(({ tool }) => tool);
   const id = useNet((model) => model.id);
+  const isDrawn = useNet(({ net }) => isDrawable(net));
   const history = useHistories((histories) => histories[id]);
   return (
     <div className="pane-bar net-bar">
@@ -36,7 +38,7 @@ export function Toolbar(): ReactNode {
       <IconButton label="Redo" disabled={!history?.future.length} onClick={() => travel("redo")}>
         <Redo2 />
       </IconButton>
-      <IconButton label="Lay out the net" onClick={layOut}>
+      <IconButton label="Lay out the net" disabled={!isDrawn} onClick={layOut}>
         <Network />
       </IconButton>
       <Menu

@@ -12,7 +12,7 @@ import {
   selectionAsText,
   travel,
 } from "../state/edits";
-import { pause, play, usePlayer } from "../state/playing";
+import { pause, play, stepBack, stepForward, usePlayer } from "../state/playing";
 import { TOOLS } from "./tools";
 
 const ARROWS: Record<string, [number, number]> = {
@@ -53,6 +53,9 @@ const ALONE: Record<string, () => void> = {
   backspace: removeSelection,
   escape: cancel,
   f2: startRenaming,
+  // A presenter's remote sends these two.
+  pagedown: stepForward,
+  pageup: stepBack,
 };
 
 function isTyping(target: Element): boolean {

@@ -66,6 +66,11 @@ export function sync(view: Core, scene: Scene, looks: Looks): void {
   });
 }
 
+export function shows(view: Core, { x, y, width, height }: Box): boolean {
+  const { x1, x2, y1, y2 } = view.extent();
+  return x1 <= x - width / 2 && x + width / 2 <= x2 && y1 <= y - height / 2 && y + height / 2 <= y2;
+}
+
 export function frame(view: Core, { x, y, width, height }: Box, largest: number): void {
   const [margin, buttons] = view.width() < PHONE ? [6, 0] : [MARGIN, ZOOM_BUTTONS];
   const room = { width: view.width() - buttons, height: view.height() };

@@ -62,6 +62,17 @@ test("a node typed without a position moves no other", () => {
   expect(nodesOf(filledIn(net)).map(({ position }) => position.x)).toEqual([0, 300, 150]);
 });
 
+test.each([40, 600])("a chain of %i transitions is laid out in rows", (length) => {
+  const links = Array.from(
+    { length },
+    (_, n) => `place p${n + 1}\ntransition t${n}\n  input p${n}\n  output p${n + 1}\n`,
+  );
+  const { net } = parseNet(`place p0 = 1\n${links.join("")}`);
+  const scene = sceneOf(arranged(net, arrange(sketchOf(net))));
+  expect(scene.bounds.width / scene.bounds.height).toBeLessThan(2);
+  expect(overlaps(scene)).toEqual([]);
+});
+
 test("coordinates of any size are drawn", () => {
   const far = "9".repeat(30);
   const { net } = parseNet(

@@ -2,6 +2,8 @@ import type { ReactNode } from "react";
 import { elementKey, type NetElement } from "../../../nets/net";
 import { selectElements } from "../state/editor";
 
+const MAX_LINKS = 300;
+
 export function shortName(element: NetElement): string {
   if (element.kind === "invariant") return `invariant ${element.index + 1}`;
   if (element.kind !== "arc") return element.name;
@@ -17,13 +19,14 @@ export function ElementLinks({ title, elements }: { title: string; elements: Net
     <div>
       <h3>{title}</h3>
       <ul className="net-chips" aria-label={title}>
-        {elements.map((element) => (
+        {elements.slice(0, MAX_LINKS).map((element) => (
           <li key={elementKey(element)}>
             <button type="button" onClick={() => selectElements([element])}>
               {shortName(element)}
             </button>
           </li>
         ))}
+        {elements.length > MAX_LINKS && <li className="aside">and {elements.length - MAX_LINKS} more</li>}
       </ul>
     </div>
   );

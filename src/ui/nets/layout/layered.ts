@@ -23,9 +23,12 @@ export interface Arrangement {
 
 /** dagre's time grows steeply with links that span many layers, so beyond this it gets none of those. */
 const MAX_ROUTED_LINKS = 160;
+/** dagre recurses along a chain, and a worker has little stack. */
+const MAX_LAYERS = 300;
 /** Width over height. */
 const SCREEN_SHAPE = 1.4;
 const STRIP_SHAPE = 4;
+const ROW_GAP = 110;
 /** What fits in this height gains nothing by being smaller. */
 const SMALLEST_SCREEN = 450;
 
@@ -85,6 +88,20 @@ function stretched({ positions, bends }: Arrangement, rankdir: Direction, shape:
   return { positions: positions.map(moved), bends: bends.map((points) => points.map(moved)) };
 }
 
+/** A long chain winds to and fro in rows, since in one it would be a hair's breadth on the screen. */
+function folded(arrangement: Arrangement, shape: number): Arrangement {
+  const { x, width, height } = boundsOf(arrangement.positions);
+  const row = height + ROW_GAP;
+  if (width < 10 * shape * row) return arrangement;
+  const length = Math.sqrt(width * row * shape);
+  const positions = arrangement.positions.map((position) => {
+    const far = position.x - x + width / 2;
+    const [turn, rest] = [Math.floor(far / length), far % length];
+    return snap({ x: turn % 2 === 0 ? rest : length - rest, y: position.y + turn * row });
+  });
+  return { positions, bends: [] };
+}
+
 function crossingsIn({ links }: Sketch, { positions, bends }: Arrangement): number {
   const segments = links.flatMap(({ from, to }, index) =>
     segmentsOf([positions[from], ...(bends[index] ?? []), positions[to]] as Point[]),
@@ -98,6 +115,18 @@ function crossingsIn({ links }: Sketch, { positions, bends }: Arrangement): numb
       sum + segments.slice(index).filter((other) => parts(one, other) && parts(other, one)).length,
     0,
   );
+}
+
+function inColumns({ nodes }: Sketch, depths: number[]): Arrangement {
+  const pitch = Math.max(...nodes.map(({ width }) => width)) + 40;
+  const filled: number[] = [];
+  const positions = nodes.map(({ height }, node) => {
+    const depth = depths[node] ?? 0;
+    const y = filled[depth] ?? 0;
+    filled[depth] = y + height + 40;
+    return snap({ x: depth * pitch, y });
+  });
+  return { positions, bends: [] };
 }
 
 function arrangeTowards(
@@ -124,7 +153,8 @@ function arrangeTowards(
     const inner = simplified(line).slice(1, -1).map(snap);
     return isBack[index] ? inner.toReversed() : inner;
   });
-  return stretched({ positions, bends }, rankdir, isStrip ? STRIP_SHAPE : SCREEN_SHAPE);
+  const shape = isStrip ? STRIP_SHAPE : SCREEN_SHAPE;
+  return folded(stretched({ positions, bends }, rankdir, shape), shape);
 }
 
 /** Tries both directions and both ways to break cycles, and takes what is smallest and least tangled. */
@@ -132,6 +162,7 @@ export function arrange(sketch: Sketch): Arrangement {
   const { nodes, links, isStrip } = sketch;
   if (nodes.length === 0) return { positions: [], bends: [] };
   const depths = depthsOf(sketch);
+  if (Math.max(...depths) > MAX_LAYERS) return folded(inColumns(sketch, depths), SCREEN_SHAPE);
   if (links.length > MAX_ROUTED_LINKS) {
     const onward = links.filter(({ from, to }) => depths[to] === (depths[from] ?? 0) + 1);
     return { ...arrangeTowards({ ...sketch, links: onward }, [], "LR"), bends: [] };

@@ -8,11 +8,17 @@ import type { Arrangement, Sketch } from "./layered";
 type Node = Place | Transition;
 
 const STRIDE = { x: 130, y: 100 };
+/** More nodes than this with no position are only put side by side. */
+const MAX_CAREFUL_NODES = 100;
 const FARTHEST = 1e7;
 const SCALES = [1, 1.2, 1.4, 1.7, 2, 2.5, 3, 4];
 
 export function nodesOf({ places, transitions }: Net): Node[] {
   return [...places, ...transitions];
+}
+
+export function elementCount(net: Net): number {
+  return net.transitions.reduce((sum, { arcs }) => sum + arcs.length, nodesOf(net).length);
 }
 
 /** The index counts through `nodesOf`. */
@@ -103,6 +109,7 @@ export function filledIn(given: Net): Net {
   const placed = figures.filter((_, index) => nodes[index]?.position);
   const obstacles = new Obstacles(placed);
   const { x, y, height } = boundsOf(placed);
+  const isCareful = nodes.length - placed.length <= MAX_CAREFUL_NODES;
   const below = { x, y: y + height / 2 + STRIDE.y };
   // Nodes that want the same ground share one search, which would otherwise start afresh for each.
   const searches = new Map<string, Generator<Point, never>>();
@@ -110,7 +117,7 @@ export function filledIn(given: Net): Net {
     const figure = figures[index];
     if (position || !figure) return position;
     const near = neighbours.get(name)?.flatMap((other) => known.get(other) ?? []) ?? [];
-    const centre = near.length > 0 ? boundsOf(near) : below;
+    const centre = near.length > 0 && isCareful ? boundsOf(near) : below;
     const ground = `${Math.round(centre.x / STRIDE.x)} ${Math.round(centre.y / STRIDE.y)}`;
     const spots = searches.get(ground) ?? spotsAbout(centre);
     searches.set(ground, spots);

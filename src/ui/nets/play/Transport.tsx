@@ -2,7 +2,17 @@ import { Pause, Play, SkipBack, StepBack, StepForward } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { IconButton } from "../../controls/IconButton";
 import { usePlayback } from "../state/playback";
-import { DEFAULT_SEED, pause, play, SPEEDS, seek, setSeed, stepForward, usePlayer } from "../state/playing";
+import {
+  DEFAULT_SEED,
+  pause,
+  play,
+  SPEEDS,
+  seek,
+  setSeed,
+  stepBack,
+  stepForward,
+  usePlayer,
+} from "../state/playing";
 
 function SeedField(): ReactNode {
   const seed = usePlayback(({ document }) => document.seed ?? DEFAULT_SEED);
@@ -35,7 +45,7 @@ export function Transport(): ReactNode {
         <IconButton label="Back to the start" disabled={step === 0} onClick={() => seek(0)}>
           <SkipBack />
         </IconButton>
-        <IconButton label="Step back" disabled={step === 0} onClick={() => seek(step - 1)}>
+        <IconButton label="Step back" disabled={step === 0} onClick={stepBack}>
           <StepBack />
         </IconButton>
         <button

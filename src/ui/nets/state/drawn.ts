@@ -4,8 +4,11 @@ import { showError } from "../../state/messages";
 import { named } from "../editing/elements";
 import { arrangeAside, isSmall } from "../layout/arrange";
 import { arrange } from "../layout/layered";
-import { arranged, filledIn, nodesOf, sketchOf, withPositions } from "../layout/positions";
+import { arranged, elementCount, filledIn, nodesOf, sketchOf, withPositions } from "../layout/positions";
 import { useNet } from "./model";
+
+/** With more nodes and arcs than this, drawing would stall the page. */
+const MAX_DRAWN = 2500;
 
 interface Drawn {
   /** The net with a position for every node. Those that the text lacks go into it with the next canvas edit. */
@@ -15,6 +18,10 @@ interface Drawn {
 }
 
 export const useDrawn = create<Drawn>(() => ({ net: emptyNet(), layout: undefined }));
+
+export function isDrawable(net: Net): boolean {
+  return elementCount(net) <= MAX_DRAWN;
+}
 
 /** Gives nothing if it was stopped, as it is by any edit. */
 export async function laidOut(net: Net): Promise<Net | undefined> {
@@ -53,7 +60,7 @@ function draw(net: Net, before: Net): void {
   const wasWaiting = useDrawn.getState().layout !== undefined;
   useDrawn.getState().layout?.abort();
   const kept = asBefore(net, before);
-  const sketch = hasPositions(net) ? undefined : sketchOf(net);
+  const sketch = hasPositions(net) || !isDrawable(net) ? undefined : sketchOf(net);
   useDrawn.setState({ net: sketch && isSmall(sketch) ? arranged(net, arrange(sketch)) : filledIn(kept) });
   const isMostlyNew = nodesOf(kept).filter(({ position }) => !position).length > nodesOf(net).length / 2;
   if (sketch && !isSmall(sketch) && (isMostlyNew || wasWaiting))

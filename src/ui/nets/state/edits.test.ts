@@ -228,6 +228,15 @@ test("pasted nodes get free names, and bring the declarations that they need", (
   expect(useEditor.getState().refusal).toContain("no places or transitions");
 });
 
+test("a transition that runs into a limit is named, and the others can still fire", () => {
+  open(
+    `place n: int = ${2 ** 52}\ntransition grow\n  input n: x\n  output n: x * 4\ntransition rest\n  input n: x\n`,
+  );
+  const { fault, enabled } = usePlayback.getState().moment;
+  expect(fault).toContain("grow");
+  expect([...enabled.keys()]).toEqual(["rest"]);
+});
+
 describe("a run", () => {
   const played = { runs: [{ steps: [{ transition: "go" }, { transition: "back" }] }], step: 2 };
 

@@ -18,6 +18,8 @@ export interface Moment {
   marking: Marking;
   /** By transition, up to `MAX_BINDINGS` each. One that is disabled is absent. */
   enabled: Map<string, Step[]>;
+  /** By transition, filled in as they are asked for. */
+  reasons: Map<string, Obstacle[]>;
   /** Indices of invariants. */
   broken: number[];
   /** A limit that the net has run into. */
@@ -40,12 +42,20 @@ export function describeFault(error: unknown): string {
 }
 
 /** What a disabled transition lacks, and where. */
-export function reasonsAgainst({ checked, marking }: Moment, transition: string): Obstacle[] {
+export function reasonsAgainst(moment: Moment, name: string): Obstacle[] {
+  const { checked, marking, reasons } = moment;
   try {
-    return whyDisabled(checked, marking, transition);
+    if (!reasons.has(name)) reasons.set(name, whyDisabled(checked, marking, name));
   } catch (error) {
-    return [{ element: { kind: "transition", name: transition }, message: describeFault(error) }];
+    noteFault(moment, name, error);
   }
+  return reasons.get(name) ?? [];
+}
+
+function noteFault({ reasons }: Moment, name: string, error: unknown): string {
+  const message = describeFault(error);
+  reasons.set(name, [{ element: { kind: "transition", name }, message }]);
+  return message;
 }
 
 /** Reuses the firings that the run shares with the one before. */
@@ -68,16 +78,27 @@ function firingsOf(checked: CheckedNet, steps: Step[], before: Playback | undefi
 }
 
 function momentAt(checked: CheckedNet, marking: Marking): Moment {
-  const moment: Moment = { checked, marking, enabled: new Map(), broken: [], fault: undefined };
-  try {
-    for (const { name } of checked.source.transitions) {
+  const moment: Moment = {
+    checked,
+    marking,
+    enabled: new Map(),
+    reasons: new Map(),
+    broken: [],
+    fault: undefined,
+  };
+  for (const { name } of checked.source.transitions)
+    try {
       const steps = enabledSteps(checked, marking, name, MAX_BINDINGS);
       if (steps.length > 0) moment.enabled.set(name, steps);
+    } catch (error) {
+      moment.fault = noteFault(moment, name, error);
     }
-    return { ...moment, broken: brokenInvariants(checked, marking) };
+  try {
+    moment.broken = brokenInvariants(checked, marking);
   } catch (error) {
-    return { ...moment, fault: describeFault(error) };
+    moment.fault = describeFault(error);
   }
+  return moment;
 }
 
 function playbackOf(document: NetDocument, checked: CheckedNet | undefined, before?: Playback): Playback {

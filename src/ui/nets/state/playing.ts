@@ -91,6 +91,10 @@ export function stepForward(): void {
   takeStep();
 }
 
+export function stepBack(): void {
+  seek(Math.max(0, usePlayback.getState().timeline.step - 1));
+}
+
 /** From within a run it plays to the end. From the end it goes on at random, until something goes wrong. */
 export function play(): void {
   pause();
