@@ -201,7 +201,9 @@ test("a lesson is done by keyboard alone, in a cross-origin frame with storage b
 
   await tabTo(page, app.button("Hand in"), "Shift+Tab");
   await page.keyboard.press("Enter");
-  await page.keyboard.type("A student\ts1");
+  await page.keyboard.type("A student");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("s1");
   const link = await frame.getByRole("textbox", { name: "Link" }).inputValue();
   expect(link.startsWith(`${site}#v1.`)).toBe(true);
   expect(fromFragment(new URL(link).hash).exercise?.student).toEqual({ name: "A student", id: "s1" });

@@ -1,3 +1,4 @@
+import { writeCsv } from "../judge/csv";
 import { baseName } from "../judge/project";
 import type { ProjectFile } from "../sandbox/protocol";
 import type { Exercise, Goal } from "../workspace/exercise-schema";
@@ -31,18 +32,6 @@ export function pointsIn({ goal, markIn }: Column, grade: Grade): number | undef
   return mark?.isDeferred ? undefined : pointsFor(goal, mark?.share ?? 0);
 }
 
-/**
- * A spreadsheet takes a cell that starts with `=`, `+`, `-` or `@` for a formula, so an apostrophe
- * goes first. Where lists are separated by semicolons, a cell also starts after each of those.
- */
-function cell(value: string | number | undefined): string {
-  if (typeof value !== "string") return `${value ?? ""}`;
-  const text = value
-    .replace(/[\p{Cc}\p{Zl}\p{Zp}]+/gu, " ")
-    .replace(/(^|;)(?=[\s\p{Cf}"]*[=+\-@＝＋－＠])/gu, "$1'");
-  return /[",;]|^\s|\s$/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
 export function toCsv(exercise: Exercise, grades: Grade[]): string {
   const columns = columnsOf(exercise);
   const header = ["file", "name", "id", "points", "possible", "note"];
@@ -50,9 +39,10 @@ export function toCsv(exercise: Exercise, grades: Grade[]): string {
     ...[grade.file, grade.name, grade.id, grade.points, grade.possible, grade.notes.join(" ")],
     ...columns.map((column) => pointsIn(column, grade)),
   ]);
-  return [[...header, ...columns.map(({ number, goal }) => `${number} ${describeGoal(goal)}`)], ...rows]
-    .map((row) => `${row.map(cell).join(",")}\n`)
-    .join("");
+  return writeCsv([
+    [...header, ...columns.map(({ number, goal }) => `${number} ${describeGoal(goal)}`)],
+    ...rows,
+  ]);
 }
 
 /** The JSON that `docs/command.md` describes. Programs rely on it: add to it, and change nothing. */

@@ -1,16 +1,8 @@
+import { type Cell, writeCsv } from "../../judge/csv";
 import type { Experiment } from "../../llm/records";
 import { METRIC_NAMES, METRICS, rowsOf, type Shares, sharesOf, tokensOf } from "./metrics";
 
-type Cell = string | number | undefined;
-
-/** A spreadsheet would run text that begins like a formula, and an experiment can come from a stranger. */
-function cell(value: Cell): string {
-  if (typeof value !== "string") return value === undefined ? "" : String(Number(value.toFixed(4)));
-  const text = value.replace(/^(?=[=+\-@\t\r])/, "'");
-  return /[",\n\r]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-const toCsv = (rows: Cell[][]): string => rows.map((row) => `${row.map(cell).join(",")}\r\n`).join("");
+const toCsv = (rows: Cell[][]): string => writeCsv(rows, "\r\n");
 const cellsOf = (shares: Shares): Cell[] => METRIC_NAMES.map((metric) => shares[metric]);
 const HEADINGS = [...METRIC_NAMES.map((metric) => METRICS[metric].title), "Tokens"];
 

@@ -125,7 +125,7 @@ export function GoalItem(props: GoalProps): ReactNode {
         )}
         <div aria-live="polite">
           {state === "later" && (
-            <p className="aside">Your tests will be run against them when you hand in.</p>
+            <p className="aside">Your tests will be run against them when your work is graded.</p>
           )}
           {(mark || work.marks[goal.id]) && <p className="aside">{mark?.summary ?? waiting}</p>}
           {mark?.hint && (

@@ -77,9 +77,10 @@ function Onward({ exercise }: { exercise: Exercise }): ReactNode {
     <button
       type="button"
       className="button primary"
+      aria-label={next ? "Next lesson" : "Next task"}
       onClick={() => (next ? openEntry(next) : goToTask(exercise.current + 1))}
     >
-      {next ? "Next lesson" : "Next task"} <ArrowRight />
+      Next <ArrowRight />
     </button>
   );
 }
