@@ -71,6 +71,10 @@ test("a lecture is given at a projector, by keyboard", async ({ app, page }) => 
     await togglePane("paths");
     await expect(app.paths).toHaveCount(0);
     await app.finish("Generate tests");
+    await app.button("One by one").press("Enter");
+    await expect(app.results.nth(1)).toHaveText(/passed$/);
+    await app.button("One by one").press("Enter");
+    await expect(app.results.nth(1)).toContainText("followed path 2");
     await app.results
       .nth(1)
       .getByRole("button", { name: /^Step through/ })

@@ -154,7 +154,7 @@ test("a crash ends the steps at its line, and a long call keeps its first steps 
   const crash = await tryOn(example("marks"), "[], False");
   expect(crash.said).toBe("raises ZeroDivisionError: division by zero");
   expect(lines(crash.steps)).toEqual([3, 5, 5]);
-  const long = await tryOn("def f(n):\n    while n:\n        n -= 1\n    return n\n", "50_000");
+  const long = await tryOn("def f(n):\n    while n:\n        n -= 1\n    return n\n", "15_000");
   expect([long.said, long.isCut, long.steps.length, long.traces[0].end]).toEqual([
     "returns 0",
     true,

@@ -4,10 +4,11 @@ import builtins
 import sys
 from collections.abc import Callable
 from functools import partial
+from time import monotonic
 from types import FrameType
 from typing import Any, TypeVar
 
-from pathwise.deadline import Stopped
+from pathwise.deadline import Stopped, clock
 from pathwise.messages import Json
 from pathwise.probes.abridge import abridge
 from pathwise.probes.nodes import CALL
@@ -20,6 +21,7 @@ from pathwise.stepping.values import show, show_error, variables_of
 T = TypeVar("T")
 
 _MAX_STEPS = 2000
+_SECONDS_FOR_SHOWING = 6
 _MAX_SIGNALS = 20_000
 _MAX_RAW_SIGNALS = 100_000
 
@@ -72,6 +74,8 @@ class Recorder:
         self.code, self.table = with_hooks(project)
         self.is_on = False
         self.is_full = False
+        self.seconds = 0.0
+        """Spent on showing values, which does not count against the call's time limit."""
         self.calls: list[_SteppedCall] = []
         self.steps: list[Json] = []
         hooks = {
@@ -93,10 +97,13 @@ class Recorder:
 
     def _quietly(self, describe: Callable[[Any], T], value: Any) -> T:
         """The user's `__repr__` may run here, which is no call that the test made."""
-        self.is_on = False
+        self.is_on, start = False, monotonic()
         try:
             return describe(value)
         finally:
+            spent = monotonic() - start
+            self.seconds += spent
+            clock.expires += spent
             self.is_on = True
 
     def _stack(self, frame: FrameType | None) -> list[tuple[str, _SteppedCall]]:
@@ -113,7 +120,7 @@ class Recorder:
     def _step(self, frame: FrameType, line: int, event: Json | None = None) -> None:
         if not self.is_on or self.is_full or not (stack := self._stack(frame)):
             return
-        if len(self.steps) >= _MAX_STEPS:
+        if len(self.steps) >= _MAX_STEPS or self.seconds > _SECONDS_FOR_SHOWING:
             self.is_full = True
             return
         name, call = stack[0]
