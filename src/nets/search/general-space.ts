@@ -56,8 +56,7 @@ export class GeneralSpace implements Space {
       this.bounds[place] = bag.size;
       this.record = this.store.count;
     }
-    this.store.offer(hash, parent, transition);
-    this.store.flush();
+    this.store.add(hash, parent, transition);
   }
 
   markingOf(state: number): Marking {

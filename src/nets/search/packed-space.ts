@@ -7,7 +7,7 @@ import type { PlainNet, PlainPlace, PlainTransition } from "../unfold";
 import { bitsFor, MAX_BITS, MAX_COUNT, type Packing, roomyPacking } from "./packing";
 import type { Rules } from "./rules";
 import type { Space } from "./space";
-import { type Limits, Store } from "./store";
+import { allocate, BATCH, type Limits, Store } from "./store";
 
 /** A count has outgrown the widest field. */
 export class TooManyTokens extends Error {}
@@ -32,6 +32,13 @@ export class PackedSpace implements Space {
   /** Of the state that is being expanded, and zero between expansions. */
   private readonly counts: Int32Array;
   private readonly marked: Int32Array;
+  private readonly enabled: Int32Array;
+  /** In an array, since a field would box it. */
+  private readonly hash = new Int32Array(1);
+  /** A transition's row is what it adds to each word and then to the hash. It is made when it first fires. */
+  private rows = allocate(0);
+  private rowsUsed = 0;
+  private readonly rowOf: Int32Array;
   /** For unpacking any other state. */
   private readonly spare: { counts: Int32Array; marked: Int32Array };
 
@@ -44,9 +51,11 @@ export class PackedSpace implements Space {
     const { places, transitions } = plain;
     const perPlace = (): Int32Array => new Int32Array(places.length + 1);
     this.pace = Math.ceil(20_000 / (1 + transitions.length));
-    this.weights = Int32Array.from(places, (_, place) => scramble(place + 1) | 1);
+    this.weights = perPlace().map((_, place) => scramble(place + 1) | 1);
     this.bounds = Int32Array.from(places, ({ tokens }) => tokens);
     this.hasFired = new Uint8Array(transitions.length);
+    this.enabled = new Int32Array(transitions.length);
+    this.rowOf = new Int32Array(transitions.length).fill(-1);
     this.counts = perPlace();
     this.marked = perPlace();
     this.spare = { counts: perPlace(), marked: perPlace() };
@@ -57,23 +66,33 @@ export class PackedSpace implements Space {
       this.packing.add(this.store.drafts, 0, place, tokens);
       hash = (hash + Math.imul(tokens, this.weights[place] as number)) | 0;
     }
-    this.store.offer(hash, -1, -1);
-    this.store.flush();
+    this.store.add(hash, -1, -1);
   }
 
+  // The inner loops are a few large methods that do not call each other. Small ones would each be compiled
+  // again inside every caller, and that takes as long as searching 50,000 states.
   expand(state: number): void {
-    const { counts, marked, weights } = this;
+    const { store, counts, marked } = this;
+    const found = this.packing.unpack(store.words, state, marked, counts);
+    const enabled = this.listEnabled(found);
+    for (let at = this.draft(state, 0, enabled); at < enabled; at = this.draft(state, at + 1, enabled))
+      this.draftCarefully(state, at);
+    for (let at = 0; at < found; at++) counts[marked[at] as number] = 0;
+    this.edges += enabled;
+    if (state === store.count - 1) store.flush();
+  }
+
+  /** Fills `enabled` and `hash` for the state that has been unpacked, and tells how many transitions it listed. */
+  private listEnabled(found: number): number {
+    const { counts, marked, weights, enabled } = this;
     const { starts: watcherStarts, items: watchers } = this.rules.watchers;
     const { starts: testStarts, items: tests } = this.rules.tests;
-    const found = this.packing.unpack(this.store.words, state, marked, counts);
     let hash = 0;
-    for (let at = 0; at < found; at++) {
-      const place = marked[at] as number;
-      hash = (hash + Math.imul(counts[place] as number, weights[place] as number)) | 0;
-    }
-    marked[found] = weights.length;
+    let listed = 0;
+    marked[found] = counts.length - 1;
     for (let at = 0; at <= found; at++) {
       const place = marked[at] as number;
+      hash = (hash + Math.imul(counts[place] as number, weights[place] as number)) | 0;
       const last = watcherStarts[place + 1] as number;
       for (let watcher = watcherStarts[place] as number; watcher < last; watcher++) {
         const transition = watchers[watcher] as number;
@@ -83,55 +102,84 @@ export class PackedSpace implements Space {
           const count = counts[tests[test] as number] as number;
           if (count < (tests[test + 1] as number) || count > (tests[test + 2] as number)) break;
         }
-        if (test === end) this.fire(state, hash, transition);
+        if (test === end) enabled[listed++] = transition;
       }
     }
-    for (let at = 0; at < found; at++) counts[marked[at] as number] = 0;
-    if (state === this.store.count - 1) this.store.flush();
+    this.hash[0] = hash;
+    return listed;
   }
 
-  private fire(state: number, hashBefore: number, transition: number): void {
-    const { store, counts, bounds, weights, packing } = this;
-    const { starts, items: effects } = this.rules.effects;
-    const { words, drafts, width, drafted } = store;
-    this.hasFired[transition] = 1;
-    for (let at = 0; at < width; at++) drafts[drafted * width + at] = words[state * width + at] as number;
-    let hash = hashBefore;
-    const end = starts[transition + 1] as number;
-    for (let effect = starts[transition] as number; effect < end; effect += 3) {
-      const place = effects[effect] as number;
-      const before = counts[place] as number;
-      const change = (effects[effect + 2] as number) - (before & (effects[effect + 1] as number));
-      if (before + change > (bounds[place] as number)) {
-        this.breakRecords(state, hashBefore, transition);
-        return;
+  /** Drafts the successors by `enabled[from]` and on. It stops at `to`, or at one that needs `draftCarefully`. */
+  private draft(state: number, from: number, to: number): number {
+    const { store, counts, bounds, weights, enabled, rowOf, rows } = this;
+    const { starts, items: gains } = this.rules.gains;
+    const { words, drafts, offers, width } = store;
+    let { drafted } = store;
+    let at = from;
+    drafting: for (; at < to && drafted < BATCH; at++, drafted++) {
+      const transition = enabled[at] as number;
+      const row = rowOf[transition] as number;
+      if (row < 0) break;
+      let hash = ((this.hash[0] as number) + (rows[row + width] as number)) | 0;
+      for (let word = 0; word < width; word++)
+        drafts[drafted * width + word] =
+          (words[state * width + word] as number) + (rows[row + word] as number);
+      const end = starts[transition + 1] as number;
+      for (let gain = starts[transition] as number; gain < end; gain += 3) {
+        const place = gains[gain] as number;
+        const before = counts[place] as number;
+        const cleared = before & (gains[gain + 1] as number);
+        if (before - cleared + (gains[gain + 2] as number) > (bounds[place] as number)) break drafting;
+        if (cleared === 0) continue;
+        this.packing.add(drafts, drafted, place, -cleared);
+        hash = (hash - Math.imul(cleared, weights[place] as number)) | 0;
       }
-      packing.add(drafts, drafted, place, change);
-      hash = (hash + Math.imul(change, weights[place] as number)) | 0;
+      offers[3 * drafted] = hash;
+      offers[3 * drafted + 1] = state;
+      offers[3 * drafted + 2] = transition;
     }
-    this.edges++;
-    store.offer(hash, state, transition);
+    store.drafted = drafted;
+    return at;
   }
 
-  /** Fires a transition that fills some place further than ever before, and so leads to a new state. */
-  private breakRecords(state: number, hashBefore: number, transition: number): void {
-    const { starts, items: effects } = this.rules.effects;
+  /** For when the batch is full, the transition has no row, or it fills a place further than ever before. */
+  private draftCarefully(state: number, at: number): void {
+    const { starts, items: gains } = this.rules.gains;
+    const transition = this.enabled[at] as number;
+    let isRecord = false;
     this.store.flush();
-    for (
-      let effect = starts[transition] as number;
-      effect < (starts[transition + 1] as number);
-      effect += 3
-    ) {
-      const place = effects[effect] as number;
-      const kept = effects[effect + 1] === 0 ? (this.counts[place] as number) : 0;
-      const count = kept + (effects[effect + 2] as number);
+    for (let gain = starts[transition] as number; gain < (starts[transition + 1] as number); gain += 3) {
+      const place = gains[gain] as number;
+      const count =
+        (gains[gain + 1] === 0 ? (this.counts[place] as number) : 0) + (gains[gain + 2] as number);
+      if (count <= (this.bounds[place] as number)) continue;
       if (count > MAX_COUNT) throw new TooManyTokens();
       if (count > (this.packing.maskOf[place] as number)) this.widen(place, bitsFor(count));
-      this.bounds[place] = Math.max(count, this.bounds[place] as number);
+      this.bounds[place] = count;
+      isRecord = true;
     }
-    this.fire(state, hashBefore, transition);
+    if (this.rowOf[transition] === -1) this.addRow(transition);
+    this.draft(state, at, at + 1);
+    if (!isRecord) return;
     this.store.flush();
     this.record = this.store.count - 1;
+  }
+
+  private addRow(transition: number): void {
+    const { starts, items: changes } = this.rules.changes;
+    const { width } = this.packing;
+    const row = new Int32Array(width + 1);
+    for (let at = starts[transition] as number; at < (starts[transition + 1] as number); at += 2) {
+      const [place, change] = [changes[at] as number, changes[at + 1] as number];
+      this.packing.add(row, 0, place, change);
+      row[width] = (row[width] as number) + Math.imul(change, this.weights[place] as number);
+    }
+    const end = this.rowsUsed + row.length;
+    if (end > this.rows.length) this.rows = allocate(2 * end, this.rows);
+    this.rows.set(row, this.rowsUsed);
+    this.rowOf[transition] = this.rowsUsed;
+    this.rowsUsed = end;
+    this.hasFired[transition] = 1;
   }
 
   private widen(place: number, needed: number): void {
@@ -152,6 +200,8 @@ export class PackedSpace implements Space {
       for (let at = old.unpack(from, state, marked, counts) - 1; at >= 0; at--)
         packing.add(store.words, state, marked[at] as number, counts[marked[at] as number] as number);
     this.packing = packing;
+    this.rowOf.fill(-1);
+    this.rowsUsed = 0;
   }
 
   markingOf(state: number): Marking {

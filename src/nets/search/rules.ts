@@ -16,8 +16,10 @@ export interface Rules {
   watchers: Lists;
   /** For each transition, triples: a place, and the least and the most tokens that it may hold. */
   tests: Lists;
-  /** For each transition, triples: a place, -1 if it is reset and else 0, and the change in its count. */
-  effects: Lists;
+  /** For each transition, pairs: a place, and what is added to its count after any reset. */
+  changes: Lists;
+  /** For each transition, triples: a place that it fills or resets, -1 if it resets it and else 0, and the change. */
+  gains: Lists;
 }
 
 function listsOf(lists: number[][]): Lists {
@@ -51,10 +53,18 @@ export function rulesOf({ places, transitions }: PlainNet): Rules | undefined {
       .slice(isImplied ? 1 : 0)
       .flatMap(({ place, least, most }) => [place, least, Math.max(-1, Math.min(most, MAX_COUNT))]);
   });
-  const effects = uses.map((each) =>
+  const changes = uses.map((each) =>
+    each.flatMap(({ place, change }) => (change === 0 ? [] : [place, change])),
+  );
+  const gains = uses.map((each) =>
     each.flatMap(({ place, resets, change }) =>
-      resets || change !== 0 ? [place, resets ? -1 : 0, change] : [],
+      resets || change > 0 ? [place, resets ? -1 : 0, change] : [],
     ),
   );
-  return { watchers: listsOf(watchers), tests: listsOf(tests), effects: listsOf(effects) };
+  return {
+    watchers: listsOf(watchers),
+    tests: listsOf(tests),
+    changes: listsOf(changes),
+    gains: listsOf(gains),
+  };
 }

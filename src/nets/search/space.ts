@@ -10,7 +10,7 @@ export interface Space {
   readonly edges: number;
   /** The latest state in which a place has more tokens than ever before. Only such states can show unboundedness. */
   readonly record: number;
-  /** Offers the state's successors to the store. None is left as a draft once the last stored state is expanded. */
+  /** Drafts the state's successors in the store. None is left as a draft once the last stored state is expanded. */
   expand(state: number): void;
   markingOf(state: number): Marking;
   /** From its parent. */

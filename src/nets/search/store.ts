@@ -12,14 +12,15 @@ export interface Limits {
   maxBytes: number;
 }
 
-const FIRST_CAPACITY = 256;
-const BATCH = 128;
+const FIRST_CAPACITY = 512;
+/** The most drafts that wait at once. */
+export const BATCH = 128;
 /** Offsets must stay 32-bit integers. */
 const MAX_WORDS = 2 ** 31 - 1;
 /** A state's parent, its transition and its share of the table. */
 const OVERHEAD_WORDS = 6;
 
-function allocate(length: number, contents?: Int32Array): Int32Array {
+export function allocate(length: number, contents?: Int32Array): Int32Array {
   try {
     const array = new Int32Array(length);
     if (contents) array.set(contents);
@@ -36,11 +37,11 @@ function allocate(length: number, contents?: Int32Array): Int32Array {
 export class Store {
   count = 0;
   words: Int32Array;
-  /** States that are offered and not yet looked up. */
+  /** States that are not yet looked up. */
   drafts: Int32Array;
   drafted = 0;
-  /** For each draft its hash, parent and transition. The last word keeps `flush`'s reads from being optimised away. */
-  private readonly offers = allocate(3 * BATCH + 1);
+  /** For each draft its hash, which equal states must share, its parent and its transition. The last word keeps `flush`'s reads from being optimised away. */
+  readonly offers = allocate(3 * BATCH + 1);
   /** For each state, the state and the transition that first led to it. */
   private origins = allocate(2 * FIRST_CAPACITY);
   /** Open addressing, in pairs: a hash, and a state's number plus one. Most misses then never touch `words`. */
@@ -63,52 +64,52 @@ export class Store {
     return this.origins[2 * state + 1] as number;
   }
 
-  /** Offers the state that has been written to `drafts`, at index `drafted`. Equal states must have equal hashes. */
-  offer(hash: number, parent: number, transition: number): void {
-    const { offers, drafted } = this;
-    offers[3 * drafted] = scramble(hash);
-    offers[3 * drafted + 1] = parent;
-    offers[3 * drafted + 2] = transition;
-    if (++this.drafted === BATCH) this.flush();
+  /** Looks up the one draft that there is. */
+  add(hash: number, parent: number, transition: number): void {
+    this.offers[0] = hash;
+    this.offers[1] = parent;
+    this.offers[2] = transition;
+    this.drafted = 1;
+    this.flush();
   }
 
-  /** Keeps those of the offered states that are new, in order. */
+  /** Keeps those of the drafts that are new, in order. */
   flush(): void {
-    const { offers, drafted, table } = this;
+    if (this.count + this.drafted > this.capacity) this.grow();
+    if (this.count * 3 > this.table.length) this.rehash();
+    const { table, words, origins, drafts, offers, drafted, width } = this;
+    const { maxStates } = this.limits;
+    const mask = table.length - 2;
     this.drafted = 0;
     // Nearly every look at a large table misses the cache. These reads do not depend on each other, so the
     // processor waits for them all at once.
     let sum = 0;
-    for (let at = 0; at < drafted; at++)
-      sum ^= table[((offers[3 * at] as number) << 1) & (table.length - 2)] as number;
+    for (let offer = 0; offer < drafted; offer++) {
+      const hash = scramble(offers[3 * offer] as number);
+      offers[3 * offer] = hash;
+      sum ^= table[(hash << 1) & mask] as number;
+    }
     offers[3 * BATCH] = sum;
-    for (let at = 0; at < drafted; at++) this.insert(at);
-  }
-
-  private insert(offer: number): void {
-    const { table, words, drafts, offers, width, count } = this;
-    const hash = offers[3 * offer] as number;
-    const mask = table.length - 2;
-    const draft = offer * width;
-    let slot = (hash << 1) & mask;
-    for (let entry = table[slot + 1] as number; entry !== 0; entry = table[slot + 1] as number) {
-      if (table[slot] === hash) {
-        const known = (entry - 1) * width;
+    looking: for (let offer = 0; offer < drafted; offer++) {
+      const hash = offers[3 * offer] as number;
+      const draft = offer * width;
+      let slot = (hash << 1) & mask;
+      for (; table[slot + 1] !== 0; slot = (slot + 2) & mask) {
+        if (table[slot] !== hash) continue;
+        const known = ((table[slot + 1] as number) - 1) * width;
         let at = 0;
         while (at < width && words[known + at] === drafts[draft + at]) at++;
-        if (at === width) return;
+        if (at === width) continue looking;
       }
-      slot = (slot + 2) & mask;
+      const { count } = this;
+      if (count >= maxStates) throw new Full("states");
+      for (let at = 0; at < width; at++) words[count * width + at] = drafts[draft + at] as number;
+      table[slot] = hash;
+      table[slot + 1] = count + 1;
+      origins[2 * count] = offers[3 * offer + 1] as number;
+      origins[2 * count + 1] = offers[3 * offer + 2] as number;
+      this.count = count + 1;
     }
-    if (count >= this.limits.maxStates) throw new Full("states");
-    if (count === this.capacity) this.grow();
-    for (let at = 0; at < width; at++) this.words[count * width + at] = drafts[draft + at] as number;
-    table[slot] = hash;
-    table[slot + 1] = count + 1;
-    this.origins[2 * count] = offers[3 * offer + 1] as number;
-    this.origins[2 * count + 1] = offers[3 * offer + 2] as number;
-    this.count = count + 1;
-    if (count * 3 > table.length) this.rehash();
   }
 
   /** Gives every state a new width, and the old words for the caller to copy from. There must be no drafts. */
@@ -125,12 +126,12 @@ export class Store {
   private affordable(wanted: number, width: number): number {
     const words = Math.min(this.limits.maxBytes / 4, MAX_WORDS);
     const capacity = Math.min(wanted, Math.floor(words / (width + OVERHEAD_WORDS)));
-    if (capacity <= this.count) throw new Full("memory");
+    if (capacity < this.count + this.drafted) throw new Full("memory");
     return capacity;
   }
 
   private grow(): void {
-    const capacity = this.affordable(Math.min(2 * this.capacity, this.limits.maxStates), this.width);
+    const capacity = this.affordable(Math.min(2 * this.capacity, this.limits.maxStates + BATCH), this.width);
     this.origins = allocate(2 * capacity, this.origins.subarray(0, 2 * this.count));
     this.words = allocate(this.width * capacity, this.words);
     this.capacity = capacity;
