@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { test } from "./support/app";
 import { FEES, FEES_FILES, FEES_TESTS } from "./support/samples";
@@ -79,18 +80,18 @@ test("the focal function follows the cursor, and the paths follow the typing", a
   await expect(page.getByText("Last good graph")).toBeHidden();
 });
 
-test("every example opens with its paths", async ({ app, page }) => {
+test("every example of a function opens with its paths", async ({ app, page }) => {
   await app.open();
-  await page.getByRole("button", { name: "Examples" }).click();
-  const count = await page.getByRole("menuitem").count();
-  await page.keyboard.press("Escape");
+  const names = readdirSync("src/examples/paths").filter((name) => name.endsWith(".py"));
   const seen = new Set<string>();
-  for (let index = 0; index < count; index++) {
+  for (const index of names.keys()) {
     await page.getByRole("button", { name: "Examples" }).click();
     await page.getByRole("menuitem").nth(index).click();
+    await expect(page.getByRole("menu")).toBeHidden();
     await expect(page.getByRole("img", { name: "Control-flow graph" })).toBeVisible();
     await expect(app.paths.first()).toBeVisible();
     seen.add(await app.focal.inputValue());
   }
+  expect(seen.size).toBe(names.length);
   expect(seen.size).toBeGreaterThanOrEqual(10);
 });

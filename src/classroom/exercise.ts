@@ -1,4 +1,5 @@
 import { describeProject, testsPathFor, withFile } from "../judge/project";
+import type { TestRun } from "../judge/run";
 import { at } from "../paths/graph/types";
 import type { ProjectFile } from "../sandbox/protocol";
 import type { Exercise, Task, Work } from "../workspace/exercise-schema";
@@ -22,6 +23,11 @@ export function currentTask({ tasks, current }: Exercise): Task {
 
 export function testsPathOfTask({ files, source }: Pick<Task, "files" | "source">): string {
   return testsPathFor(describeProject(files, source));
+}
+
+/** Whether a test can meet a goal. */
+export function counts({ outcome, asserted }: TestRun): boolean {
+  return outcome === "passed" && asserted === true;
 }
 
 export function workOn({ work }: Exercise, task: Task): Work {

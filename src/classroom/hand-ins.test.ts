@@ -40,6 +40,7 @@ test("what stands in the editor outranks what was last folded into the exercise"
 test.each([
   ["CRLF and a byte-order mark", `\ufeff${fileOf("a").replaceAll("\n", "\r\n")}`],
   ["UTF-16", Buffer.from(`\ufeff${fileOf("a")}`, "utf16le")],
+  ["a Markdown fence", `\`\`\`json\n${fileOf("a")}\`\`\`\n`],
   ["a link in a sentence", `Here it is: ${linkOf("a")}. Thanks!`],
   ["a link that mail has wrapped", linkOf("a").replace(/.{70}/g, "$&\r\n")],
   ["an anchor whose text is cut", `<p><a href="${linkOf("a")}">${linkOf("a").slice(0, 80)}…</a></p>`],

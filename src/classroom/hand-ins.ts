@@ -89,7 +89,8 @@ function readFile(dropped: Dropped, depth: number, budget: { bytes: number }): H
   // A page that a platform saved may be in any encoding, and a link is ASCII.
   const text = tryDecoding(bytes) ?? new TextDecoder().decode(bytes);
   if (text.trim() === "") return [{ file, problem: "This file is empty." }];
-  if (/^\s*\{(?!\\rtf)/.test(text)) return [attempt(file, () => readWorkspace(text, "file"))];
+  const json = text.trim().replace(/^```\w*\s|\s```$/g, "");
+  if (/^\s*\{(?!\\rtf)/.test(json)) return [attempt(file, () => readWorkspace(json, "file"))];
   const links = readLinks(file, text);
   if (links.length > 0) return links;
   if (baseName(file).endsWith(".py")) return [{ file, tests: tidySource(text) }];

@@ -4,7 +4,7 @@ import { requireValid } from "../judge/source";
 import { at } from "../paths/graph/types";
 import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
 import type { Goal, Task, Work } from "../workspace/exercise-schema";
-import { testsPathOfTask } from "./exercise";
+import { counts, testsPathOfTask } from "./exercise";
 import { type Mark, needsTests } from "./goals";
 import type { TaskSubject } from "./subject";
 import { markTested } from "./tested";
@@ -39,10 +39,6 @@ const WHY_NOT: Record<TestRun["outcome"], string> = {
 };
 
 const DEFERRED: Mark = { share: 0, summary: "Marked when it is graded.", shortfalls: [], isDeferred: true };
-
-export function counts({ outcome, asserted }: TestRun): boolean {
-  return outcome === "passed" && asserted === true;
-}
 
 export function isDeferred(goal: Goal, { faults }: Task): boolean {
   return goal.kind === "faults" && faults === undefined;

@@ -7,8 +7,9 @@ import type { ParsePython } from "../paths/syntax/parser";
 import type { Sandbox } from "../sandbox/sandbox";
 import type { Z3 } from "../sandbox/z3/z3";
 import type { Goal, GoalOf, Task } from "../workspace/exercise-schema";
+import { counts } from "./exercise";
 import { type Mark, needsTests, type Shortfall } from "./goals";
-import { counts, markTask } from "./marking";
+import { markTask } from "./marking";
 import { isBareGraph, sourceOf, subjectOf, type TaskSubject } from "./subject";
 
 // Checks a task against its author's solution, so that no student is set a goal that cannot be met.

@@ -1,9 +1,10 @@
+import { counts, currentTask } from "../../classroom/exercise";
 import { killMutants } from "../../generate/killing";
 import { judgeMutants, type Mutant, type MutantVerdict, mutantsOf } from "../../judge/mutants";
 import { describeProject } from "../../judge/project";
 import { CannotRun, type Run } from "../../judge/run";
 import { requireValid } from "../../judge/source";
-import { revisionOf } from "../../workspace/schema";
+import { revisionOf, type Workspace } from "../../workspace/schema";
 import { useFocus } from "../state/focus";
 import { run, runOnSource, showStatus } from "../state/jobs";
 import { notify } from "../state/messages";
@@ -21,6 +22,16 @@ function ownFreshRun(): Run | undefined {
   return focus.results === "fresh" && !currentWorkspace().results?.fromSender ? focus.run : undefined;
 }
 
+/** A student's score is the goal's: waived mutants are left out, and only tests that count can kill. */
+function termsOf({ exercise }: Workspace, focal: string, whole: Run): { waived: string[]; run: Run } {
+  const task = exercise && !exercise.isAuthor ? currentTask(exercise) : undefined;
+  if (task?.function !== focal) return { waived: [], run: whole };
+  return {
+    waived: task.goals.flatMap((goal) => (goal.kind === "mutation" ? goal.waived : [])),
+    run: { ...whole, tests: whole.tests.filter(counts) },
+  };
+}
+
 export async function mutate(): Promise<void> {
   if (!ownFreshRun()) await run();
   if (!ownFreshRun()) return;
@@ -28,7 +39,8 @@ export async function mutate(): Promise<void> {
     const { module, focal } = requireAnalysis(focus);
     if (!focus.run?.tests.some(({ outcome }) => outcome === "passed"))
       throw new CannotRun("Only a test that passes can kill a mutant, and none does. Mend or add one first.");
-    const mutants = mutantsOf(module, focal);
+    const { waived, run: counted } = termsOf(workspace, focal.name, focus.run);
+    const mutants = mutantsOf(module, focal).filter(({ key }) => !waived.includes(key));
     const about = { text: module.text, focal: focal.name, revision: revisionOf(workspace.files) };
     const old = useMutants.getState().report;
     const isRepeat = old?.text === about.text && old.focal === about.focal;
@@ -52,7 +64,7 @@ export async function mutate(): Promise<void> {
       sandbox,
       project,
       testsPath: testsPathOf(workspace),
-      run: focus.run,
+      run: counted,
       signal,
       onProgress,
     };

@@ -11,7 +11,7 @@ from pathwise.advice import advice_for, explain_import_failure, places_in
 from pathwise.messages import Emit, Json, shorten
 from pathwise.runner.assertions import Checks
 
-_SHALLOW_RECURSION = 250
+_SHALLOW_RECURSION = 200
 """Recursion through C overflows the host's stack not far above this, which kills the runtime."""
 
 Wrapper = Generator[None, Any, Any]
