@@ -9,7 +9,7 @@ export interface Trial {
   schedule: Schedule;
 }
 
-/** Runs trials against a subject, in whatever language, and gives a trace for each. It may be called again before it has answered. */
+/** Runs trials against a subject, in whatever language, and gives a trace for each, or for the first few. It may be called again before it has answered. */
 export type Executor = (trials: Trial[], signal?: AbortSignal) => Promise<Trace[]>;
 
 /** An adapter in Python, and what it tests. */

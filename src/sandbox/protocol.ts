@@ -1,5 +1,6 @@
 import { z } from "zod/mini";
 import type { SearchPlan } from "../paths/plan";
+import { RACE_OPERATIONS, type RaceRequests } from "./race-protocol";
 
 // Whatever comes back may have been written by a stranger's code, so all of it is validated.
 
@@ -164,6 +165,7 @@ interface RecordingRequest {
 const problem = z.nullable(z.string());
 
 export const OPERATIONS = {
+  ...RACE_OPERATIONS,
   check: {
     event: z.never(),
     reply: z.object({ problem: z.nullable(z.object({ line: count, message: z.string() })) }),
@@ -203,7 +205,7 @@ export const OPERATIONS = {
   },
 };
 
-export interface Requests {
+export interface Requests extends RaceRequests {
   check: { text: string };
   trim: { text: string };
   measure: TestRequest;

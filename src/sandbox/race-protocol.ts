@@ -22,6 +22,8 @@ export interface RaceRequests {
     observers: string[];
     /** The names of the exceptions that the net knows. */
     refusals: string[];
+    /** The operations whose result counts as `ok`, whatever it is. */
+    silent: string[];
     scenarios: Action[][];
     /** The index of a scenario, and the index and gap of each action in turn. */
     trials: [scenario: number, slots: [action: number, gap: Gap][]][];

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { builtInRace } from "../../examples/races";
 import type { CheckedNet } from "../../nets/check";
 import { readNetFile } from "../../nets/file";
 import { describeStep, NetError, type Step } from "../../nets/net";
@@ -6,6 +7,7 @@ import { DEFAULT_MAX_STATES, startSearch } from "../../nets/search/search";
 import type { StateSpace } from "../../nets/search/state-space";
 import { BadInput, readBytes } from "../files";
 import { numberWhere, subcommand } from "../flags";
+import { addNetTestCommand } from "./net-test";
 
 const PROGRESS_MILLISECONDS = 2000;
 const DEADLOCKS_SHOWN = 3;
@@ -84,8 +86,9 @@ function toJson({ source }: CheckedNet, space: StateSpace, notes: string[]): obj
 }
 
 function open(file: string): ReturnType<typeof readNetFile> {
+  const builtIn = builtInRace(file);
   try {
-    return readNetFile(file, readBytes(file));
+    return readNetFile(file, builtIn ? new TextEncoder().encode(builtIn.netText) : readBytes(file));
   } catch (error) {
     throw error instanceof NetError ? new BadInput(`Cannot open ${file}. ${error.message}`) : error;
   }
@@ -116,4 +119,5 @@ export function addNetCommands(program: Command): void {
       DEFAULT_MAX_STATES,
     )
     .action(statesCommand);
+  addNetTestCommand(net, open);
 }

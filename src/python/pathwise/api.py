@@ -27,6 +27,7 @@ _OPERATIONS: dict[str, Operation] = {
     "kill": _on_demand("mutation.hunt", "find_killing_test"),
     "stepTest": _on_demand("stepping.runs", "step_test"),
     "tryInput": _on_demand("stepping.runs", "try_input"),
+    "races": _on_demand("races.driver", "run_races"),
     "standIns": write_stand_ins,
 }
 

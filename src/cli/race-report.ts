@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import type { Failure, RaceReport } from "../judge/races";
+import { timelineOf } from "../nets/oracle/timeline";
+import { printTrace } from "../nets/oracle/trace";
+import type { Model } from "../nets/scenarios/model";
+import { eventOf, scriptOf } from "../nets/scenarios/scenario";
+
+function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `names` are those of the failures' tests. */
+export function racesAsJson(report: RaceReport, names: string[]): object {
+  const { scenarios, runs, verdicts, failures, conflicts, errors, notes } = report;
+  return {
+    scenarios: scenarios.length,
+    runs,
+    verdicts,
+    failures: failures.map(({ scenario, schedule, trace, verdict, foundAt }, at) => ({
+      layer: verdict.layer,
+      events: schedule.map(({ event }) => {
+        const { label, kind, task } = eventOf(scenario, event);
+        return kind === "call" && task !== "main" ? `${task}: ${label}` : label;
+      }),
+      test: `${names[at]}.py`,
+      message: verdict.message,
+      foundAt,
+      scenario: scriptOf(scenario),
+      schedule,
+      trace: printTrace(trace),
+    })),
+    errors: errors.map(({ verdict: { fault, message } }) => ({ fault, message })),
+    conflicts,
+    exhaustiveScenarios: scenarios.filter(({ isExhaustive }) => isExhaustive).length,
+    notes,
+  };
+}
+
+function describeFailure(model: Model, failure: Failure): string[] {
+  const { moments, lanes } = timelineOf(model, failure);
+  const fault = moments.findIndex(({ isFault }) => isFault);
+  const shown = moments.filter(({ lane, isFault }, at) => isFault || (lane !== undefined && at < fault));
+  const width = Math.max(...lanes.map((lane) => lane.length));
+  return [
+    `${failure.verdict.layer[0]?.toUpperCase()}${failure.verdict.layer.slice(1)}: ${failure.verdict.message}`,
+    ...shown.map(({ tick, lane = "", kind, event, text, isFault }) => {
+      const what =
+        event === undefined ? text : kind === "end" ? `   ${text}` : `${`${event}`.padEnd(2)} ${text}`;
+      return `  ${isFault ? ">" : " "} tick ${`${tick}`.padEnd(3)} ${lane.padEnd(width)}  ${what}`;
+    }),
+  ];
+}
+
+export function racesAsText(model: Model, report: RaceReport, names: string[], folder?: string): string {
+  const { scenarios, runs, verdicts, failures, conflicts, errors, notes } = report;
+  const exhaustive = scenarios.filter(({ isExhaustive }) => isExhaustive).length;
+  return [
+    ...failures.flatMap((failure, at) => [
+      ...describeFailure(model, failure),
+      ...(folder ? [`  Its test is ${join(folder, `${names[at]}.py`)}.`] : []),
+      "",
+    ]),
+    ...errors.map(({ verdict }) => `Concretization error: ${verdict.message}`),
+    `${counted(runs, "run")} of ${counted(scenarios.length, "scenario")}: ${verdicts.pass.toLocaleString("en")} passed, ` +
+      `${counted(verdicts.semanticFailure, "semantic failure")}, ${counted(verdicts.concretizationError, "concretization error")}.`,
+    `${conflicts.covered.toLocaleString("en")} of ${counted(conflicts.total, "conflict")} ran in both orders. ` +
+      `Every schedule was run for ${counted(exhaustive, "scenario")}.`,
+    ...notes,
+    ...(failures.length > 0 && !folder ? ["With --out DIR, each failure is written as a pytest file."] : []),
+  ].join("\n");
+}

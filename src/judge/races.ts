@@ -1,0 +1,233 @@
+import { judgeTrace } from "../nets/oracle/judge";
+import type { Trace } from "../nets/oracle/trace";
+import type { SemanticFailure, Verdict } from "../nets/oracle/verdict";
+import { Deriver } from "../nets/scenarios/derive";
+import { newDice } from "../nets/scenarios/dice";
+import { Exploration } from "../nets/scenarios/exploration";
+import type { Model } from "../nets/scenarios/model";
+import { eventOf, type Scenario } from "../nets/scenarios/scenario";
+import { shrinkFailure } from "./races-shrink";
+import type { Executor, Failure, RaceReport, ScenarioResult, SearchOptions, Trial } from "./races-types";
+
+export type * from "./races-types";
+
+export const DEFAULT_RACE_SECONDS = 20;
+
+const FIRST_BATCH = 12;
+const LARGEST_BATCH = 160;
+/** Faults are spread over scenarios more than over one scenario's schedules, so each gets only a share at first. */
+const SHARE = { legal: 10, "near-legal": 3, "partial-order": 16 };
+const MAX_FAILURES = 5;
+const MAX_ERRORS = 5;
+/** An adapter that has gone wrong this often, and more often than not, will not get better. */
+const HOPELESS = 50;
+const SHRINK_SECONDS = 4;
+const PROGRESS_MILLISECONDS = 250;
+const SEVERITY: Verdict["kind"][] = ["pass", "concretizationError", "semanticFailure"];
+
+interface Entry {
+  exploration: Exploration;
+  allowance: number;
+  result: ScenarioResult;
+}
+
+type Job = Trial & { entry: Entry };
+
+function kindOf({ layer, operation, seen }: SemanticFailure): string {
+  return `${layer} ${operation} ${seen?.replace(/\d+/g, "")}`;
+}
+
+class Search {
+  readonly report: RaceReport = {
+    runs: 0,
+    verdicts: { pass: 0, semanticFailure: 0, concretizationError: 0 },
+    scenarios: [],
+    conflicts: { covered: 0, total: 0 },
+    isExhaustive: false,
+    failures: [],
+    errors: [],
+    notes: [],
+  };
+  private deriver?: Deriver;
+  private readonly given: Scenario[];
+  private active: Entry[] = [];
+  /** Those that have had their share, and have schedules left. */
+  private resting: Entry[] = [];
+  private readonly dice;
+  private isCut = false;
+  private handedOut = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly options: SearchOptions,
+  ) {
+    this.given = [...(options.scenarios ?? options.first ?? [])];
+    this.deriver = options.scenarios ? undefined : new Deriver(model, options.seed);
+    this.dice = newDice((options.seed ?? 0) + 1);
+  }
+
+  get isExhaustive(): boolean {
+    const isOver = !this.deriver && this.given.length + this.active.length + this.resting.length === 0;
+    return isOver && !this.isCut && this.options.scenarios !== undefined;
+  }
+
+  private admit(): Entry | undefined {
+    const scenario = this.given.shift() ?? this.deriver?.next();
+    if (!scenario) {
+      this.deriver = undefined;
+      const entry = this.resting.shift();
+      if (entry) entry.allowance *= 2;
+      return entry;
+    }
+    return {
+      exploration: new Exploration(scenario, this.dice, this.options.schedules === "random"),
+      allowance: SHARE[scenario.family],
+      result: { scenario, runs: 0, verdict: "pass", conflictsCovered: 0, isExhaustive: false },
+    };
+  }
+
+  /** Empty if all depends on runs that are under way, or nothing is left. */
+  nextBatch(): Job[] {
+    const left = (this.options.maxRuns ?? Infinity) - this.handedOut;
+    const size = Math.min(left, LARGEST_BATCH, Math.max(FIRST_BATCH, this.handedOut / 4));
+    const jobs: Job[] = [];
+    const draw = (entry: Entry): void => {
+      const { exploration, allowance } = entry;
+      // A part at a time, since each run shows where the next ones should look.
+      const upTo = Math.min(
+        allowance,
+        exploration.taken + Math.max(1, Math.ceil(allowance / 3) * Math.sign(exploration.taken)),
+      );
+      while (jobs.length < size && exploration.taken < upTo) {
+        const schedule = exploration.next();
+        if (!schedule) return;
+        jobs.push({ scenario: exploration.scenario, schedule, entry });
+      }
+    };
+    this.model.space.tidy();
+    for (const entry of this.active) draw(entry);
+    while (jobs.length < size) {
+      const entry = this.admit();
+      if (!entry) break;
+      this.active.push(entry);
+      draw(entry);
+    }
+    this.handedOut += jobs.length;
+    return jobs;
+  }
+
+  record(jobs: Job[], traces: Trace[]): void {
+    for (const [at, job] of jobs.entries()) {
+      const trace = traces[at];
+      const unoffered = trace?.find((mark) => mark.kind === "unoffered");
+      if (unoffered?.kind === "unoffered") {
+        const event = eventOf(job.scenario, unoffered.event);
+        this.deriver?.ban(event);
+        this.note(`The subject does not offer ${event.operation}, so scenarios leave it out.`);
+        job.entry.allowance = 0;
+      }
+      const isSound = trace !== undefined && !unoffered && this.judge(job, trace) !== "concretizationError";
+      job.entry.exploration.record(job.schedule, isSound ? trace : undefined);
+      this.update(job.entry);
+    }
+    this.active = this.active.filter((entry) => {
+      const { exploration, allowance } = entry;
+      if (exploration.isWaiting || (!exploration.isSpent && exploration.taken < allowance)) return true;
+      if (!exploration.isSpent && allowance > 0 && this.resting.length < 2000) this.resting.push(entry);
+      else this.isCut ||= !exploration.isExhaustive;
+      return false;
+    });
+  }
+
+  private update({ exploration, result }: Entry): void {
+    const covered = exploration.conflictsCovered;
+    this.report.conflicts.covered += covered - result.conflictsCovered;
+    result.conflictsCovered = covered;
+    result.isExhaustive = exploration.isExhaustive;
+  }
+
+  private note(text: string): void {
+    if (!this.report.notes.includes(text)) this.report.notes.push(text);
+  }
+
+  private judge({ scenario, schedule, entry: { result } }: Job, trace: Trace): Verdict["kind"] {
+    const { report } = this;
+    const verdict = judgeTrace(this.model, scenario, trace);
+    report.runs++;
+    report.verdicts[verdict.kind]++;
+    if (result.runs++ === 0) {
+      report.scenarios.push(result);
+      if (scenario.family === "partial-order") report.conflicts.total += scenario.conflicts.length;
+    }
+    if (SEVERITY.indexOf(verdict.kind) > SEVERITY.indexOf(result.verdict)) result.verdict = verdict.kind;
+    if (verdict.kind === "semanticFailure") {
+      const failure = { scenario, schedule, trace, verdict, foundAt: report.runs };
+      const at = report.failures.findIndex((each) => kindOf(each.verdict) === kindOf(verdict));
+      const known = report.failures[at];
+      if (!known && report.failures.length < MAX_FAILURES) report.failures.push(failure);
+      else if (known && schedule.length < known.schedule.length)
+        report.failures[at] = { ...failure, foundAt: known.foundAt };
+    } else if (verdict.kind === "concretizationError") {
+      const isNew = report.errors.every((each) => each.verdict.message !== verdict.message);
+      if (isNew && report.errors.length < MAX_ERRORS)
+        report.errors.push({ scenario, schedule, trace, verdict });
+    } else if (verdict.unspecified !== undefined)
+      this.note(
+        "Some runs were judged only in part: they came to a call for which no transition was enabled.",
+      );
+    return verdict.kind;
+  }
+}
+
+async function shrinkAll(
+  model: Model,
+  executor: Executor,
+  found: Failure[],
+  signal?: AbortSignal,
+): Promise<Failure[]> {
+  const failures = new Map<string, Failure>();
+  for (const failure of found) {
+    const shrunk = await shrinkFailure(model, executor, failure, SHRINK_SECONDS, signal);
+    const key = shrunk.scenario.title.replace(/\d+/g, "");
+    if (!failures.has(key)) failures.set(key, shrunk);
+  }
+  return [...failures.values()].sort((a, b) => a.schedule.length - b.schedule.length);
+}
+
+/** Derives scenarios, runs their schedules and judges each run, until the time is up or none is left. */
+export async function searchRaces(
+  model: Model,
+  executor: Executor,
+  options: SearchOptions,
+): Promise<RaceReport> {
+  const { seconds, secondsAfterFailure = 3, signal, onProgress } = options;
+  const search = new Search(model, options);
+  const { report } = search;
+  let deadline = performance.now() + seconds * 1000;
+  let reported = 0;
+  // Two batches are under way, so that one is judged while the other runs.
+  const underWay: { jobs: Job[]; traces: Promise<Trace[]> }[] = [];
+  for (let isFirst = true; ; isFirst = false) {
+    const { concretizationError: errors } = report.verdicts;
+    const goesOn =
+      isFirst || (performance.now() < deadline && (errors < HOPELESS || errors * 2 < report.runs));
+    while (goesOn && underWay.length < 2) {
+      const jobs = search.nextBatch();
+      if (jobs.length === 0) break;
+      const traces = executor(jobs, signal);
+      traces.catch(() => {});
+      underWay.push({ jobs, traces });
+    }
+    const batch = underWay.shift();
+    if (!batch) break;
+    search.record(batch.jobs, await batch.traces);
+    signal?.throwIfAborted();
+    const now = performance.now();
+    if (report.failures.length > 0) deadline = Math.min(deadline, now + secondsAfterFailure * 1000);
+    if (now - reported < PROGRESS_MILLISECONDS) continue;
+    reported = now;
+    onProgress?.({ ...report });
+  }
+  const failures = await shrinkAll(model, executor, report.failures, signal);
+  return { ...report, failures, isExhaustive: search.isExhaustive };
+}

@@ -1,0 +1,114 @@
+import { eventOf } from "../scenarios/scenario";
+import type { State } from "../scenarios/space";
+import type { Mark, Trace } from "./trace";
+import type { Fired } from "./verdict";
+import { type Change, cancelled, keyOfWorld, type Progress, type Rules, started, type World } from "./worlds";
+
+/** A net whose internal transitions never come to rest has no end of worlds. */
+const MAX_WORLDS = 200_000;
+const MAX_DEPTH = 2000;
+
+export interface Firing extends Fired {
+  to: State;
+}
+
+export interface Explanation {
+  /** The index of the first mark that nothing explains, or the trace's length. */
+  reached: number;
+  /** All that may be so just before that mark. */
+  worlds: World[];
+  firings: Firing[];
+  isUnspecified: boolean;
+}
+
+export interface ExplainOptions {
+  /** Drops an order as soon as it gives a call another outcome than the trace will. It is faster, but `reached` then says only whether all was explained. */
+  looksAhead?: boolean;
+  avoids?: (state: State) => boolean;
+}
+
+/**
+ * Looks for a firing order of the net that gives the trace. Transitions fire only when a mark needs them to,
+ * and no world is tried twice at one mark.
+ */
+export function explain(
+  rules: Rules,
+  trace: Trace,
+  { looksAhead, avoids }: ExplainOptions = {},
+): Explanation {
+  const endings = new Map(
+    trace.flatMap((mark) => (mark.kind === "end" ? [[mark.event, mark.text] as const] : [])),
+  );
+  const seen = new Set<string>();
+  const path: Firing[] = [];
+  let best: Explanation = { reached: -1, worlds: [], firings: [], isUnspecified: false };
+  let unspecified: Explanation | undefined;
+  const here = (world: World, at: number, isUnspecified: boolean): Explanation => ({
+    reached: at,
+    worlds: [world],
+    firings: [...path],
+    isUnspecified,
+  });
+
+  const past = (world: World, mark: Mark): World | false => {
+    const { state, calls } = world;
+    if (mark.kind === "idle")
+      return calls.every(({ outcome }) => outcome === undefined) && rules.isSettled(world) && world;
+    if (mark.kind === "look") {
+      const sights = rules.sights(state, mark.operation);
+      return (sights.length === 0 || sights.includes(mark.text)) && world;
+    }
+    if (mark.kind === "end") {
+      const ending = calls.find(({ call }) => call === mark.event);
+      return ending?.outcome === mark.text && { state, calls: calls.filter((each) => each !== ending) };
+    }
+    if (mark.kind !== "start") return world;
+    const { target } = eventOf(rules.scenario, mark.event);
+    if (target === undefined) return started(world, mark.event);
+    return (
+      calls.some(({ call, outcome }) => call === target && outcome === undefined) && cancelled(world, target)
+    );
+  };
+
+  const isHopeless = ({ world, call }: Change): boolean => {
+    if (avoids?.(world.state)) return true;
+    const outcome = looksAhead ? world.calls.find((each) => each.call === call)?.outcome : undefined;
+    return outcome !== undefined && outcome !== endings.get(call as number);
+  };
+
+  const search = (world: World, at: number): boolean => {
+    const mark = trace[at];
+    if (!mark) best = here(world, at, false);
+    if (!mark) return true;
+    const mayFire = mark.kind === "end" || mark.kind === "idle";
+    if (mayFire && seen.size === seen.add(`${at} ${keyOfWorld(world)}`).size) return false;
+    if (seen.size > MAX_WORLDS || path.length > MAX_DEPTH) {
+      unspecified ??= here(world, at, true);
+      return false;
+    }
+    if (!looksAhead && at > best.reached) best = here(world, at, false);
+    else if (at === best.reached) best.worlds.push(world);
+    const next = past(world, mark);
+    if (next && search(next, at + 1)) return true;
+    if (!mayFire) return false;
+
+    const isOwn = ({ call }: Progress) => mark.kind === "end" && call === mark.event;
+    const calls = [...world.calls.filter(isOwn), ...world.calls.filter((each) => !isOwn(each))];
+    if (calls.some((each) => (mark.kind === "idle" || isOwn(each)) && rules.isUnspecified(world.state, each)))
+      unspecified ??= here(world, at, true);
+    const follow = (change: Change): boolean => {
+      if (isHopeless(change)) return false;
+      const { move, call } = change;
+      if (move) path.push({ step: move.step, before: at, call, to: move.to });
+      const isFound = search(change.world, at);
+      if (move) path.pop();
+      return isFound;
+    };
+    return (
+      calls.some((each) => rules.changesOf(world, each).some(follow)) ||
+      rules.internalChanges(world).some(follow)
+    );
+  };
+
+  return search({ state: rules.model.space.initial, calls: [] }, 0) ? best : (unspecified ?? best);
+}

@@ -1,0 +1,128 @@
+import type { Model } from "../scenarios/model";
+import { eventOf, type Scenario } from "../scenarios/scenario";
+import type { State } from "../scenarios/space";
+import { type Explanation, explain, type Firing } from "./explain";
+import { checkStructure, nameEvent } from "./structure";
+import { BLOCKED, CANCELLED, type Mark, type Trace } from "./trace";
+import type { Fired, SemanticFailure, Verdict } from "./verdict";
+import { Rules, type World } from "./worlds";
+
+type Diagnosis = Omit<SemanticFailure, "kind" | "mark" | "firings">;
+
+function plain(firings: Firing[]): Fired[] {
+  return firings.map(({ step, before, call }) => ({ step, before, call }));
+}
+
+function either(outcomes: string[]): string {
+  return outcomes.length > 1 ? `${outcomes.slice(0, -1).join(", ")} or ${outcomes.at(-1)}` : `${outcomes[0]}`;
+}
+
+function outcomesOf(worlds: World[], id: number): string[] {
+  return [
+    ...new Set(worlds.flatMap(({ calls }) => calls.find(({ call }) => call === id)?.outcome ?? [])),
+  ].sort();
+}
+
+function diagnose(rules: Rules, mark: Mark, worlds: World[]): Diagnosis {
+  if (mark.kind === "look") {
+    const { operation, text: seen } = mark;
+    const allowed = [...new Set(worlds.flatMap(({ state }) => rules.sights(state, operation)))].sort();
+    const message = `${operation} is ${seen}, where the net allows ${either(allowed)}.`;
+    return { layer: "invariant", message, operation, seen, allowed };
+  }
+  if (mark.kind === "end") {
+    const event = eventOf(rules.scenario, mark.event);
+    const outcomes = outcomesOf(worlds, event.id);
+    const expected =
+      outcomes.length > 0 ? `the net allows ${either(outcomes)}` : "it should still be blocked";
+    return {
+      layer: "outcome",
+      message: `Event ${nameEvent(event)} ended in ${mark.text}, where ${expected}.`,
+      call: event.id,
+      operation: event.operation,
+      seen: mark.text,
+      allowed: outcomes.length > 0 ? outcomes : [BLOCKED],
+    };
+  }
+  // The call to blame is one that has ended in the settled world that comes closest to what was seen.
+  const endedIn = ({ calls }: World) => calls.filter(({ outcome }) => outcome !== undefined);
+  const settled = worlds.filter((world) => rules.isSettled(world) && endedIn(world).length > 0);
+  const [closest] = settled.sort((a, b) => endedIn(a).length - endedIn(b).length);
+  const call = closest && endedIn(closest)[0]?.call;
+  if (!call)
+    return { layer: "liveness", message: "The loop is idle, where the net has more to do.", allowed: [] };
+  const event = eventOf(rules.scenario, call);
+  const allowed = outcomesOf(settled, call);
+  const should = allowed.join() === CANCELLED ? "have been cancelled" : `have ended in ${either(allowed)}`;
+  const message = `Event ${nameEvent(event)} is blocked and nothing is left to wake it. It should ${should}.`;
+  return { layer: "liveness", message, call, operation: event.operation, seen: BLOCKED, allowed };
+}
+
+/** Cancelling a call that has ended does nothing, in any language. */
+function withoutLateCancels(scenario: Scenario, trace: Trace): Trace {
+  const open = new Set<number>();
+  return trace.map((mark) => {
+    if (mark.kind === "end") open.delete(mark.event);
+    if (mark.kind !== "start") return mark;
+    const { target } = eventOf(scenario, mark.event);
+    open.add(mark.event);
+    return target === undefined || open.has(target) ? mark : { ...mark, kind: "skip" };
+  });
+}
+
+function brokenInvariant(rules: Rules, trace: Trace, { firings }: Explanation): SemanticFailure | undefined {
+  const { space, net } = rules.model;
+  const avoids = (state: State) => space.brokenIn(state).length > 0;
+  const at = firings.findIndex(({ to }) => avoids(to));
+  const firing = firings[at];
+  if (!firing || explain(rules, trace, { looksAhead: true, avoids }).reached === trace.length)
+    return undefined;
+  const { name, condition } = net.source.invariants[space.brokenIn(firing.to)[0] as number] ?? {};
+  return {
+    kind: "semanticFailure",
+    layer: "invariant",
+    message: `The run breaks the net's invariant "${name || condition}".`,
+    mark: firing.before,
+    allowed: [],
+    firings: plain(firings.slice(0, at + 1)),
+  };
+}
+
+/**
+ * The four layers: structure, outcomes, invariants and liveness. A run passes if some firing order of the net
+ * gives all that its trace shows.
+ */
+export function judgeTrace(
+  model: Model,
+  scenario: Scenario,
+  whole: Trace,
+  { foreign = false } = {},
+): Verdict {
+  const cut = whole.findIndex(({ kind }) => kind === "broken" || kind === "stuck");
+  const error = checkStructure(model, scenario, cut < 0 ? whole : whole.slice(0, cut + 1), foreign);
+  if (error) return error;
+  const trace = withoutLateCancels(scenario, cut < 0 ? whole : whole.slice(0, cut));
+  const rules = new Rules(model, scenario);
+  const quick = explain(rules, trace, { looksAhead: true });
+  const found = quick.reached === trace.length ? quick : explain(rules, trace);
+  const { reached: mark, worlds, isUnspecified } = found;
+  const firings = plain(found.firings);
+  const unexplained = trace[mark];
+  if (unexplained && !isUnspecified)
+    return { kind: "semanticFailure", ...diagnose(rules, unexplained, worlds), mark, firings };
+  const last = whole[cut];
+  if (last) {
+    const isStuck = last.kind === "stuck";
+    const message = `${isStuck ? "The subject never gave control back" : "An invariant of the adapter is broken"}: ${last.text}`;
+    return {
+      kind: "semanticFailure",
+      layer: isStuck ? "liveness" : "invariant",
+      message,
+      mark: cut,
+      allowed: [],
+      firings,
+    };
+  }
+  if (isUnspecified) return { kind: "pass", firings, unspecified: mark };
+  return brokenInvariant(rules, trace, found) ?? { kind: "pass", firings };
+}

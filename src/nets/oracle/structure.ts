@@ -1,0 +1,127 @@
+import type { Model } from "../scenarios/model";
+import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../scenarios/scenario";
+import { allowedOutcomes } from "./allowed";
+import type { Mark, Trace } from "./trace";
+import type { ConcretizationError, StructuralFault } from "./verdict";
+
+type EventMark = Extract<Mark, { event: number }>;
+type Finding = [StructuralFault, string] | undefined;
+
+export function nameEvent({ id, label }: ScenarioEvent): string {
+  return `${id} (${label})`;
+}
+
+/** Follows a trace mark by mark, and says where it is not a run of the scenario. */
+class Audit {
+  private readonly begun = new Map<number, "start" | "skip">();
+  private readonly outcomes = new Map<number, string>();
+  private readonly expected = new Set<number>();
+  /** Whether the loop has been idle since the last event. */
+  private isIdle = false;
+
+  constructor(
+    private readonly model: Model,
+    private readonly scenario: Scenario,
+  ) {}
+
+  read(mark: Mark): Finding {
+    if (mark.kind === "error") return ["crashed", mark.text || "The test went wrong."];
+    if (mark.kind === "idle") this.isIdle = true;
+    if (mark.kind === "look" && !this.model.observers.has(mark.operation))
+      return ["invented", `The net has no observer ${mark.operation}.`];
+    if (mark.kind === "look" && !this.isIdle)
+      return ["relaxed", `${mark.operation} was observed before the loop was idle.`];
+    if (!("event" in mark)) return undefined;
+    const event = this.scenario.events[mark.event - 1];
+    if (!event || !isPerformed(event))
+      return [
+        "invented",
+        `The test marks an event ${mark.event}, which the scenario does not ask it to perform.`,
+      ];
+    if (mark.kind === "unoffered")
+      return ["crashed", `The subject does not offer event ${nameEvent(event)}.`];
+    if (mark.kind === "expect") return this.expect(event, mark);
+    return mark.kind === "end" ? this.end(event, mark) : this.begin(event, mark);
+  }
+
+  private begin(event: ScenarioEvent, { kind, text }: EventMark): Finding {
+    const { id, after, awaits, needs, target, operation } = event;
+    const name = () => `Event ${nameEvent(event)}`;
+    const other = (id: number) => `event ${nameEvent(eventOf(this.scenario, id))}`;
+    if (this.begun.has(id)) return ["doubled", `${name()} is performed twice.`];
+    if (kind === "start" && text && text !== (target === undefined ? operation : "cancel"))
+      return ["invented", `${name()} is marked as ${text}, which is something else.`];
+    const early = after.find((each) => !this.begun.has(each));
+    if (early) return ["relaxed", `${name()} must come after ${other(early)}.`];
+    const isOpen = (call: number) => this.begun.get(call) === "start" && !this.outcomes.has(call);
+    const open = this.isIdle ? undefined : awaits.find(isOpen);
+    if (open) return ["relaxed", `${name()} must wait until ${other(open)} has ended, or the loop is idle.`];
+    const isPossible =
+      needs.every(({ call, outcome }) => this.outcomes.get(call) === outcome) &&
+      (target === undefined || isOpen(target));
+    if (kind === "skip" && isPossible)
+      return ["missing", `${name()} is skipped, though it could be performed.`];
+    if (kind === "start" && !isPossible && target === undefined)
+      return ["relaxed", `${name()} is performed without the resource that it needs.`];
+    this.begun.set(id, kind as "start" | "skip");
+    if (kind === "start") this.isIdle = false;
+    return undefined;
+  }
+
+  private end(event: ScenarioEvent, { text }: EventMark): Finding {
+    const name = () => `Event ${nameEvent(event)}`;
+    if (event.kind !== "call") return ["invented", `${name()} is no call, and has no end of its own.`];
+    if (this.outcomes.has(event.id)) return ["doubled", `${name()} ends twice.`];
+    if (this.begun.get(event.id) !== "start")
+      return ["missing", `${name()} ends, but its start is not marked.`];
+    this.outcomes.set(event.id, text);
+    return undefined;
+  }
+
+  private expect(event: ScenarioEvent, { text }: EventMark): Finding {
+    const allowed = allowedOutcomes(this.model, this.scenario).get(event.id);
+    const extra = text.split("|").find((outcome) => allowed && !allowed.includes(outcome.trim()));
+    this.expected.add(event.id);
+    if (extra === undefined) return undefined;
+    return [
+      "weakened",
+      `The test lets event ${nameEvent(event)} end in ${extra}. Allowed: ${allowed?.join(", ")}.`,
+    ];
+  }
+
+  missing(): Finding {
+    const event = this.scenario.events.find((each) => isPerformed(each) && !this.begun.has(each.id));
+    return event && ["missing", `Event ${nameEvent(event)} is never performed.`];
+  }
+
+  finish(isForeign: boolean): Finding {
+    if (!this.isIdle) return ["crashed", "The test must end by going on until the loop is idle."];
+    const lax = this.scenario.events.find(
+      ({ id, kind }) => isForeign && kind === "call" && !this.expected.has(id),
+    );
+    return lax && ["weakened", `The test does not say which outcomes it expects of event ${nameEvent(lax)}.`];
+  }
+}
+
+/** The first layer. A test that is `foreign`, and not made from the adapter, must also state what it expects. */
+export function checkStructure(
+  model: Model,
+  scenario: Scenario,
+  trace: Trace,
+  foreign = false,
+): ConcretizationError | undefined {
+  const audit = new Audit(model, scenario);
+  const isCutShort = trace.some(({ kind }) => kind === "broken" || kind === "stuck");
+  let finding: Finding;
+  for (const mark of trace) finding ??= audit.read(mark);
+  if (finding?.[0] === "relaxed" && !isCutShort) {
+    // An event that never comes is missing, and not late.
+    const marked = new Set(
+      trace.flatMap((mark) => (mark.kind === "start" || mark.kind === "skip" ? [mark.event] : [])),
+    );
+    const absent = scenario.events.find((event) => isPerformed(event) && !marked.has(event.id));
+    if (absent) finding = ["missing", `Event ${nameEvent(absent)} is never performed.`];
+  }
+  if (!isCutShort) finding ??= audit.missing() ?? audit.finish(foreign);
+  return finding && { kind: "concretizationError", fault: finding[0], message: finding[1] };
+}

@@ -1,0 +1,134 @@
+import { describeMarking } from "../marking";
+import { TASK } from "../scenarios/api";
+import type { Model, Operation } from "../scenarios/model";
+import { eventOf, type Scenario } from "../scenarios/scenario";
+import type { Move, State } from "../scenarios/space";
+import { CANCELLED } from "./trace";
+
+/** How far a call has come on the net. With neither a task nor an outcome, it has not yet taken effect. */
+export interface Progress {
+  call: number;
+  task?: string;
+  outcome?: string;
+  /** `asked`: it was cancelled, and no transition has answered that yet. */
+  cancel?: "asked" | "answered";
+}
+
+/** One thing that may be so, for all that has been seen. */
+export interface World {
+  state: State;
+  calls: Progress[];
+}
+
+export interface Change {
+  world: World;
+  call?: number;
+  /** None where a call is refused by its `else`, or is cancelled before it took effect. */
+  move?: Move;
+}
+
+export function keyOfWorld({ state, calls }: World): string {
+  let key = `${state.id}`;
+  for (const { call, task = "", outcome = "\0", cancel = "" } of calls)
+    key += `|${call},${task},${outcome},${cancel}`;
+  return key;
+}
+
+/** The ways in which a world can change unseen. A call takes effect at any time between its start and its end. */
+export class Rules {
+  constructor(
+    readonly model: Model,
+    readonly scenario: Scenario,
+  ) {}
+
+  operationOf(call: number): Operation {
+    return this.model.operations.get(eventOf(this.scenario, call).operation) as Operation;
+  }
+
+  movesOf(state: State, { call, task, outcome, cancel }: Progress): Move[] {
+    const { space } = this.model;
+    const { calls, continuations } = this.operationOf(call);
+    if (outcome !== undefined) return [];
+    if (task === undefined) return space.movesOfAll(state, calls, eventOf(this.scenario, call).literals);
+    const roles = cancel ? continuations : continuations.filter(({ kind }) => kind !== "cancel");
+    return space.movesOfAll(state, roles, { [TASK]: task });
+  }
+
+  /** The call's `else`. It does not speak of a call that is to make an identity which is still in use. */
+  private refusalOf(state: State, call: number): string | undefined {
+    const { otherwise, calls } = this.operationOf(call);
+    const { literals } = eventOf(this.scenario, call);
+    const made = otherwise ? (calls[0]?.makes ?? []) : [];
+    const isInUse = (name: string) =>
+      describeMarking(this.model.net, state.marking).includes(literals[name] ?? "");
+    return made.some(isInUse) ? undefined : otherwise;
+  }
+
+  changesOf({ state, calls }: World, progress: Progress): Change[] {
+    const { call, task, outcome, cancel } = progress;
+    if (outcome !== undefined) return [];
+    const to = (next: Progress, move?: Move): Change => ({
+      world: { state: move?.to ?? state, calls: calls.map((each) => (each === progress ? next : each)) },
+      call,
+      move,
+    });
+    const moves = this.movesOf(state, progress);
+    const changes = moves.flatMap((move) => {
+      const answer = move.role.kind === "cancel" ? "answered" : cancel;
+      if (move.outcome === undefined) return [to({ call, task: move.task, cancel: answer }, move)];
+      // A call that was cancelled must not end as if it had not been.
+      return answer === "asked" ? [] : [to({ call, outcome: move.outcome }, move)];
+    });
+    if (task !== undefined) return changes;
+    const otherwise = moves.length === 0 && this.refusalOf(state, call);
+    if (cancel) changes.push(to({ call, outcome: CANCELLED }));
+    else if (otherwise) changes.push(to({ call, outcome: otherwise }));
+    return changes;
+  }
+
+  internalChanges({ state, calls }: World): Change[] {
+    const { space, internals } = this.model;
+    return space.movesOfAll(state, internals).map((move) => ({ world: { state: move.to, calls }, move }));
+  }
+
+  /** Whether the net has nothing to say about what the call does here. */
+  isUnspecified(state: State, progress: Progress): boolean {
+    const { call, task, outcome, cancel } = progress;
+    if (outcome !== undefined) return false;
+    const moves = this.movesOf(state, progress);
+    if (task === undefined) return !cancel && moves.length === 0 && !this.refusalOf(state, call);
+    return cancel === "asked" && !moves.some(({ role }) => role.kind === "cancel");
+  }
+
+  /** Whether each call has ended or is rightly blocked, and the net has nothing left that it must do. */
+  isSettled({ state, calls }: World): boolean {
+    const { space, internals } = this.model;
+    const isDue = ({ role, to }: Move) => !role.isOptional && to !== state;
+    return (
+      calls.every(
+        (progress) =>
+          progress.outcome !== undefined ||
+          (progress.task !== undefined &&
+            !this.movesOf(state, progress).some(
+              (move) => isDue(move) || (move.outcome !== undefined && !move.role.isOptional),
+            )),
+      ) && !space.movesOfAll(state, internals).some(isDue)
+    );
+  }
+
+  /** What an observer may give. Nothing means that the net does not say. */
+  sights(state: State, observer: string): string[] {
+    const moves = this.model.space.movesOfAll(state, this.model.observers.get(observer) ?? []);
+    return [...new Set(moves.map(({ outcome }) => outcome as string))];
+  }
+}
+
+export function started({ state, calls }: World, call: number): World {
+  return { state, calls: [...calls, { call }] };
+}
+
+export function cancelled({ state, calls }: World, target: number): World {
+  const ask = (each: Progress): Progress =>
+    each.call === target ? { ...each, cancel: each.cancel ?? "asked" } : each;
+  return { state, calls: calls.map(ask) };
+}

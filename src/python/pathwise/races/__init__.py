@@ -1,0 +1,1 @@
+"""Runs the scenarios of a net against a subject, on a loop with a virtual clock."""

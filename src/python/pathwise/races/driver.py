@@ -1,0 +1,143 @@
+"""Runs a batch of trials, or a test that someone else wrote."""
+
+import importlib
+import inspect
+import sys
+import traceback
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from pathwise import deadline, project
+from pathwise.messages import Emit, Json
+from pathwise.races.harness import Contract, Run, stop_monitoring
+from pathwise.races.watcher import Watcher
+
+Play = Callable[[Run, Any], Awaitable[None]]
+
+_TEST_FILE = "<test>"
+_SECONDS = 40
+
+
+class Unusable(Exception):
+    """The adapter or the subject cannot be run at all."""
+
+
+def _describe(error: BaseException, adapter_file: str) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    places = [(each.filename, each.lineno) for each in frames if each.filename.startswith(project.ROOT)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    file, line = places[-1] if places else (adapter_file, None)
+    name = "The adapter" if file == adapter_file else file.removeprefix(f"{project.ROOT}/")
+    message = error.msg if isinstance(error, SyntaxError) else error
+    return f"{name} cannot be loaded. {f'Line {line}: ' if line else ''}{type(error).__name__}: {message}"
+
+
+def _check_methods(adapter: type, request: Json) -> None:
+    for name, parameters in {**request["operations"], **dict.fromkeys(request["observers"], ())}.items():
+        wanted = f"{name}({', '.join(['self', *parameters])})"
+        method = getattr(adapter, name, None)
+        if not callable(method):
+            raise Unusable(f"The net has an operation {name}, so the adapter needs a method {wanted}.")
+        try:
+            inspect.signature(method).bind(None, *parameters)
+        except TypeError:
+            raise Unusable(f"The adapter's method {name} must take the net's arguments: {wanted}.") from None
+
+
+def _load(opened: project.Project, request: Json) -> tuple[Any, Contract]:
+    try:
+        module = importlib.import_module(opened.module)
+    except (Exception, SystemExit, deadline.Stopped) as error:
+        raise Unusable(_describe(error, opened.source)) from None
+    if not isinstance(getattr(module, "Adapter", None), type):
+        raise Unusable("The adapter must define a class named Adapter.")
+    _check_methods(module.Adapter, request)
+    contract = Contract(
+        module.subject,
+        request["observers"],
+        set(request["refusals"]),
+        set(request["silent"]),
+        "set_up" in request["operations"],
+        {opened.source, _TEST_FILE},
+    )
+    return module, contract
+
+
+def _perform(run: Run, adapter: Any, action: Json) -> None:
+    if "target" in action:
+        run.cancel(action["event"], action["target"])
+    else:
+        method = partial(getattr(adapter, action["operation"]), *action["args"].values())
+        run.call(action["event"], action["operation"], method, dict(action["needs"]))
+
+
+async def _follow(actions: list[Json], slots: list[Any], run: Run, adapter: Any) -> None:
+    """`races-export.ts` writes the same steps out as a test."""
+    for position, (index, gap) in enumerate(slots):
+        action = actions[index]
+        if gap == "idle":
+            if position > 0:
+                await run.idle()
+        elif not action["awaits"]:
+            await run.ticks(gap)
+        elif gap == 0:
+            await run.after(action["awaits"], partial(_perform, run, adapter, action))
+            continue
+        else:
+            # Noticing that a call has ended takes the first tick.
+            await run.ticks(gap - await run.after(action["awaits"]))
+        _perform(run, adapter, action)
+
+
+def _foreign(text: str, module: Any) -> Play:
+    async def play(run: Run, adapter: Any) -> None:
+        names = {"__name__": "foreign_test", "subject": module.subject}
+        exec(compile(text, _TEST_FILE, "exec"), names)
+        if not inspect.iscoroutinefunction(names.get("scenario")):
+            raise NameError("it must define async def scenario(run, adapter)")
+        await names["scenario"](run, adapter)
+
+    return play
+
+
+def _run_all(opened: project.Project, request: Json) -> Json:
+    module, contract = _load(opened, request)
+    watcher = Watcher.of(module, opened.text) if request.get("watch") else None
+    plays: list[Play] = (
+        [_foreign(request["test"], module)]
+        if "test" in request
+        else [partial(_follow, request["scenarios"][at], slots) for at, slots in request["trials"]]
+    )
+    traces = []
+    for play in plays:
+        try:
+            run = Run(module.Adapter(), contract)
+        except Exception as error:
+            raise Unusable(_describe(error, opened.source)) from None
+        if watcher:
+            watcher.play(run, play)
+        else:
+            run.play(play)
+        traces.append("\n".join(run.marks))
+        # Each such run is slow, and the rest may all be like it.
+        if run.marks and run.marks[-1].endswith("loops without end"):
+            break
+    return {"problem": None, "traces": traces, **({"watched": watcher.report()} if watcher else {})}
+
+
+def run_races(request: Json, _emit: Emit) -> Json:
+    hook = sys.unraisablehook
+    # Calls that stay blocked are collected later, and would complain of their closed loop.
+    sys.unraisablehook = lambda _: None
+    try:
+        with project.opened(request["project"]) as opened, deadline.limit(_SECONDS):
+            return _run_all(opened, request)
+    except Unusable as error:
+        return {"problem": str(error), "traces": []}
+    except deadline.Stopped:
+        return {"problem": f"The subject took more than {_SECONDS} s over a few runs.", "traces": []}
+    finally:
+        sys.unraisablehook = hook
+        stop_monitoring()

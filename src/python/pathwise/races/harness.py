@@ -1,0 +1,314 @@
+"""Performs events on asyncio's own loop, and marks what happens. Exported tests hold a copy of this file."""
+
+import asyncio
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from types import CodeType, ModuleType
+from typing import Any
+
+QUIET_TICKS = 60
+"""After so many ticks without a mark, a subject that still has work is taken to be polling."""
+MAX_JUMPS = 300_000
+"""After so many turns of its loops in one run, a subject is taken to be stuck."""
+MONITOR = 4
+
+
+class Stuck(BaseException):
+    """Not an `Exception`, so that the subject's handlers let it through."""
+
+
+class VirtualClockLoop(asyncio.BaseEventLoop):
+    """Stock asyncio, but for a clock that jumps where the loop would sleep."""
+
+    _ready: Collection[Any]
+    _scheduled: list[asyncio.TimerHandle]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.now = 0.0
+        self._selector = self
+        self.set_exception_handler(lambda _loop, _context: None)
+
+    def time(self) -> float:
+        return self.now
+
+    def select(self, timeout: float | None) -> None:
+        if timeout is None:
+            raise RuntimeError("the test waits for something that nothing is left to bring about")
+        self.now += timeout
+
+    def _process_events(self, _events: None) -> None:
+        """There are no sockets."""
+
+    def _write_to_self(self) -> None:
+        """There is no selector to wake."""
+
+    def has_work(self, may_wait: bool) -> bool:
+        """Moves the clock on to the next timer, if that is all that is left or the others only poll."""
+        timers = [timer.when() for timer in self._scheduled if not timer.cancelled()]
+        if timers and (may_wait or not self._ready):
+            self.now = max(self.now, min(timers))
+        return bool(self._ready or timers)
+
+
+@dataclass
+class Contract:
+    """What the harness must know of the net."""
+
+    subject: ModuleType
+    observers: Collection[str] = ()
+    refusals: Collection[str] = ()
+    silent: Collection[str] = ()
+    """The operations whose result counts as `ok`, whatever it is."""
+    has_set_up: bool = False
+    test_files: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.test_files.add(Contract.__post_init__.__code__.co_filename)
+        self.home = os.path.dirname(getattr(self.subject, "__file__", None) or "?/")
+
+    def is_subject(self, code: CodeType) -> bool:
+        return code.co_filename.startswith(self.home) and code.co_filename not in self.test_files
+
+
+def text_of(value: object) -> str:
+    if value is None:
+        return "ok"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(text_of, value))}]"
+    return " ".join(str(value).split())[:200]
+
+
+class Run:
+    """One run of a scenario. Each call is a task of its own, which starts at once."""
+
+    def __init__(self, adapter: Any, contract: Contract) -> None:
+        self.adapter = adapter
+        self.contract = contract
+        self.loop = VirtualClockLoop()
+        self.marks: list[str] = []
+        self.outcomes: dict[int, str] = {}
+        """Of each call so far: `blocked` until it ends."""
+        self.sights: dict[str, str] = {}
+        """What the observers gave when the loop was last idle."""
+        self.tasks: dict[int, asyncio.Task[None]] = {}
+        self.tick = 0
+        self.is_over = False
+        self._is_made = not contract.has_set_up
+        self._jumps = 0
+        self._on_end: Callable[[], None] | None = None
+
+    def mark(self, text: str) -> None:
+        if not self.is_over:
+            self.marks.append(f"@{self.tick} {text}")
+
+    def expect(self, event: int, *outcomes: object) -> None:
+        self.mark(f"expect {event} {'|'.join(map(text_of, outcomes))}")
+
+    def call(
+        self, event: int, name: str, perform: Callable[[], Any], needs: Mapping[int, str] | None = None
+    ) -> None:
+        """Starts a call, unless one that makes a resource for it has not ended as it `needs`."""
+        if needs and any(self.outcomes.get(call) != outcome for call, outcome in needs.items()):
+            self.outcomes[event] = "skipped"
+            self.mark(f"skip {event}")
+            return
+        self.outcomes[event] = "blocked"
+        self.mark(f"start {event} {name}")
+        calling = self._perform(event, name, perform)
+        self.tasks[event] = asyncio.Task(calling, loop=self.loop, name=f"call {event}", eager_start=True)
+
+    def cancel(self, event: int, target: int) -> None:
+        if self.outcomes.get(target) == "blocked":
+            self.mark(f"start {event} cancel")
+            self.tasks[target].cancel()
+        else:
+            self.mark(f"skip {event}")
+
+    async def ticks(self, count: int = 1) -> None:
+        for _ in range(count):
+            await asyncio.sleep(0)
+            self.tick += 1
+
+    async def idle(self) -> None:
+        await self._until(lambda: False)
+
+    async def after(self, calls: Collection[int], then: Callable[[], None] | None = None) -> bool:
+        """Waits until the calls have ended, or else the loop is idle, and tells whether it had to wait.
+
+        `then` follows at once, in the task of the last call to end.
+        """
+        waiting = [then] if then else []
+
+        def have_ended() -> bool:
+            return all(self.outcomes.get(call) != "blocked" for call in calls)
+
+        def go_on() -> None:
+            if waiting and have_ended():
+                waiting.pop()()
+
+        tick, self._on_end = self.tick, go_on
+        await self._until(have_ended)
+        self._on_end = None
+        if waiting:
+            waiting.pop()()
+        return self.tick > tick
+
+    async def _until(self, is_enough: Callable[[], bool]) -> None:
+        quiet, count = 0, len(self.marks)
+        while not is_enough():
+            if quiet >= QUIET_TICKS or not self.loop.has_work(may_wait=quiet >= QUIET_TICKS // 2):
+                self._look()
+                return
+            await self.ticks()
+            quiet, count = quiet + 1 if count == len(self.marks) else 0, len(self.marks)
+
+    def _look(self) -> None:
+        self.mark("idle")
+        if not self._is_made:
+            return
+        for name in self.contract.observers:
+            try:
+                self.sights[name] = text_of(getattr(self.adapter, name)())
+            except Exception as error:
+                self.sights[name] = self._classify(name, error)
+            self.mark(f"look {name} {self.sights[name]}")
+        try:
+            if hasattr(self.adapter, "invariant") and self.adapter.invariant() is False:
+                self.mark("broken invariant() returned False")
+        except Exception as error:
+            self.mark(f"broken {self._classify('invariant', error)}")
+
+    async def _perform(self, event: int, name: str, perform: Callable[[], Any]) -> None:
+        try:
+            result = perform()
+            if inspect.isawaitable(result):
+                result = await result
+            outcome = "ok" if name in self.contract.silent else text_of(result)
+            self._is_made |= name == "set_up"
+        except asyncio.CancelledError:
+            outcome = "cancelled"
+        except Stuck:
+            return
+        except (Exception, SystemExit) as error:
+            if isinstance(error, NotImplementedError) and not self._is_from_subject(error):
+                self.mark(f"unoffered {event} {text_of(error)}")
+            outcome = self._classify(name, error)
+        if self.is_over:
+            return
+        self.outcomes[event] = outcome
+        self.mark(f"end {event} {outcome}")
+        if self._on_end:
+            self._on_end()
+
+    def _is_from_subject(self, error: BaseException) -> bool:
+        return any(
+            self.contract.is_subject(frame.f_code) for frame, _ in traceback.walk_tb(error.__traceback__)
+        )
+
+    def _classify(self, name: str, error: BaseException) -> str:
+        """The outcome that an exception stands for. One that only the adapter can have caused is no outcome."""
+        try:
+            if hasattr(self.adapter, "classify") and (outcome := self.adapter.classify(error)) is not None:
+                return text_of(outcome)
+        except Exception as mistake:
+            self.fail("classify", mistake)
+        for kind in type(error).__mro__:
+            if kind.__name__ in self.contract.refusals:
+                return kind.__name__
+        if not self._is_from_subject(error):
+            if isinstance(error, AssertionError):
+                self.mark(
+                    f"broken {text_of(str(error) or traceback.extract_tb(error.__traceback__)[-1].line)}"
+                )
+            else:
+                self.fail(name, error)
+        return type(error).__name__
+
+    def fail(self, name: str, error: BaseException) -> None:
+        """Marks a mistake of the test's or the adapter's own."""
+        frames = [
+            each
+            for each in traceback.extract_tb(error.__traceback__)
+            if each.filename in self.contract.test_files
+        ]
+        where = f" on line {frames[-1].lineno}" if frames else ""
+        self.mark(f"error {name} raised {type(error).__name__}{where}: {text_of(error)}")
+
+    def on_jump(self, code: CodeType, _source: int, _target: int) -> Any:
+        is_subject = self.contract.is_subject(code)
+        if code.co_qualname.startswith(("Run.", "BaseEventLoop.", "VirtualClockLoop.")):
+            return sys.monitoring.DISABLE
+        if not is_subject and code.co_filename not in self.contract.test_files:
+            return sys.monitoring.DISABLE
+        self._jumps += 1
+        if self._jumps > MAX_JUMPS:
+            self.mark(f"{'stuck' if is_subject else 'error'} {code.co_qualname} loops without end")
+            self.is_over = True
+            raise Stuck
+        return None
+
+    async def _play(self, scenario: Callable[["Run", Any], Awaitable[None]]) -> None:
+        name = "set_up"
+        try:
+            if not self.contract.has_set_up:
+                await self._use("set_up")
+            name = "the test"
+            await scenario(self, self.adapter)
+            await self.idle()
+            name = "clean_up"
+            if self._is_made:
+                self.is_over = True
+                for task in self.tasks.values():
+                    task.cancel()
+                await self._use("clean_up")
+        except Exception as error:
+            if name != "clean_up" or not self._is_from_subject(error):
+                self.is_over = self._jumps > MAX_JUMPS
+                self.fail(name, error)
+
+    async def _use(self, name: str) -> None:
+        if hasattr(self.adapter, name) and inspect.isawaitable(result := getattr(self.adapter, name)()):
+            await result
+
+    def play(self, scenario: Callable[["Run", Any], Awaitable[None]]) -> None:
+        """Runs the scenario, goes on until the loop is idle, and cleans up."""
+        monitoring = sys.monitoring
+        if monitoring.get_tool(MONITOR) is None:
+            monitoring.use_tool_id(MONITOR, "races")
+        monitoring.register_callback(MONITOR, monitoring.events.JUMP, self.on_jump)
+        monitoring.set_events(MONITOR, monitoring.events.JUMP)
+        try:
+            self.loop.run_until_complete(self._play(scenario))
+        except Stuck:
+            pass
+        except (RuntimeError, asyncio.CancelledError) as error:
+            self.fail("the test", error)
+        finally:
+            self.is_over = True
+            self.loop.close()
+
+    def check(self, scenario: Callable[["Run", Any], Awaitable[None]], allowed: list[dict[Any, str]]) -> None:
+        """Plays the scenario, and fails unless it ends in one of the ways that are allowed."""
+        __tracebackhide__ = True
+        try:
+            self.play(scenario)
+        finally:
+            stop_monitoring()
+        print("\n".join(self.marks))
+        faults = [mark for mark in self.marks if mark.split()[1] in ("error", "broken", "stuck")]
+        assert not faults, faults[0]
+        ending = {**self.outcomes, **self.sights}
+        is_allowed = any(each.items() <= ending.items() for each in allowed)
+        assert is_allowed, f"the net does not allow the run to end in {ending}"
+
+
+def stop_monitoring() -> None:
+    """Apart from `play`, since switching it on and off makes Python prepare all code anew."""
+    if sys.monitoring.get_tool(MONITOR):
+        sys.monitoring.set_events(MONITOR, 0)
+        sys.monitoring.free_tool_id(MONITOR)
