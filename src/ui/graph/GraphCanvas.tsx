@@ -1,4 +1,4 @@
-import cytoscape, { type Core, type NodeSingular } from "cytoscape";
+import cytoscape, { type Core, type NodeCollection, type NodeSingular } from "cytoscape";
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Verdicts } from "../../judge/verdicts";
@@ -14,7 +14,7 @@ import { nodeStates } from "./node-state";
 import { pickNode } from "./pick-node";
 import { graphStyle } from "./style";
 import { useElements } from "./use-elements";
-import { bringIntoView, fit, onWheel, zoomBy } from "./viewport";
+import { bringIntoView, fit, onWheel, roomIn, zoomBy } from "./viewport";
 
 interface GraphCanvasProps {
   graph: Graph;
@@ -49,10 +49,23 @@ function paint(
   });
 }
 
+/** In a lecture little of the graph is in view, so the end of a chosen route is brought into it. */
+function nodeToShow(
+  view: Core,
+  { anchor, departure, isRoute }: Highlight,
+  isLecture: boolean,
+): NodeCollection {
+  const node = anchor ?? departure?.node;
+  if (node !== undefined) return view.nodes(`#n${node}`);
+  const lit = view.nodes(".lit").difference(".name").nodes();
+  return isRoute ? lit.slice(isLecture ? -1 : lit.length) : lit.slice(0, 1);
+}
+
 export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasProps): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<Core>();
-  const elements = useElements(graph, only);
+  const [room, setRoom] = useState(Infinity);
+  const elements = useElements(graph, only, room);
   /** Once the user has moved the view, an edit must not move it again. */
   const isSteered = useRef(false);
   const dark = useTheme((theme) => theme.dark);
@@ -81,6 +94,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
     );
     const resizes = new ResizeObserver(() => {
       created.resize();
+      setRoom(roomIn(created));
       if (!isSteered.current) fit(created);
     });
     resizes.observe(element);
@@ -123,12 +137,8 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
   useEffect(() => {
     if (!view || elements.length === 0) return;
     paint(view, graph, verdicts, highlight);
-    const { anchor, isRoute } = highlight;
-    bringIntoView(
-      view,
-      view.nodes(anchor !== undefined ? `#n${anchor}` : isRoute ? ".departure" : ".lit").slice(0, 1),
-    );
-  }, [view, elements, graph, verdicts, highlight]);
+    bringIntoView(view, nodeToShow(view, highlight, room < Infinity));
+  }, [view, elements, graph, verdicts, highlight, room]);
 
   const steer = (move: (view: Core) => void) => (): void => {
     isSteered.current = true;

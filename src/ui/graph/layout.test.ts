@@ -52,8 +52,8 @@ function overlap(a: Area, b: Area): boolean {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
-function faultsOf(drawing: Drawing): string[] {
-  const rows = place(drawing);
+function faultsOf(drawing: Drawing, inOneColumn = false): string[] {
+  const rows = place(drawing, inOneColumn);
   const boxes = rows.flatMap((row) => row.boxes);
   const routes = route(rows, drawing.arrows);
   const faults = boxes.flatMap((a) =>
@@ -89,6 +89,7 @@ it("overlaps no boxes and leads no arrow through one, in a whole graph or one pa
     fc.property(block(3, false), fc.boolean(), fc.nat(), (lines, split, pick) => {
       const { graph, paths } = analysisOf(["def f(a, b):", ...indent(lines)].join("\n"), "f", { split });
       expect(faultsOf(drawingOf(graph))).toEqual([]);
+      if (pick % 4 === 0) expect(faultsOf(drawingOf(graph), true)).toEqual([]);
       expect(faultsOf(drawingOf(graph, new Set(at(paths, pick % paths.length).edges)))).toEqual([]);
     }),
     { seed: 11, numRuns: 200 },

@@ -28,10 +28,12 @@ export function isTooLarge(graph: Graph, only?: Set<number>): boolean {
   return graph.names ? graph.edges.length > MAX_BARE_EDGES : (only?.size ?? graph.nodes.length) > MAX_NODES;
 }
 
-/** A function's graph, or only the given edges with their nodes. */
-export function layOutCode(graph: Graph, only?: Set<number>): Layout {
+/** A function's graph, or only the given edges with their nodes. If wider than `room`, it takes one column. */
+export function layOutCode(graph: Graph, only?: Set<number>, room = Infinity): Layout {
   const drawing = drawingOf(graph, only);
-  const rows = place(drawing);
+  const usual = place(drawing);
+  const fits = usual.every(({ boxes }) => boxes.every(({ right }) => right <= room));
+  const rows = fits ? usual : place(drawing, true);
   const boxes = rows.flatMap((row) => row.boxes);
   return {
     routes: route(rows, drawing.arrows),

@@ -64,10 +64,11 @@ function rowsOf(drawing: Drawing, depthOf: (id: number) => number): Box[][] {
   return [...rows.values()];
 }
 
-export function place(drawing: Drawing): Row[] {
+/** In one column, no branch stands beside its decision. */
+export function place(drawing: Drawing, inOneColumn = false): Row[] {
   const depths = depthsOf(drawing);
   const leftOf = (id: number): number => (depths.get(id) ?? 0) * INDENT;
-  const rows = rowsOf(drawing, leftOf);
+  const rows = inOneColumn ? drawing.boxes.map((box) => [box]) : rowsOf(drawing, leftOf);
 
   // Side boxes in neighbouring rows line up.
   const sideLefts = rows.map(([main, side]) => (main && side ? leftOf(main.id) + main.width + SIDE_GAP : 0));

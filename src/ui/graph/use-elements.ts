@@ -8,7 +8,7 @@ import { isTooLarge, layOut, layOutCode } from "./layout";
 const NONE: ElementDefinition[] = [];
 
 /** A bare graph's elements come a moment after it, and the last ones stay until then. */
-export function useElements(graph: Graph, only: Set<number> | undefined): ElementDefinition[] {
+export function useElements(graph: Graph, only: Set<number> | undefined, room: number): ElementDefinition[] {
   const [bare, setBare] = useState(NONE);
   const isDrawn = !isTooLarge(graph, only);
   useEffect(() => {
@@ -20,8 +20,8 @@ export function useElements(graph: Graph, only: Set<number> | undefined): Elemen
     };
   }, [graph, isDrawn]);
   const ofCode = useMemo(
-    () => (isDrawn && !graph.names ? elementsOf(graph, layOutCode(graph, only)) : NONE),
-    [graph, only, isDrawn],
+    () => (isDrawn && !graph.names ? elementsOf(graph, layOutCode(graph, only, room)) : NONE),
+    [graph, only, room, isDrawn],
   );
   return graph.names && isDrawn ? bare : ofCode;
 }

@@ -10,6 +10,17 @@ function typeScale(): number {
   return Math.max(1, Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16);
 }
 
+function readableZoom(scale: number): number {
+  return SMALLEST_READABLE * scale ** 1.3;
+}
+
+/** In a lecture, how wide a graph can be and still be read from the back. At a desk it is shrunk or panned. */
+export function roomIn(view: Core): number {
+  const scale = typeScale();
+  const isLecture = scale > 1 && "presenting" in document.documentElement.dataset;
+  return isLecture ? Math.round((view.width() - 2 * MARGIN) / readableZoom(scale)) : Infinity;
+}
+
 export function fit(view: Core, atAnyCost = false): void {
   if (view.nodes().empty() || view.width() === 0) return;
   const { x1, y1, w, h } = view.elements().boundingBox();
@@ -17,7 +28,7 @@ export function fit(view: Core, atAnyCost = false): void {
   const scale = typeScale();
   const whole = Math.min(LARGEST_FIT * scale ** 1.5, (width - 2 * MARGIN) / w, (height - 2 * MARGIN) / h);
   // Larger type is not worth cutting off the graph's side for.
-  const readable = SMALLEST_READABLE * Math.sqrt(scale);
+  const readable = readableZoom(scale);
   const floor = Math.max(SMALLEST_READABLE, Math.min(readable, (width - 2 * MARGIN) / w));
   const zoom = atAnyCost ? whole : Math.max(whole, floor);
   view.viewport({
