@@ -120,6 +120,11 @@ it.each(["/v1", "/v1/", "/v1/chat/completions"])(
   },
 );
 
+it("keeps the query of the base URL", async () => {
+  const echo = answering((url) => ({ choices: [{ message: { content: url } }] }));
+  expect((await ask(echo, "/v1?api-version=1")).text).toBe("/v1/chat/completions?api-version=1");
+});
+
 it("reports an error that comes with status 200", async () => {
   await expect(ask(answering(() => ({ error: { message: "Out of credit" } })))).rejects.toThrow(
     "Out of credit",

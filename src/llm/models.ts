@@ -22,7 +22,9 @@ export async function modelFor(
       return (await import("@ai-sdk/google")).createGoogleGenerativeAI(settings)(model);
     case "compatible": {
       const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-      return createOpenAICompatible({ ...settings, name: "endpoint", includeUsage })(model);
+      // Azure names its version in the query.
+      const queryParams = Object.fromEntries(new URL(endpoint.baseUrl).searchParams);
+      return createOpenAICompatible({ ...settings, queryParams, name: "endpoint", includeUsage })(model);
     }
   }
 }

@@ -59,8 +59,8 @@ export const experimentSchema = z.object({
   model: z.string(),
   /** The day that it began, as YYYY-MM-DD. */
   date: z.string(),
-  subjects: z.array(subjectSchema),
-  strategies: z.array(z.string()),
+  subjects: z.array(subjectSchema).check(z.maxLength(5000)),
+  strategies: z.array(z.string()).check(z.maxLength(32)),
   generations: z.int().check(z.minimum(1), z.maximum(100)),
   /** A checksum of each subject's file as it was, by its path. */
   sources: z.record(z.string(), z.string()),

@@ -17,10 +17,12 @@ function describeDeparture({ module }: Analysis, { line, wanted, taken, operands
   return `Its input leaves the path at ${where}: the path needs \`${wanted ?? "no exception"}\`, but \`${taken}\` held${values ? `, with ${values}` : ""}. Choose another input.`;
 }
 
-function describeFailure({ test: { outcome, message = "" } }: TestVerdict): string {
+function describeFailure({ test: { outcome, message = "", details = "" } }: TestVerdict): string {
   const what =
-    { timeout: "It did not end in time", skipped: "It was skipped" }[outcome as string] ?? "It failed";
-  return `${what}: ${message.slice(0, LONGEST_MESSAGE)}`;
+    outcome === "timeout" ? "It did not end in time" : outcome === "skipped" ? "It was skipped" : "It failed";
+  // Of a missing fixture, the message says only where it was asked for.
+  const cause = details.match(/^E +(fixture .* not found)/m)?.[1];
+  return `${what}: ${cause ? `${cause}. pytest has no plugins here.` : message.slice(0, LONGEST_MESSAGE)}`;
 }
 
 /** What to tell the LLM about a test that is not yet right. Nothing if it is. */

@@ -71,12 +71,17 @@ function testFile(subject: Subject, earlier: Candidate[], { name, docstring }: S
   return `This is its pytest file so far:\n\n${fenced([...blocks, stub.join("\n")].join("\n\n\n"))}`;
 }
 
+function calleeOf(subject: Subject): string {
+  const { nested, shortName } = subject.focal;
+  return nested ? `${shortName}, through ${topNameOf(subject)},` : shortName;
+}
+
 /** Asks for one test: the code, the tests written so far, and a stub to complete. */
 export function stubPrompt(subject: Subject, code: Prompt, stub: Stub, earlier: Candidate[]): Prompt {
   return extend(
     code,
     testFile(subject, earlier, stub),
-    `Complete the last test, ${stub.name}. It must call ${subject.focal.shortName} with an input that meets every condition in its docstring, and assert on what happens. Reply with that one test in one Python code block, and leave out its docstring.`,
+    `Complete the last test, ${stub.name}. It must call ${calleeOf(subject)} with an input that meets every condition in its docstring, and assert on what happens. Reply with that one test in one Python code block, and leave out its docstring.`,
   );
 }
 
@@ -87,7 +92,7 @@ export function suitePrompt(subject: Subject, code: Prompt, intent?: string): Pr
     code,
     ...(intent ? [`This is what ${focal.shortName} is meant to do:`, intent] : []),
     testFile(subject, [], { name: testPrefix(focal), docstring: [] }),
-    `Complete the test, and add any others that ${focal.shortName} needs. Each must call ${focal.shortName} and assert on what happens. Reply with the tests and their imports, in one Python code block.`,
+    `Complete the test, and add any others that ${focal.shortName} needs. Each must call ${calleeOf(subject)} and assert on what happens. Reply with the tests and their imports, in one Python code block.`,
   );
 }
 

@@ -195,6 +195,15 @@ describe("repair", () => {
     ]);
   });
 
+  it("tells of a missing fixture, and of a test that asserts nothing", async () => {
+    const replies = [FIRST.replace("()", "(mocker)"), test("fee(0, True)")];
+    const { prompts } = await generate("repair", replies, {
+      source: "def fee(days, member):\n    return 0\n",
+    });
+    expect(prompts[1]).toContain("fixture 'mocker' not found");
+    expect(prompts[2]).toContain("asserts nothing");
+  });
+
   it("corrects a wrong expected value from the run, without asking, and flags it", async () => {
     const inClass =
       "import unittest\nclass TestFee(unittest.TestCase):\n    def test_it(self):\n        self.assertEqual(7, fee(3, True))";

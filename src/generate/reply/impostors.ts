@@ -5,6 +5,7 @@ import type { PythonModule } from "../../paths/syntax/parser";
 import { field, partsOf } from "../../paths/syntax/source";
 import { type Subject, topNameOf } from "../prompting/subject";
 import { definitionOf } from "./edits";
+import type { Support } from "./imports";
 
 /** A function's body without docstring, comments, layout and style of quotes. */
 function essenceOf(definition: Node): string {
@@ -24,8 +25,13 @@ function essenceOf(definition: Node): string {
  */
 export function redefinesFocal(reply: PythonModule, subject: Subject): boolean {
   const { focal } = subject;
+  const top = topNameOf(subject);
+  // `f = module.f` is one more way to import it.
   const isAssigned = partsOf(reply.root).some(
-    (node) => node.type === "expression_statement" && namesBoundBy(node).includes(topNameOf(subject)),
+    (node) =>
+      node.type === "expression_statement" &&
+      namesBoundBy(node).includes(top) &&
+      !node.text.endsWith(`.${top}`),
   );
   const copies = reply.functions.filter(({ name }) => name.split("#")[0] === focal.name.split("#")[0]);
   const isFaithful = (essence: string): boolean =>
@@ -33,17 +39,12 @@ export function redefinesFocal(reply: PythonModule, subject: Subject): boolean {
   return isAssigned || (copies.length > 0 && !copies.some(({ node }) => isFaithful(essenceOf(node))));
 }
 
-/** A mock that is assigned, and not patched in, would stay in place for every later test. */
-export function overwritesFocal(test: Node, { focal }: Subject): boolean {
+/** A mock that is assigned to a module or a class, and not patched in, would stay for every later test. */
+export function overwritesFocal(test: Node, { focal }: Subject, support: Support[]): boolean {
+  const imported = support.filter(({ isImport }) => isImport).flatMap(({ names }) => names);
   return test.descendantsOfType("assignment").some((node) => {
-    const target = field(node, "left");
-    const isProperty = focal.node.parent?.text.match(/^@(property|\w+\.setter)/);
-    return (
-      !isProperty &&
-      target.type === "attribute" &&
-      field(target, "attribute").text === focal.shortName &&
-      field(target, "object").text !== "self"
-    );
+    const [owner = "", ...attributes] = field(node, "left").text.split(".");
+    return attributes.at(-1) === focal.shortName && imported.includes(owner);
   });
 }
 

@@ -162,6 +162,16 @@ it.each([
   expect((await read(reply)).candidates[0]?.refusal).toMatch(/its own f|in the place of f/);
 });
 
+it.each([
+  [
+    "an attribute of the same name",
+    "def test_it():\n    thing = make()\n    thing.f = 1\n    assert f(thing)",
+  ],
+  ["the function taken from its module", `import importlib\nf = importlib.import_module("m").f\n${TEST}`],
+])("does not take %s for a mock", async (_, reply) => {
+  expect((await read(reply)).candidates).toEqual([expect.objectContaining({ refusal: undefined })]);
+});
+
 it("keeps a test class with its set-up and the one test, under the stub's name", async () => {
   const head = "(unittest.TestCase):\n    def setUp(self):\n        self.x = 1\n\n";
   const method = (name: string) => `    def ${name}(self):\n        self.assertEqual(f(self.x), 1)`;

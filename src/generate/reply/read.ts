@@ -207,7 +207,7 @@ export async function readReply(
     const placed = avoidClashes(parse, source, needed, [...expectation.present, ...earlier], changes);
     const refusal = isRedefined
       ? `The reply defines its own ${subject.focal.shortName}, so the test was not written for the real one.`
-      : overwritesFocal(parse(source).root, subject)
+      : overwritesFocal(parse(source).root, subject, needed)
         ? `The test puts something else in the place of ${subject.focal.shortName}.`
         : undefined;
     return { name, ...placed, refusal };

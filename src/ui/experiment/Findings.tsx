@@ -85,8 +85,8 @@ export function Findings({ experiment }: { experiment: Experiment }): ReactNode 
           </label>
           <PaperTable setting={paper} />
           <p className="aside">
-            From {PAPER}. Its methods and models were others, so compare the order of the rows and not their
-            size.
+            From {PAPER}. It tested other code with other models, so compare the order of the rows and not
+            their size.
           </p>
         </section>
       </div>

@@ -99,17 +99,19 @@ function Answer({ reply, reasoning, tokens, changes, tests }: Exchange): ReactNo
 interface ExchangeProps {
   exchange: Exchange;
   onShow?: (mark: Mark) => void;
+  remark?: string;
   /** What goes between the heading and the prompt. */
   children?: ReactNode;
 }
 
 /** One prompt, its raw reply, and all that became of it. Every piece is shown as text. */
-export function ExchangeView({ exchange, onShow, children }: ExchangeProps): ReactNode {
+export function ExchangeView({ exchange, onShow, remark, children }: ExchangeProps): ReactNode {
   const { title, prompt, marks, reply, reasoning, tokens, tests } = exchange;
   return (
     <article className="exchange">
       <div className="exchange-bar">
         <h3>Prompt for {title.toLowerCase()}</h3>
+        {remark && <span className="aside spacer">{remark}</span>}
         <CopyButton text={prompt} />
       </div>
       {tests.map(({ code, verdict, isGood }) => (

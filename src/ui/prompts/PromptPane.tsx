@@ -115,7 +115,11 @@ function Prompts({ analysis }: { analysis: Analysis }): ReactNode {
           </output>
         )}
       </div>
-      <ExchangeView exchange={chosen} onShow={({ line }) => reveal(currentWorkspace().source, line)}>
+      <ExchangeView
+        exchange={chosen}
+        remark={chosen === thread.preview.exchange ? "Nothing has been sent for it." : undefined}
+        onShow={({ line }) => reveal(currentWorkspace().source, line)}
+      >
         {next && !next.tokens && !isBusy && (
           <button type="button" className="text-link" onClick={() => choose(next)}>
             Go on to the prompt for {next.title.toLowerCase()}

@@ -3,7 +3,7 @@ import { describeProject, withFile } from "../../judge/project";
 import { CannotRun } from "../../judge/run";
 import type { Exchange } from "../../llm/records";
 import { perform, showPartial, showStatus, standingProofs } from "./jobs";
-import { isLlmReady, openLlm, showFault } from "./llm";
+import { announceUsage, isLlmReady, openLlm, showFault } from "./llm";
 import { notify } from "./messages";
 import { usePanes } from "./panes";
 import { parse } from "./parser";
@@ -44,6 +44,7 @@ export async function generate({ stub = false } = {}): Promise<void> {
       onNote: notify,
       onResults: showPartial,
     });
+    if (generator !== "solver") announceUsage();
     if (fault) showFault(fault);
     return { run, proofs, files: withFile(workspace.files, path, text) };
   });

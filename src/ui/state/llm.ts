@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import { connectLlm } from "../../llm/connect";
 import { endpointProblem, type Llm, type LlmError } from "../../llm/llm";
-import { metered, type Usage, usualReplyTokens } from "../../llm/meter";
+import { describeUsage, metered, type Usage, usualReplyTokens } from "../../llm/meter";
 import { notify, showError } from "./messages";
 import { usePanes } from "./panes";
 import { endpointOf, useSettings } from "./settings";
@@ -34,6 +34,13 @@ export async function openLlm(): Promise<Llm> {
   return metered(llm, { requests: maxRequests, tokens: maxTokens, replyTokens }, (usage) =>
     useUsage.setState({ usage }),
   );
+}
+
+export function announceUsage(): void {
+  const { usage } = useUsage.getState();
+  const show = (): void => usePanes.setState({ tab: "prompt" });
+  if (usage && usePanes.getState().tab !== "prompt")
+    notify(`The LLM took ${describeUsage(usage)}.`, { label: "Read its prompts and replies", run: show });
 }
 
 /** Reaching a cap is no error. */

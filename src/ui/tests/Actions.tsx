@@ -23,7 +23,7 @@ import { currentWorkspace, testsPathOf, textOf, updateWorkspace, useWorkspace } 
 
 const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: string }> = {
   solver: { name: "Built-in solver", hint: "Searches for inputs here; needs no key" },
-  llm: { name: "LLM", hint: "Prompts the provider in Settings; see the Prompt tab" },
+  llm: { name: "LLM", hint: "Sends the function to the provider in Settings" },
   both: { name: "Solver, then LLM", hint: "The LLM gets only the paths that are missed" },
 };
 
