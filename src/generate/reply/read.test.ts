@@ -184,10 +184,10 @@ it("keeps a test class with its set-up and the one test, under the stub's name",
 
 it("runs an async test without a plugin, and leaves its strings alone", async () => {
   const { sources, support } = await read(
-    `@pytest.mark.asyncio\nasync def ${NAME}():\n    text = """a\n    b"""\n    assert await f(text)\n`,
+    `@pytest.mark.asyncio\nasync def ${NAME}():\n    text = """a\n    b"""\n    # Act\n    assert await f(text)\n`,
   );
   expect(sources).toEqual([
-    `def ${NAME}():\n    async def scenario():\n        text = """a\n    b"""\n        assert await f(text)\n\n    asyncio.run(scenario())`,
+    `def ${NAME}():\n    async def scenario():\n        text = """a\n    b"""\n        # Act\n        assert await f(text)\n\n    asyncio.run(scenario())`,
   ]);
   expect(support).toContain("import asyncio");
 });
