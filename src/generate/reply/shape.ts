@@ -49,7 +49,10 @@ function runInLoop(reply: PythonModule, test: Node): Edit[] {
   const margin = marginOf(reply, first);
   const step = margin.slice(marginOf(reply, test).length);
   const lines = field(test, "body")
-    .namedChildren.filter((node) => first.startIndex <= node.startIndex && node.endIndex <= last.endIndex && hasOwnLines(reply, node))
+    .namedChildren.filter(
+      (node) =>
+        first.startIndex <= node.startIndex && node.endIndex <= last.endIndex && hasOwnLines(reply, node),
+    )
     .map((node) => indented(reply, node, step));
   const markers = test.parent?.children.filter(
     ({ type, text }) => type === "decorator" && /mark\.(asyncio|anyio)/.test(text),
