@@ -96,7 +96,20 @@ const COURSE: Record<string, [Attempt, Attempt, RegExp[]][]> = {
       [/No test notices line 2.*mark <= 40/, /one cause/],
     ],
   ],
-  prompts: [],
+  prompts: [
+    [{ answers: ["0", "1"] }, { answers: ["2", "0"] }, [/first failing assertion/, /7,200/]],
+    [
+      {
+        asserts: [
+          'parse_duration("xs") is None',
+          '__import__("pytest").raises(ValueError, parse_duration, "1d")',
+        ],
+        answers: ["1"],
+      },
+      { asserts: ['parse_duration("xs") is None'], answers: ["2"] },
+      [/it fails/, /Path 2.*raises ValueError/],
+    ],
+  ],
 };
 
 async function marksFor(task: Task, { asserts = [], answers = [] }: Attempt) {

@@ -10,6 +10,7 @@ const COURSE = [
   ["infeasible", "Infeasible paths", "Routes that no input can take"],
   ["loops", "Loops and prime paths", "A finite criterion for endlessly many paths"],
   ["mutants", "Coverage against mutants", "Running code is not checking it"],
+  ["prompts", "What path prompts do for an LLM", "A real model's run, to study without a key"],
 ] as const;
 
 export type LessonName = (typeof COURSE)[number][0];

@@ -1,5 +1,7 @@
 import { type ExerciseWorkspace, openTask, starterFor } from "../../classroom/exercise";
 import type { Goal, Task } from "../../workspace/exercise-schema";
+import { readWorkspace } from "../../workspace/schema";
+import recordedRun from "../experiments/smollm2.pathwise.json?raw";
 import type { LessonName } from "../lessons";
 
 // A lesson is an exercise like any lecturer's. Its texts and its code are the files beside this one.
@@ -29,6 +31,18 @@ function question(text: string, ...options: (string | [string, string])[]): Unna
     ),
     right: options.findIndex((each) => typeof each === "string"),
   };
+}
+
+const RECORDED = readWorkspace(recordedRun, "example");
+const DURATIONS = {
+  source: "durations.py",
+  function: "parse_duration",
+  files: RECORDED.files.filter(({ path }) => path === "durations.py"),
+};
+
+function recordedTests(strategy: string): string {
+  const suites = RECORDED.experiment?.suites.filter((each) => each.function === DURATIONS.function);
+  return suites?.find((each) => each.strategy === strategy)?.testFile ?? "";
 }
 
 const LIBRARY = { source: "library.py", function: "late_fee", starter: file("test_library.py") };
@@ -212,6 +226,48 @@ const OUTLINES: Record<LessonName, Outline[]> = {
         "A changed comparison shows only at its boundary. Test on both sides of 40 and of 70.",
         '`!= "fail"` passes for `"merit"` and for `None` too.',
         "No test is of a resit.",
+      ],
+    },
+  ],
+  prompts: [
+    {
+      ...DURATIONS,
+      title: "Without them",
+      starter: recordedTests("baseline"),
+      goals: [
+        question(
+          "The test fails. How many of the four paths does it follow before that?",
+          "One",
+          ["Two", '`"90s"` and `"2h"` differ, but does any decision go another way for them?'],
+          ["All four, since it has eight assertions", "A test ends at its first failing assertion."],
+        ),
+        question(
+          'Why might the model expect 120 for `"2h"`?',
+          ["The function has a bug", "Two hours are 7,200 seconds."],
+          "The prompt did not show it `SECONDS`, so it had to guess",
+        ),
+      ],
+      hints: [
+        "The Test results list says which path each test followed.",
+        "In the recorded run, open the baseline's prompt.",
+      ],
+    },
+    {
+      ...DURATIONS,
+      title: "With them",
+      starter: recordedTests("symprompt"),
+      goals: [
+        question(
+          "Which of the model's tests passes, and yet misses the path that it was asked for?",
+          ["The test of path 1", "The empty string is just what path 1 needs."],
+          "The test of path 2",
+          ["The test of path 4", "That one strays too, but it fails, so anyone would notice."],
+        ),
+        { kind: "criterion", points: 4, criterion: "minimal", waived: [] },
+      ],
+      hints: [
+        "Pick a test in the results, to see the decision at which it left its path and the values there.",
+        "Path 2 needs a number with an unknown unit, and `pytest.raises`. Path 4 needs no number at all.",
       ],
     },
   ],

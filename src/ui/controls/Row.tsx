@@ -12,7 +12,8 @@ export function Row({ state, children }: RowProps): ReactNode {
   useEffect(() => {
     const item = row.current;
     const list = item?.closest(".scroll");
-    if (!state || !item || !list || list.querySelector("li[data-state]") !== item) return;
+    const first = list?.querySelector('li[data-state="selected"]') ?? list?.querySelector("li[data-state]");
+    if (!state || !item || !list || first !== item) return;
     // Only the list may scroll: on a phone, scrollIntoView would move the whole page.
     const [inner, outer] = [item.getBoundingClientRect(), list.getBoundingClientRect()];
     list.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
