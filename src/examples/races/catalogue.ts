@@ -20,7 +20,7 @@ export interface BuiltInRace {
   variants: Variant[];
 }
 
-const NETS = [
+export const RACE_NETS = [
   ["asyncio-barrier", "asyncio.Barrier", "A real fault: two tasks get the same index"],
   ["channel", "Bounded channel", "Permits, and faults to switch on"],
   ["asyncio-lock", "asyncio.Lock", "Blocking, cancelling and fairness"],
@@ -87,7 +87,7 @@ const PAPER_SCRIPT: Script = {
 
 /** `read` gives the text of a file in this folder. */
 export function builtInRaces(read: (file: string) => string): BuiltInRace[] {
-  return NETS.map(([name, title, shows]) => {
+  return RACE_NETS.map(([name, title, shows]) => {
     const adapter = read(`${name.replace("asyncio-", "")}_adapter.py`);
     const common = { name, title, shows, netText: read(`${name}.net`) };
     if (name !== "channel") return { ...common, binding: { adapter, files: [] }, scripts: [], variants: [] };
