@@ -1,5 +1,6 @@
 import { z } from "zod/mini";
 import { stepSchema } from "../nets/net";
+import { racesSchema } from "./races-schema";
 
 const count = z.int().check(z.nonnegative());
 
@@ -19,6 +20,7 @@ const documentSchema = z.object({
   step: z.optional(count),
   /** Of random runs. Without it, 1. */
   seed: z.optional(count),
+  races: z.optional(racesSchema),
 });
 
 export const netsSchema = z

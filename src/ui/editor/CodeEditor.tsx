@@ -4,6 +4,7 @@ import { tidySource } from "../../paths/syntax/tidy";
 import { useMessages } from "../state/messages";
 import { usePanes } from "../state/panes";
 import { currentWorkspace, textOf, useWorkspace, writeFile } from "../state/workspace";
+import { withOneGlyph } from "./decorations";
 import { type Inset, useInsets } from "./insets";
 import { type Decoration, EDITOR_OPTIONS, type Editor, monaco } from "./monaco";
 import { bringUpToDate, pasteInsertedLines, scrollToLine } from "./text-edits";
@@ -22,19 +23,6 @@ interface CodeEditorProps {
   onCursor?: (line: number, isPointing: boolean) => void;
   /** A paste has taken the place of the whole text. */
   onReplace?: () => void;
-}
-
-/** A glyph would be drawn again on each row of a wrapped line, so it gets a range of its own. */
-function withOneGlyph({ range, options }: Decoration): Decoration[] {
-  const { glyphMarginClassName, glyphMarginHoverMessage, ...rest } = options;
-  if (!glyphMarginClassName) return [{ range, options }];
-  return [
-    { range, options: rest },
-    {
-      range: monaco.Range.collapseToStart(range),
-      options: { glyphMarginClassName, glyphMarginHoverMessage },
-    },
-  ];
 }
 
 /** Each file keeps its own undo history and scroll position for as long as its workspace is open. */

@@ -25,10 +25,29 @@ function shortReason(reason: string): string {
   );
 }
 
-export function coverageDecorations({ coverage, tests }: Run): Decoration[] {
+/** A glyph would be drawn again on each row of a wrapped line, so it gets a range of its own. */
+export function withOneGlyph({ range, options }: Decoration): Decoration[] {
+  const { glyphMarginClassName, glyphMarginHoverMessage, ...rest } = options;
+  if (!glyphMarginClassName) return [{ range, options }];
+  return [
+    { range, options: rest },
+    {
+      range: monaco.Range.collapseToStart(range),
+      options: { glyphMarginClassName, glyphMarginHoverMessage },
+    },
+  ];
+}
+
+interface Measured {
+  coverage: Pick<Run["coverage"], "covered" | "missed" | "missedBranches"> & { linesByTest?: number[][] };
+  /** Without them, a hover cannot say what ran a line. */
+  tests?: Run["tests"];
+}
+
+export function coverageDecorations({ coverage, tests }: Measured): Decoration[] {
   const ranBy = new Map<number, string[]>();
-  for (const [index, lines] of coverage.linesByTest.entries()) {
-    for (const line of lines) ranBy.set(line, [...(ranBy.get(line) ?? []), tests[index]?.name ?? ""]);
+  for (const [index, lines] of coverage.linesByTest?.entries() ?? []) {
+    for (const line of lines) ranBy.set(line, [...(ranBy.get(line) ?? []), tests?.[index]?.name ?? ""]);
   }
   const covered = coverage.covered.map((line) => {
     const reasons = coverage.missedBranches.filter((each) => each.line === line).map(({ reason }) => reason);
@@ -40,7 +59,9 @@ export function coverageDecorations({ coverage, tests }: Run): Decoration[] {
             .slice(0, TESTS_IN_HOVER)
             .map((name) => `- ${plain(name)}`)
             .join("\n")}${more}`
-        : "Run when the file was imported.";
+        : tests
+          ? "Run when the file was imported."
+          : "This line ran.";
     const hover = [
       ...reasons.map((reason) => ({ value: `**Partly covered:** ${plain(reason)}.` })),
       { value: who },
@@ -91,6 +112,15 @@ export function highlightDecorations({
     : lit;
 }
 
+export function currentLineDecoration(line: number): Decoration {
+  return onLine(line, {
+    isWholeLine: true,
+    className: "line-current",
+    glyphMarginClassName: "gutter gutter-current",
+    zIndex: 2,
+  });
+}
+
 /** The lines that a call has run so far, and the one at which it stands. */
 export function spotlightDecorations(graph: Graph, { edges, line }: Spotlight): Decoration[] {
   const visited = [0, ...edges.map((id) => graph.edges[id]?.to ?? 0)].map(
@@ -104,12 +134,7 @@ export function spotlightDecorations(graph: Graph, { edges, line }: Spotlight): 
     Array.from({ length: each.endLine - each.line + 1 }, (_, index) => each.line + index),
   );
   const lit = highlightDecorations({ lines: [...new Set(lines)] });
-  const current = {
-    isWholeLine: true,
-    className: "line-current",
-    glyphMarginClassName: "gutter gutter-current",
-  };
-  return line === undefined ? lit : [...lit, onLine(line, { ...current, zIndex: 2 })];
+  return line === undefined ? lit : [...lit, currentLineDecoration(line)];
 }
 
 export function unreachableDecorations({ nodes }: Graph): Decoration[] {

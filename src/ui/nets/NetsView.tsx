@@ -1,4 +1,5 @@
 import "./nets.css";
+import "../races/races.css";
 import { type ReactNode, useEffect } from "react";
 import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
 import { useIsNarrow } from "../shell/narrow";
@@ -12,18 +13,18 @@ import { TextPane } from "./text/TextPane";
 /** The lower pane's share of the height, in per cent. */
 const FOR_LISTS = 28;
 const FOR_PRESENTING = 24;
-const FOR_GRAPH = 48;
+const FOR_PICTURES = 48;
 
 /** At a projector the net takes the room of the text, which can be dragged out again. */
 function Panes({ presenting }: { presenting: boolean }): ReactNode {
   const lower = usePanelRef();
-  const showsGraph = useNetPanes((panes) => panes.lower === "graph");
+  const needsRoom = useNetPanes((panes) => panes.lower !== "run");
   useEffect(() => {
-    const before = lower.current?.getSize().asPercentage ?? FOR_GRAPH;
-    if (!showsGraph || before >= FOR_GRAPH) return;
-    lower.current?.resize(`${FOR_GRAPH}%`);
+    const before = lower.current?.getSize().asPercentage ?? FOR_PICTURES;
+    if (!needsRoom || before >= FOR_PICTURES) return;
+    lower.current?.resize(`${FOR_PICTURES}%`);
     return () => lower.current?.resize(`${before}%`);
-  }, [showsGraph, lower]);
+  }, [needsRoom, lower]);
   return (
     <Group orientation="vertical">
       <Panel minSize="15%">
@@ -44,7 +45,7 @@ function Panes({ presenting }: { presenting: boolean }): ReactNode {
       <Separator className="separator" aria-label="Resize the lower half" />
       <Panel
         panelRef={lower}
-        defaultSize={`${showsGraph ? FOR_GRAPH : presenting ? FOR_PRESENTING : FOR_LISTS}%`}
+        defaultSize={`${needsRoom ? FOR_PICTURES : presenting ? FOR_PRESENTING : FOR_LISTS}%`}
         minSize={44}
       >
         <LowerPane />

@@ -1,11 +1,14 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
+import { ScenarioList } from "../races/scenarios/ScenarioList";
 import { AnalysisTab } from "./analysis/AnalysisTab";
 import { Inspector } from "./inspector/Inspector";
+import { useNet } from "./state/model";
 import { type NetPanes, useNetPanes } from "./state/panes";
 
 export function SidePane(): ReactNode {
   const tab = useNetPanes(({ side }) => side);
+  const id = useNet((model) => model.id);
   return (
     <Tabs.Root
       className="pane net-side"
@@ -20,6 +23,9 @@ export function SidePane(): ReactNode {
           <Tabs.Trigger className="tab" value="analysis">
             Analysis
           </Tabs.Trigger>
+          <Tabs.Trigger className="tab" value="scenarios">
+            Scenarios
+          </Tabs.Trigger>
         </Tabs.List>
       </div>
       <Tabs.Content value="inspector" className="scroll">
@@ -27,6 +33,9 @@ export function SidePane(): ReactNode {
       </Tabs.Content>
       <Tabs.Content value="analysis" className="scroll">
         <AnalysisTab />
+      </Tabs.Content>
+      <Tabs.Content value="scenarios" className="race-tab" tabIndex={-1}>
+        <ScenarioList key={id} />
       </Tabs.Content>
     </Tabs.Root>
   );

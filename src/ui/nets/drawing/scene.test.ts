@@ -1,6 +1,6 @@
 import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
-import { NET_EXAMPLES } from "../../../examples/nets";
+import { TEXTBOOK_NETS } from "../../../examples/nets";
 import type { Net } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { arrange } from "../layout/layered";
@@ -27,7 +27,7 @@ function struckThrough({ arrows, texts }: Scene) {
   return texts.filter((text) => segments.some(([a, b]) => crosses(text, a, b))).map(({ text }) => text);
 }
 
-describe.each(NET_EXAMPLES)("$title", ({ load }) => {
+describe.each(TEXTBOOK_NETS)("$title", ({ load }) => {
   const example = async (): Promise<Net> => parseNet((await load()).nets.documents[0].text).net;
 
   test("has no label on a node, an arc or another label", async () => {

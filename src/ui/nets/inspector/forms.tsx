@@ -66,7 +66,7 @@ export function TransitionForm({ transition }: { transition: Transition }): Reac
   const { name, arcs } = transition;
   const element = { kind: "transition", name } as const;
   const moment = usePlayback((playback) => playback.moment);
-  const bound = (field: "guard" | "variables") => ({
+  const bound = (field: "guard" | "variables" | "api") => ({
     element,
     field,
     value: transition[field],
@@ -86,6 +86,12 @@ export function TransitionForm({ transition }: { transition: Transition }): Reac
         label="Variables"
         placeholder="none"
         hint="Those that no arc binds, such as i in range(3)."
+      />
+      <SourceField
+        {...bound("api")}
+        label="In the API"
+        placeholder="a call of this name"
+        hint="For scenarios: call put(item) blocks, call get returns item, resume put, cancel put, observe size returns n, or internal."
       />
       {moment && (
         <p className="aside">

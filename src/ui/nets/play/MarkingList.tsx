@@ -1,14 +1,9 @@
 import type { ReactNode } from "react";
-import { type TokenText, tokensIn } from "../../../nets/marking";
+import { tokensIn } from "../../../nets/marking";
 import { selectElements } from "../state/editor";
 import { usePlayback } from "../state/playback";
 import { makeMarkingInitial } from "../state/playing";
-
-function describeTokens(tokens: TokenText[]): string {
-  return tokens
-    .map(({ text, count }) => (text === "" ? count : count > 1 ? `${count} of ${text}` : text))
-    .join(", ");
-}
+import { describeTokens } from "../wording";
 
 export function MarkingList(): ReactNode {
   const { moment, timeline } = usePlayback();

@@ -2,6 +2,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { describeStep } from "../../../nets/net";
 import { IconButton } from "../../controls/IconButton";
+import { KeepRunButton } from "../../races/scenarios/KeepRunButton";
 import { usePlayback } from "../state/playback";
 import { loadRun, removeRun, seek } from "../state/playing";
 import { counted } from "../wording";
@@ -44,6 +45,7 @@ export function TimelineList(): ReactNode {
           </select>
         )}
         <span className="spacer" />
+        <KeepRunButton />
         <IconButton label="New run" disabled={steps.length === 0} onClick={() => loadRun({ steps: [] })}>
           <Plus />
         </IconButton>

@@ -1,6 +1,7 @@
 import { create } from "zustand";
 import { type CheckedNet, checkNet } from "../../../nets/check";
-import type { Net, Problem } from "../../../nets/net";
+import { type Net, NetError, type Problem } from "../../../nets/net";
+import { readModel } from "../../../nets/scenarios/model";
 import { parseNet } from "../../../nets/text/parse";
 import { useWorkspace } from "../../state/workspace";
 import { currentDocument, documentId } from "./documents";
@@ -26,9 +27,23 @@ function meaningOf(net: Net): string {
   return JSON.stringify({ ...net, name: undefined }, (key, value) => (LOOKS.has(key) ? undefined : value));
 }
 
-/** Whether the two fire alike, whatever their invariants say. */
+/** Whether the two fire alike, whatever their invariants and `api` lines say. */
 export function behaveAlike(one: Net, other: Net): boolean {
-  return meaningOf({ ...one, invariants: [] }) === meaningOf({ ...other, invariants: [] });
+  const bare = (net: Net): string =>
+    meaningOf({ ...net, invariants: [], transitions: net.transitions.map(({ api, ...rest }) => rest) });
+  return bare(one) === bare(other);
+}
+
+/** A mistake in an `api` line is shown like any other, but the net still runs. */
+function checkWithApi(net: Net): Pick<Model, "problems" | "checked"> {
+  const { problems, checked } = checkNet(net);
+  try {
+    if (checked && net.transitions.some(({ api }) => api)) readModel(checked);
+  } catch (error) {
+    if (!(error instanceof NetError)) throw error;
+    if (error.problem) return { problems: [...problems, error.problem], checked };
+  }
+  return { problems, checked };
 }
 
 function modelOf(id: string, text: string, before?: Model): Model {
@@ -37,7 +52,7 @@ function modelOf(id: string, text: string, before?: Model): Model {
   if (isBehind && before?.id === id) return { ...before, text, parsed, isBehind };
   const { net } = parsed;
   const meaning = meaningOf(net);
-  const { problems, checked } = before?.id === id && before.meaning === meaning ? before : checkNet(net);
+  const { problems, checked } = before?.id === id && before.meaning === meaning ? before : checkWithApi(net);
   return { id, text, parsed, net, isBehind, meaning, problems, checked };
 }
 

@@ -1,8 +1,8 @@
 import { create } from "zustand";
 
 export interface NetPanes {
-  side: "inspector" | "analysis";
-  lower: "run" | "graph";
+  side: "inspector" | "analysis" | "scenarios";
+  lower: "run" | "graph" | "scenario" | "adapter" | "races";
 }
 
 export const useNetPanes = create<NetPanes>(() => ({ side: "inspector", lower: "run" }));

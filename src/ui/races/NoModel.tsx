@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import { Empty } from "../controls/Empty";
+import { updateRaces, useSetup } from "./state/setup";
+
+/** Why the net gives no scenarios, and what to do. */
+export function NoModel(): ReactNode {
+  const { checked, problem } = useSetup();
+  if (!checked) return <Empty title="The net has a mistake">Mend it first. The Inspector says where.</Empty>;
+  if (problem) return <Empty title="The net does not describe an API yet">{problem}</Empty>;
+  return (
+    <div className="race-invitation">
+      <Empty title="Test an API from this net">
+        Say what each transition does to the API, in the Inspector or with a line such as{" "}
+        <code>api call put(item)</code>. To see it done, open one of the races under Examples.
+      </Empty>
+      <button type="button" className="button" onClick={() => updateRaces({})}>
+        Take each transition as a call
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { type ReactNode, useEffect, useState } from "react";
+import type { BuiltInRace } from "../../../examples/races";
+import { withFile } from "../../../judge/project";
+import { showError } from "../../state/messages";
+import { useSetup } from "../state/setup";
+import { replaceCode } from "./modules";
+
+const EDITED = "edited";
+
+function useBuiltIn(): BuiltInRace | undefined {
+  const name = useSetup(({ races }) => races.builtIn);
+  const [all, setAll] = useState<BuiltInRace[]>([]);
+  useEffect(() => {
+    if (name)
+      import("../../../examples/races").then(({ BUILT_IN_RACES }) => setAll(BUILT_IN_RACES), showError);
+  }, [name]);
+  return all.find((each) => each.name === name);
+}
+
+/** Switches a fault on by putting its text in the subject's file, so a link holds the very code that ran. */
+export function VariantSelect(): ReactNode {
+  const builtIn = useBuiltIn();
+  const { files } = useSetup((setup) => setup.binding);
+  const [correct] = builtIn?.binding.files ?? [];
+  if (!builtIn?.variants.length || !correct) return null;
+  const choices = [{ name: "none", title: "None", text: correct.text }, ...builtIn.variants];
+  const text = files.find(({ path }) => path === correct.path)?.text;
+  const chosen = choices.find((each) => each.text === text)?.name ?? EDITED;
+  const choose = (name: string): void => {
+    const { text } = choices.find((each) => each.name === name) ?? correct;
+    const change = { files: withFile(files, correct.path, text), subject: undefined };
+    replaceCode(change, `Replaced your edits to ${correct.path}.`, chosen === EDITED);
+  };
+  return (
+    <label className="field net-inline race-variant">
+      Fault
+      <select value={chosen} onChange={({ target }) => choose(target.value)}>
+        {chosen === EDITED && <option value={EDITED}>As you edited it</option>}
+        {choices.map(({ name, title }) => (
+          <option key={name} value={name}>
+            {title}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}

@@ -1,0 +1,98 @@
+import { describeProject, withFile } from "../../../judge/project";
+import { subjectModuleOf, watchTrials } from "../../../judge/races-python";
+import type { PythonBinding } from "../../../judge/races-types";
+import type { ProjectFile } from "../../../sandbox/protocol";
+import { decodeText } from "../../../workspace/decode";
+import type { Dropped } from "../../../workspace/intake";
+import { isSafePath, Unreadable } from "../../../workspace/schema";
+import { clearMessages, notify, showError } from "../../state/messages";
+import { parse } from "../../state/parser";
+import { sandbox } from "../../state/python";
+import { runOnSubject } from "../state/searching";
+import { updateRaces, useSetup } from "../state/setup";
+import { closestClass, startingAdapter } from "./starter";
+
+/** Where a class goes that is typed or pasted before any file is opened. */
+const FIRST_MODULE: ProjectFile = { path: "my_api.py", text: "" };
+const MAX_BYTES = 2 ** 20;
+
+/** The one that the adapter's own import names, if it is not an installed module. */
+export function importedFile({ adapter, files }: PythonBinding): ProjectFile | undefined {
+  const module = subjectModuleOf(adapter);
+  return files.find(({ path }) => describeProject(files, path).module === module);
+}
+
+/** Nothing if the subject is an installed module. */
+export function subjectFile(binding: PythonBinding): ProjectFile | undefined {
+  const { adapter, files, subject } = binding;
+  const file = files.find(({ path }) => path === subject) ?? importedFile(binding);
+  const module = subjectModuleOf(adapter);
+  return file ?? (module && module !== "my_api" ? undefined : (files[0] ?? FIRST_MODULE));
+}
+
+export function chooseSubject(path: string | undefined): void {
+  const isImported = path === importedFile(useSetup.getState().binding)?.path;
+  updateRaces({ subject: isImported ? undefined : path });
+}
+
+export function writeModule(path: string, text: string): void {
+  updateRaces({ files: withFile(useSetup.getState().binding.files, path, text) });
+}
+
+/** A change that throws text away can be taken back. */
+export function replaceCode(change: Partial<PythonBinding>, done: string, losesText: boolean): void {
+  const { id, binding } = useSetup.getState();
+  updateRaces(change);
+  const undo = (): void => (useSetup.getState().id === id ? updateRaces(binding) : undefined);
+  if (losesText) notify(done, { label: "Undo", run: undo });
+}
+
+function readModule({ path, bytes }: Dropped): ProjectFile {
+  if (!/^[\p{L}_][\p{L}\p{N}_]*\.py$/u.test(path) || !isSafePath(path))
+    throw new Unreadable(`${path} cannot be imported. Choose a Python file with a name such as my_lock.py.`);
+  if (bytes.length > MAX_BYTES)
+    throw new Unreadable(`${path} is larger than 1 MB, which is too much for a subject.`);
+  return { path, text: decodeText(path, bytes) };
+}
+
+/** Of several, the subject is the one with the class that has most of the net's calls. The rest may be imported. */
+export async function openModules(chosen: Promise<Dropped[]>): Promise<void> {
+  try {
+    clearMessages();
+    const added = (await chosen).map(readModule);
+    const { model, binding } = useSetup.getState();
+    const score = ({ text }: ProjectFile): number => (model && closestClass(model, parse(text))?.score) ?? -1;
+    const [best] = added.toSorted((one, other) => score(other) - score(one));
+    if (!best) return;
+    const files = added.reduce((all, { path, text }) => withFile(all, path, text), binding.files);
+    const replaced = binding.files.find((old) =>
+      added.some(({ path, text }) => path === old.path && text !== old.text),
+    );
+    replaceCode({ files }, `Replaced ${replaced?.path}.`, replaced !== undefined);
+    chooseSubject(best.path);
+  } catch (error) {
+    showError(error);
+  }
+}
+
+export function writeStartingAdapter(): void {
+  const { model, binding } = useSetup.getState();
+  if (!model) return;
+  const file = subjectFile(binding);
+  const module = file
+    ? describeProject(withFile(binding.files, file.path, file.text), file.path).module
+    : subjectModuleOf(binding.adapter);
+  const adapter = startingAdapter(model, module ?? "", closestClass(model, parse(file?.text ?? "")));
+  replaceCode({ adapter, subject: undefined }, "Wrote the adapter afresh.", binding.adapter.trim() !== "");
+}
+
+/** The installed module's source becomes a file, which stands in for it and can be changed. */
+export function copyInstalledSubject(): Promise<void> {
+  return runOnSubject(async (model, signal) => {
+    const { binding } = useSetup.getState();
+    const { subject } = await watchTrials(sandbox, model, binding, [], signal);
+    const path = `my_${subject.path.split("/").at(-1)}`;
+    const files = withFile(binding.files, path, subject.text);
+    replaceCode({ files, subject: path }, `Replaced ${path}.`, files.length === binding.files.length);
+  });
+}

@@ -1,0 +1,99 @@
+import { type Model, SET_UP } from "../../../nets/scenarios/model";
+import type { PythonFunction } from "../../../paths/syntax/functions";
+import type { PythonModule } from "../../../paths/syntax/parser";
+import { partsOf } from "../../../paths/syntax/source";
+
+export interface SubjectClass {
+  name: string;
+  methods: Map<string, PythonFunction>;
+  /** Its attributes are found here. */
+  text: string;
+  /** How many of the net's calls and observers it has. */
+  score: number;
+}
+
+/** The class at the top of the module that has most of what the net speaks of. */
+export function closestClass(
+  { operations, observers }: Model,
+  module: PythonModule,
+): SubjectClass | undefined {
+  const classes = partsOf(module.root).flatMap((statement) => {
+    const node = statement.childForFieldName("definition") ?? statement;
+    const name = node.childForFieldName("name")?.text;
+    if (node.type !== "class_definition" || !name) return [];
+    const own = module.functions.filter((each) => each.name === `${name}.${each.shortName}`);
+    const methods = new Map(own.map((each) => [each.shortName, each]));
+    const score = [...operations.keys(), ...observers.keys()].filter((each) => methods.has(each)).length;
+    return [{ name, methods, text: node.text, score }];
+  });
+  return classes.toSorted((a, b) => b.score - a.score || b.methods.size - a.methods.size)[0];
+}
+
+function requiredParameters(method: PythonFunction | undefined): string[] {
+  const list = method?.node.childForFieldName("parameters");
+  return (list ? partsOf(list) : [])
+    .map((node) => (node.type === "typed_parameter" ? node.firstNamedChild : node))
+    .flatMap((node) => (node?.type === "identifier" ? [node.text] : []))
+    .slice(1);
+}
+
+/** What the net does not give stays an unknown name, which is then the adapter's error and never the subject's. */
+function callOf(callee: string, given: string[], method: PythonFunction | undefined): string {
+  const required = requiredParameters(method);
+  const spare = given.filter((name) => !required.includes(name));
+  const filled = required.map((name) => (given.includes(name) ? name : (spare.shift() ?? name)));
+  const lacking = filled.filter((name) => !given.includes(name));
+  const remark = lacking.length > 0 ? `  # Give a value for ${lacking.join(" and ")}.` : "";
+  return `${callee}(${[...filled, ...spare].join(", ")})${remark}`;
+}
+
+function definition(name: string, parameters: string[], body: string, isAsync = false): string {
+  return `    ${isAsync ? "async " : ""}def ${name}(${["self", ...parameters].join(", ")}):\n        ${body}\n`;
+}
+
+/** It runs as it is if the class's methods have the names of the net's calls. */
+export function startingAdapter(model: Model, module: string, subject: SubjectClass | undefined): string {
+  const { name: className = "YourClass", methods = new Map<string, PythonFunction>() } = subject ?? {};
+  const unknown = (name: string): string =>
+    subject ? `  # ${className} defines no ${name}. Say what to use.` : "";
+
+  const given = model.operations.get(SET_UP)?.parameters ?? [];
+  const setUp = `self.api = ${callOf(`subject.${className}`, given, methods.get("__init__"))}`;
+  const calls = [...model.operations.values()]
+    .filter(({ name }) => name !== SET_UP)
+    .map(({ name, parameters, canBlock, hasResult }) => {
+      const method = methods.get(name);
+      const isAsync = method ? method.node.firstChild?.type === "async" : canBlock;
+      const call = callOf(`self.api.${name}`, parameters, method) + (method ? "" : unknown(name));
+      // What a plain method returns may be a future, which the harness awaits.
+      const isReturned = hasResult || (canBlock && !isAsync);
+      return definition(
+        name,
+        parameters,
+        `${isReturned ? "return " : ""}${isAsync ? "await " : ""}${call}`,
+        isAsync,
+      );
+    });
+  const observers = [...model.observers.keys()].map((name) => {
+    const method = methods.get(name);
+    const isProperty = /^@\S*property\b/m.test(
+      method?.node.parent?.type === "decorated_definition" ? method.node.parent.text : "",
+    );
+    const isAttribute = !method && new RegExp(`\\bself\\.${name}\\b`).test(subject?.text ?? "");
+    const rest = isProperty || isAttribute ? "" : `()${method ? "" : unknown(name)}`;
+    return definition(name, [], `return self.api.${name}${rest}`);
+  });
+  const all = [
+    definition(SET_UP, given, setUp),
+    ...calls,
+    ...observers,
+    definition("invariant", [], '"""Assert here what must hold whenever nothing is left to run."""'),
+    definition(
+      "classify",
+      ["error"],
+      `"""Return the net's word for an exception, if that is not the name of its class."""`,
+    ),
+    definition("clean_up", [], '"""Runs after each run."""'),
+  ];
+  return `import ${module} as subject\n\n\nclass Adapter:\n${all.join("\n")}`;
+}

@@ -1,0 +1,82 @@
+import { CircleX } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import type { Moment } from "../../../nets/oracle/timeline";
+import { MAIN_TASK } from "../../../nets/scenarios/build";
+import type { Scenario } from "../../../nets/scenarios/scenario";
+import { type ShownRun, seekMark } from "../state/shown";
+
+/** For each moment, the lanes whose call began before it and has not ended. */
+function openLanes(moments: Moment[], { events }: Scenario): Set<string | undefined>[] {
+  const open = new Map<number | undefined, string | undefined>();
+  return moments.map(({ kind, event = 0, lane }) => {
+    const before = new Set(open.values());
+    if (kind === "start" && events[event - 1]?.kind === "call") open.set(event, lane);
+    if (kind === "end") open.delete(event);
+    return before;
+  });
+}
+
+function Happening({ moment, isCurrent }: { moment: Moment; isCurrent: boolean }): ReactNode {
+  const { kind, event, text, isFault, mark } = moment;
+  return (
+    <button type="button" aria-current={isCurrent} data-kind={kind} onClick={() => seekMark(mark)}>
+      {isFault && <CircleX role="img" aria-label="The fault:" aria-hidden={false} />}
+      {kind === "start" && <small>{event}</small>} <code>{text}</code>
+    </button>
+  );
+}
+
+/** Time runs downwards. A bar in a lane is a call that is still blocked. */
+export function Lanes({ lanes, moments, scenario, mark }: ShownRun & { mark: number }): ReactNode {
+  const frame = useRef<HTMLDivElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the current row
+  useEffect(() => {
+    const [outer, row] = [frame.current, frame.current?.querySelector<HTMLElement>("[data-current=true]")];
+    if (!outer || !row) return;
+    const [above, below] = [row.offsetTop - 2 * row.offsetHeight, row.offsetTop + 2 * row.offsetHeight];
+    const cell = row.querySelector("button")?.parentElement;
+    if (cell) outer.scrollLeft = Math.max(0, cell.offsetLeft + cell.offsetWidth - outer.clientWidth);
+    outer.scrollTop = Math.min(above, Math.max(outer.scrollTop, below - outer.clientHeight));
+  }, [mark, moments]);
+  const columns = [...new Set([MAIN_TASK, ...lanes])];
+  const open = openLanes(moments, scenario);
+  return (
+    <div ref={frame} className="scroll race-lanes">
+      <table aria-label="Timeline of the tasks">
+        <thead>
+          <tr>
+            <th scope="col">Tick</th>
+            {columns.map((lane) => (
+              <th key={lane} scope="col">
+                {lane}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {moments.map((moment, index) => {
+            const isCurrent = moment.mark === mark;
+            const isNewTick = moment.tick !== moments[index - 1]?.tick;
+            const happening = <Happening moment={moment} isCurrent={isCurrent} />;
+            const own = moment.lane ?? columns[0];
+            return (
+              <tr
+                key={moment.mark}
+                data-current={isCurrent}
+                data-fault={moment.isFault}
+                data-new-tick={isNewTick}
+              >
+                <td>{isNewTick && moment.tick}</td>
+                {columns.map((lane) => (
+                  <td key={lane} data-blocked={open[index]?.has(lane)}>
+                    {lane === own && happening}
+                  </td>
+                ))}
+              </tr>
+            );
+          })}
+        </tbody>
+      </table>
+    </div>
+  );
+}

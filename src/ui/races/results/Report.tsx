@@ -1,0 +1,91 @@
+import type { ReactNode } from "react";
+import type { JudgedRun, RaceReport } from "../../../judge/races-types";
+import { printTrace } from "../../../nets/oracle/trace";
+import type { Verdict } from "../../../nets/oracle/verdict";
+import { Row } from "../../controls/Row";
+import { counted } from "../../nets/wording";
+import { type LastSearch, openRun, useSearch } from "../state/searching";
+import { useSetup } from "../state/setup";
+import { LAYER_NAMES } from "../wording";
+import { VERDICTS, VerdictIcon } from "./VerdictIcon";
+
+function headlineOf({ failures, errors, runs }: RaceReport, isRunning: boolean): [Verdict["kind"], string] {
+  const soFar = isRunning ? " so far" : "";
+  if (failures.length > 0) return ["semanticFailure", `${counted(failures.length, "failure")}${soFar}`];
+  if (errors.length > 0) return ["concretizationError", "The adapter needs mending"];
+  return ["pass", `No failure in ${counted(runs, "run")}${soFar}`];
+}
+
+function RunRow({ run }: { run: JudgedRun & { verdict: { message: string } } }): ReactNode {
+  const { verdict, scenario, trace } = run;
+  const isShown = useSetup(({ races }) => races.shown?.recording?.trace === printTrace(trace));
+  const kind = verdict.kind === "semanticFailure" ? LAYER_NAMES[verdict.layer] : "The adapter went wrong";
+  return (
+    <Row state={isShown ? "selected" : undefined}>
+      <VerdictIcon kind={verdict.kind} />
+      <div className="row-body">
+        <button type="button" className="row-pick" aria-pressed={isShown} onClick={() => openRun(run)}>
+          {kind}, in {counted(run.schedule.length, "event")}
+        </button>
+        <small className="race-title">{scenario.title}</small>
+      </div>
+    </Row>
+  );
+}
+
+export function Report({ report, only, isFinished }: LastSearch): ReactNode {
+  const isRunning = useSearch((search) => search.isRunning) && !isFinished;
+  const { runs, verdicts, scenarios, conflicts, failures, errors, notes } = report;
+  const [kind, headline] = headlineOf(report, isRunning);
+  const exhausted = scenarios.filter(({ isExhaustive }) => isExhaustive).length;
+  const figures = [
+    ["Runs", runs],
+    ...Object.entries(VERDICTS).map(([each, { name }]) => [name, verdicts[each as Verdict["kind"]]] as const),
+    [
+      "Conflicts in both orders",
+      `${conflicts.covered.toLocaleString("en")} of ${conflicts.total.toLocaleString("en")}`,
+    ],
+    ["Scenarios exhausted", `${exhausted.toLocaleString("en")} of ${scenarios.length.toLocaleString("en")}`],
+  ] as const;
+  return (
+    <section className="pane" aria-label="Search">
+      <div className="net-subbar">
+        <VerdictIcon kind={kind} />
+        <p className="race-headline" role="status" aria-label="Races" aria-busy={isRunning}>
+          {headline}
+        </p>
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing that takes the focus */}
+      <div className="scroll" tabIndex={0}>
+        <ol className="rows race-rows" aria-label="Failures">
+          {[...failures, ...errors].map((run) => (
+            <RunRow key={run.verdict.message + printTrace(run.trace)} run={run} />
+          ))}
+        </ol>
+        <div className="race-notes">
+          {only && <p className="aside">Only one scenario was run: {only.title}.</p>}
+          <dl className="race-figures">
+            {figures.map(([name, figure]) => (
+              <div key={name}>
+                <dt>{name}</dt> <dd>{figure.toLocaleString("en")}</dd>
+              </div>
+            ))}
+          </dl>
+          {!isRunning && (
+            <p className="aside">
+              {report.isExhaustive
+                ? "The search was exhaustive: every order was run, in every placement in ticks."
+                : `The search was ${isFinished ? "not exhaustive" : "cut short"}: more could be run.`}
+              {!isFinished && failures.length > 0 && " Its failures are not shrunk."}
+            </p>
+          )}
+          {notes.map((note) => (
+            <p key={note} className="aside">
+              {note}
+            </p>
+          ))}
+        </div>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,137 @@
+import {
+  ChevronFirst,
+  ChevronLast,
+  ChevronLeft,
+  ChevronRight,
+  Download,
+  History,
+  RotateCw,
+} from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { baseName } from "../../../judge/project";
+import { exportTest, testNameOf } from "../../../judge/races-export";
+import type { JudgedRun } from "../../../judge/races-types";
+import { describeStep } from "../../../nets/net";
+import type { Recording } from "../../../workspace/races-schema";
+import { IconButton } from "../../controls/IconButton";
+import { download } from "../../shell/transfer";
+import { useJob } from "../../state/jobs";
+import { notify, showError } from "../../state/messages";
+import { runAgain } from "../state/searching";
+import { useWatched } from "../state/seen";
+import { useSetup } from "../state/setup";
+import { type ShownRun, seekMark } from "../state/shown";
+import { Tokens } from "../Tokens";
+import { LAYER_NAMES } from "../wording";
+import { Lanes } from "./Lanes";
+import { useCanSearch } from "./SearchBar";
+import { VERDICTS, VerdictIcon } from "./VerdictIcon";
+
+function downloadModules(): void {
+  for (const { path, text } of useSetup.getState().binding.files) download(baseName(path), text);
+}
+
+function downloadTest(run: JudgedRun): void {
+  const { model, binding } = useSetup.getState();
+  if (!model) return;
+  try {
+    download(`${testNameOf(model, run)}.py`, exportTest(model, binding, run));
+    const needed = binding.files.map(({ path }) => path).join(", ");
+    if (needed)
+      notify(`Run it with pytest, in a folder that holds ${needed}.`, {
+        label: "Download the subject",
+        run: downloadModules,
+      });
+  } catch (error) {
+    showError(error);
+  }
+}
+
+function VerdictNote({ verdict }: Pick<JudgedRun, "verdict">): ReactNode {
+  const [title, message] =
+    verdict.kind === "semanticFailure"
+      ? [LAYER_NAMES[verdict.layer], verdict.message]
+      : verdict.kind === "concretizationError"
+        ? ["The adapter's fault, and not the subject's", verdict.message]
+        : [
+            "Pass",
+            verdict.unspecified === undefined
+              ? "A firing order of the net gives all that this run showed."
+              : "It was judged only up to a call for which no transition is enabled.",
+          ];
+  return (
+    <p className="race-callout" role="status" aria-label="Verdict" data-tone={VERDICTS[verdict.kind].tone}>
+      <VerdictIcon kind={verdict.kind} />
+      <span>
+        <b>{title}.</b> {message}
+      </span>
+    </p>
+  );
+}
+
+export function RunPane({ run, recording }: { run: ShownRun; recording: Recording }): ReactNode {
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const canRun = useCanSearch() && !isBusy;
+  const isStale = useSetup(({ revision }) => revision !== recording.revision);
+  const isWatched = useWatched() !== undefined;
+  const { moments } = run;
+  const last = moments.length - 1;
+  const index = Math.max(
+    0,
+    moments.findLastIndex(({ mark }) => mark <= recording.mark),
+  );
+  const moment = moments[index];
+  // Another tab may have moved the net since.
+  useEffect(() => seekMark(useSetup.getState().races.shown?.recording?.mark ?? 0), []);
+  const move = (label: string, to: number, icon: ReactNode): ReactNode => (
+    <IconButton label={label} aria-disabled={to === index} onClick={() => seekMark(moments[to]?.mark ?? 0)}>
+      {icon}
+    </IconButton>
+  );
+  return (
+    <section className="pane race-run" aria-label="Recorded run">
+      <div className="net-subbar">
+        {move("First step", 0, <ChevronFirst />)}
+        {move("Step back", Math.max(0, index - 1), <ChevronLeft />)}
+        {move("Step forward", Math.min(last, index + 1), <ChevronRight />)}
+        {move("Last step", last, <ChevronLast />)}
+        <span className="aside">
+          {Math.min(index, last) + 1} of {moments.length}
+        </span>
+        <span className="spacer" />
+        <button type="button" className="button quiet" disabled={!canRun} onClick={runAgain}>
+          <RotateCw /> Run again
+        </button>
+        {run.verdict.kind === "semanticFailure" && (
+          <button type="button" className="button quiet" onClick={() => downloadTest(run)}>
+            <Download /> Download test
+          </button>
+        )}
+      </div>
+      {(isStale || (!isWatched && !isBusy)) && (
+        <p className="race-callout">
+          <History />
+          <span>
+            {isStale
+              ? "The adapter or the subject has changed since this run. Run it again to see if it still ends so."
+              : "This is a recording. Run it again to check it here, and to follow the subject's lines."}
+          </span>
+        </p>
+      )}
+      <VerdictNote verdict={run.verdict} />
+      <Lanes {...run} mark={moment?.mark ?? 0} />
+      {moment && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll
+        <section className="race-foot" aria-label="This step" tabIndex={0}>
+          <p className="aside">
+            {moment.steps.length > 0
+              ? `The net fires ${moment.steps.map(describeStep).join(", ")}.`
+              : "The net fires nothing."}
+            {moment.sights.length > 0 && ` Seen: ${moment.sights.join(", ")}.`}
+          </p>
+          <Tokens marking={moment.marking} before={moments[index - 1]?.marking} />
+        </section>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,21 @@
+import type { ReactNode } from "react";
+import type { Watched } from "../../../judge/races-python";
+import { coverageDecorations } from "../../editor/decorations";
+import type { Decoration } from "../../editor/monaco";
+import { counted } from "../../nets/wording";
+
+export function coverageOf({ coverage }: Watched): Decoration[] {
+  return coverageDecorations({ coverage });
+}
+
+export function CoverageFigures({ watched }: { watched: Watched }): ReactNode {
+  const { lines, branches } = watched.coverage;
+  const runs =
+    watched.traces.length === 1 ? "This run" : `A sample of ${counted(watched.traces.length, "run")}`;
+  const text = `${runs}: ${lines.covered}/${lines.total} lines, ${branches.covered}/${branches.total} branches`;
+  return (
+    <span className="aside" role="status" aria-label="Coverage of the subject" title={text}>
+      {text}
+    </span>
+  );
+}

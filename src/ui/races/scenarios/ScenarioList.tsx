@@ -1,0 +1,126 @@
+import { LoaderCircle, Trash2 } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import type { ScenarioResult } from "../../../judge/races-types";
+import { FAMILIES, type Family, type Scenario, type Script } from "../../../nets/scenarios/scenario";
+import { Empty } from "../../controls/Empty";
+import { IconButton } from "../../controls/IconButton";
+import { Row } from "../../controls/Row";
+import { counted } from "../../nets/wording";
+import { NoModel } from "../NoModel";
+import { VerdictIcon } from "../results/VerdictIcon";
+import { useRanking } from "../state/ranking";
+import { tryBuilding, useReport } from "../state/searching";
+import { useSetup } from "../state/setup";
+import { keyOf, removeScript, showScenario } from "../state/shown";
+import { FAMILY_WORDS } from "../wording";
+
+interface Item {
+  script: Script;
+  /** Absent if a kept script no longer fits the net. */
+  scenario: Scenario | undefined;
+  /** Of a derived one. */
+  rank?: number;
+}
+
+function describeResult({ scenario, runs, conflictsCovered, isExhaustive }: ScenarioResult): string {
+  const total = scenario.family === "partial-order" ? scenario.conflicts.length : 0;
+  const conflicts = total > 0 ? `, ${conflictsCovered} of ${counted(total, "conflict")} in both orders` : "";
+  return `${counted(runs, "run")}${conflicts}, ${isExhaustive ? "exhaustive" : "not exhaustive"}`;
+}
+
+function ScenarioRow({ script, scenario, rank, result }: Item & { result?: ScenarioResult }): ReactNode {
+  const isShown = useSetup(
+    ({ races }) => races.shown !== undefined && keyOf(races.shown.script) === keyOf(script),
+  );
+  return (
+    <Row state={isShown ? "selected" : undefined}>
+      <button
+        type="button"
+        className="row-pick number"
+        aria-label={rank ? `Scenario ${rank}` : `Scenario ${script.title}`}
+        aria-pressed={isShown}
+        disabled={!scenario}
+        onClick={() => scenario && showScenario(scenario)}
+      >
+        {rank ?? "★"}
+      </button>
+      <div className="row-body">
+        <span className="race-title">{scenario?.title ?? script.title}</span>
+        <small>
+          {FAMILY_WORDS[script.family].name}, {counted(script.steps.length, "event")}
+          {!scenario && ". It no longer fits the net."}
+        </small>
+        {scenario?.broken && <small>Breaks: {scenario.broken.condition}</small>}
+        {result && <small>{describeResult(result)}</small>}
+      </div>
+      {result && <VerdictIcon kind={result.verdict} />}
+      {!rank && (
+        <IconButton label="Remove this scenario" onClick={() => removeScript(script)}>
+          <Trash2 />
+        </IconButton>
+      )}
+    </Row>
+  );
+}
+
+export function ScenarioList(): ReactNode {
+  const model = useSetup((setup) => setup.model);
+  const scripts = useSetup(({ races }) => races.scripts);
+  const ranking = useRanking();
+  const results = useReport()?.report.scenarios;
+  const [family, setFamily] = useState<Family | "">("");
+  const items = useMemo((): Item[] => {
+    const ranked = ranking && "scenarios" in ranking ? ranking.scenarios : [];
+    return [
+      ...(scripts ?? []).map((script) => ({ script, scenario: model && tryBuilding(model, script) })),
+      ...ranked.map((scenario, index) => ({ script: scenario, scenario, rank: index + 1 })),
+    ];
+  }, [model, scripts, ranking]);
+  if (!model) return <NoModel />;
+
+  // The listed ones are run first, and a search may go on to thousands more.
+  const byKey = new Map(results?.slice(0, items.length).map((each) => [keyOf(each.scenario), each]));
+  const listed = items.filter(({ script }) => !family || script.family === family);
+  return (
+    <>
+      <div className="net-subbar">
+        <select
+          aria-label="Family"
+          value={family}
+          onChange={({ target }) => setFamily(target.value as Family | "")}
+        >
+          <option value="">All families</option>
+          {FAMILIES.map((each) => (
+            <option key={each} value={each}>
+              {FAMILY_WORDS[each].name}
+            </option>
+          ))}
+        </select>
+        <span className="progress">
+          {!ranking && <LoaderCircle className="spin" />}
+          <span>{ranking ? `${listed.length}, the best first` : "Deriving scenarios"}</span>
+        </span>
+      </div>
+      <div className="scroll">
+        <ol className="rows race-rows" aria-label="Scenarios" aria-busy={!ranking}>
+          {listed.map((item) => (
+            <ScenarioRow
+              key={item.rank ?? keyOf(item.script)}
+              {...item}
+              result={byKey.get(keyOf(item.script))}
+            />
+          ))}
+        </ol>
+        {ranking && "error" in ranking && (
+          <Empty title="No scenarios could be derived">{ranking.error}</Empty>
+        )}
+        {ranking && "scenarios" in ranking && listed.length === 0 && (
+          <Empty title="The net gives none">
+            Check that its calls can fire. A near-legal scenario needs a call that says how it is refused, as
+            in <code>call release else raises RuntimeError</code>.
+          </Empty>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import { Ban } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Edge, Scenario } from "../../../nets/scenarios/scenario";
+import { Empty } from "../../controls/Empty";
+import { stepsOf } from "../../nets/play/timeline";
+import { usePlayback } from "../../nets/state/playback";
+import { useJob } from "../../state/jobs";
+import { useCanSearch } from "../results/SearchBar";
+import { findRaces } from "../state/searching";
+import { sameSteps, seekEvent, stepsThatFire, useShown } from "../state/shown";
+import { Tokens } from "../Tokens";
+import { FAMILY_WORDS } from "../wording";
+import { ScenarioGraph } from "./ScenarioGraph";
+
+function Edges({
+  kind,
+  edges,
+  scenario,
+}: {
+  kind: "cause" | "conflict";
+  edges: Edge[];
+  scenario: Scenario;
+}): ReactNode {
+  const title = kind === "cause" ? "Causes" : "Conflicts";
+  const event = (id: number): ReactNode => (
+    <>
+      {id} <code>{scenario.events[id - 1]?.label}</code>
+    </>
+  );
+  return (
+    <details className="race-edges" open={kind === "conflict"}>
+      <summary>
+        {title}: {edges.length} <span className={`race-key race-key-${kind}`} />
+      </summary>
+      <ul aria-label={title}>
+        {edges.map(({ from, to, place }) => (
+          <li key={`${from} ${to}`}>
+            {event(from)} {kind === "cause" ? "before" : "and"} {event(to)}
+            {place && <small>{`, ${kind === "cause" ? "by" : "over"} ${place}`}</small>}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
+}
+
+function Breach({ condition, refusals }: NonNullable<Scenario["broken"]>): ReactNode {
+  return (
+    <p className="race-callout" data-tone="bad">
+      <Ban />
+      <span>
+        <b>The last event breaks one condition:</b> {condition.replace(/\.$/, "")}.
+        {refusals.length > 0 && ` The API must answer ${refusals.join(" or ")}.`}
+      </span>
+    </p>
+  );
+}
+
+export function ScenarioTab(): ReactNode {
+  const { scenario, problem } = useShown();
+  const { timeline, firings, moment } = usePlayback();
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const canSearch = useCanSearch();
+  if (problem)
+    return <Empty title="This scenario no longer fits the net">{problem} Undo, or pick another.</Empty>;
+  if (!scenario)
+    return (
+      <Empty title="No scenario is open">
+        Pick one under Scenarios, or play a run and make a scenario of it.
+      </Empty>
+    );
+  const isOnNet = sameSteps(stepsOf(timeline), stepsThatFire(scenario));
+  const { name, meaning } = FAMILY_WORDS[scenario.family];
+  return (
+    <div className="race-columns race-scenario">
+      <div className="pane">
+        <div className="race-canvas">
+          <ScenarioGraph scenario={scenario} step={isOnNet ? timeline.step : 0} />
+        </div>
+        {moment && isOnNet && (
+          <div className="race-foot">
+            <Tokens
+              marking={moment.marking}
+              before={firings[timeline.step - 2]?.marking ?? moment.checked.initial}
+            />
+          </div>
+        )}
+      </div>
+      <section className="scroll race-notes" aria-label="About the scenario">
+        <h2>{scenario.title}</h2>
+        <p className="aside">
+          {name}. {meaning}
+        </p>
+        {scenario.broken && <Breach {...scenario.broken} />}
+        <div className="race-actions">
+          <button
+            type="button"
+            className="button"
+            disabled={isBusy || !canSearch}
+            onClick={() => findRaces(scenario)}
+          >
+            Test this scenario
+          </button>
+          {!isOnNet && (
+            <button type="button" className="button" onClick={() => seekEvent(scenario, 0)}>
+              Put it on the net
+            </button>
+          )}
+        </div>
+        <Edges kind="conflict" edges={scenario.conflicts} scenario={scenario} />
+        <Edges kind="cause" edges={scenario.causes} scenario={scenario} />
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,20 @@
+import { checkNet } from "../../../nets/check";
+import type { Net } from "../../../nets/net";
+import { rankedScenarios } from "../../../nets/scenarios/derive";
+import { readModel } from "../../../nets/scenarios/model";
+import type { Scenario } from "../../../nets/scenarios/scenario";
+
+export type Ranking = { scenarios: Scenario[] } | { error: string };
+
+const LISTED = 36;
+
+function rank(net: Net): Ranking {
+  try {
+    const { checked } = checkNet(net);
+    return { scenarios: checked ? rankedScenarios(readModel(checked), { count: LISTED }) : [] };
+  } catch (error) {
+    return { error: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<Net>) => postMessage(rank(data)));

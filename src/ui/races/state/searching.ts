@@ -1,0 +1,138 @@
+import { create } from "zustand";
+import { searchRaces } from "../../../judge/races";
+import { pythonExecutor, type Watched, watchTrials } from "../../../judge/races-python";
+import type { JudgedRun, RaceReport, Trial } from "../../../judge/races-types";
+import { judgeTrace } from "../../../nets/oracle/judge";
+import { printTrace } from "../../../nets/oracle/trace";
+import { buildScenario } from "../../../nets/scenarios/build";
+import type { Model } from "../../../nets/scenarios/model";
+import type { Scenario, Script } from "../../../nets/scenarios/scenario";
+import { shapedSchedules } from "../../../nets/scenarios/shape";
+import { useNetPanes } from "../../nets/state/panes";
+import { describeFault } from "../../nets/state/playback";
+import { counted } from "../../nets/wording";
+import { runJob, showStatus, stop } from "../../state/jobs";
+import { sandbox, startPython, usePython } from "../../state/python";
+import { rankedSoFar } from "./ranking";
+import { updateRaces, useSetup } from "./setup";
+import { showRun, useShown } from "./shown";
+
+export const SEARCH_SECONDS = [10, 30, 120, 600];
+/** Measuring coverage slows a run down, so a search that found nothing is measured on a sample. */
+const SAMPLE = { scenarios: 120, schedules: 2 };
+
+export interface LastSearch {
+  model: Model;
+  revision: string;
+  report: RaceReport;
+  /** Of a search of one scenario. */
+  only: Scenario | undefined;
+  /** Until then, its failures are not shrunk. */
+  isFinished: boolean;
+}
+
+interface Search {
+  seconds: number;
+  isRunning: boolean;
+  last: LastSearch | undefined;
+  /** What the subject did in the run that gave `trace`, or else in a sample of runs. */
+  seen: { revision: string; trace: string | undefined; watched: Watched } | undefined;
+}
+
+export const useSearch = create<Search>(() => ({
+  seconds: 30,
+  isRunning: false,
+  last: undefined,
+  seen: undefined,
+}));
+
+/** A report is never shown for another net, adapter or subject than its own. */
+export function useReport(): LastSearch | undefined {
+  const [model, revision] = [useSetup((setup) => setup.model), useSetup((setup) => setup.revision)];
+  return useSearch(({ last }) => (last?.model === model && last?.revision === revision ? last : undefined));
+}
+
+/** Nothing if the script does not fit the net. */
+export function tryBuilding(model: Model, script: Script): Scenario | undefined {
+  try {
+    return buildScenario(model, script);
+  } catch (error) {
+    describeFault(error);
+    return undefined;
+  }
+}
+
+/** All that runs the user's code goes through here, and starts with a click. */
+export function runOnSubject(work: (model: Model, signal: AbortSignal) => Promise<void>): Promise<void> {
+  const { model } = useSetup.getState();
+  return runJob(usePython.getState().isUp ? "Loading the adapter" : "Starting Python", async (signal) => {
+    if (!model) return;
+    useSearch.setState({ isRunning: true });
+    startPython().catch(() => {});
+    await work(model, signal).finally(() => useSearch.setState({ isRunning: false }));
+  });
+}
+
+async function watchRun(model: Model, { scenario, schedule }: Trial, signal: AbortSignal): Promise<void> {
+  const { binding, revision } = useSetup.getState();
+  const watched = await watchTrials(sandbox, model, binding, [{ scenario, schedule }], signal);
+  const [trace = []] = watched.traces;
+  useSearch.setState({ seen: { revision, trace: printTrace(trace), watched } });
+  showRun({ scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) }, revision);
+}
+
+async function watchSample(model: Model, report: RaceReport, signal: AbortSignal): Promise<void> {
+  const { binding, revision } = useSetup.getState();
+  const trials = report.scenarios
+    .slice(0, SAMPLE.scenarios)
+    .flatMap(({ scenario }) =>
+      shapedSchedules(scenario, SAMPLE.schedules).map((schedule) => ({ scenario, schedule })),
+    );
+  showStatus("Measuring coverage");
+  const watched = await watchTrials(sandbox, model, binding, trials, signal);
+  useSearch.setState({ seen: { revision, trace: undefined, watched } });
+}
+
+/** Searches the schedules of one scenario, or else of all that the net gives. */
+export function findRaces(only?: Scenario): Promise<void> {
+  return runOnSubject(async (model, signal) => {
+    const { binding, revision, races } = useSetup.getState();
+    const { seconds } = useSearch.getState();
+    const keep = (report: RaceReport, isFinished: boolean): void =>
+      useSearch.setState({ last: { model, revision, report, only, isFinished } });
+    useSearch.setState({ last: undefined, seen: undefined });
+    if (races.shown?.recording) updateRaces({ shown: { script: races.shown.script } }, false);
+    useNetPanes.setState({ lower: "races" });
+    const own = races.scripts?.flatMap((script) => tryBuilding(model, script) ?? []) ?? [];
+    const report = await searchRaces(model, pythonExecutor(sandbox, model, binding), {
+      ...(only ? { scenarios: [only] } : { first: [...own, ...rankedSoFar()] }),
+      seconds,
+      signal,
+      onProgress: (report) => {
+        keep(report, false);
+        showStatus(`${counted(report.runs, "run")} so far`);
+      },
+    });
+    keep(report, true);
+    const [worst] = [...report.failures, ...report.errors];
+    if (!worst) return watchSample(model, report, signal);
+    showRun(worst, revision);
+    await watchRun(model, worst, signal);
+  });
+}
+
+/** Shows one of the report's runs, and then follows it through the subject unless Python is busy. */
+export function openRun(run: JudgedRun): Promise<void> {
+  showRun(run, useSetup.getState().revision);
+  return runAgain();
+}
+
+/** The same events in the same ticks, against the adapter and the subject as they are now. */
+export function runAgain(): Promise<void> {
+  const { run } = useShown.getState();
+  return runOnSubject(async (model, signal) => run && (await watchRun(model, run, signal)));
+}
+
+useSetup.subscribe(({ model, revision }, before) => {
+  if ((model !== before.model || revision !== before.revision) && useSearch.getState().isRunning) stop();
+});

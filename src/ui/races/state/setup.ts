@@ -1,0 +1,60 @@
+import { create } from "zustand";
+import { digest } from "../../../judge/digest";
+import type { PythonBinding } from "../../../judge/races-types";
+import type { CheckedNet } from "../../../nets/check";
+import { type Model, readModel } from "../../../nets/scenarios/model";
+import type { Races } from "../../../workspace/races-schema";
+import { currentDocument, updateDocument } from "../../nets/state/documents";
+import { useNet } from "../../nets/state/model";
+import { describeFault } from "../../nets/state/playback";
+import { useWorkspace } from "../../state/workspace";
+
+/** What the open net says of an API, and the code that it is tested with. */
+interface Setup {
+  id: string;
+  checked: CheckedNet | undefined;
+  /** Absent if the net has a mistake, or says nothing of an API. */
+  model: Model | undefined;
+  /** The mistake in its `api` lines. */
+  problem: string | undefined;
+  races: Races;
+  binding: PythonBinding;
+  /** Of the binding. */
+  revision: string;
+}
+
+const NO_RACES: Races = {};
+
+/** Any net can be read as an API, but most are not meant so. */
+function modelOf(checked: CheckedNet | undefined, races: Races): Pick<Setup, "model" | "problem"> {
+  try {
+    const hasApi = races !== NO_RACES || checked?.source.transitions.some(({ api }) => api);
+    return { model: checked && hasApi ? readModel(checked) : undefined, problem: undefined };
+  } catch (error) {
+    return { model: undefined, problem: describeFault(error) };
+  }
+}
+
+function currentSetup(before?: Setup): Setup {
+  const { id, checked } = useNet.getState();
+  const races = currentDocument().races ?? NO_RACES;
+  const { model, problem } = before?.model && before.checked === checked ? before : modelOf(checked, races);
+  const { adapter = "", files = [], subject } = races;
+  const texts = files.map(({ path, text }) => [path, text]);
+  const revision = digest(JSON.stringify([adapter, subject ?? "", texts]));
+  return { id, checked, model, problem, races, binding: { adapter, files, subject }, revision };
+}
+
+export const useSetup = create<Setup>(() => currentSetup());
+
+// The net's model subscribed first, so it is up to date by now.
+useWorkspace.subscribe(() => {
+  const [before, { id, checked }] = [useSetup.getState(), useNet.getState()];
+  const races = currentDocument().races ?? NO_RACES;
+  if (id !== before.id || checked !== before.checked || races !== before.races)
+    useSetup.setState(currentSetup(before));
+});
+
+export function updateRaces(change: Partial<Races>, isWork = true): void {
+  updateDocument({ races: { ...currentDocument().races, ...change } }, isWork);
+}

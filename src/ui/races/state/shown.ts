@@ -1,0 +1,158 @@
+import { create } from "zustand";
+import type { JudgedRun } from "../../../judge/races-types";
+import type { Step } from "../../../nets/net";
+import { judgeTrace } from "../../../nets/oracle/judge";
+import { timelineOf } from "../../../nets/oracle/timeline";
+import { parseTrace, printTrace } from "../../../nets/oracle/trace";
+import { buildScenario } from "../../../nets/scenarios/build";
+import { type Scenario, type Script, scriptOf } from "../../../nets/scenarios/scenario";
+import { sameStep, stepsOf } from "../../nets/play/timeline";
+import { selectElements } from "../../nets/state/editor";
+import { type NetPanes, useNetPanes } from "../../nets/state/panes";
+import { describeFault, usePlayback } from "../../nets/state/playback";
+import { loadRun } from "../../nets/state/playing";
+import { notify, showError } from "../../state/messages";
+import { type RunStep, stepsOfRun } from "../results/steps";
+import { updateRaces, useSetup } from "./setup";
+
+/** The net keeps one run of this name, so looking at scenarios does not pile runs up. */
+const RUN_NAME = "Scenario";
+
+export interface ShownRun extends JudgedRun {
+  lanes: string[];
+  moments: RunStep[];
+}
+
+/** The stored scenario and its recording, as the net now has them. */
+interface Shown {
+  scenario: Scenario | undefined;
+  run: ShownRun | undefined;
+  /** Why the scenario no longer fits the net. */
+  problem: string | undefined;
+}
+
+const NOTHING: Shown = { scenario: undefined, run: undefined, problem: undefined };
+
+function currentShown(): Shown {
+  const { model, races } = useSetup.getState();
+  if (!model || !races.shown) return NOTHING;
+  const { script, recording } = races.shown;
+  try {
+    const scenario = buildScenario(model, script);
+    if (!recording) return { ...NOTHING, scenario };
+    const trace = parseTrace(recording.trace);
+    const run = {
+      scenario,
+      schedule: recording.schedule,
+      trace,
+      verdict: judgeTrace(model, scenario, trace),
+    };
+    const { lanes, moments } = timelineOf(model, run);
+    return { ...NOTHING, scenario, run: { ...run, lanes, moments: stepsOfRun(moments) } };
+  } catch (error) {
+    // A link may hold any trace at all.
+    return { ...NOTHING, problem: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+export const useShown = create<Shown>(currentShown);
+
+function firedBy({ moments }: ShownRun, mark = Number.POSITIVE_INFINITY): Step[] {
+  return moments.filter((moment) => moment.mark <= mark).flatMap(({ steps }) => steps);
+}
+
+/** The tab whose step the net is at. */
+function tabOnShow(): NetPanes["lower"] {
+  const [{ scenario, run }, { timeline }] = [useShown.getState(), usePlayback.getState()];
+  const steps = stepsOf(timeline);
+  const mark = useSetup.getState().races.shown?.recording?.mark;
+  if (run && sameSteps(steps, firedBy(run)) && timeline.step === firedBy(run, mark).length) return "races";
+  if (scenario && sameSteps(steps, stepsThatFire(scenario))) return "scenario";
+  return steps.length > 0 ? "run" : "races";
+}
+
+/** A net that comes with an adapter, or in a link to a scenario, opens where those are. */
+function openPanes(): void {
+  const { adapter, shown } = useSetup.getState().races;
+  if (adapter || shown) useNetPanes.setState({ side: "scenarios", lower: tabOnShow() });
+  else if (useNetPanes.getState().side === "scenarios")
+    useNetPanes.setState({ side: "inspector", lower: "run" });
+}
+
+openPanes();
+useSetup.subscribe(({ id, model, races: { shown } }, before) => {
+  const earlier = before.races.shown;
+  const isSame = shown?.script === earlier?.script && shown?.recording?.trace === earlier?.recording?.trace;
+  if (model !== before.model || !isSame) useShown.setState(currentShown());
+  if (id !== before.id) openPanes();
+});
+
+export function sameSteps(these: Step[], those: Step[]): boolean {
+  return these.length === those.length && these.every((step, index) => sameStep(step, those[index]));
+}
+
+/** Equal for the same scenario, whatever its title. */
+export function keyOf({ family, steps, order = [] }: Script): string {
+  return JSON.stringify([family, steps, order]);
+}
+
+/** All its steps, but for the last of a near-legal one. */
+export function stepsThatFire({ steps, broken }: Scenario): Step[] {
+  return broken ? steps.slice(0, -1) : steps;
+}
+
+/** Puts the net at that step of the scenario. At the one that is not enabled, it selects the place at fault. */
+export function seekEvent(scenario: Scenario, step: number): void {
+  const steps = stepsThatFire(scenario);
+  loadRun({ name: RUN_NAME, steps }, Math.min(step, steps.length));
+  const place = step > steps.length ? scenario.broken?.place : undefined;
+  selectElements(place ? [{ kind: "place", name: place }] : []);
+}
+
+export function showScenario(scenario: Scenario): void {
+  updateRaces({ shown: { script: scriptOf(scenario) } }, false);
+  seekEvent(scenario, 0);
+  useNetPanes.setState({ lower: "scenario" });
+}
+
+/** Moves along the recorded run, and the net along the firing order that explains it. */
+export function seekMark(mark: number): void {
+  const [{ shown }, { run }] = [useSetup.getState().races, useShown.getState()];
+  if (!shown?.recording || !run) return;
+  updateRaces({ shown: { ...shown, recording: { ...shown.recording, mark } } }, false);
+  loadRun({ name: RUN_NAME, steps: firedBy(run) }, firedBy(run, mark).length);
+}
+
+/** It opens at what went wrong, or else at its end. */
+export function showRun({ scenario, schedule, trace, verdict }: JudgedRun, revision: string): void {
+  const mark = verdict.kind === "semanticFailure" ? verdict.mark : Math.max(0, trace.length - 1);
+  const recording = { schedule, trace: printTrace(trace), revision, mark };
+  updateRaces({ shown: { script: scriptOf(scenario), recording } }, false);
+  seekMark(mark);
+}
+
+function keepScript(script: Script): void {
+  const others = useSetup.getState().races.scripts?.filter((each) => keyOf(each) !== keyOf(script)) ?? [];
+  updateRaces({ scripts: [...others, script] });
+}
+
+/** The run on show becomes a scenario, which may be run in any order that its causes allow. */
+export function keepRunAsScenario(): void {
+  const { model } = useSetup.getState();
+  if (!model) return;
+  try {
+    const { timeline, firings } = usePlayback.getState();
+    const steps = stepsOf(timeline).slice(0, firings.length);
+    const scenario = buildScenario(model, { family: "partial-order", steps });
+    keepScript(scriptOf(scenario));
+    showScenario(scenario);
+    useNetPanes.setState({ side: "scenarios" });
+  } catch (error) {
+    showError(`This run cannot be a scenario. ${describeFault(error)}`);
+  }
+}
+
+export function removeScript(script: Script): void {
+  updateRaces({ scripts: useSetup.getState().races.scripts?.filter((each) => each !== script) });
+  notify("Removed the scenario.", { label: "Undo", run: () => keepScript(script) });
+}
