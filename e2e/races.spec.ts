@@ -148,9 +148,23 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await other.page.context().close();
   });
 
+  await test.step("a copy of Python's own source stands in for it, and fails alike", async () => {
+    const verdict = await status(page, "Verdict").textContent();
+    await tab(page, "Adapter").click();
+    await finish(app, "Edit a copy");
+    await tab(page, "Races").click();
+    await finish(app, "Run again");
+    await expect(page.getByRole("region", { name: "Source of the subject" })).toContainText("my_locks.py");
+    await expect(status(page, "Verdict")).toHaveText(verdict);
+  });
+
   await test.step("the channel passes until it is stopped, and a fault can be switched on", async () => {
     await app.choose("Examples", /^Races: Bounded channel/);
     await expect(nets.items("Scenarios").first()).toContainText("seven events");
+    await nets.items("Scenarios").first().click();
+    await expect(nets.items("Scenarios").first()).toHaveAttribute("data-state", "selected");
+    await expect(nets.items("Conflicts")).toHaveText([/permit_send.+ and .+close.+over open/]);
+    await tab(page, "Races").click();
     await page.getByLabel("For up to").selectOption("10 min");
     await app.button("Find races").click();
     await expect(status(page, "Races")).toHaveText(/^No failure in \d.* so far$/, SEARCH);

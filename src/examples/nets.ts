@@ -2,7 +2,7 @@ import type { NetDocument } from "../workspace/nets-schema";
 import type { Workspace } from "../workspace/schema";
 import type { Entry } from "./entry";
 import { exampleWorkspace, FIRST_EXAMPLE } from "./examples";
-import { type BuiltInRace, builtInRaces } from "./races/catalogue";
+import { RACE_NETS } from "./races/catalogue";
 
 const TEXTS = import.meta.glob<string>("./nets/*.net", { query: "?raw", import: "default" });
 
@@ -16,7 +16,7 @@ function entry(name: string, title: string, shows: string): Entry {
   return { name, title, shows, load };
 }
 
-function raceEntry({ name, title, shows }: BuiltInRace): Entry {
+function raceEntry([name, title, shows]: (typeof RACE_NETS)[number]): Entry {
   const load: Entry["load"] = async () => {
     const { netText = "", binding, scripts } = (await import("./races")).builtInRace(name) ?? {};
     return workspaceOf({ text: netText, races: { ...binding, scripts, builtIn: name } });
@@ -34,8 +34,4 @@ export const TEXTBOOK_NETS: Entry[] = [
   entry("sessions", "Sessions", "Fresh identities"),
 ];
 
-export const NET_EXAMPLES: Entry[] = [
-  ...TEXTBOOK_NETS,
-  // Their files are read only when one is opened.
-  ...builtInRaces(() => "").map(raceEntry),
-];
+export const NET_EXAMPLES: Entry[] = [...TEXTBOOK_NETS, ...RACE_NETS.map(raceEntry)];

@@ -7,24 +7,24 @@ import { useRestrictions } from "../state/restrictions";
 import { NetPane } from "./canvas/NetPane";
 import { LowerPane } from "./LowerPane";
 import { SidePane } from "./SidePane";
-import { useNetPanes } from "./state/panes";
+import { type NetPanes, useNetPanes } from "./state/panes";
 import { TextPane } from "./text/TextPane";
 
 /** The lower pane's share of the height, in per cent. */
 const FOR_LISTS = 28;
 const FOR_PRESENTING = 24;
-const FOR_PICTURES = 48;
+const ROOM: Partial<Record<NetPanes["lower"], number>> = { graph: 48, scenario: 42, adapter: 54, races: 54 };
 
 /** At a projector the net takes the room of the text, which can be dragged out again. */
 function Panes({ presenting }: { presenting: boolean }): ReactNode {
   const lower = usePanelRef();
-  const needsRoom = useNetPanes((panes) => panes.lower !== "run");
+  const room = useNetPanes((panes) => ROOM[panes.lower]);
   useEffect(() => {
-    const before = lower.current?.getSize().asPercentage ?? FOR_PICTURES;
-    if (!needsRoom || before >= FOR_PICTURES) return;
-    lower.current?.resize(`${FOR_PICTURES}%`);
+    const before = lower.current?.getSize().asPercentage;
+    if (room === undefined || before === undefined || before >= room) return;
+    lower.current?.resize(`${room}%`);
     return () => lower.current?.resize(`${before}%`);
-  }, [needsRoom, lower]);
+  }, [room, lower]);
   return (
     <Group orientation="vertical">
       <Panel minSize="15%">
@@ -45,7 +45,7 @@ function Panes({ presenting }: { presenting: boolean }): ReactNode {
       <Separator className="separator" aria-label="Resize the lower half" />
       <Panel
         panelRef={lower}
-        defaultSize={`${needsRoom ? FOR_PICTURES : presenting ? FOR_PRESENTING : FOR_LISTS}%`}
+        defaultSize={`${room ?? (presenting ? FOR_PRESENTING : FOR_LISTS)}%`}
         minSize={44}
       >
         <LowerPane />

@@ -1,6 +1,5 @@
 import { FileUp } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { subjectModuleOf } from "../../../judge/races-python";
 import { Empty } from "../../controls/Empty";
 import { IconButton } from "../../controls/IconButton";
 import { chooseFiles } from "../../shell/transfer";
@@ -12,7 +11,7 @@ import { updateRaces, useSetup } from "../state/setup";
 import {
   chooseSubject,
   copyInstalledSubject,
-  importedFile,
+  installedModule,
   openModules,
   subjectFile,
   writeModule,
@@ -66,8 +65,7 @@ function SubjectPane(): ReactNode {
     () => (watched && watched.subject.text === file?.text ? coverageOf(watched) : []),
     [watched, file],
   );
-  const module = subjectModuleOf(binding.adapter);
-  const isInstalled = subjectFile({ ...binding, subject: undefined }) === undefined && !importedFile(binding);
+  const module = installedModule(binding);
   const paths = [...new Set([...binding.files.map(({ path }) => path), ...(file ? [file.path] : [])])];
   return (
     <section className="pane" aria-label="Subject">
@@ -78,7 +76,7 @@ function SubjectPane(): ReactNode {
           value={file?.path ?? ""}
           onChange={({ target }) => chooseSubject(target.value || undefined)}
         >
-          {isInstalled && <option value="">{module}, as installed</option>}
+          {module && <option value="">{module}, as installed</option>}
           {paths.map((path) => (
             <option key={path}>{path}</option>
           ))}

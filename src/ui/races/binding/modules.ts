@@ -1,4 +1,4 @@
-import { describeProject, withFile } from "../../../judge/project";
+import { baseName, describeProject, folderOf, withFile } from "../../../judge/project";
 import { subjectModuleOf, watchTrials } from "../../../judge/races-python";
 import type { PythonBinding } from "../../../judge/races-types";
 import type { ProjectFile } from "../../../sandbox/protocol";
@@ -17,7 +17,7 @@ const FIRST_MODULE: ProjectFile = { path: "my_api.py", text: "" };
 const MAX_BYTES = 2 ** 20;
 
 /** The one that the adapter's own import names, if it is not an installed module. */
-export function importedFile({ adapter, files }: PythonBinding): ProjectFile | undefined {
+function importedFile({ adapter, files }: PythonBinding): ProjectFile | undefined {
   const module = subjectModuleOf(adapter);
   return files.find(({ path }) => describeProject(files, path).module === module);
 }
@@ -47,12 +47,29 @@ export function replaceCode(change: Partial<PythonBinding>, done: string, losesT
   if (losesText) notify(done, { label: "Undo", run: undo });
 }
 
+/** A file out of an installed package, such as asyncio's `locks.py`, must name that package to import from it. */
+function withAbsoluteImports(text: string, packageName: string | undefined): string {
+  if (!packageName) return text;
+  return text.replace(
+    /^([ \t]*from )\.(\w[\w.]*)?(?= import\b)/gm,
+    (_, from, module) => `${from}${packageName}${module ? `.${module}` : ""}`,
+  );
+}
+
+/** The module that the adapter imports, unless that is one of the files. */
+export function installedModule(binding: PythonBinding): string | undefined {
+  return subjectFile({ ...binding, subject: undefined }) ? undefined : subjectModuleOf(binding.adapter);
+}
+
 function readModule({ path, bytes }: Dropped): ProjectFile {
   if (!/^[\p{L}_][\p{L}\p{N}_]*\.py$/u.test(path) || !isSafePath(path))
     throw new Unreadable(`${path} cannot be imported. Choose a Python file with a name such as my_lock.py.`);
   if (bytes.length > MAX_BYTES)
     throw new Unreadable(`${path} is larger than 1 MB, which is too much for a subject.`);
-  return { path, text: decodeText(path, bytes) };
+  return {
+    path,
+    text: withAbsoluteImports(decodeText(path, bytes), installedModule(useSetup.getState().binding)),
+  };
 }
 
 /** Of several, the subject is the one with the class that has most of the net's calls. The rest may be imported. */
@@ -91,8 +108,12 @@ export function copyInstalledSubject(): Promise<void> {
   return runOnSubject(async (model, signal) => {
     const { binding } = useSetup.getState();
     const { subject } = await watchTrials(sandbox, model, binding, [], signal);
-    const path = `my_${subject.path.split("/").at(-1)}`;
-    const files = withFile(binding.files, path, subject.text);
+    const path = `my_${baseName(subject.path)}`;
+    const files = withFile(
+      binding.files,
+      path,
+      withAbsoluteImports(subject.text, folderOf(subject.path).replaceAll("/", ".")),
+    );
     replaceCode({ files, subject: path }, `Replaced ${path}.`, files.length === binding.files.length);
   });
 }

@@ -16,6 +16,15 @@ function openLanes(moments: Moment[], { events }: Scenario): Set<string | undefi
   });
 }
 
+function showCurrentRow(frame: HTMLElement): void {
+  const row = frame.querySelector<HTMLElement>("[data-current=true]");
+  const cell = row?.querySelector("button")?.parentElement;
+  if (!row || !cell) return;
+  const [above, below] = [row.offsetTop - 2 * row.offsetHeight, row.offsetTop + 2 * row.offsetHeight];
+  frame.scrollLeft = Math.max(0, cell.offsetLeft + cell.offsetWidth - frame.clientWidth);
+  frame.scrollTop = Math.min(above, Math.max(frame.scrollTop, below - frame.clientHeight));
+}
+
 function Happening({ moment, isCurrent }: { moment: Moment; isCurrent: boolean }): ReactNode {
   const { kind, event, text, isFault, mark } = moment;
   return (
@@ -31,12 +40,12 @@ export function Lanes({ lanes, moments, scenario, mark }: ShownRun & { mark: num
   const frame = useRef<HTMLDivElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the current row
   useEffect(() => {
-    const [outer, row] = [frame.current, frame.current?.querySelector<HTMLElement>("[data-current=true]")];
-    if (!outer || !row) return;
-    const [above, below] = [row.offsetTop - 2 * row.offsetHeight, row.offsetTop + 2 * row.offsetHeight];
-    const cell = row.querySelector("button")?.parentElement;
-    if (cell) outer.scrollLeft = Math.max(0, cell.offsetLeft + cell.offsetWidth - outer.clientWidth);
-    outer.scrollTop = Math.min(above, Math.max(outer.scrollTop, below - outer.clientHeight));
+    const outer = frame.current;
+    if (!outer) return;
+    // An observer is called once at the start, too.
+    const resizes = new ResizeObserver(() => showCurrentRow(outer));
+    resizes.observe(outer);
+    return () => resizes.disconnect();
   }, [mark, moments]);
   const columns = [...new Set([MAIN_TASK, ...lanes])];
   const open = openLanes(moments, scenario);

@@ -4,9 +4,9 @@ import type { Scenario } from "../../../nets/scenarios/scenario";
 import { seekEvent } from "../state/shown";
 import { captionOf, pictureOf } from "./layout";
 
-/** In rem, the picture grows with the type at a projector. */
-function rem(pixels: number): string {
-  return `${pixels / 16}rem`;
+/** The picture scales with its type, which grows at a projector and shrinks a little to fit. */
+function em(pixels: number): string {
+  return `${pixels / 16}em`;
 }
 
 /** `step` events have fired. */
@@ -22,7 +22,11 @@ export function ScenarioGraph({ scenario, step }: { scenario: Scenario; step: nu
       frame.scrollTo(item.offsetLeft - frame.clientWidth / 2, item.offsetTop - frame.clientHeight / 2);
   }, [step, boxes]);
   return (
-    <div ref={graph} className="race-graph" style={{ width: rem(width), height: rem(height) }}>
+    <div
+      ref={graph}
+      className="race-graph"
+      style={{ width: em(width), height: em(height), fontSize: `clamp(0.8rem, ${1590 / width}cqw, 1rem)` }}
+    >
       <svg viewBox={`0 0 ${width} ${height}`} aria-hidden="true">
         <marker id={arrow} viewBox="0 0 8 8" refX="8" refY="4" markerWidth="6" markerHeight="6" orient="auto">
           <path d="M0,0 8,4 0,8z" />
@@ -48,7 +52,7 @@ export function ScenarioGraph({ scenario, step }: { scenario: Scenario; step: nu
         {boxes.map(({ event, x, y, width, height }) => {
           const isBroken = scenario.broken !== undefined && event.id === boxes.length;
           return (
-            <li key={event.id} style={{ left: rem(x), top: rem(y), width: rem(width), height: rem(height) }}>
+            <li key={event.id} style={{ left: em(x), top: em(y), width: em(width), height: em(height) }}>
               <button
                 type="button"
                 title={event.label}

@@ -30,7 +30,7 @@ function describeResult({ scenario, runs, conflictsCovered, isExhaustive }: Scen
 
 function ScenarioRow({ script, scenario, rank, result }: Item & { result?: ScenarioResult }): ReactNode {
   const isShown = useSetup(
-    ({ races }) => races.shown !== undefined && keyOf(races.shown.script) === keyOf(script),
+    ({ races }) => races.shown !== undefined && keyOf(races.shown.script) === keyOf(scenario ?? script),
   );
   return (
     <Row state={isShown ? "selected" : undefined}>
@@ -107,7 +107,7 @@ export function ScenarioList(): ReactNode {
             <ScenarioRow
               key={item.rank ?? keyOf(item.script)}
               {...item}
-              result={byKey.get(keyOf(item.script))}
+              result={byKey.get(keyOf(item.scenario ?? item.script))}
             />
           ))}
         </ol>

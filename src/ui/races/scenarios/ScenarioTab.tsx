@@ -3,10 +3,12 @@ import type { ReactNode } from "react";
 import type { Edge, Scenario } from "../../../nets/scenarios/scenario";
 import { Empty } from "../../controls/Empty";
 import { stepsOf } from "../../nets/play/timeline";
+import { useNetPanes } from "../../nets/state/panes";
 import { usePlayback } from "../../nets/state/playback";
 import { useJob } from "../../state/jobs";
 import { useCanSearch } from "../results/SearchBar";
 import { findRaces } from "../state/searching";
+import { useSetup } from "../state/setup";
 import { sameSteps, seekEvent, stepsThatFire, useShown } from "../state/shown";
 import { Tokens } from "../Tokens";
 import { FAMILY_WORDS } from "../wording";
@@ -61,6 +63,7 @@ export function ScenarioTab(): ReactNode {
   const { timeline, firings, moment } = usePlayback();
   const isBusy = useJob(({ status }) => status !== undefined);
   const canSearch = useCanSearch();
+  const hasAdapter = useSetup(({ binding }) => binding.adapter.trim() !== "");
   if (problem)
     return <Empty title="This scenario no longer fits the net">{problem} Undo, or pick another.</Empty>;
   if (!scenario)
@@ -96,10 +99,10 @@ export function ScenarioTab(): ReactNode {
           <button
             type="button"
             className="button"
-            disabled={isBusy || !canSearch}
-            onClick={() => findRaces(scenario)}
+            disabled={hasAdapter && (isBusy || !canSearch)}
+            onClick={() => (hasAdapter ? findRaces(scenario) : useNetPanes.setState({ lower: "adapter" }))}
           >
-            Test this scenario
+            {hasAdapter ? "Test this scenario" : "Write an adapter to test it"}
           </button>
           {!isOnNet && (
             <button type="button" className="button" onClick={() => seekEvent(scenario, 0)}>

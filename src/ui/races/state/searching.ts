@@ -104,7 +104,10 @@ export function findRaces(only?: Scenario): Promise<void> {
     if (races.shown?.recording) updateRaces({ shown: { script: races.shown.script } }, false);
     useNetPanes.setState({ lower: "races" });
     const own = races.scripts?.flatMap((script) => tryBuilding(model, script) ?? []) ?? [];
-    const report = await searchRaces(model, pythonExecutor(sandbox, model, binding), {
+    const executor = pythonExecutor(sandbox, model, binding);
+    // Starting Python must not count against the search's time.
+    await executor([], signal);
+    const report = await searchRaces(model, executor, {
       ...(only ? { scenarios: [only] } : { first: [...own, ...rankedSoFar()] }),
       seconds,
       signal,
