@@ -39,6 +39,8 @@ export interface SearchOptions {
   /** How long to look for other faults after the first. 3 unless given. */
   secondsAfterFailure?: number;
   maxRuns?: number;
+  /** Leaves failures as they were found. */
+  skipsShrinking?: boolean;
   seed?: number;
   /** Only these, each to the end of its schedules. Without them, scenarios are derived as the search goes. */
   scenarios?: Scenario[];

@@ -228,6 +228,8 @@ export async function searchRaces(
     reported = now;
     onProgress?.({ ...report });
   }
-  const failures = await shrinkAll(model, executor, report.failures, signal);
+  const failures = options.skipsShrinking
+    ? report.failures
+    : await shrinkAll(model, executor, report.failures, signal);
   return { ...report, failures, isExhaustive: search.isExhaustive };
 }

@@ -67,8 +67,13 @@ function outcomeIn({ calls }: World, id: number): string {
   return calls.find(({ call }) => call === id)?.outcome ?? BLOCKED;
 }
 
-/** Every ending that the net allows under a schedule, however many ticks the subject takes over a call that can block. */
-export function allowedEndings(model: Model, scenario: Scenario, schedule: Schedule): Ending[] {
+/** Every ending that the net allows under a schedule, however many ticks the subject takes over a call that can block. One that `isPrompt` lets each call take effect as it starts. */
+export function allowedEndings(
+  model: Model,
+  scenario: Scenario,
+  schedule: Schedule,
+  isPrompt = false,
+): Ending[] {
   const rules = new Rules(model, scenario);
   const possible = new Possibilities(rules);
   for (const { event, gap } of schedule) {
@@ -78,6 +83,8 @@ export function allowedEndings(model: Model, scenario: Scenario, schedule: Sched
     if (gap === "idle" || awaits.length > 0)
       possible.until((world) => isReady(world) || rules.isSettled(world));
     possible.perform(event);
+    if (isPrompt)
+      possible.until(({ calls }) => calls.every(({ task, outcome }) => (task ?? outcome) !== undefined));
     if (kind === "call" && !rules.operationOf(event).canBlock)
       possible.until((world) => outcomeIn(world, event) !== BLOCKED);
   }
@@ -112,7 +119,7 @@ export function allowedOutcomes(model: Model, scenario: Scenario): Map<number, s
   const endings: Ending[] = [];
   let orders = 0;
   for (const order of skeletonsOf(scenario)) {
-    endings.push(...allowedEndings(model, scenario, evenly(order, 0)));
+    endings.push(...allowedEndings(model, scenario, evenly(order, 0), true));
     if (++orders >= MAX_ORDERS) break;
   }
   const outcomesOf = (id: number) => [...new Set(endings.flatMap((ending) => ending[id] ?? []))].sort();

@@ -4,14 +4,18 @@ import { buildScenario } from "./build";
 import { sharedPlace } from "./causes";
 import { type Dice, newDice, pick, pickWeighted } from "./dice";
 import { type Model, SET_UP } from "./model";
+import { Outposts } from "./outposts";
 import type { Family, Scenario } from "./scenario";
 import { keyOf, type Move } from "./space";
 import { Walk } from "./walk";
 
 const TURNS: Family[] = ["legal", "partial-order", "legal", "near-legal", "legal", "partial-order"];
-const CANDIDATES = 3;
+/** The first scenarios are the ones that people read, so they are chosen from more candidates. */
+const FIRST_TURNS = 40;
+const SURVEY_STEP = 8;
 const MAX_BLOCKED = 4;
 const MAX_STEPS = 30;
+const MAX_DRAINING = 2;
 /** So many scenarios in a row that were known already mean that the net has no more. */
 const PATIENCE = 200;
 
@@ -30,6 +34,7 @@ export class Deriver {
   private readonly known = new Set<string>();
   private readonly banned = new Set<string>();
   private readonly calls: Role[];
+  private readonly outposts: Outposts;
   private turn = 0;
 
   constructor(
@@ -37,6 +42,7 @@ export class Deriver {
     seed = 0,
   ) {
     this.dice = newDice(seed);
+    this.outposts = new Outposts(model, this.dice);
     this.calls = [...model.roles.values()].filter(({ kind, isOptional }) => kind === "call" && !isOptional);
   }
 
@@ -49,9 +55,13 @@ export class Deriver {
   next(): Scenario | undefined {
     for (let tries = 0; tries < PATIENCE; tries++) {
       const family = TURNS[this.turn++ % TURNS.length] as Family;
-      const candidates = Array.from({ length: CANDIDATES }, () => this.candidate(family) ?? []).flat();
+      const isDeep = this.turn > FIRST_TURNS && family !== "near-legal" && this.dice() < 0.65;
+      if (isDeep) this.outposts.survey(SURVEY_STEP, (walk) => this.movesIn(walk));
+      const length = isDeep ? 1 : this.turn <= FIRST_TURNS ? 4 : 2;
+      const candidates = Array.from({ length }, () => this.candidate(family, isDeep) ?? []).flat();
       for (const { walk, breach, features } of candidates.sort((a, b) => b.score - a.score)) {
         const calls = [...walk.moves, ...(breach ? [breach] : [])];
+        if (calls.some((call) => !this.isOffered(call))) continue;
         const key = family + calls.map(({ step }) => step.transition + keyOf(step.binding ?? {})).join();
         if (this.known.size === this.known.add(key).size) continue;
         const scenario = buildScenario(this.model, { family, steps: calls.map(({ step }) => step) });
@@ -78,34 +88,59 @@ export class Deriver {
     return [`${space.shapeOf(walk.state)}>${name}`, `${before}>>${name}`, space.shapeOf(to)];
   }
 
+  private movesIn(walk: Walk): Move[] {
+    const calls = this.calls.filter(({ operation }) => walk.canCall(operation));
+    return [...calls.flatMap((role) => walk.callsOf(role)), ...walk.cancels(), ...walk.due()];
+  }
+
   private choices(walk: Walk, weights: Map<string, number>): { move: Move; weight: number }[] {
+    const due = walk.due();
+
+    const cancels = walk.cancels();
     const groups = [
       ...this.calls
         .filter(
           ({ operation, outcome }) => walk.canCall(operation) && (outcome || walk.blocked.size < MAX_BLOCKED),
         )
         .map((role) => walk.callsOf(role).filter((move) => this.isOffered(move))),
-      [...walk.blocked.keys()].flatMap((task) => walk.continuationsOf(task, "cancel")),
-      walk.due(),
+      ...[...new Set(cancels.map(({ role }) => role))].map((role) =>
+        cancels.filter((move) => move.role === role),
+      ),
+      due,
     ];
     const last = walk.moves.at(-1);
-    const isRacing = (groups.at(-1) as Move[]).length > 0;
+    const isRacing = due.length > 0;
     return groups.flatMap((group) => {
       const move = pick(this.dice, group);
       if (!move) return [];
       const { role } = move;
       const [firing, run] = this.featuresOf(walk, move);
-      const novelty = 1 + 2 / (1 + this.count(firing)) + 2 / (1 + this.count(run));
+      const rarity = (this.turn + 20) / (this.count(`!${role.transition.name}`) + 20);
+      const novelty = Math.sqrt(rarity) + 2 / (1 + this.count(firing)) + 2 / (1 + this.count(run));
       const conflict = last && sharedPlace(role, last.role) ? 1.5 : 1;
       // Cancelling a call, and above all one that is about to resume, is where most races lie.
-      const kind = role.kind === "cancel" ? (isRacing ? 2 : 0.5) : role.kind === "call" ? 1 : 2;
+      const kind = role.kind === "cancel" ? (isRacing ? 1.5 : 0.4) : role.kind === "call" ? 1 : 2;
       const effect = move.to === walk.state ? 0.25 : role.outcome === undefined ? 2 : 1;
       const bias = role.kind === "call" ? (weights.get(role.operation) ?? 1) : 1;
       return [{ move, weight: novelty * conflict * kind * effect * bias }];
     });
   }
 
-  private candidate(family: Family): Candidate | undefined {
+  /** Ends with calls that let blocked ones go on, since a wake-up that was lost shows only then. */
+  private drain(walk: Walk): void {
+    for (let count = 0; count < MAX_DRAINING && walk.blocked.size > 0; count++) {
+      const calls = this.calls.filter(({ operation, outcome }) => outcome && walk.canCall(operation));
+      const moves = calls.flatMap((role) => pick(this.dice, walk.callsOf(role)) ?? []);
+      const wakes = (move: Move) =>
+        move.to !== walk.state && this.isOffered(move) && walk.due(move.to).length > 0;
+      const move = pick(this.dice, moves.filter(wakes));
+      if (!move || walk.moves.length >= MAX_STEPS) return;
+      walk.take(move);
+      walk.settle();
+    }
+  }
+
+  private candidate(family: Family, isDeep: boolean): Candidate | undefined {
     const { dice, model } = this;
     // Short ones come first. Each walk all but leaves out some operations, so as to go deep with the rest.
     const longest = Math.min(family === "legal" ? 14 : 9, 6 + this.turn / 12);
@@ -113,6 +148,10 @@ export class Deriver {
       family === "near-legal" ? Math.floor(dice() * longest) : 3 + Math.floor(dice() * (longest - 2));
     const weights = new Map([...model.operations.keys()].map((name) => [name, dice() < 0.35 ? 0.03 : 1]));
     const walk = new Walk(model);
+    if (isDeep) {
+      for (const move of this.outposts.depart()) walk.take(move);
+      left = Math.floor(dice() * 4) + (walk.moves.length < 4 ? 2 : 0);
+    }
     const features = new Set<string>();
     let conflicts = 0;
     while (left > 0 && walk.moves.length < MAX_STEPS) {
@@ -127,9 +166,10 @@ export class Deriver {
       if (move.role.operation === SET_UP && move.role.ending === "raises") break;
     }
     walk.settle();
+    if (family !== "near-legal") this.drain(walk);
     const worth = (feature: string) => (feature.startsWith("!") ? 3 : 1) / (1 + this.count(feature)) ** 2;
     const gain = [...features].reduce((sum, feature) => sum + worth(feature), conflicts / 20);
-    const score = gain / Math.sqrt(walk.moves.length + 1);
+    const score = gain / Math.sqrt(features.size + 1);
     if (family !== "near-legal")
       return walk.moves.some(({ role }) => role.kind === "call")
         ? { walk, features: [...features], score }

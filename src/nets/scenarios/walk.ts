@@ -2,7 +2,7 @@ import { type Role, TASK } from "./api";
 import { type Model, type Operation, SET_UP } from "./model";
 import type { Literals, Move, State } from "./space";
 
-const MAX_SETTLING = 24;
+const MAX_SETTLING = 20;
 
 /** A firing sequence in the making, with the calls that are blocked at its end. */
 export class Walk {
@@ -52,20 +52,22 @@ export class Walk {
       : moves;
   }
 
-  continuationsOf(task: string, kind: "resume" | "cancel"): Move[] {
+  continuationsOf(task: string, kind: "resume" | "cancel", state = this.state): Move[] {
     const roles = this.blocked.get(task)?.continuations.filter((role) => role.kind === kind) ?? [];
     const planned = roles.filter(({ isOptional }) => kind === "cancel" || !isOptional);
-    return this.model.space.movesOfAll(this.state, planned, { [TASK]: task });
+    return this.model.space.movesOfAll(state, planned, { [TASK]: task });
+  }
+
+  cancels(): Move[] {
+    return [...this.blocked.keys()].flatMap((task) => this.continuationsOf(task, "cancel"));
   }
 
   /** What must happen sooner or later, without the test's doing. */
-  due(): Move[] {
+  due(state = this.state): Move[] {
     const internals = this.model.internals.filter(({ isOptional }) => !isOptional);
     return [
-      ...[...this.blocked.keys()].flatMap((task) => this.continuationsOf(task, "resume")),
-      ...(this.moves.length > 0 || this.canCall("")
-        ? this.model.space.movesOfAll(this.state, internals)
-        : []),
+      ...[...this.blocked.keys()].flatMap((task) => this.continuationsOf(task, "resume", state)),
+      ...(this.moves.length > 0 || this.canCall("") ? this.model.space.movesOfAll(state, internals) : []),
     ];
   }
 

@@ -302,7 +302,7 @@ class Run:
         print("\n".join(self.marks))
         faults = [mark for mark in self.marks if mark.split()[1] in ("error", "broken", "stuck")]
         assert not faults, faults[0]
-        ending = {**self.outcomes, **self.sights}
+        ending = dict[object, str]([*self.outcomes.items(), *self.sights.items()])
         is_allowed = any(each.items() <= ending.items() for each in allowed)
         assert is_allowed, f"the net does not allow the run to end in {ending}"
 

@@ -1,0 +1,73 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
+import { CACHE, ROOT } from "../../scripts/steps.js";
+
+export interface Subject {
+  net: string;
+  title: string;
+  text: string;
+  /** The classes whose methods are mutated. */
+  classes: string[];
+}
+
+/** Makes a module of asyncio's work outside its package, and Python 3.10's without its `loop` arguments. */
+function standAlone(text: string): string {
+  return text
+    .replaceAll("from . import", "from asyncio import")
+    .replaceAll(", *, loop=mixins._marker", "")
+    .replaceAll("super().__init__(loop=loop)", "super().__init__()");
+}
+
+export function ownSource(file: string): string {
+  const archive = readFileSync(join(ROOT, "public/runtime/python_stdlib.zip"));
+  const path = `asyncio/${file}`;
+  return standAlone(
+    strFromU8(unzipSync(archive, { filter: ({ name }) => name === path })[path] as Uint8Array),
+  );
+}
+
+/** From conda-forge, into the cache. Nothing if there is no `micromamba`. */
+export function oldLocks(version: string): string | undefined {
+  const prefix = join(CACHE, "bench-races", `python-${version}`);
+  const file = join(prefix, `lib/python${version.split(".", 2).join(".")}/asyncio/locks.py`);
+  if (!existsSync(file)) {
+    if (spawnSync("micromamba", ["--version"]).status !== 0) return undefined;
+    const channel = ["--override-channels", "-c", "conda-forge"];
+    execFileSync("micromamba", [
+      "create",
+      "-q",
+      "-y",
+      "-p",
+      prefix,
+      ...channel,
+      "--no-deps",
+      `python=${version}`,
+    ]);
+  }
+  return standAlone(readFileSync(file, "utf8"));
+}
+
+/** Each is right, so that a failure is the mutation's. Python's own `Barrier` is not, and a rewrite stands in. */
+export function rightSubjects(): Subject[] {
+  const read = (path: string) => readFileSync(join(ROOT, path), "utf8");
+  const locks = ownSource("locks.py");
+  const primitive = (title: string, text: string): Subject => ({
+    net: `asyncio-${title.toLowerCase()}`,
+    title,
+    text,
+    classes: [title],
+  });
+  return [
+    ...["Lock", "Semaphore", "Event", "Condition"].map((name) => primitive(name, locks)),
+    primitive("Barrier", read("fixtures/races/rewrites.py")),
+    primitive("Queue", ownSource("queues.py")),
+    {
+      net: "channel",
+      title: "Channel",
+      text: read("src/examples/races/channel.py"),
+      classes: ["Channel", "Permit"],
+    },
+  ];
+}

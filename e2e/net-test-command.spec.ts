@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "@playwright/test";
+import { inFolder, nativePython, runNative } from "../test/native";
+import { pathwise } from "./support/command";
+
+const read = (name: string) => readFileSync(`fixtures/races/${name}`, "utf8");
+const FILES = {
+  "account.net": read("account.net"),
+  "account.py": read("account.py"),
+  "account_adapter.py": read("account_adapter.py"),
+  "lonely.net": read("account.net"),
+  "other/queue.py": read("account.py").replace(/ +await asyncio.*\n/, ""),
+};
+
+test("pathwise net test", async () => {
+  await inFolder(FILES, async (cwd) => {
+    const run = (args: string) => pathwise(cwd, `net test ${args}`);
+
+    const faulty = await run("account.net --json --out found");
+    expect(faulty.status).toBe(1);
+    const { failures, verdicts, runs } = JSON.parse(faulty.stdout);
+    expect(verdicts.pass + verdicts.semanticFailure).toBe(runs);
+    expect(failures[0].events.length).toBeLessThanOrEqual(4);
+    if (nativePython)
+      expect(runNative(cwd, ["pytest", `found/${failures[0].test}`]).output).toContain(
+        "does not allow the run",
+      );
+
+    const mended = await run("account.net --subject other/queue.py --budget 0.5");
+    expect(mended).toMatchObject({ status: 0, stdout: expect.stringContaining(" 0 semantic failures") });
+
+    for (const [args, message] of [
+      ["lonely.net", "There is no adapter lonely_adapter.py"],
+      ["asyncio-locks", "neither a file nor a built-in net"],
+      ["channel --variant odd", "has the variants early-end"],
+    ])
+      expect(await run(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  });
+});

@@ -1,0 +1,115 @@
+import { expect, test } from "vitest";
+import { builtInRace } from "../../examples/races";
+import { readNetFile } from "../file";
+import { buildScenario } from "../scenarios/build";
+import { readModel } from "../scenarios/model";
+import { allowedOutcomes } from "./allowed";
+import { judgeTrace } from "./judge";
+import { timelineOf } from "./timeline";
+import { parseTrace, printTrace } from "./trace";
+
+const modelOf = (text = "") => readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
+const traceOf = (marks: string) => parseTrace(marks.replace(/^|; /g, "\n@0 "));
+const scriptOf = (names: string) => ({
+  family: "legal" as const,
+  steps: names.split(" ").map((transition) => ({ transition })),
+});
+
+const lock = modelOf(builtInRace("asyncio-lock")?.netText);
+// A and B wait, and release and cancel A fall in one tick.
+const scenario = buildScenario(
+  lock,
+  scriptOf("set_up acquire acquire_blocks acquire_blocks release acquire_cancelled acquire_resumes"),
+);
+const WAITING =
+  "start 1; end 1 ok; start 2; end 2 True; start 3; idle; start 4; idle; start 5; end 5 ok; start 6";
+const judged = (marks: string) => judgeTrace(lock, scenario, traceOf(marks));
+
+test.each(["end 3 cancelled; end 4 True; idle; look locked True", "end 4 True; end 3 cancelled; idle"])(
+  "some firing order explains %s",
+  (rest) => {
+    expect(judged(`${WAITING}; ${rest}`)).toMatchObject({ kind: "pass" });
+  },
+);
+
+test.each([
+  ["end 3 cancelled; idle", { layer: "liveness", call: 4, allowed: ["True"] }],
+  ["end 3 True; idle", { layer: "outcome", call: 3, seen: "True", allowed: ["cancelled"] }],
+  ["end 3 cancelled; end 4 ok; idle", { layer: "outcome", call: 4, allowed: ["True"] }],
+  ["end 3 cancelled; end 4 True; idle; look locked False", { layer: "invariant", allowed: ["True"] }],
+  ["broken no owner", { layer: "invariant" }],
+  ["stuck acquire loops without end", { layer: "liveness" }],
+])("none explains %s", (rest, expected) => {
+  expect(judged(`${WAITING}; ${rest}`)).toMatchObject({ kind: "semanticFailure", ...expected });
+});
+
+test("who came first counts only where the trace shows it", () => {
+  const two = buildScenario(lock, scriptOf("set_up acquire acquire_blocks acquire_blocks release"));
+  const run = (between: string) =>
+    judgeTrace(
+      lock,
+      two,
+      traceOf(
+        `start 1; end 1 ok; start 2; end 2 True; start 3; ${between}start 4; start 5; end 5 ok; end 4 True; idle`,
+      ),
+    );
+  expect(run("").kind).toBe("pass");
+  expect(run("idle; ")).toMatchObject({ layer: "outcome", allowed: ["blocked"] });
+});
+
+test("a broken structure outranks a wrong outcome", () => {
+  expect(judged(`${WAITING}; end 3 True; start 5; idle`)).toMatchObject({
+    kind: "concretizationError",
+    fault: "doubled",
+  });
+  expect(judged(`${WAITING}; end 3 True`)).toMatchObject({ fault: "crashed" });
+  expect(judged(WAITING.replace("start 6", "skip 6; idle"))).toMatchObject({ fault: "missing" });
+  expect(judgeTrace(lock, scenario, [])).toMatchObject({ fault: "missing" });
+});
+
+test("a run breaks the net's own invariant, or leaves what the net speaks of", () => {
+  const model = modelOf(
+    'place a = 2\nplace b\ntransition go\n  input a\n  output b\ntransition back\n  input b\ninvariant "one": b < 2',
+  );
+  const twice = buildScenario(model, scriptOf("go go"));
+  expect(judgeTrace(model, twice, traceOf("start 1; end 1 ok; start 2; end 2 ok; idle"))).toMatchObject({
+    layer: "invariant",
+    message: `The run breaks the net's invariant "one".`,
+  });
+  const early = { ...twice, events: twice.events.map((event) => ({ ...event, operation: "back" })) };
+  expect(judgeTrace(model, early, traceOf("start 1; end 1 Odd; start 2; end 2 ok; idle"))).toMatchObject({
+    kind: "pass",
+    unspecified: 1,
+  });
+});
+
+test("the paper's scenario allows the paper's outcomes", () => {
+  const race = builtInRace("channel");
+  const model = modelOf(race?.netText);
+  const allowed = allowedOutcomes(model, buildScenario(model, race?.scripts[0] ?? scriptOf("")));
+  // If the close comes before the send, event 6 may still be waiting, and the last receive can take its item.
+  expect([4, 7, 8].map((event) => allowed.get(event))).toEqual([["ok"], ["Closed"], ["1", "Ended"]]);
+});
+
+test("a trace is read out of other output, and printed back", () => {
+  const printed = "@0 start 1 put\n@2 end 1 Queue Full\n@2 idle\n@2 look size 3\n";
+  expect(printTrace(parseTrace(`running 1 test\r\n${printed.replaceAll("\n", "\r\n")}@x idle\nok`))).toBe(
+    printed,
+  );
+});
+
+test("a timeline has a lane for each task, and the tokens up to the fault", () => {
+  const trace = traceOf(`${WAITING}; end 3 cancelled; idle`);
+  const { lanes, moments } = timelineOf(lock, {
+    scenario,
+    trace,
+    verdict: judgeTrace(lock, scenario, trace),
+  });
+  expect(lanes).toEqual(["main", "A", "B"]);
+  expect(moments.filter(({ isFault }) => isFault)).toEqual([moments.at(-1)]);
+  expect(moments[4]).toMatchObject({
+    lane: "A",
+    text: "acquire()",
+    steps: [{ transition: "acquire_blocks" }],
+  });
+});
