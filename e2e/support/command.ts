@@ -15,7 +15,8 @@ export interface Finished {
 export async function pathwise(folder: string, args: string, env: NodeJS.ProcessEnv = {}): Promise<Finished> {
   const child = spawn(process.execPath, [COMMAND, ...args.split(" ")], {
     cwd: folder,
-    env: { ...process.env, ...env },
+    // Playwright forces colour, and Node warns on standard error if NO_COLOR is set too.
+    env: { ...process.env, FORCE_COLOR: undefined, ...env },
   });
   const [stdout, stderr, [status]] = await Promise.all([
     text(child.stdout),
