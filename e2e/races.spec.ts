@@ -207,7 +207,13 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await expect(app.error).toContainText("my_api.py cannot be loaded. Line 4");
 
     await tab(page, "Adapter").click();
-    await paste(page, "Subject", GATE.replace("[:1]", ""));
+    const [chooser] = await Promise.all([
+      page.waitForEvent("filechooser"),
+      app.button("Open a Python file as the subject").click(),
+    ]);
+    const mended = `\ufeff${GATE.replace("[:1]", "").replaceAll("\n", "\r\n")}`;
+    await chooser.setFiles({ name: "gate.py", mimeType: "text/x-python", buffer: Buffer.from(mended) });
+    await expect(page.getByLabel("Subject's module")).toHaveValue("gate.py");
     await tab(page, "Races").click();
     await finish(app, "Run again");
     await expect(status(page, "Verdict")).toContainText("Pass");

@@ -125,7 +125,9 @@ export function seekMark(mark: number): void {
 
 /** It opens at what went wrong, or else at its end. */
 export function showRun({ scenario, schedule, trace, verdict }: JudgedRun, revision: string): void {
-  const mark = verdict.kind === "semanticFailure" ? verdict.mark : Math.max(0, trace.length - 1);
+  const error = trace.findIndex(({ kind }) => kind === "error");
+  const otherwise = error >= 0 ? error : Math.max(0, trace.length - 1);
+  const mark = verdict.kind === "semanticFailure" ? verdict.mark : otherwise;
   const recording = { schedule, trace: printTrace(trace), revision, mark };
   updateRaces({ shown: { script: scriptOf(scenario), recording } }, false);
   seekMark(mark);
