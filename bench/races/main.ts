@@ -24,8 +24,8 @@ const KINDS = ["shaped", "random"] as const;
 const REAL_SECONDS = 30;
 
 const flags = new Command()
-  .option("--mutants <n>", "how many to draw for each subject", Number, 12)
-  .option("--runs <n>", "how many runs a mutant gets, under each kind of schedule", Number, 3000)
+  .option("--mutants <n>", "how many to draw for each subject", Number, 8)
+  .option("--runs <n>", "how many runs a mutant gets, under each kind of schedule", Number, 2000)
   .option("--seeds <n>", "how many searches each real fault gets", Number, 3)
   .option("--seed <n>", "draws other mutants", Number, 0)
   .option("--only <title>", "one subject, such as Queue")
@@ -150,7 +150,7 @@ async function mutantsTable(): Promise<void> {
   const clean = { runs: 0, seconds: 0, alarms: 0 };
   for (const subject of rightSubjects().filter(({ title }) => title === (flags.only ?? title))) {
     const { model, executorOf } = open(subject.net);
-    const options = { seconds: REAL_SECONDS, maxRuns: flags.runs };
+    const options = { seconds: Infinity, maxRuns: flags.runs };
     const original = await hunt(model, executorOf(subject.text), options);
     const alarms = original.foundAt === undefined ? 0 : 1;
     clean.runs += original.runs;
@@ -158,8 +158,8 @@ async function mutantsTable(): Promise<void> {
     clean.alarms += alarms;
     // Whether a survivor changes behaviour is settled without the oracle, on scenarios that the search never ran.
     const dice = newDice(1);
-    const trials = rankedScenarios(model, { count: flags.runs / 3, seed: 1000 }).flatMap((scenario) =>
-      [1, 2, 3].map(() => ({ scenario, schedule: randomSchedule(scenario, dice) })),
+    const trials = rankedScenarios(model, { count: flags.runs / 4, seed: 1000 }).flatMap((scenario) =>
+      [1, 2, 3, 4].map(() => ({ scenario, schedule: randomSchedule(scenario, dice) })),
     );
     const expected = await behaviours(executorOf(subject.text), trials);
     const tally = newTally();

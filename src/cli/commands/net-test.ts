@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { BUILT_IN_RACES, type BuiltInRace, builtInRace } from "../../examples/races";
+import { folderOf, joinPath } from "../../judge/project";
 import { DEFAULT_RACE_SECONDS, type PythonBinding, type RaceReport, searchRaces } from "../../judge/races";
 import { exportTest, testNameOf } from "../../judge/races-export";
 import { pythonExecutor, subjectModuleOf } from "../../judge/races-python";
@@ -51,15 +52,21 @@ function withVariant({ name, binding, variants }: BuiltInRace, wanted: string): 
 }
 
 async function withSubject(binding: PythonBinding, file: string): Promise<PythonBinding> {
-  const { project } = loadProject(await loadParser(), file);
-  const isImportable =
-    /^[\p{L}_][\p{L}\p{N}_./]*$/u.test(project.source) && !TAKEN_NAMES.test(project.source);
-  const subject = isImportable && /^[^.]*\.py$/.test(project.source) ? project.source : STAND_IN;
-  const files = project.files.map((each) =>
-    each.path === project.source ? { ...each, path: subject } : each,
+  const tested = subjectModuleOf(binding.adapter);
+  // A file from another Python's library is taken alone, and imports the rest of its package from this one's.
+  const isOfLibrary = tested === "asyncio" && basename(dirname(resolve(file))) === tested;
+  const { source, files } = isOfLibrary
+    ? { source: basename(file), files: [{ path: basename(file), text: readPython(file) }] }
+    : loadProject(await loadParser(), file).project;
+  const isImportable = /^[\p{L}_][\p{L}\p{N}_/]*\.py$/u.test(source) && !TAKEN_NAMES.test(source);
+  const subject = isImportable ? source : joinPath(folderOf(source), STAND_IN);
+  const adapted = (text: string) =>
+    source.includes("/") ? text : text.replace(/^from \. import/gm, `from ${tested} import`);
+  const own = files.map((each) =>
+    each.path === source ? { path: subject, text: adapted(each.text) } : each,
   );
-  const others = binding.files.filter(({ path }) => !files.some((each) => each.path === path));
-  return { ...binding, files: [...files, ...others], subject };
+  const others = binding.files.filter(({ path }) => !own.some((each) => each.path === path));
+  return { ...binding, files: [...own, ...others], subject };
 }
 
 async function bindingOf(name: string, { adapter, variant, subject }: Flags): Promise<PythonBinding> {
@@ -142,8 +149,7 @@ async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<v
     );
     const [error] = report.errors;
     if (report.failures.length > 0) process.exitCode = 1;
-    else if (error)
-      throw new BadInput(`The adapter is at fault, and not the subject. ${error.verdict.message}`);
+    else if (error) throw new BadInput(`The adapter could not drive the subject. ${error.verdict.message}`);
   } catch (error) {
     throw error instanceof NetError ? new BadInput(`Cannot test ${name}. ${error.message}`) : error;
   } finally {

@@ -77,6 +77,10 @@ export class Deriver {
     return this.counts.get(feature) ?? 0;
   }
 
+  private rarity(transition: string): number {
+    return (this.turn + 20) / (this.count(`!${transition}`) + 20);
+  }
+
   private isOffered({ role, literals }: Move | Breach): boolean {
     return this.banned.size === 0 || !this.banned.has(`${role.operation} ${keyOf(literals)}`);
   }
@@ -115,8 +119,11 @@ export class Deriver {
       if (!move) return [];
       const { role } = move;
       const [firing, run] = this.featuresOf(walk, move);
-      const rarity = (this.turn + 20) / (this.count(`!${role.transition.name}`) + 20);
-      const novelty = Math.sqrt(rarity) + 2 / (1 + this.count(firing)) + 2 / (1 + this.count(run));
+
+      const novelty =
+        Math.sqrt(this.rarity(role.transition.name)) +
+        2 / (1 + this.count(firing)) +
+        2 / (1 + this.count(run));
       const conflict = last && sharedPlace(role, last.role) ? 1.5 : 1;
       // Cancelling a call, and above all one that is about to resume, is where most races lie.
       const kind = role.kind === "cancel" ? (isRacing ? 1.5 : 0.4) : role.kind === "call" ? 1 : 2;
@@ -149,10 +156,11 @@ export class Deriver {
     const weights = new Map([...model.operations.keys()].map((name) => [name, dice() < 0.35 ? 0.03 : 1]));
     const walk = new Walk(model);
     if (isDeep) {
-      for (const move of this.outposts.depart()) walk.take(move);
-      left = Math.floor(dice() * 4) + (walk.moves.length < 4 ? 2 : 0);
+      for (const move of this.outposts.depart((name) => this.rarity(name))) walk.take(move);
+      // Half add nothing of their own, since further events can hide a fault as well as show one.
+      left = (dice() < 0.5 ? 0 : 1 + Math.floor(dice() * 3)) + (walk.moves.length < 4 ? 2 : 0);
     }
-    const features = new Set<string>();
+    const features = new Set(walk.moves.map(({ step }) => `!${step.transition}`));
     let conflicts = 0;
     while (left > 0 && walk.moves.length < MAX_STEPS) {
       const { move } = pickWeighted(dice, this.choices(walk, weights), ({ weight }) => weight) ?? {};

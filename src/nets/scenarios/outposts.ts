@@ -1,6 +1,6 @@
 import type { Type } from "../language/types";
 import type { Value } from "../language/values";
-import { type Dice, pick } from "./dice";
+import { type Dice, pick, pickWeighted } from "./dice";
 import type { Model } from "./model";
 import type { Move, State } from "./space";
 import { Walk } from "./walk";
@@ -32,7 +32,7 @@ export class Outposts {
   private readonly situations = new Set<string>();
   private readonly arrivals = new Set<string>();
   private readonly unsurveyed: Move[][] = [[]];
-  /** By the transition that leads there, so that a rare one is followed up as often as a common one. */
+  /** By the transition that leads there, so that the rare ones can be followed up most. */
   private readonly byTransition = new Map<string, Outpost[]>();
 
   constructor(
@@ -73,10 +73,10 @@ export class Outposts {
   }
 
   /** The way to one that is near, has blocked calls, and is little used. */
-  depart(): Move[] {
+  depart(rarity: (transition: string) => number): Move[] {
     const worth = ({ moves, blocked, departures }: Outpost) =>
       (0.3 + Math.min(blocked, 2)) / (1 + departures / 2) / moves.length;
-    const outposts = pick(this.dice, [...this.byTransition.values()]) ?? [];
+    const [, outposts = []] = pickWeighted(this.dice, [...this.byTransition], ([name]) => rarity(name)) ?? [];
     const rivals = Array.from({ length: RIVALS }, () => pick(this.dice, outposts) ?? []).flat();
     const [best] = rivals.sort((a, b) => worth(b) - worth(a));
     if (best) best.departures++;

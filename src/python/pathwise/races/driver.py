@@ -6,6 +6,8 @@ import sys
 import traceback
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from pathwise import deadline, project
@@ -46,6 +48,14 @@ def _check_methods(adapter: type, request: Json) -> None:
             raise Unusable(f"The adapter's method {name} must take the net's arguments: {wanted}.") from None
 
 
+def _check_not_hidden(subject: ModuleType) -> None:
+    """Python's own module would be tested in place of the user's, and nothing would show it."""
+    path = f"{subject.__name__.replace('.', '/')}.py"
+    is_given = any(Path(root, path).exists() for root in sys.path if root.startswith(project.ROOT))
+    if is_given and not str(getattr(subject, "__file__", "")).startswith(project.ROOT):
+        raise Unusable(f"Python has its own module {subject.__name__}, which hides {path}. Rename the file.")
+
+
 def _load(opened: project.Project, request: Json) -> tuple[Any, Contract]:
     try:
         module = importlib.import_module(opened.module)
@@ -53,6 +63,7 @@ def _load(opened: project.Project, request: Json) -> tuple[Any, Contract]:
         raise Unusable(_describe(error, opened.source)) from None
     if not isinstance(getattr(module, "Adapter", None), type):
         raise Unusable("The adapter must define a class named Adapter.")
+    _check_not_hidden(module.subject)
     _check_methods(module.Adapter, request)
     contract = Contract(
         module.subject,

@@ -206,8 +206,11 @@ class Run:
             self._on_end()
 
     def _is_from_subject(self, error: BaseException) -> bool:
-        return any(
-            self.contract.is_subject(frame.f_code) for frame, _ in traceback.walk_tb(error.__traceback__)
+        """A method that one of its classes inherits counts as its own."""
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        owners = {type(frame.f_locals.get("self")).__module__ for frame in frames}
+        return self.contract.subject.__name__ in owners or any(
+            self.contract.is_subject(frame.f_code) for frame in frames
         )
 
     def _classify(self, name: str, error: BaseException) -> str:
