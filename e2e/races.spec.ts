@@ -110,7 +110,7 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await expect(status(page, "Races")).toHaveText(/^\d failures?$/);
     await expect(status(page, "Verdict")).toContainText(/Wrong outcome.+wait.+ended in \d/);
     await expect(page.getByRole("region", { name: "Search" })).toContainText(
-      /both orders \d+ of \d+.*not exhaustive/,
+      /both orders [1-9][\d,]* of [\d,]+.*not exhaustive/,
     );
     await expect(currentStep(page)).toContainText(/ends in \d/);
     await expect(page.getByRole("region", { name: "Source of the subject" })).toContainText(
