@@ -1,6 +1,6 @@
 import type { Proof, Reason } from "./proofs";
 import type { RequirementVerdict } from "./requirements";
-import type { Stray, TestVerdict } from "./verdicts";
+import { NO_EXCEPTION, type Stray, type TestVerdict } from "./verdicts";
 
 /** Rising numbers, with each run of three or more as a range: `1–4, 7`. */
 export function listNumbers(numbers: number[]): string {
@@ -58,7 +58,8 @@ export function describeStray({ meantFor, line, wanted, taken, operands }: Stray
   const meant = `Meant for ${meantFor.id > 0 ? `path ${meantFor.id}` : "another path"}, but`;
   if (taken === undefined) return `${meant} it got no further than line ${line}.`;
   const values = operands.map(([text, value]) => `${text} = ${value}`).join(", ");
-  return `${meant} left it at line ${line}: the path needs ${wanted ?? "no exception"}, and it took ${taken}${values ? `, with ${values}` : ""}.`;
+  const instead = taken === NO_EXCEPTION ? taken : `it took ${taken}`;
+  return `${meant} left it at line ${line}: the path needs ${wanted ?? "no exception"}, and ${instead}${values ? `, with ${values}` : ""}.`;
 }
 
 /** The words that lead into a proof's reasons. */

@@ -13,6 +13,8 @@ import type { Run, TestRun } from "./run";
 import { findSubstitutes } from "./substitutes";
 import { judgeTargets, type TargetVerdicts } from "./targets";
 
+export const NO_EXCEPTION = "no exception was raised";
+
 /** Where a test left the path that it was meant for. */
 export interface Stray {
   /** Its id is 0 where the current list does not have it. */
@@ -104,7 +106,7 @@ function findStray(
     node: wanted.from,
     line: at(graph.nodes, wanted.from).statements.at(-1)?.line ?? 0,
     wanted: wanted.condition,
-    taken: taken && (taken.condition ?? "no exception was raised"),
+    taken: taken && (taken.condition ?? NO_EXCEPTION),
     operands: furthest.trace.operands[taken?.signal ?? ""] ?? [],
   };
 }
