@@ -99,7 +99,9 @@ class Checks:
         """Joins in where pytest rewrites the assertions of test files."""
         original = rewrite.rewrite_asserts
 
-        def rewrite_asserts(tree: ast.Module, text: bytes, path: str | None = None, config: Any = None) -> None:
+        def rewrite_asserts(
+            tree: ast.Module, text: bytes, path: str | None = None, config: Any = None
+        ) -> None:
             if path != self.source:
                 _Noting().visit(tree)
             original(tree, text, path, config)
