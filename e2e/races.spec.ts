@@ -75,17 +75,17 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
   const nets = new NetsPage(app);
   const currentStep = (page: Page) => page.getByRole("table").locator("[aria-current=true]");
   const marking = (page: Page) => page.locator(".net-pane .net-layer").textContent();
+  const elsewhere = await browser.newContext();
   const follow = async () => {
     const link = await app.share();
     await page.keyboard.press("Escape");
-    const other = new App(await (await browser.newContext()).newPage(), link);
+    const other = new App(await elsewhere.newPage(), link);
     await other.page.goto(link);
     return other;
   };
 
   await test.step("a near-legal scenario names its condition, plays on the net, and opens from a link", async () => {
-    await app.open();
-    await app.choose("Examples", /^Races: asyncio.Barrier/);
+    await page.goto(`${app.site}#example/asyncio-barrier`);
     await page.getByLabel("Family").selectOption("Near-legal");
     await nets.items("Scenarios").first().click(SEARCH);
     await expect(page.getByRole("region", { name: "About the scenario" })).toContainText(
@@ -101,7 +101,7 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await expect(new NetsPage(other).items("Events")).toHaveText(
       await nets.items("Events").allTextContents(),
     );
-    await other.page.context().close();
+    await other.page.close();
   });
 
   await test.step("the search finds the barrier's duplicate index", async () => {
@@ -145,7 +145,7 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await expect.poll(() => marking(other.page)).toBe(await marking(page));
     await expect(other.page.getByText("This is a recording.")).toBeVisible();
     await expect(other.page.getByRole("region", { name: "Source of the subject" })).toHaveCount(0);
-    await other.page.context().close();
+    await other.page.close();
   });
 
   await test.step("a copy of Python's own source stands in for it, and fails alike", async () => {
@@ -175,7 +175,6 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await expect(status(page, "Races")).toHaveCount(0);
     await tab(page, "Adapter").click();
     await expect(page.getByRole("region", { name: "Subject", exact: true })).toContainText("channel.py");
-    await expectAccessible(page, "races-adapter");
   });
 
   await test.step("a run played by hand finds the lost wake-up in a class of one's own", async () => {
@@ -184,6 +183,7 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await tab(page, "Adapter").click();
     await paste(page, "Subject", GATE);
     await app.button("Write a starting adapter").click();
+    await expectAccessible(page, "races-adapter");
     await tab(page, "Run").click();
     for (const name of ["waits", "waits", "lift"])
       await nets
@@ -218,4 +218,5 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await finish(app, "Run again");
     await expect(status(page, "Verdict")).toContainText("Pass");
   });
+  await elsewhere.close();
 });
