@@ -36,7 +36,7 @@ function projectOf(binding: PythonBinding): Project {
   return { ...project, importRoots: [...new Set([...roots, ...project.importRoots])] };
 }
 
-export function actionsOf({ events }: Scenario): Action[] {
+function actionsOf({ events }: Scenario): Action[] {
   return events.filter(isPerformed).map(({ id, operation, args, target, awaits, needs }) => ({
     event: id,
     operation,

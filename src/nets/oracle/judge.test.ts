@@ -87,8 +87,7 @@ test("the paper's scenario allows the paper's outcomes", () => {
   const race = builtInRace("channel");
   const model = modelOf(race?.netText);
   const allowed = allowedOutcomes(model, buildScenario(model, race?.scripts[0] ?? scriptOf("")));
-  // If the close comes before the send, event 6 may still be waiting, and the last receive can take its item.
-  expect([4, 7, 8].map((event) => allowed.get(event))).toEqual([["ok"], ["Closed"], ["1", "Ended"]]);
+  expect([4, 7, 8].map((event) => allowed.get(event))).toEqual([["ok"], ["Closed"], ["Ended"]]);
 });
 
 test("a trace is read out of other output, and printed back", () => {
