@@ -14,6 +14,9 @@ import { frame, type Looks, shows, sync } from "./sync";
 
 /** Below this, text is only a smudge that is slow to draw. */
 const SMALLEST_LABELLED = 0.28;
+/** In a crowded scene, small print that is too small to read would only hide the names. */
+const SMALLEST_INSCRIBED = 0.7;
+const CROWD = 80;
 
 interface DiagramProps {
   label: string;
@@ -61,6 +64,7 @@ export function Diagram({ label, scene, looks, fitKey, onReady, children }: Diag
       const { x, y } = created.pan();
       layer.current?.setAttribute("transform", `translate(${x} ${y}) scale(${created.zoom()})`);
       layer.current?.classList.toggle("distant", created.zoom() < SMALLEST_LABELLED);
+      layer.current?.classList.toggle("far", created.zoom() < SMALLEST_INSCRIBED);
     });
     const listeners = new AbortController();
     element.parentElement?.addEventListener(
@@ -114,7 +118,7 @@ export function Diagram({ label, scene, looks, fitKey, onReady, children }: Diag
     <div className="graph-area">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys that act on the picture */}
       <div ref={container} className="graph-canvas" role="application" aria-label={label} tabIndex={0} />
-      <svg className="net-layer" aria-hidden="true">
+      <svg className="net-layer" data-crowded={scene.texts.length > CROWD} aria-hidden="true">
         <g ref={layer}>
           <Texts texts={scene.texts} />
           {children}
