@@ -134,10 +134,10 @@ async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<v
       seconds: flags.budget,
       seed: flags.seed,
       first: builtInRace(name)?.scripts.map((script) => buildScenario(model, script)),
-      onProgress({ runs, failures }) {
+      onProgress({ runs, verdicts }) {
         if (performance.now() - shown < PROGRESS_MILLISECONDS) return;
         shown = performance.now();
-        console.error(`${runs.toLocaleString("en")} runs, ${failures.length} kinds of failure...`);
+        console.error(`${runs.toLocaleString("en")} runs, ${verdicts.semanticFailure} failed...`);
       },
     });
     if (report.runs === 0)
