@@ -26,6 +26,7 @@ export class PackedSpace implements Space {
   record = 0;
   private packing: Packing;
   private repacked = 0;
+  private edgesOfState = 0;
   private readonly weights: Int32Array;
   private readonly bounds: Int32Array;
   private readonly hasFired: Uint8Array;
@@ -74,21 +75,24 @@ export class PackedSpace implements Space {
   expand(state: number): void {
     const { store, counts, marked } = this;
     const found = this.packing.unpack(store.words, state, marked, counts);
-    const enabled = this.listEnabled(found);
+    const enabled = this.listEnabled(found, store.transitionTo(state));
     for (let at = this.draft(state, 0, enabled); at < enabled; at = this.draft(state, at + 1, enabled))
       this.draftCarefully(state, at);
     for (let at = 0; at < found; at++) counts[marked[at] as number] = 0;
-    this.edges += enabled;
+    this.edges += this.edgesOfState;
     if (state === store.count - 1) store.flush();
   }
 
-  /** Fills `enabled` and `hash` for the state that has been unpacked, and tells how many transitions it listed. */
-  private listEnabled(found: number): number {
+  /** Fills `hash` for the unpacked state, and `enabled` with what may lead to a new one. Tells how many those are. */
+  private listEnabled(found: number, cameBy: number): number {
     const { counts, marked, weights, enabled } = this;
     const { starts: watcherStarts, items: watchers } = this.rules.watchers;
     const { starts: testStarts, items: tests } = this.rules.tests;
+    const { stride, flags: redundant } = this.rules.redundant;
+    const row = (cameBy + 1) * stride;
     let hash = 0;
     let listed = 0;
+    let edges = 0;
     marked[found] = counts.length - 1;
     for (let at = 0; at <= found; at++) {
       const place = marked[at] as number;
@@ -102,10 +106,13 @@ export class PackedSpace implements Space {
           const count = counts[tests[test] as number] as number;
           if (count < (tests[test + 1] as number) || count > (tests[test + 2] as number)) break;
         }
-        if (test === end) enabled[listed++] = transition;
+        if (test < end) continue;
+        edges++;
+        if (redundant[row + transition] === 0) enabled[listed++] = transition;
       }
     }
     this.hash[0] = hash;
+    this.edgesOfState = edges;
     return listed;
   }
 

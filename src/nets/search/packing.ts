@@ -35,13 +35,13 @@ export class Packing {
     }
   }
 
-  /** Lists the marked places, writes their counts, and tells how many they are. Empty places cost nothing. */
+  /** Lists the marked places in order, writes their counts, and tells how many they are. Empty places cost nothing. */
   unpack(words: Int32Array, state: number, marked: Int32Array, counts: Int32Array): number {
     const { width, placeAt, shiftOf, maskOf } = this;
     let found = 0;
     for (let at = 0; at < width; at++)
       for (let word = words[state * width + at] as number; word !== 0; ) {
-        const place = placeAt[32 * at + 31 - Math.clz32(word)] as number;
+        const place = placeAt[32 * at + 31 - Math.clz32(word & -word)] as number;
         const shift = shiftOf[place] as number;
         const count = (word >>> shift) & (maskOf[place] as number);
         word ^= count << shift;

@@ -20,6 +20,35 @@ export interface Rules {
   changes: Lists;
   /** For each transition, triples: a place that it fills or resets, -1 if it resets it and else 0, and the change. */
   gains: Lists;
+  /**
+   * At `(t + 1) * stride + u`: 1 if `u` leads to nothing new from a state that `t` first reached. That is so
+   * if the two commute and `u` is tried first, since the search has then already taken them the other way round.
+   */
+  redundant: { stride: number; flags: Uint8Array };
+}
+
+/** The table of redundant pairs grows with the square of this. */
+const MOST_TRANSITIONS_PAIRED = 1024;
+
+function redundantPairs(uses: Use[][], order: number[], placeCount: number): Rules["redundant"] {
+  if (uses.length > MOST_TRANSITIONS_PAIRED) return { stride: 0, flags: new Uint8Array(uses.length) };
+  const stride = uses.length;
+  const flags = new Uint8Array((stride + 1) * stride);
+  const earlier = new Uint8Array(stride);
+  const users = Array.from({ length: placeCount }, () => ({ all: [] as number[], changing: [] as number[] }));
+  for (const transition of order) {
+    const row = (transition + 1) * stride;
+    flags.set(earlier, row);
+    for (const { place, change, resets } of uses[transition] as Use[]) {
+      const { all, changing } = users[place] as (typeof users)[number];
+      const changes = change !== 0 || resets;
+      for (const other of changes ? all : changing) flags[row + other] = 0;
+      all.push(transition);
+      if (changes) changing.push(transition);
+    }
+    earlier[transition] = 1;
+  }
+  return { stride, flags };
 }
 
 function listsOf(lists: number[][]): Lists {
@@ -66,5 +95,6 @@ export function rulesOf({ places, transitions }: PlainNet): Rules | undefined {
     tests: listsOf(tests),
     changes: listsOf(changes),
     gains: listsOf(gains),
+    redundant: redundantPairs(uses, watchers.flat(), places.length),
   };
 }
