@@ -1,13 +1,10 @@
 import { join } from "node:path";
 import type { Failure, RaceReport } from "../judge/races";
+import { counted } from "../nets/counted";
 import { timelineOf } from "../nets/oracle/timeline";
 import { printTrace } from "../nets/oracle/trace";
 import type { Model } from "../nets/scenarios/model";
 import { eventOf, scriptOf } from "../nets/scenarios/scenario";
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 /** `names` are those of the failures' tests. */
 export function racesAsJson(report: RaceReport, names: string[]): object {

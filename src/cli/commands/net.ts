@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { builtInRace } from "../../examples/races";
 import type { CheckedNet } from "../../nets/check";
+import { counted } from "../../nets/counted";
 import { readNetFile } from "../../nets/file";
 import { describeStep, NetError, type Step } from "../../nets/net";
 import { DEFAULT_MAX_STATES, startSearch } from "../../nets/search/search";
@@ -13,10 +14,6 @@ const PROGRESS_MILLISECONDS = 2000;
 const DEADLOCKS_SHOWN = 3;
 const STEPS_SHOWN = 40;
 const NAMES_SHOWN = 20;
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function abridged(items: string[], limit: number): string {
   const more = items.length > limit ? `, and ${(items.length - limit).toLocaleString("en")} more` : "";

@@ -1,16 +1,9 @@
 import type { StylesheetJson } from "cytoscape";
 import { token } from "../state/theme";
+import { box, line } from "./colours";
 
 /** State shows in a line's pattern and weight as well as its colour. */
 export function graphStyle(): StylesheetJson {
-  const line = (colour: string): object => ({
-    "line-color": token(colour),
-    "target-arrow-color": token(colour),
-  });
-  const box = (border: string, fill: string): object => ({
-    "border-color": token(border),
-    "background-color": token(fill),
-  });
   const rules: Record<string, object> = {
     core: { "active-bg-opacity": 0 },
     node: {

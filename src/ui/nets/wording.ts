@@ -1,10 +1,6 @@
 import type { TokenText } from "../../nets/marking";
 import type { Invariant } from "../../nets/net";
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function invariantName(invariant: Invariant | undefined): string {
   return invariant?.name || (invariant?.condition ?? "");
 }

@@ -14,6 +14,7 @@ from typing import Any
 from pathwise import project
 from pathwise.messages import Json
 from pathwise.races.harness import Run
+from pathwise.runner.meter import figures_of, missed_branches
 
 _MAX_LINES = 200
 
@@ -105,21 +106,11 @@ class Watcher:
         narrower = AnalysisNarrower(measure._analyze(copy, reporter))
         narrower.add_regions([lines])
         analysis = narrower.narrow(lines)
-        numbers = analysis.numbers
         return {
             "covered": sorted(analysis.executed & analysis.statements),
             "missed": sorted(analysis.missing),
-            "missedBranches": [
-                {
-                    "line": line,
-                    "reason": reporter.missing_arc_description(line, target, analysis.arcs_executed),
-                }
-                for line, targets in sorted(analysis.missing_branch_arcs().items())
-                for target in targets
-                if line in analysis.executed
-            ],
-            "lines": {"covered": numbers.n_executed, "total": numbers.n_statements},
-            "branches": {"covered": numbers.n_executed_branches, "total": numbers.n_branches},
+            "missedBranches": missed_branches(analysis, reporter),
+            **figures_of(analysis.numbers),
         }
 
 

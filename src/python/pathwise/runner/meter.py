@@ -68,21 +68,13 @@ class Meter:
         return {
             "covered": sorted(analysis.executed),
             "missed": sorted(analysis.missing),
-            "missedBranches": [
-                {
-                    "line": line,
-                    "reason": reporter.missing_arc_description(line, target, analysis.arcs_executed),
-                }
-                for line, targets in sorted(analysis.missing_branch_arcs().items())
-                for target in targets
-                if line in analysis.executed
-            ],
+            "missedBranches": missed_branches(analysis, reporter),
             "linesByTest": [
                 sorted(reporter.translate_lines(self.lines_by_test.get(test, ()))) for test in tests
             ],
-            "file": _figures(analysis.numbers),
+            "file": figures_of(analysis.numbers),
             "functions": {
-                region.start: _figures(narrower.narrow(region.lines).numbers) for region in regions
+                region.start: figures_of(narrower.narrow(region.lines).numbers) for region in regions
             },
         }
 
@@ -91,8 +83,17 @@ def _literal_glob(path: str) -> str:
     return "".join("?" if character in "*[]" else character for character in path)
 
 
-def _figures(numbers: Any) -> Json:
+def figures_of(numbers: Any) -> Json:
     return {
         "lines": {"covered": numbers.n_executed, "total": numbers.n_statements},
         "branches": {"covered": numbers.n_executed_branches, "total": numbers.n_branches},
     }
+
+
+def missed_branches(analysis: Any, reporter: Any) -> list[Json]:
+    return [
+        {"line": line, "reason": reporter.missing_arc_description(line, target, analysis.arcs_executed)}
+        for line, targets in sorted(analysis.missing_branch_arcs().items())
+        for target in targets
+        if line in analysis.executed
+    ]

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { counted } from "../../../nets/counted";
 import { STATE_LIMITS, useAnalysis, useStateSpace } from "../state/analysis";
 import { useNet } from "../state/model";
-import { counted } from "../wording";
 import { AnalyseButton } from "./AnalyseButton";
 import { Invariants } from "./Invariants";
 import { Results, Summary } from "./Results";

@@ -1,8 +1,8 @@
 import { CircleCheck, CircleHelp, OctagonX } from "lucide-react";
 import type { ReactNode } from "react";
+import { counted } from "../../../nets/counted";
 import type { NetRun } from "../../../workspace/nets-schema";
 import { loadRun, play } from "../state/playing";
-import { counted } from "../wording";
 
 export type Tone = "good" | "bad" | "unknown";
 

@@ -1,6 +1,7 @@
 import type { Core } from "cytoscape";
 import { List } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
+import { counted } from "../../../nets/counted";
 import { describeMarking } from "../../../nets/marking";
 import { describeStep } from "../../../nets/net";
 import { runTo } from "../../../nets/search/state-space";
@@ -16,7 +17,6 @@ import { sameStep } from "../play/timeline";
 import { useStateSpace } from "../state/analysis";
 import { usePlayback } from "../state/playback";
 import { loadRun } from "../state/playing";
-import { counted } from "../wording";
 import { AnalyseButton } from "./AnalyseButton";
 import { linkId, type StateGraph, stateId, stateScene, stateSketch } from "./state-scene";
 

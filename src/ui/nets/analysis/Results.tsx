@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
+import { counted } from "../../../nets/counted";
 import { describeStep } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
 import { ElementLinks } from "../inspector/ElementLinks";
 import { selectElements } from "../state/editor";
 import { useNetPanes } from "../state/panes";
-import { counted } from "../wording";
 import { Verdict, Witness } from "./Finding";
 
 const FIRST_DEADLOCKS = 3;

@@ -1,6 +1,7 @@
 import type { Core } from "cytoscape";
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { counted } from "../../../nets/counted";
 import { arcElement, describeProblem, elementKey } from "../../../nets/net";
 import { bringIntoView } from "../../graph/viewport";
 import { exitPoint, isInside } from "../drawing/geometry";
@@ -11,7 +12,6 @@ import { useEditor } from "../state/editor";
 import { useNet } from "../state/model";
 import { reasonsAgainst, usePlayback } from "../state/playback";
 import { usePlayer } from "../state/playing";
-import { counted } from "../wording";
 import { Badges } from "./Badges";
 import { Diagram } from "./Diagram";
 import { Flight } from "./Flight";

@@ -1,16 +1,9 @@
 import type { StylesheetJson } from "cytoscape";
+import { box, line } from "../../graph/colours";
 import { token } from "../../state/theme";
 
 /** Shapes and lines only: text and tokens are drawn over them. */
 export function diagramStyle(): StylesheetJson {
-  const line = (colour: string): object => ({
-    "line-color": token(colour),
-    "target-arrow-color": token(colour),
-  });
-  const box = (border: string, fill: string): object => ({
-    "border-color": token(border),
-    "background-color": token(fill),
-  });
   const rules: Record<string, object> = {
     core: {
       "active-bg-opacity": 0,

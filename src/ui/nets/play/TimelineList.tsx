@@ -1,11 +1,11 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
+import { counted } from "../../../nets/counted";
 import { describeStep } from "../../../nets/net";
 import { IconButton } from "../../controls/IconButton";
 import { KeepRunButton } from "../../races/scenarios/KeepRunButton";
 import { usePlayback } from "../state/playback";
 import { loadRun, removeRun, seek } from "../state/playing";
-import { counted } from "../wording";
 import { stepsOf } from "./timeline";
 
 /** A long run is listed only about the step on show. The slider reaches the rest. */

@@ -1,9 +1,9 @@
 import { create } from "zustand";
+import { counted } from "../../../nets/counted";
 import type { Net } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
 import { runJob, showStatus, stop } from "../../state/jobs";
 import type { Report, Request } from "../analysis/worker";
-import { counted } from "../wording";
 import { useNet } from "./model";
 
 export const STATE_LIMITS = [10_000, 100_000, 1_000_000, 5_000_000];

@@ -1,11 +1,11 @@
 import { LoaderCircle, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { ScenarioResult } from "../../../judge/races-types";
+import { counted } from "../../../nets/counted";
 import { FAMILIES, type Family, type Scenario, type Script } from "../../../nets/scenarios/scenario";
 import { Empty } from "../../controls/Empty";
 import { IconButton } from "../../controls/IconButton";
 import { Row } from "../../controls/Row";
-import { counted } from "../../nets/wording";
 import { NoModel } from "../NoModel";
 import { VerdictIcon } from "../results/VerdictIcon";
 import { useRanking } from "../state/ranking";
