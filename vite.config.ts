@@ -2,46 +2,24 @@ import { readFileSync } from "node:fs";
 import react from "@vitejs/plugin-react";
 import type { Plugin, UserConfig } from "vite";
 import { defineConfig } from "vitest/config";
-import { fingerprint } from "./scripts/steps.js";
+import { licences, noticesOfRuntime } from "./scripts/vite/licences.ts";
+import { contentSecurityPolicy } from "./scripts/vite/policy.ts";
+import { linkPreview } from "./scripts/vite/preview.ts";
+import { release, runtimeVersions } from "./scripts/vite/release.ts";
 
-/** Strict for scripts and images. Connections are open, since users choose their own LLM endpoint. */
-const POLICY = [
-  "default-src 'none'",
-  "script-src 'self' 'wasm-unsafe-eval'",
-  "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' data:",
-  "font-src 'self' data:",
-  "worker-src 'self'",
-  "frame-src 'self'",
-  "connect-src *",
-  "base-uri 'none'",
-  "form-action 'none'",
-].join("; ");
-
-/** Only the build gets it: the development server needs inline scripts. */
-const contentSecurityPolicy: Plugin = {
-  name: "content-security-policy",
-  apply: "build",
-  transformIndexHtml: () => [
-    {
-      tag: "meta",
-      attrs: { "http-equiv": "Content-Security-Policy", content: POLICY },
-      injectTo: "head-prepend",
-    },
-  ],
-};
+const WORKBOX = ["core", "precaching", "routing", "strategies"].map((part) => `workbox-${part}`);
 
 const grammars: Plugin = {
   name: "grammars",
   generateBundle() {
-    for (const fileName of ["web-tree-sitter.wasm", "tree-sitter-python.wasm"]) {
+    for (const fileName of ["web-tree-sitter.wasm", "tree-sitter-python.wasm", "tree-sitter-rust.wasm"]) {
       this.emitFile({ type: "asset", fileName, source: readFileSync(`grammars/${fileName}`) });
     }
   },
 };
 
 const command: UserConfig = {
-  plugins: [grammars],
+  plugins: [grammars, licences(["tree-sitter-python", "tree-sitter-rust"])],
   publicDir: false,
   define: { PATHWISE_BUNDLED: true },
   ssr: { noExternal: true },
@@ -58,16 +36,27 @@ export default defineConfig(({ mode }) =>
     ? command
     : {
         base: "./",
-        plugins: [react(), contentSecurityPolicy],
-        define: { RUNTIME_VERSION: JSON.stringify(fingerprint(["public/runtime"])) },
+        plugins: [
+          react(),
+          contentSecurityPolicy,
+          linkPreview(process.env.PATHWISE_SITE),
+          licences(["tree-sitter-python", "tree-sitter-rust", "z3-solver", ...WORKBOX], noticesOfRuntime),
+          release,
+        ],
+        define: { RUNTIME_VERSIONS: JSON.stringify(runtimeVersions("public")) },
         build: {
           target: "es2023",
           chunkSizeWarningLimit: 5000,
-          license: { fileName: "licenses.md" },
-          rolldownOptions: { checks: { eval: false } },
+          rolldownOptions: {
+            checks: { eval: false },
+            // Left alone, the first load is some seventy small files.
+            output: { codeSplitting: { groups: [{ name: "first", tags: ["$initial"] }] } },
+          },
         },
         test: {
           include: ["src/**/*.test.ts"],
+          // Files then share one Python, which takes longer to start than most of them take to run.
+          isolate: false,
           testTimeout: 120_000,
           hookTimeout: 120_000,
           // The default leaves a core idle, which is half of a small machine.

@@ -4,7 +4,7 @@ import { expect, type Locator, type Page } from "@playwright/test";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { fromFragment } from "../src/workspace/link";
 import { GRADES, THOROUGH, testsOf } from "../test/classroom";
-import { App, colleague, test } from "./support/app";
+import { App, colleague, test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";
 import { pathwise } from "./support/command";
 import { startServer } from "./support/servers";
@@ -152,6 +152,29 @@ test("an exercise is written, shared, solved, handed in and graded", async ({ ap
     const swapped = await pathwise(folder, `grade class.zip ${grading.name}`);
     expect(swapped).toMatchObject({ status: 2, stderr: expect.stringContaining("is not an exercise") });
   });
+});
+
+test("on a small laptop, no graph runs off the side of its pane", async ({ app, page }) => {
+  await withoutPython(page);
+  await page.setViewportSize({ width: 1366, height: 768 });
+  const overhang = (): Promise<number> =>
+    page.locator(".graph-canvas").evaluate((canvas) => {
+      const { cy } = (canvas as never)._cyreg;
+      return cy.nodes().empty() ? Infinity : cy.elements().renderedBoundingBox().x2 - cy.width();
+    });
+  for (const [name, focal] of [
+    ["prompts", "parse_duration"],
+    ["branches", "greet"],
+    ["mutants", "outcome"],
+  ]) {
+    await app.open(`#lesson/${name}`);
+    await expect(app.focal).toHaveValue(focal);
+    await expect.poll(overhang).toBeLessThan(0);
+  }
+  await app.open("#example/robot");
+  await app.choose("Teach", "Write an exercise");
+  await expect(page.getByRole("region", { name: "Exercise" })).toBeVisible();
+  await expect.poll(overhang).toBeLessThan(0);
 });
 
 test("a lesson is done by keyboard alone, in a cross-origin frame with storage blocked", async ({

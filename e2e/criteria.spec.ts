@@ -5,6 +5,7 @@ import { expect, type Page } from "@playwright/test";
 import { type App, test } from "./support/app";
 import { expectAccessible } from "./support/axe";
 import { pathwise } from "./support/command";
+import { testInOpenTab } from "./support/open-tab";
 
 const SOURCE = `def admit(scores: list, member: bool, fee: int):
     best = 0
@@ -35,7 +36,7 @@ async function exported(app: App, format: string): Promise<Buffer> {
   return readFileSync(await download.path());
 }
 
-test("a student meets the textbook's criteria on their own code", async ({ app, page }) => {
+testInOpenTab("a student meets the textbook's criteria on their own code", async ({ app, page }) => {
   await app.openFiles({ "club.py": SOURCE, "test_club.py": TESTS });
   const pane = page.getByRole("region", { name: "Paths", exact: true });
 

@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { strToU8, zipSync } from "fflate";
 import { inFolder } from "../test/native";
-import { test } from "./support/app";
+import { testInOpenTab } from "./support/open-tab";
 import { FEES, FEES_TESTS } from "./support/samples";
 
-test("a file, a zip and a folder open, and a compiled wheel is refused", async ({ app }) => {
+testInOpenTab("a file, a zip and a folder open, and a compiled wheel is refused", async ({ app }) => {
   await app.open();
   await app.drop({ "fees.py": `\uFEFF${FEES.replaceAll("\n", "\r\n")}`, "test_fees.py": FEES_TESTS });
   await expect(app.focal).toHaveValue("late_fee");
@@ -33,7 +33,7 @@ test("a file, a zip and a folder open, and a compiled wheel is refused", async (
   expect(await app.textOf("Tests")).toContain("from shop.prices import gross");
 });
 
-test("a missing import is named, and dropping it and its data mends that", async ({ app }) => {
+testInOpenTab("a missing import is named, and dropping it and its data mends that", async ({ app }) => {
   await app.openFiles({ "fees.py": `import numpy\n\n\n${FEES}` });
   await expect(app.paths).toHaveCount(3);
   await app.finish("Generate tests");

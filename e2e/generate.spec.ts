@@ -3,6 +3,7 @@ import { expect } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { inFolder, runNative } from "../test/native";
 import { type App, test } from "./support/app";
+import { testInOpenTab } from "./support/open-tab";
 import { FEES } from "./support/samples";
 import { STRING_UTILS, stringUtilsWheel } from "./support/wheel";
 
@@ -42,21 +43,24 @@ test("pasted code gets tests for every branch, with no key and no request to ano
   expect(overNetwork.filter((url) => !url.startsWith(app.site))).toEqual([]);
 });
 
-test("a dropped wheel of a real package gets tests that pass under plain pytest", async ({ app }) => {
-  const wheel = stringUtilsWheel();
-  await app.open();
-  await app.drop({ [STRING_UTILS]: wheel });
-  await app.choose(/^All \d+ files/, "string_utils/manipulation.py");
-  for (const name of ["camel_case_to_snake", "strip_margin"]) {
-    await app.focal.selectOption(name);
-    await app.finish("Generate tests");
-    await expect(app.coverage).toHaveText("100% branches");
-  }
-  expect(await app.textOf("Tests")).toContain("from string_utils.manipulation import ");
-  await expectDownloadToPass(app, unzipSync(wheel));
-});
+testInOpenTab(
+  "a dropped wheel of a real package gets tests that pass under plain pytest",
+  async ({ app }) => {
+    const wheel = stringUtilsWheel();
+    await app.open();
+    await app.drop({ [STRING_UTILS]: wheel });
+    await app.choose(/^All \d+ files/, "string_utils/manipulation.py");
+    for (const name of ["camel_case_to_snake", "strip_margin"]) {
+      await app.focal.selectOption(name);
+      await app.finish("Generate tests");
+      await expect(app.coverage).toHaveText("100% branches");
+    }
+    expect(await app.textOf("Tests")).toContain("from string_utils.manipulation import ");
+    await expectDownloadToPass(app, unzipSync(wheel));
+  },
+);
 
-test("tests that a person wrote or edited survive another generation", async ({ app }) => {
+testInOpenTab("tests that a person wrote or edited survive another generation", async ({ app }) => {
   await app.openFiles({ "fees.py": FEES });
   await app.finish("Generate tests");
   const edited = (await app.textOf("Tests")).replace(
@@ -86,18 +90,21 @@ test("tests that a person wrote or edited survive another generation", async ({ 
   });
 });
 
-test("a method pasted without its class is tested, under a name that the user picks", async ({ app }) => {
-  await app.open();
-  await app.paste(
-    "Source",
-    "def withdraw(self, amount):\n        if amount > self.balance:\n            return False\n        return True\n\n    def close(self):\n        self.balance = 0\n",
-  );
-  await expect(app.focal).toHaveValue("withdraw");
-  await expect(app.paths).toHaveCount(2);
-  await app.button("Rename the file").click();
-  await app.page.getByRole("textbox", { name: "Name" }).fill("account");
-  await app.button("Rename").click();
-  await app.finish("Generate tests");
-  await expect(app.coverage).toHaveText("100% branches");
-  await expectDownloadToPass(app, { "account.py": await app.textOf("Source") });
-});
+testInOpenTab(
+  "a method pasted without its class is tested, under a name that the user picks",
+  async ({ app }) => {
+    await app.open();
+    await app.paste(
+      "Source",
+      "def withdraw(self, amount):\n        if amount > self.balance:\n            return False\n        return True\n\n    def close(self):\n        self.balance = 0\n",
+    );
+    await expect(app.focal).toHaveValue("withdraw");
+    await expect(app.paths).toHaveCount(2);
+    await app.button("Rename the file").click();
+    await app.page.getByRole("textbox", { name: "Name" }).fill("account");
+    await app.button("Rename").click();
+    await app.finish("Generate tests");
+    await expect(app.coverage).toHaveText("100% branches");
+    await expectDownloadToPass(app, { "account.py": await app.textOf("Source") });
+  },
+);

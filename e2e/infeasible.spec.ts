@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { colleague, test } from "./support/app";
+import { colleague, test, withoutPython } from "./support/app";
 
 test("an infeasible path is explained, and the proof lasts as long as the source", async ({
   app,
@@ -21,11 +21,12 @@ test("an infeasible path is explained, and the proof lasts as long as the source
   );
   await expect(app.paths.nth(1)).toContainText(/Substitute for path 1.*followed/);
   await expect(app.page.getByText("3 / 3 followed")).toBeVisible();
+  await expect(app.page.getByText(/^4 of 6 paths, and 1 substitute$/)).toBeVisible();
   expect(fetched.filter((url) => url.includes("z3-built.wasm"))).toHaveLength(1);
 
   await app.finish("Run tests");
   await expect(infeasible).toHaveCount(2);
-  const other = await colleague(browser, await app.share());
+  const other = await colleague(browser, await app.share(), withoutPython);
   await expect(other.paths.filter({ hasText: "infeasible" })).toHaveCount(2);
   await other.page.context().close();
   await app.page.keyboard.press("Escape");

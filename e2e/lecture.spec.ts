@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { test } from "./support/app";
 import { expectAccessible } from "./support/axe";
+import { keepPicture } from "./support/pictures";
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
@@ -12,7 +13,7 @@ test("a lecture is given at a projector, by keyboard", async ({ app, page }) => 
   const openTab = (name: string) => page.getByRole("tab", { name }).press("Enter");
   const togglePane = (name: string) =>
     page.getByRole("group", { name: "Panes" }).getByRole("button", { name }).press("Enter");
-  const picture = (name: string) => page.screenshot({ path: `test-results/pictures/lecture-${name}.png` });
+  const picture = (name: string) => keepPicture(page, `lecture-${name}`);
   const tryInput = async (text: string) => {
     await field("Arguments").fill(text);
     await page.keyboard.press("Enter");

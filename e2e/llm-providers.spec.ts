@@ -1,6 +1,6 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 import { PROVIDER_NAMES, type ProviderName } from "../src/llm/providers";
-import { test } from "./support/app";
+import { test, withoutPython } from "./support/app";
 import { type ScriptedLlm, startLlm } from "./support/llm";
 import { FATAL, LOADING, PASSING } from "./support/llm-faults";
 
@@ -20,6 +20,7 @@ async function useServer(page: Page, provider: ProviderName, llm: ScriptedLlm): 
 }
 
 test("each provider is spoken to in its own form, and each fault gets its remedy", async ({ app, page }) => {
+  await withoutPython(page);
   await app.open();
   await app.button("Settings").click();
   const tryIt = () => app.button("Test connection").dispatchEvent("click");

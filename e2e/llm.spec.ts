@@ -1,6 +1,6 @@
 import { expect, type Locator, type Page } from "@playwright/test";
 import { fromFragment } from "../src/workspace/link";
-import { type App, test } from "./support/app";
+import { type App, test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";
 import { type ScriptedLlm, startLlm } from "./support/llm";
 import { FEES } from "./support/samples";
@@ -179,6 +179,7 @@ test("exists_as of flutils has seven paths, and a prompt for each", async ({ app
 });
 
 test("the recorded run can be studied with no key, and its tests opened", async ({ app, page }) => {
+  await withoutPython(page);
   await page.goto(`${app.site}#example/symprompt`);
   await expect(page.getByRole("heading", { name: /SmolLM2-1\.7B/ })).toBeVisible();
   await expect(page.getByRole("table", { name: "Results" }).getByRole("rowheader")).toHaveCount(8);

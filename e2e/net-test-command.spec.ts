@@ -32,8 +32,15 @@ test("pathwise net test", async () => {
     for (const [args, message] of [
       ["lonely.net", "There is no adapter lonely_adapter.py"],
       ["asyncio-locks", "neither a file nor a built-in net"],
+      ["account.py", "account.py is code, and not a net"],
+      ["account.net --out account.py", "--out takes a folder"],
       ["channel --variant odd", "has the variants early-end"],
     ])
       expect(await run(args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+
+    expect(await pathwise(cwd, "net test tokio-mpsc", { PATH: cwd, PATHWISE_CACHE: cwd })).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("needs cargo"),
+    });
   });
 });

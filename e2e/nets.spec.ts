@@ -1,9 +1,13 @@
 import { expect } from "@playwright/test";
 import { NetsPage } from "./nets-page";
-import { test } from "./support/app";
+import { test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";
 
+// Tokens are seen to travel.
+test.use({ reducedMotion: "no-preference" });
+
 test("a net is drawn from nothing, played, analysed and shared", async ({ app, page, browser }) => {
+  await withoutPython(page);
   const nets = new NetsPage(app);
   const { keyboard } = page;
   await app.open();
@@ -138,6 +142,7 @@ test("a net is drawn from nothing, played, analysed and shared", async ({ app, p
       hasTouch: true,
       reducedMotion: "reduce",
     });
+    await withoutPython(phone);
     await phone.goto(await app.share());
     const theirs = new NetsPage({
       page: phone,
@@ -163,6 +168,7 @@ function switches(count: number): string {
 }
 
 test("tokens with values, files, and a search that is stopped", async ({ app, page }) => {
+  await withoutPython(page);
   const nets = new NetsPage(app);
   await app.open();
 

@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 import { NetsPage } from "./nets-page";
-import { App, test } from "./support/app";
+import { App, status, tab, test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";
 
 const SEARCH = { timeout: 120_000 };
@@ -50,21 +50,6 @@ class Gate:
             waiter.set_result(None)
 `;
 
-function status(page: Page, name: string) {
-  return page.getByRole("status", { name, exact: true });
-}
-
-function tab(page: Page, name: string) {
-  return page.getByRole("tab", { name, exact: true });
-}
-
-async function paste(page: Page, editor: string, text: string) {
-  await page.evaluate((content) => navigator.clipboard.writeText(content), text);
-  await page.getByRole("textbox", { name: editor, exact: true }).focus();
-  await page.keyboard.press("ControlOrMeta+a");
-  await page.keyboard.press("ControlOrMeta+v");
-}
-
 async function finish(app: App, button: string) {
   await app.button(button).click();
   await expect(app.button("Find races")).toBeEnabled(SEARCH);
@@ -76,6 +61,7 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
   const currentStep = (page: Page) => page.getByRole("table").locator("[aria-current=true]");
   const marking = (page: Page) => page.locator(".net-pane .net-layer").textContent();
   const elsewhere = await browser.newContext();
+  await withoutPython(elsewhere);
   const follow = async () => {
     const link = await app.share();
     await page.keyboard.press("Escape");
@@ -181,7 +167,7 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await app.drop({ "gate.net": GATE_NET });
     await nets.expectSize(3, 4);
     await tab(page, "Adapter").click();
-    await paste(page, "Subject", GATE);
+    await app.paste("Subject", GATE);
     await app.button("Write a starting adapter").click();
     await expectAccessible(page, "races-adapter");
     await tab(page, "Run").click();
@@ -200,7 +186,7 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
 
   await test.step("a broken subject is an error, and the mended one passes the same schedule", async () => {
     await tab(page, "Adapter").click();
-    await paste(page, "Subject", GATE.replace("class Gate:", "class Gate"));
+    await app.paste("Subject", GATE.replace("class Gate:", "class Gate"));
     await tab(page, "Races").click();
     await expect(page.getByText("has changed since this run")).toBeVisible();
     await finish(app, "Run again");

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { test } from "./support/app";
+import { test, withoutPython } from "./support/app";
+import { testInOpenTab } from "./support/open-tab";
 import { FEES, FEES_FILES, FEES_TESTS } from "./support/samples";
 
 const STRAY = `
@@ -10,7 +11,7 @@ def test_late_fee_for_guests():
     assert late_fee(-4, False) == 8
 `;
 
-test("a run shows what each test did, and goes stale with an edit", async ({ app, page }) => {
+testInOpenTab("a run shows what each test did, and goes stale with an edit", async ({ app, page }) => {
   await app.openFiles({ "fees.py": FEES, "test_fees.py": FEES_TESTS + STRAY });
   await app.finish("Run tests");
   await expect(app.coverage).toHaveText("75% branches");
@@ -45,6 +46,7 @@ test("a run shows what each test did, and goes stale with an edit", async ({ app
     const nodes = page.getByRole("list", { name: "Nodes" }).getByRole("listitem");
     await expect(nodes.filter({ hasText: "if member" })).toContainText("partly covered");
     await expect(nodes.filter({ hasText: "return 2 * days" })).toContainText("missed");
+    await app.button("Show the graph as a list").click();
   });
 
   await test.step("a path lights the test that followed it", async () => {
@@ -62,25 +64,31 @@ test("a run shows what each test did, and goes stale with an edit", async ({ app
   });
 });
 
-test("the focal function follows the cursor, and the paths follow the typing", async ({ app, page }) => {
-  await app.openFiles(FEES_FILES);
-  await expect(app.paths).toHaveCount(3);
-  await app.sourceLine("text.upper").click();
-  await expect(app.focal).toHaveValue("unrelated");
-  await expect(app.paths).toHaveCount(1);
+testInOpenTab(
+  "the focal function follows the cursor, and the paths follow the typing",
+  async ({ app, page }) => {
+    await app.openFiles(FEES_FILES);
+    await expect(app.paths).toHaveCount(3);
+    await app.sourceLine("text.upper").click();
+    await expect(app.focal).toHaveValue("unrelated");
+    await expect(app.paths).toHaveCount(1);
 
-  // All on one line, since the editor indents a new one only if it has had time to tokenise.
-  await page.keyboard.press("End");
-  await page.keyboard.press("Home");
-  await page.keyboard.type("assert text != ");
-  await expect(page.getByText("Last good graph")).toBeVisible();
-  await expect(app.paths).toHaveCount(1);
-  await page.keyboard.type("None; ");
-  await expect(app.paths).toHaveCount(2);
-  await expect(page.getByText("Last good graph")).toBeHidden();
-});
+    await page.keyboard.press("End");
+    await page.keyboard.press("Home");
+    await page.keyboard.type("assert text != ");
+    await expect(page.getByText("Last good graph")).toBeVisible();
+    await expect(app.paths).toHaveCount(1);
+    await page.keyboard.type("None; ");
+    await expect(app.paths).toHaveCount(2);
+    await expect(page.getByText("Last good graph")).toBeHidden();
+
+    await app.append("Source", "def typed(x):\nif x:\nreturn 1");
+    expect(await app.textOf("Source")).toContain("def typed(x):\n    if x:\n        return 1");
+  },
+);
 
 test("every example of a function opens with its paths", async ({ app, page }) => {
+  await withoutPython(page);
   await app.open();
   const names = readdirSync("src/examples/paths").filter((name) => name.endsWith(".py"));
   const seen = new Set<string>();

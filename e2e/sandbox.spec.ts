@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { App, test } from "./support/app";
+import { tryEscapes } from "./support/escapes";
 import { startServer } from "./support/servers";
 
 const secret = (): string => `canary-${randomBytes(6).toString("hex")}`;
@@ -49,34 +50,7 @@ test("Python from a link reaches neither the key, nor the page's storage, nor an
 
     await test.step("Python would gain nothing if it got hold of the whole worker", async () => {
       const worker = page.workers().find((each) => each.url().startsWith("data:"));
-      const outcomes = await worker?.evaluate(async (url) => {
-        const opened = (target: EventTarget): Promise<unknown> =>
-          new Promise((resolve, reject) => {
-            target.addEventListener("open", resolve);
-            target.addEventListener("error", reject);
-          });
-        const attempts: Record<string, () => unknown> = {
-          control: () => crypto.getRandomValues(new Uint8Array(1)),
-          fetch: () => fetch(url, { mode: "no-cors" }),
-          request: () => {
-            const request = new XMLHttpRequest();
-            request.open("GET", url, false);
-            request.send();
-          },
-          socket: () => opened(new WebSocket(url.replace("http", "ws"))),
-          events: () => opened(new EventSource(url)),
-          font: () => new FontFace("probe", `url(${url})`).load(),
-          databases: () => indexedDB.databases(),
-          caches: () => caches.keys(),
-          files: () => navigator.storage.getDirectory(),
-          localStorage: () => localStorage.length,
-        };
-        const settled = await Promise.allSettled(Object.values(attempts).map(async (attempt) => attempt()));
-        return {
-          origin,
-          worked: Object.keys(attempts).filter((_, index) => settled[index]?.status === "fulfilled"),
-        };
-      }, other.url);
+      const outcomes = await worker?.evaluate(tryEscapes, other.url);
       expect(outcomes).toEqual({ origin: "null", worked: ["control"] });
     });
 

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { fromFragment } from "../src/workspace/link";
-import { colleague, test } from "./support/app";
+import { colleague, test, withoutPython } from "./support/app";
 import { FEES, FEES_FILES, FEES_TESTS } from "./support/samples";
 
 test("a colleague sees the files, tests, selection and results, and runs nothing by opening them", async ({
@@ -69,6 +69,7 @@ test("a colleague sees the files, tests, selection and results, and runs nothing
 });
 
 test("a draft survives reloads, examples, and links whole, cut or damaged", async ({ app, page }) => {
+  await withoutPython(page);
   await app.openFiles(FEES_FILES);
   const link = page.url();
   await app.paste("Source", "def mine():\n    return 1\n");
@@ -95,6 +96,7 @@ test("a draft survives reloads, examples, and links whole, cut or damaged", asyn
 });
 
 test("a link too long for chat programs comes with a warning", async ({ app, page }) => {
+  await withoutPython(page);
   const numbers = Array.from({ length: 900 }, (_, index) => (index * 7919) ** 2 % 100_003);
   await app.openFiles({ "table.py": `TABLE = [${numbers}]\n\n\n${FEES}` });
   await app.share();
@@ -102,6 +104,7 @@ test("a link too long for chat programs comes with a warning", async ({ app, pag
 });
 
 test("Share copies the link where the browser has no clipboard API", async ({ app, page }) => {
+  await withoutPython(page);
   await app.open();
   await page.evaluate(() => {
     Object.assign(window, { clipboard: navigator.clipboard });

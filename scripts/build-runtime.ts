@@ -40,10 +40,11 @@ async function bundle(entry: string, fileName: string, format: "es" | "iife" = "
 }
 
 await whenStale(
-  { name: "the grammars", inputs: ["package-lock.json"], output: "grammars/tree-sitter-python.wasm" },
+  { name: "the grammars", inputs: ["package-lock.json"], output: "grammars/tree-sitter-rust.wasm" },
   () => {
     copyFromPackage("web-tree-sitter", ["web-tree-sitter.wasm"], join(ROOT, "grammars"));
     copyFromPackage("tree-sitter-python", ["tree-sitter-python.wasm"], join(ROOT, "grammars"));
+    copyFromPackage("tree-sitter-rust", ["tree-sitter-rust.wasm"], join(ROOT, "grammars"));
   },
 );
 
@@ -91,7 +92,6 @@ await whenStale(
   { name: "Z3", inputs: ["node_modules/z3-solver/package.json"], output: "public/runtime/z3-built.wasm" },
   () => {
     copyFromPackage("z3-solver/build", ["z3-built.js", "z3-built.wasm"], RUNTIME);
-    copyFileSync(join(ROOT, "node_modules/z3-solver/LICENSE.txt"), join(RUNTIME, "z3-license.txt"));
   },
 );
 

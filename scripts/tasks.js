@@ -1,6 +1,7 @@
 // The tasks behind `npm start`, `npm test` and the rest. Each first installs what it lacks.
 
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CACHE, findPython, ROOT, run, runPackage, whenStale } from "./steps.js";
 
@@ -27,7 +28,9 @@ function setUp() {
 /** @returns {Promise<void>} */
 async function build() {
   setUp();
-  const inputs = ["src", "public", "index.html", "vite.config.ts", "package-lock.json"];
+  writeFileSync(join(CACHE, "site"), process.env.PATHWISE_SITE ?? "");
+  const sources = ["src", "public", "index.html", "licenses", "docs/screenshot.png"];
+  const inputs = [...sources, "vite.config.ts", "scripts/vite", "package-lock.json", ".cache/site"];
   await whenStale({ name: "the page", inputs, output: "dist/index.html" }, () =>
     runPackage("vite", ["build", "--logLevel=warn"]),
   );
@@ -61,12 +64,30 @@ async function runPythonTool(args) {
   run(findPython(), ["-m", ...args], { PYTHONPATH: PYTHON_TOOLS });
 }
 
+/**
+ * @param {string[]} args
+ * @returns {void}
+ */
+function runRustfmt(args) {
+  if (spawnSync("rustfmt", ["--version"]).status !== 0) {
+    console.error("There is no rustfmt on PATH, so the Rust files are skipped.");
+    return;
+  }
+  const files = ["src", "fixtures"].flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })
+      .filter((path) => path.endsWith(".rs"))
+      .map((path) => join(folder, path)),
+  );
+  run("rustfmt", ["--edition=2021", "--config-path=src/rust/rustfmt.toml", ...args, ...files]);
+}
+
 /** @returns {Promise<void>} */
 async function lint() {
   setUp();
   runPackage("@biomejs/biome", ["ci", "--error-on-warnings"]);
   await runPythonTool(["ruff", "check"]);
   await runPythonTool(["ruff", "format", "--check"]);
+  runRustfmt(["--check"]);
   runPackage("typescript", ["--project", "."]);
   await runPythonTool(["mypy"]);
 }
@@ -80,6 +101,7 @@ const TASKS = {
     setUp();
     await runPythonTool(["ruff", "check", "--fix-only", "--quiet"]);
     await runPythonTool(["ruff", "format", "--quiet"]);
+    runRustfmt([]);
     runPackage("@biomejs/biome", ["check", "--write"]);
   },
   dev() {

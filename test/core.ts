@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { afterAll } from "vitest";
 import { loadParser, startSandbox } from "../src/cli/assets";
 import { describeProject } from "../src/judge/project";
 import { type Run, type RunOptions, runTests } from "../src/judge/run";
@@ -8,9 +7,8 @@ import type { Project } from "../src/sandbox/protocol";
 
 export const parse = await loadParser();
 
-/** Python starts on first use, once for each test file. */
+/** Python starts on first use. It serves the test files of one worker, and ends with it. */
 export const sandbox = startSandbox();
-afterAll(() => sandbox.close());
 
 export function fixture(name: string): string {
   return readFileSync(`fixtures/${name}`, "utf8");

@@ -28,7 +28,11 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.14"
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: npm run build
+        env:
+          PATHWISE_SITE: ${{ steps.pages.outputs.base_url }}
       - uses: actions/upload-pages-artifact@v3
         with:
           path: dist

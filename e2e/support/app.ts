@@ -1,5 +1,12 @@
 import { readFileSync } from "node:fs";
-import { type Browser, test as base, expect, type Locator, type Page } from "@playwright/test";
+import {
+  type Browser,
+  type BrowserContext,
+  test as base,
+  expect,
+  type Locator,
+  type Page,
+} from "@playwright/test";
 import { toFragment } from "../../src/workspace/link";
 import { newWorkspace } from "../../src/workspace/schema";
 import { startSite } from "./servers";
@@ -60,9 +67,9 @@ export class App {
   }
 
   /** Replaces an editor's text through the clipboard, as a user does. */
-  async paste(editor: "Source" | "Tests", text: string): Promise<void> {
+  async paste(editor: string, text: string): Promise<void> {
     await this.page.evaluate((content) => navigator.clipboard.writeText(content), text);
-    await this.page.getByRole("textbox", { name: editor }).focus();
+    await this.page.getByRole("textbox", { name: editor, exact: true }).focus();
     await this.page.keyboard.press("ControlOrMeta+a");
     await this.page.keyboard.press("ControlOrMeta+v");
   }
@@ -115,17 +122,44 @@ export class App {
   }
 }
 
+export function status(page: Page, name: string): Locator {
+  return page.getByRole("status", { name, exact: true });
+}
+
+export function tab(page: Page, name: string): Locator {
+  return page.getByRole("tab", { name, exact: true });
+}
+
+/** Its files never arrive. Starting Python is most of what a short test costs. */
+export async function withoutPython(where: Page | BrowserContext): Promise<void> {
+  await where.route(/\/runtime\//, () => {});
+}
+
+/** The page then starts no spare Python. */
+export async function withLittleMemory(context: BrowserContext): Promise<void> {
+  await context.addInitScript(() => Object.defineProperty(navigator, "deviceMemory", { value: 2 }));
+}
+
 /** Somebody else, in a browser profile of their own. */
-export async function colleague(browser: Browser, link: string): Promise<App> {
-  const app = new App(
-    await (await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] })).newPage(),
-    link,
-  );
+export async function colleague(browser: Browser, link: string, prepare = withLittleMemory): Promise<App> {
+  const context = await browser.newContext();
+  await prepare(context);
+  const app = new App(await context.newPage(), link);
   await app.open();
   return app;
 }
 
-export const test = base.extend<{ app: App }, { site: string }>({
+export async function watchingForErrors(page: Page, run: () => Promise<void>): Promise<void> {
+  const errors: string[] = [];
+  const note = ({ message }: Error) => errors.push(message);
+  page.on("pageerror", note);
+  await run();
+  page.off("pageerror", note);
+  expect(errors).toEqual([]);
+}
+
+/** Each has a new browser profile, as a first visitor does. */
+export const appTest = base.extend<{ app: App }, { site: string }>({
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
@@ -135,10 +169,13 @@ export const test = base.extend<{ app: App }, { site: string }>({
     },
     { scope: "worker" },
   ],
-  app: async ({ page, site }, use) => {
-    const errors: string[] = [];
-    page.on("pageerror", ({ message }) => errors.push(message));
-    await use(new App(page, site));
-    expect(errors).toEqual([]);
+  app: ({ page, site }, use) => watchingForErrors(page, () => use(new App(page, site))),
+});
+
+/** The same, on a device that keeps no spare Python. Few tests kill one, and it costs as much as the first. */
+export const test = appTest.extend({
+  context: async ({ context }, use) => {
+    await withLittleMemory(context);
+    await use(context);
   },
 });

@@ -22,3 +22,11 @@ def test_member():
 `;
 
 export const FEES_FILES = { "fees.py": FEES, "test_fees.py": FEES_TESTS };
+
+/** Its first path is infeasible. */
+export const SIGN = `def sign(x: int):
+    if x > 0:
+        if x < 0:
+            return 0
+    return 1
+`;

@@ -1,13 +1,18 @@
-import { describeProject, testsPathFor, withFile } from "../judge/project";
+import { describeProject, testsPathFor, withFile, withFiles } from "../judge/project";
 import type { TestRun } from "../judge/run";
 import { at } from "../paths/graph/types";
 import type { ProjectFile } from "../sandbox/protocol";
 import type { Exercise, Task, Work } from "../workspace/exercise-schema";
+import type { NetDocument } from "../workspace/nets-schema";
 import { newWorkspace, revisionOf, type Workspace } from "../workspace/schema";
+import { startingNet, taskNetOf, withNet } from "./nets/documents";
 
-// An exercise lives in a workspace, whose files are those of the open task. `settle` folds them back.
+// An exercise lives in a workspace, whose files and net are those of the open task. `settle` folds them back.
 
 export type ExerciseWorkspace = Workspace & { exercise: Exercise };
+
+/** A workspace must have a file, and the author's own are none of the students' business. */
+const NO_CODE = newWorkspace([{ path: "task.py", text: "" }], "task.py");
 
 export function hasExercise(workspace: Workspace): workspace is ExerciseWorkspace {
   return workspace.exercise !== undefined;
@@ -57,25 +62,66 @@ export function settle(workspace: ExerciseWorkspace): Exercise {
   const task = currentTask(exercise);
   const source = workspace.files.some(({ path }) => path === task.source) ? task.source : workspace.source;
   const { files, tests } = apart(workspace.files, source);
+  const document = task.net && workspace.nets?.documents[workspace.nets.open];
+  const work = { tests, ...(document && { net: document }) };
   if (!exercise.isAuthor) {
     const isChanged = revisionOf(files) !== revisionOf(task.files);
-    return withWork(exercise, task, { tests, files: isChanged ? files : undefined });
+    return withWork(exercise, task, { ...work, files: isChanged ? files : undefined });
   }
   const { criterion, split } = workspace;
-  return withWork(withTask(exercise, { ...task, files, source, criterion, split }), task, { tests });
+  // The first test file imports the source by its name, which may just have changed.
+  const isUntouched = task.starter === starterFor(task.files, task.source, task.function);
+  const starter = isUntouched ? starterFor(files, source, task.function) : task.starter;
+  const edited = {
+    ...task,
+    files,
+    source,
+    starter,
+    criterion,
+    split,
+    ...(document && { net: taskNetOf(document) }),
+  };
+  return withWork(withTask(exercise, edited), task, work);
+}
+
+/** An author always has the right subject, even one who began as a student with a faulty one. */
+function netViewOf(exercise: Exercise, task: Task): Pick<Workspace, "view" | "nets"> {
+  if (!task.net) return {};
+  const own = workOn(exercise, task).net;
+  const document = exercise.isAuthor ? withNet(own, task.net) : (own ?? startingNet(task.net, task));
+  return { view: "nets", nets: { documents: [document], open: 0 } };
 }
 
 /** A workspace that shows one task of a settled exercise. */
 export function openTask(exercise: Exercise, current: number): ExerciseWorkspace {
   const task = at(exercise.tasks, current);
   const { files: edited, tests } = workOn(exercise, task);
-  const own = edited?.some(({ path }) => path === task.source) ? edited : task.files;
+  // A student who has renamed the source keeps that file, and gets the task's back beside it.
+  const kept = edited ?? task.files;
+  const own = kept.some(({ path }) => path === task.source) ? kept : withFiles(task.files, kept);
   const files = tests ? withFile(own, testsPathOfTask({ ...task, files: own }), tests) : own;
   return {
     ...newWorkspace(files, task.source, task.function),
     criterion: task.criterion,
     split: task.split,
+    ...netViewOf(exercise, task),
     exercise: { ...exercise, current },
+  };
+}
+
+/**
+ * Another task's workspace, with the nets and the experiment that were made beside the exercise. `isWhole` is
+ * false if the task's own net leaves no room for those nets.
+ */
+export function withSideWork(
+  next: ExerciseWorkspace,
+  before: ExerciseWorkspace,
+): { workspace: ExerciseWorkspace; isWhole: boolean } {
+  const nets = currentTask(before.exercise).net ? undefined : before.nets;
+  const isTaken = ({ text }: NetDocument): boolean => text === next.nets?.documents[0]?.text;
+  return {
+    workspace: { ...next, nets: next.nets ?? nets, experiment: before.experiment },
+    isWhole: !next.nets || !nets || nets.documents.every(isTaken),
   };
 }
 
@@ -84,10 +130,11 @@ export function starterFor(files: ProjectFile[], source: string, focal: string |
   return `from ${describeProject(files, source).module} import ${focal.split(/[.#]/)[0]}\n\n\n`;
 }
 
-/** Adds a task on the workspace's code. Its tests become the author's solution. */
+/** Adds a task on the code or the net on show. Its tests, or its runs and scenarios, become the solution. */
 export function addTask(exercise: Exercise | undefined, workspace: Workspace): ExerciseWorkspace {
-  const { source, criterion, split, function: focal } = workspace;
-  const { files, tests } = apart(workspace.files, source);
+  const net = workspace.view === "nets" ? workspace.nets?.documents[workspace.nets.open] : undefined;
+  const { source, criterion, split, function: focal, files: all } = net ? NO_CODE : workspace;
+  const { files, tests } = apart(all, source);
   const base = exercise ?? { id: newId(), title: "", tasks: [], current: 0, work: {}, isAuthor: true };
   const task: Task = {
     id: newId(),
@@ -103,14 +150,27 @@ export function addTask(exercise: Exercise | undefined, workspace: Workspace): E
     goals: [],
     lockedSource: true,
     hideGenerators: true,
-    hideAnswers: false,
+    hideAnswers: net !== undefined,
+    net: net && taskNetOf(net),
   };
-  return openTask(withWork({ ...base, tasks: [...base.tasks, task] }, task, { tests }), base.tasks.length);
+  return openTask(
+    withWork({ ...base, tasks: [...base.tasks, task] }, task, { tests, net }),
+    base.tasks.length,
+  );
 }
 
-/** What the link holds: no solution, and no faulty version. */
+/** What the link holds: no solution, and no hidden faulty version. */
 export function forStudents({ id, title, tasks }: Exercise): ExerciseWorkspace {
-  const open = tasks.map((task) => ({ ...task, faults: undefined }));
+  // Tasks on several files of one project each have the others' solutions among their files.
+  const solutions = new Set(tasks.map(testsPathOfTask));
+  const open = tasks.map((task) => ({
+    ...task,
+    files: task.files.filter(({ path }) => path === task.source || !solutions.has(path)),
+    faults: undefined,
+    goals: task.goals.map((goal) =>
+      goal.kind === "expose" && goal.isHidden ? { ...goal, text: undefined } : goal,
+    ),
+  }));
   return openTask({ id, title, tasks: open, current: 0, work: {} }, 0);
 }
 

@@ -1,10 +1,12 @@
 import { digest } from "../judge/digest";
 import { CRITERIA, type Criterion } from "../paths/analysis";
-import type { Goal, GoalOf, Work } from "../workspace/exercise-schema";
+import type { Goal, GoalOf, Task, Work } from "../workspace/exercise-schema";
 import { newId } from "./exercise";
+import { isBareGraph } from "./subject";
 
 export type TestGoal = GoalOf<"criterion" | "mutation" | "follow" | "faults">;
-export type WrittenGoal = Exclude<Goal, TestGoal>;
+export type NetGoal = GoalOf<"reach" | "expose">;
+export type WrittenGoal = Exclude<Goal, TestGoal | NetGoal>;
 
 export interface Shortfall {
   /** What `waived` would hold for it. */
@@ -24,38 +26,18 @@ export interface Mark {
   isDeferred?: boolean;
 }
 
-export const GOAL_NAMES: Record<Goal["kind"], string> = {
-  criterion: "Meet a criterion",
-  follow: "Follow a given path",
-  mutation: "Reach a mutation score",
-  faults: "Catch hidden faulty versions",
-  list: "List the paths",
-  tour: "Write down test paths",
-  complexity: "State the complexity",
-  infeasible: "Mark the infeasible paths",
-  choice: "Answer a question",
-};
+/** What the author's check makes of a goal. */
+export interface GoalReview {
+  /** What must be mended before the exercise can be shared. */
+  problem?: string;
+  summary: string;
+  /** What the solution misses. `isProved`: no test can meet it. */
+  shortfalls: (Shortfall & { isProved?: boolean })[];
+}
 
-const COVERING: Record<Criterion, string> = {
-  minimal: "follow every path of the minimal set",
-  basis: "follow a basis set of paths",
-  all: "follow every path",
-  node: "reach every node",
-  edge: "take every edge",
-  "edge-pair": "take every pair of edges",
-  prime: "tour every prime path",
-  "all-defs": "take every definition to a use",
-  "all-uses": "take every definition to each of its uses",
-  "all-du-paths": "tour every du-path",
-  mcdc: "achieve MC/DC",
-};
-
-const LISTING: Partial<Record<Criterion, string>> = {
-  all: "every path from the entry to an exit, turning each loop at most once",
-  basis: "a basis set of paths",
-  "edge-pair": "the edge pairs",
-  prime: "the prime paths",
-};
+export function unmet(summary: string, hint?: string): Mark {
+  return { share: 0, summary, hint, shortfalls: hint ? [{ key: hint, text: hint }] : [] };
+}
 
 /** The criteria that a goal of each kind can ask about. */
 export const CRITERIA_FOR = {
@@ -70,27 +52,24 @@ export function needsTests(goal: Pick<Goal, "kind">): goal is TestGoal {
   return ["criterion", "mutation", "follow", "faults"].includes(goal.kind);
 }
 
-export function describeGoal(goal: Goal): string {
-  switch (goal.kind) {
-    case "criterion":
-      return `Write tests that ${COVERING[goal.criterion]}`;
-    case "follow":
-      return "Write a test that follows this path";
-    case "mutation":
-      return goal.percent === 100 ? "Kill every mutant" : `Kill ${goal.percent}% of the mutants`;
-    case "faults":
-      return "Catch the hidden faulty versions";
-    case "list":
-      return `List ${LISTING[goal.criterion] ?? "the requirements"}`;
-    case "tour":
-      return `Write down test paths that ${COVERING[goal.criterion]}`;
-    case "complexity":
-      return "State the cyclomatic complexity";
-    case "infeasible":
-      return "Mark the infeasible paths";
-    case "choice":
-      return goal.question;
-  }
+export function isOnNet(goal: Pick<Goal, "kind">): goal is NetGoal {
+  return goal.kind === "reach" || goal.kind === "expose";
+}
+
+export function isWritten(goal: Pick<Goal, "kind">): goal is WrittenGoal {
+  return !needsTests(goal) && !isOnNet(goal);
+}
+
+/** Whether the task has what a goal of this kind is about. */
+export function suits({ kind }: Pick<Goal, "kind">, task: Task): boolean {
+  if (kind === "choice") return true;
+  if (task.net || isOnNet({ kind })) return task.net !== undefined && isOnNet({ kind });
+  return !isBareGraph(task) || !(needsTests({ kind }) || kind === "infeasible");
+}
+
+/** It takes a faulty version that only the grading file has. */
+export function isDeferred(goal: Goal, { faults }: Task): boolean {
+  return goal.kind === "expose" ? goal.text === undefined : goal.kind === "faults" && faults === undefined;
 }
 
 export function newGoal(kind: Goal["kind"], shown: Criterion): Goal {
@@ -109,6 +88,8 @@ export function newGoal(kind: Goal["kind"], shown: Criterion): Goal {
     case "list":
     case "tour":
       return { ...common, kind, criterion: among(CRITERIA_FOR[kind]) };
+    case "expose":
+      return { ...common, kind, name: "", path: "subject.py", isHidden: false };
     case "choice":
       return { ...common, kind, question: "", options: [{ text: "" }, { text: "" }], right: 0 };
     default:
@@ -117,7 +98,9 @@ export function newGoal(kind: Goal["kind"], shown: Criterion): Goal {
 }
 
 /** It changes whenever a mark for the goal would be out of date. */
-export function basisOf(goal: Goal, { tests, answers }: Work): string {
+export function basisOf(goal: Goal, { tests, answers, net }: Work): string {
+  if (goal.kind === "reach") return digest(JSON.stringify(net?.runs?.map(({ steps }) => steps) ?? []));
+  if (goal.kind === "expose") return digest(JSON.stringify(net?.races?.scripts ?? []));
   return digest(needsTests(goal) ? tests : JSON.stringify(answers[goal.id] ?? ""));
 }
 
@@ -129,8 +112,4 @@ export function pointsFor({ points }: Goal, share: number): number {
 
 export function sumOfPoints(points: number[]): number {
   return Math.round(points.reduce((sum, each) => sum + each, 0) * 100) / 100;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -23,6 +23,98 @@ function mark(task: Task, tests: string, seconds?: number) {
   return markTask(sandbox, task, subjectOf(parse, task), { tests, answers: {} }, { seconds });
 }
 
+// Grading starts Python anew after any test has run, so these come first and each hand-in has several jobs.
+test("each hand-in is graded on the exercise's own terms, and apart from the others", async () => {
+  const forged = handInOf(exercise, "forger", {
+    tests: testsOf("assert grade(1) == 7", 'assert grade(1) == "fail"'),
+  }) as never as Required<Workspace>;
+  const task = currentTask(forged.exercise);
+  task.goals = [];
+  forged.files = forged.files.map((file) =>
+    file.path === task.source ? { ...file, text: "def grade(m): return 7" } : file,
+  );
+  workOn(forged.exercise, task).marks = { paths: { share: 1, summary: "", basis: "" } };
+  const spoiler = `${THOROUGH}\nimport math\nmath.secret = 1\nopen("/tmp/secret", "w").close()\n`;
+  const snoop = testsOf(
+    'import math, os\nassert not hasattr(math, "secret") and not os.path.exists("/tmp/secret")\ngrade(1)',
+  );
+
+  const grades = await gradeAll(
+    exercise,
+    [
+      received(handInOf(exercise, "typo", { tests: "def test_a(:", answers: { complexity: "3" } })),
+      received(handInOf(exercise, "full", { tests: spoiler, answers: { complexity: " 3 " } })),
+      received(handInOf(exercise, "snoop", { tests: snoop })),
+      received(forged),
+      received(handInOf(exerciseWith(), "elsewhere", { tests: THOROUGH })),
+      received(handInOf(exercise, "full", {})),
+      { file: "cut.json", problem: "Cut short." },
+    ],
+    { parse, sandboxes: [sandbox] },
+  );
+  const shares = grades.map(({ tasks }) => tasks[0]?.marks.map(({ share }) => Math.round(share * 100)));
+  const some = expect.toSatisfy((share) => share > 0 && share < 100);
+  expect(shares).toEqual([
+    [0, 0, 0, 100],
+    [100, 100, 100, 100],
+    [33, 0, 0, 0],
+    [33, some, 0, 0],
+    undefined,
+    [0, 0, 0, 0],
+    undefined,
+  ]);
+  expect(grades.map(({ notes }) => notes.join(" "))).toEqual([
+    expect.stringMatching(/^Syntax error in test_grades.py, line 1/),
+    "2 hand-ins have this id.",
+    "",
+    "Its copy of Task 1 has other questions. test_1 fails, so it does not count.",
+    'This is for another exercise, "Week 1".',
+    "2 hand-ins have this id.",
+    "Cut short.",
+  ]);
+  expect(grades[1]).toMatchObject({ name: "full", id: "id-full", points: 10, possible: 10 });
+  expect(feedbackFor(exercise, at(grades, 3))).toMatch(
+    /\[1 \/ 3\] Write tests that follow every path[\s\S]*Not caught: Merit from 71/,
+  );
+});
+
+test("without the grading file, the faulty versions are left out and the row says so", async () => {
+  const handIn = received(handInOf(exercise, "a", { answers: { complexity: "3" } }));
+  const [grade] = await gradeAll(forStudents(exercise).exercise, [handIn], { parse, sandboxes: [sandbox] });
+  expect(grade).toMatchObject({
+    points: 1,
+    possible: 8,
+    notes: ["Graded without the hidden faulty versions."],
+  });
+});
+
+test("an exercise that cannot be analysed stops the grading", async () => {
+  await expect(gradeAll(exerciseWith({ function: "gone" }), [], { parse, sandboxes: [] })).rejects.toThrow(
+    "Task 1 cannot be graded. grades.py has no function gone.",
+  );
+});
+
+test.each<Goal>([
+  { id: "g", kind: "follow", points: 1, criterion: "all", key: "gone" },
+  { id: "g", kind: "infeasible", points: 1, criterion: "all", keys: ["gone"] },
+])("a $kind goal whose path is gone stops the grading", async (goal) => {
+  await expect(gradeAll(exerciseWith({ goals: [goal] }), [], { parse, sandboxes: [] })).rejects.toThrow(
+    /Task 1 cannot be graded.*not in the code/,
+  );
+});
+
+// Goals and answers name nodes, paths and mutants, so this also holds those names still.
+test("a hand-in of version 1 keeps its full marks for every kind of goal", async () => {
+  const [grading, handIn] = readHandIns(
+    ["grading.pathwise.json", "hand-in.txt"].map((path) => ({
+      path,
+      bytes: Buffer.from(fixture(`version-1/${path}`)),
+    })),
+  ) as Extract<HandIn, { exercise: unknown }>[];
+  const [grade] = await gradeAll(grading.exercise, [handIn], { parse, sandboxes: [sandbox] });
+  expect(grade).toMatchObject({ name: "student", points: 9, possible: 9, notes: [] });
+});
+
 test("only a passing test that checks something counts", async () => {
   const counting = [
     'assert grade(1) == "fail"',
@@ -68,7 +160,10 @@ test("a solution is reviewed, and what is impossible can be waived", async () =>
   );
   const z3 = startZ3();
   const review = (goals: Goal[]) =>
-    reviewTask({ sandbox, z3, parse }, currentTask(exerciseWith({ goals }, source)), THOROUGH);
+    reviewTask({ sandbox, z3, parse }, currentTask(exerciseWith({ goals }, source)), {
+      tests: THOROUGH,
+      answers: {},
+    });
   const infeasible: Goal = { id: "i", kind: "infeasible", points: 1, criterion: "all", keys: [] };
   const first = await review([...GOALS, infeasible]);
   expect(first.goals.map(({ problem }) => problem)).toEqual([
@@ -91,95 +186,13 @@ test("a solution is reviewed, and what is impossible can be waived", async () =>
   z3.close();
 });
 
-test("each hand-in is graded on the exercise's own terms, and apart from the others", async () => {
-  const forged = handInOf(exercise, "forger", {
-    tests: testsOf("assert grade(1) == 7"),
-  }) as never as Required<Workspace>;
-  const task = currentTask(forged.exercise);
-  task.goals = [];
-  forged.files = forged.files.map((file) =>
-    file.path === task.source ? { ...file, text: "def grade(m): return 7" } : file,
-  );
-  workOn(forged.exercise, task).marks = { paths: { share: 1, summary: "", basis: "" } };
-  const spoiler = testsOf(
-    'import math\nmath.secret = 1\nopen("/tmp/secret", "w").close()\nassert grade(1) == "fail"',
-  );
-  const snoop = testsOf(
-    'import math, os\nassert not hasattr(math, "secret") and not os.path.exists("/tmp/secret")\ngrade(1)',
-  );
-
-  const grades = await gradeAll(
-    exercise,
-    [
-      received(handInOf(exercise, "full", { tests: THOROUGH, answers: { complexity: " 3 " } })),
-      received(forged),
-      received(handInOf(exercise, "spoiler", { tests: spoiler })),
-      received(handInOf(exercise, "snoop", { tests: snoop })),
-      received(handInOf(exercise, "typo", { tests: "def test_a(:", answers: { complexity: "3" } })),
-      received(handInOf(exerciseWith(), "elsewhere", { tests: THOROUGH })),
-      received(handInOf(exercise, "full", {})),
-      { file: "cut.json", problem: "Cut short." },
-    ],
-    { parse, sandboxes: [sandbox] },
-  );
-  const shares = grades.map(({ tasks }) => tasks[0]?.marks.map(({ share }) => Math.round(share * 100)));
-  const some = expect.toSatisfy((share) => share > 0 && share < 100);
-  expect(shares).toEqual([
-    [100, 100, 100, 100],
-    [0, 0, 0, 0],
-    [33, some, 0, 0],
-    [33, 0, 0, 0],
-    [0, 0, 0, 100],
-    undefined,
-    [0, 0, 0, 0],
-    undefined,
-  ]);
-  expect(grades.map(({ notes }) => notes.join(" "))).toEqual([
-    "2 hand-ins have this id.",
-    "test_1 fails, so it does not count.",
-    "",
-    "",
-    expect.stringMatching(/^Syntax error in test_grades.py, line 1/),
-    'This is for another exercise, "Week 1".',
-    "2 hand-ins have this id.",
-    "Cut short.",
-  ]);
-  expect(grades[0]).toMatchObject({ name: "full", id: "id-full", points: 10, possible: 10 });
-  expect(feedbackFor(exercise, at(grades, 2))).toMatch(
-    /\[1 \/ 3\] Write tests that follow every path[\s\S]*Not caught: Merit from 71/,
-  );
-});
-
-test("without the grading file, the faulty versions are left out and the row says so", async () => {
-  const handIn = received(handInOf(exercise, "a", { answers: { complexity: "3" } }));
-  const [grade] = await gradeAll(forStudents(exercise).exercise, [handIn], { parse, sandboxes: [sandbox] });
-  expect(grade).toMatchObject({
-    points: 1,
-    possible: 8,
-    notes: ["Graded without the hidden faulty versions."],
-  });
-});
-
-test("an exercise that cannot be analysed stops the grading", async () => {
-  await expect(gradeAll(exerciseWith({ function: "gone" }), [], { parse, sandboxes: [] })).rejects.toThrow(
-    "Task 1 cannot be graded. grades.py has no function gone.",
-  );
+test("a test file that exits as it is imported is told so in the one line that a note has", async () => {
+  const { problem } = await mark(currentTask(exercise), `${THOROUGH}\nimport sys\nsys.exit(0)\n`);
+  expect(problem).toMatch(/^test_grades.py, line 17: the file calls exit\(\).*__main__/);
 });
 
 test("tests that never end are stopped", async () => {
   const { problem, marks } = await mark(currentTask(exercise), testsOf("while True: pass"), 1);
-  expect(problem).toBe("The tests were stopped after 1 seconds.");
+  expect(problem).toBe("The tests were stopped after 1 second.");
   expect(marks.map(({ share }) => share)).toEqual([0, 0, 0, 0]);
-});
-
-// Goals and answers name nodes, paths and mutants, so this also holds those names still.
-test("a hand-in of version 1 keeps its full marks for every kind of goal", async () => {
-  const [grading, handIn] = readHandIns(
-    ["grading.pathwise.json", "hand-in.txt"].map((path) => ({
-      path,
-      bytes: Buffer.from(fixture(`version-1/${path}`)),
-    })),
-  ) as Extract<HandIn, { exercise: unknown }>[];
-  const [grade] = await gradeAll(grading.exercise, [handIn], { parse, sandboxes: [sandbox] });
-  expect(grade).toMatchObject({ name: "student", points: 9, possible: 9, notes: [] });
 });

@@ -1,13 +1,16 @@
-import { baseName } from "../judge/project";
 import { CannotRun } from "../judge/run";
+import { counted } from "../nets/counted";
 import { at } from "../paths/graph/types";
 import type { ParsePython } from "../paths/syntax/parser";
 import type { Sandbox } from "../sandbox/sandbox";
-import type { Exercise, Task, Work } from "../workspace/exercise-schema";
-import { taskTitle, testsPathOfTask, titleOf, workOn } from "./exercise";
-import { counted, pointsFor, sumOfPoints } from "./goals";
+import type { Exercise, Goal } from "../workspace/exercise-schema";
+import { taskTitle } from "./exercise";
+import { isDeferred, isOnNet, needsTests, pointsFor, sumOfPoints } from "./goals";
 import type { HandIn } from "./hand-ins";
-import { isDeferred, markTask, type TaskMarks } from "./marking";
+import { markTask, type TaskMarks } from "./marking";
+import { doubtsAbout, refusalOf, workIn } from "./matching";
+import { checkedNetOf, modelOf } from "./nets/checked";
+import { targetOf } from "./nets/reach";
 import { subjectOf, type TaskSubject } from "./subject";
 
 export interface Grade {
@@ -31,8 +34,6 @@ export interface GradingOptions {
   onGraded?: (grade: Grade, index: number) => void;
 }
 
-const NO_WORK = { tests: "", answers: {} };
-
 export function possiblePoints({ tasks }: Exercise): number {
   return sumOfPoints(
     tasks.flatMap((task) => task.goals.filter((goal) => !isDeferred(goal, task)).map(({ points }) => points)),
@@ -41,22 +42,6 @@ export function possiblePoints({ tasks }: Exercise): number {
 
 export function lacksFaults({ tasks }: Exercise): boolean {
   return tasks.some((task) => task.goals.some((goal) => isDeferred(goal, task)));
-}
-
-/** Only the tests and the answers are taken from a hand-in. */
-function workIn(handIn: HandIn, task: Task, isOnlyTask: boolean): Pick<Work, "tests" | "answers"> {
-  if ("exercise" in handIn) {
-    const theirs = handIn.exercise.tasks.find(({ id }) => id === task.id);
-    return theirs ? workOn(handIn.exercise, theirs) : NO_WORK;
-  }
-  const isForTask = isOnlyTask || handIn.file.includes(baseName(testsPathOfTask(task)).slice(0, -3));
-  return "tests" in handIn && isForTask ? { ...NO_WORK, tests: handIn.tests } : NO_WORK;
-}
-
-function refusalOf(exercise: Exercise, handIn: HandIn): string | undefined {
-  if ("problem" in handIn) return handIn.problem;
-  if (!("exercise" in handIn) || handIn.exercise.id === exercise.id) return undefined;
-  return `This is for another exercise, "${titleOf(handIn.exercise).slice(0, 80)}".`;
 }
 
 async function gradeOne(
@@ -81,11 +66,12 @@ async function gradeOne(
   if (refusal) return { ...grade, notes: [refusal] };
   if ("tests" in handIn) grade.notes.push("A bare test file, with no name and no answers.");
   else if (!name && !id) grade.notes.push("It has no name or id.");
+  grade.notes.push(...doubtsAbout(exercise, handIn));
 
-  // Whatever the last hand-in did to the interpreter or its files goes with the runtime.
-  sandbox.renew();
+  // Whatever the last hand-in did to the interpreter or its files goes with the runtime. Only tests can do any.
+  if (exercise.tasks.some(({ goals }) => goals.some(needsTests))) sandbox.renew();
   for (const [index, task] of exercise.tasks.entries()) {
-    const work = workIn(handIn, task, exercise.tasks.length === 1);
+    const work = workIn(exercise, task, handIn);
     const { marks, problem, uncounted } = await markTask(sandbox, task, at(subjects, index), work, {
       signal,
       seconds,
@@ -102,13 +88,26 @@ async function gradeOne(
   return grade;
 }
 
+/** A goal names its paths by keys, which an edit to the code can leave behind. */
+function requireGraph(goal: Goal, subject: TaskSubject): void {
+  const { requirements } = subject.graph("criterion" in goal ? goal.criterion : "minimal");
+  if (goal.kind !== "follow" && goal.kind !== "infeasible") return;
+  const keys = goal.kind === "follow" ? [goal.key] : goal.keys;
+  if (!requirements.some(({ key }) => keys.includes(key)))
+    throw new CannotRun("A goal is about a path that is not in the code. Choose the path again.");
+}
+
 /** A fault of the exercise's own must stop the grading, and not pass for every student's. */
 function analyseTasks(parse: ParsePython, exercise: Exercise): TaskSubject[] {
   return exercise.tasks.map((task, index) => {
     const subject = subjectOf(parse, task);
     try {
-      for (const goal of task.goals.filter(({ kind }) => kind !== "choice"))
-        subject.graph("criterion" in goal ? goal.criterion : "minimal");
+      for (const goal of task.goals.filter(({ kind }) => kind !== "choice")) {
+        if (!isOnNet(goal)) requireGraph(goal, subject);
+        else if (!task.net) throw new CannotRun("It has no net.");
+        else if (goal.kind === "reach") targetOf(checkedNetOf(task.net), goal);
+        else modelOf(checkedNetOf(task.net));
+      }
     } catch (error) {
       throw new CannotRun(`${taskTitle(exercise, index)} cannot be graded. ${(error as Error).message}`);
     }

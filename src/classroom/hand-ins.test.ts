@@ -4,10 +4,11 @@ import { expect, test } from "vitest";
 import { exerciseWith, handInOf, THOROUGH } from "../../test/classroom";
 import { at } from "../paths/graph/types";
 import { toLink } from "../workspace/link";
-import { writeWorkspaceFile } from "../workspace/schema";
-import { currentTask, forStudents, openTask, settle, workOn } from "./exercise";
+import { newWorkspace, writeWorkspaceFile } from "../workspace/schema";
+import { addTask, currentTask, forStudents, openTask, settle, withSideWork, workOn } from "./exercise";
 import type { Grade } from "./grade";
 import { readHandIns } from "./hand-ins";
+import { doubtsAbout } from "./matching";
 import { feedbackFiles, toCsv } from "./report";
 
 const exercise = exerciseWith();
@@ -26,6 +27,49 @@ function read(files: Record<string, string | Uint8Array>) {
 test("the students' version holds neither the solution nor a faulty version", () => {
   expect(JSON.stringify(openTask(exercise, 0))).toMatch(/grade\(39\)[\s\S]*Merit from 71/);
   expect(JSON.stringify(forStudents(exercise))).not.toMatch(/grade\(39\)|Merit from 71|>= 71|isAuthor/);
+});
+
+test("one task's solution does not reach students among another task's files", () => {
+  const files = ["a", "b"].flatMap((name) => [
+    { path: `${name}.py`, text: "def f(): pass\n" },
+    { path: `test_${name}.py`, text: `# solution to ${name}\n` },
+  ]);
+  const first = addTask(undefined, newWorkspace(files, "a.py", "f"));
+  const both = addTask(first.exercise, { ...first, source: "b.py" });
+  expect(JSON.stringify(forStudents(both.exercise))).not.toContain("solution");
+  expect(both.exercise.tasks.map((task) => workOn(both.exercise, task).tests)).toEqual([
+    "# solution to a\n",
+    "# solution to b\n",
+  ]);
+});
+
+test("the file that students start with follows a renamed source, unless its author wrote it", () => {
+  const starterAfterRenaming = (before: typeof exercise) => {
+    const workspace = openTask(before, 0);
+    const files = workspace.files.map((file) => ({ ...file, path: file.path.replace("grades", "marks") }));
+    return currentTask(settle({ ...workspace, files, source: "marks.py" })).starter;
+  };
+  expect(starterAfterRenaming(exercise)).toBe("from marks import grade\n\n\n");
+  expect(starterAfterRenaming(exerciseWith({ starter: "# Begin here\n" }))).toBe("# Begin here\n");
+});
+
+test("a net that was made beside an exercise goes along to the next task, or is said not to fit", () => {
+  const netsOf = (text: string) => ({ documents: [{ text }], open: 0 });
+  const before = { ...openTask(exercise, 0), nets: netsOf("place mine") };
+  const taskOn = (text: string) => addTask(exercise, { ...before, view: "nets", nets: netsOf(text) });
+  expect(withSideWork(openTask(exercise, 0), before)).toEqual({ workspace: before, isWhole: true });
+  expect(withSideWork(taskOn("place mine"), before).isWhole).toBe(true);
+  expect(withSideWork(taskOn("place other"), before)).toMatchObject({
+    workspace: { nets: netsOf("place other") },
+    isWhole: false,
+  });
+  expect(withSideWork(openTask(exercise, 0), taskOn("place other")).workspace.nets).toBeUndefined();
+});
+
+test("a student's renamed source is still there when they come back to the task", () => {
+  const mine = { path: "mine.py", text: "# edited\n" };
+  const settled = settle({ ...forStudents(exercise), files: [mine], source: mine.path });
+  expect(openTask(settled, 0).files).toEqual([...currentTask(exercise).files, mine]);
 });
 
 test("what stands in the editor outranks what was last folded into the exercise", () => {
@@ -52,6 +96,48 @@ test.each([
   ["a Windows shortcut", `[InternetShortcut]\r\nURL=${linkOf("a")}\r\n`],
 ])("a hand-in is read from %s", (_, content) => {
   expect(read({ sent: content })).toEqual(["sent: a"]);
+});
+
+test("a test file that quotes the exercise's link is graded for its tests", () => {
+  const link = toLink(forStudents(exercise), "https://example.org/p/");
+  expect(read({ "a.py": `# ${link}\n${THOROUGH}`, "b.py": `# ${linkOf("b")}\n` })).toEqual([
+    "a.py: tests",
+    "b.py: b",
+  ]);
+});
+
+test("a hand-in with fields of a newer release gets a note, as a file and as a link", () => {
+  const newer = { ...handInOf(exercise, "a", {}), attachments: [] };
+  const sent = [writeWorkspaceFile(newer), toLink(newer, "https://example.org/"), fileOf("a")];
+  const note = "Left out, as only a newer Pathwise can read them: attachments.";
+  expect(
+    readHandIns(sent.map((text) => ({ path: "a", bytes: strToU8(text) }))).map((handIn) =>
+      doubtsAbout(exercise, handIn),
+    ),
+  ).toEqual([[note], [note], []]);
+});
+
+test("a hand-in gets a note if the exercise has changed in what its work rests on, and only then", () => {
+  const options = [{ text: "Yes" }, { text: "No" }];
+  const choice = { id: "q", kind: "choice" as const, points: 1, question: "Is it?", options, right: 0 };
+  const published = exerciseWith({ goals: [choice] });
+  const handIn = { file: "a", exercise: handInOf(published, "a", {}).exercise };
+  const after = (change: object) =>
+    doubtsAbout({ ...published, tasks: [{ ...currentTask(published), ...change }] }, handIn);
+  expect(after({ text: "Reworded", faults: [], goals: [{ ...choice, points: 2, right: 1 }] })).toEqual([]);
+  const asked = ["Its copy of Task 1 has other questions."];
+  expect(after({ goals: [{ ...choice, options: options.toReversed() }] })).toEqual(asked);
+  expect(after({ goals: [{ ...choice, id: "again" }] })).toEqual(asked);
+  expect(after({ split: true })).toEqual(["Its copy of Task 1 has other code."]);
+  expect(after({ id: "again" })).toEqual(["It was made from a version without Task 1."]);
+});
+
+test("a bare test file that fits none of several tasks is said not to have run", () => {
+  const { exercise: sheet } = addTask(exercise, openTask(exercise, 0));
+  expect(doubtsAbout(sheet, { file: "x/test_grades.py", tests: THOROUGH })).toEqual([]);
+  expect(doubtsAbout(sheet, { file: "x/mine.py", tests: THOROUGH })).toEqual([
+    expect.stringContaining("was not run"),
+  ]);
 });
 
 test("a form's export gives a row for each link", () => {
@@ -86,6 +172,12 @@ test("in a platform's zip, a bad file costs only its own row", () => {
     "G_7/huge.txt: This file is too large.",
     "H_8/onlinetext.html: h",
   ]);
+});
+
+test("a hand-in that a zip has altered is not graded as if it were whole", () => {
+  const zip = Buffer.from(zipSync({ "a.py": strToU8(THOROUGH), "b.py": strToU8(THOROUGH) }, { level: 0 }));
+  zip.write("38", zip.indexOf("39)"));
+  expect(read({ "class.zip": zip })).toEqual([expect.stringMatching(/^a.py: .*damaged/), "b.py: tests"]);
 });
 
 test("no damage to a zip, a file or a link makes the reader throw", () => {

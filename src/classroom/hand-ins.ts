@@ -1,15 +1,24 @@
-import { unzipSync } from "fflate";
-import { baseName } from "../judge/project";
 import { tidySource } from "../paths/syntax/tidy";
+import { withoutFences } from "../text/fences";
+import { withPlainSpaces } from "../text/spaces";
 import { tryDecoding } from "../workspace/decode";
 import type { Exercise } from "../workspace/exercise-schema";
 import { type Dropped, isClutter } from "../workspace/intake";
 import { fromFragment } from "../workspace/link";
-import { readWorkspace, Unreadable, type Workspace } from "../workspace/schema";
+import { type OnUnknown, readWorkspace, Unreadable, type Workspace } from "../workspace/schema";
+import { listZip } from "../workspace/zip";
 import { hasExercise, settle } from "./exercise";
 
 /** One row of the table: a student's work, a bare test file, or why a file is neither. */
-export type HandIn = { file: string } & ({ exercise: Exercise } | { tests: string } | { problem: string });
+export type HandIn = { file: string } & (
+  | {
+      exercise: Exercise;
+      /** The fields that only a newer release knows, if it has any. */
+      unknown?: string[];
+    }
+  | { tests: string }
+  | { problem: string }
+);
 
 const MAX_BYTES = 16 * 2 ** 20;
 const MAX_INFLATED_BYTES = 512 * 2 ** 20;
@@ -20,11 +29,12 @@ const MAX_ZIP_DEPTH = 2;
 const LINK_START = /#v\d+\.(?=\w+\.)/g;
 const SYSTEM_FILES = /(^|\/)(thumbs\.db|desktop\.ini)$/i;
 
-function attempt(file: string, read: () => Workspace): HandIn {
+function attempt(file: string, read: (onUnknown: OnUnknown) => Workspace): HandIn {
   try {
-    const workspace = read();
+    const found: { unknown?: string[] } = {};
+    const workspace = read((unknown) => Object.assign(found, { unknown }));
     return hasExercise(workspace)
-      ? { file, exercise: settle(workspace) }
+      ? { file, exercise: settle(workspace), ...found }
       : { file, problem: "This is a workspace with no exercise in it." };
   } catch (error) {
     if (error instanceof Unreadable) return { file, problem: error.message };
@@ -44,56 +54,50 @@ function readLinks(file: string, text: string): HandIn[] {
     if (!known || "problem" in known)
       found.set(
         checksum,
-        attempt(file, () => fromFragment(fragment)),
+        attempt(file, (onUnknown) => fromFragment(fragment, onUnknown)),
       );
   }
   const all = [...found.values()];
   return all.length > 1 ? all.map((each, index) => ({ ...each, file: `${file} (link ${index + 1})` })) : all;
 }
 
-/** Entry by entry, so that a damaged one costs only its own row. */
-function readZip({ path, bytes }: Dropped, depth: number, budget: { bytes: number }): HandIn[] {
-  const entries: { name: string; originalSize: number }[] = [];
-  try {
-    unzipSync(bytes, { filter: (entry) => entries.push(entry) < 0 });
-  } catch {
-    return [{ file: path, problem: "This zip is damaged or cut short." }];
-  }
-  if (entries.length > MAX_ENTRIES)
-    return [{ file: path, problem: `This zip has over ${MAX_ENTRIES} files.` }];
-  return entries.flatMap(({ name, originalSize }, position): HandIn[] => {
-    const inner = name.replaceAll("\\", "/").replace(/^(\.\/)+/, "");
-    const file = depth === 0 ? inner : `${path}/${inner}`;
-    if (inner.endsWith("/") || inner === "" || isClutter(inner) || SYSTEM_FILES.test(inner)) return [];
-    if (originalSize > Math.min(MAX_BYTES, budget.bytes))
-      return [{ file, problem: "This file is too large." }];
-    budget.bytes -= originalSize;
-    let [seen, content] = [0, undefined as Uint8Array | undefined];
-    try {
-      [content] = Object.values(unzipSync(bytes, { filter: () => seen++ === position }));
-    } catch {}
+/** A damaged entry costs only its own row. */
+function readZip({ path, bytes }: Dropped, depth: number, room: number): HandIn[] {
+  const all = listZip(bytes);
+  if (!all) return [{ file: path, problem: "This zip is damaged or cut short." }];
+  if (all.length > MAX_ENTRIES) return [{ file: path, problem: `This zip has over ${MAX_ENTRIES} files.` }];
+  const entries = all.filter((entry) => !isClutter(entry.path) && !SYSTEM_FILES.test(entry.path));
+  let left = room;
+  return entries.flatMap((entry): HandIn[] => {
+    const file = depth === 0 ? entry.path : `${path}/${entry.path}`;
+    if (entry.size > Math.min(MAX_BYTES, left)) return [{ file, problem: "This file is too large." }];
+    left -= entry.size;
+    const content = entry.read();
     // A student's own zip gets an allowance of its own, so that it cannot use up the class's.
     return content
-      ? readFile({ path: file, bytes: content }, depth + 1, { bytes: 2 * MAX_BYTES })
-      : [{ file, problem: "This file is damaged in the zip." }];
+      ? readFile({ path: file, bytes: content }, depth + 1, 2 * MAX_BYTES)
+      : [{ file, problem: "This file is damaged in the zip, or needs a password." }];
   });
 }
 
-function readFile(dropped: Dropped, depth: number, budget: { bytes: number }): HandIn[] {
+function readFile(dropped: Dropped, depth: number, room: number): HandIn[] {
   const { path: file, bytes } = dropped;
   if (/\.zip$/i.test(file) && depth < MAX_ZIP_DEPTH) {
-    const inside = readZip(dropped, depth, budget);
+    const inside = readZip(dropped, depth, room);
     return inside.length > 0 ? inside : [{ file, problem: "This zip is empty." }];
   }
   if (bytes.length > MAX_BYTES) return [{ file, problem: "This file is too large." }];
   // A page that a platform saved may be in any encoding, and a link is ASCII.
   const text = tryDecoding(bytes) ?? new TextDecoder().decode(bytes);
   if (text.trim() === "") return [{ file, problem: "This file is empty." }];
-  const json = text.trim().replace(/^```\w*\s|\s```$/g, "");
-  if (/^\s*\{(?!\\rtf)/.test(json)) return [attempt(file, () => readWorkspace(json, "file"))];
+  const json = withoutFences(withPlainSpaces(text.slice(0, 4000)), /^\s*\{/);
+  if (/^\s*\{(?!\\rtf)/.test(json))
+    return [attempt(file, (onUnknown) => readWorkspace(text, "file", onUnknown))];
   const links = readLinks(file, text);
+  // A test file may quote the exercise's own link, which holds no work.
+  if (/\.py$/i.test(file) && !links.some((link) => "exercise" in link && link.exercise.student))
+    return [{ file, tests: tidySource(text) }];
   if (links.length > 0) return links;
-  if (baseName(file).endsWith(".py")) return [{ file, tests: tidySource(text) }];
   return [{ file, problem: "This is not a hand-in: it is neither a Pathwise file nor text with a link." }];
 }
 
@@ -101,5 +105,5 @@ function readFile(dropped: Dropped, depth: number, budget: { bytes: number }): H
 export function readHandIns(dropped: Dropped[]): HandIn[] {
   return dropped
     .filter(({ path }) => !SYSTEM_FILES.test(path))
-    .flatMap((each) => readFile(each, 0, { bytes: MAX_INFLATED_BYTES }));
+    .flatMap((each) => readFile(each, 0, MAX_INFLATED_BYTES));
 }

@@ -1,11 +1,12 @@
 import { describeProject, withFile } from "../judge/project";
 import { CannotRun, type Run, runTests, type TestRun } from "../judge/run";
 import { requireValid } from "../judge/source";
-import { at } from "../paths/graph/types";
+import { counted } from "../nets/counted";
 import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
-import type { Goal, Task, Work } from "../workspace/exercise-schema";
+import type { Task, Work } from "../workspace/exercise-schema";
 import { counts, testsPathOfTask } from "./exercise";
-import { type Mark, needsTests } from "./goals";
+import { isDeferred, isOnNet, isWritten, type Mark, needsTests, unmet } from "./goals";
+import { markOnNet } from "./nets/marking";
 import type { TaskSubject } from "./subject";
 import { markTested } from "./tested";
 import { markWritten } from "./written";
@@ -40,55 +41,70 @@ const WHY_NOT: Record<TestRun["outcome"], string> = {
 
 const DEFERRED: Mark = { share: 0, summary: "Marked when it is graded.", shortfalls: [], isDeferred: true };
 
-export function isDeferred(goal: Goal, { faults }: Task): boolean {
-  return goal.kind === "faults" && faults === undefined;
+export type MarkedWork = Pick<Work, "tests" | "answers" | "net">;
+/** By the goal's position. Those that need something to be run start as `undefined`. */
+type Marks = (Mark | undefined)[];
+
+async function markTests(
+  sandbox: Sandbox,
+  task: Task,
+  subject: TaskSubject,
+  tests: string,
+  marks: Marks,
+  { signal, run: known }: MarkingOptions,
+): Promise<Partial<TaskMarks>> {
+  if (!/test/i.test(tests)) return {};
+  const testsPath = testsPathOfTask(task);
+  const project = describeProject(withFile(task.files, testsPath, tests), task.source);
+  await requireValid(sandbox, testsPath, tests, signal);
+  const run = known ?? (await runTests(sandbox, project, testsPath, { signal }));
+  const evidence = { sandbox, project, testsPath, signal, tests: run.tests.filter(counts) };
+  for (const [index, goal] of task.goals.entries()) {
+    if (marks[index] || !needsTests(goal)) continue;
+    const mark = await markTested(goal, task, subject, evidence);
+    marks[index] = evidence.tests.length > 0 ? mark : { ...mark, share: 0 };
+  }
+  const uncounted = run.tests
+    .filter((test) => !counts(test))
+    .map(({ name, outcome }) => `${name} ${WHY_NOT[outcome]}, so it does not count.`);
+  return { run, uncounted };
 }
 
-/** The page and the grader both mark with this, always on the task's own source. */
+/** The page and the grader both mark with this, always on the task's own source or net. */
 export async function markTask(
   sandbox: Sandbox,
   task: Task,
   subject: TaskSubject,
-  { tests, answers }: Pick<Work, "tests" | "answers">,
+  work: MarkedWork,
   options: MarkingOptions = {},
 ): Promise<TaskMarks> {
-  const unmarked = (summary: string): Mark => ({ share: 0, summary, shortfalls: [] });
-  const marks = task.goals.map((goal) => {
+  const marks: Marks = task.goals.map((goal) => {
     if (isDeferred(goal, task)) return DEFERRED;
-    return needsTests(goal) ? undefined : markWritten(goal, subject, answers[goal.id]);
+    return isWritten(goal) ? markWritten(goal, subject, work.answers[goal.id]) : undefined;
   });
-  const finish = (summary: string, rest: Partial<TaskMarks>): TaskMarks => ({
-    marks: marks.map((mark) => mark ?? unmarked(summary)),
+  const finish = (rest: Partial<TaskMarks>, otherwise = "There is no test yet."): TaskMarks => ({
+    marks: marks.map((mark) => mark ?? unmet(otherwise)),
     uncounted: [],
     ...rest,
   });
-  if (!marks.includes(undefined) || !/test/i.test(tests)) return finish("There is no test yet.", {});
+  if (!marks.includes(undefined)) return finish({});
 
   const seconds = options.seconds ?? SECONDS_PER_TASK;
   const timeUp = AbortSignal.timeout(seconds * 1000);
   const signal = AbortSignal.any([timeUp, ...(options.signal ? [options.signal] : [])]);
-  const testsPath = testsPathOfTask(task);
-  const project = describeProject(withFile(task.files, testsPath, tests), task.source);
   try {
-    await requireValid(sandbox, testsPath, tests, signal);
-    const run = options.run ?? (await runTests(sandbox, project, testsPath, { signal }));
-    const evidence = { sandbox, project, testsPath, signal, tests: run.tests.filter(counts) };
-    const uncounted = run.tests
-      .filter((test) => !counts(test))
-      .map(({ name, outcome }) => `${name} ${WHY_NOT[outcome]}, so it does not count.`);
-    for (const [index, goal] of task.goals.entries()) {
-      if (marks[index] || !needsTests(goal)) continue;
-      marks[index] = await markTested(goal, task, subject, evidence);
-      if (evidence.tests.length === 0) marks[index] = { ...at(marks, index), share: 0 } as Mark;
-    }
-    return finish("", { run, uncounted });
+    if (!task.net)
+      return finish(await markTests(sandbox, task, subject, work.tests, marks, { ...options, signal }));
+    for (const [index, goal] of task.goals.entries())
+      if (isOnNet(goal)) marks[index] ??= await markOnNet(sandbox, goal, task.net, work.net, signal);
+    return finish({});
   } catch (error) {
     options.signal?.throwIfAborted();
-    const failed = "The tests could not be run.";
-    if (timeUp.aborted)
-      return finish(failed, { problem: `The tests were stopped after ${seconds} seconds.` });
-    if (error instanceof CannotRun) return finish(failed, { problem: error.message });
-    if (error instanceof RuntimeLost) return finish(failed, { problem: "The tests crashed Python." });
+    const what = task.net ? "The scenarios" : "The tests";
+    const fail = (problem: string): TaskMarks => finish({ problem }, `${what} could not be run.`);
+    if (timeUp.aborted) return fail(`${what} were stopped after ${counted(seconds, "second")}.`);
+    if (error instanceof CannotRun) return fail(error.message);
+    if (error instanceof RuntimeLost) return fail(`${what} crashed Python.`);
     throw error;
   }
 }

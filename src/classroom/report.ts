@@ -4,8 +4,9 @@ import type { ProjectFile } from "../sandbox/protocol";
 import type { Exercise, Goal } from "../workspace/exercise-schema";
 import { fileStem } from "../workspace/naming";
 import { taskTitle, titleOf } from "./exercise";
-import { describeGoal, type Mark, pointsFor } from "./goals";
+import { type Mark, pointsFor } from "./goals";
 import type { Grade } from "./grade";
+import { describeGoal } from "./wording";
 
 const SHORTFALLS_IN_FEEDBACK = 15;
 

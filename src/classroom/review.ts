@@ -6,21 +6,14 @@ import { at } from "../paths/graph/types";
 import type { ParsePython } from "../paths/syntax/parser";
 import type { Sandbox } from "../sandbox/sandbox";
 import type { Z3 } from "../sandbox/z3/z3";
-import type { Goal, GoalOf, Task } from "../workspace/exercise-schema";
+import type { Goal, GoalOf, Task, TaskNet } from "../workspace/exercise-schema";
 import { counts } from "./exercise";
-import { type Mark, needsTests, type Shortfall } from "./goals";
-import { markTask } from "./marking";
+import { type GoalReview, isOnNet, type Mark, needsTests, suits } from "./goals";
+import { type MarkedWork, markTask } from "./marking";
+import { reviewOnNet } from "./nets/review";
 import { isBareGraph, sourceOf, subjectOf, type TaskSubject } from "./subject";
 
 // Checks a task against its author's solution, so that no student is set a goal that cannot be met.
-
-export interface GoalReview {
-  /** What must be mended before the exercise can be shared. */
-  problem?: string;
-  summary: string;
-  /** What the solution misses. `isProved`: no test can meet it. */
-  shortfalls: (Shortfall & { isProved?: boolean })[];
-}
 
 export interface TaskReview {
   problem?: string;
@@ -44,6 +37,7 @@ export function isSound({ problem, goals }: TaskReview): boolean {
 }
 
 function flawOf(goal: Goal, task: Task, subject: TaskSubject): string | undefined {
+  if (!suits(goal, task)) return "This goal does not suit the task. Remove it.";
   if (goal.kind === "choice") {
     const isWhole = goal.question.trim() && goal.options.every(({ text }) => text.trim());
     return isWhole && goal.options[goal.right] ? undefined : "Fill in the question and each option.";
@@ -113,11 +107,37 @@ function reviewMark({ share, summary, shortfalls }: Mark, proved: string[]): Goa
   };
 }
 
-export async function reviewTask(tools: ReviewTools, task: Task, tests: string): Promise<TaskReview> {
+function reviewAnswer(problem: string | undefined): GoalReview {
+  return { problem, summary: problem ? "" : "Ready.", shortfalls: [] };
+}
+
+async function reviewNetTask(
+  { sandbox, parse, signal }: ReviewTools,
+  task: Task,
+  net: TaskNet,
+  solution: MarkedWork,
+): Promise<TaskReview> {
+  const goals: GoalReview[] = [];
+  for (const goal of task.goals)
+    goals.push(
+      isOnNet(goal)
+        ? await reviewOnNet(sandbox, goal, net, solution.net, signal)
+        : reviewAnswer(tryFlaw(goal, task, subjectOf(parse, task))),
+    );
+  return { goals, uncounted: [] };
+}
+
+export async function reviewTask(tools: ReviewTools, task: Task, solution: MarkedWork): Promise<TaskReview> {
+  if (task.goals.length === 0) return { problem: "Add a goal.", goals: [], uncounted: [] };
+  return task.net
+    ? reviewNetTask(tools, task, task.net, solution)
+    : reviewCodeTask(tools, task, solution.tests);
+}
+
+async function reviewCodeTask(tools: ReviewTools, task: Task, tests: string): Promise<TaskReview> {
   const { sandbox, parse, signal } = tools;
   const subject = subjectOf(parse, task);
   const flaws = task.goals.map((goal) => tryFlaw(goal, task, subject));
-  if (task.goals.length === 0) return { problem: "Add a goal.", goals: [], uncounted: [] };
   try {
     const versions = [{ name: task.source, text: sourceOf(task) }, ...(task.faults ?? [])];
     for (const { name, text } of isBareGraph(task) ? [] : versions)
@@ -143,9 +163,9 @@ export async function reviewTask(tools: ReviewTools, task: Task, tests: string):
   const goals: GoalReview[] = [];
   for (const [index, goal] of task.goals.entries()) {
     const mark = at(marked.marks, index);
-    if (flaws[index]) goals.push({ problem: flaws[index], summary: "", shortfalls: [] });
+    if (flaws[index]) goals.push(reviewAnswer(flaws[index]));
     else if (goal.kind === "infeasible") goals.push(reviewInfeasible(goal, subject, marked.run));
-    else if (!needsTests(goal)) goals.push({ summary: "Ready.", shortfalls: [] });
+    else if (!needsTests(goal)) goals.push(reviewAnswer(undefined));
     else {
       const isProvable = goal.kind === "criterion" && goal.criterion !== "basis" && mark.share < 1 && run;
       goals.push(

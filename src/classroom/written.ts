@@ -1,8 +1,9 @@
+import { counted } from "../nets/counted";
 import type { GraphAnalysis } from "../paths/analysis";
 import { at, type Graph, nodeName } from "../paths/graph/types";
 import { describeRequirement, spellNodes } from "../paths/requirements/describe";
 import type { Answer, GoalOf } from "../workspace/exercise-schema";
-import { counted, type Mark, type WrittenGoal } from "./goals";
+import { type Mark, unmet, type WrittenGoal } from "./goals";
 import { independent, rankOf } from "./independence";
 import type { TaskSubject } from "./subject";
 import { contains, readTypedPaths, type TypedPath } from "./typed-paths";
@@ -143,7 +144,7 @@ function markInfeasible({ keys }: GoalOf<"infeasible">, analysis: GraphAnalysis,
 export function markWritten(goal: WrittenGoal, subject: TaskSubject, answer: Answer | undefined): Mark {
   const text = typeof answer === "string" ? answer.trim() : "";
   const ticked = Array.isArray(answer) ? answer : [];
-  if (text === "" && ticked.length === 0) return { share: 0, summary: "Not answered.", shortfalls: [] };
+  if (text === "" && ticked.length === 0) return unmet("Not answered.");
   if (goal.kind === "complexity") return markComplexity(subject.graph("minimal"), text);
   if (goal.kind === "choice") {
     const hint = goal.options[Number(text)]?.hint;

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { createRustParser, type ParseRust } from "../judge/rust/parser";
 import { createParser, type ParsePython } from "../paths/syntax/parser";
 import { nodeHost } from "../sandbox/node/host";
 import { createSandbox, type Sandbox } from "../sandbox/sandbox";
@@ -15,13 +16,22 @@ const ROOT = fileURLToPath(new URL(isBundled ? "../" : "../../", import.meta.url
 export const PAGE_FOLDER = join(ROOT, "dist");
 const RUNTIME_FOLDER = join(ROOT, isBundled ? "dist" : "public", "runtime");
 
+function grammar(name: string): Uint8Array {
+  return readFileSync(join(ROOT, isBundled ? "dist-cli" : "grammars", name));
+}
+
 export function loadParser(): Promise<ParsePython> {
-  const grammar = (name: string): Uint8Array =>
-    readFileSync(join(ROOT, isBundled ? "dist-cli" : "grammars", name));
   return createParser({
     runtime: grammar("web-tree-sitter.wasm"),
     python: grammar("tree-sitter-python.wasm"),
   });
+}
+
+let rustParser: Promise<ParseRust> | undefined;
+
+export function loadRustParser(): Promise<ParseRust> {
+  rustParser ??= loadParser().then(() => createRustParser(grammar("tree-sitter-rust.wasm")));
+  return rustParser;
 }
 
 export function startSandbox(): Sandbox {

@@ -1,24 +1,21 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { describeProject, folderOf, joinPath, testsPathFor, withFile } from "../judge/project";
-import { isEdgesFile } from "../paths/bare/read";
-import type { ParsePython } from "../paths/syntax/parser";
-import type { Project, ProjectFile } from "../sandbox/protocol";
-import { isClutter, MAX_FILE_BYTES, MAX_FILES, readCompanion, readSource } from "../workspace/intake";
-import { importedFiles } from "../workspace/needs";
-import { isSafePath } from "../workspace/schema";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { declaringUtf8 } from "../workspace/decode";
+import { readSource, whyNotImportable } from "../workspace/text-file";
 
 /** Bad input or usage: exit status 2, and the message without a stack trace. */
 export class BadInput extends Error {}
 
+/** Each kind of file has a lower limit of its own. This one saves reading a film to find that out. */
+const MAX_BYTES = 2 ** 30;
+
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   EISDIR: "it is a folder",
+  ENOTDIR: "a part of its path is not a folder",
+  ENOSPC: "the disk is full",
   EACCES: "permission is denied",
 };
-
-/** Tests from outside the import root come in this folder, with their conftest.py and their helpers. */
-const GUEST = "pathwise-tests/";
 
 export function fileError(verb: string, path: string, error: unknown): BadInput {
   const { code = "", message } = error as NodeJS.ErrnoException;
@@ -27,6 +24,7 @@ export function fileError(verb: string, path: string, error: unknown): BadInput 
 
 export function readBytes(path: string): Uint8Array {
   try {
+    if (statSync(path).size > MAX_BYTES) throw new Error("it is larger than 1 GB");
     return readFileSync(path);
   } catch (error) {
     throw fileError("read", path, error);
@@ -34,108 +32,29 @@ export function readBytes(path: string): Uint8Array {
 }
 
 export function readPython(path: string): string {
-  return readSource(path, readBytes(path));
+  return readSource({ path, bytes: readBytes(path) });
+}
+
+/** A link, or another case of its letters, can give one file two names. */
+export function isSameFile(path: string, other: string): boolean {
+  if (!existsSync(path) || !existsSync(other)) return false;
+  const [a, b] = [statSync(path, { bigint: true }), statSync(other, { bigint: true })];
+  return a.ino === 0n ? resolve(path) === resolve(other) : a.dev === b.dev && a.ino === b.ino;
+}
+
+/** Pathwise tests a tidied copy, but plain pytest would meet the file itself. */
+export function warnIfNotImportable(path: string): void {
+  const refusal = whyNotImportable({ path, bytes: readBytes(path) });
+  const name = /\s/.test(path) ? `"${path}"` : path;
+  if (refusal)
+    console.error(`${refusal} Before you use plain pytest, mend it with: pathwise tidy ${name} ${name}`);
 }
 
 export function save(path: string, text: string): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
+    writeFileSync(path, declaringUtf8(path, text));
   } catch (error) {
     throw fileError("write", path, error);
   }
-}
-
-function importRootOf(file: string): string {
-  let folder = dirname(resolve(file));
-  while (existsSync(join(folder, "__init__.py")) && dirname(folder) !== folder) folder = dirname(folder);
-  return folder;
-}
-
-function readBelow(root: string, path: string): ProjectFile | undefined {
-  try {
-    const stats = statSync(join(root, path));
-    return stats.isFile() && stats.size <= MAX_FILE_BYTES
-      ? readCompanion({ path, bytes: readFileSync(join(root, path)) })
-      : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** A package comes whole, since it may load its own modules and data by computed names. */
-function packageFiles(root: string, folder: string): string[] {
-  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
-    const path = `${folder}/${entry.name}`;
-    if (isClutter(entry.name)) return [];
-    return entry.isDirectory() ? packageFiles(root, path) : entry.isFile() ? [path] : [];
-  });
-}
-
-/** What the code's strings name, such as "rates.json" or "data/rates.json", beside it or below the root. */
-function namedDataPaths(texts: Map<string, string>): string[] {
-  const paths = [...texts].flatMap(([path, text]) =>
-    [...text.matchAll(/["'](?:\.\/)?([^"'\s]+\.\w+)["']/g)].flatMap(([, name = ""]) => [
-      name,
-      joinPath(folderOf(path), name),
-    ]),
-  );
-  return [...new Set(paths)].filter((path) => isSafePath(path) && !isClutter(path) && !path.endsWith(".py"));
-}
-
-export interface LoadedProject {
-  project: Project;
-  testsPath: string;
-  /** Files that came only because the code names them. They may be private, so no link gets them. */
-  namedData: string[];
-}
-
-/** Copies of a file, its tests, and the neighbours that they import or name. Nothing else of the host is read. */
-export function loadProject(parse: ParsePython, file: string, testsFile?: string): LoadedProject {
-  const root = importRootOf(file);
-  const within = (path: string): string => relative(root, resolve(path)).split(sep).join("/");
-  const source = isEdgesFile(file) ? within(file) : within(file).replace(/(?<!\.py)$/, ".py");
-  const given = new Map([[source, readPython(file)]]);
-
-  const isOutside = testsFile !== undefined && /^(\.\.\/|[A-Za-z]:)/.test(within(testsFile));
-  const testsPath =
-    testsFile && (isOutside ? GUEST + basename(testsFile) : within(testsFile)).replace(/(?<!\.py)$/, ".py");
-  if (testsFile && testsPath && testsPath !== source) given.set(testsPath, readPython(testsFile));
-  const read = (path: string): string | undefined =>
-    given.get(path) ??
-    (isOutside && path.startsWith(GUEST)
-      ? readBelow(dirname(testsFile), path.slice(GUEST.length))
-      : readBelow(root, path)
-    )?.text;
-
-  const testsFolder = folderOf(testsPath ?? "");
-  const conftests = testsPath ? ["conftest.py", joinPath(testsFolder, "conftest.py")] : [];
-  const texts = importedFiles(parse, [...given.keys(), ...conftests], ["", testsFolder], read);
-  const packages = [...texts.keys()]
-    .filter((path) => /^[^/]+\/__init__\.py$/.test(path) && !path.startsWith(GUEST))
-    .map(folderOf);
-  const rest = packages.flatMap((folder) => packageFiles(root, folder)).filter((path) => !texts.has(path));
-  const files = [
-    ...[...texts].map(([path, text]) => ({ path, text })),
-    ...(rest.length > MAX_FILES ? [] : rest.flatMap((path) => readBelow(root, path) ?? [])),
-  ];
-  const present = new Set(files.map(({ path }) => path));
-  const data = namedDataPaths(texts).flatMap((path) => {
-    const text = present.has(path) ? undefined : read(path);
-    return text === undefined ? [] : [{ path, text }];
-  });
-  const project = describeProject([...files, ...data], source);
-  return { project, testsPath: testsPath ?? testsPathFor(project), namedData: data.map(({ path }) => path) };
-}
-
-/** The files for a workspace, with the tests where the page looks for them. */
-export function withTestsInPlace({ project, testsPath, namedData }: LoadedProject): ProjectFile[] {
-  const files = project.files.filter(({ path }) => !namedData.includes(path));
-  const tests = files.find(({ path }) => path === testsPath);
-  if (!tests || testsPath === project.source) return files;
-  const others = files
-    .filter((file) => file !== tests)
-    .map(({ path, text }) => ({ path: path.replace(GUEST, ""), text }));
-  const unique = [...new Map(others.map((file) => [file.path, file])).values()];
-  return withFile(unique, testsPathFor({ ...project, files: unique }), tests.text);
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { DEFAULT_REPAIRS } from "../generate/attempts";
 import { connectLlm, listModels } from "../llm/connect";
 import type { Endpoint, Llm } from "../llm/llm";
 import { metered, NO_USAGE, type Usage, usualReplyTokens } from "../llm/meter";
@@ -15,6 +16,7 @@ export interface LlmFlags {
   maxRequests?: number;
   maxTokens?: number;
   replyTokens?: number;
+  temperature?: number;
 }
 
 function providerNamed(text: string): ProviderName {
@@ -38,7 +40,22 @@ export function addLlmOptions(command: Command): Command {
     .option("--model <name>", "the model; not needed where the server has only one")
     .option("--max-requests <n>", "stop asking after this many requests", count)
     .option("--max-tokens <n>", "stop asking before this many tokens are used", count)
-    .option("--reply-tokens <n>", "the most tokens in one reply", count);
+    .option("--reply-tokens <n>", "the most tokens in one reply", count)
+    .option(
+      "--temperature <t>",
+      "how freely it samples; without this, the provider chooses",
+      numberWhere((value) => value >= 0 && value <= 2, "from 0 to 2"),
+    );
+}
+
+export function addRepairsOption(command: Command): Command {
+  const count = numberWhere((n) => Number.isInteger(n) && n >= 0 && n <= 10, "from 0 to 10");
+  return command.option(
+    "--repairs <n>",
+    "how many times a refusal goes back to the LLM",
+    count,
+    DEFAULT_REPAIRS,
+  );
 }
 
 async function onlyModel(endpoint: Endpoint): Promise<string> {
@@ -70,8 +87,12 @@ export async function openLlm(flags: LlmFlags): Promise<{ model: Llm; name: stri
     replyTokens: flags.replyTokens ?? usualReplyTokens(provider),
   };
   let usage = NO_USAGE;
-  const model = metered(await connectLlm({ ...address, model: name }), caps, (latest) => {
-    usage = latest;
-  });
+  const model = metered(
+    await connectLlm({ ...address, model: name, temperature: flags.temperature }),
+    caps,
+    (latest) => {
+      usage = latest;
+    },
+  );
   return { model, name, usage: () => usage };
 }

@@ -10,9 +10,11 @@ import { addLinkCommand } from "./commands/link";
 import { addNetCommands } from "./commands/net";
 import { addPathsCommand } from "./commands/paths";
 import { addRunCommand } from "./commands/run";
-import { BadInput } from "./files";
+import { addTidyCommand } from "./commands/tidy";
+import { BadInput, fileError } from "./files";
 import { numberWhere } from "./flags";
 import { serveCommand } from "./serve";
+import { printOnlyText } from "./terminal";
 
 const program = new Command("pathwise")
   .description("Path-guided testing for Python. With no command, serves the page.")
@@ -39,11 +41,18 @@ addPathsCommand(program);
 addGenerateCommand(program);
 addRunCommand(program);
 addLinkCommand(program);
+addTidyCommand(program);
 addGradeCommand(program);
 addNetCommands(program);
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", () => process.exit());
+printOnlyText(process.stdout);
+printOnlyText(process.stderr);
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early.
+  if (error.code === "EPIPE") process.exit();
+  console.error(`pathwise: ${fileError("write", "the output", error).message}`);
+  process.exit(2);
+});
 
 try {
   await program.parseAsync();

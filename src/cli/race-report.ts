@@ -1,13 +1,13 @@
 import { join } from "node:path";
-import type { Failure, RaceReport } from "../judge/races";
+import type { Failure, RaceReport } from "../judge/races/types";
 import { counted } from "../nets/counted";
 import { timelineOf } from "../nets/oracle/timeline";
 import { printTrace } from "../nets/oracle/trace";
 import type { Model } from "../nets/scenarios/model";
 import { eventOf, scriptOf } from "../nets/scenarios/scenario";
 
-/** `names` are those of the failures' tests. */
-export function racesAsJson(report: RaceReport, names: string[]): object {
+/** `paths` are those of the failures' tests. */
+export function racesAsJson(report: RaceReport, paths: string[]): object {
   const { scenarios, runs, verdicts, failures, conflicts, errors, notes } = report;
   return {
     scenarios: scenarios.length,
@@ -19,7 +19,7 @@ export function racesAsJson(report: RaceReport, names: string[]): object {
         const { label, kind, task } = eventOf(scenario, event);
         return kind === "call" && task !== "main" ? `${task}: ${label}` : label;
       }),
-      test: `${names[at]}.py`,
+      test: paths[at],
       message: verdict.message,
       foundAt,
       scenario: scriptOf(scenario),
@@ -48,13 +48,13 @@ function describeFailure(model: Model, failure: Failure): string[] {
   ];
 }
 
-export function racesAsText(model: Model, report: RaceReport, names: string[], folder?: string): string {
+export function racesAsText(model: Model, report: RaceReport, paths: string[], folder?: string): string {
   const { scenarios, runs, verdicts, failures, conflicts, errors, notes } = report;
   const exhaustive = scenarios.filter(({ isExhaustive }) => isExhaustive).length;
   return [
     ...failures.flatMap((failure, at) => [
       ...describeFailure(model, failure),
-      ...(folder ? [`  Its test is ${join(folder, `${names[at]}.py`)}.`] : []),
+      ...(folder ? [`  Its test is ${join(folder, paths[at] ?? "")}.`] : []),
       "",
     ]),
     ...errors.map(({ verdict }) => `Concretization error: ${verdict.message}`),
@@ -63,6 +63,6 @@ export function racesAsText(model: Model, report: RaceReport, names: string[], f
     `${conflicts.covered.toLocaleString("en")} of ${counted(conflicts.total, "conflict")} ran in both orders. ` +
       `Every schedule was run for ${counted(exhaustive, "scenario")}.`,
     ...notes,
-    ...(failures.length > 0 && !folder ? ["With --out DIR, each failure is written as a pytest file."] : []),
+    ...(failures.length > 0 && !folder ? ["With --out DIR, each failure is written as a test."] : []),
   ].join("\n");
 }

@@ -2,6 +2,7 @@ import { casesOf, describeAssumptions, describeMeeting, listNumbers, qualifyReas
 import type { Proof } from "../judge/proofs";
 import { withSubstitutesBeside } from "../judge/substitutes";
 import { statusOf, type Verdicts } from "../judge/verdicts";
+import { counted } from "../nets/counted";
 import type { GraphAnalysis } from "../paths/analysis";
 import { picksPaths } from "../paths/criteria/names";
 import { describePath, type Path } from "../paths/path";
@@ -15,10 +16,6 @@ interface Item {
   status: string | undefined;
   text: string;
   details: string[];
-}
-
-function plural(count: number | bigint, noun: string): string {
-  return `${count} ${noun}${Number(count) === 1 ? "" : "s"}`;
 }
 
 function proofToLines(proof: Proof | undefined): string[] {
@@ -95,7 +92,7 @@ function requirementLines(analysis: GraphAnalysis, verdicts: Verdicts | undefine
   return [
     ...numberedLines(items),
     ...compound.flatMap((decision) => tableLines(decision, verdicts)),
-    ...(suggests ? [`  ${plural(paths.length, "test path")}:`, ...pathLines(analysis, undefined)] : []),
+    ...(suggests ? [`  ${counted(paths.length, "test path")}:`, ...pathLines(analysis, undefined)] : []),
   ];
 }
 
@@ -104,10 +101,10 @@ export function analysisToLines(title: string, analysis: GraphAnalysis, verdicts
   const { criterion, complexity, pathCount, paths, requirements, caveat } = analysis;
   const heading = `${title}: complexity ${complexity}`;
   if (picksPaths(criterion))
-    return [`${heading}, ${paths.length} of ${plural(pathCount, "path")}`, ...pathLines(analysis, verdicts)];
+    return [`${heading}, ${paths.length} of ${counted(pathCount, "path")}`, ...pathLines(analysis, verdicts)];
   const met = verdicts?.requirements?.filter(({ status }) => status === "met").length;
   return [
-    `${heading}, ${plural(requirements.length, "requirement")}${met === undefined ? "" : `, ${met} met`}`,
+    `${heading}, ${counted(requirements.length, "requirement")}${met === undefined ? "" : `, ${met} met`}`,
     ...requirementLines(analysis, verdicts),
     ...(caveat ? [`  ${caveat}`] : []),
   ];

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parse, sandbox } from "../../test/core";
+import { played } from "../../test/net-exercise";
 import { hasExercise } from "../classroom/exercise";
 import { markTask } from "../classroom/marking";
 import { subjectOf } from "../classroom/subject";
@@ -12,6 +13,8 @@ import { LESSONS } from "./lessons";
 interface Attempt {
   asserts?: string[];
   answers?: (Answer | undefined)[];
+  /** Transitions to fire, as a run and as a scenario. */
+  fires?: string;
 }
 
 const PRIMES = "1 2 3 4\n1 2 5\n2 3 2\n2 3 4 2\n3 2 3\n3 2 5\n3 4 2 3\n3 4 2 5\n4 2 3 4";
@@ -110,13 +113,27 @@ const COURSE: Record<string, [Attempt, Attempt, RegExp[]][]> = {
       [/it fails/, /Path 2.*raises ValueError/],
     ],
   ],
+  races: [
+    [
+      { fires: "ann_looks bob_looks ann_takes bob_takes", answers: [undefined, "1"] },
+      { fires: "ann_looks ann_takes", answers: [undefined, "0"] },
+      [/ends with sold, bob_browsing.*another order/, /look twice/],
+    ],
+    [
+      { fires: "book book turn_away", answers: [undefined, "2"] },
+      { fires: "book book refund", answers: [undefined, "0"] },
+      [/state in which the fault matters/, /only where this one says/],
+    ],
+  ],
 };
 
-async function marksFor(task: Task, { asserts = [], answers = [] }: Attempt) {
+async function marksFor(task: Task, { asserts = [], answers = [], fires }: Attempt) {
+  const scripts = fires ? [played(fires)] : [];
   const tests = asserts.map((check, index) => `def test_mine_${index}():\n    assert ${check}\n`);
   const work = {
     tests: [task.starter, ...tests].join("\n\n"),
     answers: Object.fromEntries(task.goals.map(({ id }, index) => [id, answers[index] ?? ""])),
+    net: { text: "", runs: scripts, races: { scripts } },
   };
   return (await markTask(sandbox, task, subjectOf(parse, task), work)).marks;
 }

@@ -11,6 +11,7 @@ const COURSE = [
   ["loops", "Loops and prime paths", "A finite criterion for endlessly many paths"],
   ["mutants", "Coverage against mutants", "Running code is not checking it"],
   ["prompts", "What path prompts do for an LLM", "A real model's run, to study without a key"],
+  ["races", "Races from a net", "Find a race in a model, and then in real code"],
 ] as const;
 
 export type LessonName = (typeof COURSE)[number][0];

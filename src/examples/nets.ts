@@ -18,8 +18,9 @@ function entry(name: string, title: string, shows: string): Entry {
 
 function raceEntry([name, title, shows]: (typeof RACE_NETS)[number]): Entry {
   const load: Entry["load"] = async () => {
-    const { netText = "", binding, scripts } = (await import("./races")).builtInRace(name) ?? {};
-    return workspaceOf({ text: netText, races: { ...binding, scripts, builtIn: name } });
+    const { netText = "", binding, scripts, language } = (await import("./races")).builtInRace(name) ?? {};
+    const races = { ...binding, scripts, builtIn: name, ...(language === "rust" && { language }) };
+    return workspaceOf({ text: netText, races });
   };
   return { name, title: `Races: ${title}`, shows, load };
 }

@@ -1,8 +1,8 @@
 import { type BuiltInRace, builtInRaces } from "./races/catalogue";
 
-export type { BuiltInRace, Variant } from "./races/catalogue";
+export type { BuiltInRace } from "./races/catalogue";
 
-const FILES = import.meta.glob<string>("./races/*.{net,py}", {
+const FILES = import.meta.glob<string>("./races/*.{net,py,rs}", {
   query: "?raw",
   import: "default",
   eager: true,

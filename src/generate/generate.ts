@@ -14,7 +14,7 @@ import type { Z3 } from "../sandbox/z3/z3";
 import { solve } from "./solver";
 import { findStandIns, withStandIns } from "./stand-ins";
 import type { Strategy } from "./strategies";
-import { dropGenerated, type Generated, headingFor, replaceGenerated } from "./test-file";
+import { dropGenerated, dropOrphans, type Generated, headingFor, replaceGenerated } from "./test-file";
 
 export const GENERATORS = ["solver", "llm", "both"] as const;
 export const DEFAULT_BUDGET_SECONDS = 5;
@@ -175,16 +175,11 @@ async function generateWithLlm(
   };
 }
 
-/** Generated tests of a function that is gone would keep the whole file from being imported. */
-function dropOrphans({ parse, project, module, tests }: Generation): void {
-  const present = new Set(module.functions.map(({ name }) => name));
-  const kept = dropGenerated(
-    parse,
-    project,
-    tests.read(),
-    (_, mark) => !present.has(mark.split("/")[0] ?? ""),
-  );
-  if (kept !== tests.read()) tests.write(kept);
+function removeOrphans({ parse, project, module, tests, onNote }: Generation): void {
+  const { text, gone } = dropOrphans(parse, project, tests.read(), module);
+  if (gone.length === 0) return;
+  tests.write(text);
+  onNote?.(`Removed the generated tests of ${gone.join(", ")}, which ${project.source} does not have.`);
 }
 
 async function stubWhatIsMissing({
@@ -205,7 +200,7 @@ async function stubWhatIsMissing({
 export async function generateTests(job: Generation): Promise<Tested> {
   await requireValid(job.sandbox, job.project.source, job.module.text, job.signal);
   await requireValid(job.sandbox, job.tests.path, job.tests.read(), job.signal);
-  dropOrphans(job);
+  removeOrphans(job);
   if (job.stub) await stubWhatIsMissing(job);
   const afterSolver = job.useSolver ? await generateWithSolver(job) : undefined;
   return job.llm ? generateWithLlm(job, job.llm, afterSolver) : (afterSolver ?? run(job));

@@ -35,3 +35,20 @@ it("puts a statement that is no import after them, once", () => {
   expect(once).toBe(`import importlib\n\n${add[0]}\n\n\n${BODY}`);
   expect(update(once, add)).toBe(once);
 });
+
+it.each([
+  'import sys; sys.path.insert(0, "..")',
+  'import sys\nROOT = ".."\nsys.path.append(ROOT)  # for m',
+  'import os; os.chdir(".."); x = 1;',
+  '"""Doc."""  # why',
+])("adds below %j, which stays as it is", (head) => {
+  const once = update(`${head}\n${BODY}`, ["from m import f"]);
+  expect(once).toBe(`${head}\n\nfrom m import f\n\n\n${BODY}`);
+  expect(update(once, ["from m import g"])).toBe(once.replace("import f", "import f, g"));
+});
+
+it("leaves no semicolon behind", () => {
+  expect(update(`import os; import re;\n${BODY}`, ["import math"])).toBe(
+    `import math\nimport os\nimport re\n\n\n${BODY}`,
+  );
+});

@@ -1,3 +1,4 @@
+import type { Node } from "web-tree-sitter";
 import { isDocstring } from "../paths/syntax/functions";
 import {
   boundName,
@@ -44,6 +45,33 @@ export interface ImportChange {
   isLocal: (module: string) => boolean;
 }
 
+const isImport = ({ type }: Node): boolean => IMPORT_STATEMENTS.includes(type);
+
+/**
+ * How many statements must stay above the imports: the docstring, stand-ins, whatever sets `sys.path`, and
+ * whatever follows one of those or an import on its line.
+ */
+function headLength(text: string, statements: Node[]): number {
+  let length = 0;
+  for (const [index, node] of statements.entries()) {
+    const before = statements[index - 1];
+    const isJoined = before && !text.slice(before.endIndex, node.startIndex).includes("\n");
+    const opens = (index === 0 && isDocstring(node)) || node.type === "future_import_statement";
+    if (opens || (index === length && isStandInStatement(node))) length = index + 1;
+    else if (node.type.endsWith("_definition")) break;
+    else if (isImport(node)) continue;
+    else if (/\bsys\.path\b/.test(node.text) || (isJoined && (index === length || isImport(before))))
+      length = index + 1;
+  }
+  return length;
+}
+
+/** Past any semicolon and comment that follow the statement. */
+function endOf(text: string, statement: Node | undefined): number {
+  if (!statement) return 0;
+  return statement.endIndex + (text.slice(statement.endIndex).match(/^[ \t;]*(#.*)?/)?.[0].length ?? 0);
+}
+
 /** Brings the imports at the top of a test file up to date. Any with comments among them are only added to. */
 export function updateImports(
   parse: ParsePython,
@@ -51,38 +79,26 @@ export function updateImports(
   { add, released, isLocal }: ImportChange,
 ): string {
   const statements = partsOf(parse(text).root);
-  const opening = statements.findIndex(
-    (node, index) =>
-      !(index === 0 && isDocstring(node)) &&
-      node.type !== "future_import_statement" &&
-      !isStandInStatement(node),
-  );
-  const head = statements.slice(0, opening < 0 ? undefined : opening);
+  const head = statements.slice(0, headLength(text, statements));
   const rest = statements.slice(head.length);
-  const bodyAt = rest.findIndex(({ type }) => !IMPORT_STATEMENTS.includes(type));
+  const bodyAt = rest.findIndex((node) => !isImport(node));
   const leading = rest.slice(0, bodyAt < 0 ? undefined : bodyAt);
   const body = rest.slice(leading.length);
 
   const present = new Set(
-    rest.flatMap((node) =>
-      IMPORT_STATEMENTS.includes(node.type) ? readImports(node).map(writeImport) : [node.text],
-    ),
+    statements.flatMap((node) => (isImport(node) ? readImports(node).map(writeImport) : [node.text])),
   );
   const missing = partsOf(parse([...new Set(add)].join("\n")).root);
   const added = missing
-    .filter(({ type }) => IMPORT_STATEMENTS.includes(type))
+    .filter(isImport)
     .flatMap(readImports)
     .filter((each) => !present.has(writeImport(each)));
   const others = missing
-    .filter((node) => !IMPORT_STATEMENTS.includes(node.type) && !present.has(node.text))
+    .filter((node) => !isImport(node) && !present.has(node.text))
     .map((node) => node.text);
 
-  const start = leading[0]?.startIndex ?? head.at(-1)?.endIndex ?? 0;
-  const lastEnd = leading.at(-1)?.endIndex ?? start;
-  const end =
-    start === 0 && leading.length === 0
-      ? 0
-      : lastEnd + (text.slice(lastEnd).match(/^[ \t]*#.*/)?.[0].length ?? 0);
+  const end = endOf(text, leading.at(-1) ?? head.at(-1));
+  const start = leading[0]?.startIndex ?? end;
   const old = text.slice(start, end);
   const used = new Set(body.flatMap((node) => [...namesIn(node)]));
   const kept = leading

@@ -2,6 +2,7 @@ import { digest } from "../judge/digest";
 import { type Mutant, runMutants } from "../judge/mutants";
 import { withFile } from "../judge/project";
 import { CannotRun } from "../judge/run";
+import { counted } from "../nets/counted";
 import type { Analysis } from "../paths/analysis";
 import { planSearch } from "../paths/plan";
 import type { ParsePython } from "../paths/syntax/parser";
@@ -34,7 +35,7 @@ export interface Hunt {
 type Found = ReplyOf<"kill">;
 
 function whyMissed({ furthest, inputs }: Found): string {
-  const tried = `${inputs.toLocaleString("en")} input${inputs === 1 ? "" : "s"}`;
+  const tried = counted(inputs, "input");
   return {
     nowhere: `Of ${tried}, none reached this line. It may be dead code.`,
     reached: `Of ${tried}, none told it from the original. It may be equivalent, but that is not proved.`,

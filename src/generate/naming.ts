@@ -65,7 +65,7 @@ export function docstring(...paragraphs: string[]): string[] {
     text
       .replaceAll("\\", "\\\\")
       .replaceAll('"""', '\\"\\"\\"')
-      .replace(/\p{Cc}/gu, " "),
+      .replace(/[\p{Cc}\p{Bidi_Control}]/gu, " "),
   );
   const [first = "", ...rest] = escaped.flatMap((text, index) =>
     index > 0 ? ["", ...wrap(text)] : wrap(text),

@@ -2,22 +2,32 @@ import { describe, expect, test } from "vitest";
 import { fixture, parse, projectOf, sandbox } from "../../test/core";
 import { inFolder, nativePython, runNative } from "../../test/native";
 import { analyse } from "../paths/analysis";
+import type { Sandbox } from "../sandbox/sandbox";
 import { generateTests } from "./generate";
 
 const TESTS = "test_subject.py";
 
+/** A search with an aim that no input reaches then ends by this count of inputs, and not by the clock. */
+function withPatience(patience: number): Sandbox {
+  return {
+    ...sandbox,
+    request: (op, request, options) =>
+      sandbox.request(op, op === "solve" ? { ...request, patience } : request, options),
+  };
+}
+
 /** Generates for every function, or for one. The budget is ample, so that a slow machine finds the same. */
-async function generated(source: string, { only = "", seed = 0, stub = false, seconds = 20 } = {}) {
+async function generated(source: string, { only = "", seed = 0, stub = false, patience = 100_000 } = {}) {
   const module = parse(source);
   const project = projectOf({ "subject.py": source });
   let text = "";
   const notes: string[] = [];
   const { run } = await generateTests({
-    sandbox,
+    sandbox: withPatience(patience),
     parse,
     module,
     seed,
-    seconds,
+    seconds: 20,
     project,
     stub,
     analyses: module.functions
@@ -70,7 +80,7 @@ test("with stand-ins, every branch of pasted code is covered, and the tests carr
 });
 
 test("tests of awkward results each assert something, and pass in any order under any hash seed", async () => {
-  const result = await generated(fixture("awkward_results.py"), { seconds: 2 });
+  const result = await generated(fixture("awkward_results.py"), { patience: 1000 });
   expectFullCoverage(result);
   await expectPassingNatively(result, [1, 2, 3, 4, 5]);
   const bodies = parse(result.text).functions.map(({ node }) =>
@@ -79,16 +89,52 @@ test("tests of awkward results each assert something, and pass in any order unde
   expect(bodies.filter((body) => !/assert |pytest\.raises/.test(body))).toEqual([]);
   expect(new Set(bodies).size).toBe(bodies.length);
   expect(result.text).toMatch(/sorted\(vowels_of\(/);
+  expect(result.text).toMatch(/result\.bit_length\(\) == (3170|6340)/);
 });
 
 test.skipIf(!nativePython)(
   "other kinds of input and result are covered, by tests that pass natively",
   async () => {
-    const result = await generated(fixture("more_inputs.py"), { seconds: 10 });
+    const result = await generated(fixture("more_inputs.py"), { patience: 1000 });
     expectFullCoverage(result);
     await expectPassingNatively(result, [1, 2, 3]);
+    expect(result.text).toMatch(/shelf\[".*"\] = \d+\n\s+assert shelf\[".*"\] ==/);
+    expect(result.text).not.toMatch(/\.__\w+item__\(/);
   },
 );
+
+test("nothing is asserted that holds only in Pyodide", async () => {
+  const result = await generated(fixture("of_the_machine.py"), { patience: 200 });
+  for (const name of ["permissions", "listing", "complaint", "with_slash", "fingerprint", "clamp"])
+    expect(result.text).toContain(`def test_${name}_`);
+  await expectPassingNatively(result);
+});
+
+test("annotations may use what only a type checker imports, and an overload is not searched", async () => {
+  const source = `from typing import TYPE_CHECKING, overload
+if TYPE_CHECKING:
+    import no_such_package
+    from fractions import Fraction
+@overload
+def same(x: int) -> int: ...
+def same(x: "Fraction"):
+    return x
+`;
+  const { text, notes } = await generated(source);
+  expect(text).toMatch(/assert same\(Fraction\(/);
+  expect(notes).toEqual([expect.stringContaining("only a signature")]);
+});
+
+test("a method is not called endless because another one that sets its object up is", async () => {
+  const source = `class Spinner:
+    def spin(self):
+        while True:
+            self.turns = 1
+    def stop(self):
+        return 0
+`;
+  expect((await generated(source, { only: "Spinner.stop", patience: 200 })).notes).toEqual([]);
+});
 
 test("the same seed gives the same tests", async () => {
   const again = () => generated(fixture("hard_inputs.py"), { only: "parse_version", seed: 7 });
@@ -164,8 +210,16 @@ describe("no test is written that would harm a real machine", () => {
       "import os\ndef f(x: bool):\n    if x:\n        getattr(os, 'sys' + 'tem')('true')\n    return 1\n",
     ],
   ])("code that %s", async (_, source) => {
-    const { text } = await generated(source, { seconds: 0.5 });
+    const { text } = await generated(source, { patience: 200 });
     expect(text).toContain("f(False)");
     expect(text).not.toContain("f(True)");
   });
+});
+
+test("a module that is loaded only in the sandbox is never taken as an input", async () => {
+  const source =
+    'import sys\ndef f(name: str):\n    if name in sys.modules and "athwis" in name and "." in name:\n        return 1\n    return 0\n';
+  const result = await generated(source, { patience: 2000 });
+  expect(result.text).toContain("== 0");
+  await expectPassingNatively(result);
 });

@@ -11,6 +11,14 @@ export function isStandInStatement({ text }: { text: string }): boolean {
   return /^(def )?load_with_stand_ins\(/.test(text);
 }
 
+/** The stand-ins of a test file, and nothing else of it. */
+export function standInsOf(parse: ParsePython, tests: string): string {
+  return partsOf(parse(tests).root)
+    .filter(isStandInStatement)
+    .map(({ text }) => text)
+    .join("\n\n\n");
+}
+
 /** Whether a message tells of a missing import or an undefined name. */
 export function mayNeedStandIns(message: string): boolean {
   return /module '.*' is missing|compiled package, which cannot run here\. Only pure Python|its own package|WebAssembly lacks|is not defined/.test(

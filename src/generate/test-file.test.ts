@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { parse, projectOf } from "../../test/core";
-import { dropGenerated, type Generated, replaceGenerated } from "./test-file";
+import { dropGenerated, dropOrphans, type Generated, replaceGenerated } from "./test-file";
 
 const project = projectOf({ "m.py": "" });
 
@@ -49,4 +49,11 @@ it("drops generated tests with their imports, but not edited ones", () => {
   const text = dropGenerated(parse, project, both, () => true);
   expect(text).toContain("from m import g\n");
   expect(text.match(/assert .*/g)).toEqual(["assert g() == 9"]);
+});
+
+it("drops the tests of a function that is gone, and not of one in another file", () => {
+  const both = write(write("", "f", 1), "g", 2);
+  const files = projectOf({ "n.py": "def h(): ...", "m.py": "def g(): ...", "other.py": "def f(): ..." });
+  const { text, gone } = dropOrphans(parse, files, both, parse("def h(): ..."));
+  expect([gone, text.match(/assert .*/g)]).toEqual([["f"], ["assert g() == 2"]]);
 });

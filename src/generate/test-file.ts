@@ -1,9 +1,9 @@
 import { digest } from "../judge/digest";
 import { baseName } from "../judge/project";
-import { removeStatements } from "../paths/syntax/edit";
+import { blockOf, removeStatements } from "../paths/syntax/edit";
 import { docstringOf } from "../paths/syntax/functions";
-import { namesBoundBy } from "../paths/syntax/imports";
-import type { ParsePython } from "../paths/syntax/parser";
+import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../paths/syntax/imports";
+import type { ParsePython, PythonModule } from "../paths/syntax/parser";
 import { partsOf } from "../paths/syntax/source";
 import type { Project } from "../sandbox/protocol";
 import { updateImports } from "./import-block";
@@ -95,12 +95,10 @@ export function replaceGenerated(
 /** The statements that were generated under a mark and that nobody has edited. */
 export function generatedUnder(parse: ParsePython, text: string, mark: string): string[] {
   const { body, marks } = splitFooter(text);
-  const blocks: string[] = [];
-  removeStatements(parse(body), (_, block) => {
-    if (marks.get(mark)?.includes(digest(block))) blocks.push(block);
-    return false;
-  });
-  return blocks;
+  const file = parse(body);
+  return partsOf(file.root)
+    .map((statement) => blockOf(file, statement).text)
+    .filter((block) => marks.get(mark)?.includes(digest(block)));
 }
 
 /** Puts more tests after those that a mark has. */
@@ -147,6 +145,38 @@ export function dropGenerated(
     updateImports(parse, remaining, { add: [], released, isLocal: localModules(project) }),
     marks,
   );
+}
+
+function isFileOf(module: string, path: string): boolean {
+  return `/${path.replace("/__init__.py", ".py")}`.endsWith(`/${module.replaceAll(".", "/")}.py`);
+}
+
+/**
+ * Generated tests of a function that is gone would keep the whole file from being imported. Those of a function
+ * in another of the project's files stay. `gone` names the functions whose tests were removed.
+ */
+export function dropOrphans(
+  parse: ParsePython,
+  project: Project,
+  text: string,
+  source: PythonModule,
+): { text: string; gone: string[] } {
+  const imported = parse(text)
+    .root.descendantsOfType(IMPORT_STATEMENTS)
+    .flatMap(readImports)
+    .map(({ module }) => module);
+  const others = project.files.filter(
+    ({ path }) => path !== project.source && imported.some((module) => isFileOf(module, path)),
+  );
+  const modules = [source, ...others.map((file) => parse(file.text))];
+  const present = new Set(modules.flatMap(({ functions }) => functions.map(({ name }) => name)));
+  const gone = new Set<string>();
+  const kept = dropGenerated(parse, project, text, (_, mark) => {
+    const [name = ""] = mark.split("/");
+    if (!present.has(name)) gone.add(name);
+    return gone.has(name);
+  });
+  return { text: kept, gone: [...gone] };
 }
 
 export function headingFor(project: Project): string {

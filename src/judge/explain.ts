@@ -63,7 +63,7 @@ export function describeStray({ meantFor, line, wanted, taken, operands }: Stray
 }
 
 /** The words that lead into a proof's reasons. */
-export function introduceProof({ reasons }: Pick<Proof, "reasons">): string {
+function introduceProof({ reasons }: Pick<Proof, "reasons">): string {
   if (reasons.length === 1) return "This can never hold:";
   return `These cannot ${reasons.length === 2 ? "both" : "all"} hold:`;
 }

@@ -67,6 +67,34 @@ test("an exception with no edge interrupts the trace where it arose", async () =
   ]);
 });
 
+test("an exception from __exit__ interrupts the trace at its with, and is not the next statement's", async () => {
+  const source = `def f(when):
+    try:
+        for _ in "a":
+            with Manager(when):
+                if when == "break":
+                    break
+        return int("1" if when != "after" else "")
+    except ValueError:
+        return 0
+class Manager(str):
+    def __enter__(self):
+        assert self != "enter" or int("")
+    def __exit__(self, *error):
+        assert self not in ("exit", "break") or int("")
+`;
+  const calls = ["exit", "break", "enter", "after", "never"].map((when) => `f("${when}")`);
+  const { verdicts, followed } = await verdictsOn(source, calls);
+  expect(verdicts.slice(0, 2).map(describeWalks)).toEqual(
+    Array(2).fill("interrupted by ValueError at line 4"),
+  );
+  expect(followed.slice(2)).toEqual([
+    [expect.stringMatching(/Manager\(when\) raises ValueError -> 0/)],
+    [expect.stringMatching(/int\(.* raises ValueError -> 0/)],
+    [expect.stringMatching(/-> int\(/)],
+  ]);
+});
+
 test("a test that leaves its path is told where, and with what values", async () => {
   const source =
     "def f(a, b):\n    if a < 0:\n        return 0\n    if a + 1 > b or len('é🙂') == b:\n        return 1\n    return 2\n";

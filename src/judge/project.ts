@@ -42,8 +42,11 @@ export function testsPathFor({ files, module, importRoots }: Project): string {
   return existing.includes(beside) ? beside : (existing[0] ?? beside);
 }
 
+/** Each takes the place of any file with its path. */
+export function withFiles(files: ProjectFile[], added: ProjectFile[]): ProjectFile[] {
+  return [...new Map([...files, ...added].map((file) => [file.path, file])).values()];
+}
+
 export function withFile(files: ProjectFile[], path: string, text: string): ProjectFile[] {
-  return files.some((file) => file.path === path)
-    ? files.map((file) => (file.path === path ? { path, text } : file))
-    : [...files, { path, text }];
+  return withFiles(files, [{ path, text }]);
 }

@@ -68,6 +68,7 @@ def test_error(unknown): pass
 def test_skipped(): pass
 def test_exits(): raise SystemExit(3)
 def test_interrupts(): raise KeyboardInterrupt
+def test_leaves(): pytest.exit("done", returncode=0)
 class Sub(unittest.TestCase):
     def test_sub(self):
         for x in (0, 1):
@@ -82,6 +83,7 @@ def test_last(): pass
     test_skipped: "skipped",
     test_exits: "failed",
     test_interrupts: "failed",
+    test_leaves: "failed",
     "Sub::test_sub": "failed",
     test_last: "passed",
   });
@@ -101,16 +103,59 @@ test("an edit is seen by the next run, and one run leaves nothing to the next", 
   expect(outcomes(await runOn(DOUBLE.replace("2", "3"), tests))).toEqual({ test_it: "failed" });
 });
 
-test("a module whose class a test has changed is itself again in the next run", async () => {
-  await runOn(
-    DOUBLE,
-    "import symtable\ndef test_it():\n    symtable.__class__ = type('Lazy', (type(symtable),), {})\n",
-  );
+/** A mark under a private name is taken for a module's own cache, so it lasts as long as the runtime. */
+const MARKED = "print(hasattr(os, '_mark'), end=''); os._mark = 1";
+
+test("settings and files that a run leaves behind are put back, in the same runtime", async () => {
+  const source = `import decimal, logging, os, signal, sys, types
+SEEN = (
+    decimal.getcontext().prec, logging.getLogger("shop").handlers[:], logging.root.manager.disable,
+    sys.argv[1:], hasattr(sys, "tracebacklimit"), sys.get_int_max_str_digits(), "winreg" in sys.modules,
+    signal.getsignal(signal.SIGALRM) == signal.SIG_IGN, os.path.exists("/tmp/left"), os.listdir(os.environ["HOME"]),
+)
+decimal.getcontext().prec = 2
+logging.getLogger("shop").addHandler(logging.StreamHandler())
+logging.disable()
+sys.argv.append("-v")
+sys.tracebacklimit = 5
+sys.set_int_max_str_digits(0)
+sys.modules["winreg"] = types.ModuleType("winreg")
+signal.signal(signal.SIGALRM, signal.SIG_IGN)
+os.mkdir("/tmp/left")
+os.mkdir(os.path.expanduser("~/left"))
+`;
+  const tests = `import mimetypes, os, string, subject, unittest.mock
+def test_clean():
+    assert subject.SEEN == (28, [], 0, [], False, 4300, False, False, False, [])
+def test_ordinary(monkeypatch):
+    monkeypatch.setattr(os, "getcwd", unittest.mock.mock_open())
+    mimetypes.guess_type(string.Template("$name.txt").substitute(name="a"))
+    ${MARKED}
+`;
+  await runOn(source, tests);
+  const run = await runOn(source, tests);
+  expect(outcomes(run)).toEqual({ test_clean: "passed", test_ordinary: "passed" });
+  expect(run.tests[1].output).toBe("True");
+});
+
+test("a run that changes one of Python's modules is that runtime's last", async () => {
+  await runOn(DOUBLE, `import os\ndef test_it():\n    ${MARKED}\n`);
+  // Only the first of the test's two runs finds the mark, and so only it does harm.
   const run = await runOn(
-    DOUBLE,
-    "import symtable, types\ndef test_it():\n    assert type(symtable) is types.ModuleType\n",
+    "def f(x):\n    if x:\n        return 1\n",
+    `import gc, os, symtable
+from subject import f
+def test_it():
+    f(type(symtable) is type(os))
+    if hasattr(os, "_mark"):
+        symtable.__class__ = type("Lazy", (type(os),), {"__getattribute__": None})
+        gc.enable = None
+    f(not hasattr(os, "_mark"))
+`,
   );
   expect(outcomes(run)).toEqual({ test_it: "passed" });
+  expect(run.coverage.missedBranches).toEqual([]);
+  expect(run.tests[0].traces.map(({ signals }) => signals)).toEqual([["2:4:true"]]);
 });
 
 describe("a test that misbehaves costs only its own result", () => {
@@ -149,11 +194,38 @@ test.each([
   ["from .models import Invoice\n", /its own package/],
   ["x = undefined\n", /line 1: NameError: name 'undefined' is not defined/],
   ["while True: pass\n", /never ends/],
+  ["import sys\nsys.exit(0)\n", /subject\.py, line 2: the file calls exit\(\) while/],
+  ["import pytest\npytest.exit('bye')\n", /subject\.py, line 2: the file calls exit\(\) while/],
+  ["raise KeyboardInterrupt\n", /line 1: KeyboardInterrupt/],
   ["import os\nos._exit(0)\n", /crashed while importing/],
 ])("importing %j is refused with its cause", async (source, message) => {
   const attempt = runOn(source, "import subject\n", { seconds: 0.5 });
   await expect(attempt).rejects.toThrow(message);
   await expect(attempt).rejects.toBeInstanceOf(CannotRun);
+});
+
+test("a conftest.py that exits is refused with its line", async () => {
+  const project = projectOf({
+    "subject.py": DOUBLE,
+    "conftest.py": "raise SystemExit",
+    "test_subject.py": "",
+  });
+  await expect(runTests(sandbox, project, "test_subject.py")).rejects.toThrow(
+    /conftest\.py, line 1: .*exit\(\)/,
+  );
+});
+
+test.each([
+  "def pytest_collection_modifyitems():\n    pytest.exit('enough', returncode=0)",
+  "def pytest_runtest_logfinish():\n    pytest.exit('enough', returncode=0)",
+  "@pytest.fixture(autouse=True)\ndef stop(request):\n    request.session.shouldfail = 'enough'",
+])("a conftest.py that ends the session early is refused with its reason (%#)", async (hook) => {
+  const project = projectOf({
+    "subject.py": DOUBLE,
+    "conftest.py": `import pytest\n${hook}\n`,
+    "test_subject.py": "def test_a(): pass\ndef test_b(): pass\n",
+  });
+  await expect(runTests(sandbox, project, "test_subject.py")).rejects.toThrow(/pytest stopped.*enough/s);
 });
 
 test("a file named like a module that Python has loaded is refused", async () => {
@@ -180,4 +252,14 @@ test("stopping a run leaves the sandbox ready for the next", async () => {
   });
   await expect(stopped).rejects.toThrow(/abort/);
   expect(outcomes(await runOn(DOUBLE, "def test_a(): pass"))).toEqual({ test_a: "passed" });
+});
+
+test("runs leave nothing behind in Python's memory", async () => {
+  const census = "import gc\ndef test_count():\n    gc.collect()\n    print(len(gc.get_objects()))\n";
+  const counts = [];
+  for (let round = 0; round < 7; round++) {
+    const source = `import atexit\nTABLE = [[${round}] for _ in range(500)]\natexit.register(lambda: TABLE)\n`;
+    counts.push(Number((await runOn(source, `import subject\n${census}`)).tests[0]?.output));
+  }
+  expect(counts[6] - counts[3]).toBeLessThan(100);
 });

@@ -62,19 +62,23 @@ function casualty(name: string, { reason }: RuntimeLost): TestResult {
       };
 }
 
+export function ranOutOfStack({ reason, message }: RuntimeLost): boolean {
+  return reason === "crashed" && /stack|recursion/i.test(message);
+}
+
+export const TOO_DEEP = "The code may be nested too deeply, as a chain of hundreds of elifs or operators is.";
+
 /** Runs the tests until a run survives. One that crashes Python is tried with less recursion, then left out. */
 async function measure(
   sandbox: Sandbox,
   request: TestRequest,
   { signal, onProgress }: RunOptions,
 ): Promise<Run> {
-  const results = new Map<string, TestResult>();
-  let collected: { name: string; line: number }[] = [];
-  const tests = (): TestRun[] =>
-    collected.flatMap(({ name, line }) => {
-      const result = results.get(name);
-      return result ? [{ ...result, line, traces: [] }] : [];
-    });
+  const results = new Map<string, TestRun>();
+  let lines = new Map<string, number>();
+  const keep = (result: TestResult): void =>
+    void results.set(result.name, { ...result, line: lines.get(result.name) ?? 1, traces: [] });
+  const tests = (): TestRun[] => [...lines.keys()].flatMap((name) => results.get(name) ?? []);
 
   for (;;) {
     let running: string | undefined;
@@ -83,11 +87,11 @@ async function measure(
         signal,
         patience: patienceFor(request.seconds),
         onEvent: (event) => {
-          if (event.type === "collected") collected = event.tests;
+          if (event.type === "collected") lines = new Map(event.tests.map(({ name, line }) => [name, line]));
           if (event.type === "started") running = event.name;
           if (event.type !== "result") return;
-          results.set(event.result.name, event.result);
-          onProgress?.(tests(), collected.length);
+          keep(event.result);
+          onProgress?.(tests(), lines.size);
         },
       });
       if (!coverage) throw new CannotRun(problem ?? "pytest gave no result.", output);
@@ -97,16 +101,13 @@ async function measure(
       if (running === undefined || request.skip.includes(running)) {
         const what = error.reason === "hung" ? "got stuck" : "crashed";
         throw new CannotRun(
-          `Python ${what} while importing the files, and was restarted. Look at their top-level code.`,
+          `Python ${what} while importing the files, and was restarted. Look at their top-level code.${ranOutOfStack(error) ? ` ${TOO_DEEP}` : ""}`,
           error.message,
         );
       }
-      const worthRetrying =
-        error.reason === "crashed" &&
-        /stack|recursion/i.test(error.message) &&
-        !request.shallow.includes(running);
+      const worthRetrying = ranOutOfStack(error) && !request.shallow.includes(running);
       (worthRetrying ? request.shallow : request.skip).push(running);
-      if (!worthRetrying) results.set(running, casualty(running, error));
+      if (!worthRetrying) keep(casualty(running, error));
     }
   }
 }
@@ -133,7 +134,10 @@ async function trace(
     } catch (error) {
       if (!(error instanceof RuntimeLost)) throw error;
       if (running === undefined || request.skip.includes(running)) {
-        throw new CannotRun("The tests ran, but tracing them crashed Python.", error.message);
+        throw new CannotRun(
+          `The tests ran, but tracing them crashed Python.${ranOutOfStack(error) ? ` ${TOO_DEEP}` : ""}`,
+          error.message,
+        );
       }
       request.skip.push(running);
     }

@@ -8,21 +8,20 @@ import {
 } from "../paths/analysis";
 import { BadEdges } from "../paths/bare/read";
 import { GraphTooLarge } from "../paths/graph/builder";
+import { likelyCause } from "../paths/syntax/causes";
 import type { PythonFunction } from "../paths/syntax/functions";
+import { excessOf } from "../paths/syntax/limits";
 import type { PythonModule } from "../paths/syntax/parser";
 import type { SyntaxProblem } from "../paths/syntax/problems";
-import type { Sandbox } from "../sandbox/sandbox";
-import { CannotRun } from "./run";
+import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
+import { CannotRun, ranOutOfStack, TOO_DEEP } from "./run";
 
-const LOOKALIKES: [RegExp, string][] = [
-  [/U\+(201[89CD]|00B4)/, "Replace curly quotes with straight ones."],
-  [/U\+00A0/, "That is a non-breaking space; replace it with an ordinary one."],
-  [/Missing parentheses in call/, "This looks like Python 2, and Pathwise runs Python 3."],
-];
-
-export function describeProblem(path: string, { line, message }: SyntaxProblem): string {
-  const hint = LOOKALIKES.find(([pattern]) => pattern.test(message))?.[1];
-  return `Syntax error in ${path}, line ${line}: ${message}${hint ? ` ${hint}` : ""}`;
+/** With the file's `text`, it can also say what to change. */
+export function describeProblem(path: string, problem: SyntaxProblem, text = ""): string {
+  const { line, message } = problem;
+  if (problem.isExcess) return `Cannot read ${path}, line ${line}: ${message}.`;
+  const cause = likelyCause(text, problem);
+  return `Syntax error in ${path}, line ${line}: ${cause ? `${message.replace(/(?<![.?])$/, ".")} ${cause}` : message}`;
 }
 
 /** Throws unless CPython compiles the text. tree-sitter alone lets some invalid code through. */
@@ -32,8 +31,13 @@ export async function requireValid(
   text: string,
   signal?: AbortSignal,
 ): Promise<void> {
-  const { problem } = await sandbox.request("check", { text }, { signal });
-  if (problem) throw new CannotRun(describeProblem(path, problem));
+  const explain = (error: unknown): never => {
+    const isDeep = error instanceof RuntimeLost && ranOutOfStack(error);
+    throw isDeep ? new CannotRun(`Python cannot compile ${path}. ${TOO_DEEP}`) : error;
+  };
+  const problem =
+    excessOf(text) ?? (await sandbox.request("check", { text }, { signal }).catch(explain)).problem;
+  if (problem) throw new CannotRun(describeProblem(path, problem, text));
 }
 
 /** The analysis, or why there can be none. */

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { nameOf, type PythonFunction, withDecorators } from "../paths/syntax/functions";
 import type { PythonModule } from "../paths/syntax/parser";
-import { field, partsOf, textOf } from "../paths/syntax/source";
+import { definitionOf, field, partsOf, textOf } from "../paths/syntax/source";
 
 /** How a user calls a function: their arguments go between `opening` and `closing`. */
 export interface CallForm {
@@ -20,16 +20,18 @@ const RESERVED =
   /^(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|dict|filter|list|map|range|set|str|tuple|type)$/;
 /** For a method that was pasted without its class. */
 const UNWRAPPERS = new Map(Object.entries({ property: ".fget", setter: ".fset", classmethod: ".__func__" }));
-const BLANKS: Record<string, string> = {
-  int: "0",
-  float: "0.0",
-  str: '""',
-  bool: "False",
-  list: "[]",
-  dict: "{}",
-  set: "set()",
-  tuple: "()",
-};
+const BLANKS = new Map(
+  Object.entries({
+    int: "0",
+    float: "0.0",
+    str: '""',
+    bool: "False",
+    list: "[]",
+    dict: "{}",
+    set: "set()",
+    tuple: "()",
+  }),
+);
 
 function ownerOf(node: Node): Node | undefined {
   let outer = node.parent;
@@ -57,7 +59,7 @@ function parametersOf(definition: Node): Node[] {
 
 /** A class's `__init__`, or else the fields that a dataclass would take. */
 function constructorParameters(cls: Node): Node[] {
-  const members = partsOf(field(cls, "body")).map((each) => each.childForFieldName("definition") ?? each);
+  const members = partsOf(field(cls, "body")).map(definitionOf);
   const init = members.find((each) => each.type === "function_definition" && nameOf(each) === "__init__");
   if (init) return parametersOf(init);
   const isRecord =
@@ -75,7 +77,9 @@ function blanksFor(parameters: Node[]): string {
       const name = parameter.type === "identifier" ? parameter : partsOf(parameter)[0];
       const hasDefault = /default/.test(parameter.type) || parameter.childForFieldName("right");
       if (name?.type !== "identifier" || hasDefault || /splat/.test(parameter.type)) return [];
-      const blank = BLANKS[parameter.childForFieldName("type")?.text.match(/^\w+/)?.[0].toLowerCase() ?? ""];
+      const blank = BLANKS.get(
+        parameter.childForFieldName("type")?.text.match(/^\w+/)?.[0].toLowerCase() ?? "",
+      );
       return [`${index < positional ? "" : `${name.text}=`}${blank ?? "None"}`];
     })
     .join(", ");
@@ -102,7 +106,7 @@ function instanceName(module: PythonModule, cls: Node): string {
 }
 
 function bindsAtTop(statement: Node, name: string): boolean {
-  const definition = statement.childForFieldName("definition") ?? statement;
+  const definition = definitionOf(statement);
   if (/_definition$/.test(definition.type)) return nameOf(definition) === name;
   return statement.descendantsOfType("identifier").some(({ text }) => text === name);
 }

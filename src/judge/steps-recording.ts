@@ -1,7 +1,7 @@
 import type { PythonFunction } from "../paths/syntax/functions";
 import type { Project, ReplyOf } from "../sandbox/protocol";
 import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
-import { CannotRun } from "./run";
+import { CannotRun, ranOutOfStack } from "./run";
 import type { CallForm } from "./steps-call";
 
 const SECONDS_FOR_A_TEST = 5;
@@ -21,7 +21,7 @@ async function survive<T extends { problem: string | null }>(
 ): Promise<T> {
   try {
     const reply = await record(false).catch((error: unknown) => {
-      if (error instanceof RuntimeLost && /stack|recursion/i.test(error.message)) return record(true);
+      if (error instanceof RuntimeLost && ranOutOfStack(error)) return record(true);
       throw error;
     });
     if (reply.problem) throw new CannotRun(reply.problem);

@@ -62,7 +62,7 @@ function remedyFor(kind: FaultKind, { status, body }: Refusal, { provider }: End
         ? "Today's quota is used up. Choose another model, add credit, or go on tomorrow."
         : "The account has no credit left. Add some, or use the built-in solver.";
     case "length":
-      return `The prompt is too long for this model. ${toLengthen}, or use the constraints strategy, which sends the function alone.`;
+      return `The prompt is too long for this model. ${toLengthen}. For a function's tests, the constraints strategy sends the function alone.`;
     case "rate":
       return "The rate limit has not lifted. Wait, then try again.";
     case "busy":

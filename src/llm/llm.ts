@@ -6,6 +6,8 @@ export interface Endpoint {
   baseUrl: string;
   model: string;
   key: string;
+  /** Without it, the provider chooses. */
+  temperature?: number;
 }
 
 export interface Reply {

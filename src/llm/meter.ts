@@ -1,3 +1,4 @@
+import { counted } from "../nets/counted";
 import { estimateTokens, type Llm, LlmError, type Reply } from "./llm";
 import { PROVIDERS, type ProviderName } from "./providers";
 
@@ -38,7 +39,7 @@ export function withReply(usage: Usage, { input, output, isEstimate }: Reply["to
 
 export function describeUsage({ requests, input, output, isEstimate }: Usage): string {
   const tokens = `${isEstimate ? "about " : ""}${(input + output).toLocaleString("en")} tokens`;
-  return `${requests} request${requests === 1 ? "" : "s"}, ${tokens}`;
+  return `${counted(requests, "request")}, ${tokens}`;
 }
 
 /** Counts what is used, and makes no request that would not fit under the caps. */
@@ -46,7 +47,7 @@ export function metered(llm: Llm, caps: Caps, onUsage: (usage: Usage) => void): 
   let usage = NO_USAGE;
   const stopAt = (cap: number | undefined, unit: string): LlmError =>
     new LlmError(
-      `Stopped at your cap of ${cap?.toLocaleString("en")} ${unit}${cap === 1 ? "" : "s"}. What was finished is kept; raise the cap to go further.`,
+      `Stopped at your cap of ${counted(cap ?? 0, unit)}. What was finished is kept; raise the cap to go further.`,
       "cap",
     );
   return {

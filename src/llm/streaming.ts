@@ -12,7 +12,7 @@ const LONGEST_PAUSE = 180;
 // The SDK would print its warnings among the command's JSON.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
-/** No temperature is sent: reasoning models refuse one, and each provider's default suits its models. */
+/** No temperature is sent unless one is given: reasoning models refuse one, and each provider's default suits its models. */
 async function streamOnce(
   endpoint: Endpoint,
   prompt: string,
@@ -27,6 +27,7 @@ async function streamOnce(
   const { fullStream } = streamText({
     model: await modelFor(endpoint, transport, asksForUsage),
     prompt,
+    temperature: endpoint.temperature,
     // OpenAI has renamed the limit, and the SDK follows suit only for the models that it knows.
     ...(PROVIDERS[endpoint.provider].speaks === "openai"
       ? { providerOptions: { openai: { maxCompletionTokens: maxTokens } } }

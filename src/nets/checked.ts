@@ -60,6 +60,8 @@ export interface CheckedArc {
 export interface CheckedTransition {
   name: string;
   arcs: CheckedArc[];
+  /** All that its bindings and their effects depend on: its arcs' places, and those that `fresh` looks through. */
+  places: CheckedPlace[];
   variables: Variable[];
   stages: Stage[];
 }

@@ -155,6 +155,8 @@ test("a search for bindings that would run away is stopped, and names its place"
 
 test.each([
   ["place p: float", "float", "float is not defined"],
+  ["place p: Task", "Task", "Task is not defined. Use int, bool or str, or declare it with identity"],
+  ["identity Task; place p: task", "task", "task is not defined. Did you mean Task?"],
   ["place p: list", "list", "This is not a type"],
   ["place p: int = 1, 'a'", "'a'", "Expected int, not str"],
   ["place p: int = [1, 2]", "[1, 2]", "Put * before a list"],

@@ -131,7 +131,7 @@ export function elementKey(element: NetElement): string {
   return JSON.stringify([element.kind, element.kind === "invariant" ? element.index : element.name]);
 }
 
-export function describeElement(element: NetElement): string {
+function describeElement(element: NetElement): string {
   if (element.kind === "invariant") return `invariant ${element.index + 1}`;
   if (element.kind !== "arc") return `${element.kind} ${element.name}`;
   const { arc, place, transition } = element;

@@ -49,19 +49,19 @@ test("a loop with no exit ends its paths at the back edge", () => {
 
 describe.each([false, true])("on random programs, with split %s", (split) => {
   const module = parse(randomModule(3, 150));
-  const each = (criterion: (typeof CRITERIA)[number]) =>
-    module.functions.map((focal) => analyse(module, focal, { criterion, split }));
-  const everyPath = each("all");
+  const [minimal, basis, everyPath] = CRITERIA.filter(picksPaths).map((criterion) =>
+    module.functions.map((focal) => analyse(module, focal, { criterion, split })),
+  );
 
   test("minimal paths take every edge, and are no more than the complexity", () => {
-    for (const { focal, graph, paths, complexity } of each("minimal")) {
+    for (const { focal, graph, paths, complexity } of minimal) {
       expect(new Set(paths.flatMap(({ edges }) => edges)).size, focal.node.text).toBe(graph.edges.length);
       expect(paths.length, focal.node.text).toBeLessThanOrEqual(complexity);
     }
   });
 
   test("basis paths are independent, and as many as the complexity", () => {
-    for (const analysis of each("basis")) {
+    for (const analysis of basis) {
       expect([analysis.paths.length, rankOf(analysis)], analysis.focal.node.text).toEqual([
         analysis.complexity,
         analysis.complexity,
@@ -70,13 +70,16 @@ describe.each([false, true])("on random programs, with split %s", (split) => {
   });
 
   test("all paths are distinct, as many as counted, and include the other criteria's", () => {
-    const others = [each("minimal"), each("basis")];
+    const others = [minimal, basis];
     for (const [index, { focal, paths, pathCount }] of everyPath.entries()) {
       const listed = new Set(paths.map(({ edges }) => `${edges}`));
       expect(listed.size).toBe(Math.min(Number(pathCount), ALL_PATHS_LIMIT));
       if (pathCount > ALL_PATHS_LIMIT) continue;
-      for (const { edges } of others.flatMap((analyses) => analyses[index].paths))
-        expect(listed, focal.node.text).toContain(`${edges}`);
+      const picked = others.flatMap((analyses) => analyses[index].paths);
+      expect(
+        picked.filter(({ edges }) => !listed.has(`${edges}`)),
+        focal.node.text,
+      ).toEqual([]);
     }
   });
 

@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { nameOf, type PythonFunction, withDecorators } from "./syntax/functions";
 import { namesBoundBy, namesIn } from "./syntax/imports";
 import type { PythonModule } from "./syntax/parser";
-import { endLineOf, excerptOf, field, lineOf, partsOf } from "./syntax/source";
+import { definitionOf, endLineOf, excerptOf, field, lineOf, partsOf } from "./syntax/source";
 
 export const CONTEXT_PARTS = [
   "imports and globals",
@@ -58,7 +58,7 @@ export function selectContext(module: PythonModule, focal: PythonFunction): Cont
   const whole = withDecorators(shown.node);
   const owner = whole.parent?.parent?.type === "class_definition" ? whole.parent.parent : undefined;
   const members = owner ? partsOf(field(owner, "body")).filter(({ id }) => id !== whole.id) : [];
-  const nameOfMember = (member: Node): string => nameOf(member.childForFieldName("definition") ?? member);
+  const nameOfMember = (member: Node): string => nameOf(definitionOf(member));
   const setUp = members.filter(
     (member) => !isDefinition(member) || /^__(init|new|post_init)__$/.test(nameOfMember(member)),
   );

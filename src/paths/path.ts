@@ -29,10 +29,15 @@ function conditionOf(edge: Edge, before: Edge | undefined): string | undefined {
 }
 
 export function conditionsAlong(graph: Graph, edges: number[]): Condition[] {
-  return edges.flatMap((edge, index) => {
-    const text = conditionOf(at(graph.edges, edge), graph.edges[edges[index - 1] ?? -1]);
-    return text === undefined ? [] : [{ text, edge }];
-  });
+  const conditions: Condition[] = [];
+  let before: Edge | undefined;
+  for (const id of edges) {
+    const edge = at(graph.edges, id);
+    const text = conditionOf(edge, before);
+    if (text !== undefined) conditions.push({ text, edge: id });
+    before = edge;
+  }
+  return conditions;
 }
 
 export function toPath(graph: Graph, edges: number[], id: number): Path {

@@ -78,9 +78,10 @@ export async function boot(
     const { handle } = pyodide.pyimport("pathwise.api");
     pyodide.setInterruptBuffer(ticker());
     post({ kind: "ready", text: "" });
+    const posting = (kind: RuntimeMessage["kind"]) => (text: string) => post({ kind, text });
     return (request) => {
       try {
-        post({ kind: "reply", text: handle(request, (text: string) => post({ kind: "event", text })) });
+        post({ kind: "reply", text: handle(request, posting("event"), posting("spoilt")) });
       } catch (error) {
         post({ kind: "crashed", text: describe(error) });
       }

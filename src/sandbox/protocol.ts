@@ -20,7 +20,6 @@ export const coverageSchema = z.object({
   /** By the line of `def`. */
   functions: z.record(z.string(), figures),
 });
-export type Coverage = z.infer<typeof coverageSchema>;
 
 export const traceSchema = z.object({
   /** The line of `def`. */
@@ -224,7 +223,8 @@ export type ReplyOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["rep
 
 /** What a runtime posts. It is sent a request's JSON text, and nothing else. */
 export const runtimeMessage = z.object({
-  kind: z.enum(["ready", "event", "reply", "crashed"]),
+  /** `spoilt` comes before a reply, with the names in Python's own modules that the user's code has changed. */
+  kind: z.enum(["ready", "event", "spoilt", "reply", "crashed"]),
   text: z.string(),
 });
 export type RuntimeMessage = z.infer<typeof runtimeMessage>;

@@ -13,17 +13,23 @@ export interface Action {
   needs: [call: number, outcome: string][];
 }
 
+/** What the harness must know of the net: the fields of `Contract` in `harness.py`, which says what they mean. */
+export interface Contract {
+  observers: string[];
+  refusals: Record<string, string[]>;
+  silent: string[];
+  nullable: string[];
+  blocking: string[];
+  has_set_up: boolean;
+}
+
 /** The project's source is the adapter. */
 export interface RaceRequests {
   races: {
     project: Project;
     /** The parameters of each method that the adapter must have. */
     operations: Record<string, string[]>;
-    observers: string[];
-    /** The names of the exceptions that the net knows. */
-    refusals: string[];
-    /** The operations whose result counts as `ok`, whatever it is. */
-    silent: string[];
+    contract: Contract;
     scenarios: Action[][];
     /** The index of a scenario, and the index and gap of each action in turn. */
     trials: [scenario: number, slots: [action: number, gap: Gap][]][];

@@ -38,7 +38,7 @@ export interface RequestOptions<Op extends Operation> {
 export interface Sandbox {
   /** Starts Python if need be, and resolves when it is up. */
   ready(): Promise<void>;
-  /** Requests run one at a time. After a crash, a kill or an abort, the next gets a new runtime. */
+  /** Requests run one at a time. After one that crashed, was stopped or spoilt Python, the next gets a new runtime. */
   request<Op extends Operation>(
     op: Op,
     request: Requests[Op],
@@ -52,7 +52,7 @@ export interface Sandbox {
 interface Runtime extends Connection {
   started: Promise<void>;
   alive: boolean;
-  /** It has run a user's code, which may have spoilt it. */
+  /** It has run a user's code, which may have spoilt it in a way that Python cannot notice. */
   used: boolean;
   listen: (message: RuntimeMessage) => void;
 }
@@ -104,6 +104,7 @@ function exchange<Op extends Operation>(
   const { onEvent, signal, patience = 60 } = options;
   return new Promise((resolve, reject) => {
     let watchdog: ReturnType<typeof setTimeout> | undefined;
+    let isSpoilt = false;
     const settle = (): void => {
       clearTimeout(watchdog);
       signal?.removeEventListener("abort", abort);
@@ -125,6 +126,10 @@ function exchange<Op extends Operation>(
     runtime.listen = ({ kind, text }) => {
       if (kind === "crashed") return giveUp(new RuntimeLost("crashed", text));
       watch();
+      if (kind === "spoilt") {
+        isSpoilt = true;
+        return;
+      }
       let value: unknown;
       try {
         value = OPERATIONS[op][kind === "event" ? "event" : "reply"].parse(JSON.parse(text));
@@ -133,6 +138,7 @@ function exchange<Op extends Operation>(
       }
       if (kind === "event") return onEvent?.(value as EventOf<Op>);
       settle();
+      if (isSpoilt) runtime.kill();
       resolve(value as ReplyOf<Op>);
     };
     signal?.addEventListener("abort", abort);
@@ -143,8 +149,9 @@ function exchange<Op extends Operation>(
 
 function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   return new Promise((resolve, reject) => {
-    signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
-    work.then(resolve, reject);
+    const abort = (): void => reject(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
   });
 }
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { decodeText } from "./decode";
+import { declaringUtf8, decodeText } from "./decode";
 
 const TEXT = 'name = "café"\nx = 1\n';
 
@@ -29,4 +29,14 @@ it("names the line that is not UTF-8, and does not guess", () => {
 
 it("refuses a binary file", () => {
   expect(() => decodeText("a.py", new Uint8Array([0x7f, 0x45, 0, 0, 1, 0]))).toThrow("not a text file");
+});
+
+it("reads ASCII whatever it declares, and Python's own names for encodings", () => {
+  expect(decodeText("a.py", Buffer.from("# coding: cp437\n"))).toBe("# coding: cp437\n");
+  expect(decodeText("a.py", Buffer.from("# coding: mac_roman\r\x8e", "latin1"))).toMatch(/é$/);
+});
+
+it("makes a coding line true of the UTF-8 that is written", () => {
+  const written = declaringUtf8("a.py", `#!/bin/python\n# -*- coding: latin-1 -*-\n${TEXT}`);
+  expect(decodeText("a.py", Buffer.from(written))).toBe(`#!/bin/python\n# -*- coding: utf-8 -*-\n${TEXT}`);
 });

@@ -1,26 +1,11 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
+import { storageOf } from "../../test/storage";
 import { createDrafts, type Drafts } from "./drafts";
 import { newWorkspace, Unreadable, type Workspace } from "./schema";
 
-function storageOf(capacity = Infinity): Storage {
-  const items = new Map<string, string>();
-  return {
-    get length() {
-      return items.size;
-    },
-    key: (index) => [...items.keys()][index] ?? null,
-    getItem: (key) => items.get(key) ?? null,
-    setItem(key, value) {
-      if (value.length > capacity) throw new DOMException("full", "QuotaExceededError");
-      items.set(key, value);
-    },
-    removeItem: (key) => void items.delete(key),
-    clear: () => items.clear(),
-  };
-}
-
 let clock = 0;
-const tabOn = (storage: Storage | undefined): Drafts => createDrafts(storage, () => ++clock);
+const tabOn = (storage: Storage | undefined, own?: Storage): Drafts =>
+  createDrafts(storage, own, () => ++clock);
 const work = (text: string): Workspace => newWorkspace([{ path: "a.py", text }], "a.py");
 const textsIn = (drafts: Drafts): unknown[] => drafts.list().map(({ id }) => drafts.open(id).files[0]?.text);
 
@@ -41,6 +26,29 @@ it("keeps both versions when two tabs edit one draft", () => {
   left.save(id, work("left"));
   right.save(id, work("right"));
   expect(textsIn(tabOn(storage))).toEqual(["right", "left"]);
+});
+
+it("makes no second draft for a tab that only looks, before or after the other edits", () => {
+  const storage = storageOf();
+  const [left, right] = [tabOn(storage), tabOn(storage)];
+  const { id } = left.save(undefined, { selection: undefined, ...work("shared") });
+  const seen = right.open(id);
+  right.save(id, { ...seen, selection: { kind: "path", id: 1 } });
+  expect(tabOn(storage).open(id).selection).toEqual({ kind: "path", id: 1 });
+  expect(left.save(id, work("left"))).toEqual({ id, durable: true });
+  expect(right.save(id, { ...seen, criterion: "prime", view: "nets" })).toEqual({ id, durable: true });
+  expect(textsIn(tabOn(storage))).toEqual(["left"]);
+  expect(right.save(id, work("right")).id).not.toBe(id);
+  expect(textsIn(tabOn(storage))).toEqual(["right", "left"]);
+});
+
+it("stores again what is on show when another tab has deleted its draft", () => {
+  const storage = storageOf();
+  const [left, right] = [tabOn(storage), tabOn(storage)];
+  const { id } = left.save(undefined, work("shared"));
+  right.remove(id);
+  left.save(id, { ...work("shared"), view: "nets" });
+  expect(textsIn(tabOn(storage))).toEqual(["shared"]);
 });
 
 it("says when storage is full, and loses neither the stored version nor the new one", () => {
@@ -72,4 +80,54 @@ it("lists neither a damaged draft nor a removed one", () => {
   tab.remove(tab.save(undefined, work("gone")).id);
   expect(tab.list()).toEqual([]);
   expect(() => tab.open("bad")).toThrow(Unreadable);
+});
+
+it("keeps what did not fit through a reload, and stores it once there is room", () => {
+  const [storage, own] = [storageOf(500), storageOf()];
+  const { id } = tabOn(storage, own).save(undefined, work("x".repeat(600)));
+  expect(tabOn(storage, own).open(id)).toEqual(work("x".repeat(600)));
+  const roomy = storageOf();
+  expect(tabOn(roomy, own).flush()).toBe(true);
+  expect([textsIn(tabOn(roomy)), own.length]).toEqual([["x".repeat(600)], 0]);
+});
+
+it("goes on warning while an earlier draft is only in memory", () => {
+  const tab = tabOn(storageOf(500));
+  const large = tab.save(undefined, work("x".repeat(600)));
+  expect(tab.save(undefined, work("small")).durable).toBe(false);
+  tab.remove(large.id);
+  expect(tab.flush()).toBe(true);
+});
+
+it("does not save over what another tab stored while this one had no room", () => {
+  const storage = storageOf(500);
+  const [left, right] = [tabOn(storage), tabOn(storage)];
+  const { id } = left.save(undefined, work("shared"));
+  left.save(id, work("x".repeat(600)));
+  right.open(id);
+  right.save(id, work("right"));
+  left.save(id, work("left"));
+  expect(textsIn(tabOn(storage))).toEqual(["left", "right"]);
+});
+
+it("works where every use of storage throws", () => {
+  const refuse = (): never => {
+    throw new DOMException("denied", "SecurityError");
+  };
+  const tab = tabOn(new Proxy({} as Storage, { get: refuse }));
+  expect(tab.save(undefined, work("kept")).durable).toBe(false);
+  expect(textsIn(tab)).toEqual(["kept"]);
+});
+
+it("names the fields of a newer release, and never saves over them", () => {
+  const storage = storageOf();
+  const newer = { ...work("new"), files: [{ path: "a.py", text: "new", mode: 7 }], notes: "mine" };
+  const { id } = tabOn(storage).save(undefined, newer);
+  const stored = storage.getItem(`pathwise:draft:${id}`);
+  const [tab, onUnknown] = [tabOn(storage), vi.fn()];
+  expect(tab.open(id, onUnknown)).toEqual(work("new"));
+  expect(onUnknown).toHaveBeenCalledWith(["files.mode", "notes"]);
+  expect(tab.save(id, { ...work("new"), view: "nets" }).id).toBe(id);
+  expect(tab.save(id, work("edited")).id).not.toBe(id);
+  expect(storage.getItem(`pathwise:draft:${id}`)).toBe(stored);
 });

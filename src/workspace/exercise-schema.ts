@@ -1,12 +1,18 @@
 import { z } from "zod/mini";
 import { CRITERIA } from "../paths/analysis";
 import { fileSchema } from "./file-schema";
+import { documentSchema } from "./nets-schema";
 
 const criterion = z.enum(CRITERIA);
 const keys = z.array(z.string());
 /** Ids outlast edits, so that hand-ins can be graded against a corrected exercise. */
 const id = z.string().check(z.regex(/^[a-z0-9][\w-]{0,39}$/i));
-const common = { id, points: z.number().check(z.minimum(0), z.maximum(10_000)) };
+/** Answers and marks are looked up by it, and every object has a `constructor`. */
+const goalId = id.check(z.refine((text) => !(text in Object.prototype), "a goal has a reserved id"));
+const common = { id: goalId, points: z.number().check(z.minimum(0), z.maximum(10_000)) };
+
+/** The most steps of a run, or events of a scenario. */
+const within = z.optional(z.int().check(z.minimum(1)));
 
 const goalSchema = z.discriminatedUnion("kind", [
   z.object({ ...common, kind: z.literal("criterion"), criterion, waived: keys }),
@@ -29,6 +35,19 @@ const goalSchema = z.discriminatedUnion("kind", [
     /** `hint` is shown to a student who picks that option and is wrong. */
     options: z.array(z.object({ text: z.string(), hint: z.optional(z.string()) })),
     right: z.int(),
+  }),
+  /** The condition is written like an invariant. Without one, the marking must be a deadlock. */
+  z.object({ ...common, kind: z.literal("reach"), condition: z.optional(z.string()), within }),
+  z.object({
+    ...common,
+    kind: z.literal("expose"),
+    /** What goes wrong, as students are told. */
+    name: z.string(),
+    /** Of the subject's file, which `text` replaces. Only a grading file has the text of a hidden fault. */
+    path: fileSchema.shape.path,
+    text: z.optional(z.string()),
+    isHidden: z.boolean(),
+    within,
   }),
 ]);
 
@@ -53,6 +72,8 @@ const taskSchema = z
     hideAnswers: z.boolean(),
     /** Faulty versions of the source. Only a grading file has them. */
     faults: z.optional(z.array(z.object({ name: z.string(), text: z.string() }))),
+    /** With it, the task is about this net and not about its files. Its subject is the right one. */
+    net: z.optional(z.pick(documentSchema, { text: true, races: true })),
   })
   .check(
     z.refine(({ files, source }) => files.some(({ path }) => path === source), "a task lacks its source"),
@@ -63,7 +84,7 @@ const markSchema = z.object({
   share: z.number().check(z.minimum(0), z.maximum(1)),
   summary: z.string(),
   hint: z.optional(z.string()),
-  /** A digest of the tests or the answer that was marked. */
+  /** A digest of the work that was marked. */
   basis: z.string(),
 });
 
@@ -71,6 +92,8 @@ const workSchema = z.object({
   tests: z.string(),
   /** A student's own versions of the task's files, where the source is not locked. They are never graded. */
   files: z.optional(z.array(fileSchema)),
+  /** A task's net as it was left. Only its runs and its scenarios are graded. */
+  net: z.optional(documentSchema),
   /** By goal. */
   answers: z.record(z.string(), z.union([z.string(), keys])),
   hintsShown: z.int(),
@@ -96,6 +119,7 @@ export const exerciseSchema = z
 
 export type Exercise = z.infer<typeof exerciseSchema>;
 export type Task = z.infer<typeof taskSchema>;
+export type TaskNet = NonNullable<Task["net"]>;
 export type Goal = z.infer<typeof goalSchema>;
 export type GoalOf<Kind extends Goal["kind"]> = Extract<Goal, { kind: Kind }>;
 export type Work = z.infer<typeof workSchema>;

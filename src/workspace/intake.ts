@@ -1,11 +1,14 @@
-import { unzipSync } from "fflate";
-import { baseName } from "../judge/project";
-import { tidySource } from "../paths/syntax/tidy";
+import { baseName, withFiles } from "../judge/project";
 import type { ProjectFile } from "../sandbox/protocol";
 import { decodeText, tryDecoding } from "./decode";
-import { asReceived, isSafePath, readWorkspace, Unreadable, type Workspace } from "./schema";
+import type { Exercise } from "./exercise-schema";
+import { isSafePath } from "./file-schema";
+import { asReceived, type OnUnknown, readWorkspace, Unreadable, type Workspace } from "./schema";
+import { type Dropped, MAX_FILE_BYTES, readCompanion, readSource } from "./text-file";
+import { listZip } from "./zip";
 
-export const MAX_FILE_BYTES = 2 * 2 ** 20;
+export type { Dropped };
+
 export const MAX_TOTAL_BYTES = 24 * 2 ** 20;
 export const MAX_FILES = 3000;
 
@@ -13,20 +16,11 @@ const CLUTTER =
   /(^|\/)(\.[^/]+|__pycache__|__MACOSX|node_modules|venv|[^/]+\.(dist|egg)-info)(\/|$)|\.py[co]$/;
 const COMPILED = /\.(so|pyd|dylib|dll)$/;
 
-export interface Dropped {
-  path: string;
-  bytes: Uint8Array;
-}
-
 export type Intake =
   { kind: "workspace"; workspace: Workspace } | { kind: "files"; files: ProjectFile[]; leftOut: string[] };
 
 export function isClutter(path: string): boolean {
   return CLUTTER.test(path);
-}
-
-export function isTestFile(path: string): boolean {
-  return /^(test_.*|.*_test|conftest)\.py$/.test(baseName(path));
 }
 
 /** Other XML is data for the code. */
@@ -42,51 +36,30 @@ function tooMuch(): Unreadable {
   );
 }
 
-/** Some Windows tools write backslashes into a zip. */
-function withSlashes(name: string): string {
-  return name.replaceAll("\\", "/");
-}
-
-/** Sizes are checked before anything is inflated. */
-function unzip({ path, bytes }: Dropped, leftOut: string[]): Dropped[] {
-  let [count, total] = [0, 0];
-  try {
-    const entries = unzipSync(bytes, {
-      filter: ({ name: stored, originalSize }) => {
-        const name = withSlashes(stored);
-        if (name.endsWith("/") || isClutter(name)) return false;
-        if (path.endsWith(".whl") && COMPILED.test(name)) {
-          throw new Unreadable(
-            `${baseName(path)} is a compiled package, which cannot run here. Only pure-Python wheels (py3-none-any) can.`,
-          );
-        }
-        if (originalSize > MAX_FILE_BYTES) leftOut.push(name);
-        else [count, total] = [count + 1, total + originalSize];
-        if (count > MAX_FILES || total > MAX_TOTAL_BYTES) throw tooMuch();
-        return originalSize <= MAX_FILE_BYTES;
-      },
-    });
-    return Object.entries(entries).map(([name, content]) => ({
-      path: withSlashes(name),
-      bytes: content,
-    }));
-  } catch (error) {
-    throw error instanceof Unreadable
-      ? error
-      : new Unreadable(`${baseName(path)} is damaged, or is not a zip archive.`);
+/** Sizes are checked before anything is inflated. `room` is shared by all the archives of one drop. */
+function unzip(
+  { path, bytes }: Dropped,
+  leftOut: string[],
+  room: { files: number; bytes: number },
+): Dropped[] {
+  const damaged = new Unreadable(`${baseName(path)} is damaged, or is not a zip archive.`);
+  const entries = listZip(bytes)?.filter((entry) => !isClutter(entry.path));
+  if (!entries) throw damaged;
+  if (path.endsWith(".whl") && entries.some((entry) => COMPILED.test(entry.path))) {
+    throw new Unreadable(
+      `${baseName(path)} is a compiled package, which cannot run here. Only pure-Python wheels (py3-none-any) can.`,
+    );
   }
-}
-
-export function readSource(path: string, bytes: Uint8Array): string {
-  if (bytes.length > MAX_FILE_BYTES)
-    throw new Unreadable(`${path} is larger than 2 MB, the most that Pathwise takes in one file.`);
-  return tidySource(decodeText(path, bytes));
-}
-
-/** A file that came along with others; nothing if it is not text, or is too large. */
-export function readCompanion({ path, bytes }: Dropped): ProjectFile | undefined {
-  const text = bytes.length <= MAX_FILE_BYTES && isSafePath(path) ? tryDecoding(bytes) : undefined;
-  return text === undefined ? undefined : { path, text: path.endsWith(".py") ? tidySource(text) : text };
+  const small = entries.filter(({ size }) => size <= MAX_FILE_BYTES);
+  room.files -= entries.length;
+  room.bytes -= small.reduce((sum, { size }) => sum + size, 0);
+  if (room.files < 0 || room.bytes < 0) throw tooMuch();
+  leftOut.push(...entries.filter(({ size }) => size > MAX_FILE_BYTES).map((entry) => entry.path));
+  return small.map((entry) => {
+    const content = entry.read();
+    if (!content) throw damaged;
+    return { path: entry.path, bytes: content };
+  });
 }
 
 /** Any other JSON is data for the code. A workspace file may have been renamed, or cut short. */
@@ -94,32 +67,34 @@ function isWorkspaceFile({ path, bytes }: Dropped): boolean {
   if (/pathwise.*\.json$/i.test(baseName(path))) return true;
   const text = path.endsWith(".py") ? "" : (tryDecoding(bytes) ?? "");
   return (
-    /^\s*\{/.test(text) &&
+    /^[ \t]*\{/m.test(text.slice(0, 2000)) &&
     ["version", "files", "source"].every((key) => text.includes(`"${key}"`)) &&
     /"path"\s*:/.test(text)
   );
 }
 
 /** Reads what was dropped on the page: files, the files of a folder, zips, wheels, or one workspace file. */
-export function readDropped(dropped: Dropped[]): Intake {
+export function readDropped(given: Dropped[], onUnknown?: OnUnknown): Intake {
+  const dropped = given.map(({ path, bytes }) => ({ path: path.replace(/\.py$/i, ".py"), bytes }));
   const [only, another] = dropped;
   if (only && !another && isWorkspaceFile(only)) {
     return {
       kind: "workspace",
-      workspace: asReceived(readWorkspace(decodeText(only.path, only.bytes), "file")),
+      workspace: asReceived(readWorkspace(decodeText(only.path, only.bytes), "file", onUnknown)),
     };
   }
-  if (only && !another && only.path.endsWith(".py") && isSafePath(only.path)) {
+  if (only && !another && /\.(py|edges|ipynb)$/.test(only.path) && isSafePath(only.path)) {
     return {
       kind: "files",
-      files: [{ path: only.path, text: readSource(only.path, only.bytes) }],
+      files: [{ path: only.path, text: readSource(only) }],
       leftOut: [],
     };
   }
   const leftOut: string[] = [];
+  const room = { files: MAX_FILES, bytes: MAX_TOTAL_BYTES };
   const isArchive = (path: string): boolean => /^[^/]+\.(zip|whl)$/i.test(path);
   const entries = dropped
-    .flatMap((each) => (isArchive(each.path) ? unzip(each, leftOut) : [each]))
+    .flatMap((each) => (isArchive(each.path) ? unzip(each, leftOut, room) : [each]))
     .filter(({ path }) => !isClutter(path));
   const files: ProjectFile[] = [];
   for (const entry of entries) {
@@ -133,5 +108,34 @@ export function readDropped(dropped: Dropped[]): Intake {
     throw new Unreadable(
       "There is no Python file in that. Drop a .py file, a folder, a zip, a wheel or a workspace file.",
     );
-  return { kind: "files", files, leftOut };
+  // A file may come both loose and in a zip, and a workspace with a path twice could not be opened again.
+  return { kind: "files", files: withFiles([], files), leftOut };
+}
+
+/** An author may also be adding a package to a task, which a zip with an `__init__.py` is taken for. */
+export function isClassArchive({ path, bytes }: Dropped): boolean {
+  return /\.zip$/i.test(path) && !listZip(bytes)?.some((entry) => baseName(entry.path) === "__init__.py");
+}
+
+/** One hand-in alone opens as its student left it, unless the author of the `open` exercise drops it. */
+export function areHandIns(intake: Intake, open: Exercise | undefined): boolean {
+  if (intake.kind === "workspace") return Boolean(open?.isAuthor && intake.workspace.exercise?.student);
+  return intake.files.some(({ path, text }) =>
+    path.endsWith(".json")
+      ? text.includes('"exercise":') && text.includes('"student":')
+      : open !== undefined && /#v\d+\.\w+\.\w+\./.test(text),
+  );
+}
+
+function worthOf({ path, text }: ProjectFile): number {
+  if (!path.endsWith(".py")) return path.endsWith(".edges") ? -2 : -3;
+  if (/^(test_.*|.*_test|conftest|setup|conf)\.py$/.test(baseName(path))) return -1;
+  return text.match(/^[ \t]*(if|for|while|def) /gm)?.length ?? 0;
+}
+
+/** The file that a person would most likely want to see first. */
+export function mainFile(files: ProjectFile[]): string {
+  return files
+    .map((file) => ({ path: file.path, worth: worthOf(file) }))
+    .reduce((best, file) => (file.worth > best.worth ? file : best)).path;
 }

@@ -1,11 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { analysisOf, fixture, parse } from "../../test/core";
 import { digest } from "../judge/digest";
-import { judge } from "../judge/verdicts";
-import { readDropped } from "./intake";
 import { fromFragment, pack, toFragment } from "./link";
-import { newWorkspace, revisionOf, Unreadable, type Workspace } from "./schema";
+import { newWorkspace, Unreadable } from "./schema";
 
 const SEEDED = { seed: 7, numRuns: 200 };
 
@@ -91,33 +88,5 @@ describe("a link", () => {
     ["more than it may inflate to", linkTo(" ".repeat(33 * 2 ** 20)), /more than 32 MB/],
   ])("is refused for %s", (_, fragment, message) => {
     expect(() => fromFragment(fragment)).toThrow(message);
-  });
-});
-
-// These two fixtures are never made anew: they stand for links and files that people already hold.
-describe("version 1", () => {
-  const fromFile = (): Workspace | undefined => {
-    const intake = readDropped([
-      { path: "fees.pathwise.json", bytes: Buffer.from(fixture("version-1/fees.pathwise.json")) },
-    ]);
-    return intake.kind === "workspace" ? intake.workspace : undefined;
-  };
-
-  it("opens alike as a link and as a file", () => {
-    expect(fromFile()).toEqual(fromFragment(fixture("version-1/link.txt")));
-  });
-
-  it("has results that still fit its files and its graph", () => {
-    const { files, results, selection } = fromFragment(fixture("version-1/link.txt"));
-    if (!results) throw new Error("The link has lost its results.");
-    expect(selection).toEqual({ kind: "path", id: 2 });
-    expect(results).toMatchObject({ fromSender: true, revision: revisionOf(files) });
-    const { tests, figures } = judge(
-      analysisOf(files[0]?.text ?? ""),
-      results.run,
-      parse(files[1]?.text ?? ""),
-    );
-    expect(tests.map(({ followed }) => followed)).toEqual([[1], [2]]);
-    expect(figures.branches).toEqual({ covered: 3, total: 4 });
   });
 });

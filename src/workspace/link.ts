@@ -1,12 +1,19 @@
 import { deflateSync, Inflate, strFromU8, strToU8 } from "fflate";
 import { digest } from "../judge/digest";
-import { asReceived, readWorkspace, Unreadable, type Workspace } from "./schema";
+import {
+  asReceived,
+  MAX_WORKSPACE_BYTES,
+  madeByNewer,
+  type OnUnknown,
+  readWorkspace,
+  Unreadable,
+  type Workspace,
+} from "./schema";
 
 // A link's fragment is `#v1.<length>.<checksum>.<data>`. The data is the workspace's JSON, deflated
 // and in base64url. Its length, in base 36, tells a link that was cut from one that was altered.
 
 const ENCODING = 1;
-const MAX_INFLATED_BYTES = 32 * 2 ** 20;
 const CHUNK = 8192;
 
 /** Chat and mail programs cut links from about here on. */
@@ -17,14 +24,13 @@ export function pack(text: string): string {
   return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replace(/=+$/, "");
 }
 
-export function unpack(data: string): string {
+export function unpack(data: string, limit = MAX_WORKSPACE_BYTES): string {
   const bytes = strToU8(atob(data.replaceAll("-", "+").replaceAll("_", "/")), true);
   const decoder = new TextDecoder();
   let [text, size] = ["", 0];
   const inflate = new Inflate((chunk, isLast) => {
     size += chunk.length;
-    if (size > MAX_INFLATED_BYTES)
-      throw new Unreadable("This link holds more than 32 MB, which is too much to open.");
+    if (size > limit) throw new Unreadable("This link holds more than 32 MB, which is too much to open.");
     text += decoder.decode(chunk, { stream: !isLast });
   });
   for (let at = 0; at < bytes.length; at += CHUNK)
@@ -42,14 +48,13 @@ export function toLink(workspace: Workspace, site: string): string {
 }
 
 /** Forgives what mail does to a link: line breaks within it, and punctuation after it. */
-export function fromFragment(fragment: string): Workspace {
+export function fromFragment(fragment: string, onUnknown?: OnUnknown): Workspace {
   const [, encoding, length, checksum, rest = ""] =
-    fragment.replace(/\s|%(20|0A|0D)/gi, "").match(/^#?v(\d+)(?:\.(\w*)(?:\.(\w*)(?:\.(.*))?)?)?$/) ?? [];
+    fragment
+      .replace(/[\s\p{Cf}]|%(20|0A|0D|C2%A[0D]|E2%80%8B)/giu, "")
+      .match(/^#?v(\d+)(?:\.(\w*)(?:\.(\w*)(?:\.(.*))?)?)?$/) ?? [];
   const again = "Ask the sender for it again, or for the workspace file.";
-  if (Number(encoding) > ENCODING)
-    throw new Unreadable(
-      "This link was made by a newer Pathwise. Reload the page, or open it on the site that made it.",
-    );
+  if (Number(encoding) > ENCODING) throw madeByNewer("link");
   if (encoding === undefined) throw new Unreadable(`This link is damaged, or is not from Pathwise. ${again}`);
   const expected = Number.parseInt(length ?? "", 36);
   if (!(rest.length >= expected))
@@ -58,7 +63,7 @@ export function fromFragment(fragment: string): Workspace {
   const damaged = new Unreadable(`This link is damaged: its checksum does not match. ${again}`);
   if (digest(data) !== checksum) throw damaged;
   try {
-    return asReceived(readWorkspace(unpack(data), "link"));
+    return asReceived(readWorkspace(unpack(data), "link", onUnknown));
   } catch (error) {
     throw error instanceof Unreadable ? error : damaged;
   }

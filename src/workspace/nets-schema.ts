@@ -11,7 +11,7 @@ const runSchema = z.object({
   steps: z.array(stepSchema),
 });
 
-const documentSchema = z.object({
+export const documentSchema = z.object({
   /** The net itself, exactly as typed, whether or not it can be read. */
   text: z.string(),
   runs: z.optional(z.array(runSchema)),

@@ -16,7 +16,10 @@ const recordingSchema = z.object({
 
 /** What tests an API from a net. */
 export const racesSchema = z.object({
-  /** In Python. */
+  /** Of the adapter and the files. Python unless given. */
+  language: z.optional(z.enum(["python", "rust"])),
+  /** The version that Rust is built with, if not the default. */
+  tokio: z.optional(z.string()),
   adapter: z.optional(z.string()),
   /** The modules that the adapter may import. */
   files: z.optional(z.array(fileSchema)),

@@ -2,22 +2,24 @@ import { z } from "zod/mini";
 import { digest } from "../judge/digest";
 import { proofSchema } from "../judge/proofs";
 import { runSchema } from "../judge/run";
+import { experimentSchema } from "../llm/records";
 import { CRITERIA } from "../paths/analysis";
 import type { ProjectFile } from "../sandbox/protocol";
 import { exerciseSchema } from "./exercise-schema";
-import { experimentSchema } from "./experiment-schema";
 import { fileSchema } from "./file-schema";
+import { fieldsLost, parseJson } from "./json";
 import { netsSchema } from "./nets-schema";
 import { selectionSchema } from "./selection-schema";
 
 export { isSafePath } from "./file-schema";
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
+export const MAX_WORKSPACE_BYTES = 32 * 2 ** 20;
 
 /** A link, file or draft that cannot be opened. The message says why, and what to do. */
 export class Unreadable extends Error {}
 
-const workspaceSchema = z
+export const workspaceSchema = z
   .object({
     version: z.literal(FORMAT_VERSION),
     files: z.array(fileSchema).check(z.minLength(1)),
@@ -85,28 +87,45 @@ export function newWorkspace(files: ProjectFile[], source: string, focal?: strin
   return { version: FORMAT_VERSION, files, source, function: focal, criterion: "minimal", split: false };
 }
 
-/** `what` names the thing in messages: "link", "file". */
-export function readWorkspace(json: string, what: string): Workspace {
-  let data: unknown;
-  try {
-    data = JSON.parse(json);
-  } catch {
-    throw new Unreadable(`This ${what} is damaged or cut short: it is not valid JSON.`);
+/** Is told the fields that this release does not know, and so leaves out. */
+export type OnUnknown = (fields: string[]) => void;
+
+/** Otherwise a million wrong items are a million issues, which overflow the stack. */
+const FIRST_ISSUE_ONLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+
+const RELOAD = "Reload the page, or open it on the site that made it.";
+
+export function madeByNewer(what: string): Unreadable {
+  return new Unreadable(`This ${what} was made by a newer Pathwise. ${RELOAD}`);
+}
+
+function describeIssue({ code, message, path }: z.core.$ZodIssue): string {
+  if (code === "custom") return `${message}.`;
+  const cause = `${path.join(".") || "its content"} is missing or wrong.`;
+  const isChoice = (code === "invalid_value" || code === "invalid_union") && path[0] !== "version";
+  return isChoice ? `${cause} A newer Pathwise may have made it. ${RELOAD}` : cause;
+}
+
+export function readWorkspace(
+  json: string,
+  what: "link" | "file" | "draft" | "example",
+  onUnknown?: OnUnknown,
+): Workspace {
+  if (what === "file" && json.length > MAX_WORKSPACE_BYTES)
+    throw new Unreadable("This file is larger than 32 MB, the most for a workspace.");
+  const read = parseJson(json);
+  if ("fault" in read)
+    throw new Unreadable(`This ${what} is damaged or cut short: it is not valid JSON${read.fault}.`);
+  const { version } = Object(read.value);
+  if (typeof version === "number" && version > FORMAT_VERSION) throw madeByNewer(what);
+  const parsed = workspaceSchema.safeParse(read.value, FIRST_ISSUE_ONLY);
+  if (!parsed.success) {
+    const [cause] = parsed.error.issues.map(describeIssue);
+    throw new Unreadable(`This ${what} is not a Pathwise workspace: ${cause}`);
   }
-  const { version } = Object(data);
-  if (typeof version === "number" && version > FORMAT_VERSION) {
-    throw new Unreadable(
-      `This ${what} was made by a newer Pathwise. Reload the page, or open it on the site that made it.`,
-    );
-  }
-  const parsed = workspaceSchema.safeParse(data);
-  if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  const cause =
-    issue?.code === "custom"
-      ? issue.message
-      : `${issue?.path.join(".") || "its content"} is missing or wrong`;
-  throw new Unreadable(`This ${what} is not a Pathwise workspace: ${cause}.`);
+  const unknown = onUnknown ? fieldsLost(read.value, parsed.data) : [];
+  if (unknown.length > 0) onUnknown?.([...new Set(unknown)]);
+  return parsed.data;
 }
 
 /** Anyone can write results into a link or a file, so they count as the sender's until run again. */

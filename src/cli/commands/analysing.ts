@@ -1,8 +1,5 @@
 import { type Command, Option } from "commander";
-import type { Tested } from "../../generate/generate";
-import type { Run } from "../../judge/run";
 import { describeProblem, requireValid, tryAnalysis } from "../../judge/source";
-import { judge } from "../../judge/verdicts";
 import { type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
 import { isEdgesFile } from "../../paths/bare/read";
 import type { PythonFunction } from "../../paths/syntax/functions";
@@ -12,7 +9,6 @@ import type { Z3 } from "../../sandbox/z3/z3";
 import { loadParser, startSandbox, startZ3 } from "../assets";
 import { BadInput, readPython } from "../files";
 import { commandOnFile } from "../flags";
-import { type FunctionReport, toJson, toText } from "../report";
 
 export interface AnalysisFlags {
   function?: string;
@@ -47,7 +43,7 @@ export function chooseFunctions(
   const { functions, problem } = module;
   const chosen = functions.filter((each) => name === undefined || each.name === name);
   if (chosen.length > 0) return chosen;
-  if (problem) throw new BadInput(describeProblem(file, problem));
+  if (problem) throw new BadInput(describeProblem(file, problem, module.text));
   if (functions.length === 0)
     throw new BadInput(`${file} has no function. Pathwise needs a def to find paths in.`);
   const near = functions.filter(({ shortName }) => shortName === name?.split(".").at(-1));
@@ -84,46 +80,4 @@ export async function withFunctions<T>(
     sandbox.close();
     z3.close();
   }
-}
-
-export function print(reports: FunctionReport[], flags: AnalysisFlags, more: object = {}): void {
-  console.log(
-    flags.json
-      ? JSON.stringify({ functions: reports.map(toJson), ...more })
-      : reports.map(toText).join("\n\n"),
-  );
-}
-
-export function printRun(
-  { analyses, parse }: Opened,
-  { run, text, proofs }: Tested,
-  flags: AnalysisFlags,
-  more: object = {},
-  extraFor?: (analysis: Analysis) => FunctionReport["extra"],
-): void {
-  const parsed = parse(text);
-  print(
-    analyses.map((analysis) => ({
-      analysis,
-      verdicts: judge(analysis, run, parsed, proofs),
-      extra: extraFor?.(analysis),
-    })),
-    flags,
-    { coverage: run.coverage.file, ...more },
-  );
-  if (flags.json) return;
-  const failures = run.tests.filter(hasFailed);
-  for (const { name, outcome, details, message, advice } of failures) {
-    console.log(
-      `\n${outcome.toUpperCase()} ${name}\n${[details ?? message, advice].filter(Boolean).join("\n")}`,
-    );
-  }
-  const skipped = run.tests.filter(({ outcome }) => outcome === "skipped").length;
-  console.log(
-    `\nTests: ${run.tests.length - failures.length - skipped} passed, ${failures.length} failed${skipped ? `, ${skipped} skipped` : ""}.`,
-  );
-}
-
-export function hasFailed({ outcome }: Run["tests"][number]): boolean {
-  return outcome !== "passed" && outcome !== "skipped";
 }

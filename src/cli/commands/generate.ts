@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { DEFAULT_BUDGET_SECONDS, GENERATORS, generateTests } from "../../generate/generate";
 import { DEFAULT_STRATEGY, STRATEGIES, type Strategy } from "../../generate/strategies";
 import { describeUsage } from "../../llm/meter";
 import type { Exchange } from "../../llm/records";
-import { BadInput, loadProject, readPython, save } from "../files";
+import { BadInput, isSameFile, readPython, save, warnIfNotImportable } from "../files";
 import { numberWhere } from "../flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../llm-flags";
-import { type AnalysisFlags, analysingCommand, printRun, withFunctions } from "./analysing";
+import { loadProject } from "../project";
+import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
+import { printRun } from "./printing";
 
 interface GenerateFlags extends AnalysisFlags, LlmFlags {
   with: (typeof GENERATORS)[number];
@@ -31,7 +32,7 @@ function statusPrinter(): (status: string) => void {
 
 async function generateCommand(file: string, flags: GenerateFlags): Promise<void> {
   const { out } = flags;
-  if (out && resolve(out) === resolve(file))
+  if (out && isSameFile(out, file))
     throw new BadInput("--out names the file under test. Choose another file for the tests.");
   const llm = flags.with === "solver" ? undefined : await openLlm(flags);
   if (!llm && (flags.provider || flags.baseUrl || flags.model))
@@ -79,6 +80,7 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
     printRun(opened, tested, flags, { testFile: text, notes, llm: record });
     if (llm) console.error(`${llm.name}: ${describeUsage(llm.usage())}.`);
     if (out) console.error(`Wrote ${out}. Generated tests pin what the code does today, bugs included.`);
+    warnIfNotImportable(file);
     // A cap is the user's own wish, like the solver's budget.
     if (fault?.kind === "cap") console.error(fault.message);
     else if (fault) throw fault;

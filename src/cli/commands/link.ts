@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import { toLink } from "../../workspace/link";
 import { newWorkspace, type Workspace } from "../../workspace/schema";
 import { loadParser } from "../assets";
-import { BadInput, loadProject, readPython, withTestsInPlace } from "../files";
+import { BadInput, readPython } from "../files";
 import { commandOnFile } from "../flags";
+import { loadProject, withTestsInPlace } from "../project";
 import { chooseFunctions } from "./analysing";
 
 export async function workspaceOf(

@@ -1,86 +1,16 @@
 import type { Command } from "commander";
 import { builtInRace } from "../../examples/races";
-import type { CheckedNet } from "../../nets/check";
 import { counted } from "../../nets/counted";
 import { readNetFile } from "../../nets/file";
-import { describeStep, NetError, type Step } from "../../nets/net";
+import { NetError } from "../../nets/net";
 import { DEFAULT_MAX_STATES, startSearch } from "../../nets/search/search";
-import type { StateSpace } from "../../nets/search/state-space";
 import { BadInput, readBytes } from "../files";
 import { numberWhere, subcommand } from "../flags";
+import { describeRun, toJson, toText } from "../net-report";
+import { addNetDraftCommand } from "./net-draft";
 import { addNetTestCommand } from "./net-test";
 
 const PROGRESS_MILLISECONDS = 2000;
-const DEADLOCKS_SHOWN = 3;
-const STEPS_SHOWN = 40;
-const NAMES_SHOWN = 20;
-
-function abridged(items: string[], limit: number): string {
-  const more = items.length > limit ? `, and ${(items.length - limit).toLocaleString("en")} more` : "";
-  return items.slice(0, limit).join(", ") + more;
-}
-
-function describeRun(run: Step[]): string {
-  return run.length === 0 ? "at the start" : `after ${abridged(run.map(describeStep), STEPS_SHOWN)}`;
-}
-
-function describeEnding({ stopped, unbounded, states }: StateSpace): string[] {
-  if (unbounded) {
-    const { places, prefix, loop } = unbounded;
-    const steps = abridged(loop.map(describeStep), STEPS_SHOWN);
-    return [
-      `The net is unbounded, so the search is incomplete. Tokens pile up in ${places.join(", ")}.`,
-      `  This can repeat for ever: ${steps} (first possible ${describeRun(prefix)}).`,
-    ];
-  }
-  if (stopped === "states")
-    return [
-      `The search is incomplete: it stopped at its limit of ${counted(states, "state")}. Raise it with --max-states.`,
-    ];
-  return stopped === "memory" ? ["The search is incomplete: it stopped at its limit of memory."] : [];
-}
-
-function toText({ source }: CheckedNet, space: StateSpace): string {
-  const { states, edges, dead, complete, deadlocks, deadTransitions, bounds, invariants } = space;
-  const soFar = complete ? "" : " so far";
-  const idle = abridged(deadTransitions, NAMES_SHOWN);
-  const largest = bounds.toSorted((a, b) => b.max - a.max).map(({ place, max }) => `${place} ${max}`);
-  return [
-    `${counted(states, "state")}, ${counted(edges, "edge")} and ${counted(dead, "deadlock")}${soFar}.`,
-    ...describeEnding(space),
-    ...deadlocks
-      .slice(0, DEADLOCKS_SHOWN)
-      .map(({ run, marking }) => `Deadlock ${describeRun(run)}\n  ${marking}`),
-    ...(idle ? [`${complete ? "Dead transitions" : "Not enabled so far"}: ${idle}`] : []),
-    ...(largest.length > 0 ? [`Most tokens${soFar}: ${abridged(largest, NAMES_SHOWN)}`] : []),
-    ...invariants.map(({ index, status, run = [] }) => {
-      const { name, condition } = source.invariants[index] ?? {};
-      const verdict =
-        status === "broken" ? `is broken ${describeRun(run)}` : status === "holds" ? "holds" : "holds so far";
-      return `The invariant "${name || condition}" ${verdict}.`;
-    }),
-  ].join("\n");
-}
-
-function toJson({ source }: CheckedNet, space: StateSpace, notes: string[]): object {
-  const { states, edges, dead, complete, stopped, unbounded, deadlocks, deadTransitions, bounds } = space;
-  return {
-    states,
-    edges,
-    dead,
-    complete,
-    stopped,
-    ...(unbounded && { unbounded: true, witness: unbounded }),
-    deadlock: deadlocks[0],
-    deadTransitions,
-    bounds: Object.fromEntries(bounds.map(({ place, max }) => [place, max])),
-    invariants: space.invariants.map(({ index, status, run }) => {
-      const { name, condition } = source.invariants[index] ?? {};
-      return { name, condition, status, run };
-    }),
-    notes,
-  };
-}
 
 function open(file: string): ReturnType<typeof readNetFile> {
   const builtIn = builtInRace(file);
@@ -117,4 +47,5 @@ export function addNetCommands(program: Command): void {
     )
     .action(statesCommand);
   addNetTestCommand(net, open);
+  addNetDraftCommand(net);
 }

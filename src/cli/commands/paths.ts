@@ -7,7 +7,8 @@ import type { Graph } from "../../paths/graph/types";
 import { BadInput, readPython } from "../files";
 import { analysisToJson } from "../report-json";
 import { analysisToLines } from "../report-text";
-import { type AnalysisFlags, analysingCommand, print, withFunctions } from "./analysing";
+import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
+import { print } from "./printing";
 
 const DRAWERS = { dot: toDot, mermaid: toMermaid };
 

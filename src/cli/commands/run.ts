@@ -5,9 +5,11 @@ import { proveMissed } from "../../judge/prover";
 import { runTests } from "../../judge/run";
 import { requireValid } from "../../judge/source";
 import type { Analysis } from "../../paths/analysis";
-import { loadProject, readPython } from "../files";
+import { readPython } from "../files";
+import { loadProject } from "../project";
 import type { FunctionReport } from "../report";
-import { type AnalysisFlags, analysingCommand, hasFailed, printRun, withFunctions } from "./analysing";
+import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
+import { hasFailed, printRun } from "./printing";
 
 type Extra = FunctionReport["extra"];
 

@@ -3,10 +3,11 @@ import type { Goal, Task } from "../../workspace/exercise-schema";
 import { readWorkspace } from "../../workspace/schema";
 import recordedRun from "../experiments/smollm2.pathwise.json?raw";
 import type { LessonName } from "../lessons";
+import tickets from "../paths/tickets.py?raw";
 
 // A lesson is an exercise like any lecturer's. Its texts and its code are the files beside this one.
 
-const FILES = import.meta.glob<string>("./*.{md,py,edges}", {
+const FILES = import.meta.glob<string>("./*.{md,py,edges,net}", {
   query: "?raw",
   import: "default",
   eager: true,
@@ -48,8 +49,19 @@ function recordedTests(strategy: string): string {
 const LIBRARY = { source: "library.py", function: "late_fee", starter: file("test_library.py") };
 const GREETINGS = { source: "greetings.py", function: "greet" };
 const PARCELS = { source: "parcels.py", function: "postage", criterion: "basis" } as const;
-const MUSEUM = { source: "museum.py", function: "admission", criterion: "all" } as const;
+const MUSEUM = {
+  source: "museum.py",
+  function: "admission",
+  criterion: "all",
+  // The example's code, without its hint, and under the names that hand-ins import.
+  files: [
+    { path: "museum.py", text: tickets.replace("ticket_price", "admission").replace(/^ *""".*\n/m, "") },
+  ],
+} satisfies Partial<Task>;
 const MUSEUM_INFEASIBLE = ["path 0-1-2-3-4-5-8", "path 0-1-2-3-4-6-7-8", "path 0-1-2-4-6-7-8"];
+const ON_A_NET = { source: "task.py", hideAnswers: true };
+const BOX_OFFICE = { path: "box_office.py", text: file("box_office.py") };
+const [TAKING, PAYING] = ["        self.free -= 1\n", "        await self._take_payment()\n"];
 
 // Hand-ins name tasks and goals by their places, so new ones go at the end.
 const OUTLINES: Record<LessonName, Outline[]> = {
@@ -268,6 +280,55 @@ const OUTLINES: Record<LessonName, Outline[]> = {
       hints: [
         "Pick a test in the results, to see the decision at which it left its path and the values there.",
         "Path 2 needs a number with an unknown unit, and `pytest.raises`. Path 4 needs no number at all.",
+      ],
+    },
+  ],
+  races: [
+    {
+      ...ON_A_NET,
+      title: "In a model",
+      net: { text: file("last-seat.net") },
+      goals: [
+        { kind: "reach", points: 2, condition: "sold == 2" },
+        question(
+          "Which change would remove the race?",
+          ["Look a second time, just before taking", "Both can look twice before either takes."],
+          "Look and take in one transition",
+          ["Start with two seats", "What if a third buyer comes?"],
+        ),
+      ],
+      hints: [
+        "Once Ann has taken the seat, Bob cannot look. Go back to the start, and let him look sooner.",
+        "Fire both `looks` before either `takes`.",
+      ],
+    },
+    {
+      ...ON_A_NET,
+      title: "In code",
+      net: {
+        text: file("box-office.net"),
+        races: { adapter: file("box_office_adapter.py"), files: [BOX_OFFICE] },
+      },
+      goals: [
+        {
+          kind: "expose",
+          points: 3,
+          name: "More seats are sold than there are",
+          path: BOX_OFFICE.path,
+          text: BOX_OFFICE.text.replace(TAKING + PAYING, PAYING + TAKING),
+          isHidden: false,
+          within: 3,
+        },
+        question(
+          "There is only one thread. How can two bookings get in each other's way?",
+          ["`self.free -= 1` can be cut in half", "Another task runs only where this one says `await`."],
+          ["`refund` is not `async`", "The shortest failing run has no refund in it."],
+          "Another task can run at the `await` between the check and the subtraction",
+        ),
+      ],
+      hints: [
+        "With two seats, two bookings both succeed in any order. Which call must the class refuse?",
+        "Fire `book`, `book` and `turn_away`. Then read the failure in the Races tab.",
       ],
     },
   ],

@@ -1,4 +1,4 @@
-import type { PythonBinding } from "../../judge/races-types";
+import type { Binding, Language } from "../../judge/races/types";
 import type { Script } from "../../nets/scenarios/scenario";
 
 /** The subject, with one fault put in. */
@@ -13,7 +13,8 @@ export interface BuiltInRace {
   title: string;
   shows: string;
   netText: string;
-  binding: PythonBinding;
+  language: Language;
+  binding: Binding;
   /** Scenarios that come with the net, to be listed first. */
   scripts: Script[];
   /** Each can replace the text of the binding's first file. */
@@ -28,6 +29,7 @@ export const RACE_NETS = [
   ["asyncio-event", "asyncio.Event", "A wake-up that races with clear"],
   ["asyncio-condition", "asyncio.Condition", "Notifications that must not be lost"],
   ["asyncio-queue", "asyncio.Queue", "Producers, consumers and shutdown"],
+  ["tokio-mpsc", "Tokio mpsc", "Rust: a Cargo project that drives the real channel"],
 ] as const;
 
 const CHANNEL_FAULTS = [
@@ -88,8 +90,9 @@ const PAPER_SCRIPT: Script = {
 /** `read` gives the text of a file in this folder. */
 export function builtInRaces(read: (file: string) => string): BuiltInRace[] {
   return RACE_NETS.map(([name, title, shows]) => {
-    const adapter = read(`${name.replace("asyncio-", "")}_adapter.py`);
-    const common = { name, title, shows, netText: read(`${name}.net`) };
+    const language: Language = name.startsWith("tokio-") ? "rust" : "python";
+    const adapter = read(`${name.replace(/^\w+-/, "")}_adapter.${language === "rust" ? "rs" : "py"}`);
+    const common = { name, title, shows, language, netText: read(`${name}.net`) };
     if (name !== "channel") return { ...common, binding: { adapter, files: [] }, scripts: [], variants: [] };
     const text = read("channel.py");
     return {

@@ -29,7 +29,7 @@ function mean(values: (number | undefined)[]): number | undefined {
 }
 
 /** The paper's filter: it leaves out suites in which no test runs and calls the focal function. */
-export function passesFilter({ scores }: Suite): boolean {
+function passesFilter({ scores }: Suite): boolean {
   return scores.some(({ callsFocal }) => callsFocal);
 }
 

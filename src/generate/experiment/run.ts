@@ -5,7 +5,6 @@ import { judge } from "../../judge/verdicts";
 import type { Llm } from "../../llm/llm";
 import type { Exchange, Experiment, Suite } from "../../llm/records";
 import type { ParsePython } from "../../paths/syntax/parser";
-import { partsOf } from "../../paths/syntax/source";
 import type { ProjectFile } from "../../sandbox/protocol";
 import type { Sandbox } from "../../sandbox/sandbox";
 import type { Z3 } from "../../sandbox/z3/z3";
@@ -13,7 +12,7 @@ import { generateTests } from "../generate";
 import { claimIn } from "../prompting/filing";
 import { promptFor } from "../prompting/strategy";
 import { requireImportable, runApart, type Setting, scoresOf } from "../prompting/trial";
-import { isStandInStatement } from "../stand-ins";
+import { standInsOf } from "../stand-ins";
 import { STRATEGIES } from "../strategies";
 import { type Slot, SOLVER, slotsLeft } from "./plan";
 
@@ -44,10 +43,7 @@ async function settingFor({ sandbox, parse, files, signal }: Laboratory, slot: S
     : `${slot.file} has no function ${slot.function}.`;
   if (typeof analysis === "string") throw new CannotRun(analysis);
   const path = testsPathFor(describeProject(files, slot.file));
-  const standIns = partsOf(parse(textOf(path)).root)
-    .filter(isStandInStatement)
-    .map(({ text }) => text)
-    .join("\n\n\n");
+  const standIns = standInsOf(parse, textOf(path));
   const project = describeProject(withFile(files, path, standIns), slot.file);
   return { sandbox, parse, project, analysis, signal, tests: { path, read: () => standIns } };
 }

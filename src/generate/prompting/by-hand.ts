@@ -1,4 +1,4 @@
-import { type Llm, LlmError } from "../../llm/llm";
+import { withPastedReplies } from "../../llm/pasted";
 import type { Exchange } from "../../llm/records";
 import type { Path } from "../../paths/path";
 import type { Generation } from "../generate";
@@ -64,20 +64,11 @@ export async function answerByHand(
   proving: Proving,
 ): Promise<void> {
   const { parse, tests, analysis } = conversation;
-  const waiting = new LlmError("The next reply has not been pasted yet.");
-  const left = [...replies];
-  const llm: Llm = {
-    async complete() {
-      const text = left.shift();
-      if (text === undefined) throw waiting;
-      return { text, reasoning: "", isCut: false, tokens: { input: 0, output: 0 } };
-    },
-  };
   const isBlind = !(await isImportable(conversation));
   const old = filedUnder(parse, tests.read(), llmMark(analysis.focal.name));
-  await promptFor({ ...conversation, llm, isBlind }, strategy, path ? [path] : [], proving, (attempts) =>
-    fileAttempts(conversation, analysis, attempts, old),
-  ).catch((error) => {
-    if (error !== waiting) throw error;
-  });
+  await withPastedReplies(replies, (llm) =>
+    promptFor({ ...conversation, llm, isBlind }, strategy, path ? [path] : [], proving, (attempts) =>
+      fileAttempts(conversation, analysis, attempts, old),
+    ),
+  );
 }

@@ -1,8 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import { z } from "zod/mini";
+import { mentionsOf } from "../../paths/syntax/imports";
 import type { PythonModule } from "../../paths/syntax/parser";
 import { field, partsOf, textOf, withoutParentheses } from "../../paths/syntax/source";
-import { applyEdits, type Edit, mentionsOf, replacing } from "../reply/edits";
+import { applyEdits, type Edit, replacing } from "../reply/edits";
 import { supportFrom } from "../reply/imports";
 import type { Candidate } from "../reply/read";
 import { isLiteral, resolve } from "./literals";

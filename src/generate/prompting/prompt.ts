@@ -2,6 +2,7 @@ import type { Mark } from "../../llm/records";
 import { selectContext, selectFocal } from "../../paths/context";
 import { describeResult, type Path } from "../../paths/path";
 import { linesOf } from "../../paths/syntax/source";
+import { fenced } from "../attempts";
 import { indent, testPrefix } from "../naming";
 import type { Candidate } from "../reply/read";
 import { importFrom, type Subject, topNameOf } from "./subject";
@@ -19,8 +20,6 @@ export interface Stub {
   name: string;
   docstring: string[];
 }
-
-const fenced = (code: string): string => `\`\`\`python\n${code}\n\`\`\``;
 
 function extend({ prompt, marks }: Prompt, ...paragraphs: string[]): Prompt {
   return { prompt: [prompt, ...paragraphs].join("\n\n"), marks };
@@ -68,7 +67,7 @@ function testFile(subject: Subject, earlier: Candidate[], { name, docstring }: S
     ...new Set(sources(false)),
     ...earlier.map(({ source }) => source),
   ];
-  return `This is its pytest file so far:\n\n${fenced([...blocks, stub.join("\n")].join("\n\n\n"))}`;
+  return `This is its pytest file so far:\n\n${fenced("python", [...blocks, stub.join("\n")].join("\n\n\n"))}`;
 }
 
 function calleeOf(subject: Subject): string {
@@ -112,7 +111,7 @@ export function repairPrompt(request: Prompt, last: Candidate | undefined, compl
   const code = last && [...last.support.map(({ source }) => source), last.source].join("\n");
   return extend(
     request,
-    ...(code ? ["An earlier answer was this:", fenced(code)] : []),
+    ...(code ? ["An earlier answer was this:", fenced("python", code)] : []),
     complaint,
     "Reply with a corrected test in one Python code block, and leave out its docstring.",
   );

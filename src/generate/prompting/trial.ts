@@ -11,7 +11,7 @@ import type { Project } from "../../sandbox/protocol";
 import type { Sandbox } from "../../sandbox/sandbox";
 import { testsIn } from "../reply/edits";
 import type { Candidate } from "../reply/read";
-import { isStandInStatement } from "../stand-ins";
+import { standInsOf } from "../stand-ins";
 import { replaceGenerated } from "../test-file";
 import { toGenerated } from "./filing";
 
@@ -45,10 +45,8 @@ export async function runApart(
   candidates: Candidate[],
 ): Promise<{ run: Run; text: string }> {
   const { sandbox, parse, project, tests, signal } = setting;
-  const standIns = partsOf(parse(tests.read()).root)
-    .filter(isStandInStatement)
-    .map(({ text }) => text);
-  const text = replaceGenerated(parse, project, standIns.join("\n\n\n"), "trial", toGenerated(candidates));
+  const standIns = standInsOf(parse, tests.read());
+  const text = replaceGenerated(parse, project, standIns, "trial", toGenerated(candidates));
   const files = withFile(project.files, tests.path, text);
   return { text, run: await runTests(sandbox, { ...project, files }, tests.path, { signal }) };
 }

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { isDocstring, nameOf } from "../../paths/syntax/functions";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
-import { endLineOf, field, lineOf, linesOf, partsOf } from "../../paths/syntax/source";
+import { definitionOf, endLineOf, field, lineOf, linesOf, partsOf } from "../../paths/syntax/source";
 import { docstring } from "../naming";
 
 export interface Edit {
@@ -52,11 +52,7 @@ export function indented(file: PythonModule, node: Node, by: string): string {
     .join("\n");
 }
 
-export function definitionOf(statement: Node): Node {
-  return statement.childForFieldName("definition") ?? statement;
-}
-
-export function isFixture(statement: Node): boolean {
+function isFixture(statement: Node): boolean {
   return statement.children.some(({ type, text }) => type === "decorator" && /\bfixture\b/.test(text));
 }
 
@@ -69,15 +65,6 @@ export function testsIn(statement: Node): Node[] {
       .flatMap(testsIn);
   const isTest = definition.type === "function_definition" && nameOf(definition).startsWith("test");
   return isTest && !isFixture(statement) ? [definition] : [];
-}
-
-/** Every mention of a variable, leaving out attributes and keywords of calls. */
-export function mentionsOf(root: Node, name: string): Node[] {
-  return root.descendantsOfType("identifier").filter(({ text, parent, id }) => {
-    if (text !== name) return false;
-    if (parent?.type === "attribute") return parent.firstChild?.id === id;
-    return parent?.type !== "keyword_argument" || parent.firstChild?.id !== id;
-  });
 }
 
 /** Gives a function's body lines of its own, so that more can be put before it. */

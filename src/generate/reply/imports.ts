@@ -4,6 +4,7 @@ import {
   boundName,
   IMPORT_STATEMENTS,
   type Import,
+  mentionsOf,
   namesBoundBy,
   readImports,
   writeImport,
@@ -11,7 +12,7 @@ import {
 import type { PythonModule } from "../../paths/syntax/parser";
 import { field, partsOf } from "../../paths/syntax/source";
 import { importFrom, type Subject, topNameOf } from "../prompting/subject";
-import { applyEdits, mentionsOf, replacing } from "./edits";
+import { applyEdits, replacing } from "./edits";
 
 /** An import or a helper that a test needs above it. */
 export interface Support {
@@ -24,7 +25,7 @@ export function supportFrom(each: Import): Support {
   return { names: [boundName(each)], source: writeImport(each), isImport: true };
 }
 
-export function importsOf({ root }: PythonModule): Import[] {
+function importsOf({ root }: PythonModule): Import[] {
   return partsOf(root)
     .filter(({ type }) => IMPORT_STATEMENTS.includes(type))
     .flatMap(readImports);

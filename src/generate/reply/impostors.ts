@@ -2,9 +2,8 @@ import type { Node } from "web-tree-sitter";
 import { isDocstring } from "../../paths/syntax/functions";
 import { IMPORT_STATEMENTS, namesBoundBy } from "../../paths/syntax/imports";
 import type { PythonModule } from "../../paths/syntax/parser";
-import { field, partsOf } from "../../paths/syntax/source";
+import { definitionOf, field, partsOf } from "../../paths/syntax/source";
 import { type Subject, topNameOf } from "../prompting/subject";
-import { definitionOf } from "./edits";
 import type { Support } from "./imports";
 
 /** A function's body without docstring, comments, layout and style of quotes. */

@@ -1,21 +1,12 @@
 import type { Node } from "web-tree-sitter";
 import type { Change } from "../../llm/records";
 import { isDocstring, nameOf, withDecorators } from "../../paths/syntax/functions";
-import { IMPORT_STATEMENTS, namesBoundBy } from "../../paths/syntax/imports";
+import { IMPORT_STATEMENTS, mentionsOf, namesBoundBy } from "../../paths/syntax/imports";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
-import { field, partsOf } from "../../paths/syntax/source";
+import { definitionOf, field, partsOf } from "../../paths/syntax/source";
 import type { Subject } from "../prompting/subject";
 import { blocksOf } from "./blocks";
-import {
-  applyEdits,
-  definitionOf,
-  deleting,
-  mentionsOf,
-  replacing,
-  sourceOf,
-  testsIn,
-  withDocstring,
-} from "./edits";
+import { applyEdits, deleting, replacing, sourceOf, testsIn, withDocstring } from "./edits";
 import { correctImports, importOf, namesOfModule, type Support, supportFrom } from "./imports";
 import { isCopy, overwritesFocal, redefinesFocal } from "./impostors";
 import { withImportsOnTop, withoutAsyncTests, withTestFunction } from "./shape";

@@ -1,9 +1,15 @@
 import type { Node } from "web-tree-sitter";
 import type { Change } from "../../llm/records";
-import { IMPORT_STATEMENTS, namesBoundBy, namesIn, readImports } from "../../paths/syntax/imports";
+import {
+  IMPORT_STATEMENTS,
+  mentionsOf,
+  namesBoundBy,
+  namesIn,
+  readImports,
+} from "../../paths/syntax/imports";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
 import { partsOf } from "../../paths/syntax/source";
-import { applyEdits, mentionsOf, replacing, sourceOf } from "./edits";
+import { applyEdits, replacing, sourceOf } from "./edits";
 import { type Support, supportFrom } from "./imports";
 
 /** What a top-level statement offers to the tests below it. */
@@ -13,7 +19,7 @@ export function supportsIn(file: PythonModule, statement: Node): Support[] {
 }
 
 /** The names that code takes from above: all that it mentions, but for its functions' own variables. */
-export function freeNames(parse: ParsePython, source: string): Set<string> {
+function freeNames(parse: ParsePython, source: string): Set<string> {
   const { root } = parse(source);
   const local = root
     .descendantsOfType("function_definition")

@@ -1,4 +1,4 @@
-import type { Site, Stage, Variable } from "../checked";
+import type { CheckedPlace, Site, Stage, Variable } from "../checked";
 import type { Scope } from "../language/scope";
 import { Mistake, type Name, type Span, WILDCARD } from "../language/syntax";
 import type { Type } from "../language/types";
@@ -58,6 +58,8 @@ export class Planner {
   readonly variables: Variable[] = [];
   readonly problems: Problem[] = [];
   readonly choices: Choice[] = [];
+  /** The places that `fresh` looks through. */
+  readonly consulted = new Set<CheckedPlace>();
   goals: Goal[] = [];
   /** They come after all the others, in order. */
   readonly effects: Goal[] = [];

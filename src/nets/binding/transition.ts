@@ -70,5 +70,6 @@ export function checkTransition(
   }
   for (const draft of capped) planCapacity(draft, arcs, planner);
   planner.plan();
-  return { checked: { name, arcs, variables: planner.variables, stages: planner.stages }, problems };
+  const places = [...new Set([...arcs.map(({ place }) => place), ...planner.consulted])];
+  return { checked: { name, arcs, places, variables: planner.variables, stages: planner.stages }, problems };
 }

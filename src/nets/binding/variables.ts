@@ -32,7 +32,8 @@ function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Pl
     argument?.kind === "name" && more.length === 0 ? planner.scope.findType(argument.name) : undefined;
   if (type?.kind !== "identity")
     throw new Mistake("fresh takes a type that is declared as in: identity Sender.", source);
-  const holders = places.filter((place) => place.type && hasIdentity(place.type));
+  const holders = places.filter((place) => place.type && hasIdentity(place.type, type));
+  for (const place of holders) planner.consulted.add(place);
   const siblings = planner.variables.filter((each) => each.type === type);
   const candidates = (attempt: Attempt): Value[] => {
     const used = new Set(siblings.map(({ slot }) => attempt.slots[slot] as Value));

@@ -13,7 +13,7 @@ export type Marking = readonly Bag[];
 export const EMPTY_BAG: Bag = { values: [], counts: [], size: 0 };
 
 /** The value of every plain token. */
-export const PLAIN = 0;
+const PLAIN = 0;
 
 export function plainBag(size: number): Bag {
   return size === 0 ? EMPTY_BAG : { values: [PLAIN], counts: [size], size };

@@ -7,7 +7,7 @@ import { listOf, requireModest, type Type } from "./types";
 
 function typeOf(node: Expression, scope: Scope): Type {
   if (node.kind === "name" && (scope.find(node.name) || !["list", "tuple", "range"].includes(node.name))) {
-    const meaning = scope.require(node);
+    const meaning = scope.require(node, "Use int, bool or str, or declare it with identity, enum or type.");
     if (meaning.kind === "type") return meaning.type;
   }
   if (node.kind === "index" && node.target.kind === "name") {

@@ -16,7 +16,7 @@ const KEYWORDS = new Set(
 );
 
 const WORD = new RegExp(
-  `\\s*(?:(${IDENTIFIER.source})|(\\d[\\w.]*)|(${STRING.source})|(\\*\\*|//|[<>=!:]=|<<|>>|["'].*|&&|\\|\\||\\S))`,
+  `[\\s\\p{Cf}]*(?:(${IDENTIFIER.source})|(\\d[\\w.]*)|(${STRING.source})|(\\*\\*|//|[<>=!:]=|<<|>>|["'].*|&&|\\|\\||[^\\s\\p{Cf}]))`,
   "uy",
 );
 const WHOLE_IDENTIFIER = new RegExp(`^${IDENTIFIER.source}$`, "u");

@@ -29,6 +29,11 @@ const ADVICE: Record<string, string> = {
   '"': "This string is not closed.",
   "'": "This string is not closed. For several equal tokens, write 2 of x.",
   "`": "For several equal tokens, write 2 of x.",
+  "≤": "Write <= for ≤.",
+  "≥": "Write >= for ≥.",
+  "≠": "Write != for ≠.",
+  ...Object.fromEntries([..."“”‘’„"].map((sign) => [sign, "Replace curly quotes with straight ones."])),
+  ...Object.fromEntries([..."–—−"].map((sign) => [sign, "That is a dash. Replace it with a minus sign, -."])),
 };
 
 class Parser {

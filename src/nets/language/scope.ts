@@ -28,6 +28,7 @@ export interface Typed {
 }
 
 export const MARKING_SLOT = -1;
+const MOST_NAMES_TO_SUGGEST = 1000;
 
 export function newGlobals(): Globals {
   const types = Object.entries({ int: INT, bool: BOOL, str: STR });
@@ -58,15 +59,18 @@ export class Scope {
     return meaning?.kind === "type" ? meaning.type : undefined;
   }
 
-  require(node: Name): Exclude<Meaning, { kind: "unusable" }> {
+  /** `advice` is given where the name is unknown, and like no other. */
+  require(node: Name, advice = ""): Exclude<Meaning, { kind: "unusable" }> {
     const meaning = this.find(node.name);
     if (meaning?.kind === "unusable") throw new Mistake(meaning.why, node);
     if (meaning) return meaning;
     if (node.name === WILDCARD)
       throw new Mistake("_ stands for any value, and only in an arc's pattern.", node);
-    const known = [...(this.options.places?.keys() ?? []), ...this.globals.names.keys(), "True", "False"];
-    const near = known.find((name) => name.toLowerCase() === node.name.toLowerCase());
-    throw new Mistake(`${node.name} is not defined.${near ? ` Did you mean ${near}?` : ""}`, node);
+    // A large net may have a mistake on every line, and each would read all its names.
+    const [places, names] = [this.options.places ?? new Map<string, Meaning>(), this.globals.names];
+    const known = places.size + names.size > MOST_NAMES_TO_SUGGEST ? [] : [...places.keys(), ...names.keys()];
+    const near = [...known, "True", "False"].find((name) => name.toLowerCase() === node.name.toLowerCase());
+    throw new Mistake(`${node.name} is not defined. ${near ? `Did you mean ${near}?` : advice}`.trim(), node);
   }
 
   newSlot(): number {

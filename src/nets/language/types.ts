@@ -89,9 +89,11 @@ export function isWithin(value: Value, type: Type): boolean {
   );
 }
 
-export function hasIdentity(type: Type): boolean {
-  if (type.kind === "list") return hasIdentity(type.item);
-  return type.kind === "tuple" ? type.items.some(hasIdentity) : type.kind === "identity";
+/** Of any kind, unless one is `wanted`. */
+export function hasIdentity(type: Type, wanted?: Type): boolean {
+  if (type.kind === "list") return hasIdentity(type.item, wanted);
+  if (type.kind === "tuple") return type.items.some((item) => hasIdentity(item, wanted));
+  return type.kind === "identity" && type === (wanted ?? type);
 }
 
 /** What a loop over it yields. */

@@ -3,10 +3,10 @@ import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { Schedule } from "../scenarios/schedule";
 import { evenly, skeletonsOf } from "../scenarios/shape";
 import { BLOCKED, type Trace } from "./trace";
-import { cancelled, keyOfWorld, Rules, started, type World } from "./worlds";
+import { type Change, cancelled, keyOfWorld, Rules, started, type World } from "./worlds";
 
 export const SKIPPED = "skipped";
-const MAX_WORLDS = 50_000;
+const MAX_WORLDS = 20_000;
 const MAX_ORDERS = 24;
 
 /** How a run stands at its end: each call's outcome by its number, and what each observer gives by its name. */
@@ -15,28 +15,47 @@ export type Ending = Record<string, string>;
 /** The worlds that some events can lead to, whatever their outcomes. Calls that have ended stay in them. */
 class Possibilities {
   worlds: World[];
+  /** Whether there were too many to keep them all. */
+  isCut = false;
+  /** Whether a call may come where the net does not say what it does. */
+  isUnspecified = false;
 
-  constructor(private readonly rules: Rules) {
+  constructor(readonly rules: Rules) {
     this.worlds = [{ state: rules.model.space.initial, calls: [] }];
   }
 
-  /** Lets the net go on, and keeps the worlds in which this holds. */
-  until(holds: (world: World) => boolean): void {
+  /**
+   * Lets the net go on, and keeps the worlds in which this holds. It need not go on from one where it `rests`,
+   * as all that follows is still open to that world at the next step.
+   */
+  until(holds: (world: World) => boolean, rests = holds): void {
     const { rules } = this;
     const found = new Map(this.worlds.map((world) => [keyOfWorld(world), world]));
+    const add = ({ world }: Change) => found.set(keyOfWorld(world), world);
+    this.worlds = [];
     for (const world of found.values()) {
-      const changes = [
-        ...world.calls.flatMap((each) => rules.changesOf(world, each)),
-        ...rules.internalChanges(world),
-      ];
-      if (found.size < MAX_WORLDS) for (const { world } of changes) found.set(keyOfWorld(world), world);
+      if (holds(world)) this.worlds.push(world);
+      if (found.size >= MAX_WORLDS || rests(world)) continue;
+      for (const each of world.calls) {
+        const changes = rules.changesOf(world, each);
+        if (changes.length === 0 || each.cancel)
+          this.isUnspecified ||= rules.isUnspecified(world.state, each);
+        changes.forEach(add);
+      }
+      rules.internalChanges(world).forEach(add);
     }
-    this.worlds = [...found.values()].filter(holds);
+    this.isCut ||= rules.isCut || found.size >= MAX_WORLDS;
   }
 
   perform(id: number): void {
     const { target, needs } = eventOf(this.rules.scenario, id);
-    if (target !== undefined || needs.length > 0) this.until(() => true);
+    // What the event does depends on how far these have come.
+    const others = target === undefined ? needs.map(({ call }) => call) : [target];
+    if (others.length > 0)
+      this.until(
+        () => true,
+        (world) => others.every((call) => outcomeIn(world, call) !== BLOCKED),
+      );
     this.worlds = this.worlds.map((world) => {
       if (target !== undefined)
         return outcomeIn(world, target) === BLOCKED ? cancelled(world, target) : world;
@@ -47,7 +66,10 @@ class Possibilities {
 
   endings(): Ending[] {
     const { rules } = this;
-    this.until((world) => rules.isSettled(world));
+    this.until(
+      (world) => rules.isSettled(world),
+      () => false,
+    );
     const endings = this.worlds.flatMap(({ state, calls }) =>
       [...rules.model.observers.keys()].reduce(
         (partial, name) => {
@@ -67,26 +89,41 @@ function outcomeIn({ calls }: World, id: number): string {
   return calls.find(({ call }) => call === id)?.outcome ?? BLOCKED;
 }
 
-/** Every ending that the net allows under a schedule, however many ticks the subject takes over a call that can block. One that `isPrompt` lets each call take effect as it starts. */
+/** Performs one slot of a schedule, however many ticks the subject takes over a call that can block. */
+function follow(possible: Possibilities, { event, gap }: Schedule[number]): void {
+  const { rules } = possible;
+  const { awaits, kind } = eventOf(rules.scenario, event);
+  const isReady = (world: World) =>
+    gap !== "idle" && awaits.every((call) => outcomeIn(world, call) !== BLOCKED);
+  if (gap === "idle" || awaits.length > 0)
+    possible.until((world) => isReady(world) || rules.isSettled(world));
+  possible.perform(event);
+  if (kind === "call" && !rules.operationOf(event).canBlock)
+    possible.until((world) => outcomeIn(world, event) !== BLOCKED);
+}
+
+/**
+ * Every ending that the net allows under a schedule, or none if there are too many ways to try. Unless they
+ * are `isComplete`, a right subject may end in yet another.
+ */
 export function allowedEndings(
   model: Model,
   scenario: Scenario,
   schedule: Schedule,
-  isPrompt = false,
-): Ending[] {
-  const rules = new Rules(model, scenario);
-  const possible = new Possibilities(rules);
-  for (const { event, gap } of schedule) {
-    const { awaits, kind } = eventOf(scenario, event);
-    const isReady = (world: World) =>
-      gap !== "idle" && awaits.every((call) => outcomeIn(world, call) !== BLOCKED);
-    if (gap === "idle" || awaits.length > 0)
-      possible.until((world) => isReady(world) || rules.isSettled(world));
-    possible.perform(event);
-    if (isPrompt)
-      possible.until(({ calls }) => calls.every(({ task, outcome }) => (task ?? outcome) !== undefined));
-    if (kind === "call" && !rules.operationOf(event).canBlock)
-      possible.until((world) => outcomeIn(world, event) !== BLOCKED);
+): { endings: Ending[]; isComplete: boolean } {
+  const possible = new Possibilities(new Rules(model, scenario));
+  for (const slot of schedule) if (!possible.isCut) follow(possible, slot);
+  const endings = possible.isCut ? [] : possible.endings();
+  if (possible.isCut) return { endings: [], isComplete: false };
+  return { endings, isComplete: !possible.isUnspecified };
+}
+
+/** Those of a subject whose calls each take effect as they start. */
+function promptEndings(model: Model, scenario: Scenario, order: number[]): Ending[] {
+  const possible = new Possibilities(new Rules(model, scenario));
+  for (const slot of evenly(order, 0)) {
+    follow(possible, slot);
+    possible.until(({ calls }) => calls.every(({ task, outcome }) => (task ?? outcome) !== undefined));
   }
   return possible.endings();
 }
@@ -119,7 +156,7 @@ export function allowedOutcomes(model: Model, scenario: Scenario): Map<number, s
   const endings: Ending[] = [];
   let orders = 0;
   for (const order of skeletonsOf(scenario)) {
-    endings.push(...allowedEndings(model, scenario, evenly(order, 0), true));
+    endings.push(...promptEndings(model, scenario, order));
     if (++orders >= MAX_ORDERS) break;
   }
   const outcomesOf = (id: number) => [...new Set(endings.flatMap((ending) => ending[id] ?? []))].sort();

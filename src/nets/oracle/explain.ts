@@ -19,6 +19,8 @@ export interface Explanation {
   worlds: World[];
   firings: Firing[];
   isUnspecified: boolean;
+  /** The call of which the net says nothing, if that is why. */
+  unanswered?: Progress;
 }
 
 export interface ExplainOptions {
@@ -94,8 +96,10 @@ export function explain(
 
     const isOwn = ({ call }: Progress) => mark.kind === "end" && call === mark.event;
     const calls = [...world.calls.filter(isOwn), ...world.calls.filter((each) => !isOwn(each))];
-    if (calls.some((each) => (mark.kind === "idle" || isOwn(each)) && rules.isUnspecified(world.state, each)))
-      unspecified ??= here(world, at, true);
+    const unanswered = calls.find(
+      (each) => (mark.kind === "idle" || isOwn(each)) && rules.isUnspecified(world.state, each),
+    );
+    if (unanswered) unspecified ??= { ...here(world, at, true), unanswered };
     const follow = (change: Change): boolean => {
       if (isHopeless(change)) return false;
       const { move, call } = change;
@@ -110,5 +114,6 @@ export function explain(
     );
   };
 
-  return search({ state: rules.model.space.initial, calls: [] }, 0) ? best : (unspecified ?? best);
+  if (search({ state: rules.model.space.initial, calls: [] }, 0)) return best;
+  return unspecified ?? { ...best, isUnspecified: rules.isCut };
 }

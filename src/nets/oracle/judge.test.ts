@@ -3,7 +3,8 @@ import { builtInRace } from "../../examples/races";
 import { readNetFile } from "../file";
 import { buildScenario } from "../scenarios/build";
 import { readModel } from "../scenarios/model";
-import { allowedOutcomes } from "./allowed";
+import { evenly } from "../scenarios/shape";
+import { allowedEndings, allowedOutcomes } from "./allowed";
 import { judgeTrace } from "./judge";
 import { timelineOf } from "./timeline";
 import { parseTrace, printTrace } from "./trace";
@@ -80,7 +81,40 @@ test("a run breaks the net's own invariant, or leaves what the net speaks of", (
   expect(judgeTrace(model, early, traceOf("start 1; end 1 Odd; start 2; end 2 ok; idle"))).toMatchObject({
     kind: "pass",
     unspecified: 1,
+    obstacle: "a call of back for which no transition is enabled",
   });
+});
+
+// The net has no else for take, so it says nothing of a take that comes first.
+const stock = modelOf("place p\ntransition give\n  output p\ntransition take\n  input p");
+const giveAndTake = buildScenario(stock, { ...scriptOf("give give take"), family: "partial-order" });
+const unordered = { ...giveAndTake, events: giveAndTake.events.map((event) => ({ ...event, after: [] })) };
+
+test.each([
+  ["start 3; end 3 ok; idle; broken stock is negative", "pass"],
+  ["start 3; stuck take loops without end", "pass"],
+  ["start 1; end 1 ok; start 3; end 3 ok; idle; broken stock is negative", "semanticFailure"],
+  ["start 1; end 1 ok; start 3; stuck take loops without end", "semanticFailure"],
+])("what breaks counts only while the net speaks of the run: %s", (marks, kind) => {
+  expect(judgeTrace(stock, unordered, traceOf(marks)).kind).toBe(kind);
+});
+
+test("a list of endings says whether it is complete", () => {
+  expect(allowedEndings(stock, unordered, evenly([1, 3, 2], 0))).toEqual({
+    endings: [{ 1: "ok", 2: "ok", 3: "ok" }],
+    isComplete: true,
+  });
+  expect(allowedEndings(stock, unordered, evenly([3, 1, 2], 0)).isComplete).toBe(false);
+});
+
+test("too many bindings to try are no failure", () => {
+  const model = modelOf("transition draw\n  api call draw returns n\n  with n in range(6000)");
+  const once = buildScenario(model, scriptOf("draw"));
+  expect(judgeTrace(model, once, traceOf("start 1; end 1 5999; idle"))).toMatchObject({
+    kind: "pass",
+    obstacle: "a point with too many firing orders to try",
+  });
+  expect(allowedEndings(model, once, evenly([1], 0))).toEqual({ endings: [], isComplete: false });
 });
 
 test("the paper's scenario allows the paper's outcomes", () => {
@@ -111,4 +145,10 @@ test("a timeline has a lane for each task, and the tokens up to the fault", () =
     text: "acquire()",
     steps: [{ transition: "acquire_blocks" }],
   });
+});
+
+test("a call of the main task that does not end at once gets the next letter", () => {
+  const trace = traceOf(`${WAITING.replace("end 5 ok", "idle; end 5 ok")}; idle`);
+  const run = { scenario, trace, verdict: judgeTrace(lock, scenario, trace) };
+  expect(timelineOf(lock, run).lanes).toEqual(["main", "A", "B", "C"]);
 });

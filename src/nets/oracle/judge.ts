@@ -4,10 +4,16 @@ import type { State } from "../scenarios/space";
 import { type Explanation, explain, type Firing } from "./explain";
 import { checkStructure, nameEvent } from "./structure";
 import { BLOCKED, CANCELLED, type Mark, type Trace } from "./trace";
-import type { Fired, SemanticFailure, Verdict } from "./verdict";
+import type { Fired, Pass, SemanticFailure, Verdict } from "./verdict";
 import { Rules, type World } from "./worlds";
 
 type Diagnosis = Omit<SemanticFailure, "kind" | "mark" | "firings">;
+
+/** Every call that is under way takes effect, and then one ends that never began. */
+const DEAD_END: Trace = [
+  { tick: 0, kind: "idle", text: "" },
+  { tick: 0, kind: "end", event: 0, text: "" },
+];
 
 function plain(firings: Firing[]): Fired[] {
   return firings.map(({ step, before, call }) => ({ step, before, call }));
@@ -88,6 +94,22 @@ function brokenInvariant(rules: Rules, trace: Trace, { firings }: Explanation): 
   };
 }
 
+function obstacleOf(scenario: Scenario, { unanswered }: Explanation): string {
+  if (!unanswered) return "a point with too many firing orders to try";
+  const { operation } = eventOf(scenario, unanswered.call);
+  return `a ${unanswered.cancel ? "cancel" : "call"} of ${operation} for which no transition is enabled`;
+}
+
+function judgedUpTo(scenario: Scenario, found: Explanation): Pass {
+  const { firings, reached } = found;
+  return {
+    kind: "pass",
+    firings: plain(firings),
+    unspecified: reached,
+    obstacle: obstacleOf(scenario, found),
+  };
+}
+
 /**
  * The four layers: structure, outcomes, invariants and liveness. A run passes if some firing order of the net
  * gives all that its trace shows.
@@ -112,6 +134,9 @@ export function judgeTrace(
     return { kind: "semanticFailure", ...diagnose(rules, unexplained, worlds), mark, firings };
   const last = whole[cut];
   if (last) {
+    // A call that the net says nothing of may break anything. No order explains the last mark, so all are tried.
+    const after = explain(rules, [...trace, ...DEAD_END]);
+    if (after.unanswered) return judgedUpTo(scenario, after);
     const isStuck = last.kind === "stuck";
     const message = `${isStuck ? "The subject never gave control back" : "An invariant of the adapter is broken"}: ${last.text}`;
     return {
@@ -123,6 +148,6 @@ export function judgeTrace(
       firings,
     };
   }
-  if (isUnspecified) return { kind: "pass", firings, unspecified: mark };
+  if (isUnspecified) return judgedUpTo(scenario, found);
   return brokenInvariant(rules, trace, found) ?? { kind: "pass", firings };
 }

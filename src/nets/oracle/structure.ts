@@ -7,6 +7,8 @@ import type { ConcretizationError, StructuralFault } from "./verdict";
 type EventMark = Extract<Mark, { event: number }>;
 type Finding = [StructuralFault, string] | undefined;
 
+const NAMED_FAULT = /^(missing|doubled|invented|relaxed|weakened|crashed): (.*)/;
+
 export function nameEvent({ id, label }: ScenarioEvent): string {
   return `${id} (${label})`;
 }
@@ -25,7 +27,10 @@ class Audit {
   ) {}
 
   read(mark: Mark): Finding {
-    if (mark.kind === "error") return ["crashed", mark.text || "The test went wrong."];
+    if (mark.kind === "error") {
+      const [, fault = "crashed", text = mark.text] = mark.text.match(NAMED_FAULT) ?? [];
+      return [fault as StructuralFault, text || "The test went wrong."];
+    }
     if (mark.kind === "idle") this.isIdle = true;
     if (mark.kind === "look" && !this.model.observers.has(mark.operation))
       return ["invented", `The net has no observer ${mark.operation}.`];
@@ -85,7 +90,7 @@ class Audit {
     if (extra === undefined) return undefined;
     return [
       "weakened",
-      `The test lets event ${nameEvent(event)} end in ${extra}. Allowed: ${allowed?.join(", ")}.`,
+      `The test lets event ${nameEvent(event)} end in ${extra || '""'}. Allowed: ${allowed?.join(", ")}.`,
     ];
   }
 
@@ -114,7 +119,7 @@ export function checkStructure(
   const isCutShort = trace.some(({ kind }) => kind === "broken" || kind === "stuck");
   let finding: Finding;
   for (const mark of trace) finding ??= audit.read(mark);
-  if (finding?.[0] === "relaxed" && !isCutShort) {
+  if (finding?.[0] === "relaxed" && !isCutShort && trace.every(({ kind }) => kind !== "error")) {
     // An event that never comes is missing, and not late.
     const marked = new Set(
       trace.flatMap((mark) => (mark.kind === "start" || mark.kind === "skip" ? [mark.event] : [])),

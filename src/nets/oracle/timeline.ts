@@ -1,7 +1,7 @@
 import { replay } from "../firing";
 import type { Marking } from "../marking";
 import type { Step } from "../net";
-import { MAIN_TASK } from "../scenarios/build";
+import { laneName, MAIN_TASK } from "../scenarios/build";
 import type { Model } from "../scenarios/model";
 import type { Scenario } from "../scenarios/scenario";
 import type { Mark, Trace } from "./trace";
@@ -42,6 +42,18 @@ function markOfEach(firings: Fired[], { roles }: Model, { events }: Scenario, tr
   });
 }
 
+/** By event. A call of the main task may block in another order, or take a few ticks, and then gets the next letter. */
+function lanesOf({ events }: Scenario, trace: Trace): Map<number, string> {
+  const lanes = new Map(events.map(({ id, task }) => [id, task]));
+  let letters = new Set(events.flatMap(({ task }) => (task === MAIN_TASK ? [] : task))).size;
+  for (const [at, mark] of trace.entries()) {
+    if (mark.kind !== "start" || lanes.get(mark.event) !== MAIN_TASK) continue;
+    const next = trace[at + 1];
+    if (next?.kind !== "end" || next.event !== mark.event) lanes.set(mark.event, laneName(letters++));
+  }
+  return lanes;
+}
+
 /** A run, mark by mark, with a lane for each task and the net's tokens up to the fault. */
 export function timelineOf(
   model: Model,
@@ -56,14 +68,7 @@ export function timelineOf(
   const marks = markOfEach(firings, model, scenario, trace);
   const fault = verdict.kind === "semanticFailure" ? verdict.mark : -1;
 
-  // In another order than the scenario's own, a call of the main task may block, and then needs a lane.
-  const laneOf = (id: number): string | undefined => {
-    const event = scenario.events[id - 1];
-    const start = trace.findIndex((mark) => mark.kind === "start" && mark.event === id);
-    const next = trace[start + 1];
-    const isBlocked = start >= 0 && event?.kind === "call" && !(next?.kind === "end" && next.event === id);
-    return event?.task === MAIN_TASK && isBlocked ? `task ${id}` : event?.task;
-  };
+  const laneOf = lanesOf(scenario, trace);
   const textOf = (mark: Mark): string => {
     if (mark.kind === "look") return `${mark.operation} is ${mark.text}`;
     if (!("event" in mark)) return mark.text || mark.kind;
@@ -81,7 +86,7 @@ export function timelineOf(
         mark: at,
         kind: mark.kind,
         tick: mark.tick,
-        ...("event" in mark && { lane: laneOf(mark.event), event: mark.event }),
+        ...("event" in mark && { lane: laneOf.get(mark.event), event: mark.event }),
         text: textOf(mark),
         steps: firings.filter((_, index) => marks[index] === at).map(({ step }) => step),
         marking: fired[marks.findLastIndex((each) => each <= at)]?.marking ?? model.net.initial,

@@ -15,7 +15,7 @@ export const BLOCKED = "blocked";
  *     @5 look is_closed True  what an observer gave, straight after `idle`
  *     @5 broken TEXT          an invariant of the adapter does not hold
  *     @5 stuck TEXT           the subject never gave control back
- *     @5 error TEXT           the test or the adapter itself went wrong
+ *     @5 error TEXT           the test or the adapter itself went wrong; TEXT may open with a kind, as in `invented: `
  *     @5 unoffered 2 TEXT     the subject does not have what call 2 asks for
  */
 export type Mark = { tick: number } & (
@@ -28,12 +28,12 @@ export type Mark = { tick: number } & (
 export type Trace = Mark[];
 
 const MARK =
-  /^[ \t]*@(\d+) (?:(start|end|skip|expect|unoffered) (\d+)|look (\w+)|(idle|broken|stuck|error))(?: (.*?))?[ \t]*$/gm;
+  /^[ \t]*@(\d+) (?:(start|end|skip|expect|unoffered) (\d+)|look (\w+)|(idle|broken|stuck|error))(?: (.*)|[ \t]*)$/gm;
 
 /** Lines that are no marks are passed over, so a test's whole output will do. */
 export function parseTrace(printed: string): Trace {
-  return Array.from(printed.matchAll(MARK), ([, at, ofEvent, event, operation, kind, text = ""]) => {
-    const tick = Number(at);
+  return Array.from(printed.matchAll(MARK), ([, at, ofEvent, event, operation, kind, rest = ""]) => {
+    const [tick, text] = [Number(at), rest.trimEnd()];
     if (ofEvent) return { tick, kind: ofEvent, event: Number(event), text } as Mark;
     return (operation ? { tick, kind: "look", operation, text } : { tick, kind, text }) as Mark;
   });

@@ -18,6 +18,8 @@ export interface Pass {
   firings: Fired[];
   /** From this mark on the run was not judged, since the net does not say what a call does there. */
   unspecified?: number;
+  /** What it came to there, such as "a call of put for which no transition is enabled". */
+  obstacle?: string;
 }
 
 /** The test's fault, and never the API's. */

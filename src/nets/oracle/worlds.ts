@@ -1,8 +1,8 @@
 import { describeMarking } from "../marking";
-import { TASK } from "../scenarios/api";
+import { type Role, TASK } from "../scenarios/api";
 import type { Model, Operation } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
-import type { Move, State } from "../scenarios/space";
+import { type Literals, MAX_MOVES, type Move, type State } from "../scenarios/space";
 import { CANCELLED } from "./trace";
 
 /** How far a call has come on the net. With neither a task nor an outcome, it has not yet taken effect. */
@@ -36,6 +36,9 @@ export function keyOfWorld({ state, calls }: World): string {
 
 /** The ways in which a world can change unseen. A call takes effect at any time between its start and its end. */
 export class Rules {
+  /** Whether there were too many ways to list them all. That none fits then proves nothing. */
+  isCut = false;
+
   constructor(
     readonly model: Model,
     readonly scenario: Scenario,
@@ -45,13 +48,22 @@ export class Rules {
     return this.model.operations.get(eventOf(this.scenario, call).operation) as Operation;
   }
 
-  movesOf(state: State, { call, task, outcome, cancel }: Progress): Move[] {
-    const { space } = this.model;
-    const { calls, continuations } = this.operationOf(call);
+  private every(state: State, name: string, roles: Role[], wanted?: Literals): Move[] {
+    const moves = roles.length > 0 ? this.model.space.everyMove(state, name, roles, wanted) : [];
+    this.isCut ||= moves.length >= MAX_MOVES;
+    return moves;
+  }
+
+  private movesOf(state: State, { call, task, outcome, cancel }: Progress): Move[] {
     if (outcome !== undefined) return [];
-    if (task === undefined) return space.movesOfAll(state, calls, eventOf(this.scenario, call).literals);
+    const { name, calls, continuations } = this.operationOf(call);
+    if (task === undefined) return this.every(state, name, calls, eventOf(this.scenario, call).literals);
     const roles = cancel ? continuations : continuations.filter(({ kind }) => kind !== "cancel");
-    return space.movesOfAll(state, roles, { [TASK]: task });
+    return this.every(state, `${name}.${cancel ? "cancel" : "resume"}`, roles, { [TASK]: task });
+  }
+
+  private internalMoves(state: State): Move[] {
+    return this.every(state, "", this.model.internals);
   }
 
   /** The call's `else`. It does not speak of a call that is to make an identity which is still in use. */
@@ -87,8 +99,7 @@ export class Rules {
   }
 
   internalChanges({ state, calls }: World): Change[] {
-    const { space, internals } = this.model;
-    return space.movesOfAll(state, internals).map((move) => ({ world: { state: move.to, calls }, move }));
+    return this.internalMoves(state).map((move) => ({ world: { state: move.to, calls }, move }));
   }
 
   /** Whether the net has nothing to say about what the call does here. */
@@ -102,7 +113,6 @@ export class Rules {
 
   /** Whether each call has ended or is rightly blocked, and the net has nothing left that it must do. */
   isSettled({ state, calls }: World): boolean {
-    const { space, internals } = this.model;
     const isDue = ({ role, to }: Move) => !role.isOptional && to !== state;
     return (
       calls.every(
@@ -112,13 +122,13 @@ export class Rules {
             !this.movesOf(state, progress).some(
               (move) => isDue(move) || (move.outcome !== undefined && !move.role.isOptional),
             )),
-      ) && !space.movesOfAll(state, internals).some(isDue)
+      ) && !this.internalMoves(state).some(isDue)
     );
   }
 
   /** What an observer may give. Nothing means that the net does not say. */
   sights(state: State, observer: string): string[] {
-    const moves = this.model.space.movesOfAll(state, this.model.observers.get(observer) ?? []);
+    const moves = this.every(state, observer, this.model.observers.get(observer) ?? []);
     return [...new Set(moves.map(({ outcome }) => outcome as string))];
   }
 }

@@ -9,7 +9,7 @@ export type Sort = { text: string } & (
   | { kind: "product"; parts: Sort[] }
 );
 
-export const BOOL_SORT: Sort = { kind: "bool", text: "bool" };
+const BOOL_SORT: Sort = { kind: "bool", text: "bool" };
 
 const MAX_SORT_DEPTH = 100;
 const DECLARED = [

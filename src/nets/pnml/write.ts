@@ -1,3 +1,4 @@
+import { escapeXml } from "../../text/escapes";
 import { type CheckedNet, requireChecked } from "../check";
 import { formatValue } from "../language/types";
 import { type ArcKind, describeStep, type Net, NetError, type Point } from "../net";
@@ -22,15 +23,8 @@ interface OutArc {
   bends?: Point[];
 }
 
-/** XML has no way to write most control characters, or half a surrogate pair. */
-function escaped(text: string): string {
-  return text
-    .replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ")
-    .replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`);
-}
-
 function label(tag: string, text: string | number): string {
-  return `<${tag}><text>${escaped(String(text))}</text></${tag}>`;
+  return `<${tag}><text>${escapeXml(String(text))}</text></${tag}>`;
 }
 
 function element(tag: string, attributes: string, children: (string | false | undefined)[]): string[] {

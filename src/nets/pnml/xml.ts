@@ -1,4 +1,7 @@
 import { SaxesParser } from "saxes";
+import { decodeAs, wideEncodingOf } from "../../text/encoding";
+import { withoutFences } from "../../text/fences";
+import { withPlainSpaces } from "../../text/spaces";
 import { NetError } from "../net";
 
 /** Terms are read by recursion, so their depth must have a limit. */
@@ -37,10 +40,7 @@ export function textOf(label: Xml | undefined): string {
   ).trim();
 }
 
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
+function declaredEncoding(bytes: Uint8Array): string {
   const declared = String.fromCharCode(...bytes.subarray(0, 200)).match(
     /^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)/,
   )?.[1];
@@ -50,22 +50,26 @@ function encodingOf(bytes: Uint8Array): string {
 
 /** Java tools often write the platform's encoding and declare UTF-8. Only names can suffer, so it is a note. */
 export function decodeXml(bytes: Uint8Array, notes: Set<string>): string {
-  const encoding = encodingOf(bytes);
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    notes.add(
-      `The file could not be read as ${encoding}, so it was read as Latin-1. Check names with accents.`,
-    );
-    return new TextDecoder("latin1").decode(bytes);
-  }
+  const encoding = wideEncodingOf(bytes) ?? declaredEncoding(bytes);
+  const text = decodeAs(encoding, bytes);
+  if (text !== undefined) return text;
+  notes.add(
+    `The file could not be read as ${encoding}, so it was read as Latin-1. Check names with accents.`,
+  );
+  return new TextDecoder("latin1").decode(bytes);
+}
+
+/** Without the fence and the odd spaces of a paste. Values and text keep theirs. */
+export function tidyXml(text: string): string {
+  return withPlainSpaces(withoutFences(text, /^\s*</), /"[^"<]*"|>(?=[\s\p{Cf}]*[^<\s\p{Cf}])[^<]*/u);
 }
 
 function plain(name: string): string {
   return name.slice(name.indexOf(":") + 1).toLowerCase();
 }
 
-export function parseXml(text: string): Xml {
+export function parseXml(given: string): Xml {
+  const text = tidyXml(given);
   const body = text.trimStart();
   if (!body.startsWith("<"))
     throw new NetError(body ? "This is not XML, so it is not PNML." : "The file is empty.");
@@ -77,9 +81,12 @@ export function parseXml(text: string): Xml {
   const addText = (more: string): void => {
     (open.at(-1) as Xml).text += more;
   };
-  parser.on("error", ({ message }) =>
-    refuse(here(), `The XML is malformed: ${message.replace(/^\d+:\d+: |\.$/g, "")}.`),
-  );
+  parser.on("error", ({ message }) => {
+    const hint = /[“”‘’]/.test(body[parser.position - 1] ?? "")
+      ? " Replace curly quotes with straight ones."
+      : "";
+    refuse(here(), `The XML is malformed: ${message.replace(/^\d+:\d+: |\.$/g, "")}.${hint}`);
+  });
   parser.on("doctype", (doctype) => {
     if (doctype.includes("<!ENTITY"))
       refuse(

@@ -70,7 +70,7 @@ export function readRole(source: Transition, transition: CheckedTransition): Rol
     kind: kind as Role["kind"],
     operation,
     parameters,
-    makes: names.filter((name) => new RegExp(`\\b${name}\\s*=\\s*fresh\\(`).test(source.variables ?? "")),
+    makes: names.filter((name) => new RegExp(`\\b${name}\\s*=\\s*fresh\\s*\\(`).test(source.variables ?? "")),
     isOptional: may !== undefined,
     outcome: blocks ? undefined : (named ?? (kind === "cancel" ? CANCELLED : OK)),
     ending: ending as Role["ending"],

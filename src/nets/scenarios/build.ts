@@ -15,7 +15,8 @@ import { type Move, textOf } from "./space";
 export const MAIN_TASK = "main";
 const MAX_EVENTS = 60;
 
-function laneName(count: number): string {
+/** A to Z, and then A1 and on. */
+export function laneName(count: number): string {
   return String.fromCharCode(65 + (count % 26)) + (count < 26 ? "" : Math.floor(count / 26));
 }
 

@@ -19,6 +19,8 @@ const MAX_DRAINING = 2;
 /** So many scenarios in a row that were known already mean that the net has no more. */
 const PATIENCE = 200;
 
+export const NOTHING_TO_RUN = "No call of the net is enabled at the start, so there is nothing to run.";
+
 interface Candidate {
   walk: Walk;
   breach?: Breach;
@@ -99,7 +101,6 @@ export class Deriver {
 
   private choices(walk: Walk, weights: Map<string, number>): { move: Move; weight: number }[] {
     const due = walk.due();
-
     const cancels = walk.cancels();
     const groups = [
       ...this.calls
@@ -119,7 +120,6 @@ export class Deriver {
       if (!move) return [];
       const { role } = move;
       const [firing, run] = this.featuresOf(walk, move);
-
       const novelty =
         Math.sqrt(this.rarity(role.transition.name)) +
         2 / (1 + this.count(firing)) +

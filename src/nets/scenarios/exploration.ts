@@ -15,7 +15,6 @@ export class Exploration {
   private readonly skeletons: Generator<number[]>;
   private upcoming?: number[];
   private readonly frontier: Schedule[] = [];
-  private readonly orders = new Set<string>();
 
   constructor(
     readonly scenario: Scenario,
@@ -37,13 +36,6 @@ export class Exploration {
 
   get isExhaustive(): boolean {
     return this.isSpent && !this.isCut;
-  }
-
-  get conflictsCovered(): number {
-    const { orders } = this;
-    return this.scenario.conflicts.filter(
-      ({ from, to }) => orders.has(`${from}<${to}`) && orders.has(`${to}<${from}`),
-    ).length;
   }
 
   /** Nothing if none is known yet, or none is left. */
@@ -70,9 +62,6 @@ export class Exploration {
       this.isCut = true;
       return;
     }
-    const position = (id: number) => schedule.findIndex(({ event }) => event === id);
-    for (const { from, to } of this.scenario.conflicts)
-      this.orders.add(position(from) < position(to) ? `${from}<${to}` : `${to}<${from}`);
     if (this.isRandom) return;
     const { finer, isCut } = refine(this.scenario, schedule, trace);
     const hasRoom = this.frontier.length < MAX_FRONTIER;

@@ -80,11 +80,13 @@ export function readModel(net: CheckedNet): Model {
   };
 }
 
-/** The names of the exceptions that the net knows. */
-export function refusalsOf({ roles }: Model): string[] {
-  const names = [...roles.values()].flatMap(({ ending, outcome, otherwise }) => [
-    ...(ending === "raises" ? [outcome as string] : []),
-    ...(otherwise ? [otherwise] : []),
-  ]);
-  return [...new Set(names)];
+/** The names of the exceptions that the net lets it raise. */
+export function refusalsOf({ calls, continuations, otherwise }: Operation): string[] {
+  const raised = [...calls, ...continuations].filter(({ ending }) => ending === "raises");
+  return [...new Set([...raised.map(({ outcome }) => outcome as string), ...(otherwise ? [otherwise] : [])])];
+}
+
+/** The operations whose result the net does not speak of. */
+export function silentOperations({ operations }: Model): string[] {
+  return [...operations.values()].filter(({ hasResult }) => !hasResult).map(({ name }) => name);
 }

@@ -1,5 +1,6 @@
 import type { Trace } from "../oracle/trace";
 import { type Dice, pick } from "./dice";
+import { SET_UP } from "./model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "./scenario";
 import type { Gap, Schedule } from "./schedule";
 
@@ -70,7 +71,9 @@ export function refine(
   schedule: Schedule,
   trace: Trace,
 ): { finer: Schedule[]; isCut: boolean } {
-  const first = schedule.findLastIndex(({ gap }) => gap !== "idle") + 1;
+  // Nothing can be called while an asynchronous `set_up` is still making the subject.
+  const isSlowToMake = scenario.events.find(isPerformed)?.operation === SET_UP && trace[1]?.kind !== "end";
+  const first = Math.max(isSlowToMake ? 2 : 0, schedule.findLastIndex(({ gap }) => gap !== "idle") + 1);
   const endedAt = new Map<number, number>();
   const finer: Schedule[] = [];
   let [at, previous, isCut] = [0, 0, false];

@@ -1,10 +1,12 @@
 import { newAttempt, solve, stepOf, successorOf } from "../binding/solve";
 import type { Attempt, CheckedNet, Variable } from "../checked";
 import { brokenInvariants } from "../firing";
+import type { Bag } from "../language/bag";
 import type { Type } from "../language/types";
 import type { Value } from "../language/values";
 import { describeMarking, type Marking } from "../marking";
 import type { Step } from "../net";
+import { Bags } from "../search/bags";
 import { type Role, TASK } from "./api";
 import type { Argument } from "./scenario";
 
@@ -31,7 +33,10 @@ export interface Move {
 }
 
 const MAX_STATES = 60_000;
-const MAX_BINDINGS = 200;
+/** Scenarios need only a sample of a transition's bindings. */
+const MAX_SAMPLED = 200;
+/** The oracle needs all, and gives up at so many. */
+export const MAX_MOVES = 5000;
 
 function argumentOf(value: Value, type: Type): Argument {
   if (type.kind === "bool") return value === 1;
@@ -71,17 +76,30 @@ export function keyOf(literals: Literals): string {
 export class Space {
   readonly initial: State;
   private readonly states = new Map<string, State>();
+  private bags = new Bags();
+  /** Of the bags that states hold, so that only one that a firing has made is looked up by its tokens. */
+  private readonly numbers = new Map<Bag, number>();
   private count = 0;
 
   constructor(private readonly net: CheckedNet) {
     this.initial = this.stateOf(net.initial);
   }
 
+  private numberOf(bag: Bag): number {
+    let number = this.numbers.get(bag);
+    if (number === undefined) {
+      number = this.bags.numberOf(bag);
+      this.numbers.set(this.bags.at(number), number);
+    }
+    return number;
+  }
+
   private stateOf(marking: Marking): State {
-    const key = JSON.stringify(marking.map(({ values, counts }) => (counts.length ? [values, counts] : 0)));
+    const numbers = marking.map((bag) => this.numberOf(bag));
+    const key = numbers.join();
     let state = this.states.get(key);
     if (!state) {
-      state = { id: this.count++, marking, moves: new Map() };
+      state = { id: this.count++, marking: numbers.map((number) => this.bags.at(number)), moves: new Map() };
       this.states.set(key, state);
     }
     return state;
@@ -91,33 +109,46 @@ export class Space {
   tidy(): void {
     if (this.states.size < MAX_STATES) return;
     this.states.clear();
+    this.numbers.clear();
+    this.bags = new Bags();
     this.initial.moves.clear();
   }
 
-  /** The role's enabled bindings in which the variables have the literals that are `wanted`. */
-  moves(state: State, role: Role, wanted: Literals = {}): Move[] {
-    const { transition, outcome } = role;
-    const key = `${transition.name}:${keyOf(wanted)}`;
+  private find(state: State, key: string, roles: Role[], wanted: Literals, limit: number): Move[] {
     const known = state.moves.get(key);
     if (known) return known;
     const moves: Move[] = [];
-    solve(transition.stages, newAttempt(state.marking, new Map(Object.entries(wanted))), {
-      found: (attempt) => {
-        const step = stepOf(transition, attempt);
-        moves.push({
-          role,
-          step,
-          to: this.stateOf(successorOf(transition, attempt)),
-          args: argumentsOf(role, attempt),
-          literals: literalsOf(role, step),
-          task: step.binding?.[TASK],
-          outcome: typeof outcome === "object" ? textOf(readVariable(outcome, attempt)) : outcome,
-        });
-        return moves.length >= MAX_BINDINGS;
-      },
-    });
+    const literals = new Map(Object.entries(wanted));
+    for (const role of roles) {
+      const { transition, outcome } = role;
+      solve(transition.stages, newAttempt(state.marking, literals), {
+        found: (attempt) => {
+          const step = stepOf(transition, attempt);
+          moves.push({
+            role,
+            step,
+            to: role.kind === "observe" ? state : this.stateOf(successorOf(transition, attempt)),
+            args: argumentsOf(role, attempt),
+            literals: literalsOf(role, step),
+            task: step.binding?.[TASK],
+            outcome: typeof outcome === "object" ? textOf(readVariable(outcome, attempt)) : outcome,
+          });
+          return moves.length >= limit;
+        },
+      });
+    }
     state.moves.set(key, moves);
     return moves;
+  }
+
+  /** The first of the role's enabled bindings in which the variables have the literals that are `wanted`. */
+  moves(state: State, role: Role, wanted: Literals = {}): Move[] {
+    return this.find(state, `:${role.transition.name}:${keyOf(wanted)}`, [role], wanted, MAX_SAMPLED);
+  }
+
+  /** All those of several roles, if they are fewer than `MAX_MOVES`. One `name` always goes with the same roles. */
+  everyMove(state: State, name: string, roles: Role[], wanted: Literals = {}): Move[] {
+    return this.find(state, `${name} ${keyOf(wanted)}`, roles, wanted, MAX_MOVES);
   }
 
   movesOfAll(state: State, roles: Role[], wanted?: Literals): Move[] {

@@ -9,6 +9,16 @@ import { Full, type Limits, Store } from "./store";
 
 /** Bags lie on the JavaScript heap, whose own limit ends the program and cannot be caught. */
 const MAX_HEAP_BYTES = 2 ** 30;
+/** So many answers of `firingsIn` are remembered, each of at most so many numbers. */
+const MEMO = { slots: 2 ** 16, length: 128 };
+
+/** A transition's firings in a state: for each, the numbers of the bags that it leaves in the transition's places. */
+interface Firings {
+  transition: number;
+  state: number;
+  count: number;
+  numbers: number[];
+}
 
 /** The states of any net, by plain firing. Each distinct bag is kept once, and a state is a bag's number for each place. */
 export class GeneralSpace implements Space {
@@ -19,43 +29,88 @@ export class GeneralSpace implements Space {
   private readonly bags = new Bags();
   private readonly bounds: number[];
   private readonly hasFired = new Set<number>();
+  private readonly placesOf: number[][];
+  private readonly memo = new Array<Firings | undefined>(MEMO.slots);
 
   constructor(
     private readonly net: CheckedNet,
     limits: Limits,
   ) {
     this.bounds = net.initial.map(({ size }) => size);
+    this.placesOf = net.transitions.map(({ places }) => places.map(({ index }) => index));
     this.store = new Store(net.places.length, limits);
-    this.add(net.initial, [], -1, -1);
+    this.store.drafts.set(net.initial.map((bag) => this.bags.numberOf(bag)));
+    this.addDraft(-1, -1);
   }
 
   expand(state: number): void {
-    if (this.bags.bytes > Math.min(MAX_HEAP_BYTES, this.store.limits.maxBytes)) throw new Full("memory");
-    const marking = this.markingOf(state);
-    for (const [index, transition] of this.net.transitions.entries())
-      solve(transition.stages, newAttempt(marking), {
-        found: (attempt) => {
-          this.hasFired.add(index);
-          this.add(successorOf(transition, attempt), marking, state, index);
-          this.edges++;
-          return false;
-        },
-      });
+    const { store, bags, bounds } = this;
+    if (bags.bytes > Math.min(MAX_HEAP_BYTES, store.limits.maxBytes)) throw new Full("memory");
+    let marking: Marking | undefined;
+    for (let transition = 0; transition < this.placesOf.length; transition++) {
+      const places = this.placesOf[transition] as number[];
+      const slot = this.slotOf(state, transition, places);
+      let firings = this.memo[slot];
+      if (firings?.transition !== transition || !this.agree(firings.state, state, places)) {
+        marking ??= this.markingOf(state);
+        firings = this.firingsIn(state, marking, transition);
+        if (firings.numbers.length <= MEMO.length) this.memo[slot] = firings;
+      }
+      for (let firing = 0, next = 0; firing < firings.count; firing++) {
+        const { words, drafts, width } = store;
+        for (let place = 0; place < width; place++) drafts[place] = words[state * width + place] as number;
+        for (const place of places) {
+          const number = firings.numbers[next++] as number;
+          const { size } = bags.at(number);
+          drafts[place] = number;
+          if (size <= (bounds[place] as number)) continue;
+          bounds[place] = size;
+          this.record = store.count;
+        }
+        this.addDraft(state, transition);
+        this.edges++;
+      }
+    }
   }
 
-  private add(marking: Marking, before: Marking, parent: number, transition: number): void {
-    const { words, drafts, width } = this.store;
+  /** A transition fires alike in states that agree on its places, and most states agree with a recent one. */
+  private slotOf(state: number, transition: number, places: number[]): number {
+    const { words, width } = this.store;
+    let hash = scramble(transition + 1);
+    for (const place of places) hash = scramble(hash + (words[state * width + place] as number) + 1);
+    return hash & (MEMO.slots - 1);
+  }
+
+  private agree(one: number, other: number, places: number[]): boolean {
+    const { words, width } = this.store;
+    for (const place of places) if (words[one * width + place] !== words[other * width + place]) return false;
+    return true;
+  }
+
+  private firingsIn(state: number, marking: Marking, index: number): Firings {
+    const { words, width } = this.store;
+    const transition = this.net.transitions[index] as CheckedTransition;
+    const firings: Firings = { transition: index, state, count: 0, numbers: [] };
+    solve(transition.stages, newAttempt(marking), {
+      found: (attempt) => {
+        const next = successorOf(transition, attempt);
+        for (const { index: place } of transition.places) {
+          const bag = next[place] as Bag;
+          const isKept = bag === marking[place];
+          firings.numbers.push(isKept ? (words[state * width + place] as number) : this.bags.numberOf(bag));
+        }
+        firings.count++;
+        this.hasFired.add(index);
+        return false;
+      },
+    });
+    return firings;
+  }
+
+  private addDraft(parent: number, transition: number): void {
+    const { drafts, width } = this.store;
     let hash = 0;
-    for (let place = 0; place < width; place++) {
-      const bag = marking[place] as Bag;
-      const number =
-        bag === before[place] ? (words[parent * width + place] as number) : this.bags.numberOf(bag);
-      drafts[place] = number;
-      hash = scramble(hash + number + 1);
-      if (bag.size <= (this.bounds[place] as number)) continue;
-      this.bounds[place] = bag.size;
-      this.record = this.store.count;
-    }
+    for (let place = 0; place < width; place++) hash = scramble(hash + (drafts[place] as number) + 1);
     this.store.add(hash, parent, transition);
   }
 

@@ -152,6 +152,17 @@ test("identities that are given back are used again, and those that are kept pil
   expect(explore(netOf(text)).unbounded.places).toEqual(["live"]);
 });
 
+test("a fresh identity differs between states that agree on all of its transition's own places", () => {
+  const net = netOf(
+    "identity Id; place turn = 1; place made: Id; place kept: Id; capacity 2; " +
+      "transition make; with i = fresh(Id); input turn; output made: i; " +
+      "transition keep; input made: i; output kept: i; output turn",
+  );
+  expect(explore(net).deadlocks.map(({ marking }) => marking)).toEqual([
+    "made: {Id(3)}, kept: {Id(1), Id(2)}",
+  ]);
+});
+
 test.each([
   ["list[int] = [0]", "x + [0]", "A token here grows too large"],
   ["int = *range(30000)", "x", "would run away"],

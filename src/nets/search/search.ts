@@ -46,7 +46,7 @@ function fastestSpace(net: CheckedNet, limits: Limits): Space {
 }
 
 /** Breadth first, so the first run found to any state is a shortest one. */
-export class Exploration {
+class Exploration {
   private expanded = 0;
   private judged = 0;
   private dead = 0;

@@ -47,7 +47,7 @@ export class Line {
   private advance(length: number): Stretch {
     const column = this.at + 1;
     this.at += length;
-    while (/\s/.test(this.text[this.at] ?? "")) this.at++;
+    while (/[\s\p{Cf}]/u.test(this.text[this.at] ?? "")) this.at++;
     return { line: this.number, column, endColumn: column + length };
   }
 
@@ -68,7 +68,8 @@ export class Line {
   fail(message: string): never {
     const column = this.isOver ? Math.max(1, this.text.slice(0, this.at).trimEnd().length) : this.at + 1;
     const endColumn = column + (this.isOver ? 1 : (this.rest.match(/^\S+/)?.[0].length ?? 1));
-    throw new BadLine(message, { line: this.number, column, endColumn });
+    const hint = /^[“”‘’„]/.test(this.rest) ? " Replace curly quotes with straight ones." : "";
+    throw new BadLine(message + hint, { line: this.number, column, endColumn });
   }
 
   sees(symbol: string): boolean {

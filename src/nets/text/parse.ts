@@ -1,3 +1,4 @@
+import { withoutFences } from "../../text/fences";
 import {
   ARC_KINDS,
   type Arc,
@@ -37,6 +38,8 @@ export interface ParsedNet {
 
 const HEADS = ["net", ...DECLARATION_KINDS, "place", "transition", "invariant", "layout"] as const;
 const DETAILS = ["capacity", "api", "with", "guard", ...ARC_KINDS] as const;
+
+const NODE_LINE = /^\s*(place|transition) \S+\s*($|[=:])/;
 
 type Commented = { comment?: string };
 type Block =
@@ -231,7 +234,8 @@ class Reader {
 
 export function parseNet(text: string): ParsedNet {
   const reader = new Reader();
-  for (const [index, line] of text.split(/\r\n?|\n/).entries()) reader.read(new Line(line, index + 1));
+  const lines = withoutFences(text, NODE_LINE).split(/\r\r\n|\r\n?|\n/);
+  for (const [index, line] of lines.entries()) reader.read(new Line(line, index + 1));
   reader.finish();
   const { net, problems, locations } = reader;
   return { net, problems, locations };

@@ -6,6 +6,8 @@ import { variableNamed } from "../requirements/variables";
 import { BadEdges, type EdgeList } from "./read";
 
 const MAX_EDGES = 5000;
+/** Loops that lie in one another hold the same nodes many times over. */
+const MAX_NODES_IN_LOOPS = 200_000;
 
 function connect(names: string[], list: EdgeList["edges"]): Pick<Graph, "edges" | "outgoing"> {
   const ids = new Map(names.map((name, id) => [name, id]));
@@ -21,10 +23,13 @@ function connect(names: string[], list: EdgeList["edges"]): Pick<Graph, "edges" 
 function findLoops(shape: Pick<Graph, "edges" | "outgoing">): Loop[] {
   const turning = shape.edges.filter(({ from, to }) => to <= from);
   for (const edge of turning) edge.back = true;
+  let held = 0;
   return [...new Set(turning.map(({ to }) => to))].map((header) => {
     const isBelow = ({ from, to }: Edge): boolean => from >= header && to >= header;
     const returning = nodesBefore(shape, [header], isBelow);
     const nodes = depthFirstOrder(shape, [header], (edge) => isBelow(edge) && returning.has(edge.to));
+    held += returning.size;
+    if (held > MAX_NODES_IN_LOOPS) throw new GraphTooLarge("its loops overlap in too many ways");
     const onward = at(shape.outgoing, header);
     for (const edge of onward) if (nodes.includes(edge.to)) edge.enters = header;
     return { header, nodes, endsAtHeader: onward.some(({ enters }) => enters === undefined) };

@@ -1,3 +1,6 @@
+import { withoutFences } from "../../text/fences";
+import { withPlainLineEnds, withPlainSpaces } from "../../text/spaces";
+
 /** An edge list that cannot be read. The message says what to change. */
 export class BadEdges extends Error {
   constructor(
@@ -25,10 +28,20 @@ export function isEdgesFile(path: string): boolean {
   return /\.edges$/i.test(path);
 }
 
-const ANNOTATION = /^(def|use)\s*\((.*?)\)\s*[=:]\s*(.*)$/i;
+const ANNOTATION = /^(def|use)\s*\(([^)]*)\)\s*[=:]\s*(.*)$/i;
+const NUMBERED_EDGE = /^\W*\d+\W+\d+\W*$/;
+/** What a spreadsheet has above its two columns. */
+const HEADER = /^(from to|(source|src) (target|destination|dest|dst))$/i;
 
 function namesIn(text: string): string[] {
-  return text.split(/-+>|→|[\s,;()[\]{}"]+/).filter(Boolean);
+  return text.split(/(?<![-–—=])[-–—=]+>|[→⇒⟶\s,;()[\]{}"“”]+/).filter(Boolean);
+}
+
+function withoutHeader(edges: EdgeList["edges"]): EdgeList["edges"] {
+  const [first, ...rest] = edges;
+  if (!first || rest.length === 0 || !HEADER.test(`${first.from} ${first.to}`)) return edges;
+  const names = new Set(rest.flatMap(({ from, to }) => [from, to]));
+  return names.has(first.from) || names.has(first.to) ? edges : rest;
 }
 
 function readAnnotation([, word = "", place = "", names = ""]: RegExpMatchArray, line: number): Annotation {
@@ -45,7 +58,11 @@ function readAnnotation([, word = "", place = "", names = ""]: RegExpMatchArray,
 export function readEdgeList(text: string): EdgeList {
   const edges = new Map<string, EdgeList["edges"][number]>();
   const annotations: Annotation[] = [];
-  for (const [index, whole] of text.split(/\r\n?|\n/).entries()) {
+  const plain = withoutFences(withPlainSpaces(withPlainLineEnds(text)), NUMBERED_EDGE).replace(
+    /^sep=.$/m,
+    "",
+  );
+  for (const [index, whole] of plain.split("\n").entries()) {
     const line = index + 1;
     const content = whole.replace(/(^|\s)#.*/, "").trim();
     const annotation = content.match(ANNOTATION);
@@ -64,5 +81,5 @@ export function readEdgeList(text: string): EdgeList {
   }
   if (edges.size === 0)
     throw new BadEdges("There is no edge. Write two node names on each line, such as “1 2”.");
-  return { edges: [...edges.values()], annotations };
+  return { edges: withoutHeader([...edges.values()]), annotations };
 }

@@ -1,4 +1,5 @@
 import { at, type Edge, type Graph } from "../graph/types";
+import { lengthGuard } from "./length";
 
 const EXCEPTION_COST = 1e4;
 const ENDLESS_COST = 1e9;
@@ -46,10 +47,11 @@ function usualEdges(graph: Graph): { usual: (Edge | undefined)[]; stops: Set<Edg
  */
 export function basisPaths(graph: Graph): number[][] {
   const { usual, stops } = usualEdges(graph);
+  const counted = lengthGuard();
   const finish = (prefix: number[], first: Edge | undefined): number[] => {
     const edges = [...prefix];
     for (let edge = first; edge; edge = stops.has(edge) ? undefined : usual[edge.to]) edges.push(edge.id);
-    return edges;
+    return counted(edges);
   };
   const paths = [finish([], usual[0])];
   const prefixes = new Map<number, number[]>([[0, []]]);
@@ -58,6 +60,8 @@ export function basisPaths(graph: Graph): number[][] {
       if (!prefixes.has(edge.to)) prefixes.set(edge.to, [...prefix, edge.id]);
       if (edge !== usual[node]) paths.push(finish(prefix, edge));
     }
+    // Only its key is needed from here on, and a long graph's prefixes would fill the memory.
+    prefixes.set(node, []);
   }
   return paths;
 }

@@ -1,56 +1,92 @@
+import { GraphTooLarge } from "../graph/builder";
 import { at } from "../graph/types";
+import { lengthGuard } from "./length";
 import type { Stage, Step } from "./unroll";
 
-/** A path so far, sharing its beginning with others. */
+/** Every route that is kept passes every later decision, so they grow as the square of the decisions in a row. */
+const MAX_ROUTES = 1_000_000;
+
+/** The edges of a path so far, last first, sharing its beginning with others. */
+interface Trail {
+  edge: number;
+  before: Trail | undefined;
+}
+
 interface Route {
-  step: Step;
-  before: Route | undefined;
+  trail: Trail | undefined;
+  /** A bit for each. */
+  conditions: bigint;
   skippedLoops: number;
+}
+
+/** A route and its next step. Its conditions are worked out only when it is judged, since very many wait at once. */
+interface Arrival {
+  route: Route;
+  step: Step;
+}
+
+/** Skipping a loop and leaving it after a turn share an edge, but not a condition. */
+function conditionsOf({ edge, skips }: Step): bigint {
+  const taken = 1n << BigInt(2 * edge.id);
+  return skips ? taken | (2n << BigInt(2 * skips.header)) : taken;
+}
+
+function routesOf(arrivals: Arrival[]): Route[] {
+  const brought = new Map<Step, bigint>();
+  return arrivals.map(({ route: { trail, conditions, skippedLoops }, step }) => {
+    const brings = brought.get(step) ?? conditionsOf(step);
+    brought.set(step, brings);
+    return {
+      trail: { edge: step.edge.id, before: trail },
+      conditions: conditions | brings,
+      skippedLoops: skippedLoops + (step.skips ? 1 : 0),
+    };
+  });
 }
 
 /** Keeps each route that brings a condition which no route kept before it has. */
 function minimise(routes: Route[]): Route[] {
   if (routes.length < 2) return routes;
-  const conditions = new Set<unknown>();
-  const read = new Set<Route>();
+  let known = 0n;
   // The first route is paired with all that follows, and little can follow a loop that did nothing.
   return routes
     .toSorted((a, b) => a.skippedLoops - b.skippedLoops)
-    .filter((route) => {
-      const known = conditions.size;
-      for (let part: Route | undefined = route; part && !read.has(part); part = part.before) {
-        read.add(part);
-        conditions.add(part.step.edge);
-        // Skipping a loop and leaving it after a turn share an edge, but not a condition.
-        if (part.step.skips) conditions.add(part.step.skips);
-      }
-      return conditions.size > known;
+    .filter(({ conditions }) => {
+      const before = known;
+      known |= conditions;
+      return known !== before;
     });
 }
 
-function edgesOf(route: Route): number[] {
+function edgesOf({ trail }: Route): number[] {
   const edges: number[] = [];
-  for (let part: Route | undefined = route; part; part = part.before) edges.push(part.step.edge.id);
+  for (let part = trail; part; part = part.before) edges.push(part.edge);
   return edges.reverse();
 }
 
 /** SymPrompt's paths. Minimising wherever routes meet keeps their number below that of the edges. */
 export function minimalPaths(stages: Stage[]): number[][] {
-  const arriving = new Map<Stage, Route[]>();
+  const arriving = new Map<Stage, Arrival[]>();
   const complete: Route[] = [];
-  const extend = (stage: Stage, before: Route | undefined): void => {
-    for (const step of stage.steps) {
-      const routes = arriving.get(step.to) ?? [];
-      arriving.set(step.to, routes);
-      routes.push({ step, before, skippedLoops: (before?.skippedLoops ?? 0) + (step.skips ? 1 : 0) });
+  let made = 0;
+  const extend = ({ steps }: Stage, routes: Route[]): void => {
+    made += routes.length * steps.length;
+    if (made > MAX_ROUTES) throw new GraphTooLarge("too many of its decisions follow one another");
+    for (const route of routes) {
+      for (const step of steps) {
+        const onward = arriving.get(step.to) ?? [];
+        arriving.set(step.to, onward);
+        onward.push({ route, step });
+      }
     }
   };
-  extend(at(stages, 0), undefined);
+  extend(at(stages, 0), [{ trail: undefined, conditions: 0n, skippedLoops: 0 }]);
   for (const stage of stages.slice(1)) {
-    const routes = minimise(arriving.get(stage) ?? []);
+    const routes = minimise(routesOf(arriving.get(stage) ?? []));
     arriving.delete(stage);
     if (stage.steps.length === 0) complete.push(...routes);
-    for (const route of routes) extend(stage, route);
+    extend(stage, routes);
   }
-  return minimise(complete).map(edgesOf);
+  const counted = lengthGuard();
+  return minimise(complete).map((route) => counted(edgesOf(route)));
 }

@@ -2,8 +2,9 @@ import { GraphTooLarge } from "../graph/builder";
 import { nodesBefore } from "../graph/reach";
 import { at, type Edge, type Graph, type Loop } from "../graph/types";
 
-/** Only a bare graph, whose loops can overlap, comes near this. */
+/** Only a bare graph, whose loops can overlap, comes near these. */
 const MAX_STAGES = 200_000;
+const MAX_WORK = 3_000_000;
 
 /** A node of the graph, at a point where some of the loops around it have had their turn. */
 export interface Stage {
@@ -39,11 +40,14 @@ export function unroll(graph: Graph): Stage[] {
     graph.nodes.filter(({ exit }) => exit).map(({ id }) => id),
   );
 
+  let work = 0;
   const stageAt = (node: number, turned: Loop[]): Stage => {
     const key = `${node} ${turned.map(({ header }) => header)}`;
     const stage = stages.get(key) ?? { node, turned, steps: [], pathCount: 0n };
     stages.set(key, stage);
-    if (stages.size > MAX_STAGES) throw new GraphTooLarge("its loops overlap in too many ways");
+    work += 1 + turned.length;
+    if (stages.size > MAX_STAGES || work > MAX_WORK)
+      throw new GraphTooLarge("its loops overlap in too many ways");
     return stage;
   };
 

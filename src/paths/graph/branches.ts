@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { excerptOf, field, flatText, partsOf, textOf } from "../syntax/source";
+import { definitionOf, excerptOf, field, flatText, partsOf, textOf } from "../syntax/source";
 import {
   addNode,
   type Builder,
@@ -131,7 +131,7 @@ function addCase(builder: Builder, clause: Node, subject: string, ends: LooseEnd
   const condition = `${subject} matches ${shown.text.slice("case".length).trim()}`;
   // Python's syntax tree gives no position for `case` itself, so the signal is at its body.
   const firstStatement = partsOf(field(clause, "consequence"))[0] ?? clause;
-  const anchor = firstStatement.childForFieldName("definition") ?? firstStatement;
+  const anchor = definitionOf(firstStatement);
   const fork = forkEnds(id, condition, (outcome) => signalAt(builder, anchor, `case-${outcome}`));
   if (guard) addFailure(builder, id, partsOf(guard)[0] ?? guard, shown.text);
   const isSequence = clause.children.some(({ type }) => type === ",");

@@ -31,15 +31,25 @@ export function shortestRoute(
   isEnd: (node: number) => boolean,
   allows = ANY,
 ): number[] | undefined {
-  const arrivals = new Map<number, Edge | undefined>([[start, undefined]]);
-  for (const node of arrivals.keys()) {
+  if (isEnd(start)) return [];
+  // By node, the edge that first came to it, counted from 1.
+  const arrivals = new Int32Array(graph.outgoing.length);
+  const queue = [start];
+  for (const node of queue) {
     if (isEnd(node)) {
       const edges: number[] = [];
-      for (let edge = arrivals.get(node); edge; edge = arrivals.get(edge.from)) edges.push(edge.id);
+      for (let here = node; here !== start; ) {
+        const { id, from } = at(graph.edges, (arrivals[here] ?? 0) - 1);
+        edges.push(id);
+        here = from;
+      }
       return edges.reverse();
     }
-    for (const edge of at(graph.outgoing, node))
-      if (allows(edge) && !arrivals.has(edge.to)) arrivals.set(edge.to, edge);
+    for (const edge of at(graph.outgoing, node)) {
+      if (edge.to === start || arrivals[edge.to] || !allows(edge)) continue;
+      arrivals[edge.to] = edge.id + 1;
+      queue.push(edge.to);
+    }
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { excerptOf, flatText, partsOf, textOf, withoutParentheses } from "../syntax/source";
+import { definitionOf, excerptOf, flatText, partsOf, textOf, withoutParentheses } from "../syntax/source";
 import { addNode, type Builder, type LooseEnd, next, type StatementRule, signalAt } from "./builder";
 import { addTest, splitValue } from "./conditions";
 import type { Thrown } from "./exceptions";
@@ -29,10 +29,7 @@ export const definition: StatementRule = (builder, statement, ends) => {
   const shown = excerptOf(builder.module, statement);
   const id = addNode(builder, ends, { statements: [shown] });
   const canFail = statement.type !== "function_definition" && addFailure(builder, id, statement, shown.text);
-  return next(
-    id,
-    canFail ? signalAt(builder, statement.childForFieldName("definition") ?? statement, "done") : undefined,
-  );
+  return next(id, canFail ? signalAt(builder, definitionOf(statement), "done") : undefined);
 };
 
 export const returnStatement: StatementRule = (builder, statement, ends) => {

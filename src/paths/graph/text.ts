@@ -14,8 +14,13 @@ function labelOf(graph: Graph, node: GraphNode): string[] {
   return [`${name}: ${first}`, ...rest];
 }
 
+/** Graphviz and Mermaid would pass them on into an SVG, which cannot hold them. */
+function withoutControls(row: string): string {
+  return row.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " ");
+}
+
 function dotString(rows: string[], ending = ""): string {
-  return `"${rows.map((row) => row.replace(/["\\]/g, "\\$&").replaceAll("&", "&amp;") + ending).join("")}"`;
+  return `"${rows.map((row) => withoutControls(row).replace(/["\\]/g, "\\$&").replaceAll("&", "&amp;") + ending).join("")}"`;
 }
 
 function dotShape(graph: Graph, { kind, exit, unreachable }: GraphNode): string[] {
@@ -51,7 +56,10 @@ export function toDot(graph: Graph, title: string): string {
 /** Mermaid reads a label as HTML, Markdown and TeX, so all that those give a meaning is written as a code. */
 function mermaidString(rows: string[]): string {
   const escaped = rows.map((row) =>
-    row.replace(/["#&<>`*\\$%~]|\b_|_\b|(?<=^\w+)[.)]|^[-+]|(?<=\])\(/g, (sign) => `#${sign.charCodeAt(0)};`),
+    withoutControls(row).replace(
+      /(?<=\bfa\w?):|["#&<>`*\\$%~]|\b_|_\b|(?<=^\w+)[.)]|^[-+]|(?<=\])\(/g,
+      (sign) => `#${sign.charCodeAt(0)};`,
+    ),
   );
   return `"${escaped.join("<br>")}"`;
 }

@@ -1,4 +1,4 @@
-import { nodesBefore } from "../graph/reach";
+import { incomingOf, nodesBefore } from "../graph/reach";
 import { at, type Edge, type Graph } from "../graph/types";
 import type { Allowance } from "./allowance";
 import {
@@ -12,40 +12,78 @@ import {
   type Variable,
 } from "./types";
 
+const NONE: number[] = [];
+
 interface Arrival {
   use: Use;
   route: Route;
 }
 
-function usesByNode(uses: Use[]): (arriving: Edge) => Use[] {
-  const groups = new Map<number, Use[]>();
-  for (const use of uses) groups.set(use.node, [...(groups.get(use.node) ?? []), use]);
-  return ({ to, back }) => (groups.get(to) ?? []).filter(({ once }) => !(once && back));
+/** Tells the places in `uses` of those that an edge arrives at. */
+function usesByEdge(graph: Graph, uses: Use[]): (edge: number) => number[] {
+  const groups = new Map<number, number[]>();
+  for (const [place, { node, once }] of uses.entries()) {
+    for (const { id, back } of at(incomingOf(graph), node)) {
+      if (once && back) continue;
+      const group = groups.get(id) ?? [];
+      groups.set(id, group);
+      group.push(place);
+    }
+  }
+  return (edge) => groups.get(edge) ?? NONE;
 }
 
 function arrivalAt(graph: Graph, use: Use, edges: number[]): Arrival {
   return { use, route: routeAlong(graph, use.edge === undefined ? [...edges] : [...edges, use.edge]) };
 }
 
-/** Each use that the definition reaches, with a shortest def-clear route to it. */
-function reachedUses(graph: Graph, { uses, kills }: Variable, definition: Definition): Arrival[] {
-  const usesAfter = usesByNode(uses);
-  const before = new Map<number, number | undefined>(definition.edges.map((edge) => [edge, undefined]));
-  const routes = new Map<Use, number[]>();
-  for (const id of before.keys()) {
-    const edge = at(graph.edges, id);
-    for (const use of usesAfter(edge).filter((each) => !routes.has(each))) {
-      const edges: number[] = [];
-      for (let step: number | undefined = id; step !== undefined; step = before.get(step)) edges.push(step);
-      routes.set(use, edges.reverse());
+interface Reach {
+  definition: Definition;
+  /** Those that the definition reaches, and the first of the nearest among them. */
+  uses: Use[];
+  nearest: Use;
+  /** A shortest def-clear route. Routes are spelt out only on demand, since together they can be vast. */
+  routeTo(use: Use): Route;
+}
+
+/** For each of the variable's definitions that reaches a use. */
+function* reachesOf(graph: Graph, { definitions, uses, kills }: Variable): Generator<Reach> {
+  if (uses.length === 0) return;
+  const usesAfter = usesByEdge(graph, uses);
+  const places = new Map(uses.map((use, place) => [use, place]));
+  for (const definition of definitions) {
+    // By edge: how long a route ends with it, if any does, and the edge before it. By use: the edge that arrives.
+    const [lengths, before] = [new Int32Array(graph.edges.length), new Int32Array(graph.edges.length)];
+    const arrivals = new Int32Array(uses.length).fill(-1);
+    const queue = [...definition.edges];
+    for (const id of queue) [lengths[id], before[id]] = [1, -1];
+    for (const id of queue) {
+      for (const place of usesAfter(id)) if (arrivals[place] === -1) arrivals[place] = id;
+      for (const next of at(graph.outgoing, at(graph.edges, id).to)) {
+        if (lengths[next.id] || kills.has(next.id)) continue;
+        lengths[next.id] = (lengths[id] ?? 0) + 1;
+        before[next.id] = id;
+        queue.push(next.id);
+      }
     }
-    for (const next of at(graph.outgoing, edge.to))
-      if (!kills.has(next.id) && !before.has(next.id)) before.set(next.id, id);
+
+    const reached: Use[] = [];
+    let nearest: Use | undefined;
+    let least = Infinity;
+    uses.forEach((use, place) => {
+      const arrival = arrivals[place] ?? -1;
+      if (arrival < 0) return;
+      reached.push(use);
+      const length = (lengths[arrival] ?? 0) + Number(use.edge !== undefined);
+      if (length < least) [nearest, least] = [use, length];
+    });
+    const routeTo = (use: Use): Route => {
+      const edges: number[] = [];
+      for (let id = arrivals[places.get(use) ?? -1] ?? -1; id >= 0; id = before[id] ?? -1) edges.push(id);
+      return arrivalAt(graph, use, edges.reverse()).route;
+    };
+    if (nearest) yield { definition, uses: reached, nearest, routeTo };
   }
-  return uses.flatMap((use) => {
-    const edges = routes.get(use);
-    return edges ? [arrivalAt(graph, use, edges)] : [];
-  });
 }
 
 /** The def-clear routes to these uses that repeat no node between the definition and the use. */
@@ -55,7 +93,7 @@ export function* duPaths(
   definition: Definition,
   allowance: Allowance,
 ): Generator<Arrival> {
-  const usesAfter = usesByNode(uses);
+  const usesAfter = usesByEdge(graph, uses);
   const isClear = ({ id }: Edge): boolean => !kills.has(id);
   const live = nodesBefore(
     graph,
@@ -73,7 +111,9 @@ export function* duPaths(
       continue;
     }
     // The start of a `for` is a step apart from its turns, though they share a node.
-    const reached = usesAfter(edge).filter(({ once }) => once || !visited.has(edge.to));
+    const reached = usesAfter(edge.id)
+      .map((place) => at(uses, place))
+      .filter(({ once }) => once || !visited.has(edge.to));
     for (const use of reached) yield arrivalAt(graph, use, [...edges, edge.id]);
     if (visited.has(edge.to) || !live.has(edge.to)) continue;
     visited.add(edge.to);
@@ -86,14 +126,10 @@ function keyOfDefinition({ name }: Variable, { node, line }: Definition): string
   return `${name} ${node}${line === undefined ? "" : `:${line}`}`;
 }
 
-function flow(
-  graph: Graph,
-  variable: Variable,
-  definition: Definition,
-  arrivals: Arrival[],
-  use?: Use,
-): Unnumbered {
-  const { route } = arrivals.reduce((a, b) => (b.route.edges.length < a.route.edges.length ? b : a));
+/** Without a use, any that the definition reaches will do. */
+function flow(graph: Graph, variable: Variable, reach: Reach, use?: Use): Unnumbered {
+  const { definition } = reach;
+  const route = reach.routeTo(use ?? reach.nearest);
   const place =
     use && keyOfRoute(graph, { start: use.node, edges: use.edge === undefined ? [] : [use.edge] });
   const key = `flow ${keyOfDefinition(variable, definition)} to ${place ?? "any"}`;
@@ -102,7 +138,7 @@ function flow(
     demand: { kind: "flow", variable: variable.name, definition, use },
     nodes: nodesOf(graph, route),
     edges: route.edges,
-    ways: [[{ kind: "flow", key, route, variable, definition, uses: arrivals.map((each) => each.use) }]],
+    ways: [[{ kind: "flow", key, route, variable, definition, uses: use ? [use] : reach.uses }]],
   };
 }
 
@@ -114,16 +150,14 @@ function definitionsOf(variables: Variable[]): [Variable, Definition][] {
 
 /** A definition that reaches no use is no requirement. */
 export function* allDefs(graph: Graph, variables: Variable[]): Generator<Unnumbered> {
-  for (const [variable, definition] of definitionsOf(variables)) {
-    const arrivals = reachedUses(graph, variable, definition);
-    if (arrivals.length > 0) yield flow(graph, variable, definition, arrivals);
-  }
+  for (const variable of variables)
+    for (const reach of reachesOf(graph, variable)) yield flow(graph, variable, reach);
 }
 
 export function* allUses(graph: Graph, variables: Variable[]): Generator<Unnumbered> {
-  for (const [variable, definition] of definitionsOf(variables)) {
-    for (const arrival of reachedUses(graph, variable, definition))
-      yield flow(graph, variable, definition, [arrival], arrival.use);
+  for (const variable of variables) {
+    for (const reach of reachesOf(graph, variable))
+      for (const use of reach.uses) yield flow(graph, variable, reach, use);
   }
 }
 

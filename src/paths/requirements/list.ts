@@ -126,10 +126,11 @@ export function coveringPaths(
     return route ? [{ route, ids }] : [];
   });
   const routes = aims.map(({ route }) => route);
-  return testPaths(graph, routes).map(({ edges, tours }) => ({
-    edges,
-    tours: [...new Set([...tours].flatMap((index) => at(aims, index).ids))].sort((a, b) => a - b),
-  }));
+  return testPaths(graph, routes).map(({ edges, tours }) => {
+    const ids = new Set<number>();
+    for (const index of tours) for (const id of at(aims, index).ids) ids.add(id);
+    return { edges, tours: [...ids].sort((a, b) => a - b) };
+  });
 }
 
 /** Every target of the requirements, once. */

@@ -70,9 +70,9 @@ function growPath(graph: Graph, roots: Branch[], components: number[]): TestPath
   let hasToured = false;
   const arrive = (): void => {
     begun.push(at(roots, node));
-    for (const branch of begun.filter(({ ending }) => ending.length > 0)) {
+    for (const branch of begun) {
       for (const index of branch.ending) path.tours.add(index);
-      if (branch.isToured) continue;
+      if (branch.isToured || branch.ending.length === 0) continue;
       count(branch, -branch.ending.length);
       branch.isToured = hasToured = true;
     }
@@ -80,7 +80,7 @@ function growPath(graph: Graph, roots: Branch[], components: number[]): TestPath
   const take = (edge: number): void => {
     path.edges.push(edge);
     node = at(graph.edges, edge).to;
-    begun = begun.flatMap(({ onward }) => onward.get(edge) ?? []);
+    begun = begun.map(({ onward }) => onward.get(edge)).filter((branch) => branch !== undefined);
     arrive();
   };
   const nextEdges = (): number[] | undefined => {

@@ -4,7 +4,7 @@ import type { PythonModule } from "./parser";
 import { endLineOf, lineOf, linesOf, partsOf } from "./source";
 
 /** A statement with the comments that are indented under it or stand right above it. */
-function blockOf(file: PythonModule, statement: Node): { first: number; last: number; text: string } {
+export function blockOf(file: PythonModule, statement: Node): { first: number; last: number; text: string } {
   const line = (number: number): string =>
     number < 1 || number > file.lineStarts.length ? "" : linesOf(file, number, number);
   let [first, last] = [lineOf(file, statement), endLineOf(file, statement)];

@@ -16,16 +16,6 @@ export interface PythonFunction {
   node: Node;
 }
 
-function enclosingDefinitions(node: Node): Node[] {
-  const found: Node[] = [];
-  for (let outer = node.parent; outer; outer = outer.parent) {
-    if (outer.type === "function_definition" || outer.type === "class_definition") {
-      found.unshift(outer);
-    }
-  }
-  return found;
-}
-
 export function nameOf(definition: Node): string {
   return definition.childForFieldName("name")?.text ?? "";
 }
@@ -34,11 +24,24 @@ export function withDecorators(definition: Node): Node {
   return definition.parent?.type === "decorated_definition" ? definition.parent : definition;
 }
 
+/** Looking up each keyword is several times quicker than walking the tree. */
+function definitionsIn({ text }: Source, root: Node): Node[] {
+  return [...text.matchAll(/\b(?:def|class)\b/g)].flatMap(({ 0: keyword, index }) => {
+    const node = root.namedDescendantForIndex(index, index + keyword.length);
+    return node?.type === (keyword === "def" ? "function_definition" : "class_definition") ? [node] : [];
+  });
+}
+
 export function listFunctions(source: Source, root: Node): PythonFunction[] {
   const uses = new Map<string, number>();
-  return root.descendantsOfType("function_definition").map((node) => {
-    const outer = enclosingDefinitions(node);
-    const name = [...outer, node].map(nameOf).join(".");
+  const open: { end: number; name: string; isInFunction: boolean }[] = [];
+  return definitionsIn(source, root).flatMap((node) => {
+    while ((open.at(-1)?.end ?? Infinity) <= node.startIndex) open.pop();
+    const outer = open.at(-1);
+    const name = outer ? `${outer.name}.${nameOf(node)}` : nameOf(node);
+    const [isFunction, nested] = [node.type === "function_definition", outer?.isInFunction ?? false];
+    open.push({ end: node.endIndex, name, isInFunction: isFunction || nested });
+    if (!isFunction) return [];
     const use = (uses.get(name) ?? 0) + 1;
     uses.set(name, use);
     const start = node.childForFieldName("name") ?? node;
@@ -50,7 +53,7 @@ export function listFunctions(source: Source, root: Node): PythonFunction[] {
       firstLine: lineOf(source, withDecorators(node)),
       endLine: endLineOf(source, node),
       signature: flatText(source, start.startIndex, end.endIndex),
-      nested: outer.some(({ type }) => type === "function_definition"),
+      nested,
       node,
     };
   });

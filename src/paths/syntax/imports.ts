@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { definitionOf } from "./source";
 
 /** One name that an import statement brings in. */
 export interface Import {
@@ -30,25 +31,30 @@ export function writeImport({ module, member, alias }: Import): string {
   return `${member ? `from ${module} import ${member}` : `import ${module}`}${alias ? ` as ${alias}` : ""}`;
 }
 
-/** Every name that the code mentions, leaving out attributes and keywords of calls. */
+/** Neither an attribute nor the keyword of a call. */
+function isVariable({ parent, id }: Node): boolean {
+  if (parent?.type === "attribute") return parent.firstChild?.id === id;
+  return parent?.type !== "keyword_argument" || parent.firstChild?.id !== id;
+}
+
+/** Every variable that the code mentions. */
 export function namesIn(node: Node): Set<string> {
-  const isOwn = (name: Node): boolean => {
-    const { parent } = name;
-    if (parent?.type === "attribute") return parent.firstChild?.id === name.id;
-    return parent?.type !== "keyword_argument" || parent.firstChild?.id !== name.id;
-  };
   return new Set(
     node
       .descendantsOfType("identifier")
-      .filter(isOwn)
+      .filter(isVariable)
       .map(({ text }) => text),
   );
+}
+
+export function mentionsOf(root: Node, name: string): Node[] {
+  return root.descendantsOfType("identifier").filter((each) => each.text === name && isVariable(each));
 }
 
 /** The names that a top-level statement defines. */
 export function namesBoundBy(statement: Node): string[] {
   if (IMPORT_STATEMENTS.includes(statement.type)) return readImports(statement).map(boundName);
-  const definition = statement.childForFieldName("definition") ?? statement;
+  const definition = definitionOf(statement);
   if (definition.type.endsWith("_definition")) return [definition.childForFieldName("name")?.text ?? ""];
   if (statement.type === "assignment") {
     const [target, value] = [statement.childForFieldName("left"), statement.childForFieldName("right")];

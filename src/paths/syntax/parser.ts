@@ -1,16 +1,21 @@
 import { Language, type Node, Parser } from "web-tree-sitter";
 import { listFunctions, type PythonFunction } from "./functions";
+import { excessOf } from "./limits";
 import { maskForParser } from "./mask";
 import { findProblem, type SyntaxProblem } from "./problems";
+import { type Parsed, reparse } from "./reparse";
 import { indexSource, type Source } from "./source";
 
 export interface PythonModule extends Source {
   root: Node;
   functions: PythonFunction[];
   problem: SyntaxProblem | undefined;
+  /** What the next version of the text is parsed from: the last trees without an error, if there are any. */
+  bases: { plain: Parsed; masked: Parsed | undefined };
 }
 
-export type ParsePython = (text: string) => PythonModule;
+/** Given an earlier version of the same file, it parses only what has changed. */
+export type ParsePython = (text: string, earlier?: PythonModule) => PythonModule;
 
 /** The bytes of tree-sitter's runtime and of its Python grammar. */
 export interface Grammars {
@@ -18,24 +23,36 @@ export interface Grammars {
   python: Uint8Array;
 }
 
+function isClean({ tree }: Parsed): boolean {
+  return !tree.rootNode.hasError;
+}
+
+function baseOf(latest: Parsed, before: Parsed | undefined): Parsed {
+  return before && !isClean(latest) && isClean(before) ? before : latest;
+}
+
 export async function createParser(grammars: Grammars): Promise<ParsePython> {
   await Parser.init({ wasmBinary: grammars.runtime });
   const parser = new Parser();
   parser.setLanguage(await Language.load(grammars.python));
 
-  const rootOf = (text: string): Node => {
-    const tree = parser.parse(text);
-    if (!tree) throw new Error("The parser gave no tree.");
-    return tree.rootNode;
+  const parse: ParsePython = (text, earlier) => {
+    const excess = excessOf(text);
+    if (excess) return { ...parse(""), ...indexSource(text), problem: excess };
+    const plain = reparse(parser, text, earlier?.bases.plain);
+    const masked = isClean(plain) ? undefined : reparse(parser, maskForParser(text), earlier?.bases.masked);
+    const root = (masked && isClean(masked) ? masked : plain).tree.rootNode;
+    const source = { text, lineStarts: plain.lineStarts };
+    return {
+      ...source,
+      root,
+      functions: listFunctions(source, root),
+      problem: findProblem(source, root),
+      bases: {
+        plain: baseOf(plain, earlier?.bases.plain),
+        masked: masked && baseOf(masked, earlier?.bases.masked),
+      },
+    };
   };
-
-  return (text) => {
-    const source = indexSource(text);
-    let root = rootOf(text);
-    if (root.hasError) {
-      const masked = rootOf(maskForParser(text));
-      if (!masked.hasError) root = masked;
-    }
-    return { ...source, root, functions: listFunctions(source, root), problem: findProblem(source, root) };
-  };
+  return parse;
 }

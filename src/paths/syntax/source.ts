@@ -66,8 +66,9 @@ export function withoutParentheses(node: Node): Node {
   return inner ? withoutParentheses(inner) : node;
 }
 
+/** No string starts at an escaped quote: one that is left open would be read again from each of those. */
 export const STRING_OR_COMMENT =
-  /"""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*'|#[^\n]*/g;
+  /(?<!\\)(?:"""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*')|#[^\n]*/g;
 
 /** The text between two offsets on one line, without comments. */
 export function flatText(source: Source, start: number, end: number): string {
@@ -76,8 +77,8 @@ export function flatText(source: Source, start: number, end: number): string {
   return text
     .replace(STRING_OR_COMMENT, (token) => (token.startsWith("#") ? "" : token))
     .replace(/([([{])[ \t]*\n\s*/g, "$1")
-    .replace(/\n\s*([)\]}])/g, "$1")
-    .replace(/[ \t]*\\?\n\s*/g, " ")
+    .replace(/\n\s*([)\]}])?/g, (_, closer?: string) => closer ?? "\n")
+    .replace(/(?<![ \t])[ \t]*\\?\n\s*/g, " ")
     .trim();
 }
 
@@ -85,9 +86,14 @@ export function textOf(source: Source, node: Node): string {
   return flatText(source, node.startIndex, node.endIndex);
 }
 
+/** The definition under a statement's decorators, or else the statement itself. */
+export function definitionOf(statement: Node): Node {
+  return statement.childForFieldName("definition") ?? statement;
+}
+
 /** A simple statement whole, or a compound one up to its colon. */
 export function excerptOf(source: Source, statement: Node): Excerpt {
-  const definition = statement.childForFieldName("definition") ?? statement;
+  const definition = definitionOf(statement);
   const colon = definition.children.some(({ type }) => type === "block")
     ? definition.children.find(({ type }) => type === ":")
     : undefined;

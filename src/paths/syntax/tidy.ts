@@ -1,53 +1,91 @@
+import { fencedLines } from "../../text/fences";
+import { withPlainLineEnds, withPlainSpaces } from "../../text/spaces";
+import { isLiteral, scanLines, startsStatement } from "./lines";
+import { dedent, withFirstMargin } from "./margin";
+import { CODE_LINE, withoutPrompts } from "./prompts";
 import { STRING_OR_COMMENT } from "./source";
 
-const FENCED = /^\s*(`{3,}|~{3,})[^\n]*\n([\s\S]*?)\n[ \t]*\1\s*$/;
+const PYTHON = { content: CODE_LINE, language: /^(i?py(thon)?3?|pycon|pytest)$/i };
 
-function isCode(line: string): boolean {
-  return !/^\s*(#|$)/.test(line);
+/** The braces of an f-string may hold its own quotes. */
+const FORMATTED = [`"`, `'`].map(
+  (quote) =>
+    String.raw`\b[rR]?[fFtT][rR]?${quote}(?!${quote})(?:[^${quote}\\\n{]|\\.|\{\{|\{[^{}\n]*\})*${quote}`,
+);
+const LITERAL = new RegExp([...FORMATTED, STRING_OR_COMMENT.source].join("|"));
+
+function withoutMarkdown(text: string): string {
+  if (!/```|~~~/.test(text)) return text;
+  const lines = scanLines(text);
+  const literal = lines.map(isLiteral);
+  const kept = fencedLines(text.split("\n"), PYTHON, (index) => literal[index] ?? false);
+  if (!kept.includes(undefined)) return text;
+  return `${kept
+    .filter((line) => line !== undefined)
+    .join("\n")
+    .trimEnd()}\n`;
 }
 
-/** Removes the indentation of the first line of code, as a method has when it leaves its class. */
-export function dedent(text: string): string {
-  const lines = text.split("\n");
-  const margin = lines.find(isCode)?.match(/^[ \t]*/)?.[0];
-  if (!margin) return text;
-  return lines.map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line)).join("\n");
+const LANGUAGE_LABEL = /^(?:python3?|py)\s*$/i;
+const BUTTON_LABELS = /^(?:python|Python)? ?(?:(?:Copy(?: code)?|Edit|Run|Download) ?)+\s*$/;
+
+/**
+ * A chat shows the language and its buttons above each block, and they are copied with it. Python would take
+ * them for names. After the first code they may be names, so only the language and a button together go there.
+ */
+function withoutChatLabels(text: string): string {
+  if (!/^(?:py|Py|Copy|Edit|Run|Download)\w*(?: \w+)* *$/m.test(text)) return text;
+  const kept: string[] = [];
+  let hasBegun = false;
+  let labels: string[] = [];
+  const settle = (): void => {
+    const hasBoth = /^\s*py/i.test(labels[0] ?? "") && labels.some((line) => BUTTON_LABELS.test(line));
+    if (hasBegun && !hasBoth) for (const line of labels) kept.push(line);
+    labels = [];
+  };
+  for (const line of scanLines(text)) {
+    const isLabel = LANGUAGE_LABEL.test(line.text) || BUTTON_LABELS.test(line.text);
+    if (line.within === "nothing" && (isLabel || (labels.length > 0 && !line.text.trim()))) {
+      labels.push(line.text);
+      continue;
+    }
+    settle();
+    kept.push(line.text);
+    hasBegun ||= startsStatement(line);
+  }
+  // With no code after them, they head nothing.
+  return [...kept, ...labels].join("\n");
 }
 
-const STARTS_DEFINITION = /^[ \t]*(@\w|(async )?def )/;
-
-/** A selection that starts at `def` or `@` leaves the first line's indentation behind. This puts it back. */
-function withFirstMargin(text: string): string {
-  const code = text
-    .replace(STRING_OR_COMMENT, (token) => (token.startsWith("#") ? "" : '""'))
-    .split("\n")
-    .filter(isCode);
-  const margins = code.map((line) => line.match(/^[ \t]*/)?.[0] ?? "");
-  if (!/^(@|(async )?def )/.test(code[0] ?? "") || margins.lastIndexOf("") > 0) return text;
-  // The first of the shallowest lines is a neighbour, and not the body, if no header opens it.
-  const least = margins.slice(1).reduce((min, { length }) => Math.min(min, length), Infinity);
-  const index = code.findIndex((line, at) => margins[at]?.length === least && !/^\s*\)/.test(line));
-  const isNeighbour = STARTS_DEFINITION.test(code[index] ?? "") && !code[index - 1]?.trimEnd().endsWith(":");
-  return isNeighbour ? text.replace(/^(?=@|async def |def )/m, margins[index] ?? "") : text;
-}
-
-/** Web pages and slides indent with non-breaking spaces, which Python takes only in strings and comments. */
-function withPlainSpaces(text: string): string {
-  const textOrSpace = new RegExp(`(${STRING_OR_COMMENT.source})|\u00A0`, "g");
-  return text.includes("\u00A0") ? text.replace(textOrSpace, (_, kept?: string) => kept ?? " ") : text;
-}
-
-/** Keeps what was typed at `>>>` and `...`, and blanks the interpreter's answers. */
-function withoutPrompts(text: string): string {
-  if (!/^\s*>>> /.test(text)) return text;
-  return text
-    .split("\n")
-    .map((line) => line.match(/^\s*(?:>>>|\.\.\.)(?: (.*))?$/)?.[1] ?? "")
+/** Python takes a form feed before a statement, but coverage.py reads it as a space of indentation. */
+function withoutFormFeeds(text: string): string {
+  if (!text.includes("\f")) return text;
+  return scanLines(text)
+    .map((line) => (startsStatement(line) ? line.text.replace(/^[ \t\f]*\f/, "") : line.text))
     .join("\n");
 }
 
-/** Python as people save or paste it, made into what the interpreter would read. */
+/** In order. None changes Python that can run. */
+const MENDS: [what: string, mend: (text: string) => string][] = [
+  ["non-breaking or invisible characters", (text) => withPlainSpaces(text, LITERAL)],
+  ["a Markdown fence", withoutMarkdown],
+  ["the labels of a chat's code block", withoutChatLabels],
+  ["the interpreter's prompts", withoutPrompts],
+  ["indentation from the first line on", (text) => dedent(withFirstMargin(text))],
+];
+
+/** Python as people save or paste it, made into what the interpreter would read. `mended` names what it had. */
+export function tidy(given: string): { text: string; mended: string[] } {
+  let text = withPlainLineEnds(given);
+  const mended: string[] = [];
+  for (const [what, mend] of MENDS) {
+    const better = mend(text);
+    if (better !== text) mended.push(what);
+    text = better;
+  }
+  return { text: withoutFormFeeds(text), mended };
+}
+
 export function tidySource(text: string): string {
-  const plain = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  return dedent(withFirstMargin(withoutPrompts(withPlainSpaces(plain).replace(FENCED, "$2\n"))));
+  return tidy(text).text;
 }

@@ -50,6 +50,8 @@ export function walk(graph: Graph, trace: Trace): Walk {
   const edges = [...start.edges];
   let move = start;
   for (const signal of trace.signals) {
+    // A link's results may hold any text for a signal, such as "constructor".
+    if (signal in Object.prototype) continue;
     const onward = at(states, move.to).moves[signal];
     const error = trace.errors[signal];
     if (onward) {

@@ -3,6 +3,8 @@
 import sys
 import traceback
 
+import pytest
+
 from pathwise.deadline import Stopped
 from pathwise.interpreter import NO_PROCESSES
 from pathwise.messages import Json
@@ -65,6 +67,11 @@ def explain_import_failure(error: BaseException) -> str:
     advice = advice_for(error)
     if isinstance(error, Stopped):
         return f"{where}importing the file never ends. Move its top-level code under `if __name__ == '__main__':`."
+    if isinstance(error, SystemExit | pytest.exit.Exception):
+        return (
+            f"{where}the file calls exit() while it is being imported. "
+            "Remove that call, or move it under `if __name__ == '__main__':`."
+        )
     if advice and isinstance(error, ImportError):
         return where + advice
     if isinstance(error, NameError):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from importlib import import_module
 
-from pathwise import syntax
+from pathwise import library, syntax
 from pathwise.messages import Emit, Json
 from pathwise.runner import session
 from pathwise.stand_ins.missing import write_stand_ins
@@ -36,6 +36,10 @@ _encode = json.JSONEncoder().encode
 _decode = json.JSONDecoder().decode
 
 
-def handle(text: str, send: Callable[[str], None]) -> str:
+def handle(text: str, send: Callable[[str], None], on_spoilt: Callable[[str], None]) -> str:
+    """Calls `on_spoilt` if the request has left something that a later one could notice."""
     request = _decode(text)
-    return _encode(_OPERATIONS[request["op"]](request, lambda event: send(_encode(event))))
+    reply = _encode(_OPERATIONS[request["op"]](request, lambda event: send(_encode(event))))
+    if "project" in request and (changed := library.changes()):
+        on_spoilt(" ".join(changed[:20]))
+    return reply

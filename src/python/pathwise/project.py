@@ -1,6 +1,5 @@
 """The user's files in memory, and a clean slate for each request."""
 
-import builtins
 import linecache
 import os
 import re
@@ -8,16 +7,19 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
+from pathwise import library, slate
 from pathwise.messages import Json
 
 ROOT = "/project"
 SCRATCH = "/tmp/pathwise"
 TEMPORARY = f"{SCRATCH}/temporary"
+_HOME = os.environ["HOME"]
+_IS_IN_MEMORY = sys.platform == "emscripten"
 
 _PROVIDED = (
     sys.stdlib_module_names
@@ -25,6 +27,9 @@ _PROVIDED = (
     | {*"pytest _pytest py pluggy coverage iniconfig packaging pygments".split()}
 )
 _CODING_LINE = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
+
+afterwards = ExitStack()
+"""What is to be done when the request ends."""
 
 
 @dataclass(frozen=True)
@@ -48,18 +53,18 @@ def is_stand_in(thing: object) -> bool:
     return type(thing).__name__ == "StandIn"
 
 
+def _is_own(name: str, module: ModuleType) -> bool:
+    if name.partition(".")[0] not in _PROVIDED:
+        return True
+    # The user's file may shadow one of Python's, and a stand-in may replace one.
+    return is_stand_in(module) or (
+        type(module) is ModuleType and str(vars(module).get("__file__")).startswith(ROOT)
+    )
+
+
 def own_modules() -> dict[str, ModuleType]:
     """Those that came from the user's files, or that the user's code put in `sys.modules`."""
-
-    def is_own(name: str, module: ModuleType) -> bool:
-        if name.partition(".")[0] not in _PROVIDED:
-            return True
-        # The user's file may shadow one of Python's, and a stand-in may replace one.
-        return is_stand_in(module) or (
-            type(module) is ModuleType and str(vars(module).get("__file__")).startswith(ROOT)
-        )
-
-    return {name: module for name, module in list(sys.modules.items()) if is_own(name, module)}
+    return {name: module for name, module in list(sys.modules.items()) if _is_own(name, module)}
 
 
 def forget_modules() -> None:
@@ -68,7 +73,9 @@ def forget_modules() -> None:
 
 
 def _write(files: list[Json]) -> None:
-    for folder in (ROOT, SCRATCH, TEMPORARY):
+    if not _IS_IN_MEMORY:
+        raise RuntimeError("This empties /tmp and the home folder, so it runs only in Pyodide.")
+    for folder in (ROOT, _HOME, "/tmp", TEMPORARY):
         shutil.rmtree(folder, ignore_errors=True)
         os.makedirs(folder, exist_ok=True)
     for file in files:
@@ -80,38 +87,42 @@ def _write(files: list[Json]) -> None:
 
 
 @contextmanager
-def _restoring_interpreter() -> Iterator[None]:
-    path, finders, depth = sys.path[:], sys.meta_path[:], sys.getrecursionlimit()
-    environment, names, modules = dict(os.environ), dict(vars(builtins)), dict(sys.modules)
-    kinds = {name: type(module) for name, module in modules.items()}
-    streams = sys.stdin, sys.stdout, sys.stderr
+def _restoring_modules() -> Iterator[None]:
+    modules = dict(sys.modules)
     try:
         yield
     finally:
         os.chdir("/")
+        afterwards.close()
         forget_modules()
-        # A lazy importer changes the class of modules that are not its own, and would outlive its file.
-        for name, module in list(sys.modules.items()):
-            if type(module) is not kinds.get(name, ModuleType) and issubclass(type(module), ModuleType):
-                if modules.get(name) is module:
-                    object.__setattr__(module, "__class__", kinds[name])
-                else:
-                    del sys.modules[name]
+        # A double or a lazy module under the name of one of Python's would outlive the file that made it.
+        for name in sys.modules.keys() - modules.keys():
+            if not library.has(name, sys.modules[name]):
+                del sys.modules[name]
         sys.modules.update(modules)
-        sys.path[:], sys.meta_path[:] = path, finders
-        sys.stdin, sys.stdout, sys.stderr = streams
-        sys.setrecursionlimit(depth)
-        os.environ.clear()
-        os.environ.update(environment)
-        for name in vars(builtins).keys() - names.keys():
-            delattr(builtins, name)
-        vars(builtins).update(names)
+
+
+@contextmanager
+def _tidying_up() -> Iterator[None]:
+    library.watch(_is_own)
+    undo = ExitStack()
+    undo.enter_context(_restoring_modules())
+    undo.enter_context(slate.restoring())
+    try:
+        yield
+    finally:
+        try:
+            library.restore_classes()
+            undo.close()
+        except Exception as error:
+            # The answer still stands, though this runtime must give no other.
+            library.damage.append(type(error).__name__)
 
 
 @contextmanager
 def opened(description: Json) -> Iterator[Project]:
     """Lays the files out afresh, and afterwards undoes what they did to the interpreter."""
-    with _restoring_interpreter():
+    with _tidying_up():
         _write(description["files"])
         roots = [os.path.normpath(f"{ROOT}/{root}") for root in description["importRoots"]]
         sys.path[:0] = roots

@@ -1,8 +1,24 @@
 """CPython's word on whether text is valid. Nothing is executed."""
 
+import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pathwise.messages import Json
+
+_DEEP = 20_000
+
+
+@contextmanager
+def room_for_deep_trees() -> Iterator[None]:
+    """A walk of a tree takes a few calls for each level, and a long sum or chain of `elif`s has one a term."""
+    depth = sys.getrecursionlimit()
+    sys.setrecursionlimit(_DEEP)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(depth)
 
 
 def find_problem(text: str) -> Json | None:

@@ -1,14 +1,23 @@
 import { RUNTIME_FILES } from "../runtime-files";
 import type { Host } from "../sandbox";
 
-async function download(url: URL): Promise<ArrayBuffer> {
-  const response = await fetch(url);
+/** How the page reaches the files beside it. */
+export interface Site {
+  locate(path: string): URL;
+  fetch(url: URL): Promise<Response>;
+}
+
+async function download(site: Site, path: string): Promise<ArrayBuffer> {
+  const url = site.locate(path);
+  const response = await site.fetch(url).catch(() => {
+    throw new Error(`${url.pathname} did not arrive.`);
+  });
   if (!response.ok) throw new Error(`${url.pathname} gave status ${response.status}.`);
   return response.arrayBuffer();
 }
 
-async function downloadRuntime(site: URL, version: string): Promise<{ worker: string; files: object }> {
-  const get = (name: string): Promise<ArrayBuffer> => download(new URL(`runtime/${name}?${version}`, site));
+async function downloadRuntime(site: Site): Promise<{ worker: string; files: object }> {
+  const get = (name: string): Promise<ArrayBuffer> => download(site, `runtime/${name}`);
   const [worker, entries] = await Promise.all([
     get("worker.js"),
     Promise.all(RUNTIME_FILES.map(async (name) => [name, await get(name)])),
@@ -20,25 +29,28 @@ async function downloadRuntime(site: URL, version: string): Promise<{ worker: st
  * Runs Python in a worker, in a frame with no network and no storage (see `public/sandbox.html`).
  * The frame cannot fetch, so the page does. Removing the frame is the kill: `terminate()` is slow.
  */
-export function browserHost(site: URL, version: string): Host {
+export function browserHost(site: Site): Host {
   let runtime: ReturnType<typeof downloadRuntime> | undefined;
   return (receive) => {
     const { port1: port, port2 } = new MessageChannel();
     port.onmessage = ({ data }) => receive(data);
+    // The first port goes on to the worker, so the frame needs another to say that there is none.
+    const alarm = new MessageChannel();
+    alarm.port1.onmessage = () => receive({ kind: "crashed", text: "this browser refused its worker." });
     const frame = Object.assign(document.createElement("iframe"), {
       hidden: true,
       title: "Python sandbox",
-      src: new URL("sandbox.html", site).href,
+      src: site.locate("sandbox.html").href,
     });
     const loaded = new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
     document.body.append(frame);
 
-    runtime ??= downloadRuntime(site, version);
+    runtime ??= downloadRuntime(site);
     Promise.all([runtime, loaded])
       .then(([payload]) => {
         const inner = frame.contentWindow?.frames[0];
         if (!inner) throw new Error("the sandbox's frame did not load.");
-        inner.postMessage(payload, "*", [port2]);
+        inner.postMessage(payload, "*", [port2, alarm.port2]);
       })
       .catch((error: Error) => {
         runtime = undefined;
@@ -49,6 +61,7 @@ export function browserHost(site: URL, version: string): Host {
       send: (text) => port.postMessage(text),
       kill: () => {
         port.close();
+        alarm.port1.close();
         frame.remove();
       },
     };

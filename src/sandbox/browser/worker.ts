@@ -1,13 +1,25 @@
 import { boot } from "../boot";
 import type { RuntimeBytes, RuntimeFile } from "../runtime-files";
 
+function blobUrl(script: BlobPart): string {
+  return URL.createObjectURL(new Blob([script], { type: "text/javascript" }));
+}
+
+/** The name keeps the whole address out of every stack trace. */
+function dataUrl(script: ArrayBuffer, name: string): string {
+  const text = `${new TextDecoder().decode(script)}\n//# sourceURL=${name}`;
+  return `data:text/javascript;charset=utf-8,${encodeURIComponent(text)}`;
+}
+
 // Runs inside the sandboxed frame, which hands over the runtime's files and a port to the page.
 addEventListener(
   "message",
   async ({ data: files, ports: [port] }: MessageEvent<RuntimeBytes>) => {
     if (!port) return;
+    // To WebKit, a blob of a worker with no origin is another origin's. The other way is slower.
+    const takesBlobs = await import(/* @vite-ignore */ blobUrl("")).then(Boolean, () => false);
     const urlOf = (file: RuntimeFile): string =>
-      URL.createObjectURL(new Blob([files[file]], { type: "text/javascript" }));
+      takesBlobs ? blobUrl(files[file]) : dataUrl(files[file], file);
     const answer = await boot(files, urlOf, (message) => port.postMessage(message));
     port.onmessage = ({ data }: MessageEvent<string>) => answer(data);
   },

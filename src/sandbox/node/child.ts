@@ -1,5 +1,6 @@
 import { readFileSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
+import { setFlagsFromString } from "node:v8";
 import { boot } from "../boot";
 import type { RuntimeMessage } from "../protocol";
 import { RUNTIME_FILES, type RuntimeBytes } from "../runtime-files";
@@ -39,6 +40,9 @@ function disguiseAsWorker(): void {
     location: new URL("https://runtime.invalid/"),
   });
 }
+
+// By default V8 optimises much that runs only while Python starts, which takes a second core for longer than the start.
+setFlagsFromString("--wasm-tiering-budget=20000000");
 
 const files = Object.fromEntries(
   RUNTIME_FILES.map((name) => [name, readFileSync(new URL(name, import.meta.url))]),

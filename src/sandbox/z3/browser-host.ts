@@ -1,9 +1,10 @@
+import type { Site } from "../browser/host";
 import type { Host } from "../sandbox";
 
 /** Z3 reads only text that Pathwise wrote and runs no user's code, so a plain worker will do. */
-export function browserZ3Host(site: URL, version: string): Host {
+export function browserZ3Host(site: Site): Host {
   return (receive) => {
-    const worker = new Worker(new URL(`runtime/z3-worker.js?${version}`, site));
+    const worker = new Worker(site.locate("runtime/z3-worker.js"));
     worker.onmessage = ({ data }) => receive(data);
     worker.onerror = (event) => {
       event.preventDefault();

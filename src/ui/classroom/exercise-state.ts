@@ -1,11 +1,20 @@
 import { useMemo } from "react";
-import { currentTask, type ExerciseWorkspace, hasExercise, openTask, settle } from "../../classroom/exercise";
+import {
+  currentTask,
+  type ExerciseWorkspace,
+  hasExercise,
+  openTask,
+  settle,
+  withSideWork,
+} from "../../classroom/exercise";
 import { subjectOf, type TaskSubject } from "../../classroom/subject";
 import { CannotRun } from "../../judge/run";
 import type { Criterion, GraphAnalysis } from "../../paths/analysis";
 import type { Exercise, Task } from "../../workspace/exercise-schema";
+import type { NetDocument } from "../../workspace/nets-schema";
 import { clearMessages } from "../state/messages";
 import { parse } from "../state/parser";
+import { openWorkspace } from "../state/session";
 import { currentWorkspace, updateWorkspace, useWorkspace } from "../state/workspace";
 
 /** With what now stands in the editors. Only what is shown for an exercise may ask. */
@@ -19,11 +28,19 @@ export function changeExercise(change: (exercise: Exercise, task: Task) => Exerc
   updateWorkspace({ exercise: change(exercise, currentTask(exercise)) }, isWork);
 }
 
-/** The editors start afresh, so that Undo cannot bring one task's text into another. The draft goes on. */
-export function showInPlace(workspace: ExerciseWorkspace, isWork: boolean): void {
+/** The editors start afresh, so that Undo cannot bring one task's text into another. The draft goes on if it can. */
+export function showInPlace(next: ExerciseWorkspace, isWork: boolean): void {
+  const { workspace, isWhole } = withSideWork(next, currentWorkspace() as ExerciseWorkspace);
   clearMessages();
-  useWorkspace.setState(({ opening }) => ({ workspace, opening: opening + 1 }));
+  if (isWhole || useWorkspace.getState().pristine)
+    useWorkspace.setState(({ opening }) => ({ workspace, opening: opening + 1 }));
+  else openWorkspace(workspace, true);
   updateWorkspace({}, isWork);
+}
+
+/** Puts this in place of the open task's net. */
+export function showDocument(document: NetDocument): void {
+  updateWorkspace({ view: "nets", nets: { documents: [document], open: 0 } }, true);
 }
 
 export function goToTask(index: number): void {

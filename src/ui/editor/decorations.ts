@@ -1,20 +1,28 @@
 import type { Run } from "../../judge/run";
 import type { Graph } from "../../paths/graph/types";
 import type { SyntaxProblem } from "../../paths/syntax/problems";
+import { escapeMarkdown } from "../../text/escapes";
 import type { Highlight } from "../state/highlight";
 import type { Spotlight } from "../state/spotlight";
-import { type Decoration, monaco } from "./monaco";
+import type { Decoration } from "./monaco";
 
 const TESTS_IN_HOVER = 8;
 const LINE_END = 100_000;
 
-/** Hovers are Markdown, and the user's text in them must stay text. */
-function plain(text: string): string {
-  return text.replace(/[!-/:-@[-`{-~]/g, "\\$&");
+/** Monaco's `InjectedTextCursorStops.None`. Decorations are plain data, since they are made before it has loaded. */
+const NO_CURSOR_STOPS = 3;
+
+export function rangeOf(
+  startLineNumber: number,
+  startColumn: number,
+  endLineNumber: number,
+  endColumn: number,
+): Decoration["range"] {
+  return { startLineNumber, startColumn, endLineNumber, endColumn };
 }
 
 export function onLine(line: number, options: Decoration["options"]): Decoration {
-  return { range: new monaco.Range(line, 1, line, LINE_END), options };
+  return { range: rangeOf(line, 1, line, LINE_END), options };
 }
 
 /** coverage.py words a missed branch as "line 3 didn't jump to line 5 because ...". */
@@ -32,7 +40,7 @@ export function withOneGlyph({ range, options }: Decoration): Decoration[] {
   return [
     { range, options: rest },
     {
-      range: monaco.Range.collapseToStart(range),
+      range: { ...range, endLineNumber: range.startLineNumber, endColumn: range.startColumn },
       options: { glyphMarginClassName, glyphMarginHoverMessage },
     },
   ];
@@ -57,13 +65,13 @@ export function coverageDecorations({ coverage, tests }: Measured): Decoration[]
       names.length > 0
         ? `Run by:\n${names
             .slice(0, TESTS_IN_HOVER)
-            .map((name) => `- ${plain(name)}`)
+            .map((name) => `- ${escapeMarkdown(name)}`)
             .join("\n")}${more}`
         : tests
           ? "Run when the file was imported."
           : "This line ran.";
     const hover = [
-      ...reasons.map((reason) => ({ value: `**Partly covered:** ${plain(reason)}.` })),
+      ...reasons.map((reason) => ({ value: `**Partly covered:** ${escapeMarkdown(reason)}.` })),
       { value: who },
     ];
     const state = reasons.length > 0 ? "partial" : "covered";
@@ -77,7 +85,7 @@ export function coverageDecorations({ coverage, tests }: Measured): Decoration[]
         ? {
             content: `  ${shortReason(reasons[0])}`,
             inlineClassName: "line-remark",
-            cursorStops: monaco.editor.InjectedTextCursorStops.None,
+            cursorStops: NO_CURSOR_STOPS,
           }
         : undefined,
     });
@@ -95,6 +103,11 @@ export function coverageDecorations({ coverage, tests }: Measured): Decoration[]
   return [...covered, ...missed];
 }
 
+/** A plain class would outline each row of a wrapped line. */
+function outlined(blockClassName: string): Decoration["options"] {
+  return { isWholeLine: true, blockClassName, blockDoesNotCollapse: true };
+}
+
 export function highlightDecorations({
   lines,
   departure,
@@ -107,17 +120,14 @@ export function highlightDecorations({
       zIndex: 1,
     }),
   );
-  return departure
-    ? [...lit, onLine(departure.line, { isWholeLine: true, className: "line-departure", zIndex: 2 })]
-    : lit;
+  return departure ? [...lit, onLine(departure.line, outlined("line-departure"))] : lit;
 }
 
 export function currentLineDecoration(line: number): Decoration {
   return onLine(line, {
-    isWholeLine: true,
-    className: "line-current",
+    ...outlined("line-current"),
+    className: "line-lit",
     glyphMarginClassName: "gutter gutter-current",
-    zIndex: 2,
   });
 }
 
@@ -140,7 +150,7 @@ export function spotlightDecorations(graph: Graph, { edges, line }: Spotlight): 
 export function unreachableDecorations({ nodes }: Graph): Decoration[] {
   const statements = nodes.filter(({ unreachable }) => unreachable).flatMap((node) => node.statements);
   return statements.map(({ line, endLine }) => ({
-    range: new monaco.Range(line, 1, endLine, LINE_END),
+    range: rangeOf(line, 1, endLine, LINE_END),
     options: {
       inlineClassName: "code-unreachable",
       hoverMessage: { value: "**Unreachable:** no path leads here." },
@@ -153,6 +163,6 @@ export function problemDecoration({ line, message }: SyntaxProblem): Decoration 
     isWholeLine: true,
     className: "line-missed",
     glyphMarginClassName: "gutter gutter-problem",
-    hoverMessage: { value: plain(message) },
+    hoverMessage: { value: escapeMarkdown(message) },
   });
 }

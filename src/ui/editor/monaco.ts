@@ -11,14 +11,33 @@ import "monaco-editor/features/placeholderText/register";
 import "monaco-editor/features/readOnlyMessage/register";
 import "monaco-editor/features/toggleTabFocusMode/register";
 import "monaco-editor/features/wordOperations/register";
-import "monaco-editor/languages/definitions/python/register";
+import * as python from "monaco-editor/languages/definitions/python/python";
 import { token, useTheme } from "../state/theme";
+import { scrollPageFrom } from "./touch";
 
 export { monaco };
 export type Editor = monaco.editor.IStandaloneCodeEditor;
 export type Decoration = monaco.editor.IModelDeltaDecoration;
 
 globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+monaco.editor.onDidCreateEditor(scrollPageFrom);
+monaco.editor.onDidCreateEditor(tokenizeBeforeEnter);
+
+// Monaco's own registration fetches these later, and Enter would not indent until then.
+monaco.languages.register({ id: "python" });
+monaco.languages.setLanguageConfiguration("python", python.conf);
+monaco.languages.setMonarchTokensProvider("python", python.language);
+
+/** Monaco tokenizes when the page is idle, and applies no rule of indentation in a line that it has not reached. */
+function tokenizeBeforeEnter(editor: monaco.editor.ICodeEditor): void {
+  editor.onKeyDown(({ keyCode }) => {
+    if (keyCode !== monaco.KeyCode.Enter) return;
+    // It has no public way to ask for this.
+    const model = editor.getModel() as { tokenization?: { forceTokenization?(line: number): void } } | null;
+    const lines = editor.getSelections()?.map(({ startLineNumber }) => startLineNumber) ?? [];
+    for (const line of lines) model?.tokenization?.forceTokenization?.(line);
+  });
+}
 
 function applyTheme(): void {
   const colour = (name: string): string => token(name).slice(1);
@@ -35,6 +54,8 @@ function applyTheme(): void {
     colors: {
       "editor.background": token("surface"),
       "editor.foreground": token("text"),
+      // The dark theme's own is too light for keywords to be read on it.
+      ...(useTheme.getState().dark && { "editor.selectionBackground": "#2c3466" }),
       "editorLineNumber.foreground": token("muted"),
       "editorLineNumber.dimmedForeground": token("muted"),
       "editorLineNumber.activeForeground": token("text"),

@@ -1,7 +1,8 @@
 import type { MutantVerdict } from "../../judge/mutants";
 import { splitChange } from "../mutants/store";
+import { rangeOf } from "./decorations";
 import type { Inset } from "./insets";
-import { type Decoration, monaco } from "./monaco";
+import type { Decoration } from "./monaco";
 
 /** More would push the code itself out of sight. */
 const SHOWN_FOR_A_LINE = 2;
@@ -29,7 +30,7 @@ export function mutantDiffs(verdicts: MutantVerdict[]): { decorations: Decoratio
       parts: [spaced(indentation + head), spaced(changed), tail + remark],
       sign: "+",
     };
-    const range = new monaco.Range(line, column(head), endLine, column(lastRow));
+    const range = rangeOf(line, column(head), endLine, column(lastRow));
     return { inset, decoration: { range, options: { inlineClassName: "code-mutated" } } };
   });
   return {

@@ -1,25 +1,14 @@
+import { changedStretch } from "../../text/stretch";
 import { type Editor, monaco } from "./monaco";
 
 /** Changes only the stretch that differs, so that the cursor and the scroll stay, and Undo works. */
 export function bringUpToDate(model: monaco.editor.ITextModel, text: string): void {
   const old = model.getValue();
   if (old === text) return;
-  const shorter = Math.min(old.length, text.length);
-  let [start, tail] = [0, 0];
-  while (start < shorter && old[start] === text[start]) start++;
-  start = old.lastIndexOf("\n", start - 1) + 1;
-  while (
-    tail < shorter - start &&
-    old.at(-1 - tail) === text.at(-1 - tail) &&
-    !/[\uDC00-\uDFFF]/.test(old.at(-1 - tail) ?? "")
-  )
-    tail++;
-  const range = monaco.Range.fromPositions(
-    model.getPositionAt(start),
-    model.getPositionAt(old.length - tail),
-  );
+  const { start, end, inserted } = changedStretch(old, text);
+  const range = monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end));
   model.pushStackElement();
-  model.pushEditOperations(null, [{ range, text: text.slice(start, text.length - tail) }], () => null);
+  model.pushEditOperations(null, [{ range, text: inserted }], () => null);
   model.pushStackElement();
 }
 

@@ -1,19 +1,19 @@
-import { Download, TriangleAlert } from "lucide-react";
+import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { suitesAsCsv, tableAsCsv } from "../../generate/experiment/csv";
 import { rowsOf } from "../../generate/experiment/metrics";
 import { PAPER, PAPER_SETTINGS } from "../../generate/experiment/paper";
 import { changedSince, slotsLeft } from "../../generate/experiment/plan";
 import type { Experiment } from "../../llm/records";
+import { counted } from "../../nets/counted";
 import { at } from "../../paths/graph/types";
 import { Check } from "../controls/Check";
+import { Warning } from "../controls/Warning";
 import { download } from "../shell/transfer";
 import { useWorkspace } from "../state/workspace";
 import { Chart } from "./Chart";
 import { SuiteBrowser } from "./SuiteBrowser";
 import { PaperTable, ResultsTable } from "./Tables";
-
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function Findings({ experiment }: { experiment: Experiment }): ReactNode {
   const files = useWorkspace(({ workspace }) => workspace.files);
@@ -30,9 +30,9 @@ export function Findings({ experiment }: { experiment: Experiment }): ReactNode 
         <div>
           <h2>{model || "The built-in solver"}</h2>
           <p className="aside">
-            Recorded on {date}: {plural(subjects.length, "function")}, {plural(generations, "generation")}.
+            Recorded on {date}: {counted(subjects.length, "function")}, {counted(generations, "generation")}.
             {left > 0 &&
-              ` Unfinished: ${plural(left, "suite")} to go, so the rows may not cover the same functions.`}
+              ` Unfinished: ${counted(left, "suite")} to go, so the rows may not cover the same functions.`}
           </p>
         </div>
         <span className="spacer" />
@@ -57,9 +57,7 @@ export function Findings({ experiment }: { experiment: Experiment }): ReactNode 
         </button>
       </div>
       {changed.length > 0 && (
-        <p className="callout">
-          <TriangleAlert /> These results are stale: {changed.join(", ")} changed after this run.
-        </p>
+        <Warning>These results are stale: {changed.join(", ")} changed after this run.</Warning>
       )}
       <div className="wide">
         <ResultsTable rows={rows} />

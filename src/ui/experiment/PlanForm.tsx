@@ -1,16 +1,8 @@
 import { FlaskConical, Square } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
-import {
-  CONTESTANTS,
-  changedSince,
-  isSameSubject,
-  needsLlm,
-  SOLVER,
-  slotsLeft,
-} from "../../generate/experiment/plan";
+import { type ReactNode, useState } from "react";
+import { CONTESTANTS, changedSince, needsLlm, SOLVER, slotsLeft } from "../../generate/experiment/plan";
 import { RECIPES, STRATEGIES } from "../../generate/strategies";
-import { baseName } from "../../judge/project";
-import type { ExperimentSubject } from "../../llm/records";
+import { counted } from "../../nets/counted";
 import { Check, toggled } from "../controls/Check";
 import { useFocus } from "../state/focus";
 import { stop, useJob } from "../state/jobs";
@@ -19,79 +11,13 @@ import { parse } from "../state/parser";
 import { endpointOf, useSettings } from "../state/settings";
 import { useWorkspace } from "../state/workspace";
 import { begin, carryOut } from "./experimenting";
+import { FunctionChoice } from "./FunctionChoice";
 
 const GENERATIONS = [1, 2, 3, 5, 10];
 const HINTS = new Map([
   ...STRATEGIES.map((each) => [each, RECIPES[each].hint] as [string, string]),
   [SOLVER, "The built-in solver, with no LLM"],
 ]);
-
-/** A project can have hundreds of files, so only the open one and those of the experiment are read at first. */
-function FunctionChoice({
-  chosen,
-  onChange,
-}: {
-  chosen: ExperimentSubject[];
-  onChange: (chosen: ExperimentSubject[]) => void;
-}): ReactNode {
-  const { files, source } = useWorkspace(({ workspace }) => workspace);
-  const [shown, setShown] = useState(() => [...new Set([source, ...chosen.map(({ file }) => file)])]);
-  const sources = files.filter(
-    ({ path }) => path.endsWith(".py") && !/^(test_|conftest)/.test(baseName(path)),
-  );
-  const groups = useMemo(
-    () =>
-      files
-        .filter(({ path }) => path.endsWith(".py") && shown.includes(path))
-        .map(({ path, text }) => ({
-          file: path,
-          functions: parse(text).functions.filter(({ nested }) => !nested),
-        })),
-    [files, shown],
-  );
-  const others = sources.filter(({ path }) => !shown.includes(path));
-  return (
-    <fieldset>
-      <legend>Functions</legend>
-      <div className="function-choice">
-        {groups.map(({ file, functions }) => (
-          <div key={file}>
-            <small>{file}</small>
-            {functions.map(({ name }) => {
-              const subject = { file, function: name };
-              return (
-                <Check
-                  key={name}
-                  isOn={chosen.some((each) => isSameSubject(each, subject))}
-                  onChange={(isOn) =>
-                    onChange([
-                      ...chosen.filter((each) => !isSameSubject(each, subject)),
-                      ...(isOn ? [subject] : []),
-                    ])
-                  }
-                >
-                  <code>{name}</code>
-                </Check>
-              );
-            })}
-          </div>
-        ))}
-      </div>
-      {others.length > 0 && (
-        <select
-          aria-label="Add a file"
-          value=""
-          onChange={({ target }) => setShown([...shown, target.value])}
-        >
-          <option value="">From another file…</option>
-          {others.map(({ path }) => (
-            <option key={path}>{path}</option>
-          ))}
-        </select>
-      )}
-    </fieldset>
-  );
-}
 
 export function PlanForm(): ReactNode {
   const { experiment, files, source } = useWorkspace(({ workspace }) => workspace);
@@ -153,7 +79,7 @@ export function PlanForm(): ReactNode {
               ))}
           </select>
           <span className="aside">
-            {suites === 0 ? "Choose a function and a strategy." : `${suites} suite${suites === 1 ? "" : "s"}`}
+            {suites === 0 ? "Choose a function and a strategy." : counted(suites, "suite")}
           </span>
         </label>
         {needsLlm(plan) && (

@@ -6,15 +6,18 @@ import { rowsOf } from "../../paths/graph/text";
 import type { Graph } from "../../paths/graph/types";
 import { Empty } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
+import { shareSwipes } from "../controls/swipes";
+import { announceGraph } from "../state/first-graph";
 import type { Highlight } from "../state/highlight";
 import { useTheme } from "../state/theme";
 import { select } from "../state/workspace";
 import { isTooLarge } from "./layout";
-import { nodeStates } from "./node-state";
+import { painted } from "./paint";
 import { pickNode } from "./pick-node";
 import { graphStyle } from "./style";
+import { syncElements } from "./sync-elements";
 import { useElements } from "./use-elements";
-import { bringIntoView, fit, onWheel, roomIn, zoomBy } from "./viewport";
+import { bringIntoView, fit, goesOn, isCloseUp, onWheel, roomIn, zoomBy } from "./viewport";
 
 interface GraphCanvasProps {
   graph: Graph;
@@ -22,31 +25,6 @@ interface GraphCanvasProps {
   only: Set<number> | undefined;
   verdicts: Verdicts | undefined;
   highlight: Highlight;
-}
-
-function paint(
-  view: Core,
-  graph: Graph,
-  verdicts: Verdicts | undefined,
-  { isRoute, nodes, edges, departure, current }: Highlight,
-): void {
-  const states = verdicts && nodeStates(graph, verdicts);
-  view.batch(() => {
-    view.elements().removeClass("covered partial missed lit faded departure current");
-    view.elements().forEach((element) => {
-      const index: number = element.data("index");
-      const isNode = element.group() === "nodes";
-      const state = isNode
-        ? index > 0 && states?.[index]
-        : verdicts && (verdicts.takenEdges.has(index) ? "covered" : "missed");
-      const isName = element.hasClass("name");
-      if (state && !isName) element.addClass(state);
-      if ((isNode ? nodes : edges).has(index)) element.addClass("lit");
-      else if (isRoute && !isName) element.addClass("faded");
-      if (isNode && !isName && departure?.node === index) element.addClass("departure");
-      if (isNode && !isName && current === index) element.addClass("current");
-    });
-  });
 }
 
 /** In a lecture little of the graph is in view, so the end of a chosen route is brought into it. */
@@ -81,6 +59,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
       autounselectify: true,
       boxSelectionEnabled: false,
     });
+    created.one("add", () => created.one("render", announceGraph));
     created.on("dragpan pinchzoom", () => {
       isSteered.current = true;
     });
@@ -92,6 +71,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
       },
       { capture: true, passive: false },
     );
+    shareSwipes(element, (towards) => goesOn(created, towards));
     const resizes = new ResizeObserver(() => {
       created.resize();
       setRoom(roomIn(created));
@@ -115,11 +95,6 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
 
   useEffect(() => {
     if (!view) return;
-    view.batch(() => {
-      view.elements().remove();
-      view.add(elements);
-    });
-    if (!isSteered.current) fit(view);
     const nodeOf = (target: NodeSingular): Graph["nodes"][number] | undefined =>
       graph.nodes[target.data("index")];
     const setTitle = (title: string): void => container.current?.setAttribute("title", title);
@@ -132,13 +107,20 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
     });
     view.on("mouseout", "node", () => setTitle(""));
     return () => void view.off("tap mouseover mouseout");
-  }, [view, graph, elements]);
+  }, [view, graph]);
 
   useEffect(() => {
-    if (!view || elements.length === 0) return;
-    paint(view, graph, verdicts, highlight);
-    bringIntoView(view, nodeToShow(view, highlight, room < Infinity));
-  }, [view, elements, graph, verdicts, highlight, room]);
+    if (view) syncElements(view, painted(elements, graph, verdicts, highlight));
+  }, [view, elements, graph, verdicts, highlight]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: new elements may need more room
+  useEffect(() => {
+    if (view && !isSteered.current) fit(view);
+  }, [view, elements]);
+
+  useEffect(() => {
+    if (view && elements.length > 0) bringIntoView(view, nodeToShow(view, highlight, isCloseUp()));
+  }, [view, elements, highlight]);
 
   const steer = (move: (view: Core) => void) => (): void => {
     isSteered.current = true;

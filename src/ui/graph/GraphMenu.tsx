@@ -3,13 +3,13 @@ import type { ReactNode } from "react";
 import { baseName } from "../../judge/project";
 import { IconButton } from "../controls/IconButton";
 import { Menu, MenuHeading, MenuItem } from "../controls/Menu";
+import { addBareGraph } from "../state/files";
 import { useFocus } from "../state/focus";
 import type { Highlight } from "../state/highlight";
 import { showError } from "../state/messages";
 import { useRestrictions } from "../state/restrictions";
 import { currentWorkspace } from "../state/workspace";
 import type { GraphFormat } from "./export";
-import { addBareGraph } from "./new-graph";
 
 const FORMATS: [GraphFormat, string, string][] = [
   ["svg", "SVG", "A sharp picture, with the chosen path lit"],

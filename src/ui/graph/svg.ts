@@ -1,4 +1,5 @@
 import { at, type Edge, type Graph, type GraphNode } from "../../paths/graph/types";
+import { escapeXml } from "../../text/escapes";
 import { labelOffset, POINT_WIDTH } from "./elements";
 import type { Layout, Shape } from "./layout";
 import type { Point } from "./routing";
@@ -27,13 +28,6 @@ export interface Picture {
 
 const round = (value: number): number => Math.round(value * 10) / 10;
 const spell = ({ x, y }: Point): string => `${round(x)},${round(y)}`;
-
-function escaped(text: string): string {
-  // XML has no way to write a control character.
-  return text
-    .replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ")
-    .replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-}
 
 function tag(
   name: string,
@@ -97,7 +91,7 @@ function arrowLabel(label: string, points: Point[]): string {
     tag(
       "text",
       { x, y: y + 4, "text-anchor": "middle", "font-family": TEXT_FONT, "font-size": 11, fill: LINE },
-      escaped(label),
+      escapeXml(label),
     ),
   ].join("");
 }
@@ -143,7 +137,7 @@ function box(shape: Shape, node: GraphNode, isBare: boolean, isLit: boolean): st
       y: shape.y + (index - (rows.length - 1) / 2) * ROW_HEIGHT + (isBare ? 5 : 4),
     };
     const looks = { "text-anchor": isCentred && "middle", "font-size": isBare && 15 };
-    return tag("text", { ...place, ...looks, fill: kind === "entry" ? FILLS.plain : INK }, escaped(row));
+    return tag("text", { ...place, ...looks, fill: kind === "entry" ? FILLS.plain : INK }, escapeXml(row));
   });
   const outlines = (isDouble ? [0, 3] : [0]).map((inset) => outline(shape, node, isBare, inset, paint));
   return [...outlines, ...lines].join("");
@@ -161,7 +155,7 @@ function nameTag({ x, y, width, height, label }: Shape): string {
       fill: FILLS.plain,
       stroke: LINE,
     }),
-    tag("text", { x, y: y + 4, ...looks, fill: INK }, label),
+    tag("text", { x, y: y + 4, ...looks, fill: INK }, escapeXml(label)),
   ].join("");
 }
 
@@ -202,7 +196,7 @@ export function drawSvg(graph: Graph, { shapes, names, routes }: Layout, title: 
   const [x, y] = [Math.floor(Math.min(...xs)) - MARGIN, Math.floor(Math.min(...ys)) - MARGIN];
   const [width, height] = [Math.ceil(Math.max(...xs)) + MARGIN - x, Math.ceil(Math.max(...ys)) + MARGIN - y];
   const content = [
-    tag("title", {}, escaped(title)),
+    tag("title", {}, escapeXml(title)),
     tag("defs", {}, arrowHead("plain", LINE) + arrowHead("lit", ACCENT)),
     tag("rect", { x, y, width, height, fill: FILLS.plain }),
     ...arrows,

@@ -4,6 +4,12 @@ const MARGIN = 18;
 const LARGEST_FIT = 1.15;
 /** Below this the text cannot be read, so a larger graph is shown from its top, to be scrolled. */
 const SMALLEST_READABLE = 0.78;
+/** At a desk a graph shrinks this far, and then takes one column, before its side is cut off. */
+const SMALLEST_WHOLE = 0.66;
+/** Node names and back edges reach beyond the width that the layout counts. */
+const OVERHANG = 0.9;
+const ROOM_STEP = 10;
+const PHONE_WIDTH = 480;
 
 /** How much larger than usual the page's type is, as it is in a lecture. */
 function typeScale(): number {
@@ -14,11 +20,17 @@ function readableZoom(scale: number): number {
   return SMALLEST_READABLE * scale ** 1.3;
 }
 
-/** In a lecture, how wide a graph can be and still be read from the back. At a desk it is shrunk or panned. */
+/** In a lecture or on a phone, little of the graph is in view. */
+export function isCloseUp(): boolean {
+  return (typeScale() > 1 && "presenting" in document.documentElement.dataset) || innerWidth <= PHONE_WIDTH;
+}
+
+/** How wide a graph can be and still be read whole. */
 export function roomIn(view: Core): number {
-  const scale = typeScale();
-  const isLecture = scale > 1 && "presenting" in document.documentElement.dataset;
-  return isLecture ? Math.round((view.width() - 2 * MARGIN) / readableZoom(scale)) : Infinity;
+  const zoom = isCloseUp() ? readableZoom(typeScale()) : SMALLEST_WHOLE;
+  // In steps, so that dragging a pane's edge seldom lays the graph out again.
+  const steps = Math.floor((view.width() - 2 * MARGIN) / zoom / ROOM_STEP);
+  return steps > 0 ? steps * ROOM_STEP : Infinity;
 }
 
 export function fit(view: Core, atAnyCost = false): void {
@@ -29,7 +41,8 @@ export function fit(view: Core, atAnyCost = false): void {
   const whole = Math.min(LARGEST_FIT * scale ** 1.5, (width - 2 * MARGIN) / w, (height - 2 * MARGIN) / h);
   // Larger type is not worth cutting off the graph's side for.
   const readable = readableZoom(scale);
-  const floor = Math.max(SMALLEST_READABLE, Math.min(readable, (width - 2 * MARGIN) / w));
+  const across = (width - 2 * MARGIN) / w;
+  const floor = across < OVERHANG * SMALLEST_WHOLE ? SMALLEST_READABLE : Math.min(readable, across);
   const zoom = atAnyCost ? whole : Math.max(whole, floor);
   view.viewport({
     zoom,
@@ -68,4 +81,10 @@ export function onWheel(view: Core, event: WheelEvent): void {
       y: event.offsetY,
     });
   else view.panBy({ x: -event.deltaX * scale, y: -event.deltaY * scale });
+}
+
+/** Whether panning that way would bring more of the graph into view. */
+export function goesOn(view: Core, towards: "top" | "bottom"): boolean {
+  const { y1, y2 } = view.elements().renderedBoundingBox();
+  return towards === "top" ? y1 < 0 : y2 > view.height();
 }

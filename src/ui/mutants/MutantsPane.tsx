@@ -3,6 +3,7 @@ import { Bug, CircleCheck, Crosshair, Dna } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { describeKill, type MutantVerdict } from "../../judge/mutants";
 import { revisionOf } from "../../workspace/schema";
+import { Check } from "../controls/Check";
 import { Empty } from "../controls/Empty";
 import { Row } from "../controls/Row";
 import { useJob } from "../state/jobs";
@@ -122,16 +123,12 @@ export function MutantsPane(): ReactNode {
         {isStale && !isBusy && <span className="badge caution">Stale: run them again</span>}
         <span className="spacer" />
         {survivors.length > 0 && (
-          <label className="check">
-            <input
-              type="checkbox"
-              checked={isInSource}
-              onChange={({ target }) =>
-                useMutants.setState({ isInSource: target.checked, picked: undefined })
-              }
-            />
+          <Check
+            isOn={isInSource}
+            onChange={(isOn) => useMutants.setState({ isInSource: isOn, picked: undefined })}
+          >
             In the source
-          </label>
+          </Check>
         )}
         {survivors.length > 1 && canSearch && (
           <button type="button" className="button" disabled={isBusy} onClick={() => kill(survivors)}>

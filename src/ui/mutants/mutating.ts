@@ -5,15 +5,14 @@ import { describeProject } from "../../judge/project";
 import { CannotRun, type Run } from "../../judge/run";
 import { requireValid } from "../../judge/source";
 import { revisionOf, type Workspace } from "../../workspace/schema";
-import { useFocus } from "../state/focus";
+import { requireAnalysis, useFocus } from "../state/focus";
 import { run, runOnSource, showStatus } from "../state/jobs";
 import { notify } from "../state/messages";
 import { reveal, usePanes } from "../state/panes";
 import { parse } from "../state/parser";
 import { sandbox } from "../state/python";
 import { useSettings } from "../state/settings";
-import { currentWorkspace, select, testsPathOf, textOf, writeFile } from "../state/workspace";
-import { requireAnalysis } from "../stepping/subject";
+import { currentWorkspace, liveTestsOf, select, testsPathOf } from "../state/workspace";
 import { useMutants } from "./store";
 
 /** Anyone can write results into a link, so a sender's are made again. */
@@ -82,8 +81,8 @@ function noteMiss({ key }: Mutant, reason: string): void {
 export async function kill(mutants: Mutant[]): Promise<void> {
   let added = 0;
   await runOnSource(async (workspace, focus, signal) => {
-    const path = testsPathOf(workspace);
-    await requireValid(sandbox, path, textOf(workspace, path), signal);
+    const tests = liveTestsOf(workspace);
+    await requireValid(sandbox, tests.path, tests.read(), signal);
     const onProgress = (mutant: Mutant, inputs: number): void => {
       const place = mutants.length > 1 ? ` ${mutants.indexOf(mutant) + 1} of ${mutants.length}` : "";
       showStatus(`Searching for a killing input${place}: ${inputs.toLocaleString("en")} tried`);
@@ -94,7 +93,7 @@ export async function kill(mutants: Mutant[]): Promise<void> {
         parse,
         project: describeProject(workspace.files, workspace.source),
         analysis: requireAnalysis(focus),
-        tests: { path, read: () => textOf(currentWorkspace(), path), write: (text) => writeFile(path, text) },
+        tests,
         seconds: useSettings.getState().budget,
         seed: 0,
         signal,

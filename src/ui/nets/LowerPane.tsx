@@ -1,4 +1,3 @@
-import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { AdapterTab } from "../races/binding/AdapterTab";
 import { RacesTab } from "../races/results/RacesTab";
@@ -11,61 +10,55 @@ import { MomentStatus } from "./play/MomentStatus";
 import { TimelineList } from "./play/TimelineList";
 import { TransitionList } from "./play/TransitionList";
 import { Transport } from "./play/Transport";
-import { type NetPanes, useNetPanes } from "./state/panes";
+import { useNetPanes } from "./state/panes";
+import { useNetRules } from "./state/rules";
+import { TabbedPane } from "./TabbedPane";
+
+function RunTab(): ReactNode {
+  return (
+    <>
+      <TimelineList />
+      <TransitionList />
+      <MarkingList />
+    </>
+  );
+}
+
+function PlayBar(): ReactNode {
+  return (
+    <>
+      <Transport />
+      <MomentStatus />
+    </>
+  );
+}
 
 export function LowerPane(): ReactNode {
   const tab = useNetPanes(({ lower }) => lower);
+  const { hidesAnalysis, hidesApi } = useNetRules();
+  const ofApi = { className: "race-tab", isWithheld: hidesApi };
   return (
-    <Tabs.Root
-      className="pane net-lower"
-      value={tab}
-      onValueChange={(lower) => useNetPanes.setState({ lower: lower as NetPanes["lower"] })}
+    <TabbedPane
+      label="Lower pane"
+      className="net-lower"
+      open={tab}
+      onOpen={(lower) => useNetPanes.setState({ lower })}
+      bar={tab === "adapter" || tab === "races" ? <SearchBar /> : <PlayBar />}
+      tabs={[
+        { name: "run", title: "Run", className: "net-columns", content: <RunTab /> },
+        {
+          name: "graph",
+          title: "Reachability graph",
+          className: "graph-body net-states",
+          content: <GraphTab />,
+          isWithheld: hidesAnalysis,
+        },
+        { name: "scenario", title: "Scenario", content: <ScenarioTab />, ...ofApi },
+        { name: "adapter", title: "Adapter", content: <AdapterTab />, ...ofApi },
+        { name: "races", title: "Races", content: <RacesTab />, ...ofApi },
+      ]}
     >
-      <div className="pane-bar net-transport">
-        <Tabs.List className="tabs" aria-label="Lower pane">
-          <Tabs.Trigger className="tab" value="run">
-            Run
-          </Tabs.Trigger>
-          <Tabs.Trigger className="tab" value="graph">
-            Reachability graph
-          </Tabs.Trigger>
-          <Tabs.Trigger className="tab" value="scenario">
-            Scenario
-          </Tabs.Trigger>
-          <Tabs.Trigger className="tab" value="adapter">
-            Adapter
-          </Tabs.Trigger>
-          <Tabs.Trigger className="tab" value="races">
-            Races
-          </Tabs.Trigger>
-        </Tabs.List>
-        {tab === "adapter" || tab === "races" ? (
-          <SearchBar />
-        ) : (
-          <>
-            <Transport />
-            <MomentStatus />
-          </>
-        )}
-      </div>
       <Messages />
-      <Tabs.Content value="run" className="net-columns" tabIndex={-1}>
-        <TimelineList />
-        <TransitionList />
-        <MarkingList />
-      </Tabs.Content>
-      <Tabs.Content value="graph" className="graph-body net-states" tabIndex={-1}>
-        <GraphTab />
-      </Tabs.Content>
-      <Tabs.Content value="scenario" className="race-tab" tabIndex={-1}>
-        <ScenarioTab />
-      </Tabs.Content>
-      <Tabs.Content value="adapter" className="race-tab" tabIndex={-1}>
-        <AdapterTab />
-      </Tabs.Content>
-      <Tabs.Content value="races" className="race-tab" tabIndex={-1}>
-        <RacesTab />
-      </Tabs.Content>
-    </Tabs.Root>
+    </TabbedPane>
   );
 }

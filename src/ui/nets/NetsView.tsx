@@ -1,24 +1,63 @@
 import "./nets.css";
 import "../races/races.css";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useLayoutEffect } from "react";
 import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
+import { BesideExercise, LazyExercisePane } from "../classroom/BesideExercise";
+import { useReport } from "../races/state/searching";
+import { useSetup } from "../races/state/setup";
 import { useIsNarrow } from "../shell/narrow";
 import { useRestrictions } from "../state/restrictions";
+import { currentWorkspace } from "../state/workspace";
 import { NetPane } from "./canvas/NetPane";
+import { isCrowded, smallPrintOf } from "./drawing/net-scene";
 import { LowerPane } from "./LowerPane";
 import { SidePane } from "./SidePane";
+import { useNet } from "./state/model";
 import { type NetPanes, useNetPanes } from "./state/panes";
+import { rulesOf, useNetRules } from "./state/rules";
 import { TextPane } from "./text/TextPane";
 
 /** The lower pane's share of the height, in per cent. */
 const FOR_LISTS = 28;
 const FOR_PRESENTING = 24;
 const ROOM: Partial<Record<NetPanes["lower"], number>> = { graph: 48, scenario: 42, adapter: 54, races: 54 };
+/** A net with more small print than this is too small to read beside its text. */
+const MOST_BESIDE_TEXT = 16;
+/** The window's width, in pixels. */
+const ROOM_FOR_BOTH = 1700;
 
-/** At a projector the net takes the room of the text, which can be dragged out again. */
+/** The net takes the room of the text if it needs it, as it does at a projector, or if the text is locked. */
+function opensWithText(presenting: boolean): boolean {
+  const { net, problems, isBehind } = useNet.getState();
+  if (isBehind || problems.length > 0) return true;
+  return !presenting && smallPrintOf(net) <= MOST_BESIDE_TEXT && !rulesOf(currentWorkspace()).isLocked;
+}
+
+/** Between an exercise and the side pane, a laptop has no room for a crowded net's names. */
+function opensWithSide(): boolean {
+  const workspace = currentWorkspace();
+  const isStudents = rulesOf(workspace).isTask && !workspace.exercise?.isAuthor;
+  return !isStudents || !isCrowded(useNet.getState().net) || innerWidth >= ROOM_FOR_BOTH;
+}
+
+/** The Races tab needs no room until it has something to show. */
+function useRoomBelow(): number | undefined {
+  const tab = useNetPanes(({ lower }) => lower);
+  const hasReport = useReport() !== undefined;
+  const hasRecording = useSetup(({ races }) => races.shown?.recording !== undefined);
+  return tab === "races" && !hasReport && !hasRecording ? undefined : ROOM[tab];
+}
+
 function Panes({ presenting }: { presenting: boolean }): ReactNode {
   const lower = usePanelRef();
-  const room = useNetPanes((panes) => ROOM[panes.lower]);
+  const id = useNet((model) => model.id);
+  const { showsText, showsSide } = useNetPanes();
+  const room = useRoomBelow();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is decided anew for each net
+  useLayoutEffect(
+    () => useNetPanes.setState({ showsText: opensWithText(presenting), showsSide: opensWithSide() }),
+    [id, presenting],
+  );
   useEffect(() => {
     const before = lower.current?.getSize().asPercentage;
     if (room === undefined || before === undefined || before >= room) return;
@@ -29,25 +68,29 @@ function Panes({ presenting }: { presenting: boolean }): ReactNode {
     <Group orientation="vertical">
       <Panel minSize="15%">
         <Group>
-          <Panel defaultSize={presenting ? 0 : "25%"} minSize="12%" collapsible>
-            <TextPane />
-          </Panel>
-          <Separator className="separator" aria-label="Resize the text" />
-          <Panel minSize={360}>
+          {showsText && (
+            <>
+              <Panel id="text" defaultSize="25%" minSize="12%">
+                <TextPane />
+              </Panel>
+              <Separator className="separator" aria-label="Resize the text" />
+            </>
+          )}
+          <Panel id="net" minSize={360}>
             <NetPane />
           </Panel>
-          <Separator className="separator" aria-label="Resize the net" />
-          <Panel defaultSize={presenting ? "28%" : "22%"} minSize={240} collapsible>
-            <SidePane />
-          </Panel>
+          {showsSide && (
+            <>
+              <Separator className="separator" aria-label="Resize the net" />
+              <Panel id="side" defaultSize={presenting ? "28%" : "22%"} minSize={264} collapsible>
+                <SidePane />
+              </Panel>
+            </>
+          )}
         </Group>
       </Panel>
       <Separator className="separator" aria-label="Resize the lower half" />
-      <Panel
-        panelRef={lower}
-        defaultSize={`${room ?? (presenting ? FOR_PRESENTING : FOR_LISTS)}%`}
-        minSize={44}
-      >
+      <Panel panelRef={lower} defaultSize={`${presenting ? FOR_PRESENTING : FOR_LISTS}%`} minSize={44}>
         <LowerPane />
       </Panel>
     </Group>
@@ -57,9 +100,16 @@ function Panes({ presenting }: { presenting: boolean }): ReactNode {
 export function NetsView(): ReactNode {
   const isNarrow = useIsNarrow();
   const presenting = useRestrictions((restrictions) => restrictions.presenting);
-  if (!isNarrow) return <Panes key={String(presenting)} presenting={presenting} />;
+  const { isTask } = useNetRules();
+  if (!isNarrow)
+    return (
+      <BesideExercise hasExercise={isTask}>
+        <Panes key={String(presenting)} presenting={presenting} />
+      </BesideExercise>
+    );
   return (
     <div className="one-column">
+      {isTask && <LazyExercisePane />}
       <NetPane />
       <LowerPane />
       <SidePane />

@@ -5,10 +5,15 @@ import { printNet } from "../../nets/text/print";
 import { printName } from "../../nets/text/words";
 import { decodeText } from "../../workspace/decode";
 import type { Dropped } from "../../workspace/intake";
+import type { NetDocument } from "../../workspace/nets-schema";
 import { Unreadable } from "../../workspace/schema";
 import { clearMessages, notify, showError } from "../state/messages";
-import { elementCount, spreadOut } from "./layout/positions";
-import { addDocuments } from "./state/documents";
+import { openWorkspace } from "../state/session";
+import { currentWorkspace } from "../state/workspace";
+import { elementCount } from "./layout/positions";
+import { spreadOut } from "./layout/spreading";
+import { addDocuments, swapTaskNet } from "./state/documents";
+import { rulesOf } from "./state/rules";
 
 /** Beyond these, typing would stall. */
 const MAX_ELEMENTS = 10_000;
@@ -66,12 +71,21 @@ async function read(file: Dropped): Promise<Opened> {
   };
 }
 
+/** A task has one net. Its author may swap it, and a student leaves the exercise for the new ones. */
+function showDocuments(documents: NetDocument[]): void {
+  const { exercise, ...rest } = currentWorkspace();
+  const [only, another] = documents;
+  if (!rulesOf(currentWorkspace()).isTask) addDocuments(documents);
+  else if (exercise?.isAuthor && only && !another) swapTaskNet(only);
+  else openWorkspace({ ...rest, view: "nets", nets: { documents, open: 0 } }, true);
+}
+
 /** Opens all of them or none. A net with a mistake is opened only if the user insists. */
 export async function openNetFiles(dropped: Dropped[]): Promise<void> {
   const opened = await Promise.all(dropped.map(read));
   const show = (): void => {
     clearMessages();
-    addDocuments(opened.map(({ text }) => ({ text })));
+    showDocuments(opened.map(({ text }) => ({ text })));
     const losses = opened.flatMap(({ loss }) => loss ?? []);
     if (losses.length > 0) notify(losses.join(" "));
   };

@@ -3,6 +3,7 @@ import { TriangleAlert } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { withSubstitutesBeside } from "../../judge/substitutes";
 import { statusOf, type Verdicts } from "../../judge/verdicts";
+import { counted } from "../../nets/counted";
 import type { GraphAnalysis } from "../../paths/analysis";
 import { CRITERION_FAMILIES, CRITERION_WORDS, type Criterion, picksPaths } from "../../paths/criteria/names";
 import { Empty } from "../controls/Empty";
@@ -20,22 +21,26 @@ function formatCount(count: bigint): string {
     : `about ${digits[0]}.${digits[1]} × 10^${digits.length - 1}`;
 }
 
-function Summary({ analysis }: { analysis: GraphAnalysis }): ReactNode {
+/** Substitutes join the list and its tally, so they are counted here too. */
+function Summary({ analysis, substitutes }: { analysis: GraphAnalysis; substitutes: number }): ReactNode {
   const { criterion, requirements, pathCount, complexity, caveat } = analysis;
   const count = requirements.length.toLocaleString("en");
+  const meaning =
+    picksPaths(criterion) && pathCount === 1n
+      ? "There is only one way through."
+      : CRITERION_WORDS[criterion].meaning;
   return (
     <p className="paths-summary">
       {picksPaths(criterion) ? (
         <strong title={pathCount.toString()}>
           {caveat && "The first "}
           {count} of {formatCount(pathCount)} {pathCount === 1n ? "path" : "paths"}
+          {substitutes > 0 && `, and ${counted(substitutes, "substitute")}`}
         </strong>
       ) : (
-        <strong>
-          {count} {requirements.length === 1 ? "requirement" : "requirements"}
-        </strong>
+        <strong>{counted(requirements.length, "requirement")}</strong>
       )}
-      , complexity {complexity}. <span className="paths-meaning">{CRITERION_WORDS[criterion].meaning}</span>
+      , complexity {complexity}. <span className="paths-meaning">{meaning}</span>
     </p>
   );
 }
@@ -97,7 +102,10 @@ function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }
   const paths = withSubstitutesBeside(verdicts?.paths ?? analysis.paths);
   return (
     <>
-      <Summary analysis={analysis} />
+      <Summary
+        analysis={analysis}
+        substitutes={left > 0 ? 0 : paths.filter(({ substituteFor }) => substituteFor).length}
+      />
       <Warnings analysis={analysis} />
       {picksPaths(criterion) ? (
         <PathList

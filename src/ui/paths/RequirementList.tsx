@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useState } from "react";
+import { counted } from "../../nets/counted";
 import type { GraphAnalysis } from "../../paths/analysis";
 import { decisionsOf } from "../../paths/requirements/list";
 import { spellFormula, truthTableOf } from "../../paths/requirements/mcdc";
@@ -97,9 +98,7 @@ function TestPaths({ analysis: { graph, paths } }: { analysis: GraphAnalysis }):
       open={isOpen}
       onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
     >
-      <summary>
-        {paths.length.toLocaleString("en")} test {paths.length === 1 ? "path" : "paths"} that would meet them
-      </summary>
+      <summary>{counted(paths.length, "test path")} that would meet them</summary>
       {!graph.names && (
         <p className="paths-summary">
           They come from the graph alone. Some may be infeasible, and others do as well.

@@ -126,7 +126,7 @@ export function ExchangeView({ exchange, onShow, remark, children }: ExchangePro
       {children}
       <div className="exchange-sides">
         <div className="stack">
-          <Legend marks={marks} onShow={onShow} />
+          {marks.length > 0 && <Legend marks={marks} onShow={onShow} />}
           <MarkedPrompt {...exchange} />
         </div>
         {(reply || reasoning || tokens) && (

@@ -1,4 +1,4 @@
-import { CircleAlert, CircleCheck, LoaderCircle, TriangleAlert } from "lucide-react";
+import { CircleAlert, CircleCheck, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { RECIPES } from "../../generate/strategies";
 import { connectLlm, listModels } from "../../llm/connect";
@@ -6,6 +6,7 @@ import { usualReplyTokens } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
 import { Check } from "../controls/Check";
 import { Field } from "../controls/Field";
+import { Warning } from "../controls/Warning";
 import { endpointOf, setBaseUrl, setProvider, useSettings } from "../state/settings";
 import { StrategySelect } from "./StrategySelect";
 
@@ -165,10 +166,9 @@ export function LlmSettings(): ReactNode {
         Remember the key in this browser
       </Check>
       {remembersKey && (
-        <p className="callout">
-          <TriangleAlert /> Any other page on {location.origin} can then read it, and so can anyone who uses
-          this browser.
-        </p>
+        <Warning>
+          Any other page on {location.origin} can then read it, and so can anyone who uses this browser.
+        </Warning>
       )}
       <ModelChoice key={`${provider} ${baseUrl} ${key}`} />
       <div className="field">

@@ -16,40 +16,9 @@ import { transcriptKey, useTranscripts } from "../state/transcripts";
 import { currentWorkspace, select, testsPathOf, textOf, useWorkspace } from "../state/workspace";
 import { ExchangePicker, ExchangeView } from "./ExchangeView";
 import { useLitContext } from "./lighting";
+import { PasteBox } from "./PasteBox";
 import { takeReplies } from "./pasting";
 import { StrategySelect } from "./StrategySelect";
-
-function PasteBox({ isAnswered, onUse }: { isAnswered: boolean; onUse: (reply: string) => void }): ReactNode {
-  const [reply, setReply] = useState("");
-  const isBusy = useJob(({ status }) => status !== undefined);
-  const form = (
-    <div className="paste-box">
-      <textarea
-        aria-label="Pasted reply"
-        placeholder="No key? Copy the prompt into any chat, and paste its reply here."
-        rows={reply ? 5 : 1}
-        spellCheck={false}
-        value={reply}
-        onChange={({ target }) => setReply(target.value)}
-      />
-      <button
-        type="button"
-        className="button"
-        disabled={isBusy || !reply.trim()}
-        onClick={() => onUse(reply)}
-      >
-        Use this reply
-      </button>
-    </div>
-  );
-  if (!isAnswered) return form;
-  return (
-    <details>
-      <summary>Paste another reply</summary>
-      {form}
-    </details>
-  );
-}
 
 /** The prompts that have been sent for each preview; or else the preview's own. */
 function useThreads(analysis: Analysis): { preview: Preview; exchanges: Exchange[] }[] {

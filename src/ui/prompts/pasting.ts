@@ -1,16 +1,17 @@
 import { answerByHand, type Preview } from "../../generate/prompting/by-hand";
 import type { Strategy } from "../../generate/strategies";
 import { describeProject, withFile } from "../../judge/project";
-import { CannotRun, runTests } from "../../judge/run";
+import { runTests } from "../../judge/run";
 import { requireValid } from "../../judge/source";
 import type { Exchange } from "../../llm/records";
+import { requireAnalysis } from "../state/focus";
 import { perform, showPartial, showStatus, standingProofs } from "../state/jobs";
 import { notify } from "../state/messages";
 import { parse } from "../state/parser";
 import { sandbox, z3 } from "../state/python";
 import { useSettings } from "../state/settings";
 import { beginTranscript, recordExchange } from "../state/transcripts";
-import { currentWorkspace, testsPathOf, textOf, writeFile } from "../state/workspace";
+import { liveTestsOf } from "../state/workspace";
 
 /** Takes the replies to a preview's prompt and to those that followed it, and runs the tests. */
 export function takeReplies(
@@ -18,14 +19,9 @@ export function takeReplies(
   { exchange: first, earlier }: Preview,
   replies: string[],
 ): Promise<void> {
-  return perform(async (workspace, { analysis, isBehind }, signal) => {
-    if (!analysis || isBehind) throw new CannotRun("There is no function to test.");
-    const path = testsPathOf(workspace);
-    const tests = {
-      path,
-      read: () => textOf(currentWorkspace(), path),
-      write: (text: string) => writeFile(path, text),
-    };
+  return perform(async (workspace, focus, signal) => {
+    const [analysis, tests] = [requireAnalysis(focus), liveTestsOf(workspace)];
+    const { path } = tests;
     await requireValid(sandbox, path, tests.read(), signal);
     showStatus("Reading the reply");
     const project = describeProject(workspace.files, workspace.source);

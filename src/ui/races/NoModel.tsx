@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { Empty } from "../controls/Empty";
+import { DraftButton } from "./llm/views";
 import { updateRaces, useSetup } from "./state/setup";
 
 /** Why the net gives no scenarios, and what to do. */
@@ -13,9 +14,12 @@ export function NoModel(): ReactNode {
         Say what each transition does to the API, in the Inspector or with a line such as{" "}
         <code>api call put(item)</code>. To see it done, open one of the races under Examples.
       </Empty>
-      <button type="button" className="button" onClick={() => updateRaces({})}>
-        Take each transition as a call
-      </button>
+      <div className="race-actions">
+        <button type="button" className="button" onClick={() => updateRaces({})}>
+          Take each transition as a call
+        </button>
+        <DraftButton className="button">Draft a net from a class, with an LLM</DraftButton>
+      </div>
     </div>
   );
 }

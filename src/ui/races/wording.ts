@@ -1,3 +1,4 @@
+import type { Trace } from "../../nets/oracle/trace";
 import type { Layer } from "../../nets/oracle/verdict";
 import type { Family } from "../../nets/scenarios/scenario";
 
@@ -12,3 +13,8 @@ export const LAYER_NAMES: Record<Layer, string> = {
   invariant: "Broken invariant",
   liveness: "No progress",
 };
+
+/** What a concretization error is put down to. Only a test that someone else wrote says what it expects. */
+export function culpritOf(trace: Trace): string {
+  return trace.some(({ kind }) => kind === "expect") ? "test" : "adapter";
+}

@@ -1,51 +1,15 @@
 import "./sharing.css";
-import { Check, Copy, Download, TriangleAlert } from "lucide-react";
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { Download } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
 import { SAFE_LINK_LENGTH, toFragment } from "../../workspace/link";
 import { type Room, USUAL_ROOM, withRoom } from "../../workspace/room";
 import type { Workspace } from "../../workspace/schema";
-import { SiteField } from "../shell/SettingsDialog";
-import { copyText, downloadWorkspace } from "../shell/transfer";
+import { Warning } from "../controls/Warning";
+import { downloadWorkspace } from "../shell/transfer";
 import { useRoom } from "../state/room";
-import { useSettings } from "../state/settings";
+import { LinkRow } from "./LinkRow";
 import { RoomOptions } from "./RoomOptions";
-import { isPrivateAddress } from "./share";
-
-export function Warning({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <p className="callout">
-      <TriangleAlert /> <span>{children}</span>
-    </p>
-  );
-}
-
-/** The public address from Settings, or else the page's own. */
-export function useSite(): string {
-  const setting = useSettings(({ site }) => site.trim());
-  return withRoom(
-    /^https?:\/\//.test(setting) && URL.canParse(setting) ? setting : location.href,
-    USUAL_ROOM,
-  );
-}
-
-export function LinkRow({ link, copiesAtOnce }: { link: string; copiesAtOnce: boolean }): ReactNode {
-  const [copied, setCopied] = useState<string>();
-  useEffect(() => {
-    if (copiesAtOnce) void copyText(link).then((done) => done && setCopied(link));
-  }, [link, copiesAtOnce]);
-  return (
-    <div className="link-row">
-      <input aria-label="Link" readOnly value={link} onFocus={({ target }) => target.select()} />
-      <button
-        type="button"
-        className="button"
-        onClick={() => void copyText(link).then((done) => done && setCopied(link))}
-      >
-        {copied === link ? <Check /> : <Copy />} {copied === link ? "Copied" : "Copy"}
-      </button>
-    </div>
-  );
-}
+import { isPrivateAddress, SiteField, useSite } from "./site";
 
 interface LinkPanelProps {
   shared: Workspace;

@@ -1,7 +1,8 @@
 import { QrCode } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { type Room, USUAL_ROOM } from "../../workspace/room";
-import { PaneToggles } from "../shell/PresenterBar";
+import { Check } from "../controls/Check";
+import { PaneToggles } from "./PaneToggles";
 
 const QrDialog = lazy(async () => ({ default: (await import("./QrDialog")).QrDialog }));
 
@@ -53,14 +54,12 @@ export function RoomOptions({ link, room, onChange }: RoomOptionsProps): ReactNo
       </div>
       {(room.present || room.embed) && <PaneToggles room={room} onChange={onChange} />}
       {room.present && (
-        <label className="check">
-          <input
-            type="checkbox"
-            checked={room.reveal !== undefined}
-            onChange={({ target }) => onChange({ reveal: target.checked ? 0 : undefined })}
-          />
+        <Check
+          isOn={room.reveal !== undefined}
+          onChange={(isOn) => onChange({ reveal: isOn ? 0 : undefined })}
+        >
           Reveal the paths one by one
-        </label>
+        </Check>
       )}
       {room.embed && (
         <label className="field">

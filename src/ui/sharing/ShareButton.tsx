@@ -6,7 +6,7 @@ import { Check } from "../controls/Check";
 import { showError } from "../state/messages";
 import { useGradingOpen } from "../state/room";
 import { shortLink } from "../state/session";
-import { updateWorkspace, useWorkspace } from "../state/workspace";
+import { currentWorkspace, updateWorkspace, useWorkspace } from "../state/workspace";
 import { LinkPanel } from "./LinkPanel";
 import { narrowedWorkspace, wholeWorkspace } from "./share";
 
@@ -29,8 +29,8 @@ function useShared(isNarrowed: boolean): { shared: Workspace; note?: string } {
 }
 
 function contentsOf({ exercise, view, results }: Workspace): string {
-  if (view === "nets") return "the nets and their runs";
   if (exercise) return "the exercise and your work on it";
+  if (view === "nets") return "the nets and their runs";
   return results ? "the files, tests and results" : "the files and tests";
 }
 
@@ -53,7 +53,9 @@ function SharePanel(): ReactNode {
 /** An author's own workspace holds the solution, so theirs is the students' link, once it is checked. */
 function shareExercise(): void {
   useGradingOpen.setState({ isOpen: false });
-  updateWorkspace({ view: undefined });
+  const { exercise } = currentWorkspace();
+  // The exercise's pane, which shows the outcome, is in its task's view.
+  updateWorkspace({ view: exercise?.tasks[exercise.current]?.net ? "nets" : undefined });
   import("../classroom/author/authoring").then(({ checkAndShare }) => checkAndShare(), showError);
 }
 

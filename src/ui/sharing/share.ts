@@ -7,10 +7,6 @@ import { parse } from "../state/parser";
 import { sandbox } from "../state/python";
 import { currentWorkspace, testsPathOf } from "../state/workspace";
 
-export function isPrivateAddress({ hostname, protocol }: URL): boolean {
-  return protocol === "file:" || /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(hostname);
-}
-
 export function wholeWorkspace(): Workspace {
   return withoutStaleResults({ ...currentWorkspace(), function: useFocus.getState().analysis?.focal.name });
 }

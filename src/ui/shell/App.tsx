@@ -1,4 +1,5 @@
 import "./shell.css";
+import "./small-screens.css";
 import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { generate } from "../state/generating";
 import { run } from "../state/jobs";
@@ -7,6 +8,7 @@ import { currentWorkspace, useWorkspace } from "../state/workspace";
 import { DropZone } from "./DropZone";
 import { Header } from "./Header";
 import { PathsView } from "./PathsView";
+import { Rescue } from "./Rescue";
 
 const LATER_VIEWS = {
   nets: lazy(async () => ({ default: (await import("../nets/NetsView")).NetsView })),
@@ -44,7 +46,9 @@ export function App(): ReactNode {
   return (
     <>
       <Header />
-      <View />
+      <Rescue>
+        <View />
+      </Rescue>
       <DropZone />
     </>
   );

@@ -1,7 +1,7 @@
 import { FolderInput } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { takeIn } from "../state/files";
-import { readDrop } from "./transfer";
+import { takeIn } from "../state/dropping";
+import { readDrop } from "./incoming";
 
 /** The whole page takes files. It listens first, or the editor would insert their names. */
 export function DropZone(): ReactNode {

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { toLink } from "../../workspace/link";
 import { USUAL_ROOM, withRoom } from "../../workspace/room";
 import type { Workspace } from "../../workspace/schema";
+import { UpdateOffer } from "../offline/UpdateOffer";
 import { ShareButton } from "../sharing/ShareButton";
 import { wholeWorkspace } from "../sharing/share";
 import { usePanes } from "../state/panes";
@@ -112,6 +113,7 @@ export function Header(): ReactNode {
         <img src="./icon.svg" alt="" width={24} height={24} /> Pathwise
       </h1>
       <Controls />
+      <UpdateOffer />
       {settingsOpen && <SettingsDialog onClose={() => usePanes.setState({ settingsOpen: false })} />}
     </header>
   );

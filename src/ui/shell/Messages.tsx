@@ -1,4 +1,4 @@
-import { CircleAlert, Info, X } from "lucide-react";
+import { CircleAlert, Info, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { mayNeedStandIns } from "../../generate/stand-ins";
 import { describeProblem } from "../../judge/source";
@@ -7,9 +7,10 @@ import { startTestsAfresh, testsAreOrphaned } from "../state/files";
 import { generate } from "../state/generating";
 import { useJob } from "../state/jobs";
 import { dismiss, useMessages } from "../state/messages";
+import { usePython } from "../state/python";
 import { useRestrictions } from "../state/restrictions";
 import { useSyntax } from "../state/syntax-check";
-import { useWorkspace } from "../state/workspace";
+import { currentWorkspace, textOf, useWorkspace } from "../state/workspace";
 
 function StubOffer({ about }: { about: string }): ReactNode {
   const isBusy = useJob(({ status }) => status !== undefined);
@@ -22,11 +23,25 @@ function StubOffer({ about }: { about: string }): ReactNode {
   );
 }
 
+function PythonFault(): ReactNode {
+  const fault = usePython((python) => python.fault);
+  if (!fault) return null;
+  return (
+    <div className="message caution">
+      <TriangleAlert />
+      <p>{fault} The code, its graph and shared results still show, but nothing can be run.</p>
+      <IconButton label="Dismiss" onClick={() => usePython.setState({ fault: undefined })}>
+        <X />
+      </IconButton>
+    </div>
+  );
+}
+
 export function Messages(): ReactNode {
   const { error, notices } = useMessages();
   const problem = useSyntax((syntax) => syntax.problem);
   const source = useWorkspace(({ workspace }) => workspace.source);
-  const shown = error ?? (problem && describeProblem(source, problem));
+  const shown = error ?? (problem && describeProblem(source, problem, textOf(currentWorkspace(), source)));
   return (
     <div className="messages">
       {shown && (
@@ -49,6 +64,7 @@ export function Messages(): ReactNode {
         </div>
       )}
       <div aria-live="polite">
+        {!error && <PythonFault />}
         {notices.map((notice) => (
           <div key={notice.text} className="message">
             <Info />

@@ -1,6 +1,7 @@
-import { Fragment, lazy, type ReactNode, Suspense } from "react";
+import { Fragment, type ReactNode } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { isEdgesFile } from "../../paths/bare/read";
+import { BesideExercise, LazyExercisePane } from "../classroom/BesideExercise";
 import { SourcePane } from "../editor/SourcePane";
 import { GraphPane } from "../graph/GraphPane";
 import { PathsPane } from "../paths/PathsPane";
@@ -10,10 +11,6 @@ import { useWorkspace } from "../state/workspace";
 import { TestsPane } from "../tests/TestsPane";
 import { Messages } from "./Messages";
 import { useIsNarrow } from "./narrow";
-
-const ExercisePane = lazy(async () => ({
-  default: (await import("../classroom/ExercisePane")).ExercisePane,
-}));
 
 const UPPER_PANES = [
   { name: "source", Pane: SourcePane, share: 37, least: "15%" },
@@ -84,27 +81,12 @@ function OneColumn({ children }: { children: ReactNode }): ReactNode {
 export function PathsView(): ReactNode {
   const isNarrow = useIsNarrow();
   const hasExercise = useWorkspace(({ workspace }) => workspace.exercise !== undefined);
-  const exercise = hasExercise && (
-    <Suspense>
-      <ExercisePane />
-    </Suspense>
-  );
-  if (isNarrow) return <OneColumn>{exercise}</OneColumn>;
+  if (isNarrow) return <OneColumn>{hasExercise && <LazyExercisePane />}</OneColumn>;
   return (
     <main>
-      <Group>
-        {exercise && (
-          <>
-            <Panel id="exercise" defaultSize="28%" minSize={300}>
-              {exercise}
-            </Panel>
-            <Separator className="separator" aria-label="Resize the exercise" />
-          </>
-        )}
-        <Panel id="workbench" minSize="30%">
-          <Workbench />
-        </Panel>
-      </Group>
+      <BesideExercise hasExercise={hasExercise}>
+        <Workbench />
+      </BesideExercise>
     </main>
   );
 }

@@ -1,34 +1,11 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { picksPaths } from "../../paths/criteria/names";
-import { PANES, type Room, withPaneToggled } from "../../workspace/room";
 import { IconButton } from "../controls/IconButton";
+import { PaneToggles } from "../sharing/PaneToggles";
 import { useFocus } from "../state/focus";
 import { useRoom } from "../state/room";
 import { select, useWorkspace } from "../state/workspace";
-
-export function PaneToggles({
-  room,
-  onChange,
-}: {
-  room: Room;
-  onChange: (change: Partial<Room>) => void;
-}): ReactNode {
-  return (
-    <fieldset className="segments pane-toggles" aria-label="Panes">
-      {PANES.map((pane) => (
-        <button
-          key={pane}
-          type="button"
-          aria-pressed={room.panes.includes(pane)}
-          onClick={() => onChange({ panes: withPaneToggled(room, pane) })}
-        >
-          {pane}
-        </button>
-      ))}
-    </fieldset>
-  );
-}
 
 function revealBy(step: number): void {
   const { charted } = useFocus.getState();

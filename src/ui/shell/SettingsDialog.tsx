@@ -1,24 +1,11 @@
 import type { ReactNode } from "react";
-import { Field } from "../controls/Field";
 import { Modal } from "../controls/Modal";
 import { LlmSettings } from "../prompts/LlmSettings";
+import { SiteField } from "../sharing/site";
 import { type Settings, useSettings } from "../state/settings";
+import { About } from "./About";
 
 const BUDGETS = [2, 5, 15, 60];
-
-export function SiteField(): ReactNode {
-  const site = useSettings((settings) => settings.site);
-  return (
-    <Field
-      label="Public address of Pathwise"
-      type="url"
-      placeholder="https://example.org/pathwise/"
-      hint="Where your links should open, if not here."
-      value={site}
-      onChange={(value) => useSettings.setState({ site: value })}
-    />
-  );
-}
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { theme, budget } = useSettings();
@@ -52,6 +39,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode 
       </div>
       <SiteField />
       <LlmSettings />
+      <About />
     </Modal>
   );
 }

@@ -1,79 +1,20 @@
-import { ChevronDown, Download, FilePlus, FileUp, FolderUp, History, Trash2 } from "lucide-react";
-import { type ReactNode, useReducer, useState } from "react";
+import { Download, FilePlus, FileUp, FolderUp } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { newWorkspace } from "../../workspace/schema";
-import { IconButton } from "../controls/IconButton";
-import { Menu, MenuHeading, MenuItem } from "../controls/Menu";
-import { Modal } from "../controls/Modal";
-import { takeIn } from "../state/files";
-import { drafts, openDraft, openWorkspace, useSession } from "../state/session";
+import { MenuItem } from "../controls/Menu";
+import { takeIn } from "../state/dropping";
+import { openWorkspace } from "../state/session";
 import { currentWorkspace } from "../state/workspace";
-import { chooseFiles, downloadWorkspace } from "./transfer";
-
-const DRAFTS_IN_MENU = 5;
-
-function when(savedAt: number): string {
-  return new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-}
-
-function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const current = useSession(({ draftId }) => draftId);
-  const [, refresh] = useReducer((count: number) => count + 1, 0);
-  const open = (id: string): void => {
-    openDraft(id);
-    onClose();
-  };
-  const remove = (id: string, title: string): void => {
-    if (confirm(`Delete the draft "${title}"? This cannot be undone.`)) drafts.remove(id);
-    refresh();
-  };
-  return (
-    <Modal title="Drafts in this browser" onClose={onClose}>
-      <ul className="drafts">
-        {drafts.list().map(({ id, title, savedAt }) => (
-          <li key={id}>
-            <button type="button" className="menu-item" onClick={() => open(id)}>
-              <span className="menu-text">
-                {title}
-                <small>{id === current ? "Open now" : when(savedAt)}</small>
-              </span>
-            </button>
-            <IconButton label={`Delete ${title}`} disabled={id === current} onClick={() => remove(id, title)}>
-              <Trash2 />
-            </IconButton>
-          </li>
-        ))}
-      </ul>
-    </Modal>
-  );
-}
-
-/** A component of its own, so that storage is read each time the menu opens. */
-function RecentDrafts({ onShowAll }: { onShowAll: () => void }): ReactNode {
-  const current = useSession(({ draftId }) => draftId);
-  const others = drafts.list().filter(({ id }) => id !== current);
-  if (others.length === 0) return null;
-  return (
-    <>
-      <MenuHeading>Drafts</MenuHeading>
-      {others.slice(0, DRAFTS_IN_MENU).map(({ id, title, savedAt }) => (
-        <MenuItem key={id} label={title} hint={when(savedAt)} onSelect={() => openDraft(id)} />
-      ))}
-      <MenuItem icon={<History />} label="All drafts…" onSelect={onShowAll} />
-    </>
-  );
-}
+import { DraftsDialog, RecentDrafts } from "./drafts";
+import { chooseFiles } from "./incoming";
+import { HeaderMenu } from "./menus";
+import { downloadWorkspace } from "./transfer";
 
 export function WorkspaceMenu(): ReactNode {
   const [showsDrafts, setShowsDrafts] = useState(false);
   return (
     <>
-      <Menu
-        trigger={
-          <button type="button" className="button quiet">
-            Workspace <ChevronDown />
-          </button>
-        }
-      >
+      <HeaderMenu label="Workspace">
         <MenuItem
           icon={<FilePlus />}
           label="New workspace"
@@ -92,7 +33,7 @@ export function WorkspaceMenu(): ReactNode {
           onSelect={() => downloadWorkspace(currentWorkspace())}
         />
         <RecentDrafts onShowAll={() => setShowsDrafts(true)} />
-      </Menu>
+      </HeaderMenu>
       {showsDrafts && <DraftsDialog onClose={() => setShowsDrafts(false)} />}
     </>
   );

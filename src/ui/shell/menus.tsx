@@ -12,12 +12,13 @@ import { useGradingOpen, useRoom } from "../state/room";
 import { openEntry } from "../state/session";
 import { useWorkspace } from "../state/workspace";
 
-function trigger(label: string): ReactNode {
-  return (
+export function HeaderMenu({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  const trigger = (
     <button type="button" className="button quiet">
       {label} <ChevronDown />
     </button>
   );
+  return <Menu trigger={trigger}>{children}</Menu>;
 }
 
 function itemsFor(entries: Entry[]): ReactNode {
@@ -30,7 +31,7 @@ function itemsFor(entries: Entry[]): ReactNode {
 export function ExamplesMenu(): ReactNode {
   const isOnNets = useWorkspace(({ workspace }) => workspace.view === "nets");
   return (
-    <Menu trigger={trigger("Examples")}>
+    <HeaderMenu label="Examples">
       {itemsFor(isOnNets ? NET_EXAMPLES : PATH_EXAMPLES)}
       <MenuHeading>{isOnNets ? "Paths" : "Nets"}</MenuHeading>
       {itemsFor(isOnNets ? PATH_EXAMPLES : NET_EXAMPLES)}
@@ -38,12 +39,12 @@ export function ExamplesMenu(): ReactNode {
       {itemsFor(GRAPH_EXAMPLES)}
       <MenuHeading>Experiments</MenuHeading>
       {itemsFor(EXPERIMENT_EXAMPLES)}
-    </Menu>
+    </HeaderMenu>
   );
 }
 
 export function LessonsMenu(): ReactNode {
-  return <Menu trigger={trigger("Lessons")}>{itemsFor(LESSONS)}</Menu>;
+  return <HeaderMenu label="Lessons">{itemsFor(LESSONS)}</HeaderMenu>;
 }
 
 function startAuthoring(): void {
@@ -52,13 +53,15 @@ function startAuthoring(): void {
 
 export function TeachMenu(): ReactNode {
   const exercise = useWorkspace(({ workspace }) => workspace.exercise);
+  const isOnNets = useWorkspace(({ workspace }) => workspace.view === "nets");
+  const subject = isOnNets ? "On this net" : "On this code, with these tests as the solution";
   return (
-    <Menu trigger={trigger("Teach")}>
+    <HeaderMenu label="Teach">
       {(!exercise || isLesson(exercise)) && (
         <MenuItem
           icon={<FilePen />}
           label={exercise ? "Adapt this lesson" : "Write an exercise"}
-          hint={exercise ? "As an exercise of your own" : "On this code, with these tests as the solution"}
+          hint={exercise ? "As an exercise of your own" : subject}
           onSelect={startAuthoring}
         />
       )}
@@ -74,6 +77,6 @@ export function TeachMenu(): ReactNode {
         hint="Large type, and paths shown one by one"
         onSelect={() => useRoom.setState({ present: true })}
       />
-    </Menu>
+    </HeaderMenu>
   );
 }

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import type { Run } from "../../judge/run";
+import { CannotRun, type Run } from "../../judge/run";
 import { tryAnalysis, tryBareAnalysis } from "../../judge/source";
 import { judge, type Verdicts } from "../../judge/verdicts";
 import type { Analysis, GraphAnalysis } from "../../paths/analysis";
@@ -43,6 +43,11 @@ const EMPTY: Focus = {
 
 export const useFocus = create<Focus>(() => EMPTY);
 
+export function requireAnalysis({ analysis, refusal, isBehind }: Focus): Analysis {
+  if (analysis && !isBehind) return analysis;
+  throw new CannotRun(refusal ?? "There is no function to test. Paste or type a def into the source.");
+}
+
 /** How many of the paths or requirements may be seen. */
 export function shownCount({ hideAnswers, revealed }: Restrictions): number {
   return hideAnswers ? 0 : (revealed ?? Infinity);
@@ -59,8 +64,17 @@ function memoize<Args extends unknown[], T>(compute: (...args: Args) => T): (...
   };
 }
 
-const parseSource = memoize(parse);
-const parseTests = memoize(parse);
+/** Each text is parsed from the one before it. */
+function parseInTurn(): (text: string) => PythonModule {
+  let last: PythonModule | undefined;
+  return (text) => {
+    if (last?.text !== text) last = parse(text, last);
+    return last;
+  };
+}
+
+const parseSource = parseInTurn();
+const parseTests = parseInTurn();
 const analyseFocal = memoize(
   (module: PythonModule, focal: PythonFunction, criterion: Workspace["criterion"], split: boolean) =>
     tryAnalysis(module, focal, { criterion, split }),
@@ -127,11 +141,16 @@ export function startFocus(): void {
     const { analysis, charted } = file === lastFile ? useFocus.getState() : EMPTY;
     const shown = shownCount(useRestrictions.getState());
     lastFile = file;
-    useFocus.setState(
-      isEdgesFile(workspace.source)
+    let focus: Focus;
+    try {
+      focus = isEdgesFile(workspace.source)
         ? deriveBare(workspace, charted, shown)
-        : derive(workspace, analysis, shown),
-    );
+        : derive(workspace, analysis, shown);
+    } catch (error) {
+      // Thrown from here, it would keep the page from starting with this draft, and so from ever mending it.
+      focus = { ...EMPTY, refusal: `Pathwise failed on this file, which is kept as it is. ${error}` };
+    }
+    useFocus.setState(focus);
   };
   refresh();
   useWorkspace.subscribe(refresh);

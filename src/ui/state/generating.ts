@@ -1,7 +1,7 @@
 import { generateTests } from "../../generate/generate";
 import { describeProject, withFile } from "../../judge/project";
-import { CannotRun } from "../../judge/run";
 import type { Exchange } from "../../llm/records";
+import { requireAnalysis } from "./focus";
 import { perform, showPartial, showStatus, standingProofs } from "./jobs";
 import { announceUsage, isLlmReady, openLlm, showFault } from "./llm";
 import { notify } from "./messages";
@@ -11,7 +11,7 @@ import { sandbox, z3 } from "./python";
 import { useRestrictions } from "./restrictions";
 import { useSettings } from "./settings";
 import { beginTranscript, recordExchange } from "./transcripts";
-import { currentWorkspace, testsPathOf, textOf, writeFile } from "./workspace";
+import { liveTestsOf } from "./workspace";
 
 export async function generate({ stub = false } = {}): Promise<void> {
   if (useRestrictions.getState().hideGenerators) return;
@@ -19,10 +19,8 @@ export async function generate({ stub = false } = {}): Promise<void> {
   if (generator !== "solver" && !isLlmReady()) return;
   // Whoever is watching the prompts stays with them.
   if (generator === "solver" || usePanes.getState().tab !== "prompt") usePanes.setState({ tab: "tests" });
-  await perform(async (workspace, { module, analysis, refusal, isBehind }, signal) => {
-    if (!module || !analysis || isBehind)
-      throw new CannotRun(refusal ?? "There is no function to test. Paste or type a def into the source.");
-    const path = testsPathOf(workspace);
+  await perform(async (workspace, focus, signal) => {
+    const [analysis, tests] = [requireAnalysis(focus), liveTestsOf(workspace)];
     if (generator !== "solver") beginTranscript(analysis, strategy);
     const onExchange = (exchange: Exchange): void => recordExchange(analysis, strategy, exchange);
     const { run, text, proofs, fault } = await generateTests({
@@ -30,11 +28,11 @@ export async function generate({ stub = false } = {}): Promise<void> {
       z3,
       proofs: standingProofs(workspace),
       parse,
-      module,
+      module: analysis.module,
       signal,
       project: describeProject(workspace.files, workspace.source),
       analyses: [analysis],
-      tests: { path, read: () => textOf(currentWorkspace(), path), write: (text) => writeFile(path, text) },
+      tests,
       llm: generator === "solver" ? undefined : { model: await openLlm(), strategy, onExchange },
       useSolver: generator !== "llm",
       stub,
@@ -46,6 +44,6 @@ export async function generate({ stub = false } = {}): Promise<void> {
     });
     if (generator !== "solver") announceUsage();
     if (fault) showFault(fault);
-    return { run, proofs, files: withFile(workspace.files, path, text) };
+    return { run, proofs, files: withFile(workspace.files, tests.path, text) };
   });
 }

@@ -82,7 +82,8 @@ export function runOnSource(work: SourceWork<void>): Promise<void> {
     const { source } = currentWorkspace();
     if (isEdgesFile(source)) throw new CannotRun("A bare graph has no code to run.");
     if (!source.endsWith(".py")) throw new CannotRun(`${source} is not a Python file. Open one to test it.`);
-    writeFile(source, tidySource(textOf(currentWorkspace(), source)));
+    for (const path of [source, testsPathOf(currentWorkspace())])
+      writeFile(path, tidySource(textOf(currentWorkspace(), path)));
     const [workspace, focus] = [currentWorkspace(), useFocus.getState()];
     startPython().catch(() => {});
     await requireValid(sandbox, source, textOf(workspace, source), signal);

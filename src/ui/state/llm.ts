@@ -14,13 +14,13 @@ export function openSettings(): void {
 }
 
 /** If it is not, says what is missing and opens Settings. */
-export function isLlmReady(): boolean {
+export function isLlmReady(
+  withoutKey = "With no key, use the built-in solver, or carry prompts to any chat from the Prompt tab.",
+): boolean {
   const endpoint = endpointOf(useSettings.getState());
   const problem = endpoint.baseUrl ? endpointProblem(endpoint) : "An LLM needs a provider and a model.";
   if (!problem) return true;
-  showError(
-    `${problem} See Settings. With no key, use the built-in solver, or carry prompts to any chat from the Prompt tab.`,
-  );
+  showError(`${problem} See Settings. ${withoutKey}`);
   openSettings();
   return false;
 }

@@ -15,7 +15,7 @@ export async function loadParser(): Promise<void> {
   loaded = await createParser({ runtime, python });
 }
 
-export const parse: ParsePython = (text) => {
+export const parse: ParsePython = (text, earlier) => {
   if (!loaded) throw new Error("The parser has not loaded.");
-  return loaded(text);
+  return loaded(text, earlier);
 };

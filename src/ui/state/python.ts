@@ -3,15 +3,14 @@ import { browserHost } from "../../sandbox/browser/host";
 import { createSandbox, type Sandbox } from "../../sandbox/sandbox";
 import { browserZ3Host } from "../../sandbox/z3/browser-host";
 import { createZ3 } from "../../sandbox/z3/z3";
+import { site } from "../offline/site";
 
-/** Set by the build, so that a new release never gets an old runtime from the cache. */
-declare const RUNTIME_VERSION: string;
+const host = browserHost(site);
 
-const site = new URL(".", location.href);
+/** In gigabytes. A browser that does not say is taken to have enough. */
+const { deviceMemory = Infinity } = navigator as { deviceMemory?: number };
 
-const host = browserHost(site, RUNTIME_VERSION);
-
-export const sandbox = createSandbox(host, { keepSpare: true });
+export const sandbox = createSandbox(host, { keepSpare: deviceMemory > 2 });
 
 /** For work that must not share the page's Python. Close it afterwards. */
 export function newSandbox(): Sandbox {
@@ -19,12 +18,16 @@ export function newSandbox(): Sandbox {
 }
 
 /** Nothing of it is fetched until it is first asked. */
-export const z3 = createZ3(browserZ3Host(site, RUNTIME_VERSION));
+export const z3 = createZ3(browserZ3Host(site));
 
-export const usePython = create<{ isUp: boolean }>(() => ({ isUp: false }));
+/** `fault` is why the last try to start it failed. */
+export const usePython = create<{ isUp: boolean; fault?: string }>(() => ({ isUp: false }));
 
 /** Starting Python runs none of the user's code. */
 export async function startPython(): Promise<void> {
-  await sandbox.ready();
-  usePython.setState({ isUp: true });
+  await sandbox.ready().catch((error: Error) => {
+    usePython.setState({ fault: error.message });
+    throw error;
+  });
+  usePython.setState({ isUp: true, fault: undefined });
 }

@@ -2,18 +2,19 @@ import { create } from "zustand";
 import { entryNamed, fragmentOf, isShortLink, PATH_EXAMPLES } from "../../examples/catalogue";
 import type { Entry } from "../../examples/entry";
 import { createDrafts } from "../../workspace/drafts";
+import { nameFields } from "../../workspace/json";
 import { fromFragment } from "../../workspace/link";
 import { workspaceTitle } from "../../workspace/naming";
-import { Unreadable, type Workspace } from "../../workspace/schema";
+import { type OnUnknown, Unreadable, type Workspace } from "../../workspace/schema";
 import { clearMessages, notify, showError } from "./messages";
 import { replaceAddress, useRoom } from "./room";
-import { lastingStorage, remember, tabStorage } from "./storage";
+import { lastingStorage, recall, remember, tabStorage } from "./storage";
 import { useWorkspace } from "./workspace";
 
 const TAB_DRAFT = "pathwise:tab-draft";
 const SAVE_DELAY_MS = 300;
 
-export const drafts = createDrafts(lastingStorage);
+export const drafts = createDrafts(lastingStorage, tabStorage);
 
 export const useSession = create<{ draftId: string | undefined; durable: boolean }>(() => ({
   draftId: undefined,
@@ -34,6 +35,26 @@ export function saveNow(): void {
   const { id, durable } = drafts.save(useSession.getState().draftId, useWorkspace.getState().workspace);
   setDraftId(id);
   useSession.setState({ durable });
+}
+
+/** The room that it frees may be enough for what could not be saved. */
+export function removeDraft(id: string): void {
+  drafts.remove(id);
+  useSession.setState({ durable: drafts.flush() });
+}
+
+/** Reads and opens something, and then says what of it only a newer release can show. */
+export function mindingUnknown<T>(open: (onUnknown: OnUnknown) => T): T {
+  let unknown: string[] = [];
+  const result = open((fields) => {
+    unknown = fields;
+  });
+  if (unknown.length > 0) {
+    notify(
+      `This has parts that only a newer Pathwise can show: ${nameFields(unknown)}. The original keeps them, but what you save or share from here will not. Reload the page to get the newest release.`,
+    );
+  }
+  return result;
 }
 
 /** Once the work is the user's own, a reload must bring back the draft and not the link. */
@@ -78,12 +99,15 @@ export function openWorkspace(workspace: Workspace, isOwnWork = false): void {
   show(workspace, !isOwnWork);
 }
 
+function showDraft(id: string): void {
+  mindingUnknown((onUnknown) => show(drafts.open(id, onUnknown), false, id));
+}
+
 export function openDraft(id: string): void {
   try {
     saveNow();
-    const workspace = drafts.open(id);
+    showDraft(id);
     forgetLink();
-    show(workspace, false, id);
   } catch (error) {
     showError(error);
   }
@@ -116,7 +140,8 @@ async function openLink(): Promise<void> {
       throw new Unreadable(
         "There is no example or lesson of that name. Check the link, or pick one from the menus.",
       );
-    show(entry ? await load(entry) : fromFragment(hash), true);
+    if (entry) show(await load(entry), true);
+    else mindingUnknown((onUnknown) => show(fromFragment(hash, onUnknown), true));
   } catch (error) {
     showError(error);
   }
@@ -125,13 +150,14 @@ async function openLink(): Promise<void> {
 /** Opens this tab's draft, or the newest, and then any link over it. From then on, saves each change. */
 export async function startSession(): Promise<void> {
   const known = drafts.list().map(({ id }) => id);
-  const last = known.find((id) => id === tabStorage?.getItem(TAB_DRAFT)) ?? known[0];
+  const last = known.find((id) => id === recall(tabStorage, TAB_DRAFT)) ?? known[0];
   try {
     // A course page shows what its author chose, and not its reader's other work.
-    if (last && !useRoom.getState().embed) show(drafts.open(last), false, last);
+    if (last && !useRoom.getState().embed) showDraft(last);
   } catch (error) {
     showError(error);
   }
+  useSession.setState({ durable: drafts.flush() });
   await openLink();
   addEventListener("hashchange", openLink);
 

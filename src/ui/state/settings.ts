@@ -4,7 +4,7 @@ import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../generate/generate";
 import { DEFAULT_STRATEGY, STRATEGIES } from "../../generate/strategies";
 import type { Endpoint } from "../../llm/llm";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
-import { lastingStorage, remember } from "./storage";
+import { lastingStorage, recall, recallObject, remember } from "./storage";
 
 const KEY = "pathwise:settings";
 const REMEMBERED_KEY = "pathwise:api-key";
@@ -35,14 +35,6 @@ export interface Settings extends z.infer<typeof storedSchema> {
   remembersKey: boolean;
 }
 
-function stored(): z.infer<typeof storedSchema> {
-  try {
-    return storedSchema.parse(JSON.parse(lastingStorage?.getItem(KEY) ?? "{}"));
-  } catch {
-    return storedSchema.parse({});
-  }
-}
-
 function originOf(url: string): string {
   return URL.canParse(url) ? new URL(url).origin : "";
 }
@@ -50,19 +42,31 @@ function originOf(url: string): string {
 /** It is stored after its origin, since another tab may have changed the base URL meanwhile. */
 function rememberedKey(baseUrl: string): string {
   const prefix = `${originOf(baseUrl)} `;
-  const text = lastingStorage?.getItem(REMEMBERED_KEY);
+  const text = recall(lastingStorage, REMEMBERED_KEY);
   return text?.startsWith(prefix) ? text.slice(prefix.length) : "";
 }
 
 export const useSettings = create<Settings>(() => {
-  const settings = stored();
+  const settings = storedSchema.parse(recallObject(lastingStorage, KEY));
   const key = rememberedKey(settings.baseUrl);
   return { ...settings, key, remembersKey: key !== "" };
 });
 
+/** Only what has changed is written, so that what another tab or a newer release has set stays. */
+function store(settings: Settings, before: Settings): void {
+  const differs = (name: string): boolean => Reflect.get(settings, name) !== Reflect.get(before, name);
+  // A model means nothing without its server.
+  const endpoint = ["provider", "baseUrl", "model"];
+  const names = [
+    ...Object.keys(storedSchema.shape).filter(differs),
+    ...(endpoint.some(differs) ? endpoint : []),
+  ];
+  const changes = Object.fromEntries(names.map((name) => [name, Reflect.get(settings, name)]));
+  remember(lastingStorage, KEY, JSON.stringify({ ...recallObject(lastingStorage, KEY), ...changes }));
+}
+
 useSettings.subscribe((settings, before) => {
-  // Parsing drops the key, which the schema does not have.
-  remember(lastingStorage, KEY, JSON.stringify(storedSchema.parse(settings)));
+  store(settings, before);
   const { key, remembersKey, baseUrl } = settings;
   if (remembersKey !== before.remembersKey || (remembersKey && key !== before.key))
     remember(lastingStorage, REMEMBERED_KEY, remembersKey && key ? `${originOf(baseUrl)} ${key}` : undefined);

@@ -17,3 +17,19 @@ export function remember(storage: Storage | undefined, key: string, value: strin
     else storage?.setItem(key, value);
   } catch {}
 }
+
+export function recall(storage: Storage | undefined, key: string): string | undefined {
+  try {
+    return storage?.getItem(key) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function recallObject(storage: Storage | undefined, key: string): object {
+  try {
+    return { ...JSON.parse(recall(storage, key) ?? "{}") };
+  } catch {
+    return {};
+  }
+}

@@ -1,13 +1,13 @@
 import { create } from "zustand";
+import { excessOf } from "../../paths/syntax/limits";
+import { dedent } from "../../paths/syntax/margin";
 import type { SyntaxProblem } from "../../paths/syntax/problems";
-import { dedent } from "../../paths/syntax/tidy";
 import { useFocus, useRefusedText } from "./focus";
 import { useJob } from "./jobs";
 import { sandbox, startPython, usePython } from "./python";
 
 /** Long enough that an error does not flash up in the middle of a word. */
 const PAUSE_MS = 600;
-const PYTHON_HEAD_START_MS = 500;
 
 /** The source's syntax error, once the user has paused. CPython's word counts when it is up. */
 export const useSyntax = create<{ problem: SyntaxProblem | undefined }>(() => ({ problem: undefined }));
@@ -15,7 +15,8 @@ export const useSyntax = create<{ problem: SyntaxProblem | undefined }>(() => ({
 async function check(): Promise<void> {
   const { module } = useFocus.getState();
   if (!module) return;
-  const canAsk = usePython.getState().isUp && useJob.getState().status === undefined;
+  const canAsk =
+    usePython.getState().isUp && useJob.getState().status === undefined && !excessOf(module.text);
   const answer = canAsk
     ? await sandbox.request("check", { text: dedent(module.text) }).catch(() => undefined)
     : undefined;
@@ -37,5 +38,5 @@ export function startSyntaxCheck(): void {
     later();
   });
   // If it fails here, the first job tries again and says why.
-  setTimeout(() => startPython().then(later, () => {}), PYTHON_HEAD_START_MS);
+  startPython().then(later, () => {});
 }

@@ -1,12 +1,12 @@
 import { describeProject } from "../../judge/project";
 import { callFormOf } from "../../judge/steps-call";
 import { recordInput, recordTest } from "../../judge/steps-recording";
+import { requireAnalysis } from "../state/focus";
 import { runOnSource } from "../state/jobs";
 import { usePanes } from "../state/panes";
 import { sandbox } from "../state/python";
 import { select, testsPathOf } from "../state/workspace";
 import { type Typed, useStepping } from "./store";
-import { requireAnalysis } from "./subject";
 
 export function stepThrough(name: string): Promise<void> {
   return runOnSource(async (workspace, focus, signal) => {

@@ -11,40 +11,20 @@ import {
 import type { ReactNode } from "react";
 import { GENERATORS } from "../../generate/generate";
 import { baseName } from "../../judge/project";
-import { percentOf } from "../../judge/verdicts";
 import { Menu, MenuHeading, MenuItem } from "../controls/Menu";
 import { download } from "../shell/transfer";
-import { useFocus } from "../state/focus";
 import { generate } from "../state/generating";
 import { run, stop, useJob } from "../state/jobs";
 import { useRestrictions } from "../state/restrictions";
 import { type Settings, useSettings } from "../state/settings";
 import { currentWorkspace, testsPathOf, textOf, updateWorkspace, useWorkspace } from "../state/workspace";
+import { CoverageStatus } from "./CoverageStatus";
 
 const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: string }> = {
   solver: { name: "Built-in solver", hint: "Searches for inputs here; needs no key" },
   llm: { name: "LLM", hint: "Sends the function to the provider in Settings" },
   both: { name: "Solver, then LLM", hint: "The LLM gets only the paths that are missed" },
 };
-
-function CoverageStatus(): ReactNode {
-  const { verdicts, results } = useFocus();
-  const branches = verdicts && percentOf(verdicts.figures.branches);
-  const counts =
-    verdicts &&
-    Object.entries(verdicts.figures)
-      .map(([name, { covered, total }]) => `${covered} of ${total} ${name}`)
-      .join(", ");
-  return (
-    <div className="coverage" title={counts && `coverage.py, for this function: ${counts}`}>
-      {verdicts && <meter value={branches} max={100} low={60} high={99.5} optimum={100} aria-hidden />}
-      <output aria-label="Coverage" data-measured={verdicts !== undefined}>
-        {verdicts ? `${branches}% branches` : results === "stale" ? "Coverage is stale" : "No coverage yet"}
-      </output>
-      {verdicts && <span className="aside">{percentOf(verdicts.figures.lines)}% lines</span>}
-    </div>
-  );
-}
 
 function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
   const generator = useSettings((settings) => settings.generator);

@@ -1,5 +1,5 @@
 import { Bug, CircleCheck, CircleMinus, CircleX, Clock, Footprints, TriangleAlert } from "lucide-react";
-import { type ReactNode, useMemo } from "react";
+import { memo, type ReactNode, useMemo } from "react";
 import { describeStray, describeWalks } from "../../judge/explain";
 import type { TestRun } from "../../judge/run";
 import type { TestVerdict } from "../../judge/verdicts";
@@ -119,6 +119,9 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
   );
 }
 
+/** A run gives its results one by one, and each would redraw all the rows before it. */
+const SteadyTestRow = memo(TestRow);
+
 function tally(tests: TestRun[]): string {
   const counts = Object.keys(ICONS).map(
     (outcome) => [tests.filter((test) => test.outcome === outcome).length, outcome] as const,
@@ -190,7 +193,7 @@ export function TestResults(): ReactNode {
         {rows.length === 0 && !isBusy && <NoResults hasRun={run !== undefined} />}
         <ul className="rows" aria-label="Test results">
           {rows.map((row) => (
-            <TestRow key={row.test.name} {...row} />
+            <SteadyTestRow key={row.test.name} {...row} />
           ))}
         </ul>
       </div>

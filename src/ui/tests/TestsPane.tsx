@@ -15,9 +15,9 @@ import { parse } from "../state/parser";
 import { useRestrictions } from "../state/restrictions";
 import { currentWorkspace, select, testsPathOf, textOf, useWorkspace } from "../state/workspace";
 import { Actions } from "./Actions";
-import { PromptView } from "./PromptView";
 import { TestResults } from "./TestResults";
 
+const PromptPane = lazy(async () => ({ default: (await import("../prompts/PromptPane")).PromptPane }));
 const StepPane = lazy(async () => ({ default: (await import("../stepping/StepPane")).StepPane }));
 const MutantsPane = lazy(async () => ({ default: (await import("../mutants/MutantsPane")).MutantsPane }));
 
@@ -102,14 +102,16 @@ export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
         </Suspense>
       </Tabs.Content>
       <Tabs.Content value="prompt" className="scroll">
-        <PromptView />
+        <Suspense fallback={<p className="empty">Loading…</p>}>
+          <PromptPane />
+        </Suspense>
       </Tabs.Content>
       <Tabs.Content value="output" className="scroll">
         <Output />
       </Tabs.Content>
     </div>
   );
-  return (
+  const pane = (
     <Tabs.Root
       className="pane tests-pane"
       value={tab}
@@ -135,9 +137,9 @@ export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
             Output
           </Tabs.Trigger>
         </Tabs.List>
-        <Actions />
+        {!isNarrow && <Actions />}
       </div>
-      <Messages />
+      {!isNarrow && <Messages />}
       {isNarrow ? (
         <>
           {contents}
@@ -159,5 +161,17 @@ export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
         </Group>
       )}
     </Tabs.Root>
+  );
+  if (!isNarrow) return pane;
+  return (
+    <>
+      {pane}
+      <div className="dock">
+        <Messages />
+        <div className="pane-bar tests-bar">
+          <Actions />
+        </div>
+      </div>
+    </>
   );
 }

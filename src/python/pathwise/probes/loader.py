@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from importlib.machinery import SourceFileLoader
 from types import CodeType
 
+import pytest
+
 
 @contextmanager
 def replacing(code_for: Callable[[str], CodeType | None]) -> Iterator[None]:
@@ -14,8 +16,6 @@ def replacing(code_for: Callable[[str], CodeType | None]) -> Iterator[None]:
     def get_code(self: SourceFileLoader, fullname: str) -> CodeType | None:
         return code_for(self.path) or original(self, fullname)
 
-    SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]
-    try:
+    with pytest.MonkeyPatch.context() as patcher:
+        patcher.setattr(SourceFileLoader, "get_code", get_code)
         yield
-    finally:
-        SourceFileLoader.get_code = original  # type: ignore[method-assign]

@@ -17,12 +17,14 @@ Failure = tuple[int, type[BaseException]]
 class Call(list[int]):
     """The signals of a call in order. It is a list so that reporting one is a single C call."""
 
-    __slots__ = ("errors", "function", "halted")
+    __slots__ = ("errors", "function", "halted", "leaving")
 
     function: int
     errors: dict[int, Failure] | None
     halted: tuple[int, type[BaseException]] | None
     """Set when the call was closed or stopped from outside: how many signals count, and why."""
+    leaving: tuple[int, int, range] | None
+    """Of the last `with` whose body ended well: how many signals had come, its own, and its header's lines."""
 
     def after(self, value: T, signal: int) -> T:
         self.append(signal)
@@ -53,12 +55,40 @@ class Call(list[int]):
         """Keeps the current exception for the next signal of one."""
         self.errors = {_HELD: self.current_error()} | (self.errors or {})
 
+    def managed(self, signal: int, first_line: int, last_line: int) -> "_Managed":
+        return _Managed(self, signal, range(first_line, last_line + 1))
+
     def fail(self, signal: int, failure: Failure | None = None) -> None:
         if self.errors is None:
             self.errors = {}
         held = self.errors.pop(_HELD, None)
-        self.errors[signal] = held or failure or self.current_error()
+        failure = self.errors[signal] = held or failure or self.current_error()
+        if self.leaving:
+            count, exit_failed, header = self.leaving
+            # It came from `__exit__`, and would otherwise be taken for the next statement's.
+            if count == len(self) and failure[0] in header:
+                self.errors[exit_failed] = failure
+                self.append(exit_failed)
         self.append(signal)
+
+
+class _Managed:
+    """Stands around the body of a `with`, and notes how it ends."""
+
+    __slots__ = ("call", "failure", "header", "signal")
+
+    def __init__(self, call: Call, signal: int, header: range) -> None:
+        self.call, self.signal, self.header = call, signal, header
+        self.failure: Failure | None = None
+
+    def __enter__(self) -> "_Managed":
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        if kind is None:
+            self.call.leaving = len(self.call), self.signal, self.header
+        else:
+            self.failure = self.call.current_error()
 
 
 def without_probes(names: Any) -> Any:

@@ -135,18 +135,22 @@ class _FunctionProbes:
         return [assign(f"@{resumed}", False), guarded]
 
     def _with(self, node: ast.With | ast.AsyncWith) -> Block:
+        last_line = node.items[-1].context_expr.end_lineno or node.lineno
         for item in node.items:
             item.context_expr = self.expressions.visit(item.context_expr)
         entered = self._done(node)
         with self._guarding():
             body = self.block(node.body)
-        # Only an exception leaves the flag set, and only a swallowed one comes past the `with`.
         signal = self.table.add(node, "swallowed")
         flag = f"@{signal}"
-        remember = ast.ExceptHandler(None, None, [assign(flag, record("current_error")), ast.Raise()])
-        node.body = [*entered, ast.Try(body, [remember], [], [])]
-        swallowed = ast.Expr(record("fail", signal, load(flag)))
-        return [assign(flag, False), node, ast.If(load(flag), [swallowed], [])]
+        # One block and no more, since Python allows only some twenty inside each other.
+        watcher = record("managed", self.table.add(node, "exit-failed"), node.lineno, last_line)
+        node.body = [*entered, ast.With([ast.withitem(watcher, ast.Name(flag, ast.Store()))], body)]
+        # Only a swallowed exception comes past the `with`.
+        failure = ast.Attribute(load(flag), "failure", ast.Load())
+        swallowed = ast.Expr(record("fail", signal, failure))
+        has_failed = ast.BoolOp(ast.And(), [load(flag), failure])
+        return [assign(flag, False), node, ast.If(has_failed, [swallowed], [])]
 
 
 def _always_matches(pattern: ast.pattern) -> bool:

@@ -12,13 +12,14 @@ from typing import Any
 
 from pathwise import deadline, project
 from pathwise.messages import Emit, Json
+from pathwise.races import guard
 from pathwise.races.harness import Contract, Run, stop_monitoring
 from pathwise.races.watcher import Watcher
 
 Play = Callable[[Run, Any], Awaitable[None]]
 
-_TEST_FILE = "<test>"
 _SECONDS = 40
+_FOREIGN_SECONDS = 10
 
 
 class Unusable(Exception):
@@ -37,7 +38,8 @@ def _describe(error: BaseException, adapter_file: str) -> str:
 
 
 def _check_methods(adapter: type, request: Json) -> None:
-    for name, parameters in {**request["operations"], **dict.fromkeys(request["observers"], ())}.items():
+    observers = dict.fromkeys(request["contract"]["observers"], ())
+    for name, parameters in {**request["operations"], **observers}.items():
         wanted = f"{name}({', '.join(['self', *parameters])})"
         method = getattr(adapter, name, None)
         if not callable(method):
@@ -65,15 +67,9 @@ def _load(opened: project.Project, request: Json) -> tuple[Any, Contract]:
         raise Unusable("The adapter must define a class named Adapter.")
     _check_not_hidden(module.subject)
     _check_methods(module.Adapter, request)
-    contract = Contract(
-        module.subject,
-        request["observers"],
-        set(request["refusals"]),
-        set(request["silent"]),
-        "set_up" in request["operations"],
-        {opened.source, _TEST_FILE},
+    return module, Contract(
+        module.subject, **request["contract"], test_files={opened.source, guard.TEST_FILE}
     )
-    return module, contract
 
 
 def _perform(run: Run, adapter: Any, action: Json) -> None:
@@ -85,7 +81,7 @@ def _perform(run: Run, adapter: Any, action: Json) -> None:
 
 
 async def _follow(actions: list[Json], slots: list[Any], run: Run, adapter: Any) -> None:
-    """`races-export.ts` writes the same steps out as a test."""
+    """`judge/races/export.ts` writes the same steps out as a test."""
     for position, (index, gap) in enumerate(slots):
         action = actions[index]
         if gap == "idle":
@@ -102,22 +98,11 @@ async def _follow(actions: list[Json], slots: list[Any], run: Run, adapter: Any)
         _perform(run, adapter, action)
 
 
-def _foreign(text: str, module: Any) -> Play:
-    async def play(run: Run, adapter: Any) -> None:
-        names = {"__name__": "foreign_test", "subject": module.subject}
-        exec(compile(text, _TEST_FILE, "exec"), names)
-        if not inspect.iscoroutinefunction(names.get("scenario")):
-            raise NameError("it must define async def scenario(run, adapter)")
-        await names["scenario"](run, adapter)
-
-    return play
-
-
 def _run_all(opened: project.Project, request: Json) -> Json:
     module, contract = _load(opened, request)
     watcher = Watcher.of(module, opened.text) if request.get("watch") else None
     plays: list[Play] = (
-        [_foreign(request["test"], module)]
+        [partial(guard.play, request["test"], request["scenarios"][0], request["operations"])]
         if "test" in request
         else [partial(_follow, request["scenarios"][at], slots) for at, slots in request["trials"]]
     )
@@ -140,14 +125,17 @@ def _run_all(opened: project.Project, request: Json) -> Json:
 
 def run_races(request: Json, _emit: Emit) -> Json:
     hook = sys.unraisablehook
+    seconds = _FOREIGN_SECONDS if "test" in request else _SECONDS
     # Calls that stay blocked are collected later, and would complain of their closed loop.
     sys.unraisablehook = lambda _: None
     try:
-        with project.opened(request["project"]) as opened, deadline.limit(_SECONDS):
+        with project.opened(request["project"]) as opened, deadline.limit(seconds):
             return _run_all(opened, request)
     except Unusable as error:
         return {"problem": str(error), "traces": []}
     except deadline.Stopped:
+        if "test" in request:
+            return {"problem": None, "traces": [f"@0 error The test took more than {seconds} s."]}
         return {"problem": f"The subject took more than {_SECONDS} s over a few runs.", "traces": []}
     finally:
         sys.unraisablehook = hook

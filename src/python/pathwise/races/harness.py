@@ -12,6 +12,8 @@ from typing import Any
 
 QUIET_TICKS = 60
 """After so many ticks without a mark, a subject that still has work is taken to be polling."""
+PATIENT_TICKS = 1000
+"""As many, while it is within a call that never blocks."""
 MAX_JUMPS = 300_000
 """After so many turns of its loops in one run, a subject is taken to be stuck."""
 MONITOR = 4
@@ -61,9 +63,14 @@ class Contract:
 
     subject: ModuleType
     observers: Collection[str] = ()
-    refusals: Collection[str] = ()
+    refusals: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """The names of the exceptions that each operation may raise."""
     silent: Collection[str] = ()
     """The operations whose result counts as `ok`, whatever it is."""
+    nullable: Collection[str] = ()
+    """The operations and observers whose `None` counts as `None`, and not as `ok`."""
+    blocking: Collection[str] = ()
+    """The operations that can block."""
     has_set_up: bool = False
     test_files: set[str] = field(default_factory=set)
 
@@ -74,13 +81,18 @@ class Contract:
     def is_subject(self, code: CodeType) -> bool:
         return code.co_filename.startswith(self.home) and code.co_filename not in self.test_files
 
+    def outcome_of(self, name: str, result: object) -> str:
+        if name in self.silent:
+            return "ok"
+        return "None" if result is None and name in self.nullable else text_of(result)
+
 
 def text_of(value: object) -> str:
     if value is None:
         return "ok"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(text_of, value))}]"
-    return " ".join(str(value).split())[:200]
+    return " ".join(str(value).split())[:2000]
 
 
 class Run:
@@ -100,6 +112,8 @@ class Run:
         self.is_over = False
         self._is_made = not contract.has_set_up
         self._jumps = 0
+        self._owed: set[int] = set()
+        """The calls that never block, have not ended, and have not yet outlasted `PATIENT_TICKS`."""
         self._on_end: Callable[[], None] | None = None
 
     def mark(self, text: str) -> None:
@@ -119,6 +133,8 @@ class Run:
             return
         self.outcomes[event] = "blocked"
         self.mark(f"start {event} {name}")
+        if name not in self.contract.blocking:
+            self._owed.add(event)
         calling = self._perform(event, name, perform)
         self.tasks[event] = asyncio.Task(calling, loop=self.loop, name=f"call {event}", eager_start=True)
 
@@ -161,7 +177,9 @@ class Run:
     async def _until(self, is_enough: Callable[[], bool]) -> None:
         quiet, count = 0, len(self.marks)
         while not is_enough():
-            if quiet >= QUIET_TICKS or not self.loop.has_work(may_wait=quiet >= QUIET_TICKS // 2):
+            patience = PATIENT_TICKS if self._owed else QUIET_TICKS
+            if quiet >= patience or not self.loop.has_work(may_wait=quiet >= QUIET_TICKS // 2):
+                self._owed.clear()
                 self._look()
                 return
             await self.ticks()
@@ -173,7 +191,7 @@ class Run:
             return
         for name in self.contract.observers:
             try:
-                self.sights[name] = text_of(getattr(self.adapter, name)())
+                self.sights[name] = self.contract.outcome_of(name, getattr(self.adapter, name)())
             except Exception as error:
                 self.sights[name] = self._classify(name, error)
             self.mark(f"look {name} {self.sights[name]}")
@@ -188,7 +206,7 @@ class Run:
             result = perform()
             if inspect.isawaitable(result):
                 result = await result
-            outcome = "ok" if name in self.contract.silent else text_of(result)
+            outcome = self.contract.outcome_of(name, result)
             self._is_made |= name == "set_up"
         except asyncio.CancelledError:
             outcome = "cancelled"
@@ -201,6 +219,7 @@ class Run:
         if self.is_over:
             return
         self.outcomes[event] = outcome
+        self._owed.discard(event)
         self.mark(f"end {event} {outcome}")
         if self._on_end:
             self._on_end()
@@ -221,7 +240,7 @@ class Run:
         except Exception as mistake:
             self.fail("classify", mistake)
         for kind in type(error).__mro__:
-            if kind.__name__ in self.contract.refusals:
+            if kind.__name__ in self.contract.refusals.get(name, ()):
                 return kind.__name__
         if not self._is_from_subject(error):
             if isinstance(error, AssertionError):
@@ -240,7 +259,7 @@ class Run:
             if each.filename in self.contract.test_files
         ]
         where = f" on line {frames[-1].lineno}" if frames else ""
-        self.mark(f"error {name} raised {type(error).__name__}{where}: {text_of(error)}")
+        self.mark(f"error {name} raised {type(error).__name__}{where}: {text_of(error)[:200]}")
 
     def on_jump(self, code: CodeType, _source: int, _target: int) -> Any:
         is_subject = self.contract.is_subject(code)

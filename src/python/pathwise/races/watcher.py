@@ -14,7 +14,7 @@ from typing import Any
 from pathwise import project
 from pathwise.messages import Json
 from pathwise.races.harness import Run
-from pathwise.runner.meter import figures_of, missed_branches
+from pathwise.runner.meter import figures_of, missed_branches, new_coverage
 
 _MAX_LINES = 200
 
@@ -87,13 +87,12 @@ class Watcher:
 
     def _coverage(self) -> Json:
         """coverage.py's figures for the bodies of the subject's functions."""
-        import coverage
         from coverage.python import PythonFileReporter
         from coverage.results import AnalysisNarrower
 
         copy = f"{project.SCRATCH}/subject.py"
         Path(copy).write_text(self.text, encoding="utf-8")
-        measure = coverage.Coverage(data_file=None, config_file=False, branch=True)
+        measure = new_coverage()
         measure.get_data().add_arcs({copy: self.arcs})
         reporter = PythonFileReporter(copy, measure)
         functions = [

@@ -8,12 +8,23 @@ from types import CodeType
 from typing import Any
 
 import coverage
+from coverage.collector import Collector
 from coverage.python import PythonFileReporter
 from coverage.results import AnalysisNarrower
 
+from pathwise import project
 from pathwise.messages import Json
+from pathwise.syntax import room_for_deep_trees
 
 _TOOL = 3
+
+
+def new_coverage(include: list[str] | None = None) -> coverage.Coverage:
+    """One that lasts no longer than the request. coverage.py itself lets go only when the process ends."""
+    made = coverage.Coverage(data_file=None, config_file=False, branch=True, include=include)
+    project.afterwards.callback(made._atexit)
+    project.afterwards.callback(Collector.cached_mapped_file.cache_clear)
+    return made
 
 
 class Meter:
@@ -24,9 +35,7 @@ class Meter:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.coverage = coverage.Coverage(
-            data_file=None, config_file=False, branch=True, include=[_literal_glob(source)]
-        )
+        self.coverage = new_coverage([_literal_glob(source)])
         self.lines: set[int] = set()
         self.lines_by_test: dict[str, set[int]] = {}
 
@@ -55,6 +64,7 @@ class Meter:
             self.coverage.stop()
             monitoring.free_tool_id(_TOOL)
 
+    @room_for_deep_trees()
     def report(self, tests: list[str]) -> Json:
         with warnings.catch_warnings(action="ignore"):
             self.coverage.set_option("run:disable_warnings", ["no-data-collected"])

@@ -34,7 +34,12 @@ class Limits:
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Wrapper:
         with deadline.limit(2 * self.request["seconds"]):
-            return (yield)
+            try:
+                return (yield)
+            except (SystemExit, KeyboardInterrupt) as error:
+                # pytest lets these through, and reports nothing of where they came from.
+                self.problem = self.problem or explain_import_failure(error)
+                raise pytest.UsageError(self.problem) from None
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: Any) -> None:
         if isinstance(report, pytest.CollectReport) and call.excinfo and self.problem is None:
@@ -42,6 +47,20 @@ class Limits:
             if isinstance(error, pytest.Collector.CollectError) and error.__cause__:
                 error = error.__cause__
             self.problem = explain_import_failure(error)
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        """A hook can end the session with any status, and the tests that are left would vanish."""
+        if isinstance(excinfo.value, pytest.exit.Exception):
+            self._stopped(excinfo.value.msg)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.shouldfail:
+            self._stopped(session.shouldfail)
+
+    def _stopped(self, reason: object) -> None:
+        self.problem = (
+            self.problem or f"pytest stopped before it had run all the tests: {shorten(str(reason), 600)}"
+        )
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -70,6 +89,8 @@ class Limits:
             except KeyboardInterrupt as error:
                 # pytest would take it for the user's, and drop the remaining tests.
                 raise RuntimeError("the test raised KeyboardInterrupt") from error
+            except pytest.exit.Exception as error:
+                raise RuntimeError("the test called pytest.exit, which would drop the others") from error
 
     pytest_runtest_setup = pytest_runtest_call = pytest_runtest_teardown = pytest.hookimpl(wrapper=True)(
         _timed

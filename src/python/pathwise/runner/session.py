@@ -8,6 +8,7 @@ import pytest
 from _pytest.capture import CaptureIO
 
 from pathwise import project
+from pathwise.advice import explain_import_failure
 from pathwise.messages import Emit, Json, shorten
 from pathwise.probes.loader import replacing
 from pathwise.runner.assertions import Checks
@@ -72,9 +73,13 @@ def measure(request: Json, emit: Emit) -> Json:
         limits = Limits(request, emit, meter.start_test)
         checks = Checks(opened.source)
         with checks.watching(), meter.running():
-            status, output = run_pytest(
-                request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks)]
-            )
+            try:
+                status, output = run_pytest(
+                    request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks)]
+                )
+            except SystemExit as error:
+                # A conftest.py is imported before any hook can catch this.
+                return {"problem": explain_import_failure(error), "output": "", "coverage": None}
         problem = limits.problem
         if problem is None and status in (
             pytest.ExitCode.USAGE_ERROR,

@@ -16,6 +16,7 @@ from pathwise.probes.record import Call, without_probes
 from pathwise.probes.signals import FINISHED, RAISED, Decision
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
+from pathwise.syntax import room_for_deep_trees
 
 T = TypeVar("T")
 
@@ -111,6 +112,7 @@ class _TracedCall(Call):
 
 
 class Tracer:
+    @room_for_deep_trees()
     def __init__(self, project: Project) -> None:
         self.watcher = _OperandWatcher(project.text)
         tree = ast.parse(project.text, project.source)
@@ -137,7 +139,7 @@ class Tracer:
 
     def _enter(self, function: int) -> _TracedCall:
         call = _TracedCall()
-        call.function, call.errors, call.halted = function, None, None
+        call.function, call.errors, call.halted, call.leaving = function, None, None, None
         call.tracer, call.latest, call.values = self, {}, None
         if not self.showing and self.counts[function] < _MAX_CALLS:
             self.counts[function] += 1

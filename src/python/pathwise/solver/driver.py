@@ -52,7 +52,7 @@ def _notes(explorer: Explorer, suite: Suite) -> list[str]:
         notes.append("Some inputs made no test, because they do not end the same way on every run.")
     if explorer.undefined_name:
         notes.append(f"It uses a name that is not defined: {explorer.undefined_name}.")
-    if not suite.written and not explorer.ledger.settled and explorer.first_obstacle:
+    if explorer.first_obstacle and all(find.outcome.ending == "invalid" for find in explorer.ledger.corpus):
         notes.append(f"No input got as far as the function. The first try ended in {explorer.first_obstacle}")
     return notes
 

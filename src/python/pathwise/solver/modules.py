@@ -13,6 +13,7 @@ from types import CodeType, ModuleType
 from pathwise import deadline
 from pathwise.probes.loader import replacing
 from pathwise.project import ROOT, forget_modules, own_modules
+from pathwise.syntax import room_for_deep_trees
 
 STAND_IN_HOME = "stand_ins"
 _IMPORT_SECONDS = 10
@@ -20,6 +21,7 @@ _IMPORT_SECONDS = 10
 Rewrite = Callable[[ast.Module, str], None]
 
 
+@room_for_deep_trees()
 def _compile(path: str, text: str, rewrite: Rewrite) -> CodeType:
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text, path)

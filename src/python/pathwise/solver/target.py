@@ -21,6 +21,7 @@ from pathwise.solver.shapes.base import Exactly, Node, OneOf, Record, Shape, Too
 from pathwise.solver.shapes.dice import Constants, Dice
 from pathwise.solver.shapes.objects import Converted
 from pathwise.solver.shapes.world import Patch
+from pathwise.syntax import room_for_deep_trees
 
 Access = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
 
@@ -143,11 +144,14 @@ def _find_owner(module: ModuleType, chain: list[ast.ClassDef | Definition]) -> t
     raise Unreachable("Importing the file does not define this function, so no test can call it.")
 
 
+@room_for_deep_trees()
 def find_target(module: ModuleType, line: int) -> Target:
     knowledge = Knowledge()
     owner, name, definition = _find_owner(
         module, _chain_to(knowledge.sources.tree(module.__file__ or ""), line)
     )
+    if any(ast.unparse(each).rpartition(".")[2] == "overload" for each in definition.decorator_list):
+        raise Unreachable("An overload is only a signature, so no test can call it.")
     member, names = vars(owner)[name], vars(module)
     cls = owner if isinstance(owner, type) else None
     inner = list(_returned_functions(definition))

@@ -1,6 +1,7 @@
 """What any search needs first: the files imported, the function found, and the guards up."""
 
 import io
+import logging
 import re
 import sys
 import warnings
@@ -42,6 +43,8 @@ def workshop(
             raise CannotImport(clash)
         sys.stdout = sys.stderr = _Discard()
         sys.stdin = io.StringIO()
+        # Under pytest the root logger has a handler, so that no record reaches standard error.
+        logging.root.addHandler(logging.NullHandler())
         stage.install_guard()
         stand_ins = stand_in_code(request["project"]["files"], opened.module)
         executor = make_executor(opened, stand_ins)

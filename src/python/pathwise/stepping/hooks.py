@@ -10,6 +10,7 @@ from pathwise.probes.nodes import hook
 from pathwise.probes.signals import SignalTable
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
+from pathwise.syntax import room_for_deep_trees
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -68,6 +69,7 @@ def _hook_exit(function: Definition) -> None:
     ]
 
 
+@room_for_deep_trees()
 def with_hooks(project: Project) -> tuple[CodeType, SignalTable]:
     tree = ast.parse(project.text, project.source)
     statements = _statements_in(tree, is_in_function=False)

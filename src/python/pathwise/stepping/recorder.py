@@ -91,7 +91,7 @@ class Recorder:
 
     def _enter(self, function: int) -> _SteppedCall:
         call = _SteppedCall()
-        call.function, call.errors, call.halted = function, None, None
+        call.function, call.errors, call.halted, call.leaving = function, None, None, None
         call.number, call.line, call.result, call.seen, call.has_left = None, function, "None", 0, False
         return call
 

@@ -1,19 +1,16 @@
 import { ArrowLeft, ArrowRight, ClipboardCheck, ListChecks, Plus, Square, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { currentTask } from "../../../classroom/exercise";
-import { GOAL_NAMES, needsTests, newGoal } from "../../../classroom/goals";
+import { currentTask, testsPathOfTask } from "../../../classroom/exercise";
 import { isSound } from "../../../classroom/review";
 import { isBareGraph } from "../../../classroom/subject";
-import type { Exercise, Goal, Task } from "../../../workspace/exercise-schema";
-import { Check } from "../../controls/Check";
+import type { Exercise, Task } from "../../../workspace/exercise-schema";
 import { Field } from "../../controls/Field";
 import { IconButton } from "../../controls/IconButton";
 import { Markdown } from "../../controls/Markdown";
 import { Menu, MenuItem } from "../../controls/Menu";
-import { Warning } from "../../sharing/LinkPanel";
 import { stop, useJob } from "../../state/jobs";
 import { useGradingOpen } from "../../state/room";
-import { changeExercise, useSubject } from "../exercise-state";
+import { changeExercise } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
 import {
   addAnotherTask,
@@ -24,8 +21,9 @@ import {
   reviewBasis,
   useAuthoring,
 } from "./authoring";
-import { GoalEditor } from "./GoalEditor";
+import { Goals } from "./Goals";
 import { PublishDialog } from "./PublishDialog";
+import { StudentRules } from "./StudentRules";
 import { SubjectFields } from "./SubjectFields";
 
 function TaskText({ task }: { task: Task }): ReactNode {
@@ -54,49 +52,6 @@ function TaskText({ task }: { task: Task }): ReactNode {
         />
       )}
     </div>
-  );
-}
-
-function Goals({ exercise, task }: { exercise: Exercise; task: Task }): ReactNode {
-  const subject = useSubject(task);
-  const review = useAuthoring(({ reviews }) => reviews.get(task.id));
-  const isStale = review?.basis !== reviewBasis(exercise, task);
-  const isOffered = (kind: Goal["kind"]): boolean =>
-    !(isBareGraph(task) && (needsTests({ kind }) || kind === "infeasible")) &&
-    !(kind === "faults" && task.goals.some((goal) => goal.kind === kind));
-  const add = (kind: Goal["kind"]): void => {
-    // The list of paths and the complexity would be on show beside the question.
-    const hideAnswers = task.hideAnswers || ["list", "tour", "complexity", "infeasible"].includes(kind);
-    changeTask({ goals: [...task.goals, newGoal(kind, task.criterion)], hideAnswers });
-  };
-  const warnings = isStale ? [] : [review?.problem ?? [], review?.uncounted ?? []].flat();
-  return (
-    <>
-      <h3>Goals</h3>
-      {warnings.slice(0, 5).map((text) => (
-        <Warning key={text}>{text}</Warning>
-      ))}
-      <ol className="goals" aria-label="Goals">
-        {task.goals.map((goal) => (
-          <GoalEditor
-            key={goal.id}
-            {...{ goal, task, subject, isStale }}
-            review={review?.goals[review.goalIds.indexOf(goal.id)]}
-          />
-        ))}
-      </ol>
-      <Menu
-        trigger={
-          <button type="button" className="button">
-            <Plus /> Add a goal
-          </button>
-        }
-      >
-        {(Object.keys(GOAL_NAMES) as Goal["kind"][]).filter(isOffered).map((kind) => (
-          <MenuItem key={kind} label={GOAL_NAMES[kind]} onSelect={() => add(kind)} />
-        ))}
-      </Menu>
-    </>
   );
 }
 
@@ -131,9 +86,16 @@ function Hints({ task: { hints } }: { task: Task }): ReactNode {
 function TaskOrder({ exercise: { tasks, current } }: { exercise: Exercise }): ReactNode {
   return (
     <>
-      <IconButton label="Add a task" onClick={addAnotherTask}>
-        <Plus />
-      </IconButton>
+      <Menu
+        trigger={
+          <IconButton label="Add a task">
+            <Plus />
+          </IconButton>
+        }
+      >
+        <MenuItem label="On code" onSelect={() => addAnotherTask(undefined)} />
+        <MenuItem label="On a net" onSelect={() => addAnotherTask("nets")} />
+      </Menu>
       <span className="spacer" />
       {tasks.length > 1 && (
         <>
@@ -154,6 +116,15 @@ function TaskOrder({ exercise: { tasks, current } }: { exercise: Exercise }): Re
       )}
     </>
   );
+}
+
+function whatStudentsGet(task: Task): string {
+  if (task.net)
+    return "Students get the net on the right, with any adapter and subject. Your runs and scenarios stay with you.";
+  const solution = isBareGraph(task)
+    ? ""
+    : ` ${testsPathOfTask(task)} is your solution, which they do not get.`;
+  return `Students get ${task.source}${task.files.length > 1 ? ", and the files beside it" : ""}.${solution}`;
 }
 
 export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
@@ -178,25 +149,14 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
         <TaskOrder exercise={exercise} />
       </TaskTabs>
       <div key={task.id} className="scroll exercise-body">
-        <p className="aside">
-          Students get the code on the right.
-          {!isBareGraph(task) && " The tests there are your solution, which they do not get."}
-        </p>
+        <p className="aside">{whatStudentsGet(task)}</p>
         <Field label="Title of the task" value={task.title} onChange={(title) => changeTask({ title })} />
         <TaskText task={task} />
         <Goals exercise={exercise} task={task} />
         <Hints task={task} />
         <h3>What students get</h3>
-        <SubjectFields task={task} />
-        <Check isOn={task.lockedSource} onChange={(lockedSource) => changeTask({ lockedSource })}>
-          Lock the source
-        </Check>
-        <Check isOn={task.hideGenerators} onChange={(hideGenerators) => changeTask({ hideGenerators })}>
-          Hide the generators
-        </Check>
-        <Check isOn={task.hideAnswers} onChange={(hideAnswers) => changeTask({ hideAnswers })}>
-          Hide the answers: paths, complexity and proofs
-        </Check>
+        {!task.net && <SubjectFields task={task} />}
+        <StudentRules task={task} />
       </div>
       <div className="exercise-actions">
         <button

@@ -4,8 +4,8 @@ import { sourceOf } from "../../../classroom/subject";
 import type { Task } from "../../../workspace/exercise-schema";
 import { Field } from "../../controls/Field";
 import { IconButton } from "../../controls/IconButton";
-import { Modal } from "../../controls/Modal";
 import { changeTask } from "./authoring";
+import { FaultDialog } from "./FaultDialog";
 
 export function FaultsEditor({ task }: { task: Task }): ReactNode {
   const faults = task.faults ?? [];
@@ -40,28 +40,19 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
         <Plus /> Add a faulty version
       </button>
       {fault && (
-        <Modal title="A faulty version" isWide onClose={() => setEditing(-1)}>
+        <FaultDialog
+          path={task.source}
+          text={fault.text}
+          onChange={(text) => change({ text })}
+          onClose={() => setEditing(-1)}
+        >
           <Field
             label="Name"
             hint="A student whose tests miss it reads this in their feedback."
             value={fault.name}
             onChange={(name) => change({ name })}
           />
-          <label className="field">
-            {task.source}, with the fault
-            <textarea
-              className="code"
-              rows={18}
-              wrap="off"
-              spellCheck={false}
-              value={fault.text}
-              onChange={({ target }) => change({ text: target.value })}
-            />
-          </label>
-          <button type="button" className="button primary" onClick={() => setEditing(-1)}>
-            Done
-          </button>
-        </Modal>
+        </FaultDialog>
       )}
     </>
   );

@@ -4,13 +4,14 @@ import { forStudents, openTask } from "../../../classroom/exercise";
 import type { Exercise } from "../../../workspace/exercise-schema";
 import { toFragment } from "../../../workspace/link";
 import { Modal } from "../../controls/Modal";
-import { LinkPanel, Warning } from "../../sharing/LinkPanel";
+import { Warning } from "../../controls/Warning";
+import { LinkPanel } from "../../sharing/LinkPanel";
 import { downloadWorkspace } from "../../shell/transfer";
 
 export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClose: () => void }): ReactNode {
   const shared = useMemo(() => forStudents(exercise), [exercise]);
   return (
-    <Modal title="Your solution meets every goal" onClose={onClose}>
+    <Modal title="Every goal can be met" onClose={onClose}>
       <h3>For you</h3>
       <p>
         The grading file holds your solution and any faulty versions. Keep it, to grade with and to edit from.
@@ -31,7 +32,7 @@ export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClo
       <LinkPanel shared={shared} holds="the exercise">
         <Warning>
           A link keeps no secret: a determined student can read its hints and answers, or run the solver on
-          its code elsewhere. Your solution and any faulty versions stay out of it.
+          its code elsewhere. Your solution and any hidden faulty versions stay out of it.
         </Warning>
       </LinkPanel>
     </Modal>

@@ -1,18 +1,20 @@
 import { create } from "zustand";
 import {
   addTask,
+  currentTask,
   hasExercise,
   newId,
   openTask,
   taskTitle,
-  titleOf,
   withTask,
   workOn,
 } from "../../../classroom/exercise";
+import { basisOf } from "../../../classroom/goals";
 import { isSound, reviewTask, type TaskReview } from "../../../classroom/review";
 import { digest } from "../../../judge/digest";
 import type { Exercise, Goal, Task } from "../../../workspace/exercise-schema";
 import type { Workspace } from "../../../workspace/schema";
+import { netsOf } from "../../nets/state/documents";
 import { useFocus } from "../../state/focus";
 import { runJob, showStatus } from "../../state/jobs";
 import { notify, showError } from "../../state/messages";
@@ -35,15 +37,18 @@ export const useAuthoring = create<{ reviews: Map<string, Reviewed>; isPublishin
 /** The wording of a task has no bearing on whether it can be done. */
 export function reviewBasis(exercise: Exercise, task: Task): string {
   const checked = { ...task, title: "", text: "", hints: [], starter: "", criterion: "" };
-  return digest(JSON.stringify([checked, workOn(exercise, task).tests]));
+  const solution = workOn(exercise, task);
+  return digest(JSON.stringify([checked, solution.tests, task.goals.map((goal) => basisOf(goal, solution))]));
 }
 
-function withFocal(): Workspace {
-  return { ...currentWorkspace(), function: useFocus.getState().analysis?.focal.name };
+/** With the function and the net that are on show, even if the user never chose them. */
+function asShown(): Workspace {
+  const workspace = currentWorkspace();
+  return { ...workspace, function: useFocus.getState().analysis?.focal.name, nets: netsOf(workspace) };
 }
 
 export function startAuthoring(): void {
-  if (!hasExercise(currentWorkspace())) openWorkspace(addTask(undefined, withFocal()), true);
+  if (!hasExercise(currentWorkspace())) openWorkspace(addTask(undefined, asShown()), true);
   else {
     const { title, tasks, work, current } = currentExercise();
     openWorkspace(openTask({ id: newId(), title, tasks, work, current, isAuthor: true }, current), true);
@@ -61,9 +66,14 @@ export function changeGoal(goal: Goal): void {
   );
 }
 
-export function addAnotherTask(): void {
-  showInPlace(addTask(currentExercise(), withFocal()), true);
-  notify("The new task starts with a copy of the code and the tests. Paste over them to set other code.");
+export function addAnotherTask(view: Workspace["view"]): void {
+  const isAlike = (view === "nets") === (currentTask(currentExercise()).net !== undefined);
+  showInPlace(addTask(currentExercise(), { ...asShown(), view }), true);
+  const [what, other] =
+    view === "nets"
+      ? ["the net", "Edit it, or drop a file to set another."]
+      : ["the code and the tests", "Paste over them to set other code."];
+  if (isAlike) notify(`The new task starts with a copy of ${what}. ${other}`);
 }
 
 export function moveTask(by: number): void {
@@ -93,7 +103,7 @@ function isFit(exercise: Exercise, task: Task): boolean | undefined {
   return review?.basis === reviewBasis(exercise, task) ? isSound(review) : undefined;
 }
 
-/** Checks every task against the solution, and offers the link only if all hold. */
+/** Checks that every goal can be met, and offers the link only if all hold. */
 export async function checkAndShare(): Promise<void> {
   const exercise = currentExercise();
   let isFinished = false;
@@ -101,7 +111,7 @@ export async function checkAndShare(): Promise<void> {
     for (const [index, task] of exercise.tasks.entries()) {
       if (isFit(exercise, task)) continue;
       showStatus(`Checking ${taskTitle(exercise, index)}`);
-      const review = await reviewTask({ sandbox, z3, parse, signal }, task, workOn(exercise, task).tests);
+      const review = await reviewTask({ sandbox, z3, parse, signal }, task, workOn(exercise, task));
       const reviewed = {
         ...review,
         basis: reviewBasis(exercise, task),
@@ -117,6 +127,6 @@ export async function checkAndShare(): Promise<void> {
   if (unfit < 0) return useAuthoring.setState({ isPublishing: true });
   goToTask(unfit);
   showError(
-    `${titleOf(now)} is not ready to share. See what is marked under the goals of ${taskTitle(now, unfit)}.`,
+    `The exercise is not ready to share. See what is marked under the goals of ${taskTitle(now, unfit)}.`,
   );
 }

@@ -1,18 +1,29 @@
 import { Check } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { workOn } from "../../../classroom/exercise";
-import { describeGoal } from "../../../classroom/goals";
 import type { Grade } from "../../../classroom/grade";
 import type { HandIn } from "../../../classroom/hand-ins";
 import { columnsOf, feedbackFor, pointsIn } from "../../../classroom/report";
-import type { Exercise } from "../../../workspace/exercise-schema";
+import { describeGoal } from "../../../classroom/wording";
+import { describeStep, type Step } from "../../../nets/net";
+import type { Exercise, Work } from "../../../workspace/exercise-schema";
 import { Modal } from "../../controls/Modal";
 import { type GradingRow, gradesOf } from "./grading";
 
-function testsIn(handIn: HandIn): string {
+function describeWork({ tests, net }: Work): string {
+  if (!net) return tests;
+  const line = (kind: string, { steps }: { steps: Step[] }): string =>
+    `${kind}: ${steps.map(describeStep).join(", ")}`;
+  return [
+    ...(net.runs ?? []).filter(({ steps }) => steps.length > 0).map((run) => line("Run", run)),
+    ...(net.races?.scripts ?? []).map((script) => line("Scenario", script)),
+  ].join("\n");
+}
+
+function workIn(handIn: HandIn): string {
   if (!("exercise" in handIn)) return "tests" in handIn ? handIn.tests : "";
   const { exercise } = handIn;
-  return exercise.tasks.map((task) => workOn(exercise, task).tests).join("\n\n");
+  return exercise.tasks.map((task) => describeWork(workOn(exercise, task))).join("\n\n");
 }
 
 function average(points: number[]): string {
@@ -20,12 +31,12 @@ function average(points: number[]): string {
 }
 
 export function GradeTable({ exercise, rows }: { exercise: Exercise; rows: GradingRow[] }): ReactNode {
-  const [opened, setOpened] = useState<{ grade: Grade; tests: string }>();
+  const [opened, setOpened] = useState<{ grade: Grade; work: string }>();
   const [columns, grades] = [columnsOf(exercise), gradesOf(rows)];
   const handIns = rows.filter(({ grade }) => grade).map(({ handIn }) => handIn);
   const marked = grades.filter(({ tasks }) => tasks.length > 0);
   const openRow = (grade: Grade, handIn: HandIn | undefined): void =>
-    setOpened({ grade, tests: handIn ? testsIn(handIn).slice(0, 100_000) : "" });
+    setOpened({ grade, work: handIn ? workIn(handIn).slice(0, 100_000) : "" });
   return (
     <>
       <table className="grades" aria-label="Grades">
@@ -85,8 +96,8 @@ export function GradeTable({ exercise, rows }: { exercise: Exercise; rows: Gradi
       {opened && (
         <Modal title="Feedback" isWide onClose={() => setOpened(undefined)}>
           <pre>{feedbackFor(exercise, opened.grade)}</pre>
-          {opened.tests.trim() && <h3>Their tests</h3>}
-          <pre>{opened.tests}</pre>
+          {opened.work.trim() && <h3>Their work</h3>}
+          <pre>{opened.work}</pre>
         </Modal>
       )}
     </>

@@ -31,20 +31,29 @@ const MOST_AT_ONCE = 3;
 
 export const useGrading = create<Grading>(() => ({ exercise: undefined, rows: [] }));
 
+function gistOf(exercise: Exercise | undefined): string {
+  return JSON.stringify([exercise?.id, exercise?.title, exercise?.tasks]);
+}
+
 function setExercise(exercise: Exercise): void {
   const { exercise: before, rows } = useGrading.getState();
-  const gist = (each: Exercise | undefined): string => JSON.stringify([each?.id, each?.title, each?.tasks]);
-  if (gist(before) === gist(exercise)) return;
+  if (gistOf(before) === gistOf(exercise)) return;
   const isAnother = before !== undefined && before.id !== exercise.id;
   useGrading.setState({ exercise, rows: isAnother ? [] : rows.map(({ handIn }) => ({ handIn })) });
 }
+
+/** The gist of the exercise that was open when the table was last shown. */
+let lastOpen: string | undefined;
 
 /** A hand-in that is open in the page holds a copy of the exercise too, which its student may have changed. */
 export function adoptOpenExercise(): void {
   const workspace = currentWorkspace();
   if (!hasExercise(workspace) || workspace.exercise.student || useJob.getState().status) return;
-  const chosen = useGrading.getState().exercise;
-  if (workspace.exercise.isAuthor || chosen?.id !== workspace.exercise.id) setExercise(currentExercise());
+  const [open, { exercise: chosen, rows }] = [currentExercise(), useGrading.getState()];
+  // A grading file that was chosen over it stays, with its table, until the open exercise changes.
+  const isPassedOver = lastOpen === gistOf(open) && rows.length > 0;
+  lastOpen = gistOf(open);
+  if (!isPassedOver && (open.isAuthor || chosen?.id !== open.id)) setExercise(open);
 }
 
 export function gradeTheRest(): Promise<void> {

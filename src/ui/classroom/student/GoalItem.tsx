@@ -1,13 +1,14 @@
 import { Circle, CircleCheck, CircleDashed, CircleX, Clock, Lightbulb } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { describeGoal, needsTests, pointsFor } from "../../../classroom/goals";
-import { isDeferred } from "../../../classroom/marking";
+import { isDeferred, isWritten, needsTests, pointsFor } from "../../../classroom/goals";
+import { withFault } from "../../../classroom/nets/documents";
 import type { TaskSubject } from "../../../classroom/subject";
+import { describeGoal } from "../../../classroom/wording";
 import { describeRequirement } from "../../../paths/requirements/describe";
 import type { Goal, Task, Work } from "../../../workspace/exercise-schema";
 import { Check, toggled } from "../../controls/Check";
 import { Markdown } from "../../controls/Markdown";
-import { tryGraph } from "../exercise-state";
+import { showDocument, tryGraph } from "../exercise-state";
 import { answer, checkAnswers, freshMark } from "./checking";
 
 interface GoalProps {
@@ -87,6 +88,17 @@ function PathToFollow({ goal, subject }: GoalProps): ReactNode {
   return analysis && wanted && <code>{describeRequirement(analysis, wanted)}</code>;
 }
 
+function FaultToLoad({ goal, work: { net } }: GoalProps): ReactNode {
+  if (goal.kind !== "expose" || goal.text === undefined || !net) return null;
+  if (net.races?.files?.some(({ path, text }) => path === goal.path && text === goal.text))
+    return <p className="aside">The subject in the Adapter tab has this fault.</p>;
+  return (
+    <button type="button" className="text-link" onClick={() => showDocument(withFault(net, goal))}>
+      Make its faulty version the subject
+    </button>
+  );
+}
+
 export function GoalItem(props: GoalProps): ReactNode {
   const { goal, task, work } = props;
   const titleId = useId();
@@ -109,7 +121,8 @@ export function GoalItem(props: GoalProps): ReactNode {
           </small>
         </div>
         <PathToFollow {...props} />
-        {!needsTests(goal) && (
+        <FaultToLoad {...props} />
+        {isWritten(goal) && (
           <form
             className="goal-answer"
             onSubmit={(event) => {
@@ -125,7 +138,10 @@ export function GoalItem(props: GoalProps): ReactNode {
         )}
         <div aria-live="polite">
           {state === "later" && (
-            <p className="aside">Your tests will be run against them when your work is graded.</p>
+            <p className="aside">
+              {task.net ? "Your scenarios will be run against it" : "Your tests will be run against them"}{" "}
+              when your work is graded.
+            </p>
           )}
           {(mark || work.marks[goal.id]) && <p className="aside">{mark?.summary ?? waiting}</p>}
           {mark?.hint && (

@@ -1,12 +1,14 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { toHandIn, workOn } from "../../../classroom/exercise";
-import { counted } from "../../../classroom/goals";
+import { counted } from "../../../nets/counted";
 import type { Exercise } from "../../../workspace/exercise-schema";
 import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/link";
 import { Field } from "../../controls/Field";
 import { Modal } from "../../controls/Modal";
-import { LinkRow, useSite, Warning } from "../../sharing/LinkPanel";
+import { Warning } from "../../controls/Warning";
+import { LinkRow } from "../../sharing/LinkRow";
+import { useSite } from "../../sharing/site";
 import { downloadWorkspace } from "../../shell/transfer";
 import { changeExercise } from "../exercise-state";
 import { freshMark, goalsInView } from "./checking";

@@ -1,18 +1,17 @@
 import { ArrowRight, Lightbulb, ListChecks, Send } from "lucide-react";
 import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
-import { currentTask, openTask, taskTitle, titleOf, withWork, workOn } from "../../../classroom/exercise";
+import { currentTask, taskTitle, titleOf, withWork, workOn } from "../../../classroom/exercise";
 import { needsTests } from "../../../classroom/goals";
 import { possiblePoints } from "../../../classroom/grade";
 import { isLesson, lessonAfter } from "../../../examples/lessons";
 import type { Exercise, Task, Work } from "../../../workspace/exercise-schema";
 import { Markdown } from "../../controls/Markdown";
-import { Warning } from "../../sharing/LinkPanel";
 import { useJob } from "../../state/jobs";
 import { openEntry } from "../../state/session";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "../../state/workspace";
 import { changeExercise, goToTask, useSubject } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
-import { checkWork, freshMark, goalsInView, pointsSoFar } from "./checking";
+import { checkWork, freshMark, goalsInView, pointsSoFar, useMarksAsPlayed } from "./checking";
+import { Drift } from "./Drift";
 import { GoalItem } from "./GoalItem";
 import { HandInDialog } from "./HandInDialog";
 
@@ -42,30 +41,6 @@ function Hints({ task, work: { hintsShown } }: { task: Task; work: Work }): Reac
         <Lightbulb /> {left > 0 ? `Show a hint (${left} left)` : "No more hints"}
       </button>
     </div>
-  );
-}
-
-/** Goals are about the task's own code and graph, which may not be what is on show. */
-function Drift({ exercise, task, work }: { exercise: Exercise; task: Task; work: Work }): ReactNode {
-  const isElsewhere = useWorkspace(
-    ({ workspace }) =>
-      workspace.source !== task.source ||
-      (task.function !== undefined && workspace.function !== task.function) ||
-      workspace.split !== task.split ||
-      (workspace.criterion === "mcdc" && task.criterion !== "mcdc"),
-  );
-  if (!work.files && !isElsewhere) return null;
-  const restore = (): void => {
-    const original = openTask(withWork(exercise, task, { files: undefined }), exercise.current);
-    updateWorkspace({ ...original, selection: undefined }, original.files !== currentWorkspace().files);
-  };
-  return (
-    <Warning>
-      {work.files ? "The goals are checked on the original code." : "The goals are about another graph."}{" "}
-      <button type="button" className="text-link" onClick={restore}>
-        {work.files ? "Restore it" : "Show it"}
-      </button>
-    </Warning>
   );
 }
 
@@ -103,6 +78,7 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
   const [points, possible] = [pointsSoFar(exercise), possiblePoints(exercise)];
   const done = isDone(exercise, task);
   const body = useFocusOnChange(`${exercise.id} ${task.id}`);
+  useMarksAsPlayed(work.net?.runs);
   return (
     <>
       <div className="pane-bar">
@@ -126,6 +102,11 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
         </ol>
         {task.goals.some(needsTests) && (
           <p className="aside">Only tests that pass and assert something count.</p>
+        )}
+        {task.goals.some(({ kind }) => kind === "expose") && (
+          <p className="aside">
+            A scenario of yours must fail on the faulty version, and pass on the right one.
+          </p>
         )}
         <Hints task={task} work={work} />
       </div>

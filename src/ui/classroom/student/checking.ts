@@ -1,19 +1,32 @@
+import { useEffect } from "react";
 import { currentTask, hasExercise, testsPathOfTask, withWork, workOn } from "../../../classroom/exercise";
-import { basisOf, type Mark, needsTests, pointsFor, sumOfPoints } from "../../../classroom/goals";
-import { isDeferred, markTask } from "../../../classroom/marking";
+import {
+  basisOf,
+  isDeferred,
+  isOnNet,
+  isWritten,
+  type Mark,
+  needsTests,
+  pointsFor,
+  sumOfPoints,
+} from "../../../classroom/goals";
+import { type MarkingOptions, markTask, type TaskMarks } from "../../../classroom/marking";
 import { subjectOf } from "../../../classroom/subject";
 import { markWritten } from "../../../classroom/written";
 import { withFile } from "../../../judge/project";
 import type { Answer, Exercise, Goal, StoredMark, Task, Work } from "../../../workspace/exercise-schema";
+import type { NetRun } from "../../../workspace/nets-schema";
 import { revisionOf } from "../../../workspace/schema";
-import { afterEachRun, run, showStatus } from "../../state/jobs";
+import { afterEachRun, run, runJob, showStatus } from "../../state/jobs";
 import { notify, showError } from "../../state/messages";
 import { parse } from "../../state/parser";
 import { sandbox } from "../../state/python";
 import { currentWorkspace } from "../../state/workspace";
 import { changeExercise, currentExercise } from "../exercise-state";
 
-/** Only if it is of the tests or the answer as they now stand. */
+const PLAYING_PAUSE_MS = 250;
+
+/** Only if it is of the work as it now stands. */
 export function freshMark(goal: Goal, work: Work): StoredMark | undefined {
   const mark = work.marks[goal.id];
   return mark?.basis === basisOf(goal, work) ? mark : undefined;
@@ -50,35 +63,69 @@ export function checkAnswers(goals: Goal[]): void {
   const [work, subject] = [workOn(exercise, task), subjectOf(parse, task)];
   try {
     for (const goal of goals)
-      if (!needsTests(goal)) keepMark(task, goal, work, markWritten(goal, subject, work.answers[goal.id]));
+      if (isWritten(goal)) keepMark(task, goal, work, markWritten(goal, subject, work.answers[goal.id]));
   } catch (error) {
     showError(error);
   }
+}
+
+interface Marked extends Omit<TaskMarks, "marks"> {
+  work: Work;
+  /** Stores the marks, or those that pass the test. */
+  keep: (isKept?: (goal: Goal, mark: Mark) => boolean) => void;
+}
+
+async function marksFor(isWanted: (goal: Goal) => boolean, options: MarkingOptions = {}): Promise<Marked> {
+  const exercise = currentExercise();
+  const whole = currentTask(exercise);
+  const task = { ...whole, goals: goalsInView(whole).filter(isWanted) };
+  const work = workOn(exercise, task);
+  const { marks, ...rest } = await markTask(sandbox, task, subjectOf(parse, task), work, options);
+  const keep: Marked["keep"] = (isKept = () => true) => {
+    for (const [index, goal] of task.goals.entries())
+      if (marks[index] && isKept(goal, marks[index])) keepMark(task, goal, work, marks[index]);
+  };
+  return { ...rest, work, keep };
 }
 
 export async function checkWork(): Promise<void> {
   const { goals } = currentTask(currentExercise());
   checkAnswers(goals);
   if (goals.some(needsTests)) await run();
+  if (goals.some(isOnNet))
+    await runJob("Checking the goals", async (signal) => {
+      const { keep, problem } = await marksFor(isOnNet, { signal });
+      keep();
+      if (problem) showError(problem);
+    });
+}
+
+/** A marking is ticked off as soon as it is reached. Until then, playing is not told that it falls short. */
+export function useMarksAsPlayed(runs: NetRun[] | undefined): void {
+  useEffect(() => {
+    if (!runs) return;
+    const timer = setTimeout(async () => {
+      const { keep, work } = await marksFor(({ kind }) => kind === "reach");
+      keep((goal, { share }) => !freshMark(goal, work) && (share === 1 || goal.id in work.marks));
+    }, PLAYING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [runs]);
 }
 
 afterEachRun(async (results, signal) => {
   const workspace = currentWorkspace();
   if (!hasExercise(workspace) || workspace.exercise.isAuthor) return;
   const exercise = currentExercise();
-  const whole = currentTask(exercise);
-  const task = { ...whole, goals: goalsInView(whole).filter(needsTests) };
-  if (task.goals.length === 0) return;
+  const task = currentTask(exercise);
+  if (!goalsInView(task).some(needsTests)) return;
   showStatus("Checking the goals");
-  const work = workOn(exercise, task);
-  const ownRevision = revisionOf(withFile(task.files, testsPathOfTask(task), work.tests));
+  const ownRevision = revisionOf(withFile(task.files, testsPathOfTask(task), workOn(exercise, task).tests));
   const isOfTask = results.source === task.source && results.revision === ownRevision;
-  const { marks, problem, uncounted } = await markTask(sandbox, task, subjectOf(parse, task), work, {
+  const { keep, problem, uncounted } = await marksFor(needsTests, {
     signal,
     run: isOfTask ? results.run : undefined,
   });
-  for (const [index, goal] of task.goals.entries())
-    if (marks[index]) keepMark(task, goal, work, marks[index]);
+  keep();
   if (problem) showError(problem);
   const more = uncounted.length > 1 ? ` Nor do ${uncounted.length - 1} more.` : "";
   if (uncounted[0]) notify(`${uncounted[0]}${more.replace("do 1 more", "does one more")}`);

@@ -3,7 +3,7 @@ import type { Graph as StateGraph } from "../../../nets/search/state-space";
 import { shifted } from "../drawing/geometry";
 import { blockSize, type Row, wrapped } from "../drawing/labels";
 import { type ArrowPlan, composed, type Figure, type Scene } from "../drawing/scene";
-import type { Arrangement, Sketch } from "../layout/layered";
+import type { Arrangement, Sketch } from "../layout/sketch";
 
 export type { StateGraph };
 

@@ -3,7 +3,8 @@ import cytoscape, { type Core } from "cytoscape";
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { IconButton } from "../../controls/IconButton";
-import { onWheel, zoomBy } from "../../graph/viewport";
+import { shareSwipes } from "../../controls/swipes";
+import { goesOn, onWheel, zoomBy } from "../../graph/viewport";
 import { useRestrictions } from "../../state/restrictions";
 import { useTheme } from "../../state/theme";
 import type { Scene } from "../drawing/scene";
@@ -27,10 +28,23 @@ interface DiagramProps {
   onReady: (view: Core) => void;
   /** More SVG, in the scene's coordinates. */
   children?: ReactNode;
+  /** SVG that stands out, while the texts and the children are dimmed. */
+  spotlight?: ReactNode;
+  /** SVG that is never dimmed. */
+  above?: ReactNode;
 }
 
 /** A scene on Cytoscape. A node there has one label, so text is SVG in a layer that pans and zooms along. */
-export function Diagram({ label, scene, looks, fitKey, onReady, children }: DiagramProps): ReactNode {
+export function Diagram({
+  label,
+  scene,
+  looks,
+  fitKey,
+  onReady,
+  children,
+  spotlight,
+  above,
+}: DiagramProps): ReactNode {
   const [container, layer] = [useRef<HTMLDivElement>(null), useRef<SVGGElement>(null)];
   const [view, setView] = useState<Core>();
   const dark = useTheme((theme) => theme.dark);
@@ -77,6 +91,7 @@ export function Diagram({ label, scene, looks, fitKey, onReady, children }: Diag
     );
     // Cytoscape remembers where it is on the page, and does not notice a message that pushes it along.
     element.addEventListener("pointerenter", () => created.resize(), { signal: listeners.signal });
+    shareSwipes(element, (towards) => created.$(":active").nonempty() || goesOn(created, towards));
     const resizes = new ResizeObserver(() => {
       created.resize();
       refit(created);
@@ -118,10 +133,18 @@ export function Diagram({ label, scene, looks, fitKey, onReady, children }: Diag
     <div className="graph-area">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys that act on the picture */}
       <div ref={container} className="graph-canvas" role="application" aria-label={label} tabIndex={0} />
-      <svg className="net-layer" data-crowded={scene.texts.length > CROWD} aria-hidden="true">
+      <svg
+        className="net-layer"
+        data-crowded={!scene.isTerse && scene.texts.length > CROWD}
+        aria-hidden="true"
+      >
         <g ref={layer}>
-          <Texts texts={scene.texts} />
-          {children}
+          <g className={spotlight ? "net-dimmed" : undefined}>
+            <Texts texts={scene.texts} />
+            {children}
+          </g>
+          {spotlight}
+          {above}
         </g>
       </svg>
       <div className="zoom-buttons">

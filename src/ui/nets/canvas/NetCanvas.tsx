@@ -5,10 +5,12 @@ import { counted } from "../../../nets/counted";
 import { arcElement, describeProblem, elementKey } from "../../../nets/net";
 import { bringIntoView } from "../../graph/viewport";
 import { exitPoint, isInside } from "../drawing/geometry";
-import { type Scene, sceneOf, transitionId } from "../drawing/scene";
+import { placeId, sceneOf, terseSceneOf, transitionId } from "../drawing/net-scene";
+import type { Scene } from "../drawing/scene";
 import { shownTokens } from "../play/shown-tokens";
 import { useDrawn } from "../state/drawn";
 import { useEditor } from "../state/editor";
+import { useExcerpt } from "../state/excerpt";
 import { useNet } from "../state/model";
 import { reasonsAgainst, usePlayback } from "../state/playback";
 import { usePlayer } from "../state/playing";
@@ -20,6 +22,7 @@ import { Handles } from "./Handles";
 import { isInHand } from "./hand";
 import { TokenMarks } from "./Marks";
 import { Prompt } from "./Prompt";
+import { SpotlightMarks, useSpotlight } from "./Spotlight";
 import { looksOf } from "./sync";
 
 const SMALLEST_READABLE = 0.35;
@@ -50,8 +53,10 @@ export function NetCanvas(): ReactNode {
   const { tool, selection, preview, prompt, fits, source } = useEditor(
     useShallow(({ loose, ...editor }) => ({ ...editor, source: loose?.from })),
   );
-  const net = preview ?? drawn;
-  const scene = useMemo(() => sceneOf(net), [net]);
+  const excerpt = useExcerpt((state) => state.net);
+  const net = excerpt ?? preview ?? drawn;
+  const scene = useMemo(() => (excerpt ? terseSceneOf(net) : sceneOf(net)), [net, excerpt]);
+  const spotlight = useSpotlight(view, net, scene);
   const tokens = useMemo(() => shownTokens(net, scene, moment, flight?.firing), [net, scene, moment, flight]);
   const reasons = useMemo(
     () => (moment && prompt?.kind === "reasons" ? reasonsAgainst(moment, prompt.node.name) : []),
@@ -75,16 +80,24 @@ export function NetCanvas(): ReactNode {
     const unfit = [...scene.figures.values()].filter(
       ({ kind, id }) => kind === source?.kind && id !== elementKey(source),
     );
+    const selected = (source ? [source] : selection).map(elementKey);
+    const fired = last
+      ? [transitionId(transition), ...last.moves.map((move) => elementKey(arcElement(transition, move)))]
+      : [];
+    const ids = scene.isTerse ? [...scene.figures.keys(), ...scene.arrows.keys()] : [];
+    const rest = ids.filter((id) =>
+      spotlight ? !spotlight.lit.has(id) : ![fired, wrong, selected].some((each) => each.includes(id)),
+    );
     return looksOf({
       enabled,
       wrong,
-      selected: (source ? [source] : selection).map(elementKey),
-      fired: last
-        ? [transitionId(transition), ...last.moves.map((move) => elementKey(arcElement(transition, move)))]
-        : [],
+      selected,
+      fired,
       faded: unfit.map((figure) => figure.id),
+      lit: [...(spotlight?.lit ?? [])],
+      [spotlight ? "dimmed" : "faint"]: rest,
     });
-  }, [scene, enabled, wrong, selection, source, last]);
+  }, [scene, enabled, wrong, selection, source, last, spotlight]);
 
   const onReady = useCallback((created: Core) => {
     created.boxSelectionEnabled(true);
@@ -109,21 +122,35 @@ export function NetCanvas(): ReactNode {
   }, [view, selection]);
 
   const [only] = selection.length === 1 ? selection : [];
+  const litPlaces = net.places.filter(({ name }) => spotlight?.lit.has(placeId(name)));
   return (
     <>
       <Diagram
-        label={`Net with ${counted(net.places.length, "place")} and ${counted(net.transitions.length, "transition")}. The text and the lists have the same content.`}
+        label={`Net with ${counted(drawn.places.length, "place")} and ${counted(drawn.transitions.length, "transition")}. The text and the lists have the same content.`}
         scene={scene}
         looks={looks}
-        fitKey={`${id} ${fits} ${layout === undefined}`}
+        fitKey={`${id} ${fits} ${layout === undefined} ${excerpt?.transitions.map(({ name }) => name)}`}
+        spotlight={
+          spotlight && (
+            <SpotlightMarks
+              spotlight={spotlight}
+              scene={scene}
+              tokens={shownTokens({ ...net, places: litPlaces }, scene, moment, flight?.firing)}
+            />
+          )
+        }
+        above={
+          <>
+            {view && !excerpt && only?.kind === "arc" && <Handles view={view} net={net} element={only} />}
+            {flight && <Flight key={timeline.step} scene={scene} {...flight} />}
+          </>
+        }
         onReady={onReady}
       >
         <TokenMarks tokens={tokens} />
         <Badges scene={scene} ids={enabled} kind="enabled" />
         <Badges scene={scene} ids={wrong} kind="wrong" />
         <LooseArc scene={scene} />
-        {view && only?.kind === "arc" && <Handles view={view} net={net} element={only} />}
-        {flight && <Flight key={timeline.step} scene={scene} {...flight} />}
       </Diagram>
       {view && <Prompt view={view} scene={scene} reasons={reasons} />}
     </>

@@ -2,6 +2,7 @@ import { CircleAlert, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { describeProblem } from "../../../nets/net";
 import { Empty } from "../../controls/Empty";
+import { isCrowded } from "../drawing/net-scene";
 import type { ArcStyle } from "../editing/arcs";
 import { nodesOf } from "../layout/positions";
 import { isDrawable, useDrawn } from "../state/drawn";
@@ -32,6 +33,8 @@ function Hint(): ReactNode {
     (unreadable && `Line ${unreadable.line}: ${unreadable.message}`) ??
     (problem && describeProblem(problem)) ??
     fault;
+  const isTerse = useNet(({ net }) => isCrowded(net)) && (tool === "fire" || tool === "select");
+  const advice = `${TOOLS.find((each) => each.tool === tool)?.hint}${isTerse ? " Point at one, or select it, to read its inscriptions." : ""}`;
   return (
     <p
       className="net-hint"
@@ -41,7 +44,7 @@ function Hint(): ReactNode {
       title={trouble}
     >
       {trouble && <CircleAlert />}
-      <span>{trouble ?? TOOLS.find((each) => each.tool === tool)?.hint}</span>
+      <span>{trouble ?? advice}</span>
     </p>
   );
 }

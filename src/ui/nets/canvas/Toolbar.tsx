@@ -1,23 +1,51 @@
-import { Download, Network, Redo2, Undo2 } from "lucide-react";
+import {
+  Download,
+  Focus,
+  Network,
+  PanelLeftClose,
+  PanelLeftOpen,
+  PanelRightClose,
+  PanelRightOpen,
+  Redo2,
+  Undo2,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "../../controls/IconButton";
 import { Menu, MenuItem } from "../../controls/Menu";
+import { useIsNarrow } from "../../shell/narrow";
 import { exportNet } from "../export";
 import { isDrawable } from "../state/drawn";
 import { chooseTool, useEditor } from "../state/editor";
 import { layOut, travel, useHistories } from "../state/edits";
+import { declineExcerpt, useExcerpt } from "../state/excerpt";
 import { useNet } from "../state/model";
-import { TOOLS } from "./tools";
+import { useNetPanes } from "../state/panes";
+import { useNetRules } from "../state/rules";
+import { NetChooser } from "../text/NetChooser";
+import { toolsOnOffer } from "./tools";
 
 export function Toolbar(): ReactNode {
   const current = useEditor(({ tool }) => tool);
   const id = useNet((model) => model.id);
   const isDrawn = useNet(({ net }) => isDrawable(net));
   const history = useHistories((histories) => histories[id]);
+  const { isLocked, isTask } = useNetRules();
+  const { showsText, showsSide } = useNetPanes();
+  const { isOffered, isDeclined } = useExcerpt();
+  const isNarrow = useIsNarrow();
   return (
     <div className="pane-bar net-bar">
+      {!isNarrow && (
+        <IconButton
+          label={showsText ? "Hide the text" : "Show the text"}
+          onClick={() => useNetPanes.setState({ showsText: !showsText })}
+        >
+          {showsText ? <PanelLeftClose /> : <PanelLeftOpen />}
+        </IconButton>
+      )}
+      {!isNarrow && !showsText && <NetChooser />}
       <fieldset className="segments" aria-label="Tool">
-        {TOOLS.map(({ tool, label, key, Icon }) => (
+        {toolsOnOffer(isLocked).map(({ tool, label, key, Icon }) => (
           <button
             key={tool}
             type="button"
@@ -32,6 +60,17 @@ export function Toolbar(): ReactNode {
         ))}
       </fieldset>
       <span className="spacer" />
+      {isOffered && (
+        <button
+          type="button"
+          className="button quiet"
+          aria-pressed={!isDeclined}
+          title="Draw only the transitions that the scenario fires"
+          onClick={() => declineExcerpt(!isDeclined)}
+        >
+          <Focus /> Scenario only
+        </button>
+      )}
       <IconButton label="Undo" disabled={!history?.past.length} onClick={() => travel("undo")}>
         <Undo2 />
       </IconButton>
@@ -62,6 +101,14 @@ export function Toolbar(): ReactNode {
           onSelect={() => exportNet("net")}
         />
       </Menu>
+      {!isNarrow && isTask && (
+        <IconButton
+          label={showsSide ? "Hide the side pane" : "Show the side pane"}
+          onClick={() => useNetPanes.setState({ showsSide: !showsSide })}
+        >
+          {showsSide ? <PanelRightClose /> : <PanelRightOpen />}
+        </IconButton>
+      )}
     </div>
   );
 }

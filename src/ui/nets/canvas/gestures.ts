@@ -1,7 +1,7 @@
 import type { Core, EventObject } from "cytoscape";
 import { elementKey, type Net, type NetElement, type Point } from "../../../nets/net";
 import { boundsOf, distance, overlap, shifted, snap } from "../drawing/geometry";
-import { figurePlansOf } from "../drawing/scene";
+import { figurePlansOf } from "../drawing/net-scene";
 import { addBend, connect, connectToNew } from "../editing/arcs";
 import { elementsOf, isNode, type NodeElement, named, sameElement } from "../editing/elements";
 import { addNode, addTokens, move } from "../editing/nodes";
@@ -9,6 +9,7 @@ import { nodesOf } from "../layout/positions";
 import { useDrawn } from "../state/drawn";
 import { isSelected, selectElements, toggleElement, useEditor } from "../state/editor";
 import { edit } from "../state/edits";
+import { useExcerpt } from "../state/excerpt";
 import { useNetPanes } from "../state/panes";
 import { tryToFire } from "../state/playing";
 
@@ -89,7 +90,7 @@ export function watchGestures(view: Core): void {
     if (press && starts) press.hasMoved = true;
     if (starts && tool === "arc" && isNode(element)) return startArc(element, position);
     if (loose) return useEditor.setState({ loose: { ...loose, to: { ...position } } });
-    if (!press?.hasMoved || !element) return;
+    if (!press?.hasMoved || !element || useExcerpt.getState().net) return;
     if (starts && !isSelected(element)) selectElements([element]);
     useEditor.setState({ preview: dragged(useDrawn.getState().net, element, press.at, position) });
   });

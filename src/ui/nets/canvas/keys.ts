@@ -1,9 +1,10 @@
 import { copyText } from "../../shell/transfer";
+import { currentWorkspace } from "../../state/workspace";
 import { GRID } from "../drawing/geometry";
 import { elementsOf, isNode } from "../editing/elements";
 import { move } from "../editing/nodes";
 import { useDrawn } from "../state/drawn";
-import { AT_REST, chooseTool, selectElements, useEditor } from "../state/editor";
+import { AT_REST, chooseTool, selectElements, type Tool, useEditor } from "../state/editor";
 import {
   duplicateSelection,
   edit,
@@ -13,7 +14,8 @@ import {
   travel,
 } from "../state/edits";
 import { pause, play, stepBack, stepForward, usePlayer } from "../state/playing";
-import { TOOLS } from "./tools";
+import { rulesOf } from "../state/rules";
+import { TOOLS, toolsOnOffer } from "./tools";
 
 const ARROWS: Record<string, [number, number]> = {
   arrowleft: [-1, 0],
@@ -35,6 +37,10 @@ function cancel(): void {
   else if (tool !== "fire") chooseTool("select");
 }
 
+function takeUp(tool: Tool): void {
+  if (toolsOnOffer(rulesOf(currentWorkspace()).isLocked).some((each) => each.tool === tool)) chooseTool(tool);
+}
+
 function startRenaming(): void {
   const [node, other] = useEditor.getState().selection;
   if (isNode(node) && !other) useEditor.setState({ prompt: { kind: "rename", node } });
@@ -48,7 +54,7 @@ const WITH_CONTROL: Record<string, () => unknown> = {
 };
 
 const ALONE: Record<string, () => void> = {
-  ...Object.fromEntries(TOOLS.map(({ key, tool }) => [key.toLowerCase(), () => chooseTool(tool)])),
+  ...Object.fromEntries(TOOLS.map(({ key, tool }) => [key.toLowerCase(), () => takeUp(tool)])),
   delete: removeSelection,
   backspace: removeSelection,
   escape: cancel,

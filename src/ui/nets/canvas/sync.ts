@@ -1,5 +1,6 @@
 import type { Core, ElementDefinition } from "cytoscape";
 import { relativeBends } from "../../graph/bends";
+import { syncElements } from "../../graph/sync-elements";
 import type { Box, Point } from "../drawing/geometry";
 import type { Arrow, Figure, Scene } from "../drawing/scene";
 
@@ -46,24 +47,12 @@ function edgeOf({ id, kind, from, to, line }: Arrow): ElementDefinition {
   };
 }
 
-/** Touches only what has changed, so that dragging stays smooth in a large net. */
 export function sync(view: Core, scene: Scene, looks: Looks): void {
-  const wanted = [...[...scene.figures.values()].map(nodeOf), ...[...scene.arrows.values()].map(edgeOf)];
-  view.batch(() => {
-    view.remove(
-      view.filter((element) => !scene.figures.has(element.id()) && !scene.arrows.has(element.id())),
-    );
-    view.add(structuredClone(wanted.filter(({ data }) => !view.hasElementWithId(data.id ?? ""))));
-    for (const { data, position, classes } of wanted) {
-      const element = view.getElementById(data.id ?? "");
-      const all = `${classes} ${looks.get(element.id()) ?? ""}`.trim();
-      const drawn = JSON.stringify([data, position, all]);
-      if (element.scratch("drawn") === drawn) continue;
-      element.scratch("drawn", drawn);
-      element.data(data).classes(all);
-      if (position) element.position({ ...position });
-    }
-  });
+  const elements = [...[...scene.figures.values()].map(nodeOf), ...[...scene.arrows.values()].map(edgeOf)];
+  syncElements(
+    view,
+    elements.map((each) => ({ ...each, classes: `${each.classes}${looks.get(each.data.id ?? "") ?? ""}` })),
+  );
 }
 
 export function shows(view: Core, { x, y, width, height }: Box): boolean {

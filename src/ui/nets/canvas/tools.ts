@@ -47,3 +47,7 @@ export const TOOLS: { tool: Tool; label: string; key: string; Icon: LucideIcon; 
     hint: "Click a place to add an initial token. With Shift, take one away.",
   },
 ];
+
+export function toolsOnOffer(isLocked: boolean): typeof TOOLS {
+  return TOOLS.filter(({ tool }) => !isLocked || tool === "fire" || tool === "select");
+}

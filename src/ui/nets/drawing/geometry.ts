@@ -2,11 +2,13 @@ import type { Point } from "../../../nets/net";
 
 export type { Point };
 
-/** A rectangle about its centre. */
-export interface Box extends Point {
+export interface Size {
   width: number;
   height: number;
 }
+
+/** A rectangle about its centre. */
+export interface Box extends Point, Size {}
 
 /** A box with round corners: a circle, a pill or a card. */
 export interface Outline extends Box {

@@ -1,4 +1,4 @@
-import { along, type Box, grown, type Outline, overlap, type Point, shifted } from "./geometry";
+import { along, type Box, grown, type Outline, overlap, type Point, type Size, shifted } from "./geometry";
 import type { Obstacles } from "./obstacles";
 
 export type Role = "name" | "detail" | "inscription" | "transition" | "count" | "value";
@@ -7,10 +7,11 @@ export type Role = "name" | "detail" | "inscription" | "transition" | "count" | 
 export interface Text extends Box {
   text: string;
   role: Role;
+  /** The id of the figure or the arrow that it labels. */
+  of?: string;
 }
 
 export type Row = Pick<Text, "text" | "role">;
-type Size = Pick<Box, "width" | "height">;
 
 export const FONT_SIZES: Record<Role, number> = {
   name: 13,
@@ -127,6 +128,15 @@ export function besideNode(rows: Row[], node: Outline, obstacles: Obstacles): Te
     crowding,
   );
   return stacked(rows, spot, spot.lean);
+}
+
+/** A terse scene leaves this spot free for every name, and lets its faint arcs pass behind. */
+export function belowNode(rows: Row[], node: Outline, obstacles: Obstacles): Text[] {
+  const size = blockSize(rows);
+  const spot = { ...size, x: node.x, y: node.y + (node.height + size.height) / 2 + 2 };
+  if (rows.length === 0 || obstacles.areaUnder(spot) > 0) return besideNode(rows, node, obstacles);
+  obstacles.addBox(spot);
+  return stacked(rows, spot);
 }
 
 export function besideLine(rows: Row[], line: Point[], obstacles: Obstacles): Text[] {

@@ -4,43 +4,17 @@ import { TEXTBOOK_NETS } from "../../../examples/nets";
 import type { Net } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { arrange } from "../layout/layered";
-import { arranged, filledIn, nodesOf, sketchOf, spreadOut, withPositions } from "../layout/positions";
-import { type Box, crosses, distance, overlap, segmentsOf } from "./geometry";
-import { type Scene, sceneOf } from "./scene";
+import { arranged, filledIn, nodesOf, withPositions } from "../layout/positions";
+import { sketchOf } from "../layout/sketching";
+import { spreadOut } from "../layout/spreading";
+import { crosses, distance, segmentsOf } from "./geometry";
+import { sceneOf } from "./net-scene";
+import { overlaps } from "./scene.fixture";
 import { pictureOf } from "./svg";
 import { tokensAtRest } from "./tokens";
 
-function overlaps({ figures, texts }: Scene) {
-  const boxes: (Box & { id?: string; text?: string })[] = [
-    ...figures.values(),
-    ...texts.filter(({ role }) => role !== "transition"),
-  ];
-  return boxes.flatMap((box, index) =>
-    boxes
-      .slice(0, index)
-      .flatMap((other) => (overlap(box, other) > 0.01 ? [[box.id ?? box.text, other.id ?? other.text]] : [])),
-  );
-}
-
-function struckThrough({ arrows, texts }: Scene) {
-  const segments = [...arrows.values()].flatMap(({ line }) => segmentsOf(line));
-  return texts.filter((text) => segments.some(([a, b]) => crosses(text, a, b))).map(({ text }) => text);
-}
-
 describe.each(TEXTBOOK_NETS)("$title", ({ load }) => {
   const example = async (): Promise<Net> => parseNet((await load()).nets.documents[0].text).net;
-
-  test("has no label on a node, an arc or another label", async () => {
-    const scene = sceneOf(await example());
-    expect(scene.figures.size).toBeGreaterThan(5);
-    expect(overlaps(scene)).toEqual([]);
-    expect(struckThrough(scene)).toEqual([]);
-  });
-
-  test("has no overlaps when it is laid out", async () => {
-    const net = await example();
-    expect(overlaps(sceneOf(arranged(net, arrange(sketchOf(net)))))).toEqual([]);
-  });
 
   test("is spread out from cramped or useless coordinates", async () => {
     const net = await example();

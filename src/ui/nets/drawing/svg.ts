@@ -1,4 +1,5 @@
 import type { ArcKind } from "../../../nets/net";
+import { escapeXml } from "../../../text/escapes";
 import { type Box, grown } from "./geometry";
 import { FONT_SIZES, type Role, type Text } from "./labels";
 import type { Arrow, Scene } from "./scene";
@@ -33,13 +34,6 @@ function number(value: number): number {
   return Math.round(value * 10) / 10;
 }
 
-/** XML has no way to write control characters or half of a surrogate pair. */
-function escaped(text: string): string {
-  return text
-    .replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, " ")
-    .replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-}
-
 function rectangle({ x, y, width, height }: Box, radius: number, style: string): string {
   const corner = `x="${number(x - width / 2)}" y="${number(y - height / 2)}"`;
   return `<rect ${corner} width="${number(width)}" height="${number(height)}" rx="${radius}" ${style}/>`;
@@ -55,7 +49,7 @@ function arrow({ kind, line }: Arrow): string {
 /** The baseline is given outright, since office programs ignore `dominant-baseline`. */
 function label({ text, role, x, y }: Text): string {
   const size = FONT_SIZES[role];
-  return `<text x="${number(x)}" y="${number(y + 0.34 * size)}" font-size="${size}" fill="${COLOURS[role]}">${escaped(text)}</text>`;
+  return `<text x="${number(x)}" y="${number(y + 0.34 * size)}" font-size="${size}" fill="${COLOURS[role]}">${escapeXml(text)}</text>`;
 }
 
 export function pictureOf(scene: Scene, tokens: Tokens, title: string): { svg: string; frame: Box } {
@@ -64,7 +58,7 @@ export function pictureOf(scene: Scene, tokens: Tokens, title: string): { svg: s
   const view = [number(frame.x - width / 2), number(frame.y - height / 2), width, height].join(" ");
   const lines = [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="${view}" font-family="'Source Code Pro', Menlo, Consolas, monospace" text-anchor="middle">`,
-    `<title>${escaped(title)}</title>`,
+    `<title>${escapeXml(title)}</title>`,
     "<defs>",
     ...Object.entries(MARKERS).map(
       ([id, shape]) =>

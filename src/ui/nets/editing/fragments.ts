@@ -1,7 +1,7 @@
 import { type Declaration, emptyNet, type Net, type NetElement } from "../../../nets/net";
 import { boundsOf, grown } from "../drawing/geometry";
+import { figurePlansOf } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
-import { figurePlansOf } from "../drawing/scene";
 import { filledIn, nodesOf, spotsAbout } from "../layout/positions";
 import { elementsOf, isNode, named, nodeNames, numbered, takenNames, wordsOf } from "./elements";
 import { type Edited, move } from "./nodes";

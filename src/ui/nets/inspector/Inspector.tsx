@@ -1,4 +1,4 @@
-import { ArrowLeft, CircleAlert, CopyPlus, Trash2 } from "lucide-react";
+import { ArrowLeft, CircleAlert, CopyPlus, Trash2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { describeProblem, type Net, type NetElement } from "../../../nets/net";
 import { IconButton } from "../../controls/IconButton";
@@ -6,20 +6,21 @@ import { arcAt, elementsOf, isNode, named } from "../editing/elements";
 import { selectElements, useEditor } from "../state/editor";
 import { duplicateSelection, removeSelection } from "../state/edits";
 import { useNet } from "../state/model";
+import { useNetRules } from "../state/rules";
 import { ElementLinks, shortName } from "./ElementLinks";
 import { ArcForm, PlaceForm, TransitionForm } from "./forms";
 import { SourceField } from "./SourceField";
 
 const MAX_PROBLEMS = 10;
 
-function Mistakes(): ReactNode {
-  const problems = useNet((model) => model.problems).slice(0, MAX_PROBLEMS);
+function Mistakes({ kind }: { kind: "problems" | "warnings" }): ReactNode {
+  const problems = useNet((model) => model[kind]).slice(0, MAX_PROBLEMS);
   if (problems.length === 0) return null;
   return (
-    <ul className="net-mistakes" aria-label="Mistakes">
+    <ul className={`net-mistakes ${kind}`} aria-label={kind === "problems" ? "Mistakes" : "Warnings"}>
       {problems.map((problem) => (
         <li key={describeProblem(problem) + problem.field + problem.start}>
-          <CircleAlert />
+          {kind === "problems" ? <CircleAlert /> : <TriangleAlert />}
           {isNode(problem.element) || problem.element.kind === "arc" ? (
             <button type="button" onClick={() => selectElements([problem.element])}>
               {describeProblem(problem)}
@@ -35,19 +36,25 @@ function Mistakes(): ReactNode {
 
 function Overview({ net }: { net: Net }): ReactNode {
   const elements = [...elementsOf(net).values()];
+  const { isLocked } = useNetRules();
   return (
     <>
-      <Mistakes />
-      <SourceField
-        element={{ kind: "declaration", name: "" }}
-        field="name"
-        label="Title"
-        placeholder="Untitled net"
-        value={net.name}
-        write={(net, name) => ({ ...net, name })}
-      />
+      <Mistakes kind="problems" />
+      <Mistakes kind="warnings" />
+      {!isLocked && (
+        <SourceField
+          element={{ kind: "declaration", name: "" }}
+          field="name"
+          label="Title"
+          placeholder="Untitled net"
+          value={net.name}
+          write={(net, name) => ({ ...net, name })}
+        />
+      )}
       <p className="aside">
-        Select a place, a transition or an arc to edit it. Types and constants are declared in the text.
+        {isLocked
+          ? "Select a place, a transition or an arc to read about it."
+          : "Select a place, a transition or an arc to edit it. Types and constants are declared in the text."}
       </p>
       <ElementLinks title="Places" elements={elements.filter(({ kind }) => kind === "place")} />
       <ElementLinks title="Transitions" elements={elements.filter(({ kind }) => kind === "transition")} />
@@ -73,6 +80,7 @@ export function Inspector(): ReactNode {
   const { net, isBehind } = useNet();
   const selection = useEditor((editor) => editor.selection);
   const [only] = selection.length === 1 ? selection : [];
+  const { isLocked } = useNetRules();
   const form = useRef<HTMLFieldSetElement>(null);
   const hadFocus = form.current?.contains(document.activeElement);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a link that leads to another element vanishes, and the focus must not
@@ -93,14 +101,16 @@ export function Inspector(): ReactNode {
               {only ? only.kind : `${selection.length} selected`}{" "}
               {only?.kind === "arc" && <code>{shortName(only)}</code>}
             </h2>
-            {selection.some(isNode) && (
+            {selection.some(isNode) && !isLocked && (
               <IconButton label="Duplicate" onClick={duplicateSelection}>
                 <CopyPlus />
               </IconButton>
             )}
-            <IconButton label="Delete" onClick={removeSelection}>
-              <Trash2 />
-            </IconButton>
+            {!isLocked && (
+              <IconButton label="Delete" onClick={removeSelection}>
+                <Trash2 />
+              </IconButton>
+            )}
           </div>
           {only ? (
             <Form key={only.kind} net={net} element={only} />

@@ -4,12 +4,14 @@ import type { NodeElement } from "../editing/elements";
 import { rename, whyNotNamed } from "../editing/nodes";
 import { edit } from "../state/edits";
 import { useNet } from "../state/model";
+import { useNetRules } from "../state/rules";
 
 /** A name takes effect on Enter or on leaving, since half of one may be another node's. */
 export function NameField({ node, onDone }: { node: NodeElement; onDone?: () => void }): ReactNode {
   const [draft, setDraft] = useState<string>();
   const name = (draft ?? node.name).trim();
   const refusal = useNet(({ net }) => (draft === undefined ? undefined : whyNotNamed(net, node.name, name)));
+  const { isLocked } = useNetRules();
   const commit = (): void => {
     if (draft !== undefined && !refusal) edit((net) => rename(net, node, name));
     setDraft(undefined);
@@ -17,6 +19,7 @@ export function NameField({ node, onDone }: { node: NodeElement; onDone?: () => 
   return (
     <Field
       label="Name"
+      readOnly={isLocked}
       value={draft ?? node.name}
       hint={refusal}
       aria-invalid={refusal !== undefined}

@@ -4,6 +4,7 @@ import { Field } from "../../controls/Field";
 import { sameElement } from "../editing/elements";
 import { edit } from "../state/edits";
 import { useNet } from "../state/model";
+import { useNetRules } from "../state/rules";
 
 interface SourceFieldProps
   extends Pick<ComponentProps<typeof Field>, "label" | "hint" | "placeholder" | "list" | "autoFocus"> {
@@ -27,10 +28,12 @@ export function SourceField({
   const problem = useNet(({ problems }) =>
     problems.find((each) => each.field === field && sameElement(each.element, element)),
   );
+  const { isLocked } = useNetRules();
   return (
     <Field
       {...rest}
       className="net-source"
+      readOnly={isLocked}
       value={typed.trim() === value ? typed : value}
       hint={problem?.message ?? hint}
       aria-invalid={problem !== undefined}

@@ -5,6 +5,7 @@ import { type ArcElement, named } from "../editing/elements";
 import { changePlace, changeTransition } from "../editing/nodes";
 import { edit } from "../state/edits";
 import { reasonsAgainst, usePlayback } from "../state/playback";
+import { useNetRules } from "../state/rules";
 import { ElementLinks } from "./ElementLinks";
 import { NameField } from "./NameField";
 import { SourceField } from "./SourceField";
@@ -109,6 +110,7 @@ export function TransitionForm({ transition }: { transition: Transition }): Reac
 
 export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; arc: Arc }): ReactNode {
   const type = named(net.places, arc.place)?.type;
+  const { isLocked } = useNetRules();
   const patternHint =
     arc.kind === "output"
       ? "Values, such as x + 1 or (x, y)."
@@ -120,6 +122,7 @@ export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; 
         Kind
         <select
           value={arc.kind}
+          disabled={isLocked}
           onChange={({ target }) => edit((net) => changeArcKind(net, element, target.value as ArcKind))}
         >
           {Object.entries(ARC_MEANINGS).map(([kind, meaning]) => (

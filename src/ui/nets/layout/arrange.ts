@@ -1,4 +1,5 @@
-import { type Arrangement, arrange, type Sketch } from "./layered";
+import { arrange } from "./layered";
+import type { Arrangement, Sketch } from "./sketch";
 
 /** Up to this many nodes and links together, a layout is over before anyone could notice. */
 const SMALL = 60;

@@ -1,25 +1,9 @@
 import { Graph, graphlib, layout } from "@dagrejs/dagre";
 import { boundsOf, distance, normal, type Point, segmentsOf, snap } from "../drawing/geometry";
+import { pack } from "./packed";
+import type { Arrangement, Sketch } from "./sketch";
 
 type Direction = "LR" | "TB";
-
-interface Size {
-  width: number;
-  height: number;
-}
-
-/** Nodes and links by their indices, with the room that each needs. */
-export interface Sketch {
-  nodes: (Size & { isStart: boolean })[];
-  links: (Size & { from: number; to: number })[];
-  /** For a strip of the screen, which it must cross from left to right. */
-  isStrip?: boolean;
-}
-
-export interface Arrangement {
-  positions: Point[];
-  bends: Point[][];
-}
 
 /** dagre's time grows steeply with links that span many layers, so beyond this it gets none of those. */
 const MAX_ROUTED_LINKS = 160;
@@ -31,6 +15,8 @@ const STRIP_SHAPE = 4;
 const ROW_GAP = 110;
 /** What fits in this height gains nothing by being smaller. */
 const SMALLEST_SCREEN = 450;
+/** Layers show the flow, which is worth some zooming in, but not more than this. */
+const MOST_OVERSIZE = 2;
 
 /** How far each node is from a start. What no start leads to is measured from the first of its nodes. */
 function depthsOf({ nodes, links }: Sketch): number[] {
@@ -158,7 +144,7 @@ function arrangeTowards(
 }
 
 /** Tries both directions and both ways to break cycles, and takes what is smallest and least tangled. */
-export function arrange(sketch: Sketch): Arrangement {
+function inLayers(sketch: Sketch): Arrangement {
   const { nodes, links, isStrip } = sketch;
   if (nodes.length === 0) return { positions: [], bends: [] };
   const depths = depthsOf(sketch);
@@ -181,4 +167,14 @@ export function arrange(sketch: Sketch): Arrangement {
     }),
   );
   return tries.reduce((best, each) => (each.cost < 0.9 * best.cost ? each : best)).arrangement;
+}
+
+export function arrange(sketch: Sketch): Arrangement {
+  const { packInto, fallback } = sketch;
+  if (packInto) return pack(sketch, packInto);
+  const layers = inLayers(sketch);
+  if (!fallback?.packInto) return layers;
+  const { width, height } = boundsOf(layers.positions);
+  const oversize = Math.max(width / fallback.packInto.width, height / fallback.packInto.height);
+  return oversize > MOST_OVERSIZE ? arrange(fallback) : layers;
 }

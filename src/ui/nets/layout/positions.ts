@@ -1,9 +1,8 @@
 import type { Arc, Net, Place, Transition } from "../../../nets/net";
-import { boundsOf, grown, lengthOf, type Point, shifted, snap } from "../drawing/geometry";
-import { blockSize } from "../drawing/labels";
+import { boundsOf, grown, type Point, shifted, snap } from "../drawing/geometry";
+import { figurePlansOf } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
-import { arrowPlansOf, figurePlansOf } from "../drawing/scene";
-import type { Arrangement, Sketch } from "./layered";
+import type { Arrangement } from "./sketch";
 
 type Node = Place | Transition;
 
@@ -11,7 +10,6 @@ const STRIDE = { x: 130, y: 100 };
 /** More nodes than this with no position are only put side by side. */
 const MAX_CAREFUL_NODES = 100;
 const FARTHEST = 1e7;
-const SCALES = [1, 1.2, 1.4, 1.7, 2, 2.5, 3, 4];
 
 export function nodesOf({ places, transitions }: Net): Node[] {
   return [...places, ...transitions];
@@ -34,33 +32,12 @@ export function withPositions(net: Net, positionOf: (node: Node, index: number) 
   };
 }
 
-function withBends(net: Net, change: (arc: Arc, transition: Transition) => Point[]): Net {
+export function withBends(net: Net, change: (arc: Arc, transition: Transition) => Point[]): Net {
   const transitions = net.transitions.map((transition) => ({
     ...transition,
     arcs: transition.arcs.map((arc) => ({ ...arc, bends: change(arc, transition) })),
   }));
   return { ...net, transitions };
-}
-
-/** The flow starts at the marked places. */
-export function sketchOf(net: Net): Sketch {
-  const plans = figurePlansOf(net);
-  const indices = new Map(plans.map(({ figure }, index) => [figure, index]));
-  return {
-    nodes: plans.map(({ figure, beside }, index) => {
-      const label = blockSize(beside);
-      return {
-        width: Math.max(figure.width, label.width),
-        height: figure.height + 1.5 * label.height + 8,
-        isStart: !["", "0"].includes(net.places[index]?.tokens ?? ""),
-      };
-    }),
-    links: arrowPlansOf(net, plans).map(({ from, to, beside }) => ({
-      from: indices.get(from) ?? 0,
-      to: indices.get(to) ?? 0,
-      ...blockSize(beside),
-    })),
-  };
 }
 
 export function arranged(net: Net, { positions, bends }: Arrangement): Net {
@@ -129,44 +106,4 @@ export function filledIn(given: Net): Net {
       return spot;
     }
   });
-}
-
-/** The indices of the nodes that lie on an earlier one. */
-function crowded(net: Net): Set<number> {
-  const [nodes, obstacles, found] = [nodesOf(net), new Obstacles(), new Set<number>()];
-  figurePlansOf(net).forEach(({ figure }, index) => {
-    if (!nodes[index]?.position) return;
-    if (obstacles.areaUnder(grown(figure, 22)) > 0) found.add(index);
-    else obstacles.addBox(figure);
-  });
-  return found;
-}
-
-/** Some tools list an arc's bends from its far end. */
-function inOrder(bends: Point[], [from, to]: (Point | undefined)[]): Point[] {
-  if (!from || !to) return [];
-  const reversed = bends.toReversed();
-  return lengthOf([from, ...reversed, to]) < lengthOf([from, ...bends, to]) ? reversed : bends;
-}
-
-/** Other tools draw smaller nodes, so their coordinates are stretched until ours fit. Useless ones are dropped. */
-export function spreadOut(net: Net): Net {
-  const count = nodesOf(net).length;
-  for (const scale of SCALES)
-    for (const stretch of [1, 1.4]) {
-      const scaled = ({ x, y }: Point): Point => snap({ x: x * scale * stretch, y: y * scale });
-      const larger = withPositions(net, ({ position }) => position && scaled(position));
-      const left = crowded(larger);
-      if (left.size > count / 25) continue;
-      const parted = withPositions(larger, ({ position }, index) => (left.has(index) ? undefined : position));
-      const places = new Map(larger.places.map(({ name, position }) => [name, position]));
-      return withBends(parted, ({ kind, place, bends = [] }, { position }) => {
-        const ends = [places.get(place), position];
-        return inOrder(bends.map(scaled), kind === "output" ? ends.toReversed() : ends);
-      });
-    }
-  return withBends(
-    withPositions(net, () => undefined),
-    () => [],
-  );
 }

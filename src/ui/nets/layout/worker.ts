@@ -1,3 +1,4 @@
-import { arrange, type Sketch } from "./layered";
+import { arrange } from "./layered";
+import type { Sketch } from "./sketch";
 
 addEventListener("message", ({ data }: MessageEvent<Sketch>) => postMessage(arrange(data)));

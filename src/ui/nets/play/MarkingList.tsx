@@ -3,10 +3,12 @@ import { tokensIn } from "../../../nets/marking";
 import { selectElements } from "../state/editor";
 import { usePlayback } from "../state/playback";
 import { makeMarkingInitial } from "../state/playing";
+import { useNetRules } from "../state/rules";
 import { describeTokens } from "../wording";
 
 export function MarkingList(): ReactNode {
   const { moment, timeline } = usePlayback();
+  const { isLocked } = useNetRules();
   const marked = (moment?.checked.source.places ?? []).flatMap(({ name }) => {
     const tokens = moment
       ? tokensIn(moment.checked, moment.marking, name).filter(({ count }) => count > 0)
@@ -18,15 +20,17 @@ export function MarkingList(): ReactNode {
       <div className="net-subbar">
         <h2>Marking</h2>
         <span className="spacer" />
-        <button
-          type="button"
-          className="button quiet"
-          disabled={timeline.step === 0}
-          title="Write this marking into the net as its initial one"
-          onClick={makeMarkingInitial}
-        >
-          Make it initial
-        </button>
+        {!isLocked && (
+          <button
+            type="button"
+            className="button quiet"
+            disabled={timeline.step === 0}
+            title="Write this marking into the net as its initial one"
+            onClick={makeMarkingInitial}
+          >
+            Make it initial
+          </button>
+        )}
       </div>
       <ul className="scroll rows" aria-label="Marking">
         {marked.map(({ name, tokens }) => (

@@ -1,6 +1,9 @@
 import type { Step } from "../../../nets/net";
 import type { NetDocument, NetRun } from "../../../workspace/nets-schema";
 
+/** A net keeps one run of this name, so looking at scenarios does not pile runs up. */
+export const SCENARIO_RUN = "Scenario";
+
 /** A net's runs, and the point in one of them that is on show. */
 export interface Timeline {
   runs: NetRun[];
@@ -43,9 +46,19 @@ export function afterFiring(timeline: Timeline, fired: Step): Timeline {
   return { ...(known >= 0 ? { runs, run: known } : withRun(timeline, { steps })), step: steps.length };
 }
 
-export function withTransitionRenamed(runs: NetRun[], oldName: string, name: string): NetRun[] {
-  return runs.map((run) => ({
+/** The runs and the scenarios that are kept with a net, after one of its transitions got a new name. */
+export function withTransitionRenamed(
+  { runs, races }: NetDocument,
+  oldName: string,
+  name: string,
+): Partial<NetDocument> {
+  const renamed = <T extends { steps: Step[] }>(run: T): T => ({
     ...run,
     steps: run.steps.map((step) => (step.transition === oldName ? { ...step, transition: name } : step)),
-  }));
+  });
+  const shown = races?.shown && { ...races.shown, script: renamed(races.shown.script) };
+  return {
+    runs: runs?.map(renamed),
+    races: races && { ...races, scripts: races.scripts?.map(renamed), shown },
+  };
 }

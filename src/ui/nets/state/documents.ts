@@ -15,7 +15,7 @@ export function netsOf({ nets }: Workspace): Nets {
   return nets ?? FIRST_NETS;
 }
 
-export function documentOf(workspace: Workspace): NetDocument {
+function documentOf(workspace: Workspace): NetDocument {
   const { documents, open } = netsOf(workspace);
   return documents[open] ?? BLANK;
 }
@@ -42,11 +42,26 @@ export function openDocument(open: number): void {
   updateWorkspace({ nets: { ...netsOf(currentWorkspace()), open } });
 }
 
+export function swapTaskNet(added: NetDocument): void {
+  const show = (document: NetDocument): void => {
+    shuffles++;
+    updateWorkspace({ view: "nets", nets: { documents: [document], open: 0 } }, true);
+  };
+  const [before, { opening }] = [currentDocument(), useWorkspace.getState()];
+  show(added);
+  notify("This is now the task's net.", {
+    label: "Undo",
+    run: () => (useWorkspace.getState().opening === opening ? show(before) : undefined),
+  });
+}
+
 /** They join the user's nets, and take the place of a blank one or of an example that was only looked at. */
 export function addDocuments(added: NetDocument[]): void {
   const { workspace, pristine } = useWorkspace.getState();
   const before = workspace.nets?.documents ?? [];
-  const kept = pristine ? [] : before.filter(({ text }) => text.trim() !== "");
+  const isPlayed = ({ runs = [] }: NetDocument): boolean =>
+    runs.some(({ name, steps }) => !name && steps.length > 0);
+  const kept = before.filter((each) => (pristine ? isPlayed(each) : each.text.trim() !== ""));
   if (before.length === 0 || kept.length < before.length) shuffles++;
   updateWorkspace({ view: "nets", nets: { documents: [...kept, ...added], open: kept.length } }, true);
 }

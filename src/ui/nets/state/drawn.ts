@@ -4,7 +4,8 @@ import { showError } from "../../state/messages";
 import { named } from "../editing/elements";
 import { arrangeAside, isSmall } from "../layout/arrange";
 import { arrange } from "../layout/layered";
-import { arranged, elementCount, filledIn, nodesOf, sketchOf, withPositions } from "../layout/positions";
+import { arranged, elementCount, filledIn, nodesOf, withPositions } from "../layout/positions";
+import { sketchOf } from "../layout/sketching";
 import { useNet } from "./model";
 
 /** With more nodes and arcs than this, drawing would stall the page. */

@@ -60,6 +60,8 @@ export function toggleElement(element: NetElement): void {
 useNet.subscribe(({ id, net }, before) => {
   if (id !== before.id) return useEditor.setState({ ...AT_REST, tool: firstTool(net), selection: [] });
   if (net === before.net) return;
+  // A whole net was pasted into the blank one, and the next click must not add a place to it.
+  if (nodesOf(before.net).length === 0 && nodesOf(net).length > 1) chooseTool("fire");
   const present = elementsOf(net);
   const { selection } = useEditor.getState();
   const staying = selection.filter((element) => present.has(elementKey(element)));

@@ -17,7 +17,8 @@ import {
   rename,
 } from "../editing/nodes";
 import { arrange } from "../layout/layered";
-import { arranged, sketchOf } from "../layout/positions";
+import { arranged } from "../layout/positions";
+import { sketchOf } from "../layout/sketching";
 import { currentDocument, newDocument, openDocument, updateDocument } from "./documents";
 import { useDrawn } from "./drawn";
 import { useEditor } from "./editor";
@@ -255,6 +256,15 @@ describe("a run", () => {
     expect(fired()).toEqual(["start", "back"]);
     travel("undo");
     expect(fired()).toEqual(["go", "back"]);
+  });
+
+  test("that was made a scenario follows a new name too", () => {
+    open(SMALL);
+    const script = { family: "partial-order" as const, steps: [{ transition: "go" }] };
+    updateDocument({ races: { scripts: [script], shown: { script } } });
+    edit((net) => rename(net, { kind: "transition", name: "go" }, "start"));
+    const renamed = { ...script, steps: [{ transition: "start" }] };
+    expect(currentDocument().races).toEqual({ scripts: [renamed], shown: { script: renamed } });
   });
 
   test("is kept whole when some of it no longer fires", () => {

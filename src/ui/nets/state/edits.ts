@@ -1,8 +1,9 @@
 import { create } from "zustand";
+import { behaveAlike, meaningOf } from "../../../nets/meaning";
 import { type Net, NetError } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { printNet } from "../../../nets/text/print";
-import { useWorkspace } from "../../state/workspace";
+import { currentWorkspace, useWorkspace } from "../../state/workspace";
 import { fragmentOf, paste } from "../editing/fragments";
 import { type History, NO_HISTORY, recorded, travelled } from "../editing/history";
 import { type Edited, remove } from "../editing/nodes";
@@ -11,7 +12,8 @@ import { withTransitionRenamed } from "../play/timeline";
 import { currentDocument, documentId, updateDocument } from "./documents";
 import { laidOut, useDrawn } from "./drawn";
 import { useEditor } from "./editor";
-import { behaveAlike, useNet } from "./model";
+import { useNet } from "./model";
+import { LOCKED, rulesOf } from "./rules";
 
 /** By the document's id. */
 export const useHistories = create<Record<string, History>>(() => ({}));
@@ -29,15 +31,15 @@ function setText(text: string, history: History): void {
   const before = useNet.getState().net;
   useHistories.setState({ [documentId()]: history });
   updateDocument({ text });
-  const [{ net }, { runs }] = [useNet.getState(), currentDocument()];
-  if (!runs || behaveAlike(before, net)) return;
+  const [{ net }, document] = [useNet.getState(), currentDocument()];
+  if (!(document.runs || document.races) || behaveAlike(before, net)) return;
   const [old, now] = [before, net].map(({ transitions }) => transitions.map(({ name }) => name)) as [
     string[],
     string[],
   ];
   const [gone, come] = [old.filter((name) => !now.includes(name)), now.filter((name) => !old.includes(name))];
   const [oldName, name] = gone.length === 1 && come.length === 1 ? [...gone, ...come] : [];
-  updateDocument({ step: 0, runs: oldName && name ? withTransitionRenamed(runs, oldName, name) : runs });
+  updateDocument({ step: 0, ...(oldName && name && withTransitionRenamed(document, oldName, name)) });
 }
 
 export function writeText(text: string, tag?: string): void {
@@ -57,7 +59,10 @@ export function edit(change: (net: Net) => Edited, tag?: string): void {
     if (problem) throw new NetError(`Mend line ${problem.line} of the text first, or undo.`);
     const before = useDrawn.getState().net;
     const edited = change(before);
-    const text = printNet("net" in edited ? edited.net : edited);
+    const after = "net" in edited ? edited.net : edited;
+    if (rulesOf(currentWorkspace()).isLocked && meaningOf(after) !== meaningOf(before))
+      throw new NetError(LOCKED);
+    const text = printNet(after);
     if (text !== printNet(before)) writeText(text, tag);
     useEditor.setState({
       preview: undefined,

@@ -1,7 +1,9 @@
 import { create } from "zustand";
 import { type CheckedNet, checkNet } from "../../../nets/check";
+import { meaningOf } from "../../../nets/meaning";
 import { type Net, NetError, type Problem } from "../../../nets/net";
 import { readModel } from "../../../nets/scenarios/model";
+import { likelySlips } from "../../../nets/slips";
 import { parseNet } from "../../../nets/text/parse";
 import { useWorkspace } from "../../state/workspace";
 import { currentDocument, documentId } from "./documents";
@@ -17,21 +19,10 @@ export interface Model {
   /** Equal for nets that differ only in their looks and comments. */
   meaning: string;
   problems: Problem[];
+  /** What is valid, and probably not meant. */
+  warnings: Problem[];
   /** Absent if the net has a mistake that keeps it from running. */
   checked: CheckedNet | undefined;
-}
-
-const LOOKS = new Set(["position", "bends", "comment", "closingComment"]);
-
-function meaningOf(net: Net): string {
-  return JSON.stringify({ ...net, name: undefined }, (key, value) => (LOOKS.has(key) ? undefined : value));
-}
-
-/** Whether the two fire alike, whatever their invariants and `api` lines say. */
-export function behaveAlike(one: Net, other: Net): boolean {
-  const bare = (net: Net): string =>
-    meaningOf({ ...net, invariants: [], transitions: net.transitions.map(({ api, ...rest }) => rest) });
-  return bare(one) === bare(other);
 }
 
 /** A mistake in an `api` line is shown like any other, but the net still runs. */
@@ -53,7 +44,9 @@ function modelOf(id: string, text: string, before?: Model): Model {
   const { net } = parsed;
   const meaning = meaningOf(net);
   const { problems, checked } = before?.id === id && before.meaning === meaning ? before : checkWithApi(net);
-  return { id, text, parsed, net, isBehind, meaning, problems, checked };
+  const warnings =
+    before && checked === before.checked ? before.warnings : checked ? likelySlips(checked) : [];
+  return { id, text, parsed, net, isBehind, meaning, problems, warnings, checked };
 }
 
 export const useNet = create<Model>(() => modelOf(documentId(), currentDocument().text));

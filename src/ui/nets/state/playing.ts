@@ -5,7 +5,7 @@ import type { Step } from "../../../nets/net";
 import { randomStep } from "../../../nets/random";
 import type { NetRun } from "../../../workspace/nets-schema";
 import { notify, showError } from "../../state/messages";
-import { useWorkspace } from "../../state/workspace";
+import { currentWorkspace, useWorkspace } from "../../state/workspace";
 import { named } from "../editing/elements";
 import { afterFiring, withRun } from "../play/timeline";
 import { currentDocument, updateDocument } from "./documents";
@@ -13,6 +13,7 @@ import { useEditor } from "./editor";
 import { edit } from "./edits";
 import { useNet } from "./model";
 import { describeFault, type Moment, usePlayback } from "./playback";
+import { rulesOf } from "./rules";
 
 export const SPEEDS = [0.5, 1, 2, 4, 20];
 export const DEFAULT_SEED = 1;
@@ -48,7 +49,8 @@ export function pause(): void {
 function advance(step: Step): void {
   const { timeline: before, moment: from } = usePlayback.getState();
   const after = afterFiring(before, step);
-  updateDocument(after, after.runs !== before.runs);
+  // Playing an example is only looking at it. In an exercise it is the work.
+  updateDocument(after, after.runs !== before.runs && rulesOf(currentWorkspace()).isTask);
   const { firings, timeline } = usePlayback.getState();
   const [firing, milliseconds] = [firings[timeline.step - 1], FLIGHT_MS / usePlayer.getState().speed];
   if (!firing || milliseconds < SHORTEST_FLIGHT_MS || matchMedia("(prefers-reduced-motion: reduce)").matches)
@@ -129,7 +131,7 @@ export function removeRun(): void {
   pause();
   const { runs, run } = usePlayback.getState().timeline;
   const removed = runs[run];
-  updateDocument({ runs: runs.toSpliced(run, 1), run: Math.max(0, run - 1), step: 0 });
+  updateDocument({ runs: runs.toSpliced(run, 1), run: Math.max(0, run - 1), step: 0 }, false);
   if (removed) notify("Removed the run.", { label: "Undo", run: () => loadRun(removed) });
 }
 
@@ -137,7 +139,7 @@ export function removeRun(): void {
 export function setSeed(seed: number): void {
   if (seed === (currentDocument().seed ?? DEFAULT_SEED)) return;
   loadRun({ steps: [] });
-  updateDocument({ seed });
+  updateDocument({ seed }, false);
 }
 
 export function makeMarkingInitial(): void {

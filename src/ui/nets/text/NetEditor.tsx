@@ -8,6 +8,7 @@ import { isNode } from "../editing/elements";
 import { selectElements, useEditor } from "../state/editor";
 import { travel, writeText } from "../state/edits";
 import { useNet } from "../state/model";
+import { LOCKED, useNetRules } from "../state/rules";
 import { NET_LANGUAGE } from "./language";
 
 const PLACEHOLDER =
@@ -54,8 +55,9 @@ function keepInStep(editor: Editor, model: monaco.editor.ITextModel): () => void
 export function NetEditor(): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor>();
-  const { parsed, problems, isBehind } = useNet();
+  const { parsed, problems, warnings, isBehind } = useNet();
   const selection = useEditor((state) => state.selection);
+  const { isLocked } = useNetRules();
   useTypeSize(editor);
 
   useEffect(() => {
@@ -80,10 +82,15 @@ export function NetEditor(): ReactNode {
   }, []);
 
   useEffect(() => {
+    editor?.updateOptions({ readOnly: isLocked, domReadOnly: isLocked, readOnlyMessage: { value: LOCKED } });
+  }, [editor, isLocked]);
+
+  useEffect(() => {
     const model = editor?.getModel();
     const found = isBehind ? parsed.problems : problems.map((problem) => locate(parsed, problem));
-    const markers = found.map(({ line, column, endColumn, message }) => ({
-      severity: monaco.MarkerSeverity.Error,
+    const doubted = isBehind ? [] : warnings.map((warning) => locate(parsed, warning));
+    const markers = [...found, ...doubted].map(({ line, column, endColumn, message }, index) => ({
+      severity: index < found.length ? monaco.MarkerSeverity.Error : monaco.MarkerSeverity.Warning,
       message,
       startLineNumber: line,
       endLineNumber: line,
@@ -91,7 +98,7 @@ export function NetEditor(): ReactNode {
       endColumn,
     }));
     if (model) monaco.editor.setModelMarkers(model, NET_LANGUAGE, markers);
-  }, [editor, parsed, problems, isBehind]);
+  }, [editor, parsed, problems, warnings, isBehind]);
 
   useEffect(() => {
     const spans = selection.flatMap((element) => parsed.locations.get(elementKey(element)) ?? []);

@@ -1,45 +1,37 @@
-import { FileUp, Plus, Trash2 } from "lucide-react";
+import { FileUp, Lock, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useShallow } from "zustand/react/shallow";
-import { netTitle } from "../../../workspace/nets-schema";
 import { IconButton } from "../../controls/IconButton";
-import { chooseFiles } from "../../shell/transfer";
-import { takeIn } from "../../state/files";
-import { useWorkspace } from "../../state/workspace";
-import { netsOf, newDocument, openDocument, removeDocument } from "../state/documents";
+import { chooseFiles } from "../../shell/incoming";
+import { takeIn } from "../../state/dropping";
+import { newDocument, removeDocument } from "../state/documents";
+import { useNetRules } from "../state/rules";
+import { NetChooser } from "./NetChooser";
 import { NetEditor } from "./NetEditor";
 
 export function TextPane(): ReactNode {
-  const titles = useWorkspace(useShallow(({ workspace }) => netsOf(workspace).documents.map(netTitle)));
-  const open = useWorkspace(({ workspace }) => netsOf(workspace).open);
+  const { isTask, isLocked } = useNetRules();
   return (
     <section className="pane" aria-label="Text of the net">
       <div className="pane-bar">
-        {titles.length === 1 ? (
-          <h2 className="net-title">{titles[0]}</h2>
-        ) : (
-          <select
-            aria-label="Open net"
-            value={open}
-            onChange={({ target }) => openDocument(Number(target.value))}
-          >
-            {[...titles.entries()].map(([index, title]) => (
-              <option key={index} value={index}>
-                {title}
-              </option>
-            ))}
-          </select>
-        )}
+        <NetChooser />
         <span className="spacer" />
-        <button type="button" className="button quiet" aria-label="New net" onClick={newDocument}>
-          <Plus /> New
-        </button>
-        <IconButton label="Open a .net or PNML file" onClick={() => chooseFiles(false, takeIn)}>
-          <FileUp />
-        </IconButton>
-        <IconButton label="Remove this net" onClick={removeDocument}>
-          <Trash2 />
-        </IconButton>
+        {!isTask && (
+          <button type="button" className="button quiet" aria-label="New net" onClick={newDocument}>
+            <Plus /> New
+          </button>
+        )}
+        {isLocked ? (
+          <Lock role="img" aria-label="Locked" />
+        ) : (
+          <IconButton label="Open a .net or PNML file" onClick={() => chooseFiles(false, takeIn)}>
+            <FileUp />
+          </IconButton>
+        )}
+        {!isTask && (
+          <IconButton label="Remove this net" onClick={removeDocument}>
+            <Trash2 />
+          </IconButton>
+        )}
       </div>
       <NetEditor />
     </section>

@@ -7,7 +7,7 @@ import { replaceCode } from "./modules";
 
 const EDITED = "edited";
 
-function useBuiltIn(): BuiltInRace | undefined {
+export function useBuiltIn(): BuiltInRace | undefined {
   const name = useSetup(({ races }) => races.builtIn);
   const [all, setAll] = useState<BuiltInRace[]>([]);
   useEffect(() => {

@@ -1,6 +1,8 @@
 import { baseName, describeProject, folderOf, withFile } from "../../../judge/project";
-import { subjectModuleOf, watchTrials } from "../../../judge/races-python";
-import type { PythonBinding } from "../../../judge/races-types";
+import { standAlone } from "../../../judge/races/library";
+import { subjectModuleOf, watchTrials } from "../../../judge/races/python";
+import type { PythonBinding } from "../../../judge/races/types";
+import type { Model } from "../../../nets/scenarios/model";
 import type { ProjectFile } from "../../../sandbox/protocol";
 import { decodeText } from "../../../workspace/decode";
 import type { Dropped } from "../../../workspace/intake";
@@ -13,7 +15,7 @@ import { updateRaces, useSetup } from "../state/setup";
 import { closestClass, startingAdapter } from "./starter";
 
 /** Where a class goes that is typed or pasted before any file is opened. */
-const FIRST_MODULE: ProjectFile = { path: "my_api.py", text: "" };
+export const FIRST_MODULE: ProjectFile = { path: "my_api.py", text: "" };
 const MAX_BYTES = 2 ** 20;
 
 /** The one that the adapter's own import names, if it is not an installed module. */
@@ -47,15 +49,6 @@ export function replaceCode(change: Partial<PythonBinding>, done: string, losesT
   if (losesText) notify(done, { label: "Undo", run: undo });
 }
 
-/** A file out of an installed package, such as asyncio's `locks.py`, must name that package to import from it. */
-function withAbsoluteImports(text: string, packageName: string | undefined): string {
-  if (!packageName) return text;
-  return text.replace(
-    /^([ \t]*from )\.(\w[\w.]*)?(?= import\b)/gm,
-    (_, from, module) => `${from}${packageName}${module ? `.${module}` : ""}`,
-  );
-}
-
 /** The module that the adapter imports, unless that is one of the files. */
 export function installedModule(binding: PythonBinding): string | undefined {
   return subjectFile({ ...binding, subject: undefined }) ? undefined : subjectModuleOf(binding.adapter);
@@ -68,25 +61,33 @@ function readModule({ path, bytes }: Dropped): ProjectFile {
     throw new Unreadable(`${path} is larger than 1 MB, which is too much for a subject.`);
   return {
     path,
-    text: withAbsoluteImports(decodeText(path, bytes), installedModule(useSetup.getState().binding)),
+    text: standAlone(decodeText(path, bytes), installedModule(useSetup.getState().binding)),
   };
 }
 
-/** Of several, the subject is the one with the class that has most of the net's calls. The rest may be imported. */
+/** Adds the files, and gives the path of the one that scores highest. The rest may be imported. */
+export function addModules(
+  added: ProjectFile[],
+  score: (model: Model, text: string) => number | undefined,
+): string | undefined {
+  const { model, binding } = useSetup.getState();
+  const scoreOf = ({ text }: ProjectFile): number => (model && score(model, text)) ?? -1;
+  const [best] = added.toSorted((one, other) => scoreOf(other) - scoreOf(one));
+  const files = added.reduce((all, { path, text }) => withFile(all, path, text), binding.files);
+  const replaced = binding.files.find((old) =>
+    added.some(({ path, text }) => path === old.path && text !== old.text),
+  );
+  if (best) replaceCode({ files }, `Replaced ${replaced?.path}.`, replaced !== undefined);
+  return best?.path;
+}
+
+/** Of several, the subject is the one with the class that has most of the net's calls. */
 export async function openModules(chosen: Promise<Dropped[]>): Promise<void> {
   try {
     clearMessages();
     const added = (await chosen).map(readModule);
-    const { model, binding } = useSetup.getState();
-    const score = ({ text }: ProjectFile): number => (model && closestClass(model, parse(text))?.score) ?? -1;
-    const [best] = added.toSorted((one, other) => score(other) - score(one));
-    if (!best) return;
-    const files = added.reduce((all, { path, text }) => withFile(all, path, text), binding.files);
-    const replaced = binding.files.find((old) =>
-      added.some(({ path, text }) => path === old.path && text !== old.text),
-    );
-    replaceCode({ files }, `Replaced ${replaced?.path}.`, replaced !== undefined);
-    chooseSubject(best.path);
+    const best = addModules(added, (model, text) => closestClass(model, parse(text))?.score);
+    if (best) chooseSubject(best);
   } catch (error) {
     showError(error);
   }
@@ -112,7 +113,7 @@ export function copyInstalledSubject(): Promise<void> {
     const files = withFile(
       binding.files,
       path,
-      withAbsoluteImports(subject.text, folderOf(subject.path).replaceAll("/", ".")),
+      standAlone(subject.text, folderOf(subject.path).replaceAll("/", ".")),
     );
     replaceCode({ files, subject: path }, `Replaced ${path}.`, files.length === binding.files.length);
   });

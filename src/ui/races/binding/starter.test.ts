@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parse, sandbox } from "../../../../test/core";
-import { searchRaces } from "../../../judge/races";
-import { pythonExecutor } from "../../../judge/races-python";
+import { pythonExecutor } from "../../../judge/races/python";
+import { searchRaces } from "../../../judge/races/search";
 import { checkNet } from "../../../nets/check";
 import { readModel } from "../../../nets/scenarios/model";
 import { parseNet } from "../../../nets/text/parse";

@@ -1,7 +1,10 @@
 import type { ReactNode } from "react";
 import { Empty } from "../../controls/Empty";
 import { useNetPanes } from "../../nets/state/panes";
+import { useNetRules } from "../../nets/state/rules";
 import { NoModel } from "../NoModel";
+import { OutputBox } from "../rust/OutputBox";
+import { RustSteps } from "../rust/RustSteps";
 import { useReport, useSearch } from "../state/searching";
 import { useWatched } from "../state/seen";
 import { useSetup } from "../state/setup";
@@ -13,9 +16,13 @@ import { SubjectSteps } from "./SubjectSteps";
 function Invitation(): ReactNode {
   const hasAdapter = useSetup(({ binding }) => binding.adapter.trim() !== "");
   const isRunning = useSearch((search) => search.isRunning);
+  const { hidesSearch } = useNetRules();
+  const button = hidesSearch ? "Test this scenario, in the Scenario tab" : "Find races";
+  const isRust = useSetup(({ language }) => language === "rust");
+  if (hasAdapter && isRust) return <RustSteps />;
   if (hasAdapter)
     return (
-      <Empty title={isRunning ? "Getting ready" : "Press Find races"}>
+      <Empty title={isRunning ? "Getting ready" : `Press ${button}`}>
         Pathwise runs the net's scenarios against the subject, in many orders and ticks of the event loop. A
         run fails if no firing order of the net gives what it showed.
       </Empty>
@@ -36,6 +43,7 @@ export function RacesTab(): ReactNode {
   const { run, problem } = useShown();
   const last = useReport();
   const watched = useWatched();
+  const isRust = useSetup(({ language }) => language === "rust");
   if (!hasModel) return <NoModel />;
   if (!last && !recording) return <Invitation />;
   return (
@@ -43,6 +51,11 @@ export function RacesTab(): ReactNode {
       {last && <Report {...last} />}
       {run && recording && <RunPane run={run} recording={recording} />}
       {problem && recording && <Empty title="The recorded run no longer fits the net">{problem}</Empty>}
+      {isRust && (
+        <section className="scroll race-notes race-more" aria-label="Another output">
+          <OutputBox />
+        </section>
+      )}
       {watched && (
         <SubjectSteps
           watched={watched}

@@ -1,25 +1,26 @@
 import type { ReactNode } from "react";
-import type { JudgedRun, RaceReport } from "../../../judge/races-types";
+import type { JudgedRun, RaceReport } from "../../../judge/races/types";
 import { counted } from "../../../nets/counted";
 import { printTrace } from "../../../nets/oracle/trace";
 import type { Verdict } from "../../../nets/oracle/verdict";
 import { Row } from "../../controls/Row";
 import { type LastSearch, openRun, useSearch } from "../state/searching";
 import { useSetup } from "../state/setup";
-import { LAYER_NAMES } from "../wording";
+import { culpritOf, LAYER_NAMES } from "../wording";
 import { VERDICTS, VerdictIcon } from "./VerdictIcon";
 
 function headlineOf({ failures, errors, runs }: RaceReport, isRunning: boolean): [Verdict["kind"], string] {
   const soFar = isRunning ? " so far" : "";
   if (failures.length > 0) return ["semanticFailure", `${counted(failures.length, "failure")}${soFar}`];
-  if (errors.length > 0) return ["concretizationError", "The adapter needs mending"];
+  if (errors[0]) return ["concretizationError", `The ${culpritOf(errors[0].trace)} needs mending`];
   return ["pass", `No failure in ${counted(runs, "run")}${soFar}`];
 }
 
 function RunRow({ run }: { run: JudgedRun & { verdict: { message: string } } }): ReactNode {
   const { verdict, scenario, trace } = run;
   const isShown = useSetup(({ races }) => races.shown?.recording?.trace === printTrace(trace));
-  const kind = verdict.kind === "semanticFailure" ? LAYER_NAMES[verdict.layer] : "The adapter went wrong";
+  const kind =
+    verdict.kind === "semanticFailure" ? LAYER_NAMES[verdict.layer] : `The ${culpritOf(trace)} went wrong`;
   return (
     <Row state={isShown ? "selected" : undefined}>
       <VerdictIcon kind={verdict.kind} />

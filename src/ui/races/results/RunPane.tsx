@@ -8,56 +8,33 @@ import {
   RotateCw,
 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { baseName } from "../../../judge/project";
-import { exportTest, testNameOf } from "../../../judge/races-export";
-import type { JudgedRun } from "../../../judge/races-types";
+import type { JudgedRun } from "../../../judge/races/types";
 import { describeStep } from "../../../nets/net";
 import type { Recording } from "../../../workspace/races-schema";
 import { IconButton } from "../../controls/IconButton";
-import { download } from "../../shell/transfer";
 import { useJob } from "../../state/jobs";
-import { notify, showError } from "../../state/messages";
 import { runAgain } from "../state/searching";
 import { useWatched } from "../state/seen";
 import { useSetup } from "../state/setup";
 import { type ShownRun, seekMark } from "../state/shown";
 import { Tokens } from "../Tokens";
-import { LAYER_NAMES } from "../wording";
+import { culpritOf, LAYER_NAMES } from "../wording";
+import { downloadTest } from "./download";
 import { Lanes } from "./Lanes";
 import { useCanSearch } from "./SearchBar";
 import { VERDICTS, VerdictIcon } from "./VerdictIcon";
 
-function downloadModules(): void {
-  for (const { path, text } of useSetup.getState().binding.files) download(baseName(path), text);
-}
-
-function downloadTest(run: JudgedRun): void {
-  const { model, binding } = useSetup.getState();
-  if (!model) return;
-  try {
-    download(`${testNameOf(model, run)}.py`, exportTest(model, binding, run));
-    const needed = binding.files.map(({ path }) => path).join(", ");
-    if (needed)
-      notify(`Run it with pytest, in a folder that holds ${needed}.`, {
-        label: "Download the subject",
-        run: downloadModules,
-      });
-  } catch (error) {
-    showError(error);
-  }
-}
-
-function VerdictNote({ verdict }: Pick<JudgedRun, "verdict">): ReactNode {
+function VerdictNote({ verdict, trace }: Pick<JudgedRun, "verdict" | "trace">): ReactNode {
   const [title, message] =
     verdict.kind === "semanticFailure"
       ? [LAYER_NAMES[verdict.layer], verdict.message]
       : verdict.kind === "concretizationError"
-        ? ["The adapter's fault, and not the subject's", verdict.message]
+        ? [`The ${culpritOf(trace)}'s fault, and not the subject's`, verdict.message]
         : [
             "Pass",
             verdict.unspecified === undefined
               ? "A firing order of the net gives all that this run showed."
-              : "It was judged only up to a call for which no transition is enabled.",
+              : `It was judged only up to ${verdict.obstacle}.`,
           ];
   return (
     <p className="race-callout" role="status" aria-label="Verdict" data-tone={VERDICTS[verdict.kind].tone}>
@@ -73,6 +50,7 @@ export function RunPane({ run, recording }: { run: ShownRun; recording: Recordin
   const isBusy = useJob(({ status }) => status !== undefined);
   const canRun = useCanSearch() && !isBusy;
   const isStale = useSetup(({ revision }) => revision !== recording.revision);
+  const isRust = useSetup(({ language }) => language === "rust");
   const isWatched = useWatched() !== undefined;
   const { moments } = run;
   const last = moments.length - 1;
@@ -99,26 +77,28 @@ export function RunPane({ run, recording }: { run: ShownRun; recording: Recordin
           {Math.min(index, last) + 1} of {moments.length}
         </span>
         <span className="spacer" />
-        <button type="button" className="button quiet" disabled={!canRun} onClick={runAgain}>
-          <RotateCw /> Run again
-        </button>
-        {run.verdict.kind === "semanticFailure" && (
+        {!isRust && (
+          <button type="button" className="button quiet" disabled={!canRun} onClick={runAgain}>
+            <RotateCw /> Run again
+          </button>
+        )}
+        {(isRust || run.verdict.kind === "semanticFailure") && (
           <button type="button" className="button quiet" onClick={() => downloadTest(run)}>
             <Download /> Download test
           </button>
         )}
       </div>
-      {(isStale || (!isWatched && !isBusy)) && (
+      {(isStale || (!isWatched && !isBusy && !isRust)) && (
         <p className="race-callout">
           <History />
           <span>
             {isStale
-              ? "The adapter or the subject has changed since this run. Run it again to see if it still ends so."
+              ? `The adapter or the subject has changed since this run. ${isRust ? "Download its test" : "Run it again"} to see if it still ends so.`
               : "This is a recording. Run it again to check it here, and to follow the subject's lines."}
           </span>
         </p>
       )}
-      <VerdictNote verdict={run.verdict} />
+      <VerdictNote verdict={run.verdict} trace={run.trace} />
       <Lanes {...run} mark={moment?.mark ?? 0} />
       {moment && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll

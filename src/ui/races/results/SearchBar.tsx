@@ -1,8 +1,10 @@
 import { LoaderCircle, Square, Swords } from "lucide-react";
 import type { ReactNode } from "react";
 import { useNet } from "../../nets/state/model";
+import { useNetRules } from "../../nets/state/rules";
 import { stop, useJob } from "../../state/jobs";
 import { VariantSelect } from "../binding/VariantSelect";
+import { ProjectBar } from "../rust/ProjectBar";
 import { findRaces, SEARCH_SECONDS, useSearch } from "../state/searching";
 import { useSetup } from "../state/setup";
 
@@ -16,6 +18,10 @@ export function SearchBar(): ReactNode {
   const status = useJob((job) => job.status);
   const seconds = useSearch((search) => search.seconds);
   const canSearch = useCanSearch();
+  const { hidesSearch } = useNetRules();
+  const isRust = useSetup(({ language }) => language === "rust");
+  if (hidesSearch && !status) return null;
+  if (isRust && !status) return <ProjectBar isReady={canSearch} />;
   return (
     <>
       <div className="net-buttons">
@@ -28,19 +34,21 @@ export function SearchBar(): ReactNode {
           {status ? <Square /> : <Swords />} {status ? "Stop" : "Find races"}
         </button>
       </div>
-      <label className="field net-inline">
-        For up to
-        <select
-          value={seconds}
-          onChange={({ target }) => useSearch.setState({ seconds: Number(target.value) })}
-        >
-          {SEARCH_SECONDS.map((each) => (
-            <option key={each} value={each}>
-              {each < 60 ? `${each} s` : `${each / 60} min`}
-            </option>
-          ))}
-        </select>
-      </label>
+      {!isRust && (
+        <label className="field net-inline">
+          For up to
+          <select
+            value={seconds}
+            onChange={({ target }) => useSearch.setState({ seconds: Number(target.value) })}
+          >
+            {SEARCH_SECONDS.map((each) => (
+              <option key={each} value={each}>
+                {each < 60 ? `${each} s` : `${each / 60} min`}
+              </option>
+            ))}
+          </select>
+        </label>
+      )}
       <VariantSelect />
       {status && (
         <span className="progress">

@@ -1,10 +1,10 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { Watched } from "../../../judge/races-python";
+import type { Watched } from "../../../judge/races/python";
 import type { Moment } from "../../../nets/oracle/timeline";
 import { IconButton } from "../../controls/IconButton";
 import { currentLineDecoration, highlightDecorations } from "../../editor/decorations";
-import { PythonEditor } from "../binding/PythonEditor";
+import { BindingEditor } from "../binding/BindingEditor";
 import { seekMark } from "../state/shown";
 import { CoverageFigures, coverageOf } from "./coverage";
 
@@ -72,7 +72,7 @@ export function SubjectSteps({ watched, moments, mark = -1 }: SubjectStepsProps)
         <span className="spacer" />
         <CoverageFigures watched={watched} />
       </div>
-      <PythonEditor
+      <BindingEditor
         key={watched.subject.path}
         label="Subject as it ran"
         text={watched.subject.text}

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Watched } from "../../../judge/races-python";
+import type { Watched } from "../../../judge/races/python";
 import { counted } from "../../../nets/counted";
 import { coverageDecorations } from "../../editor/decorations";
 import type { Decoration } from "../../editor/monaco";

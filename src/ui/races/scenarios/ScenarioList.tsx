@@ -1,11 +1,12 @@
 import { LoaderCircle, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { ScenarioResult } from "../../../judge/races-types";
+import type { ScenarioResult } from "../../../judge/races/types";
 import { counted } from "../../../nets/counted";
 import { FAMILIES, type Family, type Scenario, type Script } from "../../../nets/scenarios/scenario";
 import { Empty } from "../../controls/Empty";
 import { IconButton } from "../../controls/IconButton";
 import { Row } from "../../controls/Row";
+import { useNetRules } from "../../nets/state/rules";
 import { NoModel } from "../NoModel";
 import { VerdictIcon } from "../results/VerdictIcon";
 import { useRanking } from "../state/ranking";
@@ -67,6 +68,7 @@ export function ScenarioList(): ReactNode {
   const model = useSetup((setup) => setup.model);
   const scripts = useSetup(({ races }) => races.scripts);
   const ranking = useRanking();
+  const { hidesSearch } = useNetRules();
   const results = useReport()?.report.scenarios;
   const [family, setFamily] = useState<Family | "">("");
   const items = useMemo((): Item[] => {
@@ -77,13 +79,19 @@ export function ScenarioList(): ReactNode {
     ];
   }, [model, scripts, ranking]);
   if (!model) return <NoModel />;
+  if (hidesSearch && items.length === 0)
+    return (
+      <Empty title="You have no scenario yet">
+        Fire transitions to play a run, then press Make a scenario in the Run tab.
+      </Empty>
+    );
 
   // The listed ones are run first, and a search may go on to thousands more.
   const byKey = new Map(results?.slice(0, items.length).map((each) => [keyOf(each.scenario), each]));
   const listed = items.filter(({ script }) => !family || script.family === family);
   return (
     <>
-      <div className="net-subbar">
+      <div className="net-subbar" hidden={hidesSearch}>
         <select
           aria-label="Family"
           value={family}
@@ -102,7 +110,7 @@ export function ScenarioList(): ReactNode {
         </span>
       </div>
       <div className="scroll">
-        <ol className="rows race-rows" aria-label="Scenarios" aria-busy={!ranking}>
+        <ol className="rows race-rows" aria-label="Scenarios" aria-busy={!ranking && !hidesSearch}>
           {listed.map((item) => (
             <ScenarioRow
               key={item.rank ?? keyOf(item.script)}

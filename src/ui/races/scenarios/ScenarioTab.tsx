@@ -5,7 +5,9 @@ import { Empty } from "../../controls/Empty";
 import { stepsOf } from "../../nets/play/timeline";
 import { useNetPanes } from "../../nets/state/panes";
 import { usePlayback } from "../../nets/state/playback";
+import { useNetRules } from "../../nets/state/rules";
 import { useJob } from "../../state/jobs";
+import { useLlmViews, WritingView } from "../llm/views";
 import { useCanSearch } from "../results/SearchBar";
 import { findRaces } from "../state/searching";
 import { useSetup } from "../state/setup";
@@ -63,7 +65,12 @@ export function ScenarioTab(): ReactNode {
   const { timeline, firings, moment } = usePlayback();
   const isBusy = useJob(({ status }) => status !== undefined);
   const canSearch = useCanSearch();
+  const testing = useSetup(({ language }) =>
+    language === "rust" ? "Download its project" : "Test this scenario",
+  );
   const hasAdapter = useSetup(({ binding }) => binding.adapter.trim() !== "");
+  const isWriting = useLlmViews((views) => views.isWriting);
+  const { hidesSearch } = useNetRules();
   if (problem)
     return <Empty title="This scenario no longer fits the net">{problem} Undo, or pick another.</Empty>;
   if (!scenario)
@@ -72,6 +79,8 @@ export function ScenarioTab(): ReactNode {
         Pick one under Scenarios, or play a run and make a scenario of it.
       </Empty>
     );
+  const mayWrite = canSearch && !hidesSearch;
+  if (isWriting && mayWrite) return <WritingView scenario={scenario} />;
   const isOnNet = sameSteps(stepsOf(timeline), stepsThatFire(scenario));
   const { name, meaning } = FAMILY_WORDS[scenario.family];
   return (
@@ -102,8 +111,17 @@ export function ScenarioTab(): ReactNode {
             disabled={hasAdapter && (isBusy || !canSearch)}
             onClick={() => (hasAdapter ? findRaces(scenario) : useNetPanes.setState({ lower: "adapter" }))}
           >
-            {hasAdapter ? "Test this scenario" : "Write an adapter to test it"}
+            {hasAdapter ? testing : "Write an adapter to test it"}
           </button>
+          {mayWrite && (
+            <button
+              type="button"
+              className="button"
+              onClick={() => useLlmViews.setState({ isWriting: true })}
+            >
+              Write its test with an LLM
+            </button>
+          )}
           {!isOnNet && (
             <button type="button" className="button" onClick={() => seekEvent(scenario, 0)}>
               Put it on the net

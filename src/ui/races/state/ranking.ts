@@ -2,7 +2,9 @@ import { useEffect } from "react";
 import { create } from "zustand";
 import type { Model } from "../../../nets/scenarios/model";
 import type { Scenario } from "../../../nets/scenarios/scenario";
-import type { Ranking } from "../scenarios/worker";
+import { useNetRules } from "../../nets/state/rules";
+import { converse } from "./converse";
+import type { Ranking } from "./ranking-worker";
 import { useSetup } from "./setup";
 
 /** Typing in the net must not start a worker for each key. */
@@ -16,28 +18,25 @@ export function rankedSoFar(): Scenario[] {
   return model === useSetup.getState().model && ranking && "scenarios" in ranking ? ranking.scenarios : [];
 }
 
-/** Nothing while it is being worked out. */
+/** Nothing while it is being worked out, or if an exercise withholds it. */
 export function useRanking(): Ranking | undefined {
-  const model = useSetup((setup) => setup.model);
+  const { hidesSearch } = useNetRules();
+  const model = useSetup((setup) => (hidesSearch ? undefined : setup.model));
   useEffect(() => {
     if (!model || model === useLast.getState().model) return;
-    let worker: Worker | undefined;
+    const stopping = new AbortController();
     const finish = (ranking: Ranking): void => {
-      worker?.terminate();
-      useLast.setState({ model, ranking });
+      if (!stopping.signal.aborted) useLast.setState({ model, ranking });
     };
     const start = setTimeout(() => {
-      worker = new Worker(new URL("../scenarios/worker.ts", import.meta.url), { type: "module" });
-      worker.onmessage = ({ data }: MessageEvent<Ranking>) => finish(data);
-      worker.onerror = (event) => {
-        event.preventDefault();
-        finish({ error: event.message ?? "Their code could not be loaded. Reload the page." });
-      };
-      worker.postMessage(useSetup.getState().checked?.source);
+      const worker = new Worker(new URL("./ranking-worker.ts", import.meta.url), { type: "module" });
+      converse<Ranking, Ranking>(worker, model.net.source, stopping.signal, (ranking, resolve) =>
+        resolve(ranking),
+      ).then(finish, (error: Error) => finish({ error: error.message }));
     }, PAUSE_MS);
     return () => {
       clearTimeout(start);
-      worker?.terminate();
+      stopping.abort();
     };
   }, [model]);
   return useLast((last) => (last.model === model ? last.ranking : undefined));

@@ -1,7 +1,7 @@
 import { create } from "zustand";
-import { searchRaces } from "../../../judge/races";
-import { pythonExecutor, type Watched, watchTrials } from "../../../judge/races-python";
-import type { JudgedRun, RaceReport, Trial } from "../../../judge/races-types";
+import { nothingRan } from "../../../judge/races/findings";
+import { pythonExecutor, type Watched, watchTrials } from "../../../judge/races/python";
+import type { JudgedRun, RaceReport, Trial } from "../../../judge/races/types";
 import { counted } from "../../../nets/counted";
 import { judgeTrace } from "../../../nets/oracle/judge";
 import { printTrace } from "../../../nets/oracle/trace";
@@ -13,17 +13,22 @@ import { useNetPanes } from "../../nets/state/panes";
 import { describeFault } from "../../nets/state/playback";
 import { runJob, showStatus, stop } from "../../state/jobs";
 import { sandbox, startPython, usePython } from "../../state/python";
+import { downloadScenarios } from "../rust/projects";
 import { rankedSoFar } from "./ranking";
+import { searchAside } from "./search-aside";
 import { updateRaces, useSetup } from "./setup";
 import { showRun, useShown } from "./shown";
 
 export const SEARCH_SECONDS = [10, 30, 120, 600];
+export const PROJECT_SIZES = [5, 36, 300];
 /** Measuring coverage slows a run down, so a search that found nothing is measured on a sample. */
 const SAMPLE = { scenarios: 120, schedules: 2 };
 
 export interface LastSearch {
   model: Model;
   revision: string;
+  /** Of a pasted output: the revision that gave it, which may be another. */
+  recorded?: string;
   report: RaceReport;
   /** Of a search of one scenario. */
   only: Scenario | undefined;
@@ -33,6 +38,8 @@ export interface LastSearch {
 
 interface Search {
   seconds: number;
+  /** How many scenarios are derived for a Cargo project. */
+  projectSize: number;
   isRunning: boolean;
   last: LastSearch | undefined;
   /** What the subject did in the run that gave `trace`, or else in a sample of runs. */
@@ -41,6 +48,7 @@ interface Search {
 
 export const useSearch = create<Search>(() => ({
   seconds: 30,
+  projectSize: 300,
   isRunning: false,
   last: undefined,
   seen: undefined,
@@ -93,8 +101,19 @@ async function watchSample(model: Model, report: RaceReport, signal: AbortSignal
   useSearch.setState({ seen: { revision, trace: undefined, watched } });
 }
 
-/** Searches the schedules of one scenario, or else of all that the net gives. */
+function ownScenarios(): Scenario[] {
+  const { model, races } = useSetup.getState();
+  return races.scripts?.flatMap((script) => (model && tryBuilding(model, script)) ?? []) ?? [];
+}
+
+/** Searches the schedules of one scenario, or else of all that the net gives. For Rust, it gives their project. */
 export function findRaces(only?: Scenario): Promise<void> {
+  if (useSetup.getState().language === "rust") {
+    useNetPanes.setState({ lower: "races" });
+    return only
+      ? downloadScenarios([only], 0)
+      : downloadScenarios(ownScenarios(), useSearch.getState().projectSize);
+  }
   return runOnSubject(async (model, signal) => {
     const { binding, revision, races } = useSetup.getState();
     const { seconds } = useSearch.getState();
@@ -103,12 +122,11 @@ export function findRaces(only?: Scenario): Promise<void> {
     useSearch.setState({ last: undefined, seen: undefined });
     if (races.shown?.recording) updateRaces({ shown: { script: races.shown.script } }, false);
     useNetPanes.setState({ lower: "races" });
-    const own = races.scripts?.flatMap((script) => tryBuilding(model, script) ?? []) ?? [];
     const executor = pythonExecutor(sandbox, model, binding);
     // Starting Python must not count against the search's time.
     await executor([], signal);
-    const report = await searchRaces(model, executor, {
-      ...(only ? { scenarios: [only] } : { first: [...own, ...rankedSoFar()] }),
+    const report = await searchAside(model, executor, {
+      ...(only ? { scenarios: [only] } : { first: [...ownScenarios(), ...rankedSoFar()] }),
       seconds,
       signal,
       onProgress: (report) => {
@@ -116,6 +134,10 @@ export function findRaces(only?: Scenario): Promise<void> {
         showStatus(`${counted(report.runs, "run")} so far`);
       },
     });
+    if (report.runs === 0) {
+      useSearch.setState({ last: undefined });
+      throw nothingRan(report);
+    }
     keep(report, true);
     const [worst] = [...report.failures, ...report.errors];
     if (!worst) return watchSample(model, report, signal);
@@ -125,9 +147,10 @@ export function findRaces(only?: Scenario): Promise<void> {
 }
 
 /** Shows one of the report's runs, and then follows it through the subject unless Python is busy. */
-export function openRun(run: JudgedRun): Promise<void> {
-  showRun(run, useSetup.getState().revision);
-  return runAgain();
+export async function openRun(run: JudgedRun): Promise<void> {
+  const { revision, language } = useSetup.getState();
+  showRun(run, useSearch.getState().last?.recorded ?? revision);
+  if (language === "python") await runAgain();
 }
 
 /** The same events in the same ticks, against the adapter and the subject as they are now. */

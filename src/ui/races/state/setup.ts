@@ -1,6 +1,6 @@
 import { create } from "zustand";
-import { digest } from "../../../judge/digest";
-import type { PythonBinding } from "../../../judge/races-types";
+import { revisionOf } from "../../../judge/races/revision";
+import type { Language, RustBinding } from "../../../judge/races/types";
 import type { CheckedNet } from "../../../nets/check";
 import { type Model, readModel } from "../../../nets/scenarios/model";
 import type { Races } from "../../../workspace/races-schema";
@@ -18,7 +18,8 @@ interface Setup {
   /** The mistake in its `api` lines. */
   problem: string | undefined;
   races: Races;
-  binding: PythonBinding;
+  language: Language;
+  binding: RustBinding;
   /** Of the binding. */
   revision: string;
 }
@@ -39,10 +40,9 @@ function currentSetup(before?: Setup): Setup {
   const { id, checked } = useNet.getState();
   const races = currentDocument().races ?? NO_RACES;
   const { model, problem } = before?.model && before.checked === checked ? before : modelOf(checked, races);
-  const { adapter = "", files = [], subject } = races;
-  const texts = files.map(({ path, text }) => [path, text]);
-  const revision = digest(JSON.stringify([adapter, subject ?? "", texts]));
-  return { id, checked, model, problem, races, binding: { adapter, files, subject }, revision };
+  const { language = "python", adapter = "", files = [], subject, tokio } = races;
+  const binding = { adapter, files, subject, ...(tokio !== undefined && { tokio }) };
+  return { id, checked, model, problem, races, language, binding, revision: revisionOf(binding) };
 }
 
 export const useSetup = create<Setup>(() => currentSetup());

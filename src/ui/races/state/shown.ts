@@ -1,22 +1,21 @@
 import { create } from "zustand";
-import type { JudgedRun } from "../../../judge/races-types";
+import type { JudgedRun } from "../../../judge/races/types";
 import type { Step } from "../../../nets/net";
 import { judgeTrace } from "../../../nets/oracle/judge";
 import { timelineOf } from "../../../nets/oracle/timeline";
 import { parseTrace, printTrace } from "../../../nets/oracle/trace";
 import { buildScenario } from "../../../nets/scenarios/build";
 import { type Scenario, type Script, scriptOf } from "../../../nets/scenarios/scenario";
-import { sameStep, stepsOf } from "../../nets/play/timeline";
+import { SCENARIO_RUN, sameStep, stepsOf } from "../../nets/play/timeline";
 import { selectElements } from "../../nets/state/editor";
 import { type NetPanes, useNetPanes } from "../../nets/state/panes";
 import { describeFault, usePlayback } from "../../nets/state/playback";
 import { loadRun } from "../../nets/state/playing";
+import { rulesOf } from "../../nets/state/rules";
 import { notify, showError } from "../../state/messages";
+import { currentWorkspace } from "../../state/workspace";
 import { type RunStep, stepsOfRun } from "../results/steps";
 import { updateRaces, useSetup } from "./setup";
-
-/** The net keeps one run of this name, so looking at scenarios does not pile runs up. */
-const RUN_NAME = "Scenario";
 
 export interface ShownRun extends JudgedRun {
   lanes: string[];
@@ -74,7 +73,10 @@ function tabOnShow(): NetPanes["lower"] {
 /** A net that comes with an adapter, or in a link to a scenario, opens where those are. */
 function openPanes(): void {
   const { adapter, shown } = useSetup.getState().races;
-  if (adapter || shown) useNetPanes.setState({ side: "scenarios", lower: tabOnShow() });
+  // A task begins with playing.
+  if (rulesOf(currentWorkspace()).isTask && !shown)
+    useNetPanes.setState({ side: adapter ? "scenarios" : "inspector", lower: "run" });
+  else if (adapter || shown) useNetPanes.setState({ side: "scenarios", lower: tabOnShow() });
   else if (useNetPanes.getState().side === "scenarios")
     useNetPanes.setState({ side: "inspector", lower: "run" });
 }
@@ -104,7 +106,7 @@ export function stepsThatFire({ steps, broken }: Scenario): Step[] {
 /** Puts the net at that step of the scenario. At the one that is not enabled, it selects the place at fault. */
 export function seekEvent(scenario: Scenario, step: number): void {
   const steps = stepsThatFire(scenario);
-  loadRun({ name: RUN_NAME, steps }, Math.min(step, steps.length));
+  loadRun({ name: SCENARIO_RUN, steps }, Math.min(step, steps.length));
   const place = step > steps.length ? scenario.broken?.place : undefined;
   selectElements(place ? [{ kind: "place", name: place }] : []);
 }
@@ -120,7 +122,7 @@ export function seekMark(mark: number): void {
   const [{ shown }, { run }] = [useSetup.getState().races, useShown.getState()];
   if (!shown?.recording || !run) return;
   updateRaces({ shown: { ...shown, recording: { ...shown.recording, mark } } }, false);
-  loadRun({ name: RUN_NAME, steps: firedBy(run) }, firedBy(run, mark).length);
+  loadRun({ name: SCENARIO_RUN, steps: firedBy(run) }, firedBy(run, mark).length);
 }
 
 /** It opens at what went wrong, or else at its end. */

@@ -7,6 +7,7 @@ import typing
 from typing import Any, NamedTuple, get_args, get_origin
 
 from pathwise.solver.infer.guesses import NoneType
+from pathwise.solver.infer.type_names import type_names
 
 
 class Context(NamedTuple):
@@ -32,7 +33,7 @@ def resolve(annotation: Any, names: dict[str, Any]) -> Any:
         if isinstance(annotation, str | typing.ForwardRef):
             try:
                 text = annotation if isinstance(annotation, str) else annotation.__forward_arg__
-                annotation = eval(text, {**vars(typing), **names})
+                annotation = eval(text, type_names(names))
             except Exception:
                 return Any
         elif isinstance(annotation, typing.TypeVar):

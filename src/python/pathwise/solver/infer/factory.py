@@ -42,7 +42,21 @@ _MAPPINGS = {
     collections.OrderedDict: collections.OrderedDict,
     collections.Counter: collections.Counter,
 }
+_PLAIN = (int, float, str, list, dict, bytes)
 _JSON_TYPES = (dict, list, str, int, float, bool, NoneType)
+
+
+def _plain_kinds_of(cls: type) -> list[tuple[type, float]]:
+    """Those that satisfy an abstract class or a protocol, such as `Real` or `SupportsInt`, with their weights."""
+    if getattr(cls, "_is_protocol", False):
+        # A named method, such as `get`, stands for a collaborator, which a double imitates better.
+        members = typing.get_protocol_members(cls)
+        if not members or not all(name.startswith("__") for name in members):
+            return []
+        kinds = [kind for kind in _PLAIN if all(name in dir(kind) for name in members)]
+    else:
+        kinds = [kind for kind in _PLAIN if issubclass(kind, cls)]
+    return list(zip(kinds, (2, 1), strict=False))
 
 
 class Factory:
@@ -198,9 +212,8 @@ class Factory:
             slice: Converted(slice, Int(), Int()),
             re.Pattern: Converted(re.compile, OneOf([(Exactly(each), 1) for each in ("a", "^a+$", r"\d")])),
         }
-        if cls.__module__ == "numbers" or cls is abc.Hashable:
-            return OneOf([(Int(), 2), (Real(), 1)])
-        return makers.get(cls) or collaborators.namespace(self, view, context)
+        plain = [(self.of_type(kind, (), view, context), weight) for kind, weight in _plain_kinds_of(cls)]
+        return makers.get(cls) or (one_of(plain) if plain else collaborators.namespace(self, view, context))
 
     def instance(self, cls: type, view: View) -> Instance:
         own = self.knowledge.self_of(cls)

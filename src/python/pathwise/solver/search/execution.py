@@ -3,13 +3,14 @@
 import ast
 import asyncio
 import builtins
+import errno
 import inspect
 import itertools
 import opcode
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field
 from time import monotonic
-from types import AsyncGeneratorType, CoroutineType, GeneratorType
+from types import AsyncGeneratorType, CoroutineType, GeneratorType, ModuleType
 from typing import Any, Literal, NoReturn
 
 from pathwise import deadline
@@ -27,6 +28,7 @@ MAX_YIELDS = 40
 """A generator that gives more than this is taken to be endless."""
 
 _SECONDS_PER_INPUT = 0.25
+_INCOMPLETE_MODULES = ("os", "posix", "select", "signal", "socket")
 _UNLIMITED = itertools.repeat(None).__next__
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 
@@ -54,6 +56,13 @@ class Outcome:
 
 def _out_of_steps() -> NoReturn:
     raise deadline.Stopped
+
+
+def _is_lacking_here(error: BaseException) -> bool:
+    """Whether it comes of a call to the system that only Pyodide lacks."""
+    if isinstance(error, AttributeError):
+        return isinstance(error.obj, ModuleType) and error.obj.__name__ in _INCOMPLETE_MODULES
+    return isinstance(error, OSError) and error.errno in (errno.ENOSYS, errno.ENOTSUP)
 
 
 async def _drain(items: AsyncIterator[Any]) -> None:
@@ -103,7 +112,7 @@ class Executor:
     def _enter(self, function: int) -> Call:
         self._step()
         call = self._call_class()
-        call.function, call.errors, call.halted = function, None, None
+        call.function, call.errors, call.halted, call.leaving = function, None, None, None
         self._calls.append(call)
         return call
 
@@ -174,7 +183,10 @@ class Executor:
         if isinstance(error, deadline.Stopped | RecursionError | MemoryError):
             outcome.ending = "endless"
         elif (
-            outcome.ending == "invalid" or not isinstance(error, Exception | SystemExit) or not outcome.calls
+            outcome.ending == "invalid"
+            or not isinstance(error, Exception | SystemExit)
+            or not outcome.calls
+            or _is_lacking_here(error)
         ):
             outcome.ending = "invalid"
             outcome.obstacle = f"{type(error).__name__}: {error.args[0] if error.args and type(error.args[0]) is str else ''}"[

@@ -45,7 +45,8 @@ class Explorer:
             self._tried.add(value)
         outcome = self.executor.run(self.target, value)
         if outcome.ending == "endless":
-            if self.endless is None or cost(value) < cost(self.endless):
+            # With no call, it was the set-up that went on.
+            if outcome.calls and (self.endless is None or cost(value) < cost(self.endless)):
                 self.endless = value
             self.attempts += 10
         self.first_obstacle = self.first_obstacle or outcome.obstacle

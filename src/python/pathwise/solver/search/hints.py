@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
 from typing import Any
@@ -33,6 +34,9 @@ def _neighbours(value: Any) -> list[Any]:
 
 
 def _members(container: Any, dice: Dice) -> list[Any]:
+    if container is sys.modules:
+        # Other names may exist only here, and their tests would fail on a real machine.
+        return ["sys"]
     if type(container) not in (list, tuple, set, frozenset, dict, str, range) or not container:
         return []
     items = container if type(container) in (list, tuple, str, range) else list(container)

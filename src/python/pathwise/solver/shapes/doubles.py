@@ -11,7 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 from unittest.mock import AsyncMock, Mock
 
-from pathwise.solver.shapes.base import OMITTED, UNFIT, Composite, Node, Record, Shape, Value, build, descend
+from pathwise.solver.shapes.base import OMITTED, Composite, Node, Record, Shape, Value, build, descend
 from pathwise.solver.shapes.dice import Dice
 from pathwise.solver.stage import Stage
 from pathwise.solver.writing.script import Script
@@ -113,9 +113,6 @@ class Responder(Composite):
         parts = value.parts
         if len(parts) > 1:
             yield from (Node(self, parts[:at] + parts[at + 1 :]) for at in reversed(range(len(parts))))
-
-    def adopt(self, real: object) -> Value:
-        return UNFIT
 
     def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
         answers = [build(part, stage) for part in parts]

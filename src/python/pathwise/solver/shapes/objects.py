@@ -88,6 +88,9 @@ class Arguments(Record):
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return ", ".join(self.write_each(parts, lambda _, part: script.write(part)))
 
+    def are_by_position(self, parts: tuple[Value, ...], count: int) -> bool:
+        return [by_keyword for _, _, by_keyword in self.placed(parts)] == [False] * count
+
 
 def _keyword(name: str) -> Parameter:
     return Parameter(name, Parameter.KEYWORD_ONLY)
@@ -103,7 +106,11 @@ class MethodCall(Record):
         getattr(target, self.name)(*positional, **keywords)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        return f"{self.name}({script.write(parts[0])})"
+        arguments = parts[0]
+        if self.name == "__setitem__" and arguments.shape.are_by_position(arguments.parts, 2):
+            key, item = arguments.shape.write_each(arguments.parts, lambda _, part: script.write(part))
+            return f"[{key}] = {item}"
+        return f".{self.name}({script.write(arguments)})"
 
 
 class Assignment(Record):
@@ -118,7 +125,7 @@ class Assignment(Record):
         setattr(target, self.name, build(parts[0], stage))
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        return f"{self.name} = {script.write(parts[0])}"
+        return f".{self.name} = {script.write(parts[0])}"
 
 
 class Steps(Many):
@@ -198,7 +205,7 @@ class Instance(Composite):
             return made
         name = script.define(snake_case(self.cls.__name__), made)
         for step in _steps(parts):
-            script.lines.append(f"{name}.{script.write(step)}")
+            script.lines.append(name + script.write(step))
         return name
 
 

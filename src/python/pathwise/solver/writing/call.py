@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 from dataclasses import dataclass
+from functools import partial
 
 from pathwise.solver.search.execution import Outcome
 from pathwise.solver.shapes.base import OMITTED, Node, Value
@@ -79,6 +80,7 @@ def write_call(target: Target, value: Node, outcome: Outcome, script: Script) ->
         subject = script.watch(snake_case(target.owner.__name__), script.write(receiver))
         callee = f"{subject}.{target.name}"
     given = _write_arguments(arguments, script)
+    are_by_position = partial(arguments.shape.are_by_position, arguments.parts)
 
     match target.access:
         case "setter":
@@ -89,6 +91,14 @@ def write_call(target: Target, value: Node, outcome: Outcome, script: Script) ->
             call = callee
         case "method" if target.name in _BUILTIN_FOR and outcome.ending == "returned":
             call = f"{_BUILTIN_FOR[target.name]}({subject})"
+        case "method" if target.name == "__call__":
+            call = f"{subject}({', '.join(given)})"
+        case "method" if target.name == "__getitem__" and are_by_position(1):
+            call = f"{subject}[{given[0]}]"
+        case "method" if target.name == "__setitem__" and target.is_procedure and are_by_position(2):
+            return WrittenCall(statements=(f"{subject}[{given[0]}] = {given[1]}",))
+        case "method" if target.name == "__delitem__" and target.is_procedure and are_by_position(1):
+            return WrittenCall(statements=(f"del {subject}[{given[0]}]",))
         case _:
             call = f"{callee}({', '.join(given)})"
     for later in follow_ups.parts[: outcome.follow_ups]:

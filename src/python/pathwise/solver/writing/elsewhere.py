@@ -49,8 +49,8 @@ def unsettle(value: Any) -> Any:
     return _Set(value) if type(value) is set else _FrozenSet(value) if type(value) is frozenset else value
 
 
-class UnsettleSets(ast.NodeTransformer):
-    """Passes each expression that might make a set through `unsettle`."""
+class Unsettle(ast.NodeTransformer):
+    """Puts a hook around each expression that might give a set, a hash or a file's mode."""
 
     def _wrap(self, node: ast.expr) -> ast.AST:
         self.generic_visit(node)
@@ -79,6 +79,11 @@ class UnsettleSets(ast.NodeTransformer):
         )
         return self._wrap(node) if makes_set or is_set_method else self.generic_visit(node)
 
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        self.generic_visit(node)
+        is_mode = node.attr == "st_mode" and isinstance(node.ctx, ast.Load)
+        return ast.copy_location(hook("@umask", node), node) if is_mode else node
+
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)
         node.iter = ast.copy_location(hook("@unsettle", node.iter), node.iter)
@@ -100,13 +105,19 @@ def _scramble(number: Any) -> Any:
     return number * 1_000_003 + _Conditions.variant * 7919 if type(number) is int else number
 
 
+def _umask(mode: Any) -> Any:
+    """Pyodide's files are made without one."""
+    return mode & ~0o022 if type(mode) is int else mode
+
+
 def install_hooks() -> None:
-    vars(builtins).update({"@unsettle": unsettle, "@scramble": _scramble})
+    vars(builtins).update({"@unsettle": unsettle, "@scramble": _scramble, "@umask": _umask})
 
 
 def move_elsewhere(stage: Stage, variant: int) -> None:
     stage.patch(_Conditions, "variant", variant)
     stage.patch(sys, "maxsize", 2**63 - 1)
     stage.patch(sys, "platform", "linux")
+    stage.patch(time, "tzname", ("CET", "CEST"))
     now, later = time.time, variant * 40_000_000.5
     stage.patch(time, "time", lambda: now() + later)

@@ -46,8 +46,8 @@ def _as_written(_tree: ast.Module, _path: str) -> None:
     pass
 
 
-def _with_unsettled_sets(tree: ast.Module, _path: str) -> None:
-    elsewhere.UnsettleSets().visit(tree)
+def _unsettled(tree: ast.Module, _path: str) -> None:
+    elsewhere.Unsettle().visit(tree)
 
 
 class Rehearsal:
@@ -56,7 +56,7 @@ class Rehearsal:
     def __init__(self, module: str, stand_ins: str, uses_sets: bool) -> None:
         self.module = module
         self.here = Edition(_as_written, stand_ins, is_pure=True)
-        self.elsewhere = Edition(_with_unsettled_sets, stand_ins, is_pure=True)
+        self.elsewhere = Edition(_unsettled, stand_ins, is_pure=True)
         self.variants = (1, 2, 3, 4, 6) if uses_sets else (1,)
         elsewhere.install_hooks()
 

@@ -22,8 +22,12 @@ from pathwise.solver.writing.script import Script, Unnameable
 
 _MAX_DEPTH = 5
 _MAX_ITEMS = 200
+_PRIME = 1_000_000_007
+_HASH_MODULES = ("_md5", "_sha1", "_sha2", "_sha3", "_blake2", "_hashlib")
 _OF_THIS_MACHINE = re.compile(
     rf"\b0x[0-9a-f]{{4,}}|{SCRATCH}|/project\b|/home/pathwise|/lib/python|[Ee]mscripten|wasm32|Mock (name|id)="
+    # Here the system's errors have other numbers, and some have other words.
+    r"|\[Errno \d|OSError\(|Error\(\d+, ['\"]"
 )
 
 Kind = Literal["scalar", "float", "list", "set", "dict", "object", "mock", "function", "opaque"]
@@ -79,12 +83,17 @@ class Photographer:
             return self._path(value)
         if (text := scalar_literal(value, self.script.name_of)) is not None:
             return self._scalar(value, text)
-        if isinstance(value, type) or inspect.isroutine(value):
+        if kind is int:
+            return self._huge(value)
+        # To `inspect`, a descriptor is a routine too.
+        if isinstance(value, type) or (inspect.isroutine(value) and callable(value)):
             return Snapshot("function", literal=self._name(value) if isinstance(value, type) else None)
-        if isinstance(value, list | tuple | set | frozenset | collections.deque):
-            return self._collection(value, depth)
-        if isinstance(value, dict):
-            return self._mapping(value, depth)
+        if isinstance(value, list | tuple | set | frozenset | collections.deque | dict):
+            shown = self._mapping(value, depth) if isinstance(value, dict) else self._collection(value, depth)
+            if any(is_users(base) and "__eq__" in vars(base) for base in kind.__mro__):
+                # It need not equal a plain container of the same items.
+                shown.literal = shown.sorted_literal = None
+            return shown
         if isinstance(value, str | int):
             return self.take(str.__str__(value) if isinstance(value, str) else int(value), depth)
         return self._object(value, depth)
@@ -106,12 +115,18 @@ class Photographer:
         return shown
 
     def _scalar(self, value: Any, text: str) -> Snapshot:
-        if isinstance(value, str) and value.startswith(f"{SCRATCH}/solver/") and "\n" not in value:
+        is_path = isinstance(value, str) and value.startswith(f"{SCRATCH}/solver/") and "\n" not in value
+        if is_path and str(PurePath(value)) == value:
             return Snapshot("scalar", "str", f"str({self._path(PurePath(value)).literal})")
         is_local = isinstance(value, str | bytes) and _OF_THIS_MACHINE.search(text)
         is_nan = value != value
         size = len(value) if isinstance(value, str | bytes) and not is_local else None
         return Snapshot("scalar", self._name(type(value)), None if is_local or is_nan else text, size=size)
+
+    def _huge(self, number: int) -> Snapshot:
+        """Too long to write out, so it is known by its length and a remainder."""
+        parts = {".bit_length()": number.bit_length(), f" % {_PRIME:_}": number % _PRIME}
+        return Snapshot("scalar", "int", parts={suffix: self.take(part) for suffix, part in parts.items()})
 
     def _path(self, path: PurePath) -> Snapshot:
         name = self.script.name_of(Path)
@@ -177,6 +192,10 @@ class Photographer:
 
     def _object(self, value: Any, depth: int) -> Snapshot:
         cls = type(value)
+        if cls.__module__ in _HASH_MODULES:
+            # Its class is another where Python has OpenSSL.
+            digest = {} if "shake" in value.name else {".hexdigest()": self.take(value.hexdigest())}
+            return Snapshot("object", parts=digest)
         shown = Snapshot("object", self._name(cls))
         if not is_users(cls) and cls is not SimpleNamespace:
             if cls.__name__ in ("StringIO", "BytesIO") and not value.closed:

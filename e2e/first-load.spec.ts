@@ -1,0 +1,24 @@
+import { gzipSync } from "node:zlib";
+import { expect } from "@playwright/test";
+import { test } from "./support/app";
+
+test("the code, graph and paths need under 1.4 MB, and neither the editor nor Python", async ({
+  app,
+  page,
+}) => {
+  const bodies: Promise<Buffer>[] = [];
+  const urls: string[] = [];
+  page.on("response", (response) => {
+    urls.push(response.url());
+    bodies.push(response.body());
+  });
+  await page.route(/assets\/(MonacoEditor|editor\.api|monaco)-/, () => {});
+  const editorAsked = page.waitForRequest(/assets\/MonacoEditor-/);
+  await app.open();
+  await editorAsked;
+  await expect(app.paths).toHaveCount(5);
+  await expect(app.sourcePane).toContainText('return "equilateral"');
+  const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
+  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1_400_000);
+  expect(urls.filter((url) => /runtime\/|sandbox|NetsView|streaming/.test(url))).toEqual([]);
+});

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { dirname, join, parse as parsePath } from "node:path";
+import type { Command } from "commander";
+import { classesOf, type Draft, draftNet, draftSubject } from "../../generate/draft/draft";
+import { requireValid } from "../../judge/source";
+import type { Exchange } from "../../llm/records";
+import { loadParser, startSandbox } from "../assets";
+import { BadInput, readPython, save } from "../files";
+import { subcommand } from "../flags";
+import { addLlmOptions, addRepairsOption, type LlmFlags, openLlm } from "../llm-flags";
+import { loadProject } from "../project";
+
+interface Flags extends LlmFlags {
+  class?: string;
+  repairs: number;
+  write?: boolean;
+  json?: boolean;
+}
+
+async function draftCommand(file: string, flags: Flags): Promise<void> {
+  const parse = await loadParser();
+  const { source, files } = loadProject(parse, file).project;
+  const text = readPython(file);
+  const classes = classesOf(parse, text);
+  const className = flags.class ?? classes[0];
+  if (!className || !classes.includes(className))
+    throw new BadInput(`${file} has no class ${flags.class ? `${flags.class} ` : ""}with a method.`);
+  const stem = join(dirname(file), parsePath(file).name);
+  const [netPath, adapterPath] = [`${stem}.net`, `${stem}_adapter.py`];
+  const taken = flags.write && [netPath, adapterPath].find(existsSync);
+  if (taken) throw new BadInput(`${taken} is there already. Move it, or leave out --write.`);
+
+  const llm = await openLlm(flags);
+  const sandbox = startSandbox();
+  const exchanges: Exchange[] = [];
+  let draft: Draft | undefined;
+  try {
+    await requireValid(sandbox, source, text);
+    draft = await draftNet(sandbox, files, draftSubject(files, { path: source, text }, className), {
+      llm: llm.model,
+      repairs: flags.repairs,
+      onExchange(exchange, attempt) {
+        if (!attempt) return;
+        exchanges.push(exchange);
+        console.error(`${exchange.title}: ${exchange.tests[0]?.verdict}`);
+      },
+    });
+  } finally {
+    sandbox.close();
+  }
+  if (flags.json)
+    console.log(JSON.stringify({ ...draft, llm: { model: llm.name, usage: llm.usage(), exchanges } }));
+  if (!draft) throw new BadInput("No draft was admitted. Try again, with more --repairs or another model.");
+  if (flags.write) {
+    save(netPath, draft.net);
+    save(adapterPath, draft.adapter);
+    console.error(
+      `Wrote ${netPath} and ${adapterPath}. Read them, and then run: pathwise net test ${netPath}`,
+    );
+  } else if (!flags.json) console.log(`# ${netPath}\n${draft.net}\n# ${adapterPath}\n${draft.adapter}`);
+}
+
+export function addNetDraftCommand(net: Command): void {
+  const command = subcommand(net, "draft", "have an LLM draft a net and an adapter for a Python class")
+    .argument("<file>", "a Python file")
+    .option("--class <name>", "the class, if not the one with the most methods")
+    .option("--write", "put both beside the file, where net test finds them; nothing is overwritten");
+  addRepairsOption(addLlmOptions(command)).action(draftCommand);
+}

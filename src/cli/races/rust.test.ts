@@ -1,0 +1,189 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
+import { CARGO_CACHE, hasCargo, hasClippy, NO_CARGO, runCargo } from "../../../test/cargo";
+import { inFolder } from "../../../test/native";
+import { builtInRace } from "../../examples/races";
+import { judgeForeign } from "../../judge/races/foreign";
+import { searchRaces } from "../../judge/races/search";
+import { judgePasted } from "../../judge/rust/pasted";
+import { scenariosProject } from "../../judge/rust/project";
+import { readNetFile } from "../../nets/file";
+import { judgeTrace } from "../../nets/oracle/judge";
+import { buildScenario } from "../../nets/scenarios/build";
+import { type Model, readModel } from "../../nets/scenarios/model";
+import { evenly } from "../../nets/scenarios/shape";
+import { openTarget } from "./open-target";
+import type { Target, TargetFlags } from "./target";
+
+const ACCOUNT = "fixtures/races/account.net";
+const AWKWARD = "fixtures/races/awkward.net";
+const RUST_ADAPTER = "fixtures/races/account_adapter.rs";
+const read = (path: string) => readFileSync(path, "utf8");
+const opened: Target[] = [];
+
+process.env.PATHWISE_CACHE = CARGO_CACHE;
+if (!hasCargo) console.warn(NO_CARGO);
+afterEach(() => void vi.unstubAllEnvs());
+afterAll(() => {
+  for (const target of opened) target.close();
+});
+
+async function open(name: string, flags: TargetFlags = {}) {
+  const text = builtInRace(name)?.netText ?? read(name);
+  const model = readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
+  const target = await openTarget(model, name, flags);
+  opened.push(target);
+  return { model, target };
+}
+
+// Runs bound the search, and not time, so that a slow machine finds the same.
+async function search({ model, target }: { model: Model; target: Target }, maxRuns: number) {
+  return searchRaces(model, await target.start(), { seconds: 1000, secondsAfterFailure: 1000, maxRuns });
+}
+
+test.each<[string, TargetFlags, string]>([
+  [AWKWARD, {}, "awkward_adapter.rs is Rust, which runs outside the sandbox"],
+  ["tokio-mpsc", { subject: "fixtures/races/account.rs" }, "Add --run-native"],
+  ["tokio-mpsc", { adapter: RUST_ADAPTER }, "Add --run-native"],
+  ["tokio-mpsc", { with: "llm" }, "Add --run-native"],
+  ["tokio-mpsc", { subject: 'tokio@1.52.2", path = "/' }, "names no version of Tokio"],
+  ["tokio-mpsc", { subject: "fixtures/races/account.py" }, "must be a .rs file"],
+  ["channel", { subject: "tokio@1.52.2" }, "The adapter is in Python"],
+  [ACCOUNT, { subject: "tokio@1.52.2", runNative: true }, "does not use Tokio"],
+])("%s with %j is refused before anything is compiled", async (name, flags, message) => {
+  await expect(open(name, flags)).rejects.toThrow(message);
+});
+
+test("without cargo, it says so", async () => {
+  vi.stubEnv("PATH", CARGO_CACHE);
+  await expect((await open("tokio-mpsc")).target.start()).rejects.toThrow(
+    "needs cargo, which is not on PATH",
+  );
+});
+
+describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
+  test("the net alone finds both faults of Tokio 1.52.2, by tests that pass on 1.53.1", async () => {
+    const old = await open("tokio-mpsc", { subject: "tokio@1.52.2" });
+    const { failures, errors } = await search(old, 1000);
+    expect(errors).toEqual([]);
+    const titles = failures.map(({ scenario }) => scenario.title.replace(/\(\d\)|try_(?=reserve)/g, ""));
+    expect(titles).toEqual([
+      expect.stringMatching(/^set_up, reserve(_owned)?, close, try_recv$/),
+      "set_up, reserve_owned, close, recv, owned_release",
+    ]);
+
+    await inFolder({}, (folder) => {
+      const names = ["test_early_end", "test_lost_wake_up"];
+      old.target.write(folder, failures, names);
+      for (const [at, name] of names.entries()) {
+        const { status, output } = runCargo(join(folder, name), "test");
+        expect(status).not.toBe(0);
+        expect(output).toContain("the net does not allow the run to end in");
+        expect(judgePasted(old.model, output).shown.verdict).toEqual(failures[at].verdict);
+      }
+      const manifest = join(folder, names[1], "Cargo.toml");
+      writeFileSync(manifest, read(manifest).replace("1.52.2", "1.53.1"));
+      expect(runCargo(join(folder, names[1]), "test")).toMatchObject({
+        status: 0,
+        output: expect.stringContaining("1 passed"),
+      });
+      // The harness compiles only as a part of a project, so this is where it is linted.
+      if (!hasClippy) return;
+      const linted = runCargo(join(folder, names[1]), "clippy", "--all-targets", "--", "--deny=warnings");
+      expect(linted.status, linted.output).toBe(0);
+    });
+  });
+
+  test("Tokio 1.53.1 raises no alarm", async () => {
+    const { verdicts, notes } = await search(await open("tokio-mpsc"), 500);
+    expect(verdicts).toEqual({ pass: 500, semanticFailure: 0, concretizationError: 0 });
+    expect(notes).toEqual([]);
+  });
+
+  test("text stays text, the key stays out, and each fault goes to whoever made it", async () => {
+    vi.stubEnv("PATHWISE_API_KEY", "sk-made-up");
+    const { model, target } = await open(AWKWARD, { runNative: true });
+    const executor = await target.start();
+    const trialOf = (transition: string, binding = {}) => ({
+      scenario: buildScenario(model, { family: "legal", steps: [{ transition, binding }] }),
+      schedule: evenly([1], "idle"),
+    });
+    const [role] = model.roles.values();
+    const echoes = model.space.moves(model.space.initial, role);
+    expect(echoes).toHaveLength(4);
+    const trials = [...echoes.map(({ step }) => trialOf(step.transition, step.binding)), trialOf("self")];
+    const traces = await executor(trials);
+    expect(trials.map(({ scenario }, at) => judgeTrace(model, scenario, traces[at]).kind)).toEqual(
+      Array(5).fill("pass"),
+    );
+    expect(traces[0].at(-1)).toMatchObject({ operation: "fn", text: "None" });
+
+    for (const [how, verdict] of [
+      ["panic", { layer: "outcome", seen: "Panic" }],
+      ["library", { layer: "outcome", seen: "Panic" }],
+      ["spin", { layer: "liveness", message: expect.stringContaining("never gave control back") }],
+      ["abort", { fault: "crashed", message: expect.stringContaining("ended in mid-run (status 3)") }],
+      ["adapter", { fault: "crashed", message: "misbehave panicked at src/adapter.rs:21: a slip" }],
+      ["adapter's library", { fault: "crashed" }],
+      ["moved", { fault: "crashed", message: expect.stringContaining("moved or borrowed") }],
+      ["unoffered", { fault: "crashed", message: expect.stringContaining("does not offer") }],
+    ] as const) {
+      const trial = trialOf("misbehave", { how: JSON.stringify(how) });
+      const [trace] = await executor([trial]);
+      expect(judgeTrace(model, trial.scenario, trace), how).toMatchObject(verdict);
+    }
+
+    vi.unstubAllEnvs();
+    const files = scenariosProject(
+      model,
+      target.binding,
+      trials.map(({ scenario }) => scenario),
+    );
+    const { output } = await inFolder(
+      Object.fromEntries(files.map(({ path, text }) => [path, text])),
+      (folder) => runCargo(folder, "run"),
+    );
+    expect(output).not.toContain("warning");
+    expect(judgePasted(model, output).report).toMatchObject({ runs: 5, verdicts: { pass: 5 }, notes: [] });
+  });
+
+  test("a test that someone else wrote is run, or gets the compiler's words", async () => {
+    const { model, target } = await open(ACCOUNT, { adapter: RUST_ADAPTER, runNative: true });
+    const steps = [{ transition: "deposit", binding: { amount: "1" } }];
+    const scenario = buildScenario(model, { family: "legal", steps });
+    const verdictOf = async (more: string) => {
+      const body = `run.expect(1, &["ok"]);\n${more}\nrun.call(1, adapter.deposit(1));`;
+      const text = `fn scenario(run: &mut Run, adapter: &Api) {\n${body}\n}`;
+      return judgeForeign(model, scenario, await target.runForeign(scenario, text)).verdict;
+    };
+    expect(await verdictOf("")).toMatchObject({ kind: "pass" });
+    expect(await verdictOf("run.pause();")).toMatchObject({
+      fault: "crashed",
+      message: expect.stringMatching(/Line 3: error\[E0599\]: no method named `pause`/),
+    });
+    expect(await verdictOf("run.call(1, adapter.deposit(1));")).toMatchObject({ fault: "doubled" });
+  });
+
+  test.each([
+    [
+      "amount: i64) -> Outcome<impl Shown> {\n        Ok(self.api.deposit",
+      "amount: i64) -> Outcome {\n Ok(self.api.put",
+      /The adapter, line 14: error\[E0599\]/,
+    ],
+    [
+      "pub fn balance",
+      "pub fn total",
+      /does not fit the net.\n {2}The net needs a method pub fn balance\(&self\)/,
+    ],
+  ])("an adapter that does not compile is explained", async (right, wrong, message) => {
+    const files = {
+      "a.rs": read(RUST_ADAPTER).replace(right, wrong),
+      "account.rs": read("fixtures/races/account.rs"),
+    };
+    await inFolder(files, async (folder) => {
+      const { target } = await open(ACCOUNT, { adapter: join(folder, "a.rs"), runNative: true });
+      await expect(target.start()).rejects.toThrow(message);
+    });
+  });
+});

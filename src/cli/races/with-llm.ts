@@ -1,0 +1,134 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import {
+  admittedOf,
+  type CampaignReport,
+  DEFAULT_SCENARIOS,
+  testWithLlm,
+} from "../../generate/concretise/campaign";
+import type { Rig } from "../../generate/concretise/dialect";
+import { PYTHON } from "../../generate/concretise/python";
+import { RUST } from "../../generate/concretise/rust";
+import type { RaceReport } from "../../judge/races/types";
+import type { LlmError } from "../../llm/llm";
+import { describeUsage } from "../../llm/meter";
+import { counted } from "../../nets/counted";
+import { printTrace } from "../../nets/oracle/trace";
+import { NOTHING_TO_RUN, rankedScenarios } from "../../nets/scenarios/derive";
+import type { Model } from "../../nets/scenarios/model";
+import { type Scenario, scriptOf } from "../../nets/scenarios/scenario";
+import { BadInput } from "../files";
+import { numberWhere } from "../flags";
+import { addLlmOptions, addRepairsOption, type LlmFlags, openLlm } from "../llm-flags";
+import type { Target } from "./target";
+
+export interface ConcretiseFlags extends LlmFlags {
+  scenarios: number;
+  repairs: number;
+  budget: number;
+  seed: number;
+  out?: string;
+}
+
+/** What an LLM adds to a report. */
+export interface LlmPart {
+  json: object;
+  text: string;
+  /** To be thrown once all is printed. */
+  fault?: LlmError;
+}
+
+export function addConcretiseOptions(command: Command): Command {
+  return addRepairsOption(addLlmOptions(command)).option(
+    "--scenarios <n>",
+    "how many scenarios the LLM writes a test for",
+    numberWhere((n) => Number.isInteger(n) && n >= 1 && n <= 1000, "from 1 to 1000"),
+    DEFAULT_SCENARIOS,
+  );
+}
+
+async function rigOf(target: Target): Promise<Required<Rig>> {
+  return {
+    dialect: target.language === "rust" ? RUST : PYTHON,
+    executor: await target.start(),
+    run: target.runForeign,
+  };
+}
+
+function nameOf(index: number): string {
+  return `test_scenario_${index + 1}`;
+}
+
+function testsAsJson({ tried }: CampaignReport, target: Target): object[] {
+  return tried.map((each, at) => ({
+    scenario: scriptOf(each.scenario),
+    test: admittedOf(each) && target.testPath(nameOf(at)),
+    attempts: each.attempts.map(({ exchange: { prompt, reply, tokens, changes }, test, refusal, run }) => {
+      const verdict = refusal ?? run?.verdict;
+      return {
+        verdict: verdict?.kind,
+        fault: refusal?.fault,
+        message: verdict?.kind === "pass" ? undefined : verdict?.message,
+        prompt,
+        reply,
+        tokens,
+        changes,
+        code: test,
+        trace: run && printTrace(run.trace),
+      };
+    }),
+  }));
+}
+
+/** `own` are the scenarios that come with the net. */
+export async function searchWithLlm(
+  model: Model,
+  target: Target,
+  own: Scenario[],
+  flags: ConcretiseFlags,
+): Promise<{ report: RaceReport; llm: LlmPart }> {
+  const { scenarios: count, seed, repairs, budget: seconds, out } = flags;
+  const llm = await openLlm(flags);
+  const scenarios = [...own, ...rankedScenarios(model, { count, seed })].slice(0, count);
+  if (scenarios.length === 0) throw new BadInput(NOTHING_TO_RUN);
+  const rig = await rigOf(target);
+  const result = await testWithLlm({
+    rig,
+    model,
+    scenarios,
+    llm: llm.model,
+    repairs,
+    seconds,
+    onStatus: console.error,
+  });
+  const { report, tried, fault } = result;
+  if (fault && fault.kind !== "cap" && tried.length === 0) throw fault;
+
+  const admitted = tried.flatMap((each, at) => {
+    const run = admittedOf(each)?.run;
+    return run ? [{ name: nameOf(at), run, isFirst: each.attempts.length === 1 }] : [];
+  });
+  const names = admitted.map(({ name }) => name);
+  if (out)
+    target.write(
+      out,
+      admitted.map(({ run }) => run),
+      names,
+    );
+  const atFirst = admitted.filter(({ isFirst }) => isFirst).length;
+  const text = [
+    `${llm.name} was asked for ${counted(tried.length, "test")}: ${atFirst} admitted at once, and ${admitted.length - atFirst} after repair. It took ${describeUsage(llm.usage())}.`,
+    ...(admitted.length === 0 ? ["No test was admitted, so this says nothing of the subject."] : []),
+    ...(out ? names.map((name) => `Wrote ${join(out, target.testPath(name))}.`) : []),
+  ].join("\n");
+  const json = {
+    model: llm.name,
+    usage: llm.usage(),
+    admitted: { beforeRepair: atFirst, afterRepair: admitted.length, total: tried.length },
+    tests: testsAsJson(result, target),
+    fault: fault?.message,
+  };
+  // A cap is the user's own wish, like the budget.
+  if (fault?.kind === "cap") report.notes.push(fault.message);
+  return { report, llm: { json, text, fault: fault?.kind === "cap" ? undefined : fault } };
+}

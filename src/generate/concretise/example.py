@@ -1,0 +1,11 @@
+async def scenario(run, adapter):
+    run.expect(1, "ok")
+    run.call(1, "open", lambda: adapter.open(2, "red"))
+    await run.idle()
+    run.expect(2, "7", "cancelled")
+    run.call(2, "take", lambda: adapter.take())
+    await run.idle()
+    run.expect(3, "ok")
+    run.call(3, "give", lambda: adapter.give(7))
+    run.cancel(5, target=2)
+    await run.idle()

@@ -1,0 +1,98 @@
+import { wakerOf } from "../../nets/oracle/cause";
+import type { Verdict } from "../../nets/oracle/verdict";
+import { NOTHING_TO_RUN } from "../../nets/scenarios/derive";
+import type { Model } from "../../nets/scenarios/model";
+import type { Scenario } from "../../nets/scenarios/scenario";
+import { CannotRun } from "../run";
+import type { Failure, JudgedRun, RaceReport, ScenarioResult } from "./types";
+
+const MAX_FAILURES = 8;
+const MAX_ERRORS = 5;
+const SEVERITY: Verdict["kind"][] = ["pass", "concretizationError", "semanticFailure"];
+
+/** Failures of one kind are taken for one fault. */
+export function kindOf(model: Model, { scenario, trace, verdict }: Failure): string {
+  const { layer, operation, seen = "" } = verdict;
+  return [layer, operation, seen.replace(/\d+/g, ""), wakerOf(model, scenario, trace, verdict)].join();
+}
+
+/** A search that made no run has shown nothing. Its notes say which calls the subject does not offer. */
+export function nothingRan({ notes }: RaceReport): CannotRun {
+  return new CannotRun(notes.length > 0 ? `No scenario could be run. ${notes.join(" ")}` : NOTHING_TO_RUN);
+}
+
+/** Sums judged runs up in a report. */
+export class Findings {
+  readonly report: RaceReport = {
+    runs: 0,
+    verdicts: { pass: 0, semanticFailure: 0, concretizationError: 0 },
+    scenarios: [],
+    conflicts: { covered: 0, total: 0 },
+    isExhaustive: false,
+    failures: [],
+    errors: [],
+    notes: [],
+  };
+  /** Of the failures, in their order. */
+  private readonly kinds: string[] = [];
+  private readonly tallies = new Map<Scenario, { result: ScenarioResult; orders: Set<string> }>();
+
+  constructor(private readonly model: Model) {}
+
+  note(text: string): void {
+    if (!this.report.notes.includes(text)) this.report.notes.push(text);
+  }
+
+  /** Nothing until one of its runs has been added. */
+  resultOf(scenario: Scenario): ScenarioResult | undefined {
+    return this.tallies.get(scenario)?.result;
+  }
+
+  add(run: JudgedRun): void {
+    const { report } = this;
+    const { verdict } = run;
+    report.runs++;
+    report.verdicts[verdict.kind]++;
+    this.tally(run);
+    if (verdict.kind === "semanticFailure") this.keep({ ...run, verdict, foundAt: report.runs });
+    else if (verdict.kind === "concretizationError") {
+      const isNew = report.errors.every((each) => each.verdict.message !== verdict.message);
+      if (isNew && report.errors.length < MAX_ERRORS) report.errors.push({ ...run, verdict });
+    } else if (verdict.unspecified !== undefined)
+      this.note(`Some runs were judged only up to ${verdict.obstacle}.`);
+  }
+
+  private tally({ scenario, schedule, verdict }: JudgedRun): void {
+    const { report, tallies } = this;
+    const { result, orders } = tallies.get(scenario) ?? {
+      result: { scenario, runs: 0, verdict: "pass", conflictsCovered: 0, isExhaustive: false },
+      orders: new Set<string>(),
+    };
+    if (result.runs++ === 0) {
+      tallies.set(scenario, { result, orders });
+      report.scenarios.push(result);
+      if (scenario.family === "partial-order") report.conflicts.total += scenario.conflicts.length;
+    }
+    if (SEVERITY.indexOf(verdict.kind) > SEVERITY.indexOf(result.verdict)) result.verdict = verdict.kind;
+    if (verdict.kind === "concretizationError" || scenario.family !== "partial-order") return;
+    const position = (id: number) => schedule.findIndex(({ event }) => event === id);
+    for (const { from, to } of scenario.conflicts)
+      orders.add(position(from) < position(to) ? `${from}<${to}` : `${to}<${from}`);
+    const covered = orders.size - scenario.conflicts.length;
+    report.conflicts.covered += covered - result.conflictsCovered;
+    result.conflictsCovered = covered;
+  }
+
+  /** The shortest of each kind. */
+  private keep(failure: Failure): void {
+    const { failures } = this.report;
+    const kind = kindOf(this.model, failure);
+    const at = this.kinds.indexOf(kind);
+    const known = failures[at];
+    if (!known && failures.length < MAX_FAILURES) {
+      this.kinds.push(kind);
+      failures.push(failure);
+    } else if (known && failure.schedule.length < known.schedule.length)
+      failures[at] = { ...failure, foundAt: known.foundAt };
+  }
+}

@@ -1,0 +1,40 @@
+"""The names that annotations may use, among them those that a module defines only for a type checker."""
+
+import ast
+import typing
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pathwise import deadline, project
+
+_SECONDS = 5
+
+_known: dict[str, dict[str, Any]] = {}
+
+
+def _checkers_statements(tree: ast.Module) -> list[ast.stmt]:
+    return [
+        statement
+        for node in tree.body
+        if isinstance(node, ast.If) and ast.unparse(node.test).rpartition(".")[2] == "TYPE_CHECKING"
+        for statement in node.body
+    ]
+
+
+def _with_checkers_names(path: str, names: dict[str, Any]) -> dict[str, Any]:
+    """Runs each statement under `if TYPE_CHECKING` in a copy of the globals, and passes over those that fail."""
+    copy, text = dict(names), Path(path).read_text(encoding="utf-8")
+    for statement in _checkers_statements(ast.parse(text)) if "TYPE_CHECKING" in text else ():
+        with suppress(BaseException), deadline.limit(_SECONDS):
+            exec(compile(ast.Module([statement], []), path, "exec"), copy)
+    return copy
+
+
+def type_names(names: dict[str, Any]) -> dict[str, Any]:
+    """From a module's globals."""
+    path = str(names.get("__file__"))
+    if path.startswith(project.ROOT) and path not in _known:
+        _known[path] = _with_checkers_names(path, names)
+        project.afterwards.callback(_known.clear)
+    return {**vars(typing), **names, **_known.get(path, {})}

@@ -1,0 +1,24 @@
+const STRIDE = 1024;
+
+/** How far two texts agree, given a way to compare a stretch of them. Long stretches are compared natively. */
+function agreement(most: number, agree: (from: number, to: number) => boolean): number {
+  let length = 0;
+  for (const stride of [STRIDE, 1])
+    while (length + stride <= most && agree(length, length + stride)) length += stride;
+  return length;
+}
+
+/**
+ * What of `old` must give way, and to what, to make it `text`. It splits no character. It starts with a line,
+ * since indentation gives the rest of the line its meaning.
+ */
+export function changedStretch(old: string, text: string): { start: number; end: number; inserted: string } {
+  const shorter = Math.min(old.length, text.length);
+  const head = agreement(shorter, (from, to) => old.slice(from, to) === text.slice(from, to));
+  const tailOf = (whole: string, from: number, to: number): string =>
+    whole.slice(whole.length - to, whole.length - from);
+  const shared = agreement(shorter - head, (from, to) => tailOf(old, from, to) === tailOf(text, from, to));
+  const tail = /[\uDC00-\uDFFF]/.test(old.charAt(old.length - shared)) ? shared - 1 : shared;
+  const start = old.slice(0, head).lastIndexOf("\n") + 1;
+  return { start, end: old.length - tail, inserted: text.slice(start, text.length - tail) };
+}

@@ -1,0 +1,63 @@
+import { Plus, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import type { GoalOf } from "../../../workspace/exercise-schema";
+import { Field } from "../../controls/Field";
+import { IconButton } from "../../controls/IconButton";
+import { changeGoal } from "./authoring";
+
+export function ChoiceEditor({ goal }: { goal: GoalOf<"choice"> }): ReactNode {
+  const { options, right } = goal;
+  const remove = (index: number): void =>
+    changeGoal({
+      ...goal,
+      options: options.toSpliced(index, 1),
+      right: right === index ? 0 : right - Number(right > index),
+    });
+  return (
+    <>
+      <Field
+        label="Question"
+        value={goal.question}
+        onChange={(question) => changeGoal({ ...goal, question })}
+      />
+      {options.map((option, index) => {
+        const change = (part: Partial<typeof option>): void =>
+          changeGoal({ ...goal, options: options.with(index, { ...option, ...part }) });
+        return (
+          // biome-ignore lint/suspicious/noArrayIndexKey: an option is known by its place
+          <div key={index} className="option-editor">
+            <input
+              type="radio"
+              name={goal.id}
+              aria-label={`Option ${index + 1} is right`}
+              checked={right === index}
+              onChange={() => changeGoal({ ...goal, right: index })}
+            />
+            <Field label={`Option ${index + 1}`} value={option.text} onChange={(text) => change({ text })} />
+            <IconButton
+              label={`Remove option ${index + 1}`}
+              disabled={options.length <= 2}
+              onClick={() => remove(index)}
+            >
+              <Trash2 />
+            </IconButton>
+            {right !== index && (
+              <Field
+                label="Hint for those who pick it"
+                value={option.hint ?? ""}
+                onChange={(hint) => change({ hint })}
+              />
+            )}
+          </div>
+        );
+      })}
+      <button
+        type="button"
+        className="button quiet"
+        onClick={() => changeGoal({ ...goal, options: [...options, { text: "" }] })}
+      >
+        <Plus /> Add an option
+      </button>
+    </>
+  );
+}

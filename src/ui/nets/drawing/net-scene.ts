@@ -1,0 +1,116 @@
+import { type Arc, arcElement, elementKey, type Net, type Place, type Transition } from "../../../nets/net";
+import { blockSize, type Row, shortened, wrapped } from "./labels";
+import { type ArrowPlan, composed, type FigurePlan, hasClashingLabels, type Scene } from "./scene";
+
+const ORIGIN = { x: 0, y: 0 };
+/** With more inscriptions, guards and variables than this, a net cannot show them all on a laptop. */
+const MOST_SMALL_PRINT = 30;
+
+export function placeId(name: string): string {
+  return elementKey({ kind: "place", name });
+}
+
+export function transitionId(name: string): string {
+  return elementKey({ kind: "transition", name });
+}
+
+/** A place with values is a pill, with room to show them. */
+function placePlan({ name, type, capacity, position = ORIGIN }: Place): FigurePlan {
+  const width = !type ? 44 : !/tuple|list|str/.test(type) ? 96 : type.length > 16 ? 164 : 130;
+  const height = type ? 52 : 44;
+  const details = [type, capacity && `capacity ${capacity}`];
+  return {
+    figure: { id: placeId(name), kind: "place", ...position, width, height, radius: height / 2 },
+    inside: [],
+    beside: [
+      ...wrapped(name, "name", 18),
+      ...details.flatMap((text): Row[] => (text ? [{ text: shortened(text, 28), role: "detail" }] : [])),
+    ],
+  };
+}
+
+function transitionPlan({ name, variables, guard, position = ORIGIN }: Transition): FigurePlan {
+  const inside = wrapped(name, "transition", 12);
+  const { width, height } = blockSize(inside);
+  const size = { width: Math.max(44, width + 18), height: Math.max(32, height + 12) };
+  return {
+    figure: { id: transitionId(name), kind: "transition", ...position, ...size, radius: 3 },
+    inside,
+    beside: [variables && `with ${variables}`, guard && `if ${guard}`].flatMap((text) =>
+      wrapped(text ?? "", "detail", 24),
+    ),
+  };
+}
+
+function arcLabel({ kind, inscription = "" }: Arc, isPlain: boolean): Row[] {
+  if (kind === "reset")
+    return [{ text: "reset", role: "detail" }, ...wrapped(inscription, "inscription", 20)];
+  return isPlain && inscription === "1" ? [] : wrapped(inscription, "inscription", 20);
+}
+
+/** In the order of `[...places, ...transitions]`. */
+export function figurePlansOf(net: Net): FigurePlan[] {
+  return [...net.places.map(placePlan), ...net.transitions.map(transitionPlan)];
+}
+
+export function arrowPlansOf(net: Net, plans: FigurePlan[]): ArrowPlan[] {
+  const figures = new Map(plans.map(({ figure }) => [figure.id, figure]));
+  const plain = new Set(net.places.filter(({ type }) => !type).map(({ name }) => name));
+  return net.transitions.flatMap(({ name, arcs }) =>
+    arcs.flatMap((arc) => {
+      const [place, transition] = [figures.get(placeId(arc.place)), figures.get(transitionId(name))];
+      if (!place || !transition) return [];
+      const [from, to] = arc.kind === "output" ? [transition, place] : [place, transition];
+      const id = elementKey(arcElement(name, arc));
+      return {
+        id,
+        kind: arc.kind,
+        from,
+        to,
+        bends: arc.bends ?? [],
+        beside: arcLabel(arc, plain.has(arc.place)),
+      };
+    }),
+  );
+}
+
+export function smallPrintOf({ places, transitions }: Net): number {
+  const typed = new Set(places.filter(({ type }) => type).map(({ name }) => name));
+  const pieces = transitions.flatMap(({ variables, guard, arcs }) => [
+    variables,
+    guard,
+    ...arcs.map(({ place }) => typed.has(place)),
+  ]);
+  return pieces.filter(Boolean).length;
+}
+
+export function isCrowded(net: Net): boolean {
+  return smallPrintOf(net) > MOST_SMALL_PRINT;
+}
+
+export function tersePlansOf(net: Net): FigurePlan[] {
+  return figurePlansOf(net).map((plan) => ({
+    ...plan,
+    beside: plan.beside.filter(({ role }) => role === "name"),
+  }));
+}
+
+export function terseSceneOf(net: Net): Scene {
+  const plans = tersePlansOf(net);
+  return composed(
+    plans,
+    arrowPlansOf(net, plans).map((plan) => ({ ...plan, beside: [] })),
+    true,
+  );
+}
+
+export function fullSceneOf(net: Net): Scene {
+  const plans = figurePlansOf(net);
+  return composed(plans, arrowPlansOf(net, plans));
+}
+
+/** A crowded net keeps its small print only if all of it finds room. */
+export function sceneOf(net: Net): Scene {
+  const full = fullSceneOf(net);
+  return isCrowded(net) && hasClashingLabels(full) ? terseSceneOf(net) : full;
+}

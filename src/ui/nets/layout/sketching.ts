@@ -1,0 +1,55 @@
+import type { Net } from "../../../nets/net";
+import { blockSize } from "../drawing/labels";
+import { arrowPlansOf, figurePlansOf, isCrowded, smallPrintOf, tersePlansOf } from "../drawing/net-scene";
+import type { FigurePlan } from "../drawing/scene";
+import { nodesOf } from "./positions";
+import type { Sketch } from "./sketch";
+
+/** The canvas of a small laptop. */
+export const SCREEN = { width: 980, height: 390 };
+/** More than this cannot be read at once however they lie, and layers are easier to find one's way in. */
+const MAX_PACKED_NODES = 90;
+/** Their arcs are all that there is to read, and need room between the nodes. */
+const MAX_PACKED_PLAIN_NODES = 60;
+
+function linksOf(net: Net, plans: FigurePlan[]): Sketch["links"] {
+  const indices = new Map(plans.map(({ figure }, index) => [figure, index]));
+  return arrowPlansOf(net, plans).map(({ from, to, beside }) => ({
+    from: indices.get(from) ?? 0,
+    to: indices.get(to) ?? 0,
+    ...blockSize(beside),
+  }));
+}
+
+/** With room for names only. */
+export function packedSketchOf(net: Net): Sketch {
+  const plans = tersePlansOf(net);
+  const nodes = plans.map(({ figure, beside }) => {
+    const label = blockSize(beside);
+    return {
+      width: Math.max(figure.width, label.width),
+      height: figure.height + label.height + 4,
+      isStart: false,
+    };
+  });
+  return { nodes, links: linksOf(net, plans) };
+}
+
+/** The flow starts at the marked places. */
+export function sketchOf(net: Net): Sketch {
+  if (isCrowded(net) && nodesOf(net).length <= MAX_PACKED_NODES)
+    return { ...packedSketchOf(net), packInto: SCREEN };
+  const plans = figurePlansOf(net);
+  const nodes = plans.map(({ figure, beside }, index) => {
+    const label = blockSize(beside);
+    return {
+      width: Math.max(figure.width, label.width),
+      height: figure.height + 1.5 * label.height + 8,
+      isStart: !["", "0"].includes(net.places[index]?.tokens ?? ""),
+    };
+  });
+  // Rows leave no room for small print, which a net that is not crowded must show.
+  const mayPack = smallPrintOf(net) === 0 && nodes.length <= MAX_PACKED_PLAIN_NODES;
+  const fallback = mayPack ? { ...packedSketchOf(net), packInto: SCREEN } : undefined;
+  return { nodes, links: linksOf(net, plans), fallback };
+}

@@ -1,0 +1,22 @@
+import { RefreshCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { useOffline } from "./keeping";
+
+/** The draft is saved as the page is left, and the browser asks first if it cannot be. */
+export function UpdateOffer(): ReactNode {
+  const isOutdated = useOffline((offline) => offline.isOutdated);
+  return (
+    <span className="update-offer" aria-live="polite">
+      {isOutdated && (
+        <button
+          type="button"
+          className="button warning"
+          title="Your draft is kept"
+          onClick={() => location.reload()}
+        >
+          <RefreshCw /> New version: reload
+        </button>
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,149 @@
+// Keeps a release for use offline. All releases share one cache, in which an address never changes
+// its content. So a new one takes over at once, and a tab on an old one still finds its files.
+
+import type { WorkboxPlugin } from "workbox-core";
+import { PrecacheController, PrecacheRoute } from "workbox-precaching";
+import { registerRoute } from "workbox-routing";
+import {
+  cacheNameOf,
+  type Errand,
+  type Holding,
+  type KeptFile,
+  type Release,
+  releaseNamedIn,
+} from "./contract";
+
+// TypeScript's library for workers cannot be loaded beside the DOM's.
+type Lasting = Event & { waitUntil(work: Promise<unknown>): void };
+declare const self: {
+  registration: ServiceWorkerRegistration;
+  clients: {
+    claim(): Promise<void>;
+    matchAll(options: { includeUncontrolled: true }): Promise<{ url: string }[]>;
+  };
+  skipWaiting(): Promise<void>;
+  addEventListener(type: "install" | "activate", listener: (event: Lasting) => void): void;
+  addEventListener(type: "message", listener: (event: Lasting & MessageEvent<Errand>) => void): void;
+};
+declare const RELEASE: Release;
+
+/** The build writes the whole list wherever its name stands. */
+const release = RELEASE;
+
+/** On a connection this slow, the kept page is better than the newest. */
+const PATIENCE_MS = 3000;
+
+const { scope } = self.registration;
+const cacheName = cacheNameOf(scope);
+
+/** From the site's folder, without the query. Another site's address stays whole. */
+function pathOf(address: string | URL): string {
+  const { origin, pathname } = new URL(address, scope);
+  return (origin + pathname).replace(scope, "") || "index.html";
+}
+
+async function isIntact(response: Response, integrity: string): Promise<boolean> {
+  const digest = await crypto.subtle.digest("SHA-256", await response.clone().arrayBuffer());
+  return integrity === `sha256-${btoa(String.fromCharCode(...new Uint8Array(digest)))}`;
+}
+
+/** A host in mid-upload serves parts of two releases, and such a mixture must not be kept. */
+const oneRelease: WorkboxPlugin = {
+  async cacheWillUpdate({ request, response }) {
+    if (!response.ok) return null;
+    if (pathOf(request.url) !== "index.html") return response;
+    return releaseNamedIn(await response.clone().text()) === release.name ? response : null;
+  },
+  // Workbox checks what it downloads, but the page has put in the runtime that it had at hand.
+  async cachedResponseWillBeUsed({ request, cachedResponse }) {
+    const integrity = required.getIntegrityForCacheKey(request.url);
+    return cachedResponse && integrity && !(await isIntact(cachedResponse, integrity))
+      ? null
+      : cachedResponse;
+  },
+};
+
+function precacheOf(files: KeptFile[], plugins: WorkboxPlugin[] = []): PrecacheController {
+  const controller = new PrecacheController({ cacheName, plugins });
+  controller.addToCacheList(files);
+  return controller;
+}
+
+const required = precacheOf(release.files, [oneRelease]);
+const whole = precacheOf([...release.files, ...release.prover]);
+
+async function kept(url: string): Promise<Response | undefined> {
+  return caches.match(new URL(url, scope), { cacheName, ignoreVary: true });
+}
+
+let proverDownload: Promise<unknown> | undefined;
+
+/** One download serves both the page's errand and a proof that is asked for meanwhile. */
+function keepProver(): Promise<unknown> {
+  const keep = async ({ url, integrity }: KeptFile): Promise<void> => {
+    if (!(await kept(url))) await (await caches.open(cacheName)).add(new Request(url, { integrity }));
+  };
+  proverDownload ??= Promise.allSettled(release.prover.map(keep)).finally(() => {
+    proverDownload = undefined;
+  });
+  return proverDownload;
+}
+
+/** The host comes first, so that a link from a newer release opens, and another program can have the port. */
+async function newest({ url: address, redirect }: Request): Promise<Response> {
+  const url = new URL(address);
+  const fallback = await whole.matchPrecache(pathOf(url)).catch(() => undefined);
+  const fetched = fetch(url, { cache: "no-cache", redirect });
+  if (!fallback) return fetched;
+  return new Promise((resolve) => {
+    // The command answers or is not running, and may be another version each time.
+    if (url.hostname !== "127.0.0.1") setTimeout(resolve, PATIENCE_MS, fallback);
+    fetched.then(
+      (response) => resolve(response.status >= 500 ? fallback : response),
+      () => resolve(fallback),
+    );
+  });
+}
+
+/** Only a tab on this release asks. If it is alone, nobody needs any other. */
+async function dropOldReleases(event: Lasting): Promise<void> {
+  const clients = await self.clients.matchAll({ includeUncontrolled: true });
+  const tabs = clients.filter(({ url }) => pathOf(url) === "index.html");
+  if (tabs.length === 1 && !self.registration.installing && !self.registration.waiting)
+    await whole.activate(event);
+}
+
+async function answer(event: Lasting & MessageEvent<Errand>): Promise<void> {
+  if (event.data === "fetch the prover") await keepProver();
+  if (event.data === "drop old releases") await dropOldReleases(event);
+  const prover = await Promise.all(release.prover.map(({ url }) => kept(url)));
+  event.ports[0]?.postMessage({ release: release.name, hasProver: prover.every(Boolean) } satisfies Holding);
+}
+
+const isAmong = (files: KeptFile[], url: URL): boolean =>
+  files.some((file) => pathOf(file.url) === pathOf(url));
+const changing = release.files.filter(({ revision }) => revision !== null);
+
+registerRoute(
+  ({ url }) => isAmong(changing, url),
+  ({ request }) => newest(request),
+);
+registerRoute(
+  ({ url }) => release.prover.some((file) => scope + file.url === url.href),
+  async ({ request }) => {
+    await keepProver();
+    return (await kept(request.url)) ?? fetch(request);
+  },
+);
+registerRoute(new PrecacheRoute(whole, { ignoreURLParametersMatching: [], cleanURLs: false }));
+// Another release's files.
+registerRoute(
+  ({ url }) => /^(assets\/|runtime\/|sandbox\.html$)/.test(pathOf(url)),
+  async ({ request }) => (await kept(request.url)) ?? fetch(request),
+);
+
+self.addEventListener("install", (event) =>
+  event.waitUntil(required.install(event).then(() => self.skipWaiting())),
+);
+self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
+self.addEventListener("message", (event) => event.waitUntil(answer(event)));

@@ -1,0 +1,136 @@
+import { FileUp } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ProjectFile } from "../../../sandbox/protocol";
+import type { Dropped } from "../../../workspace/text-file";
+import { Empty } from "../../controls/Empty";
+import { IconButton } from "../../controls/IconButton";
+import type { Decoration } from "../../editor/monaco";
+import { LOCKED, useNetRules } from "../../nets/state/rules";
+import { chooseFiles } from "../../shell/incoming";
+import { LanguageSelect } from "../rust/LanguageSelect";
+import { updateRaces, useSetup } from "../state/setup";
+import { BindingEditor } from "./BindingEditor";
+import { writeModule } from "./modules";
+
+const WORDS = {
+  python: { name: "Python", unit: "class" },
+  rust: { name: "Rust", unit: "type" },
+};
+
+interface AdapterPaneProps {
+  onWrite: () => void;
+  /** More for its bar. */
+  buttons?: ReactNode;
+  /** Below the editor. */
+  children?: ReactNode;
+}
+
+export function AdapterPane({ onWrite, buttons, children }: AdapterPaneProps): ReactNode {
+  const [id, language] = [useSetup((setup) => setup.id), useSetup((setup) => setup.language)];
+  const adapter = useSetup(({ races }) => races.adapter);
+  const { isLocked } = useNetRules();
+  return (
+    <section className="pane" aria-label="Adapter">
+      <div className="net-subbar">
+        <h2>Adapter</h2>
+        <LanguageSelect />
+        <span className="spacer" />
+        {adapter !== undefined && !isLocked && (
+          <button type="button" className="button quiet" onClick={onWrite}>
+            Write afresh
+          </button>
+        )}
+        {buttons}
+      </div>
+      {adapter === undefined ? (
+        <div className="race-invitation fill">
+          <Empty title="There is no adapter yet">
+            Paste or open your {WORDS[language].unit} as the subject first. The starting adapter then calls
+            its methods, one for each of the net's calls.
+          </Empty>
+          <button type="button" className="button" onClick={onWrite}>
+            Write a starting adapter
+          </button>
+        </div>
+      ) : (
+        <>
+          <BindingEditor
+            key={id}
+            label="Adapter"
+            language={language}
+            text={adapter}
+            lock={LOCKED}
+            onChange={isLocked ? undefined : (adapter) => updateRaces({ adapter })}
+          />
+          {children}
+        </>
+      )}
+    </section>
+  );
+}
+
+interface SubjectPaneProps {
+  /** Nothing if the subject is a library's. */
+  file: ProjectFile | undefined;
+  /** The library's module, if the adapter names one. */
+  library: string | undefined;
+  decorations?: Decoration[];
+  onChoose: (path: string | undefined) => void;
+  onOpen: (chosen: Promise<Dropped[]>) => void;
+  /** In place of the editor, when there is no file. */
+  children: ReactNode;
+}
+
+export function SubjectPane({
+  file,
+  library,
+  decorations,
+  onChoose,
+  onOpen,
+  children,
+}: SubjectPaneProps): ReactNode {
+  const { id, binding, language } = useSetup();
+  const { isLocked } = useNetRules();
+  const { name, unit } = WORDS[language];
+  const paths = [...new Set([...binding.files, ...(file ? [file] : [])].map(({ path }) => path))];
+  return (
+    <section className="pane" aria-label="Subject">
+      <div className="net-subbar">
+        <h2>Subject</h2>
+        <select
+          aria-label="Subject's module"
+          value={file?.path ?? ""}
+          disabled={isLocked}
+          onChange={({ target }) => onChoose(target.value || undefined)}
+        >
+          {library && <option value="">{library}</option>}
+          {paths.map((path) => (
+            <option key={path}>{path}</option>
+          ))}
+        </select>
+        <span className="spacer" />
+        <IconButton
+          label={`Open a ${name} file as the subject`}
+          disabled={isLocked}
+          onClick={() => chooseFiles(false, onOpen)}
+        >
+          <FileUp />
+        </IconButton>
+      </div>
+      {file ? (
+        <BindingEditor
+          key={`${id} ${file.path}`}
+          label="Subject"
+          language={language}
+          text={file.text}
+          placeholder={`Paste the ${unit} to test here, or open its file.`}
+          lock={LOCKED}
+          onChange={isLocked ? undefined : (text) => writeModule(file.path, text)}
+          decorations={decorations}
+        />
+      ) : (
+        <div className="race-invitation fill">{children}</div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,126 @@
+import { Download, RotateCw } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { create } from "zustand";
+import { type Attempt, concretise } from "../../../generate/concretise/concretise";
+import type { Rig } from "../../../generate/concretise/dialect";
+import { scenarioPrompt } from "../../../generate/concretise/prompt";
+import { PYTHON, pythonRig } from "../../../generate/concretise/python";
+import { RUST } from "../../../generate/concretise/rust";
+import { adapterFault } from "../../../judge/races/foreign";
+import { CannotRun } from "../../../judge/run";
+import { checkRustTest } from "../../../judge/rust/check";
+import type { Model } from "../../../nets/scenarios/model";
+import type { Scenario } from "../../../nets/scenarios/scenario";
+import { useNetPanes } from "../../nets/state/panes";
+import { runJob, useJob } from "../../state/jobs";
+import { sandbox } from "../../state/python";
+import { downloadTest } from "../results/download";
+import { OutputBox } from "../rust/OutputBox";
+import { loadRustParser } from "../rust/parser";
+import { downloadForeign } from "../rust/projects";
+import { openRun, runOnSubject } from "../state/searching";
+import { useSetup } from "../state/setup";
+import { Attempts } from "./Attempts";
+import { followThread, type Thread } from "./threads";
+
+/** With what its tests were judged against. */
+type Written = Thread<Attempt> & { model: Model; revision: string };
+
+/** By first prompt, so that replies outlast a change to the subject. */
+const useWritten = create<Record<string, Written>>(() => ({}));
+
+/** The page cannot compile Rust, so it checks only a test's structure. */
+async function rustRig(model: Model): Promise<Rig> {
+  const parse = await loadRustParser();
+  return { dialect: RUST, run: async (scenario, test) => checkRustTest(parse, model, scenario, test) };
+}
+
+function write(scenario: Scenario, prompt: string, replies?: string[]): Promise<void> {
+  const { model, binding, revision, language } = useSetup.getState();
+  const work = async (model: Model, signal: AbortSignal): Promise<void> => {
+    const rig = language === "rust" ? await rustRig(model) : pythonRig(sandbox, model, binding);
+    const fault = rig.executor && (await adapterFault(model, rig.executor, scenario, signal));
+    if (fault) throw new CannotRun(`The adapter cannot perform this scenario, so mend it first. ${fault}`);
+    await followThread<Attempt>(
+      replies,
+      signal,
+      (asking) => concretise(rig, model, scenario, asking),
+      (thread) => useWritten.setState({ [prompt]: { ...thread, model, revision } }),
+    );
+  };
+  if (language === "python") return runOnSubject(work);
+  return runJob("Loading the parser", async (signal) => model && (await work(model, signal)));
+}
+
+function Admitted({ scenario, attempt: { test, run } }: { scenario: Scenario; attempt: Attempt }): ReactNode {
+  const isBusy = useJob(({ status }) => status !== undefined);
+  if (!run)
+    return (
+      <>
+        <div className="race-actions">
+          <button type="button" className="button" onClick={() => downloadForeign(scenario, test)}>
+            <Download /> Download test
+          </button>
+          <span>
+            Run it with <code>cargo run</code>, and bring the output back for its verdict.
+          </span>
+        </div>
+        <OutputBox />
+      </>
+    );
+  const show = (): void => {
+    useNetPanes.setState({ lower: "races" });
+    void openRun(run);
+  };
+  return (
+    <div className="race-actions">
+      <button type="button" className="button" disabled={isBusy} onClick={show}>
+        Show on the timeline
+      </button>
+      <button type="button" className="button" onClick={() => downloadTest(run)}>
+        <Download /> Download test
+      </button>
+    </div>
+  );
+}
+
+export function WritingPane({ scenario, onClose }: { scenario: Scenario; onClose: () => void }): ReactNode {
+  const { model, revision, language } = useSetup();
+  const dialect = language === "rust" ? RUST : PYTHON;
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const prompt = useMemo(
+    () => (model ? scenarioPrompt(dialect, model, scenario) : ""),
+    [dialect, model, scenario],
+  );
+  const written = useWritten((all) => all[prompt]);
+  const isStale = written?.attempt && (written.model !== model || written.revision !== revision);
+  const exchanges = written?.exchanges.map((each) => (isStale ? { ...each, tests: [] } : each));
+  const replies = exchanges?.flatMap(({ reply, tokens }) => (tokens ? [reply] : []));
+  return (
+    <Attempts
+      key={prompt}
+      label={`Test: ${scenario.title}`}
+      prompt={prompt}
+      exchanges={exchanges}
+      onStart={(pasted) => write(scenario, prompt, pasted)}
+      back={{ label: "Back to the scenario", onClick: onClose }}
+    >
+      {isStale ? (
+        <div className="race-actions">
+          <button
+            type="button"
+            className="button"
+            disabled={isBusy}
+            onClick={() => write(scenario, prompt, replies)}
+          >
+            <RotateCw /> Check again
+          </button>
+          The net, the adapter or the subject has changed since these replies were judged.
+        </div>
+      ) : (
+        written?.attempt &&
+        !written.attempt.refusal && <Admitted scenario={scenario} attempt={written.attempt} />
+      )}
+    </Attempts>
+  );
+}

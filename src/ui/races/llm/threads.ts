@@ -1,0 +1,38 @@
+import { type Asking, DEFAULT_REPAIRS } from "../../../generate/attempts";
+import { type Llm, LlmError } from "../../../llm/llm";
+import { withPastedReplies } from "../../../llm/pasted";
+import type { Exchange } from "../../../llm/records";
+import { showStatus } from "../../state/jobs";
+import { openLlm, showFault } from "../../state/llm";
+
+/** The attempts at one task. Like a search's report, they are not part of the workspace. */
+export interface Thread<Attempt> {
+  exchanges: Exchange[];
+  /** The last that was judged. */
+  attempt?: Attempt;
+}
+
+/** Runs a repair loop with the LLM in Settings, or else with pasted replies, and reports its thread as it grows. */
+export async function followThread<Attempt>(
+  replies: string[] | undefined,
+  signal: AbortSignal,
+  loop: (asking: Asking<Attempt>) => Promise<unknown>,
+  onThread: (thread: Thread<Attempt>) => void,
+): Promise<void> {
+  let thread: Thread<Attempt> = { exchanges: [] };
+  const onExchange = (exchange: Exchange, attempt = thread.attempt): void => {
+    showStatus(replies ? "Checking the reply" : `Asking the LLM (${exchange.title.toLowerCase()})`);
+    thread = {
+      exchanges: [...thread.exchanges.filter(({ title }) => title !== exchange.title), exchange],
+      attempt,
+    };
+    onThread(thread);
+  };
+  const work = (llm: Llm) => loop({ llm, repairs: DEFAULT_REPAIRS, signal, onExchange, onWait: showStatus });
+  try {
+    await (replies ? withPastedReplies(replies, work) : work(await openLlm()));
+  } catch (error) {
+    if (!(error instanceof LlmError)) throw error;
+    showFault(error);
+  }
+}

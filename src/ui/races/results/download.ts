@@ -1,0 +1,28 @@
+import { baseName } from "../../../judge/project";
+import { exportTest, testNameOf } from "../../../judge/races/export";
+import type { JudgedRun } from "../../../judge/races/types";
+import { download } from "../../shell/transfer";
+import { notify, showError } from "../../state/messages";
+import { downloadReproducer } from "../rust/projects";
+import { useSetup } from "../state/setup";
+
+function downloadModules(): void {
+  for (const { path, text } of useSetup.getState().binding.files) download(baseName(path), text);
+}
+
+export function downloadTest(run: JudgedRun): void {
+  const { model, binding, language } = useSetup.getState();
+  if (language === "rust") downloadReproducer(run);
+  if (!model || language === "rust") return;
+  try {
+    download(`${testNameOf(model, run)}.py`, exportTest(model, binding, run));
+    const needed = binding.files.map(({ path }) => path).join(", ");
+    if (needed)
+      notify(`Run it with pytest, in a folder that holds ${needed}.`, {
+        label: "Download the subject",
+        run: downloadModules,
+      });
+  } catch (error) {
+    showError(error);
+  }
+}

@@ -1,0 +1,87 @@
+import { withFile } from "../../../judge/project";
+import type { Language, RustBinding } from "../../../judge/races/types";
+import { isRustFile, moduleOf, subjectPathOf } from "../../../judge/rust/binding";
+import { closestType, startingRustAdapter } from "../../../judge/rust/starter";
+import type { ProjectFile } from "../../../sandbox/protocol";
+import { decodeText } from "../../../workspace/decode";
+import { isSafePath, Unreadable } from "../../../workspace/schema";
+import { type Dropped, MAX_FILE_BYTES } from "../../../workspace/text-file";
+import { clearMessages, notify, showError } from "../../state/messages";
+import { addModules, replaceCode } from "../binding/modules";
+import { updateRaces, useSetup } from "../state/setup";
+import { loadRustParser } from "./parser";
+
+const FIRST_FILE: ProjectFile = { path: "my_api.rs", text: "" };
+
+function importedFile({ adapter, files }: RustBinding): ProjectFile | undefined {
+  return files.find((file) => `crate::${moduleOf(file)}` === subjectPathOf(adapter));
+}
+
+/** Such as `tokio::sync::mpsc`, if the adapter's own subject is not one of the files. */
+export function librarySubject({ adapter }: RustBinding): string | undefined {
+  const path = subjectPathOf(adapter) ?? (/\btokio::/.test(adapter) ? "tokio" : "");
+  return /^(tokio|std)\b/.test(path) ? path : undefined;
+}
+
+/** Nothing if the subject is a library's. */
+export function subjectFile(binding: RustBinding): ProjectFile | undefined {
+  const file = binding.files.find(({ path }) => path === binding.subject) ?? importedFile(binding);
+  return file ?? (librarySubject(binding) ? undefined : (binding.files[0] ?? FIRST_FILE));
+}
+
+export function chooseSubject(path: string | undefined): void {
+  updateRaces({ subject: path === importedFile(useSetup.getState().binding)?.path ? undefined : path });
+}
+
+function readModule({ path, bytes }: Dropped): ProjectFile {
+  if (!isRustFile(path) || !isSafePath(path))
+    throw new Unreadable(`${path} is not Rust. Choose a file with a name such as my_channel.rs.`);
+  if (bytes.length > MAX_FILE_BYTES)
+    throw new Unreadable(`${path} is larger than 2 MB, which is too much for a subject.`);
+  return { path, text: decodeText(path, bytes) };
+}
+
+/** Of several, the subject is the one with the type that has most of the net's calls. */
+export async function openRustFiles(chosen: Promise<Dropped[]>): Promise<void> {
+  try {
+    clearMessages();
+    const [added, parse] = [(await chosen).map(readModule), await loadRustParser()];
+    const best = addModules(added, (model, text) => closestType(parse, model, text)?.score);
+    if (best) chooseSubject(best);
+  } catch (error) {
+    showError(error);
+  }
+}
+
+export async function writeStartingAdapter(): Promise<void> {
+  const parse = await loadRustParser().catch(showError);
+  const { model, binding } = useSetup.getState();
+  if (!model || !parse) return;
+  const file = subjectFile(binding) ?? FIRST_FILE;
+  const adapter = startingRustAdapter(model, moduleOf(file), closestType(parse, model, file.text));
+  const files = binding.files.includes(file) ? binding.files : withFile(binding.files, file.path, file.text);
+  replaceCode(
+    { adapter, files, subject: undefined },
+    "Wrote the adapter afresh.",
+    binding.adapter.trim() !== "",
+  );
+}
+
+/** A net has code in one language, so the other's is put away until Undo. */
+export function chooseLanguage(language: Language): void {
+  const { id, races, binding } = useSetup.getState();
+  const none = {
+    adapter: undefined,
+    files: undefined,
+    subject: undefined,
+    builtIn: undefined,
+    tokio: undefined,
+  };
+  const shown = races.shown && { script: races.shown.script };
+  updateRaces({ ...none, shown, language: language === "rust" ? language : undefined });
+  const undo = (): void => {
+    if (useSetup.getState().id === id) updateRaces({ ...none, language: undefined, ...races });
+  };
+  if (binding.adapter.trim() || binding.files.some(({ text }) => text.trim()))
+    notify("Removed the adapter and the subject of the other language.", { label: "Undo", run: undo });
+}

@@ -1,0 +1,19 @@
+import { requireChecked } from "../../../nets/check";
+import type { Net } from "../../../nets/net";
+import { rankedScenarios } from "../../../nets/scenarios/derive";
+import { readModel } from "../../../nets/scenarios/model";
+import type { Scenario } from "../../../nets/scenarios/scenario";
+
+export type Ranking = { scenarios: Scenario[] } | { error: string };
+
+const LISTED = 36;
+
+function rank(net: Net): Ranking {
+  try {
+    return { scenarios: rankedScenarios(readModel(requireChecked(net)), { count: LISTED }) };
+  } catch (error) {
+    return { error: error instanceof Error ? error.message : String(error) };
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<Net>) => postMessage(rank(data)));

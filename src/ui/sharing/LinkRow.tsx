@@ -1,0 +1,23 @@
+import "./sharing.css";
+import { Check, Copy } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { copyText } from "../shell/transfer";
+
+export function LinkRow({ link, copiesAtOnce }: { link: string; copiesAtOnce: boolean }): ReactNode {
+  const [copied, setCopied] = useState<string>();
+  useEffect(() => {
+    if (copiesAtOnce) void copyText(link).then((done) => done && setCopied(link));
+  }, [link, copiesAtOnce]);
+  return (
+    <div className="link-row">
+      <input aria-label="Link" readOnly value={link} onFocus={({ target }) => target.select()} />
+      <button
+        type="button"
+        className="button"
+        onClick={() => void copyText(link).then((done) => done && setCopied(link))}
+      >
+        {copied === link ? <Check /> : <Copy />} {copied === link ? "Copied" : "Copy"}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import { describeProject, withFiles } from "../../judge/project";
+import type { ProjectFile } from "../../sandbox/protocol";
+import {
+  areHandIns,
+  type Dropped,
+  isClassArchive,
+  isNetFile,
+  mainFile,
+  readDropped,
+} from "../../workspace/intake";
+import { importedFiles } from "../../workspace/needs";
+import { findClash, newWorkspace, type OnUnknown, Unreadable } from "../../workspace/schema";
+import { whyNotImportable } from "../../workspace/text-file";
+import { clearMessages, notify, showError } from "./messages";
+import { parse } from "./parser";
+import { useGradingOpen } from "./room";
+import { mindingUnknown, openWorkspace } from "./session";
+import { currentWorkspace, testsPathOf, textOf, updateWorkspace, useWorkspace } from "./workspace";
+
+const NAMES_SHOWN = 5;
+
+function addFiles(added: ProjectFile[]): void {
+  const { workspace, pristine } = useWorkspace.getState();
+  const files = withFiles(workspace.files, added);
+  const clash = findClash(files);
+  if (clash) throw new Unreadable(`${clash} would be both a file and a folder. Rename one of them.`);
+  const texts = new Map(files.map(({ path, text }) => [path, text]));
+  const next = { ...workspace, files };
+  const needed = importedFiles(
+    parse,
+    [workspace.source, testsPathOf(next)],
+    describeProject(files, workspace.source).importRoots,
+    (path) => texts.get(path),
+  );
+  const servesCurrent =
+    added.some(({ path }) => needed.has(path)) || !added.some(({ path }) => /\.(py|edges)$/.test(path));
+  const change = servesCurrent
+    ? { files }
+    : { files, source: mainFile(added), function: undefined, selection: undefined };
+  const overwrites = added.some(({ path, text }) => ![text, ""].includes(textOf(workspace, path)));
+
+  if (pristine && !servesCurrent) openWorkspace(newWorkspace(added, mainFile(added)), true);
+  else if (overwrites) openWorkspace({ ...workspace, ...change }, true);
+  else updateWorkspace({ ...change, view: undefined });
+  if (added.length > 1 || servesCurrent)
+    notify(added.length > 1 ? `Added ${added.length} files.` : `Added ${added[0]?.path}.`);
+}
+
+async function grade(files: Dropped[]): Promise<void> {
+  await (await import("../classroom/grading/grading")).takeHandIns(files);
+}
+
+function open(files: Dropped[], onUnknown: OnUnknown): Promise<void> | void {
+  const intake = readDropped(files, onUnknown);
+  clearMessages();
+  if (areHandIns(intake, currentWorkspace().exercise)) return grade(files);
+  if (intake.kind === "workspace") return openWorkspace(intake.workspace);
+  addFiles(intake.files);
+  const { leftOut } = intake;
+  const more = leftOut.length > NAMES_SHOWN ? ` and ${leftOut.length - NAMES_SHOWN} more` : "";
+  if (leftOut.length > 0)
+    notify(`Left out, as not UTF-8 text or over 2 MB: ${leftOut.slice(0, NAMES_SHOWN).join(", ")}${more}.`);
+  const source = files.find(({ path }) => path === currentWorkspace().source && path.endsWith(".py"));
+  const refusal = source && whyNotImportable(source);
+  if (refusal)
+    notify(`${refusal} It is tidied here. To run the tests elsewhere, download it from the file's menu.`);
+}
+
+export async function takeIn(dropped: Promise<Dropped[]>): Promise<void> {
+  try {
+    const files = await dropped;
+    if (useGradingOpen.getState().isOpen || (currentWorkspace().exercise && files.some(isClassArchive)))
+      await grade(files);
+    else if (files.length > 0 && files.every(isNetFile))
+      await (await import("../nets/open")).openNetFiles(files);
+    else await mindingUnknown((onUnknown) => open(files, onUnknown));
+  } catch (error) {
+    showError(error);
+  }
+}

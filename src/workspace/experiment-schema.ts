@@ -1,1 +1,0 @@
-export { experimentSchema } from "../llm/records";

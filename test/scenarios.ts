@@ -1,0 +1,46 @@
+import { RUST_HEADER } from "../src/generate/concretise/read-rust";
+import { scheduleLines } from "../src/judge/races/export";
+import { scheduleOf } from "../src/judge/races/foreign";
+import { scenarioLines } from "../src/judge/rust/source";
+import type { Llm } from "../src/llm/llm";
+import { readNetFile } from "../src/nets/file";
+import { allowedOutcomes } from "../src/nets/oracle/allowed";
+import { type Model, readModel } from "../src/nets/scenarios/model";
+import type { Scenario } from "../src/nets/scenarios/scenario";
+
+export function modelOf(text: string): Model {
+  return readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
+}
+
+/** What a faultless LLM would write. */
+export function rightPythonTest(
+  model: Model,
+  scenario: Scenario,
+  schedule = scheduleOf(scenario, []),
+): string {
+  const expectations = [...allowedOutcomes(model, scenario)].map(
+    ([id, outcomes]) => `run.expect(${id}, ${outcomes.map((each) => JSON.stringify(each)).join(", ")})`,
+  );
+  return ["async def scenario(run, adapter):", ...expectations, ...scheduleLines(scenario, schedule)].join(
+    "\n    ",
+  );
+}
+
+export function rightRustTest(model: Model, scenario: Scenario, schedule = scheduleOf(scenario, [])): string {
+  const expectations = [...allowedOutcomes(model, scenario)].map(
+    ([id, outcomes]) => `run.expect(${id}, ${JSON.stringify(outcomes)});`,
+  );
+  return `${[RUST_HEADER, ...expectations, ...scenarioLines(scenario, schedule)].join("\n    ")}\n}`;
+}
+
+/** Gives these replies, or throws these errors, in turn. */
+export function scripted(steps: (string | Error)[]): Llm {
+  const left = [...steps];
+  return {
+    async complete() {
+      const text = left.shift() ?? "";
+      if (text instanceof Error) throw text;
+      return { text, reasoning: "", isCut: false, tokens: { input: 1, output: 1 } };
+    },
+  };
+}
