@@ -3,9 +3,10 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
 import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
-import { BadInput, loadProject, save } from "../../src/cli/files";
+import { BadInput, save } from "../../src/cli/files";
 import { numberWhere } from "../../src/cli/flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../../src/cli/llm-flags";
+import { loadProject } from "../../src/cli/project";
 import {
   formatShare,
   formatTokens,

@@ -6,9 +6,10 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { ROOT } from "../../scripts/steps.js";
 import { loadParser, startSandbox } from "../../src/cli/assets";
-import { builtInRaces } from "../../src/examples/races/catalogue";
-import { type Executor, type SearchOptions, searchRaces, type Trial } from "../../src/judge/races";
-import { pythonExecutor } from "../../src/judge/races-python";
+import { type BuiltInRace, builtInRaces } from "../../src/examples/races/catalogue";
+import { pythonExecutor } from "../../src/judge/races/python";
+import { searchRaces } from "../../src/judge/races/search";
+import type { Executor, SearchOptions, Trial } from "../../src/judge/races/types";
 import { readNetFile } from "../../src/nets/file";
 import type { Trace } from "../../src/nets/oracle/trace";
 import { rankedScenarios } from "../../src/nets/scenarios/derive";
@@ -16,7 +17,10 @@ import { newDice } from "../../src/nets/scenarios/dice";
 import { type Model, readModel } from "../../src/nets/scenarios/model";
 import { randomSchedule } from "../../src/nets/scenarios/shape";
 import { type Mutant, mutantsOf } from "../../src/paths/mutation/mutants";
+import { hasCargo } from "../../test/cargo";
 import { oldLocks, ownSource, rightSubjects, type Subject } from "./subjects";
+import { header, median, row } from "./table";
+import { tokioTable } from "./tokio";
 
 /** They only describe an object, and no net speaks of that. */
 const DESCRIBERS = /\.(__repr__|__str__|_format)$/;
@@ -29,14 +33,15 @@ const flags = new Command()
   .option("--seeds <n>", "how many searches each real fault gets", Number, 3)
   .option("--seed <n>", "draws other mutants", Number, 0)
   .option("--only <title>", "one subject, such as Queue")
+  .option("--tokio", "only the faults of Tokio")
   .parse()
-  .opts<{ mutants: number; runs: number; seeds: number; seed: number; only?: string }>();
+  .opts<{ mutants: number; runs: number; seeds: number; seed: number; only?: string; tokio?: boolean }>();
 
 const parse = await loadParser();
 const sandbox = startSandbox();
 const races = builtInRaces((file) => readFileSync(join(ROOT, "src/examples/races", file), "utf8"));
 
-function open(name: string): { model: Model; executorOf: (text: string) => Executor } {
+function open(name: string): { race: BuiltInRace; model: Model; executorOf: (text: string) => Executor } {
   const race = races.find((each) => each.name === name);
   if (!race) throw new Error(`There is no net ${name}.`);
   const model = readModel(readNetFile(name, new TextEncoder().encode(race.netText)).net);
@@ -46,7 +51,7 @@ function open(name: string): { model: Model; executorOf: (text: string) => Execu
       files: [{ path: "tested.py", text }],
       subject: "tested.py",
     });
-  return { model, executorOf };
+  return { race, model, executorOf };
 }
 
 /** The runs and the seconds to the first failure, if there is one. */
@@ -58,21 +63,6 @@ async function hunt(model: Model, executor: Executor, options: SearchOptions) {
     skipsShrinking: true,
   });
   return { foundAt: failures[0]?.foundAt, runs, seconds: (performance.now() - start) / 1000 };
-}
-
-function median(numbers: number[]): number {
-  const sorted = numbers.toSorted((a, b) => a - b);
-  return ((sorted[(sorted.length - 1) >> 1] ?? NaN) + (sorted[sorted.length >> 1] ?? NaN)) / 2;
-}
-
-function row(...cells: unknown[]): void {
-  console.log(`| ${cells.join(" | ")} |`);
-}
-
-function header(...cells: string[]): void {
-  console.log();
-  row(...cells);
-  row(...cells.map(() => "---"));
 }
 
 async function realFaults(): Promise<void> {
@@ -193,7 +183,12 @@ async function mutantsTable(): Promise<void> {
 }
 
 console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}`);
-await sandbox.ready();
-if (flags.seeds > 0) await realFaults();
-if (flags.mutants > 0) await mutantsTable();
+if (!flags.tokio) {
+  await sandbox.ready();
+  if (flags.seeds > 0) await realFaults();
+  if (flags.mutants > 0) await mutantsTable();
+}
 sandbox.close();
+if (!hasCargo) console.log("\nTokio was not run: it needs cargo.");
+else if (flags.seeds > 0)
+  await tokioTable(open("tokio-mpsc").race, () => open("tokio-mpsc").model, flags.seeds);

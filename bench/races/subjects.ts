@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { CACHE, ROOT } from "../../scripts/steps.js";
+import { standAlone } from "../../src/judge/races/library";
 
 export interface Subject {
   net: string;
@@ -12,19 +13,12 @@ export interface Subject {
   classes: string[];
 }
 
-/** Makes a module of asyncio's work outside its package, and Python 3.10's without its `loop` arguments. */
-function standAlone(text: string): string {
-  return text
-    .replaceAll("from . import", "from asyncio import")
-    .replaceAll(", *, loop=mixins._marker", "")
-    .replaceAll("super().__init__(loop=loop)", "super().__init__()");
-}
-
 export function ownSource(file: string): string {
   const archive = readFileSync(join(ROOT, "public/runtime/python_stdlib.zip"));
   const path = `asyncio/${file}`;
   return standAlone(
     strFromU8(unzipSync(archive, { filter: ({ name }) => name === path })[path] as Uint8Array),
+    "asyncio",
   );
 }
 
@@ -46,7 +40,7 @@ export function oldLocks(version: string): string | undefined {
       `python=${version}`,
     ]);
   }
-  return standAlone(readFileSync(file, "utf8"));
+  return standAlone(readFileSync(file, "utf8"), "asyncio");
 }
 
 /** Each is right, so that a failure is the mutation's. Python's own `Barrier` is not, and a rewrite stands in. */

@@ -35,6 +35,8 @@ function open(
 /** What `pathwise generate --stub` exports for the subject's functions. */
 export async function solver(tools: Tools, subject: Subject, seconds: number): Promise<string> {
   const { module, project, analyses } = open(tools, subject);
+  // As each run of the command has a new Python, so that no file's code can spoil the next one's.
+  tools.sandbox.renew();
   let text = "";
   const write = (changed: string): void => {
     text = changed;
