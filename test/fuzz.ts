@@ -6,6 +6,10 @@ const FACTOR = Number(process.env.PATHWISE_FUZZ ?? 0);
 
 export const FUZZ_TIMEOUT = 120_000 * Math.max(1, FACTOR);
 
+export function fuzzOptions(runs: number, seed = 8) {
+  return FACTOR ? { numRuns: runs * FACTOR, endOnFailure: true } : { numRuns: runs, seed };
+}
+
 /** `read` may refuse an input with one of the `refusals`. Any other error fails, and so does refusing all. */
 export function fuzz<T>(
   inputs: fc.Arbitrary<T>,
@@ -22,7 +26,7 @@ export function fuzz<T>(
       if (!refusals.some((kind) => error instanceof kind)) throw error;
     }
   });
-  fc.assert(property, FACTOR ? { numRuns: runs * FACTOR, endOnFailure: true } : { numRuns: runs, seed: 8 });
+  fc.assert(property, fuzzOptions(runs));
   if (accepted === 0)
     throw new Error("Every input was refused, so nothing beyond the reader's door was tried.");
 }

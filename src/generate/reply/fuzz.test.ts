@@ -1,6 +1,7 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { fixture, parse, sandbox } from "../../../test/core";
+import { FUZZ_TIMEOUT, fuzzOptions } from "../../../test/fuzz";
 import { modelOf, rightPythonTest } from "../../../test/scenarios";
 import { builtInRace } from "../../examples/races";
 import { buildScenario } from "../../nets/scenarios/build";
@@ -11,6 +12,8 @@ import { readRustTest } from "../concretise/read-rust";
 import { readDraft } from "../draft/read";
 import { blocksOf } from "./blocks";
 import { readReply } from "./read";
+
+vi.setConfig({ testTimeout: FUZZ_TIMEOUT });
 
 const PIECES = [
   ...[
@@ -112,7 +115,7 @@ test("any reply gives tests that Python compiles, or none", async () => {
       expect(await sandbox.request("check", { text }), text).toEqual({ problem: null });
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 80 });
+  await fc.assert(property, fuzzOptions(80, 1));
 });
 
 test("no damage to a scenario's test makes a right subject fail", async () => {
@@ -124,7 +127,7 @@ test("no damage to a scenario's test makes a right subject fail", async () => {
     // The guards must suffice, without the adapter's second opinion.
     expect(refusal?.message ?? "").not.toContain("straight from the adapter");
   });
-  await fc.assert(property, { seed: 1, numRuns: 100 });
+  await fc.assert(property, fuzzOptions(100, 1));
   expect([...seen].sort()).toEqual([
     "crashed",
     "doubled",
@@ -146,7 +149,7 @@ test("the readers of Rust and of drafts add nothing of their own to a reply", ()
     for (const text of [body, ...Object.values(readDraft(reply, []))])
       expect([...text].filter((each) => !said.has(each) && !"\n }".includes(each))).toEqual([]);
   });
-  fc.assert(property, { seed: 1, numRuns: 400 });
+  fc.assert(property, fuzzOptions(400, 1));
 });
 
 // A model that is stuck repeats itself. A reader that is quadratic in this would run out of time.
