@@ -29,7 +29,7 @@ function setUp() {
 async function build() {
   setUp();
   writeFileSync(join(CACHE, "site"), process.env.PATHWISE_SITE ?? "");
-  const sources = ["src", "public", "index.html", "licenses", "docs/screenshot.png"];
+  const sources = ["src", "public", "index.html", "LICENSE", "licenses", "docs/screenshot.png"];
   const inputs = [...sources, "vite.config.ts", "scripts/vite", "package-lock.json", ".cache/site"];
   await whenStale({ name: "the page", inputs, output: "dist/index.html" }, () =>
     runPackage("vite", ["build", "--logLevel=warn"]),
