@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
-import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
+import { strFromU8, strToU8, zipSync } from "fflate";
 import { fromFragment } from "../src/workspace/link";
 import { GRADES, THOROUGH, testsOf } from "../test/classroom";
 import { App, colleague, test, withoutPython } from "./support/app";
@@ -127,11 +127,7 @@ test("an exercise is written, shared, solved, handed in and graded", async ({ ap
     const rows = page.getByRole("table", { name: "Grades" }).locator("tbody tr");
     await expect(rows).toContainText([/s17 \/ 8/, /s27 \/ 8/, /0 \/ 8.*cut short/]);
     await expectAccessible(page, "grading");
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      app.button("Download the feedback").click(),
-    ]);
-    const feedback = Object.values(unzipSync(readFileSync(await download.path())));
+    const feedback = Object.values(await app.downloadZip("Download the feedback"));
     expect(feedback).toHaveLength(3);
     expect(feedback.map((bytes) => strFromU8(bytes))[0]).toContain("Not caught: Merit from 71");
     return (await app.download("Download the CSV")).text;

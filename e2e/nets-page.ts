@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, type Locator, type Page } from "@playwright/test";
-import type { App } from "./support/app";
+import { type App, status } from "./support/app";
 
 type Point = [x: number, y: number];
 
@@ -16,7 +16,7 @@ export class NetsPage {
     return this.page.getByRole("application", { name: /^Net with/ });
   }
   status(name: "Run" | "Analysis" | "Hint"): Locator {
-    return this.page.getByRole("status", { name, exact: true });
+    return status(this.page, name);
   }
   items(list: string): Locator {
     return this.page.getByRole("list", { name: list, exact: true }).getByRole("listitem");

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { strFromU8, unzipSync } from "fflate";
+import { strFromU8 } from "fflate";
 import { inFolder, nativePython, runNative } from "../test/native";
 import { NetsPage } from "./nets-page";
 import { test } from "./support/app";
@@ -86,10 +86,7 @@ test("an LLM writes a scenario's test, and drafts a net, in the page", async ({ 
     await test.step("a draft is read before it opens, as a net of its own", async () => {
       await page.getByRole("tab", { name: "Adapter" }).click();
       await app.button("Draft with an LLM").click();
-      await page.evaluate((text) => navigator.clipboard.writeText(text), CLASS);
-      await page.getByRole("textbox", { name: "Class", exact: true }).focus();
-      await page.keyboard.press("ControlOrMeta+a");
-      await page.keyboard.press("ControlOrMeta+v");
+      await app.paste("Class", CLASS);
       const adapter = ADAPTER.replace("import account", "import channel");
       llm.steps.push(fenced(NET) + fenced(adapter.replace("def deposit", "def pay")), fenced(adapter));
       await expect(page.getByRole("region", { name: "Net of Account" })).toBeVisible();
@@ -112,10 +109,8 @@ test("an LLM writes a scenario's test, and drafts a net, in the page", async ({ 
       await paste(fenced(right));
       await expect(attempt).toContainText("Admitted by its structure");
       await expect(page.getByLabel("Output of cargo")).toBeVisible();
-      const [zip] = await Promise.all([page.waitForEvent("download"), app.button("Download test").click()]);
-      expect(strFromU8(unzipSync(readFileSync(await zip.path()))["test_scenario/src/scenario.rs"])).toBe(
-        right,
-      );
+      const files = await app.downloadZip("Download test");
+      expect(strFromU8(files["test_scenario/src/scenario.rs"])).toBe(right);
       expect(llm.requests).toHaveLength(4);
     });
   } finally {

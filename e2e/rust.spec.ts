@@ -1,30 +1,25 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
-import { strFromU8, unzipSync } from "fflate";
+import { strFromU8 } from "fflate";
 import { hasCargo, NO_CARGO, runCargo } from "../test/cargo";
 import { inFolder } from "../test/native";
-import { type App, status, tab, test, withoutPython } from "./support/app";
+import { status, tab, test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";
 
 const read = (name: string) => readFileSync(`fixtures/races/${name}`, "utf8");
-
-async function downloadZip(app: App, button: string) {
-  const [download] = await Promise.all([app.page.waitForEvent("download"), app.button(button).click()]);
-  return unzipSync(readFileSync(await download.path()));
-}
 
 test("Rust is written in the page, run by cargo, and judged in the page", async ({ app, page }) => {
   await withoutPython(page);
   test.setTimeout(240_000);
   const size = page.getByRole("combobox", { name: "With" });
-  const error = page.getByRole("alert", { name: "Error" });
+  const { error } = app;
 
   await test.step("the example gives a project for the chosen Tokio", async () => {
     await page.goto(`${app.site}#example/tokio-mpsc`);
     await page.getByLabel("Tokio", { exact: true }).fill("1.52.2");
     await size.selectOption("5 scenarios");
-    const files = await downloadZip(app, "Download project");
+    const files = await app.downloadZip("Download project");
     expect(strFromU8(files["tokio-mpsc-races/Cargo.toml"])).toContain('version = "=1.52.2"');
     await app.paste("Output of cargo", "running 3 tests");
     await expect(error).toContainText("This holds no run");
@@ -54,13 +49,13 @@ test("Rust is written in the page, run by cargo, and judged in the page", async 
   test.skip(!hasCargo, NO_CARGO);
   await test.step("its project's output is judged, and travels in a link", async () => {
     await size.selectOption("36 scenarios");
-    const files = await downloadZip(app, "Download project");
+    const files = await app.downloadZip("Download project");
     const { output } = await inFolder(files, (folder) => runCargo(join(folder, "account-races"), "run"));
     await app.paste("Output of cargo", output);
     const verdict = /withdraw\(\d\)\) ended in ok, where the net allows Overdrawn/;
     await expect(status(page, "Verdict")).toHaveText(verdict);
     await expectAccessible(page, "rust-failure");
-    expect(Object.keys(await downloadZip(app, "Download test"))).toContain(
+    expect(Object.keys(await app.downloadZip("Download test"))).toContain(
       "test_account_withdraw_outcome/Cargo.toml",
     );
 

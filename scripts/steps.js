@@ -57,7 +57,7 @@ export function findPython() {
  * @param {string[]} inputs files and folders, from the project's root
  * @returns {string}
  */
-export function fingerprint(inputs) {
+function fingerprint(inputs) {
   const hash = createHash("sha256");
   /** @param {string} path */
   const add = (path) => {

@@ -7,6 +7,7 @@ import {
   type Locator,
   type Page,
 } from "@playwright/test";
+import { type Unzipped, unzipSync } from "fflate";
 import { toFragment } from "../../src/workspace/link";
 import { newWorkspace } from "../../src/workspace/schema";
 import { startSite } from "./servers";
@@ -96,9 +97,18 @@ export class App {
     return this.page.getByRole("textbox", { name: "Link" }).inputValue();
   }
 
-  async download(button: string): Promise<{ name: string; text: string }> {
+  private async downloadBytes(button: string): Promise<{ name: string; bytes: Buffer }> {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
-    return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+    return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };
+  }
+
+  async download(button: string): Promise<{ name: string; text: string }> {
+    const { name, bytes } = await this.downloadBytes(button);
+    return { name, text: bytes.toString("utf8") };
+  }
+
+  async downloadZip(button: string): Promise<Unzipped> {
+    return unzipSync((await this.downloadBytes(button)).bytes);
   }
 
   async drop(files: Record<string, string | Uint8Array>): Promise<void> {

@@ -1,5 +1,6 @@
 import { describePath, type Path } from "../paths/path";
 import type { PythonFunction } from "../paths/syntax/functions";
+import { withoutControls } from "../text/escapes";
 
 const LINE_WIDTH = 96;
 const OPERATOR_WORDS: [RegExp, string][] = [
@@ -62,10 +63,7 @@ function wrap(text: string): string[] {
 /** The lines of a docstring, not yet indented. Source text in it stays text. */
 export function docstring(...paragraphs: string[]): string[] {
   const escaped = paragraphs.map((text) =>
-    text
-      .replaceAll("\\", "\\\\")
-      .replaceAll('"""', '\\"\\"\\"')
-      .replace(/[\p{Cc}\p{Bidi_Control}]/gu, " "),
+    withoutControls(text).replaceAll("\\", "\\\\").replaceAll('"""', '\\"\\"\\"'),
   );
   const [first = "", ...rest] = escaped.flatMap((text, index) =>
     index > 0 ? ["", ...wrap(text)] : wrap(text),

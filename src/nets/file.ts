@@ -33,7 +33,7 @@ export function readNetFile(name: string, bytes: Uint8Array): { net: CheckedNet;
   const text = decodeXml(bytes, notes);
   if (text.includes("\0")) throw new NetError("This is not a text file.");
   if (text.trim() === "") throw new NetError("The file is empty.");
-  if (!tidyXml(text).trimStart().startsWith("<") && !/\.(pnml|xml)$/i.test(name))
+  if (!/\.(pnml|xml)$/i.test(name) && !tidyXml(text).trimStart().startsWith("<"))
     return { net: fromText(text, notes), notes: [...notes] };
   const read = readPnml(bytes);
   return { net: requireChecked(read.net), notes: read.notes };

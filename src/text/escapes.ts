@@ -16,6 +16,11 @@ export function escapeControls(text: string): string {
   );
 }
 
+/** Control characters cannot stand in a docstring, nor in the SVG that Graphviz or Mermaid makes of a label. */
+export function withoutControls(text: string): string {
+  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " ");
+}
+
 /** On one line, as in the editor's hovers. */
 export function escapeMarkdown(text: string): string {
   return text.replace(/\s+/g, " ").replace(/[!-/:-@[-`{-~]/g, "\\$&");

@@ -3,6 +3,7 @@ import { SaxesParser } from "saxes";
 import { expect, it } from "vitest";
 import { analysisOf, parse, projectOf, sandbox } from "../../test/core";
 import { HOSTILE, HOSTILE_SOURCE } from "../../test/hostile";
+import { modelOf } from "../../test/scenarios";
 import { builtInRace } from "../examples/races";
 import { generateTests } from "../generate/generate";
 import { exportTest } from "../judge/races/export";
@@ -11,7 +12,6 @@ import { readNetFile } from "../nets/file";
 import { emptyNet } from "../nets/net";
 import { writePnml } from "../nets/pnml/write";
 import { buildScenario } from "../nets/scenarios/build";
-import { readModel } from "../nets/scenarios/model";
 import { evenly } from "../nets/scenarios/shape";
 import { rowsOf, toDot, toMermaid } from "../paths/graph/text";
 import { escapeControls, escapeMarkdown } from "../text/escapes";
@@ -106,7 +106,7 @@ it("generated tests pass, keep the paths that they claim, and hold no control ch
 
 it("an exported race test has a scenario's title in its docstring, and nowhere else", async () => {
   const race = builtInRace("asyncio-event");
-  const model = readModel(readNetFile("a.net", Buffer.from(race.netText)).net);
+  const model = modelOf(race.netText);
   const exported = (title: string): string => {
     const scenario = buildScenario(model, { family: "legal", steps: [{ transition: "set" }], title });
     const run = {

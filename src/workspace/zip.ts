@@ -1,4 +1,5 @@
 import { inflateSync } from "fflate";
+import { decodeAs } from "../text/encoding";
 
 // fflate's own reader checks no checksum and does not give it out, so the directory is read here.
 
@@ -64,11 +65,7 @@ function widened(numbers: number[], extra: Uint8Array): number[] {
 
 /** A Mac writes UTF-8 without the flag that says so. */
 function nameOf(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("latin1").decode(bytes);
-  }
+  return decodeAs("utf-8", bytes) ?? new TextDecoder("latin1").decode(bytes);
 }
 
 function entryAt(bytes: Uint8Array, at: number): { entry: ZipEntry; next: number } {

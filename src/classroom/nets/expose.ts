@@ -1,9 +1,9 @@
+import { runFromAdapter } from "../../judge/races/foreign";
 import { pythonExecutor } from "../../judge/races/python";
 import { searchRaces } from "../../judge/races/search";
 import type { Executor, Failure } from "../../judge/races/types";
 import { counted } from "../../nets/counted";
 import { NetError } from "../../nets/net";
-import { judgeTrace } from "../../nets/oracle/judge";
 import { buildScenario } from "../../nets/scenarios/build";
 import type { Model } from "../../nets/scenarios/model";
 import type { Scenario, Script } from "../../nets/scenarios/scenario";
@@ -56,8 +56,8 @@ async function firstFailure(
 
 /** In the schedule that failed on the faulty subject, and in those that its own search tries. */
 async function passesOnRight(bench: Bench, { scenario, schedule }: Failure): Promise<boolean> {
-  const [trace = []] = await bench.right([{ scenario, schedule }], bench.signal);
-  if (judgeTrace(bench.model, scenario, trace).kind !== "pass") return false;
+  const { verdict } = await runFromAdapter(bench.model, bench.right, scenario, schedule, bench.signal);
+  if (verdict.kind !== "pass") return false;
   return !(await firstFailure(bench, bench.right, scenario));
 }
 

@@ -3,15 +3,15 @@ import { join } from "node:path";
 import { afterAll, afterEach, describe, expect, test, vi } from "vitest";
 import { CARGO_CACHE, hasCargo, hasClippy, NO_CARGO, runCargo } from "../../../test/cargo";
 import { inFolder } from "../../../test/native";
+import { modelOf } from "../../../test/scenarios";
 import { builtInRace } from "../../examples/races";
 import { judgeForeign } from "../../judge/races/foreign";
 import { searchRaces } from "../../judge/races/search";
 import { judgePasted } from "../../judge/rust/pasted";
 import { scenariosProject } from "../../judge/rust/project";
-import { readNetFile } from "../../nets/file";
 import { judgeTrace } from "../../nets/oracle/judge";
 import { buildScenario } from "../../nets/scenarios/build";
-import { type Model, readModel } from "../../nets/scenarios/model";
+import type { Model } from "../../nets/scenarios/model";
 import { evenly } from "../../nets/scenarios/shape";
 import { openTarget } from "./open-target";
 import type { Target, TargetFlags } from "./target";
@@ -31,7 +31,7 @@ afterAll(() => {
 
 async function open(name: string, flags: TargetFlags = {}) {
   const text = builtInRace(name)?.netText ?? read(name);
-  const model = readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
+  const model = modelOf(text);
   const target = await openTarget(model, name, flags);
   opened.push(target);
   return { model, target };

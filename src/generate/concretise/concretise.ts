@@ -1,7 +1,7 @@
-import { confirm, judgeForeign, refusal } from "../../judge/races/foreign";
+import { confirm, judgeForeign } from "../../judge/races/foreign";
 import type { JudgedRun } from "../../judge/races/types";
 import type { Change } from "../../llm/records";
-import type { ConcretizationError, StructuralFault } from "../../nets/oracle/verdict";
+import { type ConcretizationError, refusal, type StructuralFault } from "../../nets/oracle/verdict";
 import type { Model } from "../../nets/scenarios/model";
 import type { Scenario } from "../../nets/scenarios/scenario";
 import { RuntimeLost } from "../../sandbox/sandbox";

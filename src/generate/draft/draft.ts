@@ -8,8 +8,9 @@ import { counted } from "../../nets/counted";
 import { readNetFile } from "../../nets/file";
 import { NetError } from "../../nets/net";
 import { readModel } from "../../nets/scenarios/model";
+import { nameOf } from "../../paths/syntax/functions";
 import type { ParsePython } from "../../paths/syntax/parser";
-import { partsOf } from "../../paths/syntax/source";
+import { definitionOf, partsOf } from "../../paths/syntax/source";
 import type { ProjectFile } from "../../sandbox/protocol";
 import { RuntimeLost, type Sandbox } from "../../sandbox/sandbox";
 import { type Asking, askUntilAdmitted } from "../attempts";
@@ -30,8 +31,8 @@ export function classesOf(parse: ParsePython, text: string): string[] {
   const { root, functions } = parse(text);
   const size = (name: string) => functions.filter((each) => each.name.startsWith(`${name}.`)).length;
   return partsOf(root)
-    .map((node) => node.childForFieldName("definition") ?? node)
-    .flatMap((node) => (node.type === "class_definition" && node.childForFieldName("name")?.text) || [])
+    .map(definitionOf)
+    .flatMap((node) => (node.type === "class_definition" && nameOf(node)) || [])
     .filter((name) => size(name) > 0)
     .sort((a, b) => size(b) - size(a));
 }

@@ -2,7 +2,7 @@ import { allowedOutcomes, SKIPPED } from "../../nets/oracle/allowed";
 import { judgeTrace } from "../../nets/oracle/judge";
 import { nameEvent } from "../../nets/oracle/structure";
 import { BLOCKED, type Trace } from "../../nets/oracle/trace";
-import type { ConcretizationError, StructuralFault } from "../../nets/oracle/verdict";
+import { type ConcretizationError, refusal } from "../../nets/oracle/verdict";
 import type { Model } from "../../nets/scenarios/model";
 import { eventOf, isPerformed, type Scenario } from "../../nets/scenarios/scenario";
 import type { Schedule } from "../../nets/scenarios/schedule";
@@ -10,10 +10,6 @@ import { evenly } from "../../nets/scenarios/shape";
 import type { Executor, JudgedRun } from "./types";
 
 // A foreign test is one that was not made from the adapter, so nothing that it reports is taken on trust.
-
-export function refusal(fault: StructuralFault, message: string): ConcretizationError {
-  return { kind: "concretizationError", fault, message };
-}
 
 /** The schedule under which the adapter takes the same steps. Events that the trace lacks come last. */
 export function scheduleOf(scenario: Scenario, trace: Trace): Schedule {
@@ -58,7 +54,7 @@ export function judgeForeign(model: Model, scenario: Scenario, trace: Trace): Ju
   return { ...run, verdict: (verdict.kind === "pass" && tooStrict(model, scenario, trace)) || verdict };
 }
 
-async function runFromAdapter(
+export async function runFromAdapter(
   model: Model,
   executor: Executor,
   scenario: Scenario,

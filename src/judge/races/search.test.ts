@@ -1,22 +1,19 @@
 import { expect, test } from "vitest";
 import { fixture, sandbox } from "../../../test/core";
 import { inFolder, nativePython, runNative } from "../../../test/native";
+import { modelOf } from "../../../test/scenarios";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
-import { readNetFile } from "../../nets/file";
 import { allowedOutcomes } from "../../nets/oracle/allowed";
 import { judgeTrace } from "../../nets/oracle/judge";
 import { printTrace } from "../../nets/oracle/trace";
 import { buildScenario } from "../../nets/scenarios/build";
 import { rankedScenarios } from "../../nets/scenarios/derive";
 import { newDice } from "../../nets/scenarios/dice";
-import { readModel } from "../../nets/scenarios/model";
 import { evenly, randomSchedule } from "../../nets/scenarios/shape";
 import { exportTest, scheduleLines } from "./export";
 import { pythonExecutor, runForeignTest, watchTrials } from "./python";
 import { searchRaces } from "./search";
 import type { PythonBinding, SearchOptions } from "./types";
-
-const modelOf = (text: string) => readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
 
 function open(name: string, text?: string) {
   const race = builtInRace(name) ?? BUILT_IN_RACES[0];

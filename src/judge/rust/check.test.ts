@@ -1,12 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { modelOf } from "../../../test/scenarios";
 import { loadRustParser } from "../../cli/assets";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
-import { readNetFile } from "../../nets/file";
 import { allowedOutcomes } from "../../nets/oracle/allowed";
 import { buildScenario } from "../../nets/scenarios/build";
 import { rankedScenarios } from "../../nets/scenarios/derive";
-import { readModel } from "../../nets/scenarios/model";
 import { isPerformed, type Scenario } from "../../nets/scenarios/scenario";
 import { evenly } from "../../nets/scenarios/shape";
 import { checkRustTest } from "./check";
@@ -16,7 +15,6 @@ import { closestType, startingRustAdapter } from "./starter";
 
 const parse = await loadRustParser();
 const read = (name: string) => readFileSync(`fixtures/races/${name}`, "utf8");
-const modelOf = (text: string) => readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
 const { netText, binding } = builtInRace("tokio-mpsc") ?? BUILT_IN_RACES[0];
 const mpsc = modelOf(netText);
 

@@ -1,13 +1,11 @@
 import type { Node } from "web-tree-sitter";
 import { allowedOutcomes, SKIPPED } from "../../nets/oracle/allowed";
 import { nameEvent } from "../../nets/oracle/structure";
-import type { ConcretizationError, StructuralFault } from "../../nets/oracle/verdict";
+import { type ConcretizationError, type Finding, refusal } from "../../nets/oracle/verdict";
 import type { Model } from "../../nets/scenarios/model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../../nets/scenarios/scenario";
 import { describeSyntaxError, isComment, itemsOf, lineOf, type ParseRust, syntaxErrorIn } from "./parser";
 import { rustCall, rustNeeds } from "./source";
-
-type Finding = [StructuralFault, string] | undefined;
 
 const SIGNATURE = "fn scenario(run: &mut Run, adapter: &Api)";
 const MAX_CHARACTERS = 40_000;
@@ -220,5 +218,5 @@ export function checkRustTest(
     text.length > MAX_CHARACTERS
       ? ["crashed", `The test is longer than ${MAX_CHARACTERS.toLocaleString("en")} characters.`]
       : parse(text, (root) => findFault(root, new Reading(model, scenario, spell)));
-  return finding && { kind: "concretizationError", fault: finding[0], message: finding[1] };
+  return finding && refusal(...finding);
 }

@@ -2,15 +2,13 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { FUZZ_TIMEOUT, fuzz } from "../../../test/fuzz";
-import { readNetFile } from "../../nets/file";
+import { modelOf } from "../../../test/scenarios";
 import { buildScenario } from "../../nets/scenarios/build";
-import { readModel } from "../../nets/scenarios/model";
 import { CannotRun } from "../run";
 import { judgePasted } from "./pasted";
 import { checksumOf, fingerprintOf, headerOf } from "./printed";
 
 const NET = readFileSync("fixtures/races/account.net", "utf8");
-const modelOf = (text: string) => readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
 const model = modelOf(NET);
 const steps = ["deposit", "withdraw"].map((transition) => ({ transition, binding: { amount: "2" } }));
 const scenario = buildScenario(model, { family: "legal", steps });

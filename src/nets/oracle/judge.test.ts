@@ -1,15 +1,13 @@
 import { expect, test } from "vitest";
+import { modelOf } from "../../../test/scenarios";
 import { builtInRace } from "../../examples/races";
-import { readNetFile } from "../file";
 import { buildScenario } from "../scenarios/build";
-import { readModel } from "../scenarios/model";
 import { evenly } from "../scenarios/shape";
 import { allowedEndings, allowedOutcomes } from "./allowed";
 import { judgeTrace } from "./judge";
 import { timelineOf } from "./timeline";
 import { parseTrace, printTrace } from "./trace";
 
-const modelOf = (text = "") => readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
 const traceOf = (marks: string) => parseTrace(marks.replace(/^|; /g, "\n@0 "));
 const scriptOf = (names: string) => ({
   family: "legal" as const,

@@ -2,10 +2,9 @@ import type { Model } from "../scenarios/model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../scenarios/scenario";
 import { allowedOutcomes } from "./allowed";
 import type { Mark, Trace } from "./trace";
-import type { ConcretizationError, StructuralFault } from "./verdict";
+import { type ConcretizationError, type Finding, refusal, type StructuralFault } from "./verdict";
 
 type EventMark = Extract<Mark, { event: number }>;
-type Finding = [StructuralFault, string] | undefined;
 
 const NAMED_FAULT = /^(missing|doubled|invented|relaxed|weakened|crashed): (.*)/;
 
@@ -128,5 +127,5 @@ export function checkStructure(
     if (absent) finding = ["missing", `Event ${nameEvent(absent)} is never performed.`];
   }
   if (!isCutShort) finding ??= audit.missing() ?? audit.finish(foreign);
-  return finding && { kind: "concretizationError", fault: finding[0], message: finding[1] };
+  return finding && refusal(...finding);
 }

@@ -30,6 +30,13 @@ export interface ConcretizationError {
   message: string;
 }
 
+/** What a check of a test's structure has found, if anything. */
+export type Finding = [StructuralFault, string] | undefined;
+
+export function refusal(fault: StructuralFault, message: string): ConcretizationError {
+  return { kind: "concretizationError", fault, message };
+}
+
 /** The API's fault, or the net's. */
 export interface SemanticFailure {
   kind: "semanticFailure";

@@ -1,18 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { modelOf } from "../../../test/scenarios";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
 import { newAttempt, solve } from "../binding/solve";
-import { readNetFile } from "../file";
 import { fire, replay } from "../firing";
 import { randomRun } from "../random";
 import { buildScenario } from "./build";
 import { rankedScenarios } from "./derive";
 import { newDice } from "./dice";
-import { readModel } from "./model";
 import { FAMILIES, isPerformed, scriptOf, scriptSchema } from "./scenario";
 import { randomSchedule, skeletonsOf } from "./shape";
-
-const modelOf = (text: string) => readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
 
 function first<T>(items: Iterable<T>, count: number) {
   const taken: T[] = [];

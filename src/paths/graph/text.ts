@@ -1,3 +1,4 @@
+import { withoutControls } from "../../text/escapes";
 import { at, type Graph, type GraphNode, nodeName } from "./types";
 
 /** A node's whole text, a row for each statement. */
@@ -12,11 +13,6 @@ function labelOf(graph: Graph, node: GraphNode): string[] {
   if (graph.names) return [name];
   const [first, ...rest] = rowsOf(node);
   return [`${name}: ${first}`, ...rest];
-}
-
-/** Graphviz and Mermaid would pass them on into an SVG, which cannot hold them. */
-function withoutControls(row: string): string {
-  return row.replace(/[\p{Cc}\p{Bidi_Control}]/gu, " ");
 }
 
 function dotString(rows: string[], ending = ""): string {

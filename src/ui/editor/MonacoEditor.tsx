@@ -5,6 +5,7 @@ import { usePanes } from "../state/panes";
 import { currentWorkspace, textOf, useWorkspace, writeFile } from "../state/workspace";
 import { withOneGlyph } from "./decorations";
 import { type Inset, useInsets } from "./insets";
+import { useLock } from "./lock";
 import { type Decoration, EDITOR_OPTIONS, type Editor, monaco } from "./monaco";
 import { bringUpToDate, pasteInsertedLines, scrollToLine } from "./text-edits";
 import { useTypeSize } from "./type-size";
@@ -115,15 +116,8 @@ export function MonacoEditor({
   useTypeSize(editor);
   useInsets(editor, insets);
 
-  useEffect(() => {
-    const isLocked = lock !== undefined;
-    editor?.updateOptions({
-      placeholder,
-      readOnly: isLocked,
-      domReadOnly: isLocked,
-      readOnlyMessage: { value: lock ?? "" },
-    });
-  }, [editor, placeholder, lock]);
+  useLock(editor, lock);
+  useEffect(() => editor?.updateOptions({ placeholder }), [editor, placeholder]);
 
   useEffect(() => {
     const moves = editor?.onDidChangeCursorPosition(({ position, reason, source }) => {

@@ -14,31 +14,40 @@ export function transitionId(name: string): string {
   return elementKey({ kind: "transition", name });
 }
 
+export function detailsOfPlace({ type, capacity }: Place): (string | undefined)[] {
+  return [type, capacity && `capacity ${capacity}`];
+}
+
+export function detailsOfTransition({ variables, guard }: Transition): (string | undefined)[] {
+  return [variables && `with ${variables}`, guard && `if ${guard}`];
+}
+
 /** A place with values is a pill, with room to show them. */
-function placePlan({ name, type, capacity, position = ORIGIN }: Place): FigurePlan {
+function placePlan(place: Place): FigurePlan {
+  const { name, type, position = ORIGIN } = place;
   const width = !type ? 44 : !/tuple|list|str/.test(type) ? 96 : type.length > 16 ? 164 : 130;
   const height = type ? 52 : 44;
-  const details = [type, capacity && `capacity ${capacity}`];
   return {
     figure: { id: placeId(name), kind: "place", ...position, width, height, radius: height / 2 },
     inside: [],
     beside: [
       ...wrapped(name, "name", 18),
-      ...details.flatMap((text): Row[] => (text ? [{ text: shortened(text, 28), role: "detail" }] : [])),
+      ...detailsOfPlace(place).flatMap((text): Row[] =>
+        text ? [{ text: shortened(text, 28), role: "detail" }] : [],
+      ),
     ],
   };
 }
 
-function transitionPlan({ name, variables, guard, position = ORIGIN }: Transition): FigurePlan {
+function transitionPlan(transition: Transition): FigurePlan {
+  const { name, position = ORIGIN } = transition;
   const inside = wrapped(name, "transition", 12);
   const { width, height } = blockSize(inside);
   const size = { width: Math.max(44, width + 18), height: Math.max(32, height + 12) };
   return {
     figure: { id: transitionId(name), kind: "transition", ...position, ...size, radius: 3 },
     inside,
-    beside: [variables && `with ${variables}`, guard && `if ${guard}`].flatMap((text) =>
-      wrapped(text ?? "", "detail", 24),
-    ),
+    beside: detailsOfTransition(transition).flatMap((text) => wrapped(text ?? "", "detail", 24)),
   };
 }
 

@@ -1,7 +1,7 @@
 import { ARC_KINDS, type Net, type Place, type Transition } from "../../../nets/net";
 import { type Box, boundsOf, grown, overlap, type Point } from "./geometry";
 import { blockSize, type Row, stacked, type Text, wrapped } from "./labels";
-import { placeId, transitionId } from "./net-scene";
+import { detailsOfPlace, detailsOfTransition, placeId, transitionId } from "./net-scene";
 import { Obstacles } from "./obstacles";
 import type { Figure, Scene } from "./scene";
 
@@ -29,12 +29,13 @@ function rowsOf(lines: (string | undefined)[], role: Row["role"]): Row[] {
   return lines.flatMap((line) => wrapped(line ?? "", role, ROW_LENGTH));
 }
 
-function notesOnPlace({ name, type, capacity }: Place): [string, Row[]][] {
-  return [[placeId(name), rowsOf([type, capacity && `capacity ${capacity}`], "detail")]];
+function notesOnPlace(place: Place): [string, Row[]][] {
+  return [[placeId(place.name), rowsOf(detailsOfPlace(place), "detail")]];
 }
 
 /** Each inscription goes to its place, since an arc between neighbours is too short to carry it. */
-function notesOnTransition({ name, variables, guard, arcs }: Transition): [string, Row[]][] {
+function notesOnTransition(transition: Transition): [string, Row[]][] {
+  const { name, arcs } = transition;
   const ordered = arcs.toSorted((one, other) => ARC_KINDS.indexOf(one.kind) - ARC_KINDS.indexOf(other.kind));
   const places = [...new Set(arcs.map(({ place }) => place))].map((place): [string, Row[]] => [
     placeId(place),
@@ -45,10 +46,7 @@ function notesOnTransition({ name, variables, guard, arcs }: Transition): [strin
       "inscription",
     ),
   ]);
-  return [
-    ...places,
-    [transitionId(name), rowsOf([variables && `with ${variables}`, guard && `if ${guard}`], "detail")],
-  ];
+  return [...places, [transitionId(name), rowsOf(detailsOfTransition(transition), "detail")]];
 }
 
 function spotsAbout(home: Box, { width, height }: Box): Point[] {

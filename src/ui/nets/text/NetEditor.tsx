@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { elementKey } from "../../../nets/net";
 import { elementAt, locate } from "../../../nets/text/parse";
+import { useLock } from "../../editor/lock";
 import { EDITOR_OPTIONS, type Editor, monaco } from "../../editor/monaco";
 import { bringUpToDate, pasteInsertedLines, scrollToLine } from "../../editor/text-edits";
 import { useTypeSize } from "../../editor/type-size";
@@ -81,9 +82,7 @@ export function NetEditor(): ReactNode {
     };
   }, []);
 
-  useEffect(() => {
-    editor?.updateOptions({ readOnly: isLocked, domReadOnly: isLocked, readOnlyMessage: { value: LOCKED } });
-  }, [editor, isLocked]);
+  useLock(editor, isLocked ? LOCKED : undefined);
 
   useEffect(() => {
     const model = editor?.getModel();

@@ -1,6 +1,7 @@
 import "../../editor/editor.css";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { withOneGlyph } from "../../editor/decorations";
+import { useLock } from "../../editor/lock";
 import { type Decoration, EDITOR_OPTIONS, type Editor, monaco } from "../../editor/monaco";
 import { bringUpToDate, pasteInsertedLines } from "../../editor/text-edits";
 import { useTypeSize } from "../../editor/type-size";
@@ -61,14 +62,8 @@ export function BindingEditor({
     isSyncing.current = false;
   }, [editor, text]);
 
-  useEffect(() => {
-    editor?.updateOptions({
-      readOnly: isLocked,
-      domReadOnly: isLocked,
-      readOnlyMessage: { value: lock },
-      placeholder,
-    });
-  }, [editor, isLocked, lock, placeholder]);
+  useLock(editor, isLocked ? lock : undefined);
+  useEffect(() => editor?.updateOptions({ placeholder }), [editor, placeholder]);
 
   useEffect(() => {
     const shown = editor?.createDecorationsCollection(decorations?.flatMap(withOneGlyph));

@@ -1,4 +1,4 @@
-import { baseName, describeProject, folderOf, withFile } from "../../../judge/project";
+import { baseName, describeProject, folderOf, withFile, withFiles } from "../../../judge/project";
 import { standAlone } from "../../../judge/races/library";
 import { subjectModuleOf, watchTrials } from "../../../judge/races/python";
 import type { PythonBinding } from "../../../judge/races/types";
@@ -73,7 +73,7 @@ export function addModules(
   const { model, binding } = useSetup.getState();
   const scoreOf = ({ text }: ProjectFile): number => (model && score(model, text)) ?? -1;
   const [best] = added.toSorted((one, other) => scoreOf(other) - scoreOf(one));
-  const files = added.reduce((all, { path, text }) => withFile(all, path, text), binding.files);
+  const files = withFiles(binding.files, added);
   const replaced = binding.files.find((old) =>
     added.some(({ path, text }) => path === old.path && text !== old.text),
   );

@@ -1,7 +1,7 @@
 import { type Model, SET_UP } from "../../../nets/scenarios/model";
-import type { PythonFunction } from "../../../paths/syntax/functions";
+import { nameOf, type PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
-import { partsOf } from "../../../paths/syntax/source";
+import { definitionOf, partsOf } from "../../../paths/syntax/source";
 
 export interface SubjectClass {
   name: string;
@@ -18,8 +18,8 @@ export function closestClass(
   module: PythonModule,
 ): SubjectClass | undefined {
   const classes = partsOf(module.root).flatMap((statement) => {
-    const node = statement.childForFieldName("definition") ?? statement;
-    const name = node.childForFieldName("name")?.text;
+    const node = definitionOf(statement);
+    const name = nameOf(node);
     if (node.type !== "class_definition" || !name) return [];
     const own = module.functions.filter((each) => each.name === `${name}.${each.shortName}`);
     const methods = new Map(own.map((each) => [each.shortName, each]));

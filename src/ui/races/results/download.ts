@@ -12,8 +12,8 @@ function downloadModules(): void {
 
 export function downloadTest(run: JudgedRun): void {
   const { model, binding, language } = useSetup.getState();
-  if (language === "rust") downloadReproducer(run);
-  if (!model || language === "rust") return;
+  if (language === "rust") return void downloadReproducer(run);
+  if (!model) return;
   try {
     download(`${testNameOf(model, run)}.py`, exportTest(model, binding, run));
     const needed = binding.files.map(({ path }) => path).join(", ");
