@@ -38,23 +38,27 @@ export async function inFolder<T>(
   }
 }
 
-/** Runs `python -m ...` natively. Without a native 3.14, plain pytest comes from the linters' folder. */
+/** Runs `python -m ...` natively, with a scratch home. Without a native 3.14, plain pytest comes from the linters' folder. */
 export function runNative(
   folder: string,
   args: string[],
   env: NodeJS.ProcessEnv = {},
 ): { status: number | null; output: string } {
   const tools = nativePython ? {} : { PYTHONPATH: join(process.cwd(), ".cache/python-tools") };
+  const home = mkdtempSync(join(tmpdir(), "pathwise-home-"));
   const { status, stdout, stderr } = spawnSync(nativePython ?? findPython(), ["-m", ...args], {
     cwd: folder,
     encoding: "utf8",
     env: {
       ...process.env,
+      HOME: home,
+      USERPROFILE: home,
       PYTHONDONTWRITEBYTECODE: "1",
       PYTEST_DISABLE_PLUGIN_AUTOLOAD: "1",
       ...tools,
       ...env,
     },
   });
+  rmSync(home, { recursive: true, force: true });
   return { status, output: stdout + stderr };
 }

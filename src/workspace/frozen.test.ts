@@ -11,17 +11,21 @@ import { asReceived, revisionOf, type Workspace, workspaceSchema } from "./schem
 
 // These fixtures are never made anew: they stand for links, files and drafts that people already hold.
 
-const FILES = readdirSync("fixtures/version-1").filter((name) => name.endsWith(".pathwise.json"));
+// A field that was added since the last release has its file in `fixtures/unreleased`.
+const FILES = readdirSync("fixtures", { recursive: true, encoding: "utf8" }).filter((path) =>
+  /^(version-\d+|unreleased)\W.*\.pathwise\.json$/.test(path),
+);
+const stored = (path: string): Workspace => JSON.parse(fixture(path));
 const frozen = (name: string): string => fixture(`version-1/${name}`);
-const asWritten = (name: string): Workspace => JSON.parse(frozen(name));
+const asWritten = (name: string): Workspace => stored(`version-1/${name}`);
 
 it.each(FILES)("opens %s with nothing dropped or changed", (path) => {
-  const intake = readDropped([{ path, bytes: Buffer.from(frozen(path)) }]);
-  expect(intake).toEqual({ kind: "workspace", workspace: asReceived(asWritten(path)) });
+  const intake = readDropped([{ path, bytes: Buffer.from(fixture(path)) }]);
+  expect(intake).toEqual({ kind: "workspace", workspace: asReceived(stored(path)) });
 });
 
 it("has every field of the schema in some frozen file", () => {
-  expect(fieldsUnused(workspaceSchema, FILES.map(asWritten))).toEqual([]);
+  expect(fieldsUnused(workspaceSchema, FILES.map(stored))).toEqual([]);
   expect(fieldsUnused(workspaceSchema, [asWritten("fees.pathwise.json")])).toContain(".nets.open");
 });
 
