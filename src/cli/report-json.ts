@@ -101,13 +101,14 @@ export function analysisToJson(analysis: GraphAnalysis, verdicts?: Verdicts): ob
     ...(!picksPaths(criterion) && requirementsToJson(analysis, verdicts)),
     caveat,
     warnings,
-    tests: verdicts?.tests.map(({ test, callsFocal, followed, meets }) => ({
+    tests: verdicts?.tests.map(({ test, callsFocal, followed, meets, possibleBug }) => ({
       name: test.name,
       outcome: test.outcome,
       callsFocal,
       followed,
       meets,
       message: test.message,
+      possibleBug,
     })),
     coverage: verdicts?.figures,
   };

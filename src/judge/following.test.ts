@@ -120,3 +120,9 @@ def g(a, b=2):
   // The second call is reached only if the assertion held under probes too.
   expect(verdicts.tests[0].followed).toEqual([1, 2]);
 });
+
+test("a possible bug ends with its paragraph", async () => {
+  const docstring = "Path 1\n\n    Possible bug: it divides\n    by zero.\n\n    Another remark.\n    ";
+  const { verdicts } = await verdictsOn("def f():\n    return 0\n", ["f()"], docstring);
+  expect(verdicts[0].possibleBug).toBe("Possible bug: it divides by zero.");
+});

@@ -140,7 +140,7 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
     const docstring = (definition && docstringOf(definition)) ?? "";
     const meantFor = calls.length > 0 ? intendedPath(analysis, docstring, test) : undefined;
     const possibleBug = docstring
-      .match(/Possible bug:[\s\S]*/)?.[0]
+      .match(/Possible bug:[\s\S]*?(?=\n\s*\n|$)/)?.[0]
       .replace(/\s+/g, " ")
       .trim();
     return {
