@@ -49,6 +49,8 @@ export type TestResult = z.infer<typeof testResultSchema>;
 export interface ProjectFile {
   path: string;
   text: string;
+  /** The bytes of a file that is not UTF-8 text. Its `text` is then empty. */
+  base64?: string;
 }
 
 /** The files as Python is to see them. Paths are relative, with `/`. */
