@@ -1,0 +1,99 @@
+import type { ProjectFile } from "../sandbox/protocol";
+import { isEqual } from "../workspace/change";
+import type { Exercise, Goal, GoalOf, Task, Work } from "../workspace/exercise-schema";
+import { mainFile } from "../workspace/intake";
+import type { NetDocument } from "../workspace/nets-schema";
+import { revisionOf, type Workspace } from "../workspace/schema";
+import { currentTask, hasExercise, openTask, settle, testsPathOfTask, workOn } from "./exercise";
+
+// Undo compares workspaces by their contents: what the user made, each part once, whichever task is open.
+
+type Choice = GoalOf<"choice">;
+
+/** A question names its right option, since an index would go wrong when another option comes back. */
+type GoalContents = Exclude<Goal, Choice> | (Omit<Choice, "right"> & { right: string | undefined });
+
+interface TaskContents extends Omit<Task, "files" | "goals"> {
+  /** As the editors show them, with the tests. */
+  files: ProjectFile[];
+  goals: GoalContents[];
+  work: Omit<Work, "tests" | "files">;
+}
+
+export interface Contents extends Pick<Workspace, "function" | "experiment"> {
+  files?: ProjectFile[];
+  source?: string;
+  tasks?: TaskContents[];
+  /** Those that belong to no task. */
+  nets: NetDocument[];
+}
+
+function optionNames(options: Choice["options"]): string[] {
+  return options.map(
+    ({ text }, index) => `${options.slice(0, index).filter((each) => each.text === text).length} ${text}`,
+  );
+}
+
+function taskContents(exercise: Exercise, task: Task, index: number): TaskContents {
+  const { tests, files, ...work } = workOn(exercise, task);
+  const goals = task.goals.map((goal) =>
+    goal.kind === "choice" ? { ...goal, right: optionNames(goal.options)[goal.right] } : goal,
+  );
+  return { ...task, files: openTask(exercise, index).files, goals, work };
+}
+
+export function contentsOf(workspace: Workspace): Contents {
+  const { files, source, function: focal, experiment } = workspace;
+  const nets = workspace.nets?.documents ?? [];
+  if (!hasExercise(workspace)) return { files, source, function: focal, nets, experiment };
+  const exercise = settle(workspace);
+  const tasks = exercise.tasks.map((task, index) => taskContents(exercise, task, index));
+  return { tasks, nets: currentTask(exercise).net ? [] : nets, experiment };
+}
+
+/** There is always a file, and one of them is open. */
+function withSource(all: ProjectFile[] = [], source = ""): Pick<Workspace, "files" | "source"> {
+  const files = all.length > 0 ? all : [{ path: "untitled.py", text: "" }];
+  return { files, source: files.some(({ path }) => path === source) ? source : mainFile(files) };
+}
+
+function exerciseWith(exercise: Exercise, contents: TaskContents[]): Exercise {
+  const work = { ...exercise.work };
+  const tasks = contents.map(({ work: rest, ...task }): Task => {
+    const shown = withSource(task.files, task.source);
+    const files = shown.files.filter(({ path }) => path !== testsPathOfTask(shown));
+    const tests = shown.files.find((file) => !files.includes(file))?.text ?? "";
+    const given = exercise.isAuthor ? undefined : exercise.tasks.find(({ id }) => id === task.id);
+    const isOwn = given && revisionOf(files) !== revisionOf(given.files);
+    work[task.id] = { ...rest, tests, files: isOwn ? files : undefined };
+    const goals = task.goals.map((goal) =>
+      goal.kind === "choice" ? { ...goal, right: optionNames(goal.options).indexOf(goal.right ?? "") } : goal,
+    );
+    return given ?? { ...task, files, source: shown.source, goals };
+  });
+  return { ...exercise, tasks, work };
+}
+
+/** The net on show is one that has changed, if any has. */
+function netsWith({ nets }: Workspace, documents: NetDocument[]): Workspace["nets"] {
+  if (isEqual(nets?.documents, documents)) return nets;
+  if (documents.length === 0) return undefined;
+  const changed = documents.findIndex((each) => !nets?.documents.includes(each));
+  return { documents, open: changed >= 0 ? changed : Math.min(nets?.open ?? 0, documents.length - 1) };
+}
+
+/** The workspace with other contents. It shows the task with that id, if there is one. */
+export function withContents(workspace: Workspace, contents: Contents, taskId?: string): Workspace {
+  const { files, source, tasks, experiment } = contents;
+  const nets = netsWith(workspace, contents.nets);
+  if (!hasExercise(workspace) || !tasks?.length)
+    return { ...workspace, ...withSource(files, source), function: contents.function, nets, experiment };
+  const exercise = exerciseWith(settle(workspace), tasks);
+  const open = currentTask(workspace.exercise).id;
+  const [index = 0] = [taskId, open]
+    .map((id) => tasks.findIndex((task) => task.id === id))
+    .filter((at) => at >= 0);
+  const next = openTask(exercise, index);
+  const results = currentTask(next.exercise).id === open ? workspace.results : undefined;
+  return { ...next, nets: next.nets ?? nets, experiment, results };
+}
