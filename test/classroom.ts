@@ -1,4 +1,4 @@
-import { addTask, currentTask, forStudents, toHandIn, withTask, withWork } from "../src/classroom/exercise";
+import { addTask, currentTask, toHandIn, withTask, withWork } from "../src/classroom/exercise";
 import type { Exercise, Goal, Task, Work } from "../src/workspace/exercise-schema";
 import { newWorkspace, type Workspace } from "../src/workspace/schema";
 
@@ -43,6 +43,7 @@ export function exerciseWith(change: Partial<Task> = {}, source = GRADES): Exerc
 }
 
 export function handInOf(exercise: Exercise, name: string, work: Partial<Work>): Workspace {
-  const theirs = forStudents(exercise).exercise;
+  const tasks = exercise.tasks.map((task) => ({ ...task, faults: undefined }));
+  const theirs = { id: exercise.id, title: exercise.title, tasks, current: 0, work: {} };
   return toHandIn({ ...withWork(theirs, currentTask(theirs), work), student: { name, id: `id-${name}` } });
 }

@@ -1,10 +1,12 @@
-import { addTask, currentTask, forStudents, toHandIn, withTask, withWork } from "../src/classroom/exercise";
+import { addTask, currentTask, toHandIn, withTask, withWork } from "../src/classroom/exercise";
+import { forStudents } from "../src/classroom/students-copy";
 import { builtInRace } from "../src/examples/races";
 import type { Step } from "../src/nets/net";
 import type { Script } from "../src/nets/scenarios/scenario";
 import type { Exercise, Goal, GoalOf } from "../src/workspace/exercise-schema";
 import type { NetDocument } from "../src/workspace/nets-schema";
 import { newWorkspace } from "../src/workspace/schema";
+import { parse } from "./core";
 
 /** Two tasks take two locks in opposite orders. */
 export const LOCKS: NetDocument = {
@@ -52,6 +54,6 @@ export function netExercise(document: NetDocument, goals: Goal[]): Exercise {
 }
 
 export function netHandIn(exercise: Exercise, name: string, net: NetDocument) {
-  const theirs = forStudents(exercise).exercise;
+  const theirs = forStudents(parse, exercise).exercise;
   return toHandIn({ ...withWork(theirs, currentTask(theirs), { net }), student: { name, id: `id-${name}` } });
 }

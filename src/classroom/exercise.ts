@@ -12,7 +12,7 @@ import { startingNet, taskNetOf, withNet } from "./nets/documents";
 export type ExerciseWorkspace = Workspace & { exercise: Exercise };
 
 /** A workspace must have a file, and the author's own are none of the students' business. */
-const NO_CODE = newWorkspace([{ path: "task.py", text: "" }], "task.py");
+export const NO_CODE = newWorkspace([{ path: "task.py", text: "" }], "task.py");
 
 export function hasExercise(workspace: Workspace): workspace is ExerciseWorkspace {
   return workspace.exercise !== undefined;
@@ -157,21 +157,6 @@ export function addTask(exercise: Exercise | undefined, workspace: Workspace): E
     withWork({ ...base, tasks: [...base.tasks, task] }, task, { tests, net }),
     base.tasks.length,
   );
-}
-
-/** What the link holds: no solution, and no hidden faulty version. */
-export function forStudents({ id, title, tasks }: Exercise): ExerciseWorkspace {
-  // Tasks on several files of one project each have the others' solutions among their files.
-  const solutions = new Set(tasks.map(testsPathOfTask));
-  const open = tasks.map((task) => ({
-    ...task,
-    files: task.files.filter(({ path }) => path === task.source || !solutions.has(path)),
-    faults: undefined,
-    goals: task.goals.map((goal) =>
-      goal.kind === "expose" && goal.isHidden ? { ...goal, text: undefined } : goal,
-    ),
-  }));
-  return openTask({ id, title, tasks: open, current: 0, work: {} }, 0);
 }
 
 /** It opens as the student left it, and holds no result, since none would be believed. */

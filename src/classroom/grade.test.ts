@@ -5,12 +5,13 @@ import { startZ3 } from "../cli/assets";
 import { at } from "../paths/graph/types";
 import type { Goal, Task } from "../workspace/exercise-schema";
 import type { Workspace } from "../workspace/schema";
-import { currentTask, forStudents, settle, workOn } from "./exercise";
+import { currentTask, settle, workOn } from "./exercise";
 import { gradeAll } from "./grade";
 import { type HandIn, readHandIns } from "./hand-ins";
 import { markTask } from "./marking";
 import { feedbackFor } from "./report";
 import { isSound, reviewTask } from "./review";
+import { forStudents } from "./students-copy";
 import { subjectOf } from "./subject";
 
 const exercise = exerciseWith();
@@ -80,7 +81,10 @@ test("each hand-in is graded on the exercise's own terms, and apart from the oth
 
 test("without the grading file, the faulty versions are left out and the row says so", async () => {
   const handIn = received(handInOf(exercise, "a", { answers: { complexity: "3" } }));
-  const [grade] = await gradeAll(forStudents(exercise).exercise, [handIn], { parse, sandboxes: [sandbox] });
+  const [grade] = await gradeAll(forStudents(parse, exercise).exercise, [handIn], {
+    parse,
+    sandboxes: [sandbox],
+  });
   expect(grade).toMatchObject({
     points: 1,
     possible: 8,

@@ -2,14 +2,16 @@ import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { exerciseWith, handInOf, THOROUGH } from "../../test/classroom";
+import { parse } from "../../test/core";
 import { at } from "../paths/graph/types";
 import { toLink } from "../workspace/link";
 import { newWorkspace, writeWorkspaceFile } from "../workspace/schema";
-import { addTask, currentTask, forStudents, openTask, settle, withSideWork, workOn } from "./exercise";
+import { addTask, currentTask, openTask, settle, withSideWork, workOn } from "./exercise";
 import type { Grade } from "./grade";
 import { readHandIns } from "./hand-ins";
 import { doubtsAbout } from "./matching";
 import { feedbackFiles, toCsv } from "./report";
+import { forStudents } from "./students-copy";
 
 const exercise = exerciseWith();
 const fileOf = (name: string) => writeWorkspaceFile(handInOf(exercise, name, { tests: THOROUGH }));
@@ -26,7 +28,9 @@ function read(files: Record<string, string | Uint8Array>) {
 
 test("the students' version holds neither the solution nor a faulty version", () => {
   expect(JSON.stringify(openTask(exercise, 0))).toMatch(/grade\(39\)[\s\S]*Merit from 71/);
-  expect(JSON.stringify(forStudents(exercise))).not.toMatch(/grade\(39\)|Merit from 71|>= 71|isAuthor/);
+  expect(JSON.stringify(forStudents(parse, exercise))).not.toMatch(
+    /grade\(39\)|Merit from 71|>= 71|isAuthor/,
+  );
 });
 
 test("one task's solution does not reach students among another task's files", () => {
@@ -36,7 +40,7 @@ test("one task's solution does not reach students among another task's files", (
   ]);
   const first = addTask(undefined, newWorkspace(files, "a.py", "f"));
   const both = addTask(first.exercise, { ...first, source: "b.py" });
-  expect(JSON.stringify(forStudents(both.exercise))).not.toContain("solution");
+  expect(JSON.stringify(forStudents(parse, both.exercise))).not.toContain("solution");
   expect(both.exercise.tasks.map((task) => workOn(both.exercise, task).tests)).toEqual([
     "# solution to a\n",
     "# solution to b\n",
@@ -68,12 +72,12 @@ test("a net that was made beside an exercise goes along to the next task, or is 
 
 test("a student's renamed source is still there when they come back to the task", () => {
   const mine = { path: "mine.py", text: "# edited\n" };
-  const settled = settle({ ...forStudents(exercise), files: [mine], source: mine.path });
+  const settled = settle({ ...forStudents(parse, exercise), files: [mine], source: mine.path });
   expect(openTask(settled, 0).files).toEqual([...currentTask(exercise).files, mine]);
 });
 
 test("what stands in the editor outranks what was last folded into the exercise", () => {
-  const workspace = forStudents(exercise);
+  const workspace = forStudents(parse, exercise);
   workspace.files = workspace.files.map((file) => ({ ...file, text: `${file.text}# edited\n` }));
   const settled = settle(workspace);
   expect(workOn(settled, currentTask(settled)).tests).toContain("# edited");
@@ -99,7 +103,7 @@ test.each([
 });
 
 test("a test file that quotes the exercise's link is graded for its tests", () => {
-  const link = toLink(forStudents(exercise), "https://example.org/p/");
+  const link = toLink(forStudents(parse, exercise), "https://example.org/p/");
   expect(read({ "a.py": `# ${link}\n${THOROUGH}`, "b.py": `# ${linkOf("b")}\n` })).toEqual([
     "a.py: tests",
     "b.py: b",

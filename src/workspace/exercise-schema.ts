@@ -14,6 +14,9 @@ const common = { id: goalId, points: z.number().check(z.minimum(0), z.maximum(10
 /** The most steps of a run, or events of a scenario. */
 const within = z.optional(z.int().check(z.minimum(1)));
 
+/** The right code as it was when a faulty version was written, which shows whether it has been edited since. */
+const base = z.optional(z.string());
+
 const goalSchema = z.discriminatedUnion("kind", [
   z.object({ ...common, kind: z.literal("criterion"), criterion, waived: keys }),
   z.object({
@@ -34,6 +37,7 @@ const goalSchema = z.discriminatedUnion("kind", [
     question: z.string(),
     /** `hint` is shown to a student who picks that option and is wrong. */
     options: z.array(z.object({ text: z.string(), hint: z.optional(z.string()) })),
+    /** The index of the right option, or -1 until the author has chosen one. */
     right: z.int(),
   }),
   /** The condition is written like an invariant. Without one, the marking must be a deadlock. */
@@ -46,6 +50,7 @@ const goalSchema = z.discriminatedUnion("kind", [
     /** Of the subject's file, which `text` replaces. Only a grading file has the text of a hidden fault. */
     path: fileSchema.shape.path,
     text: z.optional(z.string()),
+    base,
     isHidden: z.boolean(),
     within,
   }),
@@ -60,6 +65,8 @@ const taskSchema = z
     hints: z.array(z.string()),
     /** All but the tests. */
     files: z.array(fileSchema),
+    /** The paths of files that the author gives students, besides those that the code imports or names. */
+    extraFiles: z.optional(z.array(z.string())),
     source: z.string(),
     function: z.optional(z.string()),
     criterion,
@@ -71,7 +78,7 @@ const taskSchema = z
     hideGenerators: z.boolean(),
     hideAnswers: z.boolean(),
     /** Faulty versions of the source. Only a grading file has them. */
-    faults: z.optional(z.array(z.object({ name: z.string(), text: z.string() }))),
+    faults: z.optional(z.array(z.object({ name: z.string(), text: z.string(), base }))),
     /** With it, the task is about this net and not about its files. Its subject is the right one. */
     net: z.optional(z.pick(documentSchema, { text: true, races: true })),
   })

@@ -12,10 +12,11 @@ import {
 import type { Script } from "../../nets/scenarios/scenario";
 import type { Exercise, Goal, GoalOf } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
-import { currentTask, forStudents, openTask, settle } from "../exercise";
+import { currentTask, openTask, settle } from "../exercise";
 import { gradeAll } from "../grade";
 import { readHandIns } from "../hand-ins";
 import { feedbackFor } from "../report";
+import { forStudents } from "../students-copy";
 import { reviewOnNet } from "./review";
 
 const DEADLOCK: GoalOf<"reach"> = { id: "dead", kind: "reach", points: 1, within: 2 };
@@ -170,7 +171,7 @@ describe("exposing a fault", () => {
     const hidden = netExercise({ ...withScripts([EARLY_END]), runs: [EARLY_END] }, [
       exposing("early-end", { isHidden: true }),
     ]);
-    const link = forStudents(hidden);
+    const link = forStudents(parse, hidden);
     expect(JSON.stringify(link)).not.toMatch(/SECRET|"steps"|builtIn/);
     expect(JSON.stringify(link)).not.toContain(JSON.stringify(exposing("early-end").text));
     const solved = withScripts([EARLY_END]);
@@ -179,7 +180,7 @@ describe("exposing a fault", () => {
   });
 
   test("a student starts with the faulty subject, and one who adapts the exercise gets the right one", () => {
-    const theirs = forStudents(exercise);
+    const theirs = forStudents(parse, exercise);
     expect(theirs.nets.documents[0].races.files[0].text).toBe(exposing("early-end").text);
     const adapted = settle(openTask({ ...settle(theirs), isAuthor: true }, 0));
     expect(currentTask(adapted).net.races.files).toEqual(CHANNEL.races.files);

@@ -1,15 +1,17 @@
 import { Download, ExternalLink } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { forStudents, openTask } from "../../../classroom/exercise";
+import { openTask } from "../../../classroom/exercise";
+import { forStudents } from "../../../classroom/students-copy";
 import type { Exercise } from "../../../workspace/exercise-schema";
 import { toFragment } from "../../../workspace/link";
 import { Modal } from "../../controls/Modal";
 import { Warning } from "../../controls/Warning";
 import { LinkPanel } from "../../sharing/LinkPanel";
 import { downloadWorkspace } from "../../shell/transfer";
+import { parse } from "../../state/parser";
 
 export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClose: () => void }): ReactNode {
-  const shared = useMemo(() => forStudents(exercise), [exercise]);
+  const shared = useMemo(() => forStudents(parse, exercise), [exercise]);
   return (
     <Modal title="Every goal can be met" onClose={onClose}>
       <h3>For you</h3>

@@ -11,6 +11,7 @@ import {
 } from "../../../classroom/exercise";
 import { basisOf } from "../../../classroom/goals";
 import { isSound, reviewTask, type TaskReview } from "../../../classroom/review";
+import { leaksOf } from "../../../classroom/students-copy";
 import { digest } from "../../../judge/digest";
 import type { Exercise, Goal, Task } from "../../../workspace/exercise-schema";
 import type { Workspace } from "../../../workspace/schema";
@@ -123,10 +124,14 @@ export async function checkAndShare(): Promise<void> {
   });
   if (!isFinished) return;
   const now = currentExercise();
-  const unfit = now.tasks.findIndex((task) => !isFit(now, task));
+  const leaks = leaksOf(parse, now);
+  const unfit = now.tasks.findIndex((task, index) => leaks[index] || !isFit(now, task));
   if (unfit < 0) return useAuthoring.setState({ isPublishing: true });
   goToTask(unfit);
+  const title = taskTitle(now, unfit);
   showError(
-    `The exercise is not ready to share. See what is marked under the goals of ${taskTitle(now, unfit)}.`,
+    leaks[unfit]
+      ? `${title} is not ready to share. ${leaks[unfit]}`
+      : `The exercise is not ready to share. See what is marked under the goals of ${title}.`,
   );
 }

@@ -1,0 +1,90 @@
+import { baseName, describeProject, folderOf, withFile } from "../judge/project";
+import { subjectModuleOf } from "../judge/races/python";
+import { isEdgesFile } from "../paths/bare/read";
+import type { ParsePython } from "../paths/syntax/parser";
+import type { ProjectFile } from "../sandbox/protocol";
+import type { Task, TaskNet } from "../workspace/exercise-schema";
+import { importedFiles } from "../workspace/needs";
+import { testsPathOfTask } from "./exercise";
+
+// Which of the author's files students get: those that the task needs, and those that the author ticks.
+
+const ADAPTER_PATH = "pathwise_adapter.py";
+
+/** Named as pytest expects. One such as `test_data.py` may still be a helper, which has no test in it. */
+export function isTestFile({ path, text }: ProjectFile): boolean {
+  return (
+    /^(tests?(_.*)?|.*_tests?)\.py$/i.test(baseName(path)) && /^\s*(async +)?def +test|^assert\b/m.test(text)
+  );
+}
+
+/** The files that `starts` import, and the data that those name in a string. */
+function neededBy(parse: ParsePython, files: ProjectFile[], starts: string[], roots: string[]): Set<string> {
+  const texts = new Map(files.map(({ path, text }) => [path, text]));
+  const code = importedFiles(parse, starts, roots, (path) => texts.get(path));
+  const strings = [...code.values()].flatMap((text) => parse(text).root.descendantsOfType("string_content"));
+  const named = new Set(strings.map(({ text }) => baseName(text)));
+  const data = [...texts.keys()].filter((path) => !path.endsWith(".py") && named.has(baseName(path)));
+  return new Set([...code.keys(), ...data]);
+}
+
+function conftestsAbove(files: ProjectFile[], testsPath: string): ProjectFile[] {
+  return files.filter(
+    ({ path }) => baseName(path) === "conftest.py" && `/${testsPath}`.startsWith(`/${folderOf(path)}`),
+  );
+}
+
+/** A `conftest.py` is needed if it acts on every test, or the tests name one of its fixtures. */
+function servesTests(parse: ParsePython, { text }: ProjectFile, tests: string): boolean {
+  const words = new Set(tests.match(/\p{ID_Continue}+/gu));
+  return (
+    /\bautouse\s*=\s*True|\bsys\.path\b/.test(text) ||
+    parse(text).functions.some(({ name }) => words.has(name) || name.startsWith("pytest_"))
+  );
+}
+
+function neededWith(parse: ParsePython, task: Task, files: ProjectFile[], tests: string): Set<string> {
+  if (isEdgesFile(task.source)) return new Set([task.source]);
+  const testsPath = testsPathOfTask(task);
+  const conftests = conftestsAbove(files, testsPath).filter((file) => servesTests(parse, file, tests));
+  const starts = [task.source, testsPath, ...conftests.map(({ path }) => path)];
+  const { importRoots } = describeProject(task.files, task.source);
+  return neededBy(parse, withFile(files, testsPath, tests), starts, [...importRoots, folderOf(testsPath)]);
+}
+
+/** The task's files that students could be given. A test file is never among them. */
+export function filesOnOffer({ files, source }: Task): ProjectFile[] {
+  return files.filter((file) => file.path === source || !isTestFile(file));
+}
+
+/** The paths of those that students get whatever the author ticks. */
+export function pathsNeeded(parse: ParsePython, task: Task): Set<string> {
+  return neededWith(parse, task, filesOnOffer(task), task.starter);
+}
+
+export function givenFiles(parse: ParsePython, task: Task): ProjectFile[] {
+  const given = new Set([...pathsNeeded(parse, task), ...(task.extraFiles ?? [])]);
+  return filesOnOffer(task).filter(({ path }) => given.has(path));
+}
+
+/** What students get, with any helpers that only these tests use. */
+export function filesForSolution(parse: ParsePython, task: Task, tests: string): ProjectFile[] {
+  const [given, needed] = [givenFiles(parse, task), neededWith(parse, task, task.files, tests)];
+  return task.files.filter((file) => given.includes(file) || needed.has(file.path));
+}
+
+/** The subject, and what it, the adapter and any faulty version that students see import. */
+export function givenModules(parse: ParsePython, { goals }: Task, { races = {} }: TaskNet): ProjectFile[] {
+  const { adapter = "", files = [], subject, language } = races;
+  if (language === "rust") return files.filter(({ path }) => path.endsWith(".rs"));
+  const main = subject ?? (subjectModuleOf(adapter) ? undefined : files[0]?.path);
+  const roots = describeProject(files, main ?? ADAPTER_PATH).importRoots;
+  const offered = files.filter((file) => file.path === main || !isTestFile(file));
+  // The adapter's own import is passed over where another file stands in for it.
+  const bound = subject ? adapter.replace(/^import .* as subject\b/m, "") : adapter;
+  const shown = goals.flatMap((goal) => (goal.kind === "expose" && !goal.isHidden ? (goal.text ?? []) : []));
+  const needed = [bound, ...shown].flatMap((text) => [
+    ...neededBy(parse, withFile(offered, ADAPTER_PATH, text), [ADAPTER_PATH, main ?? ""], roots),
+  ]);
+  return offered.filter(({ path }) => needed.includes(path));
+}

@@ -1,0 +1,120 @@
+import { CannotRun } from "../judge/run";
+import type { ParsePython } from "../paths/syntax/parser";
+import type { Exercise, Goal, Task } from "../workspace/exercise-schema";
+import { type ExerciseWorkspace, NO_CODE, openTask, taskTitle, testsPathOfTask, workOn } from "./exercise";
+import { versionsOf } from "./faulty-versions";
+import { givenFiles, givenModules, isTestFile } from "./given-files";
+import { needsTests } from "./goals";
+import { codeOf } from "./tokens";
+
+// The students' copy is built from the parts that they need, so that nothing else of the author's can reach it.
+
+interface Secret {
+  what: string;
+  isIn: (text: string) => boolean;
+}
+
+function goalForStudents(goal: Goal): Goal {
+  if (goal.kind !== "expose") return goal;
+  const { id, kind, points, name, path, isHidden, within, text } = goal;
+  return { id, kind, points, name, path, isHidden, within, text: isHidden ? undefined : text };
+}
+
+function subjectForStudents(
+  parse: ParsePython,
+  task: Task,
+): Pick<Task, "files" | "source" | "starter" | "function" | "net"> {
+  const { net, source, starter } = task;
+  if (!net) return { files: givenFiles(parse, task), source, function: task.function, starter };
+  const races = net.races && {
+    adapter: net.races.adapter,
+    files: net.races.files && givenModules(parse, task, net),
+    subject: net.races.subject,
+    language: net.races.language,
+  };
+  return { files: NO_CODE.files, source: NO_CODE.source, starter: "", net: { text: net.text, races } };
+}
+
+function taskForStudents(parse: ParsePython, task: Task): Task {
+  const { id, title, text, hints, criterion, split, lockedSource, hideGenerators, hideAnswers } = task;
+  return {
+    ...{ id, title, text, hints, criterion, split, lockedSource, hideGenerators, hideAnswers },
+    ...subjectForStudents(parse, task),
+    goals: task.goals.map(goalForStudents),
+  };
+}
+
+/** Code that is indented, quoted or commented out can still be read. */
+function squeezed(text: string): string {
+  return text.replace(/[\s#]/g, "").replaceAll("'", '"');
+}
+
+function solutionOf(parse: ParsePython, exercise: Exercise, task: Task, title: string): Secret[] {
+  if (!task.goals.some(needsTests)) return [];
+  const tests = parse(workOn(exercise, task).tests)
+    .functions.filter(({ shortName }) => shortName.startsWith("test"))
+    .map(({ node }) => node.text);
+  const hasAll = (text: string, read: (text: string) => string): boolean => {
+    const whole = read(text);
+    return tests.every((test) => whole.includes(read(test)));
+  };
+  const withoutComments = (text: string): string => squeezed(codeOf(text).replace(/\n\d*/g, ""));
+  const isIn = (text: string): boolean => hasAll(text, squeezed) || hasAll(text, withoutComments);
+  return tests.length > 0 ? [{ what: `your whole solution to ${title}`, isIn }] : [];
+}
+
+function hiddenVersionsOf(task: Task, title: string): Secret[] {
+  return versionsOf(task)
+    .filter(({ isHidden, text, right }) => isHidden && codeOf(text) !== codeOf(right))
+    .map(({ name, text: hidden, right }) => {
+      const [code, quoted] = [codeOf(hidden), squeezed(hidden)];
+      // A version that only lacks the source's last lines is a part of the source.
+      const isTelling = !squeezed(right).includes(quoted);
+      return {
+        what: `the hidden version "${name}" of ${title}`,
+        isIn: (text) => codeOf(text) === code || (isTelling && squeezed(text).includes(quoted)),
+      };
+    });
+}
+
+/** Each text that students get with a task, and what its author calls it. */
+function textsOf(task: Task): [string, string][] {
+  const { adapter = "", files: modules = [] } = task.net?.races ?? {};
+  return [
+    ["The test file that students start with", task.starter],
+    ["The task's text", task.text],
+    ...task.hints.map((hint, index): [string, string] => [`Hint ${index + 1}`, hint]),
+    ["The adapter", adapter],
+    ...[...task.files, ...modules].map(({ path, text }): [string, string] => [path, text]),
+    ...versionsOf(task).map(({ name, text }): [string, string] => [`The faulty version "${name}"`, text]),
+  ];
+}
+
+/** For each task, why it must not go to students as it is: its author has put a secret where they will read it. */
+export function leaksOf(parse: ParsePython, exercise: Exercise): (string | undefined)[] {
+  const secrets = exercise.tasks.flatMap((task, index) => [
+    ...solutionOf(parse, exercise, task, taskTitle(exercise, index)),
+    ...hiddenVersionsOf(task, taskTitle(exercise, index)),
+  ]);
+  const solutionPaths = new Set(exercise.tasks.map(testsPathOfTask));
+  return exercise.tasks.map((own) => {
+    const task = taskForStudents(parse, own);
+    const source = task.files.find(({ path }) => path === task.source);
+    if (source && (isTestFile(source) || solutionPaths.has(source.path)))
+      return `${source.path} is a test file, which students must not get. Open the code that the task is about.`;
+    for (const [place, text] of textsOf(task)) {
+      const secret = secrets.find(({ isIn }) => isIn(text));
+      if (secret) return `${place} holds ${secret.what}, which students must not get.`;
+    }
+    return undefined;
+  });
+}
+
+/** What the students' link holds. It throws `CannotRun` if that would give away a solution or a hidden version. */
+export function forStudents(parse: ParsePython, exercise: Exercise): ExerciseWorkspace {
+  for (const [index, leak] of leaksOf(parse, exercise).entries())
+    if (leak) throw new CannotRun(`${taskTitle(exercise, index)} cannot be shared. ${leak}`);
+  const { id, title } = exercise;
+  const tasks = exercise.tasks.map((task) => taskForStudents(parse, task));
+  return openTask({ id, title, tasks, current: 0, work: {} }, 0);
+}
