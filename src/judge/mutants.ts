@@ -18,6 +18,8 @@ export interface MutantOptions {
   signal?: AbortSignal;
   /** Called with the verdicts so far. */
   onProgress?: (kills: Kills, total: number) => void;
+  /** Called at the end with the tests that passed on the original each time, and so could kill. */
+  onKillers?: (names: string[]) => void;
 }
 
 /** Runs the tests with each variant in place of the project's source, until the first of them fails. */
@@ -26,7 +28,7 @@ export async function runMutants(
   project: Project,
   testsPath: string,
   variants: { text: string }[],
-  { tests, signal, onProgress }: MutantOptions,
+  { tests, signal, onProgress, onKillers }: MutantOptions,
 ): Promise<Kills> {
   const kills: Kills = [];
   const settle = (kill: Kill | undefined): void => {
@@ -59,6 +61,7 @@ export async function runMutants(
       else throw new CannotRun(`Python ${error.reason} while importing the files.`, error.message);
     }
   }
+  onKillers?.(killers);
   return variants.map((_, index) => kills[index]);
 }
 
