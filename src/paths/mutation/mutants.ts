@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { PythonFunction } from "../syntax/functions";
+import { isLogging } from "../syntax/logging";
 import type { PythonModule } from "../syntax/parser";
 import { field, flatText, partsOf, positionAt } from "../syntax/source";
 import { type Edit, OPERATORS } from "./operators";
@@ -30,14 +31,13 @@ const LEFT_ALONE = [
   "type_alias_statement",
   "case_pattern",
 ];
-const LOGGING = /(^|[._])(log|logger|logging|warnings)\.\w+$/i;
 const WORD = /[\p{ID_Continue}"']/u;
 
 /** A test should not have to pin a docstring or what is logged. */
 function isIncidental(node: Node): boolean {
   if (node.type !== "expression_statement") return false;
   const [only] = partsOf(node);
-  return only?.type === "call" ? LOGGING.test(field(only, "function").text) : /string/.test(only?.type ?? "");
+  return only?.type === "call" ? isLogging(only) : /string/.test(only?.type ?? "");
 }
 
 /** Nor the wording of an error. */
