@@ -12,7 +12,7 @@ import { likelyCause } from "../paths/syntax/causes";
 import type { PythonFunction } from "../paths/syntax/functions";
 import { excessOf } from "../paths/syntax/limits";
 import type { PythonModule } from "../paths/syntax/parser";
-import type { SyntaxProblem } from "../paths/syntax/problems";
+import { findProblem, type SyntaxProblem } from "../paths/syntax/problems";
 import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
 import { CannotRun, ranOutOfStack, TOO_DEEP } from "./run";
 
@@ -47,7 +47,7 @@ export function tryAnalysis(
   options: AnalysisOptions,
 ): Analysis | string {
   if (focal.node.hasError)
-    return `${focal.name} could not be read: it uses syntax that the parser does not know.`;
+    return `${focal.name} could not be read: line ${findProblem(module, focal.node)?.line} has syntax that the parser does not know.`;
   try {
     return analyse(module, focal, options);
   } catch (error) {

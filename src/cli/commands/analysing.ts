@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { describeProblem, requireValid, tryAnalysis } from "../../judge/source";
 import { type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
 import { isEdgesFile } from "../../paths/bare/read";
-import type { PythonFunction } from "../../paths/syntax/functions";
+import { findFunction, type PythonFunction } from "../../paths/syntax/functions";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../sandbox/sandbox";
 import type { Z3 } from "../../sandbox/z3/z3";
@@ -41,8 +41,9 @@ export function chooseFunctions(
   name: string | undefined,
 ): PythonFunction[] {
   const { functions, problem } = module;
-  const chosen = functions.filter((each) => name === undefined || each.name === name);
-  if (chosen.length > 0) return chosen;
+  const named = findFunction(functions, name);
+  if (named) return [named];
+  if (name === undefined && functions.length > 0) return functions;
   if (problem) throw new BadInput(describeProblem(file, problem, module.text));
   if (functions.length === 0)
     throw new BadInput(`${file} has no function. Pathwise needs a def to find paths in.`);

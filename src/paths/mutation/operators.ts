@@ -70,18 +70,12 @@ function becomes(operator: Edit["operator"], node: Node, source: Source, replace
   return edit(operator, node, replacement, `${quoted(textOf(source, node))} becomes ${quoted(replacement)}`);
 }
 
-/** The node's own text may be that of a masked copy. */
-function written(source: Source, node: Node): string {
-  return source.text.slice(node.startIndex, node.endIndex);
-}
-
 function swapped(operator: Edit["operator"], table: Swaps, token: Node, source: Source): Edit[] {
   return (table.get(token.type) ?? []).map((other) => becomes(operator, token, source, other));
 }
 
 function dropPrefix(operator: Edit["operator"], node: Node, source: Source): Edit[] {
-  const operand = written(source, field(node, "argument"));
-  return [becomes(operator, node, source, operand)];
+  return [becomes(operator, node, source, field(node, "argument").text)];
 }
 
 /** `+` and `%` on text would only become a TypeError, which any test notices. */
@@ -99,7 +93,7 @@ function isText(node: Node): boolean {
 
 function negated(condition: Node | null | undefined, source: Source): Edit[] {
   if (!condition || NEGATED_OTHERWISE.includes(withoutParentheses(condition).type)) return [];
-  const text = written(source, condition);
+  const { text } = condition;
   const replacement = PRIMARIES.includes(condition.type) ? `not ${text}` : `not (${text})`;
   return [edit("logic", condition, replacement, `${quoted(textOf(source, condition))} is negated`)];
 }
@@ -214,7 +208,8 @@ export const OPERATORS: Record<string, Operator> = {
   binary_operator: arithmetic(ARITHMETIC),
   augmented_assignment: arithmetic(UPDATES),
   unary_operator: (node, source) =>
-    field(node, "operator").type === "+" ? [] : dropPrefix("arithmetic", node, source),
+    // The star of an unpacking may have been parsed as one.
+    /[+*]/.test(field(node, "operator").text) ? [] : dropPrefix("arithmetic", node, source),
   boolean_operator: (node, source) => swapped("logic", CONNECTIVES, field(node, "operator"), source),
   not_operator: (node, source) => dropPrefix("logic", node, source),
   if_statement: negateCondition,

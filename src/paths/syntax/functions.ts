@@ -1,9 +1,12 @@
 import type { Node } from "web-tree-sitter";
+import { implementationAmong } from "./redefinitions";
 import { endLineOf, flatText, lineOf, partsOf, type Source } from "./source";
 
 export interface PythonFunction {
-  /** Qualified, as in `Account.withdraw` or `outer.inner`. A repeated name gets `#2`. */
+  /** Qualified, as in `Account.withdraw` or `outer.inner`. Where that is repeated, only the implementation keeps it. */
   name: string;
+  /** The qualified name with the definition's place among those that share it, as in `f#2`. */
+  numberedName: string;
   shortName: string;
   /** The line of `def`, by which Python's reports name the function. */
   line: number;
@@ -33,21 +36,22 @@ function definitionsIn({ text }: Source, root: Node): Node[] {
 }
 
 export function listFunctions(source: Source, root: Node): PythonFunction[] {
-  const uses = new Map<string, number>();
+  const namesakes = new Map<string, PythonFunction[]>();
   const open: { end: number; name: string; isInFunction: boolean }[] = [];
-  return definitionsIn(source, root).flatMap((node) => {
+  const functions = definitionsIn(source, root).flatMap((node) => {
     while ((open.at(-1)?.end ?? Infinity) <= node.startIndex) open.pop();
     const outer = open.at(-1);
     const name = outer ? `${outer.name}.${nameOf(node)}` : nameOf(node);
     const [isFunction, nested] = [node.type === "function_definition", outer?.isInFunction ?? false];
     open.push({ end: node.endIndex, name, isInFunction: isFunction || nested });
     if (!isFunction) return [];
-    const use = (uses.get(name) ?? 0) + 1;
-    uses.set(name, use);
+    const earlier = namesakes.get(name) ?? [];
+    const numberedName = `${name}#${earlier.length + 1}`;
     const start = node.childForFieldName("name") ?? node;
     const end = node.childForFieldName("return_type") ?? node.childForFieldName("parameters") ?? start;
-    return {
-      name: use > 1 ? `${name}#${use}` : name,
+    const found = {
+      name: numberedName,
+      numberedName,
       shortName: nameOf(node),
       line: lineOf(source, node),
       firstLine: lineOf(source, withDecorators(node)),
@@ -56,7 +60,25 @@ export function listFunctions(source: Source, root: Node): PythonFunction[] {
       nested,
       node,
     };
+    earlier.push(found);
+    namesakes.set(name, earlier);
+    return found;
   });
+  for (const [name, [first, ...others]] of namesakes) {
+    if (!first) continue;
+    const nodes = [first, ...others].map(({ node }) => node);
+    const implementation = others.length > 0 && implementationAmong(nodes, first.shortName);
+    (others.find(({ node }) => node === implementation) ?? first).name = name;
+  }
+  return functions;
+}
+
+/** By either of its names, since a link or an exercise may hold the numbered one. */
+export function findFunction(
+  functions: PythonFunction[],
+  name: string | undefined,
+): PythonFunction | undefined {
+  return functions.find((each) => each.name === name || each.numberedName === name);
 }
 
 /** The innermost function that holds the line. */

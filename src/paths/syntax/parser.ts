@@ -1,10 +1,12 @@
 import { Language, type Node, Parser } from "web-tree-sitter";
 import { listFunctions, type PythonFunction } from "./functions";
 import { excessOf } from "./limits";
-import { maskForParser } from "./mask";
+import { MAY_BE_MISREAD, maskForParser } from "./mask";
 import { findProblem, type SyntaxProblem } from "./problems";
+import { confineErrors } from "./recovery";
 import { type Parsed, reparse } from "./reparse";
 import { indexSource, type Source } from "./source";
+import { logicalLines } from "./tokens";
 
 export interface PythonModule extends Source {
   root: Node;
@@ -36,12 +38,24 @@ export async function createParser(grammars: Grammars): Promise<ParsePython> {
   const parser = new Parser();
   parser.setLanguage(await Language.load(grammars.python));
 
+  /** The tree of the masked text, and the best tree to be had: that one, or one whose errors are confined. */
+  const parseMasked = (text: string, earlier: Parsed | undefined): { masked: Parsed; best: Parsed } => {
+    const lines = logicalLines(text);
+    const copy = maskForParser(text, lines);
+    const masked = reparse(parser, copy, earlier, text);
+    const confined = isClean(masked) ? undefined : confineErrors(parser, copy, lines, masked);
+    return { masked, best: confined ? reparse(parser, confined, baseOf(masked, earlier), text) : masked };
+  };
+
   const parse: ParsePython = (text, earlier) => {
     const excess = excessOf(text);
     if (excess) return { ...parse(""), ...indexSource(text), problem: excess };
     const plain = reparse(parser, text, earlier?.bases.plain);
-    const masked = isClean(plain) ? undefined : reparse(parser, maskForParser(text), earlier?.bases.masked);
-    const root = (masked && isClean(masked) ? masked : plain).tree.rootNode;
+    const { masked, best } =
+      isClean(plain) && !MAY_BE_MISREAD.test(text)
+        ? { masked: undefined, best: plain }
+        : parseMasked(text, earlier?.bases.masked);
+    const root = best.tree.rootNode;
     const source = { text, lineStarts: plain.lineStarts };
     return {
       ...source,

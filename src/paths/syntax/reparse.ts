@@ -1,4 +1,4 @@
-import { Edit, type Parser, type Point, type Tree } from "web-tree-sitter";
+import { Edit, type ParseOptions, type Parser, type Point, type Tree } from "web-tree-sitter";
 import { changedStretch } from "../../text/stretch";
 import { indexSource, positionAt, type Source } from "./source";
 
@@ -28,13 +28,29 @@ function editBetween(before: Source, after: Source): Edit {
   });
 }
 
-/** Parses only what differs from an earlier text. The earlier tree stays as it was, and may still be in use. */
-export function reparse(parser: Parser, text: string, earlier?: Parsed): Parsed {
+/** A tree asks for a node's text through the function that it was parsed by, which by then reads `original`. */
+function parseAs(
+  parser: Parser,
+  text: string,
+  original: string,
+  ...rest: [Tree?, ParseOptions?]
+): Tree | null {
+  let read = text;
+  const tree = parser.parse((offset) => read.slice(offset), ...rest);
+  read = original;
+  return tree;
+}
+
+/**
+ * Parses only what differs from an earlier text. The earlier tree stays as it was, and may still be in use.
+ * If the text is a masked copy, the nodes give the text of its `original`.
+ */
+export function reparse(parser: Parser, text: string, earlier?: Parsed, original = text): Parsed {
   const source = indexSource(text);
   const edited = earlier?.tree.copy();
   if (earlier) edited?.edit(editBetween(earlier, source));
   const errorsAt: number[] = [];
-  const tree = parser.parse(text, edited, {
+  const tree = parseAs(parser, text, original, edited, {
     progressCallback: ({ hasError, currentOffset }) =>
       hasError && errorsAt.push(currentOffset) > MAX_TICKS_IN_ERROR,
   });
@@ -43,7 +59,7 @@ export function reparse(parser: Parser, text: string, earlier?: Parsed): Parsed 
   // It goes on only as far as the line of the first error. That offset is in bytes, and the `$` keeps an error there.
   parser.reset();
   const start = `${text.slice(0, source.lineStarts[positionAt(source, (errorsAt[0] ?? 0) / 2).line - 1])}$`;
-  const partial = parser.parse(start);
+  const partial = parseAs(parser, start, original);
   if (!partial) throw new Error("The parser gave no tree.");
   return { ...source, text: start, tree: partial };
 }

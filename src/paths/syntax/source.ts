@@ -49,7 +49,7 @@ export function lineOf(source: Source, node: Node): number {
 export function endLineOf(source: Source, node: Node): number {
   let last = node;
   for (let child = last.lastChild; child; child = last.lastChild) {
-    while (child?.type === "comment") child = child.previousSibling;
+    while (child?.type === "comment" || child?.type === "line_continuation") child = child.previousSibling;
     if (!child) break;
     last = child;
   }

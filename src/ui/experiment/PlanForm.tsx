@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { CONTESTANTS, changedSince, needsLlm, SOLVER, slotsLeft } from "../../generate/experiment/plan";
 import { RECIPES, STRATEGIES } from "../../generate/strategies";
 import { counted } from "../../nets/counted";
+import { findFunction } from "../../paths/syntax/functions";
 import { Check, toggled } from "../controls/Check";
 import { useFocus } from "../state/focus";
 import { stop, useJob } from "../state/jobs";
@@ -27,8 +28,9 @@ export function PlanForm(): ReactNode {
   const [subjects, setSubjects] = useState(
     () =>
       experiment?.subjects.filter((each) =>
-        parse(files.find(({ path }) => path === each.file)?.text ?? "").functions.some(
-          ({ name }) => name === each.function,
+        findFunction(
+          parse(files.find(({ path }) => path === each.file)?.text ?? "").functions,
+          each.function,
         ),
       ) ?? (focal && source.endsWith(".py") ? [{ file: source, function: focal }] : []),
   );

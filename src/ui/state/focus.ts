@@ -4,7 +4,7 @@ import { tryAnalysis, tryBareAnalysis } from "../../judge/source";
 import { judge, type Verdicts } from "../../judge/verdicts";
 import type { Analysis, GraphAnalysis } from "../../paths/analysis";
 import { isEdgesFile } from "../../paths/bare/read";
-import type { PythonFunction } from "../../paths/syntax/functions";
+import { findFunction, type PythonFunction } from "../../paths/syntax/functions";
 import type { PythonModule } from "../../paths/syntax/parser";
 import { revisionOf, type Workspace } from "../../workspace/schema";
 import { type Highlight, highlightOf, NOTHING } from "./highlight";
@@ -53,8 +53,8 @@ export function shownCount({ hideAnswers, revealed }: Restrictions): number {
   return hideAnswers ? 0 : (revealed ?? Infinity);
 }
 
-/** A source that CPython has refused, though tree-sitter read it. */
-export const useRefusedText = create<{ text: string | undefined }>(() => ({ text: undefined }));
+/** The last source on which CPython and tree-sitter disagreed, and whether CPython took it. */
+export const useCompiled = create<{ text?: string; isValid?: boolean }>(() => ({}));
 
 function memoize<Args extends unknown[], T>(compute: (...args: Args) => T): (...args: Args) => T {
   let last: { args: Args; value: T } | undefined;
@@ -86,7 +86,8 @@ const highlightFor = memoize(highlightOf);
 function chooseFocal({ functions }: PythonModule, name: string | undefined): PythonFunction | undefined {
   const isOrdinary = ({ nested, shortName }: PythonFunction): boolean =>
     !nested && !shortName.startsWith("_");
-  return functions.find((each) => each.name === name) ?? functions.find(isOrdinary) ?? functions[0];
+  const implementations = functions.filter((each) => each.name !== each.numberedName);
+  return findFunction(functions, name) ?? implementations.find(isOrdinary) ?? implementations[0];
 }
 
 function deriveBare(workspace: Workspace, lastGood: GraphAnalysis | undefined, shown: number): Focus {
@@ -101,9 +102,12 @@ function derive(workspace: Workspace, lastGood: Analysis | undefined, shown: num
   const text = workspace.source.endsWith(".py") ? textOf(workspace, workspace.source) : "";
   const module = parseSource(text);
   const focal = chooseFocal(module, workspace.function);
-  const isBroken = module.problem !== undefined || useRefusedText.getState().text === text;
+  const compiled = useCompiled.getState();
+  const isBroken = compiled.text === text ? !compiled.isValid : module.problem !== undefined;
   const isFocalWhole =
-    focal !== undefined && !focal.node.hasError && (focal.name === workspace.function || !lastGood);
+    focal !== undefined &&
+    !focal.node.hasError &&
+    (focal === findFunction(module.functions, workspace.function) || !lastGood);
   const problemLine = module.problem?.line ?? focal?.line ?? 0;
   const isReadable =
     !isBroken ||
@@ -154,6 +158,6 @@ export function startFocus(): void {
   };
   refresh();
   useWorkspace.subscribe(refresh);
-  useRefusedText.subscribe(refresh);
+  useCompiled.subscribe(refresh);
   useRestrictions.subscribe(refresh);
 }

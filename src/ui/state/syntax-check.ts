@@ -2,7 +2,7 @@ import { create } from "zustand";
 import { excessOf } from "../../paths/syntax/limits";
 import { dedent } from "../../paths/syntax/margin";
 import type { SyntaxProblem } from "../../paths/syntax/problems";
-import { useFocus, useRefusedText } from "./focus";
+import { useCompiled, useFocus } from "./focus";
 import { useJob } from "./jobs";
 import { sandbox, startPython, usePython } from "./python";
 
@@ -23,7 +23,7 @@ async function check(): Promise<void> {
   if (useFocus.getState().module !== module) return;
   const problem = answer ? (answer.problem ?? undefined) : module.problem;
   useSyntax.setState({ problem });
-  if (problem && !module.problem) useRefusedText.setState({ text: module.text });
+  if (!problem !== !module.problem) useCompiled.setState({ text: module.text, isValid: !problem });
 }
 
 export function startSyntaxCheck(): void {
