@@ -20,12 +20,14 @@ interface TaskContents extends Omit<Task, "files" | "goals"> {
   work: Omit<Work, "tests" | "files">;
 }
 
-export interface Contents extends Pick<Workspace, "function" | "experiment"> {
+export interface Contents extends Pick<Workspace, "function"> {
   files?: ProjectFile[];
   source?: string;
   tasks?: TaskContents[];
   /** Those that belong to no task. */
   nets: NetDocument[];
+  /** As JSON, since parts of two experiments must never be mixed. */
+  experiment: string | undefined;
 }
 
 function optionNames(options: Choice["options"]): string[] {
@@ -43,7 +45,8 @@ function taskContents(exercise: Exercise, task: Task, index: number): TaskConten
 }
 
 export function contentsOf(workspace: Workspace): Contents {
-  const { files, source, function: focal, experiment } = workspace;
+  const { files, source, function: focal } = workspace;
+  const experiment = workspace.experiment && JSON.stringify(workspace.experiment);
   const nets = workspace.nets?.documents ?? [];
   if (!hasExercise(workspace)) return { files, source, function: focal, nets, experiment };
   const exercise = settle(workspace);
@@ -84,7 +87,8 @@ function netsWith({ nets }: Workspace, documents: NetDocument[]): Workspace["net
 
 /** The workspace with other contents. It shows the task with that id, if there is one. */
 export function withContents(workspace: Workspace, contents: Contents, taskId?: string): Workspace {
-  const { files, source, tasks, experiment } = contents;
+  const { files, source, tasks } = contents;
+  const experiment = contents.experiment ? JSON.parse(contents.experiment) : undefined;
   const nets = netsWith(workspace, contents.nets);
   if (!hasExercise(workspace) || !tasks?.length)
     return { ...workspace, ...withSource(files, source), function: contents.function, nets, experiment };

@@ -31,7 +31,8 @@ function revertFiles(items: ItemChange[], now: ProjectFile[], report: Report): P
   const changes = new Map(items.map((item) => [keyOf(item.before ?? item.after), item]));
   const files = now.filter((file) => {
     const change = changes.get(file.path);
-    const isSpare = change?.before !== undefined && (file.text === "" || isEqual(file, change.before));
+    const isSpare =
+      change?.before !== undefined && (!(file.text || file.base64) || isEqual(file, change.before));
     return !isSpare && !isEqual(file, change?.after);
   });
   const back = items.flatMap(({ index, before }) => (isFile(before) ? [{ index, ...before }] : []));

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { newId } from "../../classroom/exercise";
 import { needsLlm, newExperiment, type Plan } from "../../generate/experiment/plan";
 import { runExperiment } from "../../generate/experiment/run";
 import { describeProject, testsPathFor, withFile } from "../../judge/project";
@@ -6,11 +7,11 @@ import { LlmError } from "../../llm/llm";
 import type { Exchange, Experiment, Suite } from "../../llm/records";
 import { runJob, showStatus } from "../state/jobs";
 import { isLlmReady, openLlm, showFault } from "../state/llm";
-import { notify } from "../state/messages";
 import { parse } from "../state/parser";
 import { sandbox, startPython, z3 } from "../state/python";
 import { openWorkspace } from "../state/session";
 import { endpointOf, useSettings } from "../state/settings";
+import { offerUndo } from "../state/undo";
 import { currentWorkspace, updateWorkspace, useWorkspace } from "../state/workspace";
 
 /** The exchange that is under way. */
@@ -21,8 +22,16 @@ export async function carryOut(begun: Experiment): Promise<void> {
   if (needsLlm(begun) && !isLlmReady()) return;
   const { opening, workspace } = useWorkspace.getState();
   const replaced = begun.suites.length === 0 ? workspace.experiment : undefined;
+  const undoId = newId();
   const keep = (experiment: Experiment): void => {
-    if (useWorkspace.getState().opening === opening) updateWorkspace({ experiment }, true);
+    if (useWorkspace.getState().opening !== opening) return;
+    updateWorkspace({ experiment }, true);
+    if (replaced)
+      offerUndo(
+        "Replaced the earlier run of the experiment.",
+        { ...currentWorkspace(), experiment: replaced },
+        undoId,
+      );
   };
   await runJob("Starting the experiment", async (signal) => {
     startPython().catch(() => {});
@@ -43,11 +52,6 @@ export async function carryOut(begun: Experiment): Promise<void> {
     });
   });
   useLive.setState({ exchange: undefined });
-  if (replaced && useWorkspace.getState().opening === opening && currentWorkspace().experiment !== replaced)
-    notify("This run has taken the place of the earlier one.", {
-      label: "Bring that back",
-      run: () => keep(replaced),
-    });
 }
 
 export function begin(plan: Plan): Promise<void> {

@@ -14,6 +14,7 @@ import { ExamplesMenu, LessonsMenu, TeachMenu } from "./menus";
 import { PresenterBar } from "./PresenterBar";
 import { SettingsDialog } from "./SettingsDialog";
 import { downloadWorkspace } from "./transfer";
+import { UndoMenu } from "./UndoMenu";
 import { WorkspaceMenu } from "./WorkspaceMenu";
 
 function SaveState(): ReactNode {
@@ -63,6 +64,7 @@ function Controls(): ReactNode {
         {present && <PresenterBar />}
         <span className="spacer" />
         <SaveState />
+        <UndoMenu />
         <button type="button" className="button quiet" onClick={openInFull}>
           <ExternalLink /> Open in a new tab
         </button>
@@ -75,6 +77,7 @@ function Controls(): ReactNode {
         <ExamplesMenu />
         <PresenterBar />
         <span className="spacer" />
+        <UndoMenu />
         <ShareButton />
         <button type="button" className="button quiet" onClick={() => useRoom.setState(USUAL_ROOM)}>
           Stop presenting
@@ -91,6 +94,7 @@ function Controls(): ReactNode {
       <WorkspaceMenu />
       <span className="spacer" />
       <SaveState />
+      <UndoMenu />
       <ShareButton />
       <button
         type="button"

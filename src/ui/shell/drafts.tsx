@@ -1,44 +1,73 @@
-import { History, Trash2 } from "lucide-react";
-import { type ReactNode, useReducer } from "react";
+import { History, Trash2, Undo2 } from "lucide-react";
+import { type ReactNode, useEffect, useReducer, useState } from "react";
+import type { DraftInfo } from "../../workspace/drafts";
 import { IconButton } from "../controls/IconButton";
 import { MenuHeading, MenuItem } from "../controls/Menu";
 import { Modal } from "../controls/Modal";
-import { drafts, openDraft, removeDraft, useSession } from "../state/session";
+import { openDraftIds } from "../state/draft-locks";
+import { drafts, openDraft, removeDraft, restoreDraft, useSession } from "../state/session";
 
 const DRAFTS_IN_MENU = 5;
 
-function when(savedAt: number): string {
+export function when(savedAt: number): string {
   return new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** Read again whenever the user comes back from another tab, or presses something here. */
+function useOpenDraftIds(presses: number): string[] {
+  const [ids, setIds] = useState<string[]>([]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a press may have found that a draft is open
+  useEffect(() => {
+    const read = (): void => void openDraftIds().then(setIds);
+    read();
+    addEventListener("focus", read);
+    return () => removeEventListener("focus", read);
+  }, [presses]);
+  return ids;
 }
 
 export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const current = useSession(({ draftId }) => draftId);
-  const [, refresh] = useReducer((count: number) => count + 1, 0);
+  const [presses, refresh] = useReducer((count: number) => count + 1, 0);
+  const openIds = useOpenDraftIds(presses);
+  const removed = drafts.listRemoved();
+  const all = [...drafts.list().filter((draft) => !removed.some(({ id }) => id === draft.id)), ...removed];
   const open = (id: string): void => {
     openDraft(id);
     onClose();
   };
-  const remove = (id: string, title: string): void => {
-    if (confirm(`Delete the draft "${title}"? This cannot be undone.`)) removeDraft(id);
-    refresh();
+  // A deleted draft keeps its row, and so the focus stays on its button.
+  const row = (draft: DraftInfo): ReactNode => {
+    const { id, title, savedAt } = draft;
+    const isRemoved = removed.includes(draft);
+    const state = id === current ? "Open now" : openIds.includes(id) ? "Open in another tab" : undefined;
+    const press = async (): Promise<void> => {
+      await (isRemoved ? restoreDraft(id) : removeDraft(id));
+      refresh();
+    };
+    return (
+      <li key={id}>
+        <button type="button" className="menu-item" disabled={isRemoved} onClick={() => open(id)}>
+          <span className="menu-text">
+            {isRemoved ? <del>{title}</del> : title}
+            <small>
+              {isRemoved ? "Deleted. It can be restored until this tab closes." : (state ?? when(savedAt))}
+            </small>
+          </span>
+        </button>
+        <IconButton
+          label={`${isRemoved ? "Restore" : "Delete"} ${title}`}
+          disabled={!isRemoved && state !== undefined}
+          onClick={press}
+        >
+          {isRemoved ? <Undo2 /> : <Trash2 />}
+        </IconButton>
+      </li>
+    );
   };
   return (
     <Modal title="Drafts in this browser" onClose={onClose}>
-      <ul className="drafts">
-        {drafts.list().map(({ id, title, savedAt }) => (
-          <li key={id}>
-            <button type="button" className="menu-item" onClick={() => open(id)}>
-              <span className="menu-text">
-                {title}
-                <small>{id === current ? "Open now" : when(savedAt)}</small>
-              </span>
-            </button>
-            <IconButton label={`Delete ${title}`} disabled={id === current} onClick={() => remove(id, title)}>
-              <Trash2 />
-            </IconButton>
-          </li>
-        ))}
-      </ul>
+      <ul className="drafts">{all.sort((one, other) => other.savedAt - one.savedAt).map(row)}</ul>
     </Modal>
   );
 }
@@ -47,7 +76,7 @@ export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
 export function RecentDrafts({ onShowAll }: { onShowAll: () => void }): ReactNode {
   const current = useSession(({ draftId }) => draftId);
   const others = drafts.list().filter(({ id }) => id !== current);
-  if (others.length === 0) return null;
+  if (others.length === 0 && drafts.listRemoved().length === 0) return null;
   return (
     <>
       <MenuHeading>Drafts</MenuHeading>

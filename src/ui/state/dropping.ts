@@ -1,5 +1,6 @@
 import { describeProject, withFiles } from "../../judge/project";
 import type { ProjectFile } from "../../sandbox/protocol";
+import { isEqual } from "../../workspace/change";
 import {
   areHandIns,
   type Dropped,
@@ -15,9 +16,15 @@ import { clearMessages, notify, showError } from "./messages";
 import { parse } from "./parser";
 import { useGradingOpen } from "./room";
 import { mindingUnknown, openWorkspace } from "./session";
-import { currentWorkspace, testsPathOf, textOf, updateWorkspace, useWorkspace } from "./workspace";
+import { undoable } from "./undo";
+import { currentWorkspace, testsPathOf, updateWorkspace, useWorkspace } from "./workspace";
 
 const NAMES_SHOWN = 5;
+
+function listed(names: string[]): string {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return names.slice(0, NAMES_SHOWN).join(", ") + more;
+}
 
 function addFiles(added: ProjectFile[]): void {
   const { workspace, pristine } = useWorkspace.getState();
@@ -37,13 +44,18 @@ function addFiles(added: ProjectFile[]): void {
   const change = servesCurrent
     ? { files }
     : { files, source: mainFile(added), function: undefined, selection: undefined };
-  const overwrites = added.some(({ path, text }) => ![text, ""].includes(textOf(workspace, path)));
+  const old = new Map<string, ProjectFile>(workspace.files.map((file) => [file.path, file]));
+  const replaced = added.filter((file) => {
+    const before = old.get(file.path);
+    return (before?.text || before?.base64) && !isEqual(before, file);
+  });
+  const add = (): void => updateWorkspace({ ...change, view: undefined });
 
   if (pristine && !servesCurrent) openWorkspace(newWorkspace(added, mainFile(added)), true);
-  else if (overwrites) openWorkspace({ ...workspace, ...change }, true);
-  else updateWorkspace({ ...change, view: undefined });
-  if (added.length > 1 || servesCurrent)
-    notify(added.length > 1 ? `Added ${added.length} files.` : `Added ${added[0]?.path}.`);
+  else if (replaced.length > 0) undoable(`Replaced ${listed(replaced.map(({ path }) => path))}.`, add);
+  else add();
+  if (added.length > 1) notify(`Added ${added.length} files.`);
+  else if (servesCurrent && replaced.length === 0) notify(`Added ${added[0]?.path}.`);
 }
 
 async function grade(files: Dropped[]): Promise<void> {
@@ -57,9 +69,7 @@ function open(files: Dropped[], onUnknown: OnUnknown): Promise<void> | void {
   if (intake.kind === "workspace") return openWorkspace(intake.workspace);
   addFiles(intake.files);
   const { leftOut } = intake;
-  const more = leftOut.length > NAMES_SHOWN ? ` and ${leftOut.length - NAMES_SHOWN} more` : "";
-  if (leftOut.length > 0)
-    notify(`Left out, as not UTF-8 text or over 2 MB: ${leftOut.slice(0, NAMES_SHOWN).join(", ")}${more}.`);
+  if (leftOut.length > 0) notify(`Left out, as not UTF-8 text or over 2 MB: ${listed(leftOut)}.`);
   const source = files.find(({ path }) => path === currentWorkspace().source && path.endsWith(".py"));
   const refusal = source && whyNotImportable(source);
   if (refusal)

@@ -1,11 +1,12 @@
-import { baseName, describeProject, testsPathFor, withFiles } from "../../judge/project";
+import { baseName, describeProject, testsPathFor } from "../../judge/project";
 import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../../paths/syntax/imports";
 import { partsOf } from "../../paths/syntax/source";
 import { mainFile } from "../../workspace/intake";
+import { withModuleRenamed } from "../../workspace/renaming";
 import { findClash, isSafePath, type Workspace } from "../../workspace/schema";
-import { notify } from "./messages";
 import { parse } from "./parser";
 import { openWorkspace } from "./session";
+import { undoable } from "./undo";
 import { currentWorkspace, testsPathOf, textOf, updateWorkspace } from "./workspace";
 
 const FIRST_EDGES = `# One edge a line. The graph starts at the first name,
@@ -71,13 +72,7 @@ export function renameSource(name: string): string | undefined {
     describeProject(workspace.files, workspace.source),
     describeProject(others, source),
   ];
-  const mention = new RegExp(
-    `(?<=^from |^import |^"""Tests for )${before.module.replace(/\W/g, "\\$&")}\\b`,
-    "gm",
-  );
-  const tests = textOf(workspace, oldTests)
-    .replace(mention, after.module)
-    .replace(`\nimport ${after.module}\n`, `\nimport ${after.module} as ${before.module}\n`);
+  const tests = withModuleRenamed(textOf(workspace, oldTests), before.module, after.module);
   const files = tests ? [...others, { path: testsPathFor(after), text: tests }] : others;
   const clash = findClash(files);
   if (clash) return `There is already a ${clash}.`;
@@ -90,12 +85,9 @@ export function removeSource(): void {
   const removed = before.files.filter(({ path }) => path === before.source || path === testsPathOf(before));
   const rest = before.files.filter((file) => !removed.includes(file));
   const files = rest.length > 0 ? rest : [{ path: "untitled.py", text: "" }];
-  updateWorkspace({ files, source: mainFile(files), function: undefined, selection: undefined });
-  notify(`Removed ${removed.map(({ path }) => path).join(" and ")}.`, {
-    label: "Undo",
-    run: () =>
-      updateWorkspace({ files: withFiles(currentWorkspace().files, removed), source: before.source }),
-  });
+  undoable(`Removed ${removed.map(({ path }) => path).join(" and ")}.`, () =>
+    updateWorkspace({ files, source: mainFile(files), function: undefined, selection: undefined }),
+  );
 }
 
 /** Whether the tests import a name that the source does not have, as after other code is pasted over it. */

@@ -3,7 +3,7 @@ import { type Room, readRoom, withRoom } from "../../workspace/room";
 import { useRestrictions } from "./restrictions";
 import { useWorkspace } from "./workspace";
 
-export const useRoom = create<Room>(() => readRoom(location.search));
+export const useRoom = create<Room>(() => readRoom(globalThis.location?.search ?? ""));
 
 /** Hand-ins are no part of any workspace, so the grading table lies over whichever view is open. */
 export const useGradingOpen = create<{ isOpen: boolean }>(() => ({ isOpen: false }));

@@ -1,11 +1,22 @@
 import { create } from "zustand";
+import type { ExerciseWorkspace } from "../../classroom/exercise";
+import {
+  attemptToResume,
+  isAttemptAt,
+  isBlankExercise,
+  isCorrection,
+  withCorrection,
+} from "../../classroom/resume";
 import { entryNamed, fragmentOf, isShortLink, PATH_EXAMPLES } from "../../examples/catalogue";
 import type { Entry } from "../../examples/entry";
 import { createDrafts } from "../../workspace/drafts";
+import type { Exercise } from "../../workspace/exercise-schema";
+import type { HistoryEntry } from "../../workspace/history";
 import { nameFields } from "../../workspace/json";
 import { fromFragment } from "../../workspace/link";
-import { workspaceTitle } from "../../workspace/naming";
 import { type OnUnknown, Unreadable, type Workspace } from "../../workspace/schema";
+import { holdDraft, openDraftIds } from "./draft-locks";
+import { useHistory } from "./history";
 import { clearMessages, notify, showError } from "./messages";
 import { replaceAddress, useRoom } from "./room";
 import { lastingStorage, recall, remember, tabStorage } from "./storage";
@@ -24,22 +35,35 @@ export const useSession = create<{ draftId: string | undefined; durable: boolean
 let pendingSave: ReturnType<typeof setTimeout> | undefined;
 
 function setDraftId(draftId: string | undefined): void {
+  if (draftId !== useSession.getState().draftId) holdDraft(draftId);
   useSession.setState({ draftId });
   remember(tabStorage, TAB_DRAFT, draftId);
 }
 
+/** Saves any change, and the whole draft again if another tab has deleted it. */
 export function saveNow(): void {
-  if (pendingSave === undefined) return;
+  const { draftId } = useSession.getState();
+  if (pendingSave === undefined && (draftId === undefined || drafts.has(draftId))) return;
   clearTimeout(pendingSave);
   pendingSave = undefined;
-  const { id, durable } = drafts.save(useSession.getState().draftId, useWorkspace.getState().workspace);
+  const { id, durable } = drafts.save(
+    draftId,
+    useWorkspace.getState().workspace,
+    useHistory.getState().entries,
+  );
   setDraftId(id);
   useSession.setState({ durable });
 }
 
-/** The room that it frees may be enough for what could not be saved. */
-export function removeDraft(id: string): void {
+/** Leaves alone a draft that a tab has open. The room that it frees may be enough for what could not be saved. */
+export async function removeDraft(id: string): Promise<void> {
+  if ((await openDraftIds()).includes(id)) return;
   drafts.remove(id);
+  useSession.setState({ durable: drafts.flush() });
+}
+
+export function restoreDraft(id: string): void {
+  drafts.restore(id);
   useSession.setState({ durable: drafts.flush() });
 }
 
@@ -62,51 +86,89 @@ function forgetLink(): void {
   if (location.hash) replaceAddress(location.pathname + location.search);
 }
 
-function show(workspace: Workspace, pristine: boolean, draftId?: string): void {
+/** Gives the draft that stays behind, if there is one. */
+function show(
+  workspace: Workspace,
+  pristine: boolean,
+  entries: HistoryEntry[] = [],
+  draftId?: string,
+): string | undefined {
   saveNow();
   const left = useWorkspace.getState().pristine ? undefined : useSession.getState().draftId;
   clearMessages();
   setDraftId(draftId);
+  useHistory.setState({ entries });
   useWorkspace.setState(({ opening }) => ({ workspace, pristine, opening: opening + 1 }));
-  const begun = pristine ? earlierAttempt(workspace) : undefined;
-  if (begun)
-    notify("You have worked on this before.", { label: "Go on from there", run: () => openDraft(begun) });
-  if (left && left !== draftId && left !== begun) offerDraft(left);
+  return left === draftId ? undefined : left;
+}
+
+function offerDraft(id: string | undefined): void {
+  if (id)
+    notify("Your earlier draft is kept under Workspace.", {
+      label: "Go back to it",
+      run: () => openDraft(id),
+    });
+}
+
+function showDraft(id: string): string | undefined {
+  saveNow();
+  return mindingUnknown((onUnknown) => show(drafts.open(id, onUnknown), false, drafts.historyOf(id), id));
+}
+
+function earlierAttempt(exercise: Exercise): { id: string; workspace: ExerciseWorkspace } | undefined {
+  saveNow();
+  const attempts = drafts.list().flatMap(({ id }) => {
+    const workspace = drafts.peek(id);
+    return workspace && isAttemptAt(exercise, workspace) ? [{ id, workspace }] : [];
+  });
+  return attemptToResume(attempts);
+}
+
+/** A correction goes into a new draft, so that nothing of the attempt depends on how well the two merge. */
+function resume(given: ExerciseWorkspace, id: string, attempt: ExerciseWorkspace): void {
+  const left = showDraft(id);
+  forgetLink();
+  if (isCorrection(given.exercise, attempt.exercise)) {
+    show(withCorrection(attempt, given.exercise), false, drafts.historyOf(id));
+    notify("This version of the exercise differs from the one you began. Your work is carried over.", {
+      label: "Open the earlier version",
+      run: () => openDraft(id),
+    });
+  } else {
+    notify("Your work on this exercise is as you left it.", {
+      label: "Start a new attempt",
+      run: () => offerDraft(show(given, true)),
+    });
+  }
+  offerDraft(left);
 }
 
 /** Students come back to an exercise by its link, and expect to find their work. */
-function earlierAttempt(workspace: Workspace): string | undefined {
-  const isAttempt = (id: string): boolean => {
-    try {
-      return drafts.open(id).exercise?.id === workspace.exercise?.id;
-    } catch {
-      return false;
-    }
-  };
-  const title = workspaceTitle(workspace);
-  return (
-    workspace.exercise && drafts.list().find((draft) => draft.title === title && isAttempt(draft.id))?.id
-  );
-}
-
-function offerDraft(id: string): void {
-  notify("Your earlier draft is kept under Workspace.", { label: "Go back to it", run: () => openDraft(id) });
+function showReceived(workspace: Workspace): void {
+  const { exercise } = workspace;
+  const begun = exercise && !exercise.isAuthor ? earlierAttempt(exercise) : undefined;
+  if (begun && isBlankExercise(workspace)) {
+    resume(workspace, begun.id, begun.workspace);
+    return;
+  }
+  const left = show(workspace, true);
+  if (begun)
+    notify("You have worked on this before.", { label: "Go on from there", run: () => openDraft(begun.id) });
+  if (left !== begun?.id) offerDraft(left);
 }
 
 /** Whatever was open stays behind as a draft. `isOwnWork` keeps the new one too, edited or not. */
 export function openWorkspace(workspace: Workspace, isOwnWork = false): void {
   forgetLink();
-  show(workspace, !isOwnWork);
-}
-
-function showDraft(id: string): void {
-  mindingUnknown((onUnknown) => show(drafts.open(id, onUnknown), false, id));
+  const { exercise } = useWorkspace.getState().workspace;
+  const isContinued = exercise !== undefined && exercise.id === workspace.exercise?.id;
+  if (!isOwnWork) showReceived(workspace);
+  else offerDraft(show(workspace, false, isContinued ? useHistory.getState().entries : []));
 }
 
 export function openDraft(id: string): void {
   try {
-    saveNow();
-    showDraft(id);
+    offerDraft(showDraft(id));
     forgetLink();
   } catch (error) {
     showError(error);
@@ -140,11 +202,21 @@ async function openLink(): Promise<void> {
       throw new Unreadable(
         "There is no example or lesson of that name. Check the link, or pick one from the menus.",
       );
-    if (entry) show(await load(entry), true);
-    else mindingUnknown((onUnknown) => show(fromFragment(hash, onUnknown), true));
+    if (entry) showReceived(await load(entry));
+    else mindingUnknown((onUnknown) => showReceived(fromFragment(hash, onUnknown)));
   } catch (error) {
     showError(error);
   }
+}
+
+/** Saves each change shortly after it is made. Gives the way to stop. */
+export function startSaving(): () => void {
+  return useWorkspace.subscribe((state, before) => {
+    const isStored = state.opening !== before.opening && useSession.getState().draftId !== undefined;
+    if (state.pristine || isStored) return;
+    forgetLink();
+    pendingSave ??= setTimeout(saveNow, SAVE_DELAY_MS);
+  });
 }
 
 /** Opens this tab's draft, or the newest, and then any link over it. From then on, saves each change. */
@@ -158,19 +230,14 @@ export async function startSession(): Promise<void> {
     showError(error);
   }
   useSession.setState({ durable: drafts.flush() });
-  await openLink();
-  addEventListener("hashchange", openLink);
-
-  useWorkspace.subscribe((state, before) => {
-    const isStored = state.opening !== before.opening && useSession.getState().draftId !== undefined;
-    if (state.pristine || isStored) return;
-    forgetLink();
-    pendingSave ??= setTimeout(saveNow, SAVE_DELAY_MS);
-  });
+  startSaving();
+  addEventListener("storage", ({ newValue }) => newValue === null && saveNow());
   addEventListener("pagehide", saveNow);
   document.addEventListener("visibilitychange", saveNow);
   addEventListener("beforeunload", (event) => {
     saveNow();
     if (!useSession.getState().durable) event.preventDefault();
   });
+  await openLink();
+  addEventListener("hashchange", openLink);
 }

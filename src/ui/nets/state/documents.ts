@@ -1,7 +1,7 @@
 import FIRST_NET from "../../../examples/nets/producer-consumer.net?raw";
 import { type NetDocument, type Nets, netTitle } from "../../../workspace/nets-schema";
 import type { Workspace } from "../../../workspace/schema";
-import { notify } from "../../state/messages";
+import { undoable } from "../../state/undo";
 import { currentWorkspace, updateWorkspace, useWorkspace } from "../../state/workspace";
 
 /** What a workspace shows until it has a net of its own. */
@@ -43,16 +43,10 @@ export function openDocument(open: number): void {
 }
 
 export function swapTaskNet(added: NetDocument): void {
-  const show = (document: NetDocument): void => {
-    shuffles++;
-    updateWorkspace({ view: "nets", nets: { documents: [document], open: 0 } }, true);
-  };
-  const [before, { opening }] = [currentDocument(), useWorkspace.getState()];
-  show(added);
-  notify("This is now the task's net.", {
-    label: "Undo",
-    run: () => (useWorkspace.getState().opening === opening ? show(before) : undefined),
-  });
+  shuffles++;
+  undoable("Replaced the task's net.", () =>
+    updateWorkspace({ view: "nets", nets: { documents: [added], open: 0 } }, true),
+  );
 }
 
 /** They join the user's nets, and take the place of a blank one or of an example that was only looked at. */
@@ -61,7 +55,9 @@ export function addDocuments(added: NetDocument[]): void {
   const before = workspace.nets?.documents ?? [];
   const isPlayed = ({ runs = [] }: NetDocument): boolean =>
     runs.some(({ name, steps }) => !name && steps.length > 0);
-  const kept = before.filter((each) => (pristine ? isPlayed(each) : each.text.trim() !== ""));
+  const isWritten = ({ text, races }: NetDocument): boolean =>
+    [text, races?.adapter, ...(races?.files ?? []).map((file) => file.text)].some((each) => each?.trim());
+  const kept = before.filter(pristine ? isPlayed : isWritten);
   if (before.length === 0 || kept.length < before.length) shuffles++;
   updateWorkspace({ view: "nets", nets: { documents: [...kept, ...added], open: kept.length } }, true);
 }
@@ -74,9 +70,6 @@ export function removeDocument(): void {
   const { documents, open } = netsOf(currentWorkspace());
   const [removed, rest] = [currentDocument(), documents.toSpliced(open, 1)];
   shuffles++;
-  updateWorkspace(
-    { nets: { documents: rest.length > 0 ? rest : [BLANK], open: Math.max(0, open - 1) } },
-    true,
-  );
-  notify(`Removed ${netTitle(removed)}.`, { label: "Undo", run: () => addDocuments([removed]) });
+  const nets = { documents: rest.length > 0 ? rest : [BLANK], open: Math.max(0, open - 1) };
+  undoable(`Removed ${netTitle(removed)}.`, () => updateWorkspace({ nets }, true));
 }

@@ -5,6 +5,7 @@ import type { Step } from "../../../nets/net";
 import { randomStep } from "../../../nets/random";
 import type { NetRun } from "../../../workspace/nets-schema";
 import { notify, showError } from "../../state/messages";
+import { undoable } from "../../state/undo";
 import { currentWorkspace, useWorkspace } from "../../state/workspace";
 import { named } from "../editing/elements";
 import { afterFiring, withRun } from "../play/timeline";
@@ -130,9 +131,10 @@ export function loadRun(run: NetRun, step = 0): void {
 export function removeRun(): void {
   pause();
   const { runs, run } = usePlayback.getState().timeline;
-  const removed = runs[run];
-  updateDocument({ runs: runs.toSpliced(run, 1), run: Math.max(0, run - 1), step: 0 }, false);
-  if (removed) notify("Removed the run.", { label: "Undo", run: () => loadRun(removed) });
+  const rest = { runs: runs.toSpliced(run, 1), run: Math.max(0, run - 1), step: 0 };
+  const isWork = rulesOf(currentWorkspace()).isTask;
+  if (runs[run]?.steps.length) undoable("Removed the run.", () => updateDocument(rest, isWork));
+  else updateDocument(rest, false);
 }
 
 /** A seed names a run from the start, so a new one starts a new run. */

@@ -1,11 +1,14 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { elementKey } from "../../../nets/net";
 import { elementAt, locate } from "../../../nets/text/parse";
+import { netTitle } from "../../../workspace/nets-schema";
 import { useLock } from "../../editor/lock";
 import { EDITOR_OPTIONS, type Editor, monaco } from "../../editor/monaco";
 import { bringUpToDate, pasteInsertedLines, scrollToLine } from "../../editor/text-edits";
 import { useTypeSize } from "../../editor/type-size";
+import { typeOver } from "../../state/undo";
 import { isNode } from "../editing/elements";
+import { currentDocument } from "../state/documents";
 import { selectElements, useEditor } from "../state/editor";
 import { travel, writeText } from "../state/edits";
 import { useNet } from "../state/model";
@@ -31,7 +34,11 @@ function keepInStep(editor: Editor, model: monaco.editor.ITextModel): () => void
   let isSyncing = false;
   const listeners = [
     shareHistory(editor),
-    model.onDidChangeContent(() => isSyncing || writeText(model.getValue(), "typing")),
+    model.onDidChangeContent(() => {
+      if (isSyncing) return;
+      const [before, typed] = [currentDocument(), model.getValue()];
+      typeOver(netTitle(before), before.text, typed, () => writeText(typed, "typing"));
+    }),
     editor.onDidChangeCursorPosition(({ position, reason }) => {
       const { parsed, isBehind } = useNet.getState();
       if (isSyncing || isBehind || reason !== monaco.editor.CursorChangeReason.Explicit) return;
