@@ -102,7 +102,6 @@ test("an exercise is written, shared, solved, handed in and graded", async ({ ap
   await test.step("the link brings their work back", async () => {
     await expect(student.page.getByText("Saved in this browser")).toBeAttached();
     await student.open();
-    await student.button("Go on from there").click();
     await expect(student.page.getByRole("status", { name: "Points" })).toHaveText("7 / 7 points");
   });
 

@@ -1,6 +1,7 @@
 import { expect, it, vi } from "vitest";
 import { storageOf } from "../../test/storage";
 import { createDrafts, type Drafts } from "./drafts";
+import type { HistoryEntry } from "./history";
 import { newWorkspace, Unreadable, type Workspace } from "./schema";
 
 let clock = 0;
@@ -130,4 +131,63 @@ it("names the fields of a newer release, and never saves over them", () => {
   expect(tab.save(id, { ...work("new"), view: "nets" }).id).toBe(id);
   expect(tab.save(id, work("edited")).id).not.toBe(id);
   expect(storage.getItem(`pathwise:draft:${id}`)).toBe(stored);
+});
+
+function removalOf(text: string): HistoryEntry {
+  return { id: "1", done: "Removed it.", at: 0, isUndone: false, change: { kind: "value", before: text } };
+}
+
+function historyIn(tab: Drafts, id: string): HistoryEntry[] {
+  tab.open(id);
+  return tab.historyOf(id);
+}
+
+it("stores a draft's history, but for entries too large, which last as long as the tab", () => {
+  const storage = storageOf();
+  const tab = tabOn(storage);
+  const history = [removalOf("x".repeat(600_000)), removalOf("small")];
+  const { id } = tab.save(undefined, work("a"), history);
+  expect([historyIn(tab, id), historyIn(tabOn(storage), id)]).toEqual([history, [removalOf("small")]]);
+});
+
+it("stores the work without its history when only that fits", () => {
+  const storage = storageOf(300);
+  const noise = Array.from({ length: 200 }, (_, index) => index ** 3).join();
+  const tab = tabOn(storage);
+  const { id, durable } = tab.save(undefined, work("a"), [removalOf(noise)]);
+  expect([durable, textsIn(tabOn(storage)), historyIn(tab, id)]).toEqual([true, ["a"], [removalOf(noise)]]);
+});
+
+it("does not let a tab that only looks wipe out another's history", () => {
+  const storage = storageOf();
+  const [left, right] = [tabOn(storage), tabOn(storage)];
+  const { id } = left.save(undefined, work("shared"));
+  const seen = right.open(id);
+  left.save(id, work("shared"), [removalOf("made and removed")]);
+  right.save(id, { ...seen, view: "nets" });
+  expect([historyIn(tabOn(storage), id), textsIn(left)]).toEqual([
+    [removalOf("made and removed")],
+    ["shared"],
+  ]);
+});
+
+it("does not save over another tab's edit after peeking at it", () => {
+  const storage = storageOf();
+  const [left, right] = [tabOn(storage), tabOn(storage)];
+  const { id } = left.save(undefined, work("shared"));
+  right.open(id);
+  right.save(id, work("right"));
+  expect(left.peek(id)).toEqual(work("right"));
+  left.save(id, work("left"));
+  expect(textsIn(tabOn(storage))).toEqual(["left", "right"]);
+});
+
+it("restores a deleted draft, even after a reload", () => {
+  const [storage, own] = [storageOf(), storageOf()];
+  const { id } = tabOn(storage, own).save(undefined, work("kept"));
+  tabOn(storage, own).remove(id);
+  const tab = tabOn(storage, own);
+  expect([storage.length, tab.listRemoved().map((draft) => draft.id)]).toEqual([0, [id]]);
+  tab.restore(id);
+  expect([textsIn(tabOn(storage)), tab.listRemoved(), own.length]).toEqual([["kept"], [], 0]);
 });
