@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { declaringUtf8 } from "../workspace/decode";
 import { readSource, whyNotImportable } from "../workspace/text-file";
+import { writeAtomically } from "./atomic-write";
 
 /** Bad input or usage: exit status 2, and the message without a stack trace. */
 export class BadInput extends Error {}
@@ -14,7 +15,12 @@ const CAUSES: Record<string, string> = {
   EISDIR: "it is a folder",
   ENOTDIR: "a part of its path is not a folder",
   ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "it would be larger than the limit on a file's size",
+  EROFS: "the disk is read-only",
+  ELOOP: "its symbolic links form a loop",
   EACCES: "permission is denied",
+  EPERM: "permission is denied",
 };
 
 export function fileError(verb: string, path: string, error: unknown): BadInput {
@@ -50,10 +56,10 @@ export function warnIfNotImportable(path: string): void {
     console.error(`${refusal} Before you use plain pytest, mend it with: pathwise tidy ${name} ${name}`);
 }
 
-export function save(path: string, text: string): void {
+/** Writes the whole of it, or leaves the file as it was. Text is written as UTF-8. */
+export function save(path: string, content: string | Uint8Array): void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, declaringUtf8(path, text));
+    writeAtomically(path, typeof content === "string" ? declaringUtf8(path, content) : content);
   } catch (error) {
     throw fileError("write", path, error);
   }

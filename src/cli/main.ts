@@ -14,7 +14,7 @@ import { addTidyCommand } from "./commands/tidy";
 import { BadInput, fileError } from "./files";
 import { numberWhere } from "./flags";
 import { serveCommand } from "./serve";
-import { printOnlyText } from "./terminal";
+import { failOnShortWrite, printOnlyText } from "./terminal";
 
 const program = new Command("pathwise")
   .description("Path-guided testing for Python. With no command, serves the page.")
@@ -45,6 +45,7 @@ addTidyCommand(program);
 addGradeCommand(program);
 addNetCommands(program);
 
+failOnShortWrite(process.stdout);
 printOnlyText(process.stdout);
 printOnlyText(process.stderr);
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
