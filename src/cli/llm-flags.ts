@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_REPAIRS } from "../generate/attempts";
 import { connectLlm, listModels } from "../llm/connect";
 import type { Endpoint, Llm } from "../llm/llm";
-import { metered, NO_USAGE, type Usage, usualReplyTokens } from "../llm/meter";
+import { DEFAULT_CAPS, metered, NO_USAGE, type Usage, usualReplyTokens } from "../llm/meter";
 import { findProvider, PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../llm/providers";
 import { BadInput } from "./files";
 import { numberWhere } from "./flags";
@@ -38,8 +38,8 @@ export function addLlmOptions(command: Command): Command {
       "the provider's address, if not its usual one; alone, an OpenAI-compatible server",
     )
     .option("--model <name>", "the model; not needed where the server has only one")
-    .option("--max-requests <n>", "stop asking after this many requests", count)
-    .option("--max-tokens <n>", "stop asking before this many tokens are used", count)
+    .option("--max-requests <n>", "stop asking after this many requests", count, DEFAULT_CAPS.requests)
+    .option("--max-tokens <n>", "stop asking before this many tokens are used", count, DEFAULT_CAPS.tokens)
     .option("--reply-tokens <n>", "the most tokens in one reply", count)
     .option(
       "--temperature <t>",

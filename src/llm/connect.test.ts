@@ -7,9 +7,9 @@ import { FORMATS, TOKENS } from "../../e2e/support/llm-formats";
 import { startServer } from "../../e2e/support/servers";
 import { connectLlm, listModels } from "./connect";
 import { secondsToWait } from "./faults";
-import type { Endpoint, Reply } from "./llm";
+import { type Endpoint, noStoreFields, type Reply } from "./llm";
 import { metered, type Usage } from "./meter";
-import { findProvider, PROVIDER_NAMES, type ProviderName } from "./providers";
+import { findProvider, PROVIDER_NAMES, PROVIDERS, type ProviderName } from "./providers";
 import { Refusal } from "./transport";
 
 const KEY = "made-up";
@@ -52,6 +52,32 @@ it.each(PROVIDER_NAMES)(
     await expect(refused).rejects.not.toThrow("a-wrong-key");
   },
 );
+
+it.each<[ProviderName, object]>([
+  ["openai", { store: false }],
+  ["gemini", { store: false }],
+  ["openrouter", { provider: { data_collection: "deny" } }],
+  ["anthropic", {}],
+  ["openai-compatible", {}],
+])("asks %s not to store the prompt, with %j", async (name, fields) => {
+  const { server, endpoint } = await scripted(name, ["Hi"]);
+  await complete(endpoint);
+  const { store, provider } = server.requests[0]?.body ?? {};
+  expect({ store, provider }).toEqual(fields);
+});
+
+it("knows a service that stores prompts by its address alone", () => {
+  const { baseUrl } = PROVIDERS.openai;
+  expect(noStoreFields({ provider: "openai-compatible", baseUrl, model: "", key: "" })).toEqual({
+    store: false,
+  });
+});
+
+it("says why OpenRouter has no provider for a model", async () => {
+  const body = { error: { code: 404, message: "No endpoints found matching your data policy" } };
+  const { endpoint } = await scripted("openrouter", [{ status: 404, body }]);
+  await expect(complete(endpoint)).rejects.toThrow("does not store prompts");
+});
 
 it.each(FATAL)(
   "%s: names the remedy for fault %#, and does not ask again",

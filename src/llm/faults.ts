@@ -70,6 +70,8 @@ function remedyFor(kind: FaultKind, { status, body }: Refusal, { provider }: End
     case "stream":
       return "The reply broke off. Try again.";
   }
+  if (/data policy/i.test(body))
+    return "Pathwise asks for a provider that does not store prompts, and this model has none. Choose another model.";
   if (status < 400)
     return "That is a redirect, which could carry the key away. Enter the address that it leads to.";
   if (status === 403 && toAllow && !body && globalThis.location) return toAllow(location.origin);

@@ -68,6 +68,16 @@ export function endpointProblem(endpoint: Endpoint): string | undefined {
   );
 }
 
+/** A bare base URL may be that of a known service, which then gets its own fields. */
+export function noStoreFields({ provider, baseUrl }: Endpoint): Record<string, unknown> | undefined {
+  const { origin } = new URL(baseUrl);
+  // Gemini documents its field only for its own format.
+  const known = [PROVIDERS.openai, PROVIDERS.openrouter].find((each) =>
+    each.baseUrl.startsWith(`${origin}/`),
+  );
+  return (known ?? PROVIDERS[provider]).noStore;
+}
+
 /** People paste the whole address from a provider's documentation, or only its host. */
 export function rootOf({ provider, baseUrl }: Endpoint): string {
   const { origin, pathname } = new URL(baseUrl);

@@ -20,6 +20,9 @@ export interface Caps {
   replyTokens: number;
 }
 
+/** In the page and in the command, until the user sets others. */
+export const DEFAULT_CAPS = { requests: 200, tokens: 500_000 };
+
 /** A reply with less room than this would be of no use. */
 const SHORTEST_REPLY = 32;
 

@@ -18,6 +18,8 @@ export interface Provider {
   baseUrl: string;
   /** It is somebody else's service, and takes a key. */
   isHosted: boolean;
+  /** The fields of a request that ask it not to store the prompt, where it has any. */
+  noStore?: Record<string, unknown>;
   /** Remedies: how to start it, how to let a page in, and how to give it a longer context. */
   toStart?: string;
   toAllow?: (origin: string) => string;
@@ -25,7 +27,13 @@ export interface Provider {
 }
 
 export const PROVIDERS: Record<ProviderName, Provider> = {
-  openai: { title: "OpenAI", speaks: "openai", baseUrl: "https://api.openai.com/v1", isHosted: true },
+  openai: {
+    title: "OpenAI",
+    speaks: "openai",
+    baseUrl: "https://api.openai.com/v1",
+    isHosted: true,
+    noStore: { store: false },
+  },
   anthropic: {
     title: "Anthropic",
     speaks: "anthropic",
@@ -37,12 +45,14 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
     speaks: "gemini",
     baseUrl: "https://generativelanguage.googleapis.com/v1beta",
     isHosted: true,
+    noStore: { store: false },
   },
   openrouter: {
     title: "OpenRouter",
     speaks: "compatible",
     baseUrl: "https://openrouter.ai/api/v1",
     isHosted: true,
+    noStore: { provider: { data_collection: "deny" } },
   },
   ollama: {
     title: "Ollama",

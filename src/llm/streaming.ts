@@ -1,6 +1,6 @@
 import { streamText } from "ai";
 import { diagnose, type Fault } from "./faults";
-import { type AskOptions, type Endpoint, estimateTokens, type Llm, type Reply } from "./llm";
+import { type AskOptions, type Endpoint, estimateTokens, type Llm, noStoreFields, type Reply } from "./llm";
 import { modelFor } from "./models";
 import { PROVIDERS } from "./providers";
 import { asStream, Refusal, send, watchForEnd } from "./transport";
@@ -20,10 +20,13 @@ async function streamOnce(
   asksForUsage: boolean,
 ): Promise<Reply> {
   let hasEnded = false;
-  const transport: typeof fetch = async (url, init = {}) =>
-    watchForEnd(await asStream(await send(String(url), init)), () => {
+  const transport: typeof fetch = async (url, init = {}) => {
+    // The SDK has an option for only one provider's field.
+    const body = JSON.stringify({ ...JSON.parse(String(init.body)), ...noStoreFields(endpoint) });
+    return watchForEnd(await asStream(await send(String(url), { ...init, body })), () => {
       hasEnded = true;
     });
+  };
   const { fullStream } = streamText({
     model: await modelFor(endpoint, transport, asksForUsage),
     prompt,

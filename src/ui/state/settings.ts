@@ -3,6 +3,7 @@ import { create } from "zustand";
 import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../generate/generate";
 import { DEFAULT_STRATEGY, STRATEGIES } from "../../generate/strategies";
 import type { Endpoint } from "../../llm/llm";
+import { DEFAULT_CAPS } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
 import { lastingStorage, recall, recallObject, remember } from "./storage";
 
@@ -22,8 +23,8 @@ const storedSchema = z.object({
   model: z.catch(z.string(), ""),
   strategy: z.catch(z.enum(STRATEGIES), DEFAULT_STRATEGY),
   /** Caps on one generation or one experiment. */
-  maxRequests: z.catch(count, 200),
-  maxTokens: z.catch(count, 500_000),
+  maxRequests: z.catch(count, DEFAULT_CAPS.requests),
+  maxTokens: z.catch(count, DEFAULT_CAPS.tokens),
   /** Without it, what is usual for the provider. */
   replyTokens: z.catch(z.optional(count), undefined),
 });
