@@ -9,6 +9,9 @@ const POLLS_PER_CLOCK_READ = 16;
 type Loader = typeof loadPyodide;
 type Options = NonNullable<Parameters<Loader>[0]>;
 
+/** Runs one of the runtime's ES modules, and gives its exports. */
+export type ImportModule = (file: RuntimeFile) => Promise<object>;
+
 /**
  * Stands in for the shared buffer that Pyodide polls for signals. A real one needs headers that a
  * static host cannot send; a getter can watch the clock itself. `deadline.py` handles the ticks.
@@ -27,11 +30,9 @@ function ticker(): Int32Array {
   return buffer as unknown as Int32Array;
 }
 
-async function load(files: RuntimeBytes, urlOf: (file: RuntimeFile) => string): Promise<PyodideAPI> {
-  const { loadPyodide: start }: { loadPyodide: Loader } = await import(
-    /* @vite-ignore */ urlOf("pyodide.mjs")
-  );
-  const { default: createPyodideModule } = await import(/* @vite-ignore */ urlOf("pyodide.asm.mjs"));
+async function load(files: RuntimeBytes, importModule: ImportModule): Promise<PyodideAPI> {
+  const start: Loader = Reflect.get(await importModule("pyodide.mjs"), "loadPyodide");
+  const createPyodideModule = Reflect.get(await importModule("pyodide.asm.mjs"), "default");
   globalThis.fetch = async (url) => {
     const name = String(url).split("/").at(-1) as RuntimeFile;
     return new Response(files[name], { headers: { "content-type": "application/wasm" } });
@@ -63,11 +64,11 @@ function describe(error: unknown): string {
 /** Boots Python in the current worker or process. Gives the function that answers a request. */
 export async function boot(
   files: RuntimeBytes,
-  urlOf: (file: RuntimeFile) => string,
+  importModule: ImportModule,
   post: (message: RuntimeMessage) => void,
 ): Promise<(request: string) => void> {
   try {
-    const pyodide = await load(files, urlOf);
+    const pyodide = await load(files, importModule);
     const searchPath = pyodide.pyimport("sys").path;
     searchPath.remove("");
     for (const archive of ["packages.zip", "pathwise.zip"] as const) {

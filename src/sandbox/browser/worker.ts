@@ -20,7 +20,11 @@ addEventListener(
     const takesBlobs = await import(/* @vite-ignore */ blobUrl("")).then(Boolean, () => false);
     const urlOf = (file: RuntimeFile): string =>
       takesBlobs ? blobUrl(files[file]) : dataUrl(files[file], file);
-    const answer = await boot(files, urlOf, (message) => port.postMessage(message));
+    const answer = await boot(
+      files,
+      (file) => import(/* @vite-ignore */ urlOf(file)),
+      (message) => port.postMessage(message),
+    );
     port.onmessage = ({ data }: MessageEvent<string>) => answer(data);
   },
   { once: true },

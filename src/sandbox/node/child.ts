@@ -1,15 +1,16 @@
 import { readFileSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { setFlagsFromString } from "node:v8";
+import { SourceTextModule } from "node:vm";
 import { boot } from "../boot";
 import type { RuntimeMessage } from "../protocol";
-import { RUNTIME_FILES, type RuntimeBytes } from "../runtime-files";
+import { RUNTIME_FILES, type RuntimeBytes, type RuntimeFile } from "../runtime-files";
+import { denyNetwork } from "./network";
 
 // Runs under Node's permission model. Requests come on standard input, a line each.
 
 const STDOUT = 1;
 const { exit, stdin } = process;
-const urlOf = (file: string): string => new URL(file, import.meta.url).href;
 
 /** Writes at once: Python holds the event loop for a whole request, so a stream would not drain. */
 function post(message: RuntimeMessage): void {
@@ -41,6 +42,25 @@ function disguiseAsWorker(): void {
   });
 }
 
+/**
+ * Python can call any of Pyodide's functions, and some of those import Node's sockets. So Pyodide runs as
+ * modules that may import nothing.
+ */
+async function importSealed(file: RuntimeFile): Promise<object> {
+  const url = new URL(file, import.meta.url);
+  const refuse = (name: string): never => {
+    throw new Error(`The sandbox cannot import ${name}.`);
+  };
+  const module = new SourceTextModule(readFileSync(url, "utf8"), {
+    identifier: url.href,
+    initializeImportMeta: (meta) => Object.assign(meta, { url: url.href }),
+    importModuleDynamically: refuse,
+  });
+  await module.link(refuse);
+  await module.evaluate();
+  return module.namespace;
+}
+
 // By default V8 optimises much that runs only while Python starts, which takes a second core for longer than the start.
 setFlagsFromString("--wasm-tiering-budget=20000000");
 
@@ -48,5 +68,8 @@ const files = Object.fromEntries(
   RUNTIME_FILES.map((name) => [name, readFileSync(new URL(name, import.meta.url))]),
 );
 const requests = createInterface({ input: stdin }).on("close", () => exit(0));
+// As in a worker, a promise that Python starts and then drops does not end the runtime.
+process.on("unhandledRejection", () => {});
+denyNetwork();
 disguiseAsWorker();
-requests.on("line", await boot(files as unknown as RuntimeBytes, urlOf, post));
+requests.on("line", await boot(files as unknown as RuntimeBytes, importSealed, post));

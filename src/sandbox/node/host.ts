@@ -12,6 +12,7 @@ function confinement(runtimeFolder: string): string[] {
     permission,
     `--allow-fs-read=${join(runtimeFolder, "*")}`,
     "--disallow-code-generation-from-strings",
+    "--experimental-vm-modules",
     "--no-warnings",
   ];
 }
@@ -26,7 +27,7 @@ function parseLine(line: string): unknown {
 
 /**
  * Runs Python in a child process that may read the runtime's folder and nothing else, write
- * nothing and start nothing. Its environment is empty. Node 20 cannot deny it the network.
+ * nothing and start nothing. Its environment is empty, and it gives up the network before Python starts.
  */
 export function nodeHost(folder: string): Host {
   return (receive) => {
