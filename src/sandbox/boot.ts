@@ -1,4 +1,5 @@
 import type { loadPyodide, PyodideAPI } from "pyodide";
+import { hostNow, installClock } from "./clock";
 import type { RuntimeMessage } from "./protocol";
 import type { RuntimeBytes, RuntimeFile } from "./runtime-files";
 
@@ -21,8 +22,8 @@ function ticker(): Int32Array {
   let due = 0;
   const buffer = {
     get 0(): number {
-      if (++polls % POLLS_PER_CLOCK_READ !== 0 || Date.now() < due) return 0;
-      due = Date.now() + TICK_MS;
+      if (++polls % POLLS_PER_CLOCK_READ !== 0 || hostNow() < due) return 0;
+      due = hostNow() + TICK_MS;
       return SIGALRM;
     },
     set 0(_cleared: number) {},
@@ -75,6 +76,7 @@ export async function boot(
       pyodide.FS.writeFile(`/lib/${archive}`, new Uint8Array(files[archive]));
       searchPath.append(`/lib/${archive}`);
     }
+    pyodide.pyimport("pathwise.clock").install(installClock());
     pyodide.pyimport("pathwise.interpreter").prepare();
     const { handle } = pyodide.pyimport("pathwise.api");
     pyodide.setInterruptBuffer(ticker());

@@ -1,5 +1,6 @@
 """The user's files in memory, and a clean slate for each request."""
 
+import binascii
 import linecache
 import os
 import re
@@ -26,7 +27,7 @@ _PROVIDED = (
     | {name.partition(".")[0] for name in sys.modules}
     | {*"pytest _pytest py pluggy coverage iniconfig packaging pygments".split()}
 )
-_CODING_LINE = re.compile(r"\A((?:.*\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+")
+_CODING_LINE = re.compile(r"\A((?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+", re.ASCII)
 
 afterwards = ExitStack()
 """What is to be done when the request ends."""
@@ -72,6 +73,16 @@ def forget_modules() -> None:
         del sys.modules[name]
 
 
+def _content_of(file: Json) -> bytes:
+    if "base64" in file:
+        return binascii.a2b_base64(file["base64"])
+    text: str = file["text"]
+    if file["path"].endswith(".py"):
+        # Source was decoded on the way in, so its `coding:` line no longer applies.
+        text = _CODING_LINE.sub(r"\1utf-8", text, count=1)
+    return text.encode(errors="replace")
+
+
 def _write(files: list[Json]) -> None:
     if not _IS_IN_MEMORY:
         raise RuntimeError("This empties /tmp and the home folder, so it runs only in Pyodide.")
@@ -81,9 +92,7 @@ def _write(files: list[Json]) -> None:
     for file in files:
         path = Path(ROOT, file["path"])
         path.parent.mkdir(parents=True, exist_ok=True)
-        # The text was decoded on the way in, so its `coding:` line no longer applies.
-        text = _CODING_LINE.sub(r"\1utf-8", file["text"], count=1) if path.suffix == ".py" else file["text"]
-        path.write_text(text, encoding="utf-8", errors="replace")
+        path.write_bytes(_content_of(file))
 
 
 @contextmanager
