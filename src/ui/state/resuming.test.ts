@@ -12,13 +12,14 @@ import {
   workOn,
 } from "../../classroom/exercise";
 import { forStudents } from "../../classroom/students-copy";
+import { LESSONS } from "../../examples/lessons";
 import { builtInRace } from "../../examples/races";
 import type { Exercise, Goal, Task, Work } from "../../workspace/exercise-schema";
 import { readWorkspace } from "../../workspace/schema";
 import { changeExercise, currentExercise } from "../classroom/exercise-state";
 import { currentDocument, updateDocument } from "../nets/state/documents";
 import { useMessages } from "./messages";
-import { drafts, openWorkspace, saveNow } from "./session";
+import { drafts, openWorkspace } from "./session";
 import { currentWorkspace, textOf, writeFile } from "./workspace";
 
 setUpPage();
@@ -35,6 +36,8 @@ const AUTHORED = exerciseWith({ goals: [...GOALS, QUESTION], lockedSource: false
 const LINK = forStudents(parse, AUTHORED);
 const MARK = { share: 1, summary: "Right.", basis: "" };
 
+/** Drafts are ordered by the millisecond. */
+const tick = () => new Promise((resolve) => setTimeout(resolve, 2));
 const tests = () => textOf(currentWorkspace(), "test_grades.py");
 const work = () => workOn(currentExercise(), currentTask(currentExercise()));
 const press = (label: string) =>
@@ -65,30 +68,44 @@ describe("following an exercise's link again", () => {
   });
 
   test("passes over a newer draft that holds one stray key, as the first release left them", async () => {
-    const link = readWorkspace(fixture("version-1/student.pathwise.json"), "file") as ExerciseWorkspace;
+    const { exercise } = readWorkspace(fixture("version-1/student.pathwise.json"), "file");
+    const link = openTask({ ...exercise, work: {}, student: undefined }, 0);
     const { starter } = currentTask(link.exercise);
     firstVisit();
     for (const text of [THOROUGH, `${starter}x`]) {
-      // Drafts are ordered by the millisecond.
-      await new Promise((resolve) => setTimeout(resolve, 2));
+      await tick();
       drafts.save(
         undefined,
         openTask(withWork(link.exercise, currentTask(link.exercise), { tests: text }), 0),
       );
     }
+    expect(textOf(link, "test_grades.py")).toBe(starter);
     openWorkspace(link);
     expect(tests()).toBe(THOROUGH);
   });
 
-  test("a new attempt leaves the first one as it is", () => {
+  test("a new attempt is the one that resumes, and the first is still offered", async () => {
     begin();
     openWorkspace(LINK);
     press("Start a new attempt");
     expect(tests()).toBe(currentTask(LINK.exercise).starter);
     writeFile("test_grades.py", "# A second student, on the same computer");
-    saveNow();
-    const texts = drafts.list().map(({ id }) => textOf(drafts.peek(id), "test_grades.py"));
-    expect(texts.sort()).toEqual(["# A second student, on the same computer", THOROUGH]);
+    await tick();
+    openWorkspace(LINK);
+    expect(tests()).toBe("# A second student, on the same computer");
+    press("Open that one");
+    expect(tests()).toBe(THOROUGH);
+  });
+
+  test("every lesson resumes", async () => {
+    for (const { load } of LESSONS) {
+      const lesson = (await load()) as ExerciseWorkspace;
+      firstVisit(
+        openTask(withWork(lesson.exercise, currentTask(lesson.exercise), { answers: { 1: "2" } }), 0),
+      );
+      openWorkspace(lesson);
+      expect([work().answers, drafts.list().length]).toEqual([{ 1: "2" }, 1]);
+    }
   });
 
   test("a hand-in opens as it is, and an author's draft is never taken for an attempt", () => {

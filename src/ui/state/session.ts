@@ -115,21 +115,26 @@ function showDraft(id: string): string | undefined {
   return mindingUnknown((onUnknown) => show(drafts.open(id, onUnknown), false, drafts.historyOf(id), id));
 }
 
-function earlierAttempt(exercise: Exercise): { id: string; workspace: ExerciseWorkspace } | undefined {
+interface Attempt {
+  id: string;
+  workspace: ExerciseWorkspace;
+}
+
+/** The newest first. */
+function attemptsAt(exercise: Exercise): Attempt[] {
   saveNow();
-  const attempts = drafts.list().flatMap(({ id }) => {
+  return drafts.list().flatMap(({ id }) => {
     const workspace = drafts.peek(id);
     return workspace && isAttemptAt(exercise, workspace) ? [{ id, workspace }] : [];
   });
-  return attemptToResume(attempts);
 }
 
 /** A correction goes into a new draft, so that nothing of the attempt depends on how well the two merge. */
-function resume(given: ExerciseWorkspace, id: string, attempt: ExerciseWorkspace): void {
+function resume(given: ExerciseWorkspace, { id, workspace }: Attempt, all: Attempt[]): void {
   const left = showDraft(id);
   forgetLink();
-  if (isCorrection(given.exercise, attempt.exercise)) {
-    show(withCorrection(attempt, given.exercise), false, drafts.historyOf(id));
+  if (isCorrection(given.exercise, workspace.exercise)) {
+    show(withCorrection(workspace, given.exercise), false, drafts.historyOf(id));
     notify("This version of the exercise differs from the one you began. Your work is carried over.", {
       label: "Open the earlier version",
       run: () => openDraft(id),
@@ -140,15 +145,25 @@ function resume(given: ExerciseWorkspace, id: string, attempt: ExerciseWorkspace
       run: () => offerDraft(show(given, true)),
     });
   }
-  offerDraft(left);
+  // Two tabs, or two people at one computer, may each have made one.
+  const other = attemptToResume(
+    all.filter((each) => each.id !== id && !isCorrection(workspace.exercise, each.workspace.exercise)),
+  );
+  if (other)
+    notify("This browser has another attempt at it.", {
+      label: "Open that one",
+      run: () => openDraft(other.id),
+    });
+  if (left !== other?.id) offerDraft(left);
 }
 
 /** Students come back to an exercise by its link, and expect to find their work. */
 function showReceived(workspace: Workspace): void {
   const { exercise } = workspace;
-  const begun = exercise && !exercise.isAuthor ? earlierAttempt(exercise) : undefined;
+  const attempts = exercise && !exercise.isAuthor ? attemptsAt(exercise) : [];
+  const begun = attemptToResume(attempts);
   if (begun && isBlankExercise(workspace)) {
-    resume(workspace, begun.id, begun.workspace);
+    resume(workspace, begun, attempts);
     return;
   }
   const left = show(workspace, true);
