@@ -5,9 +5,13 @@ export function wideEncodingOf([first, second]: Uint8Array): string | undefined 
 }
 
 /** Nothing if the encoding is unknown, or the bytes are not in it. */
-export function decodeAs(encoding: string, bytes: Uint8Array): string | undefined {
+export function decodeAs(
+  encoding: string,
+  bytes: Uint8Array,
+  options: { ignoreBOM?: boolean } = {},
+): string | undefined {
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder(encoding, { ...options, fatal: true }).decode(bytes);
   } catch {
     return undefined;
   }

@@ -7,4 +7,6 @@ export function isSafePath(path: string): boolean {
 export const fileSchema = z.object({
   path: z.string().check(z.refine(isSafePath, "not a relative path")),
   text: z.string(),
+  /** The bytes of a file that is not UTF-8 text. Its `text` is then empty. */
+  base64: z.optional(z.base64()),
 });

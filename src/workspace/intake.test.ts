@@ -12,11 +12,12 @@ const ZIP64 =
 const WORKSPACE = newWorkspace([{ path: "a.py", text: "" }], "a.py");
 const drop = (path: string, bytes: Uint8Array): Intake => readDropped([{ path, bytes }]);
 
-it("takes a zip's text, names what it leaves out, and skips clutter", () => {
+it("takes a zip's files, names what it leaves out, and skips clutter", () => {
   const zip = zipSync({
     "lib/a.py": CODE,
     "lib/logo.png": new Uint8Array([0x89, 0x50, 0, 0]),
     "lib/huge.txt": new Uint8Array(MAX_FILE_BYTES + 1),
+    "lib/fast.so": CODE,
     "../escape.py": CODE,
     "lib/.env": CODE,
     "lib/__pycache__/a.pyc": CODE,
@@ -25,8 +26,11 @@ it("takes a zip's text, names what it leaves out, and skips clutter", () => {
   });
   expect(drop("lib.zip", zip)).toEqual({
     kind: "files",
-    files: [{ path: "lib/a.py", text: "x = 1\n" }],
-    leftOut: ["lib/huge.txt", "lib/logo.png"],
+    files: [
+      { path: "lib/a.py", text: "x = 1\n" },
+      { path: "lib/logo.png", text: "", base64: "iVAAAA==" },
+    ],
+    leftOut: ["lib/huge.txt", "lib/fast.so"],
   });
 });
 
@@ -78,6 +82,14 @@ it("takes other JSON as data", () => {
   expect(drop("rates.json", strToU8('{"version": 3}'))).toMatchObject({ files: [{ path: "rates.json" }] });
 });
 
+it("leaves out and names the largest binary files, where not all would fit", () => {
+  const photos = Array.from({ length: 10 }, (_, at) => ({
+    path: `${at}.png`,
+    bytes: new Uint8Array(2e6 - at * 9),
+  }));
+  expect(readDropped([...photos, { path: "a.py", bytes: CODE }])).toMatchObject({ leftOut: ["0.png"] });
+});
+
 const manyFiles = Object.fromEntries(
   Array.from({ length: MAX_FILES + 1 }, (_, index) => [`${index}.py`, CODE]),
 );
@@ -96,7 +108,8 @@ it.each([
     strToU8(JSON.stringify({ ...WORKSPACE, criterion: "novel" })),
     /criterion.*newer Pathwise/,
   ],
-  ["photo.png", new Uint8Array([0x89, 0x50, 0, 0]), /no Python file/],
+  ["photo.png", new Uint8Array(MAX_FILE_BYTES + 1), /photo.png is larger than 2 MB/],
+  ["fast.so", CODE, /no Python file/],
 ])("refuses %s with the reason", (name, bytes, message) => {
   expect(() => drop(name, bytes)).toThrow(message);
 });

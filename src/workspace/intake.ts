@@ -2,9 +2,10 @@ import { baseName, withFiles } from "../judge/project";
 import type { ProjectFile } from "../sandbox/protocol";
 import { decodeText, tryDecoding } from "./decode";
 import type { Exercise } from "./exercise-schema";
+import { bytesOf } from "./file-bytes";
 import { isSafePath } from "./file-schema";
 import { asReceived, type OnUnknown, readWorkspace, Unreadable, type Workspace } from "./schema";
-import { type Dropped, MAX_FILE_BYTES, readCompanion, readSource } from "./text-file";
+import { type Dropped, filesThatFit, MAX_FILE_BYTES, readCompanion, readSource } from "./text-file";
 import { listZip } from "./zip";
 
 export type { Dropped };
@@ -14,7 +15,7 @@ export const MAX_FILES = 3000;
 
 const CLUTTER =
   /(^|\/)(\.[^/]+|__pycache__|__MACOSX|node_modules|venv|[^/]+\.(dist|egg)-info)(\/|$)|\.py[co]$/;
-const COMPILED = /\.(so|pyd|dylib|dll)$/;
+export const COMPILED = /\.(so|pyd|dylib|dll)$/;
 
 export type Intake =
   { kind: "workspace"; workspace: Workspace } | { kind: "files"; files: ProjectFile[]; leftOut: string[] };
@@ -63,7 +64,7 @@ function unzip(
 }
 
 /** Any other JSON is data for the code. A workspace file may have been renamed, or cut short. */
-function isWorkspaceFile({ path, bytes }: Dropped): boolean {
+export function isWorkspaceFile({ path, bytes }: Dropped): boolean {
   if (/pathwise.*\.json$/i.test(baseName(path))) return true;
   const text = path.endsWith(".py") ? "" : (tryDecoding(bytes) ?? "");
   return (
@@ -96,14 +97,14 @@ export function readDropped(given: Dropped[], onUnknown?: OnUnknown): Intake {
   const entries = dropped
     .flatMap((each) => (isArchive(each.path) ? unzip(each, leftOut, room) : [each]))
     .filter(({ path }) => !isClutter(path));
-  const files: ProjectFile[] = [];
-  for (const entry of entries) {
-    const file = readCompanion(entry);
-    if (file) files.push(file);
-    else leftOut.push(entry.path);
-  }
-  if (files.length > MAX_FILES || files.reduce((sum, { text }) => sum + text.length, 0) > MAX_TOTAL_BYTES)
+  const read = entries.flatMap((entry) => (COMPILED.test(entry.path) ? [] : (readCompanion(entry) ?? [])));
+  if (read.length > MAX_FILES || read.reduce((sum, { text }) => sum + text.length, 0) > MAX_TOTAL_BYTES)
     throw tooMuch();
+  const files = filesThatFit(read, MAX_TOTAL_BYTES);
+  const taken = new Set(files.map(({ path }) => path));
+  leftOut.push(...entries.map(({ path }) => path).filter((path) => !taken.has(path)));
+  if (files.length === 0 && leftOut[0] && !COMPILED.test(leftOut[0]) && isSafePath(leftOut[0]))
+    throw new Unreadable(`${leftOut[0]} is larger than 2 MB, the most that Pathwise takes in one file.`);
   if (files.length === 0)
     throw new Unreadable(
       "There is no Python file in that. Drop a .py file, a folder, a zip, a wheel or a workspace file.",
@@ -120,14 +121,16 @@ export function isClassArchive({ path, bytes }: Dropped): boolean {
 /** One hand-in alone opens as its student left it, unless the author of the `open` exercise drops it. */
 export function areHandIns(intake: Intake, open: Exercise | undefined): boolean {
   if (intake.kind === "workspace") return Boolean(open?.isAuthor && intake.workspace.exercise?.student);
-  return intake.files.some(({ path, text }) =>
-    path.endsWith(".json")
+  return intake.files.some((file) => {
+    const text = file.base64 === undefined ? file.text : (tryDecoding(bytesOf(file)) ?? "");
+    return file.path.endsWith(".json")
       ? text.includes('"exercise":') && text.includes('"student":')
-      : open !== undefined && /#v\d+\.\w+\.\w+\./.test(text),
-  );
+      : open !== undefined && /#v\d+\.\w+\.\w+\./.test(text);
+  });
 }
 
-function worthOf({ path, text }: ProjectFile): number {
+function worthOf({ path, text, base64 }: ProjectFile): number {
+  if (base64) return -4;
   if (!path.endsWith(".py")) return path.endsWith(".edges") ? -2 : -3;
   if (/^(test_.*|.*_test|conftest|setup|conf)\.py$/.test(baseName(path))) return -1;
   return text.match(/^[ \t]*(if|for|while|def) /gm)?.length ?? 0;

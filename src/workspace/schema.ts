@@ -74,9 +74,9 @@ const digests = new WeakMap<ProjectFile, string>();
 
 export function revisionOf(files: ProjectFile[]): string {
   const each = files
-    .filter(({ text }) => text !== "")
+    .filter(({ text, base64 }) => text !== "" || base64)
     .map((file) => {
-      const known = digests.get(file) ?? digest(`${file.path}\n${file.text}`);
+      const known = digests.get(file) ?? digest(`${file.path}\n${file.base64 ?? file.text}`);
       digests.set(file, known);
       return known;
     });

@@ -1,9 +1,11 @@
 import type { Command } from "commander";
+import { declaringUtf8 } from "../../workspace/decode";
 import { readPython, save } from "../files";
 import { subcommand } from "../flags";
 
 function tidyCommand(file: string, out: string, flags: { json?: boolean }): void {
-  save(out, readPython(file));
+  // It is Python, whatever `out` is called.
+  save(out, declaringUtf8("tidied.py", readPython(file)));
   console.log(flags.json ? JSON.stringify({ out }) : `Wrote ${out}.`);
 }
 

@@ -22,6 +22,9 @@ import {
 import { FileTabs, WHY_LOCKED } from "./FileTabs";
 import { mutantDiffs } from "./mutant-diffs";
 
+const NOT_TEXT =
+  "This file is not UTF-8 text, so it cannot be shown or edited. Python gets it byte for byte.";
+
 function followCursor(line: number, isPointing: boolean): void {
   const { module } = useFocus.getState();
   const under = module && functionAt(module.functions, line);
@@ -69,6 +72,9 @@ function FunctionPicker(): ReactNode {
 
 export function SourcePane(): ReactNode {
   const source = useWorkspace(({ workspace }) => workspace.source);
+  const isBinary = useWorkspace(({ workspace }) =>
+    workspace.files.some(({ path, base64 }) => path === source && base64),
+  );
   const opening = useWorkspace((state) => state.opening);
   const { analysis, isBehind, highlight, run, results } = useFocus();
   const problem = useSyntax((syntax) => syntax.problem);
@@ -106,13 +112,15 @@ export function SourcePane(): ReactNode {
         label="Source"
         path={source}
         placeholder={
-          isEdgesFile(source)
-            ? "Type an edge on each line, as two node names."
-            : "Paste a Python function here, or drop a file on the page."
+          isBinary
+            ? NOT_TEXT
+            : isEdgesFile(source)
+              ? "Type an edge on each line, as two node names."
+              : "Paste a Python function here, or drop a file on the page."
         }
         decorations={decorations}
         insets={diffs.insets}
-        lock={isLocked ? WHY_LOCKED : undefined}
+        lock={isBinary ? NOT_TEXT : isLocked ? WHY_LOCKED : undefined}
         hasGutter
         onCursor={followCursor}
         onReplace={welcomePasted}
