@@ -17,10 +17,14 @@ const LEAD_INS: [RegExp, string][] = [
   [/^case\b(?! *[:.=])/, "match 0:\n "],
 ];
 
-function errorsIn(node: Node): Node[] {
-  return node.isError || node.isMissing
-    ? [node]
-    : node.children.filter((child) => child.hasError).flatMap(errorsIn);
+function errorsIn(root: Node): Node[] {
+  const errors: Node[] = [];
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.isError || node.isMissing) errors.push(node);
+    else for (const child of node.children.toReversed()) if (child.hasError) pending.push(child);
+  }
+  return errors;
 }
 
 function isReadable(parser: Parser, code: string): boolean {
