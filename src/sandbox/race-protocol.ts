@@ -20,6 +20,7 @@ export interface Contract {
   silent: string[];
   nullable: string[];
   blocking: string[];
+  untimed: string[];
   has_set_up: boolean;
 }
 

@@ -1,5 +1,5 @@
 import { allowedEndings, type Ending, endingsAsTimed, SKIPPED } from "../../nets/oracle/allowed";
-import { BLOCKED } from "../../nets/oracle/trace";
+import { BLOCKED, type Trace } from "../../nets/oracle/trace";
 import type { Model } from "../../nets/scenarios/model";
 import { eventOf } from "../../nets/scenarios/scenario";
 import type { JudgedRun, Trial } from "./types";
@@ -15,8 +15,11 @@ function endingOf({ scenario, trace }: JudgedRun): Ending {
 }
 
 /** Those that a test of this schedule must accept. An empty one accepts any. */
-export function acceptedEndings(model: Model, { scenario, schedule }: Trial): Ending[] {
-  const { endings, isComplete } = allowedEndings(model, scenario, schedule);
+export function acceptedEndings(
+  model: Model,
+  { scenario, schedule, trace }: Trial & { trace?: Trace },
+): Ending[] {
+  const { endings, isComplete } = allowedEndings(model, scenario, schedule, trace);
   return isComplete ? endings : [{}];
 }
 
@@ -25,7 +28,7 @@ export function endingsFor(model: Model, run: JudgedRun): Ending[] {
   const { scenario, schedule, trace, verdict } = run;
   if (verdict.kind !== "semanticFailure" || verdict.allowed.length === 0) return acceptedEndings(model, run);
   const seen = endingOf(run);
-  const { endings } = allowedEndings(model, scenario, schedule);
+  const { endings } = allowedEndings(model, scenario, schedule, trace);
   const isSeen = (ending: Ending) => Object.entries(ending).every(([key, text]) => seen[key] === text);
   return endings.length === 0 || endings.some(isSeen) ? endingsAsTimed(model, scenario, trace) : endings;
 }

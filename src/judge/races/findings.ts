@@ -1,5 +1,6 @@
 import { wakerOf } from "../../nets/oracle/cause";
 import type { Verdict } from "../../nets/oracle/verdict";
+import { contentionOf } from "../../nets/scenarios/contention";
 import { NOTHING_TO_RUN } from "../../nets/scenarios/derive";
 import type { Model } from "../../nets/scenarios/model";
 import type { Scenario } from "../../nets/scenarios/scenario";
@@ -31,13 +32,21 @@ export class Findings {
     isExhaustive: false,
     failures: [],
     errors: [],
+    uncontested: [],
     notes: [],
   };
   /** Of the failures, in their order. */
   private readonly kinds: string[] = [];
   private readonly tallies = new Map<Scenario, { result: ScenarioResult; orders: Set<string> }>();
 
-  constructor(private readonly model: Model) {}
+  constructor(private readonly model: Model) {
+    this.report.uncontested = contentionOf(model).uncontested;
+    for (const name of this.report.uncontested)
+      this.note(
+        `No two calls of ${name} competed, so a class that excludes nobody would pass. The net does not say ` +
+          `what ${name} does when it cannot go ahead: add a transition with "api call ${name} blocks", or an "else raises".`,
+      );
+  }
 
   note(text: string): void {
     if (!this.report.notes.includes(text)) this.report.notes.push(text);

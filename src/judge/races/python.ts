@@ -1,4 +1,5 @@
 import { OK, parseTrace, type Trace } from "../../nets/oracle/trace";
+import { contentionOf } from "../../nets/scenarios/contention";
 import { type Model, refusalsOf, SET_UP, silentOperations } from "../../nets/scenarios/model";
 import { isPerformed, type Scenario } from "../../nets/scenarios/scenario";
 import type { Project, ReplyOf, Requests } from "../../sandbox/protocol";
@@ -58,6 +59,7 @@ export function contractOf(model: Model): Contract {
     silent: silentOperations(model),
     nullable: [...new Set(endingIn("None"))].filter((name) => !endingIn(OK).includes(name)),
     blocking: operations.filter(({ canBlock }) => canBlock).map(({ name }) => name),
+    untimed: contentionOf(model).untimed,
     has_set_up: model.operations.has(SET_UP),
   };
 }

@@ -1,3 +1,4 @@
+import { makesForbiddenCall } from "../../nets/oracle/allowed";
 import { judgeTrace } from "../../nets/oracle/judge";
 import type { Trace } from "../../nets/oracle/trace";
 import { Deriver } from "../../nets/scenarios/derive";
@@ -5,6 +6,7 @@ import { newDice } from "../../nets/scenarios/dice";
 import { Exploration } from "../../nets/scenarios/exploration";
 import type { Model } from "../../nets/scenarios/model";
 import { eventOf, type Scenario } from "../../nets/scenarios/scenario";
+import type { Schedule } from "../../nets/scenarios/schedule";
 import { Findings, kindOf } from "./findings";
 import { shrinkFailure } from "./shrink";
 import type { Executor, Failure, RaceReport, SearchOptions, Trial } from "./types";
@@ -13,6 +15,8 @@ export const DEFAULT_RACE_SECONDS = 20;
 
 const FIRST_BATCH = 12;
 const LARGEST_BATCH = 160;
+/** For one batch. The net may allow no schedule of any scenario that is left. */
+const MAX_ADMITTED = 1000;
 /** Faults are spread over scenarios more than over one scenario's schedules, so each gets only a share at first. */
 const SHARE = { legal: 10, "near-legal": 3, "partial-order": 16 };
 /** An adapter that has gone wrong this often, and more often than not, will not get better. */
@@ -61,8 +65,9 @@ class Search {
       if (entry) entry.allowance *= 2;
       return entry;
     }
+    const isAllowed = (schedule: Schedule) => !makesForbiddenCall(this.model, scenario, schedule);
     return {
-      exploration: new Exploration(scenario, this.dice, this.options.schedules === "random"),
+      exploration: new Exploration(scenario, this.dice, isAllowed, this.options.schedules === "random"),
       allowance: SHARE[scenario.family],
     };
   }
@@ -87,7 +92,7 @@ class Search {
     };
     this.model.space.tidy();
     for (const entry of this.active) draw(entry);
-    while (jobs.length < size) {
+    for (let count = 0; jobs.length < size && count < MAX_ADMITTED; count++) {
       const entry = this.admit();
       if (!entry) break;
       this.active.push(entry);

@@ -1,3 +1,4 @@
+import { makesForbiddenCall } from "../../nets/oracle/allowed";
 import { judgeTrace } from "../../nets/oracle/judge";
 import type { Model } from "../../nets/scenarios/model";
 import { SIMPLIFICATIONS } from "../../nets/scenarios/smaller";
@@ -14,7 +15,9 @@ export async function shrinkFailure(
   const deadline = performance.now() + seconds * 1000;
   const simplify = async (current: Failure): Promise<Failure | undefined> => {
     for (const simplification of SIMPLIFICATIONS) {
-      const trials = simplification(model, current);
+      const trials = simplification(model, current).filter(
+        ({ scenario, schedule }) => !makesForbiddenCall(model, scenario, schedule),
+      );
       const traces = trials.length > 0 ? await executor(trials, signal) : [];
       for (const [at, trial] of trials.entries()) {
         const trace = traces[at];

@@ -1,9 +1,10 @@
+import { partialCalls } from "../scenarios/contention";
 import type { Model } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { Schedule } from "../scenarios/schedule";
 import { evenly, skeletonsOf } from "../scenarios/shape";
 import { BLOCKED, type Trace } from "./trace";
-import { type Change, cancelled, keyOfWorld, Rules, started, type World } from "./worlds";
+import { type Change, cancelled, keyOfWorld, type Progress, Rules, started, type World } from "./worlds";
 
 export const SKIPPED = "skipped";
 const MAX_WORLDS = 20_000;
@@ -20,7 +21,11 @@ class Possibilities {
   /** Whether a call may come where the net does not say what it does. */
   isUnspecified = false;
 
-  constructor(readonly rules: Rules) {
+  /** `isPlain` leaves out what the subject may do and never has to, but for timing out. */
+  constructor(
+    readonly rules: Rules,
+    private readonly isPlain = false,
+  ) {
     this.worlds = [{ state: rules.model.space.initial, calls: [] }];
   }
 
@@ -31,7 +36,10 @@ class Possibilities {
   until(holds: (world: World) => boolean, rests = holds): void {
     const { rules } = this;
     const found = new Map(this.worlds.map((world) => [keyOfWorld(world), world]));
-    const add = ({ world }: Change) => found.set(keyOfWorld(world), world);
+    const keep = ({ world }: Change) => found.set(keyOfWorld(world), world);
+    const add = (change: Change) => {
+      if (!rules.timesOut(change) && !(this.isPlain && change.move?.role.isOptional)) keep(change);
+    };
     this.worlds = [];
     for (const world of found.values()) {
       if (holds(world)) this.worlds.push(world);
@@ -43,8 +51,24 @@ class Possibilities {
         changes.forEach(add);
       }
       rules.internalChanges(world).forEach(add);
+      this.timeoutsIn(world).forEach(keep);
     }
     this.isCut ||= rules.isCut || found.size >= MAX_WORLDS;
+  }
+
+  /** Time passes only once every call has taken effect. */
+  private timeoutsIn(world: World): Change[] {
+    return world.calls.every(hasTakenEffect)
+      ? world.calls.flatMap((each) => this.rules.timeoutsOf(world, each))
+      : [];
+  }
+
+  /** As `until`, while the test lets time pass. A call that can time out now may be unable to at the next step. */
+  waitUntil(holds: (world: World) => boolean, isEnough: (world: World) => boolean = () => false): void {
+    this.until(
+      (world) => isEnough(world) || holds(world),
+      (world) => isEnough(world) || (holds(world) && this.timeoutsIn(world).length === 0),
+    );
   }
 
   perform(id: number): void {
@@ -85,21 +109,43 @@ class Possibilities {
   }
 }
 
+function hasTakenEffect({ task, outcome }: Progress): boolean {
+  return (task ?? outcome) !== undefined;
+}
+
 function outcomeIn({ calls }: World, id: number): string {
   return calls.find(({ call }) => call === id)?.outcome ?? BLOCKED;
 }
 
 /** Performs one slot of a schedule, however many ticks the subject takes over a call that can block. */
-function follow(possible: Possibilities, { event, gap }: Schedule[number]): void {
+function follow(possible: Possibilities, { event, gap }: Schedule[number], onStart?: () => void): void {
   const { rules } = possible;
   const { awaits, kind } = eventOf(rules.scenario, event);
   const isReady = (world: World) =>
     gap !== "idle" && awaits.every((call) => outcomeIn(world, call) !== BLOCKED);
-  if (gap === "idle" || awaits.length > 0)
-    possible.until((world) => isReady(world) || rules.isSettled(world));
+  if (gap === "idle" || awaits.length > 0) possible.waitUntil((world) => rules.isSettled(world), isReady);
   possible.perform(event);
+  onStart?.();
   if (kind === "call" && !rules.operationOf(event).canBlock)
     possible.until((world) => outcomeIn(world, event) !== BLOCKED);
+}
+
+/** Whether a right subject can be given a call, under this schedule, for which no transition is enabled. */
+export function makesForbiddenCall(model: Model, scenario: Scenario, schedule: Schedule): boolean {
+  const rules = new Rules(model, scenario);
+  const possible = new Possibilities(rules, true);
+  // Following every order is slow, and most nets say what each call does in every state.
+  const partial = partialCalls(model, scenario);
+  let isForbidden = false;
+  for (const slot of schedule.slice(0, schedule.findLastIndex(({ event }) => partial.has(event)) + 1)) {
+    if (isForbidden || possible.isCut) break;
+    follow(possible, slot, () => {
+      isForbidden = possible.worlds.some(({ state, calls }) =>
+        calls.some((each) => each.call === slot.event && rules.isUnspecified(state, each)),
+      );
+    });
+  }
+  return isForbidden;
 }
 
 /**
@@ -110,8 +156,9 @@ export function allowedEndings(
   model: Model,
   scenario: Scenario,
   schedule: Schedule,
+  seen?: Trace,
 ): { endings: Ending[]; isComplete: boolean } {
-  const possible = new Possibilities(new Rules(model, scenario));
+  const possible = new Possibilities(new Rules(model, scenario, seen));
   for (const slot of schedule) if (!possible.isCut) follow(possible, slot);
   const endings = possible.isCut ? [] : possible.endings();
   if (possible.isCut) return { endings: [], isComplete: false };
@@ -123,14 +170,14 @@ function promptEndings(model: Model, scenario: Scenario, order: number[]): Endin
   const possible = new Possibilities(new Rules(model, scenario));
   for (const slot of evenly(order, 0)) {
     follow(possible, slot);
-    possible.until(({ calls }) => calls.every(({ task, outcome }) => (task ?? outcome) !== undefined));
+    possible.until(({ calls }) => calls.every(hasTakenEffect));
   }
   return possible.endings();
 }
 
 /** Fewer: those of a subject whose calls end just when they did in this trace. */
 export function endingsAsTimed(model: Model, scenario: Scenario, trace: Trace): Ending[] {
-  const rules = new Rules(model, scenario);
+  const rules = new Rules(model, scenario, trace);
   const possible = new Possibilities(rules);
   const ended = new Set<number>();
   const lastStart = trace.findLastIndex(({ kind }) => kind === "start");
@@ -139,7 +186,7 @@ export function endingsAsTimed(model: Model, scenario: Scenario, trace: Trace): 
     if (mark.kind === "end" || mark.kind === "skip") ended.add(mark.event);
     if (mark.kind === "end") possible.until((world) => outcomeIn(world, mark.event) !== BLOCKED);
     if (mark.kind === "idle" && at < lastStart)
-      possible.until(
+      possible.waitUntil(
         (world) =>
           rules.isSettled(world) && world.calls.every(({ call, outcome }) => ended.has(call) || !outcome),
       );

@@ -12,7 +12,7 @@ import { Rules } from "./worlds";
 export function wakerOf(model: Model, scenario: Scenario, trace: Trace, failure: SemanticFailure): string {
   const { layer, call, mark: last } = failure;
   if (layer !== "liveness" || call === undefined) return "";
-  const rules = new Rules(model, scenario);
+  const rules = new Rules(model, scenario, trace);
   const first = trace.findIndex((mark) => mark.kind === "start" && mark.event === call);
   let waker = "";
   for (let at = last - 1; at > first; at--) {

@@ -29,6 +29,18 @@ export interface ExplainOptions {
   avoids?: (state: State) => boolean;
 }
 
+/** The calls that timed out: each ends as a timeout does, and the clock jumped while it was under way. */
+export function timedOutIn(rules: Rules, trace: Trace): Set<number> {
+  const [started, late, timedOut] = [[] as number[], new Set<number>(), new Set<number>()];
+  for (const mark of trace) {
+    if (mark.kind === "start") started.push(mark.event);
+    if (mark.kind === "timer") for (const call of started.splice(0)) late.add(call);
+    if (mark.kind === "end" && late.has(mark.event) && rules.isTimeout(mark.event, mark.text))
+      timedOut.add(mark.event);
+  }
+  return timedOut;
+}
+
 /**
  * Looks for a firing order of the net that gives the trace. Transitions fire only when a mark needs them to,
  * and no world is tried twice at one mark.
@@ -41,6 +53,7 @@ export function explain(
   const endings = new Map(
     trace.flatMap((mark) => (mark.kind === "end" ? [[mark.event, mark.text] as const] : [])),
   );
+  const timedOut = timedOutIn(rules, trace);
   const seen = new Set<string>();
   const path: Firing[] = [];
   let best: Explanation = { reached: -1, worlds: [], firings: [], isUnspecified: false };
@@ -82,7 +95,8 @@ export function explain(
     const mark = trace[at];
     if (!mark) best = here(world, at, false);
     if (!mark) return true;
-    const mayFire = mark.kind === "end" || mark.kind === "idle";
+    const mayFire =
+      mark.kind === "end" || mark.kind === "idle" || (mark.kind === "timer" && timedOut.size > 0);
     if (mayFire && seen.size === seen.add(`${at} ${keyOfWorld(world)}`).size) return false;
     if (seen.size > MAX_WORLDS || path.length > MAX_DEPTH) {
       unspecified ??= here(world, at, true);
@@ -108,10 +122,16 @@ export function explain(
       if (move) path.pop();
       return isFound;
     };
-    return (
-      calls.some((each) => rules.changesOf(world, each).some(follow)) ||
-      rules.internalChanges(world).some(follow)
-    );
+    // A timeout takes effect when its timer expires, and so after every call that had ended by then.
+    const changesOf = (progress: Progress): Change[] => {
+      const changes = rules.changesOf(world, progress);
+      if (!timedOut.has(progress.call)) return changes;
+      const timeouts = mark.kind === "timer" ? rules.timeoutsOf(world, progress) : [];
+      if (mark.kind === "timer" && timeouts.length === 0 && rules.isWaiting(world, progress))
+        unspecified ??= { ...here(world, at, true), unanswered: progress };
+      return [...timeouts, ...changes.filter((change) => !rules.timesOut(change))];
+    };
+    return calls.some((each) => changesOf(each).some(follow)) || rules.internalChanges(world).some(follow);
   };
 
   if (search({ state: rules.model.space.initial, calls: [] }, 0)) return best;

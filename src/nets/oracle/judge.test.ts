@@ -86,7 +86,10 @@ test("a run breaks the net's own invariant, or leaves what the net speaks of", (
 // The net has no else for take, so it says nothing of a take that comes first.
 const stock = modelOf("place p\ntransition give\n  output p\ntransition take\n  input p");
 const giveAndTake = buildScenario(stock, { ...scriptOf("give give take"), family: "partial-order" });
-const unordered = { ...giveAndTake, events: giveAndTake.events.map((event) => ({ ...event, after: [] })) };
+const unordered = {
+  ...giveAndTake,
+  events: giveAndTake.events.map((event) => ({ ...event, after: [], awaits: [], needs: [] })),
+};
 
 test.each([
   ["start 3; end 3 ok; idle; broken stock is negative", "pass"],

@@ -1,7 +1,7 @@
 import type { Model } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
-import { type Explanation, explain, type Firing } from "./explain";
+import { type Explanation, explain, type Firing, timedOutIn } from "./explain";
 import { checkStructure, nameEvent } from "./structure";
 import { BLOCKED, CANCELLED, type Mark, type Trace } from "./trace";
 import type { Fired, Pass, SemanticFailure, Verdict } from "./verdict";
@@ -29,7 +29,7 @@ function outcomesOf(worlds: World[], id: number): string[] {
   ].sort();
 }
 
-function diagnose(rules: Rules, mark: Mark, worlds: World[]): Diagnosis {
+function diagnose(rules: Rules, trace: Trace, mark: Mark, worlds: World[]): Diagnosis {
   if (mark.kind === "look") {
     const { operation, text: seen } = mark;
     const allowed = [...new Set(worlds.flatMap(({ state }) => rules.sights(state, operation)))].sort();
@@ -39,6 +39,12 @@ function diagnose(rules: Rules, mark: Mark, worlds: World[]): Diagnosis {
   if (mark.kind === "end") {
     const event = eventOf(rules.scenario, mark.event);
     const outcomes = outcomesOf(worlds, event.id);
+    const owed = outcomes.filter((outcome) => !rules.isTimeout(event.id, outcome));
+    if (owed.length > 0 && timedOutIn(rules, trace).has(event.id)) {
+      const message = `Event ${nameEvent(event)} was never woken, and timed out in ${mark.text}. It should have ended in ${either(owed)}.`;
+      const { id: call, operation } = event;
+      return { layer: "liveness", message, call, operation, seen: BLOCKED, allowed: owed };
+    }
     const expected =
       outcomes.length > 0 ? `the net allows ${either(outcomes)}` : "it should still be blocked";
     return {
@@ -97,7 +103,8 @@ function brokenInvariant(rules: Rules, trace: Trace, { firings }: Explanation): 
 function obstacleOf(scenario: Scenario, { unanswered }: Explanation): string {
   if (!unanswered) return "a point with too many firing orders to try";
   const { operation } = eventOf(scenario, unanswered.call);
-  return `a ${unanswered.cancel ? "cancel" : "call"} of ${operation} for which no transition is enabled`;
+  const kind = unanswered.cancel ? "cancel" : unanswered.task === undefined ? "call" : "timeout";
+  return `a ${kind} of ${operation} for which no transition is enabled`;
 }
 
 function judgedUpTo(scenario: Scenario, found: Explanation): Pass {
@@ -120,23 +127,26 @@ export function judgeTrace(
   whole: Trace,
   { foreign = false } = {},
 ): Verdict {
-  const cut = whole.findIndex(({ kind }) => kind === "broken" || kind === "stuck");
-  const error = checkStructure(model, scenario, cut < 0 ? whole : whole.slice(0, cut + 1), foreign);
-  if (error) return error;
+  const cut = whole.findIndex(({ kind }) => kind === "broken" || kind === "stuck" || kind === "error");
+  const last = whole[cut];
+  const error = checkStructure(model, scenario, last ? whole.slice(0, cut + 1) : whole, foreign);
+  // An adapter may raise only because the subject has gone wrong already, so the run up to there is judged.
+  const hasRaised = last?.kind === "error" && !foreign && error?.message === last.text;
+  if (error && !hasRaised) return error;
   const trace = withoutLateCancels(scenario, cut < 0 ? whole : whole.slice(0, cut));
-  const rules = new Rules(model, scenario);
+  const rules = new Rules(model, scenario, trace);
   const quick = explain(rules, trace, { looksAhead: true });
   const found = quick.reached === trace.length ? quick : explain(rules, trace);
   const { reached: mark, worlds, isUnspecified } = found;
   const firings = plain(found.firings);
   const unexplained = trace[mark];
   if (unexplained && !isUnspecified)
-    return { kind: "semanticFailure", ...diagnose(rules, unexplained, worlds), mark, firings };
-  const last = whole[cut];
+    return { kind: "semanticFailure", ...diagnose(rules, trace, unexplained, worlds), mark, firings };
   if (last) {
     // A call that the net says nothing of may break anything. No order explains the last mark, so all are tried.
     const after = explain(rules, [...trace, ...DEAD_END]);
     if (after.unanswered) return judgedUpTo(scenario, after);
+    if (error) return error;
     const isStuck = last.kind === "stuck";
     const message = `${isStuck ? "The subject never gave control back" : "An invariant of the adapter is broken"}: ${last.text}`;
     return {

@@ -11,6 +11,7 @@ export const BLOCKED = "blocked";
  *     @0 start 2 send         call 2 begins, or with `cancel` for a name, cancel 2 is requested
  *     @3 end 2 Closed         call 2 has ended so
  *     @3 skip 4               event 4 lacks a resource, or the call that it would cancel has ended
+ *     @4 timer                the clock jumps to a timer, while a call that can block is under way
  *     @5 idle                 nothing is left to run
  *     @5 look is_closed True  what an observer gave, straight after `idle`
  *     @5 broken TEXT          an invariant of the adapter does not hold
@@ -21,14 +22,14 @@ export const BLOCKED = "blocked";
 export type Mark = { tick: number } & (
   | { kind: "start" | "end" | "skip" | "expect" | "unoffered"; event: number; text: string }
   | { kind: "look"; operation: string; text: string }
-  | { kind: "idle" | "broken" | "stuck" | "error"; text: string }
+  | { kind: "timer" | "idle" | "broken" | "stuck" | "error"; text: string }
 );
 
 /** All that one run showed, in order. It ends with `idle` and its looks, unless it was cut short. */
 export type Trace = Mark[];
 
 const MARK =
-  /^[ \t]*@(\d+) (?:(start|end|skip|expect|unoffered) (\d+)|look (\w+)|(idle|broken|stuck|error))(?: (.*)|[ \t]*)$/gm;
+  /^[ \t]*@(\d+) (?:(start|end|skip|expect|unoffered) (\d+)|look (\w+)|(timer|idle|broken|stuck|error))(?: (.*)|[ \t]*)$/gm;
 
 /** Lines that are no marks are passed over, so a test's whole output will do. */
 export function parseTrace(printed: string): Trace {

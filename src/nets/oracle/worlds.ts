@@ -1,9 +1,10 @@
 import { describeMarking } from "../marking";
 import { type Role, TASK } from "../scenarios/api";
+import { contentionOf, TIMEOUT_NAME } from "../scenarios/contention";
 import type { Model, Operation } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import { type Literals, MAX_MOVES, type Move, type State } from "../scenarios/space";
-import { CANCELLED } from "./trace";
+import { CANCELLED, type Trace } from "./trace";
 
 /** How far a call has come on the net. With neither a task nor an outcome, it has not yet taken effect. */
 export interface Progress {
@@ -34,15 +35,33 @@ export function keyOfWorld({ state, calls }: World): string {
   return key;
 }
 
+function changed({ state, calls }: World, from: Progress, to: Progress, move?: Move): Change {
+  const world = { state: move?.to ?? state, calls: calls.map((each) => (each === from ? to : each)) };
+  return { world, call: from.call, move };
+}
+
 /** The ways in which a world can change unseen. A call takes effect at any time between its start and its end. */
 export class Rules {
   /** Whether there were too many ways to list them all. That none fits then proves nothing. */
   isCut = false;
+  private readonly timeouts: Set<Role>;
+  /** By operation: what the subject's calls end in when they time out, where the net has no word for that. */
+  private readonly unnamedTimeouts = new Map<string, string>();
 
+  /** `seen` is a run of the subject, which shows how it times out. */
   constructor(
     readonly model: Model,
     readonly scenario: Scenario,
-  ) {}
+    seen: Trace = [],
+  ) {
+    this.timeouts = contentionOf(model).timeouts;
+    for (const mark of seen) {
+      if (mark.kind !== "end" || !TIMEOUT_NAME.test(mark.text)) continue;
+      const { name, canBlock, continuations } = this.operationOf(mark.event);
+      if (canBlock && continuations.every(({ outcome }) => outcome !== mark.text))
+        this.unnamedTimeouts.set(name, mark.text);
+    }
+  }
 
   operationOf(call: number): Operation {
     return this.model.operations.get(eventOf(this.scenario, call).operation) as Operation;
@@ -76,14 +95,54 @@ export class Rules {
     return made.some(isInUse) ? undefined : otherwise;
   }
 
-  changesOf({ state, calls }: World, progress: Progress): Change[] {
+  /** Whether the call has given up, if it ends so after a timer. */
+  isTimeout(call: number, outcome: string | undefined): boolean {
+    const { name, continuations } = this.operationOf(call);
+    if (outcome === undefined) return false;
+    return (
+      this.unnamedTimeouts.get(name) === outcome ||
+      continuations.some((role) => this.timeouts.has(role) && role.outcome === outcome)
+    );
+  }
+
+  /** Whether the call is blocked, and the net owes it nothing but perhaps a timeout. */
+  isWaiting({ state }: World, progress: Progress): boolean {
+    const isDue = ({ role, to, outcome }: Move) =>
+      !role.isOptional && !this.timeouts.has(role) && (to !== state || outcome !== undefined);
+    return (
+      progress.task !== undefined &&
+      !progress.cancel &&
+      !this.movesOf(state, progress).some(isDue) &&
+      !this.internalMoves(state).some(({ role, to }) => !role.isOptional && to !== state)
+    );
+  }
+
+  /**
+   * The ways in which the call can time out. One that should have been woken cannot, as a timeout would hide
+   * that it was not. Where the net has no word for the timeout, the call leaves as if it were cancelled.
+   */
+  timeoutsOf(world: World, progress: Progress): Change[] {
+    if (this.timeouts.size + this.unnamedTimeouts.size === 0 || !this.isWaiting(world, progress)) return [];
+    const { call } = progress;
+    const outcome = this.unnamedTimeouts.get(this.operationOf(call).name);
+    const leaving = outcome ? this.movesOf(world.state, { ...progress, cancel: "asked" }) : [];
+    return [
+      ...this.changesOf(world, progress).filter((change) => this.timesOut(change)),
+      ...leaving
+        .filter((move) => move.outcome === CANCELLED)
+        .map((move) => changed(world, progress, { call, outcome }, move)),
+    ];
+  }
+
+  timesOut({ move }: Change): boolean {
+    return move !== undefined && this.timeouts.has(move.role);
+  }
+
+  changesOf(world: World, progress: Progress): Change[] {
+    const { state } = world;
     const { call, task, outcome, cancel } = progress;
     if (outcome !== undefined) return [];
-    const to = (next: Progress, move?: Move): Change => ({
-      world: { state: move?.to ?? state, calls: calls.map((each) => (each === progress ? next : each)) },
-      call,
-      move,
-    });
+    const to = (next: Progress, move?: Move): Change => changed(world, progress, next, move);
     const moves = this.movesOf(state, progress);
     const changes = moves.flatMap((move) => {
       const answer = move.role.kind === "cancel" ? "answered" : cancel;

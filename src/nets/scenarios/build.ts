@@ -99,16 +99,27 @@ function eventsOf(moves: Move[]): { events: ScenarioEvent[]; occurrences: Occurr
   return { events, occurrences };
 }
 
-function needsOf(event: ScenarioEvent, events: ScenarioEvent[], uses: Pick<Move, "role" | "literals">[]) {
+function needsOf(
+  event: ScenarioEvent,
+  events: ScenarioEvent[],
+  uses: Pick<Move, "role" | "literals">[],
+  enablers: number[],
+): ScenarioEvent["needs"] {
   const use = uses[event.id - 1] as Move;
   const made = ({ role, literals }: Pick<Move, "role" | "literals">) =>
     role.makes.map((name) => literals[name]);
   const earlier = events.slice(0, event.id - 1);
-  return identitiesOf(use).flatMap((identity) => {
-    if (made(use).includes(identity)) return [];
-    const maker = earlier.findLast(({ id }) => made(uses[id - 1] as Move).includes(identity));
-    const { outcome } = earlier.findLast(({ id, target }) => maker && (target ?? id) === maker.id) ?? {};
-    return maker && outcome !== undefined ? [{ call: maker.id, outcome }] : [];
+  const makers = identitiesOf(use).flatMap((identity) =>
+    made(use).includes(identity)
+      ? []
+      : (earlier.findLast(({ id }) => made(uses[id - 1] as Move).includes(identity))?.id ?? []),
+  );
+  const enabling = earlier
+    .filter(({ id, kind }) => kind !== "internal" && enablers.includes(id))
+    .map(({ id, target }) => target ?? id);
+  return [...new Set([...makers, ...enabling])].flatMap((call) => {
+    const { outcome } = earlier.findLast(({ id, target }) => (target ?? id) === call) ?? {};
+    return outcome === undefined ? [] : [{ call, outcome }];
   });
 }
 
@@ -119,7 +130,7 @@ export function buildScenario(model: Model, script: Script): Scenario {
   const moves = fireAll(model, family === "near-legal" ? script.steps.slice(0, -1) : script.steps);
   const breach = family === "near-legal" ? findBreach(model, moves, script.steps.at(-1)) : undefined;
   const { events, occurrences } = eventsOf(moves);
-  const { causes, ancestors } = causesOf(model, occurrences, order);
+  const { causes, ancestors, enablers } = causesOf(model, occurrences, order);
   if (breach) {
     const to = events.push(blankEvent(events.length + 1, { ...breach, outcome: breach.refusals[0] }));
     const lasts = moves.map((_, at) => at + 1).filter((id) => !causes.some(({ from }) => from === id));
@@ -143,7 +154,7 @@ export function buildScenario(model: Model, script: Script): Scenario {
       .slice(0, event.id - 1)
       .filter(({ id }) => family !== "partial-order" || causal.has(id));
     event.after = before.filter(isPerformed).map(({ id }) => id);
-    event.needs = needsOf(event, events, uses);
+    event.needs = needsOf(event, events, uses, enablers[event.id - 1] ?? []);
     const ended = before.filter(({ kind, outcome }) => kind === "resume" && outcome !== undefined);
     const calls = ended.map(({ target }) => target as number);
     awaited.set(event.id, calls);

@@ -1,8 +1,9 @@
 import { fire } from "../firing";
 import { type Role, TASK } from "./api";
-import { type Model, SET_UP } from "./model";
+import { isSpecified } from "./contention";
+import { type Model, type Operation, SET_UP } from "./model";
 import type { Edge } from "./scenario";
-import type { Move } from "./space";
+import type { Literals, Move, State } from "./space";
 
 /** A firing of a scenario. `previous` is the last event of the same call. Events count from 1. */
 export interface Occurrence {
@@ -53,26 +54,57 @@ function tokenEdges({ net }: Model, occurrences: Occurrence[]): Edge[][] {
   });
 }
 
-function isEnabledAfter({ space }: Model, before: Occurrence[], { move }: Occurrence): boolean {
-  const wanted = ({ literals, task }: Move) => (task ? { ...literals, [TASK]: task } : literals);
-  let state = space.initial;
-  for (const each of before) state = space.moves(state, each.move.role, wanted(each.move))[0]?.to ?? state;
-  return space.moves(state, move.role, wanted(move)).length > 0;
+function wanted({ literals, task }: Move): Literals {
+  return task ? { ...literals, [TASK]: task } : literals;
 }
 
-/** The necessary order, without the edges that others imply, and each event's ancestors in it. */
+/** Those that are not enabled are passed over. */
+function stateAfter({ space }: Model, occurrences: Occurrence[]): State {
+  let state = space.initial;
+  for (const { move } of occurrences) state = space.moves(state, move.role, wanted(move))[0]?.to ?? state;
+  return state;
+}
+
+function isEnabledAfter(model: Model, before: Occurrence[], { move }: Occurrence): boolean {
+  return model.space.moves(stateAfter(model, before), move.role, wanted(move)).length > 0;
+}
+
+/**
+ * The earlier events without which the net would not say what the last one does, such as the `acquire` before a
+ * `release` that has no `else`. Where any one of several would do, it is the earliest.
+ */
+function enablersOf(model: Model, before: Occurrence[], { move }: Occurrence, ancestors: Set<number>[]) {
+  const enablers: number[] = [];
+  const operation = model.operations.get(move.role.operation) as Operation;
+  if (move.role.kind !== "call" || operation.otherwise) return enablers;
+  const isSpecifiedWithout = (gone: number[]) => {
+    const rest = before.filter((_, at) => !gone.some((id) => id === at + 1 || ancestors[at]?.has(id)));
+    return isSpecified(model, stateAfter(model, rest), operation, move.literals);
+  };
+  const dropped: number[] = [];
+  for (let id = before.length; id >= 1; id--) {
+    if (before[id - 1]?.move.role.operation === SET_UP) break;
+    if (enablers.some((each) => ancestors[each - 1]?.has(id))) continue;
+    (isSpecifiedWithout([id]) && isSpecifiedWithout([...dropped, id]) ? dropped : enablers).push(id);
+  }
+  return enablers;
+}
+
+/** The necessary order, without the edges that others imply, and each event's ancestors and enablers in it. */
 export function causesOf(
   model: Model,
   occurrences: Occurrence[],
   given: [number, number][],
-): { causes: Edge[]; ancestors: Set<number>[] } {
+): { causes: Edge[]; ancestors: Set<number>[]; enablers: number[][] } {
   const byTokens = tokenEdges(model, occurrences);
   const causes: Edge[] = [];
   const ancestors: Set<number>[] = [];
+  const enablers: number[][] = [];
   for (const [at, occurrence] of occurrences.entries()) {
     const to = at + 1;
     const own = new Set<number>();
     const { move, previous } = occurrence;
+    enablers.push(enablersOf(model, occurrences.slice(0, at), occurrence, ancestors));
     for (let from = at; from >= 1; from--) {
       if (own.has(from)) continue;
       const earlier = (occurrences[from - 1] as Occurrence).move;
@@ -83,6 +115,7 @@ export function causesOf(
       const isCause =
         byToken !== undefined ||
         from === previous ||
+        enablers[at]?.includes(from) ||
         earlier.role.operation === SET_UP ||
         given.some((pair) => pair[0] === from && pair[1] === to) ||
         (place !== undefined &&
@@ -94,5 +127,5 @@ export function causesOf(
     }
     ancestors.push(own);
   }
-  return { causes, ancestors };
+  return { causes, ancestors, enablers };
 }

@@ -5,6 +5,8 @@ import type { Schedule } from "./schedule";
 import { evenly, randomSchedule, refine, skeletonsOf } from "./shape";
 
 const MAX_FRONTIER = 5000;
+/** After so many schedules in a row that the net does not allow, a scenario is given up. */
+const MAX_REJECTED = 100;
 
 /** The search through one scenario's schedules. Each run's trace shows which others there are. */
 export class Exploration {
@@ -19,6 +21,7 @@ export class Exploration {
   constructor(
     readonly scenario: Scenario,
     private readonly dice: Dice,
+    private readonly isAllowed: (schedule: Schedule) => boolean,
     private readonly isRandom = false,
   ) {
     this.skeletons = skeletonsOf(scenario);
@@ -40,9 +43,15 @@ export class Exploration {
 
   /** Nothing if none is known yet, or none is left. */
   next(): Schedule | undefined {
-    const schedule = this.isRandom ? randomSchedule(this.scenario, this.dice) : this.shaped();
-    if (schedule) this.taken++;
-    return schedule;
+    for (let tries = 0; tries < MAX_REJECTED; tries++) {
+      const schedule = this.isRandom ? randomSchedule(this.scenario, this.dice) : this.shaped();
+      if (!schedule) return undefined;
+      if (!this.isAllowed(schedule)) continue;
+      this.taken++;
+      return schedule;
+    }
+    [this.upcoming, this.frontier.length, this.isCut] = [undefined, 0, true];
+    return undefined;
   }
 
   private shaped(): Schedule | undefined {

@@ -45,7 +45,7 @@ export interface ScenarioEvent {
   after: number[];
   /** The calls that it waits for: it comes once they have ended, or else once nothing is left to run. */
   awaits: number[];
-  /** The calls that make its resources. It is skipped unless each has ended so. */
+  /** The calls that make its resources, or without which the net forbids it. It is skipped unless each has ended so. */
   needs: { call: number; outcome: string }[];
 }
 

@@ -1,10 +1,12 @@
 """Performs events on asyncio's own loop, and marks what happens. Exported tests hold a copy of this file."""
 
 import asyncio
+import heapq
 import inspect
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from types import CodeType, ModuleType
@@ -16,6 +18,8 @@ PATIENT_TICKS = 1000
 """As many, while it is within a call that never blocks."""
 MAX_JUMPS = 300_000
 """After so many turns of its loops in one run, a subject is taken to be stuck."""
+LONG_SECONDS = 1
+"""A call that asks the loop for a callback so far ahead is taken to set a timeout."""
 MONITOR = 4
 
 
@@ -32,11 +36,26 @@ class VirtualClockLoop(asyncio.BaseEventLoop):
     def __init__(self) -> None:
         super().__init__()
         self.now = 0.0
+        self.held: dict[object, list[asyncio.TimerHandle]] = {}
+        """The tasks whose timeouts do not expire, each with those that it has set."""
         self._selector = self
         self.set_exception_handler(lambda _loop, _context: None)
 
     def time(self) -> float:
         return self.now
+
+    def call_at(self, when: float, callback: Callable[..., Any], *args: Any, context: Any = None) -> Any:
+        held = self.held.get(asyncio.current_task(self))
+        if held is None or not is_timeout(callback, when - self.now):
+            return super().call_at(when, callback, *args, context=context)
+        held.append(asyncio.TimerHandle(when, callback, args, self, context))
+        return held[-1]
+
+    def release(self, task: object) -> None:
+        """A timer that outlives its call was no timeout of the call's."""
+        for timer in self.held.pop(task, ()):
+            if not timer.cancelled():
+                heapq.heappush(self._scheduled, timer)
 
     def select(self, timeout: float | None) -> None:
         if timeout is None:
@@ -57,6 +76,21 @@ class VirtualClockLoop(asyncio.BaseEventLoop):
         return bool(self._ready or timers)
 
 
+def is_timeout(callback: Callable[..., Any], seconds: float) -> bool:
+    """Tells the timers of `timeout`, `wait_for` and `wait` from that of `sleep`, and any other by its length."""
+    name = getattr(callback, "__qualname__", "")
+    if name in ("Timeout._on_timeout", "_release_waiter"):
+        return True
+    return name != "_set_result_unless_cancelled" and round(seconds, 6) >= LONG_SECONDS
+
+
+async def awaited(result: Any) -> Any:
+    """An `async` method of the adapter may return the subject's coroutine without awaiting it."""
+    if inspect.isawaitable(result):
+        result = await result
+    return await result if inspect.iscoroutine(result) else result
+
+
 @dataclass
 class Contract:
     """What the harness must know of the net."""
@@ -71,6 +105,8 @@ class Contract:
     """The operations and observers whose `None` counts as `None`, and not as `ok`."""
     blocking: Collection[str] = ()
     """The operations that can block."""
+    untimed: Collection[str] = ()
+    """Those that the net lets block until another call ends them. Their timeouts do not expire."""
     has_set_up: bool = False
     test_files: set[str] = field(default_factory=set)
 
@@ -106,15 +142,18 @@ class Run:
         self.outcomes: dict[int, str] = {}
         """Of each call so far: `blocked` until it ends."""
         self.sights: dict[str, str] = {}
-        """What the observers gave when the loop was last idle."""
+        """What the observers gave when the loop was last idle, but for any that had to wait for a call."""
         self.tasks: dict[int, asyncio.Task[None]] = {}
         self.tick = 0
         self.is_over = False
         self._is_made = not contract.has_set_up
         self._jumps = 0
+        self._blocking: set[int] = set()
+        """The calls of operations that can block."""
         self._owed: set[int] = set()
         """The calls that never block, have not ended, and have not yet outlasted `PATIENT_TICKS`."""
         self._on_end: Callable[[], None] | None = None
+        self._warnings: list[warnings.WarningMessage] = []
 
     def mark(self, text: str) -> None:
         if not self.is_over:
@@ -133,8 +172,7 @@ class Run:
             return
         self.outcomes[event] = "blocked"
         self.mark(f"start {event} {name}")
-        if name not in self.contract.blocking:
-            self._owed.add(event)
+        (self._blocking if name in self.contract.blocking else self._owed).add(event)
         calling = self._perform(event, name, perform)
         self.tasks[event] = asyncio.Task(calling, loop=self.loop, name=f"call {event}", eager_start=True)
 
@@ -178,34 +216,91 @@ class Run:
         quiet, count = 0, len(self.marks)
         while not is_enough():
             patience = PATIENT_TICKS if self._owed else QUIET_TICKS
-            if quiet >= patience or not self.loop.has_work(may_wait=quiet >= QUIET_TICKS // 2):
+            if quiet >= patience or not self._has_work(quiet):
                 self._owed.clear()
-                self._look()
-                return
-            await self.ticks()
+                if await self._look():
+                    return
+            else:
+                await self.ticks()
             quiet, count = quiet + 1 if count == len(self.marks) else 0, len(self.marks)
 
-    def _look(self) -> None:
+    def _has_work(self, quiet: int) -> bool:
+        before = self.loop.now
+        has_work = self.loop.has_work(may_wait=quiet >= QUIET_TICKS // 2)
+        if self.loop.now > before and self._may_time_out() and not self.marks[-1].endswith(" timer"):
+            self.mark("timer")
+        return has_work
+
+    def _may_time_out(self) -> bool:
+        return any(self.outcomes[event] == "blocked" for event in self._blocking)
+
+    async def _look(self) -> bool:
+        """Asks the observers and the invariant, and tells whether the calls stayed as they were meanwhile."""
+        names = [*self.contract.observers, *(["invariant"] if hasattr(self.adapter, "invariant") else [])]
+        count = len(self.marks)
+        answers = {name: await self._read(name) for name in names if self._is_made}
+        if any(mark.split()[1] == "end" for mark in self.marks[count:]):
+            return False
         self.mark("idle")
-        if not self._is_made:
-            return
-        for name in self.contract.observers:
-            try:
-                self.sights[name] = self.contract.outcome_of(name, getattr(self.adapter, name)())
-            except Exception as error:
-                self.sights[name] = self._classify(name, error)
-            self.mark(f"look {name} {self.sights[name]}")
-        try:
-            if hasattr(self.adapter, "invariant") and self.adapter.invariant() is False:
+        self.sights.clear()
+        for name, answer in answers.items():
+            if answer is None:
+                continue
+            result, error = answer
+            if name in self.contract.observers:
+                self.sights[name] = (
+                    self._classify(name, error) if error else self.contract.outcome_of(name, result)
+                )
+                self.mark(f"look {name} {self.sights[name]}")
+            elif error:
+                self.mark(f"broken {self._classify(name, error)}")
+            elif result is False:
                 self.mark("broken invariant() returned False")
+        return True
+
+    async def _read(self, name: str) -> tuple[Any, Exception | None] | None:
+        """What a reader returns or raises, in no ticks. Nothing if it waits, as for a lock that a call holds."""
+        try:
+            result = getattr(self.adapter, name)()
+            if inspect.isawaitable(result):
+                task = asyncio.Task(self._await_reader(result), loop=self.loop, eager_start=True)
+                for quiet in range(PATIENT_TICKS):
+                    if task.done() or not self._has_work(quiet):
+                        break
+                    await asyncio.sleep(0)
+                if not task.done():
+                    task.cancel()
+                    await asyncio.sleep(0)
+                    return None
+                result = task.result()
         except Exception as error:
-            self.mark(f"broken {self._classify('invariant', error)}")
+            self._warnings.clear()
+            return None, error
+        self._check_awaited(name, result)
+        return result, None
+
+    async def _await_reader(self, result: Awaitable[Any]) -> Any:
+        self.loop.held[asyncio.current_task()] = []
+        return await awaited(result)
+
+    def _check_awaited(self, name: str, result: object = None) -> None:
+        """A coroutine that the adapter made and never awaited did not run, which is no fault of the subject's."""
+        parts = result if isinstance(result, list | tuple) else ()
+        for each in [*parts, *(warning.source for warning in self._warnings)]:
+            if not inspect.iscoroutine(each):
+                continue
+            file, line, _ = (each.cr_origin or [("", 0, "")])[0]
+            if file in self.contract.test_files:
+                self.mark(f"error {name} does not await {each.__qualname__}() on line {line}.")
+        self._warnings.clear()
 
     async def _perform(self, event: int, name: str, perform: Callable[[], Any]) -> None:
+        task = asyncio.current_task()
+        if name in self.contract.untimed:
+            self.loop.held[task] = []
         try:
-            result = perform()
-            if inspect.isawaitable(result):
-                result = await result
+            result = await awaited(perform())
+            self._check_awaited(name, result)
             outcome = self.contract.outcome_of(name, result)
             self._is_made |= name == "set_up"
         except asyncio.CancelledError:
@@ -218,6 +313,8 @@ class Run:
             outcome = self._classify(name, error)
         if self.is_over:
             return
+        self.loop.release(task)
+        self._warnings.clear()
         self.outcomes[event] = outcome
         self._owed.discard(event)
         self.mark(f"end {event} {outcome}")
@@ -294,8 +391,9 @@ class Run:
                 self.fail(name, error)
 
     async def _use(self, name: str) -> None:
-        if hasattr(self.adapter, name) and inspect.isawaitable(result := getattr(self.adapter, name)()):
-            await result
+        if hasattr(self.adapter, name):
+            await awaited(getattr(self.adapter, name)())
+            self._check_awaited(name)
 
     def play(self, scenario: Callable[["Run", Any], Awaitable[None]]) -> None:
         """Runs the scenario, goes on until the loop is idle, and cleans up."""
@@ -304,13 +402,18 @@ class Run:
             monitoring.use_tool_id(MONITOR, "races")
         monitoring.register_callback(MONITOR, monitoring.events.JUMP, self.on_jump)
         monitoring.set_events(MONITOR, monitoring.events.JUMP)
+        depth = sys.get_coroutine_origin_tracking_depth()
+        sys.set_coroutine_origin_tracking_depth(1)
         try:
-            self.loop.run_until_complete(self._play(scenario))
+            with warnings.catch_warnings(record=True, action="always", category=RuntimeWarning) as caught:
+                self._warnings = caught
+                self.loop.run_until_complete(self._play(scenario))
         except Stuck:
             pass
         except (RuntimeError, asyncio.CancelledError) as error:
             self.fail("the test", error)
         finally:
+            sys.set_coroutine_origin_tracking_depth(depth)
             self.is_over = True
             self.loop.close()
 
@@ -325,7 +428,10 @@ class Run:
         faults = [mark for mark in self.marks if mark.split()[1] in ("error", "broken", "stuck")]
         assert not faults, faults[0]
         ending = dict[object, str]([*self.outcomes.items(), *self.sights.items()])
-        is_allowed = any(each.items() <= ending.items() for each in allowed)
+        unread = set(self.contract.observers) - set(self.sights)
+        is_allowed = any(
+            all(key in unread or ending.get(key) == text for key, text in each.items()) for each in allowed
+        )
         assert is_allowed, f"the net does not allow the run to end in {ending}"
 
 

@@ -65,8 +65,8 @@ export function startingAdapter(model: Model, module: string, subject: SubjectCl
       const method = methods.get(name);
       const isAsync = method ? method.node.firstChild?.type === "async" : canBlock;
       const call = callOf(`self.api.${name}`, parameters, method) + (method ? "" : unknown(name));
-      // What a plain method returns may be a future, which the harness awaits.
-      const isReturned = hasResult || (canBlock && !isAsync);
+      // A plain method may return a future, and an inherited one may be async. The harness awaits either.
+      const isReturned = hasResult || (!isAsync && (canBlock || !method));
       return definition(
         name,
         parameters,
@@ -81,7 +81,8 @@ export function startingAdapter(model: Model, module: string, subject: SubjectCl
     );
     const isAttribute = !method && new RegExp(`\\bself\\.${name}\\b`).test(subject?.text ?? "");
     const rest = isProperty || isAttribute ? "" : `()${method ? "" : unknown(name)}`;
-    return definition(name, [], `return self.api.${name}${rest}`);
+    const isAsync = method?.node.firstChild?.type === "async";
+    return definition(name, [], `return ${isAsync ? "await " : ""}self.api.${name}${rest}`, isAsync);
   });
   const all = [
     definition(SET_UP, given, setUp),

@@ -9,11 +9,17 @@ import { useSetup } from "../state/setup";
 import { culpritOf, LAYER_NAMES } from "../wording";
 import { VERDICTS, VerdictIcon } from "./VerdictIcon";
 
-function headlineOf({ failures, errors, runs }: RaceReport, isRunning: boolean): [Verdict["kind"], string] {
+function headlineOf(
+  { failures, errors, runs, uncontested }: RaceReport,
+  isRunning: boolean,
+): [Verdict["kind"], string] {
   const soFar = isRunning ? " so far" : "";
   if (failures.length > 0) return ["semanticFailure", `${counted(failures.length, "failure")}${soFar}`];
   if (errors[0]) return ["concretizationError", `The ${culpritOf(errors[0].trace)} needs mending`];
-  return ["pass", `No failure in ${counted(runs, "run")}${soFar}`];
+  const headline = `No failure in ${counted(runs, "run")}${soFar}`;
+  return uncontested.length > 0
+    ? ["concretizationError", `${headline}, but no two calls competed`]
+    : ["pass", headline];
 }
 
 function RunRow({ run }: { run: JudgedRun & { verdict: { message: string } } }): ReactNode {

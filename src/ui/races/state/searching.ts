@@ -3,6 +3,7 @@ import { nothingRan } from "../../../judge/races/findings";
 import { pythonExecutor, type Watched, watchTrials } from "../../../judge/races/python";
 import type { JudgedRun, RaceReport, Trial } from "../../../judge/races/types";
 import { counted } from "../../../nets/counted";
+import { makesForbiddenCall } from "../../../nets/oracle/allowed";
 import { judgeTrace } from "../../../nets/oracle/judge";
 import { printTrace } from "../../../nets/oracle/trace";
 import { buildScenario } from "../../../nets/scenarios/build";
@@ -91,11 +92,11 @@ async function watchRun(model: Model, { scenario, schedule }: Trial, signal: Abo
 
 async function watchSample(model: Model, report: RaceReport, signal: AbortSignal): Promise<void> {
   const { binding, revision } = useSetup.getState();
-  const trials = report.scenarios
-    .slice(0, SAMPLE.scenarios)
-    .flatMap(({ scenario }) =>
-      shapedSchedules(scenario, SAMPLE.schedules).map((schedule) => ({ scenario, schedule })),
-    );
+  const trials = report.scenarios.slice(0, SAMPLE.scenarios).flatMap(({ scenario }) =>
+    shapedSchedules(scenario, SAMPLE.schedules)
+      .filter((schedule) => !makesForbiddenCall(model, scenario, schedule))
+      .map((schedule) => ({ scenario, schedule })),
+  );
   showStatus("Measuring coverage");
   const watched = await watchTrials(sandbox, model, binding, trials, signal);
   useSearch.setState({ seen: { revision, trace: undefined, watched } });
