@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { inFolder, nativePython, runNative } from "../test/native";
 import { pathwise } from "./support/command";
+import { startLlm } from "./support/llm";
 
 const read = (name: string) => readFileSync(`fixtures/races/${name}`, "utf8");
 const FILES = {
@@ -28,6 +29,14 @@ test("pathwise net test", async () => {
 
     const mended = await run("account.net --subject other/queue.py --budget 0.5");
     expect(mended).toMatchObject({ status: 0, stdout: expect.stringContaining(" 0 semantic failures") });
+
+    const llm = await startLlm("made-up", ["no", "no"]);
+    const asking = `--with llm --base-url ${llm.url} --model scripted --scenarios 1 --repairs 1 --json`;
+    const refused = await pathwise(cwd, `net test account.net ${asking}`, {
+      PATHWISE_API_KEY: "made-up",
+    }).finally(llm.close);
+    expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining("No test was admitted") });
+    expect(JSON.parse(refused.stdout).llm.admitted).toEqual({ beforeRepair: 0, afterRepair: 0, total: 1 });
 
     for (const [args, message] of [
       ["lonely.net", "There is no adapter lonely_adapter.py"],

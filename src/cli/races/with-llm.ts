@@ -10,7 +10,6 @@ import type { Rig } from "../../generate/concretise/dialect";
 import { PYTHON } from "../../generate/concretise/python";
 import { RUST } from "../../generate/concretise/rust";
 import type { RaceReport } from "../../judge/races/types";
-import type { LlmError } from "../../llm/llm";
 import { describeUsage } from "../../llm/meter";
 import { counted } from "../../nets/counted";
 import { printTrace } from "../../nets/oracle/trace";
@@ -35,7 +34,7 @@ export interface LlmPart {
   json: object;
   text: string;
   /** To be thrown once all is printed. */
-  fault?: LlmError;
+  fault?: Error;
 }
 
 export function addConcretiseOptions(command: Command): Command {
@@ -118,7 +117,6 @@ export async function searchWithLlm(
   const atFirst = admitted.filter(({ isFirst }) => isFirst).length;
   const text = [
     `${llm.name} was asked for ${counted(tried.length, "test")}: ${atFirst} admitted at once, and ${admitted.length - atFirst} after repair. It took ${describeUsage(llm.usage())}.`,
-    ...(admitted.length === 0 ? ["No test was admitted, so this says nothing of the subject."] : []),
     ...(out ? names.map((name) => `Wrote ${join(out, target.testPath(name))}.`) : []),
   ].join("\n");
   const json = {
@@ -130,5 +128,9 @@ export async function searchWithLlm(
   };
   // A cap is the user's own wish, like the budget.
   if (fault?.kind === "cap") report.notes.push(fault.message);
-  return { report, llm: { json, text, fault: fault?.kind === "cap" ? undefined : fault } };
+  const none =
+    admitted.length === 0
+      ? new BadInput("No test was admitted, so this says nothing of the subject.")
+      : undefined;
+  return { report, llm: { json, text, fault: fault && fault.kind !== "cap" ? fault : none } };
 }

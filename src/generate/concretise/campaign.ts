@@ -1,3 +1,4 @@
+import { kindOf } from "../../judge/races/findings";
 import { adapterFault } from "../../judge/races/foreign";
 import { searchRaces } from "../../judge/races/search";
 import type { Executor, RaceReport } from "../../judge/races/types";
@@ -80,12 +81,13 @@ async function shape({ rig, model }: Campaign, tried: Concretised[]): Promise<Ra
     seconds: SHAPING.seconds,
     maxRuns: SHAPING.runsEach * runs.length,
   });
+  const kinds = new Set(report.failures.map((failure) => kindOf(model, failure)));
   for (const { verdict, ...run } of runs) {
     if (verdict.kind !== "semanticFailure") continue;
-    const isKnown = report.failures.some(
-      ({ verdict: { layer, operation } }) => layer === verdict.layer && operation === verdict.operation,
-    );
-    if (!isKnown) report.failures.push({ ...run, foreign: undefined, verdict, foundAt: 1 });
+    const failure = { ...run, foreign: undefined, verdict, foundAt: 1 };
+    const kind = kindOf(model, failure);
+    if (!kinds.has(kind)) report.failures.push(failure);
+    kinds.add(kind);
   }
   for (const { scenario, attempts } of tried) {
     for (const { run } of attempts) report.verdicts[run?.verdict.kind ?? "concretizationError"]++;

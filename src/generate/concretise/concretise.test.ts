@@ -242,6 +242,23 @@ describe("a campaign", () => {
     expect(fault?.kind).toBe("credit");
   });
 
+  test("reports two faults of one operation", async () => {
+    const model = modelOf("transition get\napi call get(key)\nwith key in [1, 2]");
+    const text = "class Api:\n  def get(self, key): raise KeyError if key == 1 else OSError";
+    const adapter = "import api as subject\nclass Adapter(subject.Api): pass";
+    const scenarios = ["1", "2"].map((key) =>
+      buildScenario(model, { family: "legal", steps: [{ transition: "get", binding: { key } }] }),
+    );
+    const { report } = await testWithLlm({
+      ...campaign,
+      model,
+      scenarios,
+      llm: scripted(scenarios.map((each) => fenced(rightPythonTest(model, each)))),
+      rig: pythonRig(sandbox, model, { adapter, files: [{ path: "api.py", text }] }),
+    });
+    expect(report.failures.map(({ verdict }) => verdict.seen)).toEqual(["KeyError", "OSError"]);
+  });
+
   test("spends no request on an adapter that is broken", async () => {
     const broken = {
       ...race.binding,

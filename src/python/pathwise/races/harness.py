@@ -44,7 +44,9 @@ class VirtualClockLoop(asyncio.BaseEventLoop):
     def time(self) -> float:
         return self.now
 
-    def call_at(self, when: float, callback: Callable[..., Any], *args: Any, context: Any = None) -> Any:
+    def call_at(  # type: ignore[override]
+        self, when: float, callback: Callable[..., Any], *args: Any, context: Any = None
+    ) -> asyncio.TimerHandle:
         held = self.held.get(asyncio.current_task(self))
         if held is None or not is_timeout(callback, when - self.now):
             return super().call_at(when, callback, *args, context=context)

@@ -6,10 +6,12 @@ import type { Model } from "../../../nets/scenarios/model";
 import type { ProjectFile } from "../../../sandbox/protocol";
 import { decodeText } from "../../../workspace/decode";
 import type { Dropped } from "../../../workspace/intake";
+import type { Races } from "../../../workspace/races-schema";
 import { isSafePath, Unreadable } from "../../../workspace/schema";
-import { clearMessages, notify, showError } from "../../state/messages";
+import { clearMessages, showError } from "../../state/messages";
 import { parse } from "../../state/parser";
 import { sandbox } from "../../state/python";
+import { typeOver, undoable } from "../../state/undo";
 import { runOnSubject } from "../state/searching";
 import { updateRaces, useSetup } from "../state/setup";
 import { closestClass, startingAdapter } from "./starter";
@@ -38,15 +40,19 @@ export function chooseSubject(path: string | undefined): void {
 }
 
 export function writeModule(path: string, text: string): void {
-  updateRaces({ files: withFile(useSetup.getState().binding.files, path, text) });
+  const { files } = useSetup.getState().binding;
+  const before = files.find((file) => file.path === path)?.text ?? "";
+  typeOver(path, before, text, () => updateRaces({ files: withFile(files, path, text) }));
+}
+
+export function writeAdapter(adapter: string): void {
+  typeOver("the adapter", useSetup.getState().binding.adapter, adapter, () => updateRaces({ adapter }));
 }
 
 /** A change that throws text away can be taken back. */
-export function replaceCode(change: Partial<PythonBinding>, done: string, losesText: boolean): void {
-  const { id, binding } = useSetup.getState();
-  updateRaces(change);
-  const undo = (): void => (useSetup.getState().id === id ? updateRaces(binding) : undefined);
-  if (losesText) notify(done, { label: "Undo", run: undo });
+export function replaceCode(change: Partial<Races>, done: string, losesText: boolean): void {
+  if (losesText) undoable(done, () => updateRaces(change));
+  else updateRaces(change);
 }
 
 /** The module that the adapter imports, unless that is one of the files. */

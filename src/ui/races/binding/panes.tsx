@@ -8,9 +8,9 @@ import type { Decoration } from "../../editor/monaco";
 import { LOCKED, useNetRules } from "../../nets/state/rules";
 import { chooseFiles } from "../../shell/incoming";
 import { LanguageSelect } from "../rust/LanguageSelect";
-import { updateRaces, useSetup } from "../state/setup";
+import { useSetup } from "../state/setup";
 import { BindingEditor } from "./BindingEditor";
-import { writeModule } from "./modules";
+import { writeAdapter, writeModule } from "./modules";
 
 const WORDS = {
   python: { name: "Python", unit: "class" },
@@ -60,7 +60,7 @@ export function AdapterPane({ onWrite, buttons, children }: AdapterPaneProps): R
             language={language}
             text={adapter}
             lock={LOCKED}
-            onChange={isLocked ? undefined : (adapter) => updateRaces({ adapter })}
+            onChange={isLocked ? undefined : writeAdapter}
           />
           {children}
         </>

@@ -75,6 +75,12 @@ test("the starting adapter runs as it is, on methods, attributes and properties"
   expect(await verdictsOn(COUNTER)).toMatchObject({ pass: 60, semanticFailure: 0, concretizationError: 0 });
 });
 
+test("the starting adapter awaits a reader that is async", async () => {
+  const { adapter, pass } = await verdictsOn(COUNTER.replace("@property\n    def left", "async def left"));
+  expect(adapter).toContain("async def left(self):\n        return await self.api.left()");
+  expect(pass).toBe(60);
+});
+
 test.each([
   ["a method of another name", COUNTER.replace("def add", "def increase"), "Counter defines no add"],
   ["an argument that the net lacks", COUNTER.replace("limit: int", "limit, step"), "Give a value for step"],

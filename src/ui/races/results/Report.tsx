@@ -22,7 +22,13 @@ function headlineOf(
     : ["pass", headline];
 }
 
-function RunRow({ run }: { run: JudgedRun & { verdict: { message: string } } }): ReactNode {
+function RunRow({
+  run,
+  recorded,
+}: {
+  run: JudgedRun & { verdict: { message: string } };
+  recorded?: string;
+}): ReactNode {
   const { verdict, scenario, trace } = run;
   const isShown = useSetup(({ races }) => races.shown?.recording?.trace === printTrace(trace));
   const kind =
@@ -31,7 +37,12 @@ function RunRow({ run }: { run: JudgedRun & { verdict: { message: string } } }):
     <Row state={isShown ? "selected" : undefined}>
       <VerdictIcon kind={verdict.kind} />
       <div className="row-body">
-        <button type="button" className="row-pick" aria-pressed={isShown} onClick={() => openRun(run)}>
+        <button
+          type="button"
+          className="row-pick"
+          aria-pressed={isShown}
+          onClick={() => openRun(run, recorded)}
+        >
           {kind}, in {counted(run.schedule.length, "event")}
         </button>
         <small className="race-title">{scenario.title}</small>
@@ -40,7 +51,7 @@ function RunRow({ run }: { run: JudgedRun & { verdict: { message: string } } }):
   );
 }
 
-export function Report({ report, only, isFinished }: LastSearch): ReactNode {
+export function Report({ report, recorded, only, isFinished }: LastSearch): ReactNode {
   const isRunning = useSearch((search) => search.isRunning) && !isFinished;
   const { runs, verdicts, scenarios, conflicts, failures, errors, notes } = report;
   const [kind, headline] = headlineOf(report, isRunning);
@@ -66,7 +77,7 @@ export function Report({ report, only, isFinished }: LastSearch): ReactNode {
       <div className="scroll" tabIndex={0}>
         <ol className="rows race-rows" aria-label="Failures">
           {[...failures, ...errors].map((run) => (
-            <RunRow key={run.verdict.message + printTrace(run.trace)} run={run} />
+            <RunRow key={run.verdict.message + printTrace(run.trace)} run={run} recorded={recorded} />
           ))}
         </ol>
         <div className="race-notes">

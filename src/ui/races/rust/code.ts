@@ -6,7 +6,7 @@ import type { ProjectFile } from "../../../sandbox/protocol";
 import { decodeText } from "../../../workspace/decode";
 import { isSafePath, Unreadable } from "../../../workspace/schema";
 import { type Dropped, MAX_FILE_BYTES } from "../../../workspace/text-file";
-import { clearMessages, notify, showError } from "../../state/messages";
+import { clearMessages, showError } from "../../state/messages";
 import { addModules, replaceCode } from "../binding/modules";
 import { updateRaces, useSetup } from "../state/setup";
 import { loadRustParser } from "./parser";
@@ -69,7 +69,7 @@ export async function writeStartingAdapter(): Promise<void> {
 
 /** A net has code in one language, so the other's is put away until Undo. */
 export function chooseLanguage(language: Language): void {
-  const { id, races, binding } = useSetup.getState();
+  const { races, binding } = useSetup.getState();
   const none = {
     adapter: undefined,
     files: undefined,
@@ -78,10 +78,9 @@ export function chooseLanguage(language: Language): void {
     tokio: undefined,
   };
   const shown = races.shown && { script: races.shown.script };
-  updateRaces({ ...none, shown, language: language === "rust" ? language : undefined });
-  const undo = (): void => {
-    if (useSetup.getState().id === id) updateRaces({ ...none, language: undefined, ...races });
-  };
-  if (binding.adapter.trim() || binding.files.some(({ text }) => text.trim()))
-    notify("Removed the adapter and the subject of the other language.", { label: "Undo", run: undo });
+  replaceCode(
+    { ...none, shown, language: language === "rust" ? language : undefined },
+    "Removed the adapter and the subject of the other language.",
+    [binding.adapter, ...binding.files.map(({ text }) => text)].some((text) => text.trim()),
+  );
 }

@@ -147,10 +147,13 @@ export function findRaces(only?: Scenario): Promise<void> {
   });
 }
 
-/** Shows one of the report's runs, and then follows it through the subject unless Python is busy. */
-export async function openRun(run: JudgedRun): Promise<void> {
+/**
+ * Shows a run, and then follows it through the subject unless Python is busy. `recorded` is the revision that
+ * gave it, if that may be another than the one here.
+ */
+export async function openRun(run: JudgedRun, recorded?: string): Promise<void> {
   const { revision, language } = useSetup.getState();
-  showRun(run, useSearch.getState().last?.recorded ?? revision);
+  showRun(run, recorded ?? revision);
   if (language === "python") await runAgain();
 }
 

@@ -12,7 +12,8 @@ import { type NetPanes, useNetPanes } from "../../nets/state/panes";
 import { describeFault, usePlayback } from "../../nets/state/playback";
 import { loadRun } from "../../nets/state/playing";
 import { rulesOf } from "../../nets/state/rules";
-import { notify, showError } from "../../state/messages";
+import { showError } from "../../state/messages";
+import { undoable } from "../../state/undo";
 import { currentWorkspace } from "../../state/workspace";
 import { type RunStep, stepsOfRun } from "../results/steps";
 import { updateRaces, useSetup } from "./setup";
@@ -157,6 +158,6 @@ export function keepRunAsScenario(): void {
 }
 
 export function removeScript(script: Script): void {
-  updateRaces({ scripts: useSetup.getState().races.scripts?.filter((each) => each !== script) });
-  notify("Removed the scenario.", { label: "Undo", run: () => keepScript(script) });
+  const scripts = useSetup.getState().races.scripts?.filter((each) => each !== script);
+  undoable("Removed the scenario.", () => updateRaces({ scripts }));
 }
