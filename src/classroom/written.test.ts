@@ -21,6 +21,11 @@ test.each([
   "1 2 3\n1 2 4\n2 3 2\n3 2 3\n3 2 4",
   "[1, 2, 3], [1,2,4], [2,3,2]; (3,2,3) [3 2 4].",
   "1. 1 -> 2 -> 3\r\n2) 1→2→4\r\n\r\np3: 2-3-2\r\n- 323\r\nPath 5 = n3, n2, n4\r\n1 2 3",
+  "{[1,2,3], [1,2,4],\n[2,3,2], [3,2,3], [3,2,4]}",
+  "Prime paths:\n1) 1 2 3  2) 1 2 4  3) 2 3 2\np4 = [3,2,3], p5 = [3,2,4]",
+  "[123] [124] [232]\n(323) (324)",
+  "(1)->(2)->(3)\n(1) (2) (4)\n2.3.2\n3 - 2 - 3\n<3, 2, 4>",
+  "1 2 3 (into the loop)\n1 2 4 - past it\n2 3 2: a turn\n3 2 3 # again\n[3, 2, 4] and out",
 ])("paths are read as people write them: %j", (answer) => {
   expect(mark(LOOP, "list", "prime", answer)).toMatchObject({ share: 1, shortfalls: [] });
 });
@@ -36,6 +41,94 @@ test.each([
   ["edge-pair", "1 2", "[1, 2] is not a pair of edges, which has three nodes."],
 ] as const)("under %s, %j gets its reason", (criterion, answer, hint) => {
   expect(mark(LOOP, "list", criterion, answer)).toMatchObject({ share: 0, hint });
+});
+
+const PRIMES = [
+  [1, 2, 3],
+  [1, 2, 4],
+  [2, 3, 2],
+  [3, 2, 3],
+  [3, 2, 4],
+];
+const NUMBERINGS = [
+  ...[
+    "(N) ",
+    "(N)",
+    "N)",
+    "N) ",
+    "[N] ",
+    "[N]: ",
+    "N. ",
+    "N.) ",
+    "N: ",
+    "N - ",
+    "N – ",
+    "N\t",
+    "N ",
+    "#N ",
+    "| N | ",
+  ],
+  ...["Path N - ", "Path N ", "path N. ", "Path #N: ", "Path N) ", "(Path N) ", "Test path N – ", "Pfad N: "],
+  ...[
+    "PN ",
+    "PN - ",
+    "pN = ",
+    "N. pN = ",
+    "**N.** ",
+    "- (N) ",
+    "* Path N - ",
+    "A) ",
+    "(A) ",
+    "A. ",
+    "R. ",
+    "(R) ",
+  ],
+];
+const SPELLINGS: ((nodes: number[]) => string)[] = [
+  ...[" ", ",", ", ", "-", " - ", " -> ", "-->", "→", ""].map((gap) => (nodes: number[]) => nodes.join(gap)),
+  (nodes) => `[${nodes.join(", ")}]`,
+  (nodes) => `(${nodes.join(" ")})`,
+];
+
+test.each(NUMBERINGS)("paths numbered %j are right, and a wrong one among them stays wrong", (label) => {
+  const numbered = (paths: string[]) =>
+    paths.map(
+      (path, index) =>
+        label
+          .replaceAll("N", `${index + 1}`)
+          .replace("A", "abcdef"[index])
+          .replace("R", ["i", "ii", "iii", "iv", "v", "vi"][index]) + path,
+    );
+  for (const spell of SPELLINGS) {
+    const [right, withWrong] = [PRIMES, [...PRIMES, [1, 3, 4]]].map((paths) =>
+      numbered(paths.map(spell)).join("\n"),
+    );
+    expect(mark(LOOP, "list", "prime", right), right).toMatchObject({ share: 1 });
+    expect(mark(LOOP, "list", "prime", withWrong), withWrong).toMatchObject({ share: 4 / 5 });
+  }
+});
+
+test("a node's name is not taken for a label", () => {
+  expect(mark("p1 p2\np2 p3\np2 end", "list", "all", "p1 p2 p3\n2) p1, p2, end").share).toBe(1);
+  expect(mark("a b\na c", "list", "all", "a) a b\n(b) a-c").share).toBe(1);
+  expect(mark("start 1\n1 yes\n1 no", "list", "all", "start 1 yes\nPath 2 - start - 1 - no").share).toBe(1);
+  expect(mark(LOOP, "list", "prime", "1 2 3\n2 3 2\n3 2 4").share).toBe(3 / 5);
+});
+
+function markComplexity(edges: string, answer: string) {
+  const task = currentTask(exerciseWith({ source: "g.edges", files: [{ path: "g.edges", text: edges }] }));
+  return markWritten({ id: "g", points: 1, kind: "complexity" }, subjectOf(parse, task), answer);
+}
+
+test.each(["3", "3.", "V(G) = 3", "8 - 7 + 2 = 3"])("the complexity may be written %j", (answer) => {
+  expect(markComplexity(TWO_DIAMONDS, answer).share).toBe(1);
+});
+
+test("a hint on the complexity is true of the graph", () => {
+  expect(markComplexity(TWO_DIAMONDS, "9").hint).toBe("Count the nodes with two ways out, and add one.");
+  expect(markComplexity("1 2\n1 3\n1 4", "1").hint).toMatch(/a node with three adds two/);
+  expect(markComplexity(TWO_DIAMONDS, "4").hint).toMatch(/number of paths/);
+  expect(markComplexity(`${LOOP}4 5\n4 6`, "4").hint).not.toMatch(/number of paths/);
 });
 
 test("a wrong path cancels a right one", () => {

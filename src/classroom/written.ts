@@ -27,11 +27,19 @@ function whyIncomplete(graph: Graph, { text, nodes, problem }: TypedPath): strin
   return isAtExit ? undefined : `${text} stops before an exit.`;
 }
 
+/** Of a walk from the entry to an exit. */
+function whyNotAPath({ text, nodes }: TypedPath): string {
+  const turnsTwice = nodes.some((node) => nodes.filter((each) => each === node).length > 2);
+  return turnsTwice
+    ? `${text} turns a loop more than once.`
+    : `${text} is not among the paths, in which a loop is left after one turn.`;
+}
+
 function whyNotListed({ graph, criterion, requirements }: GraphAnalysis, path: TypedPath): string {
   const { text, nodes, problem } = path;
   if (problem) return problem;
   if (criterion === "edge-pair") return `${text} is not a pair of edges, which has three nodes.`;
-  if (criterion !== "prime") return whyIncomplete(graph, path) ?? `${text} turns a loop more than once.`;
+  if (criterion !== "prime") return whyIncomplete(graph, path) ?? whyNotAPath(path);
   return requirements.some((each) => contains(each.nodes, nodes))
     ? `${text} is part of a longer simple path, so it is not prime.`
     : `${text} is not simple: only its first and last node may be the same.`;
@@ -43,7 +51,8 @@ function markList(analysis: GraphAnalysis, typed: TypedPath[]): Mark {
   const wrong = typed.filter(({ text, problem }) => problem || !wanted.has(text));
   const missing = [...wanted].filter(([text]) => !typed.some((path) => path.text === text));
   const right = wanted.size - missing.length;
-  const start = missing[0]?.[1].slice(0, -1).slice(0, 2);
+  const [, absent] = missing[0] ?? [];
+  const start = absent?.slice(0, absent.length > 2 ? 2 : 1);
   return {
     share: netShare(right, wrong.length, wanted.size),
     summary: tally(right, wrong.length, wanted.size),
@@ -71,8 +80,7 @@ function markBasis({ graph, paths }: GraphAnalysis, typed: TypedPath[]): Mark {
       .map(({ text }) => `${text} is a combination of the paths before it, so it adds nothing.`),
   ];
   const [right, total] = [isNew.filter(Boolean).length, rankOf(paths.map(({ nodes }) => nodes))];
-  const short =
-    right < total ? ["A basis has as many independent paths as the complexity. Add another."] : [];
+  const short = right < total ? ["Some path is not yet a combination of yours. Add another."] : [];
   return {
     share: netShare(right, faults.length, total),
     summary: tally(right, faults.length, total),
@@ -97,27 +105,45 @@ function markTour({ graph, requirements }: GraphAnalysis, typed: TypedPath[]): M
   };
 }
 
-function rightOrWrong(isRight: boolean, hint: string | undefined, answer: string): Mark {
+function rightOrWrong(isRight: boolean, hint: string | undefined, answer: string, given: string): Mark {
+  const text = `The answer is ${answer}, and not ${given}.`;
   return isRight
     ? { share: 1, summary: "Right.", shortfalls: [] }
-    : {
-        share: 0,
-        summary: "Not right.",
-        hint,
-        shortfalls: [{ key: "answer", text: `The answer is ${answer}` }],
-      };
+    : { share: 0, summary: "Not right.", hint, shortfalls: [{ key: "answer", text }] };
 }
 
-function markComplexity({ complexity, pathCount }: GraphAnalysis, answer: string): Mark {
-  const given = Number(answer);
-  const hint = !Number.isInteger(given)
-    ? "Give a whole number."
-    : BigInt(given) === pathCount
-      ? "That is the number of paths. The complexity counts only those that are independent."
-      : given === complexity - 1
-        ? "Code with no decision still has one path."
-        : "Count the nodes with two ways out, and add one.";
-  return rightOrWrong(given === complexity, hint, `${complexity}.`);
+function hintOnComplexity({ graph, complexity, pathCount }: GraphAnalysis, given: number): string {
+  if (!Number.isInteger(given)) return "Give a whole number.";
+  // With a loop there is no end of paths.
+  if (BigInt(given) === pathCount && graph.loops.length === 0)
+    return "That is the number of paths. The complexity counts only those that are independent.";
+  if (given === complexity - 1) return "Code with no decision still has one path.";
+  return graph.outgoing.some(({ length }) => length > 2)
+    ? "Start from one. A node with two ways out adds one, a node with three adds two, and so on."
+    : "Count the nodes with two ways out, and add one.";
+}
+
+/** It takes `4.`, and the working before the result, as in `V(G) = 10 - 8 + 2 = 4`. */
+function markComplexity(analysis: GraphAnalysis, answer: string): Mark {
+  const given = Number(answer.split(/[=:]/).at(-1)?.trim() || Number.NaN);
+  const { complexity } = analysis;
+  return rightOrWrong(
+    given === complexity,
+    hintOnComplexity(analysis, given),
+    `${complexity}`,
+    `"${answer.slice(0, 30)}"`,
+  );
+}
+
+function markChoice({ options, right }: GoalOf<"choice">, answer: string): Mark {
+  const picked = options[Number(answer)];
+  const given = picked ? `"${picked.text}"` : "an option that the question no longer has";
+  return rightOrWrong(
+    picked !== undefined && picked === options[right],
+    picked?.hint,
+    `"${options[right]?.text}"`,
+    given,
+  );
 }
 
 function markInfeasible({ keys }: GoalOf<"infeasible">, analysis: GraphAnalysis, ticked: string[]): Mark {
@@ -135,7 +161,7 @@ function markInfeasible({ keys }: GoalOf<"infeasible">, analysis: GraphAnalysis,
       wrong.length > 0
         ? "Some input does follow a path that you marked. Look for it with Try an input."
         : missing.length > 0
-          ? "Look for two conditions on one path that cannot both hold."
+          ? "Look for a path whose conditions cannot all hold, given what its statements assign."
           : undefined,
     shortfalls: [...say(wrong, "Feasible"), ...say(missing, "Infeasible")],
   };
@@ -146,10 +172,7 @@ export function markWritten(goal: WrittenGoal, subject: TaskSubject, answer: Ans
   const ticked = Array.isArray(answer) ? answer : [];
   if (text === "" && ticked.length === 0) return unmet("Not answered.");
   if (goal.kind === "complexity") return markComplexity(subject.graph("minimal"), text);
-  if (goal.kind === "choice") {
-    const hint = goal.options[Number(text)]?.hint;
-    return rightOrWrong(text === `${goal.right}`, hint, `"${goal.options[goal.right]?.text}"`);
-  }
+  if (goal.kind === "choice") return markChoice(goal, text);
   const analysis = subject.graph(goal.criterion);
   if (goal.kind === "infeasible") return markInfeasible(goal, analysis, ticked);
   const mark = goal.kind === "tour" ? markTour : goal.criterion === "basis" ? markBasis : markList;

@@ -65,7 +65,7 @@ const COURSE: Record<string, [Attempt, Attempt, RegExp[]][]> = {
     [
       { answers: [["path 0-1-2-3-4-5-8", "path 0-1-2-3-4-6-7-8", "path 0-1-2-4-6-7-8"], "1"] },
       { answers: [["path 0-1-2-3-4-5-8"], "2"] },
-      [/cannot both hold/, /visitor of 90/],
+      [/cannot all hold/, /visitor of 90/],
     ],
     [
       { asserts: ["admission(5) == 6", "admission(30) == 12", "admission(70) == 8"] },
@@ -156,4 +156,10 @@ describe.each(LESSONS)("$title", ({ name, load }) => {
       );
     }
   });
+});
+
+test("the hint for counting four paths in the basis lesson does not say that there are four decisions", async () => {
+  const [task] = (await entryNamed("#lesson/basis").load()).exercise.tasks;
+  expect(subjectOf(parse, task).graph("minimal").complexity).toBe(3 + 1);
+  expect((await marksFor(task, { answers: ["0"] }))[0].hint).toMatch(/^There are three decisions/);
 });

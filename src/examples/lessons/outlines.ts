@@ -115,7 +115,7 @@ const OUTLINES: Record<LessonName, Outline[]> = {
       goals: [
         { kind: "criterion", points: 2, criterion: "edge", waived: [] },
         question(
-          "Which of these holds for any function?",
+          "Which of these holds for any function with no dead code?",
           [
             "Full line coverage gives full branch coverage",
             "The test that you started with is a counterexample.",
@@ -141,7 +141,7 @@ const OUTLINES: Record<LessonName, Outline[]> = {
       goals: [
         question(
           "How many paths does `postage` have?",
-          ["4", "That counts the decisions. Each can go either way, whatever the others did."],
+          ["4", "There are three decisions. Each can go either way, whatever the others did."],
           ["6", "The choices multiply, and do not add."],
           "8",
         ),
@@ -169,7 +169,10 @@ const OUTLINES: Record<LessonName, Outline[]> = {
         { kind: "infeasible", points: 3, criterion: "all", keys: MUSEUM_INFEASIBLE },
         question(
           "Which infeasible paths reveal a bug?",
-          ["The one with both discounts", "Nobody is under 16 and over 65, and nobody meant them to be."],
+          [
+            "The one with both discounts",
+            "Nobody is both under 16 and at least 65, and nobody meant them to be.",
+          ],
           "Those through `price = 0`",
           [
             "None: infeasible paths never run, so they do no harm",
