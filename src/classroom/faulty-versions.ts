@@ -1,5 +1,7 @@
 import type { Task } from "../workspace/exercise-schema";
+import { changesBetween } from "./changes";
 import { sourceOf } from "./subject";
+import { codeOf, tokensOf } from "./tokens";
 
 /** A faulty version of a task's source, or of its net's subject. */
 export interface FaultyVersion {
@@ -7,11 +9,13 @@ export interface FaultyVersion {
   /** Of the file that it stands in for. */
   path: string;
   text: string;
-  /** That file as it was when the version was written. Files of the first release do not say. */
+  /** That file as it was when the version was written. A stored file may not say. */
   base?: string;
   /** That file as it is now. */
   right: string;
   isHidden: boolean;
+  /** On a net, each goal has a version of its own. */
+  goalId?: string;
 }
 
 export function versionsOf(task: Task): FaultyVersion[] {
@@ -19,7 +23,80 @@ export function versionsOf(task: Task): FaultyVersion[] {
   const ofNet = task.goals.flatMap((goal) => {
     if (goal.kind !== "expose" || goal.text === undefined) return [];
     const subject = task.net?.races?.files?.find((file) => file.path === goal.path);
-    return { ...goal, text: goal.text, right: subject?.text ?? "" };
+    return { ...goal, text: goal.text, right: subject?.text ?? "", goalId: goal.id };
   });
   return [...(task.faults ?? []).map((fault) => ({ ...fault, path, right, isHidden: true })), ...ofNet];
+}
+
+/** A version's changes to the right code, each as a key and the number of its statement. Annotations and indentation are none. */
+function placesChanged({ right, text }: FaultyVersion): { key: string; statement: number }[] {
+  const tokens = tokensOf(right);
+  return changesBetween(tokens, tokensOf(text)).flatMap(({ start, end, added }) => {
+    const keys = added.map(({ key }) => key);
+    const lone = keys.length === 0 ? tokens[start]?.key : start === end ? keys[0] : undefined;
+    const isIndentation = end - start === 1 && keys.length === 1 && keys[0]?.startsWith("\n");
+    if (lone === ":" || lone === "->" || isIndentation) return [];
+    return { key: JSON.stringify([start, end, keys]), statement: tokens[start]?.statement ?? 0 };
+  });
+}
+
+/** A move or a swap changes two places, and is one fault. */
+function isRearrangement({ right, text }: FaultyVersion): boolean {
+  const sorted = (code: string): string =>
+    `${tokensOf(code)
+      .map(({ key }) => key.trim())
+      .sort()}`;
+  return sorted(right) === sorted(text);
+}
+
+/**
+ * Of the versions with no `base`, those that seem older than the right code. An edit to that code shows as a
+ * change that several versions share, beside their own faults, or as a second change in a task's only version.
+ */
+function seemingStale(versions: FaultyVersion[]): Set<FaultyVersion> {
+  const suspects = versions
+    .filter((version) => version.base === undefined && !isRearrangement(version))
+    .map((version) => ({ version, places: placesChanged(version) }));
+  const stale = suspects.filter((one) => {
+    const isSpread = ({ places }: typeof one): boolean =>
+      new Set(places.map(({ statement }) => statement)).size > 1;
+    if (versions.length === 1) return one.version.goalId === undefined && isSpread(one);
+    const keys = new Set(one.places.map(({ key }) => key));
+    return suspects.some((other) => {
+      const shared = other.places.filter(({ key }) => keys.has(key)).length;
+      const bothHaveMore = shared < Math.min(one.places.length, other.places.length);
+      return (
+        one.version.path === other.version.path && shared > 0 && bothHaveMore && [one, other].some(isSpread)
+      );
+    });
+  });
+  return new Set(stale.map(({ version }) => version));
+}
+
+/**
+ * For each of `versionsOf` the task, whether it was written for other code. Such a version differs from the right
+ * one by more than its fault, so that a test can fail on it without having found the fault.
+ */
+export function stalenessOf(task: Task): ("edited" | "seemingly" | undefined)[] {
+  const versions = versionsOf(task);
+  const suspects = seemingStale(versions);
+  return versions.map((version) => {
+    if (version.base === undefined) return suspects.has(version) ? "seemingly" : undefined;
+    return codeOf(version.base) === codeOf(version.right) ? undefined : "edited";
+  });
+}
+
+/** The faulty versions of `task`, each with the code that it was written for, as it must be before an edit. */
+export function withBases(task: Task): Pick<Task, "faults" | "goals"> {
+  const versions = versionsOf(task);
+  if (versions.every(({ base }) => base !== undefined)) return { faults: task.faults, goals: task.goals };
+  const suspects = seemingStale(versions);
+  const based = <T extends { text?: string; base?: string }>(stored: T): T => {
+    const version = versions.find(({ text, base }) => text === stored.text && base === stored.base);
+    return version && !suspects.has(version) ? { ...stored, base: version.base ?? version.right } : stored;
+  };
+  return {
+    faults: task.faults?.map(based),
+    goals: task.goals.map((goal) => (goal.kind === "expose" ? based(goal) : goal)),
+  };
 }

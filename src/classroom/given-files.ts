@@ -11,10 +11,17 @@ import { testsPathOfTask } from "./exercise";
 
 const ADAPTER_PATH = "pathwise_adapter.py";
 
-/** Named as pytest expects. One such as `test_data.py` may still be a helper, which has no test in it. */
+/** A name does not settle it: `ab_test.py` may be the code to be tested, and `answers.py` hold only tests. */
 export function isTestFile({ path, text }: ProjectFile): boolean {
+  const hasTests =
+    /^[ \t]*(async +)?def +test|^assert\b/m.test(text) &&
+    /\bassert|\b(pytest|unittest)\b|def +test\w*\(\)/.test(text);
+  const hasOtherCode =
+    /^(async +)?def +(?!test)|^class +(?!Test|.*TestCase)/m.test(text) || !/\bdef +test/.test(text);
   return (
-    /^(tests?(_.*)?|.*_tests?)\.py$/i.test(baseName(path)) && /^\s*(async +)?def +test|^assert\b/m.test(text)
+    path.endsWith(".py") &&
+    hasTests &&
+    (/^(tests?(_.*)?|.*_tests?)\.py$/i.test(baseName(path)) || !hasOtherCode)
   );
 }
 

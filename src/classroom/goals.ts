@@ -72,6 +72,16 @@ export function isDeferred(goal: Goal, { faults }: Task): boolean {
   return goal.kind === "expose" ? goal.text === undefined : goal.kind === "faults" && faults === undefined;
 }
 
+/** Removing the right option leaves none right, until the author chooses another. */
+export function withoutOption(goal: GoalOf<"choice">, index: number): Goal {
+  const { options, right } = goal;
+  return {
+    ...goal,
+    options: options.toSpliced(index, 1),
+    right: right === index ? -1 : right - Number(right > index),
+  };
+}
+
 export function newGoal(kind: Goal["kind"], shown: Criterion): Goal {
   const common = { id: newId(), points: 1 };
   const among = (offered: Criterion[]): Criterion =>

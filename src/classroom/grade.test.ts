@@ -9,7 +9,7 @@ import { currentTask, settle, workOn } from "./exercise";
 import { gradeAll } from "./grade";
 import { type HandIn, readHandIns } from "./hand-ins";
 import { markTask } from "./marking";
-import { feedbackFor } from "./report";
+import { feedbackFor, remarksOn } from "./report";
 import { isSound, reviewTask } from "./review";
 import { forStudents } from "./students-copy";
 import { subjectOf } from "./subject";
@@ -64,11 +64,11 @@ test("each hand-in is graded on the exercise's own terms, and apart from the oth
     [0, 0, 0, 0],
     undefined,
   ]);
-  expect(grades.map(({ notes }) => notes.join(" "))).toEqual([
+  expect(grades.map((grade) => remarksOn(exercise, grade).join(" "))).toEqual([
     expect.stringMatching(/^Syntax error in test_grades.py, line 1/),
     "2 hand-ins have this id.",
     "",
-    "Its copy of Task 1 has other questions. test_1 fails, so it does not count.",
+    "Its copy of Task 1 has other questions. grades.py was edited, but only test_grades.py is marked, on the original. test_1 fails, so it does not count.",
     'This is for another exercise, "Week 1".',
     "2 hand-ins have this id.",
     "Cut short.",
@@ -143,9 +143,10 @@ test("only a passing test that checks something counts", async () => {
   ];
   const others = ['assert grade(50) == "fail"', 'assert grade(50) == "pass"\npytest.skip()'];
   const task = currentTask(exerciseWith({ goals: GOALS.slice(0, 1) }));
-  const { marks, uncounted } = await mark(task, testsOf(...counting, ...empty, ...others));
-  expect(uncounted).toEqual([
-    ...empty.map((_, index) => `test_${counting.length + index + 1} asserts nothing, so it does not count.`),
+  const { marks, causes } = await mark(task, testsOf(...counting, ...empty, ...others));
+  expect(causes[0]?.details).toEqual(empty.map((_, index) => `test_${counting.length + index + 1}`));
+  expect(causes.map(({ text }) => text)).toEqual([
+    "test_9, test_10, test_11 and 6 more assert nothing, so they do not count.",
     "test_18 fails, so it does not count.",
     "test_19 is skipped, so it does not count.",
   ]);
@@ -154,7 +155,9 @@ test("only a passing test that checks something counts", async () => {
 
 test("an assertion in the source is not the test's", async () => {
   const task = currentTask(exerciseWith({ goals: GOALS.slice(0, 1) }, "def grade(mark):\n    assert mark\n"));
-  expect((await mark(task, testsOf("grade(1)"))).uncounted).toHaveLength(1);
+  expect((await mark(task, testsOf("grade(1)"))).causes).toEqual([
+    { text: "test_1 asserts nothing, so it does not count." },
+  ]);
 });
 
 test("a solution is reviewed, and what is impossible can be waived", async () => {

@@ -1,10 +1,10 @@
 import { CannotRun } from "../judge/run";
-import { counted } from "../nets/counted";
 import { at } from "../paths/graph/types";
 import type { ParsePython } from "../paths/syntax/parser";
 import type { Sandbox } from "../sandbox/sandbox";
-import type { Exercise, Goal } from "../workspace/exercise-schema";
+import type { Exercise, Goal, Task } from "../workspace/exercise-schema";
 import { taskTitle } from "./exercise";
+import { filesOnOffer } from "./given-files";
 import { isDeferred, isOnNet, needsTests, pointsFor, sumOfPoints } from "./goals";
 import type { HandIn } from "./hand-ins";
 import { markTask, type TaskMarks } from "./marking";
@@ -12,6 +12,7 @@ import { doubtsAbout, refusalOf, workIn } from "./matching";
 import { checkedNetOf, modelOf } from "./nets/checked";
 import { targetOf } from "./nets/reach";
 import { subjectOf, type TaskSubject } from "./subject";
+import { flawOfVersions, requireLoadable } from "./version-check";
 
 export interface Grade {
   file: string;
@@ -19,6 +20,7 @@ export interface Grade {
   id: string;
   points: number;
   possible: number;
+  /** What is unusual about the hand-in as a whole. */
   notes: string[];
   /** In the order of the tasks; none if the hand-in could not be read. */
   tasks: Omit<TaskMarks, "run">[];
@@ -72,15 +74,17 @@ async function gradeOne(
   if (exercise.tasks.some(({ goals }) => goals.some(needsTests))) sandbox.renew();
   for (const [index, task] of exercise.tasks.entries()) {
     const work = workIn(exercise, task, handIn);
-    const { marks, problem, uncounted } = await markTask(sandbox, task, at(subjects, index), work, {
-      signal,
-      seconds,
-    });
-    const where = exercise.tasks.length > 1 ? `${taskTitle(exercise, index)}: ` : "";
-    if (problem) grade.notes.push(`${where}${problem.split("\n")[0]}`);
-    if (uncounted.length > 1) grade.notes.push(`${where}${counted(uncounted.length, "test")} do not count.`);
-    else grade.notes.push(...uncounted.map((text) => where + text));
-    grade.tasks.push({ marks, problem, uncounted });
+    const { marks, problem, causes } = await markTask(
+      sandbox,
+      { ...task, files: filesOnOffer(task) },
+      at(subjects, index),
+      work,
+      {
+        signal,
+        seconds,
+      },
+    );
+    grade.tasks.push({ marks, problem, causes });
     const earned = task.goals.map((goal, position) => pointsFor(goal, at(marks, position).share));
     grade.points = sumOfPoints([grade.points, ...earned]);
   }
@@ -97,22 +101,40 @@ function requireGraph(goal: Goal, subject: TaskSubject): void {
     throw new CannotRun("A goal is about a path that is not in the code. Choose the path again.");
 }
 
+function requireGoal(goal: Goal, task: Task, subject: TaskSubject): void {
+  if (goal.kind === "choice") {
+    if (!goal.options[goal.right]) throw new CannotRun(`No option of "${goal.question}" is marked as right.`);
+  } else if (!isOnNet(goal)) requireGraph(goal, subject);
+  else if (!task.net) throw new CannotRun("It has no net.");
+  else if (goal.kind === "reach") targetOf(checkedNetOf(task.net), goal);
+  else modelOf(checkedNetOf(task.net));
+}
+
 /** A fault of the exercise's own must stop the grading, and not pass for every student's. */
-function analyseTasks(parse: ParsePython, exercise: Exercise): TaskSubject[] {
-  return exercise.tasks.map((task, index) => {
+async function analyseTasks(exercise: Exercise, options: GradingOptions): Promise<TaskSubject[]> {
+  const {
+    parse,
+    sandboxes: [sandbox],
+    signal,
+  } = options;
+  const subjects: TaskSubject[] = [];
+  for (const [index, task] of exercise.tasks.entries()) {
     const subject = subjectOf(parse, task);
     try {
-      for (const goal of task.goals.filter(({ kind }) => kind !== "choice")) {
-        if (!isOnNet(goal)) requireGraph(goal, subject);
-        else if (!task.net) throw new CannotRun("It has no net.");
-        else if (goal.kind === "reach") targetOf(checkedNetOf(task.net), goal);
-        else modelOf(checkedNetOf(task.net));
+      for (const goal of task.goals) {
+        requireGoal(goal, task, subject);
+        if (isDeferred(goal, task) || (goal.kind !== "faults" && goal.kind !== "expose")) continue;
+        const flaw = flawOfVersions(parse, task, goal, exercise.isAuthor === true);
+        if (flaw) throw new CannotRun(flaw);
+        if (sandbox) await requireLoadable(sandbox, task, goal, signal);
       }
     } catch (error) {
+      signal?.throwIfAborted();
       throw new CannotRun(`${taskTitle(exercise, index)} cannot be graded. ${(error as Error).message}`);
     }
-    return subject;
-  });
+    subjects.push(subject);
+  }
+  return subjects;
 }
 
 export function noteDuplicates(grades: Grade[]): Grade[] {
@@ -132,7 +154,7 @@ export async function gradeAll(
   handIns: HandIn[],
   options: GradingOptions,
 ): Promise<Grade[]> {
-  const subjects = analyseTasks(options.parse, exercise);
+  const subjects = await analyseTasks(exercise, options);
   const grades: Grade[] = [];
   const queue = handIns.entries();
   await Promise.all(

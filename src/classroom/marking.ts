@@ -1,9 +1,17 @@
 import { describeProject, withFile } from "../judge/project";
-import { CannotRun, type Run, runTests, type TestRun } from "../judge/run";
+import { CannotRun, type Run, runTests } from "../judge/run";
 import { requireValid } from "../judge/source";
 import { counted } from "../nets/counted";
 import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
 import type { Task, Work } from "../workspace/exercise-schema";
+import {
+  type Cause,
+  filesNotTaken,
+  testsNotRun,
+  testsOfOtherCode,
+  uncountedTests,
+  unsteadyTests,
+} from "./causes";
 import { counts, testsPathOfTask } from "./exercise";
 import { isDeferred, isOnNet, isWritten, type Mark, needsTests, unmet } from "./goals";
 import { markOnNet } from "./nets/marking";
@@ -16,8 +24,8 @@ export interface TaskMarks {
   marks: Mark[];
   /** Why the tests could not be marked at all. */
   problem?: string;
-  /** A sentence for each test that does not count. */
-  uncounted: string[];
+  /** Why tests that were written earn nothing. */
+  causes: Cause[];
   run?: Run;
 }
 
@@ -31,19 +39,16 @@ export interface MarkingOptions {
 
 const SECONDS_PER_TASK = 120;
 
-const WHY_NOT: Record<TestRun["outcome"], string> = {
-  passed: "asserts nothing",
-  failed: "fails",
-  error: "ends in an error",
-  skipped: "is skipped",
-  timeout: "timed out",
-};
-
+const NO_TEST = "There is no test yet.";
 const DEFERRED: Mark = { share: 0, summary: "Marked when it is graded.", shortfalls: [], isDeferred: true };
 
-export type MarkedWork = Pick<Work, "tests" | "answers" | "net">;
+export type MarkedWork = Pick<Work, "tests" | "answers" | "net" | "files">;
 /** By the goal's position. Those that need something to be run start as `undefined`. */
 type Marks = (Mark | undefined)[];
+
+function fallsShort({ goals }: Task, marks: Marks): boolean {
+  return goals.some((goal, index) => needsTests(goal) && marks[index]?.share !== 1);
+}
 
 async function markTests(
   sandbox: Sandbox,
@@ -53,21 +58,28 @@ async function markTests(
   marks: Marks,
   { signal, run: known }: MarkingOptions,
 ): Promise<Partial<TaskMarks>> {
-  if (!/test/i.test(tests)) return {};
+  const module = subject.parse(tests);
+  if (!/test/i.test(tests)) return { causes: testsNotRun(module, [], task) };
   const testsPath = testsPathOfTask(task);
   const project = describeProject(withFile(task.files, testsPath, tests), task.source);
   await requireValid(sandbox, testsPath, tests, signal);
   const run = known ?? (await runTests(sandbox, project, testsPath, { signal }));
-  const evidence = { sandbox, project, testsPath, signal, tests: run.tests.filter(counts) };
+  const unsteady = new Set<string>();
+  const evidence = { sandbox, project, testsPath, signal, unsteady, tests: run.tests.filter(counts) };
   for (const [index, goal] of task.goals.entries()) {
     if (marks[index] || !needsTests(goal)) continue;
     const mark = await markTested(goal, task, subject, evidence);
-    marks[index] = evidence.tests.length > 0 ? mark : { ...mark, share: 0 };
+    const summary = run.tests.length > 0 ? "No test counts." : NO_TEST;
+    marks[index] = evidence.tests.length > 0 ? mark : { ...mark, share: 0, summary };
   }
-  const uncounted = run.tests
-    .filter((test) => !counts(test))
-    .map(({ name, outcome }) => `${name} ${WHY_NOT[outcome]}, so it does not count.`);
-  return { run, uncounted };
+  const isShort = fallsShort(task, marks);
+  const causes = [
+    ...(isShort ? testsOfOtherCode(module, run.tests, task, subject.code("minimal").focal) : []),
+    ...testsNotRun(module, run.tests, task),
+    ...uncountedTests(run.tests),
+    ...(isShort ? unsteadyTests([...unsteady]) : []),
+  ];
+  return { run, causes };
 }
 
 /** The page and the grader both mark with this, always on the task's own source or net. */
@@ -82,12 +94,16 @@ export async function markTask(
     if (isDeferred(goal, task)) return DEFERRED;
     return isWritten(goal) ? markWritten(goal, subject, work.answers[goal.id]) : undefined;
   });
-  const finish = (rest: Partial<TaskMarks>, otherwise = "There is no test yet."): TaskMarks => ({
-    marks: marks.map((mark) => mark ?? unmet(otherwise)),
-    uncounted: [],
-    ...rest,
-  });
-  if (!marks.includes(undefined)) return finish({});
+  const finish = ({ causes = [], ...rest }: Partial<TaskMarks>, otherwise = NO_TEST): TaskMarks => {
+    const isShort = fallsShort(task, marks);
+    return {
+      marks: marks.map((mark) => mark ?? unmet(otherwise)),
+      causes: [...(isShort ? filesNotTaken(task, work.files) : []), ...causes],
+      ...rest,
+    };
+  };
+  // Tests for hidden versions alone are still run, to tell of those that would not count.
+  if (!marks.includes(undefined) && !options.run) return finish({});
 
   const seconds = options.seconds ?? SECONDS_PER_TASK;
   const timeUp = AbortSignal.timeout(seconds * 1000);

@@ -1,5 +1,5 @@
 import { baseName } from "../judge/project";
-import type { Exercise, Goal, Task } from "../workspace/exercise-schema";
+import type { Exercise, Goal, Task, Work } from "../workspace/exercise-schema";
 import { nameFields } from "../workspace/json";
 import { taskTitle, testsPathOfTask, titleOf, workOn } from "./exercise";
 import { isWritten } from "./goals";
@@ -19,11 +19,30 @@ function copyOf({ tasks }: Exercise, task: Task): Task | undefined {
   return tasks.find(({ id }) => id === task.id);
 }
 
+/** An option is picked by its place, which moves when the author removes another. */
+export function answersFor(task: Task, theirs: Task, answers: Work["answers"]): Work["answers"] {
+  const moved = task.goals.flatMap((goal) => {
+    const asked = theirs.goals.find(({ id }) => id === goal.id);
+    const answer = answers[goal.id];
+    if (goal.kind !== "choice" || asked?.kind !== "choice" || !answer) return [];
+    const picked = asked.options[Number(answer)]?.text;
+    const place = goal.options.findIndex(({ text }) => text === picked);
+    // With as many options as before, one that is not found has only been reworded.
+    const isKept =
+      goal.options[Number(answer)]?.text === picked ||
+      (place < 0 && goal.options.length >= asked.options.length);
+    return isKept ? [] : [[goal.id, `${place}`]];
+  });
+  return { ...answers, ...Object.fromEntries(moved) };
+}
+
 /** Only the tests, the answers, and the runs and scenarios of a net are taken from a hand-in. */
 export function workIn(exercise: Exercise, task: Task, handIn: HandIn): MarkedWork {
   if ("exercise" in handIn) {
     const theirs = copyOf(handIn.exercise, task);
-    return theirs ? workOn(handIn.exercise, theirs) : NO_WORK;
+    if (!theirs) return NO_WORK;
+    const work = workOn(handIn.exercise, theirs);
+    return { ...work, answers: answersFor(task, theirs, work.answers) };
   }
   return "tests" in handIn && isBareFileFor(exercise, task, handIn.file)
     ? { ...NO_WORK, tests: handIn.tests }

@@ -4,11 +4,11 @@ import type { ProjectFile } from "../sandbox/protocol";
 import type { Exercise, Goal } from "../workspace/exercise-schema";
 import { fileStem } from "../workspace/naming";
 import { taskTitle, titleOf } from "./exercise";
-import { type Mark, pointsFor } from "./goals";
+import { type Mark, needsTests, pointsFor } from "./goals";
 import type { Grade } from "./grade";
 import { describeGoal } from "./wording";
 
-const SHORTFALLS_IN_FEEDBACK = 15;
+const MOST_IN_A_LIST = 15;
 
 export interface Column {
   /** `2.1` is the first goal of the second task. */
@@ -33,11 +33,35 @@ export function pointsIn({ goal, markIn }: Column, grade: Grade): number | undef
   return mark?.isDeferred ? undefined : pointsFor(goal, mark?.share ?? 0);
 }
 
+/** What kept the hand-in, or its tests, from being marked as meant. */
+export function remarksOn(exercise: Exercise, { notes, tasks }: Grade): string[] {
+  const ofTasks = tasks.flatMap(({ problem, causes }, index) => {
+    const where = exercise.tasks.length > 1 ? `${taskTitle(exercise, index)}: ` : "";
+    return [problem?.split("\n")[0] ?? [], causes.map(({ text }) => text)].flat().map((text) => where + text);
+  });
+  return [...notes, ...ofTasks];
+}
+
+/** A line for each goal on which points were lost. */
+export function lossesOf(exercise: Exercise, grade: Grade): string[] {
+  return columnsOf(exercise).flatMap(({ number, goal, markIn }) => {
+    const mark = markIn(grade);
+    if (!mark || mark.isDeferred || pointsFor(goal, mark.share) >= goal.points) return [];
+    // Of a goal for tests, the feedback lists what is missing.
+    const first = needsTests(goal) && goal.kind !== "faults" ? undefined : mark.shortfalls[0]?.text;
+    return `Goal ${number}: ${mark.summary}${first ? ` ${first.replace(/\.?$/, ".")}` : ""}`;
+  });
+}
+
+export function noteOn(exercise: Exercise, grade: Grade): string {
+  return [...remarksOn(exercise, grade), ...lossesOf(exercise, grade)].join(" ");
+}
+
 export function toCsv(exercise: Exercise, grades: Grade[]): string {
   const columns = columnsOf(exercise);
   const header = ["file", "name", "id", "points", "possible", "note"];
   const rows = grades.map((grade) => [
-    ...[grade.file, grade.name, grade.id, grade.points, grade.possible, grade.notes.join(" ")],
+    ...[grade.file, grade.name, grade.id, grade.points, grade.possible, noteOn(exercise, grade)],
     ...columns.map((column) => pointsIn(column, grade)),
   ]);
   return writeCsv([
@@ -53,30 +77,35 @@ export function toJson(exercise: Exercise, grades: Grade[]): object {
     exercise: titleOf(exercise),
     goals: columns.map(({ number, goal }) => ({ number, title: describeGoal(goal), points: goal.points })),
     rows: grades.map((grade) => {
-      const { file, name, id, points, possible, notes } = grade;
+      const { file, name, id, points, possible } = grade;
       const goals = columns.map((column) => pointsIn(column, grade) ?? null);
-      return { file, name, id, points, possible, note: notes.join(" "), goals };
+      return { file, name, id, points, possible, note: noteOn(exercise, grade), goals };
     }),
   };
 }
 
+function bulleted(items: string[]): string[] {
+  const more = items.length - MOST_IN_A_LIST;
+  return [...items.slice(0, MOST_IN_A_LIST), ...(more > 0 ? [`and ${more} more`] : [])].map(
+    (text) => `    - ${text}`,
+  );
+}
+
 function linesFor(goal: Goal, { share, summary, shortfalls, isDeferred }: Mark): string[] {
   const points = isDeferred ? "-" : `${pointsFor(goal, share)}`;
-  const listed = share < 1 ? shortfalls.map(({ text }) => text) : [];
-  const more = listed.length - SHORTFALLS_IN_FEEDBACK;
   return [
     `[${points} / ${goal.points}] ${describeGoal(goal)}`,
     `    ${summary}`,
-    ...listed.slice(0, SHORTFALLS_IN_FEEDBACK).map((text) => `    - ${text}`),
-    ...(more > 0 ? [`    - and ${more} more`] : []),
+    ...bulleted(share < 1 ? shortfalls.map(({ text }) => text) : []),
   ];
 }
 
 export function feedbackFor(exercise: Exercise, grade: Grade): string {
-  const tasks = grade.tasks.flatMap(({ marks, problem, uncounted }, index) => [
+  const tasks = grade.tasks.flatMap(({ marks, problem, causes }, index) => [
     "",
     `## ${taskTitle(exercise, index)}`,
-    ...[problem ?? [], uncounted].flat(),
+    ...(problem ? [problem] : []),
+    ...causes.flatMap(({ text, details = [] }) => [text, ...bulleted(details)]),
     ...(exercise.tasks[index]?.goals ?? []).flatMap((goal, position) => {
       const mark = marks[position];
       return mark ? ["", ...linesFor(goal, mark)] : [];
@@ -86,7 +115,8 @@ export function feedbackFor(exercise: Exercise, grade: Grade): string {
     `# ${titleOf(exercise)}`,
     [grade.name, grade.id].filter(Boolean).join(", ") || baseName(grade.file),
     `${grade.points} of ${grade.possible} points`,
-    ...(tasks.length > 0 ? tasks : ["", ...grade.notes]),
+    ...(grade.notes.length > 0 ? ["", ...grade.notes] : []),
+    ...tasks,
     "",
   ].join("\n");
 }

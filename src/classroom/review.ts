@@ -7,11 +7,15 @@ import type { ParsePython } from "../paths/syntax/parser";
 import type { Sandbox } from "../sandbox/sandbox";
 import type { Z3 } from "../sandbox/z3/z3";
 import type { Goal, GoalOf, Task, TaskNet } from "../workspace/exercise-schema";
+import type { Cause } from "./causes";
 import { counts } from "./exercise";
+import { filesForSolution } from "./given-files";
 import { type GoalReview, isOnNet, type Mark, needsTests, suits } from "./goals";
 import { type MarkedWork, markTask } from "./marking";
 import { reviewOnNet } from "./nets/review";
+import { flawOfStarter } from "./starter";
 import { isBareGraph, sourceOf, subjectOf, type TaskSubject } from "./subject";
+import { flawOfVersions, requireLoadable } from "./version-check";
 
 // Checks a task against its author's solution, so that no student is set a goal that cannot be met.
 
@@ -19,7 +23,8 @@ export interface TaskReview {
   problem?: string;
   /** In the order of the goals. */
   goals: GoalReview[];
-  uncounted: string[];
+  /** Why some of the solution's tests earn nothing. */
+  causes: Cause[];
 }
 
 export interface ReviewTools {
@@ -31,23 +36,25 @@ export interface ReviewTools {
 
 const MOST_TO_WRITE = 60;
 const PROOF_SECONDS = 10;
+const LACKS_A_FILE =
+  "Your solution needs a file that students would not get. Tick it under What students get.";
 
 export function isSound({ problem, goals }: TaskReview): boolean {
   return !problem && goals.every((goal) => !goal.problem);
 }
 
+function flawOfQuestion({ question, options, right }: GoalOf<"choice">): string | undefined {
+  const texts = options.map(({ text }) => text.trim());
+  if (!question.trim() || texts.includes("")) return "Fill in the question and each option.";
+  if (new Set(texts).size < texts.length) return "Two options are the same, and only one can be right.";
+  return options[right] ? undefined : "Choose the right option.";
+}
+
 function flawOf(goal: Goal, task: Task, subject: TaskSubject): string | undefined {
   if (!suits(goal, task)) return "This goal does not suit the task. Remove it.";
-  if (goal.kind === "choice") {
-    const isWhole = goal.question.trim() && goal.options.every(({ text }) => text.trim());
-    return isWhole && goal.options[goal.right] ? undefined : "Fill in the question and each option.";
-  }
+  if (goal.kind === "choice") return flawOfQuestion(goal);
   if (needsTests(goal) || goal.kind === "infeasible") subject.code("minimal");
-  if (goal.kind === "faults") {
-    const same = task.faults?.find(({ text }) => text === sourceOf(task));
-    if (same) return `"${same.name}" is the same as the source. Put a fault in it.`;
-    return task.faults?.length ? undefined : "Add a faulty version.";
-  }
+  if (goal.kind === "faults") return flawOfVersions(subject.parse, task, goal);
   if (!("criterion" in goal)) return void subject.graph("minimal");
   const { requirements, caveat } = subject.graph(goal.criterion);
   const has = (key: string): boolean => requirements.some((each) => each.key === key);
@@ -118,34 +125,56 @@ async function reviewNetTask(
   solution: MarkedWork,
 ): Promise<TaskReview> {
   const goals: GoalReview[] = [];
-  for (const goal of task.goals)
-    goals.push(
-      isOnNet(goal)
-        ? await reviewOnNet(sandbox, goal, net, solution.net, signal)
-        : reviewAnswer(tryFlaw(goal, task, subjectOf(parse, task))),
-    );
-  return { goals, uncounted: [] };
+  for (const goal of task.goals) {
+    const flaw = goal.kind === "expose" ? flawOfVersions(parse, task, goal) : undefined;
+    if (!isOnNet(goal)) goals.push(reviewAnswer(tryFlaw(goal, task, subjectOf(parse, task))));
+    else goals.push(flaw ? reviewAnswer(flaw) : await reviewOnNet(sandbox, goal, net, solution.net, signal));
+  }
+  return { goals, causes: [] };
 }
 
 export async function reviewTask(tools: ReviewTools, task: Task, solution: MarkedWork): Promise<TaskReview> {
-  if (task.goals.length === 0) return { problem: "Add a goal.", goals: [], uncounted: [] };
+  if (task.goals.length === 0) return { problem: "Add a goal.", goals: [], causes: [] };
   return task.net
     ? reviewNetTask(tools, task, task.net, solution)
     : reviewCodeTask(tools, task, solution.tests);
 }
 
+async function problemIn(work: Promise<void>): Promise<string | undefined> {
+  try {
+    return void (await work);
+  } catch (error) {
+    if (error instanceof CannotRun) return error.message;
+    throw error;
+  }
+}
+
+function troublesIn({ problem, goals, causes }: TaskReview): number {
+  return problem ? Infinity : goals.filter((goal) => goal.problem).length + causes.length;
+}
+
+/** The solution runs with the files that students get, so that one which they would lack is noticed. */
 async function reviewCodeTask(tools: ReviewTools, task: Task, tests: string): Promise<TaskReview> {
+  const { sandbox, parse, signal } = tools;
+  if (isBareGraph(task)) return reviewGoals(tools, task, tests);
+  const invalid = await problemIn(requireValid(sandbox, task.source, sourceOf(task), signal));
+  if (invalid) return { problem: invalid, goals: [], causes: [] };
+  const files = filesForSolution(parse, task, tests);
+  const review = await reviewGoals(tools, { ...task, files }, tests);
+  if (troublesIn(review) > 0 && files.length < task.files.length) {
+    const whole = await reviewGoals(tools, task, tests);
+    if (troublesIn(whole) < troublesIn(review)) return { ...review, problem: LACKS_A_FILE };
+  }
+  return isSound(review) ? { ...review, problem: await flawOfStarter(sandbox, parse, task, signal) } : review;
+}
+
+async function reviewGoals(tools: ReviewTools, task: Task, tests: string): Promise<TaskReview> {
   const { sandbox, parse, signal } = tools;
   const subject = subjectOf(parse, task);
   const flaws = task.goals.map((goal) => tryFlaw(goal, task, subject));
-  try {
-    const versions = [{ name: task.source, text: sourceOf(task) }, ...(task.faults ?? [])];
-    for (const { name, text } of isBareGraph(task) ? [] : versions)
-      await requireValid(sandbox, name, text, signal);
-  } catch (error) {
-    if (error instanceof CannotRun) return { problem: error.message, goals: [], uncounted: [] };
-    throw error;
-  }
+  for (const [index, goal] of task.goals.entries())
+    if (goal.kind === "faults")
+      flaws[index] ??= await problemIn(requireLoadable(sandbox, task, goal, signal));
 
   // Checking which paths are infeasible takes a run too, which a goal of this kind brings about.
   const toRun = task.goals.map((goal, index): Goal => {
@@ -173,5 +202,5 @@ async function reviewCodeTask(tools: ReviewTools, task: Task, tests: string): Pr
       );
     }
   }
-  return { problem: marked.problem, goals, uncounted: marked.uncounted };
+  return { problem: marked.problem, goals, causes: marked.causes };
 }

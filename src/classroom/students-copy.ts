@@ -5,6 +5,7 @@ import { type ExerciseWorkspace, NO_CODE, openTask, taskTitle, testsPathOfTask, 
 import { versionsOf } from "./faulty-versions";
 import { givenFiles, givenModules, isTestFile } from "./given-files";
 import { needsTests } from "./goals";
+import { canBeSource } from "./task-source";
 import { codeOf } from "./tokens";
 
 // The students' copy is built from the parts that they need, so that nothing else of the author's can reach it.
@@ -65,7 +66,7 @@ function solutionOf(parse: ParsePython, exercise: Exercise, task: Task, title: s
 
 function hiddenVersionsOf(task: Task, title: string): Secret[] {
   return versionsOf(task)
-    .filter(({ isHidden, text, right }) => isHidden && codeOf(text) !== codeOf(right))
+    .filter(({ isHidden, text, right, base = right }) => isHidden && codeOf(text) !== codeOf(base))
     .map(({ name, text: hidden, right }) => {
       const [code, quoted] = [codeOf(hidden), squeezed(hidden)];
       // A version that only lacks the source's last lines is a part of the source.
@@ -102,6 +103,9 @@ export function leaksOf(parse: ParsePython, exercise: Exercise): (string | undef
     const source = task.files.find(({ path }) => path === task.source);
     if (source && (isTestFile(source) || solutionPaths.has(source.path)))
       return `${source.path} is a test file, which students must not get. Open the code that the task is about.`;
+    // After a removal, any file that is left may have become the source. A question can be about any.
+    if (!task.net && task.goals.some(({ kind }) => kind !== "choice") && !canBeSource(parse, task))
+      return `${task.source} has no function to test. Open the code that the task is about.`;
     for (const [place, text] of textsOf(task)) {
       const secret = secrets.find(({ isIn }) => isIn(text));
       if (secret) return `${place} holds ${secret.what}, which students must not get.`;

@@ -2,11 +2,13 @@ import { CannotRun } from "../judge/run";
 import { describeProblem, tryAnalysis, tryBareAnalysis } from "../judge/source";
 import type { Analysis, Criterion, GraphAnalysis } from "../paths/analysis";
 import { isEdgesFile } from "../paths/bare/read";
+import { findFunction } from "../paths/syntax/functions";
 import type { ParsePython } from "../paths/syntax/parser";
 import type { Task } from "../workspace/exercise-schema";
 
 /** A task's code, analysed at most once for each criterion. Both throw `CannotRun` if it cannot be. */
 export interface TaskSubject {
+  parse: ParsePython;
   graph(criterion: Criterion): GraphAnalysis;
   code(criterion: Criterion): Analysis;
 }
@@ -15,7 +17,7 @@ export function isBareGraph({ source }: Pick<Task, "source">): boolean {
   return isEdgesFile(source);
 }
 
-export function sourceOf({ files, source }: Task): string {
+export function sourceOf({ files, source }: Pick<Task, "files" | "source">): string {
   return files.find(({ path }) => path === source)?.text ?? "";
 }
 
@@ -32,17 +34,18 @@ function cached<T>(compute: (criterion: Criterion) => T | string): (criterion: C
 export function subjectOf(parse: ParsePython, task: Task): TaskSubject {
   if (isBareGraph(task)) {
     return {
+      parse,
       graph: cached<GraphAnalysis>((criterion) => tryBareAnalysis(sourceOf(task), criterion)),
       code: cached<Analysis>(() => "A bare graph cannot be run, so it can have no goal for tests."),
     };
   }
   const module = parse(sourceOf(task));
-  const focal = module.functions.find(({ name }) => name === task.function);
+  const focal = findFunction(module.functions, task.function);
   const code = cached<Analysis>((criterion) => {
     if (focal) return tryAnalysis(module, focal, { criterion, split: task.split });
     return module.problem
       ? describeProblem(task.source, module.problem)
       : `${task.source} has no function ${task.function ?? "to test"}.`;
   });
-  return { graph: code, code };
+  return { parse, graph: code, code };
 }

@@ -1,7 +1,7 @@
-import { mutantsOf, runMutants } from "../judge/mutants";
+import { type Kills, mutantsOf, runMutants } from "../judge/mutants";
 import { judgeRequirements } from "../judge/requirements";
 import type { TestRun } from "../judge/run";
-import type { Analysis } from "../paths/analysis";
+import type { Analysis, Criterion } from "../paths/analysis";
 import { nodesAlong } from "../paths/path";
 import { walk } from "../paths/trace/walk";
 import type { Project } from "../sandbox/protocol";
@@ -19,8 +19,21 @@ export interface Evidence {
   testsPath: string;
   /** Only those that count. */
   tests: TestRun[];
+  /** Marking adds the names of those that do not pass again on the right code. */
+  unsteady: Set<string>;
   signal?: AbortSignal;
 }
+
+const DATA_FLOW =
+  "Look for an assignment whose value no test carries to a use, by some way through the graph.";
+
+/** Tests can take every way through the graph and still miss these. */
+const NUDGES: Partial<Record<Criterion, string>> = {
+  mcdc: "For each condition, find two calls in which it alone changes the outcome of its decision.",
+  "all-defs": DATA_FLOW,
+  "all-uses": DATA_FLOW,
+  "all-du-paths": DATA_FLOW,
+};
 
 function partly(total: number, shortfalls: Shortfall[], done: string, hint: string | undefined): Mark {
   const met = total - shortfalls.length;
@@ -56,7 +69,8 @@ function markCriterion(goal: GoalOf<"criterion">, task: Task, analysis: Analysis
   const wanted = judgeRequirements(analysis, { tests }).filter(({ key }) => !goal.waived.includes(key));
   const missed = wanted.filter(({ status }) => status !== "met").map(({ key, text }) => ({ key, text }));
   const hint = task.hideAnswers
-    ? "Pick each test in the results to see its way through the graph, and look for a way that none takes."
+    ? (NUDGES[goal.criterion] ??
+      "Pick each test in the results to see its way through the graph, and look for a way that none takes.")
     : `Still missing: ${missed[0]?.text}`;
   return partly(wanted.length, missed, "met", hint);
 }
@@ -67,27 +81,30 @@ function markFollow({ key }: GoalOf<"follow">, analysis: Analysis, tests: TestRu
     return { share: 1, summary: `${wanted.metBy[0]} follows it.`, shortfalls: [] };
   return {
     share: 0,
-    summary: "No test follows it.",
+    summary: "No test that counts follows it.",
     hint: "One call must meet all of its conditions, in order. Try an input to see where yours turns off.",
     shortfalls: [{ key, text: wanted?.text ?? "The path is no longer in the code." }],
   };
 }
 
-async function survivors<T extends { text: string }>(variants: T[], evidence: Evidence): Promise<T[]> {
-  const { sandbox, project, testsPath, tests, signal } = evidence;
-  const kills = await runMutants(sandbox, project, testsPath, variants, {
-    tests: tests.map(({ name }) => name),
-    signal,
-  });
-  return variants.filter((_, index) => !kills[index]);
+function killsOf(variants: { text: string }[], evidence: Evidence): Promise<Kills> {
+  const { sandbox, project, testsPath, unsteady, signal } = evidence;
+  const tests = evidence.tests.map(({ name }) => name);
+  const onKillers = (killers: string[]): void => {
+    for (const name of tests) if (!killers.includes(name)) unsteady.add(name);
+  };
+  return runMutants(sandbox, project, testsPath, variants, { tests, signal, onKillers });
 }
 
 async function markMutation(goal: GoalOf<"mutation">, analysis: Analysis, evidence: Evidence): Promise<Mark> {
   const mutants = mutantsOf(analysis.module, analysis.focal).filter(({ key }) => !goal.waived.includes(key));
-  const left = (await survivors(mutants, evidence)).map(({ key, line, before, after }) => ({
-    key,
-    text: `line ${line}, \`${before.trim()}\` changed to \`${after.trim()}\``,
-  }));
+  const kills = await killsOf(mutants, evidence);
+  const left = mutants
+    .filter((_, index) => !kills[index])
+    .map(({ key, line, before, after }) => ({
+      key,
+      text: `line ${line}, \`${before.trim()}\` changed to \`${after.trim()}\``,
+    }));
   const mark = partly(mutants.length, left, "killed", `No test notices ${left[0]?.text}.`);
   const isEnough = (mutants.length - left.length) * 100 >= goal.percent * mutants.length;
   return isEnough
@@ -96,11 +113,18 @@ async function markMutation(goal: GoalOf<"mutation">, analysis: Analysis, eviden
 }
 
 async function markFaults(faults: NonNullable<Task["faults"]>, evidence: Evidence): Promise<Mark> {
-  const left = (await survivors(faults, evidence)).map(({ name }) => ({
-    key: name,
-    text: `Not caught: ${name}`,
-  }));
-  return partly(faults.length, left, "caught", undefined);
+  const kills = await killsOf(faults, evidence);
+  const shortfalls = (cause: "import" | undefined, why: string): Shortfall[] =>
+    faults
+      .filter((_, index) => kills[index]?.cause === cause)
+      .map(({ name }) => ({ key: name, text: `Not caught: ${name}${why}` }));
+  const noImport = ". The test file cannot be imported with it, and only a test that fails is a catch.";
+  return partly(
+    faults.length,
+    [...shortfalls("import", noImport), ...shortfalls(undefined, "")],
+    "caught",
+    undefined,
+  );
 }
 
 export async function markTested(

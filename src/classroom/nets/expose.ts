@@ -38,12 +38,17 @@ export function benchFor(
   return { model, right: executorOf(net), faulty: executorOf(withFault(net, goal)), signal };
 }
 
+/** An adapter or a subject that cannot be loaded says so here. */
+export async function loadSubjects({ right, faulty, signal }: Bench): Promise<void> {
+  for (const executor of [right, faulty]) await executor([], signal);
+}
+
 async function firstFailure(
   { model, signal }: Bench,
   executor: Executor,
   scenario: Scenario,
-): Promise<Failure | undefined> {
-  const { failures } = await searchRaces(model, executor, {
+): Promise<{ failure?: Failure; error?: string }> {
+  const { failures, errors } = await searchRaces(model, executor, {
     scenarios: [scenario],
     maxRuns: RUNS_PER_SCENARIO,
     seconds: Infinity,
@@ -51,14 +56,15 @@ async function firstFailure(
     skipsShrinking: true,
     signal,
   });
-  return failures.toSorted((one, other) => one.foundAt - other.foundAt)[0];
+  const [failure] = failures.toSorted((one, other) => one.foundAt - other.foundAt);
+  return { failure, error: errors[0]?.verdict.message };
 }
 
 /** In the schedule that failed on the faulty subject, and in those that its own search tries. */
 async function passesOnRight(bench: Bench, { scenario, schedule }: Failure): Promise<boolean> {
   const { verdict } = await runFromAdapter(bench.model, bench.right, scenario, schedule, bench.signal);
   if (verdict.kind !== "pass") return false;
-  return !(await firstFailure(bench, bench.right, scenario));
+  return !(await firstFailure(bench, bench.right, scenario)).failure;
 }
 
 async function markScript(
@@ -84,7 +90,8 @@ async function markScript(
       `${named} has ${counted(scenario.events.length, "event")}.`,
       "That is too many. Leave some out.",
     );
-  const failure = await firstFailure(bench, bench.faulty, scenario);
+  const { failure, error } = await firstFailure(bench, bench.faulty, scenario);
+  if (!failure && error) return unmet(`${named} could not be carried out on the faulty version.`, error);
   if (!failure)
     return unmet(
       `${named} passes on the faulty version.`,

@@ -16,8 +16,8 @@ import { currentTask, openTask, settle } from "../exercise";
 import { gradeAll } from "../grade";
 import { readHandIns } from "../hand-ins";
 import { feedbackFor } from "../report";
+import { reviewTask } from "../review";
 import { forStudents } from "../students-copy";
-import { reviewOnNet } from "./review";
 
 const DEADLOCK: GoalOf<"reach"> = { id: "dead", kind: "reach", points: 1, within: 2 };
 const TWICE: GoalOf<"reach"> = { id: "twice", kind: "reach", points: 1, condition: "done == 2" };
@@ -43,8 +43,9 @@ async function marks(exercise: Exercise, document: NetDocument) {
   return (await grade(exercise, document))[0].tasks[0].marks;
 }
 
-function review(goal: Goal, document: NetDocument) {
-  return reviewOnNet(sandbox, goal as never, currentTask(netExercise(document, [goal])).net, document);
+async function review(goal: Goal, net: NetDocument) {
+  const task = currentTask(netExercise(net, [goal]));
+  return (await reviewTask({ sandbox, parse } as never, task, { tests: "", answers: {}, net })).goals[0];
 }
 
 describe("reaching a marking", () => {
@@ -158,7 +159,7 @@ describe("exposing a fault", () => {
   test("a scenario that fails on the right subject too shows nothing", async () => {
     const alike = {
       ...CHANNEL.races,
-      files: [{ path: "channel.py", text: `${exposing("early-end").text}\n` }],
+      files: [{ path: "channel.py", text: `${exposing("early-end").text}\n_UNUSED = 1\n` }],
     };
     const [mark] = await marks(
       netExercise({ ...CHANNEL, races: alike }, [exposing("early-end")]),

@@ -71,7 +71,9 @@ export function markReach(goal: GoalOf<"reach">, net: CheckedNet, runs: NetRun[]
   const broken = replays.find(({ steps, fired }) => fired < steps.length);
   const stuckAt = broken?.steps[broken.fired];
   return unmet(
-    "No run gets there.",
+    allowance > 0
+      ? "No run gets there."
+      : `No run gets there in the ${counted(MOST_STEPS, "step")} that are replayed.`,
     broken && stuckAt
       ? `Step ${broken.fired + 1} of one run, ${describeStep(stuckAt)}, does not fire on the exercise's own net.`
       : `${replays.length > 1 ? "Your longest" : "Yours"} ends with ${describeMarking(net, longest.marking)}. Step back, and fire in another order.`,

@@ -9,7 +9,7 @@ import type { GoalOf, TaskNet } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
 import type { GoalReview, NetGoal } from "../goals";
 import { checkedNetOf, modelOf, watching } from "./checked";
-import { type Bench, benchFor, markExpose } from "./expose";
+import { type Bench, benchFor, loadSubjects, markExpose } from "./expose";
 import { markReach, targetOf } from "./reach";
 
 // Shows that a goal can be met: by the author's own run or scenario, or else by one that a search finds.
@@ -74,9 +74,8 @@ async function reviewExpose(
   bench: Bench,
   solution: NetDocument | undefined,
 ): Promise<GoalReview> {
-  const { model, right, faulty, signal } = bench;
-  // An adapter or a subject that cannot be loaded says so here.
-  for (const executor of [right, faulty]) await executor([], signal);
+  const { model, faulty, signal } = bench;
+  await loadSubjects(bench);
   const own = await markExpose(goal, bench, solution?.races?.scripts ?? []);
   if (own.share === 1) return sound(`Your scenario ${own.summary}`);
   const { failures, errors } = await searchRaces(model, faulty, {
@@ -101,11 +100,8 @@ async function reviewExpose(
 
 function requireFault({ name, path, text }: GoalOf<"expose">, { races }: TaskNet): void {
   const subject = races?.files?.find((file) => file.path === path);
-  if (races?.language === "rust") throw new CannotRun("Grading cannot run Rust. Use an adapter in Python.");
   if (!races?.adapter?.trim()) throw new CannotRun("Write the adapter first, in the Adapter tab.");
   if (!subject || text === undefined) throw new CannotRun("Write the faulty version.");
-  if (text === subject.text)
-    throw new CannotRun("The faulty version is the same as the subject. Put a fault in it.");
   if (!name.trim()) throw new CannotRun("Say what goes wrong.");
 }
 

@@ -3,13 +3,18 @@ import { type ReactNode, useState } from "react";
 import { currentTask, testsPathOfTask } from "../../../classroom/exercise";
 import { isSound } from "../../../classroom/review";
 import { isBareGraph } from "../../../classroom/subject";
+import { canBeSource } from "../../../classroom/task-source";
 import type { Exercise, Task } from "../../../workspace/exercise-schema";
 import { Field } from "../../controls/Field";
 import { IconButton } from "../../controls/IconButton";
 import { Markdown } from "../../controls/Markdown";
 import { Menu, MenuItem } from "../../controls/Menu";
+import { Warning } from "../../controls/Warning";
 import { stop, useJob } from "../../state/jobs";
+import { parse } from "../../state/parser";
 import { useGradingOpen } from "../../state/room";
+import { undoable } from "../../state/undo";
+import { useWorkspace } from "../../state/workspace";
 import { changeExercise } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
 import {
@@ -19,8 +24,11 @@ import {
   moveTask,
   removeTask,
   reviewBasis,
+  showTaskSource,
   useAuthoring,
 } from "./authoring";
+import { takeFileOnShow } from "./following";
+import { GivenFiles } from "./GivenFiles";
 import { Goals } from "./Goals";
 import { PublishDialog } from "./PublishDialog";
 import { StudentRules } from "./StudentRules";
@@ -70,7 +78,9 @@ function Hints({ task: { hints } }: { task: Task }): ReactNode {
           />
           <IconButton
             label={`Remove hint ${index + 1}`}
-            onClick={() => changeTask({ hints: hints.toSpliced(index, 1) })}
+            onClick={() =>
+              undoable(`Removed hint ${index + 1}.`, () => changeTask({ hints: hints.toSpliced(index, 1) }))
+            }
           >
             <Trash2 />
           </IconButton>
@@ -124,7 +134,25 @@ function whatStudentsGet(task: Task): string {
   const solution = isBareGraph(task)
     ? ""
     : ` ${testsPathOfTask(task)} is your solution, which they do not get.`;
-  return `Students get ${task.source}${task.files.length > 1 ? ", and the files beside it" : ""}.${solution}`;
+  return `Students get ${task.source}${task.files.length > 1 ? ", with the files that it needs" : ""}.${solution}`;
+}
+
+function OtherFile({ task }: { task: Task }): ReactNode {
+  const shown = useWorkspace(({ workspace }) => workspace.source);
+  if (task.net || shown === task.source) return null;
+  return (
+    <Warning>
+      The task is about {task.source}, and not the file on show.{" "}
+      <button type="button" className="text-link" onClick={showTaskSource}>
+        Show it
+      </button>{" "}
+      {canBeSource(parse, { files: task.files, source: shown }) && (
+        <button type="button" className="text-link" onClick={takeFileOnShow}>
+          Make it about {shown}
+        </button>
+      )}
+    </Warning>
+  );
 }
 
 export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
@@ -150,12 +178,14 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
       </TaskTabs>
       <div key={task.id} className="scroll exercise-body">
         <p className="aside">{whatStudentsGet(task)}</p>
+        <OtherFile task={task} />
         <Field label="Title of the task" value={task.title} onChange={(title) => changeTask({ title })} />
         <TaskText task={task} />
         <Goals exercise={exercise} task={task} />
         <Hints task={task} />
         <h3>What students get</h3>
         {!task.net && <SubjectFields task={task} />}
+        {!task.net && <GivenFiles task={task} />}
         <StudentRules task={task} />
       </div>
       <div className="exercise-actions">

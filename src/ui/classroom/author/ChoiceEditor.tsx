@@ -1,18 +1,16 @@
 import { Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { withoutOption } from "../../../classroom/goals";
 import type { GoalOf } from "../../../workspace/exercise-schema";
 import { Field } from "../../controls/Field";
 import { IconButton } from "../../controls/IconButton";
+import { undoable } from "../../state/undo";
 import { changeGoal } from "./authoring";
 
 export function ChoiceEditor({ goal }: { goal: GoalOf<"choice"> }): ReactNode {
   const { options, right } = goal;
   const remove = (index: number): void =>
-    changeGoal({
-      ...goal,
-      options: options.toSpliced(index, 1),
-      right: right === index ? 0 : right - Number(right > index),
-    });
+    undoable(`Removed option ${index + 1}.`, () => changeGoal(withoutOption(goal, index)));
   return (
     <>
       <Field
@@ -51,6 +49,7 @@ export function ChoiceEditor({ goal }: { goal: GoalOf<"choice"> }): ReactNode {
           </div>
         );
       })}
+      {!options[right] && <p className="aside">No option is marked as right.</p>}
       <button
         type="button"
         className="button quiet"

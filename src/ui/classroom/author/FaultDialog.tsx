@@ -1,31 +1,86 @@
-import type { ReactNode } from "react";
+import { diffLines } from "diff";
+import { type ReactNode, useMemo } from "react";
+import { merge } from "../../../classroom/changes";
+import type { FaultyVersion } from "../../../classroom/faulty-versions";
 import { Modal } from "../../controls/Modal";
+import { Warning } from "../../controls/Warning";
+import { undoable } from "../../state/undo";
+
+const MOST_LINES_CHANGED = 400;
 
 interface FaultDialogProps {
-  path: string;
-  text: string;
-  onChange: (text: string) => void;
+  version: Pick<FaultyVersion, "path" | "text" | "base" | "right">;
+  isStale: boolean;
+  onChange: (change: { text: string; base: string | undefined }) => void;
   onClose: () => void;
   /** Fields that stand above the code. */
   children?: ReactNode;
 }
 
-export function FaultDialog({ path, text, onChange, onClose, children }: FaultDialogProps): ReactNode {
+function Differences({ right, text }: { right: string; text: string }): ReactNode {
+  const parts = useMemo(() => diffLines(right, text, { maxEditLength: MOST_LINES_CHANGED }), [right, text]);
+  const changed = parts?.filter(({ added, removed }) => added || removed);
+  if (!changed) return null;
+  if (changed.length === 0) return <p className="aside">So far it is the same as the right code.</p>;
+  return (
+    <section className="field" aria-label="How it differs from the right code">
+      How it differs from the right code
+      <pre className="differences">
+        {changed.map(({ added, value }, index) => {
+          const Line = added ? "ins" : "del";
+          // biome-ignore lint/suspicious/noArrayIndexKey: two changes can be alike
+          return <Line key={index}>{value.trimEnd().replace(/^/gm, added ? "+ " : "- ")}</Line>;
+        })}
+      </pre>
+    </section>
+  );
+}
+
+export function FaultDialog({ version, isStale, onChange, onClose, children }: FaultDialogProps): ReactNode {
+  const { path, text, base, right } = version;
+  const merged = isStale && base !== undefined ? merge(base, right, text) : undefined;
   return (
     <Modal title="A faulty version" isWide onClose={onClose}>
       {children}
+      {isStale && (
+        <>
+          <Warning>
+            {path} {base === undefined ? "may have" : "has"} been edited since this was written. It must
+            differ by its fault alone, or a test can catch it without finding that.
+          </Warning>
+          <div className="field-row">
+            {merged !== undefined && (
+              <button
+                type="button"
+                className="button primary"
+                onClick={() =>
+                  undoable("Made the edit in the faulty version too.", () =>
+                    onChange({ text: merged, base: right }),
+                  )
+                }
+              >
+                Make the same edit here
+              </button>
+            )}
+            <button type="button" className="button" onClick={() => onChange({ text, base: right })}>
+              Only its fault differs now
+            </button>
+          </div>
+        </>
+      )}
       <label className="field">
         {path}, with the fault
         <textarea
           className="code"
-          rows={18}
+          rows={14}
           wrap="off"
           spellCheck={false}
           value={text}
-          onChange={({ target }) => onChange(target.value)}
+          onChange={({ target }) => onChange({ text: target.value, base: isStale ? base : right })}
         />
       </label>
-      <button type="button" className="button primary" onClick={onClose}>
+      <Differences right={right} text={text} />
+      <button type="button" className={`button ${isStale ? "" : "primary"}`} onClick={onClose}>
         Done
       </button>
     </Modal>

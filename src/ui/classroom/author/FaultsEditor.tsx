@@ -1,9 +1,11 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { stalenessOf } from "../../../classroom/faulty-versions";
 import { sourceOf } from "../../../classroom/subject";
 import type { Task } from "../../../workspace/exercise-schema";
 import { Field } from "../../controls/Field";
 import { IconButton } from "../../controls/IconButton";
+import { undoable } from "../../state/undo";
 import { changeTask } from "./authoring";
 import { FaultDialog } from "./FaultDialog";
 
@@ -11,9 +13,10 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
   const faults = task.faults ?? [];
   const [editing, setEditing] = useState(-1);
   const fault = faults[editing];
+  const [right, staleness] = [sourceOf(task), stalenessOf(task)];
   const add = (): void => {
     changeTask({
-      faults: [...faults, { name: `Faulty version ${faults.length + 1}`, text: sourceOf(task) }],
+      faults: [...faults, { name: `Faulty version ${faults.length + 1}`, text: right, base: right }],
     });
     setEditing(faults.length);
   };
@@ -28,9 +31,15 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
           <button type="button" className="text-link" onClick={() => setEditing(index)}>
             {name || "Unnamed"}
           </button>
+          {staleness[index] && <span className="badge">stale</span>}
+          <span className="spacer" />
           <IconButton
             label={`Remove ${name}`}
-            onClick={() => changeTask({ faults: faults.toSpliced(index, 1) })}
+            onClick={() =>
+              undoable(`Removed ${name || "a faulty version"}.`, () =>
+                changeTask({ faults: faults.toSpliced(index, 1) }),
+              )
+            }
           >
             <Trash2 />
           </IconButton>
@@ -41,9 +50,9 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
       </button>
       {fault && (
         <FaultDialog
-          path={task.source}
-          text={fault.text}
-          onChange={(text) => change({ text })}
+          version={{ ...fault, path: task.source, right }}
+          isStale={staleness[editing] !== undefined}
+          onChange={change}
           onClose={() => setEditing(-1)}
         >
           <Field

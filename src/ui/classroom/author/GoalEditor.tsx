@@ -9,6 +9,7 @@ import { describeRequirement } from "../../../paths/requirements/describe";
 import type { Goal, GoalOf, Task } from "../../../workspace/exercise-schema";
 import { Check, toggled } from "../../controls/Check";
 import { IconButton } from "../../controls/IconButton";
+import { undoable } from "../../state/undo";
 import { tryGraph } from "../exercise-state";
 import { changeGoal, changeTask } from "./authoring";
 import { ChoiceEditor } from "./ChoiceEditor";
@@ -24,6 +25,13 @@ function withCriterion(goal: Extract<Goal, { criterion: Criterion }>, criterion:
   if (goal.kind === "follow") return { ...goal, criterion, key: "" };
   if (goal.kind === "infeasible") return { ...goal, criterion, keys: [] };
   return goal.kind === "criterion" ? { ...goal, criterion, waived: [] } : { ...goal, criterion };
+}
+
+function changeCriterion(goal: Extract<Goal, { criterion: Criterion }>, criterion: Criterion): void {
+  const change = (): void => changeGoal(withCriterion(goal, criterion));
+  const chosen = "waived" in goal ? goal.waived : "keys" in goal ? goal.keys : "key" in goal ? goal.key : "";
+  if (chosen.length === 0) change();
+  else undoable("Cleared the goal's paths, which were of another criterion.", change);
 }
 
 function PathChoice({
@@ -78,7 +86,10 @@ interface GoalEditorProps {
 }
 
 export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorProps): ReactNode {
-  const remove = (): void => changeTask({ goals: task.goals.filter(({ id }) => id !== goal.id) });
+  const remove = (): void =>
+    undoable(`Removed the goal "${GOAL_NAMES[goal.kind]}".`, () =>
+      changeTask({ goals: task.goals.filter(({ id }) => id !== goal.id) }),
+    );
   const canWaive = goal.kind === "criterion" || goal.kind === "mutation";
   return (
     <li className="goal-editor">
@@ -94,7 +105,7 @@ export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorP
             Criterion of the goal
             <select
               value={goal.criterion}
-              onChange={({ target }) => changeGoal(withCriterion(goal, target.value as Criterion))}
+              onChange={({ target }) => changeCriterion(goal, target.value as Criterion)}
             >
               {CRITERIA_FOR[goal.kind].map((each) => (
                 <option key={each} value={each}>
@@ -125,7 +136,7 @@ export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorP
       {goal.kind === "choice" && <ChoiceEditor goal={goal} />}
       {isOnNet(goal) && (
         <Suspense>
-          <NetGoalFields goal={goal} />
+          <NetGoalFields goal={goal} task={task} />
         </Suspense>
       )}
       {goal.kind === "faults" && <FaultsEditor task={task} />}

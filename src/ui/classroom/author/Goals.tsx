@@ -20,7 +20,9 @@ export function Goals({ exercise, task }: { exercise: Exercise; task: Task }): R
     const hideAnswers = task.hideAnswers || ["list", "tour", "complexity", "infeasible"].includes(kind);
     changeTask({ goals: [...task.goals, newGoal(kind, task.criterion)], hideAnswers });
   };
-  const warnings = isStale ? [] : [review?.problem ?? [], review?.uncounted ?? []].flat();
+  const warnings = isStale
+    ? []
+    : [review?.problem ?? [], review?.causes.map(({ text }) => text) ?? []].flat();
   return (
     <>
       <h3>Goals</h3>

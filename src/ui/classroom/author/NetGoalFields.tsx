@@ -1,12 +1,14 @@
 import { FilePen } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { stalenessOf, versionsOf } from "../../../classroom/faulty-versions";
 import type { NetGoal } from "../../../classroom/goals";
-import type { GoalOf } from "../../../workspace/exercise-schema";
+import type { GoalOf, Task } from "../../../workspace/exercise-schema";
 import { Check } from "../../controls/Check";
 import { Field } from "../../controls/Field";
 import { subjectFile } from "../../races/binding/modules";
 import { useBuiltIn } from "../../races/binding/VariantSelect";
 import { useSetup } from "../../races/state/setup";
+import { undoable } from "../../state/undo";
 import { changeGoal } from "./authoring";
 import { FaultDialog } from "./FaultDialog";
 
@@ -26,13 +28,14 @@ function Limit({ goal, label }: { goal: NetGoal; label: string }): ReactNode {
 
 function ReachFields({ goal }: { goal: GoalOf<"reach"> }): ReactNode {
   const isDeadlock = goal.condition === undefined;
+  const toDeadlock = (): void => changeGoal({ ...goal, condition: undefined });
   return (
     <>
       <fieldset className="options" aria-label="The marking">
         <Check
           group={goal.id}
           isOn={isDeadlock}
-          onChange={() => changeGoal({ ...goal, condition: undefined })}
+          onChange={() => (goal.condition ? undoable("Removed the condition.", toDeadlock) : toDeadlock())}
         >
           A deadlock
         </Check>
@@ -54,10 +57,11 @@ function ReachFields({ goal }: { goal: GoalOf<"reach"> }): ReactNode {
   );
 }
 
-function ExposeFields({ goal }: { goal: GoalOf<"expose"> }): ReactNode {
+function ExposeFields({ goal, task }: { goal: GoalOf<"expose">; task: Task }): ReactNode {
   const [isEditing, setEditing] = useState(false);
   const subject = subjectFile(useSetup((setup) => setup.binding));
-  const variants = useBuiltIn()?.variants ?? [];
+  const builtIn = useBuiltIn();
+  const variants = builtIn?.variants ?? [];
   if (!subject?.text)
     return (
       <p className="aside">
@@ -69,8 +73,14 @@ function ExposeFields({ goal }: { goal: GoalOf<"expose"> }): ReactNode {
   const text = goal.path === path ? goal.text : undefined;
   const take = (chosen: string): void => {
     const variant = variants.find(({ name }) => name === chosen);
-    if (variant) changeGoal({ ...goal, path, name: variant.title, text: variant.text });
+    if (!variant) return;
+    const base = builtIn?.binding.files[0]?.text;
+    const change = (): void => changeGoal({ ...goal, path, name: variant.title, text: variant.text, base });
+    if (goal.text === undefined && !goal.name) change();
+    else undoable("Replaced the faulty version with a built-in one.", change);
   };
+  const place = versionsOf(task).findIndex(({ goalId }) => goalId === goal.id);
+  const isStale = text !== undefined && stalenessOf(task)[place] !== undefined;
   return (
     <>
       {variants.length > 0 && (
@@ -96,6 +106,7 @@ function ExposeFields({ goal }: { goal: GoalOf<"expose"> }): ReactNode {
       />
       <button type="button" className="button" onClick={() => setEditing(true)}>
         <FilePen /> {text === undefined ? "Write" : "Edit"} the faulty version
+        {isStale && <span className="badge">stale</span>}
       </button>
       <Check isOn={goal.isHidden} onChange={(isHidden) => changeGoal({ ...goal, isHidden })}>
         Keep it out of the link, and mark this goal only when grading
@@ -103,9 +114,9 @@ function ExposeFields({ goal }: { goal: GoalOf<"expose"> }): ReactNode {
       <Limit goal={goal} label="Most events" />
       {isEditing && (
         <FaultDialog
-          path={path}
-          text={text ?? subject.text}
-          onChange={(text) => changeGoal({ ...goal, path, text })}
+          version={{ path, text: text ?? subject.text, base: goal.base, right: subject.text }}
+          isStale={isStale}
+          onChange={(change) => changeGoal({ ...goal, path, ...change })}
           onClose={() => setEditing(false)}
         />
       )}
@@ -113,6 +124,6 @@ function ExposeFields({ goal }: { goal: GoalOf<"expose"> }): ReactNode {
   );
 }
 
-export function NetGoalFields({ goal }: { goal: NetGoal }): ReactNode {
-  return goal.kind === "reach" ? <ReachFields goal={goal} /> : <ExposeFields goal={goal} />;
+export function NetGoalFields({ goal, task }: { goal: NetGoal; task: Task }): ReactNode {
+  return goal.kind === "reach" ? <ReachFields goal={goal} /> : <ExposeFields goal={goal} task={task} />;
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo } from "react";
 import { starterFor } from "../../../classroom/exercise";
 import { isBareGraph, sourceOf } from "../../../classroom/subject";
+import { findFunction } from "../../../paths/syntax/functions";
 import type { Task } from "../../../workspace/exercise-schema";
 import { parse } from "../../state/parser";
 import { chooseFunction } from "../../state/workspace";
@@ -9,7 +10,8 @@ import { changeTask } from "./authoring";
 /** The task's function is chosen here and not by the cursor, which an author moves all the time. */
 export function SubjectFields({ task }: { task: Task }): ReactNode {
   const text = isBareGraph(task) ? "" : sourceOf(task);
-  const names = useMemo(() => parse(text).functions.map(({ name }) => name), [text]);
+  const functions = useMemo(() => parse(text).functions, [text]);
+  const chosen = findFunction(functions, task.function)?.name;
   if (isBareGraph(task)) return null;
   const choose = (name: string): void => {
     const isUntouched = task.starter === starterFor(task.files, task.source, task.function);
@@ -23,11 +25,9 @@ export function SubjectFields({ task }: { task: Task }): ReactNode {
     <>
       <label className="field">
         The goals are about
-        <select value={task.function ?? ""} onChange={({ target }) => choose(target.value)}>
-          {!names.includes(task.function ?? "") && (
-            <option value={task.function ?? ""}>Choose a function</option>
-          )}
-          {names.map((name) => (
+        <select value={chosen ?? ""} onChange={({ target }) => choose(target.value)}>
+          {!chosen && <option value="">Choose a function</option>}
+          {functions.map(({ name }) => (
             <option key={name}>{name}</option>
           ))}
         </select>

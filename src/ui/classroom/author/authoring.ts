@@ -12,6 +12,7 @@ import {
 import { basisOf } from "../../../classroom/goals";
 import { isSound, reviewTask, type TaskReview } from "../../../classroom/review";
 import { leaksOf } from "../../../classroom/students-copy";
+import { canBeSource } from "../../../classroom/task-source";
 import { digest } from "../../../judge/digest";
 import type { Exercise, Goal, Task } from "../../../workspace/exercise-schema";
 import type { Workspace } from "../../../workspace/schema";
@@ -22,8 +23,13 @@ import { notify, showError } from "../../state/messages";
 import { parse } from "../../state/parser";
 import { sandbox, z3 } from "../../state/python";
 import { openWorkspace } from "../../state/session";
+import { undoable } from "../../state/undo";
 import { currentWorkspace, updateWorkspace } from "../../state/workspace";
 import { changeExercise, currentExercise, goToTask, showInPlace } from "../exercise-state";
+
+import { followFileOnShow } from "./following";
+
+followFileOnShow();
 
 interface Reviewed extends TaskReview {
   basis: string;
@@ -37,7 +43,7 @@ export const useAuthoring = create<{ reviews: Map<string, Reviewed>; isPublishin
 
 /** The wording of a task has no bearing on whether it can be done. */
 export function reviewBasis(exercise: Exercise, task: Task): string {
-  const checked = { ...task, title: "", text: "", hints: [], starter: "", criterion: "" };
+  const checked = { ...task, title: "", text: "", hints: [], criterion: "" };
   const solution = workOn(exercise, task);
   return digest(JSON.stringify([checked, solution.tests, task.goals.map((goal) => basisOf(goal, solution))]));
 }
@@ -69,11 +75,12 @@ export function changeGoal(goal: Goal): void {
 
 export function addAnotherTask(view: Workspace["view"]): void {
   const isAlike = (view === "nets") === (currentTask(currentExercise()).net !== undefined);
+  if (!canBeSource(parse, currentWorkspace())) showTaskSource();
   showInPlace(addTask(currentExercise(), { ...asShown(), view }), true);
   const [what, other] =
     view === "nets"
       ? ["the net", "Edit it, or drop a file to set another."]
-      : ["the code and the tests", "Paste over them to set other code."];
+      : ["the code and the tests", "Paste over them, or open another file, to set other code."];
   if (isAlike) notify(`The new task starts with a copy of ${what}. ${other}`);
 }
 
@@ -90,13 +97,17 @@ export function moveTask(by: number): void {
 
 export function removeTask(): void {
   const before = currentExercise();
-  const [index, removed] = [before.current, before.tasks.slice(before.current, before.current + 1)];
-  showInPlace(openTask({ ...before, tasks: before.tasks.toSpliced(index, 1) }, Math.max(0, index - 1)), true);
-  const undo = (): void => {
-    const now = currentExercise();
-    showInPlace(openTask({ ...now, tasks: now.tasks.toSpliced(index, 0, ...removed) }, index), true);
-  };
-  notify(`Removed ${taskTitle(before, index)}.`, { label: "Undo", run: undo });
+  const { current: index, tasks } = before;
+  undoable(`Removed ${taskTitle(before, index)}.`, () =>
+    showInPlace(openTask({ ...before, tasks: tasks.toSpliced(index, 1) }, Math.max(0, index - 1)), true),
+  );
+}
+
+/** Goes back to the task's own file and function, from another file that the author has looked at. */
+export function showTaskSource(): void {
+  const { source, function: focal, net } = currentTask(currentExercise());
+  if (!net && source !== currentWorkspace().source)
+    updateWorkspace({ source, function: focal, selection: undefined });
 }
 
 function isFit(exercise: Exercise, task: Task): boolean | undefined {
@@ -106,6 +117,7 @@ function isFit(exercise: Exercise, task: Task): boolean | undefined {
 
 /** Checks that every goal can be met, and offers the link only if all hold. */
 export async function checkAndShare(): Promise<void> {
+  showTaskSource();
   const exercise = currentExercise();
   let isFinished = false;
   await runJob("Checking the exercise", async (signal) => {

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { workOn } from "../../../classroom/exercise";
 import type { Grade } from "../../../classroom/grade";
 import type { HandIn } from "../../../classroom/hand-ins";
-import { columnsOf, feedbackFor, pointsIn } from "../../../classroom/report";
+import { columnsOf, feedbackFor, lossesOf, pointsIn, remarksOn } from "../../../classroom/report";
 import { describeGoal } from "../../../classroom/wording";
 import { describeStep, type Step } from "../../../nets/net";
 import type { Exercise, Work } from "../../../workspace/exercise-schema";
@@ -74,7 +74,10 @@ export function GradeTable({ exercise, rows }: { exercise: Exercise; rows: Gradi
                   {pointsIn(column, grade) ?? "–"}
                 </td>
               ))}
-              <td className="note">{grade.notes.join(" ")}</td>
+              <td className="note">
+                <strong>{remarksOn(exercise, grade).join(" ")}</strong>{" "}
+                <small>{lossesOf(exercise, grade).join(" ")}</small>
+              </td>
             </tr>
           ))}
         </tbody>

@@ -3,8 +3,11 @@ import { openTask, withWork } from "../../../classroom/exercise";
 import { startingNet, taskNetOf, withFault, withNet } from "../../../classroom/nets/documents";
 import { meaningOf } from "../../../nets/meaning";
 import { parseNet } from "../../../nets/text/parse";
+import { findFunction } from "../../../paths/syntax/functions";
 import type { Exercise, Task, TaskNet, Work } from "../../../workspace/exercise-schema";
 import { Warning } from "../../controls/Warning";
+import { useFocus } from "../../state/focus";
+import { undoable } from "../../state/undo";
 import { currentWorkspace, updateWorkspace, useWorkspace } from "../../state/workspace";
 import { showDocument } from "../exercise-state";
 
@@ -36,10 +39,14 @@ function Offer({
 }
 
 function CodeDrift({ exercise, task, work }: DriftProps): ReactNode {
+  const isOtherFunction = useFocus(({ module, analysis }) => {
+    const asked = module && findFunction(module.functions, task.function);
+    return asked !== undefined && analysis !== undefined && analysis.focal.name !== asked.name;
+  });
   const isElsewhere = useWorkspace(
     ({ workspace }) =>
       workspace.source !== task.source ||
-      (task.function !== undefined && workspace.function !== task.function) ||
+      isOtherFunction ||
       workspace.split !== task.split ||
       (workspace.criterion === "mcdc" && task.criterion !== "mcdc"),
   );
@@ -49,7 +56,10 @@ function CodeDrift({ exercise, task, work }: DriftProps): ReactNode {
     updateWorkspace({ ...original, selection: undefined }, original.files !== currentWorkspace().files);
   };
   return (
-    <Offer action={work.files ? "Restore it" : "Show it"} onClick={restore}>
+    <Offer
+      action={work.files ? "Restore it" : "Show it"}
+      onClick={work.files ? () => undoable("Restored the original code.", restore) : restore}
+    >
       {work.files ? "The goals are checked on the original code." : "The goals are about another graph."}
     </Offer>
   );
@@ -73,7 +83,14 @@ function NetDrift({ net, task, work }: DriftProps & { net: TaskNet }): ReactNode
     );
   if (!isOwnNet && !isOwnCode) return null;
   return (
-    <Offer action="Restore it" onClick={() => showDocument(withNet(work.net, startingNet(net, task)))}>
+    <Offer
+      action="Restore it"
+      onClick={() =>
+        undoable("Restored the original net and its code.", () =>
+          showDocument(withNet(work.net, startingNet(net, task))),
+        )
+      }
+    >
       {`The goals are checked on the original ${isOwnNet ? "net" : "code"}.`}
     </Offer>
   );

@@ -8,6 +8,7 @@ import { describeRequirement } from "../../../paths/requirements/describe";
 import type { Goal, Task, Work } from "../../../workspace/exercise-schema";
 import { Check, toggled } from "../../controls/Check";
 import { Markdown } from "../../controls/Markdown";
+import { undoable } from "../../state/undo";
 import { showDocument, tryGraph } from "../exercise-state";
 import { answer, checkAnswers, freshMark } from "./checking";
 
@@ -93,7 +94,13 @@ function FaultToLoad({ goal, work: { net } }: GoalProps): ReactNode {
   if (net.races?.files?.some(({ path, text }) => path === goal.path && text === goal.text))
     return <p className="aside">The subject in the Adapter tab has this fault.</p>;
   return (
-    <button type="button" className="text-link" onClick={() => showDocument(withFault(net, goal))}>
+    <button
+      type="button"
+      className="text-link"
+      onClick={() =>
+        undoable("Replaced the subject with its faulty version.", () => showDocument(withFault(net, goal)))
+      }
+    >
       Make its faulty version the subject
     </button>
   );

@@ -6,11 +6,12 @@ import { possiblePoints } from "../../../classroom/grade";
 import { isLesson, lessonAfter } from "../../../examples/lessons";
 import type { Exercise, Task, Work } from "../../../workspace/exercise-schema";
 import { Markdown } from "../../controls/Markdown";
+import { Warning } from "../../controls/Warning";
 import { useJob } from "../../state/jobs";
 import { openEntry } from "../../state/session";
 import { changeExercise, goToTask, useSubject } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
-import { checkWork, freshMark, goalsInView, pointsSoFar, useMarksAsPlayed } from "./checking";
+import { checkWork, freshMark, goalsInView, pointsSoFar, useCauses, useMarksAsPlayed } from "./checking";
 import { Drift } from "./Drift";
 import { GoalItem } from "./GoalItem";
 import { HandInDialog } from "./HandInDialog";
@@ -40,6 +41,16 @@ function Hints({ task, work: { hintsShown } }: { task: Task; work: Work }): Reac
       <button type="button" className="button" aria-disabled={left <= 0} onClick={showNext}>
         <Lightbulb /> {left > 0 ? `Show a hint (${left} left)` : "No more hints"}
       </button>
+    </div>
+  );
+}
+
+/** They stay while the student mends the tests, since that is when they are read. */
+function Causes({ shown }: { shown: string }): ReactNode {
+  const { of, causes } = useCauses();
+  return (
+    <div className="stack causes" aria-live="polite">
+      {of === shown && causes.map(({ text }) => <Warning key={text}>{text}</Warning>)}
     </div>
   );
 }
@@ -95,6 +106,7 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
         {task.title.trim() && <h3>{taskTitle(exercise, exercise.current)}</h3>}
         <Markdown text={task.text} />
         <Drift exercise={exercise} task={task} work={work} />
+        <Causes shown={`${exercise.id} ${task.id}`} />
         <ol className="goals" aria-label="Goals">
           {task.goals.map((goal) => (
             <GoalItem key={goal.id} goal={goal} task={task} work={work} subject={subject} />

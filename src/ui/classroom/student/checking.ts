@@ -1,4 +1,6 @@
 import { useEffect } from "react";
+import { create } from "zustand";
+import type { Cause } from "../../../classroom/causes";
 import { currentTask, hasExercise, testsPathOfTask, withWork, workOn } from "../../../classroom/exercise";
 import {
   basisOf,
@@ -18,13 +20,16 @@ import type { Answer, Exercise, Goal, StoredMark, Task, Work } from "../../../wo
 import type { NetRun } from "../../../workspace/nets-schema";
 import { revisionOf } from "../../../workspace/schema";
 import { afterEachRun, run, runJob, showStatus } from "../../state/jobs";
-import { notify, showError } from "../../state/messages";
+import { showError } from "../../state/messages";
 import { parse } from "../../state/parser";
 import { sandbox } from "../../state/python";
 import { currentWorkspace } from "../../state/workspace";
 import { changeExercise, currentExercise } from "../exercise-state";
 
 const PLAYING_PAUSE_MS = 250;
+
+/** Why some tests earned nothing at the last check, and the ids of its exercise and task. */
+export const useCauses = create<{ of?: string; causes: Cause[] }>(() => ({ causes: [] }));
 
 /** Only if it is of the work as it now stands. */
 export function freshMark(goal: Goal, work: Work): StoredMark | undefined {
@@ -78,12 +83,13 @@ interface Marked extends Omit<TaskMarks, "marks"> {
 async function marksFor(isWanted: (goal: Goal) => boolean, options: MarkingOptions = {}): Promise<Marked> {
   const exercise = currentExercise();
   const whole = currentTask(exercise);
-  const task = { ...whole, goals: goalsInView(whole).filter(isWanted) };
+  const task = { ...whole, goals: whole.goals.filter(isWanted) };
   const work = workOn(exercise, task);
   const { marks, ...rest } = await markTask(sandbox, task, subjectOf(parse, task), work, options);
   const keep: Marked["keep"] = (isKept = () => true) => {
     for (const [index, goal] of task.goals.entries())
-      if (marks[index] && isKept(goal, marks[index])) keepMark(task, goal, work, marks[index]);
+      if (marks[index] && !marks[index].isDeferred && isKept(goal, marks[index]))
+        keepMark(task, goal, work, marks[index]);
   };
   return { ...rest, work, keep };
 }
@@ -117,16 +123,15 @@ afterEachRun(async (results, signal) => {
   if (!hasExercise(workspace) || workspace.exercise.isAuthor) return;
   const exercise = currentExercise();
   const task = currentTask(exercise);
-  if (!goalsInView(task).some(needsTests)) return;
+  if (!task.goals.some(needsTests)) return;
   showStatus("Checking the goals");
   const ownRevision = revisionOf(withFile(task.files, testsPathOfTask(task), workOn(exercise, task).tests));
   const isOfTask = results.source === task.source && results.revision === ownRevision;
-  const { keep, problem, uncounted } = await marksFor(needsTests, {
+  const { keep, problem, causes } = await marksFor(needsTests, {
     signal,
     run: isOfTask ? results.run : undefined,
   });
   keep();
   if (problem) showError(problem);
-  const more = uncounted.length > 1 ? ` Nor do ${uncounted.length - 1} more.` : "";
-  if (uncounted[0]) notify(`${uncounted[0]}${more.replace("do 1 more", "does one more")}`);
+  useCauses.setState({ of: `${exercise.id} ${task.id}`, causes });
 });
