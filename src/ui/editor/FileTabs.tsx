@@ -1,6 +1,7 @@
 import { Download, Ellipsis, Files, Lock, Pencil, Plus, Trash2 } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import { baseName } from "../../judge/project";
+import { contentOf } from "../../workspace/file-bytes";
 import { Field } from "../controls/Field";
 import { IconButton } from "../controls/IconButton";
 import { Menu, MenuItem } from "../controls/Menu";
@@ -10,7 +11,7 @@ import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from 
 import { notify } from "../state/messages";
 import { usePanes } from "../state/panes";
 import { useRestrictions } from "../state/restrictions";
-import { currentWorkspace, textOf, useWorkspace } from "../state/workspace";
+import { currentWorkspace, useWorkspace } from "../state/workspace";
 
 const MAX_TABS = 3;
 
@@ -42,6 +43,12 @@ function RenameDialog({ source, onClose }: { source: string; onClose: () => void
       </form>
     </Modal>
   );
+}
+
+function downloadSource(): void {
+  const { files, source } = currentWorkspace();
+  const file = files.find(({ path }) => path === source);
+  if (file) download(baseName(source), contentOf(file));
 }
 
 export function FileTabs(): ReactNode {
@@ -87,11 +94,7 @@ export function FileTabs(): ReactNode {
         }
       >
         {!isLocked && <MenuItem icon={<Pencil />} label="Rename…" onSelect={() => setRenaming(true)} />}
-        <MenuItem
-          icon={<Download />}
-          label="Download this file"
-          onSelect={() => download(baseName(source), textOf(currentWorkspace(), source))}
-        />
+        <MenuItem icon={<Download />} label="Download this file" onSelect={downloadSource} />
         {!isLocked && <MenuItem icon={<Trash2 />} label="Remove, with its tests" onSelect={removeSource} />}
       </Menu>
       {isLocked ? (

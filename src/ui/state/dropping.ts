@@ -44,7 +44,7 @@ function addFiles(added: ProjectFile[]): void {
   const change = servesCurrent
     ? { files }
     : { files, source: mainFile(added), function: undefined, selection: undefined };
-  const old = new Map<string, ProjectFile>(workspace.files.map((file) => [file.path, file]));
+  const old = new Map(workspace.files.map((file) => [file.path, file]));
   const replaced = added.filter((file) => {
     const before = old.get(file.path);
     return (before?.text || before?.base64) && !isEqual(before, file);
@@ -69,7 +69,7 @@ function open(files: Dropped[], onUnknown: OnUnknown): Promise<void> | void {
   if (intake.kind === "workspace") return openWorkspace(intake.workspace);
   addFiles(intake.files);
   const { leftOut } = intake;
-  if (leftOut.length > 0) notify(`Left out, as not UTF-8 text or over 2 MB: ${listed(leftOut)}.`);
+  if (leftOut.length > 0) notify(`Left out, as too large or compiled: ${listed(leftOut)}.`);
   const source = files.find(({ path }) => path === currentWorkspace().source && path.endsWith(".py"));
   const refusal = source && whyNotImportable(source);
   if (refusal)
