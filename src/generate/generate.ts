@@ -1,25 +1,27 @@
-import { withFile } from "../judge/project";
 import type { Proof } from "../judge/proofs";
 import { proveMissed } from "../judge/prover";
-import { CannotRun, type Run, type RunOptions, runTests } from "../judge/run";
+import type { Run, RunOptions } from "../judge/run";
 import { requireValid } from "../judge/source";
 import type { Llm, LlmError } from "../llm/llm";
 import type { Exchange } from "../llm/records";
 import type { Analysis } from "../paths/analysis";
-import { picksPaths } from "../paths/criteria/names";
 import type { ParsePython, PythonModule } from "../paths/syntax/parser";
 import type { Project } from "../sandbox/protocol";
 import type { Sandbox } from "../sandbox/sandbox";
 import type { Z3 } from "../sandbox/z3/z3";
-import { solve } from "./solver";
+import { applyUpdate, removalOf, type Update } from "./changes";
+import { guardImports } from "./file/guards";
+import { draftMark, llmMark } from "./prompting/filing";
+import { functionOf, type Runner, reviewTests, runnerFor, withResults } from "./review";
 import { findStandIns, withStandIns } from "./stand-ins";
 import type { Strategy } from "./strategies";
-import { dropGenerated, dropOrphans, type Generated, headingFor, replaceGenerated } from "./test-file";
+import { generatedIn, headingFor, revise } from "./test-file";
+import { writeWithSolver } from "./with-solver";
 
 export const GENERATORS = ["solver", "llm", "both"] as const;
 export const DEFAULT_BUDGET_SECONDS = 5;
 
-/** The test file. It is read anew for each change, since its owner may be typing in it meanwhile. */
+/** The test file. Nothing else may change it during a job; `carryOver` joins the result to edits made meanwhile. */
 export interface TestsFile {
   path: string;
   read(): string;
@@ -45,6 +47,10 @@ export interface Generation {
   useSolver: boolean;
   /** Whether to put stand-ins for what the source lacks into the tests first. */
   stub?: boolean;
+  /** Whether to accept that the code now behaves otherwise than its generated tests say. */
+  update?: boolean;
+  /** Whether new tests take the place of generated ones that still pass. */
+  rewrite?: boolean;
   /** Without it, no path is proved infeasible. */
   z3?: Z3;
   /** Proofs made earlier about this source. */
@@ -65,121 +71,37 @@ export interface Tested {
   proofs: Proof[];
   /** What ended the LLM's work early. The run is of the tests made until then. */
   fault?: LlmError;
-}
-
-async function run(job: Generation): Promise<Tested> {
-  const { sandbox, project, tests, proofs = [], signal, onStatus, onResults } = job;
-  onStatus?.("Running the tests");
-  const text = tests.read();
-  const files = withFile(project.files, tests.path, text);
-  return {
-    text,
-    proofs,
-    run: await runTests(sandbox, { ...project, files }, tests.path, { signal, onProgress: onResults }),
-  };
-}
-
-function writerFor({ parse, project, tests }: Generation, mark: string): (generated: Generated[]) => void {
-  return (generated) => tests.write(replaceGenerated(parse, project, tests.read(), mark, generated));
+  /** For each function whose generated tests no longer hold. They have been made only with `update`. */
+  updates?: Update[];
 }
 
 /** The solver promises passing tests. One that passed alone can still fail among the others. */
-async function runAndPrune(job: Generation, solverNames: Set<string>): Promise<Tested> {
+async function runAndPrune(job: Generation, run: Runner, earlier: Set<string>): Promise<Run> {
   const { parse, project, tests } = job;
   for (;;) {
-    const result = await run(job);
-    const failing = new Set(
-      result.run.tests
-        .filter(({ name, outcome }) => outcome !== "passed" && solverNames.has(name))
-        .map(({ name }) => name),
+    const text = tests.read();
+    const result = await run(text, job.onResults);
+    const failing = withResults(parse, text, result).filter(
+      ({ mark, sum, results }) =>
+        !mark.includes("/") && !earlier.has(sum) && results.some(({ outcome }) => outcome !== "passed"),
     );
-    if (failing.size === 0) return result;
-    const before = tests.read();
-    tests.write(dropGenerated(parse, project, before, (name) => failing.has(name)));
-    if (tests.read() === before) return result;
-    job.onNote?.(`Left out, since they did not pass when run with the others: ${[...failing].join(", ")}.`);
+    if (failing.length === 0) return result;
+    tests.write(revise(parse, project, text, { remove: failing.map(({ sum }) => sum) }));
+    const names = failing.map(({ name }) => name).join(", ");
+    job.onNote?.(`Left out, since they did not pass when run with the others: ${names}.`);
   }
 }
 
-/** Runs the tests that a person wrote or edited. Only those that pass spare the solver any work. */
-async function passingOwnTests(job: Generation): Promise<Run["tests"]> {
-  const own = dropGenerated(job.parse, job.project, job.tests.read(), () => true);
-  if (!job.parse(own).functions.some(({ shortName }) => shortName.startsWith("test"))) return [];
-  try {
-    const tested = await run({ ...job, onResults: undefined, tests: { ...job.tests, read: () => own } });
-    return tested.run.tests.filter(({ outcome }) => outcome === "passed");
-  } catch (error) {
-    // The run after the search will say what is wrong.
-    if (error instanceof CannotRun) return [];
-    throw error;
-  }
-}
-
-async function generateWithSolver(job: Generation): Promise<Tested> {
-  const { sandbox, analyses, tests, seconds, seed, signal, z3, onStatus } = job;
-  // The solver takes its stand-ins from the test file.
-  const project = { ...job.project, files: withFile(job.project.files, tests.path, tests.read()) };
-  let { proofs } = job;
-  const names = new Set<string>();
-  const ownTests = analyses.every(({ criterion }) => picksPaths(criterion)) ? [] : await passingOwnTests(job);
-  for (const analysis of analyses) {
-    const { name } = analysis.focal;
-    const write = writerFor(job, name);
-    const noting = (test: Generated): Generated => ({
-      ...test,
-      write: (given) => {
-        names.add(given);
-        return test.write(given);
-      },
-    });
-    job.onStatus?.(`Searching for inputs to ${name}`);
-    const notes = await solve(sandbox, project, analysis, {
-      seconds,
-      seed,
-      signal,
-      z3,
-      proofs,
-      ownTests,
-      onStatus,
-      onProofs: (all) => {
-        proofs = all;
-      },
-      ignoredFunctions: analyses.filter((other) => other !== analysis).map(({ focal }) => focal.line),
-      onTests: (generated) => write(generated.map(noting)),
-      onProgress: (inputs) =>
-        job.onStatus?.(`Searching for inputs to ${name}: ${inputs.toLocaleString("en")} tried`),
-    });
-    for (const note of notes) job.onNote?.(`${name}: ${note}`);
-  }
-  return runAndPrune({ ...job, proofs }, names);
-}
-
-async function generateWithLlm(
-  job: Generation,
-  llm: LlmJob,
-  afterSolver: Tested | undefined,
-): Promise<Tested> {
-  const before = job.tests.read();
-  const { writeWithLlm } = await import("./prompting/with-llm");
-  const { proofs, fault } = await writeWithLlm(job, llm, afterSolver);
-  if (job.tests.read() === before) {
-    if (afterSolver) return { ...afterSolver, proofs, fault };
-    if (fault) throw fault;
-  }
-  const tested = { ...(await run({ ...job, proofs })), fault };
-  if (afterSolver || fault || !job.z3) return tested;
-  const parsed = job.parse(tested.text);
-  return {
-    ...tested,
-    proofs: await proveMissed(job.z3, job.analyses, tested.run, parsed, { ...job, proofs }),
-  };
-}
-
-function removeOrphans({ parse, project, module, tests, onNote }: Generation): void {
-  const { text, gone } = dropOrphans(parse, project, tests.read(), module);
-  if (gone.length === 0) return;
-  tests.write(text);
-  onNote?.(`Removed the generated tests of ${gone.join(", ")}, which ${project.source} does not have.`);
+/** From now on it is a change if one of these fails. */
+function promoteDrafts({ parse, project, tests }: Generation, run: Run): void {
+  const passing = withResults(parse, tests.read(), run).filter(
+    ({ mark, results }) =>
+      mark === draftMark(functionOf(mark)) &&
+      results.length > 0 &&
+      results.every(({ outcome }) => outcome === "passed"),
+  );
+  const remark = new Map(passing.map(({ sum, mark }) => [sum, llmMark(functionOf(mark))]));
+  if (remark.size > 0) tests.write(revise(parse, project, tests.read(), { remark }));
 }
 
 async function stubWhatIsMissing({
@@ -196,12 +118,52 @@ async function stubWhatIsMissing({
   onNote?.(`The tests have stand-ins for: ${missing.join(", ")}.`);
 }
 
-/** Writes tests into the test file as they come, then runs it. After an error or a stop, those written stay. */
+/**
+ * Adds tests for what the generated ones in the file leave out, then runs it. Tests are written as they come, and
+ * stay after an error or a stop. No earlier test goes, unless `update` or `rewrite` asks for it.
+ */
 export async function generateTests(job: Generation): Promise<Tested> {
-  await requireValid(job.sandbox, job.project.source, job.module.text, job.signal);
-  await requireValid(job.sandbox, job.tests.path, job.tests.read(), job.signal);
-  removeOrphans(job);
+  const { sandbox, parse, project, tests, llm, signal } = job;
+  await requireValid(sandbox, project.source, job.module.text, signal);
+  await requireValid(sandbox, tests.path, tests.read(), signal);
+  tests.write(guardImports(parse, project, tests.read()));
   if (job.stub) await stubWhatIsMissing(job);
-  const afterSolver = job.useSolver ? await generateWithSolver(job) : undefined;
-  return job.llm ? generateWithLlm(job, job.llm, afterSolver) : (afterSolver ?? run(job));
+  const earlier = new Set(generatedIn(parse, tests.read()).map(({ sum }) => sum));
+  const run = runnerFor(job);
+  const review = await reviewTests(job, run);
+
+  const updates: Update[] = [];
+  const propose = (update: Update): void => {
+    updates.push(update);
+    if (job.update) tests.write(applyUpdate(parse, project, tests.read(), update));
+  };
+  for (const [name, orphans] of review.orphans) propose(removalOf(name, orphans));
+  let { proofs = [] } = job;
+  for (const analysis of job.analyses) {
+    const standing = review.of(analysis);
+    if (!job.useSolver && standing.broken.length === 0) continue;
+    const solved = await writeWithSolver({ ...job, proofs }, analysis, standing, run);
+    proofs = solved.proofs;
+    if (solved.update) propose(solved.update);
+  }
+  const finish = async (): Promise<Tested> => {
+    const result = await runAndPrune(job, run, earlier);
+    return { run: result, text: tests.read(), proofs, updates };
+  };
+  if (!llm) return finish();
+
+  const afterSolver = job.useSolver ? await finish() : undefined;
+  // Code that may be wrong is not pinned while its change is in question.
+  const settled = job.analyses.filter((each) => job.update || review.of(each).broken.length === 0);
+  const before = tests.read();
+  const { writeWithLlm } = await import("./prompting/with-llm");
+  const { fault, ...written } = await writeWithLlm({ ...job, proofs }, llm, settled, afterSolver, review);
+  if (fault && !afterSolver && updates.length === 0 && tests.read() === before) throw fault;
+  ({ proofs } = written);
+  const tested = await finish();
+  promoteDrafts(job, tested.run);
+  const text = tests.read();
+  if (!afterSolver && !fault && job.z3)
+    proofs = await proveMissed(job.z3, job.analyses, tested.run, parse(text), { ...job, proofs });
+  return { ...tested, text, proofs, fault, updates };
 }

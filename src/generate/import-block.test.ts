@@ -15,13 +15,15 @@ it("groups and merges imports below the docstring and __future__", () => {
 
 it("drops a released name only if nothing uses it", () => {
   expect(update(`import os\nfrom m import f, g\n${BODY}`, [], ["f", "g"])).toBe(
-    `import os\n\nfrom m import f\n\n\n${BODY}`,
+    `import os\nfrom m import f\n\n\n${BODY}`,
   );
 });
 
 it("only adds to imports that have comments", () => {
   const mine = "import zlib  # first\nimport os";
-  expect(update(`${mine}\n${BODY}`, ["import math"], ["os"])).toBe(`${mine}\nimport math\n\n\n${BODY}`);
+  expect(update(`${mine}\n${BODY}`, ["import math"], ["os"])).toBe(
+    `import zlib  # first\nimport math\nimport os\n\n\n${BODY}`,
+  );
 });
 
 it("changes nothing when all is there", () => {
@@ -47,8 +49,20 @@ it.each([
   expect(update(once, ["from m import g"])).toBe(once.replace("import f", "import f, g"));
 });
 
-it("leaves no semicolon behind", () => {
-  expect(update(`import os; import re;\n${BODY}`, ["import math"])).toBe(
-    `import math\nimport os\nimport re\n\n\n${BODY}`,
-  );
+it.each([
+  "import os; import re;",
+  "from b import load\nfrom a import *",
+  "import re, os",
+  "from m import (\n    g,\n)",
+])("neither sorts nor lays out the user's %j", (mine) => {
+  expect(update(`${mine}\n${BODY}`, ["import math"])).toBe(`${mine}\nimport math\n\n\n${BODY}`);
 });
+
+it.each(["#!/usr/bin/env python", "#!/bin/python\n# coding: utf-8", "# A licence,\n# of two lines.\n"])(
+  "adds below the opening %j",
+  (opening) => {
+    expect(update(`${opening}\n${BODY}`, ["import math"])).toBe(
+      `${opening.trim()}\n\nimport math\n\n\n${BODY}`,
+    );
+  },
+);

@@ -92,6 +92,7 @@ async function killFirst(hunt: Hunt, mutant: Mutant, others: Mutant[]): Promise<
   if (!found.test) return whyMissed(found);
   // Only pytest itself can say that the test passes on the original and fails on the mutant.
   const { text, name } = withTest(hunt, mutant, found.test);
+  if (!text.includes(`def ${name}(`)) return whyMissed(found);
   const all = [mutant, ...others];
   const kills = await runMutants(sandbox, projectWith(hunt, text), tests.path, all, {
     tests: [name],

@@ -39,6 +39,11 @@ class Tally {
   }
 }
 
+export function edgesTakenBy({ focal, graph }: Analysis, tests: Run["tests"]): Cover[] {
+  const calls = tests.flatMap(({ traces }) => traces.filter((trace) => trace.function === focal.line));
+  return [...new Set(calls.flatMap((trace) => walk(graph, trace).edges))].map((edge) => ["edge", edge]);
+}
+
 function coveredByOwn(analysis: Analysis, tests: Run["tests"], ids: Map<Target, number>): Cover[] {
   const verdicts = judgeTargets(analysis, { tests }, []);
   const targets = [...ids].flatMap(([{ key }, id]): Cover[] => {
@@ -46,11 +51,7 @@ function coveredByOwn(analysis: Analysis, tests: Run["tests"], ids: Map<Target, 
     const reached = metBy.length > 0 ? [id, id + 1] : sideTripsBy.length > 0 ? [id + 1] : [];
     return reached.map((each) => ["target", each]);
   });
-  const calls = tests.flatMap(({ traces }) =>
-    traces.filter((trace) => trace.function === analysis.focal.line),
-  );
-  const edges = new Set(calls.flatMap((trace) => walk(analysis.graph, trace).edges));
-  return [...targets, ...[...edges].map((edge): Cover => ["edge", edge])];
+  return [...targets, ...edgesTakenBy(analysis, tests)];
 }
 
 /** The conditions that hold in every call that meets the target, in order. */

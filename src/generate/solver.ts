@@ -25,7 +25,7 @@ export interface SolverOptions {
   seed: number;
   /** Inputs to try first, as Python literals by parameter. */
   seeds?: Record<string, string>[];
-  /** The user's own tests. A requirement that they meet gets no further test, though a path does. */
+  /** Tests that there are already. A requirement or a branch that they meet gets no further test. */
   ownTests?: Run["tests"];
   /** The lines of functions that get tests of their own. */
   ignoredFunctions: number[];
@@ -67,7 +67,7 @@ export async function solve(
   const notes = new Set<string>();
   const onNote = (note: string): void => void notes.add(note);
   const quest = picksPaths(analysis.criterion)
-    ? pathQuest(analysis)
+    ? pathQuest(analysis, options.ownTests ?? [])
     : requirementQuest(analysis, options.ownTests ?? [], onNote);
   let found: FoundTest[] = [];
   let inputs = 0;
@@ -94,8 +94,6 @@ export async function solve(
   const left = (): number => seconds - (performance.now() - start) / 1000;
   const patience = Math.ceil(seconds * PATIENCE_PER_SECOND);
   const brief = z3 && { seconds: seconds * (1 - PROOF_SHARE), patience: Math.min(patience, FIRST_PATIENCE) };
-  // The search may find that no test is needed, and the earlier ones must then go.
-  if (options.ownTests?.length) options.onTests([]);
   const first = await searchOn({
     ...quest.remaining([], []),
     seeds: options.seeds ?? [],

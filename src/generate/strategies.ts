@@ -29,3 +29,5 @@ export const RECIPES: Record<Strategy, Recipe> = {
   described: { hint: "The LLM describes the paths, then tests each", hasContext: true, isByPath: false },
   repair: { hint: "As symprompt, and each failure goes back to the LLM", hasContext: true, isByPath: true },
 };
+
+export const NOT_ASKED = "Each path has a test from the LLM that still passes, so it was not asked again.";

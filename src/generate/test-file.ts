@@ -1,182 +1,239 @@
 import { digest } from "../judge/digest";
 import { baseName } from "../judge/project";
-import { blockOf, removeStatements } from "../paths/syntax/edit";
-import { docstringOf } from "../paths/syntax/functions";
-import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../paths/syntax/imports";
+import { docstringOf, isDocstring } from "../paths/syntax/functions";
+import { namesIn } from "../paths/syntax/imports";
 import type { ParsePython, PythonModule } from "../paths/syntax/parser";
-import { partsOf } from "../paths/syntax/source";
 import type { Project } from "../sandbox/protocol";
-import { updateImports } from "./import-block";
+import { type Block, deleting, gapAfter, readTestFile, type TestFile, writeFooter } from "./file/blocks";
+import { admit, copyOf, type Namespace, type Needs, namespaceOf, needsOf } from "./file/namespace";
+import { bindingsOf } from "./file/scopes";
+import { localModules, updateImports } from "./import-block";
+import { applyEdits, type Edit } from "./reply/edits";
 
-/** A test, or a helper that it needs. */
+/** A test, as a generator hands it over. */
 export interface Generated {
   /** The names that it could go by, the best first. */
   names: string[];
   /** Its source, under the name that it is given. */
   write: (name: string) => string;
+  /** The statements that it needs above it, in their order: imports, and any helpers or fixtures. */
   imports: string[];
   /** The docstring's description of its path. A user's test with the same one makes it needless. */
   claim?: string;
 }
 
-// Checksums at the foot of the file tell the tests that are still as generated from the user's own.
-const FOOTER_HEADING = "# Pathwise replaces a generated test only while it matches its checksum here.";
-const FOOTER_LINE = /^# pathwise: (\S+)((?: \w{7})*)[ \t]*$/gm;
-
-type Marks = Map<string, string[]>;
-
-function splitFooter(text: string): { body: string; marks: Marks } {
-  const marks: Marks = new Map();
-  for (const [, name = "", sums = ""] of text.matchAll(FOOTER_LINE)) {
-    marks.set(name, [...(marks.get(name) ?? []), ...sums.split(" ").filter(Boolean)]);
-  }
-  return { body: text.replace(FOOTER_LINE, "").replace(FOOTER_HEADING, "").trimEnd(), marks };
+export interface Addition {
+  mark: string;
+  test: Generated;
+  /** The checksum of a generated test whose place it takes. */
+  replaces?: string;
 }
 
-function withFooter(body: string, marks: Marks): string {
-  const lines = [...marks].flatMap(([name, sums]) =>
-    Array.from(
-      { length: Math.ceil(sums.length / 8) },
-      (_, row) => `# pathwise: ${name} ${sums.slice(row * 8, row * 8 + 8).join(" ")}`,
-    ),
-  );
-  return `${body.trimEnd()}${lines.length > 0 ? `\n\n\n${[FOOTER_HEADING, ...lines].join("\n")}` : ""}\n`;
+/** It touches only statements that are still as generated, which it names by their checksums. */
+export interface Revision {
+  add?: Addition[];
+  remove?: string[];
+  /** New marks. */
+  remark?: Map<string, string>;
 }
 
-function localModules({ files, module }: Project): (name: string) => boolean {
-  const own = new Set([
-    module.split(".")[0],
-    ...files.flatMap(({ path }) => path.replace(/\.py$/, "").split("/")),
-  ]);
-  return (name) => own.has(name.split(".")[0]);
+export interface Revised {
+  text: string;
+  /** The source of each test that went in. One that is not valid Python, or is there already, does not. */
+  written: Map<Generated, string>;
 }
 
-function freeName(names: string[], taken: Set<string>): string {
-  const free = names.find((name) => !taken.has(name));
-  for (let number = 2; free === undefined; number++) {
-    if (!taken.has(`${names.at(-1)}_${number}`)) return `${names.at(-1)}_${number}`;
-  }
-  return free;
+const KEYWORD =
+  /^(False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)$/;
+
+/** tree-sitter takes a keyword for a name where only a name can stand. */
+function isPython({ problem, root }: PythonModule): boolean {
+  return !problem && !root.descendantsOfType("identifier").some(({ text }) => KEYWORD.test(text));
 }
 
-/** Puts new tests for a function in place of its earlier ones. Tests that a person wrote or edited stay. */
-export function replaceGenerated(
-  parse: ParsePython,
-  project: Project,
-  text: string,
-  focal: string,
-  tests: Generated[],
-): string {
-  const { body, marks } = splitFooter(text);
-  const old = new Set(marks.get(focal));
-  const { text: remaining, released } = removeStatements(parse(body), (_, block) => old.has(digest(block)));
-  const kept = parse(remaining);
-  const taken = new Set(partsOf(kept.root).flatMap(namesBoundBy));
-  const squeeze = (words: string): string => words.replace(/\s+/g, "");
-  // Methods of different classes can share a name and a path, so generated tests make no claim.
-  const generated = new Set([...marks.values()].flat());
-  const { functions: own } = parse(removeStatements(kept, (_, block) => generated.has(digest(block))).text);
-  const namesakes = own.filter(({ shortName }) => tests.some(({ names }) => names.includes(shortName)));
-  const claims = new Set(namesakes.map((each) => squeeze(docstringOf(each) ?? "")));
+function squeeze(words: string): string {
+  return words.replace(/\s+/g, "");
+}
 
-  const fresh = tests.filter(({ claim }) => !claim || !claims.has(squeeze(claim)));
-  const blocks = fresh.map(({ names, write }) => {
-    const name = freeName(names, taken);
-    taken.add(name);
-    return write(name);
+/** What a test does, whatever its name and its docstring. */
+function essenceOf({ root, text }: PythonModule): string {
+  const labels = root.descendantsOfType(["function_definition", "class_definition"]).flatMap((definition) => {
+    const first = definition.childForFieldName("body")?.firstNamedChild;
+    return [definition.childForFieldName("name") ?? [], first && isDocstring(first) ? first : []].flat();
   });
-  marks.set(focal, blocks.map(digest));
-
-  const joined = [remaining || headingFor(project), ...blocks].join("\n\n\n");
-  const add = fresh.flatMap(({ imports }) => imports);
-  return withFooter(updateImports(parse, joined, { add, released, isLocal: localModules(project) }), marks);
+  return applyEdits(
+    text,
+    labels.map((node) => ({ start: node.startIndex, end: node.endIndex, text: "" })),
+  ).replace(/\n\s*\n/g, "\n");
 }
 
-/** The statements that were generated under a mark and that nobody has edited. */
-export function generatedUnder(parse: ParsePython, text: string, mark: string): string[] {
-  const { body, marks } = splitFooter(text);
-  const file = parse(body);
-  return partsOf(file.root)
-    .map((statement) => blockOf(file, statement).text)
-    .filter((block) => marks.get(mark)?.includes(digest(block)));
+export function isSameTest(parse: ParsePython, a: string, b: string): boolean {
+  return essenceOf(parse(a)) === essenceOf(parse(b));
 }
 
-/** Puts more tests after those that a mark has. */
-export function addGenerated(
+/** The generated helpers that neither a test nor anything of the user's still mentions. */
+function idleHelpers(blocks: Block[]): Block[] {
+  const idle = new Set(blocks.filter(({ mark, isTest, name }) => mark && !isTest && name));
+  const users = blocks.filter((block) => !idle.has(block));
+  for (const user of users) {
+    if (idle.size === 0) break;
+    // A fixture can be asked for in a string.
+    const words = new Set(user.text.match(/\p{ID_Continue}+/gu));
+    for (const helper of idle) {
+      if (!bindingsOf(helper.node).some(({ name }) => words.has(name))) continue;
+      idle.delete(helper);
+      users.push(helper);
+    }
+  }
+  return [...idle];
+}
+
+/** Puts new statements and the footer where the footer is, or else at the end. Nothing of the user's moves. */
+function footerEdits(file: TestFile, statements: string[], footer: string): Edit[] {
+  const { text } = file.module;
+  const [first, ...rest] = file.footer;
+  const added = [...statements, ...(footer ? [footer] : [])].join("\n\n\n");
+  const isInStatement = (at: number): boolean =>
+    file.blocks.some(({ node, end }) => node.startIndex < at && at < end);
+  if (first && !isInStatement(first.start)) {
+    const gap = first.start > 0 && statements.length > 0 ? gapAfter(text.slice(0, first.start)) : "";
+    return [{ ...first, text: gap + added }, ...rest];
+  }
+  // The cursor may be on the last line, which must stay the user's.
+  const gap = gapAfter(text) || "\n";
+  return [...file.footer, ...(added ? [{ start: text.length, end: text.length, text: gap + added }] : [])];
+}
+
+/** Reads a test file once, and gives it with any revision made. */
+export function reviser(parse: ParsePython, project: Project, text: string): (revision: Revision) => Revised {
+  const file = readTestFile(parse(text.trim() ? text : headingFor(project)));
+  // Methods of different classes can share a name and a path, so generated tests make no claim.
+  const own = file.module.functions.filter(({ node }) =>
+    file.blocks.some(({ mark, start, end }) => !mark && start <= node.startIndex && node.startIndex < end),
+  );
+  const isClaimed = ({ claim, names }: Generated): boolean =>
+    own.some(
+      (each) =>
+        claim && names.includes(each.shortName) && squeeze(docstringOf(each) ?? "") === squeeze(claim),
+    );
+  // The solver hands over all its tests again with each new one.
+  const essence = memoized((source: string) => essenceOf(parse(source)));
+  const read = memoized((key: string): Needs | undefined => {
+    const [source = "", ...above]: string[] = JSON.parse(key);
+    return [source, ...above].every((each) => isPython(parse(each)))
+      ? needsOf(parse, source, above)
+      : undefined;
+  });
+  const spaceWithout = memoized((sums: string) => {
+    const left = file.blocks.filter(({ mark, sum }) => !mark || !sums.includes(sum));
+    return namespaceOf(
+      parse,
+      project,
+      left.map(({ node }) => node),
+    );
+  });
+
+  const place = ({
+    add = [],
+    remove = [],
+    remark,
+  }: Revision): Revised & { imports: string[]; gone: Block[] } => {
+    const valid = add.flatMap((each) => {
+      const needs = read(JSON.stringify([each.test.write("test"), ...each.test.imports]));
+      return needs && !isClaimed(each.test) ? [{ ...each, needs }] : [];
+    });
+    const leaving = new Set([...remove, ...valid.flatMap(({ replaces }) => replaces ?? [])]);
+    const gone = file.blocks.filter(({ mark, sum }) => mark && leaving.has(sum));
+    const staying = file.blocks.filter((block) => block.mark && !gone.includes(block));
+    const entries = staying.map(({ sum, mark }) => ({ sum, mark: remark?.get(sum) ?? mark }));
+    const present = new Set(
+      add.length > 0
+        ? staying.filter(({ isTest }) => isTest).map((each) => `${each.mark} ${essence(each.text)}`)
+        : [],
+    );
+
+    let space: Namespace | undefined;
+    const [imports, fixtures, appended]: [string[], string[], string[]] = [[], [], []];
+    const [written, inPlace] = [new Map<Generated, string>(), new Map<string, string[]>()];
+    for (const { mark, test, replaces, needs } of valid) {
+      const trial = copyOf(space ?? spaceWithout([...leaving].join(" ")));
+      const admitted = admit(parse, trial, needs, test);
+      if (present.size > 0 && present.has(`${mark} ${essence(admitted.source)}`)) continue;
+      space = trial;
+      // Like an import, a call of `import_module` must come before any stand-ins are taken away.
+      const isLoading = ({ source }: { source: string }): boolean => /^\S+ = \S*import_module\(/.test(source);
+      const helpers = admitted.helpers.filter((each) => !isLoading(each));
+      imports.push(...admitted.imports, ...admitted.helpers.filter(isLoading).map(({ source }) => source));
+      const sources = helpers.map(({ source }) => source);
+      const areShared = helpers.every(({ isFixture }) => isFixture);
+      if (areShared) fixtures.push(...sources);
+      const statements = [...(areShared ? [] : sources), admitted.source];
+      if (replaces && gone.some(({ sum }) => sum === replaces)) inPlace.set(replaces, statements);
+      else appended.push(...statements);
+      entries.push(...[...sources, admitted.source].map((source) => ({ sum: digest(source), mark })));
+      written.set(test, admitted.source);
+    }
+
+    const firstTest = file.blocks.find(({ mark, isTest }) => mark && isTest);
+    const edits = file.blocks.flatMap((block): Edit[] => {
+      const isGone = gone.includes(block);
+      const above = block === firstTest ? fixtures.splice(0) : [];
+      const statements = [...above, ...(isGone ? (inPlace.get(block.sum) ?? []) : [block.text])];
+      if (!isGone && above.length === 0) return [];
+      if (statements.length === 0) return [deleting(file, block)];
+      return [{ start: block.start, end: block.end, text: statements.join("\n\n\n") }];
+    });
+    if (edits.length + written.size + (remark?.size ?? 0) === 0) return { text, written, imports, gone };
+    edits.push(...footerEdits(file, [...fixtures, ...appended], writeFooter(entries)));
+    return { text: applyEdits(file.module.text, edits), written, imports, gone };
+  };
+
+  return (revision) => {
+    const { text: placed, written, imports, gone } = place(revision);
+    if (placed === text) return { text, written };
+    const idle = gone.length > 0 ? idleHelpers(readTestFile(parse(placed)).blocks) : [];
+    const swept =
+      idle.length > 0 ? revise(parse, project, placed, { remove: idle.map(({ sum }) => sum) }) : placed;
+    const released = new Set(gone.flatMap(({ node }) => [...namesIn(node)]));
+    const isUsers = !/^"""Tests for .*Generated ones pin/.test(swept);
+    const change = { add: imports, released, isUsers, isLocal: localModules(project) };
+    const whole = updateImports(parse, swept, change);
+    return { text: text.endsWith("\n\n") ? whole : whole.replace(/\n{2,}$/, "\n"), written };
+  };
+}
+
+function memoized<T>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as T;
+  };
+}
+
+export function revise(parse: ParsePython, project: Project, text: string, revision: Revision): string {
+  return reviser(parse, project, text)(revision).text;
+}
+
+/** The tests that were generated and that nobody has edited. */
+export function generatedIn(parse: ParsePython, text: string): (Block & { mark: string })[] {
+  return readTestFile(parse(text)).blocks.flatMap(({ mark, ...block }) =>
+    mark && block.isTest ? [{ ...block, mark }] : [],
+  );
+}
+
+/** Puts tests in place of those under a mark. Tests that a person wrote or edited stay. */
+export function replaceGenerated(
   parse: ParsePython,
   project: Project,
   text: string,
   mark: string,
   tests: Generated[],
 ): string {
-  const old = generatedUnder(parse, text, mark).map(
-    (block): Generated => ({
-      names: partsOf(parse(block).root).flatMap(namesBoundBy),
-      write: () => block,
-      imports: [],
-    }),
-  );
-  return replaceGenerated(parse, project, text, mark, [...old, ...tests]);
-}
-
-/** Removes the generated statements for which `goes` holds. It leaves any that a person has edited. */
-export function dropGenerated(
-  parse: ParsePython,
-  project: Project,
-  text: string,
-  goes: (name: string, mark: string) => boolean,
-): string {
-  const { body, marks } = splitFooter(text);
-  const markOf = new Map([...marks].flatMap(([mark, sums]) => sums.map((sum) => [sum, mark] as const)));
-  const dropped = new Set<string>();
-  const { text: remaining, released } = removeStatements(parse(body), (statement, block) => {
-    const mark = markOf.get(digest(block));
-    if (mark !== undefined && namesBoundBy(statement).some((name) => goes(name, mark)))
-      dropped.add(digest(block));
-    return dropped.has(digest(block));
+  const old = generatedIn(parse, text).filter((each) => each.mark === mark);
+  return revise(parse, project, text, {
+    remove: old.map(({ sum }) => sum),
+    add: tests.map((test) => ({ mark, test })),
   });
-  if (dropped.size === 0) return text;
-  for (const [mark, sums] of marks)
-    marks.set(
-      mark,
-      sums.filter((sum) => !dropped.has(sum)),
-    );
-  return withFooter(
-    updateImports(parse, remaining, { add: [], released, isLocal: localModules(project) }),
-    marks,
-  );
-}
-
-function isFileOf(module: string, path: string): boolean {
-  return `/${path.replace("/__init__.py", ".py")}`.endsWith(`/${module.replaceAll(".", "/")}.py`);
-}
-
-/**
- * Generated tests of a function that is gone would keep the whole file from being imported. Those of a function
- * in another of the project's files stay. `gone` names the functions whose tests were removed.
- */
-export function dropOrphans(
-  parse: ParsePython,
-  project: Project,
-  text: string,
-  source: PythonModule,
-): { text: string; gone: string[] } {
-  const imported = parse(text)
-    .root.descendantsOfType(IMPORT_STATEMENTS)
-    .flatMap(readImports)
-    .map(({ module }) => module);
-  const others = project.files.filter(
-    ({ path }) => path !== project.source && imported.some((module) => isFileOf(module, path)),
-  );
-  const modules = [source, ...others.map((file) => parse(file.text))];
-  const present = new Set(modules.flatMap(({ functions }) => functions.map(({ name }) => name)));
-  const gone = new Set<string>();
-  const kept = dropGenerated(parse, project, text, (_, mark) => {
-    const [name = ""] = mark.split("/");
-    if (!present.has(name)) gone.add(name);
-    return gone.has(name);
-  });
-  return { text: kept, gone: [...gone] };
 }
 
 export function headingFor(project: Project): string {

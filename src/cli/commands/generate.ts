@@ -1,9 +1,14 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
+import { carryOver } from "../../generate/carry-over";
 import { DEFAULT_BUDGET_SECONDS, GENERATORS, generateTests } from "../../generate/generate";
-import { DEFAULT_STRATEGY, STRATEGIES, type Strategy } from "../../generate/strategies";
+import { DEFAULT_STRATEGY, NOT_ASKED, STRATEGIES, type Strategy } from "../../generate/strategies";
+import { CannotRun } from "../../judge/run";
+import { requireValid } from "../../judge/source";
 import { describeUsage } from "../../llm/meter";
 import type { Exchange } from "../../llm/records";
+import { isStub } from "../../paths/syntax/redefinitions";
+import { changesToJson, changesToText } from "../change-report";
 import { BadInput, isSameFile, readPython, save, warnIfNotImportable } from "../files";
 import { numberWhere } from "../flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../llm-flags";
@@ -15,6 +20,8 @@ interface GenerateFlags extends AnalysisFlags, LlmFlags {
   with: (typeof GENERATORS)[number];
   out?: string;
   stub?: boolean;
+  update?: boolean;
+  rewrite?: boolean;
   budget: number;
   seed: number;
   strategy: Strategy;
@@ -30,46 +37,101 @@ function statusPrinter(): (status: string) => void {
   };
 }
 
+/** Does the work with a signal that Ctrl-C aborts. A second Ctrl-C ends the process at once. */
+async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = (): void => controller.abort();
+  process.once("SIGINT", abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    process.off("SIGINT", abort);
+  }
+}
+
 async function generateCommand(file: string, flags: GenerateFlags): Promise<void> {
-  const { out } = flags;
+  const { out, update = false } = flags;
   if (out && isSameFile(out, file))
     throw new BadInput("--out names the file under test. Choose another file for the tests.");
+  if (!out && (update || flags.rewrite))
+    throw new BadInput(`--${update ? "update" : "rewrite"} needs --out, the test file to change.`);
   const llm = flags.with === "solver" ? undefined : await openLlm(flags);
   if (!llm && (flags.provider || flags.baseUrl || flags.model))
     console.error("The LLM is not used without --with llm or --with both.");
   const exchanges = new Map<string, Exchange & { function: string }>();
-  await withFunctions(file, flags, async (opened) => {
-    const existing = out && existsSync(out) ? out : undefined;
-    const { project, testsPath } = loadProject(opened.parse, file, existing);
-    let text = existing ? readPython(existing) : "";
+  await withFunctions(file, flags, async (all) => {
+    const callable = all.analyses.filter(({ focal }) => !isStub(focal.node));
+    const opened = callable.length > 0 ? { ...all, analyses: callable } : all;
+    const { parse, sandbox } = opened;
+    const { project, testsPath } = loadProject(parse, file, out && existsSync(out) ? out : undefined);
+    const onDisk = (): string => (out && existsSync(out) ? readPython(out) : "");
+    const base = onDisk();
+    let text = base;
     const notes: string[] = [];
-    const write = (changed: string): void => {
-      text = changed;
-      if (out) save(out, text);
+
+    /** The file is written once, so it is whole or as it was. Its owner may have saved it meanwhile. */
+    const saveTests = async (): Promise<boolean> => {
+      if (!out || (text === base && existsSync(out))) return false;
+      const edited = onDisk();
+      const joined = carryOver(parse, project, { base, generated: text, edited });
+      await requireValid(sandbox, out, joined).catch((error: unknown) => {
+        if (edited === base || !(error instanceof CannotRun)) throw error;
+        throw new BadInput(
+          `${out} was edited meanwhile and is not valid Python now, so no test was added to it.`,
+        );
+      });
+      if (onDisk() !== edited) return saveTests();
+      save(out, joined);
+      return true;
     };
-    const tested = await generateTests({
-      ...opened,
-      project,
-      llm: llm && {
-        model: llm.model,
-        strategy: flags.strategy,
-        onExchange: (exchange, name) =>
-          exchanges.set(`${name} ${exchange.title}`, { function: name, ...exchange }),
-      },
-      tests: { path: testsPath, read: () => text, write },
-      useSolver: flags.with !== "llm",
-      stub: flags.stub,
-      seconds: flags.budget,
-      seed: flags.seed,
-      onStatus: statusPrinter(),
-      onNote: (note) => {
-        notes.push(note);
-        console.error(note);
-      },
+
+    const tested = await interruptible(async (signal) => {
+      try {
+        return await generateTests({
+          ...opened,
+          project,
+          llm: llm && {
+            model: llm.model,
+            strategy: flags.strategy,
+            onExchange: (exchange, name) =>
+              exchanges.set(`${name} ${exchange.title}`, { function: name, ...exchange }),
+          },
+          tests: {
+            path: testsPath,
+            read: () => text,
+            write: (changed) => {
+              text = changed;
+            },
+          },
+          useSolver: flags.with !== "llm",
+          stub: flags.stub,
+          update,
+          rewrite: flags.rewrite,
+          seconds: flags.budget,
+          seed: flags.seed,
+          signal,
+          onStatus: statusPrinter(),
+          onNote: (note) => {
+            const said = note.endsWith(NOT_ASKED) ? `${note} --rewrite asks all the same.` : note;
+            notes.push(said);
+            console.error(said);
+          },
+        });
+      } catch (error) {
+        // An LLM's tests are paid for, and may run at home though they cannot here.
+        const isWorthKeeping = text !== base && (signal.aborted || exchanges.size > 0);
+        const isSaved = isWorthKeeping && (await saveTests());
+        if (isSaved) console.error(`Wrote the tests so far to ${out}.`);
+        if (!signal.aborted) throw error;
+        console.error(`Stopped.${out && !isSaved ? ` ${out} was not written.` : ""}`);
+        process.exitCode = 130;
+        return undefined;
+      }
     });
-    if (out && !existsSync(out)) save(out, text);
+    if (!tested) return;
+    const isSaved = await saveTests();
     if (!out && !flags.json) console.log(text);
-    const { fault } = tested;
+    const { fault, updates = [] } = tested;
     const record = llm && {
       model: llm.name,
       strategy: flags.strategy,
@@ -77,9 +139,17 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
       exchanges: [...exchanges.values()],
       fault: fault?.message,
     };
-    printRun(opened, tested, flags, { testFile: text, notes, llm: record });
+    printRun(opened, tested, flags, {
+      testFile: text,
+      notes,
+      changes: changesToJson(updates, update),
+      llm: record,
+    });
+    if (updates.length > 0 && !flags.json) console.log(`\n${changesToText(updates, file, update)}`);
+    if (updates.length > 0 && !update) process.exitCode = 1;
     if (llm) console.error(`${llm.name}: ${describeUsage(llm.usage())}.`);
-    if (out) console.error(`Wrote ${out}. Generated tests pin what the code does today, bugs included.`);
+    if (isSaved) console.error(`Wrote ${out}. Generated tests pin what the code does today, bugs included.`);
+    else if (out) console.error(`${out} stays as it is.`);
     warnIfNotImportable(file);
     // A cap is the user's own wish, like the solver's budget.
     if (fault?.kind === "cap") console.error(fault.message);
@@ -92,7 +162,9 @@ export function addGenerateCommand(program: Command): void {
     .addOption(
       new Option("--with <generator>", "what writes the tests").choices(GENERATORS).default("solver"),
     )
-    .option("--out <tests>", "the test file to write; tests that you wrote or edited in it are kept")
+    .option("--out <tests>", "the test file to add to; the tests that are in it stay")
+    .option("--update", "accept that the code now behaves otherwise than the generated tests say")
+    .option("--rewrite", "write the generated tests anew, even those that still pass")
     .option(
       "--budget <seconds>",
       "the longest search for each function",

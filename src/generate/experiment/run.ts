@@ -4,6 +4,7 @@ import { requireValid, tryAnalysis } from "../../judge/source";
 import { judge } from "../../judge/verdicts";
 import type { Llm } from "../../llm/llm";
 import type { Exchange, Experiment, Suite } from "../../llm/records";
+import { findFunction } from "../../paths/syntax/functions";
 import type { ParsePython } from "../../paths/syntax/parser";
 import type { ProjectFile } from "../../sandbox/protocol";
 import type { Sandbox } from "../../sandbox/sandbox";
@@ -37,7 +38,7 @@ async function settingFor({ sandbox, parse, files, signal }: Laboratory, slot: S
   const textOf = (path: string): string => files.find((file) => file.path === path)?.text ?? "";
   await requireValid(sandbox, slot.file, textOf(slot.file), signal);
   const module = parse(textOf(slot.file));
-  const focal = module.functions.find(({ name }) => name === slot.function);
+  const focal = findFunction(module.functions, slot.function);
   const analysis = focal
     ? tryAnalysis(module, focal, { criterion: "minimal" })
     : `${slot.file} has no function ${slot.function}.`;

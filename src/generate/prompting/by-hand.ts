@@ -6,11 +6,11 @@ import { pathClaim } from "../naming";
 import type { Candidate } from "../reply/read";
 import { RECIPES, type Strategy } from "../strategies";
 import { type Conversation, subjectOf } from "./conversation";
-import { claimIn, filedUnder, isSameClaim, llmMark } from "./filing";
+import { claimIn, filedByLlm, isSameClaim } from "./filing";
 import { describePathsPrompt, intentPrompt, opening, pathStub, stubPrompt, suitePrompt } from "./prompt";
 import { type Proving, promptFor } from "./strategy";
 import { isImportable, type Setting } from "./trial";
-import { fileAttempts } from "./with-llm";
+import { filerFor } from "./with-llm";
 
 // Without a key, the user carries each prompt to a chat and its reply back.
 
@@ -39,7 +39,7 @@ export function previewsOf(
           : { title: "Tests", ...suitePrompt(subject, code) };
     return [{ exchange: { ...first, ...unanswered }, earlier: [] }];
   }
-  const filed = filedUnder(parse, testsText, llmMark(analysis.focal.name)).map((test) => ({
+  const filed = filedByLlm(parse, testsText, analysis.focal.name).map((test) => ({
     test,
     claim: claimIn(parse, test),
   }));
@@ -63,12 +63,10 @@ export async function answerByHand(
   replies: string[],
   proving: Proving,
 ): Promise<void> {
-  const { parse, tests, analysis } = conversation;
   const isBlind = !(await isImportable(conversation));
-  const old = filedUnder(parse, tests.read(), llmMark(analysis.focal.name));
+  // To paste a reply is to ask for its test in place of the last one.
+  const file = filerFor(conversation, conversation.analysis, { replacesPassing: true });
   await withPastedReplies(replies, (llm) =>
-    promptFor({ ...conversation, llm, isBlind }, strategy, path ? [path] : [], proving, (attempts) =>
-      fileAttempts(conversation, analysis, attempts, old),
-    ),
+    promptFor({ ...conversation, llm, isBlind }, strategy, path ? [path] : [], proving, file),
   );
 }

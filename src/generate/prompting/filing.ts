@@ -1,38 +1,29 @@
 import { docstringOf } from "../../paths/syntax/functions";
-import { namesBoundBy } from "../../paths/syntax/imports";
 import type { ParsePython } from "../../paths/syntax/parser";
-import { partsOf } from "../../paths/syntax/source";
-import { testsIn } from "../reply/edits";
+import { type Block, readTestFile } from "../file/blocks";
 import type { Candidate } from "../reply/read";
-import { supportFor, supportsOfFile } from "../reply/support";
-import { type Generated, generatedUnder } from "../test-file";
+import { supportFor, supportsIn } from "../reply/support";
+import { isStandInStatement } from "../stand-ins";
+import type { Generated } from "../test-file";
 
 /** The LLM's tests are marked apart from the solver's, so that neither replaces the other's. */
 export function llmMark(functionName: string): string {
   return `${functionName}/llm`;
 }
 
-/** The tests for the file, each after the helpers that no earlier one has brought. */
-export function toGenerated(
-  candidates: Candidate[],
-  claimOf: (test: Candidate) => string | undefined = () => undefined,
-): Generated[] {
-  const written = new Set<string>();
-  return candidates.flatMap((test) => {
-    const { name, source, support } = test;
-    const helpers = support.filter((each) => !each.isImport && written.size < written.add(each.source).size);
-    return [
-      ...helpers.map(
-        (each): Generated => ({ names: [`${name} helper`], write: () => each.source, imports: [] }),
-      ),
-      {
-        names: [name],
-        write: (given) => source.replace(new RegExp(`(?<=^(def|class) )${name}\\b`, "m"), given),
-        imports: support.filter(({ isImport }) => isImport).map((each) => each.source),
-        claim: claimOf(test),
-      },
-    ];
-  });
+/** For a test that has not been seen to pass. It pins nothing, so the LLM's next one can take its place. */
+export function draftMark(functionName: string): string {
+  return `${functionName}/llm-draft`;
+}
+
+export function toGenerated({ name, source, support }: Candidate, claim?: string): Generated {
+  return {
+    names: [name],
+    write: (given) =>
+      source.replace(new RegExp(`(?<=^(def|class) )${name}(?![\\p{ID_Continue}])`, "mu"), given),
+    imports: support.map((each) => each.source),
+    claim,
+  };
 }
 
 /** The first paragraph of the test's docstring, if that names a path. */
@@ -47,24 +38,25 @@ export function isSameClaim(a: string | undefined, b: string | undefined): boole
   return a !== undefined && b !== undefined && essence(a) === essence(b);
 }
 
-/** The tests that are in the file under a mark and that nobody has edited, with what they use of it. */
-export function filedUnder(parse: ParsePython, text: string, mark: string): Candidate[] {
-  const blocks = generatedUnder(parse, text, mark).flatMap((source) =>
-    partsOf(parse(source).root).map((node) => ({
-      source,
-      names: namesBoundBy(node),
-      isTest: testsIn(node).length > 0,
-    })),
+/** A test of the file that nobody has edited, with what it uses of the file. */
+export type Filed = Candidate & Pick<Block, "sum"> & { mark: string };
+
+export function filedIn(
+  parse: ParsePython,
+  text: string,
+  wanted: (mark: string, sum: string) => boolean,
+): Filed[] {
+  const { module, blocks } = readTestFile(parse(text));
+  const offers = blocks
+    .filter((block) => !block.isTest && !isStandInStatement(block.node))
+    .flatMap(({ node }) => supportsIn(module, node));
+  return blocks.flatMap(({ name, text: source, sum, mark, isTest }) =>
+    isTest && mark && wanted(mark, sum)
+      ? [{ name, source, sum, mark, support: supportFor(parse, source, [offers]) }]
+      : [],
   );
-  const imports = supportsOfFile(parse(text)).filter(({ isImport }) => isImport);
-  const helpers = blocks
-    .filter(({ isTest }) => !isTest)
-    .map(({ names, source }) => ({ names, source, isImport: false }));
-  return blocks
-    .filter(({ isTest }) => isTest)
-    .map(({ names: [name = ""], source }) => ({
-      name,
-      source,
-      support: supportFor(parse, source, [[...imports, ...helpers]]),
-    }));
+}
+
+export function filedByLlm(parse: ParsePython, text: string, functionName: string): Filed[] {
+  return filedIn(parse, text, (mark) => mark === llmMark(functionName) || mark === draftMark(functionName));
 }

@@ -251,6 +251,34 @@ describe("repair", () => {
   });
 });
 
+describe("a second generation", () => {
+  it.each([false, true])("keeps each test whose reply is empty (rewriting: %s)", async (rewrite) => {
+    const { text } = await generate("symprompt", [FIRST, SECOND, THIRD]);
+    const again = await generate("symprompt", [test("assert fee(-1, True) == 0"), "", ""], { text, rewrite });
+    expect([again.prompts.length, again.outcomes]).toEqual([rewrite ? 3 : 0, Array(3).fill("passed")]);
+    expect(again.text === text).toBe(!rewrite);
+  });
+
+  it("asks only for paths without a passing test, and replaces one that never passed", async () => {
+    const { text } = await generate("symprompt", [FIRST, test("assert fee(3, True) == 99")]);
+    const again = await generate("symprompt", [SECOND, THIRD], { text });
+    expect([again.prompts.length, again.updates, again.outcomes]).toEqual([2, [], Array(3).fill("passed")]);
+  });
+
+  it("shows what has changed for the LLM's test, with its own input, and asks nothing", async () => {
+    const third = `DAYS = 4\ndef test_it():\n    assert fee(DAYS, False) == 8`;
+    const { text } = await generate("symprompt", [FIRST, SECOND, third]);
+    const source = FEES.replace("RATE = 2", "RATE = 3");
+    const shown = await generate("symprompt", [], { text, source });
+    expect([shown.text, shown.prompts]).toEqual([text, []]);
+    expect(shown.updates?.[0]?.changes).toMatchObject([
+      { after: expect.stringContaining("fee(DAYS, False) == 12") },
+    ]);
+    const updated = await generate("symprompt", [], { text, source, update: true });
+    expect(updated.text.split("# Pathwise")[0]).toBe(text.split("# Pathwise")[0]?.replace("== 8", "== 12"));
+  });
+});
+
 describe("a fault", () => {
   it("keeps the tests made so far, and those of the last generation that they do not replace", async () => {
     const { text } = await generate("symprompt", [
@@ -260,7 +288,7 @@ describe("a fault", () => {
     const again = await generate(
       "symprompt",
       [test("assert fee(-1, True) == 0"), new LlmError("No credit.")],
-      { text },
+      { text, rewrite: true },
     );
     expect([again.fault?.message, again.outcomes]).toEqual(["No credit.", ["passed", "passed"]]);
     expect(again.text).not.toContain("fee(0, True)");

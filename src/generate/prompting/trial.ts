@@ -1,6 +1,7 @@
 import { describeStray, describeWalks } from "../../judge/explain";
 import { withFile } from "../../judge/project";
 import { CannotRun, type Run, runTests } from "../../judge/run";
+import { requireValid } from "../../judge/source";
 import { judge, type TestVerdict } from "../../judge/verdicts";
 import type { Score } from "../../llm/records";
 import type { Analysis } from "../../paths/analysis";
@@ -46,7 +47,13 @@ export async function runApart(
 ): Promise<{ run: Run; text: string }> {
   const { sandbox, parse, project, tests, signal } = setting;
   const standIns = standInsOf(parse, tests.read());
-  const text = replaceGenerated(parse, project, standIns, "trial", toGenerated(candidates));
+  const text = replaceGenerated(
+    parse,
+    project,
+    standIns,
+    "trial",
+    candidates.map((each) => toGenerated(each)),
+  );
   const files = withFile(project.files, tests.path, text);
   return { text, run: await runTests(sandbox, { ...project, files }, tests.path, { signal }) };
 }
@@ -70,8 +77,12 @@ export async function isImportable(setting: Setting): Promise<boolean> {
 export async function tryOut(setting: Setting, candidate: Candidate, path?: Path): Promise<Attempt> {
   const failed = (problem: string): Attempt => ({ candidate, path, problem, verdicts: [] });
   if (candidate.refusal) return failed(candidate.refusal);
-  if (setting.isBlind) return { candidate, path, verdicts: [] };
   try {
+    if (setting.isBlind) {
+      const code = [...candidate.support, candidate].map(({ source }) => source).join("\n");
+      await requireValid(setting.sandbox, setting.tests.path, code, setting.signal);
+      return { candidate, path, verdicts: [] };
+    }
     const { run, text } = await runApart(setting, [candidate]);
     if (run.tests.length === 0) return failed("pytest finds no test in it.");
     return { candidate, path, verdicts: judge(setting.analysis, run, setting.parse(text)).tests };

@@ -6,42 +6,60 @@ import type { Analysis } from "../../paths/analysis";
 import type { Path } from "../../paths/path";
 import type { Generation, LlmJob, Tested } from "../generate";
 import { pathClaim } from "../naming";
-import type { Candidate } from "../reply/read";
+import type { Held, Review } from "../review";
 import { solve } from "../solver";
-import { addGenerated, type Generated, replaceGenerated } from "../test-file";
+import { NOT_ASKED } from "../strategies";
+import { type Addition, type Generated, isSameTest, revise, reviser } from "../test-file";
+import { onlyValid } from "../validity";
 import type { Conversation } from "./conversation";
-import { claimIn, filedUnder, isSameClaim, llmMark, toGenerated } from "./filing";
+import { claimIn, draftMark, filedByLlm, isSameClaim, llmMark, toGenerated } from "./filing";
 import { argumentsIn } from "./literals";
 import { type Proving, promptFor } from "./strategy";
-import { type Attempt, isImportable } from "./trial";
+import { type Attempt, isImportable, passes } from "./trial";
 
 /** The search from near misses should not repeat the first. */
 const SEED_OFFSET = 2000;
 
 type Filing = Pick<Generation, "parse" | "project" | "tests">;
 
-/** Writes the attempts that can run into the file, after those of `old` that none of them replaces. */
-export function fileAttempts(
+interface Standing {
+  /** Whether a test that passes may take the place of one that passed. */
+  replacesPassing?: boolean;
+  /** The paths that the LLM's earlier tests follow and pass on. */
+  followed?: number[];
+}
+
+/** Gives a function that puts the attempts so far into the file. An earlier test goes only for its replacement. */
+export function filerFor(
   { parse, project, tests }: Filing,
   { focal }: Analysis,
-  attempts: Attempt[],
-  old: Candidate[],
-): void {
-  const fresh = attempts.flatMap(({ candidate, problem }) => (candidate && !problem ? [candidate] : []));
-  if (fresh.length === 0) return;
-  const claimOf = (test: Candidate): string | undefined => claimIn(parse, test);
-  const replaces = (test: Candidate, other: Candidate): boolean =>
-    claimOf(other) ? isSameClaim(claimOf(test), claimOf(other)) : test.name === other.name;
-  const kept = old.filter((other) => !fresh.some((test) => replaces(test, other)));
-  tests.write(
-    replaceGenerated(
-      parse,
-      project,
-      tests.read(),
-      llmMark(focal.name),
-      toGenerated([...kept, ...fresh], claimOf),
-    ),
-  );
+  { replacesPassing, followed = [] }: Standing,
+): (attempts: Attempt[]) => void {
+  const revised = reviser(parse, project, tests.read());
+  const old = filedByLlm(parse, tests.read(), focal.name).map((test) => ({
+    ...test,
+    claim: claimIn(parse, test),
+    isDraft: test.mark === draftMark(focal.name),
+  }));
+  return (attempts) => {
+    const left = new Set(old);
+    const add = attempts.flatMap((attempt): Addition[] => {
+      const { candidate, problem, path, verdicts } = attempt;
+      if (!candidate || problem) return [];
+      const claim = claimIn(parse, candidate);
+      const rivals = [...left].filter((other) =>
+        other.claim ? isSameClaim(claim, other.claim) : candidate.name === other.name,
+      );
+      const replaced = rivals.find(({ isDraft }) => isDraft || (replacesPassing && passes(attempt)));
+      const isNews = verdicts.some((each) => each.followed.some((id) => !followed.includes(id)));
+      const isNeedless = !replacesPassing && !isNews && (path ? rivals.length > 0 : followed.length > 0);
+      if (!replaced && isNeedless) return [];
+      if (replaced) left.delete(replaced);
+      const mark = (passes(attempt) ? llmMark : draftMark)(focal.name);
+      return [{ mark, test: toGenerated(candidate, claim), replaces: replaced?.sum }];
+    });
+    tests.write(revised({ add }).text);
+  };
 }
 
 function noteLeftOut({ path, candidate, problem = "" }: Attempt): string {
@@ -82,10 +100,25 @@ async function solveFromNearMisses(
     },
   );
   if (found.length === 0) return;
-  tests.write(addGenerated(parse, project, tests.read(), focal.name, found));
+  const add = (await onlyValid(job, found)).map((test) => ({ mark: focal.name, test }));
+  tests.write(revise(parse, project, tests.read(), { add }));
   job.onNote?.(
     `${focal.name}: Starting from the LLM's inputs, the solver followed ${found.length} more path${found.length === 1 ? "" : "s"}.`,
   );
+}
+
+/** Another strategy names its tests otherwise, so an old test also gives way to new ones that follow its paths. */
+function removeSuperseded({ parse, project, tests }: Filing, held: Held[], attempts: Attempt[]): void {
+  const passing = attempts.filter((attempt) => !attempt.problem && passes(attempt));
+  const followed = passing.flatMap(({ verdicts }) => verdicts.flatMap((each) => each.followed));
+  const superseded = held.filter(
+    (old) =>
+      old.followed.length > 0 &&
+      old.followed.every((id) => followed.includes(id)) &&
+      // The writer leaves out a new test that does just what an old one does.
+      !passing.some(({ candidate }) => candidate && isSameTest(parse, candidate.source, old.text)),
+  );
+  tests.write(revise(parse, project, tests.read(), { remove: superseded.map(({ sum }) => sum) }));
 }
 
 async function promptForFunction(
@@ -94,6 +127,7 @@ async function promptForFunction(
   analysis: Analysis,
   paths: Path[],
   proving: Proving,
+  held: Held[],
 ): Promise<void> {
   const { name } = analysis.focal;
   const exchanges = new Map<string, Exchange>();
@@ -112,13 +146,11 @@ async function promptForFunction(
       onExchange?.(exchange, name);
     },
   };
-  // The last generation's tests go one by one, so that a fault halfway leaves no fewer than there were.
-  const old = filedUnder(job.parse, job.tests.read(), llmMark(name));
-  const attempts = await promptFor(conversation, strategy, paths, proving, (soFar) =>
-    fileAttempts(job, analysis, soFar, old),
-  );
+  const standing = { replacesPassing: job.rewrite, followed: held.flatMap((each) => each.followed) };
+  const attempts = await promptFor(conversation, strategy, paths, proving, filerFor(job, analysis, standing));
   for (const attempt of attempts.filter(({ problem }) => problem)) onNote(noteLeftOut(attempt));
-  if (!job.useSolver) return fileAttempts(job, analysis, attempts, []);
+  if (job.rewrite) removeSuperseded(job, held, attempts);
+  if (!job.useSolver) return;
 
   const followed = attempts
     .filter(({ problem }) => !problem)
@@ -138,7 +170,9 @@ async function promptForFunction(
 export async function writeWithLlm(
   job: Generation,
   llm: LlmJob,
+  analyses: Analysis[],
   afterSolver: Tested | undefined,
+  review: Review,
 ): Promise<Pick<Tested, "proofs" | "fault">> {
   const proving = {
     z3: job.z3,
@@ -147,10 +181,15 @@ export async function writeWithLlm(
   };
   const solved = job.parse(afterSolver?.text ?? "");
   try {
-    for (const analysis of job.analyses) {
+    for (const analysis of analyses) {
       const verdicts = afterSolver && judge(analysis, afterSolver.run, solved, afterSolver.proofs);
-      const paths = verdicts ? pathsStillWanted(analysis, verdicts) : analysis.paths;
-      if (paths.length > 0) await promptForFunction(job, llm, analysis, paths, proving);
+      const { name } = analysis.focal;
+      const held = review.of(analysis).held.filter(({ mark }) => mark === llmMark(name));
+      const isOpen = ({ id }: Path): boolean =>
+        job.rewrite || !held.some(({ followed }) => followed.includes(id));
+      const paths = verdicts ? pathsStillWanted(analysis, verdicts) : analysis.paths.filter(isOpen);
+      if (paths.length > 0) await promptForFunction(job, llm, analysis, paths, proving, held);
+      else if (!verdicts) job.onNote?.(`${name}: ${NOT_ASKED}`);
       else if (job.analyses.length === 1) job.onNote?.("No path was missed, so the LLM was not asked.");
     }
   } catch (error) {

@@ -52,7 +52,7 @@ export function indented(file: PythonModule, node: Node, by: string): string {
     .join("\n");
 }
 
-function isFixture(statement: Node): boolean {
+export function isFixture(statement: Node): boolean {
   return statement.children.some(({ type, text }) => type === "decorator" && /\bfixture\b/.test(text));
 }
 

@@ -93,7 +93,8 @@ export function avoidClashes(
     return others.length > 0 && !others.some((other) => meaningOf(other) === meaningOf(rename(each)));
   };
   for (const each of support.toSorted((a, b) => Number(b.isImport) - Number(a.isImport))) {
-    for (const name of each.source.includes("import_module(") ? [] : each.names) {
+    // These take more than a new name, and the writer of the test file sees to them.
+    for (const name of /import_module\(|^import \w+\.\S+$/.test(each.source) ? [] : each.names) {
       for (let number = 2; clashes(each, renames.get(name) ?? name); number++)
         renames.set(name, `${name}_${number}`);
     }

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { tidySource } from "../../paths/syntax/tidy";
 import { useMessages } from "../state/messages";
 import { usePanes } from "../state/panes";
+import { typeOver } from "../state/undo";
 import { currentWorkspace, textOf, useWorkspace, writeFile } from "../state/workspace";
 import { withOneGlyph } from "./decorations";
 import { type Inset, useInsets } from "./insets";
@@ -59,7 +60,8 @@ function useFileModel(editor: Editor | undefined, path: string): void {
     const typing = model.onDidChangeContent(() => {
       if (isSyncing) return;
       useMessages.setState({ error: undefined });
-      writeFile(path, model.getValue());
+      const typed = model.getValue();
+      typeOver(path, text(), typed, () => writeFile(path, typed));
     });
     const unsubscribe = useWorkspace.subscribe((state, before) => {
       if (state.opening !== opening || state.workspace.files === before.workspace.files) return;

@@ -1,15 +1,32 @@
-import { changedStretch } from "../../text/stretch";
 import { type Editor, monaco } from "./monaco";
+import { movedOffset, stretchesBetween } from "./stretches";
 
-/** Changes only the stretch that differs, so that the cursor and the scroll stay, and Undo works. */
+/** Changes only the stretches that differ, so that the cursor and the scroll stay, and Undo works. */
 export function bringUpToDate(model: monaco.editor.ITextModel, text: string): void {
   const old = model.getValue();
   if (old === text) return;
-  const { start, end, inserted } = changedStretch(old, text);
-  const range = monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end));
+  const stretches = stretchesBetween(old, text);
+  const moved = (position: monaco.IPosition): number =>
+    old ? movedOffset(stretches, model.getOffsetAt(position)) : text.length;
+  // Monaco would carry the cursor to the end of text that is put in at it, away from the line being typed.
+  const editor = monaco.editor.getEditors().find((each) => each.getModel() === model && each.hasTextFocus());
+  const cursors = editor
+    ?.getSelections()
+    ?.map((each) => [moved(each.getSelectionStart()), moved(each.getPosition())]);
+  const edits = stretches.map(({ start, end, inserted }) => ({
+    range: monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end)),
+    text: inserted,
+  }));
   model.pushStackElement();
-  model.pushEditOperations(null, [{ range, text: inserted }], () => null);
+  model.pushEditOperations(null, edits, () => null);
   model.pushStackElement();
+  if (!editor || !cursors) return;
+  editor.setSelections(
+    cursors.map(([from = 0, to = 0]) =>
+      monaco.Selection.fromPositions(model.getPositionAt(from), model.getPositionAt(to)),
+    ),
+  );
+  if (old) editor.revealPositionInCenterIfOutsideViewport(model.getPositionAt(cursors[0]?.[1] ?? 0));
 }
 
 /** Dictation and input methods can insert many lines at once, which must not be indented as if typed. */

@@ -12,7 +12,8 @@ import { reveal, usePanes } from "../state/panes";
 import { parse } from "../state/parser";
 import { sandbox } from "../state/python";
 import { useSettings } from "../state/settings";
-import { currentWorkspace, liveTestsOf, select, testsPathOf } from "../state/workspace";
+import { currentWorkspace, select, testsPathOf, textOf } from "../state/workspace";
+import { writingTests } from "../state/writing";
 import { useMutants } from "./store";
 
 /** Anyone can write results into a link, so a sender's are made again. */
@@ -81,26 +82,28 @@ function noteMiss({ key }: Mutant, reason: string): void {
 export async function kill(mutants: Mutant[]): Promise<void> {
   let added = 0;
   await runOnSource(async (workspace, focus, signal) => {
-    const tests = liveTestsOf(workspace);
-    await requireValid(sandbox, tests.path, tests.read(), signal);
+    const path = testsPathOf(workspace);
+    await requireValid(sandbox, path, textOf(workspace, path), signal);
     const onProgress = (mutant: Mutant, inputs: number): void => {
       const place = mutants.length > 1 ? ` ${mutants.indexOf(mutant) + 1} of ${mutants.length}` : "";
       showStatus(`Searching for a killing input${place}: ${inputs.toLocaleString("en")} tried`);
     };
-    added = await killMutants(
-      {
-        sandbox,
-        parse,
-        project: describeProject(workspace.files, workspace.source),
-        analysis: requireAnalysis(focus),
-        tests,
-        seconds: useSettings.getState().budget,
-        seed: 0,
-        signal,
-        onProgress,
-        onMiss: noteMiss,
-      },
-      mutants,
+    added = await writingTests(workspace, signal, (tests) =>
+      killMutants(
+        {
+          sandbox,
+          parse,
+          project: describeProject(workspace.files, workspace.source),
+          analysis: requireAnalysis(focus),
+          tests,
+          seconds: useSettings.getState().budget,
+          seed: 0,
+          signal,
+          onProgress,
+          onMiss: noteMiss,
+        },
+        mutants,
+      ),
     );
   });
   if (added === 0) return;

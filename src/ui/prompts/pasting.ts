@@ -11,7 +11,8 @@ import { parse } from "../state/parser";
 import { sandbox, z3 } from "../state/python";
 import { useSettings } from "../state/settings";
 import { beginTranscript, recordExchange } from "../state/transcripts";
-import { liveTestsOf } from "../state/workspace";
+import { currentWorkspace, testsPathOf, textOf } from "../state/workspace";
+import { writingTests } from "../state/writing";
 
 /** Takes the replies to a preview's prompt and to those that followed it, and runs the tests. */
 export function takeReplies(
@@ -20,22 +21,23 @@ export function takeReplies(
   replies: string[],
 ): Promise<void> {
   return perform(async (workspace, focus, signal) => {
-    const [analysis, tests] = [requireAnalysis(focus), liveTestsOf(workspace)];
-    const { path } = tests;
-    await requireValid(sandbox, path, tests.read(), signal);
+    const [analysis, path] = [requireAnalysis(focus), testsPathOf(workspace)];
+    await requireValid(sandbox, path, textOf(workspace, path), signal);
     showStatus("Reading the reply");
     const project = describeProject(workspace.files, workspace.source);
     const proving = { z3, seconds: useSettings.getState().budget, proofs: [...standingProofs(workspace)] };
     const onExchange = (exchange: Exchange): void => recordExchange(analysis, strategy, exchange);
     beginTranscript(analysis, strategy, (exchange) => exchange.path !== first.path);
-    await answerByHand(
-      { sandbox, parse, project, analysis, tests, signal, earlier, onExchange, onNote: notify },
-      strategy,
-      analysis.paths.find(({ id }) => id === first.path),
-      replies,
-      proving,
+    await writingTests(workspace, signal, (tests) =>
+      answerByHand(
+        { sandbox, parse, project, analysis, tests, signal, earlier, onExchange, onNote: notify },
+        strategy,
+        analysis.paths.find(({ id }) => id === first.path),
+        replies,
+        proving,
+      ),
     );
-    const files = withFile(workspace.files, path, tests.read());
+    const files = withFile(workspace.files, path, textOf(currentWorkspace(), path));
     const run = await runTests(sandbox, { ...project, files }, path, { signal, onProgress: showPartial });
     return { run, files, proofs: proving.proofs };
   });

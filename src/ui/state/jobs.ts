@@ -28,13 +28,19 @@ const IDLE: JobState = { status: undefined, partial: undefined, failureOutput: "
 export const useJob = create<JobState>(() => IDLE);
 
 let running: AbortController | undefined;
+/** The file that the running job is about, if it is about one. */
+let subject: string | undefined;
+
+export function hasFile({ files }: Workspace, path: string): boolean {
+  return files.some((file) => file.path === path);
+}
 
 export function stop(): void {
   running?.abort();
 }
 
 useWorkspace.subscribe(({ opening, workspace }, before) => {
-  if (opening !== before.opening) stop();
+  if (opening !== before.opening || (subject !== undefined && !hasFile(workspace, subject))) stop();
   if (opening !== before.opening || workspace.source !== before.workspace.source)
     useJob.setState({ ...IDLE, status: useJob.getState().status });
   else if (!running && workspace.files !== before.workspace.files) useJob.setState({ partial: undefined });
@@ -45,7 +51,9 @@ export function showStatus(status: string): void {
 }
 
 export function showPartial(partial: TestRun[], total: number): void {
-  useJob.setState({ partial, status: `Running the tests: ${partial.length} of ${total}` });
+  const isShown = subject === undefined || subject === currentWorkspace().source;
+  const status = `Running the tests: ${partial.length} of ${total}`;
+  useJob.setState({ partial: isShown ? partial : undefined, status });
 }
 
 /** Proofs rest on the source alone, so they outlast any change to the tests. */
@@ -66,10 +74,15 @@ export async function runJob(status: string, work: (signal: AbortSignal) => Prom
     await work(signal);
   } catch (error) {
     if (!signal.aborted) showError(error);
-    else if (useWorkspace.getState().opening === opening) notify("Stopped. What was finished is kept.");
+    else if (useWorkspace.getState().opening === opening) {
+      const isGone = subject !== undefined && !hasFile(currentWorkspace(), subject);
+      notify(
+        isGone ? `Stopped, since ${subject} was renamed or removed.` : "Stopped. What was finished is kept.",
+      );
+    }
     if (error instanceof CannotRun) useJob.setState({ failureOutput: error.output });
   } finally {
-    running = undefined;
+    [running, subject] = [undefined, undefined];
     useJob.setState({ status: undefined });
   }
 }
@@ -82,6 +95,7 @@ export function runOnSource(work: SourceWork<void>): Promise<void> {
     const { source } = currentWorkspace();
     if (isEdgesFile(source)) throw new CannotRun("A bare graph has no code to run.");
     if (!source.endsWith(".py")) throw new CannotRun(`${source} is not a Python file. Open one to test it.`);
+    subject = source;
     for (const path of [source, testsPathOf(currentWorkspace())])
       writeFile(path, tidySource(textOf(currentWorkspace(), path)));
     const [workspace, focus] = [currentWorkspace(), useFocus.getState()];
@@ -106,6 +120,7 @@ export function perform(
 ): Promise<void> {
   return runOnSource(async (workspace, focus, signal) => {
     const { run, files, proofs } = await work(workspace, focus, signal);
+    signal.throwIfAborted();
     const results = { source: workspace.source, revision: revisionOf(files), run, proofs };
     updateWorkspace({ results });
     useJob.setState({ partial: undefined });

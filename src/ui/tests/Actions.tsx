@@ -5,6 +5,7 @@ import {
   FlaskConical,
   LoaderCircle,
   Play,
+  RefreshCw,
   Square,
   WandSparkles,
 } from "lucide-react";
@@ -61,6 +62,13 @@ function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
             onSelect={() => useSettings.setState({ generator: each })}
           />
         ))}
+        <MenuHeading>Start again</MenuHeading>
+        <MenuItem
+          icon={<RefreshCw />}
+          label="Write the tests anew"
+          hint="Replaces generated tests that still pass, and none of yours"
+          onSelect={() => generate({ rewrite: true })}
+        />
         <MenuHeading>Compare them</MenuHeading>
         <MenuItem
           icon={<FlaskConical />}

@@ -15,6 +15,7 @@ import { parse } from "../state/parser";
 import { useRestrictions } from "../state/restrictions";
 import { currentWorkspace, select, testsPathOf, textOf, useWorkspace } from "../state/workspace";
 import { Actions } from "./Actions";
+import { Changes } from "./Changes";
 import { TestResults } from "./TestResults";
 
 const PromptPane = lazy(async () => ({ default: (await import("../prompts/PromptPane")).PromptPane }));
@@ -88,6 +89,7 @@ export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
   const hasResults = useFocus(({ run }) => run !== undefined) || tab !== "step";
   const contents = (
     <div className="pane tests-contents">
+      {tab !== "step" && <Changes />}
       <Tabs.Content value="tests" className="pane" forceMount hidden={tab !== "tests"} tabIndex={-1}>
         <TestsEditor path={path} placeholder={placeholder} />
       </Tabs.Content>
