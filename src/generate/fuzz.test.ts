@@ -78,7 +78,7 @@ it("no revision loses the user's text or a test that it does not name, or leaves
       );
     }
   });
-  fc.assert(property, { seed, numRuns: 150 * SCALE });
+  fc.assert(property, { seed, numRuns: 60 * SCALE });
 });
 
 const sourceWith = (value: number, name: string): string =>

@@ -51,7 +51,8 @@ function useFileModel(editor: Editor | undefined, path: string): void {
     };
     const { model } = file;
     files.current.set(path, file);
-    model.setEOL(monaco.editor.EndOfLineSequence.LF);
+    const { CRLF, LF } = monaco.editor.EndOfLineSequence;
+    model.setEOL(!path.endsWith(".py") && text().includes("\r\n") ? CRLF : LF);
     bringUpToDate(model, text());
     editor.setModel(model);
     editor.restoreViewState(file.view);

@@ -7,8 +7,9 @@ const MAX_CHANGED_LINES = 2000;
 type Stretch = ReturnType<typeof changedStretch>;
 
 /** The runs of lines in which two texts differ, in their order. */
-export function stretchesBetween(old: string, text: string): Stretch[] {
-  const parts = diffArrays(old.split("\n"), text.split("\n"), { maxEditLength: MAX_CHANGED_LINES });
+export function stretchesBetween(old: string, text: string, lineEnd = "\n"): Stretch[] {
+  const parts =
+    lineEnd === "\n" && diffArrays(old.split("\n"), text.split("\n"), { maxEditLength: MAX_CHANGED_LINES });
   if (!parts) return [changedStretch(old, text)];
   // Each line is taken with the break before it, so that lines added at the end come after a cursor there.
   const stretches: Stretch[] = [];

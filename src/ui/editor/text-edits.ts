@@ -5,7 +5,7 @@ import { movedOffset, stretchesBetween } from "./stretches";
 export function bringUpToDate(model: monaco.editor.ITextModel, text: string): void {
   const old = model.getValue();
   if (old === text) return;
-  const stretches = stretchesBetween(old, text);
+  const stretches = stretchesBetween(old, text, model.getEOL());
   const moved = (position: monaco.IPosition): number =>
     old ? movedOffset(stretches, model.getOffsetAt(position)) : text.length;
   // Monaco would carry the cursor to the end of text that is put in at it, away from the line being typed.
