@@ -4,7 +4,8 @@ import type { Exercise, Goal, GoalOf, Task, Work } from "../workspace/exercise-s
 import { mainFile } from "../workspace/intake";
 import type { NetDocument } from "../workspace/nets-schema";
 import { revisionOf, type Workspace } from "../workspace/schema";
-import { currentTask, hasExercise, openTask, settle, testsPathOfTask, workOn } from "./exercise";
+import { currentTask, hasExercise, openTask, settle, starterFor, testsPathOfTask, workOn } from "./exercise";
+import { withBases } from "./faulty-versions";
 
 // Undo compares workspaces by their contents: what the user made, each part once, whichever task is open.
 
@@ -13,7 +14,9 @@ type Choice = GoalOf<"choice">;
 /** A question names its right option, since an index would go wrong when another option comes back. */
 type GoalContents = Exclude<Goal, Choice> | (Omit<Choice, "right"> & { right: string | undefined });
 
-interface TaskContents extends Omit<Task, "files" | "goals"> {
+interface TaskContents extends Omit<Task, "files" | "goals" | "starter"> {
+  /** Absent while it is the usual one, which follows the source. */
+  starter: string | undefined;
   /** As the editors show them, with the tests. */
   files: ProjectFile[];
   goals: GoalContents[];
@@ -36,12 +39,15 @@ function optionNames(options: Choice["options"]): string[] {
   );
 }
 
-function taskContents(exercise: Exercise, task: Task, index: number): TaskContents {
+function taskContents(exercise: Exercise, task: Task, shown: ProjectFile[]): TaskContents {
   const { tests, files, ...work } = workOn(exercise, task);
-  const goals = task.goals.map((goal) =>
+  // A faulty version that comes back after the code was edited must know that it is out of date.
+  const based = { ...task, ...withBases(task) };
+  const isUsual = task.starter === starterFor(task.files, task.source, task.function);
+  const goals = based.goals.map((goal) =>
     goal.kind === "choice" ? { ...goal, right: optionNames(goal.options)[goal.right] } : goal,
   );
-  return { ...task, files: openTask(exercise, index).files, goals, work };
+  return { ...based, files: shown, starter: isUsual ? undefined : task.starter, goals, work };
 }
 
 export function contentsOf(workspace: Workspace): Contents {
@@ -50,7 +56,9 @@ export function contentsOf(workspace: Workspace): Contents {
   const nets = workspace.nets?.documents ?? [];
   if (!hasExercise(workspace)) return { files, source, function: focal, nets, experiment };
   const exercise = settle(workspace);
-  const tasks = exercise.tasks.map((task, index) => taskContents(exercise, task, index));
+  const tasks = exercise.tasks.map((task, index) =>
+    taskContents(exercise, task, index === exercise.current ? files : openTask(exercise, index).files),
+  );
   return { tasks, nets: currentTask(exercise).net ? [] : nets, experiment };
 }
 
@@ -72,7 +80,8 @@ function exerciseWith(exercise: Exercise, contents: TaskContents[]): Exercise {
     const goals = task.goals.map((goal) =>
       goal.kind === "choice" ? { ...goal, right: optionNames(goal.options).indexOf(goal.right ?? "") } : goal,
     );
-    return given ?? { ...task, files, source: shown.source, goals };
+    const starter = task.starter ?? starterFor(files, shown.source, task.function);
+    return given ?? { ...task, files, source: shown.source, starter, goals };
   });
   return { ...exercise, tasks, work };
 }
@@ -99,5 +108,7 @@ export function withContents(workspace: Workspace, contents: Contents, taskId?: 
     .filter((at) => at >= 0);
   const next = openTask(exercise, index);
   const results = currentTask(next.exercise).id === open ? workspace.results : undefined;
-  return { ...next, nets: next.nets ?? nets, experiment, results };
+  // Opening a task puts back a source that the student has removed or renamed.
+  const shown = withSource(tasks[index]?.files, next.source);
+  return { ...next, ...shown, nets: next.nets ?? nets, experiment, results };
 }

@@ -2,11 +2,12 @@ import { describeProject } from "../judge/project";
 import type { ProjectFile } from "../sandbox/protocol";
 import { differingStretch } from "../text/difference";
 import { diff, isEqual } from "../workspace/change";
-import type { Answer, Exercise, Goal, Task, Work } from "../workspace/exercise-schema";
+import type { Exercise, Goal, Task, Work } from "../workspace/exercise-schema";
 import { withModuleRenamed } from "../workspace/renaming";
 import { revert } from "../workspace/revert";
 import { revisionOf, type Workspace } from "../workspace/schema";
 import { type ExerciseWorkspace, hasExercise, openTask, settle, withSideWork, workOn } from "./exercise";
+import { answersFor } from "./matching";
 import { startingNet, taskNetOf, withFault, withNet } from "./nets/documents";
 
 // A student comes back to an exercise by its link, which the lecturer may have corrected meanwhile.
@@ -83,25 +84,8 @@ function netFor(old: Task, task: Task, { net: own }: Work): Work["net"] {
   return { ...next, races: next.races ?? own.races };
 }
 
-/** A picked option is stored by its place, which a correction may have changed. */
-function answerFor(old: Goal | undefined, goal: Goal | undefined, answer: Answer): Answer | undefined {
-  if (old?.kind !== "choice" || goal?.kind !== "choice") return answer;
-  const place = Number(answer);
-  const [picked, inItsPlace] = [old.options[place]?.text, goal.options[place]?.text];
-  if (picked === inItsPlace) return answer;
-  const moved = goal.options.findIndex(({ text }) => text === picked);
-  if (moved >= 0) return `${moved}`;
-  const isReworded =
-    old.options.length === goal.options.length && !old.options.some(({ text }) => text === inItsPlace);
-  return isReworded ? answer : undefined;
-}
-
 function workFor(old: Task, task: Task, work: Work): Work {
   const goalOf = ({ goals }: Task, id: string): Goal | undefined => goals.find((goal) => goal.id === id);
-  const answers = Object.entries(work.answers).flatMap(([id, given]): [string, Answer][] => {
-    const answer = answerFor(goalOf(old, id), goalOf(task, id), given);
-    return answer === undefined ? [] : [[id, answer]];
-  });
   // A mark says nothing of code or of a goal that has changed.
   const marked = (each: Task, id: string): unknown[] => [
     each.files,
@@ -116,7 +100,7 @@ function workFor(old: Task, task: Task, work: Work): Work {
     tests: testsFor(old, task, work),
     files: filesFor(old, task, work),
     net: netFor(old, task, work),
-    answers: Object.fromEntries(answers),
+    answers: answersFor(task, old, work.answers),
     hintsShown: Math.min(work.hintsShown, task.hints.length),
     marks: Object.fromEntries(marks),
   };

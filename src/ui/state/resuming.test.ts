@@ -167,7 +167,7 @@ describe("a corrected link", () => {
   test.each([
     ["B A C", "0"],
     ["A b C", "1"],
-    ["A C", undefined],
+    ["A C", "-1"],
   ])("follows the picked option B when the options become %s", (texts, answer) => {
     begin({ answers: { q: "1" } });
     openWorkspace(

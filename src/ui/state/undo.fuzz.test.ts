@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { sandbox } from "../../../test/core";
 import { FUZZ_TIMEOUT, fuzzOptions } from "../../../test/fuzz";
 import { firstVisit, pageSandbox, setUpPage } from "../../../test/page";
-import { newWorkspace } from "../../workspace/schema";
+import { addTask } from "../../classroom/exercise";
+import { newWorkspace, type Workspace } from "../../workspace/schema";
 import { takeIn } from "./dropping";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "./files";
 import { useHistory } from "./history";
@@ -14,6 +15,8 @@ import { currentWorkspace, testsPathOf, textOf, writeFile } from "./workspace";
 
 const { generate } = await import("./generating");
 const { stop } = await import("./jobs");
+// An author's task follows the file on show.
+await import("../classroom/author/authoring");
 
 setUpPage();
 
@@ -120,9 +123,13 @@ function perform(step: Action, mark: string, jobs: ReturnType<typeof createJobs>
   }
 }
 
+const PLAIN = newWorkspace([{ path: "a.py", text: codeWith("mine_0_") }], "a.py");
+const AUTHORS = addTask(undefined, PLAIN);
+const STUDENTS = { ...AUTHORS, exercise: { ...AUTHORS.exercise, isAuthor: undefined } };
+
 /** Gives how many generated tests were ever on show at once. */
-async function play(steps: Action[]): Promise<number> {
-  firstVisit(newWorkspace([{ path: "a.py", text: codeWith("mine_0_") }], "a.py"));
+async function play(steps: Action[], start: Workspace = PLAIN): Promise<number> {
+  firstVisit(start);
   const jobs = createJobs();
   const written = marksOnShow();
   let mostGenerated = 0;
@@ -165,7 +172,11 @@ test("edits, renames, drops, Remove and Undo lose no text that the user wrote", 
 }, async () => {
   const steps = fc.array(editing, { minLength: 4, maxLength: 24, size: "max" });
   await fc.assert(
-    fc.asyncProperty(steps, async (each) => void (await play(each))),
+    fc.asyncProperty(
+      steps,
+      fc.constantFrom(PLAIN, AUTHORS, STUDENTS),
+      async (each, start) => void (await play(each, start)),
+    ),
     fuzzOptions(200),
   );
 });

@@ -10,13 +10,7 @@ import { builtInRace } from "../../examples/races";
 import type { Goal, Task } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
 import { newWorkspace, type Workspace } from "../../workspace/schema";
-import {
-  changeExercise,
-  currentExercise,
-  goToTask,
-  showDocument,
-  showInPlace,
-} from "../classroom/exercise-state";
+import { changeExercise, currentExercise, goToTask, showDocument } from "../classroom/exercise-state";
 import {
   addDocuments,
   currentDocument,
@@ -32,6 +26,8 @@ import { clearMessages, useMessages } from "./messages";
 import { drafts, saveNow } from "./session";
 import { offerUndo, typeOver, undo, undoable } from "./undo";
 import { currentWorkspace, updateWorkspace, writeFile } from "./workspace";
+
+const { removeTask } = await import("../classroom/author/authoring");
 
 setUpPage();
 
@@ -197,12 +193,6 @@ describe("exercises", () => {
     firstVisit(openTask(addTask(exerciseWith(change), second).exercise, 0));
   }
 
-  function removeTask(): void {
-    const exercise = currentExercise();
-    const tasks = exercise.tasks.toSpliced(exercise.current, 1);
-    undoable("Removed the task.", () => showInPlace(openTask({ ...exercise, tasks }, 0), true));
-  }
-
   test("a goal, a faulty version and a hint come back in any order, from another task", () => {
     openSheet({ hints: ["one", "two"] });
     const { faults } = task();
@@ -215,6 +205,14 @@ describe("exercises", () => {
     for (const index of [1, 2, 0]) undoFromMenu(index);
     expect(task()).toMatchObject({ goals: GOALS, faults, hints: ["one", "two", "three"], title: "Newer" });
     expect(filesOnShow()).toEqual({ "grades.py": GRADES, "test_grades.py": "# newer" });
+  });
+
+  test("a faulty version that comes back after an edit knows the code that it was made from", () => {
+    openSheet();
+    remove({ faults: [] });
+    writeFile("grades.py", GRADES.replace("40", "50"));
+    undoFromMenu();
+    expect(task().faults).toMatchObject([{ base: GRADES }]);
   });
 
   test("a task comes back with its solution, and before what was removed from it", () => {
