@@ -159,6 +159,7 @@ test("link holds the file, its tests and what they import, and nothing else", as
       const workspace = fromFragment(bare.stdout);
       expect(workspace.function).toBe("unrelated");
       expect(workspace.files.map(({ path }) => path).sort()).toEqual(["fees.py", "rates.py", "test_fees.py"]);
+      expect(bare.stderr).toMatch(/holds:\n {2}fees.py\n {2}rates.py\n {2}test_fees.py\n.*private.json/);
       const whole = await pathwise(folder, "link fees.py --site https://pathwise.example/app/");
       expect(whole.stdout).toMatch(/^https:\/\/pathwise\.example\/app\/#v1\./);
     },

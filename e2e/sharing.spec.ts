@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { fromFragment } from "../src/workspace/link";
 import { colleague, test, withoutPython } from "./support/app";
+import { testInOpenTab } from "./support/open-tab";
 import { FEES, FEES_FILES, FEES_TESTS } from "./support/samples";
 
 test("a colleague sees the files, tests, selection and results, and runs nothing by opening them", async ({
@@ -11,13 +12,22 @@ test("a colleague sees the files, tests, selection and results, and runs nothing
   await app.openFiles({ ...FEES_FILES, "notes.py": "UNUSED = 1\n" });
   await app.finish("Run tests");
   await app.button("Path 2").click();
+  await page.evaluate(() => navigator.clipboard.writeText("as it was"));
   const link = await app.share();
+  const contents = page.getByRole("list", { name: "Contents" }).getByRole("listitem");
+  await expect(contents).toHaveText(["fees.py", "test_fees.py", /The test results/]);
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe("as it was");
+  await app.button("Copy").click();
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(link);
   await expect(page.getByText(`${link.length.toLocaleString("en")} characters`)).toBeVisible();
   await expect(page.getByText("others cannot open it")).toBeVisible();
   const file = await app.download("Download the workspace file");
 
-  await test.step("what the function does not need can be left out", async () => {
+  await test.step("another file goes in by choice, and what the function does not need can be left out", async () => {
+    await page.getByText("Choose what it holds").click();
+    await page.getByRole("checkbox", { name: "notes.py" }).check();
+    await expect(contents).toHaveText(["fees.py", "test_fees.py", "notes.py", /The test results/]);
+    await page.getByRole("checkbox", { name: "notes.py" }).uncheck();
     await page.getByRole("checkbox", { name: "Leave out" }).check();
     const field = page.getByRole("textbox", { name: "Link" });
     await expect(field).not.toHaveValue(link);
@@ -68,6 +78,17 @@ test("a colleague sees the files, tests, selection and results, and runs nothing
   await other.page.context().close();
 });
 
+testInOpenTab("results quote no file that the link leaves out", async ({ app, page }) => {
+  const test = 'import glob\n\ndef test_reads():\n    print(open(glob.glob("*.txt")[0]).read())\n';
+  await app.openFiles({ "fees.py": FEES, "test_fees.py": test, "diary.txt": "dear diary" });
+  await app.finish("Run tests");
+  const shared = fromFragment(new URL(await app.share()).hash);
+  expect(shared.results?.run.tests).toHaveLength(1);
+  expect(JSON.stringify(shared)).not.toContain("diary");
+  await expect(page.getByText("1 test no longer passes")).toBeVisible();
+  await page.keyboard.press("Escape");
+});
+
 test("a draft survives reloads, examples, and links whole, cut or damaged", async ({ app, page }) => {
   await withoutPython(page);
   await app.openFiles(FEES_FILES);
@@ -111,6 +132,7 @@ test("Share copies the link where the browser has no clipboard API", async ({ ap
     Object.defineProperty(navigator, "clipboard", { value: undefined });
   });
   const link = await app.share();
+  await app.button("Copy").click();
   await expect(app.button("Copied")).toBeVisible();
   expect(await page.evaluate("clipboard.readText()")).toBe(link);
 });

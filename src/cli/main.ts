@@ -13,10 +13,11 @@ import { addRunCommand } from "./commands/run";
 import { addTidyCommand } from "./commands/tidy";
 import { BadInput, fileError } from "./files";
 import { numberWhere } from "./flags";
+import { addPartOptions } from "./link-parts";
 import { serveCommand } from "./serve";
 import { failOnShortWrite, printOnlyText } from "./terminal";
 
-const program = new Command("pathwise")
+const program = addPartOptions(new Command("pathwise"))
   .description("Path-guided testing for Python. With no command, serves the page.")
   .version(manifest.version)
   .exitOverride()

@@ -1,18 +1,27 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { describeProject, folderOf, joinPath, testsPathFor, withFile, withFiles } from "../judge/project";
+import {
+  baseName,
+  describeProject,
+  folderOf,
+  joinPath,
+  testsPathFor,
+  withFile,
+  withFiles,
+} from "../judge/project";
 import { isEdgesFile } from "../paths/bare/read";
 import type { ParsePython } from "../paths/syntax/parser";
 import type { Project, ProjectFile } from "../sandbox/protocol";
-import { isClutter, MAX_FILES } from "../workspace/intake";
-import { importedFiles } from "../workspace/needs";
+import { COMPILED, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../workspace/intake";
+import { conftestsFor, importedFiles } from "../workspace/needs";
 import { isSafePath } from "../workspace/schema";
-import { MAX_FILE_BYTES, readCompanion } from "../workspace/text-file";
-
-import { readPython } from "./files";
+import { filesThatFit, MAX_FILE_BYTES, readCompanion } from "../workspace/text-file";
+import { fileError, readPython } from "./files";
 
 /** Tests from outside the import root come in this folder, with their conftest.py and their helpers. */
 const GUEST = "pathwise-tests/";
+
+const REASONS_SHOWN = 5;
 
 function importRootOf(file: string): string {
   let folder = dirname(resolve(file));
@@ -20,13 +29,17 @@ function importRootOf(file: string): string {
   return folder;
 }
 
-function readBelow(root: string, path: string): ProjectFile | undefined {
+/** Nothing if there is no such file. If there is one that cannot be taken, `onLeftOut` is told why. */
+function readBelow(root: string, path: string, onLeftOut: (reason: string) => void): ProjectFile | undefined {
+  const full = join(root, path);
+  if (!existsSync(full) || !statSync(full).isFile()) return undefined;
   try {
-    const stats = statSync(join(root, path));
-    return stats.isFile() && stats.size <= MAX_FILE_BYTES
-      ? readCompanion({ path, bytes: readFileSync(join(root, path)) })
-      : undefined;
-  } catch {
+    if (statSync(full).size > MAX_FILE_BYTES) throw new Error("it is larger than 2 MB");
+    const file = readCompanion({ path, bytes: readFileSync(full) });
+    if (!file) throw new Error("its name cannot be used in the sandbox");
+    return file;
+  } catch (error) {
+    onLeftOut(fileError("take in", path, error).message);
     return undefined;
   }
 }
@@ -35,26 +48,31 @@ function readBelow(root: string, path: string): ProjectFile | undefined {
 function packageFiles(root: string, folder: string): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
-    if (isClutter(entry.name)) return [];
-    return entry.isDirectory() ? packageFiles(root, path) : entry.isFile() ? [path] : [];
+    if (isClutter(entry.name) || COMPILED.test(entry.name)) return [];
+    return entry.isDirectory() ? packageFiles(root, path) : [path];
   });
 }
 
-/** What the code's strings name, such as "rates.json" or "data/rates.json", beside it or below the root. */
-function namedDataPaths(texts: Map<string, string>): string[] {
-  const paths = [...texts].flatMap(([path, text]) =>
-    [...text.matchAll(/["'](?:\.\/)?([^"'\s]+\.\w+)["']/g)].flatMap(([, name = ""]) => [
-      name,
-      joinPath(folderOf(path), name),
-    ]),
-  );
+/** What the code's strings name, such as "rates.json", or "data" and "rates.json", beside it or below the root. */
+function namedDataPaths(texts: Map<string, string>, isFolder: (path: string) => boolean): string[] {
+  const paths = [...texts].flatMap(([path, text]) => {
+    const strings = new Set(
+      text.match(/(?<=["'])[^"'\n]{1,200}(?=["'])/g)?.map((each) => each.replace(/^\.\/|\/$/g, "")),
+    );
+    const names = [...strings].filter((each) => /\.\w+$/.test(each));
+    const below = (folder: string): string[] => [...strings].map((each) => joinPath(folder, each));
+    const folders = ["", folderOf(path)].flatMap((folder) => [folder, ...below(folder).filter(isFolder)]);
+    return folders.flatMap((folder) => names.map((name) => joinPath(folder, name)));
+  });
   return [...new Set(paths)].filter((path) => isSafePath(path) && !isClutter(path) && !path.endsWith(".py"));
 }
 
 export interface LoadedProject {
+  /** The folder of the host that paths start from. */
+  root: string;
   project: Project;
   testsPath: string;
-  /** Files that came only because the code names them. They may be private, so no link gets them. */
+  /** Files that came only because the code names them. They may be private, so a link gets them only if asked. */
   namedData: string[];
 }
 
@@ -69,41 +87,49 @@ export function loadProject(parse: ParsePython, file: string, testsFile?: string
   const testsPath =
     testsFile && (isOutside ? GUEST + basename(testsFile) : within(testsFile)).replace(/(\.py)?$/i, ".py");
   if (testsFile && testsPath && testsPath !== source) given.set(testsPath, readPython(testsFile));
-  const read = (path: string): string | undefined =>
-    given.get(path) ??
-    (isOutside && path.startsWith(GUEST)
-      ? readBelow(dirname(testsFile), path.slice(GUEST.length))
-      : readBelow(root, path)
-    )?.text;
+  const reasons = new Set<string>();
+  const leaveOut = (reason: string): void => void reasons.add(reason);
+  const found = new Map<string, ProjectFile>([...given].map(([path, text]) => [path, { path, text }]));
+  const read = (path: string): string | undefined => {
+    const [folder, name] =
+      isOutside && path.startsWith(GUEST) ? [dirname(testsFile), path.slice(GUEST.length)] : [root, path];
+    const file = found.get(path) ?? readBelow(folder, name, leaveOut);
+    if (file) found.set(path, { ...file, path });
+    return file?.text;
+  };
 
-  const testsFolder = folderOf(testsPath ?? "");
-  const conftests = testsPath ? ["conftest.py", joinPath(testsFolder, "conftest.py")] : [];
-  const texts = importedFiles(parse, [...given.keys(), ...conftests], ["", testsFolder], read);
+  const conftests = testsPath ? conftestsFor(testsPath) : [];
+  const texts = importedFiles(parse, [...given.keys(), ...conftests], ["", folderOf(testsPath ?? "")], read);
   const packages = [...texts.keys()]
     .filter((path) => /^[^/]+\/__init__\.py$/.test(path) && !path.startsWith(GUEST))
     .map(folderOf);
-  const rest = packages.flatMap((folder) => packageFiles(root, folder)).filter((path) => !texts.has(path));
-  const files = [
-    ...[...texts].map(([path, text]) => ({ path, text })),
-    ...(rest.length > MAX_FILES ? [] : rest.flatMap((path) => readBelow(root, path) ?? [])),
-  ];
-  const present = new Set(files.map(({ path }) => path));
-  const data = namedDataPaths(texts).flatMap((path) => {
-    const text = present.has(path) ? undefined : read(path);
-    return text === undefined ? [] : [{ path, text }];
-  });
-  const project = describeProject([...files, ...data], source);
-  return { project, testsPath: testsPath ?? testsPathFor(project), namedData: data.map(({ path }) => path) };
+  const isFolder = (path: string): boolean =>
+    isSafePath(path) && existsSync(join(root, path)) && statSync(join(root, path)).isDirectory();
+  const inPackages = new Set(packages.flatMap((folder) => packageFiles(root, folder)));
+  const named = namedDataPaths(texts, isFolder).filter((path) => read(path) !== undefined);
+  const rest = [...inPackages].filter((path) => !found.has(path));
+  const others = rest.length > MAX_FILES ? [] : rest.flatMap((path) => readBelow(root, path, leaveOut) ?? []);
+  const fitting = filesThatFit(others, MAX_TOTAL_BYTES);
+  if (rest.length > MAX_FILES || fitting.length < others.length)
+    leaveOut(
+      `Cannot take in all of ${packages.join(", ")}: that is over ${MAX_FILES} files or 24 MB. What the code imports or names is there.`,
+    );
+
+  const more = reasons.size > REASONS_SHOWN ? [`And ${reasons.size - REASONS_SHOWN} more files.`] : [];
+  for (const line of [...[...reasons].slice(0, REASONS_SHOWN), ...more]) console.error(line);
+  const project = describeProject([...found.values(), ...fitting], source);
+  const namedData = named.filter((path) => !inPackages.has(path)).map((path) => path.replace(GUEST, ""));
+  return { root, project, testsPath: testsPath ?? testsPathFor(project), namedData };
 }
 
 /** The files for a workspace, with the tests where the page looks for them. */
-export function withTestsInPlace({ project, testsPath, namedData }: LoadedProject): ProjectFile[] {
-  const files = project.files.filter(({ path }) => !namedData.includes(path));
-  const tests = files.find(({ path }) => path === testsPath);
-  if (!tests || testsPath === project.source) return files;
-  const others = files
-    .filter((file) => file !== tests)
-    .map(({ path, text }) => ({ path: path.replace(GUEST, ""), text }));
-  const unique = withFiles([], others);
-  return withFile(unique, testsPathFor({ ...project, files: unique }), tests.text);
+export function withTestsInPlace({ project, testsPath }: LoadedProject): ProjectFile[] {
+  const tests = project.files.find(({ path }) => path === testsPath);
+  if (!tests || testsPath === project.source) return project.files;
+  const name = baseName(testsPathFor(project));
+  const others = project.files
+    .filter((file) => file !== tests && baseName(file.path) !== name)
+    .map((file) => ({ ...file, path: file.path.replace(GUEST, "") }));
+  // They stay in their folder, with its conftest.py.
+  return withFile(withFiles([], others), joinPath(folderOf(testsPath.replace(GUEST, "")), name), tests.text);
 }

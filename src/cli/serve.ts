@@ -5,8 +5,8 @@ import open from "open";
 import sirv from "sirv";
 import { toFragment } from "../workspace/link";
 import { PAGE_FOLDER } from "./assets";
-import { workspaceOf } from "./commands/link";
 import { BadInput } from "./files";
+import { type LinkFlags, prepareLink } from "./link-parts";
 
 /** Drafts are stored by origin, so the same port brings the same drafts back. */
 const USUAL_PORT = 7284;
@@ -18,9 +18,10 @@ async function listen(server: Server, port: number): Promise<void> {
 
 export async function serveCommand(
   file: string | undefined,
-  flags: { port?: number; open: boolean; json?: boolean },
+  flags: LinkFlags & { port?: number; open: boolean; json?: boolean },
 ): Promise<void> {
-  const fragment = file === undefined ? "" : toFragment(await workspaceOf(file, {}));
+  const prepared = file === undefined ? undefined : await prepareLink(file, flags);
+  const fragment = prepared ? toFragment(prepared.workspace) : "";
   const server = createServer(sirv(PAGE_FOLDER, { dev: true, etag: true }));
   try {
     await listen(server, flags.port ?? USUAL_PORT);
@@ -32,7 +33,7 @@ export async function serveCommand(
     await listen(server, 0);
   }
   const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${fragment}`;
-  console.log(flags.json ? JSON.stringify({ url }) : url);
+  console.log(flags.json ? JSON.stringify({ url, ...prepared?.listing }) : url);
   console.error("Pathwise is running at that address. Press Ctrl+C to stop it.");
   // With no browser to open, the printed address is all that is needed.
   if (flags.open)

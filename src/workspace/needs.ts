@@ -1,5 +1,5 @@
 import { folderOf, joinPath } from "../judge/project";
-import { IMPORT_STATEMENTS, readImports } from "../paths/syntax/imports";
+import { IMPORT_STATEMENTS, type Import, readImports } from "../paths/syntax/imports";
 import type { ParsePython } from "../paths/syntax/parser";
 
 /** The files that importing a dotted name from `folder` may read. */
@@ -13,6 +13,23 @@ function candidates(folder: string, dotted: string[]): string[] {
 function packagesAbove(path: string): string[] {
   const folder = folderOf(path);
   return folder ? [`${folder}/__init__.py`, ...packagesAbove(folder)] : [];
+}
+
+/** The files that these imports of the file at `path` may read, and its own packages. */
+export function pathsImported(path: string, imports: Import[], roots: string[]): string[] {
+  const reached = imports.flatMap(({ module, member }) => {
+    const dots = module.match(/^\.*/)?.[0].length ?? 0;
+    const dotted = [...module.split("."), member ?? ""].filter((part) => part && part !== "*");
+    const folders = dots > 0 ? [path.split("/").slice(0, -dots).join("/")] : roots;
+    return folders.flatMap((folder) => candidates(folder, dotted));
+  });
+  return [...reached, ...packagesAbove(path)];
+}
+
+/** Those that pytest reads for a test file. */
+export function conftestsFor(testsPath: string): string[] {
+  const folder = folderOf(testsPath);
+  return [joinPath(folder, "conftest.py"), ...(folder ? conftestsFor(folder) : [])];
 }
 
 /** The files that `starts` import, directly or not, and themselves. `read` gives nothing for a missing file. */
@@ -29,13 +46,7 @@ export function importedFiles(
     if (text === undefined) continue;
     found.set(path, text);
     const imports = parse(text).root.descendantsOfType(IMPORT_STATEMENTS).flatMap(readImports);
-    const reached = imports.flatMap(({ module, member }) => {
-      const dots = module.match(/^\.*/)?.[0].length ?? 0;
-      const dotted = [...module.split("."), member ?? ""].filter((part) => part && part !== "*");
-      const folders = dots > 0 ? [path.split("/").slice(0, -dots).join("/")] : roots;
-      return folders.flatMap((folder) => candidates(folder, dotted));
-    });
-    for (const each of [...reached, ...packagesAbove(path)]) pending.add(each);
+    for (const each of pathsImported(path, imports, roots)) pending.add(each);
   }
   return found;
 }

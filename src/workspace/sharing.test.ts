@@ -1,11 +1,11 @@
 import { expect, it } from "vitest";
 import { parse } from "../../test/core";
 import { newWorkspace } from "./schema";
-import { onlyWhatIsNeeded } from "./sharing";
+import { withoutOtherDefinitions } from "./sharing";
 
 function narrowed(texts: Record<string, string>, focal: string): Record<string, string> {
   const files = Object.entries(texts).map(([path, text]) => ({ path, text }));
-  const workspace = onlyWhatIsNeeded(parse, newWorkspace(files, files[0]?.path ?? "", focal));
+  const workspace = withoutOtherDefinitions(parse, newWorkspace(files, files[0]?.path ?? "", focal));
   return Object.fromEntries(workspace.files.map(({ path, text }) => [path, text]));
 }
 
@@ -35,19 +35,7 @@ it.each([
   );
 });
 
-it("keeps the files that are imported in turn, and the data that they name", () => {
-  const files = {
-    "m.py": `import a\n${FOCAL}`,
-    "a.py": "import b",
-    "b.py": "open('rates.csv')",
-    "rates.csv": "",
-    "c.py": "",
-    "notes.txt": "",
-  };
-  expect(Object.keys(narrowed(files, "focal"))).toEqual(["m.py", "a.py", "b.py", "rates.csv"]);
-});
-
 it("keeps a package's module whole, since its neighbours may import from it", () => {
   const files = { "p/m.py": OTHER + FOCAL, "p/__init__.py": "from .m import other" };
-  expect(narrowed({ ...files, "p/unused.py": "" }, "focal")).toEqual(files);
+  expect(narrowed(files, "focal")).toEqual(files);
 });

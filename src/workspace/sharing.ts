@@ -1,10 +1,10 @@
-import { describeProject, folderOf, joinPath, testsPathFor } from "../judge/project";
+import { describeProject, testsPathFor } from "../judge/project";
 import { outermostOf, statementsUsedBy } from "../paths/context";
 import { removeStatements } from "../paths/syntax/edit";
+import { findFunction } from "../paths/syntax/functions";
 import { namesBoundBy } from "../paths/syntax/imports";
 import type { ParsePython } from "../paths/syntax/parser";
 import { partsOf } from "../paths/syntax/source";
-import { importedFiles } from "./needs";
 import { revisionOf, type Workspace } from "./schema";
 
 /** Results that no longer fit the files are of no use to anyone else. */
@@ -25,7 +25,7 @@ function narrow(
   focalName: string | undefined,
 ): [string, string] {
   const module = parse(source);
-  const focal = module.functions.find(({ name }) => name === focalName);
+  const focal = findFunction(module.functions, focalName);
   if (!focal || module.problem) return [source, tests];
   const home = outermostOf(module, focal);
   const homeNames = namesBoundBy(home);
@@ -70,31 +70,22 @@ function withoutImportsOf(parse: ParsePython, text: string, gone: Set<string>): 
   }, text);
 }
 
-/** Leaves out the files, definitions and tests that the focal function does not need. Results do not carry over. */
-export function onlyWhatIsNeeded(parse: ParsePython, workspace: Workspace): Workspace {
-  const project = describeProject(workspace.files, workspace.source);
-  const testsPath = testsPathFor(project);
-  const texts = new Map(workspace.files.map(({ path, text }) => [path, text]));
-  const starts = [workspace.source, testsPath, "conftest.py", joinPath(folderOf(testsPath), "conftest.py")];
+/** In a package, other modules may import any of the file's definitions. */
+export function canNarrow({ files, source, exercise, view = "paths" }: Workspace): boolean {
+  const isInPackage = describeProject(files, source).module.includes(".") || source.endsWith("__init__.py");
+  return !exercise && view === "paths" && source.endsWith(".py") && !isInPackage;
+}
 
-  // In a package, other modules may import any of the file's definitions.
-  if (!project.module.includes(".")) {
-    const [source, tests] = narrow(
-      parse,
-      texts.get(workspace.source) ?? "",
-      texts.get(testsPath) ?? "",
-      workspace.function,
-    );
-    texts.set(workspace.source, source);
-    if (texts.has(testsPath)) texts.set(testsPath, tests);
-  }
-  const needed = importedFiles(parse, starts, project.importRoots, (path) => texts.get(path));
-  const isNamed = (path: string): boolean =>
-    !path.endsWith(".py") &&
-    [...needed.values()].some((text) => text.includes(path.split("/").at(-1) ?? path));
-  const files = workspace.files
-    .filter(({ path }) => needed.has(path) || isNamed(path))
-    .map(({ path }) => ({ path, text: texts.get(path) ?? "" }));
+/** Leaves out the definitions and tests that the focal function does not need. That makes results stale. */
+export function withoutOtherDefinitions(parse: ParsePython, workspace: Workspace): Workspace {
+  if (!canNarrow(workspace)) return workspace;
+  const testsPath = testsPathFor(describeProject(workspace.files, workspace.source));
+  const textAt = (path: string): string => workspace.files.find((file) => file.path === path)?.text ?? "";
+  const [source, tests] = narrow(parse, textAt(workspace.source), textAt(testsPath), workspace.function);
+  const files = workspace.files.map((file) => {
+    if (file.path === workspace.source) return { ...file, text: source };
+    return file.path === testsPath ? { ...file, text: tests } : file;
+  });
   const selection = workspace.selection?.kind === "line" ? undefined : workspace.selection;
-  return withoutStaleResults({ ...workspace, files, selection, experiment: undefined, nets: undefined });
+  return { ...workspace, files, selection };
 }

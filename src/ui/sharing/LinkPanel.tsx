@@ -7,6 +7,7 @@ import type { Workspace } from "../../workspace/schema";
 import { Warning } from "../controls/Warning";
 import { downloadWorkspace } from "../shell/transfer";
 import { useRoom } from "../state/room";
+import { LinkContents } from "./LinkContents";
 import { LinkRow } from "./LinkRow";
 import { RoomOptions } from "./RoomOptions";
 import { isPrivateAddress, SiteField, useSite } from "./site";
@@ -15,12 +16,12 @@ interface LinkPanelProps {
   shared: Workspace;
   /** The fragment that names it, if it is an example or a lesson just as it came. */
   short?: string;
-  /** What the link holds, in words. */
-  holds: string;
+  /** Shown in place of the link until that is ready. */
+  waiting?: ReactNode;
   children?: ReactNode;
 }
 
-export function LinkPanel({ shared, short, holds, children }: LinkPanelProps): ReactNode {
+export function LinkPanel({ shared, short, waiting, children }: LinkPanelProps): ReactNode {
   const site = useSite();
   // A presenter's link is for the audience, whose screens are no projector.
   const [room, setRoom] = useState<Room>(() =>
@@ -30,21 +31,35 @@ export function LinkPanel({ shared, short, holds, children }: LinkPanelProps): R
   const link = withRoom(site, room) + fragment;
   return (
     <>
-      <LinkRow link={link} copiesAtOnce />
-      <p className="aside">
-        {link.length.toLocaleString("en")} characters.{" "}
-        {short
-          ? "Nothing has been changed, so the link needs only the name."
-          : `The link holds ${holds} itself; nothing is uploaded, and it has no key.`}
-      </p>
+      {short ? (
+        <p>Nothing has been changed, so the link holds only a name.</p>
+      ) : (
+        <LinkContents shared={shared} />
+      )}
+      {waiting || (
+        <>
+          <LinkRow link={link} />
+          <p className="aside">
+            {link.length.toLocaleString("en")} characters. Nothing is uploaded, and none of your settings are
+            in it.
+          </p>
+        </>
+      )}
       {children}
       {link.length > SAFE_LINK_LENGTH && (
         <Warning>Chat and mail programs may cut a link this long. The workspace file is safer.</Warning>
       )}
-      <button type="button" className="button" onClick={() => downloadWorkspace(shared)}>
+      <button
+        type="button"
+        className="button"
+        disabled={Boolean(waiting)}
+        onClick={() => downloadWorkspace(shared)}
+      >
         <Download /> Download the workspace file
       </button>
-      <RoomOptions link={link} room={room} onChange={(change) => setRoom({ ...room, ...change })} />
+      {!waiting && (
+        <RoomOptions link={link} room={room} onChange={(change) => setRoom({ ...room, ...change })} />
+      )}
       {isPrivateAddress(new URL(site)) && (
         <Warning>
           This link points at your own computer, so others cannot open it. Send the file, or give a public

@@ -1,13 +1,10 @@
 import "./sharing.css";
 import { Check, Copy } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { copyText } from "../shell/transfer";
 
-export function LinkRow({ link, copiesAtOnce }: { link: string; copiesAtOnce: boolean }): ReactNode {
+export function LinkRow({ link }: { link: string; copiesAtOnce?: false }): ReactNode {
   const [copied, setCopied] = useState<string>();
-  useEffect(() => {
-    if (copiesAtOnce) void copyText(link).then((done) => done && setCopied(link));
-  }, [link, copiesAtOnce]);
   return (
     <div className="link-row">
       <input aria-label="Link" readOnly value={link} onFocus={({ target }) => target.select()} />

@@ -1,54 +1,10 @@
 import { Link2 } from "lucide-react";
 import { Popover } from "radix-ui";
-import { type ReactNode, useEffect, useState } from "react";
-import type { Workspace } from "../../workspace/schema";
-import { Check } from "../controls/Check";
+import type { ReactNode } from "react";
 import { showError } from "../state/messages";
 import { useGradingOpen } from "../state/room";
-import { shortLink } from "../state/session";
 import { currentWorkspace, updateWorkspace, useWorkspace } from "../state/workspace";
-import { LinkPanel } from "./LinkPanel";
-import { narrowedWorkspace, wholeWorkspace } from "./share";
-
-function useShared(isNarrowed: boolean): { shared: Workspace; note?: string } {
-  const [whole] = useState(wholeWorkspace);
-  const [narrowed, setNarrowed] = useState<Workspace | Error>();
-  useEffect(() => {
-    if (!isNarrowed) return;
-    const job = new AbortController();
-    narrowedWorkspace(job.signal).then(
-      setNarrowed,
-      (error: Error) => job.signal.aborted || setNarrowed(error),
-    );
-    return () => job.abort();
-  }, [isNarrowed]);
-  if (!isNarrowed) return { shared: whole };
-  if (narrowed instanceof Error)
-    return { shared: whole, note: `The tests do not run with less, so all is kept. ${narrowed.message}` };
-  return narrowed ? { shared: narrowed } : { shared: whole, note: "Running the tests on what is left…" };
-}
-
-function contentsOf({ exercise, view, results }: Workspace): string {
-  if (exercise) return "the exercise and your work on it";
-  if (view === "nets") return "the nets and their runs";
-  return results ? "the files, tests and results" : "the files and tests";
-}
-
-function SharePanel(): ReactNode {
-  const [isNarrowed, setNarrowed] = useState(false);
-  const { shared, note } = useShared(isNarrowed);
-  const canNarrow = !shared.exercise && (shared.view ?? "paths") === "paths";
-  return (
-    <LinkPanel shared={shared} short={isNarrowed ? undefined : shortLink()} holds={contentsOf(shared)}>
-      {canNarrow && (
-        <Check isOn={isNarrowed} onChange={setNarrowed}>
-          Leave out what {shared.function ?? "this file"} does not need
-        </Check>
-      )}
-      {note && <p className="aside">{note}</p>}
-    </LinkPanel>
-  );
-}
+import { SharePanel } from "./SharePanel";
 
 /** An author's own workspace holds the solution, so theirs is the students' link, once it is checked. */
 function shareExercise(): void {

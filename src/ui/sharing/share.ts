@@ -1,22 +1,22 @@
 import { describeProject } from "../../judge/project";
 import { runTests } from "../../judge/run";
-import { revisionOf, type Workspace } from "../../workspace/schema";
-import { onlyWhatIsNeeded, withoutStaleResults } from "../../workspace/sharing";
+import { type Results, revisionOf, type Workspace } from "../../workspace/schema";
+import { withoutStaleResults } from "../../workspace/sharing";
 import { useFocus } from "../state/focus";
-import { parse } from "../state/parser";
 import { sandbox } from "../state/python";
-import { currentWorkspace, testsPathOf } from "../state/workspace";
+import { currentWorkspace, testsPathOf, textOf } from "../state/workspace";
 
 export function wholeWorkspace(): Workspace {
-  return withoutStaleResults({ ...currentWorkspace(), function: useFocus.getState().analysis?.focal.name });
+  const workspace = currentWorkspace();
+  const focal = useFocus.getState().analysis?.focal.name;
+  const isOfOther = workspace.results?.source !== workspace.source;
+  return withoutStaleResults({ ...workspace, function: focal, ...(isOfOther && { results: undefined }) });
 }
 
-/** Leaving code out moves lines, so the results are made anew. A sender's code is never run for that. */
-export async function narrowedWorkspace(signal: AbortSignal): Promise<Workspace> {
-  const whole = wholeWorkspace();
-  const narrowed = onlyWhatIsNeeded(parse, whole);
-  if (narrowed.results || !whole.results || whole.results.fromSender) return narrowed;
-  const { files, source } = narrowed;
-  const run = await runTests(sandbox, describeProject(files, source), testsPathOf(narrowed), { signal });
-  return { ...narrowed, results: { source, revision: revisionOf(files), run } };
+/** Results from the link's own files, so that they quote no other, and are what its reader would get. */
+export async function resultsFor(shared: Workspace, whole: Workspace, signal: AbortSignal): Promise<Results> {
+  const { files, source } = shared;
+  const run = await runTests(sandbox, describeProject(files, source), testsPathOf(shared), { signal });
+  const proofs = textOf(shared, source) === textOf(whole, source) ? whole.results?.proofs : undefined;
+  return { source, revision: revisionOf(files), run, proofs };
 }

@@ -31,7 +31,7 @@ export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClo
         </a>
       </div>
       <h3>For your students</h3>
-      <LinkPanel shared={shared} holds="the exercise">
+      <LinkPanel shared={shared}>
         <Warning>
           A link keeps no secret: a determined student can read its hints and answers, or run the solver on
           its code elsewhere. Your solution and any hidden faulty versions stay out of it.
