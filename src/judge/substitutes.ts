@@ -1,5 +1,5 @@
 import type { Analysis } from "../paths/analysis";
-import { at } from "../paths/graph/types";
+import { at, likelyPart } from "../paths/graph/types";
 import { type Path, toPath } from "../paths/path";
 import type { Walk } from "../paths/trace/walk";
 import { shorten } from "./shorten";
@@ -13,27 +13,30 @@ function routeThrough(analysis: Analysis, walks: Walk[], branch: number): number
 }
 
 /**
- * For each branch that only unfollowed paths have, a path by which some call took it after all.
+ * For each unlikely edge that a call took, the path by which it did, as a substitute for any unfollowed path to the
+ * same handler. Then, for each branch that only unfollowed paths have, a path by which some call took it after all.
  * They are numbered on from the listed paths, whose ids stay as they are.
  */
 export function findSubstitutes(analysis: Analysis, unfollowed: Path[], walks: Walk[]): Path[] {
   const { graph, paths } = analysis;
   const settled = new Set(paths.filter((path) => !unfollowed.includes(path)).flatMap(({ edges }) => edges));
-  const isBranch = (edge: number): boolean => at(graph.outgoing, at(graph.edges, edge).from).length > 1;
+  const { outgoing } = likelyPart(graph);
+  const isBranch = (edge: number): boolean => at(outgoing, at(graph.edges, edge).from).length > 1;
   const whole = walks.filter(({ end }) => end.kind === "exit" || end.kind === "unfinished");
   const substitutes: Path[] = [];
-  for (const path of unfollowed) {
-    for (const branch of path.edges.filter(isBranch)) {
-      if (settled.has(branch)) continue;
-      const edges = routeThrough(analysis, whole, branch);
-      if (edges)
-        substitutes.push({
-          ...toPath(graph, edges, paths.length + substitutes.length + 1),
-          substituteFor: path.id,
-        });
-      for (const edge of edges ?? [branch]) settled.add(edge);
-    }
-  }
+  const add = (branch: number, replaced: Path | undefined): void => {
+    if (settled.has(branch)) return;
+    const edges = routeThrough(analysis, whole, branch);
+    const id = paths.length + substitutes.length + 1;
+    if (edges) substitutes.push({ ...toPath(graph, edges, id), substituteFor: replaced?.id });
+    for (const edge of edges ?? [branch]) settled.add(edge);
+  };
+  for (const { id, to } of graph.edges.filter(({ unlikely }) => unlikely))
+    add(
+      id,
+      unfollowed.find(({ nodes }) => nodes.includes(to)),
+    );
+  for (const path of unfollowed) for (const branch of path.edges.filter(isBranch)) add(branch, path);
   return substitutes;
 }
 

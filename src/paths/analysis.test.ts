@@ -5,6 +5,7 @@ import { analysisOf, fixture, parse } from "../../test/core";
 import { randomModule } from "../../test/programs";
 import { ALL_PATHS_LIMIT, type Analysis, analyse, CRITERIA } from "./analysis";
 import { picksPaths } from "./criteria/names";
+import { edgesIn, likelyPart } from "./graph/types";
 import { describePath, findDescribed, toPath } from "./path";
 
 function ifsInARow(count: number): string {
@@ -53,9 +54,14 @@ describe.each([false, true])("on random programs, with split %s", (split) => {
     module.functions.map((focal) => analyse(module, focal, { criterion, split })),
   );
 
-  test("minimal paths take every edge, and are no more than the complexity", () => {
+  test("minimal paths take every likely edge, and are no more than the complexity", () => {
     for (const { focal, graph, paths, complexity } of minimal) {
-      expect(new Set(paths.flatMap(({ edges }) => edges)).size, focal.node.text).toBe(graph.edges.length);
+      expect(new Set(paths.flatMap(({ edges }) => edges)).size, focal.node.text).toBe(
+        edgesIn(likelyPart(graph)).length,
+      );
+      expect(new Set(paths.flatMap(({ nodes }) => nodes)).size, focal.node.text).toBe(
+        graph.nodes.filter(({ unreachable }) => !unreachable).length,
+      );
       expect(paths.length, focal.node.text).toBeLessThanOrEqual(complexity);
     }
   });
@@ -100,7 +106,7 @@ test("every function of Python's standard library is analysed", { timeout: 400_0
     for (const focal of module.functions) {
       const { graph, paths } = analyse(module, focal, { criterion: "minimal" });
       const covered = new Set(paths.flatMap(({ edges }) => edges));
-      if (covered.size !== graph.edges.length)
+      if (covered.size !== edgesIn(likelyPart(graph)).length)
         expect.fail(`${name}: the paths of ${focal.name} miss an edge`);
       functions++;
     }

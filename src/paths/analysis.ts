@@ -4,9 +4,9 @@ import { allPaths } from "./criteria/all";
 import { basisPaths } from "./criteria/basis";
 import { minimalPaths } from "./criteria/minimal";
 import { type Criterion, type PathCriterion, picksPaths } from "./criteria/names";
-import { type Stage, unroll } from "./criteria/unroll";
+import { type Stage, type Step, unroll } from "./criteria/unroll";
 import { buildGraph } from "./graph/build";
-import { at, complexityOf, type Graph, type GraphOptions } from "./graph/types";
+import { at, complexityOf, type Graph, type GraphOptions, likelyPart } from "./graph/types";
 import { type Path, toPath } from "./path";
 import { readDecisions } from "./requirements/decisions";
 import { coveringPaths, type Listing, listRequirements, type Readers } from "./requirements/list";
@@ -30,7 +30,7 @@ export interface GraphAnalysis extends Listing {
   graph: Graph;
   stages: Stage[];
   complexity: number;
-  /** All the graph's paths, listed or not. */
+  /** All the paths of the graph's likely part, listed or not. */
   pathCount: bigint;
   /** Those that the criterion picks, or else a small set of test paths that meets its requirements. */
   paths: Path[];
@@ -66,10 +66,18 @@ function asRequirement(graph: Graph, { id, nodes, edges }: Path): Requirement {
   return { id, key, demand: { kind: "path" }, nodes, edges, ways: [] };
 }
 
-function analyseGraph(graph: Graph, criterion: Criterion, readers: Readers): GraphAnalysis {
+/** Criteria see only the likely part of the graph. Calls are judged on the whole. */
+function analyseGraph(whole: Graph, criterion: Criterion, readers: Readers): GraphAnalysis {
+  const graph = likelyPart(whole);
   const stages = unroll(graph);
   const { pathCount } = at(stages, 0);
-  const common = { criterion, graph, stages, pathCount, complexity: complexityOf(graph) };
+  const common = {
+    criterion,
+    graph: whole,
+    stages: graph === whole ? stages : unroll(whole),
+    pathCount,
+    complexity: complexityOf(graph),
+  };
   const order = inReadingOrder(graph);
   if (picksPaths(criterion)) {
     const paths = PICKERS[criterion](graph, stages)
@@ -97,6 +105,35 @@ export function analyse(module: PythonModule, focal: PythonFunction, options: An
     decisions: () => readDecisions(module, focal, graph),
   };
   return { ...analyseGraph(graph, criterion, readers), module, focal };
+}
+
+/** The edges of the path that has this key, if the graph has such a path. */
+function pathKeyed({ graph, stages }: GraphAnalysis, key: string): number[] | undefined {
+  const edges: number[] = [];
+  for (let stage = at(stages, 0); stage.steps.length > 0; ) {
+    const leadsOn = ({ edge }: Step): boolean =>
+      `${key}-`.startsWith(`path ${keyOfRoute(graph, { start: 0, edges: [...edges, edge.id] })}-`);
+    const step = stage.steps.find(leadsOn);
+    if (!step) return undefined;
+    edges.push(step.edge.id);
+    stage = step.to;
+  }
+  return key === `path ${keyOfRoute(graph, { start: 0, edges })}` ? edges : undefined;
+}
+
+/** Adds the paths that an exercise names and that the criterion does not pick. */
+export function withStoredPaths<T extends GraphAnalysis>(analysis: T, keys: string[]): T {
+  const { graph, paths, requirements, criterion } = analysis;
+  const unlisted = keys.filter(
+    (key) => picksPaths(criterion) && !requirements.some((each) => each.key === key),
+  );
+  const added = unlisted
+    .map((key) => pathKeyed(analysis, key))
+    .filter((edges) => edges !== undefined)
+    .map((edges, index) => toPath(graph, edges, paths.length + index + 1));
+  if (added.length === 0) return analysis;
+  const more = added.map((path) => asRequirement(graph, path));
+  return { ...analysis, paths: [...paths, ...added], requirements: [...requirements, ...more] };
 }
 
 /** Throws `BadEdges` for a list that cannot be read. */

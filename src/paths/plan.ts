@@ -1,6 +1,6 @@
 import type { Analysis } from "./analysis";
 import { shortestRoute } from "./graph/reach";
-import { at, type Graph, type Signal, type Walker } from "./graph/types";
+import { at, type Graph, likelyPart, type Signal, type Walker } from "./graph/types";
 import { alphabetOf, exampleOf } from "./requirements/list";
 import { signalsOf } from "./requirements/mcdc";
 import { patternOf, sideTripPatternOf } from "./requirements/patterns";
@@ -23,7 +23,7 @@ export interface SearchPlan {
   /** The line of the focal function's `def`. */
   line: number;
   walker: Walker;
-  edges: { signal: Signal | null; condition: string | null }[];
+  edges: { signal: Signal | null; condition: string | null; unlikely: boolean }[];
   goals: Matcher[];
   /** The lines of functions whose branches are no aim, because they get tests of their own. */
   ignoredFunctions: number[];
@@ -39,7 +39,11 @@ export interface SearchPlan {
 }
 
 function describeEdges({ edges }: Graph): SearchPlan["edges"] {
-  return edges.map(({ signal, condition }) => ({ signal: signal ?? null, condition: condition ?? null }));
+  return edges.map(({ signal, condition, unlikely }) => ({
+    signal: signal ?? null,
+    condition: condition ?? null,
+    unlikely: unlikely !== undefined,
+  }));
 }
 
 /** Makes each listed path a goal, in the list's order. */
@@ -60,12 +64,13 @@ export function planTargets(
   { graph, requirements }: Analysis,
   targets: Map<Target, number>,
 ): Pick<SearchPlan, "targets" | "alphabet"> {
+  const likely = likelyPart(graph);
   const alphabet = alphabetOf(requirements);
   const signalsAlong = (edges: number[]): (Signal | null)[] =>
     edges.map((id) => at(graph.edges, id).signal ?? null);
   const planned = [...targets].flatMap(([target, id]): PlannedTarget[] => {
-    const { start = 0, edges = [] } = exampleOf(graph, target) ?? {};
-    const lead = shortestRoute(graph, 0, (node) => node === start) ?? [];
+    const { start = 0, edges = [] } = exampleOf(likely, target) ?? {};
+    const lead = shortestRoute(likely, 0, (node) => node === start) ?? [];
     const own = target.kind === "evaluation" ? signalsOf(target) : undefined;
     const guide = {
       lead,

@@ -1,4 +1,4 @@
-import { at, type Edge, type Graph } from "../graph/types";
+import { at, type Edge, edgesIn, type Graph } from "../graph/types";
 import { lengthGuard } from "./length";
 
 const EXCEPTION_COST = 1e4;
@@ -22,9 +22,10 @@ function usualEdges(graph: Graph): { usual: (Edge | undefined)[]; stops: Set<Edg
   );
   const costs = graph.nodes.map(({ exit }) => (exit ? (exit === "raise" ? EXCEPTION_COST : 0) : Infinity));
   const usual = graph.nodes.map((): Edge | undefined => undefined);
+  const backwards = edgesIn(graph).reverse();
   for (let improved = true; improved; ) {
     improved = false;
-    for (const edge of graph.edges.toReversed()) {
+    for (const edge of backwards) {
       if (edge.enters !== undefined && tested.has(edge.enters)) continue;
       if (edge.kind === "exception" && at(graph.outgoing, edge.from).some(({ kind }) => kind === "false"))
         continue;

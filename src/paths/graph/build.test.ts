@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { analysisOf, fixture, parse } from "../../../test/core";
 import { describePath } from "../path";
 import { docstringOf } from "../syntax/functions";
-import type { Graph } from "./types";
+import { edgesIn, type Graph, likelyPart } from "./types";
 
 /** Which `step` can directly follow which: `^` is the entry, `$` a return and `!` a raise. */
 function successions(graph: Graph): Set<string> {
@@ -33,14 +33,14 @@ describe.each(["constructs.py", "more_constructs.py"])("%s", (file) => {
   test("states graphs to check", () => expect(stated.length).toBeGreaterThan(10));
 
   test.each(stated)(
-    "$name has the graph that it states, and paths over every edge",
+    "$name has the graph that it states, and paths over every likely edge",
     ({ name, can, never }) => {
       for (const split of [false, true]) {
         const { graph, paths } = analysisOf(text, name, { split });
         const found = successions(graph);
         expect(can.filter((pair) => !found.has(pair))).toEqual([]);
         expect(never.filter((pair) => found.has(pair))).toEqual([]);
-        expect(new Set(paths.flatMap(({ edges }) => edges)).size).toBe(graph.edges.length);
+        expect(new Set(paths.flatMap(({ edges }) => edges)).size).toBe(edgesIn(likelyPart(graph)).length);
       }
     },
   );

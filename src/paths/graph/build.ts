@@ -86,6 +86,7 @@ export function buildGraph(module: PythonModule, focal: PythonFunction, options:
     testedLoops: new Set(),
     unreached: [],
     jumps: [],
+    passed: new Map(),
     surroundings: { catchable: [] },
     block: (block, ends) => addStatements(builder, partsOf(block), ends),
   };

@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { PythonModule } from "../syntax/parser";
 import { type Excerpt, positionAt } from "../syntax/source";
 import type { Thrown } from "./exceptions";
+import type { Passed } from "./likelihood";
 import type { Edge, GraphNode, Signal } from "./types";
 
 const MAX_NODES = 20_000;
@@ -38,6 +39,7 @@ export interface Builder {
   testedLoops: Set<number>;
   unreached: Excerpt[][];
   jumps: Jump[];
+  passed: Passed;
   surroundings: Surroundings;
   /** Adds a block's statements after `ends`, and gives the ends that leave it normally. */
   block(block: Node, ends: LooseEnd[]): LooseEnd[];

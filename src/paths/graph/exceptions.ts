@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { nameOf } from "../syntax/functions";
 import { partsOf, withoutParentheses } from "../syntax/source";
+import type { Hazard } from "./hazards";
 
 /** What is known of an exception in flight. */
 export interface Thrown {
@@ -12,6 +13,8 @@ export interface Thrown {
   exact?: boolean;
   /** Classes that a handler on the way would have caught. */
   ruledOut: string[];
+  /** If it is not explicit: what it is likely to be. */
+  hazards?: Hazard[];
 }
 
 /** Each known class with its bases. */
@@ -36,6 +39,8 @@ const BUILTIN_SUBCLASSES: Record<string, string> = {
   ValueError: "UnicodeError",
   UnicodeError: "UnicodeDecodeError UnicodeEncodeError UnicodeTranslateError",
 };
+
+export const BUILT_IN = new Set(Object.entries(BUILTIN_SUBCLASSES).flat().join(" ").split(" "));
 
 const hierarchies = new WeakMap<Node, Hierarchy>();
 
@@ -68,10 +73,14 @@ function ancestry(hierarchy: Hierarchy, name: string): string[] {
 }
 
 /** A class of unknown descent is taken for an `Exception`, as nearly all are. */
-function descendsFrom(hierarchy: Hierarchy, name: string, base: string): boolean {
+export function descendsFrom(hierarchy: Hierarchy, name: string, base: string): boolean {
   const ancestors = ancestry(hierarchy, name);
   if (base === "BaseException" || ancestors.includes(base)) return true;
   return base === "Exception" && !ancestors.includes("BaseException") && !name.endsWith("CancelledError");
+}
+
+export function isFullyKnown(hierarchy: Hierarchy, name: string): boolean {
+  return ancestry(hierarchy, name).every((each) => hierarchy.has(each));
 }
 
 /** The class names in `except (A, B)` or `suppress(A, B)`. */
@@ -90,7 +99,6 @@ export function catches(
   const open = classes.filter((each) => !ruledOut.some((base) => descendsFrom(hierarchy, each, base)));
   if (open.includes("BaseException")) return "always";
   if (explicit && open.some((each) => descendsFrom(hierarchy, name ?? "", each))) return "always";
-  const fullyKnown =
-    name !== undefined && exact && ancestry(hierarchy, name).every((each) => hierarchy.has(each));
+  const fullyKnown = name !== undefined && exact && isFullyKnown(hierarchy, name);
   return open.some((each) => !(fullyKnown && hierarchy.has(each))) ? "maybe" : "never";
 }

@@ -1,6 +1,8 @@
 import type { Node } from "web-tree-sitter";
 import { partsOf } from "../syntax/source";
 import type { Builder } from "./builder";
+import { hazardsOf } from "./hazards";
+import { notYetPassed } from "./likelihood";
 
 const NEVER_FAILS = new Set([
   "pass_statement",
@@ -69,6 +71,7 @@ function canFail(builder: Builder, node: Node): boolean {
 /** Gives a node its way to the handlers around it, if there are any and `code` can fail. */
 export function addFailure(builder: Builder, from: number, code: Node, subject: string): boolean {
   if (builder.surroundings.catchable.length === 0 || !canFail(builder, code)) return false;
-  builder.jumps.push({ kind: "raise", from, subject, thrown: { explicit: false, ruledOut: [] } });
+  const hazards = notYetPassed(builder.passed, code, hazardsOf(code));
+  builder.jumps.push({ kind: "raise", from, subject, thrown: { explicit: false, ruledOut: [], hazards } });
   return true;
 }

@@ -1,4 +1,5 @@
 import type { Builder } from "./builder";
+import { keepConnected } from "./likelihood";
 import { at, type Edge, type Graph, type GraphNode, type Loop, type Move, type Walker } from "./types";
 
 const EDGE_ORDER: Record<Edge["kind"], number> = { true: 0, next: 1, false: 2, exception: 3 };
@@ -106,5 +107,7 @@ export function finishGraph(builder: Builder): Graph {
   addUnreachable(builder, nodes);
   const outgoing = groupEdges(nodes.length, edges, "from");
   for (const group of outgoing) group.sort((a, b) => EDGE_ORDER[a.kind] - EDGE_ORDER[b.kind]);
-  return { nodes, edges, outgoing, loops, walker: buildWalker(builder, unmerged, edgeIds) };
+  const graph = { nodes, edges, outgoing, loops, walker: buildWalker(builder, unmerged, edgeIds) };
+  keepConnected(graph);
+  return graph;
 }

@@ -13,6 +13,7 @@ import {
   signalAt,
 } from "./builder";
 import { catches, classNames, hierarchyOf } from "./exceptions";
+import { doubtAbout, hazardsLeft } from "./likelihood";
 import { addStep } from "./simple";
 import type { Signal } from "./types";
 
@@ -25,12 +26,17 @@ interface Catcher {
 
 const ANYTHING = ["BaseException"];
 
-function landing({ from, thrown, subject }: Raise, { classes, signal, verb }: Catcher): LooseEnd {
+function landing(
+  builder: Builder,
+  { from, thrown, subject }: Raise,
+  { classes, signal, verb }: Catcher,
+): LooseEnd {
   const names = classes === ANYTHING ? "an exception" : classes.join(" or ");
   const condition = thrown.explicit
     ? `${subject} is ${verb}${classes === ANYTHING ? "" : ` as ${names}`}`
     : `${subject} raises ${names}`;
-  return { from, kind: "exception", label: thrown.explicit ? verb : "raises", condition, signal };
+  const unlikely = doubtAbout(builder.module.root, thrown, classes);
+  return { from, kind: "exception", label: thrown.explicit ? verb : "raises", condition, signal, unlikely };
 }
 
 /** Offers the exceptions among `jumps` to a catcher: the edges into it, and the jumps that go on. */
@@ -48,7 +54,7 @@ function offer(
       continue;
     }
     const verdict = catches(hierarchyOf(builder.module.root), catcher.classes, jump.thrown);
-    if (verdict !== "never" || !certain) caught.push(landing(jump, catcher));
+    if (verdict !== "never" || !certain) caught.push(landing(builder, jump, catcher));
     if (!certain) rest.push(jump);
     else if (verdict !== "always") {
       rest.push({
@@ -180,6 +186,7 @@ function unwindThrough(builder: Builder, statement: Node, cleanup: Node, raises:
         label: "raises",
         signal,
         condition: thrown.explicit ? `${subject} is not caught` : `${subject} raises an exception`,
+        unlikely: thrown.explicit ? undefined : doubtAbout(builder.module.root, thrown, catchable),
       }),
     );
     const ends = builder.block(cleanup, entering);
@@ -188,7 +195,8 @@ function unwindThrough(builder: Builder, statement: Node, cleanup: Node, raises:
       note: "the exception goes on",
     });
     const subject = first.thrown.explicit ? first.subject : "it";
-    builder.jumps.push({ kind: "raise", from, subject, thrown: { ...first.thrown, ruledOut: [] } });
+    const hazards = [first, ...others].flatMap(({ thrown }) => hazardsLeft(hierarchy, thrown));
+    builder.jumps.push({ kind: "raise", from, subject, thrown: { ...first.thrown, ruledOut: [], hazards } });
   }
 }
 

@@ -1,4 +1,4 @@
-import { at, type Edge, type Graph } from "./types";
+import { at, type Edge, edgesIn, type Graph } from "./types";
 
 type Shape = Pick<Graph, "edges" | "outgoing">;
 type Filter = (edge: Edge) => boolean;
@@ -10,7 +10,7 @@ export function incomingOf(graph: Shape): Edge[][] {
   const known = incomings.get(graph);
   if (known) return known;
   const incoming = graph.outgoing.map((): Edge[] => []);
-  for (const edge of graph.edges) at(incoming, edge.to).push(edge);
+  for (const edge of edgesIn(graph)) at(incoming, edge.to).push(edge);
   incomings.set(graph, incoming);
   return incoming;
 }

@@ -1,5 +1,5 @@
 import { withoutControls } from "../../text/escapes";
-import { at, type Graph, type GraphNode, nodeName } from "./types";
+import { at, edgesIn, type Graph, type GraphNode, likelyPart, nodeName } from "./types";
 
 /** A node's whole text, a row for each statement. */
 export function rowsOf({ statements, note, exit, result }: GraphNode): string[] {
@@ -41,7 +41,7 @@ export function toDot(graph: Graph, title: string): string {
     const label = dotString(rows, rows.length > 1 ? "\\l" : "");
     return `n${node.id}${attributes([`label=${label}`, ...dotShape(graph, node)])};`;
   });
-  const edges = graph.edges.map(({ from, to, label, kind }) => {
+  const edges = edgesIn(likelyPart(graph)).map(({ from, to, label, kind }) => {
     const looks = [label ? `label=${dotString([label])}` : "", kind === "exception" ? "style=dotted" : ""];
     return `n${from} -> n${to}${attributes(looks)};`;
   });
@@ -71,7 +71,7 @@ export function toMermaid(graph: Graph): string {
     const brackets = mermaidBrackets(graph, node);
     return `n${node.id}${at(brackets, 0)}${mermaidString(labelOf(graph, node))}${at(brackets, 1)}`;
   });
-  const edges = graph.edges.map(({ from, to, label, kind }) => {
+  const edges = edgesIn(likelyPart(graph)).map(({ from, to, label, kind }) => {
     const arrow = kind === "exception" ? "-.->" : "-->";
     return `n${from} ${arrow}${label ? `|${mermaidString([label])}|` : ""} n${to}`;
   });

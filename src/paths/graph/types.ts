@@ -42,6 +42,11 @@ export interface Edge {
   /** The header of the loop whose body this edge enters. */
   enters?: number;
   back?: true;
+  /**
+   * On an exception edge that ordinary inputs do not take. It is `seldom` if an input of the wrong type would.
+   * A call that takes it is traced like any other, but no criterion asks for it.
+   */
+  unlikely?: "seldom" | "remote";
 }
 
 export interface Loop {
@@ -73,7 +78,7 @@ export interface Walker {
 export interface Graph {
   nodes: GraphNode[];
   edges: Edge[];
-  /** Each node's outgoing edges, in the order in which paths are listed. */
+  /** Each node's outgoing edges, in the order in which paths are listed. In a `likelyPart`, some are left out. */
   outgoing: Edge[][];
   loops: Loop[];
   walker: Walker;
@@ -96,6 +101,23 @@ export function at<T>(items: readonly T[], id: number): T {
 /** What a node is called on the page, and in requirements. */
 export function nodeName({ names }: Graph, id: number): string {
   return names?.[id] ?? String(id);
+}
+
+/** The graph without its unlikely edges, save those that are `kept`. All ids stay, so `edges` still has them. */
+export function likelyPart(graph: Graph, kept?: ReadonlySet<number>): Graph {
+  const stays = ({ id, unlikely }: Edge): boolean => !unlikely || !!kept?.has(id);
+  if (graph.edges.every(stays)) return graph;
+  return { ...graph, outgoing: graph.outgoing.map((edges) => edges.filter(stays)) };
+}
+
+export function hasEdge({ edges, outgoing }: Pick<Graph, "edges" | "outgoing">, id: number): boolean {
+  const edge = at(edges, id);
+  return !edge.unlikely || at(outgoing, edge.from).includes(edge);
+}
+
+/** The edges of a graph or of its likely part, by id. */
+export function edgesIn(graph: Pick<Graph, "edges" | "outgoing">): Edge[] {
+  return graph.edges.filter(({ id }) => hasEdge(graph, id));
 }
 
 /** McCabe's number, with all exits taken as one. */

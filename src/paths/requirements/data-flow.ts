@@ -1,5 +1,5 @@
 import { incomingOf, nodesBefore } from "../graph/reach";
-import { at, type Edge, type Graph } from "../graph/types";
+import { at, type Edge, type Graph, hasEdge } from "../graph/types";
 import type { Allowance } from "./allowance";
 import {
   type Definition,
@@ -22,7 +22,8 @@ interface Arrival {
 /** Tells the places in `uses` of those that an edge arrives at. */
 function usesByEdge(graph: Graph, uses: Use[]): (edge: number) => number[] {
   const groups = new Map<number, number[]>();
-  for (const [place, { node, once }] of uses.entries()) {
+  for (const [place, { node, once, edge }] of uses.entries()) {
+    if (edge !== undefined && !hasEdge(graph, edge)) continue;
     for (const { id, back } of at(incomingOf(graph), node)) {
       if (once && back) continue;
       const group = groups.get(id) ?? [];
@@ -55,7 +56,7 @@ function* reachesOf(graph: Graph, { definitions, uses, kills }: Variable): Gener
     // By edge: how long a route ends with it, if any does, and the edge before it. By use: the edge that arrives.
     const [lengths, before] = [new Int32Array(graph.edges.length), new Int32Array(graph.edges.length)];
     const arrivals = new Int32Array(uses.length).fill(-1);
-    const queue = [...definition.edges];
+    const queue = definition.edges.filter((id) => hasEdge(graph, id));
     for (const id of queue) [lengths[id], before[id]] = [1, -1];
     for (const id of queue) {
       for (const place of usesAfter(id)) if (arrivals[place] === -1) arrivals[place] = id;
@@ -102,7 +103,7 @@ export function* duPaths(
   );
   const edges: number[] = [];
   const visited = new Set<number>();
-  const stack = [definition.edges.map((id) => at(graph.edges, id))];
+  const stack = [definition.edges.filter((id) => hasEdge(graph, id)).map((id) => at(graph.edges, id))];
   for (let untried = stack.at(-1); untried && allowance.step(); untried = stack.at(-1)) {
     const edge = untried.shift();
     if (!edge) {

@@ -1,5 +1,5 @@
 import { componentsOf, incomingOf } from "../graph/reach";
-import { at, type Graph } from "../graph/types";
+import { at, edgesIn, type Graph } from "../graph/types";
 import type { Allowance } from "./allowance";
 import type { Route } from "./types";
 
@@ -7,13 +7,13 @@ export function* nodeRoutes({ nodes }: Graph): Generator<Route> {
   for (const { id, unreachable } of nodes) if (!unreachable) yield { start: id, edges: [] };
 }
 
-export function* edgeRoutes({ edges }: Graph): Generator<Route> {
-  for (const { id, from } of edges) yield { start: from, edges: [id] };
+export function* edgeRoutes(graph: Graph): Generator<Route> {
+  for (const { id, from } of edgesIn(graph)) yield { start: from, edges: [id] };
 }
 
 /** An edge that is in no pair is required alone, so that edge pairs subsume edges. */
 export function* edgePairs(graph: Graph): Generator<Route> {
-  for (const { id, from, to } of graph.edges) {
+  for (const { id, from, to } of edgesIn(graph)) {
     const onward = at(graph.outgoing, to);
     for (const next of onward) yield { start: from, edges: [id, next.id] };
     if (onward.length === 0 && at(incomingOf(graph), from).length === 0) yield { start: from, edges: [id] };

@@ -3,7 +3,7 @@ import { Maximize, Minus, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { Verdicts } from "../../judge/verdicts";
 import { rowsOf } from "../../paths/graph/text";
-import type { Graph } from "../../paths/graph/types";
+import { edgesIn, type Graph } from "../../paths/graph/types";
 import { Empty } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import { shareSwipes } from "../controls/swipes";
@@ -132,7 +132,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
         ref={container}
         className="graph-canvas"
         role="img"
-        aria-label={`Control-flow graph with ${graph.nodes.length} nodes and ${graph.edges.length} edges. The list view has the same content.`}
+        aria-label={`Control-flow graph with ${graph.nodes.length} nodes and ${edgesIn(graph).length} edges. The list view has the same content.`}
       />
       {isTooLarge(graph, only) && (
         <Empty title="This graph is too large to draw">

@@ -2,6 +2,7 @@ import "./graph.css";
 import { List, Route, Split } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { isEdgesFile } from "../../paths/bare/read";
+import { type Graph, likelyPart } from "../../paths/graph/types";
 import { Empty } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
 import { useFocus } from "../state/focus";
@@ -54,18 +55,28 @@ function SplitButton(): ReactNode {
   );
 }
 
+/** An unlikely edge is drawn once a call has taken it. The graph is laid out anew only when those edges change. */
+function useShownPart(whole: Graph | undefined, ...taken: (Set<number> | undefined)[]): Graph | undefined {
+  const ids = whole?.edges
+    .filter(({ id, unlikely }) => unlikely && taken.some((edges) => edges?.has(id)))
+    .map(({ id }) => id);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the ids count by their values
+  return useMemo(() => whole && likelyPart(whole, new Set(ids)), [whole, `${ids}`]);
+}
+
 export function GraphPane(): ReactNode {
   const { charted, analysis, refusal, isBehind, verdicts, highlight: selected } = useFocus();
   const spotlight = useSpotlight((state) => state.spotlight);
   const file = useWorkspace(({ workspace, opening }) => `${opening} ${workspace.source}`);
   const [asList, setAsList] = useState(false);
   const [wantsRouteAlone, setWantsRouteAlone] = useState<boolean>();
-  const graph = charted?.graph;
+  const whole = charted?.graph;
   const isBare = isEdgesFile(file);
   const highlight = useMemo(
-    () => (graph && spotlight ? highlightOfSpotlight(graph, spotlight) : selected),
-    [graph, spotlight, selected],
+    () => (whole && spotlight ? highlightOfSpotlight(whole, spotlight) : selected),
+    [whole, spotlight, selected],
   );
+  const graph = useShownPart(whole, verdicts?.takenEdges, highlight.edges);
   const routeAlone = wantsRouteAlone ?? (graph?.nodes.length ?? 0) > LARGE_GRAPH;
   // A part of a path needs its surroundings, and a call under way would be laid out anew at each step.
   const isAlone =

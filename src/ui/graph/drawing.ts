@@ -1,5 +1,5 @@
 import { rowsOf } from "../../paths/graph/text";
-import { at, type Graph, type GraphNode } from "../../paths/graph/types";
+import { at, edgesIn, type Graph, type GraphNode } from "../../paths/graph/types";
 
 const MAX_COLUMNS = 34;
 const MAX_ROWS = 5;
@@ -61,7 +61,7 @@ function labelRows(node: GraphNode): string[] {
 
 /** The whole graph, or only the given edges with their nodes. */
 export function drawingOf(graph: Graph, only?: Set<number>): Drawing {
-  const edges = graph.edges.filter(({ id }) => !only || only.has(id));
+  const edges = only ? graph.edges.filter(({ id }) => only.has(id)) : edgesIn(graph);
   const touched = new Set(edges.flatMap(({ from, to }) => [from, to]));
   const boxes = graph.nodes
     .filter(({ id }) => !only || touched.has(id))

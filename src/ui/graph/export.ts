@@ -1,5 +1,5 @@
 import { toDot, toMermaid } from "../../paths/graph/text";
-import type { Graph } from "../../paths/graph/types";
+import { type Graph, likelyPart } from "../../paths/graph/types";
 import { download } from "../shell/transfer";
 import { showError } from "../state/messages";
 import { isTooLarge, layOut } from "./layout";
@@ -15,7 +15,7 @@ export async function exportGraph(graph: Graph, title: string, format: GraphForm
   if (format === "mmd") return download(name, toMermaid(graph));
   if (isTooLarge(graph))
     return showError("This graph is too large to draw. Export it as DOT, and draw it with Graphviz.");
-  const picture = drawSvg(graph, await layOut(graph), title, lit);
+  const picture = drawSvg(graph, await layOut(likelyPart(graph, lit.edges)), title, lit);
   if (format === "svg") return download(name, picture.svg);
   await toPng(picture.svg, picture).then((png) => download(name, png), showError);
 }

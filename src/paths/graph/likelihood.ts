@@ -1,0 +1,104 @@
+import type { Node } from "web-tree-sitter";
+import { bindingsOf } from "../syntax/scopes";
+import { BUILT_IN, descendsFrom, type Hierarchy, hierarchyOf, isFullyKnown, type Thrown } from "./exceptions";
+import { ANY, ANY_FOREIGN, type Hazard } from "./hazards";
+import { incomingOf, nodesBefore } from "./reach";
+import { at, type Edge, type Graph } from "./types";
+
+/** For each hazard that has been passed: where that was, and where the block ends that surely comes after it. */
+export type Passed = Map<string, { start: number; end: number }>;
+
+const CLASS_NAME = /(^|\.)_*[A-Z]\w*[a-z]\w*$/;
+const OTHER_NAMES: Record<string, string> = { IOError: "OSError", EnvironmentError: "OSError" };
+const LIBRARY_BASES: Record<string, string> = { JSONDecodeError: "ValueError" };
+
+function isReboundBetween(cause: Node, start: number, end: number): boolean {
+  const bindings = [cause, ...cause.descendantsOfType("identifier")].flatMap(bindingsOf);
+  const scope = cause.tree.rootNode.descendantForIndex(start, end) ?? cause;
+  const updates = scope
+    .descendantsOfType("augmented_assignment")
+    .filter((update) => cause.text.split(/\W/).includes(update.firstChild?.text ?? ""));
+  return [...bindings.map(({ node }) => node), ...updates].some(
+    ({ startIndex }) => start <= startIndex && startIndex < end,
+  );
+}
+
+/** Drops the hazards that earlier code in the same block would have met first, and notes the others. */
+export function notYetPassed(passed: Passed, code: Node, hazards: Hazard[]): Hazard[] {
+  let holder = code;
+  while (holder.parent && !/^(block|elif_clause|case_clause)$/.test(holder.type)) holder = holder.parent;
+  const keyOf = ({ name, cause }: Hazard): string => `${name} ${cause?.text}`;
+  const start = code.startIndex;
+  const fresh = hazards.filter((hazard) => {
+    const earlier = passed.get(keyOf(hazard));
+    const isAfter = earlier && earlier.start < start && start < earlier.end;
+    return !hazard.cause || !isAfter || isReboundBetween(hazard.cause, earlier.start, start);
+  });
+  for (const hazard of fresh) passed.set(keyOf(hazard), { start, end: holder.endIndex });
+  return fresh;
+}
+
+function isCaughtBy(hierarchy: Hierarchy, { name }: Hazard, handled: string): boolean {
+  if (name === ANY || name === ANY_FOREIGN) return /^(Base)?Exception$/.test(handled);
+  const base = OTHER_NAMES[handled] ?? handled;
+  return (
+    handled.endsWith(`.${name}`) ||
+    name === base ||
+    descendsFrom(hierarchy, LIBRARY_BASES[name] ?? name, base)
+  );
+}
+
+/** Those that no handler on the way has caught. */
+export function hazardsLeft(hierarchy: Hierarchy, { hazards = [{ name: ANY }], ruledOut }: Thrown): Hazard[] {
+  return hazards.filter((hazard) => !ruledOut.some((handled) => isCaughtBy(hierarchy, hazard, handled)));
+}
+
+/** Why the way from an exception to a handler of these classes is unlikely, if it is. */
+export function doubtAbout(root: Node, thrown: Thrown, classes: string[]): Edge["unlikely"] {
+  const hierarchy = hierarchyOf(root);
+  if (thrown.explicit) {
+    const { name = "", exact } = thrown;
+    const mayCatch = (each: string): boolean =>
+      !CLASS_NAME.test(each) || descendsFrom(hierarchy, name, OTHER_NAMES[each] ?? each);
+    return exact && isFullyKnown(hierarchy, name) && !classes.some(mayCatch) ? "remote" : undefined;
+  }
+  const isOwn = (name: string): boolean => hierarchy.has(name) && !BUILT_IN.has(name);
+  const mayCatch = (hazard: Hazard): boolean =>
+    hazard.name === ANY ||
+    classes.some((each) =>
+      hazard.name === ANY_FOREIGN
+        ? !isOwn(each)
+        : !CLASS_NAME.test(each) || isCaughtBy(hierarchy, hazard, each),
+    );
+  const caught = hazardsLeft(hierarchy, thrown).filter(mayCatch);
+  if (caught.some(({ name, isSeldom }) => !isSeldom || classes.includes(name))) return undefined;
+  return caught.length > 0 ? "seldom" : "remote";
+}
+
+/** Every edge of the lesser doubt, or else the one from the code that does the most. */
+function admit({ nodes }: Graph, edges: Edge[]): void {
+  const size = ({ from }: Edge): number =>
+    at(nodes, from).statements.at(-1)?.text.match(/[.([]/g)?.length ?? 0;
+  const seldom = edges.filter(({ unlikely }) => unlikely === "seldom");
+  const admitted = seldom.length > 0 ? seldom : edges.toSorted((a, b) => size(b) - size(a)).slice(0, 1);
+  for (const edge of admitted) edge.unlikely = undefined;
+}
+
+/** Takes unlikely edges for likely until those reach every node, and lead on from it to an exit if any do. */
+export function keepConnected(graph: Graph): void {
+  const isLikely = ({ unlikely }: Edge): boolean => !unlikely;
+  if (graph.edges.every(isLikely)) return;
+  // Nodes are numbered as they were built, so each has a way in from an earlier one.
+  for (const [node, incoming] of incomingOf(graph).entries()) {
+    const [forward, outgoing] = [incoming.filter(({ back }) => !back), at(graph.outgoing, node)];
+    if (!forward.some(isLikely)) admit(graph, forward);
+    if (!outgoing.some(isLikely)) admit(graph, outgoing);
+  }
+  const exits = graph.nodes.filter(({ exit }) => exit).map(({ id }) => id);
+  for (;;) {
+    const canExit = nodesBefore(graph, exits, isLikely);
+    const waysOut = graph.edges.filter(({ from, to }) => !canExit.has(from) && canExit.has(to));
+    if (waysOut.length === 0) return;
+    admit(graph, waysOut);
+  }
+}

@@ -1,0 +1,117 @@
+import type { Node, Tree } from "web-tree-sitter";
+import { nameOf } from "./functions";
+import { boundName, IMPORT_STATEMENTS, type Import, readImports } from "./imports";
+import { partsOf } from "./source";
+
+/** One place where a name, or an attribute such as `self.log`, gets a value. */
+export interface Binding {
+  /** The assignment, parameter, definition, import or the like. */
+  node: Node;
+  /** The value or the default, where it goes to this name whole. */
+  value?: Node;
+  annotation?: string;
+  imported?: Import;
+}
+
+type Bindings = Map<string, Binding[]>;
+
+const TARGETS = /^(assignment|for_statement|for_in_clause|named_expression|as_pattern_target)$/;
+const scopes = new WeakMap<Tree, Map<number, Bindings>>();
+
+function targetsIn(target: Node | null): string[] {
+  if (!target || target.type === "subscript") return [];
+  return /^(identifier|attribute)$/.test(target.type) ? [target.text] : partsOf(target).flatMap(targetsIn);
+}
+
+function bindingsMadeBy(node: Node): [string, Binding][] {
+  if (IMPORT_STATEMENTS.includes(node.type))
+    return readImports(node).map((imported) => [boundName(imported), { node, imported }]);
+  if (/^(function|class)_definition$/.test(node.type)) return [[nameOf(node), { node }]];
+  const target = node.firstNamedChild ?? node;
+  const isWhole = /^(identifier|attribute)$/.test(target.type) && !node.type.startsWith("for_");
+  let value = node.childForFieldName("right") ?? node.childForFieldName("value");
+  while (value?.type === "assignment") value = value.childForFieldName("right");
+  const annotation = node.childForFieldName("type")?.text;
+  return targetsIn(target).map((name) => [
+    name,
+    isWhole ? { node, value: value ?? undefined, annotation } : { node },
+  ]);
+}
+
+/** A class is searched through its methods too, since that is where attributes are set. */
+function bindersIn(scope: Node): Node[] {
+  const found = partsOf(scope.childForFieldName("parameters") ?? scope).filter(
+    () => scope.type === "function_definition",
+  );
+  const pending = [scope.childForFieldName("body") ?? scope];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    const isDefinition = /^(function|class)_definition$/.test(node.type);
+    if (isDefinition || TARGETS.test(node.type) || IMPORT_STATEMENTS.includes(node.type)) found.push(node);
+    if (isDefinition && scope.type !== "class_definition") continue;
+    // At the top of a file, large tables of data would cost more than all else.
+    if (node.type !== "assignment" || scope.type !== "module")
+      for (const part of partsOf(node)) pending.push(part);
+  }
+  return found;
+}
+
+function bindingsIn(scope: Node): Bindings {
+  const known = scopes.get(scope.tree) ?? new Map<number, Bindings>();
+  scopes.set(scope.tree, known);
+  const bindings: Bindings = known.get(scope.id) ?? new Map();
+  if (!known.has(scope.id)) {
+    for (const [name, binding] of bindersIn(scope).flatMap(bindingsMadeBy))
+      bindings
+        .set(name, bindings.get(name) ?? [])
+        .get(name)
+        ?.push(binding);
+  }
+  known.set(scope.id, bindings);
+  return bindings;
+}
+
+/** The module and the definitions around a node, the innermost first. */
+function scopesAround(node: Node): Node[] {
+  const found: Node[] = [];
+  for (
+    let outer: Node | null = node.tree.rootNode;
+    outer && outer.id !== node.id;
+    outer = outer.childWithDescendant(node)
+  )
+    if (/^(module|(function|class)_definition)$/.test(outer.type)) found.unshift(outer);
+  return found;
+}
+
+/** Where the file binds a name, in the innermost scope that does. For `self.x`, that is the class. */
+export function bindingsOf(node: Node): Binding[] {
+  const isAttribute = node.type === "attribute";
+  if (!isAttribute && node.type !== "identifier") return [];
+  for (const scope of scopesAround(node)) {
+    if ((scope.type === "class_definition") !== isAttribute) continue;
+    const found = bindingsIn(scope).get(node.text);
+    if (found) return found;
+  }
+  return [];
+}
+
+/** The methods of this name in a class. */
+export function methodsOf(definition: Node, name: string): Node[] {
+  const bindings = bindingsIn(definition).get(name) ?? [];
+  return bindings.map(({ node }) => node).filter(({ type }) => type === "function_definition");
+}
+
+export function classAround(node: Node): Node | undefined {
+  return scopesAround(node).find(({ type }) => type === "class_definition");
+}
+
+/** The dotted name of what is imported as `node`, or as the start of it: `os.path.join` for `path.join`. */
+export function importedName(node: Node): string | undefined {
+  if (node.type === "attribute") {
+    const owner = node.firstNamedChild && importedName(node.firstNamedChild);
+    return owner ? `${owner}.${node.lastNamedChild?.text}` : undefined;
+  }
+  const imported = bindingsOf(node).find((binding) => binding.imported)?.imported;
+  if (!imported) return undefined;
+  const { module, member, alias } = imported;
+  return member ? `${module}.${member}` : alias ? module : node.text;
+}
