@@ -1,4 +1,5 @@
 import { describeStray, describeWalks } from "../judge/explain";
+import { standingOf } from "../judge/tally";
 import { percentOf, type Verdicts } from "../judge/verdicts";
 import type { Analysis } from "../paths/analysis";
 import { linesOfNode } from "../paths/graph/types";
@@ -23,7 +24,8 @@ function runToLines({ tests, figures: { lines, branches } }: Verdicts): string[]
     ...tests
       .filter(({ callsFocal }) => callsFocal)
       .flatMap((verdict) => [
-        `  ${verdict.test.outcome.padEnd(7)} ${verdict.test.name}: ${describeWalks(verdict)}`,
+        `  ${standingOf(verdict).padEnd(7)} ${verdict.test.name}: ${describeWalks(verdict)}`,
+        ...(verdict.possibleBug ? [`          ${verdict.possibleBug}`] : []),
         ...(verdict.stray ? [`          ${describeStray(verdict.stray)}`] : []),
       ]),
     `  ${percentOf(branches)}% branches (${branches.covered}/${branches.total}), ${percentOf(lines)}% lines (${lines.covered}/${lines.total})`,

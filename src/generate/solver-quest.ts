@@ -35,7 +35,7 @@ export function writeUp(focal: PythonFunction, finds: { found: FoundTest; role?:
     const particular = role?.suffixes.map((suffix) => `${base}_${suffix}`) ?? [base];
     const isAmbiguous = behaviours.indexOf(behaviour) !== behaviours.lastIndexOf(behaviour);
     const warning =
-      found.possibleBug && `Possible bug: ${found.possibleBug}, which the code does not raise on purpose.`;
+      found.possibleBug && `Possible bug: ${found.possibleBug}.`;
     const paragraphs = [role?.claim ?? found.purpose, warning].filter((each) => typeof each === "string");
     const body = [...indent(docstring(...paragraphs)), ...indent(found.body).flatMap(wrapCode)];
     return {

@@ -1,54 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { fixture, parse, projectOf, sandbox } from "../../test/core";
+import { fixture, parse } from "../../test/core";
 import { inFolder, nativePython, runNative } from "../../test/native";
-import { analyse } from "../paths/analysis";
-import type { Sandbox } from "../sandbox/sandbox";
-import { generateTests } from "./generate";
-
-const TESTS = "test_subject.py";
-
-/** A search with an aim that no input reaches then ends by this count of inputs, and not by the clock. */
-function withPatience(patience: number): Sandbox {
-  return {
-    ...sandbox,
-    request: (op, request, options) =>
-      sandbox.request(op, op === "solve" ? { ...request, patience } : request, options),
-  };
-}
-
-/** Generates for every function, or for one. The budget is ample, so that a slow machine finds the same. */
-async function generated(source: string, { only = "", seed = 0, stub = false, patience = 100_000 } = {}) {
-  const module = parse(source);
-  const project = projectOf({ "subject.py": source });
-  let text = "";
-  const notes: string[] = [];
-  const { run } = await generateTests({
-    sandbox: withPatience(patience),
-    parse,
-    module,
-    seed,
-    seconds: 20,
-    project,
-    stub,
-    analyses: module.functions
-      .filter(({ name }) => !only || name === only)
-      .map((focal) => analyse(module, focal, { criterion: "minimal" })),
-    tests: {
-      path: TESTS,
-      read: () => text,
-      write: (changed) => {
-        text = changed;
-      },
-    },
-    useSolver: true,
-    onNote: (note) => notes.push(note),
-  });
-  expect(run.tests.filter(({ outcome }) => outcome !== "passed")).toEqual([]);
-  expect(notes.filter((note) => note.startsWith("Left out"))).toEqual([]);
-  return { text, run, notes, source };
-}
-
-type Generated = Awaited<ReturnType<typeof generated>>;
+import { type Generated, generated, TESTS } from "../../test/solving";
 
 function expectFullCoverage({ run }: Generated) {
   expect([run.coverage.missed, run.coverage.missedBranches]).toEqual([[], []]);
@@ -180,7 +133,8 @@ test("methods of two classes with the same name and paths each get their tests",
 
 test("code that works in the current folder is moved to tmp_path first", async () => {
   const { text } = await generated("import os\ndef f():\n    os.chmod(os.getcwd(), 0o700)\n");
-  expect(text).toMatch(/monkeypatch\.chdir\(tmp_path\)\n\s+assert f\(\) is None/);
+  expect(text).toMatch(/def scratch_folders\(.*\n.*\n\s+monkeypatch\.chdir\(tmp_path\)/);
+  expect(text).toMatch(/\(scratch_folders\):\n.*\n\s+assert f\(\) is None/);
 });
 
 describe("no test is written that would harm a real machine", () => {

@@ -1,14 +1,19 @@
+import type { Node } from "web-tree-sitter";
 import { CannotRun } from "../judge/run";
 import { removeStatements } from "../paths/syntax/edit";
 import { isDocstring } from "../paths/syntax/functions";
+import { IMPORT_STATEMENTS } from "../paths/syntax/imports";
 import type { ParsePython } from "../paths/syntax/parser";
 import { partsOf } from "../paths/syntax/source";
 import type { Project } from "../sandbox/protocol";
 import type { Sandbox } from "../sandbox/sandbox";
 
+/** It ends the imports, and makes a fixture that brings the stand-ins back for this file's tests alone. */
+const CONFINEMENT = "stand_ins = confine_stand_ins()";
+
 /** The definition and the call that put stand-ins in place. Imports of the code under test come after them. */
 export function isStandInStatement({ text }: { text: string }): boolean {
-  return /^(def )?load_with_stand_ins\(/.test(text);
+  return /^(def |confine_stand_ins = )?load_with_stand_ins\(/.test(text);
 }
 
 /** The stand-ins of a test file, and nothing else of it. */
@@ -37,12 +42,24 @@ export async function findStandIns(
   return { missing, code };
 }
 
-/** Puts those lines at the top of the tests, in place of any earlier ones. */
+/** Puts those lines around the imports of the tests, in place of any earlier ones. */
 export function withStandIns(parse: ParsePython, tests: string, code: string): string {
-  const { text } = removeStatements(parse(tests), isStandInStatement);
-  const head = partsOf(parse(text).root).findLast(
+  const { text } = removeStatements(
+    parse(tests),
+    (node) => isStandInStatement(node) || node.text === CONFINEMENT,
+  );
+  const statements = partsOf(parse(text).root);
+  const head = statements.findLast(
     (node, index) => (index === 0 && isDocstring(node)) || node.type === "future_import_statement",
   );
-  const at = head?.endIndex ?? 0;
-  return `${[text.slice(0, at), code, text.slice(at).trim()].filter(Boolean).join("\n\n\n")}\n`;
+  const lastImport = statements.findLast(
+    (node) => !node.type.endsWith("_definition") && node.descendantsOfType(IMPORT_STATEMENTS).length > 0,
+  );
+  const endOfLine = (node?: Node): number => (node ? `${text}\n`.indexOf("\n", node.endIndex) : 0);
+  const [start, end] = [endOfLine(head), Math.max(endOfLine(head), endOfLine(lastImport))];
+  const parts = [text.slice(0, start), code, text.slice(start, end), CONFINEMENT, text.slice(end)];
+  return `${parts
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .join("\n\n\n")}\n`;
 }

@@ -1,5 +1,6 @@
 import type { Tested } from "../../generate/generate";
 import type { Run } from "../../judge/run";
+import { countOf, describeCount } from "../../judge/tally";
 import { judge } from "../../judge/verdicts";
 import type { Analysis } from "../../paths/analysis";
 import { type FunctionReport, toJson, toText } from "../report";
@@ -22,15 +23,12 @@ export function printRun(
   extraFor?: (analysis: Analysis) => FunctionReport["extra"],
 ): void {
   const parsed = parse(text);
-  print(
-    analyses.map((analysis) => ({
-      analysis,
-      verdicts: judge(analysis, run, parsed, proofs),
-      extra: extraFor?.(analysis),
-    })),
-    flags,
-    { coverage: run.coverage.file, ...more },
-  );
+  const reports = analyses.map((analysis) => ({
+    analysis,
+    verdicts: judge(analysis, run, parsed, proofs),
+    extra: extraFor?.(analysis),
+  }));
+  print(reports, flags, { coverage: run.coverage.file, ...more });
   if (flags.json) return;
   const failures = run.tests.filter(hasFailed);
   for (const { name, outcome, details, message, advice } of failures) {
@@ -38,10 +36,15 @@ export function printRun(
       `\n${outcome.toUpperCase()} ${name}\n${[details ?? message, advice].filter(Boolean).join("\n")}`,
     );
   }
-  const skipped = run.tests.filter(({ outcome }) => outcome === "skipped").length;
-  console.log(
-    `\nTests: ${run.tests.length - failures.length - skipped} passed, ${failures.length} failed${skipped ? `, ${skipped} skipped` : ""}.`,
-  );
+  const tests = reports[0]?.verdicts.tests ?? run.tests.map((test) => ({ test }));
+  const [bugs, skipped] = [countOf(tests, "possible bug"), countOf(tests, "skipped")];
+  const counts = [
+    describeCount(countOf(tests, "passed"), "passed"),
+    describeCount(failures.length, "failed"),
+    bugs > 0 && describeCount(bugs, "possible bug"),
+    skipped > 0 && describeCount(skipped, "skipped"),
+  ];
+  console.log(`\nTests: ${counts.filter(Boolean).join(", ")}.`);
 }
 
 export function hasFailed({ outcome }: Run["tests"][number]): boolean {

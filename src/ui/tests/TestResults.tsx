@@ -2,6 +2,7 @@ import { Bug, CircleCheck, CircleMinus, CircleX, Clock, Footprints, TriangleAler
 import { memo, type ReactNode, useMemo } from "react";
 import { describeStray, describeWalks } from "../../judge/explain";
 import type { TestRun } from "../../judge/run";
+import { type Counted, countOf, describeCount, type Standing, standingOf } from "../../judge/tally";
 import type { TestVerdict } from "../../judge/verdicts";
 import { Empty } from "../controls/Empty";
 import { IconButton } from "../controls/IconButton";
@@ -13,8 +14,9 @@ import { reveal, usePanes } from "../state/panes";
 import { useRestrictions } from "../state/restrictions";
 import { currentWorkspace, testsPathOf, textOf, toggleSelection, useWorkspace } from "../state/workspace";
 
-const ICONS: Record<TestRun["outcome"], ReactNode> = {
+const ICONS: Record<Standing, ReactNode> = {
   passed: <CircleCheck />,
+  "possible bug": <Bug />,
   failed: <CircleX />,
   error: <TriangleAlert />,
   skipped: <CircleMinus />,
@@ -79,28 +81,26 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
     ({ hideAnswers, revealed }) => hideAnswers || named.some((id) => id > (revealed ?? id)),
   );
   const course = verdict && courseOf(verdict, withholds);
+  const standing = standingOf(verdict ?? { test });
+  const look = `outcome ${standing.replace(" ", "-")}`;
   const pick = (): void => {
     toggleSelection({ kind: "test", name: test.name });
     reveal(testsPathOf(currentWorkspace()), test.line);
   };
   return (
     <Row state={isSelected ? "selected" : isRelated ? "related" : undefined}>
-      <span className={`outcome ${test.outcome}`}>{ICONS[test.outcome]}</span>
+      <span className={look}>{ICONS[standing]}</span>
       <div className="row-body">
         <div className="test-line">
           <button type="button" className="row-pick test-name" aria-pressed={isSelected} onClick={pick}>
             {test.name}
           </button>{" "}
           <span className="aside">
-            <span className={`outcome ${test.outcome}`}>{test.outcome}</span>
+            <span className={look}>{standing}</span>
             {course && `, ${course}`}
           </span>
         </div>
-        {verdict?.possibleBug && (
-          <p className="test-remark">
-            <Bug /> {verdict.possibleBug}
-          </p>
-        )}
+        {verdict?.possibleBug && <p className="test-remark">{verdict.possibleBug}</p>}
         {verdict?.stray && !withholds && <p className="test-remark">{describeStray(verdict.stray)}</p>}
         <Explanation test={test} isOpen={isSelected} />
       </div>
@@ -122,13 +122,11 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
 /** A run gives its results one by one, and each would redraw all the rows before it. */
 const SteadyTestRow = memo(TestRow);
 
-function tally(tests: TestRun[]): string {
-  const counts = Object.keys(ICONS).map(
-    (outcome) => [tests.filter((test) => test.outcome === outcome).length, outcome] as const,
-  );
-  return counts
+function tally(tests: Counted[]): string {
+  return (Object.keys(ICONS) as Standing[])
+    .map((standing) => [countOf(tests, standing), standing] as const)
     .filter(([count]) => count > 0)
-    .map(([count, outcome]) => `${count} ${outcome}`)
+    .map(([count, standing]) => describeCount(count, standing))
     .join(", ");
 }
 
@@ -177,7 +175,7 @@ export function TestResults(): ReactNode {
     <div className="pane results">
       {rows.length > 0 && (
         <p className="results-summary">
-          <strong>{tally(rows.map(({ test }) => test))}</strong>
+          <strong>{tally(rows.map(({ test, verdict }) => verdict ?? { test }))}</strong>
           {isStale && (
             <span className="badge caution">Stale: the code has changed. Run the tests again.</span>
           )}

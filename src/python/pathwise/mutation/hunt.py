@@ -59,7 +59,7 @@ class _Hunter(Explorer):
             target, twin, _OpenLedger(request["plan"], twin), request["seed"], request["patience"]
         )
         self.twin = twin
-        self.authors = Author(target, rehearsal), Author(target, _Contrast(rehearsal, twin))
+        self.authors = [Author(target, twin, each) for each in (rehearsal, _Contrast(rehearsal, twin))]
         self.reaching: list[Find] = []
         self.diverging: list[Find] = []
         """Inputs on which the mutant takes another way, yet comes to the same end."""
@@ -88,7 +88,7 @@ class _Hunter(Explorer):
         for value in (shrink(found, self._differs), found):
             for author in self.authors:
                 with suppress(Exception, SystemExit, Stopped, OutOfBounds, OutOfAnswers):
-                    draft = author.write(value, self.twin.run(self.target, value))
+                    draft = author.write(value)
                     if draft and self._kills(draft):
                         return draft
         return None

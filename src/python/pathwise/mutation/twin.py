@@ -2,20 +2,18 @@
 
 import ast
 import io
-import sys
 from collections.abc import AsyncIterator, Awaitable, Hashable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from pathlib import Path
 from types import AsyncGeneratorType, CoroutineType, GeneratorType, SimpleNamespace
 from typing import Any
-
-import pytest
 
 from pathwise import deadline
 from pathwise.messages import Json
 from pathwise.mutation.splice import IS_MUTANT, REACHED, changed_statement, definition_at, splice
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
+from pathwise.solver import guard
+from pathwise.solver.isolation.set_up import in_force
 from pathwise.solver.search.comparisons import LogComparisons, Sites
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import Node
@@ -92,8 +90,8 @@ class Twin(Executor):
     def _invoke(self, target: Target, value: Node, outcome: Outcome) -> None:
         super()._invoke(target, value, outcome)
         if outcome.stage.touched_files:
-            Stage.current = None  # Our own reading is not under guard.
-            self._visible.append(folder_contents())
+            with guard.observing(None):
+                self._visible.append(folder_contents(FOLDER))
 
     def _finish(self, result: Any, outcome: Outcome) -> None:
         keep = self._visible.append
@@ -145,11 +143,18 @@ class Twin(Executor):
         capture = _Capture()
         self._allow_steps(_STEPS_FOR_A_TEST)
         try:
-            with Stage(), pytest.MonkeyPatch.context() as monkeypatch, deadline.limit(_SECONDS_FOR_A_TEST):
-                monkeypatch.setattr(sys, "stdout", capture.out)
-                monkeypatch.setattr(sys, "stderr", capture.err)
-                fixtures = {"monkeypatch": monkeypatch, "tmp_path": Path(FOLDER), "capsys": capture}
-                exec("\n".join([*draft.imports, *draft.body]), fixtures)
+            with (
+                self.isolator.unisolated(),
+                Stage() as stage,
+                guard.observing(None),
+                in_force(draft.fixtures, FOLDER) as names,
+                redirect_stdout(capture.out),
+                redirect_stderr(capture.err),
+                deadline.limit(_SECONDS_FOR_A_TEST),
+            ):
+                exec("\n".join(draft.imports), names)
+                with guard.observing(stage):
+                    exec("\n".join(draft.body), names | {"capsys": capture})
         except BaseException:
             return False
         finally:

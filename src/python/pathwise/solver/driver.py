@@ -3,6 +3,7 @@
 from time import monotonic
 
 from pathwise.messages import Emit, Json
+from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.explorer import Explorer
 from pathwise.solver.search.ledger import Ledger
@@ -14,6 +15,8 @@ from pathwise.solver.writing.script import Unnameable
 
 _REPORT_SECONDS = 0.25
 _GRACE_SECONDS = 0.5
+_MAX_REASONS = 3
+_TELLING_SHARE = 0.2
 
 
 def _search(explorer: Explorer, suite: Suite, emit: Emit, end: float) -> None:
@@ -38,6 +41,21 @@ def _search(explorer: Explorer, suite: Suite, emit: Emit, end: float) -> None:
     suite.add_the_rest()
 
 
+def _refusals(explorer: Explorer) -> list[str]:
+    """The reasons that kept a test from somewhere. A made-up argument such as "/" is no news otherwise."""
+    if explorer.ledger.is_complete:
+        return []
+    clean = [find.outcome for find in explorer.ledger.corpus if find.outcome.ending in ("returned", "raised")]
+    explained = {FINISHED, RAISED}.union(*(call for outcome in clean for call in outcome.calls[:20]))
+    reasons: list[str] = []
+    for reason, count in explorer.refusal_counts.most_common():
+        signals = explorer.refusals[reason]
+        if signals - explained or count > explorer.executor.count * _TELLING_SHARE or not (clean or reasons):
+            reasons.append(reason)
+            explained |= signals
+    return reasons[:_MAX_REASONS]
+
+
 def _notes(explorer: Explorer, suite: Suite) -> list[str]:
     notes = []
     if endless := explorer.confirm_endless():
@@ -49,7 +67,12 @@ def _notes(explorer: Explorer, suite: Suite) -> list[str]:
     if suite.unwritable and any(
         ("goal", index) not in suite.written for index in range(len(explorer.ledger.goals))
     ):
-        notes.append("Some inputs made no test, because they do not end the same way on every run.")
+        notes.append(
+            f"Some inputs have no test, because the code {suite.refusal}."
+            if suite.refusal
+            else "Some inputs made no test, because they do not end the same way on every run."
+        )
+    notes += [f"Some inputs have no test, because the code {reason}." for reason in _refusals(explorer)]
     if explorer.undefined_name:
         notes.append(f"It uses a name that is not defined: {explorer.undefined_name}.")
     if explorer.first_obstacle and all(find.outcome.ending == "invalid" for find in explorer.ledger.corpus):
@@ -68,7 +91,7 @@ def solve(request: Json, emit: Emit) -> Json:
             ledger = Ledger(plan, executor)
             explorer = Explorer(target, executor, ledger, request["seed"], request["patience"])
             end = monotonic() + request["seconds"]
-            author = Author(target, rehearsal)
+            author = Author(target, executor, rehearsal)
             suite = Suite(
                 plan, target, executor, ledger, author, emit, lambda: monotonic() > end + _GRACE_SECONDS
             )

@@ -5,7 +5,7 @@ import importlib
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import chdir, contextmanager
+from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
@@ -13,6 +13,7 @@ from types import CodeType, ModuleType
 from pathwise import deadline
 from pathwise.probes.loader import replacing
 from pathwise.project import ROOT, forget_modules, own_modules
+from pathwise.solver import guard
 from pathwise.syntax import room_for_deep_trees
 
 STAND_IN_HOME = "stand_ins"
@@ -35,7 +36,15 @@ _compile_once = lru_cache(maxsize=128)(_compile)
 class Edition:
     """Only one edition's modules are in `sys.modules` at a time."""
 
-    def __init__(self, rewrite: Rewrite, stand_ins: str, is_pure: bool = False) -> None:
+    def __init__(
+        self,
+        rewrite: Rewrite,
+        stand_ins: str,
+        is_pure: bool = False,
+        importing: Callable[[], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        self.importing = importing
+        self.before_import: Callable[[str], None] = lambda _path: None
         self.is_pure = is_pure
         """Rewriting has no other effect, so its result can serve later requests."""
         self.stand_ins = stand_ins
@@ -45,8 +54,11 @@ class Edition:
     def _code_for(self, path: str) -> CodeType | None:
         if not path.startswith(f"{ROOT}/"):
             return None
+        self.before_import(path)
+        with guard.observing(None):
+            text = Path(path).read_text(encoding="utf-8")
         compiler = _compile_once if self.is_pure else _compile
-        return compiler(path, Path(path).read_text(encoding="utf-8"), self.rewrite)
+        return compiler(path, text, self.rewrite)
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -63,7 +75,7 @@ class Edition:
 
     def load(self, name: str) -> ModuleType:
         """Call it while this edition is active. As under pytest, the import root is the working directory."""
-        with deadline.limit(_IMPORT_SECONDS), chdir(sys.path[0]):
-            if name not in sys.modules:
+        with deadline.limit(_IMPORT_SECONDS), chdir(sys.path[0]), self.importing():
+            if not own_modules():
                 exec(self.stand_ins, {"__name__": STAND_IN_HOME})
             return importlib.import_module(name)

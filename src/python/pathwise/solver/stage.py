@@ -1,67 +1,69 @@
-"""Where one input runs: its patches, its scratch folder, and a guard on all else.
+"""Where one input runs: its patches, its scratch folder, and a record of what it asked of the machine.
 
-An exported test runs on a real machine. So an input that would write outside its scratch folder,
-or reach for a process, a thread or the network, is thrown away.
+An exported test runs on a real machine. So an input that looks outside its scratch folder, or meets
+a limit of the sandbox, is refused.
 """
 
 import os
 import shutil
-import sys
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pathwise.project import ROOT, SCRATCH, TEMPORARY
+from pathwise.project import ROOT, SCRATCH
+from pathwise.solver import guard
 
 FOLDER = f"{SCRATCH}/solver"
 
-_CHANGES = frozenset(
-    "os.remove os.rmdir os.mkdir os.rename os.link os.symlink os.chmod os.truncate os.utime os.chdir "
-    "shutil.rmtree shutil.move shutil.copyfile shutil.copytree sqlite3.connect".split()
-)
+_LIBRARY = ("/lib/python", "/lib/packages.zip", "/lib/pathwise.zip")
 _REMOVALS = frozenset(("os.rmdir", "os.rename", "shutil.rmtree", "shutil.move"))
-_READS = frozenset(("open", "os.listdir", "os.scandir", "os.walk", "glob.glob"))
-_OUTSIDE = (
-    "pathwise.process",
-    "socket.",
-    "_thread.start",
-    "urllib.Request",
-    "os.kill",
-    "os.chown",
-    "webbrowser.",
-    "ctypes.",
-)
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 _MISSING = object()
+
+Supplier = Callable[["Stage", str, guard.Access], object]
+"""May make a file that the code is about to look for, and gives something true if it has."""
 
 
 class OutOfBounds(BaseException):
     pass
 
 
-class Stage:
-    current: "Stage | None" = None
+def is_within(place: str, folder: str) -> bool:
+    return f"{place}/".startswith(f"{folder.rstrip('/')}/")
 
-    def __init__(self) -> None:
+
+class Stage(guard.Observer):
+    def __init__(self, folder: str = FOLDER) -> None:
+        self.folder = folder
         self.undo: list[Callable[[], object]] = []
         self.used: set[object] = set()
         """The patches that were called."""
         self.paths: list[Path] = []
-        self.uses_working_directory = False
+        """Those that were handed to the code."""
+        self.touched: dict[str, None] = {}
+        """The places in the folder that the code asked about or changed."""
         self.touched_files = False
-        self.trespassed = False
+        self.suppliers: list[Supplier] = []
+        self.supplied: list[tuple[str, Any]] = []
+        """What the suppliers made: a path from the folder, and something that can write its lines."""
+        self.variables: dict[str, None] = {}
+        """Those that the code read from the environment."""
+        self.uses_whole_environment = False
+        self.missing_modules: dict[str, None] = {}
+        self.refusal: str | None = None
+        """Why no test can hold this input, in words that follow "the code"."""
+        self.outside: str | None = None
+        """The place that it was refused for."""
 
     def __enter__(self) -> "Stage":
-        Stage.current = self
+        guard.observer = self
         return self
 
     def __exit__(self, *_: object) -> None:
-        Stage.current = None
+        guard.observer = None
         while self.undo:
             self.undo.pop()()
-        if self.touched_files or self.paths:
-            clear_folder()
+        if self.touched or self.paths:
+            clear_folder(self.folder)
 
     def patch(self, owner: object, name: str, value: object) -> None:
         old = vars(owner).get(name, _MISSING)
@@ -69,70 +71,97 @@ class Stage:
         self.undo.append(lambda: delattr(owner, name) if old is _MISSING else setattr(owner, name, old))
 
     def new_path(self, suffix: str) -> Path:
-        self.paths.append(Path(FOLDER, file_name(len(self.paths) + 1, suffix)))
+        self.paths.append(Path(self.folder, file_name(len(self.paths) + 1, suffix)))
         return self.paths[-1]
 
-    def _check_path(self, path: object, changes: bool) -> None:
-        if isinstance(path, int):
-            # On a real machine, a number is somebody else's file descriptor.
-            self.trespassed |= path <= 2 or not self.touched_files
-            return
-        if not isinstance(path, str | bytes | os.PathLike) or path == ":memory:":
-            return
-        name = os.fsdecode(path)
-        if not changes and name.startswith(("/lib/", ROOT)):
-            return
-        self.touched_files = True
-        place = os.path.abspath(name)
-        is_given = any(f"{place}/".startswith(f"{each}/") for each in self.paths)
-        is_in_folder = f"{place}/".startswith(f"{FOLDER}/")
-        # However it was spelt, a path that we did not hand out came from the working directory.
-        self.uses_working_directory |= is_in_folder and not (is_given and os.path.isabs(name))
-        is_temporary = os.path.isabs(name) and f"{place}/".startswith(f"{TEMPORARY}/")
-        self.trespassed |= not is_in_folder and not is_temporary
+    def is_given(self, place: str) -> bool:
+        return any(is_within(place, str(each)) for each in self.paths)
 
-    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _READS:
-            self._check_path(
-                arguments[0] if arguments[0] is not None else ".",
-                event == "open" and bool(arguments[2] & _WRITING),
-            )
-        elif event in _CHANGES:
+    def meet_limit(self, reason: str) -> None:
+        self.refusal = self.refusal or reason
+
+    def refuse(self, reason: str) -> None:
+        self.meet_limit(reason)
+        raise OutOfBounds
+
+    def on_path(self, name: str, access: guard.Access) -> None:
+        place = os.path.abspath(name)
+        if is_within(place, self.folder):
+            self._enter_folder(name, place, access)
+        elif access in ("create", "destroy"):
+            self._refuse_place("changes", name, place)
+        elif not (place.startswith(_LIBRARY) or guard.is_bookkeeping()):
+            # The project's own files are there at home too, but other files lie among them.
+            is_known = is_within(self.folder, place) or (is_within(place, ROOT) and os.path.exists(place))
+            if not is_known or access == "list":
+                self._refuse_place("looks at", name, place)
+            self.touched_files = True
+
+    def _enter_folder(self, name: str, place: str, access: guard.Access) -> None:
+        if len(os.fsencode(max(name.split("/"), key=len))) > 140:
+            self.refuse("uses a file name that is too long for some systems")
+        self.touched_files = True
+        if place not in self.touched:
+            self.touched[place] = None
+            if self.suppliers and not os.path.lexists(place) and not self.is_given(place):
+                any(supply(self, name, access) for supply in self.suppliers)
+
+    def _refuse_place(self, verb: str, name: str, place: str) -> None:
+        self.outside = self.outside or place
+        shown = os.path.relpath(place, ROOT) if is_within(place, ROOT) else name
+        if is_within(place, os.path.dirname(self.folder)) or is_within(self.folder, place):
+            shown = "a place above its own folder"
+        self.refuse(f"{verb} {shown[:100]}, which a test cannot send to tmp_path")
+
+    def on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
+        path = arguments[0]
+        if isinstance(path, int):
+            if path <= 2 or not self.touched:
+                self.refuse("uses a file descriptor that it did not open")
+        elif event in ("os.chmod", "os.mkdir") and isinstance(arguments[1], int):
             # Permissions bind nobody here, but on a real machine a test must not lock itself out.
-            if event in ("os.chmod", "os.mkdir") and isinstance(arguments[1], int):
-                needed = 0o700 if event == "os.mkdir" or os.path.isdir(arguments[0]) else 0o600
-                self.trespassed |= arguments[1] & needed != needed
-            if event in _REMOVALS and isinstance(arguments[0], str | os.PathLike):
-                # Pyodide refuses to remove the working directory, and a real machine does not.
-                self.trespassed |= os.path.abspath(arguments[0]) in (FOLDER, TEMPORARY)
-            for path in arguments[:2]:
-                if not isinstance(path, int):
-                    self._check_path(path, True)
-        elif event.startswith(_OUTSIDE):
-            self.trespassed = True
+            needed = 0o700 if event == "os.mkdir" or os.path.isdir(path) else 0o600
+            if arguments[1] & needed != needed:
+                self.refuse("takes away its own right to a file")
+        elif event in _REMOVALS and os.path.abspath(os.fsdecode(path)) == self.folder:
+            # Pyodide refuses this, and a real machine does not.
+            self.refuse("removes the folder that it runs in")
+
+    def on_variable(self, name: str | None) -> None:
+        if name is None:
+            self.uses_whole_environment = True
         else:
-            return
-        if self.trespassed:
-            raise OutOfBounds
+            self.variables[name] = None
+
+    def on_setting_variable(self, name: str) -> None:
+        self.uses_whole_environment = True
+        self.restore_variable(name)
+
+    def restore_variable(self, name: str) -> None:
+        old = os.environ.get(name)
+        self.undo.append(lambda: set_variable(name, old))
+
+    def on_missing_module(self, name: str) -> None:
+        self.missing_modules[name] = None
+
+    def on_statement(self, database: str, opener: guard.Observer, sql: str) -> None:
+        if opener is not self:
+            self.meet_limit(f"uses a connection to {os.path.basename(database)} that is already open")
+
+
+def set_variable(name: str, text: str | None) -> None:
+    if text is not None:
+        os.environ[name] = text
+    elif name in os.environ:
+        del os.environ[name]
 
 
 def file_name(number: int, suffix: str) -> str:
     return f"data{number if number > 1 else ''}{suffix}"
 
 
-def clear_folder() -> None:
+def clear_folder(folder: str = FOLDER) -> None:
     os.chdir("/")
-    shutil.rmtree(FOLDER, ignore_errors=True)
-    os.makedirs(FOLDER, exist_ok=True)
-    os.chdir(FOLDER)
-
-
-def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if Stage.current is not None:
-        Stage.current.audit(event, arguments)
-
-
-@cache
-def install_guard() -> None:
-    """Once only, as an audit hook cannot be taken off again."""
-    sys.addaudithook(_audit)
+    shutil.rmtree(folder, ignore_errors=True)
+    os.makedirs(folder, exist_ok=True)
+    os.chdir(folder)

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from pathwise.deadline import Stopped
 from pathwise.messages import Emit, Json
-from pathwise.solver.search.execution import Executor
+from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.ledger import Aim, Find, Ledger
 from pathwise.solver.search.shrink import shrink
 from pathwise.solver.shapes.base import Node, slots
@@ -15,6 +15,7 @@ from pathwise.solver.shapes.doubles import OutOfAnswers
 from pathwise.solver.stage import OutOfBounds
 from pathwise.solver.target import ARGUMENTS, Target
 from pathwise.solver.writing.author import Author, Draft
+from pathwise.solver.writing.rehearsal import Refused
 from pathwise.solver.writing.script import Script
 
 _MAX_POSSIBLE_BUGS = 3
@@ -30,6 +31,18 @@ def _literal_arguments(value: Node) -> dict[str, str]:
             ast.literal_eval(text)
             found[parameter.name] = text
     return found
+
+
+def _possible_bug(outcome: Outcome) -> str | None:
+    if not outcome.is_suspect or not outcome.error:
+        return None
+    (kind, line, _), stage = outcome.error, outcome.stage
+    if outcome.failed_assert:
+        return f"this input fails an assert, at line {line}"
+    # It is we who chose what the scratch folder holds in place of the code's own files.
+    if issubclass(kind, OSError) and not all(map(stage.is_given, stage.touched)):
+        return None
+    return f"{kind.__name__} at line {line}, which the code does not raise on purpose"
 
 
 class Suite:
@@ -54,6 +67,8 @@ class Suite:
         self.written: dict[Aim, Find] = {}
         """The shrunk input of each test, by what it was kept for."""
         self.unwritable = 0
+        self.refusal: str | None = None
+        """Why the last input that only its rehearsal refused has no test."""
         self._bodies: dict[Aim, list[str]] = {}
         self._drafts: dict[tuple[Find, frozenset[Aim]], tuple[Find, Draft] | None] = {}
         self._refused: set[Find] = set()
@@ -75,6 +90,8 @@ class Suite:
     def _is_fair(self, find: Find) -> bool:
         """A crash says nothing of the code if the input was of a kind that it never promised to take."""
         assert find.outcome.error
+        if not _possible_bug(find.outcome):
+            return False
         if any(type(slot.value) is Node and slot.value.shape.oddness for slot in slots(find.value)):
             return False
         is_guessed = not self.target.annotated or self.target.access not in ("function", "constructor")
@@ -101,10 +118,11 @@ class Suite:
     def _draft(self, find: Find, needed: frozenset[Aim]) -> tuple[Find, Draft] | None:
         for candidate in (self._shrunk(find, needed), find):
             with suppress(Exception, SystemExit, Stopped, OutOfBounds, OutOfAnswers):
-                if needed <= candidate.aims and (
-                    draft := self.author.write(candidate.value, candidate.outcome)
-                ):
-                    return candidate, draft
+                try:
+                    if needed <= candidate.aims and (draft := self.author.write(candidate.value)):
+                        return candidate, draft
+                except Refused as refusal:
+                    self.refusal = str(refusal)
         return None
 
     def _add(self, aim: Aim, find: Find, needed: frozenset[Aim]) -> None:
@@ -120,14 +138,13 @@ class Suite:
         if draft.body in self._bodies.values():
             return
         self._bodies[aim] = draft.body
-        error = candidate.outcome.error if candidate.outcome.ending == "crashed" else None
         test = {
             "key": str(aim),
             "goal": aim[1] if aim[0] == "goal" else None,
             "covers": sorted(each for each in candidate.aims if each[0] != "goal"),
             "arguments": _literal_arguments(candidate.value),
             "purpose": self._purpose(aim),
-            "possibleBug": error and f"{error[0].__name__} at line {error[1]}",
+            "possibleBug": _possible_bug(candidate.outcome),
         }
         self.emit({"type": "found", "test": test | asdict(draft)})
 

@@ -2,7 +2,6 @@
 
 import io
 import logging
-import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -12,8 +11,11 @@ from typing import TypeVar
 from pathwise import project
 from pathwise.advice import explain_import_failure
 from pathwise.messages import Json
-from pathwise.solver import stage
+from pathwise.solver import guard
+from pathwise.solver.isolation.isolator import Isolator
+from pathwise.solver.isolation.set_up import in_force
 from pathwise.solver.search.execution import Executor
+from pathwise.solver.stage import FOLDER
 from pathwise.solver.target import Target, find_target
 from pathwise.solver.writing.rehearsal import Rehearsal
 from pathwise.stand_ins.missing import stand_in_code
@@ -45,22 +47,28 @@ def workshop(
         sys.stdin = io.StringIO()
         # Under pytest the root logger has a handler, so that no record reaches standard error.
         logging.root.addHandler(logging.NullHandler())
-        stage.install_guard()
-        stand_ins = stand_in_code(request["project"]["files"], opened.module)
+        files = request["project"]["files"]
+        stand_ins = stand_in_code(files, opened.module)
         executor = make_executor(opened, stand_ins)
         executor.sites.weighs_last = bool(request["plan"].get("alphabet"))
-        uses_sets = any(
-            re.search(r"[sS]et\b|\{|\.keys\(\)", file["text"]) for file in request["project"]["files"]
-        )
-        rehearsal = Rehearsal(opened.module, stand_ins, uses_sets)
-        with executor.edition.active():
+        rehearsal = Rehearsal(opened.module, stand_ins, [file["text"] for file in files])
+        with guard.installed(), in_force(["utc_time_zone"], FOLDER), executor.edition.active():
+            paths = [f"{project.ROOT}/{file['path']}" for file in files]
+            isolator = executor.isolator = Isolator(
+                paths, executor.edition, rehearsal.here, rehearsal.elsewhere
+            )
+            rehearsal.unisolated = isolator.unisolated
             try:
                 # The budget is for the search, so all importing comes first.
-                module = executor.edition.load(opened.module)
-                rehearsal.load()
+                isolator.load(opened.module)
             except BaseException as error:
                 raise CannotImport(explain_import_failure(error)) from None
-            target = find_target(module, request["plan"]["line"])
-            stage.clear_folder()
-            sys.setrecursionlimit(_RECURSION_LIMIT)
-            yield executor, target, rehearsal
+            if isolator.imports.harm:
+                raise CannotImport(
+                    f"Importing the file {isolator.imports.harm}, and so would any test of it on your machine. "
+                    "Move that code into a function, or under `if __name__ == '__main__':`."
+                )
+            target = find_target(sys.modules[opened.module], request["plan"]["line"])
+            with isolator.searching():
+                sys.setrecursionlimit(_RECURSION_LIMIT)
+                yield executor, target, rehearsal

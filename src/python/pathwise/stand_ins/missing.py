@@ -107,7 +107,7 @@ def _write(module: str, settings: Json) -> str:
         *(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in settings.items() if value),
     ]
     call = "".join(f"    {each},\n" for each in arguments)
-    return f"{inspect.getsource(load_with_stand_ins)}\n\nload_with_stand_ins(\n{call})"
+    return f"{inspect.getsource(load_with_stand_ins)}\n\nconfine_stand_ins = load_with_stand_ins(\n{call})"
 
 
 def write_stand_ins(request: Json, _emit: Emit) -> Json:
@@ -148,6 +148,9 @@ def write_stand_ins(request: Json, _emit: Emit) -> Json:
                 for name in settings["names"]
                 if project.is_stand_in(found[name]) or name in settings["errors"]
             ]
+        # A neighbour that another test file has imported would bring the real library with it.
+        neighbours = {name.partition(".")[0] for name in project.own_modules()}
+        settings["own"] = sorted(neighbours - {*modules, opened.module.partition(".")[0]})
         missing = [
             name for name in modules if "." not in name or name.partition(".")[0] not in modules
         ] + settings["names"]
@@ -161,7 +164,7 @@ def write_stand_ins(request: Json, _emit: Emit) -> Json:
 def stand_in_code(files: list[Json], module: str) -> str:
     """The stand-in lines that a test file has for the module, as they now stand in it."""
     for file in files:
-        if Path(file["path"]).suffix != ".py" or "\nload_with_stand_ins(" not in file["text"]:
+        if Path(file["path"]).suffix != ".py" or "load_with_stand_ins(" not in file["text"]:
             continue
         try:
             statements = ast.parse(file["text"]).body
@@ -170,7 +173,9 @@ def stand_in_code(files: list[Json], module: str) -> str:
         ours = [
             node
             for node in statements
-            if ast.unparse(node).startswith(("def load_with_stand_ins(", f"load_with_stand_ins({module!r}"))
+            if ast.unparse(node)
+            .removeprefix("confine_stand_ins = ")
+            .startswith(("def load_with_stand_ins(", f"load_with_stand_ins({module!r}"))
         ]
         if len(ours) > 1:
             return "\n".join(map(ast.unparse, ours))

@@ -1,11 +1,16 @@
 """The code that "Stub what is missing" copies into a test file. It is a test's, so it has no annotations."""
 
 
-def load_with_stand_ins(name, modules=(), names=(), errors=(), package=None):
-    """Imports a file with stand-ins for the modules and the names that it lacks."""
+def load_with_stand_ins(name, modules=(), names=(), errors=(), package=None, own=()):
+    """Gives this file a copy of the code with stand-ins for the modules and the names that it lacks.
+
+    Call the result after the imports. Other test files then get the real modules.
+    """
     import importlib.util
     import inspect
     import sys
+
+    import pytest
 
     class StandIn:
         """It has any attribute and takes any call. As a decorator it changes nothing."""
@@ -40,6 +45,24 @@ def load_with_stand_ins(name, modules=(), names=(), errors=(), package=None):
     def make(word):
         return type(word, (Exception,), {}) if word in errors else StandIn()
 
+    def swap_in(new):
+        roots = tuple(f"{each}." for each in (name.partition(".")[0], *own, *modules))
+        old = {key: sys.modules.pop(key) for key in list(sys.modules) if f"{key}.".startswith(roots)}
+        sys.modules.update(new)
+        return old
+
+    def confine():
+        private = swap_in(real)
+
+        @pytest.fixture(autouse=True, scope="module")
+        def stand_ins():
+            outer = swap_in(private)
+            yield
+            private.update(swap_in(outer))
+
+        return stand_ins
+
+    real = swap_in({})
     for missing in modules:
         parent, _, child = missing.rpartition(".")
         sys.modules[missing] = StandIn()
@@ -52,3 +75,4 @@ def load_with_stand_ins(name, modules=(), names=(), errors=(), package=None):
         if package:
             module.__spec__, module.__package__ = None, package
         spec.loader.exec_module(module)
+    return confine

@@ -43,6 +43,10 @@ _EXTERNAL_FUNCTIONS = frozenset(
     "os.chown os.system os.popen os.getlogin os.getuid os.geteuid os.getpid os.cpu_count shutil.which shutil.disk_usage "
     "urllib.request.urlopen time.sleep builtins.input".split()
 )
+_LOOKS_FOR_FILES = frozenset(
+    "exists lexists isdir isfile is_dir is_file listdir scandir iterdir glob iglob rglob walk open read_text "
+    "read_bytes unlink rmtree rmdir stat getsize".split()
+)
 _SPECIAL_FILES = frozenset("is_socket is_fifo is_block_device is_char_device is_mount".split())
 
 
@@ -91,6 +95,7 @@ class Outside:
         self.calendars: dict[Place, list[str]] = {}
         self.special_files: dict[str, None] = {}
         self.uses_random = False
+        self.looks_for_files = False
         self._changed: dict[str, set[str]] = {}
 
     def _changed_by_functions(self, module: ModuleType) -> set[str]:
@@ -157,6 +162,7 @@ class Outside:
         else:
             return None
 
+        self.looks_for_files |= name in _LOOKS_FOR_FILES
         if name in _SPECIAL_FILES:
             self.special_files[name] = None
         if callee is os.getenv or (owner is os.environ and name == "get"):

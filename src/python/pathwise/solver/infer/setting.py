@@ -16,7 +16,17 @@ from pathwise.solver.shapes.base import UNFIT, Exactly, OneOf, Shape, optional
 from pathwise.solver.shapes.doubles import Responder
 from pathwise.solver.shapes.numbers import Int, Moment
 from pathwise.solver.shapes.objects import Converted
-from pathwise.solver.shapes.world import Frozen, Initially, NamedFile, Patch, Seed, Ticking, Variable
+from pathwise.solver.shapes.world import (
+    FileSystemEntry,
+    Frozen,
+    Initially,
+    NamedFile,
+    Patch,
+    Seed,
+    Surroundings,
+    Ticking,
+    Variable,
+)
 
 _TEXT_FROM_OUTSIDE = ("input", "getpass", "getlogin", "getuser", "system", "machine")
 
@@ -53,6 +63,11 @@ def setting_shapes(factory: Factory, own_state: set[Place]) -> list[Shape]:
         optional(NamedFile(name, strings.file_content(factory, View([usage]).role(OPENED), context)))
         for name, usage in outside.files.items()
     ]
+    if outside.looks_for_files:
+        content = OneOf(
+            [(Exactly(""), 1), (strings.plain_string(factory, View(), context), 1), (Exactly("{}"), 1)]
+        )
+        found.append(Surroundings(FileSystemEntry(content, strings.suffixes_in(factory), as_text=False)))
     for (owner, name), usage in list(outside.calls.items()):
         gives_text = name in _TEXT_FROM_OUTSIDE and (
             owner is builtins or owner.__name__ != "os" or name == "getlogin"

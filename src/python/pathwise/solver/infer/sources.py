@@ -31,8 +31,16 @@ def plain_function(thing: object) -> FunctionType | None:
     return thing if isinstance(thing, FunctionType) else None
 
 
+def path_of(module: object) -> str:
+    """Nothing unless it is one of the user's files. `__file__` will not do, since a test may replace it."""
+    loader = vars(module).get("__loader__") if type(module) is ModuleType else None
+    path = str(getattr(loader, "path", ""))
+    return path if path.startswith(ROOT) else ""
+
+
 def is_users(cls: type) -> bool:
-    return (getattr(inspect.getmodule(cls), "__file__", None) or "").startswith(ROOT)
+    module = inspect.getmodule(cls)
+    return bool(path_of(module)) or str(getattr(module, "__file__", "")).startswith(ROOT)
 
 
 def first_line(definition: Definition) -> int:

@@ -78,16 +78,17 @@ def file_content(factory: Factory, file: View, context: Context, read: View | No
     return plain_string(factory, text, context.inside())
 
 
+def suffixes_in(factory: Factory) -> list[str]:
+    strings = factory.knowledge.constants.strings
+    return [each.lstrip("*") for each in strings if re.fullmatch(r"\*?\.\w{1,8}", each)][:8]
+
+
 def path_shape(factory: Factory, view: View, context: Context, as_text: bool) -> Shape:
     content = file_content(
         factory, view.role(OPENED) | view.result_of("open"), context, view.result_of("read_text")
     )
-    suffixes = [
-        each.lstrip("*")
-        for each in factory.knowledge.constants.strings
-        if re.fullmatch(r"\*?\.\w{1,8}", each)
-    ]
-    entry = FileSystemEntry(content, suffixes[:8], as_text)
+    suffixes = suffixes_in(factory)
+    entry = FileSystemEntry(content, suffixes, as_text)
     name = Text(["a.txt", "a/b.txt"], ["/", ".", *suffixes])
     if as_text or view.votes["path"] or any(map(_TOUCHES_DISK.fullmatch, view.attributes())):
         return OneOf([(entry, 1), (name, 0)]) if as_text else entry

@@ -3,32 +3,36 @@
 import ast
 import asyncio
 import builtins
-import errno
 import inspect
 import itertools
 import opcode
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from time import monotonic
-from types import AsyncGeneratorType, CoroutineType, GeneratorType, ModuleType
+from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from typing import Any, Literal, NoReturn
 
-from pathwise import deadline
+from pathwise import deadline, limits
 from pathwise.probes.record import Call, without_probes
 from pathwise.probes.signals import SignalTable
 from pathwise.probes.statements import add_probes
 from pathwise.project import ROOT, Project
+from pathwise.solver import guard
+from pathwise.solver.isolation.isolator import Isolator
+from pathwise.solver.isolation.set_up import Survey
 from pathwise.solver.modules import Edition
 from pathwise.solver.search.comparisons import Entry, LogComparisons, Sites
 from pathwise.solver.shapes.base import OMITTED, Node, build
 from pathwise.solver.stage import Stage
 from pathwise.solver.target import Target
+from pathwise.syntax import room_for_deep_trees
 
 MAX_YIELDS = 40
 """A generator that gives more than this is taken to be endless."""
 
 _SECONDS_PER_INPUT = 0.25
-_INCOMPLETE_MODULES = ("os", "posix", "select", "signal", "socket")
 _UNLIMITED = itertools.repeat(None).__next__
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 
@@ -47,22 +51,29 @@ class Outcome:
     """The watched signals of all the calls in their order, a character each."""
     error: tuple[type[BaseException], int, Any] | None = None
     """The exception's class, its last line in the source, and its first argument."""
+    failed_assert: bool = False
+    """It was `raised` by an `assert` of the user's."""
     obstacle: str | None = None
     """What kept an invalid input from the function."""
     delivery: Delivery = "value"
     follow_ups: int = 0
     stage: Stage = field(default_factory=Stage)
+    survey: Survey | None = None
+
+    @property
+    def is_suspect(self) -> bool:
+        return self.ending == "crashed" or (self.ending == "raised" and self.failed_assert)
 
 
 def _out_of_steps() -> NoReturn:
     raise deadline.Stopped
 
 
-def _is_lacking_here(error: BaseException) -> bool:
-    """Whether it comes of a call to the system that only Pyodide lacks."""
-    if isinstance(error, AttributeError):
-        return isinstance(error.obj, ModuleType) and error.obj.__name__ in _INCOMPLETE_MODULES
-    return isinstance(error, OSError) and error.errno in (errno.ENOSYS, errno.ENOTSUP)
+@lru_cache(maxsize=32)
+@room_for_deep_trees()
+def _lines_of_asserts(source: bytes) -> frozenset[int]:
+    asserts = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Assert))
+    return frozenset(line for node in asserts for line in range(node.lineno, (node.end_lineno or 0) + 1))
 
 
 async def _drain(items: AsyncIterator[Any]) -> None:
@@ -74,6 +85,9 @@ async def _drain(items: AsyncIterator[Any]) -> None:
 
 
 class Executor:
+    isolator: Isolator
+    """It is set once the files have been imported."""
+
     def __init__(self, project: Project, stand_ins: str) -> None:
         self.project = project
         self.sites = Sites()
@@ -89,6 +103,7 @@ class Executor:
         self._step = self._hooks["@step"] = _UNLIMITED
         self._call_class = Call
         self._run: list[str] = []
+        self._asserts: dict[str, frozenset[int]] = {}
 
     def watch(self, signals: set[int]) -> None:
         """From now on, notes these signals in the order in which they come across calls. It is slower."""
@@ -130,6 +145,7 @@ class Executor:
     def _invoke(self, target: Target, value: Node, outcome: Outcome) -> None:
         setting, receiver, arguments, follow_ups = value.parts
         stage = outcome.stage
+        self.isolator.prepare(stage)
         for part in setting.parts:
             if part is not OMITTED:
                 build(part, stage)
@@ -179,14 +195,23 @@ class Executor:
             with result:
                 pass
 
+    def _is_assert(self, path: str, line: int) -> bool:
+        if path not in self._asserts:
+            with guard.observing(None):
+                self._asserts[path] = _lines_of_asserts(
+                    Path(path).read_bytes() if path.startswith(ROOT) else b""
+                )
+        return line in self._asserts[path]
+
     def _classify(self, error: BaseException, outcome: Outcome) -> None:
         if isinstance(error, deadline.Stopped | RecursionError | MemoryError):
             outcome.ending = "endless"
+        elif isinstance(error, ModuleNotFoundError) and error.name in outcome.stage.missing_modules:
+            outcome.stage.meet_limit(f"imports {error.name}, which is not installed here")
+        elif reason := limits.limit_behind(error):
+            outcome.stage.meet_limit(reason)
         elif (
-            outcome.ending == "invalid"
-            or not isinstance(error, Exception | SystemExit)
-            or not outcome.calls
-            or _is_lacking_here(error)
+            outcome.ending == "invalid" or not isinstance(error, Exception | SystemExit) or not outcome.calls
         ):
             outcome.ending = "invalid"
             outcome.obstacle = f"{type(error).__name__}: {error.args[0] if error.args and type(error.args[0]) is str else ''}"[
@@ -201,6 +226,8 @@ class Executor:
                 on_purpose = code.co_name == "respond" or (
                     code.co_filename.startswith(ROOT) and code.co_code[traceback.tb_lasti] == _RAISE
                 )
+                if on_purpose and type(error) is AssertionError and not traceback.tb_next:
+                    outcome.failed_assert = self._is_assert(code.co_filename, traceback.tb_lineno)
                 traceback = traceback.tb_next
             on_purpose |= not self.table.reraises.isdisjoint(
                 signal for call in outcome.calls for signal in call[-5:]
@@ -224,8 +251,17 @@ class Executor:
                 deadline.clock.expires = deadline.NEVER
         # The user's `__eq__` may yet be called on an operand, which is no part of this run.
         self._allow_steps(None)
-        if outcome.stage.trespassed:
-            outcome.ending = "invalid"
+        if self.isolator.adapt(outcome.stage):
+            return self.run(target, value)
+        if outcome.stage.refusal and outcome.ending != "endless":
+            outcome.ending, outcome.obstacle = "invalid", None
         outcome.comparisons = log[:400]
         outcome.run = "".join(self._run)
+        return outcome
+
+    def survey(self, target: Target, value: Node) -> Outcome:
+        """As `run`, with all that its test must isolate."""
+        with self.isolator.surveying() as survey:
+            outcome = self.run(target, value)
+        survey.stage, outcome.survey = outcome.stage, survey
         return outcome

@@ -1,6 +1,7 @@
 """The search loop: sample, mutate the nearest misses, and follow up what comparisons reveal."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -14,6 +15,7 @@ from pathwise.solver.target import ARGUMENTS, Target
 
 _TRIES_PER_LEAD = 60
 _MAX_LEADS = 60
+_MAX_REFUSALS = 200
 _MAX_REMEMBERED = 30_000
 _STEPS_WHEN_STALLED = 20_000
 
@@ -34,6 +36,9 @@ class Explorer:
         """The simplest input that was cut off."""
         self.first_obstacle: str | None = None
         self.undefined_name: str | None = None
+        self.refusals: dict[str, set[int]] = {}
+        """For each reason that an input was refused for, the signals that such inputs gave first."""
+        self.refusal_counts: Counter[str] = Counter()
         self._tried: set[Node] = set()
 
     def _try(self, value: Node) -> Outcome | None:
@@ -49,6 +54,11 @@ class Explorer:
             if outcome.calls and (self.endless is None or cost(value) < cost(self.endless)):
                 self.endless = value
             self.attempts += 10
+        elif (reason := outcome.stage.refusal) and (
+            reason in self.refusals or len(self.refusals) < _MAX_REFUSALS
+        ):
+            self.refusal_counts[reason] += 1
+            self.refusals.setdefault(reason, set()).update(*outcome.calls[:20])
         self.first_obstacle = self.first_obstacle or outcome.obstacle
         if outcome.error and outcome.error[0] is NameError and outcome.ending == "crashed":
             self.undefined_name = str(outcome.error[2]).removeprefix("name ").removesuffix(" is not defined")

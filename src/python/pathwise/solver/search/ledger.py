@@ -37,8 +37,8 @@ class Find:
 
     @property
     def rank(self) -> tuple[bool, float]:
-        """Lower is better: an input that returns beats one that crashes."""
-        return self.outcome.ending == "crashed", cost(self.value)
+        """Lower is better: an input that returns beats one that crashes or fails an assert."""
+        return self.outcome.is_suspect, cost(self.value)
 
 
 @dataclass
@@ -80,7 +80,9 @@ class Ledger:
         }
         self.settled: frozenset[Aim] = frozenset((kind, number) for kind, number in plan["settled"])
         """What the tests of an earlier search already reach."""
-        self.open: set[Aim] = {("edge", edge) for edge in range(len(plan["edges"]))}
+        self.open: set[Aim] = {
+            ("edge", index) for index, edge in enumerate(plan["edges"]) if not edge.get("unlikely")
+        }
         """What has yet to be reached without a crash, besides the goals."""
         self.witnesses: dict[Aim, Find] = {}
         self.corpus: list[Find] = []
@@ -117,7 +119,7 @@ class Ledger:
             elif call.function not in self.ignored:
                 aims.update(("branch", signal) for signal in self.branches.intersection(call))
                 aims.add(("function", call.function))
-        if outcome.ending == "crashed" and outcome.error:
+        if outcome.is_suspect and outcome.error:
             aims.add(("bug", outcome.error[1]))
         return frozenset(aims)
 
@@ -132,7 +134,7 @@ class Ledger:
                 self.advances += known is None and aim[0] != "bug" and aim not in self.settled
             if aim[0] == "goal":
                 self.pursuits.pop(aim[1], None)
-            elif not rank[0]:
+            elif find.outcome.ending != "crashed":
                 self.open.discard(aim)
                 if aim[0] == "target":
                     self.pursuits.pop(~aim[1], None)

@@ -14,6 +14,7 @@ from unittest.mock import AsyncMock, Mock
 from pathwise.solver.shapes.base import OMITTED, Composite, Node, Record, Shape, Value, build, descend
 from pathwise.solver.shapes.dice import Dice
 from pathwise.solver.stage import Stage
+from pathwise.solver.writing.literals import keyword_argument
 from pathwise.solver.writing.script import Script
 
 
@@ -48,7 +49,7 @@ class Namespace(Record):
         return SimpleNamespace(**{name: build(part, stage) for name, part in self._given(parts)})
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        given = ", ".join(f"{name}={script.write(part)}" for name, part in self._given(parts))
+        given = ", ".join(keyword_argument(name, script.write(part)) for name, part in self._given(parts))
         return f"{script.name_of(SimpleNamespace)}({given})"
 
 

@@ -23,6 +23,7 @@ from pathwise.solver.shapes.base import (
 from pathwise.solver.shapes.containers import Many
 from pathwise.solver.shapes.dice import Dice
 from pathwise.solver.stage import Stage
+from pathwise.solver.writing.literals import is_name
 from pathwise.solver.writing.script import Script
 
 
@@ -53,7 +54,7 @@ class Arguments(Record):
                 for key, item in part.shape.entries(part.parts).items():
                     if (
                         type(key) is str
-                        and key.isidentifier()
+                        and is_name(key)
                         and all(key != each.name for each in self.parameters)
                     ):
                         yield _keyword(key), item, True

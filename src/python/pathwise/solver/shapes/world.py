@@ -5,14 +5,19 @@ from __future__ import annotations
 import itertools
 import os
 import random
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from unittest.mock import Mock
 
-from pathwise.solver.shapes.base import OMITTED, Exactly, Node, OneOf, Record, Shape, Value, build
+from pathwise.solver import guard
+from pathwise.solver.isolation.mirror import make_folder
+from pathwise.solver.shapes.base import OMITTED, Exactly, Node, OneOf, Record, Shape, Value, build, optional
 from pathwise.solver.shapes.dice import Dice
-from pathwise.solver.stage import Stage
+from pathwise.solver.stage import Stage, set_variable
+from pathwise.solver.writing.literals import in_scratch
 from pathwise.solver.writing.script import Script
 
 
@@ -32,31 +37,73 @@ class FileSystemEntry(Record):
         super().__init__([kinds, OneOf([(Exactly(suffix), 1) for suffix in ("", *suffixes)]), content])
         self.as_text = as_text
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def make(self, parts: tuple[Value, ...], path: Path, stage: Stage) -> None:
         kind, suffix, content = parts
-        path = stage.new_path(suffix)
         file = path / f"inside{suffix}" if kind == "full folder" else path
         if "folder" in kind:
             path.mkdir()
         if kind in ("file", "full folder"):
             file.write_text(build(content, stage), encoding="utf-8")
         if kind == "link":
-            path.symlink_to(path.parent)
+            path.symlink_to(stage.folder)
+
+    def write_making(self, parts: tuple[Value, ...], path: str, script: Script) -> None:
+        kind, suffix, content = parts
+        if "folder" in kind:
+            script.lines.append(f"{path}.mkdir()")
+        if kind in ("file", "full folder"):
+            file = path if kind == "file" else f"({path.strip('()')} / {script.write(f'inside{suffix}')})"
+            script.lines.append(_writing(file, script.write(content)))
+        if kind == "link":
+            script.lines.append(f"{path}.symlink_to(tmp_path)")
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        path = stage.new_path(parts[1])
+        with guard.observing(None):
+            self.make(parts, path, stage)
         return str(path) if self.as_text else path
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        kind, suffix, content = parts
         name = script.define(
-            "path", f"{script.fixture('tmp_path')} / {script.write(script.new_file_name(suffix))}"
+            "path", f"{script.fixture('tmp_path')} / {script.write(script.new_file_name(parts[1]))}"
         )
-        if "folder" in kind:
-            script.lines.append(f"{name}.mkdir()")
-        if kind in ("file", "full folder"):
-            file = name if kind == "file" else f"({name} / {script.write(f'inside{suffix}')})"
-            script.lines.append(_writing(file, script.write(content)))
-        if kind == "link":
-            script.lines.append(f"{name}.symlink_to(tmp_path)")
+        self.write_making(parts, name, script)
         return f"str({name})" if self.as_text else name
+
+
+class _Supplied(NamedTuple):
+    entry: FileSystemEntry
+    parts: tuple[Value, ...]
+
+    def write_at(self, name: str, script: Script) -> None:
+        self.entry.write_making(self.parts, f"({in_scratch(name)})", script)
+
+
+class Surroundings(Record):
+    """What the code finds, in turn, at the first places that it looks at on its own account."""
+
+    def __init__(self, entry: FileSystemEntry) -> None:
+        super().__init__([optional(entry, 2), optional(entry, 4)])
+
+    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+        pending = iter(parts)
+
+        def supply(_: Stage, given: str, access: guard.Access) -> bool:
+            part: Value = next(pending, OMITTED) if access != "create" else OMITTED
+            name = os.path.relpath(given, stage.folder)
+            if part is OMITTED or part.parts[0] == "missing" or not re.fullmatch(r"[\w.+/-]+", name):
+                return False
+            make_folder(stage, os.path.dirname(name) or ".")
+            with suppress(OSError):
+                part.shape.make(part.parts, Path(stage.folder, name), stage)
+                stage.supplied.append((name, _Supplied(part.shape, part.parts)))
+            return True
+
+        stage.suppliers.append(supply)
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        """Its lines come from what the run was supplied with."""
+        return ""
 
 
 def _writing(file: str, text: str) -> str:
@@ -71,7 +118,9 @@ class NamedFile(Record):
         self.name = name
 
     def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        Path(self.name).write_text(build(parts[0], stage), encoding="utf-8")
+        stage.touched[os.path.abspath(self.name)] = None
+        with guard.observing(None):
+            Path(self.name).write_text(build(parts[0], stage), encoding="utf-8")
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return _writing(f"({script.fixture('tmp_path')} / {script.write(self.name)})", script.write(parts[0]))
@@ -85,15 +134,10 @@ class Variable(Record):
         self.name = name
 
     def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        old = os.environ.get(self.name)
-        stage.undo.append(lambda: self._set(old))
-        self._set(None if parts[0] is OMITTED else build(parts[0], stage))
-
-    def _set(self, text: str | None) -> None:
-        if text is None:
-            os.environ.pop(self.name, None)
-        else:
-            os.environ[self.name] = text
+        text = None if parts[0] is OMITTED else build(parts[0], stage)
+        with guard.observing(None):
+            stage.restore_variable(self.name)
+            set_variable(self.name, text)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         patcher, name = script.fixture("monkeypatch"), script.write(self.name)

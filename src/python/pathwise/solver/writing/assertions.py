@@ -3,15 +3,22 @@
 import math
 from collections.abc import Iterator
 
+from pathwise.solver.writing.literals import attribute
 from pathwise.solver.writing.snapshot import Snapshot
 
 _MAX_LITERAL = 400
 _MAX_PARTS = 8
+_METHODS = (".bit_length()", ".hexdigest()", ".getvalue()")
 
 
 def _agreed(runs: list[Snapshot], attribute: str) -> str | None:
     values = {getattr(each, attribute) for each in runs}
     return str(values.pop()) if len(values) == 1 and None not in values else None
+
+
+def _part(expression: str, suffix: str) -> str:
+    is_attribute = suffix.startswith(".") and suffix not in _METHODS
+    return attribute(expression, suffix[1:]) if is_attribute else expression + suffix
 
 
 def _about_float(expression: str, runs: list[Snapshot]) -> str:
@@ -20,9 +27,22 @@ def _about_float(expression: str, runs: list[Snapshot]) -> str:
         return f"assert math.isnan({expression})"
     if not all(each == numbers[0] or math.isclose(each, numbers[0]) for each in numbers):
         return f"assert isinstance({expression}, float)"
-    if runs[0].has_inexact and math.isfinite(numbers[0]):
+    if any(each.has_inexact for each in runs) and math.isfinite(numbers[0]):
         return f"assert {expression} == pytest.approx({float(f'{numbers[0]:.9g}')!r})"
     return f"assert {expression} == {runs[0].literal}"
+
+
+def _are_close(runs: list[Snapshot]) -> bool:
+    """Whether containers of floats differ only in their last digits."""
+    first = runs[0].parts
+    return all(
+        each.parts.keys() == first.keys()
+        and all(
+            part.number is not None and math.isclose(part.number, first[suffix].number or 0)
+            for suffix, part in each.parts.items()
+        )
+        for each in runs
+    )
 
 
 def _shared_parts(runs: list[Snapshot]) -> list[str]:
@@ -45,11 +65,13 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
         all(each.kind == "float" and math.isfinite(each.number or 0) for each in first.parts.values())
         and first.kind != "set"
     )
+    if not literal and is_flat and first.has_inexact and _are_close(runs):
+        literal = first.literal
     if literal and len(literal) <= _MAX_LITERAL and (not first.has_inexact or is_flat):
         is_unique = (
             literal in ("None", "True", "False")
             or first.kind == "function"
-            or literal.startswith(f"{first.type_name}.")
+            or literal.startswith((f"{first.type_name}.", f"{first.type_name}["))
         )
         expected = f"pytest.approx({literal})" if first.has_inexact else literal
         yield f"assert {expression} {'is' if is_unique else '=='} {expected}"
@@ -82,7 +104,7 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
     )
     if depth < 3 and not is_shuffled and (first.kind != "list" or _agreed(runs, "size")):
         for suffix in _public_first(_shared_parts(runs))[: 3 if first.kind == "list" else _MAX_PARTS]:
-            yield from assertions(expression + suffix, [each.parts[suffix] for each in runs], depth + 1)
+            yield from assertions(_part(expression, suffix), [each.parts[suffix] for each in runs], depth + 1)
 
 
 def changes(expression: str, before: Snapshot, runs: list[Snapshot], depth: int = 0) -> Iterator[str]:
@@ -98,7 +120,7 @@ def changes(expression: str, before: Snapshot, runs: list[Snapshot], depth: int 
     elif first.kind == before.kind == "object" and depth < 3:
         for suffix in _shared_parts(runs):
             yield from changes(
-                expression + suffix,
+                _part(expression, suffix),
                 before.parts.get(suffix, Snapshot("opaque")),
                 [each.parts[suffix] for each in runs],
                 depth + 1,

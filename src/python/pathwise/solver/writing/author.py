@@ -1,21 +1,24 @@
 """Puts together the body of a test from an input and what its rehearsals showed."""
 
+import ast
 import re
 from dataclasses import dataclass
 
-from pathwise.solver.search.execution import Outcome
+from pathwise.solver.isolation.set_up import FIXTURES, definitions
+from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import Node
 from pathwise.solver.shapes.objects import snake_case
 from pathwise.solver.target import Target
 from pathwise.solver.writing.assertions import assertions, changes
 from pathwise.solver.writing.call import WrittenCall, write_call
-from pathwise.solver.writing.literals import quoted
+from pathwise.solver.writing.literals import in_scratch
 from pathwise.solver.writing.rehearsal import Observation, Rehearsal
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Snapshot
 
 _MAX_ASSERTIONS = 10
 _MAX_LINE = 96
+_PATH_OF_THE_SANDBOX = re.compile(r"/tmp/pathwise|/home/pathwise")
 
 
 @dataclass
@@ -72,7 +75,7 @@ def _files(runs: list[Observation]) -> list[str]:
     lines = []
     for name, content in runs[0].files.items():
         if all(name in run.files for run in runs):
-            path = f"(tmp_path / {quoted(name)})"
+            path = f"({in_scratch(name)})"
             contents = [each for run in runs if (each := run.files[name])]
             lines += (
                 [*assertions(f"{path}.read_text()", contents)] or [f"assert {path}.exists()"]
@@ -138,7 +141,8 @@ def _expecting_result(
 
 
 class Author:
-    def __init__(self, target: Target, rehearsal: Rehearsal) -> None:
+    def __init__(self, target: Target, executor: Executor, rehearsal: Rehearsal) -> None:
+        self.executor = executor
         self.target = target
         self.module = rehearsal.module
         self.rehearsal = rehearsal
@@ -150,8 +154,11 @@ class Author:
         script = Script(self.module, frozenset(script.watched))
         return "; ".join(write_call(self.target, value, outcome, script).lines(keeps_result=False))
 
-    def write(self, value: Node, outcome: Outcome) -> Draft | None:
-        """Nothing if the call does not end the same way every time."""
+    def write(self, value: Node) -> Draft | None:
+        """Nothing if the call does not end the same way every time. Raises `Refused` if it cannot be isolated."""
+        outcome = self.executor.survey(self.target, value)
+        if outcome.ending in ("invalid", "endless"):
+            return None
         trial = Script(self.module)
         runs = self.rehearsal.observe(trial, write_call(self.target, value, outcome, trial))
         errors = [run.error for run in runs if run.error]
@@ -193,7 +200,15 @@ class Author:
             return None
         body = [*script.lines, *checks]
         imports = _needed([*script.imports, *trial.imports, "import math", "import pytest"], body)
-        return Draft(behaviour, list(script.fixtures), imports, body)
+        code = "\n".join([*imports, *body])
+        ast.parse(code)
+        if _PATH_OF_THE_SANDBOX.search(code):
+            return None
+        fixtures = [name for name in FIXTURES if name in script.fixtures]
+        fixtures += [
+            name for name in script.fixtures if name not in FIXTURES and re.search(rf"\b{name}\b", code)
+        ]
+        return Draft(behaviour, fixtures, list(dict.fromkeys([*imports, *definitions(fixtures)])), body)
 
 
 def _needed(imports: list[str], body: list[str]) -> list[str]:

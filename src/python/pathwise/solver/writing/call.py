@@ -5,10 +5,11 @@ import itertools
 from dataclasses import dataclass
 from functools import partial
 
+from pathwise.solver.isolation.set_up import write_isolation
 from pathwise.solver.search.execution import Outcome
 from pathwise.solver.shapes.base import OMITTED, Node, Value
 from pathwise.solver.shapes.objects import snake_case
-from pathwise.solver.shapes.world import Patch
+from pathwise.solver.shapes.world import Patch, Variable
 from pathwise.solver.target import Target
 from pathwise.solver.writing.script import Script
 
@@ -32,15 +33,24 @@ class WrittenCall:
 
 
 def _write_setting(setting: Node, outcome: Outcome, script: Script) -> None:
-    if outcome.stage.uses_working_directory:
-        script.lines.append(f"{script.fixture('monkeypatch')}.chdir({script.fixture('tmp_path')})")
-    for part in setting.parts:
-        if part is OMITTED or (
+    parts = [
+        part
+        for part in setting.parts
+        if part is not OMITTED
+        and not (
             isinstance(part.shape, Patch) and part.shape.is_call and part.shape not in outcome.stage.used
-        ):
-            continue
-        line = script.write(part)
-        script.lines.append(line)
+        )
+    ]
+    if outcome.survey:
+        shapes = [part.shape for part in parts]
+        variables = {each.name for each in shapes if isinstance(each, Variable)}
+        patched = {
+            (getattr(each.owner, "__name__", ""), each.name) for each in shapes if isinstance(each, Patch)
+        }
+        write_isolation(outcome.survey, script, variables, patched)
+    for part in parts:
+        if line := script.write(part):
+            script.lines.append(line)
 
 
 def _write_arguments(arguments: Node, script: Script) -> list[str]:

@@ -1,26 +1,39 @@
-"""Imitates other machines and other days, to show which results depend on them.
+"""Rewrites the user's code so that it behaves as on another machine, to show which results depend on that.
 
 Running a test twice in one interpreter changes neither the hash seed nor the word size.
 """
 
 import ast
 import builtins
-import sys
-import time
+import errno
+import math
 from collections.abc import Iterator
 from typing import Any
 
 from pathwise.probes.nodes import hook
-from pathwise.solver.stage import Stage
+from pathwise.solver.writing.literals import is_inexact
+
+_OF_THE_FILE_SYSTEM = ("st_ino", "st_dev", "st_uid", "st_gid", "st_nlink", "st_blocks", "st_blksize")
+_ERRNO_ON_LINUX = {
+    errno.EPERM: 1,
+    errno.ENOENT: 2,
+    errno.EBADF: 9,
+    errno.EACCES: 13,
+    errno.EEXIST: 17,
+    errno.ENOTDIR: 20,
+    errno.EISDIR: 21,
+    errno.EINVAL: 22,
+    errno.ENOTEMPTY: 39,
+}
 
 
-class _Conditions:
+class Conditions:
     variant = 0
 
 
-def _reordered(items: list[Any]) -> list[Any]:
+def reordered(items: list[Any]) -> list[Any]:
     """Each item comes first in some variant, if the set is small."""
-    turn = _Conditions.variant
+    turn = Conditions.variant
     if not items or not turn:
         return items
     at = turn // 2 % len(items)
@@ -29,7 +42,7 @@ def _reordered(items: list[Any]) -> list[Any]:
 
 class _Set(set[Any]):
     def __iter__(self) -> Iterator[Any]:
-        return iter(_reordered(list(super().__iter__())))
+        return iter(reordered(list(super().__iter__())))
 
     def __repr__(self) -> str:
         return f"{{{', '.join(map(repr, self))}}}" if self else "set()"
@@ -42,7 +55,7 @@ class _Set(set[Any]):
 
 class _FrozenSet(frozenset[Any]):
     def __iter__(self) -> Iterator[Any]:
-        return iter(_reordered(list(super().__iter__())))
+        return iter(reordered(list(super().__iter__())))
 
 
 def unsettle(value: Any) -> Any:
@@ -50,7 +63,7 @@ def unsettle(value: Any) -> Any:
 
 
 class Unsettle(ast.NodeTransformer):
-    """Puts a hook around each expression that might give a set, a hash or a file's mode."""
+    """Puts a hook around each expression that might give a set, a hash, a power or a number of the system's."""
 
     def _wrap(self, node: ast.expr) -> ast.AST:
         self.generic_visit(node)
@@ -59,6 +72,9 @@ class Unsettle(ast.NodeTransformer):
     visit_Set = visit_SetComp = _wrap
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if isinstance(node.op, ast.Pow):
+            self.generic_visit(node)
+            return ast.copy_location(hook("@nudge", node), node)
         return (
             self._wrap(node)
             if isinstance(node.op, ast.BitOr | ast.BitAnd | ast.BitXor | ast.Sub)
@@ -81,8 +97,16 @@ class Unsettle(ast.NodeTransformer):
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
         self.generic_visit(node)
-        is_mode = node.attr == "st_mode" and isinstance(node.ctx, ast.Load)
-        return ast.copy_location(hook("@umask", node), node) if is_mode else node
+        name = (
+            "@umask"
+            if node.attr == "st_mode"
+            else "@scramble"
+            if node.attr in _OF_THE_FILE_SYSTEM
+            else "@errno"
+            if node.attr == "errno" or ast.unparse(node.value) == "errno"
+            else None
+        )
+        return ast.copy_location(hook(name, node), node) if name and isinstance(node.ctx, ast.Load) else node
 
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)
@@ -94,7 +118,7 @@ class Unsettle(ast.NodeTransformer):
     def _leave(self, node: ast.AST) -> ast.AST:
         return node
 
-    visit_arg = visit_MatchValue = visit_TypeAlias = _leave
+    visit_arg = visit_MatchValue = visit_MatchClass = visit_MatchMapping = visit_TypeAlias = _leave
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         node.value = node.value and self.visit(node.value)
@@ -102,7 +126,7 @@ class Unsettle(ast.NodeTransformer):
 
 
 def _scramble(number: Any) -> Any:
-    return number * 1_000_003 + _Conditions.variant * 7919 if type(number) is int else number
+    return number * 1_000_003 + Conditions.variant * 7919 if type(number) is int else number
 
 
 def _umask(mode: Any) -> Any:
@@ -110,14 +134,40 @@ def _umask(mode: Any) -> Any:
     return mode & ~0o022 if type(mode) is int else mode
 
 
+class _Errno(int):
+    """Pyodide numbers its errors otherwise than Linux. This equals either number, and shows as Linux's."""
+
+    def __int__(self) -> int:
+        return _ERRNO_ON_LINUX.get(self.real, self.real + 100)
+
+    def __eq__(self, other: object) -> bool:
+        return other in (self.real, int(self)) if type(other) is int else super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __repr__(self) -> str:
+        return str(int(self))
+
+    def __format__(self, spec: str) -> str:
+        return format(int(self), spec)
+
+    __hash__ = int.__hash__
+
+
+def _renumber(number: Any) -> Any:
+    return _Errno(number) if type(number) is int and number in errno.errorcode else number
+
+
+def nudge(number: Any) -> Any:
+    """Changes the last digit. Every maths library agrees on a round result, such as `log10(1000)`."""
+    if type(number) is complex:
+        return complex(nudge(number.real), nudge(number.imag))
+    if type(number) is float and math.isfinite(number) and is_inexact(number) and not number.is_integer():
+        return math.nextafter(number, math.inf if Conditions.variant % 2 else -math.inf)
+    return number
+
+
 def install_hooks() -> None:
-    vars(builtins).update({"@unsettle": unsettle, "@scramble": _scramble, "@umask": _umask})
-
-
-def move_elsewhere(stage: Stage, variant: int) -> None:
-    stage.patch(_Conditions, "variant", variant)
-    stage.patch(sys, "maxsize", 2**63 - 1)
-    stage.patch(sys, "platform", "linux")
-    stage.patch(time, "tzname", ("CET", "CEST"))
-    now, later = time.time, variant * 40_000_000.5
-    stage.patch(time, "time", lambda: now() + later)
+    hooks = {"unsettle": unsettle, "scramble": _scramble, "umask": _umask, "errno": _renumber, "nudge": nudge}
+    vars(builtins).update({f"@{name}": function for name, function in hooks.items()})

@@ -1,6 +1,8 @@
 """Scalars and brackets as a careful person would type them."""
 
+import keyword
 import math
+import unicodedata
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
@@ -24,6 +26,39 @@ def quoted(text: str | bytes) -> str:
     shown = repr(text)
     prefix, inner = ("b", shown[2:-1]) if isinstance(text, bytes) else ("", shown[1:-1])
     return shown if '"' in inner else f'{prefix}"{inner}"'
+
+
+def is_name(text: object) -> bool:
+    """Whether source can spell it. Python folds the letters of an identifier, so that "ﬁ" is read as "fi"."""
+    return (
+        type(text) is str
+        and text.isidentifier()
+        and not keyword.iskeyword(text)
+        and text != "__debug__"
+        and unicodedata.is_normalized("NFKC", text)
+    )
+
+
+def attribute(owner: str, name: str) -> str:
+    return f"{owner}.{name}" if is_name(name) else f"getattr({owner}, {quoted(name)})"
+
+
+def keyword_argument(name: str, value: str) -> str:
+    return f"{name}={value}" if is_name(name) else f"**{{{quoted(name)}: {value}}}"
+
+
+def member(owner: str, name: str) -> str:
+    """Of an enum."""
+    return f"{owner}.{name}" if is_name(name) else f"{owner}[{quoted(name)}]"
+
+
+def in_scratch(name: str) -> str:
+    return "tmp_path" if name == "." else f"tmp_path / {quoted(name)}"
+
+
+def is_inexact(number: float) -> bool:
+    """Whether its last digits might differ with the machine's maths library."""
+    return not math.isfinite(number) or float(f"{number:.10g}") != number
 
 
 def _moment(value: date | time, name_of: Callable[[object], str]) -> str | None:

@@ -3,22 +3,32 @@
 import ast
 import io
 import os
+import re
 import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pytest
-
 from pathwise import deadline
+from pathwise.project import SCRATCH
+from pathwise.solver import guard
+from pathwise.solver.isolation.set_up import in_force
 from pathwise.solver.modules import Edition
-from pathwise.solver.stage import FOLDER, Stage
+from pathwise.solver.stage import Stage
 from pathwise.solver.writing import elsewhere
 from pathwise.solver.writing.call import WrittenCall
+from pathwise.solver.writing.other_machine import moved
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Photographer, Snapshot
 
 _SECONDS = 2
+_FOLDERS = [f"{SCRATCH}/{name}" for name in ("runs/first", "runs/a.b/c/test_second0", "pytest-of-Ann-0")]
+"""Each run has its own `tmp_path`, so that nothing is asserted of its name or its depth."""
+_MAY_BE_UNORDERED = re.compile(r"[sS]et\b|\{|\.keys\(\)")
+_MAY_BE_INEXACT = re.compile(r"math|statistics|\*\*|dir\(|glob|walk")
 
 
 @dataclass
@@ -35,11 +45,25 @@ class Observation:
     """Those that the call changed: the text, something opaque for a folder, or None if it is gone."""
 
 
-def folder_contents() -> dict[str, bytes | None]:
-    paths = sorted(
-        Path(folder, name) for folder, folders, files in os.walk(FOLDER) for name in folders + files
-    )
-    return {str(path.relative_to(FOLDER)): path.read_bytes() if path.is_file() else None for path in paths}
+def folder_contents(root: str) -> dict[str, bytes | None]:
+    paths = sorted(Path(folder, name) for folder, folders, files in os.walk(root) for name in folders + files)
+    return {str(path.relative_to(root)): path.read_bytes() if path.is_file() else None for path in paths}
+
+
+def _changed_files(
+    before: dict[str, bytes | None], after: dict[str, bytes | None], camera: Photographer
+) -> dict[str, Snapshot | None]:
+    changed: dict[str, Snapshot | None] = {}
+    for name in sorted(before.keys() | after.keys()):
+        if name not in after:
+            changed[name] = None
+        elif name not in before or before[name] != after[name]:
+            content = after[name]
+            is_text = content is not None and content.isascii() and b"\r" not in content
+            changed[name] = (
+                camera.take(content.decode()) if content is not None and is_text else Snapshot("opaque")
+            )
+    return changed
 
 
 def _as_written(_tree: ast.Module, _path: str) -> None:
@@ -50,85 +74,81 @@ def _unsettled(tree: ast.Module, _path: str) -> None:
     elsewhere.Unsettle().visit(tree)
 
 
+class Refused(Exception):
+    """The lines of a test do not keep it from the machine. The message follows "the code"."""
+
+
 class Rehearsal:
     """Plays a test in the source as written, and then as if on other machines."""
 
-    def __init__(self, module: str, stand_ins: str, uses_sets: bool) -> None:
+    def __init__(self, module: str, stand_ins: str, texts: list[str]) -> None:
         self.module = module
         self.here = Edition(_as_written, stand_ins, is_pure=True)
-        self.elsewhere = Edition(_unsettled, stand_ins, is_pure=True)
-        self.variants = (1, 2, 3, 4, 6) if uses_sets else (1,)
+        self.elsewhere = Edition(_unsettled, stand_ins, is_pure=True, importing=partial(moved, 1))
+        self.unisolated: Callable[[], AbstractContextManager[object]] = nullcontext
+        self.variants: tuple[int, ...] = (1,)
+        if any(map(_MAY_BE_UNORDERED.search, texts)):
+            self.variants = (1, 2, 3, 4, 6)
+        elif any(map(_MAY_BE_INEXACT.search, texts)):
+            self.variants = (1, 2)
         elsewhere.install_hooks()
-
-    def load(self) -> None:
-        with self.here.active():
-            self.here.load(self.module)
-        with self.elsewhere.active(), Stage() as stage:
-            elsewhere.move_elsewhere(stage, 1)
-            Stage.current = None  # Importing is not under guard.
-            self.elsewhere.load(self.module)
 
     def observe(self, script: Script, call: WrittenCall) -> list[Observation]:
         """Raises if the lines cannot even be set up."""
         with self.here.active():
-            runs = [self.play(script, call, 0) for _ in range(2)]
+            runs = [self.play(script, call, 0, folder) for folder in _FOLDERS[:2]]
         with self.elsewhere.active():
-            return runs + [self.play(script, call, variant) for variant in self.variants]
+            return runs + [self.play(script, call, variant, _FOLDERS[2]) for variant in self.variants]
 
-    def play(self, script: Script, call: WrittenCall, variant: int) -> Observation:
-        seen, camera = Observation(), Photographer(script)
-        out, err = io.StringIO(), io.StringIO()
-        with Stage() as stage, pytest.MonkeyPatch.context() as monkeypatch, deadline.limit(_SECONDS):
-            names: dict[str, Any] = {"monkeypatch": monkeypatch, "tmp_path": Path(FOLDER), "result": None}
-            monkeypatch.setattr(sys, "stdout", out)
-            monkeypatch.setattr(sys, "stderr", err)
-            if variant:
-                elsewhere.move_elsewhere(stage, variant)
-                monkeypatch.setenv("HOME", f"/home/user{variant}")
-            exec("\n".join([*script.imports, *script.lines]), names)
-            if variant:
-                names.update(
-                    {
-                        name: elsewhere.unsettle(names[name])
-                        for name in script.watched.values()
-                        if name in names
-                    }
-                )
-            watched = {
-                key: compile(text, "<watched>", "eval")
-                for key, text in script.watched.items()
-                if not text.startswith("lambda")
-            }
-            seen.before = {key: camera.take(eval(code, names)) for key, code in watched.items()}
-            files = folder_contents() if "tmp_path" in script.fixtures else {}
-            try:
-                exec("\n".join(call.lines(keeps_result=True)), names)
-            except (Exception, SystemExit) as error:
-                seen.error = camera.exception(error)
-            values = {key: eval(code, names) for key, code in watched.items()}
-            seen.result = camera.take(names["result"])
-            seen.same_as = next(
-                (
-                    key
-                    for key, value in values.items()
-                    if value is names["result"] and seen.result.kind == "object"
-                ),
-                None,
-            )
-            seen.after = {key: camera.take(value) for key, value in values.items()}
-            seen.printed = {"out": camera.take(out.getvalue()), "err": camera.take(err.getvalue())}
-            now = folder_contents() if "tmp_path" in script.fixtures else {}
-            for name in sorted(files.keys() | now.keys()):
-                if name not in now:
-                    seen.files[name] = None
-                elif name not in files or files[name] != now[name]:
-                    content = now[name]
-                    is_text = content is not None and content.isascii() and b"\r" not in content
-                    seen.files[name] = (
-                        camera.take(content.decode())
-                        if is_text and content is not None
-                        else Snapshot("opaque")
-                    )
-        if stage.trespassed:
-            raise PermissionError
-        return seen
+    def play(self, script: Script, call: WrittenCall, variant: int, folder: str = _FOLDERS[0]) -> Observation:
+        os.makedirs(folder, exist_ok=True)
+        stage = Stage(folder)
+        try:
+            with (
+                self.unisolated(),
+                stage,
+                guard.observing(None),
+                moved(variant) if variant else nullcontext(),
+                in_force(script.fixtures, folder) as names,
+                deadline.limit(_SECONDS),
+            ):
+                exec("\n".join(script.imports), names)
+                with guard.observing(stage):
+                    return _perform(script, call, names, variant)
+        finally:
+            if stage.refusal:
+                raise Refused(stage.refusal)
+
+
+def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: int) -> Observation:
+    folder = str(names["tmp_path"])
+    seen, camera = Observation(), Photographer(script, folder)
+    out, err = io.StringIO(), io.StringIO()
+    names["monkeypatch"].setattr(sys, "stdout", out)
+    names["monkeypatch"].setattr(sys, "stderr", err)
+    names["result"] = None
+    exec("\n".join(script.lines), names)
+    if variant:
+        names.update(
+            {name: elsewhere.unsettle(names[name]) for name in script.watched.values() if name in names}
+        )
+    watched = {
+        key: compile(text, "<watched>", "eval")
+        for key, text in script.watched.items()
+        if not text.startswith("lambda")
+    }
+    seen.before = {key: camera.take(eval(code, names)) for key, code in watched.items()}
+    files = folder_contents(folder) if "tmp_path" in script.fixtures else {}
+    try:
+        exec("\n".join(call.lines(keeps_result=True)), names)
+    except (Exception, SystemExit) as error:
+        seen.error = camera.exception(error)
+    values = {key: eval(code, names) for key, code in watched.items()}
+    seen.result = camera.take(names["result"])
+    if seen.result.kind == "object":
+        seen.same_as = next((key for key, value in values.items() if value is names["result"]), None)
+    seen.after = {key: camera.take(value) for key, value in values.items()}
+    seen.printed = {"out": camera.take(out.getvalue()), "err": camera.take(err.getvalue())}
+    if "tmp_path" in script.fixtures:
+        seen.files = _changed_files(files, folder_contents(folder), camera)
+    return seen

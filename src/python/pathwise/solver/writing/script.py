@@ -1,9 +1,12 @@
 """The lines of one test, with the imports and fixtures that they need."""
 
 import builtins
+import enum
 import keyword
 import re
 import sys
+from contextlib import suppress
+from functools import reduce
 from types import ModuleType
 from typing import Any
 
@@ -11,7 +14,7 @@ from pathwise.project import is_stand_in
 from pathwise.solver.modules import STAND_IN_HOME
 from pathwise.solver.shapes.base import Node, Value
 from pathwise.solver.stage import file_name
-from pathwise.solver.writing.literals import scalar_literal
+from pathwise.solver.writing.literals import attribute, is_name, member, quoted, scalar_literal
 
 _TAKEN = frozenset(
     (
@@ -24,6 +27,11 @@ _TAKEN = frozenset(
         "tmp_path",
         "captured",
         "self",
+        "raised",
+        "collect",
+        "utc_time_zone",
+        "empty_environment",
+        "scratch_folders",
     )
 )
 _MEANINGFUL_TO_PYTEST = re.compile(r"test|Test|pytest|setup|teardown|setUp|tearDown")
@@ -72,13 +80,13 @@ class Script:
         """Gives a value a variable that hides nothing which the test might import."""
         known = vars(sys.modules[self.module])
         if (
-            not hint.isidentifier()
+            not is_name(hint)
             or hint in _TAKEN
             or hint in known
             or hint in sys.stdlib_module_names
             or hint == self.module
         ):
-            hint = f"the_{hint}" if hint.isidentifier() else "value"
+            hint = f"the_{hint}" if is_name(f"the_{hint}") else "value"
         name = next(
             each
             for number in range(1, 999)
@@ -103,7 +111,7 @@ class Script:
             # Another test in the file may import the class of that name.
             self.imports["import datetime as dt"] = None
             return "dt"
-        if all(part.isidentifier() and not keyword.iskeyword(part) for part in name.split(".")):
+        if all(map(is_name, name.split("."))):
             if name.partition(".")[0] not in vars(sys.modules[self.module]) or name != self.module:
                 self.imports[f"import {name}"] = None
                 return name
@@ -111,22 +119,23 @@ class Script:
             if "." not in name:
                 self.imports[f"import {name} as {name}_module"] = None
                 return f"{name}_module"
-        alias = re.sub(r"\W|^(?=\d)", "_", name.rpartition(".")[2]) + "_module"
+        alias = re.sub(r"(?a)\W|^(?=\d)", "_", name.rpartition(".")[2]) + "_module"
         self.imports["import importlib"] = None
-        self.imports[f'{alias} = importlib.import_module("{name}")'] = None
+        self.imports[f"{alias} = importlib.import_module({quoted(name)})"] = None
         return alias
 
     def attribute_of(self, owner: object, name: str) -> str:
         """Imports the name itself unless that would clash, or pytest would collect it."""
         if not isinstance(owner, ModuleType):
-            return f"{self.name_of(owner)}.{name}"
+            is_member = isinstance(owner, enum.EnumType) and name in owner.__members__
+            return (member if is_member else attribute)(self.name_of(owner), name)
         home, real = owner.__name__, getattr(owner, name)
         rival = vars(sys.modules[self.module]).get(name, real)
         is_test_case = isinstance(real, type) and any(base.__name__ == "TestCase" for base in real.__mro__)
         clashes = getattr(rival, "__module__", None) != getattr(real, "__module__", None) or (
             name in sys.stdlib_module_names and home != name
         )
-        is_importable = all(part.isidentifier() and not keyword.iskeyword(part) for part in home.split("."))
+        is_importable = all(map(is_name, [*home.split("."), name]))
         if (
             clashes
             or is_test_case
@@ -134,7 +143,7 @@ class Script:
             or _MEANINGFUL_TO_PYTEST.match(name)
             or not is_importable
         ):
-            return f"{self._import_module(home)}.{name}"
+            return attribute(self._import_module(home), name)
         self.imports[f"from {home} import {name}"] = None
         return name
 
@@ -161,6 +170,11 @@ class Script:
         if home == "builtins" and hasattr(builtins, first):
             return first
         module = sys.modules.get(_PUBLIC_HOMES.get(home, home))
-        if "<locals>" in rest or not hasattr(module, first):
-            raise Unnameable(first)
-        return ".".join([self.attribute_of(module, first), *rest])
+        with suppress(AttributeError):
+            if reduce(getattr, [first, *rest], module) is real or not isinstance(real, type):
+                return reduce(attribute, rest, self.attribute_of(module, first))
+        # A class that a call made, as `Enum("a", ...)` does, need not go by its own name.
+        for each in filter(None, (module, sys.modules.get(self.module))):
+            if name := next((name for name, value in vars(each).items() if value is real), None):
+                return self.attribute_of(each, name)
+        raise Unnameable(first)

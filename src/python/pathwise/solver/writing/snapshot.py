@@ -6,7 +6,6 @@ import collections
 import dataclasses
 import enum
 import inspect
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,18 +16,30 @@ from unittest.mock import NonCallableMock
 
 from pathwise.project import SCRATCH, is_stand_in
 from pathwise.solver.infer.sources import is_users
-from pathwise.solver.writing.literals import bracketed, quoted, scalar_literal
+from pathwise.solver.stage import FOLDER
+from pathwise.solver.writing.literals import (
+    bracketed,
+    in_scratch,
+    is_inexact,
+    keyword_argument,
+    member,
+    quoted,
+    scalar_literal,
+)
 from pathwise.solver.writing.script import Script, Unnameable
 
 _MAX_DEPTH = 5
 _MAX_ITEMS = 200
 _PRIME = 1_000_000_007
 _HASH_MODULES = ("_md5", "_sha1", "_sha2", "_sha3", "_blake2", "_hashlib")
-_OF_THIS_MACHINE = re.compile(
+OF_THIS_MACHINE = re.compile(
     rf"\b0x[0-9a-f]{{4,}}|{SCRATCH}|/project\b|/home/pathwise|/lib/python|[Ee]mscripten|wasm32|Mock (name|id)="
     # Here the system's errors have other numbers, and some have other words.
     r"|\[Errno \d|OSError\(|Error\(\d+, ['\"]"
+    # Emscripten's name for any time zone.
+    r"|UTC[+-]\d{4}"
 )
+_LONG_FRACTION = re.compile(r"\d\.\d{13}")
 
 Kind = Literal["scalar", "float", "list", "set", "dict", "object", "mock", "function", "opaque"]
 
@@ -48,14 +59,11 @@ class Snapshot:
     has_inexact: bool = False
 
 
-def is_inexact(number: float) -> bool:
-    """Whether its last digits might differ with the machine's maths library."""
-    return not math.isfinite(number) or float(f"{number:.10g}") != number
-
-
 class Photographer:
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, folder: str = FOLDER) -> None:
         self.script = script
+        self.folder = folder
+        """What `tmp_path` is in this run."""
 
     def _name(self, thing: object) -> str | None:
         try:
@@ -70,7 +78,7 @@ class Photographer:
         if is_stand_in(value) or depth > _MAX_DEPTH:
             return Snapshot("opaque")
         if isinstance(value, enum.Enum) and value.name in kind.__members__ and (owner := self._name(kind)):
-            return Snapshot("scalar", owner, f"{owner}.{value.name}")
+            return Snapshot("scalar", owner, member(owner, value.name))
         if kind is float:
             return Snapshot(
                 "float",
@@ -79,6 +87,9 @@ class Photographer:
                 number=value,
                 has_inexact=is_inexact(value),
             )
+        if kind is complex and (is_inexact(value.real) or is_inexact(value.imag)):
+            parts = {".real": self.take(value.real), ".imag": self.take(value.imag)}
+            return Snapshot("object", "complex", parts=parts)
         if isinstance(value, PurePath):
             return self._path(value)
         if (text := scalar_literal(value, self.script.name_of)) is not None:
@@ -107,7 +118,7 @@ class Photographer:
         elif (
             len(error.args) == 1
             and 0 < len(message := str(error)) < 120
-            and not _OF_THIS_MACHINE.search(message)
+            and not OF_THIS_MACHINE.search(message)
         ):
             pattern = re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", message)
             is_raw = pattern != message and '"' not in pattern and pattern.isprintable()
@@ -115,12 +126,14 @@ class Photographer:
         return shown
 
     def _scalar(self, value: Any, text: str) -> Snapshot:
-        is_path = isinstance(value, str) and value.startswith(f"{SCRATCH}/solver/") and "\n" not in value
-        if is_path and str(PurePath(value)) == value:
-            return Snapshot("scalar", "str", f"str({self._path(PurePath(value)).literal})")
-        is_local = isinstance(value, str | bytes) and _OF_THIS_MACHINE.search(text)
+        is_path = isinstance(value, str) and value.startswith(self.folder) and "\n" not in value
+        if is_path and str(PurePath(value)) == value and (path := self._path(PurePath(value)).literal):
+            return Snapshot("scalar", "str", f"str({path})")
+        is_local = isinstance(value, str | bytes) and OF_THIS_MACHINE.search(text)
         is_nan = value != value
-        size = len(value) if isinstance(value, str | bytes) and not is_local else None
+        # A float's last digit can change how long it is written.
+        has_length = isinstance(value, str | bytes) and not is_local and not _LONG_FRACTION.search(text)
+        size = len(value) if has_length else None
         return Snapshot("scalar", self._name(type(value)), None if is_local or is_nan else text, size=size)
 
     def _huge(self, number: int) -> Snapshot:
@@ -130,12 +143,11 @@ class Photographer:
 
     def _path(self, path: PurePath) -> Snapshot:
         name = self.script.name_of(Path)
-        if path.is_relative_to(f"{SCRATCH}/solver") and "tmp_path" in self.script.fixtures:
-            return Snapshot(
-                "scalar", name, f"tmp_path / {quoted(str(path.relative_to(f'{SCRATCH}/solver')))}"
-            )
+        if path.is_relative_to(self.folder) and "tmp_path" in self.script.fixtures:
+            rest = str(path.relative_to(self.folder))
+            return Snapshot("scalar", name, None if OF_THIS_MACHINE.search(rest) else in_scratch(rest))
         return Snapshot(
-            "scalar", name, None if _OF_THIS_MACHINE.search(str(path)) else f"{name}({quoted(str(path))})"
+            "scalar", name, None if OF_THIS_MACHINE.search(str(path)) else f"{name}({quoted(str(path))})"
         )
 
     def _collection(self, value: Any, depth: int) -> Snapshot:
@@ -208,12 +220,7 @@ class Photographer:
             if len(name) > 1 or hasattr(value, name)
         ]
         for name in [*getattr(value, "__dict__", ()), *slots]:
-            if (
-                isinstance(name, str)
-                and name.isidentifier()
-                and not name.startswith("__")
-                and hasattr(value, name)
-            ):
+            if isinstance(name, str) and not name.startswith("__") and hasattr(value, name):
                 shown.parts[f".{name}"] = self.take(getattr(value, name), depth + 1)
         if (
             dataclasses.is_dataclass(value)
@@ -229,7 +236,7 @@ class Photographer:
             if len(fields) == len(shown.parts) and all(
                 part and part.literal and not part.has_inexact for _, part in fields
             ):
-                shown.literal = f"{shown.type_name}({', '.join(f'{name}={part.literal}' for name, part in fields if part)})"
+                shown.literal = f"{shown.type_name}({', '.join(keyword_argument(name, part.literal or '') for name, part in fields if part)})"
         return shown
 
     def _mock(self, mock: Any) -> Snapshot:
@@ -238,8 +245,11 @@ class Photographer:
         if mock.call_count == 1:
             positional, keywords = mock.call_args
             given = [("", self.take(each, 2)) for each in positional] + [
-                (f"{name}=", self.take(each, 2)) for name, each in keywords.items()
+                (name, self.take(each, 2)) for name, each in keywords.items()
             ]
             if all(each.literal is not None and not each.has_inexact for _, each in given):
-                shown.literal = ", ".join(f"{prefix}{each.literal}" for prefix, each in given)
+                shown.literal = ", ".join(
+                    keyword_argument(name, str(each.literal)) if name else str(each.literal)
+                    for name, each in given
+                )
         return shown

@@ -1,0 +1,21 @@
+import type { TestRun } from "./run";
+
+/** A test that pins a possible bug passes, but it is no reason for comfort. */
+export type Standing = TestRun["outcome"] | "possible bug";
+
+export interface Counted {
+  test: TestRun;
+  possibleBug?: string;
+}
+
+export function standingOf({ test: { outcome }, possibleBug }: Counted): Standing {
+  return outcome === "passed" && possibleBug ? "possible bug" : outcome;
+}
+
+export function countOf(tests: Counted[], standing: Standing): number {
+  return tests.filter((each) => standingOf(each) === standing).length;
+}
+
+export function describeCount(count: number, standing: Standing): string {
+  return `${count} ${standing}${standing === "possible bug" && count !== 1 ? "s" : ""}`;
+}

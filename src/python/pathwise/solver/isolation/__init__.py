@@ -1,0 +1,1 @@
+"""Keeps a test from touching, or depending on, the machine that it runs on."""

@@ -1,0 +1,35 @@
+"""The fixtures that are copied into a test file. They are a test's, so they have no annotations."""
+
+import os
+import tempfile
+import time
+
+import pytest
+
+
+def utc_time_zone():
+    """Makes UTC the local time zone."""
+    if not hasattr(time, "tzset"):
+        pytest.skip("This system cannot change its time zone.")
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setenv("TZ", "UTC")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+def empty_environment(monkeypatch):
+    """Hides this machine's environment variables, and drops those that the test sets."""
+    for name in os.environ.keys() - {"TZ"}:
+        monkeypatch.delenv(name)
+    yield
+    for name in os.environ.keys() - {"TZ"}:
+        del os.environ[name]
+
+
+def scratch_folders(monkeypatch, tmp_path):
+    """Makes tmp_path the working, home and temporary folder, so that no real file is touched."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR"):
+        monkeypatch.setenv(name, str(tmp_path))

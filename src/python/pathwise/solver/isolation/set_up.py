@@ -1,0 +1,173 @@
+"""Writes the fixtures and the first lines that isolate a test, and puts the same fixtures in force here."""
+
+import inspect
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+import pytest
+
+from pathwise.solver.isolation import fixtures
+from pathwise.solver.isolation.pins import LOGGING, Pin, scratch_name
+from pathwise.solver.stage import Stage, is_within
+from pathwise.solver.writing.literals import quoted
+from pathwise.solver.writing.script import Script
+
+FIXTURES: dict[str, Any] = {
+    name: getattr(fixtures, name) for name in ("utc_time_zone", "empty_environment", "scratch_folders")
+}
+"""In the order in which a test must ask for them."""
+
+_FOLDER_VARIABLES = frozenset(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR"))
+_FROM_THE_ZONE = frozenset(("timezone", "altzone", "daylight", "tzname"))
+_MOST_UNSET = 2
+
+
+@dataclass
+class Survey:
+    """All that one input asked of the machine."""
+
+    pins: list[Pin]
+    environment: dict[str, str]
+    """What importing the files has set."""
+    stage: Stage = field(default_factory=Stage)
+    reads_local_time: bool = False
+    ran: dict[CodeType, dict[str, Any]] = field(default_factory=dict)
+    """The user's code that ran, with its globals."""
+
+    def mentions(self, module: str | None, name: str) -> bool:
+        """As a global of that module, or as an attribute of anything."""
+        return any(
+            name in code.co_names and (module in (None, names.get("__name__")) or name not in names)
+            for code, names in self.ran.items()
+        )
+
+    def _reads(self, pin: Pin) -> bool:
+        if pin.module == "logging":
+            return any(self.mentions(None, name) for name in LOGGING)
+        attributes = [name for is_key, name in pin.route if not is_key]
+        if attributes[-1].endswith("defaults__"):
+            targets = [os.path.join(self.stage.folder, scratch_name(each)) for each in pin.places]
+            has_run = any(code.co_name == attributes[-2] for code in self.ran)
+            return has_run and any(
+                is_within(place, os.path.normpath(target)) and not self.stage.is_given(place)
+                for place in self.stage.touched
+                for target in targets
+            )
+        if pin.is_key and not pin.places and not any(pin.name in code.co_consts for code in self.ran):
+            return False
+        if pin.is_cache and not self.needs_scratch_folders:
+            return False
+        return self.mentions(pin.module if len(attributes) == 1 else None, attributes[-1])
+
+    @property
+    def needed_pins(self) -> list[Pin]:
+        return [pin for pin in self.pins if self._reads(pin)]
+
+    @property
+    def needs_scratch_folders(self) -> bool:
+        stage = self.stage
+        return (
+            stage.touched_files
+            or stage.uses_whole_environment
+            or not _FOLDER_VARIABLES.isdisjoint(stage.variables)
+            or self.mentions(None, "gettempdir")
+        )
+
+    @property
+    def needs_utc(self) -> bool:
+        return (
+            self.reads_local_time
+            or "TZ" in self.stage.variables
+            or any(
+                "time" in code.co_names
+                and inspect.ismodule(names.get("time"))
+                and not _FROM_THE_ZONE.isdisjoint(code.co_names)
+                and "datetime" not in code.co_names
+                for code, names in self.ran.items()
+            )
+        )
+
+
+def _write_pin(pin: Pin, script: Script) -> str:
+    owner = script.name_of(sys.modules[pin.module])
+    for is_key, name in pin.route[:-1]:
+        owner += f"[{quoted(name)}]" if is_key else f".{name}"
+    source = pin.write(
+        f"{owner}[{quoted(pin.name)}]" if pin.is_key else f"{owner}.{pin.name}", script.name_of
+    )
+    if pin.places:
+        script.fixture("tmp_path")
+    method = "setitem" if pin.is_key else "setattr"
+    return f"{script.fixture('monkeypatch')}.{method}({owner}, {quoted(pin.name)}, {source})"
+
+
+def _write_variables(survey: Survey, script: Script, set_later: set[str]) -> None:
+    read = [name for name in survey.stage.variables if name not in {"TZ", *_FOLDER_VARIABLES, *set_later}]
+    unset = [name for name in read if name not in survey.environment]
+    if survey.stage.uses_whole_environment or len(unset) > _MOST_UNSET:
+        script.fixture("empty_environment")
+    else:
+        for name in unset:
+            script.lines.append(f"{script.fixture('monkeypatch')}.delenv({quoted(name)}, raising=False)")
+    for name in read:
+        if name in survey.environment:
+            value = quoted(survey.environment[name])
+            script.lines.append(f"{script.fixture('monkeypatch')}.setenv({quoted(name)}, {value})")
+
+
+def write_isolation(
+    survey: Survey, script: Script, variables: set[str], patched: set[tuple[str, str]]
+) -> None:
+    """`variables` and `patched` are what the test goes on to set for its own reasons."""
+    if survey.needs_utc:
+        script.fixture("utc_time_zone")
+    if survey.needs_scratch_folders:
+        script.fixture("scratch_folders")
+        script.fixture("tmp_path")
+    _write_variables(survey, script, variables)
+    for name, entry in survey.stage.supplied:
+        entry.write_at(name, script)
+    for pin in survey.needed_pins:
+        if (getattr(pin.owner, "__name__", ""), pin.name) not in patched:
+            script.lines.append(_write_pin(pin, script))
+    for name in survey.stage.missing_modules:
+        modules = f"{script.name_of(sys)}.modules"
+        script.lines.append(f"{script.fixture('monkeypatch')}.setitem({modules}, {quoted(name)}, None)")
+
+
+def definitions(names: Iterable[str]) -> Iterator[str]:
+    """The source of those that are our fixtures, and the imports that they need."""
+    for function in (FIXTURES[name] for name in names if name in FIXTURES):
+        source = f"@pytest.fixture\n{inspect.getsource(function).rstrip()}"
+        yield from (
+            f"import {name}"
+            for name in ("os", "tempfile", "time", "pytest")
+            if re.search(rf"\b{name}\.\w", source)
+        )
+        yield source
+
+
+@contextmanager
+def in_force(names: Iterable[str], folder: str) -> Iterator[dict[str, Any]]:
+    """Does pytest's part. Gives `monkeypatch` and `tmp_path` by name."""
+    with ExitStack() as stack:
+
+        def start(fixture: Iterator[None]) -> None:
+            next(fixture)
+            stack.callback(next, fixture, None)
+
+        if "utc_time_zone" in names:
+            start(FIXTURES["utc_time_zone"]())
+        monkeypatch = stack.enter_context(pytest.MonkeyPatch.context())
+        if "empty_environment" in names:
+            start(FIXTURES["empty_environment"](monkeypatch))
+        if "scratch_folders" in names:
+            FIXTURES["scratch_folders"](monkeypatch, Path(folder))
+        yield {"monkeypatch": monkeypatch, "tmp_path": Path(folder)}

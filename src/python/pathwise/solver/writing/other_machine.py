@@ -1,0 +1,144 @@
+"""Has the standard library answer as it might on another machine and another day."""
+
+import array
+import cmath
+import math
+import os
+import platform
+import re
+import struct
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import wraps
+from stat import S_ISREG
+from typing import Any, Self
+
+import pytest
+
+from pathwise import clock
+from pathwise.solver.guard import replace_os_function
+from pathwise.solver.writing.elsewhere import Conditions, nudge, reordered
+
+_SECONDS_APART = 40_000_000.5
+_INEXACT = (
+    "acos acosh asin asinh atan atan2 atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 "
+    "pow sin sinh tan tanh gamma lgamma".split()
+)
+"""The functions whose last digit depends on the maths library."""
+_WIDER = str.maketrans("lLnNP", "qQqQQ")
+_UNAME = os.uname_result(("Linux", "elsewhere", "6.1.0", "#1 SMP", "x86_64"))
+
+Function = Callable[..., Any]
+
+
+def _changing_result(function: Function, change: Function) -> Function:
+    """A module that binds it on import keeps it for good, so it must do nothing outside `moved`."""
+
+    @wraps(function)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        result = function(*args, **kwargs)
+        return change(result) if Conditions.variant else result
+
+    return wrapper
+
+
+def _widened(layout: Any) -> Any:
+    """A format of `struct` or `array`, with the native sizes of a 64-bit machine."""
+    is_native = Conditions.variant and type(layout) is str and not re.match(r"[<>=!]", layout)
+    return layout.translate(_WIDER) if is_native else layout
+
+
+def _widening(function: Function) -> Function:
+    return wraps(function)(lambda layout, *args, **kwargs: function(_widened(layout), *args, **kwargs))
+
+
+class _Struct(struct.Struct):
+    def __init__(self, format: str | bytes) -> None:
+        super().__init__(_widened(format))
+
+
+class _Array(array.array):  # type: ignore[type-arg]
+    def __new__(cls, typecode: str, *args: Any) -> Any:
+        return super().__new__(cls, _widened(typecode), *args)
+
+
+class _Entries:
+    """What `os.scandir` gives, in another order."""
+
+    def __init__(self, entries: Iterator[os.DirEntry[str]]) -> None:
+        self._entries: Iterator[os.DirEntry[str]] = iter(reordered(list(entries)))
+
+    def __next__(self) -> os.DirEntry[str]:
+        return next(self._entries)
+
+    def __iter__(self) -> Self:
+        return self
+
+    __enter__ = __iter__
+
+    def close(self, *_: object) -> None:
+        pass
+
+    __exit__ = close
+
+
+def _resized(status: Any) -> Any:
+    """Only a regular file has the same size on every file system."""
+    if S_ISREG(status.st_mode):
+        return status
+    fields, more = status.__reduce__()[1]
+    return os.stat_result((*fields[:6], status.st_size + 64, *fields[7:]), more)
+
+
+def _patch_library(patch: pytest.MonkeyPatch) -> None:
+    for module in (math, cmath):
+        for name in filter(vars(module).__contains__, _INEXACT):
+            patch.setattr(module, name, _changing_result(getattr(module, name), nudge))
+    for name in ("calcsize", "pack", "pack_into", "unpack", "unpack_from", "iter_unpack"):
+        patch.setattr(struct, name, _widening(getattr(struct, name)))
+    patch.setattr(struct, "Struct", _Struct)
+    patch.setattr(array, "array", _Array)
+    changes: dict[str, Function] = {
+        "listdir": reordered,
+        "scandir": _Entries,
+        "stat": _resized,
+        "lstat": _resized,
+        "statvfs": lambda status: os.statvfs_result([each * 3 + 1 for each in status]),
+        "uname": lambda _: _UNAME,
+        "cpu_count": lambda _: 12,
+        "process_cpu_count": lambda _: 12,
+        **dict.fromkeys(("getpid", "getppid", "getuid", "getgid", "umask"), lambda number: number + 18),
+    }
+    for name in changes.keys() & vars(os).keys():
+        replace_os_function(patch, name, _changing_result(getattr(os, name), changes[name]))
+    patch.setattr(sys, "getsizeof", _changing_result(sys.getsizeof, lambda size: size * 2))
+    patch.setattr(platform, "_uname_cache", platform.uname_result(*_UNAME))
+    patch.setattr(platform, "_platform_cache", {})
+    patch.setattr(
+        platform, "architecture", _changing_result(platform.architecture, lambda _: ("64bit", "ELF"))
+    )
+
+
+@contextmanager
+def moved(variant: int) -> Iterator[None]:
+    """Each variant differs from this machine, and in some ways from the other variants."""
+    try:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Conditions, "variant", variant)
+            patch.setattr(sys, "maxsize", 2**63 - 1)
+            patch.setattr(sys, "platform", "linux")
+            patch.setattr(
+                sys, "version", f"{platform.python_version()[:5]}9 (main, Jan  1 2030, 00:00:00) [GCC]"
+            )
+            for name in ("executable", "prefix", "exec_prefix", "base_prefix"):
+                patch.setattr(sys, name, f"/opt/elsewhere/{name}")
+            _patch_library(patch)
+            patch.setenv("TZ", "EAST-5:45" if variant % 2 else "WEST11")
+            clock.tzset()
+            clock.host.setSecondsAhead(variant * _SECONDS_APART)
+            yield
+    finally:
+        clock.host.setSecondsAhead(0)
+        with suppress(OSError):
+            clock.tzset()

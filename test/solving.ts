@@ -1,0 +1,53 @@
+import { expect } from "vitest";
+import { generateTests } from "../src/generate/generate";
+import { analyse } from "../src/paths/analysis";
+import type { Sandbox } from "../src/sandbox/sandbox";
+import { parse, projectOf, sandbox } from "./core";
+
+export const TESTS = "test_subject.py";
+
+/** A search with an aim that no input reaches then ends by this count of inputs, and not by the clock. */
+function withPatience(patience: number): Sandbox {
+  return {
+    ...sandbox,
+    request: (op, request, options) =>
+      sandbox.request(op, op === "solve" ? { ...request, patience } : request, options),
+  };
+}
+
+/** Generates for every function, or for one. The budget is ample, so that a slow machine finds the same. */
+export async function generated(
+  source: string,
+  { only = "", seed = 0, stub = false, patience = 100_000, path = "subject.py", beside = {} } = {},
+) {
+  const module = parse(source);
+  const project = projectOf({ [path]: source, ...beside });
+  let text = "";
+  const notes: string[] = [];
+  const { run } = await generateTests({
+    sandbox: withPatience(patience),
+    parse,
+    module,
+    seed,
+    seconds: 20,
+    project,
+    stub,
+    analyses: module.functions
+      .filter(({ name }) => !only || name === only)
+      .map((focal) => analyse(module, focal, { criterion: "minimal" })),
+    tests: {
+      path: TESTS,
+      read: () => text,
+      write: (changed) => {
+        text = changed;
+      },
+    },
+    useSolver: true,
+    onNote: (note) => notes.push(note),
+  });
+  expect(run.tests.filter(({ outcome }) => outcome !== "passed")).toEqual([]);
+  expect(notes.filter((note) => note.startsWith("Left out"))).toEqual([]);
+  return { text, run, notes, source };
+}
+
+export type Generated = Awaited<ReturnType<typeof generated>>;
