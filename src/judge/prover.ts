@@ -1,8 +1,11 @@
 import type { Analysis } from "../paths/analysis";
 import type { Path } from "../paths/path";
+import { locateCode } from "../paths/proof/code";
+import { refuteByEmptiness } from "../paths/proof/emptiness";
 import { encodePath } from "../paths/proof/execute";
 import { targetsOf } from "../paths/requirements/list";
 import type { PythonModule } from "../paths/syntax/parser";
+import { matcherFor } from "../paths/trace/matcher";
 import type { Z3 } from "../sandbox/z3/z3";
 import { type Findings, inquire, type ProverOptions } from "./inquiry";
 import { findProof, type Proof, toProof } from "./proofs";
@@ -32,7 +35,22 @@ export async function examinePaths(
       if (input) findings.inputs.set(path.id, input);
     }
   });
+  const code = locateCode(analysis);
+  for (const path of paths) {
+    if (!code || findProof(analysis, path, [...(options.proofs ?? []), ...findings.proofs])) continue;
+    const facts = refuteByEmptiness(
+      analysis,
+      code,
+      path.edges,
+      matcherFor(analysis.graph, path.edges).detours,
+    );
+    if (facts) findings.proofs.push(toProof(analysis, path, facts));
+  }
   return findings;
+}
+
+function isOpen(status: string | undefined): boolean {
+  return status === "missed" || status === "unknown";
 }
 
 function examineMissed(
@@ -43,10 +61,10 @@ function examineMissed(
 ): Promise<Findings> {
   const { requirements, targets } = verdicts;
   if (!requirements) {
-    const missed = analysis.paths.filter((path) => statusOf(verdicts, path) === "missed");
+    const missed = analysis.paths.filter((path) => isOpen(statusOf(verdicts, path)));
     return examinePaths(z3, analysis, missed, options);
   }
-  const missed = analysis.requirements.filter((_, index) => requirements[index]?.status === "missed");
+  const missed = analysis.requirements.filter((_, index) => isOpen(requirements[index]?.status));
   const unmet = targetsOf(missed).filter(({ key }) => targets?.get(key)?.metBy.length === 0);
   return examineTargets(z3, analysis, unmet, options);
 }

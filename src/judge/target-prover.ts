@@ -1,6 +1,8 @@
 import type { Analysis } from "../paths/analysis";
 import type { Graph } from "../paths/graph/types";
+import { locateCode } from "../paths/proof/code";
 import { type Course, coursesOf, fromAnywhere, fromEntry } from "../paths/proof/courses";
+import { refuteByEmptiness } from "../paths/proof/emptiness";
 import { encodeCourse, type Fact } from "../paths/proof/execute";
 import { spell } from "../paths/requirements/patterns";
 import type { Target } from "../paths/requirements/types";
@@ -82,5 +84,15 @@ export async function examineTargets(
       if (cases) findings.proofs.push(toTargetProof(analysis, target, cases));
     }
   });
+  const code = locateCode(analysis);
+  const isProved = targetProofs(analysis, [...(options.proofs ?? []), ...findings.proofs]);
+  for (const target of targets) {
+    const facts =
+      code &&
+      target.kind === "tour" &&
+      !isProved(target) &&
+      refuteByEmptiness(analysis, code, target.route.edges);
+    if (facts) findings.proofs.push(toTargetProof(analysis, target, [facts]));
+  }
   return findings;
 }
