@@ -80,7 +80,9 @@ function takeBack(entry: HistoryEntry, isInCopy: boolean): void {
   const now = currentWorkspace();
   const contents = contentsOf(now);
   const { value, renamed, overwrites, isPartial } = revert(entry.change, contents);
-  const next = { ...withContents(now, value, entry.task), view: entry.view, selection: undefined };
+  const reverted = withContents(now, value, entry.task);
+  const view = taskIdOf(reverted) === entry.task ? entry.view : reverted.view;
+  const next = { ...reverted, view, selection: undefined };
   const after = contentsOf(next);
   const change = diff(contents, after);
   // A task's own net leaves no room for others.
