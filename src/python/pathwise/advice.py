@@ -5,8 +5,8 @@ import traceback
 
 import pytest
 
+from pathwise import limits
 from pathwise.deadline import Stopped
-from pathwise.interpreter import NO_PROCESSES
 from pathwise.messages import Json
 from pathwise.project import ROOT
 
@@ -15,6 +15,10 @@ _COMPILED = frozenset(
     "pyarrow polars pydantic_core grpc numba cffi orjson ujson psutil regex h5py zmq pygame".split()
 )
 _DISTRIBUTIONS = {"yaml": "PyYAML", "dateutil": "python-dateutil", "bs4": "beautifulsoup4", "attr": "attrs"}
+_ADVICE = {
+    limits.THREADS: "Threads cannot run here. Call the thread's target directly, or mock the thread.",
+    limits.PROCESSES: "Processes cannot start here. Replace the call with monkeypatch or a mock.",
+}
 
 
 def _missing_module(name: str) -> str:
@@ -32,15 +36,19 @@ def _missing_module(name: str) -> str:
     )
 
 
-def advice_for(error: BaseException) -> str | None:
+def limit_met(error: BaseException) -> str | None:
+    """The advice, if it is the sandbox that caused the error and not the code."""
     if isinstance(error, ModuleNotFoundError) and error.name:
         return _missing_module(error.name)
+    reason = limits.limit_behind(error)
+    return reason and _ADVICE.get(reason, f"The code {reason}. Download the tests, and run this one at home.")
+
+
+def advice_for(error: BaseException) -> str | None:
+    if advice := limit_met(error):
+        return advice
     if isinstance(error, ImportError) and "relative import" in str(error):
         return "The file imports from its own package. Add the whole package, with its __init__.py."
-    if isinstance(error, RuntimeError) and "thread" in str(error) and "start" in str(error):
-        return "Threads cannot run here. Call the thread's target directly, or mock the thread."
-    if isinstance(error, OSError) and NO_PROCESSES in str(error):
-        return "Processes cannot start here. Replace the call with monkeypatch or a mock."
     if isinstance(error, RecursionError):
         return "The recursion went too deep. Check that it reaches its base case."
     if isinstance(error, Stopped):

@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -146,10 +145,9 @@ def definitions(names: Iterable[str]) -> Iterator[str]:
     """The source of those that are our fixtures, and the imports that they need."""
     for function in (FIXTURES[name] for name in names if name in FIXTURES):
         source = f"@pytest.fixture\n{inspect.getsource(function).rstrip()}"
+        yield "import pytest"
         yield from (
-            f"import {name}"
-            for name in ("os", "tempfile", "time", "pytest")
-            if re.search(rf"\b{name}\.\w", source)
+            f"import {name}" for name in ("os", "tempfile", "time") if name in function.__code__.co_names
         )
         yield source
 
