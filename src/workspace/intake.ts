@@ -26,7 +26,7 @@ export function isClutter(path: string): boolean {
 
 /** Other XML is data for the code. */
 export function isNetFile({ path, bytes }: Dropped): boolean {
-  if (/\.(net|pnml)$/i.test(path)) return true;
+  if (/\.(net|pnml|tapn)$/i.test(path)) return true;
   const start = new TextDecoder().decode(bytes.subarray(0, 4096)).replaceAll("\0", "");
   return /\.xml$/i.test(path) && /<(\w+:)?pnml\b/.test(start);
 }
