@@ -1,6 +1,5 @@
 import { create } from "zustand";
 import { exampleWorkspace, FIRST_EXAMPLE } from "../../examples/examples";
-import type { TestsFile } from "../../generate/generate";
 import { describeProject, testsPathFor, withFile } from "../../judge/project";
 import type { Selection, Workspace } from "../../workspace/schema";
 
@@ -41,12 +40,6 @@ export function testsPathOf({ files, source }: Workspace): string {
 export function writeFile(path: string, text: string): void {
   const workspace = currentWorkspace();
   if (textOf(workspace, path) !== text) updateWorkspace({ files: withFile(workspace.files, path, text) });
-}
-
-/** The workspace's test file, as it stands in the editor at each moment. */
-export function liveTestsOf(workspace: Workspace): TestsFile {
-  const path = testsPathOf(workspace);
-  return { path, read: () => textOf(currentWorkspace(), path), write: (text) => writeFile(path, text) };
 }
 
 export function chooseFunction(name: string): void {
