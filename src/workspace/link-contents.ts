@@ -1,4 +1,5 @@
 import { counted } from "../nets/counted";
+import type { ProjectFile } from "../sandbox/protocol";
 import type { Exercise, Task } from "./exercise-schema";
 import { type NetDocument, netTitle } from "./nets-schema";
 import type { Workspace } from "./schema";
@@ -93,7 +94,12 @@ function exerciseParts({ title, tasks, work, student, isAuthor }: Exercise): Lin
 /** All that a workspace holds, but for what is selected and how it is shown. */
 export function linkPartsOf({ files, results, nets, experiment, exercise }: Workspace): LinkPart[] {
   const isBlank = files.length === 1 && !files[0]?.text && !files[0]?.base64;
-  const paths = isBlank ? [] : files.map(({ path }) => path);
+  // What the open task gives has been named with that task.
+  const task = exercise?.tasks[exercise.current];
+  const isGiven = ({ path, text }: ProjectFile): boolean =>
+    task !== undefined &&
+    (task.files.some((file) => file.path === path) || (text !== "" && text === task.starter));
+  const paths = isBlank ? [] : files.filter((file) => !isGiven(file)).map(({ path }) => path);
   const quoted = new Set(experiment?.subjects.map(({ file }) => file));
   const prompts = `Its prompts, which quote ${listed([...quoted])}, and its replies, tests and scores`;
   return [

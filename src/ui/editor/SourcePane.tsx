@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useMemo } from "react";
 import { EXAMPLES } from "../../examples/examples";
 import { isEdgesFile } from "../../paths/bare/read";
 import { functionAt } from "../../paths/syntax/functions";
+import { Empty } from "../controls/Empty";
 import { useShownMutants } from "../mutants/store";
 import { useContextDecorations } from "../prompts/lighting";
 import { useFocus } from "../state/focus";
@@ -21,9 +22,6 @@ import {
 } from "./decorations";
 import { FileTabs, WHY_LOCKED } from "./FileTabs";
 import { mutantDiffs } from "./mutant-diffs";
-
-const NOT_TEXT =
-  "This file is not UTF-8 text, so it cannot be shown or edited. Python gets it byte for byte.";
 
 function followCursor(line: number, isPointing: boolean): void {
   const { module } = useFocus.getState();
@@ -108,23 +106,27 @@ export function SourcePane(): ReactNode {
         <span className="spacer" />
         {!isEdgesFile(source) && <FunctionPicker />}
       </div>
-      <CodeEditor
-        label="Source"
-        path={source}
-        placeholder={
-          isBinary
-            ? NOT_TEXT
-            : isEdgesFile(source)
+      {isBinary ? (
+        <Empty title="This file is not UTF-8 text">
+          It cannot be shown or edited here. Python gets it byte for byte.
+        </Empty>
+      ) : (
+        <CodeEditor
+          label="Source"
+          path={source}
+          placeholder={
+            isEdgesFile(source)
               ? "Type an edge on each line, as two node names."
               : "Paste a Python function here, or drop a file on the page."
-        }
-        decorations={decorations}
-        insets={diffs.insets}
-        lock={isBinary ? NOT_TEXT : isLocked ? WHY_LOCKED : undefined}
-        hasGutter
-        onCursor={followCursor}
-        onReplace={welcomePasted}
-      />
+          }
+          decorations={decorations}
+          insets={diffs.insets}
+          lock={isLocked ? WHY_LOCKED : undefined}
+          hasGutter
+          onCursor={followCursor}
+          onReplace={welcomePasted}
+        />
+      )}
     </section>
   );
 }

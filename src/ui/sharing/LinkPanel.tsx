@@ -39,10 +39,7 @@ export function LinkPanel({ shared, short, waiting, children }: LinkPanelProps):
       {waiting || (
         <>
           <LinkRow link={link} />
-          <p className="aside">
-            {link.length.toLocaleString("en")} characters. Nothing is uploaded, and none of your settings are
-            in it.
-          </p>
+          <p className="aside">{link.length.toLocaleString("en")} characters. Nothing is uploaded.</p>
         </>
       )}
       {children}
