@@ -2,8 +2,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { strFromU8, strToU8, zipSync } from "fflate";
-import { fromFragment } from "../src/workspace/link";
-import { GRADES, THOROUGH, testsOf } from "../test/classroom";
+import { openTask } from "../src/classroom/exercise";
+import { fromFragment, toFragment } from "../src/workspace/link";
+import { exerciseWith, GRADES, THOROUGH, testsOf } from "../test/classroom";
 import { App, colleague, test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";
 import { pathwise } from "./support/command";
@@ -131,7 +132,9 @@ test("an exercise is written, shared, solved, handed in and graded", async ({ ap
     expect(feedback.map((bytes) => strFromU8(bytes))[0]).toContain("Not caught: Merit from 71");
     return (await app.download("Download the CSV")).text;
   });
-  expect(csv).toContain(`one/${handIn.name},'=1+1,s1,7,8,,6,1,0\n`);
+  expect(csv).toContain(
+    `one/${handIn.name},'=1+1,s1,7,8,Goal 1.3: 0 of 1 caught. Not caught: Merit from 71.,6,1,0\n`,
+  );
 
   await test.step("the command gives the same table", async () => {
     const folder = info.outputPath();
@@ -147,6 +150,21 @@ test("an exercise is written, shared, solved, handed in and graded", async ({ ap
     const swapped = await pathwise(folder, `grade class.zip ${grading.name}`);
     expect(swapped).toMatchObject({ status: 2, stderr: expect.stringContaining("is not an exercise") });
   });
+});
+
+test("an edit to the source makes a faulty version stale, and one press carries it over", async ({
+  app,
+  page,
+}) => {
+  await withoutPython(page);
+  await app.open(toFragment(openTask(exerciseWith(), 0)));
+  await app.paste("Source", GRADES.replace("40", "50"));
+  await expect(goalsOf(page).getByText("stale")).toBeVisible();
+  await app.button("Merit from 71").click();
+  await app.button("Make the same edit here").click();
+  await expect(page.getByLabel("with the fault")).toHaveValue(GRADES.replace("40", "50").replace("70", "71"));
+  await app.button("Done").click();
+  await expect(goalsOf(page).getByText("stale")).toHaveCount(0);
 });
 
 test("on a small laptop, no graph runs off the side of its pane", async ({ app, page }) => {

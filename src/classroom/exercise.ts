@@ -7,7 +7,6 @@ import type { NetDocument } from "../workspace/nets-schema";
 import { newWorkspace, revisionOf, type Workspace } from "../workspace/schema";
 import { withBases } from "./faulty-versions";
 import { startingNet, taskNetOf, withNet } from "./nets/documents";
-import { sourceOf } from "./subject";
 
 // An exercise lives in a workspace, whose files and net are those of the open task. `settle` folds them back.
 
@@ -74,12 +73,9 @@ export function settle(workspace: ExerciseWorkspace): Exercise {
   // The first test file imports the source by its name, which may just have changed.
   const isUntouched = task.starter === starterFor(task.files, task.source, task.function);
   const starter = isUntouched ? starterFor(files, source, task.function) : task.starter;
-  const isEdited =
-    sourceOf({ files, source }) !== sourceOf(task) ||
-    revisionOf(document?.races?.files ?? []) !== revisionOf(task.net?.races?.files ?? []);
   const edited = {
     ...task,
-    ...(isEdited && withBases(task)),
+    ...withBases(task),
     files,
     source,
     starter,

@@ -5,11 +5,11 @@ import { CHANNEL, exposing, netExercise } from "../../test/net-exercise";
 import { BUILT_IN_RACES } from "../examples/races";
 import type { Exercise } from "../workspace/exercise-schema";
 import { merge } from "./changes";
-import { currentTask, openTask, settle } from "./exercise";
-import { stalenessOf } from "./faulty-versions";
+import { currentTask, openTask, settle, withTask } from "./exercise";
+import { isStale, versionsOf } from "./faulty-versions";
 import { gradeAll } from "./grade";
 import { markTask } from "./marking";
-import { subjectOf } from "./subject";
+import { sourceOf, subjectOf } from "./subject";
 import { flawOfVersions } from "./version-check";
 
 const goals = GOALS.filter(({ kind }) => kind === "faults");
@@ -50,7 +50,19 @@ test("comments, docstrings and layout are no edit", async () => {
 test("a version that was stale when it was stored stays so through an edit and its undoing", () => {
   const stale = withVersions(FROM_71.replace("40", "50"));
   const again = edited(edited(stale, `${GRADES}# note\n`), GRADES);
-  expect(stalenessOf(currentTask(again))).toEqual(["seemingly"]);
+  expect(versionsOf(currentTask(again)).map(isStale)).toEqual([true]);
+});
+
+test("removing one of two stale versions leaves the other stale", async () => {
+  const exercise = settle(JSON.parse(fixture("classroom/stale-faults.pathwise.json")));
+  const task = currentTask(exercise);
+  const faults = [
+    task.faults[1],
+    { name: "new", text: sourceOf(task).replace("5", "6"), base: sourceOf(task) },
+  ];
+  await expect(grading(withTask(exercise, { ...task, faults }))).rejects.toThrow(
+    '"HIDDEN express adds 5" seems stale',
+  );
 });
 
 test.each([

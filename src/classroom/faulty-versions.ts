@@ -9,7 +9,7 @@ export interface FaultyVersion {
   /** Of the file that it stands in for. */
   path: string;
   text: string;
-  /** That file as it was when the version was written. A stored file may not say. */
+  /** That file as it was when the version was written. It is empty if that is unknown, and absent until `withBases`. */
   base?: string;
   /** That file as it is now. */
   right: string;
@@ -74,29 +74,26 @@ function seemingStale(versions: FaultyVersion[]): Set<FaultyVersion> {
 }
 
 /**
- * For each of `versionsOf` the task, whether it was written for other code. Such a version differs from the right
- * one by more than its fault, so that a test can fail on it without having found the fault.
+ * The task's faulty versions, each with a `base`. It is empty for one that seems stale, since mending one such
+ * version removes the sign by which the others are known.
  */
-export function stalenessOf(task: Task): ("edited" | "seemingly" | undefined)[] {
-  const versions = versionsOf(task);
-  const suspects = seemingStale(versions);
-  return versions.map((version) => {
-    if (version.base === undefined) return suspects.has(version) ? "seemingly" : undefined;
-    return codeOf(version.base) === codeOf(version.right) ? undefined : "edited";
-  });
-}
-
-/** The faulty versions of `task`, each with the code that it was written for, as it must be before an edit. */
 export function withBases(task: Task): Pick<Task, "faults" | "goals"> {
   const versions = versionsOf(task);
   if (versions.every(({ base }) => base !== undefined)) return { faults: task.faults, goals: task.goals };
   const suspects = seemingStale(versions);
   const based = <T extends { text?: string; base?: string }>(stored: T): T => {
     const version = versions.find(({ text, base }) => text === stored.text && base === stored.base);
-    return version && !suspects.has(version) ? { ...stored, base: version.base ?? version.right } : stored;
+    return version
+      ? { ...stored, base: version.base ?? (suspects.has(version) ? "" : version.right) }
+      : stored;
   };
   return {
     faults: task.faults?.map(based),
     goals: task.goals.map((goal) => (goal.kind === "expose" ? based(goal) : goal)),
   };
+}
+
+/** Such a version differs from the right code by more than its fault, so a test can fail on it for nothing. */
+export function isStale({ base, right }: Pick<FaultyVersion, "base" | "right">): boolean {
+  return base !== undefined && base !== right && codeOf(base) !== codeOf(right);
 }

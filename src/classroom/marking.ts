@@ -69,7 +69,7 @@ async function markTests(
   for (const [index, goal] of task.goals.entries()) {
     if (marks[index] || !needsTests(goal)) continue;
     const mark = await markTested(goal, task, subject, evidence);
-    const summary = run.tests.length > 0 ? "No test counts." : NO_TEST;
+    const summary = module.functions.length > 0 ? "No test counts." : NO_TEST;
     marks[index] = evidence.tests.length > 0 ? mark : { ...mark, share: 0, summary };
   }
   const isShort = fallsShort(task, marks);

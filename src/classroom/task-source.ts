@@ -4,7 +4,6 @@ import type { ParsePython } from "../paths/syntax/parser";
 import type { Exercise, Task } from "../workspace/exercise-schema";
 import { importedFiles } from "../workspace/needs";
 import { currentTask, type ExerciseWorkspace, settle, starterFor, withTask } from "./exercise";
-import { withBases } from "./faulty-versions";
 import { isTestFile } from "./given-files";
 import { sourceOf } from "./subject";
 
@@ -34,7 +33,6 @@ export function withSourceOnShow(workspace: ExerciseWorkspace, focal: string | u
   const isUntouched = task.starter === starterFor(task.files, task.source, task.function);
   const moved = {
     ...task,
-    ...withBases(task),
     source,
     function: focal,
     starter: isUntouched ? starterFor(task.files, source, focal) : task.starter,

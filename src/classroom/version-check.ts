@@ -9,7 +9,7 @@ import { field, partsOf } from "../paths/syntax/source";
 import type { Sandbox } from "../sandbox/sandbox";
 import type { Goal, GoalOf, Task } from "../workspace/exercise-schema";
 import { testsPathOfTask } from "./exercise";
-import { type FaultyVersion, stalenessOf, versionsOf } from "./faulty-versions";
+import { type FaultyVersion, isStale, versionsOf, withBases } from "./faulty-versions";
 import { checkedNetOf, modelOf } from "./nets/checked";
 import { benchFor, loadSubjects } from "./nets/expose";
 import { codeOf } from "./tokens";
@@ -49,13 +49,13 @@ function misfitOf(
     : undefined;
 }
 
-function describeStale(stale: FaultyVersion[], isCertain: boolean): string {
+function describeStale(stale: FaultyVersion[]): string {
   const names = listed(
     stale.map(({ name }) => `"${name}"`),
     Infinity,
   );
   const [noun, verb, them] = stale.length > 1 ? ["versions", "are", "each"] : ["version", "is", "it"];
-  const why = isCertain
+  const why = stale.every(({ base }) => base)
     ? `${verb} stale: ${stale[0]?.path} has been edited since.`
     : `${stale.length > 1 ? "seem" : "seems"} stale: ${stale[0]?.path} differs by more than one fault, as if edited since.`;
   return `The faulty ${noun} ${names} ${why} Open ${them} under its goal, and bring it up to date.`;
@@ -69,17 +69,12 @@ export function flawOfVersions(
   isAuthors = true,
 ): string | undefined {
   if (task.net?.races?.language === "rust") return "Grading cannot run Rust. Use an adapter in Python.";
-  const staleness = stalenessOf(task);
-  const own = versionsOf(task)
-    .map((version, index) => ({ ...version, staleness: staleness[index] }))
-    .filter(({ goalId }) => (goal.kind === "faults" ? goalId === undefined : goalId === goal.id));
+  const own = versionsOf(isAuthors ? { ...task, ...withBases(task) } : task).filter(({ goalId }) =>
+    goal.kind === "faults" ? goalId === undefined : goalId === goal.id,
+  );
   if (goal.kind === "faults" && own.length === 0) return "Add a faulty version.";
-  const stale = own.filter((version) => isAuthors && version.staleness);
-  if (stale.length > 0)
-    return describeStale(
-      stale,
-      stale.every((each) => each.staleness === "edited"),
-    );
+  const stale = own.filter(isStale);
+  if (stale.length > 0) return describeStale(stale);
   const misfits = own.flatMap((version) => misfitOf(parse, task, version) ?? []);
   return misfits.join(" ") || undefined;
 }

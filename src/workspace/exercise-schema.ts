@@ -14,7 +14,7 @@ const common = { id: goalId, points: z.number().check(z.minimum(0), z.maximum(10
 /** The most steps of a run, or events of a scenario. */
 const within = z.optional(z.int().check(z.minimum(1)));
 
-/** The right code as it was when a faulty version was written, which shows whether it has been edited since. */
+/** The right code that a faulty version was written for. It is empty if that was some earlier code, now unknown. */
 const base = z.optional(z.string());
 
 const goalSchema = z.discriminatedUnion("kind", [

@@ -156,7 +156,7 @@ function OtherFile({ task }: { task: Task }): ReactNode {
 }
 
 export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
-  const { reviews, isPublishing } = useAuthoring();
+  const { reviews, published } = useAuthoring();
   const isBusy = useJob(({ status }) => status !== undefined);
   const task = currentTask(exercise);
   const isChecked = (each: Task): boolean => {
@@ -201,8 +201,8 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
           <ClipboardCheck /> Grade
         </button>
       </div>
-      {isPublishing && (
-        <PublishDialog exercise={exercise} onClose={() => useAuthoring.setState({ isPublishing: false })} />
+      {published && (
+        <PublishDialog exercise={published} onClose={() => useAuthoring.setState({ published: undefined })} />
       )}
     </>
   );

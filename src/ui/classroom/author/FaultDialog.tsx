@@ -1,7 +1,7 @@
 import { diffLines } from "diff";
 import { type ReactNode, useMemo } from "react";
 import { merge } from "../../../classroom/changes";
-import type { FaultyVersion } from "../../../classroom/faulty-versions";
+import { type FaultyVersion, isStale } from "../../../classroom/faulty-versions";
 import { Modal } from "../../controls/Modal";
 import { Warning } from "../../controls/Warning";
 import { undoable } from "../../state/undo";
@@ -10,7 +10,6 @@ const MOST_LINES_CHANGED = 400;
 
 interface FaultDialogProps {
   version: Pick<FaultyVersion, "path" | "text" | "base" | "right">;
-  isStale: boolean;
   onChange: (change: { text: string; base: string | undefined }) => void;
   onClose: () => void;
   /** Fields that stand above the code. */
@@ -36,17 +35,18 @@ function Differences({ right, text }: { right: string; text: string }): ReactNod
   );
 }
 
-export function FaultDialog({ version, isStale, onChange, onClose, children }: FaultDialogProps): ReactNode {
+export function FaultDialog({ version, onChange, onClose, children }: FaultDialogProps): ReactNode {
   const { path, text, base, right } = version;
-  const merged = isStale && base !== undefined ? merge(base, right, text) : undefined;
+  const isBehind = isStale(version);
+  const merged = isBehind && base ? merge(base, right, text) : undefined;
   return (
     <Modal title="A faulty version" isWide onClose={onClose}>
       {children}
-      {isStale && (
+      {isBehind && (
         <>
           <Warning>
-            {path} {base === undefined ? "may have" : "has"} been edited since this was written. It must
-            differ by its fault alone, or a test can catch it without finding that.
+            {path} {base ? "has" : "may have"} been edited since this was written. It must differ by its fault
+            alone, or a test can catch it without finding that.
           </Warning>
           <div className="field-row">
             {merged !== undefined && (
@@ -76,11 +76,11 @@ export function FaultDialog({ version, isStale, onChange, onClose, children }: F
           wrap="off"
           spellCheck={false}
           value={text}
-          onChange={({ target }) => onChange({ text: target.value, base: isStale ? base : right })}
+          onChange={({ target }) => onChange({ text: target.value, base: isBehind ? base : right })}
         />
       </label>
       <Differences right={right} text={text} />
-      <button type="button" className={`button ${isStale ? "" : "primary"}`} onClick={onClose}>
+      <button type="button" className={`button ${isBehind ? "" : "primary"}`} onClick={onClose}>
         Done
       </button>
     </Modal>

@@ -1,6 +1,6 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { stalenessOf } from "../../../classroom/faulty-versions";
+import { isStale } from "../../../classroom/faulty-versions";
 import { sourceOf } from "../../../classroom/subject";
 import type { Task } from "../../../workspace/exercise-schema";
 import { Field } from "../../controls/Field";
@@ -13,7 +13,7 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
   const faults = task.faults ?? [];
   const [editing, setEditing] = useState(-1);
   const fault = faults[editing];
-  const [right, staleness] = [sourceOf(task), stalenessOf(task)];
+  const right = sourceOf(task);
   const add = (): void => {
     changeTask({
       faults: [...faults, { name: `Faulty version ${faults.length + 1}`, text: right, base: right }],
@@ -25,13 +25,13 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
   return (
     <>
       <p className="aside">They stay in the grading file, and out of the link.</p>
-      {faults.map(({ name }, index) => (
+      {faults.map(({ name, base }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: its name changes as it is typed
         <div key={index} className="goal-title">
           <button type="button" className="text-link" onClick={() => setEditing(index)}>
             {name || "Unnamed"}
           </button>
-          {staleness[index] && <span className="badge">stale</span>}
+          {isStale({ base, right }) && <span className="badge">stale</span>}
           <span className="spacer" />
           <IconButton
             label={`Remove ${name}`}
@@ -51,7 +51,6 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
       {fault && (
         <FaultDialog
           version={{ ...fault, path: task.source, right }}
-          isStale={staleness[editing] !== undefined}
           onChange={change}
           onClose={() => setEditing(-1)}
         >

@@ -136,7 +136,7 @@ export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorP
       {goal.kind === "choice" && <ChoiceEditor goal={goal} />}
       {isOnNet(goal) && (
         <Suspense>
-          <NetGoalFields goal={goal} task={task} />
+          <NetGoalFields goal={goal} />
         </Suspense>
       )}
       {goal.kind === "faults" && <FaultsEditor task={task} />}

@@ -1,8 +1,8 @@
 import { FilePen } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { stalenessOf, versionsOf } from "../../../classroom/faulty-versions";
+import { isStale } from "../../../classroom/faulty-versions";
 import type { NetGoal } from "../../../classroom/goals";
-import type { GoalOf, Task } from "../../../workspace/exercise-schema";
+import type { GoalOf } from "../../../workspace/exercise-schema";
 import { Check } from "../../controls/Check";
 import { Field } from "../../controls/Field";
 import { subjectFile } from "../../races/binding/modules";
@@ -57,7 +57,7 @@ function ReachFields({ goal }: { goal: GoalOf<"reach"> }): ReactNode {
   );
 }
 
-function ExposeFields({ goal, task }: { goal: GoalOf<"expose">; task: Task }): ReactNode {
+function ExposeFields({ goal }: { goal: GoalOf<"expose"> }): ReactNode {
   const [isEditing, setEditing] = useState(false);
   const subject = subjectFile(useSetup((setup) => setup.binding));
   const builtIn = useBuiltIn();
@@ -79,8 +79,7 @@ function ExposeFields({ goal, task }: { goal: GoalOf<"expose">; task: Task }): R
     if (goal.text === undefined && !goal.name) change();
     else undoable("Replaced the faulty version with a built-in one.", change);
   };
-  const place = versionsOf(task).findIndex(({ goalId }) => goalId === goal.id);
-  const isStale = text !== undefined && stalenessOf(task)[place] !== undefined;
+  const version = { path, text: text ?? subject.text, base: text && goal.base, right: subject.text };
   return (
     <>
       {variants.length > 0 && (
@@ -106,7 +105,7 @@ function ExposeFields({ goal, task }: { goal: GoalOf<"expose">; task: Task }): R
       />
       <button type="button" className="button" onClick={() => setEditing(true)}>
         <FilePen /> {text === undefined ? "Write" : "Edit"} the faulty version
-        {isStale && <span className="badge">stale</span>}
+        {isStale(version) && <span className="badge">stale</span>}
       </button>
       <Check isOn={goal.isHidden} onChange={(isHidden) => changeGoal({ ...goal, isHidden })}>
         Keep it out of the link, and mark this goal only when grading
@@ -114,8 +113,7 @@ function ExposeFields({ goal, task }: { goal: GoalOf<"expose">; task: Task }): R
       <Limit goal={goal} label="Most events" />
       {isEditing && (
         <FaultDialog
-          version={{ path, text: text ?? subject.text, base: goal.base, right: subject.text }}
-          isStale={isStale}
+          version={version}
           onChange={(change) => changeGoal({ ...goal, path, ...change })}
           onClose={() => setEditing(false)}
         />
@@ -124,6 +122,6 @@ function ExposeFields({ goal, task }: { goal: GoalOf<"expose">; task: Task }): R
   );
 }
 
-export function NetGoalFields({ goal, task }: { goal: NetGoal; task: Task }): ReactNode {
-  return goal.kind === "reach" ? <ReachFields goal={goal} /> : <ExposeFields goal={goal} task={task} />;
+export function NetGoalFields({ goal }: { goal: NetGoal }): ReactNode {
+  return goal.kind === "reach" ? <ReachFields goal={goal} /> : <ExposeFields goal={goal} />;
 }

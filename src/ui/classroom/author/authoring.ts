@@ -36,9 +36,9 @@ interface Reviewed extends TaskReview {
   goalIds: string[];
 }
 
-export const useAuthoring = create<{ reviews: Map<string, Reviewed>; isPublishing: boolean }>(() => ({
+/** `published` is the exercise as it passed the check, while its link is on show. */
+export const useAuthoring = create<{ reviews: Map<string, Reviewed>; published?: Exercise }>(() => ({
   reviews: new Map(),
-  isPublishing: false,
 }));
 
 /** The wording of a task has no bearing on whether it can be done. */
@@ -138,12 +138,9 @@ export async function checkAndShare(): Promise<void> {
   const now = currentExercise();
   const leaks = leaksOf(parse, now);
   const unfit = now.tasks.findIndex((task, index) => leaks[index] || !isFit(now, task));
-  if (unfit < 0) return useAuthoring.setState({ isPublishing: true });
+  if (unfit < 0) return useAuthoring.setState({ published: now });
   goToTask(unfit);
-  const title = taskTitle(now, unfit);
-  showError(
-    leaks[unfit]
-      ? `${title} is not ready to share. ${leaks[unfit]}`
-      : `The exercise is not ready to share. See what is marked under the goals of ${title}.`,
-  );
+  const review = useAuthoring.getState().reviews.get(currentTask(currentExercise()).id);
+  const problem = leaks[unfit] ?? review?.problem ?? review?.goals.find((goal) => goal.problem)?.problem;
+  showError(`${taskTitle(now, unfit)} is not ready to share. ${problem ?? "It changed during the check."}`);
 }
