@@ -7,6 +7,7 @@ import { standAlone } from "../../judge/races/library";
 import { pythonExecutor, runForeignTest, subjectModuleOf } from "../../judge/races/python";
 import type { JudgedRun, PythonBinding } from "../../judge/races/types";
 import type { Model } from "../../nets/scenarios/model";
+import { contentOf } from "../../workspace/file-bytes";
 import { loadParser, startSandbox } from "../assets";
 import { BadInput, readPython, save } from "../files";
 import { loadProject } from "../project";
@@ -76,10 +77,11 @@ function writeTests(
   for (const [at, run] of runs.entries())
     save(join(folder, `${names[at]}.py`), exportTest(model, binding, run, names[at]));
   const replaced = binding.subject && `${subjectModuleOf(binding.adapter)}.py`;
-  for (const { path, text } of runs.length > 0 ? binding.files : []) {
+  for (const file of runs.length > 0 ? binding.files : []) {
+    const { path, text } = file;
     const target = join(folder, path);
     if (path === replaced && path !== binding.subject) continue;
-    if (!existsSync(target)) save(target, text);
+    if (!existsSync(target)) save(target, contentOf(file));
     else if (path.endsWith(".py") && readPython(target) !== text)
       console.error(`${target} is not the file that was tested, and was left as it is.`);
   }

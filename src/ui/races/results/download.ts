@@ -1,13 +1,14 @@
 import { baseName } from "../../../judge/project";
 import { exportTest, testNameOf } from "../../../judge/races/export";
 import type { JudgedRun } from "../../../judge/races/types";
+import { contentOf } from "../../../workspace/file-bytes";
 import { download } from "../../shell/transfer";
 import { notify, showError } from "../../state/messages";
 import { downloadReproducer } from "../rust/projects";
 import { useSetup } from "../state/setup";
 
 function downloadModules(): void {
-  for (const { path, text } of useSetup.getState().binding.files) download(baseName(path), text);
+  for (const file of useSetup.getState().binding.files) download(baseName(file.path), contentOf(file));
 }
 
 export function downloadTest(run: JudgedRun): void {
