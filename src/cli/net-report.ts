@@ -1,5 +1,6 @@
 import type { CheckedNet } from "../nets/check";
 import { counted } from "../nets/counted";
+import { isFinal } from "../nets/final";
 import { describeStep, type Step } from "../nets/net";
 import type { StateSpace } from "../nets/search/state-space";
 
@@ -32,7 +33,8 @@ function describeEnding({ stopped, unbounded, states }: StateSpace): string[] {
   return stopped === "memory" ? ["The search is incomplete: it stopped at its limit of memory."] : [];
 }
 
-export function toText({ source }: CheckedNet, space: StateSpace): string {
+export function toText(net: CheckedNet, space: StateSpace): string {
+  const { source } = net;
   const { states, edges, dead, complete, deadlocks, deadTransitions, bounds, invariants } = space;
   const soFar = complete ? "" : " so far";
   const idle = abridged(deadTransitions, NAMES_SHOWN);
@@ -42,7 +44,10 @@ export function toText({ source }: CheckedNet, space: StateSpace): string {
     ...describeEnding(space),
     ...deadlocks
       .slice(0, DEADLOCKS_SHOWN)
-      .map(({ run, marking }) => `Deadlock ${describeRun(run)}\n  ${marking}`),
+      .map(
+        ({ run, marking }) =>
+          `${isFinal(net, marking) ? "The final marking," : "Deadlock"} ${describeRun(run)}\n  ${marking}`,
+      ),
     ...(idle ? [`${complete ? "Dead transitions" : "Not enabled so far"}: ${idle}`] : []),
     ...(largest.length > 0 ? [`Most tokens${soFar}: ${abridged(largest, NAMES_SHOWN)}`] : []),
     ...invariants.map(({ index, status, run = [] }) => {

@@ -1,6 +1,7 @@
 import { attempting, type Origin, siteOf, wholeOf } from "./binding/planner";
 import { checkTransition } from "./binding/transition";
 import type { CheckedNet, CheckedPlace } from "./checked";
+import { finalTokens } from "./final";
 import { type Bag, EMPTY_BAG } from "./language/bag";
 import { meaningOf, readType } from "./language/declarations";
 import { compileTest } from "./language/expressions";
@@ -64,6 +65,12 @@ function checkPlace(source: Place, index: number, globals: Globals, problems: Pr
     if (bag.size > capacity)
       throw new Mistake(`These are ${bag.size} tokens, and the capacity is ${capacity}.`, whole);
     return bag;
+  });
+  read("final", (text) => {
+    const whole = { start: 0, end: text.length };
+    if (source.type?.trim()) throw new Mistake("Only a plain place can have final tokens.", whole);
+    if (!finalTokens(source))
+      throw new Mistake("Expected a number of tokens, or one for each final marking.", whole);
   });
   const place: CheckedPlace = { name, index, type, capacity };
   return { place, tokens: tokens ?? EMPTY_BAG, isUsable };

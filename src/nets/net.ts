@@ -7,6 +7,10 @@ const name = z.string().check(z.minLength(1));
 /** Source text, kept as typed, so that a net with a mistake still prints and draws. Empty means absent. */
 const source = z.optional(z.string());
 const comment = z.optional(z.string());
+/** Its id in PNML, if that is not the one that export would make from its name. */
+const id = z.optional(name);
+/** Its name in PNML, which others may share, if that is not its name here. */
+const label = z.optional(name);
 const pointSchema = z.object({ x: z.number(), y: z.number() });
 
 const declarationSchema = z.object({
@@ -24,6 +28,10 @@ const placeSchema = z.object({
   /** The initial tokens: a count if they are plain, or else a list of terms. */
   tokens: source,
   capacity: source,
+  /** Its tokens in each final marking, with commas between. Firing pays it no heed. */
+  final: source,
+  id,
+  label,
   position: z.optional(pointSchema),
   comment,
 });
@@ -35,6 +43,7 @@ const arcSchema = z.object({
   inscription: source,
   /** From the transition on an output arc, and from the place on any other. */
   bends: z.optional(z.array(pointSchema)),
+  id,
   comment,
 });
 
@@ -47,6 +56,10 @@ const transitionSchema = z.object({
   guard: source,
   /** At most one of each kind for each place. */
   arcs: z.array(arcSchema),
+  id,
+  label,
+  /** It stands for no activity of a log. */
+  silent: z.optional(z.literal(true)),
   position: z.optional(pointSchema),
   comment,
 });
@@ -55,6 +68,7 @@ const invariantSchema = z.object({ name: z.optional(z.string()), condition: z.st
 
 export const netSchema = z.object({
   name: z.optional(z.string()),
+  id,
   comment,
   declarations: z.array(declarationSchema),
   /** No two places or transitions share a name. */
@@ -92,6 +106,8 @@ export type Field =
   | "type"
   | "tokens"
   | "capacity"
+  | "final"
+  | "label"
   | "api"
   | "variables"
   | "guard"

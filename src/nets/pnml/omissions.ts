@@ -1,10 +1,13 @@
+import { isSilentMark } from "./mining";
 import type { Structure } from "./structure";
 import { textOf, type Xml } from "./xml";
 
 /** What is read, and what is only a matter of looks. */
 const UNDERSTOOD = new Set(
   `name graphics arcpath orientation initialmarking marking hlinitialmarking capacity arctype inscription weight
-   hlinscription declaration token tokenclass definition constant labels text`.split(/\s+/),
+   hlinscription declaration token tokenclass definition constant labels text finalmarkings finalmarking`.split(
+    /\s+/,
+  ),
 );
 
 /** PIPE writes these on every transition or arc, used or not. */
@@ -21,9 +24,8 @@ const TIMING_NOTE = "Time, rates and priorities are ignored: any enabled transit
 
 function noteOn(label: Xml): string | undefined {
   const { tag, attributes } = label;
-  if (UNDERSTOOD.has(tag) || DEFAULTS.get(tag)?.test(textOf(label))) return undefined;
+  if (UNDERSTOOD.has(tag) || isSilentMark(label) || DEFAULTS.get(tag)?.test(textOf(label))) return undefined;
   if (TIMING.test(tag)) return TIMING_NOTE;
-  if (tag === "finalmarkings") return "Final markings are left out, so each counts as a deadlock.";
   if (tag === "toolspecific")
     return `The data that only ${attributes.get("tool") ?? "its tool"} reads is left out.`;
   return `<${tag}> is not understood, and is left out.`;

@@ -10,7 +10,7 @@ import { CannotUnfold, unfold } from "../unfold";
 import { readPnml } from "./read";
 import { writePnml } from "./write";
 
-const file = (body) => `<pnml><net id="n">${body}</net></pnml>`;
+const file = (body) => `<pnml><net id="net">${body}</net></pnml>`;
 const read = (text) => readPnml(typeof text === "string" ? Buffer.from(text) : text);
 const brief = (net) =>
   printNet(net)
@@ -33,7 +33,7 @@ describe("place/transition nets", () => {
     [
       "the standard",
       `<page id="g"><place id="p"><name><text> a\n b </text></name><initialMarking><text> 2 </text></initialMarking></place><transition id="t"/>${arc("<inscription><text>2</text></inscription>")}</page>`,
-      'place "a b" = 2; transition t; input "a b": 2',
+      'place "a b" = 2; id p; transition t; input "a b": 2',
     ],
     [
       "empty labels",
@@ -86,7 +86,7 @@ describe("place/transition nets", () => {
     [
       "shared names",
       '<place id="a" name="x"/><place id="b" name="x (1)"/><transition id="c" name="x"/>',
-      'place "x (2)"; place "x (1)"; transition "x (3)"',
+      'place "x (2)"; id a; label x; place "x (1)"; id b; transition "x (3)"; id c; label x',
     ],
     [
       "positions and bends",
@@ -127,10 +127,10 @@ describe("place/transition nets", () => {
     const body = `<place id="p"><colour/></place><transition id="t" guard="x > 1"><type><text>xor</text></type><rate><value>2.5</value></rate><toolspecific tool="Own"><place id="no"/></toolspecific></transition>
       <finalmarkings><marking><place idref="p"><text>1</text></place></marking></finalmarkings></net><net id="second">`;
     const { net, notes } = read(file(body));
-    expect(brief(net)).toBe("place p; transition t");
+    expect(brief(net)).toBe("place p; final 1; transition t");
     expect(notes).toEqual(
-      [/not second/, /Guards/, /<colour>/, /<type>/, /rates/, /only Own reads/, /Final markings/].map(
-        (each) => expect.stringMatching(each),
+      [/not second/, /Guards/, /<colour>/, /<type>/, /rates/, /only Own reads/].map((each) =>
+        expect.stringMatching(each),
       ),
     );
   });

@@ -2,14 +2,27 @@ import { requireChecked } from "../check";
 import type { Arc, Net, Place, Transition } from "../net";
 import { CountReader, countLabels } from "./counts";
 import { type Drawing, drawingOf } from "./graphics";
+import { DEFAULT_NET_ID, defaultArcId, defaultId } from "./ids";
 import type { Labels } from "./labels";
+import { finalTokensOf, isSilent } from "./mining";
 import { omissionsOf } from "./omissions";
 import { type PnmlArc, type PnmlNode, structureOf } from "./structure";
 import { isHighLevel, symmetricLabels } from "./symmetric";
+import { joinComponents } from "./tapaal";
 import { child, decodeXml, parseXml, refuse, textOf, type Xml } from "./xml";
 
 function nameOf(xml: Xml): string {
   return (textOf(child(xml, "name")) || (xml.attributes.get("name") ?? "")).replace(/\s+/g, " ").trim();
+}
+
+/** A log's activity must equal its transition's label, so that keeps its spaces. */
+function labelOf({ xml, id, kind }: PnmlNode): string {
+  const exact = kind === "transition" && child(child(xml, "name"), "text")?.text;
+  return nameOf(xml) ? exact || nameOf(xml) : id;
+}
+
+function unless(usual: string, text: string | undefined): string | undefined {
+  return text === usual ? undefined : text;
 }
 
 function hasNodes(xml: Xml): boolean {
@@ -22,6 +35,8 @@ function chooseNet(root: Xml, notes: Set<string>): Xml {
   if (root.tag === "net") return root;
   if (root.tag !== "pnml")
     refuse(root, `This XML is not PNML: it starts with <${root.tag}>, and not with <pnml>.`);
+  const joined = joinComponents(root, notes);
+  if (joined) return joined;
   const nets = root.children.filter(({ tag }) => tag === "net");
   const net = nets.find(hasNodes) ?? nets[0] ?? refuse(root, "This PNML file holds no <net>.");
   const title = (xml: Xml): string => nameOf(xml) || (xml.attributes.get("id") ?? "one with no name");
@@ -71,7 +86,10 @@ function arcsOf(own: PnmlArc[], labels: Labels, names: Map<PnmlNode, string>, dr
     const [first] = arcs;
     const inscription = first.kind === "reset" ? "" : labels.inscription(arcs);
     const bends = drawing.bendsOf(first);
-    const arc = { kind: first.kind, place: names.get(first.place) as string, inscription };
+    const { kind, place, transition, xml } = first;
+    const [source, target] = kind === "output" ? [transition, place] : [place, transition];
+    const id = unless(defaultArcId(kind, source.id, target.id), xml.attributes.get("id"));
+    const arc = { kind, place: names.get(place) as string, inscription, id };
     return inscription === undefined
       ? []
       : [compact({ ...arc, bends: bends.length > 0 ? bends : undefined })];
@@ -96,22 +114,27 @@ export function readPnml(bytes: Uint8Array): { net: Net; notes: string[] } {
   const arcs = new Map<PnmlNode, PnmlArc[]>(structure.nodes.map((node) => [node, []]));
   for (const arc of structure.arcs) arcs.get(arc.transition)?.push(arc);
 
-  const common = (node: PnmlNode) => ({
-    name: names.get(node) as string,
-    position: drawing.positions.get(node),
-  });
+  const finals = finalTokensOf(structure, notes);
+  const common = (node: PnmlNode) => {
+    const name = names.get(node) as string;
+    const [id, label] = [unless(defaultId(name), node.id), unless(name, labelOf(node))];
+    return { name, id, label, position: drawing.positions.get(node) };
+  };
   const places = structure.nodes
     .filter(({ kind }) => kind === "place")
-    .map(
-      (node): Place =>
-        compact({ ...common(node), ...labels.place(node), capacity: String(counts.capacity(node) || "") }),
-    );
+    .map((node): Place => {
+      const { type, tokens } = labels.place(node);
+      const final = type ? undefined : finals.get(node);
+      if (type && finals.has(node)) notes.add("The final tokens of coloured places are left out.");
+      return compact({ ...common(node), type, tokens, capacity: String(counts.capacity(node) || ""), final });
+    });
   const transitions = structure.nodes
     .filter(({ kind }) => kind === "transition")
     .map(
       (node): Transition =>
         compact({
           ...common(node),
+          silent: isSilent(node) || undefined,
           arcs: arcsOf(arcs.get(node) ?? [], labels, names, drawing),
           ...labels.transition(node),
         }),
@@ -123,6 +146,7 @@ export function readPnml(bytes: Uint8Array): { net: Net; notes: string[] } {
     .filter(Boolean);
   const net: Net = compact({
     name: nameOf(xml),
+    id: unless(DEFAULT_NET_ID, xml.attributes.get("id")),
     comment: remarks.join("\n").replaceAll("\r", ""),
     declarations: labels.declarations(),
     places,

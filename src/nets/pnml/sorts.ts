@@ -12,16 +12,8 @@ export type Sort = { text: string } & (
 const BOOL_SORT: Sort = { kind: "bool", text: "bool" };
 
 const MAX_SORT_DEPTH = 100;
-const DECLARED = [
-  "namedsort",
-  "arbitrarysort",
-  "partition",
-  "partitionelement",
-  "feconstant",
-  "variabledecl",
-  "namedoperator",
-  "arbitraryoperator",
-];
+export const OPERATORS = ["feconstant", "partitionelement", "namedoperator", "arbitraryoperator"];
+const DECLARED = ["namedsort", "arbitrarysort", "partition", "variabledecl", ...OPERATORS];
 
 export function isFiniteSort(sort: Sort): boolean {
   return sort.kind === "product" ? sort.parts.every(isFiniteSort) : sort.kind !== "infinite";
@@ -66,6 +58,13 @@ export class Sorts {
     const id = attribute(user, name);
     const found = tags.map((tag) => this.declared.get(`${tag} ${id}`)).find(Boolean);
     return found ?? refuse(user, `${id} is not declared.`);
+  }
+
+  /** TAPAAL writes a dot as an operator named for the sort, and declares no such operator. */
+  namesDot(user: Xml): boolean {
+    const id = attribute(user, "declaration");
+    if (OPERATORS.some((tag) => this.declared.has(`${tag} ${id}`))) return false;
+    return /^dot$/i.test(id) || child(this.declared.get(`namedsort ${id}`), "dot") !== undefined;
   }
 
   /** The one value of the dot sort, for where it is not a plain token. */

@@ -17,7 +17,7 @@ import {
   type Tokens,
   times,
 } from "./python";
-import { integerOf, type Sort, type Sorts } from "./sorts";
+import { integerOf, OPERATORS, type Sort, type Sorts } from "./sorts";
 import { attribute, child, refuse, textOf, type Xml } from "./xml";
 
 /** Operators that call each other twice, and products of sums, grow exponentially. */
@@ -113,14 +113,7 @@ export class Terms {
   }
 
   private operatorOf(xml: Xml): Xml {
-    return this.sorts.find(
-      xml,
-      "declaration",
-      "feconstant",
-      "partitionelement",
-      "namedoperator",
-      "arbitraryoperator",
-    );
+    return this.sorts.find(xml, "declaration", ...OPERATORS);
   }
 
   /** Looks through wrappers, parameters and named operators. */
@@ -135,6 +128,8 @@ export class Terms {
       const argument =
         xml.tag === "variable" && args.get(this.sorts.find(xml, "refvariable", "variabledecl"));
       if (argument) return this.resolve(argument);
+      if (xml.tag === "useroperator" && this.sorts.namesDot(xml))
+        return { xml: { ...xml, tag: "dotconstant" }, args };
       const operator = xml.tag === "useroperator" ? this.operatorOf(xml) : undefined;
       if (operator?.tag === "arbitraryoperator")
         refuse(xml, `The operator ${attribute(xml, "declaration")} has no definition.`);

@@ -1,18 +1,27 @@
 import { escapeXml } from "../../text/escapes";
 import { type CheckedNet, requireChecked } from "../check";
+import { finalMarkings } from "../final";
 import { formatValue } from "../language/types";
 import { type ArcKind, describeStep, type Net, NetError, type Point } from "../net";
 import { CannotUnfold, type PlainNet, type PlainTransition, unfold, usesOf } from "../unfold";
+import { DEFAULT_NET_ID, defaultArcId, defaultId, Ids } from "./ids";
 
 const GRAMMAR = "http://www.pnml.org/version-2009/grammar";
+const SILENT = 'tool="ProM" version="6.4" activity="$invisible$"';
 const SPACING = 80;
 const MARGIN = 60;
 
 interface OutNode {
-  id: string;
+  /** What arcs know it by, until it has its id. */
+  key: string;
+  id?: string;
   name: string;
+  label?: string;
   position?: Point;
   tokens?: number;
+  /** Its tokens in each final marking. */
+  final?: number[];
+  silent?: boolean;
 }
 
 interface OutArc {
@@ -21,19 +30,28 @@ interface OutArc {
   transition: string;
   weight: number;
   bends?: Point[];
+  id?: string;
+}
+
+/** Tabs and line breaks stay, since they tell one label from another. */
+function escaped(text: string): string {
+  return text.replace(/([\t\n\r])|[^\t\n\r]+/g, (part, space) =>
+    space ? `&#${space.charCodeAt(0)};` : escapeXml(part),
+  );
 }
 
 function label(tag: string, text: string | number): string {
-  return `<${tag}><text>${escapeXml(String(text))}</text></${tag}>`;
+  return `<${tag}><text>${escaped(String(text))}</text></${tag}>`;
 }
 
 function element(tag: string, attributes: string, children: (string | false | undefined)[]): string[] {
   const lines = children.filter((line) => typeof line === "string");
-  if (lines.length === 0) return [`<${tag} ${attributes}/>`];
-  return [`<${tag} ${attributes}>`, ...lines.map((line) => `  ${line}`), `</${tag}>`];
+  const head = `${tag} ${attributes}`.trim();
+  if (lines.length === 0) return [`<${head}/>`];
+  return [`<${head}>`, ...lines.map((line) => `  ${line}`), `</${tag}>`];
 }
 
-function toXml(name: string | undefined, places: OutNode[], transitions: OutNode[], arcs: OutArc[]): string {
+function toXml(source: Net, places: OutNode[], transitions: OutNode[], arcs: OutArc[]): string {
   // Some tools show nothing at negative coordinates.
   const nodes = [...places, ...transitions];
   const points = [
@@ -47,18 +65,31 @@ function toXml(name: string | undefined, places: OutNode[], transitions: OutNode
   const [right, down] = [shift("x"), shift("y")];
   const graphics = (at: Point[]): string =>
     `<graphics>${at.map(({ x, y }) => `<position x="${Math.round(x + right)}" y="${Math.round(y + down)}"/>`).join("")}</graphics>`;
-  const node = (tag: string, { id, name, position, tokens }: OutNode): string[] =>
-    element(tag, `id="${id}"`, [
-      label("name", name),
-      position && graphics([position]),
-      tokens ? label("initialMarking", tokens) : undefined,
+  const ids = new Ids();
+  const nodeIds = new Map(
+    [...ids.takeAll(nodes, ({ name }) => defaultId(name))].map(([{ key }, id]) => [key, id]),
+  );
+  const endsOf = ({ kind, place, transition }: OutArc) =>
+    (kind === "output" ? [transition, place] : [place, transition]).map((key) => nodeIds.get(key)) as [
+      string,
+      string,
+    ];
+  const arcIds = ids.takeAll(arcs, (each) => defaultArcId(each.kind, ...endsOf(each)));
+  const idOf = ({ key }: OutNode): string => escaped(nodeIds.get(key) as string);
+  const node = (tag: string, each: OutNode): string[] =>
+    element(tag, `id="${idOf(each)}"`, [
+      label("name", each.label ?? each.name),
+      each.position && graphics([each.position]),
+      each.tokens ? label("initialMarking", each.tokens) : undefined,
+      each.silent && `<toolspecific ${SILENT}/>`,
     ]);
-  const arc = ({ kind, place, transition, weight, bends }: OutArc, index: number): string[] => {
-    const [source, target] = kind === "output" ? [transition, place] : [place, transition];
+  const arc = (each: OutArc): string[] => {
+    const { kind, weight, bends } = each;
+    const [source, target] = endsOf(each).map(escaped);
     const isExtension = kind === "inhibitor" || kind === "reset";
     return element(
       "arc",
-      `id="a${index + 1}" source="${source}" target="${target}"${isExtension ? ` type="${kind}"` : ""}`,
+      `id="${escaped(arcIds.get(each) as string)}" source="${source}" target="${target}"${isExtension ? ` type="${kind}"` : ""}`,
       [
         weight !== 1 && label("inscription", weight),
         bends?.length ? graphics(bends) : undefined,
@@ -67,14 +98,27 @@ function toXml(name: string | undefined, places: OutNode[], transitions: OutNode
       ],
     );
   };
-  const page = element("page", 'id="page"', [
+  const finals = finalMarkings(source).flatMap((_, at) =>
+    element(
+      "marking",
+      "",
+      places.map(
+        (each) =>
+          Boolean(each.final?.[at]) &&
+          `<place idref="${idOf(each)}"><text>${each.final?.[at]}</text></place>`,
+      ),
+    ),
+  );
+  const netId = escaped(ids.take(source.id ?? DEFAULT_NET_ID));
+  const page = element("page", `id="${ids.take("page")}"`, [
     ...places.flatMap((each) => node("place", each)),
     ...transitions.flatMap((each) => node("transition", each)),
     ...arcs.flatMap(arc),
   ]);
-  const net = element("net", `id="net" type="${GRAMMAR}/ptnet"`, [
-    name ? label("name", name) : undefined,
+  const net = element("net", `id="${netId}" type="${GRAMMAR}/ptnet"`, [
+    source.name ? label("name", source.name) : undefined,
     ...page,
+    ...(finals.length > 0 ? element("finalmarkings", "", finals) : []),
   ]);
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
@@ -121,6 +165,7 @@ export function writePnml(net: Net): { text: string; notes: string[] } {
       "The net is unfolded, with a place for each value and a transition for each binding. It has no layout.",
     );
 
+  const finals = finalMarkings(net);
   const places: OutNode[] = [];
   const kept = new Set<number>();
   const complemented = new Set<number>();
@@ -128,10 +173,14 @@ export function writePnml(net: Net): { text: string; notes: string[] } {
     const { name, type, capacity } = origin;
     const isCapped = value === undefined && capacity < Infinity;
     const source = net.places[origin.index];
+    const final = finals.map((counts) => counts[origin.index] ?? 0);
     if (!type || value !== undefined || inhibiting.has(index) || (isCapped && reset.has(index))) {
       kept.add(index);
-      const full = type && value !== undefined ? `${name} ${formatValue(value, type)}` : name;
-      places.push({ id: `p${index + 1}`, name: full, position: stack(source), tokens });
+      const naming =
+        type && value !== undefined
+          ? { name: `${name} ${formatValue(value, type)}` }
+          : { name, id: source?.id, label: source?.label };
+      places.push({ key: `p${index + 1}`, ...naming, position: stack(source), tokens, final });
     }
     if (!isCapped) continue;
     const means = reset.has(index) ? "inhibitor arcs" : `the place "${name} (free)"`;
@@ -139,14 +188,15 @@ export function writePnml(net: Net): { text: string; notes: string[] } {
     if (reset.has(index)) continue;
     complemented.add(index);
     places.push({
-      id: `c${index + 1}`,
+      key: `c${index + 1}`,
       name: `${name} (free)`,
       position: stack(source),
       tokens: capacity - tokens,
+      final: final.map((count) => Math.max(0, capacity - count)),
     });
   }
 
-  const arcsOf = (transition: PlainTransition, id: string): OutArc[] => {
+  const arcsOf = (transition: PlainTransition, key: string): OutArc[] => {
     const capped = usesOf(transition, plain.places);
     return usesOf(transition).flatMap((use, at) => {
       const { place, resets, change } = use;
@@ -158,9 +208,9 @@ export function writePnml(net: Net): { text: string; notes: string[] } {
         const drawn = net.transitions[transition.origin]?.arcs.find(
           (each) => each.kind === kind && each.place === name,
         );
-        const bends = isColoured || prefix !== "p" ? undefined : drawn?.bends;
+        const { bends, id } = isColoured || prefix !== "p" ? {} : (drawn ?? {});
         return weight > 0 && weight < Infinity
-          ? [{ kind, place: `${prefix}${place + 1}`, transition: id, weight, bends }]
+          ? [{ kind, place: `${prefix}${place + 1}`, transition: key, weight, bends, id }]
           : [];
       };
       const own = [
@@ -175,11 +225,17 @@ export function writePnml(net: Net): { text: string; notes: string[] } {
       return [...(kept.has(place) ? own : []), ...free];
     });
   };
-  const transitions = plain.transitions.map(({ step, origin }, index) => ({
-    id: `t${index + 1}`,
-    name: describeStep(step),
-    position: stack(net.transitions[origin]),
-  }));
+  const transitions = plain.transitions.map(({ step, origin }, index): OutNode => {
+    const source = net.transitions[origin];
+    return {
+      key: `t${index + 1}`,
+      id: step.binding ? undefined : source?.id,
+      name: describeStep(step),
+      label: source?.label,
+      silent: source?.silent,
+      position: stack(source),
+    };
+  });
   const arcs = plain.transitions.flatMap((transition, index) => arcsOf(transition, `t${index + 1}`));
 
   if (having("read").size > 0)
@@ -199,5 +255,5 @@ export function writePnml(net: Net): { text: string; notes: string[] } {
     ...net.transitions.flatMap((each) => each.arcs),
   ];
   if (net.closingComment || parts.some(({ comment }) => comment)) notes.add("The comments are left out.");
-  return { text: toXml(net.name, places, transitions, arcs), notes: [...notes] };
+  return { text: toXml(net, places, transitions, arcs), notes: [...notes] };
 }

@@ -1,4 +1,4 @@
-import type { Point } from "../net";
+import { ARC_KINDS, type Point } from "../net";
 import { scanField, scanName } from "./words";
 
 /** Lines and columns count from 1. */
@@ -27,7 +27,8 @@ export class BadLine extends Error {
 
 const NUMBER = String.raw`\s*([-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?)\s*`;
 const POINT = new RegExp(String.raw`^\(${NUMBER},${NUMBER}\)`);
-const PLACEMENT = /^\w+\s+(?:at|\w+\s+(?:"(?:[^"\\]|\\.)*"|[^\s:=#]+)\s+via)\s*\(/;
+const ARC = String.raw`(?:${ARC_KINDS.join("|")})\s+(?:"(?:[^"\\]|\\.)*"|[^\s:=#]+)`;
+const PLACEMENT = new RegExp(String.raw`^\w+\s+(?:at\s*\(|${ARC}\s+(?:via\s*\(|id\s))`);
 
 /** A cursor over one line of a net's text. */
 export class Line {

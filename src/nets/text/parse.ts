@@ -37,7 +37,10 @@ export interface ParsedNet {
 }
 
 const HEADS = ["net", ...DECLARATION_KINDS, "place", "transition", "invariant", "layout"] as const;
-const DETAILS = ["capacity", "api", "with", "guard", ...ARC_KINDS] as const;
+const PLACE_DETAILS = ["capacity", "final"] as const;
+const TRANSITION_DETAILS = ["api", "with", "guard", ...ARC_KINDS, "silent"] as const;
+const DETAILS = [...PLACE_DETAILS, ...TRANSITION_DETAILS] as const;
+const NAMINGS = ["id", "label"] as const;
 
 const NODE_LINE = /^\s*(place|transition) \S+\s*($|[=:])/;
 
@@ -46,7 +49,7 @@ type Block =
   | { kind: "place"; node: Place; location: Location }
   | { kind: "transition"; node: Transition; location: Location }
   /** The details of a `broken` head are passed over, as each would only repeat its problem. */
-  | { kind: "layout" | "broken" | "none" };
+  | { kind: "net" | "layout" | "broken" | "none" };
 
 class Reader {
   readonly net = emptyNet();
@@ -121,7 +124,10 @@ class Reader {
     const detail = line.keyword(DETAILS);
     if (detail) return this.detail(detail, line);
     if (this.block.kind === "layout") return this.placement(line);
-    const expected = this.block.kind === "transition" ? [...DETAILS.slice(1), "place", "transition"] : HEADS;
+    const naming = line.keyword(NAMINGS);
+    if (naming) return this.naming(naming, line);
+    const expected =
+      this.block.kind === "transition" ? [...TRANSITION_DETAILS, ...NAMINGS, "place", "transition"] : HEADS;
     return line.fail(`A line here starts with one of: ${expected.join(", ")}.`);
   }
 
@@ -134,7 +140,7 @@ class Reader {
       this.net.transitions.push(node);
       return node;
     }
-    this.block = { kind: head === "layout" ? head : "none" };
+    this.block = { kind: head === "layout" || head === "net" ? head : "none" };
     if (head === "layout") return undefined;
     if (head === "invariant") return this.invariant(line);
     if (head !== "net") return this.declaration(head, line);
@@ -183,14 +189,34 @@ class Reader {
     return invariant;
   }
 
+  private naming(keyword: (typeof NAMINGS)[number], line: Line): Commented | undefined {
+    const { block } = this;
+    if (block.kind === "broken") return void line.field();
+    const isOfNet = block.kind === "net" && keyword === "id";
+    if (!("node" in block) && !isOfNet)
+      line.fail(`This ${keyword} line must follow a place or a transition.`);
+    const owner: Commented & Pick<Place, typeof keyword> = "node" in block ? block.node : this.net;
+    if ("node" in block) block.location.endLine = line.number;
+    if (owner[keyword]) line.fail(`There is only one ${keyword} line for a ${block.kind}.`);
+    owner[keyword] = line.name(`the ${keyword}`).value;
+    return owner;
+  }
+
   private detail(keyword: (typeof DETAILS)[number], line: Line): Commented | undefined {
     const { block } = this;
-    const owner = keyword === "capacity" ? "place" : "transition";
+    const owner = keyword === "capacity" || keyword === "final" ? "place" : "transition";
     if (block.kind === "broken") return void line.field();
     if (block.kind !== owner || !("node" in block))
       return line.fail(`This ${keyword} line must follow a ${owner}.`);
     block.location.endLine = line.number;
-    if (keyword !== "capacity" && keyword !== "api" && keyword !== "with" && keyword !== "guard")
+    if (keyword === "silent") return Object.assign(block.node, { silent: true });
+    if (
+      keyword !== "capacity" &&
+      keyword !== "final" &&
+      keyword !== "api" &&
+      keyword !== "with" &&
+      keyword !== "guard"
+    )
       return this.arc(keyword, block.node as Transition, line);
     const field = keyword === "with" ? "variables" : keyword;
     if (block.location.fields[field]) line.fail(`A ${owner} has only one ${keyword} line.`);
@@ -225,6 +251,11 @@ class Reader {
       return;
     }
     const key = elementKey(arcElement(name, { kind, place: line.name("a place's name").value }));
+    if (line.keyword(["id"])) {
+      const id = line.name("the arc's id").value;
+      this.placements.push(() => Object.assign(this.arcs.get(key) ?? {}, { id }));
+      return;
+    }
     if (!line.keyword(["via"])) line.fail("Expected via and the arc's bends.");
     const bends = [line.point()];
     while (!line.isOver) bends.push(line.point());

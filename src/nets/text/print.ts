@@ -15,22 +15,34 @@ function detail(keyword: string, field: string | undefined): string[] {
   return field ? [after(`${INDENT}${keyword} `, field)] : [];
 }
 
+function namingLines({ id, label }: Pick<Place, "id" | "label">): string[] {
+  return Object.entries({ id, label }).flatMap(([keyword, text]) =>
+    text ? `${INDENT}${keyword} ${printName(text)}` : [],
+  );
+}
+
 function declarationLines({ kind, name, value, comment }: Declaration): string[] {
   return [...commentLines(comment), `${kind} ${printName(name)}${after(" = ", value)}`];
 }
 
-function placeLines({ name, type, tokens, capacity, comment }: Place): string[] {
+function placeLines(place: Place): string[] {
+  const { name, type, tokens, capacity, final, comment } = place;
   return [
     ...commentLines(comment),
     `place ${printName(name)}${after(": ", type, true)}${after(" = ", tokens)}`,
+    ...namingLines(place),
     ...detail("capacity", capacity),
+    ...detail("final", final),
   ];
 }
 
-function transitionLines({ name, api, variables, guard, arcs, comment }: Transition): string[] {
+function transitionLines(transition: Transition): string[] {
+  const { name, silent, api, variables, guard, arcs, comment } = transition;
   return [
     ...commentLines(comment),
     `transition ${printName(name)}`,
+    ...namingLines(transition),
+    ...(silent ? [`${INDENT}silent`] : []),
     ...detail("api", api),
     ...detail("with", variables),
     ...detail("guard", guard),
@@ -55,10 +67,10 @@ function layoutLines({ places, transitions }: Net): string[] {
       position ? [`${printName(name)} at ${printPoint(position)}`] : [],
     ),
     ...transitions.flatMap(({ name, arcs }) =>
-      arcs.flatMap(({ kind, place, bends }) =>
-        bends?.length
-          ? [`${printName(name)} ${kind} ${printName(place)} via ${bends.map(printPoint).join(" ")}`]
-          : [],
+      arcs.flatMap(({ kind, place, bends, id }) =>
+        [bends?.length && `via ${bends.map(printPoint).join(" ")}`, id && `id ${printName(id)}`].flatMap(
+          (rest) => (rest ? `${printName(name)} ${kind} ${printName(place)} ${rest}` : []),
+        ),
       ),
     ),
   ];
@@ -68,8 +80,8 @@ function layoutLines({ places, transitions }: Net): string[] {
 /** The text that `parseNet` reads back as the same net. Positions come last, so that a move changes no other line. */
 export function printNet(net: Net): string {
   const paragraphs = [
-    net.name || net.comment
-      ? [...commentLines(net.comment), net.name ? `net ${printName(net.name)}` : "net"]
+    net.name || net.id || net.comment
+      ? [...commentLines(net.comment), net.name ? `net ${printName(net.name)}` : "net", ...namingLines(net)]
       : [],
     net.declarations.flatMap(declarationLines),
     net.places.flatMap(placeLines),

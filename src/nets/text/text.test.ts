@@ -10,6 +10,8 @@ const pieces = fc.constantFrom(
   "place",
   "at",
   "via",
+  "id",
+  "silent",
   "input",
   "layout",
   "(1, 2)",
@@ -24,13 +26,22 @@ const named = (fields, required = []) =>
     maxLength: 3,
   });
 
-const nets = named({ type: text, tokens: text, capacity: text, position: point }).chain((places) => {
+const nets = named({
+  type: text,
+  tokens: text,
+  capacity: text,
+  final: text,
+  id: text,
+  label: text,
+  position: point,
+}).chain((places) => {
   const arc = () =>
     some(
       {
         kind: fc.constantFrom(...ARC_KINDS),
         place: fc.constantFrom(...places.map(({ name }) => name)),
         inscription: text,
+        id: text,
         bends: fc.array(point, { minLength: 1, maxLength: 2 }),
       },
       ["kind", "place"],
@@ -42,11 +53,22 @@ const nets = named({ type: text, tokens: text, capacity: text, position: point }
   return some(
     {
       name: text,
+      id: text,
       declarations: named({ kind: fc.constantFrom(...DECLARATION_KINDS), value: text }, ["kind"]),
       places: fc.constant(places),
-      transitions: named({ api: text, variables: text, guard: text, arcs, position: point }, ["arcs"]).map(
-        (all) => all.filter(({ name }) => !places.some((place) => place.name === name)),
-      ),
+      transitions: named(
+        {
+          id: text,
+          label: text,
+          silent: fc.constant(true),
+          api: text,
+          variables: text,
+          guard: text,
+          arcs,
+          position: point,
+        },
+        ["arcs"],
+      ).map((all) => all.filter(({ name }) => !places.some((place) => place.name === name))),
       invariants: fc.array(some({ name: text, condition: text }, ["condition"]), { maxLength: 2 }),
       closingComment: text,
     },

@@ -1,9 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { counted } from "../../../nets/counted";
+import { isFinal } from "../../../nets/final";
 import { describeStep } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
 import { ElementLinks } from "../inspector/ElementLinks";
 import { selectElements } from "../state/editor";
+import { useNet } from "../state/model";
 import { useNetPanes } from "../state/panes";
 import { Verdict, Witness } from "./Finding";
 
@@ -18,6 +20,7 @@ const WHY_STOPPED = {
 
 function Deadlocks({ space: { dead, deadlocks, complete } }: { space: StateSpace }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
+  const checked = useNet((net) => net.checked);
   if (dead === 0)
     return (
       <Verdict tone={complete ? "good" : "unknown"}>
@@ -25,16 +28,23 @@ function Deadlocks({ space: { dead, deadlocks, complete } }: { space: StateSpace
       </Verdict>
     );
   const shown = showsAll ? deadlocks : deadlocks.slice(0, FIRST_DEADLOCKS);
+  const finals = new Set(
+    deadlocks.filter(({ marking }) => checked && isFinal(checked, marking)).map(({ marking }) => marking),
+  );
   return (
     <>
-      <Verdict tone="bad">
+      <Verdict tone={finals.size < dead ? "bad" : complete ? "good" : "unknown"}>
         {complete || "At least "}
         {counted(dead, "deadlock")}
+        {finals.size === dead && (dead === 1 ? ", the final marking" : ", the final markings")}
       </Verdict>
       <ol className="net-findings" aria-label="Deadlocks">
         {[...shown.entries()].map(([index, { marking, run }]) => (
           <li key={index}>
-            <code title={marking}>{marking}</code>
+            <code title={marking}>
+              {marking}
+              {finals.has(marking) && " (final)"}
+            </code>
             <Witness name={`Deadlock ${index + 1}`} steps={run} />
           </li>
         ))}

@@ -14,12 +14,12 @@ export function transitionId(name: string): string {
   return elementKey({ kind: "transition", name });
 }
 
-export function detailsOfPlace({ type, capacity }: Place): (string | undefined)[] {
-  return [type, capacity && `capacity ${capacity}`];
+export function detailsOfPlace({ type, capacity, final }: Place): (string | undefined)[] {
+  return [type, capacity && `capacity ${capacity}`, final && `final ${final}`];
 }
 
-export function detailsOfTransition({ variables, guard }: Transition): (string | undefined)[] {
-  return [variables && `with ${variables}`, guard && `if ${guard}`];
+export function detailsOfTransition({ silent, variables, guard }: Transition): (string | undefined)[] {
+  return [silent && "silent", variables && `with ${variables}`, guard && `if ${guard}`];
 }
 
 /** A place with values is a pill, with room to show them. */

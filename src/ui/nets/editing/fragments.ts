@@ -1,4 +1,11 @@
-import { type Declaration, emptyNet, type Net, type NetElement } from "../../../nets/net";
+import {
+  type Declaration,
+  emptyNet,
+  type Net,
+  type NetElement,
+  type Place,
+  type Transition,
+} from "../../../nets/net";
 import { boundsOf, grown } from "../drawing/geometry";
 import { figurePlansOf } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
@@ -52,12 +59,14 @@ function withFreeNames(fragment: Net, net: Net): Net {
     }),
   );
   const renamed = (name: string): string => names.get(name) ?? name;
+  // A copy leaves the id to its original.
+  const copyOf = <Node extends Place | Transition>(node: Node): Node =>
+    renamed(node.name) === node.name ? node : { ...node, name: renamed(node.name), id: undefined };
   return {
     ...fragment,
-    places: fragment.places.map((place) => ({ ...place, name: renamed(place.name) })),
+    places: fragment.places.map(copyOf),
     transitions: fragment.transitions.map((transition) => ({
-      ...transition,
-      name: renamed(transition.name),
+      ...copyOf(transition),
       arcs: transition.arcs.map((arc) => ({ ...arc, place: renamed(arc.place) })),
     })),
   };

@@ -1,5 +1,6 @@
 import { type ReactNode, useId } from "react";
 import { type Arc, type ArcKind, arcElement, type Net, type Place, type Transition } from "../../../nets/net";
+import { Check } from "../../controls/Check";
 import { changeArc, changeArcKind } from "../editing/arcs";
 import { type ArcElement, named } from "../editing/elements";
 import { changePlace, changeTransition } from "../editing/nodes";
@@ -32,7 +33,7 @@ export function PlaceForm({ net, place }: { net: Net; place: Place }): ReactNode
   const { name, type } = place;
   const element = { kind: "place", name } as const;
   const types = useId();
-  const bound = (field: "type" | "tokens" | "capacity") => ({
+  const bound = (field: "type" | "tokens" | "capacity" | "final") => ({
     element,
     field,
     value: place[field],
@@ -58,6 +59,14 @@ export function PlaceForm({ net, place }: { net: Net; place: Place }): ReactNode
           <option key={each} value={each} />
         ))}
       </datalist>
+      {(!type || place.final) && (
+        <SourceField
+          {...bound("final")}
+          label="Final tokens"
+          placeholder="none"
+          hint="Those that a run is meant to end with."
+        />
+      )}
       <ElementLinks title="Arcs" elements={arcs} />
     </>
   );
@@ -67,7 +76,8 @@ export function TransitionForm({ transition }: { transition: Transition }): Reac
   const { name, arcs } = transition;
   const element = { kind: "transition", name } as const;
   const moment = usePlayback((playback) => playback.moment);
-  const bound = (field: "guard" | "variables" | "api") => ({
+  const { isLocked } = useNetRules();
+  const bound = (field: "guard" | "variables" | "api" | "label") => ({
     element,
     field,
     value: transition[field],
@@ -94,6 +104,20 @@ export function TransitionForm({ transition }: { transition: Transition }): Reac
         placeholder="a call of this name"
         hint="For scenarios: call put(item) blocks, call get returns item, resume put, cancel put, observe size returns n, or internal."
       />
+      <SourceField
+        {...bound("label")}
+        label="Label in PNML"
+        placeholder={name}
+        hint="Its activity in a log. Several transitions may share one."
+      />
+      {!isLocked && (
+        <Check
+          isOn={transition.silent === true}
+          onChange={(isOn) => edit((net) => changeTransition(net, name, { silent: isOn || undefined }))}
+        >
+          Silent: it stands for no activity
+        </Check>
+      )}
       {moment && (
         <p className="aside">
           {moment.enabled.has(name)

@@ -1,0 +1,96 @@
+import { Ids } from "./ids";
+import { child, type Xml } from "./xml";
+
+const ARC_ENDS = ["source", "target", "transition"];
+const COLOUR_LABELS = ["type", "hlinitialmarking", "hlinscription", "condition"];
+
+function isNode({ tag }: Xml): boolean {
+  return tag === "place" || tag === "transition";
+}
+
+function nameOf({ attributes }: Xml): string {
+  return attributes.get("name") || (attributes.get("id") ?? "");
+}
+
+function withAttributes(xml: Xml, more: Iterable<readonly [string, string]>): Xml {
+  return { ...xml, attributes: new Map([...xml.attributes, ...more]) };
+}
+
+/** A shared node's marking is declared once, outside the components. */
+function declaredBy(node: Xml, shared: Xml): Xml {
+  const own = node.children.filter(({ tag }) => !child(shared, tag));
+  return { ...withAttributes(node, shared.attributes), children: [...own, ...shared.children] };
+}
+
+/**
+ * Of a file of TAPAAL's own: the one net that its active components make, with a page for each. They are joined
+ * by their shared places and transitions. Any other node is its component's own, whatever its name.
+ */
+export function joinComponents(root: Xml, notes: Set<string>): Xml | undefined {
+  const nets = root.children.filter(({ tag }) => tag === "net");
+  const shared = new Map(root.children.map((xml) => [`${xml.tag} ${nameOf(xml)}`, xml]));
+  const sharedAs = (node: Xml) => shared.get(`shared-${node.tag} ${nameOf(node)}`);
+  const isOfTapaal =
+    nets.some(({ attributes }) => attributes.has("active")) ||
+    child(root, "shared-place", "shared-transition") !== undefined;
+  const active = nets.filter(({ attributes }) => attributes.get("active") !== "false");
+  const [first] = active;
+  if (!isOfTapaal || !first) return undefined;
+  const inactive = nets.filter((net) => !active.includes(net));
+  if (inactive.length > 0)
+    notes.add(`The components that are not active are left out: ${inactive.map(nameOf).join(", ")}.`);
+  if (child(root, "query")) notes.add("The queries are left out.");
+  // A net without colours may still have their labels, which then say nothing of its weights.
+  const isPlain = child(root, "feature")?.attributes.get("iscolored") === "false";
+
+  const uses = new Map<string, number>();
+  for (const node of active.flatMap(({ children }) => children.filter(isNode)))
+    uses.set(nameOf(node), (uses.get(nameOf(node)) ?? 0) + 1);
+  const ids = new Ids();
+  const sharedIds = new Map<Xml, string>();
+  const pageOf = (net: Xml): Xml => {
+    const renamed = new Map<string | undefined, string>();
+    const nodes = net.children.filter(isNode).flatMap((node) => {
+      const [declared, own] = [sharedAs(node), node.attributes.get("id")];
+      const known = declared && sharedIds.get(declared);
+      if (own === undefined) return node;
+      const prefix = !declared && active.length > 1 && uses.get(nameOf(node)) !== 1 ? `${nameOf(net)}.` : "";
+      // An id that a component uses twice stays so, and is refused.
+      const id = known ?? renamed.get(own) ?? ids.take(prefix + own);
+      renamed.set(own, id);
+      if (known) return [];
+      if (declared) sharedIds.set(declared, id);
+      return withAttributes(declared ? declaredBy(node, declared) : node, [
+        ["id", id],
+        ["name", prefix + nameOf(node)],
+      ]);
+    });
+    const rest = net.children
+      .filter((xml) => !isNode(xml))
+      .map((xml) =>
+        withAttributes(
+          xml,
+          ARC_ENDS.flatMap((end) => {
+            const id = renamed.get(xml.attributes.get(end));
+            return id === undefined ? [] : [[end, id] as const];
+          }),
+        ),
+      );
+    const withoutColours = (xml: Xml): Xml => ({
+      ...xml,
+      children: xml.children.filter(({ tag }) => !COLOUR_LABELS.includes(tag)),
+    });
+    return {
+      ...net,
+      tag: "page",
+      children: [...nodes, ...rest].map((xml) => (isPlain ? withoutColours(xml) : xml)),
+    };
+  };
+  const declarations = inactive.flatMap(({ children }) =>
+    children.filter(({ tag }) => tag === "declaration"),
+  );
+  return {
+    ...first,
+    children: [...active.map(pageOf), ...declarations, ...first.children.filter(({ tag }) => tag === "name")],
+  };
+}
