@@ -1,23 +1,24 @@
 import type { Node } from "web-tree-sitter";
+import { importedName } from "./scopes";
 import { partsOf } from "./source";
 
-function decoratorsOf({ parent }: Node): string[] {
+function decoratorsOf({ parent }: Node): Node[] {
   const parts = parent?.type === "decorated_definition" ? partsOf(parent).slice(0, -1) : [];
-  return parts.map((decorator) => partsOf(decorator)[0]?.text ?? "");
+  return parts.flatMap((decorator) => partsOf(decorator).slice(0, 1));
 }
 
 function blockAround({ parent }: Node): Node | null | undefined {
   return parent?.type === "decorated_definition" ? parent.parent : parent;
 }
 
-function isOverload(decorator: string, { tree }: Node): boolean {
-  if (/(^|\.)overload$/.test(decorator)) return true;
-  return /^\w+$/.test(decorator) && new RegExp(`\\boverload +as +${decorator}\\b`).test(tree.rootNode.text);
+function isOverload(decorator: Node): boolean {
+  if (decorator.type === "call" || /^(property|\w+\.(setter|deleter))$/.test(decorator.text)) return false;
+  return /(^|\.)overload$/.test(importedName(decorator) ?? decorator.text);
 }
 
 /** A definition that only a type checker reads. */
 export function isStub(definition: Node): boolean {
-  if (decoratorsOf(definition).some((decorator) => isOverload(decorator, definition))) return true;
+  if (decoratorsOf(definition).some(isOverload)) return true;
   const condition = blockAround(definition)?.parent?.childForFieldName("condition");
   return /(^|\.)TYPE_CHECKING$/.test(condition?.text ?? "");
 }
@@ -30,8 +31,7 @@ function alwaysFollows(later: Node, earlier: Node): boolean {
 
 /** Whether `later` always takes the name over. A property's setter and a registered variant only add to it. */
 function replaces(later: Node, earlier: Node, name: string): boolean {
-  const adds = (decorator: string): boolean =>
-    decorator.startsWith(`${name}.`) || /register|dispatch/.test(decorator);
+  const adds = ({ text }: Node): boolean => text.startsWith(`${name}.`) || /register|dispatch/.test(text);
   return !decoratorsOf(later).some(adds) && alwaysFollows(later, earlier);
 }
 

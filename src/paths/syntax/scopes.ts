@@ -1,5 +1,4 @@
 import type { Node, Tree } from "web-tree-sitter";
-import { nameOf } from "./functions";
 import { boundName, IMPORT_STATEMENTS, type Import, readImports } from "./imports";
 import { partsOf } from "./source";
 
@@ -15,7 +14,16 @@ export interface Binding {
 
 type Bindings = Map<string, Binding[]>;
 
-const TARGETS = /^(assignment|for_statement|for_in_clause|named_expression|as_pattern_target)$/;
+const BINDERS = [
+  ...IMPORT_STATEMENTS,
+  "function_definition",
+  "class_definition",
+  "assignment",
+  "named_expression",
+  "for_statement",
+  "for_in_clause",
+  "as_pattern_target",
+];
 const scopes = new WeakMap<Tree, Map<number, Bindings>>();
 
 function targetsIn(target: Node | null): string[] {
@@ -26,7 +34,8 @@ function targetsIn(target: Node | null): string[] {
 function bindingsMadeBy(node: Node): [string, Binding][] {
   if (IMPORT_STATEMENTS.includes(node.type))
     return readImports(node).map((imported) => [boundName(imported), { node, imported }]);
-  if (/^(function|class)_definition$/.test(node.type)) return [[nameOf(node), { node }]];
+  if (/^(function|class)_definition$/.test(node.type))
+    return [[node.childForFieldName("name")?.text ?? "", { node }]];
   const target = node.firstNamedChild ?? node;
   const isWhole = /^(identifier|attribute)$/.test(target.type) && !node.type.startsWith("for_");
   let value = node.childForFieldName("right") ?? node.childForFieldName("value");
@@ -40,17 +49,14 @@ function bindingsMadeBy(node: Node): [string, Binding][] {
 
 /** A class is searched through its methods too, since that is where attributes are set. */
 function bindersIn(scope: Node): Node[] {
-  const found = partsOf(scope.childForFieldName("parameters") ?? scope).filter(
-    () => scope.type === "function_definition",
-  );
-  const pending = [scope.childForFieldName("body") ?? scope];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    const isDefinition = /^(function|class)_definition$/.test(node.type);
-    if (isDefinition || TARGETS.test(node.type) || IMPORT_STATEMENTS.includes(node.type)) found.push(node);
-    if (isDefinition && scope.type !== "class_definition") continue;
-    // At the top of a file, large tables of data would cost more than all else.
-    if (node.type !== "assignment" || scope.type !== "module")
-      for (const part of partsOf(node)) pending.push(part);
+  const body = scope.childForFieldName("body") ?? scope;
+  const parameters = scope.childForFieldName("parameters");
+  const found = parameters ? partsOf(parameters) : [];
+  let nestedEnd = 0;
+  for (const node of body.descendantsOfType(BINDERS)) {
+    if (node.startIndex < nestedEnd) continue;
+    found.push(node);
+    if (scope.type !== "class_definition" && node.type.endsWith("_definition")) nestedEnd = node.endIndex;
   }
   return found;
 }
