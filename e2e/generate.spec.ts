@@ -3,9 +3,13 @@ import { expect } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { inFolder, runNative } from "../test/native";
 import { type App, test } from "./support/app";
+import { expectAccessible } from "./support/axe";
 import { testInOpenTab } from "./support/open-tab";
 import { FEES } from "./support/samples";
 import { STRING_UTILS, stringUtilsWheel } from "./support/wheel";
+
+const SHIP = readFileSync("fixtures/ship.py", "utf8");
+const SHIP_TESTS = readFileSync("fixtures/test_ship.txt", "utf8");
 
 async function expectDownloadToPass(app: App, sources: Record<string, string | Uint8Array>): Promise<void> {
   const { name, text } = await app.download("Download tests");
@@ -35,6 +39,9 @@ test("pasted code gets tests for every branch, with no key and no request to ano
     await app.finish("Generate tests");
     await expect(app.coverage).toHaveText("100% branches");
   }
+  await app.button("Remove these tests").click();
+  await expect(app.coverage).toHaveText("100% branches");
+  await expect(app.button("Generate tests")).toBeEnabled();
   await expect(app.page.getByText("pin today's behaviour, bugs included")).toBeVisible();
   await expectDownloadToPass(app, { "triangles.py": source });
 
@@ -71,6 +78,7 @@ testInOpenTab("tests that a person wrote or edited survive another generation", 
   await app.paste("Tests", `${edited}\n\ndef test_mine():\n    assert late_fee(50, False) == 100\n`);
   await app.paste("Source", FEES.replace("return 1", "return 5"));
   await app.finish("Generate tests");
+  await app.button("Update these tests").click();
 
   const tests = await app.textOf("Tests");
   expect(tests).toContain("assert late_fee(-777, True) == 0");
@@ -80,7 +88,7 @@ testInOpenTab("tests that a person wrote or edited survive another generation", 
 
   await test.step("after other code is pasted, they can be set aside", async () => {
     await app.paste("Source", "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n");
-    await app.finish("Generate tests");
+    await app.finish("Run tests");
     await expect(app.error).toContainText("late_fee");
     await app.button("Set these tests aside, in a draft").click();
     await app.finish("Generate tests");
@@ -106,5 +114,37 @@ testInOpenTab(
     await app.finish("Generate tests");
     await expect(app.coverage).toHaveText("100% branches");
     await expectDownloadToPass(app, { "account.py": await app.textOf("Source") });
+  },
+);
+
+testInOpenTab("a changed result is shown, and pinned only on a press", async ({ app, page }) => {
+  await app.openFiles({ "ship.py": SHIP.replace("return 7", "return 70"), "test_ship.py": SHIP_TESTS });
+  await app.finish("Generate tests");
+  const changes = page.getByRole("region", { name: "Changed behaviour" });
+  await expect(changes.locator("del").last()).toContainText("assert shipping(1.0, 3, 18) == 7");
+  await expect(changes.locator("ins").last()).toContainText("assert shipping(1.0, 3, 18) == 70");
+  await expectAccessible(page, "changes");
+  expect(await app.textOf("Tests")).toBe(SHIP_TESTS);
+
+  await app.button("Update these tests").click();
+  await expect(page.getByText("5 passed", { exact: true })).toBeVisible();
+  await expect(changes).toBeHidden();
+  await page.getByText("Updated 1 test.").getByRole("button", { name: "Undo" }).click();
+  expect(await app.textOf("Tests")).toBe(SHIP_TESTS);
+});
+
+testInOpenTab(
+  "what is typed during a generation stays whole, and so does the cursor",
+  async ({ app, page }) => {
+    await app.openFiles({ "ship.py": SHIP });
+    await app.button("Generate tests").click();
+    await page.getByRole("textbox", { name: "Tests" }).focus();
+    await page.keyboard.press("ControlOrMeta+End");
+    await page.keyboard.type("def test_mine():\nassert 1 + 1 == 2\n", { delay: 40 });
+    await expect(app.button("Generate tests")).toBeEnabled({ timeout: 90_000 });
+    await page.keyboard.type("assert 2 + 2 == 4");
+    const tests = await app.textOf("Tests");
+    expect(tests).toContain("def test_mine():\n    assert 1 + 1 == 2\n    assert 2 + 2 == 4");
+    expect(tests.match(/^def test_shipping/gm)).toHaveLength(5);
   },
 );

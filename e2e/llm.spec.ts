@@ -70,8 +70,8 @@ test("an LLM's tests are repaired, shown, capped and compared", async ({ app, pa
     await test.step("a wrong value is corrected and flagged, and a fault keeps the tests", async () => {
       const noCredit = { status: 402, body: { error: { message: "Insufficient credits" } } };
       llm.steps.push(fenced("assert late_fee(0, True) == 5"), noCredit);
-      await app.finish("Generate tests");
-      await expect(app.error).toContainText("no credit left");
+      await app.choose(/^Generator/, /^Write the tests anew/);
+      await expect(app.error).toContainText("no credit left", { timeout: 90_000 });
       await expect(app.result("test_late_fee_path_1")).toContainText(
         "the LLM expected late_fee(0, True) to be 5, and it is 0",
       );

@@ -17,9 +17,13 @@ export function bringUpToDate(model: monaco.editor.ITextModel, text: string): vo
     range: monaco.Range.fromPositions(model.getPositionAt(start), model.getPositionAt(end)),
     text: inserted,
   }));
+  // It would also take away the indentation of a line that has just been opened.
+  const { trimAutoWhitespace } = model.getOptions();
+  model.updateOptions({ trimAutoWhitespace: false });
   model.pushStackElement();
   model.pushEditOperations(null, edits, () => null);
   model.pushStackElement();
+  model.updateOptions({ trimAutoWhitespace });
   if (!editor || !cursors) return;
   editor.setSelections(
     cursors.map(([from = 0, to = 0]) =>
