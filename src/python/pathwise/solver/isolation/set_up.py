@@ -83,7 +83,7 @@ class Survey:
     def needs_utc(self) -> bool:
         return (
             self.reads_local_time
-            or "TZ" in self.stage.variables
+            or ("TZ" in self.stage.variables and not self.stage.uses_whole_environment)
             or any(
                 "time" in code.co_names
                 and inspect.ismodule(names.get("time"))

@@ -111,7 +111,9 @@ class Photographer:
 
     def exception(self, error: BaseException) -> Snapshot:
         """Its class, or the nearest base that a test can name, and its message."""
-        name = next(name for cls in type(error).__mro__ if (name := self._name(cls)))
+        # Other systems call this one a PermissionError.
+        kind = OSError if type(error) is IsADirectoryError and error.errno else type(error)
+        name = next(name for cls in kind.__mro__ if (name := self._name(cls)))
         shown = Snapshot("object", name)
         if isinstance(error, SystemExit):
             shown.parts[".code"] = self.take(error.code)
