@@ -27,6 +27,11 @@ def lacking(name: str) -> str:
     return f"needs {name}, which Python here lacks"
 
 
+def is_harmless(reason: str) -> bool:
+    """Whether code that met this limit may safely go on to do the same at home."""
+    return reason in (THREADS, WORD_SIZE) or reason.endswith("Python here lacks")
+
+
 def limit_behind(error: BaseException) -> str | None:
     """Words that follow "the code", if the error is one that another machine might not give."""
     kind = type(error)

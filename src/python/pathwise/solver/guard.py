@@ -55,6 +55,7 @@ _REFUSED = {
 _REFUSED_EVENTS = tuple(_REFUSED)
 _BOOKKEEPERS = re.compile(
     r"importlib\._bootstrap|_frozen_importlib|zipimport|linecache|inspect|gettext|mimetypes|sysconfig|zoneinfo"
+    r"|_pytest"
 )
 """Modules that look at the machine for their own purposes, and change nothing."""
 _NEEDED_BY_THE_LIBRARY = {
@@ -193,7 +194,7 @@ def _reading(to: Observer, _environment: object, name: object = None) -> None:
 
 
 def _setting(to: Observer, _environment: object, name: object, *_: object) -> None:
-    if isinstance(name, str | bytes):
+    if isinstance(name, str | bytes) and not is_bookkeeping():
         with observing(None):
             to.on_setting_variable(os.fsdecode(name))
 

@@ -33,6 +33,10 @@ def _compile(path: str, text: str, rewrite: Rewrite) -> CodeType:
 _compile_once = lru_cache(maxsize=128)(_compile)
 
 
+def as_written(_tree: ast.Module, _path: str) -> None:
+    pass
+
+
 class Edition:
     """Only one edition's modules are in `sys.modules` at a time."""
 

@@ -14,6 +14,7 @@ from pathwise.messages import Json
 from pathwise.solver import guard
 from pathwise.solver.isolation.isolator import Isolator
 from pathwise.solver.isolation.set_up import in_force
+from pathwise.solver.modules import Edition
 from pathwise.solver.search.execution import Executor
 from pathwise.solver.stage import FOLDER
 from pathwise.solver.target import Target, find_target
@@ -30,45 +31,59 @@ class CannotImport(Exception):
     """The message says why."""
 
 
+class Harmful(CannotImport):
+    """It can be imported here, and must not be at home."""
+
+
 class _Discard(io.TextIOBase):
     def write(self, text: str) -> int:
         return len(text)
 
 
 @contextmanager
-def workshop(
-    request: Json, make_executor: Callable[[project.Project, str], E]
-) -> Iterator[tuple[E, Target, Rehearsal]]:
-    """Raises `CannotImport`, or `Unreachable`."""
-    with project.opened(request["project"]) as opened, warnings.catch_warnings(action="ignore"):
+def opened_quietly(description: Json) -> Iterator[project.Project]:
+    with project.opened(description) as opened, warnings.catch_warnings(action="ignore"):
         if clash := opened.name_clash():
             raise CannotImport(clash)
         sys.stdout = sys.stderr = _Discard()
         sys.stdin = io.StringIO()
         # Under pytest the root logger has a handler, so that no record reaches standard error.
         logging.root.addHandler(logging.NullHandler())
-        files = request["project"]["files"]
+        yield opened
+
+
+@contextmanager
+def imported(files: list[Json], edition: Edition, rehearsal: Rehearsal) -> Iterator[Isolator]:
+    """Imports the module under guard, and keeps the edition active."""
+    with guard.installed(), in_force(["utc_time_zone"], FOLDER), edition.active():
+        paths = [f"{project.ROOT}/{file['path']}" for file in files]
+        isolator = Isolator(paths, edition, rehearsal.here, rehearsal.elsewhere)
+        rehearsal.unisolated = isolator.unisolated
+        try:
+            isolator.load(rehearsal.module)
+        except BaseException as error:
+            raise CannotImport(explain_import_failure(error)) from None
+        if isolator.imports.harm:
+            raise Harmful(
+                f"Importing the file {isolator.imports.harm}, and so would any test of it on your machine. "
+                "Move that code into a function, or under `if __name__ == '__main__':`."
+            )
+        yield isolator
+
+
+@contextmanager
+def workshop(
+    request: Json, make_executor: Callable[[project.Project, str], E]
+) -> Iterator[tuple[E, Target, Rehearsal]]:
+    """Raises `CannotImport`, or `Unreachable`. The budget is for the search, so all importing comes first."""
+    files = request["project"]["files"]
+    with opened_quietly(request["project"]) as opened:
         stand_ins = stand_in_code(files, opened.module)
         executor = make_executor(opened, stand_ins)
         executor.sites.weighs_last = bool(request["plan"].get("alphabet"))
         rehearsal = Rehearsal(opened.module, stand_ins, [file["text"] for file in files])
-        with guard.installed(), in_force(["utc_time_zone"], FOLDER), executor.edition.active():
-            paths = [f"{project.ROOT}/{file['path']}" for file in files]
-            isolator = executor.isolator = Isolator(
-                paths, executor.edition, rehearsal.here, rehearsal.elsewhere
-            )
-            rehearsal.unisolated = isolator.unisolated
-            try:
-                # The budget is for the search, so all importing comes first.
-                isolator.load(opened.module)
-            except BaseException as error:
-                raise CannotImport(explain_import_failure(error)) from None
-            if isolator.imports.harm:
-                raise CannotImport(
-                    f"Importing the file {isolator.imports.harm}, and so would any test of it on your machine. "
-                    "Move that code into a function, or under `if __name__ == '__main__':`."
-                )
+        with imported(files, executor.edition, rehearsal) as executor.isolator:
             target = find_target(sys.modules[opened.module], request["plan"]["line"])
-            with isolator.searching():
+            with executor.isolator.searching():
                 sys.setrecursionlimit(_RECURSION_LIMIT)
                 yield executor, target, rehearsal

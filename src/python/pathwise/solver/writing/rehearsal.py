@@ -16,7 +16,7 @@ from pathwise import deadline
 from pathwise.project import SCRATCH
 from pathwise.solver import guard
 from pathwise.solver.isolation.set_up import in_force
-from pathwise.solver.modules import Edition
+from pathwise.solver.modules import Edition, as_written
 from pathwise.solver.stage import Stage
 from pathwise.solver.writing import elsewhere
 from pathwise.solver.writing.call import WrittenCall
@@ -66,10 +66,6 @@ def _changed_files(
     return changed
 
 
-def _as_written(_tree: ast.Module, _path: str) -> None:
-    pass
-
-
 def _unsettled(tree: ast.Module, _path: str) -> None:
     elsewhere.Unsettle().visit(tree)
 
@@ -83,7 +79,7 @@ class Rehearsal:
 
     def __init__(self, module: str, stand_ins: str, texts: list[str]) -> None:
         self.module = module
-        self.here = Edition(_as_written, stand_ins, is_pure=True)
+        self.here = Edition(as_written, stand_ins, is_pure=True)
         self.elsewhere = Edition(_unsettled, stand_ins, is_pure=True, importing=partial(moved, 1))
         self.unisolated: Callable[[], AbstractContextManager[object]] = nullcontext
         self.variants: tuple[int, ...] = (1,)
