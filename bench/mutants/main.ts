@@ -51,7 +51,7 @@ async function diesPlainly(project: Project, { text }: Mutant): Promise<boolean>
     seconds: PLAIN_SECONDS,
     skip: [],
     shallow: [],
-    endless: [],
+    seed: 0,
   };
   let hasFailed = false;
   const reply = await sandbox

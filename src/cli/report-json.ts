@@ -101,13 +101,15 @@ export function analysisToJson(analysis: GraphAnalysis, verdicts?: Verdicts): ob
     ...(!picksPaths(criterion) && requirementsToJson(analysis, verdicts)),
     caveat,
     warnings,
-    tests: verdicts?.tests.map(({ test, callsFocal, followed, meets, possibleBug }) => ({
+    tests: verdicts?.tests.map(({ test, callsFocal, followed, meets, mayHaveFollowed, possibleBug }) => ({
       name: test.name,
       outcome: test.outcome,
       callsFocal,
       followed,
       meets,
+      mayHaveFollowed,
       message: test.message,
+      advice: test.advice ?? undefined,
       possibleBug,
     })),
     coverage: verdicts?.figures,

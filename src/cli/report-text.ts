@@ -1,7 +1,14 @@
-import { casesOf, describeAssumptions, describeMeeting, listNumbers, qualifyReason } from "../judge/explain";
+import {
+  casesOf,
+  describeAssumptions,
+  describeMeeting,
+  describeUnknown,
+  listNumbers,
+  qualifyReason,
+} from "../judge/explain";
 import type { Proof } from "../judge/proofs";
 import { withSubstitutesBeside } from "../judge/substitutes";
-import { statusOf, type Verdicts } from "../judge/verdicts";
+import { statusOf, unjudgedFor, type Verdicts } from "../judge/verdicts";
 import { counted } from "../nets/counted";
 import type { GraphAnalysis } from "../paths/analysis";
 import { picksPaths } from "../paths/criteria/names";
@@ -44,11 +51,15 @@ function pathLines({ graph, paths }: GraphAnalysis, verdicts: Verdicts | undefin
       tours ? `for ${listNumbers(tours)}` : !graph.names && describePath(path),
       substituteFor && `(substitute for path ${substituteFor})`,
     ];
+    const status = verdicts && statusOf(verdicts, path);
     return {
       id,
-      status: verdicts && statusOf(verdicts, path),
+      status,
       text: text.filter(Boolean).join("  "),
-      details: proofToLines(verdicts?.proofs.get(id)),
+      details:
+        verdicts && status === "unknown"
+          ? [describeUnknown(unjudgedFor(verdicts, path))]
+          : proofToLines(verdicts?.proofs.get(id)),
     };
   };
   return numberedLines(withSubstitutesBeside(verdicts?.paths ?? paths).map(toItem));

@@ -1,6 +1,7 @@
 import type { Proof, Reason } from "./proofs";
 import type { RequirementVerdict } from "./requirements";
-import { NO_EXCEPTION, type Stray, type TestVerdict } from "./verdicts";
+import { NO_EXCEPTION, type Stray } from "./strays";
+import type { TestVerdict } from "./verdicts";
 
 /** Rising numbers, with each run of three or more as a range: `1–4, 7`. */
 export function listNumbers(numbers: number[]): string {
@@ -14,7 +15,16 @@ export function listNumbers(numbers: number[]): string {
 }
 
 /** What a test's calls of the focal function did, in a few words. */
-export function describeWalks({ callsFocal, followed, meets, walks }: TestVerdict): string {
+export function describeWalks(verdict: TestVerdict): string {
+  const { test, callsFocal, mayHaveFollowed, walks } = verdict;
+  if (!mayHaveFollowed || (callsFocal && test.outcome === "timeout")) return describeJudged(verdict);
+  if (!callsFocal) return "its calls could not be traced";
+  return walks.every(({ end }) => end.kind === "unfinished")
+    ? "its call was too long to judge to the end"
+    : `${describeJudged(verdict)}; not every call could be judged`;
+}
+
+function describeJudged({ callsFocal, followed, meets, walks }: TestVerdict): string {
   if (!callsFocal) return "does not call this function";
   if (meets?.length) return `meets requirement${meets.length > 1 ? "s" : ""} ${listNumbers(meets)}`;
   if (!meets && followed.length > 0)
@@ -39,27 +49,37 @@ function listTests(names: string[]): string {
   return new Intl.ListFormat("en-GB").format(shown);
 }
 
+/** Why a verdict is unknown. */
+export function describeUnknown(tests: string[]): string {
+  return `Not every call in ${listTests(tests)} could be judged, and one of them may do this. A small test of its own would settle it.`;
+}
+
 /** Which tests meet a requirement, and how. Nothing if none comes near. */
 export function describeMeeting({
   status,
   metBy,
   sideTripsBy,
+  unjudgedIn,
   proofs,
 }: RequirementVerdict): string | undefined {
   if (status === "met")
     return proofs.length > 0
       ? `Toured with side trips by ${listTests(metBy)}. No test can tour it directly.`
       : `Met by ${listTests(metBy)}.`;
+  if (status === "unknown") return describeUnknown(unjudgedIn);
   if (sideTripsBy.length > 0) return `Toured only with side trips, by ${listTests(sideTripsBy)}.`;
   return status === "infeasible" && proofs.length === 0 ? "A constant hides it from the outcome." : undefined;
 }
 
-export function describeStray({ meantFor, line, wanted, taken, operands }: Stray): string {
-  const meant = `Meant for ${meantFor.id > 0 ? `path ${meantFor.id}` : "another path"}, but`;
-  if (taken === undefined) return `${meant} it got no further than line ${line}.`;
+export function describeStray({ meantFor, isByNumber, line, wanted, taken, operands }: Stray): string {
   const values = operands.map(([text, value]) => `${text} = ${value}`).join(", ");
   const instead = taken === NO_EXCEPTION ? taken : `it took ${taken}`;
-  return `${meant} left it at line ${line}: the path needs ${wanted ?? "no exception"}, and ${instead}${values ? `, with ${values}` : ""}.`;
+  const parting = `the path needs ${wanted ?? "no exception"}, and ${instead}${values ? `, with ${values}` : ""}`;
+  const stopped = `it got no further than line ${line}`;
+  if (isByNumber)
+    return `Its docstring says path ${meantFor.id}. As the paths are numbered now, ${taken === undefined ? stopped : `at line ${line} ${parting}`}.`;
+  const meant = `Meant for ${meantFor.id > 0 ? `path ${meantFor.id}` : "another path"}, but`;
+  return taken === undefined ? `${meant} ${stopped}.` : `${meant} left it at line ${line}: ${parting}.`;
 }
 
 /** The words that lead into a proof's reasons. */

@@ -104,21 +104,39 @@ test("a test that leaves its path is told where, and with what values", async ()
 });
 
 test("probes change nothing that the code can see", async () => {
-  const source = `class Once:
-    asked = 0
+  const source = `import weakref
+class Counted:
+    asked = shown = 0
     def __bool__(self):
         self.asked += 1
         return True
+    def __repr__(self):
+        self.shown += 1
+        return "counted"
 def g(a, b=2):
     "doc"
     if a and b:
         return dict(**locals())
+def either(a, b):
+    return a or b, (a and b) or 3
+def is_freed():
+    held = Counted()
+    ref = weakref.ref(held)
+    if ref() is None or ref() == 1:
+        return False
+    del held
+    return ref() is None
 `;
-  const tests =
-    "from subject import *\ndef test_it():\n    once = Once()\n    assert g(once) == {'a': once, 'b': 2} and once.asked == 1 and g.__doc__ == 'doc'\n    g(0)\n";
-  const verdicts = judge(analysisOf(source, "g"), await runOn(source, tests), parse(tests));
-  // The second call is reached only if the assertion held under probes too.
-  expect(verdicts.tests[0].followed).toEqual([1, 2]);
+  const tests = `from subject import *
+def test_it():
+    once = Counted()
+    assert g(once) == {'a': once, 'b': 2} and once.asked == 1 and g.__doc__ == 'doc'
+    assert either(once, 0)[0] is once and (once.asked, once.shown) == (3, 0)
+    assert is_freed()
+`;
+  const run = await runOn(source, tests);
+  expect(run.tests[0].details).toBeUndefined();
+  expect(run.coverage.missed).toEqual([8, 9, 20]);
 });
 
 test("a possible bug ends with its paragraph", async () => {

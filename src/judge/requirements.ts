@@ -3,13 +3,14 @@ import { picksPaths } from "../paths/criteria/names";
 import { at } from "../paths/graph/types";
 import { describeRequirement } from "../paths/requirements/describe";
 import type { Requirement } from "../paths/requirements/types";
-import { departure, matcherFor } from "../paths/trace/matcher";
+import { follower, matcherFor } from "../paths/trace/matcher";
 import { walk } from "../paths/trace/walk";
 import { findProof, type Proof } from "./proofs";
 import type { Run } from "./run";
 import { judgeTargets, type TargetVerdict, type TargetVerdicts } from "./targets";
+import { mayFollow, unjudgedIn } from "./unjudged";
 
-export type RequirementStatus = "met" | "missed" | "infeasible";
+export type RequirementStatus = "met" | "missed" | "infeasible" | "unknown";
 
 export interface RequirementVerdict {
   /** Its number in the list. Where requirements are whole paths, it is the path's. */
@@ -22,6 +23,8 @@ export interface RequirementVerdict {
   metBy: string[];
   /** Those that tour it only with side trips. They meet it once a direct tour is proved infeasible. */
   sideTripsBy: string[];
+  /** Where it is unknown: the tests that may meet it, in a call that was not judged. */
+  unjudgedIn: string[];
   /** Why it cannot be met directly. */
   proofs: Proof[];
 }
@@ -39,13 +42,18 @@ function verdictOn(
   const refutations = ways.map((way) => way.find(({ proof }) => proof)?.proof);
   const isRefuted = refutations.every((proof) => proof !== undefined);
   const metBy = isRefuted ? sideTripsBy : direct;
+  const possible = ways.filter((way) => way.every((each) => each.metBy.length + each.unjudgedIn.length > 0));
+  const doubtful = possible.flat().flatMap((each) => (each.metBy.length > 0 ? [] : each.unjudgedIn));
+  const open = doubtful.length > 0 ? "unknown" : "missed";
+  const status = metBy.length > 0 ? "met" : isRefuted ? "infeasible" : open;
   return {
     id,
     key,
     text: describeRequirement(analysis, requirement),
-    status: metBy.length > 0 ? "met" : isRefuted ? "infeasible" : "missed",
+    status,
     metBy,
     sideTripsBy,
+    unjudgedIn: status === "unknown" ? [...new Set(doubtful)] : [],
     proofs: isRefuted ? [...new Set(refutations)] : [],
   };
 }
@@ -64,17 +72,23 @@ function judgePaths(
   proofs: Proof[],
 ): RequirementVerdict[] {
   const { graph, focal, paths, requirements } = analysis;
-  const callers = tests.map(({ name, traces }) => ({
-    name,
-    walks: traces.filter((trace) => trace.function === focal.line).map((trace) => walk(graph, trace)),
+  const callers = tests.map((test) => ({
+    name: test.name,
+    follows: follower(
+      test.traces.filter((trace) => trace.function === focal.line).map((trace) => walk(graph, trace)),
+    ),
+    unjudged: unjudgedIn(test, graph, focal.line),
   }));
   return paths.map((path, index) => {
     const matcher = matcherFor(graph, path.edges);
-    const metBy = callers
-      .filter(({ walks }) => walks.some((each) => !departure(matcher, each)))
-      .map(({ name }) => name);
+    const metBy = callers.filter(({ follows }) => follows(matcher)).map(({ name }) => name);
     const proof = metBy.length > 0 ? undefined : findProof(analysis, path, proofs);
-    return verdictOn(analysis, at(requirements, index), [[{ metBy, sideTripsBy: [], proof }]]);
+    const doubtful = callers
+      .filter(({ unjudged }) => mayFollow(unjudged, path.edges))
+      .map(({ name }) => name);
+    return verdictOn(analysis, at(requirements, index), [
+      [{ metBy, sideTripsBy: [], unjudgedIn: doubtful, proof }],
+    ]);
   });
 }
 

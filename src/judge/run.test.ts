@@ -103,10 +103,7 @@ test("an edit is seen by the next run, and one run leaves nothing to the next", 
   expect(outcomes(await runOn(DOUBLE.replace("2", "3"), tests))).toEqual({ test_it: "failed" });
 });
 
-/** A mark under a private name is taken for a module's own cache, so it lasts as long as the runtime. */
-const MARKED = "print(hasattr(os, '_mark'), end=''); os._mark = 1";
-
-test("settings and files that a run leaves behind are put back, in the same runtime", async () => {
+test("settings and files that a run leaves behind are put back", async () => {
   const source = `import decimal, logging, os, signal, sys, types
 SEEN = (
     decimal.getcontext().prec, logging.getLogger("shop").handlers[:], logging.root.manager.disable,
@@ -130,32 +127,62 @@ def test_clean():
 def test_ordinary(monkeypatch):
     monkeypatch.setattr(os, "getcwd", unittest.mock.mock_open())
     mimetypes.guess_type(string.Template("$name.txt").substitute(name="a"))
-    ${MARKED}
 `;
   await runOn(source, tests);
   const run = await runOn(source, tests);
   expect(outcomes(run)).toEqual({ test_clean: "passed", test_ordinary: "passed" });
-  expect(run.tests[1].output).toBe("True");
 });
 
-test("a run that changes one of Python's modules is that runtime's last", async () => {
-  await runOn(DOUBLE, `import os\ndef test_it():\n    ${MARKED}\n`);
-  // Only the first of the test's two runs finds the mark, and so only it does harm.
+test("nothing that a run changes in a library reaches the next", async () => {
+  const source = `import copyreg, csv, functools, gc, json, mimetypes, os, pprint, re, symtable, time, types
+def state():
+    return (
+        ".x" in mimetypes.suffix_map, csv.field_size_limit(), "mine" in csv.list_dialects(), hasattr(os, "_mark"),
+        range in copyreg.dispatch_table, json._default_encoder.sort_keys, type(symtable) is types.ModuleType,
+        callable(gc.enable), os.umask(0o022), os.path.exists("/left"), os.open("/dev/null", os.O_RDONLY),
+        time.localtime(0).tm_hour, pprint.pformat.__defaults__,
+    )
+def spoil():
+    mimetypes.suffix_map[".x"] = ".txt"
+    csv.field_size_limit(3)
+    csv.register_dialect("mine")
+    os._mark = 1
+    copyreg.pickle(range, print)
+    json._default_encoder.sort_keys = True
+    symtable.__class__ = type("Lazy", (types.ModuleType,), {})
+    gc.enable = None
+    os.umask(0o077)
+    os.makedirs("/left/behind")
+    os.environ["TZ"] = "ABC-7:13"
+    time.tzset()
+    pprint.pformat.__defaults__ = (9, 9, 9)
+`;
+  const tests = "import subject\ndef test_it():\n    print(subject.state())\n    subject.spoil()\n";
+  const [first, second] = [await runOn(source, tests), await runOn(source, tests)];
+  expect(first.tests[0]).toMatchObject({
+    outcome: "passed",
+    output: expect.stringMatching(/^\(False, 131072/),
+  });
+  expect(second.tests[0]).toEqual(first.tests[0]);
+});
+
+test("a test's result, coverage and trace come from the same call, whatever that depends on", async () => {
+  const draws = ["random.random() < 0.5", "os.urandom(1)[0] % 2", "time.perf_counter_ns() // 1000 % 7 < 3"];
   const run = await runOn(
-    "def f(x):\n    if x:\n        return 1\n",
-    `import gc, os, symtable
-from subject import f
-def test_it():
-    f(type(symtable) is type(os))
-    if hasattr(os, "_mark"):
-        symtable.__class__ = type("Lazy", (type(os),), {"__getattribute__": None})
-        gc.enable = None
-    f(not hasattr(os, "_mark"))
-`,
+    "def f(x):\n    if x:\n        return 1\n    return 0\n",
+    `import os, random, time, pytest\nfrom subject import f\n${draws.map((draw, index) => `@pytest.mark.parametrize("n", range(10))\ndef test_${index}(n):\n    assert f(${draw})\n`).join("")}`,
   );
-  expect(outcomes(run)).toEqual({ test_it: "passed" });
-  expect(run.coverage.missedBranches).toEqual([]);
-  expect(run.tests[0].traces.map(({ signals }) => signals)).toEqual([["2:4:true"]]);
+  const seen = run.tests.map(
+    ({ outcome, traces }, index) => `${outcome} ${traces[0].signals} ${run.coverage.linesByTest[index]}`,
+  );
+  expect(new Set(seen)).toEqual(new Set(["passed 2:4:true 2,3", "failed 2:4:false 2,4"]));
+});
+
+test("each run draws other numbers, unless it is given a seed", async () => {
+  const tests = "import random\ndef test_it():\n    print(random.random())\n";
+  const first = await runOn("", tests);
+  expect((await runOn("", tests)).tests).not.toEqual(first.tests);
+  expect((await runOn("", tests, { seed: first.seed })).tests).toEqual(first.tests);
 });
 
 describe("a test that misbehaves costs only its own result", () => {

@@ -1,20 +1,17 @@
 import { z } from "zod/mini";
 import {
-  type CallTrace,
+  callsSchema,
   coverageSchema,
   type Project,
   type TestRequest,
   type TestResult,
   testResultSchema,
-  traceSchema,
 } from "../sandbox/protocol";
 import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
 
 const SECONDS_PER_TEST = 5;
-/** Probes slow a test down, and it must not time out for that. */
-const PROBE_SLOWDOWN = 3;
 
-const testRunSchema = z.extend(testResultSchema, { line: z.int(), traces: z.array(traceSchema) });
+const testRunSchema = z.extend(testResultSchema, { line: z.int(), ...callsSchema.shape });
 export type TestRun = z.infer<typeof testRunSchema>;
 
 /** All that came of running a test file. It depends on no graph, so any criterion can judge it. */
@@ -22,6 +19,8 @@ export const runSchema = z.object({
   tests: z.array(testRunSchema),
   coverage: coverageSchema,
   output: z.string(),
+  /** What the `random` module started from, so that a test can be stepped through as it ran. */
+  seed: z.optional(z.int()),
 });
 export type Run = z.infer<typeof runSchema>;
 
@@ -38,6 +37,8 @@ export class CannotRun extends Error {
 export interface RunOptions {
   signal?: AbortSignal;
   seconds?: number;
+  /** For the `random` module. Without it each run draws other numbers, as it would natively. */
+  seed?: number;
   /** Called with the results so far, and how many tests there are. */
   onProgress?: (results: TestRun[], total: number) => void;
 }
@@ -68,15 +69,25 @@ export function ranOutOfStack({ reason, message }: RuntimeLost): boolean {
 
 export const TOO_DEEP = "The code may be nested too deeply, as a chain of hundreds of elifs or operators is.";
 
-/** Runs the tests until a run survives. One that crashes Python is tried with less recursion, then left out. */
-async function measure(
+/**
+ * Results, coverage and traces all come from one run: the first that survives. A test that crashes Python
+ * is tried with less recursion, and then left out.
+ */
+export async function runTests(
   sandbox: Sandbox,
-  request: TestRequest,
-  { signal, onProgress }: RunOptions,
+  project: Project,
+  testsPath: string,
+  {
+    signal,
+    onProgress,
+    seconds = SECONDS_PER_TEST,
+    seed = Math.floor(Math.random() * 2 ** 31),
+  }: RunOptions = {},
 ): Promise<Run> {
+  const request: TestRequest = { project, tests: testsPath, seconds, seed, skip: [], shallow: [] };
   const results = new Map<string, TestRun>();
   let lines = new Map<string, number>();
-  const keep = (result: TestResult): void =>
+  const keep = (result: TestResult & Pick<TestRun, "isUntraced">): void =>
     void results.set(result.name, { ...result, line: lines.get(result.name) ?? 1, traces: [] });
   const tests = (): TestRun[] => [...lines.keys()].flatMap((name) => results.get(name) ?? []);
 
@@ -89,13 +100,15 @@ async function measure(
         onEvent: (event) => {
           if (event.type === "collected") lines = new Map(event.tests.map(({ name, line }) => [name, line]));
           if (event.type === "started") running = event.name;
+          const traced = event.type === "traces" && results.get(event.name);
+          if (traced) results.set(event.name, { ...traced, ...event.calls });
           if (event.type !== "result") return;
           keep(event.result);
           onProgress?.(tests(), lines.size);
         },
       });
       if (!coverage) throw new CannotRun(problem ?? "pytest gave no result.", output);
-      return { tests: tests(), coverage, output };
+      return { tests: tests(), coverage, output, seed };
     } catch (error) {
       if (!(error instanceof RuntimeLost)) throw error;
       if (running === undefined || request.skip.includes(running)) {
@@ -107,58 +120,7 @@ async function measure(
       }
       const worthRetrying = ranOutOfStack(error) && !request.shallow.includes(running);
       (worthRetrying ? request.shallow : request.skip).push(running);
-      if (!worthRetrying) keep(casualty(running, error));
+      if (!worthRetrying) keep({ ...casualty(running, error), isUntraced: true });
     }
   }
-}
-
-/** A test that kills Python only when probed keeps its result, and has no traces. */
-async function trace(
-  sandbox: Sandbox,
-  request: TestRequest,
-  signal: AbortSignal | undefined,
-): Promise<Map<string, CallTrace[]>> {
-  const traces = new Map<string, CallTrace[]>();
-  for (;;) {
-    let running: string | undefined;
-    try {
-      await sandbox.request("trace", request, {
-        signal,
-        patience: patienceFor(request.seconds),
-        onEvent: (event) => {
-          if (event.type === "started") running = event.name;
-          if (event.type === "traces") traces.set(event.name, event.traces);
-        },
-      });
-      return traces;
-    } catch (error) {
-      if (!(error instanceof RuntimeLost)) throw error;
-      if (running === undefined || request.skip.includes(running)) {
-        throw new CannotRun(
-          `The tests ran, but tracing them crashed Python.${ranOutOfStack(error) ? ` ${TOO_DEEP}` : ""}`,
-          error.message,
-        );
-      }
-      request.skip.push(running);
-    }
-  }
-}
-
-/** Runs a test file twice: as written for results and coverage, then with probes for traces. */
-export async function runTests(
-  sandbox: Sandbox,
-  project: Project,
-  tests: string,
-  options: RunOptions = {},
-): Promise<Run> {
-  const seconds = options.seconds ?? SECONDS_PER_TEST;
-  const request: TestRequest = { project, tests, seconds, skip: [], shallow: [], endless: [] };
-  const run = await measure(sandbox, request, options);
-  const endless = run.tests.filter(({ outcome }) => outcome === "timeout").map(({ name }) => name);
-  const traces = await trace(
-    sandbox,
-    { ...request, endless, seconds: seconds * PROBE_SLOWDOWN },
-    options.signal,
-  );
-  return { ...run, tests: run.tests.map((test) => ({ ...test, traces: traces.get(test.name) ?? [] })) };
 }

@@ -1,8 +1,11 @@
+import type { Graph } from "../paths/graph/types";
 import type { PythonFunction } from "../paths/syntax/functions";
-import type { Project, ReplyOf } from "../sandbox/protocol";
+import { walk } from "../paths/trace/walk";
+import type { CallTrace, Project, ReplyOf } from "../sandbox/protocol";
 import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
-import { CannotRun, ranOutOfStack } from "./run";
+import { CannotRun, type Run, ranOutOfStack } from "./run";
 import type { CallForm } from "./steps-call";
+import type { TestVerdict } from "./verdicts";
 
 const SECONDS_FOR_A_TEST = 5;
 const SECONDS_FOR_AN_INPUT = 3;
@@ -33,20 +36,36 @@ async function survive<T extends { problem: string | null }>(
   }
 }
 
-/** Runs one test by itself. */
+/** Runs the file again as far as one test, from the seed of the run on show. */
 export async function recordTest(
   { sandbox, project, focal, signal }: Subject,
   tests: string,
   name: string,
+  { seed = 0, tests: results = [] }: Partial<Run> = {},
 ): Promise<ReplyOf<"stepTest">> {
-  const request = { project, line: focal.line, seconds: SECONDS_FOR_A_TEST, tests, name };
+  // One that crashed Python or never ended would only do so again.
+  const skip = results
+    .filter((each) => each.name !== name && (each.isUntraced || each.outcome === "timeout"))
+    .map((each) => each.name);
+  const request = { project, line: focal.line, seconds: SECONDS_FOR_A_TEST, tests, name, seed, skip };
   const reply = await survive((isShallow) =>
     sandbox.request("stepTest", { ...request, isShallow }, { signal, patience: SILENT_SECONDS }),
   );
   if (!reply.result) throw new CannotRun(`There is no test ${name} now. Run the tests again.`);
   if (reply.steps.length === 0)
-    throw new CannotRun(`Run by itself, ${name} does not call ${focal.name}, so it has no steps there.`);
+    throw new CannotRun(`This time ${name} did not call ${focal.name}, so it has no steps there.`);
   return reply;
+}
+
+/** Whether a test went otherwise than in the run on show, as one that reads the clock can. */
+export function wentAnotherWay(
+  graph: Graph,
+  { test, walks, mayHaveFollowed }: TestVerdict,
+  { result, traces }: ReplyOf<"stepTest">,
+): boolean {
+  const taken = new Set(walks.flatMap(({ edges }) => edges));
+  const isNew = (trace: CallTrace): boolean => walk(graph, trace).edges.some((edge) => !taken.has(edge));
+  return result?.outcome !== test.outcome || (!mayHaveFollowed && traces.some(isNew));
 }
 
 export function recordInput(

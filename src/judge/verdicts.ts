@@ -1,31 +1,21 @@
 import type { Analysis } from "../paths/analysis";
 import { picksPaths } from "../paths/criteria/names";
-import { at } from "../paths/graph/types";
-import { findDescribed, type Path, toPath } from "../paths/path";
+import { at, type Graph } from "../paths/graph/types";
+import type { Path } from "../paths/path";
 import { docstringOf } from "../paths/syntax/functions";
 import type { PythonModule } from "../paths/syntax/parser";
-import { departure, type Matcher, matcherFor } from "../paths/trace/matcher";
+import { follower, matcherFor } from "../paths/trace/matcher";
 import { type Walk, walk } from "../paths/trace/walk";
-import type { CallTrace, Figures } from "../sandbox/protocol";
+import type { Figures } from "../sandbox/protocol";
 import { findProof, type Proof } from "./proofs";
-import { type RequirementVerdict, rollUp } from "./requirements";
+import { type RequirementStatus, type RequirementVerdict, rollUp } from "./requirements";
 import type { Run, TestRun } from "./run";
+import { findStray, type Stray } from "./strays";
 import { findSubstitutes } from "./substitutes";
 import { judgeTargets, type TargetVerdicts } from "./targets";
+import { mayFollow, unjudgedIn } from "./unjudged";
 
-export const NO_EXCEPTION = "no exception was raised";
-
-/** Where a test left the path that it was meant for. */
-export interface Stray {
-  /** Its id is 0 where the current list does not have it. */
-  meantFor: Path;
-  node: number;
-  line: number;
-  /** The condition that the path needs there, and the one that held. */
-  wanted: string | undefined;
-  taken: string | undefined;
-  operands: [string, string][];
-}
+export type { Stray };
 
 export interface TestVerdict {
   test: TestRun;
@@ -36,12 +26,14 @@ export interface TestVerdict {
   meets?: number[];
   /** One for each distinct call of the focal function. */
   walks: Walk[];
+  /** Only if some of its calls were not judged: the ids of the other paths that those may have followed. */
+  mayHaveFollowed?: number[];
   stray?: Stray;
   /** What its docstring says of an exception that the code does not raise on purpose. */
   possibleBug?: string;
 }
 
-export type PathStatus = "followed" | "missed" | "infeasible";
+export type PathStatus = "followed" | "missed" | "infeasible" | "unknown";
 
 export interface Verdicts {
   tests: TestVerdict[];
@@ -68,51 +60,19 @@ export function percentOf({ covered, total }: Figures["lines"]): number {
 
 export function statusOf(verdicts: Verdicts, path: Path): PathStatus {
   if (verdicts.followers.get(path.id)?.length) return "followed";
-  return verdicts.proofs.has(path.id) ? "infeasible" : "missed";
+  if (verdicts.proofs.has(path.id)) return "infeasible";
+  return unjudgedFor(verdicts, path).length > 0 ? "unknown" : "missed";
 }
 
-/**
- * A test names its path in its docstring: `Path 3`, or `Path 3: <conditions> -> <result>`. The
- * description outranks the number, which changes with the criterion.
- */
-function intendedPath(analysis: Analysis, docstring: string, test: TestRun): Path | undefined {
-  const claim = docstring.match(/^\s*Path (\d+)\b:?([\s\S]*?)(?:\n\s*\n|$)/);
-  if (!claim) return undefined;
-  const { graph, stages, paths, focal } = analysis;
-  const isAboutFocal =
-    test.name.toLowerCase().includes(focal.shortName.toLowerCase().replace(/^_+|_+$/g, "")) ||
-    test.traces.every((trace) => trace.function === focal.line);
-  if (!isAboutFocal) return undefined;
-  const edges = findDescribed(graph, stages, claim[2] ?? "");
-  if (!edges) return paths[Number(claim[1]) - 1];
-  return paths.find((path) => `${path.edges}` === `${edges}`) ?? toPath(graph, edges, 0);
+/** The names of the tests that may have followed the path, in a call that was not judged. */
+export function unjudgedFor({ tests }: Verdicts, { id }: Path): string[] {
+  return tests.filter(({ mayHaveFollowed }) => mayHaveFollowed?.includes(id)).map(({ test }) => test.name);
 }
 
-/** Of the test's calls, describes the one that came furthest along the path; nothing if one followed it. */
-function findStray(
-  { graph }: Analysis,
-  meantFor: Path,
-  calls: { trace: CallTrace; walk: Walk }[],
-): Stray | undefined {
-  const matcher = matcherFor(graph, meantFor.edges);
-  const strays = calls.map((call) => ({ trace: call.trace, left: departure(matcher, call.walk) }));
-  if (strays.some(({ left }) => !left)) return undefined;
-  const [furthest] = strays.sort((a, b) => (b.left?.position ?? 0) - (a.left?.position ?? 0));
-  if (!furthest?.left) return undefined;
-  const wanted = at(graph.edges, furthest.left.wanted);
-  const taken = graph.edges[furthest.left.taken ?? -1];
-  return {
-    meantFor,
-    node: wanted.from,
-    line: at(graph.nodes, wanted.from).statements.at(-1)?.line ?? 0,
-    wanted: wanted.condition,
-    taken: taken && (taken.condition ?? NO_EXCEPTION),
-    operands: furthest.trace.operands[taken?.signal ?? ""] ?? [],
-  };
-}
-
-function isFollowed(matcher: Matcher, walks: Walk[]): boolean {
-  return walks.some((each) => !departure(matcher, each));
+/** A decision's signal shows that its edge was taken, also in a call that was not judged. */
+function edgesBeyondTraces(graph: Graph, line: number, test: TestRun): number[] {
+  const edges = (!test.isUntraced && unjudgedIn(test, graph, line)?.edges) || [];
+  return [...edges].filter((edge) => at(graph.edges, edge).kind !== "exception");
 }
 
 /** Turns a run's traces into verdicts on one function's paths. `tests` is the file that was run. */
@@ -124,7 +84,8 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
       .map((trace) => ({ trace, walk: walk(graph, trace) })),
   );
   const allWalks = callsByTest.flat().map((call) => call.walk);
-  const unfollowed = analysis.paths.filter((path) => !isFollowed(matcherFor(graph, path.edges), allWalks));
+  const isFollowed = follower(allWalks);
+  const unfollowed = analysis.paths.filter((path) => !isFollowed(matcherFor(graph, path.edges)));
   const targets = picksPaths(analysis.criterion) ? undefined : judgeTargets(analysis, run, proofs);
   const requirements = targets && rollUp(analysis, targets);
   const paths = [...analysis.paths, ...(targets ? [] : findSubstitutes(analysis, unfollowed, allWalks))];
@@ -133,12 +94,13 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
   const verdicts = run.tests.map((test, index): TestVerdict => {
     const calls = at(callsByTest, index);
     const walks = calls.map((call) => call.walk);
-    const followed = matchers.filter(({ matcher }) => isFollowed(matcher, walks)).map(({ path }) => path.id);
+    const follows = follower(walks);
+    const followed = matchers.filter(({ matcher }) => follows(matcher)).map(({ path }) => path.id);
+    const unjudged = unjudgedIn(test, graph, focal.line);
     const definition = tests.functions.find(
       ({ firstLine, line }) => firstLine <= test.line && test.line <= line,
     );
     const docstring = (definition && docstringOf(definition)) ?? "";
-    const meantFor = calls.length > 0 ? intendedPath(analysis, docstring, test) : undefined;
     const possibleBug = docstring
       .match(/Possible bug:[\s\S]*?(?=\n\s*\n|$)/)?.[0]
       .replace(/\s+/g, " ")
@@ -149,8 +111,13 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
       followed,
       meets: requirements?.filter(({ metBy }) => metBy.includes(test.name)).map(({ id }) => id),
       walks,
+      mayHaveFollowed:
+        unjudged &&
+        paths
+          .filter(({ id, edges }) => !followed.includes(id) && mayFollow(unjudged, edges))
+          .map(({ id }) => id),
       possibleBug,
-      stray: meantFor && findStray(analysis, meantFor, calls),
+      stray: findStray(analysis, test, docstring, calls),
     };
   });
 
@@ -164,15 +131,23 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
       }),
     ),
     followers: new Map(paths.map(({ id }) => [id, verdicts.filter(({ followed }) => followed.includes(id))])),
-    takenEdges: new Set(allWalks.flatMap(({ edges }) => edges)),
+    takenEdges: new Set([
+      ...allWalks.flatMap(({ edges }) => edges),
+      ...run.tests.flatMap((test) => edgesBeyondTraces(graph, focal.line, test)),
+    ]),
     figures: run.coverage.functions[focal.line] ?? NOTHING_TO_COVER,
     requirements,
     targets,
   };
 }
 
+/** No test is known to do it, and it is not proved that none can. */
+export function isOpen(status: PathStatus | RequirementStatus | undefined): boolean {
+  return status === "missed" || status === "unknown";
+}
+
 /** The paths that a generator should still aim at. A test path is needless once its requirements are settled. */
 export function pathsStillWanted({ paths }: Analysis, verdicts: Verdicts): Path[] {
-  const isOpen = (id: number): boolean => verdicts.requirements?.[id - 1]?.status === "missed";
-  return paths.filter((path) => statusOf(verdicts, path) === "missed" && (path.tours?.some(isOpen) ?? true));
+  const isWanted = (id: number): boolean => isOpen(verdicts.requirements?.[id - 1]?.status);
+  return paths.filter((path) => isOpen(statusOf(verdicts, path)) && (path.tours?.some(isWanted) ?? true));
 }

@@ -1,5 +1,6 @@
 import type { loadPyodide, PyodideAPI } from "pyodide";
 import { hostNow, installClock } from "./clock";
+import { isolator } from "./isolate";
 import type { RuntimeMessage } from "./protocol";
 import type { RuntimeBytes, RuntimeFile } from "./runtime-files";
 
@@ -68,6 +69,7 @@ export async function boot(
   importModule: ImportModule,
   post: (message: RuntimeMessage) => void,
 ): Promise<(request: string) => void> {
+  const crash = (error: unknown): void => post({ kind: "crashed", text: describe(error) });
   try {
     const pyodide = await load(files, importModule);
     const searchPath = pyodide.pyimport("sys").path;
@@ -78,19 +80,20 @@ export async function boot(
     }
     pyodide.pyimport("pathwise.clock").install(installClock());
     pyodide.pyimport("pathwise.interpreter").prepare();
+    pyodide.pyimport("pathwise.isolation").install(isolator(pyodide, crash));
     const { handle } = pyodide.pyimport("pathwise.api");
     pyodide.setInterruptBuffer(ticker());
     post({ kind: "ready", text: "" });
-    const posting = (kind: RuntimeMessage["kind"]) => (text: string) => post({ kind, text });
+    const send = (text: string): void => post({ kind: "event", text });
     return (request) => {
       try {
-        post({ kind: "reply", text: handle(request, posting("event"), posting("spoilt")) });
+        post({ kind: "reply", text: handle(request, send) });
       } catch (error) {
-        post({ kind: "crashed", text: describe(error) });
+        crash(error);
       }
     };
   } catch (error) {
-    post({ kind: "crashed", text: describe(error) });
+    crash(error);
     return () => {};
   }
 }

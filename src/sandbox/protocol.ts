@@ -28,8 +28,19 @@ export const traceSchema = z.object({
   end: z.enum(["returned", "raised", "suspended", "cut"]),
   operands: z.record(z.string(), z.array(z.tuple([z.string(), z.string()]))),
   errors: z.record(z.string(), z.object({ line: count, name: z.string() })),
+  /** So many turns were dropped that it no longer shows data flow or, with `tours`, which turn follows which. */
+  lost: z.optional(z.enum(["flows", "tours"])),
 });
 export type CallTrace = z.infer<typeof traceSchema>;
+
+/** What is known of a test's calls. */
+export const callsSchema = z.object({
+  traces: z.array(traceSchema),
+  /** By the line of `def`, the signals of calls that were too long, or too many, for `traces`. */
+  unjudged: z.optional(z.record(z.string(), z.array(z.string()))),
+  /** It may have made any call: Python crashed, or the source ran without probes. */
+  isUntraced: z.optional(z.boolean()),
+});
 
 export const testResultSchema = z.object({
   name: z.string(),
@@ -68,10 +79,11 @@ export interface TestRequest {
   tests: string;
   /** The limit for each test. */
   seconds: number;
-  /** Tests to leave out, tests to give a low recursion limit, and tests to stop almost at once. */
+  /** For the `random` module. */
+  seed: number;
+  /** Tests to leave out, and tests to give a low recursion limit. */
   skip: string[];
   shallow: string[];
-  endless: string[];
 }
 
 export interface SolveRequest {
@@ -87,7 +99,7 @@ const testEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("collected"), tests: z.array(z.object({ name: z.string(), line: count })) }),
   z.object({ type: z.literal("started"), name: z.string() }),
   z.object({ type: z.literal("result"), result: testResultSchema }),
-  z.object({ type: z.literal("traces"), name: z.string(), traces: z.array(traceSchema) }),
+  z.object({ type: z.literal("traces"), name: z.string(), calls: callsSchema }),
 ]);
 
 const foundTest = z.object({
@@ -176,7 +188,6 @@ export const OPERATIONS = {
     event: testEvent,
     reply: z.object({ problem, output: z.string(), coverage: z.nullable(coverageSchema) }),
   },
-  trace: { event: testEvent, reply: z.object({}) },
   standIns: {
     event: z.never(),
     reply: z.object({ problem, missing: z.array(z.string()), code: z.string() }),
@@ -210,12 +221,11 @@ export interface Requests extends RaceRequests {
   check: { text: string };
   trim: { text: string };
   measure: TestRequest;
-  trace: TestRequest;
   standIns: { project: Project };
   solve: SolveRequest;
   mutants: { project: Project; tests: string; killers: string[]; variants: string[] };
   kill: SolveRequest & { mutant: { text: string; endLine: number } };
-  stepTest: RecordingRequest & { tests: string; name: string };
+  stepTest: RecordingRequest & { tests: string; name: string } & Pick<TestRequest, "seed" | "skip">;
   tryInput: RecordingRequest & { setUp: string; call: string; isStatement: boolean };
 }
 
@@ -225,8 +235,7 @@ export type ReplyOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["rep
 
 /** What a runtime posts. It is sent a request's JSON text, and nothing else. */
 export const runtimeMessage = z.object({
-  /** `spoilt` comes before a reply, with the names in Python's own modules that the user's code has changed. */
-  kind: z.enum(["ready", "event", "spoilt", "reply", "crashed"]),
+  kind: z.enum(["ready", "event", "reply", "crashed"]),
   text: z.string(),
 });
 export type RuntimeMessage = z.infer<typeof runtimeMessage>;

@@ -38,7 +38,7 @@ export interface RequestOptions<Op extends Operation> {
 export interface Sandbox {
   /** Starts Python if need be, and resolves when it is up. */
   ready(): Promise<void>;
-  /** Requests run one at a time. After one that crashed, was stopped or spoilt Python, the next gets a new runtime. */
+  /** Requests run one at a time. After one that crashed or was stopped, the next gets a new runtime. */
   request<Op extends Operation>(
     op: Op,
     request: Requests[Op],
@@ -52,7 +52,7 @@ export interface Sandbox {
 interface Runtime extends Connection {
   started: Promise<void>;
   alive: boolean;
-  /** It has run a user's code, which may have spoilt it in a way that Python cannot notice. */
+  /** It has run a user's code, which may have changed what the host keeps for it, such as its library's files. */
   used: boolean;
   listen: (message: RuntimeMessage) => void;
 }
@@ -104,7 +104,6 @@ function exchange<Op extends Operation>(
   const { onEvent, signal, patience = 60 } = options;
   return new Promise((resolve, reject) => {
     let watchdog: ReturnType<typeof setTimeout> | undefined;
-    let isSpoilt = false;
     const settle = (): void => {
       clearTimeout(watchdog);
       signal?.removeEventListener("abort", abort);
@@ -126,10 +125,6 @@ function exchange<Op extends Operation>(
     runtime.listen = ({ kind, text }) => {
       if (kind === "crashed") return giveUp(new RuntimeLost("crashed", text));
       watch();
-      if (kind === "spoilt") {
-        isSpoilt = true;
-        return;
-      }
       let value: unknown;
       try {
         value = OPERATIONS[op][kind === "event" ? "event" : "reply"].parse(JSON.parse(text));
@@ -138,7 +133,6 @@ function exchange<Op extends Operation>(
       }
       if (kind === "event") return onEvent?.(value as EventOf<Op>);
       settle();
-      if (isSpoilt) runtime.kill();
       resolve(value as ReplyOf<Op>);
     };
     signal?.addEventListener("abort", abort);

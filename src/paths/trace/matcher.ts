@@ -77,3 +77,13 @@ export function departure(matcher: Matcher, walk: Walk): Departure | undefined {
     stoppedAt > furthest.position ? { position: stoppedAt, taken: undefined } : furthest;
   return { position, wanted: at(edges, Math.min(position, edges.length - 1)), taken };
 }
+
+/** Tells whether any of the walks follows a path. One with no loop is looked up, since walks may be thousands. */
+export function follower(walks: Walk[]): (matcher: Matcher) => boolean {
+  const byEdges = new Map<string, Walk[]>();
+  for (const walk of walks) byEdges.set(`${walk.edges}`, [...(byEdges.get(`${walk.edges}`) ?? []), walk]);
+  return (matcher) => {
+    const candidates = matcher.detours.length > 0 ? walks : (byEdges.get(`${matcher.edges}`) ?? []);
+    return candidates.some((walk) => !departure(matcher, walk));
+  };
+}

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parse, runOn } from "../../../test/core";
 import { randomModule } from "../../../test/programs";
+import { possibleWith } from "../../judge/unjudged";
 import { analyse } from "../analysis";
 import { nodesAlong } from "../path";
 import { departure, matcherFor } from "./matcher";
@@ -48,6 +49,12 @@ test.each([1, 2])(
             taken.edges.map((id) => graph.edges[id].from),
             about,
           ).toEqual(nodes.slice(0, -1));
+          // What an unjudged call may have done is worked out from this.
+          const { edges: possible } = possibleWith(graph, trace.signals);
+          expect(
+            taken.edges.filter((id) => !possible.has(id)),
+            about,
+          ).toEqual([]);
           expect(taken.end.kind, about).toMatch(/exit|interrupted/);
 
           const statements = nodes.flatMap((id) => graph.nodes[id].statements);

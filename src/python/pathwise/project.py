@@ -1,4 +1,4 @@
-"""The user's files in memory, and a clean slate for each request."""
+"""The user's files in memory."""
 
 import binascii
 import linecache
@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from pathwise import library, slate
 from pathwise.messages import Json
 
 ROOT = "/project"
@@ -30,7 +29,7 @@ _PROVIDED = (
 _CODING_LINE = re.compile(r"\A((?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+", re.ASCII)
 
 afterwards = ExitStack()
-"""What is to be done when the request ends."""
+"""Nothing need be done when a request ends, since `isolation.isolated` undoes all."""
 
 
 @dataclass(frozen=True)
@@ -96,49 +95,15 @@ def _write(files: list[Json]) -> None:
 
 
 @contextmanager
-def _restoring_modules() -> Iterator[None]:
-    modules = dict(sys.modules)
-    try:
-        yield
-    finally:
-        os.chdir("/")
-        afterwards.close()
-        forget_modules()
-        # A double or a lazy module under the name of one of Python's would outlive the file that made it.
-        for name in sys.modules.keys() - modules.keys():
-            if not library.has(name, sys.modules[name]):
-                del sys.modules[name]
-        sys.modules.update(modules)
-
-
-@contextmanager
-def _tidying_up() -> Iterator[None]:
-    library.watch(_is_own)
-    undo = ExitStack()
-    undo.enter_context(_restoring_modules())
-    undo.enter_context(slate.restoring())
-    try:
-        yield
-    finally:
-        try:
-            library.restore_classes()
-            undo.close()
-        except Exception as error:
-            # The answer still stands, though this runtime must give no other.
-            library.damage.append(type(error).__name__)
-
-
-@contextmanager
 def opened(description: Json) -> Iterator[Project]:
-    """Lays the files out afresh, and afterwards undoes what they did to the interpreter."""
-    with _tidying_up():
-        _write(description["files"])
-        roots = [os.path.normpath(f"{ROOT}/{root}") for root in description["importRoots"]]
-        sys.path[:0] = roots
-        os.chdir(roots[0])
-        tempfile.tempdir = TEMPORARY
-        for entry in [entry for entry in sys.path_importer_cache if entry.startswith(ROOT)]:
-            del sys.path_importer_cache[entry]
-        linecache.clearcache()
-        source = f"{ROOT}/{description['source']}"
-        yield Project(source, description["module"], Path(source).read_text(encoding="utf-8"))
+    """Lays the files out afresh. `isolation.isolated` undoes what they then do to the interpreter."""
+    _write(description["files"])
+    roots = [os.path.normpath(f"{ROOT}/{root}") for root in description["importRoots"]]
+    sys.path[:] = [*roots, *(entry for entry in sys.path if not entry.startswith(ROOT))]
+    os.chdir(roots[0])
+    tempfile.tempdir = TEMPORARY
+    for entry in [entry for entry in sys.path_importer_cache if entry.startswith(ROOT)]:
+        del sys.path_importer_cache[entry]
+    linecache.clearcache()
+    source = f"{ROOT}/{description['source']}"
+    yield Project(source, description["module"], Path(source).read_text(encoding="utf-8"))

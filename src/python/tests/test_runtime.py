@@ -47,7 +47,7 @@ def test_shortening_keeps_both_ends():
 def test_abridging_to_the_least_keeps_each_distinct_turn_of_each_run_of_a_loop():
     outer, inner, a, b, done = 1, 2, 3, 4, 5
     signals = [outer, *[inner, a] * 200, done, outer, *[inner, a, inner, b] * 200, done]
-    assert abridge(signals, {outer: [], inner: [outer]}, 14) == [
+    assert abridge(signals, {outer: [], inner: [outer]}, 14)[0] == [
         *(outer, inner, a, inner, a, done),
         *(outer, inner, a, inner, b, inner, b, done),
     ]
@@ -64,7 +64,8 @@ def test_abridging_keeps_which_turn_follows_which_and_what_comes_between(seed):
 
     turns = random.Random(seed).choices([2, 3, 4, 5], [200, 200, 3, 1], k=1500)
     signals = [signal for kind in turns for signal in (1, kind)]
-    short = abridge(signals, {1: []}, 20_000)
+    short, loss = abridge(signals, {1: []}, 20_000)
+    assert loss is None
     assert len(short) < len(signals) / 5
     assert relations(short) == relations(signals)
 

@@ -1,7 +1,7 @@
 import { CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
-import { listNumbers } from "../../judge/explain";
-import { statusOf, type Verdicts } from "../../judge/verdicts";
+import { describeUnknown, listNumbers } from "../../judge/explain";
+import { statusOf, unjudgedFor, type Verdicts } from "../../judge/verdicts";
 import type { Graph } from "../../paths/graph/types";
 import { describeResult, type Path } from "../../paths/path";
 import { spellNodes } from "../../paths/requirements/describe";
@@ -22,6 +22,7 @@ interface PathRowProps {
 
 function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
   const proof = verdicts?.proofs.get(path.id);
+  const status = verdicts && statusOf(verdicts, path);
   const pick = (): void => {
     toggleSelection({ kind: "path", id: path.id });
     const follower = verdicts?.followers.get(path.id)?.[0];
@@ -56,12 +57,13 @@ function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
               <CornerDownRight aria-label={path.result?.kind === "return" ? "returns" : "and"} />{" "}
               {describeResult(path.result)}
             </code>
-            {verdicts && <Status word={statusOf(verdicts, path)} />}
+            {status && <Status word={status} />}
           </div>
         )}
         {state === "selected" && !graph.names && !path.tours && (
           <small>Nodes {spellNodes(graph, path.nodes)}</small>
         )}
+        {verdicts && status === "unknown" && <small>{describeUnknown(unjudgedFor(verdicts, path))}</small>}
         {proof && <ProofNote proof={proof} />}
       </div>
     </Row>

@@ -63,11 +63,12 @@ function Tally({ verdicts }: { verdicts: Verdicts }): ReactNode {
   const statuses = requirements?.map(({ status }) => status) ?? paths.map((path) => statusOf(verdicts, path));
   const count = (wanted: string): number => statuses.filter((status) => status === wanted).length;
   const word = requirements ? "met" : "followed";
-  const infeasible = count("infeasible");
+  const [infeasible, unknown] = [count("infeasible"), count("unknown")];
   return (
-    <span className={`badge ${count("missed") === 0 ? "good" : "caution"}`}>
+    <span className={`badge ${count("missed") + unknown === 0 ? "good" : "caution"}`}>
       {count(word)} / {statuses.length - infeasible} {word}
       {infeasible > 0 && `, ${infeasible} infeasible`}
+      {unknown > 0 && `, ${unknown} unknown`}
     </span>
   );
 }

@@ -1,4 +1,4 @@
-import { Ban, CircleCheck, CircleDashed, Redo2 } from "lucide-react";
+import { Ban, CircleCheck, CircleDashed, CircleHelp, Redo2 } from "lucide-react";
 import type { ReactNode } from "react";
 
 const SIGNS = {
@@ -10,6 +10,7 @@ const SIGNS = {
       "A test takes its edges in order, but leaves it between them. That counts only if no direct tour can exist.",
   },
   missed: { glyph: <CircleDashed />, meaning: "No test does this yet. That does not prove that none can." },
+  unknown: { glyph: <CircleHelp />, meaning: "A test may do this, in a call that could not be judged." },
   infeasible: { glyph: <Ban />, meaning: "It is proved that no input can do this." },
 };
 

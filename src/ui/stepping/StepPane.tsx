@@ -75,7 +75,7 @@ function Replaying({ analysis, replay }: { analysis: Analysis; replay: Replay })
   );
 }
 
-function TestHeading({ name, outcome }: { name: string; outcome: string }): ReactNode {
+function TestHeading({ name, outcome, differs }: Extract<Replay["subject"], { kind: "test" }>): ReactNode {
   const leave = (): void => {
     flushSync(() => useStepping.setState({ replay: undefined }));
     document.querySelector<HTMLElement>(".typed-call input, .typed-call + button")?.focus();
@@ -84,6 +84,7 @@ function TestHeading({ name, outcome }: { name: string; outcome: string }): Reac
     <div className="tool-row">
       <output aria-label="Result" className="stepped-test">
         <code>{name}</code> <span className={`outcome ${outcome}`}>{outcome}</span>
+        {differs && <span className="aside"> this time, and went another way than in its result</span>}
       </output>
       <button type="button" className="button" onClick={leave}>
         Try an input

@@ -1,6 +1,6 @@
 import { describeProject } from "../../judge/project";
 import { callFormOf } from "../../judge/steps-call";
-import { recordInput, recordTest } from "../../judge/steps-recording";
+import { recordInput, recordTest, wentAnotherWay } from "../../judge/steps-recording";
 import { requireAnalysis } from "../state/focus";
 import { runOnSource } from "../state/jobs";
 import { usePanes } from "../state/panes";
@@ -10,10 +10,17 @@ import { type Typed, useStepping } from "./store";
 
 export function stepThrough(name: string): Promise<void> {
   return runOnSource(async (workspace, focus, signal) => {
-    const { module, focal } = requireAnalysis(focus);
+    const { module, focal, graph } = requireAnalysis(focus);
     const project = describeProject(workspace.files, workspace.source);
-    const recording = await recordTest({ sandbox, project, focal, signal }, testsPathOf(workspace), name);
-    const subject = { kind: "test", name, outcome: recording.result?.outcome ?? "" } as const;
+    const recording = await recordTest(
+      { sandbox, project, focal, signal },
+      testsPathOf(workspace),
+      name,
+      workspace.results?.run,
+    );
+    const verdict = focus.verdicts?.tests.find(({ test }) => test.name === name);
+    const differs = verdict !== undefined && wentAnotherWay(graph, verdict, recording);
+    const subject = { kind: "test", name, outcome: recording.result?.outcome ?? "", differs } as const;
     select({ kind: "test", name });
     useStepping.setState({
       replay: { text: module.text, focal: focal.name, recording, subject },

@@ -14,7 +14,7 @@ export interface Replay {
   focal: string;
   recording: Recording;
   subject:
-    | { kind: "test"; name: string; outcome: string }
+    | { kind: "test"; name: string; outcome: string; differs: boolean }
     | { kind: "input"; ending: Happening; output: string };
 }
 

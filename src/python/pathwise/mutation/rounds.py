@@ -1,12 +1,13 @@
-"""Imports and runs a test file many times, each on a clean slate, in as few pytest sessions as is safe."""
+"""Imports and runs a test file many times, each in isolation, in as few pytest sessions as is safe."""
 
 import random
 import sys
 import warnings
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from functools import lru_cache, partial
+from importlib import import_module
 from pathlib import Path
 from time import monotonic
 from types import CodeType
@@ -18,6 +19,7 @@ from _pytest.runner import runtestprotocol
 
 from pathwise import deadline, project
 from pathwise.advice import explain_import_failure
+from pathwise.isolation import isolated
 from pathwise.messages import Json
 from pathwise.mutation.fuel import Fuel
 from pathwise.probes.loader import replacing
@@ -81,6 +83,8 @@ class Player:
         self.current = next(rounds, None)
         self.fuel = Fuel()
         self.reports: list[pytest.TestReport | pytest.CollectReport] = []
+        self.imported: set[str] = set()
+        self.is_warm = False
         self.source = f"{project.ROOT}/{request['project']['source']}"
         # pytest imports its plugins once in a session, and they would hold on to the first source.
         self.shares_session = not any(
@@ -93,6 +97,7 @@ class Player:
         """The file on disk stays the original, so that no test can tell a variant by reading it."""
         if self.current is None or not path.startswith(f"{project.ROOT}/"):
             return None
+        self.imported.add(path)
         code = _compile(path, self.current.text if path == self.source else Path(path).read_text("utf-8"))
         if path in (self.source, f"{project.ROOT}/{self.request['tests']}"):
             self.fuel.meter(code)
@@ -101,7 +106,6 @@ class Player:
     def _attempt(self, turn: Round, name: str | None, work: Callable[[], object]) -> bool:
         allowance, depth = turn.allowances[name], sys.getrecursionlimit()
         turn.on_start(name)
-        random.seed(0)
         self.reports.clear()
         self.fuel.fill(allowance.steps)
         start = monotonic()
@@ -158,29 +162,69 @@ class Player:
         if self.current and isinstance(report, pytest.CollectReport) and call.excinfo:
             self.current.problem = explain_import_failure(call.excinfo.value.__cause__ or call.excinfo.value)
 
+    def _isolate(self, turn: Round, work: Callable[[], None]) -> None:
+        """Plays a round where neither the next nor this process sees what it left in any module."""
+
+        def play() -> Json:
+            modules = set(sys.modules)
+            with project.opened(self.request["project"]):
+                # The same numbers for the original and each variant, on any machine.
+                random.seed(0)
+                work()
+            return {
+                "efforts": [(name, astuple(effort)) for name, effort in turn.efforts.items()],
+                "problem": turn.problem,
+                "files": sorted(self.imported - {self.source}),
+                "libraries": sorted(sys.modules.keys() - modules - project.own_modules().keys()),
+            }
+
+        played = isolated(play)
+        turn.efforts = {name: Effort(*effort) for name, effort in played["efforts"]}
+        turn.problem = played["problem"]
+        if not self.is_warm:
+            self.is_warm = True
+            self._warm_up(played["files"], played["libraries"])
+        self.current = next(self.rounds, None)
+
+    def _warm_up(self, files: list[str], libraries: list[str]) -> None:
+        """Does once what each round would do again."""
+        with project.opened(self.request["project"]), warnings.catch_warnings(action="ignore"):
+            # A library must not find one of the user's files under the name of another.
+            path, sys.path[:] = sys.path[:], [each for each in sys.path if not each.startswith(project.ROOT)]
+            for name in libraries:
+                with suppress(Exception):
+                    import_module(name)
+            sys.path[:] = path
+            for file in files:
+                with suppress(Exception):
+                    _compile(file, Path(file).read_text("utf-8"))
+
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         if not self.shares_session and self.current:
             self._play(session, self.current)
             return True
         while self.current:
-            with project.opened(self.request["project"]):
-                session.config._tmp_path_factory._basetemp = None  # type: ignore[attr-defined]
-                self._play(session, self.current)
-            self.current = next(self.rounds, None)
+            self._isolate(self.current, partial(self._play, session, self.current))
         return True
+
+    def _run_session(self, turn: Round) -> None:
+        turn.on_start(None)
+        self.fuel.fill(turn.allowances[None].steps)
+        try:
+            _, output = run_pytest(self.request, _OPTIONS, [self])
+        except (deadline.Stopped, SystemExit):
+            output = "a conftest.py never finished being imported."
+        if self.current:
+            # A conftest.py that imports the source fails before any hook is called.
+            self.current.efforts.setdefault(None, Effort("failed", 0, 0))
+            self.current.problem = self.current.problem or f"pytest stopped: {output.strip()[-600:]}"
 
     def play_all(self) -> None:
         with self.fuel.counting(), replacing(self._code_for):
             while turn := self.current:
-                turn.on_start(None)
-                self.fuel.fill(turn.allowances[None].steps)
-                with project.opened(self.request["project"]):
-                    try:
-                        _, output = run_pytest(self.request, _OPTIONS, [self])
-                    except (deadline.Stopped, SystemExit):
-                        output = "a conftest.py never finished being imported."
-                if self.current:
-                    # A conftest.py that imports the source fails before any hook is called.
-                    self.current.efforts.setdefault(None, Effort("failed", 0, 0))
-                    self.current.problem = self.current.problem or f"pytest stopped: {output.strip()[-600:]}"
+                if self.shares_session:
+                    with project.opened(self.request["project"]):
+                        self._run_session(turn)
                     self.current = next(self.rounds, None)
+                else:
+                    self._isolate(turn, partial(self._run_session, turn))

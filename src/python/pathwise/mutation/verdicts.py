@@ -1,5 +1,6 @@
 """Learns what each test takes on the original, then finds the first test that each variant fails."""
 
+import re
 import sys
 from collections.abc import Callable, Generator
 from dataclasses import replace
@@ -16,6 +17,12 @@ _MOST_SECONDS = 10
 _MOST_STEPS = 50_000_000
 _SHALLOW, _SAFE = 120, 200
 """A test that needs no more depth than the first gets the second, where recursion cannot kill the runtime."""
+_CHANCE = re.compile(
+    r"\b(Random|SystemRandom|urandom|secrets|uuid[147]|time|datetime|monotonic|perf_counter)\b"
+)
+"""What can differ between rounds. The `random` module's own numbers do not, since each round seeds it."""
+_PASSES, _PASSES_BY_CHANCE = 2, 12
+_STEPS_FOR_PASSES = 200_000
 
 Allowances = dict[str | None, Allowance]
 
@@ -30,20 +37,22 @@ class _Trial:
         return lambda test: self.emit({"type": "started", "test": test, "isOriginal": is_original})
 
     def _measure(self) -> Generator[Round, None, tuple[Allowances, dict[str | None, Effort]]]:
-        """Drops tests until the rest pass twice running. One that passes only once would kill everything."""
+        """Drops tests until the rest pass again and again. One that passes by luck would kill by luck."""
         description = self.request["project"]
         text = next(file["text"] for file in description["files"] if file["path"] == description["source"])
         deep = Allowance(_MOST_STEPS, _MOST_SECONDS, sys.getrecursionlimit())
         allowances: Allowances = {None: deep}
         allowances |= dict.fromkeys(self.request["killers"], replace(deep, depth=_SHALLOW))
-        clean = 0
-        while clean < 2:
+        has_chance = any(_CHANCE.search(file["text"]) for file in description["files"])
+        clean = steps = 0
+        while clean < (_PASSES_BY_CHANCE if has_chance and steps < _STEPS_FOR_PASSES else _PASSES):
             turn = Round(text, dict(allowances), self._announcer(True), stops_at_failure=False)
             yield turn
             if turn.efforts[None].ending not in ("passed", "skipped"):
                 self.problem = turn.problem or "The tests could not be imported."
                 return {}, {}
             clean += 1
+            steps += sum(effort.steps for effort in turn.efforts.values())
             for name in self.request["killers"]:
                 ending = turn.efforts[name].ending if name in turn.efforts else None
                 if name in allowances and ending != "passed":

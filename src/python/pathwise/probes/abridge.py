@@ -1,33 +1,45 @@
-"""Shortens a long trace without changing which paths it follows, or which requirements it meets."""
+"""Shortens a long trace without changing which paths it follows and, if it can, which requirements it meets."""
+
+from collections.abc import Callable
+from typing import Literal
 
 _WORTH_ABRIDGING = 200
 _SHORT_ENOUGH = 2000
-_DEEPEST_MEMORY = 8
+_MOST_KINDS_OF_TURN = 24
 
-_Turn = tuple[int, ...]
-_Recent = tuple[_Turn, ...]
+Loss = Literal["flows", "tours"]
+"""What a trace no longer shows: which definitions reach which uses, or also which turn follows which."""
+
+_Recent = tuple[int, ...]
 
 
-def _drop_repeated_turns(signals: list[int], turn: int, outer: set[int], memory: int) -> list[int]:
-    """Drops turns that bring nothing new, and that leave the last `memory` distinct turns as they were."""
+def _drop_repeated_turns(signals: list[int], turn: int, outer: set[int], memory: int | None) -> list[int]:
+    """Drops turns that bring nothing new, and that leave the last `memory` distinct turns as they were.
+
+    With None, that is all of them, and a loop with too many stays as it is.
+    """
     kept: list[int] = []
-    seen: set[tuple[_Recent, _Turn]] = set()
+    kinds: dict[tuple[int, ...], int] = {}
+    seen: set[tuple[_Recent, int]] = set()
     recent: _Recent = ()
     marks: dict[_Recent, int] = {}
     start = -1
     for signal in signals:
         if signal == turn:
             if start >= 0:
-                finished = tuple(kept[start:])
-                if (recent, finished) not in seen:
-                    seen.add((recent, finished))
+                kind = kinds.setdefault(tuple(kept[start:]), len(kinds))
+                if (recent, kind) not in seen:
+                    seen.add((recent, kind))
                     marks.clear()
-                recent = (finished, *(each for each in recent if each != finished))[:memory]
+                if not recent or recent[0] != kind:
+                    recent = (kind, *[each for each in recent if each != kind])[:memory]
+                if len(recent) > _MOST_KINDS_OF_TURN:
+                    return signals
                 del kept[marks.setdefault(recent, len(kept)) :]
                 while next(reversed(marks)) != recent:
                     marks.popitem()
             start = len(kept)
-        elif signal in outer and start >= 0:
+        elif start >= 0 and signal in outer:
             start, recent = -1, ()
             seen.clear()
             marks.clear()
@@ -35,15 +47,27 @@ def _drop_repeated_turns(signals: list[int], turn: int, outer: set[int], memory:
     return kept
 
 
-def abridge(signals: list[int], loops: dict[int, list[int]], limit: int) -> list[int]:
-    """Works on inner loops first, and gives up no more than it must.
-
-    A deep memory keeps which definitions reach which uses, a memory of one keeps which turn follows
-    which, and with none each distinct turn is kept.
-    """
+def abridge(
+    signals: list[int],
+    loops: dict[int, list[int]],
+    limit: int,
+    on_progress: Callable[[], None] = lambda: None,
+) -> tuple[list[int], Loss | None]:
+    """Works on inner loops first, and gives up no more than it must. Each distinct turn is always kept."""
+    if len(signals) <= min(_WORTH_ABRIDGING, limit):
+        return signals, None
     inner_first = sorted(loops.keys() & set(signals), key=lambda turn: -len(loops[turn]))
-    for memory, bearable in (_DEEPEST_MEMORY, _WORTH_ABRIDGING), (1, _SHORT_ENOUGH), (0, limit):
-        if len(signals) > min(bearable, limit):
+    steps: tuple[tuple[int | None, int, Loss | None], ...] = (
+        (None, 0, None),
+        (1, _SHORT_ENOUGH, "flows"),
+        (0, limit, "tours"),
+    )
+    lost = None
+    for memory, bearable, loss in steps:
+        length = len(signals)
+        if length > min(bearable, limit):
             for turn in inner_first:
                 signals = _drop_repeated_turns(signals, turn, set(loops[turn]), memory)
-    return signals
+                on_progress()
+            lost = loss if len(signals) < length else lost
+    return signals, lost

@@ -31,6 +31,12 @@ def _is_compound(node: ast.expr) -> bool:
     return isinstance(node, ast.BoolOp)
 
 
+def reporting_truth(test: ast.expr, decision: Decision) -> ast.expr:
+    """`append` gives None, so the arms are True and None."""
+    when_true = ast.UnaryOp(ast.Not(), record("append", decision.when_true))
+    return ast.copy_location(ast.IfExp(test, when_true, record("append", decision.when_false)), test)
+
+
 class ExpressionProbes(ast.NodeTransformer):
     """Splits conditions just as `src/paths/graph/conditions.ts` does."""
 
@@ -55,14 +61,12 @@ class ExpressionProbes(ast.NodeTransformer):
         watched = self.watcher.condition(self.visit(node), [own, *outer])
         if keep_value:
             return ast.copy_location(record("weigh", watched, own.when_true, own.when_false), node)
-        # `append` gives None, so the arms are True and None.
-        when_true = ast.UnaryOp(ast.Not(), record("append", own.when_true))
-        return ast.copy_location(ast.IfExp(watched, when_true, record("append", own.when_false)), node)
+        return reporting_truth(watched, own)
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
         *tested, last = node.values
         node.values = [*(self._operands(value, [], keep_value=True) for value in tested), self._last(last)]
-        return node
+        return ast.copy_location(record("unwrap", node), node)
 
     def _last(self, node: ast.expr) -> ast.expr:
         if not self.watcher.weighs_last or _is_compound(node):

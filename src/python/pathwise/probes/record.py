@@ -1,7 +1,7 @@
 """The record of one call, which the probes write to."""
 
 import sys
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pathwise.deadline import Stopped
 
@@ -30,9 +30,19 @@ class Call(list[int]):
         self.append(signal)
         return value
 
-    def weigh(self, value: T, when_true: int, when_false: int) -> T:
-        self.append(when_true if value else when_false)
-        return value
+    def append_if(self, is_due: bool, signal: int) -> None:
+        if is_due:
+            self.append(signal)
+
+    def weigh(self, value: T, when_true: int, when_false: int) -> "T | _Weighed":
+        """`and` and `or` will ask for the truth again, and the user's `__bool__` must run only once."""
+        truth = bool(value)
+        self.append(when_true if truth else when_false)
+        return value if type(value) in _PLAIN else _Weighed(value, truth)
+
+    @staticmethod
+    def unwrap(value: object) -> object:
+        return value.value if type(value) is _Weighed else value
 
     def glance(self, value: T, when_true: int, when_false: int) -> T:
         """Python does not ask for this value's truth, so it is reported only where asking runs no code."""
@@ -58,6 +68,10 @@ class Call(list[int]):
     def managed(self, signal: int, first_line: int, last_line: int) -> "_Managed":
         return _Managed(self, signal, range(first_line, last_line + 1))
 
+    def pass_with(self, managed: "_Managed | Literal[False]", swallowed: int) -> None:
+        if managed and managed.failure:
+            self.fail(swallowed, managed.failure)
+
     def fail(self, signal: int, failure: Failure | None = None) -> None:
         if self.errors is None:
             self.errors = {}
@@ -70,6 +84,16 @@ class Call(list[int]):
                 self.errors[exit_failed] = failure
                 self.append(exit_failed)
         self.append(signal)
+
+
+class _Weighed:
+    __slots__ = ("truth", "value")
+
+    def __init__(self, value: object, truth: bool) -> None:
+        self.value, self.truth = value, truth
+
+    def __bool__(self) -> bool:
+        return self.truth
 
 
 class _Managed:

@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pathwise.probes.expressions import ExpressionProbes, Watcher
+from pathwise.probes.expressions import ExpressionProbes, Watcher, reporting_truth
+from pathwise.probes.hiding import hidden
 from pathwise.probes.nodes import CALL, assign, hook, load, record, report, reporting_exceptions
 from pathwise.probes.signals import FINISHED, RAISED, SignalTable
 
@@ -23,17 +24,20 @@ class _FunctionProbes:
         """Inside `try` or `with`, where it matters which statement an exception came from."""
 
     def block(self, statements: Block) -> Block:
-        return [ast.copy_location(new, old) for old in statements for new in self._statement(old)]
+        return [
+            new if hasattr(new, "lineno") else ast.copy_location(new, old)
+            for old in statements
+            for new in self._statement(old)
+        ]
 
     def _statement(self, node: ast.stmt) -> Block:
         match node:
             case ast.If() | ast.While() | ast.For() | ast.AsyncFor():
                 return self._fork(node)
             case ast.Assert():
-                failing = ast.copy_location(ast.Assert(ast.Constant(False), node.msg), node)
                 decision = self.table.add_decision(node)
-                test = self.expressions.test(node.test, decision)
-                return [ast.If(test, [report(decision.when_true)], [report(decision.when_false), failing])]
+                node.test = reporting_truth(self.expressions.test(node.test, decision), decision)
+                return [node]
             case ast.Match():
                 return self._match(node)
             case ast.Try() | ast.TryStar():
@@ -72,7 +76,7 @@ class _FunctionProbes:
             self.loops.append(decision.when_true)
             node.body = [report(decision.when_true), *self.watcher.turn(), *self.block(node.body)]
             self.loops.pop()
-        node.orelse = [report(decision.when_false), *self.block(node.orelse)]
+        node.orelse = [hidden(report(decision.when_false), node.lineno), *self.block(node.orelse)]
         return [node]
 
     def _leave(self, node: ast.Return | ast.Raise) -> Block:
@@ -99,13 +103,13 @@ class _FunctionProbes:
         for case, decision in zip(node.cases, decisions, strict=True):
             if case.guard:
                 case.guard = self.watcher.condition(case.guard, [decision])
-            case.body = [report(decision.when_true), *self.block(case.body)]
+            case.body = [ast.copy_location(report(decision.when_true), case.pattern), *self.block(case.body)]
             cases.append(case)
             if case.guard or not _always_matches(case.pattern):
                 # A case that reports and never matches: it is reached only if the one above failed.
-                cases.append(
-                    ast.match_case(ast.MatchAs(), record("append", decision.when_false), [ast.Pass()])
-                )
+                anything = ast.copy_location(ast.MatchAs(), case.pattern)
+                guard = ast.copy_location(record("append", decision.when_false), case.pattern)
+                cases.append(ast.match_case(anything, guard, [ast.copy_location(ast.Pass(), case.pattern)]))
         node.cases = cases
         return [node]
 
@@ -124,12 +128,14 @@ class _FunctionProbes:
                 # Python folds an exception from here into the group, and its line would be lost.
                 noting = ast.ExceptHandler(None, None, [ast.Expr(record("hold_error")), ast.Raise()])
                 finished = [report(self.table.add(handler, "done")), assign(f"@{signal}", True)]
-                handler.body = [ast.Try(handler.body, [noting], [], []), *finished]
-            inner = [assign(f"@{signal}", False), node, ast.If(load(f"@{signal}"), [report(signal)], [])]
+                guarded = hidden(ast.Try([], [noting], [], []), handler.lineno)
+                guarded.body = handler.body
+                handler.body = [guarded, *(hidden(each, handler.lineno) for each in finished)]
+            inner = [assign(f"@{signal}", False), node, _report_if_set(signal, node)]
         if not cleanup:
             return inner
         resumed = self.table.add(node, "resumed")
-        cleanup.append(ast.If(load(f"@{resumed}"), [report(resumed)], []))
+        cleanup.append(_report_if_set(resumed, node))
         guarded = reporting_exceptions(inner, self.table.add(node, "unwinding"), cleanup)
         guarded.handlers[0].body.insert(0, assign(f"@{resumed}", True))
         return [assign(f"@{resumed}", False), guarded]
@@ -147,10 +153,12 @@ class _FunctionProbes:
         watcher = record("managed", self.table.add(node, "exit-failed"), node.lineno, last_line)
         node.body = [*entered, ast.With([ast.withitem(watcher, ast.Name(flag, ast.Store()))], body)]
         # Only a swallowed exception comes past the `with`.
-        failure = ast.Attribute(load(flag), "failure", ast.Load())
-        swallowed = ast.Expr(record("fail", signal, failure))
-        has_failed = ast.BoolOp(ast.And(), [load(flag), failure])
-        return [assign(flag, False), node, ast.If(has_failed, [swallowed], [])]
+        return [assign(flag, False), node, ast.Expr(record("pass_with", load(flag), signal))]
+
+
+def _report_if_set(signal: int, node: ast.stmt) -> ast.stmt:
+    """A call and not an `if`, at which coverage.py would lose the branch that led here."""
+    return hidden(ast.Expr(record("append_if", load(f"@{signal}"), signal)), node.lineno)
 
 
 def _always_matches(pattern: ast.pattern) -> bool:
@@ -169,6 +177,14 @@ def add_probes(tree: ast.Module, text: str, watcher: Watcher) -> SignalTable:
             body = _FunctionProbes(table, watcher).block(node.body[start:]) or [ast.Pass()]
             table.by_function[node.lineno] = range(first_signal, len(table.names))
             enter = assign(CALL, hook("@enter", node.lineno))
-            node.body[start:] = [enter, reporting_exceptions(body, RAISED, [report(FINISHED)])]
-    ast.fix_missing_locations(tree)
+            guarded = reporting_exceptions([], RAISED, [report(FINISHED)])
+            if node.body[-1].lineno > node.lineno:
+                hidden(enter, node.lineno)
+                hidden(guarded, node.lineno)
+            guarded.body = body
+            node.body[start:] = [enter, guarded]
+    for node in ast.walk(ast.fix_missing_locations(tree)):
+        # A method's call runs on the line where its name ends, which would be the last of a whole block.
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id == CALL:
+            node.end_lineno, node.end_col_offset = node.lineno, node.col_offset
     return table

@@ -1,1 +1,1 @@
-"""Runs a test file under pytest: once for results and coverage, once for traces."""
+"""Runs a test file under pytest, for its results, its coverage and its traces."""

@@ -1,30 +1,49 @@
-"""coverage.py's figures for the source as written, and which test ran which line."""
+"""coverage.py's figures for the source as if it had no probes, and which test ran which line."""
 
+import os
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from inspect import CO_OPTIMIZED
 from types import CodeType
 from typing import Any
 
 import coverage
-from coverage.collector import Collector
+import pytest
+from coverage import sysmon
 from coverage.python import PythonFileReporter
 from coverage.results import AnalysisNarrower
 
-from pathwise import project
 from pathwise.messages import Json
+from pathwise.probes.hiding import visible_lines
+from pathwise.probes.nodes import CALL
 from pathwise.syntax import room_for_deep_trees
 
 _TOOL = 3
 
 
 def new_coverage(include: list[str] | None = None) -> coverage.Coverage:
-    """One that lasts no longer than the request. coverage.py itself lets go only when the process ends."""
-    made = coverage.Coverage(data_file=None, config_file=False, branch=True, include=include)
-    project.afterwards.callback(made._atexit)
-    project.afterwards.callback(Collector.cached_mapped_file.cache_clear)
-    return made
+    return coverage.Coverage(data_file=None, config_file=False, branch=True, include=include)
+
+
+@contextmanager
+def _overlooking_probes() -> Iterator[None]:
+    """Has coverage.py's default core take hidden instructions for those that have no line."""
+    on_line = sysmon.SysMonitor.sysmon_line_arcs
+
+    def on_any_line(core: Any, code: CodeType, line: int) -> Any:
+        info = core.code_infos[id(code)]
+        if sys._getframe(1).f_lasti in info.byte_to_line:
+            return on_line(core, code, line)
+        # The statement has run, but no arc leads to its probe or from it.
+        info.file_data.add((line, line))
+        return sys.monitoring.DISABLE
+
+    with pytest.MonkeyPatch.context() as patcher:
+        patcher.setattr(sysmon, "bytes_to_lines", visible_lines)
+        patcher.setattr(sysmon.SysMonitor, "sysmon_line_arcs", on_any_line)
+        yield
 
 
 class Meter:
@@ -35,20 +54,36 @@ class Meter:
 
     def __init__(self, source: str) -> None:
         self.source = source
+        self.name = os.path.basename(source)
         self.coverage = new_coverage([_literal_glob(source)])
+        self.codes: dict[int, tuple[CodeType, dict[int, int]]] = {}
+        """By its id, each code object of the source that has run, and its visible lines."""
         self.lines: set[int] = set()
         self.lines_by_test: dict[str, set[int]] = {}
+        self.ran_unprobed = False
+        """Whether this test has called a function of the source that has no probes, as after `runpy`."""
 
     def start_test(self, test: str) -> None:
         self.lines = self.lines_by_test.setdefault(test, set())
+        self.ran_unprobed = False
+        # Each line reports once, until its events are switched off and on.
+        for code, _ in self.codes.values():
+            sys.monitoring.set_local_events(_TOOL, code, 0)
+            sys.monitoring.set_local_events(_TOOL, code, sys.monitoring.events.LINE)
 
     def _on_start(self, code: CodeType, _offset: int) -> Any:
-        if code.co_filename == self.source:
+        if code.co_filename.endswith(self.name) and os.path.abspath(code.co_filename) == self.source:
+            self.codes[id(code)] = code, visible_lines(code)
             sys.monitoring.set_local_events(_TOOL, code, sys.monitoring.events.LINE)
         return sys.monitoring.DISABLE
 
-    def _on_line(self, _code: CodeType, line: int) -> None:
-        self.lines.add(line)
+    def _on_line(self, code: CodeType, line: int) -> Any:
+        if sys._getframe(1).f_lasti in self.codes[id(code)][1]:
+            self.lines.add(line)
+        is_function = code.co_flags & CO_OPTIMIZED and not code.co_name.startswith(("<", "__annotate__"))
+        if is_function and CALL not in code.co_varnames + code.co_cellvars:
+            self.ran_unprobed = True
+        return sys.monitoring.DISABLE
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -57,12 +92,13 @@ class Meter:
         monitoring.register_callback(_TOOL, monitoring.events.PY_START, self._on_start)
         monitoring.register_callback(_TOOL, monitoring.events.LINE, self._on_line)
         monitoring.set_events(_TOOL, monitoring.events.PY_START)
-        self.coverage.start()
-        try:
-            yield
-        finally:
-            self.coverage.stop()
-            monitoring.free_tool_id(_TOOL)
+        with _overlooking_probes():
+            self.coverage.start()
+            try:
+                yield
+            finally:
+                self.coverage.stop()
+                monitoring.free_tool_id(_TOOL)
 
     @room_for_deep_trees()
     def report(self, tests: list[str]) -> Json:

@@ -82,8 +82,7 @@ class Limits:
 
     def _timed(self, item: pytest.Item) -> Wrapper:
         self.emit({"type": "started", "name": name_of(item)})
-        is_endless = name_of(item) in self.request["endless"]
-        with deadline.limit(0.1 if is_endless else self.request["seconds"]):
+        with deadline.limit(self.request["seconds"]):
             try:
                 return (yield)
             except KeyboardInterrupt as error:

@@ -1,8 +1,13 @@
-"""The two runs of a test file."""
+"""The run of a test file."""
 
 import io
+import os
+import random
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
+from time import monotonic
 
 import pytest
 from _pytest.capture import CaptureIO
@@ -64,18 +69,57 @@ def run_pytest(request: Json, options: list[str], plugins: list[object]) -> tupl
     return status, shorten(terminal.getvalue(), 40_000)
 
 
+class _Traces:
+    """Sends each test's traces once it has ended."""
+
+    def __init__(self, tracer: Tracer, meter: Meter, emit: Emit) -> None:
+        self.tracer = tracer
+        self.meter = meter
+        self.emit = emit
+
+    def start_test(self, name: str) -> None:
+        self.meter.start_test(name)
+        # What ran on import belongs to no test.
+        self.tracer.forget()
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        name = nodeid.partition("::")[2]
+        last_word = monotonic()
+
+        def on_progress() -> None:
+            """Long traces take a while, and the host kills a runtime that stays silent."""
+            nonlocal last_word
+            if monotonic() > last_word + 1:
+                last_word = monotonic()
+                self.emit({"type": "started", "name": name})
+
+        calls = self.tracer.report(on_progress)
+        untraced = {"isUntraced": True} if self.meter.ran_unprobed else {}
+        self.emit({"type": "traces", "name": name, "calls": calls | untraced})
+
+
 def measure(request: Json, emit: Emit) -> Json:
-    """Results and coverage, from the source as written."""
+    """Results, coverage and traces, all from one run of the source with its probes."""
     with project.opened(request["project"]) as opened:
         if clash := opened.name_clash():
             return {"problem": clash, "output": "", "coverage": None}
-        meter = Meter(opened.source)
-        limits = Limits(request, emit, meter.start_test)
-        checks = Checks(opened.source)
-        with checks.watching(), meter.running():
+        tracer, meter, checks = (
+            Tracer(opened, request["seconds"]),
+            Meter(opened.source),
+            Checks(opened.source),
+        )
+        traces = _Traces(tracer, meter, emit)
+        limits = Limits(request, emit, traces.start_test)
+        random.seed(request["seed"])
+        with (
+            replacing(lambda path: tracer.code if path == opened.source else None),
+            checks.watching(),
+            meter.running(),
+        ):
             try:
                 status, output = run_pytest(
-                    request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks)]
+                    request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks), traces]
                 )
             except SystemExit as error:
                 # A conftest.py is imported before any hook can catch this.
@@ -94,24 +138,22 @@ def measure(request: Json, emit: Emit) -> Json:
         }
 
 
-class _Traces:
-    def __init__(self, tracer: Tracer, emit: Emit) -> None:
-        self.tracer = tracer
-        self.emit = emit
-
-    @pytest.hookimpl(trylast=True)
-    def pytest_runtest_logfinish(self, nodeid: str) -> None:
-        self.emit(
-            {"type": "traces", "name": nodeid.partition("::")[2], "traces": self.tracer.distinct_traces()}
-        )
-
-
-def trace(request: Json, emit: Emit) -> Json:
-    """The decisions that each test's calls take, from a copy of the source with probes."""
-    with project.opened(request["project"]) as opened:
-        tracer = Tracer(opened)
-        # What ran on import belongs to no test.
-        limits = Limits(request, emit, lambda _: tracer.forget())
-        with replacing(lambda path: tracer.code if path == opened.source else None):
-            run_pytest(request, ["--tb=no", "--assert=plain", "-qq"], [limits, _Traces(tracer, emit)])
-    return {}
+@cache
+def warm_up() -> None:
+    """Has pytest and coverage.py import and compile what they need, which each isolated run would do again."""
+    files = {
+        "sample.py": "def first(items):\n    if items:\n        return items[0]\n",
+        "test_sample.py": "from sample import first\ndef test_first(tmp_path):\n    assert first([[1]]) == [2]\n",
+    }
+    description = {
+        "files": [{"path": path, "text": text} for path, text in files.items()],
+        "source": "sample.py",
+        "module": "sample",
+        "importRoots": [""],
+    }
+    request = {"tests": "test_sample.py", "seconds": 60, "seed": 0, "skip": [], "shallow": []}
+    path = sys.path[:]
+    measure(request | {"project": description}, lambda _: None)
+    project.forget_modules()
+    sys.path[:] = path
+    os.chdir("/")

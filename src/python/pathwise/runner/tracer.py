@@ -2,180 +2,213 @@
 
 import ast
 import builtins
-import re
-import reprlib
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from time import monotonic
+from types import CodeType
 from typing import Any, TypeVar
 
-from pathwise.deadline import Stopped
+from pathwise.deadline import Stopped, clock
 from pathwise.messages import Json
-from pathwise.probes.abridge import abridge
-from pathwise.probes.expressions import Watcher
-from pathwise.probes.nodes import record
+from pathwise.probes.abridge import Loss, abridge
 from pathwise.probes.record import Call, without_probes
-from pathwise.probes.signals import FINISHED, RAISED, Decision
+from pathwise.probes.signals import FINISHED, RAISED, SignalTable
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
+from pathwise.runner.glimpse import glimpse
+from pathwise.runner.operands import OperandWatcher
+from pathwise.runner.sample import Sample, Signals
 from pathwise.syntax import room_for_deep_trees
 
 T = TypeVar("T")
 
-_MAX_RAW_SIGNALS = 2_000_000
+_MAX_RAW_SIGNALS = 2_500_000
+"""For one call, and for the distinct calls of one function in one test, before repeated turns are dropped."""
+_MAX_RAW_CALLS = 100_000
 _MAX_SIGNALS = 20_000
-_MAX_CALLS = 200_000
-_MAX_TRACES_PER_FUNCTION = 300
+"""For one call, afterwards."""
+_MAX_TRACES = 5000
+_MAX_SIGNALS_IN_ALL = 200_000
+"""For one function in one test."""
+_EXACT_START = 2000
+"""How much is also kept, as it came, of a call whose abridged trace has lost something."""
 _CALLS_WITH_VALUES = 20
-
-_brief = reprlib.Repr()
-_brief.maxstring = _brief.maxother = 60
-
-
-class _OperandWatcher(Watcher):
-    weighs_last = True
-
-    def __init__(self, text: str) -> None:
-        self.lines = [line.encode() for line in text.split("\n")]
-        self.texts: list[str] = []
-        self.operands: dict[int, list[int]] = {}
-        """For each signal, the operands of its decision."""
-
-    def _source(self, node: ast.expr) -> str:
-        lines = self.lines[node.lineno - 1 : node.end_lineno]
-        lines[-1] = lines[-1][: node.end_col_offset]
-        lines[0] = lines[0][node.col_offset :]
-        return " ".join(line.decode().strip() for line in lines)
-
-    def _noted(self, node: ast.expr, decisions: list[Decision]) -> ast.expr:
-        if all(
-            isinstance(
-                part, ast.Constant | ast.Tuple | ast.List | ast.Set | ast.UnaryOp | ast.unaryop | ast.Load
-            )
-            for part in ast.walk(node)
-        ):
-            return node
-        index = len(self.texts)
-        self.texts.append(self._source(node))
-        for decision in decisions:
-            for signal in (decision.when_true, decision.when_false):
-                self.operands.setdefault(signal, []).append(index)
-        return ast.copy_location(record("note", node, index), node)
-
-    def condition(self, node: ast.expr, decisions: list[Decision]) -> ast.expr:
-        match node:
-            case ast.UnaryOp(op=ast.Not()):
-                node.operand = self.condition(node.operand, decisions)
-            case ast.BoolOp():
-                node.values = [self.condition(value, decisions) for value in node.values]
-            case ast.Compare():
-                node.left = self._noted(node.left, decisions)
-                node.comparators = [self._noted(each, decisions) for each in node.comparators]
-            case _:
-                return self._noted(node, decisions)
-        return node
-
-    def subject(self, node: ast.expr, cases: list[Decision]) -> ast.expr:
-        return self._noted(node, cases)
+_SIGNALS_WITH_VALUES = 20_000
+_BATCH = 64
 
 
 class _TracedCall(Call):
-    __slots__ = ("latest", "tracer", "values")
+    __slots__ = ("latest", "overflow", "values", "watcher")
 
-    tracer: "Tracer"
+    watcher: OperandWatcher
     latest: dict[int, Any]
     values: dict[int, list[tuple[int, str]]] | None
+    overflow: set[int] | None
+    """The signals that came once the call was too long to keep."""
 
-    def note(self, value: T, index: int) -> T:
+    note: Callable[..., Any] = dict[int, Any]().get
+    """Gives back its second argument, at the speed of C."""
+
+    def turn(self) -> None:
+        if len(self) > _MAX_RAW_SIGNALS + _BATCH:
+            self.overflow = {*(self.overflow or ()), *self[_MAX_RAW_SIGNALS:]}
+            del self[_MAX_RAW_SIGNALS:]
+
+    def outcome(self) -> tuple[Signals, str, set[int]]:
+        """The signals that count, how they end, and those that were left out for length."""
+        signals, end = self[:], "suspended"
+        if self.halted:
+            del signals[self.halted[0] :]
+            end = "cut" if self.halted[1] is Stopped else end
+        elif signals and signals[-1] == FINISHED:
+            signals.pop()
+            end = "raised" if signals and signals[-1] == RAISED else "returned"
+        if self.overflow is None and (end != "cut" or len(signals) <= _MAX_SIGNALS):
+            return tuple(signals), end, set()
+        return tuple(signals[:_MAX_SIGNALS]), "cut", {*signals, *(self.overflow or ())}
+
+
+class _WatchedCall(_TracedCall):
+    """One of a function's first calls, which keeps the values behind each signal as it first comes."""
+
+    __slots__ = ()
+
+    def note(self, index: int, value: T) -> T:
         self.latest[index] = value
         return value
 
     def append(self, signal: int) -> None:
-        if len(self) >= _MAX_RAW_SIGNALS:
-            self.halted = self.halted or (len(self), Stopped)
-            return
         super().append(signal)
-        if signal == FINISHED:
-            # Held any longer, the user's objects would be finalised later than without probes.
-            self.latest.clear()
-        elif self.values is not None and (operands := self.tracer.watcher.operands.get(signal)):
-            self._keep_values(signal, operands)
-
-    def _keep_values(self, signal: int, operands: list[int]) -> None:
-        assert self.values is not None
-        if signal not in self.values:
+        operands = self.watcher.operands.get(signal)
+        if operands and self.values is not None and signal not in self.values:
             self.values[signal] = [
-                (each, self.tracer.show(self.latest[each])) for each in operands if each in self.latest
+                (each, _show(self.latest[each])) for each in operands if each in self.latest
             ]
-        if self.tracer.is_statement(signal):
-            # On the next turn a short circuit may skip an operand, whose value is then out of date.
-            for each in operands:
-                self.latest.pop(each, None)
+        # Held any longer, the user's objects would be finalised later than without probes.
+        if not operands:
+            self.latest.clear()
+        for each in self.watcher.last_uses.get(signal, ()):
+            self.latest.pop(each, None)
+
+    def turn(self) -> None:
+        if len(self) > _SIGNALS_WITH_VALUES:
+            self.__class__ = _TracedCall  # type: ignore[assignment]
+
+
+def _show(value: object) -> str:
+    try:
+        return glimpse(value)
+    except Exception:
+        return "..."
 
 
 class Tracer:
+    def __init__(self, project: Project, spare_seconds: float) -> None:
+        self.spare_seconds = spare_seconds
+        """How far a test's time limit may be put off, for the time that goes into recording its calls."""
+        self.watcher = OperandWatcher(project.text)
+        self.table = SignalTable([])
+        self.code: CodeType | None = None
+        """None where the source cannot take probes, and must run as it is."""
+        try:
+            self._compile(project)
+        except (SyntaxError, ValueError, RecursionError):
+            self.code = None
+        self.forget()
+        vars(builtins).update({"@enter": self._enter, "@without_probes": without_probes})
+
     @room_for_deep_trees()
-    def __init__(self, project: Project) -> None:
-        self.watcher = _OperandWatcher(project.text)
+    def _compile(self, project: Project) -> None:
         tree = ast.parse(project.text, project.source)
         self.table = add_probes(tree, project.text, self.watcher)
         self.code = compile(tree, project.source, "exec", dont_inherit=True)
-        self.calls: list[_TracedCall] = []
-        self.counts: Counter[int] = Counter()
-        self.showing = False
-        vars(builtins).update({"@enter": self._enter, "@without_probes": without_probes})
-
-    def is_statement(self, signal: int) -> bool:
-        name = self.table.names[signal]
-        return name.count(":") == 2 and not name.endswith("case-false")
-
-    def show(self, value: object) -> str:
-        """The user's `__repr__` may run here, which is no call that the test made."""
-        self.showing = True
-        try:
-            return re.sub(r" at 0x[0-9a-f]+", "", _brief.repr(value))
-        except Exception:
-            return f"<{type(value).__name__}>"
-        finally:
-            self.showing = False
-
-    def _enter(self, function: int) -> _TracedCall:
-        call = _TracedCall()
-        call.function, call.errors, call.halted, call.leaving = function, None, None, None
-        call.tracer, call.latest, call.values = self, {}, None
-        if not self.showing and self.counts[function] < _MAX_CALLS:
-            self.counts[function] += 1
-            self.calls.append(call)
-            if self.counts[function] <= _CALLS_WITH_VALUES:
-                call.values = {}
-        return call
 
     def forget(self) -> None:
-        self.calls.clear()
-        self.counts.clear()
+        self.pending: list[_TracedCall] = []
+        self.batch = _BATCH
+        self.spare = self.spare_seconds
+        self.counts: Counter[int] = Counter()
+        self.samples: defaultdict[int, Sample[_TracedCall]] = defaultdict(
+            lambda: Sample(_MAX_RAW_CALLS, _MAX_RAW_SIGNALS)
+        )
+        self.unjudged: defaultdict[int, set[int]] = defaultdict(set)
 
-    def distinct_traces(self) -> list[Json]:
-        distinct: dict[int, dict[tuple[int, ...], _TracedCall]] = {}
-        for call in self.calls:
-            known = distinct.setdefault(call.function, {})
-            if len(known) < _MAX_TRACES_PER_FUNCTION:
-                known.setdefault(tuple(call), call)
-        return [self._describe(call) for known in distinct.values() for call in known.values()]
-
-    def _describe(self, call: _TracedCall) -> Json:
-        signals = list(call)
-        if call.halted:
-            del signals[call.halted[0] :]
-            end = "suspended" if call.halted[1] is GeneratorExit else "cut"
-        elif signals[-1:] == [FINISHED]:
-            signals.pop()
-            end = "raised" if signals[-1:] == [RAISED] else "returned"
+    def _enter(self, function: int) -> _TracedCall:
+        if len(self.pending) >= self.batch:
+            self._settle_finished()
+        call: _TracedCall
+        if self.counts[function] < _CALLS_WITH_VALUES:
+            self.counts[function] += 1
+            call = _WatchedCall()
+            call.watcher, call.latest, call.values = self.watcher, {}, {}
         else:
-            end = "suspended"
-        signals = abridge(signals, self.table.loops, _MAX_SIGNALS)
+            call = _TracedCall()
+            call.values = None
+        call.function = function
+        call.errors = call.halted = call.leaving = call.overflow = None
+        self.pending.append(call)
+        return call
+
+    def _settle(self, call: _TracedCall) -> None:
+        signals, end, left_out = call.outcome()
+        self.samples[call.function].add(signals, end, call)
+        if left_out:
+            self.unjudged[call.function] |= left_out
+
+    def _settle_finished(self) -> None:
+        """Any number of calls can then be made, since only the distinct ones take up memory."""
+        start, running = monotonic(), []
+        for call in self.pending:
+            if call and call[-1] == FINISHED:
+                self._settle(call)
+            else:
+                running.append(call)
+        self.pending, self.batch = running, 2 * len(running) + _BATCH
+        # Starting the records took about as long again.
+        credit = min(2 * (monotonic() - start), self.spare)
+        self.spare -= credit
+        clock.expires += credit
+
+    def report(self, on_progress: Callable[[], None]) -> Json:
+        """The test's distinct traces, and by function the signals of the calls that these leave out."""
+        for call in self.pending:
+            self._settle(call)
+        traces = []
+        for function, raw in list(self.samples.items()):
+            traces += self._traces_of(raw, self.unjudged[function], on_progress)
+        names = self.table.names
+        unjudged = {
+            function: [names[signal] for signal in sorted(signals)]
+            for function, signals in self.unjudged.items()
+            if signals
+        }
+        return {"traces": traces} | ({"unjudged": unjudged} if unjudged else {})
+
+    def _traces_of(
+        self, raw: Sample[_TracedCall], unjudged: set[int], on_progress: Callable[[], None]
+    ) -> list[Json]:
+        kept = Sample[tuple[_TracedCall, Loss | None]](_MAX_TRACES, _MAX_SIGNALS_IN_ALL)
+        starts = Sample[tuple[_TracedCall, Loss | None]](_CALLS_WITH_VALUES, _MAX_SIGNALS)
+        for (signals, end), call in raw.calls.items():
+            short, loss = abridge(list(signals), self.table.loops, _MAX_SIGNALS, on_progress)
+            if len(short) > _MAX_SIGNALS:
+                unjudged.update(signals)
+                end = "cut"
+            kept.add(tuple(short[:_MAX_SIGNALS]), end, (call, loss))
+            if loss:
+                starts.add(signals[:_EXACT_START], "cut", (call, None))
+        unjudged |= raw.left_out | kept.left_out
+        return [
+            self._describe(call, signals, end) | ({"lost": loss} if loss else {})
+            for (signals, end), (call, loss) in [*kept.calls.items(), *starts.calls.items()]
+        ]
+
+    def _describe(self, call: _TracedCall, signals: Signals, end: str) -> Json:
         names, texts = self.table.names, self.watcher.texts
         return {
             "function": call.function,
-            "signals": [names[signal] for signal in signals[:_MAX_SIGNALS]],
-            "end": end if len(signals) <= _MAX_SIGNALS else "cut",
+            "signals": [names[signal] for signal in signals],
+            "end": end,
             "operands": {
                 names[signal]: [(texts[index], shown) for index, shown in values]
                 for signal, values in (call.values or {}).items()

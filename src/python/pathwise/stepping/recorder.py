@@ -174,7 +174,7 @@ class Recorder:
         elif signals[-1:] == [FINISHED]:
             signals.pop()
             end = "raised" if signals[-1:] == [RAISED] else "returned"
-        signals[call.seen :] = abridge(signals[call.seen :], self.table.loops, _MAX_SIGNALS)
+        signals[call.seen :], _ = abridge(signals[call.seen :], self.table.loops, _MAX_SIGNALS)
         names = self.table.names
         return {
             "function": call.function,

@@ -5,6 +5,7 @@ import importlib
 import inspect
 import io
 import itertools
+import random
 import sys
 import warnings
 from collections.abc import AsyncIterator, Generator, Iterator
@@ -37,23 +38,27 @@ def _recording(request: Json) -> Iterator[tuple[project.Project, Recorder]]:
             yield opened, recorder
 
 
-class _OneTest:
+class _UpTo:
+    """The tests before it run too, since it may depend on what they leave behind."""
+
     def __init__(self, name: str) -> None:
         self.name = name
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None]:
         yield
-        items[:] = [item for item in items if name_of(item) == self.name]
+        names = [name_of(item) for item in items]
+        del items[names.index(self.name) + 1 if self.name in names else 0 :]
 
 
 def step_test(request: Json, emit: Emit) -> Json:
     name = request["name"]
-    limited = request | {"skip": [], "shallow": [name] * request["isShallow"], "endless": []}
+    limited = request | {"shallow": [name] * request["isShallow"]}
     events: list[Json] = []
     with _recording(request) as (_, recorder):
-        limits = Limits(limited, lambda _: emit({}), lambda _: setattr(recorder, "is_on", True))
-        run_pytest(request, ["--tb=short", "-qq"], [limits, _OneTest(name), Outcomes(events.append)])
+        limits = Limits(limited, lambda _: emit({}), lambda test: setattr(recorder, "is_on", test == name))
+        random.seed(request["seed"])
+        run_pytest(request, ["--tb=short", "-qq"], [limits, _UpTo(name), Outcomes(events.append)])
         result = events[-1]["result"] if events else None
         return {"problem": limits.problem, "result": result} | recorder.recording()
 

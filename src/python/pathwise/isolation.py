@@ -1,0 +1,43 @@
+"""Runs the user's code so that nothing it does outlasts it. `sandbox/isolate.ts` puts the memory back."""
+
+import json
+import os
+import random
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+
+from pathwise import clock
+from pathwise.messages import Json
+
+# Bound now, because a test may monkeypatch the json module.
+encode = json.JSONEncoder().encode
+decode = json.JSONDecoder().decode
+
+_isolate: Callable[[Callable[[], str]], str]
+
+
+def install(isolate: Callable[[Callable[[], str]], str]) -> None:
+    global _isolate
+    _isolate = isolate
+
+
+def isolated(work: Callable[[], Json]) -> Json:
+    """Only the answer comes back. Changes to any Python object are undone, as if a child process had made them."""
+    folder, entries, mask = os.getcwd(), set(os.listdir("/")), os.umask(0)
+    os.umask(mask)
+    # Otherwise each piece of work would draw the same numbers.
+    random.seed()
+    answer: Json = decode(_isolate(lambda: encode(work())))
+    # The host keeps the rest. `project.opened` empties the folders that were there before.
+    os.umask(mask)
+    clock.host.setZone(None)
+    clock.host.setSecondsAhead(0)
+    os.chdir("/")
+    for name in set(os.listdir("/")) - entries:
+        shutil.rmtree(name, ignore_errors=True)
+        with suppress(OSError):
+            os.unlink(name)
+    with suppress(OSError):
+        os.chdir(folder)
+    return answer
