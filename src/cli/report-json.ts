@@ -2,7 +2,7 @@ import type { Proof } from "../judge/proofs";
 import { statusOf, type Verdicts } from "../judge/verdicts";
 import type { GraphAnalysis } from "../paths/analysis";
 import { picksPaths } from "../paths/criteria/names";
-import { type Graph, linesOfNode } from "../paths/graph/types";
+import { edgesIn, type Graph, likelyPart, linesOfNode } from "../paths/graph/types";
 import { describeResult } from "../paths/path";
 import { describeRequirement } from "../paths/requirements/describe";
 import { decisionsOf } from "../paths/requirements/list";
@@ -19,7 +19,7 @@ function proofToJson({ reasons, assumptions, otherCases }: Proof): object {
   return { reasons, assumptions, otherCases };
 }
 
-function graphToJson(graph: Graph): object {
+function graphToJson(graph: Graph, verdicts: Verdicts | undefined): object {
   return {
     entry: nodeId(graph, 0),
     nodes: graph.nodes.map((node) => ({
@@ -28,7 +28,7 @@ function graphToJson(graph: Graph): object {
       exit: node.exit,
       unreachable: node.unreachable,
     })),
-    edges: graph.edges.map(({ from, to, kind, condition }) => ({
+    edges: edgesIn(likelyPart(graph, verdicts?.takenEdges)).map(({ from, to, kind, condition }) => ({
       from: nodeId(graph, from),
       to: nodeId(graph, to),
       kind,
@@ -84,7 +84,7 @@ export function analysisToJson(analysis: GraphAnalysis, verdicts?: Verdicts): ob
   return {
     complexity,
     pathCount: pathCount.toString(),
-    graph: graphToJson(graph),
+    graph: graphToJson(graph, verdicts),
     paths: paths.map((path) => {
       const proof = verdicts?.proofs.get(path.id);
       return {
@@ -110,6 +110,7 @@ export function analysisToJson(analysis: GraphAnalysis, verdicts?: Verdicts): ob
       mayHaveFollowed,
       message: test.message,
       advice: test.advice ?? undefined,
+      isSandboxLimit: test.isSandboxLimit,
       possibleBug,
     })),
     coverage: verdicts?.figures,

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { projectOf, runOn, sandbox } from "../../test/core";
+import { describeOutcome } from "./explain";
 import { CannotRun, type Run, runTests } from "./run";
 
 const DOUBLE = "def double(x):\n    return 2 * x\n";
@@ -213,6 +214,44 @@ describe("a test that misbehaves costs only its own result", () => {
     expect(run.coverage.functions[1].lines).toEqual({ covered: 1, total: 1 });
     expect(JSON.stringify(run).length).toBeLessThan(100_000);
   });
+});
+
+test("a failure that comes of the sandbox is told from one of the code", async () => {
+  const run = await runOn(
+    `import concurrent.futures, subprocess, threading, zoneinfo
+def pooled():
+    return concurrent.futures.ThreadPoolExecutor().submit(int).result()
+def wrapped():
+    try:
+        subprocess.run(["true"])
+    except OSError as error:
+        raise ValueError("no tool") from error
+def zone():
+    return zoneinfo.ZoneInfo("Europe/Oslo")
+def lacking():
+    import tkinter
+def caught():
+    try:
+        threading.Thread().start()
+    except RuntimeError:
+        return False
+def wrong():
+    return False
+`,
+    `import pytest, subject
+@pytest.mark.parametrize("name", "pooled wrapped zone lacking caught wrong".split())
+def test_it(name):
+    assert getattr(subject, name)()
+`,
+  );
+  expect(run.tests.map((each) => [describeOutcome(each), each.advice])).toEqual([
+    ["cannot run here", expect.stringMatching(/^Threads cannot/)],
+    ["cannot run here", expect.stringMatching(/^Processes cannot/)],
+    ["cannot run here", expect.stringMatching(/time-zone data/)],
+    ["cannot run here", expect.stringMatching(/tkinter/)],
+    ["failed", expect.stringMatching(/may be the cause.*Threads cannot/)],
+    ["failed", null],
+  ]);
 });
 
 test.each([

@@ -186,6 +186,6 @@ def test_nothing(): pass
   const recording = await recordTest(subject, "test_it.py", "test_price[70]");
   expect(recording.result?.outcome).toBe("failed");
   expect(lines(stepsOf(graph, recording))).toEqual([3, 4, 6, 7, 10, 10]);
-  await expect(recordTest(subject, "test_it.py", "test_nothing")).rejects.toThrow(/does not call/);
+  await expect(recordTest(subject, "test_it.py", "test_nothing")).rejects.toThrow(/did not call/);
   await expect(recordTest(subject, "test_it.py", "test_gone")).rejects.toThrow(/no test test_gone/);
 });

@@ -115,7 +115,7 @@ export function findStray(
   calls: Call[],
 ): Stray | undefined {
   const [, number, description = ""] = docstring.match(/^\s*Path (\d+)\b:?([\s\S]*?)(?:\n\s*\n|$)/) ?? [];
-  if (!number || calls.length === 0 || !isAboutFocal(analysis, test)) return undefined;
+  if (!number || calls.length === 0 || test.isSandboxLimit || !isAboutFocal(analysis, test)) return undefined;
   const { graph, focal, paths } = analysis;
   const isByNumber = !description.includes("->");
   const named = isByNumber

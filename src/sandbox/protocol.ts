@@ -51,6 +51,8 @@ export const testResultSchema = z.object({
   /** The lines of the user's files in the traceback, outermost first. */
   places: z.optional(z.array(z.object({ file: z.string(), line: count }))),
   advice: z.nullish(z.string()),
+  /** It failed on something that the sandbox lacks, which says nothing of the code. */
+  isSandboxLimit: z.optional(z.boolean()),
   output: z.optional(z.string()),
   /** Whether it checked anything as it ran: an `assert`, `pytest.raises` or the like. */
   asserted: z.optional(z.boolean()),

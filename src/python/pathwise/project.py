@@ -8,8 +8,9 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
@@ -27,9 +28,6 @@ _PROVIDED = (
     | {*"pytest _pytest py pluggy coverage iniconfig packaging pygments".split()}
 )
 _CODING_LINE = re.compile(r"\A((?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*)[-\w.]+", re.ASCII)
-
-afterwards = ExitStack()
-"""Nothing need be done when a request ends, since `isolation.isolated` undoes all."""
 
 
 @dataclass(frozen=True)
@@ -73,9 +71,15 @@ def forget_modules() -> None:
 
 
 def _content_of(file: Json) -> bytes:
-    if "base64" in file:
-        return binascii.a2b_base64(file["base64"])
     text: str = file["text"]
+    if "base64" in file:
+        content = binascii.a2b_base64(file["base64"])
+        if not file["path"].endswith(".py"):
+            return content
+        try:
+            text = decode_source(content)
+        except (SyntaxError, UnicodeError, LookupError):
+            return content
     if file["path"].endswith(".py"):
         # Source was decoded on the way in, so its `coding:` line no longer applies.
         text = _CODING_LINE.sub(r"\1utf-8", text, count=1)

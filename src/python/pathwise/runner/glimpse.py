@@ -51,7 +51,8 @@ def glimpse(value: Any, depth: int = 2) -> str:
         if base in _SCALARS or base is datetime.date or (base is datetime.datetime and not value.tzinfo):
             return str(base.__repr__(value))
         if base in (str, bytes):
-            return repr(base.__getitem__(value, slice(_MAX_TEXT))) + "..." * (base.__len__(value) > _MAX_TEXT)
+            start = repr(base.__getitem__(value, slice(_MAX_TEXT)))
+            return f"{start}..." if base.__len__(value) > _MAX_TEXT else start
         if base is dict or base in _BRACKETS:
             return _container(value, base, depth - 1) if depth > 0 else "..."
         if base is datetime.datetime:

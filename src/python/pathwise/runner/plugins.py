@@ -10,6 +10,7 @@ from pathwise import deadline
 from pathwise.advice import advice_for, explain_import_failure, places_in
 from pathwise.messages import Emit, Json, shorten
 from pathwise.runner.assertions import Checks
+from pathwise.runner.blame import CaughtLimits, limit_causing
 
 _SHALLOW_RECURSION = 200
 """Recursion through C overflows the host's stack not far above this, which kills the runtime."""
@@ -99,10 +100,14 @@ class Limits:
 class Outcomes:
     """Sends each test's result as soon as it is known."""
 
-    def __init__(self, emit: Emit, checks: Checks | None = None) -> None:
+    def __init__(self, emit: Emit, checks: Checks | None = None, caught: CaughtLimits | None = None) -> None:
         self.emit = emit
         self.checks = checks or Checks("")
+        self.caught = caught or CaughtLimits()
         self.result: Json = {}
+
+    def pytest_runtest_logstart(self) -> None:
+        self.caught.advice = None
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[Any]) -> Wrapper:
@@ -113,6 +118,8 @@ class Outcomes:
         if self.result["outcome"] == "passed":
             self.result |= _verdict(report, call.excinfo.value if call.excinfo else None)
         if report.when == "teardown":
+            if self.result["outcome"] not in ("passed", "skipped") and not self.result.get("isSandboxLimit"):
+                self.result["advice"] = self.caught.advice or self.result.get("advice")
             output = report.capstdout + report.capstderr
             self.result |= {"output": shorten(output, 4000), "asserted": self.checks.was_made}
             self.emit({"type": "result", "result": self.result})
@@ -135,10 +142,11 @@ def _verdict(report: pytest.TestReport, error: BaseException | None) -> Json:
     message = crash.message if crash else report.longreprtext.strip().partition("\n")[0]
     if isinstance(error, deadline.Stopped):
         outcome, message = "timeout", "Timed out"
+    limit = limit_causing(error) if error else None
     return {
         "outcome": outcome,
         "message": shorten(message, 2000),
         "details": shorten(report.longreprtext, 8000),
         "places": places_in(error)[:20] if error else [],
-        "advice": advice_for(error) if error else None,
-    }
+        "advice": limit or (advice_for(error) if error else None),
+    } | ({"isSandboxLimit": True} if limit else {})

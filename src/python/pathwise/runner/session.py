@@ -17,6 +17,7 @@ from pathwise.advice import explain_import_failure
 from pathwise.messages import Emit, Json, shorten
 from pathwise.probes.loader import replacing
 from pathwise.runner.assertions import Checks
+from pathwise.runner.blame import CaughtLimits
 from pathwise.runner.meter import Meter
 from pathwise.runner.plugins import Limits, Outcomes
 from pathwise.runner.tracer import Tracer
@@ -109,17 +110,18 @@ def measure(request: Json, emit: Emit) -> Json:
             Meter(opened.source),
             Checks(opened.source),
         )
-        traces = _Traces(tracer, meter, emit)
+        caught, traces = CaughtLimits(), _Traces(tracer, meter, emit)
         limits = Limits(request, emit, traces.start_test)
         random.seed(request["seed"])
         with (
             replacing(lambda path: tracer.code if path == opened.source else None),
             checks.watching(),
+            caught.watching(),
             meter.running(),
         ):
             try:
                 status, output = run_pytest(
-                    request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks), traces]
+                    request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks, caught), traces]
                 )
             except SystemExit as error:
                 # A conftest.py is imported before any hook can catch this.

@@ -36,5 +36,4 @@ def type_names(names: dict[str, Any]) -> dict[str, Any]:
     path = str(names.get("__file__"))
     if path.startswith(project.ROOT) and path not in _known:
         _known[path] = _with_checkers_names(path, names)
-        project.afterwards.callback(_known.clear)
     return {**vars(typing), **names, **_known.get(path, {})}
