@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { bindingsOf, importedName } from "../syntax/scopes";
+import { type Binding, bindingsOf, importedName } from "../syntax/scopes";
 import { field, partsOf, withoutParentheses } from "../syntax/source";
 import { FILE_METHODS, FUNCTIONS, type Kind, type KnownCall, METHODS, METHODS_BY_KIND } from "./known-calls";
 
@@ -21,6 +21,8 @@ const BY_ANNOTATION: [RegExp, Kind][] = [
   [/^(dict|mapping)(\[.*\])?$/is, "mapping"],
   [/^(frozen)?set(\[.*\])?$/is, "other"],
 ];
+
+const answers = new WeakMap<Binding[], Map<number, Kind | undefined>>();
 
 function lookUp(table: [RegExp, Kind][], text: string): Kind | undefined {
   return table.find(([pattern]) => pattern.test(text))?.[1];
@@ -61,11 +63,20 @@ export function kindOf(expression: Node, depth = 0): Kind | undefined {
     const kinds = partsOf(node).map((part) => kindOf(part, depth + 1));
     return kinds.find((kind) => kind && kind !== "number") ?? "number";
   }
-  const kinds = bindingsOf(node).map(({ node: binder, value, annotation }) => {
+  return kindOfName(bindingsOf(node), depth);
+}
+
+/** Each answer is kept, since a name with many assignments is asked about by each of them. */
+function kindOfName(bindings: Binding[], depth: number): Kind | undefined {
+  const byDepth = answers.get(bindings) ?? new Map<number, Kind | undefined>();
+  answers.set(bindings, byDepth);
+  if (byDepth.has(depth)) return byDepth.get(depth);
+  const kinds = bindings.map(({ node: binder, value, annotation }) => {
     if (annotation) return value?.type === "none" ? undefined : lookUp(BY_ANNOTATION, annotation);
     if (binder.type.startsWith("for_"))
       return /^range\(/.test(field(binder, "right").text) ? "number" : undefined;
     return value && kindOf(value, depth + 1);
   });
-  return new Set(kinds).size === 1 ? kinds[0] : undefined;
+  byDepth.set(depth, new Set(kinds).size === 1 ? kinds[0] : undefined);
+  return byDepth.get(depth);
 }

@@ -77,3 +77,9 @@ test("a call that does raise at an unlikely place gets a path of its own", async
     ["followed", undefined],
   ]);
 });
+
+// Tracing each assignment back through all the others would never end.
+test("a name that is assigned hundreds of times in a try is read", () => {
+  const text = `def f(a, b):\n    try:\n${"        a = a + b[0]\n".repeat(200)}    except IndexError:\n        return 0\n`;
+  expect(analysisOf(text).paths).toHaveLength(2);
+});
