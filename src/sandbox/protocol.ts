@@ -198,6 +198,15 @@ export const OPERATIONS = {
     event: solveEvent,
     reply: z.object({ problem, notes: z.array(z.string()), inputs: count, isComplete: z.boolean() }),
   },
+  isolate: {
+    event: z.never(),
+    reply: z.object({
+      refusal: problem,
+      fixtures: z.array(z.string()),
+      lines: z.array(z.string()),
+      imports: z.array(z.string()),
+    }),
+  },
   mutants: { event: mutantEvent, reply: z.object({ problem }) },
   kill: {
     event: z.object({ inputs: count }),
@@ -225,6 +234,7 @@ export interface Requests extends RaceRequests {
   measure: TestRequest;
   standIns: { project: Project };
   solve: SolveRequest;
+  isolate: { project: Project; tests: string };
   mutants: { project: Project; tests: string; killers: string[]; variants: string[] };
   kill: SolveRequest & { mutant: { text: string; endLine: number } };
   stepTest: RecordingRequest & { tests: string; name: string } & Pick<TestRequest, "seed" | "skip">;

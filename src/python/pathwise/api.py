@@ -12,29 +12,35 @@ from pathwise.stand_ins.missing import write_stand_ins
 
 Operation = Callable[[Json, Emit], Json]
 
-
-def _on_demand(module: str, name: str) -> Operation:
-    """For code that is not needed to run tests."""
-    return lambda request, emit: getattr(import_module(f"pathwise.{module}"), name)(request, emit)
-
-
 _OPERATIONS: dict[str, Operation] = {
     "check": lambda request, _: {"problem": syntax.find_problem(request["text"])},
     "trim": lambda request, _: {"text": syntax.trim_until_valid(request["text"])},
     "measure": session.measure,
-    "solve": _on_demand("solver.driver", "solve"),
-    "mutants": _on_demand("mutation.verdicts", "run_mutants"),
-    "kill": _on_demand("mutation.hunt", "find_killing_test"),
-    "stepTest": _on_demand("stepping.runs", "step_test"),
-    "tryInput": _on_demand("stepping.runs", "try_input"),
-    "races": _on_demand("races.driver", "run_races"),
     "standIns": write_stand_ins,
 }
+_ON_DEMAND = {
+    "solve": ("solver.driver", "solve"),
+    "isolate": ("solver.isolation.written_tests", "isolate_tests"),
+    "mutants": ("mutation.verdicts", "run_mutants"),
+    "kill": ("mutation.hunt", "find_killing_test"),
+    "stepTest": ("stepping.runs", "step_test"),
+    "tryInput": ("stepping.runs", "try_input"),
+    "races": ("races.driver", "run_races"),
+}
+"""The module and the name of each operation whose code is not needed to run tests."""
+
+
+def _load(op: str) -> Operation:
+    """Imports it outside the isolation, so that it is there for the next request."""
+    if op not in _OPERATIONS:
+        module, name = _ON_DEMAND[op]
+        _OPERATIONS[op] = getattr(import_module(f"pathwise.{module}"), name)
+    return _OPERATIONS[op]
 
 
 def handle(text: str, send: Callable[[str], None]) -> str:
     request = decode(text)
-    work = partial(_OPERATIONS[request["op"]], request, lambda event: send(encode(event)))
+    work = partial(_load(request["op"]), request, lambda event: send(encode(event)))
     if "tests" in request:
         session.warm_up()
     return encode(isolated(work) if "project" in request else work())
