@@ -124,6 +124,9 @@ export function calculateUnary(script: Script, operator: string, operand: Value)
     if (variant.kind === "nan") return of("nan");
     const kind = isInteger(variant) ? "int" : "real";
     const term = asInt(variant);
+    // An IntFlag inverts only its own bits.
+    if (operator === "~" && !script.hopeful && variant.kind === "int" && numeralOf(term) === undefined)
+      return arbitrary(script, ["int"]);
     if (operator === "~") return of(kind, apply("-", negative(term), "1"));
     if (operator === "abs") return of(kind, apply("abs", term));
     return of(kind, operator === "-" ? negative(term) : term);

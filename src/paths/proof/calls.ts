@@ -28,7 +28,9 @@ import {
 export function positionalArguments(call: Node): Node[] | undefined {
   const list = field(call, "arguments");
   const parts = partsOf(list);
-  const isPlain = list.type === "argument_list" && !parts.some(({ type }) => /^keyword_|_splat$/.test(type));
+  const isPlain =
+    list.type === "argument_list" &&
+    !parts.some(({ type, text }) => type === "keyword_argument" || text.startsWith("*"));
   return isPlain ? parts : undefined;
 }
 

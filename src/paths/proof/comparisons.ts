@@ -26,9 +26,18 @@ function rankOf(script: Script, { term }: Variant): Term {
   return apply("rank", String(script.epoch), term);
 }
 
+/** Reflexive and symmetric, but not transitive. */
+function equalObjects(script: Script, left: Variant, right: Variant): Term {
+  const alike = (a: Variant, b: Variant): Term => apply("alike", String(script.epoch), a.term, b.term);
+  return and(
+    apply("=", rankOf(script, left), rankOf(script, right)),
+    or(apply("=", left.term, right.term), and(alike(left, right), alike(right, left))),
+  );
+}
+
 function equal(script: Script, left: Variant, right: Variant): Term {
   if (isNumber(left) && isNumber(right)) return compareNumbers("=", left, right);
-  if (isObject(left) && isObject(right)) return apply("=", rankOf(script, left), rankOf(script, right));
+  if (isObject(left) && isObject(right)) return equalObjects(script, left, right);
   if (left.kind !== right.kind) return "false";
   return left.kind === "none" ? "true" : apply("=", left.term, right.term);
 }
@@ -62,6 +71,7 @@ function compareVariants(script: Script, operator: string, left: Variant, right:
   if (operator === "is") return of("bool", identical(script, left, right));
   if (operator === "in") return contains(script, right, left);
   if (isOpaque(left) || isOpaque(right)) return unknownEffect(script);
+  if (script.holdsAnything && isObject(left) && isObject(right)) return unknownEffect(script);
   if (operator === "==") return of("bool", equal(script, left, right));
   if (operator === "!=") return of("bool", not(equal(script, left, right)));
   const strictly = operator.startsWith("<") ? less(script, left, right) : less(script, right, left);

@@ -30,7 +30,14 @@ const INFEASIBLE: Case[] = [
   ["no int lies between neighbours", "x: int", "if 0 < x < 1: return HERE"],
   ["an order that no number has", "x", "if x > 5 and x < 3: return HERE"],
   ["an order that no type has", "a, b", "if a < b and b <= a: return HERE"],
-  ["equality is transitive", "a, b, c", "if a == b and b == c and a != c: return HERE"],
+  [
+    "equality of numbers is transitive",
+    "a: int, b: int, c: float",
+    "if a == b and b == c and a != c: return HERE",
+  ],
+  ["equality of anything is symmetric", "a, b", "if a == b and b != a: return HERE"],
+  ["an order has no cycle", "a, b, c", "if a <= b and b == c and c < a: return HERE"],
+  ["a list of any class that has items", "xs: list[Order]", "if xs and len(xs) == 0: return HERE"],
   ["a multiple of 15 is one of 3", "n", "if n % 3 == 0: return 1 | if n % 15 == 0: return HERE"],
   ["division rounds down", "x: int", "if x == 7 and x // -2 != -4: return HERE"],
   ["a remainder has its divisor's sign", "x: int", "if x % -3 > 0: return HERE"],
@@ -65,7 +72,7 @@ const FEASIBLE: Case[] = [
   ["true division of big ints", "x: int", "if x / 1 != x: return HERE"],
   ["sets that are not ordered", "a: set, b: set", "if not a < b and not a >= b: return HERE"],
   ["True for an int", "x: int", "if x is True: return HERE"],
-  ["a spent iterator", "xs", "if not xs: return 0 | for x in xs: return x | return HERE"],
+  ["a spent iterator", "xs: Iterable[int]", "if not xs: return 0 | for x in xs: return x | return HERE"],
   ["a call that empties a list", "xs: list", "if xs: | >> g() | >> if not xs: return HERE"],
   ["an alias", "a: list, b: list", "if not a: | >> b += [1] | >> if a: return HERE"],
   ["a defaultdict", "d: dict", "if not d: | >> d[1] | >> if d: return HERE"],
@@ -102,6 +109,31 @@ const FEASIBLE: Case[] = [
     "if x == 1 and x == 2: return HERE",
     "class A:\n  def __eq__(s, o): return 1",
   ],
+  ["OrderedDicts for dicts", "a: dict, b: dict, c: dict", "if a == b and b == c and a != c: return HERE"],
+  ["OrderedDicts in lists", "a: list, b: list, c: list", "if a == b and b == c and a != c: return HERE"],
+  ["OrderedDicts for anything", "a, b, c", "if a == b and b == c and a != c: return HERE"],
+  ["an IntFlag for an int", "x: int", "if x >= 0 and ~x >= 0: return HERE"],
+  [
+    "the file's own kind of int",
+    "x: int",
+    "if x > 5 and x < 3: return HERE",
+    "class Odd(int):\n  def __lt__(s, o): return True",
+  ],
+  [
+    "the file's own kind of string",
+    "s: str",
+    "if s == 'A' and s.startswith('a'): return HERE",
+    "class Caseless(str):\n  def startswith(s, o): return True",
+  ],
+  [
+    "items of a class from elsewhere",
+    "xs: list[Span]",
+    "for x in xs: | >> if x == 1 and x == 2: return HERE",
+  ],
+  ["lists of those", "a: list[Span], b: list[Span]", "if a < b and b < a: return HERE"],
+  ["a class that is checked for", "x", "if isinstance(x, np.ndarray) and len(x) == 1 and x > 0: return HERE"],
+  ["& binds tighter than ^", "x: int, y: int", "if x ^ y & 3 > 3: return HERE"],
+  ["a starred sum", "a: list, b: list", "t = *a + b, 1 | if len(t) != 2: return HERE"],
   ["an escape", "s: str", "if s == '\\x41' and s == 'A': return HERE"],
   ["a name in another spelling", "", "x = 0 | ｘ = 1 | if x: return HERE"],
 ];
@@ -119,6 +151,13 @@ describe.each([false, true])("with split conditions: %s", (split) => {
 test("a split condition says nothing of the code that its statement ran before it", async () => {
   const body = "n, m = len(xs), g(xs) + (1 if xs else 2) | if n: return HERE";
   expect(await proofsFor(sourceOf("xs: list", body), true)).toEqual([undefined, undefined]);
+});
+
+test("a proof that a spent iterator would break says that it assumes none", async () => {
+  const [proof] = await proofsFor(
+    sourceOf("xs", "if not xs: return 0 | for x in xs: return x | return HERE"),
+  );
+  expect(proof?.assumptions).toEqual([expect.stringContaining("not an iterator")]);
 });
 
 test("a proof shows only what the contradiction needs", async () => {

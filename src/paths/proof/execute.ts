@@ -205,7 +205,12 @@ function enter(
   { scope, parameters }: Subject,
   hopeful: boolean,
 ): { frame: Frame; inputs: Encoding["inputs"] } {
-  const frame: Frame = { script: newScript(hopeful), scope, locals: new Map(), grounds: new Set() };
+  const frame: Frame = {
+    script: newScript(hopeful, scope.holdsAnything),
+    scope,
+    locals: new Map(),
+    grounds: new Set(),
+  };
   const inputs = new Map<string, Value>();
   for (const { name, kinds, assumed } of parameters) {
     const value = arbitrary(frame.script, hopeful ? hopefulKinds(kinds) : kinds);

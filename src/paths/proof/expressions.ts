@@ -26,7 +26,8 @@ type Rule = (frame: Frame, node: Node) => Value;
 export function displayedItems(expression: Node): Node[] | undefined {
   const node = withoutParentheses(expression);
   const parts = /^(tuple|list|set|expression_list)$/.test(node.type) ? partsOf(node) : undefined;
-  return parts?.some(({ type }) => type.includes("splat") || type === "yield") ? undefined : parts;
+  // The grammar does not always give a starred item a node of its own.
+  return parts?.some(({ type, text }) => text.startsWith("*") || type === "yield") ? undefined : parts;
 }
 
 const display: Rule = (frame, node) => {
@@ -116,18 +117,21 @@ const walrus: Rule = (frame, node) => {
   return value;
 };
 
+const binary: Rule = (frame, node) => {
+  const operator = field(node, "operator").type;
+  const [left, right] = [field(node, "left"), field(node, "right")];
+  // The grammar binds `^` tighter than `&`, and Python does the opposite.
+  if (operator === "&" && [left, right].some((each) => each.childForFieldName("operator")?.type === "^"))
+    return unknownEffect(frame.script);
+  return calculate(frame.script, operator, evaluate(frame, left), evaluate(frame, right));
+};
+
 const RULES: Record<string, Rule> = {
   identifier: (frame, node) => read(frame, nameAt(node)),
   not_operator: (frame, node) => of("bool", decide(frame, node)),
   unary_operator: (frame, node) =>
     calculateUnary(frame.script, field(node, "operator").type, evaluate(frame, field(node, "argument"))),
-  binary_operator: (frame, node) =>
-    calculate(
-      frame.script,
-      field(node, "operator").type,
-      evaluate(frame, field(node, "left")),
-      evaluate(frame, field(node, "right")),
-    ),
+  binary_operator: binary,
   comparison_operator: comparison,
   boolean_operator: shortCircuit,
   conditional_expression: conditional,

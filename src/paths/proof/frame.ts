@@ -42,7 +42,7 @@ const PLAIN_ITEMS: Ground = { kind: "assumption", subject: "each item", type: AN
 
 /** Something taken out of a built-in container. */
 export function someItem({ script, scope, grounds }: Frame): Value {
-  if (scope.overloads || script.hopeful) return unknown(script);
+  if (scope.holdsAnything || script.hopeful) return unknown(script);
   grounds.add(PLAIN_ITEMS);
   return arbitrary(script, BUILT_IN);
 }

@@ -4,7 +4,7 @@ import { field, partsOf } from "../syntax/source";
 import { nameAt } from "./bindings";
 import { ANY_BUILT_IN } from "./frame";
 import { literalOf } from "./literals";
-import type { Scope } from "./scope";
+import { namesAClass, type Scope } from "./scope";
 import { BUILT_IN, type Kind } from "./values";
 
 export interface Parameter {
@@ -70,6 +70,18 @@ function doubtsAnnotation({ node, shortName }: PythonFunction, name: string): bo
   return mentions([...checks, ...classMatches], name) || mentions([body], shortName);
 }
 
+/** A function that asks whether a parameter is of some class expects objects whose operators may do anything. */
+function expectsAClass({ node }: PythonFunction, name: string): boolean {
+  return node.descendantsOfType("call").some((call) => {
+    const [subject, classes] = partsOf(field(call, "arguments"));
+    return (
+      field(call, "function").text === "isinstance" &&
+      subject?.text === name &&
+      namesAClass(classes?.text ?? "")
+    );
+  });
+}
+
 function expectsNone({ node }: PythonFunction, name: string): boolean {
   const hasNone = (each: Node): boolean => each.descendantsOfType("none").length > 0;
   return mentions(node.descendantsOfType(["comparison_operator", "match_statement"]).filter(hasNone), name);
@@ -108,7 +120,8 @@ export function readParameters(scope: Scope, focal: PythonFunction): Parameter[]
     const [identifier] = node.descendantsOfType("identifier");
     if (!identifier) return [];
     const name = nameAt(identifier);
-    const isOpaque = isShielded || node.text.startsWith("*") || name === "self" || name === "cls";
+    const isSpecial = node.text.startsWith("*") || name === "self" || name === "cls";
+    const isOpaque = isShielded || isSpecial || scope.overloadsScalars || expectsAClass(focal, name);
     return [isOpaque ? { name, kinds: ["opaque", "none"] } : readParameter(scope, focal, name, node)];
   });
 }

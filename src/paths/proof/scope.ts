@@ -14,12 +14,19 @@ export interface Scope {
   volatile: Set<string>;
   /** The file gives operators a meaning of its own, so an object may answer anything. */
   overloads: boolean;
+  /** It also derives a class from a number or a string, so that even those may. */
+  overloadsScalars: boolean;
+  /** The same goes for what a container holds, also where an annotation names a class from elsewhere. */
+  holdsAnything: boolean;
   /** Literals assigned at the top level. Anyone may change them, so they serve only to guess inputs. */
   constants: Map<string, Value>;
 }
 
 const OPERATOR_METHOD =
-  /\b__(eq|ne|lt|le|gt|ge|bool|len|abs|neg|pos|index|iter|getitem|[ri]?(add|sub|mul|mod|pow|truediv|floordiv))__\b/;
+  /\b__(eq|ne|lt|le|gt|ge|bool|len|abs|neg|pos|index|invert|int|iter|getitem|contains|[ri]?(add|sub|mul|matmul|mod|pow|truediv|floordiv|and|or|xor|lshift|rshift))__\b|\bdef\s+(starts|ends)with\b/;
+const SCALAR_CLASS = /\b(int|float|str|IntEnum|IntFlag|StrEnum)\b/;
+const PLAIN_NAME =
+  /^(int|bool|float|complex|str|bytes|list|tuple|dict|set|frozenset|None|typing|Optional|Union|List|Tuple|Dict|Set)$/;
 const REBINDS_BUILTINS = /\b(builtins|__builtins__)\b|\b(globals|vars|exec|setattr)\s*\(|\bimport\s*\*/;
 const REBINDS_LOCALS = /\b(f_locals|settrace)\b/;
 
@@ -56,6 +63,18 @@ function constantsOf({ root }: PythonModule): Map<string, Value> {
   return constants;
 }
 
+/** Whether an annotation, or what `isinstance` checks for, names anything but a built-in type. */
+export function namesAClass(text: string): boolean {
+  return (text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? []).some((name) => !PLAIN_NAME.test(name));
+}
+
+function hasItemsOfAClass({ node }: PythonFunction): boolean {
+  const annotations = partsOf(field(node, "parameters")).map((each) => each.childForFieldName("type")?.text);
+  return annotations.some((text) =>
+    namesAClass(text?.match(/\b(?:list|tuple|dict|set|frozenset)\s*\[(.*)\]/is)?.[1] ?? ""),
+  );
+}
+
 /** None where the file reaches into frames, so that not even a local can be trusted. */
 export function readScope(module: PythonModule, focal: PythonFunction): Scope | undefined {
   const { root, text } = module;
@@ -69,10 +88,16 @@ export function readScope(module: PythonModule, focal: PythonFunction): Scope | 
     .flatMap((definition) => targetNames(definition.childForFieldName("type_parameters")));
   const bound = new Set([...boundWithin(root), ...parameters, ...typeParameters]);
   const keepsBuiltins = !REBINDS_BUILTINS.test(text);
+  const overloads = OPERATOR_METHOD.test(text);
+  const bases = root
+    .descendantsOfType("class_definition")
+    .map((each) => each.childForFieldName("superclasses"));
   return {
     isBuiltin: (name) => keepsBuiltins && !bound.has(name),
     volatile: volatileNames(focal.node),
-    overloads: OPERATOR_METHOD.test(text),
+    overloads,
+    overloadsScalars: overloads && bases.some((each) => SCALAR_CLASS.test(each?.text ?? "")),
+    holdsAnything: overloads || hasItemsOfAClass(focal),
     constants: constantsOf(module),
   };
 }

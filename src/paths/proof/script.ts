@@ -7,6 +7,8 @@ export interface Script {
    * file's constants at their word, and leaves out the values that make poor inputs.
    */
   hopeful: boolean;
+  /** Containers may hold objects with operators of their own, so comparing two may give any answer. */
+  holdsAnything: boolean;
   lines: string[];
   /** Goes up whenever unknown code may have run. Nothing known of a container outlives that. */
   epoch: number;
@@ -24,12 +26,14 @@ const PRELUDE = [
   // Equal objects have one rank, and a lesser one a lower rank. Sets need not be comparable at all.
   "(declare-fun rank (Int Int) Real)",
   "(declare-fun comparable (Real Real) Bool)",
+  // Objects of one rank may still differ: two OrderedDicts can each equal a dict, and not each other.
+  "(declare-fun alike (Int Int Int) Bool)",
   // Stands in for the order of strings, which Z3 is slow to reason about.
   "(declare-fun place (String) Real)",
 ];
 
-export function newScript(hopeful: boolean): Script {
-  return { hopeful, lines: [...PRELUDE], epoch: 0, guard: "true", needs: [] };
+export function newScript(hopeful: boolean, holdsAnything: boolean): Script {
+  return { hopeful, holdsAnything, lines: [...PRELUDE], epoch: 0, guard: "true", needs: [] };
 }
 
 export function fresh(script: Script, sort: Sort): Term {
