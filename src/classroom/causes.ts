@@ -1,6 +1,6 @@
 import type { TestRun } from "../judge/run";
 import { nameOf, type PythonFunction } from "../paths/syntax/functions";
-import { mentionsOf, namesBoundBy } from "../paths/syntax/imports";
+import { namesBoundBy, namesIn } from "../paths/syntax/imports";
 import type { PythonModule } from "../paths/syntax/parser";
 import { lineOf, partsOf } from "../paths/syntax/source";
 import type { ProjectFile } from "../sandbox/protocol";
@@ -72,18 +72,21 @@ function repeatedNames({ root, functions }: PythonModule): Map<string, number> {
   return new Map([...times].filter(([, count]) => count > 1));
 }
 
-/** Whether another function, or a subclass, puts it to use. */
-function isUsed({ root, functions }: PythonModule, candidate: PythonFunction): boolean {
-  const { shortName, node, nested } = candidate;
-  const owner = nested ? undefined : plainName(candidate).split(".").at(-2);
+/** Tells whether another function, or a subclass, puts a function to use. */
+function usageIn({ root, functions }: PythonModule): (candidate: PythonFunction) => boolean {
   const bases = root
     .descendantsOfType("class_definition")
-    .map((each) => each.childForFieldName("superclasses"));
-  if (owner && bases.some((list) => list && mentionsOf(list, owner).length > 0)) return true;
-  const use = new RegExp(`(?<!def +)(?<![\\p{ID_Continue}])${shortName}(?![\\p{ID_Continue}])`, "u");
-  return functions.some(
-    (other) => other.node.id !== node.id && other.shortName !== "main" && use.test(other.node.text),
+    .flatMap((each) => each.childrenForFieldName("superclasses"));
+  const inherited = new Set(bases.flatMap((list) => [...namesIn(list)]));
+  const mentioned = new Set(
+    functions
+      .filter(({ shortName }) => shortName !== "main")
+      .flatMap(({ node }) => node.descendantsOfType("identifier"))
+      .filter(({ parent }) => parent?.type !== "function_definition")
+      .map(({ text }) => text),
   );
+  return (candidate) =>
+    mentioned.has(candidate.shortName) || inherited.has(plainName(candidate).split(".").at(-2) ?? "");
 }
 
 function whyUncollected({ functions }: PythonModule, test: PythonFunction): [string, string] {
@@ -92,7 +95,7 @@ function whyUncollected({ functions }: PythonModule, test: PythonFunction): [str
   if (test.nested) return said(`a test must not be indented inside ${owner}.`);
   if (!test.shortName.startsWith("test")) return said("the name of a test must start with test_.");
   if (owner && !owner.startsWith("Test")) return said("the name of a test's class must start with Test.");
-  if (functions.some(({ name }) => name === `${owner}.__init__`))
+  if (owner && functions.some(({ name }) => name === `${owner}.__init__`))
     return said("a test's class must have no __init__.");
   return said("pytest takes only the tests that exist once the file is imported, and no fixture.");
 }
@@ -100,7 +103,7 @@ function whyUncollected({ functions }: PythonModule, test: PythonFunction): [str
 /** Tests that are in the file, and that pytest does not find. `task` names the function that is no test. */
 export function testsNotRun(module: PythonModule, run: TestRun[], task: Task): Cause[] {
   const collected = new Set(run.map(({ name }) => name.replace(/\[.*/s, "").replaceAll("::", ".")));
-  const repeated = repeatedNames(module);
+  const [repeated, isUsed] = [repeatedNames(module), usageIn(module)];
   const byReason = new Map<string, { names: Set<string>; reason: [string, string] }>();
   for (const each of module.functions) {
     const [name, isNamedLikeTest] = [plainName(each), each.shortName.startsWith("test")];
@@ -109,7 +112,7 @@ export function testsNotRun(module: PythonModule, run: TestRun[], task: Task): C
     );
     if (collected.has(name) || repeated.has(name.split(".")[0] ?? "") || name === task.function) continue;
     if (!CHECK.test(each.node.text) || HOOK.test(each.shortName) || (isFixture && !isNamedLikeTest)) continue;
-    if (isUsed(module, each)) continue;
+    if (isUsed(each)) continue;
     const reason = whyUncollected(module, each);
     byReason.set(reason[0], { reason, names: (byReason.get(reason[0])?.names ?? new Set()).add(name) });
   }

@@ -4,7 +4,8 @@ import { isEdgesFile } from "../paths/bare/read";
 import type { ParsePython } from "../paths/syntax/parser";
 import type { ProjectFile } from "../sandbox/protocol";
 import type { Task, TaskNet } from "../workspace/exercise-schema";
-import { importedFiles } from "../workspace/needs";
+import { conftestsFor } from "../workspace/needs";
+import { usedFiles } from "../workspace/used-files";
 import { testsPathOfTask } from "./exercise";
 
 // Which of the author's files students get: those that the task needs, and those that the author ticks.
@@ -25,20 +26,14 @@ export function isTestFile({ path, text }: ProjectFile): boolean {
   );
 }
 
-/** The files that `starts` import, and the data that those name in a string. */
+/** The files that `starts` import, and the data that those name, but for any that looks like a key. */
 function neededBy(parse: ParsePython, files: ProjectFile[], starts: string[], roots: string[]): Set<string> {
-  const texts = new Map(files.map(({ path, text }) => [path, text]));
-  const code = importedFiles(parse, starts, roots, (path) => texts.get(path));
-  const strings = [...code.values()].flatMap((text) => parse(text).root.descendantsOfType("string_content"));
-  const named = new Set(strings.map(({ text }) => baseName(text)));
-  const data = [...texts.keys()].filter((path) => !path.endsWith(".py") && named.has(baseName(path)));
-  return new Set([...code.keys(), ...data]);
-}
-
-function conftestsAbove(files: ProjectFile[], testsPath: string): ProjectFile[] {
-  return files.filter(
-    ({ path }) => baseName(path) === "conftest.py" && `/${testsPath}`.startsWith(`/${folderOf(path)}`),
-  );
+  return usedFiles(
+    parse,
+    files,
+    starts.map((path) => ({ path })),
+    roots,
+  ).used;
 }
 
 /** A `conftest.py` is needed if it acts on every test, or the tests name one of its fixtures. */
@@ -53,7 +48,9 @@ function servesTests(parse: ParsePython, { text }: ProjectFile, tests: string): 
 function neededWith(parse: ParsePython, task: Task, files: ProjectFile[], tests: string): Set<string> {
   if (isEdgesFile(task.source)) return new Set([task.source]);
   const testsPath = testsPathOfTask(task);
-  const conftests = conftestsAbove(files, testsPath).filter((file) => servesTests(parse, file, tests));
+  const conftests = files.filter(
+    (file) => conftestsFor(testsPath).includes(file.path) && servesTests(parse, file, tests),
+  );
   const starts = [task.source, testsPath, ...conftests.map(({ path }) => path)];
   const { importRoots } = describeProject(task.files, task.source);
   return neededBy(parse, withFile(files, testsPath, tests), starts, [...importRoots, folderOf(testsPath)]);

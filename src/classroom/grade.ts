@@ -11,7 +11,7 @@ import { markTask, type TaskMarks } from "./marking";
 import { doubtsAbout, refusalOf, workIn } from "./matching";
 import { checkedNetOf, modelOf } from "./nets/checked";
 import { targetOf } from "./nets/reach";
-import { subjectOf, type TaskSubject } from "./subject";
+import { subjectOf, type TaskSubject, withPathsOf } from "./subject";
 import { flawOfVersions, requireLoadable } from "./version-check";
 
 export interface Grade {
@@ -94,7 +94,7 @@ async function gradeOne(
 
 /** A goal names its paths by keys, which an edit to the code can leave behind. */
 function requireGraph(goal: Goal, subject: TaskSubject): void {
-  const { requirements } = subject.graph("criterion" in goal ? goal.criterion : "minimal");
+  const { requirements } = withPathsOf(goal, subject.graph("criterion" in goal ? goal.criterion : "minimal"));
   if (goal.kind !== "follow" && goal.kind !== "infeasible") return;
   const keys = goal.kind === "follow" ? [goal.key] : goal.keys;
   if (!requirements.some(({ key }) => keys.includes(key)))

@@ -60,3 +60,11 @@ test("a file that the code finds by a computed name must be ticked", async () =>
   expect(await problemsOf({ files })).toContainEqual(expect.stringContaining("students would not get"));
   expect(await problemsOf({ files, extraFiles: ["limits.py"] })).toEqual([]);
 });
+
+test("a stored goal on an unlikely exception, which no criterion lists, can still be met", async () => {
+  const text =
+    "def grade(marks):\n    try:\n        count = marks + 1\n        return marks[0]\n    except KeyError:\n        return None\n";
+  const tests = testsOf("class Odd:\n    def __add__(self, _): raise KeyError\nassert grade(Odd()) is None");
+  const goals: Task["goals"] = [{ id: "g", kind: "follow", points: 1, criterion: "all", key: "path 0-1-3" }];
+  expect(await problemsOf({ files: [{ path: "grades.py", text }], goals }, tests)).toEqual([]);
+});

@@ -14,7 +14,7 @@ import { type GoalReview, isOnNet, type Mark, needsTests, suits } from "./goals"
 import { type MarkedWork, markTask } from "./marking";
 import { reviewOnNet } from "./nets/review";
 import { flawOfStarter } from "./starter";
-import { isBareGraph, sourceOf, subjectOf, type TaskSubject } from "./subject";
+import { isBareGraph, sourceOf, subjectOf, type TaskSubject, withPathsOf } from "./subject";
 import { flawOfVersions, requireLoadable } from "./version-check";
 
 // Checks a task against its author's solution, so that no student is set a goal that cannot be met.
@@ -56,7 +56,7 @@ function flawOf(goal: Goal, task: Task, subject: TaskSubject): string | undefine
   if (needsTests(goal) || goal.kind === "infeasible") subject.code("minimal");
   if (goal.kind === "faults") return flawOfVersions(subject.parse, task, goal);
   if (!("criterion" in goal)) return void subject.graph("minimal");
-  const { requirements, caveat } = subject.graph(goal.criterion);
+  const { requirements, caveat } = withPathsOf(goal, subject.graph(goal.criterion));
   const has = (key: string): boolean => requirements.some((each) => each.key === key);
   if (goal.kind === "follow") return has(goal.key) ? undefined : "Choose the path.";
   if (caveat) return `${caveat} Choose another criterion.`;
@@ -95,7 +95,9 @@ function reviewInfeasible(
   subject: TaskSubject,
   run: Run | undefined,
 ): GoalReview {
-  const verdicts = judgeRequirements(subject.code(goal.criterion), { tests: run?.tests ?? [] });
+  const verdicts = judgeRequirements(withPathsOf(goal, subject.code(goal.criterion)), {
+    tests: run?.tests ?? [],
+  });
   const wrong = verdicts.filter(({ key, status }) => goal.keys.includes(key) === (status === "met"));
   const followed = wrong.find(({ status }) => status === "met");
   const problem = followed

@@ -1,10 +1,10 @@
 import { CannotRun } from "../judge/run";
 import { describeProblem, tryAnalysis, tryBareAnalysis } from "../judge/source";
-import type { Analysis, Criterion, GraphAnalysis } from "../paths/analysis";
+import { type Analysis, type Criterion, type GraphAnalysis, withStoredPaths } from "../paths/analysis";
 import { isEdgesFile } from "../paths/bare/read";
 import { findFunction } from "../paths/syntax/functions";
 import type { ParsePython } from "../paths/syntax/parser";
-import type { Task } from "../workspace/exercise-schema";
+import type { Goal, Task } from "../workspace/exercise-schema";
 
 /** A task's code, analysed at most once for each criterion. Both throw `CannotRun` if it cannot be. */
 export interface TaskSubject {
@@ -29,6 +29,12 @@ function cached<T>(compute: (criterion: Criterion) => T | string): (criterion: C
     if (typeof found === "string") throw new CannotRun(found);
     return found;
   };
+}
+
+/** The goal's paths are listed, even those that a later release's criterion does not pick. */
+export function withPathsOf<T extends GraphAnalysis>(goal: Goal, analysis: T): T {
+  if (goal.kind === "follow") return withStoredPaths(analysis, [goal.key]);
+  return goal.kind === "infeasible" ? withStoredPaths(analysis, goal.keys) : analysis;
 }
 
 export function subjectOf(parse: ParsePython, task: Task): TaskSubject {

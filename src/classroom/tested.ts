@@ -9,7 +9,7 @@ import type { Sandbox } from "../sandbox/sandbox";
 import type { GoalOf, Task } from "../workspace/exercise-schema";
 import type { Mark, Shortfall, TestGoal } from "./goals";
 import { rankOf } from "./independence";
-import type { TaskSubject } from "./subject";
+import { type TaskSubject, withPathsOf } from "./subject";
 
 // Marks the goals that a student meets with tests.
 
@@ -137,7 +137,7 @@ export async function markTested(
     case "criterion":
       return markCriterion(goal, task, subject.code(goal.criterion), evidence.tests);
     case "follow":
-      return markFollow(goal, subject.code(goal.criterion), evidence.tests);
+      return markFollow(goal, withPathsOf(goal, subject.code(goal.criterion)), evidence.tests);
     case "mutation":
       return markMutation(goal, subject.code("minimal"), evidence);
     case "faults":

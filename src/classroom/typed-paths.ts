@@ -76,10 +76,12 @@ function isRemark(text: string, ids: Ids): boolean {
 }
 
 function withoutRemark(line: string, ids: Ids): string {
-  const start = [...line.matchAll(BEFORE_REMARK)].find(
-    ({ 0: mark, index }) =>
-      isRemark(line.slice(index + mark.length), ids) && /\d\W+\w|\]/.test(line.slice(0, index)),
-  );
+  const start = [...line.matchAll(BEFORE_REMARK)]
+    .slice(0, 3)
+    .find(
+      ({ 0: mark, index }) =>
+        isRemark(line.slice(index + mark.length), ids) && /\d\W+\w|\]/.test(line.slice(0, index)),
+    );
   return line.slice(0, start?.index);
 }
 

@@ -1,11 +1,11 @@
 import { counted } from "../nets/counted";
 import type { GraphAnalysis } from "../paths/analysis";
-import { at, type Graph, nodeName } from "../paths/graph/types";
+import { at, type Graph, likelyPart, nodeName } from "../paths/graph/types";
 import { describeRequirement, spellNodes } from "../paths/requirements/describe";
 import type { Answer, GoalOf } from "../workspace/exercise-schema";
 import { type Mark, unmet, type WrittenGoal } from "./goals";
 import { independent, rankOf } from "./independence";
-import type { TaskSubject } from "./subject";
+import { type TaskSubject, withPathsOf } from "./subject";
 import { contains, readTypedPaths, type TypedPath } from "./typed-paths";
 
 // Marks the goals that a student answers in writing. No code runs here.
@@ -118,7 +118,7 @@ function hintOnComplexity({ graph, complexity, pathCount }: GraphAnalysis, given
   if (BigInt(given) === pathCount && graph.loops.length === 0)
     return "That is the number of paths. The complexity counts only those that are independent.";
   if (given === complexity - 1) return "Code with no decision still has one path.";
-  return graph.outgoing.some(({ length }) => length > 2)
+  return likelyPart(graph).outgoing.some(({ length }) => length > 2)
     ? "Start from one. A node with two ways out adds one, a node with three adds two, and so on."
     : "Count the nodes with two ways out, and add one.";
 }
@@ -174,7 +174,9 @@ export function markWritten(goal: WrittenGoal, subject: TaskSubject, answer: Ans
   if (goal.kind === "complexity") return markComplexity(subject.graph("minimal"), text);
   if (goal.kind === "choice") return markChoice(goal, text);
   const analysis = subject.graph(goal.criterion);
-  if (goal.kind === "infeasible") return markInfeasible(goal, analysis, ticked);
+  if (goal.kind === "infeasible") return markInfeasible(goal, withPathsOf(goal, analysis), ticked);
   const mark = goal.kind === "tour" ? markTour : goal.criterion === "basis" ? markBasis : markList;
-  return mark(analysis, readTypedPaths(analysis.graph, text));
+  // Students are not shown the exceptions that ordinary inputs do not raise.
+  const graph = likelyPart(analysis.graph);
+  return mark({ ...analysis, graph }, readTypedPaths(graph, text));
 }

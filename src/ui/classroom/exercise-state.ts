@@ -7,10 +7,10 @@ import {
   settle,
   withSideWork,
 } from "../../classroom/exercise";
-import { subjectOf, type TaskSubject } from "../../classroom/subject";
+import { subjectOf, type TaskSubject, withPathsOf } from "../../classroom/subject";
 import { CannotRun } from "../../judge/run";
-import type { Criterion, GraphAnalysis } from "../../paths/analysis";
-import type { Exercise, Task } from "../../workspace/exercise-schema";
+import type { GraphAnalysis } from "../../paths/analysis";
+import type { Exercise, Goal, Task } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
 import { clearMessages } from "../state/messages";
 import { parse } from "../state/parser";
@@ -54,9 +54,9 @@ export function useSubject(task: Task): TaskSubject {
   return useMemo(() => subjectOf(parse, task), [text, task.source, task.function, task.split]);
 }
 
-export function tryGraph(subject: TaskSubject, criterion: Criterion): GraphAnalysis | undefined {
+export function tryGraph(subject: TaskSubject, goal: Goal): GraphAnalysis | undefined {
   try {
-    return subject.graph(criterion);
+    return withPathsOf(goal, subject.graph("criterion" in goal ? goal.criterion : "minimal"));
   } catch (error) {
     if (error instanceof CannotRun) return undefined;
     throw error;

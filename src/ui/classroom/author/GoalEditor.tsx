@@ -41,7 +41,7 @@ function PathChoice({
   goal: GoalOf<"follow" | "infeasible">;
   subject: TaskSubject;
 }): ReactNode {
-  const analysis = tryGraph(subject, goal.criterion);
+  const analysis = tryGraph(subject, goal);
   return (
     <fieldset
       className="options bounded"
@@ -68,10 +68,9 @@ function PathChoice({
 }
 
 function expectation(goal: Goal, subject: TaskSubject): string | undefined {
-  if (goal.kind === "complexity")
-    return `The answer is ${tryGraph(subject, "minimal")?.complexity ?? "unknown"}.`;
+  if (goal.kind === "complexity") return `The answer is ${tryGraph(subject, goal)?.complexity ?? "unknown"}.`;
   if (goal.kind !== "list" && goal.kind !== "tour" && goal.kind !== "criterion") return undefined;
-  const count = tryGraph(subject, goal.criterion)?.requirements.length ?? 0;
+  const count = tryGraph(subject, goal)?.requirements.length ?? 0;
   return goal.criterion === "basis"
     ? `Any ${count} independent paths count.`
     : `${counted(count, "requirement")}.`;

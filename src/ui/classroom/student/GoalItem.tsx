@@ -65,7 +65,7 @@ function AnswerInput({ goal, work, subject, titleId }: GoalProps & { titleId: st
       />
     );
   }
-  const analysis = tryGraph(subject, goal.criterion);
+  const analysis = tryGraph(subject, goal);
   const ticked = Array.isArray(given) ? given : [];
   return (
     <fieldset className="options" aria-labelledby={titleId}>
@@ -84,7 +84,7 @@ function AnswerInput({ goal, work, subject, titleId }: GoalProps & { titleId: st
 
 function PathToFollow({ goal, subject }: GoalProps): ReactNode {
   if (goal.kind !== "follow") return null;
-  const analysis = tryGraph(subject, goal.criterion);
+  const analysis = tryGraph(subject, goal);
   const wanted = analysis?.requirements.find(({ key }) => key === goal.key);
   return analysis && wanted && <code>{describeRequirement(analysis, wanted)}</code>;
 }

@@ -7,6 +7,7 @@ import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/link";
 import { Field } from "../../controls/Field";
 import { Modal } from "../../controls/Modal";
 import { Warning } from "../../controls/Warning";
+import { LinkContents } from "../../sharing/LinkContents";
 import { LinkRow } from "../../sharing/LinkRow";
 import { useSite } from "../../sharing/site";
 import { downloadWorkspace } from "../../shell/transfer";
@@ -18,10 +19,11 @@ function Outgoing({ exercise }: { exercise: Exercise }): ReactNode {
   const link = toLink(handIn, useSite());
   return (
     <>
+      <LinkContents shared={handIn} />
       <button type="button" className="button primary" onClick={() => downloadWorkspace(handIn)}>
         <Download /> Download the hand-in
       </button>
-      <LinkRow link={link} copiesAtOnce={false} />
+      <LinkRow link={link} />
       {link.length > SAFE_LINK_LENGTH && (
         <Warning>Chat and mail programs may cut a link this long. The file is safer.</Warning>
       )}
