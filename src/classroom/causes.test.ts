@@ -55,6 +55,16 @@ test.each([
   ["a bare assert", `${IMPORT}${CHECK}`, "The assert in line 2 is outside any test function"],
   ["no call", testsOf("assert grade"), "test_1 never calls grade of grades.py"],
   ["several failures", testsOf("assert grade(1) == 1", "assert grade(2) == 2"), "test_1 and test_2 fail, so"],
+  [
+    "a call that cannot be judged",
+    testsOf('assert __import__("runpy").run_path("grades.py")["grade"](1) == "fail"'),
+    "Not every call in test_1 could be judged",
+  ],
+  [
+    "a thread",
+    testsOf(`import threading\nthreading.Thread(target=print).start()\n${CHECK}`),
+    "test_1 cannot run here.",
+  ],
   ["too few tests", testsOf(CHECK), "1 of 3 met."],
 ])("points lost to %s have their cause in the note and the feedback", async (_, tests, cause) => {
   const { points, note, feedback } = await gradeWork({ tests });

@@ -36,8 +36,15 @@ function about(names: string[], one: string, several: string): Cause[] {
 }
 
 export function uncountedTests(tests: TestRun[]): Cause[] {
-  return Object.entries(WHY_NOT).flatMap(([outcome, [one, several]]) => {
-    const found = tests.filter((test) => test.outcome === outcome && !counts(test));
+  const limited = tests.filter(({ isSandboxLimit }) => isSandboxLimit);
+  const limits = [...new Set(limited.map(({ advice }) => advice ?? ""))].join(" ");
+  const byLimit = about(
+    limited.map(({ name }) => name),
+    `cannot run here. ${limits}`,
+    `cannot run here. ${limits}`,
+  );
+  const byOutcome = Object.entries(WHY_NOT).flatMap(([outcome, [one, several]]) => {
+    const found = tests.filter((test) => test.outcome === outcome && !counts(test) && !test.isSandboxLimit);
     const details = found.map(({ name, message }) => (message ? `${name}: ${message.split("\n")[0]}` : name));
     const names = found.map(({ name }) => name);
     return about(names, `${one}, so it does not count.`, `${several}, so they do not count.`).map(
@@ -47,6 +54,7 @@ export function uncountedTests(tests: TestRun[]): Cause[] {
       }),
     );
   });
+  return [...byOutcome, ...byLimit];
 }
 
 /** Each passed in the run, but not each time that the counting tests were run again on the right code. */
@@ -139,7 +147,10 @@ export function testsOfOtherCode(
   focal: PythonFunction,
 ): Cause[] {
   const counting = run.filter(counts);
-  const astray = counting.filter(({ traces }) => !traces.some((trace) => trace.function === focal.line));
+  const astray = counting.filter(
+    ({ traces, unjudged, isUntraced }) =>
+      !isUntraced && !unjudged?.[focal.line] && !traces.some((trace) => trace.function === focal.line),
+  );
   if (counting.length > 0 && astray.length === 0) return [];
   const [name = ""] = focal.name.split(/[.#]/);
   const copy =

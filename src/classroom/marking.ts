@@ -38,6 +38,8 @@ export interface MarkingOptions {
 }
 
 const SECONDS_PER_TASK = 120;
+/** A test that uses `random` then gets the same mark each time that it is graded. */
+const MARKING_SEED = 0;
 
 const NO_TEST = "There is no test yet.";
 const DEFERRED: Mark = { share: 0, summary: "Marked when it is graded.", shortfalls: [], isDeferred: true };
@@ -63,7 +65,7 @@ async function markTests(
   const testsPath = testsPathOfTask(task);
   const project = describeProject(withFile(task.files, testsPath, tests), task.source);
   await requireValid(sandbox, testsPath, tests, signal);
-  const run = known ?? (await runTests(sandbox, project, testsPath, { signal }));
+  const run = known ?? (await runTests(sandbox, project, testsPath, { signal, seed: MARKING_SEED }));
   const unsteady = new Set<string>();
   const evidence = { sandbox, project, testsPath, signal, unsteady, tests: run.tests.filter(counts) };
   for (const [index, goal] of task.goals.entries()) {

@@ -1,6 +1,8 @@
+import { describeUnknown } from "../judge/explain";
 import { type Kills, mutantsOf, runMutants } from "../judge/mutants";
 import { judgeRequirements } from "../judge/requirements";
 import type { TestRun } from "../judge/run";
+import { unjudgedIn } from "../judge/unjudged";
 import type { Analysis, Criterion } from "../paths/analysis";
 import { nodesAlong } from "../paths/path";
 import { walk } from "../paths/trace/walk";
@@ -45,6 +47,12 @@ function partly(total: number, shortfalls: Shortfall[], done: string, hint: stri
   };
 }
 
+/** What these tests may have met earns nothing, but is not said to be missing. */
+function withUnknown(mark: Mark, tests: string[]): Mark {
+  if (tests.length === 0 || mark.share === 1) return mark;
+  return { ...mark, summary: `${mark.summary} ${describeUnknown([...new Set(tests)])}`, hint: undefined };
+}
+
 /** Each waiver lowers the size of the basis by one, since which paths make it up is the student's choice. */
 function markBasis(
   { waived }: GoalOf<"criterion">,
@@ -61,30 +69,41 @@ function markBasis(
     text: `Independent path ${index + 1}`,
   })).filter(({ key }) => !waived.includes(key));
   const hint = "Take the input of a test that you have, and change it so that just one decision flips.";
-  return partly(wanted.length, wanted.slice(reached), "independent paths followed", hint);
+  const unjudged = tests.filter((test) => unjudgedIn(test, graph, focal.line)).map(({ name }) => name);
+  return withUnknown(
+    partly(wanted.length, wanted.slice(reached), "independent paths followed", hint),
+    unjudged,
+  );
 }
 
 function markCriterion(goal: GoalOf<"criterion">, task: Task, analysis: Analysis, tests: TestRun[]): Mark {
   if (goal.criterion === "basis") return markBasis(goal, analysis, tests);
   const wanted = judgeRequirements(analysis, { tests }).filter(({ key }) => !goal.waived.includes(key));
-  const missed = wanted.filter(({ status }) => status !== "met").map(({ key, text }) => ({ key, text }));
+  const missed = wanted
+    .filter(({ status }) => status !== "met")
+    .map(({ key, text, status }) => ({ key, text: status === "unknown" ? `Unknown: ${text}` : text }));
   const hint = task.hideAnswers
     ? (NUDGES[goal.criterion] ??
       "Pick each test in the results to see its way through the graph, and look for a way that none takes.")
     : `Still missing: ${missed[0]?.text}`;
-  return partly(wanted.length, missed, "met", hint);
+  return withUnknown(
+    partly(wanted.length, missed, "met", hint),
+    wanted.flatMap((each) => each.unjudgedIn),
+  );
 }
 
 function markFollow({ key }: GoalOf<"follow">, analysis: Analysis, tests: TestRun[]): Mark {
   const wanted = judgeRequirements(analysis, { tests }).find((each) => each.key === key);
   if (wanted?.status === "met")
     return { share: 1, summary: `${wanted.metBy[0]} follows it.`, shortfalls: [] };
-  return {
+  const mark = {
     share: 0,
-    summary: "No test that counts follows it.",
+    summary:
+      wanted?.status === "unknown" ? "No test is known to follow it." : "No test that counts follows it.",
     hint: "One call must meet all of its conditions, in order. Try an input to see where yours turns off.",
     shortfalls: [{ key, text: wanted?.text ?? "The path is no longer in the code." }],
   };
+  return withUnknown(mark, wanted?.unjudgedIn ?? []);
 }
 
 function killsOf(variants: { text: string }[], evidence: Evidence): Promise<Kills> {

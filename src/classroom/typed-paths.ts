@@ -7,9 +7,9 @@ export type TypedPath = { text: string; nodes: number[]; problem?: string };
 type Ids = Map<string, number>;
 
 const MAX_PATHS = 500;
-const MAX_LINE = 4000;
+const MAX_CHARACTERS = 100_000;
 
-const SEPARATOR = /[-–—=]+>|[\s,<>→⟶⇒⟹➔➜➝➞↦–—−⟨⟩]/;
+const SEPARATOR = /(?<![-–—=])[-–—=]+>|[\s,<>→⟶⇒⟹➔➜➝➞↦–—−⟨⟩]/;
 const BRACKET = /[;[\](){}]/;
 /** `(1) -> (2)`, as the graph draws its nodes. */
 const CIRCLED_NODES = /^\(\w+\)(?:[-–—=>→\s]*\(\w+\))+\.?$/;
@@ -103,7 +103,8 @@ function withoutLabel(line: string, ids: Ids): string {
 function readLine(graph: Graph, ids: Ids, written: string): TypedPath[] {
   const line = withoutCircles(withoutRemark(written.replace(BULLET, ""), ids), ids);
   // In `1) (1 2 4)`, the `4)` closes a bracket.
-  const hasSeveral = /^(\(?\d+\)|\p{L}+ ?\d+ ?[:=])/u.test(line) && !/\([^)]*\s\d+\)|\)\W*\(\d+\)/.test(line);
+  const hasSeveral =
+    /^(\(?\d+\)|\p{L}+ ?\d+ ?[:=])/u.test(line) && !/\([^()]*\s\d+\)|\)[^\w()]*\(\d+\)/.test(line);
   return (hasSeveral ? line.split(NEXT_LABEL) : [line]).flatMap((item) => {
     // A number may be followed by a name, as in `1. p1 = [1, 2]`.
     const pieces = withoutCircles(withoutLabel(item.trim(), ids).replace(NAME, ""), ids)
@@ -126,12 +127,10 @@ function withoutCounting(lines: string[]): string[] | undefined {
 export function readTypedPaths(graph: Graph, answer: string): TypedPath[] {
   const ids = new Map(graph.nodes.map(({ id }) => [nodeName(graph, id), id]));
   const lines = answer
+    .slice(0, MAX_CHARACTERS)
     .split(/[\r\n]+/)
     .map((line) =>
-      line
-        .slice(0, MAX_LINE)
-        .replace(/\*\*|[`|]/g, " ")
-        .trim(),
+      line.replace(/\*\*|[`|]/g, " ").trim(),
     )
     .filter((line) => line !== "" && !line.endsWith(":"))
     .slice(0, MAX_PATHS);
