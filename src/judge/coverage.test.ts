@@ -49,6 +49,7 @@ test.skipIf(!nativePython).each([
   ["hard inputs", fixture("hard_inputs.py"), callingAll("[1, 2]")],
   ["random programs", randomModule(4, 60), callingAll("range(4)")],
   ["properties, nested functions and pragmas", ODDITIES, callingAll("[3]")],
+  ["one-line bodies, long headers and constant tests", fixture("awkward_lines.py"), callingAll("[0, 3]")],
   ["a file that is never imported", ODDITIES, "def test_nothing(): pass"],
 ])("figures equal those of native coverage.py: %s", async (_, source, tests) => {
   const { coverage } = await runOn(source, tests);

@@ -76,12 +76,12 @@ export function describeMeeting({
   return status === "infeasible" && proofs.length === 0 ? "A constant hides it from the outcome." : undefined;
 }
 
-export function describeStray({ meantFor, isByNumber, line, wanted, taken, operands }: Stray): string {
+export function describeStray({ meantFor, mayBeRenumbered, line, wanted, taken, operands }: Stray): string {
   const values = operands.map(([text, value]) => `${text} = ${value}`).join(", ");
   const instead = taken === NO_EXCEPTION ? taken : `it took ${taken}`;
   const parting = `the path needs ${wanted ?? "no exception"}, and ${instead}${values ? `, with ${values}` : ""}`;
   const stopped = `it got no further than line ${line}`;
-  if (isByNumber)
+  if (mayBeRenumbered)
     return `Its docstring says path ${meantFor.id}. As the paths are numbered now, ${taken === undefined ? stopped : `at line ${line} ${parting}`}.`;
   const meant = `Meant for ${meantFor.id > 0 ? `path ${meantFor.id}` : "another path"}, but`;
   return taken === undefined ? `${meant} ${stopped}.` : `${meant} left it at line ${line}: ${parting}.`;

@@ -84,6 +84,37 @@ def test_state(four, tmp_path):
   expect(await killsOf(tests, [SAME, littering, SAME])).toEqual([undefined, "test_state failed", undefined]);
 });
 
+test.each([{}, { "conftest.py": "" }])(
+  "no variant sees what the original left in a library (%j)",
+  async (more) => {
+    const registering = "import mimetypes\nmimetypes.suffix_map['.x'] = '.txt'\n";
+    const tests =
+      "import mimetypes, subject\ndef test_it(): assert mimetypes.suffix_map.get('.x') == '.txt'\n";
+    const variants = [{ text: "" }, { text: registering }];
+    expect(await killsOf(tests, variants, { ...more, "subject.py": registering })).toEqual([
+      "test_it failed",
+      undefined,
+    ]);
+  },
+);
+
+test("a test that passes by luck kills nothing, and one with its own seed can", async () => {
+  // Each passes two times in five: often twice running, and hardly ever twelve times.
+  const lucky = Array.from(
+    { length: 20 },
+    (_, n) => `def test_lucky_${n}(): assert os.urandom(1)[0] < 102\n`,
+  );
+  const tests = `import os, random, subject
+random.seed(5)
+${lucky.join("")}def test_seeded(): assert subject.double(random.randrange(100)) == 158
+`;
+  expect(await killsOf(tests, [SAME, SAME, variant("return 0")])).toEqual([
+    undefined,
+    undefined,
+    "test_seeded failed",
+  ]);
+});
+
 test("a conftest's fixtures use the variant", async () => {
   const conftest =
     "import pytest\nfrom subject import double\n@pytest.fixture\ndef six(): return double(3)\n";

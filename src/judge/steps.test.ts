@@ -1,13 +1,15 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { analysisOf, projectOf, sandbox } from "../../test/core";
+import { analysisOf, parse, projectOf, sandbox } from "../../test/core";
 import { randomModule } from "../../test/programs";
 import { nodeHoldsLine } from "../paths/graph/types";
 import { walk } from "../paths/trace/walk";
+import { runTests } from "./run";
 import { type Step, stepsOf } from "./steps";
 import { callFormOf } from "./steps-call";
-import { recordInput, recordTest } from "./steps-recording";
+import { recordInput, recordTest, wentAnotherWay } from "./steps-recording";
+import { judge } from "./verdicts";
 
 const example = (name: string) => readFileSync(`src/examples/paths/${name}.py`, "utf8");
 const lines = (steps: Step[]) => steps.map(({ line }) => line);
@@ -188,4 +190,29 @@ def test_nothing(): pass
   expect(lines(stepsOf(graph, recording))).toEqual([3, 4, 6, 7, 10, 10]);
   await expect(recordTest(subject, "test_it.py", "test_nothing")).rejects.toThrow(/did not call/);
   await expect(recordTest(subject, "test_it.py", "test_gone")).rejects.toThrow(/no test test_gone/);
+});
+
+test("a test is stepped through as it ran, after the same tests and with the same random numbers", async () => {
+  const source = "def sign(x):\n    if x > 0:\n        return 1\n    return 0\n";
+  const tests = `import random
+from subject import sign
+seen = []
+def test_before(): seen.append(random.random())
+def test_it():
+    print(seen, random.random())
+    assert sign(len(seen))
+`;
+  const analysis = analysisOf(source);
+  const project = projectOf({ "subject.py": source, "test_it.py": tests });
+  const run = await runTests(sandbox, project, "test_it.py");
+  const [before, verdict] = judge(analysis, run, parse(tests)).tests;
+  const recording = await recordTest(
+    { sandbox, project, focal: analysis.focal },
+    "test_it.py",
+    "test_it",
+    run,
+  );
+  expect(recording.result).toMatchObject({ outcome: "passed", output: verdict.test.output });
+  expect(wentAnotherWay(analysis.graph, verdict, recording)).toBe(false);
+  expect(wentAnotherWay(analysis.graph, before, recording)).toBe(true);
 });

@@ -15,8 +15,8 @@ export const NO_EXCEPTION = "no exception was raised";
 export interface Stray {
   /** Its id is 0 where the current list does not have it. */
   meantFor: Path;
-  /** The docstring gives only a number, which may have been another path's when it was written. */
-  isByNumber: boolean;
+  /** The test passes and its docstring gives only a number, which may have been another path's when it was written. */
+  mayBeRenumbered: boolean;
   node: number;
   line: number;
   /** The condition that the path needs there, and the one that held. */
@@ -81,7 +81,7 @@ function describeDeparture(
   meantFor: Path,
   calls: Call[],
   { outcome }: TestRun,
-): Omit<Stray, "isByNumber"> | undefined {
+): Omit<Stray, "mayBeRenumbered"> | undefined {
   const matcher = matcherFor(graph, meantFor.edges);
   const [furthest] = calls
     .flatMap(({ trace, walk }) => {
@@ -128,5 +128,5 @@ export function findStray(
     return undefined;
   if (isByNumber && fitsAnotherList(analysis, meantFor.id, calls)) return undefined;
   const stray = describeDeparture(analysis, meantFor, calls, test);
-  return stray && { ...stray, isByNumber };
+  return stray && { ...stray, mayBeRenumbered: isByNumber && test.outcome === "passed" };
 }

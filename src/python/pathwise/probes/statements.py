@@ -65,6 +65,10 @@ class _FunctionProbes:
 
     def _fork(self, node: ast.If | ast.While | ast.For | ast.AsyncFor) -> Block:
         decision = self.table.add_decision(node)
+        passed_by = report(decision.when_false)
+        # A constant test compiles to nothing, so only the probe is left to stand for its line.
+        if not isinstance(node, ast.If | ast.While) or _reads_a_name(node.test):
+            hidden(passed_by, node.lineno)
         if isinstance(node, ast.If | ast.While):
             node.test = self.expressions.test(node.test, decision)
         else:
@@ -76,7 +80,7 @@ class _FunctionProbes:
             self.loops.append(decision.when_true)
             node.body = [report(decision.when_true), *self.watcher.turn(), *self.block(node.body)]
             self.loops.pop()
-        node.orelse = [hidden(report(decision.when_false), node.lineno), *self.block(node.orelse)]
+        node.orelse = [passed_by, *self.block(node.orelse)]
         return [node]
 
     def _leave(self, node: ast.Return | ast.Raise) -> Block:
@@ -159,6 +163,10 @@ class _FunctionProbes:
 def _report_if_set(signal: int, node: ast.stmt) -> ast.stmt:
     """A call and not an `if`, at which coverage.py would lose the branch that led here."""
     return hidden(ast.Expr(record("append_if", load(f"@{signal}"), signal)), node.lineno)
+
+
+def _reads_a_name(test: ast.expr) -> bool:
+    return any(isinstance(part, ast.Name) and part.id != "__debug__" for part in ast.walk(test))
 
 
 def _always_matches(pattern: ast.pattern) -> bool:

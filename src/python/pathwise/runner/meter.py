@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from inspect import CO_OPTIMIZED
+from itertools import pairwise
 from types import CodeType
 from typing import Any
 
@@ -100,6 +101,17 @@ class Meter:
                 self.coverage.stop()
                 monitoring.free_tool_id(_TOOL)
 
+    def _add_last_definitions(self, reporter: PythonFileReporter) -> None:
+        """A one-line `def` that ends a function has an arc to that function's exit, which the probes take over."""
+        data = self.coverage.get_data()
+        ran = reporter.translate_lines(data.lines(self.source) or ())
+        definitions = {region.start for region in reporter.code_regions()} & ran
+        # Of its two exits, the outer function's is the one that starts earlier.
+        exits = sorted(arc for arc in reporter.arcs() if arc[0] in definitions and arc[1] < 0)
+        outer = [second for first, second in pairwise(exits) if first[0] == second[0]]
+        if outer:
+            data.add_arcs({self.source: outer})
+
     @room_for_deep_trees()
     def report(self, tests: list[str]) -> Json:
         with warnings.catch_warnings(action="ignore"):
@@ -107,6 +119,7 @@ class Meter:
             # Without this, a file that never ran would count as having no branches.
             self.coverage.get_data().add_arcs({})
             reporter = PythonFileReporter(self.source, self.coverage)
+            self._add_last_definitions(reporter)
             analysis = self.coverage._analyze(self.source, reporter)
         regions = [region for region in reporter.code_regions() if region.kind == "function"]
         narrower = AnalysisNarrower(analysis)
