@@ -3,7 +3,7 @@ import { Check, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { copyText } from "../shell/transfer";
 
-export function LinkRow({ link }: { link: string; copiesAtOnce?: false }): ReactNode {
+export function LinkRow({ link }: { link: string }): ReactNode {
   const [copied, setCopied] = useState<string>();
   return (
     <div className="link-row">
