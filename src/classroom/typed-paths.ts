@@ -129,9 +129,7 @@ export function readTypedPaths(graph: Graph, answer: string): TypedPath[] {
   const lines = answer
     .slice(0, MAX_CHARACTERS)
     .split(/[\r\n]+/)
-    .map((line) =>
-      line.replace(/\*\*|[`|]/g, " ").trim(),
-    )
+    .map((line) => line.replace(/\*\*|[`|]/g, " ").trim())
     .filter((line) => line !== "" && !line.endsWith(":"))
     .slice(0, MAX_PATHS);
   const read = (texts: string[]): TypedPath[] =>
