@@ -1,4 +1,3 @@
-import type { TestResult } from "../sandbox/protocol";
 import type { Proof, Reason } from "./proofs";
 import type { RequirementVerdict } from "./requirements";
 import { NO_EXCEPTION, type Stray } from "./strays";
@@ -13,10 +12,6 @@ export function listNumbers(numbers: number[]): string {
     else runs.push([number]);
   }
   return runs.map((run) => (run.length > 2 ? `${run[0]}–${run.at(-1)}` : run.join(", "))).join(", ");
-}
-
-export function describeOutcome({ outcome, isSandboxLimit }: TestResult): string {
-  return isSandboxLimit ? "cannot run here" : outcome;
 }
 
 /** What a test's calls of the focal function did, in a few words. */

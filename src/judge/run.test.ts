@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
 import { projectOf, runOn, sandbox } from "../../test/core";
-import { describeOutcome } from "./explain";
 import { CannotRun, type Run, runTests } from "./run";
 
 const DOUBLE = "def double(x):\n    return 2 * x\n";
@@ -244,13 +243,13 @@ def test_it(name):
     assert getattr(subject, name)()
 `,
   );
-  expect(run.tests.map((each) => [describeOutcome(each), each.advice])).toEqual([
-    ["cannot run here", expect.stringMatching(/^Threads cannot/)],
-    ["cannot run here", expect.stringMatching(/^Processes cannot/)],
-    ["cannot run here", expect.stringMatching(/time-zone data/)],
-    ["cannot run here", expect.stringMatching(/tkinter/)],
-    ["failed", expect.stringMatching(/may be the cause.*Threads cannot/)],
-    ["failed", null],
+  expect(run.tests.map((each) => [each.isSandboxLimit, each.advice])).toEqual([
+    [true, expect.stringMatching(/^Threads cannot/)],
+    [true, expect.stringMatching(/^Processes cannot/)],
+    [true, expect.stringMatching(/time-zone data/)],
+    [true, expect.stringMatching(/tkinter/)],
+    [undefined, expect.stringMatching(/may be the cause.*Threads cannot/)],
+    [undefined, null],
   ]);
 });
 

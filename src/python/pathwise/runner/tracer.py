@@ -171,7 +171,8 @@ class Tracer:
 
     def report(self, on_progress: Callable[[], None]) -> Json:
         """The test's distinct traces, and by function the signals of the calls that these leave out."""
-        for call in self.pending:
+        pending, self.pending = self.pending, []
+        for call in pending:
             self._settle(call)
         traces = []
         for function, raw in list(self.samples.items()):
