@@ -3,6 +3,8 @@
 It needs pm4py. The log is played out from the original, and every other trace is then damaged.
 """
 
+# mypy: disable-error-code="import-not-found"
+
 import random
 import re
 import subprocess

@@ -89,6 +89,41 @@ test.each(Object.entries(NETS))(
   },
 );
 
+const SLOW_TO_RELEASE = `import asyncio
+class Pool:
+    def __init__(self): self.free = asyncio.Semaphore(2)
+    async def acquire(self): await asyncio.wait_for(self.free.acquire(), 0.05)
+    async def release(self, connection):
+        await asyncio.sleep(0.01)
+        self.free.release()`;
+
+test("time that passes while a release is under way does not excuse a later timeout", async () => {
+  const adapter = fixture("races/leases_adapter.py").replace("self.api.release", "return $&");
+  const net = NETS["allows a timeout"];
+  expect((await open(net, SLOW_TO_RELEASE, adapter).search(RUNS)).verdicts.pass).toBe(RUNS);
+  const silent = SLOW_TO_RELEASE.replace("self.free.release()", "self.free._value += 1");
+  const { failures } = await open(net, silent, adapter).search(3000);
+  expect(failures[0].verdict.message).toContain("was never woken, and timed out");
+});
+
+test.each([
+  ["says nothing of a timeout", 5],
+  ["demands a timeout", 600],
+])("where the net %s, a pool that polls for %i s passes", async (net, seconds) => {
+  const polling = `import asyncio
+class Pool:
+    used = 0
+    async def acquire(self):
+        loop = asyncio.get_running_loop()
+        end = loop.time() + ${seconds}
+        while self.used == 2:
+            if loop.time() > end: raise TimeoutError
+            await asyncio.sleep(0.1)
+        self.used += 1
+    def release(self, connection): self.used -= 1`;
+  expect((await open(NETS[net], polling).search(30)).verdicts.pass).toBe(30);
+});
+
 test("a timeout's own fault is found where the net allows one", async () => {
   const leaky = SOUND.replace(
     "except BaseException:\n                self._wake()",

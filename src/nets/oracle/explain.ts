@@ -29,14 +29,23 @@ export interface ExplainOptions {
   avoids?: (state: State) => boolean;
 }
 
-/** The calls that timed out: each ends as a timeout does, and the clock jumped while it was under way. */
-export function timedOutIn(rules: Rules, trace: Trace): Set<number> {
-  const [started, late, timedOut] = [[] as number[], new Set<number>(), new Set<number>()];
-  for (const mark of trace) {
-    if (mark.kind === "start") started.push(mark.event);
-    if (mark.kind === "timer") for (const call of started.splice(0)) late.add(call);
-    if (mark.kind === "end" && late.has(mark.event) && rules.isTimeout(mark.event, mark.text))
-      timedOut.add(mark.event);
+/**
+ * The calls that timed out: each ends as a timeout does, and the clock jumped while it was under way. With each
+ * are the marks at which its time may have run out: the last timer before its end, and the last of its own.
+ */
+export function timedOutIn(rules: Rules, trace: Trace): Map<number, number[]> {
+  const timedOut = new Map<number, number[]>();
+  if (trace.every(({ kind }) => kind !== "timer")) return timedOut;
+  for (const [end, mark] of trace.entries()) {
+    if (mark.kind !== "end") continue;
+    const start = trace.findIndex((each) => each.kind === "start" && each.event === mark.event);
+    if (start < 0 || !rules.isTimeout(mark.event, mark.text)) continue;
+    const timers = ["", String(mark.event)]
+      .map((text) =>
+        trace.findLastIndex((each, at) => at < end && each.kind === "timer" && each.text === text),
+      )
+      .filter((at) => at > start);
+    if (timers.length > 0) timedOut.set(mark.event, timers);
   }
   return timedOut;
 }
@@ -125,9 +134,10 @@ export function explain(
     // A timeout takes effect when its timer expires, and so after every call that had ended by then.
     const changesOf = (progress: Progress): Change[] => {
       const changes = rules.changesOf(world, progress);
-      if (!timedOut.has(progress.call)) return changes;
-      const timeouts = mark.kind === "timer" ? rules.timeoutsOf(world, progress) : [];
-      if (mark.kind === "timer" && timeouts.length === 0 && rules.isWaiting(world, progress))
+      const expires = timedOut.get(progress.call)?.includes(at);
+      if (expires === undefined) return changes;
+      const timeouts = expires ? rules.timeoutsOf(world, progress) : [];
+      if (expires && timeouts.length === 0 && rules.isWaiting(world, progress))
         unspecified ??= { ...here(world, at, true), unanswered: progress };
       return [...timeouts, ...changes.filter((change) => !rules.timesOut(change))];
     };

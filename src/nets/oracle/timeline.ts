@@ -71,7 +71,7 @@ export function timelineOf(
   const laneOf = lanesOf(scenario, trace);
   const textOf = (mark: Mark): string => {
     if (mark.kind === "look") return `${mark.operation} is ${mark.text}`;
-    if (mark.kind === "timer") return "time passes";
+    if (mark.kind === "timer") return mark.text ? `the timeout of ${mark.text} expires` : "time passes";
     if (!("event" in mark)) return mark.text || mark.kind;
     const label = scenario.events[mark.event - 1]?.label ?? `event ${mark.event}`;
     return mark.kind === "end"

@@ -12,6 +12,7 @@ export const BLOCKED = "blocked";
  *     @3 end 2 Closed         call 2 has ended so
  *     @3 skip 4               event 4 lacks a resource, or the call that it would cancel has ended
  *     @4 timer                the clock jumps to a timer, while a call that can block is under way
+ *     @4 timer 2              a timeout that call 2 has set expires
  *     @5 idle                 nothing is left to run
  *     @5 look is_closed True  what an observer gave, straight after `idle`
  *     @5 broken TEXT          an invariant of the adapter does not hold

@@ -15,7 +15,9 @@ from typing import Any
 QUIET_TICKS = 60
 """After so many ticks without a mark, a subject that still has work is taken to be polling."""
 PATIENT_TICKS = 1000
-"""As many, while it is within a call that never blocks."""
+"""As many, while it is within a call that may end by itself."""
+LAST_TICKS = 10
+"""So many more, with the clock stopped, let the last poll finish."""
 MAX_JUMPS = 300_000
 """After so many turns of its loops in one run, a subject is taken to be stuck."""
 LONG_SECONDS = 1
@@ -38,6 +40,7 @@ class VirtualClockLoop(asyncio.BaseEventLoop):
         self.now = 0.0
         self.held: dict[object, list[asyncio.TimerHandle]] = {}
         """The tasks whose timeouts do not expire, each with those that it has set."""
+        self.on_timeout: Callable[[object], None] = lambda _task: None
         self._selector = self
         self.set_exception_handler(lambda _loop, _context: None)
 
@@ -47,11 +50,18 @@ class VirtualClockLoop(asyncio.BaseEventLoop):
     def call_at(  # type: ignore[override]
         self, when: float, callback: Callable[..., Any], *args: Any, context: Any = None
     ) -> asyncio.TimerHandle:
-        held = self.held.get(asyncio.current_task(self))
-        if held is None or not is_timeout(callback, when - self.now):
+        task = asyncio.current_task(self)
+        if not is_timeout(callback, when - self.now):
             return super().call_at(when, callback, *args, context=context)
-        held.append(asyncio.TimerHandle(when, callback, args, self, context))
-        return held[-1]
+
+        def expire() -> None:
+            self.on_timeout(task)
+            callback(*args)
+
+        if task not in self.held:
+            return super().call_at(when, expire, context=context)
+        self.held[task].append(asyncio.TimerHandle(when, callback, args, self, context))
+        return self.held[task][-1]
 
     def release(self, task: object) -> None:
         """A timer that outlives its call was no timeout of the call's."""
@@ -70,11 +80,17 @@ class VirtualClockLoop(asyncio.BaseEventLoop):
     def _write_to_self(self) -> None:
         """There is no selector to wake."""
 
-    def has_work(self, may_wait: bool) -> bool:
+    def timers(self) -> list[float]:
+        return [timer.when() for timer in self._scheduled if not timer.cancelled()]
+
+    def is_busy(self) -> bool:
+        return bool(self._ready) or any(when <= self.now for when in self.timers())
+
+    def has_work(self, may_wait: bool, at_least: float = 0) -> bool:
         """Moves the clock on to the next timer, if that is all that is left or the others only poll."""
-        timers = [timer.when() for timer in self._scheduled if not timer.cancelled()]
+        timers = self.timers()
         if timers and (may_wait or not self._ready):
-            self.now = max(self.now, min(timers))
+            self.now = max(self.now + at_least, min(timers))
         return bool(self._ready or timers)
 
 
@@ -140,6 +156,7 @@ class Run:
         self.adapter = adapter
         self.contract = contract
         self.loop = VirtualClockLoop()
+        self.loop.on_timeout = self._on_timeout
         self.marks: list[str] = []
         self.outcomes: dict[int, str] = {}
         """Of each call so far: `blocked` until it ends."""
@@ -151,15 +168,30 @@ class Run:
         self._is_made = not contract.has_set_up
         self._jumps = 0
         self._blocking: set[int] = set()
-        """The calls of operations that can block."""
+        """The calls under way that can block."""
+        self._timers: set[str] = set()
+        """The timer marks since the last mark of any other kind."""
+        self._progress = 0
+        """How many marks of other kinds there are."""
         self._owed: set[int] = set()
-        """The calls that never block, have not ended, and have not yet outlasted `PATIENT_TICKS`."""
+        """The calls that may end by themselves, have not ended, and have not yet outlasted `PATIENT_TICKS`."""
         self._on_end: Callable[[], None] | None = None
         self._warnings: list[warnings.WarningMessage] = []
 
     def mark(self, text: str) -> None:
-        if not self.is_over:
-            self.marks.append(f"@{self.tick} {text}")
+        if self.is_over or text in self._timers:
+            return
+        self.marks.append(f"@{self.tick} {text}")
+        if text.startswith("timer"):
+            self._timers.add(text)
+        else:
+            self._timers.clear()
+            self._progress += 1
+
+    def _on_timeout(self, task: object) -> None:
+        for event in self._blocking:
+            if self.tasks.get(event) is task:
+                self.mark(f"timer {event}")
 
     def expect(self, event: int, *outcomes: object) -> None:
         self.mark(f"expect {event} {'|'.join(map(text_of, outcomes))}")
@@ -174,7 +206,10 @@ class Run:
             return
         self.outcomes[event] = "blocked"
         self.mark(f"start {event} {name}")
-        (self._blocking if name in self.contract.blocking else self._owed).add(event)
+        if name in self.contract.blocking:
+            self._blocking.add(event)
+        if name not in self.contract.untimed:
+            self._owed.add(event)
         calling = self._perform(event, name, perform)
         self.tasks[event] = asyncio.Task(calling, loop=self.loop, name=f"call {event}", eager_start=True)
 
@@ -215,26 +250,31 @@ class Run:
         return self.tick > tick
 
     async def _until(self, is_enough: Callable[[], bool]) -> None:
-        quiet, count = 0, len(self.marks)
+        quiet, count, since = 0, self._progress, self.loop.now
         while not is_enough():
             patience = PATIENT_TICKS if self._owed else QUIET_TICKS
-            if quiet >= patience or not self._has_work(quiet):
+            if quiet < patience:
+                goes_on = self._has_work(quiet, since)
+            else:
+                goes_on = quiet < patience + LAST_TICKS and self.loop.is_busy()
+            if goes_on:
+                await self.ticks()
+            else:
                 self._owed.clear()
                 if await self._look():
                     return
-            else:
-                await self.ticks()
-            quiet, count = quiet + 1 if count == len(self.marks) else 0, len(self.marks)
+            quiet += 1
+            if count != self._progress:
+                quiet, count, since = 0, self._progress, self.loop.now
 
-    def _has_work(self, quiet: int) -> bool:
+    def _has_work(self, quiet: int, since: float) -> bool:
         before = self.loop.now
-        has_work = self.loop.has_work(may_wait=quiet >= QUIET_TICKS // 2)
-        if self.loop.now > before and self._may_time_out() and not self.marks[-1].endswith(" timer"):
+        # A call that polls until a distant deadline gets there only if the clock speeds up.
+        leap = (before - since) / 20 if quiet >= PATIENT_TICKS // 2 else 0
+        has_work = self.loop.has_work(may_wait=quiet >= QUIET_TICKS // 2, at_least=leap)
+        if self.loop.now > before and self._blocking:
             self.mark("timer")
         return has_work
-
-    def _may_time_out(self) -> bool:
-        return any(self.outcomes[event] == "blocked" for event in self._blocking)
 
     async def _look(self) -> bool:
         """Asks the observers and the invariant, and tells whether the calls stayed as they were meanwhile."""
@@ -267,7 +307,7 @@ class Run:
             if inspect.isawaitable(result):
                 task = asyncio.Task(self._await_reader(result), loop=self.loop, eager_start=True)
                 for quiet in range(PATIENT_TICKS):
-                    if task.done() or not self._has_work(quiet):
+                    if task.done() or not self._has_work(quiet, self.loop.now):
                         break
                     await asyncio.sleep(0)
                 if not task.done():
@@ -319,6 +359,7 @@ class Run:
         self._warnings.clear()
         self.outcomes[event] = outcome
         self._owed.discard(event)
+        self._blocking.discard(event)
         self.mark(f"end {event} {outcome}")
         if self._on_end:
             self._on_end()
