@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { generateTests } from "../src/generate/generate";
+import { generateTests, type LlmJob } from "../src/generate/generate";
 import { analyse } from "../src/paths/analysis";
 import type { Sandbox } from "../src/sandbox/sandbox";
 import { parse, projectOf, sandbox } from "./core";
@@ -18,7 +18,15 @@ function withPatience(patience: number): Sandbox {
 /** Generates for every function, or for one. The budget is ample, so that a slow machine finds the same. */
 export async function generated(
   source: string,
-  { only = "", seed = 0, stub = false, patience = 100_000, path = "subject.py", beside = {} } = {},
+  {
+    only = "",
+    seed = 0,
+    stub = false,
+    patience = 100_000,
+    path = "subject.py",
+    beside = {},
+    llm = undefined as LlmJob | undefined,
+  } = {},
 ) {
   const module = parse(source);
   const project = projectOf({ [path]: source, ...beside });
@@ -42,7 +50,8 @@ export async function generated(
         text = changed;
       },
     },
-    useSolver: true,
+    llm,
+    useSolver: !llm,
     onNote: (note) => notes.push(note),
   });
   expect(run.tests.filter(({ outcome }) => outcome !== "passed")).toEqual([]);

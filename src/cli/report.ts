@@ -25,6 +25,7 @@ function runToLines({ tests, figures: { lines, branches } }: Verdicts): string[]
       .filter(({ callsFocal }) => callsFocal)
       .flatMap((verdict) => [
         `  ${standingOf(verdict).padEnd(7)} ${verdict.test.name}: ${describeWalks(verdict)}`,
+        ...(verdict.test.isSandboxLimit ? [`          ${verdict.test.advice}`] : []),
         ...(verdict.possibleBug ? [`          ${verdict.possibleBug}`] : []),
         ...(verdict.stray ? [`          ${describeStray(verdict.stray)}`] : []),
       ]),

@@ -97,6 +97,43 @@ describe.skipIf(!nativePython)("run at home", () => {
     expect(text).toContain('assert getattr(result, "from") == 1');
   });
 
+  test("an LLM's tests are isolated too, or left out", async () => {
+    const reply = `import unittest
+import neighbour
+from deleting import *
+
+def test_build():
+    assert drop_build(True) is False
+
+class TestLogs(unittest.TestCase):
+    def test_none(self):
+        self.assertEqual(purge_logs(1), 0)
+
+def test_note(tmp_path):
+    assert save_note("hello")
+
+def test_neighbour():
+    assert neighbour.wipe() is None
+
+def test_kept():
+    assert drop_build(False) is False
+`;
+    const beside = {
+      "neighbour.py": "import shutil\ndef wipe():\n    shutil.rmtree('/srv/a', ignore_errors=True)\n",
+    };
+    const answer = { text: reply, reasoning: "", isCut: false, tokens: { input: 1, output: 1 } };
+    const llm = { model: { complete: async () => answer }, strategy: "baseline" as const };
+    const { text, source } = await generated(sample("deleting.py"), {
+      path: "deleting.py",
+      only: "drop_build",
+      beside,
+      llm,
+    });
+    expect(text.match(/(?<=def test_)\w+/g)).toEqual(["build", "none", "note", "kept"]);
+    expect(text).toMatch(/\n\ndef test_kept/);
+    await expectSafeAndTrue({ ...beside, "deleting.py": source, [TESTS]: text });
+  });
+
   test("stand-ins serve their own file alone, whichever file is collected first", async () => {
     const beside = { "votes.py": "import flask\n" };
     const source = `import votes\n${sample("webapp.py")}`;

@@ -34,8 +34,7 @@ export function writeUp(focal: PythonFunction, finds: { found: FoundTest; role?:
     const base = `${testPrefix(focal)}_${behaviour}`;
     const particular = role?.suffixes.map((suffix) => `${base}_${suffix}`) ?? [base];
     const isAmbiguous = behaviours.indexOf(behaviour) !== behaviours.lastIndexOf(behaviour);
-    const warning =
-      found.possibleBug && `Possible bug: ${found.possibleBug}.`;
+    const warning = found.possibleBug && `Possible bug: ${found.possibleBug}.`;
     const paragraphs = [role?.claim ?? found.purpose, warning].filter((each) => typeof each === "string");
     const body = [...indent(docstring(...paragraphs)), ...indent(found.body).flatMap(wrapCode)];
     return {

@@ -1,14 +1,15 @@
 import type { TestRun } from "./run";
 
 /** A test that pins a possible bug passes, but it is no reason for comfort. */
-export type Standing = TestRun["outcome"] | "possible bug";
+export type Standing = TestRun["outcome"] | "possible bug" | "cannot run here";
 
 export interface Counted {
   test: TestRun;
   possibleBug?: string;
 }
 
-export function standingOf({ test: { outcome }, possibleBug }: Counted): Standing {
+export function standingOf({ test: { outcome, isSandboxLimit }, possibleBug }: Counted): Standing {
+  if (isSandboxLimit) return "cannot run here";
   return outcome === "passed" && possibleBug ? "possible bug" : outcome;
 }
 

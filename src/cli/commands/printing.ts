@@ -1,6 +1,6 @@
 import type { Tested } from "../../generate/generate";
 import type { Run } from "../../judge/run";
-import { countOf, describeCount } from "../../judge/tally";
+import { countOf, describeCount, standingOf } from "../../judge/tally";
 import { judge } from "../../judge/verdicts";
 import type { Analysis } from "../../paths/analysis";
 import { type FunctionReport, toJson, toText } from "../report";
@@ -31,18 +31,19 @@ export function printRun(
   print(reports, flags, { coverage: run.coverage.file, ...more });
   if (flags.json) return;
   const failures = run.tests.filter(hasFailed);
-  for (const { name, outcome, details, message, advice } of failures) {
+  for (const test of failures) {
+    const { name, details, message, advice } = test;
     console.log(
-      `\n${outcome.toUpperCase()} ${name}\n${[details ?? message, advice].filter(Boolean).join("\n")}`,
+      `\n${standingOf({ test }).toUpperCase()} ${name}\n${[details ?? message, advice].filter(Boolean).join("\n")}`,
     );
   }
   const tests = reports[0]?.verdicts.tests ?? run.tests.map((test) => ({ test }));
-  const [bugs, skipped] = [countOf(tests, "possible bug"), countOf(tests, "skipped")];
   const counts = [
     describeCount(countOf(tests, "passed"), "passed"),
-    describeCount(failures.length, "failed"),
-    bugs > 0 && describeCount(bugs, "possible bug"),
-    skipped > 0 && describeCount(skipped, "skipped"),
+    describeCount(failures.length - countOf(tests, "cannot run here"), "failed"),
+    ...(["possible bug", "cannot run here", "skipped"] as const).map(
+      (standing) => countOf(tests, standing) > 0 && describeCount(countOf(tests, standing), standing),
+    ),
   ];
   console.log(`\nTests: ${counts.filter(Boolean).join(", ")}.`);
 }

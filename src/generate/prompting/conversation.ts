@@ -3,6 +3,7 @@ import type { Change, Exchange } from "../../llm/records";
 import type { Path } from "../../paths/path";
 import { type Candidate, type Expectation, readReply } from "../reply/read";
 import { supportsOfFile } from "../reply/support";
+import { isolate } from "./isolate";
 import type { Prompt } from "./prompt";
 import type { Subject } from "./subject";
 import { type Attempt, describeAttempt, isGood, type Setting, tryOut } from "./trial";
@@ -102,6 +103,7 @@ export async function examine(
     return { attempts: [{ path, problem, verdicts: [] }], changes };
   }
   const attempts: Attempt[] = [];
-  for (const candidate of candidates) attempts.push(await tryOut(setting, candidate, path));
+  for (const candidate of candidates)
+    attempts.push(await tryOut(setting, await isolate(setting, candidate), path));
   return { attempts, changes };
 }

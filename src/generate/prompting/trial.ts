@@ -40,20 +40,18 @@ export interface Attempt {
   verdicts: TestVerdict[];
 }
 
-/** Runs tests in a file of their own, with any stand-ins that the user's test file has. */
+/** A file of their own, with any stand-ins that the user's test file has. */
+export function fileFor({ parse, project, tests }: Setting, candidates: Candidate[]): string {
+  const generated = candidates.map((each) => toGenerated(each));
+  return replaceGenerated(parse, project, standInsOf(parse, tests.read()), "trial", generated);
+}
+
 export async function runApart(
   setting: Setting,
   candidates: Candidate[],
 ): Promise<{ run: Run; text: string }> {
-  const { sandbox, parse, project, tests, signal } = setting;
-  const standIns = standInsOf(parse, tests.read());
-  const text = replaceGenerated(
-    parse,
-    project,
-    standIns,
-    "trial",
-    candidates.map((each) => toGenerated(each)),
-  );
+  const { sandbox, project, tests, signal } = setting;
+  const text = fileFor(setting, candidates);
   const files = withFile(project.files, tests.path, text);
   return { text, run: await runTests(sandbox, { ...project, files }, tests.path, { signal }) };
 }

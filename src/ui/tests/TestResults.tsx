@@ -1,4 +1,13 @@
-import { Bug, CircleCheck, CircleMinus, CircleX, Clock, Footprints, TriangleAlert } from "lucide-react";
+import {
+  Bug,
+  CircleCheck,
+  CircleMinus,
+  CircleSlash,
+  CircleX,
+  Clock,
+  Footprints,
+  TriangleAlert,
+} from "lucide-react";
 import { memo, type ReactNode, useMemo } from "react";
 import { describeStray, describeWalks } from "../../judge/explain";
 import type { TestRun } from "../../judge/run";
@@ -21,6 +30,7 @@ const ICONS: Record<Standing, ReactNode> = {
   error: <TriangleAlert />,
   skipped: <CircleMinus />,
   timeout: <Clock />,
+  "cannot run here": <CircleSlash />,
 };
 
 function goTo(file: string, line: number): void {
@@ -82,7 +92,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
   );
   const course = verdict && courseOf(verdict, withholds);
   const standing = standingOf(verdict ?? { test });
-  const look = `outcome ${standing.replace(" ", "-")}`;
+  const look = `outcome ${standing.replaceAll(" ", "-")}`;
   const pick = (): void => {
     toggleSelection({ kind: "test", name: test.name });
     reveal(testsPathOf(currentWorkspace()), test.line);
