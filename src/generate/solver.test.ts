@@ -36,9 +36,9 @@ test("tests of awkward results each assert something, and pass in any order unde
   const result = await generated(fixture("awkward_results.py"), { patience: 1000 });
   expectFullCoverage(result);
   await expectPassingNatively(result, [1, 2, 3, 4, 5]);
-  const bodies = parse(result.text).functions.map(({ node }) =>
-    node.text.replace(/"""[\s\S]*?"""|^def \w+/g, ""),
-  );
+  const bodies = parse(result.text)
+    .functions.filter(({ name }) => name.startsWith("test_"))
+    .map(({ node }) => node.text.replace(/"""[\s\S]*?"""|^def \w+/g, ""));
   expect(bodies.filter((body) => !/assert |pytest\.raises/.test(body))).toEqual([]);
   expect(new Set(bodies).size).toBe(bodies.length);
   expect(result.text).toMatch(/sorted\(vowels_of\(/);
