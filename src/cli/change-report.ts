@@ -3,10 +3,10 @@ import { describeUpdate, differenceOf } from "../generate/difference";
 import { counted } from "../nets/counted";
 
 export function changesToJson(updates: Update[], isUpdated: boolean): object[] {
-  return updates.flatMap(({ function: name, isGone, changes }) =>
+  return updates.flatMap(({ function: name, kind, changes }) =>
     changes.map(({ test, message, before, after = null }) => ({
       function: name,
-      kind: isGone ? "gone" : "changed",
+      kind,
       test,
       message,
       before,
@@ -22,11 +22,11 @@ function indented(text: string): string {
 
 export function changesToText(updates: Update[], source: string, isUpdated: boolean): string {
   const parts = updates.flatMap((update) => [
-    `${update.isGone ? "GONE" : "CHANGED"} ${describeUpdate(update, source)}`,
-    ...(update.isGone
+    `${update.kind.toUpperCase()} ${describeUpdate(update, source)}`,
+    ...(update.kind === "gone"
       ? [indented(update.changes.map(({ test }) => test).join("\n"))]
       : update.changes.flatMap((change) => [
-          `  ${change.test} now fails:\n${indented(change.message)}`,
+          `  ${change.test}:\n${indented(change.message)}`,
           differenceOf(change)
             .map(({ sign, text }) => `  ${sign} ${text}`.trimEnd())
             .join("\n"),
@@ -34,12 +34,13 @@ export function changesToText(updates: Update[], source: string, isUpdated: bool
   ]);
   const changes = updates.flatMap((update) => update.changes);
   const replaced = changes.filter(({ after }) => after).length;
+  const tense = isUpdated ? "" : "would be ";
   const done = [
-    ...(replaced > 0 ? [`${counted(replaced, "test")} replaced`] : []),
-    ...(replaced < changes.length ? [`${counted(changes.length - replaced, "test")} removed`] : []),
+    ...(replaced > 0 ? [`${counted(replaced, "test")} ${tense}replaced`] : []),
+    ...(replaced < changes.length ? [`${counted(changes.length - replaced, "test")} ${tense}removed`] : []),
   ].join(", ");
   const ending = isUpdated
     ? `Updated: ${done}.`
-    : `Not updated. If the code is right, run this again with --update to have ${done}.`;
+    : `Not updated. To accept this, run it again with --update: ${done}.`;
   return [...parts, ending].join("\n\n");
 }

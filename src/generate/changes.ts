@@ -5,7 +5,8 @@ import { guardImports } from "./file/guards";
 import type { Generation } from "./generate";
 import { pathClaim, snakeCase } from "./naming";
 import { type Correction, correctFromRun } from "./prompting/correction";
-import { claimIn, filedIn, toGenerated } from "./prompting/filing";
+import { claimIn, filedIn, hasScratchFolders, toGenerated } from "./prompting/filing";
+import { isolate } from "./prompting/isolate";
 import { argumentsIn } from "./prompting/literals";
 import { passes, tryOut } from "./prompting/trial";
 import { withDocstring } from "./reply/edits";
@@ -16,7 +17,7 @@ import { type Addition, type Generated, type Revision, revise, reviser } from ".
 /** A generated test that no longer holds. */
 export interface Change {
   test: string;
-  /** What pytest says of it now. */
+  /** What pytest says of it now, if it fails. */
   message: string;
   before: string;
   /** The test that would take its place, if any would. */
@@ -26,8 +27,8 @@ export interface Change {
 /** What would bring one function's generated tests into line with the code. */
 export interface Update {
   function: string;
-  /** The code no longer has the function. */
-  isGone: boolean;
+  /** The function behaves otherwise, the code no longer has it, or its tests are not kept from real files. */
+  kind: "changed" | "gone" | "unsafe";
   changes: Change[];
   revision: Revision;
 }
@@ -41,13 +42,28 @@ export function applyUpdate(
   return guardImports(parse, project, revise(parse, project, text, revision));
 }
 
-function changeOf(test: Judged, after?: string): Change {
-  return { test: test.name, message: failureOf(test)?.message ?? "", before: test.text, after };
-}
-
-export function removalOf(name: string, orphans: Judged[]): Update {
-  const revision = { remove: orphans.map(({ sum }) => sum) };
-  return { function: name, isGone: true, changes: orphans.map((test) => changeOf(test)), revision };
+/** The old tests go, and those of `add` that name one take its place. */
+export function updateOf(
+  { parse, project, tests }: Generation,
+  name: string,
+  kind: Update["kind"],
+  old: Judged[],
+  add: Addition[] = [],
+): Update {
+  const revision = { add, remove: old.map(({ sum }) => sum) };
+  const written = add.length > 0 ? reviser(parse, project, tests.read())(revision).written : undefined;
+  const changes = old.map((test): Change => {
+    const replacement = add.find(({ replaces }) => replaces === test.sum);
+    const message =
+      failureOf(test)?.message ?? "It passes here, but is not kept from the real machine at home.";
+    return {
+      test: test.name,
+      message,
+      before: test.text,
+      after: replacement && written?.get(replacement.test),
+    };
+  });
+  return { function: name, kind, changes, revision };
 }
 
 /** The solver names a test after its result. */
@@ -66,11 +82,14 @@ async function corrected(
 ): Promise<Generated | undefined> {
   const setting = { ...job, analysis };
   const result = await correctFromRun(setting, old);
-  if (!result || !passes(await tryOut(setting, result.candidate))) return undefined;
-  const { source } = result.candidate;
+  if (!result) return undefined;
+  // The changed code may touch files that the old one did not.
+  const candidate = hasScratchFolders(old) ? result.candidate : await isolate(setting, result.candidate);
+  if (!passes(await tryOut(setting, candidate))) return undefined;
+  const { source } = candidate;
   const titled = claim && claimIn(job.parse, old) ? withDocstring(job.parse, source, [claim]) : source;
   const names = [nameAfter(old.name, result.corrections)];
-  return { ...toGenerated({ ...result.candidate, source: titled }), names };
+  return { ...toGenerated({ ...candidate, source: titled }), names };
 }
 
 /** Finds for each test one to take its place: with the same input if possible, and else on the same path. `unused` is the rest of the finds. */
@@ -80,7 +99,7 @@ export async function replacementOf(
   broken: Held[],
   found: Generated[],
 ): Promise<{ update: Update; unused: Generated[] }> {
-  const { parse, project, tests } = job;
+  const { parse, tests } = job;
   const { focal, paths } = analysis;
   const inputOf = (source: string): string => JSON.stringify(argumentsIn(parse, source, focal));
   const conditionsOf = (claim?: string): string | undefined => claim?.replace(/^Path \d+|\s+|->[\s\S]*/g, "");
@@ -118,11 +137,5 @@ export async function replacementOf(
     take(old, ({ claim }) => conditions !== undefined && conditionsOf(claim) === conditions);
   }
 
-  const revision = { add, remove: broken.map(({ sum }) => sum) };
-  const { written } = reviser(parse, project, tests.read())(revision);
-  const changes = broken.map((old) => {
-    const replacement = add.find(({ replaces }) => replaces === old.sum);
-    return changeOf(old, replacement && written.get(replacement.test));
-  });
-  return { update: { function: focal.name, isGone: false, changes, revision }, unused: [...free.keys()] };
+  return { update: updateOf(job, focal.name, "changed", broken, add), unused: [...free.keys()] };
 }

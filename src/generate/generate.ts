@@ -9,13 +9,14 @@ import type { ParsePython, PythonModule } from "../paths/syntax/parser";
 import type { Project } from "../sandbox/protocol";
 import type { Sandbox } from "../sandbox/sandbox";
 import type { Z3 } from "../sandbox/z3/z3";
-import { applyUpdate, removalOf, type Update } from "./changes";
+import { applyUpdate, type Update, updateOf } from "./changes";
 import { guardImports } from "./file/guards";
 import { draftMark, llmMark } from "./prompting/filing";
 import { functionOf, type Runner, reviewTests, runnerFor, withResults } from "./review";
 import { findStandIns, withStandIns } from "./stand-ins";
 import type { Strategy } from "./strategies";
 import { generatedIn, headingFor, revise } from "./test-file";
+import { unsafeTestsOf } from "./unsafe";
 import { writeWithSolver } from "./with-solver";
 
 export const GENERATORS = ["solver", "llm", "both"] as const;
@@ -137,11 +138,14 @@ export async function generateTests(job: Generation): Promise<Tested> {
     updates.push(update);
     if (job.update) tests.write(applyUpdate(parse, project, tests.read(), update));
   };
-  for (const [name, orphans] of review.orphans) propose(removalOf(name, orphans));
+  for (const [name, orphans] of review.orphans) propose(updateOf(job, name, "gone", orphans));
   let { proofs = [] } = job;
   for (const analysis of job.analyses) {
     const standing = review.of(analysis);
-    if (!job.useSolver && standing.broken.length === 0) continue;
+    const staying = standing.held.filter(({ mark }) => !(job.rewrite && job.useSolver) || mark.includes("/"));
+    const unsafe = await unsafeTestsOf(job, analysis, staying);
+    if (unsafe) propose(unsafe);
+    if (standing.broken.length === 0 && (!job.useSolver || (unsafe && !job.update))) continue;
     const solved = await writeWithSolver({ ...job, proofs }, analysis, standing, run);
     proofs = solved.proofs;
     if (solved.update) propose(solved.update);
@@ -154,7 +158,9 @@ export async function generateTests(job: Generation): Promise<Tested> {
 
   const afterSolver = job.useSolver ? await finish() : undefined;
   // Code that may be wrong is not pinned while its change is in question.
-  const settled = job.analyses.filter((each) => job.update || review.of(each).broken.length === 0);
+  const settled = job.analyses.filter(
+    (each) => job.update || !updates.some((update) => update.function === each.focal.name),
+  );
   const before = tests.read();
   const { writeWithLlm } = await import("./prompting/with-llm");
   const { fault, ...written } = await writeWithLlm({ ...job, proofs }, llm, settled, afterSolver, review);

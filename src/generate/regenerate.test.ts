@@ -84,7 +84,7 @@ it("keeps the tests of a renamed function, and runs the others, until told to re
     ...sourcesIn(TESTS),
     ...Array(5).fill(expect.stringContaining("postage(")),
   ]);
-  expect([updates, failing.length]).toMatchObject([[{ function: "shipping", isGone: true }], 5]);
+  expect([updates, failing.length]).toMatchObject([[{ function: "shipping", kind: "gone" }], 5]);
 
   const updated = await generate(source, text, { update: true });
   expect([updated.failing, sourcesIn(updated.text)]).toEqual([[], sourcesIn(text).slice(5)]);
@@ -110,6 +110,27 @@ it("writes passing tests anew only when told to, and none that was edited", asyn
   expect(text).toContain(`# Checked.\n${sourcesIn(TESTS)[1]}`);
   expect(sourcesIn(text).filter((test) => !TESTS.includes(test))).toHaveLength(4);
   expect(sourcesIn(text)).toHaveLength(4);
+});
+
+it("offers an isolated test in place of one that passes here and deletes files at home", async () => {
+  const source = `import os, shutil
+def clean(force: bool):
+    if not force:
+        return "kept"
+    if os.path.isdir("build"):
+        shutil.rmtree("build")
+    return "clean"
+`;
+  const { text } = await generate(source.replace(/ +if os.*\n.*\n/, ""), "");
+  const shown = await generate(source, text);
+  expect(shown).toMatchObject({
+    text,
+    updates: [{ kind: "unsafe", changes: [{ test: "test_clean_returns_clean" }] }],
+  });
+  const updated = await generate(source, text, { update: true });
+  expect(sourcesIn(updated.text).filter((test) => !test.includes("scratch_folders"))).toEqual([
+    sourcesIn(text)[0],
+  ]);
 });
 
 it("leaves out a test that only CPython refuses, and says so", async () => {

@@ -60,7 +60,9 @@ export function withResults(parse: ParsePython, text: string, run: Run): Judged[
 }
 
 export function failureOf({ results }: Judged): TestRun | undefined {
-  return results.find(({ outcome }) => outcome !== "passed" && outcome !== "skipped");
+  return results.find(
+    ({ outcome, isSandboxLimit }) => outcome !== "passed" && outcome !== "skipped" && !isSandboxLimit,
+  );
 }
 
 /** The functions of the source, and of the project's other files that the tests import. */
@@ -83,15 +85,12 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
   const ownerOf = (mark: string): string =>
     findFunction(functions, functionOf(mark))?.name ?? functionOf(mark);
   const isPinned = ({ mark }: { mark: string }): boolean => mark !== draftMark(functionOf(mark));
-  const owners = new Set(
-    generatedIn(parse, text)
-      .filter(isPinned)
-      .map(({ mark }) => ownerOf(mark)),
-  );
+  const filed = generatedIn(parse, text);
+  const owners = new Set(filed.filter(isPinned).map(({ mark }) => ownerOf(mark)));
   const hasOld = analyses.some(({ focal }) => owners.has(focal.name));
   const isWanted =
     hasOld ||
-    [...owners].some((name) => !present.has(name)) ||
+    filed.some(({ mark }) => !present.has(ownerOf(mark))) ||
     (job.useSolver && text.trim() !== "" && analyses.some(({ criterion }) => !picksPaths(criterion)));
 
   const result = isWanted
@@ -107,13 +106,13 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
   const generated = new Set(judged.flatMap(({ results }) => results));
   const own = result.tests.filter((test) => test.outcome === "passed" && !generated.has(test));
   const byOwner = new Map<string, Judged[]>();
-  for (const test of judged.filter(isPinned))
+  for (const test of judged)
     byOwner.set(ownerOf(test.mark), [...(byOwner.get(ownerOf(test.mark)) ?? []), test]);
 
   const parsed = parse(text);
   const standings = new Map(
     analyses.map((analysis) => {
-      const old = byOwner.get(analysis.focal.name) ?? [];
+      const old = byOwner.get(analysis.focal.name)?.filter(isPinned) ?? [];
       const verdicts = judge(
         analysis,
         { ...result, tests: old.flatMap(({ results }) => results) },

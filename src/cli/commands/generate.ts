@@ -9,7 +9,7 @@ import { describeUsage } from "../../llm/meter";
 import type { Exchange } from "../../llm/records";
 import { isStub } from "../../paths/syntax/redefinitions";
 import { changesToJson, changesToText } from "../change-report";
-import { BadInput, isSameFile, readPython, save, warnIfNotImportable } from "../files";
+import { BadInput, isSameFile, readBytes, readPython, save, warnIfNotImportable } from "../files";
 import { numberWhere } from "../flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../llm-flags";
 import { loadProject } from "../project";
@@ -35,6 +35,11 @@ function statusPrinter(): (status: string) => void {
     if (step !== last) console.error(`${step}...`);
     last = step;
   };
+}
+
+function hasWindowsLineEnds(path: string): boolean {
+  const bytes = readBytes(path);
+  return bytes[bytes.indexOf(0x0a) - 1] === 0x0d;
 }
 
 /** Does the work with a signal that Ctrl-C aborts. A second Ctrl-C ends the process at once. */
@@ -81,7 +86,7 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
         );
       });
       if (onDisk() !== edited) return saveTests();
-      save(out, joined);
+      save(out, existsSync(out) && hasWindowsLineEnds(out) ? joined.replaceAll("\n", "\r\n") : joined);
       return true;
     };
 
@@ -129,7 +134,11 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
       }
     });
     if (!tested) return;
-    const isSaved = await saveTests();
+    const isSaved = await saveTests().catch((error: unknown) => {
+      // An LLM's tests are paid for, and cannot be made again.
+      if (exchanges.size > 0 && !flags.json) console.log(text);
+      throw error;
+    });
     if (!out && !flags.json) console.log(text);
     const { fault, updates = [] } = tested;
     const record = llm && {

@@ -60,3 +60,8 @@ export function filedIn(
 export function filedByLlm(parse: ParsePython, text: string, functionName: string): Filed[] {
   return filedIn(parse, text, (mark) => mark === llmMark(functionName) || mark === draftMark(functionName));
 }
+
+/** A test gets this fixture if its call touches the file system. */
+export function hasScratchFolders({ source, support }: Candidate): boolean {
+  return [source, ...support.map((each) => each.source)].some((code) => code.includes("scratch_folders"));
+}

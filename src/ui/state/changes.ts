@@ -36,7 +36,7 @@ export async function accept(updates: Update[]): Promise<void> {
     (each, update) => applyUpdate(parse, project, each, update),
     textOf(workspace, path),
   );
-  const verb = updates.every(({ isGone }) => isGone) ? "Removed" : "Updated";
+  const verb = updates.every(({ kind }) => kind === "gone") ? "Removed" : "Updated";
   const count = updates.flatMap(({ changes }) => changes).length;
   undoable(`${verb} ${counted(count, "test")}.`, () => writeFile(path, text));
   // The run would clear the notice, with its Undo.

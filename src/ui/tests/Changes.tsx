@@ -11,7 +11,7 @@ import { useWorkspace } from "../state/workspace";
 function Difference({ change }: { change: Change }): ReactNode {
   return (
     <li>
-      <pre className="change-message">{change.message}</pre>
+      {!change.after && <pre className="change-message">{change.message}</pre>}
       <pre className="change-lines">
         {differenceOf(change).map(({ sign, text }, index) => {
           const Line = ({ "-": "del", "+": "ins", " ": "span" } as const)[sign];
@@ -25,7 +25,7 @@ function Difference({ change }: { change: Change }): ReactNode {
 
 function Offer({ updates, source }: { updates: Update[]; source: string }): ReactNode {
   const isBusy = useJob(({ status }) => status !== undefined);
-  const isGone = updates.every((update) => update.isGone);
+  const isGone = updates.every(({ kind }) => kind === "gone");
   return (
     <>
       <div className="message caution">
@@ -59,7 +59,7 @@ export function Changes(): ReactNode {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section className="changes" aria-label="Changed behaviour" tabIndex={0}>
       {[true, false].map((isGone) => {
-        const some = updates.filter((update) => update.isGone === isGone);
+        const some = updates.filter(({ kind }) => (kind === "gone") === isGone);
         return some.length > 0 && <Offer key={`${isGone}`} updates={some} source={offer.source} />;
       })}
     </section>
