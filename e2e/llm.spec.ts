@@ -60,7 +60,7 @@ test("an LLM's tests are repaired, shown, capped and compared", async ({ app, pa
       await app.button("Generate tests").click();
       await enter(app, llm, "repair");
       // Path 2 has its test, so it is not asked for again.
-      await prompts(page).nth(2).click();
+      await prompts(page).filter({ hasText: "Path 3" }).click();
       await app.button("Generate tests").click();
       await expect(exchange).toContainText("<img src=x onerror=alert(1)> Thinking");
       await expect(exchange.locator("img")).toHaveCount(0);
