@@ -86,6 +86,7 @@ describe.skipIf(!nativePython)("run at home", () => {
     const { untested, text } = await exported("limits.py");
     expect(untested).toEqual(["knows_paris", "fits", "can_link", "stretched"]);
     expect(text).toContain('monkeypatch.setattr(limits, "STARTED", datetime(');
+    expect(text).not.toContain("Possible bug: AttributeError");
     expect(text).toContain("assert isinstance(shown(), str)");
     expect(text).toContain("assert pair() == pytest.approx([");
   });

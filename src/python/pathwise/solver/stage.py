@@ -14,6 +14,7 @@ from pathwise.project import ROOT, SCRATCH
 from pathwise.solver import guard
 
 FOLDER = f"{SCRATCH}/solver"
+HOME = os.environ["HOME"]
 
 _LIBRARY = ("/lib/python", "/lib/packages.zip", "/lib/pathwise.zip")
 _REMOVALS = frozenset(("os.rmdir", "os.rename", "shutil.rmtree", "shutil.move"))
@@ -108,7 +109,7 @@ class Stage(guard.Observer):
 
     def _refuse_place(self, verb: str, name: str, place: str) -> None:
         self.outside = self.outside or place
-        shown = os.path.relpath(place, ROOT) if is_within(place, ROOT) else name
+        shown = os.path.relpath(place, ROOT) if is_within(place, ROOT) else name.replace(HOME, "~")
         if is_within(place, os.path.dirname(self.folder)) or is_within(self.folder, place):
             shown = "a place above its own folder"
         self.refuse(f"{verb} {shown[:100]}, which a test cannot send to tmp_path")

@@ -1,6 +1,7 @@
 """Chooses which finds become tests, and keeps the host's copy of them up to date."""
 
 import ast
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
@@ -31,18 +32,6 @@ def _literal_arguments(value: Node) -> dict[str, str]:
             ast.literal_eval(text)
             found[parameter.name] = text
     return found
-
-
-def _possible_bug(outcome: Outcome) -> str | None:
-    if not outcome.is_suspect or not outcome.error:
-        return None
-    (kind, line, _), stage = outcome.error, outcome.stage
-    if outcome.failed_assert:
-        return f"this input fails an assert, at line {line}"
-    # It is we who chose what the scratch folder holds in place of the code's own files.
-    if issubclass(kind, OSError) and not all(map(stage.is_given, stage.touched)):
-        return None
-    return f"{kind.__name__} at line {line}, which the code does not raise on purpose"
 
 
 class Suite:
@@ -87,10 +76,26 @@ class Suite:
             value, find.theme, outcome, self.ledger.aims_of(outcome, list(range(len(self.ledger.goals))))
         )
 
+    def _possible_bug(self, outcome: Outcome) -> str | None:
+        if not outcome.is_suspect or not outcome.error:
+            return None
+        (kind, line, message), stage = outcome.error, outcome.stage
+        if outcome.failed_assert:
+            return f"this input fails an assert, at line {line}"
+        # It is we who chose what the scratch folder holds in place of the code's own files.
+        if issubclass(kind, OSError) and not all(map(stage.is_given, stage.touched)):
+            return None
+        # A name that the import left as None, for want of a package or a variable, has a value at home.
+        if type(message) is str and "NoneType" in message:
+            words = re.findall(r"\w+", "".join(self.executor.project.text.split("\n")[line - 1 : line]))
+            if any(pin.source == "None" and pin.name in words for pin in self.executor.isolator.pins.all):
+                return None
+        return f"{kind.__name__} at line {line}, which the code does not raise on purpose"
+
     def _is_fair(self, find: Find) -> bool:
         """A crash says nothing of the code if the input was of a kind that it never promised to take."""
         assert find.outcome.error
-        if not _possible_bug(find.outcome):
+        if not self._possible_bug(find.outcome):
             return False
         if any(type(slot.value) is Node and slot.value.shape.oddness for slot in slots(find.value)):
             return False
@@ -144,7 +149,7 @@ class Suite:
             "covers": sorted(each for each in candidate.aims if each[0] != "goal"),
             "arguments": _literal_arguments(candidate.value),
             "purpose": self._purpose(aim),
-            "possibleBug": _possible_bug(candidate.outcome),
+            "possibleBug": self._possible_bug(candidate.outcome),
         }
         self.emit({"type": "found", "test": test | asdict(draft)})
 

@@ -21,6 +21,7 @@ _OF_THE_MOMENT = frozenset(
     "fromtimestamp now today utcnow time.time".split()
 )
 _MODULES = sys.stdlib_module_names - _OF_THE_PLATFORM
+"""`os.putenv(...)` does not make all that mentions `os` depend on the machine."""
 _REMOVERS = frozenset(("rmtree", "unlink", "rmdir", "removedirs", "os.remove"))
 _CHANGES_ROWS = re.compile(r"(?i)\s*(drop|delete|update|insert|replace|alter)\b")
 
@@ -176,8 +177,8 @@ def _derived(outlines: list[Outline], sources: frozenset[str], dependent: set[St
     while more := {
         name
         for each in statements
-        if each in dependent or each.mentioned & sources or each.mentioned & found
-        for name in each.assigned - found - _MODULES
+        if each in dependent or each.mentioned & sources or (each.mentioned & found) - _MODULES
+        for name in each.assigned - found
     }:
         found |= more
     return found

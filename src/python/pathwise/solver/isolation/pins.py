@@ -19,11 +19,9 @@ from typing import Any
 from pathwise.project import ROOT, TEMPORARY
 from pathwise.solver.infer.sources import is_users, path_of
 from pathwise.solver.isolation.importing import ImportLog, outline_of, platform_names
-from pathwise.solver.stage import FOLDER, Stage, is_within
+from pathwise.solver.stage import FOLDER, HOME, Stage, is_within
 from pathwise.solver.writing.literals import bracketed, in_scratch, is_name, quoted, scalar_literal
 from pathwise.solver.writing.snapshot import OF_THIS_MACHINE
-
-HOME = os.environ["HOME"]
 
 _MAX_DEPTH = 3
 _MAX_SOURCE = 300
@@ -180,7 +178,7 @@ class Pins:
     def _source(self, value: Any, places: list[str]) -> str | None:
         """For plain data, with each path in it sent to `tmp_path` and added to `places`."""
         kind = type(value)
-        if issubclass(kind, Path) or kind is str:
+        if issubclass(kind, Path) or kind in (str, bytes):
             return self._text_source(value, places)
         if kind in (list, tuple, dict) and len(value) <= 20:
             items = [
@@ -194,21 +192,23 @@ class Pins:
         is_plain = value is None or kind in (bool, int, float, date, datetime)
         return scalar_literal(value, _marked) if is_plain else None
 
-    def _text_source(self, value: str | Path, places: list[str]) -> str | None:
-        text = str(value)
+    def _text_source(self, value: str | bytes | Path, places: list[str]) -> str | None:
+        text = os.fsdecode(value)
         if text.startswith(("/", "../")) and re.fullmatch(r"[^\0\n]{1,300}", text):
             place = os.path.normpath(os.path.join(sys.path[0], text))
             is_ours = any(is_within(place, each) for each in real_folders())
             if isinstance(value, Path) or is_ours or place in self._touched:
                 places.append(place)
                 path = in_scratch(scratch_name(place))
-                slash = ' + "/"' if text.endswith("/") else ""
-                return path if isinstance(value, Path) else f"str({path}){slash}"
+                if isinstance(value, Path):
+                    return path
+                slash = f" + {quoted(value[-1:])}" if text.endswith("/") else ""
+                return f"{type(value).__name__}({path}){slash}"
             if place != "/":
                 self._doubtful.add(place)
         if OF_THIS_MACHINE.search(text):
             return None
-        return f"{_marked(Path)}({quoted(text)})" if isinstance(value, Path) else quoted(text)
+        return f"{_marked(Path)}({quoted(text)})" if isinstance(value, Path) else quoted(value)
 
 
 def _is_log_file(reference: Any) -> bool:
