@@ -64,14 +64,21 @@ test("a net that never lets two calls compete says so", async () => {
   const adapter = "import my_api as subject\nclass Adapter(subject.Lock): pass";
   const [net, lock] = [fixture("races/lock.net"), fixture("races/nolock.py")];
   const { said, uncontested } = await search(net, adapter, lock, 20);
-  expect(said).toEqual([expect.stringContaining("No two calls of acquire competed")]);
+  expect(said).toEqual([expect.stringContaining("No two calls competed in acquire")]);
   expect(uncontested).toEqual(["acquire"]);
 
   const refusing = net.replace("transition acquire", "$&\napi call acquire else raises Busy");
   expect((await search(refusing, adapter, lock)).failures[0].verdict.allowed).toEqual(["Busy"]);
-  expect(contentionOf(modelOf(net.replace("free = 1", "free = 5"))).uncontested).toEqual(["acquire"]);
+  expect(contentionOf(modelOf(net.replace("free = 1", "free = 100"))).uncontested).toEqual(["acquire"]);
   for (const { netText, name } of BUILT_IN_RACES)
     expect(contentionOf(modelOf(netText)), name).toMatchObject({ uncontested: [], timeouts: new Set() });
+});
+
+test("so does one whose capacity no scenario uses up", async () => {
+  const roomy = COUNTING[0].replace("free = 2", "free = 100");
+  const pool = fixture("races/pool_racy.py").replace("max_size=2", "max_size=100");
+  const { said } = await search(roomy, COUNTING[1], pool, 30);
+  expect(said).toEqual([expect.stringMatching(/^No two calls competed in acquire.*smaller capacity/)]);
 });
 
 const ACCOUNT = fixture("races/account.net");

@@ -3,7 +3,7 @@ import type { Verdict } from "../../nets/oracle/verdict";
 import { contentionOf } from "../../nets/scenarios/contention";
 import { NOTHING_TO_RUN } from "../../nets/scenarios/derive";
 import type { Model } from "../../nets/scenarios/model";
-import type { Scenario } from "../../nets/scenarios/scenario";
+import type { Scenario, ScenarioEvent } from "../../nets/scenarios/scenario";
 import { CannotRun } from "../run";
 import type { Failure, JudgedRun, RaceReport, ScenarioResult } from "./types";
 
@@ -40,12 +40,30 @@ export class Findings {
   private readonly tallies = new Map<Scenario, { result: ScenarioResult; orders: Set<string> }>();
 
   constructor(private readonly model: Model) {
-    this.report.uncontested = contentionOf(model).uncontested;
-    for (const name of this.report.uncontested)
-      this.note(
-        `No two calls of ${name} competed, so a class that excludes nobody would pass. The net does not say ` +
-          `what ${name} does when it cannot go ahead: add a transition with "api call ${name} blocks", or an "else raises".`,
+    for (const name of contentionOf(model).uncontested)
+      this.noteUncontested(
+        name,
+        `The net does not say what ${name} does when it cannot go ahead: add a transition with "api call ${name} blocks", or an "else raises".`,
       );
+  }
+
+  private noteUncontested(name: string, why: string): void {
+    this.report.uncontested.push(name);
+    this.note(`No two calls competed in ${name}, so a class that excludes nobody would pass. ${why}`);
+  }
+
+  /** For the end of a search of the whole net, in which calls can block, but perhaps only beyond its reach. */
+  noteIfNoneBlocked(): void {
+    const { scenarios, failures, errors, runs } = this.report;
+    const blocks = ({ kind, outcome }: ScenarioEvent) => kind === "call" && outcome === undefined;
+    if (runs === 0 || failures.length + errors.length > 0) return;
+    if (scenarios.some(({ scenario }) => scenario.events.some(blocks))) return;
+    for (const { name, canBlock } of this.model.operations.values())
+      if (canBlock)
+        this.noteUncontested(
+          name,
+          `No scenario got far enough for ${name} to block: give the net a smaller capacity.`,
+        );
   }
 
   note(text: string): void {

@@ -191,6 +191,7 @@ export async function searchRaces(
     reported = now;
     onProgress?.({ ...report });
   }
+  if (!options.scenarios) search.findings.noteIfNoneBlocked();
   const failures = options.skipsShrinking
     ? report.failures
     : await shrinkAll(model, executor, report.failures, options);

@@ -90,7 +90,7 @@ export interface RaceReport {
   failures: Failure[];
   /** One of each message. */
   errors: (JudgedRun & { verdict: ConcretizationError })[];
-  /** The operations that were never called while they would have to wait, since the net does not say what they do then. */
+  /** The operations that were never called while they would have to wait. */
   uncontested: string[];
   notes: string[];
 }

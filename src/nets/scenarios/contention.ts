@@ -6,6 +6,7 @@ import { Walk } from "./walk";
 
 const MAX_SET_UPS = 8;
 const MAX_REPEATS = 30;
+const MAX_CAPACITY = 128;
 const MAX_UNPROMPTED = 50;
 
 /** An outcome or an exception that says, by its name, that time ran out. */
@@ -96,9 +97,9 @@ function repeat(model: Model, walk: Walk, operation: Operation): Role[][] {
 
 /** Whether calls of it use something up, the net says nothing of one more, and another operation gives it back. */
 function isUncontested(model: Model, walk: Walk, operation: Operation): boolean {
-  for (let count = 0; count < MAX_REPEATS; count++) {
+  for (let count = 0; count < MAX_CAPACITY; count++) {
     const [move] = plannedCalls(walk, operation);
-    if (!move) return false;
+    if (!move || move.outcome === undefined || move.to === walk.state) return false;
     walk.take(move);
     walk.settle();
     const isOpen = (state: State) => isSpecified(model, state, operation, givenOf(operation, move.literals));

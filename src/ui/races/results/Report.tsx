@@ -16,10 +16,8 @@ function headlineOf(
   const soFar = isRunning ? " so far" : "";
   if (failures.length > 0) return ["semanticFailure", `${counted(failures.length, "failure")}${soFar}`];
   if (errors[0]) return ["concretizationError", `The ${culpritOf(errors[0].trace)} needs mending`];
-  const headline = `No failure in ${counted(runs, "run")}${soFar}`;
-  return uncontested.length > 0
-    ? ["concretizationError", `${headline}, but no two calls competed`]
-    : ["pass", headline];
+  if (uncontested.length > 0) return ["concretizationError", "No two calls competed"];
+  return ["pass", `No failure in ${counted(runs, "run")}${soFar}`];
 }
 
 function RunRow({
