@@ -1,14 +1,22 @@
-import { digest } from "../judge/digest";
 import { baseName } from "../judge/project";
 import { docstringOf, isDocstring } from "../paths/syntax/functions";
 import { namesIn } from "../paths/syntax/imports";
 import type { ParsePython, PythonModule } from "../paths/syntax/parser";
 import type { Project } from "../sandbox/protocol";
-import { type Block, deleting, gapAfter, readTestFile, type TestFile, writeFooter } from "./file/blocks";
-import { admit, copyOf, type Namespace, type Needs, namespaceOf, needsOf } from "./file/namespace";
+import { type Block, readTestFile } from "./file/blocks";
+import { layOut, type Placement } from "./file/layout";
+import {
+  admit,
+  copyOf,
+  type Helper,
+  type Namespace,
+  type Needs,
+  namespaceOf,
+  needsOf,
+} from "./file/namespace";
 import { bindingsOf } from "./file/scopes";
 import { localModules, updateImports } from "./import-block";
-import { applyEdits, type Edit } from "./reply/edits";
+import { applyEdits } from "./reply/edits";
 
 /** A test, as a generator hands it over. */
 export interface Generated {
@@ -88,20 +96,9 @@ function idleHelpers(blocks: Block[]): Block[] {
   return [...idle];
 }
 
-/** Puts new statements and the footer where the footer is, or else at the end. Nothing of the user's moves. */
-function footerEdits(file: TestFile, statements: string[], footer: string): Edit[] {
-  const { text } = file.module;
-  const [first, ...rest] = file.footer;
-  const added = [...statements, ...(footer ? [footer] : [])].join("\n\n\n");
-  const isInStatement = (at: number): boolean =>
-    file.blocks.some(({ node, end }) => node.startIndex < at && at < end);
-  if (first && !isInStatement(first.start)) {
-    const gap = first.start > 0 && statements.length > 0 ? gapAfter(text.slice(0, first.start)) : "";
-    return [{ ...first, text: gap + added }, ...rest];
-  }
-  // The cursor may be on the last line, which must stay the user's.
-  const gap = gapAfter(text) || "\n";
-  return [...file.footer, ...(added ? [{ start: text.length, end: text.length, text: gap + added }] : [])];
+/** Like an import, a call of `import_module` must come before any stand-ins are taken away. */
+function isLoading({ source }: Helper): boolean {
+  return /^\S+ = \S*import_module\(/.test(source);
 }
 
 /** Reads a test file once, and gives it with any revision made. */
@@ -146,46 +143,27 @@ export function reviser(parse: ParsePython, project: Project, text: string): (re
     const gone = file.blocks.filter(({ mark, sum }) => mark && leaving.has(sum));
     const staying = file.blocks.filter((block) => block.mark && !gone.includes(block));
     const entries = staying.map(({ sum, mark }) => ({ sum, mark: remark?.get(sum) ?? mark }));
+    const marks = new Set(add.map(({ mark }) => mark));
     const present = new Set(
-      add.length > 0
-        ? staying.filter(({ isTest }) => isTest).map((each) => `${each.mark} ${essence(each.text)}`)
-        : [],
+      staying
+        .filter(({ isTest, mark = "" }) => isTest && marks.has(mark))
+        .map((each) => `${each.mark} ${essence(each.text)}`),
     );
 
     let space: Namespace | undefined;
-    const [imports, fixtures, appended]: [string[], string[], string[]] = [[], [], []];
-    const [written, inPlace] = [new Map<Generated, string>(), new Map<string, string[]>()];
+    const [imports, placements]: [string[], Placement[]] = [[], []];
+    const written = new Map<Generated, string>();
     for (const { mark, test, replaces, needs } of valid) {
       const trial = copyOf(space ?? spaceWithout([...leaving].join(" ")));
-      const admitted = admit(parse, trial, needs, test);
-      if (present.size > 0 && present.has(`${mark} ${essence(admitted.source)}`)) continue;
+      const { source, ...above } = admit(parse, trial, needs, test);
+      if (present.size > 0 && present.has(`${mark} ${essence(source)}`)) continue;
       space = trial;
-      // Like an import, a call of `import_module` must come before any stand-ins are taken away.
-      const isLoading = ({ source }: { source: string }): boolean => /^\S+ = \S*import_module\(/.test(source);
-      const helpers = admitted.helpers.filter((each) => !isLoading(each));
-      imports.push(...admitted.imports, ...admitted.helpers.filter(isLoading).map(({ source }) => source));
-      const sources = helpers.map(({ source }) => source);
-      const areShared = helpers.every(({ isFixture }) => isFixture);
-      if (areShared) fixtures.push(...sources);
-      const statements = [...(areShared ? [] : sources), admitted.source];
-      if (replaces && gone.some(({ sum }) => sum === replaces)) inPlace.set(replaces, statements);
-      else appended.push(...statements);
-      entries.push(...[...sources, admitted.source].map((source) => ({ sum: digest(source), mark })));
-      written.set(test, admitted.source);
+      imports.push(...above.imports, ...above.helpers.filter(isLoading).map((each) => each.source));
+      placements.push({ source, mark, replaces, helpers: above.helpers.filter((each) => !isLoading(each)) });
+      written.set(test, source);
     }
-
-    const firstTest = file.blocks.find(({ mark, isTest }) => mark && isTest);
-    const edits = file.blocks.flatMap((block): Edit[] => {
-      const isGone = gone.includes(block);
-      const above = block === firstTest ? fixtures.splice(0) : [];
-      const statements = [...above, ...(isGone ? (inPlace.get(block.sum) ?? []) : [block.text])];
-      if (!isGone && above.length === 0) return [];
-      if (statements.length === 0) return [deleting(file, block)];
-      return [{ start: block.start, end: block.end, text: statements.join("\n\n\n") }];
-    });
-    if (edits.length + written.size + (remark?.size ?? 0) === 0) return { text, written, imports, gone };
-    edits.push(...footerEdits(file, [...fixtures, ...appended], writeFooter(entries)));
-    return { text: applyEdits(file.module.text, edits), written, imports, gone };
+    const isIdle = gone.length + placements.length + (remark?.size ?? 0) === 0;
+    return { text: isIdle ? text : layOut(file, entries, gone, placements), written, imports, gone };
   };
 
   return (revision) => {

@@ -83,12 +83,6 @@ export function writeFooter(generated: Pick<Block, "sum" | "mark">[]): string {
   return lines.length > 0 ? `${FOOTER_HEADING}\n${lines.join("")}` : "";
 }
 
-/** The line breaks that put two blank lines after the text. */
-export function gapAfter(text: string): string {
-  const breaks = text.length - text.replace(/\n{1,3}$/, "").length;
-  return "\n".repeat(3 - breaks);
-}
-
 /** Takes away the block, and the empty lines after it. */
 export function deleting({ module }: TestFile, { start, end }: Block): Edit {
   const blank = /\n*/y;
