@@ -169,29 +169,29 @@ class Run:
         self._jumps = 0
         self._blocking: set[int] = set()
         """The calls under way that can block."""
-        self._timers: set[str] = set()
-        """The timer marks since the last mark of any other kind."""
+        self._timers: set[tuple[int, str]] = set()
         self._progress = 0
-        """How many marks of other kinds there are."""
+        """How many marks there are, but for those of timers."""
         self._owed: set[int] = set()
         """The calls that may end by themselves, have not ended, and have not yet outlasted `PATIENT_TICKS`."""
         self._on_end: Callable[[], None] | None = None
         self._warnings: list[warnings.WarningMessage] = []
 
     def mark(self, text: str) -> None:
-        if self.is_over or text in self._timers:
-            return
-        self.marks.append(f"@{self.tick} {text}")
-        if text.startswith("timer"):
-            self._timers.add(text)
-        else:
-            self._timers.clear()
+        if not self.is_over:
+            self.marks.append(f"@{self.tick} {text}")
             self._progress += 1
+
+    def _mark_timer(self, text: str) -> None:
+        """It is no progress, and is marked once between two other marks."""
+        if not self.is_over and (self._progress, text) not in self._timers:
+            self._timers.add((self._progress, text))
+            self.marks.append(f"@{self.tick} {text}")
 
     def _on_timeout(self, task: object) -> None:
         for event in self._blocking:
             if self.tasks.get(event) is task:
-                self.mark(f"timer {event}")
+                self._mark_timer(f"timer {event}")
 
     def expect(self, event: int, *outcomes: object) -> None:
         self.mark(f"expect {event} {'|'.join(map(text_of, outcomes))}")
@@ -273,53 +273,56 @@ class Run:
         leap = (before - since) / 20 if quiet >= PATIENT_TICKS // 2 else 0
         has_work = self.loop.has_work(may_wait=quiet >= QUIET_TICKS // 2, at_least=leap)
         if self.loop.now > before and self._blocking:
-            self.mark("timer")
+            self._mark_timer("timer")
         return has_work
 
     async def _look(self) -> bool:
         """Asks the observers and the invariant, and tells whether the calls stayed as they were meanwhile."""
         names = [*self.contract.observers, *(["invariant"] if hasattr(self.adapter, "invariant") else [])]
-        count = len(self.marks)
-        answers = {name: await self._read(name) for name in names if self._is_made}
-        if any(mark.split()[1] == "end" for mark in self.marks[count:]):
+        outcomes = dict(self.outcomes)
+        answers: dict[str, tuple[Any, Exception | None]] = {}
+        for name in names if self._is_made else ():
+            try:
+                result = getattr(self.adapter, name)()
+                if hasattr(result, "__await__"):
+                    task = await self._wait_for_reader(result)
+                    if task is None:
+                        continue
+                    result = task.result()
+            except Exception as error:
+                self._warnings.clear()
+                answers[name] = None, error
+            else:
+                self._check_awaited(name, result)
+                answers[name] = result, None
+        if self.outcomes != outcomes:
             return False
         self.mark("idle")
         self.sights.clear()
-        for name, answer in answers.items():
-            if answer is None:
-                continue
-            result, error = answer
+        for name, (result, raised) in answers.items():
             if name in self.contract.observers:
                 self.sights[name] = (
-                    self._classify(name, error) if error else self.contract.outcome_of(name, result)
+                    self._classify(name, raised) if raised else self.contract.outcome_of(name, result)
                 )
                 self.mark(f"look {name} {self.sights[name]}")
-            elif error:
-                self.mark(f"broken {self._classify(name, error)}")
+            elif raised:
+                self.mark(f"broken {self._classify(name, raised)}")
             elif result is False:
                 self.mark("broken invariant() returned False")
         return True
 
-    async def _read(self, name: str) -> tuple[Any, Exception | None] | None:
-        """What a reader returns or raises, in no ticks. Nothing if it waits, as for a lock that a call holds."""
-        try:
-            result = getattr(self.adapter, name)()
-            if inspect.isawaitable(result):
-                task = asyncio.Task(self._await_reader(result), loop=self.loop, eager_start=True)
-                for quiet in range(PATIENT_TICKS):
-                    if task.done() or not self._has_work(quiet, self.loop.now):
-                        break
-                    await asyncio.sleep(0)
-                if not task.done():
-                    task.cancel()
-                    await asyncio.sleep(0)
-                    return None
-                result = task.result()
-        except Exception as error:
-            self._warnings.clear()
-            return None, error
-        self._check_awaited(name, result)
-        return result, None
+    async def _wait_for_reader(self, result: Awaitable[Any]) -> asyncio.Task[Any] | None:
+        """Lets an `async` reader end, in no ticks. Nothing if it waits, as for a lock that a call holds."""
+        task = asyncio.Task(self._await_reader(result), loop=self.loop, eager_start=True)
+        for quiet in range(PATIENT_TICKS):
+            if task.done() or not self._has_work(quiet, self.loop.now):
+                break
+            await asyncio.sleep(0)
+        if task.done():
+            return task
+        task.cancel()
+        await asyncio.sleep(0)
+        return None
 
     async def _await_reader(self, result: Awaitable[Any]) -> Any:
         self.loop.held[asyncio.current_task()] = []
@@ -327,7 +330,9 @@ class Run:
 
     def _check_awaited(self, name: str, result: object = None) -> None:
         """A coroutine that the adapter made and never awaited did not run, which is no fault of the subject's."""
-        parts = result if isinstance(result, list | tuple) else ()
+        parts = result if isinstance(result, (list, tuple)) else ()
+        if not parts and not self._warnings:
+            return
         for each in [*parts, *(warning.source for warning in self._warnings)]:
             if not inspect.iscoroutine(each):
                 continue
