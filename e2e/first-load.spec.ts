@@ -10,7 +10,10 @@ test("the code, graph and paths need under 1.4 MB, and neither the editor nor Py
   const urls: string[] = [];
   page.on("response", (response) => {
     urls.push(response.url());
-    bodies.push(response.body());
+    const body = response.body();
+    // One that comes after the count may still be under way when the page closes.
+    body.catch(() => {});
+    bodies.push(body);
   });
   await page.route(/assets\/(MonacoEditor|editor\.api|monaco)-/, () => {});
   const editorAsked = page.waitForRequest(/assets\/MonacoEditor-/);
