@@ -33,6 +33,8 @@ def _sleep(seconds: float) -> None:
 def prepare() -> None:
     # Cached bytecode would let a test pass on code that has since been edited.
     sys.dont_write_bytecode = True
+    # Code takes a main module with no file for an interactive session.
+    sys.modules["__main__"].__file__ = "/lib/packages.zip/pytest/__main__.py"
     for name in _PROCESS_STARTERS:
         setattr(os, name, _refuse_process)
         setattr(posix, name, _refuse_process)

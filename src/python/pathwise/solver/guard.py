@@ -23,6 +23,8 @@ from pathwise.project import ROOT
 Access = Literal["probe", "read", "list", "create", "destroy"]
 """`create` adds a file or adds to one. `destroy` may lose what a file held."""
 
+ARGUMENTS = ["program"]
+
 _ACCESSES: dict[str, tuple[Access, ...]] = {
     "os.listdir": ("list",),
     "os.scandir": ("list",),
@@ -82,6 +84,8 @@ class Observer:
     def on_setting_variable(self, name: str) -> None: ...
 
     def on_missing_module(self, name: str) -> None: ...
+
+    def on_command_line(self) -> None: ...
 
     def on_statement(self, database: str, opener: "Observer", sql: str) -> None: ...
 
@@ -219,6 +223,20 @@ def _tracing(connect: Callable[..., sqlite3.Connection]) -> Callable[..., sqlite
     return wrapper
 
 
+def _reading_arguments(to: Observer, *_: object) -> None:
+    if not is_bookkeeping():
+        to.on_command_line()
+
+
+class CommandLine(list[str]):
+    """At home `sys.argv` holds pytest's own arguments, which a parser would take for the program's."""
+
+    __getitem__ = _preceded(list.__getitem__, _reading_arguments)
+    __iter__ = _preceded(list.__iter__, _reading_arguments)
+    __len__ = _preceded(list.__len__, _reading_arguments)
+    __contains__ = _preceded(list.__contains__, _reading_arguments)
+
+
 def _missing_from_os(name: str) -> None:
     if observer and _ONLY_ELSEWHERE.fullmatch(name) and is_users(sys._getframe(1)):
         observer.meet_limit(limits.lacking(f"os.{name}"))
@@ -288,5 +306,6 @@ def installed() -> Iterator[None]:
         connect = _tracing(sqlite3.connect)
         patch.setattr(sqlite3, "connect", connect)
         patch.setattr(sqlite3.dbapi2, "connect", connect)
+        patch.setattr(sys, "argv", CommandLine(ARGUMENTS))
         patch.setattr(sys, "meta_path", [*sys.meta_path, _LastFinder])
         yield

@@ -49,6 +49,7 @@ class Stage(guard.Observer):
         self.variables: dict[str, None] = {}
         """Those that the code read from the environment."""
         self.uses_whole_environment = False
+        self.reads_command_line = False
         self.missing_modules: dict[str, None] = {}
         self.refusal: str | None = None
         """Why no test can hold this input, in words that follow "the code"."""
@@ -144,6 +145,9 @@ class Stage(guard.Observer):
 
     def on_missing_module(self, name: str) -> None:
         self.missing_modules[name] = None
+
+    def on_command_line(self) -> None:
+        self.reads_command_line = True
 
     def on_statement(self, database: str, opener: guard.Observer, sql: str) -> None:
         if opener is not self:

@@ -17,7 +17,7 @@ from pathwise.syntax import room_for_deep_trees
 
 _OF_THE_PLATFORM = frozenset("platform os.name uname cpu_count process_cpu_count".split())
 _OF_THE_MOMENT = frozenset(
-    "getuid geteuid getuser gethostname isatty time.timezone tzname altzone localtime mktime astimezone "
+    "argv getuid geteuid getuser gethostname isatty time.timezone tzname altzone localtime mktime astimezone "
     "fromtimestamp now today utcnow time.time".split()
 )
 _MODULES = sys.stdlib_module_names - _OF_THE_PLATFORM
@@ -156,6 +156,9 @@ class ImportLog(guard.Observer):
         self._dependent.update(self._running())
 
     def on_missing_module(self, name: str) -> None:
+        self._dependent.update(self._running())
+
+    def on_command_line(self) -> None:
         self._dependent.update(self._running())
 
     def on_statement(self, database: str, opener: guard.Observer, sql: str) -> None:

@@ -17,6 +17,7 @@ from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from pathwise.project import ROOT, TEMPORARY
+from pathwise.solver.guard import CommandLine
 from pathwise.solver.infer.sources import is_users, path_of
 from pathwise.solver.isolation.importing import ImportLog, outline_of, platform_names
 from pathwise.solver.stage import FOLDER, HOME, Stage, is_within
@@ -177,7 +178,7 @@ class Pins:
 
     def _source(self, value: Any, places: list[str]) -> str | None:
         """For plain data, with each path in it sent to `tmp_path` and added to `places`."""
-        kind = type(value)
+        kind = list if type(value) is CommandLine else type(value)
         if issubclass(kind, Path) or kind in (str, bytes):
             return self._text_source(value, places)
         if kind in (list, tuple, dict) and len(value) <= 20:

@@ -12,10 +12,11 @@ from typing import Any
 
 import pytest
 
+from pathwise.solver.guard import ARGUMENTS
 from pathwise.solver.isolation import fixtures
 from pathwise.solver.isolation.pins import LOGGING, Pin, scratch_name
 from pathwise.solver.stage import Stage, is_within
-from pathwise.solver.writing.literals import quoted
+from pathwise.solver.writing.literals import bracketed, quoted
 from pathwise.solver.writing.script import Script
 
 FIXTURES: dict[str, Any] = {
@@ -136,6 +137,11 @@ def write_isolation(
     for pin in survey.needed_pins:
         if (getattr(pin.owner, "__name__", ""), pin.name) not in patched:
             script.lines.append(_write_pin(pin, script))
+    if survey.stage.reads_command_line and ("sys", "argv") not in patched:
+        arguments = bracketed(list, [quoted(each) for each in ARGUMENTS])
+        script.lines.append(
+            f'{script.fixture("monkeypatch")}.setattr({script.name_of(sys)}, "argv", {arguments})'
+        )
     for name in survey.stage.missing_modules:
         modules = f"{script.name_of(sys)}.modules"
         script.lines.append(f"{script.fixture('monkeypatch')}.setitem({modules}, {quoted(name)}, None)")

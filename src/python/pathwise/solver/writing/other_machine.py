@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
+from importlib.machinery import ModuleSpec
 from stat import S_ISREG
 from typing import Any, Self
 
@@ -133,6 +134,8 @@ def moved(variant: int) -> Iterator[None]:
             )
             for name in ("executable", "prefix", "exec_prefix", "base_prefix"):
                 patch.setattr(sys, name, f"/opt/elsewhere/{name}")
+            # argparse names the program after the way in which pytest was started.
+            patch.setattr(sys.modules["__main__"], "__spec__", ModuleSpec("pytest.__main__", None))
             _patch_library(patch)
             patch.setenv("TZ", "EAST-5:45" if variant % 2 else "WEST11")
             clock.tzset()
