@@ -134,7 +134,13 @@ function addGroupHandlers(
   const open = [...fromBody];
   const explicit = fromBody.some((jump) => jump.kind === "raise" && jump.thrown.explicit);
   for (const handler of handlers) {
-    const { ends, jumps } = addHandler(builder, handler, offer(builder, open, handler, false).caught);
+    // What an earlier clause raises waits until the later ones have had the rest of the group.
+    const offered = open.map((jump) =>
+      jump.kind === "raise" && jump.thrown.explicit && !fromBody.includes(jump)
+        ? { ...jump, subject: "the rest of the group", thrown: { explicit: true, ruledOut: [] } }
+        : jump,
+    );
+    const { ends, jumps } = addHandler(builder, handler, offer(builder, offered, handler, false).caught);
     open.push(...jumps);
     if (ends.length === 0) continue;
     const from = addNode(builder, awaiting(builder, ends, signalAt(builder, handler.clause, "done")), {});

@@ -65,7 +65,7 @@ test("a call is traced through masked code, from a test file that needs the mask
   const source =
     'def f(a: list[int] or None):\n    s = *(a or ["-"]), f"{1:=^3}"\n    return *[len(s)], s[-1]\n';
   const tests =
-    'from subject import f\nROW = *[2], "=1="\ndef test_f():\n    """Path 1"""\n    assert f(None) == ROW\n';
+    'from subject import f\nROW = *[2], "=1="\ndef test_f():\n    """Path 1: a -> *[len(s)], s[-1]"""\n    assert f(None) == ROW\n';
   const analysis = analysisOf(source, "f", { split: true });
   expect(analysis.paths.map(describePath)).toEqual(["a -> *[len(s)], s[-1]", "not (a) -> *[len(s)], s[-1]"]);
   const [verdict] = judge(analysis, await runOn(source, tests), parse(tests)).tests;
