@@ -328,3 +328,15 @@ test("runs leave nothing behind in Python's memory", async () => {
   }
   expect(counts[6] - counts[3]).toBeLessThan(100);
 });
+
+test("a promise that one run leaves pending harms no later one", async () => {
+  const pending = `import mimetypes, pyodide_js
+def test_it():
+    mimetypes.suffix_map[".x"] = ".txt"
+    pyodide_js.runPythonAsync("1").add_done_callback(print)
+`;
+  const later = 'import mimetypes\ndef test_it():\n    assert ".x" not in mimetypes.suffix_map\n';
+  await runOn("", pending);
+  for (let turn = 0; turn < 2; turn++)
+    expect((await runOn("", later)).tests.map(({ outcome }) => outcome)).toEqual(["passed"]);
+});

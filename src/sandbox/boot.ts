@@ -80,12 +80,15 @@ export async function boot(
     }
     pyodide.pyimport("pathwise.clock").install(installClock());
     pyodide.pyimport("pathwise.interpreter").prepare();
-    pyodide.pyimport("pathwise.isolation").install(isolator(pyodide, crash));
+    const { isolate, isSpoilt } = isolator(pyodide, crash);
+    pyodide.pyimport("pathwise.isolation").install(isolate);
     const { handle } = pyodide.pyimport("pathwise.api");
     pyodide.setInterruptBuffer(ticker());
     post({ kind: "ready", text: "" });
     const send = (text: string): void => post({ kind: "event", text });
     return (request) => {
+      // The host then asks a new runtime.
+      if (isSpoilt()) return crash("Earlier code used Pyodide's own interface.");
       try {
         post({ kind: "reply", text: handle(request, send) });
       } catch (error) {

@@ -4,23 +4,52 @@ import type { PyodideAPI } from "pyodide";
 interface Emscripten {
   HEAPU8: Uint8Array;
   _sbrk(increment: number): number;
+  finalizationRegistry: Pick<FinalizationRegistry<unknown>, "register" | "unregister">;
   FS: { streams: (object | null)[]; closeStream(descriptor: number): void };
 }
 
 /** Runs Python code, and gives its answer. Python is then as it was before the call, as after a fork. */
 export type Isolate = (work: () => string) => string;
 
+export interface Isolator {
+  isolate: Isolate;
+  /** The code has used Pyodide's JavaScript side, which may keep addresses in the memory. Nothing is put back then. */
+  isSpoilt(): boolean;
+}
+
+/** Calls `onUse` when Python code uses `pyodide_js`, its one way to a promise or a timer. */
+function watchJavaScript(pyodide: PyodideAPI, onUse: () => void): void {
+  pyodide.runPython(
+    "import sys\nfor name in [name for name in sys.modules if name.startswith('pyodide_js')]: del sys.modules[name]",
+    { globals: pyodide.toPy({}) },
+  );
+  const get = (target: object, name: PropertyKey): unknown => {
+    onUse();
+    return Reflect.get(target, name);
+  };
+  pyodide.registerJsModule("pyodide_js", new Proxy(pyodide, { get }));
+}
+
 /**
  * All of Python's state lies in WebAssembly's memory, from a module's private cache to a setting in C.
  * Copying that back takes milliseconds, where a new runtime takes seconds. Calls may be nested. If the
  * work throws, nothing is put back, and the runtime must be discarded.
  */
-export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void): Isolate {
+export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void): Isolator {
   const emscripten: Emscripten = Reflect.get(pyodide, "_module");
   const { FS } = emscripten;
   /** Copies that are done with. Filling one again is faster than making one. */
   const spare: Uint8Array[] = [];
-  return (work) => {
+  // A finalizer would free an object in a memory that has been put back since.
+  emscripten.finalizationRegistry = { register() {}, unregister: () => false };
+  let isSpoilt = false;
+  watchJavaScript(pyodide, () => {
+    isSpoilt = true;
+  });
+  // Registering the module looks into it.
+  isSpoilt = false;
+
+  const isolate: Isolate = (work) => {
     const size = emscripten._sbrk(0) >>> 0;
     const used = spare.pop();
     const copy = used && used.length >= size ? used : new Uint8Array(size);
@@ -34,10 +63,12 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
       onCrash(error);
       throw error;
     }
+    if (isSpoilt) return answer;
     emscripten.HEAPU8.set(copy.subarray(0, size));
     spare.push(copy);
     for (const [descriptor, stream] of FS.streams.entries())
       if (stream && !open.has(stream)) FS.closeStream(descriptor);
     return answer;
   };
+  return { isolate, isSpoilt: () => isSpoilt };
 }
