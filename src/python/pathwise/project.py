@@ -60,9 +60,21 @@ def _is_own(name: str, module: ModuleType) -> bool:
     )
 
 
+_stock: dict[str, ModuleType] = {}
+"""Those already found not to be the user's. A search asks for each test that it writes."""
+
+
 def own_modules() -> dict[str, ModuleType]:
     """Those that came from the user's files, or that the user's code put in `sys.modules`."""
-    return {name: module for name, module in list(sys.modules.items()) if _is_own(name, module)}
+    found = {}
+    for name, module in list(sys.modules.items()):
+        if _stock.get(name) is module:
+            continue
+        if _is_own(name, module):
+            found[name] = module
+        else:
+            _stock[name] = module
+    return found
 
 
 def forget_modules() -> None:

@@ -2,13 +2,14 @@
 
 import ast
 import importlib
+import marshal
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
-from functools import lru_cache
+from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext, suppress
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import cast
 
 from pathwise import deadline
 from pathwise.probes.loader import replacing
@@ -18,6 +19,7 @@ from pathwise.syntax import room_for_deep_trees
 
 STAND_IN_HOME = "stand_ins"
 _IMPORT_SECONDS = 10
+_KEPT_CODE = "/lib/compiled"
 
 Rewrite = Callable[[ast.Module, str], None]
 
@@ -30,7 +32,18 @@ def _compile(path: str, text: str, rewrite: Rewrite) -> CodeType:
         return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
 
 
-_compile_once = lru_cache(maxsize=128)(_compile)
+def _compile_once(path: str, text: str, rewrite: Rewrite) -> CodeType:
+    """Kept in a file, since nothing in memory outlasts a request. Each path has only its latest text."""
+    kept = Path(_KEPT_CODE, rewrite.__name__, path.lstrip("/"))
+    with suppress(OSError, ValueError, EOFError):
+        old_text, code = marshal.loads(kept.read_bytes())
+        if old_text == text:
+            return cast(CodeType, code)
+    code = _compile(path, text, rewrite)
+    with suppress(OSError, ValueError):
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_bytes(marshal.dumps((text, code)))
+    return code
 
 
 def as_written(_tree: ast.Module, _path: str) -> None:
@@ -59,10 +72,9 @@ class Edition:
         if not path.startswith(f"{ROOT}/"):
             return None
         self.before_import(path)
-        with guard.observing(None):
-            text = Path(path).read_text(encoding="utf-8")
         compiler = _compile_once if self.is_pure else _compile
-        return compiler(path, text, self.rewrite)
+        with guard.observing(None):
+            return compiler(path, Path(path).read_text(encoding="utf-8"), self.rewrite)
 
     @contextmanager
     def active(self) -> Iterator[None]:
