@@ -27,6 +27,7 @@ function graphToJson(graph: Graph, verdicts: Verdicts | undefined): object {
       lines: linesOfNode(node),
       exit: node.exit,
       unreachable: node.unreachable,
+      unlikely: node.unlikely,
     })),
     edges: edgesIn(likelyPart(graph, verdicts?.takenEdges)).map(({ from, to, kind, condition }) => ({
       from: nodeId(graph, from),

@@ -60,7 +60,7 @@ describe.each([false, true])("on random programs, with split %s", (split) => {
         edgesIn(likelyPart(graph)).length,
       );
       expect(new Set(paths.flatMap(({ nodes }) => nodes)).size, focal.node.text).toBe(
-        graph.nodes.filter(({ unreachable }) => !unreachable).length,
+        graph.nodes.filter(({ unreachable, unlikely }) => !unreachable && !unlikely).length,
       );
       expect(paths.length, focal.node.text).toBeLessThanOrEqual(complexity);
     }

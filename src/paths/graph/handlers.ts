@@ -14,6 +14,7 @@ import {
 } from "./builder";
 import { catches, classNames, hierarchyOf } from "./exceptions";
 import { doubtAbout, hazardsLeft } from "./likelihood";
+import { isWrittenToSwallow } from "./managers";
 import { addStep } from "./simple";
 import type { Signal } from "./types";
 
@@ -264,7 +265,9 @@ export const withStatement: StatementRule = (builder, statement, ends) => {
       (jump) =>
         jump.kind === "raise" && jump.thrown.explicit && !caught.some(({ from }) => from === jump.from),
     );
-    caught.push(...offer(builder, explicit, { ...catcher, classes: ANYTHING }, false).caught);
+    const unlikely = managers.some(isWrittenToSwallow) ? undefined : "remote";
+    const swallowed = offer(builder, explicit, { ...catcher, classes: ANYTHING }, false).caught;
+    caught.push(...swallowed.map((end): LooseEnd => ({ ...end, unlikely })));
   }
   if (caught.length === 0) return body.ends;
   const note = `swallowed by ${managers.map((manager) => textOf(builder.module, manager)).join(", ")}`;

@@ -34,6 +34,14 @@ function isFile(node: Node): boolean {
   return [node, ...sources].some((source) => /^open\(/.test(source?.text ?? ""));
 }
 
+function isPath(node: Node): boolean {
+  const sources = bindingsOf(node).map((each) => each.annotation ?? each.value?.text ?? "");
+  return (
+    /(^|[._])path$/i.test(node.text) ||
+    [node.text, ...sources].some((text) => /^(pathlib\.)?Path\b/.test(text))
+  );
+}
+
 /** What is known of a call, if it is one of Python's own. */
 export function knownCall(call: Node, depth = 0): KnownCall | undefined {
   const callee = field(call, "function");
@@ -43,6 +51,7 @@ export function knownCall(call: Node, depth = 0): KnownCall | undefined {
     return bindingsOf(callee).length === 0 ? FUNCTIONS.get(callee.text) : undefined;
   const [receiver, method] = [field(callee, "object"), field(callee, "attribute").text];
   if (FILE_METHODS.has(method)) return isFile(receiver) ? FILE_METHODS.get(method) : undefined;
+  if (method === "open" && isPath(receiver)) return FUNCTIONS.get("open");
   // With a name for its key, `get` is far more often a dictionary's than a client's.
   const hasKey = /^\(\s*["']\w+["']/.test(field(call, "arguments").text);
   const kind = METHODS.has(method)

@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { bindingsOf } from "../syntax/scopes";
 import { BUILT_IN, descendsFrom, type Hierarchy, hierarchyOf, isFullyKnown, type Thrown } from "./exceptions";
 import { ANY, ANY_FOREIGN, type Hazard } from "./hazards";
-import { incomingOf, nodesBefore } from "./reach";
+import { depthFirstOrder, incomingOf, nodesBefore } from "./reach";
 import { at, type Edge, type Graph } from "./types";
 
 /** For each hazard that has been passed: where that was, and where the block ends that surely comes after it. */
@@ -84,20 +84,45 @@ function admit({ nodes }: Graph, edges: Edge[]): void {
   for (const edge of admitted) edge.unlikely = undefined;
 }
 
-/** Takes unlikely edges for likely until those reach every node, and lead on from it to an exit if any do. */
+/** Marks the nodes that only an unlikely swallowing leads to, unless some code is reached in no other way. */
+function markUnlikelyNodes(graph: Graph): void {
+  const isUsual = ({ unlikely, label }: Edge): boolean => !unlikely || label !== "swallowed";
+  if (graph.edges.every(isUsual)) return;
+  const usual = new Set(depthFirstOrder(graph, [0], isUsual));
+  // A `finally` stands in several nodes.
+  const codeOf = (node: number): string[] =>
+    at(graph.nodes, node).statements.map(({ line, text }) => `${line} ${text}`);
+  const usualCode = new Set([...usual].flatMap(codeOf));
+  const others = graph.nodes.filter(({ id, unreachable }) => !unreachable && !usual.has(id));
+  const needed = others.map(({ id }) => id).filter((id) => codeOf(id).some((code) => !usualCode.has(code)));
+  const before = nodesBefore(graph, needed, ({ from }) => !usual.has(from));
+  const kept = new Set(depthFirstOrder(graph, [...before], isUsual));
+  for (const node of others.filter(({ id }) => !kept.has(id))) {
+    node.unlikely = true;
+    for (const edge of at(graph.outgoing, node.id)) edge.unlikely = "remote";
+  }
+}
+
+/** Takes unlikely edges for likely until those reach all code, and lead on from it to an exit if any do. */
 export function keepConnected(graph: Graph): void {
   const isLikely = ({ unlikely }: Edge): boolean => !unlikely;
   if (graph.edges.every(isLikely)) return;
+  markUnlikelyNodes(graph);
+  const mayBeLikely = ({ from, to }: Edge): boolean =>
+    !at(graph.nodes, from).unlikely && !at(graph.nodes, to).unlikely;
   // Nodes are numbered as they were built, so each has a way in from an earlier one.
   for (const [node, incoming] of incomingOf(graph).entries()) {
-    const [forward, outgoing] = [incoming.filter(({ back }) => !back), at(graph.outgoing, node)];
+    const forward = incoming.filter((edge) => !edge.back && mayBeLikely(edge));
+    const outgoing = at(graph.outgoing, node).filter(mayBeLikely);
     if (!forward.some(isLikely)) admit(graph, forward);
     if (!outgoing.some(isLikely)) admit(graph, outgoing);
   }
   const exits = graph.nodes.filter(({ exit }) => exit).map(({ id }) => id);
   for (;;) {
     const canExit = nodesBefore(graph, exits, isLikely);
-    const waysOut = graph.edges.filter(({ from, to }) => !canExit.has(from) && canExit.has(to));
+    const waysOut = graph.edges.filter(
+      (edge) => mayBeLikely(edge) && !canExit.has(edge.from) && canExit.has(edge.to),
+    );
     if (waysOut.length === 0) return;
     admit(graph, waysOut);
   }

@@ -1,5 +1,5 @@
 import { withoutControls } from "../../text/escapes";
-import { at, edgesIn, type Graph, type GraphNode, likelyPart, nodeName } from "./types";
+import { at, edgesIn, type Graph, type GraphNode, likelyPart, nodeName, nodesIn } from "./types";
 
 /** A node's whole text, a row for each statement. */
 export function rowsOf({ statements, note, exit, result }: GraphNode): string[] {
@@ -36,7 +36,7 @@ function dotShape(graph: Graph, { kind, exit, unreachable }: GraphNode): string[
 export function toDot(graph: Graph, title: string): string {
   const attributes = (all: string[]): string =>
     all.some(Boolean) ? ` [${all.filter(Boolean).join(", ")}]` : "";
-  const nodes = graph.nodes.map((node) => {
+  const nodes = nodesIn(likelyPart(graph)).map((node) => {
     const rows = labelOf(graph, node);
     const label = dotString(rows, rows.length > 1 ? "\\l" : "");
     return `n${node.id}${attributes([`label=${label}`, ...dotShape(graph, node)])};`;
@@ -67,7 +67,7 @@ function mermaidBrackets(graph: Graph, { kind, exit }: GraphNode): [string, stri
 }
 
 export function toMermaid(graph: Graph): string {
-  const nodes = graph.nodes.map((node) => {
+  const nodes = nodesIn(likelyPart(graph)).map((node) => {
     const brackets = mermaidBrackets(graph, node);
     return `n${node.id}${at(brackets, 0)}${mermaidString(labelOf(graph, node))}${at(brackets, 1)}`;
   });

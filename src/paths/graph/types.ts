@@ -25,6 +25,8 @@ export interface GraphNode {
   result?: Result;
   exit?: Result["kind"];
   unreachable?: true;
+  /** Only unlikely edges lead here, and it has no code of its own. */
+  unlikely?: true;
 }
 
 export interface Edge {
@@ -118,6 +120,12 @@ export function hasEdge({ edges, outgoing }: Pick<Graph, "edges" | "outgoing">, 
 /** The edges of a graph or of its likely part, by id. */
 export function edgesIn(graph: Pick<Graph, "edges" | "outgoing">): Edge[] {
   return graph.edges.filter(({ id }) => hasEdge(graph, id));
+}
+
+/** The nodes of a graph or of its likely part. */
+export function nodesIn(graph: Graph): GraphNode[] {
+  const entered = new Set(edgesIn(graph).map(({ to }) => to));
+  return graph.nodes.filter(({ id, unlikely }) => !unlikely || entered.has(id));
 }
 
 /** McCabe's number, with all exits taken as one. */

@@ -1,10 +1,10 @@
 import { componentsOf, incomingOf } from "../graph/reach";
-import { at, edgesIn, type Graph } from "../graph/types";
+import { at, edgesIn, type Graph, nodesIn } from "../graph/types";
 import type { Allowance } from "./allowance";
 import type { Route } from "./types";
 
-export function* nodeRoutes({ nodes }: Graph): Generator<Route> {
-  for (const { id, unreachable } of nodes) if (!unreachable) yield { start: id, edges: [] };
+export function* nodeRoutes(graph: Graph): Generator<Route> {
+  for (const { id, unreachable } of nodesIn(graph)) if (!unreachable) yield { start: id, edges: [] };
 }
 
 export function* edgeRoutes(graph: Graph): Generator<Route> {
@@ -23,7 +23,7 @@ export function* edgePairs(graph: Graph): Generator<Route> {
 /** The simple paths that can be made no longer at either end. */
 export function* primePaths(graph: Graph, allowance: Allowance): Generator<Route> {
   const components = componentsOf(graph);
-  for (const { id: start, unreachable } of graph.nodes) {
+  for (const { id: start, unreachable } of nodesIn(graph)) {
     if (unreachable) continue;
     const before = at(incomingOf(graph), start).map(({ from }) => from);
     const edges: number[] = [];

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Verdicts } from "../../judge/verdicts";
 import { rowsOf } from "../../paths/graph/text";
-import { at, type Graph, nodeName } from "../../paths/graph/types";
+import { at, type Graph, nodeName, nodesIn } from "../../paths/graph/types";
 import { Row } from "../controls/Row";
 import type { Highlight } from "../state/highlight";
 import { nodeStates } from "./node-state";
@@ -23,7 +23,7 @@ export function NodeList({
   return (
     <div className="scroll">
       <ol className="rows" aria-label="Nodes">
-        {graph.nodes.map((node) => {
+        {nodesIn(graph).map((node) => {
           const state = states?.[node.id];
           const facts = [
             node.statements[0] && `line ${node.statements[0].line}`,

@@ -1,5 +1,5 @@
 import { rowsOf } from "../../paths/graph/text";
-import { at, edgesIn, type Graph, type GraphNode } from "../../paths/graph/types";
+import { at, edgesIn, type Graph, type GraphNode, nodesIn } from "../../paths/graph/types";
 
 const MAX_COLUMNS = 34;
 const MAX_ROWS = 5;
@@ -63,7 +63,7 @@ function labelRows(node: GraphNode): string[] {
 export function drawingOf(graph: Graph, only?: Set<number>): Drawing {
   const edges = only ? graph.edges.filter(({ id }) => only.has(id)) : edgesIn(graph);
   const touched = new Set(edges.flatMap(({ from, to }) => [from, to]));
-  const boxes = graph.nodes
+  const boxes = (only ? graph.nodes : nodesIn(graph))
     .filter(({ id }) => !only || touched.has(id))
     .map((node): Box => {
       const rows = labelRows(node);

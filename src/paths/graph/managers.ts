@@ -1,0 +1,40 @@
+import type { Node } from "web-tree-sitter";
+import { bindingsOf, classAround, methodsOf } from "../syntax/scopes";
+import { field, partsOf } from "../syntax/source";
+
+/** The file's classes and functions that a manager may come from. */
+function definitionsOf(manager: Node): Node[] {
+  const named = manager.type === "call" ? field(manager, "function") : manager;
+  const owner = classAround(manager);
+  if (owner && named.text === "self") return [owner];
+  if (owner && named.type === "attribute" && field(named, "object").text === "self")
+    return methodsOf(owner, field(named, "attribute").text);
+  return bindingsOf(named).flatMap(({ node, value }) =>
+    value?.type === "call" ? bindingsOf(field(value, "function")).map((each) => each.node) : node,
+  );
+}
+
+function exitMayBeTrue(definition: Node): boolean {
+  return ["__exit__", "__aexit__"]
+    .flatMap((name) => methodsOf(definition, name))
+    .flatMap((method) => method.descendantsOfType("return_statement"))
+    .some((statement) => !/^(none|false)$/.test(partsOf(statement)[0]?.type ?? "none"));
+}
+
+/** A generator swallows what it catches at its `yield` and does not raise again. */
+function catchesAtYield(definition: Node): boolean {
+  return definition.descendantsOfType("except_clause").some((clause) => {
+    const guarded = clause.parent?.childForFieldName("body");
+    const last = partsOf(partsOf(clause).at(-1) ?? clause).at(-1);
+    return guarded?.descendantsOfType("yield").length && last?.type !== "raise_statement";
+  });
+}
+
+/** Whether the file shows that a context manager can swallow an exception. Locks, files and transactions do not. */
+export function isWrittenToSwallow(manager: Node): boolean {
+  return definitionsOf(manager).some((definition) =>
+    definition.type === "class_definition"
+      ? exitMayBeTrue(definition)
+      : definition.type === "function_definition" && catchesAtYield(definition),
+  );
+}
