@@ -5,7 +5,7 @@ interface Emscripten {
   HEAPU8: Uint8Array;
   _sbrk(increment: number): number;
   finalizationRegistry: Pick<FinalizationRegistry<unknown>, "register" | "unregister">;
-  FS: { streams: (object | null)[]; closeStream(descriptor: number): void };
+  FS: { streams: ({ fd: number | null } | null)[] };
 }
 
 /** Runs Python code, and gives its answer. Python is then as it was before the call, as after a fork. */
@@ -54,7 +54,7 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
     const used = spare.pop();
     const copy = used && used.length >= size ? used : new Uint8Array(size);
     copy.set(emscripten.HEAPU8.subarray(0, size));
-    const open = new Set(FS.streams);
+    const streams = [...FS.streams];
     let answer: string;
     try {
       answer = work();
@@ -66,8 +66,9 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
     if (isSpoilt) return answer;
     emscripten.HEAPU8.set(copy.subarray(0, size));
     spare.push(copy);
-    for (const [descriptor, stream] of FS.streams.entries())
-      if (stream && !open.has(stream)) FS.closeStream(descriptor);
+    // Code may also have closed a descriptor that it did not open, as `open(0).read()` does.
+    FS.streams.splice(0, Infinity, ...streams);
+    for (const [descriptor, stream] of streams.entries()) if (stream) stream.fd = descriptor;
     return answer;
   };
   return { isolate, isSpoilt: () => isSpoilt };

@@ -7,7 +7,7 @@ import shutil
 from collections.abc import Callable
 from contextlib import suppress
 
-from pathwise import clock
+from pathwise import clock, project
 from pathwise.messages import Json
 
 # Bound now, because a test may monkeypatch the json module.
@@ -22,6 +22,16 @@ def install(isolate: Callable[[Callable[[], str]], str]) -> None:
     _isolate = isolate
 
 
+def _unlock(path: str) -> None:
+    """A folder that a test left read-only could not be emptied, and its files would reach the next run."""
+    pending = [path]
+    while pending:
+        folder = pending.pop()
+        if os.path.isdir(folder) and not os.path.islink(folder):
+            os.chmod(folder, 0o777)
+            pending += [f"{folder}/{name}" for name in os.listdir(folder)]
+
+
 def isolated(work: Callable[[], Json]) -> Json:
     """Only the answer comes back. Changes to any Python object are undone, as if a child process had made them."""
     folder, entries, mask = os.getcwd(), set(os.listdir("/")), os.umask(0)
@@ -34,7 +44,10 @@ def isolated(work: Callable[[], Json]) -> Json:
     clock.host.setZone(None)
     clock.host.setSecondsAhead(0)
     os.chdir("/")
-    for name in set(os.listdir("/")) - entries:
+    added = set(os.listdir("/")) - entries
+    for name in (*added, project.ROOT, os.environ["HOME"], "/tmp"):
+        _unlock(name)
+    for name in added:
         shutil.rmtree(name, ignore_errors=True)
         with suppress(OSError):
             os.unlink(name)
