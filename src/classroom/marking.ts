@@ -15,6 +15,7 @@ import {
 import { counts, testsPathOfTask } from "./exercise";
 import { isDeferred, isOnNet, isWritten, type Mark, needsTests, unmet } from "./goals";
 import { markOnNet } from "./nets/marking";
+import { MARKING_SEED } from "./seed";
 import type { TaskSubject } from "./subject";
 import { markTested } from "./tested";
 import { markWritten } from "./written";
@@ -31,15 +32,13 @@ export interface TaskMarks {
 
 export interface MarkingOptions {
   signal?: AbortSignal;
-  /** A run of just these tests on the task's own files, if there is one already. */
+  /** A run of just these tests on the task's own files, if there is one already. One from another seed is made again. */
   run?: Run;
   /** The longest that the tests may take in all. */
   seconds?: number;
 }
 
 const SECONDS_PER_TASK = 120;
-/** A test that uses `random` then gets the same mark each time that it is graded. */
-const MARKING_SEED = 0;
 
 const NO_TEST = "There is no test yet.";
 const DEFERRED: Mark = { share: 0, summary: "Marked when it is graded.", shortfalls: [], isDeferred: true };
@@ -65,7 +64,10 @@ async function markTests(
   const testsPath = testsPathOfTask(task);
   const project = describeProject(withFile(task.files, testsPath, tests), task.source);
   await requireValid(sandbox, testsPath, tests, signal);
-  const run = known ?? (await runTests(sandbox, project, testsPath, { signal, seed: MARKING_SEED }));
+  const run =
+    known?.seed === MARKING_SEED
+      ? known
+      : await runTests(sandbox, project, testsPath, { signal, seed: MARKING_SEED });
   const unsteady = new Set<string>();
   const evidence = { sandbox, project, testsPath, signal, unsteady, tests: run.tests.filter(counts) };
   for (const [index, goal] of task.goals.entries()) {

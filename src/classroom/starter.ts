@@ -8,6 +8,7 @@ import { starterFor, testsPathOfTask } from "./exercise";
 import { givenFiles } from "./given-files";
 import { needsTests } from "./goals";
 import { markTask } from "./marking";
+import { MARKING_SEED } from "./seed";
 import { subjectOf } from "./subject";
 
 const STARTER = "The test file that students start with";
@@ -30,6 +31,7 @@ export async function flawOfStarter(
     await requireValid(sandbox, path, tests, signal);
     const run = await runTests(sandbox, describeProject(withFile(files, path, tests), source), path, {
       signal,
+      seed: MARKING_SEED,
     });
     const given = { ...task, files, goals };
     const { marks } = await markTask(

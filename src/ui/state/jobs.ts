@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { MARKING_SEED } from "../../classroom/seed";
 import { describeProject } from "../../judge/project";
 import { type Proof, proofsAbout } from "../../judge/proofs";
 import { proveMissed } from "../../judge/prover";
@@ -137,7 +138,8 @@ export function run(): Promise<void> {
     await requireValid(sandbox, path, tests, signal);
     useJob.setState({ status: "Running the tests" });
     const project = describeProject(workspace.files, workspace.source);
-    const run = await runTests(sandbox, project, path, { signal, onProgress: showPartial });
+    const seed = workspace.exercise ? MARKING_SEED : undefined;
+    const run = await runTests(sandbox, project, path, { signal, seed, onProgress: showPartial });
     const result = { run, files: workspace.files, proofs: standingProofs(workspace) };
     // Anyone can write a proof into a link, so a sender's are made again and not taken over.
     if (!analysis || isBehind || !workspace.results?.fromSender || !workspace.results.proofs?.length)
