@@ -50,12 +50,22 @@ function runWhenDefined(node: Node): Node[] | undefined {
     .flatMap((each) => runWhenDefined(each) ?? each);
 }
 
-function importsByName(node: Node): Import[] {
-  return node.descendantsOfType("call").flatMap((call) => {
-    const first = call.childForFieldName("arguments")?.firstNamedChild;
-    const isImport = first?.type === "string" && IMPORTS_BY_NAME.test(call.firstChild?.text ?? "");
-    return isImport ? textsOf(first, "string_content").map((module) => ({ module })) : [];
-  });
+function importsByName(call: Node): Import[] {
+  const first = call.childForFieldName("arguments")?.firstNamedChild;
+  const isImport = first?.type === "string" && IMPORTS_BY_NAME.test(call.firstChild?.text ?? "");
+  return isImport ? textsOf(first, "string_content").map((module) => ({ module })) : [];
+}
+
+/** Code can go without a module that it only tries to import, or loads if it is there, as Django's settings do. */
+function isOptional(node: Node): boolean {
+  let isGuarded = false;
+  for (let outer = node.parent; outer; outer = outer.parent) {
+    if (outer.type === "try_statement") return true;
+    // A function's own branch needs what it imports.
+    if (outer.type === "function_definition") return false;
+    isGuarded ||= outer.type === "if_statement" || outer.type === "with_statement";
+  }
+  return isGuarded;
 }
 
 /** A docstring opens no file. */
@@ -130,13 +140,12 @@ export function usedFiles(
       waiting.delete(name);
     }
     for (const part of pathPartsIn(node)) parts.get(path)?.add(part);
-    for (const each of pathsImported(path, importsByName(node), roots)) load(each);
-    for (const statement of node.descendantsOfType(IMPORT_STATEMENTS)) {
-      // Code that tries an import, as Django's settings do, can go without it.
-      const isOptional = statement.parent?.parent?.type === "try_statement";
-      for (const each of pathsImported(path, readImports(statement), roots)) {
+    for (const importer of node.descendantsOfType([...IMPORT_STATEMENTS, "call"])) {
+      const imports = importer.type === "call" ? importsByName(importer) : readImports(importer);
+      if (imports.length === 0) continue;
+      for (const each of pathsImported(path, imports, roots)) {
         const name = baseName(each);
-        if (isOptional && texts.has(each) && (LOCAL_MODULE.test(name) || PRIVATE_NAME.test(name)))
+        if (texts.has(each) && (LOCAL_MODULE.test(name) || PRIVATE_NAME.test(name)) && isOptional(importer))
           withheld.add(each);
         else load(each);
       }
