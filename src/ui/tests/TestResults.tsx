@@ -44,7 +44,7 @@ function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): Reac
   return (
     <>
       {test.message && (
-        <pre className={`explanation ${test.outcome}`}>
+        <pre className={`explanation ${test.isSandboxLimit ? "" : test.outcome}`}>
           {isOpen ? (test.details ?? test.message) : test.message.split("\n").slice(0, 4).join("\n")}
         </pre>
       )}

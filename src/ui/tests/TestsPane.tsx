@@ -16,6 +16,7 @@ import { useRestrictions } from "../state/restrictions";
 import { currentWorkspace, select, testsPathOf, textOf, useWorkspace } from "../state/workspace";
 import { Actions } from "./Actions";
 import { Changes } from "./Changes";
+import { outcomeDecorations } from "./gutter";
 import { TestResults } from "./TestResults";
 
 const PromptPane = lazy(async () => ({ default: (await import("../prompts/PromptPane")).PromptPane }));
@@ -35,25 +36,17 @@ function selectTestAt(line: number, isPointing: boolean): void {
 }
 
 function TestsEditor({ path, placeholder }: { path: string; placeholder: string }): ReactNode {
-  const { run, results, highlight } = useFocus();
+  const { run, results, verdicts, highlight } = useFocus();
   const decorations = useMemo(() => {
-    const tests = results === "fresh" ? (run?.tests ?? []) : [];
-    const hasFailed = (line: number): boolean =>
-      tests.some((test) => test.line === line && test.outcome !== "passed" && test.outcome !== "skipped");
-    return tests.flatMap(({ name, line, outcome, places = [] }) => [
-      ...(outcome === "skipped"
-        ? []
-        : [
-            onLine(line, { glyphMarginClassName: `gutter gutter-${hasFailed(line) ? "missed" : "covered"}` }),
-          ]),
-      ...places
-        .filter(({ file }) => file === path)
-        .map((place) => onLine(place.line, { isWholeLine: true, className: "line-missed" })),
-      ...(highlight.tests.has(name)
-        ? [onLine(line, { isWholeLine: true, className: "line-lit", linesDecorationsClassName: "bar-lit" })]
-        : []),
-    ]);
-  }, [run, results, highlight, path]);
+    if (results !== "fresh") return [];
+    const tests = verdicts?.tests ?? run?.tests.map((test) => ({ test })) ?? [];
+    const lit = tests
+      .filter(({ test }) => highlight.tests.has(test.name))
+      .map(({ test }) =>
+        onLine(test.line, { isWholeLine: true, className: "line-lit", linesDecorationsClassName: "bar-lit" }),
+      );
+    return [...outcomeDecorations(tests, path), ...lit];
+  }, [run, results, verdicts, highlight, path]);
   return (
     <CodeEditor
       label="Tests"
