@@ -81,7 +81,7 @@ export function GradeTable({ exercise, rows }: { exercise: Exercise; rows: Gradi
             </tr>
           ))}
         </tbody>
-        <tfoot>
+        <tfoot hidden={marked.length === 0}>
           <tr>
             <th scope="row" colSpan={2}>
               Mean of the {marked.length} that could be read

@@ -96,7 +96,8 @@ export function chooseExercise(dropped: Dropped[]): Promise<void> {
 
 /** Only a file that comes alone can be the grading file: one among the hand-ins could be a student's forgery. */
 export function takeHandIns(dropped: Dropped[]): Promise<void> {
-  if (!useGradingOpen.getState().isOpen) adoptOpenExercise();
+  // The table adopts it too, but only once its code has loaded.
+  if (!useGradingOpen.getState().isOpen || !useGrading.getState().exercise) adoptOpenExercise();
   useGradingOpen.setState({ isOpen: true });
   const handIns = readHandIns(dropped);
   const [only, another] = handIns;
