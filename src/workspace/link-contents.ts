@@ -63,7 +63,7 @@ function describeTask(task: Task, index: number): string {
     net?.races?.adapter && "the adapter",
     task.starter.trim() && "the test file that students start with",
     ...versions.map(({ name }) => `the faulty version "${name}"`),
-    "its text",
+    task.text.trim() && "its text",
     some(task.hints, "hint"),
     some(goals, "goal"),
     goals.some(({ kind }) => kind === "choice") && "the right option of each question",

@@ -7,6 +7,7 @@ import { Warning } from "../../controls/Warning";
 import { undoable } from "../../state/undo";
 
 const MOST_LINES_CHANGED = 400;
+const MOST_ROWS = 14;
 
 interface FaultDialogProps {
   version: Pick<FaultyVersion, "path" | "text" | "base" | "right">;
@@ -72,7 +73,7 @@ export function FaultDialog({ version, onChange, onClose, children }: FaultDialo
         {path}, with the fault
         <textarea
           className="code"
-          rows={14}
+          rows={Math.min(MOST_ROWS, text.split("\n").length + 1)}
           wrap="off"
           spellCheck={false}
           value={text}

@@ -31,7 +31,7 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
           <button type="button" className="text-link" onClick={() => setEditing(index)}>
             {name || "Unnamed"}
           </button>
-          {isStale({ base, right }) && <span className="badge">stale</span>}
+          {isStale({ base, right }) && <span className="badge caution">stale</span>}
           <span className="spacer" />
           <IconButton
             label={`Remove ${name}`}

@@ -105,7 +105,7 @@ function ExposeFields({ goal }: { goal: GoalOf<"expose"> }): ReactNode {
       />
       <button type="button" className="button" onClick={() => setEditing(true)}>
         <FilePen /> {text === undefined ? "Write" : "Edit"} the faulty version
-        {isStale(version) && <span className="badge">stale</span>}
+        {isStale(version) && <span className="badge caution">stale</span>}
       </button>
       <Check isOn={goal.isHidden} onChange={(isHidden) => changeGoal({ ...goal, isHidden })}>
         Keep it out of the link, and mark this goal only when grading
