@@ -66,6 +66,16 @@ describe.skipIf(!nativePython)("run at home", () => {
     expect(text).not.toContain('"ROUTE"');
   });
 
+  test("what outlasts a call touches nothing, and frozen settings are patched", async () => {
+    const { untested, notes, text } = await exported("lasting.py");
+    expect(untested).toEqual(["at_exit", "by_finalizer", "by_cycle", "by_shelf"]);
+    expect(notes).toMatch(/at_exit: .* leaves work for after the test that changes build/);
+    expect(notes).toMatch(/by_shelf: .* needs dbm/);
+    expect(text).toContain('monkeypatch.setattr(logging.getLogger("lasting"), "handlers", [])');
+    expect(text).toContain("assert isinstance(encoding(), str)");
+    expect(text).not.toContain("Possible bug");
+  });
+
   test("threads, processes and time-zone data are our limits, and no bugs of the code", async () => {
     const { untested, notes, text } = await exported("jobs.py");
     expect(untested).toEqual(["lengths", "paris_half"]);
@@ -171,10 +181,24 @@ test.each([
   ["open('results.csv', 'w').close()", /overwrites or removes results\.csv \(subject\.py, line 2\)/],
   ["if os.path.exists('build'):\n    shutil.rmtree('build')", /may remove build/],
   ["sqlite3.connect('a.db').execute('drop table if exists t')", /changes the database a\.db/],
+  ["import atexit\natexit.register(shutil.rmtree, 'build')", /removes build when Python exits/],
 ])("no test imports a file whose top level does %s", async (statement, cause) => {
   await expect(
     generated(`import os, shutil, sqlite3\n${statement}\ndef f():\n    return 1\n`),
   ).rejects.toThrow(cause);
+});
+
+test("an exit handler may clear away what the import made", async () => {
+  const { text } = await generated(`import atexit, shutil, sqlite3, tempfile
+WORK = tempfile.mkdtemp()
+open(WORK + "/a", "w").close()
+atexit.register(shutil.rmtree, WORK)
+DB = sqlite3.connect(":memory:")
+atexit.register(DB.close)
+def f():
+    return DB.execute("select 7").fetchone()[0]
+`);
+  expect(text).toContain("assert f() == 7");
 });
 
 test("an input that fails an assert is a possible bug, and one that meets a raise is not", async () => {

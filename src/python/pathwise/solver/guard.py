@@ -11,6 +11,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, wraps
+from itertools import islice
 from types import CodeType, FrameType
 from typing import Any, Literal
 from urllib.parse import unquote, urlsplit
@@ -85,6 +86,9 @@ class Observer:
 
     def on_missing_module(self, name: str) -> None: ...
 
+    def on_failed_import(self, name: str) -> None:
+        """The want of a module of the standard library has come to the user's code as an exception."""
+
     def on_command_line(self) -> None: ...
 
     def on_statement(self, database: str, opener: "Observer", sql: str) -> None: ...
@@ -132,10 +136,17 @@ def is_bookkeeping() -> bool:
     return False
 
 
+def _is_inside_removed_tree(name: str) -> bool:
+    """`shutil.rmtree` reports its root, and then names each entry from its folder's descriptor."""
+    return not os.path.isabs(name) and any(
+        frame.f_code.co_name == "_rmtree_safe_fd_step" for frame in islice(callers(), 6)
+    )
+
+
 def _report_path(to: Observer, path: object, access: Access) -> None:
     if isinstance(path, str | bytes | os.PathLike):
         name = os.fsdecode(path)
-        if name != os.devnull or access == "destroy":
+        if (name != os.devnull or access == "destroy") and not _is_inside_removed_tree(name):
             with observing(None):
                 to.on_path(name, access)
 
@@ -264,6 +275,8 @@ def _on_raise(code: CodeType, _offset: int, error: BaseException) -> None:
         is_exhausted = isinstance(error, RecursionError | MemoryError)
         if reason := "runs out of stack or memory" if is_exhausted else limits.limit_behind(error):
             observer.meet_limit(reason)
+        elif isinstance(error, ModuleNotFoundError) and error.name in sys.stdlib_module_names:
+            observer.on_failed_import(error.name)
 
 
 @contextmanager

@@ -4,12 +4,15 @@ An exported test runs on a real machine. So an input that looks outside its scra
 a limit of the sandbox, is refused.
 """
 
+import logging
 import os
 import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from pathwise import limits
 from pathwise.project import ROOT, SCRATCH
 from pathwise.solver import guard
 
@@ -32,6 +35,11 @@ def is_within(place: str, folder: str) -> bool:
     return f"{place}/".startswith(f"{folder.rstrip('/')}/")
 
 
+def _log_handlers() -> dict[logging.Logger, list[logging.Handler]]:
+    loggers = (logging.root, *logging.root.manager.loggerDict.values())
+    return {each: each.handlers[:] for each in loggers if isinstance(each, logging.Logger) and each.handlers}
+
+
 class Stage(guard.Observer):
     def __init__(self, folder: str = FOLDER) -> None:
         self.folder = folder
@@ -51,12 +59,15 @@ class Stage(guard.Observer):
         self.uses_whole_environment = False
         self.reads_command_line = False
         self.missing_modules: dict[str, None] = {}
+        self.loggers: dict[str, bool] = {}
+        """Those whose handlers the code changed, and whether each had any before."""
         self.refusal: str | None = None
         """Why no test can hold this input, in words that follow "the code"."""
         self.outside: str | None = None
         """The place that it was refused for."""
 
     def __enter__(self) -> "Stage":
+        self._handlers = _log_handlers()
         guard.observer = self
         return self
 
@@ -64,8 +75,17 @@ class Stage(guard.Observer):
         guard.observer = None
         while self.undo:
             self.undo.pop()()
+        self._restore_log_handlers()
         if self.touched or self.paths:
             clear_folder(self.folder)
+
+    def _restore_log_handlers(self) -> None:
+        """Loggers outlive a run. After `if not log.handlers:` has added one, no other run would open its file."""
+        for logger in _log_handlers().keys() | self._handlers.keys():
+            before = self._handlers.get(logger, [])
+            if logger.handlers != before:
+                self.loggers[logger.name] = bool(before)
+                logger.handlers = before
 
     def patch(self, owner: object, name: str, value: object) -> None:
         old = vars(owner).get(name, _MISSING)
@@ -113,6 +133,8 @@ class Stage(guard.Observer):
         shown = os.path.relpath(place, ROOT) if is_within(place, ROOT) else name.replace(HOME, "~")
         if is_within(place, os.path.dirname(self.folder)) or is_within(self.folder, place):
             shown = "a place above its own folder"
+        elif is_within(place, SCRATCH):
+            shown = "a place that it remembers from an earlier call"
         self.refuse(f"{verb} {shown[:100]}, which a test cannot send to tmp_path")
 
     def on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -145,6 +167,11 @@ class Stage(guard.Observer):
 
     def on_missing_module(self, name: str) -> None:
         self.missing_modules[name] = None
+
+    def on_failed_import(self, name: str) -> None:
+        """A test hides what the code itself asked for, and nothing that the library needs."""
+        if name not in self.missing_modules and name not in sys.modules:
+            self.meet_limit(limits.lacking(name))
 
     def on_command_line(self) -> None:
         self.reads_command_line = True

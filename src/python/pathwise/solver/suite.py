@@ -11,10 +11,11 @@ from pathwise.messages import Emit, Json
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.ledger import Aim, Find, Ledger
 from pathwise.solver.search.shrink import shrink
-from pathwise.solver.shapes.base import Node, slots
+from pathwise.solver.shapes.base import Node, Value, slots
 from pathwise.solver.shapes.doubles import OutOfAnswers
+from pathwise.solver.shapes.world import Patch
 from pathwise.solver.stage import OutOfBounds
-from pathwise.solver.target import ARGUMENTS, Target
+from pathwise.solver.target import ARGUMENTS, SETTING, Target
 from pathwise.solver.writing.author import Author, Draft
 from pathwise.solver.writing.rehearsal import Refused
 from pathwise.solver.writing.script import Script
@@ -32,6 +33,13 @@ def _literal_arguments(value: Node) -> dict[str, str]:
             ast.literal_eval(text)
             found[parameter.name] = text
     return found
+
+
+def _fills_empty_global(part: Value) -> bool:
+    """A global that starts as None, such as a connection made on first use, shows nothing of its type."""
+    if type(part) is not Node or not isinstance(patch := part.shape, Patch) or not patch.is_state:
+        return False
+    return getattr(patch.owner, patch.name) is None and part.parts[0] is not None
 
 
 class Suite:
@@ -99,7 +107,11 @@ class Suite:
             return False
         if any(type(slot.value) is Node and slot.value.shape.oddness for slot in slots(find.value)):
             return False
-        is_guessed = not self.target.annotated or self.target.access not in ("function", "constructor")
+        is_guessed = (
+            not self.target.annotated
+            or self.target.access not in ("function", "constructor")
+            or any(map(_fills_empty_global, find.value.parts[SETTING].parts))
+        )
         return not (is_guessed and issubclass(find.outcome.error[0], TypeError | AttributeError))
 
     def _purpose(self, aim: Aim) -> str | None:

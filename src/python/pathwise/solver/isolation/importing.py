@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -108,6 +109,7 @@ class ImportLog(guard.Observer):
         """What importing would destroy on a real machine, in words that follow "importing it"."""
         self._dependent: set[Statement] = set()
         self._temporary: list[str] = []
+        self._is_exiting = False
 
     def _running(self) -> Iterator[Statement]:
         """The statement of the innermost module that is being imported."""
@@ -127,7 +129,17 @@ class ImportLog(guard.Observer):
                 mentioned.append(names | {"os.remove"} if {"os", "remove"} <= names else names)
         return any(names & _REMOVERS for names in mentioned)
 
+    @contextmanager
+    def exiting(self) -> Iterator[None]:
+        self._is_exiting = True
+        try:
+            yield
+        finally:
+            self._is_exiting = False
+
     def _do_harm(self, deed: str) -> None:
+        if self._is_exiting:
+            self.harm = self.harm or f"{deed} when Python exits"
         frame = next(filter(guard.is_users, guard.callers()), None)
         if frame and not self.harm:
             self.harm = f"{deed} ({os.path.relpath(frame.f_code.co_filename, ROOT)}, line {frame.f_lineno})"

@@ -8,15 +8,18 @@ from contextlib import chdir, contextmanager, suppress
 from types import FrameType
 from unittest.mock import patch
 
-from pathwise import clock
+from pathwise import clock, deadline
 from pathwise.project import ROOT, TEMPORARY, own_modules
 from pathwise.solver import guard
+from pathwise.solver.isolation import leftovers
 from pathwise.solver.isolation.importing import ImportLog
 from pathwise.solver.isolation.mirror import Mirror
 from pathwise.solver.isolation.pins import Pins
 from pathwise.solver.isolation.set_up import Survey, in_force
-from pathwise.solver.modules import Edition
+from pathwise.solver.modules import Edition, as_written
 from pathwise.solver.stage import FOLDER, OutOfBounds, Stage, clear_folder, is_within
+
+_EXIT_SECONDS = 2
 
 
 def _module_at(path: str) -> str:
@@ -42,9 +45,20 @@ class Isolator:
         search, *others = self._editions
         with guard.observing(self.imports):
             search.load(module)
+            before = leftovers.count()
             for edition in others:
                 with edition.active():
                     edition.load(module)
+        if leftovers.count() > before:
+            self._watch_exit(module)
+
+    def _watch_exit(self, module: str) -> None:
+        """It takes an import of its own, since an exit handler may close what the search needs."""
+        spare = Edition(as_written, self._editions[0].stand_ins, is_pure=True)
+        with spare.active(), leftovers.collecting() as run_leftovers, guard.observing(self.imports):
+            spare.load(module)
+            with chdir(sys.path[0]), deadline.limit(_EXIT_SECONDS), self.imports.exiting():
+                run_leftovers()
 
     def _find_pins(self) -> None:
         self.pins.find(own_modules(), self._editions[-1].modules)

@@ -55,6 +55,8 @@ class Pin:
     """Of the new value. Between two NULs stands the name of a class, or `old` for the value that it replaces."""
     places: list[str] = field(default_factory=list)
     """The real places that it held."""
+    is_frozen: bool = False
+    """Its owner refuses assignment, as a frozen dataclass does, so it is set through `__dict__`."""
 
     @property
     def is_key(self) -> bool:
@@ -78,9 +80,9 @@ class Pin:
         )
 
     def apply(self, stage: Stage) -> None:
-        owner, name = self.owner, self.name
-        put = dict.__setitem__ if self.is_key else setattr
-        old = owner[name] if self.is_key else getattr(owner, name)
+        owner, name = vars(self.owner) if self.is_frozen else self.owner, self.name
+        put = dict.__setitem__ if type(owner) is dict else setattr
+        old = owner[name] if type(owner) is dict else getattr(owner, name)
         put(owner, name, eval(self._code, _NAMES, {"old": old}))
         stage.undo.append(lambda: put(owner, name, old))
 
@@ -102,7 +104,7 @@ def _members(value: object) -> Iterator[tuple[bool, str, Any]]:
                 yield False, name, item
 
 
-def _follow(value: Any, route: Route) -> Any:
+def follow(value: Any, route: Route) -> Any:
     for is_key, name in route:
         value = value[name] if is_key else getattr(value, name)
     return value
@@ -153,7 +155,8 @@ class Pins:
             here = (*route, (is_key, name))
             is_read = is_key or name in self._mentioned or name == "__defaults__"
             if is_read and (pin := self._pin(module, here, owner, value)):
-                if is_key or _is_settable(owner, name, value):
+                pin.is_frozen = not (is_key or _is_settable(owner, name, value))
+                if not pin.is_frozen or type(vars(owner)) is dict:
                     yield pin
             elif (
                 len(here) <= _MAX_DEPTH
@@ -166,15 +169,26 @@ class Pins:
 
     def _pin(self, module: str, route: Route, owner: object, value: Any) -> Pin | None:
         places: list[str] = []
-        source = self._source(value, places)
+        is_named_tuple = issubclass(type(value), tuple) and hasattr(value, "_replace")
+        source = (self._replacement if is_named_tuple else self._source)(value, places)
         if not places:
             source = _substitute(value)
         names = {name for _, name in route}
         if not source and names & self._dependent and not route[-1][1].endswith("defaults__"):
             with suppress(KeyError, AttributeError):
-                value = _follow(self._on_linux[module], route) if names & self._of_the_platform else value
+                value = follow(self._on_linux[module], route) if names & self._of_the_platform else value
             source = self._source(value, [])
         return Pin(module, route, owner, source, places) if source and len(source) <= _MAX_SOURCE else None
+
+    def _replacement(self, value: Any, places: list[str]) -> str:
+        """For a named tuple, of which only the fields that hold paths change."""
+        fields = []
+        for name, item in value._asdict().items():
+            found: list[str] = []
+            if (source := self._source(item, found)) and found:
+                fields.append(f"{name}={source}")
+                places += found
+        return f"\0old\0._replace({', '.join(fields)})"
 
     def _source(self, value: Any, places: list[str]) -> str | None:
         """For plain data, with each path in it sent to `tmp_path` and added to `places`."""

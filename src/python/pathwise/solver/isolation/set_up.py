@@ -1,6 +1,7 @@
 """Writes the fixtures and the first lines that isolate a test, and puts the same fixtures in force here."""
 
 import inspect
+import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -14,7 +15,7 @@ import pytest
 
 from pathwise.solver.guard import ARGUMENTS
 from pathwise.solver.isolation import fixtures
-from pathwise.solver.isolation.pins import LOGGING, Pin, scratch_name
+from pathwise.solver.isolation.pins import LOGGING, Pin, follow, scratch_name
 from pathwise.solver.stage import Stage, is_within
 from pathwise.solver.writing.literals import bracketed, quoted
 from pathwise.solver.writing.script import Script
@@ -54,7 +55,11 @@ class Survey:
         attributes = [name for is_key, name in pin.route if not is_key]
         if attributes[-1].endswith("defaults__"):
             targets = [os.path.join(self.stage.folder, scratch_name(each)) for each in pin.places]
-            has_run = any(code.co_name == attributes[-2] for code in self.ran)
+            function = follow(sys.modules[pin.module], pin.route[: pin.route.index((False, attributes[-1]))])
+            # A dataclass's `__init__` has no source, so it is never seen to run.
+            has_run = function.__code__.co_filename == "<string>" or any(
+                code.co_name == attributes[-2] for code in self.ran
+            )
             return has_run and any(
                 is_within(place, os.path.normpath(target)) and not self.stage.is_given(place)
                 for place in self.stage.touched
@@ -104,7 +109,9 @@ def _write_pin(pin: Pin, script: Script) -> str:
     )
     if pin.places:
         script.fixture("tmp_path")
-    method = "setitem" if pin.is_key else "setattr"
+    if pin.is_frozen:
+        owner += ".__dict__"
+    method = "setitem" if pin.is_key or pin.is_frozen else "setattr"
     return f"{script.fixture('monkeypatch')}.{method}({owner}, {quoted(pin.name)}, {source})"
 
 
@@ -137,6 +144,10 @@ def write_isolation(
     for pin in survey.needed_pins:
         if (getattr(pin.owner, "__name__", ""), pin.name) not in patched:
             script.lines.append(_write_pin(pin, script))
+    for name, had_handlers in sorted(survey.stage.loggers.items()):
+        logger = f"{script.name_of(logging)}.getLogger({'' if name == 'root' else quoted(name)})"
+        handlers = f"{logger}.handlers[:]" if had_handlers else "[]"
+        script.lines.append(f'{script.fixture("monkeypatch")}.setattr({logger}, "handlers", {handlers})')
     if survey.stage.reads_command_line and ("sys", "argv") not in patched:
         arguments = bracketed(list, [quoted(each) for each in ARGUMENTS])
         script.lines.append(

@@ -12,7 +12,7 @@ from pathwise.solver.target import Target
 from pathwise.solver.writing.assertions import assertions, changes
 from pathwise.solver.writing.call import WrittenCall, write_call
 from pathwise.solver.writing.literals import in_scratch
-from pathwise.solver.writing.rehearsal import Observation, Rehearsal
+from pathwise.solver.writing.rehearsal import Observation, Refused, Rehearsal
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Snapshot
 
@@ -154,13 +154,23 @@ class Author:
         script = Script(self.module, frozenset(script.watched))
         return "; ".join(write_call(self.target, value, outcome, script).lines(keeps_result=False))
 
+    def _rehearse(self, value: Node, outcome: Outcome) -> tuple[Script, list[Observation]]:
+        trial = Script(self.module)
+        try:
+            return trial, self.rehearsal.observe(trial, write_call(self.target, value, outcome, trial))
+        except Refused:
+            if outcome.stage.touched_files:
+                raise
+        # A cache that the search has filled can hide the use of a file from the survey.
+        outcome.stage.touched_files = True
+        return self._rehearse(value, outcome)
+
     def write(self, value: Node) -> Draft | None:
         """Nothing if the call does not end the same way every time. Raises `Refused` if it cannot be isolated."""
         outcome = self.executor.survey(self.target, value)
         if outcome.ending in ("invalid", "endless"):
             return None
-        trial = Script(self.module)
-        runs = self.rehearsal.observe(trial, write_call(self.target, value, outcome, trial))
+        trial, runs = self._rehearse(value, outcome)
         errors = [run.error for run in runs if run.error]
         expected = 0 if outcome.ending == "returned" else len(runs)
         if len(errors) != expected or len({each.type_name for each in errors}) > 1:

@@ -2,6 +2,7 @@
 
 import array
 import cmath
+import locale
 import math
 import os
 import platform
@@ -114,6 +115,9 @@ def _patch_library(patch: pytest.MonkeyPatch) -> None:
     for name in changes.keys() & vars(os).keys():
         replace_os_function(patch, name, _changing_result(getattr(os, name), changes[name]))
     patch.setattr(sys, "getsizeof", _changing_result(sys.getsizeof, lambda size: size * 2))
+    for name in ("getencoding", "getpreferredencoding"):
+        patch.setattr(locale, name, _changing_result(getattr(locale, name), lambda _: "utf8"))
+    patch.setattr(locale, "getlocale", _changing_result(locale.getlocale, lambda _: ("en_NZ", "utf8")))
     patch.setattr(platform, "_uname_cache", platform.uname_result(*_UNAME))
     patch.setattr(platform, "_platform_cache", {})
     patch.setattr(

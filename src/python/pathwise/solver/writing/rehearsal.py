@@ -15,6 +15,7 @@ from typing import Any
 from pathwise import deadline
 from pathwise.project import SCRATCH
 from pathwise.solver import guard
+from pathwise.solver.isolation import leftovers
 from pathwise.solver.isolation.set_up import in_force
 from pathwise.solver.modules import Edition, as_written
 from pathwise.solver.stage import Stage
@@ -23,6 +24,7 @@ from pathwise.solver.writing.call import WrittenCall
 from pathwise.solver.writing.other_machine import moved
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Photographer, Snapshot
+from pathwise.syntax import room_for_deep_trees
 
 _SECONDS = 2
 _FOLDERS = [f"{SCRATCH}/{name}" for name in ("runs/first", "runs/a.b/c/test_second0", "pytest-of-Ann-0")]
@@ -87,10 +89,23 @@ class Rehearsal:
             self.variants = (1, 2, 3, 4, 6)
         elif any(map(_MAY_BE_INEXACT.search, texts)):
             self.variants = (1, 2)
+        self._has_used_files = False
+        self._was_refused = False
         elsewhere.install_hooks()
+
+    @room_for_deep_trees()
+    def _import_afresh(self) -> None:
+        """Code that goes to a file only on its first call would otherwise seem to need no isolation."""
+        names, self.here.modules = list(self.here.modules), {}
+        with self.here.active(), self.unisolated():
+            for name in (self.module, *names):
+                self.here.load(name)
+        self._has_used_files = self._was_refused = False
 
     def observe(self, script: Script, call: WrittenCall) -> list[Observation]:
         """Raises if the lines cannot even be set up."""
+        if self._was_refused or (self._has_used_files and "scratch_folders" not in script.fixtures):
+            self._import_afresh()
         with self.here.active():
             runs = [self.play(script, call, 0, folder) for folder in _FOLDERS[:2]]
         with self.elsewhere.active():
@@ -98,22 +113,28 @@ class Rehearsal:
 
     def play(self, script: Script, call: WrittenCall, variant: int, folder: str = _FOLDERS[0]) -> Observation:
         os.makedirs(folder, exist_ok=True)
-        stage = Stage(folder)
+        stage, when = Stage(folder), ""
         try:
-            with (
-                self.unisolated(),
-                stage,
-                guard.observing(None),
-                moved(variant) if variant else nullcontext(),
-                in_force(script.fixtures, folder) as names,
-                deadline.limit(_SECONDS),
-            ):
-                exec("\n".join(script.imports), names)
-                with guard.observing(stage):
-                    return _perform(script, call, names, variant)
+            with self.unisolated(), stage, guard.observing(None), leftovers.collecting() as run_leftovers:
+                with (
+                    moved(variant) if variant else nullcontext(),
+                    in_force(script.fixtures, folder) as names,
+                    deadline.limit(_SECONDS),
+                ):
+                    exec("\n".join(script.imports), names)
+                    with guard.observing(stage):
+                        seen = _perform(script, call, names, variant)
+                        # A test's variables go before its fixtures end.
+                        names.clear()
+                when = "" if stage.refusal else "leaves work for after the test that "
+                with guard.observing(stage), deadline.limit(_SECONDS):
+                    run_leftovers()
+                return seen
         finally:
+            self._has_used_files |= stage.touched_files
             if stage.refusal:
-                raise Refused(stage.refusal)
+                self._was_refused = True
+                raise Refused(when + stage.refusal)
 
 
 def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: int) -> Observation:
