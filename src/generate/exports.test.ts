@@ -94,7 +94,8 @@ describe.skipIf(!nativePython)("run at home", () => {
 
   test("nothing else of the sandbox is pinned, even where the code catches its errors", async () => {
     const { untested, text } = await exported("limits.py");
-    expect(untested).toEqual(["knows_paris", "fits", "can_link", "stretched"]);
+    expect(untested).toEqual(["knows_paris", "fits", "can_link", "stretched", "in_vanishing_folder"]);
+    expect(text).toContain("assert isinstance(year_of_folder(), int)");
     expect(text).toContain('monkeypatch.setattr(limits, "STARTED", datetime(');
     expect(text).not.toContain("Possible bug: AttributeError");
     expect(text).toContain("assert isinstance(shown(), str)");

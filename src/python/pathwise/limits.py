@@ -47,6 +47,8 @@ def limit_behind(error: BaseException) -> str | None:
         return "asks which packages are installed"
     if kind.__module__ == "locale":
         return lacking("a locale")
+    if isinstance(error, OSError) and error.errno == errno.EBUSY and error.filename:
+        return "removes its working folder, which cannot be done here"
     if isinstance(error, OSError) and kind is OSError and error.errno in (errno.ENOSYS, errno.ENOTSUP):
         known = {NO_PROCESSES: PROCESSES, NO_ZONE_DATA: TIME_ZONES}
         return known.get(str(error.strerror), lacking("a call to the system"))

@@ -121,6 +121,8 @@ class Rehearsal:
                     in_force(script.fixtures, folder) as names,
                     deadline.limit(_SECONDS),
                 ):
+                    # The folder was made before the clock was moved.
+                    os.utime(folder)
                     exec("\n".join(script.imports), names)
                     with guard.observing(stage):
                         seen = _perform(script, call, names, variant)
