@@ -121,11 +121,16 @@ class TestLogs(unittest.TestCase):
     def test_none(self):
         self.assertEqual(purge_logs(1), 0)
 
-def test_note(tmp_path):
+def test_note(tmp_path, tmp_path_factory):
+    tmp_path_factory.mktemp("a")
     assert save_note("hello")
 
 def test_neighbour():
     assert neighbour.wipe() is None
+
+def test_at_exit():
+    import atexit, shutil
+    assert atexit.register(shutil.rmtree, "dist", True)
 
 def test_kept():
     assert drop_build(False) is False

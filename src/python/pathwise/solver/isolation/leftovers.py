@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from pathwise.solver.stage import OutOfBounds
+
 _finalize: Any = weakref.finalize
 
 
@@ -23,7 +25,7 @@ def collecting() -> Iterator[Callable[[], None]]:
         gc.collect()
         atexit._run_exitfuncs()
         for finalizer in [each for each in _finalize._registry if each not in older]:
-            with suppress(Exception):
+            with suppress(Exception, OutOfBounds):
                 finalizer()
 
     # Its own exit handler would run the older finalizers too.

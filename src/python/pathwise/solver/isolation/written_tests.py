@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Generator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from pathwise.messages import Emit, Json
 from pathwise.project import SCRATCH
 from pathwise.runner.session import run_pytest
 from pathwise.solver import guard
+from pathwise.solver.isolation import leftovers
 from pathwise.solver.isolation.isolator import Isolator
 from pathwise.solver.isolation.mirror import Mirror
 from pathwise.solver.isolation.set_up import FIXTURES, definitions, write_isolation
@@ -63,9 +65,21 @@ class _Surveyor:
         # The test was written for a working folder that holds the project's data.
         mirror = Mirror(self.isolator.pins)
         stage.suppliers.append(lambda stage, name, access: mirror(stage, os.path.abspath(name), access))
-        with self.isolator.surveying() as survey, stage, guard.observing(None):
+        with (
+            self.isolator.surveying() as survey,
+            stage,
+            guard.observing(None),
+            leftovers.collecting() as run_leftovers,
+        ):
             self.isolator.prepare(stage)
             passed = all(report.passed for report in runtestprotocol(item, log=False))
+            with (
+                self.isolator.unisolated(),
+                suppress(deadline.Stopped),
+                guard.observing(stage),
+                deadline.limit(_SECONDS),
+            ):
+                run_leftovers()
         if self.isolator.adapt(stage):
             self._survey(item)
         elif stage.refusal and (passed or not limits.is_harmless(stage.refusal)):
