@@ -69,6 +69,9 @@ export function exportTest(
   const futures = /^from __future__ import .*\n/gm;
   const endings = endingsFor(model, run);
   const { refusals, ...contract } = contractOf(model);
+  // A call that only its timeout wakes does end as the net allows, so the test holds that timeout back.
+  if (verdict.kind === "semanticFailure" && verdict.operation && verdict.isWokenByTimeout)
+    contract.untimed = [...contract.untimed, verdict.operation];
   const refused = Object.entries(refusals).map(([call, names]) => `${literal(call)}: ${literal(names)}`);
   const adapter = boundAdapter(binding);
   return [

@@ -124,6 +124,45 @@ class Pool:
   expect((await open(NETS[net], polling).search(30)).verdicts.pass).toBe(30);
 });
 
+const LOOKING_AGAIN = `import asyncio, contextlib
+class Pool:
+    def __init__(self): self.free, self.freed = 2, asyncio.Event()
+    async def acquire(self):
+        for _ in range(20):
+            if self.free:
+                self.free -= 1
+                return
+            self.freed.clear()
+            with contextlib.suppress(TimeoutError): await asyncio.wait_for(self.freed.wait(), 0.5)
+        raise TimeoutError
+    def release(self, connection):
+        self.free += 1
+        self.freed.set()`;
+
+test("a waiter that looks again after its timeout does not hide a lost wake-up", async () => {
+  const net = NETS["allows a timeout"];
+  const late = LOOKING_AGAIN.replace(
+    "def release(self, connection):",
+    "$& asyncio.get_running_loop().call_later(0.7, self.put_back)\n    def put_back(self):",
+  );
+  const sound = open(net, LOOKING_AGAIN, undefined, "sound.py");
+  expect((await sound.search(RUNS)).verdicts.pass).toBe(RUNS);
+  expect((await open(net, late).search(RUNS)).verdicts.pass).toBe(RUNS);
+
+  const faulty = open(net, LOOKING_AGAIN.replace("self.freed.set()", ""), undefined, "faulty.py");
+  const [failure] = (await faulty.search(600)).failures;
+  expect(failure.verdict.message).toContain("went on only when its timeout expired");
+  if (!nativePython) return;
+  const files = [sound, faulty].flatMap(({ binding }) => [
+    [binding.subject, binding.files[0].text],
+    [`test_${binding.subject}`, exportTest(faulty.model, binding, failure)],
+  ]);
+  const { output } = await inFolder(Object.fromEntries(files), (folder) =>
+    runNative(folder, ["pytest", "-v"]),
+  );
+  expect(output).toMatch(/test_faulty.py::\w+ FAILED.*test_sound.py::\w+ PASSED/s);
+});
+
 test("a timeout's own fault is found where the net allows one", async () => {
   const leaky = SOUND.replace(
     "except BaseException:\n                self._wake()",

@@ -1,6 +1,6 @@
 import { eventOf } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
-import type { Mark, Trace } from "./trace";
+import { CANCELLED, type Mark, type Trace } from "./trace";
 import type { Fired } from "./verdict";
 import { type Change, cancelled, keyOfWorld, type Progress, type Rules, started, type World } from "./worlds";
 
@@ -50,6 +50,31 @@ export function timedOutIn(rules: Rules, trace: Trace): Map<number, number[]> {
   return timedOut;
 }
 
+/** A call that went ahead just as its timeout expired. */
+interface Woken {
+  call: number;
+  outcome: string;
+  /** The mark at which the clock jumped to that timeout. */
+  jump: number;
+}
+
+/** Those that another call's end may have freed earlier. A loop that looks again after a timeout hides a lost wake-up so. */
+export function wokenByTimeoutIn(rules: Rules, trace: Trace): Woken[] {
+  if (trace.every(({ kind }) => kind !== "timer")) return [];
+  return trace.flatMap((mark, end) => {
+    if (mark.kind !== "end") return [];
+    const { event: call, text: outcome } = mark;
+    if (!rules.canTimeOut(call) || outcome === CANCELLED || rules.isTimeout(call, outcome)) return [];
+    const start = trace.findIndex((each) => each.kind === "start" && each.event === call);
+    const jump = trace.findLastIndex(({ kind, text }, at) => at < end && kind === "timer" && text === "");
+    if (start < 0 || jump < start) return [];
+    const isOwn = trace.slice(jump, end).some(({ kind, text }) => kind === "timer" && text === String(call));
+    return isOwn && trace.slice(start, jump).some(({ kind }) => kind === "end")
+      ? { call, outcome, jump }
+      : [];
+  });
+}
+
 /**
  * Looks for a firing order of the net that gives the trace. Transitions fire only when a mark needs them to,
  * and no world is tried twice at one mark.
@@ -63,6 +88,7 @@ export function explain(
     trace.flatMap((mark) => (mark.kind === "end" ? [[mark.event, mark.text] as const] : [])),
   );
   const timedOut = timedOutIn(rules, trace);
+  const woken = wokenByTimeoutIn(rules, trace);
   const seen = new Set<string>();
   const path: Firing[] = [];
   let best: Explanation = { reached: -1, worlds: [], firings: [], isUnspecified: false };
@@ -105,7 +131,9 @@ export function explain(
     if (!mark) best = here(world, at, false);
     if (!mark) return true;
     const mayFire =
-      mark.kind === "end" || mark.kind === "idle" || (mark.kind === "timer" && timedOut.size > 0);
+      mark.kind === "end" ||
+      mark.kind === "idle" ||
+      (mark.kind === "timer" && timedOut.size + woken.length > 0);
     if (mayFire && seen.size === seen.add(`${at} ${keyOfWorld(world)}`).size) return false;
     if (seen.size > MAX_WORLDS || path.length > MAX_DEPTH) {
       unspecified ??= here(world, at, true);
@@ -113,7 +141,9 @@ export function explain(
     }
     if (!looksAhead && at > best.reached) best = here(world, at, false);
     else if (at === best.reached) best.worlds.push(world);
-    const next = past(world, mark);
+    const wasOwed = ({ call, jump }: Woken): boolean =>
+      jump === at && world.calls.some((each) => each.call === call && !rules.isWaiting(world, each));
+    const next = !woken.some(wasOwed) && past(world, mark);
     if (next && search(next, at + 1)) return true;
     if (!mayFire) return false;
 

@@ -1,7 +1,7 @@
 import type { Model } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
-import { type Explanation, explain, type Firing, timedOutIn } from "./explain";
+import { type Explanation, explain, type Firing, timedOutIn, wokenByTimeoutIn } from "./explain";
 import { checkStructure, nameEvent } from "./structure";
 import { BLOCKED, CANCELLED, type Mark, type Trace } from "./trace";
 import type { Fired, Pass, SemanticFailure, Verdict } from "./verdict";
@@ -29,7 +29,31 @@ function outcomesOf(worlds: World[], id: number): string[] {
   ].sort();
 }
 
+function withoutOwnTimer(mark: Mark): Mark {
+  return mark.kind === "timer" ? { ...mark, text: "" } : mark;
+}
+
 function diagnose(rules: Rules, trace: Trace, mark: Mark, worlds: World[]): Diagnosis {
+  const woken = wokenByTimeoutIn(rules, trace).find(
+    ({ call, jump }) => trace[jump] === mark || (mark.kind === "end" && mark.event === call),
+  );
+  // With several waiters, an order in which another was served can explain the jump, and fail only at the end.
+  const isOnlyLate =
+    woken && mark.kind === "end" && explain(rules, trace.map(withoutOwnTimer)).reached > trace.indexOf(mark);
+  if (woken && (mark.kind === "timer" || isOnlyLate)) {
+    const { call, outcome } = woken;
+    const event = eventOf(rules.scenario, call);
+    const message = `Event ${nameEvent(event)} was never woken, and went on only when its timeout expired. It should have ended in ${outcome} before.`;
+    return {
+      layer: "liveness",
+      message,
+      call,
+      operation: event.operation,
+      seen: BLOCKED,
+      allowed: [outcome],
+      isWokenByTimeout: true,
+    };
+  }
   if (mark.kind === "look") {
     const { operation, text: seen } = mark;
     const allowed = [...new Set(worlds.flatMap(({ state }) => rules.sights(state, operation)))].sort();

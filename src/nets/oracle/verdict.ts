@@ -49,6 +49,8 @@ export interface SemanticFailure {
   /** The call's operation, or the observer's. */
   operation?: string;
   seen?: string;
+  /** The call did end as the net allows, but only when its timeout expired. */
+  isWokenByTimeout?: true;
   allowed: string[];
   /** An order that explains all before that mark. */
   firings: Fired[];

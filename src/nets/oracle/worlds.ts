@@ -105,6 +105,11 @@ export class Rules {
     );
   }
 
+  /** Whether the net lets the call give up while it waits. */
+  canTimeOut(call: number): boolean {
+    return this.operationOf(call).continuations.some((role) => this.timeouts.has(role));
+  }
+
   /** Whether the call is blocked, and the net owes it nothing but perhaps a timeout. */
   isWaiting({ state }: World, progress: Progress): boolean {
     const isDue = ({ role, to, outcome }: Move) =>

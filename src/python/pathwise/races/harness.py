@@ -169,7 +169,7 @@ class Run:
         self._jumps = 0
         self._blocking: set[int] = set()
         """The calls under way that can block."""
-        self._timers: set[tuple[int, str]] = set()
+        self._timers: dict[tuple[int, str], str] = {}
         self._progress = 0
         """How many marks there are, but for those of timers."""
         self._owed: set[int] = set()
@@ -183,10 +183,13 @@ class Run:
             self._progress += 1
 
     def _mark_timer(self, text: str) -> None:
-        """It is no progress, and is marked once between two other marks."""
-        if not self.is_over and (self._progress, text) not in self._timers:
-            self._timers.add((self._progress, text))
-            self.marks.append(f"@{self.tick} {text}")
+        """It is no progress, and only its last time between two other marks is kept."""
+        if self.is_over:
+            return
+        if earlier := self._timers.get((self._progress, text)):
+            del self.marks[-1 - self.marks[::-1].index(earlier)]
+        self._timers[self._progress, text] = f"@{self.tick} {text}"
+        self.marks.append(self._timers[self._progress, text])
 
     def _on_timeout(self, task: object) -> None:
         for event in self._blocking:
