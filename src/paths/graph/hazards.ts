@@ -49,9 +49,21 @@ function ofArithmetic(node: Node): Hazard[] {
   ];
 }
 
+/** Whether it stands in a branch that `key in container` leads to. */
+function isGuarded(lookup: Node): boolean {
+  const test = `${field(lookup, "subscript").text} in ${field(lookup, "value").text}`;
+  for (let node = lookup; node.parent && node.type !== "function_definition"; node = node.parent) {
+    const isBranch = node.parent.childForFieldName("consequence")?.equals(node);
+    const condition = isBranch ? (node.parent.childForFieldName("condition")?.text ?? "") : "";
+    if (!condition.includes(" or ") && condition.split(" and ").includes(test)) return true;
+  }
+  return false;
+}
+
 function ofSubscript(node: Node): Hazard[] {
   const [container, index] = [field(node, "value"), field(node, "subscript")];
   if (index.type === "slice") return mistyped(container);
+  if (isGuarded(node)) return [];
   const kind = kindOf(container);
   const isStore = node.nextSibling?.type === "=";
   const isMapping = kind === "mapping" || kindOf(index) === "text";
