@@ -35,7 +35,7 @@ function runToLines({ tests, figures: { lines, branches } }: Verdicts): string[]
 
 export function toText({ analysis, verdicts, extra }: FunctionReport): string {
   const { focal, graph } = analysis;
-  const dead = graph.nodes.filter(({ unreachable }) => unreachable).flatMap(linesOfNode);
+  const dead = [...new Set(graph.nodes.filter(({ unreachable }) => unreachable).flatMap(linesOfNode))];
   return [
     ...analysisToLines(`${focal.name} (line ${focal.line})`, analysis, verdicts),
     ...(dead.length > 0 ? [`  Unreachable: line ${dead.join(", ")}`] : []),

@@ -41,7 +41,7 @@ _EXTERNAL_MODULES = (
 )
 _EXTERNAL_FUNCTIONS = frozenset(
     "os.chown os.system os.popen os.getlogin os.getuid os.geteuid os.getpid os.cpu_count shutil.which shutil.disk_usage "
-    "urllib.request.urlopen time.sleep builtins.input".split()
+    "socket.gethostname urllib.request.urlopen time.sleep builtins.input".split()
 )
 _LOOKS_FOR_FILES = frozenset(
     "exists lexists isdir isfile is_dir is_file listdir scandir iterdir glob iglob rglob walk open read_text "

@@ -28,7 +28,7 @@ from pathwise.solver.shapes.world import (
     Variable,
 )
 
-_TEXT_FROM_OUTSIDE = ("input", "getpass", "getlogin", "getuser", "system", "machine")
+_TEXT_FROM_OUTSIDE = ("input", "getpass", "getlogin", "getuser", "gethostname", "system", "machine")
 
 
 def _state_shape(factory: Factory, owner: Any, name: str, view: View) -> Shape | None:

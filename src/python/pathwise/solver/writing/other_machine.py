@@ -1,5 +1,6 @@
 """Has the standard library answer as it might on another machine and another day."""
 
+import _thread
 import array
 import cmath
 import locale
@@ -9,6 +10,7 @@ import platform
 import re
 import struct
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import wraps
@@ -28,6 +30,7 @@ _INEXACT = (
     "pow sin sinh tan tanh gamma lgamma".split()
 )
 """The functions whose last digit depends on the maths library."""
+_THREAD = 0x7F3A_6E4B_8540
 _WIDER = str.maketrans("lLnNP", "qQqQQ")
 _UNAME = os.uname_result(("Linux", "elsewhere", "6.1.0", "#1 SMP", "x86_64"))
 
@@ -125,6 +128,14 @@ def _patch_library(patch: pytest.MonkeyPatch) -> None:
     )
 
 
+def _renumber_thread(patch: pytest.MonkeyPatch) -> None:
+    main, get_ident = threading.main_thread(), _changing_result(_thread.get_ident, lambda _: _THREAD)
+    patch.setitem(vars(threading)["_active"], _THREAD, main)
+    patch.setattr(main, "_ident", _THREAD)
+    for module in (threading, _thread):
+        patch.setattr(module, "get_ident", get_ident)
+
+
 @contextmanager
 def moved(variant: int) -> Iterator[None]:
     """Each variant differs from this machine, and in some ways from the other variants."""
@@ -141,6 +152,7 @@ def moved(variant: int) -> Iterator[None]:
             # argparse names the program after the way in which pytest was started.
             patch.setattr(sys.modules["__main__"], "__spec__", ModuleSpec("pytest.__main__", None))
             _patch_library(patch)
+            _renumber_thread(patch)
             patch.setenv("TZ", "EAST-5:45" if variant % 2 else "WEST11")
             clock.tzset()
             clock.host.setSecondsAhead(variant * _SECONDS_APART)
