@@ -81,7 +81,7 @@ export async function boot(
     pyodide.pyimport("pathwise.clock").install(installClock());
     pyodide.pyimport("pathwise.interpreter").prepare();
     const { isolate, isSpoilt } = isolator(pyodide, crash);
-    pyodide.pyimport("pathwise.isolation").install(isolate);
+    pyodide.pyimport("pathwise.isolation").install(isolate, isSpoilt);
     const { handle } = pyodide.pyimport("pathwise.api");
     pyodide.setInterruptBuffer(ticker());
     post({ kind: "ready", text: "" });

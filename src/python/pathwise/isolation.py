@@ -15,11 +15,12 @@ encode = json.JSONEncoder().encode
 decode = json.JSONDecoder().decode
 
 _isolate: Callable[[Callable[[], str]], str]
+_is_spoilt: Callable[[], bool]
 
 
-def install(isolate: Callable[[Callable[[], str]], str]) -> None:
-    global _isolate
-    _isolate = isolate
+def install(isolate: Callable[[Callable[[], str]], str], is_spoilt: Callable[[], bool]) -> None:
+    global _isolate, _is_spoilt
+    _isolate, _is_spoilt = isolate, is_spoilt
 
 
 def _unlock(path: str) -> None:
@@ -39,6 +40,9 @@ def isolated(work: Callable[[], Json]) -> Json:
     # Otherwise each piece of work would draw the same numbers.
     random.seed()
     answer: Json = decode(_isolate(lambda: encode(work())))
+    if _is_spoilt():
+        # This runtime gets no other request, and tidying it could crash before the answer is sent.
+        return answer
     # The host keeps the rest. `project.opened` empties the folders that were there before.
     os.umask(mask)
     clock.host.setZone(None)
