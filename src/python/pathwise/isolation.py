@@ -49,7 +49,7 @@ def isolated(work: Callable[[], Json]) -> Json:
     clock.host.setSecondsAhead(0)
     os.chdir("/")
     added = set(os.listdir("/")) - entries
-    for name in (*added, project.ROOT, os.environ["HOME"], "/tmp"):
+    for name in (*added, project.ROOT, project.HOME, "/tmp"):
         _unlock(name)
     for name in added:
         shutil.rmtree(name, ignore_errors=True)

@@ -19,7 +19,7 @@ from pathwise.messages import Json
 ROOT = "/project"
 SCRATCH = "/tmp/pathwise"
 TEMPORARY = f"{SCRATCH}/temporary"
-_HOME = os.environ["HOME"]
+HOME = os.environ["HOME"]
 _IS_IN_MEMORY = sys.platform == "emscripten"
 
 _PROVIDED = (
@@ -101,7 +101,7 @@ def _content_of(file: Json) -> bytes:
 def _write(files: list[Json]) -> None:
     if not _IS_IN_MEMORY:
         raise RuntimeError("This empties /tmp and the home folder, so it runs only in Pyodide.")
-    for folder in (ROOT, _HOME, "/tmp", TEMPORARY):
+    for folder in (ROOT, HOME, "/tmp", TEMPORARY):
         shutil.rmtree(folder, ignore_errors=True)
         os.makedirs(folder, exist_ok=True)
     for file in files:

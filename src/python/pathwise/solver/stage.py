@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from pathwise import limits
-from pathwise.project import ROOT, SCRATCH
+from pathwise.project import HOME, ROOT, SCRATCH
 from pathwise.solver import guard
 
 FOLDER = f"{SCRATCH}/solver"
-HOME = os.environ["HOME"]
 
 _LIBRARY = ("/lib/python", "/lib/packages.zip", "/lib/pathwise.zip")
 _REMOVALS = frozenset(("os.rmdir", "os.rename", "shutil.rmtree", "shutil.move"))

@@ -35,7 +35,7 @@ class Isolator:
         self._environment = dict(os.environ)
         """As a test finds it, before its fixtures."""
         self._set_by_imports: dict[str, str] = {}
-        self._mirror: list[Mirror] = []
+        self._mirror: Mirror | None = None
         self._late_import: str | None = None
         self._harm_by_import: dict[str, str | None] = {}
         """For each file that a call has imported."""
@@ -62,7 +62,7 @@ class Isolator:
 
     def _find_pins(self) -> None:
         self.pins.find(own_modules(), self._editions[-1].modules)
-        self._mirror = [Mirror(self.pins)] if any(pin.places for pin in self.pins.all) else []
+        self._mirror = Mirror(self.pins) if any(pin.places for pin in self.pins.all) else None
 
     @contextmanager
     def searching(self) -> Iterator[None]:
@@ -110,7 +110,8 @@ class Isolator:
     def prepare(self, stage: Stage) -> None:
         for pin in self.pins.all:
             pin.apply(stage)
-        stage.suppliers += self._mirror
+        if self._mirror:
+            stage.suppliers.append(self._mirror)
 
     def adapt(self, stage: Stage) -> bool:
         """Learns from a run. Says whether it is worth running again."""

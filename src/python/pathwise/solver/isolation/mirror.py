@@ -48,11 +48,12 @@ class Mirror:
         parent = os.path.dirname(name) or "."
         originals = [os.path.join(each, name) for each in real_folders()]
         for place in (each for pin in self.pins.all for each in pin.places):
+            target = scratch_name(place)
             # The folder of an absolute path is taken to exist, as /var/log does.
-            if is_within(name, scratch_name(place)) and place == f"/{scratch_name(place)}":
-                make_folder(stage, os.path.dirname(scratch_name(place)) or ".")
-                if name != scratch_name(place):
-                    make_folder(stage, scratch_name(place))
+            if is_within(name, target) and place == f"/{target}":
+                make_folder(stage, os.path.dirname(target) or ".")
+                if name != target:
+                    make_folder(stage, target)
         if any(os.path.isdir(os.path.dirname(each)) for each in originals):
             make_folder(stage, parent)
         if any(map(os.path.isdir, originals)):

@@ -16,11 +16,11 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from pathwise.project import ROOT, TEMPORARY
+from pathwise.project import HOME, ROOT, TEMPORARY
 from pathwise.solver.guard import CommandLine
 from pathwise.solver.infer.sources import is_users, path_of
 from pathwise.solver.isolation.importing import ImportLog, outline_of, platform_names
-from pathwise.solver.stage import FOLDER, HOME, Stage, is_within
+from pathwise.solver.stage import FOLDER, Stage, is_within
 from pathwise.solver.writing.literals import bracketed, in_scratch, is_name, quoted, scalar_literal
 from pathwise.solver.writing.snapshot import OF_THIS_MACHINE
 

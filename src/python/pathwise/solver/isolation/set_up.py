@@ -15,7 +15,7 @@ import pytest
 
 from pathwise.solver.guard import ARGUMENTS
 from pathwise.solver.isolation import fixtures
-from pathwise.solver.isolation.pins import LOGGING, Pin, follow, scratch_name
+from pathwise.solver.isolation.pins import LOGGING, Pin, Route, follow, scratch_name
 from pathwise.solver.stage import Stage, is_within
 from pathwise.solver.writing.literals import bracketed, quoted
 from pathwise.solver.writing.script import Script
@@ -100,13 +100,14 @@ class Survey:
         )
 
 
+def _write_route(start: str, route: Route) -> str:
+    return start + "".join(f"[{quoted(name)}]" if is_key else f".{name}" for is_key, name in route)
+
+
 def _write_pin(pin: Pin, script: Script) -> str:
-    owner = script.name_of(sys.modules[pin.module])
-    for is_key, name in pin.route[:-1]:
-        owner += f"[{quoted(name)}]" if is_key else f".{name}"
-    source = pin.write(
-        f"{owner}[{quoted(pin.name)}]" if pin.is_key else f"{owner}.{pin.name}", script.name_of
-    )
+    module = script.name_of(sys.modules[pin.module])
+    owner = _write_route(module, pin.route[:-1])
+    source = pin.write(_write_route(module, pin.route), script.name_of)
     if pin.places:
         script.fixture("tmp_path")
     if pin.is_frozen:
