@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
-import { toFragment } from "../src/workspace/link";
+import { toFragment } from "../src/workspace/links/link";
 import { newWorkspace } from "../src/workspace/schema";
 import type { Driver } from "./browsers/driver";
 import { startFirefox } from "./browsers/firefox";

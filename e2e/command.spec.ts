@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect } from "@playwright/test";
-import { fromFragment } from "../src/workspace/link";
+import { fromFragment } from "../src/workspace/links/link";
 import { inFolder, runNative } from "../test/native";
 import { test } from "./support/app";
 import { COMMAND, pathwise } from "./support/command";

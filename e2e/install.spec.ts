@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { expect, type Page, test } from "@playwright/test";
-import { RUNTIME_FILES } from "../src/sandbox/runtime-files";
+import { RUNTIME_FILES } from "../src/runtime/runtime-files";
 import { inFolder } from "../test/native";
 import { App, withoutPython } from "./support/app";
 import { FEES } from "./support/samples";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
-import { toFragment } from "../src/workspace/link";
+import { toFragment } from "../src/workspace/links/link";
 import { newWorkspace } from "../src/workspace/schema";
 import { App, test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";

@@ -1,5 +1,5 @@
 import { expect, type Locator, type Page } from "@playwright/test";
-import { fromFragment } from "../src/workspace/link";
+import { fromFragment } from "../src/workspace/links/link";
 import { type App, test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";
 import { type ScriptedLlm, startLlm } from "./support/llm";

@@ -1,5 +1,5 @@
 import { expect, test } from "@playwright/test";
-import { fromFragment } from "../src/workspace/link";
+import { fromFragment } from "../src/workspace/links/link";
 import { SAVED } from "../test/forms";
 import { inFolder, nativePython, runNative } from "../test/native";
 import { pathwise } from "./support/command";

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { toFragment } from "../src/workspace/link";
+import { toFragment } from "../src/workspace/links/link";
 import { newWorkspace } from "../src/workspace/schema";
 import { test, withoutPython } from "./support/app";
 

@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { fromFragment } from "../src/workspace/link";
+import { fromFragment } from "../src/workspace/links/link";
 import { colleague, test, withoutPython } from "./support/app";
 import { testInOpenTab } from "./support/open-tab";
 import { FEES, FEES_FILES, FEES_TESTS } from "./support/samples";

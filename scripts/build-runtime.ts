@@ -98,13 +98,13 @@ await whenStale(
 await whenStale(
   {
     name: "the sandbox",
-    inputs: ["src/sandbox", "scripts/build-runtime.ts"],
+    inputs: ["src/runtime", "scripts/build-runtime.ts"],
     output: "public/runtime/child.mjs",
   },
   async () => {
-    await bundle("src/sandbox/browser/worker.ts", "worker.js");
-    await bundle("src/sandbox/node/child.ts", "child.mjs");
-    await bundle("src/sandbox/z3/browser-worker.ts", "z3-worker.js", "iife");
-    await bundle("src/sandbox/z3/node-worker.ts", "z3-thread.mjs");
+    await bundle("src/runtime/browser/worker.ts", "worker.js");
+    await bundle("src/runtime/node/child.ts", "child.mjs");
+    await bundle("src/runtime/z3/browser-worker.ts", "z3-worker.js", "iife");
+    await bundle("src/runtime/z3/node-worker.ts", "z3-thread.mjs");
   },
 );

@@ -1,4 +1,4 @@
-"""Prints src/text/python-codecs.json from the codecs of the Python that runs it, which should be 3.14."""
+"""Prints src/base/text/python-codecs.json from the codecs of the Python that runs it, which should be 3.14."""
 
 import encodings.aliases
 import importlib

@@ -78,7 +78,12 @@ function runRustfmt(args) {
       .filter((path) => path.endsWith(".rs"))
       .map((path) => join(folder, path)),
   );
-  run("rustfmt", ["--edition=2021", "--config-path=src/rust/rustfmt.toml", ...args, ...files]);
+  run("rustfmt", [
+    "--edition=2021",
+    "--config-path=src/races/backends/tokio/harness/rustfmt.toml",
+    ...args,
+    ...files,
+  ]);
 }
 
 /** @returns {Promise<void>} */

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { loadParser, startSandbox } from "../src/cli/assets";
-import { describeProject } from "../src/judge/project";
-import { type Run, type RunOptions, runTests } from "../src/judge/run";
 import { type Analysis, type AnalysisOptions, analyse } from "../src/paths/analysis";
-import type { Project } from "../src/sandbox/protocol";
+import { type Run, type RunOptions, runTests } from "../src/paths/run/run";
+import type { Project } from "../src/project/project";
+import { describeProject } from "../src/project/project";
 
 export const parse = await loadParser();
 

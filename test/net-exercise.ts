@@ -2,7 +2,7 @@ import { addTask, currentTask, toHandIn, withTask, withWork } from "../src/class
 import { forStudents } from "../src/classroom/students-copy";
 import { builtInRace } from "../src/examples/races";
 import type { Step } from "../src/nets/net";
-import type { Script } from "../src/nets/scenarios/scenario";
+import type { Script } from "../src/races/scenarios/scenario";
 import type { Exercise, Goal, GoalOf } from "../src/workspace/exercise-schema";
 import type { NetDocument } from "../src/workspace/nets-schema";
 import { newWorkspace } from "../src/workspace/schema";

@@ -8,10 +8,10 @@ import { sandbox } from "./core";
 vi.stubGlobal("location", new URL("http://localhost/"));
 vi.stubGlobal("navigator", {});
 const [python, { loadParser }, { startFocus }, session] = await Promise.all([
-  import("../src/ui/state/python"),
-  import("../src/ui/state/parser"),
-  import("../src/ui/state/focus"),
-  import("../src/ui/state/session"),
+  import("../src/ui/workspace/python"),
+  import("../src/ui/workspace/parser"),
+  import("../src/ui/paths/state/focus"),
+  import("../src/ui/workspace/session"),
 ]);
 vi.stubGlobal("fetch", (path: string) => new Response(readFileSync(`.${path}`)));
 await loadParser();

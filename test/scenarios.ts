@@ -1,12 +1,12 @@
-import { RUST_HEADER } from "../src/generate/concretise/read-rust";
-import { scheduleLines } from "../src/judge/races/export";
-import { scheduleOf } from "../src/judge/races/foreign";
-import { scenarioLines } from "../src/judge/rust/source";
 import type { Llm } from "../src/llm/llm";
 import { readNetFile } from "../src/nets/file";
-import { allowedOutcomes } from "../src/nets/oracle/allowed";
-import { type Model, readModel } from "../src/nets/scenarios/model";
-import type { Scenario } from "../src/nets/scenarios/scenario";
+import { scheduleLines } from "../src/races/backends/tasks/export";
+import { RUST_HEADER } from "../src/races/backends/tokio/llm/read";
+import { scenarioLines } from "../src/races/backends/tokio/source";
+import { allowedOutcomes } from "../src/races/oracle/allowed";
+import { type Model, readModel } from "../src/races/scenarios/model";
+import type { Scenario } from "../src/races/scenarios/scenario";
+import { scheduleOf } from "../src/races/search/foreign";
 
 export function modelOf(text: string): Model {
   return readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);

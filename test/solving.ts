@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { generateTests, type LlmJob } from "../src/generate/generate";
 import { analyse } from "../src/paths/analysis";
-import type { Sandbox } from "../src/sandbox/sandbox";
+import { generateTests, type LlmJob } from "../src/paths/generate/generate";
+import type { Sandbox } from "../src/runtime/sandbox";
 import { parse, projectOf, sandbox } from "./core";
 
 export const TESTS = "test_subject.py";

@@ -7,25 +7,19 @@ import { BadInput, save } from "../../src/cli/files";
 import { numberWhere } from "../../src/cli/flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../../src/cli/llm-flags";
 import { loadProject } from "../../src/cli/project";
-import {
-  formatShare,
-  formatTokens,
-  METRIC_NAMES,
-  METRICS,
-  rowsOf,
-} from "../../src/generate/experiment/metrics";
+import type { Experiment } from "../../src/llm/records";
+import { formatShare, formatTokens, METRIC_NAMES, METRICS, rowsOf } from "../../src/paths/experiment/metrics";
 import {
   CONTESTANTS,
   changedSince,
   needsLlm,
   newExperiment,
   type Plan,
-} from "../../src/generate/experiment/plan";
-import { runExperiment } from "../../src/generate/experiment/run";
-import { DEFAULT_BUDGET_SECONDS } from "../../src/generate/generate";
-import type { Experiment } from "../../src/llm/records";
+} from "../../src/paths/experiment/plan";
+import { runExperiment } from "../../src/paths/experiment/run";
+import { DEFAULT_BUDGET_SECONDS } from "../../src/paths/generate/generate";
 import type { ParsePython } from "../../src/paths/syntax/parser";
-import type { ProjectFile } from "../../src/sandbox/protocol";
+import type { ProjectFile } from "../../src/project/project";
 import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../src/workspace/schema";
 
 const EXAMPLES = fileURLToPath(new URL("../../src/examples/paths", import.meta.url));

@@ -4,12 +4,12 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
-import { killMutants } from "../../src/generate/killing";
-import { type Mutant, mutantsOf, runMutants } from "../../src/judge/mutants";
-import { describeProject, withFile } from "../../src/judge/project";
-import { runTests } from "../../src/judge/run";
 import { analyse } from "../../src/paths/analysis";
-import type { Project } from "../../src/sandbox/protocol";
+import { killMutants } from "../../src/paths/mutation/killing";
+import { type Mutant, mutantsOf, runMutants } from "../../src/paths/mutation/run";
+import { runTests } from "../../src/paths/run/run";
+import type { Project } from "../../src/project/project";
+import { describeProject, withFile } from "../../src/project/project";
 import { solver, TESTS } from "../solver/ours";
 import { type Subject, testEvalSubjects } from "../solver/subjects";
 

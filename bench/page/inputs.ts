@@ -1,4 +1,4 @@
-import { toFragment } from "../../src/workspace/link";
+import { toFragment } from "../../src/workspace/links/link";
 import { newWorkspace } from "../../src/workspace/schema";
 
 export const FOCAL = "settle";

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { CACHE, ROOT } from "../../scripts/steps.js";
-import { standAlone } from "../../src/judge/races/library";
+import { standAlone } from "../../src/races/backends/tasks/library";
 
 export interface Subject {
   net: string;

@@ -2,10 +2,10 @@
 
 import { register } from "node:module";
 import type { BuiltInRace } from "../../src/examples/races/catalogue";
-import { DEFAULT_RACE_SECONDS, searchRaces } from "../../src/judge/races/search";
-import type { Executor, Failure } from "../../src/judge/races/types";
-import { DEFAULT_TOKIO } from "../../src/judge/rust/binding";
-import type { Model } from "../../src/nets/scenarios/model";
+import { DEFAULT_TOKIO } from "../../src/races/backends/tokio/binding";
+import type { Model } from "../../src/races/scenarios/model";
+import { DEFAULT_RACE_SECONDS, searchRaces } from "../../src/races/search/search";
+import type { Executor, Failure } from "../../src/races/search/types";
 import { header, median, row } from "./table";
 
 // The harness is imported as text, which takes a hook outside Vite.

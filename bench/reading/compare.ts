@@ -1,8 +1,8 @@
 import type { Node } from "web-tree-sitter";
-import { tryAnalysis } from "../../src/judge/source";
+import { tryAnalysis } from "../../src/paths/run/source";
 import type { PythonModule } from "../../src/paths/syntax/parser";
 import { partsOf, positionAt } from "../../src/paths/syntax/source";
-import { tidy } from "../../src/paths/syntax/tidy";
+import { tidy } from "../../src/project/tidy/tidy";
 
 /** A line that `outline.py` prints. */
 export interface Outline {

@@ -4,7 +4,7 @@ import { chmodSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, wr
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { ROOT } from "../../scripts/steps.js";
-import type { ProjectFile } from "../../src/sandbox/protocol";
+import type { ProjectFile } from "../../src/project/project";
 
 const PEERS = ["pynguin==0.48.0", "crosshair-tool==0.0.117", "coverage==7.18.0", "setuptools<81"];
 const NOBODY = 65_534;

@@ -1,13 +1,13 @@
-import { generateTests } from "../../src/generate/generate";
-import { describeProject } from "../../src/judge/project";
 import { type Analysis, analyse } from "../../src/paths/analysis";
+import { generateTests } from "../../src/paths/generate/generate";
 import type { Signal } from "../../src/paths/graph/types";
 import { planSearch } from "../../src/paths/plan";
 import type { ParsePython, PythonModule } from "../../src/paths/syntax/parser";
 import { positionAt } from "../../src/paths/syntax/source";
-import type { Project } from "../../src/sandbox/protocol";
-import type { Sandbox } from "../../src/sandbox/sandbox";
-import type { Z3 } from "../../src/sandbox/z3/z3";
+import type { Project } from "../../src/project/project";
+import { describeProject } from "../../src/project/project";
+import type { Sandbox } from "../../src/runtime/sandbox";
+import type { Z3 } from "../../src/runtime/z3/z3";
 import type { Subject } from "./subjects";
 
 export const TESTS = "test_exported.py";

@@ -1,4 +1,4 @@
-import { describeProject } from "../../src/judge/project";
+import { describeProject } from "../../src/project/project";
 import { inScratch } from "./native";
 import type { Subject } from "./subjects";
 

@@ -4,7 +4,7 @@ import { join, sep } from "node:path";
 import { CACHE } from "../../scripts/steps.js";
 import { analyse } from "../../src/paths/analysis";
 import type { ParsePython } from "../../src/paths/syntax/parser";
-import type { ProjectFile } from "../../src/sandbox/protocol";
+import type { ProjectFile } from "../../src/project/project";
 
 /** The projects of SymPrompt's benchmark that are pure Python, by the name that each is imported under. */
 const PACKAGES = {

@@ -8,7 +8,7 @@ import {
   type Page,
 } from "@playwright/test";
 import { type Unzipped, unzipSync } from "fflate";
-import { toFragment } from "../../src/workspace/link";
+import { toFragment } from "../../src/workspace/links/link";
 import { newWorkspace } from "../../src/workspace/schema";
 import { startSite } from "./servers";
 

@@ -2,7 +2,7 @@ import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "no
 import { join } from "node:path";
 import sirv from "sirv";
 import { runtimeVersions, writeServiceWorker } from "../../scripts/vite/release";
-import { releaseNamedIn } from "../../src/ui/offline/contract";
+import { releaseNamedIn } from "../../src/ui/app/offline/contract";
 import { type Running, startServer } from "./servers";
 
 export interface Hosting extends Running {

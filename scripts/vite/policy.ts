@@ -27,7 +27,7 @@ export const contentSecurityPolicy: Plugin = {
   transformIndexHtml: {
     order: "post",
     handler(html) {
-      const source = readFileSync(join(ROOT, "src/ui/first-aid.js"), "utf8");
+      const source = readFileSync(join(ROOT, "src/ui/app/first-aid.js"), "utf8");
       const { code } = minifySync("first-aid.js", source, { compress: { target: "es2015" } });
       const tags = [
         `<meta http-equiv="Content-Security-Policy" content="${policyAllowing(code)}" />`,

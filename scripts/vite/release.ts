@@ -10,7 +10,7 @@ import {
   type Release,
   releaseNamedIn,
   WORKER,
-} from "../../src/ui/offline/contract.ts";
+} from "../../src/ui/app/offline/contract.ts";
 import { ROOT } from "../steps.js";
 
 const PROVER = /^runtime\/z3-/;
@@ -73,7 +73,7 @@ export async function writeServiceWorker(folder: string): Promise<void> {
     define: { RELEASE: JSON.stringify(describeRelease(folder)), "process.env.NODE_ENV": '"production"' },
     build: {
       lib: {
-        entry: join(ROOT, "src/ui/offline/service-worker.ts"),
+        entry: join(ROOT, "src/ui/app/offline/service-worker.ts"),
         formats: ["iife"],
         name: "worker",
         fileName: () => WORKER,

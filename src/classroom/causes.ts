@@ -1,9 +1,9 @@
-import type { TestRun } from "../judge/run";
+import type { TestRun } from "../paths/run/run";
 import { nameOf, type PythonFunction } from "../paths/syntax/functions";
 import { namesBoundBy, namesIn } from "../paths/syntax/imports";
 import type { PythonModule } from "../paths/syntax/parser";
 import { lineOf, partsOf } from "../paths/syntax/source";
-import type { ProjectFile } from "../sandbox/protocol";
+import type { ProjectFile } from "../project/project";
 import type { Task } from "../workspace/exercise-schema";
 import { counts, testsPathOfTask } from "./exercise";
 import { sourceOf } from "./subject";

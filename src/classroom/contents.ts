@@ -1,9 +1,9 @@
-import type { ProjectFile } from "../sandbox/protocol";
-import { isEqual } from "../workspace/change";
+import { mainFile } from "../project/intake";
+import type { ProjectFile } from "../project/project";
 import type { Exercise, Goal, GoalOf, Task, Work } from "../workspace/exercise-schema";
-import { mainFile } from "../workspace/intake";
 import type { NetDocument } from "../workspace/nets-schema";
 import { revisionOf, type Workspace } from "../workspace/schema";
+import { isEqual } from "../workspace/undo/change";
 import { currentTask, hasExercise, openTask, settle, starterFor, testsPathOfTask, workOn } from "./exercise";
 import { withBases } from "./faulty-versions";
 

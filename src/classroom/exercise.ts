@@ -1,7 +1,7 @@
-import { describeProject, testsPathFor, withFile, withFiles } from "../judge/project";
-import type { TestRun } from "../judge/run";
 import { at } from "../paths/graph/types";
-import type { ProjectFile } from "../sandbox/protocol";
+import type { TestRun } from "../paths/run/run";
+import type { ProjectFile } from "../project/project";
+import { describeProject, testsPathFor, withFile, withFiles } from "../project/project";
 import type { Exercise, Task, Work } from "../workspace/exercise-schema";
 import type { NetDocument } from "../workspace/nets-schema";
 import { newWorkspace, revisionOf, type Workspace } from "../workspace/schema";

@@ -1,14 +1,14 @@
 import { describe, expect, it } from "vitest";
 import { analysisOf, fixture, runOn, sandbox } from "../../test/core";
 import { SAVED, SAVED_PYTHON } from "../../test/forms";
-import { requireValid } from "../judge/source";
 import { readNetFile } from "../nets/file";
 import { writePnml } from "../nets/pnml/write";
 import { analyseEdges } from "../paths/analysis";
 import { describePath } from "../paths/path";
-import { tidySource } from "../paths/syntax/tidy";
-import { readDropped } from "../workspace/intake";
-import { readSource } from "../workspace/text-file";
+import { requireValid } from "../paths/run/source";
+import { readDropped } from "../project/intake";
+import { readSource } from "../project/text-file";
+import { tidySource } from "../project/tidy/tidy";
 import { readHandIns } from "./hand-ins";
 
 // Every reader of files, on every form in which a file comes. The page and the command share these readers.

@@ -1,11 +1,12 @@
-import { baseName, describeProject, folderOf, withFile } from "../judge/project";
-import { subjectModuleOf } from "../judge/races/python";
+import { baseName, folderOf } from "../base/file-paths";
 import { isEdgesFile } from "../paths/bare/read";
+import { conftestsFor } from "../paths/syntax/imported-files";
 import type { ParsePython } from "../paths/syntax/parser";
-import type { ProjectFile } from "../sandbox/protocol";
+import type { ProjectFile } from "../project/project";
+import { describeProject, withFile } from "../project/project";
+import { subjectModuleOf } from "../races/backends/tasks/python";
 import type { Task, TaskNet } from "../workspace/exercise-schema";
-import { conftestsFor } from "../workspace/needs";
-import { usedFiles } from "../workspace/used-files";
+import { usedFiles } from "../workspace/links/used-files";
 import { testsPathOfTask } from "./exercise";
 
 // Which of the author's files students get: those that the task needs, and those that the author ticks.

@@ -1,4 +1,4 @@
-import { digest } from "../judge/digest";
+import { digest } from "../base/digest";
 import { CRITERIA, type Criterion } from "../paths/analysis";
 import type { Goal, GoalOf, Task, Work } from "../workspace/exercise-schema";
 import { newId } from "./exercise";

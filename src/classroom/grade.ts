@@ -1,7 +1,7 @@
-import { CannotRun } from "../judge/run";
+import { CannotRun } from "../base/errors";
 import { at } from "../paths/graph/types";
 import type { ParsePython } from "../paths/syntax/parser";
-import type { Sandbox } from "../sandbox/sandbox";
+import type { Sandbox } from "../runtime/sandbox";
 import type { Exercise, Goal, Task } from "../workspace/exercise-schema";
 import { taskTitle } from "./exercise";
 import { filesOnOffer } from "./given-files";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { exerciseWith, handInOf, THOROUGH } from "../../test/classroom";
 import { parse } from "../../test/core";
 import { at } from "../paths/graph/types";
-import { toLink } from "../workspace/link";
+import { toLink } from "../workspace/links/link";
 import { newWorkspace, writeWorkspaceFile } from "../workspace/schema";
 import { addTask, currentTask, openTask, settle, withSideWork, workOn } from "./exercise";
 import type { Grade } from "./grade";

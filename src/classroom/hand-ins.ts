@@ -1,12 +1,13 @@
-import { tidySource } from "../paths/syntax/tidy";
-import { withoutFences } from "../text/fences";
-import { withPlainSpaces } from "../text/spaces";
-import { tryDecoding } from "../workspace/decode";
+import { Unreadable } from "../base/errors";
+import { withoutFences } from "../base/text/fences";
+import { withPlainSpaces } from "../base/text/spaces";
+import { tryDecoding } from "../project/decode";
+import { type Dropped, isClutter } from "../project/intake";
+import { tidySource } from "../project/tidy/tidy";
+import { listZip } from "../project/zip";
 import type { Exercise } from "../workspace/exercise-schema";
-import { type Dropped, isClutter } from "../workspace/intake";
-import { fromFragment } from "../workspace/link";
-import { type OnUnknown, readWorkspace, Unreadable, type Workspace } from "../workspace/schema";
-import { listZip } from "../workspace/zip";
+import { fromFragment } from "../workspace/links/link";
+import { type OnUnknown, readWorkspace, type Workspace } from "../workspace/schema";
 import { hasExercise, settle } from "./exercise";
 
 /** One row of the table: a student's work, a bare test file, or why a file is neither. */

@@ -1,8 +1,9 @@
-import { describeProject, withFile } from "../judge/project";
-import { CannotRun, type Run, runTests } from "../judge/run";
-import { requireValid } from "../judge/source";
-import { counted } from "../nets/counted";
-import { RuntimeLost, type Sandbox } from "../sandbox/sandbox";
+import { CannotRun } from "../base/errors";
+import { counted } from "../base/text/plurals";
+import { type Run, runTests } from "../paths/run/run";
+import { requireValid } from "../paths/run/source";
+import { describeProject, withFile } from "../project/project";
+import { RuntimeLost, type Sandbox } from "../runtime/sandbox";
 import type { Task, Work } from "../workspace/exercise-schema";
 import {
   type Cause,

@@ -1,4 +1,4 @@
-import { baseName } from "../judge/project";
+import { baseName } from "../base/file-paths";
 import type { Exercise, Goal, Task, Work } from "../workspace/exercise-schema";
 import { nameFields } from "../workspace/json";
 import { taskTitle, testsPathOfTask, titleOf, workOn } from "./exercise";

@@ -1,6 +1,6 @@
-import { writeCsv } from "../judge/csv";
-import { baseName } from "../judge/project";
-import type { ProjectFile } from "../sandbox/protocol";
+import { writeCsv } from "../base/csv";
+import { baseName } from "../base/file-paths";
+import type { ProjectFile } from "../project/project";
 import type { Exercise, Goal } from "../workspace/exercise-schema";
 import { fileStem } from "../workspace/naming";
 import { taskTitle, titleOf } from "./exercise";

@@ -1,11 +1,11 @@
-import { describeProject } from "../judge/project";
-import type { ProjectFile } from "../sandbox/protocol";
-import { differingStretch } from "../text/difference";
-import { diff, isEqual } from "../workspace/change";
+import { differingStretch } from "../base/text/difference";
+import type { ProjectFile } from "../project/project";
+import { describeProject } from "../project/project";
+import { withModuleRenamed } from "../project/renaming";
 import type { Exercise, Goal, Task, Work } from "../workspace/exercise-schema";
-import { withModuleRenamed } from "../workspace/renaming";
-import { revert } from "../workspace/revert";
 import { revisionOf, type Workspace } from "../workspace/schema";
+import { diff, isEqual } from "../workspace/undo/change";
+import { revert } from "../workspace/undo/revert";
 import { type ExerciseWorkspace, hasExercise, openTask, settle, withSideWork, workOn } from "./exercise";
 import { answersFor } from "./matching";
 import { startingNet, taskNetOf, withFault, withNet } from "./nets/documents";

@@ -1,11 +1,12 @@
-import { proveMissed } from "../judge/prover";
-import { judgeRequirements } from "../judge/requirements";
-import { CannotRun, type Run } from "../judge/run";
-import { requireValid } from "../judge/source";
+import { CannotRun } from "../base/errors";
 import { at } from "../paths/graph/types";
+import { proveMissed } from "../paths/proof/prover";
+import { judgeRequirements } from "../paths/run/requirements";
+import type { Run } from "../paths/run/run";
+import { requireValid } from "../paths/run/source";
 import type { ParsePython } from "../paths/syntax/parser";
-import type { Sandbox } from "../sandbox/sandbox";
-import type { Z3 } from "../sandbox/z3/z3";
+import type { Sandbox } from "../runtime/sandbox";
+import type { Z3 } from "../runtime/z3/z3";
 import type { Goal, GoalOf, Task, TaskNet } from "../workspace/exercise-schema";
 import type { Cause } from "./causes";
 import { counts } from "./exercise";

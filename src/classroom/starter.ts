@@ -1,8 +1,9 @@
-import { describeProject, withFile } from "../judge/project";
-import { CannotRun, runTests } from "../judge/run";
-import { requireValid } from "../judge/source";
+import { CannotRun } from "../base/errors";
+import { runTests } from "../paths/run/run";
+import { requireValid } from "../paths/run/source";
 import type { ParsePython } from "../paths/syntax/parser";
-import type { Sandbox } from "../sandbox/sandbox";
+import { describeProject, withFile } from "../project/project";
+import type { Sandbox } from "../runtime/sandbox";
 import type { Task } from "../workspace/exercise-schema";
 import { starterFor, testsPathOfTask } from "./exercise";
 import { givenFiles } from "./given-files";

@@ -1,4 +1,4 @@
-import { CannotRun } from "../judge/run";
+import { CannotRun } from "../base/errors";
 import type { ParsePython } from "../paths/syntax/parser";
 import type { Exercise, Goal, Task } from "../workspace/exercise-schema";
 import { type ExerciseWorkspace, NO_CODE, openTask, taskTitle, testsPathOfTask, workOn } from "./exercise";

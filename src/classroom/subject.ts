@@ -1,7 +1,7 @@
-import { CannotRun } from "../judge/run";
-import { describeProblem, tryAnalysis, tryBareAnalysis } from "../judge/source";
+import { CannotRun } from "../base/errors";
 import { type Analysis, type Criterion, type GraphAnalysis, withStoredPaths } from "../paths/analysis";
 import { isEdgesFile } from "../paths/bare/read";
+import { describeProblem, tryAnalysis, tryBareAnalysis } from "../paths/run/source";
 import { findFunction } from "../paths/syntax/functions";
 import type { ParsePython } from "../paths/syntax/parser";
 import type { Goal, Task } from "../workspace/exercise-schema";

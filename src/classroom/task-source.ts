@@ -1,8 +1,8 @@
-import { describeProject } from "../judge/project";
 import { isEdgesFile } from "../paths/bare/read";
+import { importedFiles } from "../paths/syntax/imported-files";
 import type { ParsePython } from "../paths/syntax/parser";
+import { describeProject } from "../project/project";
 import type { Exercise, Task } from "../workspace/exercise-schema";
-import { importedFiles } from "../workspace/needs";
 import { currentTask, type ExerciseWorkspace, settle, starterFor, withTask } from "./exercise";
 import { isTestFile } from "./given-files";
 import { sourceOf } from "./subject";

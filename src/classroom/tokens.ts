@@ -1,4 +1,4 @@
-import { STRING_OR_COMMENT } from "../paths/syntax/source";
+import { STRING_OR_COMMENT } from "../project/tidy/lines";
 
 export interface Token {
   /** What it means to Python. A line's start is a token too, which holds its depth. */

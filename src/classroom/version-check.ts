@@ -1,12 +1,12 @@
-import { runMutants } from "../judge/mutants";
-import { describeProject, withFile } from "../judge/project";
-import { CannotRun } from "../judge/run";
-import { describeProblem } from "../judge/source";
+import { CannotRun } from "../base/errors";
+import { runMutants } from "../paths/mutation/run";
+import { describeProblem } from "../paths/run/source";
 import { findFunction, type PythonFunction } from "../paths/syntax/functions";
 import { IMPORT_STATEMENTS, namesBoundBy } from "../paths/syntax/imports";
 import type { ParsePython, PythonModule } from "../paths/syntax/parser";
 import { field, partsOf } from "../paths/syntax/source";
-import type { Sandbox } from "../sandbox/sandbox";
+import { describeProject, withFile } from "../project/project";
+import type { Sandbox } from "../runtime/sandbox";
 import type { Goal, GoalOf, Task } from "../workspace/exercise-schema";
 import { testsPathOfTask } from "./exercise";
 import { type FaultyVersion, isStale, versionsOf, withBases } from "./faulty-versions";

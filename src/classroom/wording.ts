@@ -1,4 +1,4 @@
-import { counted } from "../nets/counted";
+import { counted } from "../base/text/plurals";
 import type { Criterion } from "../paths/analysis";
 import type { Goal } from "../workspace/exercise-schema";
 

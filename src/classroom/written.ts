@@ -1,4 +1,4 @@
-import { counted } from "../nets/counted";
+import { counted } from "../base/text/plurals";
 import type { GraphAnalysis } from "../paths/analysis";
 import { at, type Graph, likelyPart, nodeName } from "../paths/graph/types";
 import { describeRequirement, spellNodes } from "../paths/requirements/describe";

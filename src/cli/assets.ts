@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { createRustParser, type ParseRust } from "../judge/rust/parser";
 import { createParser, type ParsePython } from "../paths/syntax/parser";
-import { nodeHost } from "../sandbox/node/host";
-import { createSandbox, type Sandbox } from "../sandbox/sandbox";
-import { nodeZ3Host } from "../sandbox/z3/node-host";
-import { createZ3, type Z3 } from "../sandbox/z3/z3";
+import { createRustParser, type ParseRust } from "../races/backends/tokio/parser";
+import { nodeHost } from "../runtime/node/host";
+import { createSandbox, type Sandbox } from "../runtime/sandbox";
+import { nodeZ3Host } from "../runtime/z3/node-host";
+import { createZ3, type Z3 } from "../runtime/z3/z3";
 
 // Tests and benchmarks import this file unbundled, and use the assets where set-up put them.
 declare const PATHWISE_BUNDLED: boolean | undefined;

@@ -1,6 +1,6 @@
-import type { Update } from "../generate/changes";
-import { describeUpdate, differenceOf } from "../generate/difference";
-import { counted } from "../nets/counted";
+import { counted } from "../base/text/plurals";
+import type { Update } from "../paths/generate/changes";
+import { describeUpdate, differenceOf } from "../paths/generate/difference";
 
 export function changesToJson(updates: Update[], isUpdated: boolean): object[] {
   return updates.flatMap(({ function: name, kind, changes }) =>

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { declaringUtf8 } from "../workspace/decode";
-import { readSource, whyNotImportable } from "../workspace/text-file";
+import { declaringUtf8 } from "../project/decode";
+import { readSource, whyNotImportable } from "../project/text-file";
 import { writeAtomically } from "./atomic-write";
 
 /** Bad input or usage: exit status 2, and the message without a stack trace. */

@@ -5,7 +5,7 @@ import { parse } from "../../test/core";
 import { inFolder } from "../../test/native";
 import { openTask } from "../classroom/exercise";
 import { entryNamed } from "../examples/catalogue";
-import { bytesOf } from "../workspace/file-bytes";
+import { bytesOf } from "../project/file-bytes";
 import { writeWorkspaceFile } from "../workspace/schema";
 import { prepareLink } from "./link-parts";
 import { loadProject } from "./project";

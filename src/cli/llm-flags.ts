@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { DEFAULT_REPAIRS } from "../generate/attempts";
 import { connectLlm, listModels } from "../llm/connect";
 import type { Endpoint, Llm } from "../llm/llm";
 import { DEFAULT_CAPS, metered, NO_USAGE, type Usage, usualReplyTokens } from "../llm/meter";
 import { findProvider, PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../llm/providers";
+import { DEFAULT_REPAIRS } from "../llm/repair-loop";
 import { BadInput } from "./files";
 import { numberWhere } from "./flags";
 

@@ -1,9 +1,8 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { CannotRun } from "../judge/run";
+import { CannotRun, Unreadable } from "../base/errors";
 import { LlmError } from "../llm/llm";
-import { RuntimeLost, RuntimeUnavailable } from "../sandbox/sandbox";
-import { Unreadable } from "../workspace/schema";
+import { RuntimeLost, RuntimeUnavailable } from "../runtime/sandbox";
 import { addGenerateCommand } from "./commands/generate";
 import { addGradeCommand } from "./commands/grade";
 import { addLinkCommand } from "./commands/link";

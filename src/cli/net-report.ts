@@ -1,5 +1,5 @@
+import { counted } from "../base/text/plurals";
 import type { CheckedNet } from "../nets/check";
-import { counted } from "../nets/counted";
 import { isFinal } from "../nets/final";
 import { describeStep, type Step } from "../nets/net";
 import type { StateSpace } from "../nets/search/state-space";

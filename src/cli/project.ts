@@ -1,21 +1,14 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import {
-  baseName,
-  describeProject,
-  folderOf,
-  joinPath,
-  testsPathFor,
-  withFile,
-  withFiles,
-} from "../judge/project";
+import { baseName, folderOf, joinPath } from "../base/file-paths";
 import { isEdgesFile } from "../paths/bare/read";
+import { conftestsFor, importedFiles } from "../paths/syntax/imported-files";
 import type { ParsePython } from "../paths/syntax/parser";
-import type { Project, ProjectFile } from "../sandbox/protocol";
-import { COMPILED, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../workspace/intake";
-import { conftestsFor, importedFiles } from "../workspace/needs";
+import { COMPILED, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../project/intake";
+import type { Project, ProjectFile } from "../project/project";
+import { describeProject, testsPathFor, withFile, withFiles } from "../project/project";
+import { filesThatFit, MAX_FILE_BYTES, readCompanion } from "../project/text-file";
 import { isSafePath } from "../workspace/schema";
-import { filesThatFit, MAX_FILE_BYTES, readCompanion } from "../workspace/text-file";
 import { fileError, readPython } from "./files";
 
 /** Tests from outside the import root come in this folder, with their conftest.py and their helpers. */

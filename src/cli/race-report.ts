@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { Failure, RaceReport } from "../judge/races/types";
-import { counted } from "../nets/counted";
-import { timelineOf } from "../nets/oracle/timeline";
-import { printTrace } from "../nets/oracle/trace";
-import type { Model } from "../nets/scenarios/model";
-import { eventOf, scriptOf } from "../nets/scenarios/scenario";
+import { counted } from "../base/text/plurals";
+import { timelineOf } from "../races/oracle/timeline";
+import { printTrace } from "../races/oracle/trace";
+import type { Model } from "../races/scenarios/model";
+import { eventOf, scriptOf } from "../races/scenarios/scenario";
+import type { Failure, RaceReport } from "../races/search/types";
 
 /** `paths` are those of the failures' tests. */
 export function racesAsJson(report: RaceReport, paths: string[]): object {

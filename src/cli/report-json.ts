@@ -1,13 +1,13 @@
-import type { Proof } from "../judge/proofs";
-import { statusOf, type Verdicts } from "../judge/verdicts";
 import type { GraphAnalysis } from "../paths/analysis";
 import { picksPaths } from "../paths/criteria/names";
 import { edgesIn, type Graph, likelyPart, linesOfNode } from "../paths/graph/types";
 import { describeResult } from "../paths/path";
+import type { Proof } from "../paths/proof/proofs";
 import { describeRequirement } from "../paths/requirements/describe";
 import { decisionsOf } from "../paths/requirements/list";
 import { letterOf, spellFormula, spellValues, truthTableOf } from "../paths/requirements/mcdc";
 import type { Decision } from "../paths/requirements/types";
+import { statusOf, type Verdicts } from "../paths/run/verdicts";
 
 // The JSON that `docs/command.md` describes. Programs rely on it: add to it, and change nothing.
 

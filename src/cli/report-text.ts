@@ -1,3 +1,12 @@
+import { counted } from "../base/text/plurals";
+import type { GraphAnalysis } from "../paths/analysis";
+import { picksPaths } from "../paths/criteria/names";
+import { describePath, type Path } from "../paths/path";
+import type { Proof } from "../paths/proof/proofs";
+import { describeRequirement, spellNodes } from "../paths/requirements/describe";
+import { decisionsOf } from "../paths/requirements/list";
+import { letterOf, spellFormula, spellValues, truthTableOf } from "../paths/requirements/mcdc";
+import type { Decision } from "../paths/requirements/types";
 import {
   casesOf,
   describeAssumptions,
@@ -5,18 +14,9 @@ import {
   describeUnknown,
   listNumbers,
   qualifyReason,
-} from "../judge/explain";
-import type { Proof } from "../judge/proofs";
-import { withSubstitutesBeside } from "../judge/substitutes";
-import { statusOf, unjudgedFor, type Verdicts } from "../judge/verdicts";
-import { counted } from "../nets/counted";
-import type { GraphAnalysis } from "../paths/analysis";
-import { picksPaths } from "../paths/criteria/names";
-import { describePath, type Path } from "../paths/path";
-import { describeRequirement, spellNodes } from "../paths/requirements/describe";
-import { decisionsOf } from "../paths/requirements/list";
-import { letterOf, spellFormula, spellValues, truthTableOf } from "../paths/requirements/mcdc";
-import type { Decision } from "../paths/requirements/types";
+} from "../paths/run/explain";
+import { withSubstitutesBeside } from "../paths/run/substitutes";
+import { statusOf, unjudgedFor, type Verdicts } from "../paths/run/verdicts";
 
 interface Item {
   id: number;

@@ -1,8 +1,8 @@
-import { describeStray, describeWalks } from "../judge/explain";
-import { standingOf } from "../judge/tally";
-import { percentOf, type Verdicts } from "../judge/verdicts";
 import type { Analysis } from "../paths/analysis";
 import { linesOfNode } from "../paths/graph/types";
+import { describeStray, describeWalks } from "../paths/run/explain";
+import { standingOf } from "../paths/run/tally";
+import { percentOf, type Verdicts } from "../paths/run/verdicts";
 import { analysisToJson } from "./report-json";
 import { analysisToLines } from "./report-text";
 

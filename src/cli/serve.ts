@@ -3,7 +3,7 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import open from "open";
 import sirv from "sirv";
-import { toFragment } from "../workspace/link";
+import { toFragment } from "../workspace/links/link";
 import { PAGE_FOLDER } from "./assets";
 import { BadInput } from "./files";
 import { type LinkFlags, prepareLink } from "./link-parts";

@@ -1,5 +1,5 @@
 import { fstatSync, writeFileSync } from "node:fs";
-import { escapeControls } from "../text/escapes";
+import { escapeControls } from "../base/text/escapes";
 
 /** Names, messages and output come from other people's files, and must not command the terminal. */
 export function printOnlyText(stream: NodeJS.WritableStream): void {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changedSince, slotsLeft } from "../generate/experiment/plan";
+import { changedSince, slotsLeft } from "../paths/experiment/plan";
 import { EXPERIMENT_EXAMPLES } from "./experiments";
 
 test.each(EXPERIMENT_EXAMPLES)(

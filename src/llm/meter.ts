@@ -1,4 +1,4 @@
-import { counted } from "../nets/counted";
+import { counted } from "../base/text/plurals";
 import { estimateTokens, type Llm, LlmError, type Reply } from "./llm";
 import { PROVIDERS, type ProviderName } from "./providers";
 

@@ -6,7 +6,7 @@ import { enabledSteps, fire, replay } from "./firing";
 import { describeMarking, withInitialMarking } from "./marking";
 import { describeStep, NetError } from "./net";
 import { netOf, smallNets } from "./nets.fixture";
-import { randomRun } from "./random";
+import { randomRun } from "./random-run";
 import { renameInInvariant } from "./rename";
 import { locate, parseNet } from "./text/parse";
 

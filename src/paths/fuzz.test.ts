@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { parse } from "../../test/core";
 import { FUZZ_TIMEOUT, fuzz, mutatedText, samplesIn } from "../../test/fuzz";
-import { describeProblem, tryAnalysis, tryBareAnalysis } from "../judge/source";
+import { tidySource } from "../project/tidy/tidy";
 import { CRITERIA } from "./analysis";
 import { toDot, toMermaid } from "./graph/text";
-import { tidySource } from "./syntax/tidy";
+import { describeProblem, tryAnalysis, tryBareAnalysis } from "./run/source";
 
 vi.setConfig({ testTimeout: FUZZ_TIMEOUT });
 

@@ -1,8 +1,9 @@
 import { expect, it, vi } from "vitest";
 import { storageOf } from "../../test/storage";
+import { Unreadable } from "../base/errors";
 import { createDrafts, type Drafts } from "./drafts";
-import type { HistoryEntry } from "./history";
-import { newWorkspace, Unreadable, type Workspace } from "./schema";
+import { newWorkspace, type Workspace } from "./schema";
+import type { HistoryEntry } from "./undo/history";
 
 let clock = 0;
 const tabOn = (storage: Storage | undefined, own?: Storage): Drafts =>

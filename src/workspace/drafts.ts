@@ -1,8 +1,9 @@
 import { z } from "zod/mini";
-import { type HistoryEntry, packHistory, unpackHistory } from "./history";
-import { pack, unpack } from "./link";
+import { Unreadable } from "../base/errors";
+import { pack, unpack } from "./links/link";
 import { workspaceTitle } from "./naming";
-import { type OnUnknown, readWorkspace, Unreadable, type Workspace } from "./schema";
+import { type OnUnknown, readWorkspace, type Workspace } from "./schema";
+import { type HistoryEntry, packHistory, unpackHistory } from "./undo/history";
 
 // Each draft has a storage key of its own, so that two tabs never write over each other's.
 

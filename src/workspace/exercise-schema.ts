@@ -1,6 +1,6 @@
 import { z } from "zod/mini";
 import { CRITERIA } from "../paths/analysis";
-import { fileSchema } from "./file-schema";
+import { fileSchema } from "../project/file-schema";
 import { documentSchema } from "./nets-schema";
 
 const criterion = z.enum(CRITERIA);

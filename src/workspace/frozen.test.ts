@@ -3,10 +3,10 @@ import { expect, it } from "vitest";
 import { analysisOf, fixture, parse } from "../../test/core";
 import { fieldsUnused } from "../../test/fields";
 import { storageOf } from "../../test/storage";
-import { judge } from "../judge/verdicts";
+import { judge } from "../paths/run/verdicts";
+import { readDropped } from "../project/intake";
 import { createDrafts } from "./drafts";
-import { readDropped } from "./intake";
-import { fromFragment } from "./link";
+import { fromFragment } from "./links/link";
 import { asReceived, revisionOf, type Workspace, workspaceSchema } from "./schema";
 
 // These fixtures are never made anew: they stand for links, files and drafts that people already hold.

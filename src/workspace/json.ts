@@ -1,5 +1,5 @@
-import { withoutFences } from "../text/fences";
-import { withPlainSpaces } from "../text/spaces";
+import { withoutFences } from "../base/text/fences";
+import { withPlainSpaces } from "../base/text/spaces";
 
 const STRING = /(?<!\\)"[^"\\\n]*(?:\\.[^"\\\n]*)*"/;
 

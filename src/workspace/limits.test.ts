@@ -1,12 +1,12 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { parse } from "../../test/core";
-import { tryAnalysis, tryBareAnalysis } from "../judge/source";
 import { readNetFile } from "../nets/file";
-import { parseTrace } from "../nets/oracle/trace";
 import type { Criterion } from "../paths/analysis";
-import { tidySource } from "../paths/syntax/tidy";
-import { readDropped } from "./intake";
+import { tryAnalysis, tryBareAnalysis } from "../paths/run/source";
+import { readDropped } from "../project/intake";
+import { tidySource } from "../project/tidy/tidy";
+import { parseTrace } from "../races/oracle/trace";
 import { readWorkspace } from "./schema";
 
 // Nothing here is timed. The longest inputs are so large that quadratic work on them would outlast the timeout.

@@ -1,4 +1,4 @@
-import { baseName } from "../judge/project";
+import { baseName } from "../base/file-paths";
 import { netTitle } from "./nets-schema";
 import type { Workspace } from "./schema";
 

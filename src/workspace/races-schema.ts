@@ -1,7 +1,7 @@
 import { z } from "zod/mini";
-import { scriptSchema } from "../nets/scenarios/scenario";
-import { scheduleSchema } from "../nets/scenarios/schedule";
-import { fileSchema } from "./file-schema";
+import { fileSchema } from "../project/file-schema";
+import { scriptSchema } from "../races/scenarios/scenario";
+import { scheduleSchema } from "../races/scenarios/schedule";
 
 /** One run of a scenario. Its verdict is not stored, since judging a trace runs no code. */
 const recordingSchema = z.object({

@@ -1,23 +1,21 @@
 import { z } from "zod/mini";
-import { digest } from "../judge/digest";
-import { proofSchema } from "../judge/proofs";
-import { runSchema } from "../judge/run";
+import { digest } from "../base/digest";
+import { Unreadable } from "../base/errors";
 import { experimentSchema } from "../llm/records";
 import { CRITERIA } from "../paths/analysis";
-import type { ProjectFile } from "../sandbox/protocol";
+import { proofSchema } from "../paths/proof/proofs";
+import { runSchema } from "../paths/run/run";
+import { fileSchema } from "../project/file-schema";
+import type { ProjectFile } from "../project/project";
 import { exerciseSchema } from "./exercise-schema";
-import { fileSchema } from "./file-schema";
 import { fieldsLost, parseJson } from "./json";
 import { netsSchema } from "./nets-schema";
 import { selectionSchema } from "./selection-schema";
 
-export { isSafePath } from "./file-schema";
+export { isSafePath } from "../project/file-schema";
 
 const FORMAT_VERSION = 1;
 export const MAX_WORKSPACE_BYTES = 32 * 2 ** 20;
-
-/** A link, file or draft that cannot be opened. The message says why, and what to do. */
-export class Unreadable extends Error {}
 
 export const workspaceSchema = z
   .object({

@@ -4,8 +4,8 @@ import { Graph as Layered, layout } from "@dagrejs/dagre";
 import { Language, Parser } from "web-tree-sitter";
 import { analyse } from "../../../src/paths/analysis";
 import { createParser } from "../../../src/paths/syntax/parser";
-import { drawingOf } from "../../../src/ui/graph/drawing";
-import { layOutCode } from "../../../src/ui/graph/layout";
+import { drawingOf } from "../../../src/ui/paths/graph/drawing";
+import { layOutCode } from "../../../src/ui/paths/graph/layout";
 
 async function bytesOf(url: string): Promise<Uint8Array> {
   return new Uint8Array(await (await fetch(url)).arrayBuffer());

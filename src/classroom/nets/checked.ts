@@ -1,8 +1,8 @@
-import { CannotRun } from "../../judge/run";
+import { CannotRun } from "../../base/errors";
 import { type CheckedNet, checkNet } from "../../nets/check";
 import { NetError } from "../../nets/net";
-import { type Model, readModel } from "../../nets/scenarios/model";
 import { locate, parseNet } from "../../nets/text/parse";
+import { type Model, readModel } from "../../races/scenarios/model";
 import type { TaskNet } from "../../workspace/exercise-schema";
 
 // Each throws `CannotRun` for a mistake of the author's.

@@ -1,4 +1,4 @@
-import { withFile } from "../../judge/project";
+import { withFile } from "../../project/project";
 import type { GoalOf, Task, TaskNet } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
 

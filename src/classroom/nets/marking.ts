@@ -1,4 +1,4 @@
-import type { Sandbox } from "../../sandbox/sandbox";
+import type { Sandbox } from "../../runtime/sandbox";
 import type { TaskNet } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
 import type { Mark, NetGoal } from "../goals";

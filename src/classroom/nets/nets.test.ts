@@ -9,7 +9,7 @@ import {
   played,
   stepsOf,
 } from "../../../test/net-exercise";
-import type { Script } from "../../nets/scenarios/scenario";
+import type { Script } from "../../races/scenarios/scenario";
 import type { Exercise, Goal, GoalOf } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
 import { currentTask, openTask, settle } from "../exercise";

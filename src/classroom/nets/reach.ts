@@ -1,5 +1,5 @@
+import { counted } from "../../base/text/plurals";
 import type { CheckedNet } from "../../nets/check";
-import { counted } from "../../nets/counted";
 import { enabledSteps, fire, isBroken } from "../../nets/firing";
 import { describeMarking, type Marking } from "../../nets/marking";
 import { describeStep, NetError, type Step } from "../../nets/net";

@@ -1,10 +1,10 @@
-import { searchRaces } from "../../judge/races/search";
-import { CannotRun } from "../../judge/run";
+import { CannotRun } from "../../base/errors";
+import { counted } from "../../base/text/plurals";
 import type { CheckedNet } from "../../nets/check";
-import { counted } from "../../nets/counted";
 import { describeStep, type Step } from "../../nets/net";
 import { startSearch } from "../../nets/search/search";
-import type { Sandbox } from "../../sandbox/sandbox";
+import { searchRaces } from "../../races/search/search";
+import type { Sandbox } from "../../runtime/sandbox";
 import type { GoalOf, TaskNet } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
 import type { GoalReview, NetGoal } from "../goals";

@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
-import { describeProblem, requireValid, tryAnalysis } from "../../judge/source";
 import { type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
 import { isEdgesFile } from "../../paths/bare/read";
+import { describeProblem, requireValid, tryAnalysis } from "../../paths/run/source";
 import { findFunction, type PythonFunction } from "../../paths/syntax/functions";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
-import type { Sandbox } from "../../sandbox/sandbox";
-import type { Z3 } from "../../sandbox/z3/z3";
+import type { Sandbox } from "../../runtime/sandbox";
+import type { Z3 } from "../../runtime/z3/z3";
 import { loadParser, startSandbox, startZ3 } from "../assets";
 import { BadInput, readPython } from "../files";
 import { commandOnFile } from "../flags";

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { carryOver } from "../../generate/carry-over";
-import { DEFAULT_BUDGET_SECONDS, GENERATORS, generateTests } from "../../generate/generate";
-import { DEFAULT_STRATEGY, NOT_ASKED, STRATEGIES, type Strategy } from "../../generate/strategies";
-import { CannotRun } from "../../judge/run";
-import { requireValid } from "../../judge/source";
+import { CannotRun } from "../../base/errors";
 import { describeUsage } from "../../llm/meter";
 import type { Exchange } from "../../llm/records";
+import { DEFAULT_BUDGET_SECONDS, GENERATORS, generateTests } from "../../paths/generate/generate";
+import { DEFAULT_STRATEGY, NOT_ASKED, STRATEGIES, type Strategy } from "../../paths/prompting/strategies";
+import { requireValid } from "../../paths/run/source";
 import { isStub } from "../../paths/syntax/redefinitions";
+import { carryOver } from "../../paths/test-file/carry-over";
 import { changesToJson, changesToText } from "../change-report";
 import { BadInput, isSameFile, readBytes, readPython, save, warnIfNotImportable } from "../files";
 import { numberWhere } from "../flags";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { toLink } from "../../workspace/link";
+import { toLink } from "../../workspace/links/link";
 import { BadInput } from "../files";
 import { commandOnFile } from "../flags";
 import { addPartOptions, type LinkFlags, prepareLink } from "../link-parts";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join, parse as parsePath } from "node:path";
 import type { Command } from "commander";
-import { classesOf, type Draft, draftNet, draftSubject } from "../../generate/draft/draft";
-import { requireValid } from "../../judge/source";
 import type { Exchange } from "../../llm/records";
+import { requireValid } from "../../paths/run/source";
+import { classesOf, type Draft, draftNet, draftSubject } from "../../races/llm/draft/draft";
 import { loadParser, startSandbox } from "../assets";
 import { BadInput, readPython, save } from "../files";
 import { subcommand } from "../flags";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { counted } from "../../base/text/plurals";
 import { builtInRace } from "../../examples/races";
-import { counted } from "../../nets/counted";
 import { readNetFile } from "../../nets/file";
 import { NetError } from "../../nets/net";
 import { DEFAULT_MAX_STATES, startSearch } from "../../nets/search/search";

@@ -1,9 +1,9 @@
 import { parse as parsePath } from "node:path";
 import { type Command, Option } from "commander";
-import { tryBareAnalysis } from "../../judge/source";
 import { isEdgesFile } from "../../paths/bare/read";
 import { toDot, toMermaid } from "../../paths/graph/text";
 import type { Graph } from "../../paths/graph/types";
+import { tryBareAnalysis } from "../../paths/run/source";
 import { BadInput, readPython } from "../files";
 import { analysisToJson } from "../report-json";
 import { analysisToLines } from "../report-text";

@@ -1,8 +1,8 @@
-import type { Tested } from "../../generate/generate";
-import type { Run } from "../../judge/run";
-import { countOf, describeCount, standingOf } from "../../judge/tally";
-import { judge } from "../../judge/verdicts";
 import type { Analysis } from "../../paths/analysis";
+import type { Tested } from "../../paths/generate/generate";
+import type { Run } from "../../paths/run/run";
+import { countOf, describeCount, standingOf } from "../../paths/run/tally";
+import { judge } from "../../paths/run/verdicts";
 import { type FunctionReport, toJson, toText } from "../report";
 
 import type { AnalysisFlags, Opened } from "./analysing";

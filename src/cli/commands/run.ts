@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { DEFAULT_BUDGET_SECONDS } from "../../generate/generate";
-import { judgeMutants, type MutantVerdict, mutantsOf } from "../../judge/mutants";
-import { proveMissed } from "../../judge/prover";
-import { runTests } from "../../judge/run";
-import { requireValid } from "../../judge/source";
 import type { Analysis } from "../../paths/analysis";
+import { DEFAULT_BUDGET_SECONDS } from "../../paths/generate/generate";
+import { judgeMutants, type MutantVerdict, mutantsOf } from "../../paths/mutation/run";
+import { proveMissed } from "../../paths/proof/prover";
+import { runTests } from "../../paths/run/run";
+import { requireValid } from "../../paths/run/source";
 import { readPython } from "../files";
 import { loadProject } from "../project";
 import type { FunctionReport } from "../report";

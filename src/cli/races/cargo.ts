@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join, resolve } from "node:path";
-import type { ProjectFile } from "../../sandbox/protocol";
+import type { ProjectFile } from "../../project/project";
 import { BadInput, fileError, save } from "../files";
 
 const BUILD_SECONDS = 600;

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { builtInRace } from "../../examples/races";
-import { isRustFile } from "../../judge/rust/binding";
-import type { Model } from "../../nets/scenarios/model";
+import { isRustFile } from "../../races/backends/tokio/binding";
+import type { Model } from "../../races/scenarios/model";
 import { BadInput } from "../files";
 import { pythonTarget } from "./python-target";
 import { loadRustBinding, TOKIO_PREFIX } from "./rust-binding";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { RustBinding } from "../../judge/races/types";
+import { decodeText } from "../../project/decode";
+import type { ProjectFile } from "../../project/project";
 import {
   DEFAULT_TOKIO,
   isRustFile,
@@ -8,9 +9,8 @@ import {
   TOKIO_VERSION,
   usesTokio,
   withoutComments,
-} from "../../judge/rust/binding";
-import type { ProjectFile } from "../../sandbox/protocol";
-import { decodeText } from "../../workspace/decode";
+} from "../../races/backends/tokio/binding";
+import type { RustBinding } from "../../races/search/types";
 import { BadInput, readBytes } from "../files";
 
 export const TOKIO_PREFIX = "tokio@";

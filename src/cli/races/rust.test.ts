@@ -5,14 +5,14 @@ import { CARGO_CACHE, hasCargo, hasClippy, NO_CARGO, runCargo } from "../../../t
 import { inFolder } from "../../../test/native";
 import { modelOf } from "../../../test/scenarios";
 import { builtInRace } from "../../examples/races";
-import { judgeForeign } from "../../judge/races/foreign";
-import { searchRaces } from "../../judge/races/search";
-import { judgePasted } from "../../judge/rust/pasted";
-import { scenariosProject } from "../../judge/rust/project";
-import { judgeTrace } from "../../nets/oracle/judge";
-import { buildScenario } from "../../nets/scenarios/build";
-import type { Model } from "../../nets/scenarios/model";
-import { evenly } from "../../nets/scenarios/shape";
+import { judgePasted } from "../../races/backends/tokio/pasted";
+import { scenariosProject } from "../../races/backends/tokio/project";
+import { judgeTrace } from "../../races/oracle/judge";
+import { buildScenario } from "../../races/scenarios/build";
+import type { Model } from "../../races/scenarios/model";
+import { evenly } from "../../races/scenarios/shape";
+import { judgeForeign } from "../../races/search/foreign";
+import { searchRaces } from "../../races/search/search";
 import { openTarget } from "./open-target";
 import type { Target, TargetFlags } from "./target";
 

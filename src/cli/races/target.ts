@@ -1,6 +1,6 @@
-import type { Binding, Executor, JudgedRun, Language } from "../../judge/races/types";
-import type { Trace } from "../../nets/oracle/trace";
-import type { Scenario } from "../../nets/scenarios/scenario";
+import type { Trace } from "../../races/oracle/trace";
+import type { Scenario } from "../../races/scenarios/scenario";
+import type { Binding, Executor, JudgedRun, Language } from "../../races/search/types";
 
 /** The flags that say what is tested, and how it is driven. */
 export interface TargetFlags {

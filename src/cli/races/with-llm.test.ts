@@ -2,9 +2,9 @@ import { afterAll, expect, test } from "vitest";
 import { CARGO_CACHE, hasCargo } from "../../../test/cargo";
 import { modelOf, rightRustTest, scripted } from "../../../test/scenarios";
 import { builtInRace } from "../../examples/races";
-import { concretise } from "../../generate/concretise/concretise";
-import { RUST } from "../../generate/concretise/rust";
-import { buildScenario } from "../../nets/scenarios/build";
+import { RUST } from "../../races/backends/tokio/llm/dialect";
+import { concretise } from "../../races/llm/concretise/concretise";
+import { buildScenario } from "../../races/scenarios/build";
 import { openRustTarget } from "./rust-target";
 
 process.env.PATHWISE_CACHE = CARGO_CACHE;

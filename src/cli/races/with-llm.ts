@@ -1,21 +1,21 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { counted } from "../../base/text/plurals";
+import { describeUsage } from "../../llm/meter";
+import { PYTHON } from "../../races/backends/tasks/llm/dialect";
+import { RUST } from "../../races/backends/tokio/llm/dialect";
 import {
   admittedOf,
   type CampaignReport,
   DEFAULT_SCENARIOS,
   testWithLlm,
-} from "../../generate/concretise/campaign";
-import type { Rig } from "../../generate/concretise/dialect";
-import { PYTHON } from "../../generate/concretise/python";
-import { RUST } from "../../generate/concretise/rust";
-import type { RaceReport } from "../../judge/races/types";
-import { describeUsage } from "../../llm/meter";
-import { counted } from "../../nets/counted";
-import { printTrace } from "../../nets/oracle/trace";
-import { NOTHING_TO_RUN, rankedScenarios } from "../../nets/scenarios/derive";
-import type { Model } from "../../nets/scenarios/model";
-import { type Scenario, scriptOf } from "../../nets/scenarios/scenario";
+} from "../../races/llm/concretise/campaign";
+import type { Rig } from "../../races/llm/concretise/dialect";
+import { printTrace } from "../../races/oracle/trace";
+import { NOTHING_TO_RUN, rankedScenarios } from "../../races/scenarios/derive";
+import type { Model } from "../../races/scenarios/model";
+import { type Scenario, scriptOf } from "../../races/scenarios/scenario";
+import type { RaceReport } from "../../races/search/types";
 import { BadInput } from "../files";
 import { numberWhere } from "../flags";
 import { addLlmOptions, addRepairsOption, type LlmFlags, openLlm } from "../llm-flags";

@@ -1,5 +1,5 @@
-import type { Binding, Language } from "../../judge/races/types";
-import type { Script } from "../../nets/scenarios/scenario";
+import type { Script } from "../../races/scenarios/scenario";
+import type { Binding, Language } from "../../races/search/types";
 
 /** The subject, with one fault put in. */
 export interface Variant {

@@ -1,4 +1,4 @@
-import { escapeXml } from "../../text/escapes";
+import { escapeXml } from "../../base/text/escapes";
 import { type CheckedNet, requireChecked } from "../check";
 import { finalMarkings } from "../final";
 import { formatValue } from "../language/types";

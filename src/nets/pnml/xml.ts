@@ -1,7 +1,7 @@
 import { SaxesParser } from "saxes";
-import { decodeAs, wideEncodingOf } from "../../text/encoding";
-import { withoutFences } from "../../text/fences";
-import { withPlainSpaces } from "../../text/spaces";
+import { decodeAs, wideEncodingOf } from "../../base/text/encoding";
+import { withoutFences } from "../../base/text/fences";
+import { withPlainSpaces } from "../../base/text/spaces";
 import { NetError } from "../net";
 
 /** Terms are read by recursion, so their depth must have a limit. */

@@ -1,6 +1,6 @@
+import { scramble } from "../../base/random";
 import { type Bag, isSameBag } from "../language/bag";
 import type { Value } from "../language/values";
-import { scramble } from "../random";
 
 const BYTES_PER_BAG = 450;
 const BYTES_PER_PART = 16;

@@ -1,8 +1,8 @@
+import { scramble } from "../../base/random";
 import { newAttempt, solve, stepOf, successorOf } from "../binding/solve";
 import type { CheckedNet, CheckedTransition } from "../checked";
 import { type Bag, isSameBag, type Marking } from "../language/bag";
 import type { Step } from "../net";
-import { scramble } from "../random";
 import { Bags } from "./bags";
 import type { Space } from "./space";
 import { Full, type Limits, Store } from "./store";

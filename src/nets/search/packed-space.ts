@@ -1,8 +1,8 @@
+import { scramble } from "../../base/random";
 import type { CheckedNet } from "../checked";
 import { bagOf, EMPTY_BAG, type Marking, plainBag } from "../language/bag";
 import type { Value } from "../language/values";
 import type { Step } from "../net";
-import { scramble } from "../random";
 import type { PlainNet, PlainPlace, PlainTransition } from "../unfold";
 import { bitsFor, MAX_BITS, MAX_COUNT, type Packing, roomyPacking } from "./packing";
 import type { Rules } from "./rules";

@@ -1,4 +1,4 @@
-import { scramble } from "../random";
+import { scramble } from "../../base/random";
 
 /** The store may not grow any further. */
 export class Full extends Error {

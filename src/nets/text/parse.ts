@@ -1,4 +1,4 @@
-import { withoutFences } from "../../text/fences";
+import { withoutFences } from "../../base/text/fences";
 import {
   ARC_KINDS,
   type Arc,

@@ -1,5 +1,5 @@
-import { withoutFences } from "../../text/fences";
-import { withPlainLineEnds, withPlainSpaces } from "../../text/spaces";
+import { withoutFences } from "../../base/text/fences";
+import { withPlainLineEnds, withPlainSpaces } from "../../base/text/spaces";
 
 /** An edge list that cannot be read. The message says what to change. */
 export class BadEdges extends Error {

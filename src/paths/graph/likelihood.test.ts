@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { analysisOf, fixture, parse, runOn } from "../../../test/core";
-import { describeWalks } from "../../judge/explain";
-import { judge, statusOf } from "../../judge/verdicts";
 import { CRITERIA, withStoredPaths } from "../analysis";
 import { describePath } from "../path";
+import { describeWalks } from "../run/explain";
+import { judge, statusOf } from "../run/verdicts";
 import { toDot } from "./text";
 
 const SOURCE = fixture("handlers.py");

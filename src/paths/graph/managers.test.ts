@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { analysisOf, parse, runOn } from "../../../test/core";
-import { judge, statusOf } from "../../judge/verdicts";
 import { CRITERIA } from "../analysis";
 import { describePath } from "../path";
+import { judge, statusOf } from "../run/verdicts";
 import { toDot } from "./text";
 
 const MANAGERS = `

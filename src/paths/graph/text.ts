@@ -1,4 +1,4 @@
-import { withoutControls } from "../../text/escapes";
+import { withoutControls } from "../../base/text/escapes";
 import { at, edgesIn, type Graph, type GraphNode, likelyPart, nodeName, nodesIn } from "./types";
 
 /** A node's whole text, a row for each statement. */

@@ -3,8 +3,8 @@ import { mentionsOf } from "../syntax/imports";
 import { isLogging } from "../syntax/logging";
 import { bindingsOf } from "../syntax/scopes";
 import { field, partsOf } from "../syntax/source";
-import { boundBy } from "./bindings";
 import { isVariable } from "./emptiness-facts";
+import { boundBy } from "./encoding/bindings";
 
 const READING_FUNCTION =
   /^(len|print|sum|min|max|any|all|sorted|reversed|enumerate|zip|range|list|tuple|set|dict|str|repr|int|float|abs|round|bool|isinstance)$/;

@@ -3,11 +3,11 @@ import type { Analysis } from "../analysis";
 import { at, type Edge } from "../graph/types";
 import { field, lineOf, partsOf } from "../syntax/source";
 import type { Detour } from "../trace/matcher";
-import { boundBy, soleAssignment } from "./bindings";
-import type { NodeCode } from "./code";
 import { mayBeCollection, mayChange } from "./emptiness-changes";
 import { type Emptiness, impliedBy, iterated, measured } from "./emptiness-facts";
-import type { Fact } from "./execute";
+import { boundBy, soleAssignment } from "./encoding/bindings";
+import type { NodeCode } from "./encoding/code";
+import type { Fact } from "./encoding/execute";
 
 // Z3's model cannot refute "`items` is true, and the loop over it does not run", since an iterator does just that.
 // This refutes it for collections, and the proof says so.

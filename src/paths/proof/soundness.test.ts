@@ -2,13 +2,13 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { fixture, parse, projectOf, sandbox } from "../../../test/core";
 import { startZ3 } from "../../cli/assets";
-import { findProof } from "../../judge/proofs";
-import { examinePaths } from "../../judge/prover";
-import { runTests } from "../../judge/run";
-import { judge, statusOf } from "../../judge/verdicts";
 import { analyse } from "../analysis";
 import { describePath } from "../path";
-import { programs } from "./programs.fixture";
+import { runTests } from "../run/run";
+import { judge, statusOf } from "../run/verdicts";
+import { programs } from "./encoding/programs.fixture";
+import { findProof } from "./proofs";
+import { examinePaths } from "./prover";
 
 const SEED = Number(process.env.PATHWISE_PROOF_SEED ?? 1);
 const PROGRAMS = Number(process.env.PATHWISE_PROOF_PROGRAMS ?? 50);

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { nameAt, targetNames } from "../proof/bindings";
+import { nameAt, targetNames } from "../proof/encoding/bindings";
 import { namesBoundBy } from "../syntax/imports";
 import { field, partsOf } from "../syntax/source";
 

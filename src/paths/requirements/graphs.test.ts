@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { analysisOf, fixture } from "../../../test/core";
-import { tryBareAnalysis } from "../../judge/source";
 import { analyseEdges, type Criterion, type GraphAnalysis } from "../analysis";
 import { nodeName } from "../graph/types";
+import { tryBareAnalysis } from "../run/source";
 import { SAMPLE_SIZE } from "./allowance";
 import { patternOf, sideTripPatternOf, spell } from "./patterns";
 

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { at, type Graph, type GraphNode } from "../graph/types";
-import { locateCode, type NodeCode } from "../proof/code";
+import { locateCode, type NodeCode } from "../proof/encoding/code";
 import type { PythonFunction } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";
 import { lineOf } from "../syntax/source";

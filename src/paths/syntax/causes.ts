@@ -1,5 +1,5 @@
+import { STRING_OR_COMMENT } from "../../project/tidy/lines";
 import type { SyntaxProblem } from "./problems";
-import { STRING_OR_COMMENT } from "./source";
 
 const PYTHON_2 = "This looks like Python 2, and Pathwise runs Python 3.";
 

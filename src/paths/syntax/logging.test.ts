@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parse, projectOf, sandbox } from "../../../test/core";
-import { runMutants } from "../../judge/mutants";
 import { mutantsOf } from "../mutation/mutants";
+import { runMutants } from "../mutation/run";
 
 /** Whether the file's last call, which is in its last function, gets no mutants. */
 function isLeftAlone(text: string): boolean {

@@ -1,5 +1,5 @@
 import { Edit, type ParseOptions, type Parser, type Point, type Tree } from "web-tree-sitter";
-import { changedStretch } from "../../text/stretch";
+import { changedStretch } from "../../base/text/stretch";
 import { indexSource, positionAt, type Source } from "./source";
 
 /** A tree, and the very text that it was parsed from. */

@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { STRING_OR_COMMENT } from "../../project/tidy/lines";
 
 /** Lines count from 1. Columns count UTF-16 units from 0. */
 export interface Position {
@@ -65,10 +66,6 @@ export function withoutParentheses(node: Node): Node {
   const inner = node.type === "parenthesized_expression" ? partsOf(node)[0] : undefined;
   return inner ? withoutParentheses(inner) : node;
 }
-
-/** No string starts at an escaped quote: one that is left open would be read again from each of those. */
-export const STRING_OR_COMMENT =
-  /(?<!\\)(?:"""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*')|#[^\n]*/g;
 
 /** The text between two offsets on one line, without comments. */
 export function flatText(source: Source, start: number, end: number): string {

@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { compare } from "../../../bench/reading/compare";
 import { analysisOf, fixture, parse, runOn, sandbox } from "../../../test/core";
 import { inFolder, nativePython } from "../../../test/native";
-import { tryAnalysis } from "../../judge/source";
-import { judge } from "../../judge/verdicts";
 import { mutantsOf } from "../mutation/mutants";
 import { describePath } from "../path";
+import { tryAnalysis } from "../run/source";
+import { judge } from "../run/verdicts";
 import { findFunction } from "./functions";
 
 /** In the fixture, ⏎ is a line break and → is the margin of the statement. */

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { parse, runOn } from "../../../test/core";
 import { randomModule } from "../../../test/programs";
-import { possibleWith } from "../../judge/unjudged";
 import { analyse } from "../analysis";
 import { nodesAlong } from "../path";
+import { possibleWith } from "../run/unjudged";
 import { departure, matcherFor } from "./matcher";
 import { walk } from "./walk";
 

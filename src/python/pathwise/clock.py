@@ -13,7 +13,7 @@ _OF_THE_HOST = {name: getattr(time, name) for name in ("timezone", "altzone", "d
 
 
 class HostClock(Protocol):
-    """`Clock` of `sandbox/clock.ts`."""
+    """`Clock` of `runtime/clock.ts`."""
 
     def setZone(self, minutes_east: int | None) -> None: ...
     def setSecondsAhead(self, seconds: float) -> None: ...

@@ -1,4 +1,4 @@
-"""Runs the user's code so that nothing it does outlasts it. `sandbox/isolate.ts` puts the memory back."""
+"""Runs the user's code so that nothing it does outlasts it. `runtime/isolate.ts` puts the memory back."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The plain data that crosses to the host. `src/sandbox/protocol.ts` gives its shapes."""
+"""The plain data that crosses to the host. `src/runtime/protocol.ts` gives its shapes."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,7 @@
 import "./classroom.css";
 import { lazy, type ReactNode, useMemo } from "react";
 import { hasExercise, settle } from "../../classroom/exercise";
-import { useWorkspace } from "../state/workspace";
+import { useWorkspace } from "../workspace/workspace";
 import { StudentPane } from "./student/StudentPane";
 
 const AuthorPane = lazy(async () => ({ default: (await import("./author/AuthorPane")).AuthorPane }));

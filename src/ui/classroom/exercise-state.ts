@@ -1,4 +1,5 @@
 import { useMemo } from "react";
+import { CannotRun } from "../../base/errors";
 import {
   currentTask,
   type ExerciseWorkspace,
@@ -8,14 +9,13 @@ import {
   withSideWork,
 } from "../../classroom/exercise";
 import { subjectOf, type TaskSubject, withPathsOf } from "../../classroom/subject";
-import { CannotRun } from "../../judge/run";
 import type { GraphAnalysis } from "../../paths/analysis";
 import type { Exercise, Goal, Task } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
-import { clearMessages } from "../state/messages";
-import { parse } from "../state/parser";
-import { openWorkspace } from "../state/session";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "../state/workspace";
+import { clearMessages } from "../kit/messages";
+import { parse } from "../workspace/parser";
+import { openWorkspace } from "../workspace/session";
+import { currentWorkspace, updateWorkspace, useWorkspace } from "../workspace/workspace";
 
 /** With what now stands in the editors. Only what is shown for an exercise may ask. */
 export function currentExercise(): Exercise {

@@ -3,7 +3,7 @@ import { AdapterTab } from "../races/binding/AdapterTab";
 import { RacesTab } from "../races/results/RacesTab";
 import { SearchBar } from "../races/results/SearchBar";
 import { ScenarioTab } from "../races/scenarios/ScenarioTab";
-import { Messages } from "../shell/Messages";
+import { Messages } from "../workspace/Messages";
 import { GraphTab } from "./analysis/GraphTab";
 import { MarkingList } from "./play/MarkingList";
 import { MomentStatus } from "./play/MomentStatus";

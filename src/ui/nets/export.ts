@@ -1,9 +1,9 @@
 import { describeProblem, NetError } from "../../nets/net";
 import { fileStem } from "../../workspace/naming";
 import { netTitle } from "../../workspace/nets-schema";
-import { toPng } from "../graph/png";
-import { download } from "../shell/transfer";
-import { clearMessages, notify, showError } from "../state/messages";
+import { toPng } from "../kit/canvas/png";
+import { clearMessages, notify, showError } from "../kit/messages";
+import { download } from "../kit/transfer";
 import { pictureOf } from "./drawing/svg";
 import { roomySceneOf } from "./layout/spreading";
 import { shownTokens } from "./play/shown-tokens";

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Empty } from "../controls/Empty";
+import { Empty } from "../kit/controls/Empty";
 import { DraftButton } from "./llm/views";
 import { updateRaces, useSetup } from "./state/setup";
 

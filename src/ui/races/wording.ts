@@ -1,6 +1,6 @@
-import type { Trace } from "../../nets/oracle/trace";
-import type { Layer } from "../../nets/oracle/verdict";
-import type { Family } from "../../nets/scenarios/scenario";
+import type { Trace } from "../../races/oracle/trace";
+import type { Layer } from "../../races/oracle/verdict";
+import type { Family } from "../../races/scenarios/scenario";
 
 export const FAMILY_WORDS: Record<Family, { name: string; meaning: string }> = {
   legal: { name: "Legal", meaning: "Every event is enabled, and they lead deep into the net's states." },

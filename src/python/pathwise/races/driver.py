@@ -81,7 +81,7 @@ def _perform(run: Run, adapter: Any, action: Json) -> None:
 
 
 async def _follow(actions: list[Json], slots: list[Any], run: Run, adapter: Any) -> None:
-    """`judge/races/export.ts` writes the same steps out as a test."""
+    """`races/backends/tasks/export.ts` writes the same steps out as a test."""
     for position, (index, gap) in enumerate(slots):
         action = actions[index]
         if gap == "idle":

@@ -2,9 +2,9 @@ import { Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { withoutOption } from "../../../classroom/goals";
 import type { GoalOf } from "../../../workspace/exercise-schema";
-import { Field } from "../../controls/Field";
-import { IconButton } from "../../controls/IconButton";
-import { undoable } from "../../state/undo";
+import { Field } from "../../kit/controls/Field";
+import { IconButton } from "../../kit/controls/IconButton";
+import { undoable } from "../../workspace/undo";
 import { changeGoal } from "./authoring";
 
 export function ChoiceEditor({ goal }: { goal: GoalOf<"choice"> }): ReactNode {

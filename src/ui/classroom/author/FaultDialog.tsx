@@ -2,9 +2,9 @@ import { diffLines } from "diff";
 import { type ReactNode, useMemo } from "react";
 import { merge } from "../../../classroom/changes";
 import { type FaultyVersion, isStale } from "../../../classroom/faulty-versions";
-import { Modal } from "../../controls/Modal";
-import { Warning } from "../../controls/Warning";
-import { undoable } from "../../state/undo";
+import { Modal } from "../../kit/controls/Modal";
+import { Warning } from "../../kit/controls/Warning";
+import { undoable } from "../../workspace/undo";
 
 const MOST_LINES_CHANGED = 400;
 const MOST_ROWS = 14;

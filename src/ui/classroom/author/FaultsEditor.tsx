@@ -3,9 +3,9 @@ import { type ReactNode, useState } from "react";
 import { isStale } from "../../../classroom/faulty-versions";
 import { sourceOf } from "../../../classroom/subject";
 import type { Task } from "../../../workspace/exercise-schema";
-import { Field } from "../../controls/Field";
-import { IconButton } from "../../controls/IconButton";
-import { undoable } from "../../state/undo";
+import { Field } from "../../kit/controls/Field";
+import { IconButton } from "../../kit/controls/IconButton";
+import { undoable } from "../../workspace/undo";
 import { changeTask } from "./authoring";
 import { FaultDialog } from "./FaultDialog";
 

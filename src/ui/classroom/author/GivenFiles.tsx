@@ -2,8 +2,8 @@ import { type ReactNode, useState } from "react";
 import { filesOnOffer, pathsNeeded } from "../../../classroom/given-files";
 import { listed } from "../../../classroom/wording";
 import type { Task } from "../../../workspace/exercise-schema";
-import { Check, toggled } from "../../controls/Check";
-import { parse } from "../../state/parser";
+import { Check, toggled } from "../../kit/controls/Check";
+import { parse } from "../../workspace/parser";
 import { changeTask } from "./authoring";
 
 const MOST_NAMED = 8;

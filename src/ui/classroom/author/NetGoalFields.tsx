@@ -3,12 +3,12 @@ import { type ReactNode, useState } from "react";
 import { isStale } from "../../../classroom/faulty-versions";
 import type { NetGoal } from "../../../classroom/goals";
 import type { GoalOf } from "../../../workspace/exercise-schema";
-import { Check } from "../../controls/Check";
-import { Field } from "../../controls/Field";
+import { Check } from "../../kit/controls/Check";
+import { Field } from "../../kit/controls/Field";
 import { subjectFile } from "../../races/binding/modules";
 import { useBuiltIn } from "../../races/binding/VariantSelect";
 import { useSetup } from "../../races/state/setup";
-import { undoable } from "../../state/undo";
+import { undoable } from "../../workspace/undo";
 import { changeGoal } from "./authoring";
 import { FaultDialog } from "./FaultDialog";
 

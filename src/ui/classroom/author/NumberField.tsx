@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { Field } from "../../controls/Field";
+import { Field } from "../../kit/controls/Field";
 
 interface NumberFieldProps {
   label: string;

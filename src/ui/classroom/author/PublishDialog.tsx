@@ -3,12 +3,12 @@ import { type ReactNode, useMemo } from "react";
 import { openTask } from "../../../classroom/exercise";
 import { forStudents } from "../../../classroom/students-copy";
 import type { Exercise } from "../../../workspace/exercise-schema";
-import { toFragment } from "../../../workspace/link";
-import { Modal } from "../../controls/Modal";
-import { Warning } from "../../controls/Warning";
-import { LinkPanel } from "../../sharing/LinkPanel";
-import { downloadWorkspace } from "../../shell/transfer";
-import { parse } from "../../state/parser";
+import { toFragment } from "../../../workspace/links/link";
+import { LinkPanel } from "../../app/sharing/LinkPanel";
+import { Modal } from "../../kit/controls/Modal";
+import { Warning } from "../../kit/controls/Warning";
+import { downloadWorkspace } from "../../kit/transfer";
+import { parse } from "../../workspace/parser";
 
 export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClose: () => void }): ReactNode {
   const shared = useMemo(() => forStudents(parse, exercise), [exercise]);

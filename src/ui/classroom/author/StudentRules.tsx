@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Task } from "../../../workspace/exercise-schema";
-import { Check } from "../../controls/Check";
+import { Check } from "../../kit/controls/Check";
 import { changeTask } from "./authoring";
 
 const RULES = [

@@ -3,8 +3,8 @@ import { starterFor } from "../../../classroom/exercise";
 import { isBareGraph, sourceOf } from "../../../classroom/subject";
 import { findFunction } from "../../../paths/syntax/functions";
 import type { Task } from "../../../workspace/exercise-schema";
-import { parse } from "../../state/parser";
-import { chooseFunction } from "../../state/workspace";
+import { parse } from "../../workspace/parser";
+import { chooseFunction } from "../../workspace/workspace";
 import { changeTask } from "./authoring";
 
 /** The task's function is chosen here and not by the cursor, which an author moves all the time. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { GoalReview } from "../../../classroom/goals";
 import type { GoalOf } from "../../../workspace/exercise-schema";
-import { Check, toggled } from "../../controls/Check";
+import { Check, toggled } from "../../kit/controls/Check";
 import { changeGoal } from "./authoring";
 
 const MOST_SHOWN = 60;

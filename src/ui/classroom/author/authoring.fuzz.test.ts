@@ -3,26 +3,26 @@ import { expect, test } from "vitest";
 import { parse } from "../../../../test/core";
 import { FUZZ_TIMEOUT, fuzzOptions } from "../../../../test/fuzz";
 import { firstVisit, setUpPage } from "../../../../test/page";
+import { CannotRun } from "../../../base/errors";
 import { currentTask, workOn } from "../../../classroom/exercise";
 import { versionsOf } from "../../../classroom/faulty-versions";
 import { needsTests, newGoal } from "../../../classroom/goals";
 import { forStudents } from "../../../classroom/students-copy";
 import { sourceOf } from "../../../classroom/subject";
-import { CannotRun } from "../../../judge/run";
-import { fromFragment, toFragment } from "../../../workspace/link";
+import { fromFragment, toFragment } from "../../../workspace/links/link";
 import { newWorkspace, revisionOf } from "../../../workspace/schema";
 import { currentDocument, updateDocument } from "../../nets/state/documents";
-import { takeIn } from "../../state/dropping";
-import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../state/files";
-import { useHistory } from "../../state/history";
-import { undo } from "../../state/undo";
+import { takeIn } from "../../workspace/dropping";
+import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../workspace/files";
+import { useHistory } from "../../workspace/history";
+import { undo } from "../../workspace/undo";
 import {
   chooseFunction,
   currentWorkspace,
   testsPathOf,
   updateWorkspace,
   writeFile,
-} from "../../state/workspace";
+} from "../../workspace/workspace";
 import { currentExercise, goToTask } from "../exercise-state";
 
 const { addAnotherTask, changeTask, moveTask, removeTask, startAuthoring } = await import("./authoring");

@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { digest } from "../../../base/digest";
 import {
   addTask,
   currentTask,
@@ -13,18 +14,17 @@ import { basisOf } from "../../../classroom/goals";
 import { isSound, reviewTask, type TaskReview } from "../../../classroom/review";
 import { leaksOf } from "../../../classroom/students-copy";
 import { canBeSource } from "../../../classroom/task-source";
-import { digest } from "../../../judge/digest";
 import type { Exercise, Goal, Task } from "../../../workspace/exercise-schema";
 import type { Workspace } from "../../../workspace/schema";
+import { notify, showError } from "../../kit/messages";
 import { netsOf } from "../../nets/state/documents";
-import { useFocus } from "../../state/focus";
-import { runJob, showStatus } from "../../state/jobs";
-import { notify, showError } from "../../state/messages";
-import { parse } from "../../state/parser";
-import { sandbox, z3 } from "../../state/python";
-import { openWorkspace } from "../../state/session";
-import { undoable } from "../../state/undo";
-import { currentWorkspace, updateWorkspace } from "../../state/workspace";
+import { useFocus } from "../../paths/state/focus";
+import { runJob, showStatus } from "../../workspace/jobs";
+import { parse } from "../../workspace/parser";
+import { sandbox, z3 } from "../../workspace/python";
+import { openWorkspace } from "../../workspace/session";
+import { undoable } from "../../workspace/undo";
+import { currentWorkspace, updateWorkspace } from "../../workspace/workspace";
 import { changeExercise, currentExercise, goToTask, showInPlace } from "../exercise-state";
 
 import { followFileOnShow } from "./following";

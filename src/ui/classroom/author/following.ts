@@ -9,10 +9,10 @@ import { isBareGraph, sourceOf } from "../../../classroom/subject";
 import { canBeSource, isHelperOf, withSourceOnShow } from "../../../classroom/task-source";
 import { findFunction } from "../../../paths/syntax/functions";
 import type { Workspace } from "../../../workspace/schema";
-import { useFocus } from "../../state/focus";
-import { notify } from "../../state/messages";
-import { parse } from "../../state/parser";
-import { currentWorkspace, textOf, updateWorkspace, useWorkspace } from "../../state/workspace";
+import { notify } from "../../kit/messages";
+import { useFocus } from "../../paths/state/focus";
+import { parse } from "../../workspace/parser";
+import { currentWorkspace, textOf, updateWorkspace, useWorkspace } from "../../workspace/workspace";
 
 /** The function that a task was about in each file that it has left, so that a look elsewhere changes nothing. */
 const earlier = new Map<string, string | undefined>();

@@ -7,7 +7,7 @@ import { columnsOf, feedbackFor, lossesOf, pointsIn, remarksOn } from "../../../
 import { describeGoal } from "../../../classroom/wording";
 import { describeStep, type Step } from "../../../nets/net";
 import type { Exercise, Work } from "../../../workspace/exercise-schema";
-import { Modal } from "../../controls/Modal";
+import { Modal } from "../../kit/controls/Modal";
 import { type GradingRow, gradesOf } from "./grading";
 
 function describeWork({ tests, net }: Work): string {

@@ -1,17 +1,17 @@
 import "./grading.css";
 import { ArrowLeft, Download, FileUp, Play, Square, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { counted } from "../../../base/text/plurals";
 import { titleOf } from "../../../classroom/exercise";
 import { lacksFaults } from "../../../classroom/grade";
-import { counted } from "../../../nets/counted";
-import { Empty } from "../../controls/Empty";
-import { Warning } from "../../controls/Warning";
-import { chooseFiles } from "../../shell/incoming";
-import { Messages } from "../../shell/Messages";
-import { takeIn } from "../../state/dropping";
-import { stop, useJob } from "../../state/jobs";
-import { showError } from "../../state/messages";
-import { useGradingOpen } from "../../state/room";
+import { Empty } from "../../kit/controls/Empty";
+import { Warning } from "../../kit/controls/Warning";
+import { showError } from "../../kit/messages";
+import { takeIn } from "../../workspace/dropping";
+import { chooseFiles } from "../../workspace/incoming";
+import { stop, useJob } from "../../workspace/jobs";
+import { Messages } from "../../workspace/Messages";
+import { useGradingOpen } from "../../workspace/room";
 import { GradeTable } from "./GradeTable";
 import {
   adoptOpenExercise,

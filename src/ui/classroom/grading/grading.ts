@@ -1,19 +1,19 @@
 import { strToU8, zipSync } from "fflate";
 import { create } from "zustand";
+import { Unreadable } from "../../../base/errors";
 import { hasExercise, titleOf } from "../../../classroom/exercise";
 import { type Grade, gradeAll, noteDuplicates } from "../../../classroom/grade";
 import { type HandIn, readHandIns } from "../../../classroom/hand-ins";
 import { feedbackFiles, toCsv } from "../../../classroom/report";
+import type { Dropped } from "../../../project/intake";
 import type { Exercise } from "../../../workspace/exercise-schema";
-import type { Dropped } from "../../../workspace/intake";
 import { fileStem } from "../../../workspace/naming";
-import { Unreadable } from "../../../workspace/schema";
-import { download } from "../../shell/transfer";
-import { runJob, useJob } from "../../state/jobs";
-import { parse } from "../../state/parser";
-import { newSandbox } from "../../state/python";
-import { useGradingOpen } from "../../state/room";
-import { currentWorkspace } from "../../state/workspace";
+import { download } from "../../kit/transfer";
+import { runJob, useJob } from "../../workspace/jobs";
+import { parse } from "../../workspace/parser";
+import { newSandbox } from "../../workspace/python";
+import { useGradingOpen } from "../../workspace/room";
+import { currentWorkspace } from "../../workspace/workspace";
 import { currentExercise } from "../exercise-state";
 
 export interface GradingRow {

@@ -5,10 +5,10 @@ import { meaningOf } from "../../../nets/meaning";
 import { parseNet } from "../../../nets/text/parse";
 import { findFunction } from "../../../paths/syntax/functions";
 import type { Exercise, Task, TaskNet, Work } from "../../../workspace/exercise-schema";
-import { Warning } from "../../controls/Warning";
-import { useFocus } from "../../state/focus";
-import { undoable } from "../../state/undo";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "../../state/workspace";
+import { Warning } from "../../kit/controls/Warning";
+import { useFocus } from "../../paths/state/focus";
+import { undoable } from "../../workspace/undo";
+import { currentWorkspace, updateWorkspace, useWorkspace } from "../../workspace/workspace";
 import { showDocument } from "../exercise-state";
 
 // Goals are about the task's own code, graph or net, which may not be what is on show.

@@ -6,9 +6,9 @@ import type { TaskSubject } from "../../../classroom/subject";
 import { describeGoal } from "../../../classroom/wording";
 import { describeRequirement } from "../../../paths/requirements/describe";
 import type { Goal, Task, Work } from "../../../workspace/exercise-schema";
-import { Check, toggled } from "../../controls/Check";
-import { Markdown } from "../../controls/Markdown";
-import { undoable } from "../../state/undo";
+import { Check, toggled } from "../../kit/controls/Check";
+import { Markdown } from "../../kit/controls/Markdown";
+import { undoable } from "../../workspace/undo";
 import { showDocument, tryGraph } from "../exercise-state";
 import { answer, checkAnswers, freshMark } from "./checking";
 

@@ -1,16 +1,16 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
+import { counted } from "../../../base/text/plurals";
 import { toHandIn, workOn } from "../../../classroom/exercise";
-import { counted } from "../../../nets/counted";
 import type { Exercise } from "../../../workspace/exercise-schema";
-import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/link";
-import { Field } from "../../controls/Field";
-import { Modal } from "../../controls/Modal";
-import { Warning } from "../../controls/Warning";
-import { LinkContents } from "../../sharing/LinkContents";
-import { LinkRow } from "../../sharing/LinkRow";
-import { useSite } from "../../sharing/site";
-import { downloadWorkspace } from "../../shell/transfer";
+import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/links/link";
+import { LinkContents } from "../../app/sharing/LinkContents";
+import { LinkRow } from "../../app/sharing/LinkRow";
+import { useSite } from "../../app/sharing/site";
+import { Field } from "../../kit/controls/Field";
+import { Modal } from "../../kit/controls/Modal";
+import { Warning } from "../../kit/controls/Warning";
+import { downloadWorkspace } from "../../kit/transfer";
 import { changeExercise } from "../exercise-state";
 import { freshMark, goalsInView } from "./checking";
 

@@ -6,7 +6,7 @@ import { currentTask, workOn } from "../../../classroom/exercise";
 import { markTask } from "../../../classroom/marking";
 import { forStudents } from "../../../classroom/students-copy";
 import { subjectOf } from "../../../classroom/subject";
-import { currentWorkspace, writeFile } from "../../state/workspace";
+import { currentWorkspace, writeFile } from "../../workspace/workspace";
 import { currentExercise } from "../exercise-state";
 import { checkWork } from "./checking";
 

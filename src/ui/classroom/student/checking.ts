@@ -15,15 +15,15 @@ import {
 import { type MarkingOptions, markTask, type TaskMarks } from "../../../classroom/marking";
 import { subjectOf } from "../../../classroom/subject";
 import { markWritten } from "../../../classroom/written";
-import { withFile } from "../../../judge/project";
+import { withFile } from "../../../project/project";
 import type { Answer, Exercise, Goal, StoredMark, Task, Work } from "../../../workspace/exercise-schema";
 import type { NetRun } from "../../../workspace/nets-schema";
 import { revisionOf } from "../../../workspace/schema";
-import { afterEachRun, run, runJob, showStatus } from "../../state/jobs";
-import { showError } from "../../state/messages";
-import { parse } from "../../state/parser";
-import { sandbox } from "../../state/python";
-import { currentWorkspace } from "../../state/workspace";
+import { showError } from "../../kit/messages";
+import { afterEachRun, run, runJob, showStatus } from "../../workspace/jobs";
+import { parse } from "../../workspace/parser";
+import { sandbox } from "../../workspace/python";
+import { currentWorkspace } from "../../workspace/workspace";
 import { changeExercise, currentExercise } from "../exercise-state";
 
 const PLAYING_PAUSE_MS = 250;

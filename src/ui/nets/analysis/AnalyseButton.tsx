@@ -1,6 +1,6 @@
 import { LoaderCircle, ScanSearch, Square } from "lucide-react";
 import type { ReactNode } from "react";
-import { stop, useJob } from "../../state/jobs";
+import { stop, useJob } from "../../workspace/jobs";
 import { analyse } from "../state/analysis";
 import { useNet } from "../state/model";
 

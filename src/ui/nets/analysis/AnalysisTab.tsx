@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { counted } from "../../../nets/counted";
+import { counted } from "../../../base/text/plurals";
 import { STATE_LIMITS, useAnalysis, useStateSpace } from "../state/analysis";
 import { useNet } from "../state/model";
 import { AnalyseButton } from "./AnalyseButton";

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleHelp, OctagonX } from "lucide-react";
 import type { ReactNode } from "react";
-import { counted } from "../../../nets/counted";
+import { counted } from "../../../base/text/plurals";
 import type { NetRun } from "../../../workspace/nets-schema";
 import { loadRun, play } from "../state/playing";
 

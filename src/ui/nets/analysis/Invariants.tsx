@@ -2,7 +2,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Invariant } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
-import { IconButton } from "../../controls/IconButton";
+import { IconButton } from "../../kit/controls/IconButton";
 import { remove } from "../editing/nodes";
 import { SourceField } from "../inspector/SourceField";
 import { edit } from "../state/edits";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { counted } from "../../../nets/counted";
+import { counted } from "../../../base/text/plurals";
 import { isFinal } from "../../../nets/final";
 import { describeStep } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";

@@ -1,12 +1,12 @@
-import "../../graph/graph.css";
+import "../../paths/graph/graph.css";
 import cytoscape, { type Core } from "cytoscape";
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { IconButton } from "../../controls/IconButton";
-import { shareSwipes } from "../../controls/swipes";
-import { goesOn, onWheel, zoomBy } from "../../graph/viewport";
-import { useRestrictions } from "../../state/restrictions";
-import { useTheme } from "../../state/theme";
+import { goesOn, onWheel, zoomBy } from "../../kit/canvas/viewport";
+import { IconButton } from "../../kit/controls/IconButton";
+import { shareSwipes } from "../../kit/controls/swipes";
+import { useTheme } from "../../kit/theme";
+import { useRestrictions } from "../../workspace/restrictions";
 import type { Scene } from "../drawing/scene";
 import { isInHand } from "./hand";
 import { Texts } from "./Marks";

@@ -1,9 +1,9 @@
 import type { Core } from "cytoscape";
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
 import { useShallow } from "zustand/react/shallow";
-import { counted } from "../../../nets/counted";
+import { counted } from "../../../base/text/plurals";
 import { arcElement, describeProblem, elementKey } from "../../../nets/net";
-import { bringIntoView } from "../../graph/viewport";
+import { bringIntoView } from "../../kit/canvas/viewport";
 import { exitPoint, isInside } from "../drawing/geometry";
 import { placeId, sceneOf, terseSceneOf, transitionId } from "../drawing/net-scene";
 import type { Scene } from "../drawing/scene";

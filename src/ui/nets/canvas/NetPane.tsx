@@ -1,7 +1,7 @@
 import { CircleAlert, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { describeProblem } from "../../../nets/net";
-import { Empty } from "../../controls/Empty";
+import { Empty } from "../../kit/controls/Empty";
 import { isCrowded } from "../drawing/net-scene";
 import type { ArcStyle } from "../editing/arcs";
 import { nodesOf } from "../layout/positions";

@@ -10,9 +10,9 @@ import {
   Undo2,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { IconButton } from "../../controls/IconButton";
-import { Menu, MenuItem } from "../../controls/Menu";
-import { useIsNarrow } from "../../shell/narrow";
+import { IconButton } from "../../kit/controls/IconButton";
+import { Menu, MenuItem } from "../../kit/controls/Menu";
+import { useIsNarrow } from "../../kit/narrow";
 import { exportNet } from "../export";
 import { isDrawable } from "../state/drawn";
 import { chooseTool, useEditor } from "../state/editor";

@@ -1,5 +1,5 @@
-import { copyText } from "../../shell/transfer";
-import { currentWorkspace } from "../../state/workspace";
+import { copyText } from "../../kit/transfer";
+import { currentWorkspace } from "../../workspace/workspace";
 import { GRID } from "../drawing/geometry";
 import { elementsOf, isNode } from "../editing/elements";
 import { move } from "../editing/nodes";

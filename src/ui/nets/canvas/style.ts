@@ -1,6 +1,6 @@
 import type { StylesheetJson } from "cytoscape";
-import { box, line } from "../../graph/colours";
-import { token } from "../../state/theme";
+import { box, line } from "../../kit/canvas/colours";
+import { token } from "../../kit/theme";
 
 /** Shapes and lines only: text and tokens are drawn over them. */
 export function diagramStyle(): StylesheetJson {

@@ -1,6 +1,6 @@
 import type { Core, ElementDefinition } from "cytoscape";
-import { relativeBends } from "../../graph/bends";
-import { syncElements } from "../../graph/sync-elements";
+import { relativeBends } from "../../kit/canvas/bends";
+import { syncElements } from "../../kit/canvas/sync-elements";
 import type { Box, Point } from "../drawing/geometry";
 import type { Arrow, Figure, Scene } from "../drawing/scene";
 

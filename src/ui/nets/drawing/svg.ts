@@ -1,5 +1,5 @@
+import { escapeXml } from "../../../base/text/escapes";
 import type { ArcKind } from "../../../nets/net";
-import { escapeXml } from "../../../text/escapes";
 import { type Box, grown } from "./geometry";
 import { FONT_SIZES, type Role, type Text } from "./labels";
 import type { Arrow, Scene } from "./scene";

@@ -1,7 +1,7 @@
 import { ArrowLeft, CircleAlert, CopyPlus, Trash2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { describeProblem, type Net, type NetElement } from "../../../nets/net";
-import { IconButton } from "../../controls/IconButton";
+import { IconButton } from "../../kit/controls/IconButton";
 import { arcAt, elementsOf, isNode, named } from "../editing/elements";
 import { selectElements, useEditor } from "../state/editor";
 import { duplicateSelection, removeSelection } from "../state/edits";

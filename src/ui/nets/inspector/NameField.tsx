@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { Field } from "../../controls/Field";
+import { Field } from "../../kit/controls/Field";
 import type { NodeElement } from "../editing/elements";
 import { rename, whyNotNamed } from "../editing/nodes";
 import { edit } from "../state/edits";

@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { elementKey, type Field as FieldName, type Net, type NetElement } from "../../../nets/net";
-import { Field } from "../../controls/Field";
+import { Field } from "../../kit/controls/Field";
 import { sameElement } from "../editing/elements";
 import { edit } from "../state/edits";
 import { useNet } from "../state/model";

@@ -1,6 +1,6 @@
 import { type ReactNode, useId } from "react";
 import { type Arc, type ArcKind, arcElement, type Net, type Place, type Transition } from "../../../nets/net";
-import { Check } from "../../controls/Check";
+import { Check } from "../../kit/controls/Check";
 import { changeArc, changeArcKind } from "../editing/arcs";
 import { type ArcElement, named } from "../editing/elements";
 import { changePlace, changeTransition } from "../editing/nodes";

@@ -1,4 +1,4 @@
-import { newDice } from "../../../nets/scenarios/dice";
+import { newDice } from "../../../base/random";
 import { type Point, snap } from "../drawing/geometry";
 import type { Arrangement, Sketch } from "./sketch";
 

@@ -1,8 +1,8 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { counted } from "../../../nets/counted";
+import { counted } from "../../../base/text/plurals";
 import { describeStep } from "../../../nets/net";
-import { IconButton } from "../../controls/IconButton";
+import { IconButton } from "../../kit/controls/IconButton";
 import { KeepRunButton } from "../../races/scenarios/KeepRunButton";
 import { usePlayback } from "../state/playback";
 import { loadRun, removeRun, seek } from "../state/playing";

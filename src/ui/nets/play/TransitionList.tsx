@@ -2,7 +2,7 @@ import { Ban, Play } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { describeStep, type Step } from "../../../nets/net";
-import { Empty } from "../../controls/Empty";
+import { Empty } from "../../kit/controls/Empty";
 import { Bindings } from "../canvas/Prompt";
 import { selectElements } from "../state/editor";
 import { MAX_BINDINGS, type Moment, reasonsAgainst, usePlayback } from "../state/playback";

@@ -1,6 +1,6 @@
 import { Pause, Play, SkipBack, StepBack, StepForward } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { IconButton } from "../../controls/IconButton";
+import { IconButton } from "../../kit/controls/IconButton";
 import { usePlayback } from "../state/playback";
 import {
   DEFAULT_SEED,

@@ -1,8 +1,8 @@
 import { create } from "zustand";
-import { counted } from "../../../nets/counted";
+import { counted } from "../../../base/text/plurals";
 import type { Net } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
-import { runJob, showStatus, stop } from "../../state/jobs";
+import { runJob, showStatus, stop } from "../../workspace/jobs";
 import type { Report, Request } from "../analysis/worker";
 import { useNet } from "./model";
 

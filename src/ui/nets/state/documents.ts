@@ -1,8 +1,8 @@
 import FIRST_NET from "../../../examples/nets/producer-consumer.net?raw";
 import { type NetDocument, type Nets, netTitle } from "../../../workspace/nets-schema";
 import type { Workspace } from "../../../workspace/schema";
-import { undoable } from "../../state/undo";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "../../state/workspace";
+import { undoable } from "../../workspace/undo";
+import { currentWorkspace, updateWorkspace, useWorkspace } from "../../workspace/workspace";
 
 /** What a workspace shows until it has a net of its own. */
 const FIRST_NETS: Nets = { documents: [{ text: FIRST_NET }], open: 0 };

@@ -1,6 +1,6 @@
 import { create } from "zustand";
 import { emptyNet, type Net } from "../../../nets/net";
-import { showError } from "../../state/messages";
+import { showError } from "../../kit/messages";
 import { named } from "../editing/elements";
 import { arrangeAside, isSmall } from "../layout/arrange";
 import { arrange } from "../layout/layered";

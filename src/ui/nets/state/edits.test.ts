@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { exampleWorkspace, FIRST_EXAMPLE } from "../../../examples/examples";
 import { ARC_KINDS, type Net, type NetElement, NetError } from "../../../nets/net";
-import { useWorkspace } from "../../state/workspace";
+import { useWorkspace } from "../../workspace/workspace";
 import { addBend, changeArc, changeArcKind, connect, connectToNew, moveBend } from "../editing/arcs";
 import { type ArcElement, elementsOf, isNode } from "../editing/elements";
 import { fragmentOf, paste } from "../editing/fragments";

@@ -3,7 +3,7 @@ import { behaveAlike, meaningOf } from "../../../nets/meaning";
 import { type Net, NetError } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { printNet } from "../../../nets/text/print";
-import { currentWorkspace, useWorkspace } from "../../state/workspace";
+import { currentWorkspace, useWorkspace } from "../../workspace/workspace";
 import { fragmentOf, paste } from "../editing/fragments";
 import { type History, NO_HISTORY, recorded, travelled } from "../editing/history";
 import { type Edited, remove } from "../editing/nodes";

@@ -2,10 +2,10 @@ import { create } from "zustand";
 import { type CheckedNet, checkNet } from "../../../nets/check";
 import { meaningOf } from "../../../nets/meaning";
 import { type Net, NetError, type Problem } from "../../../nets/net";
-import { readModel } from "../../../nets/scenarios/model";
 import { likelySlips } from "../../../nets/slips";
 import { parseNet } from "../../../nets/text/parse";
-import { useWorkspace } from "../../state/workspace";
+import { readModel } from "../../../races/scenarios/model";
+import { useWorkspace } from "../../workspace/workspace";
 import { currentDocument, documentId } from "./documents";
 
 /** What follows from the open net's text. */

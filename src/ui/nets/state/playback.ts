@@ -5,7 +5,7 @@ import { brokenInvariants, enabledSteps, type Firing, fire } from "../../../nets
 import type { Marking } from "../../../nets/marking";
 import { describeProblem, NetError, type Step } from "../../../nets/net";
 import type { NetDocument } from "../../../workspace/nets-schema";
-import { useWorkspace } from "../../state/workspace";
+import { useWorkspace } from "../../workspace/workspace";
 import { stepsOf, type Timeline, timelineOf } from "../play/timeline";
 import { currentDocument } from "./documents";
 import { useNet } from "./model";

@@ -1,6 +1,6 @@
 import { useShallow } from "zustand/react/shallow";
 import type { Workspace } from "../../../workspace/schema";
-import { useWorkspace } from "../../state/workspace";
+import { useWorkspace } from "../../workspace/workspace";
 
 /** What an exercise withholds in the Nets view. One about code withholds nothing here. */
 interface NetRules {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { netTitle } from "../../../workspace/nets-schema";
-import { useWorkspace } from "../../state/workspace";
+import { useWorkspace } from "../../workspace/workspace";
 import { netsOf, openDocument } from "../state/documents";
 
 /** The open net's title, which is a list if the workspace has others. */

@@ -1,8 +1,8 @@
 import { FileUp, Lock, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { IconButton } from "../../controls/IconButton";
-import { chooseFiles } from "../../shell/incoming";
-import { takeIn } from "../../state/dropping";
+import { IconButton } from "../../kit/controls/IconButton";
+import { takeIn } from "../../workspace/dropping";
+import { chooseFiles } from "../../workspace/incoming";
 import { newDocument, removeDocument } from "../state/documents";
 import { useNetRules } from "../state/rules";
 import { NetChooser } from "./NetChooser";

@@ -1,5 +1,5 @@
 import { ARC_KINDS, DECLARATION_KINDS } from "../../../nets/net";
-import { monaco } from "../../editor/monaco";
+import { monaco } from "../../kit/editor/monaco";
 
 export const NET_LANGUAGE = "petri-net";
 

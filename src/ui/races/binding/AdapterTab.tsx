@@ -1,7 +1,7 @@
 import { lazy, type ReactNode, Suspense, useMemo } from "react";
-import { Empty } from "../../controls/Empty";
+import { Empty } from "../../kit/controls/Empty";
 import { useNetRules } from "../../nets/state/rules";
-import { useJob } from "../../state/jobs";
+import { useJob } from "../../workspace/jobs";
 import { DraftButton, DraftView, useLlmViews } from "../llm/views";
 import { NoModel } from "../NoModel";
 import { coverageOf } from "../results/coverage";

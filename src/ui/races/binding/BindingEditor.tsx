@@ -1,10 +1,10 @@
-import "../../editor/editor.css";
+import "../../kit/editor/editor.css";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { withOneGlyph } from "../../editor/decorations";
-import { useLock } from "../../editor/lock";
-import { type Decoration, EDITOR_OPTIONS, type Editor, monaco } from "../../editor/monaco";
-import { bringUpToDate, pasteInsertedLines } from "../../editor/text-edits";
-import { useTypeSize } from "../../editor/type-size";
+import { useLock } from "../../kit/editor/lock";
+import { type Decoration, EDITOR_OPTIONS, type Editor, monaco } from "../../kit/editor/monaco";
+import { bringUpToDate, pasteInsertedLines } from "../../kit/editor/text-edits";
+import { useTypeSize } from "../../kit/editor/type-size";
+import { withOneGlyph } from "../../paths/source/decorations";
 
 interface BindingEditorProps {
   label: string;

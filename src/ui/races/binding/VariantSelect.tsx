@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import type { BuiltInRace } from "../../../examples/races";
-import { withFile } from "../../../judge/project";
-import { showError } from "../../state/messages";
+import { withFile } from "../../../project/project";
+import { showError } from "../../kit/messages";
 import { useSetup } from "../state/setup";
 import { replaceCode } from "./modules";
 

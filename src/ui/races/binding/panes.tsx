@@ -1,12 +1,12 @@
 import { FileUp } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ProjectFile } from "../../../sandbox/protocol";
-import type { Dropped } from "../../../workspace/text-file";
-import { Empty } from "../../controls/Empty";
-import { IconButton } from "../../controls/IconButton";
-import type { Decoration } from "../../editor/monaco";
+import type { ProjectFile } from "../../../project/project";
+import type { Dropped } from "../../../project/text-file";
+import { Empty } from "../../kit/controls/Empty";
+import { IconButton } from "../../kit/controls/IconButton";
+import type { Decoration } from "../../kit/editor/monaco";
 import { LOCKED, useNetRules } from "../../nets/state/rules";
-import { chooseFiles } from "../../shell/incoming";
+import { chooseFiles } from "../../workspace/incoming";
 import { LanguageSelect } from "../rust/LanguageSelect";
 import { useSetup } from "../state/setup";
 import { BindingEditor } from "./BindingEditor";

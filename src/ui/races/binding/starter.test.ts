@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { parse, sandbox } from "../../../../test/core";
-import { pythonExecutor } from "../../../judge/races/python";
-import { searchRaces } from "../../../judge/races/search";
 import { checkNet } from "../../../nets/check";
-import { readModel } from "../../../nets/scenarios/model";
 import { parseNet } from "../../../nets/text/parse";
+import { pythonExecutor } from "../../../races/backends/tasks/python";
+import { readModel } from "../../../races/scenarios/model";
+import { searchRaces } from "../../../races/search/search";
 import { closestClass, startingAdapter } from "./starter";
 
 const NET = `place new = 1

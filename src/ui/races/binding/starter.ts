@@ -1,7 +1,7 @@
-import { type Model, SET_UP } from "../../../nets/scenarios/model";
 import { nameOf, type PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
 import { definitionOf, partsOf } from "../../../paths/syntax/source";
+import { type Model, SET_UP } from "../../../races/scenarios/model";
 
 export interface SubjectClass {
   name: string;

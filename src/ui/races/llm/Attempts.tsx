@@ -1,14 +1,14 @@
 import "./llm.css";
 import { ArrowLeft, Sparkles, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { unanswered } from "../../../generate/attempts";
 import { describeUsage, NO_USAGE, withReply } from "../../../llm/meter";
 import type { Exchange } from "../../../llm/records";
-import { IconButton } from "../../controls/IconButton";
-import { ExchangePicker, ExchangeView } from "../../prompts/ExchangeView";
-import { PasteBox } from "../../prompts/PasteBox";
-import { stop, useJob } from "../../state/jobs";
-import { isLlmReady } from "../../state/llm";
+import { unanswered } from "../../../llm/repair-loop";
+import { IconButton } from "../../kit/controls/IconButton";
+import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
+import { isLlmReady } from "../../llm/llm";
+import { PasteBox } from "../../llm/PasteBox";
+import { stop, useJob } from "../../workspace/jobs";
 
 interface AttemptsProps {
   label: string;

@@ -1,9 +1,9 @@
-import { type Asking, DEFAULT_REPAIRS } from "../../../generate/attempts";
 import { type Llm, LlmError } from "../../../llm/llm";
 import { withPastedReplies } from "../../../llm/pasted";
 import type { Exchange } from "../../../llm/records";
-import { showStatus } from "../../state/jobs";
-import { openLlm, showFault } from "../../state/llm";
+import { type Asking, DEFAULT_REPAIRS } from "../../../llm/repair-loop";
+import { openLlm, showFault } from "../../llm/llm";
+import { showStatus } from "../../workspace/jobs";
 
 /** The attempts at one task. Like a search's report, they are not part of the workspace. */
 export interface Thread<Attempt> {

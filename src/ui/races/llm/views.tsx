@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import { create } from "zustand";
-import type { Scenario } from "../../../nets/scenarios/scenario";
+import type { Scenario } from "../../../races/scenarios/scenario";
 import { useNetPanes } from "../../nets/state/panes";
 import { useNetRules } from "../../nets/state/rules";
 import { useSetup } from "../state/setup";

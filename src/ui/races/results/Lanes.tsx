@@ -1,8 +1,8 @@
 import { CircleX } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import type { Moment } from "../../../nets/oracle/timeline";
-import { MAIN_TASK } from "../../../nets/scenarios/build";
-import type { Scenario } from "../../../nets/scenarios/scenario";
+import type { Moment } from "../../../races/oracle/timeline";
+import { MAIN_TASK } from "../../../races/scenarios/build";
+import type { Scenario } from "../../../races/scenarios/scenario";
 import { type ShownRun, seekMark } from "../state/shown";
 
 /** For each moment, the lanes whose call began before it and has not ended. */

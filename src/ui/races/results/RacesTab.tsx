@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Empty } from "../../controls/Empty";
+import { Empty } from "../../kit/controls/Empty";
 import { useNetPanes } from "../../nets/state/panes";
 import { useNetRules } from "../../nets/state/rules";
 import { NoModel } from "../NoModel";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import type { JudgedRun, RaceReport } from "../../../judge/races/types";
-import { counted } from "../../../nets/counted";
-import { printTrace } from "../../../nets/oracle/trace";
-import type { Verdict } from "../../../nets/oracle/verdict";
-import { Row } from "../../controls/Row";
+import { counted } from "../../../base/text/plurals";
+import { printTrace } from "../../../races/oracle/trace";
+import type { Verdict } from "../../../races/oracle/verdict";
+import type { JudgedRun, RaceReport } from "../../../races/search/types";
+import { Row } from "../../kit/controls/Row";
 import { type LastSearch, openRun, useSearch } from "../state/searching";
 import { useSetup } from "../state/setup";
 import { culpritOf, LAYER_NAMES } from "../wording";

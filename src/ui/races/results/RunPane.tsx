@@ -8,11 +8,11 @@ import {
   RotateCw,
 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import type { JudgedRun } from "../../../judge/races/types";
 import { describeStep } from "../../../nets/net";
+import type { JudgedRun } from "../../../races/search/types";
 import type { Recording } from "../../../workspace/races-schema";
-import { IconButton } from "../../controls/IconButton";
-import { useJob } from "../../state/jobs";
+import { IconButton } from "../../kit/controls/IconButton";
+import { useJob } from "../../workspace/jobs";
 import { runAgain } from "../state/searching";
 import { useWatched } from "../state/seen";
 import { useSetup } from "../state/setup";

@@ -2,7 +2,7 @@ import { LoaderCircle, Square, Swords } from "lucide-react";
 import type { ReactNode } from "react";
 import { useNet } from "../../nets/state/model";
 import { useNetRules } from "../../nets/state/rules";
-import { stop, useJob } from "../../state/jobs";
+import { stop, useJob } from "../../workspace/jobs";
 import { VariantSelect } from "../binding/VariantSelect";
 import { ProjectBar } from "../rust/ProjectBar";
 import { findRaces, SEARCH_SECONDS, useSearch } from "../state/searching";

@@ -1,9 +1,9 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { Watched } from "../../../judge/races/python";
-import type { Moment } from "../../../nets/oracle/timeline";
-import { IconButton } from "../../controls/IconButton";
-import { currentLineDecoration, highlightDecorations } from "../../editor/decorations";
+import type { Watched } from "../../../races/backends/tasks/python";
+import type { Moment } from "../../../races/oracle/timeline";
+import { IconButton } from "../../kit/controls/IconButton";
+import { currentLineDecoration, highlightDecorations } from "../../paths/source/decorations";
 import { BindingEditor } from "../binding/BindingEditor";
 import { seekMark } from "../state/shown";
 import { CoverageFigures, coverageOf } from "./coverage";

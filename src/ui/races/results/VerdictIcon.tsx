@@ -1,6 +1,6 @@
 import { CircleCheck, CircleX, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Verdict } from "../../../nets/oracle/verdict";
+import type { Verdict } from "../../../races/oracle/verdict";
 
 export const VERDICTS = {
   pass: { name: "Pass", tone: "good", Icon: CircleCheck },

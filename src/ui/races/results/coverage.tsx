@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import type { Watched } from "../../../judge/races/python";
-import { counted } from "../../../nets/counted";
-import { coverageDecorations } from "../../editor/decorations";
-import type { Decoration } from "../../editor/monaco";
+import { counted } from "../../../base/text/plurals";
+import type { Watched } from "../../../races/backends/tasks/python";
+import type { Decoration } from "../../kit/editor/monaco";
+import { coverageDecorations } from "../../paths/source/decorations";
 
 export function coverageOf({ coverage }: Watched): Decoration[] {
   return coverageDecorations({ coverage });

@@ -1,9 +1,9 @@
-import { baseName } from "../../../judge/project";
-import { exportTest, testNameOf } from "../../../judge/races/export";
-import type { JudgedRun } from "../../../judge/races/types";
-import { contentOf } from "../../../workspace/file-bytes";
-import { download } from "../../shell/transfer";
-import { notify, showError } from "../../state/messages";
+import { baseName } from "../../../base/file-paths";
+import { contentOf } from "../../../project/file-bytes";
+import { exportTest, testNameOf } from "../../../races/backends/tasks/export";
+import type { JudgedRun } from "../../../races/search/types";
+import { notify, showError } from "../../kit/messages";
+import { download } from "../../kit/transfer";
 import { downloadReproducer } from "../rust/projects";
 import { useSetup } from "../state/setup";
 

@@ -1,4 +1,4 @@
-import type { Moment } from "../../../nets/oracle/timeline";
+import type { Moment } from "../../../races/oracle/timeline";
 
 export interface RunStep extends Moment {
   /** What the observers gave here. */

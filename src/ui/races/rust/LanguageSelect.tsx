@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Language } from "../../../judge/races/types";
+import type { Language } from "../../../races/search/types";
 import { useNetRules } from "../../nets/state/rules";
 import { useSetup } from "../state/setup";
 import { chooseLanguage } from "./code";

@@ -1,10 +1,10 @@
 import { FileUp } from "lucide-react";
 import { type ClipboardEvent, type ReactNode, useState } from "react";
-import { decodeText } from "../../../workspace/decode";
-import type { Dropped } from "../../../workspace/text-file";
+import { decodeText } from "../../../project/decode";
+import type { Dropped } from "../../../project/text-file";
+import { clearMessages, showError } from "../../kit/messages";
 import { useNetPanes } from "../../nets/state/panes";
-import { chooseFiles } from "../../shell/incoming";
-import { clearMessages, showError } from "../../state/messages";
+import { chooseFiles } from "../../workspace/incoming";
 import { useSearch } from "../state/searching";
 import { useSetup } from "../state/setup";
 import { showRun } from "../state/shown";
@@ -13,7 +13,10 @@ import { showRun } from "../state/shown";
 async function judgeOutput(output: string | Promise<string>): Promise<boolean> {
   try {
     clearMessages();
-    const [text, { judgePasted }] = await Promise.all([output, import("../../../judge/rust/pasted")]);
+    const [text, { judgePasted }] = await Promise.all([
+      output,
+      import("../../../races/backends/tokio/pasted"),
+    ]);
     const { model, revision } = useSetup.getState();
     if (!model) return false;
     const { report, shown, revision: recorded } = judgePasted(model, text);

@@ -1,6 +1,6 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { DEFAULT_TOKIO, TOKIO_VERSION, usesTokio } from "../../../judge/rust/binding";
+import { DEFAULT_TOKIO, TOKIO_VERSION, usesTokio } from "../../../races/backends/tokio/binding";
 import { findRaces, PROJECT_SIZES, useSearch } from "../state/searching";
 import { updateRaces, useSetup } from "../state/setup";
 

@@ -1,8 +1,8 @@
 import "monaco-editor/languages/definitions/rust/register";
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import { type ReactNode, useDeferredValue, useMemo } from "react";
-import { checkRustAdapter, describeAdapterProblem } from "../../../judge/rust/check-adapter";
-import { Empty } from "../../controls/Empty";
+import { checkRustAdapter, describeAdapterProblem } from "../../../races/backends/tokio/check-adapter";
+import { Empty } from "../../kit/controls/Empty";
 import { AdapterPane, SubjectPane } from "../binding/panes";
 import { useSetup } from "../state/setup";
 import { chooseSubject, librarySubject, openRustFiles, subjectFile, writeStartingAdapter } from "./code";

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import { createRustParser, type ParseRust } from "../../../judge/rust/parser";
-import { showError } from "../../state/messages";
+import { createRustParser, type ParseRust } from "../../../races/backends/tokio/parser";
+import { showError } from "../../kit/messages";
 
 let loading: Promise<ParseRust> | undefined;
 

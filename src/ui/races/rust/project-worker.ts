@@ -1,11 +1,11 @@
-import type { RustBinding } from "../../../judge/races/types";
-import { scenariosProject } from "../../../judge/rust/project";
 import { requireChecked } from "../../../nets/check";
 import type { Net } from "../../../nets/net";
-import { NOTHING_TO_RUN, rankedScenarios } from "../../../nets/scenarios/derive";
-import { readModel } from "../../../nets/scenarios/model";
-import type { Scenario } from "../../../nets/scenarios/scenario";
-import type { ProjectFile } from "../../../sandbox/protocol";
+import type { ProjectFile } from "../../../project/project";
+import { scenariosProject } from "../../../races/backends/tokio/project";
+import { NOTHING_TO_RUN, rankedScenarios } from "../../../races/scenarios/derive";
+import { readModel } from "../../../races/scenarios/model";
+import type { Scenario } from "../../../races/scenarios/scenario";
+import type { RustBinding } from "../../../races/search/types";
 
 export interface ProjectRequest {
   net: Net;

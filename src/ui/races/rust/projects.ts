@@ -1,11 +1,11 @@
-import { testNameOf } from "../../../judge/races/export";
-import type { JudgedRun, RustBinding } from "../../../judge/races/types";
-import type { Model } from "../../../nets/scenarios/model";
-import type { Scenario } from "../../../nets/scenarios/scenario";
-import type { ProjectFile } from "../../../sandbox/protocol";
-import { download } from "../../shell/transfer";
-import { runJob, showStatus } from "../../state/jobs";
-import { notify } from "../../state/messages";
+import type { ProjectFile } from "../../../project/project";
+import { testNameOf } from "../../../races/backends/tasks/export";
+import type { Model } from "../../../races/scenarios/model";
+import type { Scenario } from "../../../races/scenarios/scenario";
+import type { JudgedRun, RustBinding } from "../../../races/search/types";
+import { notify } from "../../kit/messages";
+import { download } from "../../kit/transfer";
+import { runJob, showStatus } from "../../workspace/jobs";
 import { converse } from "../state/converse";
 import { useSetup } from "../state/setup";
 import type { ProjectReply, ProjectRequest } from "./project-worker";
@@ -44,14 +44,14 @@ export function downloadScenarios(own: Scenario[], count: number): Promise<void>
   });
 }
 
-type Projects = typeof import("../../../judge/rust/project");
+type Projects = typeof import("../../../races/backends/tokio/project");
 
 function downloadOne(
   write: (projects: Projects, model: Model, binding: RustBinding) => Promise<void>,
 ): Promise<void> {
   return runJob("Writing the project", async () => {
     const { model, binding } = useSetup.getState();
-    if (model) await write(await import("../../../judge/rust/project"), model, binding);
+    if (model) await write(await import("../../../races/backends/tokio/project"), model, binding);
   });
 }
 

@@ -1,6 +1,6 @@
 import { Ban } from "lucide-react";
 import { type ReactNode, useEffect, useId, useMemo, useRef } from "react";
-import type { Scenario } from "../../../nets/scenarios/scenario";
+import type { Scenario } from "../../../races/scenarios/scenario";
 import { seekEvent } from "../state/shown";
 import { captionOf, pictureOf } from "./layout";
 

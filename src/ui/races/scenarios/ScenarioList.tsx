@@ -1,11 +1,11 @@
 import { LoaderCircle, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { ScenarioResult } from "../../../judge/races/types";
-import { counted } from "../../../nets/counted";
-import { FAMILIES, type Family, type Scenario, type Script } from "../../../nets/scenarios/scenario";
-import { Empty } from "../../controls/Empty";
-import { IconButton } from "../../controls/IconButton";
-import { Row } from "../../controls/Row";
+import { counted } from "../../../base/text/plurals";
+import { FAMILIES, type Family, type Scenario, type Script } from "../../../races/scenarios/scenario";
+import type { ScenarioResult } from "../../../races/search/types";
+import { Empty } from "../../kit/controls/Empty";
+import { IconButton } from "../../kit/controls/IconButton";
+import { Row } from "../../kit/controls/Row";
 import { useNetRules } from "../../nets/state/rules";
 import { NoModel } from "../NoModel";
 import { VerdictIcon } from "../results/VerdictIcon";

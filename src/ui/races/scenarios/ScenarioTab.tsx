@@ -1,12 +1,12 @@
 import { Ban } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Edge, Scenario } from "../../../nets/scenarios/scenario";
-import { Empty } from "../../controls/Empty";
+import type { Edge, Scenario } from "../../../races/scenarios/scenario";
+import { Empty } from "../../kit/controls/Empty";
 import { stepsOf } from "../../nets/play/timeline";
 import { useNetPanes } from "../../nets/state/panes";
 import { usePlayback } from "../../nets/state/playback";
 import { useNetRules } from "../../nets/state/rules";
-import { useJob } from "../../state/jobs";
+import { useJob } from "../../workspace/jobs";
 import { useLlmViews, WritingView } from "../llm/views";
 import { useCanSearch } from "../results/SearchBar";
 import { findRaces } from "../state/searching";

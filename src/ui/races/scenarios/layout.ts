@@ -1,6 +1,6 @@
 import { Graph, layout } from "@dagrejs/dagre";
 import type { Point } from "../../../nets/net";
-import type { Edge, Scenario, ScenarioEvent } from "../../../nets/scenarios/scenario";
+import type { Edge, Scenario, ScenarioEvent } from "../../../races/scenarios/scenario";
 
 const BOX_HEIGHT = 44;
 const BOX_PADDING = 44;

@@ -1,8 +1,8 @@
 import { requireChecked } from "../../../nets/check";
 import type { Net } from "../../../nets/net";
-import { rankedScenarios } from "../../../nets/scenarios/derive";
-import { readModel } from "../../../nets/scenarios/model";
-import type { Scenario } from "../../../nets/scenarios/scenario";
+import { rankedScenarios } from "../../../races/scenarios/derive";
+import { readModel } from "../../../races/scenarios/model";
+import type { Scenario } from "../../../races/scenarios/scenario";
 
 export type Ranking = { scenarios: Scenario[] } | { error: string };
 

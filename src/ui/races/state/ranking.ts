@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { create } from "zustand";
-import type { Model } from "../../../nets/scenarios/model";
-import type { Scenario } from "../../../nets/scenarios/scenario";
+import type { Model } from "../../../races/scenarios/model";
+import type { Scenario } from "../../../races/scenarios/scenario";
 import { useNetRules } from "../../nets/state/rules";
 import { converse } from "./converse";
 import type { Ranking } from "./ranking-worker";

@@ -1,6 +1,6 @@
-import type { Executor, RaceReport, SearchOptions } from "../../../judge/races/types";
-import type { Model } from "../../../nets/scenarios/model";
-import type { Scenario } from "../../../nets/scenarios/scenario";
+import type { Model } from "../../../races/scenarios/model";
+import type { Scenario } from "../../../races/scenarios/scenario";
+import type { Executor, RaceReport, SearchOptions } from "../../../races/search/types";
 import { converse } from "./converse";
 import type { FromWorker, ToWorker } from "./search-worker";
 

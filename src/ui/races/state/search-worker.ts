@@ -1,10 +1,10 @@
-import { searchRaces } from "../../../judge/races/search";
-import type { Executor, RaceReport, ScenarioResult, SearchOptions, Trial } from "../../../judge/races/types";
 import { requireChecked } from "../../../nets/check";
 import type { Net } from "../../../nets/net";
-import type { Trace } from "../../../nets/oracle/trace";
-import { readModel } from "../../../nets/scenarios/model";
-import type { Scenario } from "../../../nets/scenarios/scenario";
+import type { Trace } from "../../../races/oracle/trace";
+import { readModel } from "../../../races/scenarios/model";
+import type { Scenario } from "../../../races/scenarios/scenario";
+import { searchRaces } from "../../../races/search/search";
+import type { Executor, RaceReport, ScenarioResult, SearchOptions, Trial } from "../../../races/search/types";
 
 export type ToWorker =
   | { kind: "start"; net: Net; options: Omit<SearchOptions, "signal" | "onProgress"> }

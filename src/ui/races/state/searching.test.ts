@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { firstVisit, setUpPage } from "../../../../test/page";
 import { builtInRace } from "../../../examples/races";
-import { Findings } from "../../../judge/races/findings";
-import { runFromAdapter, scheduleOf } from "../../../judge/races/foreign";
-import { pythonExecutor } from "../../../judge/races/python";
-import { buildScenario } from "../../../nets/scenarios/build";
+import { pythonExecutor } from "../../../races/backends/tasks/python";
+import { buildScenario } from "../../../races/scenarios/build";
+import { Findings } from "../../../races/search/findings";
+import { runFromAdapter, scheduleOf } from "../../../races/search/foreign";
 import { newWorkspace } from "../../../workspace/schema";
-import { sandbox } from "../../state/python";
+import { sandbox } from "../../workspace/python";
 import { openRun, useSearch } from "./searching";
 import { useSetup } from "./setup";
 

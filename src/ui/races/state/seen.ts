@@ -1,4 +1,4 @@
-import type { Watched } from "../../../judge/races/python";
+import type { Watched } from "../../../races/backends/tasks/python";
 import { useSearch } from "./searching";
 import { useSetup } from "./setup";
 

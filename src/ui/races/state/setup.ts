@@ -1,13 +1,13 @@
 import { create } from "zustand";
-import { revisionOf } from "../../../judge/races/revision";
-import type { Language, RustBinding } from "../../../judge/races/types";
 import type { CheckedNet } from "../../../nets/check";
-import { type Model, readModel } from "../../../nets/scenarios/model";
+import { type Model, readModel } from "../../../races/scenarios/model";
+import { revisionOf } from "../../../races/search/revision";
+import type { Language, RustBinding } from "../../../races/search/types";
 import type { Races } from "../../../workspace/races-schema";
 import { currentDocument, updateDocument } from "../../nets/state/documents";
 import { useNet } from "../../nets/state/model";
 import { describeFault } from "../../nets/state/playback";
-import { useWorkspace } from "../../state/workspace";
+import { useWorkspace } from "../../workspace/workspace";
 
 /** What the open net says of an API, and the code that it is tested with. */
 interface Setup {

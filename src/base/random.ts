@@ -1,0 +1,28 @@
+/** MurmurHash3's finaliser: each bit of the input affects every bit of the result. */
+export function scramble(number: number): number {
+  const once = Math.imul(number ^ (number >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}
+
+/** Gives numbers from 0 up to 1, the same for the same seed. */
+export type Dice = () => number;
+
+export function newDice(seed: number): Dice {
+  let count = scramble(seed + 0x9e3779b9);
+  return () => (scramble(count++) >>> 0) / 2 ** 32;
+}
+
+export function pick<T>(dice: Dice, items: readonly T[]): T | undefined {
+  return items[Math.floor(dice() * items.length)];
+}
+
+export function pickWeighted<T>(dice: Dice, items: readonly T[], weigh: (item: T) => number): T | undefined {
+  const weights = items.map(weigh);
+  let left = dice() * weights.reduce((sum, weight) => sum + weight, 0);
+  for (const [at, weight] of weights.entries()) {
+    left -= weight;
+    if (left < 0) return items[at];
+  }
+  return undefined;
+}

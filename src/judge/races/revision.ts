@@ -1,8 +1,0 @@
-import { digest } from "../digest";
-import type { RustBinding } from "./types";
-
-/** Changes with the code that a run depends on. Recordings hold it, so the same code must keep giving the same. */
-export function revisionOf({ adapter, subject = "", files, tokio }: RustBinding): string {
-  const texts = files.map(({ path, text }) => [path, text]);
-  return digest(JSON.stringify([adapter, subject, texts, ...(tokio ? [tokio] : [])]));
-}

@@ -1,0 +1,61 @@
+import type { Llm, Reply } from "./llm";
+import type { Change, Exchange } from "./records";
+
+export const DEFAULT_REPAIRS = 2;
+
+export interface Asking<Attempt> {
+  llm: Llm;
+  /** How many times a refusal may go back. */
+  repairs: number;
+  signal?: AbortSignal;
+  /** Called again under the same title as the reply streams in, and with the attempt once it is judged. */
+  onExchange: (exchange: Exchange, attempt?: Attempt) => void;
+  onWait?: (status: string) => void;
+}
+
+interface Ruling<Attempt> {
+  attempt: Attempt;
+  changes: Change[];
+  /** As it was checked. */
+  code: string;
+  verdict: string;
+  /** The next prompt, if the attempt is refused. */
+  repair: string | undefined;
+}
+
+export function fenced(language: string, code: string): string {
+  return `\`\`\`${language}\n${code.trimEnd()}\n\`\`\``;
+}
+
+export function unanswered(prompt: string, repair = 0): Exchange {
+  const title = repair === 0 ? "First attempt" : `Repair ${repair}`;
+  return { title, prompt, marks: [], reply: "", changes: [], tests: [] };
+}
+
+/** The bounded repair loop. It gives the attempt that was admitted, if one was. */
+export async function askUntilAdmitted<Attempt>(
+  { llm, repairs, signal, onExchange, onWait }: Asking<Attempt>,
+  first: string,
+  rule: (reply: Reply) => Promise<Ruling<Attempt>>,
+): Promise<Attempt | undefined> {
+  for (let [prompt, count] = [first, 0]; count <= repairs; count++) {
+    const asked = unanswered(prompt, count);
+    const answered = ({ text, reasoning }: Pick<Reply, "text" | "reasoning">): Exchange => ({
+      ...asked,
+      reply: text,
+      reasoning: reasoning || undefined,
+    });
+    onExchange(asked);
+    const reply = await llm.complete(prompt, {
+      signal,
+      onWait,
+      onProgress: (soFar) => onExchange(answered(soFar)),
+    });
+    const { attempt, changes, code, verdict, repair } = await rule(reply);
+    const tests = [{ code, verdict, isGood: repair === undefined }];
+    onExchange({ ...answered(reply), tokens: reply.tokens, changes, tests }, attempt);
+    if (repair === undefined) return attempt;
+    prompt = repair;
+  }
+  return undefined;
+}

@@ -1,0 +1,132 @@
+import { CannotRun } from "../../base/errors";
+import type { Llm } from "../../llm/llm";
+import type { Exchange, Experiment, Suite } from "../../llm/records";
+import type { ProjectFile } from "../../project/project";
+import { describeProject, testsPathFor, withFile } from "../../project/project";
+import type { Sandbox } from "../../runtime/sandbox";
+import type { Z3 } from "../../runtime/z3/z3";
+import { generateTests } from "../generate/generate";
+import { claimIn } from "../prompting/filing";
+import { STRATEGIES } from "../prompting/strategies";
+import { promptFor } from "../prompting/strategy";
+import { requireImportable, runApart, type Setting, scoresOf } from "../prompting/trial";
+import type { Run } from "../run/run";
+import { requireValid, tryAnalysis } from "../run/source";
+import { judge } from "../run/verdicts";
+import { standInsOf } from "../solver/stand-ins";
+import { findFunction } from "../syntax/functions";
+import type { ParsePython } from "../syntax/parser";
+import { type Slot, SOLVER, slotsLeft } from "./plan";
+
+export interface Laboratory {
+  sandbox: Sandbox;
+  parse: ParsePython;
+  z3?: Z3;
+  files: ProjectFile[];
+  /** Not needed for the solver alone. */
+  llm?: Llm;
+  /** The solver's budget for each suite. */
+  seconds: number;
+  signal?: AbortSignal;
+  onStatus?: (status: string) => void;
+  onExchange?: (exchange: Exchange) => void;
+}
+
+type Written = Pick<Suite, "scores" | "exchanges"> & { run: Run; text: string };
+
+/** The paper's minimal paths, and a test file with nothing of the user's but its stand-ins. */
+async function settingFor({ sandbox, parse, files, signal }: Laboratory, slot: Slot): Promise<Setting> {
+  const textOf = (path: string): string => files.find((file) => file.path === path)?.text ?? "";
+  await requireValid(sandbox, slot.file, textOf(slot.file), signal);
+  const module = parse(textOf(slot.file));
+  const focal = findFunction(module.functions, slot.function);
+  const analysis = focal
+    ? tryAnalysis(module, focal, { criterion: "minimal" })
+    : `${slot.file} has no function ${slot.function}.`;
+  if (typeof analysis === "string") throw new CannotRun(analysis);
+  const path = testsPathFor(describeProject(files, slot.file));
+  const standIns = standInsOf(parse, textOf(path));
+  const project = describeProject(withFile(files, path, standIns), slot.file);
+  return { sandbox, parse, project, analysis, signal, tests: { path, read: () => standIns } };
+}
+
+async function bySolver({ z3, seconds }: Laboratory, setting: Setting, slot: Slot): Promise<Written> {
+  const { parse, analysis, tests } = setting;
+  let current = tests.read();
+  const write = (changed: string): void => {
+    current = changed;
+  };
+  const { run, text, proofs } = await generateTests({
+    ...setting,
+    z3,
+    seconds,
+    module: analysis.module,
+    analyses: [analysis],
+    tests: { path: tests.path, read: () => current, write },
+    useSolver: true,
+    seed: slot.generation - 1,
+  });
+  const file = parse(text);
+  const scores = judge(analysis, run, file, proofs).tests.map(({ test, callsFocal, stray }) => {
+    const source = file.functions.find(({ shortName }) => shortName === test.name)?.node.text ?? "";
+    const isForPath = claimIn(parse, { source }) !== undefined;
+    return {
+      passed: test.outcome === "passed",
+      callsFocal,
+      followed: isForPath ? callsFocal && !stray : undefined,
+    };
+  });
+  return { run, text, scores, exchanges: [] };
+}
+
+async function byLlm(
+  { llm, z3, seconds, onStatus, onExchange }: Laboratory,
+  setting: Setting,
+  slot: Slot,
+): Promise<Written> {
+  const strategy = STRATEGIES.find((each) => each === slot.strategy);
+  if (!strategy || !llm) throw new CannotRun(`The strategy ${slot.strategy} cannot be run here.`);
+  await requireImportable(setting);
+  const exchanges = new Map<string, Exchange>();
+  const note = (exchange: Exchange): void => {
+    exchanges.set(exchange.title, exchange);
+    onExchange?.(exchange);
+  };
+  const conversation = { ...setting, llm, onStatus, onExchange: note };
+  const attempts = await promptFor(conversation, strategy, setting.analysis.paths, {
+    z3,
+    seconds,
+    proofs: [],
+  });
+  const runnable = attempts.flatMap(({ candidate, problem }) => (candidate && !problem ? [candidate] : []));
+  return {
+    ...(await runApart(setting, runnable)),
+    scores: attempts.flatMap((attempt) => scoresOf(setting.parse, attempt)),
+    exchanges: [...exchanges.values()],
+  };
+}
+
+/** Writes and scores the suites that the experiment still lacks, and hands it over after each. */
+export async function runExperiment(
+  laboratory: Laboratory,
+  begun: Experiment,
+  onProgress: (experiment: Experiment) => void,
+): Promise<Experiment> {
+  let experiment = begun;
+  const slots = slotsLeft(begun);
+  for (const slot of slots) {
+    const step = `Suite ${experiment.suites.length + 1} of ${begun.suites.length + slots.length}, ${slot.strategy}`;
+    const onStatus = (status: string): void => laboratory.onStatus?.(`${step}. ${status}`);
+    onStatus(`Testing ${slot.function}`);
+    const setting = await settingFor(laboratory, slot);
+    const write = slot.strategy === SOLVER ? bySolver : byLlm;
+    const { run, text, ...record } = await write({ ...laboratory, onStatus }, setting, slot);
+    const { figures } = judge(setting.analysis, run, laboratory.parse(text));
+    experiment = {
+      ...experiment,
+      suites: [...experiment.suites, { ...slot, ...record, ...figures, testFile: text }],
+    };
+    onProgress(experiment);
+  }
+  return experiment;
+}

@@ -1,0 +1,141 @@
+import type { Project } from "../../project/project";
+import type { Analysis } from "../analysis";
+import { type Correction, correctFromRun } from "../prompting/correction";
+import { claimIn, filedIn, hasScratchFolders, toGenerated } from "../prompting/filing";
+import { isolate } from "../prompting/isolate";
+import { argumentsIn } from "../prompting/literals";
+import { withDocstring } from "../prompting/reply/edits";
+import type { Candidate } from "../prompting/reply/read";
+import { passes, tryOut } from "../prompting/trial";
+import { pathClaim, snakeCase } from "../solver/naming";
+import type { ParsePython } from "../syntax/parser";
+import { guardImports } from "../test-file/guards";
+import { type Addition, type Generated, type Revision, revise, reviser } from "../test-file/test-file";
+import type { Generation } from "./generate";
+import { failureOf, type Held, type Judged } from "./review";
+
+/** A generated test that no longer holds. */
+export interface Change {
+  test: string;
+  /** What pytest says of it now, if it fails. */
+  message: string;
+  before: string;
+  /** The test that would take its place, if any would. */
+  after?: string;
+}
+
+/** What would bring one function's generated tests into line with the code. */
+export interface Update {
+  function: string;
+  /** The function behaves otherwise, the code no longer has it, or its tests are not kept from real files. */
+  kind: "changed" | "gone" | "unsafe";
+  changes: Change[];
+  revision: Revision;
+}
+
+export function applyUpdate(
+  parse: ParsePython,
+  project: Project,
+  text: string,
+  { revision }: Update,
+): string {
+  return guardImports(parse, project, revise(parse, project, text, revision));
+}
+
+/** The old tests go, and those of `add` that name one take its place. */
+export function updateOf(
+  { parse, project, tests }: Generation,
+  name: string,
+  kind: Update["kind"],
+  old: Judged[],
+  add: Addition[] = [],
+): Update {
+  const revision = { add, remove: old.map(({ sum }) => sum) };
+  const written = add.length > 0 ? reviser(parse, project, tests.read())(revision).written : undefined;
+  const changes = old.map((test): Change => {
+    const replacement = add.find(({ replaces }) => replaces === test.sum);
+    const message =
+      failureOf(test)?.message ?? "It passes here, but is not kept from the real machine at home.";
+    return {
+      test: test.name,
+      message,
+      before: test.text,
+      after: replacement && written?.get(replacement.test),
+    };
+  });
+  return { function: name, kind, changes, revision };
+}
+
+/** The solver names a test after its result. */
+function nameAfter(name: string, [first]: Correction[]): string {
+  const isPlain = first && /^-?[\w."' ]{1,30}$/.test(first.actual) && snakeCase(first.actual);
+  const words = isPlain ? snakeCase(first.actual.replace(/^-/, "minus ").replace(/\.0$/, "")) : "a_value";
+  return name.replace(/(?<=_returns_).*?(?=_when_|_on_path_|_for_requirement_|_unlike_mutant|$)/, words);
+}
+
+/** The same test, expecting the values that the code gives now. */
+async function corrected(
+  job: Generation,
+  analysis: Analysis,
+  old: Candidate,
+  claim?: string,
+): Promise<Generated | undefined> {
+  const setting = { ...job, analysis };
+  const result = await correctFromRun(setting, old);
+  if (!result) return undefined;
+  // The changed code may touch files that the old one did not.
+  const candidate = hasScratchFolders(old) ? result.candidate : await isolate(setting, result.candidate);
+  if (!passes(await tryOut(setting, candidate))) return undefined;
+  const { source } = candidate;
+  const titled = claim && claimIn(job.parse, old) ? withDocstring(job.parse, source, [claim]) : source;
+  const names = [nameAfter(old.name, result.corrections)];
+  return { ...toGenerated({ ...candidate, source: titled }), names };
+}
+
+/** Finds for each test one to take its place: with the same input if possible, and else on the same path. `unused` is the rest of the finds. */
+export async function replacementOf(
+  job: Generation,
+  analysis: Analysis,
+  broken: Held[],
+  found: Generated[],
+): Promise<{ update: Update; unused: Generated[] }> {
+  const { parse, tests } = job;
+  const { focal, paths } = analysis;
+  const inputOf = (source: string): string => JSON.stringify(argumentsIn(parse, source, focal));
+  const conditionsOf = (claim?: string): string | undefined => claim?.replace(/^Path \d+|\s+|->[\s\S]*/g, "");
+  const filed = filedIn(parse, tests.read(), (_, sum) => broken.some((each) => each.sum === sum));
+  const free = new Map(found.map((test) => [test, inputOf(test.write("test"))]));
+  const [add, spare]: [Addition[], Generated[]] = [[], []];
+  const take = (old: Held, fits: (test: Generated, input: string) => boolean): void => {
+    const [test] = [...free].find(([each, input]) => fits(each, input)) ?? [];
+    if (!test || add.some(({ replaces }) => replaces === old.sum)) return;
+    free.delete(test);
+    add.push({ mark: focal.name, test, replaces: old.sum });
+  };
+  const claimOf = ({ followed }: Held): string | undefined => {
+    const path = paths.find(({ id }) => followed.includes(id));
+    return path && pathClaim(path);
+  };
+
+  job.onStatus?.(`Finding what has changed in ${focal.name}`);
+  for (const old of broken) {
+    const [claim, input] = [claimOf(old), inputOf(old.text)];
+    if (!old.mark.includes("/"))
+      take(old, (test, other) => other === input && (test.claim === claim || (!claim && input !== "[]")));
+    const candidate = filed.find(({ sum }) => sum === old.sum);
+    if (!candidate || add.some(({ replaces }) => replaces === old.sum)) continue;
+    const test = await corrected(job, analysis, candidate, claim);
+    if (test) add.push({ mark: old.mark, test, replaces: old.sum });
+    // The solver's own test for that path is then needless.
+    if (test && claim && !old.mark.includes("/")) spare.push(...found.filter((each) => each.claim === claim));
+  }
+  for (const each of spare) free.delete(each);
+  for (const old of broken) take(old, (_, input) => input !== "[]" && input === inputOf(old.text));
+  for (const old of broken) take(old, ({ claim }) => claim !== undefined && claim === claimOf(old));
+  for (const old of broken) {
+    const conditions = conditionsOf(claimIn(parse, { source: old.text }));
+    take(old, ({ claim }) => conditions !== undefined && conditionsOf(claim) === conditions);
+  }
+
+  return { update: updateOf(job, focal.name, "changed", broken, add), unused: [...free.keys()] };
+}

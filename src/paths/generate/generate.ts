@@ -1,0 +1,175 @@
+import type { Llm, LlmError } from "../../llm/llm";
+import type { Exchange } from "../../llm/records";
+import type { Project } from "../../project/project";
+import type { Sandbox } from "../../runtime/sandbox";
+import type { Z3 } from "../../runtime/z3/z3";
+import type { Analysis } from "../analysis";
+import { draftMark, llmMark } from "../prompting/filing";
+import type { Strategy } from "../prompting/strategies";
+import type { Proof } from "../proof/proofs";
+import { proveMissed } from "../proof/prover";
+import type { Run, RunOptions } from "../run/run";
+import { requireValid } from "../run/source";
+import { findStandIns, withStandIns } from "../solver/stand-ins";
+import { writeWithSolver } from "../solver/with-solver";
+import type { ParsePython, PythonModule } from "../syntax/parser";
+import { guardImports } from "../test-file/guards";
+import { generatedIn, headingFor, revise } from "../test-file/test-file";
+import { applyUpdate, type Update, updateOf } from "./changes";
+import { functionOf, type Runner, reviewTests, runnerFor, withResults } from "./review";
+import { unsafeTestsOf } from "./unsafe";
+
+export const GENERATORS = ["solver", "llm", "both"] as const;
+export const DEFAULT_BUDGET_SECONDS = 5;
+
+/** The test file. Nothing else may change it during a job; `carryOver` joins the result to edits made meanwhile. */
+export interface TestsFile {
+  path: string;
+  read(): string;
+  write(text: string): void;
+}
+
+export interface LlmJob {
+  model: Llm;
+  strategy: Strategy;
+  /** Called again under the same title as a reply streams in, and once it is judged. */
+  onExchange?: (exchange: Exchange, functionName: string) => void;
+}
+
+export interface Generation {
+  sandbox: Sandbox;
+  parse: ParsePython;
+  project: Project;
+  module: PythonModule;
+  analyses: Analysis[];
+  tests: TestsFile;
+  /** Without one, only the solver writes tests. */
+  llm?: LlmJob;
+  useSolver: boolean;
+  /** Whether to put stand-ins for what the source lacks into the tests first. */
+  stub?: boolean;
+  /** Whether to accept that the code now behaves otherwise than its generated tests say. */
+  update?: boolean;
+  /** Whether new tests take the place of generated ones that still pass. */
+  rewrite?: boolean;
+  /** Without it, no path is proved infeasible. */
+  z3?: Z3;
+  /** Proofs made earlier about this source. */
+  proofs?: Proof[];
+  seconds: number;
+  seed: number;
+  signal?: AbortSignal;
+  onStatus?: (status: string) => void;
+  onNote?: (note: string) => void;
+  onResults?: RunOptions["onProgress"];
+}
+
+/** A run, and the text of the test file that it was of. */
+export interface Tested {
+  run: Run;
+  text: string;
+  /** Those given, and those made on the way. */
+  proofs: Proof[];
+  /** What ended the LLM's work early. The run is of the tests made until then. */
+  fault?: LlmError;
+  /** For each function whose generated tests no longer hold. They have been made only with `update`. */
+  updates?: Update[];
+}
+
+/** The solver promises passing tests. One that passed alone can still fail among the others. */
+async function runAndPrune(job: Generation, run: Runner, earlier: Set<string>): Promise<Run> {
+  const { parse, project, tests } = job;
+  for (;;) {
+    const text = tests.read();
+    const result = await run(text, job.onResults);
+    const failing = withResults(parse, text, result).filter(
+      ({ mark, sum, results }) =>
+        !mark.includes("/") && !earlier.has(sum) && results.some(({ outcome }) => outcome !== "passed"),
+    );
+    if (failing.length === 0) return result;
+    tests.write(revise(parse, project, text, { remove: failing.map(({ sum }) => sum) }));
+    const names = failing.map(({ name }) => name).join(", ");
+    job.onNote?.(`Left out, since they did not pass when run with the others: ${names}.`);
+  }
+}
+
+/** From now on it is a change if one of these fails. */
+function promoteDrafts({ parse, project, tests }: Generation, run: Run): void {
+  const passing = withResults(parse, tests.read(), run).filter(
+    ({ mark, results }) =>
+      mark === draftMark(functionOf(mark)) &&
+      results.length > 0 &&
+      results.every(({ outcome }) => outcome === "passed"),
+  );
+  const remark = new Map(passing.map(({ sum, mark }) => [sum, llmMark(functionOf(mark))]));
+  if (remark.size > 0) tests.write(revise(parse, project, tests.read(), { remark }));
+}
+
+async function stubWhatIsMissing({
+  sandbox,
+  parse,
+  project,
+  tests,
+  signal,
+  onNote,
+}: Generation): Promise<void> {
+  const { missing, code } = await findStandIns(sandbox, project, signal);
+  if (missing.length === 0) return;
+  tests.write(withStandIns(parse, tests.read() || headingFor(project), code));
+  onNote?.(`The tests have stand-ins for: ${missing.join(", ")}.`);
+}
+
+/**
+ * Adds tests for what the generated ones in the file leave out, then runs it. Tests are written as they come, and
+ * stay after an error or a stop. No earlier test goes, unless `update` or `rewrite` asks for it.
+ */
+export async function generateTests(job: Generation): Promise<Tested> {
+  const { sandbox, parse, project, tests, llm, signal } = job;
+  await requireValid(sandbox, project.source, job.module.text, signal);
+  await requireValid(sandbox, tests.path, tests.read(), signal);
+  tests.write(guardImports(parse, project, tests.read()));
+  if (job.stub) await stubWhatIsMissing(job);
+  const earlier = new Set(generatedIn(parse, tests.read()).map(({ sum }) => sum));
+  const run = runnerFor(job);
+  const review = await reviewTests(job, run);
+
+  const updates: Update[] = [];
+  const propose = (update: Update): void => {
+    updates.push(update);
+    if (job.update) tests.write(applyUpdate(parse, project, tests.read(), update));
+  };
+  for (const [name, orphans] of review.orphans) propose(updateOf(job, name, "gone", orphans));
+  let { proofs = [] } = job;
+  for (const analysis of job.analyses) {
+    const standing = review.of(analysis);
+    const staying = standing.held.filter(({ mark }) => !(job.rewrite && job.useSolver) || mark.includes("/"));
+    const unsafe = await unsafeTestsOf(job, analysis, staying);
+    if (unsafe) propose(unsafe);
+    if (standing.broken.length === 0 && (!job.useSolver || (unsafe && !job.update))) continue;
+    const solved = await writeWithSolver({ ...job, proofs }, analysis, standing, run);
+    proofs = solved.proofs;
+    if (solved.update) propose(solved.update);
+  }
+  const finish = async (): Promise<Tested> => {
+    const result = await runAndPrune(job, run, earlier);
+    return { run: result, text: tests.read(), proofs, updates };
+  };
+  if (!llm) return finish();
+
+  const afterSolver = job.useSolver ? await finish() : undefined;
+  // Code that may be wrong is not pinned while its change is in question.
+  const settled = job.analyses.filter(
+    (each) => job.update || !updates.some((update) => update.function === each.focal.name),
+  );
+  const before = tests.read();
+  const { writeWithLlm } = await import("../prompting/with-llm");
+  const { fault, ...written } = await writeWithLlm({ ...job, proofs }, llm, settled, afterSolver, review);
+  if (fault && !afterSolver && updates.length === 0 && tests.read() === before) throw fault;
+  ({ proofs } = written);
+  const tested = await finish();
+  promoteDrafts(job, tested.run);
+  const text = tests.read();
+  if (!afterSolver && !fault && job.z3)
+    proofs = await proveMissed(job.z3, job.analyses, tested.run, parse(text), { ...job, proofs });
+  return { ...tested, text, proofs, fault, updates };
+}

@@ -1,0 +1,125 @@
+import { digest } from "../../base/digest";
+import { CannotRun } from "../../base/errors";
+import { counted } from "../../base/text/plurals";
+import type { Project } from "../../project/project";
+import { withFile } from "../../project/project";
+import type { ReplyOf } from "../../runtime/protocol";
+import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
+import type { Analysis } from "../analysis";
+import type { TestsFile } from "../generate/generate";
+import { planSearch } from "../plan";
+import { docstring, indent, snakeCase, testPrefix } from "../solver/naming";
+import type { ParsePython } from "../syntax/parser";
+import { replaceGenerated } from "../test-file/test-file";
+import { wrapCode } from "../test-file/wrap";
+import { type Mutant, runMutants } from "./run";
+
+/** A search gives up by a count of inputs and not by the clock, so that it can be repeated. */
+const PATIENCE_PER_SECOND = 1000;
+const SILENT_SECONDS = 20;
+
+export interface Hunt {
+  sandbox: Sandbox;
+  parse: ParsePython;
+  project: Project;
+  analysis: Analysis;
+  tests: TestsFile;
+  /** For each mutant. */
+  seconds: number;
+  seed: number;
+  signal?: AbortSignal;
+  onProgress?: (mutant: Mutant, inputs: number) => void;
+  /** No test was found for it. That proves nothing. */
+  onMiss?: (mutant: Mutant, reason: string) => void;
+}
+
+type Found = ReplyOf<"kill">;
+
+function whyMissed({ furthest, inputs }: Found): string {
+  const tried = counted(inputs, "input");
+  return {
+    nowhere: `Of ${tried}, none reached this line. It may be dead code.`,
+    reached: `Of ${tried}, none told it from the original. It may be equivalent, but that is not proved.`,
+    differed: "Some inputs told it from the original, but in nothing that the solver can assert.",
+  }[furthest];
+}
+
+function projectWith({ project, tests }: Hunt, text: string): Project {
+  return { ...project, files: withFile(project.files, tests.path, text) };
+}
+
+function search(hunt: Hunt, mutant: Mutant): Promise<Found> {
+  const { sandbox, analysis, tests, seconds, seed, signal, onProgress } = hunt;
+  const request = {
+    // The solver takes its stand-ins from the test file.
+    project: projectWith(hunt, tests.read()),
+    plan: planSearch(analysis),
+    mutant,
+    seconds,
+    seed,
+    patience: Math.ceil(seconds * PATIENCE_PER_SECOND),
+  };
+  const onEvent = ({ inputs }: { inputs: number }): void => onProgress?.(mutant, inputs);
+  return sandbox.request("kill", request, { signal, patience: SILENT_SECONDS, onEvent });
+}
+
+/** The test file with the test in it. A mark of its own keeps the next generation from replacing it. */
+function withTest(
+  hunt: Hunt,
+  mutant: Mutant,
+  test: NonNullable<Found["test"]>,
+): { text: string; name: string } {
+  const { focal } = hunt.analysis;
+  const flat = (code: string): string => code.replace(/\s+/g, " ").replace(/:$/, "");
+  const purpose = `Kills the mutant with \`${flat(mutant.after)}\` for \`${flat(mutant.before)}\``;
+  const body = [...indent(docstring(purpose)), ...indent(test.body).flatMap(wrapCode)];
+  let name = "";
+  const write = (given: string): string => {
+    name = given;
+    return [`def ${given}(${test.fixtures.join(", ")}):`, ...body].join("\n");
+  };
+  const base = `${testPrefix(focal)}_${snakeCase(test.behaviour)}`;
+  const generated = { names: [`${base}_unlike_mutant`], imports: test.imports, write };
+  const mark = `${focal.name}/${digest(mutant.key)}`;
+  const text = replaceGenerated(hunt.parse, hunt.project, hunt.tests.read(), mark, [generated]);
+  return { text, name };
+}
+
+/** Adds a test that kills the mutant. Gives all those that it kills, or else why there is none. */
+async function killFirst(hunt: Hunt, mutant: Mutant, others: Mutant[]): Promise<Mutant[] | string> {
+  const { sandbox, tests, signal } = hunt;
+  const found = await search(hunt, mutant);
+  if (found.problem) throw new CannotRun(found.problem);
+  if (!found.test) return whyMissed(found);
+  // Only pytest itself can say that the test passes on the original and fails on the mutant.
+  const { text, name } = withTest(hunt, mutant, found.test);
+  if (!text.includes(`def ${name}(`)) return whyMissed(found);
+  const all = [mutant, ...others];
+  const kills = await runMutants(sandbox, projectWith(hunt, text), tests.path, all, {
+    tests: [name],
+    signal,
+  });
+  if (!kills[0]) return whyMissed(found);
+  tests.write(withTest(hunt, mutant, found.test).text);
+  return all.filter((_, index) => kills[index]);
+}
+
+/** Adds a test for each mutant that it can kill and that no test added before it has. Gives their number. */
+export async function killMutants(hunt: Hunt, mutants: Mutant[]): Promise<number> {
+  let added = 0;
+  let alive = mutants;
+  for (let [mutant] = alive; mutant; [mutant] = alive) {
+    hunt.onProgress?.(mutant, 0);
+    alive = alive.slice(1);
+    const outcome = await killFirst(hunt, mutant, alive).catch((error: unknown) => {
+      if (error instanceof RuntimeLost) return `The search ended early, because Python ${error.reason}.`;
+      throw error;
+    });
+    if (typeof outcome === "string") hunt.onMiss?.(mutant, outcome);
+    else {
+      added++;
+      alive = alive.filter((each) => !outcome.includes(each));
+    }
+  }
+  return added;
+}

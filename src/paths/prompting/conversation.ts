@@ -1,0 +1,109 @@
+import { type Llm, LlmError, type Reply } from "../../llm/llm";
+import type { Change, Exchange } from "../../llm/records";
+import type { Path } from "../path";
+import { isolate } from "./isolate";
+import type { Prompt } from "./prompt";
+import { type Candidate, type Expectation, readReply } from "./reply/read";
+import { supportsOfFile } from "./reply/support";
+import type { Subject } from "./subject";
+import { type Attempt, describeAttempt, isGood, type Setting, tryOut } from "./trial";
+
+/** One function's dealings with the LLM. */
+export interface Conversation extends Setting {
+  llm: Llm;
+  /** Tests to show in the prompts from the start. */
+  earlier?: Candidate[];
+  /** Called again under the same title as the reply streams in, and once it is judged. */
+  onExchange: (exchange: Exchange) => void;
+  onStatus?: (status: string) => void;
+  onNote?: (note: string) => void;
+}
+
+export interface Question {
+  title: string;
+  path?: Path;
+  prompt: Prompt;
+}
+
+export interface Answer {
+  reply: Reply;
+  /** Puts on record what was done to the reply, and what came of it. */
+  record: (changes: Change[], attempts: Attempt[]) => void;
+}
+
+export function subjectOf({
+  analysis: { module, focal },
+  project,
+}: Pick<Setting, "analysis" | "project">): Subject {
+  return { module, focal, moduleName: project.module };
+}
+
+export async function ask(conversation: Conversation, { title, path, prompt }: Question): Promise<Answer> {
+  const { llm, signal, analysis, onStatus } = conversation;
+  let exchange: Exchange = { title, path: path?.id, ...prompt, reply: "", changes: [], tests: [] };
+  const update = (change: Partial<Exchange>): void => {
+    exchange = { ...exchange, ...change };
+    conversation.onExchange(exchange);
+  };
+  const onProgress = ({ text, reasoning }: Pick<Reply, "text" | "reasoning">): void => {
+    onStatus?.(`Asking the LLM about ${analysis.focal.name} (${title.toLowerCase()})`);
+    update({ reply: text, reasoning: reasoning || undefined });
+  };
+  onProgress({ text: "", reasoning: "" });
+  const reply = await llm.complete(prompt.prompt, { signal, onProgress, onWait: onStatus });
+  update({ reply: reply.text, reasoning: reply.reasoning || undefined, tokens: reply.tokens });
+  return {
+    reply,
+    record: (changes, attempts) =>
+      update({
+        changes,
+        tests: attempts.map((each) => ({
+          code: each.candidate?.source ?? "",
+          verdict: describeAttempt(each),
+          isGood: isGood(each),
+        })),
+      }),
+  };
+}
+
+/** The tests so far can be what makes a prompt too long, so it is tried once more without them. */
+export async function askWithin(
+  conversation: Conversation,
+  question: Omit<Question, "prompt">,
+  earlier: Candidate[],
+  promptWith: (earlier: Candidate[]) => Prompt,
+): Promise<Answer> {
+  try {
+    return await ask(conversation, { ...question, prompt: promptWith(earlier) });
+  } catch (error) {
+    if (!(error instanceof LlmError) || error.kind !== "length" || earlier.length === 0) throw error;
+    conversation.onNote?.("A prompt was too long for the model, and went again without the earlier tests.");
+    return ask(conversation, { ...question, prompt: promptWith([]) });
+  }
+}
+
+/** Reads the tests in a reply and runs each alone. A reply with none gives one attempt, which has failed. */
+export async function examine(
+  setting: Setting,
+  reply: Pick<Reply, "text" | "isCut">,
+  expectation: Omit<Expectation, "present">,
+  path?: Path,
+): Promise<{ attempts: Attempt[]; changes: Change[] }> {
+  const { sandbox, parse, tests, signal } = setting;
+  const trim = async (text: string): Promise<string> =>
+    (await sandbox.request("trim", { text }, { signal })).text;
+  const { candidates, changes } = await readReply({ parse, subject: subjectOf(setting), trim }, reply, {
+    ...expectation,
+    present: supportsOfFile(parse(tests.read())),
+  });
+  if (candidates.length === 0) {
+    const problem = reply.isCut
+      ? "The reply reached its limit of tokens before it held a test."
+      : "The reply held no test.";
+    return { attempts: [{ path, problem, verdicts: [] }], changes };
+  }
+  const attempts: Attempt[] = [];
+  for (const candidate of candidates)
+    attempts.push(await tryOut(setting, await isolate(setting, candidate), path));
+  return { attempts, changes };
+}

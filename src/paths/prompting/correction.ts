@@ -1,0 +1,159 @@
+import type { Node } from "web-tree-sitter";
+import { z } from "zod/mini";
+import { mentionsOf } from "../syntax/imports";
+import type { PythonModule } from "../syntax/parser";
+import { field, partsOf, textOf, withoutParentheses } from "../syntax/source";
+import { isLiteral, resolve } from "./literals";
+import { applyEdits, type Edit, replacing } from "./reply/edits";
+import { supportFrom } from "./reply/imports";
+import type { Candidate } from "./reply/read";
+import { type Setting, tryOut } from "./trial";
+
+/** An assertion that one value is as the LLM wrote it down. */
+interface Check {
+  statement: Node;
+  actual: Node;
+  /** The assertion, about a variable named `_actual`. */
+  condition: string;
+  expected: string;
+  /** Makes it expect this literal. */
+  correct: (literal: string) => Edit[];
+}
+
+export interface Correction {
+  subject: string;
+  expected: string;
+  actual: string;
+}
+
+const sightingSchema = z.tuple([z.int(), z.string(), z.record(z.string(), z.string())]);
+
+/** A literal, arithmetic on literals, or something made of them, such as `Decimal("1.5")`. */
+function isWrittenDown(node: Node, calls: string): boolean {
+  if (isLiteral(node)) return true;
+  if (node.type === "keyword_argument") return isWrittenDown(field(node, "value"), calls);
+  if (node.type === "call")
+    return (
+      /(^|\.)(approx|Decimal|Fraction|date|datetime|timedelta|set)$/.test(field(node, "function").text) &&
+      !node.text.includes(calls) &&
+      partsOf(field(node, "arguments")).every((each) => isWrittenDown(each, calls))
+    );
+  return (
+    /^(binary_operator|parenthesized_expression|list|tuple)$/.test(node.type) &&
+    partsOf(node).every((each) => isWrittenDown(each, calls))
+  );
+}
+
+function equality(statement: Node, sides: Node[], operator: Node | undefined, calls: string): Check[] {
+  const [expected, other] = sides.filter((side) => isWrittenDown(resolve(side), calls));
+  const actual = sides.find((side) => side !== expected);
+  if (!expected || other || !actual || sides.length !== 2) return [];
+  const value = resolve(expected);
+  // A variable that also serves as an input must keep its value.
+  const isOnlyExpected =
+    expected.type !== "identifier" ||
+    mentionsOf(statement.tree.rootNode, expected.text).filter(
+      ({ parent }) => parent?.type !== "interpolation",
+    ).length === 2;
+  const correct = (literal: string): Edit[] => [
+    replacing(isOnlyExpected ? value : expected, literal),
+    ...(operator ? [replacing(operator, /^(None|True|False)$/.test(literal) ? "is" : "==")] : []),
+  ];
+  const condition = `_actual ${operator?.text ?? "=="} (${expected.text})`;
+  return [{ statement, actual, condition, expected: value.text, correct }];
+}
+
+/** `assert f(x)` and `assert not f(x)` say what a call gives, too. */
+function truth(statement: Node, claim: Node): Check[] {
+  const isDenied = claim.type === "not_operator";
+  const actual = isDenied ? field(claim, "argument") : claim;
+  const value = resolve(actual);
+  if (value.type !== "call" || /^(isinstance|all|any|hasattr|callable)\(|isclose\(/.test(value.text))
+    return [];
+  const correct = (literal: string): Edit[] => [
+    replacing(claim, `${actual.text} ${/^(None|True|False)$/.test(literal) ? "is" : "=="} ${literal}`),
+  ];
+  return [
+    {
+      statement,
+      actual,
+      condition: isDenied ? "not _actual" : "_actual",
+      expected: isDenied ? "a false value" : "a true value",
+      correct,
+    },
+  ];
+}
+
+function checksIn({ root }: PythonModule, calls: string): Check[] {
+  return root.descendantsOfType(["assert_statement", "call"]).flatMap((statement) => {
+    if (statement.type === "call") {
+      const isEqual = /^self\.assert(|List|Dict|Tuple|Set)Equal$/.test(field(statement, "function").text);
+      return isEqual
+        ? equality(statement, partsOf(field(statement, "arguments")).slice(0, 2), undefined, calls)
+        : [];
+    }
+    const claim = withoutParentheses(partsOf(statement)[0] ?? statement);
+    if (claim.type !== "comparison_operator") return truth(statement, claim);
+    const [operator, another] = claim.childrenForFieldName("operators");
+    return operator && !another && /^(==|is)$/.test(operator.text)
+      ? equality(statement, partsOf(claim), operator, calls)
+      : [];
+  });
+}
+
+/**
+ * The test, expecting the values that a run of it gives. Nothing if no assertion of a plain value was
+ * wrong. Whether it then passes is for another run to say.
+ */
+export async function correctFromRun(
+  setting: Setting,
+  candidate: Candidate,
+): Promise<{ candidate: Candidate; corrections: Correction[] } | undefined> {
+  const file = setting.parse(candidate.source);
+  const checks = checksIn(file, `${setting.analysis.focal.shortName}(`);
+  if (checks.length === 0) return undefined;
+  const watching = checks.map(({ statement, actual, condition }, index) =>
+    replacing(statement, `_witness(${index}, (${actual.text}), lambda _actual: ${condition})`),
+  );
+  const { verdicts } = await tryOut(setting, {
+    ...candidate,
+    source: applyEdits(candidate.source, watching),
+    support: [
+      ...candidate.support,
+      supportFrom({ module: "pathwise.witness", member: "witness", alias: "_witness" }),
+    ],
+  });
+  const printed = verdicts.flatMap(({ test }) => [...(test.output ?? "").matchAll(/^@witness (.*)$/gm)]);
+  const sightings = new Map(
+    printed.flatMap(([, json = ""]) => {
+      try {
+        const [index, literal, imports] = sightingSchema.parse(JSON.parse(json));
+        const check = checks[index];
+        return check ? [[check, { literal, imports }] as const] : [];
+      } catch {
+        return [];
+      }
+    }),
+  );
+  if (sightings.size === 0) return undefined;
+
+  const imports = [...sightings.values()]
+    .flatMap((each) => Object.entries(each.imports))
+    .filter(([name]) => !candidate.support.some(({ names }) => names.includes(name)))
+    .map(([name, module]) => supportFrom(module ? { module, member: name } : { module: name }));
+  return {
+    candidate: {
+      ...candidate,
+      source: applyEdits(
+        candidate.source,
+        [...sightings].flatMap(([check, { literal }]) => check.correct(literal)),
+      ),
+      support: [...candidate.support, ...imports],
+    },
+    corrections: [...sightings].map(([{ actual, expected }, { literal }]) => ({
+      subject: textOf(file, resolve(actual)),
+      expected: expected.replace(/\s+/g, " "),
+      actual: literal,
+    })),
+  };
+}

@@ -1,0 +1,144 @@
+import { withoutReasoning } from "../../llm/code-blocks";
+import type { Path } from "../path";
+import { pathClaim, testPrefix } from "../solver/naming";
+import { ask, askWithin, type Conversation, examine, subjectOf } from "./conversation";
+import {
+  describePathsPrompt,
+  intentPrompt,
+  type Prompt,
+  pathStub,
+  type Stub,
+  stubPrompt,
+  suitePrompt,
+} from "./prompt";
+import type { Attempt } from "./trial";
+
+// SymPrompt's strategies. Each test is run so that the user can see how it did; the LLM is never told.
+
+/** Beyond Pathwise's own count, so that a model that repeats itself cannot run up requests. */
+const SPARE_DESCRIPTIONS = 6;
+
+export async function* wholeSuite(
+  conversation: Conversation,
+  code: Prompt,
+  intent?: string,
+): AsyncGenerator<Attempt> {
+  const subject = subjectOf(conversation);
+  const { reply, record } = await ask(conversation, {
+    title: "Tests",
+    prompt: suitePrompt(subject, code, intent),
+  });
+  const { attempts, changes } = await examine(conversation, reply, {
+    name: testPrefix(subject.focal),
+    earlier: [],
+  });
+  record(changes, attempts);
+  yield* attempts;
+}
+
+export async function* intentThenSuite(conversation: Conversation, code: Prompt): AsyncGenerator<Attempt> {
+  const { reply } = await ask(conversation, {
+    title: "Intent",
+    prompt: intentPrompt(subjectOf(conversation), code),
+  });
+  yield* wholeSuite(conversation, code, withoutReasoning(reply.text).trim());
+}
+
+interface Target {
+  title: string;
+  stub: Stub;
+  /** What the finished test's docstring says. */
+  purpose: string;
+  path?: Path;
+}
+
+/** Prompts once for each stub, with the tests so far in each later prompt. */
+async function* stubByStub(
+  conversation: Conversation,
+  code: Prompt,
+  targets: Target[],
+): AsyncGenerator<Attempt> {
+  const subject = subjectOf(conversation);
+  const earlier = [...(conversation.earlier ?? [])];
+  for (const { title, stub, purpose, path } of targets) {
+    const { reply, record } = await askWithin(conversation, { title, path }, earlier, (shown) =>
+      stubPrompt(subject, code, stub, shown),
+    );
+    const { attempts, changes } = await examine(
+      conversation,
+      reply,
+      { name: stub.name, docstring: [purpose], earlier },
+      path,
+    );
+    record(changes, attempts);
+    earlier.push(
+      ...attempts.flatMap(({ candidate }) => (candidate && !candidate.refusal ? [candidate] : [])),
+    );
+    yield* attempts;
+  }
+}
+
+export function pathByPath(conversation: Conversation, code: Prompt, paths: Path[]): AsyncGenerator<Attempt> {
+  const subject = subjectOf(conversation);
+  const targets = paths.map((path) => ({
+    title: `Path ${path.id}`,
+    stub: pathStub(subject, path),
+    purpose: pathClaim(path),
+    path,
+  }));
+  return stubByStub(conversation, code, targets);
+}
+
+/** The outermost items of the list in a reply, each on one line; or its lines, if it has no list. */
+export function readDescriptions(reply: string): string[] {
+  const text = withoutReasoning(reply)
+    .replace(/```[\s\S]*?(```|$)/g, (block) =>
+      /^\s*1[.)] /m.test(block) ? block.replace(/```\w*/g, "") : "",
+    )
+    .replace(/\*\*|^#+ /gm, "");
+  const starts = [
+    /^ ?(?:\d+[.)]\s+(?:Path \d+[.:]\s*)?|(?:[-*] )?Path \d+\b[.:]?\s*)/gim,
+    /^ ?[-*•]\s+/gm,
+  ].find((each) => text.search(each) >= 0);
+  const items = starts
+    ? text
+        .split(starts)
+        .slice(1)
+        .map((item) => item.split(/\n\s*\n(?=[^\s*-])/)[0] ?? "")
+    : text.split("\n");
+  const lines = items.map((item) =>
+    item
+      .replace(/\s*\n\s*[-*•]\s+/g, "; ")
+      .replace(/\s+/g, " ")
+      .replace(/^[-*•;] |(?<=:);/g, "")
+      .trim(),
+  );
+  return [...new Set(lines.filter((line) => line && !line.endsWith(":")))];
+}
+
+export async function* describedPaths(conversation: Conversation, code: Prompt): AsyncGenerator<Attempt> {
+  const subject = subjectOf(conversation);
+  const { reply, record } = await ask(conversation, {
+    title: "Paths",
+    prompt: describePathsPrompt(subject, code),
+  });
+  const all = readDescriptions(reply.text);
+  const descriptions = all.slice(0, conversation.analysis.complexity + SPARE_DESCRIPTIONS);
+  const failed: Attempt[] =
+    all.length === 0 ? [{ problem: "The reply described no path.", verdicts: [] }] : [];
+  const surplus = all.slice(descriptions.length).join("\n");
+  record(
+    surplus ? [{ note: `Took only the first ${descriptions.length} descriptions.`, code: surplus }] : [],
+    failed,
+  );
+  yield* failed;
+  const targets = descriptions.map((purpose, index) => ({
+    title: `Description ${index + 1}`,
+    stub: {
+      name: `${testPrefix(subject.focal)}_case_${index + 1}`,
+      docstring: [purpose.replaceAll('"""', "'''")],
+    },
+    purpose,
+  }));
+  yield* stubByStub(conversation, code, targets);
+}

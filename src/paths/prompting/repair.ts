@@ -1,0 +1,108 @@
+import type { Change } from "../../llm/records";
+import type { Path } from "../path";
+import { pathClaim } from "../solver/naming";
+import { asserts, complaintAbout } from "./complaint";
+import { askWithin, type Conversation, examine, subjectOf } from "./conversation";
+import { correctFromRun } from "./correction";
+import { type Prompt, pathStub, repairPrompt, stubPrompt } from "./prompt";
+import { type Candidate, retitle } from "./reply/read";
+import { type Attempt, callsFocal, follows, isGood, passes, type Setting, tryOut } from "./trial";
+
+const RETRIES = 2;
+
+/** The test under the name and docstring of a path that it follows, expecting what the code gives. */
+async function settle(
+  setting: Setting & Pick<Conversation, "onNote">,
+  attempt: Attempt,
+  path: Path,
+  changes: Change[],
+): Promise<Attempt> {
+  const { candidate } = attempt;
+  if (!candidate || !follows(attempt, path) || (passes(attempt) && attempt.path === path)) return attempt;
+  const corrected = passes(attempt) ? undefined : await correctFromRun(setting, candidate);
+  if (!corrected && !passes(attempt)) return attempt;
+
+  const doubts = corrected?.corrections.map(
+    ({ subject, expected, actual }) => `${subject} to be ${expected}, and it is ${actual}`,
+  );
+  const doubt =
+    doubts &&
+    `the LLM expected ${doubts.join("; and ")}. The test now expects what the code gives: check which is right.`;
+  const { name } = pathStub(subjectOf(setting), path);
+  const base = corrected?.candidate ?? candidate;
+  const titled = retitle(setting.parse, base.source, name, [
+    pathClaim(path),
+    ...(doubt ? [`Possible bug: ${doubt}`] : []),
+  ]);
+  const settled = await tryOut(setting, { ...base, ...titled }, path);
+  if (!isGood(settled)) return attempt;
+  if (attempt.path !== path) changes.push({ note: `Kept it for path ${path.id}, which it follows.` });
+  if (doubt) {
+    changes.push({ note: `Corrected from the run: ${doubt}` });
+    setting.onNote?.(`In ${name}, ${doubt}`);
+  }
+  return settled;
+}
+
+function merit(attempt: Attempt): number {
+  const isOnPath = attempt.path !== undefined && follows(attempt, attempt.path);
+  return 4 * Number(isOnPath) + 2 * Number(callsFocal(attempt)) + Number(passes(attempt));
+}
+
+/** A test that fails on its own path stays, since the code may be at fault. One that fails elsewhere tells nothing. */
+function withdrawnIfUseless(attempt: Attempt, path: Path): Attempt {
+  const isUseful = follows(attempt, path) || (passes(attempt) && callsFocal(attempt));
+  return isUseful || attempt.problem
+    ? attempt
+    : { ...attempt, problem: "It fails, and does not follow the path." };
+}
+
+/**
+ * Asks for each path until a test passes and follows it, telling the LLM each time what went wrong.
+ * A later attempt for a path takes the place of an earlier one.
+ */
+export async function* repairEach(
+  conversation: Conversation,
+  code: Prompt,
+  paths: Path[],
+  isInfeasible: (path: Path) => Promise<boolean>,
+): AsyncGenerator<Attempt> {
+  const { analysis } = conversation;
+  const subject = subjectOf(conversation);
+  // Only tests that are right go into later prompts, since a model copies what it sees.
+  const done = new Map<Path, Candidate>();
+  for (const path of paths) {
+    const stub = pathStub(subject, path);
+    let best: Attempt | undefined;
+    let last: { candidate?: Candidate; complaint: string } | undefined;
+    for (let retry = 0; retry <= RETRIES && !done.has(path); retry++) {
+      const earlier = [...(conversation.earlier ?? []), ...done.values()];
+      const title = `Path ${path.id}${retry > 0 ? `, retry ${retry}` : ""}`;
+      const { reply, record } = await askWithin(conversation, { title, path }, earlier, (shown) => {
+        const request = stubPrompt(subject, code, stub, shown);
+        return last ? repairPrompt(request, last.candidate, last.complaint) : request;
+      });
+      const expectation = { name: stub.name, docstring: [pathClaim(path)], earlier };
+      const {
+        attempts: [attempt = { verdicts: [] }],
+        changes,
+      } = await examine(conversation, reply, expectation, path);
+
+      // A test that strays onto another missed path is just what that path needs.
+      const reached = [path, ...paths].find((each) => !done.has(each) && follows(attempt, each));
+      const settled = reached ? await settle(conversation, attempt, reached, changes) : attempt;
+      const own = settled.path === path ? settled : attempt;
+      record(changes, [own]);
+      const isDone =
+        reached && settled.candidate && settled.path === reached && isGood(settled) && asserts(settled);
+      if (isDone && settled.candidate) {
+        done.set(reached, settled.candidate);
+        yield settled;
+      }
+      if (done.has(path) || (retry === 0 && !follows(own, path) && (await isInfeasible(path)))) break;
+      if (!best || merit(own) >= merit(best)) best = own;
+      yield withdrawnIfUseless(best, path);
+      last = { candidate: own.candidate, complaint: complaintAbout(analysis, own) ?? "" };
+    }
+  }
+}

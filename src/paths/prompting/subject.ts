@@ -1,0 +1,21 @@
+import type { PythonFunction } from "../syntax/functions";
+import type { PythonModule } from "../syntax/parser";
+
+/** The code under test, as the LLM is to see it and import it. */
+export interface Subject {
+  module: PythonModule;
+  moduleName: string;
+  focal: PythonFunction;
+}
+
+/** The name that a test imports: the function's, or that of the class or function around it. */
+export function topNameOf({ focal }: Subject): string {
+  return focal.name.split(/[.#]/)[0] ?? "";
+}
+
+/** A file such as `my-fees.py` cannot be named in an import statement. */
+export function importFrom(moduleName: string, name: string): string {
+  return /^(\p{ID_Start}|_)[\p{ID_Continue}.]*$/u.test(moduleName)
+    ? `from ${moduleName} import ${name}`
+    : `import importlib\n${name} = importlib.import_module(${JSON.stringify(moduleName)}).${name}`;
+}

@@ -1,0 +1,103 @@
+import type { Node } from "web-tree-sitter";
+import type { PythonFunction } from "../../syntax/functions";
+import type { PythonModule } from "../../syntax/parser";
+import { field, partsOf } from "../../syntax/source";
+import { boundWithin, nameAt, soleAssignment, targetNames } from "./bindings";
+import { literalOf } from "./literals";
+import type { Value } from "./values";
+
+/** What the rest of the file means for the names in a function. */
+export interface Scope {
+  /** Whether a name such as `len` still means what it does in a fresh interpreter. */
+  isBuiltin(name: string): boolean;
+  /** Names that may change at any moment, so that nothing is remembered of them. */
+  volatile: Set<string>;
+  /** The file gives operators a meaning of its own, so an object may answer anything. */
+  overloads: boolean;
+  /** It also derives a class from a number or a string, so that even those may. */
+  overloadsScalars: boolean;
+  /** The same goes for what a container holds, also where an annotation names a class from elsewhere. */
+  holdsAnything: boolean;
+  /** Literals assigned at the top level. Anyone may change them, so they serve only to guess inputs. */
+  constants: Map<string, Value>;
+}
+
+const OPERATOR_METHOD =
+  /\b__(eq|ne|lt|le|gt|ge|bool|len|abs|neg|pos|index|invert|int|iter|getitem|contains|[ri]?(add|sub|mul|matmul|mod|pow|truediv|floordiv|and|or|xor|lshift|rshift))__\b|\bdef\s+(starts|ends)with\b/;
+const SCALAR_CLASS = /\b(int|float|str|IntEnum|IntFlag|StrEnum)\b/;
+const PLAIN_NAME =
+  /^(int|bool|float|complex|str|bytes|list|tuple|dict|set|frozenset|None|typing|Optional|Union|List|Tuple|Dict|Set)$/;
+const REBINDS_BUILTINS = /\b(builtins|__builtins__)\b|\b(globals|vars|exec|setattr)\s*\(|\bimport\s*\*/;
+const REBINDS_LOCALS = /\b(f_locals|settrace)\b/;
+
+function climb(start: Node, through: RegExp): Node {
+  let node = start;
+  while (node.parent && through.test(node.parent.type) && partsOf(node.parent)[0]?.id === node.id)
+    node = node.parent;
+  return node;
+}
+
+/** Whether a `:=` is the first thing that a test evaluates, and so runs exactly once. */
+function leadsTest(walrus: Node): boolean {
+  const operand = climb(walrus, /^(parenthesized_expression|comparison_operator)$/);
+  const test = climb(operand, /^(parenthesized_expression|not_operator|boolean_operator)$/);
+  return (
+    test.parent?.childForFieldName("condition")?.id === test.id &&
+    operand.descendantsOfType(["boolean_operator", "conditional_expression"]).length === 0
+  );
+}
+
+function volatileNames(definition: Node): Set<string> {
+  const shared = definition.descendantsOfType(["global_statement", "nonlocal_statement"]);
+  const buried = definition.descendantsOfType("named_expression").filter((each) => !leadsTest(each));
+  return new Set([...shared, ...buried.map((each) => field(each, "name"))].flatMap(targetNames));
+}
+
+function constantsOf({ root }: PythonModule): Map<string, Value> {
+  const constants = new Map<string, Value>();
+  for (const assignment of partsOf(root).map(soleAssignment)) {
+    const right = assignment?.childForFieldName("right");
+    const value = right && literalOf(right);
+    if (assignment && value) constants.set(nameAt(field(assignment, "left")), value);
+  }
+  return constants;
+}
+
+/** Whether an annotation, or what `isinstance` checks for, names anything but a built-in type. */
+export function namesAClass(text: string): boolean {
+  return (text.match(/[\p{L}_][\p{L}\p{N}_]*/gu) ?? []).some((name) => !PLAIN_NAME.test(name));
+}
+
+function hasItemsOfAClass({ node }: PythonFunction): boolean {
+  const annotations = partsOf(field(node, "parameters")).map((each) => each.childForFieldName("type")?.text);
+  return annotations.some((text) =>
+    namesAClass(text?.match(/\b(?:list|tuple|dict|set|frozenset)\s*\[(.*)\]/is)?.[1] ?? ""),
+  );
+}
+
+/** None where the file reaches into frames, so that not even a local can be trusted. */
+export function readScope(module: PythonModule, focal: PythonFunction): Scope | undefined {
+  const { root, text } = module;
+  if (REBINDS_LOCALS.test(text)) return undefined;
+  const parameters = root
+    .descendantsOfType("parameters")
+    .flatMap(partsOf)
+    .flatMap((parameter) => targetNames(parameter.firstNamedChild ?? parameter));
+  const typeParameters = root
+    .descendantsOfType(["function_definition", "class_definition"])
+    .flatMap((definition) => targetNames(definition.childForFieldName("type_parameters")));
+  const bound = new Set([...boundWithin(root), ...parameters, ...typeParameters]);
+  const keepsBuiltins = !REBINDS_BUILTINS.test(text);
+  const overloads = OPERATOR_METHOD.test(text);
+  const bases = root
+    .descendantsOfType("class_definition")
+    .map((each) => each.childForFieldName("superclasses"));
+  return {
+    isBuiltin: (name) => keepsBuiltins && !bound.has(name),
+    volatile: volatileNames(focal.node),
+    overloads,
+    overloadsScalars: overloads && bases.some((each) => SCALAR_CLASS.test(each?.text ?? "")),
+    holdsAnything: overloads || hasItemsOfAClass(focal),
+    constants: constantsOf(module),
+  };
+}

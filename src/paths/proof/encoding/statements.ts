@@ -1,0 +1,62 @@
+import type { Node } from "web-tree-sitter";
+import { field, partsOf } from "../../syntax/source";
+import { calculate } from "./arithmetic";
+import { boundBy, nameAt, targetNames } from "./bindings";
+import { displayedItems, evaluate } from "./expressions";
+import { type Frame, forget, write } from "./frame";
+import { disturb } from "./script";
+import { isObject, type Value } from "./values";
+
+export function bind(frame: Frame, target: Node, value: Value): void {
+  if (target.type === "identifier") {
+    write(frame, nameAt(target), value);
+  } else {
+    forget(frame, targetNames(target));
+    disturb(frame.script);
+  }
+}
+
+/** `a, b = b, a`: all the values come first, and then the names from the left. */
+function assignInParallel(frame: Frame, left: Node, right: Node): boolean {
+  const targets = left.type === "pattern_list" ? partsOf(left) : [];
+  const items = right.type === "expression_list" ? displayedItems(right) : undefined;
+  if (items?.length !== targets.length || targets.some(({ type }) => type !== "identifier")) return false;
+  const values = items.map((item) => evaluate(frame, item));
+  for (const [index, target] of targets.entries()) bind(frame, target, values[index] ?? []);
+  return true;
+}
+
+function assign(frame: Frame, assignment: Node): void {
+  const targets: Node[] = [];
+  let right: Node | null = assignment;
+  for (; right?.type === "assignment"; right = right.childForFieldName("right"))
+    targets.push(field(right, "left"));
+  if (!right || (targets.length === 1 && assignInParallel(frame, field(assignment, "left"), right))) return;
+  const value = evaluate(frame, right);
+  for (const target of targets) bind(frame, target, value);
+}
+
+function augment(frame: Frame, assignment: Node): void {
+  const target = field(assignment, "left");
+  const before = evaluate(frame, target);
+  const operand = evaluate(frame, field(assignment, "right"));
+  const after = calculate(frame.script, field(assignment, "operator").type.slice(0, -1), before, operand);
+  // A container changes in place, and so under its other names too.
+  if (before.some(isObject)) disturb(frame.script);
+  bind(frame, target, after);
+}
+
+/** Runs a simple statement, or the header of a `with`, an `except` or a definition. */
+export function runStatement(frame: Frame, statement: Node): void {
+  if (/^(pass|break|continue|global|nonlocal)_statement$/.test(statement.type)) return;
+  if (!/^(expression|return)_statement$/.test(statement.type)) {
+    forget(frame, boundBy(statement));
+    disturb(frame.script);
+    return;
+  }
+  for (const part of partsOf(statement)) {
+    if (part.type === "assignment") assign(frame, part);
+    else if (part.type === "augmented_assignment") augment(frame, part);
+    else evaluate(frame, part);
+  }
+}

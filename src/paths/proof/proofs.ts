@@ -1,0 +1,121 @@
+import { z } from "zod/mini";
+import { digest } from "../../base/digest";
+import type { Analysis } from "../analysis";
+import type { Path } from "../path";
+import type { Target } from "../requirements/types";
+import { matcherFor } from "../trace/matcher";
+import type { Fact } from "./encoding/execute";
+import type { Ground } from "./encoding/frame";
+
+const reasonSchema = z.object({
+  /** A condition of the path, code on it that must not raise, or an assignment that those depend on. */
+  kind: z.enum(["condition", "survival", "assignment"]),
+  line: z.int(),
+  text: z.string(),
+});
+export type Reason = z.infer<typeof reasonSchema>;
+
+/**
+ * That no call can begin a certain way, which holds for every path that does, under any criterion.
+ * Or that no call can meet a requirement's target.
+ */
+export const proofSchema = z.object({
+  /** Checksums of the source's text, and of the function's graph. */
+  source: z.string(),
+  graph: z.string(),
+  route: z.string(),
+  /** What cannot all hold, in the path's order. */
+  reasons: z.array(reasonSchema),
+  assumptions: z.array(z.string()),
+  /** Where a target can be approached in several ways: what rules out the others. */
+  otherCases: z.optional(z.array(z.array(reasonSchema))),
+});
+export type Proof = z.infer<typeof proofSchema>;
+
+const stamps = new WeakMap<Analysis, Pick<Proof, "source" | "graph">>();
+
+function stampOf(analysis: Analysis): Pick<Proof, "source" | "graph"> {
+  const { module, focal, graph } = analysis;
+  const shape = (): string => JSON.stringify(graph.edges.map(({ from, to, signal }) => [from, to, signal]));
+  const stamp = stamps.get(analysis) ?? { source: digest(module.text), graph: digest(focal.line + shape()) };
+  stamps.set(analysis, stamp);
+  return stamp;
+}
+
+/** All that the facts of a path's first edges depend on: those edges, where further turns fit, and how it ends. */
+function routeOf({ graph }: Analysis, path: Path, length = path.edges.length): string {
+  const { detours, exits } = matcherFor(graph, path.edges);
+  const steps = path.edges.map(
+    (edge, index) => `${detours.some(({ resumes }) => resumes === index) ? "*" : ""}${edge} `,
+  );
+  return `${exits ? "exit" : "endless"} ${steps.slice(0, length).join("")}`;
+}
+
+/** One sentence for each type: `a and b are int`. */
+function describeTypes(grounds: Ground[]): string[] {
+  const assumptions = grounds.filter((ground) => ground.kind === "assumption");
+  return [...new Set(assumptions.map(({ type }) => type))].map((type) => {
+    const subjects = assumptions.filter((each) => each.type === type).map(({ subject }) => subject);
+    return `${new Intl.ListFormat("en-GB").format(subjects)} ${subjects.length > 1 ? "are" : "is"} ${type}`;
+  });
+}
+
+function groundsOf(facts: Fact[]): Ground[] {
+  return [...new Set(facts.flatMap((fact) => fact.grounds))];
+}
+
+function distinct<T>(items: T[]): T[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+function reasonsOf(facts: Fact[]): Reason[] {
+  const assignments = groundsOf(facts).filter((ground) => ground.kind === "assignment");
+  const reasons = [...assignments, ...facts].sort((a, b) => a.position - b.position || a.line - b.line);
+  return distinct(reasons.map(({ kind, line, text }) => ({ kind, line, text })));
+}
+
+export function toProof(analysis: Analysis, path: Path, facts: Fact[]): Proof {
+  return {
+    ...stampOf(analysis),
+    route: routeOf(analysis, path, Math.max(...facts.map(({ position }) => position)) + 1),
+    reasons: reasonsOf(facts),
+    assumptions: describeTypes(groundsOf(facts)),
+  };
+}
+
+const routeOfTarget = ({ key }: Target): string => `target ${key}`;
+
+/** `cases` has a contradiction for each way of approaching the target. */
+export function toTargetProof(analysis: Analysis, target: Target, cases: Fact[][]): Proof {
+  const [reasons = [], ...others] = distinct(cases.map(reasonsOf));
+  return {
+    ...stampOf(analysis),
+    route: routeOfTarget(target),
+    reasons,
+    assumptions: describeTypes(distinct(groundsOf(cases.flat()))),
+    ...(others.length > 0 && { otherCases: others }),
+  };
+}
+
+/** Looks up the proof that a target cannot be met. */
+export function targetProofs(analysis: Analysis, proofs: Proof[]): (target: Target) => Proof | undefined {
+  const { source, graph } = stampOf(analysis);
+  const own = proofs.filter((proof) => proof.source === source && proof.graph === graph);
+  const byRoute = new Map(own.map((proof) => [proof.route, proof]));
+  return (target) => byRoute.get(routeOfTarget(target));
+}
+
+export function findProof(analysis: Analysis, path: Path, proofs: Proof[]): Proof | undefined {
+  if (proofs.length === 0) return undefined;
+  const { source, graph } = stampOf(analysis);
+  const route = routeOf(analysis, path);
+  return proofs.find(
+    (proof) => proof.source === source && proof.graph === graph && route.startsWith(proof.route),
+  );
+}
+
+/** The proofs that are about this very text. */
+export function proofsAbout(text: string, proofs: Proof[] = []): Proof[] {
+  const source = digest(text);
+  return proofs.filter((proof) => proof.source === source);
+}

@@ -1,0 +1,72 @@
+import type { Analysis } from "../analysis";
+import type { Stage } from "../criteria/unroll";
+import { at, type Graph, type Loop } from "../graph/types";
+import { departure, matcherFor } from "../trace/matcher";
+import type { Walk } from "../trace/walk";
+
+interface Progress {
+  stage: Stage;
+  /** How many of the walk's edges have been taken or passed over. */
+  read: number;
+  hasWanted: boolean;
+  edge?: number;
+  before?: Progress;
+}
+
+/** Where the turn that begins at `start` comes back to the header, if it does. */
+function endOfTurn(graph: Graph, loop: Loop, edges: number[], start: number): number | undefined {
+  for (let index = start; index < edges.length; index++) {
+    const { to } = at(graph.edges, at(edges, index));
+    if (to === loop.header) return index + 1;
+    if (!loop.nodes.includes(to)) break;
+  }
+  return undefined;
+}
+
+function entersAgain(graph: Graph, loop: Loop, edges: number[], start: number): boolean {
+  for (let index = start; index < edges.length; index++) {
+    const { to, enters } = at(graph.edges, at(edges, index));
+    if (enters === loop.header) return true;
+    if (!loop.nodes.includes(to)) break;
+  }
+  return false;
+}
+
+function edgesOf(progress: Progress): number[] {
+  const edges: number[] = [];
+  for (let part: Progress | undefined = progress; part; part = part.before) {
+    if (part.edge !== undefined) edges.push(part.edge);
+  }
+  return edges.reverse();
+}
+
+/** A path that the walk follows and that has the wanted edge: the walk, less all its other turns of loops. */
+export function shorten({ graph, stages }: Analysis, walk: Walk, wanted: number): number[] | undefined {
+  const seen = new Map<Stage, Set<number>>();
+  const pending: Progress[] = [{ stage: at(stages, 0), read: 0, hasWanted: false }];
+  for (let top = pending.pop(); top; top = pending.pop()) {
+    const { stage, read, hasWanted } = top;
+    const key = 2 * read + Number(hasWanted);
+    if (seen.get(stage)?.has(key)) continue;
+    seen.set(stage, (seen.get(stage) ?? new Set()).add(key));
+    if (stage.steps.length === 0 && hasWanted && !departure(matcherFor(graph, edgesOf(top)), walk))
+      return edgesOf(top);
+
+    const loop = graph.loops.find(({ header }) => header === stage.node);
+    const end = loop && endOfTurn(graph, loop, walk.edges, read);
+    // To pass over every turn would make it a path that skips the loop.
+    if (loop && end && (stage.turned.includes(loop) || entersAgain(graph, loop, walk.edges, end)))
+      pending.push({ ...top, read: end });
+    const step = stage.steps.find(({ edge }) => edge.id === walk.edges[read]);
+    if (!step) continue;
+    const edge = step.edge.id;
+    pending.push({
+      stage: step.to,
+      read: read + 1,
+      hasWanted: hasWanted || edge === wanted,
+      edge,
+      before: top,
+    });
+  }
+  return undefined;
+}

@@ -1,0 +1,154 @@
+import type { FoundTest } from "../../runtime/protocol";
+import type { Analysis } from "../analysis";
+import { conditionsAlong } from "../path";
+import { planTargets } from "../plan";
+import { targetProofs } from "../proof/proofs";
+import { examineTargets } from "../proof/target-prover";
+import { conditionsOfEvaluation, describeEvaluation, describeRequirement } from "../requirements/describe";
+import { targetsOf } from "../requirements/list";
+import type { Requirement, Target } from "../requirements/types";
+import type { Run } from "../run/run";
+import { judgeTargets } from "../run/targets";
+import { walk } from "../trace/walk";
+import { lastInWords } from "./naming";
+import { type Quest, type Role, writeUp } from "./objective";
+
+/** Each may need a test of its own. */
+const MAX_TARGETS_PER_SEARCH = 256;
+
+type Cover = FoundTest["covers"][number];
+
+/** How many tests cover each thing, in the solver's terms. */
+class Tally {
+  private readonly counts = new Map<string, number>();
+
+  constructor(covers: Cover[]) {
+    this.add(covers, 1);
+  }
+
+  add(covers: Cover[], change: number): void {
+    for (const cover of covers) this.counts.set(`${cover}`, (this.counts.get(`${cover}`) ?? 0) + change);
+  }
+
+  has(cover: Cover): boolean {
+    return (this.counts.get(`${cover}`) ?? 0) > 0;
+  }
+}
+
+export function edgesTakenBy({ focal, graph }: Analysis, tests: Run["tests"]): Cover[] {
+  const calls = tests.flatMap(({ traces }) => traces.filter((trace) => trace.function === focal.line));
+  return [...new Set(calls.flatMap((trace) => walk(graph, trace).edges))].map((edge) => ["edge", edge]);
+}
+
+function coveredByOwn(analysis: Analysis, tests: Run["tests"], ids: Map<Target, number>): Cover[] {
+  const verdicts = judgeTargets(analysis, { tests }, []);
+  const targets = [...ids].flatMap(([{ key }, id]): Cover[] => {
+    const { metBy = [], sideTripsBy = [] } = verdicts.get(key) ?? {};
+    const reached = metBy.length > 0 ? [id, id + 1] : sideTripsBy.length > 0 ? [id + 1] : [];
+    return reached.map((each) => ["target", each]);
+  });
+  return [...targets, ...edgesTakenBy(analysis, tests)];
+}
+
+/** The conditions that hold in every call that meets the target, in order. */
+function sureConditions({ graph }: Analysis, target: Target): string[] {
+  if (target.kind === "evaluation") return conditionsOfEvaluation(target);
+  const conditions = conditionsAlong(graph, target.route.edges).map(({ text }) => text);
+  if (target.kind === "tour") return conditions;
+  return target.uses.length === 1 && target.uses[0]?.edge !== undefined ? conditions.slice(-1) : [];
+}
+
+function roleOf(analysis: Analysis, requirement: Requirement, target: Target, isDirect: boolean): Role {
+  const text =
+    target.kind === "evaluation" ? describeEvaluation(target) : describeRequirement(analysis, requirement);
+  const when = isDirect && lastInWords(sureConditions(analysis, target));
+  return {
+    claim: isDirect ? text : `With side trips: ${text}`,
+    suffixes: [...(when ? [`when_${when}`] : []), `for_requirement_${requirement.id}`],
+  };
+}
+
+/** Tests for the requirements that the user's own leave open. None is kept that the others make needless. */
+export function requirementQuest(
+  analysis: Analysis,
+  ownTests: Run["tests"],
+  onNote: (note: string) => void,
+): Quest {
+  const { requirements, focal } = analysis;
+  // An even id is a target's, and the odd one after it is for the same with side trips.
+  const ids = new Map(targetsOf(requirements).map((target, index) => [target, 2 * index]));
+  const coverOf = (target: Target, isDirect = true): Cover => [
+    "target",
+    (ids.get(target) ?? 0) + Number(!isDirect),
+  ];
+  const wanting = new Map<number, Requirement[]>();
+  for (const requirement of requirements) {
+    for (const target of targetsOf([requirement])) {
+      const [, id] = coverOf(target);
+      wanting.set(id, [...(wanting.get(id) ?? []), requirement]);
+    }
+  }
+  const settled = coveredByOwn(analysis, ownTests, ids);
+  const tallyOf = (found: FoundTest[]): Tally =>
+    new Tally([...settled, ...found.flatMap(({ covers }) => covers)]);
+  const isMet = ({ ways }: Requirement, tally: Tally, isDirect = true): boolean =>
+    ways.some((way) => way.every((target) => tally.has(coverOf(target, isDirect))));
+  const unmet = (found: FoundTest[]): Target[] => {
+    const tally = tallyOf(found);
+    const missed = requirements.filter((requirement) => !isMet(requirement, tally));
+    return targetsOf(missed).filter((target) => !tally.has(coverOf(target)));
+  };
+
+  /** The first requirement that would be worse off without the test. */
+  const dependant = ({ covers }: FoundTest, tally: Tally): Requirement | undefined => {
+    const standing = (each: Requirement): number =>
+      isMet(each, tally) ? 2 : Number(isMet(each, tally, false));
+    const touched = covers.flatMap(([kind, id]) => (kind === "target" && wanting.get(id - (id % 2))) || []);
+    const before = touched.map(standing);
+    tally.add(covers, -1);
+    const worse = touched.filter((each, index) => standing(each) < (before[index] ?? 0));
+    tally.add(covers, 1);
+    return worse.sort((a, b) => a.id - b.id)[0];
+  };
+
+  const arrange: Quest["arrange"] = (all) => {
+    const tally = tallyOf(all);
+    const leastUsefulFirst = all.toSorted(
+      (a, b) => Number(!a.possibleBug) - Number(!b.possibleBug) || a.covers.length - b.covers.length,
+    );
+    const kept = leastUsefulFirst.filter((found) => {
+      if (dependant(found, tally)) return true;
+      tally.add(found.covers, -1);
+      const isNeeded = found.covers.some((cover) => cover[0] !== "target" && !tally.has(cover));
+      if (isNeeded) tally.add(found.covers, 1);
+      return isNeeded;
+    });
+    const finds = kept.map((found) => {
+      const requirement = dependant(found, tally);
+      const own = new Tally(found.covers);
+      const isDirect = requirement !== undefined && isMet(requirement, tally);
+      const target = requirement && targetsOf([requirement]).find((each) => own.has(coverOf(each, isDirect)));
+      const place = requirement?.id ?? requirements.length + (found.possibleBug ? 2 : 1);
+      return { found, place, role: target && roleOf(analysis, requirement, target, isDirect) };
+    });
+    return writeUp(
+      focal,
+      finds.sort((a, b) => a.place - b.place),
+    );
+  };
+
+  return {
+    arrange,
+    examine: (z3, found, options) => examineTargets(z3, analysis, unmet(found), options),
+    remaining: (found, proofs) => {
+      const proofOf = targetProofs(analysis, proofs);
+      const open = unmet(found).filter((target) => !proofOf(target));
+      if (found.length > 0 && open.length > MAX_TARGETS_PER_SEARCH)
+        onNote("There are too many requirements to search for a test for each. Try a weaker criterion.");
+      const chosen = open
+        .slice(0, MAX_TARGETS_PER_SEARCH)
+        .map((target) => [target, coverOf(target)[1]] as const);
+      return { goals: [], aims: { ...planTargets(analysis, new Map(chosen)), settled } };
+    },
+  };
+}

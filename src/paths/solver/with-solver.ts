@@ -1,0 +1,115 @@
+import { counted } from "../../base/text/plurals";
+import { withFile } from "../../project/project";
+import type { Analysis } from "../analysis";
+import { picksPaths } from "../criteria/names";
+import { replacementOf, type Update } from "../generate/changes";
+import type { Generation } from "../generate/generate";
+import { type Runner, type Standing, withResults } from "../generate/review";
+import { onlyValid } from "../generate/validity";
+import { argumentsIn } from "../prompting/literals";
+import type { Proof } from "../proof/proofs";
+import type { TestRun } from "../run/run";
+import { type Addition, type Generated, type Revised, type Revision, reviser } from "../test-file/test-file";
+import { solve } from "./solver";
+
+/** The functions that a test enters, the ways that its decisions go, and where it raises. */
+function reachOf({ traces }: TestRun): string[] {
+  return traces.flatMap(({ function: line, signals, errors }) =>
+    ["", ...signals, ...Object.values(errors).map((error) => `${error.name} ${error.line}`)].map(
+      (each) => `${line} ${each}`,
+    ),
+  );
+}
+
+/**
+ * The solver cannot be told what old tests reach outside the function. So a test that is not for a path or a
+ * requirement is run beside them, and kept only if it reaches more.
+ */
+async function withoutRepeats(
+  job: Generation,
+  found: Generated[],
+  old: TestRun[],
+  { text, written }: Revised,
+  run: Runner,
+): Promise<Generated[]> {
+  if (found.every((test) => test.claim || !written.has(test))) return found;
+  const judged = withResults(job.parse, text, await run(text));
+  const reach = (test: Generated): string[] =>
+    judged.find((each) => each.text === written.get(test))?.results.flatMap(reachOf) ?? [];
+  const reached = new Set([...old.flatMap(reachOf), ...found.filter(({ claim }) => claim).flatMap(reach)]);
+  return found.filter((test) => test.claim || reach(test).some((each) => !reached.has(each)));
+}
+
+/**
+ * Adds the solver's tests for what a function's generated tests leave out. If some of those no longer hold, it
+ * writes nothing, and gives the update instead.
+ */
+export async function writeWithSolver(
+  job: Generation,
+  analysis: Analysis,
+  standing: Standing,
+  run: Runner,
+): Promise<{ proofs: Proof[]; update?: Update }> {
+  const { sandbox, parse, project, tests, onStatus } = job;
+  const { focal } = analysis;
+  const { broken, own } = standing;
+  const solvers = standing.held.filter(({ mark }) => !mark.includes("/"));
+  const [held, remove] = job.rewrite && job.useSolver ? [[], solvers.map(({ sum }) => sum)] : [solvers, []];
+  const passing = held.flatMap(({ results }) => results);
+  const byPath = picksPaths(analysis.criterion);
+  const followed = new Set(byPath ? held.flatMap((test) => test.followed) : []);
+
+  const revised = reviser(parse, project, tests.read());
+  const adding = (some: Generated[]): Addition[] => some.map((test) => ({ mark: focal.name, test }));
+  let [found, proofs]: [Generated[], Proof[]] = [[], job.proofs ?? []];
+  onStatus?.(`Searching for inputs to ${focal.name}`);
+  const notes = await solve(
+    sandbox,
+    // The solver takes its stand-ins from the test file.
+    { ...project, files: withFile(project.files, tests.path, tests.read()) },
+    { ...analysis, paths: analysis.paths.filter(({ id }) => !followed.has(id)) },
+    {
+      seconds: job.seconds,
+      seed: job.seed,
+      signal: job.signal,
+      z3: job.z3,
+      proofs,
+      seeds: broken.flatMap(({ text }) => argumentsIn(parse, text, focal)),
+      // A path gets a generated test even if one of the user's follows it.
+      ownTests: byPath ? passing : [...own, ...passing],
+      ignoredFunctions: job.analyses.filter((other) => other !== analysis).map((other) => other.focal.line),
+      onStatus,
+      onProofs: (all) => {
+        proofs = all;
+      },
+      onTests: (soFar) => {
+        found = soFar;
+        if (broken.length + remove.length > 0) return;
+        tests.write(revised({ add: adding(found.filter(({ claim }) => claim || held.length === 0)) }).text);
+      },
+      onProgress: (inputs) =>
+        onStatus?.(`Searching for inputs to ${focal.name}: ${inputs.toLocaleString("en")} tried`),
+    },
+  );
+  for (const note of notes) job.onNote?.(`${focal.name}: ${note}`);
+
+  const valid = await onlyValid(job, found);
+  const { update, unused = valid } =
+    broken.length > 0 ? await replacementOf(job, analysis, broken, valid) : {};
+  const replacements = update?.revision.add ?? [];
+  const revisionWith = (some: Generated[]): Revision => ({
+    add: [...replacements, ...adding(some)],
+    remove: [...remove, ...broken.map(({ sum }) => sum)],
+  });
+  const rest = job.useSolver ? unused : [];
+  const old = [...passing, ...broken.flatMap(({ results }) => results)];
+  const fresh =
+    held.length > 0 ? await withoutRepeats(job, rest, old, revised(revisionWith(rest)), run) : rest;
+  if (update) return { proofs, update: { ...update, revision: revisionWith(fresh) } };
+  tests.write(revised(revisionWith(fresh)).text);
+  if (fresh.length < remove.length)
+    job.onNote?.(
+      `${focal.name}: It had ${counted(remove.length, "generated test")}, and now has ${fresh.length}.`,
+    );
+  return { proofs };
+}

@@ -1,0 +1,91 @@
+import type { Node } from "web-tree-sitter";
+import { digest } from "../../base/digest";
+import { type Edit, testsIn } from "../prompting/reply/edits";
+import { blockOf } from "../syntax/edit";
+import { namesBoundBy } from "../syntax/imports";
+import type { PythonModule } from "../syntax/parser";
+import { partsOf } from "../syntax/source";
+
+// Checksums at the foot of the file tell the statements that are still as generated from the user's own.
+export const FOOTER_HEADING = "# Pathwise replaces a generated test only while it matches its checksum here.";
+const FOOTER_LINE = new RegExp(
+  `^(?:${FOOTER_HEADING}|# pathwise: (\\S+)((?: [01][\\da-z]{6})+))[ \\t]*$`,
+  "gm",
+);
+const SUMS_IN_A_LINE = 8;
+
+/** A top-level statement of a test file, with the comments that belong to it. */
+export interface Block {
+  node: Node;
+  start: number;
+  end: number;
+  text: string;
+  sum: string;
+  /** The first name that it binds. */
+  name: string;
+  isTest: boolean;
+  /**
+   * Only if it is as it was generated: the function that it is for, then `/llm` or the like unless the solver
+   * wrote it.
+   */
+  mark?: string;
+}
+
+export interface TestFile {
+  module: PythonModule;
+  blocks: Block[];
+  /** Edits that delete the lines of the footer. */
+  footer: Edit[];
+}
+
+export function readTestFile(module: PythonModule): TestFile {
+  const { text, root, lineStarts } = module;
+  const lines = [...text.matchAll(FOOTER_LINE)].filter(
+    ({ index }) => root.descendantForIndex(index, index + 1)?.type === "comment",
+  );
+  const marks = new Map(
+    lines.flatMap(([, mark = "", sums = ""]) => sums.split(" ").map((sum) => [sum, mark] as const)),
+  );
+  const blocks = partsOf(root).map((node): Block => {
+    const block = blockOf(module, node);
+    const [start, sum] = [lineStarts[block.first - 1] ?? 0, digest(block.text)];
+    const name = namesBoundBy(node)[0] ?? "";
+    const isTest = testsIn(node).length > 0;
+    return {
+      node,
+      start,
+      end: start + block.text.length,
+      text: block.text,
+      sum,
+      name,
+      isTest,
+      mark: marks.get(sum),
+    };
+  });
+  const footer = lines.map(({ 0: line, index }) => ({
+    start: index,
+    end: index + line.length + 1,
+    text: "",
+  }));
+  return { module, blocks, footer };
+}
+
+/** The lines of the footer, each with its line break. */
+export function writeFooter(generated: Pick<Block, "sum" | "mark">[]): string {
+  const marks = new Map<string, string[]>();
+  for (const { sum, mark } of generated) if (mark) marks.set(mark, [...(marks.get(mark) ?? []), sum]);
+  const lines = [...marks].flatMap(([mark, sums]) =>
+    Array.from({ length: Math.ceil(sums.length / SUMS_IN_A_LINE) }, (_, row) => {
+      const part = sums.slice(row * SUMS_IN_A_LINE, (row + 1) * SUMS_IN_A_LINE);
+      return `# pathwise: ${mark} ${part.join(" ")}\n`;
+    }),
+  );
+  return lines.length > 0 ? `${FOOTER_HEADING}\n${lines.join("")}` : "";
+}
+
+/** Takes away the block, and the empty lines after it. */
+export function deleting({ module }: TestFile, { start, end }: Block): Edit {
+  const blank = /\n*/y;
+  blank.lastIndex = end;
+  return { start, end: end + (blank.exec(module.text)?.[0].length ?? 0), text: "" };
+}

@@ -1,0 +1,35 @@
+import type { Project } from "../../project/project";
+import { filedIn, toGenerated } from "../prompting/filing";
+import { standInsOf, withStandIns } from "../solver/stand-ins";
+import type { ParsePython } from "../syntax/parser";
+import { guardImports } from "./guards";
+import { generatedIn, headingFor, revise } from "./test-file";
+
+/**
+ * Does to `edited` what a generator did to `base` in making `generated`, for a file that its owner changed
+ * meanwhile. A test that they edited or deleted stays so.
+ */
+export function carryOver(
+  parse: ParsePython,
+  project: Project,
+  { base, generated, edited }: Record<"base" | "generated" | "edited", string>,
+): string {
+  if (edited === base) return generated;
+  const marksIn = (text: string): Map<string, string> =>
+    new Map(generatedIn(parse, text).map(({ sum, mark }) => [sum, mark]));
+  const [before, after] = [marksIn(base), marksIn(generated)];
+  const standIns = standInsOf(parse, generated);
+  const stubbed =
+    standIns === standInsOf(parse, base)
+      ? edited
+      : withStandIns(parse, edited || headingFor(project), standIns);
+  const revised = revise(parse, project, stubbed, {
+    add: filedIn(parse, generated, (_, sum) => !before.has(sum)).map((test) => ({
+      mark: test.mark,
+      test: toGenerated(test),
+    })),
+    remove: [...before.keys()].filter((sum) => !after.has(sum)),
+    remark: new Map([...after].filter(([sum, mark]) => before.has(sum) && before.get(sum) !== mark)),
+  });
+  return guardImports(parse, project, revised);
+}

@@ -1,0 +1,211 @@
+import { baseName } from "../../base/file-paths";
+import type { Project } from "../../project/project";
+import { applyEdits } from "../prompting/reply/edits";
+import { docstringOf, isDocstring } from "../syntax/functions";
+import { namesIn } from "../syntax/imports";
+import type { ParsePython, PythonModule } from "../syntax/parser";
+import { type Block, readTestFile } from "./blocks";
+import { localModules, updateImports } from "./import-block";
+import { layOut, type Placement } from "./layout";
+import { admit, copyOf, type Helper, type Namespace, type Needs, namespaceOf, needsOf } from "./namespace";
+import { bindingsOf } from "./scopes";
+
+/** A test, as a generator hands it over. */
+export interface Generated {
+  /** The names that it could go by, the best first. */
+  names: string[];
+  /** Its source, under the name that it is given. */
+  write: (name: string) => string;
+  /** The statements that it needs above it, in their order: imports, and any helpers or fixtures. */
+  imports: string[];
+  /** The docstring's description of its path. A user's test with the same one makes it needless. */
+  claim?: string;
+}
+
+export interface Addition {
+  mark: string;
+  test: Generated;
+  /** The checksum of a generated test whose place it takes. */
+  replaces?: string;
+}
+
+/** It touches only statements that are still as generated, which it names by their checksums. */
+export interface Revision {
+  add?: Addition[];
+  remove?: string[];
+  /** New marks. */
+  remark?: Map<string, string>;
+}
+
+export interface Revised {
+  text: string;
+  /** The source of each test that went in. One that is not valid Python, or is there already, does not. */
+  written: Map<Generated, string>;
+}
+
+const KEYWORD =
+  /^(False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)$/;
+
+/** tree-sitter takes a keyword for a name where only a name can stand. */
+function isPython({ problem, root }: PythonModule): boolean {
+  return !problem && !root.descendantsOfType("identifier").some(({ text }) => KEYWORD.test(text));
+}
+
+function squeeze(words: string): string {
+  return words.replace(/\s+/g, "");
+}
+
+/** What a test does, whatever its name and its docstring. */
+function essenceOf({ root, text }: PythonModule): string {
+  const labels = root.descendantsOfType(["function_definition", "class_definition"]).flatMap((definition) => {
+    const first = definition.childForFieldName("body")?.firstNamedChild;
+    return [definition.childForFieldName("name") ?? [], first && isDocstring(first) ? first : []].flat();
+  });
+  return applyEdits(
+    text,
+    labels.map((node) => ({ start: node.startIndex, end: node.endIndex, text: "" })),
+  ).replace(/\n\s*\n/g, "\n");
+}
+
+export function isSameTest(parse: ParsePython, a: string, b: string): boolean {
+  return essenceOf(parse(a)) === essenceOf(parse(b));
+}
+
+/** The generated helpers that neither a test nor anything of the user's still mentions. */
+function idleHelpers(blocks: Block[]): Block[] {
+  const idle = new Set(blocks.filter(({ mark, isTest, name }) => mark && !isTest && name));
+  const users = blocks.filter((block) => !idle.has(block));
+  for (const user of users) {
+    if (idle.size === 0) break;
+    // A fixture can be asked for in a string.
+    const words = new Set(user.text.match(/\p{ID_Continue}+/gu));
+    for (const helper of idle) {
+      if (!bindingsOf(helper.node).some(({ name }) => words.has(name))) continue;
+      idle.delete(helper);
+      users.push(helper);
+    }
+  }
+  return [...idle];
+}
+
+/** Like an import, a call of `import_module` must come before any stand-ins are taken away. */
+function isLoading({ source }: Helper): boolean {
+  return /^\S+ = \S*import_module\(/.test(source);
+}
+
+/** Reads a test file once, and gives it with any revision made. */
+export function reviser(parse: ParsePython, project: Project, text: string): (revision: Revision) => Revised {
+  const file = readTestFile(parse(text.trim() ? text : headingFor(project)));
+  // Methods of different classes can share a name and a path, so generated tests make no claim.
+  const own = file.module.functions.filter(({ node }) =>
+    file.blocks.some(({ mark, start, end }) => !mark && start <= node.startIndex && node.startIndex < end),
+  );
+  const isClaimed = ({ claim, names }: Generated): boolean =>
+    own.some(
+      (each) =>
+        claim && names.includes(each.shortName) && squeeze(docstringOf(each) ?? "") === squeeze(claim),
+    );
+  // The solver hands over all its tests again with each new one.
+  const essence = memoized((source: string) => essenceOf(parse(source)));
+  const read = memoized((key: string): Needs | undefined => {
+    const [source = "", ...above]: string[] = JSON.parse(key);
+    return [source, ...above].every((each) => isPython(parse(each)))
+      ? needsOf(parse, source, above)
+      : undefined;
+  });
+  const spaceWithout = memoized((sums: string) => {
+    const left = file.blocks.filter(({ mark, sum }) => !mark || !sums.includes(sum));
+    return namespaceOf(
+      parse,
+      project,
+      left.map(({ node }) => node),
+    );
+  });
+
+  const place = ({
+    add = [],
+    remove = [],
+    remark,
+  }: Revision): Revised & { imports: string[]; gone: Block[] } => {
+    const valid = add.flatMap((each) => {
+      const needs = read(JSON.stringify([each.test.write("test"), ...each.test.imports]));
+      return needs && !isClaimed(each.test) ? [{ ...each, needs }] : [];
+    });
+    const leaving = new Set([...remove, ...valid.flatMap(({ replaces }) => replaces ?? [])]);
+    const gone = file.blocks.filter(({ mark, sum }) => mark && leaving.has(sum));
+    const staying = file.blocks.filter((block) => block.mark && !gone.includes(block));
+    const entries = staying.map(({ sum, mark }) => ({ sum, mark: remark?.get(sum) ?? mark }));
+    const marks = new Set(add.map(({ mark }) => mark));
+    const present = new Set(
+      staying
+        .filter(({ isTest, mark = "" }) => isTest && marks.has(mark))
+        .map((each) => `${each.mark} ${essence(each.text)}`),
+    );
+
+    let space: Namespace | undefined;
+    const [imports, placements]: [string[], Placement[]] = [[], []];
+    const written = new Map<Generated, string>();
+    for (const { mark, test, replaces, needs } of valid) {
+      const trial = copyOf(space ?? spaceWithout([...leaving].join(" ")));
+      const { source, ...above } = admit(parse, trial, needs, test);
+      if (present.size > 0 && present.has(`${mark} ${essence(source)}`)) continue;
+      space = trial;
+      imports.push(...above.imports, ...above.helpers.filter(isLoading).map((each) => each.source));
+      placements.push({ source, mark, replaces, helpers: above.helpers.filter((each) => !isLoading(each)) });
+      written.set(test, source);
+    }
+    const isIdle = gone.length + placements.length + (remark?.size ?? 0) === 0;
+    return { text: isIdle ? text : layOut(file, entries, gone, placements), written, imports, gone };
+  };
+
+  return (revision) => {
+    const { text: placed, written, imports, gone } = place(revision);
+    if (placed === text) return { text, written };
+    const idle = gone.length > 0 ? idleHelpers(readTestFile(parse(placed)).blocks) : [];
+    const swept =
+      idle.length > 0 ? revise(parse, project, placed, { remove: idle.map(({ sum }) => sum) }) : placed;
+    const released = new Set(gone.flatMap(({ node }) => [...namesIn(node)]));
+    const isUsers = !/^"""Tests for .*Generated ones pin/.test(swept);
+    const change = { add: imports, released, isUsers, isLocal: localModules(project) };
+    const whole = updateImports(parse, swept, change);
+    return { text: text.endsWith("\n\n") ? whole : whole.replace(/\n{2,}$/, "\n"), written };
+  };
+}
+
+function memoized<T>(compute: (key: string) => T): (key: string) => T {
+  const known = new Map<string, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as T;
+  };
+}
+
+export function revise(parse: ParsePython, project: Project, text: string, revision: Revision): string {
+  return reviser(parse, project, text)(revision).text;
+}
+
+/** The tests that were generated and that nobody has edited. */
+export function generatedIn(parse: ParsePython, text: string): (Block & { mark: string })[] {
+  return readTestFile(parse(text)).blocks.flatMap(({ mark, ...block }) =>
+    mark && block.isTest ? [{ ...block, mark }] : [],
+  );
+}
+
+/** Puts tests in place of those under a mark. Tests that a person wrote or edited stay. */
+export function replaceGenerated(
+  parse: ParsePython,
+  project: Project,
+  text: string,
+  mark: string,
+  tests: Generated[],
+): string {
+  const old = generatedIn(parse, text).filter((each) => each.mark === mark);
+  return revise(parse, project, text, {
+    remove: old.map(({ sum }) => sum),
+    add: tests.map((test) => ({ mark, test })),
+  });
+}
+
+export function headingFor(project: Project): string {
+  return `"""Tests for ${baseName(project.source).replace(/["\\]/g, "")}. Generated ones pin what it does today, bugs included."""`;
+}

@@ -1,0 +1,128 @@
+import { CannotRun } from "../../../base/errors";
+import type { Project } from "../../../project/project";
+import { describeProject, withFile } from "../../../project/project";
+import type { ReplyOf, Requests } from "../../../runtime/protocol";
+import type { Action, Contract } from "../../../runtime/race-protocol";
+import type { Sandbox } from "../../../runtime/sandbox";
+import { OK, parseTrace, type Trace } from "../../oracle/trace";
+import { contentionOf } from "../../scenarios/contention";
+import { type Model, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
+import { isPerformed, type Scenario } from "../../scenarios/scenario";
+import type { Executor, PythonBinding, Trial } from "../../search/types";
+
+const ADAPTER_PATH = "pathwise_adapter.py";
+const SUBJECT_IMPORT = /^import[ \t]+([\w.]+)[ \t]+as[ \t]+subject\b/m;
+
+export type Watched = NonNullable<ReplyOf<"races">["watched"]> & { traces: Trace[] };
+
+/** The module that an adapter tests, unless another stands in. */
+export function subjectModuleOf(adapter: string): string | undefined {
+  return adapter.match(SUBJECT_IMPORT)?.[1];
+}
+
+/** The adapter, with the stand-in's name in its import. */
+export function boundAdapter({ adapter, files, subject }: PythonBinding): string {
+  if (!subjectModuleOf(adapter))
+    throw new CannotRun(
+      "The adapter must import what it tests with a line such as: import asyncio as subject",
+    );
+  return subject
+    ? adapter.replace(SUBJECT_IMPORT, `import ${describeProject(files, subject).module} as subject`)
+    : adapter;
+}
+
+function projectOf(binding: PythonBinding): Project {
+  const { files, subject } = binding;
+  const project = describeProject(withFile(files, ADAPTER_PATH, boundAdapter(binding)), ADAPTER_PATH);
+  const roots = subject ? describeProject(files, subject).importRoots : [];
+  return { ...project, importRoots: [...new Set([...roots, ...project.importRoots])] };
+}
+
+function actionsOf({ events }: Scenario): Action[] {
+  return events.filter(isPerformed).map(({ id, operation, args, target, awaits, needs }) => ({
+    event: id,
+    operation,
+    args,
+    target,
+    awaits,
+    needs: needs.map(({ call, outcome }) => [call, outcome]),
+  }));
+}
+
+export function contractOf(model: Model): Contract {
+  const operations = [...model.operations.values()];
+  const endingIn = (word: string) =>
+    [...model.roles.values()].flatMap(({ operation, outcome }) => (outcome === word ? operation : []));
+  const refusing = operations.filter((each) => refusalsOf(each).length > 0);
+  return {
+    observers: [...model.observers.keys()],
+    refusals: Object.fromEntries(refusing.map((each) => [each.name, refusalsOf(each)])),
+    silent: silentOperations(model),
+    nullable: [...new Set(endingIn("None"))].filter((name) => !endingIn(OK).includes(name)),
+    blocking: operations.filter(({ canBlock }) => canBlock).map(({ name }) => name),
+    untimed: contentionOf(model).untimed,
+    has_set_up: model.operations.has(SET_UP),
+  };
+}
+
+async function ask(
+  sandbox: Sandbox,
+  model: Model,
+  binding: PythonBinding,
+  trials: Trial[],
+  more: Partial<Requests["races"]>,
+  signal?: AbortSignal,
+): Promise<Omit<ReplyOf<"races">, "traces"> & { traces: Trace[] }> {
+  const scenarios = [...new Set(trials.map(({ scenario }) => scenario))];
+  const actions = scenarios.map(actionsOf);
+  const request: Requests["races"] = {
+    project: projectOf(binding),
+    operations: Object.fromEntries([...model.operations].map(([name, { parameters }]) => [name, parameters])),
+    contract: contractOf(model),
+    scenarios: actions,
+    trials: trials.map(({ scenario, schedule }) => {
+      const at = scenarios.indexOf(scenario);
+      return [
+        at,
+        schedule.map(({ event, gap }) => [actions[at]?.findIndex((each) => each.event === event) ?? -1, gap]),
+      ];
+    }),
+    ...more,
+  };
+  if (request.trials.some(([, slots]) => slots.some(([action]) => action < 0)))
+    throw new CannotRun("This schedule is not one of this scenario's.");
+  const reply = await sandbox.request("races", request, { signal });
+  if (reply.problem) throw new CannotRun(reply.problem);
+  return { ...reply, traces: reply.traces.map(parseTrace) };
+}
+
+/** Runs trials straight from the adapter. It throws `CannotRun` if the adapter or the subject cannot be loaded. */
+export function pythonExecutor(sandbox: Sandbox, model: Model, binding: PythonBinding): Executor {
+  return async (trials, signal) => (await ask(sandbox, model, binding, trials, {}, signal)).traces;
+}
+
+/** Runs trials again, and notes the subject's source, the lines that each mark took, and the coverage of them all. */
+export async function watchTrials(
+  sandbox: Sandbox,
+  model: Model,
+  binding: PythonBinding,
+  trials: Trial[],
+  signal?: AbortSignal,
+): Promise<Watched> {
+  const { watched, traces } = await ask(sandbox, model, binding, trials, { watch: true }, signal);
+  if (!watched) throw new CannotRun("The subject has no Python source to show.");
+  return { ...watched, traces };
+}
+
+/** Runs a module that defines `async def scenario(run, adapter)`. Whatever is wrong with it is an `error` mark. */
+export async function runForeignTest(
+  sandbox: Sandbox,
+  model: Model,
+  binding: PythonBinding,
+  scenario: Scenario,
+  test: string,
+  signal?: AbortSignal,
+): Promise<Trace> {
+  const { traces } = await ask(sandbox, model, binding, [{ scenario, schedule: [] }], { test }, signal);
+  return traces[0] ?? [];
+}

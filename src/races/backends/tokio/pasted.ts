@@ -1,0 +1,97 @@
+import { CannotRun } from "../../../base/errors";
+import { counted } from "../../../base/text/plurals";
+import { NetError } from "../../../nets/net";
+import { judgeTrace } from "../../oracle/judge";
+import type { Trace } from "../../oracle/trace";
+import { buildScenario } from "../../scenarios/build";
+import type { Model } from "../../scenarios/model";
+import type { Scenario } from "../../scenarios/scenario";
+import { Findings } from "../../search/findings";
+import { judgeForeign, scheduleOf } from "../../search/foreign";
+import type { JudgedRun, RaceReport } from "../../search/types";
+import { type Block, blocksOf, fingerprintOf, type Header, headerSchema } from "./printed";
+
+export const MAX_PASTED_CHARACTERS = 8 * 2 ** 20;
+const MAX_RUNS = 3000;
+
+export interface Pasted {
+  report: RaceReport;
+  /** The one to show: the shortest failure, or else an error, or else the first. */
+  shown: JudgedRun;
+  /** Of the adapter and the subject that gave it. */
+  revision: string;
+}
+
+function readBlock({ header, trace }: Block): (Header & { trace: Trace }) | undefined {
+  try {
+    return trace && { ...headerSchema.parse(JSON.parse(header)), trace };
+  } catch {
+    return undefined;
+  }
+}
+
+function whyNoRuns(text: string): string {
+  if (!text.trim()) return "There is nothing to judge. Paste what cargo run printed.";
+  const error = text.match(/^error(\[E\d+\])?: .{1,200}/m)?.[0];
+  if (error) return `cargo ran no scenario. It said: ${error}`;
+  return 'This holds no run. Paste what the project printed, with its lines that start "pathwise run" and "pathwise end".';
+}
+
+function scenarioOf(model: Model, { script }: Header): Scenario | undefined {
+  try {
+    return buildScenario(model, script);
+  } catch (error) {
+    if (error instanceof NetError) return undefined;
+    throw error;
+  }
+}
+
+function judge(model: Model, scenario: Scenario, trace: Trace): JudgedRun {
+  if (trace.some(({ kind }) => kind === "expect")) return judgeForeign(model, scenario, trace);
+  return {
+    scenario,
+    trace,
+    schedule: scheduleOf(scenario, trace),
+    verdict: judgeTrace(model, scenario, trace),
+  };
+}
+
+/** Judges the runs in a project's output that are whole, and of this net. It throws `CannotRun` if none is. */
+export function judgePasted(model: Model, text: string): Pasted {
+  if (text.length > MAX_PASTED_CHARACTERS)
+    throw new CannotRun("That is more than 8 MB, which no project prints.");
+  const blocks = blocksOf(text);
+  if (blocks.length === 0) throw new CannotRun(whyNoRuns(text));
+  if (blocks.length > MAX_RUNS)
+    throw new CannotRun(`That is more than ${counted(MAX_RUNS, "run")}. Paste fewer.`);
+  const whole = blocks.flatMap((block) => readBlock(block) ?? []);
+  const fingerprint = fingerprintOf(model);
+  const scenarios = new Map<string, Scenario | undefined>();
+  const runs = whole.flatMap((printed) => {
+    const key = JSON.stringify(printed.script);
+    if (printed.net === fingerprint && !scenarios.has(key)) scenarios.set(key, scenarioOf(model, printed));
+    const scenario = printed.net === fingerprint && scenarios.get(key);
+    return scenario ? [{ printed, run: judge(model, scenario, printed.trace) }] : [];
+  });
+  const [first] = runs;
+  if (!first)
+    throw new CannotRun(
+      whole.length > 0
+        ? "This output is of another net, or of this one before it was changed. Download the project again."
+        : "This output was cut short or changed on the way, so it cannot be judged. Save it with cargo run > runs.txt, and open that file.",
+    );
+
+  const findings = new Findings(model);
+  for (const { run } of runs) findings.add(run);
+  const left = (count: number, why: string) =>
+    count > 0 && findings.note(`Left out: ${counted(count, "run")} ${why}.`);
+  left(blocks.length - whole.length, "cut short or changed on the way");
+  left(whole.length - runs.length, "of another net");
+  const total = first.printed.run[1];
+  if (blocks.length < total)
+    findings.note(`The project has ${counted(total, "run")}, and this output only ${blocks.length}.`);
+  const failures = findings.report.failures.toSorted((a, b) => a.schedule.length - b.schedule.length);
+  const shown = failures[0] ?? findings.report.errors[0] ?? first.run;
+  const { code } = (runs.find(({ run }) => run.trace === shown.trace) ?? first).printed;
+  return { report: { ...findings.report, failures }, shown, revision: code };
+}

@@ -1,0 +1,205 @@
+import { digest } from "../../../base/digest";
+import { CannotRun } from "../../../base/errors";
+import type { ProjectFile } from "../../../project/project";
+import type { Ending } from "../../oracle/allowed";
+import type { Model } from "../../scenarios/model";
+import type { Scenario } from "../../scenarios/scenario";
+import { shapedSchedules } from "../../scenarios/shape";
+import { acceptedEndings, endingsFor } from "../../search/endings";
+import { revisionOf } from "../../search/revision";
+import type { JudgedRun, RustBinding, Trial } from "../../search/types";
+import { boundAdapter, isRustFile, moduleOf, tokioDependency } from "./binding";
+import { glueOf } from "./glue";
+import FEED from "./harness/feed.rs?raw";
+import MODULE from "./harness/mod.rs?raw";
+import PANICS from "./harness/panics.rs?raw";
+import REPORT from "./harness/report.rs?raw";
+import RUN from "./harness/run.rs?raw";
+import VALUES from "./harness/values.rs?raw";
+import { fingerprintOf, headerOf } from "./printed";
+import { feedLine, rustComment, rustName, rustString, scenarioLines } from "./source";
+
+/** Where a test goes that someone else wrote. */
+export const FOREIGN_PATH = "src/scenario.rs";
+
+const SCHEDULES = { alone: 40, among: 6 };
+const HARNESS = { feed: FEED, mod: MODULE, panics: PANICS, report: REPORT, run: RUN, values: VALUES };
+const IMPORTS = `use crate::list;
+use crate::pathwise::{Listed, Run};
+use crate::pathwise_net::Api;
+`;
+
+const FOREIGN_MODULE = `mod foreign {
+    use super::{list, Api, Run};
+    include!("scenario.rs");
+    pub const PLAY: fn(&mut Run, &Api) = scenario;
+}
+`;
+
+/** A run that `cargo run` prints, and that `cargo test` checks. */
+export interface ListedRun extends Trial {
+  name: string;
+  allowed: Ending[];
+  remark?: string;
+}
+
+/**
+ * No text of a user's gets into it, so there is no build script and no other dependency. The name comes from
+ * the code, since cargo would take one project for another of the same name in a shared target folder.
+ */
+function manifestOf(binding: RustBinding, sources: ProjectFile[]): string {
+  return `[package]
+name = "races_${digest(JSON.stringify(sources))}"
+version = "0.0.0"
+edition = "2021"
+publish = false
+
+[dependencies]
+${tokioDependency(binding) ?? ""}
+
+[profile.dev]
+debug = false
+incremental = false
+
+[workspace]
+`;
+}
+
+function projectOf(
+  model: Model,
+  binding: RustBinding,
+  main: string,
+  scenarios: ProjectFile[] = [],
+): ProjectFile[] {
+  const modules = binding.files
+    .filter(({ path }) => isRustFile(path))
+    .map((file) => ({ name: moduleOf(file), stem: moduleOf(file).replace("r#", ""), text: file.text }));
+  const twice = modules.find(({ name }, at) => modules.findIndex((each) => each.name === name) < at);
+  if (twice) throw new CannotRun(`Two of the subject's files would be the module ${twice.name}. Rename one.`);
+  // A file that was the root of its own crate still finds its items under `crate::`.
+  const declared = modules.map(
+    ({ name, stem }) => `#[path = "subject/${stem}.rs"]\nmod ${name};\nuse ${name}::*;\n`,
+  );
+  const root = `#![allow(unused, nonstandard_style)]
+
+mod adapter;
+mod pathwise;
+mod pathwise_net;
+${scenarios.length > 0 ? "mod scenarios;\n" : ""}${declared.join("")}
+fn main() {
+    ${main}
+}
+`;
+  const sources = [
+    { path: "src/main.rs", text: root },
+    { path: "src/adapter.rs", text: boundAdapter(binding) },
+    ...scenarios,
+    ...modules.map(({ stem, text }) => ({ path: `src/subject/${stem}.rs`, text })),
+    { path: "src/pathwise_net.rs", text: glueOf(model, binding.adapter) },
+    ...Object.entries(HARNESS).map(([name, text]) => ({ path: `src/pathwise/${name}.rs`, text })),
+  ];
+  return [{ path: "Cargo.toml", text: manifestOf(binding, sources) }, ...sources];
+}
+
+function runnableProject(
+  model: Model,
+  binding: RustBinding,
+  items: string[],
+  names: string[],
+  more: ProjectFile[] = [],
+): ProjectFile[] {
+  const all = `pub const ALL: &[Listed] = &[${names.map((name) => `\n    ${name.toUpperCase()},`).join("")}\n];\n`;
+  const scenarios = [{ path: "src/scenarios.rs", text: [IMPORTS, ...items, all].join("\n") }, ...more];
+  return projectOf(model, binding, "pathwise::Listed::print_all(scenarios::ALL);", scenarios);
+}
+
+function listing(name: string, scenario: string, allowed: Ending[], header: string): string {
+  const pairs = (ending: Ending) =>
+    Object.entries(ending).map(([key, text]) => `(${rustString(key)}, ${rustString(text)})`);
+  return `const ${name.toUpperCase()}: Listed = Listed {
+    scenario: ${scenario},
+    allowed: &[${allowed.map((ending) => `\n        &[${pairs(ending).join(", ")}],`).join("")}
+    ],
+    header: ${rustString(header)},
+};
+
+#[test]
+fn ${name}() {
+    ${name.toUpperCase()}.check();
+}
+`;
+}
+
+/** Its program runs the schedules that it is fed. */
+export function fedProject(model: Model, binding: RustBinding): ProjectFile[] {
+  return projectOf(model, binding, "pathwise::serve();");
+}
+
+/** It holds each run's schedule, and every ending that the net allows. */
+export function listedProject(model: Model, binding: RustBinding, runs: ListedRun[]): ProjectFile[] {
+  const [net, code] = [fingerprintOf(model), revisionOf(binding)];
+  const names = runs.map(({ name }) => rustName(name));
+  const items = runs.map(({ scenario, schedule, allowed, remark }, at) => {
+    const body = scenarioLines(scenario, schedule).map((line) => `        ${line}\n`);
+    const header = headerOf({ run: [at + 1, runs.length], net, code, script: scenario });
+    const comments = [scenario.title, ...(remark ? [remark] : [])].map((text) => `${rustComment(text)}\n`);
+    return (
+      comments.join("") + listing(names[at] ?? "", `|run, adapter| {\n${body.join("")}    }`, allowed, header)
+    );
+  });
+  return runnableProject(model, binding, items, names);
+}
+
+/** `test` defines `fn scenario(run: &mut Run, adapter: &Api)`. It is a file of its own, so errors give its own lines. */
+export function foreignProject(
+  model: Model,
+  binding: RustBinding,
+  scenario: Scenario,
+  test: string,
+  allowed: Ending[] = [],
+): ProjectFile[] {
+  const header = headerOf({
+    run: [1, 1],
+    net: fingerprintOf(model),
+    code: revisionOf(binding),
+    script: scenario,
+  });
+  const items = [FOREIGN_MODULE, listing("test_scenario", "foreign::PLAY", allowed, header)];
+  return runnableProject(model, binding, items, ["test_scenario"], [{ path: FOREIGN_PATH, text: test }]);
+}
+
+/** A project whose one test fails for as long as the run ends in a way that the net does not allow. */
+export function reproducerOf(
+  model: Model,
+  binding: RustBinding,
+  run: JudgedRun,
+  name: string,
+): ProjectFile[] {
+  const { scenario, schedule, verdict, foreign } = run;
+  const allowed = endingsFor(model, run);
+  if (foreign) return foreignProject(model, binding, scenario, foreign, allowed);
+  const remark = verdict.kind === "semanticFailure" ? `When this was written: ${verdict.message}` : undefined;
+  return listedProject(model, binding, [{ scenario, schedule, name, allowed, remark }]);
+}
+
+/** Each scenario under its first few schedules, or under more if it is alone. */
+export function scenariosProject(
+  model: Model,
+  binding: RustBinding,
+  scenarios: Scenario[],
+  onProgress?: (done: number) => void,
+): ProjectFile[] {
+  const each = scenarios.length === 1 ? SCHEDULES.alone : SCHEDULES.among;
+  const runs = scenarios.flatMap((scenario, at) => {
+    onProgress?.(at);
+    const schedules = shapedSchedules(scenario, each);
+    const distinct = new Map(schedules.map((schedule) => [feedLine(scenario, schedule), schedule]));
+    return [...distinct.values()].map((schedule, variant) => ({
+      scenario,
+      schedule,
+      name: `scenario_${at + 1}_schedule_${variant + 1}`,
+      allowed: acceptedEndings(model, { scenario, schedule }),
+    }));
+  });
+  return listedProject(model, binding, runs);
+}

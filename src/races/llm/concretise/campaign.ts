@@ -1,0 +1,125 @@
+import { CannotRun } from "../../../base/errors";
+import { type Llm, LlmError } from "../../../llm/llm";
+import type { Exchange } from "../../../llm/records";
+import type { Model } from "../../scenarios/model";
+import type { Scenario } from "../../scenarios/scenario";
+import { kindOf } from "../../search/findings";
+import { adapterFault } from "../../search/foreign";
+import { searchRaces } from "../../search/search";
+import type { Executor, RaceReport } from "../../search/types";
+import { type Attempt, concretise, describeAttempt } from "./concretise";
+import type { Rig } from "./dialect";
+
+export const DEFAULT_SCENARIOS = 12;
+export const DEFAULT_LLM_SECONDS = 600;
+/** For the schedules of the scenarios whose tests were admitted. */
+const SHAPING = { seconds: 10, runsEach: 200 };
+
+export interface Campaign {
+  rig: Rig & { executor: Executor };
+  model: Model;
+  scenarios: Scenario[];
+  llm: Llm;
+  repairs: number;
+  seconds: number;
+  onStatus?: (status: string) => void;
+}
+
+export interface Concretised {
+  scenario: Scenario;
+  attempts: (Attempt & { exchange: Exchange })[];
+}
+
+export interface CampaignReport {
+  /** Each attempt counts as a run. */
+  report: RaceReport;
+  /** Those that got at least one reply. */
+  tried: Concretised[];
+  /** What stopped it early. */
+  fault?: LlmError;
+}
+
+export function admittedOf({ attempts }: Concretised): Attempt | undefined {
+  return attempts.find(({ refusal }) => !refusal);
+}
+
+async function concretiseAll(
+  { rig, model, scenarios, llm, repairs, onStatus }: Campaign,
+  all: Concretised[],
+  notes: string[],
+  signal: AbortSignal,
+): Promise<void> {
+  let problem: string | undefined;
+  for (const [at, scenario] of scenarios.entries()) {
+    problem = await adapterFault(model, rig.executor, scenario);
+    if (problem) {
+      notes.push(`The adapter cannot perform scenario ${at + 1}, so the LLM was not asked. ${problem}`);
+      continue;
+    }
+    const attempts: Concretised["attempts"] = [];
+    all.push({ scenario, attempts });
+    onStatus?.(`Scenario ${at + 1} of ${scenarios.length}: ${scenario.title}`);
+    await concretise(rig, model, scenario, {
+      llm,
+      repairs,
+      signal,
+      onExchange(exchange, attempt) {
+        if (!attempt) return;
+        attempts.push({ ...attempt, exchange });
+        onStatus?.(`  ${exchange.title}: ${describeAttempt(attempt).split("\n")[0]}`);
+      },
+    });
+  }
+  if (problem && all.length === 0) throw new CannotRun(`The adapter could not drive the subject. ${problem}`);
+}
+
+/** An admitted test does just what the adapter would, so the adapter runs its scenario's other schedules. */
+async function shape({ rig, model }: Campaign, tried: Concretised[]): Promise<RaceReport> {
+  const runs = tried.flatMap((each) => admittedOf(each)?.run ?? []);
+  const report = await searchRaces(model, rig.executor, {
+    scenarios: runs.map(({ scenario }) => scenario),
+    seconds: SHAPING.seconds,
+    maxRuns: SHAPING.runsEach * runs.length,
+  });
+  const kinds = new Set(report.failures.map((failure) => kindOf(model, failure)));
+  for (const { verdict, ...run } of runs) {
+    if (verdict.kind !== "semanticFailure") continue;
+    const failure = { ...run, foreign: undefined, verdict, foundAt: 1 };
+    const kind = kindOf(model, failure);
+    if (!kinds.has(kind)) report.failures.push(failure);
+    kinds.add(kind);
+  }
+  for (const { scenario, attempts } of tried) {
+    for (const { run } of attempts) report.verdicts[run?.verdict.kind ?? "concretizationError"]++;
+    report.runs += attempts.length;
+    if (report.scenarios.some((each) => each.scenario === scenario)) continue;
+    const verdict = attempts.at(-1)?.run?.verdict.kind ?? "concretizationError";
+    report.scenarios.push({
+      scenario,
+      runs: attempts.length,
+      verdict,
+      conflictsCovered: 0,
+      isExhaustive: false,
+    });
+  }
+  return report;
+}
+
+/** Has the LLM write each scenario's test, for as long as the budget, the caps and the provider let it. */
+export async function testWithLlm(campaign: Campaign): Promise<CampaignReport> {
+  const all: Concretised[] = [];
+  const notes: string[] = [];
+  const signal = AbortSignal.timeout(Math.min(Math.ceil(campaign.seconds * 1000), 2 ** 31 - 1));
+  let fault: LlmError | undefined;
+  try {
+    await concretiseAll(campaign, all, notes, signal);
+  } catch (error) {
+    if (signal.aborted) notes.push(`The budget of ${campaign.seconds} s ran out. Raise it with --budget.`);
+    else if (error instanceof LlmError) fault = error;
+    else throw error;
+  }
+  const tried = all.filter(({ attempts }) => attempts.length > 0);
+  const report = await shape(campaign, tried);
+  report.notes.push(...notes);
+  return { report, tried, fault };
+}

@@ -1,0 +1,87 @@
+import type { Change } from "../../../llm/records";
+import { type Asking, askUntilAdmitted } from "../../../llm/repair-loop";
+import { RuntimeLost } from "../../../runtime/sandbox";
+import { type ConcretizationError, refusal, type StructuralFault } from "../../oracle/verdict";
+import type { Model } from "../../scenarios/model";
+import type { Scenario } from "../../scenarios/scenario";
+import { confirm, judgeForeign } from "../../search/foreign";
+import type { JudgedRun } from "../../search/types";
+import type { Rig } from "./dialect";
+import { complaintOf, scenarioPrompt } from "./prompt";
+
+const FAULT_NAMES: Record<StructuralFault, string> = {
+  missing: "A missing event",
+  doubled: "A doubled event",
+  invented: "An invented event",
+  relaxed: "A relaxed order",
+  weakened: "A weakened outcome",
+  crashed: "A broken test",
+};
+
+/** One reply's test, and what came of it. */
+export interface Attempt {
+  test: string;
+  /** Nothing if it was admitted. */
+  refusal?: ConcretizationError;
+  /** Of an admitted test, where it can be run. */
+  run?: JudgedRun;
+}
+
+/** Admits a test or refuses it. */
+export async function examine(
+  rig: Rig,
+  model: Model,
+  scenario: Scenario,
+  test: string,
+  signal?: AbortSignal,
+): Promise<Attempt> {
+  const trace = await rig.run(scenario, test, signal).catch((error) => {
+    if (!(error instanceof RuntimeLost)) throw error;
+    return refusal("crashed", "The test brought Python down, or did not let it answer.");
+  });
+  if (!Array.isArray(trace)) return { test, refusal: trace };
+  const claimed = judgeForeign(model, scenario, trace);
+  const run = rig.executor ? await confirm(model, rig.executor, claimed, signal) : claimed;
+  return run.verdict.kind === "concretizationError"
+    ? { test, refusal: run.verdict }
+    : { test, run: { ...run, foreign: test } };
+}
+
+export function describeAttempt({ refusal, run }: Attempt): string {
+  if (refusal) return `Refused. ${FAULT_NAMES[refusal.fault]}: ${refusal.message}`;
+  if (!run) return "Admitted by its structure. It has not been compiled or run.";
+  return run.verdict.kind === "semanticFailure"
+    ? `Admitted. It fails, and so do the same steps straight from the adapter. ${run.verdict.message}`
+    : "Admitted. It passes.";
+}
+
+/** Asks for a scenario's test, and sends back why it was refused, until one is admitted or no repair is left. */
+export function concretise(
+  rig: Rig,
+  model: Model,
+  scenario: Scenario,
+  asking: Asking<Attempt>,
+): Promise<Attempt | undefined> {
+  const { dialect } = rig;
+  const complaints = new Set<string>();
+  return askUntilAdmitted(asking, scenarioPrompt(dialect, model, scenario), async (reply) => {
+    const changes: Change[] = [];
+    const test = dialect.read(reply, changes);
+    const attempt = test
+      ? await examine(rig, model, scenario, test, asking.signal)
+      : { test, refusal: refusal("crashed", "The reply holds no test.") };
+    if (attempt.refusal && reply.isCut)
+      attempt.refusal = refusal(
+        attempt.refusal.fault,
+        `${attempt.refusal.message} The reply was cut short at its limit of tokens.`,
+      );
+    if (attempt.refusal) complaints.add(complaintOf(test, attempt.refusal));
+    return {
+      attempt,
+      changes,
+      code: test,
+      verdict: describeAttempt(attempt),
+      repair: attempt.refusal && scenarioPrompt(dialect, model, scenario, [...complaints]),
+    };
+  });
+}

@@ -1,0 +1,38 @@
+import type { Reply } from "../../../llm/llm";
+import type { Change } from "../../../llm/records";
+import type { ConcretizationError } from "../../oracle/verdict";
+import type { Scenario, ScenarioEvent } from "../../scenarios/scenario";
+import type { Executor, JudgedRun } from "../../search/types";
+
+/** How a scenario's test is spelled in one language. */
+export interface Dialect {
+  language: "Python" | "Rust";
+  /** The expression that performs a call. */
+  callOf: (event: Pick<ScenarioEvent, "operation" | "args">) => string;
+  /** The test's first line, and the statements of its first event. */
+  opening: (event: ScenarioEvent, outcomes: string) => string[];
+  /** The statement that goes on until nothing is left to run. */
+  idle: string;
+  /** What each of the harness's statements does. */
+  form: string[];
+  /** How to skip a call whose resource was not made. */
+  needing: (needs: ScenarioEvent["needs"]) => string;
+  /** The test of the prompt's worked example. */
+  example: string;
+  bans: string;
+  /** The test in a reply, or nothing. */
+  read: (reply: Pick<Reply, "text" | "isCut">, changes: Change[]) => string;
+}
+
+/** Where tests are checked and run. */
+export interface Rig {
+  dialect: Dialect;
+  /** Gives the test's trace, or why it has none. It gives nothing for a sound test that cannot be run here. */
+  run: (
+    scenario: Scenario,
+    test: string,
+    signal?: AbortSignal,
+  ) => Promise<JudgedRun["trace"] | ConcretizationError | undefined>;
+  /** Runs the adapter alone. It is there wherever tests can be run. */
+  executor?: Executor;
+}

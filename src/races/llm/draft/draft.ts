@@ -1,0 +1,102 @@
+import { CannotRun } from "../../../base/errors";
+import { counted } from "../../../base/text/plurals";
+import type { Change } from "../../../llm/records";
+import { type Asking, askUntilAdmitted } from "../../../llm/repair-loop";
+import { readNetFile } from "../../../nets/file";
+import { NetError } from "../../../nets/net";
+import { nameOf } from "../../../paths/syntax/functions";
+import type { ParsePython } from "../../../paths/syntax/parser";
+import { definitionOf, partsOf } from "../../../paths/syntax/source";
+import type { ProjectFile } from "../../../project/project";
+import { describeProject } from "../../../project/project";
+import { RuntimeLost, type Sandbox } from "../../../runtime/sandbox";
+import { pythonExecutor, subjectModuleOf } from "../../backends/tasks/python";
+import { readModel } from "../../scenarios/model";
+import { nothingRan } from "../../search/findings";
+import { searchRaces } from "../../search/search";
+import { type DraftSubject, draftPrompt, repairPrompt } from "./prompt";
+import { type DraftText, readDraft } from "./read";
+
+const TRIAL = { maxRuns: 1000, seconds: 10, secondsAfterFailure: 0, skipsShrinking: true };
+
+export interface Draft extends DraftText {
+  /** Nothing if it was admitted. */
+  problem?: string;
+  /** What a short search with it showed. */
+  trial?: string;
+}
+
+/** The classes at the top of a module, the one with the most methods first. */
+export function classesOf(parse: ParsePython, text: string): string[] {
+  const { root, functions } = parse(text);
+  const size = (name: string) => functions.filter((each) => each.name.startsWith(`${name}.`)).length;
+  return partsOf(root)
+    .map(definitionOf)
+    .flatMap((node) => (node.type === "class_definition" && nameOf(node)) || [])
+    .filter((name) => size(name) > 0)
+    .sort((a, b) => size(b) - size(a));
+}
+
+export function draftSubject(files: ProjectFile[], file: ProjectFile, className: string): DraftSubject {
+  return { module: describeProject(files, file.path).module, className, text: file.text };
+}
+
+/** A failure is not a reason to refuse: the LLM would then fit the net to the very fault that is sought. */
+async function tryOut(
+  sandbox: Sandbox,
+  files: ProjectFile[],
+  { module, className }: DraftSubject,
+  { net, adapter }: DraftText,
+  signal?: AbortSignal,
+): Promise<Pick<Draft, "problem" | "trial">> {
+  if (!net) return { problem: "The reply holds no net, in lines that start with place and transition." };
+  const model = readModel(readNetFile("draft.net", new TextEncoder().encode(net)).net);
+  if (!adapter) return { problem: "The reply holds no class Adapter." };
+  if (subjectModuleOf(adapter) !== module || !adapter.includes(`subject.${className}`))
+    return { problem: `The adapter must import ${module} as subject, and make a subject.${className}.` };
+  const executor = pythonExecutor(sandbox, model, { adapter, files });
+  await executor([], signal);
+  const report = await searchRaces(model, executor, { ...TRIAL, signal });
+  const { runs, errors, failures } = report;
+  if (runs === 0) throw nothingRan(report);
+  if (errors[0]) return { problem: `The adapter went wrong: ${errors[0].verdict.message}` };
+  const trial = failures[0]
+    ? `A short search fails, so the class has a fault or the net is wrong. ${failures[0].verdict.message}`
+    : `A short search of ${counted(runs, "run")} found no failure.`;
+  return { trial };
+}
+
+function problemOf(error: unknown): Pick<Draft, "problem"> {
+  if (error instanceof NetError) return { problem: `The net has a mistake. ${error.message}` };
+  if (error instanceof CannotRun || error instanceof RuntimeLost) return { problem: error.message };
+  throw error;
+}
+
+/** Asks for a net and an adapter until they run against the class. Whether the net is right, only its reader can say. */
+export function draftNet(
+  sandbox: Sandbox,
+  files: ProjectFile[],
+  subject: DraftSubject,
+  asking: Asking<Draft>,
+): Promise<Draft | undefined> {
+  let text: DraftText = { net: "", adapter: "" };
+  return askUntilAdmitted(asking, draftPrompt(subject), async (reply) => {
+    const changes: Change[] = [];
+    const read = readDraft(reply, changes);
+    for (const part of ["net", "adapter"] as const)
+      if (text[part] && !read[part]) changes.push({ note: `Kept the ${part} of the attempt before.` });
+    text = { net: read.net || text.net, adapter: read.adapter || text.adapter };
+    const attempt: Draft = {
+      ...text,
+      ...(await tryOut(sandbox, files, subject, text, asking.signal).catch(problemOf)),
+    };
+    const { problem, trial } = attempt;
+    return {
+      attempt,
+      changes,
+      code: "",
+      verdict: problem ? `Refused. ${problem}` : `Admitted. ${trial}`,
+      repair: problem && repairPrompt(subject, text, problem),
+    };
+  });
+}

@@ -1,0 +1,135 @@
+import { newAttempt, solve, stepOf } from "../../nets/binding/solve";
+import type { Stage, Variable } from "../../nets/checked";
+import type { Step } from "../../nets/net";
+import { CANCELLED } from "../oracle/trace";
+import type { Role } from "./api";
+import type { Model, Operation } from "./model";
+import type { Argument } from "./scenario";
+import { argumentsOf, keyOf, type Literals, literalsOf, type Move, type State } from "./space";
+
+/** A call that one condition alone keeps from firing, and that the net says must be refused. */
+export interface Breach {
+  role: Role;
+  step: Step;
+  args: Record<string, Argument>;
+  literals: Literals;
+  condition: string;
+  place?: string;
+  refusals: string[];
+  /** It uses a resource that an earlier event made, and that is no longer fit for it. */
+  isStale: boolean;
+}
+
+const MAX_BINDINGS = 50;
+
+/** The stages of each guard's operand, each arc that demands something, and each capacity. */
+function conditionsOf({ transition }: Role): Stage[][] {
+  const conditions = new Map<unknown, Stage[]>();
+  for (const stage of transition.stages) {
+    const { element } = stage.site;
+    if (stage.kind === "variable" || stage.kind === "effect") continue;
+    const key = element.kind === "arc" ? `${element.arc} ${element.place}` : stage;
+    conditions.set(key, [...(conditions.get(key) ?? []), stage]);
+  }
+  return [...conditions.values()];
+}
+
+function describe({ net }: Model, role: Role, { kind, site }: Stage): Pick<Breach, "condition" | "place"> {
+  const source = net.source.transitions.find(({ name }) => name === role.transition.name);
+  const { element, start, end } = site;
+  if (element.kind !== "arc") return { condition: `The guard ${source?.guard?.slice(start, end)} is false` };
+  const { place } = element;
+  const arc = source?.arcs.find((each) => each.kind === element.arc && each.place === place);
+  const inscription = arc?.inscription ? ` (${arc.inscription})` : "";
+  const fault =
+    kind === "capacity"
+      ? "is full"
+      : kind === "inhibitor"
+        ? `holds a token that forbids it${inscription}`
+        : `lacks the token that it needs${inscription}`;
+  return { condition: `${place} ${fault}`, place };
+}
+
+/** The calls that have ended, and were neither refused nor cancelled. */
+function succeededIn(past: Move[]): Move[] {
+  return past.filter((call, at) => {
+    const isEnd = (move: Move) =>
+      move.outcome !== undefined && (move === call || (move.task === call.task && move.role.kind !== "call"));
+    const end = call.role.kind === "call" ? past.slice(at).find(isEnd) : undefined;
+    return end !== undefined && end.role.ending !== "raises" && end.outcome !== CANCELLED;
+  });
+}
+
+/** The stages without the condition's. An identity that it would have bound is any that `past` has used. */
+function waive(role: Role, condition: Stage[], past: Move[]): Stage[] | undefined {
+  const stages: Stage[] = [];
+  for (const stage of role.transition.stages) {
+    if (!condition.includes(stage)) stages.push(stage);
+    else if (stage.binds.length > 0) {
+      const variable = stage.binds[0] as Variable;
+      if (stage.binds.length > 1 || variable.type.kind !== "identity" || !role.parameters.includes(variable))
+        return undefined;
+      const used = succeededIn(past).flatMap(({ role, args }) =>
+        role.parameters.filter(({ type }) => type === variable.type).map(({ name }) => args[name] as number),
+      );
+      stages.push({
+        ...stage,
+        candidates: () => [...new Set(used)],
+        accepts(attempt, value) {
+          attempt.slots[variable.slot] = value;
+          return true;
+        },
+      });
+    }
+  }
+  // Effects count on what the waived arc would have taken.
+  const isArc = condition[0]?.kind === "tokens";
+  return isArc ? stages.filter(({ kind }) => kind !== "effect" && kind !== "capacity") : stages;
+}
+
+function refusalsFor({ space }: Model, state: State, operation: Operation, literals: Literals): string[] {
+  const moves = space.movesOfAll(state, operation.calls, literals);
+  if (moves.length === 0) return operation.otherwise ? [operation.otherwise] : [];
+  const isRefused = moves.every(({ role }) => role.ending === "raises");
+  return isRefused ? [...new Set(moves.map(({ outcome }) => outcome as string))] : [];
+}
+
+/** The breaches of one transition in the state that `past` leads to. */
+export function breachesOf(
+  model: Model,
+  state: State,
+  role: Role,
+  past: Move[],
+  wanted?: Literals,
+): Breach[] {
+  const operation = model.operations.get(role.operation);
+  if (!operation || role.kind !== "call" || role.ending === "raises" || role.isOptional) return [];
+  if (!operation.otherwise && !operation.calls.some(({ ending }) => ending === "raises")) return [];
+  const breaches = new Map<string, Breach>();
+  for (const condition of conditionsOf(role)) {
+    const stages = waive(role, condition, past);
+    let tried = 0;
+    if (!stages) continue;
+    solve(stages, newAttempt(state.marking, wanted && new Map(Object.entries(wanted))), {
+      found(attempt) {
+        const literals = literalsOf(role, stepOf(role.transition, attempt));
+        const refusals = refusalsFor(model, state, operation, literals);
+        if (refusals.length > 0 && !breaches.has(keyOf(literals)))
+          breaches.set(keyOf(literals), {
+            role,
+            step: {
+              transition: role.transition.name,
+              ...(role.parameters.length > 0 && { binding: literals }),
+            },
+            args: argumentsOf(role, attempt),
+            literals,
+            ...describe(model, role, condition[0] as Stage),
+            refusals,
+            isStale: condition.some(({ binds }) => binds.length > 0),
+          });
+        return ++tried >= MAX_BINDINGS;
+      },
+    });
+  }
+  return [...breaches.values()];
+}

@@ -1,0 +1,180 @@
+import { describeStep, NetError, type Step } from "../../nets/net";
+import { type Breach, breachesOf } from "./breaches";
+import { causesOf, identitiesOf, type Occurrence, sharedPlace } from "./causes";
+import { type Model, SET_UP } from "./model";
+import {
+  type Edge,
+  type EventKind,
+  isPerformed,
+  type Scenario,
+  type ScenarioEvent,
+  type Script,
+} from "./scenario";
+import { type Move, textOf } from "./space";
+
+export const MAIN_TASK = "main";
+const MAX_EVENTS = 60;
+
+/** A to Z, and then A1 and on. */
+export function laneName(count: number): string {
+  return String.fromCharCode(65 + (count % 26)) + (count < 26 ? "" : Math.floor(count / 26));
+}
+
+function callLabel({ role, args }: Pick<Move, "role" | "args">): string {
+  return `${role.operation}(${Object.values(args).map(textOf).join(", ")})`;
+}
+
+/** Observers are left out of a scenario, since a test asks them all whenever the loop is idle. */
+function fireAll(model: Model, steps: Step[]): Move[] {
+  const moves: Move[] = [];
+  for (const step of steps) {
+    const role = model.roles.get(step.transition);
+    if (!role) throw new NetError(`The net has no transition ${step.transition}.`);
+    if (role.kind === "observe") continue;
+    const [move] = model.space.moves(moves.at(-1)?.to ?? model.space.initial, role, step.binding);
+    if (!move) throw new NetError(`Event ${moves.length + 1}, ${describeStep(step)}, is not enabled.`);
+    moves.push(move);
+  }
+  return moves;
+}
+
+function findBreach(model: Model, moves: Move[], step: Step | undefined): Breach {
+  const role = step && model.roles.get(step.transition);
+  const state = moves.at(-1)?.to ?? model.space.initial;
+  const [breach] = role ? breachesOf(model, state, role, moves, step.binding) : [];
+  if (breach) return breach;
+  throw new NetError(
+    "The last event must break exactly one condition, and the net must say how it is refused.",
+  );
+}
+
+function blankEvent(id: number, { role, args, literals, outcome }: Omit<Move, "to" | "step">): ScenarioEvent {
+  const kind = role.kind as EventKind;
+  const label = kind === "internal" ? role.transition.name : callLabel({ role, args });
+  const { operation } = role;
+  return {
+    id,
+    kind,
+    operation,
+    args,
+    literals,
+    task: MAIN_TASK,
+    outcome,
+    label,
+    after: [],
+    awaits: [],
+    needs: [],
+  };
+}
+
+/** Ties each resume and cancel to its call, by the variable `task`. */
+function eventsOf(moves: Move[]): { events: ScenarioEvent[]; occurrences: Occurrence[] } {
+  const blocked = new Map<string | undefined, { call: ScenarioEvent; last: number }>();
+  const events: ScenarioEvent[] = [];
+  const occurrences: Occurrence[] = [];
+  let lanes = 0;
+  for (const move of moves) {
+    const event = blankEvent(events.length + 1, move);
+    const open = event.kind === "resume" || event.kind === "cancel" ? blocked.get(move.task) : undefined;
+    occurrences.push({ move, previous: open?.last });
+    if (open) {
+      const { id: target, task } = open.call;
+      const verb = move.outcome === undefined ? "goes on" : "resumes";
+      Object.assign(event, {
+        target,
+        task,
+        label: event.kind === "cancel" ? `cancel ${task}` : `${task} ${verb}`,
+      });
+      open.last = event.id;
+      if (move.outcome !== undefined) blocked.delete(move.task);
+    } else if (event.kind === "call" && move.outcome === undefined) {
+      event.task = laneName(lanes++);
+      blocked.set(move.task, { call: event, last: event.id });
+    } else if (event.kind === "resume" || event.kind === "cancel")
+      throw new NetError(
+        `Event ${event.id}, ${describeStep(move.step)}, goes on with a call that never blocked.`,
+      );
+    events.push(event);
+  }
+  return { events, occurrences };
+}
+
+function needsOf(
+  event: ScenarioEvent,
+  events: ScenarioEvent[],
+  uses: Pick<Move, "role" | "literals">[],
+  enablers: number[],
+): ScenarioEvent["needs"] {
+  const use = uses[event.id - 1] as Move;
+  const made = ({ role, literals }: Pick<Move, "role" | "literals">) =>
+    role.makes.map((name) => literals[name]);
+  const earlier = events.slice(0, event.id - 1);
+  const makers = identitiesOf(use).flatMap((identity) =>
+    made(use).includes(identity)
+      ? []
+      : (earlier.findLast(({ id }) => made(uses[id - 1] as Move).includes(identity))?.id ?? []),
+  );
+  const enabling = earlier
+    .filter(({ id, kind }) => kind !== "internal" && enablers.includes(id))
+    .map(({ id, target }) => target ?? id);
+  return [...new Set([...makers, ...enabling])].flatMap((call) => {
+    const { outcome } = earlier.findLast(({ id, target }) => (target ?? id) === call) ?? {};
+    return outcome === undefined ? [] : [{ call, outcome }];
+  });
+}
+
+/** Works out a script's events, causes and conflicts. Throws a `NetError` if it does not fit the net. */
+export function buildScenario(model: Model, script: Script): Scenario {
+  const { family, order = [] } = script;
+  if (script.steps.length > MAX_EVENTS) throw new NetError(`A scenario has at most ${MAX_EVENTS} events.`);
+  const moves = fireAll(model, family === "near-legal" ? script.steps.slice(0, -1) : script.steps);
+  const breach = family === "near-legal" ? findBreach(model, moves, script.steps.at(-1)) : undefined;
+  const { events, occurrences } = eventsOf(moves);
+  const { causes, ancestors, enablers } = causesOf(model, occurrences, order);
+  if (breach) {
+    const to = events.push(blankEvent(events.length + 1, { ...breach, outcome: breach.refusals[0] }));
+    const lasts = moves.map((_, at) => at + 1).filter((id) => !causes.some(({ from }) => from === id));
+    for (const from of lasts) causes.push({ from, to });
+    ancestors.push(new Set(moves.map((_, at) => at + 1)));
+  }
+  const performed = events.filter(isPerformed);
+  if (performed.length === 0) throw new NetError("A scenario needs at least one call.");
+  if (
+    model.operations.has(SET_UP) &&
+    performed.some(({ operation }, at) => (operation === SET_UP) !== (at === 0))
+  )
+    throw new NetError(`A scenario of this net starts with ${SET_UP}, and has it once.`);
+
+  const uses = [...moves, ...(breach ? [breach] : [])];
+  const conflicts: Edge[] = [];
+  const awaited = new Map<number, number[]>();
+  for (const event of performed) {
+    const causal = ancestors[event.id - 1] as Set<number>;
+    const before = events
+      .slice(0, event.id - 1)
+      .filter(({ id }) => family !== "partial-order" || causal.has(id));
+    event.after = before.filter(isPerformed).map(({ id }) => id);
+    event.needs = needsOf(event, events, uses, enablers[event.id - 1] ?? []);
+    const ended = before.filter(({ kind, outcome }) => kind === "resume" && outcome !== undefined);
+    const calls = ended.map(({ target }) => target as number);
+    awaited.set(event.id, calls);
+    const left = calls.filter((call) => !event.after.some((id) => awaited.get(id)?.includes(call)));
+    event.awaits = [...new Set([...left, ...event.needs.map(({ call }) => call)])];
+    for (const { id } of performed.filter(({ id }) => id < event.id && !causal.has(id))) {
+      const place = sharedPlace((uses[id - 1] as Move).role, (uses[event.id - 1] as Move).role);
+      if (place) conflicts.push({ from: id, to: event.id, place });
+    }
+  }
+  return {
+    family,
+    steps: [...moves.map(({ step }) => step), ...(breach ? [breach.step] : [])],
+    ...(script.order && { order }),
+    title: script.title ?? performed.map(({ label }) => label.replace(/\(\)$/, "")).join(", "),
+    events,
+    causes,
+    conflicts,
+    ...(breach && {
+      broken: { condition: breach.condition, place: breach.place, refusals: breach.refusals },
+    }),
+  };
+}

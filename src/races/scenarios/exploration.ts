@@ -1,0 +1,80 @@
+import type { Dice } from "../../base/random";
+import type { Trace } from "../oracle/trace";
+import type { Scenario } from "./scenario";
+import type { Schedule } from "./schedule";
+import { evenly, randomSchedule, refine, skeletonsOf } from "./shape";
+
+const MAX_FRONTIER = 5000;
+/** After so many schedules in a row that the net does not allow, a scenario is given up. */
+const MAX_REJECTED = 100;
+
+/** The search through one scenario's schedules. Each run's trace shows which others there are. */
+export class Exploration {
+  /** How many schedules have been handed out. */
+  taken = 0;
+  private answered = 0;
+  private isCut = false;
+  private readonly skeletons: Generator<number[]>;
+  private upcoming?: number[];
+  private readonly frontier: Schedule[] = [];
+
+  constructor(
+    readonly scenario: Scenario,
+    private readonly dice: Dice,
+    private readonly isAllowed: (schedule: Schedule) => boolean,
+    private readonly isRandom = false,
+  ) {
+    this.skeletons = skeletonsOf(scenario);
+    this.upcoming = this.skeletons.next().value;
+  }
+
+  /** Whether a run that is under way may yet bring more schedules. */
+  get isWaiting(): boolean {
+    return this.answered < this.taken;
+  }
+
+  get isSpent(): boolean {
+    return !this.isRandom && !this.isWaiting && !this.upcoming && this.frontier.length === 0;
+  }
+
+  get isExhaustive(): boolean {
+    return this.isSpent && !this.isCut;
+  }
+
+  /** Nothing if none is known yet, or none is left. */
+  next(): Schedule | undefined {
+    for (let tries = 0; tries < MAX_REJECTED; tries++) {
+      const schedule = this.isRandom ? randomSchedule(this.scenario, this.dice) : this.shaped();
+      if (!schedule) return undefined;
+      if (!this.isAllowed(schedule)) continue;
+      this.taken++;
+      return schedule;
+    }
+    [this.upcoming, this.frontier.length, this.isCut] = [undefined, 0, true];
+    return undefined;
+  }
+
+  private shaped(): Schedule | undefined {
+    const { frontier, upcoming } = this;
+    if (upcoming && (frontier.length === 0 || this.taken % 3 === 0)) {
+      this.upcoming = this.skeletons.next().value;
+      return evenly(upcoming, "idle");
+    }
+    // By turns the one with the fewest closed gaps, and any, so that deep ones do not wait for all the others.
+    return frontier.splice(this.taken % 2 ? 0 : Math.floor(this.dice() * frontier.length), 1)[0];
+  }
+
+  /** Without a trace, the schedule was not run to its end. */
+  record(schedule: Schedule, trace?: Trace): void {
+    this.answered++;
+    if (!trace) {
+      this.isCut = true;
+      return;
+    }
+    if (this.isRandom) return;
+    const { finer, isCut } = refine(this.scenario, schedule, trace);
+    const hasRoom = this.frontier.length < MAX_FRONTIER;
+    if (hasRoom) this.frontier.push(...finer);
+    this.isCut ||= isCut || (!hasRoom && finer.length > 0);
+  }
+}

@@ -1,0 +1,81 @@
+import { z } from "zod/mini";
+import { stepSchema } from "../../nets/net";
+
+export const FAMILIES = ["legal", "near-legal", "partial-order"] as const;
+export type Family = (typeof FAMILIES)[number];
+
+/** All that a workspace or a link holds of a scenario. `buildScenario` derives the rest from the net. */
+export const scriptSchema = z.object({
+  family: z.enum(FAMILIES),
+  /** A firing sequence. In a near-legal one the last step is not enabled. */
+  steps: z.array(stepSchema),
+  /** Pairs of events to keep in order, besides those that the net demands. */
+  order: z.optional(z.array(z.tuple([z.int(), z.int()]))),
+  title: z.optional(z.string()),
+});
+export type Script = z.infer<typeof scriptSchema>;
+
+/** As an adapter gets it. An identity is its number, and a member of an enumeration its name. */
+export type Argument = number | string | boolean | Argument[];
+
+/**
+ * A test *performs* a `call` and a `cancel`. It waits for a `resume`, and never sees an `internal` event.
+ */
+export type EventKind = "call" | "cancel" | "resume" | "internal";
+
+export interface ScenarioEvent {
+  /** Its place in the scenario, from 1. Markers name it by this. */
+  id: number;
+  kind: EventKind;
+  /** The adapter's method. Empty for an internal event. */
+  operation: string;
+  /** Of a call, in the order of the `api` line. */
+  args: Record<string, Argument>;
+  /** The same, as literals of the net. */
+  literals: Record<string, string>;
+  /** Of a cancel or a resume: the call that it is about. */
+  target?: number;
+  /** Its lane: `main`, or a letter for each call that blocks. */
+  task: string;
+  /** How the call ends with this event in the scenario's own order. Nothing if it stays blocked. */
+  outcome?: string;
+  /** Such as `put(1)`, `cancel A` or `A resumes`. */
+  label: string;
+  /** The performed events that must come before it, directly or not. */
+  after: number[];
+  /** The calls that it waits for: it comes once they have ended, or else once nothing is left to run. */
+  awaits: number[];
+  /** The calls that make its resources, or without which the net forbids it. It is skipped unless each has ended so. */
+  needs: { call: number; outcome: string }[];
+}
+
+/** `place` holds the token that passes, or the resource that is shared. An edge of a script's own has none. */
+export interface Edge {
+  from: number;
+  to: number;
+  place?: string;
+}
+
+/** Plain data. Event n is step n of the script, which is how it plays on the net. */
+export interface Scenario extends Script {
+  title: string;
+  events: ScenarioEvent[];
+  /** With none that the others imply. Only a partial-order scenario may be run in another order. */
+  causes: Edge[];
+  /** Performed events that no cause orders, and that share a place which one of them changes. */
+  conflicts: Edge[];
+  /** Of a near-legal one: the one condition that its last event breaks, and how the API must refuse. */
+  broken?: { condition: string; place?: string; refusals: string[] };
+}
+
+export function isPerformed({ kind }: { kind: EventKind }): boolean {
+  return kind === "call" || kind === "cancel";
+}
+
+export function eventOf({ events }: Scenario, id: number): ScenarioEvent {
+  return events[id - 1] as ScenarioEvent;
+}
+
+export function scriptOf({ family, steps, order, title }: Scenario): Script {
+  return { family, steps, ...(order && { order }), title };
+}

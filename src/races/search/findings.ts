@@ -1,0 +1,125 @@
+import { CannotRun } from "../../base/errors";
+import { wakerOf } from "../oracle/cause";
+import type { Verdict } from "../oracle/verdict";
+import { contentionOf } from "../scenarios/contention";
+import { NOTHING_TO_RUN } from "../scenarios/derive";
+import type { Model } from "../scenarios/model";
+import type { Scenario, ScenarioEvent } from "../scenarios/scenario";
+import type { Failure, JudgedRun, RaceReport, ScenarioResult } from "./types";
+
+const MAX_FAILURES = 8;
+const MAX_ERRORS = 5;
+const SEVERITY: Verdict["kind"][] = ["pass", "concretizationError", "semanticFailure"];
+
+/** Failures of one kind are taken for one fault. */
+export function kindOf(model: Model, { scenario, trace, verdict }: Failure): string {
+  const { layer, operation, seen = "" } = verdict;
+  return [layer, operation, seen.replace(/\d+/g, ""), wakerOf(model, scenario, trace, verdict)].join();
+}
+
+/** A search that made no run has shown nothing. Its notes say which calls the subject does not offer. */
+export function nothingRan({ notes }: RaceReport): CannotRun {
+  return new CannotRun(notes.length > 0 ? `No scenario could be run. ${notes.join(" ")}` : NOTHING_TO_RUN);
+}
+
+/** Sums judged runs up in a report. */
+export class Findings {
+  readonly report: RaceReport = {
+    runs: 0,
+    verdicts: { pass: 0, semanticFailure: 0, concretizationError: 0 },
+    scenarios: [],
+    conflicts: { covered: 0, total: 0 },
+    isExhaustive: false,
+    failures: [],
+    errors: [],
+    uncontested: [],
+    notes: [],
+  };
+  /** Of the failures, in their order. */
+  private readonly kinds: string[] = [];
+  private readonly tallies = new Map<Scenario, { result: ScenarioResult; orders: Set<string> }>();
+
+  constructor(private readonly model: Model) {
+    for (const name of contentionOf(model).uncontested)
+      this.noteUncontested(
+        name,
+        `The net does not say what ${name} does when it cannot go ahead: add a transition with "api call ${name} blocks", or an "else raises".`,
+      );
+  }
+
+  private noteUncontested(name: string, why: string): void {
+    this.report.uncontested.push(name);
+    this.note(`No two calls competed in ${name}, so a class that excludes nobody would pass. ${why}`);
+  }
+
+  /** For the end of a search of the whole net, in which calls can block, but perhaps only beyond its reach. */
+  noteIfNoneBlocked(): void {
+    const { scenarios, failures, errors, runs } = this.report;
+    const blocks = ({ kind, outcome }: ScenarioEvent) => kind === "call" && outcome === undefined;
+    if (runs === 0 || failures.length + errors.length > 0) return;
+    if (scenarios.some(({ scenario }) => scenario.events.some(blocks))) return;
+    for (const { name, canBlock } of this.model.operations.values())
+      if (canBlock)
+        this.noteUncontested(
+          name,
+          `No scenario got far enough for ${name} to block: give the net a smaller capacity.`,
+        );
+  }
+
+  note(text: string): void {
+    if (!this.report.notes.includes(text)) this.report.notes.push(text);
+  }
+
+  /** Nothing until one of its runs has been added. */
+  resultOf(scenario: Scenario): ScenarioResult | undefined {
+    return this.tallies.get(scenario)?.result;
+  }
+
+  add(run: JudgedRun): void {
+    const { report } = this;
+    const { verdict } = run;
+    report.runs++;
+    report.verdicts[verdict.kind]++;
+    this.tally(run);
+    if (verdict.kind === "semanticFailure") this.keep({ ...run, verdict, foundAt: report.runs });
+    else if (verdict.kind === "concretizationError") {
+      const isNew = report.errors.every((each) => each.verdict.message !== verdict.message);
+      if (isNew && report.errors.length < MAX_ERRORS) report.errors.push({ ...run, verdict });
+    } else if (verdict.unspecified !== undefined)
+      this.note(`Some runs were judged only up to ${verdict.obstacle}.`);
+  }
+
+  private tally({ scenario, schedule, verdict }: JudgedRun): void {
+    const { report, tallies } = this;
+    const { result, orders } = tallies.get(scenario) ?? {
+      result: { scenario, runs: 0, verdict: "pass", conflictsCovered: 0, isExhaustive: false },
+      orders: new Set<string>(),
+    };
+    if (result.runs++ === 0) {
+      tallies.set(scenario, { result, orders });
+      report.scenarios.push(result);
+      if (scenario.family === "partial-order") report.conflicts.total += scenario.conflicts.length;
+    }
+    if (SEVERITY.indexOf(verdict.kind) > SEVERITY.indexOf(result.verdict)) result.verdict = verdict.kind;
+    if (verdict.kind === "concretizationError" || scenario.family !== "partial-order") return;
+    const position = (id: number) => schedule.findIndex(({ event }) => event === id);
+    for (const { from, to } of scenario.conflicts)
+      orders.add(position(from) < position(to) ? `${from}<${to}` : `${to}<${from}`);
+    const covered = orders.size - scenario.conflicts.length;
+    report.conflicts.covered += covered - result.conflictsCovered;
+    result.conflictsCovered = covered;
+  }
+
+  /** The shortest of each kind. */
+  private keep(failure: Failure): void {
+    const { failures } = this.report;
+    const kind = kindOf(this.model, failure);
+    const at = this.kinds.indexOf(kind);
+    const known = failures[at];
+    if (!known && failures.length < MAX_FAILURES) {
+      this.kinds.push(kind);
+      failures.push(failure);
+    } else if (known && failure.schedule.length < known.schedule.length)
+      failures[at] = { ...failure, foundAt: known.foundAt };
+  }
+}

@@ -1,0 +1,199 @@
+import { newDice } from "../../base/random";
+import { makesForbiddenCall } from "../oracle/allowed";
+import { judgeTrace } from "../oracle/judge";
+import type { Trace } from "../oracle/trace";
+import { Deriver } from "../scenarios/derive";
+import { Exploration } from "../scenarios/exploration";
+import type { Model } from "../scenarios/model";
+import { eventOf, type Scenario } from "../scenarios/scenario";
+import type { Schedule } from "../scenarios/schedule";
+import { Findings, kindOf } from "./findings";
+import { shrinkFailure } from "./shrink";
+import type { Executor, Failure, RaceReport, SearchOptions, Trial } from "./types";
+
+export const DEFAULT_RACE_SECONDS = 20;
+
+const FIRST_BATCH = 12;
+const LARGEST_BATCH = 160;
+/** For one batch. The net may allow no schedule of any scenario that is left. */
+const MAX_ADMITTED = 1000;
+/** Faults are spread over scenarios more than over one scenario's schedules, so each gets only a share at first. */
+const SHARE = { legal: 10, "near-legal": 3, "partial-order": 16 };
+/** An adapter that has gone wrong this often, and more often than not, will not get better. */
+const HOPELESS = 50;
+const SHRINK_SECONDS = 4;
+const PROGRESS_MILLISECONDS = 250;
+
+interface Entry {
+  exploration: Exploration;
+  allowance: number;
+}
+
+type Job = Trial & { entry: Entry };
+
+class Search {
+  readonly findings: Findings;
+  private deriver?: Deriver;
+  private readonly given: Scenario[];
+  private active: Entry[] = [];
+  /** Those that have had their share, and have schedules left. */
+  private resting: Entry[] = [];
+  private readonly dice;
+  private isCut = false;
+  private handedOut = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly options: SearchOptions,
+  ) {
+    this.findings = new Findings(model);
+    this.given = [...(options.scenarios ?? options.first ?? [])];
+    this.deriver = options.scenarios ? undefined : new Deriver(model, options.seed);
+    this.dice = newDice((options.seed ?? 0) + 1);
+  }
+
+  get isExhaustive(): boolean {
+    const isOver = !this.deriver && this.given.length + this.active.length + this.resting.length === 0;
+    return isOver && !this.isCut && this.options.scenarios !== undefined;
+  }
+
+  private admit(): Entry | undefined {
+    const scenario = this.given.shift() ?? this.deriver?.next();
+    if (!scenario) {
+      this.deriver = undefined;
+      const entry = this.resting.shift();
+      if (entry) entry.allowance *= 2;
+      return entry;
+    }
+    const isAllowed = (schedule: Schedule) => !makesForbiddenCall(this.model, scenario, schedule);
+    return {
+      exploration: new Exploration(scenario, this.dice, isAllowed, this.options.schedules === "random"),
+      allowance: SHARE[scenario.family],
+    };
+  }
+
+  /** Empty if all depends on runs that are under way, or nothing is left. */
+  nextBatch(): Job[] {
+    const left = (this.options.maxRuns ?? Infinity) - this.handedOut;
+    const size = Math.min(left, LARGEST_BATCH, Math.max(FIRST_BATCH, this.handedOut / 4));
+    const jobs: Job[] = [];
+    const draw = (entry: Entry): void => {
+      const { exploration, allowance } = entry;
+      // A part at a time, since each run shows where the next ones should look.
+      const upTo = Math.min(
+        allowance,
+        exploration.taken + Math.max(1, Math.ceil(allowance / 3) * Math.sign(exploration.taken)),
+      );
+      while (jobs.length < size && exploration.taken < upTo) {
+        const schedule = exploration.next();
+        if (!schedule) return;
+        jobs.push({ scenario: exploration.scenario, schedule, entry });
+      }
+    };
+    this.model.space.tidy();
+    for (const entry of this.active) draw(entry);
+    for (let count = 0; jobs.length < size && count < MAX_ADMITTED; count++) {
+      const entry = this.admit();
+      if (!entry) break;
+      this.active.push(entry);
+      draw(entry);
+    }
+    this.handedOut += jobs.length;
+    return jobs;
+  }
+
+  record(jobs: Job[], traces: Trace[]): void {
+    for (const [at, job] of jobs.entries()) {
+      const trace = traces[at];
+      const unoffered = trace?.find((mark) => mark.kind === "unoffered");
+      if (unoffered?.kind === "unoffered") {
+        const event = eventOf(job.scenario, unoffered.event);
+        this.deriver?.ban(event);
+        this.findings.note(`The subject does not offer ${event.operation}, so scenarios leave it out.`);
+        job.entry.allowance = 0;
+      }
+      const isSound = trace !== undefined && !unoffered && this.judge(job, trace);
+      job.entry.exploration.record(job.schedule, isSound ? trace : undefined);
+      const result = this.findings.resultOf(job.scenario);
+      if (result) result.isExhaustive = job.entry.exploration.isExhaustive;
+    }
+    this.active = this.active.filter((entry) => {
+      const { exploration, allowance } = entry;
+      if (exploration.isWaiting || (!exploration.isSpent && exploration.taken < allowance)) return true;
+      if (!exploration.isSpent && allowance > 0 && this.resting.length < 2000) this.resting.push(entry);
+      else this.isCut ||= !exploration.isExhaustive;
+      return false;
+    });
+  }
+
+  /** Tells whether the run says anything of the subject. */
+  private judge({ scenario, schedule }: Trial, trace: Trace): boolean {
+    const verdict = judgeTrace(this.model, scenario, trace);
+    this.findings.add({ scenario, schedule, trace, verdict });
+    return verdict.kind !== "concretizationError";
+  }
+}
+
+async function shrinkAll(
+  model: Model,
+  executor: Executor,
+  found: Failure[],
+  { seconds, signal }: SearchOptions,
+): Promise<Failure[]> {
+  // A search that is bounded by runs alone must not depend on the machine's speed.
+  const allowed = seconds === Infinity ? Infinity : SHRINK_SECONDS;
+  const failures: Failure[] = [];
+  const known = new Set<string>();
+  for (const failure of found) {
+    const shrunk = await shrinkFailure(model, executor, failure, allowed, signal);
+    const keys = [shrunk.scenario.title.replace(/\d+/g, ""), kindOf(model, shrunk)];
+    if (!keys.some((key) => known.has(key))) failures.push(shrunk);
+    for (const key of keys) known.add(key);
+  }
+  return failures.sort((a, b) => a.schedule.length - b.schedule.length);
+}
+
+/** Derives scenarios, runs their schedules and judges each run, until the time is up or none is left. */
+export async function searchRaces(
+  model: Model,
+  executor: Executor,
+  options: SearchOptions,
+): Promise<RaceReport> {
+  const { seconds, secondsAfterFailure = 3, leastRuns = 0, signal, onProgress } = options;
+  const search = new Search(model, options);
+  const { report } = search.findings;
+  let deadline = performance.now() + seconds * 1000;
+  let enough = Infinity;
+  let reported = 0;
+  // Two batches are under way, so that one is judged while the other runs.
+  const underWay: { jobs: Job[]; traces: Promise<Trace[]> }[] = [];
+  for (let isFirst = true; ; isFirst = false) {
+    const { concretizationError: errors } = report.verdicts;
+    const goesOn =
+      isFirst || (performance.now() < deadline && (errors < HOPELESS || errors * 2 < report.runs));
+    while (goesOn && underWay.length < 2) {
+      const jobs = search.nextBatch();
+      if (jobs.length === 0) break;
+      // An executor may post them to another thread, where the search's own state cannot go.
+      const trials = jobs.map(({ scenario, schedule }) => ({ scenario, schedule }));
+      const traces = executor(trials, signal);
+      traces.catch(() => {});
+      underWay.push({ jobs, traces });
+    }
+    const batch = underWay.shift();
+    if (!batch) break;
+    search.record(batch.jobs, await batch.traces);
+    signal?.throwIfAborted();
+    const now = performance.now();
+    if (report.failures.length > 0) enough = Math.min(enough, now + secondsAfterFailure * 1000);
+    if (report.runs >= leastRuns) deadline = Math.min(deadline, enough);
+    if (now - reported < PROGRESS_MILLISECONDS) continue;
+    reported = now;
+    onProgress?.({ ...report });
+  }
+  if (!options.scenarios) search.findings.noteIfNoneBlocked();
+  const failures = options.skipsShrinking
+    ? report.failures
+    : await shrinkAll(model, executor, report.failures, options);
+  return { ...report, failures, isExhaustive: search.isExhaustive };
+}

@@ -1,0 +1,237 @@
+import { z } from "zod/mini";
+import type { SearchPlan } from "../paths/plan";
+import type { Project } from "../project/project";
+import { RACE_OPERATIONS, type RaceRequests } from "./race-protocol";
+
+// Whatever comes back may have been written by a stranger's code, so all of it is validated.
+
+const count = z.int().check(z.minimum(0));
+const lines = z.array(count);
+const ratio = z.object({ covered: count, total: count });
+const figures = z.object({ lines: ratio, branches: ratio });
+export type Figures = z.infer<typeof figures>;
+
+export const coverageSchema = z.object({
+  covered: lines,
+  missed: lines,
+  missedBranches: z.array(z.object({ line: count, reason: z.string() })),
+  /** In the order of the tests. */
+  linesByTest: z.array(lines),
+  file: figures,
+  /** By the line of `def`. */
+  functions: z.record(z.string(), figures),
+});
+
+export const traceSchema = z.object({
+  /** The line of `def`. */
+  function: count,
+  signals: z.array(z.string()),
+  end: z.enum(["returned", "raised", "suspended", "cut"]),
+  operands: z.record(z.string(), z.array(z.tuple([z.string(), z.string()]))),
+  errors: z.record(z.string(), z.object({ line: count, name: z.string() })),
+  /** So many turns were dropped that it no longer shows data flow or, with `tours`, which turn follows which. */
+  lost: z.optional(z.enum(["flows", "tours"])),
+});
+export type CallTrace = z.infer<typeof traceSchema>;
+
+/** What is known of a test's calls. */
+export const callsSchema = z.object({
+  traces: z.array(traceSchema),
+  /** By the line of `def`, the signals of calls that were too long, or too many, for `traces`. */
+  unjudged: z.optional(z.record(z.string(), z.array(z.string()))),
+  /** It may have made any call: Python crashed, or the source ran without probes. */
+  isUntraced: z.optional(z.boolean()),
+});
+
+export const testResultSchema = z.object({
+  name: z.string(),
+  outcome: z.enum(["passed", "failed", "error", "skipped", "timeout"]),
+  message: z.optional(z.string()),
+  /** pytest's own explanation. */
+  details: z.optional(z.string()),
+  /** The lines of the user's files in the traceback, outermost first. */
+  places: z.optional(z.array(z.object({ file: z.string(), line: count }))),
+  advice: z.nullish(z.string()),
+  /** It failed on something that the sandbox lacks, which says nothing of the code. */
+  isSandboxLimit: z.optional(z.boolean()),
+  output: z.optional(z.string()),
+  /** Whether it checked anything as it ran: an `assert`, `pytest.raises` or the like. */
+  asserted: z.optional(z.boolean()),
+});
+export type TestResult = z.infer<typeof testResultSchema>;
+
+export interface TestRequest {
+  project: Project;
+  tests: string;
+  /** The limit for each test. */
+  seconds: number;
+  /** For the `random` module. */
+  seed: number;
+  /** Tests to leave out, and tests to give a low recursion limit. */
+  skip: string[];
+  shallow: string[];
+}
+
+export interface SolveRequest {
+  project: Project;
+  plan: SearchPlan;
+  seconds: number;
+  /** How many inputs in a row may bring nothing new before the search gives up. */
+  patience: number;
+  seed: number;
+}
+
+const testEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("collected"), tests: z.array(z.object({ name: z.string(), line: count })) }),
+  z.object({ type: z.literal("started"), name: z.string() }),
+  z.object({ type: z.literal("result"), result: testResultSchema }),
+  z.object({ type: z.literal("traces"), name: z.string(), calls: callsSchema }),
+]);
+
+const foundTest = z.object({
+  /** A later test with the same key replaces this one. */
+  key: z.string(),
+  /** The goal that it reaches, if it was kept for one. */
+  goal: z.nullable(count),
+  /** What else it reaches, in the solver's own terms, to be handed back as `settled`. */
+  covers: z.array(z.tuple([z.string(), count])),
+  /** Its plain arguments by name, as Python literals. */
+  arguments: z.record(z.string(), z.string()),
+  /** Words for its name, after the function's. */
+  behaviour: z.string(),
+  /** What it is for, where it reaches no goal. */
+  purpose: z.nullable(z.string()),
+  /** An exception that the code did not raise on purpose. */
+  possibleBug: z.nullable(z.string()),
+  fixtures: z.array(z.string()),
+  imports: z.array(z.string()),
+  body: z.array(z.string()),
+});
+export type FoundTest = z.infer<typeof foundTest>;
+
+const solveEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("found"), test: foundTest }),
+  z.object({ type: z.literal("dropped"), key: z.string() }),
+  z.object({ type: z.literal("progress"), inputs: count }),
+]);
+
+const kill = z.object({ test: z.string(), cause: z.enum(["failed", "endless", "crashed", "import"]) });
+export type Kill = z.infer<typeof kill>;
+
+const mutantEvent = z.discriminatedUnion("type", [
+  /** With no test, the files are being imported. */
+  z.object({ type: z.literal("started"), test: z.nullable(z.string()), isOriginal: z.boolean() }),
+  /** The tests that passed on the original, in their order. */
+  z.object({ type: z.literal("killers"), names: z.array(z.string()) }),
+  /** One for each variant, in their order. */
+  z.object({ type: z.literal("verdict"), kill: z.nullable(kill) }),
+]);
+
+const happening = z.object({ kind: z.enum(["returns", "raises", "yields", "stopped"]), text: z.string() });
+export type Happening = z.infer<typeof happening>;
+
+const recording = z.object({
+  /** One for each call of the focal function. */
+  traces: z.array(traceSchema),
+  steps: z.array(
+    z.object({
+      /** The innermost call of the focal function that is under way, and how many signals it has given. */
+      call: count,
+      signals: count,
+      /** The line that is about to run, or at which the event took place. */
+      line: count,
+      function: z.string(),
+      isFocal: z.boolean(),
+      depth: count,
+      variables: z.array(z.tuple([z.string(), z.string()])),
+      event: z.nullable(happening),
+    }),
+  ),
+  /** There were more steps than are kept. */
+  isCut: z.boolean(),
+});
+export type Recording = z.infer<typeof recording>;
+
+interface RecordingRequest {
+  project: Project;
+  /** The line of the focal function's `def`. */
+  line: number;
+  seconds: number;
+  /** Whether to set a low recursion limit. */
+  isShallow: boolean;
+}
+
+const problem = z.nullable(z.string());
+
+export const OPERATIONS = {
+  ...RACE_OPERATIONS,
+  check: {
+    event: z.never(),
+    reply: z.object({ problem: z.nullable(z.object({ line: count, message: z.string() })) }),
+  },
+  trim: { event: z.never(), reply: z.object({ text: z.string() }) },
+  measure: {
+    event: testEvent,
+    reply: z.object({ problem, output: z.string(), coverage: z.nullable(coverageSchema) }),
+  },
+  standIns: {
+    event: z.never(),
+    reply: z.object({ problem, missing: z.array(z.string()), code: z.string() }),
+  },
+  solve: {
+    event: solveEvent,
+    reply: z.object({ problem, notes: z.array(z.string()), inputs: count, isComplete: z.boolean() }),
+  },
+  isolate: {
+    event: z.never(),
+    reply: z.object({
+      refusal: problem,
+      fixtures: z.array(z.string()),
+      lines: z.array(z.string()),
+      imports: z.array(z.string()),
+    }),
+  },
+  mutants: { event: mutantEvent, reply: z.object({ problem }) },
+  kill: {
+    event: z.object({ inputs: count }),
+    reply: z.object({
+      problem,
+      test: z.nullable(z.pick(foundTest, { behaviour: true, fixtures: true, imports: true, body: true })),
+      inputs: count,
+      /** Whether any input came to the changed statement, and whether any made the mutant differ. */
+      furthest: z.enum(["nowhere", "reached", "differed"]),
+    }),
+  },
+  stepTest: {
+    event: z.object({}),
+    reply: z.extend(recording, { problem, result: z.nullable(testResultSchema) }),
+  },
+  tryInput: {
+    event: z.never(),
+    reply: z.extend(recording, { problem, ending: z.nullable(happening), output: z.string() }),
+  },
+};
+
+export interface Requests extends RaceRequests {
+  check: { text: string };
+  trim: { text: string };
+  measure: TestRequest;
+  standIns: { project: Project };
+  solve: SolveRequest;
+  isolate: { project: Project; tests: string };
+  mutants: { project: Project; tests: string; killers: string[]; variants: string[] };
+  kill: SolveRequest & { mutant: { text: string; endLine: number } };
+  stepTest: RecordingRequest & { tests: string; name: string } & Pick<TestRequest, "seed" | "skip">;
+  tryInput: RecordingRequest & { setUp: string; call: string; isStatement: boolean };
+}
+
+export type Operation = keyof Requests;
+export type EventOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["event"]>;
+export type ReplyOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["reply"]>;
+
+/** What a runtime posts. It is sent a request's JSON text, and nothing else. */
+export const runtimeMessage = z.object({
+  kind: z.enum(["ready", "event", "reply", "crashed"]),
+  text: z.string(),
+});
+export type RuntimeMessage = z.infer<typeof runtimeMessage>;

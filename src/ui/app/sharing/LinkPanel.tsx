@@ -1,0 +1,69 @@
+import "./sharing.css";
+import { Download } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { SAFE_LINK_LENGTH, toFragment } from "../../../workspace/links/link";
+import { type Room, USUAL_ROOM, withRoom } from "../../../workspace/links/room";
+import type { Workspace } from "../../../workspace/schema";
+import { Warning } from "../../kit/controls/Warning";
+import { downloadWorkspace } from "../../kit/transfer";
+import { useRoom } from "../../workspace/room";
+import { LinkContents } from "./LinkContents";
+import { LinkRow } from "./LinkRow";
+import { RoomOptions } from "./RoomOptions";
+import { isPrivateAddress, SiteField, useSite } from "./site";
+
+interface LinkPanelProps {
+  shared: Workspace;
+  /** The fragment that names it, if it is an example or a lesson just as it came. */
+  short?: string;
+  /** Shown in place of the link until that is ready. */
+  waiting?: ReactNode;
+  children?: ReactNode;
+}
+
+export function LinkPanel({ shared, short, waiting, children }: LinkPanelProps): ReactNode {
+  const site = useSite();
+  // A presenter's link is for the audience, whose screens are no projector.
+  const [room, setRoom] = useState<Room>(() =>
+    useRoom.getState().present ? USUAL_ROOM : useRoom.getState(),
+  );
+  const fragment = useMemo(() => short ?? toFragment(shared), [shared, short]);
+  const link = withRoom(site, room) + fragment;
+  return (
+    <>
+      {short ? (
+        <p>Nothing has been changed, so the link holds only a name.</p>
+      ) : (
+        <LinkContents shared={shared} />
+      )}
+      {waiting || (
+        <>
+          <LinkRow link={link} />
+          <p className="aside">{link.length.toLocaleString("en")} characters. Nothing is uploaded.</p>
+        </>
+      )}
+      {children}
+      {link.length > SAFE_LINK_LENGTH && (
+        <Warning>Chat and mail programs may cut a link this long. The workspace file is safer.</Warning>
+      )}
+      <button
+        type="button"
+        className="button"
+        disabled={Boolean(waiting)}
+        onClick={() => downloadWorkspace(shared)}
+      >
+        <Download /> Download the workspace file
+      </button>
+      {!waiting && (
+        <RoomOptions link={link} room={room} onChange={(change) => setRoom({ ...room, ...change })} />
+      )}
+      {isPrivateAddress(new URL(site)) && (
+        <Warning>
+          This link points at your own computer, so others cannot open it. Send the file, or give a public
+          address.
+        </Warning>
+      )}
+      {isPrivateAddress(new URL(location.href)) && <SiteField />}
+    </>
+  );
+}

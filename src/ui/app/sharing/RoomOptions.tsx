@@ -1,0 +1,79 @@
+import { QrCode } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { type Room, USUAL_ROOM } from "../../../workspace/links/room";
+import { Check } from "../../kit/controls/Check";
+import { PaneToggles } from "./PaneToggles";
+
+const QrDialog = lazy(async () => ({ default: (await import("./QrDialog")).QrDialog }));
+
+/** A longer link makes a code too fine to scan from a projector. */
+const LONGEST_FOR_QR = 700;
+
+const MODES: Record<string, Partial<Room>> = {
+  "The usual page": USUAL_ROOM,
+  "A presentation": { present: true, embed: false },
+  "An embed": { present: false, embed: true, reveal: undefined },
+};
+
+function frameFor(link: string): string {
+  const src = link.replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+  return `<iframe src="${src}" title="Pathwise" width="100%" height="640" allow="clipboard-write"></iframe>`;
+}
+
+interface RoomOptionsProps {
+  link: string;
+  room: Room;
+  onChange: (change: Partial<Room>) => void;
+}
+
+export function RoomOptions({ link, room, onChange }: RoomOptionsProps): ReactNode {
+  const [showsQr, setShowsQr] = useState(false);
+  const fitsQr = link.length <= LONGEST_FOR_QR;
+  return (
+    <>
+      <div className="link-row">
+        <label className="check">
+          Opens as
+          <select
+            value={Object.keys(MODES)[room.embed ? 2 : Number(room.present)]}
+            onChange={({ target }) => onChange(MODES[target.value] ?? {})}
+          >
+            {Object.keys(MODES).map((mode) => (
+              <option key={mode}>{mode}</option>
+            ))}
+          </select>
+        </label>
+        <span className="spacer" />
+        {fitsQr ? (
+          <button type="button" className="button" onClick={() => setShowsQr(true)}>
+            <QrCode /> QR code
+          </button>
+        ) : (
+          <small>Too long for a QR code</small>
+        )}
+      </div>
+      {(room.present || room.embed) && <PaneToggles room={room} onChange={onChange} />}
+      {room.present && (
+        <Check
+          isOn={room.reveal !== undefined}
+          onChange={(isOn) => onChange({ reveal: isOn ? 0 : undefined })}
+        >
+          Reveal the paths one by one
+        </Check>
+      )}
+      {room.embed && (
+        <label className="field">
+          HTML for a course page
+          <textarea
+            className="code"
+            readOnly
+            rows={3}
+            value={frameFor(link)}
+            onFocus={({ target }) => target.select()}
+          />
+        </label>
+      )}
+      <Suspense>{showsQr && fitsQr && <QrDialog link={link} onClose={() => setShowsQr(false)} />}</Suspense>
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from "react";
+import { USUAL_ROOM, withRoom } from "../../../workspace/links/room";
+import { Field } from "../../kit/controls/Field";
+import { useSettings } from "../../workspace/settings";
+
+export function isPrivateAddress({ hostname, protocol }: URL): boolean {
+  return protocol === "file:" || /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(hostname);
+}
+
+/** The public address from Settings, or else the page's own. */
+export function useSite(): string {
+  const setting = useSettings(({ site }) => site.trim());
+  return withRoom(
+    /^https?:\/\//.test(setting) && URL.canParse(setting) ? setting : location.href,
+    USUAL_ROOM,
+  );
+}
+
+export function SiteField(): ReactNode {
+  const site = useSettings((settings) => settings.site);
+  return (
+    <Field
+      label="Public address of Pathwise"
+      type="url"
+      placeholder="https://example.org/pathwise/"
+      hint="Where your links should open, if not here."
+      value={site}
+      onChange={(value) => useSettings.setState({ site: value })}
+    />
+  );
+}

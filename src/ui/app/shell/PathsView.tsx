@@ -1,0 +1,92 @@
+import { Fragment, type ReactNode } from "react";
+import { Group, Panel, Separator } from "react-resizable-panels";
+import { isEdgesFile } from "../../../paths/bare/read";
+import { BesideExercise, LazyExercisePane } from "../../classroom/BesideExercise";
+import { useIsNarrow } from "../../kit/narrow";
+import { GraphPane } from "../../paths/graph/GraphPane";
+import { PathsPane } from "../../paths/list/PathsPane";
+import { SourcePane } from "../../paths/source/SourcePane";
+import { TestsPane } from "../../paths/tests/TestsPane";
+import { Messages } from "../../workspace/Messages";
+import { useRestrictions } from "../../workspace/restrictions";
+import { useRoom } from "../../workspace/room";
+import { useWorkspace } from "../../workspace/workspace";
+
+const UPPER_PANES = [
+  { name: "source", Pane: SourcePane, share: 37, least: "15%" },
+  { name: "graph", Pane: GraphPane, share: 36, least: "15%" },
+  { name: "paths", Pane: PathsPane, share: 27, least: 250 },
+] as const;
+
+/** A bare graph has no tests, and an exercise that hides the answers has no list. */
+function useShownPanes(): { upper: (typeof UPPER_PANES)[number][]; hasTests: boolean } {
+  const panes = useRoom((room) => room.panes);
+  const hideAnswers = useRestrictions((restrictions) => restrictions.hideAnswers);
+  const isBare = useWorkspace(({ workspace }) => isEdgesFile(workspace.source));
+  return {
+    upper: UPPER_PANES.filter(({ name }) => panes.includes(name) && !(name === "paths" && hideAnswers)),
+    hasTests: panes.includes("tests") && !isBare,
+  };
+}
+
+function Workbench(): ReactNode {
+  const { upper, hasTests } = useShownPanes();
+  const whole = upper.reduce((sum, { share }) => sum + share, 0);
+  return (
+    <div className="pane">
+      <Group orientation="vertical" className="fill">
+        {upper.length > 0 && (
+          <Panel id="upper" defaultSize="60%" minSize="15%">
+            <Group>
+              {upper.map(({ name, Pane, share, least }, index) => (
+                <Fragment key={name}>
+                  {index > 0 && (
+                    <Separator className="separator" aria-label={`Resize the ${upper[index - 1]?.name}`} />
+                  )}
+                  <Panel id={name} defaultSize={`${(100 * share) / whole}%`} minSize={least}>
+                    <Pane />
+                  </Panel>
+                </Fragment>
+              ))}
+            </Group>
+          </Panel>
+        )}
+        {upper.length > 0 && hasTests && (
+          <Separator className="separator" aria-label="Resize the lower half" />
+        )}
+        {hasTests && (
+          <Panel id="lower" defaultSize="40%" minSize={48}>
+            <TestsPane isNarrow={false} />
+          </Panel>
+        )}
+      </Group>
+      {!hasTests && <Messages />}
+    </div>
+  );
+}
+
+function OneColumn({ children }: { children: ReactNode }): ReactNode {
+  const { upper, hasTests } = useShownPanes();
+  return (
+    <main className="one-column">
+      {children}
+      {upper.map(({ name, Pane }) => (
+        <Pane key={name} />
+      ))}
+      {hasTests ? <TestsPane isNarrow /> : <Messages />}
+    </main>
+  );
+}
+
+export function PathsView(): ReactNode {
+  const isNarrow = useIsNarrow();
+  const hasExercise = useWorkspace(({ workspace }) => workspace.exercise !== undefined);
+  if (isNarrow) return <OneColumn>{hasExercise && <LazyExercisePane />}</OneColumn>;
+  return (
+    <main>
+      <BesideExercise hasExercise={hasExercise}>
+        <Workbench />
+      </BesideExercise>
+    </main>
+  );
+}

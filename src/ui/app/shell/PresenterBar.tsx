@@ -1,0 +1,63 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { picksPaths } from "../../../paths/criteria/names";
+import { IconButton } from "../../kit/controls/IconButton";
+import { useFocus } from "../../paths/state/focus";
+import { useRoom } from "../../workspace/room";
+import { select, useWorkspace } from "../../workspace/workspace";
+import { PaneToggles } from "../sharing/PaneToggles";
+
+function revealBy(step: number): void {
+  const { charted } = useFocus.getState();
+  const { reveal } = useRoom.getState();
+  if (!charted || reveal === undefined) return;
+  const id = Math.min(charted.requirements.length, Math.max(0, reveal + step));
+  useRoom.setState({ reveal: id });
+  select(id === 0 ? undefined : { kind: picksPaths(charted.criterion) ? "path" : "requirement", id });
+}
+
+/** A presenter's remote sends these keys. */
+function onKey(event: KeyboardEvent): void {
+  const step = { PageDown: 1, PageUp: -1 }[event.key];
+  if (!step || useRoom.getState().reveal === undefined) return;
+  event.preventDefault();
+  event.stopPropagation();
+  revealBy(step);
+}
+
+export function PresenterBar(): ReactNode {
+  const room = useRoom();
+  const isOnPaths = useWorkspace(({ workspace }) => (workspace.view ?? "paths") === "paths");
+  useEffect(() => {
+    addEventListener("keydown", onKey, true);
+    return () => removeEventListener("keydown", onKey, true);
+  }, []);
+  if (!isOnPaths) return null;
+  const toggleReveal = (): void => {
+    useRoom.setState({ reveal: room.reveal === undefined ? 0 : undefined });
+    select(undefined);
+  };
+  return (
+    <>
+      <PaneToggles room={room} onChange={(change) => useRoom.setState(change)} />
+      <button
+        type="button"
+        className="button quiet"
+        aria-pressed={room.reveal !== undefined}
+        onClick={toggleReveal}
+      >
+        One by one
+      </button>
+      {room.reveal !== undefined && (
+        <>
+          <IconButton label="Hide the last path" onClick={() => revealBy(-1)}>
+            <ChevronLeft />
+          </IconButton>
+          <IconButton label="Reveal the next path" onClick={() => revealBy(1)}>
+            <ChevronRight />
+          </IconButton>
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactNode } from "react";
+import { Modal } from "../../kit/controls/Modal";
+import { LlmSettings } from "../../llm/LlmSettings";
+import { type Settings, useSettings } from "../../workspace/settings";
+import { SiteField } from "../sharing/site";
+import { About } from "./About";
+
+const BUDGETS = [2, 5, 15, 60];
+
+export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const { theme, budget } = useSettings();
+  return (
+    <Modal title="Settings" onClose={onClose}>
+      <div className="field-row">
+        <label className="field">
+          Theme
+          <select
+            value={theme}
+            onChange={({ target }) => useSettings.setState({ theme: target.value as Settings["theme"] })}
+          >
+            <option value="system">As the system</option>
+            <option value="light">Light</option>
+            <option value="dark">Dark</option>
+          </select>
+        </label>
+        <label className="field">
+          Longest search by the solver
+          <select
+            value={budget}
+            onChange={({ target }) => useSettings.setState({ budget: Number(target.value) })}
+          >
+            {BUDGETS.map((seconds) => (
+              <option key={seconds} value={seconds}>
+                {seconds} seconds
+              </option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <SiteField />
+      <LlmSettings />
+      <About />
+    </Modal>
+  );
+}

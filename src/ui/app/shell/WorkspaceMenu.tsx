@@ -1,0 +1,40 @@
+import { Download, FilePlus, FileUp, FolderUp } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { newWorkspace } from "../../../workspace/schema";
+import { MenuItem } from "../../kit/controls/Menu";
+import { downloadWorkspace } from "../../kit/transfer";
+import { takeIn } from "../../workspace/dropping";
+import { chooseFiles } from "../../workspace/incoming";
+import { openWorkspace } from "../../workspace/session";
+import { currentWorkspace } from "../../workspace/workspace";
+import { DraftsDialog, RecentDrafts } from "./drafts";
+import { HeaderMenu } from "./menus";
+
+export function WorkspaceMenu(): ReactNode {
+  const [showsDrafts, setShowsDrafts] = useState(false);
+  return (
+    <>
+      <HeaderMenu label="Workspace">
+        <MenuItem
+          icon={<FilePlus />}
+          label="New workspace"
+          onSelect={() => openWorkspace(newWorkspace([{ path: "untitled.py", text: "" }], "untitled.py"))}
+        />
+        <MenuItem
+          icon={<FileUp />}
+          label="Open files…"
+          hint="Python, a zip, a wheel, a net or a workspace file"
+          onSelect={() => chooseFiles(false, takeIn)}
+        />
+        <MenuItem icon={<FolderUp />} label="Open a folder…" onSelect={() => chooseFiles(true, takeIn)} />
+        <MenuItem
+          icon={<Download />}
+          label="Download the workspace"
+          onSelect={() => downloadWorkspace(currentWorkspace())}
+        />
+        <RecentDrafts onShowAll={() => setShowsDrafts(true)} />
+      </HeaderMenu>
+      {showsDrafts && <DraftsDialog onClose={() => setShowsDrafts(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,89 @@
+import { History, Trash2, Undo2 } from "lucide-react";
+import { type ReactNode, useEffect, useReducer, useState } from "react";
+import type { DraftInfo } from "../../../workspace/drafts";
+import { IconButton } from "../../kit/controls/IconButton";
+import { MenuHeading, MenuItem } from "../../kit/controls/Menu";
+import { Modal } from "../../kit/controls/Modal";
+import { openDraftIds } from "../../workspace/draft-locks";
+import { drafts, openDraft, removeDraft, restoreDraft, useSession } from "../../workspace/session";
+
+const DRAFTS_IN_MENU = 5;
+
+export function when(savedAt: number): string {
+  return new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** Read again whenever the user comes back from another tab, or presses something here. */
+function useOpenDraftIds(presses: number): string[] {
+  const [ids, setIds] = useState<string[]>([]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a press may have found that a draft is open
+  useEffect(() => {
+    const read = (): void => void openDraftIds().then(setIds);
+    read();
+    addEventListener("focus", read);
+    return () => removeEventListener("focus", read);
+  }, [presses]);
+  return ids;
+}
+
+export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const current = useSession(({ draftId }) => draftId);
+  const [presses, refresh] = useReducer((count: number) => count + 1, 0);
+  const openIds = useOpenDraftIds(presses);
+  const removed = drafts.listRemoved();
+  const all = [...drafts.list().filter((draft) => !removed.some(({ id }) => id === draft.id)), ...removed];
+  const open = (id: string): void => {
+    openDraft(id);
+    onClose();
+  };
+  // A deleted draft keeps its row, and so the focus stays on its button.
+  const row = (draft: DraftInfo): ReactNode => {
+    const { id, title, savedAt } = draft;
+    const isRemoved = removed.includes(draft);
+    const state = id === current ? "Open now" : openIds.includes(id) ? "Open in another tab" : undefined;
+    const press = async (): Promise<void> => {
+      await (isRemoved ? restoreDraft(id) : removeDraft(id));
+      refresh();
+    };
+    return (
+      <li key={id}>
+        <button type="button" className="menu-item" disabled={isRemoved} onClick={() => open(id)}>
+          <span className="menu-text">
+            {isRemoved ? <del>{title}</del> : title}
+            <small>
+              {isRemoved ? "Deleted. It can be restored until this tab closes." : (state ?? when(savedAt))}
+            </small>
+          </span>
+        </button>
+        <IconButton
+          label={`${isRemoved ? "Restore" : "Delete"} ${title}`}
+          disabled={!isRemoved && state !== undefined}
+          onClick={press}
+        >
+          {isRemoved ? <Undo2 /> : <Trash2 />}
+        </IconButton>
+      </li>
+    );
+  };
+  return (
+    <Modal title="Drafts in this browser" onClose={onClose}>
+      <ul className="drafts">{all.sort((one, other) => other.savedAt - one.savedAt).map(row)}</ul>
+    </Modal>
+  );
+}
+
+/** A component of its own, so that storage is read each time the menu opens. */
+export function RecentDrafts({ onShowAll }: { onShowAll: () => void }): ReactNode {
+  const current = useSession(({ draftId }) => draftId);
+  const others = drafts.list().filter(({ id }) => id !== current);
+  if (others.length === 0 && drafts.listRemoved().length === 0) return null;
+  return (
+    <>
+      <MenuHeading>Drafts</MenuHeading>
+      {others.slice(0, DRAFTS_IN_MENU).map(({ id, title, savedAt }) => (
+        <MenuItem key={id} label={title} hint={when(savedAt)} onSelect={() => openDraft(id)} />
+      ))}
+      <MenuItem icon={<History />} label="All drafts…" onSelect={onShowAll} />
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { ChevronDown, ClipboardCheck, FilePen, Presentation } from "lucide-react";
+import type { ReactNode } from "react";
+import { PATH_EXAMPLES } from "../../../examples/catalogue";
+import type { Entry } from "../../../examples/entry";
+import { EXPERIMENT_EXAMPLES } from "../../../examples/experiments";
+import { GRAPH_EXAMPLES } from "../../../examples/graphs";
+import { isLesson, LESSONS } from "../../../examples/lessons";
+import { NET_EXAMPLES } from "../../../examples/nets";
+import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
+import { showError } from "../../kit/messages";
+import { useGradingOpen, useRoom } from "../../workspace/room";
+import { openEntry } from "../../workspace/session";
+import { useWorkspace } from "../../workspace/workspace";
+
+export function HeaderMenu({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  const trigger = (
+    <button type="button" className="button quiet">
+      {label} <ChevronDown />
+    </button>
+  );
+  return <Menu trigger={trigger}>{children}</Menu>;
+}
+
+function itemsFor(entries: Entry[]): ReactNode {
+  return entries.map((entry) => (
+    <MenuItem key={entry.name} label={entry.title} hint={entry.shows} onSelect={() => openEntry(entry)} />
+  ));
+}
+
+/** Those of the open view come first. */
+export function ExamplesMenu(): ReactNode {
+  const isOnNets = useWorkspace(({ workspace }) => workspace.view === "nets");
+  return (
+    <HeaderMenu label="Examples">
+      {itemsFor(isOnNets ? NET_EXAMPLES : PATH_EXAMPLES)}
+      <MenuHeading>{isOnNets ? "Paths" : "Nets"}</MenuHeading>
+      {itemsFor(isOnNets ? PATH_EXAMPLES : NET_EXAMPLES)}
+      <MenuHeading>Bare graphs</MenuHeading>
+      {itemsFor(GRAPH_EXAMPLES)}
+      <MenuHeading>Experiments</MenuHeading>
+      {itemsFor(EXPERIMENT_EXAMPLES)}
+    </HeaderMenu>
+  );
+}
+
+export function LessonsMenu(): ReactNode {
+  return <HeaderMenu label="Lessons">{itemsFor(LESSONS)}</HeaderMenu>;
+}
+
+function startAuthoring(): void {
+  import("../../classroom/author/authoring").then((authoring) => authoring.startAuthoring(), showError);
+}
+
+export function TeachMenu(): ReactNode {
+  const exercise = useWorkspace(({ workspace }) => workspace.exercise);
+  const isOnNets = useWorkspace(({ workspace }) => workspace.view === "nets");
+  const subject = isOnNets ? "On this net" : "On this code, with these tests as the solution";
+  return (
+    <HeaderMenu label="Teach">
+      {(!exercise || isLesson(exercise)) && (
+        <MenuItem
+          icon={<FilePen />}
+          label={exercise ? "Adapt this lesson" : "Write an exercise"}
+          hint={exercise ? "As an exercise of your own" : subject}
+          onSelect={startAuthoring}
+        />
+      )}
+      <MenuItem
+        icon={<ClipboardCheck />}
+        label="Grade hand-ins"
+        hint="Loose files, links or a course platform's zip"
+        onSelect={() => useGradingOpen.setState({ isOpen: true })}
+      />
+      <MenuItem
+        icon={<Presentation />}
+        label="Present"
+        hint="Large type, and paths shown one by one"
+        onSelect={() => useRoom.setState({ present: true })}
+      />
+    </HeaderMenu>
+  );
+}

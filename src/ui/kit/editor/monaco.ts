@@ -1,0 +1,100 @@
+import * as monaco from "monaco-editor/editor";
+import EditorWorker from "monaco-editor/editor/editor.worker?worker";
+import "monaco-editor/features/bracketMatching/register";
+import "monaco-editor/features/clipboard/register";
+import "monaco-editor/features/codicon/register";
+import "monaco-editor/features/comment/register";
+import "monaco-editor/features/find/register";
+import "monaco-editor/features/hover/register";
+import "monaco-editor/features/linesOperations/register";
+import "monaco-editor/features/placeholderText/register";
+import "monaco-editor/features/readOnlyMessage/register";
+import "monaco-editor/features/toggleTabFocusMode/register";
+import "monaco-editor/features/wordOperations/register";
+import * as python from "monaco-editor/languages/definitions/python/python";
+import { token, useTheme } from "../theme";
+import { scrollPageFrom } from "./touch";
+
+export { monaco };
+export type Editor = monaco.editor.IStandaloneCodeEditor;
+export type Decoration = monaco.editor.IModelDeltaDecoration;
+
+globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+monaco.editor.onDidCreateEditor(scrollPageFrom);
+monaco.editor.onDidCreateEditor(tokenizeBeforeEnter);
+
+// Monaco's own registration fetches these later, and Enter would not indent until then.
+monaco.languages.register({ id: "python" });
+monaco.languages.setLanguageConfiguration("python", python.conf);
+monaco.languages.setMonarchTokensProvider("python", python.language);
+
+/** Monaco tokenizes when the page is idle, and applies no rule of indentation in a line that it has not reached. */
+function tokenizeBeforeEnter(editor: monaco.editor.ICodeEditor): void {
+  editor.onKeyDown(({ keyCode }) => {
+    if (keyCode !== monaco.KeyCode.Enter) return;
+    // It has no public way to ask for this.
+    const model = editor.getModel() as { tokenization?: { forceTokenization?(line: number): void } } | null;
+    const lines = editor.getSelections()?.map(({ startLineNumber }) => startLineNumber) ?? [];
+    for (const line of lines) model?.tokenization?.forceTokenization?.(line);
+  });
+}
+
+function applyTheme(): void {
+  const colour = (name: string): string => token(name).slice(1);
+  monaco.editor.defineTheme("pathwise", {
+    base: useTheme.getState().dark ? "vs-dark" : "vs",
+    inherit: true,
+    rules: [
+      { token: "keyword", foreground: colour("code-keyword") },
+      { token: "string", foreground: colour("code-string") },
+      { token: "number", foreground: colour("code-number") },
+      { token: "comment", foreground: colour("muted") },
+      { token: "tag", foreground: colour("code-number") },
+    ],
+    colors: {
+      "editor.background": token("surface"),
+      "editor.foreground": token("text"),
+      // The dark theme's own is too light for keywords to be read on it.
+      ...(useTheme.getState().dark && { "editor.selectionBackground": "#2c3466" }),
+      "editorLineNumber.foreground": token("muted"),
+      "editorLineNumber.dimmedForeground": token("muted"),
+      "editorLineNumber.activeForeground": token("text"),
+      "editor.placeholder.foreground": token("muted"),
+      "editorHoverWidget.background": token("surface"),
+      "editorHoverWidget.border": token("border-strong"),
+      ...Object.fromEntries(
+        [1, 2, 3].map((level) => [`editorBracketHighlight.foreground${level}`, token("text")]),
+      ),
+      focusBorder: "#00000000",
+    },
+  });
+  monaco.editor.setTheme("pathwise");
+}
+
+applyTheme();
+useTheme.subscribe(applyTheme);
+
+export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
+  automaticLayout: true,
+  editContext: false,
+  fixedOverflowWidgets: true,
+  fontFamily: token("font-code"),
+  fontSize: 13,
+  lineHeight: 21,
+  lineNumbersMinChars: 3,
+  minimap: { enabled: false },
+  overviewRulerBorder: false,
+  hideCursorInOverviewRuler: true,
+  padding: { top: 10, bottom: 10 },
+  renderLineHighlight: "none",
+  scrollBeyondLastLine: false,
+  // The panes are narrow, and why a branch was missed is said at the end of its line.
+  wordWrap: "on",
+  wrappingIndent: "indent",
+  scrollbar: {
+    verticalScrollbarSize: 10,
+    horizontalScrollbarSize: 10,
+    useShadows: false,
+    alwaysConsumeMouseWheel: false,
+  },
+};

@@ -1,0 +1,77 @@
+import "./experiment.css";
+import { LoaderCircle } from "lucide-react";
+import type { ReactNode } from "react";
+import { EXPERIMENT_EXAMPLES } from "../../../examples/experiments";
+import { describeUsage } from "../../../llm/meter";
+import { Empty } from "../../kit/controls/Empty";
+import { showError } from "../../kit/messages";
+import { useUsage } from "../../llm/llm";
+import { useJob } from "../../workspace/jobs";
+import { Messages } from "../../workspace/Messages";
+import { useRestrictions } from "../../workspace/restrictions";
+import { openWorkspace } from "../../workspace/session";
+import { useWorkspace } from "../../workspace/workspace";
+import { useLive } from "./experimenting";
+import { Findings } from "./Findings";
+import { PlanForm } from "./PlanForm";
+
+const LIVE_LINES = 3;
+
+function Progress(): ReactNode {
+  const status = useJob((job) => job.status);
+  const usage = useUsage((state) => state.usage);
+  const exchange = useLive((live) => live.exchange);
+  if (status === undefined) return null;
+  return (
+    <div className="experiment-progress">
+      <div className="exchange-bar">
+        <output className="progress" aria-label="Progress">
+          <LoaderCircle className="spin" /> <span>{status}…</span>
+        </output>
+        {usage && <span className="aside">{describeUsage(usage)}</span>}
+      </div>
+      <pre>
+        {(exchange?.reply || exchange?.reasoning)?.trimEnd().split("\n").slice(-LIVE_LINES).join("\n")}
+      </pre>
+    </div>
+  );
+}
+
+function Invitation(): ReactNode {
+  return (
+    <Empty title="Do path prompts help?">
+      Choose functions and strategies, and get SymPrompt's table for your own code and model. With no key,
+      study a recorded run:{" "}
+      {EXPERIMENT_EXAMPLES.map(({ name, title, load }) => (
+        <button
+          key={name}
+          type="button"
+          className="text-link"
+          onClick={() => load().then(openWorkspace, showError)}
+        >
+          {title}
+        </button>
+      ))}
+    </Empty>
+  );
+}
+
+export function ExperimentView(): ReactNode {
+  const experiment = useWorkspace(({ workspace }) => workspace.experiment);
+  const opening = useWorkspace((state) => state.opening);
+  const { hideGenerators, hideAnswers, presenting } = useRestrictions();
+  if (hideAnswers)
+    return <Empty title="The experiment is hidden">Its prompts would give the paths away.</Empty>;
+  return (
+    <div className="experiment" key={opening}>
+      {!hideGenerators && !(presenting && experiment) && <PlanForm />}
+      <div className="pane">
+        <Messages />
+        <Progress />
+        <section className="findings scroll" aria-label="Findings">
+          {experiment ? <Findings experiment={experiment} /> : <Invitation />}
+        </section>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,119 @@
+import { FlaskConical, Square } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { counted } from "../../../base/text/plurals";
+import { CONTESTANTS, changedSince, needsLlm, SOLVER, slotsLeft } from "../../../paths/experiment/plan";
+import { RECIPES, STRATEGIES } from "../../../paths/prompting/strategies";
+import { findFunction } from "../../../paths/syntax/functions";
+import { Check, toggled } from "../../kit/controls/Check";
+import { openSettings } from "../../llm/llm";
+import { stop, useJob } from "../../workspace/jobs";
+import { parse } from "../../workspace/parser";
+import { endpointOf, useSettings } from "../../workspace/settings";
+import { useWorkspace } from "../../workspace/workspace";
+import { useFocus } from "../state/focus";
+import { begin, carryOut } from "./experimenting";
+import { FunctionChoice } from "./FunctionChoice";
+
+const GENERATIONS = [1, 2, 3, 5, 10];
+const HINTS = new Map([
+  ...STRATEGIES.map((each) => [each, RECIPES[each].hint] as [string, string]),
+  [SOLVER, "The built-in solver, with no LLM"],
+]);
+
+export function PlanForm(): ReactNode {
+  const { experiment, files, source } = useWorkspace(({ workspace }) => workspace);
+  const focal = useFocus(({ analysis }) => analysis?.focal.name);
+  const { model, baseUrl } = endpointOf(useSettings());
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const [subjects, setSubjects] = useState(
+    () =>
+      experiment?.subjects.filter((each) =>
+        findFunction(
+          parse(files.find(({ path }) => path === each.file)?.text ?? "").functions,
+          each.function,
+        ),
+      ) ?? (focal && source.endsWith(".py") ? [{ file: source, function: focal }] : []),
+  );
+  const [strategies, setStrategies] = useState(
+    experiment?.strategies.filter((each) => CONTESTANTS.includes(each)) ?? CONTESTANTS,
+  );
+  const [generations, setGenerations] = useState(experiment?.generations ?? 1);
+  const plan = { subjects, strategies, generations };
+  const suites = subjects.length * strategies.length * generations;
+
+  const left = experiment ? slotsLeft(experiment).length : 0;
+  const mayGoOn =
+    experiment &&
+    left > 0 &&
+    changedSince(experiment, files).length === 0 &&
+    (!needsLlm(experiment) || experiment.model === model);
+  return (
+    <section className="plan" aria-label="Plan">
+      <fieldset disabled={isBusy} className="plan-fields scroll">
+        <FunctionChoice chosen={subjects} onChange={setSubjects} />
+        <fieldset>
+          <legend>Strategies</legend>
+          {CONTESTANTS.map((each) => (
+            <Check
+              key={each}
+              isOn={strategies.includes(each)}
+              onChange={(isOn) => setStrategies(toggled(strategies, each, isOn))}
+            >
+              <span className="menu-text">
+                {each} <small>{HINTS.get(each)}</small>
+              </span>
+            </Check>
+          ))}
+        </fieldset>
+      </fieldset>
+      <div className="plan-actions">
+        <label className="check">
+          Generations
+          <select
+            value={generations}
+            disabled={isBusy}
+            onChange={({ target }) => setGenerations(Number(target.value))}
+          >
+            {[...new Set([...GENERATIONS, generations])]
+              .sort((a, b) => a - b)
+              .map((each) => (
+                <option key={each}>{each}</option>
+              ))}
+          </select>
+          <span className="aside">
+            {suites === 0 ? "Choose a function and a strategy." : counted(suites, "suite")}
+          </span>
+        </label>
+        {needsLlm(plan) && (
+          <p className="aside">
+            {model && URL.canParse(baseUrl)
+              ? `The code is sent to ${model} at ${new URL(baseUrl).host}.`
+              : "All but the solver need an LLM."}{" "}
+            <button type="button" className="text-link" onClick={openSettings}>
+              {model ? "Change it, or its caps" : "Choose one"}
+            </button>
+          </p>
+        )}
+        {isBusy ? (
+          <button type="button" className="button" onClick={stop}>
+            <Square /> Stop
+          </button>
+        ) : (
+          <button
+            type="button"
+            className="button primary"
+            disabled={suites === 0}
+            onClick={() => begin(plan)}
+          >
+            <FlaskConical /> Run the experiment
+          </button>
+        )}
+        {!isBusy && mayGoOn && (
+          <button type="button" className="button" onClick={() => carryOut(experiment)}>
+            Go on with the {left} left
+          </button>
+        )}
+      </div>
+    </section>
+  );
+}

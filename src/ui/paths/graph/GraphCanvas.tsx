@@ -1,0 +1,155 @@
+import cytoscape, { type Core, type NodeCollection, type NodeSingular } from "cytoscape";
+import { Maximize, Minus, Plus } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { rowsOf } from "../../../paths/graph/text";
+import { edgesIn, type Graph } from "../../../paths/graph/types";
+import type { Verdicts } from "../../../paths/run/verdicts";
+import { syncElements } from "../../kit/canvas/sync-elements";
+import { bringIntoView, fit, goesOn, isCloseUp, onWheel, roomIn, zoomBy } from "../../kit/canvas/viewport";
+import { Empty } from "../../kit/controls/Empty";
+import { IconButton } from "../../kit/controls/IconButton";
+import { shareSwipes } from "../../kit/controls/swipes";
+import { useTheme } from "../../kit/theme";
+import { select } from "../../workspace/workspace";
+import { announceGraph } from "../state/first-graph";
+import type { Highlight } from "../state/highlight";
+import { isTooLarge } from "./layout";
+import { painted } from "./paint";
+import { pickNode } from "./pick-node";
+import { graphStyle } from "./style";
+import { useElements } from "./use-elements";
+
+interface GraphCanvasProps {
+  graph: Graph;
+  /** The edges to show, if not all. */
+  only: Set<number> | undefined;
+  verdicts: Verdicts | undefined;
+  highlight: Highlight;
+}
+
+/** In a lecture little of the graph is in view, so the end of a chosen route is brought into it. */
+function nodeToShow(
+  view: Core,
+  { anchor, departure, isRoute }: Highlight,
+  isLecture: boolean,
+): NodeCollection {
+  const node = anchor ?? departure?.node;
+  if (node !== undefined) return view.nodes(`#n${node}`);
+  const lit = view.nodes(".lit").difference(".name").nodes();
+  return isRoute ? lit.slice(isLecture ? -1 : lit.length) : lit.slice(0, 1);
+}
+
+export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasProps): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<Core>();
+  const [room, setRoom] = useState(Infinity);
+  const elements = useElements(graph, only, room);
+  /** Once the user has moved the view, an edit must not move it again. */
+  const isSteered = useRef(false);
+  const dark = useTheme((theme) => theme.dark);
+
+  useEffect(() => {
+    const element = container.current;
+    if (!element) return;
+    const created = cytoscape({
+      container: element,
+      minZoom: 0.03,
+      maxZoom: 3,
+      autoungrabify: true,
+      autounselectify: true,
+      boxSelectionEnabled: false,
+    });
+    created.one("add", () => created.one("render", announceGraph));
+    created.on("dragpan pinchzoom", () => {
+      isSteered.current = true;
+    });
+    element.parentElement?.addEventListener(
+      "wheel",
+      (event) => {
+        isSteered.current = true;
+        onWheel(created, event);
+      },
+      { capture: true, passive: false },
+    );
+    shareSwipes(element, (towards) => goesOn(created, towards));
+    const resizes = new ResizeObserver(() => {
+      created.resize();
+      setRoom(roomIn(created));
+      if (!isSteered.current) fit(created);
+    });
+    resizes.observe(element);
+    setView(created);
+    return () => {
+      resizes.disconnect();
+      created.destroy();
+    };
+  }, []);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the style reads the theme's tokens from the page
+  useEffect(() => void view?.style(graphStyle()), [view, dark]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another route is another picture
+  useEffect(() => {
+    isSteered.current = false;
+  }, [only === undefined]);
+
+  useEffect(() => {
+    if (!view) return;
+    const nodeOf = (target: NodeSingular): Graph["nodes"][number] | undefined =>
+      graph.nodes[target.data("index")];
+    const setTitle = (title: string): void => container.current?.setAttribute("title", title);
+    view.on("tap", ({ target }) =>
+      target === view ? select(undefined) : target.isNode() && pickNode(nodeOf(target)),
+    );
+    view.on("mouseover", "node", ({ target }) => {
+      const node = nodeOf(target);
+      setTitle(node && !graph.names ? rowsOf(node).join("\n") : "");
+    });
+    view.on("mouseout", "node", () => setTitle(""));
+    return () => void view.off("tap mouseover mouseout");
+  }, [view, graph]);
+
+  useEffect(() => {
+    if (view) syncElements(view, painted(elements, graph, verdicts, highlight));
+  }, [view, elements, graph, verdicts, highlight]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: new elements may need more room
+  useEffect(() => {
+    if (view && !isSteered.current) fit(view);
+  }, [view, elements]);
+
+  useEffect(() => {
+    if (view && elements.length > 0) bringIntoView(view, nodeToShow(view, highlight, isCloseUp()));
+  }, [view, elements, highlight]);
+
+  const steer = (move: (view: Core) => void) => (): void => {
+    isSteered.current = true;
+    if (view) move(view);
+  };
+  return (
+    <div className="graph-area">
+      <div
+        ref={container}
+        className="graph-canvas"
+        role="img"
+        aria-label={`Control-flow graph with ${graph.nodes.length} nodes and ${edgesIn(graph).length} edges. The list view has the same content.`}
+      />
+      {isTooLarge(graph, only) && (
+        <Empty title="This graph is too large to draw">
+          {graph.names ? "Use" : "Choose a path to see it alone, or use"} the list view.
+        </Empty>
+      )}
+      <div className="zoom-buttons">
+        <IconButton label="Zoom in" onClick={steer((view) => zoomBy(view, 1.25))}>
+          <Plus />
+        </IconButton>
+        <IconButton label="Zoom out" onClick={steer((view) => zoomBy(view, 0.8))}>
+          <Minus />
+        </IconButton>
+        <IconButton label="Fit the whole graph" onClick={steer((view) => fit(view, true))}>
+          <Maximize />
+        </IconButton>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,127 @@
+import "./graph.css";
+import { List, Route, Split } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { isEdgesFile } from "../../../paths/bare/read";
+import { type Graph, likelyPart } from "../../../paths/graph/types";
+import { Empty } from "../../kit/controls/Empty";
+import { IconButton } from "../../kit/controls/IconButton";
+import { useRestrictions } from "../../workspace/restrictions";
+import { updateWorkspace, useWorkspace } from "../../workspace/workspace";
+import { useFocus } from "../state/focus";
+import { highlightOfSpotlight } from "../state/highlight";
+import { useSpotlight } from "../state/spotlight";
+import { GraphCanvas } from "./GraphCanvas";
+import { GraphMenu } from "./GraphMenu";
+import { isTooLarge } from "./layout";
+import { NodeList } from "./NodeList";
+
+/** From this size on, a chosen path is shown alone unless the user asks for the rest. */
+const LARGE_GRAPH = 25;
+
+function NoGraph({ isBare }: { isBare: boolean }): ReactNode {
+  const { refusal, module } = useFocus();
+  if (refusal) return <Empty title={isBare ? "No graph yet" : "No graph for this function"}>{refusal}</Empty>;
+  if (module?.problem)
+    return <Empty title="The code cannot be read yet">Look at line {module.problem.line}.</Empty>;
+  return (
+    <Empty title="No function here">
+      Paste or type a Python <code>def</code> into the source, or pick one of the examples.
+    </Empty>
+  );
+}
+
+function SplitButton(): ReactNode {
+  const split = useWorkspace(({ workspace }) => workspace.split);
+  const isForced = useWorkspace(({ workspace }) => workspace.criterion === "mcdc");
+  // Answers are given in the names of nodes, which splitting would change.
+  const isFixed = useRestrictions(({ hideAnswers }) => hideAnswers);
+  return (
+    <button
+      type="button"
+      className="button quiet"
+      aria-pressed={split || isForced}
+      disabled={isForced || isFixed}
+      title={
+        isForced
+          ? "MC/DC always splits"
+          : isFixed
+            ? "The exercise sets this"
+            : "Make a decision of each operand of and, or and if-else"
+      }
+      onClick={() => updateWorkspace({ split: !split, selection: undefined })}
+    >
+      <Split /> <span className="graph-word">Split and/or</span>
+    </button>
+  );
+}
+
+/** An unlikely edge is drawn once a call has taken it. The graph is laid out anew only when those edges change. */
+function useShownPart(whole: Graph | undefined, ...taken: (Set<number> | undefined)[]): Graph | undefined {
+  const ids = whole?.edges
+    .filter(({ id, unlikely }) => unlikely && taken.some((edges) => edges?.has(id)))
+    .map(({ id }) => id);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the ids count by their values
+  return useMemo(() => whole && likelyPart(whole, new Set(ids)), [whole, `${ids}`]);
+}
+
+export function GraphPane(): ReactNode {
+  const { charted, analysis, refusal, isBehind, verdicts, highlight: selected } = useFocus();
+  const spotlight = useSpotlight((state) => state.spotlight);
+  const file = useWorkspace(({ workspace, opening }) => `${opening} ${workspace.source}`);
+  const [asList, setAsList] = useState(false);
+  const [wantsRouteAlone, setWantsRouteAlone] = useState<boolean>();
+  const whole = charted?.graph;
+  const isBare = isEdgesFile(file);
+  const highlight = useMemo(
+    () => (whole && spotlight ? highlightOfSpotlight(whole, spotlight) : selected),
+    [whole, spotlight, selected],
+  );
+  const graph = useShownPart(whole, verdicts?.takenEdges, highlight.edges);
+  const routeAlone = wantsRouteAlone ?? (graph?.nodes.length ?? 0) > LARGE_GRAPH;
+  // A part of a path needs its surroundings, and a call under way would be laid out anew at each step.
+  const isAlone =
+    graph && highlight.edges.size > 0 && (highlight.anchor === undefined ? routeAlone : isTooLarge(graph));
+
+  return (
+    <section className="pane graph-pane" aria-label="Graph">
+      <div className="pane-bar">
+        <h2>Graph</h2>
+        <span className="spacer" />
+        {!isBare && <SplitButton />}
+        {!isBare && (
+          <button
+            type="button"
+            className="button quiet"
+            aria-pressed={routeAlone}
+            title="When a path or a test is chosen, hide the rest of the graph"
+            onClick={() => setWantsRouteAlone(!routeAlone)}
+          >
+            <Route /> <span className="graph-word">Path only</span>
+          </button>
+        )}
+        <IconButton label="Show the graph as a list" aria-pressed={asList} onClick={() => setAsList(!asList)}>
+          <List />
+        </IconButton>
+        <GraphMenu highlight={highlight} />
+      </div>
+      <div className="graph-body" data-behind={isBehind}>
+        {!graph && <NoGraph isBare={isBare} />}
+        {graph && asList && <NodeList graph={graph} verdicts={verdicts} highlight={highlight} />}
+        {graph && !asList && (
+          <GraphCanvas
+            key={`${file} ${analysis?.focal.name}`}
+            graph={graph}
+            only={isAlone && !isBare ? highlight.edges : undefined}
+            verdicts={verdicts}
+            highlight={highlight}
+          />
+        )}
+        {graph && isBehind && (
+          <span className="badge caution graph-badge">
+            {isBare ? `Last good graph. ${refusal}` : "Last good graph: the code has a syntax error"}
+          </span>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,94 @@
+import { CornerDownRight } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Graph } from "../../../paths/graph/types";
+import { describeResult, type Path } from "../../../paths/path";
+import { spellNodes } from "../../../paths/requirements/describe";
+import { describeUnknown, listNumbers } from "../../../paths/run/explain";
+import { statusOf, unjudgedFor, type Verdicts } from "../../../paths/run/verdicts";
+import { Row } from "../../kit/controls/Row";
+import { currentWorkspace, testsPathOf, toggleSelection, useWorkspace } from "../../workspace/workspace";
+import { useFocus } from "../state/focus";
+import { reveal } from "../state/panes";
+import { Conditions } from "./Conditions";
+import { ProofNote } from "./ProofNote";
+import { Status } from "./Status";
+
+interface PathRowProps {
+  graph: Graph;
+  path: Path;
+  verdicts: Verdicts | undefined;
+  state: "selected" | "related" | undefined;
+}
+
+function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
+  const proof = verdicts?.proofs.get(path.id);
+  const status = verdicts && statusOf(verdicts, path);
+  const pick = (): void => {
+    toggleSelection({ kind: "path", id: path.id });
+    const follower = verdicts?.followers.get(path.id)?.[0];
+    if (follower) reveal(testsPathOf(currentWorkspace()), follower.test.line);
+  };
+  return (
+    <Row state={state}>
+      <button
+        type="button"
+        className="row-pick number"
+        aria-label={`Path ${path.id}`}
+        aria-pressed={state === "selected"}
+        onClick={pick}
+      >
+        {path.id}
+      </button>
+      <div className="row-body">
+        {(graph.names || path.tours) && <span className="route-title">{spellNodes(graph, path.nodes)}</span>}
+        {path.tours && <small>For {listNumbers(path.tours)}</small>}
+        {!graph.names && (
+          <div className="path-text">
+            {path.substituteFor && (
+              <small
+                className="substitute"
+                title="A test follows this path, and so takes a branch that only unfollowed paths have."
+              >
+                Substitute for path {path.substituteFor}
+              </small>
+            )}
+            <Conditions texts={path.conditions.map(({ text }) => text)} isWhole={state === "selected"} />
+            <code className="path-result" data-kind={path.result?.kind}>
+              <CornerDownRight aria-label={path.result?.kind === "return" ? "returns" : "and"} />{" "}
+              {describeResult(path.result)}
+            </code>
+            {status && <Status word={status} />}
+          </div>
+        )}
+        {state === "selected" && !graph.names && !path.tours && (
+          <small>Nodes {spellNodes(graph, path.nodes)}</small>
+        )}
+        {verdicts && status === "unknown" && <small>{describeUnknown(unjudgedFor(verdicts, path))}</small>}
+        {proof && <ProofNote proof={proof} />}
+      </div>
+    </Row>
+  );
+}
+
+interface PathListProps {
+  graph: Graph | undefined;
+  paths: Path[];
+  verdicts: Verdicts | undefined;
+}
+
+export function PathList({ graph, paths, verdicts }: PathListProps): ReactNode {
+  const lit = useFocus(({ highlight }) => highlight.paths);
+  const isChosen = useWorkspace(({ workspace }) => workspace.selection?.kind === "path");
+  const stateOf = ({ id, tours }: Path): PathRowProps["state"] => {
+    if (!lit.has(id)) return undefined;
+    return isChosen ? "selected" : graph?.names || !tours ? "related" : undefined;
+  };
+  return (
+    <ol className="rows" aria-label="Paths">
+      {graph &&
+        paths.map((path) => (
+          <PathRow key={path.id} graph={graph} path={path} verdicts={verdicts} state={stateOf(path)} />
+        ))}
+    </ol>
+  );
+}

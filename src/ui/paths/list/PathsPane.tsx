@@ -1,0 +1,162 @@
+import "./paths.css";
+import { TriangleAlert } from "lucide-react";
+import { lazy, type ReactNode, Suspense } from "react";
+import { counted } from "../../../base/text/plurals";
+import type { GraphAnalysis } from "../../../paths/analysis";
+import {
+  CRITERION_FAMILIES,
+  CRITERION_WORDS,
+  type Criterion,
+  picksPaths,
+} from "../../../paths/criteria/names";
+import { withSubstitutesBeside } from "../../../paths/run/substitutes";
+import { statusOf, type Verdicts } from "../../../paths/run/verdicts";
+import { Empty } from "../../kit/controls/Empty";
+import { useRestrictions } from "../../workspace/restrictions";
+import { updateWorkspace, useWorkspace } from "../../workspace/workspace";
+import { shownCount, useFocus } from "../state/focus";
+import { PathList } from "./PathList";
+
+const RequirementList = lazy(async () => ({ default: (await import("./RequirementList")).RequirementList }));
+
+function formatCount(count: bigint): string {
+  const digits = count.toString();
+  return digits.length <= 15
+    ? count.toLocaleString("en")
+    : `about ${digits[0]}.${digits[1]} × 10^${digits.length - 1}`;
+}
+
+/** Substitutes join the list and its tally, so they are counted here too. */
+function Summary({ analysis, substitutes }: { analysis: GraphAnalysis; substitutes: number }): ReactNode {
+  const { criterion, requirements, pathCount, complexity, caveat } = analysis;
+  const count = requirements.length.toLocaleString("en");
+  const meaning =
+    picksPaths(criterion) && pathCount === 1n
+      ? "There is only one way through."
+      : CRITERION_WORDS[criterion].meaning;
+  return (
+    <p className="paths-summary">
+      {picksPaths(criterion) ? (
+        <strong title={pathCount.toString()}>
+          {caveat && "The first "}
+          {count} of {formatCount(pathCount)} {pathCount === 1n ? "path" : "paths"}
+          {substitutes > 0 && `, and ${counted(substitutes, "substitute")}`}
+        </strong>
+      ) : (
+        <strong>{counted(requirements.length, "requirement")}</strong>
+      )}
+      , complexity {complexity}. <span className="paths-meaning">{meaning}</span>
+    </p>
+  );
+}
+
+function Warnings({
+  analysis: { criterion, caveat, warnings = [] },
+}: {
+  analysis: GraphAnalysis;
+}): ReactNode {
+  return [...warnings, ...(caveat && !picksPaths(criterion) ? [caveat] : [])].map((text) => (
+    <p key={text} className="paths-warning">
+      <TriangleAlert /> {text}
+    </p>
+  ));
+}
+
+/** What is infeasible is no shortfall, so it is counted apart. */
+function Tally({ verdicts }: { verdicts: Verdicts }): ReactNode {
+  const { paths, requirements } = verdicts;
+  const statuses = requirements?.map(({ status }) => status) ?? paths.map((path) => statusOf(verdicts, path));
+  const count = (wanted: string): number => statuses.filter((status) => status === wanted).length;
+  const word = requirements ? "met" : "followed";
+  const [infeasible, unknown] = [count("infeasible"), count("unknown")];
+  return (
+    <span className={`badge ${count("missed") + unknown === 0 ? "good" : "caution"}`}>
+      {count(word)} / {statuses.length - infeasible} {word}
+      {infeasible > 0 && `, ${infeasible} infeasible`}
+      {unknown > 0 && `, ${unknown} unknown`}
+    </span>
+  );
+}
+
+function CriterionPicker(): ReactNode {
+  const criterion = useWorkspace(({ workspace }) => workspace.criterion);
+  return (
+    <select
+      aria-label="Criterion"
+      value={criterion}
+      onChange={({ target }) =>
+        updateWorkspace({ criterion: target.value as Criterion, selection: undefined })
+      }
+    >
+      {Object.entries(CRITERION_FAMILIES).map(([family, members]) => (
+        <optgroup key={family} label={family}>
+          {members.map((each) => (
+            <option key={each} value={each}>
+              {CRITERION_WORDS[each].name}
+            </option>
+          ))}
+        </optgroup>
+      ))}
+    </select>
+  );
+}
+
+function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }): ReactNode {
+  const verdicts = useFocus((focus) => focus.verdicts);
+  const { criterion, graph, requirements } = analysis;
+  const left = requirements.length - shown;
+  const paths = withSubstitutesBeside(verdicts?.paths ?? analysis.paths);
+  return (
+    <>
+      <Summary
+        analysis={analysis}
+        substitutes={left > 0 ? 0 : paths.filter(({ substituteFor }) => substituteFor).length}
+      />
+      <Warnings analysis={analysis} />
+      {picksPaths(criterion) ? (
+        <PathList
+          graph={graph}
+          paths={left > 0 ? paths.filter(({ id }) => id <= shown) : paths}
+          verdicts={verdicts}
+        />
+      ) : (
+        <Suspense>
+          <RequirementList
+            key={`${criterion} ${graph.names ? "bare" : "code"}`}
+            analysis={analysis}
+            requirements={requirements.slice(0, shown)}
+          />
+        </Suspense>
+      )}
+      {left > 0 && <p className="paths-summary">{left.toLocaleString("en")} more to come.</p>}
+    </>
+  );
+}
+
+export function PathsPane(): ReactNode {
+  const { charted, verdicts, isBehind } = useFocus();
+  const isHidden = useRestrictions(({ hideAnswers }) => hideAnswers);
+  const shown = useRestrictions(shownCount);
+  return (
+    <section className="pane paths-pane" aria-labelledby="paths-heading">
+      <div className="pane-bar">
+        <h2 id="paths-heading">Paths</h2>
+        <CriterionPicker />
+        <span className="spacer" />
+        {charted && verdicts && !isHidden && shown >= charted.requirements.length && (
+          <Tally verdicts={verdicts} />
+        )}
+      </div>
+      <div className="scroll" data-behind={isBehind}>
+        {charted && !isHidden && <Listing analysis={charted} shown={shown} />}
+        {charted && isHidden && (
+          <Empty title="These are for you to find">
+            {CRITERION_WORDS[charted.criterion].meaning} The graph shows each node's name.
+          </Empty>
+        )}
+        {!charted && <Empty title="No paths yet">They appear as soon as there is a graph.</Empty>}
+        {(!charted || isHidden) && <PathList graph={undefined} paths={[]} verdicts={undefined} />}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,133 @@
+import { type ReactNode, useMemo, useState } from "react";
+import { counted } from "../../../base/text/plurals";
+import type { GraphAnalysis } from "../../../paths/analysis";
+import { decisionsOf } from "../../../paths/requirements/list";
+import { spellFormula, truthTableOf } from "../../../paths/requirements/mcdc";
+import type { Decision, Requirement } from "../../../paths/requirements/types";
+import { useWorkspace } from "../../workspace/workspace";
+import { useFocus } from "../state/focus";
+import { PathList } from "./PathList";
+import { RequirementRow, useChosenRequirement } from "./RequirementRow";
+import { Pairs, TruthTable } from "./TruthTable";
+
+const PAGE = 100;
+
+/** The first items, a page more at each press. One that is chosen is always among them. */
+function usePaged<T>(items: T[], chosen = 0): { page: T[]; more: ReactNode } {
+  const [wanted, setWanted] = useState(PAGE);
+  const length = Math.max(wanted, chosen);
+  const left = items.length - length;
+  const more = left > 0 && (
+    <button type="button" className="button show-more" onClick={() => setWanted(length + PAGE)}>
+      Show {Math.min(PAGE, left)} more of {left.toLocaleString("en")}
+    </button>
+  );
+  return { page: items.slice(0, length), more };
+}
+
+interface ListProps {
+  analysis: GraphAnalysis;
+  requirements: Requirement[];
+}
+
+function DecisionBlock({ analysis, decision, requirements }: ListProps & { decision: Decision }): ReactNode {
+  const table = useMemo(() => truthTableOf(decision), [decision]);
+  const targets = useFocus(({ verdicts }) => verdicts?.targets);
+  const chosen = useChosenRequirement();
+  const isCompound = decision.clauses.length > 1;
+  const clause = requirements.findIndex(({ id }) => id === chosen);
+  return (
+    <div className="decision">
+      <h3>
+        Line {decision.line} {isCompound && <code>{spellFormula(decision.formula)}</code>}
+      </h3>
+      <ol className="rows" aria-label={`Requirements of line ${decision.line}`}>
+        {requirements.map((requirement, index) => (
+          <RequirementRow key={requirement.id} analysis={analysis} requirement={requirement}>
+            {isCompound && (
+              <Pairs table={table} clause={index} targets={targets} isWhole={index === clause} />
+            )}
+          </RequirementRow>
+        ))}
+      </ol>
+      {isCompound && (
+        <TruthTable
+          decision={decision}
+          table={table}
+          targets={targets}
+          chosen={clause < 0 ? undefined : clause}
+        />
+      )}
+    </div>
+  );
+}
+
+function Decisions({ analysis, requirements }: ListProps): ReactNode {
+  const decisions = decisionsOf(requirements);
+  return (
+    <>
+      {decisions.map((decision) => (
+        <DecisionBlock
+          key={decision.key}
+          analysis={analysis}
+          decision={decision}
+          requirements={requirements.filter(
+            ({ demand }) => demand.kind === "clause" && demand.decision === decision,
+          )}
+        />
+      ))}
+      {decisions.some(({ clauses }) => clauses.length > 1) && (
+        <p className="paths-summary">
+          This is unique-cause MC/DC. Python skips a condition in brackets, so one test counts for each value
+          that it could have had.
+        </p>
+      )}
+    </>
+  );
+}
+
+function TestPaths({ analysis: { graph, paths } }: { analysis: GraphAnalysis }): ReactNode {
+  const chosen = useWorkspace(({ workspace: { selection } }) =>
+    selection?.kind === "path" ? selection.id : 0,
+  );
+  const [isOpen, setOpen] = useState(graph.names !== undefined || chosen > 0);
+  const { page, more } = usePaged(paths, chosen);
+  return (
+    <details
+      className="test-paths"
+      open={isOpen}
+      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
+    >
+      <summary>{counted(paths.length, "test path")} that would meet them</summary>
+      {!graph.names && (
+        <p className="paths-summary">
+          They come from the graph alone. Some may be infeasible, and others do as well.
+        </p>
+      )}
+      <PathList graph={graph} paths={isOpen ? page : []} verdicts={undefined} />
+      {more}
+    </details>
+  );
+}
+
+/** `requirements` are those that may be seen. */
+export function RequirementList({ analysis, requirements }: ListProps): ReactNode {
+  const { page, more } = usePaged(requirements, useChosenRequirement());
+  const isLogic = analysis.criterion === "mcdc";
+  const isAllShown = requirements.length > 0 && requirements.length === analysis.requirements.length;
+  return (
+    <>
+      {isLogic ? (
+        <Decisions analysis={analysis} requirements={page} />
+      ) : (
+        <ol className="rows" aria-label="Requirements">
+          {page.map((requirement) => (
+            <RequirementRow key={requirement.id} analysis={analysis} requirement={requirement} />
+          ))}
+        </ol>
+      )}
+      {more}
+      {isAllShown && !isLogic && <TestPaths analysis={analysis} />}
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import type { GraphAnalysis } from "../../../paths/analysis";
+import { explainRequirement } from "../../../paths/requirements/describe";
+import type { Requirement } from "../../../paths/requirements/types";
+import { describeMeeting } from "../../../paths/run/explain";
+import type { RequirementVerdict } from "../../../paths/run/requirements";
+import { Row } from "../../kit/controls/Row";
+import { currentWorkspace, testsPathOf, toggleSelection, useWorkspace } from "../../workspace/workspace";
+import { useFocus } from "../state/focus";
+import { reveal } from "../state/panes";
+import { Conditions } from "./Conditions";
+import { ProofNote } from "./ProofNote";
+import { Status, type StatusWord } from "./Status";
+
+function wordFor({ status, sideTripsBy }: RequirementVerdict): StatusWord {
+  return status === "missed" && sideTripsBy.length > 0 ? "side trip" : status;
+}
+
+export function useChosenRequirement(): number | undefined {
+  return useWorkspace(({ workspace: { selection } }) =>
+    selection?.kind === "requirement" ? selection.id : undefined,
+  );
+}
+
+interface RequirementRowProps {
+  analysis: GraphAnalysis;
+  requirement: Requirement;
+  children?: ReactNode;
+}
+
+export function RequirementRow({ analysis, requirement, children }: RequirementRowProps): ReactNode {
+  const { id } = requirement;
+  const verdicts = useFocus((focus) => focus.verdicts);
+  const isLit = useFocus(({ highlight }) => highlight.requirements.has(id));
+  const isChosen = useChosenRequirement() === id;
+  const verdict = verdicts?.requirements?.[id - 1];
+  const meeting = verdict && describeMeeting(verdict);
+  const { title, code } = explainRequirement(analysis, requirement);
+  const pick = (): void => {
+    toggleSelection({ kind: "requirement", id });
+    const first = verdicts?.tests.find(({ test }) => test.name === verdict?.metBy[0]);
+    if (first) reveal(testsPathOf(currentWorkspace()), first.test.line);
+  };
+  return (
+    <Row state={isChosen ? "selected" : isLit ? "related" : undefined}>
+      <button
+        type="button"
+        className="row-pick number"
+        aria-label={`Requirement ${id}`}
+        aria-pressed={isChosen}
+        onClick={pick}
+      >
+        {id}
+      </button>
+      <div className="row-body">
+        <div className="requirement-head">
+          <span className="route-title">
+            {title}
+            {requirement.demand.kind === "flow" && code.length > 0 && ", where"}
+          </span>
+          {verdict && <Status word={wordFor(verdict)} />}
+        </div>
+        <div className="path-text">
+          <Conditions texts={code} isWhole={isChosen} />
+        </div>
+        {children}
+        {meeting && (
+          <small className="meeting" data-whole={isChosen}>
+            {meeting}
+          </small>
+        )}
+        {verdict?.proofs.slice(0, isChosen ? undefined : 1).map((proof) => (
+          <ProofNote key={proof.route} proof={proof} />
+        ))}
+      </div>
+    </Row>
+  );
+}

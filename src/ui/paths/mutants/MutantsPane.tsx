@@ -1,0 +1,159 @@
+import "./mutants.css";
+import { Bug, CircleCheck, Crosshair, Dna } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { describeKill, type MutantVerdict } from "../../../paths/mutation/run";
+import { revisionOf } from "../../../workspace/schema";
+import { Check } from "../../kit/controls/Check";
+import { Empty } from "../../kit/controls/Empty";
+import { Row } from "../../kit/controls/Row";
+import { useJob } from "../../workspace/jobs";
+import { useRestrictions } from "../../workspace/restrictions";
+import { currentWorkspace, select, useWorkspace } from "../../workspace/workspace";
+import { reveal } from "../state/panes";
+import { kill, mutate } from "./mutating";
+import { type MutantReport, splitChange, useMutants, useReport } from "./store";
+
+function Version({ sign, parts }: { sign: string; parts: [string, string, string] }): ReactNode {
+  const Mark = sign === "+" ? "ins" : "del";
+  return (
+    <span>
+      {sign} {parts[0]}
+      <Mark>{parts[1]}</Mark>
+      {parts[2]}
+      {"\n"}
+    </span>
+  );
+}
+
+function withCode(text: string): ReactNode[] {
+  // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of one sentence never move
+  return text.split("`").map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece));
+}
+
+function MutantRow({ verdict, miss }: { verdict: MutantVerdict; miss: string | undefined }): ReactNode {
+  const { mutant, kill: killed, isUnreached } = verdict;
+  const isPicked = useMutants(({ picked }) => picked === mutant.key);
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const canSearch = useRestrictions(({ hideGenerators }) => !hideGenerators && !killed);
+  const handle = useRef<HTMLButtonElement>(null);
+  const pick = (isWanted: boolean): void => {
+    useMutants.setState({ picked: isWanted ? mutant.key : undefined });
+    select(undefined);
+    reveal(currentWorkspace().source, mutant.line);
+  };
+  const search = (): void => {
+    pick(true);
+    // The button is gone once the mutant is dead.
+    handle.current?.focus();
+    void kill([mutant]);
+  };
+  const state = killed ? "killed" : "survived";
+  return (
+    <Row state={isPicked ? "selected" : undefined}>
+      <span className={`fate ${state}`}>{killed ? <CircleCheck /> : <Bug />}</span>
+      <div className="row-body">
+        <div className="test-line">
+          <button
+            ref={handle}
+            type="button"
+            className="row-pick mutant-title"
+            aria-pressed={isPicked}
+            onClick={() => pick(!isPicked)}
+          >
+            Line {mutant.line}: {withCode(mutant.description)}
+          </button>{" "}
+          <span className="aside">
+            <span className={`fate ${state}`}>{state}</span>
+            {killed ? `: ${describeKill(killed)}` : isUnreached && ": no test runs this line"}
+          </span>
+        </div>
+        {isPicked && (
+          <pre className="explanation mutant-diff">
+            <Version sign="−" parts={splitChange(mutant.before, mutant.margins)} />
+            <Version sign="+" parts={splitChange(mutant.after, mutant.margins)} />
+          </pre>
+        )}
+        {!killed && miss && <p className="test-remark">{miss}</p>}
+      </div>
+      {canSearch && (
+        <span className="row-action">
+          <button
+            type="button"
+            className="button quiet"
+            title="Search for an input that tells it from the original, and add a test"
+            disabled={isBusy}
+            onClick={search}
+          >
+            <Crosshair /> Kill it
+          </button>
+        </span>
+      )}
+    </Row>
+  );
+}
+
+function scoreOf({ verdicts, total }: MutantReport): string {
+  const killed = verdicts.filter((each) => each.kill).length;
+  const untried = total - verdicts.length;
+  return `${killed} of ${total} killed${untried > 0 ? `, ${untried} not yet run` : ""}`;
+}
+
+export function MutantsPane(): ReactNode {
+  const report = useReport();
+  const isInSource = useMutants((state) => state.isInSource);
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const canSearch = useRestrictions(({ hideGenerators }) => !hideGenerators);
+  const isStale = useWorkspace(
+    ({ workspace }) => report !== undefined && report.revision !== revisionOf(workspace.files),
+  );
+  // Those that have just died keep their places among the survivors, where they can be seen to.
+  const rank = (each: MutantVerdict): number =>
+    Number(each.kill !== undefined && !report?.lastSurvivors.includes(each.mutant.key));
+  const verdicts = report?.verdicts.toSorted((a, b) => rank(a) - rank(b)) ?? [];
+  const survivors = verdicts.filter((each) => !each.kill).map(({ mutant }) => mutant);
+  return (
+    <>
+      <div className="tool-row">
+        <button type="button" className="button" disabled={isBusy} onClick={mutate}>
+          <Dna /> Run mutants
+        </button>
+        <output className="mutation-score" aria-label="Mutation score" aria-busy={isBusy}>
+          {report && scoreOf(report)}
+        </output>
+        {isStale && !isBusy && <span className="badge caution">Stale: run them again</span>}
+        <span className="spacer" />
+        {survivors.length > 0 && (
+          <Check
+            isOn={isInSource}
+            onChange={(isOn) => useMutants.setState({ isInSource: isOn, picked: undefined })}
+          >
+            In the source
+          </Check>
+        )}
+        {survivors.length > 1 && canSearch && (
+          <button type="button" className="button" disabled={isBusy} onClick={() => kill(survivors)}>
+            <Crosshair /> Kill all
+          </button>
+        )}
+      </div>
+      <div className="scroll" data-behind={isStale && !isBusy}>
+        {!report && (
+          <Empty title="Would the tests notice a bug?">
+            A mutant is the function with one small change. It is killed if a test then fails, and survives if
+            none does.
+          </Empty>
+        )}
+        {report?.total === 0 && (
+          <Empty title="No mutants">
+            This function has no operator, constant or statement to change. Choose another.
+          </Empty>
+        )}
+        <ul className="rows" aria-label="Mutants">
+          {verdicts.map((verdict) => (
+            <MutantRow key={verdict.mutant.key} verdict={verdict} miss={report?.misses[verdict.mutant.key]} />
+          ))}
+        </ul>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,122 @@
+import { CannotRun } from "../../../base/errors";
+import { counts, currentTask } from "../../../classroom/exercise";
+import { killMutants } from "../../../paths/mutation/killing";
+import { judgeMutants, type Mutant, type MutantVerdict, mutantsOf } from "../../../paths/mutation/run";
+import type { Run } from "../../../paths/run/run";
+import { requireValid } from "../../../paths/run/source";
+import { describeProject } from "../../../project/project";
+import { revisionOf, type Workspace } from "../../../workspace/schema";
+import { notify } from "../../kit/messages";
+import { run, runOnSource, showStatus } from "../../workspace/jobs";
+import { parse } from "../../workspace/parser";
+import { sandbox } from "../../workspace/python";
+import { useSettings } from "../../workspace/settings";
+import { currentWorkspace, select, testsPathOf, textOf } from "../../workspace/workspace";
+import { requireAnalysis, useFocus } from "../state/focus";
+import { reveal, usePanes } from "../state/panes";
+import { writingTests } from "../state/writing";
+import { useMutants } from "./store";
+
+/** Anyone can write results into a link, so a sender's are made again. */
+function ownFreshRun(): Run | undefined {
+  const focus = useFocus.getState();
+  return focus.results === "fresh" && !currentWorkspace().results?.fromSender ? focus.run : undefined;
+}
+
+/** A student's score is the goal's: waived mutants are left out, and only tests that count can kill. */
+function termsOf({ exercise }: Workspace, focal: string, whole: Run): { waived: string[]; run: Run } {
+  const task = exercise && !exercise.isAuthor ? currentTask(exercise) : undefined;
+  if (task?.function !== focal) return { waived: [], run: whole };
+  return {
+    waived: task.goals.flatMap((goal) => (goal.kind === "mutation" ? goal.waived : [])),
+    run: { ...whole, tests: whole.tests.filter(counts) },
+  };
+}
+
+export async function mutate(): Promise<void> {
+  if (!ownFreshRun()) await run();
+  if (!ownFreshRun()) return;
+  await runOnSource(async (workspace, focus, signal) => {
+    const { module, focal } = requireAnalysis(focus);
+    if (!focus.run?.tests.some(({ outcome }) => outcome === "passed"))
+      throw new CannotRun("Only a test that passes can kill a mutant, and none does. Mend or add one first.");
+    const { waived, run: counted } = termsOf(workspace, focal.name, focus.run);
+    const mutants = mutantsOf(module, focal).filter(({ key }) => !waived.includes(key));
+    const about = { text: module.text, focal: focal.name, revision: revisionOf(workspace.files) };
+    const old = useMutants.getState().report;
+    const isRepeat = old?.text === about.text && old.focal === about.focal;
+    const misses = isRepeat ? old.misses : {};
+    const lastSurvivors = isRepeat
+      ? old.verdicts.filter((each) => !each.kill).map(({ mutant }) => mutant.key)
+      : [];
+    const show = (verdicts: MutantVerdict[]): void =>
+      useMutants.setState({
+        report: { ...about, verdicts, total: mutants.length, misses, lastSurvivors },
+      });
+    const onProgress = (verdicts: MutantVerdict[]): void => {
+      showStatus(`Running the mutants: ${verdicts.length} of ${mutants.length}`);
+      // The old list stays until the new one is whole, so that the row in use does not vanish.
+      if (!isRepeat) show(verdicts);
+    };
+    select(undefined);
+    onProgress([]);
+    const project = describeProject(workspace.files, workspace.source);
+    const judging = {
+      sandbox,
+      project,
+      testsPath: testsPathOf(workspace),
+      run: counted,
+      signal,
+      onProgress,
+    };
+    show(await judgeMutants(judging, focal, mutants));
+  });
+}
+
+function noteMiss({ key }: Mutant, reason: string): void {
+  useMutants.setState(({ report }) => ({
+    report: report && { ...report, misses: { ...report.misses, [key]: reason } },
+  }));
+}
+
+/** Searches for tests that kill these mutants, adds them, and judges all the mutants again. */
+export async function kill(mutants: Mutant[]): Promise<void> {
+  let added = 0;
+  await runOnSource(async (workspace, focus, signal) => {
+    const path = testsPathOf(workspace);
+    await requireValid(sandbox, path, textOf(workspace, path), signal);
+    const onProgress = (mutant: Mutant, inputs: number): void => {
+      const place = mutants.length > 1 ? ` ${mutants.indexOf(mutant) + 1} of ${mutants.length}` : "";
+      showStatus(`Searching for a killing input${place}: ${inputs.toLocaleString("en")} tried`);
+    };
+    added = await writingTests(workspace, signal, (tests) =>
+      killMutants(
+        {
+          sandbox,
+          parse,
+          project: describeProject(workspace.files, workspace.source),
+          analysis: requireAnalysis(focus),
+          tests,
+          seconds: useSettings.getState().budget,
+          seed: 0,
+          signal,
+          onProgress,
+          onMiss: noteMiss,
+        },
+        mutants,
+      ),
+    );
+  });
+  if (added === 0) return;
+  await mutate();
+  useMutants.setState({ picked: undefined });
+  notify(`Added ${added === 1 ? "a test" : `${added} tests`} at the end of the test file.`, {
+    label: "Show",
+    run: showLastTest,
+  });
+}
+
+function showLastTest(): void {
+  usePanes.setState({ tab: "tests" });
+  reveal(testsPathOf(currentWorkspace()), useFocus.getState().run?.tests.at(-1)?.line ?? 1, true);
+}

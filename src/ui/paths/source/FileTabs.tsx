@@ -1,0 +1,115 @@
+import { Download, Ellipsis, Files, Lock, Pencil, Plus, Trash2 } from "lucide-react";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { baseName } from "../../../base/file-paths";
+import { contentOf } from "../../../project/file-bytes";
+import { Field } from "../../kit/controls/Field";
+import { IconButton } from "../../kit/controls/IconButton";
+import { Menu, MenuItem } from "../../kit/controls/Menu";
+import { Modal } from "../../kit/controls/Modal";
+import { notify } from "../../kit/messages";
+import { download } from "../../kit/transfer";
+import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../workspace/files";
+import { useRestrictions } from "../../workspace/restrictions";
+import { currentWorkspace, useWorkspace } from "../../workspace/workspace";
+import { usePanes } from "../state/panes";
+
+const MAX_TABS = 3;
+
+export const WHY_LOCKED =
+  "The exercise has locked the source, since your tests are judged against it as it is.";
+
+function RenameDialog({ source, onClose }: { source: string; onClose: () => void }): ReactNode {
+  const [name, setName] = useState(source);
+  const [refusal, setRefusal] = useState<string>();
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    const reason = renameSource(name.trim());
+    if (reason) setRefusal(reason);
+    else onClose();
+  };
+  return (
+    <Modal title="Rename the file" onClose={onClose}>
+      <form className="stack" onSubmit={submit}>
+        <Field
+          label="Name"
+          value={name}
+          aria-invalid={refusal !== undefined}
+          hint={refusal ?? "The tests import it by this name."}
+          onChange={setName}
+        />
+        <button type="submit" className="button primary">
+          Rename
+        </button>
+      </form>
+    </Modal>
+  );
+}
+
+function downloadSource(): void {
+  const { files, source } = currentWorkspace();
+  const file = files.find(({ path }) => path === source);
+  if (file) download(baseName(source), contentOf(file));
+}
+
+export function FileTabs(): ReactNode {
+  const source = useWorkspace(({ workspace }) => workspace.source);
+  const paths = useWorkspace(({ workspace }) => sourceFiles(workspace).join("\n")).split("\n");
+  const isLocked = useRestrictions(({ lockedSource }) => lockedSource);
+  const isRenaming = usePanes(({ renameOpen }) => renameOpen) && !isLocked;
+  const setRenaming = (renameOpen: boolean): void => usePanes.setState({ renameOpen });
+  const tabs = paths.length > MAX_TABS ? [source] : paths;
+  return (
+    <nav className="file-tabs" aria-label="Files">
+      {paths.length > MAX_TABS && (
+        <Menu
+          trigger={
+            <button type="button" className="button quiet" aria-label={`All ${paths.length} files`}>
+              <Files /> {paths.length}
+            </button>
+          }
+        >
+          {paths.toSorted().map((path) => (
+            <MenuItem key={path} label={path} onSelect={() => openFile(path)} />
+          ))}
+        </Menu>
+      )}
+      {tabs.map((path) => (
+        <button
+          key={path}
+          type="button"
+          className="tab file-tab"
+          title={path}
+          aria-current={path === source}
+          onClick={() => openFile(path)}
+          onDoubleClick={() => setRenaming(!isLocked)}
+        >
+          {baseName(path)}
+        </button>
+      ))}
+      <Menu
+        trigger={
+          <IconButton label="File actions">
+            <Ellipsis />
+          </IconButton>
+        }
+      >
+        {!isLocked && <MenuItem icon={<Pencil />} label="Rename…" onSelect={() => setRenaming(true)} />}
+        <MenuItem icon={<Download />} label="Download this file" onSelect={downloadSource} />
+        {!isLocked && <MenuItem icon={<Trash2 />} label="Remove, with its tests" onSelect={removeSource} />}
+      </Menu>
+      {isLocked ? (
+        <IconButton
+          label="Why the source is locked"
+          onClick={() => notify(`${WHY_LOCKED} No file can be added, renamed or removed.`)}
+        >
+          <Lock />
+        </IconButton>
+      ) : (
+        <IconButton label="New file" onClick={addEmptyFile}>
+          <Plus />
+        </IconButton>
+      )}
+      {isRenaming && <RenameDialog source={source} onClose={() => setRenaming(false)} />}
+    </nav>
+  );
+}

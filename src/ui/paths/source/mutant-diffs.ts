@@ -1,0 +1,40 @@
+import type { MutantVerdict } from "../../../paths/mutation/run";
+import type { Inset } from "../../kit/editor/insets";
+import type { Decoration } from "../../kit/editor/monaco";
+import { splitChange } from "../mutants/store";
+import { rangeOf } from "./decorations";
+
+/** More would push the code itself out of sight. */
+const SHOWN_FOR_A_LINE = 2;
+
+/** Underlines what each mutant changes, and shows its version of the line underneath. */
+export function mutantDiffs(verdicts: MutantVerdict[]): { decorations: Decoration[]; insets: Inset[] } {
+  const shown = verdicts.flatMap((verdict) => {
+    const { mutant, kill } = verdict;
+    const onLine = verdicts.filter((each) => each.mutant.endLine === mutant.endLine);
+    const place = onLine.indexOf(verdict);
+    const more = place === SHOWN_FOR_A_LINE - 1 ? onLine.length - SHOWN_FOR_A_LINE : 0;
+    const remark = kill ? "  # killed" : more > 0 ? `  # and ${more} more` : "";
+    return place < SHOWN_FOR_A_LINE ? [{ mutant, remark }] : [];
+  });
+  const pieces = shown.map(({ mutant, remark }) => {
+    const { text, line, endLine, before, after, margins } = mutant;
+    const indentation = text.split("\n", line).at(-1)?.match(/^\s*/)?.[0] ?? "";
+    const [head, changed, tail] = splitChange(after, margins);
+    const lastRow = (head + splitChange(before, margins)[1]).split("\n").at(-1) ?? "";
+    const column = ({ length }: string): number => indentation.length + length + 1;
+    const spaced = (code: string): string =>
+      code.replaceAll("\n", `\n${indentation}`).replaceAll("\t", "    ");
+    const inset: Inset = {
+      afterLine: endLine,
+      parts: [spaced(indentation + head), spaced(changed), tail + remark],
+      sign: "+",
+    };
+    const range = rangeOf(line, column(head), endLine, column(lastRow));
+    return { inset, decoration: { range, options: { inlineClassName: "code-mutated" } } };
+  });
+  return {
+    decorations: pieces.map(({ decoration }) => decoration),
+    insets: pieces.map(({ inset }) => inset),
+  };
+}

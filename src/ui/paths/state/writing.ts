@@ -1,0 +1,76 @@
+import { baseName } from "../../../base/file-paths";
+import type { TestsFile } from "../../../paths/generate/generate";
+import { carryOver } from "../../../paths/test-file/carry-over";
+import { describeProject } from "../../../project/project";
+import type { Workspace } from "../../../workspace/schema";
+import { notify } from "../../kit/messages";
+import { hasFile, showStatus } from "../../workspace/jobs";
+import { parse } from "../../workspace/parser";
+import { undoable } from "../../workspace/undo";
+import { currentWorkspace, testsPathOf, textOf, useWorkspace, writeFile } from "../../workspace/workspace";
+
+const PAUSE_MS = 800;
+
+/**
+ * Lends the test file to a job, which works on its own copy. The editor follows that copy until the user types.
+ * What the job writes after that joins their text when they pause, and only once it is valid Python.
+ *
+ * With `done`, it is all one step that can be undone under those words.
+ */
+export async function writingTests<T>(
+  workspace: Workspace,
+  signal: AbortSignal,
+  work: (tests: TestsFile) => Promise<T>,
+  done?: string,
+): Promise<T> {
+  const path = testsPathOf(workspace);
+  const live = (): string => textOf(currentWorkspace(), path);
+  let base = textOf(workspace, path);
+  let generated = base;
+  // A file that later gets the same name is another one.
+  let isGone = false;
+  const unsubscribe = useWorkspace.subscribe((state, before) => {
+    isGone ||= state.opening !== before.opening || !hasFile(state.workspace, workspace.source);
+  });
+
+  const write = (text: string): void => {
+    generated = text;
+    if (isGone || done || live() !== base) return;
+    base = text;
+    writeFile(path, text);
+  };
+
+  const deliver = async (stopWaiting: () => void): Promise<void> => {
+    let [seen, refused]: [string, string | undefined] = [base, undefined];
+    while (!isGone) {
+      const edited = live();
+      if (edited === seen && edited !== refused) {
+        if (edited === base || !parse(edited).problem) {
+          const project = describeProject(currentWorkspace().files, workspace.source);
+          const join = (): void => writeFile(path, carryOver(parse, project, { base, generated, edited }));
+          return done ? undoable(done, join) : join();
+        }
+        if (refused === undefined)
+          notify(`The new tests will be added as soon as ${baseName(path)} is valid Python again.`);
+        refused = edited;
+        stopWaiting();
+      }
+      seen = edited;
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+    }
+  };
+
+  try {
+    return await work({ path, read: () => generated, write });
+  } finally {
+    if (generated === base) unsubscribe();
+    else {
+      if (live() !== base) showStatus("Waiting for a pause in your typing");
+      await new Promise<void>((resolve, reject) => {
+        deliver(resolve).then(resolve, reject).finally(unsubscribe);
+        if (signal.aborted) resolve();
+        signal.addEventListener("abort", () => resolve());
+      });
+    }
+  }
+}

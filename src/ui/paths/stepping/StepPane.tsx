@@ -1,0 +1,119 @@
+import "./stepping.css";
+import { type ReactNode, useMemo } from "react";
+import { flushSync } from "react-dom";
+import type { Analysis } from "../../../paths/analysis";
+import { picksPaths } from "../../../paths/criteria/names";
+import { stepsOf } from "../../../paths/stepping/steps";
+import { departure, matcherFor } from "../../../paths/trace/matcher";
+import { walk } from "../../../paths/trace/walk";
+import type { Happening } from "../../../runtime/protocol";
+import { Empty } from "../../kit/controls/Empty";
+import { useRestrictions } from "../../workspace/restrictions";
+import { useFocus } from "../state/focus";
+import { Stepper } from "./Stepper";
+import { type Replay, useStepping } from "./store";
+import { TryForm } from "./TryForm";
+
+/** Which of the paths on show the outermost call followed. */
+function usePathNote({ graph, paths, criterion }: Analysis, { recording }: Replay): string | undefined {
+  const shown = useRestrictions(({ hideAnswers, revealed }) =>
+    hideAnswers || !picksPaths(criterion) ? 0 : (revealed ?? paths.length),
+  );
+  return useMemo(() => {
+    const [trace] = recording.traces;
+    if (!trace) return "did not call this function";
+    const taken = walk(graph, trace);
+    if (taken.end.kind === "interrupted") return `interrupted at line ${taken.end.line}`;
+    const path = paths.slice(0, shown).find(({ edges }) => !departure(matcherFor(graph, edges), taken));
+    return path && `followed path ${path.id}`;
+  }, [graph, paths, shown, recording]);
+}
+
+function Ending({
+  analysis,
+  replay,
+  ending,
+}: {
+  analysis: Analysis;
+  replay: Replay;
+  ending: Happening;
+}): ReactNode {
+  const { kind, text } = ending;
+  const note = usePathNote(analysis, replay);
+  return (
+    <output aria-label="Result">
+      <strong className={kind === "raises" || kind === "stopped" ? "outcome" : undefined}>
+        {kind === "stopped" ? "Stopped, as it ran too long" : kind} <code>{text}</code>
+      </strong>{" "}
+      <span className="aside">{note}</span>
+    </output>
+  );
+}
+
+function Replaying({ analysis, replay }: { analysis: Analysis; replay: Replay }): ReactNode {
+  const { graph } = analysis;
+  const { recording, subject } = replay;
+  const steps = useMemo(() => stepsOf(graph, recording), [graph, recording]);
+  const ending = subject.kind === "input" && (
+    <Ending analysis={analysis} replay={replay} ending={subject.ending} />
+  );
+  return (
+    <div className="replay">
+      {steps.length > 0 ? (
+        <Stepper graph={graph} steps={steps} isCut={recording.isCut} takesFocus={subject.kind === "test"}>
+          {ending}
+        </Stepper>
+      ) : (
+        ending
+      )}
+      {subject.kind === "input" && subject.output && (
+        <section aria-label="Printed">
+          <pre className="explanation">{subject.output}</pre>
+        </section>
+      )}
+    </div>
+  );
+}
+
+function TestHeading({ name, outcome, differs }: Extract<Replay["subject"], { kind: "test" }>): ReactNode {
+  const leave = (): void => {
+    flushSync(() => useStepping.setState({ replay: undefined }));
+    document.querySelector<HTMLElement>(".typed-call input, .typed-call + button")?.focus();
+  };
+  return (
+    <div className="tool-row">
+      <output aria-label="Result" className="stepped-test">
+        <code>{name}</code> <span className={`outcome ${outcome}`}>{outcome}</span>
+        {differs && <span className="aside"> this time, and went another way than in its result</span>}
+      </output>
+      <button type="button" className="button" onClick={leave}>
+        Try an input
+      </button>
+    </div>
+  );
+}
+
+export function StepPane(): ReactNode {
+  const analysis = useFocus((focus) => focus.analysis);
+  const text = useFocus(({ module }) => module?.text);
+  const recorded = useStepping((state) => state.replay);
+  if (!analysis) return <Empty title="No function to try">Paste or type a def into the source.</Empty>;
+  const replay = recorded?.text === text && recorded?.focal === analysis.focal.name ? recorded : undefined;
+  return (
+    <div className="scroll">
+      {replay?.subject.kind === "test" ? (
+        <TestHeading {...replay.subject} />
+      ) : (
+        <TryForm key={analysis.focal.name} analysis={analysis} />
+      )}
+      {replay ? (
+        <Replaying analysis={analysis} replay={replay} />
+      ) : (
+        <Empty title="Watch one call">
+          Type arguments and press Enter to see their path. To step through a test, press the footprints
+          beside its result.
+        </Empty>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,112 @@
+import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-react";
+import { type ReactNode, useEffect, useRef } from "react";
+import type { Graph } from "../../../paths/graph/types";
+import type { Step } from "../../../paths/stepping/steps";
+import { IconButton } from "../../kit/controls/IconButton";
+import { currentWorkspace } from "../../workspace/workspace";
+import { reveal } from "../state/panes";
+import { useSpotlight } from "../state/spotlight";
+import { goToStep, useStepping } from "./store";
+
+interface StepperProps {
+  graph: Graph;
+  steps: Step[];
+  /** There were more steps than these, so the last place on the slider is the whole walk. */
+  isCut: boolean;
+  takesFocus: boolean;
+  /** It stands beside the controls. */
+  children: ReactNode;
+}
+
+function useLight(step: Step | undefined, isWhole: boolean): void {
+  const isLit = useStepping((state) => state.isLit);
+  useEffect(() => {
+    if (!step || !isLit) return;
+    const { edges, taken, node, line } = step;
+    useSpotlight.setState({ spotlight: isWhole ? { edges } : { edges: edges.slice(0, taken), node, line } });
+    if (!isWhole) reveal(currentWorkspace().source, line);
+    return () => useSpotlight.setState({ spotlight: undefined });
+  }, [step, isWhole, isLit]);
+}
+
+/** What happens at the step: how the call ends, or which way its decision goes. */
+function Moment({ graph, step }: { graph: Graph; step: Step }): ReactNode {
+  const { line, depth, event } = step;
+  const isDecision = step.isFocal && graph.nodes[step.node ?? -1]?.kind === "decision";
+  const condition = isDecision ? graph.edges[step.edges[step.taken] ?? -1]?.condition : undefined;
+  return (
+    <>
+      Line {line}
+      {depth > 1 && ` in ${step.function}, ${depth} calls deep,`}{" "}
+      {event?.kind ?? (condition ? "finds" : "runs next")} <code>{event?.text ?? condition}</code>
+    </>
+  );
+}
+
+function Variables({ step }: { step: Step }): ReactNode {
+  return (
+    <ul className="variables" aria-label="Variables">
+      {step.variables.map(({ name, value, isChanged }) => (
+        <li key={name} data-changed={isChanged}>
+          {isChanged && (
+            <span role="img" aria-label="changed">
+              ●{" "}
+            </span>
+          )}
+          <code>
+            <b>{name}</b> = {value}
+          </code>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperProps): ReactNode {
+  const last = steps.length - Number(!isCut);
+  const index = useStepping((state) => Math.min(state.index, last));
+  const step = steps[index];
+  const slider = useRef<HTMLInputElement>(null);
+  useLight(step ?? steps.findLast(({ depth }) => depth === 1), !step);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new recording takes the focus
+  useEffect(() => {
+    if (takesFocus) slider.current?.focus();
+  }, [takesFocus, steps]);
+
+  const move = (label: string, to: number, icon: ReactNode): ReactNode => (
+    <IconButton label={label} aria-disabled={to === index} onClick={() => goToStep(to)}>
+      {icon}
+    </IconButton>
+  );
+  const place = step ? `${index + 1} of ${steps.length}${isCut ? "+" : ""}` : "End";
+  return (
+    <>
+      <div className="stepper">
+        {move("First step", 0, <ChevronFirst />)}
+        {move("Step back", Math.max(0, index - 1), <ChevronLeft />)}
+        {move("Step forward", Math.min(last, index + 1), <ChevronRight />)}
+        {move("Last step", last, <ChevronLast />)}
+        <input
+          ref={slider}
+          type="range"
+          aria-label="Step"
+          aria-valuetext={place}
+          min={0}
+          max={last}
+          value={index}
+          onChange={({ target }) => goToStep(target.valueAsNumber)}
+        />
+        <span className="aside">{place}</span>
+        {children}
+      </div>
+      {step && <Variables step={step} />}
+      <output aria-label="This step">
+        {step ? (
+          <Moment graph={graph} step={step} />
+        ) : (
+          `Only the first ${steps.length.toLocaleString("en")} steps are kept`
+        )}
+      </output>
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import { Play } from "lucide-react";
+import { type FormEvent, type ReactNode, useMemo, useState } from "react";
+import type { Analysis } from "../../../paths/analysis";
+import { callFormOf } from "../../../paths/stepping/call";
+import { useJob } from "../../workspace/jobs";
+import { tryInput } from "./record";
+import { type Typed, useStepping } from "./store";
+
+export function TryForm({ analysis: { module, focal } }: { analysis: Analysis }): ReactNode {
+  const form = useMemo(() => callFormOf(module, focal), [module, focal]);
+  const typed = useStepping((state) =>
+    Object.hasOwn(state.typed, focal.name) ? state.typed[focal.name] : undefined,
+  ) ?? {
+    setUp: form.setUp,
+    arguments: "",
+  };
+  const [hasSetUp, showSetUp] = useState(typed.setUp !== "");
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const type = (change: Partial<Typed>): void =>
+    useStepping.setState((state) => ({ typed: { ...state.typed, [focal.name]: { ...typed, ...change } } }));
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    void tryInput(typed);
+  };
+  const asCode = { spellCheck: false, autoComplete: "off", autoCapitalize: "off", className: "code-field" };
+  return (
+    <form className="tool-row" aria-label="Try an input" onSubmit={submit}>
+      {hasSetUp && (
+        <textarea
+          {...asCode}
+          aria-label="Set-up"
+          placeholder="Python to run before the call"
+          rows={typed.setUp.split("\n").length}
+          value={typed.setUp}
+          onChange={({ target }) => type({ setUp: target.value })}
+        />
+      )}
+      <span className="typed-call">
+        <code>{form.opening}</code>
+        {form.parameters !== undefined && (
+          <input
+            {...asCode}
+            aria-label="Arguments"
+            placeholder={form.parameters}
+            value={typed.arguments}
+            onChange={({ target }) => type({ arguments: target.value })}
+          />
+        )}
+        <code>{form.closing}</code>
+      </span>
+      <button type="submit" className="button" aria-disabled={isBusy}>
+        <Play /> Try it
+      </button>
+      <button
+        type="button"
+        className="button quiet"
+        aria-expanded={hasSetUp}
+        onClick={() => showSetUp(!hasSetUp)}
+      >
+        Set-up
+      </button>
+    </form>
+  );
+}

@@ -1,0 +1,123 @@
+import {
+  Check,
+  ChevronDown,
+  Download,
+  FlaskConical,
+  LoaderCircle,
+  Play,
+  RefreshCw,
+  Square,
+  WandSparkles,
+} from "lucide-react";
+import type { ReactNode } from "react";
+import { baseName } from "../../../base/file-paths";
+import { GENERATORS } from "../../../paths/generate/generate";
+import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
+import { download } from "../../kit/transfer";
+import { run, stop, useJob } from "../../workspace/jobs";
+import { useRestrictions } from "../../workspace/restrictions";
+import { type Settings, useSettings } from "../../workspace/settings";
+import {
+  currentWorkspace,
+  testsPathOf,
+  textOf,
+  updateWorkspace,
+  useWorkspace,
+} from "../../workspace/workspace";
+import { generate } from "../state/generating";
+import { CoverageStatus } from "./CoverageStatus";
+
+const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: string }> = {
+  solver: { name: "Built-in solver", hint: "Searches for inputs here; needs no key" },
+  llm: { name: "LLM", hint: "Sends the function to the provider in Settings" },
+  both: { name: "Solver, then LLM", hint: "The LLM gets only the paths that are missed" },
+};
+
+function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
+  const generator = useSettings((settings) => settings.generator);
+  return (
+    <div className="split-button">
+      <button
+        type="button"
+        className="button primary"
+        disabled={isBusy}
+        title="Ctrl+Shift+Enter"
+        onClick={() => generate()}
+      >
+        <WandSparkles /> Generate tests
+      </button>
+      <Menu
+        trigger={
+          <button
+            type="button"
+            className="button primary"
+            aria-label={`Generator: ${GENERATOR_WORDS[generator].name}`}
+            disabled={isBusy}
+          >
+            {generator !== "solver" && "LLM"}
+            <ChevronDown />
+          </button>
+        }
+      >
+        {GENERATORS.map((each) => (
+          <MenuItem
+            key={each}
+            icon={<Check style={{ visibility: each === generator ? "visible" : "hidden" }} />}
+            label={GENERATOR_WORDS[each].name}
+            hint={GENERATOR_WORDS[each].hint}
+            onSelect={() => useSettings.setState({ generator: each })}
+          />
+        ))}
+        <MenuHeading>Start again</MenuHeading>
+        <MenuItem
+          icon={<RefreshCw />}
+          label="Write the tests anew"
+          hint="Replaces generated tests that still pass, and none of yours"
+          onSelect={() => generate({ rewrite: true })}
+        />
+        <MenuHeading>Compare them</MenuHeading>
+        <MenuItem
+          icon={<FlaskConical />}
+          label="Experiment"
+          hint="Every strategy on your functions, as in the paper"
+          onSelect={() => updateWorkspace({ view: "experiment" })}
+        />
+      </Menu>
+    </div>
+  );
+}
+
+export function Actions(): ReactNode {
+  const status = useJob((job) => job.status);
+  const hideGenerators = useRestrictions((restrictions) => restrictions.hideGenerators);
+  const hasTests = useWorkspace(({ workspace }) => textOf(workspace, testsPathOf(workspace)).trim() !== "");
+  const isBusy = status !== undefined;
+  const downloadTests = (): void => {
+    const path = testsPathOf(currentWorkspace());
+    download(baseName(path), textOf(currentWorkspace(), path));
+  };
+  return (
+    <>
+      {!hideGenerators && <GenerateButton isBusy={isBusy} />}
+      <button type="button" className="button" disabled={isBusy} title="Ctrl+Enter" onClick={run}>
+        <Play /> Run tests
+      </button>
+      {isBusy ? (
+        <>
+          <button type="button" className="button" onClick={stop}>
+            <Square /> Stop
+          </button>
+          <span className="progress">
+            <LoaderCircle className="spin" /> <span title={status}>{status}…</span>
+          </span>
+        </>
+      ) : (
+        <button type="button" className="button quiet" disabled={!hasTests} onClick={downloadTests}>
+          <Download /> Download tests
+        </button>
+      )}
+      <span className="spacer" />
+      <CoverageStatus />
+    </>
+  );
+}

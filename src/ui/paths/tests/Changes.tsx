@@ -1,0 +1,67 @@
+import "./changes.css";
+import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { baseName } from "../../../base/file-paths";
+import type { Change, Update } from "../../../paths/generate/changes";
+import { describeUpdate, differenceOf } from "../../../paths/generate/difference";
+import { useJob } from "../../workspace/jobs";
+import { useWorkspace } from "../../workspace/workspace";
+import { accept, decline, updatesOnOffer, useOffer } from "../state/changes";
+
+function Difference({ change }: { change: Change }): ReactNode {
+  return (
+    <li>
+      {!change.after && <pre className="change-message">{change.message}</pre>}
+      <pre className="change-lines">
+        {differenceOf(change).map(({ sign, text }, index) => {
+          const Line = ({ "-": "del", "+": "ins", " ": "span" } as const)[sign];
+          // biome-ignore lint/suspicious/noArrayIndexKey: a line is known by its number
+          return <Line key={index}>{`${sign} ${text}\n`}</Line>;
+        })}
+      </pre>
+    </li>
+  );
+}
+
+function Offer({ updates, source }: { updates: Update[]; source: string }): ReactNode {
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const isGone = updates.every(({ kind }) => kind === "gone");
+  return (
+    <>
+      <div className="message caution">
+        <TriangleAlert />
+        <p role="status">{updates.map((update) => describeUpdate(update, baseName(source))).join(" ")}</p>
+        <button type="button" className="button" disabled={isBusy} onClick={() => accept(updates)}>
+          {isGone ? "Remove these tests" : "Update these tests"}
+        </button>
+        <button type="button" className="button quiet" onClick={() => decline(updates)}>
+          Keep them
+        </button>
+      </div>
+      {!isGone && (
+        <ul>
+          {updates.flatMap(({ changes }) =>
+            changes.map((each) => <Difference key={each.test} change={each} />),
+          )}
+        </ul>
+      )}
+    </>
+  );
+}
+
+/** The generated tests that no longer hold, each beside what would take its place. */
+export function Changes(): ReactNode {
+  const offer = useOffer();
+  const workspace = useWorkspace((state) => (offer.updates.length > 0 ? state.workspace : undefined));
+  const updates = workspace ? updatesOnOffer(offer, workspace) : [];
+  if (updates.length === 0) return null;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section className="changes" aria-label="Changed behaviour" tabIndex={0}>
+      {[true, false].map((isGone) => {
+        const some = updates.filter(({ kind }) => (kind === "gone") === isGone);
+        return some.length > 0 && <Offer key={`${isGone}`} updates={some} source={offer.source} />;
+      })}
+    </section>
+  );
+}

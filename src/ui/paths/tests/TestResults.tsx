@@ -1,0 +1,216 @@
+import {
+  Bug,
+  CircleCheck,
+  CircleMinus,
+  CircleSlash,
+  CircleX,
+  Clock,
+  Footprints,
+  TriangleAlert,
+} from "lucide-react";
+import { memo, type ReactNode, useMemo } from "react";
+import { describeStray, describeWalks } from "../../../paths/run/explain";
+import type { TestRun } from "../../../paths/run/run";
+import { type Counted, countOf, describeCount, type Standing, standingOf } from "../../../paths/run/tally";
+import type { TestVerdict } from "../../../paths/run/verdicts";
+import { Empty } from "../../kit/controls/Empty";
+import { IconButton } from "../../kit/controls/IconButton";
+import { Row } from "../../kit/controls/Row";
+import { openFile } from "../../workspace/files";
+import { useJob } from "../../workspace/jobs";
+import { useRestrictions } from "../../workspace/restrictions";
+import {
+  currentWorkspace,
+  testsPathOf,
+  textOf,
+  toggleSelection,
+  useWorkspace,
+} from "../../workspace/workspace";
+import { useFocus } from "../state/focus";
+import { reveal, usePanes } from "../state/panes";
+
+const ICONS: Record<Standing, ReactNode> = {
+  passed: <CircleCheck />,
+  "possible bug": <Bug />,
+  failed: <CircleX />,
+  error: <TriangleAlert />,
+  skipped: <CircleMinus />,
+  timeout: <Clock />,
+  "cannot run here": <CircleSlash />,
+};
+
+function goTo(file: string, line: number): void {
+  const workspace = currentWorkspace();
+  if (file === testsPathOf(workspace)) usePanes.setState({ tab: "tests" });
+  else if (workspace.files.some(({ path }) => path === file)) openFile(file);
+  reveal(file, line, true);
+}
+
+function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): ReactNode {
+  return (
+    <>
+      {test.message && (
+        <pre className={`explanation ${test.isSandboxLimit ? "" : test.outcome}`}>
+          {isOpen ? (test.details ?? test.message) : test.message.split("\n").slice(0, 4).join("\n")}
+        </pre>
+      )}
+      {test.advice && <p className="test-remark">{test.advice}</p>}
+      {test.places && (
+        <p className="places">
+          {test.places.slice(0, 6).map(({ file, line }) => (
+            <button
+              key={`${file}:${line}`}
+              type="button"
+              className="text-link"
+              onClick={() => goTo(file, line)}
+            >
+              {file}:{line}
+            </button>
+          ))}
+        </p>
+      )}
+      {isOpen && test.output && <pre className="explanation">{test.output}</pre>}
+    </>
+  );
+}
+
+async function stepThrough(name: string): Promise<void> {
+  await (await import("../stepping/record")).stepThrough(name);
+}
+
+/** Without the answers, only what went wrong with a call is said. */
+function courseOf(verdict: TestVerdict, withholds: boolean): string | undefined {
+  const hasExit =
+    Boolean((verdict.meets ?? verdict.followed).length) ||
+    verdict.walks.some(({ end }) => end.kind === "exit");
+  return withholds && hasExit ? undefined : describeWalks(verdict);
+}
+
+function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | undefined }): ReactNode {
+  const isSelected = useWorkspace(
+    ({ workspace: { selection } }) => selection?.kind === "test" && selection.name === test.name,
+  );
+  const isRelated = useFocus(({ highlight }) => highlight.tests.has(test.name));
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const named = [...(verdict?.meets ?? verdict?.followed ?? []), verdict?.stray?.meantFor.id ?? 0];
+  const withholds = useRestrictions(
+    ({ hideAnswers, revealed }) => hideAnswers || named.some((id) => id > (revealed ?? id)),
+  );
+  const course = verdict && courseOf(verdict, withholds);
+  const standing = standingOf(verdict ?? { test });
+  const look = `outcome ${standing.replaceAll(" ", "-")}`;
+  const pick = (): void => {
+    toggleSelection({ kind: "test", name: test.name });
+    reveal(testsPathOf(currentWorkspace()), test.line);
+  };
+  return (
+    <Row state={isSelected ? "selected" : isRelated ? "related" : undefined}>
+      <span className={look}>{ICONS[standing]}</span>
+      <div className="row-body">
+        <div className="test-line">
+          <button type="button" className="row-pick test-name" aria-pressed={isSelected} onClick={pick}>
+            {test.name}
+          </button>{" "}
+          <span className="aside">
+            <span className={look}>{standing}</span>
+            {course && `, ${course}`}
+          </span>
+        </div>
+        {verdict?.possibleBug && <p className="test-remark">{verdict.possibleBug}</p>}
+        {verdict?.stray && !withholds && <p className="test-remark">{describeStray(verdict.stray)}</p>}
+        <Explanation test={test} isOpen={isSelected} />
+      </div>
+      {verdict?.callsFocal && (
+        <span className="row-action">
+          <IconButton
+            label={`Step through ${test.name}`}
+            disabled={isBusy}
+            onClick={() => stepThrough(test.name)}
+          >
+            <Footprints />
+          </IconButton>
+        </span>
+      )}
+    </Row>
+  );
+}
+
+/** A run gives its results one by one, and each would redraw all the rows before it. */
+const SteadyTestRow = memo(TestRow);
+
+function tally(tests: Counted[]): string {
+  return (Object.keys(ICONS) as Standing[])
+    .map((standing) => [countOf(tests, standing), standing] as const)
+    .filter(([count]) => count > 0)
+    .map(([count, standing]) => describeCount(count, standing))
+    .join(", ");
+}
+
+function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
+  const hasTests = useWorkspace(({ workspace }) => textOf(workspace, testsPathOf(workspace)).trim() !== "");
+  const isByHand = useRestrictions(({ hideGenerators }) => hideGenerators);
+  if (isByHand && !(hasRun && hasTests))
+    return <Empty title="No results yet">Write pytest tests in the Tests tab, then press Run tests.</Empty>;
+  if (!hasRun)
+    return (
+      <Empty title="No results yet">
+        Generate tests writes a pytest test for each path and runs it here. The tests pin today's behaviour,
+        bugs included.
+      </Empty>
+    );
+  return hasTests ? (
+    <Empty title="pytest found no test">
+      A test is a function whose name starts with <code>test_</code>.
+    </Empty>
+  ) : (
+    <Empty title="No test was written">
+      Annotate the parameters' types, allow a longer search in Settings, or write a test yourself.
+    </Empty>
+  );
+}
+
+export function TestResults(): ReactNode {
+  const { run, results, verdicts } = useFocus();
+  const partial = useJob((job) => job.partial);
+  const isBusy = useJob(({ status }) => status !== undefined);
+  const fromSender = useWorkspace(({ workspace }) => workspace.results?.fromSender);
+  const hasGenerators = useRestrictions(({ hideGenerators }) => !hideGenerators);
+  // The focal function's tests come first.
+  const rows = useMemo(() => {
+    const judged = partial
+      ? undefined
+      : verdicts?.tests.toSorted((a, b) => Number(b.callsFocal) - Number(a.callsFocal));
+    return (
+      judged?.map((verdict) => ({ test: verdict.test, verdict })) ??
+      (partial ?? run?.tests ?? []).map((test) => ({ test, verdict: undefined }))
+    );
+  }, [partial, verdicts, run]);
+  const isStale = results === "stale" && !partial;
+
+  return (
+    <div className="pane results">
+      {rows.length > 0 && (
+        <p className="results-summary">
+          <strong>{tally(rows.map(({ test, verdict }) => verdict ?? { test }))}</strong>
+          {isStale && (
+            <span className="badge caution">Stale: the code has changed. Run the tests again.</span>
+          )}
+          {!isStale && !partial && fromSender && (
+            <span className="badge caution">The sender's results: not yet run here</span>
+          )}
+          {!isStale && !fromSender && hasGenerators && (
+            <span className="aside">Generated tests pin today's behaviour, bugs included.</span>
+          )}
+        </p>
+      )}
+      <div className="scroll" data-behind={isStale}>
+        {rows.length === 0 && !isBusy && <NoResults hasRun={run !== undefined} />}
+        <ul className="rows" aria-label="Test results">
+          {rows.map((row) => (
+            <SteadyTestRow key={row.test.name} {...row} />
+          ))}
+        </ul>
+      </div>
+    </div>
+  );
+}

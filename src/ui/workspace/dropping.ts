@@ -1,0 +1,91 @@
+import { Unreadable } from "../../base/errors";
+import { importedFiles } from "../../paths/syntax/imported-files";
+import {
+  areHandIns,
+  type Dropped,
+  isClassArchive,
+  isNetFile,
+  mainFile,
+  readDropped,
+} from "../../project/intake";
+import type { ProjectFile } from "../../project/project";
+import { describeProject, withFiles } from "../../project/project";
+import { whyNotImportable } from "../../project/text-file";
+import { findClash, newWorkspace, type OnUnknown } from "../../workspace/schema";
+import { isEqual } from "../../workspace/undo/change";
+import { clearMessages, notify, showError } from "../kit/messages";
+import { parse } from "./parser";
+import { useGradingOpen } from "./room";
+import { mindingUnknown, openWorkspace } from "./session";
+import { undoable } from "./undo";
+import { currentWorkspace, testsPathOf, updateWorkspace, useWorkspace } from "./workspace";
+
+const NAMES_SHOWN = 5;
+
+function listed(names: string[]): string {
+  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+  return names.slice(0, NAMES_SHOWN).join(", ") + more;
+}
+
+function addFiles(added: ProjectFile[]): void {
+  const { workspace, pristine } = useWorkspace.getState();
+  const files = withFiles(workspace.files, added);
+  const clash = findClash(files);
+  if (clash) throw new Unreadable(`${clash} would be both a file and a folder. Rename one of them.`);
+  const texts = new Map(files.map(({ path, text }) => [path, text]));
+  const next = { ...workspace, files };
+  const needed = importedFiles(
+    parse,
+    [workspace.source, testsPathOf(next)],
+    describeProject(files, workspace.source).importRoots,
+    (path) => texts.get(path),
+  );
+  const servesCurrent =
+    added.some(({ path }) => needed.has(path)) || !added.some(({ path }) => /\.(py|edges)$/.test(path));
+  const change = servesCurrent
+    ? { files }
+    : { files, source: mainFile(added), function: undefined, selection: undefined };
+  const old = new Map(workspace.files.map((file) => [file.path, file]));
+  const replaced = added.filter((file) => {
+    const before = old.get(file.path);
+    return (before?.text || before?.base64) && !isEqual(before, file);
+  });
+  const add = (): void => updateWorkspace({ ...change, view: undefined });
+
+  if (pristine && !servesCurrent) openWorkspace(newWorkspace(added, mainFile(added)), true);
+  else if (replaced.length > 0) undoable(`Replaced ${listed(replaced.map(({ path }) => path))}.`, add);
+  else add();
+  if (added.length > 1) notify(`Added ${added.length} files.`);
+  else if (servesCurrent && replaced.length === 0) notify(`Added ${added[0]?.path}.`);
+}
+
+async function grade(files: Dropped[]): Promise<void> {
+  await (await import("../classroom/grading/grading")).takeHandIns(files);
+}
+
+function open(files: Dropped[], onUnknown: OnUnknown): Promise<void> | void {
+  const intake = readDropped(files, onUnknown);
+  clearMessages();
+  if (areHandIns(intake, currentWorkspace().exercise)) return grade(files);
+  if (intake.kind === "workspace") return openWorkspace(intake.workspace);
+  addFiles(intake.files);
+  const { leftOut } = intake;
+  if (leftOut.length > 0) notify(`Left out, as too large or compiled: ${listed(leftOut)}.`);
+  const source = files.find(({ path }) => path === currentWorkspace().source && path.endsWith(".py"));
+  const refusal = source && whyNotImportable(source);
+  if (refusal)
+    notify(`${refusal} It is tidied here. To run the tests elsewhere, download it from the file's menu.`);
+}
+
+export async function takeIn(dropped: Promise<Dropped[]>): Promise<void> {
+  try {
+    const files = await dropped;
+    if (useGradingOpen.getState().isOpen || (currentWorkspace().exercise && files.some(isClassArchive)))
+      await grade(files);
+    else if (files.length > 0 && files.every(isNetFile))
+      await (await import("../nets/open")).openNetFiles(files);
+    else await mindingUnknown((onUnknown) => open(files, onUnknown));
+  } catch (error) {
+    showError(error);
+  }
+}

@@ -1,0 +1,114 @@
+import { baseName } from "../../base/file-paths";
+import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../../paths/syntax/imports";
+import { partsOf } from "../../paths/syntax/source";
+import { mainFile } from "../../project/intake";
+import { describeProject, testsPathFor } from "../../project/project";
+import { withModuleRenamed } from "../../project/renaming";
+import { findClash, isSafePath, type Workspace } from "../../workspace/schema";
+import { parse } from "./parser";
+import { openWorkspace } from "./session";
+import { undoable } from "./undo";
+import { currentWorkspace, testsPathOf, textOf, updateWorkspace } from "./workspace";
+
+const FIRST_EDGES = `# One edge a line. The graph starts at the first name,
+# and ends at the nodes that have no successor.
+1 2
+2 3
+3 2
+2 4
+`;
+
+export function openFile(source: string): void {
+  if (source !== currentWorkspace().source)
+    updateWorkspace({ source, function: undefined, selection: undefined });
+}
+
+/** The files that the source editor offers: all but the test files that belong to another. */
+export function sourceFiles({ files, source }: Workspace): string[] {
+  const names = new Set(files.map(({ path }) => `test_${baseName(path)}`));
+  const current = testsPathFor(describeProject(files, source));
+  return files
+    .map(({ path }) => path)
+    .filter((path) => path === source || (path !== current && !names.has(baseName(path))));
+}
+
+/** Adds a file beside the others, under a name that is free, and opens it. */
+function addFile(stem: string, ending: string, text: string): void {
+  const { files } = currentWorkspace();
+  let source = stem + ending;
+  for (let number = 2; files.some(({ path }) => path === source); number++)
+    source = `${stem}_${number}${ending}`;
+  updateWorkspace({
+    files: [...files, { path: source, text }],
+    source,
+    function: undefined,
+    selection: undefined,
+  });
+}
+
+export function addEmptyFile(): void {
+  addFile("untitled", ".py", "");
+}
+
+export function addBareGraph(): void {
+  addFile("graph", ".edges", FIRST_EDGES);
+}
+
+/** Gives the reason if it cannot be done. The tests move along, and import the new name. */
+export function renameSource(name: string): string | undefined {
+  const workspace = currentWorkspace();
+  const source = /\.\w+$/.test(name) ? name : `${name}.py`;
+  if (source === workspace.source) return undefined;
+  if (
+    !isSafePath(source) ||
+    (source.endsWith(".py") && !/^[\p{L}_][\p{L}\p{N}_]*\.py$/u.test(baseName(source)))
+  ) {
+    return "Use letters, digits and underscores, so that Python can import the file.";
+  }
+  const oldTests = testsPathOf(workspace);
+  const others = workspace.files
+    .filter(({ path }) => path !== oldTests)
+    .map((file) => (file.path === workspace.source ? { ...file, path: source } : file));
+  const [before, after] = [
+    describeProject(workspace.files, workspace.source),
+    describeProject(others, source),
+  ];
+  const tests = withModuleRenamed(textOf(workspace, oldTests), before.module, after.module);
+  const files = tests ? [...others, { path: testsPathFor(after), text: tests }] : others;
+  const clash = findClash(files);
+  if (clash) return `There is already a ${clash}.`;
+  updateWorkspace({ files, source });
+  return undefined;
+}
+
+export function removeSource(): void {
+  const before = currentWorkspace();
+  const removed = before.files.filter(({ path }) => path === before.source || path === testsPathOf(before));
+  const rest = before.files.filter((file) => !removed.includes(file));
+  const files = rest.length > 0 ? rest : [{ path: "untitled.py", text: "" }];
+  undoable(`Removed ${removed.map(({ path }) => path).join(" and ")}.`, () =>
+    updateWorkspace({ files, source: mainFile(files), function: undefined, selection: undefined }),
+  );
+}
+
+/** Whether the tests import a name that the source does not have, as after other code is pasted over it. */
+export function testsAreOrphaned(): boolean {
+  const workspace = currentWorkspace();
+  const { module } = describeProject(workspace.files, workspace.source);
+  const source = parse(textOf(workspace, workspace.source));
+  const present = new Set(["*", ...partsOf(source.root).flatMap(namesBoundBy)]);
+  const imports = partsOf(parse(textOf(workspace, testsPathOf(workspace))).root)
+    .filter(({ type }) => IMPORT_STATEMENTS.includes(type))
+    .flatMap(readImports);
+  return (
+    !source.problem &&
+    imports.some((each) => each.module === module && each.member && !present.has(each.member))
+  );
+}
+
+/** The tests stay behind in the earlier draft. */
+export function startTestsAfresh(): void {
+  const workspace = currentWorkspace();
+  const files = workspace.files.filter(({ path }) => path !== testsPathOf(workspace));
+  openWorkspace({ ...workspace, files, results: undefined, selection: undefined }, true);
+}

@@ -1,0 +1,90 @@
+import { z } from "zod/mini";
+import { create } from "zustand";
+import type { Endpoint } from "../../llm/llm";
+import { DEFAULT_CAPS } from "../../llm/meter";
+import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
+import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../paths/generate/generate";
+import { DEFAULT_STRATEGY, STRATEGIES } from "../../paths/prompting/strategies";
+import { lastingStorage, recall, recallObject, remember } from "../kit/storage";
+
+const KEY = "pathwise:settings";
+const REMEMBERED_KEY = "pathwise:api-key";
+
+const count = z.int().check(z.positive());
+
+const storedSchema = z.object({
+  theme: z.catch(z.enum(["system", "light", "dark"]), "system"),
+  generator: z.catch(z.enum(GENERATORS), "solver"),
+  budget: z.catch(z.number().check(z.positive()), DEFAULT_BUDGET_SECONDS),
+  /** Where links should point, when this page is not where others can reach it. */
+  site: z.catch(z.string(), ""),
+  provider: z.catch(z.enum(PROVIDER_NAMES), "openai-compatible"),
+  baseUrl: z.catch(z.string(), ""),
+  model: z.catch(z.string(), ""),
+  strategy: z.catch(z.enum(STRATEGIES), DEFAULT_STRATEGY),
+  /** Caps on one generation or one experiment. */
+  maxRequests: z.catch(count, DEFAULT_CAPS.requests),
+  maxTokens: z.catch(count, DEFAULT_CAPS.tokens),
+  /** Without it, what is usual for the provider. */
+  replyTokens: z.catch(z.optional(count), undefined),
+});
+
+/** They belong to this browser, and no link or file can set them. */
+export interface Settings extends z.infer<typeof storedSchema> {
+  /** Kept in memory only, unless the user asks. */
+  key: string;
+  remembersKey: boolean;
+}
+
+function originOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).origin : "";
+}
+
+/** It is stored after its origin, since another tab may have changed the base URL meanwhile. */
+function rememberedKey(baseUrl: string): string {
+  const prefix = `${originOf(baseUrl)} `;
+  const text = recall(lastingStorage, REMEMBERED_KEY);
+  return text?.startsWith(prefix) ? text.slice(prefix.length) : "";
+}
+
+export const useSettings = create<Settings>(() => {
+  const settings = storedSchema.parse(recallObject(lastingStorage, KEY));
+  const key = rememberedKey(settings.baseUrl);
+  return { ...settings, key, remembersKey: key !== "" };
+});
+
+/** Only what has changed is written, so that what another tab or a newer release has set stays. */
+function store(settings: Settings, before: Settings): void {
+  const differs = (name: string): boolean => Reflect.get(settings, name) !== Reflect.get(before, name);
+  // A model means nothing without its server.
+  const endpoint = ["provider", "baseUrl", "model"];
+  const names = [
+    ...Object.keys(storedSchema.shape).filter(differs),
+    ...(endpoint.some(differs) ? endpoint : []),
+  ];
+  const changes = Object.fromEntries(names.map((name) => [name, Reflect.get(settings, name)]));
+  remember(lastingStorage, KEY, JSON.stringify({ ...recallObject(lastingStorage, KEY), ...changes }));
+}
+
+useSettings.subscribe((settings, before) => {
+  store(settings, before);
+  const { key, remembersKey, baseUrl } = settings;
+  if (remembersKey !== before.remembersKey || (remembersKey && key !== before.key))
+    remember(lastingStorage, REMEMBERED_KEY, remembersKey && key ? `${originOf(baseUrl)} ${key}` : undefined);
+});
+
+/** A key goes only to the server that it was entered for, so another server starts without one. */
+export function setBaseUrl(baseUrl: string): void {
+  useSettings.setState((old) => ({
+    baseUrl,
+    key: originOf(old.baseUrl) === originOf(baseUrl) ? old.key : "",
+  }));
+}
+
+export function setProvider(provider: ProviderName): void {
+  useSettings.setState({ provider, baseUrl: PROVIDERS[provider].baseUrl, model: "", key: "" });
+}
+
+export function endpointOf({ provider, baseUrl, model, key }: Settings): Endpoint {
+  return { provider, baseUrl: baseUrl.trim(), model: model.trim(), key: key.trim() };
+}

@@ -1,0 +1,179 @@
+import { folderOf } from "../../base/file-paths";
+import { conftestsFor } from "../../paths/syntax/imported-files";
+import type { ParsePython } from "../../paths/syntax/parser";
+import type { ProjectFile } from "../../project/project";
+import { describeProject, testsPathFor, withFile } from "../../project/project";
+import { subjectModuleOf } from "../../races/backends/tasks/python";
+import { moduleOf } from "../../races/backends/tokio/binding";
+import { revisionOf as revisionOfBinding } from "../../races/search/revision";
+import type { NetDocument } from "../nets-schema";
+import type { Races } from "../races-schema";
+import { newWorkspace, type Workspace } from "../schema";
+import { partIds } from "./contents";
+import { withoutStaleResults } from "./sharing";
+import { type Start, type UsedFiles, usedFiles } from "./used-files";
+
+// A link starts empty and takes the parts that are chosen, so a new field of a workspace is private until it is added here.
+
+const ADAPTER_PATH = "pathwise_adapter.py";
+/** A workspace must have a file. */
+const BLANK_FILE: ProjectFile = { path: "untitled.py", text: "" };
+
+/** The ids of parts. */
+export interface DefaultParts {
+  /** What the view on show needs. */
+  needed: Set<string>;
+  /** Those of them without which the link would show nothing. */
+  required: Set<string>;
+  /** Files that the code names, but that look private. */
+  withheld: Set<string>;
+}
+
+function filesForPaths(parse: ParsePython, { files, source, function: focal }: Workspace): UsedFiles {
+  const project = describeProject(files, source);
+  const testsPath = testsPathFor(project);
+  const hasTests = files.some(({ path, text }) => path === testsPath && text);
+  const tests = hasTests ? [testsPath, ...conftestsFor(testsPath)].map((path) => ({ path })) : [];
+  const starts: Start[] = [{ path: source, name: focal?.split(/[.#]/)[0] }, ...tests];
+  return usedFiles(parse, files, starts, [...project.importRoots, folderOf(testsPath)]);
+}
+
+function filesForExperiment(parse: ParsePython, { files, source, experiment }: Workspace): UsedFiles {
+  const starts = experiment?.subjects.map(({ file, function: name }) => ({
+    path: file,
+    name: name.split(/[.#]/)[0],
+  })) ?? [{ path: source }];
+  const roots = [...new Set(starts.map(({ path }) => path))].flatMap(
+    (path) => describeProject(files, path).importRoots,
+  );
+  return usedFiles(parse, files, starts, [...new Set(roots)]);
+}
+
+function rustModulesFor({ adapter = "", files = [], subject }: Races): UsedFiles {
+  const used = new Set(files.filter(({ path }, at) => path === subject || (!adapter && at === 0)));
+  const addNamedIn = (text: string): void => {
+    const words = new Set(text.match(/[\w#]+/g));
+    for (const file of files) if (words.has(moduleOf(file))) used.add(file);
+  };
+  addNamedIn(adapter);
+  for (const { text } of used) addNamedIn(text);
+  return { used: new Set([...used].map(({ path }) => path)), withheld: new Set() };
+}
+
+function modulesFor(parse: ParsePython, races: Races = {}): UsedFiles {
+  const { adapter = "", files = [], subject, language } = races;
+  if (language === "rust") return rustModulesFor(races);
+  const imported = files.find(({ path }) => describeProject(files, path).module === subjectModuleOf(adapter));
+  const main = subject ?? (subjectModuleOf(adapter) ? imported?.path : files[0]?.path) ?? ADAPTER_PATH;
+  // Where another file stands in for the subject, the adapter's own import of it is never made.
+  const bound = subject ? adapter.replace(/^import[ \t]+[\w.]+[ \t]+as[ \t]+subject\b/m, "") : adapter;
+  const starts = [{ path: ADAPTER_PATH }, { path: main }];
+  return usedFiles(
+    parse,
+    withFile(files, ADAPTER_PATH, bound),
+    starts,
+    describeProject(files, main).importRoots,
+  );
+}
+
+/** An exercise is on show in its open task's view. */
+function showsExercise({ exercise, view = "paths" }: Workspace): boolean {
+  return exercise !== undefined && view === (exercise.tasks[exercise.current]?.net ? "nets" : "paths");
+}
+
+/** What a link holds until its sender chooses otherwise. */
+export function defaultParts(parse: ParsePython, workspace: Workspace): DefaultParts {
+  const { view = "paths", source, files, nets, results } = workspace;
+  const [needed, required, withheld] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const take = (found: UsedFiles, idOf: (path: string) => string): void => {
+    for (const path of found.used) needed.add(idOf(path));
+    for (const path of found.withheld) withheld.add(idOf(path));
+  };
+  // A module goes only with its net, so those of every net can be ready.
+  for (const [index, { races }] of nets?.documents.entries() ?? []) {
+    take(modulesFor(parse, races), (path) => partIds.module(index, path));
+    if (races?.subject) required.add(partIds.module(index, races.subject));
+  }
+  if (view === "nets") required.add(partIds.net(nets?.open ?? 0));
+  if (view === "paths" && results?.source === source) needed.add(partIds.results);
+
+  if (showsExercise(workspace)) {
+    required.add(partIds.exercise);
+    for (const { path } of (view === "nets" && nets?.documents[nets.open]?.races?.files) || [])
+      required.add(partIds.module(nets?.open ?? 0, path));
+    for (const { path } of files) required.add(partIds.file(path));
+  } else if (view === "experiment") {
+    required.add(partIds.experiment);
+    take(filesForExperiment(parse, workspace), partIds.file);
+  } else if (view === "paths") {
+    required.add(partIds.file(source));
+    take(filesForPaths(parse, workspace), partIds.file);
+  }
+  return { needed: new Set([...needed, ...required]), required, withheld };
+}
+
+/** A recorded run stays only if no file that could have shaped it has gone. */
+function withModules(parse: ParsePython, document: NetDocument, has: (path: string) => boolean): NetDocument {
+  const { races } = document;
+  if (!races?.files || races.files.every(({ path }) => has(path))) return document;
+  const { adapter = "", subject, tokio, shown } = races;
+  const [files, gone] = [
+    races.files.filter(({ path }) => has(path)),
+    races.files.filter(({ path }) => !has(path)),
+  ];
+  const revisionWith = (files: ProjectFile[]): string =>
+    revisionOfBinding({ adapter, subject, tokio, files });
+  const { used, withheld } = modulesFor(parse, races);
+  const wasIdle = gone.every(({ path }) => /\.(py|rs)$/.test(path) && !used.has(path) && !withheld.has(path));
+  const old = shown?.recording;
+  const recording =
+    wasIdle && old?.revision === revisionWith(races.files)
+      ? { ...old, revision: revisionWith(files) }
+      : undefined;
+  return { ...document, races: { ...races, files, shown: shown && { script: shown.script, recording } } };
+}
+
+/** The workspace for a link. Results may quote any file, so they stay only if every file does. */
+export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<string>): Workspace {
+  const { criterion, split, view, nets, experiment, results } = whole;
+  const exercise = chosen.has(partIds.exercise) ? whole.exercise : undefined;
+  // An exercise's open task lives in the workspace's files and its open net.
+  const taskNet = exercise?.tasks[exercise.current]?.net ? nets?.open : undefined;
+  const files = whole.files.filter(({ path }) => exercise || chosen.has(partIds.file(path)));
+  const hasSource = files.some(({ path }) => path === whole.source);
+  const first = files[0] ?? BLANK_FILE;
+  const documents = [...(nets?.documents.entries() ?? [])].filter(
+    ([index]) => index === taskNet || chosen.has(partIds.net(index)),
+  );
+  return withoutStaleResults({
+    ...(hasSource
+      ? newWorkspace(files, whole.source, whole.function)
+      : newWorkspace([first, ...files.slice(1)], first.path)),
+    criterion,
+    split,
+    view,
+    selection: hasSource ? whole.selection : undefined,
+    results: chosen.has(partIds.results) ? results : undefined,
+    experiment: chosen.has(partIds.experiment) ? experiment : undefined,
+    exercise: exercise && {
+      ...exercise,
+      student: chosen.has(partIds.student) ? exercise.student : undefined,
+    },
+    nets:
+      documents.length === 0
+        ? undefined
+        : {
+            documents: documents.map(([index, document]) =>
+              withModules(
+                parse,
+                document,
+                (path) => index === taskNet || chosen.has(partIds.module(index, path)),
+              ),
+            ),
+            open: Math.max(
+              0,
+              documents.findIndex(([index]) => index === nets?.open),
+            ),
+          },
+  });
+}

@@ -1,0 +1,53 @@
+import { z } from "zod/mini";
+import { pack, unpack } from "../links/link";
+import { changeSchema } from "./change";
+
+/** An action that removed or replaced something. It is stored with a draft, and never in a link or a file. */
+const historyEntrySchema = z.object({
+  id: z.string(),
+  /** What was done, as a sentence. */
+  done: z.string(),
+  at: z.number(),
+  /** Of an action that has been undone, this is what the undoing changed. */
+  change: changeSchema,
+  isUndone: z.boolean(),
+  /** The exercise's task, and the view, in which it was done. */
+  task: z.optional(z.string()),
+  view: z.optional(z.enum(["paths", "nets", "experiment"])),
+});
+
+export type HistoryEntry = z.infer<typeof historyEntrySchema>;
+
+/** Of JSON. Storage holds a few megabytes, and the drafts themselves come first. */
+const MAX_STORED = 500_000;
+
+const packedHistories = new WeakMap<HistoryEntry[], string>();
+
+/** As many entries as fit, the newest first. Each can be undone without the others. */
+export function packHistory(entries: HistoryEntry[]): string | undefined {
+  if (entries.length === 0) return undefined;
+  const known = packedHistories.get(entries);
+  if (known) return known;
+  const kept: string[] = [];
+  let room = MAX_STORED;
+  for (const json of entries.map((entry) => JSON.stringify(entry))) {
+    if (json.length > room) continue;
+    kept.push(json);
+    room -= json.length;
+  }
+  const packed = pack(`[${kept.join()}]`);
+  packedHistories.set(entries, packed);
+  return packed;
+}
+
+/** A draft opens even if its history cannot be read. */
+export function unpackHistory(packed: string | undefined): HistoryEntry[] {
+  if (!packed) return [];
+  try {
+    const entries = z.array(historyEntrySchema).parse(JSON.parse(unpack(packed)));
+    packedHistories.set(entries, packed);
+    return entries;
+  } catch {
+    return [];
+  }
+}
