@@ -4,17 +4,17 @@ import { scheduleLines } from "../src/races/backends/tasks/export";
 import { RUST_HEADER } from "../src/races/backends/tokio/llm/read";
 import { scenarioLines } from "../src/races/backends/tokio/source";
 import { allowedOutcomes } from "../src/races/oracle/allowed";
-import { type Model, readModel } from "../src/races/scenarios/model";
+import { type ApiModel, readApiModel } from "../src/races/scenarios/model";
 import type { Scenario } from "../src/races/scenarios/scenario";
 import { scheduleOf } from "../src/races/search/foreign";
 
-export function modelOf(text: string): Model {
-  return readModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
+export function modelOf(text: string): ApiModel {
+  return readApiModel(readNetFile("a.net", new TextEncoder().encode(text)).net);
 }
 
 /** What a faultless LLM would write. */
 export function rightPythonTest(
-  model: Model,
+  model: ApiModel,
   scenario: Scenario,
   schedule = scheduleOf(scenario, []),
 ): string {
@@ -26,7 +26,11 @@ export function rightPythonTest(
   );
 }
 
-export function rightRustTest(model: Model, scenario: Scenario, schedule = scheduleOf(scenario, [])): string {
+export function rightRustTest(
+  model: ApiModel,
+  scenario: Scenario,
+  schedule = scheduleOf(scenario, []),
+): string {
   const expectations = [...allowedOutcomes(model, scenario)].map(
     ([id, outcomes]) => `run.expect(${id}, ${JSON.stringify(outcomes)});`,
   );

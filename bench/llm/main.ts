@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Command, Option } from "commander";
+import { UserError } from "../../src/base/errors";
 import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
-import { BadInput, save } from "../../src/cli/files";
+import { save } from "../../src/cli/files";
 import { numberWhere } from "../../src/cli/flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../../src/cli/llm-flags";
 import { loadProject } from "../../src/cli/project";
@@ -48,12 +49,12 @@ function loadSubjects(
     const { project } = loadProject(parse, path);
     for (const file of project.files) {
       if ((files.get(file.path) ?? file).text !== file.text)
-        throw new BadInput(`Two files are both ${file.path}.`);
+        throw new UserError(`Two files are both ${file.path}.`);
       files.set(file.path, file);
     }
     const { functions } = parse(files.get(project.source)?.text ?? "");
     const chosen = functions.filter((each) => (wanted ? each.name === wanted : !each.nested));
-    if (chosen.length === 0) throw new BadInput(`${basename(path)} has no function ${wanted ?? "at all"}.`);
+    if (chosen.length === 0) throw new UserError(`${basename(path)} has no function ${wanted ?? "at all"}.`);
     return chosen.map((each) => ({ file: project.source, function: each.name }));
   });
   return { subjects, files: [...files.values()] };
@@ -69,7 +70,7 @@ function resumed(fresh: Experiment, files: ProjectFile[], out: string | undefine
     fresh.strategies.includes(strategy) &&
     fresh.subjects.some((each) => each.file === file && each.function === name);
   if (old.model !== fresh.model || changedSince(old, files).length > 0 || !old.suites.every(isPlanned))
-    throw new BadInput(`${out} holds another experiment. Choose another file.`);
+    throw new UserError(`${out} holds another experiment. Choose another file.`);
   return { ...fresh, date: old.date, suites: old.suites };
 }
 

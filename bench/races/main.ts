@@ -5,7 +5,7 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
 import { ROOT } from "../../scripts/steps.js";
-import { newDice } from "../../src/base/random";
+import { seededRandom } from "../../src/base/random";
 import { loadParser, startSandbox } from "../../src/cli/assets";
 import { type BuiltInRace, builtInRaces } from "../../src/examples/races/catalogue";
 import { readNetFile } from "../../src/nets/file";
@@ -13,7 +13,7 @@ import { type Mutant, mutantsOf } from "../../src/paths/mutation/mutants";
 import { pythonExecutor } from "../../src/races/backends/tasks/python";
 import type { Trace } from "../../src/races/oracle/trace";
 import { rankedScenarios } from "../../src/races/scenarios/derive";
-import { type Model, readModel } from "../../src/races/scenarios/model";
+import { type ApiModel, readApiModel } from "../../src/races/scenarios/model";
 import { randomSchedule } from "../../src/races/scenarios/shape";
 import { searchRaces } from "../../src/races/search/search";
 import type { Executor, SearchOptions, Trial } from "../../src/races/search/types";
@@ -41,10 +41,10 @@ const parse = await loadParser();
 const sandbox = startSandbox();
 const races = builtInRaces((file) => readFileSync(join(ROOT, "src/examples/races", file), "utf8"));
 
-function open(name: string): { race: BuiltInRace; model: Model; executorOf: (text: string) => Executor } {
+function open(name: string): { race: BuiltInRace; model: ApiModel; executorOf: (text: string) => Executor } {
   const race = races.find((each) => each.name === name);
   if (!race) throw new Error(`There is no net ${name}.`);
-  const model = readModel(readNetFile(name, new TextEncoder().encode(race.netText)).net);
+  const model = readApiModel(readNetFile(name, new TextEncoder().encode(race.netText)).net);
   const executorOf = (text: string) =>
     pythonExecutor(sandbox, model, {
       ...race.binding,
@@ -55,7 +55,7 @@ function open(name: string): { race: BuiltInRace; model: Model; executorOf: (tex
 }
 
 /** The runs and the seconds to the first failure, if there is one. */
-async function hunt(model: Model, executor: Executor, options: SearchOptions) {
+async function hunt(model: ApiModel, executor: Executor, options: SearchOptions) {
   const start = performance.now();
   const { failures, runs } = await searchRaces(model, executor, {
     ...options,
@@ -88,7 +88,7 @@ async function realFaults(): Promise<void> {
 
 function drawMutants({ text, classes }: Subject): Mutant[] {
   const module = parse(text);
-  const dice = newDice(flags.seed);
+  const dice = seededRandom(flags.seed);
   return module.functions
     .filter(({ name }) => classes.includes(name.split(".")[0] ?? "") && !DESCRIBERS.test(name))
     .flatMap((focal) => mutantsOf(module, focal))
@@ -147,7 +147,7 @@ async function mutantsTable(): Promise<void> {
     clean.seconds += original.seconds;
     clean.alarms += alarms;
     // Whether a survivor changes behaviour is settled without the oracle, on scenarios that the search never ran.
-    const dice = newDice(1);
+    const dice = seededRandom(1);
     const trials = rankedScenarios(model, { count: flags.runs / 4, seed: 1000 }).flatMap((scenario) =>
       [1, 2, 3, 4].map(() => ({ scenario, schedule: randomSchedule(scenario, dice) })),
     );

@@ -3,7 +3,7 @@
 import { register } from "node:module";
 import type { BuiltInRace } from "../../src/examples/races/catalogue";
 import { DEFAULT_TOKIO } from "../../src/races/backends/tokio/binding";
-import type { Model } from "../../src/races/scenarios/model";
+import type { ApiModel } from "../../src/races/scenarios/model";
 import { DEFAULT_RACE_SECONDS, searchRaces } from "../../src/races/search/search";
 import type { Executor, Failure } from "../../src/races/search/types";
 import { header, median, row } from "./table";
@@ -37,7 +37,7 @@ function hasBlockedSender({ scenario }: Failure): boolean {
   );
 }
 
-async function searches(race: BuiltInRace, newModel: () => Model, tokio: string, seeds: number) {
+async function searches(race: BuiltInRace, newModel: () => ApiModel, tokio: string, seeds: number) {
   const target = openRustTarget(newModel(), { ...race.binding, tokio });
   try {
     const executor = await target.start();
@@ -63,7 +63,7 @@ async function searches(race: BuiltInRace, newModel: () => Model, tokio: string,
   }
 }
 
-export async function tokioTable(race: BuiltInRace, newModel: () => Model, seeds: number): Promise<void> {
+export async function tokioTable(race: BuiltInRace, newModel: () => ApiModel, seeds: number): Promise<void> {
   const results = await searches(race, newModel, FAULTY, seeds);
   header(`Fault of Tokio ${FAULTY}`, "Found", "Median runs", "Most runs", "Most seconds");
   for (const [title, isIt] of FAULTS) {

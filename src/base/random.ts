@@ -6,20 +6,24 @@ export function scramble(number: number): number {
 }
 
 /** Gives numbers from 0 up to 1, the same for the same seed. */
-export type Dice = () => number;
+export type Random = () => number;
 
-export function newDice(seed: number): Dice {
+export function seededRandom(seed: number): Random {
   let count = scramble(seed + 0x9e3779b9);
   return () => (scramble(count++) >>> 0) / 2 ** 32;
 }
 
-export function pick<T>(dice: Dice, items: readonly T[]): T | undefined {
-  return items[Math.floor(dice() * items.length)];
+export function pick<T>(random: Random, items: readonly T[]): T | undefined {
+  return items[Math.floor(random() * items.length)];
 }
 
-export function pickWeighted<T>(dice: Dice, items: readonly T[], weigh: (item: T) => number): T | undefined {
+export function pickWeighted<T>(
+  random: Random,
+  items: readonly T[],
+  weigh: (item: T) => number,
+): T | undefined {
   const weights = items.map(weigh);
-  let left = dice() * weights.reduce((sum, weight) => sum + weight, 0);
+  let left = random() * weights.reduce((sum, weight) => sum + weight, 0);
   for (const [at, weight] of weights.entries()) {
     left -= weight;
     if (left < 0) return items[at];

@@ -2,7 +2,7 @@ import { mainFile } from "../project/intake";
 import type { ProjectFile } from "../project/project";
 import type { Exercise, Goal, GoalOf, Task, Work } from "../workspace/exercise-schema";
 import type { NetDocument } from "../workspace/nets-schema";
-import { revisionOf, type Workspace } from "../workspace/schema";
+import { filesDigest, type Workspace } from "../workspace/schema";
 import { isEqual } from "../workspace/undo/change";
 import { currentTask, hasExercise, openTask, settle, starterFor, testsPathOfTask, workOn } from "./exercise";
 import { withBases } from "./faulty-versions";
@@ -75,7 +75,7 @@ function exerciseWith(exercise: Exercise, contents: TaskContents[]): Exercise {
     const files = shown.files.filter(({ path }) => path !== testsPathOfTask(shown));
     const tests = shown.files.find((file) => !files.includes(file))?.text ?? "";
     const given = exercise.isAuthor ? undefined : exercise.tasks.find(({ id }) => id === task.id);
-    const isOwn = given && revisionOf(files) !== revisionOf(given.files);
+    const isOwn = given && filesDigest(files) !== filesDigest(given.files);
     work[task.id] = { ...rest, tests, files: isOwn ? files : undefined };
     const goals = task.goals.map((goal) =>
       goal.kind === "choice" ? { ...goal, right: optionNames(goal.options).indexOf(goal.right ?? "") } : goal,

@@ -4,7 +4,7 @@ import type { ProjectFile } from "../project/project";
 import { describeProject, testsPathFor, withFile, withFiles } from "../project/project";
 import type { Exercise, Task, Work } from "../workspace/exercise-schema";
 import type { NetDocument } from "../workspace/nets-schema";
-import { newWorkspace, revisionOf, type Workspace } from "../workspace/schema";
+import { filesDigest, newWorkspace, type Workspace } from "../workspace/schema";
 import { withBases } from "./faulty-versions";
 import { startingNet, taskNetOf, withNet } from "./nets/documents";
 
@@ -66,7 +66,7 @@ export function settle(workspace: ExerciseWorkspace): Exercise {
   const document = task.net && workspace.nets?.documents[workspace.nets.open];
   const work = { tests, ...(document && { net: document }) };
   if (!exercise.isAuthor) {
-    const isChanged = revisionOf(files) !== revisionOf(task.files);
+    const isChanged = filesDigest(files) !== filesDigest(task.files);
     return withWork(exercise, task, { ...work, files: isChanged ? files : undefined });
   }
   const { criterion, split } = workspace;

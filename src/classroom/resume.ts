@@ -3,7 +3,7 @@ import type { ProjectFile } from "../project/project";
 import { describeProject } from "../project/project";
 import { withModuleRenamed } from "../project/renaming";
 import type { Exercise, Goal, Task, Work } from "../workspace/exercise-schema";
-import { revisionOf, type Workspace } from "../workspace/schema";
+import { filesDigest, type Workspace } from "../workspace/schema";
 import { diff, isEqual } from "../workspace/undo/change";
 import { revert } from "../workspace/undo/revert";
 import { type ExerciseWorkspace, hasExercise, openTask, settle, withSideWork, workOn } from "./exercise";
@@ -65,7 +65,7 @@ function testsFor(old: Task, task: Task, { tests }: Work): string {
 function filesFor(old: Task, task: Task, work: Work): ProjectFile[] | undefined {
   if (!work.files) return undefined;
   const files = revert(diff(work.files, old.files), task.files).value;
-  return revisionOf(files) === revisionOf(task.files) ? undefined : files;
+  return filesDigest(files) === filesDigest(task.files) ? undefined : files;
 }
 
 /** Runs and scenarios stay. So do the student's edits, unless the lecturer has changed the same text. */

@@ -14,7 +14,8 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
-import { BadInput, isSameFile, save } from "./files";
+import { UserError } from "../base/errors";
+import { isSameFile, save } from "./files";
 
 /** Gives the path of a name in a new folder. */
 function scratch(): (name: string) => string {
@@ -49,7 +50,7 @@ it("names the cause where nothing can be saved", () => {
   const at = scratch();
   symlinkSync("loop.py", at("loop.py"));
   expect(() => save(at("loop.py"), "")).toThrow("form a loop");
-  expect(() => save(at(""), "")).toThrow(BadInput);
+  expect(() => save(at(""), "")).toThrow(UserError);
 });
 
 it("leaves the file as it was, and no other, when a write is cut short", () => {

@@ -1,11 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { UserError } from "../base/errors";
 import { declaringUtf8 } from "../project/decode";
 import { readSource, whyNotImportable } from "../project/text-file";
 import { writeAtomically } from "./atomic-write";
-
-/** Bad input or usage: exit status 2, and the message without a stack trace. */
-export class BadInput extends Error {}
 
 /** Each kind of file has a lower limit of its own. This one saves reading a film to find that out. */
 const MAX_BYTES = 2 ** 30;
@@ -23,9 +21,9 @@ const CAUSES: Record<string, string> = {
   EPERM: "permission is denied",
 };
 
-export function fileError(verb: string, path: string, error: unknown): BadInput {
+export function fileError(verb: string, path: string, error: unknown): UserError {
   const { code = "", message } = error as NodeJS.ErrnoException;
-  return new BadInput(`Cannot ${verb} ${path}: ${CAUSES[code] ?? message}.`);
+  return new UserError(`Cannot ${verb} ${path}: ${CAUSES[code] ?? message}.`);
 }
 
 export function readBytes(path: string): Uint8Array {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import type { Command } from "commander";
+import { UserError } from "../base/errors";
 import { counted } from "../base/text/plurals";
 import { hasExercise, settle } from "../classroom/exercise";
 import { forStudents } from "../classroom/students-copy";
@@ -16,7 +17,7 @@ import { defaultParts, withParts } from "../workspace/links/parts";
 import { isSafePath, newWorkspace, readWorkspace, type Workspace } from "../workspace/schema";
 import { loadParser } from "./assets";
 import { chooseFunctions } from "./commands/analysing";
-import { BadInput, readBytes, readPython } from "./files";
+import { readBytes, readPython } from "./files";
 import { loadProject, withTestsInPlace } from "./project";
 
 export interface LinkFlags {
@@ -60,15 +61,15 @@ function readIncluded(typed: string, path: string): ProjectFile[] {
       .flatMap(({ name }) => readIncluded(join(typed, name), path ? `${path}/${name}` : name));
   const bytes = readBytes(typed);
   if (!isSafePath(path))
-    throw new BadInput(`Cannot include ${typed}: it is outside the folder that the code is imported from.`);
+    throw new UserError(`Cannot include ${typed}: it is outside the folder that the code is imported from.`);
   const file = readCompanion({ path, bytes });
-  if (!file) throw new BadInput(`Cannot include ${typed}: it is larger than 2 MB.`);
+  if (!file) throw new UserError(`Cannot include ${typed}: it is larger than 2 MB.`);
   return [file];
 }
 
 function fromCode(parse: ParsePython, file: string, flags: LinkFlags): Candidates {
   if (flags.tests && isWorkspaceFile({ path: flags.tests, bytes: readBytes(flags.tests) }))
-    throw new BadInput(`${flags.tests} is a workspace, and not a pytest file.`);
+    throw new UserError(`${flags.tests} is a workspace, and not a pytest file.`);
   const loaded = loadProject(parse, file, flags.tests);
   const { root, project, testsPath, namedData } = loaded;
   const pathOf = (typed: string): string => relative(root, resolve(typed)).split(sep).join("/");
@@ -90,13 +91,13 @@ function choose(parse: ParsePython, { whole, pathOf, onRequest }: Candidates, fl
   const idsBelow = (typed: string): string[] => {
     const ids = parts.filter(({ name }) => isBelow(name, pathOf(typed))).map(({ id }) => id);
     // A mistyped name would otherwise leave a private file in the link.
-    if (ids.length === 0 && !existsSync(typed)) throw new BadInput(`There is no file or folder ${typed}.`);
+    if (ids.length === 0 && !existsSync(typed)) throw new UserError(`There is no file or folder ${typed}.`);
     return ids;
   };
   for (const id of flags.include?.flatMap(idsBelow) ?? []) chosen.add(id);
   for (const typed of flags.exclude ?? [])
     for (const id of idsBelow(typed)) {
-      if (required.has(id)) throw new BadInput(`Cannot exclude ${typed}: the link is about it.`);
+      if (required.has(id)) throw new UserError(`Cannot exclude ${typed}: the link is about it.`);
       chosen.delete(id);
       withheld.delete(id);
     }
@@ -113,14 +114,14 @@ function build(parse: ParsePython, file: string, flags: LinkFlags): ReturnType<t
   const bytes = readBytes(file);
   if (!isWorkspaceFile({ path: file, bytes })) return choose(parse, fromCode(parse, file, flags), flags);
   if (flags.function || flags.tests)
-    throw new BadInput(
+    throw new UserError(
       `${file} is a workspace, with its own function and tests. Give no --function or --tests.`,
     );
   const whole = readWorkspace(decodeText(file, bytes), "file");
   if (!hasExercise(whole) || !whole.exercise.isAuthor)
     return choose(parse, { whole, pathOf: (typed) => typed.replace(/^\.\/|\/$/g, ""), onRequest: [] }, flags);
   if (flags.include?.length || flags.exclude?.length)
-    throw new BadInput(
+    throw new UserError(
       `${file} is a grading file. Choose the students' files in the page, and not with a flag.`,
     );
   console.error("This is the students' link, without the solution or any hidden faulty version.");
@@ -134,7 +135,7 @@ export async function prepareLink(
 ): Promise<{ workspace: Workspace; listing: Listing }> {
   const { workspace, withheld, unneeded } = build(await loadParser(), file, flags);
   if (workspace.files.reduce((sum, each) => sum + storedLength(each), 0) > MAX_TOTAL_BYTES)
-    throw new BadInput("The link would hold more than 24 MB of files, which is too much to open.");
+    throw new UserError("The link would hold more than 24 MB of files, which is too much to open.");
   const parts = linkPartsOf(workspace);
   const lines = [
     "The link holds:",

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { UserError } from "../base/errors";
 import { connectLlm, listModels } from "../llm/connect";
 import type { Endpoint, Llm } from "../llm/llm";
 import { DEFAULT_CAPS, metered, NO_USAGE, type Usage, usualReplyTokens } from "../llm/meter";
 import { findProvider, PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../llm/providers";
 import { DEFAULT_REPAIRS } from "../llm/repair-loop";
-import { BadInput } from "./files";
 import { numberWhere } from "./flags";
 
 const MODELS_NAMED = 40;
@@ -60,13 +60,13 @@ export function addRepairsOption(command: Command): Command {
 
 async function onlyModel(endpoint: Endpoint): Promise<string> {
   const names = await listModels(endpoint).catch((error: Error) => {
-    throw new BadInput(
+    throw new UserError(
       `Name the model with --model. The server's own list could not be had: ${error.message}`,
     );
   });
   if (names.length === 1 && names[0]) return names[0];
   const listed = names.slice(0, MODELS_NAMED).join(", ") + (names.length > MODELS_NAMED ? ", ..." : "");
-  throw new BadInput(`Name the model with --model. The server has: ${listed || "none"}`);
+  throw new UserError(`Name the model with --model. The server has: ${listed || "none"}`);
 }
 
 /** The LLM that the flags name, under their caps. */
@@ -74,11 +74,11 @@ export async function openLlm(flags: LlmFlags): Promise<{ model: Llm; name: stri
   const { provider = "openai-compatible", baseUrl = PROVIDERS[provider].baseUrl } = flags;
   const key = process.env.PATHWISE_API_KEY?.trim() ?? "";
   if (!baseUrl)
-    throw new BadInput(
+    throw new UserError(
       "An LLM needs --provider or --base-url, with --model, and any key in PATHWISE_API_KEY.",
     );
   if (!key && !flags.baseUrl && PROVIDERS[provider].isHosted)
-    throw new BadInput(`${PROVIDERS[provider].title} needs a key. Put it in PATHWISE_API_KEY.`);
+    throw new UserError(`${PROVIDERS[provider].title} needs a key. Put it in PATHWISE_API_KEY.`);
   const address = { provider, baseUrl, key, model: "" };
   const name = flags.model ?? (await onlyModel(address));
   const caps = {

@@ -1,8 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { CannotRun, Unreadable } from "../base/errors";
-import { LlmError } from "../llm/llm";
-import { RuntimeLost, RuntimeUnavailable } from "../runtime/sandbox";
+import { UserError } from "../base/errors";
 import { addGenerateCommand } from "./commands/generate";
 import { addGradeCommand } from "./commands/grade";
 import { addLinkCommand } from "./commands/link";
@@ -10,7 +8,7 @@ import { addNetCommands } from "./commands/net";
 import { addPathsCommand } from "./commands/paths";
 import { addRunCommand } from "./commands/run";
 import { addTidyCommand } from "./commands/tidy";
-import { BadInput, fileError } from "./files";
+import { fileError } from "./files";
 import { numberWhere } from "./flags";
 import { addPartOptions } from "./link-parts";
 import { serveCommand } from "./serve";
@@ -34,7 +32,7 @@ const program = addPartOptions(new Command("pathwise"))
     // A mistyped command would otherwise be taken for the file, and its file for one too many.
     if (self.args.length <= 1) return serveCommand(file, flags);
     const names = self.commands.map((each) => each.name()).join(", ");
-    throw new BadInput(`There is no command ${file}. Use one of ${names}, or give one file to open.`);
+    throw new UserError(`There is no command ${file}. Use one of ${names}, or give one file to open.`);
   });
 
 addPathsCommand(program);
@@ -58,10 +56,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  const isExpected = [BadInput, CannotRun, Unreadable, LlmError, RuntimeLost, RuntimeUnavailable].some(
-    (kind) => error instanceof kind,
-  );
-  if (!isExpected && !(error instanceof CommanderError)) throw error;
-  if (isExpected) console.error(`pathwise: ${(error as Error).message}`);
+  if (error instanceof UserError) console.error(`pathwise: ${error.message}`);
+  else if (!(error instanceof CommanderError)) throw error;
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 }

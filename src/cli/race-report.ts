@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { counted } from "../base/text/plurals";
 import { timelineOf } from "../races/oracle/timeline";
 import { printTrace } from "../races/oracle/trace";
-import type { Model } from "../races/scenarios/model";
+import type { ApiModel } from "../races/scenarios/model";
 import { eventOf, scriptOf } from "../races/scenarios/scenario";
 import type { Failure, RaceReport } from "../races/search/types";
 
@@ -33,7 +33,7 @@ export function racesAsJson(report: RaceReport, paths: string[]): object {
   };
 }
 
-function describeFailure(model: Model, failure: Failure): string[] {
+function describeFailure(model: ApiModel, failure: Failure): string[] {
   const { moments, lanes } = timelineOf(model, failure);
   const fault = moments.findIndex(({ isFault }) => isFault);
   const shown = moments.filter(({ lane, isFault }, at) => isFault || (lane !== undefined && at < fault));
@@ -48,7 +48,7 @@ function describeFailure(model: Model, failure: Failure): string[] {
   ];
 }
 
-export function racesAsText(model: Model, report: RaceReport, paths: string[], folder?: string): string {
+export function racesAsText(model: ApiModel, report: RaceReport, paths: string[], folder?: string): string {
   const { scenarios, runs, verdicts, failures, conflicts, errors, notes } = report;
   const exhaustive = scenarios.filter(({ isExhaustive }) => isExhaustive).length;
   return [

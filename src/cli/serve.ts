@@ -3,9 +3,9 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import open from "open";
 import sirv from "sirv";
+import { UserError } from "../base/errors";
 import { toFragment } from "../workspace/links/link";
 import { PAGE_FOLDER } from "./assets";
-import { BadInput } from "./files";
 import { type LinkFlags, prepareLink } from "./link-parts";
 
 /** Drafts are stored by origin, so the same port brings the same drafts back. */
@@ -27,7 +27,7 @@ export async function serveCommand(
     await listen(server, flags.port ?? USUAL_PORT);
   } catch (error) {
     if (flags.port !== undefined)
-      throw new BadInput(
+      throw new UserError(
         `Cannot listen on port ${flags.port} (${(error as NodeJS.ErrnoException).code}). Choose another with --port.`,
       );
     await listen(server, 0);

@@ -1,5 +1,5 @@
 import { dedent } from "../project/tidy/margin";
-import type { Change } from "./records";
+import type { ReplyChange } from "./records";
 
 const FENCE = /(?:^[ \t]*|[:.!] ?)(`{3,}|~{3,})/g;
 const PYTHON = /^(py(thon)?3?|pytest|)$|^py(thon)?\W/i;
@@ -50,13 +50,13 @@ function splitAtFences(text: string): { lead: string; blocks: Block[] } {
   return { lead, blocks };
 }
 
-function answerOf(reply: string, changes: Change[]): string {
+function answerOf(reply: string, changes: ReplyChange[]): string {
   const answer = withoutReasoning(reply);
   if (answer.length < reply.replaceAll("\r", "").length) changes.push({ note: "Passed over the reasoning." });
   return answer;
 }
 
-function codeOf({ code, isClosed }: Omit<Block, "language">, isCut: boolean, changes: Change[]): string {
+function codeOf({ code, isClosed }: Omit<Block, "language">, isCut: boolean, changes: ReplyChange[]): string {
   // A line that was cut may still parse, and say something else: `== 12` for `== 125`.
   const end = isCut && !isClosed ? code.lastIndexOf("\n") + 1 : code.length;
   if (code.slice(end).trim())
@@ -65,7 +65,7 @@ function codeOf({ code, isClosed }: Omit<Block, "language">, isCut: boolean, cha
 }
 
 /** The stretches of a reply that may be Python. `isCut` says that it ended at the limit on tokens. */
-export function blocksOf(reply: string, isCut: boolean, changes: Change[]): string[] {
+export function blocksOf(reply: string, isCut: boolean, changes: ReplyChange[]): string[] {
   const answer = answerOf(reply, changes);
   const split = splitAtFences(answer);
   // Code can also stand before the first fence: a reply that continues the stub only closes one.
@@ -77,7 +77,7 @@ export function blocksOf(reply: string, isCut: boolean, changes: Change[]): stri
 }
 
 /** What stands before the first fence, and then each block, whatever language it claims. */
-export function stretchesOf(reply: string, isCut: boolean, changes: Change[]): string[] {
+export function stretchesOf(reply: string, isCut: boolean, changes: ReplyChange[]): string[] {
   const { lead, blocks } = splitAtFences(answerOf(reply, changes));
   return [{ code: lead, isClosed: blocks.length > 0 }, ...blocks].map((each) => codeOf(each, isCut, changes));
 }

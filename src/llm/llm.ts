@@ -1,3 +1,4 @@
+import { UserError } from "../base/errors";
 import { PROVIDERS, type ProviderName } from "./providers";
 
 /** Where an LLM is. It is a setting of this browser or this command, and never part of a workspace. */
@@ -36,7 +37,7 @@ export type FaultKind =
   "key" | "credit" | "rate" | "busy" | "length" | "cors" | "down" | "stream" | "cap" | "request";
 
 /** Its message says what to do about it. */
-export class LlmError extends Error {
+export class LlmError extends UserError {
   constructor(
     message: string,
     readonly kind: FaultKind = "request",

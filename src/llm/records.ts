@@ -6,19 +6,19 @@ const count = z.int().check(z.minimum(0));
 const ratio = z.object({ covered: count, total: count });
 
 /** A stretch of a prompt that is one part of the context, and the lines of the source that it came from. */
-const markSchema = z.object({ part: z.string(), start: count, end: count, line: count, endLine: count });
-export type Mark = z.infer<typeof markSchema>;
+const spanSchema = z.object({ part: z.string(), start: count, end: count, line: count, endLine: count });
+export type PromptSpan = z.infer<typeof spanSchema>;
 
 /** Something done to a reply on its way to a test, and the code that it concerns. */
 const changeSchema = z.object({ note: z.string(), code: z.optional(z.string()) });
-export type Change = z.infer<typeof changeSchema>;
+export type ReplyChange = z.infer<typeof changeSchema>;
 
 const exchangeSchema = z.object({
   /** Such as "Path 3, retry 1". No two exchanges of a suite share one. */
   title: z.string(),
   path: z.optional(count),
   prompt: z.string(),
-  marks: z.array(markSchema),
+  marks: z.array(spanSchema),
   reply: z.string(),
   reasoning: z.optional(z.string()),
   /** None until the reply is whole; both 0 where it was pasted. */

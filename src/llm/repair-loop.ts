@@ -1,5 +1,5 @@
 import type { Llm, Reply } from "./llm";
-import type { Change, Exchange } from "./records";
+import type { Exchange, ReplyChange } from "./records";
 
 export const DEFAULT_REPAIRS = 2;
 
@@ -15,7 +15,7 @@ export interface Asking<Attempt> {
 
 interface Ruling<Attempt> {
   attempt: Attempt;
-  changes: Change[];
+  changes: ReplyChange[];
   /** As it was checked. */
   code: string;
   verdict: string;

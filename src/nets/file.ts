@@ -2,8 +2,8 @@ import { type CheckedNet, checkNet, requireChecked } from "./check";
 import { NetError, type Problem } from "./net";
 import { readPnml } from "./pnml/read";
 import { decodeXml, tidyXml } from "./pnml/xml";
-import { likelySlips } from "./slips";
 import { locate, parseNet, type TextProblem } from "./text/parse";
+import { typoWarnings } from "./typo-warnings";
 
 const MAX_PROBLEMS = 10;
 const MAX_BYTES = 64 * 2 ** 20;
@@ -22,7 +22,7 @@ function fromText(text: string, notes: Set<string>): CheckedNet {
   const located = (all: Problem[]): TextProblem[] => all.map((problem) => locate(parsed, problem));
   const mistakes = parsed.problems.length > 0 ? parsed.problems : located(problems);
   if (!checked || mistakes.length > 0) throw new NetError(inWords(mistakes).join("\n"));
-  for (const warning of inWords(located(likelySlips(checked)))) notes.add(warning);
+  for (const warning of inWords(located(typoWarnings(checked)))) notes.add(warning);
   return checked;
 }
 

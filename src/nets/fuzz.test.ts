@@ -6,7 +6,7 @@ import { judgeTrace } from "../races/oracle/judge";
 import { timelineOf } from "../races/oracle/timeline";
 import { parseTrace } from "../races/oracle/trace";
 import { buildScenario } from "../races/scenarios/build";
-import { readModel } from "../races/scenarios/model";
+import { readApiModel } from "../races/scenarios/model";
 import { scriptSchema } from "../races/scenarios/scenario";
 import type { CheckedNet } from "./check";
 import { whyDisabled } from "./explain";
@@ -39,7 +39,7 @@ test("net text is refused, or can be played and printed", () => {
       const printed = printNet(net.source);
       expect(printNet(parseNet(printed).net)).toBe(printed);
       play(net);
-      readModel(net);
+      readApiModel(net);
     },
   );
 });
@@ -96,7 +96,7 @@ test("PNML is refused, or can be played and written", () => {
   );
 });
 
-const lock = readModel(open(builtInRace("asyncio-lock")?.netText ?? ""));
+const lock = readApiModel(open(builtInRace("asyncio-lock")?.netText ?? ""));
 const STEPS = "set_up acquire acquire_blocks acquire_blocks release acquire_cancelled acquire_resumes".split(
   " ",
 );

@@ -1,4 +1,5 @@
 import { z } from "zod/mini";
+import { UserError } from "../base/errors";
 
 export const ARC_KINDS = ["input", "output", "read", "inhibitor", "reset"] as const;
 export const DECLARATION_KINDS = ["const", "enum", "type", "identity"] as const;
@@ -124,7 +125,7 @@ export interface Problem {
 }
 
 /** A net that cannot be read, written or run any further. The message says why. */
-export class NetError extends Error {
+export class NetError extends UserError {
   constructor(
     message: string,
     readonly problem?: Problem,

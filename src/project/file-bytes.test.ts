@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { sandbox } from "../../test/core";
 import { runTests } from "../paths/run/run";
 import { fromFragment, toFragment } from "../workspace/links/link";
-import { newWorkspace, revisionOf, type Workspace } from "../workspace/schema";
+import { filesDigest, newWorkspace, type Workspace } from "../workspace/schema";
 import { bytesOf } from "./file-bytes";
 import { readDropped } from "./intake";
 import { describeProject } from "./project";
@@ -41,7 +41,7 @@ it("keeps any data file's bytes through a drop and a link", () => {
 
 it("makes results stale when a binary file changes", () => {
   const [one, other] = ["\0a", "\0b"].map((text) =>
-    revisionOf(droppedAndLinked({ "a.bin": latin1(text) }).files),
+    filesDigest(droppedAndLinked({ "a.bin": latin1(text) }).files),
   );
   expect(one).not.toBe(other);
 });

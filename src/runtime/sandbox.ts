@@ -1,3 +1,4 @@
+import { UserError } from "../base/errors";
 import {
   type EventOf,
   OPERATIONS,
@@ -16,7 +17,7 @@ export interface Connection {
 
 export type Host = (receive: (message: unknown) => void) => Connection;
 
-export class RuntimeLost extends Error {
+export class RuntimeLost extends UserError {
   /** `hung`: it fell silent and was killed. */
   constructor(
     readonly reason: "crashed" | "hung",
@@ -26,7 +27,7 @@ export class RuntimeLost extends Error {
   }
 }
 
-export class RuntimeUnavailable extends Error {}
+export class RuntimeUnavailable extends UserError {}
 
 export interface RequestOptions<Op extends Operation> {
   onEvent?: (event: EventOf<Op>) => void;

@@ -7,7 +7,7 @@ import { judge } from "../paths/run/verdicts";
 import { readDropped } from "../project/intake";
 import { createDrafts } from "./drafts";
 import { fromFragment } from "./links/link";
-import { asReceived, revisionOf, type Workspace, workspaceSchema } from "./schema";
+import { asReceived, filesDigest, type Workspace, workspaceSchema } from "./schema";
 
 // These fixtures are never made anew: they stand for links, files and drafts that people already hold.
 
@@ -50,7 +50,7 @@ it("has results that still fit its files and its graph", () => {
   const { files, results, selection } = fromFragment(frozen("link.txt"));
   if (!results) throw new Error("The link has lost its results.");
   expect(selection).toEqual({ kind: "path", id: 2 });
-  expect(results).toMatchObject({ fromSender: true, revision: revisionOf(files) });
+  expect(results).toMatchObject({ fromSender: true, revision: filesDigest(files) });
   const { tests, figures } = judge(
     analysisOf(files[0]?.text ?? ""),
     results.run,

@@ -70,7 +70,7 @@ export function findClash(files: ProjectFile[]): string | undefined {
 
 const digests = new WeakMap<ProjectFile, string>();
 
-export function revisionOf(files: ProjectFile[]): string {
+export function filesDigest(files: ProjectFile[]): string {
   const each = files
     .filter(({ text, base64 }) => text !== "" || base64)
     .map((file) => {

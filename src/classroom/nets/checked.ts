@@ -2,7 +2,7 @@ import { CannotRun } from "../../base/errors";
 import { type CheckedNet, checkNet } from "../../nets/check";
 import { NetError } from "../../nets/net";
 import { locate, parseNet } from "../../nets/text/parse";
-import { type Model, readModel } from "../../races/scenarios/model";
+import { type ApiModel, readApiModel } from "../../races/scenarios/model";
 import type { TaskNet } from "../../workspace/exercise-schema";
 
 // Each throws `CannotRun` for a mistake of the author's.
@@ -23,9 +23,9 @@ export function watching({ source }: CheckedNet, condition: string): CheckedNet 
   throw new CannotRun(`The condition has a mistake: ${problems[0]?.message}`);
 }
 
-export function modelOf(net: CheckedNet): Model {
+export function modelOf(net: CheckedNet): ApiModel {
   try {
-    return readModel(net);
+    return readApiModel(net);
   } catch (error) {
     if (!(error instanceof NetError)) throw error;
     throw new CannotRun(`The net does not describe an API. ${error.message}`);

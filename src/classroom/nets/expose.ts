@@ -2,7 +2,7 @@ import { counted } from "../../base/text/plurals";
 import { NetError } from "../../nets/net";
 import { pythonExecutor } from "../../races/backends/tasks/python";
 import { buildScenario } from "../../races/scenarios/build";
-import type { Model } from "../../races/scenarios/model";
+import type { ApiModel } from "../../races/scenarios/model";
 import type { Scenario, Script } from "../../races/scenarios/scenario";
 import { runFromAdapter } from "../../races/search/foreign";
 import { searchRaces } from "../../races/search/search";
@@ -20,7 +20,7 @@ const MOST_ORDERED_PAIRS = 2000;
 
 /** A task's adapter on its right subject, and on a goal's faulty one. */
 export interface Bench {
-  model: Model;
+  model: ApiModel;
   right: Executor;
   faulty: Executor;
   signal?: AbortSignal;
@@ -28,7 +28,7 @@ export interface Bench {
 
 export function benchFor(
   sandbox: Sandbox,
-  model: Model,
+  model: ApiModel,
   net: TaskNet,
   goal: GoalOf<"expose">,
   signal?: AbortSignal,

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { UserError } from "../../base/errors";
 import { type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
 import { isEdgesFile } from "../../paths/bare/read";
 import { describeProblem, requireValid, tryAnalysis } from "../../paths/run/source";
@@ -7,7 +8,7 @@ import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";
 import { loadParser, startSandbox, startZ3 } from "../assets";
-import { BadInput, readPython } from "../files";
+import { readPython } from "../files";
 import { commandOnFile } from "../flags";
 
 export interface AnalysisFlags {
@@ -44,12 +45,12 @@ export function chooseFunctions(
   const named = findFunction(functions, name);
   if (named) return [named];
   if (name === undefined && functions.length > 0) return functions;
-  if (problem) throw new BadInput(describeProblem(file, problem, module.text));
+  if (problem) throw new UserError(describeProblem(file, problem, module.text));
   if (functions.length === 0)
-    throw new BadInput(`${file} has no function. Pathwise needs a def to find paths in.`);
+    throw new UserError(`${file} has no function. Pathwise needs a def to find paths in.`);
   const near = functions.filter(({ shortName }) => shortName === name?.split(".").at(-1));
   const names = (near.length > 0 ? near : functions).map((each) => each.name);
-  throw new BadInput(
+  throw new UserError(
     `${file} has no function ${name}. It has: ${names.slice(0, 30).join(", ")}${names.length > 30 ? ", ..." : ""}`,
   );
 }
@@ -60,7 +61,7 @@ export async function withFunctions<T>(
   work: (opened: Opened) => Promise<T> | T,
 ): Promise<T> {
   if (isEdgesFile(file))
-    throw new BadInput(
+    throw new UserError(
       `${file} is a bare graph, with no code to test. \`pathwise paths\` lists its test paths.`,
     );
   const text = readPython(file);
@@ -74,7 +75,7 @@ export async function withFunctions<T>(
     );
     const analyses = attempts.filter((each) => typeof each !== "string");
     const refusals = attempts.filter((each) => typeof each === "string");
-    if (analyses.length === 0) throw new BadInput(refusals.join("\n"));
+    if (analyses.length === 0) throw new UserError(refusals.join("\n"));
     for (const refusal of refusals) console.error(refusal);
     return await work({ sandbox, z3, parse, module, analyses });
   } finally {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
-import { CannotRun } from "../../base/errors";
+import { CannotRun, UserError } from "../../base/errors";
 import { describeUsage } from "../../llm/meter";
 import type { Exchange } from "../../llm/records";
 import { DEFAULT_BUDGET_SECONDS, GENERATORS, generateTests } from "../../paths/generate/generate";
@@ -9,7 +9,7 @@ import { requireValid } from "../../paths/run/source";
 import { isStub } from "../../paths/syntax/redefinitions";
 import { carryOver } from "../../paths/test-file/carry-over";
 import { changesToJson, changesToText } from "../change-report";
-import { BadInput, isSameFile, readBytes, readPython, save, warnIfNotImportable } from "../files";
+import { isSameFile, readBytes, readPython, save, warnIfNotImportable } from "../files";
 import { numberWhere } from "../flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../llm-flags";
 import { loadProject } from "../project";
@@ -57,9 +57,9 @@ async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Prom
 async function generateCommand(file: string, flags: GenerateFlags): Promise<void> {
   const { out, update = false } = flags;
   if (out && isSameFile(out, file))
-    throw new BadInput("--out names the file under test. Choose another file for the tests.");
+    throw new UserError("--out names the file under test. Choose another file for the tests.");
   if (!out && (update || flags.rewrite))
-    throw new BadInput(`--${update ? "update" : "rewrite"} needs --out, the test file to change.`);
+    throw new UserError(`--${update ? "update" : "rewrite"} needs --out, the test file to change.`);
   const llm = flags.with === "solver" ? undefined : await openLlm(flags);
   if (!llm && (flags.provider || flags.baseUrl || flags.model))
     console.error("The LLM is not used without --with llm or --with both.");
@@ -81,7 +81,7 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
       const joined = carryOver(parse, project, { base, generated: text, edited });
       await requireValid(sandbox, out, joined).catch((error: unknown) => {
         if (edited === base || !(error instanceof CannotRun)) throw error;
-        throw new BadInput(
+        throw new UserError(
           `${out} was edited meanwhile and is not valid Python now, so no test was added to it.`,
         );
       });

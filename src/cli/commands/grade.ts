@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, sep } from "node:path";
 import type { Command } from "commander";
+import { UserError } from "../../base/errors";
 import { hasExercise } from "../../classroom/exercise";
 import { gradeAll, lacksFaults } from "../../classroom/grade";
 import { type HandIn, readHandIns } from "../../classroom/hand-ins";
@@ -10,7 +11,7 @@ import { entryNamed } from "../../examples/catalogue";
 import { type Dropped, isClutter } from "../../project/intake";
 import type { Exercise } from "../../workspace/exercise-schema";
 import { loadParser, startSandbox } from "../assets";
-import { BadInput, readBytes, save } from "../files";
+import { readBytes, save } from "../files";
 import { numberWhere, subcommand } from "../flags";
 
 interface GradeFlags {
@@ -48,10 +49,12 @@ async function readExercise(argument: string): Promise<Exercise> {
   if (!found || another || !("exercise" in found)) {
     const cause =
       found && !another && "problem" in found ? ` ${found.problem.replace("a hand-in", "one")}` : "";
-    throw new BadInput(`${name} is not an exercise.${cause} Give the grading file first, then the hand-ins.`);
+    throw new UserError(
+      `${name} is not an exercise.${cause} Give the grading file first, then the hand-ins.`,
+    );
   }
   if (found.exercise.student)
-    throw new BadInput(`${name} is a student's hand-in. Give the grading file first, then the hand-ins.`);
+    throw new UserError(`${name} is a student's hand-in. Give the grading file first, then the hand-ins.`);
   return found.exercise;
 }
 
@@ -64,7 +67,7 @@ async function gradeCommand(exerciseFile: string, given: string[], flags: GradeF
   const exercise = await readExercise(exerciseFile);
   const all = readHandIns(given.flatMap(filesOf));
   const handIns = all.length > 1 ? all.filter((each) => isStudents(each, exerciseFile)) : all;
-  if (handIns.length === 0) throw new BadInput(`There is no hand-in in ${given.join(", ")}.`);
+  if (handIns.length === 0) throw new UserError(`There is no hand-in in ${given.join(", ")}.`);
   if (lacksFaults(exercise))
     console.error(
       "This is the students' version, so the hidden faulty versions are left out. Use the grading file.",

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { UserError } from "../../base/errors";
 import { toLink } from "../../workspace/links/link";
-import { BadInput } from "../files";
 import { commandOnFile } from "../flags";
 import { addPartOptions, type LinkFlags, prepareLink } from "../link-parts";
 
@@ -10,7 +10,7 @@ async function linkCommand(
   self: Command,
 ): Promise<void> {
   if (flags.site !== undefined && !/^https?:\/\/\S+$/.test(flags.site))
-    throw new BadInput("--site must be an address that starts with http:// or https://.");
+    throw new UserError("--site must be an address that starts with http:// or https://.");
   // Serving has the same two flags, so they may also stand before the command's name.
   const both = (name: "include" | "exclude"): string[] => [
     ...(self.parent?.opts()[name] ?? []),

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join, parse as parsePath } from "node:path";
 import type { Command } from "commander";
+import { UserError } from "../../base/errors";
 import type { Exchange } from "../../llm/records";
 import { requireValid } from "../../paths/run/source";
 import { classesOf, type Draft, draftNet, draftSubject } from "../../races/llm/draft/draft";
 import { loadParser, startSandbox } from "../assets";
-import { BadInput, readPython, save } from "../files";
+import { readPython, save } from "../files";
 import { subcommand } from "../flags";
 import { addLlmOptions, addRepairsOption, type LlmFlags, openLlm } from "../llm-flags";
 import { loadProject } from "../project";
@@ -24,11 +25,11 @@ async function draftCommand(file: string, flags: Flags): Promise<void> {
   const classes = classesOf(parse, text);
   const className = flags.class ?? classes[0];
   if (!className || !classes.includes(className))
-    throw new BadInput(`${file} has no class ${flags.class ? `${flags.class} ` : ""}with a method.`);
+    throw new UserError(`${file} has no class ${flags.class ? `${flags.class} ` : ""}with a method.`);
   const stem = join(dirname(file), parsePath(file).name);
   const [netPath, adapterPath] = [`${stem}.net`, `${stem}_adapter.py`];
   const taken = flags.write && [netPath, adapterPath].find(existsSync);
-  if (taken) throw new BadInput(`${taken} is there already. Move it, or leave out --write.`);
+  if (taken) throw new UserError(`${taken} is there already. Move it, or leave out --write.`);
 
   const llm = await openLlm(flags);
   const sandbox = startSandbox();
@@ -50,7 +51,7 @@ async function draftCommand(file: string, flags: Flags): Promise<void> {
   }
   if (flags.json)
     console.log(JSON.stringify({ ...draft, llm: { model: llm.name, usage: llm.usage(), exchanges } }));
-  if (!draft) throw new BadInput("No draft was admitted. Try again, with more --repairs or another model.");
+  if (!draft) throw new UserError("No draft was admitted. Try again, with more --repairs or another model.");
   if (flags.write) {
     save(netPath, draft.net);
     save(adapterPath, draft.adapter);

@@ -1,17 +1,17 @@
 import { existsSync, statSync } from "node:fs";
 import { type Command, Option } from "commander";
+import { UserError } from "../../base/errors";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
 import type { CheckedNet } from "../../nets/check";
 import { NetError } from "../../nets/net";
 import { testNameOf } from "../../races/backends/tasks/export";
 import { DEFAULT_LLM_SECONDS } from "../../races/llm/concretise/campaign";
 import { buildScenario } from "../../races/scenarios/build";
-import { type Model, readModel } from "../../races/scenarios/model";
+import { type ApiModel, readApiModel } from "../../races/scenarios/model";
 import type { Scenario } from "../../races/scenarios/scenario";
 import { nothingRan } from "../../races/search/findings";
 import { DEFAULT_RACE_SECONDS, searchRaces } from "../../races/search/search";
 import type { RaceReport } from "../../races/search/types";
-import { BadInput } from "../files";
 import { numberWhere, subcommand } from "../flags";
 import { racesAsJson, racesAsText } from "../race-report";
 import { openTarget } from "../races/open-target";
@@ -27,7 +27,7 @@ interface Flags extends TargetFlags, ConcretiseFlags {
 
 type OpenNet = (name: string) => { net: CheckedNet; notes: string[] };
 
-function namesOf(model: Model, { failures }: RaceReport): string[] {
+function namesOf(model: ApiModel, { failures }: RaceReport): string[] {
   const names = failures.map((failure) => testNameOf(model, failure));
   return names.map((name, at) => {
     const before = names.slice(0, at).filter((other) => other === name).length;
@@ -35,11 +35,11 @@ function namesOf(model: Model, { failures }: RaceReport): string[] {
   });
 }
 
-function ownScenarios(model: Model, name: string): Scenario[] {
+function ownScenarios(model: ApiModel, name: string): Scenario[] {
   return builtInRace(name)?.scripts.map((script) => buildScenario(model, script)) ?? [];
 }
 
-async function search(model: Model, target: Target, name: string, flags: Flags): Promise<RaceReport> {
+async function search(model: ApiModel, target: Target, name: string, flags: Flags): Promise<RaceReport> {
   // The budget is for the search, and not for starting Python or compiling.
   const executor = await target.start();
   let shown = performance.now();
@@ -59,7 +59,7 @@ async function search(model: Model, target: Target, name: string, flags: Flags):
 }
 
 function present(
-  model: Model,
+  model: ApiModel,
   target: Target,
   report: RaceReport,
   { out, json }: Flags,
@@ -73,20 +73,20 @@ function present(
   if (llm?.fault) throw llm.fault;
   const [error] = report.errors;
   if (report.failures.length > 0) process.exitCode = 1;
-  else if (error) throw new BadInput(`The adapter could not drive the subject. ${error.verdict.message}`);
+  else if (error) throw new UserError(`The adapter could not drive the subject. ${error.verdict.message}`);
 }
 
 /** Before the search, so that a slip does not cost its results. */
 function checkPaths(name: string, { out }: Flags): void {
   const names = BUILT_IN_RACES.map((each) => each.name).join(", ");
   if (!builtInRace(name) && !existsSync(name))
-    throw new BadInput(`${name} is neither a file nor a built-in net: ${names}.`);
+    throw new UserError(`${name} is neither a file nor a built-in net: ${names}.`);
   if (/\.(py|rs)$/i.test(name))
-    throw new BadInput(
+    throw new UserError(
       `${name} is code, and not a net. Give it as --subject, after a net's file or one of: ${names}.`,
     );
   if (out && existsSync(out) && !statSync(out).isDirectory())
-    throw new BadInput(`--out takes a folder, and ${out} is a file.`);
+    throw new UserError(`--out takes a folder, and ${out} is a file.`);
 }
 
 async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<void> {
@@ -97,7 +97,7 @@ async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<v
   for (const note of notes) console.error(note);
   let target: Target | undefined;
   try {
-    const model = readModel(net);
+    const model = readApiModel(net);
     target = await openTarget(model, name, flags);
     const { report, llm } =
       flags.with === "llm"
@@ -105,7 +105,7 @@ async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<v
         : { report: await search(model, target, name, flags), llm: undefined };
     present(model, target, report, flags, llm);
   } catch (error) {
-    throw error instanceof NetError ? new BadInput(`Cannot test ${name}. ${error.message}`) : error;
+    throw error instanceof NetError ? new UserError(`Cannot test ${name}. ${error.message}`) : error;
   } finally {
     target?.close();
   }

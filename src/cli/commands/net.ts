@@ -1,10 +1,11 @@
 import type { Command } from "commander";
+import { UserError } from "../../base/errors";
 import { counted } from "../../base/text/plurals";
 import { builtInRace } from "../../examples/races";
 import { readNetFile } from "../../nets/file";
 import { NetError } from "../../nets/net";
 import { DEFAULT_MAX_STATES, startSearch } from "../../nets/search/search";
-import { BadInput, readBytes } from "../files";
+import { readBytes } from "../files";
 import { numberWhere, subcommand } from "../flags";
 import { describeRun, toJson, toText } from "../net-report";
 import { addNetDraftCommand } from "./net-draft";
@@ -17,7 +18,7 @@ function open(file: string): ReturnType<typeof readNetFile> {
   try {
     return readNetFile(file, builtIn ? new TextEncoder().encode(builtIn.netText) : readBytes(file));
   } catch (error) {
-    throw error instanceof NetError ? new BadInput(`Cannot open ${file}. ${error.message}`) : error;
+    throw error instanceof NetError ? new UserError(`Cannot open ${file}. ${error.message}`) : error;
   }
 }
 
@@ -29,7 +30,7 @@ function statesCommand(file: string, flags: { maxStates: number; json?: boolean 
     console.error(`${counted(search.progress().states, "state")}...`);
   const space = search.result();
   if (space.error)
-    throw new BadInput(
+    throw new UserError(
       `Cannot search ${file}. ${space.error.message} That happens ${describeRun(space.error.run)}.`,
     );
   console.log(flags.json ? JSON.stringify(toJson(net, space, notes)) : toText(net, space));

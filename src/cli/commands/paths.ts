@@ -1,10 +1,11 @@
 import { parse as parsePath } from "node:path";
 import { type Command, Option } from "commander";
+import { UserError } from "../../base/errors";
 import { isEdgesFile } from "../../paths/bare/read";
 import { toDot, toMermaid } from "../../paths/graph/text";
 import type { Graph } from "../../paths/graph/types";
 import { tryBareAnalysis } from "../../paths/run/source";
-import { BadInput, readPython } from "../files";
+import { readPython } from "../files";
 import { analysisToJson } from "../report-json";
 import { analysisToLines } from "../report-text";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
@@ -18,18 +19,18 @@ interface PathsFlags extends AnalysisFlags {
 
 function printGraphs(graphs: { name: string; graph: Graph }[], format: keyof typeof DRAWERS): void {
   if (format === "mermaid" && graphs.length > 1)
-    throw new BadInput("A Mermaid diagram holds one graph. Choose it with --function.");
+    throw new UserError("A Mermaid diagram holds one graph. Choose it with --function.");
   process.stdout.write(graphs.map(({ name, graph }) => DRAWERS[format](graph, name)).join("\n"));
 }
 
 function printBare(file: string, flags: PathsFlags): void {
   const { name } = parsePath(file);
   if (flags.function !== undefined && flags.function !== name)
-    throw new BadInput(`${file} is a bare graph, and has no function ${flags.function}.`);
+    throw new UserError(`${file} is a bare graph, and has no function ${flags.function}.`);
   const analysis = tryBareAnalysis(readPython(file), flags.criterion);
-  if (typeof analysis === "string") throw new BadInput(`${file}: ${analysis}`);
+  if (typeof analysis === "string") throw new UserError(`${file}: ${analysis}`);
   if (analysis.caveat && analysis.requirements.length === 0)
-    throw new BadInput(`${file}: ${analysis.caveat}`);
+    throw new UserError(`${file}: ${analysis.caveat}`);
   for (const warning of analysis.warnings ?? []) console.error(warning);
   if (flags.graph) printGraphs([{ name, graph: analysis.graph }], flags.graph);
   else if (flags.json) console.log(JSON.stringify({ functions: [{ name, ...analysisToJson(analysis) }] }));
@@ -37,7 +38,8 @@ function printBare(file: string, flags: PathsFlags): void {
 }
 
 async function pathsCommand(file: string, flags: PathsFlags): Promise<void> {
-  if (flags.graph && flags.json) throw new BadInput("--graph prints a drawing, so it cannot go with --json.");
+  if (flags.graph && flags.json)
+    throw new UserError("--graph prints a drawing, so it cannot go with --json.");
   if (isEdgesFile(file)) return printBare(file, flags);
   await withFunctions(file, flags, ({ analyses }) => {
     const graphs = analyses.map(({ focal, graph }) => ({ name: focal.name, graph }));

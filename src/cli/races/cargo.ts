@@ -11,8 +11,9 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join, resolve } from "node:path";
+import { UserError } from "../../base/errors";
 import type { ProjectFile } from "../../project/project";
-import { BadInput, fileError, save } from "../files";
+import { fileError, save } from "../files";
 
 const BUILD_SECONDS = 600;
 const MAX_OUTPUT = 64 * 2 ** 20;
@@ -53,10 +54,10 @@ function environment(allowed: RegExp): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => allowed.test(name)));
 }
 
-function cannotStart(file: string, error: NodeJS.ErrnoException): BadInput {
+function cannotStart(file: string, error: NodeJS.ErrnoException): UserError {
   if (file !== "cargo" || !["ENOENT", "EACCES"].includes(error.code ?? ""))
     return fileError("run", file, error);
-  return new BadInput("Testing Rust needs cargo, which is not on PATH. Install it from https://rustup.rs.");
+  return new UserError("Testing Rust needs cargo, which is not on PATH. Install it from https://rustup.rs.");
 }
 
 function execute(
@@ -98,7 +99,7 @@ function cacheFolder(): string {
     accessSync(folder, constants.W_OK);
     return folder;
   } catch {
-    throw new BadInput(`Cannot compile in ${folder}. Set PATHWISE_CACHE to a folder that you can write to.`);
+    throw new UserError(`Cannot compile in ${folder}. Set PATHWISE_CACHE to a folder that you can write to.`);
   }
 }
 
@@ -132,7 +133,7 @@ async function build(cwd: string, target: string, signal?: AbortSignal): Promise
 
 /**
  * Compiles a project. Tokio's build is kept for the next time. The project's own is not, and each has a name
- * of its own, so no run can get another's program. It throws `BadInput` if the fault is not in the code.
+ * of its own, so no run can get another's program. It throws `UserError` if the fault is not in the code.
  */
 export async function compile(files: ProjectFile[], signal?: AbortSignal): Promise<Program | Diagnostic[]> {
   const cache = cacheFolder();
@@ -155,7 +156,7 @@ export async function compile(files: ProjectFile[], signal?: AbortSignal): Promi
       const diagnostics = diagnosticsIn(stderr);
       if (diagnostics.length > 0 && diagnostics.every(({ path }) => path.startsWith("src/")))
         return diagnostics;
-      throw new BadInput(`cargo failed (${failure}):\n${stderr.trim().split("\n").slice(-12).join("\n")}`);
+      throw new UserError(`cargo failed (${failure}):\n${stderr.trim().split("\n").slice(-12).join("\n")}`);
     }
     copyFileSync(join(target, "debug", name + suffix), program);
   } catch (error) {

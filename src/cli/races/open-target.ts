@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
+import { UserError } from "../../base/errors";
 import { builtInRace } from "../../examples/races";
 import { isRustFile } from "../../races/backends/tokio/binding";
-import type { Model } from "../../races/scenarios/model";
-import { BadInput } from "../files";
+import type { ApiModel } from "../../races/scenarios/model";
 import { pythonTarget } from "./python-target";
 import { loadRustBinding, TOKIO_PREFIX } from "./rust-binding";
 import { openRustTarget } from "./rust-target";
@@ -25,25 +25,25 @@ function rustAdapterOf(name: string, { adapter, subject }: TargetFlags): string 
 function checkAllowed(file: string | undefined, { subject, runNative, with: maker }: TargetFlags): void {
   const foreign = file ?? (isRustFile(subject) ? subject : maker === "llm" && "What the LLM writes");
   if (foreign && !runNative)
-    throw new BadInput(
+    throw new UserError(
       `${foreign} is Rust, which runs outside the sandbox with all your rights. Add --run-native to allow that.`,
     );
 }
 
-export async function openTarget(model: Model, name: string, flags: TargetFlags): Promise<Target> {
+export async function openTarget(model: ApiModel, name: string, flags: TargetFlags): Promise<Target> {
   const builtIn = flags.adapter ? undefined : builtInRace(name);
   const file = rustAdapterOf(name, flags);
   const adapter = file ?? (builtIn?.language === "rust" ? builtIn.binding : undefined);
   if (!adapter) {
     if (isRust(flags.subject))
-      throw new BadInput(
+      throw new UserError(
         `The adapter is in Python, so it cannot test ${flags.subject}. Name one in Rust with --adapter.`,
       );
     return pythonTarget(model, name, flags);
   }
-  if (flags.variant) throw new BadInput(`${name} has no variants in Rust.`);
+  if (flags.variant) throw new UserError(`${name} has no variants in Rust.`);
   if (file && !existsSync(file))
-    throw new BadInput(
+    throw new UserError(
       `There is no adapter ${file}. Write one as docs/rust.md shows, or name it with --adapter.`,
     );
   const binding = loadRustBinding(adapter, flags.subject);

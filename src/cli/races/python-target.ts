@@ -1,15 +1,16 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { UserError } from "../../base/errors";
 import { folderOf, joinPath } from "../../base/file-paths";
 import { type BuiltInRace, builtInRace } from "../../examples/races";
 import { contentOf } from "../../project/file-bytes";
 import { exportTest } from "../../races/backends/tasks/export";
 import { standAlone } from "../../races/backends/tasks/library";
 import { pythonExecutor, runForeignTest, subjectModuleOf } from "../../races/backends/tasks/python";
-import type { Model } from "../../races/scenarios/model";
+import type { ApiModel } from "../../races/scenarios/model";
 import type { JudgedRun, PythonBinding } from "../../races/search/types";
 import { loadParser, startSandbox } from "../assets";
-import { BadInput, readPython, save } from "../files";
+import { readPython, save } from "../files";
 import { loadProject } from "../project";
 import type { Target, TargetFlags } from "./target";
 
@@ -20,7 +21,7 @@ const TAKEN_NAMES =
 
 async function adapterFrom(file: string): Promise<PythonBinding> {
   if (!existsSync(file))
-    throw new BadInput(
+    throw new UserError(
       `There is no adapter ${file}. Write one as docs/races.md shows, or name it with --adapter.`,
     );
   const { project } = loadProject(await loadParser(), file);
@@ -32,7 +33,7 @@ function withVariant({ name, binding, variants }: BuiltInRace, wanted: string): 
   if (text !== undefined)
     return { ...binding, files: binding.files.map((file, at) => (at ? file : { ...file, text })) };
   const names = variants.map((variant) => variant.name).join(", ");
-  throw new BadInput(names ? `${name} has the variants ${names}.` : `${name} has no variants.`);
+  throw new UserError(names ? `${name} has the variants ${names}.` : `${name} has no variants.`);
 }
 
 async function withSubject(binding: PythonBinding, file: string): Promise<PythonBinding> {
@@ -55,7 +56,7 @@ async function withSubject(binding: PythonBinding, file: string): Promise<Python
 async function bindingOf(name: string, { adapter, variant, subject }: TargetFlags): Promise<PythonBinding> {
   const builtIn = builtInRace(name);
   if (variant && (!builtIn || adapter || subject))
-    throw new BadInput("--variant goes with a built-in net, and with neither --adapter nor --subject.");
+    throw new UserError("--variant goes with a built-in net, and with neither --adapter nor --subject.");
   if (builtIn && variant) return withVariant(builtIn, variant);
   const beside = `${name.replace(/\.\w+$/, "")}_adapter.py`;
   const own = builtIn && !adapter ? builtIn.binding : await adapterFrom(adapter ?? beside);
@@ -69,7 +70,7 @@ async function bindingOf(name: string, { adapter, variant, subject }: TargetFlag
 /** The subject's files go with the tests, so that plain pytest runs them there. One that is there already is left alone. */
 function writeTests(
   folder: string,
-  model: Model,
+  model: ApiModel,
   binding: PythonBinding,
   runs: JudgedRun[],
   names: string[],
@@ -87,7 +88,7 @@ function writeTests(
   }
 }
 
-export async function pythonTarget(model: Model, name: string, flags: TargetFlags): Promise<Target> {
+export async function pythonTarget(model: ApiModel, name: string, flags: TargetFlags): Promise<Target> {
   const binding = await bindingOf(name, flags);
   const sandbox = startSandbox();
   return {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { UserError } from "../../base/errors";
 import { decodeText } from "../../project/decode";
 import type { ProjectFile } from "../../project/project";
 import {
@@ -11,7 +12,7 @@ import {
   withoutComments,
 } from "../../races/backends/tokio/binding";
 import type { RustBinding } from "../../races/search/types";
-import { BadInput, readBytes } from "../files";
+import { readBytes } from "../files";
 
 export const TOKIO_PREFIX = "tokio@";
 
@@ -33,11 +34,11 @@ function addNeighbours(files: ProjectFile[], folder: string, text: string): void
 function withTokio(binding: RustBinding, subject: string): RustBinding {
   const tokio = subject.slice(TOKIO_PREFIX.length);
   if (!TOKIO_VERSION.test(tokio))
-    throw new BadInput(
+    throw new UserError(
       `${subject} names no version of Tokio. Write it like ${TOKIO_PREFIX}${DEFAULT_TOKIO}.`,
     );
   if (!usesTokio(binding))
-    throw new BadInput(`This adapter does not use Tokio, so it cannot test ${subject}.`);
+    throw new UserError(`This adapter does not use Tokio, so it cannot test ${subject}.`);
   return { ...binding, tokio };
 }
 
@@ -45,7 +46,7 @@ function withTokio(binding: RustBinding, subject: string): RustBinding {
 export function loadRustBinding(adapter: string | RustBinding, subject?: string): RustBinding {
   const isFile = subject !== undefined && !subject.startsWith(TOKIO_PREFIX);
   if (isFile && !isRustFile(subject))
-    throw new BadInput(
+    throw new UserError(
       `The adapter is in Rust, so the subject must be a .rs file or ${TOKIO_PREFIX}VERSION.`,
     );
   const text = typeof adapter === "string" ? readRust(adapter) : adapter.adapter;

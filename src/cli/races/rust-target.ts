@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { UserError } from "../../base/errors";
 import { moduleOf } from "../../races/backends/tokio/binding";
 import { checkRustTest } from "../../races/backends/tokio/check";
 import { checkRustAdapter, describeAdapterProblem } from "../../races/backends/tokio/check-adapter";
@@ -6,10 +7,10 @@ import { blocksOf } from "../../races/backends/tokio/printed";
 import { FOREIGN_PATH, fedProject, foreignProject, reproducerOf } from "../../races/backends/tokio/project";
 import { feedLine } from "../../races/backends/tokio/source";
 import type { Trace } from "../../races/oracle/trace";
-import type { Model } from "../../races/scenarios/model";
+import type { ApiModel } from "../../races/scenarios/model";
 import type { Executor, RustBinding } from "../../races/search/types";
 import { loadRustParser } from "../assets";
-import { BadInput, save } from "../files";
+import { save } from "../files";
 import { compile, type Diagnostic, type Program } from "./cargo";
 import type { Target } from "./target";
 
@@ -41,7 +42,7 @@ function describe({ files }: RustBinding, { path, line, message }: Diagnostic): 
 }
 
 /** The check of its structure says more plainly than rustc how an adapter does not fit the net. */
-async function explain(model: Model, binding: RustBinding, diagnostics: Diagnostic[]): Promise<string> {
+async function explain(model: ApiModel, binding: RustBinding, diagnostics: Diagnostic[]): Promise<string> {
   const isOfFit = diagnostics.every(({ path }) => path.startsWith("src/pathwise"));
   const problems = isOfFit ? checkRustAdapter(await loadRustParser(), model, binding.adapter) : [];
   const lines =
@@ -53,7 +54,7 @@ async function explain(model: Model, binding: RustBinding, diagnostics: Diagnost
 }
 
 /** It runs the binding's code natively. The caller sees to it that the user has allowed that. */
-export function openRustTarget(model: Model, binding: RustBinding): Target {
+export function openRustTarget(model: ApiModel, binding: RustBinding): Target {
   let fed: Program | undefined;
   return {
     language: "rust",
@@ -61,7 +62,7 @@ export function openRustTarget(model: Model, binding: RustBinding): Target {
     leastRuns: LEAST_RUNS,
     async start(): Promise<Executor> {
       const program = fed ?? (await compile(fedProject(model, binding)));
-      if (Array.isArray(program)) throw new BadInput(await explain(model, binding, program));
+      if (Array.isArray(program)) throw new UserError(await explain(model, binding, program));
       fed = program;
       return async (trials, signal) => {
         const lines = trials.map(({ scenario, schedule }) => `${feedLine(scenario, schedule)}\n`);

@@ -9,7 +9,7 @@ import { judgePasted } from "../../races/backends/tokio/pasted";
 import { scenariosProject } from "../../races/backends/tokio/project";
 import { judgeTrace } from "../../races/oracle/judge";
 import { buildScenario } from "../../races/scenarios/build";
-import type { Model } from "../../races/scenarios/model";
+import type { ApiModel } from "../../races/scenarios/model";
 import { evenly } from "../../races/scenarios/shape";
 import { judgeForeign } from "../../races/search/foreign";
 import { searchRaces } from "../../races/search/search";
@@ -38,7 +38,7 @@ async function open(name: string, flags: TargetFlags = {}) {
 }
 
 // Runs bound the search, and not time, so that a slow machine finds the same.
-async function search({ model, target }: { model: Model; target: Target }, maxRuns: number) {
+async function search({ model, target }: { model: ApiModel; target: Target }, maxRuns: number) {
   return searchRaces(model, await target.start(), { seconds: 1000, secondsAfterFailure: 1000, maxRuns });
 }
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Command } from "commander";
+import { UserError } from "../../base/errors";
 import { counted } from "../../base/text/plurals";
 import { describeUsage } from "../../llm/meter";
 import { PYTHON } from "../../races/backends/tasks/llm/dialect";
@@ -10,13 +11,12 @@ import {
   DEFAULT_SCENARIOS,
   testWithLlm,
 } from "../../races/llm/concretise/campaign";
-import type { Rig } from "../../races/llm/concretise/dialect";
+import type { ConcretiseDependencies } from "../../races/llm/concretise/dialect";
 import { printTrace } from "../../races/oracle/trace";
 import { NOTHING_TO_RUN, rankedScenarios } from "../../races/scenarios/derive";
-import type { Model } from "../../races/scenarios/model";
+import type { ApiModel } from "../../races/scenarios/model";
 import { type Scenario, scriptOf } from "../../races/scenarios/scenario";
 import type { RaceReport } from "../../races/search/types";
-import { BadInput } from "../files";
 import { numberWhere } from "../flags";
 import { addLlmOptions, addRepairsOption, type LlmFlags, openLlm } from "../llm-flags";
 import type { Target } from "./target";
@@ -46,7 +46,7 @@ export function addConcretiseOptions(command: Command): Command {
   );
 }
 
-async function rigOf(target: Target): Promise<Required<Rig>> {
+async function rigOf(target: Target): Promise<Required<ConcretiseDependencies>> {
   return {
     dialect: target.language === "rust" ? RUST : PYTHON,
     executor: await target.start(),
@@ -81,7 +81,7 @@ function testsAsJson({ tried }: CampaignReport, target: Target): object[] {
 
 /** `own` are the scenarios that come with the net. */
 export async function searchWithLlm(
-  model: Model,
+  model: ApiModel,
   target: Target,
   own: Scenario[],
   flags: ConcretiseFlags,
@@ -89,7 +89,7 @@ export async function searchWithLlm(
   const { scenarios: count, seed, repairs, budget: seconds, out } = flags;
   const llm = await openLlm(flags);
   const scenarios = [...own, ...rankedScenarios(model, { count, seed })].slice(0, count);
-  if (scenarios.length === 0) throw new BadInput(NOTHING_TO_RUN);
+  if (scenarios.length === 0) throw new UserError(NOTHING_TO_RUN);
   const rig = await rigOf(target);
   const result = await testWithLlm({
     rig,
@@ -130,7 +130,7 @@ export async function searchWithLlm(
   if (fault?.kind === "cap") report.notes.push(fault.message);
   const none =
     admitted.length === 0
-      ? new BadInput("No test was admitted, so this says nothing of the subject.")
+      ? new UserError("No test was admitted, so this says nothing of the subject.")
       : undefined;
   return { report, llm: { json, text, fault: fault && fault.kind !== "cap" ? fault : none } };
 }

@@ -18,7 +18,7 @@ import { findFunction } from "../syntax/functions";
 import type { ParsePython } from "../syntax/parser";
 import { type Slot, SOLVER, slotsLeft } from "./plan";
 
-export interface Laboratory {
+export interface ExperimentDependencies {
   sandbox: Sandbox;
   parse: ParsePython;
   z3?: Z3;
@@ -35,7 +35,10 @@ export interface Laboratory {
 type Written = Pick<Suite, "scores" | "exchanges"> & { run: Run; text: string };
 
 /** The paper's minimal paths, and a test file with nothing of the user's but its stand-ins. */
-async function settingFor({ sandbox, parse, files, signal }: Laboratory, slot: Slot): Promise<Setting> {
+async function settingFor(
+  { sandbox, parse, files, signal }: ExperimentDependencies,
+  slot: Slot,
+): Promise<Setting> {
   const textOf = (path: string): string => files.find((file) => file.path === path)?.text ?? "";
   await requireValid(sandbox, slot.file, textOf(slot.file), signal);
   const module = parse(textOf(slot.file));
@@ -50,7 +53,11 @@ async function settingFor({ sandbox, parse, files, signal }: Laboratory, slot: S
   return { sandbox, parse, project, analysis, signal, tests: { path, read: () => standIns } };
 }
 
-async function bySolver({ z3, seconds }: Laboratory, setting: Setting, slot: Slot): Promise<Written> {
+async function bySolver(
+  { z3, seconds }: ExperimentDependencies,
+  setting: Setting,
+  slot: Slot,
+): Promise<Written> {
   const { parse, analysis, tests } = setting;
   let current = tests.read();
   const write = (changed: string): void => {
@@ -80,7 +87,7 @@ async function bySolver({ z3, seconds }: Laboratory, setting: Setting, slot: Slo
 }
 
 async function byLlm(
-  { llm, z3, seconds, onStatus, onExchange }: Laboratory,
+  { llm, z3, seconds, onStatus, onExchange }: ExperimentDependencies,
   setting: Setting,
   slot: Slot,
 ): Promise<Written> {
@@ -108,7 +115,7 @@ async function byLlm(
 
 /** Writes and scores the suites that the experiment still lacks, and hands it over after each. */
 export async function runExperiment(
-  laboratory: Laboratory,
+  laboratory: ExperimentDependencies,
   begun: Experiment,
   onProgress: (experiment: Experiment) => void,
 ): Promise<Experiment> {

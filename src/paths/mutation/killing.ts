@@ -18,7 +18,7 @@ import { type Mutant, runMutants } from "./run";
 const PATIENCE_PER_SECOND = 1000;
 const SILENT_SECONDS = 20;
 
-export interface Hunt {
+export interface KillingSearch {
   sandbox: Sandbox;
   parse: ParsePython;
   project: Project;
@@ -44,11 +44,11 @@ function whyMissed({ furthest, inputs }: Found): string {
   }[furthest];
 }
 
-function projectWith({ project, tests }: Hunt, text: string): Project {
+function projectWith({ project, tests }: KillingSearch, text: string): Project {
   return { ...project, files: withFile(project.files, tests.path, text) };
 }
 
-function search(hunt: Hunt, mutant: Mutant): Promise<Found> {
+function search(hunt: KillingSearch, mutant: Mutant): Promise<Found> {
   const { sandbox, analysis, tests, seconds, seed, signal, onProgress } = hunt;
   const request = {
     // The solver takes its stand-ins from the test file.
@@ -65,7 +65,7 @@ function search(hunt: Hunt, mutant: Mutant): Promise<Found> {
 
 /** The test file with the test in it. A mark of its own keeps the next generation from replacing it. */
 function withTest(
-  hunt: Hunt,
+  hunt: KillingSearch,
   mutant: Mutant,
   test: NonNullable<Found["test"]>,
 ): { text: string; name: string } {
@@ -86,7 +86,7 @@ function withTest(
 }
 
 /** Adds a test that kills the mutant. Gives all those that it kills, or else why there is none. */
-async function killFirst(hunt: Hunt, mutant: Mutant, others: Mutant[]): Promise<Mutant[] | string> {
+async function killFirst(hunt: KillingSearch, mutant: Mutant, others: Mutant[]): Promise<Mutant[] | string> {
   const { sandbox, tests, signal } = hunt;
   const found = await search(hunt, mutant);
   if (found.problem) throw new CannotRun(found.problem);
@@ -105,7 +105,7 @@ async function killFirst(hunt: Hunt, mutant: Mutant, others: Mutant[]): Promise<
 }
 
 /** Adds a test for each mutant that it can kill and that no test added before it has. Gives their number. */
-export async function killMutants(hunt: Hunt, mutants: Mutant[]): Promise<number> {
+export async function killMutants(hunt: KillingSearch, mutants: Mutant[]): Promise<number> {
   let added = 0;
   let alive = mutants;
   for (let [mutant] = alive; mutant; [mutant] = alive) {

@@ -1,5 +1,5 @@
 import { type Llm, LlmError, type Reply } from "../../llm/llm";
-import type { Change, Exchange } from "../../llm/records";
+import type { Exchange, ReplyChange } from "../../llm/records";
 import type { Path } from "../path";
 import { isolate } from "./isolate";
 import type { Prompt } from "./prompt";
@@ -28,7 +28,7 @@ export interface Question {
 export interface Answer {
   reply: Reply;
   /** Puts on record what was done to the reply, and what came of it. */
-  record: (changes: Change[], attempts: Attempt[]) => void;
+  record: (changes: ReplyChange[], attempts: Attempt[]) => void;
 }
 
 export function subjectOf({
@@ -88,7 +88,7 @@ export async function examine(
   reply: Pick<Reply, "text" | "isCut">,
   expectation: Omit<Expectation, "present">,
   path?: Path,
-): Promise<{ attempts: Attempt[]; changes: Change[] }> {
+): Promise<{ attempts: Attempt[]; changes: ReplyChange[] }> {
   const { sandbox, parse, tests, signal } = setting;
   const trim = async (text: string): Promise<string> =>
     (await sandbox.request("trim", { text }, { signal })).text;

@@ -1,4 +1,4 @@
-import type { Mark } from "../../llm/records";
+import type { PromptSpan } from "../../llm/records";
 import { fenced } from "../../llm/repair-loop";
 import { selectContext, selectFocal } from "../context";
 import { describeResult, type Path } from "../path";
@@ -12,7 +12,7 @@ import { importFrom, type Subject, topNameOf } from "./subject";
 
 export interface Prompt {
   prompt: string;
-  marks: Mark[];
+  marks: PromptSpan[];
 }
 
 /** The first lines of a test, which the LLM is to complete. */
@@ -29,7 +29,7 @@ function extend({ prompt, marks }: Prompt, ...paragraphs: string[]): Prompt {
 export function opening({ module, moduleName, focal }: Subject, hasContext: boolean): Prompt {
   const pieces = (hasContext ? selectContext : selectFocal)(module, focal);
   let prompt = `This is from the Python module \`${moduleName}\`:\n\n\`\`\`python\n`;
-  const marks: Mark[] = [];
+  const marks: PromptSpan[] = [];
   for (const { part, line, endLine } of pieces) {
     const before = marks.at(-1);
     // Statements can share a line.

@@ -1,4 +1,4 @@
-import type { Change } from "../../llm/records";
+import type { ReplyChange } from "../../llm/records";
 import type { Path } from "../path";
 import { pathClaim } from "../solver/naming";
 import { asserts, complaintAbout } from "./complaint";
@@ -15,7 +15,7 @@ async function settle(
   setting: Setting & Pick<Conversation, "onNote">,
   attempt: Attempt,
   path: Path,
-  changes: Change[],
+  changes: ReplyChange[],
 ): Promise<Attempt> {
   const { candidate } = attempt;
   if (!candidate || !follows(attempt, path) || (passes(attempt) && attempt.path === path)) return attempt;

@@ -9,11 +9,11 @@ import { judge } from "../run/verdicts";
 import { walk } from "../trace/walk";
 import { callFormOf } from "./call";
 import { recordInput, recordTest, wentAnotherWay } from "./recording";
-import { type Step, stepsOf } from "./steps";
+import { type RecordedStep, stepsOf } from "./steps";
 
 const example = (name: string) => readFileSync(`src/examples/paths/${name}.py`, "utf8");
-const lines = (steps: Step[]) => steps.map(({ line }) => line);
-const variables = (step: Step) =>
+const lines = (steps: RecordedStep[]) => steps.map(({ line }) => line);
+const variables = (step: RecordedStep) =>
   step.variables.map(({ name, value, isChanged }) => `${isChanged ? "*" : ""}${name}=${value}`).join(" ");
 
 async function tryOn(source: string, typed: string, { name, setUp = "", split = false } = {} as never) {

@@ -11,7 +11,7 @@ export interface Variable {
 }
 
 /** A moment of a recording, placed on the graph. */
-export interface Step {
+export interface RecordedStep {
   line: number;
   /** The whole walk of the innermost call of the focal function, and how many of its edges are behind. */
   edges: number[];
@@ -34,7 +34,7 @@ interface Course {
   /** After each number of signals, the first and the last place on the walk where the call can be. */
   windows: [number, number][];
   place: number;
-  last?: Step;
+  last?: RecordedStep;
 }
 
 function courseOf(graph: Graph, trace: CallTrace): Course {
@@ -61,7 +61,7 @@ function placeOf(graph: Graph, { nodes, windows, place }: Course, step: Recorded
 }
 
 /** A `case`, a handler or an operand is no statement, so Python reports no step for it. */
-function decisionsBefore(graph: Graph, { nodes, place, last }: Course, next: number): Step[] {
+function decisionsBefore(graph: Graph, { nodes, place, last }: Course, next: number): RecordedStep[] {
   return nodes.slice(place + 1, next).flatMap((node, index) => {
     const { kind, statements } = at(graph.nodes, node);
     const line = statements.at(-1)?.line;
@@ -71,7 +71,7 @@ function decisionsBefore(graph: Graph, { nodes, place, last }: Course, next: num
   });
 }
 
-export function stepsOf(graph: Graph, { traces, steps }: Recording): Step[] {
+export function stepsOf(graph: Graph, { traces, steps }: Recording): RecordedStep[] {
   const courses = traces.map((trace) => courseOf(graph, trace));
   const frames: (Map<string, string> | undefined)[] = [];
   return steps.flatMap((recorded) => {
@@ -83,7 +83,7 @@ export function stepsOf(graph: Graph, { traces, steps }: Recording): Step[] {
     const node = at(course.nodes, place);
     const isOnGraph = !isFocal || event !== null || nodeHoldsLine(at(graph.nodes, node), line);
     const before = frames[depth];
-    const step: Step = {
+    const step: RecordedStep = {
       line,
       edges: course.edges,
       taken: place,

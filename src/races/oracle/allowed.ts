@@ -1,5 +1,5 @@
 import { partialCalls } from "../scenarios/contention";
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { Schedule } from "../scenarios/schedule";
 import { evenly, skeletonsOf } from "../scenarios/shape";
@@ -131,7 +131,7 @@ function follow(possible: Possibilities, { event, gap }: Schedule[number], onSta
 }
 
 /** Whether a right subject can be given a call, under this schedule, for which no transition is enabled. */
-export function makesForbiddenCall(model: Model, scenario: Scenario, schedule: Schedule): boolean {
+export function makesForbiddenCall(model: ApiModel, scenario: Scenario, schedule: Schedule): boolean {
   const rules = new Rules(model, scenario);
   const possible = new Possibilities(rules, true);
   // Following every order is slow, and most nets say what each call does in every state.
@@ -153,7 +153,7 @@ export function makesForbiddenCall(model: Model, scenario: Scenario, schedule: S
  * are `isComplete`, a right subject may end in yet another.
  */
 export function allowedEndings(
-  model: Model,
+  model: ApiModel,
   scenario: Scenario,
   schedule: Schedule,
   seen?: Trace,
@@ -166,7 +166,7 @@ export function allowedEndings(
 }
 
 /** Those of a subject whose calls each take effect as they start. */
-function promptEndings(model: Model, scenario: Scenario, order: number[]): Ending[] {
+function promptEndings(model: ApiModel, scenario: Scenario, order: number[]): Ending[] {
   const possible = new Possibilities(new Rules(model, scenario));
   for (const slot of evenly(order, 0)) {
     follow(possible, slot);
@@ -176,7 +176,7 @@ function promptEndings(model: Model, scenario: Scenario, order: number[]): Endin
 }
 
 /** Fewer: those of a subject whose calls end just when they did in this trace. */
-export function endingsAsTimed(model: Model, scenario: Scenario, trace: Trace): Ending[] {
+export function endingsAsTimed(model: ApiModel, scenario: Scenario, trace: Trace): Ending[] {
   const rules = new Rules(model, scenario, trace);
   const possible = new Possibilities(rules);
   const ended = new Set<number>();
@@ -197,7 +197,7 @@ export function endingsAsTimed(model: Model, scenario: Scenario, trace: Trace): 
 const known = new WeakMap<Scenario, Map<number, string[]>>();
 
 /** For each call, the outcomes that the net allows in some order of the scenario, `blocked` among them. */
-export function allowedOutcomes(model: Model, scenario: Scenario): Map<number, string[]> {
+export function allowedOutcomes(model: ApiModel, scenario: Scenario): Map<number, string[]> {
   let allowed = known.get(scenario);
   if (allowed) return allowed;
   const endings: Ending[] = [];

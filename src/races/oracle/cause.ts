@@ -1,4 +1,4 @@
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import { explain } from "./explain";
 import type { Trace } from "./trace";
@@ -9,7 +9,7 @@ import { Rules } from "./worlds";
  * Of a call that hangs: the operation that should have woken it, which is the first after which the net can
  * no longer leave it blocked, if any came after its start. Two lost wake-ups look alike, and only this tells them apart.
  */
-export function wakerOf(model: Model, scenario: Scenario, trace: Trace, failure: SemanticFailure): string {
+export function wakerOf(model: ApiModel, scenario: Scenario, trace: Trace, failure: SemanticFailure): string {
   const { layer, call, mark: last } = failure;
   if (layer !== "liveness" || call === undefined) return "";
   const rules = new Rules(model, scenario, trace);

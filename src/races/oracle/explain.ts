@@ -1,6 +1,6 @@
 import { eventOf } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
-import { CANCELLED, type Mark, type Trace } from "./trace";
+import { CANCELLED, type Trace, type TraceEntry } from "./trace";
 import type { Fired } from "./verdict";
 import { type Change, cancelled, keyOfWorld, type Progress, type Rules, started, type World } from "./worlds";
 
@@ -100,7 +100,7 @@ export function explain(
     isUnspecified,
   });
 
-  const past = (world: World, mark: Mark): World | false => {
+  const past = (world: World, mark: TraceEntry): World | false => {
     const { state, calls } = world;
     if (mark.kind === "idle")
       return calls.every(({ outcome }) => outcome === undefined) && rules.isSettled(world) && world;

@@ -1,9 +1,9 @@
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
 import { type Explanation, explain, type Firing, timedOutIn, wokenByTimeoutIn } from "./explain";
 import { checkStructure, nameEvent } from "./structure";
-import { BLOCKED, CANCELLED, type Mark, type Trace } from "./trace";
+import { BLOCKED, CANCELLED, type Trace, type TraceEntry } from "./trace";
 import type { Fired, Pass, SemanticFailure, Verdict } from "./verdict";
 import { Rules, type World } from "./worlds";
 
@@ -29,11 +29,11 @@ function outcomesOf(worlds: World[], id: number): string[] {
   ].sort();
 }
 
-function withoutOwnTimer(mark: Mark): Mark {
+function withoutOwnTimer(mark: TraceEntry): TraceEntry {
   return mark.kind === "timer" ? { ...mark, text: "" } : mark;
 }
 
-function diagnose(rules: Rules, trace: Trace, mark: Mark, worlds: World[]): Diagnosis {
+function diagnose(rules: Rules, trace: Trace, mark: TraceEntry, worlds: World[]): Diagnosis {
   const woken = wokenByTimeoutIn(rules, trace).find(
     ({ call, jump }) => trace[jump] === mark || (mark.kind === "end" && mark.event === call),
   );
@@ -146,7 +146,7 @@ function judgedUpTo(scenario: Scenario, found: Explanation): Pass {
  * gives all that its trace shows.
  */
 export function judgeTrace(
-  model: Model,
+  model: ApiModel,
   scenario: Scenario,
   whole: Trace,
   { foreign = false } = {},

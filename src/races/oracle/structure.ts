@@ -1,10 +1,10 @@
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../scenarios/scenario";
 import { allowedOutcomes } from "./allowed";
-import type { Mark, Trace } from "./trace";
+import type { Trace, TraceEntry } from "./trace";
 import { type ConcretizationError, type Finding, refusal, type StructuralFault } from "./verdict";
 
-type EventMark = Extract<Mark, { event: number }>;
+type EventMark = Extract<TraceEntry, { event: number }>;
 
 const NAMED_FAULT = /^(missing|doubled|invented|relaxed|weakened|crashed): (.*)/;
 
@@ -21,11 +21,11 @@ class Audit {
   private isIdle = false;
 
   constructor(
-    private readonly model: Model,
+    private readonly model: ApiModel,
     private readonly scenario: Scenario,
   ) {}
 
-  read(mark: Mark): Finding {
+  read(mark: TraceEntry): Finding {
     if (mark.kind === "error") {
       const [, fault = "crashed", text = mark.text] = mark.text.match(NAMED_FAULT) ?? [];
       return [fault as StructuralFault, text || "The test went wrong."];
@@ -109,7 +109,7 @@ class Audit {
 
 /** The first layer. A test that is `foreign`, and not made from the adapter, must also state what it expects. */
 export function checkStructure(
-  model: Model,
+  model: ApiModel,
   scenario: Scenario,
   trace: Trace,
   foreign = false,

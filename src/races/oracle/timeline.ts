@@ -2,15 +2,15 @@ import { replay } from "../../nets/firing";
 import type { Marking } from "../../nets/marking";
 import type { Step } from "../../nets/net";
 import { laneName, MAIN_TASK } from "../scenarios/build";
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import type { Scenario } from "../scenarios/scenario";
-import type { Mark, Trace } from "./trace";
+import type { Trace, TraceEntry } from "./trace";
 import type { Fired, Verdict } from "./verdict";
 
 export interface Moment {
   /** Its index in the trace. */
   mark: number;
-  kind: Mark["kind"];
+  kind: TraceEntry["kind"];
   tick: number;
   /** None for what concerns the whole loop. */
   lane?: string;
@@ -29,7 +29,7 @@ export interface Timeline {
 }
 
 /** The oracle fires as late as it can. A reader expects a call's first transition with its start. */
-function markOfEach(firings: Fired[], { roles }: Model, { events }: Scenario, trace: Trace): number[] {
+function markOfEach(firings: Fired[], { roles }: ApiModel, { events }: Scenario, trace: Trace): number[] {
   let earliest = 0;
   return firings.map(({ step, before, call }) => {
     const kind = roles.get(step.transition)?.kind;
@@ -56,7 +56,7 @@ function lanesOf({ events }: Scenario, trace: Trace): Map<number, string> {
 
 /** A run, mark by mark, with a lane for each task and the net's tokens up to the fault. */
 export function timelineOf(
-  model: Model,
+  model: ApiModel,
   run: { scenario: Scenario; trace: Trace; verdict: Verdict },
 ): Timeline {
   const { scenario, trace, verdict } = run;
@@ -69,7 +69,7 @@ export function timelineOf(
   const fault = verdict.kind === "semanticFailure" ? verdict.mark : -1;
 
   const laneOf = lanesOf(scenario, trace);
-  const textOf = (mark: Mark): string => {
+  const textOf = (mark: TraceEntry): string => {
     if (mark.kind === "look") return `${mark.operation} is ${mark.text}`;
     if (mark.kind === "timer") return mark.text ? `the timeout of ${mark.text} expires` : "time passes";
     if (!("event" in mark)) return mark.text || mark.kind;

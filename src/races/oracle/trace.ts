@@ -20,14 +20,14 @@ export const BLOCKED = "blocked";
  *     @5 error TEXT           the test or the adapter itself went wrong; TEXT may open with a kind, as in `invented: `
  *     @5 unoffered 2 TEXT     the subject does not have what call 2 asks for
  */
-export type Mark = { tick: number } & (
+export type TraceEntry = { tick: number } & (
   | { kind: "start" | "end" | "skip" | "expect" | "unoffered"; event: number; text: string }
   | { kind: "look"; operation: string; text: string }
   | { kind: "timer" | "idle" | "broken" | "stuck" | "error"; text: string }
 );
 
 /** All that one run showed, in order. It ends with `idle` and its looks, unless it was cut short. */
-export type Trace = Mark[];
+export type Trace = TraceEntry[];
 
 const MARK =
   /^[ \t]*@(\d+) (?:(start|end|skip|expect|unoffered) (\d+)|look (\w+)|(timer|idle|broken|stuck|error))(?: (.*)|[ \t]*)$/gm;
@@ -36,8 +36,8 @@ const MARK =
 export function parseTrace(printed: string): Trace {
   return Array.from(printed.matchAll(MARK), ([, at, ofEvent, event, operation, kind, rest = ""]) => {
     const [tick, text] = [Number(at), rest.trimEnd()];
-    if (ofEvent) return { tick, kind: ofEvent, event: Number(event), text } as Mark;
-    return (operation ? { tick, kind: "look", operation, text } : { tick, kind, text }) as Mark;
+    if (ofEvent) return { tick, kind: ofEvent, event: Number(event), text } as TraceEntry;
+    return (operation ? { tick, kind: "look", operation, text } : { tick, kind, text }) as TraceEntry;
   });
 }
 

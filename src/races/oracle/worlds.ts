@@ -1,7 +1,7 @@
 import { describeMarking } from "../../nets/marking";
-import { type Role, TASK } from "../scenarios/api";
+import { type ApiRole, TASK } from "../scenarios/api";
 import { contentionOf, TIMEOUT_NAME } from "../scenarios/contention";
-import type { Model, Operation } from "../scenarios/model";
+import type { ApiModel, Operation } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import { type Literals, MAX_MOVES, type Move, type State } from "../scenarios/space";
 import { CANCELLED, type Trace } from "./trace";
@@ -44,13 +44,13 @@ function changed({ state, calls }: World, from: Progress, to: Progress, move?: M
 export class Rules {
   /** Whether there were too many ways to list them all. That none fits then proves nothing. */
   isCut = false;
-  private readonly timeouts: Set<Role>;
+  private readonly timeouts: Set<ApiRole>;
   /** By operation: what the subject's calls end in when they time out, where the net has no word for that. */
   private readonly unnamedTimeouts = new Map<string, string>();
 
   /** `seen` is a run of the subject, which shows how it times out. */
   constructor(
-    readonly model: Model,
+    readonly model: ApiModel,
     readonly scenario: Scenario,
     seen: Trace = [],
   ) {
@@ -67,7 +67,7 @@ export class Rules {
     return this.model.operations.get(eventOf(this.scenario, call).operation) as Operation;
   }
 
-  private every(state: State, name: string, roles: Role[], wanted?: Literals): Move[] {
+  private every(state: State, name: string, roles: ApiRole[], wanted?: Literals): Move[] {
     const moves = roles.length > 0 ? this.model.space.everyMove(state, name, roles, wanted) : [];
     this.isCut ||= moves.length >= MAX_MOVES;
     return moves;

@@ -7,7 +7,7 @@ import type { EventKind } from "./scenario";
 export const TASK = "task";
 
 /** What a transition stands for in the API, as its `api` line says. */
-export interface Role {
+export interface ApiRole {
   transition: CheckedTransition;
   kind: EventKind | "observe";
   operation: string;
@@ -41,7 +41,7 @@ export function apiMistake({ name, api = "" }: Transition, message: string): Net
 }
 
 /** A transition without an `api` line is a call of its own name, which takes nothing and returns at once. */
-export function readRole(source: Transition, transition: CheckedTransition): Role {
+export function readRole(source: Transition, transition: CheckedTransition): ApiRole {
   const text = source.api?.trim() || `call ${source.name.replace(/\W/g, "_").replace(/^\d/, "_$&")}`;
   if (/^(may\s+)?internal$/.test(text)) {
     const isOptional = text !== "internal";
@@ -67,13 +67,13 @@ export function readRole(source: Transition, transition: CheckedTransition): Rol
   const named = (ending === "returns" && variable(result)) || result;
   return {
     transition,
-    kind: kind as Role["kind"],
+    kind: kind as ApiRole["kind"],
     operation,
     parameters,
     makes: names.filter((name) => new RegExp(`\\b${name}\\s*=\\s*fresh\\s*\\(`).test(source.variables ?? "")),
     isOptional: may !== undefined,
     outcome: blocks ? undefined : (named ?? (kind === "cancel" ? CANCELLED : OK)),
-    ending: ending as Role["ending"],
+    ending: ending as ApiRole["ending"],
     otherwise,
   };
 }

@@ -2,14 +2,14 @@ import { newAttempt, solve, stepOf } from "../../nets/binding/solve";
 import type { Stage, Variable } from "../../nets/checked";
 import type { Step } from "../../nets/net";
 import { CANCELLED } from "../oracle/trace";
-import type { Role } from "./api";
-import type { Model, Operation } from "./model";
+import type { ApiRole } from "./api";
+import type { ApiModel, Operation } from "./model";
 import type { Argument } from "./scenario";
 import { argumentsOf, keyOf, type Literals, literalsOf, type Move, type State } from "./space";
 
 /** A call that one condition alone keeps from firing, and that the net says must be refused. */
 export interface Breach {
-  role: Role;
+  role: ApiRole;
   step: Step;
   args: Record<string, Argument>;
   literals: Literals;
@@ -23,7 +23,7 @@ export interface Breach {
 const MAX_BINDINGS = 50;
 
 /** The stages of each guard's operand, each arc that demands something, and each capacity. */
-function conditionsOf({ transition }: Role): Stage[][] {
+function conditionsOf({ transition }: ApiRole): Stage[][] {
   const conditions = new Map<unknown, Stage[]>();
   for (const stage of transition.stages) {
     const { element } = stage.site;
@@ -34,7 +34,11 @@ function conditionsOf({ transition }: Role): Stage[][] {
   return [...conditions.values()];
 }
 
-function describe({ net }: Model, role: Role, { kind, site }: Stage): Pick<Breach, "condition" | "place"> {
+function describe(
+  { net }: ApiModel,
+  role: ApiRole,
+  { kind, site }: Stage,
+): Pick<Breach, "condition" | "place"> {
   const source = net.source.transitions.find(({ name }) => name === role.transition.name);
   const { element, start, end } = site;
   if (element.kind !== "arc") return { condition: `The guard ${source?.guard?.slice(start, end)} is false` };
@@ -61,7 +65,7 @@ function succeededIn(past: Move[]): Move[] {
 }
 
 /** The stages without the condition's. An identity that it would have bound is any that `past` has used. */
-function waive(role: Role, condition: Stage[], past: Move[]): Stage[] | undefined {
+function waive(role: ApiRole, condition: Stage[], past: Move[]): Stage[] | undefined {
   const stages: Stage[] = [];
   for (const stage of role.transition.stages) {
     if (!condition.includes(stage)) stages.push(stage);
@@ -87,7 +91,7 @@ function waive(role: Role, condition: Stage[], past: Move[]): Stage[] | undefine
   return isArc ? stages.filter(({ kind }) => kind !== "effect" && kind !== "capacity") : stages;
 }
 
-function refusalsFor({ space }: Model, state: State, operation: Operation, literals: Literals): string[] {
+function refusalsFor({ space }: ApiModel, state: State, operation: Operation, literals: Literals): string[] {
   const moves = space.movesOfAll(state, operation.calls, literals);
   if (moves.length === 0) return operation.otherwise ? [operation.otherwise] : [];
   const isRefused = moves.every(({ role }) => role.ending === "raises");
@@ -96,9 +100,9 @@ function refusalsFor({ space }: Model, state: State, operation: Operation, liter
 
 /** The breaches of one transition in the state that `past` leads to. */
 export function breachesOf(
-  model: Model,
+  model: ApiModel,
   state: State,
-  role: Role,
+  role: ApiRole,
   past: Move[],
   wanted?: Literals,
 ): Breach[] {

@@ -1,7 +1,7 @@
 import { describeStep, NetError, type Step } from "../../nets/net";
 import { type Breach, breachesOf } from "./breaches";
 import { causesOf, identitiesOf, type Occurrence, sharedPlace } from "./causes";
-import { type Model, SET_UP } from "./model";
+import { type ApiModel, SET_UP } from "./model";
 import {
   type Edge,
   type EventKind,
@@ -25,7 +25,7 @@ function callLabel({ role, args }: Pick<Move, "role" | "args">): string {
 }
 
 /** Observers are left out of a scenario, since a test asks them all whenever the loop is idle. */
-function fireAll(model: Model, steps: Step[]): Move[] {
+function fireAll(model: ApiModel, steps: Step[]): Move[] {
   const moves: Move[] = [];
   for (const step of steps) {
     const role = model.roles.get(step.transition);
@@ -38,7 +38,7 @@ function fireAll(model: Model, steps: Step[]): Move[] {
   return moves;
 }
 
-function findBreach(model: Model, moves: Move[], step: Step | undefined): Breach {
+function findBreach(model: ApiModel, moves: Move[], step: Step | undefined): Breach {
   const role = step && model.roles.get(step.transition);
   const state = moves.at(-1)?.to ?? model.space.initial;
   const [breach] = role ? breachesOf(model, state, role, moves, step.binding) : [];
@@ -124,7 +124,7 @@ function needsOf(
 }
 
 /** Works out a script's events, causes and conflicts. Throws a `NetError` if it does not fit the net. */
-export function buildScenario(model: Model, script: Script): Scenario {
+export function buildScenario(model: ApiModel, script: Script): Scenario {
   const { family, order = [] } = script;
   if (script.steps.length > MAX_EVENTS) throw new NetError(`A scenario has at most ${MAX_EVENTS} events.`);
   const moves = fireAll(model, family === "near-legal" ? script.steps.slice(0, -1) : script.steps);

@@ -1,7 +1,7 @@
 import { fire } from "../../nets/firing";
-import { type Role, TASK } from "./api";
+import { type ApiRole, TASK } from "./api";
 import { isSpecified } from "./contention";
-import { type Model, type Operation, SET_UP } from "./model";
+import { type ApiModel, type Operation, SET_UP } from "./model";
 import type { Edge } from "./scenario";
 import type { Literals, Move, State } from "./space";
 
@@ -12,7 +12,7 @@ export interface Occurrence {
 }
 
 /** A place that both touch and that one of them changes. */
-export function sharedPlace(a: Role, b: Role): string | undefined {
+export function sharedPlace(a: ApiRole, b: ApiRole): string | undefined {
   const changes = (kind: string) => kind !== "read" && kind !== "inhibitor";
   return a.transition.arcs.find(({ kind, place }) =>
     b.transition.arcs.some((other) => other.place === place && (changes(kind) || changes(other.kind))),
@@ -29,7 +29,7 @@ export function identitiesOf({ role, literals }: Pick<Move, "role" | "literals">
  * For each firing, who made the tokens that it takes or reads. A token that was only put back changed, as a
  * counter's or a list's is, has no maker: the order of its changes is what a race is about.
  */
-function tokenEdges({ net }: Model, occurrences: Occurrence[]): Edge[][] {
+function tokenEdges({ net }: ApiModel, occurrences: Occurrence[]): Edge[][] {
   const makers = new Map<string, number[]>();
   let marking = net.initial;
   return occurrences.map(({ move }, at) => {
@@ -59,13 +59,13 @@ function wanted({ literals, task }: Move): Literals {
 }
 
 /** Those that are not enabled are passed over. */
-function stateAfter({ space }: Model, occurrences: Occurrence[]): State {
+function stateAfter({ space }: ApiModel, occurrences: Occurrence[]): State {
   let state = space.initial;
   for (const { move } of occurrences) state = space.moves(state, move.role, wanted(move))[0]?.to ?? state;
   return state;
 }
 
-function isEnabledAfter(model: Model, before: Occurrence[], { move }: Occurrence): boolean {
+function isEnabledAfter(model: ApiModel, before: Occurrence[], { move }: Occurrence): boolean {
   return model.space.moves(stateAfter(model, before), move.role, wanted(move)).length > 0;
 }
 
@@ -73,7 +73,7 @@ function isEnabledAfter(model: Model, before: Occurrence[], { move }: Occurrence
  * The earlier events without which the net would not say what the last one does, such as the `acquire` before a
  * `release` that has no `else`. Where any one of several would do, it is the earliest.
  */
-function enablersOf(model: Model, before: Occurrence[], { move }: Occurrence, ancestors: Set<number>[]) {
+function enablersOf(model: ApiModel, before: Occurrence[], { move }: Occurrence, ancestors: Set<number>[]) {
   const enablers: number[] = [];
   const operation = model.operations.get(move.role.operation) as Operation;
   if (move.role.kind !== "call" || operation.otherwise) return enablers;
@@ -92,7 +92,7 @@ function enablersOf(model: Model, before: Occurrence[], { move }: Occurrence, an
 
 /** The necessary order, without the edges that others imply, and each event's ancestors and enablers in it. */
 export function causesOf(
-  model: Model,
+  model: ApiModel,
   occurrences: Occurrence[],
   given: [number, number][],
 ): { causes: Edge[]; ancestors: Set<number>[]; enablers: number[][] } {

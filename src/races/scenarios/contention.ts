@@ -1,5 +1,5 @@
-import { type Role, TASK } from "./api";
-import { type Model, type Operation, SET_UP } from "./model";
+import { type ApiRole, TASK } from "./api";
+import { type ApiModel, type Operation, SET_UP } from "./model";
 import type { Scenario } from "./scenario";
 import type { Literals, Move, State } from "./space";
 import { Walk } from "./walk";
@@ -15,7 +15,7 @@ export const TIMEOUT_NAME = /timed?_?out|deadline/i;
 /** What the net says of calls that compete for something. */
 export interface Contention {
   /** The resumes by which a blocked call gives up, though nothing has changed. */
-  timeouts: Set<Role>;
+  timeouts: Set<ApiRole>;
   /** The operations whose blocked calls only another call can end. */
   untimed: string[];
   /** The operations that take something which another gives back, and have no transition for when it is taken. */
@@ -25,7 +25,12 @@ export interface Contention {
 }
 
 /** Whether the net says what the call does in that state. */
-export function isSpecified({ space }: Model, state: State, operation: Operation, args: Literals): boolean {
+export function isSpecified(
+  { space }: ApiModel,
+  state: State,
+  operation: Operation,
+  args: Literals,
+): boolean {
   return (
     operation.otherwise !== undefined ||
     operation.calls.some((role) => space.moves(state, role, args).length > 0)
@@ -42,7 +47,7 @@ function plannedCalls(walk: Walk, { name, calls }: Operation): Move[] {
 }
 
 /** The ways to begin: each `set_up`, alone or with one call after it. */
-function openings(model: Model): Move[][] {
+function openings(model: ApiModel): Move[][] {
   const setUp = model.operations.get(SET_UP);
   const succeeds = ({ role }: Move) => role.ending !== "raises";
   const made = setUp && plannedCalls(new Walk(model), setUp).filter(succeeds).slice(0, MAX_SET_UPS);
@@ -53,7 +58,7 @@ function openings(model: Model): Move[][] {
   });
 }
 
-function walkOf(model: Model, moves: Move[]): Walk {
+function walkOf(model: ApiModel, moves: Move[]): Walk {
   const walk = new Walk(model);
   for (const move of moves) walk.take(move);
   walk.settle();
@@ -61,10 +66,10 @@ function walkOf(model: Model, moves: Move[]): Walk {
 }
 
 /** The resumes that can end a blocked call before any other call is made. */
-function unpromptedEndings({ space, internals }: Model, operation: Operation, { to, task = "" }: Move) {
+function unpromptedEndings({ space, internals }: ApiModel, operation: Operation, { to, task = "" }: Move) {
   const resumes = operation.continuations.filter(({ kind }) => kind === "resume");
   const due = internals.filter(({ isOptional }) => !isOptional);
-  const endings = new Set<Role>();
+  const endings = new Set<ApiRole>();
   const states = new Set([to]);
   for (const state of states) {
     const moves = [...space.movesOfAll(state, resumes, { [TASK]: task }), ...space.movesOfAll(state, due)];
@@ -75,14 +80,14 @@ function unpromptedEndings({ space, internals }: Model, operation: Operation, { 
   return [...endings];
 }
 
-function givesUp({ ending, outcome }: Role): boolean {
+function givesUp({ ending, outcome }: ApiRole): boolean {
   if (typeof outcome !== "string") return false;
   return ending === "raises" || outcome === "False" || outcome === "None" || TIMEOUT_NAME.test(outcome);
 }
 
 /** Calls the operation again and again. It gives, for each time that it blocks, the ways to end by itself. */
-function repeat(model: Model, walk: Walk, operation: Operation): Role[][] {
-  const found: Role[][] = [];
+function repeat(model: ApiModel, walk: Walk, operation: Operation): ApiRole[][] {
+  const found: ApiRole[][] = [];
   for (let count = 0; count < MAX_REPEATS; count++) {
     const [move] = plannedCalls(walk, operation);
     if (!move) break;
@@ -96,7 +101,7 @@ function repeat(model: Model, walk: Walk, operation: Operation): Role[][] {
 }
 
 /** Whether calls of it use something up, the net says nothing of one more, and another operation gives it back. */
-function isUncontested(model: Model, walk: Walk, operation: Operation): boolean {
+function isUncontested(model: ApiModel, walk: Walk, operation: Operation): boolean {
   for (let count = 0; count < MAX_CAPACITY; count++) {
     const [move] = plannedCalls(walk, operation);
     if (!move || move.outcome === undefined || move.to === walk.state) return false;
@@ -111,7 +116,7 @@ function isUncontested(model: Model, walk: Walk, operation: Operation): boolean 
   return false;
 }
 
-function survey(model: Model): Contention {
+function survey(model: ApiModel): Contention {
   const contention: Contention = { timeouts: new Set(), untimed: [], uncontested: [], extremes: new Set() };
   const all = openings(model);
   const bare = all.filter((moves) => moves.every(({ role }) => role.operation === SET_UP));
@@ -136,10 +141,10 @@ function survey(model: Model): Contention {
   return contention;
 }
 
-const known = new WeakMap<Model, Contention>();
+const known = new WeakMap<ApiModel, Contention>();
 
 /** It is found by firing the net, since an `api` line does not say why a call ends. */
-export function contentionOf(model: Model): Contention {
+export function contentionOf(model: ApiModel): Contention {
   const contention = known.get(model) ?? survey(model);
   known.set(model, contention);
   return contention;
@@ -148,13 +153,13 @@ export function contentionOf(model: Model): Contention {
 const partial = new WeakMap<Scenario, Set<number>>();
 
 /** The calls of the scenario that the net forbids in some state: one that it passes, or an extreme one. */
-export function partialCalls(model: Model, scenario: Scenario): Set<number> {
+export function partialCalls(model: ApiModel, scenario: Scenario): Set<number> {
   const found = partial.get(scenario);
   if (found) return found;
   const { space, roles, operations } = model;
   const passed = [space.initial];
   for (const { transition, binding } of scenario.steps) {
-    const [move] = space.moves(passed.at(-1) as State, roles.get(transition) as Role, binding);
+    const [move] = space.moves(passed.at(-1) as State, roles.get(transition) as ApiRole, binding);
     if (move) passed.push(move.to);
   }
   const states = [...passed.slice(operations.has(SET_UP) ? 1 : 0), ...contentionOf(model).extremes];

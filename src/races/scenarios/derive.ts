@@ -1,9 +1,9 @@
-import { type Dice, newDice, pick, pickWeighted } from "../../base/random";
-import type { Role } from "./api";
+import { pick, pickWeighted, type Random, seededRandom } from "../../base/random";
+import type { ApiRole } from "./api";
 import { type Breach, breachesOf } from "./breaches";
 import { buildScenario } from "./build";
 import { sharedPlace } from "./causes";
-import { type Model, SET_UP } from "./model";
+import { type ApiModel, SET_UP } from "./model";
 import { Outposts } from "./outposts";
 import type { Family, Scenario } from "./scenario";
 import { keyOf, type Move } from "./space";
@@ -31,20 +31,20 @@ interface Candidate {
 
 /** Derives scenarios without end, each the one of a few candidates that adds most to those before it. */
 export class Deriver {
-  private readonly dice: Dice;
+  private readonly random: Random;
   private readonly counts = new Map<string, number>();
   private readonly known = new Set<string>();
   private readonly banned = new Set<string>();
-  private readonly calls: Role[];
+  private readonly calls: ApiRole[];
   private readonly outposts: Outposts;
   private turn = 0;
 
   constructor(
-    private readonly model: Model,
+    private readonly model: ApiModel,
     seed = 0,
   ) {
-    this.dice = newDice(seed);
-    this.outposts = new Outposts(model, this.dice);
+    this.random = seededRandom(seed);
+    this.outposts = new Outposts(model, this.random);
     this.calls = [...model.roles.values()].filter(({ kind, isOptional }) => kind === "call" && !isOptional);
   }
 
@@ -57,7 +57,7 @@ export class Deriver {
   next(): Scenario | undefined {
     for (let tries = 0; tries < PATIENCE; tries++) {
       const family = TURNS[this.turn++ % TURNS.length] as Family;
-      const isDeep = this.turn > FIRST_TURNS && family !== "near-legal" && this.dice() < 0.65;
+      const isDeep = this.turn > FIRST_TURNS && family !== "near-legal" && this.random() < 0.65;
       if (isDeep) this.outposts.survey(SURVEY_STEP, (walk) => this.movesIn(walk));
       const length = isDeep ? 1 : this.turn <= FIRST_TURNS ? 4 : 2;
       const candidates = Array.from({ length }, () => this.candidate(family, isDeep) ?? []).flat();
@@ -116,7 +116,7 @@ export class Deriver {
     const last = walk.moves.at(-1);
     const isRacing = due.length > 0;
     return groups.flatMap((group) => {
-      const move = pick(this.dice, group);
+      const move = pick(this.random, group);
       if (!move) return [];
       const { role } = move;
       const [firing, run] = this.featuresOf(walk, move);
@@ -137,10 +137,10 @@ export class Deriver {
   private drain(walk: Walk): void {
     for (let count = 0; count < MAX_DRAINING && walk.blocked.size > 0; count++) {
       const calls = this.calls.filter(({ operation, outcome }) => outcome && walk.canCall(operation));
-      const moves = calls.flatMap((role) => pick(this.dice, walk.callsOf(role)) ?? []);
+      const moves = calls.flatMap((role) => pick(this.random, walk.callsOf(role)) ?? []);
       const wakes = (move: Move) =>
         move.to !== walk.state && this.isOffered(move) && walk.due(move.to).length > 0;
-      const move = pick(this.dice, moves.filter(wakes));
+      const move = pick(this.random, moves.filter(wakes));
       if (!move || walk.moves.length >= MAX_STEPS) return;
       walk.take(move);
       walk.settle();
@@ -148,22 +148,22 @@ export class Deriver {
   }
 
   private candidate(family: Family, isDeep: boolean): Candidate | undefined {
-    const { dice, model } = this;
+    const { random, model } = this;
     // Short ones come first. Each walk all but leaves out some operations, so as to go deep with the rest.
     const longest = Math.min(family === "legal" ? 14 : 9, 6 + this.turn / 12);
     let left =
-      family === "near-legal" ? Math.floor(dice() * longest) : 3 + Math.floor(dice() * (longest - 2));
-    const weights = new Map([...model.operations.keys()].map((name) => [name, dice() < 0.35 ? 0.03 : 1]));
+      family === "near-legal" ? Math.floor(random() * longest) : 3 + Math.floor(random() * (longest - 2));
+    const weights = new Map([...model.operations.keys()].map((name) => [name, random() < 0.35 ? 0.03 : 1]));
     const walk = new Walk(model);
     if (isDeep) {
       for (const move of this.outposts.depart((name) => this.rarity(name))) walk.take(move);
       // Half add nothing of their own, since further events can hide a fault as well as show one.
-      left = (dice() < 0.5 ? 0 : 1 + Math.floor(dice() * 3)) + (walk.moves.length < 4 ? 2 : 0);
+      left = (random() < 0.5 ? 0 : 1 + Math.floor(random() * 3)) + (walk.moves.length < 4 ? 2 : 0);
     }
     const features = new Set(walk.moves.map(({ step }) => `!${step.transition}`));
     let conflicts = 0;
     while (left > 0 && walk.moves.length < MAX_STEPS) {
-      const { move } = pickWeighted(dice, this.choices(walk, weights), ({ weight }) => weight) ?? {};
+      const { move } = pickWeighted(random, this.choices(walk, weights), ({ weight }) => weight) ?? {};
       if (!move) break;
       const last = walk.moves.at(-1);
       if (last && sharedPlace(move.role, last.role)) conflicts++;
@@ -193,13 +193,13 @@ export class Deriver {
       .filter(({ operation }) => walk.canCall(operation))
       .flatMap((role) => breachesOf(model, walk.state, role, walk.moves, walk.unused(role)))
       .filter((breach) => this.isOffered(breach));
-    const breach = pickWeighted(dice, breaches, (each) => 0.2 + rank(each));
+    const breach = pickWeighted(random, breaches, (each) => 0.2 + rank(each));
     return breach && { walk, breach, features: [...features, nameOf(breach)], score: score + rank(breach) };
   }
 }
 
 /** The first scenarios that a search with this seed would run, the most rewarding first. */
-export function rankedScenarios(model: Model, { count = 30, seed = 0 } = {}): Scenario[] {
+export function rankedScenarios(model: ApiModel, { count = 30, seed = 0 } = {}): Scenario[] {
   const deriver = new Deriver(model, seed);
   const scenarios: Scenario[] = [];
   while (scenarios.length < count) {

@@ -1,4 +1,4 @@
-import type { Dice } from "../../base/random";
+import type { Random } from "../../base/random";
 import type { Trace } from "../oracle/trace";
 import type { Scenario } from "./scenario";
 import type { Schedule } from "./schedule";
@@ -20,7 +20,7 @@ export class Exploration {
 
   constructor(
     readonly scenario: Scenario,
-    private readonly dice: Dice,
+    private readonly random: Random,
     private readonly isAllowed: (schedule: Schedule) => boolean,
     private readonly isRandom = false,
   ) {
@@ -44,7 +44,7 @@ export class Exploration {
   /** Nothing if none is known yet, or none is left. */
   next(): Schedule | undefined {
     for (let tries = 0; tries < MAX_REJECTED; tries++) {
-      const schedule = this.isRandom ? randomSchedule(this.scenario, this.dice) : this.shaped();
+      const schedule = this.isRandom ? randomSchedule(this.scenario, this.random) : this.shaped();
       if (!schedule) return undefined;
       if (!this.isAllowed(schedule)) continue;
       this.taken++;
@@ -61,7 +61,7 @@ export class Exploration {
       return evenly(upcoming, "idle");
     }
     // By turns the one with the fewest closed gaps, and any, so that deep ones do not wait for all the others.
-    return frontier.splice(this.taken % 2 ? 0 : Math.floor(this.dice() * frontier.length), 1)[0];
+    return frontier.splice(this.taken % 2 ? 0 : Math.floor(this.random() * frontier.length), 1)[0];
   }
 
   /** Without a trace, the schedule was not run to its end. */

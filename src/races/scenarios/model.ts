@@ -1,6 +1,6 @@
 import type { CheckedNet } from "../../nets/checked";
 import { NetError, type Transition } from "../../nets/net";
-import { apiMistake, type Role, readRole } from "./api";
+import { type ApiRole, apiMistake, readRole } from "./api";
 import { Space } from "./space";
 
 /** The operation that makes the subject. If the net has it, every scenario starts with it. */
@@ -9,9 +9,9 @@ export const SET_UP = "set_up";
 export interface Operation {
   name: string;
   parameters: string[];
-  calls: Role[];
+  calls: ApiRole[];
   /** Its resumes and cancels. */
-  continuations: Role[];
+  continuations: ApiRole[];
   otherwise?: string;
   canBlock: boolean;
   /** If not, whatever it returns counts as `ok`. */
@@ -19,20 +19,20 @@ export interface Operation {
 }
 
 /** A net, read as the specification of an API. */
-export interface Model {
+export interface ApiModel {
   net: CheckedNet;
-  roles: Map<string, Role>;
+  roles: Map<string, ApiRole>;
   operations: Map<string, Operation>;
-  observers: Map<string, Role[]>;
-  internals: Role[];
+  observers: Map<string, ApiRole[]>;
+  internals: ApiRole[];
   space: Space;
 }
 
 /** Throws a `NetError` that names the first `api` line at fault. */
-export function readModel(net: CheckedNet): Model {
+export function readApiModel(net: CheckedNet): ApiModel {
   const sourceOf = (name: string) => net.source.transitions.find((each) => each.name === name) as Transition;
   const roles = net.transitions.map((transition) => readRole(sourceOf(transition.name), transition));
-  const fail = (role: Role, message: string) => apiMistake(sourceOf(role.transition.name), message);
+  const fail = (role: ApiRole, message: string) => apiMistake(sourceOf(role.transition.name), message);
 
   const operations = new Map<string, Operation>();
   for (const role of roles.filter(({ kind }) => kind === "call")) {
@@ -58,7 +58,7 @@ export function readModel(net: CheckedNet): Model {
   }
   if (operations.size === 0) throw new NetError("No transition is a call, so there is nothing to test.");
 
-  const observers = new Map<string, Role[]>();
+  const observers = new Map<string, ApiRole[]>();
   for (const role of roles) {
     const operation = operations.get(role.operation);
     if (role.kind === "observe") {
@@ -87,6 +87,6 @@ export function refusalsOf({ calls, continuations, otherwise }: Operation): stri
 }
 
 /** The operations whose result the net does not speak of. */
-export function silentOperations({ operations }: Model): string[] {
+export function silentOperations({ operations }: ApiModel): string[] {
   return [...operations.values()].filter(({ hasResult }) => !hasResult).map(({ name }) => name);
 }

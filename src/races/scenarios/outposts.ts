@@ -1,7 +1,7 @@
-import { type Dice, pick, pickWeighted } from "../../base/random";
+import { pick, pickWeighted, type Random } from "../../base/random";
 import type { Type } from "../../nets/language/types";
 import type { Value } from "../../nets/language/values";
-import type { Model } from "./model";
+import type { ApiModel } from "./model";
 import type { Move, State } from "./space";
 import { Walk } from "./walk";
 
@@ -36,8 +36,8 @@ export class Outposts {
   private readonly byTransition = new Map<string, Outpost[]>();
 
   constructor(
-    private readonly model: Model,
-    private readonly dice: Dice,
+    private readonly model: ApiModel,
+    private readonly random: Random,
   ) {}
 
   private situationOf({ marking }: State): string {
@@ -53,7 +53,7 @@ export class Outposts {
     for (const moves of this.unsurveyed.splice(0, count)) {
       const walk = new Walk(this.model);
       for (const move of moves) walk.take(move);
-      const shuffled = movesIn(walk).map((move) => ({ move, lot: this.dice() }));
+      const shuffled = movesIn(walk).map((move) => ({ move, lot: this.random() }));
       for (const { move } of shuffled.sort((a, b) => a.lot - b.lot)) {
         const blocks = move.role.kind === "call" && move.outcome === undefined;
         const blocked = walk.blocked.size + Number(blocks);
@@ -76,8 +76,9 @@ export class Outposts {
   depart(rarity: (transition: string) => number): Move[] {
     const worth = ({ moves, blocked, departures }: Outpost) =>
       (0.3 + Math.min(blocked, 2)) / (1 + departures / 2) / moves.length;
-    const [, outposts = []] = pickWeighted(this.dice, [...this.byTransition], ([name]) => rarity(name)) ?? [];
-    const rivals = Array.from({ length: RIVALS }, () => pick(this.dice, outposts) ?? []).flat();
+    const [, outposts = []] =
+      pickWeighted(this.random, [...this.byTransition], ([name]) => rarity(name)) ?? [];
+    const rivals = Array.from({ length: RIVALS }, () => pick(this.random, outposts) ?? []).flat();
     const [best] = rivals.sort((a, b) => worth(b) - worth(a));
     if (best) best.departures++;
     const moves = best?.moves ?? [];
@@ -95,7 +96,7 @@ export class Outposts {
       const others =
         role.kind === "call" ? walk.callsOf(role) : role.kind === "cancel" ? walk.cancels() : walk.due();
       const move = pick(
-        this.dice,
+        this.random,
         others.filter((each) => each.role === role),
       );
       if (!move) return undefined;

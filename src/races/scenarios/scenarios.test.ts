@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { modelOf } from "../../../test/scenarios";
-import { newDice } from "../../base/random";
+import { seededRandom } from "../../base/random";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
 import { newAttempt, solve } from "../../nets/binding/solve";
 import { fire, replay } from "../../nets/firing";
@@ -68,7 +68,10 @@ describe.each(BUILT_IN_RACES)("$name", ({ name, netText }) => {
       const performed = events.filter(isPerformed).map(({ id }) => id);
       const skeletons = first(skeletonsOf(scenario), 12);
       expect(new Set(skeletons.map(String)).size).toBe(skeletons.length);
-      for (const order of [...skeletons, randomSchedule(scenario, newDice(seed)).map(({ event }) => event)]) {
+      for (const order of [
+        ...skeletons,
+        randomSchedule(scenario, seededRandom(seed)).map(({ event }) => event),
+      ]) {
         expect(order.toSorted((a, b) => a - b)).toEqual(performed);
         for (const [at, id] of order.entries())
           expect(before(id).filter((each) => order.indexOf(each) > at)).toEqual([]);

@@ -1,4 +1,4 @@
-import { type Dice, pick } from "../../base/random";
+import { pick, type Random } from "../../base/random";
 import type { Trace } from "../oracle/trace";
 import { SET_UP } from "./model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "./scenario";
@@ -103,10 +103,10 @@ export function shapedSchedules(scenario: Scenario, limit: number): Schedule[] {
 }
 
 /** The baseline that shaping is measured against. */
-export function randomSchedule(scenario: Scenario, dice: Dice): Schedule {
+export function randomSchedule(scenario: Scenario, random: Random): Schedule {
   const events = scenario.events.filter(isPerformed);
   const order: number[] = [];
   while (order.length < events.length)
-    order.push((pick(dice, readyAfter(events, order)) as ScenarioEvent).id);
-  return order.map((event) => ({ event, gap: pick<Gap>(dice, [0, 1, 2, "idle"]) as Gap }));
+    order.push((pick(random, readyAfter(events, order)) as ScenarioEvent).id);
+  return order.map((event) => ({ event, gap: pick<Gap>(random, [0, 1, 2, "idle"]) as Gap }));
 }

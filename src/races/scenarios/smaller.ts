@@ -1,7 +1,7 @@
 import { NetError } from "../../nets/net";
 import { breachesOf } from "./breaches";
 import { buildScenario } from "./build";
-import type { Model, Operation } from "./model";
+import type { ApiModel, Operation } from "./model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "./scenario";
 import type { Schedule } from "./schedule";
 import { Walk } from "./walk";
@@ -12,7 +12,7 @@ export interface Placed {
 }
 
 /** A scenario with just the events of this schedule, in its order, if the net has one. */
-function restage(model: Model, original: Scenario, slots: Schedule): Placed | undefined {
+function restage(model: ApiModel, original: Scenario, slots: Schedule): Placed | undefined {
   const walk = new Walk(model);
   const tasks = new Map<number, string | undefined>();
   let refused: Scenario["steps"] = [];
@@ -66,7 +66,7 @@ function without(scenario: Scenario, slots: Schedule, ids: number[]): Schedule[]
   return [slots.filter(isKept), inherited.filter(isKept)];
 }
 
-function staged(model: Model, { scenario }: Placed, schedules: Schedule[]): Placed[] {
+function staged(model: ApiModel, { scenario }: Placed, schedules: Schedule[]): Placed[] {
   const distinct = new Map(schedules.map((slots) => [JSON.stringify(slots), slots]));
   return [...distinct.values()]
     .sort((a, b) => a.length - b.length)
@@ -74,7 +74,7 @@ function staged(model: Model, { scenario }: Placed, schedules: Schedule[]): Plac
 }
 
 /** The ways to make a failing run simpler, the boldest first. Whether one still fails is for a run to show. */
-export const SIMPLIFICATIONS: ((model: Model, run: Placed) => Placed[])[] = [
+export const SIMPLIFICATIONS: ((model: ApiModel, run: Placed) => Placed[])[] = [
   (model, run) =>
     staged(
       model,

@@ -7,7 +7,7 @@ import type { Value } from "../../nets/language/values";
 import { describeMarking, type Marking } from "../../nets/marking";
 import type { Step } from "../../nets/net";
 import { Bags } from "../../nets/search/bags";
-import { type Role, TASK } from "./api";
+import { type ApiRole, TASK } from "./api";
 import type { Argument } from "./scenario";
 
 export type Literals = Record<string, string>;
@@ -23,7 +23,7 @@ export interface State {
 
 /** An enabled binding, as the API sees it. */
 export interface Move {
-  role: Role;
+  role: ApiRole;
   step: Step;
   to: State;
   args: Record<string, Argument>;
@@ -54,7 +54,7 @@ export function textOf(value: Argument): string {
   return String(value).split(/\s+/).filter(Boolean).join(" ");
 }
 
-export function argumentsOf({ parameters }: Role, attempt: Attempt): Record<string, Argument> {
+export function argumentsOf({ parameters }: ApiRole, attempt: Attempt): Record<string, Argument> {
   return Object.fromEntries(parameters.map((each) => [each.name, readVariable(each, attempt)]));
 }
 
@@ -62,7 +62,7 @@ function readVariable({ slot, type }: Variable, { slots }: Attempt): Argument {
   return argumentOf(slots[slot] as Value, type);
 }
 
-export function literalsOf({ parameters }: Role, { binding = {} }: Step): Literals {
+export function literalsOf({ parameters }: ApiRole, { binding = {} }: Step): Literals {
   return Object.fromEntries(parameters.map(({ name }) => [name, binding[name] ?? ""]));
 }
 
@@ -114,7 +114,7 @@ export class Space {
     this.initial.moves.clear();
   }
 
-  private find(state: State, key: string, roles: Role[], wanted: Literals, limit: number): Move[] {
+  private find(state: State, key: string, roles: ApiRole[], wanted: Literals, limit: number): Move[] {
     const known = state.moves.get(key);
     if (known) return known;
     const moves: Move[] = [];
@@ -142,16 +142,16 @@ export class Space {
   }
 
   /** The first of the role's enabled bindings in which the variables have the literals that are `wanted`. */
-  moves(state: State, role: Role, wanted: Literals = {}): Move[] {
+  moves(state: State, role: ApiRole, wanted: Literals = {}): Move[] {
     return this.find(state, `:${role.transition.name}:${keyOf(wanted)}`, [role], wanted, MAX_SAMPLED);
   }
 
   /** All those of several roles, if they are fewer than `MAX_MOVES`. One `name` always goes with the same roles. */
-  everyMove(state: State, name: string, roles: Role[], wanted: Literals = {}): Move[] {
+  everyMove(state: State, name: string, roles: ApiRole[], wanted: Literals = {}): Move[] {
     return this.find(state, `${name} ${keyOf(wanted)}`, roles, wanted, MAX_MOVES);
   }
 
-  movesOfAll(state: State, roles: Role[], wanted?: Literals): Move[] {
+  movesOfAll(state: State, roles: ApiRole[], wanted?: Literals): Move[] {
     const moves: Move[] = [];
     for (const role of roles) for (const move of this.moves(state, role, wanted)) moves.push(move);
     return moves;

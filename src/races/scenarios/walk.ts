@@ -1,5 +1,5 @@
-import { type Role, TASK } from "./api";
-import { type Model, type Operation, SET_UP } from "./model";
+import { type ApiRole, TASK } from "./api";
+import { type ApiModel, type Operation, SET_UP } from "./model";
 import type { Literals, Move, State } from "./space";
 
 const MAX_SETTLING = 20;
@@ -12,7 +12,7 @@ export class Walk {
   state: State;
   private readonly newest = new Map<string, number>();
 
-  constructor(private readonly model: Model) {
+  constructor(private readonly model: ApiModel) {
     this.state = model.space.initial;
   }
 
@@ -29,7 +29,7 @@ export class Walk {
   }
 
   /** What a call makes gets an identity that no earlier event had, so that events can change places. */
-  unused({ parameters, makes }: Role, [first]: Move[] = []): Literals {
+  unused({ parameters, makes }: ApiRole, [first]: Move[] = []): Literals {
     const wanted: Literals = {};
     for (const { name, type } of parameters)
       if (type.kind === "identity" && makes.includes(name)) {
@@ -44,7 +44,7 @@ export class Walk {
     return !this.model.operations.has(SET_UP) || (name === SET_UP) === (this.moves.length === 0);
   }
 
-  callsOf(role: Role): Move[] {
+  callsOf(role: ApiRole): Move[] {
     const { space } = this.model;
     const moves = space.moves(this.state, role);
     return role.makes.length > 0 && moves.length > 0

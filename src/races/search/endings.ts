@@ -1,6 +1,6 @@
 import { allowedEndings, type Ending, endingsAsTimed, SKIPPED } from "../oracle/allowed";
 import { BLOCKED, type Trace } from "../oracle/trace";
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import { eventOf } from "../scenarios/scenario";
 import type { JudgedRun, Trial } from "./types";
 
@@ -16,7 +16,7 @@ function endingOf({ scenario, trace }: JudgedRun): Ending {
 
 /** Those that a test of this schedule must accept. An empty one accepts any. */
 export function acceptedEndings(
-  model: Model,
+  model: ApiModel,
   { scenario, schedule, trace }: Trial & { trace?: Trace },
 ): Ending[] {
   const { endings, isComplete } = allowedEndings(model, scenario, schedule, trace);
@@ -24,7 +24,7 @@ export function acceptedEndings(
 }
 
 /** The same for a run, but a failure's own ending is ruled out, if need be by holding the subject to its timing. */
-export function endingsFor(model: Model, run: JudgedRun): Ending[] {
+export function endingsFor(model: ApiModel, run: JudgedRun): Ending[] {
   const { scenario, schedule, trace, verdict } = run;
   if (verdict.kind !== "semanticFailure" || verdict.allowed.length === 0) return acceptedEndings(model, run);
   const seen = endingOf(run);

@@ -3,7 +3,7 @@ import { wakerOf } from "../oracle/cause";
 import type { Verdict } from "../oracle/verdict";
 import { contentionOf } from "../scenarios/contention";
 import { NOTHING_TO_RUN } from "../scenarios/derive";
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import type { Scenario, ScenarioEvent } from "../scenarios/scenario";
 import type { Failure, JudgedRun, RaceReport, ScenarioResult } from "./types";
 
@@ -12,7 +12,7 @@ const MAX_ERRORS = 5;
 const SEVERITY: Verdict["kind"][] = ["pass", "concretizationError", "semanticFailure"];
 
 /** Failures of one kind are taken for one fault. */
-export function kindOf(model: Model, { scenario, trace, verdict }: Failure): string {
+export function kindOf(model: ApiModel, { scenario, trace, verdict }: Failure): string {
   const { layer, operation, seen = "" } = verdict;
   return [layer, operation, seen.replace(/\d+/g, ""), wakerOf(model, scenario, trace, verdict)].join();
 }
@@ -39,7 +39,7 @@ export class Findings {
   private readonly kinds: string[] = [];
   private readonly tallies = new Map<Scenario, { result: ScenarioResult; orders: Set<string> }>();
 
-  constructor(private readonly model: Model) {
+  constructor(private readonly model: ApiModel) {
     for (const name of contentionOf(model).uncontested)
       this.noteUncontested(
         name,

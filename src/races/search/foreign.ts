@@ -3,7 +3,7 @@ import { judgeTrace } from "../oracle/judge";
 import { nameEvent } from "../oracle/structure";
 import { BLOCKED, type Trace } from "../oracle/trace";
 import { type ConcretizationError, refusal } from "../oracle/verdict";
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import { eventOf, isPerformed, type Scenario } from "../scenarios/scenario";
 import type { Schedule } from "../scenarios/schedule";
 import { evenly } from "../scenarios/shape";
@@ -30,7 +30,7 @@ export function scheduleOf(scenario: Scenario, trace: Trace): Schedule {
 }
 
 /** A test that rules out a right outcome, and meets it, would fail on a right subject. */
-function tooStrict(model: Model, scenario: Scenario, trace: Trace): ConcretizationError | undefined {
+function tooStrict(model: ApiModel, scenario: Scenario, trace: Trace): ConcretizationError | undefined {
   const marksOf = (kind: string, id: number) =>
     trace.filter((mark) => mark.kind === kind && "event" in mark && mark.event === id);
   for (const [id, allowed] of allowedOutcomes(model, scenario)) {
@@ -48,14 +48,14 @@ function tooStrict(model: Model, scenario: Scenario, trace: Trace): Concretizati
 }
 
 /** Judges a foreign test's trace as it stands. */
-export function judgeForeign(model: Model, scenario: Scenario, trace: Trace): JudgedRun {
+export function judgeForeign(model: ApiModel, scenario: Scenario, trace: Trace): JudgedRun {
   const run = { scenario, trace, schedule: scheduleOf(scenario, trace) };
   const verdict = judgeTrace(model, scenario, trace, { foreign: true });
   return { ...run, verdict: (verdict.kind === "pass" && tooStrict(model, scenario, trace)) || verdict };
 }
 
 export async function runFromAdapter(
-  model: Model,
+  model: ApiModel,
   executor: Executor,
   scenario: Scenario,
   schedule: Schedule,
@@ -67,7 +67,7 @@ export async function runFromAdapter(
 
 /** Why the adapter itself cannot perform the scenario. No test could mend that. */
 export async function adapterFault(
-  model: Model,
+  model: ApiModel,
   executor: Executor,
   scenario: Scenario,
   signal?: AbortSignal,
@@ -81,7 +81,7 @@ export async function adapterFault(
  * comes back is the adapter's own run, so no test can make one up, or hide one.
  */
 export async function confirm(
-  model: Model,
+  model: ApiModel,
   executor: Executor,
   run: JudgedRun,
   signal?: AbortSignal,

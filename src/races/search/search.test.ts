@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { fixture, sandbox } from "../../../test/core";
 import { inFolder, nativePython, runNative } from "../../../test/native";
 import { modelOf } from "../../../test/scenarios";
-import { newDice } from "../../base/random";
+import { seededRandom } from "../../base/random";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
 import { exportTest, scheduleLines } from "../backends/tasks/export";
 import { pythonExecutor, runForeignTest, watchTrials } from "../backends/tasks/python";
@@ -129,9 +129,9 @@ test("one scenario's search is exhaustive: random schedules show no trace that i
   };
   const report = await searchRaces(model, noting, { seconds: 1000, scenarios: [scenario] });
   expect(report.isExhaustive).toBe(true);
-  const dice = newDice(1);
+  const random = seededRandom(1);
   const traces = await executor(
-    Array.from({ length: 100 }, () => ({ scenario, schedule: randomSchedule(scenario, dice) })),
+    Array.from({ length: 100 }, () => ({ scenario, schedule: randomSchedule(scenario, random) })),
   );
   expect(new Set(traces.map(orderOf))).toEqual(seen);
   expect(seen.size).toBeGreaterThan(2);
@@ -142,13 +142,13 @@ test("one scenario's search is exhaustive: random schedules show no trace that i
 
 test("a written test takes the same steps as the search", async () => {
   const { model, binding } = open("asyncio-condition");
-  const dice = newDice(2);
+  const random = seededRandom(2);
   const scenarios = rankedScenarios(model, { count: 60 }).filter(({ events }) =>
     events.some(({ awaits }) => awaits.length > 0),
   );
   expect(scenarios.length).toBeGreaterThan(2);
   for (const scenario of scenarios.slice(0, 8)) {
-    const schedule = randomSchedule(scenario, dice);
+    const schedule = randomSchedule(scenario, random);
     const text = ["async def scenario(run, adapter):", ...scheduleLines(scenario, schedule)].join("\n    ");
     const [trace] = await pythonExecutor(sandbox, model, binding)([{ scenario, schedule }]);
     expect(await runForeignTest(sandbox, model, binding, scenario, text)).toEqual(trace);

@@ -1,10 +1,10 @@
-import { newDice } from "../../base/random";
+import { seededRandom } from "../../base/random";
 import { makesForbiddenCall } from "../oracle/allowed";
 import { judgeTrace } from "../oracle/judge";
 import type { Trace } from "../oracle/trace";
 import { Deriver } from "../scenarios/derive";
 import { Exploration } from "../scenarios/exploration";
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { Schedule } from "../scenarios/schedule";
 import { Findings, kindOf } from "./findings";
@@ -38,18 +38,18 @@ class Search {
   private active: Entry[] = [];
   /** Those that have had their share, and have schedules left. */
   private resting: Entry[] = [];
-  private readonly dice;
+  private readonly random;
   private isCut = false;
   private handedOut = 0;
 
   constructor(
-    private readonly model: Model,
+    private readonly model: ApiModel,
     private readonly options: SearchOptions,
   ) {
     this.findings = new Findings(model);
     this.given = [...(options.scenarios ?? options.first ?? [])];
     this.deriver = options.scenarios ? undefined : new Deriver(model, options.seed);
-    this.dice = newDice((options.seed ?? 0) + 1);
+    this.random = seededRandom((options.seed ?? 0) + 1);
   }
 
   get isExhaustive(): boolean {
@@ -67,7 +67,7 @@ class Search {
     }
     const isAllowed = (schedule: Schedule) => !makesForbiddenCall(this.model, scenario, schedule);
     return {
-      exploration: new Exploration(scenario, this.dice, isAllowed, this.options.schedules === "random"),
+      exploration: new Exploration(scenario, this.random, isAllowed, this.options.schedules === "random"),
       allowance: SHARE[scenario.family],
     };
   }
@@ -135,7 +135,7 @@ class Search {
 }
 
 async function shrinkAll(
-  model: Model,
+  model: ApiModel,
   executor: Executor,
   found: Failure[],
   { seconds, signal }: SearchOptions,
@@ -155,7 +155,7 @@ async function shrinkAll(
 
 /** Derives scenarios, runs their schedules and judges each run, until the time is up or none is left. */
 export async function searchRaces(
-  model: Model,
+  model: ApiModel,
   executor: Executor,
   options: SearchOptions,
 ): Promise<RaceReport> {

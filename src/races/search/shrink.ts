@@ -1,12 +1,12 @@
 import { makesForbiddenCall } from "../oracle/allowed";
 import { judgeTrace } from "../oracle/judge";
-import type { Model } from "../scenarios/model";
+import type { ApiModel } from "../scenarios/model";
 import { SIMPLIFICATIONS } from "../scenarios/smaller";
 import type { Executor, Failure } from "./types";
 
 /** Drops events and opens gaps for as long as a run still fails in the same layer. */
 export async function shrinkFailure(
-  model: Model,
+  model: ApiModel,
   executor: Executor,
   failure: Failure,
   seconds: number,

@@ -1,9 +1,10 @@
+import { UserError } from "../../base/errors";
 import { type RuntimeMessage, runtimeMessage } from "../protocol";
 import type { Connection, Host } from "../sandbox";
 
 const LOAD_SECONDS = 120;
 
-export class Z3Unavailable extends Error {}
+export class Z3Unavailable extends UserError {}
 
 /** Z3 in a thread of its own, which starts on first use. It takes one call at a time. */
 export interface Z3 {

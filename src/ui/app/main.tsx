@@ -6,8 +6,8 @@ import { createRoot } from "react-dom/client";
 import { loadEditor } from "../kit/editor/CodeEditor";
 import { startFocus } from "../paths/state/focus";
 import { startSyntaxCheck } from "../paths/state/syntax-check";
+import { startDisplay } from "../workspace/display";
 import { loadParser } from "../workspace/parser";
-import { startRoom } from "../workspace/room";
 import { startSession } from "../workspace/session";
 import { startKeeping } from "./offline/keeping";
 import { App } from "./shell/App";
@@ -22,7 +22,7 @@ async function start(): Promise<void> {
   // The editor and the graph measure text once, so its font must be there first.
   await Promise.all([loadParser(), document.fonts.load('13px "Source Code Pro Variable"').catch(() => {})]);
   await startSession();
-  startRoom();
+  startDisplay();
   startFocus();
   startKeeping();
   root.render(<App />);

@@ -1,7 +1,7 @@
 import "./prompts.css";
 import { Check, CircleCheck, CircleX, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Exchange, Mark } from "../../llm/records";
+import type { Exchange, PromptSpan } from "../../llm/records";
 import { CONTEXT_PARTS } from "../../paths/context";
 import { showError } from "../kit/messages";
 import { copyText } from "../kit/transfer";
@@ -40,7 +40,7 @@ function MarkedPrompt({ prompt, marks }: Exchange): ReactNode {
   );
 }
 
-function Legend({ marks, onShow }: { marks: Mark[]; onShow?: (mark: Mark) => void }): ReactNode {
+function Legend({ marks, onShow }: { marks: PromptSpan[]; onShow?: (mark: PromptSpan) => void }): ReactNode {
   return (
     <ul className="context-parts" aria-label="Parts of the context">
       {CONTEXT_PARTS.map((part, index) => {
@@ -98,7 +98,7 @@ function Answer({ reply, reasoning, tokens, changes, tests }: Exchange): ReactNo
 
 interface ExchangeProps {
   exchange: Exchange;
-  onShow?: (mark: Mark) => void;
+  onShow?: (mark: PromptSpan) => void;
   remark?: string;
   /** What goes between the heading and the prompt. */
   children?: ReactNode;

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { UserError } from "../../base/errors";
 import { connectLlm, listModels } from "../../llm/connect";
 import { usualReplyTokens } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
@@ -47,7 +48,7 @@ function ModelChoice(): ReactNode {
   const list = async (signal: AbortSignal): Promise<string> => {
     const names = await listModels(endpointOf(useSettings.getState()), signal);
     setModels(names);
-    if (names.length === 0) throw new Error("The server lists no model. Load or download one there.");
+    if (names.length === 0) throw new UserError("The server lists no model. Load or download one there.");
     if (names.length > 1) return `The server has ${names.length} models. Choose one in the field above.`;
     useSettings.setState({ model: names[0] });
     return `The server has one model, ${names[0]}.`;

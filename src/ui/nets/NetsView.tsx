@@ -12,7 +12,7 @@ import { NetPane } from "./canvas/NetPane";
 import { isCrowded, smallPrintOf } from "./drawing/net-scene";
 import { LowerPane } from "./LowerPane";
 import { SidePane } from "./SidePane";
-import { useNet } from "./state/model";
+import { useNet } from "./state/open-net";
 import { type NetPanes, useNetPanes } from "./state/panes";
 import { rulesOf, useNetRules } from "./state/rules";
 import { TextPane } from "./text/TextPane";

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { ScenarioList } from "../races/scenarios/ScenarioList";
 import { AnalysisTab } from "./analysis/AnalysisTab";
 import { Inspector } from "./inspector/Inspector";
-import { useNet } from "./state/model";
+import { useNet } from "./state/open-net";
 import { useNetPanes } from "./state/panes";
 import { useNetRules } from "./state/rules";
 import { TabbedPane } from "./TabbedPane";

@@ -9,7 +9,7 @@ import { roomySceneOf } from "./layout/spreading";
 import { shownTokens } from "./play/shown-tokens";
 import { currentDocument } from "./state/documents";
 import { useDrawn } from "./state/drawn";
-import { useNet } from "./state/model";
+import { useNet } from "./state/open-net";
 import { usePlayback } from "./state/playback";
 
 type Format = "svg" | "png" | "pnml" | "net";

@@ -8,7 +8,7 @@ import { type Run, runTests, type TestRun } from "../../paths/run/run";
 import { requireValid } from "../../paths/run/source";
 import { describeProject } from "../../project/project";
 import { tidySource } from "../../project/tidy/tidy";
-import { type Results, revisionOf, type Workspace } from "../../workspace/schema";
+import { filesDigest, type Results, type Workspace } from "../../workspace/schema";
 import { clearMessages, notify, showError } from "../kit/messages";
 import { type Focus, useFocus } from "../paths/state/focus";
 import { parse } from "./parser";
@@ -123,7 +123,7 @@ export function perform(
   return runOnSource(async (workspace, focus, signal) => {
     const { run, files, proofs } = await work(workspace, focus, signal);
     signal.throwIfAborted();
-    const results = { source: workspace.source, revision: revisionOf(files), run, proofs };
+    const results = { source: workspace.source, revision: filesDigest(files), run, proofs };
     updateWorkspace({ results });
     useJob.setState({ partial: undefined });
     for (const listener of runListeners) await listener(results, signal);

@@ -18,9 +18,9 @@ import type { OnUnknown, Workspace } from "../../workspace/schema";
 import type { HistoryEntry } from "../../workspace/undo/history";
 import { clearMessages, notify, showError } from "../kit/messages";
 import { lastingStorage, recall, remember, tabStorage } from "../kit/storage";
+import { replaceAddress, useDisplay } from "./display";
 import { holdDraft, openDraftIds } from "./draft-locks";
 import { useHistory } from "./history";
-import { replaceAddress, useRoom } from "./room";
 import { useWorkspace } from "./workspace";
 
 const TAB_DRAFT = "pathwise:tab-draft";
@@ -241,7 +241,7 @@ export async function startSession(): Promise<void> {
   const last = known.find((id) => id === recall(tabStorage, TAB_DRAFT)) ?? known[0];
   try {
     // A course page shows what its author chose, and not its reader's other work.
-    if (last && !useRoom.getState().embed) showDraft(last);
+    if (last && !useDisplay.getState().embed) showDraft(last);
   } catch (error) {
     showError(error);
   }

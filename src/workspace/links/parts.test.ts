@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { fixture, parse, projectOf } from "../../../test/core";
-import { revisionOf } from "../../races/search/revision";
+import { bindingDigest } from "../../races/search/revision";
 import { newWorkspace, readWorkspace, type Workspace } from "../schema";
 import { linkPartsOf } from "./contents";
 import { fromFragment, toFragment } from "./link";
@@ -105,7 +105,7 @@ describe("from Nets", () => {
   );
   const wholeWith = (more: typeof files): Workspace => {
     const own = { ...binding, files: [...files, ...more] };
-    const recording = shown?.recording && { ...shown.recording, revision: revisionOf(own) };
+    const recording = shown?.recording && { ...shown.recording, revision: bindingDigest(own) };
     const races = { ...own, shown: shown && { ...shown, recording } };
     const documents = [{ text: "net first" }, { text: "net second", races }];
     return { ...stored("fees.pathwise.json"), view: "nets", nets: { documents, open: 1 } };
@@ -118,7 +118,9 @@ describe("from Nets", () => {
 
   it("keeps a recorded run fresh, unless a file that it could quote has gone", () => {
     const recordingOf = (whole: Workspace) => usual(whole).nets?.documents[0]?.races?.shown?.recording;
-    expect(recordingOf(wholeWith([]))?.revision).toBe(revisionOf({ ...binding, files: files.slice(0, 2) }));
+    expect(recordingOf(wholeWith([]))?.revision).toBe(
+      bindingDigest({ ...binding, files: files.slice(0, 2) }),
+    );
     expect(recordingOf(wholeWith([{ path: "notes.txt", text: "x" }]))).toBeUndefined();
   });
 });

@@ -5,7 +5,7 @@ import type { ProjectFile } from "../../project/project";
 import { describeProject, testsPathFor, withFile } from "../../project/project";
 import { subjectModuleOf } from "../../races/backends/tasks/python";
 import { moduleOf } from "../../races/backends/tokio/binding";
-import { revisionOf as revisionOfBinding } from "../../races/search/revision";
+import { bindingDigest as revisionOfBinding } from "../../races/search/revision";
 import type { NetDocument } from "../nets-schema";
 import type { Races } from "../races-schema";
 import { newWorkspace, type Workspace } from "../schema";

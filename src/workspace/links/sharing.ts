@@ -5,12 +5,12 @@ import { namesBoundBy } from "../../paths/syntax/imports";
 import type { ParsePython } from "../../paths/syntax/parser";
 import { partsOf } from "../../paths/syntax/source";
 import { describeProject, testsPathFor } from "../../project/project";
-import { revisionOf, type Workspace } from "../schema";
+import { filesDigest, type Workspace } from "../schema";
 
 /** Results that no longer fit the files are of no use to anyone else. */
 export function withoutStaleResults(workspace: Workspace): Workspace {
   const { results, files } = workspace;
-  return results?.revision === revisionOf(files) ? workspace : { ...workspace, results: undefined };
+  return results?.revision === filesDigest(files) ? workspace : { ...workspace, results: undefined };
 }
 
 function isDefinition({ type }: { type: string }): boolean {

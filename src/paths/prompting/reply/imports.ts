@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Change } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/records";
 import {
   boundName,
   IMPORT_STATEMENTS,
@@ -88,7 +88,7 @@ function corrected(reply: PythonModule, subject: Subject, each: Import): Support
 export function correctImports(
   reply: PythonModule,
   subject: Subject,
-  changes: Change[],
+  changes: ReplyChange[],
 ): { imports: Support[]; text: string } {
   const wrongModules = new Set(["__main__"]);
   const imports = importsOf(reply).flatMap((each) => {

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { blocksOf } from "../../../llm/code-blocks";
-import type { Change } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/records";
 import { isDocstring, nameOf, withDecorators } from "../../syntax/functions";
 import { IMPORT_STATEMENTS, mentionsOf, namesBoundBy } from "../../syntax/imports";
 import type { ParsePython, PythonModule } from "../../syntax/parser";
@@ -86,7 +86,7 @@ function chooseOne(
   reply: PythonModule,
   { name, earlier }: Expectation,
   docstring: string[],
-  changes: Change[],
+  changes: ReplyChange[],
 ): Chosen[] {
   const shown = new Set(
     earlier.flatMap(({ source }) => parse(source).functions.map(({ shortName }) => shortName)),
@@ -108,7 +108,7 @@ function chooseOne(
 }
 
 /** A later definition would hide an earlier one of the same name from pytest, so it gets a number. */
-function chooseAll(parse: ParsePython, reply: PythonModule, changes: Change[]): Chosen[] {
+function chooseAll(parse: ParsePython, reply: PythonModule, changes: ReplyChange[]): Chosen[] {
   const numbering = (): ((node: Node, wanted: string) => ReturnType<typeof replacing>) => {
     const taken = new Set<string>();
     return (node, wanted) => {
@@ -139,7 +139,12 @@ function chooseAll(parse: ParsePython, reply: PythonModule, changes: Change[]): 
   );
 }
 
-async function codeOf({ trim }: Reader, reply: string, isCut: boolean, changes: Change[]): Promise<string> {
+async function codeOf(
+  { trim }: Reader,
+  reply: string,
+  isCut: boolean,
+  changes: ReplyChange[],
+): Promise<string> {
   const kept: string[] = [];
   for (const block of blocksOf(reply, isCut, changes)) {
     const valid = await trim(block);
@@ -158,9 +163,11 @@ export async function readReply(
   reader: Reader,
   { text, isCut }: { text: string; isCut: boolean },
   expectation: Expectation,
-): Promise<{ candidates: Candidate[]; changes: Change[] }> {
+): Promise<{ candidates: Candidate[]; changes: ReplyChange[] }> {
   const { parse, subject } = reader;
-  const changes: Change[] = isCut ? [{ note: "The reply was cut short at the limit on its tokens." }] : [];
+  const changes: ReplyChange[] = isCut
+    ? [{ note: "The reply was cut short at the limit on its tokens." }]
+    : [];
   const code = await codeOf(reader, text, isCut, changes);
   const whole = withImportsOnTop(parse(withTestFunction(parse(code), expectation.name, changes)));
   const { imports, text: corrected } = correctImports(

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Change } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/records";
 import { isDocstring, nameOf } from "../../syntax/functions";
 import { IMPORT_STATEMENTS } from "../../syntax/imports";
 import type { PythonModule } from "../../syntax/parser";
@@ -14,7 +14,7 @@ function isDeclaration({ type }: Node): boolean {
 }
 
 /** A reply that only continues the stub gets the stub's first line back. */
-export function withTestFunction(reply: PythonModule, name: string, changes: Change[]): string {
+export function withTestFunction(reply: PythonModule, name: string, changes: ReplyChange[]): string {
   const statements = partsOf(reply.root);
   const body = statements.filter((node) => !isDeclaration(node));
   if (statements.flatMap(testsIn).length > 0 || !body.some(({ text }) => /\bassert|\.raises\(/.test(text)))
@@ -69,7 +69,7 @@ function runInLoop(reply: PythonModule, test: Node): Edit[] {
 }
 
 /** pytest runs an `async def` test only with a plugin. */
-export function withoutAsyncTests(reply: PythonModule, changes: Change[]): string {
+export function withoutAsyncTests(reply: PythonModule, changes: ReplyChange[]): string {
   const tests = partsOf(reply.root)
     .filter(({ text }) => !text.includes("IsolatedAsyncioTestCase"))
     .flatMap(testsIn)

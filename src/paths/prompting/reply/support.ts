@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Change } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/records";
 import { IMPORT_STATEMENTS, mentionsOf, namesBoundBy, namesIn, readImports } from "../../syntax/imports";
 import type { ParsePython, PythonModule } from "../../syntax/parser";
 import { partsOf } from "../../syntax/source";
@@ -64,7 +64,7 @@ export function avoidClashes(
   test: string,
   support: Support[],
   present: Support[],
-  changes: Change[],
+  changes: ReplyChange[],
 ): { source: string; support: Support[] } {
   const renames = new Map<string, string>();
   const renamed = (source: string): string => {

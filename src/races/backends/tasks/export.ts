@@ -1,7 +1,7 @@
 import { escapeControls } from "../../../base/text/escapes";
 import HARNESS from "../../../python/pathwise/races/harness.py?raw";
 import type { Ending } from "../../oracle/allowed";
-import type { Model } from "../../scenarios/model";
+import type { ApiModel } from "../../scenarios/model";
 import { type Argument, eventOf, type Scenario, type ScenarioEvent } from "../../scenarios/scenario";
 import type { Schedule } from "../../scenarios/schedule";
 import { endingsFor } from "../../search/endings";
@@ -49,14 +49,14 @@ function snakeCase(text: string): string {
 }
 
 /** Such as `test_asyncio_barrier_wait_outcome`. */
-export function testNameOf({ net }: Model, { verdict }: JudgedRun): string {
+export function testNameOf({ net }: ApiModel, { verdict }: JudgedRun): string {
   const fault = verdict.kind === "semanticFailure" ? [verdict.operation, verdict.layer] : ["scenario"];
   return snakeCase(["test", net.source.name, ...fault].filter(Boolean).join("_"));
 }
 
 /** A pytest file that needs only Python 3.12 or later, and the subject. It holds the schedule and all that the net allows. */
 export function exportTest(
-  model: Model,
+  model: ApiModel,
   binding: PythonBinding,
   run: JudgedRun,
   name = testNameOf(model, run),

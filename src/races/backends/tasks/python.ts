@@ -6,7 +6,7 @@ import type { Action, Contract } from "../../../runtime/race-protocol";
 import type { Sandbox } from "../../../runtime/sandbox";
 import { OK, parseTrace, type Trace } from "../../oracle/trace";
 import { contentionOf } from "../../scenarios/contention";
-import { type Model, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
+import { type ApiModel, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
 import { isPerformed, type Scenario } from "../../scenarios/scenario";
 import type { Executor, PythonBinding, Trial } from "../../search/types";
 
@@ -49,7 +49,7 @@ function actionsOf({ events }: Scenario): Action[] {
   }));
 }
 
-export function contractOf(model: Model): Contract {
+export function contractOf(model: ApiModel): Contract {
   const operations = [...model.operations.values()];
   const endingIn = (word: string) =>
     [...model.roles.values()].flatMap(({ operation, outcome }) => (outcome === word ? operation : []));
@@ -67,7 +67,7 @@ export function contractOf(model: Model): Contract {
 
 async function ask(
   sandbox: Sandbox,
-  model: Model,
+  model: ApiModel,
   binding: PythonBinding,
   trials: Trial[],
   more: Partial<Requests["races"]>,
@@ -97,14 +97,14 @@ async function ask(
 }
 
 /** Runs trials straight from the adapter. It throws `CannotRun` if the adapter or the subject cannot be loaded. */
-export function pythonExecutor(sandbox: Sandbox, model: Model, binding: PythonBinding): Executor {
+export function pythonExecutor(sandbox: Sandbox, model: ApiModel, binding: PythonBinding): Executor {
   return async (trials, signal) => (await ask(sandbox, model, binding, trials, {}, signal)).traces;
 }
 
 /** Runs trials again, and notes the subject's source, the lines that each mark took, and the coverage of them all. */
 export async function watchTrials(
   sandbox: Sandbox,
-  model: Model,
+  model: ApiModel,
   binding: PythonBinding,
   trials: Trial[],
   signal?: AbortSignal,
@@ -117,7 +117,7 @@ export async function watchTrials(
 /** Runs a module that defines `async def scenario(run, adapter)`. Whatever is wrong with it is an `error` mark. */
 export async function runForeignTest(
   sandbox: Sandbox,
-  model: Model,
+  model: ApiModel,
   binding: PythonBinding,
   scenario: Scenario,
   test: string,

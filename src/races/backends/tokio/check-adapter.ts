@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { type Model, SET_UP } from "../../scenarios/model";
+import { type ApiModel, SET_UP } from "../../scenarios/model";
 import { describeSyntaxError, itemsOf, lineOf, type ParseRust, syntaxErrorIn } from "./parser";
 import { rustName } from "./source";
 
@@ -51,7 +51,7 @@ export function methodsByType(root: Node): Map<string, Method[]> {
   return found;
 }
 
-function problemsIn({ operations, observers }: Model, root: Node): AdapterProblem[] {
+function problemsIn({ operations, observers }: ApiModel, root: Node): AdapterProblem[] {
   const error = syntaxErrorIn(root);
   if (error) return [{ line: lineOf(error), message: describeSyntaxError(error) }];
   const type = itemsOf(root).find((item) => item.childForFieldName("name")?.text === "Adapter");
@@ -80,7 +80,7 @@ function problemsIn({ operations, observers }: Model, root: Node): AdapterProble
 }
 
 /** What can be seen to be wrong without compiling. */
-export function checkRustAdapter(parse: ParseRust, model: Model, adapter: string): AdapterProblem[] {
+export function checkRustAdapter(parse: ParseRust, model: ApiModel, adapter: string): AdapterProblem[] {
   return parse(adapter, (root) => problemsIn(model, root));
 }
 

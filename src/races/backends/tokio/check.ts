@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { allowedOutcomes, SKIPPED } from "../../oracle/allowed";
 import { nameEvent } from "../../oracle/structure";
 import { type ConcretizationError, type Finding, refusal } from "../../oracle/verdict";
-import type { Model } from "../../scenarios/model";
+import type { ApiModel } from "../../scenarios/model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../../scenarios/scenario";
 import { describeSyntaxError, isComment, itemsOf, lineOf, type ParseRust, syntaxErrorIn } from "./parser";
 import { rustCall, rustNeeds } from "./source";
@@ -75,7 +75,7 @@ class Reading {
   private lateness: Finding;
 
   constructor(
-    private readonly model: Model,
+    private readonly model: ApiModel,
     private readonly scenario: Scenario,
     private readonly spell: (code: string) => string,
   ) {}
@@ -209,7 +209,7 @@ function findFault(root: Node, reading: Reading): Finding {
 /** The oracle's first layer, as far as it can be had without compiling. */
 export function checkRustTest(
   parse: ParseRust,
-  model: Model,
+  model: ApiModel,
   scenario: Scenario,
   text: string,
 ): ConcretizationError | undefined {

@@ -1,4 +1,4 @@
-import { type Model, type Operation, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
+import { type ApiModel, type Operation, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
 import { withoutComments } from "./binding";
 import { rustName, rustString } from "./source";
 
@@ -26,7 +26,7 @@ function arms(lines: string[]): string {
 }
 
 /** The module that ties the harness to one net's calls, and those to the adapter's methods. */
-export function glueOf(model: Model, adapter: string): string {
+export function glueOf(model: ApiModel, adapter: string): string {
   const operations = [...model.operations.values()];
   const observers = [...model.observers.keys()];
   const code = withoutComments(adapter);

@@ -4,7 +4,7 @@ import { NetError } from "../../../nets/net";
 import { judgeTrace } from "../../oracle/judge";
 import type { Trace } from "../../oracle/trace";
 import { buildScenario } from "../../scenarios/build";
-import type { Model } from "../../scenarios/model";
+import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import { Findings } from "../../search/findings";
 import { judgeForeign, scheduleOf } from "../../search/foreign";
@@ -37,7 +37,7 @@ function whyNoRuns(text: string): string {
   return 'This holds no run. Paste what the project printed, with its lines that start "pathwise run" and "pathwise end".';
 }
 
-function scenarioOf(model: Model, { script }: Header): Scenario | undefined {
+function scenarioOf(model: ApiModel, { script }: Header): Scenario | undefined {
   try {
     return buildScenario(model, script);
   } catch (error) {
@@ -46,7 +46,7 @@ function scenarioOf(model: Model, { script }: Header): Scenario | undefined {
   }
 }
 
-function judge(model: Model, scenario: Scenario, trace: Trace): JudgedRun {
+function judge(model: ApiModel, scenario: Scenario, trace: Trace): JudgedRun {
   if (trace.some(({ kind }) => kind === "expect")) return judgeForeign(model, scenario, trace);
   return {
     scenario,
@@ -57,7 +57,7 @@ function judge(model: Model, scenario: Scenario, trace: Trace): JudgedRun {
 }
 
 /** Judges the runs in a project's output that are whole, and of this net. It throws `CannotRun` if none is. */
-export function judgePasted(model: Model, text: string): Pasted {
+export function judgePasted(model: ApiModel, text: string): Pasted {
   if (text.length > MAX_PASTED_CHARACTERS)
     throw new CannotRun("That is more than 8 MB, which no project prints.");
   const blocks = blocksOf(text);

@@ -2,7 +2,7 @@ import { z } from "zod/mini";
 import { digest } from "../../../base/digest";
 import { LOOKS } from "../../../nets/meaning";
 import { parseTrace, type Trace } from "../../oracle/trace";
-import type { Model } from "../../scenarios/model";
+import type { ApiModel } from "../../scenarios/model";
 import { scriptSchema } from "../../scenarios/scenario";
 
 /** The first line of a printed run. With it, the run can be judged wherever its net is open. */
@@ -28,7 +28,7 @@ const CLOSING = "pathwise end ";
 const COLOURS = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, "g");
 
 /** Moving a node or editing a comment leaves it as it is. */
-export function fingerprintOf({ net }: Model): string {
+export function fingerprintOf({ net }: ApiModel): string {
   const meaning = (key: string, value: unknown): unknown => {
     if (LOOKS.has(key) || value === "") return undefined;
     const isRecord = typeof value === "object" && value !== null && !Array.isArray(value);

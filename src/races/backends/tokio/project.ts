@@ -2,11 +2,11 @@ import { digest } from "../../../base/digest";
 import { CannotRun } from "../../../base/errors";
 import type { ProjectFile } from "../../../project/project";
 import type { Ending } from "../../oracle/allowed";
-import type { Model } from "../../scenarios/model";
+import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import { shapedSchedules } from "../../scenarios/shape";
 import { acceptedEndings, endingsFor } from "../../search/endings";
-import { revisionOf } from "../../search/revision";
+import { bindingDigest } from "../../search/revision";
 import type { JudgedRun, RustBinding, Trial } from "../../search/types";
 import { boundAdapter, isRustFile, moduleOf, tokioDependency } from "./binding";
 import { glueOf } from "./glue";
@@ -66,7 +66,7 @@ incremental = false
 }
 
 function projectOf(
-  model: Model,
+  model: ApiModel,
   binding: RustBinding,
   main: string,
   scenarios: ProjectFile[] = [],
@@ -102,7 +102,7 @@ fn main() {
 }
 
 function runnableProject(
-  model: Model,
+  model: ApiModel,
   binding: RustBinding,
   items: string[],
   names: string[],
@@ -131,13 +131,13 @@ fn ${name}() {
 }
 
 /** Its program runs the schedules that it is fed. */
-export function fedProject(model: Model, binding: RustBinding): ProjectFile[] {
+export function fedProject(model: ApiModel, binding: RustBinding): ProjectFile[] {
   return projectOf(model, binding, "pathwise::serve();");
 }
 
 /** It holds each run's schedule, and every ending that the net allows. */
-export function listedProject(model: Model, binding: RustBinding, runs: ListedRun[]): ProjectFile[] {
-  const [net, code] = [fingerprintOf(model), revisionOf(binding)];
+export function listedProject(model: ApiModel, binding: RustBinding, runs: ListedRun[]): ProjectFile[] {
+  const [net, code] = [fingerprintOf(model), bindingDigest(binding)];
   const names = runs.map(({ name }) => rustName(name));
   const items = runs.map(({ scenario, schedule, allowed, remark }, at) => {
     const body = scenarioLines(scenario, schedule).map((line) => `        ${line}\n`);
@@ -152,7 +152,7 @@ export function listedProject(model: Model, binding: RustBinding, runs: ListedRu
 
 /** `test` defines `fn scenario(run: &mut Run, adapter: &Api)`. It is a file of its own, so errors give its own lines. */
 export function foreignProject(
-  model: Model,
+  model: ApiModel,
   binding: RustBinding,
   scenario: Scenario,
   test: string,
@@ -161,7 +161,7 @@ export function foreignProject(
   const header = headerOf({
     run: [1, 1],
     net: fingerprintOf(model),
-    code: revisionOf(binding),
+    code: bindingDigest(binding),
     script: scenario,
   });
   const items = [FOREIGN_MODULE, listing("test_scenario", "foreign::PLAY", allowed, header)];
@@ -170,7 +170,7 @@ export function foreignProject(
 
 /** A project whose one test fails for as long as the run ends in a way that the net does not allow. */
 export function reproducerOf(
-  model: Model,
+  model: ApiModel,
   binding: RustBinding,
   run: JudgedRun,
   name: string,
@@ -184,7 +184,7 @@ export function reproducerOf(
 
 /** Each scenario under its first few schedules, or under more if it is alone. */
 export function scenariosProject(
-  model: Model,
+  model: ApiModel,
   binding: RustBinding,
   scenarios: Scenario[],
   onProgress?: (done: number) => void,

@@ -1,5 +1,5 @@
 import type { Type } from "../../../nets/language/types";
-import { type Model, type Operation, SET_UP } from "../../scenarios/model";
+import { type ApiModel, type Operation, SET_UP } from "../../scenarios/model";
 import { type Method, methodsByType } from "./check-adapter";
 import { itemsOf, type ParseRust } from "./parser";
 import { rustName } from "./source";
@@ -16,7 +16,7 @@ export interface SubjectType {
 const FROM_THE_NET = /^([iu](8|16|32|64|128|size)|bool|String|&str)$/;
 
 /** The type in the file that has most of what the net speaks of. */
-export function closestType(parse: ParseRust, model: Model, text: string): SubjectType | undefined {
+export function closestType(parse: ParseRust, model: ApiModel, text: string): SubjectType | undefined {
   const wanted = [...model.operations.keys(), ...model.observers.keys()].map(rustName);
   const types = parse(text, (root) =>
     [...methodsByType(root)].map(([name, methods]) => {
@@ -54,7 +54,11 @@ function definition(head: string, body: string): string {
 }
 
 /** It compiles as it is if the type has `new`, and its methods have the names of the net's calls. */
-export function startingRustAdapter(model: Model, module: string, subject: SubjectType | undefined): string {
+export function startingRustAdapter(
+  model: ApiModel,
+  module: string,
+  subject: SubjectType | undefined,
+): string {
   const { name: typeName = "YourType", generics = 0, methods = [] } = subject ?? {};
   const methodOf = (name: string) => methods.find((each) => each.name === rustName(name));
   const isExclusive = methods.some(({ receiver }) => receiver?.replace(/\s/g, "") === "&mutself");

@@ -1,14 +1,14 @@
 import { CannotRun } from "../../../base/errors";
 import { type Llm, LlmError } from "../../../llm/llm";
 import type { Exchange } from "../../../llm/records";
-import type { Model } from "../../scenarios/model";
+import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import { kindOf } from "../../search/findings";
 import { adapterFault } from "../../search/foreign";
 import { searchRaces } from "../../search/search";
 import type { Executor, RaceReport } from "../../search/types";
-import { type Attempt, concretise, describeAttempt } from "./concretise";
-import type { Rig } from "./dialect";
+import { concretise, describeAttempt, type TestAttempt } from "./concretise";
+import type { ConcretiseDependencies } from "./dialect";
 
 export const DEFAULT_SCENARIOS = 12;
 export const DEFAULT_LLM_SECONDS = 600;
@@ -16,8 +16,8 @@ export const DEFAULT_LLM_SECONDS = 600;
 const SHAPING = { seconds: 10, runsEach: 200 };
 
 export interface Campaign {
-  rig: Rig & { executor: Executor };
-  model: Model;
+  rig: ConcretiseDependencies & { executor: Executor };
+  model: ApiModel;
   scenarios: Scenario[];
   llm: Llm;
   repairs: number;
@@ -27,7 +27,7 @@ export interface Campaign {
 
 export interface Concretised {
   scenario: Scenario;
-  attempts: (Attempt & { exchange: Exchange })[];
+  attempts: (TestAttempt & { exchange: Exchange })[];
 }
 
 export interface CampaignReport {
@@ -39,7 +39,7 @@ export interface CampaignReport {
   fault?: LlmError;
 }
 
-export function admittedOf({ attempts }: Concretised): Attempt | undefined {
+export function admittedOf({ attempts }: Concretised): TestAttempt | undefined {
   return attempts.find(({ refusal }) => !refusal);
 }
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { sandbox } from "../../../../test/core";
 import { inFolder, nativePython, runNative } from "../../../../test/native";
 import { modelOf, rightPythonTest, scripted } from "../../../../test/scenarios";
-import { newDice } from "../../../base/random";
+import { seededRandom } from "../../../base/random";
 import { builtInRace } from "../../../examples/races";
 import { LlmError } from "../../../llm/llm";
 import type { Exchange } from "../../../llm/records";
@@ -14,7 +14,7 @@ import { rankedScenarios } from "../../scenarios/derive";
 import { randomSchedule } from "../../scenarios/shape";
 import type { JudgedRun } from "../../search/types";
 import { testWithLlm } from "./campaign";
-import { type Attempt, concretise, examine } from "./concretise";
+import { concretise, examine, type TestAttempt } from "./concretise";
 import { scenarioPrompt } from "./prompt";
 
 const race = builtInRace("channel");
@@ -30,7 +30,7 @@ const instead = (line: string, text: string) => {
   expect(right).toContain(line);
   return right.replace(line, text.replaceAll("\n", "\n    "));
 };
-const outcomeOf = ({ refusal, run }: Attempt) =>
+const outcomeOf = ({ refusal, run }: TestAttempt) =>
   refusal ? `${refusal.fault}: ${refusal.message}` : run?.verdict.kind;
 
 // With a permit out, it ends the channel too early. The paper's scenario does not show that; this one does.
@@ -62,9 +62,9 @@ test.each(["channel", "asyncio-condition", "asyncio-queue"])(
   async (name) => {
     const { netText, binding } = builtInRace(name);
     const model = modelOf(netText);
-    const dice = newDice(3);
+    const random = seededRandom(3);
     for (const scenario of rankedScenarios(model, { count: 12 })) {
-      const text = rightPythonTest(model, scenario, randomSchedule(scenario, dice));
+      const text = rightPythonTest(model, scenario, randomSchedule(scenario, random));
       const rig = pythonRig(sandbox, model, binding);
       const attempt = await examine(rig, model, scenario, text);
       expect(outcomeOf(attempt), text).toBe("pass");

@@ -1,12 +1,12 @@
-import type { Change } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/records";
 import { type Asking, askUntilAdmitted } from "../../../llm/repair-loop";
 import { RuntimeLost } from "../../../runtime/sandbox";
 import { type ConcretizationError, refusal, type StructuralFault } from "../../oracle/verdict";
-import type { Model } from "../../scenarios/model";
+import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import { confirm, judgeForeign } from "../../search/foreign";
 import type { JudgedRun } from "../../search/types";
-import type { Rig } from "./dialect";
+import type { ConcretiseDependencies } from "./dialect";
 import { complaintOf, scenarioPrompt } from "./prompt";
 
 const FAULT_NAMES: Record<StructuralFault, string> = {
@@ -19,7 +19,7 @@ const FAULT_NAMES: Record<StructuralFault, string> = {
 };
 
 /** One reply's test, and what came of it. */
-export interface Attempt {
+export interface TestAttempt {
   test: string;
   /** Nothing if it was admitted. */
   refusal?: ConcretizationError;
@@ -29,12 +29,12 @@ export interface Attempt {
 
 /** Admits a test or refuses it. */
 export async function examine(
-  rig: Rig,
-  model: Model,
+  rig: ConcretiseDependencies,
+  model: ApiModel,
   scenario: Scenario,
   test: string,
   signal?: AbortSignal,
-): Promise<Attempt> {
+): Promise<TestAttempt> {
   const trace = await rig.run(scenario, test, signal).catch((error) => {
     if (!(error instanceof RuntimeLost)) throw error;
     return refusal("crashed", "The test brought Python down, or did not let it answer.");
@@ -47,7 +47,7 @@ export async function examine(
     : { test, run: { ...run, foreign: test } };
 }
 
-export function describeAttempt({ refusal, run }: Attempt): string {
+export function describeAttempt({ refusal, run }: TestAttempt): string {
   if (refusal) return `Refused. ${FAULT_NAMES[refusal.fault]}: ${refusal.message}`;
   if (!run) return "Admitted by its structure. It has not been compiled or run.";
   return run.verdict.kind === "semanticFailure"
@@ -57,15 +57,15 @@ export function describeAttempt({ refusal, run }: Attempt): string {
 
 /** Asks for a scenario's test, and sends back why it was refused, until one is admitted or no repair is left. */
 export function concretise(
-  rig: Rig,
-  model: Model,
+  rig: ConcretiseDependencies,
+  model: ApiModel,
   scenario: Scenario,
-  asking: Asking<Attempt>,
-): Promise<Attempt | undefined> {
+  asking: Asking<TestAttempt>,
+): Promise<TestAttempt | undefined> {
   const { dialect } = rig;
   const complaints = new Set<string>();
   return askUntilAdmitted(asking, scenarioPrompt(dialect, model, scenario), async (reply) => {
-    const changes: Change[] = [];
+    const changes: ReplyChange[] = [];
     const test = dialect.read(reply, changes);
     const attempt = test
       ? await examine(rig, model, scenario, test, asking.signal)

@@ -1,5 +1,5 @@
 import type { Reply } from "../../../llm/llm";
-import type { Change } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/records";
 import type { ConcretizationError } from "../../oracle/verdict";
 import type { Scenario, ScenarioEvent } from "../../scenarios/scenario";
 import type { Executor, JudgedRun } from "../../search/types";
@@ -21,11 +21,11 @@ export interface Dialect {
   example: string;
   bans: string;
   /** The test in a reply, or nothing. */
-  read: (reply: Pick<Reply, "text" | "isCut">, changes: Change[]) => string;
+  read: (reply: Pick<Reply, "text" | "isCut">, changes: ReplyChange[]) => string;
 }
 
 /** Where tests are checked and run. */
-export interface Rig {
+export interface ConcretiseDependencies {
   dialect: Dialect;
   /** Gives the test's trace, or why it has none. It gives nothing for a sound test that cannot be run here. */
   run: (

@@ -2,7 +2,7 @@ import { fenced } from "../../../llm/repair-loop";
 import { allowedOutcomes, SKIPPED } from "../../oracle/allowed";
 import { OK } from "../../oracle/trace";
 import type { ConcretizationError } from "../../oracle/verdict";
-import type { Model } from "../../scenarios/model";
+import type { ApiModel } from "../../scenarios/model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../../scenarios/scenario";
 import type { Dialect } from "./dialect";
 
@@ -45,7 +45,7 @@ function orderOf(scenario: Scenario): string {
   return chains.map((chain) => chain.join(" < ")).join("; ") || "any";
 }
 
-function resourcesOf(model: Model, { events }: Scenario): string {
+function resourcesOf(model: ApiModel, { events }: Scenario): string {
   const made = events.flatMap(({ id, kind, operation, args }) => {
     const names = kind === "call" ? model.operations.get(operation)?.calls.flatMap(({ makes }) => makes) : [];
     return [...new Set(names)].map((name) => `${name} ${args[name]}, which event ${id} makes`);
@@ -56,7 +56,7 @@ function resourcesOf(model: Model, { events }: Scenario): string {
 /** SyncPetri's typed prompt. What is the same for every scenario comes first, where a server can cache it. */
 export function scenarioPrompt(
   dialect: Dialect,
-  model: Model,
+  model: ApiModel,
   scenario: Scenario,
   complaints: string[] = [],
 ): string {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Change } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/records";
 import { readPythonTest } from "../../backends/tasks/llm/read";
 import { readRustTest } from "../../backends/tokio/llm/read";
 
@@ -57,7 +57,7 @@ describe.each([
     });
 
     test("and what was left out is on record", () => {
-      const changes: Change[] = [];
+      const changes: ReplyChange[] = [];
       read({ text: block(before + wanted + after), isCut: false }, changes);
       expect(changes.map(({ code }) => code).join()).toContain(after.trim());
     });

@@ -1,6 +1,6 @@
 import { CannotRun } from "../../../base/errors";
 import { counted } from "../../../base/text/plurals";
-import type { Change } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/records";
 import { type Asking, askUntilAdmitted } from "../../../llm/repair-loop";
 import { readNetFile } from "../../../nets/file";
 import { NetError } from "../../../nets/net";
@@ -11,7 +11,7 @@ import type { ProjectFile } from "../../../project/project";
 import { describeProject } from "../../../project/project";
 import { RuntimeLost, type Sandbox } from "../../../runtime/sandbox";
 import { pythonExecutor, subjectModuleOf } from "../../backends/tasks/python";
-import { readModel } from "../../scenarios/model";
+import { readApiModel } from "../../scenarios/model";
 import { nothingRan } from "../../search/findings";
 import { searchRaces } from "../../search/search";
 import { type DraftSubject, draftPrompt, repairPrompt } from "./prompt";
@@ -50,7 +50,7 @@ async function tryOut(
   signal?: AbortSignal,
 ): Promise<Pick<Draft, "problem" | "trial">> {
   if (!net) return { problem: "The reply holds no net, in lines that start with place and transition." };
-  const model = readModel(readNetFile("draft.net", new TextEncoder().encode(net)).net);
+  const model = readApiModel(readNetFile("draft.net", new TextEncoder().encode(net)).net);
   if (!adapter) return { problem: "The reply holds no class Adapter." };
   if (subjectModuleOf(adapter) !== module || !adapter.includes(`subject.${className}`))
     return { problem: `The adapter must import ${module} as subject, and make a subject.${className}.` };
@@ -81,7 +81,7 @@ export function draftNet(
 ): Promise<Draft | undefined> {
   let text: DraftText = { net: "", adapter: "" };
   return askUntilAdmitted(asking, draftPrompt(subject), async (reply) => {
-    const changes: Change[] = [];
+    const changes: ReplyChange[] = [];
     const read = readDraft(reply, changes);
     for (const part of ["net", "adapter"] as const)
       if (text[part] && !read[part]) changes.push({ note: `Kept the ${part} of the attempt before.` });

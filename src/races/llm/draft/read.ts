@@ -1,6 +1,6 @@
 import { stretchesOf } from "../../../llm/code-blocks";
 import type { Reply } from "../../../llm/llm";
-import type { Change } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/records";
 
 /** Either is empty if the reply lacks it. */
 export interface DraftText {
@@ -12,7 +12,7 @@ const STARTS_NET = /^(net|const|type|enum|identity|place|transition) /m;
 const STARTS_PYTHON = /^(import \w|from \S+ import |class Adapter\b)/m;
 
 /** Both may share a block, or have none. Of several, the last counts, since a reply may first repeat the example. */
-export function readDraft({ text, isCut }: Pick<Reply, "text" | "isCut">, changes: Change[]): DraftText {
+export function readDraft({ text, isCut }: Pick<Reply, "text" | "isCut">, changes: ReplyChange[]): DraftText {
   const pieces = stretchesOf(text, isCut, changes).flatMap((stretch) => {
     const starts = [STARTS_NET, STARTS_PYTHON].map((start) => stretch.search(start)).filter((at) => at >= 0);
     const [first, second] = starts.sort((a, b) => a - b);

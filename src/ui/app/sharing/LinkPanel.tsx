@@ -1,15 +1,15 @@
 import "./sharing.css";
 import { Download } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { DEFAULT_DISPLAY, type Display, withDisplay } from "../../../workspace/links/display";
 import { SAFE_LINK_LENGTH, toFragment } from "../../../workspace/links/link";
-import { type Room, USUAL_ROOM, withRoom } from "../../../workspace/links/room";
 import type { Workspace } from "../../../workspace/schema";
 import { Warning } from "../../kit/controls/Warning";
 import { downloadWorkspace } from "../../kit/transfer";
-import { useRoom } from "../../workspace/room";
+import { useDisplay } from "../../workspace/display";
+import { DisplayOptions } from "./DisplayOptions";
 import { LinkContents } from "./LinkContents";
 import { LinkRow } from "./LinkRow";
-import { RoomOptions } from "./RoomOptions";
 import { isPrivateAddress, SiteField, useSite } from "./site";
 
 interface LinkPanelProps {
@@ -24,11 +24,11 @@ interface LinkPanelProps {
 export function LinkPanel({ shared, short, waiting, children }: LinkPanelProps): ReactNode {
   const site = useSite();
   // A presenter's link is for the audience, whose screens are no projector.
-  const [room, setRoom] = useState<Room>(() =>
-    useRoom.getState().present ? USUAL_ROOM : useRoom.getState(),
+  const [display, setDisplay] = useState<Display>(() =>
+    useDisplay.getState().present ? DEFAULT_DISPLAY : useDisplay.getState(),
   );
   const fragment = useMemo(() => short ?? toFragment(shared), [shared, short]);
-  const link = withRoom(site, room) + fragment;
+  const link = withDisplay(site, display) + fragment;
   return (
     <>
       {short ? (
@@ -55,7 +55,11 @@ export function LinkPanel({ shared, short, waiting, children }: LinkPanelProps):
         <Download /> Download the workspace file
       </button>
       {!waiting && (
-        <RoomOptions link={link} room={room} onChange={(change) => setRoom({ ...room, ...change })} />
+        <DisplayOptions
+          link={link}
+          display={display}
+          onChange={(change) => setDisplay({ ...display, ...change })}
+        />
       )}
       {isPrivateAddress(new URL(site)) && (
         <Warning>

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
-import { PANES, type Room, withPaneToggled } from "../../../workspace/links/room";
+import { type Display, PANES, withPaneToggled } from "../../../workspace/links/display";
 
 export function PaneToggles({
-  room,
+  display,
   onChange,
 }: {
-  room: Room;
-  onChange: (change: Partial<Room>) => void;
+  display: Display;
+  onChange: (change: Partial<Display>) => void;
 }): ReactNode {
   return (
     <fieldset className="segments pane-toggles" aria-label="Panes">
@@ -14,8 +14,8 @@ export function PaneToggles({
         <button
           key={pane}
           type="button"
-          aria-pressed={room.panes.includes(pane)}
-          onClick={() => onChange({ panes: withPaneToggled(room, pane) })}
+          aria-pressed={display.panes.includes(pane)}
+          onClick={() => onChange({ panes: withPaneToggled(display, pane) })}
         >
           {pane}
         </button>

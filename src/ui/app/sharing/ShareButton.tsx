@@ -2,7 +2,7 @@ import { Link2 } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { showError } from "../../kit/messages";
-import { useGradingOpen } from "../../workspace/room";
+import { useGradingOpen } from "../../workspace/display";
 import { currentWorkspace, updateWorkspace, useWorkspace } from "../../workspace/workspace";
 import { SharePanel } from "./SharePanel";
 

@@ -1,7 +1,7 @@
 import { runTests } from "../../../paths/run/run";
 import { describeProject } from "../../../project/project";
 import { withoutStaleResults } from "../../../workspace/links/sharing";
-import { type Results, revisionOf, type Workspace } from "../../../workspace/schema";
+import { filesDigest, type Results, type Workspace } from "../../../workspace/schema";
 import { useFocus } from "../../paths/state/focus";
 import { sandbox } from "../../workspace/python";
 import { currentWorkspace, testsPathOf, textOf } from "../../workspace/workspace";
@@ -18,5 +18,5 @@ export async function resultsFor(shared: Workspace, whole: Workspace, signal: Ab
   const { files, source } = shared;
   const run = await runTests(sandbox, describeProject(files, source), testsPathOf(shared), { signal });
   const proofs = textOf(shared, source) === textOf(whole, source) ? whole.results?.proofs : undefined;
-  return { source, revision: revisionOf(files), run, proofs };
+  return { source, revision: filesDigest(files), run, proofs };
 }

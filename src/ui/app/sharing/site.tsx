@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { USUAL_ROOM, withRoom } from "../../../workspace/links/room";
+import { DEFAULT_DISPLAY, withDisplay } from "../../../workspace/links/display";
 import { Field } from "../../kit/controls/Field";
 import { useSettings } from "../../workspace/settings";
 
@@ -10,9 +10,9 @@ export function isPrivateAddress({ hostname, protocol }: URL): boolean {
 /** The public address from Settings, or else the page's own. */
 export function useSite(): string {
   const setting = useSettings(({ site }) => site.trim());
-  return withRoom(
+  return withDisplay(
     /^https?:\/\//.test(setting) && URL.canParse(setting) ? setting : location.href,
-    USUAL_ROOM,
+    DEFAULT_DISPLAY,
   );
 }
 

@@ -1,11 +1,11 @@
 import { ExternalLink, Settings, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { DEFAULT_DISPLAY, withDisplay } from "../../../workspace/links/display";
 import { toLink } from "../../../workspace/links/link";
-import { USUAL_ROOM, withRoom } from "../../../workspace/links/room";
 import type { Workspace } from "../../../workspace/schema";
 import { downloadWorkspace } from "../../kit/transfer";
 import { usePanes } from "../../paths/state/panes";
-import { useGradingOpen, useRoom } from "../../workspace/room";
+import { useDisplay, useGradingOpen } from "../../workspace/display";
 import { useSession } from "../../workspace/session";
 import { currentWorkspace, updateWorkspace, useWorkspace } from "../../workspace/workspace";
 import { UpdateOffer } from "../offline/UpdateOffer";
@@ -53,11 +53,11 @@ function ViewSwitch(): ReactNode {
 }
 
 function openInFull(): void {
-  open(toLink(wholeWorkspace(), withRoom(location.href, USUAL_ROOM)), "_blank", "noopener");
+  open(toLink(wholeWorkspace(), withDisplay(location.href, DEFAULT_DISPLAY)), "_blank", "noopener");
 }
 
 function Controls(): ReactNode {
-  const { present, embed } = useRoom();
+  const { present, embed } = useDisplay();
   if (embed) {
     return (
       <>
@@ -79,7 +79,7 @@ function Controls(): ReactNode {
         <span className="spacer" />
         <UndoMenu />
         <ShareButton />
-        <button type="button" className="button quiet" onClick={() => useRoom.setState(USUAL_ROOM)}>
+        <button type="button" className="button quiet" onClick={() => useDisplay.setState(DEFAULT_DISPLAY)}>
           Stop presenting
         </button>
       </>
@@ -110,7 +110,7 @@ function Controls(): ReactNode {
 
 export function Header(): ReactNode {
   const settingsOpen = usePanes((panes) => panes.settingsOpen);
-  const isSlim = useRoom(({ present, embed }) => present || embed);
+  const isSlim = useDisplay(({ present, embed }) => present || embed);
   return (
     <header className="header" data-slim={isSlim}>
       <h1>

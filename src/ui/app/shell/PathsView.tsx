@@ -7,9 +7,9 @@ import { GraphPane } from "../../paths/graph/GraphPane";
 import { PathsPane } from "../../paths/list/PathsPane";
 import { SourcePane } from "../../paths/source/SourcePane";
 import { TestsPane } from "../../paths/tests/TestsPane";
+import { useDisplay } from "../../workspace/display";
 import { Messages } from "../../workspace/Messages";
 import { useRestrictions } from "../../workspace/restrictions";
-import { useRoom } from "../../workspace/room";
 import { useWorkspace } from "../../workspace/workspace";
 
 const UPPER_PANES = [
@@ -20,7 +20,7 @@ const UPPER_PANES = [
 
 /** A bare graph has no tests, and an exercise that hides the answers has no list. */
 function useShownPanes(): { upper: (typeof UPPER_PANES)[number][]; hasTests: boolean } {
-  const panes = useRoom((room) => room.panes);
+  const panes = useDisplay((display) => display.panes);
   const hideAnswers = useRestrictions((restrictions) => restrictions.hideAnswers);
   const isBare = useWorkspace(({ workspace }) => isEdgesFile(workspace.source));
   return {

@@ -3,30 +3,30 @@ import { type ReactNode, useEffect } from "react";
 import { picksPaths } from "../../../paths/criteria/names";
 import { IconButton } from "../../kit/controls/IconButton";
 import { useFocus } from "../../paths/state/focus";
-import { useRoom } from "../../workspace/room";
+import { useDisplay } from "../../workspace/display";
 import { select, useWorkspace } from "../../workspace/workspace";
 import { PaneToggles } from "../sharing/PaneToggles";
 
 function revealBy(step: number): void {
-  const { charted } = useFocus.getState();
-  const { reveal } = useRoom.getState();
-  if (!charted || reveal === undefined) return;
-  const id = Math.min(charted.requirements.length, Math.max(0, reveal + step));
-  useRoom.setState({ reveal: id });
-  select(id === 0 ? undefined : { kind: picksPaths(charted.criterion) ? "path" : "requirement", id });
+  const { shownAnalysis } = useFocus.getState();
+  const { reveal } = useDisplay.getState();
+  if (!shownAnalysis || reveal === undefined) return;
+  const id = Math.min(shownAnalysis.requirements.length, Math.max(0, reveal + step));
+  useDisplay.setState({ reveal: id });
+  select(id === 0 ? undefined : { kind: picksPaths(shownAnalysis.criterion) ? "path" : "requirement", id });
 }
 
 /** A presenter's remote sends these keys. */
 function onKey(event: KeyboardEvent): void {
   const step = { PageDown: 1, PageUp: -1 }[event.key];
-  if (!step || useRoom.getState().reveal === undefined) return;
+  if (!step || useDisplay.getState().reveal === undefined) return;
   event.preventDefault();
   event.stopPropagation();
   revealBy(step);
 }
 
 export function PresenterBar(): ReactNode {
-  const room = useRoom();
+  const display = useDisplay();
   const isOnPaths = useWorkspace(({ workspace }) => (workspace.view ?? "paths") === "paths");
   useEffect(() => {
     addEventListener("keydown", onKey, true);
@@ -34,21 +34,21 @@ export function PresenterBar(): ReactNode {
   }, []);
   if (!isOnPaths) return null;
   const toggleReveal = (): void => {
-    useRoom.setState({ reveal: room.reveal === undefined ? 0 : undefined });
+    useDisplay.setState({ reveal: display.reveal === undefined ? 0 : undefined });
     select(undefined);
   };
   return (
     <>
-      <PaneToggles room={room} onChange={(change) => useRoom.setState(change)} />
+      <PaneToggles display={display} onChange={(change) => useDisplay.setState(change)} />
       <button
         type="button"
         className="button quiet"
-        aria-pressed={room.reveal !== undefined}
+        aria-pressed={display.reveal !== undefined}
         onClick={toggleReveal}
       >
         One by one
       </button>
-      {room.reveal !== undefined && (
+      {display.reveal !== undefined && (
         <>
           <IconButton label="Hide the last path" onClick={() => revealBy(-1)}>
             <ChevronLeft />

@@ -8,7 +8,7 @@ import { isLesson, LESSONS } from "../../../examples/lessons";
 import { NET_EXAMPLES } from "../../../examples/nets";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
-import { useGradingOpen, useRoom } from "../../workspace/room";
+import { useDisplay, useGradingOpen } from "../../workspace/display";
 import { openEntry } from "../../workspace/session";
 import { useWorkspace } from "../../workspace/workspace";
 
@@ -75,7 +75,7 @@ export function TeachMenu(): ReactNode {
         icon={<Presentation />}
         label="Present"
         hint="Large type, and paths shown one by one"
-        onSelect={() => useRoom.setState({ present: true })}
+        onSelect={() => useDisplay.setState({ present: true })}
       />
     </HeaderMenu>
   );

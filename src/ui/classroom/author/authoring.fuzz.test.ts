@@ -10,7 +10,7 @@ import { needsTests, newGoal } from "../../../classroom/goals";
 import { forStudents } from "../../../classroom/students-copy";
 import { sourceOf } from "../../../classroom/subject";
 import { fromFragment, toFragment } from "../../../workspace/links/link";
-import { newWorkspace, revisionOf } from "../../../workspace/schema";
+import { filesDigest, newWorkspace } from "../../../workspace/schema";
 import { currentDocument, updateDocument } from "../../nets/state/documents";
 import { takeIn } from "../../workspace/dropping";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../workspace/files";
@@ -177,7 +177,7 @@ const ACTIONS: Record<string, (number: number, mark: string) => unknown> = {
   },
   run: (_, mark) => {
     const { files, source } = currentWorkspace();
-    const results = { source, revision: revisionOf(files), run: { tests: [], output: mark } };
+    const results = { source, revision: filesDigest(files), run: { tests: [], output: mark } };
     updateWorkspace({ results: { ...results, source: "" }, experiment: { suites: [{ testFile: mark }] } });
   },
   pasteSolution: (number) => {

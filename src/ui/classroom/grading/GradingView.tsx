@@ -7,11 +7,11 @@ import { lacksFaults } from "../../../classroom/grade";
 import { Empty } from "../../kit/controls/Empty";
 import { Warning } from "../../kit/controls/Warning";
 import { showError } from "../../kit/messages";
+import { useGradingOpen } from "../../workspace/display";
 import { takeIn } from "../../workspace/dropping";
 import { chooseFiles } from "../../workspace/incoming";
 import { stop, useJob } from "../../workspace/jobs";
 import { Messages } from "../../workspace/Messages";
-import { useGradingOpen } from "../../workspace/room";
 import { GradeTable } from "./GradeTable";
 import {
   adoptOpenExercise,

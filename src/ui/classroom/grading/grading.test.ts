@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { exerciseWith, GOALS, handInOf } from "../../../../test/classroom";
 import { firstVisit, setUpPage } from "../../../../test/page";
 import { openTask } from "../../../classroom/exercise";
-import { useGradingOpen } from "../../workspace/room";
+import { useGradingOpen } from "../../workspace/display";
 import { takeHandIns, useGrading } from "./grading";
 
 setUpPage();

@@ -9,10 +9,10 @@ import type { Dropped } from "../../../project/intake";
 import type { Exercise } from "../../../workspace/exercise-schema";
 import { fileStem } from "../../../workspace/naming";
 import { download } from "../../kit/transfer";
+import { useGradingOpen } from "../../workspace/display";
 import { runJob, useJob } from "../../workspace/jobs";
 import { parse } from "../../workspace/parser";
 import { newSandbox } from "../../workspace/python";
-import { useGradingOpen } from "../../workspace/room";
 import { currentWorkspace } from "../../workspace/workspace";
 import { currentExercise } from "../exercise-state";
 

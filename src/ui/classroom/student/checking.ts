@@ -18,7 +18,7 @@ import { markWritten } from "../../../classroom/written";
 import { withFile } from "../../../project/project";
 import type { Answer, Exercise, Goal, StoredMark, Task, Work } from "../../../workspace/exercise-schema";
 import type { NetRun } from "../../../workspace/nets-schema";
-import { revisionOf } from "../../../workspace/schema";
+import { filesDigest } from "../../../workspace/schema";
 import { showError } from "../../kit/messages";
 import { afterEachRun, run, runJob, showStatus } from "../../workspace/jobs";
 import { parse } from "../../workspace/parser";
@@ -125,7 +125,7 @@ afterEachRun(async (results, signal) => {
   const task = currentTask(exercise);
   if (!task.goals.some(needsTests)) return;
   showStatus("Checking the goals");
-  const ownRevision = revisionOf(withFile(task.files, testsPathOfTask(task), workOn(exercise, task).tests));
+  const ownRevision = filesDigest(withFile(task.files, testsPathOfTask(task), workOn(exercise, task).tests));
   const isOfTask = results.source === task.source && results.revision === ownRevision;
   const { keep, problem, causes } = await marksFor(needsTests, {
     signal,

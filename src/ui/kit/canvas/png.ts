@@ -1,3 +1,5 @@
+import { UserError } from "../../../base/errors";
+
 const SCALE = 3;
 /** What every browser's canvas can hold. */
 const MAX_SIDE = 16_000;
@@ -16,6 +18,6 @@ export async function toPng(
   });
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   const png = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve, "image/png"));
-  if (!png) throw new Error("This browser could not make the PNG. Export the picture as SVG.");
+  if (!png) throw new UserError("This browser could not make the PNG. Export the picture as SVG.");
   return png;
 }

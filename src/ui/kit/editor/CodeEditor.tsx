@@ -18,7 +18,7 @@ export async function loadEditor(): Promise<void> {
   try {
     useLoaded.setState({ Editor: (await import("./MonacoEditor")).MonacoEditor });
   } catch {
-    showError(new Error("The editor could not be loaded. Check the connection, and reload the page."));
+    showError("The editor could not be loaded. Check the connection, and reload the page.");
   }
 }
 

@@ -2,7 +2,7 @@ import { LoaderCircle, ScanSearch, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { stop, useJob } from "../../workspace/jobs";
 import { analyse } from "../state/analysis";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 
 /** While any work is under way, it stops that. */
 export function AnalyseButton(): ReactNode {

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
 import { STATE_LIMITS, useAnalysis, useStateSpace } from "../state/analysis";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { AnalyseButton } from "./AnalyseButton";
 import { Invariants } from "./Invariants";
 import { Results, Summary } from "./Results";

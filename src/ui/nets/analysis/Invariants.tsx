@@ -6,7 +6,7 @@ import { IconButton } from "../../kit/controls/IconButton";
 import { remove } from "../editing/nodes";
 import { SourceField } from "../inspector/SourceField";
 import { edit } from "../state/edits";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { Verdict, Witness } from "./Finding";
 
 interface RowProps {

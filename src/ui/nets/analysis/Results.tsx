@@ -5,7 +5,7 @@ import { describeStep } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
 import { ElementLinks } from "../inspector/ElementLinks";
 import { selectElements } from "../state/editor";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { useNetPanes } from "../state/panes";
 import { Verdict, Witness } from "./Finding";
 

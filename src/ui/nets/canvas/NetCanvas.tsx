@@ -11,7 +11,7 @@ import { shownTokens } from "../play/shown-tokens";
 import { useDrawn } from "../state/drawn";
 import { useEditor } from "../state/editor";
 import { useExcerpt } from "../state/excerpt";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { reasonsAgainst, usePlayback } from "../state/playback";
 import { usePlayer } from "../state/playing";
 import { Badges } from "./Badges";

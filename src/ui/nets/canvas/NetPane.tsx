@@ -7,7 +7,7 @@ import type { ArcStyle } from "../editing/arcs";
 import { nodesOf } from "../layout/positions";
 import { isDrawable, useDrawn } from "../state/drawn";
 import { useEditor } from "../state/editor";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { usePlayback } from "../state/playback";
 import { watchKeys } from "./keys";
 import { NetCanvas } from "./NetCanvas";

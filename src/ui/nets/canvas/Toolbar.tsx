@@ -18,7 +18,7 @@ import { isDrawable } from "../state/drawn";
 import { chooseTool, useEditor } from "../state/editor";
 import { layOut, travel, useHistories } from "../state/edits";
 import { declineExcerpt, useExcerpt } from "../state/excerpt";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { useNetPanes } from "../state/panes";
 import { useNetRules } from "../state/rules";
 import { NetChooser } from "../text/NetChooser";

@@ -6,7 +6,7 @@ import { requireChecked } from "../../../nets/check";
 import type { Net } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { Deriver } from "../../../races/scenarios/derive";
-import { readModel } from "../../../races/scenarios/model";
+import { readApiModel } from "../../../races/scenarios/model";
 import { excerptOf, STRIP } from "../layout/excerpt";
 import { arrange } from "../layout/layered";
 import { arranged } from "../layout/positions";
@@ -72,7 +72,7 @@ describe.each(BUILT_IN)("$name", (net) => {
 test.each(BUILT_IN.filter((net) => sceneOf(net).isTerse))(
   "the scenarios of $name can be read in a strip",
   (net) => {
-    const deriver = new Deriver(readModel(requireChecked(net)));
+    const deriver = new Deriver(readApiModel(requireChecked(net)));
     for (const { steps } of Array.from({ length: 4 }, () => deriver.next())) {
       const names = steps.map(({ transition }) => transition);
       const part = excerptOf(net, names);

@@ -5,7 +5,7 @@ import { IconButton } from "../../kit/controls/IconButton";
 import { arcAt, elementsOf, isNode, named } from "../editing/elements";
 import { selectElements, useEditor } from "../state/editor";
 import { duplicateSelection, removeSelection } from "../state/edits";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { useNetRules } from "../state/rules";
 import { ElementLinks, shortName } from "./ElementLinks";
 import { ArcForm, PlaceForm, TransitionForm } from "./forms";

@@ -3,7 +3,7 @@ import { Field } from "../../kit/controls/Field";
 import type { NodeElement } from "../editing/elements";
 import { rename, whyNotNamed } from "../editing/nodes";
 import { edit } from "../state/edits";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { useNetRules } from "../state/rules";
 
 /** A name takes effect on Enter or on leaving, since half of one may be another node's. */

@@ -3,7 +3,7 @@ import { elementKey, type Field as FieldName, type Net, type NetElement } from "
 import { Field } from "../../kit/controls/Field";
 import { sameElement } from "../editing/elements";
 import { edit } from "../state/edits";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { useNetRules } from "../state/rules";
 
 interface SourceFieldProps

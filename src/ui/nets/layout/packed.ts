@@ -1,4 +1,4 @@
-import { newDice } from "../../../base/random";
+import { seededRandom } from "../../../base/random";
 import { type Point, snap } from "../drawing/geometry";
 import type { Arrangement, Sketch } from "./sketch";
 
@@ -27,7 +27,7 @@ function inRows(sketch: Sketch, shape: number): Rows {
 
 /** Simulated annealing, with a fixed seed. A row that is wider than the others costs too. */
 function untangle(sketch: Sketch, rows: Rows, shape: number): void {
-  const dice = newDice(1);
+  const dice = seededRandom(1);
   const slots = rows.flatMap((row, down) =>
     row.map((_, across) => ({
       row,

@@ -4,7 +4,7 @@ import type { Net } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
 import { runJob, showStatus, stop } from "../../workspace/jobs";
 import type { Report, Request } from "../analysis/worker";
-import { useNet } from "./model";
+import { useNet } from "./open-net";
 
 export const STATE_LIMITS = [10_000, 100_000, 1_000_000, 5_000_000];
 /** A search that is asked to stop has this long to hand in what it found. */

@@ -6,7 +6,7 @@ import { arrangeAside, isSmall } from "../layout/arrange";
 import { arrange } from "../layout/layered";
 import { arranged, elementCount, filledIn, nodesOf, withPositions } from "../layout/positions";
 import { sketchOf } from "../layout/sketching";
-import { useNet } from "./model";
+import { useNet } from "./open-net";
 
 /** With more nodes and arcs than this, drawing would stall the page. */
 const MAX_DRAWN = 2500;

@@ -3,7 +3,7 @@ import { elementKey, type Net, type NetElement, type Point } from "../../../nets
 import type { ArcStyle } from "../editing/arcs";
 import { elementsOf, type NodeElement, sameElement } from "../editing/elements";
 import { nodesOf } from "../layout/positions";
-import { useNet } from "./model";
+import { useNet } from "./open-net";
 
 export type Tool = "fire" | "select" | "place" | "transition" | "arc" | "token";
 

@@ -23,7 +23,7 @@ import { currentDocument, newDocument, openDocument, updateDocument } from "./do
 import { useDrawn } from "./drawn";
 import { useEditor } from "./editor";
 import { edit, pasteText, travel, writeText } from "./edits";
-import { useNet } from "./model";
+import { useNet } from "./open-net";
 import { usePlayback } from "./playback";
 
 const EXAMPLES = Object.values(

@@ -12,7 +12,7 @@ import { withTransitionRenamed } from "../play/timeline";
 import { currentDocument, documentId, updateDocument } from "./documents";
 import { laidOut, useDrawn } from "./drawn";
 import { useEditor } from "./editor";
-import { useNet } from "./model";
+import { useNet } from "./open-net";
 import { LOCKED, rulesOf } from "./rules";
 
 /** By the document's id. */

@@ -4,7 +4,7 @@ import { smallPrintOf } from "../drawing/net-scene";
 import { excerptOf } from "../layout/excerpt";
 import { SCENARIO_RUN } from "../play/timeline";
 import { useEditor } from "./editor";
-import { useNet } from "./model";
+import { useNet } from "./open-net";
 import { usePlayback } from "./playback";
 
 /** A net with less small print than this can be read whole, even above a scenario. */

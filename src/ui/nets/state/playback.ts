@@ -8,7 +8,7 @@ import type { NetDocument } from "../../../workspace/nets-schema";
 import { useWorkspace } from "../../workspace/workspace";
 import { stepsOf, type Timeline, timelineOf } from "../play/timeline";
 import { currentDocument } from "./documents";
-import { useNet } from "./model";
+import { useNet } from "./open-net";
 
 export const MAX_BINDINGS = 50;
 

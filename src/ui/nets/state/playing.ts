@@ -12,7 +12,7 @@ import { afterFiring, withRun } from "../play/timeline";
 import { currentDocument, updateDocument } from "./documents";
 import { useEditor } from "./editor";
 import { edit } from "./edits";
-import { useNet } from "./model";
+import { useNet } from "./open-net";
 import { describeFault, type Moment, usePlayback } from "./playback";
 import { rulesOf } from "./rules";
 

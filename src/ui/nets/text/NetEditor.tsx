@@ -11,7 +11,7 @@ import { isNode } from "../editing/elements";
 import { currentDocument } from "../state/documents";
 import { selectElements, useEditor } from "../state/editor";
 import { travel, writeText } from "../state/edits";
-import { useNet } from "../state/model";
+import { useNet } from "../state/open-net";
 import { LOCKED, useNetRules } from "../state/rules";
 import { NET_LANGUAGE } from "./language";
 

@@ -19,13 +19,13 @@ const FORMATS: [GraphFormat, string, string][] = [
 ];
 
 export function GraphMenu({ highlight }: { highlight: Highlight }): ReactNode {
-  const { charted, analysis } = useFocus();
+  const { shownAnalysis, analysis } = useFocus();
   const isLocked = useRestrictions(({ lockedSource }) => lockedSource);
   const save = (format: GraphFormat): void => {
     const title = analysis?.focal.name ?? baseName(currentWorkspace().source).replace(/\.\w+$/, "");
-    if (charted)
+    if (shownAnalysis)
       import("./export")
-        .then(({ exportGraph }) => exportGraph(charted.graph, title, format, highlight))
+        .then(({ exportGraph }) => exportGraph(shownAnalysis.graph, title, format, highlight))
         .catch(showError);
   };
   return (
@@ -45,8 +45,8 @@ export function GraphMenu({ highlight }: { highlight: Highlight }): ReactNode {
           onSelect={addBareGraph}
         />
       )}
-      {charted && <MenuHeading>Export as</MenuHeading>}
-      {charted &&
+      {shownAnalysis && <MenuHeading>Export as</MenuHeading>}
+      {shownAnalysis &&
         FORMATS.map(([format, label, hint]) => (
           <MenuItem
             key={format}

@@ -65,12 +65,12 @@ function useShownPart(whole: Graph | undefined, ...taken: (Set<number> | undefin
 }
 
 export function GraphPane(): ReactNode {
-  const { charted, analysis, refusal, isBehind, verdicts, highlight: selected } = useFocus();
+  const { shownAnalysis, analysis, refusal, isBehind, verdicts, highlight: selected } = useFocus();
   const spotlight = useSpotlight((state) => state.spotlight);
   const file = useWorkspace(({ workspace, opening }) => `${opening} ${workspace.source}`);
   const [asList, setAsList] = useState(false);
   const [wantsRouteAlone, setWantsRouteAlone] = useState<boolean>();
-  const whole = charted?.graph;
+  const whole = shownAnalysis?.graph;
   const isBare = isEdgesFile(file);
   const highlight = useMemo(
     () => (whole && spotlight ? highlightOfSpotlight(whole, spotlight) : selected),

@@ -134,7 +134,7 @@ function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }
 }
 
 export function PathsPane(): ReactNode {
-  const { charted, verdicts, isBehind } = useFocus();
+  const { shownAnalysis, verdicts, isBehind } = useFocus();
   const isHidden = useRestrictions(({ hideAnswers }) => hideAnswers);
   const shown = useRestrictions(shownCount);
   return (
@@ -143,19 +143,19 @@ export function PathsPane(): ReactNode {
         <h2 id="paths-heading">Paths</h2>
         <CriterionPicker />
         <span className="spacer" />
-        {charted && verdicts && !isHidden && shown >= charted.requirements.length && (
+        {shownAnalysis && verdicts && !isHidden && shown >= shownAnalysis.requirements.length && (
           <Tally verdicts={verdicts} />
         )}
       </div>
       <div className="scroll" data-behind={isBehind}>
-        {charted && !isHidden && <Listing analysis={charted} shown={shown} />}
-        {charted && isHidden && (
+        {shownAnalysis && !isHidden && <Listing analysis={shownAnalysis} shown={shown} />}
+        {shownAnalysis && isHidden && (
           <Empty title="These are for you to find">
-            {CRITERION_WORDS[charted.criterion].meaning} The graph shows each node's name.
+            {CRITERION_WORDS[shownAnalysis.criterion].meaning} The graph shows each node's name.
           </Empty>
         )}
-        {!charted && <Empty title="No paths yet">They appear as soon as there is a graph.</Empty>}
-        {(!charted || isHidden) && <PathList graph={undefined} paths={[]} verdicts={undefined} />}
+        {!shownAnalysis && <Empty title="No paths yet">They appear as soon as there is a graph.</Empty>}
+        {(!shownAnalysis || isHidden) && <PathList graph={undefined} paths={[]} verdicts={undefined} />}
       </div>
     </section>
   );

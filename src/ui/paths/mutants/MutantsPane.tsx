@@ -2,7 +2,7 @@ import "./mutants.css";
 import { Bug, CircleCheck, Crosshair, Dna } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { describeKill, type MutantVerdict } from "../../../paths/mutation/run";
-import { revisionOf } from "../../../workspace/schema";
+import { filesDigest } from "../../../workspace/schema";
 import { Check } from "../../kit/controls/Check";
 import { Empty } from "../../kit/controls/Empty";
 import { Row } from "../../kit/controls/Row";
@@ -104,7 +104,7 @@ export function MutantsPane(): ReactNode {
   const isBusy = useJob(({ status }) => status !== undefined);
   const canSearch = useRestrictions(({ hideGenerators }) => !hideGenerators);
   const isStale = useWorkspace(
-    ({ workspace }) => report !== undefined && report.revision !== revisionOf(workspace.files),
+    ({ workspace }) => report !== undefined && report.revision !== filesDigest(workspace.files),
   );
   // Those that have just died keep their places among the survivors, where they can be seen to.
   const rank = (each: MutantVerdict): number =>

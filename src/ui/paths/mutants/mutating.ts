@@ -5,7 +5,7 @@ import { judgeMutants, type Mutant, type MutantVerdict, mutantsOf } from "../../
 import type { Run } from "../../../paths/run/run";
 import { requireValid } from "../../../paths/run/source";
 import { describeProject } from "../../../project/project";
-import { revisionOf, type Workspace } from "../../../workspace/schema";
+import { filesDigest, type Workspace } from "../../../workspace/schema";
 import { notify } from "../../kit/messages";
 import { run, runOnSource, showStatus } from "../../workspace/jobs";
 import { parse } from "../../workspace/parser";
@@ -42,7 +42,7 @@ export async function mutate(): Promise<void> {
       throw new CannotRun("Only a test that passes can kill a mutant, and none does. Mend or add one first.");
     const { waived, run: counted } = termsOf(workspace, focal.name, focus.run);
     const mutants = mutantsOf(module, focal).filter(({ key }) => !waived.includes(key));
-    const about = { text: module.text, focal: focal.name, revision: revisionOf(workspace.files) };
+    const about = { text: module.text, focal: focal.name, revision: filesDigest(workspace.files) };
     const old = useMutants.getState().report;
     const isRepeat = old?.text === about.text && old.focal === about.focal;
     const misses = isRepeat ? old.misses : {};

@@ -1,12 +1,12 @@
 import { useMemo } from "react";
 import { create } from "zustand";
-import type { Mark } from "../../../llm/records";
+import type { PromptSpan } from "../../../llm/records";
 import { CONTEXT_PARTS } from "../../../paths/context";
 import type { Decoration } from "../../kit/editor/monaco";
 import { onLine } from "../source/decorations";
 
 /** The context of the prompt on screen. */
-export const useLitContext = create<{ marks: Mark[] }>(() => ({ marks: [] }));
+export const useLitContext = create<{ marks: PromptSpan[] }>(() => ({ marks: [] }));
 
 /** From 1, as the prompt and the source both show it. */
 export function numberOfPart(part: string): number {

@@ -1,4 +1,4 @@
-import { useRoom } from "../../workspace/room";
+import { useDisplay } from "../../workspace/display";
 import { currentWorkspace } from "../../workspace/workspace";
 import { useFocus } from "./focus";
 
@@ -18,7 +18,7 @@ export function announceGraph(): void {
 /** What is heavy waits for this, so that the line is free for the first thing worth seeing. */
 export async function afterFirstGraph(): Promise<void> {
   const isShown =
-    (currentWorkspace().view ?? "paths") === "paths" && useRoom.getState().panes.includes("graph");
-  if (!isShown || !useFocus.getState().charted) return;
+    (currentWorkspace().view ?? "paths") === "paths" && useDisplay.getState().panes.includes("graph");
+  if (!isShown || !useFocus.getState().shownAnalysis) return;
   await Promise.race([drawn, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS))]);
 }

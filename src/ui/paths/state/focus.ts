@@ -7,7 +7,7 @@ import { tryAnalysis, tryBareAnalysis } from "../../../paths/run/source";
 import { judge, type Verdicts } from "../../../paths/run/verdicts";
 import { findFunction, type PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
-import { revisionOf, type Workspace } from "../../../workspace/schema";
+import { filesDigest, type Workspace } from "../../../workspace/schema";
 import { parse } from "../../workspace/parser";
 import { type Restrictions, useRestrictions } from "../../workspace/restrictions";
 import { testsPathOf, textOf, useWorkspace } from "../../workspace/workspace";
@@ -18,7 +18,7 @@ export interface Focus {
   module: PythonModule | undefined;
   analysis: Analysis | undefined;
   /** The function's analysis, or else that of a bare graph. */
-  charted: GraphAnalysis | undefined;
+  shownAnalysis: GraphAnalysis | undefined;
   /** Why there is no analysis of a function or an edge list that is there. */
   refusal: string | undefined;
   /** The analysis is of the last text that could be read, and not of the present one. */
@@ -33,7 +33,7 @@ export interface Focus {
 const EMPTY: Focus = {
   module: undefined,
   analysis: undefined,
-  charted: undefined,
+  shownAnalysis: undefined,
   refusal: undefined,
   isBehind: false,
   results: "none",
@@ -94,9 +94,9 @@ function chooseFocal({ functions }: PythonModule, name: string | undefined): Pyt
 function deriveBare(workspace: Workspace, lastGood: GraphAnalysis | undefined, shown: number): Focus {
   const attempt = analyseBare(textOf(workspace, workspace.source), workspace.criterion);
   if (typeof attempt === "string")
-    return { ...EMPTY, charted: lastGood, refusal: attempt, isBehind: !!lastGood };
+    return { ...EMPTY, shownAnalysis: lastGood, refusal: attempt, isBehind: !!lastGood };
   const highlight = highlightFor(attempt, undefined, undefined, workspace.selection, shown);
-  return { ...EMPTY, charted: attempt, highlight };
+  return { ...EMPTY, shownAnalysis: attempt, highlight };
 }
 
 function derive(workspace: Workspace, lastGood: Analysis | undefined, shown: number): Focus {
@@ -118,7 +118,7 @@ function derive(workspace: Workspace, lastGood: Analysis | undefined, shown: num
     focal && isReadable ? analyseFocal(module, focal, workspace.criterion, workspace.split) : undefined;
   const analysis = isReadable ? (typeof attempt === "string" ? undefined : attempt) : lastGood;
   const stored = workspace.results?.source === workspace.source ? workspace.results : undefined;
-  const results = !stored ? "none" : stored.revision === revisionOf(workspace.files) ? "fresh" : "stale";
+  const results = !stored ? "none" : stored.revision === filesDigest(workspace.files) ? "fresh" : "stale";
   const fresh = results === "fresh" && isReadable ? stored?.run : undefined;
   const verdicts =
     analysis &&
@@ -127,7 +127,7 @@ function derive(workspace: Workspace, lastGood: Analysis | undefined, shown: num
   return {
     module,
     analysis,
-    charted: analysis,
+    shownAnalysis: analysis,
     results,
     verdicts,
     refusal: typeof attempt === "string" ? attempt : undefined,
@@ -143,13 +143,13 @@ export function startFocus(): void {
   const refresh = (): void => {
     const { workspace, opening } = useWorkspace.getState();
     const file = `${opening} ${workspace.source}`;
-    const { analysis, charted } = file === lastFile ? useFocus.getState() : EMPTY;
+    const { analysis, shownAnalysis } = file === lastFile ? useFocus.getState() : EMPTY;
     const shown = shownCount(useRestrictions.getState());
     lastFile = file;
     let focus: Focus;
     try {
       focus = isEdgesFile(workspace.source)
-        ? deriveBare(workspace, charted, shown)
+        ? deriveBare(workspace, shownAnalysis, shown)
         : derive(workspace, analysis, shown);
     } catch (error) {
       // Thrown from here, it would keep the page from starting with this draft, and so from ever mending it.

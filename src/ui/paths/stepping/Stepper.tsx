@@ -1,7 +1,7 @@
 import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import type { Graph } from "../../../paths/graph/types";
-import type { Step } from "../../../paths/stepping/steps";
+import type { RecordedStep } from "../../../paths/stepping/steps";
 import { IconButton } from "../../kit/controls/IconButton";
 import { currentWorkspace } from "../../workspace/workspace";
 import { reveal } from "../state/panes";
@@ -10,7 +10,7 @@ import { goToStep, useStepping } from "./store";
 
 interface StepperProps {
   graph: Graph;
-  steps: Step[];
+  steps: RecordedStep[];
   /** There were more steps than these, so the last place on the slider is the whole walk. */
   isCut: boolean;
   takesFocus: boolean;
@@ -18,7 +18,7 @@ interface StepperProps {
   children: ReactNode;
 }
 
-function useLight(step: Step | undefined, isWhole: boolean): void {
+function useLight(step: RecordedStep | undefined, isWhole: boolean): void {
   const isLit = useStepping((state) => state.isLit);
   useEffect(() => {
     if (!step || !isLit) return;
@@ -30,7 +30,7 @@ function useLight(step: Step | undefined, isWhole: boolean): void {
 }
 
 /** What happens at the step: how the call ends, or which way its decision goes. */
-function Moment({ graph, step }: { graph: Graph; step: Step }): ReactNode {
+function Moment({ graph, step }: { graph: Graph; step: RecordedStep }): ReactNode {
   const { line, depth, event } = step;
   const isDecision = step.isFocal && graph.nodes[step.node ?? -1]?.kind === "decision";
   const condition = isDecision ? graph.edges[step.edges[step.taken] ?? -1]?.condition : undefined;
@@ -43,7 +43,7 @@ function Moment({ graph, step }: { graph: Graph; step: Step }): ReactNode {
   );
 }
 
-function Variables({ step }: { step: Step }): ReactNode {
+function Variables({ step }: { step: RecordedStep }): ReactNode {
   return (
     <ul className="variables" aria-label="Variables">
       {step.variables.map(({ name, value, isChanged }) => (

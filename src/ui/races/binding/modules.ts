@@ -6,7 +6,7 @@ import type { ProjectFile } from "../../../project/project";
 import { describeProject, withFile, withFiles } from "../../../project/project";
 import { standAlone } from "../../../races/backends/tasks/library";
 import { subjectModuleOf, watchTrials } from "../../../races/backends/tasks/python";
-import type { Model } from "../../../races/scenarios/model";
+import type { ApiModel } from "../../../races/scenarios/model";
 import type { PythonBinding } from "../../../races/search/types";
 import type { Races } from "../../../workspace/races-schema";
 import { isSafePath } from "../../../workspace/schema";
@@ -76,7 +76,7 @@ function readModule({ path, bytes }: Dropped): ProjectFile {
 /** Adds the files, and gives the path of the one that scores highest. The rest may be imported. */
 export function addModules(
   added: ProjectFile[],
-  score: (model: Model, text: string) => number | undefined,
+  score: (model: ApiModel, text: string) => number | undefined,
 ): string | undefined {
   const { model, binding } = useSetup.getState();
   const scoreOf = ({ text }: ProjectFile): number => (model && score(model, text)) ?? -1;

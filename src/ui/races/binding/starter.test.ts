@@ -3,7 +3,7 @@ import { parse, sandbox } from "../../../../test/core";
 import { checkNet } from "../../../nets/check";
 import { parseNet } from "../../../nets/text/parse";
 import { pythonExecutor } from "../../../races/backends/tasks/python";
-import { readModel } from "../../../races/scenarios/model";
+import { readApiModel } from "../../../races/scenarios/model";
 import { searchRaces } from "../../../races/search/search";
 import { closestClass, startingAdapter } from "./starter";
 
@@ -64,7 +64,7 @@ class Counter:
 `;
 
 async function verdictsOn(text: string) {
-  const model = readModel(checkNet(parseNet(NET).net).checked);
+  const model = readApiModel(checkNet(parseNet(NET).net).checked);
   const adapter = startingAdapter(model, "counter", closestClass(model, parse(text)));
   const executor = pythonExecutor(sandbox, model, { adapter, files: [{ path: "counter.py", text }] });
   const { verdicts } = await searchRaces(model, executor, { seconds: 60, maxRuns: 60 });

@@ -1,7 +1,7 @@
 import { nameOf, type PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
 import { definitionOf, partsOf } from "../../../paths/syntax/source";
-import { type Model, SET_UP } from "../../../races/scenarios/model";
+import { type ApiModel, SET_UP } from "../../../races/scenarios/model";
 
 export interface SubjectClass {
   name: string;
@@ -14,7 +14,7 @@ export interface SubjectClass {
 
 /** The class at the top of the module that has most of what the net speaks of. */
 export function closestClass(
-  { operations, observers }: Model,
+  { operations, observers }: ApiModel,
   module: PythonModule,
 ): SubjectClass | undefined {
   const classes = partsOf(module.root).flatMap((statement) => {
@@ -52,7 +52,7 @@ function definition(name: string, parameters: string[], body: string, isAsync = 
 }
 
 /** It runs as it is if the class's methods have the names of the net's calls. */
-export function startingAdapter(model: Model, module: string, subject: SubjectClass | undefined): string {
+export function startingAdapter(model: ApiModel, module: string, subject: SubjectClass | undefined): string {
   const { name: className = "YourClass", methods = new Map<string, PythonFunction>() } = subject ?? {};
   const unknown = (name: string): string =>
     subject ? `  # ${className} defines no ${name}. Say what to use.` : "";

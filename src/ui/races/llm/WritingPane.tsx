@@ -5,10 +5,10 @@ import { CannotRun } from "../../../base/errors";
 import { PYTHON, pythonRig } from "../../../races/backends/tasks/llm/dialect";
 import { checkRustTest } from "../../../races/backends/tokio/check";
 import { RUST } from "../../../races/backends/tokio/llm/dialect";
-import { type Attempt, concretise } from "../../../races/llm/concretise/concretise";
-import type { Rig } from "../../../races/llm/concretise/dialect";
+import { concretise, type TestAttempt } from "../../../races/llm/concretise/concretise";
+import type { ConcretiseDependencies } from "../../../races/llm/concretise/dialect";
 import { scenarioPrompt } from "../../../races/llm/concretise/prompt";
-import type { Model } from "../../../races/scenarios/model";
+import type { ApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import { adapterFault } from "../../../races/search/foreign";
 import { useNetPanes } from "../../nets/state/panes";
@@ -24,24 +24,24 @@ import { Attempts } from "./Attempts";
 import { followThread, type Thread } from "./threads";
 
 /** With what its tests were judged against. */
-type Written = Thread<Attempt> & { model: Model; revision: string };
+type Written = Thread<TestAttempt> & { model: ApiModel; revision: string };
 
 /** By first prompt, so that replies outlast a change to the subject. */
 const useWritten = create<Record<string, Written>>(() => ({}));
 
 /** The page cannot compile Rust, so it checks only a test's structure. */
-async function rustRig(model: Model): Promise<Rig> {
+async function rustRig(model: ApiModel): Promise<ConcretiseDependencies> {
   const parse = await loadRustParser();
   return { dialect: RUST, run: async (scenario, test) => checkRustTest(parse, model, scenario, test) };
 }
 
 function write(scenario: Scenario, prompt: string, replies?: string[]): Promise<void> {
   const { model, binding, revision, language } = useSetup.getState();
-  const work = async (model: Model, signal: AbortSignal): Promise<void> => {
+  const work = async (model: ApiModel, signal: AbortSignal): Promise<void> => {
     const rig = language === "rust" ? await rustRig(model) : pythonRig(sandbox, model, binding);
     const fault = rig.executor && (await adapterFault(model, rig.executor, scenario, signal));
     if (fault) throw new CannotRun(`The adapter cannot perform this scenario, so mend it first. ${fault}`);
-    await followThread<Attempt>(
+    await followThread<TestAttempt>(
       replies,
       signal,
       (asking) => concretise(rig, model, scenario, asking),
@@ -52,7 +52,13 @@ function write(scenario: Scenario, prompt: string, replies?: string[]): Promise<
   return runJob("Loading the parser", async (signal) => model && (await work(model, signal)));
 }
 
-function Admitted({ scenario, attempt: { test, run } }: { scenario: Scenario; attempt: Attempt }): ReactNode {
+function Admitted({
+  scenario,
+  attempt: { test, run },
+}: {
+  scenario: Scenario;
+  attempt: TestAttempt;
+}): ReactNode {
   const isBusy = useJob(({ status }) => status !== undefined);
   if (!run)
     return (

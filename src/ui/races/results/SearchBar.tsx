@@ -1,6 +1,6 @@
 import { LoaderCircle, Square, Swords } from "lucide-react";
 import type { ReactNode } from "react";
-import { useNet } from "../../nets/state/model";
+import { useNet } from "../../nets/state/open-net";
 import { useNetRules } from "../../nets/state/rules";
 import { stop, useJob } from "../../workspace/jobs";
 import { VariantSelect } from "../binding/VariantSelect";

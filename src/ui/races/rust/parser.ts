@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { UserError } from "../../../base/errors";
 import { createRustParser, type ParseRust } from "../../../races/backends/tokio/parser";
 import { showError } from "../../kit/messages";
 
@@ -6,7 +7,8 @@ let loading: Promise<ParseRust> | undefined;
 
 async function fetchParser(): Promise<ParseRust> {
   const response = await fetch(new URL("../../../../grammars/tree-sitter-rust.wasm", import.meta.url));
-  if (!response.ok) throw new Error(`The parser for Rust could not be loaded: status ${response.status}.`);
+  if (!response.ok)
+    throw new UserError(`The parser for Rust could not be loaded: status ${response.status}.`);
   return createRustParser(new Uint8Array(await response.arrayBuffer()));
 }
 

@@ -3,7 +3,7 @@ import type { Net } from "../../../nets/net";
 import type { ProjectFile } from "../../../project/project";
 import { scenariosProject } from "../../../races/backends/tokio/project";
 import { NOTHING_TO_RUN, rankedScenarios } from "../../../races/scenarios/derive";
-import { readModel } from "../../../races/scenarios/model";
+import { readApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import type { RustBinding } from "../../../races/search/types";
 
@@ -24,7 +24,7 @@ const send = (reply: ProjectReply): void => postMessage(reply);
 
 function write({ net, binding, own, count }: ProjectRequest): ProjectReply {
   try {
-    const model = readModel(requireChecked(net));
+    const model = readApiModel(requireChecked(net));
     if (count > 0) send({ status: "Deriving scenarios" });
     const scenarios = [...own, ...rankedScenarios(model, { count })];
     if (scenarios.length === 0) return { error: NOTHING_TO_RUN };

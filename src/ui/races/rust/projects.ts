@@ -1,6 +1,6 @@
 import type { ProjectFile } from "../../../project/project";
 import { testNameOf } from "../../../races/backends/tasks/export";
-import type { Model } from "../../../races/scenarios/model";
+import type { ApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import type { JudgedRun, RustBinding } from "../../../races/search/types";
 import { notify } from "../../kit/messages";
@@ -47,7 +47,7 @@ export function downloadScenarios(own: Scenario[], count: number): Promise<void>
 type Projects = typeof import("../../../races/backends/tokio/project");
 
 function downloadOne(
-  write: (projects: Projects, model: Model, binding: RustBinding) => Promise<void>,
+  write: (projects: Projects, model: ApiModel, binding: RustBinding) => Promise<void>,
 ): Promise<void> {
   return runJob("Writing the project", async () => {
     const { model, binding } = useSetup.getState();

@@ -1,7 +1,7 @@
 import { requireChecked } from "../../../nets/check";
 import type { Net } from "../../../nets/net";
 import { rankedScenarios } from "../../../races/scenarios/derive";
-import { readModel } from "../../../races/scenarios/model";
+import { readApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
 
 export type Ranking = { scenarios: Scenario[] } | { error: string };
@@ -10,7 +10,7 @@ const LISTED = 36;
 
 function rank(net: Net): Ranking {
   try {
-    return { scenarios: rankedScenarios(readModel(requireChecked(net)), { count: LISTED }) };
+    return { scenarios: rankedScenarios(readApiModel(requireChecked(net)), { count: LISTED }) };
   } catch (error) {
     return { error: error instanceof Error ? error.message : String(error) };
   }

@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { create } from "zustand";
-import type { Model } from "../../../races/scenarios/model";
+import type { ApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import { useNetRules } from "../../nets/state/rules";
 import { converse } from "./converse";
@@ -10,7 +10,7 @@ import { useSetup } from "./setup";
 /** Typing in the net must not start a worker for each key. */
 const PAUSE_MS = 200;
 
-const useLast = create<{ model?: Model; ranking?: Ranking }>(() => ({}));
+const useLast = create<{ model?: ApiModel; ranking?: Ranking }>(() => ({}));
 
 /** Those that are listed for the open net, if they are ready. */
 export function rankedSoFar(): Scenario[] {

@@ -1,4 +1,4 @@
-import type { Model } from "../../../races/scenarios/model";
+import type { ApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import type { Executor, RaceReport, SearchOptions } from "../../../races/search/types";
 import { converse } from "./converse";
@@ -6,7 +6,7 @@ import type { FromWorker, ToWorker } from "./search-worker";
 
 /** `searchRaces` in a worker, so that deriving and judging never hold the page up. The executor stays here. */
 export function searchAside(
-  model: Model,
+  model: ApiModel,
   executor: Executor,
   { signal, onProgress, ...options }: SearchOptions,
 ): Promise<RaceReport> {

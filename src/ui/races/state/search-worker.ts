@@ -1,7 +1,7 @@
 import { requireChecked } from "../../../nets/check";
 import type { Net } from "../../../nets/net";
 import type { Trace } from "../../../races/oracle/trace";
-import { readModel } from "../../../races/scenarios/model";
+import { readApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import { searchRaces } from "../../../races/search/search";
 import type { Executor, RaceReport, ScenarioResult, SearchOptions, Trial } from "../../../races/search/types";
@@ -39,7 +39,10 @@ function sendReport(kind: Progress["kind"], { scenarios, ...report }: RaceReport
 
 async function search(net: Net, options: SearchOptions): Promise<void> {
   const onProgress = (report: RaceReport): void => sendReport("progress", report);
-  sendReport("done", await searchRaces(readModel(requireChecked(net)), executor, { ...options, onProgress }));
+  sendReport(
+    "done",
+    await searchRaces(readApiModel(requireChecked(net)), executor, { ...options, onProgress }),
+  );
 }
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {

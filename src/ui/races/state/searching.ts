@@ -5,7 +5,7 @@ import { makesForbiddenCall } from "../../../races/oracle/allowed";
 import { judgeTrace } from "../../../races/oracle/judge";
 import { printTrace } from "../../../races/oracle/trace";
 import { buildScenario } from "../../../races/scenarios/build";
-import type { Model } from "../../../races/scenarios/model";
+import type { ApiModel } from "../../../races/scenarios/model";
 import type { Scenario, Script } from "../../../races/scenarios/scenario";
 import { shapedSchedules } from "../../../races/scenarios/shape";
 import { nothingRan } from "../../../races/search/findings";
@@ -26,7 +26,7 @@ export const PROJECT_SIZES = [5, 36, 300];
 const SAMPLE = { scenarios: 120, schedules: 2 };
 
 export interface LastSearch {
-  model: Model;
+  model: ApiModel;
   revision: string;
   /** Of a pasted output: the revision that gave it, which may be another. */
   recorded?: string;
@@ -62,7 +62,7 @@ export function useReport(): LastSearch | undefined {
 }
 
 /** Nothing if the script does not fit the net. */
-export function tryBuilding(model: Model, script: Script): Scenario | undefined {
+export function tryBuilding(model: ApiModel, script: Script): Scenario | undefined {
   try {
     return buildScenario(model, script);
   } catch (error) {
@@ -72,7 +72,7 @@ export function tryBuilding(model: Model, script: Script): Scenario | undefined 
 }
 
 /** All that runs the user's code goes through here, and starts with a click. */
-export function runOnSubject(work: (model: Model, signal: AbortSignal) => Promise<void>): Promise<void> {
+export function runOnSubject(work: (model: ApiModel, signal: AbortSignal) => Promise<void>): Promise<void> {
   const { model } = useSetup.getState();
   return runJob(usePython.getState().isUp ? "Loading the adapter" : "Starting Python", async (signal) => {
     if (!model) return;
@@ -82,7 +82,7 @@ export function runOnSubject(work: (model: Model, signal: AbortSignal) => Promis
   });
 }
 
-async function watchRun(model: Model, { scenario, schedule }: Trial, signal: AbortSignal): Promise<void> {
+async function watchRun(model: ApiModel, { scenario, schedule }: Trial, signal: AbortSignal): Promise<void> {
   const { binding, revision } = useSetup.getState();
   const watched = await watchTrials(sandbox, model, binding, [{ scenario, schedule }], signal);
   const [trace = []] = watched.traces;
@@ -90,7 +90,7 @@ async function watchRun(model: Model, { scenario, schedule }: Trial, signal: Abo
   showRun({ scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) }, revision);
 }
 
-async function watchSample(model: Model, report: RaceReport, signal: AbortSignal): Promise<void> {
+async function watchSample(model: ApiModel, report: RaceReport, signal: AbortSignal): Promise<void> {
   const { binding, revision } = useSetup.getState();
   const trials = report.scenarios.slice(0, SAMPLE.scenarios).flatMap(({ scenario }) =>
     shapedSchedules(scenario, SAMPLE.schedules)

@@ -1,11 +1,11 @@
 import { create } from "zustand";
 import type { CheckedNet } from "../../../nets/check";
-import { type Model, readModel } from "../../../races/scenarios/model";
-import { revisionOf } from "../../../races/search/revision";
+import { type ApiModel, readApiModel } from "../../../races/scenarios/model";
+import { bindingDigest } from "../../../races/search/revision";
 import type { Language, RustBinding } from "../../../races/search/types";
 import type { Races } from "../../../workspace/races-schema";
 import { currentDocument, updateDocument } from "../../nets/state/documents";
-import { useNet } from "../../nets/state/model";
+import { useNet } from "../../nets/state/open-net";
 import { describeFault } from "../../nets/state/playback";
 import { useWorkspace } from "../../workspace/workspace";
 
@@ -14,7 +14,7 @@ interface Setup {
   id: string;
   checked: CheckedNet | undefined;
   /** Absent if the net has a mistake, or says nothing of an API. */
-  model: Model | undefined;
+  model: ApiModel | undefined;
   /** The mistake in its `api` lines. */
   problem: string | undefined;
   races: Races;
@@ -30,7 +30,7 @@ const NO_RACES: Races = {};
 function modelOf(checked: CheckedNet | undefined, races: Races): Pick<Setup, "model" | "problem"> {
   try {
     const hasApi = races !== NO_RACES || checked?.source.transitions.some(({ api }) => api);
-    return { model: checked && hasApi ? readModel(checked) : undefined, problem: undefined };
+    return { model: checked && hasApi ? readApiModel(checked) : undefined, problem: undefined };
   } catch (error) {
     return { model: undefined, problem: describeFault(error) };
   }
@@ -42,7 +42,7 @@ function currentSetup(before?: Setup): Setup {
   const { model, problem } = before?.model && before.checked === checked ? before : modelOf(checked, races);
   const { language = "python", adapter = "", files = [], subject, tokio } = races;
   const binding = { adapter, files, subject, ...(tokio !== undefined && { tokio }) };
-  return { id, checked, model, problem, races, language, binding, revision: revisionOf(binding) };
+  return { id, checked, model, problem, races, language, binding, revision: bindingDigest(binding) };
 }
 
 export const useSetup = create<Setup>(() => currentSetup());

@@ -1,6 +1,6 @@
 import type { Sandbox } from "../../../../runtime/sandbox";
-import type { Dialect, Rig } from "../../../llm/concretise/dialect";
-import type { Model } from "../../../scenarios/model";
+import type { ConcretiseDependencies, Dialect } from "../../../llm/concretise/dialect";
+import type { ApiModel } from "../../../scenarios/model";
 import type { PythonBinding } from "../../../search/types";
 import { literal } from "../export";
 import { pythonExecutor, runForeignTest } from "../python";
@@ -30,7 +30,11 @@ export const PYTHON: Dialect = {
   read: readPythonTest,
 };
 
-export function pythonRig(sandbox: Sandbox, model: Model, binding: PythonBinding): Required<Rig> {
+export function pythonRig(
+  sandbox: Sandbox,
+  model: ApiModel,
+  binding: PythonBinding,
+): Required<ConcretiseDependencies> {
   return {
     dialect: PYTHON,
     executor: pythonExecutor(sandbox, model, binding),

@@ -1,6 +1,6 @@
 import { blocksOf } from "../../../../llm/code-blocks";
 import type { Reply } from "../../../../llm/llm";
-import type { Change } from "../../../../llm/records";
+import type { ReplyChange } from "../../../../llm/records";
 import { chooseTest, USES_RUN } from "../../../llm/concretise/choose";
 
 export const PYTHON_HEADER = "async def scenario(run, adapter):";
@@ -25,7 +25,7 @@ function partsOf(code: string): Part[] {
 }
 
 /** A reply often adds a `main`, or an API of its own. */
-function withWhatItUses(test: Part, parts: Part[], changes: Change[]): string {
+function withWhatItUses(test: Part, parts: Part[], changes: ReplyChange[]): string {
   const byName = new Map(parts.flatMap((part) => part.names.map((name) => [name, part])));
   // The harness gives the first two, whatever the reply defines.
   for (const name of ["run", "adapter", "scenario"]) byName.delete(name);
@@ -40,7 +40,10 @@ function withWhatItUses(test: Part, parts: Part[], changes: Change[]): string {
   return textsOf(true).join("\n\n");
 }
 
-export function readPythonTest({ text, isCut }: Pick<Reply, "text" | "isCut">, changes: Change[]): string {
+export function readPythonTest(
+  { text, isCut }: Pick<Reply, "text" | "isCut">,
+  changes: ReplyChange[],
+): string {
   const blocks = blocksOf(text, isCut, changes);
   const parts = blocks.flatMap(partsOf);
   const test = chooseTest(

@@ -1,6 +1,6 @@
 import { stretchesOf } from "../../../../llm/code-blocks";
 import type { Reply } from "../../../../llm/llm";
-import type { Change } from "../../../../llm/records";
+import type { ReplyChange } from "../../../../llm/records";
 import { chooseTest, type Definition, USES_RUN } from "../../../llm/concretise/choose";
 
 export const RUST_HEADER = "fn scenario(run: &mut Run, adapter: &Api) {";
@@ -29,7 +29,7 @@ function functionsOf(code: string): (Definition & { header: string })[] {
 }
 
 /** A test in Rust is one function, so all else is left out. */
-export function readRustTest({ text, isCut }: Pick<Reply, "text" | "isCut">, changes: Change[]): string {
+export function readRustTest({ text, isCut }: Pick<Reply, "text" | "isCut">, changes: ReplyChange[]): string {
   const stretches = stretchesOf(text, isCut, changes);
   // Where there are fences, what stands before them is prose.
   const blocks = stretches.slice(stretches.slice(1).some((each) => USES_RUN.test(each)) ? 1 : 0);

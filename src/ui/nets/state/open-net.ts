@@ -2,14 +2,14 @@ import { create } from "zustand";
 import { type CheckedNet, checkNet } from "../../../nets/check";
 import { meaningOf } from "../../../nets/meaning";
 import { type Net, NetError, type Problem } from "../../../nets/net";
-import { likelySlips } from "../../../nets/slips";
 import { parseNet } from "../../../nets/text/parse";
-import { readModel } from "../../../races/scenarios/model";
+import { typoWarnings } from "../../../nets/typo-warnings";
+import { readApiModel } from "../../../races/scenarios/model";
 import { useWorkspace } from "../../workspace/workspace";
 import { currentDocument, documentId } from "./documents";
 
 /** What follows from the open net's text. */
-export interface Model {
+export interface OpenNet {
   id: string;
   text: string;
   parsed: ReturnType<typeof parseNet>;
@@ -26,10 +26,10 @@ export interface Model {
 }
 
 /** A mistake in an `api` line is shown like any other, but the net still runs. */
-function checkWithApi(net: Net): Pick<Model, "problems" | "checked"> {
+function checkWithApi(net: Net): Pick<OpenNet, "problems" | "checked"> {
   const { problems, checked } = checkNet(net);
   try {
-    if (checked && net.transitions.some(({ api }) => api)) readModel(checked);
+    if (checked && net.transitions.some(({ api }) => api)) readApiModel(checked);
   } catch (error) {
     if (!(error instanceof NetError)) throw error;
     if (error.problem) return { problems: [...problems, error.problem], checked };
@@ -37,7 +37,7 @@ function checkWithApi(net: Net): Pick<Model, "problems" | "checked"> {
   return { problems, checked };
 }
 
-function modelOf(id: string, text: string, before?: Model): Model {
+function modelOf(id: string, text: string, before?: OpenNet): OpenNet {
   const parsed = parseNet(text);
   const isBehind = parsed.problems.length > 0;
   if (isBehind && before?.id === id) return { ...before, text, parsed, isBehind };
@@ -45,11 +45,11 @@ function modelOf(id: string, text: string, before?: Model): Model {
   const meaning = meaningOf(net);
   const { problems, checked } = before?.id === id && before.meaning === meaning ? before : checkWithApi(net);
   const warnings =
-    before && checked === before.checked ? before.warnings : checked ? likelySlips(checked) : [];
+    before && checked === before.checked ? before.warnings : checked ? typoWarnings(checked) : [];
   return { id, text, parsed, net, isBehind, meaning, problems, warnings, checked };
 }
 
-export const useNet = create<Model>(() => modelOf(documentId(), currentDocument().text));
+export const useNet = create<OpenNet>(() => modelOf(documentId(), currentDocument().text));
 
 useWorkspace.subscribe(() => {
   const [id, { text }, before] = [documentId(), currentDocument(), useNet.getState()];

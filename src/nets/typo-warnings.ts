@@ -29,7 +29,7 @@ function nearMember({ name, type }: Variable): string | undefined {
  * Names in patterns that are variables, and look like a misspelt member of their type. The net is valid and
  * runs, so these are only warnings. A `with` line that names the variable shows that it is meant.
  */
-export function likelySlips({ source, transitions }: CheckedNet): Problem[] {
+export function typoWarnings({ source, transitions }: CheckedNet): Problem[] {
   return transitions.flatMap(({ stages }, index) =>
     stages.flatMap(({ kind, site, binds }) =>
       (kind === "tokens" ? binds : []).flatMap((variable) => {

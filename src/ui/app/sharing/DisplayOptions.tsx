@@ -1,6 +1,6 @@
 import { QrCode } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
-import { type Room, USUAL_ROOM } from "../../../workspace/links/room";
+import { DEFAULT_DISPLAY, type Display } from "../../../workspace/links/display";
 import { Check } from "../../kit/controls/Check";
 import { PaneToggles } from "./PaneToggles";
 
@@ -9,8 +9,8 @@ const QrDialog = lazy(async () => ({ default: (await import("./QrDialog")).QrDia
 /** A longer link makes a code too fine to scan from a projector. */
 const LONGEST_FOR_QR = 700;
 
-const MODES: Record<string, Partial<Room>> = {
-  "The usual page": USUAL_ROOM,
+const MODES: Record<string, Partial<Display>> = {
+  "The usual page": DEFAULT_DISPLAY,
   "A presentation": { present: true, embed: false },
   "An embed": { present: false, embed: true, reveal: undefined },
 };
@@ -22,11 +22,11 @@ function frameFor(link: string): string {
 
 interface RoomOptionsProps {
   link: string;
-  room: Room;
-  onChange: (change: Partial<Room>) => void;
+  display: Display;
+  onChange: (change: Partial<Display>) => void;
 }
 
-export function RoomOptions({ link, room, onChange }: RoomOptionsProps): ReactNode {
+export function DisplayOptions({ link, display, onChange }: RoomOptionsProps): ReactNode {
   const [showsQr, setShowsQr] = useState(false);
   const fitsQr = link.length <= LONGEST_FOR_QR;
   return (
@@ -35,7 +35,7 @@ export function RoomOptions({ link, room, onChange }: RoomOptionsProps): ReactNo
         <label className="check">
           Opens as
           <select
-            value={Object.keys(MODES)[room.embed ? 2 : Number(room.present)]}
+            value={Object.keys(MODES)[display.embed ? 2 : Number(display.present)]}
             onChange={({ target }) => onChange(MODES[target.value] ?? {})}
           >
             {Object.keys(MODES).map((mode) => (
@@ -52,16 +52,16 @@ export function RoomOptions({ link, room, onChange }: RoomOptionsProps): ReactNo
           <small>Too long for a QR code</small>
         )}
       </div>
-      {(room.present || room.embed) && <PaneToggles room={room} onChange={onChange} />}
-      {room.present && (
+      {(display.present || display.embed) && <PaneToggles display={display} onChange={onChange} />}
+      {display.present && (
         <Check
-          isOn={room.reveal !== undefined}
+          isOn={display.reveal !== undefined}
           onChange={(isOn) => onChange({ reveal: isOn ? 0 : undefined })}
         >
           Reveal the paths one by one
         </Check>
       )}
-      {room.embed && (
+      {display.embed && (
         <label className="field">
           HTML for a course page
           <textarea

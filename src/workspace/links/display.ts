@@ -4,7 +4,7 @@
 export const PANES = ["source", "graph", "paths", "tests"] as const;
 export type Pane = (typeof PANES)[number];
 
-export interface Room {
+export interface Display {
   present: boolean;
   embed: boolean;
   panes: Pane[];
@@ -14,9 +14,14 @@ export interface Room {
 
 const NAMES = ["present", "embed", "panes", "reveal"];
 
-export const USUAL_ROOM: Room = { present: false, embed: false, panes: [...PANES], reveal: undefined };
+export const DEFAULT_DISPLAY: Display = {
+  present: false,
+  embed: false,
+  panes: [...PANES],
+  reveal: undefined,
+};
 
-export function readRoom(search: string): Room {
+export function readDisplay(search: string): Display {
   const query = new URLSearchParams(search);
   const isOn = (name: string): boolean => query.has(name) && !/^(0|false|no)$/.test(query.get(name) ?? "");
   const named = query
@@ -34,8 +39,8 @@ export function readRoom(search: string): Room {
   };
 }
 
-/** The address without its fragment, and with the room in its query. The site's own query stays. */
-export function withRoom(address: string, { present, embed, panes, reveal }: Room): string {
+/** The address without its fragment, and with these options in its query. The site's own query stays. */
+export function withDisplay(address: string, { present, embed, panes, reveal }: Display): string {
   const [, base, query = ""] = address.match(/^([^?#]*)(?:\?([^#]*))?/) ?? [];
   const parts = [
     ...query.split("&").filter((part) => !NAMES.includes(part.split("=")[0] ?? "")),
@@ -48,7 +53,7 @@ export function withRoom(address: string, { present, embed, panes, reveal }: Roo
 }
 
 /** The last pane stays. */
-export function withPaneToggled({ panes }: Room, pane: Pane): Pane[] {
+export function withPaneToggled({ panes }: Display, pane: Pane): Pane[] {
   const toggled = PANES.filter((each) => panes.includes(each) !== (each === pane));
   return toggled.length > 0 ? toggled : panes;
 }

@@ -1,9 +1,9 @@
 import { create } from "zustand";
-import { type Room, readRoom, withRoom } from "../../workspace/links/room";
+import { type Display, readDisplay, withDisplay } from "../../workspace/links/display";
 import { useRestrictions } from "./restrictions";
 import { useWorkspace } from "./workspace";
 
-export const useRoom = create<Room>(() => readRoom(globalThis.location?.search ?? ""));
+export const useDisplay = create<Display>(() => readDisplay(globalThis.location?.search ?? ""));
 
 /** Hand-ins are no part of any workspace, so the grading table lies over whichever view is open. */
 export const useGradingOpen = create<{ isOpen: boolean }>(() => ({ isOpen: false }));
@@ -17,7 +17,7 @@ export function replaceAddress(address: string): void {
 
 function restrict(): void {
   const { exercise } = useWorkspace.getState().workspace;
-  const { present, reveal } = useRoom.getState();
+  const { present, reveal } = useDisplay.getState();
   const task = exercise?.isAuthor ? undefined : exercise?.tasks[exercise.current];
   const next = {
     lockedSource: task?.lockedSource ?? false,
@@ -30,11 +30,11 @@ function restrict(): void {
   if (JSON.stringify(next) !== JSON.stringify(useRestrictions.getState())) useRestrictions.setState(next);
 }
 
-export function startRoom(): void {
+export function startDisplay(): void {
   restrict();
-  useRoom.subscribe((room) => {
+  useDisplay.subscribe((display) => {
     restrict();
-    replaceAddress(withRoom(location.href, room) + location.hash);
+    replaceAddress(withDisplay(location.href, display) + location.hash);
   });
   useWorkspace.subscribe(({ workspace, opening }, before) => {
     if (opening !== before.opening) useGradingOpen.setState({ isOpen: false });
@@ -42,7 +42,7 @@ export function startRoom(): void {
       opening !== before.opening ||
       workspace.function !== before.workspace.function ||
       workspace.criterion !== before.workspace.criterion;
-    if (isAnotherList && useRoom.getState().reveal) useRoom.setState({ reveal: 0 });
+    if (isAnotherList && useDisplay.getState().reveal) useDisplay.setState({ reveal: 0 });
     restrict();
   });
 }
