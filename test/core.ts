@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { loadParser, startSandbox } from "../src/cli/assets";
+import { loadParser, startSandbox, startZ3 } from "../src/cli/assets";
 import { type Analysis, type AnalysisOptions, analyse } from "../src/paths/analysis";
 import { type Run, type RunOptions, runTests } from "../src/paths/run/run";
 import type { Project } from "../src/project/project";
@@ -9,6 +9,9 @@ export const parse = await loadParser();
 
 /** Python starts on first use. It serves the test files of one worker, and ends with it. */
 export const sandbox = startSandbox();
+
+/** It too starts on first use. */
+export const z3 = startZ3();
 
 export function fixture(name: string): string {
   return readFileSync(`fixtures/${name}`, "utf8");

@@ -1,44 +1,37 @@
-import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, vi } from "vitest";
+import { createApp } from "../src/ui/app/create-app";
+import type { App } from "../src/ui/kit/app";
+import { openWorkspace } from "../src/ui/workspace/session";
+import { createDrafts } from "../src/workspace/drafts";
 import { newWorkspace, type Workspace } from "../src/workspace/schema";
-import { sandbox } from "./core";
+import { parse, sandbox, z3 } from "./core";
 
-// The page's own stores and actions, in Node. Test files share their modules, so none of those is mocked.
+/** The page's own state and actions, in Node, with the real parser, Python and Z3. */
+export function newApp(): App {
+  const drafts = createDrafts(undefined, undefined);
+  // A copy, so that a test may put its own `request` there.
+  return createApp({ parse, z3, drafts, sandbox: { ...sandbox }, newSandbox: () => sandbox });
+}
 
-vi.stubGlobal("location", new URL("http://localhost/"));
-vi.stubGlobal("navigator", {});
-const [python, { loadParser }, { startFocus }, session] = await Promise.all([
-  import("../src/ui/workspace/python"),
-  import("../src/ui/workspace/parser"),
-  import("../src/ui/paths/state/focus"),
-  import("../src/ui/workspace/session"),
-]);
-vi.stubGlobal("fetch", (path: string) => new Response(readFileSync(`.${path}`)));
-await loadParser();
-vi.unstubAllGlobals();
-startFocus();
+/** The app of the file that is running. */
+export let app: App;
 
-/** The page's way to Python. A test may put its own `request` here, until its file ends. */
-export const pageSandbox = python.sandbox;
-
-/** Call it at the top of a file. Import this module before any of the page's that starts Python. */
+/** Call it at the top of a file. */
 export function setUpPage(): void {
-  let stopSaving = (): void => {};
   beforeAll(() => {
     vi.stubGlobal("location", new URL("http://localhost/"));
-    Object.assign(pageSandbox, sandbox);
-    stopSaving = session.startSaving();
+    app = newApp();
   });
   afterAll(() => {
     firstVisit();
-    stopSaving();
+    app.close();
     vi.unstubAllGlobals();
   });
 }
 
 /** Deletes every draft, and opens this as the user's own work. */
 export function firstVisit(workspace?: Workspace): void {
-  session.openWorkspace(newWorkspace([{ path: "untitled.py", text: "" }], "untitled.py"));
-  for (const { id } of session.drafts.list()) session.drafts.remove(id);
-  if (workspace) session.openWorkspace(workspace, true);
+  openWorkspace(app, newWorkspace([{ path: "untitled.py", text: "" }], "untitled.py"));
+  for (const { id } of app.drafts.list()) app.drafts.remove(id);
+  if (workspace) openWorkspace(app, workspace, true);
 }

@@ -2,7 +2,16 @@
  * A failure that is no bug of Pathwise: bad input, a missing file, a provider that refuses. Its message says what
  * happened and what to do, and is shown as it is. Any other error is ours.
  */
-export class UserError extends Error {}
+export class UserError extends Error {
+  override name = "UserError";
+}
+
+/** A string is a message for the user too. Our own errors are owned up to, so that nobody looks for a fault in their code. */
+export function describeError(error: unknown): string {
+  if (typeof error === "string") return error;
+  if (error instanceof UserError) return error.message;
+  return `Something went wrong in Pathwise itself, and your work is kept. ${error}`;
+}
 
 /** A link, file or draft that cannot be opened. */
 export class Unreadable extends UserError {}

@@ -3,14 +3,16 @@ import "@fontsource-variable/source-code-pro/wght.css";
 import "../kit/tokens.css";
 import "../kit/controls/controls.css";
 import { createRoot } from "react-dom/client";
+import { AppContext } from "../kit/app";
 import { loadEditor } from "../kit/editor/CodeEditor";
-import { startFocus } from "../paths/state/focus";
 import { startSyntaxCheck } from "../paths/state/syntax-check";
 import { startDisplay } from "../workspace/display";
-import { loadParser } from "../workspace/parser";
 import { startSession } from "../workspace/session";
+import { createApp } from "./create-app";
 import { startKeeping } from "./offline/keeping";
-import { App } from "./shell/App";
+import { browserServices } from "./services";
+import { Shell } from "./shell/Shell";
+import { startTheme } from "./theme";
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 
@@ -20,14 +22,19 @@ async function start(): Promise<void> {
       "this browser has WebAssembly switched off, as Lockdown Mode does. Allow it for this site.",
     );
   // The editor and the graph measure text once, so its font must be there first.
-  await Promise.all([loadParser(), document.fonts.load('13px "Source Code Pro Variable"').catch(() => {})]);
-  await startSession();
-  startDisplay();
-  startFocus();
-  startKeeping();
-  root.render(<App />);
+  const font = document.fonts.load('13px "Source Code Pro Variable"').catch(() => {});
+  const app = createApp(await browserServices());
+  startTheme(app);
+  await Promise.all([font, startSession(app)]);
+  startDisplay(app);
+  startKeeping(app);
+  root.render(
+    <AppContext value={app}>
+      <Shell />
+    </AppContext>,
+  );
   // Python is ten times the editor's size, and would hold it up on a slow line.
-  void loadEditor().then(startSyntaxCheck);
+  void loadEditor(app).then(() => startSyntaxCheck(app));
 }
 
 // Not awaited: code that a link needs imports this chunk, and would wait for it for ever.

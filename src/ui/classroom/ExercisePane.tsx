@@ -1,13 +1,14 @@
 import "./classroom.css";
 import { lazy, type ReactNode, useMemo } from "react";
 import { hasExercise, settle } from "../../classroom/exercise";
-import { useWorkspace } from "../workspace/workspace";
+import { useValue } from "../kit/app";
+import { workspaceAtom } from "../workspace/workspace";
 import { StudentPane } from "./student/StudentPane";
 
 const AuthorPane = lazy(async () => ({ default: (await import("./author/AuthorPane")).AuthorPane }));
 
 export function ExercisePane(): ReactNode {
-  const workspace = useWorkspace((state) => state.workspace);
+  const workspace = useValue(workspaceAtom);
   const exercise = useMemo(() => (hasExercise(workspace) ? settle(workspace) : undefined), [workspace]);
   if (!exercise) return null;
   return (

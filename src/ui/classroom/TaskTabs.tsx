@@ -2,6 +2,7 @@ import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { taskTitle } from "../../classroom/exercise";
 import type { Exercise, Task } from "../../workspace/exercise-schema";
+import { useApp } from "../kit/app";
 import { goToTask } from "./exercise-state";
 
 interface TaskTabsProps {
@@ -11,6 +12,7 @@ interface TaskTabsProps {
 }
 
 export function TaskTabs({ exercise, isDone, children }: TaskTabsProps): ReactNode {
+  const app = useApp();
   return (
     <nav className="pane-bar task-tabs" aria-label="Tasks">
       {exercise.tasks.map((task, index) => (
@@ -20,7 +22,7 @@ export function TaskTabs({ exercise, isDone, children }: TaskTabsProps): ReactNo
           className="tab"
           title={taskTitle(exercise, index)}
           aria-current={index === exercise.current}
-          onClick={() => goToTask(index)}
+          onClick={() => goToTask(app, index)}
         >
           Task {index + 1} {isDone(task) && <Check aria-label="done" />}
         </button>

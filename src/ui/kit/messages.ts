@@ -1,4 +1,6 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
+import { describeError } from "../../base/errors";
+import type { App } from "./app";
 
 export interface Notice {
   text: string;
@@ -10,22 +12,22 @@ interface Messages {
   notices: Notice[];
 }
 
-export const useMessages = create<Messages>(() => ({ error: undefined, notices: [] }));
+export const messagesAtom = atom<Messages>({ error: undefined, notices: [] });
 
-export function showError(error: unknown): void {
-  useMessages.setState({ error: error instanceof Error ? error.message : String(error) });
+export function showError(app: App, error: unknown): void {
+  app.update(messagesAtom, { error: describeError(error) });
 }
 
-export function notify(text: string, action?: Notice["action"]): void {
-  useMessages.setState(({ notices }) => ({
+export function notify(app: App, text: string, action?: Notice["action"]): void {
+  app.update(messagesAtom, ({ notices }) => ({
     notices: [...notices.filter((each) => each.text !== text).slice(-2), { text, action }],
   }));
 }
 
-export function dismiss(notice: Notice): void {
-  useMessages.setState(({ notices }) => ({ notices: notices.filter((each) => each !== notice) }));
+export function dismiss(app: App, notice: Notice): void {
+  app.update(messagesAtom, ({ notices }) => ({ notices: notices.filter((each) => each !== notice) }));
 }
 
-export function clearMessages(): void {
-  useMessages.setState({ error: undefined, notices: [] });
+export function clearMessages(app: App): void {
+  app.update(messagesAtom, { error: undefined, notices: [] });
 }

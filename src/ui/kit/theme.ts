@@ -1,20 +1,7 @@
-import { create } from "zustand";
-import { useSettings } from "../workspace/settings";
+import { atom } from "jotai/vanilla";
 
-const prefersDark = matchMedia("(prefers-color-scheme: dark)");
-
-export const useTheme = create<{ dark: boolean }>(() => ({ dark: false }));
-
-function apply(): void {
-  const { theme } = useSettings.getState();
-  const dark = theme === "dark" || (theme === "system" && prefersDark.matches);
-  document.documentElement.dataset.theme = dark ? "dark" : "light";
-  if (dark !== useTheme.getState().dark) useTheme.setState({ dark });
-}
-
-apply();
-useSettings.subscribe(apply);
-prefersDark.addEventListener("change", apply);
+/** Whether the page is dark, for what is drawn without CSS. It changes after the design tokens have. */
+export const isDarkAtom = atom(false);
 
 /** A design token, for the editor and the canvas, which cannot read CSS. */
 export function token(name: string): string {

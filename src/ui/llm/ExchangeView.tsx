@@ -3,15 +3,17 @@ import { Check, CircleCheck, CircleX, Copy } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Exchange, PromptSpan } from "../../llm/records";
 import { CONTEXT_PARTS } from "../../paths/context";
+import { useApp } from "../kit/app";
 import { showError } from "../kit/messages";
 import { copyText } from "../kit/transfer";
 import { numberOfPart } from "../paths/prompts/lighting";
 
 function CopyButton({ text }: { text: string }): ReactNode {
+  const app = useApp();
   const [copied, setCopied] = useState<string>();
   const copy = async (): Promise<void> => {
     if (await copyText(text)) setCopied(text);
-    else showError("The browser would not copy it. Select the prompt and copy it yourself.");
+    else showError(app, "The browser would not copy it. Select the prompt and copy it yourself.");
   };
   return (
     <button type="button" className="button" onClick={copy}>

@@ -5,11 +5,12 @@ import { connectLlm, listModels } from "../../llm/connect";
 import { usualReplyTokens } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
 import { RECIPES } from "../../paths/prompting/strategies";
+import { useApp, useValue } from "../kit/app";
 import { Check } from "../kit/controls/Check";
 import { Field } from "../kit/controls/Field";
 import { Warning } from "../kit/controls/Warning";
 import { StrategySelect } from "../paths/prompts/StrategySelect";
-import { endpointOf, setBaseUrl, setProvider, useSettings } from "../workspace/settings";
+import { endpointOf, setBaseUrl, setProvider, settingsAtom } from "../workspace/settings";
 
 /** The least that every provider allows. */
 const TRIAL_TOKENS = 16;
@@ -27,7 +28,8 @@ const ICONS = {
 
 /** It is mounted anew for each address and key, so that what it shows is always about those. */
 function ModelChoice(): ReactNode {
-  const model = useSettings((settings) => settings.model);
+  const app = useApp();
+  const model = useValue(settingsAtom, (settings) => settings.model);
   const [models, setModels] = useState<string[]>([]);
   const [check, setCheck] = useState<Finding>();
   const listId = useId();
@@ -46,20 +48,20 @@ function ModelChoice(): ReactNode {
     }
   };
   const list = async (signal: AbortSignal): Promise<string> => {
-    const names = await listModels(endpointOf(useSettings.getState()), signal);
+    const names = await listModels(endpointOf(app.get(settingsAtom)), signal);
     setModels(names);
     if (names.length === 0) throw new UserError("The server lists no model. Load or download one there.");
     if (names.length > 1) return `The server has ${names.length} models. Choose one in the field above.`;
-    useSettings.setState({ model: names[0] });
+    app.update(settingsAtom, { model: names[0] });
     return `The server has one model, ${names[0]}.`;
   };
   // A list may be open to anyone, so only a reply shows that the key and the credit are good.
   const test = async (signal: AbortSignal): Promise<string> => {
     if (!model.trim()) {
       const listed = await list(signal);
-      if (!useSettings.getState().model) return listed;
+      if (!app.get(settingsAtom).model) return listed;
     }
-    const endpoint = endpointOf(useSettings.getState());
+    const endpoint = endpointOf(app.get(settingsAtom));
     const onWait = (text: string): void => setCheck({ state: "busy", text });
     await (await connectLlm(endpoint)).complete("Reply with the word OK.", {
       maxTokens: TRIAL_TOKENS,
@@ -71,7 +73,7 @@ function ModelChoice(): ReactNode {
   const changeModel = (value: string): void => {
     running.current?.abort();
     setCheck(undefined);
-    useSettings.setState({ model: value });
+    app.update(settingsAtom, { model: value });
   };
   return (
     <>
@@ -105,13 +107,14 @@ interface CapProps {
 
 /** What is half typed stays on screen, and the last whole number stays in force. */
 function CapField({ label, setting, usual }: CapProps): ReactNode {
-  const value = useSettings((settings) => settings[setting]);
+  const app = useApp();
+  const value = useValue(settingsAtom, (settings) => settings[setting]);
   const [typed, setTyped] = useState<string>();
   const change = (text: string): void => {
     setTyped(text);
     if (Number.isSafeInteger(Number(text)) && Number(text) > 0)
-      useSettings.setState({ [setting]: Number(text) });
-    else if (!text && usual) useSettings.setState({ [setting]: undefined });
+      app.update(settingsAtom, { [setting]: Number(text) });
+    else if (!text && usual) app.update(settingsAtom, { [setting]: undefined });
   };
   return (
     <Field
@@ -127,7 +130,8 @@ function CapField({ label, setting, usual }: CapProps): ReactNode {
 }
 
 export function LlmSettings(): ReactNode {
-  const { provider, baseUrl, key, remembersKey, strategy } = useSettings();
+  const app = useApp();
+  const { provider, baseUrl, key, remembersKey, strategy } = useValue(settingsAtom);
   const host = URL.canParse(baseUrl) ? new URL(baseUrl).host : "";
   const strategyId = useId();
   return (
@@ -140,7 +144,7 @@ export function LlmSettings(): ReactNode {
       <div className="field-row">
         <label className="field">
           Provider
-          <select value={provider} onChange={({ target }) => setProvider(target.value as ProviderName)}>
+          <select value={provider} onChange={({ target }) => setProvider(app, target.value as ProviderName)}>
             {PROVIDER_NAMES.map((name) => (
               <option key={name} value={name}>
                 {PROVIDERS[name].title}
@@ -153,7 +157,7 @@ export function LlmSettings(): ReactNode {
           type="url"
           placeholder="https://example.org/v1"
           value={baseUrl}
-          onChange={setBaseUrl}
+          onChange={(baseUrl) => setBaseUrl(app, baseUrl)}
         />
       </div>
       <Field
@@ -161,9 +165,9 @@ export function LlmSettings(): ReactNode {
         type="password"
         hint={`Sent only to ${host || "the server above"}.${remembersKey ? "" : " Kept in memory until you close the page."}`}
         value={key}
-        onChange={(value) => useSettings.setState({ key: value })}
+        onChange={(value) => app.update(settingsAtom, { key: value })}
       />
-      <Check isOn={remembersKey} onChange={(isOn) => useSettings.setState({ remembersKey: isOn })}>
+      <Check isOn={remembersKey} onChange={(isOn) => app.update(settingsAtom, { remembersKey: isOn })}>
         Remember the key in this browser
       </Check>
       {remembersKey && (

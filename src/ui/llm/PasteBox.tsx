@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from "react";
-import { useJob } from "../workspace/jobs";
+import { useValue } from "../kit/app";
+import { isBusyAtom } from "../workspace/jobs";
 
 export function PasteBox({
   isAnswered,
@@ -9,7 +10,7 @@ export function PasteBox({
   onUse: (reply: string) => void;
 }): ReactNode {
   const [reply, setReply] = useState("");
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const isBusy = useValue(isBusyAtom);
   const form = (
     <div className="paste-box">
       <textarea

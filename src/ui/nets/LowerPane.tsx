@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { useApp, useValue } from "../kit/app";
 import { AdapterTab } from "../races/binding/AdapterTab";
 import { RacesTab } from "../races/results/RacesTab";
 import { SearchBar } from "../races/results/SearchBar";
@@ -10,7 +11,7 @@ import { MomentStatus } from "./play/MomentStatus";
 import { TimelineList } from "./play/TimelineList";
 import { TransitionList } from "./play/TransitionList";
 import { Transport } from "./play/Transport";
-import { useNetPanes } from "./state/panes";
+import { netPanesAtom } from "./state/panes";
 import { useNetRules } from "./state/rules";
 import { TabbedPane } from "./TabbedPane";
 
@@ -34,7 +35,8 @@ function PlayBar(): ReactNode {
 }
 
 export function LowerPane(): ReactNode {
-  const tab = useNetPanes(({ lower }) => lower);
+  const app = useApp();
+  const tab = useValue(netPanesAtom, ({ lower }) => lower);
   const { hidesAnalysis, hidesApi } = useNetRules();
   const ofApi = { className: "race-tab", isWithheld: hidesApi };
   return (
@@ -42,7 +44,7 @@ export function LowerPane(): ReactNode {
       label="Lower pane"
       className="net-lower"
       open={tab}
-      onOpen={(lower) => useNetPanes.setState({ lower })}
+      onOpen={(lower) => app.update(netPanesAtom, { lower })}
       bar={tab === "adapter" || tab === "races" ? <SearchBar /> : <PlayBar />}
       tabs={[
         { name: "run", title: "Run", className: "net-columns", content: <RunTab /> },

@@ -3,17 +3,18 @@ import "../races/races.css";
 import { type ReactNode, useEffect, useLayoutEffect } from "react";
 import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
 import { BesideExercise, LazyExercisePane } from "../classroom/BesideExercise";
+import { type App, useApp, useValue } from "../kit/app";
 import { useIsNarrow } from "../kit/narrow";
 import { useReport } from "../races/state/searching";
-import { useSetup } from "../races/state/setup";
-import { useRestrictions } from "../workspace/restrictions";
+import { setupAtom } from "../races/state/setup";
+import { restrictionsAtom } from "../workspace/restrictions";
 import { currentWorkspace } from "../workspace/workspace";
 import { NetPane } from "./canvas/NetPane";
 import { isCrowded, smallPrintOf } from "./drawing/net-scene";
 import { LowerPane } from "./LowerPane";
 import { SidePane } from "./SidePane";
-import { useNet } from "./state/open-net";
-import { type NetPanes, useNetPanes } from "./state/panes";
+import { netAtom } from "./state/open-net";
+import { type NetPanes, netPanesAtom } from "./state/panes";
 import { rulesOf, useNetRules } from "./state/rules";
 import { TextPane } from "./text/TextPane";
 
@@ -27,35 +28,37 @@ const MOST_BESIDE_TEXT = 16;
 const ROOM_FOR_BOTH = 1700;
 
 /** The net takes the room of the text if it needs it, as it does at a projector, or if the text is locked. */
-function opensWithText(presenting: boolean): boolean {
-  const { net, problems, isBehind } = useNet.getState();
+function opensWithText(app: App, presenting: boolean): boolean {
+  const { net, problems, isBehind } = app.get(netAtom);
   if (isBehind || problems.length > 0) return true;
-  return !presenting && smallPrintOf(net) <= MOST_BESIDE_TEXT && !rulesOf(currentWorkspace()).isLocked;
+  return !presenting && smallPrintOf(net) <= MOST_BESIDE_TEXT && !rulesOf(currentWorkspace(app)).isLocked;
 }
 
 /** Between an exercise and the side pane, a laptop has no room for a crowded net's names. */
-function opensWithSide(): boolean {
-  const workspace = currentWorkspace();
+function opensWithSide(app: App): boolean {
+  const workspace = currentWorkspace(app);
   const isStudents = rulesOf(workspace).isTask && !workspace.exercise?.isAuthor;
-  return !isStudents || !isCrowded(useNet.getState().net) || innerWidth >= ROOM_FOR_BOTH;
+  return !isStudents || !isCrowded(app.get(netAtom).net) || innerWidth >= ROOM_FOR_BOTH;
 }
 
 /** The Races tab needs no room until it has something to show. */
 function useRoomBelow(): number | undefined {
-  const tab = useNetPanes(({ lower }) => lower);
+  const tab = useValue(netPanesAtom, ({ lower }) => lower);
   const hasReport = useReport() !== undefined;
-  const hasRecording = useSetup(({ races }) => races.shown?.recording !== undefined);
+  const hasRecording = useValue(setupAtom, ({ races }) => races.shown?.recording !== undefined);
   return tab === "races" && !hasReport && !hasRecording ? undefined : ROOM[tab];
 }
 
 function Panes({ presenting }: { presenting: boolean }): ReactNode {
+  const app = useApp();
   const lower = usePanelRef();
-  const id = useNet((model) => model.id);
-  const { showsText, showsSide } = useNetPanes();
+  const id = useValue(netAtom, (model) => model.id);
+  const { showsText, showsSide } = useValue(netPanesAtom);
   const room = useRoomBelow();
   // biome-ignore lint/correctness/useExhaustiveDependencies: it is decided anew for each net
   useLayoutEffect(
-    () => useNetPanes.setState({ showsText: opensWithText(presenting), showsSide: opensWithSide() }),
+    () =>
+      app.update(netPanesAtom, { showsText: opensWithText(app, presenting), showsSide: opensWithSide(app) }),
     [id, presenting],
   );
   useEffect(() => {
@@ -99,7 +102,7 @@ function Panes({ presenting }: { presenting: boolean }): ReactNode {
 
 export function NetsView(): ReactNode {
   const isNarrow = useIsNarrow();
-  const presenting = useRestrictions((restrictions) => restrictions.presenting);
+  const presenting = useValue(restrictionsAtom, (restrictions) => restrictions.presenting);
   const { isTask } = useNetRules();
   if (!isNarrow)
     return (

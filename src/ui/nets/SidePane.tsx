@@ -1,22 +1,24 @@
 import type { ReactNode } from "react";
+import { useApp, useValue } from "../kit/app";
 import { ScenarioList } from "../races/scenarios/ScenarioList";
 import { AnalysisTab } from "./analysis/AnalysisTab";
 import { Inspector } from "./inspector/Inspector";
-import { useNet } from "./state/open-net";
-import { useNetPanes } from "./state/panes";
+import { netAtom } from "./state/open-net";
+import { netPanesAtom } from "./state/panes";
 import { useNetRules } from "./state/rules";
 import { TabbedPane } from "./TabbedPane";
 
 export function SidePane(): ReactNode {
-  const tab = useNetPanes(({ side }) => side);
-  const id = useNet((model) => model.id);
+  const app = useApp();
+  const tab = useValue(netPanesAtom, ({ side }) => side);
+  const id = useValue(netAtom, (model) => model.id);
   const { hidesAnalysis, hidesApi } = useNetRules();
   return (
     <TabbedPane
       label="Side pane"
       className="net-side"
       open={tab}
-      onOpen={(side) => useNetPanes.setState({ side })}
+      onOpen={(side) => app.update(netPanesAtom, { side })}
       tabs={[
         { name: "inspector", title: "Inspector", className: "scroll", content: <Inspector /> },
         {

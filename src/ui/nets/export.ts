@@ -1,6 +1,7 @@
 import { describeProblem, NetError } from "../../nets/net";
 import { fileStem } from "../../workspace/naming";
 import { netTitle } from "../../workspace/nets-schema";
+import type { App } from "../kit/app";
 import { toPng } from "../kit/canvas/png";
 import { clearMessages, notify, showError } from "../kit/messages";
 import { download } from "../kit/transfer";
@@ -8,33 +9,33 @@ import { pictureOf } from "./drawing/svg";
 import { roomySceneOf } from "./layout/spreading";
 import { shownTokens } from "./play/shown-tokens";
 import { currentDocument } from "./state/documents";
-import { useDrawn } from "./state/drawn";
-import { useNet } from "./state/open-net";
-import { usePlayback } from "./state/playback";
+import { drawnAtom } from "./state/drawn";
+import { netAtom } from "./state/open-net";
+import { playbackAtom } from "./state/playback";
 
 type Format = "svg" | "png" | "pnml" | "net";
 
-async function contentOf(format: Format, title: string): Promise<BlobPart> {
-  const [{ text, parsed }, { net }] = [useNet.getState(), useDrawn.getState()];
+async function contentOf(app: App, format: Format, title: string): Promise<BlobPart> {
+  const [{ text, parsed }, { net }] = [app.get(netAtom), app.get(drawnAtom)];
   if (format === "net") return text;
   const [problem] = parsed.problems;
   if (problem) throw new NetError(`Mend line ${problem.line} of the text first: ${problem.message}`);
   if (format === "pnml") {
     const written = (await import("../../nets/pnml/write")).writePnml(net);
-    if (written.notes.length > 0) notify(written.notes.join(" "));
+    if (written.notes.length > 0) notify(app, written.notes.join(" "));
     return written.text;
   }
   const scene = roomySceneOf(net);
-  const { svg, frame } = pictureOf(scene, shownTokens(net, scene, usePlayback.getState().moment), title);
+  const { svg, frame } = pictureOf(scene, shownTokens(net, scene, app.get(playbackAtom).moment), title);
   return format === "svg" ? svg : toPng(svg, frame);
 }
 
-export async function exportNet(format: Format): Promise<void> {
-  const title = netTitle(currentDocument());
+export async function exportNet(app: App, format: Format): Promise<void> {
+  const title = netTitle(currentDocument(app));
   try {
-    clearMessages();
-    download(`${fileStem(title).toLowerCase()}.${format}`, await contentOf(format, title));
+    clearMessages(app);
+    download(`${fileStem(title).toLowerCase()}.${format}`, await contentOf(app, format, title));
   } catch (error) {
-    showError(error instanceof NetError && error.problem ? describeProblem(error.problem) : error);
+    showError(app, error instanceof NetError && error.problem ? describeProblem(error.problem) : error);
   }
 }

@@ -7,6 +7,7 @@ import { printName } from "../../nets/text/words";
 import { decodeText } from "../../project/decode";
 import type { Dropped } from "../../project/intake";
 import type { NetDocument } from "../../workspace/nets-schema";
+import type { App } from "../kit/app";
 import { clearMessages, notify, showError } from "../kit/messages";
 import { openWorkspace } from "../workspace/session";
 import { currentWorkspace } from "../workspace/workspace";
@@ -72,26 +73,29 @@ async function read(file: Dropped): Promise<Opened> {
 }
 
 /** A task has one net. Its author may swap it, and a student leaves the exercise for the new ones. */
-function showDocuments(documents: NetDocument[]): void {
-  const { exercise, ...rest } = currentWorkspace();
+function showDocuments(app: App, documents: NetDocument[]): void {
+  const { exercise, ...rest } = currentWorkspace(app);
   const [only, another] = documents;
-  if (!rulesOf(currentWorkspace()).isTask) addDocuments(documents);
-  else if (exercise?.isAuthor && only && !another) swapTaskNet(only);
-  else openWorkspace({ ...rest, view: "nets", nets: { documents, open: 0 } }, true);
+  if (!rulesOf(currentWorkspace(app)).isTask) addDocuments(app, documents);
+  else if (exercise?.isAuthor && only && !another) swapTaskNet(app, only);
+  else openWorkspace(app, { ...rest, view: "nets", nets: { documents, open: 0 } }, true);
 }
 
 /** Opens all of them or none. A net with a mistake is opened only if the user insists. */
-export async function openNetFiles(dropped: Dropped[]): Promise<void> {
+export async function openNetFiles(app: App, dropped: Dropped[]): Promise<void> {
   const opened = await Promise.all(dropped.map(read));
   const show = (): void => {
-    clearMessages();
-    showDocuments(opened.map(({ text }) => ({ text })));
+    clearMessages(app);
+    showDocuments(
+      app,
+      opened.map(({ text }) => ({ text })),
+    );
     const losses = opened.flatMap(({ loss }) => loss ?? []);
-    if (losses.length > 0) notify(losses.join(" "));
+    if (losses.length > 0) notify(app, losses.join(" "));
   };
   const mistake = opened.find((each) => each.mistake)?.mistake;
   if (!mistake) return show();
-  clearMessages();
-  showError(mistake);
-  notify("Nothing was opened.", { label: "Open it anyway, to mend it", run: show });
+  clearMessages(app);
+  showError(app, mistake);
+  notify(app, "Nothing was opened.", { label: "Open it anyway, to mend it", run: show });
 }

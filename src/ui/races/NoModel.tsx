@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
+import { useApp, useValue } from "../kit/app";
 import { Empty } from "../kit/controls/Empty";
 import { DraftButton } from "./llm/views";
-import { updateRaces, useSetup } from "./state/setup";
+import { setupAtom, updateRaces } from "./state/setup";
 
 /** Why the net gives no scenarios, and what to do. */
 export function NoModel(): ReactNode {
-  const { checked, problem } = useSetup();
+  const app = useApp();
+  const { checked, problem } = useValue(setupAtom);
   if (!checked) return <Empty title="The net has a mistake">Mend it first. The Inspector says where.</Empty>;
   if (problem) return <Empty title="The net does not describe an API yet">{problem}</Empty>;
   return (
@@ -15,7 +17,7 @@ export function NoModel(): ReactNode {
         <code>api call put(item)</code>. To see it done, open one of the races under Examples.
       </Empty>
       <div className="race-actions">
-        <button type="button" className="button" onClick={() => updateRaces({})}>
+        <button type="button" className="button" onClick={() => updateRaces(app, {})}>
           Take each transition as a call
         </button>
         <DraftButton className="button">Draft a net from a class, with an LLM</DraftButton>

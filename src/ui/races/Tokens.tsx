@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { type Marking, tokensIn } from "../../nets/marking";
+import { useValue } from "../kit/app";
 import { describeTokens } from "../nets/wording";
-import { useSetup } from "./state/setup";
+import { setupAtom } from "./state/setup";
 
 /** A large net is drawn too small to read its tokens. The places that differ from `before` are marked. */
 export function Tokens({ marking, before }: { marking: Marking; before: Marking | undefined }): ReactNode {
-  const checked = useSetup((setup) => setup.checked);
+  const checked = useValue(setupAtom, (setup) => setup.checked);
   if (!checked) return null;
   const textIn = (marking: Marking, place: string): string =>
     describeTokens(tokensIn(checked, marking, place).filter(({ count }) => count > 0));

@@ -2,35 +2,38 @@ import { CircleAlert, Info, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeProblem } from "../../paths/run/source";
 import { mayNeedStandIns } from "../../paths/solver/stand-ins";
+import { useApp, useValue } from "../kit/app";
 import { IconButton } from "../kit/controls/IconButton";
-import { dismiss, useMessages } from "../kit/messages";
+import { dismiss, messagesAtom } from "../kit/messages";
 import { generate } from "../paths/state/generating";
-import { useSyntax } from "../paths/state/syntax-check";
+import { syntaxAtom } from "../paths/state/syntax-check";
 import { startTestsAfresh, testsAreOrphaned } from "./files";
-import { useJob } from "./jobs";
-import { usePython } from "./python";
-import { useRestrictions } from "./restrictions";
-import { currentWorkspace, textOf, useWorkspace } from "./workspace";
+import { isBusyAtom } from "./jobs";
+import { pythonAtom } from "./python";
+import { restrictionsAtom } from "./restrictions";
+import { currentWorkspace, textOf, workspaceAtom } from "./workspace";
 
 function StubOffer({ about }: { about: string }): ReactNode {
-  const isBusy = useJob(({ status }) => status !== undefined);
-  const isHidden = useRestrictions(({ hideGenerators }) => hideGenerators);
+  const app = useApp();
+  const isBusy = useValue(isBusyAtom);
+  const isHidden = useValue(restrictionsAtom, ({ hideGenerators }) => hideGenerators);
   if (isHidden || !mayNeedStandIns(about)) return null;
   return (
-    <button type="button" className="button" disabled={isBusy} onClick={() => generate({ stub: true })}>
+    <button type="button" className="button" disabled={isBusy} onClick={() => generate(app, { stub: true })}>
       Stub what is missing
     </button>
   );
 }
 
 function PythonFault(): ReactNode {
-  const fault = usePython((python) => python.fault);
+  const app = useApp();
+  const fault = useValue(pythonAtom, (python) => python.fault);
   if (!fault) return null;
   return (
     <div className="message caution">
       <TriangleAlert />
       <p>{fault} The code, its graph and shared results still show, but nothing can be run.</p>
-      <IconButton label="Dismiss" onClick={() => usePython.setState({ fault: undefined })}>
+      <IconButton label="Dismiss" onClick={() => app.update(pythonAtom, { fault: undefined })}>
         <X />
       </IconButton>
     </div>
@@ -38,10 +41,11 @@ function PythonFault(): ReactNode {
 }
 
 export function Messages(): ReactNode {
-  const { error, notices } = useMessages();
-  const problem = useSyntax((syntax) => syntax.problem);
-  const source = useWorkspace(({ workspace }) => workspace.source);
-  const shown = error ?? (problem && describeProblem(source, problem, textOf(currentWorkspace(), source)));
+  const app = useApp();
+  const { error, notices } = useValue(messagesAtom);
+  const problem = useValue(syntaxAtom, (syntax) => syntax.problem);
+  const source = useValue(workspaceAtom, (workspace) => workspace.source);
+  const shown = error ?? (problem && describeProblem(source, problem, textOf(currentWorkspace(app), source)));
   return (
     <div className="messages">
       {shown && (
@@ -51,13 +55,13 @@ export function Messages(): ReactNode {
             {shown}
           </p>
           {error && <StubOffer about={error} />}
-          {error?.includes("ImportError") && testsAreOrphaned() && (
-            <button type="button" className="text-link" onClick={startTestsAfresh}>
+          {error?.includes("ImportError") && testsAreOrphaned(app) && (
+            <button type="button" className="text-link" onClick={() => startTestsAfresh(app)}>
               Set these tests aside, in a draft
             </button>
           )}
           {error && (
-            <IconButton label="Dismiss" onClick={() => useMessages.setState({ error: undefined })}>
+            <IconButton label="Dismiss" onClick={() => app.update(messagesAtom, { error: undefined })}>
               <X />
             </IconButton>
           )}
@@ -75,7 +79,7 @@ export function Messages(): ReactNode {
                   type="button"
                   className="text-link"
                   onClick={() => {
-                    dismiss(notice);
+                    dismiss(app, notice);
                     notice.action?.run();
                   }}
                 >
@@ -84,7 +88,7 @@ export function Messages(): ReactNode {
               )}
             </p>
             <StubOffer about={notice.text} />
-            <IconButton label="Dismiss" onClick={() => dismiss(notice)}>
+            <IconButton label="Dismiss" onClick={() => dismiss(app, notice)}>
               <X />
             </IconButton>
           </div>

@@ -1,12 +1,14 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import { type Display, readDisplay, withDisplay } from "../../workspace/links/display";
-import { useRestrictions } from "./restrictions";
-import { useWorkspace } from "./workspace";
+import type { App } from "../kit/app";
+import { atomPerApp } from "../kit/atoms";
+import { restrictionsAtom } from "./restrictions";
+import { openAtom } from "./workspace";
 
-export const useDisplay = create<Display>(() => readDisplay(globalThis.location?.search ?? ""));
+export const displayAtom = atomPerApp<Display>(() => readDisplay(globalThis.location?.search ?? ""));
 
 /** Hand-ins are no part of any workspace, so the grading table lies over whichever view is open. */
-export const useGradingOpen = create<{ isOpen: boolean }>(() => ({ isOpen: false }));
+export const gradingOpenAtom = atom<{ isOpen: boolean }>({ isOpen: false });
 
 /** A sandboxed frame may not change its address, and does well enough without. */
 export function replaceAddress(address: string): void {
@@ -15,9 +17,9 @@ export function replaceAddress(address: string): void {
   } catch {}
 }
 
-function restrict(): void {
-  const { exercise } = useWorkspace.getState().workspace;
-  const { present, reveal } = useDisplay.getState();
+function restrict(app: App): void {
+  const { exercise } = app.get(openAtom).workspace;
+  const { present, reveal } = app.get(displayAtom);
   const task = exercise?.isAuthor ? undefined : exercise?.tasks[exercise.current];
   const next = {
     lockedSource: task?.lockedSource ?? false,
@@ -27,22 +29,22 @@ function restrict(): void {
     presenting: present,
   };
   document.documentElement.toggleAttribute("data-presenting", present);
-  if (JSON.stringify(next) !== JSON.stringify(useRestrictions.getState())) useRestrictions.setState(next);
+  if (JSON.stringify(next) !== JSON.stringify(app.get(restrictionsAtom))) app.update(restrictionsAtom, next);
 }
 
-export function startDisplay(): void {
-  restrict();
-  useDisplay.subscribe((display) => {
-    restrict();
+export function startDisplay(app: App): void {
+  restrict(app);
+  app.watch(displayAtom, (display) => {
+    restrict(app);
     replaceAddress(withDisplay(location.href, display) + location.hash);
   });
-  useWorkspace.subscribe(({ workspace, opening }, before) => {
-    if (opening !== before.opening) useGradingOpen.setState({ isOpen: false });
+  app.watch(openAtom, ({ workspace, openCount }, before) => {
+    if (openCount !== before.openCount) app.update(gradingOpenAtom, { isOpen: false });
     const isAnotherList =
-      opening !== before.opening ||
+      openCount !== before.openCount ||
       workspace.function !== before.workspace.function ||
       workspace.criterion !== before.workspace.criterion;
-    if (isAnotherList && useDisplay.getState().reveal) useDisplay.setState({ reveal: 0 });
-    restrict();
+    if (isAnotherList && app.get(displayAtom).reveal) app.update(displayAtom, { reveal: 0 });
+    restrict(app);
   });
 }

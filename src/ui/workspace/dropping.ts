@@ -13,12 +13,12 @@ import { describeProject, withFiles } from "../../project/project";
 import { whyNotImportable } from "../../project/text-file";
 import { findClash, newWorkspace, type OnUnknown } from "../../workspace/schema";
 import { isEqual } from "../../workspace/undo/change";
+import type { App } from "../kit/app";
 import { clearMessages, notify, showError } from "../kit/messages";
-import { useGradingOpen } from "./display";
-import { parse } from "./parser";
+import { gradingOpenAtom } from "./display";
 import { mindingUnknown, openWorkspace } from "./session";
 import { undoable } from "./undo";
-import { currentWorkspace, testsPathOf, updateWorkspace, useWorkspace } from "./workspace";
+import { currentWorkspace, openAtom, testsPathOf, updateWorkspace } from "./workspace";
 
 const NAMES_SHOWN = 5;
 
@@ -27,15 +27,15 @@ function listed(names: string[]): string {
   return names.slice(0, NAMES_SHOWN).join(", ") + more;
 }
 
-function addFiles(added: ProjectFile[]): void {
-  const { workspace, pristine } = useWorkspace.getState();
+function addFiles(app: App, added: ProjectFile[]): void {
+  const { workspace, pristine } = app.get(openAtom);
   const files = withFiles(workspace.files, added);
   const clash = findClash(files);
   if (clash) throw new Unreadable(`${clash} would be both a file and a folder. Rename one of them.`);
   const texts = new Map(files.map(({ path, text }) => [path, text]));
   const next = { ...workspace, files };
   const needed = importedFiles(
-    parse,
+    app.parse,
     [workspace.source, testsPathOf(next)],
     describeProject(files, workspace.source).importRoots,
     (path) => texts.get(path),
@@ -50,42 +50,45 @@ function addFiles(added: ProjectFile[]): void {
     const before = old.get(file.path);
     return (before?.text || before?.base64) && !isEqual(before, file);
   });
-  const add = (): void => updateWorkspace({ ...change, view: undefined });
+  const add = (): void => updateWorkspace(app, { ...change, view: undefined });
 
-  if (pristine && !servesCurrent) openWorkspace(newWorkspace(added, mainFile(added)), true);
-  else if (replaced.length > 0) undoable(`Replaced ${listed(replaced.map(({ path }) => path))}.`, add);
+  if (pristine && !servesCurrent) openWorkspace(app, newWorkspace(added, mainFile(added)), true);
+  else if (replaced.length > 0) undoable(app, `Replaced ${listed(replaced.map(({ path }) => path))}.`, add);
   else add();
-  if (added.length > 1) notify(`Added ${added.length} files.`);
-  else if (servesCurrent && replaced.length === 0) notify(`Added ${added[0]?.path}.`);
+  if (added.length > 1) notify(app, `Added ${added.length} files.`);
+  else if (servesCurrent && replaced.length === 0) notify(app, `Added ${added[0]?.path}.`);
 }
 
-async function grade(files: Dropped[]): Promise<void> {
-  await (await import("../classroom/grading/grading")).takeHandIns(files);
+async function grade(app: App, files: Dropped[]): Promise<void> {
+  await (await import("../classroom/grading/grading")).takeHandIns(app, files);
 }
 
-function open(files: Dropped[], onUnknown: OnUnknown): Promise<void> | void {
+function open(app: App, files: Dropped[], onUnknown: OnUnknown): Promise<void> | void {
   const intake = readDropped(files, onUnknown);
-  clearMessages();
-  if (areHandIns(intake, currentWorkspace().exercise)) return grade(files);
-  if (intake.kind === "workspace") return openWorkspace(intake.workspace);
-  addFiles(intake.files);
+  clearMessages(app);
+  if (areHandIns(intake, currentWorkspace(app).exercise)) return grade(app, files);
+  if (intake.kind === "workspace") return openWorkspace(app, intake.workspace);
+  addFiles(app, intake.files);
   const { leftOut } = intake;
-  if (leftOut.length > 0) notify(`Left out, as too large or compiled: ${listed(leftOut)}.`);
-  const source = files.find(({ path }) => path === currentWorkspace().source && path.endsWith(".py"));
+  if (leftOut.length > 0) notify(app, `Left out, as too large or compiled: ${listed(leftOut)}.`);
+  const source = files.find(({ path }) => path === currentWorkspace(app).source && path.endsWith(".py"));
   const refusal = source && whyNotImportable(source);
   if (refusal)
-    notify(`${refusal} It is tidied here. To run the tests elsewhere, download it from the file's menu.`);
+    notify(
+      app,
+      `${refusal} It is tidied here. To run the tests elsewhere, download it from the file's menu.`,
+    );
 }
 
-export async function takeIn(dropped: Promise<Dropped[]>): Promise<void> {
+export async function takeIn(app: App, dropped: Promise<Dropped[]>): Promise<void> {
   try {
     const files = await dropped;
-    if (useGradingOpen.getState().isOpen || (currentWorkspace().exercise && files.some(isClassArchive)))
-      await grade(files);
+    if (app.get(gradingOpenAtom).isOpen || (currentWorkspace(app).exercise && files.some(isClassArchive)))
+      await grade(app, files);
     else if (files.length > 0 && files.every(isNetFile))
-      await (await import("../nets/open")).openNetFiles(files);
-    else await mindingUnknown((onUnknown) => open(files, onUnknown));
+      await (await import("../nets/open")).openNetFiles(app, files);
+    else await mindingUnknown(app, (onUnknown) => open(app, files, onUnknown));
   } catch (error) {
-    showError(error);
+    showError(app, error);
   }
 }

@@ -5,7 +5,7 @@ import { mainFile } from "../../project/intake";
 import { describeProject, testsPathFor } from "../../project/project";
 import { withModuleRenamed } from "../../project/renaming";
 import { findClash, isSafePath, type Workspace } from "../../workspace/schema";
-import { parse } from "./parser";
+import type { App } from "../kit/app";
 import { openWorkspace } from "./session";
 import { undoable } from "./undo";
 import { currentWorkspace, testsPathOf, textOf, updateWorkspace } from "./workspace";
@@ -18,9 +18,9 @@ const FIRST_EDGES = `# One edge a line. The graph starts at the first name,
 2 4
 `;
 
-export function openFile(source: string): void {
-  if (source !== currentWorkspace().source)
-    updateWorkspace({ source, function: undefined, selection: undefined });
+export function openFile(app: App, source: string): void {
+  if (source !== currentWorkspace(app).source)
+    updateWorkspace(app, { source, function: undefined, selection: undefined });
 }
 
 /** The files that the source editor offers: all but the test files that belong to another. */
@@ -33,12 +33,12 @@ export function sourceFiles({ files, source }: Workspace): string[] {
 }
 
 /** Adds a file beside the others, under a name that is free, and opens it. */
-function addFile(stem: string, ending: string, text: string): void {
-  const { files } = currentWorkspace();
+function addFile(app: App, stem: string, ending: string, text: string): void {
+  const { files } = currentWorkspace(app);
   let source = stem + ending;
   for (let number = 2; files.some(({ path }) => path === source); number++)
     source = `${stem}_${number}${ending}`;
-  updateWorkspace({
+  updateWorkspace(app, {
     files: [...files, { path: source, text }],
     source,
     function: undefined,
@@ -46,17 +46,17 @@ function addFile(stem: string, ending: string, text: string): void {
   });
 }
 
-export function addEmptyFile(): void {
-  addFile("untitled", ".py", "");
+export function addEmptyFile(app: App): void {
+  addFile(app, "untitled", ".py", "");
 }
 
-export function addBareGraph(): void {
-  addFile("graph", ".edges", FIRST_EDGES);
+export function addBareGraph(app: App): void {
+  addFile(app, "graph", ".edges", FIRST_EDGES);
 }
 
 /** Gives the reason if it cannot be done. The tests move along, and import the new name. */
-export function renameSource(name: string): string | undefined {
-  const workspace = currentWorkspace();
+export function renameSource(app: App, name: string): string | undefined {
+  const workspace = currentWorkspace(app);
   const source = /\.\w+$/.test(name) ? name : `${name}.py`;
   if (source === workspace.source) return undefined;
   if (
@@ -77,27 +77,27 @@ export function renameSource(name: string): string | undefined {
   const files = tests ? [...others, { path: testsPathFor(after), text: tests }] : others;
   const clash = findClash(files);
   if (clash) return `There is already a ${clash}.`;
-  updateWorkspace({ files, source });
+  updateWorkspace(app, { files, source });
   return undefined;
 }
 
-export function removeSource(): void {
-  const before = currentWorkspace();
+export function removeSource(app: App): void {
+  const before = currentWorkspace(app);
   const removed = before.files.filter(({ path }) => path === before.source || path === testsPathOf(before));
   const rest = before.files.filter((file) => !removed.includes(file));
   const files = rest.length > 0 ? rest : [{ path: "untitled.py", text: "" }];
-  undoable(`Removed ${removed.map(({ path }) => path).join(" and ")}.`, () =>
-    updateWorkspace({ files, source: mainFile(files), function: undefined, selection: undefined }),
+  undoable(app, `Removed ${removed.map(({ path }) => path).join(" and ")}.`, () =>
+    updateWorkspace(app, { files, source: mainFile(files), function: undefined, selection: undefined }),
   );
 }
 
 /** Whether the tests import a name that the source does not have, as after other code is pasted over it. */
-export function testsAreOrphaned(): boolean {
-  const workspace = currentWorkspace();
+export function testsAreOrphaned(app: App): boolean {
+  const workspace = currentWorkspace(app);
   const { module } = describeProject(workspace.files, workspace.source);
-  const source = parse(textOf(workspace, workspace.source));
+  const source = app.parse(textOf(workspace, workspace.source));
   const present = new Set(["*", ...partsOf(source.root).flatMap(namesBoundBy)]);
-  const imports = partsOf(parse(textOf(workspace, testsPathOf(workspace))).root)
+  const imports = partsOf(app.parse(textOf(workspace, testsPathOf(workspace))).root)
     .filter(({ type }) => IMPORT_STATEMENTS.includes(type))
     .flatMap(readImports);
   return (
@@ -107,8 +107,8 @@ export function testsAreOrphaned(): boolean {
 }
 
 /** The tests stay behind in the earlier draft. */
-export function startTestsAfresh(): void {
-  const workspace = currentWorkspace();
+export function startTestsAfresh(app: App): void {
+  const workspace = currentWorkspace(app);
   const files = workspace.files.filter(({ path }) => path !== testsPathOf(workspace));
-  openWorkspace({ ...workspace, files, results: undefined, selection: undefined }, true);
+  openWorkspace(app, { ...workspace, files, results: undefined, selection: undefined }, true);
 }

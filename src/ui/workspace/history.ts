@@ -1,5 +1,5 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import type { HistoryEntry } from "../../workspace/undo/history";
 
 /** What can be undone in the open draft, the newest first. */
-export const useHistory = create<{ entries: HistoryEntry[] }>(() => ({ entries: [] }));
+export const historyAtom = atom<{ entries: HistoryEntry[] }>({ entries: [] });

@@ -1,4 +1,4 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 
 /** What an exercise or a lecture withholds or changes. It is derived from the workspace. */
 export interface Restrictions {
@@ -11,10 +11,10 @@ export interface Restrictions {
   presenting: boolean;
 }
 
-export const useRestrictions = create<Restrictions>(() => ({
+export const restrictionsAtom = atom<Restrictions>({
   lockedSource: false,
   hideGenerators: false,
   hideAnswers: false,
   revealed: undefined,
   presenting: false,
-}));
+});

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { exerciseWith, GOALS, GRADES, handInOf, THOROUGH } from "../../../test/classroom";
 import { fixture, parse } from "../../../test/core";
 import { CHANNEL, exposing, netExercise, played } from "../../../test/net-exercise";
-import { firstVisit, setUpPage } from "../../../test/page";
+import { app, firstVisit, setUpPage } from "../../../test/page";
 import {
   currentTask,
   type ExerciseWorkspace,
@@ -17,9 +17,9 @@ import { builtInRace } from "../../examples/races";
 import type { Exercise, Goal, Task, Work } from "../../workspace/exercise-schema";
 import { readWorkspace } from "../../workspace/schema";
 import { changeExercise, currentExercise } from "../classroom/exercise-state";
-import { useMessages } from "../kit/messages";
+import { messagesAtom } from "../kit/messages";
 import { currentDocument, updateDocument } from "../nets/state/documents";
-import { drafts, openWorkspace } from "./session";
+import { openWorkspace } from "./session";
 import { currentWorkspace, textOf, writeFile } from "./workspace";
 
 setUpPage();
@@ -38,11 +38,11 @@ const MARK = { share: 1, summary: "Right.", basis: "" };
 
 /** Drafts are ordered by the millisecond. */
 const tick = () => new Promise((resolve) => setTimeout(resolve, 2));
-const tests = () => textOf(currentWorkspace(), "test_grades.py");
-const work = () => workOn(currentExercise(), currentTask(currentExercise()));
+const tests = () => textOf(currentWorkspace(app), "test_grades.py");
+const work = () => workOn(currentExercise(app), currentTask(currentExercise(app)));
 const press = (label: string) =>
-  useMessages
-    .getState()
+  app
+    .get(messagesAtom)
     .notices.find(({ action }) => action?.label === label)
     .action.run();
 
@@ -53,18 +53,18 @@ function corrected(change: Partial<Task>, { exercise }: { exercise: Exercise } =
 /** Follows the link for the first time, and does some work. */
 function begin(change: Partial<Work> = {}): void {
   firstVisit();
-  openWorkspace(LINK);
-  writeFile("test_grades.py", THOROUGH);
-  changeExercise((exercise, task) => withWork(exercise, task, change));
+  openWorkspace(app, LINK);
+  writeFile(app, "test_grades.py", THOROUGH);
+  changeExercise(app, (exercise, task) => withWork(exercise, task, change));
 }
 
 describe("following an exercise's link again", () => {
   test("opens the student's work, and a key typed at once adds to it", () => {
     begin();
-    openWorkspace(LINK);
-    writeFile("test_grades.py", `${tests()}x`);
-    openWorkspace(LINK);
-    expect([tests(), drafts.list().length]).toEqual([`${THOROUGH}x`, 1]);
+    openWorkspace(app, LINK);
+    writeFile(app, "test_grades.py", `${tests()}x`);
+    openWorkspace(app, LINK);
+    expect([tests(), app.drafts.list().length]).toEqual([`${THOROUGH}x`, 1]);
   });
 
   test("passes over a newer draft that holds one stray key, as the first release left them", async () => {
@@ -74,24 +74,24 @@ describe("following an exercise's link again", () => {
     firstVisit();
     for (const text of [THOROUGH, `${starter}x`]) {
       await tick();
-      drafts.save(
+      app.drafts.save(
         undefined,
         openTask(withWork(link.exercise, currentTask(link.exercise), { tests: text }), 0),
       );
     }
     expect(textOf(link, "test_grades.py")).toBe(starter);
-    openWorkspace(link);
+    openWorkspace(app, link);
     expect(tests()).toBe(THOROUGH);
   });
 
   test("a new attempt is the one that resumes, and the first is still offered", async () => {
     begin();
-    openWorkspace(LINK);
+    openWorkspace(app, LINK);
     press("Start a new attempt");
     expect(tests()).toBe(currentTask(LINK.exercise).starter);
-    writeFile("test_grades.py", "# A second student, on the same computer");
+    writeFile(app, "test_grades.py", "# A second student, on the same computer");
     await tick();
-    openWorkspace(LINK);
+    openWorkspace(app, LINK);
     expect(tests()).toBe("# A second student, on the same computer");
     press("Open that one");
     expect(tests()).toBe(THOROUGH);
@@ -103,18 +103,18 @@ describe("following an exercise's link again", () => {
       firstVisit(
         openTask(withWork(lesson.exercise, currentTask(lesson.exercise), { answers: { 1: "2" } }), 0),
       );
-      openWorkspace(lesson);
-      expect([work().answers, drafts.list().length]).toEqual([{ 1: "2" }, 1]);
+      openWorkspace(app, lesson);
+      expect([work().answers, app.drafts.list().length]).toEqual([{ 1: "2" }, 1]);
     }
   });
 
   test("a hand-in opens as it is, and an author's draft is never taken for an attempt", () => {
     begin();
-    openWorkspace(handInOf(AUTHORED, "Ann", { tests: "# Ann's" }));
+    openWorkspace(app, handInOf(AUTHORED, "Ann", { tests: "# Ann's" }));
     expect(tests()).toBe("# Ann's");
     firstVisit(openTask(AUTHORED, 0));
-    openWorkspace(LINK);
-    expect(currentWorkspace()).toEqual(LINK);
+    openWorkspace(app, LINK);
+    expect(currentWorkspace(app)).toEqual(LINK);
   });
 });
 
@@ -123,44 +123,47 @@ describe("a corrected link", () => {
 
   test("gives the new task under any title, and keeps the work but not its marks", () => {
     begin({ answers: { complexity: "3" }, marks: { complexity: MARK } });
-    changeExercise((exercise) => ({ ...exercise, student: { name: "Ann", id: "1" } }));
+    changeExercise(app, (exercise) => ({ ...exercise, student: { name: "Ann", id: "1" } }));
     const link = corrected(
       { files: fixed, text: "New" },
       { exercise: { ...LINK.exercise, title: "Week 1, again" } },
     );
-    openWorkspace(link);
-    expect(currentExercise()).toMatchObject({
+    openWorkspace(app, link);
+    expect(currentExercise(app)).toMatchObject({
       title: "Week 1, again",
       tasks: link.exercise.tasks,
       student: { name: "Ann" },
     });
-    expect(textOf(currentWorkspace(), "grades.py")).toBe(fixed[0].text);
+    expect(textOf(currentWorkspace(app), "grades.py")).toBe(fixed[0].text);
     expect(work()).toEqual({ tests: THOROUGH, answers: { complexity: "3" }, hintsShown: 0, marks: {} });
     press("Open the earlier version");
-    expect([textOf(currentWorkspace(), "grades.py"), tests()]).toEqual([GRADES, THOROUGH]);
+    expect([textOf(currentWorkspace(app), "grades.py"), tests()]).toEqual([GRADES, THOROUGH]);
   });
 
   test("keeps the marks when only the wording changed", () => {
     begin({ marks: { complexity: MARK } });
-    openWorkspace(corrected({ text: "Reworded" }));
+    openWorkspace(app, corrected({ text: "Reworded" }));
     expect(work().marks).toEqual({ complexity: MARK });
   });
 
   test("keeps a student's version of the source beside the corrected one", () => {
     begin();
-    writeFile("grades.py", "# mine");
-    openWorkspace(corrected({ files: fixed }));
+    writeFile(app, "grades.py", "# mine");
+    openWorkspace(app, corrected({ files: fixed }));
     expect(work().files).toEqual([{ path: "grades_2.py", text: "# mine" }, ...fixed]);
   });
 
   test("moves the tests to a renamed source, and replaces only a starter that is untouched", () => {
     begin();
     openWorkspace(
+      app,
       corrected({ files: [{ path: "marks.py", text: GRADES }], source: "marks.py", starter: "# new" }),
     );
-    expect(textOf(currentWorkspace(), "test_marks.py")).toBe(THOROUGH.replace("from grades", "from marks"));
+    expect(textOf(currentWorkspace(app), "test_marks.py")).toBe(
+      THOROUGH.replace("from grades", "from marks"),
+    );
     firstVisit(openTask(withWork(LINK.exercise, currentTask(LINK.exercise), { answers: { q: "1" } }), 0));
-    openWorkspace(corrected({ starter: "# new" }));
+    openWorkspace(app, corrected({ starter: "# new" }));
     expect(work()).toMatchObject({ tests: "# new", answers: { q: "1" } });
   });
 
@@ -171,6 +174,7 @@ describe("a corrected link", () => {
   ])("follows the picked option B when the options become %s", (texts, answer) => {
     begin({ answers: { q: "1" } });
     openWorkspace(
+      app,
       corrected({ goals: [{ ...QUESTION, options: texts.split(" ").map((text) => ({ text })) }] }),
     );
     expect(work().answers.q).toBe(answer);
@@ -179,20 +183,22 @@ describe("a corrected link", () => {
   test("keeps the work on a task that one link lacks, for the next that has it", () => {
     begin();
     const other = { ...currentTask(LINK.exercise), id: "other" };
-    openWorkspace(openTask({ ...LINK.exercise, tasks: [other] }, 0));
+    openWorkspace(app, openTask({ ...LINK.exercise, tasks: [other] }, 0));
     expect(tests()).toBe(other.starter);
-    openWorkspace(openTask({ ...LINK.exercise, tasks: [other, currentTask(LINK.exercise)] }, 0));
-    expect(workOn(currentExercise(), currentTask(LINK.exercise)).tests).toBe(THOROUGH);
+    openWorkspace(app, openTask({ ...LINK.exercise, tasks: [other, currentTask(LINK.exercise)] }, 0));
+    expect(workOn(currentExercise(app), currentTask(LINK.exercise)).tests).toBe(THOROUGH);
   });
 
   test("gives the new net and its new fault, and keeps the scenarios and the student's adapter", () => {
     const [first, second] = builtInRace("channel").variants.map(({ name }) => exposing(name, { id: "g" }));
     const link = forStudents(parse, netExercise(CHANNEL, [first]));
     firstVisit(link);
-    updateDocument({ races: { ...currentDocument().races, adapter: "# mine", scripts: [played("send")] } });
+    updateDocument(app, {
+      races: { ...currentDocument(app).races, adapter: "# mine", scripts: [played("send")] },
+    });
     const net = { ...currentTask(link.exercise).net, text: `${CHANNEL.text}\nplace added\n` };
-    openWorkspace(corrected({ net, goals: [second] }, link));
-    expect(currentDocument()).toMatchObject({
+    openWorkspace(app, corrected({ net, goals: [second] }, link));
+    expect(currentDocument(app)).toMatchObject({
       text: net.text,
       races: { adapter: "# mine", scripts: [played("send")], files: [{ text: second.text }] },
     });

@@ -1,10 +1,11 @@
 import { z } from "zod/mini";
-import { create } from "zustand";
 import type { Endpoint } from "../../llm/llm";
 import { DEFAULT_CAPS } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
 import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../paths/generate/generate";
 import { DEFAULT_STRATEGY, STRATEGIES } from "../../paths/prompting/strategies";
+import type { App } from "../kit/app";
+import { atomPerApp } from "../kit/atoms";
 import { lastingStorage, recall, recallObject, remember } from "../kit/storage";
 
 const KEY = "pathwise:settings";
@@ -47,7 +48,7 @@ function rememberedKey(baseUrl: string): string {
   return text?.startsWith(prefix) ? text.slice(prefix.length) : "";
 }
 
-export const useSettings = create<Settings>(() => {
+export const settingsAtom = atomPerApp<Settings>(() => {
   const settings = storedSchema.parse(recallObject(lastingStorage, KEY));
   const key = rememberedKey(settings.baseUrl);
   return { ...settings, key, remembersKey: key !== "" };
@@ -66,23 +67,29 @@ function store(settings: Settings, before: Settings): void {
   remember(lastingStorage, KEY, JSON.stringify({ ...recallObject(lastingStorage, KEY), ...changes }));
 }
 
-useSettings.subscribe((settings, before) => {
-  store(settings, before);
-  const { key, remembersKey, baseUrl } = settings;
-  if (remembersKey !== before.remembersKey || (remembersKey && key !== before.key))
-    remember(lastingStorage, REMEMBERED_KEY, remembersKey && key ? `${originOf(baseUrl)} ${key}` : undefined);
-});
+export function startSettings(app: App): void {
+  app.watch(settingsAtom, (settings, before) => {
+    store(settings, before);
+    const { key, remembersKey, baseUrl } = settings;
+    if (remembersKey !== before.remembersKey || (remembersKey && key !== before.key))
+      remember(
+        lastingStorage,
+        REMEMBERED_KEY,
+        remembersKey && key ? `${originOf(baseUrl)} ${key}` : undefined,
+      );
+  });
+}
 
 /** A key goes only to the server that it was entered for, so another server starts without one. */
-export function setBaseUrl(baseUrl: string): void {
-  useSettings.setState((old) => ({
+export function setBaseUrl(app: App, baseUrl: string): void {
+  app.update(settingsAtom, (old) => ({
     baseUrl,
     key: originOf(old.baseUrl) === originOf(baseUrl) ? old.key : "",
   }));
 }
 
-export function setProvider(provider: ProviderName): void {
-  useSettings.setState({ provider, baseUrl: PROVIDERS[provider].baseUrl, model: "", key: "" });
+export function setProvider(app: App, provider: ProviderName): void {
+  app.update(settingsAtom, { provider, baseUrl: PROVIDERS[provider].baseUrl, model: "", key: "" });
 }
 
 export function endpointOf({ provider, baseUrl, model, key }: Settings): Endpoint {

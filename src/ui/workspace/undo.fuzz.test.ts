@@ -2,19 +2,19 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { sandbox } from "../../../test/core";
 import { FUZZ_TIMEOUT, fuzzOptions } from "../../../test/fuzz";
-import { firstVisit, pageSandbox, setUpPage } from "../../../test/page";
+import { app, firstVisit, setUpPage } from "../../../test/page";
 import { addTask } from "../../classroom/exercise";
 import { newWorkspace, type Workspace } from "../../workspace/schema";
 import { clearMessages } from "../kit/messages";
+import { generate } from "../paths/state/generating";
 import { takeIn } from "./dropping";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "./files";
-import { useHistory } from "./history";
-import { openDraft, openWorkspace, saveNow, useSession } from "./session";
+import { historyAtom } from "./history";
+import { stop } from "./jobs";
+import { openDraft, openWorkspace, saveNow, sessionAtom } from "./session";
 import { typeOver, undo } from "./undo";
 import { currentWorkspace, testsPathOf, textOf, writeFile } from "./workspace";
 
-const { generate } = await import("../paths/state/generating");
-const { stop } = await import("./jobs");
 // An author's task follows the file on show.
 await import("../classroom/author/authoring");
 
@@ -54,7 +54,7 @@ function createJobs() {
   let onHeld = (): void => {};
   let job: Promise<void> | undefined;
   const held = new Set<() => void>();
-  pageSandbox.request = async (op, request, options) => {
+  app.sandbox.request = async (op, request, options) => {
     if (allowed-- <= 0) {
       await new Promise<void>((resolve) => {
         held.add(resolve);
@@ -72,14 +72,14 @@ function createJobs() {
     allowed = requests - held.size;
     for (const release of held) release();
     held.clear();
-    job ??= generate().finally(() => (job = undefined));
+    job ??= generate(app).finally(() => (job = undefined));
   };
   return { settle, advance, isBusy: () => job !== undefined };
 }
 
 /** Every line that the user writes has a number of its own, by which it is looked for. */
 function marksOnShow(): Set<string> {
-  return new Set(currentWorkspace().files.flatMap(({ text }) => text.match(/mine_\d+_/g) ?? []));
+  return new Set(currentWorkspace(app).files.flatMap(({ text }) => text.match(/mine_\d+_/g) ?? []));
 }
 
 function codeWith(mark: string): string {
@@ -87,11 +87,11 @@ function codeWith(mark: string): string {
 }
 
 function perform(step: Action, mark: string, jobs: ReturnType<typeof createJobs>): Promise<void> | void {
-  const workspace = currentWorkspace();
+  const workspace = currentWorkspace(app);
   const path = "pane" in step && step.pane === "tests" ? testsPathOf(workspace) : workspace.source;
   const text = textOf(workspace, path);
   const written = path === workspace.source ? codeWith(mark) : `def test_${mark}():\n    assert "${mark}"\n`;
-  const edit = (next: string): void => typeOver(path, text, next, () => writeFile(path, next));
+  const edit = (next: string): void => typeOver(app, path, text, next, () => writeFile(app, path, next));
   const pickFrom = <T>(list: T[]): T | undefined => list["pick" in step ? step.pick % list.length : 0];
   switch (step.kind) {
     case "type":
@@ -99,27 +99,30 @@ function perform(step: Action, mark: string, jobs: ReturnType<typeof createJobs>
     case "paste":
       return edit(`# Pasted as ${mark}\n${written}# End of ${mark}.`);
     case "remove":
-      return removeSource();
+      return removeSource(app);
     case "rename":
-      return void renameSource(step.name);
+      return void renameSource(app, step.name);
     case "drop":
-      return takeIn(Promise.resolve([{ path: step.name, bytes: new TextEncoder().encode(codeWith(mark)) }]));
+      return takeIn(
+        app,
+        Promise.resolve([{ path: step.name, bytes: new TextEncoder().encode(codeWith(mark)) }]),
+      );
     case "open":
-      return openFile(pickFrom(sourceFiles(workspace)) ?? workspace.source);
+      return openFile(app, pickFrom(sourceFiles(workspace)) ?? workspace.source);
     case "add":
-      return addEmptyFile();
+      return addEmptyFile(app);
     case "undo":
-      return undo(pickFrom(useHistory.getState().entries)?.id ?? "");
+      return undo(app, pickFrom(app.get(historyAtom).entries)?.id ?? "");
     case "leave": {
-      saveNow();
-      const { draftId = "" } = useSession.getState();
-      openWorkspace(newWorkspace([{ path: "other.py", text: "" }], "other.py"));
-      return openDraft(draftId);
+      saveNow(app);
+      const { draftId = "" } = app.get(sessionAtom);
+      openWorkspace(app, newWorkspace([{ path: "other.py", text: "" }], "other.py"));
+      return openDraft(app, draftId);
     }
     case "generate":
       return jobs.advance(step.requests);
     case "stop":
-      return stop();
+      return stop(app);
   }
 }
 
@@ -135,12 +138,12 @@ async function play(steps: Action[], start: Workspace = PLAIN): Promise<number> 
   let mostGenerated = 0;
   for (const [index, step] of steps.entries()) {
     const [before, mark] = [marksOnShow(), `mine_${index + 1}_`];
-    const entries = useHistory.getState().entries;
+    const entries = app.get(historyAtom).entries;
     await perform(step, mark, jobs);
     await jobs.settle();
     const after = marksOnShow();
     if (after.has(mark)) written.add(mark);
-    const { files } = currentWorkspace();
+    const { files } = currentWorkspace(app);
     mostGenerated = Math.max(
       mostGenerated,
       files.flatMap(({ text }) => text.match(/^def test_sign/gm) ?? []).length,
@@ -151,16 +154,16 @@ async function play(steps: Action[], start: Workspace = PLAIN): Promise<number> 
       const { change } = entries[step.pick % entries.length] ?? {};
       expect(gone.filter((each) => !JSON.stringify(change).includes(each))).toEqual([]);
     } else if (!["remove", "paste", "drop"].includes(step.kind)) expect(gone, step.kind).toEqual([]);
-    clearMessages();
+    clearMessages(app);
   }
   while (jobs.isBusy()) {
-    stop();
+    stop(app);
     await jobs.settle();
   }
   // With every notice gone, each text is on show, or the Undo menu brings it back.
   const found = marksOnShow();
-  for (const { id } of useHistory.getState().entries) {
-    undo(id);
+  for (const { id } of app.get(historyAtom).entries) {
+    undo(app, id);
     for (const mark of marksOnShow()) found.add(mark);
   }
   expect([...written].filter((mark) => !found.has(mark))).toEqual([]);

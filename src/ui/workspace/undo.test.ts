@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { exerciseWith, GOALS, GRADES, THOROUGH } from "../../../test/classroom";
 import { parse } from "../../../test/core";
 import { CHANNEL, exposing, LOCKS, netExercise, played, stepsOf } from "../../../test/net-exercise";
-import { firstVisit, setUpPage } from "../../../test/page";
+import { app, firstVisit, setUpPage } from "../../../test/page";
 import { addTask, currentTask, openTask, withTask, workOn } from "../../classroom/exercise";
 import { withFault } from "../../classroom/nets/documents";
 import { forStudents } from "../../classroom/students-copy";
@@ -10,8 +10,9 @@ import { builtInRace } from "../../examples/races";
 import type { Goal, Task } from "../../workspace/exercise-schema";
 import type { NetDocument } from "../../workspace/nets-schema";
 import { newWorkspace, type Workspace } from "../../workspace/schema";
+import { removeTask } from "../classroom/author/authoring";
 import { changeExercise, currentExercise, goToTask, showDocument } from "../classroom/exercise-state";
-import { clearMessages, useMessages } from "../kit/messages";
+import { clearMessages, messagesAtom } from "../kit/messages";
 import {
   addDocuments,
   currentDocument,
@@ -22,12 +23,10 @@ import {
 } from "../nets/state/documents";
 import { takeIn } from "./dropping";
 import { removeSource, renameSource } from "./files";
-import { useHistory } from "./history";
-import { drafts, saveNow } from "./session";
+import { historyAtom } from "./history";
+import { saveNow } from "./session";
 import { offerUndo, typeOver, undo, undoable } from "./undo";
 import { currentWorkspace, updateWorkspace, writeFile } from "./workspace";
-
-const { removeTask } = await import("../classroom/author/authoring");
 
 setUpPage();
 
@@ -36,13 +35,14 @@ function openFiles(files: Record<string, string>, rest: Partial<Workspace> = {})
   firstVisit({ ...newWorkspace(list, list[0].path), ...rest });
 }
 
-const filesOnShow = () => Object.fromEntries(currentWorkspace().files.map(({ path, text }) => [path, text]));
-const notices = () => useMessages.getState().notices;
+const filesOnShow = () =>
+  Object.fromEntries(currentWorkspace(app).files.map(({ path, text }) => [path, text]));
+const notices = () => app.get(messagesAtom).notices;
 
 /** As from the menu, after a job has cleared the notices. The newest is 0. */
 function undoFromMenu(index = 0): void {
-  clearMessages();
-  undo(useHistory.getState().entries[index].id);
+  clearMessages(app);
+  undo(app, app.get(historyAtom).entries[index].id);
 }
 
 describe("files", () => {
@@ -50,19 +50,19 @@ describe("files", () => {
 
   test("a removed file comes back with its tests, and can be removed again", () => {
     openFiles({ "a.py": "old", "test_a.py": TESTS });
-    removeSource();
+    removeSource(app);
     undoFromMenu();
     expect(filesOnShow()).toEqual({ "a.py": "old", "test_a.py": TESTS });
-    expect(currentWorkspace().source).toBe("a.py");
+    expect(currentWorkspace(app).source).toBe("a.py");
     undoFromMenu();
     expect(filesOnShow()).toEqual({ "untitled.py": "" });
   });
 
   test("it takes another name beside a newer file of its own, and its tests import that", () => {
     openFiles({ "a.py": "old", "test_a.py": TESTS });
-    removeSource();
-    writeFile("untitled.py", "new");
-    renameSource("a.py");
+    removeSource(app);
+    writeFile(app, "untitled.py", "new");
+    renameSource(app, "a.py");
     undoFromMenu();
     expect(filesOnShow()).toEqual({
       "a.py": "new",
@@ -77,15 +77,15 @@ describe("files", () => {
     ["a file has taken its folder's name", "data/old.txt", "data", "old_2.txt"],
   ])("it comes back when %s", (_, old, newer, restored) => {
     openFiles({ [old]: "old", "b.py": "" });
-    removeSource();
-    writeFile(newer, "new");
+    removeSource(app);
+    writeFile(app, newer, "new");
     undoFromMenu();
     expect(filesOnShow()).toEqual({ "b.py": "", [newer]: "new", [restored]: "old" });
   });
 
   test("a drop over a file can be undone and redone", async () => {
     openFiles({ "a.py": "OLD = 1\n" });
-    await takeIn(Promise.resolve([{ path: "a.py", bytes: new TextEncoder().encode("NEW = 1\n") }]));
+    await takeIn(app, Promise.resolve([{ path: "a.py", bytes: new TextEncoder().encode("NEW = 1\n") }]));
     undoFromMenu();
     expect(filesOnShow()).toEqual({ "a.py": "OLD = 1\n" });
     undoFromMenu();
@@ -95,18 +95,18 @@ describe("files", () => {
   test("a paste over a file is listed, and ordinary typing is not", () => {
     openFiles({ "a.py": GRADES });
     const edit = (text: string) =>
-      typeOver("a.py", filesOnShow()["a.py"], text, () => writeFile("a.py", text));
+      typeOver(app, "a.py", filesOnShow()["a.py"], text, () => writeFile(app, "a.py", text));
     edit(GRADES.replace("40", "50"));
     edit("pasted = 1");
     edit("pasted = 12");
-    expect(useHistory.getState().entries.map(({ done }) => done)).toEqual(["Replaced the text of a.py."]);
+    expect(app.get(historyAtom).entries.map(({ done }) => done)).toEqual(["Replaced the text of a.py."]);
     undoFromMenu();
     expect(filesOnShow()).toEqual({ "a.py": "pasted = 12", "a_2.py": GRADES.replace("40", "50") });
   });
 
   test("a notice's Undo does nothing once the menu has undone it", () => {
     openFiles({ "a.py": "old" });
-    removeSource();
+    removeSource(app);
     const [{ action }] = notices();
     undoFromMenu();
     action.run();
@@ -115,50 +115,50 @@ describe("files", () => {
 
   test("the steps of one piece of work are undone as one", () => {
     openFiles({ "a.py": "old" });
-    const before = currentWorkspace();
+    const before = currentWorkspace(app);
     for (const text of ["first", "second"]) {
-      writeFile("a.py", text);
-      offerUndo("Rewrote it.", before, "one");
+      writeFile(app, "a.py", text);
+      offerUndo(app, "Rewrote it.", before, "one");
     }
     undoFromMenu();
-    expect([filesOnShow(), useHistory.getState().entries.length]).toEqual([{ "a.py": "old" }, 1]);
+    expect([filesOnShow(), app.get(historyAtom).entries.length]).toEqual([{ "a.py": "old" }, 1]);
   });
 });
 
 describe("nets", () => {
   const openNets = (...documents: NetDocument[]) =>
     openFiles({ "a.py": "" }, { view: "nets", nets: { documents, open: 0 } });
-  const documents = () => currentWorkspace().nets.documents;
+  const documents = () => currentWorkspace(app).nets.documents;
   const changeRaces = (change: NetDocument["races"]) =>
-    updateDocument({ races: { ...currentDocument().races, ...change } });
+    updateDocument(app, { races: { ...currentDocument(app).races, ...change } });
   const subject = (text: string) => ({ files: [{ path: "channel.py", text }] });
 
   test("the only net comes back beside what was typed in its place, and is shown", () => {
     openNets(CHANNEL);
-    removeDocument();
-    updateDocument({ text: "place newer" });
-    updateWorkspace({ view: undefined });
+    removeDocument(app);
+    updateDocument(app, { text: "place newer" });
+    updateWorkspace(app, { view: undefined });
     undoFromMenu();
     expect(documents()).toEqual([CHANNEL, { text: "place newer" }]);
-    expect([currentWorkspace().view, currentDocument()]).toEqual(["nets", CHANNEL]);
+    expect([currentWorkspace(app).view, currentDocument(app)]).toEqual(["nets", CHANNEL]);
   });
 
   test("a subject that a fault replaced goes back to its own net, wherever that now stands", () => {
     openNets(LOCKS, { ...CHANNEL, races: { ...CHANNEL.races, ...subject("mine") } });
-    openDocument(1);
-    undoable("Replaced the subject.", () => changeRaces(subject("faulty")));
+    openDocument(app, 1);
+    undoable(app, "Replaced the subject.", () => changeRaces(subject("faulty")));
     changeRaces({ adapter: "newer" });
-    openDocument(0);
-    removeDocument();
-    addDocuments([{ text: "place third" }]);
+    openDocument(app, 0);
+    removeDocument(app);
+    addDocuments(app, [{ text: "place third" }]);
     undoFromMenu(1);
     expect(documents().map(({ races }) => races?.files)).toEqual([subject("mine").files, undefined]);
-    expect(currentDocument().races.adapter).toBe("newer");
+    expect(currentDocument(app).races.adapter).toBe("newer");
   });
 
   test("an adapter that has been rewritten since comes back in a net of its own", () => {
     openNets(CHANNEL);
-    undoable("Wrote the adapter afresh.", () => changeRaces({ adapter: "fresh" }));
+    undoable(app, "Wrote the adapter afresh.", () => changeRaces({ adapter: "fresh" }));
     changeRaces({ adapter: "newer" });
     undoFromMenu();
     expect(documents().map(({ races }) => races.adapter)).toEqual([CHANNEL.races.adapter, "newer"]);
@@ -169,24 +169,24 @@ describe("nets", () => {
       steps: stepsOf(each),
     }));
     openNets({ ...LOCKS, runs: [first, second] });
-    undoable("Removed the run.", () => updateDocument({ runs: [second] }));
-    updateDocument({ runs: [second, third] });
+    undoable(app, "Removed the run.", () => updateDocument(app, { runs: [second] }));
+    updateDocument(app, { runs: [second, third] });
     undoFromMenu();
-    expect(currentDocument().runs).toEqual([first, second, third]);
+    expect(currentDocument(app).runs).toEqual([first, second, third]);
   });
 
   test("a new net does not take the place of one that has only code so far", () => {
     openNets({ text: "", races: subject("mine") });
-    newDocument();
+    newDocument(app);
     expect(documents()).toEqual([{ text: "", races: subject("mine") }, { text: "" }]);
   });
 });
 
 describe("exercises", () => {
-  const task = () => currentTask(currentExercise());
+  const task = () => currentTask(currentExercise(app));
   const changeTask = (change: Partial<Task>) =>
-    changeExercise((exercise, open) => withTask(exercise, { ...open, ...change }));
-  const remove = (change: Partial<Task>) => undoable("Removed it.", () => changeTask(change));
+    changeExercise(app, (exercise, open) => withTask(exercise, { ...open, ...change }));
+  const remove = (change: Partial<Task>) => undoable(app, "Removed it.", () => changeTask(change));
 
   function openSheet(change: Partial<Task> = {}): void {
     const second = newWorkspace([{ path: "fees.py", text: "def fee(): ..." }], "fees.py", "fee");
@@ -200,8 +200,8 @@ describe("exercises", () => {
     remove({ faults: [] });
     remove({ hints: ["two"] });
     changeTask({ hints: ["two", "three"], title: "Newer" });
-    writeFile("test_grades.py", "# newer");
-    goToTask(1);
+    writeFile(app, "test_grades.py", "# newer");
+    goToTask(app, 1);
     for (const index of [1, 2, 0]) undoFromMenu(index);
     expect(task()).toMatchObject({ goals: GOALS, faults, hints: ["one", "two", "three"], title: "Newer" });
     expect(filesOnShow()).toEqual({ "grades.py": GRADES, "test_grades.py": "# newer" });
@@ -210,7 +210,7 @@ describe("exercises", () => {
   test("a faulty version that comes back after an edit knows the code that it was made from", () => {
     openSheet();
     remove({ faults: [] });
-    writeFile("grades.py", GRADES.replace("40", "50"));
+    writeFile(app, "grades.py", GRADES.replace("40", "50"));
     undoFromMenu();
     expect(task().faults).toMatchObject([{ base: GRADES }]);
   });
@@ -218,14 +218,14 @@ describe("exercises", () => {
   test("a task comes back with its solution, and before what was removed from it", () => {
     openSheet();
     remove({ goals: [] });
-    removeTask();
-    writeFile("fees.py", "# newer");
+    removeTask(app);
+    writeFile(app, "fees.py", "# newer");
     undoFromMenu(1);
-    expect(useMessages.getState().error).toContain("Bring that back first");
+    expect(app.get(messagesAtom).error).toContain("Bring that back first");
     undoFromMenu(0);
     undoFromMenu(1);
-    expect([task().goals, workOn(currentExercise(), task()).tests]).toEqual([GOALS, THOROUGH]);
-    expect(currentExercise().tasks[1].files).toEqual([{ path: "fees.py", text: "# newer" }]);
+    expect([task().goals, workOn(currentExercise(app), task()).tests]).toEqual([GOALS, THOROUGH]);
+    expect(currentExercise(app).tasks[1].files).toEqual([{ path: "fees.py", text: "# newer" }]);
   });
 
   test.each([
@@ -244,35 +244,35 @@ describe("exercises", () => {
   test("a student's code comes back after the original was restored, and the task stays as given", () => {
     const given = forStudents(parse, exerciseWith({ lockedSource: false }));
     firstVisit(given);
-    writeFile("grades.py", "# mine");
-    undoable("Restored the original code.", () => writeFile("grades.py", GRADES));
-    writeFile("test_grades.py", "# newer");
+    writeFile(app, "grades.py", "# mine");
+    undoable(app, "Restored the original code.", () => writeFile(app, "grades.py", GRADES));
+    writeFile(app, "test_grades.py", "# newer");
     undoFromMenu();
     expect(filesOnShow()).toEqual({ "grades.py": "# mine", "test_grades.py": "# newer" });
-    expect(currentExercise().tasks).toEqual(given.exercise.tasks);
+    expect(currentExercise(app).tasks).toEqual(given.exercise.tasks);
   });
 
   test("a student's subject comes back after a fault was loaded, with the scenarios made since", () => {
     const goal = exposing(builtInRace("channel").variants[0].name);
     firstVisit(forStudents(parse, netExercise(CHANNEL, [goal])));
     const files = [{ path: "channel.py", text: "# mine" }];
-    updateDocument({ races: { ...currentDocument().races, files } });
-    undoable("Replaced the subject.", () => showDocument(withFault(currentDocument(), goal)));
-    updateDocument({ races: { ...currentDocument().races, scripts: [played("send")] } });
+    updateDocument(app, { races: { ...currentDocument(app).races, files } });
+    undoable(app, "Replaced the subject.", () => showDocument(app, withFault(currentDocument(app), goal)));
+    updateDocument(app, { races: { ...currentDocument(app).races, scripts: [played("send")] } });
     undoFromMenu();
-    expect(currentDocument().races).toMatchObject({ files, scripts: [played("send")] });
+    expect(currentDocument(app).races).toMatchObject({ files, scripts: [played("send")] });
   });
 
   test("where only one version fits, it asks, and then works on a copy of the draft", () => {
     firstVisit(openTask(netExercise(LOCKS, []), 0));
-    undoable("Replaced the net.", () => showDocument({ text: "place dropped" }));
-    updateDocument({ text: "place newer" });
+    undoable(app, "Replaced the net.", () => showDocument(app, { text: "place dropped" }));
+    updateDocument(app, { text: "place newer" });
     undoFromMenu();
-    expect(currentDocument().text).toBe("place newer");
+    expect(currentDocument(app).text).toBe("place newer");
     notices()[0].action.run();
-    saveNow();
-    expect(currentDocument().text).toBe(LOCKS.text);
-    const texts = drafts.list().map(({ id }) => drafts.peek(id).nets.documents[0].text);
+    saveNow(app);
+    expect(currentDocument(app).text).toBe(LOCKS.text);
+    const texts = app.drafts.list().map(({ id }) => app.drafts.peek(id).nets.documents[0].text);
     expect(texts.sort()).toEqual([LOCKS.text, "place newer"].sort());
   });
 });

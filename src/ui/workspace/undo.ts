@@ -5,10 +5,11 @@ import { type Workspace, workspaceSchema } from "../../workspace/schema";
 import { diff } from "../../workspace/undo/change";
 import type { HistoryEntry } from "../../workspace/undo/history";
 import { revert } from "../../workspace/undo/revert";
+import type { App } from "../kit/app";
 import { clearMessages, notify, showError } from "../kit/messages";
-import { useHistory } from "./history";
+import { historyAtom } from "./history";
 import { openWorkspace } from "./session";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "./workspace";
+import { currentWorkspace, openAtom, updateWorkspace } from "./workspace";
 
 /** Less than this is quicker typed again than looked for. */
 const LEAST_WORTH_KEEPING = 12;
@@ -18,8 +19,8 @@ function taskIdOf({ exercise }: Workspace): string | undefined {
 }
 
 /** Puts what has changed since `before` into the history, in place of any entry with that id. */
-function record(done: string, before: Workspace, id: string): boolean {
-  const change = diff(contentsOf(before), contentsOf(currentWorkspace()));
+function record(app: App, done: string, before: Workspace, id: string): boolean {
+  const change = diff(contentsOf(before), contentsOf(currentWorkspace(app)));
   if (!change) return false;
   const entry = {
     id,
@@ -30,54 +31,56 @@ function record(done: string, before: Workspace, id: string): boolean {
     task: taskIdOf(before),
     view: before.view,
   };
-  useHistory.setState(({ entries }) => ({ entries: [entry, ...entries.filter((each) => each.id !== id)] }));
+  app.update(historyAtom, ({ entries }) => ({
+    entries: [entry, ...entries.filter((each) => each.id !== id)],
+  }));
   return true;
 }
 
-function announce(text: string, id: string, isUndone: boolean): void {
+function announce(app: App, text: string, id: string, isUndone: boolean): void {
   const run = (): void => {
-    const entry = useHistory.getState().entries.find((each) => each.id === id);
-    if (entry?.isUndone === isUndone) undo(id);
+    const entry = app.get(historyAtom).entries.find((each) => each.id === id);
+    if (entry?.isUndone === isUndone) undo(app, id);
   };
-  notify(text, { label: isUndone ? "Redo" : "Undo", run });
+  notify(app, text, { label: isUndone ? "Redo" : "Undo", run });
 }
 
 /** For work that replaces something step by step: each step gives the same `id`, and they are undone as one. */
-export function offerUndo(done: string, before: Workspace, id = newId()): void {
-  const isNew = !useHistory.getState().entries.some((entry) => entry.id === id);
-  if (record(done, before, id) && isNew) announce(done, id, false);
+export function offerUndo(app: App, done: string, before: Workspace, id = newId()): void {
+  const isNew = !app.get(historyAtom).entries.some((entry) => entry.id === id);
+  if (record(app, done, before, id) && isNew) announce(app, done, id, false);
 }
 
 /**
  * Runs an action that removes or replaces something, and lets the user undo it at any later time. `done` says
  * what happened, as in "Removed the goal."
  */
-export function undoable(done: string, action: () => void): void {
-  const before = currentWorkspace();
+export function undoable(app: App, done: string, action: () => void): void {
+  const before = currentWorkspace(app);
   action();
-  offerUndo(done, before);
+  offerUndo(app, done, before);
 }
 
 /** An editor's own history ends with its pane, so an edit that wipes out half of a text can be undone here too. */
-export function typeOver(name: string, before: string, after: string, write: () => void): void {
-  const { workspace, pristine } = useWorkspace.getState();
+export function typeOver(app: App, name: string, before: string, after: string, write: () => void): void {
+  const { workspace, pristine } = app.get(openAtom);
   write();
   const lost = differingStretch(before, after).removed.trim().length;
   if (!pristine && lost >= Math.max(LEAST_WORTH_KEEPING, before.trim().length / 2))
-    record(`${after.trim() ? "Replaced" : "Deleted"} the text of ${name}.`, workspace, newId());
+    record(app, `${after.trim() ? "Replaced" : "Deleted"} the text of ${name}.`, workspace, newId());
 }
 
 /** Editors keep their own history by a file's path and a net's place, so they start afresh when those shift. */
-function showInPlace(workspace: Workspace): void {
-  const now = currentWorkspace();
+function showInPlace(app: App, workspace: Workspace): void {
+  const now = currentWorkspace(app);
   const hasShifted =
     taskIdOf(now) !== taskIdOf(workspace) || now.nets?.documents.length !== workspace.nets?.documents.length;
-  useWorkspace.setState(({ opening }) => ({ workspace, opening: opening + Number(hasShifted) }));
-  updateWorkspace({}, true);
+  app.update(openAtom, ({ openCount }) => ({ workspace, openCount: openCount + Number(hasShifted) }));
+  updateWorkspace(app, {}, true);
 }
 
-function takeBack(entry: HistoryEntry, isInCopy: boolean): void {
-  const now = currentWorkspace();
+function takeBack(app: App, entry: HistoryEntry, isInCopy: boolean): void {
+  const now = currentWorkspace(app);
   const contents = contentsOf(now);
   const { value, renamed, overwrites, isPartial } = revert(entry.change, contents);
   const reverted = withContents(now, value, entry.task);
@@ -87,23 +90,24 @@ function takeBack(entry: HistoryEntry, isInCopy: boolean): void {
   const change = diff(contents, after);
   // A task's own net leaves no room for others.
   const losesNets = after.nets.length < value.nets.length;
-  clearMessages();
-  if (isPartial) showError("That was done to a task or a goal that is gone. Bring that back first.");
-  else if (!workspaceSchema.safeParse(next).success) showError("That no longer fits this workspace.");
-  else if (!change) notify("Nothing was changed, since your later edits have already settled that.");
+  clearMessages(app);
+  if (isPartial) showError(app, "That was done to a task or a goal that is gone. Bring that back first.");
+  else if (!workspaceSchema.safeParse(next).success) showError(app, "That no longer fits this workspace.");
+  else if (!change) notify(app, "Nothing was changed, since your later edits have already settled that.");
   else if ((overwrites || losesNets) && !isInCopy) {
-    notify("That would replace what you have made since.", {
+    notify(app, "That would replace what you have made since.", {
       label: "Do it in a copy of this draft",
-      run: () => takeBack(entry, true),
+      run: () => takeBack(app, entry, true),
     });
   } else {
     const toggled = { ...entry, change, isUndone: !entry.isUndone };
-    const entries = useHistory.getState().entries.map((each) => (each.id === entry.id ? toggled : each));
-    if (isInCopy) openWorkspace(next, true);
-    else showInPlace(next);
-    useHistory.setState({ entries });
+    const entries = app.get(historyAtom).entries.map((each) => (each.id === entry.id ? toggled : each));
+    if (isInCopy) openWorkspace(app, next, true);
+    else showInPlace(app, next);
+    app.update(historyAtom, { entries });
     const moves = [...renamed].map(([old, path]) => ` There is a newer ${old}, so this one is now ${path}.`);
     announce(
+      app,
       `${toggled.isUndone ? "Undone" : "Redone"}: ${entry.done}${moves.join("")}`,
       entry.id,
       toggled.isUndone,
@@ -112,7 +116,7 @@ function takeBack(entry: HistoryEntry, isInCopy: boolean): void {
 }
 
 /** Undoes an action, or redoes it if it is undone. What was done since stays. */
-export function undo(id: string): void {
-  const entry = useHistory.getState().entries.find((each) => each.id === id);
-  if (entry) takeBack(entry, false);
+export function undo(app: App, id: string): void {
+  const entry = app.get(historyAtom).entries.find((each) => each.id === id);
+  if (entry) takeBack(app, entry, false);
 }

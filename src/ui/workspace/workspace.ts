@@ -1,29 +1,44 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import { exampleWorkspace, FIRST_EXAMPLE } from "../../examples/examples";
 import { describeProject, testsPathFor, withFile } from "../../project/project";
 import type { Selection, Workspace } from "../../workspace/schema";
+import type { App } from "../kit/app";
+import { atomPerApp } from "../kit/atoms";
 
 interface WorkspaceState {
   workspace: Workspace;
   /** Counts the workspaces that have been opened, so that editors and jobs notice a new one. */
-  opening: number;
+  openCount: number;
   /** An example or a link just as it came, which is not worth keeping as a draft. */
   pristine: boolean;
 }
 
-export const useWorkspace = create<WorkspaceState>(() => ({
+export const openAtom = atomPerApp<WorkspaceState>(() => ({
   workspace: exampleWorkspace(FIRST_EXAMPLE),
-  opening: 0,
+  openCount: 0,
   pristine: true,
 }));
 
-export function currentWorkspace(): Workspace {
-  return useWorkspace.getState().workspace;
+export const workspaceAtom = atom((get) => get(openAtom).workspace);
+
+/** The owner of all state that belongs to one workspace. */
+export const openCountAtom = atom((get) => get(openAtom).openCount);
+
+export function hasFile({ files }: Workspace, path: string): boolean {
+  return files.some((file) => file.path === path);
+}
+
+export function currentWorkspace(app: App): Workspace {
+  return app.get(openAtom).workspace;
 }
 
 /** The user's work is saved as a draft; looking around is not. */
-export function updateWorkspace(change: Partial<Workspace>, isWork = change.files !== undefined): void {
-  useWorkspace.setState(({ workspace, pristine }) => ({
+export function updateWorkspace(
+  app: App,
+  change: Partial<Workspace>,
+  isWork = change.files !== undefined,
+): void {
+  app.update(openAtom, ({ workspace, pristine }) => ({
     workspace: { ...workspace, ...change },
     pristine: pristine && !isWork,
   }));
@@ -37,20 +52,24 @@ export function testsPathOf({ files, source }: Workspace): string {
   return testsPathFor(describeProject(files, source));
 }
 
-export function writeFile(path: string, text: string): void {
-  const workspace = currentWorkspace();
-  if (textOf(workspace, path) !== text) updateWorkspace({ files: withFile(workspace.files, path, text) });
+export function writeFile(app: App, path: string, text: string): void {
+  const workspace = currentWorkspace(app);
+  if (textOf(workspace, path) !== text)
+    updateWorkspace(app, { files: withFile(workspace.files, path, text) });
 }
 
-export function chooseFunction(name: string): void {
-  if (currentWorkspace().function !== name) updateWorkspace({ function: name, selection: undefined });
+export function chooseFunction(app: App, name: string): void {
+  if (currentWorkspace(app).function !== name) updateWorkspace(app, { function: name, selection: undefined });
 }
 
-export function select(selection: Selection | undefined): void {
-  updateWorkspace({ selection });
+export function select(app: App, selection: Selection | undefined): void {
+  updateWorkspace(app, { selection });
 }
 
 /** Picking what is already picked lets go of it. */
-export function toggleSelection(selection: Selection): void {
-  select(JSON.stringify(selection) === JSON.stringify(currentWorkspace().selection) ? undefined : selection);
+export function toggleSelection(app: App, selection: Selection): void {
+  select(
+    app,
+    JSON.stringify(selection) === JSON.stringify(currentWorkspace(app).selection) ? undefined : selection,
+  );
 }

@@ -1,10 +1,11 @@
 import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { useOffline } from "./keeping";
+import { useValue } from "../../kit/app";
+import { offlineAtom } from "./keeping";
 
 /** The draft is saved as the page is left, and the browser asks first if it cannot be. */
 export function UpdateOffer(): ReactNode {
-  const isOutdated = useOffline((offline) => offline.isOutdated);
+  const isOutdated = useValue(offlineAtom, (offline) => offline.isOutdated);
   return (
     <span className="update-offer" aria-live="polite">
       {isOutdated && (

@@ -1,14 +1,15 @@
-import { create } from "zustand";
-import { usePython } from "../../workspace/python";
+import { atom } from "jotai/vanilla";
+import type { App } from "../../kit/app";
+import { pythonAtom } from "../../workspace/python";
 import { type Errand, type Holding, RELEASE_TAG, WORKER } from "./contract";
 import { folder, handOver, stopHolding } from "./site";
 
 export type Kept = "impossible" | "not yet" | "failed" | "all but the prover" | "all";
 
-export const useOffline = create<{ kept: Kept; isOutdated: boolean }>(() => ({
+export const offlineAtom = atom<{ kept: Kept; isOutdated: boolean }>({
   kept: "not yet",
   isOutdated: false,
-}));
+});
 
 /** The development server names none. */
 export const release = document.querySelector<HTMLMetaElement>(`meta[name=${RELEASE_TAG}]`)?.content;
@@ -40,28 +41,28 @@ function savesData(): boolean {
   return (navigator as { connection?: { saveData?: boolean } }).connection?.saveData === true;
 }
 
-function show({ hasProver }: Holding): void {
-  useOffline.setState({ kept: hasProver ? "all" : "all but the prover" });
+function show(app: App, { hasProver }: Holding): void {
+  app.update(offlineAtom, { kept: hasProver ? "all" : "all but the prover" });
 }
 
 /** Installs the host's release, unless it is there already. */
-async function keep(): Promise<void> {
+async function keep(app: App): Promise<void> {
   await handOver();
   const registration = await navigator.serviceWorker.register(script);
   if (!registration.installing) await registration.update().catch(() => {});
   await whenSettled(registration.installing ?? registration.waiting);
   const { active } = registration;
   if (!active || (await ask(active, "report")).release !== release)
-    return useOffline.setState({ kept: "failed" });
-  show(await ask(active, "drop old releases"));
+    return app.update(offlineAtom, { kept: "failed" });
+  show(app, await ask(active, "drop old releases"));
   await whenIdle();
-  if (!savesData()) show(await ask(active, "fetch the prover"));
+  if (!savesData()) show(app, await ask(active, "fetch the prover"));
 }
 
-async function noticeNewRelease(): Promise<void> {
+async function noticeNewRelease(app: App): Promise<void> {
   const { controller } = navigator.serviceWorker;
   if (controller?.scriptURL === script)
-    useOffline.setState({ isOutdated: (await ask(controller, "report")).release !== release });
+    app.update(offlineAtom, { isOutdated: (await ask(controller, "report")).release !== release });
 }
 
 /** Plain http has no service workers, and a sandboxed frame throws. A course page's frame should not fill the disk. */
@@ -74,28 +75,29 @@ function canKeep(): boolean {
 }
 
 /** It waits for Python, so that it takes nothing from what the user is waiting for. */
-export function startKeeping(): void {
+export function startKeeping(app: App): void {
   if (!canKeep()) {
     stopHolding();
-    useOffline.setState({ kept: "impossible" });
+    app.update(offlineAtom, { kept: "impossible" });
     return;
   }
-  let _attempt: Promise<void> | undefined;
+  let isTrying = false;
   const tryKeeping = (): void => {
-    const { isUp, fault } = usePython.getState();
-    if (!isUp && !fault) return;
-    _attempt ??= whenIdle()
-      .then(keep)
-      .catch(() => useOffline.setState({ kept: "failed" }))
+    const { isUp, fault } = app.get(pythonAtom);
+    if (isTrying || (!isUp && !fault)) return;
+    isTrying = true;
+    whenIdle()
+      .then(() => keep(app))
+      .catch(() => app.update(offlineAtom, { kept: "failed" }))
       .finally(() => {
-        _attempt = undefined;
+        isTrying = false;
       });
   };
-  const stopWaiting = usePython.subscribe(({ isUp }) => {
+  const stopWaiting = app.watch(pythonAtom, ({ isUp }) => {
     tryKeeping();
     if (isUp) stopWaiting();
   });
   addEventListener("online", tryKeeping);
   document.addEventListener("visibilitychange", () => document.hidden || tryKeeping());
-  navigator.serviceWorker.addEventListener("controllerchange", noticeNewRelease);
+  navigator.serviceWorker.addEventListener("controllerchange", () => noticeNewRelease(app));
 }

@@ -4,9 +4,10 @@ import { type ReactNode, useMemo, useState } from "react";
 import { DEFAULT_DISPLAY, type Display, withDisplay } from "../../../workspace/links/display";
 import { SAFE_LINK_LENGTH, toFragment } from "../../../workspace/links/link";
 import type { Workspace } from "../../../workspace/schema";
+import { useApp } from "../../kit/app";
 import { Warning } from "../../kit/controls/Warning";
 import { downloadWorkspace } from "../../kit/transfer";
-import { useDisplay } from "../../workspace/display";
+import { displayAtom } from "../../workspace/display";
 import { DisplayOptions } from "./DisplayOptions";
 import { LinkContents } from "./LinkContents";
 import { LinkRow } from "./LinkRow";
@@ -22,10 +23,11 @@ interface LinkPanelProps {
 }
 
 export function LinkPanel({ shared, short, waiting, children }: LinkPanelProps): ReactNode {
+  const app = useApp();
   const site = useSite();
   // A presenter's link is for the audience, whose screens are no projector.
   const [display, setDisplay] = useState<Display>(() =>
-    useDisplay.getState().present ? DEFAULT_DISPLAY : useDisplay.getState(),
+    app.get(displayAtom).present ? DEFAULT_DISPLAY : app.get(displayAtom),
   );
   const fragment = useMemo(() => short ?? toFragment(shared), [shared, short]);
   const link = withDisplay(site, display) + fragment;

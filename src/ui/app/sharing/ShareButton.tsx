@@ -1,25 +1,30 @@
 import { Link2 } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
+import { type App, useApp, useValue } from "../../kit/app";
 import { showError } from "../../kit/messages";
-import { useGradingOpen } from "../../workspace/display";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "../../workspace/workspace";
+import { gradingOpenAtom } from "../../workspace/display";
+import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { SharePanel } from "./SharePanel";
 
 /** An author's own workspace holds the solution, so theirs is the students' link, once it is checked. */
-function shareExercise(): void {
-  useGradingOpen.setState({ isOpen: false });
-  const { exercise } = currentWorkspace();
+function shareExercise(app: App): void {
+  app.update(gradingOpenAtom, { isOpen: false });
+  const { exercise } = currentWorkspace(app);
   // The exercise's pane, which shows the outcome, is in its task's view.
-  updateWorkspace({ view: exercise?.tasks[exercise.current]?.net ? "nets" : undefined });
-  import("../../classroom/author/authoring").then(({ checkAndShare }) => checkAndShare(), showError);
+  updateWorkspace(app, { view: exercise?.tasks[exercise.current]?.net ? "nets" : undefined });
+  import("../../classroom/author/authoring").then(
+    ({ checkAndShare }) => checkAndShare(app),
+    (error) => showError(app, error),
+  );
 }
 
 export function ShareButton(): ReactNode {
-  const isAuthor = useWorkspace(({ workspace }) => workspace.exercise?.isAuthor);
+  const app = useApp();
+  const isAuthor = useValue(workspaceAtom, (workspace) => workspace.exercise?.isAuthor);
   if (isAuthor) {
     return (
-      <button type="button" className="button" onClick={shareExercise}>
+      <button type="button" className="button" onClick={() => shareExercise(app)}>
         <Link2 /> Share
       </button>
     );

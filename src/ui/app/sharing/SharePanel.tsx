@@ -4,9 +4,9 @@ import { linkPartsOf, partIds } from "../../../workspace/links/contents";
 import { defaultParts, withParts } from "../../../workspace/links/parts";
 import { canNarrow, withoutOtherDefinitions } from "../../../workspace/links/sharing";
 import type { Results, Workspace } from "../../../workspace/schema";
+import { useApp } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { Warning } from "../../kit/controls/Warning";
-import { parse } from "../../workspace/parser";
 import { shortLink } from "../../workspace/session";
 import { testsPathOf, textOf } from "../../workspace/workspace";
 import { LinkPanel } from "./LinkPanel";
@@ -14,13 +14,14 @@ import { resultsFor, wholeWorkspace } from "./share";
 
 /** The outcome of running the tests on what a link holds; nothing until it is known. */
 function useRerun(shared: Workspace | undefined, whole: Workspace): Results | Error | undefined {
+  const app = useApp();
   const [last, setLast] = useState<{ of: Workspace; outcome: Results | Error }>();
   useEffect(() => {
     if (!shared) return;
     const job = new AbortController();
     const keep = (outcome: Results | Error): unknown =>
       job.signal.aborted || setLast({ of: shared, outcome });
-    resultsFor(shared, whole, job.signal).then(keep, keep);
+    resultsFor(app, shared, whole, job.signal).then(keep, keep);
     return () => job.abort();
   }, [shared, whole]);
   return last && last.of === shared ? last.outcome : undefined;
@@ -40,20 +41,21 @@ function describeLoss(before: Results | undefined, after: Results | Error | unde
 }
 
 export function SharePanel(): ReactNode {
-  const [whole] = useState(wholeWorkspace);
+  const app = useApp();
+  const [whole] = useState(() => wholeWorkspace(app));
   const [isNarrowed, setNarrowed] = useState(false);
   const [choices, setChoices] = useState(new Map<string, boolean>());
   const base = useMemo(
-    () => (isNarrowed ? withoutOtherDefinitions(parse, whole) : whole),
+    () => (isNarrowed ? withoutOtherDefinitions(app.parse, whole) : whole),
     [isNarrowed, whole],
   );
-  const { needed, required, withheld } = useMemo(() => defaultParts(parse, base), [base]);
+  const { needed, required, withheld } = useMemo(() => defaultParts(app.parse, base), [base]);
   const parts = useMemo(() => linkPartsOf(whole), [whole]);
   const chosen = useMemo(
     () => new Set([...needed, ...choices.keys()].filter((id) => choices.get(id) !== false)),
     [needed, choices],
   );
-  const built = useMemo(() => withParts(parse, base, chosen), [base, chosen]);
+  const built = useMemo(() => withParts(app.parse, base, chosen), [base, chosen]);
   const choose = (id: string, isOn: boolean): void => setChoices(new Map(choices).set(id, isOn));
 
   // A sender's code is never run for this.
@@ -81,7 +83,7 @@ export function SharePanel(): ReactNode {
   return (
     <LinkPanel
       shared={shared}
-      short={isNarrowed || choices.size > 0 ? undefined : shortLink()}
+      short={isNarrowed || choices.size > 0 ? undefined : shortLink(app)}
       waiting={waiting}
     >
       {held.length > 0 && (

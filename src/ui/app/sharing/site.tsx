@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { DEFAULT_DISPLAY, withDisplay } from "../../../workspace/links/display";
+import { useApp, useValue } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
-import { useSettings } from "../../workspace/settings";
+import { settingsAtom } from "../../workspace/settings";
 
 export function isPrivateAddress({ hostname, protocol }: URL): boolean {
   return protocol === "file:" || /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(hostname);
@@ -9,7 +10,7 @@ export function isPrivateAddress({ hostname, protocol }: URL): boolean {
 
 /** The public address from Settings, or else the page's own. */
 export function useSite(): string {
-  const setting = useSettings(({ site }) => site.trim());
+  const setting = useValue(settingsAtom, ({ site }) => site.trim());
   return withDisplay(
     /^https?:\/\//.test(setting) && URL.canParse(setting) ? setting : location.href,
     DEFAULT_DISPLAY,
@@ -17,7 +18,8 @@ export function useSite(): string {
 }
 
 export function SiteField(): ReactNode {
-  const site = useSettings((settings) => settings.site);
+  const app = useApp();
+  const site = useValue(settingsAtom, (settings) => settings.site);
   return (
     <Field
       label="Public address of Pathwise"
@@ -25,7 +27,7 @@ export function SiteField(): ReactNode {
       placeholder="https://example.org/pathwise/"
       hint="Where your links should open, if not here."
       value={site}
-      onChange={(value) => useSettings.setState({ site: value })}
+      onChange={(value) => app.update(settingsAtom, { site: value })}
     />
   );
 }

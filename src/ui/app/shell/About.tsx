@@ -1,7 +1,8 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { version } from "../../../../package.json";
+import { useValue } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
-import { type Kept, release, useOffline } from "../offline/keeping";
+import { type Kept, offlineAtom, release } from "../offline/keeping";
 
 const LICENCES = "licenses.md";
 
@@ -29,7 +30,7 @@ function LicencesDialog({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export function About(): ReactNode {
-  const kept = useOffline((offline) => offline.kept);
+  const kept = useValue(offlineAtom, (offline) => offline.kept);
   const [showsLicences, setShowsLicences] = useState(false);
   return (
     <>

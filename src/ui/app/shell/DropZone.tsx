@@ -1,10 +1,12 @@
 import { FolderInput } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { useApp } from "../../kit/app";
 import { takeIn } from "../../workspace/dropping";
 import { readDrop } from "../../workspace/incoming";
 
 /** The whole page takes files. It listens first, or the editor would insert their names. */
 export function DropZone(): ReactNode {
+  const app = useApp();
   const [isOver, setOver] = useState(false);
   useEffect(() => {
     const listeners = new AbortController();
@@ -13,7 +15,7 @@ export function DropZone(): ReactNode {
       event.preventDefault();
       event.stopPropagation();
       setOver(event.type === "dragover");
-      if (event.type === "drop") void takeIn(readDrop(event.dataTransfer));
+      if (event.type === "drop") void takeIn(app, readDrop(event.dataTransfer));
     };
     for (const type of ["dragover", "dragleave", "drop"] as const)
       addEventListener(type, onDrag, { capture: true, signal: listeners.signal });

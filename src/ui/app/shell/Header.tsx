@@ -3,11 +3,12 @@ import type { ReactNode } from "react";
 import { DEFAULT_DISPLAY, withDisplay } from "../../../workspace/links/display";
 import { toLink } from "../../../workspace/links/link";
 import type { Workspace } from "../../../workspace/schema";
+import { type App, useApp, useValue } from "../../kit/app";
 import { downloadWorkspace } from "../../kit/transfer";
-import { usePanes } from "../../paths/state/panes";
-import { useDisplay, useGradingOpen } from "../../workspace/display";
-import { useSession } from "../../workspace/session";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "../../workspace/workspace";
+import { panesAtom } from "../../paths/state/panes";
+import { displayAtom, gradingOpenAtom } from "../../workspace/display";
+import { sessionAtom } from "../../workspace/session";
+import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { UpdateOffer } from "../offline/UpdateOffer";
 import { ShareButton } from "../sharing/ShareButton";
 import { wholeWorkspace } from "../sharing/share";
@@ -18,26 +19,28 @@ import { UndoMenu } from "./UndoMenu";
 import { WorkspaceMenu } from "./WorkspaceMenu";
 
 function SaveState(): ReactNode {
-  const { draftId, durable } = useSession();
+  const app = useApp();
+  const { draftId, durable } = useValue(sessionAtom);
   if (durable) return draftId && <span className="save-state">Saved in this browser</span>;
   return (
-    <button type="button" className="button warning" onClick={() => downloadWorkspace(currentWorkspace())}>
+    <button type="button" className="button warning" onClick={() => downloadWorkspace(currentWorkspace(app))}>
       <TriangleAlert /> Storage is full or blocked: download your work
     </button>
   );
 }
 
 function ViewSwitch(): ReactNode {
-  const view = useWorkspace(({ workspace }) => workspace.view ?? "paths");
-  const hasExperiment = useWorkspace(({ workspace }) => workspace.experiment !== undefined);
-  const isGrading = useGradingOpen(({ isOpen }) => isOpen);
+  const app = useApp();
+  const view = useValue(workspaceAtom, (workspace) => workspace.view ?? "paths");
+  const hasExperiment = useValue(workspaceAtom, (workspace) => workspace.experiment !== undefined);
+  const isGrading = useValue(gradingOpenAtom, ({ isOpen }) => isOpen);
   const segment = (name: NonNullable<Workspace["view"]>, label: string): ReactNode => (
     <button
       type="button"
       aria-current={view === name && !isGrading}
       onClick={() => {
-        useGradingOpen.setState({ isOpen: false });
-        updateWorkspace({ view: name === "paths" ? undefined : name });
+        app.update(gradingOpenAtom, { isOpen: false });
+        updateWorkspace(app, { view: name === "paths" ? undefined : name });
       }}
     >
       {label}
@@ -52,12 +55,13 @@ function ViewSwitch(): ReactNode {
   );
 }
 
-function openInFull(): void {
-  open(toLink(wholeWorkspace(), withDisplay(location.href, DEFAULT_DISPLAY)), "_blank", "noopener");
+function openInFull(app: App): void {
+  open(toLink(wholeWorkspace(app), withDisplay(location.href, DEFAULT_DISPLAY)), "_blank", "noopener");
 }
 
 function Controls(): ReactNode {
-  const { present, embed } = useDisplay();
+  const app = useApp();
+  const { present, embed } = useValue(displayAtom);
   if (embed) {
     return (
       <>
@@ -65,7 +69,7 @@ function Controls(): ReactNode {
         <span className="spacer" />
         <SaveState />
         <UndoMenu />
-        <button type="button" className="button quiet" onClick={openInFull}>
+        <button type="button" className="button quiet" onClick={() => openInFull(app)}>
           <ExternalLink /> Open in a new tab
         </button>
       </>
@@ -79,7 +83,11 @@ function Controls(): ReactNode {
         <span className="spacer" />
         <UndoMenu />
         <ShareButton />
-        <button type="button" className="button quiet" onClick={() => useDisplay.setState(DEFAULT_DISPLAY)}>
+        <button
+          type="button"
+          className="button quiet"
+          onClick={() => app.update(displayAtom, DEFAULT_DISPLAY)}
+        >
           Stop presenting
         </button>
       </>
@@ -100,7 +108,7 @@ function Controls(): ReactNode {
         type="button"
         className="button quiet"
         aria-label="Settings"
-        onClick={() => usePanes.setState({ settingsOpen: true })}
+        onClick={() => app.update(panesAtom, { settingsOpen: true })}
       >
         <Settings /> <span className="when-wide">Settings</span>
       </button>
@@ -109,8 +117,9 @@ function Controls(): ReactNode {
 }
 
 export function Header(): ReactNode {
-  const settingsOpen = usePanes((panes) => panes.settingsOpen);
-  const isSlim = useDisplay(({ present, embed }) => present || embed);
+  const app = useApp();
+  const settingsOpen = useValue(panesAtom, (panes) => panes.settingsOpen);
+  const isSlim = useValue(displayAtom, ({ present, embed }) => present || embed);
   return (
     <header className="header" data-slim={isSlim}>
       <h1>
@@ -118,7 +127,7 @@ export function Header(): ReactNode {
       </h1>
       <Controls />
       <UpdateOffer />
-      {settingsOpen && <SettingsDialog onClose={() => usePanes.setState({ settingsOpen: false })} />}
+      {settingsOpen && <SettingsDialog onClose={() => app.update(panesAtom, { settingsOpen: false })} />}
     </header>
   );
 }

@@ -2,15 +2,16 @@ import { Fragment, type ReactNode } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { BesideExercise, LazyExercisePane } from "../../classroom/BesideExercise";
+import { useValue } from "../../kit/app";
 import { useIsNarrow } from "../../kit/narrow";
 import { GraphPane } from "../../paths/graph/GraphPane";
 import { PathsPane } from "../../paths/list/PathsPane";
 import { SourcePane } from "../../paths/source/SourcePane";
 import { TestsPane } from "../../paths/tests/TestsPane";
-import { useDisplay } from "../../workspace/display";
+import { displayAtom } from "../../workspace/display";
 import { Messages } from "../../workspace/Messages";
-import { useRestrictions } from "../../workspace/restrictions";
-import { useWorkspace } from "../../workspace/workspace";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import { workspaceAtom } from "../../workspace/workspace";
 
 const UPPER_PANES = [
   { name: "source", Pane: SourcePane, share: 37, least: "15%" },
@@ -20,9 +21,9 @@ const UPPER_PANES = [
 
 /** A bare graph has no tests, and an exercise that hides the answers has no list. */
 function useShownPanes(): { upper: (typeof UPPER_PANES)[number][]; hasTests: boolean } {
-  const panes = useDisplay((display) => display.panes);
-  const hideAnswers = useRestrictions((restrictions) => restrictions.hideAnswers);
-  const isBare = useWorkspace(({ workspace }) => isEdgesFile(workspace.source));
+  const panes = useValue(displayAtom, (display) => display.panes);
+  const hideAnswers = useValue(restrictionsAtom, (restrictions) => restrictions.hideAnswers);
+  const isBare = useValue(workspaceAtom, (workspace) => isEdgesFile(workspace.source));
   return {
     upper: UPPER_PANES.filter(({ name }) => panes.includes(name) && !(name === "paths" && hideAnswers)),
     hasTests: panes.includes("tests") && !isBare,
@@ -80,7 +81,7 @@ function OneColumn({ children }: { children: ReactNode }): ReactNode {
 
 export function PathsView(): ReactNode {
   const isNarrow = useIsNarrow();
-  const hasExercise = useWorkspace(({ workspace }) => workspace.exercise !== undefined);
+  const hasExercise = useValue(workspaceAtom, (workspace) => workspace.exercise !== undefined);
   if (isNarrow) return <OneColumn>{hasExercise && <LazyExercisePane />}</OneColumn>;
   return (
     <main>

@@ -1,45 +1,48 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { picksPaths } from "../../../paths/criteria/names";
+import { type App, useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
-import { useFocus } from "../../paths/state/focus";
-import { useDisplay } from "../../workspace/display";
-import { select, useWorkspace } from "../../workspace/workspace";
+import { useListener } from "../../kit/use-listener";
+import { focusAtom } from "../../paths/state/focus";
+import { displayAtom } from "../../workspace/display";
+import { select, workspaceAtom } from "../../workspace/workspace";
 import { PaneToggles } from "../sharing/PaneToggles";
 
-function revealBy(step: number): void {
-  const { shownAnalysis } = useFocus.getState();
-  const { reveal } = useDisplay.getState();
+function revealBy(app: App, step: number): void {
+  const { shownAnalysis } = app.get(focusAtom);
+  const { reveal } = app.get(displayAtom);
   if (!shownAnalysis || reveal === undefined) return;
   const id = Math.min(shownAnalysis.requirements.length, Math.max(0, reveal + step));
-  useDisplay.setState({ reveal: id });
-  select(id === 0 ? undefined : { kind: picksPaths(shownAnalysis.criterion) ? "path" : "requirement", id });
+  app.update(displayAtom, { reveal: id });
+  select(
+    app,
+    id === 0 ? undefined : { kind: picksPaths(shownAnalysis.criterion) ? "path" : "requirement", id },
+  );
 }
 
 /** A presenter's remote sends these keys. */
-function onKey(event: KeyboardEvent): void {
+function onKey(app: App, event: KeyboardEvent): void {
   const step = { PageDown: 1, PageUp: -1 }[event.key];
-  if (!step || useDisplay.getState().reveal === undefined) return;
+  if (!step || app.get(displayAtom).reveal === undefined) return;
   event.preventDefault();
   event.stopPropagation();
-  revealBy(step);
+  revealBy(app, step);
 }
 
 export function PresenterBar(): ReactNode {
-  const display = useDisplay();
-  const isOnPaths = useWorkspace(({ workspace }) => (workspace.view ?? "paths") === "paths");
-  useEffect(() => {
-    addEventListener("keydown", onKey, true);
-    return () => removeEventListener("keydown", onKey, true);
-  }, []);
+  const app = useApp();
+  const display = useValue(displayAtom);
+  const isOnPaths = useValue(workspaceAtom, (workspace) => (workspace.view ?? "paths") === "paths");
+  useListener("keydown", onKey, true);
   if (!isOnPaths) return null;
   const toggleReveal = (): void => {
-    useDisplay.setState({ reveal: display.reveal === undefined ? 0 : undefined });
-    select(undefined);
+    app.update(displayAtom, { reveal: display.reveal === undefined ? 0 : undefined });
+    select(app, undefined);
   };
   return (
     <>
-      <PaneToggles display={display} onChange={(change) => useDisplay.setState(change)} />
+      <PaneToggles display={display} onChange={(change) => app.update(displayAtom, change)} />
       <button
         type="button"
         className="button quiet"
@@ -50,10 +53,10 @@ export function PresenterBar(): ReactNode {
       </button>
       {display.reveal !== undefined && (
         <>
-          <IconButton label="Hide the last path" onClick={() => revealBy(-1)}>
+          <IconButton label="Hide the last path" onClick={() => revealBy(app, -1)}>
             <ChevronLeft />
           </IconButton>
-          <IconButton label="Reveal the next path" onClick={() => revealBy(1)}>
+          <IconButton label="Reveal the next path" onClick={() => revealBy(app, 1)}>
             <ChevronRight />
           </IconButton>
         </>

@@ -1,16 +1,17 @@
 import "./rescue.css";
 import { Component, type ReactNode } from "react";
+import type { App } from "../../kit/app";
 import { downloadWorkspace } from "../../kit/transfer";
 import { openWorkspace, saveNow } from "../../workspace/session";
-import { currentWorkspace, useWorkspace } from "../../workspace/workspace";
+import { currentWorkspace, openAtom } from "../../workspace/workspace";
 
-function openFilesAlone(): void {
-  const { version, files, source, criterion, split } = currentWorkspace();
-  openWorkspace({ version, files, source, criterion, split }, true);
+function openFilesAlone(app: App): void {
+  const { version, files, source, criterion, split } = currentWorkspace(app);
+  openWorkspace(app, { version, files, source, criterion, split }, true);
 }
 
 /** Stands in for a view that could not be drawn or loaded, until the workspace changes. The draft is untouched. */
-export class Rescue extends Component<{ children: ReactNode }, { cause: string | undefined }> {
+export class Rescue extends Component<{ app: App; children: ReactNode }, { cause: string | undefined }> {
   override state: { cause: string | undefined } = { cause: undefined };
   private unsubscribe = (): void => {};
 
@@ -19,13 +20,13 @@ export class Rescue extends Component<{ children: ReactNode }, { cause: string |
   }
 
   override componentDidMount(): void {
-    this.unsubscribe = useWorkspace.subscribe(() => {
+    this.unsubscribe = this.props.app.watch(openAtom, () => {
       if (this.state.cause !== undefined) this.setState({ cause: undefined });
     });
   }
 
   override componentDidCatch(): void {
-    saveNow();
+    saveNow(this.props.app);
   }
 
   override componentWillUnmount(): void {
@@ -33,7 +34,8 @@ export class Rescue extends Component<{ children: ReactNode }, { cause: string |
   }
 
   override render(): ReactNode {
-    if (this.state.cause === undefined) return this.props.children;
+    const { app, children } = this.props;
+    if (this.state.cause === undefined) return children;
     return (
       <main>
         <div className="empty rescue">
@@ -44,10 +46,10 @@ export class Rescue extends Component<{ children: ReactNode }, { cause: string |
           <button type="button" className="button primary" onClick={() => location.reload()}>
             Reload the page
           </button>
-          <button type="button" className="button" onClick={() => downloadWorkspace(currentWorkspace())}>
+          <button type="button" className="button" onClick={() => downloadWorkspace(currentWorkspace(app))}>
             Download the workspace
           </button>
-          <button type="button" className="button" onClick={openFilesAlone}>
+          <button type="button" className="button" onClick={() => openFilesAlone(app)}>
             Open a copy with only the files
           </button>
           <p>

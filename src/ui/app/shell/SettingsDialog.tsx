@@ -1,14 +1,16 @@
 import type { ReactNode } from "react";
+import { useApp, useValue } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
 import { LlmSettings } from "../../llm/LlmSettings";
-import { type Settings, useSettings } from "../../workspace/settings";
+import { type Settings, settingsAtom } from "../../workspace/settings";
 import { SiteField } from "../sharing/site";
 import { About } from "./About";
 
 const BUDGETS = [2, 5, 15, 60];
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const { theme, budget } = useSettings();
+  const app = useApp();
+  const { theme, budget } = useValue(settingsAtom);
   return (
     <Modal title="Settings" onClose={onClose}>
       <div className="field-row">
@@ -16,7 +18,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode 
           Theme
           <select
             value={theme}
-            onChange={({ target }) => useSettings.setState({ theme: target.value as Settings["theme"] })}
+            onChange={({ target }) => app.update(settingsAtom, { theme: target.value as Settings["theme"] })}
           >
             <option value="system">As the system</option>
             <option value="light">Light</option>
@@ -27,7 +29,7 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode 
           Longest search by the solver
           <select
             value={budget}
-            onChange={({ target }) => useSettings.setState({ budget: Number(target.value) })}
+            onChange={({ target }) => app.update(settingsAtom, { budget: Number(target.value) })}
           >
             {BUDGETS.map((seconds) => (
               <option key={seconds} value={seconds}>

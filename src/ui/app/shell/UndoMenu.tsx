@@ -1,13 +1,15 @@
 import { ChevronDown, Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { useApp, useValue } from "../../kit/app";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
-import { useHistory } from "../../workspace/history";
+import { historyAtom } from "../../workspace/history";
 import { undo } from "../../workspace/undo";
 import { when } from "./drafts";
 
 /** Lists what has been removed or replaced in this draft, from the first time that anything is. */
 export function UndoMenu(): ReactNode {
-  const { entries } = useHistory();
+  const app = useApp();
+  const { entries } = useValue(historyAtom);
   if (entries.length === 0) return null;
   const trigger = (
     <button type="button" className="button quiet undo-menu" aria-label="Undo history" title="Undo history">
@@ -22,7 +24,7 @@ export function UndoMenu(): ReactNode {
           icon={isUndone ? <Redo2 /> : <Undo2 />}
           label={`${isUndone ? "Redo" : "Undo"}: ${done.replace(/\.$/, "")}`}
           hint={when(at)}
-          onSelect={() => undo(id)}
+          onSelect={() => undo(app, id)}
         />
       ))}
     </Menu>

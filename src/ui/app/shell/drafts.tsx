@@ -1,11 +1,12 @@
 import { History, Trash2, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useReducer, useState } from "react";
 import type { DraftInfo } from "../../../workspace/drafts";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { Modal } from "../../kit/controls/Modal";
 import { openDraftIds } from "../../workspace/draft-locks";
-import { drafts, openDraft, removeDraft, restoreDraft, useSession } from "../../workspace/session";
+import { openDraft, removeDraft, restoreDraft, sessionAtom } from "../../workspace/session";
 
 const DRAFTS_IN_MENU = 5;
 
@@ -27,13 +28,17 @@ function useOpenDraftIds(presses: number): string[] {
 }
 
 export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const current = useSession(({ draftId }) => draftId);
+  const app = useApp();
+  const current = useValue(sessionAtom, ({ draftId }) => draftId);
   const [presses, refresh] = useReducer((count: number) => count + 1, 0);
   const openIds = useOpenDraftIds(presses);
-  const removed = drafts.listRemoved();
-  const all = [...drafts.list().filter((draft) => !removed.some(({ id }) => id === draft.id)), ...removed];
+  const removed = app.drafts.listRemoved();
+  const all = [
+    ...app.drafts.list().filter((draft) => !removed.some(({ id }) => id === draft.id)),
+    ...removed,
+  ];
   const open = (id: string): void => {
-    openDraft(id);
+    openDraft(app, id);
     onClose();
   };
   // A deleted draft keeps its row, and so the focus stays on its button.
@@ -42,7 +47,7 @@ export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
     const isRemoved = removed.includes(draft);
     const state = id === current ? "Open now" : openIds.includes(id) ? "Open in another tab" : undefined;
     const press = async (): Promise<void> => {
-      await (isRemoved ? restoreDraft(id) : removeDraft(id));
+      await (isRemoved ? restoreDraft(app, id) : removeDraft(app, id));
       refresh();
     };
     return (
@@ -74,14 +79,15 @@ export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
 
 /** A component of its own, so that storage is read each time the menu opens. */
 export function RecentDrafts({ onShowAll }: { onShowAll: () => void }): ReactNode {
-  const current = useSession(({ draftId }) => draftId);
-  const others = drafts.list().filter(({ id }) => id !== current);
-  if (others.length === 0 && drafts.listRemoved().length === 0) return null;
+  const app = useApp();
+  const current = useValue(sessionAtom, ({ draftId }) => draftId);
+  const others = app.drafts.list().filter(({ id }) => id !== current);
+  if (others.length === 0 && app.drafts.listRemoved().length === 0) return null;
   return (
     <>
       <MenuHeading>Drafts</MenuHeading>
       {others.slice(0, DRAFTS_IN_MENU).map(({ id, title, savedAt }) => (
-        <MenuItem key={id} label={title} hint={when(savedAt)} onSelect={() => openDraft(id)} />
+        <MenuItem key={id} label={title} hint={when(savedAt)} onSelect={() => openDraft(app, id)} />
       ))}
       <MenuItem icon={<History />} label="All drafts…" onSelect={onShowAll} />
     </>

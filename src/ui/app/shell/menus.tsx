@@ -6,11 +6,12 @@ import { EXPERIMENT_EXAMPLES } from "../../../examples/experiments";
 import { GRAPH_EXAMPLES } from "../../../examples/graphs";
 import { isLesson, LESSONS } from "../../../examples/lessons";
 import { NET_EXAMPLES } from "../../../examples/nets";
+import { type App, useApp, useValue } from "../../kit/app";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
-import { useDisplay, useGradingOpen } from "../../workspace/display";
+import { displayAtom, gradingOpenAtom } from "../../workspace/display";
 import { openEntry } from "../../workspace/session";
-import { useWorkspace } from "../../workspace/workspace";
+import { workspaceAtom } from "../../workspace/workspace";
 
 export function HeaderMenu({ label, children }: { label: string; children: ReactNode }): ReactNode {
   const trigger = (
@@ -21,39 +22,50 @@ export function HeaderMenu({ label, children }: { label: string; children: React
   return <Menu trigger={trigger}>{children}</Menu>;
 }
 
-function itemsFor(entries: Entry[]): ReactNode {
+function itemsFor(app: App, entries: Entry[]): ReactNode {
   return entries.map((entry) => (
-    <MenuItem key={entry.name} label={entry.title} hint={entry.shows} onSelect={() => openEntry(entry)} />
+    <MenuItem
+      key={entry.name}
+      label={entry.title}
+      hint={entry.shows}
+      onSelect={() => openEntry(app, entry)}
+    />
   ));
 }
 
 /** Those of the open view come first. */
 export function ExamplesMenu(): ReactNode {
-  const isOnNets = useWorkspace(({ workspace }) => workspace.view === "nets");
+  const app = useApp();
+  const isOnNets = useValue(workspaceAtom, (workspace) => workspace.view === "nets");
   return (
     <HeaderMenu label="Examples">
-      {itemsFor(isOnNets ? NET_EXAMPLES : PATH_EXAMPLES)}
+      {itemsFor(app, isOnNets ? NET_EXAMPLES : PATH_EXAMPLES)}
       <MenuHeading>{isOnNets ? "Paths" : "Nets"}</MenuHeading>
-      {itemsFor(isOnNets ? PATH_EXAMPLES : NET_EXAMPLES)}
+      {itemsFor(app, isOnNets ? PATH_EXAMPLES : NET_EXAMPLES)}
       <MenuHeading>Bare graphs</MenuHeading>
-      {itemsFor(GRAPH_EXAMPLES)}
+      {itemsFor(app, GRAPH_EXAMPLES)}
       <MenuHeading>Experiments</MenuHeading>
-      {itemsFor(EXPERIMENT_EXAMPLES)}
+      {itemsFor(app, EXPERIMENT_EXAMPLES)}
     </HeaderMenu>
   );
 }
 
 export function LessonsMenu(): ReactNode {
-  return <HeaderMenu label="Lessons">{itemsFor(LESSONS)}</HeaderMenu>;
+  const app = useApp();
+  return <HeaderMenu label="Lessons">{itemsFor(app, LESSONS)}</HeaderMenu>;
 }
 
-function startAuthoring(): void {
-  import("../../classroom/author/authoring").then((authoring) => authoring.startAuthoring(), showError);
+function startAuthoring(app: App): void {
+  import("../../classroom/author/authoring").then(
+    (authoring) => authoring.startAuthoring(app),
+    (error) => showError(app, error),
+  );
 }
 
 export function TeachMenu(): ReactNode {
-  const exercise = useWorkspace(({ workspace }) => workspace.exercise);
-  const isOnNets = useWorkspace(({ workspace }) => workspace.view === "nets");
+  const app = useApp();
+  const exercise = useValue(workspaceAtom, (workspace) => workspace.exercise);
+  const isOnNets = useValue(workspaceAtom, (workspace) => workspace.view === "nets");
   const subject = isOnNets ? "On this net" : "On this code, with these tests as the solution";
   return (
     <HeaderMenu label="Teach">
@@ -62,20 +74,20 @@ export function TeachMenu(): ReactNode {
           icon={<FilePen />}
           label={exercise ? "Adapt this lesson" : "Write an exercise"}
           hint={exercise ? "As an exercise of your own" : subject}
-          onSelect={startAuthoring}
+          onSelect={() => startAuthoring(app)}
         />
       )}
       <MenuItem
         icon={<ClipboardCheck />}
         label="Grade hand-ins"
         hint="Loose files, links or a course platform's zip"
-        onSelect={() => useGradingOpen.setState({ isOpen: true })}
+        onSelect={() => app.update(gradingOpenAtom, { isOpen: true })}
       />
       <MenuItem
         icon={<Presentation />}
         label="Present"
         hint="Large type, and paths shown one by one"
-        onSelect={() => useDisplay.setState({ present: true })}
+        onSelect={() => app.update(displayAtom, { present: true })}
       />
     </HeaderMenu>
   );

@@ -5,29 +5,29 @@ import { isSound } from "../../../classroom/review";
 import { isBareGraph } from "../../../classroom/subject";
 import { canBeSource } from "../../../classroom/task-source";
 import type { Exercise, Task } from "../../../workspace/exercise-schema";
+import { useApp, useValue } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Markdown } from "../../kit/controls/Markdown";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
 import { Warning } from "../../kit/controls/Warning";
-import { useGradingOpen } from "../../workspace/display";
-import { stop, useJob } from "../../workspace/jobs";
-import { parse } from "../../workspace/parser";
+import { gradingOpenAtom } from "../../workspace/display";
+import { isBusyAtom, stop } from "../../workspace/jobs";
 import { undoable } from "../../workspace/undo";
-import { useWorkspace } from "../../workspace/workspace";
+import { workspaceAtom } from "../../workspace/workspace";
 import { changeExercise } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
 import {
   addAnotherTask,
+  authoringAtom,
   changeTask,
   checkAndShare,
   moveTask,
   removeTask,
   reviewBasis,
   showTaskSource,
-  useAuthoring,
 } from "./authoring";
-import { takeFileOnShow } from "./following";
+import { followFileOnShow, takeFileOnShow } from "./following";
 import { GivenFiles } from "./GivenFiles";
 import { Goals } from "./Goals";
 import { PublishDialog } from "./PublishDialog";
@@ -35,6 +35,7 @@ import { StudentRules } from "./StudentRules";
 import { SubjectFields } from "./SubjectFields";
 
 function TaskText({ task }: { task: Task }): ReactNode {
+  const app = useApp();
   const [isPreview, setPreview] = useState(false);
   return (
     <div className="field">
@@ -56,7 +57,7 @@ function TaskText({ task }: { task: Task }): ReactNode {
           id="task-text"
           rows={6}
           value={task.text}
-          onChange={({ target }) => changeTask({ text: target.value })}
+          onChange={({ target }) => changeTask(app, { text: target.value })}
         />
       )}
     </div>
@@ -64,6 +65,7 @@ function TaskText({ task }: { task: Task }): ReactNode {
 }
 
 function Hints({ task: { hints } }: { task: Task }): ReactNode {
+  const app = useApp();
   return (
     <>
       <h3>Hints</h3>
@@ -74,19 +76,21 @@ function Hints({ task: { hints } }: { task: Task }): ReactNode {
             aria-label={`Hint ${index + 1}`}
             rows={2}
             value={hint}
-            onChange={({ target }) => changeTask({ hints: hints.with(index, target.value) })}
+            onChange={({ target }) => changeTask(app, { hints: hints.with(index, target.value) })}
           />
           <IconButton
             label={`Remove hint ${index + 1}`}
             onClick={() =>
-              undoable(`Removed hint ${index + 1}.`, () => changeTask({ hints: hints.toSpliced(index, 1) }))
+              undoable(app, `Removed hint ${index + 1}.`, () =>
+                changeTask(app, { hints: hints.toSpliced(index, 1) }),
+              )
             }
           >
             <Trash2 />
           </IconButton>
         </div>
       ))}
-      <button type="button" className="button" onClick={() => changeTask({ hints: [...hints, ""] })}>
+      <button type="button" className="button" onClick={() => changeTask(app, { hints: [...hints, ""] })}>
         <Plus /> Add a hint
       </button>
     </>
@@ -94,6 +98,7 @@ function Hints({ task: { hints } }: { task: Task }): ReactNode {
 }
 
 function TaskOrder({ exercise: { tasks, current } }: { exercise: Exercise }): ReactNode {
+  const app = useApp();
   return (
     <>
       <Menu
@@ -103,23 +108,27 @@ function TaskOrder({ exercise: { tasks, current } }: { exercise: Exercise }): Re
           </IconButton>
         }
       >
-        <MenuItem label="On code" onSelect={() => addAnotherTask(undefined)} />
-        <MenuItem label="On a net" onSelect={() => addAnotherTask("nets")} />
+        <MenuItem label="On code" onSelect={() => addAnotherTask(app, undefined)} />
+        <MenuItem label="On a net" onSelect={() => addAnotherTask(app, "nets")} />
       </Menu>
       <span className="spacer" />
       {tasks.length > 1 && (
         <>
-          <IconButton label="Move this task earlier" disabled={current === 0} onClick={() => moveTask(-1)}>
+          <IconButton
+            label="Move this task earlier"
+            disabled={current === 0}
+            onClick={() => moveTask(app, -1)}
+          >
             <ArrowLeft />
           </IconButton>
           <IconButton
             label="Move this task later"
             disabled={current === tasks.length - 1}
-            onClick={() => moveTask(1)}
+            onClick={() => moveTask(app, 1)}
           >
             <ArrowRight />
           </IconButton>
-          <IconButton label="Remove this task" onClick={removeTask}>
+          <IconButton label="Remove this task" onClick={() => removeTask(app)}>
             <Trash2 />
           </IconButton>
         </>
@@ -138,16 +147,17 @@ function whatStudentsGet(task: Task): string {
 }
 
 function OtherFile({ task }: { task: Task }): ReactNode {
-  const shown = useWorkspace(({ workspace }) => workspace.source);
+  const app = useApp();
+  const shown = useValue(workspaceAtom, (workspace) => workspace.source);
   if (task.net || shown === task.source) return null;
   return (
     <Warning>
       The task is about {task.source}, and not the file on show.{" "}
-      <button type="button" className="text-link" onClick={showTaskSource}>
+      <button type="button" className="text-link" onClick={() => showTaskSource(app)}>
         Show it
       </button>{" "}
-      {canBeSource(parse, { files: task.files, source: shown }) && (
-        <button type="button" className="text-link" onClick={takeFileOnShow}>
+      {canBeSource(app.parse, { files: task.files, source: shown }) && (
+        <button type="button" className="text-link" onClick={() => takeFileOnShow(app)}>
           Make it about {shown}
         </button>
       )}
@@ -156,8 +166,10 @@ function OtherFile({ task }: { task: Task }): ReactNode {
 }
 
 export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
-  const { reviews, published } = useAuthoring();
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const app = useApp();
+  app.start(followFileOnShow);
+  const { reviews, published } = useValue(authoringAtom);
+  const isBusy = useValue(isBusyAtom);
   const task = currentTask(exercise);
   const isChecked = (each: Task): boolean => {
     const review = reviews.get(each.id);
@@ -170,7 +182,7 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
           aria-label="Title of the exercise"
           placeholder="Title of the exercise"
           value={exercise.title}
-          onChange={({ target }) => changeExercise((current) => ({ ...current, title: target.value }))}
+          onChange={({ target }) => changeExercise(app, (current) => ({ ...current, title: target.value }))}
         />
       </div>
       <TaskTabs exercise={exercise} isDone={isChecked}>
@@ -179,7 +191,11 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
       <div key={task.id} className="scroll exercise-body">
         <p className="aside">{whatStudentsGet(task)}</p>
         <OtherFile task={task} />
-        <Field label="Title of the task" value={task.title} onChange={(title) => changeTask({ title })} />
+        <Field
+          label="Title of the task"
+          value={task.title}
+          onChange={(title) => changeTask(app, { title })}
+        />
         <TaskText task={task} />
         <Goals exercise={exercise} task={task} />
         <Hints task={task} />
@@ -192,17 +208,24 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
         <button
           type="button"
           className={`button ${isBusy ? "" : "primary"}`}
-          onClick={isBusy ? stop : checkAndShare}
+          onClick={isBusy ? () => stop(app) : () => checkAndShare(app)}
         >
           {isBusy ? <Square /> : <ListChecks />} {isBusy ? "Stop working" : "Check and share"}
         </button>
         <span className="spacer" />
-        <button type="button" className="button" onClick={() => useGradingOpen.setState({ isOpen: true })}>
+        <button
+          type="button"
+          className="button"
+          onClick={() => app.update(gradingOpenAtom, { isOpen: true })}
+        >
           <ClipboardCheck /> Grade
         </button>
       </div>
       {published && (
-        <PublishDialog exercise={published} onClose={() => useAuthoring.setState({ published: undefined })} />
+        <PublishDialog
+          exercise={published}
+          onClose={() => app.update(authoringAtom, { published: undefined })}
+        />
       )}
     </>
   );

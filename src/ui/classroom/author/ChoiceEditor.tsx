@@ -2,25 +2,27 @@ import { Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { withoutOption } from "../../../classroom/goals";
 import type { GoalOf } from "../../../workspace/exercise-schema";
+import { useApp } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import { IconButton } from "../../kit/controls/IconButton";
 import { undoable } from "../../workspace/undo";
 import { changeGoal } from "./authoring";
 
 export function ChoiceEditor({ goal }: { goal: GoalOf<"choice"> }): ReactNode {
+  const app = useApp();
   const { options, right } = goal;
   const remove = (index: number): void =>
-    undoable(`Removed option ${index + 1}.`, () => changeGoal(withoutOption(goal, index)));
+    undoable(app, `Removed option ${index + 1}.`, () => changeGoal(app, withoutOption(goal, index)));
   return (
     <>
       <Field
         label="Question"
         value={goal.question}
-        onChange={(question) => changeGoal({ ...goal, question })}
+        onChange={(question) => changeGoal(app, { ...goal, question })}
       />
       {options.map((option, index) => {
         const change = (part: Partial<typeof option>): void =>
-          changeGoal({ ...goal, options: options.with(index, { ...option, ...part }) });
+          changeGoal(app, { ...goal, options: options.with(index, { ...option, ...part }) });
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: an option is known by its place
           <div key={index} className="option-editor">
@@ -29,7 +31,7 @@ export function ChoiceEditor({ goal }: { goal: GoalOf<"choice"> }): ReactNode {
               name={goal.id}
               aria-label={`Option ${index + 1} is right`}
               checked={right === index}
-              onChange={() => changeGoal({ ...goal, right: index })}
+              onChange={() => changeGoal(app, { ...goal, right: index })}
             />
             <Field label={`Option ${index + 1}`} value={option.text} onChange={(text) => change({ text })} />
             <IconButton
@@ -53,7 +55,7 @@ export function ChoiceEditor({ goal }: { goal: GoalOf<"choice"> }): ReactNode {
       <button
         type="button"
         className="button quiet"
-        onClick={() => changeGoal({ ...goal, options: [...options, { text: "" }] })}
+        onClick={() => changeGoal(app, { ...goal, options: [...options, { text: "" }] })}
       >
         <Plus /> Add an option
       </button>

@@ -2,6 +2,7 @@ import { diffLines } from "diff";
 import { type ReactNode, useMemo } from "react";
 import { merge } from "../../../classroom/changes";
 import { type FaultyVersion, isStale } from "../../../classroom/faulty-versions";
+import { useApp } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
 import { undoable } from "../../workspace/undo";
@@ -37,6 +38,7 @@ function Differences({ right, text }: { right: string; text: string }): ReactNod
 }
 
 export function FaultDialog({ version, onChange, onClose, children }: FaultDialogProps): ReactNode {
+  const app = useApp();
   const { path, text, base, right } = version;
   const isBehind = isStale(version);
   const merged = isBehind && base ? merge(base, right, text) : undefined;
@@ -55,7 +57,7 @@ export function FaultDialog({ version, onChange, onClose, children }: FaultDialo
                 type="button"
                 className="button primary"
                 onClick={() =>
-                  undoable("Made the edit in the faulty version too.", () =>
+                  undoable(app, "Made the edit in the faulty version too.", () =>
                     onChange({ text: merged, base: right }),
                   )
                 }

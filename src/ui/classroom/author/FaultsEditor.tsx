@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { isStale } from "../../../classroom/faulty-versions";
 import { sourceOf } from "../../../classroom/subject";
 import type { Task } from "../../../workspace/exercise-schema";
+import { useApp } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import { IconButton } from "../../kit/controls/IconButton";
 import { undoable } from "../../workspace/undo";
@@ -10,18 +11,19 @@ import { changeTask } from "./authoring";
 import { FaultDialog } from "./FaultDialog";
 
 export function FaultsEditor({ task }: { task: Task }): ReactNode {
+  const app = useApp();
   const faults = task.faults ?? [];
   const [editing, setEditing] = useState(-1);
   const fault = faults[editing];
   const right = sourceOf(task);
   const add = (): void => {
-    changeTask({
+    changeTask(app, {
       faults: [...faults, { name: `Faulty version ${faults.length + 1}`, text: right, base: right }],
     });
     setEditing(faults.length);
   };
   const change = (part: Partial<typeof fault>): void =>
-    fault && changeTask({ faults: faults.with(editing, { ...fault, ...part }) });
+    fault && changeTask(app, { faults: faults.with(editing, { ...fault, ...part }) });
   return (
     <>
       <p className="aside">They stay in the grading file, and out of the link.</p>
@@ -36,8 +38,8 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
           <IconButton
             label={`Remove ${name}`}
             onClick={() =>
-              undoable(`Removed ${name || "a faulty version"}.`, () =>
-                changeTask({ faults: faults.toSpliced(index, 1) }),
+              undoable(app, `Removed ${name || "a faulty version"}.`, () =>
+                changeTask(app, { faults: faults.toSpliced(index, 1) }),
               )
             }
           >

@@ -2,17 +2,18 @@ import { type ReactNode, useState } from "react";
 import { filesOnOffer, pathsNeeded } from "../../../classroom/given-files";
 import { listed } from "../../../classroom/wording";
 import type { Task } from "../../../workspace/exercise-schema";
+import { useApp } from "../../kit/app";
 import { Check, toggled } from "../../kit/controls/Check";
-import { parse } from "../../workspace/parser";
 import { changeTask } from "./authoring";
 
 const MOST_NAMED = 8;
 
 export function GivenFiles({ task }: { task: Task }): ReactNode {
+  const app = useApp();
   const [isOpen, setOpen] = useState(false);
   const extra = task.extraFiles ?? [];
   // Following the imports of a large package at every key would slow the typing.
-  const needed = isOpen ? pathsNeeded(parse, task) : new Set<string>();
+  const needed = isOpen ? pathsNeeded(app.parse, task) : new Set<string>();
   const paths = filesOnOffer(task).map(({ path }) => path);
   const others = paths.filter((path) => !needed.has(path));
   if (paths.length < 2) return null;
@@ -33,7 +34,7 @@ export function GivenFiles({ task }: { task: Task }): ReactNode {
             <Check
               key={path}
               isOn={extra.includes(path)}
-              onChange={(isOn) => changeTask({ extraFiles: toggled(extra, path, isOn) })}
+              onChange={(isOn) => changeTask(app, { extraFiles: toggled(extra, path, isOn) })}
             >
               {path}
             </Check>

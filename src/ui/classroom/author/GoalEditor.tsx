@@ -7,6 +7,7 @@ import { GOAL_NAMES } from "../../../classroom/wording";
 import { CRITERION_WORDS, type Criterion } from "../../../paths/criteria/names";
 import { describeRequirement } from "../../../paths/requirements/describe";
 import type { Goal, GoalOf, Task } from "../../../workspace/exercise-schema";
+import { type App, useApp } from "../../kit/app";
 import { Check, toggled } from "../../kit/controls/Check";
 import { IconButton } from "../../kit/controls/IconButton";
 import { undoable } from "../../workspace/undo";
@@ -27,11 +28,15 @@ function withCriterion(goal: Extract<Goal, { criterion: Criterion }>, criterion:
   return goal.kind === "criterion" ? { ...goal, criterion, waived: [] } : { ...goal, criterion };
 }
 
-function changeCriterion(goal: Extract<Goal, { criterion: Criterion }>, criterion: Criterion): void {
-  const change = (): void => changeGoal(withCriterion(goal, criterion));
+function changeCriterion(
+  app: App,
+  goal: Extract<Goal, { criterion: Criterion }>,
+  criterion: Criterion,
+): void {
+  const change = (): void => changeGoal(app, withCriterion(goal, criterion));
   const chosen = "waived" in goal ? goal.waived : "keys" in goal ? goal.keys : "key" in goal ? goal.key : "";
   if (chosen.length === 0) change();
-  else undoable("Cleared the goal's paths, which were of another criterion.", change);
+  else undoable(app, "Cleared the goal's paths, which were of another criterion.", change);
 }
 
 function PathChoice({
@@ -41,6 +46,7 @@ function PathChoice({
   goal: GoalOf<"follow" | "infeasible">;
   subject: TaskSubject;
 }): ReactNode {
+  const app = useApp();
   const analysis = tryGraph(subject, goal);
   return (
     <fieldset
@@ -54,6 +60,7 @@ function PathChoice({
           isOn={goal.kind === "follow" ? goal.key === each.key : goal.keys.includes(each.key)}
           onChange={(isOn) =>
             changeGoal(
+              app,
               goal.kind === "follow"
                 ? { ...goal, key: each.key }
                 : { ...goal, keys: toggled(goal.keys, each.key, isOn) },
@@ -85,9 +92,10 @@ interface GoalEditorProps {
 }
 
 export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorProps): ReactNode {
+  const app = useApp();
   const remove = (): void =>
-    undoable(`Removed the goal "${GOAL_NAMES[goal.kind]}".`, () =>
-      changeTask({ goals: task.goals.filter(({ id }) => id !== goal.id) }),
+    undoable(app, `Removed the goal "${GOAL_NAMES[goal.kind]}".`, () =>
+      changeTask(app, { goals: task.goals.filter(({ id }) => id !== goal.id) }),
     );
   const canWaive = goal.kind === "criterion" || goal.kind === "mutation";
   return (
@@ -104,7 +112,7 @@ export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorP
             Criterion of the goal
             <select
               value={goal.criterion}
-              onChange={({ target }) => changeCriterion(goal, target.value as Criterion)}
+              onChange={({ target }) => changeCriterion(app, goal, target.value as Criterion)}
             >
               {CRITERIA_FOR[goal.kind].map((each) => (
                 <option key={each} value={each}>
@@ -120,7 +128,7 @@ export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorP
             min={1}
             max={100}
             value={goal.percent}
-            onChange={(percent) => changeGoal({ ...goal, percent })}
+            onChange={(percent) => changeGoal(app, { ...goal, percent })}
           />
         )}
         <NumberField
@@ -128,7 +136,7 @@ export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorP
           min={0}
           max={10_000}
           value={goal.points}
-          onChange={(points) => changeGoal({ ...goal, points })}
+          onChange={(points) => changeGoal(app, { ...goal, points })}
         />
       </div>
       {(goal.kind === "follow" || goal.kind === "infeasible") && <PathChoice goal={goal} subject={subject} />}

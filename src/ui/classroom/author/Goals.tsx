@@ -3,22 +3,24 @@ import type { ReactNode } from "react";
 import { newGoal, suits } from "../../../classroom/goals";
 import { GOAL_NAMES } from "../../../classroom/wording";
 import type { Exercise, Goal, Task } from "../../../workspace/exercise-schema";
+import { useApp, useValue } from "../../kit/app";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
 import { Warning } from "../../kit/controls/Warning";
 import { useSubject } from "../exercise-state";
-import { changeTask, reviewBasis, useAuthoring } from "./authoring";
+import { authoringAtom, changeTask, reviewBasis } from "./authoring";
 import { GoalEditor } from "./GoalEditor";
 
 export function Goals({ exercise, task }: { exercise: Exercise; task: Task }): ReactNode {
+  const app = useApp();
   const subject = useSubject(task);
-  const review = useAuthoring(({ reviews }) => reviews.get(task.id));
+  const review = useValue(authoringAtom, ({ reviews }) => reviews.get(task.id));
   const isStale = review?.basis !== reviewBasis(exercise, task);
   const isOffered = (kind: Goal["kind"]): boolean =>
     suits({ kind }, task) && !(kind === "faults" && task.goals.some((goal) => goal.kind === kind));
   const add = (kind: Goal["kind"]): void => {
     // The list of paths and the complexity would be on show beside the question.
     const hideAnswers = task.hideAnswers || ["list", "tour", "complexity", "infeasible"].includes(kind);
-    changeTask({ goals: [...task.goals, newGoal(kind, task.criterion)], hideAnswers });
+    changeTask(app, { goals: [...task.goals, newGoal(kind, task.criterion)], hideAnswers });
   };
   const warnings = isStale
     ? []

@@ -5,13 +5,14 @@ import { forStudents } from "../../../classroom/students-copy";
 import type { Exercise } from "../../../workspace/exercise-schema";
 import { toFragment } from "../../../workspace/links/link";
 import { LinkPanel } from "../../app/sharing/LinkPanel";
+import { useApp } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
 import { downloadWorkspace } from "../../kit/transfer";
-import { parse } from "../../workspace/parser";
 
 export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClose: () => void }): ReactNode {
-  const shared = useMemo(() => forStudents(parse, exercise), [exercise]);
+  const app = useApp();
+  const shared = useMemo(() => forStudents(app.parse, exercise), [exercise]);
   return (
     <Modal title="Every goal can be met" onClose={onClose}>
       <h3>For you</h3>

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Task } from "../../../workspace/exercise-schema";
+import { useApp } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { changeTask } from "./authoring";
 
@@ -18,8 +19,9 @@ const RULES = [
 ] as const;
 
 export function StudentRules({ task }: { task: Task }): ReactNode {
+  const app = useApp();
   return RULES.map(({ field, onCode, onNet }) => (
-    <Check key={field} isOn={task[field]} onChange={(isOn) => changeTask({ [field]: isOn })}>
+    <Check key={field} isOn={task[field]} onChange={(isOn) => changeTask(app, { [field]: isOn })}>
       {task.net ? onNet : onCode}
     </Check>
   ));

@@ -3,23 +3,24 @@ import { starterFor } from "../../../classroom/exercise";
 import { isBareGraph, sourceOf } from "../../../classroom/subject";
 import { findFunction } from "../../../paths/syntax/functions";
 import type { Task } from "../../../workspace/exercise-schema";
-import { parse } from "../../workspace/parser";
+import { useApp } from "../../kit/app";
 import { chooseFunction } from "../../workspace/workspace";
 import { changeTask } from "./authoring";
 
 /** The task's function is chosen here and not by the cursor, which an author moves all the time. */
 export function SubjectFields({ task }: { task: Task }): ReactNode {
+  const app = useApp();
   const text = isBareGraph(task) ? "" : sourceOf(task);
-  const functions = useMemo(() => parse(text).functions, [text]);
+  const functions = useMemo(() => app.parse(text).functions, [text]);
   const chosen = findFunction(functions, task.function)?.name;
   if (isBareGraph(task)) return null;
   const choose = (name: string): void => {
     const isUntouched = task.starter === starterFor(task.files, task.source, task.function);
-    changeTask({
+    changeTask(app, {
       function: name,
       starter: isUntouched ? starterFor(task.files, task.source, name) : task.starter,
     });
-    chooseFunction(name);
+    chooseFunction(app, name);
   };
   return (
     <>
@@ -40,7 +41,7 @@ export function SubjectFields({ task }: { task: Task }): ReactNode {
           wrap="off"
           spellCheck={false}
           value={task.starter}
-          onChange={({ target }) => changeTask({ starter: target.value })}
+          onChange={({ target }) => changeTask(app, { starter: target.value })}
         />
       </label>
     </>

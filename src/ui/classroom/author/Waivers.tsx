@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import type { GoalReview } from "../../../classroom/goals";
 import type { GoalOf } from "../../../workspace/exercise-schema";
+import { useApp } from "../../kit/app";
 import { Check, toggled } from "../../kit/controls/Check";
 import { changeGoal } from "./authoring";
 
@@ -13,9 +14,10 @@ export function Waivers({
   goal: GoalOf<"criterion" | "mutation">;
   review: GoalReview | undefined;
 }): ReactNode {
+  const app = useApp();
   const shortfalls = review?.shortfalls ?? [];
   const proved = shortfalls.filter(({ key, isProved }) => isProved && !goal.waived.includes(key));
-  const waive = (waived: string[]): void => changeGoal({ ...goal, waived });
+  const waive = (waived: string[]): void => changeGoal(app, { ...goal, waived });
   return (
     <>
       {shortfalls.length > 0 && (

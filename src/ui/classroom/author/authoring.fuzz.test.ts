@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "../../../../test/core";
 import { FUZZ_TIMEOUT, fuzzOptions } from "../../../../test/fuzz";
-import { firstVisit, setUpPage } from "../../../../test/page";
+import { app, firstVisit, setUpPage } from "../../../../test/page";
 import { CannotRun } from "../../../base/errors";
 import { currentTask, workOn } from "../../../classroom/exercise";
 import { versionsOf } from "../../../classroom/faulty-versions";
@@ -14,7 +14,7 @@ import { filesDigest, newWorkspace } from "../../../workspace/schema";
 import { currentDocument, updateDocument } from "../../nets/state/documents";
 import { takeIn } from "../../workspace/dropping";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../workspace/files";
-import { useHistory } from "../../workspace/history";
+import { historyAtom } from "../../workspace/history";
 import { undo } from "../../workspace/undo";
 import {
   chooseFunction,
@@ -24,8 +24,7 @@ import {
   writeFile,
 } from "../../workspace/workspace";
 import { currentExercise, goToTask } from "../exercise-state";
-
-const { addAnotherTask, changeTask, moveTask, removeTask, startAuthoring } = await import("./authoring");
+import { addAnotherTask, changeTask, moveTask, removeTask, startAuthoring } from "./authoring";
 
 setUpPage();
 
@@ -33,12 +32,13 @@ const codeOf = (name: string): string =>
   `def ${name}_of(n):\n    if n > 1:\n        return 2\n    return 0\n`;
 const testsOf = (name: string, mark: string): string =>
   `from ${name} import ${name}_of\n\ndef test_${mark}():\n    assert ${name}_of(2) == 2\n`;
-const task = () => currentTask(currentExercise());
-const shared = () => fromFragment(toFragment(forStudents(parse, currentExercise())));
+const task = () => currentTask(currentExercise(app));
+const shared = () => fromFragment(toFragment(forStudents(parse, currentExercise(app))));
 const pathsOf = ({ files }: { files: { path: string }[] }) => files.map(({ path }) => path);
 
 function drop(files: Record<string, string>): Promise<void> {
   return takeIn(
+    app,
     Promise.resolve(Object.entries(files).map(([path, text]) => ({ path, bytes: Buffer.from(text) }))),
   );
 }
@@ -51,20 +51,20 @@ function begin(more: Record<string, string> = {}): void {
       "grades.py",
     ),
   );
-  startAuthoring();
+  startAuthoring(app);
   addGoal("criterion");
 }
 
 function addGoal(kind: Parameters<typeof newGoal>[0], change = {}): void {
-  changeTask({ goals: [...task().goals, { ...newGoal(kind, "edge"), ...change }] });
+  changeTask(app, { goals: [...task().goals, { ...newGoal(kind, "edge"), ...change }] });
 }
 
 test("a second task is about the file that is dropped on it, and its tests are the solution", async () => {
   begin();
-  addAnotherTask(undefined);
+  addAnotherTask(app, undefined);
   addGoal("criterion");
   await drop({ "fees.py": codeOf("fees"), "test_fees.py": testsOf("fees", "SECRET1") });
-  expect(workOn(currentExercise(), task()).tests).toContain("SECRET1");
+  expect(workOn(currentExercise(app), task()).tests).toContain("SECRET1");
   const { tasks } = shared().exercise;
   expect(tasks.map(pathsOf)).toEqual([["grades.py"], ["fees.py"]]);
   expect(tasks[1]).toMatchObject({ function: "fees_of", starter: "from fees import fees_of\n\n\n" });
@@ -73,22 +73,22 @@ test("a second task is about the file that is dropped on it, and its tests are t
 test("a look at another file, or at a helper, leaves the task as it was", () => {
   const source = `import helper\n${codeOf("grades")}${codeOf("curve")}`;
   begin({ "grades.py": source, "helper.py": codeOf("helper"), "fees.py": codeOf("fees") });
-  changeTask({ function: "curve_of" });
-  chooseFunction("curve_of");
+  changeTask(app, { function: "curve_of" });
+  chooseFunction(app, "curve_of");
   const before = task();
-  openFile("helper.py");
+  openFile(app, "helper.py");
   expect(task()).toMatchObject({ source: "grades.py", function: "curve_of" });
-  openFile("fees.py");
+  openFile(app, "fees.py");
   expect(task()).toMatchObject({ source: "fees.py", function: "fees_of" });
-  openFile("grades.py");
+  openFile(app, "grades.py");
   expect(task()).toEqual({ ...before, files: expect.arrayContaining(before.files) });
-  expect(workOn(currentExercise(), task()).tests).toContain("SECRET0");
+  expect(workOn(currentExercise(app), task()).tests).toContain("SECRET0");
 });
 
 test("a new task takes the function of code that is pasted over its own", () => {
   begin();
-  addAnotherTask(undefined);
-  writeFile("grades.py", codeOf("bands"));
+  addAnotherTask(app, undefined);
+  writeFile(app, "grades.py", codeOf("bands"));
   expect(task()).toMatchObject({ function: "bands_of", starter: "from grades import bands_of\n\n\n" });
 });
 
@@ -99,7 +99,7 @@ test("students get what the code and their first tests import or name, and what 
     "conftest.py": "import pytest\n@pytest.fixture\ndef low(): return 1\n",
   });
   expect(pathsOf(currentTask(shared().exercise))).toEqual(["grades.py", "helper.py", "rates.csv"]);
-  changeTask({
+  changeTask(app, {
     starter: "import makers\ndef test_a(low): pass\n",
     extraFiles: ["notes.md", "test_grades.py"],
   });
@@ -108,7 +108,7 @@ test("students get what the code and their first tests import or name, and what 
 
 test("a solution that is pasted where students read it is refused, even as a comment", () => {
   begin();
-  changeTask({ starter: testsOf("grades", "SECRET0").replace(/^/gm, "# ") });
+  changeTask(app, { starter: testsOf("grades", "SECRET0").replace(/^/gm, "# ") });
   expect(shared).toThrow("The test file that students start with holds your whole solution to Task 1");
 });
 
@@ -118,7 +118,7 @@ const nameAt = (number: number): string => pick(["grades", "fees", "tax"], numbe
 
 /** Each is given a number, and a word that no student may see. Those that paste give back what they copied. */
 const ACTIONS: Record<string, (number: number, mark: string) => unknown> = {
-  solve: (number, mark) => writeFile(testsPathOf(currentWorkspace()), testsOf(nameAt(number), mark)),
+  solve: (number, mark) => writeFile(app, testsPathOf(currentWorkspace(app)), testsOf(nameAt(number), mark)),
   dropTask: (number, mark) => {
     const name = nameAt(number);
     return drop({ [`${name}.py`]: codeOf(name), [`test_${name}.py`]: testsOf(name, mark) });
@@ -137,59 +137,64 @@ const ACTIONS: Record<string, (number: number, mark: string) => unknown> = {
       "settings.py": `KEY = "${mark}"\n`,
       "tax.py": `${codeOf("tax")}${codeOf("duty")}`,
     }),
-  open: (number) => openFile(pick(sourceFiles(currentWorkspace()), number)),
+  open: (number) => openFile(app, pick(sourceFiles(currentWorkspace(app)), number)),
   rename: (number) =>
-    /^(answers|conftest|settings)|bak$/.test(currentWorkspace().source) ||
-    renameSource(`${nameAt(number)}${number % 2 || ""}.py`),
-  remove: removeSource,
+    /^(answers|conftest|settings)|bak$/.test(currentWorkspace(app).source) ||
+    renameSource(app, `${nameAt(number)}${number % 2 || ""}.py`),
+  remove: () => removeSource(app),
   newFile: () => {
-    addEmptyFile();
-    writeFile(currentWorkspace().source, codeOf("fresh"));
+    addEmptyFile(app);
+    writeFile(app, currentWorkspace(app).source, codeOf("fresh"));
   },
   addTask: () => {
-    addAnotherTask(undefined);
+    addAnotherTask(app, undefined);
     addGoal("criterion");
   },
-  addNetTask: () => addAnotherTask("nets"),
-  goTo: (number) => goToTask(number % currentExercise().tasks.length),
-  move: () => currentExercise().current > 0 && moveTask(-1),
-  removeTask: () => currentExercise().tasks.length > 1 && removeTask(),
-  undo: (number) => undo(pick(useHistory.getState().entries, number)?.id),
+  addNetTask: () => addAnotherTask(app, "nets"),
+  goTo: (number) => goToTask(app, number % currentExercise(app).tasks.length),
+  move: () => currentExercise(app).current > 0 && moveTask(app, -1),
+  removeTask: () => currentExercise(app).tasks.length > 1 && removeTask(app),
+  undo: (number) => undo(app, pick(app.get(historyAtom).entries, number)?.id),
   hide: (_, mark) => {
     if (!task().net) {
       const fault = { name: mark, text: `${sourceOf(task())}${mark} = 1\n`, base: sourceOf(task()) };
-      return changeTask({ faults: [...(task().faults ?? []), fault] });
+      return changeTask(app, { faults: [...(task().faults ?? []), fault] });
     }
     const text = `${SUBJECT}${mark} = 1\n`;
     const files = [
       { path: "counter.py", text: SUBJECT },
       { path: "broken.py", text },
     ];
-    updateDocument({ races: { ...currentDocument().races, adapter: "import counter as subject\n", files } });
+    updateDocument(app, {
+      races: { ...currentDocument(app).races, adapter: "import counter as subject\n", files },
+    });
     addGoal("expose", { path: "counter.py", text, base: SUBJECT, isHidden: true });
   },
   play: (_, mark) => {
     const steps = [{ transition: mark }];
-    updateDocument({
+    updateDocument(app, {
       runs: [{ steps }],
-      races: { ...currentDocument().races, scripts: [{ family: "partial-order", steps }] },
+      races: { ...currentDocument(app).races, scripts: [{ family: "partial-order", steps }] },
     });
   },
   run: (_, mark) => {
-    const { files, source } = currentWorkspace();
+    const { files, source } = currentWorkspace(app);
     const results = { source, revision: filesDigest(files), run: { tests: [], output: mark } };
-    updateWorkspace({ results: { ...results, source: "" }, experiment: { suites: [{ testFile: mark }] } });
+    updateWorkspace(app, {
+      results: { ...results, source: "" },
+      experiment: { suites: [{ testFile: mark }] },
+    });
   },
   pasteSolution: (number) => {
-    const { tests } = workOn(currentExercise(), pick(currentExercise().tasks, number));
-    changeTask(number % 2 ? { starter: tests } : { hints: [tests] });
+    const { tests } = workOn(currentExercise(app), pick(currentExercise(app).tasks, number));
+    changeTask(app, number % 2 ? { starter: tests } : { hints: [tests] });
     return { pasted: tests };
   },
   pasteVersion: (number) => {
-    const { text = "" } = pick(currentExercise().tasks.flatMap(versionsOf), number) ?? {};
-    const { races } = currentDocument();
-    if (task().net) updateDocument({ races: { ...races, files: [{ path: "counter.py", text }] } });
-    else writeFile(currentWorkspace().source, text);
+    const { text = "" } = pick(currentExercise(app).tasks.flatMap(versionsOf), number) ?? {};
+    const { races } = currentDocument(app);
+    if (task().net) updateDocument(app, { races: { ...races, files: [{ path: "counter.py", text }] } });
+    else writeFile(app, currentWorkspace(app).source, text);
     return { pasted: text };
   },
 };
@@ -211,7 +216,7 @@ test(
       for (const [index, [name, number]] of actions.entries()) {
         const done = await ACTIONS[name](number, `SECRET${index + 1}`);
         for (const mark of marksIn(done?.pasted ?? "")) pasted.add(mark);
-        const exercise = currentExercise();
+        const exercise = currentExercise(app);
         // What the author has pasted into the open is a secret only while it is a solution or a hidden version.
         const secrets = exercise.tasks.flatMap((each) => [
           ...(each.goals.some(needsTests) ? marksIn(workOn(exercise, each).tests) : []),

@@ -9,10 +9,10 @@ import { isBareGraph, sourceOf } from "../../../classroom/subject";
 import { canBeSource, isHelperOf, withSourceOnShow } from "../../../classroom/task-source";
 import { findFunction } from "../../../paths/syntax/functions";
 import type { Workspace } from "../../../workspace/schema";
+import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";
-import { useFocus } from "../../paths/state/focus";
-import { parse } from "../../workspace/parser";
-import { currentWorkspace, textOf, updateWorkspace, useWorkspace } from "../../workspace/workspace";
+import { focusAtom } from "../../paths/state/focus";
+import { currentWorkspace, openAtom, textOf, updateWorkspace } from "../../workspace/workspace";
 
 /** The function that a task was about in each file that it has left, so that a look elsewhere changes nothing. */
 const earlier = new Map<string, string | undefined>();
@@ -24,45 +24,49 @@ function isOnCode(workspace: Workspace): workspace is ExerciseWorkspace {
 }
 
 /** Makes the open task about the file on show. */
-export function takeFileOnShow(): void {
-  const workspace = currentWorkspace();
+export function takeFileOnShow(app: App): void {
+  const workspace = currentWorkspace(app);
   if (!isOnCode(workspace)) return;
   const { source, exercise } = workspace;
   const task = currentTask(exercise);
   earlier.set(`${task.id} ${task.source}`, task.function);
   const wanted = workspace.function ?? earlier.get(`${task.id} ${source}`) ?? task.function;
   // The page shows another function if the file has none of that name.
-  updateWorkspace({ function: wanted });
-  const focal = useFocus.getState().analysis?.focal.name;
-  updateWorkspace({ exercise: withSourceOnShow(workspace, focal), function: focal }, true);
+  updateWorkspace(app, { function: wanted });
+  const focal = app.get(focusAtom).analysis?.focal.name;
+  updateWorkspace(app, { exercise: withSourceOnShow(workspace, focal), function: focal }, true);
   if (source !== task.source)
-    notify(`${taskTitle(exercise, exercise.current)} is now about ${focal ? `${focal} in ` : ""}${source}.`);
+    notify(
+      app,
+      `${taskTitle(exercise, exercise.current)} is now about ${focal ? `${focal} in ` : ""}${source}.`,
+    );
 }
 
-function follow(workspace: ExerciseWorkspace, isOtherFile: boolean): void {
+function follow(app: App, workspace: ExerciseWorkspace, isOtherFile: boolean): void {
   const stored = currentTask(workspace.exercise);
   const exercise = settle(workspace);
   const task = currentTask(exercise);
   if (task.source !== workspace.source) {
-    if (canBeSource(parse, workspace) && !isHelperOf(parse, task, workspace.source)) takeFileOnShow();
+    if (canBeSource(app.parse, workspace) && !isHelperOf(app.parse, task, workspace.source))
+      takeFileOnShow(app);
     return;
   }
   // The file was renamed or removed, or a task that has no goal yet has had other code pasted over its own.
   const mayChoose = stored.source !== task.source || task.function === undefined || task.goals.length === 0;
   if (!mayChoose) return;
-  const { functions, problem } = parse(isBareGraph(task) ? "" : sourceOf(task));
+  const { functions, problem } = app.parse(isBareGraph(task) ? "" : sourceOf(task));
   const isGone = !problem && functions.length > 0 && !findFunction(functions, task.function);
-  if (isGone) takeFileOnShow();
-  else if (isOtherFile && stored.source !== task.source) updateWorkspace({ exercise });
+  if (isGone) takeFileOnShow(app);
+  else if (isOtherFile && stored.source !== task.source) updateWorkspace(app, { exercise });
 }
 
 /** From now on, an author's task is about the file that they open, drop or write. */
-export function followFileOnShow(): void {
-  useWorkspace.subscribe(({ workspace }, { workspace: before }) => {
-    if (workspace !== currentWorkspace() || !isOnCode(workspace) || !isOnCode(before)) return;
+export function followFileOnShow(app: App): void {
+  app.watch(openAtom, ({ workspace }, { workspace: before }) => {
+    if (workspace !== currentWorkspace(app) || !isOnCode(workspace) || !isOnCode(before)) return;
     const isOtherFile = workspace.source !== before.source;
     const isSameTask = currentTask(workspace.exercise).id === currentTask(before.exercise).id;
     const isEdited = textOf(workspace, workspace.source) !== textOf(before, workspace.source);
-    if (isSameTask && (isOtherFile || isEdited)) follow(workspace, isOtherFile);
+    if (isSameTask && (isOtherFile || isEdited)) follow(app, workspace, isOtherFile);
   });
 }

@@ -4,13 +4,15 @@ import { type ReactNode, useEffect } from "react";
 import { counted } from "../../../base/text/plurals";
 import { titleOf } from "../../../classroom/exercise";
 import { lacksFaults } from "../../../classroom/grade";
+import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { Warning } from "../../kit/controls/Warning";
 import { showError } from "../../kit/messages";
-import { useGradingOpen } from "../../workspace/display";
+import { useListener } from "../../kit/use-listener";
+import { gradingOpenAtom } from "../../workspace/display";
 import { takeIn } from "../../workspace/dropping";
 import { chooseFiles } from "../../workspace/incoming";
-import { stop, useJob } from "../../workspace/jobs";
+import { isBusyAtom, stop } from "../../workspace/jobs";
 import { Messages } from "../../workspace/Messages";
 import { GradeTable } from "./GradeTable";
 import {
@@ -20,23 +22,29 @@ import {
   downloadFeedback,
   gradesOf,
   gradeTheRest,
+  gradingAtom,
   takeHandIns,
-  useGrading,
 } from "./grading";
 
-function pickExercise(): void {
-  chooseFiles(false, (dropped) => void dropped.then(chooseExercise).catch(showError));
+function pickExercise(app: App): void {
+  chooseFiles(
+    false,
+    (dropped) =>
+      void dropped.then((dropped) => chooseExercise(app, dropped)).catch((error) => showError(app, error)),
+  );
 }
 
 /** Links that came by mail, or a column of them from a form. */
-function onPaste({ clipboardData }: ClipboardEvent): void {
+function onPaste(app: App, { clipboardData }: ClipboardEvent): void {
   const text = clipboardData?.getData("text/plain") ?? "";
-  if (/#v\d+\./.test(text)) void takeHandIns([{ path: "pasted", bytes: new TextEncoder().encode(text) }]);
+  if (/#v\d+\./.test(text))
+    void takeHandIns(app, [{ path: "pasted", bytes: new TextEncoder().encode(text) }]);
 }
 
 function Actions(): ReactNode {
-  const { exercise, rows } = useGrading();
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const app = useApp();
+  const { exercise, rows } = useValue(gradingAtom);
+  const isBusy = useValue(isBusyAtom);
   const grades = gradesOf(rows);
   const button = (icon: ReactNode, label: string, onClick: () => void, isOn = true): ReactNode => (
     <button type="button" className="button" disabled={!isOn} onClick={onClick}>
@@ -46,10 +54,13 @@ function Actions(): ReactNode {
   const isWhole = exercise !== undefined && grades.length > 0 && !isBusy;
   return (
     <>
-      {button(<FileUp />, "Choose the grading file", pickExercise, !isBusy)}
-      {button(<FileUp />, "Add hand-ins", () => chooseFiles(false, takeIn))}
-      {isBusy && button(<Square />, "Stop", stop)}
-      {!isBusy && exercise && grades.length < rows.length && button(<Play />, "Grade the rest", gradeTheRest)}
+      {button(<FileUp />, "Choose the grading file", () => pickExercise(app), !isBusy)}
+      {button(<FileUp />, "Add hand-ins", () => chooseFiles(false, (dropped) => takeIn(app, dropped)))}
+      {isBusy && button(<Square />, "Stop", () => stop(app))}
+      {!isBusy &&
+        exercise &&
+        grades.length < rows.length &&
+        button(<Play />, "Grade the rest", () => gradeTheRest(app))}
       {isBusy && <progress aria-label="Grading" value={grades.length} max={rows.length} />}
       {rows.length > 0 && (
         <output className="aside" aria-label="Progress">
@@ -64,25 +75,23 @@ function Actions(): ReactNode {
         () => exercise && downloadFeedback(exercise, grades),
         isWhole,
       )}
-      {button(<Trash2 />, "Clear", () => useGrading.setState({ rows: [] }), rows.length > 0 && !isBusy)}
+      {button(<Trash2 />, "Clear", () => app.update(gradingAtom, { rows: [] }), rows.length > 0 && !isBusy)}
     </>
   );
 }
 
 export function GradingView(): ReactNode {
-  const { exercise, rows } = useGrading();
-  useEffect(() => {
-    adoptOpenExercise();
-    addEventListener("paste", onPaste);
-    return () => removeEventListener("paste", onPaste);
-  }, []);
+  const app = useApp();
+  const { exercise, rows } = useValue(gradingAtom);
+  useEffect(() => adoptOpenExercise(app), []);
+  useListener("paste", onPaste);
   return (
     <section className="pane grading" aria-labelledby="grading-heading">
       <div className="pane-bar">
         <button
           type="button"
           className="button quiet"
-          onClick={() => useGradingOpen.setState({ isOpen: false })}
+          onClick={() => app.update(gradingOpenAtom, { isOpen: false })}
         >
           <ArrowLeft /> Back
         </button>

@@ -1,5 +1,5 @@
 import { strToU8, zipSync } from "fflate";
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import { Unreadable } from "../../../base/errors";
 import { hasExercise, titleOf } from "../../../classroom/exercise";
 import { type Grade, gradeAll, noteDuplicates } from "../../../classroom/grade";
@@ -8,11 +8,10 @@ import { feedbackFiles, toCsv } from "../../../classroom/report";
 import type { Dropped } from "../../../project/intake";
 import type { Exercise } from "../../../workspace/exercise-schema";
 import { fileStem } from "../../../workspace/naming";
+import type { App } from "../../kit/app";
 import { download } from "../../kit/transfer";
-import { useGradingOpen } from "../../workspace/display";
-import { runJob, useJob } from "../../workspace/jobs";
-import { parse } from "../../workspace/parser";
-import { newSandbox } from "../../workspace/python";
+import { gradingOpenAtom } from "../../workspace/display";
+import { isBusyAtom, runJob } from "../../workspace/jobs";
 import { currentWorkspace } from "../../workspace/workspace";
 import { currentExercise } from "../exercise-state";
 
@@ -29,49 +28,49 @@ interface Grading {
 /** Each runtime takes a few hundred megabytes. */
 const MOST_AT_ONCE = 3;
 
-export const useGrading = create<Grading>(() => ({ exercise: undefined, rows: [] }));
+export const gradingAtom = atom<Grading>({ exercise: undefined, rows: [] });
 
 function gistOf(exercise: Exercise | undefined): string {
   return JSON.stringify([exercise?.id, exercise?.title, exercise?.tasks]);
 }
 
-function setExercise(exercise: Exercise): void {
-  const { exercise: before, rows } = useGrading.getState();
+function setExercise(app: App, exercise: Exercise): void {
+  const { exercise: before, rows } = app.get(gradingAtom);
   if (gistOf(before) === gistOf(exercise)) return;
   const isAnother = before !== undefined && before.id !== exercise.id;
-  useGrading.setState({ exercise, rows: isAnother ? [] : rows.map(({ handIn }) => ({ handIn })) });
+  app.update(gradingAtom, { exercise, rows: isAnother ? [] : rows.map(({ handIn }) => ({ handIn })) });
 }
 
 /** The gist of the exercise that was open when the table was last shown. */
 let lastOpen: string | undefined;
 
 /** A hand-in that is open in the page holds a copy of the exercise too, which its student may have changed. */
-export function adoptOpenExercise(): void {
-  const workspace = currentWorkspace();
-  if (!hasExercise(workspace) || workspace.exercise.student || useJob.getState().status) return;
-  const [open, { exercise: chosen, rows }] = [currentExercise(), useGrading.getState()];
+export function adoptOpenExercise(app: App): void {
+  const workspace = currentWorkspace(app);
+  if (!hasExercise(workspace) || workspace.exercise.student || app.get(isBusyAtom)) return;
+  const [open, { exercise: chosen, rows }] = [currentExercise(app), app.get(gradingAtom)];
   // A grading file that was chosen over it stays, with its table, until the open exercise changes.
   const isPassedOver = lastOpen === gistOf(open) && rows.length > 0;
   lastOpen = gistOf(open);
-  if (!isPassedOver && (open.isAuthor || chosen?.id !== open.id)) setExercise(open);
+  if (!isPassedOver && (open.isAuthor || chosen?.id !== open.id)) setExercise(app, open);
 }
 
-export function gradeTheRest(): Promise<void> {
-  return runJob("Grading", async (signal) => {
+export function gradeTheRest(app: App): Promise<void> {
+  return runJob(app, { owner: "classroom", status: "Grading" }, async (signal) => {
     const lanes = Math.min(MOST_AT_ONCE, Math.max(1, navigator.hardwareConcurrency));
-    const sandboxes = Array.from({ length: lanes }, newSandbox);
+    const sandboxes = Array.from({ length: lanes }, app.newSandbox);
     try {
       // More may be dropped meanwhile.
       for (;;) {
-        const { exercise, rows } = useGrading.getState();
+        const { exercise, rows } = app.get(gradingAtom);
         const waiting = rows.filter(({ grade }) => !grade).map(({ handIn }) => handIn);
         if (!exercise || waiting.length === 0) return;
         await gradeAll(exercise, waiting, {
-          parse,
+          parse: app.parse,
           sandboxes,
           signal,
           onGraded: (grade, index) =>
-            useGrading.setState((now) => ({
+            app.update(gradingAtom, (now) => ({
               rows: now.rows.map((row) => (row.handIn === waiting[index] ? { ...row, grade } : row)),
             })),
         });
@@ -82,7 +81,7 @@ export function gradeTheRest(): Promise<void> {
   });
 }
 
-export function chooseExercise(dropped: Dropped[]): Promise<void> {
+export function chooseExercise(app: App, dropped: Dropped[]): Promise<void> {
   const [found, another] = readHandIns(dropped);
   if (found && !another && "problem" in found)
     throw new Unreadable(found.problem.replace("a hand-in", "an exercise"));
@@ -90,24 +89,24 @@ export function chooseExercise(dropped: Dropped[]): Promise<void> {
     throw new Unreadable(
       "That is not a grading file. Choose the one that you downloaded with the exercise's link.",
     );
-  setExercise(found.exercise);
-  return gradeTheRest();
+  setExercise(app, found.exercise);
+  return gradeTheRest(app);
 }
 
 /** Only a file that comes alone can be the grading file: one among the hand-ins could be a student's forgery. */
-export function takeHandIns(dropped: Dropped[]): Promise<void> {
+export function takeHandIns(app: App, dropped: Dropped[]): Promise<void> {
   // The table adopts it too, but only once its code has loaded.
-  if (!useGradingOpen.getState().isOpen || !useGrading.getState().exercise) adoptOpenExercise();
-  useGradingOpen.setState({ isOpen: true });
+  if (!app.get(gradingOpenAtom).isOpen || !app.get(gradingAtom).exercise) adoptOpenExercise(app);
+  app.update(gradingOpenAtom, { isOpen: true });
   const handIns = readHandIns(dropped);
   const [only, another] = handIns;
   const isAlone = only !== undefined && !another && only.file === dropped[0]?.path;
-  if (isAlone && !useGrading.getState().exercise && "exercise" in only && !only.exercise.student)
-    return chooseExercise(dropped);
-  const known = new Set(useGrading.getState().rows.map(({ handIn }) => JSON.stringify(handIn)));
+  if (isAlone && !app.get(gradingAtom).exercise && "exercise" in only && !only.exercise.student)
+    return chooseExercise(app, dropped);
+  const known = new Set(app.get(gradingAtom).rows.map(({ handIn }) => JSON.stringify(handIn)));
   const added = handIns.filter((handIn) => !known.has(JSON.stringify(handIn))).map((handIn) => ({ handIn }));
-  useGrading.setState(({ rows }) => ({ rows: [...rows, ...added] }));
-  return gradeTheRest();
+  app.update(gradingAtom, ({ rows }) => ({ rows: [...rows, ...added] }));
+  return gradeTheRest(app);
 }
 
 export function gradesOf(rows: GradingRow[]): Grade[] {

@@ -5,10 +5,11 @@ import { meaningOf } from "../../../nets/meaning";
 import { parseNet } from "../../../nets/text/parse";
 import { findFunction } from "../../../paths/syntax/functions";
 import type { Exercise, Task, TaskNet, Work } from "../../../workspace/exercise-schema";
+import { useApp, useValue } from "../../kit/app";
 import { Warning } from "../../kit/controls/Warning";
-import { useFocus } from "../../paths/state/focus";
+import { focusAtom } from "../../paths/state/focus";
 import { undoable } from "../../workspace/undo";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "../../workspace/workspace";
+import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { showDocument } from "../exercise-state";
 
 // Goals are about the task's own code, graph or net, which may not be what is on show.
@@ -39,12 +40,14 @@ function Offer({
 }
 
 function CodeDrift({ exercise, task, work }: DriftProps): ReactNode {
-  const isOtherFunction = useFocus(({ module, analysis }) => {
+  const app = useApp();
+  const isOtherFunction = useValue(focusAtom, ({ module, analysis }) => {
     const asked = module && findFunction(module.functions, task.function);
     return asked !== undefined && analysis !== undefined && analysis.focal.name !== asked.name;
   });
-  const isElsewhere = useWorkspace(
-    ({ workspace }) =>
+  const isElsewhere = useValue(
+    workspaceAtom,
+    (workspace) =>
       workspace.source !== task.source ||
       isOtherFunction ||
       workspace.split !== task.split ||
@@ -53,12 +56,16 @@ function CodeDrift({ exercise, task, work }: DriftProps): ReactNode {
   if (!work.files && !isElsewhere) return null;
   const restore = (): void => {
     const original = openTask(withWork(exercise, task, { files: undefined }), exercise.current);
-    updateWorkspace({ ...original, selection: undefined }, original.files !== currentWorkspace().files);
+    updateWorkspace(
+      app,
+      { ...original, selection: undefined },
+      original.files !== currentWorkspace(app).files,
+    );
   };
   return (
     <Offer
       action={work.files ? "Restore it" : "Show it"}
-      onClick={work.files ? () => undoable("Restored the original code.", restore) : restore}
+      onClick={work.files ? () => undoable(app, "Restored the original code.", restore) : restore}
     >
       {work.files ? "The goals are checked on the original code." : "The goals are about another graph."}
     </Offer>
@@ -66,7 +73,8 @@ function CodeDrift({ exercise, task, work }: DriftProps): ReactNode {
 }
 
 function NetDrift({ net, task, work }: DriftProps & { net: TaskNet }): ReactNode {
-  const isElsewhere = useWorkspace(({ workspace }) => workspace.view !== "nets");
+  const app = useApp();
+  const isElsewhere = useValue(workspaceAtom, (workspace) => workspace.view !== "nets");
   const own = work.net ?? net;
   const isOwnNet = useMemo(
     () => meaningOf(parseNet(own.text).net) !== meaningOf(parseNet(net.text).net),
@@ -77,7 +85,7 @@ function NetDrift({ net, task, work }: DriftProps & { net: TaskNet }): ReactNode
   const isOwnCode = net.races !== undefined && !given.map(codeOf).includes(codeOf(own));
   if (isElsewhere)
     return (
-      <Offer action="Show it" onClick={() => updateWorkspace({ view: "nets" })}>
+      <Offer action="Show it" onClick={() => updateWorkspace(app, { view: "nets" })}>
         The goals are about a net.
       </Offer>
     );
@@ -86,8 +94,8 @@ function NetDrift({ net, task, work }: DriftProps & { net: TaskNet }): ReactNode
     <Offer
       action="Restore it"
       onClick={() =>
-        undoable("Restored the original net and its code.", () =>
-          showDocument(withNet(work.net, startingNet(net, task))),
+        undoable(app, "Restored the original net and its code.", () =>
+          showDocument(app, withNet(work.net, startingNet(net, task))),
         )
       }
     >

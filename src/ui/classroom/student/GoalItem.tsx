@@ -6,6 +6,7 @@ import type { TaskSubject } from "../../../classroom/subject";
 import { describeGoal } from "../../../classroom/wording";
 import { describeRequirement } from "../../../paths/requirements/describe";
 import type { Goal, Task, Work } from "../../../workspace/exercise-schema";
+import { useApp } from "../../kit/app";
 import { Check, toggled } from "../../kit/controls/Check";
 import { Markdown } from "../../kit/controls/Markdown";
 import { undoable } from "../../workspace/undo";
@@ -28,13 +29,14 @@ const SIGNS = {
 };
 
 function AnswerInput({ goal, work, subject, titleId }: GoalProps & { titleId: string }): ReactNode {
+  const app = useApp();
   const given = work.answers[goal.id];
   const text = typeof given === "string" ? given : "";
   const typing = {
     "aria-labelledby": titleId,
     value: text,
     spellCheck: false,
-    onChange: ({ target }: { target: { value: string } }) => answer(goal, target.value),
+    onChange: ({ target }: { target: { value: string } }) => answer(app, goal, target.value),
   };
   if (goal.kind === "complexity") return <input className="short" inputMode="numeric" {...typing} />;
   if (goal.kind === "choice") {
@@ -46,7 +48,7 @@ function AnswerInput({ goal, work, subject, titleId }: GoalProps & { titleId: st
             key={index}
             group={titleId}
             isOn={text === `${index}`}
-            onChange={() => answer(goal, `${index}`)}
+            onChange={() => answer(app, goal, `${index}`)}
           >
             <Markdown text={option.text} isInline />
           </Check>
@@ -73,7 +75,7 @@ function AnswerInput({ goal, work, subject, titleId }: GoalProps & { titleId: st
         <Check
           key={each.key}
           isOn={ticked.includes(each.key)}
-          onChange={(isOn) => answer(goal, toggled(ticked, each.key, isOn))}
+          onChange={(isOn) => answer(app, goal, toggled(ticked, each.key, isOn))}
         >
           <code>{describeRequirement(analysis, each)}</code>
         </Check>
@@ -90,6 +92,7 @@ function PathToFollow({ goal, subject }: GoalProps): ReactNode {
 }
 
 function FaultToLoad({ goal, work: { net } }: GoalProps): ReactNode {
+  const app = useApp();
   if (goal.kind !== "expose" || goal.text === undefined || !net) return null;
   if (net.races?.files?.some(({ path, text }) => path === goal.path && text === goal.text))
     return <p className="aside">The subject in the Adapter tab has this fault.</p>;
@@ -98,7 +101,9 @@ function FaultToLoad({ goal, work: { net } }: GoalProps): ReactNode {
       type="button"
       className="text-link"
       onClick={() =>
-        undoable("Replaced the subject with its faulty version.", () => showDocument(withFault(net, goal)))
+        undoable(app, "Replaced the subject with its faulty version.", () =>
+          showDocument(app, withFault(net, goal)),
+        )
       }
     >
       Make its faulty version the subject
@@ -107,6 +112,7 @@ function FaultToLoad({ goal, work: { net } }: GoalProps): ReactNode {
 }
 
 export function GoalItem(props: GoalProps): ReactNode {
+  const app = useApp();
   const { goal, task, work } = props;
   const titleId = useId();
   const mark = freshMark(goal, work);
@@ -134,7 +140,7 @@ export function GoalItem(props: GoalProps): ReactNode {
             className="goal-answer"
             onSubmit={(event) => {
               event.preventDefault();
-              checkAnswers([goal]);
+              checkAnswers(app, [goal]);
             }}
           >
             <AnswerInput {...props} titleId={titleId} />

@@ -7,6 +7,7 @@ import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/links/link";
 import { LinkContents } from "../../app/sharing/LinkContents";
 import { LinkRow } from "../../app/sharing/LinkRow";
 import { useSite } from "../../app/sharing/site";
+import { useApp } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
@@ -32,9 +33,10 @@ function Outgoing({ exercise }: { exercise: Exercise }): ReactNode {
 }
 
 export function HandInDialog({ exercise, onClose }: { exercise: Exercise; onClose: () => void }): ReactNode {
+  const app = useApp();
   const student = exercise.student ?? { name: "", id: "" };
   const fill = (change: Partial<typeof student>): void =>
-    changeExercise((current) => ({ ...current, student: { ...student, ...change } }));
+    changeExercise(app, (current) => ({ ...current, student: { ...student, ...change } }));
   const open = exercise.tasks.flatMap((task) =>
     goalsInView(task).filter((goal) => freshMark(goal, workOn(exercise, task))?.share !== 1),
   );

@@ -5,13 +5,22 @@ import { needsTests } from "../../../classroom/goals";
 import { possiblePoints } from "../../../classroom/grade";
 import { isLesson, lessonAfter } from "../../../examples/lessons";
 import type { Exercise, Task, Work } from "../../../workspace/exercise-schema";
+import { useApp, useValue } from "../../kit/app";
 import { Markdown } from "../../kit/controls/Markdown";
 import { Warning } from "../../kit/controls/Warning";
-import { useJob } from "../../workspace/jobs";
+import { isBusyAtom } from "../../workspace/jobs";
 import { openEntry } from "../../workspace/session";
 import { changeExercise, goToTask, useSubject } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
-import { checkWork, freshMark, goalsInView, pointsSoFar, useCauses, useMarksAsPlayed } from "./checking";
+import {
+  causesAtom,
+  checkWork,
+  freshMark,
+  goalsInView,
+  pointsSoFar,
+  startChecking,
+  useMarksAsPlayed,
+} from "./checking";
 import { Drift } from "./Drift";
 import { GoalItem } from "./GoalItem";
 import { HandInDialog } from "./HandInDialog";
@@ -22,11 +31,12 @@ function isDone(exercise: Exercise, task: Task): boolean {
 }
 
 function Hints({ task, work: { hintsShown } }: { task: Task; work: Work }): ReactNode {
+  const app = useApp();
   const hints = task.hints.filter((hint) => hint.trim());
   const left = hints.length - hintsShown;
   const showNext = (): void => {
     if (left > 0)
-      changeExercise((exercise) => withWork(exercise, task, { hintsShown: hintsShown + 1 }), false);
+      changeExercise(app, (exercise) => withWork(exercise, task, { hintsShown: hintsShown + 1 }), false);
   };
   if (hints.length === 0) return null;
   return (
@@ -47,7 +57,7 @@ function Hints({ task, work: { hintsShown } }: { task: Task; work: Work }): Reac
 
 /** They stay while the student mends the tests, since that is when they are read. */
 function Causes({ shown }: { shown: string }): ReactNode {
-  const { of, causes } = useCauses();
+  const { of, causes } = useValue(causesAtom);
   return (
     <div className="stack causes" aria-live="polite">
       {of === shown && causes.map(({ text }) => <Warning key={text}>{text}</Warning>)}
@@ -56,6 +66,7 @@ function Causes({ shown }: { shown: string }): ReactNode {
 }
 
 function Onward({ exercise }: { exercise: Exercise }): ReactNode {
+  const app = useApp();
   const isLast = exercise.current === exercise.tasks.length - 1;
   const next = isLast ? lessonAfter(exercise) : undefined;
   if (isLast && !next) return null;
@@ -64,7 +75,7 @@ function Onward({ exercise }: { exercise: Exercise }): ReactNode {
       type="button"
       className="button primary"
       aria-label={next ? "Next lesson" : "Next task"}
-      onClick={() => (next ? openEntry(next) : goToTask(exercise.current + 1))}
+      onClick={() => (next ? openEntry(app, next) : goToTask(app, exercise.current + 1))}
     >
       Next <ArrowRight />
     </button>
@@ -82,8 +93,10 @@ function useFocusOnChange(shown: string): RefObject<HTMLDivElement | null> {
 }
 
 export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
+  const app = useApp();
+  app.start(startChecking);
   const [isHandingIn, setHandingIn] = useState(false);
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const isBusy = useValue(isBusyAtom);
   const task = currentTask(exercise);
   const [work, subject] = [workOn(exercise, task), useSubject(task)];
   const [points, possible] = [pointsSoFar(exercise), possiblePoints(exercise)];
@@ -127,7 +140,7 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
           type="button"
           className={`button ${done ? "" : "primary"}`}
           aria-disabled={isBusy}
-          onClick={checkWork}
+          onClick={() => checkWork(app)}
         >
           <ListChecks /> Check my work
         </button>

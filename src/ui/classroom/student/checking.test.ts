@@ -1,29 +1,30 @@
-import { expect, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { exerciseWith, GOALS, testsOf } from "../../../../test/classroom";
 import { parse, sandbox } from "../../../../test/core";
-import { firstVisit, setUpPage } from "../../../../test/page";
+import { app, firstVisit, setUpPage } from "../../../../test/page";
 import { currentTask, workOn } from "../../../classroom/exercise";
 import { markTask } from "../../../classroom/marking";
 import { forStudents } from "../../../classroom/students-copy";
 import { subjectOf } from "../../../classroom/subject";
 import { currentWorkspace, writeFile } from "../../workspace/workspace";
 import { currentExercise } from "../exercise-state";
-import { checkWork } from "./checking";
+import { checkWork, startChecking } from "./checking";
 
 setUpPage();
+beforeAll(() => startChecking(app));
 
 test("a student's own check gives the grader's mark and results to tests that use random", async () => {
   firstVisit(forStudents(parse, exerciseWith({ goals: GOALS.slice(0, 1) })));
   const tests = testsOf(
     'import random\nprint(random.random())\nassert grade(random.randrange(100)) == "pass"',
   );
-  writeFile("test_grades.py", tests);
-  await checkWork();
+  writeFile(app, "test_grades.py", tests);
+  await checkWork(app);
 
-  const task = currentTask(currentExercise());
+  const task = currentTask(currentExercise(app));
   const graded = await markTask(sandbox, task, subjectOf(parse, task), { tests, answers: {} });
   const printed = graded.run.tests[0].output;
   expect(printed).toMatch(/0\.\d+/);
-  expect(currentWorkspace().results.run.tests[0].output).toBe(printed);
-  expect(workOn(currentExercise(), task).marks.paths.share).toBe(graded.marks[0].share);
+  expect(currentWorkspace(app).results.run.tests[0].output).toBe(printed);
+  expect(workOn(currentExercise(app), task).marks.paths.share).toBe(graded.marks[0].share);
 });

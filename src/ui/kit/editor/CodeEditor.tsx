@@ -1,32 +1,33 @@
 import "./editor.css";
+import { atom } from "jotai/vanilla";
 import type { ReactNode } from "react";
-import { create } from "zustand";
 import { afterFirstGraph } from "../../paths/state/first-graph";
-import { useFocus } from "../../paths/state/focus";
-import { textOf, useWorkspace } from "../../workspace/workspace";
+import { focusAtom } from "../../paths/state/focus";
+import { textOf, workspaceAtom } from "../../workspace/workspace";
+import { type App, useValue } from "../app";
 import { showError } from "../messages";
 import type { CodeEditorProps, MonacoEditor } from "./MonacoEditor";
 import { useTypeSize } from "./type-size";
 
 const PREVIEW_LINES = 80;
 
-const useLoaded = create<{ Editor?: typeof MonacoEditor }>(() => ({}));
+const loadedAtom = atom<{ Editor?: typeof MonacoEditor }>({});
 
 /** Monaco is larger than all the rest of the page, so it comes second. */
-export async function loadEditor(): Promise<void> {
-  await afterFirstGraph();
+export async function loadEditor(app: App): Promise<void> {
+  await afterFirstGraph(app);
   try {
-    useLoaded.setState({ Editor: (await import("./MonacoEditor")).MonacoEditor });
+    app.update(loadedAtom, { Editor: (await import("./MonacoEditor")).MonacoEditor });
   } catch {
-    showError("The editor could not be loaded. Check the connection, and reload the page.");
+    showError(app, "The editor could not be loaded. Check the connection, and reload the page.");
   }
 }
 
 /** The text where Monaco will put it. */
 function Preview({ path, placeholder }: CodeEditorProps): ReactNode {
-  const text = useWorkspace(({ workspace }) => textOf(workspace, path));
-  const isSource = useWorkspace(({ workspace }) => workspace.source === path);
-  const focalLine = useFocus(({ analysis }) => analysis?.focal.firstLine ?? 1);
+  const text = useValue(workspaceAtom, (workspace) => textOf(workspace, path));
+  const isSource = useValue(workspaceAtom, (workspace) => workspace.source === path);
+  const focalLine = useValue(focusAtom, ({ analysis }) => analysis?.focal.firstLine ?? 1);
   const { fontSize, lineHeight } = useTypeSize();
   const first = isSource && focalLine > 12 ? focalLine - 1 : 1;
   const lines = text.split("\n", first - 1 + PREVIEW_LINES).slice(first - 1);
@@ -43,6 +44,6 @@ function Preview({ path, placeholder }: CodeEditorProps): ReactNode {
 }
 
 export function CodeEditor(props: CodeEditorProps): ReactNode {
-  const Editor = useLoaded((loaded) => loaded.Editor) ?? Preview;
+  const Editor = useValue(loadedAtom, (loaded) => loaded.Editor) ?? Preview;
   return <Editor {...props} />;
 }

@@ -1,13 +1,14 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { tidySource } from "../../../project/tidy/tidy";
 import { withOneGlyph } from "../../paths/source/decorations";
-import { usePanes } from "../../paths/state/panes";
+import { panesAtom } from "../../paths/state/panes";
 import { typeOver } from "../../workspace/undo";
-import { currentWorkspace, textOf, useWorkspace, writeFile } from "../../workspace/workspace";
-import { useMessages } from "../messages";
+import { currentWorkspace, openAtom, openCountAtom, textOf, writeFile } from "../../workspace/workspace";
+import { useApp, useValue } from "../app";
+import { messagesAtom } from "../messages";
 import { type Inset, useInsets } from "./insets";
 import { useLock } from "./lock";
-import { type Decoration, EDITOR_OPTIONS, type Editor, monaco } from "./monaco";
+import { type Decoration, EDITOR_OPTIONS, type Editor, monaco, startMonaco } from "./monaco";
 import { bringUpToDate, pasteInsertedLines, scrollToLine } from "./text-edits";
 import { useTypeSize } from "./type-size";
 
@@ -28,7 +29,8 @@ export interface CodeEditorProps {
 
 /** Each file keeps its own undo history and scroll position for as long as its workspace is open. */
 function useFileModel(editor: Editor | undefined, path: string): void {
-  const opening = useWorkspace((state) => state.opening);
+  const app = useApp();
+  const openCount = useValue(openCountAtom);
   const files = useRef(
     new Map<string, { model: monaco.editor.ITextModel; view: monaco.editor.ICodeEditorViewState | null }>(),
   );
@@ -39,12 +41,12 @@ function useFileModel(editor: Editor | undefined, path: string): void {
       for (const { model } of files.current.values()) model.dispose();
       files.current.clear();
     },
-    [opening],
+    [openCount],
   );
 
   useEffect(() => {
     if (!editor) return;
-    const text = (): string => textOf(currentWorkspace(), path);
+    const text = (): string => textOf(currentWorkspace(app), path);
     const file = files.current.get(path) ?? {
       model: monaco.editor.createModel(text(), path.endsWith(".py") ? "python" : "plaintext"),
       view: null,
@@ -60,12 +62,12 @@ function useFileModel(editor: Editor | undefined, path: string): void {
     let isSyncing = false;
     const typing = model.onDidChangeContent(() => {
       if (isSyncing) return;
-      useMessages.setState({ error: undefined });
+      app.update(messagesAtom, { error: undefined });
       const typed = model.getValue();
-      typeOver(path, text(), typed, () => writeFile(path, typed));
+      typeOver(app, path, text(), typed, () => writeFile(app, path, typed));
     });
-    const unsubscribe = useWorkspace.subscribe((state, before) => {
-      if (state.opening !== opening || state.workspace.files === before.workspace.files) return;
+    const unsubscribe = app.watch(openAtom, (state, before) => {
+      if (state.openCount !== openCount || state.workspace.files === before.workspace.files) return;
       isSyncing = true;
       bringUpToDate(model, text());
       isSyncing = false;
@@ -75,7 +77,7 @@ function useFileModel(editor: Editor | undefined, path: string): void {
       typing.dispose();
       unsubscribe();
     };
-  }, [editor, path, opening]);
+  }, [editor, path, openCount]);
 }
 
 export function MonacoEditor({
@@ -89,12 +91,14 @@ export function MonacoEditor({
   onCursor,
   onReplace,
 }: CodeEditorProps): ReactNode {
+  const app = useApp();
   const container = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor>();
-  const request = usePanes(({ reveal }) => reveal);
+  const request = useValue(panesAtom, ({ reveal }) => reveal);
 
   useEffect(() => {
     if (!container.current) return;
+    app.start(startMonaco);
     const created = monaco.editor.create(container.current, {
       ...EDITOR_OPTIONS,
       model: null,
@@ -146,7 +150,7 @@ export function MonacoEditor({
       });
       editor.focus();
     }
-    usePanes.setState({ reveal: undefined });
+    app.update(panesAtom, { reveal: undefined });
   }, [editor, request, path]);
 
   return <div ref={container} className="code-editor" />;

@@ -1,5 +1,6 @@
 import * as monaco from "monaco-editor/editor";
 import EditorWorker from "monaco-editor/editor/editor.worker?worker";
+import type { App } from "../app";
 import "monaco-editor/features/bracketMatching/register";
 import "monaco-editor/features/clipboard/register";
 import "monaco-editor/features/codicon/register";
@@ -12,7 +13,7 @@ import "monaco-editor/features/readOnlyMessage/register";
 import "monaco-editor/features/toggleTabFocusMode/register";
 import "monaco-editor/features/wordOperations/register";
 import * as python from "monaco-editor/languages/definitions/python/python";
-import { token, useTheme } from "../theme";
+import { isDarkAtom, token } from "../theme";
 import { scrollPageFrom } from "./touch";
 
 export { monaco };
@@ -39,10 +40,10 @@ function tokenizeBeforeEnter(editor: monaco.editor.ICodeEditor): void {
   });
 }
 
-function applyTheme(): void {
+function applyTheme(app: App): void {
   const colour = (name: string): string => token(name).slice(1);
   monaco.editor.defineTheme("pathwise", {
-    base: useTheme.getState().dark ? "vs-dark" : "vs",
+    base: app.get(isDarkAtom) ? "vs-dark" : "vs",
     inherit: true,
     rules: [
       { token: "keyword", foreground: colour("code-keyword") },
@@ -55,7 +56,7 @@ function applyTheme(): void {
       "editor.background": token("surface"),
       "editor.foreground": token("text"),
       // The dark theme's own is too light for keywords to be read on it.
-      ...(useTheme.getState().dark && { "editor.selectionBackground": "#2c3466" }),
+      ...(app.get(isDarkAtom) && { "editor.selectionBackground": "#2c3466" }),
       "editorLineNumber.foreground": token("muted"),
       "editorLineNumber.dimmedForeground": token("muted"),
       "editorLineNumber.activeForeground": token("text"),
@@ -71,8 +72,10 @@ function applyTheme(): void {
   monaco.editor.setTheme("pathwise");
 }
 
-applyTheme();
-useTheme.subscribe(applyTheme);
+export function startMonaco(app: App): void {
+  applyTheme(app);
+  app.watch(isDarkAtom, () => applyTheme(app));
+}
 
 export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   automaticLayout: true,

@@ -1,20 +1,22 @@
 import { LoaderCircle, ScanSearch, Square } from "lucide-react";
 import type { ReactNode } from "react";
-import { stop, useJob } from "../../workspace/jobs";
+import { useApp, useValue } from "../../kit/app";
+import { statusAtom, stop } from "../../workspace/jobs";
 import { analyse } from "../state/analysis";
-import { useNet } from "../state/open-net";
+import { netAtom } from "../state/open-net";
 
 /** While any work is under way, it stops that. */
 export function AnalyseButton(): ReactNode {
-  const status = useJob((job) => job.status);
-  const canRun = useNet(({ checked, isBehind }) => checked !== undefined && !isBehind);
+  const app = useApp();
+  const status = useValue(statusAtom);
+  const canRun = useValue(netAtom, ({ checked, isBehind }) => checked !== undefined && !isBehind);
   return (
     <>
       <button
         type="button"
         className={status ? "button" : "button primary"}
         disabled={!status && !canRun}
-        onClick={status ? stop : analyse}
+        onClick={status ? () => stop(app) : () => analyse(app)}
       >
         {status ? <Square /> : <ScanSearch />} {status ? "Stop" : "Analyse"}
       </button>

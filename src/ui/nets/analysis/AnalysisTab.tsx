@@ -1,15 +1,17 @@
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
-import { STATE_LIMITS, useAnalysis, useStateSpace } from "../state/analysis";
-import { useNet } from "../state/open-net";
+import { useApp, useValue } from "../../kit/app";
+import { analysisAtom, STATE_LIMITS, useStateSpace } from "../state/analysis";
+import { netAtom } from "../state/open-net";
 import { AnalyseButton } from "./AnalyseButton";
 import { Invariants } from "./Invariants";
 import { Results, Summary } from "./Results";
 
 export function AnalysisTab(): ReactNode {
-  const { maxStates, isRunning } = useAnalysis();
+  const app = useApp();
+  const { maxStates, isRunning } = useValue(analysisAtom);
   const space = useStateSpace();
-  const canRun = useNet(({ checked, isBehind }) => checked !== undefined && !isBehind);
+  const canRun = useValue(netAtom, ({ checked, isBehind }) => checked !== undefined && !isBehind);
   return (
     <>
       <div className="net-form">
@@ -20,7 +22,7 @@ export function AnalysisTab(): ReactNode {
               className="spacer"
               aria-label="Limit"
               value={maxStates}
-              onChange={({ target }) => useAnalysis.setState({ maxStates: Number(target.value) })}
+              onChange={({ target }) => app.update(analysisAtom, { maxStates: Number(target.value) })}
             >
               {STATE_LIMITS.map((limit) => (
                 <option key={limit} value={limit}>

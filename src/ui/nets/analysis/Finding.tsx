@@ -2,6 +2,7 @@ import { CircleCheck, CircleHelp, OctagonX } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
 import type { NetRun } from "../../../workspace/nets-schema";
+import { useApp } from "../../kit/app";
 import { loadRun, play } from "../state/playing";
 
 export type Tone = "good" | "bad" | "unknown";
@@ -19,9 +20,10 @@ export function Verdict({ tone, children }: { tone: Tone; children: ReactNode })
 
 /** A run that the analysis found, to be played on the net. */
 export function Witness({ name, steps }: Required<NetRun>): ReactNode {
+  const app = useApp();
   const replay = (): void => {
-    loadRun({ name, steps });
-    play();
+    loadRun(app, { name, steps });
+    play(app);
   };
   return (
     <div className="net-buttons">
@@ -32,7 +34,7 @@ export function Witness({ name, steps }: Required<NetRun>): ReactNode {
         type="button"
         className="button"
         aria-label={`Show: ${name}`}
-        onClick={() => loadRun({ name, steps }, steps.length)}
+        onClick={() => loadRun(app, { name, steps }, steps.length)}
       >
         Show
       </button>

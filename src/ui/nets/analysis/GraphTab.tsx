@@ -5,6 +5,7 @@ import { counted } from "../../../base/text/plurals";
 import { describeMarking } from "../../../nets/marking";
 import { describeStep } from "../../../nets/net";
 import { runTo } from "../../../nets/search/state-space";
+import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Row } from "../../kit/controls/Row";
@@ -15,7 +16,7 @@ import type { Scene } from "../drawing/scene";
 import { arrangeAside } from "../layout/arrange";
 import { sameStep } from "../play/timeline";
 import { useStateSpace } from "../state/analysis";
-import { usePlayback } from "../state/playback";
+import { playbackAtom } from "../state/playback";
 import { loadRun } from "../state/playing";
 import { AnalyseButton } from "./AnalyseButton";
 import { linkId, type StateGraph, stateId, stateScene, stateSketch } from "./state-scene";
@@ -29,13 +30,13 @@ interface GraphProps {
 /** A larger graph is a thicket, so it is listed unless the user asks to see it. */
 const MAX_LEGIBLE_STATES = 100;
 
-function loadState(graph: StateGraph, state: number): void {
+function loadState(app: App, graph: StateGraph, state: number): void {
   const steps = runTo(graph, state);
-  loadRun({ name: "From the graph", steps }, steps.length);
+  loadRun(app, { name: "From the graph", steps }, steps.length);
 }
 
 function useTrail(graph: StateGraph): number[] {
-  const { firings, timeline, moment } = usePlayback();
+  const { firings, timeline, moment } = useValue(playbackAtom);
   return useMemo(() => {
     const trail = [0];
     for (const { step } of firings.slice(0, timeline.step)) {
@@ -51,19 +52,20 @@ function useTrail(graph: StateGraph): number[] {
 }
 
 function StateDiagram({ graph, trail }: GraphProps): ReactNode {
+  const app = useApp();
   const [scene, setScene] = useState<Scene>();
   useEffect(() => {
     const layout = new AbortController();
     arrangeAside(stateSketch(graph), layout.signal).then(
       (arrangement) => setScene(stateScene(graph, arrangement)),
-      (error) => layout.signal.aborted || showError(error),
+      (error) => layout.signal.aborted || showError(app, error),
     );
     return () => layout.abort();
   }, [graph]);
   const onReady = useCallback(
     (view: Core) => {
       const stateOf = (id: string): number => graph.states.findIndex((_, state) => stateId(state) === id);
-      view.on("tap", "node", ({ target }) => loadState(graph, stateOf(target.id())));
+      view.on("tap", "node", ({ target }) => loadState(app, graph, stateOf(target.id())));
       view.on("mouseover mouseout", "node", ({ type, target }) => {
         const marking = type === "mouseover" && graph.states[stateOf(target.id())]?.marking;
         view.container()?.setAttribute("title", marking || "");
@@ -87,6 +89,7 @@ function StateDiagram({ graph, trail }: GraphProps): ReactNode {
 }
 
 function StateList({ graph, trail }: GraphProps): ReactNode {
+  const app = useApp();
   return (
     <div className="scroll">
       <ol className="rows" aria-label="States">
@@ -96,7 +99,7 @@ function StateList({ graph, trail }: GraphProps): ReactNode {
               type="button"
               className="row-pick number"
               aria-label={`State ${state}`}
-              onClick={() => loadState(graph, state)}
+              onClick={() => loadState(app, graph, state)}
             >
               {state}
             </button>

@@ -2,11 +2,12 @@ import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Invariant } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { remove } from "../editing/nodes";
 import { SourceField } from "../inspector/SourceField";
 import { edit } from "../state/edits";
-import { useNet } from "../state/open-net";
+import { netAtom } from "../state/open-net";
 import { Verdict, Witness } from "./Finding";
 
 interface RowProps {
@@ -17,6 +18,7 @@ interface RowProps {
 }
 
 function InvariantRow({ invariant, index, isNew, result }: RowProps): ReactNode {
+  const app = useApp();
   const element = { kind: "invariant", index } as const;
   const label = invariant.name || `Invariant ${index + 1}`;
   return (
@@ -33,7 +35,7 @@ function InvariantRow({ invariant, index, isNew, result }: RowProps): ReactNode 
             invariants: net.invariants.with(index, { ...invariant, condition }),
           })}
         />
-        <IconButton label={`Remove ${label}`} onClick={() => edit((net) => remove(net, [element]))}>
+        <IconButton label={`Remove ${label}`} onClick={() => edit(app, (net) => remove(net, [element]))}>
           <Trash2 />
         </IconButton>
       </div>
@@ -46,11 +48,12 @@ function InvariantRow({ invariant, index, isNew, result }: RowProps): ReactNode 
 }
 
 export function Invariants({ space }: { space: StateSpace | undefined }): ReactNode {
-  const { net, isBehind } = useNet();
+  const app = useApp();
+  const { net, isBehind } = useValue(netAtom);
   const [newest, setNewest] = useState<number>();
   const add = (): void => {
     setNewest(net.invariants.length);
-    edit((net) => ({ ...net, invariants: [...net.invariants, { condition: "" }] }));
+    edit(app, (net) => ({ ...net, invariants: [...net.invariants, { condition: "" }] }));
   };
   return (
     <fieldset className="net-form net-invariants" disabled={isBehind} aria-label="Invariants">

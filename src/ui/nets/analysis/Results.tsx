@@ -3,10 +3,11 @@ import { counted } from "../../../base/text/plurals";
 import { isFinal } from "../../../nets/final";
 import { describeStep } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
+import { useApp, useValue } from "../../kit/app";
 import { ElementLinks } from "../inspector/ElementLinks";
 import { selectElements } from "../state/editor";
-import { useNet } from "../state/open-net";
-import { useNetPanes } from "../state/panes";
+import { netAtom } from "../state/open-net";
+import { netPanesAtom } from "../state/panes";
 import { Verdict, Witness } from "./Finding";
 
 const FIRST_DEADLOCKS = 3;
@@ -20,7 +21,7 @@ const WHY_STOPPED = {
 
 function Deadlocks({ space: { dead, deadlocks, complete } }: { space: StateSpace }): ReactNode {
   const [showsAll, setShowsAll] = useState(false);
-  const checked = useNet((net) => net.checked);
+  const checked = useValue(netAtom, (net) => net.checked);
   if (dead === 0)
     return (
       <Verdict tone={complete ? "good" : "unknown"}>
@@ -75,6 +76,7 @@ function DeadTransitions({ space: { deadTransitions, complete } }: { space: Stat
 }
 
 function Bounds({ space: { bounds, complete, unbounded } }: { space: StateSpace }): ReactNode {
+  const app = useApp();
   const most = bounds.reduce((largest, { max }) => Math.max(largest, max), 0);
   if (unbounded) {
     const { prefix, loop, places } = unbounded;
@@ -105,7 +107,7 @@ function Bounds({ space: { bounds, complete, unbounded } }: { space: StateSpace 
               <button
                 type="button"
                 className="net-row"
-                onClick={() => selectElements([{ kind: "place", name: place }])}
+                onClick={() => selectElements(app, [{ kind: "place", name: place }])}
               >
                 <code>{place}</code> <code className="net-values">{complete ? max : `${max} or more`}</code>
               </button>
@@ -133,11 +135,16 @@ export function Summary({ space }: { space: StateSpace }): ReactNode {
 }
 
 export function Results({ space }: { space: StateSpace }): ReactNode {
+  const app = useApp();
   const { error, graph } = space;
   return (
     <>
       {graph && (
-        <button type="button" className="text-link" onClick={() => useNetPanes.setState({ lower: "graph" })}>
+        <button
+          type="button"
+          className="text-link"
+          onClick={() => app.update(netPanesAtom, { lower: "graph" })}
+        >
           Show the reachability graph
         </button>
       )}

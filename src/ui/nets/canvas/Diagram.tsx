@@ -2,11 +2,12 @@ import "../../paths/graph/graph.css";
 import cytoscape, { type Core } from "cytoscape";
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { useValue } from "../../kit/app";
 import { goesOn, onWheel, zoomBy } from "../../kit/canvas/viewport";
 import { IconButton } from "../../kit/controls/IconButton";
 import { shareSwipes } from "../../kit/controls/swipes";
-import { useTheme } from "../../kit/theme";
-import { useRestrictions } from "../../workspace/restrictions";
+import { isDarkAtom } from "../../kit/theme";
+import { restrictionsAtom } from "../../workspace/restrictions";
 import type { Scene } from "../drawing/scene";
 import { isInHand } from "./hand";
 import { Texts } from "./Marks";
@@ -47,8 +48,8 @@ export function Diagram({
 }: DiagramProps): ReactNode {
   const [container, layer] = [useRef<HTMLDivElement>(null), useRef<SVGGElement>(null)];
   const [view, setView] = useState<Core>();
-  const dark = useTheme((theme) => theme.dark);
-  const largest = useRestrictions(({ presenting }) => (presenting ? 2 : 1.25));
+  const dark = useValue(isDarkAtom);
+  const largest = useValue(restrictionsAtom, ({ presenting }) => (presenting ? 2 : 1.25));
   /** Once the user has moved the view, neither an edit nor a resize may move it again. */
   const isSteered = useRef(false);
   /** Once they have worked in it, an edit moves it only to keep all in sight. */

@@ -1,9 +1,10 @@
 import type { Core } from "cytoscape";
 import type { PointerEvent, ReactNode } from "react";
 import type { Net, Point } from "../../../nets/net";
+import { useApp } from "../../kit/app";
 import { moveBend } from "../editing/arcs";
 import { type ArcElement, arcAt } from "../editing/elements";
-import { useEditor } from "../state/editor";
+import { editorAtom } from "../state/editor";
 import { edit } from "../state/edits";
 
 function pointOf(view: Core, { clientX, clientY }: PointerEvent): Point {
@@ -14,9 +15,10 @@ function pointOf(view: Core, { clientX, clientY }: PointerEvent): Point {
 
 /** The bends of the selected arc: drag one to move it, and double-click to remove it. */
 export function Handles({ view, net, element }: { view: Core; net: Net; element: ArcElement }): ReactNode {
+  const app = useApp();
   const drop = (): void => {
-    const { preview } = useEditor.getState();
-    if (preview) edit(() => preview);
+    const { preview } = app.get(editorAtom);
+    if (preview) edit(app, () => preview);
   };
   return arcAt(net, element)?.bends?.map(({ x, y }, index) => (
     // biome-ignore lint/a11y/noStaticElementInteractions: by keyboard, bends are edited in the text
@@ -30,10 +32,10 @@ export function Handles({ view, net, element }: { view: Core; net: Net; element:
       onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
       onPointerMove={(event) =>
         event.currentTarget.hasPointerCapture(event.pointerId) &&
-        useEditor.setState({ preview: moveBend(net, element, index, pointOf(view, event)) })
+        app.update(editorAtom, { preview: moveBend(net, element, index, pointOf(view, event)) })
       }
       onPointerUp={drop}
-      onDoubleClick={() => edit((net) => moveBend(net, element, index, undefined))}
+      onDoubleClick={() => edit(app, (net) => moveBend(net, element, index, undefined))}
     />
   ));
 }

@@ -1,19 +1,20 @@
 import type { Core } from "cytoscape";
 import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react";
-import { useShallow } from "zustand/react/shallow";
 import { counted } from "../../../base/text/plurals";
 import { arcElement, describeProblem, elementKey } from "../../../nets/net";
+import { type App, useApp, useValue } from "../../kit/app";
+import { shallowAtom } from "../../kit/atoms";
 import { bringIntoView } from "../../kit/canvas/viewport";
 import { exitPoint, isInside } from "../drawing/geometry";
 import { placeId, sceneOf, terseSceneOf, transitionId } from "../drawing/net-scene";
 import type { Scene } from "../drawing/scene";
 import { shownTokens } from "../play/shown-tokens";
-import { useDrawn } from "../state/drawn";
-import { useEditor } from "../state/editor";
-import { useExcerpt } from "../state/excerpt";
-import { useNet } from "../state/open-net";
-import { reasonsAgainst, usePlayback } from "../state/playback";
-import { usePlayer } from "../state/playing";
+import { drawnAtom } from "../state/drawn";
+import { editorAtom } from "../state/editor";
+import { excerptAtom } from "../state/excerpt";
+import { netAtom } from "../state/open-net";
+import { playbackAtom, reasonsAgainst } from "../state/playback";
+import { playerAtom } from "../state/playing";
 import { Badges } from "./Badges";
 import { Diagram } from "./Diagram";
 import { Flight } from "./Flight";
@@ -28,32 +29,37 @@ import { looksOf } from "./sync";
 const SMALLEST_READABLE = 0.35;
 
 function LooseArc({ scene }: { scene: Scene }): ReactNode {
-  const loose = useEditor((editor) => editor.loose);
+  const loose = useValue(editorAtom, (editor) => editor.loose);
   const from = loose && scene.figures.get(elementKey(loose.from));
   if (!loose || !from || isInside(from, loose.to)) return null;
   const start = exitPoint(from, from, loose.to);
   return <line className="net-loose" x1={start.x} y1={start.y} x2={loose.to.x} y2={loose.to.y} />;
 }
 
-function showMistakesOnHover(view: Core): void {
+function showMistakesOnHover(app: App, view: Core): void {
   view.on("mouseover mouseout", "node, edge", ({ type, target }) => {
-    const { problems } = useNet.getState();
+    const { problems } = app.get(netAtom);
     const here =
       type === "mouseover" ? problems.filter(({ element }) => elementKey(element) === target.id()) : [];
     view.container()?.setAttribute("title", here.map(describeProblem).join("\n"));
   });
 }
 
+/** Without the loose end of an arc, which changes with each move of the pointer. */
+const steadyEditorAtom = shallowAtom((get) => {
+  const { loose, ...editor } = get(editorAtom);
+  return { ...editor, source: loose?.from };
+});
+
 export function NetCanvas(): ReactNode {
+  const app = useApp();
   const [view, setView] = useState<Core>();
-  const { id, problems } = useNet();
-  const { net: drawn, layout } = useDrawn();
-  const { moment, firings, timeline } = usePlayback();
-  const flight = usePlayer((player) => player.flight);
-  const { tool, selection, preview, prompt, fits, source } = useEditor(
-    useShallow(({ loose, ...editor }) => ({ ...editor, source: loose?.from })),
-  );
-  const excerpt = useExcerpt((state) => state.net);
+  const { id, problems } = useValue(netAtom);
+  const { net: drawn, layout } = useValue(drawnAtom);
+  const { moment, firings, timeline } = useValue(playbackAtom);
+  const flight = useValue(playerAtom, (player) => player.flight);
+  const { tool, selection, preview, prompt, fits, source } = useValue(steadyEditorAtom);
+  const excerpt = useValue(excerptAtom, (state) => state.net);
   const net = excerpt ?? preview ?? drawn;
   const scene = useMemo(() => (excerpt ? terseSceneOf(net) : sceneOf(net)), [net, excerpt]);
   const spotlight = useSpotlight(view, net, scene);
@@ -101,8 +107,8 @@ export function NetCanvas(): ReactNode {
 
   const onReady = useCallback((created: Core) => {
     created.boxSelectionEnabled(true);
-    watchGestures(created);
-    showMistakesOnHover(created);
+    watchGestures(app, created);
+    showMistakesOnHover(app, created);
     setView(created);
   }, []);
 

@@ -1,14 +1,15 @@
 import { CircleAlert, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { describeProblem } from "../../../nets/net";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { isCrowded } from "../drawing/net-scene";
 import type { ArcStyle } from "../editing/arcs";
 import { nodesOf } from "../layout/positions";
-import { isDrawable, useDrawn } from "../state/drawn";
-import { useEditor } from "../state/editor";
-import { useNet } from "../state/open-net";
-import { usePlayback } from "../state/playback";
+import { drawnAtom, isDrawable } from "../state/drawn";
+import { editorAtom } from "../state/editor";
+import { netAtom } from "../state/open-net";
+import { playbackAtom } from "../state/playback";
 import { watchKeys } from "./keys";
 import { NetCanvas } from "./NetCanvas";
 import { Toolbar } from "./Toolbar";
@@ -23,17 +24,17 @@ const ARC_STYLES: Record<ArcStyle, string> = {
 
 /** The one thing that the user most needs to know about the canvas now. */
 function Hint(): ReactNode {
-  const tool = useEditor((editor) => editor.tool);
-  const refusal = useEditor((editor) => editor.refusal);
-  const { parsed, problems } = useNet();
-  const fault = usePlayback(({ moment }) => moment?.fault);
+  const tool = useValue(editorAtom, (editor) => editor.tool);
+  const refusal = useValue(editorAtom, (editor) => editor.refusal);
+  const { parsed, problems } = useValue(netAtom);
+  const fault = useValue(playbackAtom, ({ moment }) => moment?.fault);
   const [[unreadable], [problem]] = [parsed.problems, problems];
   const trouble =
     refusal ??
     (unreadable && `Line ${unreadable.line}: ${unreadable.message}`) ??
     (problem && describeProblem(problem)) ??
     fault;
-  const isTerse = useNet(({ net }) => isCrowded(net)) && (tool === "fire" || tool === "select");
+  const isTerse = useValue(netAtom, ({ net }) => isCrowded(net)) && (tool === "fire" || tool === "select");
   const advice = `${TOOLS.find((each) => each.tool === tool)?.hint}${isTerse ? " Point at one, or select it, to read its inscriptions." : ""}`;
   return (
     <p
@@ -50,7 +51,8 @@ function Hint(): ReactNode {
 }
 
 function ArcStyles(): ReactNode {
-  const current = useEditor(({ arcStyle }) => arcStyle);
+  const app = useApp();
+  const current = useValue(editorAtom, ({ arcStyle }) => arcStyle);
   return (
     <fieldset className="segments net-corner" aria-label="Kind of arc">
       {Object.entries(ARC_STYLES).map(([style, label]) => (
@@ -58,7 +60,7 @@ function ArcStyles(): ReactNode {
           key={style}
           type="button"
           aria-pressed={style === current}
-          onClick={() => useEditor.setState({ arcStyle: style as ArcStyle })}
+          onClick={() => app.update(editorAtom, { arcStyle: style as ArcStyle })}
         >
           {label}
         </button>
@@ -68,12 +70,13 @@ function ArcStyles(): ReactNode {
 }
 
 export function NetPane(): ReactNode {
-  const tool = useEditor((editor) => editor.tool);
-  const isBehind = useNet((model) => model.isBehind);
-  const { net, layout } = useDrawn();
+  const app = useApp();
+  const tool = useValue(editorAtom, (editor) => editor.tool);
+  const isBehind = useValue(netAtom, (model) => model.isBehind);
+  const { net, layout } = useValue(drawnAtom);
   useEffect(() => {
     const listeners = new AbortController();
-    watchKeys(listeners.signal);
+    watchKeys(app, listeners.signal);
     return () => listeners.abort();
   }, []);
   return (

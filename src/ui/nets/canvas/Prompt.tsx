@@ -3,21 +3,23 @@ import { Popover } from "radix-ui";
 import { type ReactNode, useEffect } from "react";
 import type { Obstacle } from "../../../nets/explain";
 import { describeStep, elementKey, type Step } from "../../../nets/net";
+import { type App, useApp, useValue } from "../../kit/app";
 import type { Scene } from "../drawing/scene";
 import { NameField } from "../inspector/NameField";
-import { useEditor } from "../state/editor";
-import { MAX_BINDINGS, usePlayback } from "../state/playback";
+import { editorAtom } from "../state/editor";
+import { MAX_BINDINGS, playbackAtom } from "../state/playback";
 import { fireStep } from "../state/playing";
 
-function close(): void {
-  useEditor.setState({ prompt: undefined });
+function close(app: App): void {
+  app.update(editorAtom, { prompt: undefined });
 }
 
 export function Bindings({ steps }: { steps: Step[] }): ReactNode {
+  const app = useApp();
   return (
     <>
       {steps.map((step) => (
-        <Popover.Close key={describeStep(step)} className="menu-item" onClick={() => fireStep(step)}>
+        <Popover.Close key={describeStep(step)} className="menu-item" onClick={() => fireStep(app, step)}>
           <code>{describeStep(step)}</code>
         </Popover.Close>
       ))}
@@ -50,11 +52,13 @@ export function Prompt({
   scene: Scene;
   reasons: Obstacle[];
 }): ReactNode {
-  const prompt = useEditor((editor) => editor.prompt);
-  const enabled = usePlayback(({ moment }) => moment?.enabled);
+  const app = useApp();
+  const prompt = useValue(editorAtom, (editor) => editor.prompt);
+  const enabled = useValue(playbackAtom, ({ moment }) => moment?.enabled);
   useEffect(() => {
-    view.on("viewport", close);
-    return () => void view.off("viewport", close);
+    const onMove = (): void => close(app);
+    view.on("viewport", onMove);
+    return () => void view.off("viewport", onMove);
   }, [view]);
   const figure = prompt && scene.figures.get(elementKey(prompt.node));
   if (!prompt || !figure) return null;
@@ -68,7 +72,7 @@ export function Prompt({
     reasons: `What ${node.name} lacks`,
   };
   return (
-    <Popover.Root key={kind + figure.id} open onOpenChange={close}>
+    <Popover.Root key={kind + figure.id} open onOpenChange={() => close(app)}>
       <Popover.Anchor className="net-anchor" style={{ left, top, width, height }} />
       <Popover.Portal>
         <Popover.Content
@@ -82,7 +86,7 @@ export function Prompt({
             if (document.activeElement === document.body) view.container()?.focus({ preventScroll: true });
           }}
         >
-          {kind === "rename" && <NameField node={node} onDone={close} />}
+          {kind === "rename" && <NameField node={node} onDone={() => close(app)} />}
           {kind === "bindings" && <Bindings steps={enabled?.get(node.name) ?? []} />}
           {kind === "reasons" && <Reasons name={node.name} reasons={reasons} />}
         </Popover.Content>

@@ -1,11 +1,12 @@
 import type { Core, EventObject } from "cytoscape";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { elementKey, type Net } from "../../../nets/net";
+import { useValue } from "../../kit/app";
 import { exitPoint } from "../drawing/geometry";
 import type { Scene } from "../drawing/scene";
 import { type Spotlight, spotlightOn } from "../drawing/spotlight";
 import type { Tokens } from "../drawing/tokens";
-import { useEditor } from "../state/editor";
+import { editorAtom } from "../state/editor";
 import { Texts, TokenMarks } from "./Marks";
 
 /** A pointer that is only passing must not make the net flicker. */
@@ -37,7 +38,7 @@ function useHovered(view: Core | undefined): string | undefined {
 /** In a terse scene, on the node under the pointer, or else on the one that is selected. */
 export function useSpotlight(view: Core | undefined, net: Net, scene: Scene): Spotlight | undefined {
   const hovered = useHovered(view);
-  const id = useEditor(({ tool, preview, selection: [only, another] }) => {
+  const id = useValue(editorAtom, ({ tool, preview, selection: [only, another] }) => {
     if (!scene.isTerse || preview || (tool !== "fire" && tool !== "select")) return undefined;
     if (hovered && scene.figures.has(hovered)) return hovered;
     return only && !another

@@ -10,35 +10,37 @@ import {
   Undo2,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
 import { useIsNarrow } from "../../kit/narrow";
 import { exportNet } from "../export";
 import { isDrawable } from "../state/drawn";
-import { chooseTool, useEditor } from "../state/editor";
-import { layOut, travel, useHistories } from "../state/edits";
-import { declineExcerpt, useExcerpt } from "../state/excerpt";
-import { useNet } from "../state/open-net";
-import { useNetPanes } from "../state/panes";
+import { chooseTool, editorAtom } from "../state/editor";
+import { historiesAtom, layOut, travel } from "../state/edits";
+import { declineExcerpt, excerptAtom } from "../state/excerpt";
+import { netAtom } from "../state/open-net";
+import { netPanesAtom } from "../state/panes";
 import { useNetRules } from "../state/rules";
 import { NetChooser } from "../text/NetChooser";
 import { toolsOnOffer } from "./tools";
 
 export function Toolbar(): ReactNode {
-  const current = useEditor(({ tool }) => tool);
-  const id = useNet((model) => model.id);
-  const isDrawn = useNet(({ net }) => isDrawable(net));
-  const history = useHistories((histories) => histories[id]);
+  const app = useApp();
+  const current = useValue(editorAtom, ({ tool }) => tool);
+  const id = useValue(netAtom, (model) => model.id);
+  const isDrawn = useValue(netAtom, ({ net }) => isDrawable(net));
+  const history = useValue(historiesAtom, (histories) => histories[id]);
   const { isLocked, isTask } = useNetRules();
-  const { showsText, showsSide } = useNetPanes();
-  const { isOffered, isDeclined } = useExcerpt();
+  const { showsText, showsSide } = useValue(netPanesAtom);
+  const { isOffered, isDeclined } = useValue(excerptAtom);
   const isNarrow = useIsNarrow();
   return (
     <div className="pane-bar net-bar">
       {!isNarrow && (
         <IconButton
           label={showsText ? "Hide the text" : "Show the text"}
-          onClick={() => useNetPanes.setState({ showsText: !showsText })}
+          onClick={() => app.update(netPanesAtom, { showsText: !showsText })}
         >
           {showsText ? <PanelLeftClose /> : <PanelLeftOpen />}
         </IconButton>
@@ -53,7 +55,7 @@ export function Toolbar(): ReactNode {
             aria-pressed={tool === current}
             aria-keyshortcuts={key}
             title={`${label} (${key})`}
-            onClick={() => chooseTool(tool)}
+            onClick={() => chooseTool(app, tool)}
           >
             <Icon /> <span>{label}</span>
           </button>
@@ -66,18 +68,18 @@ export function Toolbar(): ReactNode {
           className="button quiet"
           aria-pressed={!isDeclined}
           title="Draw only the transitions that the scenario fires"
-          onClick={() => declineExcerpt(!isDeclined)}
+          onClick={() => declineExcerpt(app, !isDeclined)}
         >
           <Focus /> Scenario only
         </button>
       )}
-      <IconButton label="Undo" disabled={!history?.past.length} onClick={() => travel("undo")}>
+      <IconButton label="Undo" disabled={!history?.past.length} onClick={() => travel(app, "undo")}>
         <Undo2 />
       </IconButton>
-      <IconButton label="Redo" disabled={!history?.future.length} onClick={() => travel("redo")}>
+      <IconButton label="Redo" disabled={!history?.future.length} onClick={() => travel(app, "redo")}>
         <Redo2 />
       </IconButton>
-      <IconButton label="Lay out the net" disabled={!isDrawn} onClick={layOut}>
+      <IconButton label="Lay out the net" disabled={!isDrawn} onClick={() => layOut(app)}>
         <Network />
       </IconButton>
       <Menu
@@ -91,20 +93,20 @@ export function Toolbar(): ReactNode {
         <MenuItem
           label="SVG"
           hint="The picture, with the marking on show"
-          onSelect={() => exportNet("svg")}
+          onSelect={() => exportNet(app, "svg")}
         />
-        <MenuItem label="PNG" hint="The same, in pixels" onSelect={() => exportNet("png")} />
-        <MenuItem label="PNML" hint="For other Petri-net tools" onSelect={() => exportNet("pnml")} />
+        <MenuItem label="PNG" hint="The same, in pixels" onSelect={() => exportNet(app, "png")} />
+        <MenuItem label="PNML" hint="For other Petri-net tools" onSelect={() => exportNet(app, "pnml")} />
         <MenuItem
           label="Text"
           hint="A .net file, for git and the command"
-          onSelect={() => exportNet("net")}
+          onSelect={() => exportNet(app, "net")}
         />
       </Menu>
       {!isNarrow && isTask && (
         <IconButton
           label={showsSide ? "Hide the side pane" : "Show the side pane"}
-          onClick={() => useNetPanes.setState({ showsSide: !showsSide })}
+          onClick={() => app.update(netPanesAtom, { showsSide: !showsSide })}
         >
           {showsSide ? <PanelRightClose /> : <PanelRightOpen />}
         </IconButton>

@@ -1,10 +1,11 @@
+import type { App } from "../../kit/app";
 import { copyText } from "../../kit/transfer";
 import { currentWorkspace } from "../../workspace/workspace";
 import { GRID } from "../drawing/geometry";
 import { elementsOf, isNode } from "../editing/elements";
 import { move } from "../editing/nodes";
-import { useDrawn } from "../state/drawn";
-import { AT_REST, chooseTool, selectElements, type Tool, useEditor } from "../state/editor";
+import { drawnAtom } from "../state/drawn";
+import { AT_REST, chooseTool, editorAtom, selectElements, type Tool } from "../state/editor";
 import {
   duplicateSelection,
   edit,
@@ -13,7 +14,7 @@ import {
   selectionAsText,
   travel,
 } from "../state/edits";
-import { pause, play, stepBack, stepForward, usePlayer } from "../state/playing";
+import { pause, play, playerAtom, stepBack, stepForward } from "../state/playing";
 import { rulesOf } from "../state/rules";
 import { TOOLS, toolsOnOffer } from "./tools";
 
@@ -24,37 +25,38 @@ const ARROWS: Record<string, [number, number]> = {
   arrowdown: [0, 1],
 };
 
-function copy(): boolean {
-  const text = selectionAsText();
+function copy(app: App): boolean {
+  const text = selectionAsText(app);
   if (text) void copyText(text);
   return text !== undefined;
 }
 
-function cancel(): void {
-  const { loose, refusal, selection, tool } = useEditor.getState();
-  if (loose || refusal) useEditor.setState(AT_REST);
-  else if (selection.length > 0) selectElements([]);
-  else if (tool !== "fire") chooseTool("select");
+function cancel(app: App): void {
+  const { loose, refusal, selection, tool } = app.get(editorAtom);
+  if (loose || refusal) app.update(editorAtom, AT_REST);
+  else if (selection.length > 0) selectElements(app, []);
+  else if (tool !== "fire") chooseTool(app, "select");
 }
 
-function takeUp(tool: Tool): void {
-  if (toolsOnOffer(rulesOf(currentWorkspace()).isLocked).some((each) => each.tool === tool)) chooseTool(tool);
+function takeUp(app: App, tool: Tool): void {
+  if (toolsOnOffer(rulesOf(currentWorkspace(app)).isLocked).some((each) => each.tool === tool))
+    chooseTool(app, tool);
 }
 
-function startRenaming(): void {
-  const [node, other] = useEditor.getState().selection;
-  if (isNode(node) && !other) useEditor.setState({ prompt: { kind: "rename", node } });
+function startRenaming(app: App): void {
+  const [node, other] = app.get(editorAtom).selection;
+  if (isNode(node) && !other) app.update(editorAtom, { prompt: { kind: "rename", node } });
 }
 
-const WITH_CONTROL: Record<string, () => unknown> = {
-  a: () => selectElements([...elementsOf(useDrawn.getState().net).values()].filter(isNode)),
+const WITH_CONTROL: Record<string, (app: App) => unknown> = {
+  a: (app) => selectElements(app, [...elementsOf(app.get(drawnAtom).net).values()].filter(isNode)),
   c: copy,
-  x: () => copy() && removeSelection(),
+  x: (app) => copy(app) && removeSelection(app),
   d: duplicateSelection,
 };
 
-const ALONE: Record<string, () => void> = {
-  ...Object.fromEntries(TOOLS.map(({ key, tool }) => [key.toLowerCase(), () => takeUp(tool)])),
+const ALONE: Record<string, (app: App) => void> = {
+  ...Object.fromEntries(TOOLS.map(({ key, tool }) => [key.toLowerCase(), (app: App) => takeUp(app, tool)])),
   delete: removeSelection,
   backspace: removeSelection,
   escape: cancel,
@@ -76,29 +78,30 @@ function isForNet(target: Element): boolean {
   );
 }
 
-function actionFor(event: KeyboardEvent): (() => unknown) | undefined {
+function actionFor(app: App, event: KeyboardEvent): ((app: App) => unknown) | undefined {
   const [key, target] = [event.key.toLowerCase(), event.target as Element];
   const hasControl = event.ctrlKey || event.metaKey;
   if (event.altKey || isTyping(target)) return undefined;
   if (hasControl && (key === "z" || key === "y"))
-    return () => travel(key === "y" || event.shiftKey ? "redo" : "undo");
+    return () => travel(app, key === "y" || event.shiftKey ? "redo" : "undo");
   if (!isForNet(target)) return undefined;
   if (hasControl) return event.shiftKey ? undefined : WITH_CONTROL[key];
-  if (key === " " && !target.closest("button")) return usePlayer.getState().isPlaying ? pause : play;
-  const [arrow, { selection }] = [ARROWS[key], useEditor.getState()];
+  if (key === " " && !target.closest("button")) return app.get(playerAtom).isPlaying ? pause : play;
+  const [arrow, { selection }] = [ARROWS[key], app.get(editorAtom)];
   if (!arrow || selection.length === 0) return ALONE[key];
   const stride = event.shiftKey ? 5 * GRID : GRID;
-  return () => edit((net) => move(net, selection, { x: arrow[0] * stride, y: arrow[1] * stride }), "nudge");
+  return () =>
+    edit(app, (net) => move(net, selection, { x: arrow[0] * stride, y: arrow[1] * stride }), "nudge");
 }
 
-export function watchKeys(signal: AbortSignal): void {
+export function watchKeys(app: App, signal: AbortSignal): void {
   addEventListener(
     "keydown",
     (event) => {
-      const action = event.defaultPrevented ? undefined : actionFor(event);
+      const action = event.defaultPrevented ? undefined : actionFor(app, event);
       if (!action) return;
       event.preventDefault();
-      action();
+      action(app);
     },
     { signal },
   );
@@ -106,7 +109,7 @@ export function watchKeys(signal: AbortSignal): void {
     "paste",
     (event) => {
       if (isForNet(document.activeElement ?? document.body))
-        pasteText(event.clipboardData?.getData("text/plain") ?? "");
+        pasteText(app, event.clipboardData?.getData("text/plain") ?? "");
     },
     { signal },
   );

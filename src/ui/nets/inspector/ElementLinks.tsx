@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { elementKey, type NetElement } from "../../../nets/net";
+import { useApp } from "../../kit/app";
 import { selectElements } from "../state/editor";
 
 const MAX_LINKS = 300;
@@ -14,6 +15,7 @@ export function shortName(element: NetElement): string {
 
 /** The way to each element without a pointer. */
 export function ElementLinks({ title, elements }: { title: string; elements: NetElement[] }): ReactNode {
+  const app = useApp();
   if (elements.length === 0) return null;
   return (
     <div>
@@ -21,7 +23,7 @@ export function ElementLinks({ title, elements }: { title: string; elements: Net
       <ul className="net-chips" aria-label={title}>
         {elements.slice(0, MAX_LINKS).map((element) => (
           <li key={elementKey(element)}>
-            <button type="button" onClick={() => selectElements([element])}>
+            <button type="button" onClick={() => selectElements(app, [element])}>
               {shortName(element)}
             </button>
           </li>

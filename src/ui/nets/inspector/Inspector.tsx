@@ -1,11 +1,12 @@
 import { ArrowLeft, CircleAlert, CopyPlus, Trash2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { describeProblem, type Net, type NetElement } from "../../../nets/net";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { arcAt, elementsOf, isNode, named } from "../editing/elements";
-import { selectElements, useEditor } from "../state/editor";
+import { editorAtom, selectElements } from "../state/editor";
 import { duplicateSelection, removeSelection } from "../state/edits";
-import { useNet } from "../state/open-net";
+import { netAtom } from "../state/open-net";
 import { useNetRules } from "../state/rules";
 import { ElementLinks, shortName } from "./ElementLinks";
 import { ArcForm, PlaceForm, TransitionForm } from "./forms";
@@ -14,7 +15,8 @@ import { SourceField } from "./SourceField";
 const MAX_PROBLEMS = 10;
 
 function Mistakes({ kind }: { kind: "problems" | "warnings" }): ReactNode {
-  const problems = useNet((model) => model[kind]).slice(0, MAX_PROBLEMS);
+  const app = useApp();
+  const problems = useValue(netAtom, (model) => model[kind]).slice(0, MAX_PROBLEMS);
   if (problems.length === 0) return null;
   return (
     <ul className={`net-mistakes ${kind}`} aria-label={kind === "problems" ? "Mistakes" : "Warnings"}>
@@ -22,7 +24,7 @@ function Mistakes({ kind }: { kind: "problems" | "warnings" }): ReactNode {
         <li key={describeProblem(problem) + problem.field + problem.start}>
           {kind === "problems" ? <CircleAlert /> : <TriangleAlert />}
           {isNode(problem.element) || problem.element.kind === "arc" ? (
-            <button type="button" onClick={() => selectElements([problem.element])}>
+            <button type="button" onClick={() => selectElements(app, [problem.element])}>
               {describeProblem(problem)}
             </button>
           ) : (
@@ -77,8 +79,9 @@ function Form({ net, element }: { net: Net; element: NetElement }): ReactNode {
 }
 
 export function Inspector(): ReactNode {
-  const { net, isBehind } = useNet();
-  const selection = useEditor((editor) => editor.selection);
+  const app = useApp();
+  const { net, isBehind } = useValue(netAtom);
+  const selection = useValue(editorAtom, (editor) => editor.selection);
   const [only] = selection.length === 1 ? selection : [];
   const { isLocked } = useNetRules();
   const form = useRef<HTMLFieldSetElement>(null);
@@ -94,7 +97,7 @@ export function Inspector(): ReactNode {
       ) : (
         <>
           <div className="net-heading">
-            <IconButton label="Back to the whole net" onClick={() => selectElements([])}>
+            <IconButton label="Back to the whole net" onClick={() => selectElements(app, [])}>
               <ArrowLeft />
             </IconButton>
             <h2>
@@ -102,12 +105,12 @@ export function Inspector(): ReactNode {
               {only?.kind === "arc" && <code>{shortName(only)}</code>}
             </h2>
             {selection.some(isNode) && !isLocked && (
-              <IconButton label="Duplicate" onClick={duplicateSelection}>
+              <IconButton label="Duplicate" onClick={() => duplicateSelection(app)}>
                 <CopyPlus />
               </IconButton>
             )}
             {!isLocked && (
-              <IconButton label="Delete" onClick={removeSelection}>
+              <IconButton label="Delete" onClick={() => removeSelection(app)}>
                 <Trash2 />
               </IconButton>
             )}

@@ -1,19 +1,23 @@
 import { type ReactNode, useState } from "react";
+import { useApp, useValue } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import type { NodeElement } from "../editing/elements";
 import { rename, whyNotNamed } from "../editing/nodes";
 import { edit } from "../state/edits";
-import { useNet } from "../state/open-net";
+import { netAtom } from "../state/open-net";
 import { useNetRules } from "../state/rules";
 
 /** A name takes effect on Enter or on leaving, since half of one may be another node's. */
 export function NameField({ node, onDone }: { node: NodeElement; onDone?: () => void }): ReactNode {
+  const app = useApp();
   const [draft, setDraft] = useState<string>();
   const name = (draft ?? node.name).trim();
-  const refusal = useNet(({ net }) => (draft === undefined ? undefined : whyNotNamed(net, node.name, name)));
+  const refusal = useValue(netAtom, ({ net }) =>
+    draft === undefined ? undefined : whyNotNamed(net, node.name, name),
+  );
   const { isLocked } = useNetRules();
   const commit = (): void => {
-    if (draft !== undefined && !refusal) edit((net) => rename(net, node, name));
+    if (draft !== undefined && !refusal) edit(app, (net) => rename(net, node, name));
     setDraft(undefined);
   };
   return (

@@ -1,9 +1,10 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { elementKey, type Field as FieldName, type Net, type NetElement } from "../../../nets/net";
+import { useApp, useValue } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import { sameElement } from "../editing/elements";
 import { edit } from "../state/edits";
-import { useNet } from "../state/open-net";
+import { netAtom } from "../state/open-net";
 import { useNetRules } from "../state/rules";
 
 interface SourceFieldProps
@@ -23,9 +24,10 @@ export function SourceField({
   hint,
   ...rest
 }: SourceFieldProps): ReactNode {
+  const app = useApp();
   // The net gets the text trimmed, which must not take away the space that was just typed.
   const [typed, setTyped] = useState(value);
-  const problem = useNet(({ problems }) =>
+  const problem = useValue(netAtom, ({ problems }) =>
     problems.find((each) => each.field === field && sameElement(each.element, element)),
   );
   const { isLocked } = useNetRules();
@@ -39,7 +41,7 @@ export function SourceField({
       aria-invalid={problem !== undefined}
       onChange={(text) => {
         setTyped(text);
-        edit((net) => write(net, text.trim()), elementKey(element) + field);
+        edit(app, (net) => write(net, text.trim()), elementKey(element) + field);
       }}
     />
   );

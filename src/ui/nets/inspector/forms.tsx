@@ -1,11 +1,12 @@
 import { type ReactNode, useId } from "react";
 import { type Arc, type ArcKind, arcElement, type Net, type Place, type Transition } from "../../../nets/net";
+import { useApp, useValue } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { changeArc, changeArcKind } from "../editing/arcs";
 import { type ArcElement, named } from "../editing/elements";
 import { changePlace, changeTransition } from "../editing/nodes";
 import { edit } from "../state/edits";
-import { reasonsAgainst, usePlayback } from "../state/playback";
+import { playbackAtom, reasonsAgainst } from "../state/playback";
 import { useNetRules } from "../state/rules";
 import { ElementLinks } from "./ElementLinks";
 import { NameField } from "./NameField";
@@ -73,9 +74,10 @@ export function PlaceForm({ net, place }: { net: Net; place: Place }): ReactNode
 }
 
 export function TransitionForm({ transition }: { transition: Transition }): ReactNode {
+  const app = useApp();
   const { name, arcs } = transition;
   const element = { kind: "transition", name } as const;
-  const moment = usePlayback((playback) => playback.moment);
+  const moment = useValue(playbackAtom, (playback) => playback.moment);
   const { isLocked } = useNetRules();
   const bound = (field: "guard" | "variables" | "api" | "label") => ({
     element,
@@ -113,7 +115,7 @@ export function TransitionForm({ transition }: { transition: Transition }): Reac
       {!isLocked && (
         <Check
           isOn={transition.silent === true}
-          onChange={(isOn) => edit((net) => changeTransition(net, name, { silent: isOn || undefined }))}
+          onChange={(isOn) => edit(app, (net) => changeTransition(net, name, { silent: isOn || undefined }))}
         >
           Silent: it stands for no activity
         </Check>
@@ -133,6 +135,7 @@ export function TransitionForm({ transition }: { transition: Transition }): Reac
 }
 
 export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; arc: Arc }): ReactNode {
+  const app = useApp();
   const type = named(net.places, arc.place)?.type;
   const { isLocked } = useNetRules();
   const patternHint =
@@ -147,7 +150,7 @@ export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; 
         <select
           value={arc.kind}
           disabled={isLocked}
-          onChange={({ target }) => edit((net) => changeArcKind(net, element, target.value as ArcKind))}
+          onChange={({ target }) => edit(app, (net) => changeArcKind(net, element, target.value as ArcKind))}
         >
           {Object.entries(ARC_MEANINGS).map(([kind, meaning]) => (
             <option key={kind} value={kind}>
@@ -171,7 +174,7 @@ export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; 
         <button
           type="button"
           className="button"
-          onClick={() => edit((net) => changeArc(net, element, { bends: [] }))}
+          onClick={() => edit(app, (net) => changeArc(net, element, { bends: [] }))}
         >
           Straighten
         </button>

@@ -1,13 +1,15 @@
 import type { ReactNode } from "react";
 import { tokensIn } from "../../../nets/marking";
+import { useApp, useValue } from "../../kit/app";
 import { selectElements } from "../state/editor";
-import { usePlayback } from "../state/playback";
+import { playbackAtom } from "../state/playback";
 import { makeMarkingInitial } from "../state/playing";
 import { useNetRules } from "../state/rules";
 import { describeTokens } from "../wording";
 
 export function MarkingList(): ReactNode {
-  const { moment, timeline } = usePlayback();
+  const app = useApp();
+  const { moment, timeline } = useValue(playbackAtom);
   const { isLocked } = useNetRules();
   const marked = (moment?.checked.source.places ?? []).flatMap(({ name }) => {
     const tokens = moment
@@ -26,7 +28,7 @@ export function MarkingList(): ReactNode {
             className="button quiet"
             disabled={timeline.step === 0}
             title="Write this marking into the net as its initial one"
-            onClick={makeMarkingInitial}
+            onClick={() => makeMarkingInitial(app)}
           >
             Make it initial
           </button>
@@ -38,7 +40,7 @@ export function MarkingList(): ReactNode {
             <button
               type="button"
               className="net-row"
-              onClick={() => selectElements([{ kind: "place", name }])}
+              onClick={() => selectElements(app, [{ kind: "place", name }])}
             >
               <code>{name}</code> <code className="net-values">{describeTokens(tokens)}</code>
             </button>

@@ -1,12 +1,13 @@
 import { OctagonX, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { usePlayback } from "../state/playback";
-import { usePlayer } from "../state/playing";
+import { useValue } from "../../kit/app";
+import { playbackAtom } from "../state/playback";
+import { playerAtom } from "../state/playing";
 import { invariantName } from "../wording";
 
 export function MomentStatus(): ReactNode {
-  const { moment, firings, timeline } = usePlayback();
-  const isPlaying = usePlayer((player) => player.isPlaying);
+  const { moment, firings, timeline } = useValue(playbackAtom);
+  const isPlaying = useValue(playerAtom, (player) => player.isPlaying);
   const { transitions = [], invariants = [] } = moment?.checked.source ?? {};
   const isDead = transitions.length > 0 && moment?.enabled.size === 0 && !moment.fault;
   const broken = moment?.broken.map((index) => invariantName(invariants[index])) ?? [];

@@ -2,9 +2,10 @@ import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { counted } from "../../../base/text/plurals";
 import { describeStep } from "../../../nets/net";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { KeepRunButton } from "../../races/scenarios/KeepRunButton";
-import { usePlayback } from "../state/playback";
+import { playbackAtom } from "../state/playback";
 import { loadRun, removeRun, seek } from "../state/playing";
 import { stepsOf } from "./timeline";
 
@@ -12,7 +13,8 @@ import { stepsOf } from "./timeline";
 const REACH = 60;
 
 export function TimelineList(): ReactNode {
-  const { timeline, firings, moment } = usePlayback();
+  const app = useApp();
+  const { timeline, firings, moment } = useValue(playbackAtom);
   const { runs, run, step } = timeline;
   const steps = stepsOf(timeline);
   const first = Math.max(0, step - REACH);
@@ -35,7 +37,7 @@ export function TimelineList(): ReactNode {
           <select
             aria-label="Run on show"
             value={run}
-            onChange={({ target }) => seek(Number.MAX_SAFE_INTEGER, Number(target.value))}
+            onChange={({ target }) => seek(app, Number.MAX_SAFE_INTEGER, Number(target.value))}
           >
             {[...runs.entries()].map(([index, { name, steps }]) => (
               <option key={index} value={index}>
@@ -46,10 +48,10 @@ export function TimelineList(): ReactNode {
         )}
         <span className="spacer" />
         <KeepRunButton />
-        <IconButton label="New run" disabled={steps.length === 0} onClick={() => loadRun({ steps: [] })}>
+        <IconButton label="New run" disabled={steps.length === 0} onClick={() => loadRun(app, { steps: [] })}>
           <Plus />
         </IconButton>
-        <IconButton label="Remove this run" disabled={steps.length === 0} onClick={removeRun}>
+        <IconButton label="Remove this run" disabled={steps.length === 0} onClick={() => removeRun(app)}>
           <Trash2 />
         </IconButton>
       </div>
@@ -63,7 +65,7 @@ export function TimelineList(): ReactNode {
                 aria-current={number === step}
                 data-ahead={number > step}
                 disabled={number > firings.length}
-                onClick={() => seek(number)}
+                onClick={() => seek(app, number)}
               >
                 {each && <small>{number}</small>} {each ? describeStep(each) : "start"}
               </button>

@@ -2,15 +2,17 @@ import { Ban, Play } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { describeStep, type Step } from "../../../nets/net";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { Bindings } from "../canvas/Prompt";
 import { selectElements } from "../state/editor";
-import { MAX_BINDINGS, type Moment, reasonsAgainst, usePlayback } from "../state/playback";
+import { MAX_BINDINGS, type Moment, playbackAtom, reasonsAgainst } from "../state/playback";
 import { fireStep } from "../state/playing";
 
 const MAX_DISABLED = 40;
 
 function TransitionRow({ name, steps, moment }: { name: string; steps: Step[]; moment: Moment }): ReactNode {
+  const app = useApp();
   const [first, second] = steps;
   const remark = !first
     ? reasonsAgainst(moment, name)[0]?.message
@@ -28,8 +30,8 @@ function TransitionRow({ name, steps, moment }: { name: string; steps: Step[]; m
           onClick={(event) => {
             if (second) return;
             event.preventDefault();
-            if (first) fireStep(first);
-            else selectElements([{ kind: "transition", name }]);
+            if (first) fireStep(app, first);
+            else selectElements(app, [{ kind: "transition", name }]);
           }}
         >
           {first ? <Play role="img" aria-label="Fire" /> : <Ban role="img" aria-label="Disabled:" />}{" "}
@@ -51,7 +53,7 @@ function TransitionRow({ name, steps, moment }: { name: string; steps: Step[]; m
 }
 
 export function TransitionList(): ReactNode {
-  const moment = usePlayback((playback) => playback.moment);
+  const moment = useValue(playbackAtom, (playback) => playback.moment);
   const enabled = [...(moment?.enabled.keys() ?? [])];
   const disabled =
     moment?.checked.source.transitions.map(({ name }) => name).filter((name) => !moment.enabled.has(name)) ??

@@ -1,21 +1,23 @@
 import { Pause, Play, SkipBack, StepBack, StepForward } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
-import { usePlayback } from "../state/playback";
+import { playbackAtom } from "../state/playback";
 import {
   DEFAULT_SEED,
   pause,
   play,
+  playerAtom,
   SPEEDS,
   seek,
   setSeed,
   stepBack,
   stepForward,
-  usePlayer,
 } from "../state/playing";
 
 function SeedField(): ReactNode {
-  const seed = usePlayback(({ document }) => document.seed ?? DEFAULT_SEED);
+  const app = useApp();
+  const seed = useValue(playbackAtom, ({ document }) => document.seed ?? DEFAULT_SEED);
   const [isBlank, setBlank] = useState(false);
   return (
     <label className="field net-inline" title="The same seed gives the same random run">
@@ -26,7 +28,7 @@ function SeedField(): ReactNode {
         onBlur={() => setBlank(false)}
         onChange={({ target }) => {
           setBlank(target.value === "");
-          if (/^\d{1,9}$/.test(target.value)) setSeed(Number(target.value));
+          if (/^\d{1,9}$/.test(target.value)) setSeed(app, Number(target.value));
         }}
       />
     </label>
@@ -34,29 +36,30 @@ function SeedField(): ReactNode {
 }
 
 export function Transport(): ReactNode {
-  const { firings, timeline, moment } = usePlayback();
-  const isPlaying = usePlayer((player) => player.isPlaying);
-  const speed = usePlayer((player) => player.speed);
+  const app = useApp();
+  const { firings, timeline, moment } = useValue(playbackAtom);
+  const isPlaying = useValue(playerAtom, (player) => player.isPlaying);
+  const speed = useValue(playerAtom, (player) => player.speed);
   const { step } = timeline;
   const isStuck = !moment?.enabled.size;
   return (
     <>
       <div className="net-buttons">
-        <IconButton label="Back to the start" disabled={step === 0} onClick={() => seek(0)}>
+        <IconButton label="Back to the start" disabled={step === 0} onClick={() => seek(app, 0)}>
           <SkipBack />
         </IconButton>
-        <IconButton label="Step back" disabled={step === 0} onClick={stepBack}>
+        <IconButton label="Step back" disabled={step === 0} onClick={() => stepBack(app)}>
           <StepBack />
         </IconButton>
         <button
           type="button"
           className="button primary net-play"
           disabled={isStuck}
-          onClick={isPlaying ? pause : play}
+          onClick={isPlaying ? () => pause(app) : () => play(app)}
         >
           {isPlaying ? <Pause /> : <Play />} {isPlaying ? "Pause" : "Play"}
         </button>
-        <IconButton label="Step forward" disabled={isStuck} onClick={stepForward}>
+        <IconButton label="Step forward" disabled={isStuck} onClick={() => stepForward(app)}>
           <StepForward />
         </IconButton>
       </div>
@@ -68,11 +71,14 @@ export function Transport(): ReactNode {
         max={firings.length}
         value={step}
         disabled={firings.length === 0}
-        onChange={({ target }) => seek(target.valueAsNumber)}
+        onChange={({ target }) => seek(app, target.valueAsNumber)}
       />
       <label className="field net-inline">
         Speed
-        <select value={speed} onChange={({ target }) => usePlayer.setState({ speed: Number(target.value) })}>
+        <select
+          value={speed}
+          onChange={({ target }) => app.update(playerAtom, { speed: Number(target.value) })}
+        >
           {SPEEDS.map((each) => (
             <option key={each} value={each}>
               {each}×

@@ -1,12 +1,13 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import { emptyNet, type Net } from "../../../nets/net";
+import type { App } from "../../kit/app";
 import { showError } from "../../kit/messages";
 import { named } from "../editing/elements";
 import { arrangeAside, isSmall } from "../layout/arrange";
 import { arrange } from "../layout/layered";
 import { arranged, elementCount, filledIn, nodesOf, withPositions } from "../layout/positions";
 import { sketchOf } from "../layout/sketching";
-import { useNet } from "./open-net";
+import { netAtom } from "./open-net";
 
 /** With more nodes and arcs than this, drawing would stall the page. */
 const MAX_DRAWN = 2500;
@@ -18,24 +19,24 @@ interface Drawn {
   layout: AbortController | undefined;
 }
 
-export const useDrawn = create<Drawn>(() => ({ net: emptyNet(), layout: undefined }));
+export const drawnAtom = atom<Drawn>({ net: emptyNet(), layout: undefined });
 
 export function isDrawable(net: Net): boolean {
   return elementCount(net) <= MAX_DRAWN;
 }
 
 /** Gives nothing if it was stopped, as it is by any edit. */
-export async function laidOut(net: Net): Promise<Net | undefined> {
-  useDrawn.getState().layout?.abort();
+export async function laidOut(app: App, net: Net): Promise<Net | undefined> {
+  app.get(drawnAtom).layout?.abort();
   const layout = new AbortController();
-  useDrawn.setState({ layout });
+  app.update(drawnAtom, { layout });
   try {
     return arranged(net, await arrangeAside(sketchOf(net), layout.signal));
   } catch (error) {
-    if (!layout.signal.aborted) showError(error);
+    if (!layout.signal.aborted) showError(app, error);
     return undefined;
   } finally {
-    if (useDrawn.getState().layout === layout) useDrawn.setState({ layout: undefined });
+    if (app.get(drawnAtom).layout === layout) app.update(drawnAtom, { layout: undefined });
   }
 }
 
@@ -57,18 +58,20 @@ function hasPositions(net: Net): boolean {
   return nodesOf(net).some(({ position }) => position);
 }
 
-function draw(net: Net, before: Net): void {
-  const wasWaiting = useDrawn.getState().layout !== undefined;
-  useDrawn.getState().layout?.abort();
+function draw(app: App, net: Net, before: Net): void {
+  const wasWaiting = app.get(drawnAtom).layout !== undefined;
+  app.get(drawnAtom).layout?.abort();
   const kept = asBefore(net, before);
   const sketch = hasPositions(net) || !isDrawable(net) ? undefined : sketchOf(net);
-  useDrawn.setState({ net: sketch && isSmall(sketch) ? arranged(net, arrange(sketch)) : filledIn(kept) });
+  app.update(drawnAtom, { net: sketch && isSmall(sketch) ? arranged(net, arrange(sketch)) : filledIn(kept) });
   const isMostlyNew = nodesOf(kept).filter(({ position }) => !position).length > nodesOf(net).length / 2;
   if (sketch && !isSmall(sketch) && (isMostlyNew || wasWaiting))
-    void laidOut(net).then((result) => result && useDrawn.setState({ net: result }));
+    void laidOut(app, net).then((result) => result && app.update(drawnAtom, { net: result }));
 }
 
-draw(useNet.getState().net, emptyNet());
-useNet.subscribe(({ id, net }, before) => {
-  if (net !== before.net) draw(net, id === before.id ? useDrawn.getState().net : emptyNet());
-});
+export function startDrawn(app: App): void {
+  draw(app, app.get(netAtom).net, emptyNet());
+  app.watch(netAtom, ({ id, net }, before) => {
+    if (net !== before.net) draw(app, net, id === before.id ? app.get(drawnAtom).net : emptyNet());
+  });
+}

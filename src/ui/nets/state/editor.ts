@@ -1,9 +1,10 @@
-import { create } from "zustand";
 import { elementKey, type Net, type NetElement, type Point } from "../../../nets/net";
+import type { App } from "../../kit/app";
+import { atomPerApp } from "../../kit/atoms";
 import type { ArcStyle } from "../editing/arcs";
 import { elementsOf, type NodeElement, sameElement } from "../editing/elements";
 import { nodesOf } from "../layout/positions";
-import { useNet } from "./open-net";
+import { netAtom } from "./open-net";
 
 export type Tool = "fire" | "select" | "place" | "transition" | "arc" | "token";
 
@@ -30,40 +31,48 @@ function firstTool(net: Net): Tool {
   return nodesOf(net).length === 0 ? "place" : "fire";
 }
 
-export const useEditor = create<Editor>(() => ({
+export const editorAtom = atomPerApp<Editor>((app) => ({
   ...AT_REST,
-  tool: firstTool(useNet.getState().net),
+  tool: firstTool(app.get(netAtom).net),
   arcStyle: "flow",
   selection: [],
   fits: 0,
 }));
 
-export function chooseTool(tool: Tool): void {
-  useEditor.setState({ ...AT_REST, tool });
+export function chooseTool(app: App, tool: Tool): void {
+  app.update(editorAtom, { ...AT_REST, tool });
 }
 
-export function selectElements(selection: NetElement[]): void {
-  useEditor.setState({ selection, prompt: undefined, refusal: undefined });
+export function selectElements(app: App, selection: NetElement[]): void {
+  app.update(editorAtom, { selection, prompt: undefined, refusal: undefined });
 }
 
-export function isSelected(element: NetElement): boolean {
-  return useEditor.getState().selection.some((each) => sameElement(each, element));
+export function isSelected(app: App, element: NetElement): boolean {
+  return app.get(editorAtom).selection.some((each) => sameElement(each, element));
 }
 
-export function toggleElement(element: NetElement): void {
-  const { selection } = useEditor.getState();
+export function toggleElement(app: App, element: NetElement): void {
+  const { selection } = app.get(editorAtom);
   selectElements(
-    isSelected(element) ? selection.filter((each) => !sameElement(each, element)) : [...selection, element],
+    app,
+    isSelected(app, element)
+      ? selection.filter((each) => !sameElement(each, element))
+      : [...selection, element],
   );
 }
 
-useNet.subscribe(({ id, net }, before) => {
-  if (id !== before.id) return useEditor.setState({ ...AT_REST, tool: firstTool(net), selection: [] });
-  if (net === before.net) return;
-  // A whole net was pasted into the blank one, and the next click must not add a place to it.
-  if (nodesOf(before.net).length === 0 && nodesOf(net).length > 1) chooseTool("fire");
-  const present = elementsOf(net);
-  const { selection } = useEditor.getState();
-  const staying = selection.filter((element) => present.has(elementKey(element)));
-  useEditor.setState({ ...AT_REST, selection: staying.length === selection.length ? selection : staying });
-});
+export function startEditor(app: App): void {
+  app.watch(netAtom, ({ id, net }, before) => {
+    if (id !== before.id) return app.update(editorAtom, { ...AT_REST, tool: firstTool(net), selection: [] });
+    if (net === before.net) return;
+    // A whole net was pasted into the blank one, and the next click must not add a place to it.
+    if (nodesOf(before.net).length === 0 && nodesOf(net).length > 1) chooseTool(app, "fire");
+    const present = elementsOf(net);
+    const { selection } = app.get(editorAtom);
+    const staying = selection.filter((element) => present.has(elementKey(element)));
+    app.update(editorAtom, {
+      ...AT_REST,
+      selection: staying.length === selection.length ? selection : staying,
+    });
+  });
+}

@@ -1,8 +1,9 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
+import { app, setUpPage } from "../../../../test/page";
 import { exampleWorkspace, FIRST_EXAMPLE } from "../../../examples/examples";
 import { ARC_KINDS, type Net, type NetElement, NetError } from "../../../nets/net";
-import { useWorkspace } from "../../workspace/workspace";
+import { openAtom } from "../../workspace/workspace";
 import { addBend, changeArc, changeArcKind, connect, connectToNew, moveBend } from "../editing/arcs";
 import { type ArcElement, elementsOf, isNode } from "../editing/elements";
 import { fragmentOf, paste } from "../editing/fragments";
@@ -19,12 +20,16 @@ import {
 import { arrange } from "../layout/layered";
 import { arranged } from "../layout/positions";
 import { sketchOf } from "../layout/sketching";
+import { startNets } from "../start";
 import { currentDocument, newDocument, openDocument, updateDocument } from "./documents";
-import { useDrawn } from "./drawn";
-import { useEditor } from "./editor";
+import { drawnAtom } from "./drawn";
+import { editorAtom } from "./editor";
 import { edit, pasteText, travel, writeText } from "./edits";
-import { useNet } from "./open-net";
-import { usePlayback } from "./playback";
+import { netAtom } from "./open-net";
+import { playbackAtom } from "./playback";
+
+setUpPage();
+beforeAll(() => startNets(app));
 
 const EXAMPLES = Object.values(
   import.meta.glob<string>("../../../examples/nets/*.net", { query: "?raw", import: "default", eager: true }),
@@ -33,9 +38,9 @@ const SMALL =
   "place a = 1\nplace b\ntransition go\n  input a\n  output b\ntransition back\n  input b\n  output a\n";
 
 function open(text: string) {
-  useWorkspace.setState(({ opening }) => ({
+  app.update(openAtom, ({ openCount }) => ({
     workspace: { ...exampleWorkspace(FIRST_EXAMPLE), nets: { documents: [{ text }], open: 0 } },
-    opening: opening + 1,
+    openCount: openCount + 1,
     pristine: false,
   }));
 }
@@ -120,15 +125,15 @@ test("whatever is done on the canvas comes back from the text", () => {
     fc.property(start, fc.array(canvasEdit, { maxLength: 14, size: "max" }), (text, changes) => {
       open(text);
       for (const change of changes) {
-        let expected = useDrawn.getState().net;
-        edit((net) => {
+        let expected = app.get(drawnAtom).net;
+        edit(app, (net) => {
           const edited = change(net);
           expected = "net" in edited ? edited.net : edited;
           made++;
           return edited;
         });
-        expect(useNet.getState().parsed.problems).toEqual([]);
-        expect(plain(useDrawn.getState().net)).toEqual(plain(expected));
+        expect(app.get(netAtom).parsed.problems).toEqual([]);
+        expect(plain(app.get(drawnAtom).net)).toEqual(plain(expected));
       }
     }),
     { seed: 6, numRuns: 120 },
@@ -146,17 +151,17 @@ test("undo undoes every edit, on the canvas or in the text, and redo does it aga
         open(text);
         const texts = [text];
         for (const change of changes) {
-          const before = currentDocument().text;
-          if (typeof change === "function") edit(change);
+          const before = currentDocument(app).text;
+          if (typeof change === "function") edit(app, change);
           else {
             const at = change.at % (before.length + 1);
-            writeText(before.slice(0, at) + change.text + before.slice(at + change.cut));
+            writeText(app, before.slice(0, at) + change.text + before.slice(at + change.cut));
           }
-          if (currentDocument().text !== before) texts.push(currentDocument().text);
+          if (currentDocument(app).text !== before) texts.push(currentDocument(app).text);
         }
         const after = (way) => {
-          travel(way);
-          return currentDocument().text;
+          travel(app, way);
+          return currentDocument(app).text;
         };
         expect(texts.map(() => after("undo"))).toEqual([...texts.toReversed().slice(1), text]);
         expect(texts.map(() => after("redo"))).toEqual([...texts.slice(1), texts.at(-1)]);
@@ -169,71 +174,71 @@ test("undo undoes every edit, on the canvas or in the text, and redo does it aga
 describe("half-typed text", () => {
   test("keeps the last good net, and no canvas edit writes over it", () => {
     open(SMALL);
-    writeText(`${SMALL}transit`);
-    expect(useDrawn.getState().net.transitions).toHaveLength(2);
-    edit((net) => addNode(net, "place", { x: 0, y: 0 }));
-    expect(currentDocument().text).toBe(`${SMALL}transit`);
-    expect(useEditor.getState().refusal).toContain("line 9");
+    writeText(app, `${SMALL}transit`);
+    expect(app.get(drawnAtom).net.transitions).toHaveLength(2);
+    edit(app, (net) => addNode(net, "place", { x: 0, y: 0 }));
+    expect(currentDocument(app).text).toBe(`${SMALL}transit`);
+    expect(app.get(editorAtom).refusal).toContain("line 9");
   });
 
   test("is undone in one go", () => {
     open(SMALL);
-    for (const typed of ["p", "pl", "place c"]) writeText(SMALL + typed, "typing");
-    travel("undo");
-    expect(currentDocument().text).toBe(SMALL);
+    for (const typed of ["p", "pl", "place c"]) writeText(app, SMALL + typed, "typing");
+    travel(app, "undo");
+    expect(currentDocument(app).text).toBe(SMALL);
   });
 
   test("leaves a node in its position while its name changes", () => {
     open("place a\nplace b\nlayout\n  a at (500, 70)\n  b at (0, 0)\n");
-    writeText(currentDocument().text.replace("place a", "place ab"));
-    expect(useDrawn.getState().net.places[0].position).toEqual({ x: 500, y: 70 });
+    writeText(app, currentDocument(app).text.replace("place a", "place ab"));
+    expect(app.get(drawnAtom).net.places[0].position).toEqual({ x: 500, y: 70 });
   });
 });
 
 test("each net has a history of its own", () => {
   open(SMALL);
-  writeText(`${SMALL}place c\n`);
-  newDocument();
-  travel("undo");
-  expect(currentDocument().text).toBe("");
-  openDocument(0);
-  travel("undo");
-  expect(currentDocument().text).toBe(SMALL);
+  writeText(app, `${SMALL}place c\n`);
+  newDocument(app);
+  travel(app, "undo");
+  expect(currentDocument(app).text).toBe("");
+  openDocument(app, 0);
+  travel(app, "undo");
+  expect(currentDocument(app).text).toBe(SMALL);
 });
 
 test("an arc between two of a kind is refused", () => {
   open(SMALL);
-  edit((net) => connect(net, { kind: "place", name: "a" }, { kind: "place", name: "b" }, "flow"));
-  expect(currentDocument().text).toBe(SMALL);
-  expect(useEditor.getState().refusal).toContain("never two places");
+  edit(app, (net) => connect(net, { kind: "place", name: "a" }, { kind: "place", name: "b" }, "flow"));
+  expect(currentDocument(app).text).toBe(SMALL);
+  expect(app.get(editorAtom).refusal).toContain("never two places");
 });
 
 test("an arc drawn through a transition carries the value that came in", () => {
   open("place a: int = 7\nplace b: int\ntransition t\n");
-  const [a, b, t] = [...elementsOf(useNet.getState().net).values()].filter(isNode);
-  edit((net) => connect(net, a, t, "flow"));
-  edit((net) => connect(net, t, b, "flow"));
-  expect(currentDocument().text).toContain("input a: x\n  output b: x\n");
-  expect(useNet.getState().problems).toEqual([]);
+  const [a, b, t] = [...elementsOf(app.get(netAtom).net).values()].filter(isNode);
+  edit(app, (net) => connect(net, a, t, "flow"));
+  edit(app, (net) => connect(net, t, b, "flow"));
+  expect(currentDocument(app).text).toContain("input a: x\n  output b: x\n");
+  expect(app.get(netAtom).problems).toEqual([]);
 });
 
 test("pasted nodes get free names, and bring the declarations that they need", () => {
   open("const N = 2\nconst UNUSED = 1\ntype Seat = range(N)\nplace fork1: Seat\n");
-  const fragment = fragmentOf(useDrawn.getState().net, [{ kind: "place", name: "fork1" }]);
+  const fragment = fragmentOf(app.get(drawnAtom).net, [{ kind: "place", name: "fork1" }]);
   open("place fork1\n");
-  edit((net) => paste(net, fragment));
-  expect(currentDocument().text).toContain(
+  edit(app, (net) => paste(net, fragment));
+  expect(currentDocument(app).text).toContain(
     "const N = 2\ntype Seat = range(N)\n\nplace fork1\nplace fork2: Seat\n",
   );
-  pasteText("def f(): pass");
-  expect(useEditor.getState().refusal).toContain("no places or transitions");
+  pasteText(app, "def f(): pass");
+  expect(app.get(editorAtom).refusal).toContain("no places or transitions");
 });
 
 test("a transition that runs into a limit is named, and the others can still fire", () => {
   open(
     `place n: int = ${2 ** 52}\ntransition grow\n  input n: x\n  output n: x * 4\ntransition rest\n  input n: x\n`,
   );
-  const { fault, enabled } = usePlayback.getState().moment;
+  const { fault, enabled } = app.get(playbackAtom).moment;
   expect(fault).toContain("grow");
   expect([...enabled.keys()]).toEqual(["rest"]);
 });
@@ -243,35 +248,35 @@ describe("a run", () => {
 
   test("stays at its step when a node is moved", () => {
     open(SMALL);
-    updateDocument(played);
-    edit((net) => move(net, [{ kind: "place", name: "a" }], { x: 10, y: 0 }));
-    expect(usePlayback.getState().timeline.step).toBe(2);
+    updateDocument(app, played);
+    edit(app, (net) => move(net, [{ kind: "place", name: "a" }], { x: 10, y: 0 }));
+    expect(app.get(playbackAtom).timeline.step).toBe(2);
   });
 
   test("follows a transition's new name, also back", () => {
     open(SMALL);
-    updateDocument(played);
-    const fired = () => usePlayback.getState().firings.map(({ step }) => step.transition);
-    edit((net) => rename(net, { kind: "transition", name: "go" }, "start"));
+    updateDocument(app, played);
+    const fired = () => app.get(playbackAtom).firings.map(({ step }) => step.transition);
+    edit(app, (net) => rename(net, { kind: "transition", name: "go" }, "start"));
     expect(fired()).toEqual(["start", "back"]);
-    travel("undo");
+    travel(app, "undo");
     expect(fired()).toEqual(["go", "back"]);
   });
 
   test("that was made a scenario follows a new name too", () => {
     open(SMALL);
     const script = { family: "partial-order" as const, steps: [{ transition: "go" }] };
-    updateDocument({ races: { scripts: [script], shown: { script } } });
-    edit((net) => rename(net, { kind: "transition", name: "go" }, "start"));
+    updateDocument(app, { races: { scripts: [script], shown: { script } } });
+    edit(app, (net) => rename(net, { kind: "transition", name: "go" }, "start"));
     const renamed = { ...script, steps: [{ transition: "start" }] };
-    expect(currentDocument().races).toEqual({ scripts: [renamed], shown: { script: renamed } });
+    expect(currentDocument(app).races).toEqual({ scripts: [renamed], shown: { script: renamed } });
   });
 
   test("is kept whole when some of it no longer fires", () => {
     open(SMALL);
-    updateDocument(played);
-    writeText(SMALL.replace("input b", "input b: 2"));
-    expect(usePlayback.getState().firings).toHaveLength(1);
-    expect(currentDocument().runs).toEqual(played.runs);
+    updateDocument(app, played);
+    writeText(app, SMALL.replace("input b", "input b: 2"));
+    expect(app.get(playbackAtom).firings).toHaveLength(1);
+    expect(currentDocument(app).runs).toEqual(played.runs);
   });
 });

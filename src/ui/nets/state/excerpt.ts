@@ -1,11 +1,12 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import type { Net } from "../../../nets/net";
+import type { App } from "../../kit/app";
 import { smallPrintOf } from "../drawing/net-scene";
 import { excerptOf } from "../layout/excerpt";
 import { SCENARIO_RUN } from "../play/timeline";
-import { useEditor } from "./editor";
-import { useNet } from "./open-net";
-import { usePlayback } from "./playback";
+import { editorAtom } from "./editor";
+import { netAtom } from "./open-net";
+import { playbackAtom } from "./playback";
 
 /** A net with less small print than this can be read whole, even above a scenario. */
 const LEAST_SMALL_PRINT = 12;
@@ -21,18 +22,18 @@ interface Excerpt {
   basis: { whole: Net; names: string } | undefined;
 }
 
-export const useExcerpt = create<Excerpt>(() => ({
+export const excerptAtom = atom<Excerpt>({
   isOffered: false,
   isDeclined: false,
   net: undefined,
   basis: undefined,
-}));
+});
 
-function update(): void {
+function update(app: App): void {
   const [{ timeline, document }, { net: whole }, before] = [
-    usePlayback.getState(),
-    useNet.getState(),
-    useExcerpt.getState(),
+    app.get(playbackAtom),
+    app.get(netAtom),
+    app.get(excerptAtom),
   ];
   const run = timeline.runs[timeline.run];
   // The run lacks an event that must be refused, and the script what else the subject did.
@@ -42,7 +43,7 @@ function update(): void {
     .map(({ name }) => name)
     .filter((name) => steps.some((step) => step.transition === name));
   const isOffered =
-    used.length > 0 && useEditor.getState().tool === "fire" && smallPrintOf(whole) >= LEAST_SMALL_PRINT;
+    used.length > 0 && app.get(editorAtom).tool === "fire" && smallPrintOf(whole) >= LEAST_SMALL_PRINT;
   const basis = isOffered && !before.isDeclined ? { whole, names: JSON.stringify(used) } : undefined;
   if (
     isOffered === before.isOffered &&
@@ -50,14 +51,16 @@ function update(): void {
     basis?.names === before.basis?.names
   )
     return;
-  useExcerpt.setState({ isOffered, basis, net: basis && excerptOf(whole, used) });
+  app.update(excerptAtom, { isOffered, basis, net: basis && excerptOf(whole, used) });
 }
 
-export function declineExcerpt(isDeclined: boolean): void {
-  useExcerpt.setState({ isDeclined });
-  update();
+export function declineExcerpt(app: App, isDeclined: boolean): void {
+  app.update(excerptAtom, { isDeclined });
+  update(app);
 }
 
-update();
-usePlayback.subscribe(update);
-useEditor.subscribe(({ tool }, before) => tool !== before.tool && update());
+export function startExcerpt(app: App): void {
+  update(app);
+  app.watch(playbackAtom, () => update(app));
+  app.watch(editorAtom, ({ tool }, before) => tool !== before.tool && update(app));
+}

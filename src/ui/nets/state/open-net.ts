@@ -1,11 +1,12 @@
-import { create } from "zustand";
 import { type CheckedNet, checkNet } from "../../../nets/check";
 import { meaningOf } from "../../../nets/meaning";
 import { type Net, NetError, type Problem } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { typoWarnings } from "../../../nets/typo-warnings";
 import { readApiModel } from "../../../races/scenarios/model";
-import { useWorkspace } from "../../workspace/workspace";
+import type { App } from "../../kit/app";
+import { atomPerApp } from "../../kit/atoms";
+import { openAtom } from "../../workspace/workspace";
 import { currentDocument, documentId } from "./documents";
 
 /** What follows from the open net's text. */
@@ -49,9 +50,11 @@ function modelOf(id: string, text: string, before?: OpenNet): OpenNet {
   return { id, text, parsed, net, isBehind, meaning, problems, warnings, checked };
 }
 
-export const useNet = create<OpenNet>(() => modelOf(documentId(), currentDocument().text));
+export const netAtom = atomPerApp<OpenNet>((app) => modelOf(documentId(app), currentDocument(app).text));
 
-useWorkspace.subscribe(() => {
-  const [id, { text }, before] = [documentId(), currentDocument(), useNet.getState()];
-  if (id !== before.id || text !== before.text) useNet.setState(modelOf(id, text, before));
-});
+export function startOpenNet(app: App): void {
+  app.watch(openAtom, () => {
+    const [id, { text }, before] = [documentId(app), currentDocument(app), app.get(netAtom)];
+    if (id !== before.id || text !== before.text) app.update(netAtom, modelOf(id, text, before));
+  });
+}

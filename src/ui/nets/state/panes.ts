@@ -1,4 +1,4 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 
 export interface NetPanes {
   side: "inspector" | "analysis" | "scenarios";
@@ -7,9 +7,9 @@ export interface NetPanes {
   showsSide: boolean;
 }
 
-export const useNetPanes = create<NetPanes>(() => ({
+export const netPanesAtom = atom<NetPanes>({
   side: "inspector",
   lower: "run",
   showsText: true,
   showsSide: true,
-}));
+});

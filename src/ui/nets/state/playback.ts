@@ -1,14 +1,15 @@
-import { create } from "zustand";
 import type { CheckedNet } from "../../../nets/check";
 import { type Obstacle, whyDisabled } from "../../../nets/explain";
 import { brokenInvariants, enabledSteps, type Firing, fire } from "../../../nets/firing";
 import type { Marking } from "../../../nets/marking";
 import { describeProblem, NetError, type Step } from "../../../nets/net";
 import type { NetDocument } from "../../../workspace/nets-schema";
-import { useWorkspace } from "../../workspace/workspace";
+import type { App } from "../../kit/app";
+import { atomPerApp } from "../../kit/atoms";
+import { openAtom } from "../../workspace/workspace";
 import { stepsOf, type Timeline, timelineOf } from "../play/timeline";
 import { currentDocument } from "./documents";
-import { useNet } from "./open-net";
+import { netAtom } from "./open-net";
 
 export const MAX_BINDINGS = 50;
 
@@ -111,11 +112,15 @@ function playbackOf(document: NetDocument, checked: CheckedNet | undefined, befo
   return { document, timeline, firings, moment: isSame ? before.moment : momentAt(checked, marking) };
 }
 
-export const usePlayback = create<Playback>(() => playbackOf(currentDocument(), useNet.getState().checked));
+export const playbackAtom = atomPerApp<Playback>((app) =>
+  playbackOf(currentDocument(app), app.get(netAtom).checked),
+);
 
-// The model subscribed first, so it is up to date by now.
-useWorkspace.subscribe(() => {
-  const [document, before] = [currentDocument(), usePlayback.getState()];
-  if (document !== before.document)
-    usePlayback.setState(playbackOf(document, useNet.getState().checked, before));
-});
+export function startPlayback(app: App): void {
+  // The model subscribed first, so it is up to date by now.
+  app.watch(openAtom, () => {
+    const [document, before] = [currentDocument(app), app.get(playbackAtom)];
+    if (document !== before.document)
+      app.update(playbackAtom, playbackOf(document, app.get(netAtom).checked, before));
+  });
+}

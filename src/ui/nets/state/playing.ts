@@ -1,19 +1,20 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import type { Firing } from "../../../nets/firing";
 import { withInitialMarking } from "../../../nets/marking";
 import type { Step } from "../../../nets/net";
 import { randomStep } from "../../../nets/random-run";
 import type { NetRun } from "../../../workspace/nets-schema";
+import type { App } from "../../kit/app";
 import { notify, showError } from "../../kit/messages";
 import { undoable } from "../../workspace/undo";
-import { currentWorkspace, useWorkspace } from "../../workspace/workspace";
+import { currentWorkspace, openAtom } from "../../workspace/workspace";
 import { named } from "../editing/elements";
 import { afterFiring, withRun } from "../play/timeline";
 import { currentDocument, updateDocument } from "./documents";
-import { useEditor } from "./editor";
+import { editorAtom } from "./editor";
 import { edit } from "./edits";
-import { useNet } from "./open-net";
-import { describeFault, type Moment, usePlayback } from "./playback";
+import { netAtom } from "./open-net";
+import { describeFault, type Moment, playbackAtom } from "./playback";
 import { rulesOf } from "./rules";
 
 export const SPEEDS = [0.5, 1, 2, 4, 20];
@@ -32,135 +33,138 @@ interface Player {
   flight: { firing: Firing; milliseconds: number; from: Moment | undefined } | undefined;
 }
 
-export const usePlayer = create<Player>(() => ({ isPlaying: false, speed: 1, flight: undefined }));
+export const playerAtom = atom<Player>({ isPlaying: false, speed: 1, flight: undefined });
 
 let nextStep: ReturnType<typeof setTimeout> | undefined;
 let landing: ReturnType<typeof setTimeout> | undefined;
 
-function land(): void {
+function land(app: App): void {
   clearTimeout(landing);
-  usePlayer.setState({ flight: undefined });
+  app.update(playerAtom, { flight: undefined });
 }
 
-export function pause(): void {
+export function pause(app: App): void {
   clearTimeout(nextStep);
-  usePlayer.setState({ isPlaying: false });
+  app.update(playerAtom, { isPlaying: false });
 }
 
-function advance(step: Step): void {
-  const { timeline: before, moment: from } = usePlayback.getState();
+function advance(app: App, step: Step): void {
+  const { timeline: before, moment: from } = app.get(playbackAtom);
   const after = afterFiring(before, step);
   // Playing an example is only looking at it. In an exercise it is the work.
-  updateDocument(after, after.runs !== before.runs && rulesOf(currentWorkspace()).isTask);
-  const { firings, timeline } = usePlayback.getState();
-  const [firing, milliseconds] = [firings[timeline.step - 1], FLIGHT_MS / usePlayer.getState().speed];
+  updateDocument(app, after, after.runs !== before.runs && rulesOf(currentWorkspace(app)).isTask);
+  const { firings, timeline } = app.get(playbackAtom);
+  const [firing, milliseconds] = [firings[timeline.step - 1], FLIGHT_MS / app.get(playerAtom).speed];
   if (!firing || milliseconds < SHORTEST_FLIGHT_MS || matchMedia("(prefers-reduced-motion: reduce)").matches)
     return;
-  usePlayer.setState({ flight: { firing, milliseconds, from } });
-  landing = setTimeout(land, milliseconds);
+  app.update(playerAtom, { flight: { firing, milliseconds, from } });
+  landing = setTimeout(() => land(app), milliseconds);
 }
 
-export function fireStep(step: Step): void {
-  pause();
-  advance(step);
+export function fireStep(app: App, step: Step): void {
+  pause(app);
+  advance(app, step);
 }
 
 /** Fires a transition that has one binding. For any other it asks which, or says why it has none. */
-export function tryToFire(name: string): void {
-  const [only, second] = usePlayback.getState().moment?.enabled.get(name) ?? [];
-  pause();
+export function tryToFire(app: App, name: string): void {
+  const [only, second] = app.get(playbackAtom).moment?.enabled.get(name) ?? [];
+  pause(app);
   const node = { kind: "transition", name } as const;
-  if (only && !second) advance(only);
-  else useEditor.setState({ prompt: { kind: only ? "bindings" : "reasons", node }, refusal: undefined });
+  if (only && !second) advance(app, only);
+  else app.update(editorAtom, { prompt: { kind: only ? "bindings" : "reasons", node }, refusal: undefined });
 }
 
 /** Takes the run's next step, or at its end a random one. False if there is none. */
-function takeStep(): boolean {
-  const { firings, timeline, moment, document } = usePlayback.getState();
+function takeStep(app: App): boolean {
+  const { firings, timeline, moment, document } = app.get(playbackAtom);
   try {
     const step =
       firings[timeline.step]?.step ??
       (moment && randomStep(moment.checked, moment.marking, document.seed ?? DEFAULT_SEED, timeline.step));
-    if (step) advance(step);
+    if (step) advance(app, step);
     return step !== undefined;
   } catch (error) {
-    showError(describeFault(error));
+    showError(app, describeFault(error));
     return false;
   }
 }
 
-export function stepForward(): void {
-  pause();
-  takeStep();
+export function stepForward(app: App): void {
+  pause(app);
+  takeStep(app);
 }
 
-export function stepBack(): void {
-  seek(Math.max(0, usePlayback.getState().timeline.step - 1));
+export function stepBack(app: App): void {
+  seek(app, Math.max(0, app.get(playbackAtom).timeline.step - 1));
 }
 
 /** From within a run it plays to the end. From the end it goes on at random, until something goes wrong. */
-export function play(): void {
-  pause();
-  const { firings, timeline } = usePlayback.getState();
+export function play(app: App): void {
+  pause(app);
+  const { firings, timeline } = app.get(playbackAtom);
   const isReplay = timeline.step < firings.length;
   const end = isReplay ? firings.length : timeline.step + STEPS_AT_A_TIME;
   const next = (): void => {
-    const broken = usePlayback.getState().moment?.broken.length ?? 0;
-    const hasMoved = takeStep();
-    const { timeline, moment } = usePlayback.getState();
+    const broken = app.get(playbackAtom).moment?.broken.length ?? 0;
+    const hasMoved = takeStep(app);
+    const { timeline, moment } = app.get(playbackAtom);
     if (!isReplay && timeline.step >= end)
-      notify(`Paused after ${STEPS_AT_A_TIME.toLocaleString("en")} steps. Press Play to go on.`);
+      notify(app, `Paused after ${STEPS_AT_A_TIME.toLocaleString("en")} steps. Press Play to go on.`);
     const hasBroken = !isReplay && (moment?.broken.length ?? 0) > broken;
-    if (!hasMoved || timeline.step >= end || !moment?.enabled.size || hasBroken) pause();
-    else nextStep = setTimeout(next, (FLIGHT_MS + REST_MS) / usePlayer.getState().speed);
+    if (!hasMoved || timeline.step >= end || !moment?.enabled.size || hasBroken) pause(app);
+    else nextStep = setTimeout(next, (FLIGHT_MS + REST_MS) / app.get(playerAtom).speed);
   };
-  usePlayer.setState({ isPlaying: true });
+  app.update(playerAtom, { isPlaying: true });
   next();
 }
 
-export function seek(step: number, run = usePlayback.getState().timeline.run): void {
-  pause();
-  updateDocument({ runs: usePlayback.getState().timeline.runs, run, step }, false);
+export function seek(app: App, step: number, run = app.get(playbackAtom).timeline.run): void {
+  pause(app);
+  updateDocument(app, { runs: app.get(playbackAtom).timeline.runs, run, step }, false);
 }
 
-export function loadRun(run: NetRun, step = 0): void {
-  pause();
-  updateDocument({ ...withRun(usePlayback.getState().timeline, run), step }, false);
+export function loadRun(app: App, run: NetRun, step = 0): void {
+  pause(app);
+  updateDocument(app, { ...withRun(app.get(playbackAtom).timeline, run), step }, false);
 }
 
-export function removeRun(): void {
-  pause();
-  const { runs, run } = usePlayback.getState().timeline;
+export function removeRun(app: App): void {
+  pause(app);
+  const { runs, run } = app.get(playbackAtom).timeline;
   const rest = { runs: runs.toSpliced(run, 1), run: Math.max(0, run - 1), step: 0 };
-  const isWork = rulesOf(currentWorkspace()).isTask;
-  if (runs[run]?.steps.length) undoable("Removed the run.", () => updateDocument(rest, isWork));
-  else updateDocument(rest, false);
+  const isWork = rulesOf(currentWorkspace(app)).isTask;
+  if (runs[run]?.steps.length) undoable(app, "Removed the run.", () => updateDocument(app, rest, isWork));
+  else updateDocument(app, rest, false);
 }
 
 /** A seed names a run from the start, so a new one starts a new run. */
-export function setSeed(seed: number): void {
-  if (seed === (currentDocument().seed ?? DEFAULT_SEED)) return;
-  loadRun({ steps: [] });
-  updateDocument({ seed }, false);
+export function setSeed(app: App, seed: number): void {
+  if (seed === (currentDocument(app).seed ?? DEFAULT_SEED)) return;
+  loadRun(app, { steps: [] });
+  updateDocument(app, { seed }, false);
 }
 
-export function makeMarkingInitial(): void {
-  const { moment } = usePlayback.getState();
+export function makeMarkingInitial(app: App): void {
+  const { moment } = app.get(playbackAtom);
   if (!moment) return;
   const { places } = withInitialMarking(moment.checked, moment.marking);
-  edit((net) => ({
+  edit(app, (net) => ({
     ...net,
     places: net.places.map((place) => ({ ...place, tokens: named(places, place.name)?.tokens })),
   }));
-  if (!useEditor.getState().refusal) loadRun({ steps: [] });
+  if (!app.get(editorAtom).refusal) loadRun(app, { steps: [] });
 }
 
-usePlayback.subscribe(({ moment }, before) => {
-  if (moment === before.moment) return;
-  land();
-  useEditor.setState({ prompt: undefined });
-});
-useNet.subscribe(({ checked }, before) => checked !== before.checked && pause());
-useWorkspace.subscribe(
-  ({ workspace }) => workspace.view !== "nets" && usePlayer.getState().isPlaying && pause(),
-);
+export function startPlaying(app: App): void {
+  app.watch(playbackAtom, ({ moment }, before) => {
+    if (moment === before.moment) return;
+    land(app);
+    app.update(editorAtom, { prompt: undefined });
+  });
+  app.watch(netAtom, ({ checked }, before) => checked !== before.checked && pause(app));
+  app.watch(
+    openAtom,
+    ({ workspace }) => workspace.view !== "nets" && app.get(playerAtom).isPlaying && pause(app),
+  );
+}

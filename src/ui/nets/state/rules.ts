@@ -1,6 +1,7 @@
-import { useShallow } from "zustand/react/shallow";
 import type { Workspace } from "../../../workspace/schema";
-import { useWorkspace } from "../../workspace/workspace";
+import { useValue } from "../../kit/app";
+import { shallowAtom } from "../../kit/atoms";
+import { workspaceAtom } from "../../workspace/workspace";
 
 /** What an exercise withholds in the Nets view. One about code withholds nothing here. */
 interface NetRules {
@@ -30,6 +31,8 @@ export function rulesOf({ exercise }: Workspace): NetRules {
   };
 }
 
+export const rulesAtom = shallowAtom((get) => rulesOf(get(workspaceAtom)));
+
 export function useNetRules(): NetRules {
-  return useWorkspace(useShallow(({ workspace }) => rulesOf(workspace)));
+  return useValue(rulesAtom);
 }

@@ -2,16 +2,17 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { elementKey } from "../../../nets/net";
 import { elementAt, locate } from "../../../nets/text/parse";
 import { netTitle } from "../../../workspace/nets-schema";
+import { type App, useApp, useValue } from "../../kit/app";
 import { useLock } from "../../kit/editor/lock";
-import { EDITOR_OPTIONS, type Editor, monaco } from "../../kit/editor/monaco";
+import { EDITOR_OPTIONS, type Editor, monaco, startMonaco } from "../../kit/editor/monaco";
 import { bringUpToDate, pasteInsertedLines, scrollToLine } from "../../kit/editor/text-edits";
 import { useTypeSize } from "../../kit/editor/type-size";
 import { typeOver } from "../../workspace/undo";
 import { isNode } from "../editing/elements";
 import { currentDocument } from "../state/documents";
-import { selectElements, useEditor } from "../state/editor";
+import { editorAtom, selectElements } from "../state/editor";
 import { travel, writeText } from "../state/edits";
-import { useNet } from "../state/open-net";
+import { netAtom } from "../state/open-net";
 import { LOCKED, useNetRules } from "../state/rules";
 import { NET_LANGUAGE } from "./language";
 
@@ -19,34 +20,34 @@ const PLACEHOLDER =
   "# For example:\nplace ready = 1\nplace done\n\ntransition work\n  input ready\n  output done";
 
 /** The editor's own undo knows nothing of the canvas, so the keys go to the history that both share. */
-function shareHistory(editor: Editor): monaco.IDisposable {
+function shareHistory(app: App, editor: Editor): monaco.IDisposable {
   const { KeyCode } = monaco;
   return editor.onKeyDown((event) => {
     const isZ = event.keyCode === KeyCode.KeyZ;
     if (!(event.ctrlKey || event.metaKey) || event.altKey || !(isZ || event.keyCode === KeyCode.KeyY)) return;
     event.preventDefault();
     event.stopPropagation();
-    travel(isZ && !event.shiftKey ? "undo" : "redo");
+    travel(app, isZ && !event.shiftKey ? "undo" : "redo");
   });
 }
 
-function keepInStep(editor: Editor, model: monaco.editor.ITextModel): () => void {
+function keepInStep(app: App, editor: Editor, model: monaco.editor.ITextModel): () => void {
   let isSyncing = false;
   const listeners = [
-    shareHistory(editor),
+    shareHistory(app, editor),
     model.onDidChangeContent(() => {
       if (isSyncing) return;
-      const [before, typed] = [currentDocument(), model.getValue()];
-      typeOver(netTitle(before), before.text, typed, () => writeText(typed, "typing"));
+      const [before, typed] = [currentDocument(app), model.getValue()];
+      typeOver(app, netTitle(before), before.text, typed, () => writeText(app, typed, "typing"));
     }),
     editor.onDidChangeCursorPosition(({ position, reason }) => {
-      const { parsed, isBehind } = useNet.getState();
+      const { parsed, isBehind } = app.get(netAtom);
       if (isSyncing || isBehind || reason !== monaco.editor.CursorChangeReason.Explicit) return;
       const element = elementAt(parsed, position.lineNumber);
-      selectElements(isNode(element) || element?.kind === "arc" ? [element] : []);
+      selectElements(app, isNode(element) || element?.kind === "arc" ? [element] : []);
     }),
   ];
-  const unsubscribe = useNet.subscribe(({ id, text }, before) => {
+  const unsubscribe = app.watch(netAtom, ({ id, text }, before) => {
     isSyncing = true;
     if (id === before.id) bringUpToDate(model, text);
     else model.setValue(text);
@@ -61,18 +62,20 @@ function keepInStep(editor: Editor, model: monaco.editor.ITextModel): () => void
 }
 
 export function NetEditor(): ReactNode {
+  const app = useApp();
   const container = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor>();
-  const { parsed, problems, warnings, isBehind } = useNet();
-  const selection = useEditor((state) => state.selection);
+  const { parsed, problems, warnings, isBehind } = useValue(netAtom);
+  const selection = useValue(editorAtom, (state) => state.selection);
   const { isLocked } = useNetRules();
   useTypeSize(editor);
 
   useEffect(() => {
     if (!container.current) return;
-    const model = monaco.editor.createModel(useNet.getState().text, NET_LANGUAGE);
+    const model = monaco.editor.createModel(app.get(netAtom).text, NET_LANGUAGE);
     model.setEOL(monaco.editor.EndOfLineSequence.LF);
     model.updateOptions({ tabSize: 2, indentSize: 2, insertSpaces: true });
+    app.start(startMonaco);
     const created = monaco.editor.create(container.current, {
       ...EDITOR_OPTIONS,
       model,
@@ -80,7 +83,7 @@ export function NetEditor(): ReactNode {
       placeholder: PLACEHOLDER,
     });
     container.current.addEventListener("beforeinput", (event) => pasteInsertedLines(created, event));
-    const stop = keepInStep(created, model);
+    const stop = keepInStep(app, created, model);
     setEditor(created);
     return () => {
       stop();

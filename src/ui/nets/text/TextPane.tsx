@@ -1,5 +1,6 @@
 import { FileUp, Lock, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { useApp } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { takeIn } from "../../workspace/dropping";
 import { chooseFiles } from "../../workspace/incoming";
@@ -9,6 +10,7 @@ import { NetChooser } from "./NetChooser";
 import { NetEditor } from "./NetEditor";
 
 export function TextPane(): ReactNode {
+  const app = useApp();
   const { isTask, isLocked } = useNetRules();
   return (
     <section className="pane" aria-label="Text of the net">
@@ -16,19 +18,27 @@ export function TextPane(): ReactNode {
         <NetChooser />
         <span className="spacer" />
         {!isTask && (
-          <button type="button" className="button quiet" aria-label="New net" onClick={newDocument}>
+          <button
+            type="button"
+            className="button quiet"
+            aria-label="New net"
+            onClick={() => newDocument(app)}
+          >
             <Plus /> New
           </button>
         )}
         {isLocked ? (
           <Lock role="img" aria-label="Locked" />
         ) : (
-          <IconButton label="Open a .net or PNML file" onClick={() => chooseFiles(false, takeIn)}>
+          <IconButton
+            label="Open a .net or PNML file"
+            onClick={() => chooseFiles(false, (dropped) => takeIn(app, dropped))}
+          >
             <FileUp />
           </IconButton>
         )}
         {!isTask && (
-          <IconButton label="Remove this net" onClick={removeDocument}>
+          <IconButton label="Remove this net" onClick={() => removeDocument(app)}>
             <Trash2 />
           </IconButton>
         )}

@@ -3,24 +3,25 @@ import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { EXPERIMENT_EXAMPLES } from "../../../examples/experiments";
 import { describeUsage } from "../../../llm/meter";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { showError } from "../../kit/messages";
-import { useUsage } from "../../llm/llm";
-import { useJob } from "../../workspace/jobs";
+import { usageAtom } from "../../llm/llm";
+import { statusAtom } from "../../workspace/jobs";
 import { Messages } from "../../workspace/Messages";
-import { useRestrictions } from "../../workspace/restrictions";
+import { restrictionsAtom } from "../../workspace/restrictions";
 import { openWorkspace } from "../../workspace/session";
-import { useWorkspace } from "../../workspace/workspace";
-import { useLive } from "./experimenting";
+import { openCountAtom, workspaceAtom } from "../../workspace/workspace";
+import { liveAtom } from "./experimenting";
 import { Findings } from "./Findings";
 import { PlanForm } from "./PlanForm";
 
 const LIVE_LINES = 3;
 
 function Progress(): ReactNode {
-  const status = useJob((job) => job.status);
-  const usage = useUsage((state) => state.usage);
-  const exchange = useLive((live) => live.exchange);
+  const status = useValue(statusAtom);
+  const usage = useValue(usageAtom, (state) => state.usage);
+  const exchange = useValue(liveAtom, (live) => live.exchange);
   if (status === undefined) return null;
   return (
     <div className="experiment-progress">
@@ -38,6 +39,7 @@ function Progress(): ReactNode {
 }
 
 function Invitation(): ReactNode {
+  const app = useApp();
   return (
     <Empty title="Do path prompts help?">
       Choose functions and strategies, and get SymPrompt's table for your own code and model. With no key,
@@ -47,7 +49,12 @@ function Invitation(): ReactNode {
           key={name}
           type="button"
           className="text-link"
-          onClick={() => load().then(openWorkspace, showError)}
+          onClick={() =>
+            load().then(
+              (workspace) => openWorkspace(app, workspace),
+              (error) => showError(app, error),
+            )
+          }
         >
           {title}
         </button>
@@ -57,13 +64,13 @@ function Invitation(): ReactNode {
 }
 
 export function ExperimentView(): ReactNode {
-  const experiment = useWorkspace(({ workspace }) => workspace.experiment);
-  const opening = useWorkspace((state) => state.opening);
-  const { hideGenerators, hideAnswers, presenting } = useRestrictions();
+  const experiment = useValue(workspaceAtom, (workspace) => workspace.experiment);
+  const openCount = useValue(openCountAtom);
+  const { hideGenerators, hideAnswers, presenting } = useValue(restrictionsAtom);
   if (hideAnswers)
     return <Empty title="The experiment is hidden">Its prompts would give the paths away.</Empty>;
   return (
-    <div className="experiment" key={opening}>
+    <div className="experiment" key={openCount}>
       {!hideGenerators && !(presenting && experiment) && <PlanForm />}
       <div className="pane">
         <Messages />

@@ -7,16 +7,17 @@ import { rowsOf } from "../../../paths/experiment/metrics";
 import { PAPER, PAPER_SETTINGS } from "../../../paths/experiment/paper";
 import { changedSince, slotsLeft } from "../../../paths/experiment/plan";
 import { at } from "../../../paths/graph/types";
+import { useValue } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { Warning } from "../../kit/controls/Warning";
 import { download } from "../../kit/transfer";
-import { useWorkspace } from "../../workspace/workspace";
+import { workspaceAtom } from "../../workspace/workspace";
 import { Chart } from "./Chart";
 import { SuiteBrowser } from "./SuiteBrowser";
 import { PaperTable, ResultsTable } from "./Tables";
 
 export function Findings({ experiment }: { experiment: Experiment }): ReactNode {
-  const files = useWorkspace(({ workspace }) => workspace.files);
+  const files = useValue(workspaceAtom, (workspace) => workspace.files);
   const [isFiltered, setFiltered] = useState(false);
   const [paperIndex, setPaperIndex] = useState(0);
   const { model, date, subjects, generations } = experiment;

@@ -2,9 +2,9 @@ import { type ReactNode, useMemo, useState } from "react";
 import { baseName } from "../../../base/file-paths";
 import type { ExperimentSubject } from "../../../llm/records";
 import { isSameSubject } from "../../../paths/experiment/plan";
+import { useApp, useValue } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
-import { parse } from "../../workspace/parser";
-import { useWorkspace } from "../../workspace/workspace";
+import { workspaceAtom } from "../../workspace/workspace";
 
 /** A project can have hundreds of files, so only the open one and those of the experiment are read at first. */
 export function FunctionChoice({
@@ -14,7 +14,8 @@ export function FunctionChoice({
   chosen: ExperimentSubject[];
   onChange: (chosen: ExperimentSubject[]) => void;
 }): ReactNode {
-  const { files, source } = useWorkspace(({ workspace }) => workspace);
+  const app = useApp();
+  const { files, source } = useValue(workspaceAtom);
   const [shown, setShown] = useState(() => [...new Set([source, ...chosen.map(({ file }) => file)])]);
   const sources = files.filter(
     ({ path }) => path.endsWith(".py") && !/^(test_|conftest)/.test(baseName(path)),
@@ -25,7 +26,7 @@ export function FunctionChoice({
         .filter(({ path }) => path.endsWith(".py") && shown.includes(path))
         .map(({ path, text }) => ({
           file: path,
-          functions: parse(text).functions.filter(({ nested }) => !nested),
+          functions: app.parse(text).functions.filter(({ nested }) => !nested),
         })),
     [files, shown],
   );

@@ -4,13 +4,13 @@ import { counted } from "../../../base/text/plurals";
 import { CONTESTANTS, changedSince, needsLlm, SOLVER, slotsLeft } from "../../../paths/experiment/plan";
 import { RECIPES, STRATEGIES } from "../../../paths/prompting/strategies";
 import { findFunction } from "../../../paths/syntax/functions";
+import { useApp, useValue } from "../../kit/app";
 import { Check, toggled } from "../../kit/controls/Check";
 import { openSettings } from "../../llm/llm";
-import { stop, useJob } from "../../workspace/jobs";
-import { parse } from "../../workspace/parser";
-import { endpointOf, useSettings } from "../../workspace/settings";
-import { useWorkspace } from "../../workspace/workspace";
-import { useFocus } from "../state/focus";
+import { isBusyAtom, stop } from "../../workspace/jobs";
+import { endpointOf, settingsAtom } from "../../workspace/settings";
+import { workspaceAtom } from "../../workspace/workspace";
+import { focusAtom } from "../state/focus";
 import { begin, carryOut } from "./experimenting";
 import { FunctionChoice } from "./FunctionChoice";
 
@@ -21,15 +21,16 @@ const HINTS = new Map([
 ]);
 
 export function PlanForm(): ReactNode {
-  const { experiment, files, source } = useWorkspace(({ workspace }) => workspace);
-  const focal = useFocus(({ analysis }) => analysis?.focal.name);
-  const { model, baseUrl } = endpointOf(useSettings());
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const app = useApp();
+  const { experiment, files, source } = useValue(workspaceAtom);
+  const focal = useValue(focusAtom, ({ analysis }) => analysis?.focal.name);
+  const { model, baseUrl } = endpointOf(useValue(settingsAtom));
+  const isBusy = useValue(isBusyAtom);
   const [subjects, setSubjects] = useState(
     () =>
       experiment?.subjects.filter((each) =>
         findFunction(
-          parse(files.find(({ path }) => path === each.file)?.text ?? "").functions,
+          app.parse(files.find(({ path }) => path === each.file)?.text ?? "").functions,
           each.function,
         ),
       ) ?? (focal && source.endsWith(".py") ? [{ file: source, function: focal }] : []),
@@ -89,13 +90,13 @@ export function PlanForm(): ReactNode {
             {model && URL.canParse(baseUrl)
               ? `The code is sent to ${model} at ${new URL(baseUrl).host}.`
               : "All but the solver need an LLM."}{" "}
-            <button type="button" className="text-link" onClick={openSettings}>
+            <button type="button" className="text-link" onClick={() => openSettings(app)}>
               {model ? "Change it, or its caps" : "Choose one"}
             </button>
           </p>
         )}
         {isBusy ? (
-          <button type="button" className="button" onClick={stop}>
+          <button type="button" className="button" onClick={() => stop(app)}>
             <Square /> Stop
           </button>
         ) : (
@@ -103,13 +104,13 @@ export function PlanForm(): ReactNode {
             type="button"
             className="button primary"
             disabled={suites === 0}
-            onClick={() => begin(plan)}
+            onClick={() => begin(app, plan)}
           >
             <FlaskConical /> Run the experiment
           </button>
         )}
         {!isBusy && mayGoOn && (
-          <button type="button" className="button" onClick={() => carryOut(experiment)}>
+          <button type="button" className="button" onClick={() => carryOut(app, experiment)}>
             Go on with the {left} left
           </button>
         )}

@@ -2,10 +2,12 @@ import { type ReactNode, useState } from "react";
 import type { Experiment, Suite } from "../../../llm/records";
 import { formatShare, sharesOf } from "../../../paths/experiment/metrics";
 import { isSameSubject } from "../../../paths/experiment/plan";
+import { useApp } from "../../kit/app";
 import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
 import { openInPaths } from "./experimenting";
 
 function SuiteView({ suite, mayOpen }: { suite: Suite; mayOpen: boolean }): ReactNode {
+  const app = useApp();
   const [index, setIndex] = useState(0);
   const { exchanges, scores, branches, testFile } = suite;
   const chosen = exchanges[index];
@@ -20,7 +22,7 @@ function SuiteView({ suite, mayOpen }: { suite: Suite; mayOpen: boolean }): Reac
           </span>
         </h3>
         {mayOpen && testFile.trim() && (
-          <button type="button" className="button" onClick={() => openInPaths(suite)}>
+          <button type="button" className="button" onClick={() => openInPaths(app, suite)}>
             Open its tests beside the graph
           </button>
         )}

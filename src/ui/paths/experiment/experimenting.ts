@@ -1,68 +1,72 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import { newId } from "../../../classroom/exercise";
 import { LlmError } from "../../../llm/llm";
 import type { Exchange, Experiment, Suite } from "../../../llm/records";
 import { needsLlm, newExperiment, type Plan } from "../../../paths/experiment/plan";
 import { runExperiment } from "../../../paths/experiment/run";
 import { describeProject, testsPathFor, withFile } from "../../../project/project";
+import type { App } from "../../kit/app";
 import { isLlmReady, openLlm, showFault } from "../../llm/llm";
 import { runJob, showStatus } from "../../workspace/jobs";
-import { parse } from "../../workspace/parser";
-import { sandbox, startPython, z3 } from "../../workspace/python";
+import { startPython } from "../../workspace/python";
 import { openWorkspace } from "../../workspace/session";
-import { endpointOf, useSettings } from "../../workspace/settings";
+import { endpointOf, settingsAtom } from "../../workspace/settings";
 import { offerUndo } from "../../workspace/undo";
-import { currentWorkspace, updateWorkspace, useWorkspace } from "../../workspace/workspace";
+import { currentWorkspace, openAtom, updateWorkspace } from "../../workspace/workspace";
 
 /** The exchange that is under way. */
-export const useLive = create<{ exchange: Exchange | undefined }>(() => ({ exchange: undefined }));
+export const liveAtom = atom<{ exchange: Exchange | undefined }>({ exchange: undefined });
 
 /** Writes the suites that an experiment lacks. What is on screen stays until the first of them is done. */
-export async function carryOut(begun: Experiment): Promise<void> {
-  if (needsLlm(begun) && !isLlmReady()) return;
-  const { opening, workspace } = useWorkspace.getState();
+export async function carryOut(app: App, begun: Experiment): Promise<void> {
+  if (needsLlm(begun) && !isLlmReady(app)) return;
+  const { openCount, workspace } = app.get(openAtom);
   const replaced = begun.suites.length === 0 ? workspace.experiment : undefined;
   const undoId = newId();
   const keep = (experiment: Experiment): void => {
-    if (useWorkspace.getState().opening !== opening) return;
-    updateWorkspace({ experiment }, true);
+    if (app.get(openAtom).openCount !== openCount) return;
+    updateWorkspace(app, { experiment }, true);
     if (replaced)
       offerUndo(
+        app,
         "Replaced the earlier run of the experiment.",
-        { ...currentWorkspace(), experiment: replaced },
+        { ...currentWorkspace(app), experiment: replaced },
         undoId,
       );
   };
-  await runJob("Starting the experiment", async (signal) => {
-    startPython().catch(() => {});
+  await runJob(app, { owner: "experiment", status: "Starting the experiment" }, async (signal) => {
+    startPython(app).catch(() => {});
     const laboratory = {
-      sandbox,
-      parse,
-      z3,
+      sandbox: app.sandbox,
+      parse: app.parse,
+      z3: app.z3,
       signal,
       files: workspace.files,
-      llm: needsLlm(begun) ? await openLlm() : undefined,
-      seconds: useSettings.getState().budget,
-      onStatus: showStatus,
-      onExchange: (exchange: Exchange) => useLive.setState({ exchange }),
+      llm: needsLlm(begun) ? await openLlm(app) : undefined,
+      seconds: app.get(settingsAtom).budget,
+      onStatus: (status: string) => showStatus(app, status),
+      onExchange: (exchange: Exchange) => app.update(liveAtom, { exchange }),
     };
     await runExperiment(laboratory, begun, keep).catch((error) => {
       if (!(error instanceof LlmError)) throw error;
-      showFault(error);
+      showFault(app, error);
     });
   });
-  useLive.setState({ exchange: undefined });
+  app.update(liveAtom, { exchange: undefined });
 }
 
-export function begin(plan: Plan): Promise<void> {
-  return carryOut(newExperiment(plan, endpointOf(useSettings.getState()).model, currentWorkspace().files));
+export function begin(app: App, plan: Plan): Promise<void> {
+  return carryOut(
+    app,
+    newExperiment(plan, endpointOf(app.get(settingsAtom)).model, currentWorkspace(app).files),
+  );
 }
 
 /** The workspace as it was stays behind as a draft, with any tests of the user's. */
-export function openInPaths({ file, function: name, testFile }: Suite): void {
-  const workspace = currentWorkspace();
+export function openInPaths(app: App, { file, function: name, testFile }: Suite): void {
+  const workspace = currentWorkspace(app);
   const files = withFile(workspace.files, testsPathFor(describeProject(workspace.files, file)), testFile);
-  openWorkspace({
+  openWorkspace(app, {
     ...workspace,
     files,
     source: file,

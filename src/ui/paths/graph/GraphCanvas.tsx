@@ -4,12 +4,13 @@ import { type ReactNode, useEffect, useRef, useState } from "react";
 import { rowsOf } from "../../../paths/graph/text";
 import { edgesIn, type Graph } from "../../../paths/graph/types";
 import type { Verdicts } from "../../../paths/run/verdicts";
+import { useApp, useValue } from "../../kit/app";
 import { syncElements } from "../../kit/canvas/sync-elements";
 import { bringIntoView, fit, goesOn, isCloseUp, onWheel, roomIn, zoomBy } from "../../kit/canvas/viewport";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import { shareSwipes } from "../../kit/controls/swipes";
-import { useTheme } from "../../kit/theme";
+import { isDarkAtom } from "../../kit/theme";
 import { select } from "../../workspace/workspace";
 import { announceGraph } from "../state/first-graph";
 import type { Highlight } from "../state/highlight";
@@ -40,13 +41,14 @@ function nodeToShow(
 }
 
 export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasProps): ReactNode {
+  const app = useApp();
   const container = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<Core>();
   const [room, setRoom] = useState(Infinity);
   const elements = useElements(graph, only, room);
   /** Once the user has moved the view, an edit must not move it again. */
   const isSteered = useRef(false);
-  const dark = useTheme((theme) => theme.dark);
+  const dark = useValue(isDarkAtom);
 
   useEffect(() => {
     const element = container.current;
@@ -99,7 +101,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
       graph.nodes[target.data("index")];
     const setTitle = (title: string): void => container.current?.setAttribute("title", title);
     view.on("tap", ({ target }) =>
-      target === view ? select(undefined) : target.isNode() && pickNode(nodeOf(target)),
+      target === view ? select(app, undefined) : target.isNode() && pickNode(app, nodeOf(target)),
     );
     view.on("mouseover", "node", ({ target }) => {
       const node = nodeOf(target);

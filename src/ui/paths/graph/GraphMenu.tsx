@@ -1,13 +1,14 @@
 import { Download, Ellipsis, Waypoints } from "lucide-react";
 import type { ReactNode } from "react";
 import { baseName } from "../../../base/file-paths";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
 import { addBareGraph } from "../../workspace/files";
-import { useRestrictions } from "../../workspace/restrictions";
+import { restrictionsAtom } from "../../workspace/restrictions";
 import { currentWorkspace } from "../../workspace/workspace";
-import { useFocus } from "../state/focus";
+import { focusAtom } from "../state/focus";
 import type { Highlight } from "../state/highlight";
 import type { GraphFormat } from "./export";
 
@@ -19,14 +20,15 @@ const FORMATS: [GraphFormat, string, string][] = [
 ];
 
 export function GraphMenu({ highlight }: { highlight: Highlight }): ReactNode {
-  const { shownAnalysis, analysis } = useFocus();
-  const isLocked = useRestrictions(({ lockedSource }) => lockedSource);
+  const app = useApp();
+  const { shownAnalysis, analysis } = useValue(focusAtom);
+  const isLocked = useValue(restrictionsAtom, ({ lockedSource }) => lockedSource);
   const save = (format: GraphFormat): void => {
-    const title = analysis?.focal.name ?? baseName(currentWorkspace().source).replace(/\.\w+$/, "");
+    const title = analysis?.focal.name ?? baseName(currentWorkspace(app).source).replace(/\.\w+$/, "");
     if (shownAnalysis)
       import("./export")
-        .then(({ exportGraph }) => exportGraph(shownAnalysis.graph, title, format, highlight))
-        .catch(showError);
+        .then(({ exportGraph }) => exportGraph(app, shownAnalysis.graph, title, format, highlight))
+        .catch((error) => showError(app, error));
   };
   return (
     <Menu
@@ -42,7 +44,7 @@ export function GraphMenu({ highlight }: { highlight: Highlight }): ReactNode {
           icon={<Waypoints />}
           label="New bare graph"
           hint="Type its edges, with no code"
-          onSelect={addBareGraph}
+          onSelect={() => addBareGraph(app)}
         />
       )}
       {shownAnalysis && <MenuHeading>Export as</MenuHeading>}

@@ -3,13 +3,14 @@ import { List, Route, Split } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { type Graph, likelyPart } from "../../../paths/graph/types";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
-import { useRestrictions } from "../../workspace/restrictions";
-import { updateWorkspace, useWorkspace } from "../../workspace/workspace";
-import { useFocus } from "../state/focus";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import { openAtom, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { focusAtom } from "../state/focus";
 import { highlightOfSpotlight } from "../state/highlight";
-import { useSpotlight } from "../state/spotlight";
+import { spotlightAtom } from "../state/spotlight";
 import { GraphCanvas } from "./GraphCanvas";
 import { GraphMenu } from "./GraphMenu";
 import { isTooLarge } from "./layout";
@@ -19,7 +20,7 @@ import { NodeList } from "./NodeList";
 const LARGE_GRAPH = 25;
 
 function NoGraph({ isBare }: { isBare: boolean }): ReactNode {
-  const { refusal, module } = useFocus();
+  const { refusal, module } = useValue(focusAtom);
   if (refusal) return <Empty title={isBare ? "No graph yet" : "No graph for this function"}>{refusal}</Empty>;
   if (module?.problem)
     return <Empty title="The code cannot be read yet">Look at line {module.problem.line}.</Empty>;
@@ -31,10 +32,11 @@ function NoGraph({ isBare }: { isBare: boolean }): ReactNode {
 }
 
 function SplitButton(): ReactNode {
-  const split = useWorkspace(({ workspace }) => workspace.split);
-  const isForced = useWorkspace(({ workspace }) => workspace.criterion === "mcdc");
+  const app = useApp();
+  const split = useValue(workspaceAtom, (workspace) => workspace.split);
+  const isForced = useValue(workspaceAtom, (workspace) => workspace.criterion === "mcdc");
   // Answers are given in the names of nodes, which splitting would change.
-  const isFixed = useRestrictions(({ hideAnswers }) => hideAnswers);
+  const isFixed = useValue(restrictionsAtom, ({ hideAnswers }) => hideAnswers);
   return (
     <button
       type="button"
@@ -48,7 +50,7 @@ function SplitButton(): ReactNode {
             ? "The exercise sets this"
             : "Make a decision of each operand of and, or and if-else"
       }
-      onClick={() => updateWorkspace({ split: !split, selection: undefined })}
+      onClick={() => updateWorkspace(app, { split: !split, selection: undefined })}
     >
       <Split /> <span className="graph-word">Split and/or</span>
     </button>
@@ -65,9 +67,9 @@ function useShownPart(whole: Graph | undefined, ...taken: (Set<number> | undefin
 }
 
 export function GraphPane(): ReactNode {
-  const { shownAnalysis, analysis, refusal, isBehind, verdicts, highlight: selected } = useFocus();
-  const spotlight = useSpotlight((state) => state.spotlight);
-  const file = useWorkspace(({ workspace, opening }) => `${opening} ${workspace.source}`);
+  const { shownAnalysis, analysis, refusal, isBehind, verdicts, highlight: selected } = useValue(focusAtom);
+  const spotlight = useValue(spotlightAtom, (state) => state.spotlight);
+  const file = useValue(openAtom, ({ workspace, openCount }) => `${openCount} ${workspace.source}`);
   const [asList, setAsList] = useState(false);
   const [wantsRouteAlone, setWantsRouteAlone] = useState<boolean>();
   const whole = shownAnalysis?.graph;

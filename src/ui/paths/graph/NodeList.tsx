@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { rowsOf } from "../../../paths/graph/text";
 import { at, type Graph, nodeName, nodesIn } from "../../../paths/graph/types";
 import type { Verdicts } from "../../../paths/run/verdicts";
+import { useApp } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
 import type { Highlight } from "../state/highlight";
 import { nodeStates } from "./node-state";
@@ -19,6 +20,7 @@ export function NodeList({
   verdicts: Verdicts | undefined;
   highlight: Highlight;
 }): ReactNode {
+  const app = useApp();
   const states = verdicts && nodeStates(graph, verdicts);
   return (
     <div className="scroll">
@@ -39,7 +41,7 @@ export function NodeList({
                 type="button"
                 className="row-pick number"
                 aria-label={`Node ${nodeName(graph, node.id)}`}
-                onClick={() => pickNode(node)}
+                onClick={() => pickNode(app, node)}
               >
                 {nodeName(graph, node.id)}
               </button>

@@ -5,9 +5,10 @@ import { describeResult, type Path } from "../../../paths/path";
 import { spellNodes } from "../../../paths/requirements/describe";
 import { describeUnknown, listNumbers } from "../../../paths/run/explain";
 import { statusOf, unjudgedFor, type Verdicts } from "../../../paths/run/verdicts";
+import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
-import { currentWorkspace, testsPathOf, toggleSelection, useWorkspace } from "../../workspace/workspace";
-import { useFocus } from "../state/focus";
+import { currentWorkspace, testsPathOf, toggleSelection, workspaceAtom } from "../../workspace/workspace";
+import { focusAtom } from "../state/focus";
 import { reveal } from "../state/panes";
 import { Conditions } from "./Conditions";
 import { ProofNote } from "./ProofNote";
@@ -21,12 +22,13 @@ interface PathRowProps {
 }
 
 function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
+  const app = useApp();
   const proof = verdicts?.proofs.get(path.id);
   const status = verdicts && statusOf(verdicts, path);
   const pick = (): void => {
-    toggleSelection({ kind: "path", id: path.id });
+    toggleSelection(app, { kind: "path", id: path.id });
     const follower = verdicts?.followers.get(path.id)?.[0];
-    if (follower) reveal(testsPathOf(currentWorkspace()), follower.test.line);
+    if (follower) reveal(app, testsPathOf(currentWorkspace(app)), follower.test.line);
   };
   return (
     <Row state={state}>
@@ -77,8 +79,8 @@ interface PathListProps {
 }
 
 export function PathList({ graph, paths, verdicts }: PathListProps): ReactNode {
-  const lit = useFocus(({ highlight }) => highlight.paths);
-  const isChosen = useWorkspace(({ workspace }) => workspace.selection?.kind === "path");
+  const lit = useValue(focusAtom, ({ highlight }) => highlight.paths);
+  const isChosen = useValue(workspaceAtom, (workspace) => workspace.selection?.kind === "path");
   const stateOf = ({ id, tours }: Path): PathRowProps["state"] => {
     if (!lit.has(id)) return undefined;
     return isChosen ? "selected" : graph?.names || !tours ? "related" : undefined;

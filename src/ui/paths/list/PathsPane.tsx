@@ -11,10 +11,11 @@ import {
 } from "../../../paths/criteria/names";
 import { withSubstitutesBeside } from "../../../paths/run/substitutes";
 import { statusOf, type Verdicts } from "../../../paths/run/verdicts";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
-import { useRestrictions } from "../../workspace/restrictions";
-import { updateWorkspace, useWorkspace } from "../../workspace/workspace";
-import { shownCount, useFocus } from "../state/focus";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import { updateWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { focusAtom, shownCount } from "../state/focus";
 import { PathList } from "./PathList";
 
 const RequirementList = lazy(async () => ({ default: (await import("./RequirementList")).RequirementList }));
@@ -79,13 +80,14 @@ function Tally({ verdicts }: { verdicts: Verdicts }): ReactNode {
 }
 
 function CriterionPicker(): ReactNode {
-  const criterion = useWorkspace(({ workspace }) => workspace.criterion);
+  const app = useApp();
+  const criterion = useValue(workspaceAtom, (workspace) => workspace.criterion);
   return (
     <select
       aria-label="Criterion"
       value={criterion}
       onChange={({ target }) =>
-        updateWorkspace({ criterion: target.value as Criterion, selection: undefined })
+        updateWorkspace(app, { criterion: target.value as Criterion, selection: undefined })
       }
     >
       {Object.entries(CRITERION_FAMILIES).map(([family, members]) => (
@@ -102,7 +104,7 @@ function CriterionPicker(): ReactNode {
 }
 
 function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }): ReactNode {
-  const verdicts = useFocus((focus) => focus.verdicts);
+  const verdicts = useValue(focusAtom, (focus) => focus.verdicts);
   const { criterion, graph, requirements } = analysis;
   const left = requirements.length - shown;
   const paths = withSubstitutesBeside(verdicts?.paths ?? analysis.paths);
@@ -134,9 +136,9 @@ function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }
 }
 
 export function PathsPane(): ReactNode {
-  const { shownAnalysis, verdicts, isBehind } = useFocus();
-  const isHidden = useRestrictions(({ hideAnswers }) => hideAnswers);
-  const shown = useRestrictions(shownCount);
+  const { shownAnalysis, verdicts, isBehind } = useValue(focusAtom);
+  const isHidden = useValue(restrictionsAtom, ({ hideAnswers }) => hideAnswers);
+  const shown = useValue(restrictionsAtom, shownCount);
   return (
     <section className="pane paths-pane" aria-labelledby="paths-heading">
       <div className="pane-bar">

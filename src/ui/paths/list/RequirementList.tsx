@@ -4,8 +4,9 @@ import type { GraphAnalysis } from "../../../paths/analysis";
 import { decisionsOf } from "../../../paths/requirements/list";
 import { spellFormula, truthTableOf } from "../../../paths/requirements/mcdc";
 import type { Decision, Requirement } from "../../../paths/requirements/types";
-import { useWorkspace } from "../../workspace/workspace";
-import { useFocus } from "../state/focus";
+import { useValue } from "../../kit/app";
+import { openAtom } from "../../workspace/workspace";
+import { focusAtom } from "../state/focus";
 import { PathList } from "./PathList";
 import { RequirementRow, useChosenRequirement } from "./RequirementRow";
 import { Pairs, TruthTable } from "./TruthTable";
@@ -32,7 +33,7 @@ interface ListProps {
 
 function DecisionBlock({ analysis, decision, requirements }: ListProps & { decision: Decision }): ReactNode {
   const table = useMemo(() => truthTableOf(decision), [decision]);
-  const targets = useFocus(({ verdicts }) => verdicts?.targets);
+  const targets = useValue(focusAtom, ({ verdicts }) => verdicts?.targets);
   const chosen = useChosenRequirement();
   const isCompound = decision.clauses.length > 1;
   const clause = requirements.findIndex(({ id }) => id === chosen);
@@ -87,7 +88,7 @@ function Decisions({ analysis, requirements }: ListProps): ReactNode {
 }
 
 function TestPaths({ analysis: { graph, paths } }: { analysis: GraphAnalysis }): ReactNode {
-  const chosen = useWorkspace(({ workspace: { selection } }) =>
+  const chosen = useValue(openAtom, ({ workspace: { selection } }) =>
     selection?.kind === "path" ? selection.id : 0,
   );
   const [isOpen, setOpen] = useState(graph.names !== undefined || chosen > 0);

@@ -4,9 +4,10 @@ import { explainRequirement } from "../../../paths/requirements/describe";
 import type { Requirement } from "../../../paths/requirements/types";
 import { describeMeeting } from "../../../paths/run/explain";
 import type { RequirementVerdict } from "../../../paths/run/requirements";
+import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
-import { currentWorkspace, testsPathOf, toggleSelection, useWorkspace } from "../../workspace/workspace";
-import { useFocus } from "../state/focus";
+import { currentWorkspace, openAtom, testsPathOf, toggleSelection } from "../../workspace/workspace";
+import { focusAtom } from "../state/focus";
 import { reveal } from "../state/panes";
 import { Conditions } from "./Conditions";
 import { ProofNote } from "./ProofNote";
@@ -17,7 +18,7 @@ function wordFor({ status, sideTripsBy }: RequirementVerdict): StatusWord {
 }
 
 export function useChosenRequirement(): number | undefined {
-  return useWorkspace(({ workspace: { selection } }) =>
+  return useValue(openAtom, ({ workspace: { selection } }) =>
     selection?.kind === "requirement" ? selection.id : undefined,
   );
 }
@@ -29,17 +30,18 @@ interface RequirementRowProps {
 }
 
 export function RequirementRow({ analysis, requirement, children }: RequirementRowProps): ReactNode {
+  const app = useApp();
   const { id } = requirement;
-  const verdicts = useFocus((focus) => focus.verdicts);
-  const isLit = useFocus(({ highlight }) => highlight.requirements.has(id));
+  const verdicts = useValue(focusAtom, (focus) => focus.verdicts);
+  const isLit = useValue(focusAtom, ({ highlight }) => highlight.requirements.has(id));
   const isChosen = useChosenRequirement() === id;
   const verdict = verdicts?.requirements?.[id - 1];
   const meeting = verdict && describeMeeting(verdict);
   const { title, code } = explainRequirement(analysis, requirement);
   const pick = (): void => {
-    toggleSelection({ kind: "requirement", id });
+    toggleSelection(app, { kind: "requirement", id });
     const first = verdicts?.tests.find(({ test }) => test.name === verdict?.metBy[0]);
-    if (first) reveal(testsPathOf(currentWorkspace()), first.test.line);
+    if (first) reveal(app, testsPathOf(currentWorkspace(app)), first.test.line);
   };
   return (
     <Row state={isChosen ? "selected" : isLit ? "related" : undefined}>

@@ -3,15 +3,16 @@ import { Bug, CircleCheck, Crosshair, Dna } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { describeKill, type MutantVerdict } from "../../../paths/mutation/run";
 import { filesDigest } from "../../../workspace/schema";
+import { useApp, useValue } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { Empty } from "../../kit/controls/Empty";
 import { Row } from "../../kit/controls/Row";
-import { useJob } from "../../workspace/jobs";
-import { useRestrictions } from "../../workspace/restrictions";
-import { currentWorkspace, select, useWorkspace } from "../../workspace/workspace";
+import { isBusyAtom } from "../../workspace/jobs";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import { currentWorkspace, select, workspaceAtom } from "../../workspace/workspace";
 import { reveal } from "../state/panes";
 import { kill, mutate } from "./mutating";
-import { type MutantReport, splitChange, useMutants, useReport } from "./store";
+import { type MutantReport, mutantsAtom, splitChange, useReport } from "./store";
 
 function Version({ sign, parts }: { sign: string; parts: [string, string, string] }): ReactNode {
   const Mark = sign === "+" ? "ins" : "del";
@@ -31,21 +32,22 @@ function withCode(text: string): ReactNode[] {
 }
 
 function MutantRow({ verdict, miss }: { verdict: MutantVerdict; miss: string | undefined }): ReactNode {
+  const app = useApp();
   const { mutant, kill: killed, isUnreached } = verdict;
-  const isPicked = useMutants(({ picked }) => picked === mutant.key);
-  const isBusy = useJob(({ status }) => status !== undefined);
-  const canSearch = useRestrictions(({ hideGenerators }) => !hideGenerators && !killed);
+  const isPicked = useValue(mutantsAtom, ({ picked }) => picked === mutant.key);
+  const isBusy = useValue(isBusyAtom);
+  const canSearch = useValue(restrictionsAtom, ({ hideGenerators }) => !hideGenerators && !killed);
   const handle = useRef<HTMLButtonElement>(null);
   const pick = (isWanted: boolean): void => {
-    useMutants.setState({ picked: isWanted ? mutant.key : undefined });
-    select(undefined);
-    reveal(currentWorkspace().source, mutant.line);
+    app.update(mutantsAtom, { picked: isWanted ? mutant.key : undefined });
+    select(app, undefined);
+    reveal(app, currentWorkspace(app).source, mutant.line);
   };
   const search = (): void => {
     pick(true);
     // The button is gone once the mutant is dead.
     handle.current?.focus();
-    void kill([mutant]);
+    void kill(app, [mutant]);
   };
   const state = killed ? "killed" : "survived";
   return (
@@ -99,12 +101,14 @@ function scoreOf({ verdicts, total }: MutantReport): string {
 }
 
 export function MutantsPane(): ReactNode {
+  const app = useApp();
   const report = useReport();
-  const isInSource = useMutants((state) => state.isInSource);
-  const isBusy = useJob(({ status }) => status !== undefined);
-  const canSearch = useRestrictions(({ hideGenerators }) => !hideGenerators);
-  const isStale = useWorkspace(
-    ({ workspace }) => report !== undefined && report.revision !== filesDigest(workspace.files),
+  const isInSource = useValue(mutantsAtom, (state) => state.isInSource);
+  const isBusy = useValue(isBusyAtom);
+  const canSearch = useValue(restrictionsAtom, ({ hideGenerators }) => !hideGenerators);
+  const isStale = useValue(
+    workspaceAtom,
+    (workspace) => report !== undefined && report.revision !== filesDigest(workspace.files),
   );
   // Those that have just died keep their places among the survivors, where they can be seen to.
   const rank = (each: MutantVerdict): number =>
@@ -114,7 +118,7 @@ export function MutantsPane(): ReactNode {
   return (
     <>
       <div className="tool-row">
-        <button type="button" className="button" disabled={isBusy} onClick={mutate}>
+        <button type="button" className="button" disabled={isBusy} onClick={() => mutate(app)}>
           <Dna /> Run mutants
         </button>
         <output className="mutation-score" aria-label="Mutation score" aria-busy={isBusy}>
@@ -125,13 +129,13 @@ export function MutantsPane(): ReactNode {
         {survivors.length > 0 && (
           <Check
             isOn={isInSource}
-            onChange={(isOn) => useMutants.setState({ isInSource: isOn, picked: undefined })}
+            onChange={(isOn) => app.update(mutantsAtom, { isInSource: isOn, picked: undefined })}
           >
             In the source
           </Check>
         )}
         {survivors.length > 1 && canSearch && (
-          <button type="button" className="button" disabled={isBusy} onClick={() => kill(survivors)}>
+          <button type="button" className="button" disabled={isBusy} onClick={() => kill(app, survivors)}>
             <Crosshair /> Kill all
           </button>
         )}

@@ -6,21 +6,21 @@ import type { Run } from "../../../paths/run/run";
 import { requireValid } from "../../../paths/run/source";
 import { describeProject } from "../../../project/project";
 import { filesDigest, type Workspace } from "../../../workspace/schema";
+import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";
-import { run, runOnSource, showStatus } from "../../workspace/jobs";
-import { parse } from "../../workspace/parser";
-import { sandbox } from "../../workspace/python";
-import { useSettings } from "../../workspace/settings";
+import { showStatus } from "../../workspace/jobs";
+import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, select, testsPathOf, textOf } from "../../workspace/workspace";
-import { requireAnalysis, useFocus } from "../state/focus";
-import { reveal, usePanes } from "../state/panes";
+import { focusAtom, requireAnalysis } from "../state/focus";
+import { panesAtom, reveal } from "../state/panes";
+import { run, runOnSource } from "../state/running";
 import { writingTests } from "../state/writing";
-import { useMutants } from "./store";
+import { mutantsAtom } from "./store";
 
 /** Anyone can write results into a link, so a sender's are made again. */
-function ownFreshRun(): Run | undefined {
-  const focus = useFocus.getState();
-  return focus.results === "fresh" && !currentWorkspace().results?.fromSender ? focus.run : undefined;
+function ownFreshRun(app: App): Run | undefined {
+  const focus = app.get(focusAtom);
+  return focus.results === "fresh" && !currentWorkspace(app).results?.fromSender ? focus.run : undefined;
 }
 
 /** A student's score is the goal's: waived mutants are left out, and only tests that count can kill. */
@@ -33,36 +33,36 @@ function termsOf({ exercise }: Workspace, focal: string, whole: Run): { waived: 
   };
 }
 
-export async function mutate(): Promise<void> {
-  if (!ownFreshRun()) await run();
-  if (!ownFreshRun()) return;
-  await runOnSource(async (workspace, focus, signal) => {
+export async function mutate(app: App): Promise<void> {
+  if (!ownFreshRun(app)) await run(app);
+  if (!ownFreshRun(app)) return;
+  await runOnSource(app, async (workspace, focus, signal) => {
     const { module, focal } = requireAnalysis(focus);
     if (!focus.run?.tests.some(({ outcome }) => outcome === "passed"))
       throw new CannotRun("Only a test that passes can kill a mutant, and none does. Mend or add one first.");
     const { waived, run: counted } = termsOf(workspace, focal.name, focus.run);
     const mutants = mutantsOf(module, focal).filter(({ key }) => !waived.includes(key));
     const about = { text: module.text, focal: focal.name, revision: filesDigest(workspace.files) };
-    const old = useMutants.getState().report;
+    const old = app.get(mutantsAtom).report;
     const isRepeat = old?.text === about.text && old.focal === about.focal;
     const misses = isRepeat ? old.misses : {};
     const lastSurvivors = isRepeat
       ? old.verdicts.filter((each) => !each.kill).map(({ mutant }) => mutant.key)
       : [];
     const show = (verdicts: MutantVerdict[]): void =>
-      useMutants.setState({
+      app.update(mutantsAtom, {
         report: { ...about, verdicts, total: mutants.length, misses, lastSurvivors },
       });
     const onProgress = (verdicts: MutantVerdict[]): void => {
-      showStatus(`Running the mutants: ${verdicts.length} of ${mutants.length}`);
+      showStatus(app, `Running the mutants: ${verdicts.length} of ${mutants.length}`);
       // The old list stays until the new one is whole, so that the row in use does not vanish.
       if (!isRepeat) show(verdicts);
     };
-    select(undefined);
+    select(app, undefined);
     onProgress([]);
     const project = describeProject(workspace.files, workspace.source);
     const judging = {
-      sandbox,
+      sandbox: app.sandbox,
       project,
       testsPath: testsPathOf(workspace),
       run: counted,
@@ -73,50 +73,50 @@ export async function mutate(): Promise<void> {
   });
 }
 
-function noteMiss({ key }: Mutant, reason: string): void {
-  useMutants.setState(({ report }) => ({
+function noteMiss(app: App, { key }: Mutant, reason: string): void {
+  app.update(mutantsAtom, ({ report }) => ({
     report: report && { ...report, misses: { ...report.misses, [key]: reason } },
   }));
 }
 
 /** Searches for tests that kill these mutants, adds them, and judges all the mutants again. */
-export async function kill(mutants: Mutant[]): Promise<void> {
+export async function kill(app: App, mutants: Mutant[]): Promise<void> {
   let added = 0;
-  await runOnSource(async (workspace, focus, signal) => {
+  await runOnSource(app, async (workspace, focus, signal) => {
     const path = testsPathOf(workspace);
-    await requireValid(sandbox, path, textOf(workspace, path), signal);
+    await requireValid(app.sandbox, path, textOf(workspace, path), signal);
     const onProgress = (mutant: Mutant, inputs: number): void => {
       const place = mutants.length > 1 ? ` ${mutants.indexOf(mutant) + 1} of ${mutants.length}` : "";
-      showStatus(`Searching for a killing input${place}: ${inputs.toLocaleString("en")} tried`);
+      showStatus(app, `Searching for a killing input${place}: ${inputs.toLocaleString("en")} tried`);
     };
-    added = await writingTests(workspace, signal, (tests) =>
+    added = await writingTests(app, workspace, signal, (tests) =>
       killMutants(
         {
-          sandbox,
-          parse,
+          sandbox: app.sandbox,
+          parse: app.parse,
           project: describeProject(workspace.files, workspace.source),
           analysis: requireAnalysis(focus),
           tests,
-          seconds: useSettings.getState().budget,
+          seconds: app.get(settingsAtom).budget,
           seed: 0,
           signal,
           onProgress,
-          onMiss: noteMiss,
+          onMiss: (event, reason) => noteMiss(app, event, reason),
         },
         mutants,
       ),
     );
   });
   if (added === 0) return;
-  await mutate();
-  useMutants.setState({ picked: undefined });
-  notify(`Added ${added === 1 ? "a test" : `${added} tests`} at the end of the test file.`, {
+  await mutate(app);
+  app.update(mutantsAtom, { picked: undefined });
+  notify(app, `Added ${added === 1 ? "a test" : `${added} tests`} at the end of the test file.`, {
     label: "Show",
-    run: showLastTest,
+    run: () => showLastTest(app),
   });
 }
 
-function showLastTest(): void {
-  usePanes.setState({ tab: "tests" });
-  reveal(testsPathOf(currentWorkspace()), useFocus.getState().run?.tests.at(-1)?.line ?? 1, true);
+function showLastTest(app: App): void {
+  app.update(panesAtom, { tab: "tests" });
+  reveal(app, testsPathOf(currentWorkspace(app)), app.get(focusAtom).run?.tests.at(-1)?.line ?? 1, true);
 }

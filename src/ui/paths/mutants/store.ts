@@ -1,8 +1,9 @@
+import { atom } from "jotai/vanilla";
 import { useMemo } from "react";
-import { create } from "zustand";
 import type { Mutant, MutantVerdict } from "../../../paths/mutation/run";
-import { useWorkspace } from "../../workspace/workspace";
-import { useFocus } from "../state/focus";
+import { type App, useValue } from "../../kit/app";
+import { openAtom } from "../../workspace/workspace";
+import { focusAtom } from "../state/focus";
 
 export interface MutantReport {
   /** What the mutants are of: the source's text, and the function's name. */
@@ -27,17 +28,21 @@ interface MutantsState {
 
 const NONE: MutantsState = { report: undefined, picked: undefined, isInSource: true };
 
-export const useMutants = create<MutantsState>(() => NONE);
+export const mutantsAtom = atom<MutantsState>(NONE);
 
-useWorkspace.subscribe(({ opening, workspace: { selection } }, before) => {
-  if (opening !== before.opening) useMutants.setState(NONE);
-  else if (selection && selection !== before.workspace.selection) useMutants.setState({ picked: undefined });
-});
+export function startMutants(app: App): void {
+  app.watch(openAtom, ({ openCount, workspace: { selection } }, before) => {
+    if (openCount !== before.openCount) app.update(mutantsAtom, NONE);
+    else if (selection && selection !== before.workspace.selection)
+      app.update(mutantsAtom, { picked: undefined });
+  });
+}
 
 /** The report, for as long as it is about the function on screen. */
 export function useReport(): MutantReport | undefined {
-  const report = useMutants((state) => state.report);
-  const isCurrent = useFocus(
+  const report = useValue(mutantsAtom, (state) => state.report);
+  const isCurrent = useValue(
+    focusAtom,
     ({ module, analysis }) => module?.text === report?.text && analysis?.focal.name === report?.focal,
   );
   return isCurrent ? report : undefined;
@@ -46,7 +51,7 @@ export function useReport(): MutantReport | undefined {
 /** The one that is picked, or else the survivors. */
 export function useShownMutants(): MutantVerdict[] {
   const verdicts = useReport()?.verdicts;
-  const { picked, isInSource } = useMutants();
+  const { picked, isInSource } = useValue(mutantsAtom);
   return useMemo(() => {
     const chosen = verdicts?.find(({ mutant }) => mutant.key === picked);
     return chosen ? [chosen] : (verdicts ?? []).filter(({ kill }) => isInSource && !kill);

@@ -1,14 +1,16 @@
 import type { ComponentProps, ReactNode } from "react";
 import { RECIPES, STRATEGIES, type Strategy } from "../../../paths/prompting/strategies";
-import { useSettings } from "../../workspace/settings";
+import { useApp, useValue } from "../../kit/app";
+import { settingsAtom } from "../../workspace/settings";
 
 export function StrategySelect(props: ComponentProps<"select">): ReactNode {
-  const strategy = useSettings((settings) => settings.strategy);
+  const app = useApp();
+  const strategy = useValue(settingsAtom, (settings) => settings.strategy);
   return (
     <select
       value={strategy}
       title={RECIPES[strategy].hint}
-      onChange={({ target }) => useSettings.setState({ strategy: target.value as Strategy })}
+      onChange={({ target }) => app.update(settingsAtom, { strategy: target.value as Strategy })}
       {...props}
     >
       {STRATEGIES.map((each) => (

@@ -1,12 +1,13 @@
+import { atom } from "jotai/vanilla";
 import { useMemo } from "react";
-import { create } from "zustand";
 import type { PromptSpan } from "../../../llm/records";
 import { CONTEXT_PARTS } from "../../../paths/context";
+import { useValue } from "../../kit/app";
 import type { Decoration } from "../../kit/editor/monaco";
 import { onLine } from "../source/decorations";
 
 /** The context of the prompt on screen. */
-export const useLitContext = create<{ marks: PromptSpan[] }>(() => ({ marks: [] }));
+export const litContextAtom = atom<{ marks: PromptSpan[] }>({ marks: [] });
 
 /** From 1, as the prompt and the source both show it. */
 export function numberOfPart(part: string): number {
@@ -14,7 +15,7 @@ export function numberOfPart(part: string): number {
 }
 
 export function useContextDecorations(): Decoration[] {
-  const marks = useLitContext((lit) => lit.marks);
+  const marks = useValue(litContextAtom, (lit) => lit.marks);
   return useMemo(
     () =>
       marks.flatMap(({ part, line, endLine }) =>

@@ -2,6 +2,7 @@ import { Download, Ellipsis, Files, Lock, Pencil, Plus, Trash2 } from "lucide-re
 import { type FormEvent, type ReactNode, useState } from "react";
 import { baseName } from "../../../base/file-paths";
 import { contentOf } from "../../../project/file-bytes";
+import { type App, useApp, useValue } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
@@ -9,9 +10,9 @@ import { Modal } from "../../kit/controls/Modal";
 import { notify } from "../../kit/messages";
 import { download } from "../../kit/transfer";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../workspace/files";
-import { useRestrictions } from "../../workspace/restrictions";
-import { currentWorkspace, useWorkspace } from "../../workspace/workspace";
-import { usePanes } from "../state/panes";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { panesAtom } from "../state/panes";
 
 const MAX_TABS = 3;
 
@@ -19,11 +20,12 @@ export const WHY_LOCKED =
   "The exercise has locked the source, since your tests are judged against it as it is.";
 
 function RenameDialog({ source, onClose }: { source: string; onClose: () => void }): ReactNode {
+  const app = useApp();
   const [name, setName] = useState(source);
   const [refusal, setRefusal] = useState<string>();
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    const reason = renameSource(name.trim());
+    const reason = renameSource(app, name.trim());
     if (reason) setRefusal(reason);
     else onClose();
   };
@@ -45,18 +47,19 @@ function RenameDialog({ source, onClose }: { source: string; onClose: () => void
   );
 }
 
-function downloadSource(): void {
-  const { files, source } = currentWorkspace();
+function downloadSource(app: App): void {
+  const { files, source } = currentWorkspace(app);
   const file = files.find(({ path }) => path === source);
   if (file) download(baseName(source), contentOf(file));
 }
 
 export function FileTabs(): ReactNode {
-  const source = useWorkspace(({ workspace }) => workspace.source);
-  const paths = useWorkspace(({ workspace }) => sourceFiles(workspace).join("\n")).split("\n");
-  const isLocked = useRestrictions(({ lockedSource }) => lockedSource);
-  const isRenaming = usePanes(({ renameOpen }) => renameOpen) && !isLocked;
-  const setRenaming = (renameOpen: boolean): void => usePanes.setState({ renameOpen });
+  const app = useApp();
+  const source = useValue(workspaceAtom, (workspace) => workspace.source);
+  const paths = useValue(workspaceAtom, (workspace) => sourceFiles(workspace).join("\n")).split("\n");
+  const isLocked = useValue(restrictionsAtom, ({ lockedSource }) => lockedSource);
+  const isRenaming = useValue(panesAtom, ({ renameOpen }) => renameOpen) && !isLocked;
+  const setRenaming = (renameOpen: boolean): void => app.update(panesAtom, { renameOpen });
   const tabs = paths.length > MAX_TABS ? [source] : paths;
   return (
     <nav className="file-tabs" aria-label="Files">
@@ -69,7 +72,7 @@ export function FileTabs(): ReactNode {
           }
         >
           {paths.toSorted().map((path) => (
-            <MenuItem key={path} label={path} onSelect={() => openFile(path)} />
+            <MenuItem key={path} label={path} onSelect={() => openFile(app, path)} />
           ))}
         </Menu>
       )}
@@ -80,7 +83,7 @@ export function FileTabs(): ReactNode {
           className="tab file-tab"
           title={path}
           aria-current={path === source}
-          onClick={() => openFile(path)}
+          onClick={() => openFile(app, path)}
           onDoubleClick={() => setRenaming(!isLocked)}
         >
           {baseName(path)}
@@ -94,18 +97,20 @@ export function FileTabs(): ReactNode {
         }
       >
         {!isLocked && <MenuItem icon={<Pencil />} label="Rename…" onSelect={() => setRenaming(true)} />}
-        <MenuItem icon={<Download />} label="Download this file" onSelect={downloadSource} />
-        {!isLocked && <MenuItem icon={<Trash2 />} label="Remove, with its tests" onSelect={removeSource} />}
+        <MenuItem icon={<Download />} label="Download this file" onSelect={() => downloadSource(app)} />
+        {!isLocked && (
+          <MenuItem icon={<Trash2 />} label="Remove, with its tests" onSelect={() => removeSource(app)} />
+        )}
       </Menu>
       {isLocked ? (
         <IconButton
           label="Why the source is locked"
-          onClick={() => notify(`${WHY_LOCKED} No file can be added, renamed or removed.`)}
+          onClick={() => notify(app, `${WHY_LOCKED} No file can be added, renamed or removed.`)}
         >
           <Lock />
         </IconButton>
       ) : (
-        <IconButton label="New file" onClick={addEmptyFile}>
+        <IconButton label="New file" onClick={() => addEmptyFile(app)}>
           <Plus />
         </IconButton>
       )}

@@ -2,17 +2,24 @@ import { type ReactNode, useEffect, useMemo } from "react";
 import { EXAMPLES } from "../../../examples/examples";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { functionAt } from "../../../paths/syntax/functions";
+import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { CodeEditor } from "../../kit/editor/CodeEditor";
 import { notify } from "../../kit/messages";
-import { useRestrictions } from "../../workspace/restrictions";
-import { chooseFunction, currentWorkspace, select, useWorkspace } from "../../workspace/workspace";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import {
+  chooseFunction,
+  currentWorkspace,
+  openCountAtom,
+  select,
+  workspaceAtom,
+} from "../../workspace/workspace";
 import { useShownMutants } from "../mutants/store";
 import { useContextDecorations } from "../prompts/lighting";
-import { useFocus } from "../state/focus";
-import { reveal, usePanes } from "../state/panes";
-import { useSpotlight } from "../state/spotlight";
-import { useSyntax } from "../state/syntax-check";
+import { focusAtom } from "../state/focus";
+import { panesAtom, reveal } from "../state/panes";
+import { spotlightAtom } from "../state/spotlight";
+import { syntaxAtom } from "../state/syntax-check";
 import {
   coverageDecorations,
   highlightDecorations,
@@ -23,34 +30,35 @@ import {
 import { FileTabs, WHY_LOCKED } from "./FileTabs";
 import { mutantDiffs } from "./mutant-diffs";
 
-function followCursor(line: number, isPointing: boolean): void {
-  const { module } = useFocus.getState();
+function followCursor(app: App, line: number, isPointing: boolean): void {
+  const { module } = app.get(focusAtom);
   const under = module && functionAt(module.functions, line);
-  if (under && (isPointing || !module.problem)) chooseFunction(under.name);
-  if (isPointing) select({ kind: "line", line });
-  else if (currentWorkspace().selection?.kind === "line") select(undefined);
+  if (under && (isPointing || !module.problem)) chooseFunction(app, under.name);
+  if (isPointing) select(app, { kind: "line", line });
+  else if (currentWorkspace(app).selection?.kind === "line") select(app, undefined);
 }
 
 /** Code pasted over an example keeps the example's file name, which its downloaded tests would import. */
-function welcomePasted(): void {
-  select(undefined);
-  const { source } = currentWorkspace();
+function welcomePasted(app: App): void {
+  select(app, undefined);
+  const { source } = currentWorkspace(app);
   const example = EXAMPLES.find(({ file }) => file === source);
-  const functions = useFocus.getState().module?.functions ?? [];
+  const functions = app.get(focusAtom).module?.functions ?? [];
   if (!example || functions.length === 0 || functions.some(({ name }) => name === example.focal)) return;
-  notify(`Your code is in ${source}, and its tests will import it by that name.`, {
+  notify(app, `Your code is in ${source}, and its tests will import it by that name.`, {
     label: "Rename the file",
-    run: () => usePanes.setState({ renameOpen: true }),
+    run: () => app.update(panesAtom, { renameOpen: true }),
   });
 }
 
 function FunctionPicker(): ReactNode {
-  const functions = useFocus(({ module }) => module?.functions) ?? [];
-  const focal = useFocus(({ analysis }) => analysis?.focal.name);
-  const chosen = useWorkspace(({ workspace }) => workspace.function);
+  const app = useApp();
+  const functions = useValue(focusAtom, ({ module }) => module?.functions) ?? [];
+  const focal = useValue(focusAtom, ({ analysis }) => analysis?.focal.name);
+  const chosen = useValue(workspaceAtom, (workspace) => workspace.function);
   const pick = (name: string): void => {
-    chooseFunction(name);
-    reveal(currentWorkspace().source, functions.find((each) => each.name === name)?.firstLine ?? 1);
+    chooseFunction(app, name);
+    reveal(app, currentWorkspace(app).source, functions.find((each) => each.name === name)?.firstLine ?? 1);
   };
   return (
     <select
@@ -69,15 +77,16 @@ function FunctionPicker(): ReactNode {
 }
 
 export function SourcePane(): ReactNode {
-  const source = useWorkspace(({ workspace }) => workspace.source);
-  const isBinary = useWorkspace(({ workspace }) =>
+  const app = useApp();
+  const source = useValue(workspaceAtom, (workspace) => workspace.source);
+  const isBinary = useValue(workspaceAtom, (workspace) =>
     workspace.files.some(({ path, base64 }) => path === source && base64),
   );
-  const opening = useWorkspace((state) => state.opening);
-  const { analysis, isBehind, highlight, run, results } = useFocus();
-  const problem = useSyntax((syntax) => syntax.problem);
-  const isLocked = useRestrictions(({ lockedSource }) => lockedSource);
-  const spotlight = useSpotlight((state) => state.spotlight);
+  const openCount = useValue(openCountAtom);
+  const { analysis, isBehind, highlight, run, results } = useValue(focusAtom);
+  const problem = useValue(syntaxAtom, (syntax) => syntax.problem);
+  const isLocked = useValue(restrictionsAtom, ({ lockedSource }) => lockedSource);
+  const spotlight = useValue(spotlightAtom, (state) => state.spotlight);
   const mutants = useShownMutants();
   const context = useContextDecorations();
   const diffs = useMemo(() => mutantDiffs(spotlight ? [] : mutants), [spotlight, mutants]);
@@ -97,7 +106,10 @@ export function SourcePane(): ReactNode {
     [coverage, highlight, spotlight, diffs, context, analysis, isBehind, problem],
   );
   // biome-ignore lint/correctness/useExhaustiveDependencies: each newly opened workspace starts at its function
-  useEffect(() => reveal(source, useFocus.getState().analysis?.focal.firstLine ?? 1), [source, opening]);
+  useEffect(
+    () => reveal(app, source, app.get(focusAtom).analysis?.focal.firstLine ?? 1),
+    [source, openCount],
+  );
 
   return (
     <section className="pane source-pane" aria-label="Source code">
@@ -123,8 +135,8 @@ export function SourcePane(): ReactNode {
           insets={diffs.insets}
           lock={isLocked ? WHY_LOCKED : undefined}
           hasGutter
-          onCursor={followCursor}
-          onReplace={welcomePasted}
+          onCursor={(line, isPointing) => followCursor(app, line, isPointing)}
+          onReplace={() => welcomePasted(app)}
         />
       )}
     </section>

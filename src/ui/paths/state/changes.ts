@@ -1,13 +1,13 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import { counted } from "../../../base/text/plurals";
 import { applyUpdate, type Update } from "../../../paths/generate/changes";
 import { describeProject } from "../../../project/project";
 import type { Workspace } from "../../../workspace/schema";
-import { useMessages } from "../../kit/messages";
-import { run } from "../../workspace/jobs";
-import { parse } from "../../workspace/parser";
+import type { App } from "../../kit/app";
+import { messagesAtom } from "../../kit/messages";
 import { undoable } from "../../workspace/undo";
 import { currentWorkspace, testsPathOf, textOf, writeFile } from "../../workspace/workspace";
+import { run } from "./running";
 
 /** What the last generation found to have changed, and the source that it was of. */
 interface Offer {
@@ -16,7 +16,7 @@ interface Offer {
   updates: Update[];
 }
 
-export const useOffer = create<Offer>(() => ({ source: "", text: "", updates: [] }));
+export const offerAtom = atom<Offer>({ source: "", text: "", updates: [] });
 
 /** An update is on offer only while the source, and the tests that it would replace, are as they were. */
 export function updatesOnOffer({ source, text, updates }: Offer, workspace: Workspace): Update[] {
@@ -25,23 +25,23 @@ export function updatesOnOffer({ source, text, updates }: Offer, workspace: Work
   return updates.filter(({ changes }) => changes.every(({ before }) => tests.includes(before)));
 }
 
-export function decline(updates: Update[]): void {
-  useOffer.setState((offer) => ({ updates: offer.updates.filter((each) => !updates.includes(each)) }));
+export function decline(app: App, updates: Update[]): void {
+  app.update(offerAtom, (offer) => ({ updates: offer.updates.filter((each) => !updates.includes(each)) }));
 }
 
-export async function accept(updates: Update[]): Promise<void> {
-  const workspace = currentWorkspace();
+export async function accept(app: App, updates: Update[]): Promise<void> {
+  const workspace = currentWorkspace(app);
   const [path, project] = [testsPathOf(workspace), describeProject(workspace.files, workspace.source)];
   const text = updates.reduce(
-    (each, update) => applyUpdate(parse, project, each, update),
+    (each, update) => applyUpdate(app.parse, project, each, update),
     textOf(workspace, path),
   );
   const verb = updates.every(({ kind }) => kind === "gone") ? "Removed" : "Updated";
   const count = updates.flatMap(({ changes }) => changes).length;
-  undoable(`${verb} ${counted(count, "test")}.`, () => writeFile(path, text));
+  undoable(app, `${verb} ${counted(count, "test")}.`, () => writeFile(app, path, text));
   // The run would clear the notice, with its Undo.
-  const { notices } = useMessages.getState();
-  const running = run();
-  useMessages.setState({ notices: notices.slice(-1) });
+  const { notices } = app.get(messagesAtom);
+  const running = run(app);
+  app.update(messagesAtom, { notices: notices.slice(-1) });
   await running;
 }

@@ -1,6 +1,7 @@
-import { useDisplay } from "../../workspace/display";
+import type { App } from "../../kit/app";
+import { displayAtom } from "../../workspace/display";
 import { currentWorkspace } from "../../workspace/workspace";
-import { useFocus } from "./focus";
+import { focusAtom } from "./focus";
 
 /** A hidden tab draws nothing, and neither does a graph that is too large. */
 const LONGEST_WAIT_MS = 2000;
@@ -16,9 +17,9 @@ export function announceGraph(): void {
 }
 
 /** What is heavy waits for this, so that the line is free for the first thing worth seeing. */
-export async function afterFirstGraph(): Promise<void> {
+export async function afterFirstGraph(app: App): Promise<void> {
   const isShown =
-    (currentWorkspace().view ?? "paths") === "paths" && useDisplay.getState().panes.includes("graph");
-  if (!isShown || !useFocus.getState().shownAnalysis) return;
+    (currentWorkspace(app).view ?? "paths") === "paths" && app.get(displayAtom).panes.includes("graph");
+  if (!isShown || !app.get(focusAtom).shownAnalysis) return;
   await Promise.race([drawn, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS))]);
 }

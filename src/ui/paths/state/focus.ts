@@ -1,4 +1,5 @@
-import { create } from "zustand";
+import type { Atom } from "jotai/vanilla";
+import { atom } from "jotai/vanilla";
 import { CannotRun } from "../../../base/errors";
 import type { Analysis, GraphAnalysis } from "../../../paths/analysis";
 import { isEdgesFile } from "../../../paths/bare/read";
@@ -8,9 +9,11 @@ import { judge, type Verdicts } from "../../../paths/run/verdicts";
 import { findFunction, type PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
 import { filesDigest, type Workspace } from "../../../workspace/schema";
-import { parse } from "../../workspace/parser";
-import { type Restrictions, useRestrictions } from "../../workspace/restrictions";
-import { testsPathOf, textOf, useWorkspace } from "../../workspace/workspace";
+import type { App } from "../../kit/app";
+import { appAtom } from "../../kit/app";
+import { atomWithLast } from "../../kit/atoms";
+import { type Restrictions, restrictionsAtom } from "../../workspace/restrictions";
+import { openAtom, testsPathOf, textOf, workspaceAtom } from "../../workspace/workspace";
 import { type Highlight, highlightOf, NOTHING } from "./highlight";
 
 /** All that is derived from the workspace. Nothing else writes to it. */
@@ -42,7 +45,7 @@ const EMPTY: Focus = {
   highlight: NOTHING,
 };
 
-export const useFocus = create<Focus>(() => EMPTY);
+export const focusAtom = atom<Focus>(EMPTY);
 
 export function requireAnalysis({ analysis, refusal, isBehind }: Focus): Analysis {
   if (analysis && !isBehind) return analysis;
@@ -55,7 +58,7 @@ export function shownCount({ hideAnswers, revealed }: Restrictions): number {
 }
 
 /** The last source on which CPython and tree-sitter disagreed, and whether CPython took it. */
-export const useCompiled = create<{ text?: string; isValid?: boolean }>(() => ({}));
+export const compiledAtom = atom<{ text?: string; isValid?: boolean }>({});
 
 function memoize<Args extends unknown[], T>(compute: (...args: Args) => T): (...args: Args) => T {
   let last: { args: Args; value: T } | undefined;
@@ -66,16 +69,17 @@ function memoize<Args extends unknown[], T>(compute: (...args: Args) => T): (...
 }
 
 /** Each text is parsed from the one before it. */
-function parseInTurn(): (text: string) => PythonModule {
-  let last: PythonModule | undefined;
-  return (text) => {
-    if (last?.text !== text) last = parse(text, last);
-    return last;
-  };
+function parsedAtom(textIn: (workspace: Workspace) => string): Atom<PythonModule> {
+  return atomWithLast((get, last) => {
+    const text = textIn(get(workspaceAtom));
+    return last?.text === text ? last : get(appAtom).parse(text, last);
+  });
 }
 
-const parseSource = parseInTurn();
-const parseTests = parseInTurn();
+const sourceModuleAtom = parsedAtom((workspace) =>
+  workspace.source.endsWith(".py") ? textOf(workspace, workspace.source) : "",
+);
+const testsModuleAtom = parsedAtom((workspace) => textOf(workspace, testsPathOf(workspace)));
 const analyseFocal = memoize(
   (module: PythonModule, focal: PythonFunction, criterion: Workspace["criterion"], split: boolean) =>
     tryAnalysis(module, focal, { criterion, split }),
@@ -99,11 +103,11 @@ function deriveBare(workspace: Workspace, lastGood: GraphAnalysis | undefined, s
   return { ...EMPTY, shownAnalysis: attempt, highlight };
 }
 
-function derive(workspace: Workspace, lastGood: Analysis | undefined, shown: number): Focus {
-  const text = workspace.source.endsWith(".py") ? textOf(workspace, workspace.source) : "";
-  const module = parseSource(text);
+function derive(app: App, workspace: Workspace, lastGood: Analysis | undefined, shown: number): Focus {
+  const module = app.get(sourceModuleAtom);
+  const { text } = module;
   const focal = chooseFocal(module, workspace.function);
-  const compiled = useCompiled.getState();
+  const compiled = app.get(compiledAtom);
   const isBroken = compiled.text === text ? !compiled.isValid : module.problem !== undefined;
   const isFocalWhole =
     focal !== undefined &&
@@ -120,10 +124,7 @@ function derive(workspace: Workspace, lastGood: Analysis | undefined, shown: num
   const stored = workspace.results?.source === workspace.source ? workspace.results : undefined;
   const results = !stored ? "none" : stored.revision === filesDigest(workspace.files) ? "fresh" : "stale";
   const fresh = results === "fresh" && isReadable ? stored?.run : undefined;
-  const verdicts =
-    analysis &&
-    fresh &&
-    judgeRun(analysis, fresh, parseTests(textOf(workspace, testsPathOf(workspace))), stored?.proofs);
+  const verdicts = analysis && fresh && judgeRun(analysis, fresh, app.get(testsModuleAtom), stored?.proofs);
   return {
     module,
     analysis,
@@ -138,27 +139,27 @@ function derive(workspace: Workspace, lastGood: Analysis | undefined, shown: num
   };
 }
 
-export function startFocus(): void {
+export function startFocus(app: App): void {
   let lastFile = "";
   const refresh = (): void => {
-    const { workspace, opening } = useWorkspace.getState();
-    const file = `${opening} ${workspace.source}`;
-    const { analysis, shownAnalysis } = file === lastFile ? useFocus.getState() : EMPTY;
-    const shown = shownCount(useRestrictions.getState());
+    const { workspace, openCount } = app.get(openAtom);
+    const file = `${openCount} ${workspace.source}`;
+    const { analysis, shownAnalysis } = file === lastFile ? app.get(focusAtom) : EMPTY;
+    const shown = shownCount(app.get(restrictionsAtom));
     lastFile = file;
     let focus: Focus;
     try {
       focus = isEdgesFile(workspace.source)
         ? deriveBare(workspace, shownAnalysis, shown)
-        : derive(workspace, analysis, shown);
+        : derive(app, workspace, analysis, shown);
     } catch (error) {
       // Thrown from here, it would keep the page from starting with this draft, and so from ever mending it.
       focus = { ...EMPTY, refusal: `Pathwise failed on this file, which is kept as it is. ${error}` };
     }
-    useFocus.setState(focus);
+    app.update(focusAtom, focus);
   };
   refresh();
-  useWorkspace.subscribe(refresh);
-  useCompiled.subscribe(refresh);
-  useRestrictions.subscribe(refresh);
+  app.watch(openAtom, refresh);
+  app.watch(compiledAtom, refresh);
+  app.watch(restrictionsAtom, refresh);
 }

@@ -1,4 +1,5 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
+import type { App } from "../../kit/app";
 
 export type Tab = "tests" | "step" | "mutants" | "prompt" | "output";
 
@@ -10,13 +11,13 @@ interface Panes {
   reveal: { file: string; line: number; focus: boolean } | undefined;
 }
 
-export const usePanes = create<Panes>(() => ({
+export const panesAtom = atom<Panes>({
   tab: "tests",
   settingsOpen: false,
   renameOpen: false,
   reveal: undefined,
-}));
+});
 
-export function reveal(file: string, line: number, focus = false): void {
-  usePanes.setState({ reveal: { file, line, focus } });
+export function reveal(app: App, file: string, line: number, focus = false): void {
+  app.update(panesAtom, { reveal: { file, line, focus } });
 }

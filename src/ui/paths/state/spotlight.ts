@@ -1,4 +1,4 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 
 /** One call on its way through the focal function. While there is one, it is lit in place of the selection. */
 export interface Spotlight {
@@ -9,4 +9,4 @@ export interface Spotlight {
   line?: number;
 }
 
-export const useSpotlight = create<{ spotlight: Spotlight | undefined }>(() => ({ spotlight: undefined }));
+export const spotlightAtom = atom<{ spotlight: Spotlight | undefined }>({ spotlight: undefined });

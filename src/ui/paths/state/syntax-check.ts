@@ -1,42 +1,42 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import { excessOf } from "../../../paths/syntax/limits";
 import type { SyntaxProblem } from "../../../paths/syntax/problems";
 import { dedent } from "../../../project/tidy/margin";
-import { useJob } from "../../workspace/jobs";
-import { sandbox, startPython, usePython } from "../../workspace/python";
-import { useCompiled, useFocus } from "./focus";
+import type { App } from "../../kit/app";
+import { isBusyAtom } from "../../workspace/jobs";
+import { pythonAtom, startPython } from "../../workspace/python";
+import { compiledAtom, focusAtom } from "./focus";
 
 /** Long enough that an error does not flash up in the middle of a word. */
 const PAUSE_MS = 600;
 
 /** The source's syntax error, once the user has paused. CPython's word counts when it is up. */
-export const useSyntax = create<{ problem: SyntaxProblem | undefined }>(() => ({ problem: undefined }));
+export const syntaxAtom = atom<{ problem: SyntaxProblem | undefined }>({ problem: undefined });
 
-async function check(): Promise<void> {
-  const { module } = useFocus.getState();
+async function check(app: App): Promise<void> {
+  const { module } = app.get(focusAtom);
   if (!module) return;
-  const canAsk =
-    usePython.getState().isUp && useJob.getState().status === undefined && !excessOf(module.text);
+  const canAsk = app.get(pythonAtom).isUp && !app.get(isBusyAtom) && !excessOf(module.text);
   const answer = canAsk
-    ? await sandbox.request("check", { text: dedent(module.text) }).catch(() => undefined)
+    ? await app.sandbox.request("check", { text: dedent(module.text) }).catch(() => undefined)
     : undefined;
-  if (useFocus.getState().module !== module) return;
+  if (app.get(focusAtom).module !== module) return;
   const problem = answer ? (answer.problem ?? undefined) : module.problem;
-  useSyntax.setState({ problem });
-  if (!problem !== !module.problem) useCompiled.setState({ text: module.text, isValid: !problem });
+  app.update(syntaxAtom, { problem });
+  if (!problem !== !module.problem) app.update(compiledAtom, { text: module.text, isValid: !problem });
 }
 
-export function startSyntaxCheck(): void {
-  let timer = setTimeout(check, PAUSE_MS);
+export function startSyntaxCheck(app: App): void {
+  let timer = setTimeout(() => check(app), PAUSE_MS);
   const later = (): void => {
     clearTimeout(timer);
-    timer = setTimeout(check, PAUSE_MS);
+    timer = setTimeout(() => check(app), PAUSE_MS);
   };
-  useFocus.subscribe(({ module }, before) => {
+  app.watch(focusAtom, ({ module }, before) => {
     if (module === before.module) return;
-    useSyntax.setState({ problem: undefined });
+    app.update(syntaxAtom, { problem: undefined });
     later();
   });
   // If it fails here, the first job tries again and says why.
-  startPython().then(later, () => {});
+  startPython(app).then(later, () => {});
 }

@@ -1,16 +1,19 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import { digest } from "../../../base/digest";
 import type { Exchange } from "../../../llm/records";
 import type { Analysis } from "../../../paths/analysis";
 import type { Strategy } from "../../../paths/prompting/strategies";
-import { useWorkspace } from "../../workspace/workspace";
+import type { App } from "../../kit/app";
+import { openAtom } from "../../workspace/workspace";
 
 /** The exchanges of this visit, by `transcriptKey`. */
-export const useTranscripts = create<Record<string, Exchange[]>>(() => ({}));
+export const transcriptsAtom = atom<Record<string, Exchange[]>>({});
 
-useWorkspace.subscribe(({ opening }, before) => {
-  if (opening !== before.opening) useTranscripts.setState({}, true);
-});
+export function startTranscripts(app: App): void {
+  app.watch(openAtom, ({ openCount }, before) => {
+    if (openCount !== before.openCount) app.set(transcriptsAtom, {});
+  });
+}
 
 /** A transcript is tied to the text, the function and the paths that it was about. */
 export function transcriptKey({ module, focal, paths }: Analysis, strategy: Strategy): string {
@@ -19,17 +22,18 @@ export function transcriptKey({ module, focal, paths }: Analysis, strategy: Stra
 
 /** Forgets the earlier exchanges, but for those that `stays` picks. */
 export function beginTranscript(
+  app: App,
   analysis: Analysis,
   strategy: Strategy,
   stays: (exchange: Exchange) => boolean = () => false,
 ): void {
   const key = transcriptKey(analysis, strategy);
-  useTranscripts.setState((all) => ({ [key]: (all[key] ?? []).filter(stays) }));
+  app.update(transcriptsAtom, (all) => ({ [key]: (all[key] ?? []).filter(stays) }));
 }
 
-export function recordExchange(analysis: Analysis, strategy: Strategy, exchange: Exchange): void {
+export function recordExchange(app: App, analysis: Analysis, strategy: Strategy, exchange: Exchange): void {
   const key = transcriptKey(analysis, strategy);
-  useTranscripts.setState(({ [key]: known = [] }) => {
+  app.update(transcriptsAtom, ({ [key]: known = [] }) => {
     const index = known.findIndex(({ title }) => title === exchange.title);
     return { [key]: index < 0 ? [...known, exchange] : known.with(index, exchange) };
   });

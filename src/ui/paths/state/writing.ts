@@ -3,11 +3,18 @@ import type { TestsFile } from "../../../paths/generate/generate";
 import { carryOver } from "../../../paths/test-file/carry-over";
 import { describeProject } from "../../../project/project";
 import type { Workspace } from "../../../workspace/schema";
+import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";
-import { hasFile, showStatus } from "../../workspace/jobs";
-import { parse } from "../../workspace/parser";
+import { showStatus } from "../../workspace/jobs";
 import { undoable } from "../../workspace/undo";
-import { currentWorkspace, testsPathOf, textOf, useWorkspace, writeFile } from "../../workspace/workspace";
+import {
+  currentWorkspace,
+  hasFile,
+  openAtom,
+  testsPathOf,
+  textOf,
+  writeFile,
+} from "../../workspace/workspace";
 
 const PAUSE_MS = 800;
 
@@ -18,26 +25,27 @@ const PAUSE_MS = 800;
  * With `done`, it is all one step that can be undone under those words.
  */
 export async function writingTests<T>(
+  app: App,
   workspace: Workspace,
   signal: AbortSignal,
   work: (tests: TestsFile) => Promise<T>,
   done?: string,
 ): Promise<T> {
   const path = testsPathOf(workspace);
-  const live = (): string => textOf(currentWorkspace(), path);
+  const live = (): string => textOf(currentWorkspace(app), path);
   let base = textOf(workspace, path);
   let generated = base;
   // A file that later gets the same name is another one.
   let isGone = false;
-  const unsubscribe = useWorkspace.subscribe((state, before) => {
-    isGone ||= state.opening !== before.opening || !hasFile(state.workspace, workspace.source);
+  const unsubscribe = app.watch(openAtom, (state, before) => {
+    isGone ||= state.openCount !== before.openCount || !hasFile(state.workspace, workspace.source);
   });
 
   const write = (text: string): void => {
     generated = text;
     if (isGone || done || live() !== base) return;
     base = text;
-    writeFile(path, text);
+    writeFile(app, path, text);
   };
 
   const deliver = async (stopWaiting: () => void): Promise<void> => {
@@ -45,13 +53,14 @@ export async function writingTests<T>(
     while (!isGone) {
       const edited = live();
       if (edited === seen && edited !== refused) {
-        if (edited === base || !parse(edited).problem) {
-          const project = describeProject(currentWorkspace().files, workspace.source);
-          const join = (): void => writeFile(path, carryOver(parse, project, { base, generated, edited }));
-          return done ? undoable(done, join) : join();
+        if (edited === base || !app.parse(edited).problem) {
+          const project = describeProject(currentWorkspace(app).files, workspace.source);
+          const join = (): void =>
+            writeFile(app, path, carryOver(app.parse, project, { base, generated, edited }));
+          return done ? undoable(app, done, join) : join();
         }
         if (refused === undefined)
-          notify(`The new tests will be added as soon as ${baseName(path)} is valid Python again.`);
+          notify(app, `The new tests will be added as soon as ${baseName(path)} is valid Python again.`);
         refused = edited;
         stopWaiting();
       }
@@ -65,7 +74,7 @@ export async function writingTests<T>(
   } finally {
     if (generated === base) unsubscribe();
     else {
-      if (live() !== base) showStatus("Waiting for a pause in your typing");
+      if (live() !== base) showStatus(app, "Waiting for a pause in your typing");
       await new Promise<void>((resolve, reject) => {
         deliver(resolve).then(resolve, reject).finally(unsubscribe);
         if (signal.aborted) resolve();

@@ -7,16 +7,17 @@ import { stepsOf } from "../../../paths/stepping/steps";
 import { departure, matcherFor } from "../../../paths/trace/matcher";
 import { walk } from "../../../paths/trace/walk";
 import type { Happening } from "../../../runtime/protocol";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
-import { useRestrictions } from "../../workspace/restrictions";
-import { useFocus } from "../state/focus";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import { focusAtom } from "../state/focus";
 import { Stepper } from "./Stepper";
-import { type Replay, useStepping } from "./store";
+import { type Replay, steppingAtom } from "./store";
 import { TryForm } from "./TryForm";
 
 /** Which of the paths on show the outermost call followed. */
 function usePathNote({ graph, paths, criterion }: Analysis, { recording }: Replay): string | undefined {
-  const shown = useRestrictions(({ hideAnswers, revealed }) =>
+  const shown = useValue(restrictionsAtom, ({ hideAnswers, revealed }) =>
     hideAnswers || !picksPaths(criterion) ? 0 : (revealed ?? paths.length),
   );
   return useMemo(() => {
@@ -76,8 +77,9 @@ function Replaying({ analysis, replay }: { analysis: Analysis; replay: Replay })
 }
 
 function TestHeading({ name, outcome, differs }: Extract<Replay["subject"], { kind: "test" }>): ReactNode {
+  const app = useApp();
   const leave = (): void => {
-    flushSync(() => useStepping.setState({ replay: undefined }));
+    flushSync(() => app.update(steppingAtom, { replay: undefined }));
     document.querySelector<HTMLElement>(".typed-call input, .typed-call + button")?.focus();
   };
   return (
@@ -94,9 +96,9 @@ function TestHeading({ name, outcome, differs }: Extract<Replay["subject"], { ki
 }
 
 export function StepPane(): ReactNode {
-  const analysis = useFocus((focus) => focus.analysis);
-  const text = useFocus(({ module }) => module?.text);
-  const recorded = useStepping((state) => state.replay);
+  const analysis = useValue(focusAtom, (focus) => focus.analysis);
+  const text = useValue(focusAtom, ({ module }) => module?.text);
+  const recorded = useValue(steppingAtom, (state) => state.replay);
   if (!analysis) return <Empty title="No function to try">Paste or type a def into the source.</Empty>;
   const replay = recorded?.text === text && recorded?.focal === analysis.focal.name ? recorded : undefined;
   return (

@@ -2,11 +2,12 @@ import { ChevronFirst, ChevronLast, ChevronLeft, ChevronRight } from "lucide-rea
 import { type ReactNode, useEffect, useRef } from "react";
 import type { Graph } from "../../../paths/graph/types";
 import type { RecordedStep } from "../../../paths/stepping/steps";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { currentWorkspace } from "../../workspace/workspace";
 import { reveal } from "../state/panes";
-import { useSpotlight } from "../state/spotlight";
-import { goToStep, useStepping } from "./store";
+import { spotlightAtom } from "../state/spotlight";
+import { goToStep, steppingAtom } from "./store";
 
 interface StepperProps {
   graph: Graph;
@@ -19,13 +20,16 @@ interface StepperProps {
 }
 
 function useLight(step: RecordedStep | undefined, isWhole: boolean): void {
-  const isLit = useStepping((state) => state.isLit);
+  const app = useApp();
+  const isLit = useValue(steppingAtom, (state) => state.isLit);
   useEffect(() => {
     if (!step || !isLit) return;
     const { edges, taken, node, line } = step;
-    useSpotlight.setState({ spotlight: isWhole ? { edges } : { edges: edges.slice(0, taken), node, line } });
-    if (!isWhole) reveal(currentWorkspace().source, line);
-    return () => useSpotlight.setState({ spotlight: undefined });
+    app.update(spotlightAtom, {
+      spotlight: isWhole ? { edges } : { edges: edges.slice(0, taken), node, line },
+    });
+    if (!isWhole) reveal(app, currentWorkspace(app).source, line);
+    return () => app.update(spotlightAtom, { spotlight: undefined });
   }, [step, isWhole, isLit]);
 }
 
@@ -63,8 +67,9 @@ function Variables({ step }: { step: RecordedStep }): ReactNode {
 }
 
 export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperProps): ReactNode {
+  const app = useApp();
   const last = steps.length - Number(!isCut);
-  const index = useStepping((state) => Math.min(state.index, last));
+  const index = useValue(steppingAtom, (state) => Math.min(state.index, last));
   const step = steps[index];
   const slider = useRef<HTMLInputElement>(null);
   useLight(step ?? steps.findLast(({ depth }) => depth === 1), !step);
@@ -74,7 +79,7 @@ export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperPr
   }, [takesFocus, steps]);
 
   const move = (label: string, to: number, icon: ReactNode): ReactNode => (
-    <IconButton label={label} aria-disabled={to === index} onClick={() => goToStep(to)}>
+    <IconButton label={label} aria-disabled={to === index} onClick={() => goToStep(app, to)}>
       {icon}
     </IconButton>
   );
@@ -94,7 +99,7 @@ export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperPr
           min={0}
           max={last}
           value={index}
-          onChange={({ target }) => goToStep(target.valueAsNumber)}
+          onChange={({ target }) => goToStep(app, target.valueAsNumber)}
         />
         <span className="aside">{place}</span>
         {children}

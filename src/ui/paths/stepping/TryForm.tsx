@@ -2,25 +2,29 @@ import { Play } from "lucide-react";
 import { type FormEvent, type ReactNode, useMemo, useState } from "react";
 import type { Analysis } from "../../../paths/analysis";
 import { callFormOf } from "../../../paths/stepping/call";
-import { useJob } from "../../workspace/jobs";
+import { useApp, useValue } from "../../kit/app";
+import { isBusyAtom } from "../../workspace/jobs";
 import { tryInput } from "./record";
-import { type Typed, useStepping } from "./store";
+import { steppingAtom, type Typed } from "./store";
 
 export function TryForm({ analysis: { module, focal } }: { analysis: Analysis }): ReactNode {
+  const app = useApp();
   const form = useMemo(() => callFormOf(module, focal), [module, focal]);
-  const typed = useStepping((state) =>
+  const typed = useValue(steppingAtom, (state) =>
     Object.hasOwn(state.typed, focal.name) ? state.typed[focal.name] : undefined,
   ) ?? {
     setUp: form.setUp,
     arguments: "",
   };
   const [hasSetUp, showSetUp] = useState(typed.setUp !== "");
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const isBusy = useValue(isBusyAtom);
   const type = (change: Partial<Typed>): void =>
-    useStepping.setState((state) => ({ typed: { ...state.typed, [focal.name]: { ...typed, ...change } } }));
+    app.update(steppingAtom, (state) => ({
+      typed: { ...state.typed, [focal.name]: { ...typed, ...change } },
+    }));
   const submit = (event: FormEvent): void => {
     event.preventDefault();
-    void tryInput(typed);
+    void tryInput(app, typed);
   };
   const asCode = { spellCheck: false, autoComplete: "off", autoCapitalize: "off", className: "code-field" };
   return (

@@ -1,6 +1,7 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import type { Happening, Recording } from "../../../runtime/protocol";
-import { useWorkspace } from "../../workspace/workspace";
+import type { App } from "../../kit/app";
+import { openAtom } from "../../workspace/workspace";
 
 export interface Typed {
   setUp: string;
@@ -30,14 +31,17 @@ interface SteppingState {
 
 const NONE: SteppingState = { replay: undefined, index: 0, isLit: false, typed: {} };
 
-export const useStepping = create<SteppingState>(() => NONE);
+export const steppingAtom = atom<SteppingState>(NONE);
 
-useWorkspace.subscribe(({ opening, workspace }, before) => {
-  if (opening !== before.opening || workspace.source !== before.workspace.source) useStepping.setState(NONE);
-  else if (workspace.selection && workspace.selection !== before.workspace.selection)
-    useStepping.setState({ isLit: false });
-});
+export function startStepping(app: App): void {
+  app.watch(openAtom, ({ openCount, workspace }, before) => {
+    if (openCount !== before.openCount || workspace.source !== before.workspace.source)
+      app.update(steppingAtom, NONE);
+    else if (workspace.selection && workspace.selection !== before.workspace.selection)
+      app.update(steppingAtom, { isLit: false });
+  });
+}
 
-export function goToStep(index: number): void {
-  useStepping.setState({ index: Math.max(0, index), isLit: true });
+export function goToStep(app: App, index: number): void {
+  app.update(steppingAtom, { index: Math.max(0, index), isLit: true });
 }

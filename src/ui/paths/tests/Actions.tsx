@@ -12,19 +12,21 @@ import {
 import type { ReactNode } from "react";
 import { baseName } from "../../../base/file-paths";
 import { GENERATORS } from "../../../paths/generate/generate";
+import { useApp, useValue } from "../../kit/app";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { download } from "../../kit/transfer";
-import { run, stop, useJob } from "../../workspace/jobs";
-import { useRestrictions } from "../../workspace/restrictions";
-import { type Settings, useSettings } from "../../workspace/settings";
+import { statusAtom, stop } from "../../workspace/jobs";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import { type Settings, settingsAtom } from "../../workspace/settings";
 import {
   currentWorkspace,
   testsPathOf,
   textOf,
   updateWorkspace,
-  useWorkspace,
+  workspaceAtom,
 } from "../../workspace/workspace";
 import { generate } from "../state/generating";
+import { run } from "../state/running";
 import { CoverageStatus } from "./CoverageStatus";
 
 const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: string }> = {
@@ -34,7 +36,8 @@ const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: strin
 };
 
 function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
-  const generator = useSettings((settings) => settings.generator);
+  const app = useApp();
+  const generator = useValue(settingsAtom, (settings) => settings.generator);
   return (
     <div className="split-button">
       <button
@@ -42,7 +45,7 @@ function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
         className="button primary"
         disabled={isBusy}
         title="Ctrl+Shift+Enter"
-        onClick={() => generate()}
+        onClick={() => generate(app)}
       >
         <WandSparkles /> Generate tests
       </button>
@@ -65,7 +68,7 @@ function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
             icon={<Check style={{ visibility: each === generator ? "visible" : "hidden" }} />}
             label={GENERATOR_WORDS[each].name}
             hint={GENERATOR_WORDS[each].hint}
-            onSelect={() => useSettings.setState({ generator: each })}
+            onSelect={() => app.update(settingsAtom, { generator: each })}
           />
         ))}
         <MenuHeading>Start again</MenuHeading>
@@ -73,14 +76,14 @@ function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
           icon={<RefreshCw />}
           label="Write the tests anew"
           hint="Replaces generated tests that still pass, and none of yours"
-          onSelect={() => generate({ rewrite: true })}
+          onSelect={() => generate(app, { rewrite: true })}
         />
         <MenuHeading>Compare them</MenuHeading>
         <MenuItem
           icon={<FlaskConical />}
           label="Experiment"
           hint="Every strategy on your functions, as in the paper"
-          onSelect={() => updateWorkspace({ view: "experiment" })}
+          onSelect={() => updateWorkspace(app, { view: "experiment" })}
         />
       </Menu>
     </div>
@@ -88,23 +91,27 @@ function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
 }
 
 export function Actions(): ReactNode {
-  const status = useJob((job) => job.status);
-  const hideGenerators = useRestrictions((restrictions) => restrictions.hideGenerators);
-  const hasTests = useWorkspace(({ workspace }) => textOf(workspace, testsPathOf(workspace)).trim() !== "");
+  const app = useApp();
+  const status = useValue(statusAtom);
+  const hideGenerators = useValue(restrictionsAtom, (restrictions) => restrictions.hideGenerators);
+  const hasTests = useValue(
+    workspaceAtom,
+    (workspace) => textOf(workspace, testsPathOf(workspace)).trim() !== "",
+  );
   const isBusy = status !== undefined;
   const downloadTests = (): void => {
-    const path = testsPathOf(currentWorkspace());
-    download(baseName(path), textOf(currentWorkspace(), path));
+    const path = testsPathOf(currentWorkspace(app));
+    download(baseName(path), textOf(currentWorkspace(app), path));
   };
   return (
     <>
       {!hideGenerators && <GenerateButton isBusy={isBusy} />}
-      <button type="button" className="button" disabled={isBusy} title="Ctrl+Enter" onClick={run}>
+      <button type="button" className="button" disabled={isBusy} title="Ctrl+Enter" onClick={() => run(app)}>
         <Play /> Run tests
       </button>
       {isBusy ? (
         <>
-          <button type="button" className="button" onClick={stop}>
+          <button type="button" className="button" onClick={() => stop(app)}>
             <Square /> Stop
           </button>
           <span className="progress">

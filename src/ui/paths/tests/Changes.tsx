@@ -4,9 +4,10 @@ import type { ReactNode } from "react";
 import { baseName } from "../../../base/file-paths";
 import type { Change, Update } from "../../../paths/generate/changes";
 import { describeUpdate, differenceOf } from "../../../paths/generate/difference";
-import { useJob } from "../../workspace/jobs";
-import { useWorkspace } from "../../workspace/workspace";
-import { accept, decline, updatesOnOffer, useOffer } from "../state/changes";
+import { useApp, useValue } from "../../kit/app";
+import { isBusyAtom } from "../../workspace/jobs";
+import { openAtom } from "../../workspace/workspace";
+import { accept, decline, offerAtom, updatesOnOffer } from "../state/changes";
 
 function Difference({ change }: { change: Change }): ReactNode {
   return (
@@ -24,17 +25,18 @@ function Difference({ change }: { change: Change }): ReactNode {
 }
 
 function Offer({ updates, source }: { updates: Update[]; source: string }): ReactNode {
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const app = useApp();
+  const isBusy = useValue(isBusyAtom);
   const isGone = updates.every(({ kind }) => kind === "gone");
   return (
     <>
       <div className="message caution">
         <TriangleAlert />
         <p role="status">{updates.map((update) => describeUpdate(update, baseName(source))).join(" ")}</p>
-        <button type="button" className="button" disabled={isBusy} onClick={() => accept(updates)}>
+        <button type="button" className="button" disabled={isBusy} onClick={() => accept(app, updates)}>
           {isGone ? "Remove these tests" : "Update these tests"}
         </button>
-        <button type="button" className="button quiet" onClick={() => decline(updates)}>
+        <button type="button" className="button quiet" onClick={() => decline(app, updates)}>
           Keep them
         </button>
       </div>
@@ -51,8 +53,8 @@ function Offer({ updates, source }: { updates: Update[]; source: string }): Reac
 
 /** The generated tests that no longer hold, each beside what would take its place. */
 export function Changes(): ReactNode {
-  const offer = useOffer();
-  const workspace = useWorkspace((state) => (offer.updates.length > 0 ? state.workspace : undefined));
+  const offer = useValue(offerAtom);
+  const workspace = useValue(openAtom, (state) => (offer.updates.length > 0 ? state.workspace : undefined));
   const updates = workspace ? updatesOnOffer(offer, workspace) : [];
   if (updates.length === 0) return null;
   return (

@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { percentOf } from "../../../paths/run/verdicts";
-import { useFocus } from "../state/focus";
+import { useValue } from "../../kit/app";
+import { focusAtom } from "../state/focus";
 
 export function CoverageStatus(): ReactNode {
-  const { verdicts, results } = useFocus();
+  const { verdicts, results } = useValue(focusAtom);
   const branches = verdicts && percentOf(verdicts.figures.branches);
   const counts =
     verdicts &&

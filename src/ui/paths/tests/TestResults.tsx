@@ -13,21 +13,24 @@ import { describeStray, describeWalks } from "../../../paths/run/explain";
 import type { TestRun } from "../../../paths/run/run";
 import { type Counted, countOf, describeCount, type Standing, standingOf } from "../../../paths/run/tally";
 import type { TestVerdict } from "../../../paths/run/verdicts";
+import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Row } from "../../kit/controls/Row";
 import { openFile } from "../../workspace/files";
-import { useJob } from "../../workspace/jobs";
-import { useRestrictions } from "../../workspace/restrictions";
+import { isBusyAtom } from "../../workspace/jobs";
+import { restrictionsAtom } from "../../workspace/restrictions";
 import {
   currentWorkspace,
+  openAtom,
   testsPathOf,
   textOf,
   toggleSelection,
-  useWorkspace,
+  workspaceAtom,
 } from "../../workspace/workspace";
-import { useFocus } from "../state/focus";
-import { reveal, usePanes } from "../state/panes";
+import { focusAtom } from "../state/focus";
+import { panesAtom, reveal } from "../state/panes";
+import { progressAtom } from "../state/running";
 
 const ICONS: Record<Standing, ReactNode> = {
   passed: <CircleCheck />,
@@ -39,14 +42,15 @@ const ICONS: Record<Standing, ReactNode> = {
   "cannot run here": <CircleSlash />,
 };
 
-function goTo(file: string, line: number): void {
-  const workspace = currentWorkspace();
-  if (file === testsPathOf(workspace)) usePanes.setState({ tab: "tests" });
-  else if (workspace.files.some(({ path }) => path === file)) openFile(file);
-  reveal(file, line, true);
+function goTo(app: App, file: string, line: number): void {
+  const workspace = currentWorkspace(app);
+  if (file === testsPathOf(workspace)) app.update(panesAtom, { tab: "tests" });
+  else if (workspace.files.some(({ path }) => path === file)) openFile(app, file);
+  reveal(app, file, line, true);
 }
 
 function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): ReactNode {
+  const app = useApp();
   return (
     <>
       {test.message && (
@@ -62,7 +66,7 @@ function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): Reac
               key={`${file}:${line}`}
               type="button"
               className="text-link"
-              onClick={() => goTo(file, line)}
+              onClick={() => goTo(app, file, line)}
             >
               {file}:{line}
             </button>
@@ -74,8 +78,8 @@ function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): Reac
   );
 }
 
-async function stepThrough(name: string): Promise<void> {
-  await (await import("../stepping/record")).stepThrough(name);
+async function stepThrough(app: App, name: string): Promise<void> {
+  await (await import("../stepping/record")).stepThrough(app, name);
 }
 
 /** Without the answers, only what went wrong with a call is said. */
@@ -87,21 +91,24 @@ function courseOf(verdict: TestVerdict, withholds: boolean): string | undefined 
 }
 
 function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | undefined }): ReactNode {
-  const isSelected = useWorkspace(
+  const app = useApp();
+  const isSelected = useValue(
+    openAtom,
     ({ workspace: { selection } }) => selection?.kind === "test" && selection.name === test.name,
   );
-  const isRelated = useFocus(({ highlight }) => highlight.tests.has(test.name));
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const isRelated = useValue(focusAtom, ({ highlight }) => highlight.tests.has(test.name));
+  const isBusy = useValue(isBusyAtom);
   const named = [...(verdict?.meets ?? verdict?.followed ?? []), verdict?.stray?.meantFor.id ?? 0];
-  const withholds = useRestrictions(
+  const withholds = useValue(
+    restrictionsAtom,
     ({ hideAnswers, revealed }) => hideAnswers || named.some((id) => id > (revealed ?? id)),
   );
   const course = verdict && courseOf(verdict, withholds);
   const standing = standingOf(verdict ?? { test });
   const look = `outcome ${standing.replaceAll(" ", "-")}`;
   const pick = (): void => {
-    toggleSelection({ kind: "test", name: test.name });
-    reveal(testsPathOf(currentWorkspace()), test.line);
+    toggleSelection(app, { kind: "test", name: test.name });
+    reveal(app, testsPathOf(currentWorkspace(app)), test.line);
   };
   return (
     <Row state={isSelected ? "selected" : isRelated ? "related" : undefined}>
@@ -125,7 +132,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
           <IconButton
             label={`Step through ${test.name}`}
             disabled={isBusy}
-            onClick={() => stepThrough(test.name)}
+            onClick={() => stepThrough(app, test.name)}
           >
             <Footprints />
           </IconButton>
@@ -147,8 +154,11 @@ function tally(tests: Counted[]): string {
 }
 
 function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
-  const hasTests = useWorkspace(({ workspace }) => textOf(workspace, testsPathOf(workspace)).trim() !== "");
-  const isByHand = useRestrictions(({ hideGenerators }) => hideGenerators);
+  const hasTests = useValue(
+    workspaceAtom,
+    (workspace) => textOf(workspace, testsPathOf(workspace)).trim() !== "",
+  );
+  const isByHand = useValue(restrictionsAtom, ({ hideGenerators }) => hideGenerators);
   if (isByHand && !(hasRun && hasTests))
     return <Empty title="No results yet">Write pytest tests in the Tests tab, then press Run tests.</Empty>;
   if (!hasRun)
@@ -170,11 +180,11 @@ function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
 }
 
 export function TestResults(): ReactNode {
-  const { run, results, verdicts } = useFocus();
-  const partial = useJob((job) => job.partial);
-  const isBusy = useJob(({ status }) => status !== undefined);
-  const fromSender = useWorkspace(({ workspace }) => workspace.results?.fromSender);
-  const hasGenerators = useRestrictions(({ hideGenerators }) => !hideGenerators);
+  const { run, results, verdicts } = useValue(focusAtom);
+  const partial = useValue(progressAtom, (progress) => progress.partial);
+  const isBusy = useValue(isBusyAtom);
+  const fromSender = useValue(workspaceAtom, (workspace) => workspace.results?.fromSender);
+  const hasGenerators = useValue(restrictionsAtom, ({ hideGenerators }) => !hideGenerators);
   // The focal function's tests come first.
   const rows = useMemo(() => {
     const judged = partial

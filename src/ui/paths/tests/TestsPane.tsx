@@ -4,16 +4,16 @@ import { lazy, type ReactNode, Suspense, useMemo } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { baseName } from "../../../base/file-paths";
 import { functionAt } from "../../../paths/syntax/functions";
+import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { CodeEditor } from "../../kit/editor/CodeEditor";
-import { useJob } from "../../workspace/jobs";
 import { Messages } from "../../workspace/Messages";
-import { parse } from "../../workspace/parser";
-import { useRestrictions } from "../../workspace/restrictions";
-import { currentWorkspace, select, testsPathOf, textOf, useWorkspace } from "../../workspace/workspace";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import { currentWorkspace, select, testsPathOf, textOf, workspaceAtom } from "../../workspace/workspace";
 import { onLine } from "../source/decorations";
-import { useFocus } from "../state/focus";
-import { type Tab, usePanes } from "../state/panes";
+import { focusAtom } from "../state/focus";
+import { panesAtom, type Tab } from "../state/panes";
+import { progressAtom } from "../state/running";
 import { Actions } from "./Actions";
 import { Changes } from "./Changes";
 import { outcomeDecorations } from "./gutter";
@@ -23,20 +23,21 @@ const PromptPane = lazy(async () => ({ default: (await import("../prompts/Prompt
 const StepPane = lazy(async () => ({ default: (await import("../stepping/StepPane")).StepPane }));
 const MutantsPane = lazy(async () => ({ default: (await import("../mutants/MutantsPane")).MutantsPane }));
 
-function selectTestAt(line: number, isPointing: boolean): void {
-  const { verdicts } = useFocus.getState();
+function selectTestAt(app: App, line: number, isPointing: boolean): void {
+  const { verdicts } = app.get(focusAtom);
   if (!isPointing || !verdicts) return;
   const under = functionAt(
-    parse(textOf(currentWorkspace(), testsPathOf(currentWorkspace()))).functions,
+    app.parse(textOf(currentWorkspace(app), testsPathOf(currentWorkspace(app)))).functions,
     line,
   );
   const verdict =
     under && verdicts.tests.find(({ test }) => under.firstLine <= test.line && test.line <= under.line);
-  if (verdict) select({ kind: "test", name: verdict.test.name });
+  if (verdict) select(app, { kind: "test", name: verdict.test.name });
 }
 
 function TestsEditor({ path, placeholder }: { path: string; placeholder: string }): ReactNode {
-  const { run, results, verdicts, highlight } = useFocus();
+  const app = useApp();
+  const { run, results, verdicts, highlight } = useValue(focusAtom);
   const decorations = useMemo(() => {
     if (results !== "fresh") return [];
     const tests = verdicts?.tests ?? run?.tests.map((test) => ({ test })) ?? [];
@@ -54,14 +55,14 @@ function TestsEditor({ path, placeholder }: { path: string; placeholder: string 
       placeholder={placeholder}
       decorations={decorations}
       hasGutter
-      onCursor={selectTestAt}
+      onCursor={(line, isPointing) => selectTestAt(app, line, isPointing)}
     />
   );
 }
 
 function Output(): ReactNode {
-  const failure = useJob((job) => job.failureOutput);
-  const { run, results } = useFocus();
+  const failure = useValue(progressAtom, (progress) => progress.failureOutput);
+  const { run, results } = useValue(focusAtom);
   const text = failure || (results === "fresh" ? run?.output : undefined);
   return text ? (
     <pre className="transcript">{text}</pre>
@@ -71,15 +72,19 @@ function Output(): ReactNode {
 }
 
 export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
+  const app = useApp();
   // A prompt spells out a path.
-  const hasPrompt = useRestrictions(({ hideAnswers, hideGenerators }) => !hideAnswers && !hideGenerators);
-  const tab = usePanes((panes) => (panes.tab === "prompt" && !hasPrompt ? "tests" : panes.tab));
-  const path = useWorkspace(({ workspace }) => testsPathOf(workspace));
-  const placeholder = useRestrictions(({ hideGenerators }) =>
+  const hasPrompt = useValue(
+    restrictionsAtom,
+    ({ hideAnswers, hideGenerators }) => !hideAnswers && !hideGenerators,
+  );
+  const tab = useValue(panesAtom, (panes) => (panes.tab === "prompt" && !hasPrompt ? "tests" : panes.tab));
+  const path = useValue(workspaceAtom, (workspace) => testsPathOf(workspace));
+  const placeholder = useValue(restrictionsAtom, ({ hideGenerators }) =>
     hideGenerators ? "Write your tests here." : "Generated tests appear here. You can write your own too.",
   );
   // An input can be tried with no test, and then its variables get the room.
-  const hasResults = useFocus(({ run }) => run !== undefined) || tab !== "step";
+  const hasResults = useValue(focusAtom, ({ run }) => run !== undefined) || tab !== "step";
   const contents = (
     <div className="pane tests-contents">
       {tab !== "step" && <Changes />}
@@ -110,7 +115,7 @@ export function TestsPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
     <Tabs.Root
       className="pane tests-pane"
       value={tab}
-      onValueChange={(value) => usePanes.setState({ tab: value as Tab })}
+      onValueChange={(value) => app.update(panesAtom, { tab: value as Tab })}
     >
       <div className="pane-bar tests-bar">
         <Tabs.List className="tabs" aria-label="Lower pane">

@@ -1,12 +1,13 @@
 import { lazy, type ReactNode, Suspense, useMemo } from "react";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { useNetRules } from "../../nets/state/rules";
-import { useJob } from "../../workspace/jobs";
-import { DraftButton, DraftView, useLlmViews } from "../llm/views";
+import { isBusyAtom } from "../../workspace/jobs";
+import { DraftButton, DraftView, llmViewsAtom } from "../llm/views";
 import { NoModel } from "../NoModel";
 import { coverageOf } from "../results/coverage";
 import { useWatched } from "../state/seen";
-import { useSetup } from "../state/setup";
+import { setupAtom } from "../state/setup";
 import {
   chooseSubject,
   copyInstalledSubject,
@@ -20,8 +21,9 @@ import { AdapterPane, SubjectPane } from "./panes";
 const RustAdapterTab = lazy(() => import("../rust/RustAdapterTab"));
 
 function PythonSubject(): ReactNode {
-  const binding = useSetup((setup) => setup.binding);
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const app = useApp();
+  const binding = useValue(setupAtom, (setup) => setup.binding);
+  const isBusy = useValue(isBusyAtom);
   const watched = useWatched();
   const { isLocked } = useNetRules();
   const file = subjectFile(binding);
@@ -35,13 +37,18 @@ function PythonSubject(): ReactNode {
       file={file}
       library={module && `${module}, as installed`}
       decorations={coverage}
-      onChoose={chooseSubject}
-      onOpen={openModules}
+      onChoose={(path) => chooseSubject(app, path)}
+      onOpen={(chosen) => openModules(app, chosen)}
     >
       <Empty title={`The subject is Python's own ${module}`}>
         To try a change to it, edit a copy. Or open a file whose class of the same name stands in for it.
       </Empty>
-      <button type="button" className="button" disabled={isBusy || isLocked} onClick={copyInstalledSubject}>
+      <button
+        type="button"
+        className="button"
+        disabled={isBusy || isLocked}
+        onClick={() => copyInstalledSubject(app)}
+      >
         Edit a copy
       </button>
     </SubjectPane>
@@ -49,9 +56,13 @@ function PythonSubject(): ReactNode {
 }
 
 export function AdapterTab(): ReactNode {
-  const isInUse = useSetup(({ model, races }) => model !== undefined || races.adapter !== undefined);
-  const isDrafting = useLlmViews((views) => views.isDrafting);
-  const isRust = useSetup(({ language }) => language === "rust");
+  const app = useApp();
+  const isInUse = useValue(
+    setupAtom,
+    ({ model, races }) => model !== undefined || races.adapter !== undefined,
+  );
+  const isDrafting = useValue(llmViewsAtom, (views) => views.isDrafting);
+  const isRust = useValue(setupAtom, ({ language }) => language === "rust");
   if (isDrafting) return <DraftView />;
   if (!isInUse) return <NoModel />;
   if (isRust)
@@ -63,7 +74,7 @@ export function AdapterTab(): ReactNode {
   return (
     <div className="race-columns">
       <AdapterPane
-        onWrite={writeStartingAdapter}
+        onWrite={() => writeStartingAdapter(app)}
         buttons={<DraftButton className="button quiet">Draft with an LLM</DraftButton>}
       />
       <PythonSubject />

@@ -1,7 +1,8 @@
 import "../../kit/editor/editor.css";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { useApp } from "../../kit/app";
 import { useLock } from "../../kit/editor/lock";
-import { type Decoration, EDITOR_OPTIONS, type Editor, monaco } from "../../kit/editor/monaco";
+import { type Decoration, EDITOR_OPTIONS, type Editor, monaco, startMonaco } from "../../kit/editor/monaco";
 import { bringUpToDate, pasteInsertedLines } from "../../kit/editor/text-edits";
 import { useTypeSize } from "../../kit/editor/type-size";
 import { withOneGlyph } from "../../paths/source/decorations";
@@ -32,6 +33,7 @@ export function BindingEditor({
   decorations,
   line,
 }: BindingEditorProps): ReactNode {
+  const app = useApp();
   const container = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor>();
   const isSyncing = useRef(false);
@@ -46,6 +48,7 @@ export function BindingEditor({
     model.setEOL(monaco.editor.EndOfLineSequence.LF);
     model.onDidChangeContent(() => onTyped(model.getValue()));
     const options = { ...EDITOR_OPTIONS, model, ariaLabel: label, glyphMargin: true };
+    app.start(startMonaco);
     const created = monaco.editor.create(container.current, options);
     container.current.addEventListener("beforeinput", (event) => pasteInsertedLines(created, event));
     setEditor(created);

@@ -2,13 +2,14 @@ import { FileUp } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ProjectFile } from "../../../project/project";
 import type { Dropped } from "../../../project/text-file";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import type { Decoration } from "../../kit/editor/monaco";
 import { LOCKED, useNetRules } from "../../nets/state/rules";
 import { chooseFiles } from "../../workspace/incoming";
 import { LanguageSelect } from "../rust/LanguageSelect";
-import { useSetup } from "../state/setup";
+import { setupAtom } from "../state/setup";
 import { BindingEditor } from "./BindingEditor";
 import { writeAdapter, writeModule } from "./modules";
 
@@ -26,8 +27,12 @@ interface AdapterPaneProps {
 }
 
 export function AdapterPane({ onWrite, buttons, children }: AdapterPaneProps): ReactNode {
-  const [id, language] = [useSetup((setup) => setup.id), useSetup((setup) => setup.language)];
-  const adapter = useSetup(({ races }) => races.adapter);
+  const app = useApp();
+  const [id, language] = [
+    useValue(setupAtom, (setup) => setup.id),
+    useValue(setupAtom, (setup) => setup.language),
+  ];
+  const adapter = useValue(setupAtom, ({ races }) => races.adapter);
   const { isLocked } = useNetRules();
   return (
     <section className="pane" aria-label="Adapter">
@@ -60,7 +65,7 @@ export function AdapterPane({ onWrite, buttons, children }: AdapterPaneProps): R
             language={language}
             text={adapter}
             lock={LOCKED}
-            onChange={isLocked ? undefined : writeAdapter}
+            onChange={isLocked ? undefined : (adapter) => writeAdapter(app, adapter)}
           />
           {children}
         </>
@@ -89,7 +94,8 @@ export function SubjectPane({
   onOpen,
   children,
 }: SubjectPaneProps): ReactNode {
-  const { id, binding, language } = useSetup();
+  const app = useApp();
+  const { id, binding, language } = useValue(setupAtom);
   const { isLocked } = useNetRules();
   const { name, unit } = WORDS[language];
   const paths = [...new Set([...binding.files, ...(file ? [file] : [])].map(({ path }) => path))];
@@ -125,7 +131,7 @@ export function SubjectPane({
           text={file.text}
           placeholder={`Paste the ${unit} to test here, or open its file.`}
           lock={LOCKED}
-          onChange={isLocked ? undefined : (text) => writeModule(file.path, text)}
+          onChange={isLocked ? undefined : (text) => writeModule(app, file.path, text)}
           decorations={decorations}
         />
       ) : (

@@ -4,11 +4,12 @@ import { type ReactNode, useState } from "react";
 import { describeUsage, NO_USAGE, withReply } from "../../../llm/meter";
 import type { Exchange } from "../../../llm/records";
 import { unanswered } from "../../../llm/repair-loop";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
 import { isLlmReady } from "../../llm/llm";
 import { PasteBox } from "../../llm/PasteBox";
-import { stop, useJob } from "../../workspace/jobs";
+import { isBusyAtom, stop } from "../../workspace/jobs";
 
 interface AttemptsProps {
   label: string;
@@ -31,7 +32,8 @@ export function Attempts({
   back,
   children,
 }: AttemptsProps): ReactNode {
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const app = useApp();
+  const isBusy = useValue(isBusyAtom);
   const [picked, setPicked] = useState<string>();
   const exchanges = sent ?? [unanswered(prompt)];
   const chosen = (exchanges.find(({ title }) => title === picked) ?? exchanges.at(-1)) as Exchange;
@@ -43,7 +45,7 @@ export function Attempts({
   );
   const ask = (): void => {
     setPicked(undefined);
-    if (isLlmReady("With no key, copy the prompt into any chat, and paste its reply back.")) onStart();
+    if (isLlmReady(app, "With no key, copy the prompt into any chat, and paste its reply back.")) onStart();
   };
   const use = (reply: string): void => {
     setPicked(chosen.title);
@@ -56,7 +58,7 @@ export function Attempts({
           <ArrowLeft />
         </IconButton>
         <h2 title={label}>{label}</h2>
-        <button type="button" className="button" onClick={isBusy ? stop : ask}>
+        <button type="button" className="button" onClick={isBusy ? () => stop(app) : ask}>
           {isBusy ? <Square /> : <Sparkles />} {isBusy ? "Stop" : sent ? "Ask afresh" : "Ask the LLM"}
         </button>
         <ExchangePicker exchanges={exchanges} chosen={chosen} onChoose={({ title }) => setPicked(title)} />

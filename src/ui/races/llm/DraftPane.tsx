@@ -1,18 +1,18 @@
+import { atom } from "jotai/vanilla";
 import { type ReactNode, useMemo } from "react";
-import { create } from "zustand";
 import { requireValid } from "../../../paths/run/source";
 import type { ProjectFile } from "../../../project/project";
 import { withFile } from "../../../project/project";
 import { classesOf, type Draft, draftNet, draftSubject } from "../../../races/llm/draft/draft";
 import { type DraftSubject, draftPrompt } from "../../../races/llm/draft/prompt";
+import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { addDocuments } from "../../nets/state/documents";
 import { runJob } from "../../workspace/jobs";
-import { parse } from "../../workspace/parser";
-import { sandbox, startPython } from "../../workspace/python";
+import { startPython } from "../../workspace/python";
 import { BindingEditor } from "../binding/BindingEditor";
 import { FIRST_MODULE, subjectFile } from "../binding/modules";
-import { useSetup } from "../state/setup";
+import { setupAtom } from "../state/setup";
 import { Attempts } from "./Attempts";
 import { followThread, type Thread } from "./threads";
 
@@ -24,18 +24,19 @@ interface Drafting {
   threads: Record<string, Thread<Draft>>;
 }
 
-const useDrafting = create<Drafting>(() => ({ threads: {} }));
+const draftingAtom = atom<Drafting>({ threads: {} });
 
-function draft(files: ProjectFile[], subject: DraftSubject, replies?: string[]): Promise<void> {
+function draft(app: App, files: ProjectFile[], subject: DraftSubject, replies?: string[]): Promise<void> {
   const prompt = draftPrompt(subject);
-  return runJob("Checking the class", async (signal) => {
-    startPython().catch(() => {});
-    await requireValid(sandbox, `${subject.module}.py`, subject.text, signal);
+  return runJob(app, { owner: "races", status: "Checking the class" }, async (signal) => {
+    startPython(app).catch(() => {});
+    await requireValid(app.sandbox, `${subject.module}.py`, subject.text, signal);
     await followThread<Draft>(
+      app,
       replies,
       signal,
-      (asking) => draftNet(sandbox, files, subject, asking),
-      (thread) => useDrafting.setState(({ threads }) => ({ threads: { ...threads, [prompt]: thread } })),
+      (asking) => draftNet(app.sandbox, files, subject, asking),
+      (thread) => app.update(draftingAtom, ({ threads }) => ({ threads: { ...threads, [prompt]: thread } })),
     );
   });
 }
@@ -47,8 +48,10 @@ function Review({
   draft: Draft;
   files: ProjectFile[];
 }): ReactNode {
+  const app = useApp();
   if (!net) return null;
-  const open = (): void => addDocuments([{ text: net, races: { adapter: adapter || undefined, files } }]);
+  const open = (): void =>
+    addDocuments(app, [{ text: net, races: { adapter: adapter || undefined, files } }]);
   return (
     <section className="stack" aria-label="Draft">
       <div className="race-actions">
@@ -66,11 +69,12 @@ function Review({
 }
 
 export function DraftPane({ onClose }: { onClose: () => void }): ReactNode {
-  const { id, binding, language } = useSetup();
-  const { edited, className: wanted, threads } = useDrafting();
+  const app = useApp();
+  const { id, binding, language } = useValue(setupAtom);
+  const { edited, className: wanted, threads } = useValue(draftingAtom);
   const own = language === "python" ? subjectFile(binding) : undefined;
   const file = edited?.id === id ? edited.file : (own ?? FIRST_MODULE);
-  const classes = useMemo(() => classesOf(parse, file.text), [file.text]);
+  const classes = useMemo(() => classesOf(app.parse, file.text), [file.text]);
   const className = classes.find((each) => each === wanted) ?? classes[0];
   const files = withFile(own ? binding.files : [], file.path, file.text);
   const subject = className ? draftSubject(files, file, className) : undefined;
@@ -86,7 +90,7 @@ export function DraftPane({ onClose }: { onClose: () => void }): ReactNode {
             <select
               aria-label="Class to describe"
               value={className}
-              onChange={({ target }) => useDrafting.setState({ className: target.value })}
+              onChange={({ target }) => app.update(draftingAtom, { className: target.value })}
             >
               {[...new Set(classes)].map((each) => (
                 <option key={each}>{each}</option>
@@ -99,7 +103,7 @@ export function DraftPane({ onClose }: { onClose: () => void }): ReactNode {
           label="Class"
           text={file.text}
           placeholder="Paste the class here, with its imports."
-          onChange={(text) => useDrafting.setState({ edited: { id, file: { ...file, text } } })}
+          onChange={(text) => app.update(draftingAtom, { edited: { id, file: { ...file, text } } })}
         />
       </section>
       {subject ? (
@@ -107,7 +111,7 @@ export function DraftPane({ onClose }: { onClose: () => void }): ReactNode {
           label={`Net of ${className}`}
           prompt={prompt}
           exchanges={thread?.exchanges}
-          onStart={(replies) => draft(files, subject, replies)}
+          onStart={(replies) => draft(app, files, subject, replies)}
           back={back}
         >
           {thread?.attempt && <Review draft={thread.attempt} files={files} />}

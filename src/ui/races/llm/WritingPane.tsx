@@ -1,6 +1,6 @@
+import { atom } from "jotai/vanilla";
 import { Download, RotateCw } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { create } from "zustand";
 import { CannotRun } from "../../../base/errors";
 import { PYTHON, pythonRig } from "../../../races/backends/tasks/llm/dialect";
 import { checkRustTest } from "../../../races/backends/tokio/check";
@@ -11,15 +11,15 @@ import { scenarioPrompt } from "../../../races/llm/concretise/prompt";
 import type { ApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import { adapterFault } from "../../../races/search/foreign";
-import { useNetPanes } from "../../nets/state/panes";
-import { runJob, useJob } from "../../workspace/jobs";
-import { sandbox } from "../../workspace/python";
+import { type App, useApp, useValue } from "../../kit/app";
+import { netPanesAtom } from "../../nets/state/panes";
+import { isBusyAtom, runJob } from "../../workspace/jobs";
 import { downloadTest } from "../results/download";
 import { OutputBox } from "../rust/OutputBox";
 import { loadRustParser } from "../rust/parser";
 import { downloadForeign } from "../rust/projects";
 import { openRun, runOnSubject } from "../state/searching";
-import { useSetup } from "../state/setup";
+import { setupAtom } from "../state/setup";
 import { Attempts } from "./Attempts";
 import { followThread, type Thread } from "./threads";
 
@@ -27,7 +27,7 @@ import { followThread, type Thread } from "./threads";
 type Written = Thread<TestAttempt> & { model: ApiModel; revision: string };
 
 /** By first prompt, so that replies outlast a change to the subject. */
-const useWritten = create<Record<string, Written>>(() => ({}));
+const writtenAtom = atom<Record<string, Written>>({});
 
 /** The page cannot compile Rust, so it checks only a test's structure. */
 async function rustRig(model: ApiModel): Promise<ConcretiseDependencies> {
@@ -35,21 +35,26 @@ async function rustRig(model: ApiModel): Promise<ConcretiseDependencies> {
   return { dialect: RUST, run: async (scenario, test) => checkRustTest(parse, model, scenario, test) };
 }
 
-function write(scenario: Scenario, prompt: string, replies?: string[]): Promise<void> {
-  const { model, binding, revision, language } = useSetup.getState();
+function write(app: App, scenario: Scenario, prompt: string, replies?: string[]): Promise<void> {
+  const { model, binding, revision, language } = app.get(setupAtom);
   const work = async (model: ApiModel, signal: AbortSignal): Promise<void> => {
-    const rig = language === "rust" ? await rustRig(model) : pythonRig(sandbox, model, binding);
+    const rig = language === "rust" ? await rustRig(model) : pythonRig(app.sandbox, model, binding);
     const fault = rig.executor && (await adapterFault(model, rig.executor, scenario, signal));
     if (fault) throw new CannotRun(`The adapter cannot perform this scenario, so mend it first. ${fault}`);
     await followThread<TestAttempt>(
+      app,
       replies,
       signal,
       (asking) => concretise(rig, model, scenario, asking),
-      (thread) => useWritten.setState({ [prompt]: { ...thread, model, revision } }),
+      (thread) => app.update(writtenAtom, { [prompt]: { ...thread, model, revision } }),
     );
   };
-  if (language === "python") return runOnSubject(work);
-  return runJob("Loading the parser", async (signal) => model && (await work(model, signal)));
+  if (language === "python") return runOnSubject(app, work);
+  return runJob(
+    app,
+    { owner: "races", status: "Loading the parser" },
+    async (signal) => model && (await work(model, signal)),
+  );
 }
 
 function Admitted({
@@ -59,12 +64,13 @@ function Admitted({
   scenario: Scenario;
   attempt: TestAttempt;
 }): ReactNode {
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const app = useApp();
+  const isBusy = useValue(isBusyAtom);
   if (!run)
     return (
       <>
         <div className="race-actions">
-          <button type="button" className="button" onClick={() => downloadForeign(scenario, test)}>
+          <button type="button" className="button" onClick={() => downloadForeign(app, scenario, test)}>
             <Download /> Download test
           </button>
           <span>
@@ -75,15 +81,15 @@ function Admitted({
       </>
     );
   const show = (): void => {
-    useNetPanes.setState({ lower: "races" });
-    void openRun(run);
+    app.update(netPanesAtom, { lower: "races" });
+    void openRun(app, run);
   };
   return (
     <div className="race-actions">
       <button type="button" className="button" disabled={isBusy} onClick={show}>
         Show on the timeline
       </button>
-      <button type="button" className="button" onClick={() => downloadTest(run)}>
+      <button type="button" className="button" onClick={() => downloadTest(app, run)}>
         <Download /> Download test
       </button>
     </div>
@@ -91,14 +97,15 @@ function Admitted({
 }
 
 export function WritingPane({ scenario, onClose }: { scenario: Scenario; onClose: () => void }): ReactNode {
-  const { model, revision, language } = useSetup();
+  const app = useApp();
+  const { model, revision, language } = useValue(setupAtom);
   const dialect = language === "rust" ? RUST : PYTHON;
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const isBusy = useValue(isBusyAtom);
   const prompt = useMemo(
     () => (model ? scenarioPrompt(dialect, model, scenario) : ""),
     [dialect, model, scenario],
   );
-  const written = useWritten((all) => all[prompt]);
+  const written = useValue(writtenAtom, (all) => all[prompt]);
   const isStale = written?.attempt && (written.model !== model || written.revision !== revision);
   const exchanges = written?.exchanges.map((each) => (isStale ? { ...each, tests: [] } : each));
   const replies = exchanges?.flatMap(({ reply, tokens }) => (tokens ? [reply] : []));
@@ -108,7 +115,7 @@ export function WritingPane({ scenario, onClose }: { scenario: Scenario; onClose
       label={`Test: ${scenario.title}`}
       prompt={prompt}
       exchanges={exchanges}
-      onStart={(pasted) => write(scenario, prompt, pasted)}
+      onStart={(pasted) => write(app, scenario, prompt, pasted)}
       back={{ label: "Back to the scenario", onClick: onClose }}
     >
       {isStale ? (
@@ -117,7 +124,7 @@ export function WritingPane({ scenario, onClose }: { scenario: Scenario; onClose
             type="button"
             className="button"
             disabled={isBusy}
-            onClick={() => write(scenario, prompt, replies)}
+            onClick={() => write(app, scenario, prompt, replies)}
           >
             <RotateCw /> Check again
           </button>

@@ -2,6 +2,7 @@ import { type Llm, LlmError } from "../../../llm/llm";
 import { withPastedReplies } from "../../../llm/pasted";
 import type { Exchange } from "../../../llm/records";
 import { type Asking, DEFAULT_REPAIRS } from "../../../llm/repair-loop";
+import type { App } from "../../kit/app";
 import { openLlm, showFault } from "../../llm/llm";
 import { showStatus } from "../../workspace/jobs";
 
@@ -14,6 +15,7 @@ export interface Thread<Attempt> {
 
 /** Runs a repair loop with the LLM in Settings, or else with pasted replies, and reports its thread as it grows. */
 export async function followThread<Attempt>(
+  app: App,
   replies: string[] | undefined,
   signal: AbortSignal,
   loop: (asking: Asking<Attempt>) => Promise<unknown>,
@@ -21,18 +23,19 @@ export async function followThread<Attempt>(
 ): Promise<void> {
   let thread: Thread<Attempt> = { exchanges: [] };
   const onExchange = (exchange: Exchange, attempt = thread.attempt): void => {
-    showStatus(replies ? "Checking the reply" : `Asking the LLM (${exchange.title.toLowerCase()})`);
+    showStatus(app, replies ? "Checking the reply" : `Asking the LLM (${exchange.title.toLowerCase()})`);
     thread = {
       exchanges: [...thread.exchanges.filter(({ title }) => title !== exchange.title), exchange],
       attempt,
     };
     onThread(thread);
   };
-  const work = (llm: Llm) => loop({ llm, repairs: DEFAULT_REPAIRS, signal, onExchange, onWait: showStatus });
+  const work = (llm: Llm) =>
+    loop({ llm, repairs: DEFAULT_REPAIRS, signal, onExchange, onWait: (status) => showStatus(app, status) });
   try {
-    await (replies ? withPastedReplies(replies, work) : work(await openLlm()));
+    await (replies ? withPastedReplies(replies, work) : work(await openLlm(app)));
   } catch (error) {
     if (!(error instanceof LlmError)) throw error;
-    showFault(error);
+    showFault(app, error);
   }
 }

@@ -1,9 +1,10 @@
+import { atom } from "jotai/vanilla";
 import { lazy, type ReactNode, Suspense } from "react";
-import { create } from "zustand";
 import type { Scenario } from "../../../races/scenarios/scenario";
-import { useNetPanes } from "../../nets/state/panes";
+import { type App, useApp } from "../../kit/app";
+import { netPanesAtom } from "../../nets/state/panes";
 import { useNetRules } from "../../nets/state/rules";
-import { useSetup } from "../state/setup";
+import { setupAtom } from "../state/setup";
 
 const WritingPane = lazy(async () => ({ default: (await import("./WritingPane")).WritingPane }));
 const DraftPane = lazy(async () => ({ default: (await import("./DraftPane")).DraftPane }));
@@ -12,32 +13,37 @@ const CLOSED = { isWriting: false, isDrafting: false };
 const LOADING = <p className="empty">Loading…</p>;
 
 /** These take the place of the Scenario tab's and the Adapter tab's own content. */
-export const useLlmViews = create(() => CLOSED);
+export const llmViewsAtom = atom(CLOSED);
 
-useSetup.subscribe(({ id }, before) => {
-  if (id !== before.id) useLlmViews.setState(CLOSED);
-});
+export function startViews(app: App): void {
+  app.watch(setupAtom, ({ id }, before) => {
+    if (id !== before.id) app.update(llmViewsAtom, CLOSED);
+  });
+}
 
 export function WritingView({ scenario }: { scenario: Scenario }): ReactNode {
+  const app = useApp();
   return (
     <Suspense fallback={LOADING}>
-      <WritingPane scenario={scenario} onClose={() => useLlmViews.setState({ isWriting: false })} />
+      <WritingPane scenario={scenario} onClose={() => app.update(llmViewsAtom, { isWriting: false })} />
     </Suspense>
   );
 }
 
 export function DraftView(): ReactNode {
+  const app = useApp();
   return (
     <Suspense fallback={LOADING}>
-      <DraftPane onClose={() => useLlmViews.setState({ isDrafting: false })} />
+      <DraftPane onClose={() => app.update(llmViewsAtom, { isDrafting: false })} />
     </Suspense>
   );
 }
 
 export function DraftButton(props: { className: string; children: ReactNode }): ReactNode {
+  const app = useApp();
   const open = (): void => {
-    useLlmViews.setState({ isDrafting: true });
-    useNetPanes.setState({ lower: "adapter" });
+    app.update(llmViewsAtom, { isDrafting: true });
+    app.update(netPanesAtom, { lower: "adapter" });
   };
   return useNetRules().isTask ? null : <button type="button" onClick={open} {...props} />;
 }

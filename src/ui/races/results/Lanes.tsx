@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import type { Moment } from "../../../races/oracle/timeline";
 import { MAIN_TASK } from "../../../races/scenarios/build";
 import type { Scenario } from "../../../races/scenarios/scenario";
+import { useApp } from "../../kit/app";
 import { type ShownRun, seekMark } from "../state/shown";
 
 /** For each moment, the lanes whose call began before it and has not ended. */
@@ -26,9 +27,10 @@ function showCurrentRow(frame: HTMLElement): void {
 }
 
 function Happening({ moment, isCurrent }: { moment: Moment; isCurrent: boolean }): ReactNode {
+  const app = useApp();
   const { kind, event, text, isFault, mark } = moment;
   return (
-    <button type="button" aria-current={isCurrent} data-kind={kind} onClick={() => seekMark(mark)}>
+    <button type="button" aria-current={isCurrent} data-kind={kind} onClick={() => seekMark(app, mark)}>
       {isFault && <CircleX role="img" aria-label="The fault:" aria-hidden={false} />}
       {kind === "start" && <small>{event}</small>} <code>{text}</code>
     </button>

@@ -1,24 +1,26 @@
 import type { ReactNode } from "react";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
-import { useNetPanes } from "../../nets/state/panes";
+import { netPanesAtom } from "../../nets/state/panes";
 import { useNetRules } from "../../nets/state/rules";
 import { NoModel } from "../NoModel";
 import { OutputBox } from "../rust/OutputBox";
 import { RustSteps } from "../rust/RustSteps";
-import { useReport, useSearch } from "../state/searching";
+import { searchAtom, useReport } from "../state/searching";
 import { useWatched } from "../state/seen";
-import { useSetup } from "../state/setup";
-import { useShown } from "../state/shown";
+import { setupAtom } from "../state/setup";
+import { shownAtom } from "../state/shown";
 import { Report } from "./Report";
 import { RunPane } from "./RunPane";
 import { SubjectSteps } from "./SubjectSteps";
 
 function Invitation(): ReactNode {
-  const hasAdapter = useSetup(({ binding }) => binding.adapter.trim() !== "");
-  const isRunning = useSearch((search) => search.isRunning);
+  const app = useApp();
+  const hasAdapter = useValue(setupAtom, ({ binding }) => binding.adapter.trim() !== "");
+  const isRunning = useValue(searchAtom, (search) => search.isRunning);
   const { hidesSearch } = useNetRules();
   const button = hidesSearch ? "Test this scenario, in the Scenario tab" : "Find races";
-  const isRust = useSetup(({ language }) => language === "rust");
+  const isRust = useValue(setupAtom, ({ language }) => language === "rust");
   if (hasAdapter && isRust) return <RustSteps />;
   if (hasAdapter)
     return (
@@ -30,7 +32,7 @@ function Invitation(): ReactNode {
   return (
     <div className="race-invitation">
       <Empty title="There is no adapter yet">It performs each of the net's calls on a real class.</Empty>
-      <button type="button" className="button" onClick={() => useNetPanes.setState({ lower: "adapter" })}>
+      <button type="button" className="button" onClick={() => app.update(netPanesAtom, { lower: "adapter" })}>
         Go to the adapter
       </button>
     </div>
@@ -38,12 +40,12 @@ function Invitation(): ReactNode {
 }
 
 export function RacesTab(): ReactNode {
-  const hasModel = useSetup(({ model }) => model !== undefined);
-  const recording = useSetup(({ races }) => races.shown?.recording);
-  const { run, problem } = useShown();
+  const hasModel = useValue(setupAtom, ({ model }) => model !== undefined);
+  const recording = useValue(setupAtom, ({ races }) => races.shown?.recording);
+  const { run, problem } = useValue(shownAtom);
   const last = useReport();
   const watched = useWatched();
-  const isRust = useSetup(({ language }) => language === "rust");
+  const isRust = useValue(setupAtom, ({ language }) => language === "rust");
   if (!hasModel) return <NoModel />;
   if (!last && !recording) return <Invitation />;
   return (

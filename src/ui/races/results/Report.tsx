@@ -3,9 +3,10 @@ import { counted } from "../../../base/text/plurals";
 import { printTrace } from "../../../races/oracle/trace";
 import type { Verdict } from "../../../races/oracle/verdict";
 import type { JudgedRun, RaceReport } from "../../../races/search/types";
+import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
-import { type LastSearch, openRun, useSearch } from "../state/searching";
-import { useSetup } from "../state/setup";
+import { type LastSearch, openRun, searchAtom } from "../state/searching";
+import { setupAtom } from "../state/setup";
 import { culpritOf, LAYER_NAMES } from "../wording";
 import { VERDICTS, VerdictIcon } from "./VerdictIcon";
 
@@ -27,8 +28,9 @@ function RunRow({
   run: JudgedRun & { verdict: { message: string } };
   recorded?: string;
 }): ReactNode {
+  const app = useApp();
   const { verdict, scenario, trace } = run;
-  const isShown = useSetup(({ races }) => races.shown?.recording?.trace === printTrace(trace));
+  const isShown = useValue(setupAtom, ({ races }) => races.shown?.recording?.trace === printTrace(trace));
   const kind =
     verdict.kind === "semanticFailure" ? LAYER_NAMES[verdict.layer] : `The ${culpritOf(trace)} went wrong`;
   return (
@@ -39,7 +41,7 @@ function RunRow({
           type="button"
           className="row-pick"
           aria-pressed={isShown}
-          onClick={() => openRun(run, recorded)}
+          onClick={() => openRun(app, run, recorded)}
         >
           {kind}, in {counted(run.schedule.length, "event")}
         </button>
@@ -50,7 +52,7 @@ function RunRow({
 }
 
 export function Report({ report, recorded, only, isFinished }: LastSearch): ReactNode {
-  const isRunning = useSearch((search) => search.isRunning) && !isFinished;
+  const isRunning = useValue(searchAtom, (search) => search.isRunning) && !isFinished;
   const { runs, verdicts, scenarios, conflicts, failures, errors, notes } = report;
   const [kind, headline] = headlineOf(report, isRunning);
   const exhausted = scenarios.filter(({ isExhaustive }) => isExhaustive).length;

@@ -11,11 +11,12 @@ import { type ReactNode, useEffect } from "react";
 import { describeStep } from "../../../nets/net";
 import type { JudgedRun } from "../../../races/search/types";
 import type { Recording } from "../../../workspace/races-schema";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
-import { useJob } from "../../workspace/jobs";
+import { isBusyAtom } from "../../workspace/jobs";
 import { runAgain } from "../state/searching";
 import { useWatched } from "../state/seen";
-import { useSetup } from "../state/setup";
+import { setupAtom } from "../state/setup";
 import { type ShownRun, seekMark } from "../state/shown";
 import { Tokens } from "../Tokens";
 import { culpritOf, LAYER_NAMES } from "../wording";
@@ -47,10 +48,11 @@ function VerdictNote({ verdict, trace }: Pick<JudgedRun, "verdict" | "trace">): 
 }
 
 export function RunPane({ run, recording }: { run: ShownRun; recording: Recording }): ReactNode {
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const app = useApp();
+  const isBusy = useValue(isBusyAtom);
   const canRun = useCanSearch() && !isBusy;
-  const isStale = useSetup(({ revision }) => revision !== recording.revision);
-  const isRust = useSetup(({ language }) => language === "rust");
+  const isStale = useValue(setupAtom, ({ revision }) => revision !== recording.revision);
+  const isRust = useValue(setupAtom, ({ language }) => language === "rust");
   const isWatched = useWatched() !== undefined;
   const { moments } = run;
   const last = moments.length - 1;
@@ -60,9 +62,13 @@ export function RunPane({ run, recording }: { run: ShownRun; recording: Recordin
   );
   const moment = moments[index];
   // Another tab may have moved the net since.
-  useEffect(() => seekMark(useSetup.getState().races.shown?.recording?.mark ?? 0), []);
+  useEffect(() => seekMark(app, app.get(setupAtom).races.shown?.recording?.mark ?? 0), []);
   const move = (label: string, to: number, icon: ReactNode): ReactNode => (
-    <IconButton label={label} aria-disabled={to === index} onClick={() => seekMark(moments[to]?.mark ?? 0)}>
+    <IconButton
+      label={label}
+      aria-disabled={to === index}
+      onClick={() => seekMark(app, moments[to]?.mark ?? 0)}
+    >
       {icon}
     </IconButton>
   );
@@ -78,12 +84,12 @@ export function RunPane({ run, recording }: { run: ShownRun; recording: Recordin
         </span>
         <span className="spacer" />
         {!isRust && (
-          <button type="button" className="button quiet" disabled={!canRun} onClick={runAgain}>
+          <button type="button" className="button quiet" disabled={!canRun} onClick={() => runAgain(app)}>
             <RotateCw /> Run again
           </button>
         )}
         {(isRust || run.verdict.kind === "semanticFailure") && (
-          <button type="button" className="button quiet" onClick={() => downloadTest(run)}>
+          <button type="button" className="button quiet" onClick={() => downloadTest(app, run)}>
             <Download /> Download test
           </button>
         )}

@@ -1,25 +1,30 @@
 import { LoaderCircle, Square, Swords } from "lucide-react";
 import type { ReactNode } from "react";
-import { useNet } from "../../nets/state/open-net";
+import { useApp, useValue } from "../../kit/app";
+import { netAtom } from "../../nets/state/open-net";
 import { useNetRules } from "../../nets/state/rules";
-import { stop, useJob } from "../../workspace/jobs";
+import { statusAtom, stop } from "../../workspace/jobs";
 import { VariantSelect } from "../binding/VariantSelect";
 import { ProjectBar } from "../rust/ProjectBar";
-import { findRaces, SEARCH_SECONDS, useSearch } from "../state/searching";
-import { useSetup } from "../state/setup";
+import { findRaces, SEARCH_SECONDS, searchAtom } from "../state/searching";
+import { setupAtom } from "../state/setup";
 
 export function useCanSearch(): boolean {
-  const isBehind = useNet((net) => net.isBehind);
-  return useSetup(({ model, binding }) => model !== undefined && binding.adapter.trim() !== "") && !isBehind;
+  const isBehind = useValue(netAtom, (net) => net.isBehind);
+  return (
+    useValue(setupAtom, ({ model, binding }) => model !== undefined && binding.adapter.trim() !== "") &&
+    !isBehind
+  );
 }
 
 /** While any work is under way, its button stops that. */
 export function SearchBar(): ReactNode {
-  const status = useJob((job) => job.status);
-  const seconds = useSearch((search) => search.seconds);
+  const app = useApp();
+  const status = useValue(statusAtom);
+  const seconds = useValue(searchAtom, (search) => search.seconds);
   const canSearch = useCanSearch();
   const { hidesSearch } = useNetRules();
-  const isRust = useSetup(({ language }) => language === "rust");
+  const isRust = useValue(setupAtom, ({ language }) => language === "rust");
   if (hidesSearch && !status) return null;
   if (isRust && !status) return <ProjectBar isReady={canSearch} />;
   return (
@@ -29,7 +34,7 @@ export function SearchBar(): ReactNode {
           type="button"
           className={status ? "button race-find" : "button primary race-find"}
           disabled={!status && !canSearch}
-          onClick={() => (status ? stop() : findRaces())}
+          onClick={() => (status ? stop(app) : findRaces(app))}
         >
           {status ? <Square /> : <Swords />} {status ? "Stop" : "Find races"}
         </button>
@@ -39,7 +44,7 @@ export function SearchBar(): ReactNode {
           For up to
           <select
             value={seconds}
-            onChange={({ target }) => useSearch.setState({ seconds: Number(target.value) })}
+            onChange={({ target }) => app.update(searchAtom, { seconds: Number(target.value) })}
           >
             {SEARCH_SECONDS.map((each) => (
               <option key={each} value={each}>

@@ -2,6 +2,7 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import type { Watched } from "../../../races/backends/tasks/python";
 import type { Moment } from "../../../races/oracle/timeline";
+import { useApp } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { currentLineDecoration, highlightDecorations } from "../../paths/source/decorations";
 import { BindingEditor } from "../binding/BindingEditor";
@@ -17,6 +18,7 @@ interface SubjectStepsProps {
 
 /** The lines that ran on the way to a step are lit. Moving by lines crosses from step to step. */
 export function SubjectSteps({ watched, moments, mark = -1 }: SubjectStepsProps): ReactNode {
+  const app = useApp();
   const visits = useMemo(
     () =>
       (moments ?? []).flatMap(({ mark }) =>
@@ -49,7 +51,7 @@ export function SubjectSteps({ watched, moments, mark = -1 }: SubjectStepsProps)
       onClick={() => {
         if (!to) return;
         setPicked(to);
-        seekMark(to.mark);
+        seekMark(app, to.mark);
       }}
     >
       {icon}

@@ -2,32 +2,35 @@ import { FileUp } from "lucide-react";
 import { type ClipboardEvent, type ReactNode, useState } from "react";
 import { decodeText } from "../../../project/decode";
 import type { Dropped } from "../../../project/text-file";
+import { type App, useApp } from "../../kit/app";
 import { clearMessages, showError } from "../../kit/messages";
-import { useNetPanes } from "../../nets/state/panes";
+import { netPanesAtom } from "../../nets/state/panes";
 import { chooseFiles } from "../../workspace/incoming";
-import { useSearch } from "../state/searching";
-import { useSetup } from "../state/setup";
+import { searchAtom } from "../state/searching";
+import { setupAtom } from "../state/setup";
 import { showRun } from "../state/shown";
 
 /** Tells whether the output could be judged. */
-async function judgeOutput(output: string | Promise<string>): Promise<boolean> {
+async function judgeOutput(app: App, output: string | Promise<string>): Promise<boolean> {
   try {
-    clearMessages();
+    clearMessages(app);
     const [text, { judgePasted }] = await Promise.all([
       output,
       import("../../../races/backends/tokio/pasted"),
     ]);
-    const { model, revision } = useSetup.getState();
+    const { model, revision } = app.get(setupAtom);
     if (!model) return false;
     const { report, shown, revision: recorded } = judgePasted(model, text);
     if (recorded !== revision)
       report.notes.push("This output is of another adapter, subject or version than the one here.");
-    useSearch.setState({ last: { model, revision, recorded, report, only: undefined, isFinished: true } });
-    showRun(shown, recorded);
-    useNetPanes.setState({ lower: "races" });
+    app.update(searchAtom, {
+      last: { model, revision, recorded, report, only: undefined, isFinished: true },
+    });
+    showRun(app, shown, recorded);
+    app.update(netPanesAtom, { lower: "races" });
     return true;
   } catch (error) {
-    showError(error);
+    showError(app, error);
     return false;
   }
 }
@@ -38,8 +41,10 @@ async function textOf(chosen: Promise<Dropped[]>): Promise<string> {
 
 /** Takes what any of this net's Cargo projects printed. Each run there says which scenario it is. */
 export function OutputBox(): ReactNode {
+  const app = useApp();
   const [text, setText] = useState("");
-  const judge = async (output: string): Promise<void> => setText((await judgeOutput(output)) ? "" : text);
+  const judge = async (output: string): Promise<void> =>
+    setText((await judgeOutput(app, output)) ? "" : text);
   // Thousands of lines would make the box slow, and nobody reads them there.
   const onPaste = (event: ClipboardEvent): void => {
     if (text) return;
@@ -69,7 +74,7 @@ export function OutputBox(): ReactNode {
         <button
           type="button"
           className="button"
-          onClick={() => chooseFiles(false, (chosen) => judgeOutput(textOf(chosen)))}
+          onClick={() => chooseFiles(false, (chosen) => judgeOutput(app, textOf(chosen)))}
         >
           <FileUp /> Open its file
         </button>

@@ -1,22 +1,24 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { DEFAULT_TOKIO, TOKIO_VERSION, usesTokio } from "../../../races/backends/tokio/binding";
-import { findRaces, PROJECT_SIZES, useSearch } from "../state/searching";
-import { updateRaces, useSetup } from "../state/setup";
+import { useApp, useValue } from "../../kit/app";
+import { findRaces, PROJECT_SIZES, searchAtom } from "../state/searching";
+import { setupAtom, updateRaces } from "../state/setup";
 
 /** The last release with faults that the built-in net finds, for a class to try. */
 const FAULTY_TOKIO = "1.52.2";
 
 /** The page cannot run Rust, so this stands where Find races does for Python. */
 export function ProjectBar({ isReady }: { isReady: boolean }): ReactNode {
-  const binding = useSetup((setup) => setup.binding);
-  const size = useSearch((search) => search.projectSize);
+  const app = useApp();
+  const binding = useValue(setupAtom, (setup) => setup.binding);
+  const size = useValue(searchAtom, (search) => search.projectSize);
   const versions = useId();
   const { tokio = DEFAULT_TOKIO } = binding;
   return (
     <>
       <div className="net-buttons">
-        <button type="button" className="button primary" disabled={!isReady} onClick={() => findRaces()}>
+        <button type="button" className="button primary" disabled={!isReady} onClick={() => findRaces(app)}>
           <Download /> Download project
         </button>
       </div>
@@ -24,7 +26,7 @@ export function ProjectBar({ isReady }: { isReady: boolean }): ReactNode {
         With
         <select
           value={size}
-          onChange={({ target }) => useSearch.setState({ projectSize: Number(target.value) })}
+          onChange={({ target }) => app.update(searchAtom, { projectSize: Number(target.value) })}
         >
           {PROJECT_SIZES.map((each) => (
             <option key={each} value={each}>
@@ -43,7 +45,7 @@ export function ProjectBar({ isReady }: { isReady: boolean }): ReactNode {
             spellCheck={false}
             aria-invalid={!TOKIO_VERSION.test(tokio)}
             onChange={({ target: { value } }) =>
-              updateRaces({ tokio: value === DEFAULT_TOKIO ? undefined : value.trim() })
+              updateRaces(app, { tokio: value === DEFAULT_TOKIO ? undefined : value.trim() })
             }
           />
         </label>

@@ -2,14 +2,15 @@ import "monaco-editor/languages/definitions/rust/register";
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import { type ReactNode, useDeferredValue, useMemo } from "react";
 import { checkRustAdapter, describeAdapterProblem } from "../../../races/backends/tokio/check-adapter";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { AdapterPane, SubjectPane } from "../binding/panes";
-import { useSetup } from "../state/setup";
+import { setupAtom } from "../state/setup";
 import { chooseSubject, librarySubject, openRustFiles, subjectFile, writeStartingAdapter } from "./code";
 import { useRustParser } from "./parser";
 
 function Structure({ adapter }: { adapter: string }): ReactNode {
-  const model = useSetup((setup) => setup.model);
+  const model = useValue(setupAtom, (setup) => setup.model);
   const parse = useRustParser();
   const text = useDeferredValue(adapter);
   const problems = useMemo(
@@ -32,18 +33,19 @@ function Structure({ adapter }: { adapter: string }): ReactNode {
 }
 
 export default function RustAdapterTab(): ReactNode {
-  const binding = useSetup((setup) => setup.binding);
+  const app = useApp();
+  const binding = useValue(setupAtom, (setup) => setup.binding);
   const library = librarySubject(binding);
   return (
     <div className="race-columns">
-      <AdapterPane onWrite={writeStartingAdapter}>
+      <AdapterPane onWrite={() => writeStartingAdapter(app)}>
         <Structure adapter={binding.adapter} />
       </AdapterPane>
       <SubjectPane
         file={subjectFile(binding)}
         library={library}
-        onChoose={chooseSubject}
-        onOpen={openRustFiles}
+        onChoose={(path) => chooseSubject(app, path)}
+        onOpen={(chosen) => openRustFiles(app, chosen)}
       >
         <Empty title={`The subject is ${library}`}>
           cargo supplies it. To test your own in its place, open a file with items of the same names.

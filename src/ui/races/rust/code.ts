@@ -7,9 +7,10 @@ import { isRustFile, moduleOf, subjectPathOf } from "../../../races/backends/tok
 import { closestType, startingRustAdapter } from "../../../races/backends/tokio/starter";
 import type { Language, RustBinding } from "../../../races/search/types";
 import { isSafePath } from "../../../workspace/schema";
+import type { App } from "../../kit/app";
 import { clearMessages, showError } from "../../kit/messages";
 import { addModules, replaceCode } from "../binding/modules";
-import { updateRaces, useSetup } from "../state/setup";
+import { setupAtom, updateRaces } from "../state/setup";
 import { loadRustParser } from "./parser";
 
 const FIRST_FILE: ProjectFile = { path: "my_api.rs", text: "" };
@@ -30,8 +31,8 @@ export function subjectFile(binding: RustBinding): ProjectFile | undefined {
   return file ?? (librarySubject(binding) ? undefined : (binding.files[0] ?? FIRST_FILE));
 }
 
-export function chooseSubject(path: string | undefined): void {
-  updateRaces({ subject: path === importedFile(useSetup.getState().binding)?.path ? undefined : path });
+export function chooseSubject(app: App, path: string | undefined): void {
+  updateRaces(app, { subject: path === importedFile(app.get(setupAtom).binding)?.path ? undefined : path });
 }
 
 function readModule({ path, bytes }: Dropped): ProjectFile {
@@ -43,25 +44,26 @@ function readModule({ path, bytes }: Dropped): ProjectFile {
 }
 
 /** Of several, the subject is the one with the type that has most of the net's calls. */
-export async function openRustFiles(chosen: Promise<Dropped[]>): Promise<void> {
+export async function openRustFiles(app: App, chosen: Promise<Dropped[]>): Promise<void> {
   try {
-    clearMessages();
+    clearMessages(app);
     const [added, parse] = [(await chosen).map(readModule), await loadRustParser()];
-    const best = addModules(added, (model, text) => closestType(parse, model, text)?.score);
-    if (best) chooseSubject(best);
+    const best = addModules(app, added, (model, text) => closestType(parse, model, text)?.score);
+    if (best) chooseSubject(app, best);
   } catch (error) {
-    showError(error);
+    showError(app, error);
   }
 }
 
-export async function writeStartingAdapter(): Promise<void> {
-  const parse = await loadRustParser().catch(showError);
-  const { model, binding } = useSetup.getState();
+export async function writeStartingAdapter(app: App): Promise<void> {
+  const parse = await loadRustParser().catch((error) => showError(app, error));
+  const { model, binding } = app.get(setupAtom);
   if (!model || !parse) return;
   const file = subjectFile(binding) ?? FIRST_FILE;
   const adapter = startingRustAdapter(model, moduleOf(file), closestType(parse, model, file.text));
   const files = binding.files.includes(file) ? binding.files : withFile(binding.files, file.path, file.text);
   replaceCode(
+    app,
     { adapter, files, subject: undefined },
     "Wrote the adapter afresh.",
     binding.adapter.trim() !== "",
@@ -69,8 +71,8 @@ export async function writeStartingAdapter(): Promise<void> {
 }
 
 /** A net has code in one language, so the other's is put away until Undo. */
-export function chooseLanguage(language: Language): void {
-  const { races, binding } = useSetup.getState();
+export function chooseLanguage(app: App, language: Language): void {
+  const { races, binding } = app.get(setupAtom);
   const none = {
     adapter: undefined,
     files: undefined,
@@ -80,6 +82,7 @@ export function chooseLanguage(language: Language): void {
   };
   const shown = races.shown && { script: races.shown.script };
   replaceCode(
+    app,
     { ...none, shown, language: language === "rust" ? language : undefined },
     "Removed the adapter and the subject of the other language.",
     [binding.adapter, ...binding.files.map(({ text }) => text)].some((text) => text.trim()),

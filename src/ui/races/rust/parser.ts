@@ -1,6 +1,7 @@
 import { useEffect, useState } from "react";
 import { UserError } from "../../../base/errors";
 import { createRustParser, type ParseRust } from "../../../races/backends/tokio/parser";
+import { useApp } from "../../kit/app";
 import { showError } from "../../kit/messages";
 
 let loading: Promise<ParseRust> | undefined;
@@ -22,9 +23,13 @@ export function loadRustParser(): Promise<ParseRust> {
 }
 
 export function useRustParser(): ParseRust | undefined {
+  const app = useApp();
   const [loaded, setLoaded] = useState<{ parse: ParseRust }>();
   useEffect(() => {
-    loadRustParser().then((parse) => setLoaded({ parse }), showError);
+    loadRustParser().then(
+      (parse) => setLoaded({ parse }),
+      (error) => showError(app, error),
+    );
   }, []);
   return loaded?.parse;
 }

@@ -1,6 +1,7 @@
 import { Ban } from "lucide-react";
 import { type ReactNode, useEffect, useId, useMemo, useRef } from "react";
 import type { Scenario } from "../../../races/scenarios/scenario";
+import { useApp } from "../../kit/app";
 import { seekEvent } from "../state/shown";
 import { captionOf, pictureOf } from "./layout";
 
@@ -11,6 +12,7 @@ function em(pixels: number): string {
 
 /** `step` events have fired. */
 export function ScenarioGraph({ scenario, step }: { scenario: Scenario; step: number }): ReactNode {
+  const app = useApp();
   const { width, height, boxes, causes, conflicts } = useMemo(() => pictureOf(scenario), [scenario]);
   const arrow = useId();
   const graph = useRef<HTMLDivElement>(null);
@@ -59,7 +61,7 @@ export function ScenarioGraph({ scenario, step }: { scenario: Scenario; step: nu
                 aria-current={event.id === step}
                 data-ahead={event.id > step}
                 data-kind={isBroken ? "broken" : event.kind}
-                onClick={() => seekEvent(scenario, event.id)}
+                onClick={() => seekEvent(app, scenario, event.id)}
               >
                 <b>{isBroken ? <Ban /> : event.id}</b> <code>{event.label}</code>{" "}
                 <small>{captionOf(scenario, event)}</small>

@@ -3,6 +3,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { counted } from "../../../base/text/plurals";
 import { FAMILIES, type Family, type Scenario, type Script } from "../../../races/scenarios/scenario";
 import type { ScenarioResult } from "../../../races/search/types";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Row } from "../../kit/controls/Row";
@@ -11,7 +12,7 @@ import { NoModel } from "../NoModel";
 import { VerdictIcon } from "../results/VerdictIcon";
 import { useRanking } from "../state/ranking";
 import { tryBuilding, useReport } from "../state/searching";
-import { useSetup } from "../state/setup";
+import { setupAtom } from "../state/setup";
 import { keyOf, removeScript, showScenario } from "../state/shown";
 import { FAMILY_WORDS } from "../wording";
 
@@ -30,7 +31,9 @@ function describeResult({ scenario, runs, conflictsCovered, isExhaustive }: Scen
 }
 
 function ScenarioRow({ script, scenario, rank, result }: Item & { result?: ScenarioResult }): ReactNode {
-  const isShown = useSetup(
+  const app = useApp();
+  const isShown = useValue(
+    setupAtom,
     ({ races }) => races.shown !== undefined && keyOf(races.shown.script) === keyOf(scenario ?? script),
   );
   return (
@@ -41,7 +44,7 @@ function ScenarioRow({ script, scenario, rank, result }: Item & { result?: Scena
         aria-label={rank ? `Scenario ${rank}` : `Scenario ${script.title}`}
         aria-pressed={isShown}
         disabled={!scenario}
-        onClick={() => scenario && showScenario(scenario)}
+        onClick={() => scenario && showScenario(app, scenario)}
       >
         {rank ?? "★"}
       </button>
@@ -56,7 +59,7 @@ function ScenarioRow({ script, scenario, rank, result }: Item & { result?: Scena
       </div>
       {result && <VerdictIcon kind={result.verdict} />}
       {!rank && (
-        <IconButton label="Remove this scenario" onClick={() => removeScript(script)}>
+        <IconButton label="Remove this scenario" onClick={() => removeScript(app, script)}>
           <Trash2 />
         </IconButton>
       )}
@@ -65,8 +68,8 @@ function ScenarioRow({ script, scenario, rank, result }: Item & { result?: Scena
 }
 
 export function ScenarioList(): ReactNode {
-  const model = useSetup((setup) => setup.model);
-  const scripts = useSetup(({ races }) => races.scripts);
+  const model = useValue(setupAtom, (setup) => setup.model);
+  const scripts = useValue(setupAtom, ({ races }) => races.scripts);
   const ranking = useRanking();
   const { hidesSearch } = useNetRules();
   const results = useReport()?.report.scenarios;

@@ -1,17 +1,18 @@
 import { Ban } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Edge, Scenario } from "../../../races/scenarios/scenario";
+import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { stepsOf } from "../../nets/play/timeline";
-import { useNetPanes } from "../../nets/state/panes";
-import { usePlayback } from "../../nets/state/playback";
+import { netPanesAtom } from "../../nets/state/panes";
+import { playbackAtom } from "../../nets/state/playback";
 import { useNetRules } from "../../nets/state/rules";
-import { useJob } from "../../workspace/jobs";
-import { useLlmViews, WritingView } from "../llm/views";
+import { isBusyAtom } from "../../workspace/jobs";
+import { llmViewsAtom, WritingView } from "../llm/views";
 import { useCanSearch } from "../results/SearchBar";
 import { findRaces } from "../state/searching";
-import { useSetup } from "../state/setup";
-import { sameSteps, seekEvent, stepsThatFire, useShown } from "../state/shown";
+import { setupAtom } from "../state/setup";
+import { sameSteps, seekEvent, shownAtom, stepsThatFire } from "../state/shown";
 import { Tokens } from "../Tokens";
 import { FAMILY_WORDS } from "../wording";
 import { ScenarioGraph } from "./ScenarioGraph";
@@ -61,15 +62,16 @@ function Breach({ condition, refusals }: NonNullable<Scenario["broken"]>): React
 }
 
 export function ScenarioTab(): ReactNode {
-  const { scenario, problem } = useShown();
-  const { timeline, firings, moment } = usePlayback();
-  const isBusy = useJob(({ status }) => status !== undefined);
+  const app = useApp();
+  const { scenario, problem } = useValue(shownAtom);
+  const { timeline, firings, moment } = useValue(playbackAtom);
+  const isBusy = useValue(isBusyAtom);
   const canSearch = useCanSearch();
-  const testing = useSetup(({ language }) =>
+  const testing = useValue(setupAtom, ({ language }) =>
     language === "rust" ? "Download its project" : "Test this scenario",
   );
-  const hasAdapter = useSetup(({ binding }) => binding.adapter.trim() !== "");
-  const isWriting = useLlmViews((views) => views.isWriting);
+  const hasAdapter = useValue(setupAtom, ({ binding }) => binding.adapter.trim() !== "");
+  const isWriting = useValue(llmViewsAtom, (views) => views.isWriting);
   const { hidesSearch } = useNetRules();
   if (problem)
     return <Empty title="This scenario no longer fits the net">{problem} Undo, or pick another.</Empty>;
@@ -109,7 +111,9 @@ export function ScenarioTab(): ReactNode {
             type="button"
             className="button"
             disabled={hasAdapter && (isBusy || !canSearch)}
-            onClick={() => (hasAdapter ? findRaces(scenario) : useNetPanes.setState({ lower: "adapter" }))}
+            onClick={() =>
+              hasAdapter ? findRaces(app, scenario) : app.update(netPanesAtom, { lower: "adapter" })
+            }
           >
             {hasAdapter ? testing : "Write an adapter to test it"}
           </button>
@@ -117,13 +121,13 @@ export function ScenarioTab(): ReactNode {
             <button
               type="button"
               className="button"
-              onClick={() => useLlmViews.setState({ isWriting: true })}
+              onClick={() => app.update(llmViewsAtom, { isWriting: true })}
             >
               Write its test with an LLM
             </button>
           )}
           {!isOnNet && (
-            <button type="button" className="button" onClick={() => seekEvent(scenario, 0)}>
+            <button type="button" className="button" onClick={() => seekEvent(app, scenario, 0)}>
               Put it on the net
             </button>
           )}

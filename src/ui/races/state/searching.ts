@@ -1,4 +1,4 @@
-import { create } from "zustand";
+import { atom } from "jotai/vanilla";
 import { counted } from "../../../base/text/plurals";
 import { pythonExecutor, type Watched, watchTrials } from "../../../races/backends/tasks/python";
 import { makesForbiddenCall } from "../../../races/oracle/allowed";
@@ -10,15 +10,16 @@ import type { Scenario, Script } from "../../../races/scenarios/scenario";
 import { shapedSchedules } from "../../../races/scenarios/shape";
 import { nothingRan } from "../../../races/search/findings";
 import type { JudgedRun, RaceReport, Trial } from "../../../races/search/types";
-import { useNetPanes } from "../../nets/state/panes";
+import { type App, useValue } from "../../kit/app";
+import { netPanesAtom } from "../../nets/state/panes";
 import { describeFault } from "../../nets/state/playback";
 import { runJob, showStatus, stop } from "../../workspace/jobs";
-import { sandbox, startPython, usePython } from "../../workspace/python";
+import { pythonAtom, startPython } from "../../workspace/python";
 import { downloadScenarios } from "../rust/projects";
 import { rankedSoFar } from "./ranking";
 import { searchAside } from "./search-aside";
-import { updateRaces, useSetup } from "./setup";
-import { showRun, useShown } from "./shown";
+import { setupAtom, updateRaces } from "./setup";
+import { shownAtom, showRun } from "./shown";
 
 export const SEARCH_SECONDS = [10, 30, 120, 600];
 export const PROJECT_SIZES = [5, 36, 300];
@@ -47,18 +48,23 @@ interface Search {
   seen: { revision: string; trace: string | undefined; watched: Watched } | undefined;
 }
 
-export const useSearch = create<Search>(() => ({
+export const searchAtom = atom<Search>({
   seconds: 30,
   projectSize: 300,
   isRunning: false,
   last: undefined,
   seen: undefined,
-}));
+});
 
 /** A report is never shown for another net, adapter or subject than its own. */
 export function useReport(): LastSearch | undefined {
-  const [model, revision] = [useSetup((setup) => setup.model), useSetup((setup) => setup.revision)];
-  return useSearch(({ last }) => (last?.model === model && last?.revision === revision ? last : undefined));
+  const [model, revision] = [
+    useValue(setupAtom, (setup) => setup.model),
+    useValue(setupAtom, (setup) => setup.revision),
+  ];
+  return useValue(searchAtom, ({ last }) =>
+    last?.model === model && last?.revision === revision ? last : undefined,
+  );
 }
 
 /** Nothing if the script does not fit the net. */
@@ -72,78 +78,95 @@ export function tryBuilding(model: ApiModel, script: Script): Scenario | undefin
 }
 
 /** All that runs the user's code goes through here, and starts with a click. */
-export function runOnSubject(work: (model: ApiModel, signal: AbortSignal) => Promise<void>): Promise<void> {
-  const { model } = useSetup.getState();
-  return runJob(usePython.getState().isUp ? "Loading the adapter" : "Starting Python", async (signal) => {
-    if (!model) return;
-    useSearch.setState({ isRunning: true });
-    startPython().catch(() => {});
-    await work(model, signal).finally(() => useSearch.setState({ isRunning: false }));
-  });
+export function runOnSubject(
+  app: App,
+  work: (model: ApiModel, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const { model } = app.get(setupAtom);
+  return runJob(
+    app,
+    { owner: "race search", status: app.get(pythonAtom).isUp ? "Loading the adapter" : "Starting Python" },
+    async (signal) => {
+      if (!model) return;
+      app.update(searchAtom, { isRunning: true });
+      startPython(app).catch(() => {});
+      await work(model, signal).finally(() => app.update(searchAtom, { isRunning: false }));
+    },
+  );
 }
 
-async function watchRun(model: ApiModel, { scenario, schedule }: Trial, signal: AbortSignal): Promise<void> {
-  const { binding, revision } = useSetup.getState();
-  const watched = await watchTrials(sandbox, model, binding, [{ scenario, schedule }], signal);
+async function watchRun(
+  app: App,
+  model: ApiModel,
+  { scenario, schedule }: Trial,
+  signal: AbortSignal,
+): Promise<void> {
+  const { binding, revision } = app.get(setupAtom);
+  const watched = await watchTrials(app.sandbox, model, binding, [{ scenario, schedule }], signal);
   const [trace = []] = watched.traces;
-  useSearch.setState({ seen: { revision, trace: printTrace(trace), watched } });
-  showRun({ scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) }, revision);
+  app.update(searchAtom, { seen: { revision, trace: printTrace(trace), watched } });
+  showRun(app, { scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) }, revision);
 }
 
-async function watchSample(model: ApiModel, report: RaceReport, signal: AbortSignal): Promise<void> {
-  const { binding, revision } = useSetup.getState();
+async function watchSample(
+  app: App,
+  model: ApiModel,
+  report: RaceReport,
+  signal: AbortSignal,
+): Promise<void> {
+  const { binding, revision } = app.get(setupAtom);
   const trials = report.scenarios.slice(0, SAMPLE.scenarios).flatMap(({ scenario }) =>
     shapedSchedules(scenario, SAMPLE.schedules)
       .filter((schedule) => !makesForbiddenCall(model, scenario, schedule))
       .map((schedule) => ({ scenario, schedule })),
   );
-  showStatus("Measuring coverage");
-  const watched = await watchTrials(sandbox, model, binding, trials, signal);
-  useSearch.setState({ seen: { revision, trace: undefined, watched } });
+  showStatus(app, "Measuring coverage");
+  const watched = await watchTrials(app.sandbox, model, binding, trials, signal);
+  app.update(searchAtom, { seen: { revision, trace: undefined, watched } });
 }
 
-function ownScenarios(): Scenario[] {
-  const { model, races } = useSetup.getState();
+function ownScenarios(app: App): Scenario[] {
+  const { model, races } = app.get(setupAtom);
   return races.scripts?.flatMap((script) => (model && tryBuilding(model, script)) ?? []) ?? [];
 }
 
 /** Searches the schedules of one scenario, or else of all that the net gives. For Rust, it gives their project. */
-export function findRaces(only?: Scenario): Promise<void> {
-  if (useSetup.getState().language === "rust") {
-    useNetPanes.setState({ lower: "races" });
+export function findRaces(app: App, only?: Scenario): Promise<void> {
+  if (app.get(setupAtom).language === "rust") {
+    app.update(netPanesAtom, { lower: "races" });
     return only
-      ? downloadScenarios([only], 0)
-      : downloadScenarios(ownScenarios(), useSearch.getState().projectSize);
+      ? downloadScenarios(app, [only], 0)
+      : downloadScenarios(app, ownScenarios(app), app.get(searchAtom).projectSize);
   }
-  return runOnSubject(async (model, signal) => {
-    const { binding, revision, races } = useSetup.getState();
-    const { seconds } = useSearch.getState();
+  return runOnSubject(app, async (model, signal) => {
+    const { binding, revision, races } = app.get(setupAtom);
+    const { seconds } = app.get(searchAtom);
     const keep = (report: RaceReport, isFinished: boolean): void =>
-      useSearch.setState({ last: { model, revision, report, only, isFinished } });
-    useSearch.setState({ last: undefined, seen: undefined });
-    if (races.shown?.recording) updateRaces({ shown: { script: races.shown.script } }, false);
-    useNetPanes.setState({ lower: "races" });
-    const executor = pythonExecutor(sandbox, model, binding);
+      app.update(searchAtom, { last: { model, revision, report, only, isFinished } });
+    app.update(searchAtom, { last: undefined, seen: undefined });
+    if (races.shown?.recording) updateRaces(app, { shown: { script: races.shown.script } }, false);
+    app.update(netPanesAtom, { lower: "races" });
+    const executor = pythonExecutor(app.sandbox, model, binding);
     // Starting Python must not count against the search's time.
     await executor([], signal);
     const report = await searchAside(model, executor, {
-      ...(only ? { scenarios: [only] } : { first: [...ownScenarios(), ...rankedSoFar()] }),
+      ...(only ? { scenarios: [only] } : { first: [...ownScenarios(app), ...rankedSoFar(app)] }),
       seconds,
       signal,
       onProgress: (report) => {
         keep(report, false);
-        showStatus(`${counted(report.runs, "run")} so far`);
+        showStatus(app, `${counted(report.runs, "run")} so far`);
       },
     });
     if (report.runs === 0) {
-      useSearch.setState({ last: undefined });
+      app.update(searchAtom, { last: undefined });
       throw nothingRan(report);
     }
     keep(report, true);
     const [worst] = [...report.failures, ...report.errors];
-    if (!worst) return watchSample(model, report, signal);
-    showRun(worst, revision);
-    await watchRun(model, worst, signal);
+    if (!worst) return watchSample(app, model, report, signal);
+    showRun(app, worst, revision);
+    await watchRun(app, model, worst, signal);
   });
 }
 
@@ -151,18 +174,20 @@ export function findRaces(only?: Scenario): Promise<void> {
  * Shows a run, and then follows it through the subject unless Python is busy. `recorded` is the revision that
  * gave it, if that may be another than the one here.
  */
-export async function openRun(run: JudgedRun, recorded?: string): Promise<void> {
-  const { revision, language } = useSetup.getState();
-  showRun(run, recorded ?? revision);
-  if (language === "python") await runAgain();
+export async function openRun(app: App, run: JudgedRun, recorded?: string): Promise<void> {
+  const { revision, language } = app.get(setupAtom);
+  showRun(app, run, recorded ?? revision);
+  if (language === "python") await runAgain(app);
 }
 
 /** The same events in the same ticks, against the adapter and the subject as they are now. */
-export function runAgain(): Promise<void> {
-  const { run } = useShown.getState();
-  return runOnSubject(async (model, signal) => run && (await watchRun(model, run, signal)));
+export function runAgain(app: App): Promise<void> {
+  const { run } = app.get(shownAtom);
+  return runOnSubject(app, async (model, signal) => run && (await watchRun(app, model, run, signal)));
 }
 
-useSetup.subscribe(({ model, revision }, before) => {
-  if ((model !== before.model || revision !== before.revision) && useSearch.getState().isRunning) stop();
-});
+export function startSearching(app: App): void {
+  app.watch(setupAtom, ({ model, revision }, before) => {
+    if ((model !== before.model || revision !== before.revision) && app.get(searchAtom).isRunning) stop(app);
+  });
+}

@@ -1,13 +1,14 @@
-import { create } from "zustand";
 import type { CheckedNet } from "../../../nets/check";
 import { type ApiModel, readApiModel } from "../../../races/scenarios/model";
 import { bindingDigest } from "../../../races/search/revision";
 import type { Language, RustBinding } from "../../../races/search/types";
 import type { Races } from "../../../workspace/races-schema";
+import type { App } from "../../kit/app";
+import { atomPerApp } from "../../kit/atoms";
 import { currentDocument, updateDocument } from "../../nets/state/documents";
-import { useNet } from "../../nets/state/open-net";
+import { netAtom } from "../../nets/state/open-net";
 import { describeFault } from "../../nets/state/playback";
-import { useWorkspace } from "../../workspace/workspace";
+import { openAtom } from "../../workspace/workspace";
 
 /** What the open net says of an API, and the code that it is tested with. */
 interface Setup {
@@ -36,25 +37,27 @@ function modelOf(checked: CheckedNet | undefined, races: Races): Pick<Setup, "mo
   }
 }
 
-function currentSetup(before?: Setup): Setup {
-  const { id, checked } = useNet.getState();
-  const races = currentDocument().races ?? NO_RACES;
+function currentSetup(app: App, before?: Setup): Setup {
+  const { id, checked } = app.get(netAtom);
+  const races = currentDocument(app).races ?? NO_RACES;
   const { model, problem } = before?.model && before.checked === checked ? before : modelOf(checked, races);
   const { language = "python", adapter = "", files = [], subject, tokio } = races;
   const binding = { adapter, files, subject, ...(tokio !== undefined && { tokio }) };
   return { id, checked, model, problem, races, language, binding, revision: bindingDigest(binding) };
 }
 
-export const useSetup = create<Setup>(() => currentSetup());
+export const setupAtom = atomPerApp<Setup>((app) => currentSetup(app));
 
-// The net's model subscribed first, so it is up to date by now.
-useWorkspace.subscribe(() => {
-  const [before, { id, checked }] = [useSetup.getState(), useNet.getState()];
-  const races = currentDocument().races ?? NO_RACES;
-  if (id !== before.id || checked !== before.checked || races !== before.races)
-    useSetup.setState(currentSetup(before));
-});
+export function startSetup(app: App): void {
+  // The net's model subscribed first, so it is up to date by now.
+  app.watch(openAtom, () => {
+    const [before, { id, checked }] = [app.get(setupAtom), app.get(netAtom)];
+    const races = currentDocument(app).races ?? NO_RACES;
+    if (id !== before.id || checked !== before.checked || races !== before.races)
+      app.update(setupAtom, currentSetup(app, before));
+  });
+}
 
-export function updateRaces(change: Partial<Races>, isWork = true): void {
-  updateDocument({ races: { ...currentDocument().races, ...change } }, isWork);
+export function updateRaces(app: App, change: Partial<Races>, isWork = true): void {
+  updateDocument(app, { races: { ...currentDocument(app).races, ...change } }, isWork);
 }

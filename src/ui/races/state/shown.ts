@@ -1,4 +1,3 @@
-import { create } from "zustand";
 import type { Step } from "../../../nets/net";
 import { judgeTrace } from "../../../races/oracle/judge";
 import { timelineOf } from "../../../races/oracle/timeline";
@@ -6,17 +5,19 @@ import { parseTrace, printTrace } from "../../../races/oracle/trace";
 import { buildScenario } from "../../../races/scenarios/build";
 import { type Scenario, type Script, scriptOf } from "../../../races/scenarios/scenario";
 import type { JudgedRun } from "../../../races/search/types";
+import type { App } from "../../kit/app";
+import { atomPerApp } from "../../kit/atoms";
 import { showError } from "../../kit/messages";
 import { SCENARIO_RUN, sameStep, stepsOf } from "../../nets/play/timeline";
 import { selectElements } from "../../nets/state/editor";
-import { type NetPanes, useNetPanes } from "../../nets/state/panes";
-import { describeFault, usePlayback } from "../../nets/state/playback";
+import { type NetPanes, netPanesAtom } from "../../nets/state/panes";
+import { describeFault, playbackAtom } from "../../nets/state/playback";
 import { loadRun } from "../../nets/state/playing";
 import { rulesOf } from "../../nets/state/rules";
 import { undoable } from "../../workspace/undo";
 import { currentWorkspace } from "../../workspace/workspace";
 import { type RunStep, stepsOfRun } from "../results/steps";
-import { updateRaces, useSetup } from "./setup";
+import { setupAtom, updateRaces } from "./setup";
 
 export interface ShownRun extends JudgedRun {
   lanes: string[];
@@ -33,8 +34,8 @@ interface Shown {
 
 const NOTHING: Shown = { scenario: undefined, run: undefined, problem: undefined };
 
-function currentShown(): Shown {
-  const { model, races } = useSetup.getState();
+function currentShown(app: App): Shown {
+  const { model, races } = app.get(setupAtom);
   if (!model || !races.shown) return NOTHING;
   const { script, recording } = races.shown;
   try {
@@ -55,40 +56,42 @@ function currentShown(): Shown {
   }
 }
 
-export const useShown = create<Shown>(currentShown);
+export const shownAtom = atomPerApp<Shown>((app) => currentShown(app));
 
 function firedBy({ moments }: ShownRun, mark = Number.POSITIVE_INFINITY): Step[] {
   return moments.filter((moment) => moment.mark <= mark).flatMap(({ steps }) => steps);
 }
 
 /** The tab whose step the net is at. */
-function tabOnShow(): NetPanes["lower"] {
-  const [{ scenario, run }, { timeline }] = [useShown.getState(), usePlayback.getState()];
+function tabOnShow(app: App): NetPanes["lower"] {
+  const [{ scenario, run }, { timeline }] = [app.get(shownAtom), app.get(playbackAtom)];
   const steps = stepsOf(timeline);
-  const mark = useSetup.getState().races.shown?.recording?.mark;
+  const mark = app.get(setupAtom).races.shown?.recording?.mark;
   if (run && sameSteps(steps, firedBy(run)) && timeline.step === firedBy(run, mark).length) return "races";
   if (scenario && sameSteps(steps, stepsThatFire(scenario))) return "scenario";
   return steps.length > 0 ? "run" : "races";
 }
 
 /** A net that comes with an adapter, or in a link to a scenario, opens where those are. */
-function openPanes(): void {
-  const { adapter, shown } = useSetup.getState().races;
+function openPanes(app: App): void {
+  const { adapter, shown } = app.get(setupAtom).races;
   // A task begins with playing.
-  if (rulesOf(currentWorkspace()).isTask && !shown)
-    useNetPanes.setState({ side: adapter ? "scenarios" : "inspector", lower: "run" });
-  else if (adapter || shown) useNetPanes.setState({ side: "scenarios", lower: tabOnShow() });
-  else if (useNetPanes.getState().side === "scenarios")
-    useNetPanes.setState({ side: "inspector", lower: "run" });
+  if (rulesOf(currentWorkspace(app)).isTask && !shown)
+    app.update(netPanesAtom, { side: adapter ? "scenarios" : "inspector", lower: "run" });
+  else if (adapter || shown) app.update(netPanesAtom, { side: "scenarios", lower: tabOnShow(app) });
+  else if (app.get(netPanesAtom).side === "scenarios")
+    app.update(netPanesAtom, { side: "inspector", lower: "run" });
 }
 
-openPanes();
-useSetup.subscribe(({ id, model, races: { shown } }, before) => {
-  const earlier = before.races.shown;
-  const isSame = shown?.script === earlier?.script && shown?.recording?.trace === earlier?.recording?.trace;
-  if (model !== before.model || !isSame) useShown.setState(currentShown());
-  if (id !== before.id) openPanes();
-});
+export function startShown(app: App): void {
+  openPanes(app);
+  app.watch(setupAtom, ({ id, model, races: { shown } }, before) => {
+    const earlier = before.races.shown;
+    const isSame = shown?.script === earlier?.script && shown?.recording?.trace === earlier?.recording?.trace;
+    if (model !== before.model || !isSame) app.update(shownAtom, currentShown(app));
+    if (id !== before.id) openPanes(app);
+  });
+}
 
 export function sameSteps(these: Step[], those: Step[]): boolean {
   return these.length === those.length && these.every((step, index) => sameStep(step, those[index]));
@@ -105,59 +108,59 @@ export function stepsThatFire({ steps, broken }: Scenario): Step[] {
 }
 
 /** Puts the net at that step of the scenario. At the one that is not enabled, it selects the place at fault. */
-export function seekEvent(scenario: Scenario, step: number): void {
+export function seekEvent(app: App, scenario: Scenario, step: number): void {
   const steps = stepsThatFire(scenario);
-  loadRun({ name: SCENARIO_RUN, steps }, Math.min(step, steps.length));
+  loadRun(app, { name: SCENARIO_RUN, steps }, Math.min(step, steps.length));
   const place = step > steps.length ? scenario.broken?.place : undefined;
-  selectElements(place ? [{ kind: "place", name: place }] : []);
+  selectElements(app, place ? [{ kind: "place", name: place }] : []);
 }
 
-export function showScenario(scenario: Scenario): void {
-  updateRaces({ shown: { script: scriptOf(scenario) } }, false);
-  seekEvent(scenario, 0);
-  useNetPanes.setState({ lower: "scenario" });
+export function showScenario(app: App, scenario: Scenario): void {
+  updateRaces(app, { shown: { script: scriptOf(scenario) } }, false);
+  seekEvent(app, scenario, 0);
+  app.update(netPanesAtom, { lower: "scenario" });
 }
 
 /** Moves along the recorded run, and the net along the firing order that explains it. */
-export function seekMark(mark: number): void {
-  const [{ shown }, { run }] = [useSetup.getState().races, useShown.getState()];
+export function seekMark(app: App, mark: number): void {
+  const [{ shown }, { run }] = [app.get(setupAtom).races, app.get(shownAtom)];
   if (!shown?.recording || !run) return;
-  updateRaces({ shown: { ...shown, recording: { ...shown.recording, mark } } }, false);
-  loadRun({ name: SCENARIO_RUN, steps: firedBy(run) }, firedBy(run, mark).length);
+  updateRaces(app, { shown: { ...shown, recording: { ...shown.recording, mark } } }, false);
+  loadRun(app, { name: SCENARIO_RUN, steps: firedBy(run) }, firedBy(run, mark).length);
 }
 
 /** It opens at what went wrong, or else at its end. */
-export function showRun({ scenario, schedule, trace, verdict }: JudgedRun, revision: string): void {
+export function showRun(app: App, { scenario, schedule, trace, verdict }: JudgedRun, revision: string): void {
   const error = trace.findIndex(({ kind }) => kind === "error");
   const otherwise = error >= 0 ? error : Math.max(0, trace.length - 1);
   const mark = verdict.kind === "semanticFailure" ? verdict.mark : otherwise;
   const recording = { schedule, trace: printTrace(trace), revision, mark };
-  updateRaces({ shown: { script: scriptOf(scenario), recording } }, false);
-  seekMark(mark);
+  updateRaces(app, { shown: { script: scriptOf(scenario), recording } }, false);
+  seekMark(app, mark);
 }
 
-function keepScript(script: Script): void {
-  const others = useSetup.getState().races.scripts?.filter((each) => keyOf(each) !== keyOf(script)) ?? [];
-  updateRaces({ scripts: [...others, script] });
+function keepScript(app: App, script: Script): void {
+  const others = app.get(setupAtom).races.scripts?.filter((each) => keyOf(each) !== keyOf(script)) ?? [];
+  updateRaces(app, { scripts: [...others, script] });
 }
 
 /** The run on show becomes a scenario, which may be run in any order that its causes allow. */
-export function keepRunAsScenario(): void {
-  const { model } = useSetup.getState();
+export function keepRunAsScenario(app: App): void {
+  const { model } = app.get(setupAtom);
   if (!model) return;
   try {
-    const { timeline, firings } = usePlayback.getState();
+    const { timeline, firings } = app.get(playbackAtom);
     const steps = stepsOf(timeline).slice(0, firings.length);
     const scenario = buildScenario(model, { family: "partial-order", steps });
-    keepScript(scriptOf(scenario));
-    showScenario(scenario);
-    useNetPanes.setState({ side: "scenarios" });
+    keepScript(app, scriptOf(scenario));
+    showScenario(app, scenario);
+    app.update(netPanesAtom, { side: "scenarios" });
   } catch (error) {
-    showError(`This run cannot be a scenario. ${describeFault(error)}`);
+    showError(app, `This run cannot be a scenario. ${describeFault(error)}`);
   }
 }
 
-export function removeScript(script: Script): void {
-  const scripts = useSetup.getState().races.scripts?.filter((each) => each !== script);
-  undoable("Removed the scenario.", () => updateRaces({ scripts }));
+export function removeScript(app: App, script: Script): void {
+  const scripts = app.get(setupAtom).races.scripts?.filter((each) => each !== script);
+  undoable(app, "Removed the scenario.", () => updateRaces(app, { scripts }));
 }
