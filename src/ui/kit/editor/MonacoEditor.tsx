@@ -4,7 +4,7 @@ import { withOneGlyph } from "../../paths/source/decorations";
 import { panesAtom } from "../../paths/state/panes";
 import { typeOver } from "../../workspace/undo";
 import { currentWorkspace, openAtom, openCountAtom, textOf, writeFile } from "../../workspace/workspace";
-import { useApp, useValue } from "../app";
+import { type App, useApp, useValue } from "../app";
 import { messagesAtom } from "../messages";
 import { type Inset, useInsets } from "./insets";
 import { useLock } from "./lock";
@@ -22,9 +22,9 @@ export interface CodeEditorProps {
   /** Why the text cannot be changed, if it cannot. */
   lock?: string;
   /** The user has moved the cursor: by pointing, or as a part of typing. */
-  onCursor?: (line: number, isPointing: boolean) => void;
+  onCursor?: (app: App, line: number, isPointing: boolean) => void;
   /** A paste has taken the place of the whole text. */
-  onReplace?: () => void;
+  onReplace?: (app: App) => void;
 }
 
 /** Each file keeps its own undo history and scroll position for as long as its workspace is open. */
@@ -112,7 +112,7 @@ export function MonacoEditor({
       if (model?.getLanguageId() === "python" && isWholeFile) {
         bringUpToDate(model, tidySource(model.getValue()));
         created.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
-        onReplace?.();
+        onReplace?.(app);
       }
     });
     setEditor(created);
@@ -130,7 +130,7 @@ export function MonacoEditor({
     const moves = editor?.onDidChangeCursorPosition(({ position, reason, source }) => {
       const isPaste = reason === monaco.editor.CursorChangeReason.Paste;
       if ((source === "mouse" || source === "keyboard") && !isPaste)
-        onCursor?.(position.lineNumber, reason === monaco.editor.CursorChangeReason.Explicit);
+        onCursor?.(app, position.lineNumber, reason === monaco.editor.CursorChangeReason.Explicit);
     });
     return () => moves?.dispose();
   }, [editor, onCursor]);

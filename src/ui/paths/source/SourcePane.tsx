@@ -135,8 +135,8 @@ export function SourcePane(): ReactNode {
           insets={diffs.insets}
           lock={isLocked ? WHY_LOCKED : undefined}
           hasGutter
-          onCursor={(line, isPointing) => followCursor(app, line, isPointing)}
-          onReplace={() => welcomePasted(app)}
+          onCursor={followCursor}
+          onReplace={welcomePasted}
         />
       )}
     </section>

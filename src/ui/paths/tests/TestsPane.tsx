@@ -36,7 +36,6 @@ function selectTestAt(app: App, line: number, isPointing: boolean): void {
 }
 
 function TestsEditor({ path, placeholder }: { path: string; placeholder: string }): ReactNode {
-  const app = useApp();
   const { run, results, verdicts, highlight } = useValue(focusAtom);
   const decorations = useMemo(() => {
     if (results !== "fresh") return [];
@@ -55,7 +54,7 @@ function TestsEditor({ path, placeholder }: { path: string; placeholder: string 
       placeholder={placeholder}
       decorations={decorations}
       hasGutter
-      onCursor={(line, isPointing) => selectTestAt(app, line, isPointing)}
+      onCursor={selectTestAt}
     />
   );
 }
