@@ -23,5 +23,5 @@ test("the code, graph and paths need under 1.4 MB, and neither the editor nor Py
   await expect(app.sourcePane).toContainText('return "equilateral"');
   const sizes = (await Promise.all(bodies)).map((body) => gzipSync(body).length);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1_400_000);
-  expect(urls.filter((url) => /runtime\/|sandbox|NetsView|streaming/.test(url))).toEqual([]);
+  expect(urls.filter((url) => /runtime\/|sandbox|NetsWorkbench|streaming/.test(url))).toEqual([]);
 });

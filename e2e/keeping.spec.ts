@@ -88,7 +88,7 @@ test("with storage blocked: a newer link, a refused paste, and a view that fails
   await app.drop({ "wide.py": Buffer.from(`\uFEFF${FEES}`, "utf16le") });
   await expect(page.getByText(/wide.py has the encoding UTF-16.*download it/)).toBeVisible();
 
-  await page.route("**/NetsView-*.js", (route) => route.abort());
+  await page.route("**/NetsWorkbench-*.js", (route) => route.abort());
   const nets = readFileSync("fixtures/version-1/nets.pathwise.json", "utf8");
   await app.drop({ "nets.pathwise.json": nets });
   await expect(app.error).toContainText("Your work is kept");
