@@ -53,6 +53,23 @@ export function findPython() {
   process.exit(1);
 }
 
+export const NO_NATIVE_PYTHON =
+  "There is no native Python 3.14 with pytest and coverage, so the tests that need one are skipped. Name one in PATHWISE_NATIVE_PYTHON.";
+
+/** @returns {string | undefined} CPython 3.14 outside Pyodide, with pytest and coverage.py, if this machine has one */
+export function findNativePython() {
+  const check = [
+    "import importlib.util, sys",
+    "assert sys.version_info[:2] == (3, 14) and all(map(importlib.util.find_spec, ['pytest', 'coverage']))",
+  ];
+  /** @param {string} python */
+  const works = (python) => spawnSync(python, ["-c", check.join("\n")]).status === 0;
+  const named = process.env.PATHWISE_NATIVE_PYTHON;
+  if (named && !works(named))
+    throw new Error(`PATHWISE_NATIVE_PYTHON (${named}) is not Python 3.14 with pytest and coverage.`);
+  return named || ["python3.14", "python3"].find(works);
+}
+
 /**
  * @param {string[]} inputs files and folders, from the project's root
  * @returns {string}

@@ -3,7 +3,16 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CACHE, findPython, ROOT, run, runPackage, whenStale } from "./steps.js";
+import {
+  CACHE,
+  findNativePython,
+  findPython,
+  NO_NATIVE_PYTHON,
+  ROOT,
+  run,
+  runPackage,
+  whenStale,
+} from "./steps.js";
 
 const PYTHON_TOOLS = join(CACHE, "python-tools");
 const extraArguments = process.argv.slice(3);
@@ -97,11 +106,23 @@ async function lint() {
   await runPythonTool(["mypy"]);
 }
 
+/**
+ * The Python package's unit tests. Their conftest.py gives the package a scratch root and home.
+ * @param {string[]} args
+ * @returns {void}
+ */
+function testPython(args) {
+  const python = findNativePython();
+  if (python) run(python, ["-m", "pytest", "--quiet", "--disable-plugin-autoload", ...args]);
+  else console.error(NO_NATIVE_PYTHON);
+}
+
 /** @type {Record<string, () => void | Promise<void>>} */
 const TASKS = {
   setup: setUp,
   build,
   lint,
+  testPython: () => testPython(extraArguments),
   async format() {
     setUp();
     await runPythonTool(["ruff", "check", "--fix-only", "--quiet"]);
@@ -120,6 +141,7 @@ const TASKS = {
   async test() {
     await lint();
     await build();
+    testPython([]);
     runPackage("vitest", ["run"]);
     runPackage("tsx", ["e2e/support/install-browser.ts"]);
     runPackage("@playwright/test", ["test"]);

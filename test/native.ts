@@ -2,24 +2,11 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { findPython } from "../scripts/steps.js";
+import { findNativePython, findPython } from "../scripts/steps.js";
 
-function works(python: string): boolean {
-  return (
-    spawnSync(python, ["-c", "import sys, pytest, coverage; assert sys.version_info[:2] == (3, 14)"])
-      .status === 0
-  );
-}
+export { NO_NATIVE_PYTHON } from "../scripts/steps.js";
 
-const named = process.env.PATHWISE_NATIVE_PYTHON;
-if (named && !works(named))
-  throw new Error(`PATHWISE_NATIVE_PYTHON (${named}) is not Python 3.14 with pytest and coverage.`);
-
-/** CPython 3.14 outside Pyodide, with pytest and coverage.py, if this machine has one. */
-export const nativePython = named || ["python3.14", "python3"].find(works);
-
-export const NO_NATIVE_PYTHON =
-  "There is no native Python 3.14 with pytest and coverage to compare with, so those checks are skipped. Name one in PATHWISE_NATIVE_PYTHON.";
+export const nativePython = findNativePython();
 
 /** Lays files out in a folder that lasts as long as `work`. */
 export async function inFolder<T>(

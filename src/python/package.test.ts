@@ -2,9 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runOn } from "../../test/core";
 
-// The package's own tests run where it does: in Pyodide.
-test.each(readdirSync("src/python/tests").filter((name) => name.endsWith(".py")))("%s", async (name) => {
-  const run = await runOn("", readFileSync(`src/python/tests/${name}`, "utf8"), { seconds: 30 });
+// `npm run test:python` runs all of the package's tests natively. These are the files that ask for Pyodide too.
+const files = readdirSync("src/python/tests", { recursive: true, encoding: "utf8" })
+  .filter((name) => name.endsWith(".py"))
+  .map((name) => ({ name, text: readFileSync(`src/python/tests/${name}`, "utf8") }))
+  .filter(({ text }) => /^pytestmark = pytest\.mark\.pyodide$/m.test(text));
+
+test.each(files)("$name", async ({ text }) => {
+  const run = await runOn("", text, { seconds: 30 });
   expect(
     run.tests.filter(({ outcome }) => outcome !== "passed").map(({ name, details }) => `${name}\n${details}`),
   ).toEqual([]);

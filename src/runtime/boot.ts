@@ -44,7 +44,8 @@ async function load(files: RuntimeBytes, importModule: ImportModule): Promise<Py
     lockFileContents: new TextDecoder().decode(files["pyodide-lock.json"]),
     indexURL: "https://runtime.invalid/",
     jsglobals: Object.create(null),
-    env: { HOME: "/home/pathwise", PYTHONHASHSEED: "0" },
+    // The file system is in memory, so `folders.py` may have all of it.
+    env: { HOME: "/home/pathwise", PATHWISE_DISPOSABLE_ROOT: "/", PYTHONHASHSEED: "0" },
     enableRunUntilComplete: false,
     stdin: () => null,
   };

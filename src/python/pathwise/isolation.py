@@ -3,11 +3,10 @@
 import json
 import os
 import random
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 
-from pathwise import clock, project
+from pathwise import clock, folders
 from pathwise.messages import Json
 
 # Bound now, because a test may monkeypatch the json module.
@@ -23,19 +22,9 @@ def install(isolate: Callable[[Callable[[], str]], str], is_spoilt: Callable[[],
     _isolate, _is_spoilt = isolate, is_spoilt
 
 
-def _unlock(path: str) -> None:
-    """A folder that a test left read-only could not be emptied, and its files would reach the next run."""
-    pending = [path]
-    while pending:
-        folder = pending.pop()
-        if os.path.isdir(folder) and not os.path.islink(folder):
-            os.chmod(folder, 0o777)
-            pending += [f"{folder}/{name}" for name in os.listdir(folder)]
-
-
 def isolated(work: Callable[[], Json]) -> Json:
     """Only the answer comes back. Changes to any Python object are undone, as if a child process had made them."""
-    folder, entries, mask = os.getcwd(), set(os.listdir("/")), os.umask(0)
+    folder, entries, mask = os.getcwd(), set(os.listdir(folders.TOP)), os.umask(0)
     os.umask(mask)
     # Otherwise each piece of work would draw the same numbers.
     random.seed()
@@ -47,14 +36,12 @@ def isolated(work: Callable[[], Json]) -> Json:
     os.umask(mask)
     clock.host.setZone(None)
     clock.host.setSecondsAhead(0)
-    os.chdir("/")
-    added = set(os.listdir("/")) - entries
-    for name in (*added, project.ROOT, project.HOME, "/tmp"):
-        _unlock(name)
-    for name in added:
-        shutil.rmtree(name, ignore_errors=True)
-        with suppress(OSError):
-            os.unlink(name)
+    os.chdir(folders.TOP)
+    added = [os.path.join(folders.TOP, name) for name in set(os.listdir(folders.TOP)) - entries]
+    for path in (*added, folders.ROOT, folders.HOME, folders.TMP):
+        folders.unlock(path)
+    for path in added:
+        folders.remove(path)
     with suppress(OSError):
         os.chdir(folder)
     return answer

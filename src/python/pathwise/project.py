@@ -4,7 +4,6 @@ import binascii
 import linecache
 import os
 import re
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -14,13 +13,12 @@ from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
+from pathwise import folders
+from pathwise.folders import HOME as HOME
+from pathwise.folders import ROOT as ROOT
+from pathwise.folders import SCRATCH as SCRATCH
+from pathwise.folders import TEMPORARY as TEMPORARY
 from pathwise.messages import Json
-
-ROOT = "/project"
-SCRATCH = "/tmp/pathwise"
-TEMPORARY = f"{SCRATCH}/temporary"
-HOME = os.environ["HOME"]
-_IS_IN_MEMORY = sys.platform == "emscripten"
 
 _PROVIDED = (
     sys.stdlib_module_names
@@ -99,11 +97,8 @@ def _content_of(file: Json) -> bytes:
 
 
 def _write(files: list[Json]) -> None:
-    if not _IS_IN_MEMORY:
-        raise RuntimeError("This empties /tmp and the home folder, so it runs only in Pyodide.")
-    for folder in (ROOT, HOME, "/tmp", TEMPORARY):
-        shutil.rmtree(folder, ignore_errors=True)
-        os.makedirs(folder, exist_ok=True)
+    for folder in (ROOT, HOME, folders.TMP, TEMPORARY):
+        folders.empty(folder)
     for file in files:
         path = Path(ROOT, file["path"])
         path.parent.mkdir(parents=True, exist_ok=True)

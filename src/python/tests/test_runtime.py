@@ -2,14 +2,20 @@ import asyncio
 import itertools
 import random
 import re
+import sys
 
 import pytest
 
-from pathwise.eventloop import Deadlock
+from pathwise.eventloop import Deadlock, VirtualLoop
 from pathwise.messages import shorten
 from pathwise.probes.abridge import abridge
 from pathwise.stand_ins.missing import undefined_names
 from pathwise.syntax import find_problem, trim_until_valid
+
+pytestmark = pytest.mark.pyodide
+
+# In Pyodide it is the default loop.
+LOOP = None if sys.platform == "emscripten" else VirtualLoop
 
 
 @pytest.mark.parametrize(
@@ -82,13 +88,13 @@ def test_callbacks_run_first_in_first_out_and_timers_by_their_time():
         await asyncio.sleep(3)
         return loop.time()
 
-    assert asyncio.run(main()) == 3
+    assert asyncio.run(main(), loop_factory=LOOP) == 3
     assert order == ["first", "second", "late"]
 
 
 def test_a_wait_that_nothing_can_end_is_an_error():
     with pytest.raises(Deadlock):
-        asyncio.run(asyncio.Event().wait())
+        asyncio.run(asyncio.Event().wait(), loop_factory=LOOP)
 
 
 def test_undefined_names_leave_out_all_that_is_bound():
