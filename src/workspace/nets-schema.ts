@@ -12,6 +12,8 @@ const runSchema = z.object({
 });
 
 export const documentSchema = z.object({
+  /** A net is given one once others come or go beside it: see `netIds`. No link or hand-in holds it. */
+  id: z.optional(z.string()),
   /** The net itself, exactly as typed, whether or not it can be read. */
   text: z.string(),
   runs: z.optional(z.array(runSchema)),
@@ -34,6 +36,17 @@ export const netsSchema = z
 export type NetRun = z.infer<typeof runSchema>;
 export type NetDocument = z.infer<typeof documentSchema>;
 export type Nets = z.infer<typeof netsSchema>;
+
+/** Each net's identity: its `id`, or else its index. A copy of a net is told apart from the original. */
+export function netIds(documents: NetDocument[]): string[] {
+  const taken = new Set<string>();
+  return documents.map((document, index) => {
+    let id = document.id ?? String(index);
+    while (taken.has(id) || (id !== document.id && documents.some((other) => other.id === id))) id += "'";
+    taken.add(id);
+    return id;
+  });
+}
 
 /** For lists of nets and of drafts, which should not have to load the parser. */
 export function netTitle({ text }: NetDocument): string {

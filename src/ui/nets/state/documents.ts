@@ -1,67 +1,78 @@
+import { atom } from "jotai/vanilla";
+import { newId } from "../../../classroom/exercise";
 import FIRST_NET from "../../../examples/nets/producer-consumer.net?raw";
-import { type NetDocument, type Nets, netTitle } from "../../../workspace/nets-schema";
+import { type NetDocument, type Nets, netIds, netTitle } from "../../../workspace/nets-schema";
 import type { Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { undoable } from "../../workspace/undo";
-import { currentWorkspace, openAtom, updateWorkspace } from "../../workspace/workspace";
+import { openAtom, openCountAtom, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
 
 /** What a workspace shows until it has a net of its own. */
 const FIRST_NETS: Nets = { documents: [{ text: FIRST_NET }], open: 0 };
 const BLANK: NetDocument = { text: "" };
 
-/** Counts the times that documents have changed their indices. */
-let shuffles = 0;
-
 export function netsOf({ nets }: Workspace): Nets {
   return nets ?? FIRST_NETS;
 }
 
-function documentOf(workspace: Workspace): NetDocument {
-  const { documents, open } = netsOf(workspace);
+export const netsAtom = atom((get) => netsOf(get(workspaceAtom)));
+
+export const documentAtom = atom((get) => {
+  const { documents, open } = get(netsAtom);
   return documents[open] ?? BLANK;
-}
+});
+
+/** The open net's identity within its workspace, which is the subject of its results. A task's net has the task's. */
+export const netIdAtom = atom((get) => {
+  const { exercise } = get(workspaceAtom);
+  const task = exercise?.tasks[exercise.current];
+  const { documents, open } = get(netsAtom);
+  return task?.net ? task.id : (netIds(documents)[open] ?? "");
+});
+
+/** Changes when another net or another workspace is opened, and so owns all state that ends then. */
+export const netKeyAtom = atom((get) => `${get(openCountAtom)} ${get(netIdAtom)}`);
 
 export function currentDocument(app: App): NetDocument {
-  return documentOf(currentWorkspace(app));
+  return app.get(documentAtom);
 }
 
-/** The same for as long as the same net is open, however it is edited. */
 export function documentId(app: App): string {
-  const { openCount, workspace } = app.get(openAtom);
-  return `${openCount} ${shuffles} ${netsOf(workspace).open}`;
+  return app.get(netKeyAtom);
 }
 
 export function updateDocument(app: App, change: Partial<NetDocument>, isWork = true): void {
-  const { documents, open } = netsOf(currentWorkspace(app));
-  updateWorkspace(
-    app,
-    { nets: { documents: documents.with(open, { ...currentDocument(app), ...change }), open } },
-    isWork,
-  );
+  const { documents, open } = app.get(netsAtom);
+  const changed = documents.with(open, { ...currentDocument(app), ...change });
+  updateWorkspace(app, { nets: { documents: changed, open } }, isWork);
 }
 
 export function openDocument(app: App, open: number): void {
-  updateWorkspace(app, { nets: { ...netsOf(currentWorkspace(app)), open } });
+  updateWorkspace(app, { nets: { ...app.get(netsAtom), open } });
 }
 
 export function swapTaskNet(app: App, added: NetDocument): void {
-  shuffles++;
   undoable(app, "Replaced the task's net.", () =>
     updateWorkspace(app, { view: "nets", nets: { documents: [added], open: 0 } }, true),
   );
 }
 
+/** Writes each net's identity down, before its index changes. */
+function withIds(documents: NetDocument[]): NetDocument[] {
+  const ids = netIds(documents);
+  return documents.map((each, index) => (each.id === ids[index] ? each : { ...each, id: ids[index] }));
+}
+
 /** They join the user's nets, and take the place of a blank one or of an example that was only looked at. */
 export function addDocuments(app: App, added: NetDocument[]): void {
   const { workspace, pristine } = app.get(openAtom);
-  const before = workspace.nets?.documents ?? [];
   const isPlayed = ({ runs = [] }: NetDocument): boolean =>
     runs.some(({ name, steps }) => !name && steps.length > 0);
   const isWritten = ({ text, races }: NetDocument): boolean =>
     [text, races?.adapter, ...(races?.files ?? []).map((file) => file.text)].some((each) => each?.trim());
-  const kept = before.filter(pristine ? isPlayed : isWritten);
-  if (before.length === 0 || kept.length < before.length) shuffles++;
-  updateWorkspace(app, { view: "nets", nets: { documents: [...kept, ...added], open: kept.length } }, true);
+  const kept = withIds(workspace.nets?.documents ?? []).filter(pristine ? isPlayed : isWritten);
+  const documents = [...kept, ...added.map((each) => ({ ...each, id: newId() }))];
+  updateWorkspace(app, { view: "nets", nets: { documents, open: kept.length } }, true);
 }
 
 export function newDocument(app: App): void {
@@ -69,9 +80,12 @@ export function newDocument(app: App): void {
 }
 
 export function removeDocument(app: App): void {
-  const { documents, open } = netsOf(currentWorkspace(app));
-  const [removed, rest] = [currentDocument(app), documents.toSpliced(open, 1)];
-  shuffles++;
-  const nets = { documents: rest.length > 0 ? rest : [BLANK], open: Math.max(0, open - 1) };
-  undoable(app, `Removed ${netTitle(removed)}.`, () => updateWorkspace(app, { nets }, true));
+  const { documents, open } = app.get(netsAtom);
+  const all = withIds(documents);
+  // This comes first, so that undo brings the net back with its id and leaves the others theirs.
+  updateWorkspace(app, { nets: { documents: all, open } });
+  const rest = all.length > 1 ? all.toSpliced(open, 1) : [{ ...BLANK, id: newId() }];
+  undoable(app, `Removed ${netTitle(currentDocument(app))}.`, () =>
+    updateWorkspace(app, { nets: { documents: rest, open: Math.max(0, open - 1) } }, true),
+  );
 }

@@ -1,13 +1,12 @@
+import { atom } from "jotai/vanilla";
 import { type CheckedNet, checkNet } from "../../../nets/check";
 import { meaningOf } from "../../../nets/meaning";
 import { type Net, NetError, type Problem } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { typoWarnings } from "../../../nets/typo-warnings";
 import { readApiModel } from "../../../races/scenarios/model";
-import type { App } from "../../kit/app";
-import { atomPerApp } from "../../kit/atoms";
-import { openAtom } from "../../workspace/workspace";
-import { currentDocument, documentId } from "./documents";
+import { atomWithLast } from "../../kit/atoms";
+import { documentAtom, netKeyAtom } from "./documents";
 
 /** What follows from the open net's text. */
 export interface OpenNet {
@@ -50,11 +49,6 @@ function modelOf(id: string, text: string, before?: OpenNet): OpenNet {
   return { id, text, parsed, net, isBehind, meaning, problems, warnings, checked };
 }
 
-export const netAtom = atomPerApp<OpenNet>((app) => modelOf(documentId(app), currentDocument(app).text));
+const textAtom = atom((get) => get(documentAtom).text);
 
-export function startOpenNet(app: App): void {
-  app.watch(openAtom, () => {
-    const [id, { text }, before] = [documentId(app), currentDocument(app), app.get(netAtom)];
-    if (id !== before.id || text !== before.text) app.update(netAtom, modelOf(id, text, before));
-  });
-}
+export const netAtom = atomWithLast<OpenNet>((get, last) => modelOf(get(netKeyAtom), get(textAtom), last));

@@ -4,11 +4,9 @@ import { brokenInvariants, enabledSteps, type Firing, fire } from "../../../nets
 import type { Marking } from "../../../nets/marking";
 import { describeProblem, NetError, type Step } from "../../../nets/net";
 import type { NetDocument } from "../../../workspace/nets-schema";
-import type { App } from "../../kit/app";
-import { atomPerApp } from "../../kit/atoms";
-import { openAtom } from "../../workspace/workspace";
+import { atomWithLast } from "../../kit/atoms";
 import { stepsOf, type Timeline, timelineOf } from "../play/timeline";
-import { currentDocument } from "./documents";
+import { documentAtom } from "./documents";
 import { netAtom } from "./open-net";
 
 export const MAX_BINDINGS = 50;
@@ -112,15 +110,6 @@ function playbackOf(document: NetDocument, checked: CheckedNet | undefined, befo
   return { document, timeline, firings, moment: isSame ? before.moment : momentAt(checked, marking) };
 }
 
-export const playbackAtom = atomPerApp<Playback>((app) =>
-  playbackOf(currentDocument(app), app.get(netAtom).checked),
+export const playbackAtom = atomWithLast<Playback>((get, last) =>
+  playbackOf(get(documentAtom), get(netAtom).checked, last),
 );
-
-export function startPlayback(app: App): void {
-  // The model subscribed first, so it is up to date by now.
-  app.watch(openAtom, () => {
-    const [document, before] = [currentDocument(app), app.get(playbackAtom)];
-    if (document !== before.document)
-      app.update(playbackAtom, playbackOf(document, app.get(netAtom).checked, before));
-  });
-}

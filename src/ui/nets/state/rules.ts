@@ -4,7 +4,7 @@ import { shallowAtom } from "../../kit/atoms";
 import { workspaceAtom } from "../../workspace/workspace";
 
 /** What an exercise withholds in the Nets view. One about code withholds nothing here. */
-interface NetRules {
+export interface NetRules {
   /** The open net is a task's, so no other can join it. */
   isTask: boolean;
   /** The net, the adapter and the subject cannot be changed. */

@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { app, firstVisit, setUpPage } from "../../../../test/page";
+import { netIds } from "../../../workspace/nets-schema";
+import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../../workspace/schema";
+import { historyAtom } from "../../workspace/history";
+import { undo } from "../../workspace/undo";
+import { workspaceAtom } from "../../workspace/workspace";
+import { netIdAtom, netsAtom, newDocument, openDocument, removeDocument } from "./documents";
+
+setUpPage();
+
+const ids = () => netIds(app.get(netsAtom).documents);
+
+test("a net keeps its identity through the removal of another, a reload and an undo", () => {
+  const documents = ["a", "b", "c"].map((name) => ({ text: `place ${name}` }));
+  firstVisit({ ...newWorkspace([{ path: "a.py", text: "" }], "a.py"), nets: { documents, open: 0 } });
+  const before = ids();
+  removeDocument(app);
+  expect(ids()).toEqual(before.slice(1));
+  const reloaded = readWorkspace(writeWorkspaceFile(app.get(workspaceAtom)), "draft");
+  expect(netIds(reloaded.nets.documents)).toEqual(before.slice(1));
+  undo(app, app.get(historyAtom).entries[0].id);
+  expect(ids()).toEqual(before);
+  openDocument(app, 2);
+  removeDocument(app);
+  newDocument(app);
+  expect(before).not.toContain(app.get(netIdAtom));
+});
+
+test("no two nets share an identity", () => {
+  const found = netIds([undefined, "0", "0", undefined].map((id) => ({ text: "", id })));
+  expect(new Set(found).size).toBe(4);
+  expect(found[1]).toBe("0");
+});
