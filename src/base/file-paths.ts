@@ -9,3 +9,9 @@ export function baseName(path: string): string {
 export function joinPath(folder: string, name: string): string {
   return folder ? `${folder}/${name}` : name;
 }
+
+/** Safe as a file's name on any system. */
+export function fileStem(words: string): string {
+  const stem = words.normalize("NFC").replace(/[^\p{L}\p{M}\p{N}]+/gu, "-");
+  return [...stem].slice(0, 60).join("").replace(/^-|-$/g, "") || "unnamed";
+}

@@ -1,9 +1,8 @@
 import { Unreadable } from "../base/errors";
-import { isEdgesFile } from "../paths/bare/read";
 import { decodeText, encodingFaultOf, tryDecoding } from "./decode";
 import { fileOfBytes, storedLength } from "./file-bytes";
 import { isSafePath } from "./file-schema";
-import type { ProjectFile } from "./project";
+import { isEdgesFile, type ProjectFile } from "./project";
 import { tidy, tidySource } from "./tidy/tidy";
 
 export const MAX_FILE_BYTES = 2 * 2 ** 20;

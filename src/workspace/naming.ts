@@ -1,12 +1,8 @@
-import { baseName } from "../base/file-paths";
+import { baseName, fileStem } from "../base/file-paths";
 import { netTitle } from "./nets-schema";
 import type { Workspace } from "./schema";
 
-/** Safe as a file's name on any system. */
-export function fileStem(words: string): string {
-  const stem = words.normalize("NFC").replace(/[^\p{L}\p{M}\p{N}]+/gu, "-");
-  return [...stem].slice(0, 60).join("").replace(/^-|-$/g, "") || "unnamed";
-}
+export { fileStem };
 
 function netOnShow({ view, nets }: Workspace): string | undefined {
   const open = view === "nets" ? nets?.documents[nets.open] : undefined;

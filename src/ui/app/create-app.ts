@@ -6,10 +6,13 @@ import { startTranscripts } from "../paths/state/transcripts";
 import { startStepping } from "../paths/stepping/store";
 import { startSaving } from "../workspace/session";
 import { startSettings } from "../workspace/settings";
+import { slotsAtom } from "../workspace/slots";
+import { SLOTS } from "./slots";
 
 /** Makes an app and starts its features. Two apps share only the services that they are given. */
 export function createApp(services: Services): App {
   const app = emptyApp(services);
+  app.set(slotsAtom, SLOTS);
   for (const feature of [
     startSettings,
     startRunning,

@@ -1,29 +1,11 @@
 import { CircleAlert, Info, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { describeProblem } from "../../paths/run/source";
-import { mayNeedStandIns } from "../../paths/solver/stand-ins";
 import { useApp, useValue } from "../kit/app";
 import { IconButton } from "../kit/controls/IconButton";
 import { dismiss, messagesAtom } from "../kit/messages";
-import { generate } from "../paths/state/generating";
-import { syntaxAtom } from "../paths/state/syntax-check";
 import { startTestsAfresh, testsAreOrphaned } from "./files";
-import { isBusyAtom } from "./jobs";
 import { pythonAtom } from "./python";
-import { restrictionsAtom } from "./restrictions";
-import { currentWorkspace, textOf, workspaceAtom } from "./workspace";
-
-function StubOffer({ about }: { about: string }): ReactNode {
-  const app = useApp();
-  const isBusy = useValue(isBusyAtom);
-  const isHidden = useValue(restrictionsAtom, ({ hideGenerators }) => hideGenerators);
-  if (isHidden || !mayNeedStandIns(about)) return null;
-  return (
-    <button type="button" className="button" disabled={isBusy} onClick={() => generate(app, { stub: true })}>
-      Stub what is missing
-    </button>
-  );
-}
+import { slotsAtom } from "./slots";
 
 function PythonFault(): ReactNode {
   const app = useApp();
@@ -43,9 +25,9 @@ function PythonFault(): ReactNode {
 export function Messages(): ReactNode {
   const app = useApp();
   const { error, notices } = useValue(messagesAtom);
-  const problem = useValue(syntaxAtom, (syntax) => syntax.problem);
-  const source = useValue(workspaceAtom, (workspace) => workspace.source);
-  const shown = error ?? (problem && describeProblem(source, problem, textOf(currentWorkspace(app), source)));
+  const { sourceError, Remedies } = useValue(slotsAtom);
+  const standing = useValue(sourceError);
+  const shown = error ?? standing;
   return (
     <div className="messages">
       {shown && (
@@ -54,7 +36,7 @@ export function Messages(): ReactNode {
           <p role="alert" aria-label="Error">
             {shown}
           </p>
-          {error && <StubOffer about={error} />}
+          {error && <Remedies message={error} />}
           {error?.includes("ImportError") && testsAreOrphaned(app) && (
             <button type="button" className="text-link" onClick={() => startTestsAfresh(app)}>
               Set these tests aside, in a draft
@@ -87,7 +69,7 @@ export function Messages(): ReactNode {
                 </button>
               )}
             </p>
-            <StubOffer about={notice.text} />
+            <Remedies message={notice.text} />
             <IconButton label="Dismiss" onClick={() => dismiss(app, notice)}>
               <X />
             </IconButton>

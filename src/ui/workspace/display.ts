@@ -1,14 +1,39 @@
 import { atom } from "jotai/vanilla";
 import { type Display, readDisplay, withDisplay } from "../../workspace/links/display";
 import type { App } from "../kit/app";
-import { atomPerApp } from "../kit/atoms";
-import { restrictionsAtom } from "./restrictions";
-import { openAtom } from "./workspace";
+import { atomPer, atomPerApp, type StateAtom, shallowAtom } from "../kit/atoms";
+import { openCountAtom, workspaceAtom } from "./workspace";
 
-export const displayAtom = atomPerApp<Display>(() => readDisplay(globalThis.location?.search ?? ""));
+/** Changes whenever another list of paths or requirements is shown. */
+const listAtom = shallowAtom((get) => {
+  const { function: focal, criterion } = get(workspaceAtom);
+  return [get(openCountAtom), focal, criterion];
+});
+
+/** `list` is the one for which the options were chosen. The address's own options have none until a list is shown. */
+const chosenAtom = atomPerApp<{ display: Display; list?: unknown }>(() => ({
+  display: readDisplay(globalThis.location?.search ?? ""),
+}));
+
+/** The display options. When paths are revealed one by one, each new list starts with none shown. */
+export const displayAtom: StateAtom<Display> = atom(
+  (get) => {
+    const { display, list } = get(chosenAtom);
+    return display.reveal && list && list !== get(listAtom) ? { ...display, reveal: 0 } : display;
+  },
+  (get, set, next) => {
+    const display = typeof next === "function" ? next(get(displayAtom)) : next;
+    set(chosenAtom, { display, list: get(listAtom) });
+  },
+);
 
 /** Hand-ins are no part of any workspace, so the grading table lies over whichever view is open. */
-export const gradingOpenAtom = atom<{ isOpen: boolean }>({ isOpen: false });
+export const isGradingAtom = atomPer(openCountAtom, () => false);
+
+export const gradingOpenAtom: StateAtom<{ isOpen: boolean }> = atom(
+  (get) => ({ isOpen: get(isGradingAtom) }),
+  (_, set, next) => set(isGradingAtom, (next as { isOpen: boolean }).isOpen),
+);
 
 /** A sandboxed frame may not change its address, and does well enough without. */
 export function replaceAddress(address: string): void {
@@ -17,34 +42,13 @@ export function replaceAddress(address: string): void {
   } catch {}
 }
 
-function restrict(app: App): void {
-  const { exercise } = app.get(openAtom).workspace;
-  const { present, reveal } = app.get(displayAtom);
-  const task = exercise?.isAuthor ? undefined : exercise?.tasks[exercise.current];
-  const next = {
-    lockedSource: task?.lockedSource ?? false,
-    hideGenerators: task?.hideGenerators ?? false,
-    hideAnswers: task?.hideAnswers ?? false,
-    revealed: reveal,
-    presenting: present,
-  };
-  document.documentElement.toggleAttribute("data-presenting", present);
-  if (JSON.stringify(next) !== JSON.stringify(app.get(restrictionsAtom))) app.update(restrictionsAtom, next);
-}
-
+/** Keeps the address in step with the options. Start it once the link's workspace is open. */
 export function startDisplay(app: App): void {
-  restrict(app);
+  // This ties the address's `reveal` to the list that the link opened.
+  app.update(displayAtom, {});
+  document.documentElement.toggleAttribute("data-presenting", app.get(displayAtom).present);
   app.watch(displayAtom, (display) => {
-    restrict(app);
+    document.documentElement.toggleAttribute("data-presenting", display.present);
     replaceAddress(withDisplay(location.href, display) + location.hash);
-  });
-  app.watch(openAtom, ({ workspace, openCount }, before) => {
-    if (openCount !== before.openCount) app.update(gradingOpenAtom, { isOpen: false });
-    const isAnotherList =
-      openCount !== before.openCount ||
-      workspace.function !== before.workspace.function ||
-      workspace.criterion !== before.workspace.criterion;
-    if (isAnotherList && app.get(displayAtom).reveal) app.update(displayAtom, { reveal: 0 });
-    restrict(app);
   });
 }

@@ -15,8 +15,9 @@ import { findClash, newWorkspace, type OnUnknown } from "../../workspace/schema"
 import { isEqual } from "../../workspace/undo/change";
 import type { App } from "../kit/app";
 import { clearMessages, notify, showError } from "../kit/messages";
-import { gradingOpenAtom } from "./display";
+import { isGradingAtom } from "./display";
 import { mindingUnknown, openWorkspace } from "./session";
+import { slotsAtom } from "./slots";
 import { undoable } from "./undo";
 import { currentWorkspace, openAtom, testsPathOf, updateWorkspace } from "./workspace";
 
@@ -59,14 +60,10 @@ function addFiles(app: App, added: ProjectFile[]): void {
   else if (servesCurrent && replaced.length === 0) notify(app, `Added ${added[0]?.path}.`);
 }
 
-async function grade(app: App, files: Dropped[]): Promise<void> {
-  await (await import("../classroom/grading/grading")).takeHandIns(app, files);
-}
-
 function open(app: App, files: Dropped[], onUnknown: OnUnknown): Promise<void> | void {
   const intake = readDropped(files, onUnknown);
   clearMessages(app);
-  if (areHandIns(intake, currentWorkspace(app).exercise)) return grade(app, files);
+  if (areHandIns(intake, currentWorkspace(app).exercise)) return app.get(slotsAtom).gradeHandIns(app, files);
   if (intake.kind === "workspace") return openWorkspace(app, intake.workspace);
   addFiles(app, intake.files);
   const { leftOut } = intake;
@@ -83,10 +80,9 @@ function open(app: App, files: Dropped[], onUnknown: OnUnknown): Promise<void> |
 export async function takeIn(app: App, dropped: Promise<Dropped[]>): Promise<void> {
   try {
     const files = await dropped;
-    if (app.get(gradingOpenAtom).isOpen || (currentWorkspace(app).exercise && files.some(isClassArchive)))
-      await grade(app, files);
-    else if (files.length > 0 && files.every(isNetFile))
-      await (await import("../nets/open")).openNetFiles(app, files);
+    if (app.get(isGradingAtom) || (currentWorkspace(app).exercise && files.some(isClassArchive)))
+      await app.get(slotsAtom).gradeHandIns(app, files);
+    else if (files.length > 0 && files.every(isNetFile)) await app.get(slotsAtom).openNetFiles(app, files);
     else await mindingUnknown(app, (onUnknown) => open(app, files, onUnknown));
   } catch (error) {
     showError(app, error);

@@ -1,6 +1,8 @@
-import { atom } from "jotai/vanilla";
+import { shallowAtom } from "../kit/atoms";
+import { displayAtom } from "./display";
+import { workspaceAtom } from "./workspace";
 
-/** What an exercise or a lecture withholds or changes. It is derived from the workspace. */
+/** What an exercise or a lecture withholds or changes. */
 export interface Restrictions {
   lockedSource: boolean;
   hideGenerators: boolean;
@@ -11,10 +13,15 @@ export interface Restrictions {
   presenting: boolean;
 }
 
-export const restrictionsAtom = atom<Restrictions>({
-  lockedSource: false,
-  hideGenerators: false,
-  hideAnswers: false,
-  revealed: undefined,
-  presenting: false,
+export const restrictionsAtom = shallowAtom((get): Restrictions => {
+  const { exercise } = get(workspaceAtom);
+  const { present, reveal } = get(displayAtom);
+  const task = exercise?.isAuthor ? undefined : exercise?.tasks[exercise.current];
+  return {
+    lockedSource: task?.lockedSource ?? false,
+    hideGenerators: task?.hideGenerators ?? false,
+    hideAnswers: task?.hideAnswers ?? false,
+    revealed: reveal,
+    presenting: present,
+  };
 });

@@ -2,13 +2,12 @@ import { ExternalLink, Settings, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { DEFAULT_DISPLAY, withDisplay } from "../../../workspace/links/display";
 import { toLink } from "../../../workspace/links/link";
-import type { Workspace } from "../../../workspace/schema";
 import { type App, useApp, useValue } from "../../kit/app";
 import { downloadWorkspace } from "../../kit/transfer";
 import { panesAtom } from "../../paths/state/panes";
-import { displayAtom, gradingOpenAtom } from "../../workspace/display";
+import { displayAtom } from "../../workspace/display";
 import { sessionAtom } from "../../workspace/session";
-import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { UpdateOffer } from "../offline/UpdateOffer";
 import { ShareButton } from "../sharing/ShareButton";
 import { wholeWorkspace } from "../sharing/share";
@@ -16,6 +15,7 @@ import { ExamplesMenu, LessonsMenu, TeachMenu } from "./menus";
 import { PresenterBar } from "./PresenterBar";
 import { SettingsDialog } from "./SettingsDialog";
 import { UndoMenu } from "./UndoMenu";
+import { showView, VIEWS, type ViewName, viewAtom } from "./views";
 import { WorkspaceMenu } from "./WorkspaceMenu";
 
 function SaveState(): ReactNode {
@@ -29,29 +29,15 @@ function SaveState(): ReactNode {
   );
 }
 
-function ViewSwitch(): ReactNode {
+function ViewButton({ name }: { name: ViewName }): ReactNode {
   const app = useApp();
-  const view = useValue(workspaceAtom, (workspace) => workspace.view ?? "paths");
-  const hasExperiment = useValue(workspaceAtom, (workspace) => workspace.experiment !== undefined);
-  const isGrading = useValue(gradingOpenAtom, ({ isOpen }) => isOpen);
-  const segment = (name: NonNullable<Workspace["view"]>, label: string): ReactNode => (
-    <button
-      type="button"
-      aria-current={view === name && !isGrading}
-      onClick={() => {
-        app.update(gradingOpenAtom, { isOpen: false });
-        updateWorkspace(app, { view: name === "paths" ? undefined : name });
-      }}
-    >
+  const isCurrent = useValue(viewAtom) === name;
+  const label = useValue(workspaceAtom, (workspace) => VIEWS[name].label?.(workspace));
+  if (!label) return null;
+  return (
+    <button type="button" aria-current={isCurrent} onClick={() => showView(app, name)}>
       {label}
     </button>
-  );
-  return (
-    <nav className="segments" aria-label="View">
-      {segment("paths", "Paths")}
-      {segment("nets", "Nets")}
-      {(hasExperiment || view === "experiment") && segment("experiment", "Experiment")}
-    </nav>
   );
 }
 
@@ -95,7 +81,11 @@ function Controls(): ReactNode {
   }
   return (
     <>
-      <ViewSwitch />
+      <nav className="segments" aria-label="View">
+        {(Object.keys(VIEWS) as ViewName[]).map((name) => (
+          <ViewButton key={name} name={name} />
+        ))}
+      </nav>
       <ExamplesMenu />
       <LessonsMenu />
       <TeachMenu />

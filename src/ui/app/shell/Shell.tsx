@@ -1,42 +1,30 @@
 import "./shell.css";
 import "./small-screens.css";
-import { lazy, type ReactNode, Suspense } from "react";
+import { type ReactNode, Suspense } from "react";
 import { type App, useApp, useValue } from "../../kit/app";
 import { useListener } from "../../kit/use-listener";
-import { generate } from "../../paths/state/generating";
-import { run } from "../../paths/state/running";
-import { gradingOpenAtom } from "../../workspace/display";
-import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { DropZone } from "./DropZone";
 import { Header } from "./Header";
-import { PathsView } from "./PathsView";
 import { Rescue } from "./Rescue";
-
-const LATER_VIEWS = {
-  nets: lazy(async () => ({ default: (await import("./NetsWorkbench")).NetsWorkbench })),
-  experiment: lazy(async () => ({
-    default: (await import("../../paths/experiment/ExperimentView")).ExperimentView,
-  })),
-  grading: lazy(async () => ({ default: (await import("../../classroom/grading/GradingView")).GradingView })),
-};
+import { VIEWS, viewAtom } from "./views";
 
 function onShortcut(app: App, event: KeyboardEvent): void {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-  if ((currentWorkspace(app).view ?? "paths") !== "paths" || app.get(gradingOpenAtom).isOpen) return;
+  const view = VIEWS[app.get(viewAtom)];
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !view.onShortcut) return;
   event.preventDefault();
   event.stopPropagation();
-  void (event.shiftKey ? generate(app) : run(app));
+  view.onShortcut(app, event.shiftKey);
 }
 
 function View(): ReactNode {
-  const chosen = useValue(workspaceAtom, (workspace) => workspace.view ?? "paths");
-  const view = useValue(gradingOpenAtom, ({ isOpen }) => isOpen) ? "grading" : chosen;
-  if (view === "paths") return <PathsView />;
-  const Later = LATER_VIEWS[view];
+  const name = useValue(viewAtom);
+  const { Component } = VIEWS[name];
+  // Its `main` element depends on the screen's width, so it makes its own.
+  if (name === "paths") return <Component />;
   return (
     <main>
       <Suspense fallback={<p className="empty">Loading…</p>}>
-        <Later />
+        <Component />
       </Suspense>
     </main>
   );

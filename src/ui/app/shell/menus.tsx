@@ -9,7 +9,7 @@ import { NET_EXAMPLES } from "../../../examples/nets";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
-import { displayAtom, gradingOpenAtom } from "../../workspace/display";
+import { displayAtom, isGradingAtom } from "../../workspace/display";
 import { openEntry } from "../../workspace/session";
 import { workspaceAtom } from "../../workspace/workspace";
 
@@ -81,7 +81,7 @@ export function TeachMenu(): ReactNode {
         icon={<ClipboardCheck />}
         label="Grade hand-ins"
         hint="Loose files, links or a course platform's zip"
-        onSelect={() => app.update(gradingOpenAtom, { isOpen: true })}
+        onSelect={() => app.set(isGradingAtom, true)}
       />
       <MenuItem
         icon={<Presentation />}
