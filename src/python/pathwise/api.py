@@ -20,9 +20,9 @@ _OPERATIONS: dict[str, Operation] = {
 }
 _ON_DEMAND = {
     "solve": ("solver.driver", "solve"),
-    "isolate": ("solver.isolation.written_tests", "isolate_tests"),
+    "isolate": ("solver.hermetic.written_tests", "isolate_tests"),
     "mutants": ("mutation.verdicts", "run_mutants"),
-    "kill": ("mutation.hunt", "find_killing_test"),
+    "kill": ("mutation.kill_search", "find_killing_test"),
     "stepTest": ("stepping.runs", "step_test"),
     "tryInput": ("stepping.runs", "try_input"),
     "races": ("races.driver", "run_races"),

@@ -4,14 +4,14 @@ from time import monotonic
 
 from pathwise.messages import Emit, Json
 from pathwise.probes.signals import FINISHED, RAISED
+from pathwise.solver.focal import Unreachable
+from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.explorer import Explorer
-from pathwise.solver.search.ledger import Ledger
+from pathwise.solver.session import CannotImport, open_session
 from pathwise.solver.suite import Suite
-from pathwise.solver.target import Unreachable
-from pathwise.solver.workshop import CannotImport, workshop
-from pathwise.solver.writing.author import Author
 from pathwise.solver.writing.script import Unnameable
+from pathwise.solver.writing.writer import Writer
 
 _REPORT_SECONDS = 0.25
 _GRACE_SECONDS = 0.5
@@ -20,17 +20,17 @@ _TELLING_SHARE = 0.2
 
 
 def _search(explorer: Explorer, suite: Suite, emit: Emit, end: float) -> None:
-    ledger = explorer.ledger
+    corpus = explorer.corpus
     next_report, has_saved = 0.0, False
     for _ in explorer.explore():
         now = monotonic()
         if now > end:
             break
         # Counted in inputs and not in seconds, so that the same seed gives the same tests.
-        if ledger.reached_goal and explorer.attempts >= explorer.warm_up:
-            ledger.reached_goal = False
+        if corpus.reached_goal and explorer.attempts >= explorer.warm_up:
+            corpus.reached_goal = False
             suite.add_paths()
-        if explorer.dice.stalled and not has_saved:
+        if explorer.rng.stalled and not has_saved:
             # From here the search may take long, and Stop must find these tests already written.
             has_saved = True
             suite.add_the_rest()
@@ -43,9 +43,11 @@ def _search(explorer: Explorer, suite: Suite, emit: Emit, end: float) -> None:
 
 def _refusals(explorer: Explorer) -> list[str]:
     """The reasons that kept a test from somewhere. A made-up argument such as "/" is no news otherwise."""
-    if explorer.ledger.is_complete:
+    if explorer.corpus.is_complete:
         return []
-    clean = [find.outcome for find in explorer.ledger.corpus if find.outcome.ending in ("returned", "raised")]
+    clean = [
+        entry.outcome for entry in explorer.corpus.entries if entry.outcome.ending in ("returned", "raised")
+    ]
     explained = {FINISHED, RAISED}.union(*(call for outcome in clean for call in outcome.calls[:20]))
     reasons: list[str] = []
     for reason, count in explorer.refusal_counts.most_common():
@@ -60,12 +62,12 @@ def _notes(explorer: Explorer, suite: Suite) -> list[str]:
     notes = []
     if endless := explorer.confirm_endless():
         try:
-            call = suite.author.describe(endless, Outcome())
+            call = suite.writer.describe(endless, Outcome())
             notes.append(f"{call[:200]} seems never to end, so it has no test.")
         except Unnameable:
             pass
     if suite.unwritable and any(
-        ("goal", index) not in suite.written for index in range(len(explorer.ledger.goals))
+        ("goal", index) not in suite.written for index in range(len(explorer.corpus.goals))
     ):
         notes.append(
             f"Some inputs have no test, because the code {suite.refusal}."
@@ -75,7 +77,9 @@ def _notes(explorer: Explorer, suite: Suite) -> list[str]:
     notes += [f"Some inputs have no test, because the code {reason}." for reason in _refusals(explorer)]
     if explorer.undefined_name:
         notes.append(f"It uses a name that is not defined: {explorer.undefined_name}.")
-    if explorer.first_obstacle and all(find.outcome.ending == "invalid" for find in explorer.ledger.corpus):
+    if explorer.first_obstacle and all(
+        entry.outcome.ending == "invalid" for entry in explorer.corpus.entries
+    ):
         notes.append(f"No input got as far as the function. The first try ended in {explorer.first_obstacle}")
     return notes
 
@@ -87,13 +91,13 @@ def _without_search(problem: str | None, *notes: str) -> Json:
 def solve(request: Json, emit: Emit) -> Json:
     plan = request["plan"]
     try:
-        with workshop(request, Executor) as (executor, target, rehearsal):
-            ledger = Ledger(plan, executor)
-            explorer = Explorer(target, executor, ledger, request["seed"], request["patience"])
+        with open_session(request, Executor) as (executor, focal, dry_runner):
+            corpus = Corpus(plan, executor)
+            explorer = Explorer(focal, executor, corpus, request["seed"], request["patience"])
             end = monotonic() + request["seconds"]
-            author = Author(target, executor, rehearsal)
+            writer = Writer(focal, executor, dry_runner)
             suite = Suite(
-                plan, target, executor, ledger, author, emit, lambda: monotonic() > end + _GRACE_SECONDS
+                plan, focal, executor, corpus, writer, emit, lambda: monotonic() > end + _GRACE_SECONDS
             )
             explorer.try_seeds(plan["seeds"])
             _search(explorer, suite, emit, end)
@@ -101,7 +105,7 @@ def solve(request: Json, emit: Emit) -> Json:
                 "problem": None,
                 "notes": _notes(explorer, suite),
                 "inputs": executor.count,
-                "isComplete": ledger.open <= ledger.settled,
+                "isComplete": corpus.open <= corpus.settled,
             }
     except CannotImport as error:
         return _without_search(str(error))

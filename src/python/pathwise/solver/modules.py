@@ -12,14 +12,14 @@ from types import CodeType, ModuleType
 from typing import cast
 
 from pathwise import deadline
+from pathwise.folders import COMPILED, ROOT
 from pathwise.probes.loader import replacing
-from pathwise.project import ROOT, forget_modules, own_modules
-from pathwise.solver import guard
+from pathwise.project import forget_modules, own_modules
+from pathwise.solver import audit
 from pathwise.syntax import room_for_deep_trees
 
 STAND_IN_HOME = "stand_ins"
 _IMPORT_SECONDS = 10
-_KEPT_CODE = "/lib/compiled"
 
 Rewrite = Callable[[ast.Module, str], None]
 
@@ -34,7 +34,7 @@ def _compile(path: str, text: str, rewrite: Rewrite) -> CodeType:
 
 def _compile_once(path: str, text: str, rewrite: Rewrite) -> CodeType:
     """Kept in a file, since nothing in memory outlasts a request. Each path has only its latest text."""
-    kept = Path(_KEPT_CODE, rewrite.__name__, path.lstrip("/"))
+    kept = Path(COMPILED, rewrite.__name__, path.lstrip("/"))
     with suppress(OSError, ValueError, EOFError):
         old_text, code = marshal.loads(kept.read_bytes())
         if old_text == text:
@@ -50,7 +50,7 @@ def as_written(_tree: ast.Module, _path: str) -> None:
     pass
 
 
-class Edition:
+class InstrumentedImport:
     """Only one edition's modules are in `sys.modules` at a time."""
 
     def __init__(
@@ -73,7 +73,7 @@ class Edition:
             return None
         self.before_import(path)
         compiler = _compile_once if self.is_pure else _compile
-        with guard.observing(None):
+        with audit.observing(None):
             return compiler(path, Path(path).read_text(encoding="utf-8"), self.rewrite)
 
     @contextmanager

@@ -8,17 +8,17 @@ from dataclasses import asdict
 
 from pathwise.deadline import Stopped
 from pathwise.messages import Emit, Json
+from pathwise.solver.focal import ARGUMENTS, ENVIRONMENT, FocalFunction
+from pathwise.solver.search.corpus import Corpus, CorpusEntry, Objective
 from pathwise.solver.search.execution import Executor, Outcome
-from pathwise.solver.search.ledger import Aim, Find, Ledger
 from pathwise.solver.search.shrink import shrink
 from pathwise.solver.shapes.base import Node, Value, slots
 from pathwise.solver.shapes.doubles import OutOfAnswers
-from pathwise.solver.shapes.world import Patch
-from pathwise.solver.stage import OutOfBounds
-from pathwise.solver.target import ARGUMENTS, SETTING, Target
-from pathwise.solver.writing.author import Author, Draft
-from pathwise.solver.writing.rehearsal import Refused
+from pathwise.solver.shapes.environment import Patch
+from pathwise.solver.side_effects import SideEffectRefused
+from pathwise.solver.writing.dry_run import NotIsolated
 from pathwise.solver.writing.script import Script
+from pathwise.solver.writing.writer import Writer, WrittenTest
 
 _MAX_POSSIBLE_BUGS = 3
 
@@ -46,83 +46,91 @@ class Suite:
     def __init__(
         self,
         plan: Json,
-        target: Target,
+        focal: FocalFunction,
         executor: Executor,
-        ledger: Ledger,
-        author: Author,
+        corpus: Corpus,
+        writer: Writer,
         emit: Emit,
         is_late: Callable[[], bool],
     ) -> None:
         self.plan = plan
-        self.target = target
+        self.focal = focal
         self.executor = executor
-        self.ledger = ledger
-        self.author = author
+        self.corpus = corpus
+        self.writer = writer
         self.emit = emit
         self.is_late = is_late
         """Whether the budget is spent, so that inputs get only a brief shrinking."""
-        self.written: dict[Aim, Find] = {}
+        self.written: dict[Objective, CorpusEntry] = {}
         """The shrunk input of each test, by what it was kept for."""
         self.unwritable = 0
         self.refusal: str | None = None
         """Why the last input that only its rehearsal refused has no test."""
-        self._bodies: dict[Aim, list[str]] = {}
-        self._drafts: dict[tuple[Find, frozenset[Aim]], tuple[Find, Draft] | None] = {}
-        self._refused: set[Find] = set()
+        self._bodies: dict[Objective, list[str]] = {}
+        self._drafts: dict[
+            tuple[CorpusEntry, frozenset[Objective]], tuple[CorpusEntry, WrittenTest] | None
+        ] = {}
+        self._refused: set[CorpusEntry] = set()
 
-    def _shrunk(self, find: Find, needed: frozenset[Aim]) -> Find:
+    def _shrunk(self, entry: CorpusEntry, needed: frozenset[Objective]) -> CorpusEntry:
         goals = [name for kind, name in needed if kind == "goal"]
-        endings = {find.outcome.ending, "returned"}
+        endings = {entry.outcome.ending, "returned"}
 
         def still_works(value: Node) -> bool:
-            outcome = self.executor.run(self.target, value)
-            return outcome.ending in endings and needed <= self.ledger.aims_of(outcome, goals)
+            outcome = self.executor.run(self.focal, value)
+            return outcome.ending in endings and needed <= self.corpus.objectives_of(outcome, goals)
 
-        value = shrink(find.value, still_works, 25 if self.is_late() else 250)
-        outcome = self.executor.run(self.target, value)
-        return Find(
-            value, find.theme, outcome, self.ledger.aims_of(outcome, list(range(len(self.ledger.goals))))
+        value = shrink(entry.value, still_works, 25 if self.is_late() else 250)
+        outcome = self.executor.run(self.focal, value)
+        return CorpusEntry(
+            value,
+            entry.profile,
+            outcome,
+            self.corpus.objectives_of(outcome, list(range(len(self.corpus.goals)))),
         )
 
     def _possible_bug(self, outcome: Outcome) -> str | None:
         if not outcome.is_suspect or not outcome.error:
             return None
-        (kind, line, message), stage = outcome.error, outcome.stage
+        (kind, line, message), guard = outcome.error, outcome.guard
         if outcome.failed_assert:
             return f"this input fails an assert, at line {line}"
         # It is we who chose what the scratch folder holds in place of the code's own files.
-        if issubclass(kind, OSError) and not all(map(stage.is_given, stage.touched)):
+        if issubclass(kind, OSError) and not all(map(guard.is_given, guard.touched)):
             return None
         # A name that the import left as None, for want of a package or a variable, has a value at home.
         if type(message) is str and "NoneType" in message:
             words = re.findall(r"\w+", "".join(self.executor.project.text.split("\n")[line - 1 : line]))
-            if any(pin.source == "None" and pin.name in words for pin in self.executor.isolator.pins.all):
+            if any(
+                override.source == "None" and override.name in words
+                for override in self.executor.isolator.overrides.all
+            ):
                 return None
         return f"{kind.__name__} at line {line}, which the code does not raise on purpose"
 
-    def _is_fair(self, find: Find) -> bool:
+    def _is_fair(self, entry: CorpusEntry) -> bool:
         """A crash says nothing of the code if the input was of a kind that it never promised to take."""
-        assert find.outcome.error
-        if not self._possible_bug(find.outcome):
+        assert entry.outcome.error
+        if not self._possible_bug(entry.outcome):
             return False
-        if any(type(slot.value) is Node and slot.value.shape.oddness for slot in slots(find.value)):
+        if any(type(slot.value) is Node and slot.value.shape.penalty for slot in slots(entry.value)):
             return False
         is_guessed = (
-            not self.target.annotated
-            or self.target.access not in ("function", "constructor")
-            or any(map(_fills_empty_global, find.value.parts[SETTING].parts))
+            not self.focal.annotated
+            or self.focal.access not in ("function", "constructor")
+            or any(map(_fills_empty_global, entry.value.parts[ENVIRONMENT].parts))
         )
-        return not (is_guessed and issubclass(find.outcome.error[0], TypeError | AttributeError))
+        return not (is_guessed and issubclass(entry.outcome.error[0], TypeError | AttributeError))
 
-    def _purpose(self, aim: Aim) -> str | None:
-        kind, name = aim
+    def _purpose(self, objective: Objective) -> str | None:
+        kind, name = objective
         if kind == "edge":
             condition = self.plan["edges"][name]["condition"]
             return (
                 f"Covers the branch: {condition}" if condition else "Covers lines that no path's test reaches"
             )
         if kind == "branch":
-            line, _, outcome = self.ledger.table.names[name].split(":")
+            line, _, outcome = self.corpus.table.names[name].split(":")
             way = {
                 "true": "is true",
                 "false": "is false",
@@ -132,84 +140,86 @@ class Suite:
             return f"Covers the branch where line {line} {way}"
         return f"Covers the function at line {name}" if kind == "function" else None
 
-    def _draft(self, find: Find, needed: frozenset[Aim]) -> tuple[Find, Draft] | None:
-        for candidate in (self._shrunk(find, needed), find):
-            with suppress(Exception, SystemExit, Stopped, OutOfBounds, OutOfAnswers):
+    def _draft(
+        self, entry: CorpusEntry, needed: frozenset[Objective]
+    ) -> tuple[CorpusEntry, WrittenTest] | None:
+        for candidate in (self._shrunk(entry, needed), entry):
+            with suppress(Exception, SystemExit, Stopped, SideEffectRefused, OutOfAnswers):
                 try:
-                    if needed <= candidate.aims and (draft := self.author.write(candidate.value)):
+                    if needed <= candidate.objectives and (draft := self.writer.write(candidate.value)):
                         return candidate, draft
-                except Refused as refusal:
+                except NotIsolated as refusal:
                     self.refusal = str(refusal)
         return None
 
-    def _add(self, aim: Aim, find: Find, needed: frozenset[Aim]) -> None:
-        if find in self._refused:
+    def _add(self, objective: Objective, entry: CorpusEntry, needed: frozenset[Objective]) -> None:
+        if entry in self._refused:
             return
-        if (find, needed) not in self._drafts:
-            self._drafts[find, needed] = self._draft(find, needed)
-        if not (drafted := self._drafts[find, needed]):
-            self._refuse(find)
+        if (entry, needed) not in self._drafts:
+            self._drafts[entry, needed] = self._draft(entry, needed)
+        if not (drafted := self._drafts[entry, needed]):
+            self._refuse(entry)
             return
         candidate, draft = drafted
-        self.written[aim] = candidate
+        self.written[objective] = candidate
         if draft.body in self._bodies.values():
             return
-        self._bodies[aim] = draft.body
+        self._bodies[objective] = draft.body
         test = {
-            "key": str(aim),
-            "goal": aim[1] if aim[0] == "goal" else None,
-            "covers": sorted(each for each in candidate.aims if each[0] != "goal"),
+            "key": str(objective),
+            "goal": objective[1] if objective[0] == "goal" else None,
+            "covers": sorted(each for each in candidate.objectives if each[0] != "goal"),
             "arguments": _literal_arguments(candidate.value),
-            "purpose": self._purpose(aim),
+            "purpose": self._purpose(objective),
             "possibleBug": self._possible_bug(candidate.outcome),
         }
         self.emit({"type": "found", "test": test | asdict(draft)})
 
-    def _refuse(self, find: Find) -> None:
-        self._refused.add(find)
+    def _refuse(self, entry: CorpusEntry) -> None:
+        self._refused.add(entry)
         self.unwritable += 1
-        self.ledger.disown(find, reopen=self.unwritable < 30)
+        self.corpus.discard(entry, reopen=self.unwritable < 30)
 
-    def _covered(self) -> frozenset[Aim]:
-        return self.ledger.settled.union(*(find.aims for find in self.written.values()))
+    def _covered(self) -> frozenset[Objective]:
+        return self.corpus.settled.union(*(entry.objectives for entry in self.written.values()))
 
     def add_paths(self) -> None:
         """One test for each goal that has been reached."""
-        for aim, find in list(self.ledger.witnesses.items()):
-            if aim[0] == "goal" and aim not in self.written:
-                self._add(aim, find, frozenset([aim]))
+        for objective, entry in list(self.corpus.best.items()):
+            if objective[0] == "goal" and objective not in self.written:
+                self._add(objective, entry, frozenset([objective]))
 
     def add_the_rest(self) -> None:
         """Tests for the branches that the paths' tests leave out, then for possible bugs."""
-        for aim in [aim for aim in self.written if aim[0] != "goal"]:
-            del self.written[aim]
-            if self._bodies.pop(aim, None):
-                self.emit({"type": "dropped", "key": str(aim)})
-        witnesses = self.ledger.witnesses
+        for objective in [objective for objective in self.written if objective[0] != "goal"]:
+            del self.written[objective]
+            if self._bodies.pop(objective, None):
+                self.emit({"type": "dropped", "key": str(objective)})
+        best = self.corpus.best
         wanted = sorted(
-            (aim for aim in witnesses if aim[0] not in ("goal", "bug")),
-            key=lambda aim: (
-                witnesses[aim].rank[0],
-                aim[0] != "target",
-                aim[0] != "edge" or not self.plan["edges"][aim[1]]["condition"],
-                -aim[1],
+            (objective for objective in best if objective[0] not in ("goal", "bug")),
+            key=lambda objective: (
+                best[objective].rank[0],
+                objective[0] != "target",
+                objective[0] != "edge" or not self.plan["edges"][objective[1]]["condition"],
+                -objective[1],
             ),
         )
-        for aim in wanted:
+        for objective in wanted:
             covered = self._covered()
-            if aim not in covered and aim in witnesses:
+            if objective not in covered and objective in best:
                 self._add(
-                    aim,
-                    witnesses[aim],
-                    frozenset(each for each in witnesses[aim].aims - covered if each[0] != "goal"),
+                    objective,
+                    best[objective],
+                    frozenset(each for each in best[objective].objectives - covered if each[0] != "goal"),
                 )
         shown = self._covered()
         bugs = [
-            aim
-            for aim, find in witnesses.items()
-            if aim[0] == "bug" and aim not in shown and self._is_fair(find)
+            objective
+            for objective, entry in best.items()
+            if objective[0] == "bug" and objective not in shown and self._is_fair(entry)
         ]
         room = max(0, _MAX_POSSIBLE_BUGS - sum(kind == "bug" for kind, _ in shown))
-        for aim in sorted(bugs)[:room]:
-            if aim in witnesses:
-                self._add(aim, witnesses[aim], frozenset([aim]))
+        for objective in sorted(bugs)[:room]:
+            if objective in best:
+                self._add(objective, best[objective], frozenset([objective]))

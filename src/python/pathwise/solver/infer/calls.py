@@ -13,7 +13,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from pathwise.solver.infer.sources import UNKNOWN, is_users
+from pathwise.solver.infer.sources import UNKNOWN, is_user_class
 from pathwise.solver.infer.usage import (
     AS_PATH,
     COPIED,
@@ -71,20 +71,20 @@ def _pass_on(
 
 
 def _call_of_users_code(reader: Reader, node: ast.Call, callee: Any, arguments: list[Usage]) -> Usage | None:
-    knowledge = reader.knowledge
+    analysis = reader.analysis
     if isinstance(node.func, ast.Name) and node.func.id in reader.nested:
         return _pass_on(reader, node, arguments, reader.nested[node.func.id], 0)
-    if isinstance(callee, type) and is_users(callee):
-        signature = knowledge.read_function(inspect.getattr_static(callee, "__init__"), callee)
+    if isinstance(callee, type) and is_user_class(callee):
+        signature = analysis.read_function(inspect.getattr_static(callee, "__init__"), callee)
         for name, member in list(vars(callee).items()):
             if not name.startswith("__"):
-                knowledge.read_function(member, callee)
+                analysis.read_function(member, callee)
         return _pass_on(reader, node, arguments, signature, 1) if signature else Usage()
     on_self = isinstance(node.func, ast.Attribute) and ast.unparse(node.func.value) in (
         reader.self_name,
         "super()",
     )
-    signature = knowledge.read_function(callee, reader.cls if on_self else None)
+    signature = analysis.read_function(callee, reader.cls if on_self else None)
     if signature is None:
         return None
     takes_self = inspect.ismethod(callee) or (

@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from types import FunctionType
 from typing import Any
 
-from pathwise.solver.infer.outside import changed_in
-from pathwise.solver.infer.reader import Knowledge
-from pathwise.solver.infer.sources import Definition, is_users, plain_function
+from pathwise.solver.infer.external import changed_in
+from pathwise.solver.infer.reader import UsageAnalysis
+from pathwise.solver.infer.sources import Definition, is_user_class, plain_function
 
 
-def members_of(knowledge: Knowledge, cls: type) -> Iterator[tuple[str, Any, FunctionType, Definition]]:
-    for name in dict.fromkeys(name for base in cls.__mro__ if is_users(base) for name in vars(base)):
+def members_of(analysis: UsageAnalysis, cls: type) -> Iterator[tuple[str, Any, FunctionType, Definition]]:
+    for name in dict.fromkeys(name for base in cls.__mro__ if is_user_class(base) for name in vars(base)):
         member = inspect.getattr_static(cls, name)
         function = plain_function(member)
-        definition = function and knowledge.sources.definition_of(function)
+        definition = function and analysis.sources.definition_of(function)
         if function and definition:
             yield name, member, function, definition
 
@@ -28,19 +28,19 @@ def _assigned_attributes(definition: Definition) -> list[str]:
     )
 
 
-def attributes_of(knowledge: Knowledge, cls: type) -> set[str]:
-    if cls not in knowledge.attribute_names:
+def attributes_of(analysis: UsageAnalysis, cls: type) -> set[str]:
+    if cls not in analysis.attribute_names:
         definitions = [
-            knowledge.sources.definition_of(function)
+            analysis.sources.definition_of(function)
             for base in cls.__mro__
             for member in vars(base).values()
-            if is_users(base) and (function := plain_function(member))
+            if is_user_class(base) and (function := plain_function(member))
         ]
         assigned = {
             name for definition in definitions if definition for name in _assigned_attributes(definition)
         }
-        knowledge.attribute_names[cls] = {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
-    return knowledge.attribute_names[cls]
+        analysis.attribute_names[cls] = {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
+    return analysis.attribute_names[cls]
 
 
 def changes_state(definition: Definition, changers: set[str]) -> bool:

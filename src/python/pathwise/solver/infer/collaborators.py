@@ -9,18 +9,18 @@ from pathwise.solver.infer import classes
 from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.usage import ENTERED, RETURNED, View
 from pathwise.solver.shapes.base import Exactly, OneOf, Shape, one_of
-from pathwise.solver.shapes.containers import Many
-from pathwise.solver.shapes.doubles import Entered, Failure, Identity, Intruder, Namespace, Responder
+from pathwise.solver.shapes.containers import ListOf
+from pathwise.solver.shapes.doubles import Entered, Failure, Identity, Namespace, Stub, WrongType
 from pathwise.solver.shapes.numbers import Int
 from pathwise.solver.shapes.text import Bytes, Text
 
 if TYPE_CHECKING:
-    from pathwise.solver.infer.factory import Factory
+    from pathwise.solver.infer.factory import ShapeFactory
 
 
-def responder(
-    factory: Factory, view: View, context: Context, returns: Any = Any, is_plain: bool = False
-) -> Responder:
+def stub(
+    factory: ShapeFactory, view: View, context: Context, returns: Any = Any, is_plain: bool = False
+) -> Stub:
     result = view.role(RETURNED)
     is_ignored = (
         returns is Any
@@ -39,49 +39,49 @@ def responder(
         for cls in view.gather(lambda usage: usage.failures)
         if (made := classes.arguments_to_raise(cls)) is not None
     ]
-    return Responder(
+    return Stub(
         one_of([(answer, 3), *((each, 1.0) for each in failures)]),
         bool(result.votes["awaited"]),
         is_plain,
     )
 
 
-def function_shape(factory: Factory, view: View, context: Context, returns: Any) -> Shape:
+def function_shape(factory: ShapeFactory, view: View, context: Context, returns: Any) -> Shape:
     return OneOf(
         [
             (Identity(), 1 if resolve(returns, context.names) is Any else 0),
-            (responder(factory, view, context, returns, is_plain=True), 2),
+            (stub(factory, view, context, returns, is_plain=True), 2),
         ]
     )
 
 
-def namespace(factory: Factory, view: View, context: Context) -> Shape:
+def namespace(factory: ShapeFactory, view: View, context: Context) -> Shape:
     attributes = {}
     for name, use in view.attributes().items():
         if name.isidentifier() and not name.startswith("__"):
             is_called = bool(use.role(RETURNED).usages)
             attributes[name] = (
-                responder(factory, use, context.inside())
+                stub(factory, use, context.inside())
                 if is_called
                 else factory.shape(Any, use, context.inside(name))
             )
     return Namespace(attributes)
 
 
-def double(factory: Factory, view: View, context: Context) -> Shape:
+def double(factory: ShapeFactory, view: View, context: Context) -> Shape:
     """For a name that stands for something missing: a callable, or an object, as it is used."""
     if view.role(RETURNED).usages:
-        return responder(factory, view, context)
+        return stub(factory, view, context)
     return namespace(factory, view, context) if view.attributes() else factory.guessed(view, context)
 
 
-def duck(factory: Factory, view: View, context: Context, weight: float) -> Shape:
+def duck(factory: ShapeFactory, view: View, context: Context, weight: float) -> Shape:
     """Something with these attributes: one of the user's classes if any has them, else a double."""
     wanted = {name for name in view.attributes() if not name.startswith("__")}
     fitting = [
         cls
         for cls in factory.classes
-        if wanted <= classes.attributes_of(factory.knowledge, cls) and not inspect.isabstract(cls)
+        if wanted <= classes.attributes_of(factory.analysis, cls) and not inspect.isabstract(cls)
     ]
     options: list[tuple[Shape, float]] = (
         [(factory.instance(cls, view), 2) for cls in fitting[:5]] if weight > 1 else []
@@ -89,15 +89,15 @@ def duck(factory: Factory, view: View, context: Context, weight: float) -> Shape
     return one_of([*options, (namespace(factory, view, context), 0.5 if options else 1)])
 
 
-def intruder(factory: Factory, view: View, context: Context) -> Shape:
+def wrong_type(factory: ShapeFactory, view: View, context: Context) -> Shape:
     """A value against the annotation, for code that checks its argument's type."""
     tested = [factory.of_type(each, (), view, context) for each in view.gather(lambda usage: usage.classes)]
-    return Intruder(
+    return WrongType(
         [
             OneOf(
                 [
                     (each, 1)
-                    for each in (Exactly(None), Int(), Text(), Bytes(Text()), Many(Int(), tuple), *tested)
+                    for each in (Exactly(None), Int(), Text(), Bytes(Text()), ListOf(Int(), tuple), *tested)
                 ]
             )
         ]

@@ -17,16 +17,16 @@ from pathlib import PurePath
 from typing import Any, get_args, get_origin
 from uuid import UUID
 
-from pathwise.solver.infer import blueprints, collaborators, strings
+from pathwise.solver.infer import collaborators, signatures, strings
 from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.guesses import NoneType, guess_types
-from pathwise.solver.infer.reader import Knowledge
-from pathwise.solver.infer.sources import is_users
+from pathwise.solver.infer.reader import UsageAnalysis
+from pathwise.solver.infer.sources import is_user_class
 from pathwise.solver.infer.usage import KEY, View
 from pathwise.solver.shapes.base import Exactly, Lazy, OneOf, Shape, one_of, optional
-from pathwise.solver.shapes.containers import Dictionary, Many, Row
+from pathwise.solver.shapes.containers import Dictionary, ListOf, TupleOf
 from pathwise.solver.shapes.numbers import Bool, Duration, Int, Moment, Real
-from pathwise.solver.shapes.objects import Converted, Instance, Named
+from pathwise.solver.shapes.objects import ByName, Constructed, Instance
 from pathwise.solver.shapes.text import Bytes, Text
 
 _MAX_DEPTH = 6
@@ -59,9 +59,9 @@ def _plain_kinds_of(cls: type) -> list[tuple[type, float]]:
     return list(zip(kinds, (2, 1), strict=False))
 
 
-class Factory:
-    def __init__(self, knowledge: Knowledge, classes: list[type]) -> None:
-        self.knowledge = knowledge
+class ShapeFactory:
+    def __init__(self, analysis: UsageAnalysis, classes: list[type]) -> None:
+        self.analysis = analysis
         self.classes = classes
         """The user's own, which an unannotated value may be an instance of."""
         self._guesses: dict[object, Shape] = {}
@@ -85,8 +85,8 @@ class Factory:
 
     def _constant(self, value: Any) -> Shape:
         if isinstance(value, enum.Enum):
-            return Named(value, type(value), value.name)
-        return Named(value) if isinstance(value, type) else Exactly(value)
+            return ByName(value, type(value), value.name)
+        return ByName(value) if isinstance(value, type) else Exactly(value)
 
     def guessed(self, view: View, context: Context) -> Shape:
         """Remembered, since a recursive function uses the parts of a value just as it uses the whole."""
@@ -126,7 +126,7 @@ class Factory:
         if context.hashable and view.gather(lambda usage: usage.lengths):
             options.insert(0, (self._sequence(tuple, (), view, context), 4))
         sentinels = [each for each in view.gather(lambda usage: usage.constants) if isinstance(each, type)]
-        return one_of(options + [(Named(each), 1) for each in sentinels if not context.json_only])
+        return one_of(options + [(ByName(each), 1) for each in sentinels if not context.json_only])
 
     def _option(self, kind: Any, weight: float, view: View, context: Context) -> Shape:
         if kind is object:
@@ -157,7 +157,7 @@ class Factory:
             return (
                 Bytes(strings.text_shape(view, context))
                 if kind is bytes
-                else Converted(bytearray, Bytes(Text()))
+                else Constructed(bytearray, Bytes(Text()))
             )
         if kind in _SEQUENCES:
             return self._sequence(_SEQUENCES[kind], arguments, view, context)
@@ -168,13 +168,13 @@ class Factory:
         if kind is type:
             return one_of(
                 [
-                    (Named(each), 1)
+                    (ByName(each), 1)
                     for base in arguments[:1]
                     if isinstance(base, type)
                     for each in dict.fromkeys((base, *self.classes))
                     if issubclass(each, base)
                 ]
-                or [(Named(each), 1) for each in (int, str, object, *self.classes[:3])]
+                or [(ByName(each), 1) for each in (int, str, object, *self.classes[:3])]
             )
         return self._of_class(kind, view, context) if isinstance(kind, type) else self.guessed(view, context)
 
@@ -183,7 +183,7 @@ class Factory:
             return one_of(
                 [(self._constant(member), 1) for member in cls.__members__.values()] or [(Exactly(None), 1)]
             )
-        if is_users(cls) and not getattr(cls, "_is_protocol", False):
+        if is_user_class(cls) and not getattr(cls, "_is_protocol", False):
             family = [
                 each
                 for each in (cls, *self.classes)
@@ -200,26 +200,26 @@ class Factory:
         if issubclass(cls, PurePath) or cls.__name__ == "PathLike":
             return strings.path_shape(self, view, context, as_text=False)
         if cls is typing.BinaryIO or issubclass(cls, io.BufferedIOBase):
-            return Converted(io.BytesIO, Bytes(Text()))
+            return Constructed(io.BytesIO, Bytes(Text()))
         if cls in (typing.IO, typing.TextIO) or issubclass(cls, io.IOBase):
-            return Converted(io.StringIO, strings.file_content(self, view, context))
+            return Constructed(io.StringIO, strings.file_content(self, view, context))
         if issubclass(cls, BaseException):
-            return Converted(cls, Exactly("it failed"))
+            return Constructed(cls, Exactly("it failed"))
         makers: dict[type, Shape] = {
-            UUID: Converted(UUID, Exactly("12345678-1234-4678-9234-567812345678")),
-            complex: Converted(complex, Int(), Int()),
-            range: Converted(range, Int()),
-            slice: Converted(slice, Int(), Int()),
-            re.Pattern: Converted(re.compile, OneOf([(Exactly(each), 1) for each in ("a", "^a+$", r"\d")])),
+            UUID: Constructed(UUID, Exactly("12345678-1234-4678-9234-567812345678")),
+            complex: Constructed(complex, Int(), Int()),
+            range: Constructed(range, Int()),
+            slice: Constructed(slice, Int(), Int()),
+            re.Pattern: Constructed(re.compile, OneOf([(Exactly(each), 1) for each in ("a", "^a+$", r"\d")])),
         }
         plain = [(self.of_type(kind, (), view, context), weight) for kind, weight in _plain_kinds_of(cls)]
         return makers.get(cls) or (one_of(plain) if plain else collaborators.namespace(self, view, context))
 
     def instance(self, cls: type, view: View) -> Instance:
-        own = self.knowledge.self_of(cls)
+        own = self.analysis.self_of(cls)
         own.flows += [usage for usage in view.usages if usage is not own]
         if cls not in self.instances:
-            self.instances[cls] = Instance(cls, lambda: blueprints.draw_up(self, cls))
+            self.instances[cls] = Instance(cls, lambda: signatures.instance_fields(self, cls))
         return self.instances[cls]
 
     def _sequence(self, kind: Any, arguments: tuple[Any, ...], view: View, context: Context) -> Shape:
@@ -229,17 +229,17 @@ class Factory:
             kind in (set, frozenset),
         )
         if kind is tuple and arguments and arguments[-1] is not ...:
-            return Row([self.shape(each, view.at(index), inner) for index, each in enumerate(arguments)])
+            return TupleOf([self.shape(each, view.at(index), inner) for index, each in enumerate(arguments)])
         annotation = arguments[0] if arguments else Any
         lengths = view.gather(lambda usage: usage.lengths) if kind in (list, tuple) else []
         rows = [
-            Row(
+            TupleOf(
                 [self.shape(annotation, view.at(index), inner) for index in range(length)],
                 kind if arguments or context.json_only or view.votes[list] else tuple,
             )
             for length in lengths[:4]
         ]
-        many = Many(self.shape(annotation, view.items(), inner), kind, is_row=context.in_sequence)
+        many = ListOf(self.shape(annotation, view.items(), inner), kind, is_row=context.in_sequence)
         return one_of([*((row, 4.0) for row in rows), (many, 1 if view.votes[list] or not rows else 0)])
 
     def _mapping(self, kind: Any, arguments: tuple[Any, ...], view: View, context: Context) -> Dictionary:
@@ -282,7 +282,7 @@ class Factory:
 
     def rest(self, annotation: Any, view: View, context: Context) -> Shape:
         """`*args`"""
-        return Many(self.shape(annotation, view.items(), context.inside()))
+        return ListOf(self.shape(annotation, view.items(), context.inside()))
 
     def keywords(self, annotation: Any, view: View, context: Context) -> Shape:
         """`**kwargs`"""

@@ -6,7 +6,7 @@ import ast
 from typing import TYPE_CHECKING
 
 from pathwise.solver.infer import calls
-from pathwise.solver.infer.sources import is_users
+from pathwise.solver.infer.sources import is_user_class
 from pathwise.solver.infer.usage import Usage
 
 if TYPE_CHECKING:
@@ -32,9 +32,9 @@ def read_pattern(reader: Reader, pattern: ast.pattern, usage: Usage) -> None:
             usage.classes += calls.classes_in([cls])
             fields = [*getattr(cls, "__match_args__", ())[: len(parts)], *names]
             for index, part in enumerate([*parts, *named_parts]):
-                is_own = isinstance(cls, type) and is_users(cls) and index < len(fields)
+                is_own = isinstance(cls, type) and is_user_class(cls) and index < len(fields)
                 read_pattern(
-                    reader, part, reader.knowledge.self_of(cls).attribute(fields[index]) if is_own else usage
+                    reader, part, reader.analysis.self_of(cls).attribute(fields[index]) if is_own else usage
                 )
         case ast.MatchOr(parts):
             for part in parts:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pathwise.solver.infer import calls, operators, patterns
-from pathwise.solver.infer.outside import Outside
+from pathwise.solver.infer.external import ExternalReads
 from pathwise.solver.infer.sources import UNKNOWN, Definition, Sources, look_up, plain_function
 from pathwise.solver.infer.usage import ENTERED, ITEM, Usage
-from pathwise.solver.shapes.dice import Constants
+from pathwise.solver.shapes.rng import Constants
 
 _MAX_FUNCTIONS = 150
 _MAX_NESTING = 12
@@ -24,13 +24,13 @@ class Signature:
     returned: Usage = field(default_factory=Usage)
 
 
-class Knowledge:
+class UsageAnalysis:
     """All that has been read so far. Each function is read once."""
 
     def __init__(self) -> None:
         self.sources = Sources()
         self.constants = Constants()
-        self.outside = Outside(self.sources)
+        self.external = ExternalReads(self.sources)
         self.signatures: dict[ast.AST, Signature] = {}
         self.selves: dict[type, Usage] = {}
         self.attribute_names: dict[type, set[str]] = {}
@@ -68,16 +68,16 @@ class Reader:
 
     def __init__(
         self,
-        knowledge: Knowledge,
+        analysis: UsageAnalysis,
         definition: Definition,
         names: dict[str, Any],
         cls: type | None,
         outer: Reader | None,
     ) -> None:
-        self.knowledge = knowledge
+        self.analysis = analysis
         self.definition = definition
         self.names = names
-        self.signature = knowledge.signatures[definition]
+        self.signature = analysis.signatures[definition]
         self.variables: dict[str, Usage] = {**(outer.variables if outer else {}), **self.signature.parameters}
         self.nested: dict[str, Signature] = dict(outer.nested) if outer else {}
         self.cls: type | None = cls or (outer.cls if outer else None)
@@ -87,7 +87,7 @@ class Reader:
         is_static = any(ast.unparse(decorator) == "staticmethod" for decorator in definition.decorator_list)
         if cls and self.signature.parameters and not is_static:
             self.self_name = next(iter(self.signature.parameters))
-            self.variables[self.self_name] = knowledge.self_of(cls)
+            self.variables[self.self_name] = analysis.self_of(cls)
 
     def read_body(self) -> None:
         for statement in self.definition.body[ast.get_docstring(self.definition) is not None :]:
@@ -149,19 +149,19 @@ class Reader:
                         self.test(case.guard)
                     self._block(case.body)
             case ast.FunctionDef() | ast.AsyncFunctionDef():
-                self.nested[node.name] = self.knowledge.read(node, self.names, outer=self)
+                self.nested[node.name] = self.analysis.read(node, self.names, outer=self)
             case ast.Assert(test):
                 self.test(test)
             case ast.Raise(raised) if raised:
                 # The words of a message make poor inputs, so its constants are not kept.
-                kept, self.knowledge.constants = self.knowledge.constants, Constants()
+                kept, self.analysis.constants = self.analysis.constants, Constants()
                 for part in ast.walk(raised):
                     if (
                         isinstance(part, ast.Attribute)
                         and ast.unparse(part).partition(".")[0] in self.variables
                     ):
                         self.use(part)
-                self.knowledge.constants = kept
+                self.analysis.constants = kept
             case _:
                 for child in ast.iter_child_nodes(node):
                     if isinstance(child, ast.expr):
@@ -223,11 +223,11 @@ class Reader:
             return
         usage.constants.append(constant)
         usage.vote(list if type(constant) is tuple else type(constant), weight=2)
-        self.knowledge.constants.add(constant)
+        self.analysis.constants.add(constant)
 
     def use(self, node: ast.expr) -> Usage:
-        if (outside := self.knowledge.outside.usage_of(node, self)) is not None:
-            return outside
+        if (external := self.analysis.external.usage_of(node, self)) is not None:
+            return external
         match node:
             case ast.Name(name) if name in self.variables:
                 return self.variables[name]
@@ -236,7 +236,7 @@ class Reader:
                 if not (isinstance(node, ast.Attribute) and ast.unparse(node.value) == self.self_name):
                     return Usage()
                 if isinstance(real, property):
-                    self.knowledge.read_function(real, self.cls)
+                    self.analysis.read_function(real, self.cls)
                 return self.use(node.value).attribute(node.attr)
             case ast.Attribute(value, name):
                 return self.use(value).attribute(name)
@@ -287,7 +287,7 @@ class Reader:
         if isinstance(real, set | frozenset):
             members = sorted(real, key=repr)[:40]
         for member in members:
-            self.knowledge.constants.add(member)
+            self.analysis.constants.add(member)
 
     def joined(self, usages: list[Usage]) -> Usage:
         result = Usage()

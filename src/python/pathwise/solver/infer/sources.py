@@ -8,7 +8,8 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
-from pathwise.project import ROOT, is_stand_in
+from pathwise.folders import ROOT
+from pathwise.project import is_stand_in
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -38,7 +39,7 @@ def path_of(module: object) -> str:
     return path if path.startswith(ROOT) else ""
 
 
-def is_users(cls: type) -> bool:
+def is_user_class(cls: type) -> bool:
     module = inspect.getmodule(cls)
     return bool(path_of(module)) or str(getattr(module, "__file__", "")).startswith(ROOT)
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.usage import AS_PATH, DECODED, ENTERED, OPENED, PIECES, View
 from pathwise.solver.shapes.base import OneOf, Shape
-from pathwise.solver.shapes.objects import Converted
+from pathwise.solver.shapes.environment import FileSystemEntry
+from pathwise.solver.shapes.objects import Constructed
 from pathwise.solver.shapes.text import JsonText, Text
-from pathwise.solver.shapes.world import FileSystemEntry
 
 if TYPE_CHECKING:
-    from pathwise.solver.infer.factory import Factory
+    from pathwise.solver.infer.factory import ShapeFactory
 
 
 _TOUCHES_DISK = re.compile(
@@ -46,7 +46,7 @@ def text_shape(view: View, context: Context) -> Text:
     return Text(favourites, fragments, patterns, bool(parts.votes["numeric"]), context.in_sequence)
 
 
-def plain_string(factory: Factory, view: View, context: Context) -> Shape:
+def plain_string(factory: ShapeFactory, view: View, context: Context) -> Shape:
     text, decoded = text_shape(view, context), view.role(DECODED)
     if not decoded.usages:
         return text
@@ -55,7 +55,7 @@ def plain_string(factory: Factory, view: View, context: Context) -> Shape:
     )
 
 
-def string_shape(factory: Factory, view: View, context: Context) -> Shape:
+def string_shape(factory: ShapeFactory, view: View, context: Context) -> Shape:
     as_path = view.role(AS_PATH)
     if not context.json_only and (
         view.votes["path"] or any(map(_TOUCHES_DISK.fullmatch, as_path.attributes()))
@@ -64,7 +64,7 @@ def string_shape(factory: Factory, view: View, context: Context) -> Shape:
     return plain_string(factory, view, context)
 
 
-def file_content(factory: Factory, file: View, context: Context, read: View | None = None) -> Shape:
+def file_content(factory: ShapeFactory, file: View, context: Context, read: View | None = None) -> Shape:
     """What a file should hold, going by how it is read."""
     file |= file.role(ENTERED)
     text = (
@@ -78,12 +78,12 @@ def file_content(factory: Factory, file: View, context: Context, read: View | No
     return plain_string(factory, text, context.inside())
 
 
-def suffixes_in(factory: Factory) -> list[str]:
-    strings = factory.knowledge.constants.strings
+def suffixes_in(factory: ShapeFactory) -> list[str]:
+    strings = factory.analysis.constants.strings
     return [each.lstrip("*") for each in strings if re.fullmatch(r"\*?\.\w{1,8}", each)][:8]
 
 
-def path_shape(factory: Factory, view: View, context: Context, as_text: bool) -> Shape:
+def path_shape(factory: ShapeFactory, view: View, context: Context, as_text: bool) -> Shape:
     content = file_content(
         factory, view.role(OPENED) | view.result_of("open"), context, view.result_of("read_text")
     )
@@ -92,4 +92,4 @@ def path_shape(factory: Factory, view: View, context: Context, as_text: bool) ->
     name = Text(["a.txt", "a/b.txt"], ["/", ".", *suffixes])
     if as_text or view.votes["path"] or any(map(_TOUCHES_DISK.fullmatch, view.attributes())):
         return OneOf([(entry, 1), (name, 0)]) if as_text else entry
-    return OneOf([(Converted(Path, name), 2), (entry, 0.5)])
+    return OneOf([(Constructed(Path, name), 2), (entry, 0.5)])

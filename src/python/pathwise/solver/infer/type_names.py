@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from pathwise import deadline, project
+from pathwise import deadline
+from pathwise.folders import ROOT
 
 _SECONDS = 5
 
@@ -34,6 +35,6 @@ def _with_checkers_names(path: str, names: dict[str, Any]) -> dict[str, Any]:
 def type_names(names: dict[str, Any]) -> dict[str, Any]:
     """From a module's globals."""
     path = str(names.get("__file__"))
-    if path.startswith(project.ROOT) and path not in _known:
+    if path.startswith(ROOT) and path not in _known:
         _known[path] = _with_checkers_names(path, names)
     return {**vars(typing), **names, **_known.get(path, {})}

@@ -14,7 +14,7 @@ from pathwise.probes.expressions import Watcher
 from pathwise.probes.nodes import hook
 from pathwise.probes.signals import Decision
 
-Entry = tuple[int, Any, Any]
+Comparison = tuple[int, Any, Any]
 """Twice a site's number, plus one if it came out true; then its two operands."""
 
 FAR = 1e12
@@ -37,7 +37,7 @@ class Sites(Watcher):
     lines: list[int] = field(default_factory=list)
     by_signal: dict[int, set[int]] = field(default_factory=dict)
     """For each signal of a decision, the sites in its condition."""
-    log: list[Entry] = field(default_factory=list)
+    log: list[Comparison] = field(default_factory=list)
     _marks: dict[ast.AST, list[Decision]] = field(default_factory=dict)
 
     def condition(self, node: ast.expr, decisions: list[Decision]) -> ast.expr:
@@ -157,9 +157,9 @@ def _difference(left: Any, right: Any) -> float:
     return FAR
 
 
-def distance_to_flip(op: str, entry: Entry) -> float:
+def distance_to_flip(op: str, comparison: Comparison) -> float:
     """How far the operands are from giving the other outcome."""
-    code, left, right = entry
+    code, left, right = comparison
     if op in ("<", "<=", ">", ">="):
         return _difference(left, right)
     if (op, code & 1) in (("==", 0), ("!=", 1)):

@@ -15,18 +15,19 @@ from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from typing import Any, Literal, NoReturn
 
 from pathwise import deadline, limits
+from pathwise.folders import ROOT
 from pathwise.probes.record import Call, without_probes
 from pathwise.probes.signals import SignalTable
 from pathwise.probes.statements import add_probes
-from pathwise.project import ROOT, Project
-from pathwise.solver import guard
-from pathwise.solver.isolation.isolator import Isolator
-from pathwise.solver.isolation.set_up import Survey
-from pathwise.solver.modules import Edition
-from pathwise.solver.search.comparisons import Entry, LogComparisons, Sites
+from pathwise.project import Project
+from pathwise.solver import audit
+from pathwise.solver.focal import FocalFunction
+from pathwise.solver.hermetic.isolator import Isolator
+from pathwise.solver.hermetic.needs import Needs
+from pathwise.solver.modules import InstrumentedImport
+from pathwise.solver.search.comparisons import Comparison, LogComparisons, Sites
 from pathwise.solver.shapes.base import OMITTED, Node, build
-from pathwise.solver.stage import Stage
-from pathwise.solver.target import Target
+from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.syntax import room_for_deep_trees
 
 MAX_YIELDS = 40
@@ -46,7 +47,7 @@ Delivery = Literal["value", "coroutine", "generator", "endless generator", "asyn
 class Outcome:
     ending: Ending = "invalid"
     calls: list[Call] = field(default_factory=list)
-    comparisons: list[Entry] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
     run: str = ""
     """The watched signals of all the calls in their order, a character each."""
     error: tuple[type[BaseException], int, Any] | None = None
@@ -57,8 +58,8 @@ class Outcome:
     """What kept an invalid input from the function."""
     delivery: Delivery = "value"
     follow_ups: int = 0
-    stage: Stage = field(default_factory=Stage)
-    survey: Survey | None = None
+    guard: SideEffectGuard = field(default_factory=SideEffectGuard)
+    needs: Needs | None = None
 
     @property
     def is_suspect(self) -> bool:
@@ -92,7 +93,7 @@ class Executor:
         self.project = project
         self.sites = Sites()
         self.table = SignalTable([])
-        self.edition = Edition(self._rewrite, stand_ins)
+        self.instrumented = InstrumentedImport(self._rewrite, stand_ins)
         self.steps = 3000
         """How many turns of loops and calls an input may take. Counting keeps the search repeatable."""
         self.count = 0
@@ -142,36 +143,36 @@ class Executor:
             else itertools.chain(itertools.repeat(None, steps), self._exhausted).__next__
         )
 
-    def _invoke(self, target: Target, value: Node, outcome: Outcome) -> None:
-        setting, receiver, arguments, follow_ups = value.parts
-        stage = outcome.stage
-        self.isolator.prepare(stage)
-        for part in setting.parts:
+    def _invoke(self, focal: FocalFunction, value: Node, outcome: Outcome) -> None:
+        environment, receiver, arguments, follow_ups = value.parts
+        guard = outcome.guard
+        self.isolator.prepare(guard)
+        for part in environment.parts:
             if part is not OMITTED:
-                build(part, stage)
-        subject = target.owner if receiver is None else build(receiver, stage)
-        positional, keywords = build(arguments, stage)
+                build(part, guard)
+        subject = focal.owner if receiver is None else build(receiver, guard)
+        positional, keywords = build(arguments, guard)
         self._before_call(subject, positional, keywords)
 
         outcome.ending = "returned"
         self._calls = outcome.calls
         self._run.clear()
-        match target.access:
+        match focal.access:
             case "constructor":
                 result = subject(*positional, **keywords)
             case "getter":
-                result = getattr(subject, target.name)
+                result = getattr(subject, focal.name)
             case "setter" | "deleter":
-                result = (setattr if positional else delattr)(subject, target.name, *positional)
+                result = (setattr if positional else delattr)(subject, focal.name, *positional)
             case _:
-                function = getattr(subject, target.name)
-                result = (getattr(function, target.unwrap) if target.unwrap else function)(
+                function = getattr(subject, focal.name)
+                result = (getattr(function, focal.unwrap) if focal.unwrap else function)(
                     *positional, **keywords
                 )
-        for name, later in zip(target.follow_ups, follow_ups.parts, strict=True):
+        for name, later in zip(focal.follow_ups, follow_ups.parts, strict=True):
             if not inspect.isfunction(result) or result.__code__.co_name != name:
                 break
-            positional, keywords = build(later, stage)
+            positional, keywords = build(later, guard)
             outcome.follow_ups += 1
             result = result(*positional, **keywords)
         self._finish(result, outcome)
@@ -197,7 +198,7 @@ class Executor:
 
     def _is_assert(self, path: str, line: int) -> bool:
         if path not in self._asserts:
-            with guard.observing(None):
+            with audit.observing(None):
                 self._asserts[path] = _lines_of_asserts(
                     Path(path).read_bytes() if path.startswith(ROOT) else b""
                 )
@@ -206,10 +207,10 @@ class Executor:
     def _classify(self, error: BaseException, outcome: Outcome) -> None:
         if isinstance(error, deadline.Stopped | RecursionError | MemoryError):
             outcome.ending = "endless"
-        elif isinstance(error, ModuleNotFoundError) and error.name in outcome.stage.missing_modules:
-            outcome.stage.meet_limit(f"imports {error.name}, which is not installed here")
+        elif isinstance(error, ModuleNotFoundError) and error.name in outcome.guard.missing_modules:
+            outcome.guard.meet_limit(f"imports {error.name}, which is not installed here")
         elif reason := limits.limit_behind(error):
-            outcome.stage.meet_limit(reason)
+            outcome.guard.meet_limit(reason)
         elif (
             outcome.ending == "invalid" or not isinstance(error, Exception | SystemExit) or not outcome.calls
         ):
@@ -235,33 +236,33 @@ class Executor:
             outcome.ending = "raised" if on_purpose or isinstance(error, SystemExit) else "crashed"
             outcome.error = type(error), line, error.args[0] if error.args else None
 
-    def run(self, target: Target, value: Node) -> Outcome:
+    def run(self, focal: FocalFunction, value: Node) -> Outcome:
         self.count += 1
         outcome = Outcome()
         log = self.sites.log
         log.clear()
         self._allow_steps(self.steps)
-        with outcome.stage:
+        with outcome.guard:
             deadline.clock.expires = monotonic() + _SECONDS_PER_INPUT
             try:
-                self._invoke(target, value, outcome)
+                self._invoke(focal, value, outcome)
             except BaseException as error:
                 self._classify(error, outcome)
             finally:
                 deadline.clock.expires = deadline.NEVER
         # The user's `__eq__` may yet be called on an operand, which is no part of this run.
         self._allow_steps(None)
-        if self.isolator.adapt(outcome.stage):
-            return self.run(target, value)
-        if outcome.stage.refusal and outcome.ending != "endless":
+        if self.isolator.adapt(outcome.guard):
+            return self.run(focal, value)
+        if outcome.guard.refusal and outcome.ending != "endless":
             outcome.ending, outcome.obstacle = "invalid", None
         outcome.comparisons = log[:400]
         outcome.run = "".join(self._run)
         return outcome
 
-    def survey(self, target: Target, value: Node) -> Outcome:
+    def run_with_needs(self, focal: FocalFunction, value: Node) -> Outcome:
         """As `run`, with all that its test must isolate."""
-        with self.isolator.surveying() as survey:
-            outcome = self.run(target, value)
-        survey.stage, outcome.survey = outcome.stage, survey
+        with self.isolator.recording_needs() as needs:
+            outcome = self.run(focal, value)
+        needs.guard, outcome.needs = outcome.guard, needs
         return outcome

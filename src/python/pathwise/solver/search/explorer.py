@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from pathwise.solver.search.comparisons import Entry
+from pathwise.solver.focal import ARGUMENTS, FocalFunction
+from pathwise.solver.search.comparisons import Comparison
+from pathwise.solver.search.corpus import Corpus, CorpusEntry
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.hints import cross, linear_guesses, splice, substitutions, with_member
-from pathwise.solver.search.ledger import Find, Ledger
 from pathwise.solver.shapes.base import UNFIT, Node, TooDeep, cost, replace, slots
-from pathwise.solver.shapes.dice import Dice
-from pathwise.solver.target import ARGUMENTS, Target
+from pathwise.solver.shapes.rng import Rng
 
-_TRIES_PER_LEAD = 60
-_MAX_LEADS = 60
+_TRIES_PER_NEAR_MISS = 60
+_MAX_NEAR_MISSES = 60
 _MAX_REFUSALS = 200
 _MAX_REMEMBERED = 30_000
 _STEPS_WHEN_STALLED = 20_000
@@ -24,12 +24,14 @@ class Explorer:
     warm_up = 60
     """So many inputs are merely sampled, which gives simple ones and crashes a chance to show."""
 
-    def __init__(self, target: Target, executor: Executor, ledger: Ledger, seed: int, patience: int) -> None:
-        self.target = target
+    def __init__(
+        self, focal: FocalFunction, executor: Executor, corpus: Corpus, seed: int, max_idle: int
+    ) -> None:
+        self.focal = focal
         self.executor = executor
-        self.ledger = ledger
-        self.dice = Dice(seed, target.constants)
-        self.patience = patience
+        self.corpus = corpus
+        self.rng = Rng(seed, focal.constants)
+        self.max_idle = max_idle
         """How many inputs without any advance end the search. Odder inputs begin after a part of that."""
         self.attempts = 0
         self.endless: Node | None = None
@@ -48,13 +50,13 @@ class Explorer:
             return None
         if len(self._tried) < _MAX_REMEMBERED:
             self._tried.add(value)
-        outcome = self.executor.run(self.target, value)
+        outcome = self.executor.run(self.focal, value)
         if outcome.ending == "endless":
             # With no call, it was the set-up that went on.
             if outcome.calls and (self.endless is None or cost(value) < cost(self.endless)):
                 self.endless = value
             self.attempts += 10
-        elif (reason := outcome.stage.refusal) and (
+        elif (reason := outcome.guard.refusal) and (
             reason in self.refusals or len(self.refusals) < _MAX_REFUSALS
         ):
             self.refusal_counts[reason] += 1
@@ -62,67 +64,69 @@ class Explorer:
         self.first_obstacle = self.first_obstacle or outcome.obstacle
         if outcome.error and outcome.error[0] is NameError and outcome.ending == "crashed":
             self.undefined_name = str(outcome.error[2]).removeprefix("name ").removesuffix(" is not defined")
-        self.ledger.consider(value, self.dice.theme, outcome)
+        self.corpus.consider(value, self.rng.profile, outcome)
         return outcome
 
-    def _observe(self, value: Node) -> list[Entry]:
-        return self.executor.run(self.target, value).comparisons
+    def _observe(self, value: Node) -> list[Comparison]:
+        return self.executor.run(self.focal, value).comparisons
 
-    def _follow_up(self, find: Find, entries: list[Entry]) -> Iterator[Node]:
-        dice, root = self.dice, find.value
-        dice.begin()
-        dice.theme = find.theme
+    def _follow_up(self, entry: CorpusEntry, comparisons: list[Comparison]) -> Iterator[Node]:
+        rng, root = self.rng, entry.value
+        rng.begin()
+        rng.profile = entry.profile
         parts = slots(root)[:150]
         guesses = [
             each
-            for entry in entries
-            for each in substitutions(root, parts, self.executor.sites.operators[entry[0] >> 1], entry, dice)
+            for comparison in comparisons
+            for each in substitutions(
+                root, parts, self.executor.sites.operators[comparison[0] >> 1], comparison, rng
+            )
         ]
-        if find.outcome.error and issubclass(find.outcome.error[0], KeyError):
-            guesses += with_member(root, parts, find.outcome.error[2], dice)
+        if entry.outcome.error and issubclass(entry.outcome.error[0], KeyError):
+            guesses += with_member(root, parts, entry.outcome.error[2], rng)
         guesses = [each for each in dict.fromkeys(guesses) if each != root]
         yield from (
             guesses
-            if len(guesses) <= _TRIES_PER_LEAD
-            else [dice.pick(guesses) for _ in range(_TRIES_PER_LEAD)]
+            if len(guesses) <= _TRIES_PER_NEAR_MISS
+            else [rng.pick(guesses) for _ in range(_TRIES_PER_NEAR_MISS)]
         )
-        yield from linear_guesses(root, entries, self._observe, dice)
+        yield from linear_guesses(root, comparisons, self._observe, rng)
 
-    def _parent(self) -> Find | None:
-        dice, ledger = self.dice, self.ledger
-        roll = dice.random()
-        if roll < 0.28 or self.attempts < self.warm_up or not ledger.corpus:
+    def _parent(self) -> CorpusEntry | None:
+        rng, corpus = self.rng, self.corpus
+        roll = rng.random()
+        if roll < 0.28 or self.attempts < self.warm_up or not corpus.entries:
             return None
-        if roll < 0.62 and ledger.pursuits:
-            nearest = dice.pick(list(ledger.pursuits.values())).nearest
+        if roll < 0.62 and corpus.unmet:
+            nearest = rng.pick(list(corpus.unmet.values())).nearest
             if nearest:
-                return dice.pick(list(nearest.values()))[1]
-        if roll < 0.78 and ledger.nearest:
-            return dice.pick(list(ledger.nearest.values()))[1]
-        return dice.pick(ledger.corpus if dice.chance(0.5) else ledger.corpus[-8:])
+                return rng.pick(list(nearest.values()))[1]
+        if roll < 0.78 and corpus.nearest:
+            return rng.pick(list(corpus.nearest.values()))[1]
+        return rng.pick(corpus.entries if rng.chance(0.5) else corpus.entries[-8:])
 
     def _next_input(self) -> Node:
-        dice, shape = self.dice, self.target.shape
+        rng, shape = self.rng, self.focal.shape
         parent = self._parent()
-        dice.begin()
+        rng.begin()
         if parent is None:
-            dice.theme = dice.new_theme()
-            return shape.sample(dice)  # type: ignore[no-any-return]
-        dice.theme = parent.theme
+            rng.profile = rng.new_profile()
+            return shape.sample(rng)  # type: ignore[no-any-return]
+        rng.profile = parent.profile
         value = parent.value
-        if dice.stalled and dice.chance(0.25):
-            value = splice(value, dice.pick(self.ledger.corpus).value, dice)
-            if value is not parent.value and dice.chance(0.7):
+        if rng.stalled and rng.chance(0.25):
+            value = splice(value, rng.pick(self.corpus.entries).value, rng)
+            if value is not parent.value and rng.chance(0.7):
                 return value
-        for _ in range(dice.pick((1, 1, 1, 2, 2, 3, 5))):
-            value = cross(value, dice) if dice.chance(0.1) else shape.mutate(value, dice)
+        for _ in range(rng.pick((1, 1, 1, 2, 2, 3, 5))):
+            value = cross(value, rng) if rng.chance(0.1) else shape.mutate(value, rng)
         return value
 
     def _round(self) -> Iterator[Node]:
-        leads = self.ledger.leads
-        del leads[:-_MAX_LEADS]
-        if leads and self.attempts >= self.warm_up:
-            yield from self._follow_up(*leads.pop())
+        near_misses = self.corpus.near_misses
+        del near_misses[:-_MAX_NEAR_MISSES]
+        if near_misses and self.attempts >= self.warm_up:
+            yield from self._follow_up(*near_misses.pop())
         for _ in range(20):
             yield self._next_input()
 
@@ -130,8 +134,8 @@ class Explorer:
         """Runs inputs that the host suggests, each a few times with the other parameters made up."""
         for seed in seeds * 3:
             with suppress(TooDeep, ValueError, SyntaxError):
-                self.dice.begin()
-                root = self.target.shape.sample(self.dice)
+                self.rng.begin()
+                root = self.focal.shape.sample(self.rng)
                 arguments = root.parts[ARGUMENTS].shape
                 for index, parameter in enumerate(arguments.parameters):
                     given = ast.literal_eval(seed[parameter.name]) if parameter.name in seed else UNFIT
@@ -146,25 +150,25 @@ class Explorer:
         ):
             return None
         self.executor.steps = 200_000
-        return self.endless if self.executor.run(self.target, self.endless).ending == "endless" else None
+        return self.endless if self.executor.run(self.focal, self.endless).ending == "endless" else None
 
     def explore(self) -> Iterator[None]:
         """Yields after each input, and ends when nothing is left or nothing more comes."""
-        ledger, dice = self.ledger, self.dice
+        corpus, rng = self.corpus, self.rng
         advances, last_advance = 0, 0
-        while self.attempts - last_advance < self.patience:
+        while self.attempts - last_advance < self.max_idle:
             try:
                 for value in self._round():
                     self._try(value)
-                    if ledger.is_complete and self.attempts >= self.warm_up:
+                    if corpus.is_complete and self.attempts >= self.warm_up:
                         return
                     yield
             except Exception:
                 # Operands are the user's objects, and merely comparing or hashing one can raise anything.
                 self.attempts += 5
                 yield
-            if ledger.advances != advances:
-                advances, last_advance = ledger.advances, self.attempts
-            if not dice.stalled and self.attempts - last_advance > min(self.patience // 4, 800):
-                dice.stalled = True
+            if corpus.advances != advances:
+                advances, last_advance = corpus.advances, self.attempts
+            if not rng.stalled and self.attempts - last_advance > min(self.max_idle // 4, 800):
+                rng.stalled = True
                 self.executor.steps = _STEPS_WHEN_STALLED

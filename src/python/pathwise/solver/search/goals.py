@@ -108,7 +108,7 @@ class Goal:
         return max(map(self._furthest.__getitem__, visited))
 
 
-class Sequence:
+class SignalSequence:
     """A goal that may lie anywhere in a run, and across its calls: these signals one after another."""
 
     def __init__(self, signals: list[int]) -> None:

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date, timedelta
 from typing import Any
 
-from pathwise.solver.search.comparisons import NUMBERS, Entry, gap
+from pathwise.solver.search.comparisons import NUMBERS, Comparison, gap
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Slot, Value, replace, slots
-from pathwise.solver.shapes.containers import MAX_ITEMS, Dictionary, Many
-from pathwise.solver.shapes.dice import Dice
+from pathwise.solver.shapes.containers import MAX_ITEMS, Dictionary, ListOf
 from pathwise.solver.shapes.numbers import with_field
-from pathwise.solver.shapes.objects import Named
+from pathwise.solver.shapes.objects import ByName
 from pathwise.solver.shapes.regex import sample_match
+from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.shapes.text import MAX_LENGTH
 
 _EXAMPLES = {
@@ -33,25 +33,25 @@ def _neighbours(value: Any) -> list[Any]:
         return [value]
 
 
-def _members(container: Any, dice: Dice) -> list[Any]:
+def _members(container: Any, rng: Rng) -> list[Any]:
     if container is sys.modules:
         # Other names may exist only here, and their tests would fail on a real machine.
         return ["sys"]
     if type(container) not in (list, tuple, set, frozenset, dict, str, range) or not container:
         return []
     items = container if type(container) in (list, tuple, str, range) else list(container)
-    return list(items) if len(items) <= 4 else [dice.pick(items) for _ in range(4)]
+    return list(items) if len(items) <= 4 else [rng.pick(items) for _ in range(4)]
 
 
-def _swaps(op: str, entry: Entry, dice: Dice) -> Iterator[tuple[Any, Any]]:
+def _swaps(op: str, comparison: Comparison, rng: Rng) -> Iterator[tuple[Any, Any]]:
     """Pairs of an operand that was seen, and a value to put in its place."""
-    code, left, right = entry
+    code, left, right = comparison
     if isinstance(right, re.Pattern):
-        yield from ((left, sample_match(right, dice)) for _ in range(0 if code & 1 else 3))
+        yield from ((left, sample_match(right, rng)) for _ in range(0 if code & 1 else 3))
     elif op in _EXAMPLES:
         yield left, "-" if code & 1 else _EXAMPLES[op]
     elif op in ("in", "not in", "get"):
-        yield from ((left, member) for member in _members(right, dice))
+        yield from ((left, member) for member in _members(right, rng))
         if type(right) is str and type(left) is str:
             yield from (
                 (right, each)
@@ -98,20 +98,20 @@ def _in_text(text: str, seen: Any, wanted: Any) -> Iterator[str]:
             yield text[:at] + wanted + text[at + len(seen) :]
 
 
-def _changes(slot: Slot, seen: Any, wanted: Any, dice: Dice) -> Iterator[Value]:
+def _changes(slot: Slot, seen: Any, wanted: Any, rng: Rng) -> Iterator[Value]:
     value = slot.value
     if type(value) is Node:
         shape = value.shape
         if (
-            isinstance(shape, Many)
+            isinstance(shape, ListOf)
             and type(seen) is int
             and type(wanted) is int
             and seen == len(value.parts)
             and 0 <= wanted <= MAX_ITEMS
         ):
-            yield shape.resized(value, wanted, dice)
-        elif (isinstance(shape, Named) and shape.real is seen) or (
-            type(seen) in (list, tuple, dict, set) and isinstance(shape, Many | Dictionary)
+            yield shape.resized(value, wanted, rng)
+        elif (isinstance(shape, ByName) and shape.real is seen) or (
+            type(seen) in (list, tuple, dict, set) and isinstance(shape, ListOf | Dictionary)
         ):
             yield slot.shape.adopt(wanted)
     elif (
@@ -130,44 +130,44 @@ def _changes(slot: Slot, seen: Any, wanted: Any, dice: Dice) -> Iterator[Value]:
         yield from map(slot.shape.adopt, _in_text(value, seen, wanted))
 
 
-def with_member(root: Node, parts: list[Slot], member: Any, dice: Dice) -> Iterator[Node]:
+def with_member(root: Node, parts: list[Slot], member: Any, rng: Rng) -> Iterator[Node]:
     """The input with this key in one of its dicts, or this item in one of its lists."""
     for slot in parts:
         value = slot.value
         if type(value) is Node and isinstance(value.shape, Dictionary):
-            yield replace(root, slot.route, value.shape.with_key(value, member, dice))
+            yield replace(root, slot.route, value.shape.with_key(value, member, rng))
         elif (
             type(value) is Node
-            and isinstance(value.shape, Many)
+            and isinstance(value.shape, ListOf)
             and (item := value.shape.item.adopt(member)) is not UNFIT
         ):
             yield replace(root, slot.route, Node(value.shape, (*value.parts, item)))
 
 
-def substitutions(root: Node, parts: list[Slot], op: str, entry: Entry, dice: Dice) -> list[Node]:
+def substitutions(root: Node, parts: list[Slot], op: str, comparison: Comparison, rng: Rng) -> list[Node]:
     found: list[Node] = []
-    for seen, wanted in _swaps(op, entry, dice):
+    for seen, wanted in _swaps(op, comparison, rng):
         together = root
         for slot in parts:
-            for changed in _changes(slot, seen, wanted, dice):
+            for changed in _changes(slot, seen, wanted, rng):
                 if changed is not UNFIT and changed != slot.value:
                     found.append(replace(root, slot.route, changed))
                     if type(slot.value) is not Node and slot.value is not OMITTED:
                         # Values that are equal may have to stay so.
                         together = replace(together, slot.route, changed)
         found.append(together)
-    if op in ("in", "not in", "get") and type(entry[1]) in (str, int):
-        found += with_member(root, parts, entry[1], dice)
+    if op in ("in", "not in", "get") and type(comparison[1]) in (str, int):
+        found += with_member(root, parts, comparison[1], rng)
     return found
 
 
 def linear_guesses(
-    root: Node, entries: list[Entry], observe: Callable[[Node], Iterable[Entry]], dice: Dice
+    root: Node, comparisons: list[Comparison], observe: Callable[[Node], Iterable[Comparison]], rng: Rng
 ) -> Iterator[Node]:
     """Nudges each number to see how fast the operands close, then jumps to where they would meet."""
     gaps = {
         code >> 1: size
-        for code, left, right in reversed(entries)
+        for code, left, right in reversed(comparisons)
         if (size := gap(left, right)) and math.isfinite(size)
     }
     leaves = [
@@ -177,7 +177,7 @@ def linear_guesses(
     ]
     if not any(abs(size) > 2 or size != int(size) for size in gaps.values()):
         return
-    for slot in leaves if len(leaves) <= _MAX_LEAVES else [dice.pick(leaves) for _ in range(_MAX_LEAVES)]:
+    for slot in leaves if len(leaves) <= _MAX_LEAVES else [rng.pick(leaves) for _ in range(_MAX_LEAVES)]:
         nudged = {
             code >> 1: gap(left, right)
             for code, left, right in reversed(list(observe(replace(root, slot.route, slot.value + 1))))
@@ -195,39 +195,39 @@ def linear_guesses(
                         yield replace(root, slot.route, value)
 
 
-def cross(root: Node, dice: Dice) -> Node:
+def cross(root: Node, rng: Rng) -> Node:
     """Makes one part agree with another: equal to it, or an index or the length of it."""
     parts = slots(root)
-    target = dice.pick(parts)
+    target = rng.pick(parts)
     for _ in range(8):
-        source: Any = dice.pick(parts).value
+        source: Any = rng.pick(parts).value
         value: Value = UNFIT
         if type(target.value) is int and (
-            type(source) is str or (type(source) is Node and isinstance(source.shape, Many))
+            type(source) is str or (type(source) is Node and isinstance(source.shape, ListOf))
         ):
-            value = len(source.parts if type(source) is Node else source) - dice.pick((0, 0, 1))
+            value = len(source.parts if type(source) is Node else source) - rng.pick((0, 0, 1))
         elif type(source) is not Node and type(source) is type(target.value):
             value = source
-            if type(source) is str and source and dice.chance(0.4):
-                start = dice.below(len(source))
-                value = dice.pick((source[start:], source[:start], target.value + source, source[start]))
+            if type(source) is str and source and rng.chance(0.4):
+                start = rng.below(len(source))
+                value = rng.pick((source[start:], source[:start], target.value + source, source[start]))
         elif type(source) is Node and type(target.value) is Node and source.shape is target.value.shape:
             return replace(root, target.route, source) if len(slots(source)) < 30 else root
         if value is not UNFIT and value != target.value and (value := target.shape.adopt(value)) is not UNFIT:
             return replace(root, target.route, value)
-        target = dice.pick(parts)
+        target = rng.pick(parts)
     return root
 
 
-def splice(root: Node, other: Node, dice: Dice) -> Node:
+def splice(root: Node, other: Node, rng: Rng) -> Node:
     """Joins a string to its like in another input. A parser's later states need two valid pieces in a row."""
     theirs = {slot.route: slot.value for slot in slots(other) if type(slot.value) is str}
     shared = [slot for slot in slots(root) if type(slot.value) is str and slot.route in theirs]
     if not shared:
         return root
-    slot = dice.pick(shared)
+    slot = rng.pick(shared)
     head, tail = slot.value, theirs[slot.route]
-    if dice.chance(0.3):
-        head, tail = head[: dice.below(len(head) + 1)], tail[dice.below(len(tail) + 1) :]
+    if rng.chance(0.3):
+        head, tail = head[: rng.below(len(head) + 1)], tail[rng.below(len(tail) + 1) :]
     joined = slot.shape.adopt(head + tail)
     return root if joined is UNFIT else replace(root, slot.route, joined)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from itertools import count, islice
 
+from pathwise.solver.focal import ARGUMENTS, RECEIVER
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, replace, slots
-from pathwise.solver.target import ARGUMENTS, RECEIVER
 
 
 def shrink(root: Node, still_works: Callable[[Node], bool], tries: int = 250) -> Node:
@@ -51,7 +51,7 @@ def _shrink_parts(root: Node, works: Callable[[Node], bool], is_spent: Callable[
         while index < len(parts) and not is_spent():
             slot = parts[index]
             # Scalars that are equal may have to change together.
-            twins = [
+            equal = [
                 each
                 for each in parts
                 if type(slot.value) in (int, str)
@@ -60,9 +60,9 @@ def _shrink_parts(root: Node, works: Callable[[Node], bool], is_spent: Callable[
             ]
             for simpler in () if slot.value is OMITTED else islice(slot.shape.simpler(slot.value), 40):
                 candidate = together = replace(root, slot.route, simpler)
-                for twin in twins:
-                    if twin.shape.adopt(simpler) is not UNFIT:
-                        together = replace(together, twin.route, simpler)
+                for other in equal:
+                    if other.shape.adopt(simpler) is not UNFIT:
+                        together = replace(together, other.route, simpler)
                 accepted = candidate if works(candidate) else together if works(together) else None
                 if accepted:
                     root = accepted

@@ -10,24 +10,24 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pathwise.solver.shapes.dice import Dice
+from pathwise.solver.shapes.rng import Rng
 
 if TYPE_CHECKING:
-    from pathwise.solver.stage import Stage
+    from pathwise.solver.side_effects import SideEffectGuard
     from pathwise.solver.writing.script import Script
 
 Value = Any
 Route = tuple[int, ...]
 
 
-class Mark(enum.Enum):
+class Sentinel(enum.Enum):
     OMITTED = enum.auto()
     """An optional argument, key or patch that is left out."""
     UNFIT = enum.auto()
     """The answer of a shape that cannot take a value."""
 
 
-OMITTED, UNFIT = Mark.OMITTED, Mark.UNFIT
+OMITTED, UNFIT = Sentinel.OMITTED, Sentinel.UNFIT
 MAX_DEPTH = 5
 
 
@@ -44,14 +44,14 @@ class Shape:
     is_flat = True
     """Whether its values never hold others, so that it cannot make an input grow."""
 
-    def sample(self, dice: Dice) -> Value:
+    def sample(self, rng: Rng) -> Value:
         raise NotImplementedError
 
     def owns(self, value: Value) -> bool:
         raise NotImplementedError
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        return self.sample(dice)
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        return self.sample(rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
         """Values that a reader would rather see, the simplest first."""
@@ -65,7 +65,7 @@ class Shape:
 class Composite(Shape):
     is_flat = False
     is_object = False
-    oddness = 0
+    penalty = 0
     """How much a reader minds meeting one, against a plain value."""
 
     def owns(self, value: Value) -> bool:
@@ -74,20 +74,20 @@ class Composite(Shape):
     def part_shape(self, index: int) -> Shape:
         raise NotImplementedError
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         raise NotImplementedError
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         raise NotImplementedError
 
-    def mutate_part(self, value: Node, dice: Dice) -> Node:
+    def mutate_part(self, value: Node, rng: Rng) -> Node:
         parts = value.parts
         if not parts:
             return value
-        index = dice.below(len(parts))
-        dice.depth += 1
-        changed = self.part_shape(index).mutate(parts[index], dice)
-        dice.depth -= 1
+        index = rng.below(len(parts))
+        rng.depth += 1
+        changed = self.part_shape(index).mutate(parts[index], rng)
+        rng.depth -= 1
         return Node(self, (*parts[:index], changed, *parts[index + 1 :]))
 
 
@@ -100,11 +100,11 @@ class Record(Composite):
     def part_shape(self, index: int) -> Shape:
         return self.fields[index]
 
-    def sample(self, dice: Dice) -> Value:
-        return Node(self, tuple([field.sample(dice) for field in self.fields]))
+    def sample(self, rng: Rng) -> Value:
+        return Node(self, tuple([field.sample(rng) for field in self.fields]))
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        return self.mutate_part(value, dice)
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        return self.mutate_part(value, rng)
 
 
 class OneOf(Shape):
@@ -116,12 +116,12 @@ class OneOf(Shape):
         self.is_flat = all(shape.is_flat for shape in self.options)
         self.flat = [shape for shape in self.usual if shape.is_flat] or self.usual
 
-    def sample(self, dice: Dice) -> Value:
+    def sample(self, rng: Rng) -> Value:
         if not self.is_flat and (
-            dice.room <= 0 or (dice.depth > 1 and dice.below(MAX_DEPTH - 1) < dice.depth - 1)
+            rng.room <= 0 or (rng.depth > 1 and rng.below(MAX_DEPTH - 1) < rng.depth - 1)
         ):
-            return dice.pick(self.flat).sample(dice)
-        return dice.pick(self.options if dice.stalled and dice.chance(0.2) else self.usual).sample(dice)
+            return rng.pick(self.flat).sample(rng)
+        return rng.pick(self.options if rng.stalled and rng.chance(0.2) else self.usual).sample(rng)
 
     def option_of(self, value: Value) -> Shape | None:
         for option in self.options:
@@ -132,11 +132,11 @@ class OneOf(Shape):
     def owns(self, value: Value) -> bool:
         return self.option_of(value) is not None
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
+    def mutate(self, value: Value, rng: Rng) -> Value:
         option = self.option_of(value)
-        if option is None or dice.chance(0.12) or value is None or value is OMITTED:
-            return self.sample(dice)
-        return option.mutate(value, dice)
+        if option is None or rng.chance(0.12) or value is None or value is OMITTED:
+            return self.sample(rng)
+        return option.mutate(value, rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
         if type(value) is Node and value.shape.is_object and self.owns(None):
@@ -160,7 +160,7 @@ class Exactly(Shape):
     def __init__(self, value: Value) -> None:
         self.value = value
 
-    def sample(self, dice: Dice) -> Value:
+    def sample(self, rng: Rng) -> Value:
         return self.value
 
     def owns(self, value: Value) -> bool:
@@ -182,14 +182,14 @@ class Lazy(Shape):
     def shape(self) -> Shape:
         return self._make()
 
-    def sample(self, dice: Dice) -> Value:
-        return self.shape.sample(dice)
+    def sample(self, rng: Rng) -> Value:
+        return self.shape.sample(rng)
 
     def owns(self, value: Value) -> bool:
         return "shape" in vars(self) and self.shape.owns(value)
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        return self.shape.mutate(value, dice)
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        return self.shape.mutate(value, rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
         return self.shape.simpler(value)
@@ -202,20 +202,20 @@ def one_of(options: list[tuple[Shape, float]]) -> Shape:
     return options[0][0] if len(options) == 1 else OneOf(options)
 
 
-def descend(dice: Dice, size: int) -> None:
+def descend(rng: Rng, size: int) -> None:
     """Enters a value that holds `size` named parts. The caller steps back out by `dice.depth -= 1`."""
-    if dice.depth > 2 * MAX_DEPTH or dice.room < -30:
+    if rng.depth > 2 * MAX_DEPTH or rng.room < -30:
         raise TooDeep
-    dice.room -= 1 + size // 8
-    dice.depth += 1
+    rng.room -= 1 + size // 8
+    rng.depth += 1
 
 
 def optional(shape: Shape, absence: float = 1) -> Shape:
     return OneOf([(Exactly(OMITTED), absence), (shape, 2)])
 
 
-def build(value: Value, stage: Stage) -> Any:
-    return value.shape.build(value.parts, stage) if type(value) is Node else value
+def build(value: Value, guard: SideEffectGuard) -> Any:
+    return value.shape.build(value.parts, guard) if type(value) is Node else value
 
 
 class Slot(NamedTuple):
@@ -244,5 +244,5 @@ def replace(root: Node, route: Route, value: Value) -> Node:
 def cost(value: Value) -> float:
     """Roughly, how much there is to read."""
     if type(value) is Node:
-        return 1 + value.shape.oddness + sum(map(cost, value.parts))
+        return 1 + value.shape.penalty + sum(map(cost, value.parts))
     return 0 if value is OMITTED else 1 + len(repr(value)) / 8

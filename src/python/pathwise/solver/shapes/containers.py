@@ -17,15 +17,15 @@ from pathwise.solver.shapes.base import (
     build,
     descend,
 )
-from pathwise.solver.shapes.dice import Dice
-from pathwise.solver.stage import Stage
+from pathwise.solver.shapes.rng import Rng
+from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.literals import bracketed
 from pathwise.solver.writing.script import Script
 
 MAX_ITEMS = 1200
 
 
-class Many(Composite):
+class ListOf(Composite):
     """Any number of items of one shape. `kind` makes the real thing from a list."""
 
     def __init__(self, item: Shape, kind: Any = list, is_row: bool = False) -> None:
@@ -36,37 +36,37 @@ class Many(Composite):
     def part_shape(self, index: int) -> Shape:
         return self.item
 
-    def length(self, dice: Dice) -> int:
-        if dice.depth >= MAX_DEPTH or dice.room <= 0:
+    def length(self, rng: Rng) -> int:
+        if rng.depth >= MAX_DEPTH or rng.room <= 0:
             return 0
-        if dice.depth > 1 + self.is_row:
-            return dice.below(3)
+        if rng.depth > 1 + self.is_row:
+            return rng.below(3)
         if self.is_row:
-            return dice.theme.width if dice.theme.regularity > 0.5 or dice.regular() else dice.below(4)
-        return dice.theme.size if dice.regular() and dice.chance(0.8) else dice.below(7)
+            return rng.profile.width if rng.profile.regularity > 0.5 or rng.regular() else rng.below(4)
+        return rng.profile.size if rng.regular() and rng.chance(0.8) else rng.below(7)
 
-    def sample(self, dice: Dice) -> Value:
-        length, sample = self.length(dice), self.item.sample
-        dice.depth += 1
-        parts = tuple([sample(dice) for _ in range(length) if dice.room > 0])
-        dice.depth -= 1
+    def sample(self, rng: Rng) -> Value:
+        length, sample = self.length(rng), self.item.sample
+        rng.depth += 1
+        parts = tuple([sample(rng) for _ in range(length) if rng.room > 0])
+        rng.depth -= 1
         return Node(self, parts)
 
-    def new_item(self, dice: Dice) -> Value:
-        dice.depth += 1
-        item = self.item.sample(dice)
-        dice.depth -= 1
+    def new_item(self, rng: Rng) -> Value:
+        rng.depth += 1
+        item = self.item.sample(rng)
+        rng.depth -= 1
         return item
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
+    def mutate(self, value: Value, rng: Rng) -> Value:
         parts = list(value.parts)
-        if parts and dice.chance(0.85 if self.is_row else 0.55):
-            return self.mutate_part(value, dice)
-        roll, at, other = dice.random(), dice.below(len(parts)), dice.below(len(parts))
+        if parts and rng.chance(0.85 if self.is_row else 0.55):
+            return self.mutate_part(value, rng)
+        roll, at, other = rng.random(), rng.below(len(parts)), rng.below(len(parts))
         if roll < 0.08 or len(parts) > MAX_ITEMS:
-            return self.sample(dice)
+            return self.sample(rng)
         if roll < 0.35 or not parts:
-            parts.insert(dice.pick((at, len(parts))), self.new_item(dice))
+            parts.insert(rng.pick((at, len(parts))), self.new_item(rng))
         elif roll < 0.5:
             del parts[at]
         elif roll < 0.62:
@@ -78,17 +78,17 @@ class Many(Composite):
         else:
             parts.sort(
                 key=lambda part: (0, part, "") if type(part) is int else (1, 0, plain_text(part)),
-                reverse=dice.chance(0.3),
+                reverse=rng.chance(0.3),
             )
         return Node(self, tuple(parts))
 
-    def resized(self, value: Node, length: int, dice: Dice) -> Value:
-        extra = [self.new_item(dice) for _ in range(min(length, MAX_ITEMS) - len(value.parts))]
+    def resized(self, value: Node, length: int, rng: Rng) -> Value:
+        extra = [self.new_item(rng) for _ in range(min(length, MAX_ITEMS) - len(value.parts))]
         return Node(self, (*value.parts[:length], *extra))
 
     def simpler(self, value: Value) -> Iterator[Value]:
         parts = value.parts
-        if len(parts) > 1 and all(type(row) is Node and isinstance(row.shape, Many) for row in parts):
+        if len(parts) > 1 and all(type(row) is Node and isinstance(row.shape, ListOf) for row in parts):
             # Taking a column out keeps a grid rectangular.
             for column in reversed(range(min(len(row.parts) for row in parts))):
                 yield Node(
@@ -112,8 +112,8 @@ class Many(Composite):
         parts = tuple(map(self.item.adopt, real))
         return UNFIT if any(part is UNFIT for part in parts) else Node(self, parts)
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        items = [part.shape.build(part.parts, stage) if type(part) is Node else part for part in parts]
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        items = [part.shape.build(part.parts, guard) if type(part) is Node else part for part in parts]
         return items if self.kind is list else self.kind(items)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
@@ -130,7 +130,7 @@ def plain_text(value: Value) -> str:
     return f"[{','.join(map(plain_text, value.parts))}]" if type(value) is Node else repr(value)
 
 
-class Row(Record):
+class TupleOf(Record):
     """A tuple or list of a fixed length."""
 
     def __init__(self, fields: list[Shape], kind: type = tuple) -> None:
@@ -143,16 +143,16 @@ class Row(Record):
         parts = tuple(field.adopt(item) for field, item in zip(self.fields, real, strict=True))
         return UNFIT if any(part is UNFIT for part in parts) else Node(self, parts)
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        return self.kind([build(part, stage) for part in parts])
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return self.kind([build(part, guard) for part in parts])
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return bracketed(self.kind, [script.write(part) for part in parts])
 
 
-class _Entries(Many):
-    def length(self, dice: Dice) -> int:
-        return 0 if dice.chance(self.rarity) else min(super().length(dice), 4)
+class _Entries(ListOf):
+    def length(self, rng: Rng) -> int:
+        return 0 if rng.chance(self.rarity) else min(super().length(rng), 4)
 
     rarity = 0.0
 
@@ -161,27 +161,27 @@ class Dictionary(Record):
     """The keys that the code reads by name, each with a shape of its own, then any others."""
 
     def __init__(self, known: dict[Hashable, Shape], key: Shape, item: Shape, kind: Any = dict) -> None:
-        self.others = _Entries(Row([key, item]))
+        self.others = _Entries(TupleOf([key, item]))
         self.others.rarity = 0.9 if known else 0.0
         super().__init__([*known.values(), self.others])
         self.keys = list(known)
         self.kind = kind
 
-    def sample(self, dice: Dice) -> Value:
+    def sample(self, rng: Rng) -> Value:
         if not self.keys:
-            return super().sample(dice)
-        descend(dice, 0)
-        value = super().sample(dice)
-        dice.depth -= 1
+            return super().sample(rng)
+        descend(rng, 0)
+        value = super().sample(rng)
+        rng.depth -= 1
         return value
 
-    def with_key(self, value: Node, key: object, dice: Dice) -> Value:
+    def with_key(self, value: Node, key: object, rng: Rng) -> Value:
         if key in self.keys:
             index = self.keys.index(key)
             return Node(
-                self, (*value.parts[:index], self.fields[index].sample(dice), *value.parts[index + 1 :])
+                self, (*value.parts[:index], self.fields[index].sample(rng), *value.parts[index + 1 :])
             )
-        entry = self.others.new_item(dice)
+        entry = self.others.new_item(rng)
         adopted = entry.shape.fields[0].adopt(key)
         if adopted is UNFIT:
             return value
@@ -201,8 +201,8 @@ class Dictionary(Record):
         known = {key: part for key, part in zip(self.keys, parts, strict=False) if part is not OMITTED}
         return known | {entry.parts[0]: entry.parts[1] for entry in parts[-1].parts}
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        built = {build(key, stage): build(item, stage) for key, item in self.entries(parts).items()}
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        built = {build(key, guard): build(item, guard) for key, item in self.entries(parts).items()}
         return built if self.kind is dict else self.kind(built)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:

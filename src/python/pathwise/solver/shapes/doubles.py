@@ -12,8 +12,8 @@ from typing import Any
 from unittest.mock import AsyncMock, Mock
 
 from pathwise.solver.shapes.base import OMITTED, Composite, Node, Record, Shape, Value, build, descend
-from pathwise.solver.shapes.dice import Dice
-from pathwise.solver.stage import Stage
+from pathwise.solver.shapes.rng import Rng
+from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.literals import keyword_argument
 from pathwise.solver.writing.script import Script
 
@@ -22,7 +22,7 @@ class Namespace(Record):
     """An object with just the attributes that the code reads."""
 
     is_object = True
-    oddness = 3
+    penalty = 3
 
     def __init__(self, attributes: dict[str, Shape]) -> None:
         super().__init__(list(attributes.values()))
@@ -31,10 +31,10 @@ class Namespace(Record):
     def _given(self, parts: tuple[Value, ...]) -> Iterator[tuple[str, Value]]:
         return ((name, part) for name, part in zip(self.names, parts, strict=True) if part is not OMITTED)
 
-    def sample(self, dice: Dice) -> Value:
-        descend(dice, len(self.fields))
-        value = super().sample(dice)
-        dice.depth -= 1
+    def sample(self, rng: Rng) -> Value:
+        descend(rng, len(self.fields))
+        value = super().sample(rng)
+        rng.depth -= 1
         return value
 
     def simpler(self, value: Value) -> Iterator[Value]:
@@ -42,11 +42,11 @@ class Namespace(Record):
             if part is not OMITTED:
                 yield Node(self, (*value.parts[:index], OMITTED, *value.parts[index + 1 :]))
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        return self.sample(dice) if OMITTED in value.parts else self.mutate_part(value, dice)
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        return self.sample(rng) if OMITTED in value.parts else self.mutate_part(value, rng)
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        return SimpleNamespace(**{name: build(part, stage) for name, part in self._given(parts)})
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return SimpleNamespace(**{name: build(part, guard) for name, part in self._given(parts)})
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         given = ", ".join(keyword_argument(name, script.write(part)) for name, part in self._given(parts))
@@ -56,8 +56,8 @@ class Namespace(Record):
 class Entered(Record):
     """A context manager that gives its one part."""
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        return nullcontext(build(parts[0], stage))
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return nullcontext(build(parts[0], guard))
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return f"{script.name_of(nullcontext)}({script.write(parts[0])})"
@@ -71,7 +71,7 @@ class Failure(Record):
         self.cls = cls
         self.arguments = arguments
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return self.cls(*self.arguments)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
@@ -87,10 +87,10 @@ def _is_failure(part: Value) -> bool:
     return type(part) is Node and isinstance(part.shape, Failure)
 
 
-class Responder(Composite):
+class Stub(Composite):
     """A callable. With one part it always answers the same; with more, each in turn."""
 
-    oddness = 3
+    penalty = 3
 
     def __init__(self, answer: Shape, is_awaited: bool = False, is_plain: bool = False) -> None:
         self.answer = answer
@@ -101,22 +101,22 @@ class Responder(Composite):
     def part_shape(self, index: int) -> Shape:
         return self.answer
 
-    def sample(self, dice: Dice) -> Value:
-        return Node(self, tuple([self.answer.sample(dice) for _ in range(dice.pick((1, 1, 1, 1, 2, 3)))]))
+    def sample(self, rng: Rng) -> Value:
+        return Node(self, tuple([self.answer.sample(rng) for _ in range(rng.pick((1, 1, 1, 1, 2, 3)))]))
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        if dice.chance(0.15) and len(value.parts) < 12:
-            at = dice.between(0, len(value.parts))
-            return Node(self, (*value.parts[:at], self.answer.sample(dice), *value.parts[at:]))
-        return self.mutate_part(value, dice)
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        if rng.chance(0.15) and len(value.parts) < 12:
+            at = rng.between(0, len(value.parts))
+            return Node(self, (*value.parts[:at], self.answer.sample(rng), *value.parts[at:]))
+        return self.mutate_part(value, rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
         parts = value.parts
         if len(parts) > 1:
             yield from (Node(self, parts[:at] + parts[at + 1 :]) for at in reversed(range(len(parts))))
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        answers = [build(part, stage) for part in parts]
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        answers = [build(part, guard) for part in parts]
         calls = 0
 
         def respond(*_args: Any, **_kwargs: Any) -> Any:
@@ -148,20 +148,20 @@ class Responder(Composite):
 
 
 class Identity(Record):
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return lambda value: value
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return "lambda value: value"
 
 
-class Intruder(Record):
+class WrongType(Record):
     """A value of a type that the annotation forbids. It is tried only against a check of the type."""
 
-    oddness = 8
+    penalty = 8
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        return build(parts[0], stage)
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return build(parts[0], guard)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return script.write(parts[0])

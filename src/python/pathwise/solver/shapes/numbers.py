@@ -8,19 +8,19 @@ from fractions import Fraction
 from typing import Any
 
 from pathwise.solver.shapes.base import UNFIT, Shape, Value
-from pathwise.solver.shapes.dice import Dice
+from pathwise.solver.shapes.rng import Rng
 
 _LARGEST = 10**30
 
 
 class Bool(Shape):
-    def sample(self, dice: Dice) -> Value:
-        return dice.chance(0.5)
+    def sample(self, rng: Rng) -> Value:
+        return rng.chance(0.5)
 
     def owns(self, value: Value) -> bool:
         return type(value) is bool
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
+    def mutate(self, value: Value, rng: Rng) -> Value:
         return not value
 
     def adopt(self, real: object) -> Value:
@@ -44,33 +44,33 @@ class Int(Shape):
         self.favourites = favourites or []
         self.is_element = is_element
 
-    def sample(self, dice: Dice) -> Value:
-        theme, roll = dice.theme, dice.random()
-        if self.is_element and roll < theme.regularity:
-            return dice.between(theme.low, theme.high)
-        roll = dice.random()
+    def sample(self, rng: Rng) -> Value:
+        profile, roll = rng.profile, rng.random()
+        if self.is_element and roll < profile.regularity:
+            return rng.between(profile.low, profile.high)
+        roll = rng.random()
         if roll < 0.3:
-            return theme.size
+            return profile.size
         if roll < 0.6:
-            return dice.between(theme.low, theme.high)
-        known = self.favourites if self.favourites and dice.chance(0.7) else dice.constants.ints
+            return rng.between(profile.low, profile.high)
+        known = self.favourites if self.favourites and rng.chance(0.7) else rng.constants.ints
         if roll < 0.8 and known:
-            return dice.pick(known) + dice.pick((0, 0, 1, -1))
+            return rng.pick(known) + rng.pick((0, 0, 1, -1))
         if roll < 0.96:
-            return dice.between(-2, 12)
-        return dice.between(-100, dice.pick((100, 1000, 100_000 if dice.stalled else 200)))
+            return rng.between(-2, 12)
+        return rng.between(-100, rng.pick((100, 1000, 100_000 if rng.stalled else 200)))
 
     def owns(self, value: Value) -> bool:
         return type(value) is int
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        roll = dice.random()
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        roll = rng.random()
         if roll < 0.45 or abs(value) > _LARGEST:
-            return self.sample(dice)
+            return self.sample(rng)
         if roll < 0.85:
-            return value + dice.pick((1, -1, 1, -1, 2, -2, 3, -3))
-        return dice.pick(
-            (-value, value * 2, value // 2, value * 10 + dice.below(10), value + dice.between(-30, 30), 0)
+            return value + rng.pick((1, -1, 1, -1, 2, -2, 3, -3))
+        return rng.pick(
+            (-value, value * 2, value // 2, value * 10 + rng.below(10), value + rng.between(-30, 30), 0)
         )
 
     def simpler(self, value: Value) -> Iterator[Value]:
@@ -94,23 +94,23 @@ class Real(Shape):
             return float(number)
         return self.kind(str(int(number) if number == int(number) else round(float(number), 9)))
 
-    def sample(self, dice: Dice) -> Value:
-        roll = dice.random()
-        if roll < 0.25 and dice.constants.floats:
-            return self._of(dice.pick(dice.constants.floats) * dice.pick((1, 1, 0.5, 2)))
-        if roll > 0.95 and dice.stalled and self.kind is not Fraction:
-            return self.kind(dice.pick(("nan", "inf", "-inf")))
-        return self._of(self.whole.sample(dice) + dice.pick((0, 0, 0.5, 0.25, -0.5)))
+    def sample(self, rng: Rng) -> Value:
+        roll = rng.random()
+        if roll < 0.25 and rng.constants.floats:
+            return self._of(rng.pick(rng.constants.floats) * rng.pick((1, 1, 0.5, 2)))
+        if roll > 0.95 and rng.stalled and self.kind is not Fraction:
+            return self.kind(rng.pick(("nan", "inf", "-inf")))
+        return self._of(self.whole.sample(rng) + rng.pick((0, 0, 0.5, 0.25, -0.5)))
 
     def owns(self, value: Value) -> bool:
         return type(value) is self.kind
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        if dice.chance(0.4) or not math.isfinite(value) or abs(value) > _LARGEST:
-            return self.sample(dice)
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        if rng.chance(0.4) or not math.isfinite(value) or abs(value) > _LARGEST:
+            return self.sample(rng)
         number = float(value)
-        step = dice.pick((1, -1)) * 10.0 ** dice.between(-3, 2)
-        return self._of(dice.pick((number + step, number + step, -number, number * 2, number / 2)))
+        step = rng.pick((1, -1)) * 10.0 ** rng.between(-3, 2)
+        return self._of(rng.pick((number + step, number + step, -number, number * 2, number / 2)))
 
     def simpler(self, value: Value) -> Iterator[Value]:
         if not math.isfinite(value):
@@ -149,19 +149,19 @@ class Moment(Shape):
     def _of(self, moment: datetime) -> Value:
         return moment.date() if self.kind is date else moment.time() if self.kind is time else moment
 
-    def sample(self, dice: Dice) -> Value:
-        year = 2024 if dice.chance(0.7) else dice.between(1950, 2060)
-        hours = dice.below(24) if dice.chance(0.6) else 0
-        return self._of(datetime(year, 1, 1) + timedelta(days=dice.below(366), hours=hours))
+    def sample(self, rng: Rng) -> Value:
+        year = 2024 if rng.chance(0.7) else rng.between(1950, 2060)
+        hours = rng.below(24) if rng.chance(0.6) else 0
+        return self._of(datetime(year, 1, 1) + timedelta(days=rng.below(366), hours=hours))
 
     def owns(self, value: Value) -> bool:
         return type(value) is self.kind
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        if self.kind is time or dice.chance(0.3) or not 100 < value.year < 9000:
-            return self.sample(dice)
-        unit = dice.pick(("days",) if self.kind is date else ("days", "days", "hours", "minutes", "seconds"))
-        return value + timedelta(**{unit: dice.pick((1, -1)) * dice.pick((1, 1, 2, 7, 30, 365))})
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        if self.kind is time or rng.chance(0.3) or not 100 < value.year < 9000:
+            return self.sample(rng)
+        unit = rng.pick(("days",) if self.kind is date else ("days", "days", "hours", "minutes", "seconds"))
+        return value + timedelta(**{unit: rng.pick((1, -1)) * rng.pick((1, 1, 2, 7, 30, 365))})
 
     def simpler(self, value: Value) -> Iterator[Value]:
         usual = self._of(_USUAL_MOMENT)
@@ -184,12 +184,12 @@ class Duration(Shape):
     def __init__(self) -> None:
         self.amount = Int()
 
-    def sample(self, dice: Dice) -> Value:
+    def sample(self, rng: Rng) -> Value:
         return timedelta(
             **{
-                dice.pick(("days", "hours", "seconds")): self.amount.sample(dice)
+                rng.pick(("days", "hours", "seconds")): self.amount.sample(rng)
                 % 100_000
-                * dice.pick((1, 1, 1, -1))
+                * rng.pick((1, 1, 1, -1))
             }
         )
 

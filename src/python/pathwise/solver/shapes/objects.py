@@ -20,9 +20,9 @@ from pathwise.solver.shapes.base import (
     build,
     descend,
 )
-from pathwise.solver.shapes.containers import Many
-from pathwise.solver.shapes.dice import Dice
-from pathwise.solver.stage import Stage
+from pathwise.solver.shapes.containers import ListOf
+from pathwise.solver.shapes.rng import Rng
+from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.literals import is_name
 from pathwise.solver.writing.script import Script
 
@@ -37,8 +37,8 @@ class Arguments(Record):
             each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD for each in parameters
         )
 
-    def sample(self, dice: Dice) -> Value:
-        return dice.pick(self.examples) if self.examples and dice.chance(0.2) else super().sample(dice)
+    def sample(self, rng: Rng) -> Value:
+        return rng.pick(self.examples) if self.examples and rng.chance(0.2) else super().sample(rng)
 
     def placed(self, parts: tuple[Value, ...]) -> Iterator[tuple[Parameter, Value, bool]]:
         """Each argument that is given, and whether it goes by keyword."""
@@ -69,15 +69,15 @@ class Arguments(Record):
                     skipped or parameter.kind is parameter.KEYWORD_ONLY or (has_default and not has_rest),
                 )
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         if self.is_plain:
-            return [part.shape.build(part.parts, stage) if type(part) is Node else part for part in parts], {}
+            return [part.shape.build(part.parts, guard) if type(part) is Node else part for part in parts], {}
         positional, keywords = [], {}
         for parameter, part, by_keyword in self.placed(parts):
             if by_keyword:
-                keywords[parameter.name] = build(part, stage)
+                keywords[parameter.name] = build(part, guard)
             else:
-                positional.append(build(part, stage))
+                positional.append(build(part, guard))
         return positional, keywords
 
     def write_each(self, parts: tuple[Value, ...], write: Callable[[str, Value], str]) -> list[str]:
@@ -102,8 +102,8 @@ class MethodCall(Record):
         super().__init__([arguments])
         self.name = name
 
-    def apply(self, target: object, parts: tuple[Value, ...], stage: Stage) -> None:
-        positional, keywords = build(parts[0], stage)
+    def apply(self, target: object, parts: tuple[Value, ...], guard: SideEffectGuard) -> None:
+        positional, keywords = build(parts[0], guard)
         getattr(target, self.name)(*positional, **keywords)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
@@ -120,27 +120,27 @@ class Assignment(Record):
     def __init__(self, name: str, shape: Shape) -> None:
         super().__init__([shape])
         self.name = name
-        self.oddness = 12 if name.startswith("_") else 4
+        self.penalty = 12 if name.startswith("_") else 4
 
-    def apply(self, target: object, parts: tuple[Value, ...], stage: Stage) -> None:
-        setattr(target, self.name, build(parts[0], stage))
+    def apply(self, target: object, parts: tuple[Value, ...], guard: SideEffectGuard) -> None:
+        setattr(target, self.name, build(parts[0], guard))
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return f".{self.name} = {script.write(parts[0])}"
 
 
-class Steps(Many):
+class Steps(ListOf):
     def __init__(self, step: Shape, is_last_resort: bool) -> None:
         super().__init__(step)
         self.is_last_resort = is_last_resort
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        return value if self.is_last_resort and not dice.stalled else super().mutate(value, dice)
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        return value if self.is_last_resort and not rng.stalled else super().mutate(value, rng)
 
-    def length(self, dice: Dice) -> int:
-        if dice.room <= 0 or (self.is_last_resort and not dice.stalled):
+    def length(self, rng: Rng) -> int:
+        if rng.room <= 0 or (self.is_last_resort and not rng.stalled):
             return 0
-        return dice.pick((0, 0, 1, 1, 2, 3, 4)) if dice.depth <= 1 else dice.pick((0, 0, 0, 1))
+        return rng.pick((0, 0, 1, 1, 2, 3, 4)) if rng.depth <= 1 else rng.pick((0, 0, 0, 1))
 
     def adopt(self, real: object) -> Value:
         return UNFIT
@@ -157,9 +157,9 @@ class Instance(Composite):
 
     is_object = True
 
-    def __init__(self, cls: Any, draw_up: Callable[[], Blueprint]) -> None:
+    def __init__(self, cls: Any, instance_fields: Callable[[], Blueprint]) -> None:
         self.cls = cls
-        self._draw_up = draw_up
+        self._draw_up = instance_fields
 
     @cached_property
     def _blueprint(self) -> Blueprint:
@@ -176,28 +176,28 @@ class Instance(Composite):
     def part_shape(self, index: int) -> Shape:
         return self.fields[index]
 
-    def sample(self, dice: Dice) -> Value:
-        descend(dice, 2 * len(self.arguments.fields))
-        parts = tuple([field.sample(dice) for field in self.fields])
-        dice.depth -= 1
+    def sample(self, rng: Rng) -> Value:
+        descend(rng, 2 * len(self.arguments.fields))
+        parts = tuple([field.sample(rng) for field in self.fields])
+        rng.depth -= 1
         return Node(self, parts)
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        if dice.chance(0.05):
-            return self.sample(dice)
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        if rng.chance(0.05):
+            return self.sample(rng)
         if not value.parts[0].parts and len(value.parts) > 1:
-            return Node(self, (value.parts[0], self.fields[1].mutate(value.parts[1], dice)))
-        return self.mutate_part(value, dice)
+            return Node(self, (value.parts[0], self.fields[1].mutate(value.parts[1], rng)))
+        return self.mutate_part(value, rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
         """A subtree in place of the tree."""
         return (part for part in value.parts[0].parts if self.owns(part))
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        positional, keywords = build(parts[0], stage)
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        positional, keywords = build(parts[0], guard)
         made = self.cls(*positional, **keywords)
         for step in _steps(parts):
-            step.shape.apply(made, step.parts, stage)
+            step.shape.apply(made, step.parts, guard)
         return made
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
@@ -218,7 +218,7 @@ def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower().strip("_")
 
 
-class Named(Composite):
+class ByName(Composite):
     """A value that is reached by its name: a class, a function, or a member of an enum."""
 
     def __init__(self, real: object, owner: object = None, attribute: str = "") -> None:
@@ -226,13 +226,13 @@ class Named(Composite):
         self.owner = owner
         self.attribute = attribute
 
-    def sample(self, dice: Dice) -> Value:
+    def sample(self, rng: Rng) -> Value:
         return Node(self, ())
 
     def adopt(self, real: object) -> Value:
         return Node(self, ()) if real is self.real else UNFIT
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return self.real
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
@@ -241,15 +241,15 @@ class Named(Composite):
         return script.attribute_of(self.owner, self.attribute)
 
 
-class Converted(Record):
+class Constructed(Record):
     """A library's type, made by a call such as `UUID(text)` or `StringIO(text)`."""
 
     def __init__(self, maker: Any, *fields: Shape) -> None:
         super().__init__(fields)
         self.maker = maker
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        return self.maker(*[build(part, stage) for part in parts])
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return self.maker(*[build(part, guard) for part in parts])
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return f"{script.name_of(self.maker)}({', '.join(map(script.write, parts))})"

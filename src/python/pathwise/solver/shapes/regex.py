@@ -6,7 +6,7 @@ from functools import lru_cache
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-from pathwise.solver.shapes.dice import Dice
+from pathwise.solver.shapes.rng import Rng
 
 _CATEGORIES = {
     "CATEGORY_DIGIT": string.digits,
@@ -37,55 +37,55 @@ def _allows(members: list[Any], character: str) -> bool:
 
 
 class _Sampler:
-    def __init__(self, dice: Dice) -> None:
-        self.dice = dice
+    def __init__(self, rng: Rng) -> None:
+        self.rng = rng
         self.groups: dict[int, str] = {}
 
     def text(self, items: Any) -> str:
         return "".join([self._item(op.name, argument) for op, argument in items])
 
     def _item(self, op: str, argument: Any) -> str:
-        dice = self.dice
+        rng = self.rng
         match op:
             case "LITERAL":
                 return chr(argument)
             case "NOT_LITERAL":
-                return dice.pick(_ORDINARY.replace(chr(argument), ""))
+                return rng.pick(_ORDINARY.replace(chr(argument), ""))
             case "ANY":
-                return dice.pick(_ORDINARY if dice.chance(0.4) else "abc")
+                return rng.pick(_ORDINARY if rng.chance(0.4) else "abc")
             case "RANGE":
-                return chr(dice.between(argument[0], min(argument[1], argument[0] + 200)))
+                return chr(rng.between(argument[0], min(argument[1], argument[0] + 200)))
             case "CATEGORY":
-                return dice.pick(_CATEGORIES[argument.name])
+                return rng.pick(_CATEGORIES[argument.name])
             case "IN" if argument[0][0].name == "NEGATE":
-                return dice.pick(
+                return rng.pick(
                     [each for each in _ORDINARY + "é#" if not _allows(argument[1:], each)] or "\x00"
                 )
             case "IN":
-                return self.text([dice.pick(argument)])
+                return self.text([rng.pick(argument)])
             case "BRANCH":
-                return self.text(dice.pick(argument[1]))
+                return self.text(rng.pick(argument[1]))
             case "SUBPATTERN":
                 self.groups[argument[0]] = self.text(argument[3])
                 return self.groups[argument[0]]
             case "ATOMIC_GROUP":
                 return self.text(argument)
             case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
-                count = min(argument[1], argument[0] + dice.pick((0, 1, 1, 1, 2, 3)), 300)
+                count = min(argument[1], argument[0] + rng.pick((0, 1, 1, 1, 2, 3)), 300)
                 return "".join([self.text(argument[2]) for _ in range(count)])
             case "GROUPREF":
                 return self.groups.get(argument, "")
             case "GROUPREF_EXISTS":
                 return self.text(argument[1] if argument[0] in self.groups else argument[2] or [])
-            case "ASSERT" if argument[0] < 0 or dice.chance(0.4):
+            case "ASSERT" if argument[0] < 0 or rng.chance(0.4):
                 return self.text(argument[1])
         return ""
 
 
-def sample_match(pattern: re.Pattern[Any], dice: Dice) -> str:
+def sample_match(pattern: re.Pattern[Any], rng: Rng) -> str:
     """Lookarounds are only guessed at, so this tries a few times."""
     for _ in range(5):
-        text = _Sampler(dice).text(_parsed(pattern))
+        text = _Sampler(rng).text(_parsed(pattern))
         if not isinstance(pattern.pattern, str) or len(text) > 40 or pattern.search(text):
             break
     return text

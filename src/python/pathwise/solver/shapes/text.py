@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pathwise.solver.shapes.base import UNFIT, Node, Record, Shape, Value, build
-from pathwise.solver.shapes.dice import Dice
 from pathwise.solver.shapes.regex import sample_match
-from pathwise.solver.stage import Stage
+from pathwise.solver.shapes.rng import Rng
+from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.script import Script
 
 MAX_LENGTH = 2000
@@ -38,74 +38,72 @@ class Text(Shape):
 
     __hash__ = object.__hash__
 
-    def _word(self, dice: Dice, length: int) -> str:
-        alphabet, random = dice.theme.alphabet, dice.random
+    def _word(self, rng: Rng, length: int) -> str:
+        alphabet, random = rng.profile.alphabet, rng.random
         return "".join([alphabet[int(random() * len(alphabet))] for _ in range(length)])
 
-    def _token(self, dice: Dice) -> str:
-        roll = dice.random()
+    def _token(self, rng: Rng) -> str:
+        roll = rng.random()
         if roll < 0.35 and self.fragments:
-            return dice.pick(self.fragments)
+            return rng.pick(self.fragments)
         if roll < 0.45 and self.patterns:
-            return sample_match(dice.pick(self.patterns), dice)
-        if roll < 0.65 and dice.constants.strings:
-            return dice.pick(dice.constants.strings)
+            return sample_match(rng.pick(self.patterns), rng)
+        if roll < 0.65 and rng.constants.strings:
+            return rng.pick(rng.constants.strings)
         if roll < 0.75:
-            return str(dice.between(0, 12))
-        return dice.pick(_STRAY_CHARACTERS) if roll < 0.85 else self._word(dice, dice.between(1, 3))
+            return str(rng.between(0, 12))
+        return rng.pick(_STRAY_CHARACTERS) if roll < 0.85 else self._word(rng, rng.between(1, 3))
 
-    def sample(self, dice: Dice) -> Value:
-        if self.patterns and dice.chance(0.9 if self.is_element and dice.theme.regularity == 1 else 0.45):
-            return sample_match(dice.pick(self.patterns), dice)
-        if self.numeric and dice.chance(0.4):
-            return str(dice.pick(dice.constants.ints or (1,)) if dice.chance(0.4) else dice.between(-1, 30))
-        if (self.is_element or dice.chance(0.6)) and dice.regular():
-            return self._word(dice, dice.theme.text_length)
-        roll = dice.random()
+    def sample(self, rng: Rng) -> Value:
+        if self.patterns and rng.chance(0.9 if self.is_element and rng.profile.regularity == 1 else 0.45):
+            return sample_match(rng.pick(self.patterns), rng)
+        if self.numeric and rng.chance(0.4):
+            return str(rng.pick(rng.constants.ints or (1,)) if rng.chance(0.4) else rng.between(-1, 30))
+        if (self.is_element or rng.chance(0.6)) and rng.regular():
+            return self._word(rng, rng.profile.text_length)
+        roll = rng.random()
         if roll < 0.3 and self.favourites:
-            return dice.pick(self.favourites)
+            return rng.pick(self.favourites)
         if roll < 0.5:
-            return self._word(dice, dice.below(9))
+            return self._word(rng, rng.below(9))
         if roll < 0.65:
-            return dice.pick(_EVERYDAY)
+            return rng.pick(_EVERYDAY)
         if roll < 0.75 and self.fragments:
-            return dice.pick(self.fragments).join([self._token(dice) for _ in range(dice.between(2, 4))])
-        return "".join([self._token(dice) for _ in range(dice.between(1, 4))])
+            return rng.pick(self.fragments).join([self._token(rng) for _ in range(rng.between(2, 4))])
+        return "".join([self._token(rng) for _ in range(rng.between(1, 4))])
 
     def owns(self, value: Value) -> bool:
         return type(value) is str
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        roll = dice.random()
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        roll = rng.random()
         if roll < 0.15 or not value or len(value) > MAX_LENGTH:
-            return self.sample(dice)
-        at = dice.below(len(value))
+            return self.sample(rng)
+        at = rng.below(len(value))
         if roll < 0.45:
-            character = dice.pick(value) if dice.chance(0.3) else self._word(dice, 1)
+            character = rng.pick(value) if rng.chance(0.3) else self._word(rng, 1)
             return value[:at] + character + value[at + 1 :]
         if roll < 0.55:
-            return value[:at] + value[at + dice.pick((1, 1, 2, 5)) :]
+            return value[:at] + value[at + rng.pick((1, 1, 2, 5)) :]
         if roll < 0.82:
-            at = dice.pick((0, len(value), len(value), at, at))
-            return value[:at] + (self._token(dice) if dice.chance(0.6) else self._word(dice, 1)) + value[at:]
+            at = rng.pick((0, len(value), len(value), at, at))
+            return value[:at] + (self._token(rng) if rng.chance(0.6) else self._word(rng, 1)) + value[at:]
         if roll < 0.9:
-            end = dice.between(at + 1, len(value))
+            end = rng.between(at + 1, len(value))
             return value[:end] + value[at:end] + value[end:]
-        return self._rework(value, dice)
+        return self._rework(value, rng)
 
-    def _rework(self, value: str, dice: Dice) -> str:
+    def _rework(self, value: str, rng: Rng) -> str:
         numbers = list(_DIGITS.finditer(value))
-        if numbers and dice.chance(0.5):
-            found = dice.pick(numbers)
-            number = abs(int(found[0]) + dice.pick((1, -1, 10, 100)))
+        if numbers and rng.chance(0.5):
+            found = rng.pick(numbers)
+            number = abs(int(found[0]) + rng.pick((1, -1, 10, 100)))
             return value[: found.start()] + str(number) + value[found.end() :]
-        if dice.chance(0.5):
+        if rng.chance(0.5):
             return (
-                value
-                + dice.pick(("\n", "\n", "\n\n", "\n    ", " ", *self.fragments))
-                + str(self.sample(dice))
+                value + rng.pick(("\n", "\n", "\n\n", "\n    ", " ", *self.fragments)) + str(self.sample(rng))
             )
-        return dice.pick(
+        return rng.pick(
             (value.upper(), value.lower(), value.title(), value[::-1], value + value[::-1], f" {value}")
         )
 
@@ -131,16 +129,16 @@ class Bytes(Shape):
     def __init__(self, text: Text) -> None:
         self.text = text
 
-    def sample(self, dice: Dice) -> Value:
-        if dice.chance(0.3):
-            return bytes(dice.pick((0, 1, 255, dice.below(256))) for _ in range(dice.theme.size))
-        return self.text.sample(dice).encode("latin-1", "replace")
+    def sample(self, rng: Rng) -> Value:
+        if rng.chance(0.3):
+            return bytes(rng.pick((0, 1, 255, rng.below(256))) for _ in range(rng.profile.size))
+        return self.text.sample(rng).encode("latin-1", "replace")
 
     def owns(self, value: Value) -> bool:
         return type(value) is bytes
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        return self.text.mutate(value.decode("latin-1"), dice).encode("latin-1", "replace")
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        return self.text.mutate(value.decode("latin-1"), rng).encode("latin-1", "replace")
 
     def simpler(self, value: Value) -> Iterator[Value]:
         return (each.encode("latin-1", "replace") for each in self.text.simpler(value.decode("latin-1")))
@@ -152,11 +150,11 @@ class Bytes(Shape):
 class JsonText(Record):
     """A string that the code will parse as JSON."""
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        return json.dumps(build(parts[0], stage))
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return json.dumps(build(parts[0], guard))
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        return script.write(self.build(parts, Stage()))
+        return script.write(self.build(parts, SideEffectGuard()))
 
     def adopt(self, real: object) -> Value:
         try:

@@ -5,12 +5,12 @@ import itertools
 from dataclasses import dataclass
 from functools import partial
 
-from pathwise.solver.isolation.set_up import write_isolation
+from pathwise.solver.focal import FocalFunction
+from pathwise.solver.hermetic.needs import write_isolation
 from pathwise.solver.search.execution import Outcome
 from pathwise.solver.shapes.base import OMITTED, Node, Value
+from pathwise.solver.shapes.environment import EnvironmentVariable, Patch
 from pathwise.solver.shapes.objects import snake_case
-from pathwise.solver.shapes.world import Patch, Variable
-from pathwise.solver.target import Target
 from pathwise.solver.writing.script import Script
 
 _SHOWN_YIELDS = 5
@@ -32,22 +32,22 @@ class WrittenCall:
         )
 
 
-def _write_setting(setting: Node, outcome: Outcome, script: Script) -> None:
+def _write_environment(environment: Node, outcome: Outcome, script: Script) -> None:
     parts = [
         part
-        for part in setting.parts
+        for part in environment.parts
         if part is not OMITTED
         and not (
-            isinstance(part.shape, Patch) and part.shape.is_call and part.shape not in outcome.stage.used
+            isinstance(part.shape, Patch) and part.shape.is_call and part.shape not in outcome.guard.used
         )
     ]
-    if outcome.survey:
+    if outcome.needs:
         shapes = [part.shape for part in parts]
-        variables = {each.name for each in shapes if isinstance(each, Variable)}
+        variables = {each.name for each in shapes if isinstance(each, EnvironmentVariable)}
         patched = {
             (getattr(each.owner, "__name__", ""), each.name) for each in shapes if isinstance(each, Patch)
         }
-        write_isolation(outcome.survey, script, variables, patched)
+        write_isolation(outcome.needs, script, variables, patched)
     for part in parts:
         if line := script.write(part):
             script.lines.append(line)
@@ -77,37 +77,35 @@ def _deliver(call: str, outcome: Outcome, script: Script) -> WrittenCall:
     return WrittenCall(call)
 
 
-def write_call(target: Target, value: Node, outcome: Outcome, script: Script) -> WrittenCall:
-    setting, receiver, arguments, follow_ups = value.parts
-    _write_setting(setting, outcome, script)
-    if target.access == "constructor":
-        callee = script.name_of(target.owner)
+def write_call(focal: FocalFunction, value: Node, outcome: Outcome, script: Script) -> WrittenCall:
+    environment, receiver, arguments, follow_ups = value.parts
+    _write_environment(environment, outcome, script)
+    if focal.access == "constructor":
+        callee = script.name_of(focal.owner)
     elif receiver is None:
-        callee = script.attribute_of(target.owner, target.name) + (
-            f".{target.unwrap}" if target.unwrap else ""
-        )
+        callee = script.attribute_of(focal.owner, focal.name) + (f".{focal.unwrap}" if focal.unwrap else "")
     else:
-        subject = script.watch(snake_case(target.owner.__name__), script.write(receiver))
-        callee = f"{subject}.{target.name}"
+        subject = script.watch(snake_case(focal.owner.__name__), script.write(receiver))
+        callee = f"{subject}.{focal.name}"
     given = _write_arguments(arguments, script)
     are_by_position = partial(arguments.shape.are_by_position, arguments.parts)
 
-    match target.access:
+    match focal.access:
         case "setter":
             return WrittenCall(statements=(f"{callee} = {given[0]}",))
         case "deleter":
             return WrittenCall(statements=(f"del {callee}",))
         case "getter":
             call = callee
-        case "method" if target.name in _BUILTIN_FOR and outcome.ending == "returned":
-            call = f"{_BUILTIN_FOR[target.name]}({subject})"
-        case "method" if target.name == "__call__":
+        case "method" if focal.name in _BUILTIN_FOR and outcome.ending == "returned":
+            call = f"{_BUILTIN_FOR[focal.name]}({subject})"
+        case "method" if focal.name == "__call__":
             call = f"{subject}({', '.join(given)})"
-        case "method" if target.name == "__getitem__" and are_by_position(1):
+        case "method" if focal.name == "__getitem__" and are_by_position(1):
             call = f"{subject}[{given[0]}]"
-        case "method" if target.name == "__setitem__" and target.is_procedure and are_by_position(2):
+        case "method" if focal.name == "__setitem__" and focal.is_procedure and are_by_position(2):
             return WrittenCall(statements=(f"{subject}[{given[0]}] = {given[1]}",))
-        case "method" if target.name == "__delitem__" and target.is_procedure and are_by_position(1):
+        case "method" if focal.name == "__delitem__" and focal.is_procedure and are_by_position(1):
             return WrittenCall(statements=(f"del {subject}[{given[0]}]",))
         case _:
             call = f"{callee}({', '.join(given)})"

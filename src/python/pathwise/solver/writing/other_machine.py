@@ -21,8 +21,8 @@ from typing import Any, Self
 import pytest
 
 from pathwise import clock
-from pathwise.solver.guard import replace_os_function
-from pathwise.solver.writing.elsewhere import Conditions, nudge, reordered
+from pathwise.solver.audit import replace_os_function
+from pathwise.solver.writing.nondeterminism import Machine, nudge, reordered
 
 _SECONDS_APART = 40_000_000.5
 _INEXACT = (
@@ -43,14 +43,14 @@ def _changing_result(function: Function, change: Function) -> Function:
     @wraps(function)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
         result = function(*args, **kwargs)
-        return change(result) if Conditions.variant else result
+        return change(result) if Machine.variant else result
 
     return wrapper
 
 
 def _widened(layout: Any) -> Any:
     """A format of `struct` or `array`, with the native sizes of a 64-bit machine."""
-    is_native = Conditions.variant and type(layout) is str and not re.match(r"[<>=!]", layout)
+    is_native = Machine.variant and type(layout) is str and not re.match(r"[<>=!]", layout)
     return layout.translate(_WIDER) if is_native else layout
 
 
@@ -137,11 +137,11 @@ def _renumber_thread(patch: pytest.MonkeyPatch) -> None:
 
 
 @contextmanager
-def moved(variant: int) -> Iterator[None]:
+def as_other_machine(variant: int) -> Iterator[None]:
     """Each variant differs from this machine, and in some ways from the other variants."""
     try:
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(Conditions, "variant", variant)
+            patch.setattr(Machine, "variant", variant)
             patch.setattr(sys, "maxsize", 2**63 - 1)
             patch.setattr(sys, "platform", "linux")
             patch.setattr(

@@ -13,7 +13,7 @@ from typing import Any
 from pathwise.project import is_stand_in
 from pathwise.solver.modules import STAND_IN_HOME
 from pathwise.solver.shapes.base import Node, Value
-from pathwise.solver.stage import file_name
+from pathwise.solver.side_effects import file_name
 from pathwise.solver.writing.literals import attribute, is_name, member, quoted, scalar_literal
 
 _TAKEN = frozenset(

@@ -14,9 +14,10 @@ from types import SimpleNamespace
 from typing import Any, Literal
 from unittest.mock import NonCallableMock
 
-from pathwise.project import SCRATCH, is_stand_in
-from pathwise.solver.infer.sources import is_users
-from pathwise.solver.stage import FOLDER
+from pathwise.folders import SCRATCH
+from pathwise.project import is_stand_in
+from pathwise.solver.infer.sources import is_user_class
+from pathwise.solver.side_effects import FOLDER
 from pathwise.solver.writing.literals import (
     bracketed,
     in_scratch,
@@ -59,7 +60,7 @@ class Snapshot:
     has_inexact: bool = False
 
 
-class Photographer:
+class SnapshotBuilder:
     def __init__(self, script: Script, folder: str = FOLDER) -> None:
         self.script = script
         self.folder = folder
@@ -101,7 +102,7 @@ class Photographer:
             return Snapshot("function", literal=self._name(value) if isinstance(value, type) else None)
         if isinstance(value, list | tuple | set | frozenset | collections.deque | dict):
             shown = self._mapping(value, depth) if isinstance(value, dict) else self._collection(value, depth)
-            if any(is_users(base) and "__eq__" in vars(base) for base in kind.__mro__):
+            if any(is_user_class(base) and "__eq__" in vars(base) for base in kind.__mro__):
                 # It need not equal a plain container of the same items.
                 shown.literal = shown.sorted_literal = None
             return shown
@@ -157,7 +158,7 @@ class Photographer:
         base = set if is_set else tuple if isinstance(value, tuple) else list
         shown = Snapshot(
             "set" if is_set else "list",
-            self._name(type(value)) if is_users(type(value)) else base.__name__,
+            self._name(type(value)) if is_user_class(type(value)) else base.__name__,
             size=len(value),
         )
         if isinstance(value, frozenset | collections.deque):
@@ -211,7 +212,7 @@ class Photographer:
             digest = {} if "shake" in value.name else {".hexdigest()": self.take(value.hexdigest())}
             return Snapshot("object", parts=digest)
         shown = Snapshot("object", self._name(cls))
-        if not is_users(cls) and cls is not SimpleNamespace:
+        if not is_user_class(cls) and cls is not SimpleNamespace:
             if cls.__name__ in ("StringIO", "BytesIO") and not value.closed:
                 shown.parts[".getvalue()"] = self.take(value.getvalue(), depth + 1)
             return shown

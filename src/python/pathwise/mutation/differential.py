@@ -12,17 +12,17 @@ from pathwise.messages import Json
 from pathwise.mutation.splice import IS_MUTANT, REACHED, changed_statement, definition_at, splice
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
-from pathwise.solver import guard
-from pathwise.solver.isolation.set_up import in_force
+from pathwise.solver import audit
+from pathwise.solver.focal import FocalFunction
+from pathwise.solver.hermetic.needs import fixtures_applied
 from pathwise.solver.search.comparisons import LogComparisons, Sites
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import Node
-from pathwise.solver.stage import FOLDER, Stage
-from pathwise.solver.target import Target
-from pathwise.solver.writing.author import Draft
-from pathwise.solver.writing.rehearsal import folder_contents
+from pathwise.solver.side_effects import FOLDER, SideEffectGuard
+from pathwise.solver.writing.dry_run import folder_contents
 from pathwise.solver.writing.script import Script
-from pathwise.solver.writing.snapshot import Photographer, Snapshot
+from pathwise.solver.writing.snapshot import Snapshot, SnapshotBuilder
+from pathwise.solver.writing.writer import WrittenTest
 
 _OFFSETS = (0, 1, -1)
 _STEPS_FOR_A_TEST = 300_000
@@ -48,10 +48,10 @@ class _Capture:
         return SimpleNamespace(out=self.out.getvalue(), err=self.err.getvalue())
 
 
-class Twin(Executor):
+class DifferentialExecutor(Executor):
     def __init__(self, request: Json, project: Project, stand_ins: str) -> None:
         super().__init__(project, stand_ins)
-        self.focal: int = request["plan"]["line"]
+        self.focal_line: int = request["plan"]["line"]
         self.mutant: Json = request["mutant"]
         self.reached = False
         """Whether the last run of the original came to the changed statement."""
@@ -65,7 +65,7 @@ class Twin(Executor):
             super()._rewrite(tree, path)
             return
         other, other_sites = ast.parse(self.mutant["text"], path), Sites()
-        original, mutant = definition_at(tree, self.focal), definition_at(other, self.focal)
+        original, mutant = definition_at(tree, self.focal_line), definition_at(other, self.focal_line)
         changed = changed_statement(original, mutant)
         first_site = len(self.sites.operators)
         super()._rewrite(tree, path)
@@ -87,10 +87,10 @@ class Twin(Executor):
     def _before_call(self, subject: Any, positional: list[Any], keywords: dict[str, Any]) -> None:
         self._visible = [subject, *positional, *keywords.values()]
 
-    def _invoke(self, target: Target, value: Node, outcome: Outcome) -> None:
-        super()._invoke(target, value, outcome)
-        if outcome.stage.touched_files:
-            with guard.observing(None):
+    def _invoke(self, focal: FocalFunction, value: Node, outcome: Outcome) -> None:
+        super()._invoke(focal, value, outcome)
+        if outcome.guard.touched_files:
+            with audit.observing(None):
                 self._visible.append(folder_contents(FOLDER))
 
     def _finish(self, result: Any, outcome: Outcome) -> None:
@@ -117,10 +117,10 @@ class Twin(Executor):
             watched = entered() if kind.__name__ == "_GeneratorContextManager" else keep(result)
         super()._finish(watched, outcome)
 
-    def run(self, target: Target, value: Node) -> Outcome:
+    def run(self, focal: FocalFunction, value: Node) -> Outcome:
         self.reached, self._visible = False, []
         with redirect_stdout(io.StringIO()) as out, redirect_stderr(out):
-            outcome = super().run(target, value)
+            outcome = super().run(focal, value)
         self._visible.append(out.getvalue())
         # Both ways of a comparison are soon found, but a mutant differs only at or beside its boundary.
         outcome.comparisons += [
@@ -136,24 +136,24 @@ class Twin(Executor):
         if outcome.ending != "returned":
             kind, _, argument = outcome.error or (None, 0, None)
             return kind, argument if type(argument) in (str, int) else None
-        camera = Photographer(Script(self.project.module))
-        return tuple(_comparable(camera.take(each)) for each in self._visible)
+        snapshots = SnapshotBuilder(Script(self.project.module))
+        return tuple(_comparable(snapshots.take(each)) for each in self._visible)
 
-    def passes(self, draft: Draft) -> bool:
+    def passes(self, draft: WrittenTest) -> bool:
         capture = _Capture()
         self._allow_steps(_STEPS_FOR_A_TEST)
         try:
             with (
                 self.isolator.unisolated(),
-                Stage() as stage,
-                guard.observing(None),
-                in_force(draft.fixtures, FOLDER) as names,
+                SideEffectGuard() as guard,
+                audit.observing(None),
+                fixtures_applied(draft.fixtures, FOLDER) as names,
                 redirect_stdout(capture.out),
                 redirect_stderr(capture.err),
                 deadline.limit(_SECONDS_FOR_A_TEST),
             ):
                 exec("\n".join(draft.imports), names)
-                with guard.observing(stage):
+                with audit.observing(guard):
                     exec("\n".join(draft.body), names | {"capsys": capture})
         except BaseException:
             return False

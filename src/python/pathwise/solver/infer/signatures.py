@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import annotationlib
 
 from pathwise.solver.infer.classes import changes_state, members_of
-from pathwise.solver.infer.collaborators import intruder
+from pathwise.solver.infer.collaborators import wrong_type
 from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.docstrings import documented_type, example_calls
 from pathwise.solver.infer.reader import Signature
@@ -22,7 +22,7 @@ from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, OneOf, Shape, opti
 from pathwise.solver.shapes.objects import Arguments, Assignment, Blueprint, MethodCall, Steps
 
 if TYPE_CHECKING:
-    from pathwise.solver.infer.factory import Factory
+    from pathwise.solver.infer.factory import ShapeFactory
 
 _MUTATING_DUNDERS = ("__setitem__", "__iadd__")
 
@@ -63,7 +63,12 @@ def parameters_of(definition: Definition) -> list[Parameter]:
 
 
 def _parameter_shape(
-    factory: Factory, parameter: Parameter, view: View, names: dict[str, Any], docstring: str, absence: float
+    factory: ShapeFactory,
+    parameter: Parameter,
+    view: View,
+    names: dict[str, Any],
+    docstring: str,
+    absence: float,
 ) -> Shape:
     annotation, default = resolve(parameter.annotation, names), parameter.default
     context = Context(names, parameter.name)
@@ -82,7 +87,7 @@ def _parameter_shape(
         shape = OneOf([(factory.shape(documented, view, context), 4), (shape, 1)])
     elif annotation is not Any and _is_checked(view):
         # The code guards against a wrong type, and only a wrong type can reach that branch.
-        shape = OneOf([(shape, 4), (intruder(factory, view, context), 0)])
+        shape = OneOf([(shape, 4), (wrong_type(factory, view, context), 0)])
     return shape if default is Parameter.empty else optional(shape, absence)
 
 
@@ -93,7 +98,7 @@ def _is_checked(view: View) -> bool:
 
 
 def arguments_shape(
-    factory: Factory,
+    factory: ShapeFactory,
     parameters: list[Parameter],
     views: dict[str, View],
     names: dict[str, Any],
@@ -126,12 +131,12 @@ def views_of(signature: Signature | None) -> dict[str, View]:
     return {name: View([usage]) for name, usage in signature.parameters.items()} if signature else {}
 
 
-def _constructor(factory: Factory, cls: type, attributes: dict[str, View]) -> Arguments:
-    knowledge = factory.knowledge
+def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) -> Arguments:
+    analysis = factory.analysis
     function = plain_function(inspect.getattr_static(cls, "__init__")) or plain_function(
         inspect.getattr_static(cls, "__new__")
     )
-    definition = function and knowledge.sources.definition_of(function)
+    definition = function and analysis.sources.definition_of(function)
     if function and definition:
         parameters, names = parameters_of(definition)[1:], function.__globals__
     else:
@@ -142,7 +147,7 @@ def _constructor(factory: Factory, cls: type, attributes: dict[str, View]) -> Ar
             )
         except (ValueError, TypeError):
             parameters = []
-    views = views_of(knowledge.read_function(function, cls))
+    views = views_of(analysis.read_function(function, cls))
     for parameter in parameters:
         view = views.get(parameter.name, View())
         stored = [
@@ -156,16 +161,16 @@ def _constructor(factory: Factory, cls: type, attributes: dict[str, View]) -> Ar
     )
 
 
-def draw_up(factory: Factory, cls: type) -> Blueprint:
-    knowledge = factory.knowledge
-    members = list(members_of(knowledge, cls))
-    signatures = {name: knowledge.read_function(member, cls) for name, member, _, _ in members}
+def instance_fields(factory: ShapeFactory, cls: type) -> Blueprint:
+    analysis = factory.analysis
+    members = list(members_of(analysis, cls))
+    signatures = {name: analysis.read_function(member, cls) for name, member, _, _ in members}
     # A base class's method was read once, for whichever class came first.
     attributes = View(
-        knowledge.self_of(each)
+        analysis.self_of(each)
         for each in (
             *cls.__mro__,
-            *(kin for kin in knowledge.selves if not {kin, *kin.__mro__[1:-1]}.isdisjoint(cls.__mro__[1:-1])),
+            *(kin for kin in analysis.selves if not {kin, *kin.__mro__[1:-1]}.isdisjoint(cls.__mro__[1:-1])),
         )
     ).attributes()
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from pathwise.solver.stage import OutOfBounds
+from pathwise.solver.side_effects import SideEffectRefused
 
 _finalize: Any = weakref.finalize
 
@@ -25,7 +25,7 @@ def collecting() -> Iterator[Callable[[], None]]:
         gc.collect()
         atexit._run_exitfuncs()
         for finalizer in [each for each in _finalize._registry if each not in older]:
-            with suppress(Exception, OutOfBounds):
+            with suppress(Exception, SideEffectRefused):
                 finalizer()
 
     # Its own exit handler would run the older finalizers too.

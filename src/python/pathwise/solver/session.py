@@ -10,15 +10,16 @@ from typing import TypeVar
 
 from pathwise import project
 from pathwise.advice import explain_import_failure
+from pathwise.folders import ROOT
 from pathwise.messages import Json
-from pathwise.solver import guard
-from pathwise.solver.isolation.isolator import Isolator
-from pathwise.solver.isolation.set_up import in_force
-from pathwise.solver.modules import Edition
+from pathwise.solver import audit
+from pathwise.solver.focal import FocalFunction, find_focal
+from pathwise.solver.hermetic.isolator import Isolator
+from pathwise.solver.hermetic.needs import fixtures_applied
+from pathwise.solver.modules import InstrumentedImport
 from pathwise.solver.search.execution import Executor
-from pathwise.solver.stage import FOLDER
-from pathwise.solver.target import Target, find_target
-from pathwise.solver.writing.rehearsal import Rehearsal
+from pathwise.solver.side_effects import FOLDER
+from pathwise.solver.writing.dry_run import DryRunner
 from pathwise.stand_ins.missing import stand_in_code
 
 E = TypeVar("E", bound=Executor)
@@ -31,7 +32,7 @@ class CannotImport(Exception):
     """The message says why."""
 
 
-class Harmful(CannotImport):
+class HarmfulImport(CannotImport):
     """It can be imported here, and must not be at home."""
 
 
@@ -53,18 +54,20 @@ def opened_quietly(description: Json) -> Iterator[project.Project]:
 
 
 @contextmanager
-def imported(files: list[Json], edition: Edition, rehearsal: Rehearsal) -> Iterator[Isolator]:
+def imported(
+    files: list[Json], instrumented: InstrumentedImport, dry_runner: DryRunner
+) -> Iterator[Isolator]:
     """Imports the module under guard, and keeps the edition active."""
-    with guard.installed(), in_force(["utc_time_zone"], FOLDER), edition.active():
-        paths = [f"{project.ROOT}/{file['path']}" for file in files]
-        isolator = Isolator(paths, edition, rehearsal.here, rehearsal.elsewhere)
-        rehearsal.unisolated = isolator.unisolated
+    with audit.installed(), fixtures_applied(["utc_time_zone"], FOLDER), instrumented.active():
+        paths = [f"{ROOT}/{file['path']}" for file in files]
+        isolator = Isolator(paths, instrumented, dry_runner.plain, dry_runner.perturbed)
+        dry_runner.unisolated = isolator.unisolated
         try:
-            isolator.load(rehearsal.module)
+            isolator.load(dry_runner.module)
         except BaseException as error:
             raise CannotImport(explain_import_failure(error)) from None
         if isolator.imports.harm:
-            raise Harmful(
+            raise HarmfulImport(
                 f"Importing the file {isolator.imports.harm}, and so would any test of it on your machine. "
                 "Move that code into a function, or under `if __name__ == '__main__':`."
             )
@@ -72,18 +75,18 @@ def imported(files: list[Json], edition: Edition, rehearsal: Rehearsal) -> Itera
 
 
 @contextmanager
-def workshop(
+def open_session(
     request: Json, make_executor: Callable[[project.Project, str], E]
-) -> Iterator[tuple[E, Target, Rehearsal]]:
+) -> Iterator[tuple[E, FocalFunction, DryRunner]]:
     """Raises `CannotImport`, or `Unreachable`. The budget is for the search, so all importing comes first."""
     files = request["project"]["files"]
     with opened_quietly(request["project"]) as opened:
         stand_ins = stand_in_code(files, opened.module)
         executor = make_executor(opened, stand_ins)
         executor.sites.weighs_last = bool(request["plan"].get("alphabet"))
-        rehearsal = Rehearsal(opened.module, stand_ins, [file["text"] for file in files])
-        with imported(files, executor.edition, rehearsal) as executor.isolator:
-            target = find_target(sys.modules[opened.module], request["plan"]["line"])
+        dry_runner = DryRunner(opened.module, stand_ins, [file["text"] for file in files])
+        with imported(files, executor.instrumented, dry_runner) as executor.isolator:
+            focal = find_focal(sys.modules[opened.module], request["plan"]["line"])
             with executor.isolator.searching():
                 sys.setrecursionlimit(_RECURSION_LIMIT)
-                yield executor, target, rehearsal
+                yield executor, focal, dry_runner

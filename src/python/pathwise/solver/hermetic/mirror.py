@@ -6,10 +6,10 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from pathwise.solver import guard
+from pathwise.solver import audit
+from pathwise.solver.hermetic.overrides import Overrides, real_folders, scratch_name
 from pathwise.solver.infer.sources import path_of
-from pathwise.solver.isolation.pins import Pins, real_folders, scratch_name
-from pathwise.solver.stage import Stage, is_within
+from pathwise.solver.side_effects import SideEffectGuard, is_within
 from pathwise.solver.writing.literals import in_scratch, quoted
 from pathwise.solver.writing.script import Script
 
@@ -29,39 +29,39 @@ class Copy(NamedTuple):
         script.lines.append(f"{script.name_of(shutil)}.copyfile({original}, {in_scratch(name)})")
 
 
-def make_folder(stage: Stage, name: str) -> None:
-    path = Path(stage.folder, name)
+def make_folder(guard: SideEffectGuard, name: str) -> None:
+    path = Path(guard.folder, name)
     is_blocked = any(os.path.lexists(each) and not each.is_dir() for each in path.parents)
     if not is_blocked and not os.path.lexists(path):
         path.mkdir(parents=True)
-        stage.supplied.append((name, Folder()))
+        guard.supplied.append((name, Folder()))
 
 
 class Mirror:
-    def __init__(self, pins: Pins) -> None:
-        self.pins = pins
+    def __init__(self, overrides: Overrides) -> None:
+        self.overrides = overrides
 
-    def __call__(self, stage: Stage, given: str, access: guard.Access) -> bool:
+    def __call__(self, guard: SideEffectGuard, given: str, access: audit.Access) -> bool:
         if not os.path.isabs(given):
             return False
-        name = os.path.relpath(given, stage.folder)
+        name = os.path.relpath(given, guard.folder)
         parent = os.path.dirname(name) or "."
         originals = [os.path.join(each, name) for each in real_folders()]
-        for place in (each for pin in self.pins.all for each in pin.places):
+        for place in (each for override in self.overrides.all for each in override.places):
             target = scratch_name(place)
             # The folder of an absolute path is taken to exist, as /var/log does.
             if is_within(name, target) and place == f"/{target}":
-                make_folder(stage, os.path.dirname(target) or ".")
+                make_folder(guard, os.path.dirname(target) or ".")
                 if name != target:
-                    make_folder(stage, target)
+                    make_folder(guard, target)
         if any(os.path.isdir(os.path.dirname(each)) for each in originals):
-            make_folder(stage, parent)
+            make_folder(guard, parent)
         if any(map(os.path.isdir, originals)):
-            make_folder(stage, name)
+            make_folder(guard, name)
             return True
-        original = next((each for each in originals if each in self.pins.imports.project_files), None)
+        original = next((each for each in originals if each in self.overrides.imports.project_files), None)
         if original is None or not os.path.isdir(os.path.dirname(given)):
             return False
         shutil.copyfile(original, given)
-        stage.supplied.append((name, Copy(original)))
+        guard.supplied.append((name, Copy(original)))
         return True

@@ -27,13 +27,13 @@ _ERRNO_ON_LINUX = {
 }
 
 
-class Conditions:
+class Machine:
     variant = 0
 
 
 def reordered(items: list[Any]) -> list[Any]:
     """Each item comes first in some variant, if the set is small."""
-    turn = Conditions.variant
+    turn = Machine.variant
     if not items or not turn:
         return items
     at = turn // 2 % len(items)
@@ -58,11 +58,11 @@ class _FrozenSet(frozenset[Any]):
         return iter(reordered(list(super().__iter__())))
 
 
-def unsettle(value: Any) -> Any:
+def with_other_order(value: Any) -> Any:
     return _Set(value) if type(value) is set else _FrozenSet(value) if type(value) is frozenset else value
 
 
-class Unsettle(ast.NodeTransformer):
+class InjectNondeterminism(ast.NodeTransformer):
     """Puts a hook around each expression that might give a set, a hash, a power or a number of the system's."""
 
     def _wrap(self, node: ast.expr) -> ast.AST:
@@ -126,7 +126,7 @@ class Unsettle(ast.NodeTransformer):
 
 
 def _scramble(number: Any) -> Any:
-    return number * 1_000_003 + Conditions.variant * 7919 if type(number) is int else number
+    return number * 1_000_003 + Machine.variant * 7919 if type(number) is int else number
 
 
 def _umask(mode: Any) -> Any:
@@ -164,10 +164,16 @@ def nudge(number: Any) -> Any:
     if type(number) is complex:
         return complex(nudge(number.real), nudge(number.imag))
     if type(number) is float and math.isfinite(number) and is_inexact(number) and not number.is_integer():
-        return math.nextafter(number, math.inf if Conditions.variant % 2 else -math.inf)
+        return math.nextafter(number, math.inf if Machine.variant % 2 else -math.inf)
     return number
 
 
 def install_hooks() -> None:
-    hooks = {"unsettle": unsettle, "scramble": _scramble, "umask": _umask, "errno": _renumber, "nudge": nudge}
+    hooks = {
+        "unsettle": with_other_order,
+        "scramble": _scramble,
+        "umask": _umask,
+        "errno": _renumber,
+        "nudge": nudge,
+    }
     vars(builtins).update({f"@{name}": function for name, function in hooks.items()})

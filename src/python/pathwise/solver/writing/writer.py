@@ -4,15 +4,15 @@ import ast
 import re
 from dataclasses import dataclass
 
-from pathwise.solver.isolation.set_up import FIXTURES, definitions
+from pathwise.solver.focal import FocalFunction
+from pathwise.solver.hermetic.needs import FIXTURES, definitions
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import Node
 from pathwise.solver.shapes.objects import snake_case
-from pathwise.solver.target import Target
 from pathwise.solver.writing.assertions import assertions, changes
 from pathwise.solver.writing.call import WrittenCall, write_call
+from pathwise.solver.writing.dry_run import DryRunner, NotIsolated, Observation
 from pathwise.solver.writing.literals import in_scratch
-from pathwise.solver.writing.rehearsal import Observation, Refused, Rehearsal
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Snapshot
 
@@ -22,7 +22,7 @@ _PATH_OF_THE_SANDBOX = re.compile(r"/tmp/pathwise|/home/pathwise")
 
 
 @dataclass
-class Draft:
+class WrittenTest:
     behaviour: str
     fixtures: list[str]
     imports: list[str]
@@ -140,37 +140,37 @@ def _expecting_result(
     ]
 
 
-class Author:
-    def __init__(self, target: Target, executor: Executor, rehearsal: Rehearsal) -> None:
+class Writer:
+    def __init__(self, focal: FocalFunction, executor: Executor, dry_runner: DryRunner) -> None:
         self.executor = executor
-        self.target = target
-        self.module = rehearsal.module
-        self.rehearsal = rehearsal
+        self.focal = focal
+        self.module = dry_runner.module
+        self.dry_runner = dry_runner
 
     def describe(self, value: Node, outcome: Outcome) -> str:
         """The call alone, for a message."""
         script = Script(self.module, frozenset())
-        write_call(self.target, value, outcome, script)
+        write_call(self.focal, value, outcome, script)
         script = Script(self.module, frozenset(script.watched))
-        return "; ".join(write_call(self.target, value, outcome, script).lines(keeps_result=False))
+        return "; ".join(write_call(self.focal, value, outcome, script).lines(keeps_result=False))
 
-    def _rehearse(self, value: Node, outcome: Outcome) -> tuple[Script, list[Observation]]:
+    def _dry_run(self, value: Node, outcome: Outcome) -> tuple[Script, list[Observation]]:
         trial = Script(self.module)
         try:
-            return trial, self.rehearsal.observe(trial, write_call(self.target, value, outcome, trial))
-        except Refused:
-            if outcome.stage.touched_files:
+            return trial, self.dry_runner.observe(trial, write_call(self.focal, value, outcome, trial))
+        except NotIsolated:
+            if outcome.guard.touched_files:
                 raise
         # A cache that the search has filled can hide the use of a file from the survey.
-        outcome.stage.touched_files = True
-        return self._rehearse(value, outcome)
+        outcome.guard.touched_files = True
+        return self._dry_run(value, outcome)
 
-    def write(self, value: Node) -> Draft | None:
+    def write(self, value: Node) -> WrittenTest | None:
         """Nothing if the call does not end the same way every time. Raises `Refused` if it cannot be isolated."""
-        outcome = self.executor.survey(self.target, value)
+        outcome = self.executor.run_with_needs(self.focal, value)
         if outcome.ending in ("invalid", "endless"):
             return None
-        trial, runs = self._rehearse(value, outcome)
+        trial, runs = self._dry_run(value, outcome)
         errors = [run.error for run in runs if run.error]
         expected = 0 if outcome.ending == "returned" else len(runs)
         if len(errors) != expected or len({each.type_name for each in errors}) > 1:
@@ -179,12 +179,12 @@ class Author:
         # A call to a double is worth asserting only where nothing else shows what happened.
         with_doubles = not errors and runs[0].result.literal == "None"
         effects = {} if errors else _effects(trial, runs, with_doubles)
-        is_idle = with_doubles and not effects and self.target.is_procedure and not _output(trial, runs)
+        is_idle = with_doubles and not effects and self.focal.is_procedure and not _output(trial, runs)
         named = {*(_unchanged(trial, runs) if is_idle else effects), runs[0].same_as}
-        if self.target.access in ("setter", "deleter"):
+        if self.focal.access in ("setter", "deleter"):
             named |= set(trial.watched)
         script = Script(self.module, frozenset(trial.watched.keys() - named))
-        call = write_call(self.target, value, outcome, script)
+        call = write_call(self.focal, value, outcome, script)
         if errors:
             checks = _expecting_error(call, errors, outcome.ending == "raised")
             behaviour = f"raises_{snake_case((errors[0].type_name or '').rpartition('.')[2])}"
@@ -192,7 +192,7 @@ class Author:
             effects = _unchanged(script, runs) if is_idle else _effects(script, runs, with_doubles)
             changed = [line for lines in effects.values() for line in lines]
             printed, files = _output(script, runs), _files(runs)
-            has_effects = self.target.is_procedure and bool(changed or printed or files)
+            has_effects = self.focal.is_procedure and bool(changed or printed or files)
             checks = _expecting_result(call, script, runs, has_effects)
             behaviour = _words_for(runs[0].result, checks[-1])
             if runs[0].result.literal == "None" and has_effects:
@@ -218,7 +218,7 @@ class Author:
         fixtures += [
             name for name in script.fixtures if name not in FIXTURES and re.search(rf"\b{name}\b", code)
         ]
-        return Draft(behaviour, fixtures, list(dict.fromkeys([*imports, *definitions(fixtures)])), body)
+        return WrittenTest(behaviour, fixtures, list(dict.fromkeys([*imports, *definitions(fixtures)])), body)
 
 
 def _needed(imports: list[str], body: list[str]) -> list[str]:

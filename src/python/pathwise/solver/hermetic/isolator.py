@@ -9,15 +9,16 @@ from types import FrameType
 from unittest.mock import patch
 
 from pathwise import clock, deadline
-from pathwise.project import ROOT, TEMPORARY, own_modules
-from pathwise.solver import guard
-from pathwise.solver.isolation import leftovers
-from pathwise.solver.isolation.importing import ImportLog
-from pathwise.solver.isolation.mirror import Mirror
-from pathwise.solver.isolation.pins import Pins
-from pathwise.solver.isolation.set_up import Survey, in_force
-from pathwise.solver.modules import Edition, as_written
-from pathwise.solver.stage import FOLDER, OutOfBounds, Stage, clear_folder, is_within
+from pathwise.folders import ROOT, TEMPORARY
+from pathwise.project import own_modules
+from pathwise.solver import audit
+from pathwise.solver.hermetic import finalizers
+from pathwise.solver.hermetic.importing import ImportLog
+from pathwise.solver.hermetic.mirror import Mirror
+from pathwise.solver.hermetic.needs import Needs, fixtures_applied
+from pathwise.solver.hermetic.overrides import Overrides
+from pathwise.solver.modules import InstrumentedImport, as_written
+from pathwise.solver.side_effects import FOLDER, SideEffectGuard, SideEffectRefused, clear_folder, is_within
 
 _EXIT_SECONDS = 2
 
@@ -28,10 +29,16 @@ def _module_at(path: str) -> str:
 
 
 class Isolator:
-    def __init__(self, project_files: list[str], search: Edition, here: Edition, elsewhere: Edition) -> None:
+    def __init__(
+        self,
+        project_files: list[str],
+        search: InstrumentedImport,
+        plain: InstrumentedImport,
+        perturbed: InstrumentedImport,
+    ) -> None:
         self.imports = ImportLog(project_files)
-        self.pins = Pins(self.imports)
-        self._editions = search, here, elsewhere
+        self.overrides = Overrides(self.imports)
+        self._instrumented = search, plain, perturbed
         self._environment = dict(os.environ)
         """As a test finds it, before its fixtures."""
         self._set_by_imports: dict[str, str] = {}
@@ -42,38 +49,40 @@ class Isolator:
 
     def load(self, module: str) -> None:
         """Call it while the search's edition is active."""
-        search, *others = self._editions
-        with guard.observing(self.imports):
+        search, *others = self._instrumented
+        with audit.observing(self.imports):
             search.load(module)
-            before = leftovers.count()
-            for edition in others:
-                with edition.active():
-                    edition.load(module)
-        if leftovers.count() > before:
+            before = finalizers.count()
+            for instrumented in others:
+                with instrumented.active():
+                    instrumented.load(module)
+        if finalizers.count() > before:
             self._watch_exit(module)
 
     def _watch_exit(self, module: str) -> None:
         """It takes an import of its own, since an exit handler may close what the search needs."""
-        spare = Edition(as_written, self._editions[0].stand_ins, is_pure=True)
-        with spare.active(), leftovers.collecting() as run_leftovers, guard.observing(self.imports):
+        spare = InstrumentedImport(as_written, self._instrumented[0].stand_ins, is_pure=True)
+        with spare.active(), finalizers.collecting() as run_finalizers, audit.observing(self.imports):
             spare.load(module)
             with chdir(sys.path[0]), deadline.limit(_EXIT_SECONDS), self.imports.exiting():
-                run_leftovers()
+                run_finalizers()
 
-    def _find_pins(self) -> None:
-        self.pins.find(own_modules(), self._editions[-1].modules)
-        self._mirror = Mirror(self.pins) if any(pin.places for pin in self.pins.all) else None
+    def _find_overrides(self) -> None:
+        self.overrides.find(own_modules(), self._instrumented[-1].modules)
+        self._mirror = (
+            Mirror(self.overrides) if any(override.places for override in self.overrides.all) else None
+        )
 
     @contextmanager
     def searching(self) -> Iterator[None]:
         self._set_by_imports = dict(os.environ.items() - self._environment.items())
         self._environment = dict(os.environ)
-        self._find_pins()
-        self._editions[0].before_import = self._put_off_import
+        self._find_overrides()
+        self._instrumented[0].before_import = self._put_off_import
         clear_folder()
         with (
             patch.dict(os.environ, self._set_by_imports | {"TZ": "UTC"}, clear=True),
-            in_force(["scratch_folders"], FOLDER),
+            fixtures_applied(["scratch_folders"], FOLDER),
         ):
             yield
 
@@ -89,12 +98,12 @@ class Isolator:
 
     def _put_off_import(self, path: str) -> None:
         """At home another test may have imported the module already, and with the real folders."""
-        stage = guard.observer
-        if isinstance(stage, Stage) and path not in self._harm_by_import:
+        guard = audit.observer
+        if isinstance(guard, SideEffectGuard) and path not in self._harm_by_import:
             self._late_import = path
-            raise OutOfBounds
-        if isinstance(stage, Stage) and (harm := self._harm_by_import[path]):
-            stage.refuse(f"imports a module that {harm}")
+            raise SideEffectRefused
+        if isinstance(guard, SideEffectGuard) and (harm := self._harm_by_import[path]):
+            guard.refuse(f"imports a module that {harm}")
 
     def _import_late(self, path: str) -> None:
         before, self.imports.harm = own_modules(), None
@@ -107,35 +116,35 @@ class Isolator:
                 del sys.modules[name]
                 getattr(before.get(parent), "__dict__", {}).pop(child, None)
 
-    def prepare(self, stage: Stage) -> None:
-        for pin in self.pins.all:
-            pin.apply(stage)
+    def prepare(self, guard: SideEffectGuard) -> None:
+        for override in self.overrides.all:
+            override.apply(guard)
         if self._mirror:
-            stage.suppliers.append(self._mirror)
+            guard.suppliers.append(self._mirror)
 
-    def adapt(self, stage: Stage) -> bool:
+    def adapt(self, guard: SideEffectGuard) -> bool:
         """Learns from a run. Says whether it is worth running again."""
         if path := self._late_import:
             self._late_import = None
             self._import_late(path)
-        elif not (stage.outside and self.pins.learn(stage.outside)):
+        elif not (guard.outside and self.overrides.learn(guard.outside)):
             return False
-        self._find_pins()
+        self._find_overrides()
         return True
 
     @contextmanager
-    def surveying(self) -> Iterator[Survey]:
+    def recording_needs(self) -> Iterator[Needs]:
         """Watches one run more closely than the search can afford to. The caller adds the run's stage."""
-        survey = Survey(self.pins.all, self._set_by_imports)
+        needs = Needs(self.overrides.all, self._set_by_imports)
 
         def note(frame: FrameType, event: str, _: object) -> None:
-            if event == "call" and guard.is_users(frame):
-                survey.ran[frame.f_code] = frame.f_globals
+            if event == "call" and audit.is_user_frame(frame):
+                needs.ran[frame.f_code] = frame.f_globals
 
         reads = clock.host.zoneReads()
         sys.setprofile(note)
         try:
-            yield survey
+            yield needs
         finally:
             sys.setprofile(None)
-        survey.reads_local_time = clock.host.zoneReads() > reads
+        needs.reads_local_time = clock.host.zoneReads() > reads

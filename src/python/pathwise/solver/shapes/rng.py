@@ -30,7 +30,7 @@ class Constants:
 
 
 @dataclass(frozen=True, slots=True)
-class Theme:
+class SizeProfile:
     """Lists of one length, rows of one width, and numbers that can index them."""
 
     size: int
@@ -49,13 +49,13 @@ _OBJECTS_PER_INPUT = 12
 _ALPHABETS = ("ab", "ab", "abc", "abcde", "01", "0123456789", "aA1 ", "abAB", string.ascii_lowercase)
 
 
-class Dice:
+class Rng:
     def __init__(self, seed: int, constants: Constants) -> None:
         self.random = random.Random(seed).random
         self.constants = constants
         self.stalled = False
         """Set when ordinary inputs have stopped helping, and odder ones are allowed."""
-        self.theme = self.new_theme()
+        self.profile = self.new_profile()
         self.begin()
 
     def begin(self) -> None:
@@ -77,9 +77,9 @@ class Dice:
         return items[int(self.random() * len(items))]
 
     def regular(self) -> bool:
-        return self.random() < self.theme.regularity
+        return self.random() < self.profile.regularity
 
-    def new_theme(self) -> Theme:
+    def new_profile(self) -> SizeProfile:
         size = self.pick(_LARGE_SIZES if self.stalled else _SIZES)
         if self.stalled and self.chance(0.15):
             size = self.pick([each for each in self.constants.ints if 2 < each <= 12] or _SIZES)
@@ -104,7 +104,7 @@ class Dice:
         )
         width = self.pick((size, size, size, 2, 2, 3, self.between(1, 5)))
         text_length = self.pick((1, size, size, width, self.between(1, 4), self.between(3, 10)))
-        return Theme(
+        return SizeProfile(
             size, width, text_length, low, high, self._alphabet(), self.pick((1.0, 1.0, 0.9, 0.6, 0.2))
         )
 

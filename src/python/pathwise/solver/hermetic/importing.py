@@ -11,9 +11,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pathwise.project import ROOT
-from pathwise.solver import guard
-from pathwise.solver.stage import is_within
+from pathwise.folders import ROOT
+from pathwise.solver import audit
+from pathwise.solver.side_effects import is_within
 from pathwise.syntax import room_for_deep_trees
 
 _OF_THE_PLATFORM = frozenset("platform os.name uname cpu_count process_cpu_count".split())
@@ -100,7 +100,7 @@ def outline_of(path: str) -> Outline:
     return _outline(Path(path).read_bytes())
 
 
-class ImportLog(guard.Observer):
+class ImportLog(audit.Observer):
     """Every test imports the files, and no fixture is in force by then."""
 
     def __init__(self, project_files: Iterable[str]) -> None:
@@ -113,9 +113,9 @@ class ImportLog(guard.Observer):
 
     def _running(self) -> Iterator[Statement]:
         """The statement of the innermost module that is being imported."""
-        for frame in guard.callers():
-            if guard.is_users(frame) and not frame.f_code.co_flags & inspect.CO_NEWLOCALS:
-                with guard.observing(None):
+        for frame in audit.callers():
+            if audit.is_user_frame(frame) and not frame.f_code.co_flags & inspect.CO_NEWLOCALS:
+                with audit.observing(None):
                     statements = outline_of(frame.f_code.co_filename).statements
                 yield from (each for each in statements if frame.f_lineno in each.lines)
                 return
@@ -123,8 +123,8 @@ class ImportLog(guard.Observer):
     def _may_remove(self) -> bool:
         """What it looks for is seldom here, so the removal itself would not be seen."""
         mentioned = [statement.mentioned for statement in self._running()]
-        for frame in guard.callers():
-            if guard.is_users(frame) and frame.f_code.co_flags & inspect.CO_NEWLOCALS:
+        for frame in audit.callers():
+            if audit.is_user_frame(frame) and frame.f_code.co_flags & inspect.CO_NEWLOCALS:
                 names = frozenset(frame.f_code.co_names)
                 mentioned.append(names | {"os.remove"} if {"os", "remove"} <= names else names)
         return any(names & _REMOVERS for names in mentioned)
@@ -140,13 +140,13 @@ class ImportLog(guard.Observer):
     def _do_harm(self, deed: str) -> None:
         if self._is_exiting:
             self.harm = self.harm or f"{deed} when Python exits"
-        frame = next(filter(guard.is_users, guard.callers()), None)
+        frame = next(filter(audit.is_user_frame, audit.callers()), None)
         if frame and not self.harm:
             self.harm = f"{deed} ({os.path.relpath(frame.f_code.co_filename, ROOT)}, line {frame.f_lineno})"
 
-    def on_path(self, name: str, access: guard.Access) -> None:
+    def on_path(self, name: str, access: audit.Access) -> None:
         place = os.path.abspath(name)
-        if guard.is_bookkeeping() or any(is_within(place, each) for each in self._temporary):
+        if audit.is_bookkeeping() or any(is_within(place, each) for each in self._temporary):
             return
         shown = os.path.basename(place)
         if access == "destroy":
@@ -156,7 +156,7 @@ class ImportLog(guard.Observer):
             if self._may_remove():
                 self._do_harm(f"may remove {shown}")
 
-    def _is_ours(self, place: str, access: guard.Access) -> bool:
+    def _is_ours(self, place: str, access: audit.Access) -> bool:
         """Whether the answer is the same on any machine that has the project."""
         return access != "list" and any(is_within(each, place) for each in self.project_files)
 
@@ -173,7 +173,7 @@ class ImportLog(guard.Observer):
     def on_command_line(self) -> None:
         self._dependent.update(self._running())
 
-    def on_statement(self, database: str, opener: guard.Observer, sql: str) -> None:
+    def on_statement(self, database: str, opener: audit.Observer, sql: str) -> None:
         if _CHANGES_ROWS.match(sql):
             self._do_harm(f"changes the database {os.path.basename(database)}")
 

@@ -9,33 +9,33 @@ from typing import Any
 
 from pathwise.solver.infer import collaborators, strings
 from pathwise.solver.infer.context import Context
-from pathwise.solver.infer.factory import Factory
-from pathwise.solver.infer.outside import Place
+from pathwise.solver.infer.external import Place
+from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.usage import OPENED, RETURNED, View
 from pathwise.solver.shapes.base import UNFIT, Exactly, OneOf, Shape, optional
-from pathwise.solver.shapes.doubles import Responder
-from pathwise.solver.shapes.numbers import Int, Moment
-from pathwise.solver.shapes.objects import Converted
-from pathwise.solver.shapes.world import (
+from pathwise.solver.shapes.doubles import Stub
+from pathwise.solver.shapes.environment import (
+    EnvironmentVariable,
+    FakeClock,
     FileSystemEntry,
-    Frozen,
-    Initially,
+    FoundFiles,
+    FrozenDate,
+    ModuleVariable,
     NamedFile,
     Patch,
     Seed,
-    Surroundings,
-    Ticking,
-    Variable,
 )
+from pathwise.solver.shapes.numbers import Int, Moment
+from pathwise.solver.shapes.objects import Constructed
 
 _TEXT_FROM_OUTSIDE = ("input", "getpass", "getlogin", "getuser", "gethostname", "system", "machine")
 
 
-def _state_shape(factory: Factory, owner: Any, name: str, view: View) -> Shape | None:
+def _state_shape(factory: ShapeFactory, owner: Any, name: str, view: View) -> Shape | None:
     context = Context({}, name, 1)
     if owner is sys:
         if name == "stdin":
-            return Converted(io.StringIO, strings.file_content(factory, view, context))
+            return Constructed(io.StringIO, strings.file_content(factory, view, context))
         return (
             factory.shape(list[str], view, context)
             if name == "argv"
@@ -46,29 +46,29 @@ def _state_shape(factory: Factory, owner: Any, name: str, view: View) -> Shape |
         return None
     shape = factory.shape(Any if initial is None else type(initial), view, context)
     start = shape.adopt(initial)
-    return None if start is UNFIT or len(repr(initial)) > 200 else Initially(start, shape)
+    return None if start is UNFIT or len(repr(initial)) > 200 else ModuleVariable(start, shape)
 
 
-def setting_shapes(factory: Factory, own_state: set[Place]) -> list[Shape]:
+def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Shape]:
     """Each is either left out or, once built, in force until its stage is left.
 
     `own_state` is what the focal function itself reads. A counter that only a constructor bumps is left alone.
     """
-    outside, context = factory.knowledge.outside, Context({}, depth=1)
+    external, context = factory.analysis.external, Context({}, depth=1)
     found: list[Shape] = [
-        Variable(name, strings.text_shape(View([usage]), context))
-        for name, usage in outside.variables.items()
+        EnvironmentVariable(name, strings.text_shape(View([usage]), context))
+        for name, usage in external.variables.items()
     ]
     found += [
         optional(NamedFile(name, strings.file_content(factory, View([usage]).role(OPENED), context)))
-        for name, usage in outside.files.items()
+        for name, usage in external.files.items()
     ]
-    if outside.looks_for_files:
+    if external.looks_for_files:
         content = OneOf(
             [(Exactly(""), 1), (strings.plain_string(factory, View(), context), 1), (Exactly("{}"), 1)]
         )
-        found.append(Surroundings(FileSystemEntry(content, strings.suffixes_in(factory), as_text=False)))
-    for (owner, name), usage in list(outside.calls.items()):
+        found.append(FoundFiles(FileSystemEntry(content, strings.suffixes_in(factory), as_text=False)))
+    for (owner, name), usage in list(external.calls.items()):
         gives_text = name in _TEXT_FROM_OUTSIDE and (
             owner is builtins or owner.__name__ != "os" or name == "getlogin"
         )
@@ -76,36 +76,36 @@ def setting_shapes(factory: Factory, own_state: set[Place]) -> list[Shape]:
             Patch(
                 owner,
                 name,
-                collaborators.responder(factory, View([usage]), context, str if gives_text else Any),
+                collaborators.stub(factory, View([usage]), context, str if gives_text else Any),
                 is_call=True,
             )
         )
-    for (owner, name), usage in list(outside.stand_ins.items()):
+    for (owner, name), usage in list(external.stand_ins.items()):
         view = View([usage])
         double = collaborators.double(factory, view, context._replace(name=name))
         result = view.role(RETURNED)
         patch = Patch(owner, name, double, is_call=bool(result.usages))
         # A bare stand-in serves for a logger, but what the code looks into deserves a real value.
         found.append(patch if result.attributes() else optional(patch, 0.5))
-    for (owner, name), usage in list(outside.state.items()):
+    for (owner, name), usage in list(external.state.items()):
         is_idle_counter = (owner, name) not in own_state and type(getattr(owner, name)) is int
         if not is_idle_counter and (shape := _state_shape(factory, owner, name, View([usage]))):
             found.append(Patch(owner, name, shape, is_call=False, is_state=owner is not sys))
-    for owner, name in outside.clocks:
-        found.append(Patch(owner, name, Ticking([Int([1000]), Int()]), is_call=True))
-    for (owner, name), readers in outside.calendars.items():
+    for owner, name in external.clocks:
+        found.append(Patch(owner, name, FakeClock([Int([1000]), Int()]), is_call=True))
+    for (owner, name), readers in external.calendars.items():
         cls = getattr(owner, name)
         found.append(
             Patch(
                 owner,
                 name,
-                Frozen(cls, Moment(datetime if issubclass(cls, datetime) else cls), readers),
+                FrozenDate(cls, Moment(datetime if issubclass(cls, datetime) else cls), readers),
                 is_call=False,
             )
         )
     # Pyodide cannot make a socket or a device, so the question is answered instead.
     found += [
-        optional(Patch(Path, name, Responder(Exactly(True), is_plain=True), is_call=True), 8)
-        for name in outside.special_files
+        optional(Patch(Path, name, Stub(Exactly(True), is_plain=True), is_call=True), 8)
+        for name in external.special_files
     ]
-    return [*found, Seed([Int()])] if outside.uses_random else found
+    return [*found, Seed([Int()])] if external.uses_random else found

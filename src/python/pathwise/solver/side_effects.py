@@ -6,15 +6,14 @@ a limit of the sandbox, is refused.
 
 import logging
 import os
-import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pathwise import limits
-from pathwise.project import HOME, ROOT, SCRATCH
-from pathwise.solver import guard
+from pathwise import folders, limits
+from pathwise.folders import HOME, ROOT, SCRATCH
+from pathwise.solver import audit
 
 FOLDER = f"{SCRATCH}/solver"
 
@@ -22,11 +21,11 @@ _LIBRARY = ("/lib/python", "/lib/packages.zip", "/lib/pathwise.zip")
 _REMOVALS = frozenset(("os.rmdir", "os.rename", "shutil.rmtree", "shutil.move"))
 _MISSING = object()
 
-Supplier = Callable[["Stage", str, guard.Access], object]
+Supplier = Callable[["SideEffectGuard", str, audit.Access], object]
 """May make a file that the code is about to look for, and gives something true if it has."""
 
 
-class OutOfBounds(BaseException):
+class SideEffectRefused(BaseException):
     pass
 
 
@@ -39,7 +38,7 @@ def _log_handlers() -> dict[logging.Logger, list[logging.Handler]]:
     return {each: each.handlers[:] for each in loggers if isinstance(each, logging.Logger) and each.handlers}
 
 
-class Stage(guard.Observer):
+class SideEffectGuard(audit.Observer):
     def __init__(self, folder: str = FOLDER) -> None:
         self.folder = folder
         self.undo: list[Callable[[], object]] = []
@@ -65,13 +64,13 @@ class Stage(guard.Observer):
         self.outside: str | None = None
         """The place that it was refused for."""
 
-    def __enter__(self) -> "Stage":
+    def __enter__(self) -> "SideEffectGuard":
         self._handlers = _log_handlers()
-        guard.observer = self
+        audit.observer = self
         return self
 
     def __exit__(self, *_: object) -> None:
-        guard.observer = None
+        audit.observer = None
         while self.undo:
             self.undo.pop()()
         self._restore_log_handlers()
@@ -103,22 +102,22 @@ class Stage(guard.Observer):
 
     def refuse(self, reason: str) -> None:
         self.meet_limit(reason)
-        raise OutOfBounds
+        raise SideEffectRefused
 
-    def on_path(self, name: str, access: guard.Access) -> None:
+    def on_path(self, name: str, access: audit.Access) -> None:
         place = os.path.abspath(name)
         if is_within(place, self.folder):
             self._enter_folder(name, place, access)
         elif access in ("create", "destroy"):
             self._refuse_place("changes", name, place)
-        elif not (place.startswith(_LIBRARY) or guard.is_bookkeeping()):
+        elif not (place.startswith(_LIBRARY) or audit.is_bookkeeping()):
             # The project's own files are there at home too, but other files lie among them.
             is_known = is_within(self.folder, place) or (is_within(place, ROOT) and os.path.exists(place))
             if not is_known or access == "list":
                 self._refuse_place("looks at", name, place)
             self.touched_files = True
 
-    def _enter_folder(self, name: str, place: str, access: guard.Access) -> None:
+    def _enter_folder(self, name: str, place: str, access: audit.Access) -> None:
         if len(os.fsencode(max(name.split("/"), key=len))) > 140:
             self.refuse("uses a file name that is too long for some systems")
         self.touched_files = True
@@ -175,7 +174,7 @@ class Stage(guard.Observer):
     def on_command_line(self) -> None:
         self.reads_command_line = True
 
-    def on_statement(self, database: str, opener: guard.Observer, sql: str) -> None:
+    def on_statement(self, database: str, opener: audit.Observer, sql: str) -> None:
         if opener is not self:
             self.meet_limit(f"uses a connection to {os.path.basename(database)} that is already open")
 
@@ -193,6 +192,5 @@ def file_name(number: int, suffix: str) -> str:
 
 def clear_folder(folder: str = FOLDER) -> None:
     os.chdir("/")
-    shutil.rmtree(folder, ignore_errors=True)
-    os.makedirs(folder, exist_ok=True)
+    folders.empty(folder)
     os.chdir(folder)

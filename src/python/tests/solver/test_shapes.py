@@ -9,28 +9,30 @@ import pytest
 
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.docstrings import documented_type, example_calls
-from pathwise.solver.infer.factory import Factory
-from pathwise.solver.infer.reader import Knowledge
+from pathwise.solver.infer.factory import ShapeFactory
+from pathwise.solver.infer.reader import UsageAnalysis
 from pathwise.solver.infer.usage import View
 from pathwise.solver.search.shrink import shrink
 from pathwise.solver.shapes.base import build
-from pathwise.solver.shapes.containers import Row
-from pathwise.solver.shapes.dice import Constants, Dice
+from pathwise.solver.shapes.containers import TupleOf
 from pathwise.solver.shapes.regex import sample_match
-from pathwise.solver.stage import Stage
+from pathwise.solver.shapes.rng import Constants, Rng
+from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.script import Script
+
+pytestmark = pytest.mark.pyodide
 
 
 def shape_of(annotation):
-    return Factory(Knowledge(), []).shape(annotation, View(), Context({}))
+    return ShapeFactory(UsageAnalysis(), []).shape(annotation, View(), Context({}))
 
 
 def values_of(shape, count=150):
-    dice = Dice(1, Constants(ints=[7], strings=["\"'\\\n"], characters='é"\\'))
+    rng = Rng(1, Constants(ints=[7], strings=["\"'\\\n"], characters='é"\\'))
     for _ in range(count):
-        dice.theme = dice.new_theme()
-        value = shape.sample(dice)
-        yield from (value, shape.mutate(value, dice), *list(shape.simpler(value))[:3])
+        rng.profile = rng.new_profile()
+        value = shape.sample(rng)
+        yield from (value, shape.mutate(value, rng), *list(shape.simpler(value))[:3])
 
 
 @pytest.mark.parametrize(
@@ -51,12 +53,12 @@ def test_a_value_as_written_equals_the_value_as_built(annotation):
         text = script.write(value)
         names = {}
         exec("\n".join(script.imports), names)
-        assert eval(text, names) == build(value, Stage())
+        assert eval(text, names) == build(value, SideEffectGuard())
 
 
 def test_values_keep_to_their_annotation():
     for value in values_of(shape_of(dict[int, list[Literal["a", "b"] | None]])):
-        for key, items in build(value, Stage()).items():
+        for key, items in build(value, SideEffectGuard()).items():
             assert type(key) is int and type(items) is list and set(items) <= {"a", "b", None}
 
 
@@ -64,18 +66,18 @@ def test_values_keep_to_their_annotation():
     "pattern", [r"[A-Z]{3}-\d{2,4}(/r)?", r"(?i)(a|bc)+\1[^a-z\s]", r"\w+@\w+\.(?:org|com)", r"(?=.*\d)\S{4}"]
 )
 def test_samples_of_a_regex_match_it(pattern):
-    dice, compiled = Dice(0, Constants()), re.compile(pattern)
-    assert sum(bool(compiled.search(sample_match(compiled, dice))) for _ in range(100)) >= 90
+    rng, compiled = Rng(0, Constants()), re.compile(pattern)
+    assert sum(bool(compiled.search(sample_match(compiled, rng))) for _ in range(100)) >= 90
 
 
 def test_shrinking_ends_at_the_boundary():
-    shape = Row([shape_of(list[int]), shape_of(str)])
+    shape = TupleOf([shape_of(list[int]), shape_of(str)])
 
     def works(value):
-        numbers, text = build(value, Stage())
+        numbers, text = build(value, SideEffectGuard())
         return any(number > 41 for number in numbers) and "-" in text
 
-    assert build(shrink(shape.adopt(([5, 900, -3], "xy-zzy")), works), Stage()) == ([42], "-")
+    assert build(shrink(shape.adopt(([5, 900, -3], "xy-zzy")), works), SideEffectGuard()) == ([42], "-")
 
 
 @pytest.mark.parametrize(

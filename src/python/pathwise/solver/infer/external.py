@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from pathwise.project import is_stand_in
-from pathwise.solver.infer.sources import UNKNOWN, Sources, is_users
+from pathwise.solver.infer.sources import UNKNOWN, Sources, is_user_class
 from pathwise.solver.infer.usage import OPENED, RETURNED, Usage
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def _import_fallbacks(tree: ast.Module) -> set[str]:
     }
 
 
-class Outside:
+class ExternalReads:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
         self.variables: dict[str, Usage] = {}
@@ -140,7 +140,7 @@ class Outside:
             return self.state.setdefault((sys, name), Usage())
         if text == "cls" and reader.cls:
             owner = reader.cls
-        if not isinstance(owner, type) or not is_users(owner) or name not in vars(owner):
+        if not isinstance(owner, type) or not is_user_class(owner) or name not in vars(owner):
             return None
         is_changed = {f"{owner.__name__}.{name}", f"cls.{name}"} & self._changed_by_functions(module)
         return self.state.setdefault((owner, name), Usage()) if is_changed else None

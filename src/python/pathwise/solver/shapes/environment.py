@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import Mock
 
-from pathwise.solver import guard
-from pathwise.solver.isolation.mirror import make_folder
+from pathwise.solver import audit
+from pathwise.solver.hermetic.mirror import make_folder
 from pathwise.solver.shapes.base import OMITTED, Exactly, Node, OneOf, Record, Shape, Value, build, optional
-from pathwise.solver.shapes.dice import Dice
-from pathwise.solver.stage import Stage, set_variable
+from pathwise.solver.shapes.rng import Rng
+from pathwise.solver.side_effects import SideEffectGuard, set_variable
 from pathwise.solver.writing.literals import in_scratch
 from pathwise.solver.writing.script import Script
 
@@ -37,15 +37,15 @@ class FileSystemEntry(Record):
         super().__init__([kinds, OneOf([(Exactly(suffix), 1) for suffix in ("", *suffixes)]), content])
         self.as_text = as_text
 
-    def make(self, parts: tuple[Value, ...], path: Path, stage: Stage) -> None:
+    def make(self, parts: tuple[Value, ...], path: Path, guard: SideEffectGuard) -> None:
         kind, suffix, content = parts
         file = path / f"inside{suffix}" if kind == "full folder" else path
         if "folder" in kind:
             path.mkdir()
         if kind in ("file", "full folder"):
-            file.write_text(build(content, stage), encoding="utf-8")
+            file.write_text(build(content, guard), encoding="utf-8")
         if kind == "link":
-            path.symlink_to(stage.folder)
+            path.symlink_to(guard.folder)
 
     def write_making(self, parts: tuple[Value, ...], path: str, script: Script) -> None:
         kind, suffix, content = parts
@@ -57,10 +57,10 @@ class FileSystemEntry(Record):
         if kind == "link":
             script.lines.append(f"{path}.symlink_to(tmp_path)")
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        path = stage.new_path(parts[1])
-        with guard.observing(None):
-            self.make(parts, path, stage)
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        path = guard.new_path(parts[1])
+        with audit.observing(None):
+            self.make(parts, path, guard)
         return str(path) if self.as_text else path
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
@@ -79,27 +79,27 @@ class _Supplied(NamedTuple):
         self.entry.write_making(self.parts, f"({in_scratch(name)})", script)
 
 
-class Surroundings(Record):
+class FoundFiles(Record):
     """What the code finds, in turn, at the first places that it looks at on its own account."""
 
     def __init__(self, entry: FileSystemEntry) -> None:
         super().__init__([optional(entry, 2), optional(entry, 4)])
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         pending = iter(parts)
 
-        def supply(_: Stage, given: str, access: guard.Access) -> bool:
+        def supply(_: SideEffectGuard, given: str, access: audit.Access) -> bool:
             part: Value = next(pending, OMITTED) if access != "create" else OMITTED
-            name = os.path.relpath(given, stage.folder)
+            name = os.path.relpath(given, guard.folder)
             if part is OMITTED or part.parts[0] == "missing" or not re.fullmatch(r"[\w.+/-]+", name):
                 return False
-            make_folder(stage, os.path.dirname(name) or ".")
+            make_folder(guard, os.path.dirname(name) or ".")
             with suppress(OSError):
-                part.shape.make(part.parts, Path(stage.folder, name), stage)
-                stage.supplied.append((name, _Supplied(part.shape, part.parts)))
+                part.shape.make(part.parts, Path(guard.folder, name), guard)
+                guard.supplied.append((name, _Supplied(part.shape, part.parts)))
             return True
 
-        stage.suppliers.append(supply)
+        guard.suppliers.append(supply)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         """Its lines come from what the run was supplied with."""
@@ -117,26 +117,26 @@ class NamedFile(Record):
         super().__init__([content])
         self.name = name
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        stage.touched[os.path.abspath(self.name)] = None
-        with guard.observing(None):
-            Path(self.name).write_text(build(parts[0], stage), encoding="utf-8")
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        guard.touched[os.path.abspath(self.name)] = None
+        with audit.observing(None):
+            Path(self.name).write_text(build(parts[0], guard), encoding="utf-8")
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return _writing(f"({script.fixture('tmp_path')} / {script.write(self.name)})", script.write(parts[0]))
 
 
-class Variable(Record):
+class EnvironmentVariable(Record):
     """An environment variable, set or unset."""
 
     def __init__(self, name: str, content: Shape) -> None:
         super().__init__([OneOf([(Exactly(OMITTED), 1), (content, 3)])])
         self.name = name
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        text = None if parts[0] is OMITTED else build(parts[0], stage)
-        with guard.observing(None):
-            stage.restore_variable(self.name)
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        text = None if parts[0] is OMITTED else build(parts[0], guard)
+        with audit.observing(None):
+            guard.restore_variable(self.name)
             set_variable(self.name, text)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
@@ -160,14 +160,14 @@ class Patch(Record):
         self.is_state = is_state
         """The code may change it, which is then worth an assertion."""
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
-        replacement = build(parts[0], stage)
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        replacement = build(parts[0], guard)
 
         def noted(*args: Any, **kwargs: Any) -> Any:
-            stage.used.add(self)
+            guard.used.add(self)
             return replacement(*args, **kwargs)
 
-        stage.patch(self.owner, self.name, noted if self.is_call else replacement)
+        guard.patch(self.owner, self.name, noted if self.is_call else replacement)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         replacement = script.write(parts[0])
@@ -178,7 +178,7 @@ class Patch(Record):
         return f"{script.fixture('monkeypatch')}.setattr({script.name_of(self.owner)}, {script.write(self.name)}, {replacement})"
 
 
-class Initially(Shape):
+class ModuleVariable(Shape):
     """A module's variable: mostly as it is after import, but it may have come to be anything."""
 
     def __init__(self, start: Value, shape: Shape) -> None:
@@ -186,8 +186,8 @@ class Initially(Shape):
         self.shape = shape
         self.owns, self.mutate, self.adopt = shape.owns, shape.mutate, shape.adopt  # type: ignore[method-assign]
 
-    def sample(self, dice: Dice) -> Value:
-        return self.start if dice.chance(0.6) else self.shape.sample(dice)
+    def sample(self, rng: Rng) -> Value:
+        return self.start if rng.chance(0.6) else self.shape.sample(rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
         if value != self.start:
@@ -195,10 +195,10 @@ class Initially(Shape):
             yield from self.shape.simpler(value)
 
 
-class Ticking(Record):
+class FakeClock(Record):
     """A clock that starts at one part, and moves on by the other at each reading."""
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return itertools.count(*parts).__next__
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
@@ -208,7 +208,7 @@ class Ticking(Record):
         return f"{script.name_of(Mock)}(side_effect={script.name_of(itertools)}.count({start}, {step}))"
 
 
-class Frozen(Record):
+class FrozenDate(Record):
     """`date` or `datetime`, with its present moment fixed."""
 
     def __init__(self, cls: type, moment: Shape, readers: list[str]) -> None:
@@ -216,7 +216,7 @@ class Frozen(Record):
         self.cls = cls
         self.readers = readers
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return type("Frozen", (self.cls,), {name: classmethod(lambda *_: parts[0]) for name in self.readers})
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
@@ -233,13 +233,13 @@ class Frozen(Record):
 
 
 class Seed(Record):
-    def sample(self, dice: Dice) -> Value:
-        return Node(self, (dice.below(100_000),))
+    def sample(self, rng: Rng) -> Value:
+        return Node(self, (rng.below(100_000),))
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        return self.sample(dice)
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        return self.sample(rng)
 
-    def build(self, parts: tuple[Value, ...], stage: Stage) -> Any:
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         random.seed(parts[0])
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:

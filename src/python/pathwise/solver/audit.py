@@ -19,12 +19,12 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from pathwise import limits
-from pathwise.project import ROOT
+from pathwise.folders import ROOT
 
 Access = Literal["probe", "read", "list", "create", "destroy"]
 """`create` adds a file or adds to one. `destroy` may lose what a file held."""
 
-ARGUMENTS = ["program"]
+ARGV = ["program"]
 
 _ACCESSES: dict[str, tuple[Access, ...]] = {
     "os.listdir": ("list",),
@@ -115,7 +115,7 @@ def observing(new: Observer | None) -> Iterator[None]:
         observer = outer
 
 
-def is_users(frame: FrameType) -> bool:
+def is_user_frame(frame: FrameType) -> bool:
     return frame.f_code.co_filename.startswith(ROOT)
 
 
@@ -129,7 +129,7 @@ def callers() -> Iterator[FrameType]:
 def is_bookkeeping() -> bool:
     """Whether the library asks for its own sake, as an import or a traceback does."""
     for frame in callers():
-        if is_users(frame):
+        if is_user_frame(frame):
             return False
         if _BOOKKEEPERS.match(frame.f_globals.get("__name__", "")):
             return True
@@ -249,7 +249,7 @@ class CommandLine(list[str]):
 
 
 def _missing_from_os(name: str) -> None:
-    if observer and _ONLY_ELSEWHERE.fullmatch(name) and is_users(sys._getframe(1)):
+    if observer and _ONLY_ELSEWHERE.fullmatch(name) and is_user_frame(sys._getframe(1)):
         observer.meet_limit(limits.lacking(f"os.{name}"))
     raise AttributeError(f"module 'os' has no attribute {name!r}", name=name, obj=os)
 
@@ -263,7 +263,7 @@ class _LastFinder:
             return
         frames = (each for each in callers() if each.f_globals is not globals())
         importer = next(each for each in frames if "importlib" not in each.f_code.co_filename)
-        if is_users(importer):
+        if is_user_frame(importer):
             observer.on_missing_module(name)
         elif name in _NEEDED_BY_THE_LIBRARY and importer.f_code.co_name != "<module>":
             observer.meet_limit(_NEEDED_BY_THE_LIBRARY[name])
@@ -319,6 +319,6 @@ def installed() -> Iterator[None]:
         connect = _tracing(sqlite3.connect)
         patch.setattr(sqlite3, "connect", connect)
         patch.setattr(sqlite3.dbapi2, "connect", connect)
-        patch.setattr(sys, "argv", CommandLine(ARGUMENTS))
+        patch.setattr(sys, "argv", CommandLine(ARGV))
         patch.setattr(sys, "meta_path", [*sys.meta_path, _LastFinder])
         yield

@@ -13,10 +13,10 @@ from typing import Any
 
 import pytest
 
-from pathwise.solver.guard import ARGUMENTS
-from pathwise.solver.isolation import fixtures
-from pathwise.solver.isolation.pins import LOGGING, Pin, Route, follow, scratch_name
-from pathwise.solver.stage import Stage, is_within
+from pathwise.solver.audit import ARGV
+from pathwise.solver.hermetic import fixtures
+from pathwise.solver.hermetic.overrides import LOGGING, AttributePath, Override, follow, scratch_name
+from pathwise.solver.side_effects import SideEffectGuard, is_within
 from pathwise.solver.writing.literals import bracketed, quoted
 from pathwise.solver.writing.script import Script
 
@@ -31,13 +31,13 @@ _MOST_UNSET = 2
 
 
 @dataclass
-class Survey:
+class Needs:
     """All that one input asked of the machine."""
 
-    pins: list[Pin]
+    overrides: list[Override]
     environment: dict[str, str]
     """What importing the files has set."""
-    stage: Stage = field(default_factory=Stage)
+    guard: SideEffectGuard = field(default_factory=SideEffectGuard)
     reads_local_time: bool = False
     ran: dict[CodeType, dict[str, Any]] = field(default_factory=dict)
     """The user's code that ran, with its globals."""
@@ -49,39 +49,45 @@ class Survey:
             for code, names in self.ran.items()
         )
 
-    def _reads(self, pin: Pin) -> bool:
-        if pin.module == "logging":
+    def _reads(self, override: Override) -> bool:
+        if override.module == "logging":
             return any(self.mentions(None, name) for name in LOGGING)
-        attributes = [name for is_key, name in pin.route if not is_key]
+        attributes = [name for is_key, name in override.route if not is_key]
         if attributes[-1].endswith("defaults__"):
-            targets = [os.path.join(self.stage.folder, scratch_name(each)) for each in pin.places]
-            function = follow(sys.modules[pin.module], pin.route[: pin.route.index((False, attributes[-1]))])
+            targets = [os.path.join(self.guard.folder, scratch_name(each)) for each in override.places]
+            function = follow(
+                sys.modules[override.module], override.route[: override.route.index((False, attributes[-1]))]
+            )
             # A dataclass's `__init__` has no source, so it is never seen to run.
             has_run = function.__code__.co_filename == "<string>" or any(
                 code.co_name == attributes[-2] for code in self.ran
             )
             return has_run and any(
-                is_within(place, os.path.normpath(target)) and not self.stage.is_given(place)
-                for place in self.stage.touched
+                is_within(place, os.path.normpath(target)) and not self.guard.is_given(place)
+                for place in self.guard.touched
                 for target in targets
             )
-        if pin.is_key and not pin.places and not any(pin.name in code.co_consts for code in self.ran):
+        if (
+            override.is_key
+            and not override.places
+            and not any(override.name in code.co_consts for code in self.ran)
+        ):
             return False
-        if pin.is_cache and not self.needs_scratch_folders:
+        if override.is_cache and not self.needs_scratch_folders:
             return False
-        return self.mentions(pin.module if len(attributes) == 1 else None, attributes[-1])
+        return self.mentions(override.module if len(attributes) == 1 else None, attributes[-1])
 
     @property
-    def needed_pins(self) -> list[Pin]:
-        return [pin for pin in self.pins if self._reads(pin)]
+    def needed_overrides(self) -> list[Override]:
+        return [override for override in self.overrides if self._reads(override)]
 
     @property
     def needs_scratch_folders(self) -> bool:
-        stage = self.stage
+        guard = self.guard
         return (
-            stage.touched_files
-            or stage.uses_whole_environment
-            or not _FOLDER_VARIABLES.isdisjoint(stage.variables)
+            guard.touched_files
+            or guard.uses_whole_environment
+            or not _FOLDER_VARIABLES.isdisjoint(guard.variables)
             or self.mentions(None, "gettempdir")
         )
 
@@ -89,7 +95,7 @@ class Survey:
     def needs_utc(self) -> bool:
         return (
             self.reads_local_time
-            or ("TZ" in self.stage.variables and not self.stage.uses_whole_environment)
+            or ("TZ" in self.guard.variables and not self.guard.uses_whole_environment)
             or any(
                 "time" in code.co_names
                 and inspect.ismodule(names.get("time"))
@@ -100,61 +106,59 @@ class Survey:
         )
 
 
-def _write_route(start: str, route: Route) -> str:
+def _write_route(start: str, route: AttributePath) -> str:
     return start + "".join(f"[{quoted(name)}]" if is_key else f".{name}" for is_key, name in route)
 
 
-def _write_pin(pin: Pin, script: Script) -> str:
-    module = script.name_of(sys.modules[pin.module])
-    owner = _write_route(module, pin.route[:-1])
-    source = pin.write(_write_route(module, pin.route), script.name_of)
-    if pin.places:
+def _write_override(override: Override, script: Script) -> str:
+    module = script.name_of(sys.modules[override.module])
+    owner = _write_route(module, override.route[:-1])
+    source = override.write(_write_route(module, override.route), script.name_of)
+    if override.places:
         script.fixture("tmp_path")
-    if pin.is_frozen:
+    if override.is_frozen:
         owner += ".__dict__"
-    method = "setitem" if pin.is_key or pin.is_frozen else "setattr"
-    return f"{script.fixture('monkeypatch')}.{method}({owner}, {quoted(pin.name)}, {source})"
+    method = "setitem" if override.is_key or override.is_frozen else "setattr"
+    return f"{script.fixture('monkeypatch')}.{method}({owner}, {quoted(override.name)}, {source})"
 
 
-def _write_variables(survey: Survey, script: Script, set_later: set[str]) -> None:
-    read = [name for name in survey.stage.variables if name not in {"TZ", *_FOLDER_VARIABLES, *set_later}]
-    unset = [name for name in read if name not in survey.environment]
-    if survey.stage.uses_whole_environment or len(unset) > _MOST_UNSET:
+def _write_variables(needs: Needs, script: Script, set_later: set[str]) -> None:
+    read = [name for name in needs.guard.variables if name not in {"TZ", *_FOLDER_VARIABLES, *set_later}]
+    unset = [name for name in read if name not in needs.environment]
+    if needs.guard.uses_whole_environment or len(unset) > _MOST_UNSET:
         script.fixture("empty_environment")
     else:
         for name in unset:
             script.lines.append(f"{script.fixture('monkeypatch')}.delenv({quoted(name)}, raising=False)")
     for name in read:
-        if name in survey.environment:
-            value = quoted(survey.environment[name])
+        if name in needs.environment:
+            value = quoted(needs.environment[name])
             script.lines.append(f"{script.fixture('monkeypatch')}.setenv({quoted(name)}, {value})")
 
 
-def write_isolation(
-    survey: Survey, script: Script, variables: set[str], patched: set[tuple[str, str]]
-) -> None:
+def write_isolation(needs: Needs, script: Script, variables: set[str], patched: set[tuple[str, str]]) -> None:
     """`variables` and `patched` are what the test goes on to set for its own reasons."""
-    if survey.needs_utc:
+    if needs.needs_utc:
         script.fixture("utc_time_zone")
-    if survey.needs_scratch_folders:
+    if needs.needs_scratch_folders:
         script.fixture("scratch_folders")
         script.fixture("tmp_path")
-    _write_variables(survey, script, variables)
-    for name, entry in survey.stage.supplied:
+    _write_variables(needs, script, variables)
+    for name, entry in needs.guard.supplied:
         entry.write_at(name, script)
-    for pin in survey.needed_pins:
-        if (getattr(pin.owner, "__name__", ""), pin.name) not in patched:
-            script.lines.append(_write_pin(pin, script))
-    for name, had_handlers in sorted(survey.stage.loggers.items()):
+    for override in needs.needed_overrides:
+        if (getattr(override.owner, "__name__", ""), override.name) not in patched:
+            script.lines.append(_write_override(override, script))
+    for name, had_handlers in sorted(needs.guard.loggers.items()):
         logger = f"{script.name_of(logging)}.getLogger({'' if name == 'root' else quoted(name)})"
         handlers = f"{logger}.handlers[:]" if had_handlers else "[]"
         script.lines.append(f'{script.fixture("monkeypatch")}.setattr({logger}, "handlers", {handlers})')
-    if survey.stage.reads_command_line and ("sys", "argv") not in patched:
-        arguments = bracketed(list, [quoted(each) for each in ARGUMENTS])
+    if needs.guard.reads_command_line and ("sys", "argv") not in patched:
+        arguments = bracketed(list, [quoted(each) for each in ARGV])
         script.lines.append(
             f'{script.fixture("monkeypatch")}.setattr({script.name_of(sys)}, "argv", {arguments})'
         )
-    for name in survey.stage.missing_modules:
+    for name in needs.guard.missing_modules:
         modules = f"{script.name_of(sys)}.modules"
         script.lines.append(f"{script.fixture('monkeypatch')}.setitem({modules}, {quoted(name)}, None)")
 
@@ -171,7 +175,7 @@ def definitions(names: Iterable[str]) -> Iterator[str]:
 
 
 @contextmanager
-def in_force(names: Iterable[str], folder: str) -> Iterator[dict[str, Any]]:
+def fixtures_applied(names: Iterable[str], folder: str) -> Iterator[dict[str, Any]]:
     """Does pytest's part. Gives `monkeypatch` and `tmp_path` by name."""
     with ExitStack() as stack:
 

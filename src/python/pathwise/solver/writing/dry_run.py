@@ -13,17 +13,17 @@ from pathlib import Path
 from typing import Any
 
 from pathwise import deadline
-from pathwise.project import SCRATCH
-from pathwise.solver import guard
-from pathwise.solver.isolation import leftovers
-from pathwise.solver.isolation.set_up import in_force
-from pathwise.solver.modules import Edition, as_written
-from pathwise.solver.stage import Stage
-from pathwise.solver.writing import elsewhere
+from pathwise.folders import SCRATCH
+from pathwise.solver import audit
+from pathwise.solver.hermetic import finalizers
+from pathwise.solver.hermetic.needs import fixtures_applied
+from pathwise.solver.modules import InstrumentedImport, as_written
+from pathwise.solver.side_effects import SideEffectGuard
+from pathwise.solver.writing import nondeterminism
 from pathwise.solver.writing.call import WrittenCall
-from pathwise.solver.writing.other_machine import moved
+from pathwise.solver.writing.other_machine import as_other_machine
 from pathwise.solver.writing.script import Script
-from pathwise.solver.writing.snapshot import Photographer, Snapshot
+from pathwise.solver.writing.snapshot import Snapshot, SnapshotBuilder
 from pathwise.syntax import room_for_deep_trees
 
 _SECONDS = 2
@@ -53,7 +53,7 @@ def folder_contents(root: str) -> dict[str, bytes | None]:
 
 
 def _changed_files(
-    before: dict[str, bytes | None], after: dict[str, bytes | None], camera: Photographer
+    before: dict[str, bytes | None], after: dict[str, bytes | None], snapshots: SnapshotBuilder
 ) -> dict[str, Snapshot | None]:
     changed: dict[str, Snapshot | None] = {}
     for name in sorted(before.keys() | after.keys()):
@@ -63,26 +63,28 @@ def _changed_files(
             content = after[name]
             is_text = content is not None and content.isascii() and b"\r" not in content
             changed[name] = (
-                camera.take(content.decode()) if content is not None and is_text else Snapshot("opaque")
+                snapshots.take(content.decode()) if content is not None and is_text else Snapshot("opaque")
             )
     return changed
 
 
-def _unsettled(tree: ast.Module, _path: str) -> None:
-    elsewhere.Unsettle().visit(tree)
+def _with_nondeterminism(tree: ast.Module, _path: str) -> None:
+    nondeterminism.InjectNondeterminism().visit(tree)
 
 
-class Refused(Exception):
+class NotIsolated(Exception):
     """The lines of a test do not keep it from the machine. The message follows "the code"."""
 
 
-class Rehearsal:
+class DryRunner:
     """Plays a test in the source as written, and then as if on other machines."""
 
     def __init__(self, module: str, stand_ins: str, texts: list[str]) -> None:
         self.module = module
-        self.here = Edition(as_written, stand_ins, is_pure=True)
-        self.elsewhere = Edition(_unsettled, stand_ins, is_pure=True, importing=partial(moved, 1))
+        self.plain = InstrumentedImport(as_written, stand_ins, is_pure=True)
+        self.perturbed = InstrumentedImport(
+            _with_nondeterminism, stand_ins, is_pure=True, importing=partial(as_other_machine, 1)
+        )
         self.unisolated: Callable[[], AbstractContextManager[object]] = nullcontext
         self.variants: tuple[int, ...] = (1,)
         if any(map(_MAY_BE_UNORDERED.search, texts)):
@@ -91,57 +93,57 @@ class Rehearsal:
             self.variants = (1, 2)
         self._has_used_files = False
         self._was_refused = False
-        elsewhere.install_hooks()
+        nondeterminism.install_hooks()
 
     @room_for_deep_trees()
     def _import_afresh(self) -> None:
         """Code that goes to a file only on its first call would otherwise seem to need no isolation."""
-        names, self.here.modules = list(self.here.modules), {}
-        with self.here.active(), self.unisolated():
+        names, self.plain.modules = list(self.plain.modules), {}
+        with self.plain.active(), self.unisolated():
             for name in (self.module, *names):
-                self.here.load(name)
+                self.plain.load(name)
         self._has_used_files = self._was_refused = False
 
     def observe(self, script: Script, call: WrittenCall) -> list[Observation]:
         """Raises if the lines cannot even be set up."""
         if self._was_refused or (self._has_used_files and "scratch_folders" not in script.fixtures):
             self._import_afresh()
-        with self.here.active():
-            runs = [self.play(script, call, 0, folder) for folder in _FOLDERS[:2]]
-        with self.elsewhere.active():
-            return runs + [self.play(script, call, variant, _FOLDERS[2]) for variant in self.variants]
+        with self.plain.active():
+            runs = [self.run(script, call, 0, folder) for folder in _FOLDERS[:2]]
+        with self.perturbed.active():
+            return runs + [self.run(script, call, variant, _FOLDERS[2]) for variant in self.variants]
 
-    def play(self, script: Script, call: WrittenCall, variant: int, folder: str = _FOLDERS[0]) -> Observation:
+    def run(self, script: Script, call: WrittenCall, variant: int, folder: str = _FOLDERS[0]) -> Observation:
         os.makedirs(folder, exist_ok=True)
-        stage, when = Stage(folder), ""
+        guard, when = SideEffectGuard(folder), ""
         try:
-            with self.unisolated(), stage, guard.observing(None), leftovers.collecting() as run_leftovers:
+            with self.unisolated(), guard, audit.observing(None), finalizers.collecting() as run_finalizers:
                 with (
-                    moved(variant) if variant else nullcontext(),
-                    in_force(script.fixtures, folder) as names,
+                    as_other_machine(variant) if variant else nullcontext(),
+                    fixtures_applied(script.fixtures, folder) as names,
                     deadline.limit(_SECONDS),
                 ):
                     # The folder was made before the clock was moved.
                     os.utime(folder)
                     exec("\n".join(script.imports), names)
-                    with guard.observing(stage):
+                    with audit.observing(guard):
                         seen = _perform(script, call, names, variant)
                         # A test's variables go before its fixtures end.
                         names.clear()
-                when = "" if stage.refusal else "leaves work for after the test that "
-                with guard.observing(stage), deadline.limit(_SECONDS):
-                    run_leftovers()
+                when = "" if guard.refusal else "leaves work for after the test that "
+                with audit.observing(guard), deadline.limit(_SECONDS):
+                    run_finalizers()
                 return seen
         finally:
-            self._has_used_files |= stage.touched_files
-            if stage.refusal:
+            self._has_used_files |= guard.touched_files
+            if guard.refusal:
                 self._was_refused = True
-                raise Refused(when + stage.refusal)
+                raise NotIsolated(when + guard.refusal)
 
 
 def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: int) -> Observation:
     folder = str(names["tmp_path"])
-    seen, camera = Observation(), Photographer(script, folder)
+    seen, snapshots = Observation(), SnapshotBuilder(script, folder)
     out, err = io.StringIO(), io.StringIO()
     names["monkeypatch"].setattr(sys, "stdout", out)
     names["monkeypatch"].setattr(sys, "stderr", err)
@@ -149,25 +151,29 @@ def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: 
     exec("\n".join(script.lines), names)
     if variant:
         names.update(
-            {name: elsewhere.unsettle(names[name]) for name in script.watched.values() if name in names}
+            {
+                name: nondeterminism.with_other_order(names[name])
+                for name in script.watched.values()
+                if name in names
+            }
         )
     watched = {
         key: compile(text, "<watched>", "eval")
         for key, text in script.watched.items()
         if not text.startswith("lambda")
     }
-    seen.before = {key: camera.take(eval(code, names)) for key, code in watched.items()}
+    seen.before = {key: snapshots.take(eval(code, names)) for key, code in watched.items()}
     files = folder_contents(folder) if "tmp_path" in script.fixtures else {}
     try:
         exec("\n".join(call.lines(keeps_result=True)), names)
     except (Exception, SystemExit) as error:
-        seen.error = camera.exception(error)
+        seen.error = snapshots.exception(error)
     values = {key: eval(code, names) for key, code in watched.items()}
-    seen.result = camera.take(names["result"])
+    seen.result = snapshots.take(names["result"])
     if seen.result.kind == "object":
         seen.same_as = next((key for key, value in values.items() if value is names["result"]), None)
-    seen.after = {key: camera.take(value) for key, value in values.items()}
-    seen.printed = {"out": camera.take(out.getvalue()), "err": camera.take(err.getvalue())}
+    seen.after = {key: snapshots.take(value) for key, value in values.items()}
+    seen.printed = {"out": snapshots.take(out.getvalue()), "err": snapshots.take(err.getvalue())}
     if "tmp_path" in script.fixtures:
-        seen.files = _changed_files(files, folder_contents(folder), camera)
+        seen.files = _changed_files(files, folder_contents(folder), snapshots)
     return seen

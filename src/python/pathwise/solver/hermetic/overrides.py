@@ -16,11 +16,11 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
-from pathwise.project import HOME, ROOT, TEMPORARY
-from pathwise.solver.guard import CommandLine
-from pathwise.solver.infer.sources import is_users, path_of
-from pathwise.solver.isolation.importing import ImportLog, outline_of, platform_names
-from pathwise.solver.stage import FOLDER, Stage, is_within
+from pathwise.folders import HOME, ROOT, TEMPORARY
+from pathwise.solver.audit import CommandLine
+from pathwise.solver.hermetic.importing import ImportLog, outline_of, platform_names
+from pathwise.solver.infer.sources import is_user_class, path_of
+from pathwise.solver.side_effects import FOLDER, SideEffectGuard, is_within
 from pathwise.solver.writing.literals import bracketed, in_scratch, is_name, quoted, scalar_literal
 from pathwise.solver.writing.snapshot import OF_THIS_MACHINE
 
@@ -31,7 +31,7 @@ _CLASSES = {each.__name__: each for each in (Path, io.StringIO, io.BytesIO, date
 _NAMES = {"tmp_path": Path(FOLDER), **_CLASSES}
 _UNCACHED = "\0old\0.__wrapped__"
 
-Route = tuple[tuple[bool, str], ...]
+AttributePath = tuple[tuple[bool, str], ...]
 """From a module: whether each step is a key or else an attribute, and its name."""
 
 
@@ -47,9 +47,9 @@ def scratch_name(place: str) -> str:
 
 
 @dataclass
-class Pin:
+class Override:
     module: str
-    route: Route
+    route: AttributePath
     owner: Any
     source: str
     """Of the new value. Between two NULs stands the name of a class, or `old` for the value that it replaces."""
@@ -79,12 +79,12 @@ class Pin:
             r"\0(\w+)\0", lambda name: old if name[1] == "old" else name_of(_CLASSES[name[1]]), self.source
         )
 
-    def apply(self, stage: Stage) -> None:
+    def apply(self, guard: SideEffectGuard) -> None:
         owner, name = vars(self.owner) if self.is_frozen else self.owner, self.name
         put = dict.__setitem__ if type(owner) is dict else setattr
         old = owner[name] if type(owner) is dict else getattr(owner, name)
         put(owner, name, eval(self._code, _NAMES, {"old": old}))
-        stage.undo.append(lambda: put(owner, name, old))
+        guard.undo.append(lambda: put(owner, name, old))
 
 
 def _marked(cls: Any) -> str:
@@ -96,7 +96,7 @@ def _members(value: object) -> Iterator[tuple[bool, str, Any]]:
         yield from ((True, key, item) for key, item in list(value.items()) if type(key) is str)
     elif type(value) is FunctionType:
         yield from ((False, name, getattr(value, name)) for name in ("__defaults__", "__kwdefaults__"))
-    elif type(value) in (ModuleType, SimpleNamespace) or is_users(
+    elif type(value) in (ModuleType, SimpleNamespace) or is_user_class(
         value if issubclass(type(value), type) else type(value)  # type: ignore[arg-type]
     ):
         for name, item in list(getattr(value, "__dict__", {}).items()):
@@ -104,7 +104,7 @@ def _members(value: object) -> Iterator[tuple[bool, str, Any]]:
                 yield False, name, item
 
 
-def follow(value: Any, route: Route) -> Any:
+def follow(value: Any, route: AttributePath) -> Any:
     for is_key, name in route:
         value = value[name] if is_key else getattr(value, name)
     return value
@@ -118,10 +118,10 @@ def _is_settable(owner: object, name: str, value: object) -> bool:
     return True
 
 
-class Pins:
+class Overrides:
     def __init__(self, imports: ImportLog) -> None:
         self.imports = imports
-        self.all: list[Pin] = []
+        self.all: list[Override] = []
         self._touched: set[str] = set()
         """A string such as "/api/users" need not be a path. It counts as one once the code has gone there."""
         self._doubtful: set[str] = set()
@@ -139,10 +139,12 @@ class Pins:
         self._of_the_platform = platform_names(outlines)
         self._on_linux = on_linux
         seen: set[int] = set(map(id, ours.values()))
-        self.all = [pin for name, each in ours.items() for pin in self._within(name, (), each, seen)]
+        self.all = [
+            override for name, each in ours.items() for override in self._within(name, (), each, seen)
+        ]
         if self._mentioned & LOGGING and any(map(_is_log_file, logging._handlerList)):  # type: ignore[attr-defined]
             route = (False, "FileHandler"), (False, "handle")
-            self.all.append(Pin("logging", route, logging.FileHandler, "lambda self, record: None"))
+            self.all.append(Override("logging", route, logging.FileHandler, "lambda self, record: None"))
 
     def learn(self, place: str) -> bool:
         """Whether a place that the code went to shows some string to be a path. They must then be found anew."""
@@ -150,14 +152,14 @@ class Pins:
         self._touched |= found
         return bool(found)
 
-    def _within(self, module: str, route: Route, owner: object, seen: set[int]) -> Iterator[Pin]:
+    def _within(self, module: str, route: AttributePath, owner: object, seen: set[int]) -> Iterator[Override]:
         for is_key, name, value in _members(owner):
             here = (*route, (is_key, name))
             is_read = is_key or name in self._mentioned or name == "__defaults__"
-            if is_read and (pin := self._pin(module, here, owner, value)):
-                pin.is_frozen = not (is_key or _is_settable(owner, name, value))
-                if not pin.is_frozen or type(vars(owner)) is dict:
-                    yield pin
+            if is_read and (override := self._override(module, here, owner, value)):
+                override.is_frozen = not (is_key or _is_settable(owner, name, value))
+                if not override.is_frozen or type(vars(owner)) is dict:
+                    yield override
             elif (
                 len(here) <= _MAX_DEPTH
                 and id(value) not in seen
@@ -167,7 +169,7 @@ class Pins:
                 seen.add(id(value))
                 yield from self._within(module, here, value, seen)
 
-    def _pin(self, module: str, route: Route, owner: object, value: Any) -> Pin | None:
+    def _override(self, module: str, route: AttributePath, owner: object, value: Any) -> Override | None:
         places: list[str] = []
         is_named_tuple = issubclass(type(value), tuple) and hasattr(value, "_replace")
         source = (self._replacement if is_named_tuple else self._source)(value, places)
@@ -178,7 +180,9 @@ class Pins:
             with suppress(KeyError, AttributeError):
                 value = follow(self._on_linux[module], route) if names & self._of_the_platform else value
             source = self._source(value, [])
-        return Pin(module, route, owner, source, places) if source and len(source) <= _MAX_SOURCE else None
+        return (
+            Override(module, route, owner, source, places) if source and len(source) <= _MAX_SOURCE else None
+        )
 
     def _replacement(self, value: Any, places: list[str]) -> str:
         """For a named tuple, of which only the fields that hold paths change."""

@@ -10,22 +10,22 @@ from types import ModuleType
 from typing import Any, Literal
 
 from pathwise.project import own_modules
-from pathwise.solver.infer.blueprints import add_examples, arguments_shape, parameters_of, views_of
 from pathwise.solver.infer.context import Context
-from pathwise.solver.infer.factory import Factory
-from pathwise.solver.infer.reader import Knowledge
-from pathwise.solver.infer.setting import setting_shapes
-from pathwise.solver.infer.sources import Definition, is_users
+from pathwise.solver.infer.environment import environment_shapes
+from pathwise.solver.infer.factory import ShapeFactory
+from pathwise.solver.infer.reader import UsageAnalysis
+from pathwise.solver.infer.signatures import add_examples, arguments_shape, parameters_of, views_of
+from pathwise.solver.infer.sources import Definition, is_user_class
 from pathwise.solver.infer.usage import View
 from pathwise.solver.shapes.base import Exactly, Node, OneOf, Record, Shape, TooDeep, Value
-from pathwise.solver.shapes.dice import Constants, Dice
-from pathwise.solver.shapes.objects import Converted
-from pathwise.solver.shapes.world import Patch
+from pathwise.solver.shapes.environment import Patch
+from pathwise.solver.shapes.objects import Constructed
+from pathwise.solver.shapes.rng import Constants, Rng
 from pathwise.syntax import room_for_deep_trees
 
-Access = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
+CallStyle = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
 
-SETTING, RECEIVER, ARGUMENTS, FOLLOW_UPS = range(4)
+ENVIRONMENT, RECEIVER, ARGUMENTS, FOLLOW_UPS = range(4)
 """The parts of an input."""
 
 
@@ -43,22 +43,20 @@ class Input(Record):
         ]
         self.variable += [ARGUMENTS] if ARGUMENTS in self.variable else []
 
-    def mutate(self, value: Value, dice: Dice) -> Value:
-        index = dice.pick(self.variable or [ARGUMENTS])
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        index = rng.pick(self.variable or [ARGUMENTS])
         parts = value.parts
-        return Node(
-            self, (*parts[:index], self.fields[index].mutate(parts[index], dice), *parts[index + 1 :])
-        )
+        return Node(self, (*parts[:index], self.fields[index].mutate(parts[index], rng), *parts[index + 1 :]))
 
 
 @dataclass
-class Target:
+class FocalFunction:
     """A nested function is reached through the outermost one around it."""
 
     owner: Any
     """The module or the class that has the function."""
     name: str
-    access: Access
+    access: CallStyle
     unwrap: str = ""
     """For a method pasted without its class: the attribute that holds the function under its decorator."""
     follow_ups: list[str] = field(default_factory=list)
@@ -88,7 +86,7 @@ def _returned_functions(definition: Definition) -> Iterator[Definition]:
             return
 
 
-def _access_of(definition: Definition, owner: object, member: object) -> Access:
+def _access_of(definition: Definition, owner: object, member: object) -> CallStyle:
     last_words = [ast.unparse(decorator).rpartition(".")[2] for decorator in definition.decorator_list]
     if not isinstance(owner, type) or (
         isinstance(member, staticmethod | classmethod) and definition.name != "__new__"
@@ -107,11 +105,11 @@ def _users_classes(module: ModuleType) -> list[type]:
     return [
         cls
         for cls in dict.fromkeys(found)
-        if is_users(cls) and not issubclass(cls, enum.Enum) and not getattr(cls, "_is_protocol", False)
+        if is_user_class(cls) and not issubclass(cls, enum.Enum) and not getattr(cls, "_is_protocol", False)
     ]
 
 
-def _receiver(factory: Factory, cls: type, name: str) -> Shape:
+def _receiver(factory: ShapeFactory, cls: type, name: str) -> Shape:
     if issubclass(cls, enum.Enum):
         return factory.shape(cls, View(), Context({}))
     inherits = (
@@ -145,60 +143,58 @@ def _find_owner(module: ModuleType, chain: list[ast.ClassDef | Definition]) -> t
 
 
 @room_for_deep_trees()
-def find_target(module: ModuleType, line: int) -> Target:
-    knowledge = Knowledge()
+def find_focal(module: ModuleType, line: int) -> FocalFunction:
+    analysis = UsageAnalysis()
     owner, name, definition = _find_owner(
-        module, _chain_to(knowledge.sources.tree(module.__file__ or ""), line)
+        module, _chain_to(analysis.sources.tree(module.__file__ or ""), line)
     )
     if any(ast.unparse(each).rpartition(".")[2] == "overload" for each in definition.decorator_list):
         raise Unreachable("An overload is only a signature, so no test can call it.")
     member, names = vars(owner)[name], vars(module)
     cls = owner if isinstance(owner, type) else None
     inner = list(_returned_functions(definition))
-    target = Target(
+    focal = FocalFunction(
         owner, name, _access_of(definition, owner, member), follow_ups=[each.name for each in inner]
     )
     if cls is None and isinstance(member, property | classmethod):
         is_setter = any(ast.unparse(each).endswith(".setter") for each in definition.decorator_list)
-        target.unwrap = "__func__" if isinstance(member, classmethod) else "fset" if is_setter else "fget"
+        focal.unwrap = "__func__" if isinstance(member, classmethod) else "fset" if is_setter else "fget"
 
-    signature = knowledge.read(definition, names, cls)
-    own_state = set(knowledge.outside.state)
-    factory = Factory(knowledge, _users_classes(module))
+    signature = analysis.read(definition, names, cls)
+    own_state = set(analysis.external.state)
+    factory = ShapeFactory(analysis, _users_classes(module))
     parameters = parameters_of(definition)[bool(cls) and not isinstance(member, staticmethod) :]
     docstring = ast.get_docstring(definition) or ""
-    target.is_procedure = not any(
-        isinstance(node, ast.Return) and node.value for node in ast.walk(definition)
-    )
-    target.annotated = all(each.annotation is not each.empty for each in parameters)
-    if target.access == "constructor":
+    focal.is_procedure = not any(isinstance(node, ast.Return) and node.value for node in ast.walk(definition))
+    focal.annotated = all(each.annotation is not each.empty for each in parameters)
+    if focal.access == "constructor":
         arguments = factory.instance(owner, View()).arguments
     else:
         arguments = arguments_shape(factory, parameters, views_of(signature), names, docstring)
     add_examples(arguments, docstring, definition.name)
     receiver = (
-        Exactly(None) if target.access in ("function", "constructor") else _receiver(factory, owner, name)
+        Exactly(None) if focal.access in ("function", "constructor") else _receiver(factory, owner, name)
     )
     follow_ups = [
-        arguments_shape(factory, parameters_of(each), views_of(knowledge.signatures.get(each)), names)
+        arguments_shape(factory, parameters_of(each), views_of(analysis.signatures.get(each)), names)
         for each in inner
     ]
 
-    _draw_up_classes([receiver, arguments, *follow_ups], knowledge.constants)
-    setting = setting_shapes(factory, own_state)
-    if cls and inspect.isabstract(cls) and target.access != "function":
-        setting.append(Patch(cls, "__abstractmethods__", Converted(frozenset), is_call=False))
-    target.shape = Input([Record(setting), receiver, arguments, Record(follow_ups)])
-    target.constants = knowledge.constants
-    return target
+    _read_classes([receiver, arguments, *follow_ups], analysis.constants)
+    environment = environment_shapes(factory, own_state)
+    if cls and inspect.isabstract(cls) and focal.access != "function":
+        environment.append(Patch(cls, "__abstractmethods__", Constructed(frozenset), is_call=False))
+    focal.shape = Input([Record(environment), receiver, arguments, Record(follow_ups)])
+    focal.constants = analysis.constants
+    return focal
 
 
-def _draw_up_classes(shapes: list[Shape], constants: Constants) -> None:
+def _read_classes(shapes: list[Shape], constants: Constants) -> None:
     """Classes are read on first use, and what they read from outside must be known beforehand."""
-    dice = Dice(0, constants)
+    rng = Rng(0, constants)
     for shape in shapes * 4:
-        dice.begin()
+        rng.begin()
         try:
-            shape.sample(dice)
+            shape.sample(rng)
         except TooDeep:
             continue

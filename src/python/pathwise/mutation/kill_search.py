@@ -1,0 +1,138 @@
+"""Searches for an input on which a mutant differs from the original, and writes a test that shows it."""
+
+from collections.abc import Hashable
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import partial
+from time import monotonic
+
+from pathwise.deadline import Stopped
+from pathwise.messages import Emit, Json
+from pathwise.mutation.differential import DifferentialExecutor
+from pathwise.solver.focal import FocalFunction, Unreachable
+from pathwise.solver.search.corpus import Corpus, CorpusEntry
+from pathwise.solver.search.execution import Outcome
+from pathwise.solver.search.explorer import Explorer
+from pathwise.solver.search.shrink import shrink
+from pathwise.solver.session import CannotImport, open_session
+from pathwise.solver.shapes.base import Node
+from pathwise.solver.shapes.doubles import OutOfAnswers
+from pathwise.solver.side_effects import SideEffectRefused
+from pathwise.solver.writing.call import WrittenCall
+from pathwise.solver.writing.dry_run import DryRunner, Observation
+from pathwise.solver.writing.script import Script
+from pathwise.solver.writing.writer import Writer, WrittenTest
+
+_POOL = 40
+_REPORT_SECONDS = 0.25
+_DRAFTS_AT_ONCE, _THEN_ONE_IN = 10, 50
+"""Writing a test is slow, and some differences show in no assertion."""
+
+
+class _EndlessCorpus(Corpus):
+    @property
+    def is_complete(self) -> bool:
+        """To have covered everything is not yet to have killed."""
+        return False
+
+
+class _ContrastingRunner(DryRunner):
+    """Has the author assert on where the two leave an object differently, even if the original left it alone."""
+
+    def __init__(self, dry_runner: DryRunner, executor: DifferentialExecutor) -> None:
+        vars(self).update(vars(dry_runner))
+        self.executor = executor
+
+    def observe(self, script: Script, call: WrittenCall) -> list[Observation]:
+        with self.executor.mutated():
+            theirs = self.run(script, call, 0)
+        return [replace(run, before=theirs.after) for run in super().observe(script, call)]
+
+
+def _trace_of(outcome: Outcome) -> Hashable:
+    return tuple(map(tuple, outcome.calls[:20]))
+
+
+class _KillSearch(Explorer):
+    executor: DifferentialExecutor
+
+    def __init__(
+        self, request: Json, focal: FocalFunction, executor: DifferentialExecutor, dry_runner: DryRunner
+    ) -> None:
+        super().__init__(
+            focal, executor, _EndlessCorpus(request["plan"], executor), request["seed"], request["patience"]
+        )
+        self.writers = [
+            Writer(focal, executor, each) for each in (dry_runner, _ContrastingRunner(dry_runner, executor))
+        ]
+        self.reaching: list[CorpusEntry] = []
+        self.diverging: list[CorpusEntry] = []
+        """Inputs on which the mutant takes another way, yet comes to the same end."""
+        self.differences = 0
+        self.draft: WrittenTest | None = None
+
+    def _compare(self, value: Node, ours: Outcome) -> tuple[bool, Outcome]:
+        """Call it straight after running the original. A crash of the original is nothing to pin."""
+        if not self.executor.reached or ours.ending not in ("returned", "raised"):
+            return False, ours
+        expected = self.executor.behaviour(ours)
+        with self.executor.mutated():
+            theirs = self.executor.run(self.focal, value)
+        return theirs.ending != "invalid" and self.executor.behaviour(theirs) != expected, theirs
+
+    def _differs(self, value: Node) -> bool:
+        return self._compare(value, self.executor.run(self.focal, value))[0]
+
+    def _kills(self, draft: WrittenTest) -> bool:
+        with self.executor.mutated():
+            if self.executor.passes(draft):
+                return False
+        return self.executor.passes(draft)
+
+    def _write(self, found: Node) -> WrittenTest | None:
+        for value in (shrink(found, self._differs), found):
+            for writer in self.writers:
+                with suppress(Exception, SystemExit, Stopped, SideEffectRefused, OutOfAnswers):
+                    draft = writer.write(value)
+                    if draft and self._kills(draft):
+                        return draft
+        return None
+
+    def _try(self, value: Node) -> Outcome | None:
+        ours = super()._try(value)
+        if ours is None or not self.executor.reached:
+            return ours
+        differs, theirs = self._compare(value, ours)
+        pool = self.diverging if differs or _trace_of(ours) != _trace_of(theirs) else self.reaching
+        pool[:] = [*pool[-_POOL:], CorpusEntry(value, self.rng.profile, ours)]
+        self.differences += differs
+        if differs and (self.differences <= _DRAFTS_AT_ONCE or self.differences % _THEN_ONE_IN == 0):
+            self.draft = self._write(value)
+        return ours
+
+    def _parent(self) -> CorpusEntry | None:
+        for pool in (self.diverging, self.reaching):
+            if pool and self.rng.chance(0.3):
+                return self.rng.pick(pool)
+        return super()._parent()
+
+
+def find_killing_test(request: Json, emit: Emit) -> Json:
+    try:
+        with open_session(request, partial(DifferentialExecutor, request)) as (executor, focal, dry_runner):
+            search = _KillSearch(request, focal, executor, dry_runner)
+            end, next_report = monotonic() + request["seconds"], 0.0
+            for _ in search.explore():
+                now = monotonic()
+                if search.draft or now > end:
+                    break
+                if now > next_report:
+                    next_report = now + _REPORT_SECONDS
+                    emit({"inputs": len(search._tried)})
+    except (CannotImport, Unreachable) as refusal:
+        return {"problem": str(refusal), "test": None, "inputs": 0, "furthest": "nowhere"}
+    furthest = (
+        "differed" if search.differences else "reached" if search.reaching + search.diverging else "nowhere"
+    )
+    test = search.draft and asdict(search.draft)
+    return {"problem": None, "test": test, "inputs": len(search._tried), "furthest": furthest}
