@@ -7,7 +7,7 @@ import type { HistoryEntry } from "../../workspace/undo/history";
 import { revert } from "../../workspace/undo/revert";
 import type { App } from "../kit/app";
 import { clearMessages, notify, showError } from "../kit/messages";
-import { historyAtom } from "./history";
+import { actionsAtom, isTextEdit, stepsAtom } from "./history";
 import { openWorkspace } from "./session";
 import { currentWorkspace, openAtom, updateWorkspace } from "./workspace";
 
@@ -31,15 +31,13 @@ function record(app: App, done: string, before: Workspace, id: string): boolean 
     task: taskIdOf(before),
     view: before.view,
   };
-  app.update(historyAtom, ({ entries }) => ({
-    entries: [entry, ...entries.filter((each) => each.id !== id)],
-  }));
+  app.set(stepsAtom, (steps) => [entry, ...steps.filter((each) => isTextEdit(each) || each.id !== id)]);
   return true;
 }
 
 function announce(app: App, text: string, id: string, isUndone: boolean): void {
   const run = (): void => {
-    const entry = app.get(historyAtom).entries.find((each) => each.id === id);
+    const entry = app.get(actionsAtom).find((each) => each.id === id);
     if (entry?.isUndone === isUndone) undo(app, id);
   };
   notify(app, text, { label: isUndone ? "Redo" : "Undo", run });
@@ -47,7 +45,7 @@ function announce(app: App, text: string, id: string, isUndone: boolean): void {
 
 /** For work that replaces something step by step: each step gives the same `id`, and they are undone as one. */
 export function offerUndo(app: App, done: string, before: Workspace, id = newId()): void {
-  const isNew = !app.get(historyAtom).entries.some((entry) => entry.id === id);
+  const isNew = !app.get(actionsAtom).some((entry) => entry.id === id);
   if (record(app, done, before, id) && isNew) announce(app, done, id, false);
 }
 
@@ -61,7 +59,7 @@ export function undoable(app: App, done: string, action: () => void): void {
   offerUndo(app, done, before);
 }
 
-/** An editor's own history ends with its pane, so an edit that wipes out half of a text can be undone here too. */
+/** A draft does not store typing, so an edit that wipes out half of a text is also kept as an action. */
 export function typeOver(app: App, name: string, before: string, after: string, write: () => void): void {
   const { workspace, pristine } = app.get(openAtom);
   write();
@@ -70,12 +68,10 @@ export function typeOver(app: App, name: string, before: string, after: string, 
     record(app, `${after.trim() ? "Replaced" : "Deleted"} the text of ${name}.`, workspace, newId());
 }
 
-/** Editors keep their own history by a file's path and a net's place, so they start afresh when those shift. */
+/** Another task counts as another workspace, so that the panes and any job start afresh. */
 function showInPlace(app: App, workspace: Workspace): void {
-  const now = currentWorkspace(app);
-  const hasShifted =
-    taskIdOf(now) !== taskIdOf(workspace) || now.nets?.documents.length !== workspace.nets?.documents.length;
-  app.update(openAtom, ({ openCount }) => ({ workspace, openCount: openCount + Number(hasShifted) }));
+  const isOtherTask = taskIdOf(currentWorkspace(app)) !== taskIdOf(workspace);
+  app.update(openAtom, ({ openCount }) => ({ workspace, openCount: openCount + Number(isOtherTask) }));
   updateWorkspace(app, {}, true);
 }
 
@@ -101,10 +97,12 @@ function takeBack(app: App, entry: HistoryEntry, isInCopy: boolean): void {
     });
   } else {
     const toggled = { ...entry, change, isUndone: !entry.isUndone };
-    const entries = app.get(historyAtom).entries.map((each) => (each.id === entry.id ? toggled : each));
+    const steps = app
+      .get(stepsAtom)
+      .map((each) => (!isTextEdit(each) && each.id === entry.id ? toggled : each));
     if (isInCopy) openWorkspace(app, next, true);
     else showInPlace(app, next);
-    app.update(historyAtom, { entries });
+    app.set(stepsAtom, steps);
     const moves = [...renamed].map(([old, path]) => ` There is a newer ${old}, so this one is now ${path}.`);
     announce(
       app,
@@ -117,6 +115,6 @@ function takeBack(app: App, entry: HistoryEntry, isInCopy: boolean): void {
 
 /** Undoes an action, or redoes it if it is undone. What was done since stays. */
 export function undo(app: App, id: string): void {
-  const entry = app.get(historyAtom).entries.find((each) => each.id === id);
+  const entry = app.get(actionsAtom).find((each) => each.id === id);
   if (entry) takeBack(app, entry, false);
 }

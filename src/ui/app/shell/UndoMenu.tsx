@@ -2,14 +2,14 @@ import { ChevronDown, Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
-import { historyAtom } from "../../workspace/history";
+import { actionsAtom } from "../../workspace/history";
 import { undo } from "../../workspace/undo";
 import { when } from "./drafts";
 
 /** Lists what has been removed or replaced in this draft, from the first time that anything is. */
 export function UndoMenu(): ReactNode {
   const app = useApp();
-  const { entries } = useValue(historyAtom);
+  const entries = useValue(actionsAtom);
   if (entries.length === 0) return null;
   const trigger = (
     <button type="button" className="button quiet undo-menu" aria-label="Undo history" title="Undo history">

@@ -1,4 +1,7 @@
-import type { Point } from "../../paths/graph/routing";
+export interface Point {
+  x: number;
+  y: number;
+}
 
 /** Cytoscape wants each bend as a share of the way from one end to the other, and a distance aside. */
 export function relativeBends(from: Point, to: Point, bends: Point[]): object {

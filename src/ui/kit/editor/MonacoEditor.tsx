@@ -1,157 +1,173 @@
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { tidySource } from "../../../project/tidy/tidy";
-import { withOneGlyph } from "../../paths/source/decorations";
-import { panesAtom } from "../../paths/state/panes";
-import { typeOver } from "../../workspace/undo";
-import { currentWorkspace, openAtom, openCountAtom, textOf, writeFile } from "../../workspace/workspace";
-import { type App, useApp, useValue } from "../app";
-import { messagesAtom } from "../messages";
+import { useApp } from "../app";
+import { token } from "../theme";
+import { rangeOf, withOneGlyph } from "./decorations";
 import { type Inset, useInsets } from "./insets";
-import { useLock } from "./lock";
-import { type Decoration, EDITOR_OPTIONS, type Editor, monaco, startMonaco } from "./monaco";
-import { bringUpToDate, pasteInsertedLines, scrollToLine } from "./text-edits";
-import { useTypeSize } from "./type-size";
+import {
+  type Decoration,
+  EDITOR_OPTIONS,
+  type Editor,
+  type Language,
+  modelFor,
+  monaco,
+  startMonaco,
+} from "./monaco";
+import { bringUpToDate, groupOf, pasteInsertedLines, scrollToLine, undoKeyOf } from "./text-edits";
+import { typeSize } from "./type-size";
 
-export interface CodeEditorProps {
+/** A squiggle under a part of a line. */
+export interface Marker {
+  line: number;
+  column: number;
+  endColumn: number;
+  message: string;
+  isWarning?: boolean;
+}
+
+export interface EditorProps {
   label: string;
-  path: string;
-  placeholder: string;
-  decorations: Decoration[];
+  /** Each text that the editor has shown keeps its cursor and scroll position, by this. */
+  id: string;
+  text: string;
+  language: Language;
+  isLarge: boolean;
+  placeholder?: string;
   hasGutter?: boolean;
+  decorations?: Decoration[];
   insets?: Inset[];
+  markers?: Marker[];
   /** Why the text cannot be changed, if it cannot. */
   lock?: string;
+  /** Each new object brings its line into view. `passive` leaves alone an editor that is being typed in. */
+  reveal?: { line: number; how?: "focus" | "centre" | "passive" };
+  onRevealed?: () => void;
+  onChange?: (before: string, after: string, group: string | undefined) => void;
+  /** Gives the text after the undo or redo, if there was one to make. */
+  onUndo?: (text: string, direction: "undo" | "redo") => string | undefined;
   /** The user has moved the cursor: by pointing, or as a part of typing. */
-  onCursor?: (app: App, line: number, isPointing: boolean) => void;
-  /** A paste has taken the place of the whole text. */
-  onReplace?: (app: App) => void;
+  onCursor?: (line: number, isPointing: boolean) => void;
+  /** Pasted Python has taken the place of the whole text, and has been tidied. */
+  onReplace?: () => void;
 }
 
-/** Each file keeps its own undo history and scroll position for as long as its workspace is open. */
-function useFileModel(editor: Editor | undefined, path: string): void {
-  const app = useApp();
-  const openCount = useValue(openCountAtom);
-  const files = useRef(
-    new Map<string, { model: monaco.editor.ITextModel; view: monaco.editor.ICodeEditorViewState | null }>(),
-  );
-
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new workspace must drop the old one's models
-  useEffect(
-    () => () => {
-      for (const { model } of files.current.values()) model.dispose();
-      files.current.clear();
-    },
-    [openCount],
-  );
-
-  useEffect(() => {
-    if (!editor) return;
-    const text = (): string => textOf(currentWorkspace(app), path);
-    const file = files.current.get(path) ?? {
-      model: monaco.editor.createModel(text(), path.endsWith(".py") ? "python" : "plaintext"),
-      view: null,
-    };
-    const { model } = file;
-    files.current.set(path, file);
-    const { CRLF, LF } = monaco.editor.EndOfLineSequence;
-    model.setEOL(!path.endsWith(".py") && text().includes("\r\n") ? CRLF : LF);
-    bringUpToDate(model, text());
-    editor.setModel(model);
-    editor.restoreViewState(file.view);
-
-    let isSyncing = false;
-    const typing = model.onDidChangeContent(() => {
-      if (isSyncing) return;
-      app.update(messagesAtom, { error: undefined });
-      const typed = model.getValue();
-      typeOver(app, path, text(), typed, () => writeFile(app, path, typed));
-    });
-    const unsubscribe = app.watch(openAtom, (state, before) => {
-      if (state.openCount !== openCount || state.workspace.files === before.workspace.files) return;
-      isSyncing = true;
-      bringUpToDate(model, text());
-      isSyncing = false;
-    });
-    return () => {
-      file.view = editor.saveViewState();
-      typing.dispose();
-      unsubscribe();
-    };
-  }, [editor, path, openCount]);
-}
-
-export function MonacoEditor({
-  label,
-  path,
-  placeholder,
-  decorations,
-  hasGutter = false,
-  insets,
-  lock,
-  onCursor,
-  onReplace,
-}: CodeEditorProps): ReactNode {
+/** The one Monaco of the page. It shows `text` and reports what the user does; it keeps no history. */
+export function MonacoEditor(props: EditorProps): ReactNode {
+  const { label, id, text, language, isLarge, placeholder, hasGutter = false, lock } = props;
+  const { decorations, markers, reveal } = props;
   const app = useApp();
   const container = useRef<HTMLDivElement>(null);
   const [editor, setEditor] = useState<Editor>();
-  const request = useValue(panesAtom, ({ reveal }) => reveal);
+  const views = useRef(new Map<string, monaco.editor.ICodeEditorViewState | null>());
+  /** What the model held before its latest change. */
+  const known = useRef(text);
+  const isSyncing = useRef(false);
+  const latest = useEffectEvent(() => props);
+  const sync = useEffectEvent((next: string, isUndo: boolean) => {
+    isSyncing.current = true;
+    bringUpToDate(editor?.getModel() ?? null, next, isUndo);
+    isSyncing.current = false;
+  });
 
   useEffect(() => {
     if (!container.current) return;
     app.start(startMonaco);
-    const created = monaco.editor.create(container.current, {
+    const options = {
       ...EDITOR_OPTIONS,
+      ...typeSize(latest().isLarge),
+      fontFamily: token("font-code"),
       model: null,
       ariaLabel: label,
       glyphMargin: hasGutter,
-    });
+    };
+    const created = monaco.editor.create(container.current, options);
     container.current.addEventListener("beforeinput", (event) => pasteInsertedLines(created, event));
+    created.onDidChangeModelContent((event) => {
+      const [before, after] = [known.current, created.getValue()];
+      known.current = after;
+      if (!isSyncing.current) latest().onChange?.(before, after, groupOf(event));
+    });
+    created.onKeyDown((event) => {
+      const direction = undoKeyOf(event);
+      if (!direction || latest().lock !== undefined) return;
+      event.preventDefault();
+      event.stopPropagation();
+      const next = latest().onUndo?.(known.current, direction);
+      if (next !== undefined) sync(next, true);
+    });
     created.onDidPaste(({ range }) => {
-      const model = created.getModel();
-      const isWholeFile = model?.getValueInRange(range).trim() === model?.getValue().trim();
-      if (model?.getLanguageId() === "python" && isWholeFile) {
-        bringUpToDate(model, tidySource(model.getValue()));
-        created.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
-        onReplace?.(app);
-      }
+      const { onReplace, language } = latest();
+      const isWholeFile = created.getModel()?.getValueInRange(range).trim() === known.current.trim();
+      if (language !== "python" || !isWholeFile) return;
+      bringUpToDate(created.getModel(), tidySource(known.current));
+      created.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
+      onReplace?.();
+    });
+    created.onDidChangeCursorPosition(({ position, reason, source }) => {
+      const { Paste, Explicit } = monaco.editor.CursorChangeReason;
+      if ((source === "mouse" || source === "keyboard") && reason !== Paste)
+        latest().onCursor?.(position.lineNumber, reason === Explicit);
     });
     setEditor(created);
     return () => created.dispose();
-  }, [label, hasGutter, onReplace]);
+  }, [label, hasGutter]);
 
-  useFileModel(editor, path);
-  useTypeSize(editor);
-  useInsets(editor, insets);
+  useLayoutEffect(() => {
+    if (!editor) return;
+    const model = modelFor(latest().text, language);
+    known.current = model.getValue();
+    editor.setModel(model);
+    editor.restoreViewState(views.current.get(id) ?? null);
+    return () => {
+      views.current.set(id, editor.saveViewState());
+      model.dispose();
+    };
+  }, [editor, id, language]);
 
-  useLock(editor, lock);
-  useEffect(() => editor?.updateOptions({ placeholder }), [editor, placeholder]);
+  // Before the browser can take another key, or that key would be typed into the old text.
+  useLayoutEffect(() => {
+    if (editor) sync(text, false);
+  }, [editor, text]);
 
   useEffect(() => {
-    const moves = editor?.onDidChangeCursorPosition(({ position, reason, source }) => {
-      const isPaste = reason === monaco.editor.CursorChangeReason.Paste;
-      if ((source === "mouse" || source === "keyboard") && !isPaste)
-        onCursor?.(app, position.lineNumber, reason === monaco.editor.CursorChangeReason.Explicit);
-    });
-    return () => moves?.dispose();
-  }, [editor, onCursor]);
+    const readOnly = lock !== undefined;
+    const locking = { readOnly, domReadOnly: readOnly, readOnlyMessage: { value: lock ?? "" } };
+    editor?.updateOptions({ ...typeSize(isLarge), ...locking, placeholder });
+  }, [editor, isLarge, lock, placeholder]);
 
+  useInsets(editor, props.insets);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: another id brings a new model, which has none yet
   useEffect(() => {
-    const shown = editor?.createDecorationsCollection(decorations.flatMap(withOneGlyph));
+    const shown = editor?.createDecorationsCollection(decorations?.flatMap(withOneGlyph));
     return () => shown?.clear();
-  }, [editor, decorations]);
+  }, [editor, id, decorations]);
 
   useEffect(() => {
-    if (!editor || request?.file !== path) return;
-    scrollToLine(editor, request.line);
-    if (request.focus) {
+    const model = editor?.getModel();
+    const squiggles = markers?.map(({ line, column, endColumn, message, isWarning }) => ({
+      ...rangeOf(line, column, line, endColumn),
+      message,
+      severity: isWarning ? monaco.MarkerSeverity.Warning : monaco.MarkerSeverity.Error,
+    }));
+    if (model && squiggles) monaco.editor.setModelMarkers(model, "pathwise", squiggles);
+  }, [editor, markers]);
+
+  useEffect(() => {
+    if (!editor || !reveal) return;
+    const { line, how } = reveal;
+    if (how === "centre")
+      editor.revealLineInCenterIfOutsideViewport(line, monaco.editor.ScrollType.Immediate);
+    else if (how !== "passive" || !editor.hasTextFocus()) scrollToLine(editor, line);
+    if (how === "focus") {
       editor.setPosition({
-        lineNumber: request.line,
-        column: editor.getModel()?.getLineFirstNonWhitespaceColumn(request.line) || 1,
+        lineNumber: line,
+        column: editor.getModel()?.getLineFirstNonWhitespaceColumn(line) || 1,
       });
       editor.focus();
     }
-    app.update(panesAtom, { reveal: undefined });
-  }, [editor, request, path]);
+    latest().onRevealed?.();
+  }, [editor, reveal]);
 
   return <div ref={container} className="code-editor" />;
 }

@@ -12,6 +12,7 @@ import "monaco-editor/features/placeholderText/register";
 import "monaco-editor/features/readOnlyMessage/register";
 import "monaco-editor/features/toggleTabFocusMode/register";
 import "monaco-editor/features/wordOperations/register";
+import "monaco-editor/languages/definitions/rust/register";
 import * as python from "monaco-editor/languages/definitions/python/python";
 import { isDarkAtom, token } from "../theme";
 import { scrollPageFrom } from "./touch";
@@ -20,14 +21,34 @@ export { monaco };
 export type Editor = monaco.editor.IStandaloneCodeEditor;
 export type Decoration = monaco.editor.IModelDeltaDecoration;
 
-globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
-monaco.editor.onDidCreateEditor(scrollPageFrom);
-monaco.editor.onDidCreateEditor(tokenizeBeforeEnter);
+/** A language of our own, as data, so that its owner need not load Monaco. */
+export interface OwnLanguage {
+  id: string;
+  configuration: monaco.languages.LanguageConfiguration;
+  tokens: monaco.languages.IMonarchLanguage;
+  tabSize?: number;
+}
 
-// Monaco's own registration fetches these later, and Enter would not indent until then.
-monaco.languages.register({ id: "python" });
-monaco.languages.setLanguageConfiguration("python", python.conf);
-monaco.languages.setMonarchTokensProvider("python", python.language);
+export type Language = "python" | "rust" | "plaintext" | OwnLanguage;
+
+function register({ id, configuration, tokens }: OwnLanguage): void {
+  if (monaco.languages.getLanguages().some((each) => each.id === id)) return;
+  monaco.languages.register({ id });
+  monaco.languages.setLanguageConfiguration(id, configuration);
+  monaco.languages.setMonarchTokensProvider(id, tokens);
+}
+
+/** Only a data file keeps Windows line ends. */
+export function modelFor(text: string, language: Language): monaco.editor.ITextModel {
+  const isOwn = typeof language !== "string";
+  if (isOwn) register(language);
+  const model = monaco.editor.createModel(text, isOwn ? language.id : language);
+  const { CRLF, LF } = monaco.editor.EndOfLineSequence;
+  model.setEOL(language === "plaintext" && text.includes("\r\n") ? CRLF : LF);
+  if (isOwn)
+    model.updateOptions({ tabSize: language.tabSize, indentSize: language.tabSize, insertSpaces: true });
+  return model;
+}
 
 /** Monaco tokenizes when the page is idle, and applies no rule of indentation in a line that it has not reached. */
 function tokenizeBeforeEnter(editor: monaco.editor.ICodeEditor): void {
@@ -73,6 +94,11 @@ function applyTheme(app: App): void {
 }
 
 export function startMonaco(app: App): void {
+  globalThis.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+  monaco.editor.onDidCreateEditor(scrollPageFrom);
+  monaco.editor.onDidCreateEditor(tokenizeBeforeEnter);
+  // Monaco's own registration fetches these later, and Enter would not indent until then.
+  register({ id: "python", configuration: python.conf, tokens: python.language });
   applyTheme(app);
   app.watch(isDarkAtom, () => applyTheme(app));
 }
@@ -81,9 +107,6 @@ export const EDITOR_OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions 
   automaticLayout: true,
   editContext: false,
   fixedOverflowWidgets: true,
-  fontFamily: token("font-code"),
-  fontSize: 13,
-  lineHeight: 21,
   lineNumbersMinChars: 3,
   minimap: { enabled: false },
   overviewRulerBorder: false,

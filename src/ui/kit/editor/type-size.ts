@@ -3,12 +3,12 @@ import { restrictionsAtom } from "../../workspace/restrictions";
 import { useValue } from "../app";
 import type { Editor } from "./monaco";
 
-const USUAL = { fontSize: 13, lineHeight: 21 };
-const AT_A_PROJECTOR = { fontSize: 19, lineHeight: 27 };
+/** Monaco sizes its text in pixels, so it does not grow with the rest of the page at a projector. */
+export function typeSize(isLarge: boolean): { fontSize: number; lineHeight: number } {
+  return isLarge ? { fontSize: 19, lineHeight: 27 } : { fontSize: 13, lineHeight: 21 };
+}
 
-/** Monaco sizes its text in pixels, so it does not grow with the rest of the page. */
-export function useTypeSize(editor?: Editor): typeof USUAL {
-  const size = useValue(restrictionsAtom, ({ presenting }) => (presenting ? AT_A_PROJECTOR : USUAL));
-  useEffect(() => editor?.updateOptions(size), [editor, size]);
-  return size;
+export function useTypeSize(editor?: Editor): void {
+  const isLarge = useValue(restrictionsAtom, ({ presenting }) => presenting);
+  useEffect(() => editor?.updateOptions(typeSize(isLarge)), [editor, isLarge]);
 }
