@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { UserError } from "../base/errors";
-import { declaringUtf8 } from "../project/decode";
+import { declaringUtf8 } from "../base/text/decode";
 import { readSource, whyNotImportable } from "../project/text-file";
 import { writeAtomically } from "./atomic-write";
 

@@ -56,11 +56,6 @@ export function withFile(files: ProjectFile[], path: string, text: string): Proj
   return withFiles(files, [{ path, text }]);
 }
 
-/** The project with this text in place of one file's. */
-export function projectWith(project: Project, path: string, text: string): Project {
-  return { ...project, files: withFile(project.files, path, text) };
-}
-
 /** A bare graph, written as a list of edges. */
 export function isEdgesFile(path: string): boolean {
   return /\.edges$/i.test(path);

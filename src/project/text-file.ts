@@ -1,5 +1,5 @@
 import { Unreadable } from "../base/errors";
-import { decodeText, encodingFaultOf, tryDecoding } from "./decode";
+import { decodeText, encodingFaultOf, tryDecoding } from "../base/text/decode";
 import { fileOfBytes, storedLength } from "./file-bytes";
 import { isSafePath } from "./file-schema";
 import { isEdgesFile, type ProjectFile } from "./project";

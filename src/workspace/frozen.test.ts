@@ -4,8 +4,8 @@ import { analysisOf, fixture, parse } from "../../test/core";
 import { fieldsUnused } from "../../test/fields";
 import { storageOf } from "../../test/storage";
 import { judge } from "../paths/run/verdicts";
-import { readDropped } from "../project/intake";
 import { createDrafts } from "./drafts";
+import { readDropped } from "./intake";
 import { fromFragment } from "./links/link";
 import { asReceived, filesDigest, type Workspace, workspaceSchema } from "./schema";
 
@@ -19,8 +19,8 @@ const stored = (path: string): Workspace => JSON.parse(fixture(path));
 const frozen = (name: string): string => fixture(`version-1/${name}`);
 const asWritten = (name: string): Workspace => stored(`version-1/${name}`);
 
-it.each(FILES)("opens %s with nothing dropped or changed", (path) => {
-  const intake = readDropped([{ path, bytes: Buffer.from(fixture(path)) }]);
+it.each(FILES)("opens %s with nothing dropped or changed", async (path) => {
+  const intake = await readDropped([{ path, bytes: Buffer.from(fixture(path)) }]);
   expect(intake).toEqual({ kind: "workspace", workspace: asReceived(stored(path)) });
 });
 

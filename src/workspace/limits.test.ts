@@ -4,9 +4,9 @@ import { parse } from "../../test/core";
 import { readNetFile } from "../nets/file";
 import type { Criterion } from "../paths/analysis";
 import { tryAnalysis, tryBareAnalysis } from "../paths/run/source";
-import { readDropped } from "../project/intake";
 import { tidySource } from "../project/tidy/tidy";
 import { parseTrace } from "../races/oracle/trace";
+import { readDropped } from "./intake";
 import { readWorkspace } from "./schema";
 
 // Nothing here is timed. The longest inputs are so large that quadratic work on them would outlast the timeout.
@@ -90,15 +90,15 @@ it.each([
   expect(() => readWorkspace(json, "file")).toThrow(message);
 });
 
-it("leaves out a zip's entry that understates its size, and counts several zips together", () => {
+it("leaves out a zip's entry that understates its size, and counts several zips together", async () => {
   const lying = Buffer.from(
     zipSync({ "bomb.py": new Uint8Array(2 ** 21).fill(32), "a.py": strToU8("x = 1\n") }),
   );
   lying.writeUInt32LE(10, lying.indexOf("PK\x01\x02") + 24);
-  expect(readDropped([{ path: "a.zip", bytes: lying }])).toMatchObject({ leftOut: ["bomb.py"] });
+  expect(await readDropped([{ path: "a.zip", bytes: lying }])).toMatchObject({ leftOut: ["bomb.py"] });
   const bytes = zipSync({ "a.bin": new Uint8Array(2 ** 21) });
   const many = Array.from({ length: 13 }, (_, index) => ({ path: `${index}.zip`, bytes }));
-  expect(() => readDropped(many)).toThrow(/more than Pathwise takes/);
+  await expect(readDropped(many)).rejects.toThrow(/more than Pathwise takes/);
 });
 
 it("reads a trace with a very long line", () => {

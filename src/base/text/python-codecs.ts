@@ -29,6 +29,8 @@ const KOREAN_EXTENSIONS = /^[\x81-\xa0].|^.[^\xa1-\xfe]|\xa4\xd4/;
 const MULTI_BYTE: Record<string, MultiByte> = {
   utf_8: { label: "utf-8" },
   utf_8_sig: { label: "utf-8" },
+  "utf-16le": { label: "utf-16le" },
+  "utf-16be": { label: "utf-16be" },
   shift_jis: { label: "shift_jis", swaps: JIS, disputed: IBM_CONTROLS },
   cp932: { label: "shift_jis", disputed: IBM_CONTROLS },
   euc_jp: { label: "euc-jp", swaps: JIS },

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { declaringUtf8 } from "../../project/decode";
+import { declaringUtf8 } from "../../base/text/decode";
 import { readPython, save } from "../files";
 import { subcommand } from "../flags";
 

@@ -1,6 +1,6 @@
 // What leaves the page: copied text and downloads.
 
-import { declaringUtf8 } from "../../project/decode";
+import { declaringUtf8 } from "../../base/text/decode";
 import { workspaceFileName } from "../../workspace/naming";
 import { type Workspace, writeWorkspaceFile } from "../../workspace/schema";
 

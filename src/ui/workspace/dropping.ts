@@ -1,22 +1,15 @@
 import { Unreadable } from "../../base/errors";
 import { importedFiles } from "../../paths/syntax/imported-files";
-import {
-  areHandIns,
-  type Dropped,
-  isClassArchive,
-  isNetFile,
-  mainFile,
-  readDropped,
-} from "../../project/intake";
-import type { ProjectFile } from "../../project/project";
-import { describeProject, withFiles } from "../../project/project";
-import { whyNotImportable } from "../../project/text-file";
-import { findClash, newWorkspace, type OnUnknown } from "../../workspace/schema";
+import { mainFile } from "../../project/intake";
+import { describeProject, type ProjectFile, withFiles } from "../../project/project";
+import { type Dropped, whyNotImportable } from "../../project/text-file";
+import { areHandIns, hasClassArchive, isNetFile, readDropped } from "../../workspace/intake";
+import { findClash, newWorkspace } from "../../workspace/schema";
 import { isEqual } from "../../workspace/undo/change";
 import type { App } from "../kit/app";
 import { clearMessages, notify, showError } from "../kit/messages";
 import { isGradingAtom } from "./display";
-import { mindingUnknown, openWorkspace } from "./session";
+import { noteUnknownFields, openWorkspace } from "./session";
 import { slotsAtom } from "./slots";
 import { undoable } from "./undo";
 import { currentWorkspace, openAtom, testsPathOf, updateWorkspace } from "./workspace";
@@ -60,11 +53,15 @@ function addFiles(app: App, added: ProjectFile[]): void {
   else if (servesCurrent && replaced.length === 0) notify(app, `Added ${added[0]?.path}.`);
 }
 
-function open(app: App, files: Dropped[], onUnknown: OnUnknown): Promise<void> | void {
-  const intake = readDropped(files, onUnknown);
+async function open(app: App, files: Dropped[]): Promise<void> {
+  const unknown: string[] = [];
+  const intake = await readDropped(files, (fields) => unknown.push(...fields));
   clearMessages(app);
   if (areHandIns(intake, currentWorkspace(app).exercise)) return app.get(slotsAtom).gradeHandIns(app, files);
-  if (intake.kind === "workspace") return openWorkspace(app, intake.workspace);
+  if (intake.kind === "workspace") {
+    openWorkspace(app, intake.workspace);
+    return noteUnknownFields(app, unknown);
+  }
   addFiles(app, intake.files);
   const { leftOut } = intake;
   if (leftOut.length > 0) notify(app, `Left out, as too large or compiled: ${listed(leftOut)}.`);
@@ -80,10 +77,10 @@ function open(app: App, files: Dropped[], onUnknown: OnUnknown): Promise<void> |
 export async function takeIn(app: App, dropped: Promise<Dropped[]>): Promise<void> {
   try {
     const files = await dropped;
-    if (app.get(isGradingAtom) || (currentWorkspace(app).exercise && files.some(isClassArchive)))
+    if (app.get(isGradingAtom) || (currentWorkspace(app).exercise && (await hasClassArchive(files))))
       await app.get(slotsAtom).gradeHandIns(app, files);
     else if (files.length > 0 && files.every(isNetFile)) await app.get(slotsAtom).openNetFiles(app, files);
-    else await mindingUnknown(app, (onUnknown) => open(app, files, onUnknown));
+    else await open(app, files);
   } catch (error) {
     showError(app, error);
   }

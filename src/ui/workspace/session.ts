@@ -14,7 +14,7 @@ import { exampleWorkspace, FIRST_EXAMPLE } from "../../examples/examples";
 import type { Exercise } from "../../workspace/exercise-schema";
 import { nameFields } from "../../workspace/json";
 import { fromFragment } from "../../workspace/links/link";
-import type { OnUnknown, Workspace } from "../../workspace/schema";
+import type { Workspace } from "../../workspace/schema";
 import type { HistoryEntry } from "../../workspace/undo/history";
 import type { App } from "../kit/app";
 import { atomPerApp } from "../kit/atoms";
@@ -64,19 +64,13 @@ export function restoreDraft(app: App, id: string): void {
   app.update(sessionAtom, { durable: app.drafts.flush() });
 }
 
-/** Reads and opens something, and then says what of it only a newer release can show. */
-export function mindingUnknown<T>(app: App, open: (onUnknown: OnUnknown) => T): T {
-  let unknown: string[] = [];
-  const result = open((fields) => {
-    unknown = fields;
-  });
-  if (unknown.length > 0) {
-    notify(
-      app,
-      `This has parts that only a newer Pathwise can show: ${nameFields(unknown)}. The original keeps them, but what you save or share from here will not. Reload the page to get the newest release.`,
-    );
-  }
-  return result;
+/** Says which parts of what was just opened only a newer release can show. */
+export function noteUnknownFields(app: App, fields: string[]): void {
+  if (fields.length === 0) return;
+  notify(
+    app,
+    `This has parts that only a newer Pathwise can show: ${nameFields(fields)}. The original keeps them, but what you save or share from here will not. Reload the page to get the newest release.`,
+  );
 }
 
 /** Once the work is the user's own, a reload must bring back the draft and not the link. */
@@ -111,9 +105,11 @@ function offerDraft(app: App, id: string | undefined): void {
 
 function showDraft(app: App, id: string): string | undefined {
   saveNow(app);
-  return mindingUnknown(app, (onUnknown) =>
-    show(app, app.drafts.open(id, onUnknown), false, app.drafts.historyOf(id), id),
-  );
+  const unknown: string[] = [];
+  const workspace = app.drafts.open(id, (fields) => unknown.push(...fields));
+  const left = show(app, workspace, false, app.drafts.historyOf(id), id);
+  noteUnknownFields(app, unknown);
+  return left;
 }
 
 interface Attempt {
@@ -226,8 +222,12 @@ async function openLink(app: App): Promise<void> {
       throw new Unreadable(
         "There is no example or lesson of that name. Check the link, or pick one from the menus.",
       );
-    if (entry) showReceived(app, await load(app, entry));
-    else mindingUnknown(app, (onUnknown) => showReceived(app, fromFragment(hash, onUnknown)));
+    const unknown: string[] = [];
+    showReceived(
+      app,
+      entry ? await load(app, entry) : fromFragment(hash, (fields) => unknown.push(...fields)),
+    );
+    noteUnknownFields(app, unknown);
   } catch (error) {
     showError(app, error);
   }

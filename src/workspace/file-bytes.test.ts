@@ -2,21 +2,21 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { sandbox } from "../../test/core";
 import { runTests } from "../paths/run/run";
-import { fromFragment, toFragment } from "../workspace/links/link";
-import { filesDigest, newWorkspace, type Workspace } from "../workspace/schema";
-import { bytesOf } from "./file-bytes";
+import { bytesOf } from "../project/file-bytes";
+import { describeProject } from "../project/project";
 import { readDropped } from "./intake";
-import { describeProject } from "./project";
+import { fromFragment, toFragment } from "./links/link";
+import { filesDigest, newWorkspace, type Workspace } from "./schema";
 
 const latin1 = (text: string): Uint8Array => Uint8Array.from(Buffer.from(text, "latin1"));
 
-function droppedAndLinked(files: Record<string, Uint8Array>): Workspace {
-  const intake = readDropped(Object.entries(files).map(([path, bytes]) => ({ path, bytes })));
+async function droppedAndLinked(files: Record<string, Uint8Array>): Promise<Workspace> {
+  const intake = await readDropped(Object.entries(files).map(([path, bytes]) => ({ path, bytes })));
   if (intake.kind !== "files") throw new Error("They were taken for a workspace.");
   return fromFragment(toFragment(newWorkspace(intake.files, intake.files[0]?.path ?? "")));
 }
 
-it("keeps any data file's bytes through a drop and a link", () => {
+it("keeps any data file's bytes through a drop and a link", async () => {
   const pieces = fc.constantFrom(
     "\xef\xbb\xbf",
     "\r\n",
@@ -31,18 +31,18 @@ it("keeps any data file's bytes through a drop and a link", () => {
     fc.uint8Array(),
     fc.array(pieces).map((each) => latin1(each.join(""))),
   );
-  fc.assert(
-    fc.property(contents, (bytes) => {
-      expect(droppedAndLinked({ "data.csv": bytes }).files.map(bytesOf)).toEqual([bytes]);
+  await fc.assert(
+    fc.asyncProperty(contents, async (bytes) => {
+      expect((await droppedAndLinked({ "data.csv": bytes })).files.map(bytesOf)).toEqual([bytes]);
     }),
     { seed: 1, numRuns: 300 },
   );
 });
 
-it("makes results stale when a binary file changes", () => {
-  const [one, other] = ["\0a", "\0b"].map((text) =>
-    filesDigest(droppedAndLinked({ "a.bin": latin1(text) }).files),
-  );
+it("makes results stale when a binary file changes", async () => {
+  const digestOf = async (text: string) =>
+    filesDigest((await droppedAndLinked({ "a.bin": latin1(text) })).files);
+  const [one, other] = [await digestOf("\0a"), await digestOf("\0b")];
   expect(one).not.toBe(other);
 });
 
@@ -59,7 +59,7 @@ it("gives Python each data file as it was, and each module as Python reads it", 
     "test_prices.py": `from prices import SIGNS\n\ndef test_all():\n    assert SIGNS == "\\u20ac\\xe9\\uac00"\n${checks.join("")}`,
     ...data,
   };
-  const { files } = droppedAndLinked(
+  const { files } = await droppedAndLinked(
     Object.fromEntries(Object.entries(texts).map(([path, text]) => [path, latin1(text)])),
   );
   const { tests } = await runTests(sandbox, describeProject(files, "prices.py"), "test_prices.py");

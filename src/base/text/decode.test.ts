@@ -80,3 +80,19 @@ it("does so for a script with no ending, and not for data", () => {
   const written = ["bin/tool", "notes.txt"].map((name) => declaringUtf8(name, "# coding: cp1252"));
   expect(written).toEqual(["# coding: utf-8", "# coding: cp1252"]);
 });
+
+it.each([
+  ["ISO-8859-1", "latin1"],
+  ["windows-1252", "latin1"],
+  ["UTF-16", "utf16le"],
+  ["UTF-16", "utf8"],
+  ["US-ASCII", "utf8"],
+] as const)("reads XML that declares %s, saved as %s", (declared, saved) => {
+  const xml = `<?xml version="1.0" encoding="${declared}"?>\n<name>café</name>`;
+  expect(decodeText("a.pnml", Buffer.from(xml, saved))).toBe(xml);
+});
+
+it("refuses XML that is not in the encoding that it declares", () => {
+  const bytes = Buffer.from('<?xml version="1.0" encoding="UTF-8"?>\n<name>café</name>', "latin1");
+  expect(() => decodeText("a.pnml", bytes)).toThrow("a.pnml, line 2: the text cannot be read as UTF-8.");
+});
