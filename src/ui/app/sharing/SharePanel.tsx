@@ -8,8 +8,8 @@ import { useApp } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { Warning } from "../../kit/controls/Warning";
 import { shortLink } from "../../workspace/session";
+import { LinkPanel } from "../../workspace/sharing/LinkPanel";
 import { testsPathOf, textOf } from "../../workspace/workspace";
-import { LinkPanel } from "./LinkPanel";
 import { resultsFor, wholeWorkspace } from "./share";
 
 /** The outcome of running the tests on what a link holds; nothing until it is known. */

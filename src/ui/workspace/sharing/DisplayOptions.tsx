@@ -20,13 +20,13 @@ function frameFor(link: string): string {
   return `<iframe src="${src}" title="Pathwise" width="100%" height="640" allow="clipboard-write"></iframe>`;
 }
 
-interface RoomOptionsProps {
+interface DisplayOptionsProps {
   link: string;
   display: Display;
   onChange: (change: Partial<Display>) => void;
 }
 
-export function DisplayOptions({ link, display, onChange }: RoomOptionsProps): ReactNode {
+export function DisplayOptions({ link, display, onChange }: DisplayOptionsProps): ReactNode {
   const [showsQr, setShowsQr] = useState(false);
   const fitsQr = link.length <= LONGEST_FOR_QR;
   return (
