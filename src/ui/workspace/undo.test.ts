@@ -30,6 +30,8 @@ import { currentWorkspace, updateWorkspace, writeFile } from "./workspace";
 
 setUpPage();
 
+const id = expect.any(String);
+
 function openFiles(files: Record<string, string>, rest: Partial<Workspace> = {}): void {
   const list = Object.entries(files).map(([path, text]) => ({ path, text }));
   firstVisit({ ...newWorkspace(list, list[0].path), ...rest });
@@ -139,8 +141,11 @@ describe("nets", () => {
     updateDocument(app, { text: "place newer" });
     updateWorkspace(app, { view: undefined });
     undoFromMenu();
-    expect(documents()).toEqual([CHANNEL, { text: "place newer" }]);
-    expect([currentWorkspace(app).view, currentDocument(app)]).toEqual(["nets", CHANNEL]);
+    expect(documents()).toEqual([
+      { ...CHANNEL, id },
+      { text: "place newer", id },
+    ]);
+    expect([currentWorkspace(app).view, currentDocument(app)]).toEqual(["nets", { ...CHANNEL, id }]);
   });
 
   test("a subject that a fault replaced goes back to its own net, wherever that now stands", () => {
@@ -178,7 +183,10 @@ describe("nets", () => {
   test("a new net does not take the place of one that has only code so far", () => {
     openNets({ text: "", races: subject("mine") });
     newDocument(app);
-    expect(documents()).toEqual([{ text: "", races: subject("mine") }, { text: "" }]);
+    expect(documents()).toEqual([
+      { text: "", races: subject("mine"), id },
+      { text: "", id },
+    ]);
   });
 });
 
