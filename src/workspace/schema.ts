@@ -17,6 +17,27 @@ export { isSafePath } from "../project/file-schema";
 const FORMAT_VERSION = 1;
 export const MAX_WORKSPACE_BYTES = 32 * 2 ** 20;
 
+const resultsSchema = z.object({
+  source: z.string(),
+  /** `filesDigest` of the files that were run. */
+  revision: z.string(),
+  /** The same without other sources' tests. It is there only if no file imports a test file. */
+  inputs: z.optional(z.string()),
+  run: runSchema,
+  /** Of infeasible paths, in any function of the source. */
+  proofs: z.optional(z.array(proofSchema)),
+  /** They came in a link or a file, and have not been run here. */
+  fromSender: z.optional(z.boolean()),
+});
+
+/** A `Result`: an LLM's exchanges about one path of a function in `source`, or about the whole function. */
+const transcriptSchema = z.object({
+  source: z.string(),
+  subject: z.string(),
+  inputs: z.string(),
+  value: experimentSchema.shape.suites.def.element.shape.exchanges,
+});
+
 export const workspaceSchema = z
   .object({
     version: z.literal(FORMAT_VERSION),
@@ -33,18 +54,12 @@ export const workspaceSchema = z
     nets: z.optional(netsSchema),
     experiment: z.optional(experimentSchema),
     exercise: z.optional(exerciseSchema),
-    results: z.optional(
-      z.object({
-        source: z.string(),
-        /** `revisionOf` the files that were run. */
-        revision: z.string(),
-        run: runSchema,
-        /** Of infeasible paths, in any function of the source. */
-        proofs: z.optional(z.array(proofSchema)),
-        /** They came in a link or a file, and have not been run here. */
-        fromSender: z.optional(z.boolean()),
-      }),
-    ),
+    /** Of the latest run, whichever source file it was of. */
+    results: z.optional(resultsSchema),
+    /** The latest of each other source file, the oldest first. */
+    otherResults: z.optional(z.array(resultsSchema)),
+    /** The oldest first. */
+    transcripts: z.optional(z.array(transcriptSchema)),
   })
   .check(
     z.refine(
@@ -57,7 +72,8 @@ export const workspaceSchema = z
 /** All that a user has made. It has no place for a key or an endpoint. */
 export type Workspace = z.infer<typeof workspaceSchema>;
 export type Selection = NonNullable<Workspace["selection"]>;
-export type Results = NonNullable<Workspace["results"]>;
+export type Results = z.infer<typeof resultsSchema>;
+export type Transcript = z.infer<typeof transcriptSchema>;
 
 /** A path that two files share, or that is both a file and a folder. */
 export function findClash(files: ProjectFile[]): string | undefined {
@@ -68,6 +84,7 @@ export function findClash(files: ProjectFile[]): string | undefined {
   return files.find(({ path }) => folders.has(path) || seen.size === seen.add(path).size)?.path;
 }
 
+/** A file is never changed in place, so a keystroke digests only the one that it replaced. */
 const digests = new WeakMap<ProjectFile, string>();
 
 export function filesDigest(files: ProjectFile[]): string {
@@ -85,7 +102,7 @@ export function newWorkspace(files: ProjectFile[], source: string, focal?: strin
   return { version: FORMAT_VERSION, files, source, function: focal, criterion: "minimal", split: false };
 }
 
-/** Is told the fields that this release does not know, and so leaves out. */
+/** Called with the fields that this release does not know, and so leaves out. */
 export type OnUnknown = (fields: string[]) => void;
 
 /** Otherwise a million wrong items are a million issues, which overflow the stack. */
@@ -128,11 +145,18 @@ export function readWorkspace(
 
 /** Anyone can write results into a link or a file, so they count as the sender's until run again. */
 export function asReceived(workspace: Workspace): Workspace {
-  return workspace.results
-    ? { ...workspace, results: { ...workspace.results, fromSender: true } }
-    : workspace;
+  const { results, otherResults } = workspace;
+  return {
+    ...workspace,
+    ...(results && { results: { ...results, fromSender: true } }),
+    ...(otherResults && { otherResults: otherResults.map((each) => ({ ...each, fromSender: true })) }),
+  };
 }
 
+/** What is kept about a removed file, in case the removal is undone, quotes that file and so stays behind. */
 export function writeWorkspaceFile(workspace: Workspace): string {
-  return `${JSON.stringify(workspace, null, 1)}\n`;
+  const { files, otherResults, transcripts } = workspace;
+  const isOfFile = ({ source }: { source: string }): boolean => files.some(({ path }) => path === source);
+  const kept = { otherResults: otherResults?.filter(isOfFile), transcripts: transcripts?.filter(isOfFile) };
+  return `${JSON.stringify({ ...workspace, ...kept }, null, 1)}\n`;
 }

@@ -6,7 +6,7 @@ import { CONTEXT_PARTS } from "../../paths/context";
 import { useApp } from "../kit/app";
 import { showError } from "../kit/messages";
 import { copyText } from "../kit/transfer";
-import { numberOfPart } from "../paths/prompts/lighting";
+import { numberOfPart } from "./context-parts";
 
 function CopyButton({ text }: { text: string }): ReactNode {
   const app = useApp();

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, LoaderCircle } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
-import { UserError } from "../../base/errors";
+import { describeError, UserError } from "../../base/errors";
 import { connectLlm, listModels } from "../../llm/connect";
 import { usualReplyTokens } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
@@ -9,13 +9,13 @@ import { useApp, useValue } from "../kit/app";
 import { Check } from "../kit/controls/Check";
 import { Field } from "../kit/controls/Field";
 import { Warning } from "../kit/controls/Warning";
-import { StrategySelect } from "../paths/prompts/StrategySelect";
 import { endpointOf, setBaseUrl, setProvider, settingsAtom } from "../workspace/settings";
+import { StrategySelect } from "./StrategySelect";
 
 /** The least that every provider allows. */
 const TRIAL_TOKENS = 16;
 
-interface Finding {
+interface ConnectionCheck {
   state: "busy" | "good" | "bad";
   text: string;
 }
@@ -31,7 +31,7 @@ function ModelChoice(): ReactNode {
   const app = useApp();
   const model = useValue(settingsAtom, (settings) => settings.model);
   const [models, setModels] = useState<string[]>([]);
-  const [check, setCheck] = useState<Finding>();
+  const [check, setCheck] = useState<ConnectionCheck>();
   const listId = useId();
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
@@ -44,7 +44,7 @@ function ModelChoice(): ReactNode {
     try {
       setCheck({ state: "good", text: await work(signal) });
     } catch (error) {
-      if (!signal.aborted) setCheck({ state: "bad", text: (error as Error).message });
+      if (!signal.aborted) setCheck({ state: "bad", text: describeError(error) });
     }
   };
   const list = async (signal: AbortSignal): Promise<string> => {

@@ -1,15 +1,23 @@
 import { type ReactNode, useState } from "react";
-import { useValue } from "../kit/app";
+import { useApp, useValue } from "../kit/app";
+import { atomPer } from "../kit/atoms";
 import { isBusyAtom } from "../workspace/jobs";
+import { openCountAtom } from "../workspace/workspace";
 
-export function PasteBox({
-  isAnswered,
-  onUse,
-}: {
+/** What has been pasted and not yet used, by the box's id. It outlasts the box, which goes with its tab. */
+const pastedAtom = atomPer<Record<string, string>>(openCountAtom, () => ({}));
+
+interface PasteBoxProps {
+  /** It names the prompt and any reply that it has, so that the box is empty once a new reply is in. */
+  id?: string;
   isAnswered: boolean;
   onUse: (reply: string) => void;
-}): ReactNode {
-  const [reply, setReply] = useState("");
+}
+
+export function PasteBox({ id = "", isAnswered, onUse }: PasteBoxProps): ReactNode {
+  const app = useApp();
+  const reply = useValue(pastedAtom, (pasted) => pasted[id] ?? "");
+  const [startsOpen] = useState(reply !== "");
   const isBusy = useValue(isBusyAtom);
   const form = (
     <div className="paste-box">
@@ -19,7 +27,7 @@ export function PasteBox({
         rows={reply ? 5 : 1}
         spellCheck={false}
         value={reply}
-        onChange={({ target }) => setReply(target.value)}
+        onChange={({ target }) => app.update(pastedAtom, { [id]: target.value })}
       />
       <button
         type="button"
@@ -33,7 +41,7 @@ export function PasteBox({
   );
   if (!isAnswered) return form;
   return (
-    <details>
+    <details open={startsOpen}>
       <summary>Paste another reply</summary>
       {form}
     </details>

@@ -1,14 +1,14 @@
 import { atom } from "jotai/vanilla";
 import { connectLlm } from "../../llm/connect";
 import { endpointProblem, type Llm, type LlmError } from "../../llm/llm";
-import { describeUsage, metered, type Usage, usualReplyTokens } from "../../llm/meter";
+import { metered, type Usage, usualReplyTokens } from "../../llm/meter";
 import type { App } from "../kit/app";
 import { notify, showError } from "../kit/messages";
 import { panesAtom } from "../paths/state/panes";
 import { endpointOf, settingsAtom } from "../workspace/settings";
 
 /** What the latest generation or experiment has used. */
-export const usageAtom = atom<{ usage: Usage | undefined }>({ usage: undefined });
+export const usageAtom = atom<Usage | undefined>(undefined);
 
 export function openSettings(app: App): void {
   app.update(panesAtom, { settingsOpen: true });
@@ -32,20 +32,10 @@ export async function openLlm(app: App): Promise<Llm> {
   const settings = app.get(settingsAtom);
   const { maxRequests, maxTokens, replyTokens = usualReplyTokens(settings.provider) } = settings;
   const llm = await connectLlm(endpointOf(settings));
-  app.update(usageAtom, { usage: undefined });
+  app.set(usageAtom, undefined);
   return metered(llm, { requests: maxRequests, tokens: maxTokens, replyTokens }, (usage) =>
-    app.update(usageAtom, { usage }),
+    app.set(usageAtom, usage),
   );
-}
-
-export function announceUsage(app: App): void {
-  const { usage } = app.get(usageAtom);
-  const show = (): void => app.update(panesAtom, { tab: "prompt" });
-  if (usage && app.get(panesAtom).tab !== "prompt")
-    notify(app, `The LLM took ${describeUsage(usage)}.`, {
-      label: "Read its prompts and replies",
-      run: show,
-    });
 }
 
 /** Reaching a cap is no error. */

@@ -20,17 +20,19 @@ export const partIds = {
   net: (index: number) => `net ${index}`,
   module: (index: number, path: string) => `module ${index} ${path}`,
   results: "results",
+  otherResults: "other results",
+  transcripts: "transcripts",
   experiment: "experiment",
   exercise: "exercise",
   student: "student",
 };
 
-/** Those that are there, as "a, b and c". */
+/** Joins the items that are not empty, as "a, b and c". */
 function listed(items: (string | false | undefined)[]): string {
   return new Intl.ListFormat("en-GB").format(items.flatMap((item) => item || []));
 }
 
-function some(items: unknown[] | undefined, noun: string): string | undefined {
+function countIfAny(items: unknown[] | undefined, noun: string): string | undefined {
   return items?.length ? counted(items.length, noun) : undefined;
 }
 
@@ -38,9 +40,9 @@ function netParts(document: NetDocument, index: number): LinkPart[] {
   const { runs, races: { adapter, scripts, shown, files = [] } = {} } = document;
   const id = partIds.net(index);
   const extras = listed([
-    some(runs, "run"),
+    countIfAny(runs, "run"),
     adapter && "its adapter",
-    some(scripts, "scenario"),
+    countIfAny(scripts, "scenario"),
     shown && (shown.recording ? "the recorded run on show" : "the scenario on show"),
   ]);
   return [
@@ -64,8 +66,8 @@ function describeTask(task: Task, index: number): string {
     task.starter.trim() && "the test file that students start with",
     ...versions.map(({ name }) => `the faulty version "${name}"`),
     task.text.trim() && "its text",
-    some(task.hints, "hint"),
-    some(goals, "goal"),
+    countIfAny(task.hints, "hint"),
+    countIfAny(goals, "goal"),
     goals.some(({ kind }) => kind === "choice") && "the right option of each question",
   ]);
   return `${task.title.trim() || `Task ${index + 1}`}, on ${subject}: ${contents}`;
@@ -92,7 +94,8 @@ function exerciseParts({ title, tasks, work, student, isAuthor }: Exercise): Lin
 }
 
 /** All that a workspace holds, but for what is selected and how it is shown. */
-export function linkPartsOf({ files, results, nets, experiment, exercise }: Workspace): LinkPart[] {
+export function linkPartsOf(workspace: Workspace): LinkPart[] {
+  const { files, results, otherResults = [], transcripts = [], nets, experiment, exercise } = workspace;
   const isBlank = files.length === 1 && !files[0]?.text && !files[0]?.base64;
   // What the open task gives has been named with that task.
   const task = exercise?.tasks[exercise.current];
@@ -100,21 +103,29 @@ export function linkPartsOf({ files, results, nets, experiment, exercise }: Work
     task !== undefined &&
     (task.files.some((file) => file.path === path) || (text !== "" && text === task.starter));
   const paths = isBlank ? [] : files.filter((file) => !isGiven(file)).map(({ path }) => path);
-  const quoted = new Set(experiment?.subjects.map(({ file }) => file));
-  const prompts = `Its prompts, which quote ${listed([...quoted])}, and its replies, tests and scores`;
+  const sourcesOf = (all: { source: string }[]): string =>
+    listed([...new Set(all.map(({ source }) => source))]);
+  const printed = "With what the tests printed, and the values that they met";
+  const quoted = listed([...new Set(experiment?.subjects.map(({ file }) => file))]);
   return [
-    ...(exercise ? exerciseParts(exercise) : []),
-    ...(nets?.documents.flatMap(netParts) ?? []),
-    ...(experiment ? [{ id: partIds.experiment, name: "The experiment", details: [prompts] }] : []),
-    ...paths.map((path) => ({ id: partIds.file(path), name: path })),
-    ...(results
-      ? [
-          {
-            id: partIds.results,
-            name: "The test results",
-            details: ["With what the tests printed, and the values that they met"],
-          },
-        ]
-      : []),
-  ];
+    exercise && exerciseParts(exercise),
+    nets?.documents.flatMap(netParts),
+    experiment && {
+      id: partIds.experiment,
+      name: "The experiment",
+      details: [`Its prompts, which quote ${quoted}, and its replies, tests and scores`],
+    },
+    paths.map((path) => ({ id: partIds.file(path), name: path })),
+    results && { id: partIds.results, name: "The test results", details: [printed] },
+    otherResults[0] && {
+      id: partIds.otherResults,
+      name: `The test results of ${sourcesOf(otherResults)}`,
+      details: [printed],
+    },
+    transcripts[0] && {
+      id: partIds.transcripts,
+      name: "The LLM's prompts and replies",
+      details: [`They quote ${sourcesOf(transcripts)} and the tests, as those were when it was asked`],
+    },
+  ].flatMap((part) => part ?? []);
 }

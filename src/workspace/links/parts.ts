@@ -5,12 +5,11 @@ import type { ProjectFile } from "../../project/project";
 import { describeProject, testsPathFor, withFile } from "../../project/project";
 import { subjectModuleOf } from "../../races/backends/tasks/python";
 import { moduleOf } from "../../races/backends/tokio/binding";
-import { bindingDigest as revisionOfBinding } from "../../races/search/revision";
+import { bindingDigest } from "../../races/search/revision";
 import type { NetDocument } from "../nets-schema";
 import type { Races } from "../races-schema";
-import { newWorkspace, type Workspace } from "../schema";
+import { filesDigest, newWorkspace, type Results, type Workspace } from "../schema";
 import { partIds } from "./contents";
-import { withoutStaleResults } from "./sharing";
 import { type Start, type UsedFiles, usedFiles } from "./used-files";
 
 // A link starts empty and takes the parts that are chosen, so a new field of a workspace is private until it is added here.
@@ -121,8 +120,7 @@ function withModules(parse: ParsePython, document: NetDocument, has: (path: stri
     races.files.filter(({ path }) => has(path)),
     races.files.filter(({ path }) => !has(path)),
   ];
-  const revisionWith = (files: ProjectFile[]): string =>
-    revisionOfBinding({ adapter, subject, tokio, files });
+  const revisionWith = (files: ProjectFile[]): string => bindingDigest({ adapter, subject, tokio, files });
   const { used, withheld } = modulesFor(parse, races);
   const wasIdle = gone.every(({ path }) => /\.(py|rs)$/.test(path) && !used.has(path) && !withheld.has(path));
   const old = shown?.recording;
@@ -135,7 +133,7 @@ function withModules(parse: ParsePython, document: NetDocument, has: (path: stri
 
 /** The workspace for a link. Results may quote any file, so they stay only if every file does. */
 export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<string>): Workspace {
-  const { criterion, split, view, nets, experiment, results } = whole;
+  const { criterion, split, view, nets, experiment, results, otherResults, transcripts } = whole;
   const exercise = chosen.has(partIds.exercise) ? whole.exercise : undefined;
   // An exercise's open task lives in the workspace's files and its open net.
   const taskNet = exercise?.tasks[exercise.current]?.net ? nets?.open : undefined;
@@ -145,7 +143,9 @@ export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<stri
   const documents = [...(nets?.documents.entries() ?? [])].filter(
     ([index]) => index === taskNet || chosen.has(partIds.net(index)),
   );
-  return withoutStaleResults({
+  const fitting = (all: Results[]): Results[] =>
+    all.filter(({ revision }) => revision === filesDigest(files)).map(({ inputs: _, ...rest }) => rest);
+  return {
     ...(hasSource
       ? newWorkspace(files, whole.source, whole.function)
       : newWorkspace([first, ...files.slice(1)], first.path)),
@@ -153,7 +153,12 @@ export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<stri
     split,
     view,
     selection: hasSource ? whole.selection : undefined,
-    results: chosen.has(partIds.results) ? results : undefined,
+    results: results && chosen.has(partIds.results) ? fitting([results])[0] : undefined,
+    otherResults: chosen.has(partIds.otherResults) ? fitting(otherResults ?? []) : undefined,
+    // Prompts quote their source, so they go only where it does.
+    transcripts: chosen.has(partIds.transcripts)
+      ? transcripts?.filter(({ source }) => files.some(({ path }) => path === source))
+      : undefined,
     experiment: chosen.has(partIds.experiment) ? experiment : undefined,
     exercise: exercise && {
       ...exercise,
@@ -175,5 +180,5 @@ export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<stri
               documents.findIndex(([index]) => index === nets?.open),
             ),
           },
-  });
+  };
 }

@@ -5,13 +5,7 @@ import { namesBoundBy } from "../../paths/syntax/imports";
 import type { ParsePython } from "../../paths/syntax/parser";
 import { partsOf } from "../../paths/syntax/source";
 import { describeProject, testsPathFor } from "../../project/project";
-import { filesDigest, type Workspace } from "../schema";
-
-/** Results that no longer fit the files are of no use to anyone else. */
-export function withoutStaleResults(workspace: Workspace): Workspace {
-  const { results, files } = workspace;
-  return results?.revision === filesDigest(files) ? workspace : { ...workspace, results: undefined };
-}
+import type { Workspace } from "../schema";
 
 function isDefinition({ type }: { type: string }): boolean {
   return type.endsWith("_definition");

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { describeError } from "../../../base/errors";
 import { counted } from "../../../base/text/plurals";
 import { linkPartsOf, partIds } from "../../../workspace/links/contents";
 import { defaultParts, withParts } from "../../../workspace/links/parts";
@@ -9,7 +10,7 @@ import { Check } from "../../kit/controls/Check";
 import { Warning } from "../../kit/controls/Warning";
 import { shortLink } from "../../workspace/session";
 import { LinkPanel } from "../../workspace/sharing/LinkPanel";
-import { testsPathOf, textOf } from "../../workspace/workspace";
+import { currentWorkspace, testsPathOf, textOf } from "../../workspace/workspace";
 import { resultsFor, wholeWorkspace } from "./share";
 
 /** The outcome of running the tests on what a link holds; nothing until it is known. */
@@ -29,7 +30,7 @@ function useRerun(shared: Workspace | undefined, whole: Workspace): Results | Er
 
 function describeLoss(before: Results | undefined, after: Results | Error | undefined): string | undefined {
   if (after instanceof Error)
-    return `The tests do not run with only this, so the link has no results. ${after.message}`;
+    return `The tests do not run with only this, so the link has no results. ${describeError(after)}`;
   const passed = new Set(
     before?.run.tests.filter(({ outcome }) => outcome === "passed").map(({ name }) => name),
   );
@@ -42,7 +43,10 @@ function describeLoss(before: Results | undefined, after: Results | Error | unde
 
 export function SharePanel(): ReactNode {
   const app = useApp();
-  const [whole] = useState(() => wholeWorkspace(app));
+  const [whole] = useState<Workspace>(() => ({
+    ...wholeWorkspace(app),
+    transcripts: currentWorkspace(app).transcripts,
+  }));
   const [isNarrowed, setNarrowed] = useState(false);
   const [choices, setChoices] = useState(new Map<string, boolean>());
   const base = useMemo(

@@ -1,16 +1,19 @@
 import { runTests } from "../../../paths/run/run";
 import { describeProject } from "../../../project/project";
-import { withoutStaleResults } from "../../../workspace/links/sharing";
 import { filesDigest, type Results, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
-import { focusAtom } from "../../paths/state/focus";
+import { focusAtom, freshResultsAtom } from "../../paths/state/focus";
 import { currentWorkspace, testsPathOf, textOf } from "../../workspace/workspace";
 
+/** All that a link may hold without being asked: of the results, only the open file's, and only if fresh. */
 export function wholeWorkspace(app: App): Workspace {
-  const workspace = currentWorkspace(app);
-  const focal = app.get(focusAtom).analysis?.focal.name;
-  const isOfOther = workspace.results?.source !== workspace.source;
-  return withoutStaleResults({ ...workspace, function: focal, ...(isOfOther && { results: undefined }) });
+  const { otherResults: _, transcripts: __, ...workspace } = currentWorkspace(app);
+  const fresh = app.get(freshResultsAtom);
+  return {
+    ...workspace,
+    function: app.get(focusAtom).analysis?.focal.name,
+    results: fresh && { ...fresh, revision: filesDigest(workspace.files), inputs: undefined },
+  };
 }
 
 /** Results from the link's own files, so that they quote no other, and are what its reader would get. */

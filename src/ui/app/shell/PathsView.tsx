@@ -1,4 +1,4 @@
-import { Fragment, type ReactNode } from "react";
+import { Fragment, lazy, type ReactNode } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { BesideExercise, LazyExercisePane } from "../../classroom/BesideExercise";
@@ -6,15 +6,55 @@ import { useValue } from "../../kit/app";
 import { useIsNarrow } from "../../kit/narrow";
 import { GraphPane } from "../../paths/graph/GraphPane";
 import { PathsPane } from "../../paths/list/PathsPane";
+import { mutantsOverlayAtom } from "../../paths/mutants/overlay";
+import { contextOverlayAtom } from "../../paths/prompts/context-overlay";
+import {
+  coverageOverlayAtom,
+  joinOverlays,
+  problemOverlayAtom,
+  selectionOverlayAtom,
+  unreachableOverlayAtom,
+} from "../../paths/source/overlays";
 import { SourcePane } from "../../paths/source/SourcePane";
-import { TestsPane } from "../../paths/tests/TestsPane";
+import { steppingOr } from "../../paths/stepping/overlay";
+import { Output } from "../../paths/tests/Output";
+import { type LowerTab, TestsPane } from "../../paths/tests/TestsPane";
 import { displayAtom } from "../../workspace/display";
 import { Messages } from "../../workspace/Messages";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { workspaceAtom } from "../../workspace/workspace";
 
+const StepPane = lazy(async () => ({ default: (await import("../../paths/stepping/StepPane")).StepPane }));
+const MutantsPane = lazy(async () => ({
+  default: (await import("../../paths/mutants/MutantsPane")).MutantsPane,
+}));
+const PromptPane = lazy(async () => ({
+  default: (await import("../../paths/prompts/PromptPane")).PromptPane,
+}));
+
+const LOWER_TABS: LowerTab[] = [
+  { id: "step", title: "Try and step", Content: StepPane, needsNoTests: true },
+  { id: "mutants", title: "Mutants", Content: MutantsPane },
+  {
+    id: "prompt",
+    title: "Prompt",
+    Content: PromptPane,
+    scrolls: true,
+    // A prompt spells out a path.
+    isHidden: ({ hideAnswers, hideGenerators }) => hideAnswers || hideGenerators,
+  },
+  { id: "output", title: "Output", Content: Output, scrolls: true },
+];
+
+const sourceOverlayAtom = joinOverlays([
+  steppingOr(coverageOverlayAtom, selectionOverlayAtom, mutantsOverlayAtom),
+  unreachableOverlayAtom,
+  contextOverlayAtom,
+  problemOverlayAtom,
+]);
+
 const UPPER_PANES = [
-  { name: "source", Pane: SourcePane, share: 37, least: "15%" },
+  { name: "source", Pane: () => <SourcePane overlay={sourceOverlayAtom} />, share: 37, least: "15%" },
   { name: "graph", Pane: GraphPane, share: 36, least: "15%" },
   { name: "paths", Pane: PathsPane, share: 27, least: 250 },
 ] as const;
@@ -57,7 +97,7 @@ function Workbench(): ReactNode {
         )}
         {hasTests && (
           <Panel id="lower" defaultSize="40%" minSize={48}>
-            <TestsPane isNarrow={false} />
+            <TestsPane tabs={LOWER_TABS} isNarrow={false} />
           </Panel>
         )}
       </Group>
@@ -74,7 +114,7 @@ function OneColumn({ children }: { children: ReactNode }): ReactNode {
       {upper.map(({ name, Pane }) => (
         <Pane key={name} />
       ))}
-      {hasTests ? <TestsPane isNarrow /> : <Messages />}
+      {hasTests ? <TestsPane tabs={LOWER_TABS} isNarrow /> : <Messages />}
     </main>
   );
 }

@@ -12,7 +12,7 @@ import { Messages } from "../../workspace/Messages";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { openWorkspace } from "../../workspace/session";
 import { openCountAtom, workspaceAtom } from "../../workspace/workspace";
-import { liveAtom } from "./experimenting";
+import { liveExchangeAtom } from "./experimenting";
 import { Findings } from "./Findings";
 import { PlanForm } from "./PlanForm";
 
@@ -20,8 +20,8 @@ const LIVE_LINES = 3;
 
 function Progress(): ReactNode {
   const status = useValue(statusAtom);
-  const usage = useValue(usageAtom, (state) => state.usage);
-  const exchange = useValue(liveAtom, (live) => live.exchange);
+  const usage = useValue(usageAtom);
+  const exchange = useValue(liveExchangeAtom);
   if (status === undefined) return null;
   return (
     <div className="experiment-progress">

@@ -11,7 +11,7 @@ import { isBusyAtom, stop } from "../../workspace/jobs";
 import { endpointOf, settingsAtom } from "../../workspace/settings";
 import { workspaceAtom } from "../../workspace/workspace";
 import { focusAtom } from "../state/focus";
-import { begin, carryOut } from "./experimenting";
+import { continueExperiment, startExperiment } from "./experimenting";
 import { FunctionChoice } from "./FunctionChoice";
 
 const GENERATIONS = [1, 2, 3, 5, 10];
@@ -104,13 +104,13 @@ export function PlanForm(): ReactNode {
             type="button"
             className="button primary"
             disabled={suites === 0}
-            onClick={() => begin(app, plan)}
+            onClick={() => startExperiment(app, plan)}
           >
             <FlaskConical /> Run the experiment
           </button>
         )}
         {!isBusy && mayGoOn && (
-          <button type="button" className="button" onClick={() => carryOut(app, experiment)}>
+          <button type="button" className="button" onClick={() => continueExperiment(app, experiment)}>
             Go on with the {left} left
           </button>
         )}

@@ -5,6 +5,7 @@ import type { Exchange, Experiment, Suite } from "../../../llm/records";
 import { needsLlm, newExperiment, type Plan } from "../../../paths/experiment/plan";
 import { runExperiment } from "../../../paths/experiment/run";
 import { describeProject, testsPathFor, withFile } from "../../../project/project";
+import { withoutResultsOf } from "../../../workspace/results";
 import type { App } from "../../kit/app";
 import { isLlmReady, openLlm, showFault } from "../../llm/llm";
 import { runJob, showStatus } from "../../workspace/jobs";
@@ -15,10 +16,10 @@ import { offerUndo } from "../../workspace/undo";
 import { currentWorkspace, openAtom, updateWorkspace } from "../../workspace/workspace";
 
 /** The exchange that is under way. */
-export const liveAtom = atom<{ exchange: Exchange | undefined }>({ exchange: undefined });
+export const liveExchangeAtom = atom<Exchange | undefined>(undefined);
 
 /** Writes the suites that an experiment lacks. What is on screen stays until the first of them is done. */
-export async function carryOut(app: App, begun: Experiment): Promise<void> {
+export async function continueExperiment(app: App, begun: Experiment): Promise<void> {
   if (needsLlm(begun) && !isLlmReady(app)) return;
   const { openCount, workspace } = app.get(openAtom);
   const replaced = begun.suites.length === 0 ? workspace.experiment : undefined;
@@ -36,7 +37,7 @@ export async function carryOut(app: App, begun: Experiment): Promise<void> {
   };
   await runJob(app, { owner: "experiment", status: "Starting the experiment" }, async (signal) => {
     startPython(app).catch(() => {});
-    const laboratory = {
+    const options = {
       sandbox: app.sandbox,
       parse: app.parse,
       z3: app.z3,
@@ -45,18 +46,18 @@ export async function carryOut(app: App, begun: Experiment): Promise<void> {
       llm: needsLlm(begun) ? await openLlm(app) : undefined,
       seconds: app.get(settingsAtom).budget,
       onStatus: (status: string) => showStatus(app, status),
-      onExchange: (exchange: Exchange) => app.update(liveAtom, { exchange }),
+      onExchange: (exchange: Exchange) => app.set(liveExchangeAtom, exchange),
     };
-    await runExperiment(laboratory, begun, keep).catch((error) => {
+    await runExperiment(options, begun, keep).catch((error) => {
       if (!(error instanceof LlmError)) throw error;
       showFault(app, error);
     });
   });
-  app.update(liveAtom, { exchange: undefined });
+  app.set(liveExchangeAtom, undefined);
 }
 
-export function begin(app: App, plan: Plan): Promise<void> {
-  return carryOut(
+export function startExperiment(app: App, plan: Plan): Promise<void> {
+  return continueExperiment(
     app,
     newExperiment(plan, endpointOf(app.get(settingsAtom)).model, currentWorkspace(app).files),
   );
@@ -75,6 +76,6 @@ export function openInPaths(app: App, { file, function: name, testFile }: Suite)
     split: false,
     view: undefined,
     selection: undefined,
-    results: undefined,
+    ...withoutResultsOf(workspace, file),
   });
 }

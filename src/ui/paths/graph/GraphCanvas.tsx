@@ -61,7 +61,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
       autounselectify: true,
       boxSelectionEnabled: false,
     });
-    created.one("add", () => created.one("render", announceGraph));
+    created.one("add", () => created.one("render", () => announceGraph(app)));
     created.on("dragpan pinchzoom", () => {
       isSteered.current = true;
     });

@@ -7,10 +7,10 @@ import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import { openAtom, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
-import { focusAtom } from "../state/focus";
+import { updateWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { focusAtom, highlightAtom, openFileAtom } from "../state/focus";
 import { highlightOfSpotlight } from "../state/highlight";
-import { spotlightAtom } from "../state/spotlight";
+import { spotlightAtom } from "../stepping/store";
 import { GraphCanvas } from "./GraphCanvas";
 import { GraphMenu } from "./GraphMenu";
 import { isTooLarge } from "./layout";
@@ -67,9 +67,10 @@ function useShownPart(whole: Graph | undefined, ...taken: (Set<number> | undefin
 }
 
 export function GraphPane(): ReactNode {
-  const { shownAnalysis, analysis, refusal, isBehind, verdicts, highlight: selected } = useValue(focusAtom);
-  const spotlight = useValue(spotlightAtom, (state) => state.spotlight);
-  const file = useValue(openAtom, ({ workspace, openCount }) => `${openCount} ${workspace.source}`);
+  const { shownAnalysis, analysis, refusal, isBehind, verdicts } = useValue(focusAtom);
+  const selected = useValue(highlightAtom);
+  const spotlight = useValue(spotlightAtom);
+  const file = useValue(openFileAtom);
   const [asList, setAsList] = useState(false);
   const [wantsRouteAlone, setWantsRouteAlone] = useState<boolean>();
   const whole = shownAnalysis?.graph;

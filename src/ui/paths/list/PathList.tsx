@@ -8,7 +8,7 @@ import { statusOf, unjudgedFor, type Verdicts } from "../../../paths/run/verdict
 import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
 import { currentWorkspace, testsPathOf, toggleSelection, workspaceAtom } from "../../workspace/workspace";
-import { focusAtom } from "../state/focus";
+import { highlightAtom } from "../state/focus";
 import { reveal } from "../state/panes";
 import { Conditions } from "./Conditions";
 import { ProofNote } from "./ProofNote";
@@ -79,7 +79,7 @@ interface PathListProps {
 }
 
 export function PathList({ graph, paths, verdicts }: PathListProps): ReactNode {
-  const lit = useValue(focusAtom, ({ highlight }) => highlight.paths);
+  const lit = useValue(highlightAtom, (highlight) => highlight.paths);
   const isChosen = useValue(workspaceAtom, (workspace) => workspace.selection?.kind === "path");
   const stateOf = ({ id, tours }: Path): PathRowProps["state"] => {
     if (!lit.has(id)) return undefined;

@@ -15,7 +15,7 @@ import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { updateWorkspace, workspaceAtom } from "../../workspace/workspace";
-import { focusAtom, shownCount } from "../state/focus";
+import { focusAtom, shownCountAtom } from "../state/focus";
 import { PathList } from "./PathList";
 
 const RequirementList = lazy(async () => ({ default: (await import("./RequirementList")).RequirementList }));
@@ -138,7 +138,7 @@ function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }
 export function PathsPane(): ReactNode {
   const { shownAnalysis, verdicts, isBehind } = useValue(focusAtom);
   const isHidden = useValue(restrictionsAtom, ({ hideAnswers }) => hideAnswers);
-  const shown = useValue(restrictionsAtom, shownCount);
+  const shown = useValue(shownCountAtom);
   return (
     <section className="pane paths-pane" aria-labelledby="paths-heading">
       <div className="pane-bar">

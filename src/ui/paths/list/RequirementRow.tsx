@@ -7,7 +7,7 @@ import type { RequirementVerdict } from "../../../paths/run/requirements";
 import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
 import { currentWorkspace, openAtom, testsPathOf, toggleSelection } from "../../workspace/workspace";
-import { focusAtom } from "../state/focus";
+import { focusAtom, highlightAtom } from "../state/focus";
 import { reveal } from "../state/panes";
 import { Conditions } from "./Conditions";
 import { ProofNote } from "./ProofNote";
@@ -33,7 +33,7 @@ export function RequirementRow({ analysis, requirement, children }: RequirementR
   const app = useApp();
   const { id } = requirement;
   const verdicts = useValue(focusAtom, (focus) => focus.verdicts);
-  const isLit = useValue(focusAtom, ({ highlight }) => highlight.requirements.has(id));
+  const isLit = useValue(highlightAtom, (highlight) => highlight.requirements.has(id));
   const isChosen = useChosenRequirement() === id;
   const verdict = verdicts?.requirements?.[id - 1];
   const meeting = verdict && describeMeeting(verdict);

@@ -2,17 +2,16 @@ import "./mutants.css";
 import { Bug, CircleCheck, Crosshair, Dna } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { describeKill, type MutantVerdict } from "../../../paths/mutation/run";
-import { filesDigest } from "../../../workspace/schema";
 import { useApp, useValue } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { Empty } from "../../kit/controls/Empty";
 import { Row } from "../../kit/controls/Row";
 import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import { currentWorkspace, select, workspaceAtom } from "../../workspace/workspace";
+import { currentWorkspace, select } from "../../workspace/workspace";
 import { reveal } from "../state/panes";
 import { kill, mutate } from "./mutating";
-import { type MutantReport, mutantsAtom, splitChange, useReport } from "./store";
+import { type MutantReport, pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./store";
 
 function Version({ sign, parts }: { sign: string; parts: [string, string, string] }): ReactNode {
   const Mark = sign === "+" ? "ins" : "del";
@@ -34,12 +33,12 @@ function withCode(text: string): ReactNode[] {
 function MutantRow({ verdict, miss }: { verdict: MutantVerdict; miss: string | undefined }): ReactNode {
   const app = useApp();
   const { mutant, kill: killed, isUnreached } = verdict;
-  const isPicked = useValue(mutantsAtom, ({ picked }) => picked === mutant.key);
+  const isPicked = useValue(pickedMutantAtom, (picked) => picked === mutant.key);
   const isBusy = useValue(isBusyAtom);
   const canSearch = useValue(restrictionsAtom, ({ hideGenerators }) => !hideGenerators && !killed);
   const handle = useRef<HTMLButtonElement>(null);
   const pick = (isWanted: boolean): void => {
-    app.update(mutantsAtom, { picked: isWanted ? mutant.key : undefined });
+    app.set(pickedMutantAtom, isWanted ? mutant.key : undefined);
     select(app, undefined);
     reveal(app, currentWorkspace(app).source, mutant.line);
   };
@@ -102,15 +101,11 @@ function scoreOf({ verdicts, total }: MutantReport): string {
 
 export function MutantsPane(): ReactNode {
   const app = useApp();
-  const report = useReport();
-  const isInSource = useValue(mutantsAtom, (state) => state.isInSource);
+  const { value: report, isStale = false } = useValue(reportAtom);
+  const showsSurvivors = useValue(showsSurvivorsAtom);
   const isBusy = useValue(isBusyAtom);
   const canSearch = useValue(restrictionsAtom, ({ hideGenerators }) => !hideGenerators);
-  const isStale = useValue(
-    workspaceAtom,
-    (workspace) => report !== undefined && report.revision !== filesDigest(workspace.files),
-  );
-  // Those that have just died keep their places among the survivors, where they can be seen to.
+  // A mutant that the last run killed stays among the survivors, so that the user sees it change.
   const rank = (each: MutantVerdict): number =>
     Number(each.kill !== undefined && !report?.lastSurvivors.includes(each.mutant.key));
   const verdicts = report?.verdicts.toSorted((a, b) => rank(a) - rank(b)) ?? [];
@@ -128,8 +123,11 @@ export function MutantsPane(): ReactNode {
         <span className="spacer" />
         {survivors.length > 0 && (
           <Check
-            isOn={isInSource}
-            onChange={(isOn) => app.update(mutantsAtom, { isInSource: isOn, picked: undefined })}
+            isOn={showsSurvivors}
+            onChange={(isOn) => {
+              app.set(showsSurvivorsAtom, isOn);
+              app.set(pickedMutantAtom, undefined);
+            }}
           >
             In the source
           </Check>

@@ -1,30 +1,32 @@
 import { CannotRun } from "../../../base/errors";
+import { withResult } from "../../../base/results";
 import { counts, currentTask } from "../../../classroom/exercise";
 import { killMutants } from "../../../paths/mutation/killing";
 import { judgeMutants, type Mutant, type MutantVerdict, mutantsOf } from "../../../paths/mutation/run";
 import type { Run } from "../../../paths/run/run";
 import { requireValid } from "../../../paths/run/source";
 import { describeProject } from "../../../project/project";
+import { resultsOf } from "../../../workspace/results";
 import { filesDigest, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";
 import { showStatus } from "../../workspace/jobs";
 import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, select, testsPathOf, textOf } from "../../workspace/workspace";
-import { focusAtom, requireAnalysis } from "../state/focus";
-import { panesAtom, reveal } from "../state/panes";
+import { freshResultsAtom, requireAnalysis, resultsAtom } from "../state/focus";
+import { reveal, tabAtom } from "../state/panes";
 import { run, runOnSource } from "../state/running";
 import { writingTests } from "../state/writing";
-import { mutantsAtom } from "./store";
+import { pickedMutantAtom, reportSubject, reportsAtom } from "./store";
 
 /** Anyone can write results into a link, so a sender's are made again. */
 function ownFreshRun(app: App): Run | undefined {
-  const focus = app.get(focusAtom);
-  return focus.results === "fresh" && !currentWorkspace(app).results?.fromSender ? focus.run : undefined;
+  const results = app.get(freshResultsAtom);
+  return results?.fromSender ? undefined : results?.run;
 }
 
 /** A student's score is the goal's: waived mutants are left out, and only tests that count can kill. */
-function termsOf({ exercise }: Workspace, focal: string, whole: Run): { waived: string[]; run: Run } {
+function scoringRules({ exercise }: Workspace, focal: string, whole: Run): { waived: string[]; run: Run } {
   const task = exercise && !exercise.isAuthor ? currentTask(exercise) : undefined;
   if (task?.function !== focal) return { waived: [], run: whole };
   return {
@@ -38,25 +40,22 @@ export async function mutate(app: App): Promise<void> {
   if (!ownFreshRun(app)) return;
   await runOnSource(app, async (workspace, focus, signal) => {
     const { module, focal } = requireAnalysis(focus);
-    if (!focus.run?.tests.some(({ outcome }) => outcome === "passed"))
+    const whole = resultsOf(workspace)?.run;
+    if (!whole?.tests.some(({ outcome }) => outcome === "passed"))
       throw new CannotRun("Only a test that passes can kill a mutant, and none does. Mend or add one first.");
-    const { waived, run: counted } = termsOf(workspace, focal.name, focus.run);
+    const { waived, run: counted } = scoringRules(workspace, focal.name, whole);
     const mutants = mutantsOf(module, focal).filter(({ key }) => !waived.includes(key));
-    const about = { text: module.text, focal: focal.name, revision: filesDigest(workspace.files) };
-    const old = app.get(mutantsAtom).report;
-    const isRepeat = old?.text === about.text && old.focal === about.focal;
-    const misses = isRepeat ? old.misses : {};
-    const lastSurvivors = isRepeat
-      ? old.verdicts.filter((each) => !each.kill).map(({ mutant }) => mutant.key)
-      : [];
-    const show = (verdicts: MutantVerdict[]): void =>
-      app.update(mutantsAtom, {
-        report: { ...about, verdicts, total: mutants.length, misses, lastSurvivors },
-      });
+    const about = { subject: reportSubject(workspace, focal.name), inputs: filesDigest(workspace.files) };
+    const old = app.get(reportsAtom).find(({ subject }) => subject === about.subject)?.value;
+    const lastSurvivors = old?.verdicts.filter((each) => !each.kill).map(({ mutant }) => mutant.key) ?? [];
+    const show = (verdicts: MutantVerdict[]): void => {
+      const value = { verdicts, total: mutants.length, misses: old?.misses ?? {}, lastSurvivors };
+      app.set(reportsAtom, (all) => withResult(all, { ...about, value }));
+    };
     const onProgress = (verdicts: MutantVerdict[]): void => {
       showStatus(app, `Running the mutants: ${verdicts.length} of ${mutants.length}`);
       // The old list stays until the new one is whole, so that the row in use does not vanish.
-      if (!isRepeat) show(verdicts);
+      if (!old) show(verdicts);
     };
     select(app, undefined);
     onProgress([]);
@@ -73,10 +72,13 @@ export async function mutate(app: App): Promise<void> {
   });
 }
 
-function noteMiss(app: App, { key }: Mutant, reason: string): void {
-  app.update(mutantsAtom, ({ report }) => ({
-    report: report && { ...report, misses: { ...report.misses, [key]: reason } },
-  }));
+function noteMiss(app: App, subject: string, { key }: Mutant, reason: string): void {
+  app.set(reportsAtom, (all) =>
+    all.map(({ value, ...about }) => ({
+      ...about,
+      value: about.subject === subject ? { ...value, misses: { ...value.misses, [key]: reason } } : value,
+    })),
+  );
 }
 
 /** Searches for tests that kill these mutants, adds them, and judges all the mutants again. */
@@ -85,6 +87,8 @@ export async function kill(app: App, mutants: Mutant[]): Promise<void> {
   await runOnSource(app, async (workspace, focus, signal) => {
     const path = testsPathOf(workspace);
     await requireValid(app.sandbox, path, textOf(workspace, path), signal);
+    const analysis = requireAnalysis(focus);
+    const subject = reportSubject(workspace, analysis.focal.name);
     const onProgress = (mutant: Mutant, inputs: number): void => {
       const place = mutants.length > 1 ? ` ${mutants.indexOf(mutant) + 1} of ${mutants.length}` : "";
       showStatus(app, `Searching for a killing input${place}: ${inputs.toLocaleString("en")} tried`);
@@ -95,13 +99,13 @@ export async function kill(app: App, mutants: Mutant[]): Promise<void> {
           sandbox: app.sandbox,
           parse: app.parse,
           project: describeProject(workspace.files, workspace.source),
-          analysis: requireAnalysis(focus),
+          analysis,
           tests,
           seconds: app.get(settingsAtom).budget,
           seed: 0,
           signal,
           onProgress,
-          onMiss: (event, reason) => noteMiss(app, event, reason),
+          onMiss: (mutant, reason) => noteMiss(app, subject, mutant, reason),
         },
         mutants,
       ),
@@ -109,7 +113,7 @@ export async function kill(app: App, mutants: Mutant[]): Promise<void> {
   });
   if (added === 0) return;
   await mutate(app);
-  app.update(mutantsAtom, { picked: undefined });
+  app.set(pickedMutantAtom, undefined);
   notify(app, `Added ${added === 1 ? "a test" : `${added} tests`} at the end of the test file.`, {
     label: "Show",
     run: () => showLastTest(app),
@@ -117,6 +121,6 @@ export async function kill(app: App, mutants: Mutant[]): Promise<void> {
 }
 
 function showLastTest(app: App): void {
-  app.update(panesAtom, { tab: "tests" });
-  reveal(app, testsPathOf(currentWorkspace(app)), app.get(focusAtom).run?.tests.at(-1)?.line ?? 1, true);
+  app.set(tabAtom, "tests");
+  reveal(app, testsPathOf(currentWorkspace(app)), app.get(resultsAtom)?.run.tests.at(-1)?.line ?? 1, true);
 }

@@ -1,16 +1,11 @@
-import { atom } from "jotai/vanilla";
-import { useMemo } from "react";
+import { type Result, resultFor } from "../../../base/results";
 import type { Mutant, MutantVerdict } from "../../../paths/mutation/run";
-import { type App, useValue } from "../../kit/app";
-import { openAtom } from "../../workspace/workspace";
-import { focusAtom } from "../state/focus";
+import { filesDigest, type Workspace } from "../../../workspace/schema";
+import { atomPer, shallowAtom } from "../../kit/atoms";
+import { openCountAtom, workspaceAtom } from "../../workspace/workspace";
+import { focusAtom, lastSelectionAtom, sourceDigest } from "../state/focus";
 
 export interface MutantReport {
-  /** What the mutants are of: the source's text, and the function's name. */
-  text: string;
-  focal: string;
-  /** Of all the files that the verdicts rest on. */
-  revision: string;
   verdicts: MutantVerdict[];
   total: number;
   /** The keys of those that survived the run before. */
@@ -19,44 +14,28 @@ export interface MutantReport {
   misses: Record<string, string>;
 }
 
-interface MutantsState {
-  report: MutantReport | undefined;
-  /** A mutant's key. */
-  picked: string | undefined;
-  isInSource: boolean;
+/** Their inputs are all the files. mutating.ts writes them. */
+export const reportsAtom = atomPer<Result<MutantReport>[]>(openCountAtom, () => []);
+
+/** Mutants are edits of one text, so a report on another text of the same function is not stale but beside the point. */
+export function reportSubject(workspace: Workspace, focal: string): string {
+  return `${sourceDigest(workspace)} ${focal}`;
 }
 
-const NONE: MutantsState = { report: undefined, picked: undefined, isInSource: true };
+/** A mutant's key. */
+export const pickedMutantAtom = atomPer<string | undefined>(lastSelectionAtom, () => undefined);
 
-export const mutantsAtom = atom<MutantsState>(NONE);
+export const showsSurvivorsAtom = atomPer(openCountAtom, () => true);
 
-export function startMutants(app: App): void {
-  app.watch(openAtom, ({ openCount, workspace: { selection } }, before) => {
-    if (openCount !== before.openCount) app.update(mutantsAtom, NONE);
-    else if (selection && selection !== before.workspace.selection)
-      app.update(mutantsAtom, { picked: undefined });
-  });
-}
+export function startMutants(): void {}
 
-/** The report, for as long as it is about the function on screen. */
-export function useReport(): MutantReport | undefined {
-  const report = useValue(mutantsAtom, (state) => state.report);
-  const isCurrent = useValue(
-    focusAtom,
-    ({ module, analysis }) => module?.text === report?.text && analysis?.focal.name === report?.focal,
-  );
-  return isCurrent ? report : undefined;
-}
-
-/** The one that is picked, or else the survivors. */
-export function useShownMutants(): MutantVerdict[] {
-  const verdicts = useReport()?.verdicts;
-  const { picked, isInSource } = useValue(mutantsAtom);
-  return useMemo(() => {
-    const chosen = verdicts?.find(({ mutant }) => mutant.key === picked);
-    return chosen ? [chosen] : (verdicts ?? []).filter(({ kill }) => isInSource && !kill);
-  }, [verdicts, picked, isInSource]);
-}
+/** The report on the function on screen. */
+export const reportAtom = shallowAtom((get): { value?: MutantReport; isStale?: boolean } => {
+  const reports = get(reportsAtom);
+  if (reports.length === 0) return {};
+  const [workspace, focal] = [get(workspaceAtom), get(focusAtom).analysis?.focal.name ?? ""];
+  return resultFor(reports, reportSubject(workspace, focal), filesDigest(workspace.files)) ?? {};
+});
 
 /** A mutant's `before` or `after` in three: up to the change, the change, and the rest. */
 export function splitChange(code: string, [head, tail]: Mutant["margins"]): [string, string, string] {

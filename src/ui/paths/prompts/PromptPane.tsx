@@ -1,86 +1,80 @@
-import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { describeUsage } from "../../../llm/meter";
 import type { Exchange } from "../../../llm/records";
-import type { Analysis } from "../../../paths/analysis";
-import { type Preview, previewsOf } from "../../../paths/prompting/by-hand";
-import { describeProject } from "../../../project/project";
 import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
+import { Warning } from "../../kit/controls/Warning";
 import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
 import { usageAtom } from "../../llm/llm";
 import { PasteBox } from "../../llm/PasteBox";
+import { StrategySelect } from "../../llm/StrategySelect";
 import { isBusyAtom } from "../../workspace/jobs";
-import { restrictionsAtom } from "../../workspace/restrictions";
 import { settingsAtom } from "../../workspace/settings";
-import { currentWorkspace, select, testsPathOf, textOf, workspaceAtom } from "../../workspace/workspace";
-import { focusAtom } from "../state/focus";
+import { select } from "../../workspace/workspace";
+import { focusAtom, highlightAtom, sourcePathAtom } from "../state/focus";
 import { reveal } from "../state/panes";
-import { transcriptKey, transcriptsAtom } from "../state/transcripts";
-import { litContextAtom } from "./lighting";
+import { shownTranscriptsAtom } from "../state/transcripts";
+import { promptSpansAtom } from "./context-overlay";
 import { takeReplies } from "./pasting";
-import { StrategySelect } from "./StrategySelect";
+import { type Thread, threadsAtom } from "./threads";
 
-/** The prompts that have been sent for each preview; or else the preview's own. */
-function useThreads(analysis: Analysis): { preview: Preview; exchanges: Exchange[] }[] {
-  const app = useApp();
-  const strategy = useValue(settingsAtom, (settings) => settings.strategy);
-  const revealed = useValue(restrictionsAtom, (restrictions) => restrictions.revealed);
-  const sent = useValue(transcriptsAtom, (all) => all[transcriptKey(analysis, strategy)]);
-  const { files, source } = useValue(workspaceAtom);
-  const tests = useValue(workspaceAtom, (workspace) => textOf(workspace, testsPathOf(workspace)));
-  const previews = useMemo(
-    () =>
-      previewsOf({ parse: app.parse, analysis, project: describeProject(files, source) }, strategy, tests),
-    [analysis, files, source, strategy, tests],
-  );
-  return previews.slice(0, revealed).map((preview) => {
-    const exchanges = sent?.filter(({ path }) => path === preview.exchange.path) ?? [];
-    return { preview, exchanges: exchanges.length > 0 ? exchanges : [preview.exchange] };
-  });
-}
+const exchangesOf = ({ current, stale }: Thread): Exchange[] => [...stale, ...current];
 
-function Prompts({ analysis }: { analysis: Analysis }): ReactNode {
+/** What was sent and what came back; or, before that, what would be sent. */
+export function PromptPane(): ReactNode {
   const app = useApp();
-  const strategy = useValue(settingsAtom, (settings) => settings.strategy);
-  const usage = useValue(usageAtom, (state) => state.usage);
+  const source = useValue(sourcePathAtom);
+  const focal = useValue(focusAtom, ({ analysis }) => analysis?.focal.name);
+  const { strategy } = useValue(settingsAtom);
+  const usage = useValue(usageAtom);
   const isBusy = useValue(isBusyAtom);
-  const lit = useValue(focusAtom, ({ highlight }) => highlight.paths);
-  const latest = useValue(transcriptsAtom, (all) => all[transcriptKey(analysis, strategy)]?.at(-1));
+  const lit = useValue(highlightAtom).paths;
+  const latest = useValue(shownTranscriptsAtom).at(-1)?.exchanges[0];
+  const threads = useValue(threadsAtom).filter((each) => exchangesOf(each).length > 0);
   const [picked, setPicked] = useState<string>();
-  const threads = useThreads(analysis);
+  const isPicked = ({ title }: Exchange): boolean => title === picked;
 
-  // The chosen path leads. With none, the view keeps up with the LLM.
+  // The chosen path leads, then a reply whose path is gone. With neither, the view keeps up with the LLM.
   const thread =
-    threads.find(({ preview: { exchange } }) => lit.has(exchange.path ?? 0)) ??
-    threads.find(({ exchanges }) => latest && exchanges.includes(latest)) ??
+    threads.find(({ path }) => lit.has(path ?? 0)) ??
+    threads.find(({ preview, stale }) => !preview && stale.some(isPicked)) ??
+    threads.find(({ path }) => latest && path === latest.path) ??
     threads[0];
-  const chosen = thread?.exchanges.find(({ title }) => title === picked) ?? thread?.exchanges.at(-1);
-  const marks = chosen?.marks;
+  const chosen =
+    thread && (exchangesOf(thread).find(isPicked) ?? thread.stale.at(-1) ?? thread.current.at(-1));
+  const isStale = chosen && thread.stale.includes(chosen);
+  // A stale prompt's lines are no longer those of the source.
+  const spans = isStale ? undefined : chosen?.marks;
   useEffect(() => {
-    app.update(litContextAtom, { marks: marks ?? [] });
-    return () => app.update(litContextAtom, { marks: [] });
-  }, [marks]);
-  if (!thread || !chosen) return <Empty title="No prompt yet">Each path that is shown has one.</Empty>;
+    app.set(promptSpansAtom, spans);
+    return () => app.set(promptSpansAtom, undefined);
+  }, [spans]);
+  if (!chosen)
+    return (
+      <Empty title="No prompt yet">
+        Each path {focal ? "that is shown" : "of a Python function"} has one.
+      </Empty>
+    );
 
+  const { preview, current } = thread;
   const choose = ({ title, path }: Exchange): void => {
     setPicked(title);
     if (path !== undefined) select(app, { kind: "path", id: path });
   };
   const use = (reply: string): void => {
-    const before = thread.exchanges.slice(0, thread.exchanges.indexOf(chosen)).map((each) => each.reply);
-    choose(chosen);
-    void takeReplies(app, strategy, thread.preview, [...before, reply]);
+    if (!preview) return;
+    const before = current.slice(0, current.indexOf(chosen)).map((each) => each.reply);
+    choose(before.length > 0 ? chosen : preview.exchange);
+    void takeReplies(app, strategy, preview, [...before, reply]);
   };
-  const next = thread.exchanges[thread.exchanges.indexOf(chosen) + 1];
+  // After a stale exchange, this is the first of the current ones.
+  const next = current[current.indexOf(chosen) + 1];
+  const pasteId = `${source} ${focal} ${strategy} ${chosen.title} ${chosen.tokens && chosen.reply}`;
   return (
     <>
       <div className="prompts-bar">
         <StrategySelect aria-label="Strategy" disabled={isBusy} />
-        <ExchangePicker
-          exchanges={threads.flatMap(({ exchanges }) => exchanges)}
-          chosen={chosen}
-          onChoose={choose}
-        />
+        <ExchangePicker exchanges={threads.flatMap(exchangesOf)} chosen={chosen} onChoose={choose} />
         {usage && (
           <output className="aside" aria-label="Usage" aria-live="off">
             {describeUsage(usage)}
@@ -89,29 +83,19 @@ function Prompts({ analysis }: { analysis: Analysis }): ReactNode {
       </div>
       <ExchangeView
         exchange={chosen}
-        remark={chosen === thread.preview.exchange ? "Nothing has been sent for it." : undefined}
-        onShow={({ line }) => reveal(app, currentWorkspace(app).source, line)}
+        remark={chosen.marks === preview?.exchange.marks ? "Nothing has been sent for it." : undefined}
+        onShow={isStale ? undefined : ({ line }) => reveal(app, source, line)}
       >
+        {isStale && <Warning>Stale: the code or its paths have changed since this reply.</Warning>}
         {next && !next.tokens && !isBusy && (
           <button type="button" className="text-link" onClick={() => choose(next)}>
             Go on to the prompt for {next.title.toLowerCase()}
           </button>
         )}
-        <PasteBox
-          key={`${chosen.title} ${chosen.tokens && chosen.reply}`}
-          isAnswered={chosen.tokens !== undefined}
-          onUse={use}
-        />
+        {!isStale && (
+          <PasteBox key={pasteId} id={pasteId} isAnswered={chosen.tokens !== undefined} onUse={use} />
+        )}
       </ExchangeView>
     </>
   );
-}
-
-/** What was sent and what came back; or, before that, what would be sent. */
-export function PromptPane(): ReactNode {
-  const analysis = useValue(focusAtom, (focus) => (focus.isBehind ? undefined : focus.analysis));
-  const isPython = useValue(workspaceAtom, (workspace) => workspace.source.endsWith(".py"));
-  if (!analysis || !isPython)
-    return <Empty title="No prompt yet">Each path of a Python function has one.</Empty>;
-  return <Prompts analysis={analysis} />;
 }

@@ -1,7 +1,5 @@
-import type { Exchange } from "../../../llm/records";
 import { answerByHand, type Preview } from "../../../paths/prompting/by-hand";
 import type { Strategy } from "../../../paths/prompting/strategies";
-import { runTests } from "../../../paths/run/run";
 import { requireValid } from "../../../paths/run/source";
 import { describeProject, withFile } from "../../../project/project";
 import type { App } from "../../kit/app";
@@ -10,8 +8,8 @@ import { showStatus } from "../../workspace/jobs";
 import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, testsPathOf, textOf } from "../../workspace/workspace";
 import { requireAnalysis } from "../state/focus";
-import { perform, showPartial, standingProofs } from "../state/running";
-import { beginTranscript, recordExchange } from "../state/transcripts";
+import { runAndKeep, runVisibly, standingProofs } from "../state/running";
+import { transcriptRecorder } from "../state/transcripts";
 import { writingTests } from "../state/writing";
 
 /** Takes the replies to a preview's prompt and to those that followed it, and runs the tests. */
@@ -21,7 +19,7 @@ export function takeReplies(
   { exchange: first, earlier }: Preview,
   replies: string[],
 ): Promise<void> {
-  return perform(app, async (workspace, focus, signal) => {
+  return runAndKeep(app, async (workspace, focus, signal) => {
     const [analysis, path] = [requireAnalysis(focus), testsPathOf(workspace)];
     await requireValid(app.sandbox, path, textOf(workspace, path), signal);
     showStatus(app, "Reading the reply");
@@ -31,8 +29,6 @@ export function takeReplies(
       seconds: app.get(settingsAtom).budget,
       proofs: [...standingProofs(workspace)],
     };
-    const onExchange = (exchange: Exchange): void => recordExchange(app, analysis, strategy, exchange);
-    beginTranscript(app, analysis, strategy, (exchange) => exchange.path !== first.path);
     await writingTests(app, workspace, signal, (tests) =>
       answerByHand(
         {
@@ -43,7 +39,7 @@ export function takeReplies(
           tests,
           signal,
           earlier,
-          onExchange,
+          onExchange: transcriptRecorder(app, workspace, analysis, strategy, signal),
           onNote: (text) => notify(app, text),
         },
         strategy,
@@ -53,10 +49,7 @@ export function takeReplies(
       ),
     );
     const files = withFile(workspace.files, path, textOf(currentWorkspace(app), path));
-    const run = await runTests(app.sandbox, { ...project, files }, path, {
-      signal,
-      onProgress: (partial, total) => showPartial(app, partial, total),
-    });
+    const run = await runVisibly(app, { ...workspace, files }, { signal });
     return { run, files, proofs: proving.proofs };
   });
 }

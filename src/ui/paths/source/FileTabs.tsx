@@ -12,7 +12,7 @@ import { download } from "../../kit/transfer";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../workspace/files";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
-import { panesAtom } from "../state/panes";
+import { isRenamingAtom } from "../state/panes";
 
 const MAX_TABS = 3;
 
@@ -58,8 +58,8 @@ export function FileTabs(): ReactNode {
   const source = useValue(workspaceAtom, (workspace) => workspace.source);
   const paths = useValue(workspaceAtom, (workspace) => sourceFiles(workspace).join("\n")).split("\n");
   const isLocked = useValue(restrictionsAtom, ({ lockedSource }) => lockedSource);
-  const isRenaming = useValue(panesAtom, ({ renameOpen }) => renameOpen) && !isLocked;
-  const setRenaming = (renameOpen: boolean): void => app.update(panesAtom, { renameOpen });
+  const isRenaming = useValue(isRenamingAtom) && !isLocked;
+  const setRenaming = (isOn: boolean): void => app.set(isRenamingAtom, isOn);
   const tabs = paths.length > MAX_TABS ? [source] : paths;
   return (
     <nav className="file-tabs" aria-label="Files">

@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect, useMemo } from "react";
+import type { Atom } from "jotai/vanilla";
+import { type ReactNode, useEffect } from "react";
 import { EXAMPLES } from "../../../examples/examples";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { functionAt } from "../../../paths/syntax/functions";
@@ -14,21 +15,10 @@ import {
   select,
   workspaceAtom,
 } from "../../workspace/workspace";
-import { useShownMutants } from "../mutants/store";
-import { useContextDecorations } from "../prompts/lighting";
 import { focusAtom } from "../state/focus";
-import { panesAtom, reveal } from "../state/panes";
-import { spotlightAtom } from "../state/spotlight";
-import { syntaxAtom } from "../state/syntax-check";
-import {
-  coverageDecorations,
-  highlightDecorations,
-  problemDecoration,
-  spotlightDecorations,
-  unreachableDecorations,
-} from "./decorations";
+import { isRenamingAtom, reveal } from "../state/panes";
 import { FileTabs, WHY_LOCKED } from "./FileTabs";
-import { mutantDiffs } from "./mutant-diffs";
+import type { Overlay } from "./overlays";
 
 function followCursor(app: App, line: number, isPointing: boolean): void {
   const { module } = app.get(focusAtom);
@@ -39,7 +29,7 @@ function followCursor(app: App, line: number, isPointing: boolean): void {
 }
 
 /** Code pasted over an example keeps the example's file name, which its downloaded tests would import. */
-function welcomePasted(app: App): void {
+function offerRename(app: App): void {
   select(app, undefined);
   const { source } = currentWorkspace(app);
   const example = EXAMPLES.find(({ file }) => file === source);
@@ -47,7 +37,7 @@ function welcomePasted(app: App): void {
   if (!example || functions.length === 0 || functions.some(({ name }) => name === example.focal)) return;
   notify(app, `Your code is in ${source}, and its tests will import it by that name.`, {
     label: "Rename the file",
-    run: () => app.update(panesAtom, { renameOpen: true }),
+    run: () => app.set(isRenamingAtom, true),
   });
 }
 
@@ -76,35 +66,16 @@ function FunctionPicker(): ReactNode {
   );
 }
 
-export function SourcePane(): ReactNode {
+/** `overlay` is the slot for all that is drawn on the text. */
+export function SourcePane({ overlay }: { overlay: Atom<Overlay> }): ReactNode {
   const app = useApp();
   const source = useValue(workspaceAtom, (workspace) => workspace.source);
   const isBinary = useValue(workspaceAtom, (workspace) =>
     workspace.files.some(({ path, base64 }) => path === source && base64),
   );
   const openCount = useValue(openCountAtom);
-  const { analysis, isBehind, highlight, run, results } = useValue(focusAtom);
-  const problem = useValue(syntaxAtom, (syntax) => syntax.problem);
   const isLocked = useValue(restrictionsAtom, ({ lockedSource }) => lockedSource);
-  const spotlight = useValue(spotlightAtom, (state) => state.spotlight);
-  const mutants = useShownMutants();
-  const context = useContextDecorations();
-  const diffs = useMemo(() => mutantDiffs(spotlight ? [] : mutants), [spotlight, mutants]);
-  const coverage = useMemo(
-    () => (run && results === "fresh" ? coverageDecorations(run) : []),
-    [run, results],
-  );
-  const decorations = useMemo(
-    () => [
-      ...(spotlight && analysis
-        ? spotlightDecorations(analysis.graph, spotlight)
-        : [...coverage, ...highlightDecorations(highlight), ...diffs.decorations]),
-      ...(analysis && !isBehind ? unreachableDecorations(analysis.graph) : []),
-      ...context,
-      ...(problem ? [problemDecoration(problem)] : []),
-    ],
-    [coverage, highlight, spotlight, diffs, context, analysis, isBehind, problem],
-  );
+  const { decorations, insets } = useValue(overlay);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each newly opened workspace starts at its function
   useEffect(
     () => reveal(app, source, app.get(focusAtom).analysis?.focal.firstLine ?? 1),
@@ -132,11 +103,11 @@ export function SourcePane(): ReactNode {
               : "Paste a Python function here, or drop a file on the page."
           }
           decorations={decorations}
-          insets={diffs.insets}
+          insets={insets}
           lock={isLocked ? WHY_LOCKED : undefined}
           hasGutter
           onCursor={followCursor}
-          onReplace={welcomePasted}
+          onReplace={offerRename}
         />
       )}
     </section>

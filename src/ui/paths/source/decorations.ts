@@ -1,13 +1,11 @@
 import { escapeMarkdown } from "../../../base/text/escapes";
-import type { Graph } from "../../../paths/graph/types";
 import type { Run } from "../../../paths/run/run";
 import type { SyntaxProblem } from "../../../paths/syntax/problems";
 import type { Decoration } from "../../kit/editor/monaco";
 import type { Highlight } from "../state/highlight";
-import type { Spotlight } from "../state/spotlight";
 
 const TESTS_IN_HOVER = 8;
-const LINE_END = 100_000;
+export const LINE_END = 100_000;
 
 /** Monaco's `InjectedTextCursorStops.None`. Decorations are plain data, since they are made before it has loaded. */
 const NO_CURSOR_STOPS = 3;
@@ -129,33 +127,6 @@ export function currentLineDecoration(line: number): Decoration {
     className: "line-lit",
     glyphMarginClassName: "gutter gutter-current",
   });
-}
-
-/** The lines that a call has run so far, and the one at which it stands. */
-export function spotlightDecorations(graph: Graph, { edges, line }: Spotlight): Decoration[] {
-  const visited = [0, ...edges.map((id) => graph.edges[id]?.to ?? 0)].map(
-    (id) => graph.nodes[id]?.statements ?? [],
-  );
-  const ahead = visited.pop() ?? [];
-  const reached = ahead.findLastIndex(
-    (each) => line === undefined || (each.line <= line && line <= each.endLine),
-  );
-  const lines = [...new Set([...visited.flat(), ...ahead.slice(0, reached + 1)])].flatMap((each) =>
-    Array.from({ length: each.endLine - each.line + 1 }, (_, index) => each.line + index),
-  );
-  const lit = highlightDecorations({ lines: [...new Set(lines)] });
-  return line === undefined ? lit : [...lit, currentLineDecoration(line)];
-}
-
-export function unreachableDecorations({ nodes }: Graph): Decoration[] {
-  const statements = nodes.filter(({ unreachable }) => unreachable).flatMap((node) => node.statements);
-  return statements.map(({ line, endLine }) => ({
-    range: rangeOf(line, 1, endLine, LINE_END),
-    options: {
-      inlineClassName: "code-unreachable",
-      hoverMessage: { value: "**Unreachable:** no path leads here." },
-    },
-  }));
 }
 
 export function problemDecoration({ line, message }: SyntaxProblem): Decoration {

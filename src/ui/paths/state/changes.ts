@@ -1,32 +1,42 @@
-import { atom } from "jotai/vanilla";
+import { freshResult, type Result, withResult } from "../../../base/results";
 import { counted } from "../../../base/text/plurals";
 import { applyUpdate, type Update } from "../../../paths/generate/changes";
 import { describeProject } from "../../../project/project";
 import type { Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
+import { atomPer, shallowAtom } from "../../kit/atoms";
 import { messagesAtom } from "../../kit/messages";
 import { undoable } from "../../workspace/undo";
-import { currentWorkspace, testsPathOf, textOf, writeFile } from "../../workspace/workspace";
+import {
+  currentWorkspace,
+  openCountAtom,
+  testsPathOf,
+  textOf,
+  workspaceAtom,
+  writeFile,
+} from "../../workspace/workspace";
+import { sourceDigest, testsTextAtom } from "./focus";
 import { run } from "./running";
 
-/** What the last generation found to have changed, and the source that it was of. */
-interface Offer {
-  source: string;
-  text: string;
-  updates: Update[];
-}
+/** For each source, the generated tests that its last generation found to have changed. */
+const offersAtom = atomPer<Result<Update[]>[]>(openCountAtom, () => []);
 
-export const offerAtom = atom<Offer>({ source: "", text: "", updates: [] });
+export function offerUpdates(app: App, workspace: Workspace, value: Update[]): void {
+  const offer = { subject: workspace.source, inputs: sourceDigest(workspace), value };
+  app.set(offersAtom, (offers) => withResult(offers, offer));
+}
 
 /** An update is on offer only while the source, and the tests that it would replace, are as they were. */
-export function updatesOnOffer({ source, text, updates }: Offer, workspace: Workspace): Update[] {
-  if (updates.length === 0 || workspace.source !== source || textOf(workspace, source) !== text) return [];
-  const tests = textOf(workspace, testsPathOf(workspace));
-  return updates.filter(({ changes }) => changes.every(({ before }) => tests.includes(before)));
-}
+export const updatesAtom = shallowAtom((get) => {
+  const workspace = get(workspaceAtom);
+  const updates = freshResult(get(offersAtom), workspace.source, sourceDigest(workspace)) ?? [];
+  return updates.filter(({ changes }) => changes.every(({ before }) => get(testsTextAtom).includes(before)));
+});
 
-export function decline(app: App, updates: Update[]): void {
-  app.update(offerAtom, (offer) => ({ updates: offer.updates.filter((each) => !updates.includes(each)) }));
+export function decline(app: App, declined: Update[]): void {
+  app.set(offersAtom, (offers) =>
+    offers.map((offer) => ({ ...offer, value: offer.value.filter((each) => !declined.includes(each)) })),
+  );
 }
 
 export async function accept(app: App, updates: Update[]): Promise<void> {

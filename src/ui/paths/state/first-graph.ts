@@ -1,3 +1,4 @@
+import { atom } from "jotai/vanilla";
 import type { App } from "../../kit/app";
 import { displayAtom } from "../../workspace/display";
 import { currentWorkspace } from "../../workspace/workspace";
@@ -6,20 +7,26 @@ import { focusAtom } from "./focus";
 /** A hidden tab draws nothing, and neither does a graph that is too large. */
 const LONGEST_WAIT_MS = 2000;
 
-let announce = (): void => {};
-const drawn = new Promise<void>((resolve) => {
-  announce = resolve;
+const firstGraphAtom = atom(() => {
+  let resolve = (): void => {};
+  const drawn = new Promise<void>((settle) => {
+    resolve = settle;
+  });
+  return { drawn, resolve };
 });
 
-/** Called as the frame is being made, which is shown only afterwards. */
-export function announceGraph(): void {
-  setTimeout(announce);
+/** Called while the frame is being drawn, so it waits for the frame to be shown. */
+export function announceGraph(app: App): void {
+  setTimeout(app.get(firstGraphAtom).resolve);
 }
 
-/** What is heavy waits for this, so that the line is free for the first thing worth seeing. */
+/** Large downloads wait for this, so that they do not delay the first graph. */
 export async function afterFirstGraph(app: App): Promise<void> {
   const isShown =
     (currentWorkspace(app).view ?? "paths") === "paths" && app.get(displayAtom).panes.includes("graph");
   if (!isShown || !app.get(focusAtom).shownAnalysis) return;
-  await Promise.race([drawn, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS))]);
+  await Promise.race([
+    app.get(firstGraphAtom).drawn,
+    new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS)),
+  ]);
 }

@@ -1,51 +1,175 @@
-import type { Atom } from "jotai/vanilla";
-import { atom } from "jotai/vanilla";
+import { type Atom, atom, type Getter } from "jotai/vanilla";
 import { CannotRun } from "../../../base/errors";
+import { type Result, resultFor } from "../../../base/results";
 import type { Analysis, GraphAnalysis } from "../../../paths/analysis";
 import { isEdgesFile } from "../../../paths/bare/read";
-import type { Run } from "../../../paths/run/run";
 import { tryAnalysis, tryBareAnalysis } from "../../../paths/run/source";
 import { judge, type Verdicts } from "../../../paths/run/verdicts";
 import { findFunction, type PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
-import { filesDigest, type Workspace } from "../../../workspace/schema";
-import type { App } from "../../kit/app";
+import type { SyntaxProblem } from "../../../paths/syntax/problems";
+import { isFresh, resultsOf } from "../../../workspace/results";
+import { filesDigest, type Selection, type Workspace } from "../../../workspace/schema";
 import { appAtom } from "../../kit/app";
-import { atomWithLast } from "../../kit/atoms";
-import { type Restrictions, restrictionsAtom } from "../../workspace/restrictions";
-import { openAtom, testsPathOf, textOf, workspaceAtom } from "../../workspace/workspace";
-import { type Highlight, highlightOf, NOTHING } from "./highlight";
+import { atomWithLast, shallowAtom } from "../../kit/atoms";
+import { restrictionsAtom } from "../../workspace/restrictions";
+import { openCountAtom, testsPathOf, textOf, workspaceAtom } from "../../workspace/workspace";
+import { highlightOf, NOTHING } from "./highlight";
 
-/** All that is derived from the workspace. Nothing else writes to it. */
+// From the open file to its graph, its verdicts and what is lit. Each step runs again only when what it reads changes.
+
+/** What the panes show of the open file. */
 export interface Focus {
-  module: PythonModule | undefined;
-  analysis: Analysis | undefined;
+  module?: PythonModule;
+  analysis?: Analysis;
   /** The function's analysis, or else that of a bare graph. */
-  shownAnalysis: GraphAnalysis | undefined;
+  shownAnalysis?: GraphAnalysis;
   /** Why there is no analysis of a function or an edge list that is there. */
-  refusal: string | undefined;
+  refusal?: string;
   /** The analysis is of the last text that could be read, and not of the present one. */
   isBehind: boolean;
-  results: "none" | "fresh" | "stale";
-  run: Run | undefined;
   /** Only for fresh results. */
-  verdicts: Verdicts | undefined;
-  highlight: Highlight;
+  verdicts?: Verdicts;
 }
 
-const EMPTY: Focus = {
-  module: undefined,
-  analysis: undefined,
-  shownAnalysis: undefined,
-  refusal: undefined,
-  isBehind: false,
-  results: "none",
-  run: undefined,
-  verdicts: undefined,
-  highlight: NOTHING,
-};
+function fieldAtom<Key extends keyof Workspace>(key: Key): Atom<Workspace[Key]> {
+  return atom((get) => get(workspaceAtom)[key]);
+}
 
-export const focusAtom = atom<Focus>(EMPTY);
+export const sourcePathAtom = fieldAtom("source");
+export const filesAtom = fieldAtom("files");
+const functionNameAtom = fieldAtom("function");
+const criterionAtom = fieldAtom("criterion");
+const splitAtom = fieldAtom("split");
+const selectionAtom = fieldAtom("selection");
+
+/** The owner of state that belongs to the open file. */
+export const openFileAtom = atom((get) => `${get(openCountAtom)} ${get(sourcePathAtom)}`);
+
+/** The owner of state that gives way when the user selects something. Clearing the selection does not change it. */
+export const lastSelectionAtom = atomWithLast<Selection | undefined>(
+  (get, last) => get(selectionAtom) ?? last,
+);
+
+export const testsPathAtom = atom((get) => testsPathOf(get(workspaceAtom)));
+export const testsTextAtom = atom((get) => textOf(get(workspaceAtom), get(testsPathAtom)));
+const sourceTextAtom = atom((get) => textOf(get(workspaceAtom), get(sourcePathAtom)));
+
+/** The `inputs` of a result that rests on the open file alone. */
+export function sourceDigest({ files, source }: Workspace): string {
+  return filesDigest(files.filter(({ path }) => path === source));
+}
+
+/** Each text is parsed from the one before it. */
+function parsedAtom(textIn: (get: Getter) => string): Atom<PythonModule> {
+  return atomWithLast((get, last) => {
+    const text = textIn(get);
+    return last?.text === text ? last : get(appAtom).parse(text, last);
+  });
+}
+
+const moduleAtom = parsedAtom((get) => (get(sourcePathAtom).endsWith(".py") ? get(sourceTextAtom) : ""));
+export const testsModuleAtom = parsedAtom((get) => get(testsTextAtom));
+
+/** The last check of the source's syntax, which was CPython's if that was up. syntax-check.ts writes it. */
+export const lastCheckAtom = atom<Result<SyntaxProblem | undefined>[]>([]);
+
+/** Nothing until the present text has been checked. */
+export const freshCheckAtom = atom((get) => {
+  const workspace = get(workspaceAtom);
+  const check = resultFor(get(lastCheckAtom), workspace.source, sourceDigest(workspace));
+  return check?.isStale ? undefined : check;
+});
+
+const isBrokenAtom = atom((get) => {
+  const check = get(freshCheckAtom);
+  return (check ? check.value : get(moduleAtom).problem) !== undefined;
+});
+
+const focalAtom = atom((get) => {
+  const { functions } = get(moduleAtom);
+  const isOrdinary = ({ nested, shortName }: PythonFunction): boolean =>
+    !nested && !shortName.startsWith("_");
+  const implementations = functions.filter((each) => each.name !== each.numberedName);
+  return (
+    findFunction(functions, get(functionNameAtom)) ?? implementations.find(isOrdinary) ?? implementations[0]
+  );
+});
+
+/** The analysis of the present text, or why there can be none. */
+const functionAnalysisAtom = atom((get) => {
+  const focal = get(focalAtom);
+  return (
+    focal && tryAnalysis(get(moduleAtom), focal, { criterion: get(criterionAtom), split: get(splitAtom) })
+  );
+});
+
+const bareAnalysisAtom = atom((get) => tryBareAnalysis(get(sourceTextAtom), get(criterionAtom)));
+
+/** Whether the focal function can be trusted despite any syntax error. With no graph to fall back on, less is asked. */
+function isReadable(get: Getter, hasFallback: boolean): boolean {
+  const [{ functions, problem }, focal] = [get(moduleAtom), get(focalAtom)];
+  if (!get(isBrokenAtom)) return true;
+  if (!focal || focal.node.hasError) return false;
+  const line = problem?.line ?? focal.line;
+  const isErrorElsewhere = line < focal.firstLine || line > focal.endLine + 1;
+  return !hasFallback || (isErrorElsewhere && focal === findFunction(functions, get(functionNameAtom)));
+}
+
+function readFunction(get: Getter, lastGood: Analysis | undefined): Focus {
+  const module = get(moduleAtom);
+  if (!isReadable(get, lastGood !== undefined))
+    return { module, analysis: lastGood, shownAnalysis: lastGood, isBehind: true };
+  const analysis = get(functionAnalysisAtom);
+  return typeof analysis === "string"
+    ? { module, refusal: analysis, isBehind: false }
+    : { module, analysis, shownAnalysis: analysis, isBehind: false };
+}
+
+function readBareGraph(get: Getter, lastGood: GraphAnalysis | undefined): Focus {
+  const analysis = get(bareAnalysisAtom);
+  return typeof analysis === "string"
+    ? { shownAnalysis: lastGood, refusal: analysis, isBehind: lastGood !== undefined }
+    : { shownAnalysis: analysis, isBehind: false };
+}
+
+/** While the text cannot be read, the last analysis of the same file stays on show. */
+const readingAtom = atomWithLast<{ file: string; focus: Focus }>((get, last) => {
+  const file = get(openFileAtom);
+  const before = last?.file === file ? last.focus : undefined;
+  const focus = isEdgesFile(file)
+    ? readBareGraph(get, before?.shownAnalysis)
+    : readFunction(get, before?.analysis);
+  return { file, focus };
+});
+
+/** The open file's results, stale or not. */
+export const resultsAtom = atom((get) => resultsOf(get(workspaceAtom)));
+
+export const freshResultsAtom = atom((get) => {
+  const results = get(resultsAtom);
+  return results && isFresh(results, get(filesAtom)) ? results : undefined;
+});
+
+export const areResultsStaleAtom = atom((get) => get(resultsAtom) !== get(freshResultsAtom));
+
+const verdictsAtom = atom((get) => {
+  const results = get(freshResultsAtom);
+  if (!results) return undefined;
+  const { analysis, isBehind } = get(readingAtom).focus;
+  return analysis && !isBehind
+    ? judge(analysis, results.run, get(testsModuleAtom), results.proofs)
+    : undefined;
+});
+
+export const focusAtom = shallowAtom((get): Focus => {
+  try {
+    return { ...get(readingAtom).focus, verdicts: get(verdictsAtom) };
+  } catch (error) {
+    // Thrown from here, it would keep the page from starting with this draft, and so from ever mending it.
+    return { refusal: `Pathwise failed on this file, which is kept as it is. ${error}`, isBehind: false };
+  }
+});
 
 export function requireAnalysis({ analysis, refusal, isBehind }: Focus): Analysis {
   if (analysis && !isBehind) return analysis;
@@ -53,113 +177,16 @@ export function requireAnalysis({ analysis, refusal, isBehind }: Focus): Analysi
 }
 
 /** How many of the paths or requirements may be seen. */
-export function shownCount({ hideAnswers, revealed }: Restrictions): number {
+export const shownCountAtom = atom((get) => {
+  const { hideAnswers, revealed } = get(restrictionsAtom);
   return hideAnswers ? 0 : (revealed ?? Infinity);
-}
+});
 
-/** The last source on which CPython and tree-sitter disagreed, and whether CPython took it. */
-export const compiledAtom = atom<{ text?: string; isValid?: boolean }>({});
+export const highlightAtom = atom((get) => {
+  const { shownAnalysis, verdicts, isBehind } = get(focusAtom);
+  if (!shownAnalysis || isBehind) return NOTHING;
+  const run = get(freshResultsAtom)?.run;
+  return highlightOf(shownAnalysis, verdicts, run, get(selectionAtom), get(shownCountAtom));
+});
 
-function memoize<Args extends unknown[], T>(compute: (...args: Args) => T): (...args: Args) => T {
-  let last: { args: Args; value: T } | undefined;
-  return (...args) => {
-    if (!last?.args.every((each, index) => each === args[index])) last = { args, value: compute(...args) };
-    return (last as { value: T }).value;
-  };
-}
-
-/** Each text is parsed from the one before it. */
-function parsedAtom(textIn: (workspace: Workspace) => string): Atom<PythonModule> {
-  return atomWithLast((get, last) => {
-    const text = textIn(get(workspaceAtom));
-    return last?.text === text ? last : get(appAtom).parse(text, last);
-  });
-}
-
-const sourceModuleAtom = parsedAtom((workspace) =>
-  workspace.source.endsWith(".py") ? textOf(workspace, workspace.source) : "",
-);
-const testsModuleAtom = parsedAtom((workspace) => textOf(workspace, testsPathOf(workspace)));
-const analyseFocal = memoize(
-  (module: PythonModule, focal: PythonFunction, criterion: Workspace["criterion"], split: boolean) =>
-    tryAnalysis(module, focal, { criterion, split }),
-);
-const analyseBare = memoize(tryBareAnalysis);
-const judgeRun = memoize(judge);
-const highlightFor = memoize(highlightOf);
-
-function chooseFocal({ functions }: PythonModule, name: string | undefined): PythonFunction | undefined {
-  const isOrdinary = ({ nested, shortName }: PythonFunction): boolean =>
-    !nested && !shortName.startsWith("_");
-  const implementations = functions.filter((each) => each.name !== each.numberedName);
-  return findFunction(functions, name) ?? implementations.find(isOrdinary) ?? implementations[0];
-}
-
-function deriveBare(workspace: Workspace, lastGood: GraphAnalysis | undefined, shown: number): Focus {
-  const attempt = analyseBare(textOf(workspace, workspace.source), workspace.criterion);
-  if (typeof attempt === "string")
-    return { ...EMPTY, shownAnalysis: lastGood, refusal: attempt, isBehind: !!lastGood };
-  const highlight = highlightFor(attempt, undefined, undefined, workspace.selection, shown);
-  return { ...EMPTY, shownAnalysis: attempt, highlight };
-}
-
-function derive(app: App, workspace: Workspace, lastGood: Analysis | undefined, shown: number): Focus {
-  const module = app.get(sourceModuleAtom);
-  const { text } = module;
-  const focal = chooseFocal(module, workspace.function);
-  const compiled = app.get(compiledAtom);
-  const isBroken = compiled.text === text ? !compiled.isValid : module.problem !== undefined;
-  const isFocalWhole =
-    focal !== undefined &&
-    !focal.node.hasError &&
-    (focal === findFunction(module.functions, workspace.function) || !lastGood);
-  const problemLine = module.problem?.line ?? focal?.line ?? 0;
-  const isReadable =
-    !isBroken ||
-    (isFocalWhole && (!lastGood || problemLine < focal.firstLine || problemLine > focal.endLine + 1));
-
-  const attempt =
-    focal && isReadable ? analyseFocal(module, focal, workspace.criterion, workspace.split) : undefined;
-  const analysis = isReadable ? (typeof attempt === "string" ? undefined : attempt) : lastGood;
-  const stored = workspace.results?.source === workspace.source ? workspace.results : undefined;
-  const results = !stored ? "none" : stored.revision === filesDigest(workspace.files) ? "fresh" : "stale";
-  const fresh = results === "fresh" && isReadable ? stored?.run : undefined;
-  const verdicts = analysis && fresh && judgeRun(analysis, fresh, app.get(testsModuleAtom), stored?.proofs);
-  return {
-    module,
-    analysis,
-    shownAnalysis: analysis,
-    results,
-    verdicts,
-    refusal: typeof attempt === "string" ? attempt : undefined,
-    isBehind: !isReadable,
-    run: stored?.run,
-    highlight:
-      analysis && isReadable ? highlightFor(analysis, verdicts, fresh, workspace.selection, shown) : NOTHING,
-  };
-}
-
-export function startFocus(app: App): void {
-  let lastFile = "";
-  const refresh = (): void => {
-    const { workspace, openCount } = app.get(openAtom);
-    const file = `${openCount} ${workspace.source}`;
-    const { analysis, shownAnalysis } = file === lastFile ? app.get(focusAtom) : EMPTY;
-    const shown = shownCount(app.get(restrictionsAtom));
-    lastFile = file;
-    let focus: Focus;
-    try {
-      focus = isEdgesFile(workspace.source)
-        ? deriveBare(workspace, shownAnalysis, shown)
-        : derive(app, workspace, analysis, shown);
-    } catch (error) {
-      // Thrown from here, it would keep the page from starting with this draft, and so from ever mending it.
-      focus = { ...EMPTY, refusal: `Pathwise failed on this file, which is kept as it is. ${error}` };
-    }
-    app.update(focusAtom, focus);
-  };
-  refresh();
-  app.watch(openAtom, refresh);
-  app.watch(compiledAtom, refresh);
-  app.watch(restrictionsAtom, refresh);
-}
+export function startFocus(): void {}

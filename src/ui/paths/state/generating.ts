@@ -1,25 +1,24 @@
 import { CannotRun } from "../../../base/errors";
-import type { Exchange } from "../../../llm/records";
+import { describeUsage } from "../../../llm/meter";
 import { generateTests, type Tested } from "../../../paths/generate/generate";
 import { NOT_ASKED } from "../../../paths/prompting/strategies";
-import { runTests } from "../../../paths/run/run";
 import { describeProject, withFile } from "../../../project/project";
 import type { Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";
-import { announceUsage, isLlmReady, openLlm, showFault } from "../../llm/llm";
+import { isLlmReady, openLlm, showFault, usageAtom } from "../../llm/llm";
 import { isBusyAtom, showStatus } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, hasFile, openAtom, testsPathOf, textOf } from "../../workspace/workspace";
-import { offerAtom } from "./changes";
+import { offerUpdates } from "./changes";
 import { requireAnalysis } from "./focus";
-import { panesAtom } from "./panes";
-import { perform, showPartial, standingProofs } from "./running";
-import { beginTranscript, recordExchange } from "./transcripts";
+import { tabAtom } from "./panes";
+import { runAndKeep, runVisibly, showPartial, standingProofs } from "./running";
+import { transcriptRecorder } from "./transcripts";
 import { writingTests } from "./writing";
 
-interface Wishes {
+interface GenerateOptions {
   stub?: boolean;
   rewrite?: boolean;
 }
@@ -29,8 +28,14 @@ function showNote(app: App, note: string): void {
   notify(app, note, note.endsWith(NOT_ASKED) ? offer : undefined);
 }
 
+function announceUsage(app: App): void {
+  const usage = app.get(usageAtom);
+  const action = { label: "Read its prompts and replies", run: () => app.set(tabAtom, "prompt") };
+  if (usage && app.get(tabAtom) !== "prompt") notify(app, `The LLM took ${describeUsage(usage)}.`, action);
+}
+
 /** If the user typed meanwhile, the run was not of the file that they now see. */
-async function withTyping(
+async function rerunIfEdited(
   app: App,
   workspace: Workspace,
   tested: Tested,
@@ -39,16 +44,9 @@ async function withTyping(
   const path = testsPathOf(workspace);
   const text = textOf(currentWorkspace(app), path);
   if (text === tested.text || app.parse(text).problem) return tested;
-  const project = describeProject(withFile(workspace.files, path, text), workspace.source);
+  const edited = { files: withFile(workspace.files, path, text), source: workspace.source };
   try {
-    return {
-      ...tested,
-      text,
-      run: await runTests(app.sandbox, project, path, {
-        signal,
-        onProgress: (partial, total) => showPartial(app, partial, total),
-      }),
-    };
+    return { ...tested, text, run: await runVisibly(app, edited, { signal }) };
   } catch (error) {
     // It may be half typed.
     if (error instanceof CannotRun) return tested;
@@ -56,14 +54,13 @@ async function withTyping(
   }
 }
 
-function generateOnce(app: App, { stub, rewrite }: Wishes): Promise<void> {
+function generateOnce(app: App, { stub, rewrite }: GenerateOptions): Promise<void> {
   const { generator, budget, strategy } = app.get(settingsAtom);
-  app.update(offerAtom, { updates: [] });
-  return perform(app, async (workspace, focus, signal) => {
+  offerUpdates(app, currentWorkspace(app), []);
+  return runAndKeep(app, async (workspace, focus, signal) => {
     const analysis = requireAnalysis(focus);
     const { files, source } = workspace;
-    if (generator !== "solver") beginTranscript(app, analysis, strategy);
-    const onExchange = (exchange: Exchange): void => recordExchange(app, analysis, strategy, exchange);
+    const onExchange = transcriptRecorder(app, workspace, analysis, strategy, signal);
     const tested = await writingTests(
       app,
       workspace,
@@ -91,20 +88,20 @@ function generateOnce(app: App, { stub, rewrite }: Wishes): Promise<void> {
         }),
       rewrite ? `Wrote the tests of ${analysis.focal.name} anew.` : undefined,
     );
-    app.update(offerAtom, { source, text: textOf(workspace, source), updates: tested.updates ?? [] });
+    offerUpdates(app, workspace, tested.updates ?? []);
     if (generator !== "solver") announceUsage(app);
     if (tested.fault) showFault(app, tested.fault);
-    const { run, text, proofs } = await withTyping(app, workspace, tested, signal);
+    const { run, text, proofs } = await rerunIfEdited(app, workspace, tested, signal);
     return { run, proofs, files: withFile(files, testsPathOf(workspace), text) };
   });
 }
 
-export async function generate(app: App, wishes: Wishes = {}): Promise<void> {
+export async function generate(app: App, options: GenerateOptions = {}): Promise<void> {
   if (app.get(restrictionsAtom).hideGenerators || app.get(isBusyAtom)) return;
   const { generator } = app.get(settingsAtom);
   if (generator !== "solver" && !isLlmReady(app)) return;
   // Whoever is watching the prompts stays with them.
-  if (generator === "solver" || app.get(panesAtom).tab !== "prompt") app.update(panesAtom, { tab: "tests" });
+  if (generator === "solver" || app.get(tabAtom) !== "prompt") app.set(tabAtom, "tests");
 
   // Renaming the file stops the job, whose tests would import the old name. It then goes on under the new one.
   const { source } = currentWorkspace(app);
@@ -115,6 +112,6 @@ export async function generate(app: App, wishes: Wishes = {}): Promise<void> {
     if (openCount === old.openCount && before.source === source && isNewName && isSameText)
       newName = workspace.source;
   });
-  await generateOnce(app, wishes).finally(unsubscribe);
-  if (currentWorkspace(app).source === newName) await generate(app, wishes);
+  await generateOnce(app, options).finally(unsubscribe);
+  if (currentWorkspace(app).source === newName) await generate(app, options);
 }

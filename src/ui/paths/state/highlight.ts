@@ -5,7 +5,6 @@ import type { Requirement } from "../../../paths/requirements/types";
 import type { Run } from "../../../paths/run/run";
 import type { TestVerdict, Verdicts } from "../../../paths/run/verdicts";
 import type { Selection } from "../../../workspace/schema";
-import type { Spotlight } from "./spotlight";
 
 /** What the one selection lights up in each pane. */
 export interface Highlight {
@@ -133,8 +132,15 @@ export function highlightOf(
   }
 }
 
-/** A call can outlast its graph by a moment, so edges that the graph lacks are passed over. */
+/** One call on its way through the focal function. While there is one, it is lit in place of the selection. */
+export interface Spotlight {
+  /** The edges taken so far. */
+  edges: number[];
+  /** Where the call stands; neither, once it has ended. */
+  node?: number;
+  line?: number;
+}
+
 export function highlightOfSpotlight(graph: Graph, { edges, node }: Spotlight): Highlight {
-  const taken = edges.filter((id) => id < graph.edges.length);
-  return { ...route(graph, taken), current: node, anchor: node };
+  return { ...route(graph, edges), current: node, anchor: node };
 }

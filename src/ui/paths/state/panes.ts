@@ -1,20 +1,19 @@
 import { atom } from "jotai/vanilla";
 import type { App } from "../../kit/app";
 
-export type Tab = "tests" | "step" | "mutants" | "prompt" | "output";
+/** The id of the lower pane's tab. */
+export const tabAtom = atom("tests");
+
+export const isRenamingAtom = atom(false);
 
 interface Panes {
-  tab: Tab;
   settingsOpen: boolean;
-  renameOpen: boolean;
   /** A request to the editor that holds the file. Each is a new object, so the same line can be asked for twice. */
   reveal: { file: string; line: number; focus: boolean } | undefined;
 }
 
 export const panesAtom = atom<Panes>({
-  tab: "tests",
   settingsOpen: false,
-  renameOpen: false,
   reveal: undefined,
 });
 

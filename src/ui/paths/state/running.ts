@@ -1,23 +1,26 @@
 import { atom } from "jotai/vanilla";
 import { CannotRun } from "../../../base/errors";
+import type { Result } from "../../../base/results";
 import { MARKING_SEED } from "../../../classroom/seed";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { type Proof, proofsAbout } from "../../../paths/proof/proofs";
 import { proveMissed } from "../../../paths/proof/prover";
-import { type Run, runTests, type TestRun } from "../../../paths/run/run";
+import { type Run, type RunOptions, runTests, type TestRun } from "../../../paths/run/run";
 import { requireValid } from "../../../paths/run/source";
-import { describeProject } from "../../../project/project";
+import { describeProject, testsPathFor } from "../../../project/project";
 import { tidySource } from "../../../project/tidy/tidy";
+import { newResults, resultsOf, withResults } from "../../../workspace/results";
 import { filesDigest, type Results, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
+import { atomPer, shallowAtom } from "../../kit/atoms";
 import { notify } from "../../kit/messages";
-import { isBusyAtom, type Job, runJob, showStatus } from "../../workspace/jobs";
+import { type Job, runJob, showStatus } from "../../workspace/jobs";
 import { pythonAtom, startPython } from "../../workspace/python";
 import { settingsAtom } from "../../workspace/settings";
 import {
   currentWorkspace,
   hasFile,
-  openAtom,
+  openCountAtom,
   testsPathOf,
   textOf,
   updateWorkspace,
@@ -26,37 +29,54 @@ import {
 } from "../../workspace/workspace";
 import { type Focus, focusAtom } from "./focus";
 
+/** What the last job gave short of whole results. */
 interface Progress {
-  /** The file that the last job was about. */
-  source?: string;
-  /** The results of a run that is under way, or was stopped. */
-  partial: TestRun[] | undefined;
+  /** The tests that have run so far, or had when it was stopped. */
+  partial?: TestRun[];
   /** What pytest printed when it could not run the tests. */
-  failureOutput: string;
+  failureOutput?: string;
 }
 
-const NO_PROGRESS: Progress = { partial: undefined, failureOutput: "" };
+/** Its inputs are known only once the job has ended, since a job may write the tests. */
+const lastProgressAtom = atomPer<Result<Progress>[]>(openCountAtom, () => []);
 
-export const progressAtom = atom(NO_PROGRESS);
+function updateProgress(app: App, change: Progress, inputs = ""): void {
+  app.set(lastProgressAtom, (all) =>
+    all.map((last) => ({ ...last, inputs, value: { ...last.value, ...change } })),
+  );
+}
 
-export function startRunning(app: App): void {
-  app.watch(openAtom, ({ openCount, workspace }, before) => {
-    if (openCount !== before.openCount || workspace.source !== before.workspace.source)
-      app.update(progressAtom, NO_PROGRESS);
-    else if (!app.get(isBusyAtom) && workspace.files !== before.workspace.files)
-      app.update(progressAtom, { partial: undefined });
+export const progressAtom = shallowAtom((get): Progress => {
+  const { source, files } = get(workspaceAtom);
+  const last = get(lastProgressAtom).find(({ subject }) => subject === source);
+  const isStale = last?.value.partial && last.inputs !== "" && last.inputs !== filesDigest(files);
+  return isStale ? { ...last.value, partial: undefined } : { ...last?.value };
+});
+
+export function startRunning(): void {}
+
+/** Runs the tests of `source`, and shows each result as it comes. */
+export function runVisibly(
+  app: App,
+  { files, source }: Pick<Workspace, "files" | "source">,
+  options: RunOptions,
+): Promise<Run> {
+  const project = describeProject(files, source);
+  return runTests(app.sandbox, project, testsPathFor(project), {
+    ...options,
+    onProgress: (partial, total) => showPartial(app, partial, total),
   });
 }
 
 export function showPartial(app: App, partial: TestRun[], total: number): void {
-  if (app.get(progressAtom).source === currentWorkspace(app).source) app.update(progressAtom, { partial });
+  updateProgress(app, { partial });
   showStatus(app, `Running the tests: ${partial.length} of ${total}`);
 }
 
 /** Proofs rest on the source alone, so they outlast any change to the tests. */
 export function standingProofs(workspace: Workspace): Proof[] {
-  const { results, source } = workspace;
-  return results?.fromSender ? [] : proofsAbout(textOf(workspace, source), results?.proofs);
+  const results = resultsOf(workspace);
+  return results?.fromSender ? [] : proofsAbout(textOf(workspace, workspace.source), results?.proofs);
 }
 
 type SourceWork<T> = (workspace: Workspace, focus: Focus, signal: AbortSignal) => Promise<T>;
@@ -70,7 +90,7 @@ export function runOnSource(app: App, work: SourceWork<void>): Promise<void> {
     whyStop: (get) => !hasFile(get(workspaceAtom), source) && `${source} was renamed or removed`,
   };
   return runJob(app, job, async (signal) => {
-    app.set(progressAtom, { ...NO_PROGRESS, source });
+    app.set(lastProgressAtom, [{ subject: source, inputs: "", value: {} }]);
     if (isEdgesFile(source)) throw new CannotRun("A bare graph has no code to run.");
     if (!source.endsWith(".py")) throw new CannotRun(`${source} is not a Python file. Open one to test it.`);
     for (const path of [source, testsPathOf(currentWorkspace(app))])
@@ -81,55 +101,50 @@ export function runOnSource(app: App, work: SourceWork<void>): Promise<void> {
       await requireValid(app.sandbox, source, textOf(workspace, source), signal);
       await work(workspace, focus, signal);
     } catch (error) {
-      if (error instanceof CannotRun) app.update(progressAtom, { failureOutput: error.output });
+      if (error instanceof CannotRun) updateProgress(app, { failureOutput: error.output });
       throw error;
+    } finally {
+      updateProgress(app, {}, filesDigest(currentWorkspace(app).files));
     }
   });
 }
 
-type RunListener = (results: Results, signal: AbortSignal) => Promise<void>;
+/** A slot for what follows each run. It is a part of the job, so it shows a status and can be stopped. */
+export const afterRunAtom = atom<((app: App, results: Results, signal: AbortSignal) => Promise<void>)[]>([]);
 
-const runListenersAtom = atom<RunListener[]>([]);
-
-/** The listener's work is a part of the job, so it shows a status and can be stopped. */
-export function afterEachRun(app: App, listener: RunListener): void {
-  app.set(runListenersAtom, (listeners) => [...listeners, listener]);
+export function afterEachRun(app: App, step: (results: Results, signal: AbortSignal) => Promise<void>): void {
+  app.set(afterRunAtom, (steps) => [...steps, (_, results, signal) => step(results, signal)]);
 }
 
 /** Does work that ends in a run, and keeps its results. */
-export function perform(
+export function runAndKeep(
   app: App,
   work: SourceWork<{ run: Run; files: Workspace["files"]; proofs: Proof[] }>,
 ): Promise<void> {
   return runOnSource(app, async (workspace, focus, signal) => {
     const { run, files, proofs } = await work(workspace, focus, signal);
     signal.throwIfAborted();
-    const results = { source: workspace.source, revision: filesDigest(files), run, proofs };
-    updateWorkspace(app, { results });
-    app.update(progressAtom, { partial: undefined });
-    for (const listener of app.get(runListenersAtom)) await listener(results, signal);
+    const results = newResults(files, { source: workspace.source, run, proofs });
+    updateWorkspace(app, withResults(currentWorkspace(app), results));
+    updateProgress(app, { partial: undefined });
+    for (const step of app.get(afterRunAtom)) await step(app, results, signal);
   });
 }
 
 export function run(app: App): Promise<void> {
-  return perform(app, async (workspace, { analysis, isBehind }, signal) => {
+  return runAndKeep(app, async (workspace, { analysis, isBehind }, signal) => {
     const path = testsPathOf(workspace);
     const tests = textOf(workspace, path);
     if (!tests.trim())
       throw new CannotRun("There are no tests yet. Press Generate tests, or write some in the Tests pane.");
     await requireValid(app.sandbox, path, tests, signal);
     showStatus(app, "Running the tests");
-    const project = describeProject(workspace.files, workspace.source);
     const seed = workspace.exercise ? MARKING_SEED : undefined;
-    const run = await runTests(app.sandbox, project, path, {
-      signal,
-      seed,
-      onProgress: (partial, total) => showPartial(app, partial, total),
-    });
+    const run = await runVisibly(app, workspace, { signal, seed });
     const result = { run, files: workspace.files, proofs: standingProofs(workspace) };
     // Anyone can write a proof into a link, so a sender's are made again and not taken over.
-    if (!analysis || isBehind || !workspace.results?.fromSender || !workspace.results.proofs?.length)
-      return result;
+    const old = resultsOf(workspace);
+    if (!analysis || isBehind || !old?.fromSender || !old.proofs?.length) return result;
     const options = {
       seconds: app.get(settingsAtom).budget,
       signal,

@@ -3,38 +3,97 @@ import { digest } from "../../../base/digest";
 import type { Exchange } from "../../../llm/records";
 import type { Analysis } from "../../../paths/analysis";
 import type { Strategy } from "../../../paths/prompting/strategies";
+import type { Transcript, Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
-import { openAtom } from "../../workspace/workspace";
+import { atomPer, shallowAtom } from "../../kit/atoms";
+import { jobAtom } from "../../workspace/jobs";
+import { settingsAtom } from "../../workspace/settings";
+import { currentWorkspace, openCountAtom, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { focusAtom, sourcePathAtom } from "./focus";
 
-/** The exchanges of this visit, by `transcriptKey`. */
-export const transcriptsAtom = atom<Record<string, Exchange[]>>({});
+/** A draft is saved whole after each edit, so the oldest transcripts go once they have this many characters in all. */
+export const MAX_TRANSCRIPT_CHARACTERS = 1_000_000;
 
-export function startTranscripts(app: App): void {
-  app.watch(openAtom, ({ openCount }, before) => {
-    if (openCount !== before.openCount) app.set(transcriptsAtom, {});
-  });
+/** The transcript that a job wrote to last. A reply streams in here, so that no token of it saves the draft. */
+const latestAtom = atomPer<{ transcript: Transcript; signal: AbortSignal } | undefined>(
+  openCountAtom,
+  () => undefined,
+);
+
+export function startTranscripts(): void {}
+
+/** A subject is this, and then the number of the path if there is one. */
+function subjectPrefix({ focal }: Analysis, strategy: Strategy): string {
+  return `${strategy} ${focal.name} `;
 }
 
-/** A transcript is tied to the text, the function and the paths that it was about. */
-export function transcriptKey({ module, focal, paths }: Analysis, strategy: Strategy): string {
-  return `${strategy} ${focal.name} ${digest(module.text)} ${digest(paths.map(({ edges }) => edges).join(" "))}`;
+function inputsOf(text: string, { paths }: Analysis): string {
+  return digest(`${text}\n${paths.map(({ edges }) => edges).join(" ")}`);
 }
 
-/** Forgets the earlier exchanges, but for those that `stays` picks. */
-export function beginTranscript(
+function hasReply({ value }: Transcript): boolean {
+  return value.some(({ tokens }) => tokens);
+}
+
+function othersThan({ source, subject }: Transcript, all: Transcript[]): Transcript[] {
+  return all.filter((each) => each.source !== source || each.subject !== subject);
+}
+
+function keep(app: App, added: Transcript): void {
+  const transcripts = [...othersThan(added, currentWorkspace(app).transcripts ?? []), added];
+  while (transcripts.length > 1 && JSON.stringify(transcripts).length > MAX_TRANSCRIPT_CHARACTERS)
+    transcripts.shift();
+  updateWorkspace(app, { transcripts }, true);
+}
+
+/** Records one job's exchanges. Those about a path replace the earlier ones only once they have a whole reply. */
+export function transcriptRecorder(
   app: App,
+  { source }: Workspace,
   analysis: Analysis,
   strategy: Strategy,
-  stays: (exchange: Exchange) => boolean = () => false,
-): void {
-  const key = transcriptKey(analysis, strategy);
-  app.update(transcriptsAtom, (all) => ({ [key]: (all[key] ?? []).filter(stays) }));
+  signal: AbortSignal,
+): (exchange: Exchange) => void {
+  const inputs = inputsOf(analysis.module.text, analysis);
+  const byTitle = new Map<string, Exchange>();
+  return (exchange) => {
+    // Another workspace may be open by now.
+    if (signal.aborted) return;
+    const value = [...byTitle.set(exchange.title, exchange).values()].filter(
+      ({ path }) => path === exchange.path,
+    );
+    const transcript = {
+      source,
+      subject: subjectPrefix(analysis, strategy) + (exchange.path ?? ""),
+      inputs,
+      value,
+    };
+    const isStreaming = !exchange.tokens && (exchange.reply || exchange.reasoning);
+    app.set(latestAtom, { transcript, signal });
+    if (hasReply(transcript) && !isStreaming) keep(app, transcript);
+  };
 }
 
-export function recordExchange(app: App, analysis: Analysis, strategy: Strategy, exchange: Exchange): void {
-  const key = transcriptKey(analysis, strategy);
-  app.update(transcriptsAtom, ({ [key]: known = [] }) => {
-    const index = known.findIndex(({ title }) => title === exchange.title);
-    return { [key]: index < 0 ? [...known, exchange] : known.with(index, exchange) };
-  });
-}
+/** A request that failed or was stopped does not hide the replies that it was meant to replace. */
+const transcriptsAtom = shallowAtom((get) => {
+  const { transcripts: kept = [] } = get(workspaceAtom);
+  const latest = get(latestAtom);
+  if (!latest) return kept;
+  const others = othersThan(latest.transcript, kept);
+  const isRunning = get(jobAtom)?.controller.signal === latest.signal;
+  const isShown = isRunning || hasReply(latest.transcript) || others.length === kept.length;
+  return isShown ? [...others, latest.transcript] : kept;
+});
+
+/** The exchanges about each path of the focal function under the chosen strategy, the latest last. */
+export const shownTranscriptsAtom = atom((get): { exchanges: Exchange[]; isStale: boolean }[] => {
+  const { module, analysis } = get(focusAtom);
+  if (!module || !analysis) return [];
+  const [prefix, present] = [
+    subjectPrefix(analysis, get(settingsAtom).strategy),
+    inputsOf(module.text, analysis),
+  ];
+  return get(transcriptsAtom)
+    .filter(({ source, subject }) => source === get(sourcePathAtom) && subject.startsWith(prefix))
+    .map(({ value, inputs }) => ({ exchanges: value, isStale: inputs !== present }));
+});

@@ -3,23 +3,19 @@ import { type ReactNode, useMemo } from "react";
 import { flushSync } from "react-dom";
 import type { Analysis } from "../../../paths/analysis";
 import { picksPaths } from "../../../paths/criteria/names";
-import { stepsOf } from "../../../paths/stepping/steps";
 import { departure, matcherFor } from "../../../paths/trace/matcher";
 import { walk } from "../../../paths/trace/walk";
 import type { Happening } from "../../../runtime/protocol";
 import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
-import { restrictionsAtom } from "../../workspace/restrictions";
-import { focusAtom } from "../state/focus";
+import { focusAtom, shownCountAtom } from "../state/focus";
 import { Stepper } from "./Stepper";
-import { type Replay, steppingAtom } from "./store";
+import { forgetReplay, type Replay, replayAtom, stepsAtom } from "./store";
 import { TryForm } from "./TryForm";
 
 /** Which of the paths on show the outermost call followed. */
 function usePathNote({ graph, paths, criterion }: Analysis, { recording }: Replay): string | undefined {
-  const shown = useValue(restrictionsAtom, ({ hideAnswers, revealed }) =>
-    hideAnswers || !picksPaths(criterion) ? 0 : (revealed ?? paths.length),
-  );
+  const shown = useValue(shownCountAtom, (count) => (picksPaths(criterion) ? count : 0));
   return useMemo(() => {
     const [trace] = recording.traces;
     if (!trace) return "did not call this function";
@@ -30,15 +26,12 @@ function usePathNote({ graph, paths, criterion }: Analysis, { recording }: Repla
   }, [graph, paths, shown, recording]);
 }
 
-function Ending({
-  analysis,
-  replay,
-  ending,
-}: {
+interface ReplayProps {
   analysis: Analysis;
   replay: Replay;
-  ending: Happening;
-}): ReactNode {
+}
+
+function Ending({ analysis, replay, ending }: ReplayProps & { ending: Happening }): ReactNode {
   const { kind, text } = ending;
   const note = usePathNote(analysis, replay);
   return (
@@ -51,35 +44,33 @@ function Ending({
   );
 }
 
-function Replaying({ analysis, replay }: { analysis: Analysis; replay: Replay }): ReactNode {
+function Replaying({ analysis, replay }: ReplayProps): ReactNode {
   const { graph } = analysis;
-  const { recording, subject } = replay;
-  const steps = useMemo(() => stepsOf(graph, recording), [graph, recording]);
-  const ending = subject.kind === "input" && (
-    <Ending analysis={analysis} replay={replay} ending={subject.ending} />
-  );
+  const { recording, call } = replay;
+  const steps = useValue(stepsAtom) ?? [];
+  const ending = call.kind === "input" && <Ending analysis={analysis} replay={replay} ending={call.ending} />;
   return (
     <div className="replay">
       {steps.length > 0 ? (
-        <Stepper graph={graph} steps={steps} isCut={recording.isCut} takesFocus={subject.kind === "test"}>
+        <Stepper graph={graph} steps={steps} isCut={recording.isCut} takesFocus={call.kind === "test"}>
           {ending}
         </Stepper>
       ) : (
         ending
       )}
-      {subject.kind === "input" && subject.output && (
+      {call.kind === "input" && call.output && (
         <section aria-label="Printed">
-          <pre className="explanation">{subject.output}</pre>
+          <pre className="explanation">{call.output}</pre>
         </section>
       )}
     </div>
   );
 }
 
-function TestHeading({ name, outcome, differs }: Extract<Replay["subject"], { kind: "test" }>): ReactNode {
+function TestHeading({ name, outcome, differs }: Extract<Replay["call"], { kind: "test" }>): ReactNode {
   const app = useApp();
   const leave = (): void => {
-    flushSync(() => app.update(steppingAtom, { replay: undefined }));
+    flushSync(() => forgetReplay(app));
     document.querySelector<HTMLElement>(".typed-call input, .typed-call + button")?.focus();
   };
   return (
@@ -97,14 +88,12 @@ function TestHeading({ name, outcome, differs }: Extract<Replay["subject"], { ki
 
 export function StepPane(): ReactNode {
   const analysis = useValue(focusAtom, (focus) => focus.analysis);
-  const text = useValue(focusAtom, ({ module }) => module?.text);
-  const recorded = useValue(steppingAtom, (state) => state.replay);
+  const replay = useValue(replayAtom);
   if (!analysis) return <Empty title="No function to try">Paste or type a def into the source.</Empty>;
-  const replay = recorded?.text === text && recorded?.focal === analysis.focal.name ? recorded : undefined;
   return (
     <div className="scroll">
-      {replay?.subject.kind === "test" ? (
-        <TestHeading {...replay.subject} />
+      {replay?.call.kind === "test" ? (
+        <TestHeading {...replay.call} />
       ) : (
         <TryForm key={analysis.focal.name} analysis={analysis} />
       )}

@@ -6,8 +6,7 @@ import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { currentWorkspace } from "../../workspace/workspace";
 import { reveal } from "../state/panes";
-import { spotlightAtom } from "../state/spotlight";
-import { goToStep, steppingAtom } from "./store";
+import { goToStep, positionAtom, spotlightAtom } from "./store";
 
 interface StepperProps {
   graph: Graph;
@@ -19,22 +18,8 @@ interface StepperProps {
   children: ReactNode;
 }
 
-function useLight(step: RecordedStep | undefined, isWhole: boolean): void {
-  const app = useApp();
-  const isLit = useValue(steppingAtom, (state) => state.isLit);
-  useEffect(() => {
-    if (!step || !isLit) return;
-    const { edges, taken, node, line } = step;
-    app.update(spotlightAtom, {
-      spotlight: isWhole ? { edges } : { edges: edges.slice(0, taken), node, line },
-    });
-    if (!isWhole) reveal(app, currentWorkspace(app).source, line);
-    return () => app.update(spotlightAtom, { spotlight: undefined });
-  }, [step, isWhole, isLit]);
-}
-
 /** What happens at the step: how the call ends, or which way its decision goes. */
-function Moment({ graph, step }: { graph: Graph; step: RecordedStep }): ReactNode {
+function StepSummary({ graph, step }: { graph: Graph; step: RecordedStep }): ReactNode {
   const { line, depth, event } = step;
   const isDecision = step.isFocal && graph.nodes[step.node ?? -1]?.kind === "decision";
   const condition = isDecision ? graph.edges[step.edges[step.taken] ?? -1]?.condition : undefined;
@@ -68,11 +53,13 @@ function Variables({ step }: { step: RecordedStep }): ReactNode {
 
 export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperProps): ReactNode {
   const app = useApp();
-  const last = steps.length - Number(!isCut);
-  const index = useValue(steppingAtom, (state) => Math.min(state.index, last));
+  const { index, last } = useValue(positionAtom);
+  const spotlight = useValue(spotlightAtom);
   const step = steps[index];
   const slider = useRef<HTMLInputElement>(null);
-  useLight(step ?? steps.findLast(({ depth }) => depth === 1), !step);
+  useEffect(() => {
+    if (spotlight?.line) reveal(app, currentWorkspace(app).source, spotlight.line);
+  }, [spotlight]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new recording takes the focus
   useEffect(() => {
     if (takesFocus) slider.current?.focus();
@@ -107,7 +94,7 @@ export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperPr
       {step && <Variables step={step} />}
       <output aria-label="This step">
         {step ? (
-          <Moment graph={graph} step={step} />
+          <StepSummary graph={graph} step={step} />
         ) : (
           `Only the first ${steps.length.toLocaleString("en")} steps are kept`
         )}

@@ -5,23 +5,16 @@ import { callFormOf } from "../../../paths/stepping/call";
 import { useApp, useValue } from "../../kit/app";
 import { isBusyAtom } from "../../workspace/jobs";
 import { tryInput } from "./record";
-import { steppingAtom, type Typed } from "./store";
+import { type TypedCall, typedCallsAtom } from "./store";
 
 export function TryForm({ analysis: { module, focal } }: { analysis: Analysis }): ReactNode {
   const app = useApp();
   const form = useMemo(() => callFormOf(module, focal), [module, focal]);
-  const typed = useValue(steppingAtom, (state) =>
-    Object.hasOwn(state.typed, focal.name) ? state.typed[focal.name] : undefined,
-  ) ?? {
-    setUp: form.setUp,
-    arguments: "",
-  };
+  const typed = useValue(typedCallsAtom).get(focal.name) ?? { setUp: form.setUp, arguments: "" };
   const [hasSetUp, showSetUp] = useState(typed.setUp !== "");
   const isBusy = useValue(isBusyAtom);
-  const type = (change: Partial<Typed>): void =>
-    app.update(steppingAtom, (state) => ({
-      typed: { ...state.typed, [focal.name]: { ...typed, ...change } },
-    }));
+  const type = (change: Partial<TypedCall>): void =>
+    app.set(typedCallsAtom, (all) => new Map(all).set(focal.name, { ...typed, ...change }));
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     void tryInput(app, typed);

@@ -1,47 +1,93 @@
 import { atom } from "jotai/vanilla";
+import { freshResult, type Result } from "../../../base/results";
+import type { Graph } from "../../../paths/graph/types";
+import type { RecordedStep } from "../../../paths/stepping/steps";
 import type { Happening, Recording } from "../../../runtime/protocol";
+import { filesDigest, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
-import { openAtom } from "../../workspace/workspace";
+import { atomPer } from "../../kit/atoms";
+import { displayAtom } from "../../workspace/display";
+import { testsPathOf, workspaceAtom } from "../../workspace/workspace";
+import { focusAtom, lastSelectionAtom, openFileAtom } from "../state/focus";
+import type { Spotlight } from "../state/highlight";
+import { tabAtom } from "../state/panes";
 
-export interface Typed {
+export interface TypedCall {
   setUp: string;
   arguments: string;
 }
 
 /** One test, or one typed call, as it was recorded. */
 export interface Replay {
-  /** What it is of: the source's text, and the function's name. */
-  text: string;
-  focal: string;
   recording: Recording;
-  subject:
+  /** A function, since splitting conditions changes the graph, and its code is loaded only with a recording. */
+  stepsIn: (graph: Graph) => RecordedStep[];
+  call:
     | { kind: "test"; name: string; outcome: string; differs: boolean }
     | { kind: "input"; ending: Happening; output: string };
 }
 
-interface SteppingState {
-  replay: Replay | undefined;
-  /** The step on show. A number past the last one stands for the last. */
-  index: number;
-  /** It gives way when the user picks something else, and comes back with the next step. */
-  isLit: boolean;
-  /** By the function's name. */
-  typed: Record<string, Typed>;
+/** By the function's name. */
+export const typedCallsAtom = atomPer(openFileAtom, () => new Map<string, TypedCall>());
+
+/** Its subject is the function's name. */
+const lastReplayAtom = atomPer<Result<Replay> | undefined>(openFileAtom, () => undefined);
+
+/** A number past the last step stands for the last. */
+const wantedIndexAtom = atom(0);
+
+/** The call is lit until the user selects something else, and again with the next step. */
+const isLitAtom = atomPer(lastSelectionAtom, () => false);
+
+/** A typed call does not run the test file, so it outlasts an edit there. */
+function inputsOf(workspace: Workspace, { call }: Replay): string {
+  const unused = call.kind === "input" ? testsPathOf(workspace) : undefined;
+  return filesDigest(workspace.files.filter(({ path }) => path !== unused));
 }
 
-const NONE: SteppingState = { replay: undefined, index: 0, isLit: false, typed: {} };
+export function showReplay(app: App, workspace: Workspace, focal: string, value: Replay): void {
+  app.set(lastReplayAtom, { subject: focal, inputs: inputsOf(workspace, value), value });
+  goToStep(app, value.call.kind === "test" ? 0 : Infinity);
+}
 
-export const steppingAtom = atom<SteppingState>(NONE);
-
-export function startStepping(app: App): void {
-  app.watch(openAtom, ({ openCount, workspace }, before) => {
-    if (openCount !== before.openCount || workspace.source !== before.workspace.source)
-      app.update(steppingAtom, NONE);
-    else if (workspace.selection && workspace.selection !== before.workspace.selection)
-      app.update(steppingAtom, { isLit: false });
-  });
+export function forgetReplay(app: App): void {
+  app.set(lastReplayAtom, undefined);
 }
 
 export function goToStep(app: App, index: number): void {
-  app.update(steppingAtom, { index: Math.max(0, index), isLit: true });
+  app.set(wantedIndexAtom, Math.max(0, index));
+  app.set(isLitAtom, true);
 }
+
+export function startStepping(): void {}
+
+/** Only while it is of the focal function, and of the files as they are. */
+export const replayAtom = atom((get) => {
+  const last = get(lastReplayAtom);
+  const focal = last && get(focusAtom).analysis?.focal.name;
+  return focal ? freshResult([last], focal, inputsOf(get(workspaceAtom), last.value)) : undefined;
+});
+
+const graphAtom = atom((get) => get(focusAtom).analysis?.graph);
+
+export const stepsAtom = atom((get) => {
+  const [replay, graph] = [get(replayAtom), get(graphAtom)];
+  return replay && graph ? replay.stepsIn(graph) : undefined;
+});
+
+/** A recording that was cut has one more place than it has steps, which shows the whole call. */
+export const positionAtom = atom((get) => {
+  const last = (get(stepsAtom)?.length ?? 0) - Number(!get(replayAtom)?.recording.isCut);
+  return { index: Math.min(get(wantedIndexAtom), last), last };
+});
+
+/** How far the call has come, while the stepper is on show. */
+export const spotlightAtom = atom((get): Spotlight | undefined => {
+  const isShown = get(isLitAtom) && get(tabAtom) === "step" && get(displayAtom).panes.includes("tests");
+  const steps = isShown ? get(stepsAtom) : undefined;
+  if (!steps) return undefined;
+  const step = steps[get(positionAtom).index];
+  if (step) return { edges: step.edges.slice(0, step.taken), node: step.node, line: step.line };
+  const outermost = steps.findLast(({ depth }) => depth === 1);
+  return outermost && { edges: outermost.edges };
+});

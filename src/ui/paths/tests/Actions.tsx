@@ -18,13 +18,8 @@ import { download } from "../../kit/transfer";
 import { statusAtom, stop } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { type Settings, settingsAtom } from "../../workspace/settings";
-import {
-  currentWorkspace,
-  testsPathOf,
-  textOf,
-  updateWorkspace,
-  workspaceAtom,
-} from "../../workspace/workspace";
+import { updateWorkspace } from "../../workspace/workspace";
+import { testsPathAtom, testsTextAtom } from "../state/focus";
 import { generate } from "../state/generating";
 import { run } from "../state/running";
 import { CoverageStatus } from "./CoverageStatus";
@@ -94,15 +89,9 @@ export function Actions(): ReactNode {
   const app = useApp();
   const status = useValue(statusAtom);
   const hideGenerators = useValue(restrictionsAtom, (restrictions) => restrictions.hideGenerators);
-  const hasTests = useValue(
-    workspaceAtom,
-    (workspace) => textOf(workspace, testsPathOf(workspace)).trim() !== "",
-  );
+  const hasTests = useValue(testsTextAtom, (text) => text.trim() !== "");
   const isBusy = status !== undefined;
-  const downloadTests = (): void => {
-    const path = testsPathOf(currentWorkspace(app));
-    download(baseName(path), textOf(currentWorkspace(app), path));
-  };
+  const downloadTests = (): void => download(baseName(app.get(testsPathAtom)), app.get(testsTextAtom));
   return (
     <>
       {!hideGenerators && <GenerateButton isBusy={isBusy} />}

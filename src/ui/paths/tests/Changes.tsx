@@ -6,8 +6,8 @@ import type { Change, Update } from "../../../paths/generate/changes";
 import { describeUpdate, differenceOf } from "../../../paths/generate/difference";
 import { useApp, useValue } from "../../kit/app";
 import { isBusyAtom } from "../../workspace/jobs";
-import { openAtom } from "../../workspace/workspace";
-import { accept, decline, offerAtom, updatesOnOffer } from "../state/changes";
+import { accept, decline, updatesAtom } from "../state/changes";
+import { sourcePathAtom } from "../state/focus";
 
 function Difference({ change }: { change: Change }): ReactNode {
   return (
@@ -24,9 +24,10 @@ function Difference({ change }: { change: Change }): ReactNode {
   );
 }
 
-function Offer({ updates, source }: { updates: Update[]; source: string }): ReactNode {
+function Offer({ updates }: { updates: Update[] }): ReactNode {
   const app = useApp();
   const isBusy = useValue(isBusyAtom);
+  const source = useValue(sourcePathAtom);
   const isGone = updates.every(({ kind }) => kind === "gone");
   return (
     <>
@@ -53,16 +54,14 @@ function Offer({ updates, source }: { updates: Update[]; source: string }): Reac
 
 /** The generated tests that no longer hold, each beside what would take its place. */
 export function Changes(): ReactNode {
-  const offer = useValue(offerAtom);
-  const workspace = useValue(openAtom, (state) => (offer.updates.length > 0 ? state.workspace : undefined));
-  const updates = workspace ? updatesOnOffer(offer, workspace) : [];
+  const updates = useValue(updatesAtom);
   if (updates.length === 0) return null;
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section className="changes" aria-label="Changed behaviour" tabIndex={0}>
       {[true, false].map((isGone) => {
         const some = updates.filter(({ kind }) => (kind === "gone") === isGone);
-        return some.length > 0 && <Offer key={`${isGone}`} updates={some} source={offer.source} />;
+        return some.length > 0 && <Offer key={`${isGone}`} updates={some} />;
       })}
     </section>
   );

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { percentOf } from "../../../paths/run/verdicts";
 import { useValue } from "../../kit/app";
-import { focusAtom } from "../state/focus";
+import { areResultsStaleAtom, focusAtom } from "../state/focus";
 
 export function CoverageStatus(): ReactNode {
-  const { verdicts, results } = useValue(focusAtom);
+  const { verdicts } = useValue(focusAtom);
+  const isStale = useValue(areResultsStaleAtom);
   const branches = verdicts && percentOf(verdicts.figures.branches);
   const counts =
     verdicts &&
@@ -15,7 +16,7 @@ export function CoverageStatus(): ReactNode {
     <div className="coverage" title={counts && `coverage.py, for this function: ${counts}`}>
       {verdicts && <meter value={branches} max={100} low={60} high={99.5} optimum={100} aria-hidden />}
       <output aria-label="Coverage" data-measured={verdicts !== undefined}>
-        {verdicts ? `${branches}% branches` : results === "stale" ? "Coverage is stale" : "No coverage yet"}
+        {verdicts ? `${branches}% branches` : isStale ? "Coverage is stale" : "No coverage yet"}
       </output>
       {verdicts && <span className="aside">{percentOf(verdicts.figures.lines)}% lines</span>}
     </div>

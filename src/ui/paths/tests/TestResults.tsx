@@ -20,16 +20,9 @@ import { Row } from "../../kit/controls/Row";
 import { openFile } from "../../workspace/files";
 import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import {
-  currentWorkspace,
-  openAtom,
-  testsPathOf,
-  textOf,
-  toggleSelection,
-  workspaceAtom,
-} from "../../workspace/workspace";
-import { focusAtom } from "../state/focus";
-import { panesAtom, reveal } from "../state/panes";
+import { currentWorkspace, testsPathOf, toggleSelection, workspaceAtom } from "../../workspace/workspace";
+import { areResultsStaleAtom, focusAtom, highlightAtom, resultsAtom, testsTextAtom } from "../state/focus";
+import { reveal, tabAtom } from "../state/panes";
 import { progressAtom } from "../state/running";
 
 const ICONS: Record<Standing, ReactNode> = {
@@ -44,7 +37,7 @@ const ICONS: Record<Standing, ReactNode> = {
 
 function goTo(app: App, file: string, line: number): void {
   const workspace = currentWorkspace(app);
-  if (file === testsPathOf(workspace)) app.update(panesAtom, { tab: "tests" });
+  if (file === testsPathOf(workspace)) app.set(tabAtom, "tests");
   else if (workspace.files.some(({ path }) => path === file)) openFile(app, file);
   reveal(app, file, line, true);
 }
@@ -83,7 +76,7 @@ async function stepThrough(app: App, name: string): Promise<void> {
 }
 
 /** Without the answers, only what went wrong with a call is said. */
-function courseOf(verdict: TestVerdict, withholds: boolean): string | undefined {
+function describeRoute(verdict: TestVerdict, withholds: boolean): string | undefined {
   const hasExit =
     Boolean((verdict.meets ?? verdict.followed).length) ||
     verdict.walks.some(({ end }) => end.kind === "exit");
@@ -93,17 +86,17 @@ function courseOf(verdict: TestVerdict, withholds: boolean): string | undefined 
 function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | undefined }): ReactNode {
   const app = useApp();
   const isSelected = useValue(
-    openAtom,
-    ({ workspace: { selection } }) => selection?.kind === "test" && selection.name === test.name,
+    workspaceAtom,
+    ({ selection }) => selection?.kind === "test" && selection.name === test.name,
   );
-  const isRelated = useValue(focusAtom, ({ highlight }) => highlight.tests.has(test.name));
+  const isRelated = useValue(highlightAtom, (highlight) => highlight.tests.has(test.name));
   const isBusy = useValue(isBusyAtom);
   const named = [...(verdict?.meets ?? verdict?.followed ?? []), verdict?.stray?.meantFor.id ?? 0];
   const withholds = useValue(
     restrictionsAtom,
     ({ hideAnswers, revealed }) => hideAnswers || named.some((id) => id > (revealed ?? id)),
   );
-  const course = verdict && courseOf(verdict, withholds);
+  const route = verdict && describeRoute(verdict, withholds);
   const standing = standingOf(verdict ?? { test });
   const look = `outcome ${standing.replaceAll(" ", "-")}`;
   const pick = (): void => {
@@ -120,7 +113,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
           </button>{" "}
           <span className="aside">
             <span className={look}>{standing}</span>
-            {course && `, ${course}`}
+            {route && `, ${route}`}
           </span>
         </div>
         {verdict?.possibleBug && <p className="test-remark">{verdict.possibleBug}</p>}
@@ -143,7 +136,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
 }
 
 /** A run gives its results one by one, and each would redraw all the rows before it. */
-const SteadyTestRow = memo(TestRow);
+const MemoTestRow = memo(TestRow);
 
 function tally(tests: Counted[]): string {
   return (Object.keys(ICONS) as Standing[])
@@ -154,10 +147,7 @@ function tally(tests: Counted[]): string {
 }
 
 function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
-  const hasTests = useValue(
-    workspaceAtom,
-    (workspace) => textOf(workspace, testsPathOf(workspace)).trim() !== "",
-  );
+  const hasTests = useValue(testsTextAtom, (text) => text.trim() !== "");
   const isByHand = useValue(restrictionsAtom, ({ hideGenerators }) => hideGenerators);
   if (isByHand && !(hasRun && hasTests))
     return <Empty title="No results yet">Write pytest tests in the Tests tab, then press Run tests.</Empty>;
@@ -180,10 +170,10 @@ function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
 }
 
 export function TestResults(): ReactNode {
-  const { run, results, verdicts } = useValue(focusAtom);
+  const verdicts = useValue(focusAtom, (focus) => focus.verdicts);
+  const { run, fromSender } = useValue(resultsAtom) ?? {};
   const partial = useValue(progressAtom, (progress) => progress.partial);
   const isBusy = useValue(isBusyAtom);
-  const fromSender = useValue(workspaceAtom, (workspace) => workspace.results?.fromSender);
   const hasGenerators = useValue(restrictionsAtom, ({ hideGenerators }) => !hideGenerators);
   // The focal function's tests come first.
   const rows = useMemo(() => {
@@ -195,7 +185,7 @@ export function TestResults(): ReactNode {
       (partial ?? run?.tests ?? []).map((test) => ({ test, verdict: undefined }))
     );
   }, [partial, verdicts, run]);
-  const isStale = results === "stale" && !partial;
+  const isStale = useValue(areResultsStaleAtom) && !partial;
 
   return (
     <div className="pane results">
@@ -217,7 +207,7 @@ export function TestResults(): ReactNode {
         {rows.length === 0 && !isBusy && <NoResults hasRun={run !== undefined} />}
         <ul className="rows" aria-label="Test results">
           {rows.map((row) => (
-            <SteadyTestRow key={row.test.name} {...row} />
+            <MemoTestRow key={row.test.name} {...row} />
           ))}
         </ul>
       </div>

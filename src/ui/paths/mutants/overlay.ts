@@ -1,14 +1,15 @@
+import { atom } from "jotai/vanilla";
 import type { MutantVerdict } from "../../../paths/mutation/run";
 import type { Inset } from "../../kit/editor/insets";
-import type { Decoration } from "../../kit/editor/monaco";
-import { splitChange } from "../mutants/store";
-import { rangeOf } from "./decorations";
+import { rangeOf } from "../source/decorations";
+import type { Overlay } from "../source/overlays";
+import { pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./store";
 
 /** More would push the code itself out of sight. */
 const SHOWN_FOR_A_LINE = 2;
 
 /** Underlines what each mutant changes, and shows its version of the line underneath. */
-export function mutantDiffs(verdicts: MutantVerdict[]): { decorations: Decoration[]; insets: Inset[] } {
+function mutantDiffs(verdicts: MutantVerdict[]): Overlay {
   const shown = verdicts.flatMap((verdict) => {
     const { mutant, kill } = verdict;
     const onLine = verdicts.filter((each) => each.mutant.endLine === mutant.endLine);
@@ -38,3 +39,10 @@ export function mutantDiffs(verdicts: MutantVerdict[]): { decorations: Decoratio
     insets: pieces.map(({ inset }) => inset),
   };
 }
+
+/** The mutant that is picked, or else the survivors. */
+export const mutantsOverlayAtom = atom((get) => {
+  const verdicts = get(reportAtom).value?.verdicts ?? [];
+  const picked = verdicts.find(({ mutant }) => mutant.key === get(pickedMutantAtom));
+  return mutantDiffs(picked ? [picked] : verdicts.filter(({ kill }) => !kill && get(showsSurvivorsAtom)));
+});

@@ -1,7 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
-import { RECIPES, STRATEGIES, type Strategy } from "../../../paths/prompting/strategies";
-import { useApp, useValue } from "../../kit/app";
-import { settingsAtom } from "../../workspace/settings";
+import { RECIPES, STRATEGIES, type Strategy } from "../../paths/prompting/strategies";
+import { useApp, useValue } from "../kit/app";
+import { settingsAtom } from "../workspace/settings";
 
 export function StrategySelect(props: ComponentProps<"select">): ReactNode {
   const app = useApp();

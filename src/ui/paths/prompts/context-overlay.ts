@@ -1,0 +1,27 @@
+import { atom } from "jotai/vanilla";
+import type { PromptSpan } from "../../../llm/records";
+import { numberOfPart } from "../../llm/context-parts";
+import { onLine } from "../source/decorations";
+import type { Overlay } from "../source/overlays";
+import { focusAtom } from "../state/focus";
+
+/** The parts of the context in the prompt on screen. */
+export const promptSpansAtom = atom<PromptSpan[] | undefined>(undefined);
+
+/** Tints the lines that the prompt quotes, and labels the first line of each part. */
+export const contextOverlayAtom = atom((get): Overlay => {
+  const decorations = (get(promptSpansAtom) ?? []).flatMap(({ part, line, endLine }) => {
+    const number = numberOfPart(part);
+    const label = { content: `  ${number}. ${part}`, inlineClassName: `context-label part-${number}` };
+    // A link can claim any line.
+    const last = Math.min(endLine, (get(focusAtom).module?.root.endPosition.row ?? 0) + 1);
+    return Array.from({ length: last - line + 1 }, (_, index) =>
+      onLine(line + index, {
+        isWholeLine: true,
+        className: `line-context part-${number}`,
+        after: index === 0 ? label : undefined,
+      }),
+    );
+  });
+  return { decorations };
+});

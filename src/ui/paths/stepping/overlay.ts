@@ -1,0 +1,34 @@
+import { type Atom, atom } from "jotai/vanilla";
+import type { Graph } from "../../../paths/graph/types";
+import type { Decoration } from "../../kit/editor/monaco";
+import { currentLineDecoration, highlightDecorations } from "../source/decorations";
+import { joinOverlays, type Overlay } from "../source/overlays";
+import { focusAtom } from "../state/focus";
+import type { Spotlight } from "../state/highlight";
+import { spotlightAtom } from "./store";
+
+/** The lines that a call has run so far, and the one at which it stands. */
+function spotlightDecorations(graph: Graph, { edges, line }: Spotlight): Decoration[] {
+  const visited = [0, ...edges.map((id) => graph.edges[id]?.to ?? 0)].map(
+    (id) => graph.nodes[id]?.statements ?? [],
+  );
+  const ahead = visited.pop() ?? [];
+  const reached = ahead.findLastIndex(
+    (each) => line === undefined || (each.line <= line && line <= each.endLine),
+  );
+  const lines = [...new Set([...visited.flat(), ...ahead.slice(0, reached + 1)])].flatMap((each) =>
+    Array.from({ length: each.endLine - each.line + 1 }, (_, index) => each.line + index),
+  );
+  const lit = highlightDecorations({ lines: [...new Set(lines)] });
+  return line === undefined ? lit : [...lit, currentLineDecoration(line)];
+}
+
+/** Shows the call that is being stepped through, and the given overlays only while there is none. */
+export function steppingOr(...others: Atom<Overlay>[]): Atom<Overlay> {
+  const otherwiseAtom = joinOverlays(others);
+  return atom((get) => {
+    const spotlight = get(spotlightAtom);
+    const graph = spotlight && get(focusAtom).analysis?.graph;
+    return graph ? { decorations: spotlightDecorations(graph, spotlight) } : get(otherwiseAtom);
+  });
+}
