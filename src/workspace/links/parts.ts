@@ -168,7 +168,7 @@ export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<stri
       documents.length === 0
         ? undefined
         : {
-            documents: documents.map(([index, document]) =>
+            documents: documents.map(([index, { id, ...document }]) =>
               withModules(
                 parse,
                 document,

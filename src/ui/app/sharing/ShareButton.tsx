@@ -3,13 +3,13 @@ import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { type App, useApp, useValue } from "../../kit/app";
 import { showError } from "../../kit/messages";
-import { gradingOpenAtom } from "../../workspace/display";
+import { isGradingAtom } from "../../workspace/display";
 import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { SharePanel } from "./SharePanel";
 
 /** An author's own workspace holds the solution, so theirs is the students' link, once it is checked. */
 function shareExercise(app: App): void {
-  app.update(gradingOpenAtom, { isOpen: false });
+  app.set(isGradingAtom, false);
   const { exercise } = currentWorkspace(app);
   // The exercise's pane, which shows the outcome, is in its task's view.
   updateWorkspace(app, { view: exercise?.tasks[exercise.current]?.net ? "nets" : undefined });

@@ -1,7 +1,7 @@
 import { Graph as Layered, layout } from "@dagrejs/dagre";
 import { at, type Graph, nodeName } from "../../../paths/graph/types";
-import type { Layout, Shape } from "./layout";
-import type { Point } from "./routing";
+import type { Point } from "../../kit/canvas/bends";
+import type { Layout, Shape } from "./drawing";
 
 const DIAMETER = 36;
 const CHARACTER_WIDTH = 9;

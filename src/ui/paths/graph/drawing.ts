@@ -1,5 +1,6 @@
 import { rowsOf } from "../../../paths/graph/text";
 import { at, edgesIn, type Graph, type GraphNode, nodesIn } from "../../../paths/graph/types";
+import type { Point } from "../../kit/canvas/bends";
 
 const MAX_COLUMNS = 34;
 const MAX_ROWS = 5;
@@ -28,6 +29,22 @@ export interface Arrow {
 export interface Drawing {
   boxes: Box[];
   arrows: Arrow[];
+}
+
+export interface Shape extends Point {
+  id: number;
+  label: string;
+  width: number;
+  height: number;
+}
+
+/** Where everything goes, for the canvas and for a file alike. A shape's point is its centre. */
+export interface Layout {
+  shapes: Shape[];
+  /** The tags that show nodes' names, where their labels are code. */
+  names: Shape[];
+  /** By edge. One from a node to itself has no points. */
+  routes: Map<number, Point[]>;
 }
 
 /** The arguments of a `raise` are the first to go. */

@@ -1,8 +1,7 @@
 import type { ElementDefinition } from "cytoscape";
 import { at, type Graph } from "../../../paths/graph/types";
-import { relativeBends } from "../../kit/canvas/bends";
-import type { Layout, Shape } from "./layout";
-import type { Point } from "./routing";
+import { type Point, relativeBends } from "../../kit/canvas/bends";
+import type { Layout, Shape } from "./drawing";
 
 /** How far the points of a decision's hexagon stand out. */
 export const POINT_WIDTH = 12;

@@ -1,28 +1,12 @@
 import type { Graph } from "../../../paths/graph/types";
-import { drawingOf } from "./drawing";
+import { drawingOf, type Layout } from "./drawing";
 import { place } from "./placement";
-import { type Point, route } from "./routing";
+import { route } from "./routing";
 
 /** Beyond this, redrawing would make typing stutter. */
 const MAX_NODES = 500;
 const MAX_BARE_EDGES = 150;
 const NAME_HEIGHT = 17;
-
-export interface Shape extends Point {
-  id: number;
-  label: string;
-  width: number;
-  height: number;
-}
-
-/** Where everything goes, for the canvas and for a file alike. A shape's point is its centre. */
-export interface Layout {
-  shapes: Shape[];
-  /** The tags that show nodes' names, where their labels are code. */
-  names: Shape[];
-  /** By edge. One from a node to itself has no points. */
-  routes: Map<number, Point[]>;
-}
 
 export function isTooLarge(graph: Graph, only?: Set<number>): boolean {
   return graph.names ? graph.edges.length > MAX_BARE_EDGES : (only?.size ?? graph.nodes.length) > MAX_NODES;

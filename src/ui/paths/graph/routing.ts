@@ -1,4 +1,5 @@
 import { at } from "../../../paths/graph/types";
+import type { Point } from "../../kit/canvas/bends";
 import type { Arrow } from "./drawing";
 import { type Placed, ROW_GAP, type Row } from "./placement";
 
@@ -6,11 +7,6 @@ import { type Placed, ROW_GAP, type Row } from "./placement";
 const INSET = 20;
 const LANE_GAP = 16;
 const CLEARANCE = 8;
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 /** A vertical line to the right of some rows, shared by the arrows that go the same way to one node. */
 interface Lane {

@@ -1,8 +1,8 @@
 import { escapeXml } from "../../../base/text/escapes";
 import { at, type Edge, type Graph, type GraphNode } from "../../../paths/graph/types";
+import type { Point } from "../../kit/canvas/bends";
+import type { Layout, Shape } from "./drawing";
 import { labelOffset, POINT_WIDTH } from "./elements";
-import type { Layout, Shape } from "./layout";
-import type { Point } from "./routing";
 
 // A file goes onto slides and paper, so it is dark on white in either theme.
 const INK = "#1b2030";

@@ -7,9 +7,9 @@ import { describeUnknown, listNumbers } from "../../../paths/run/explain";
 import { statusOf, unjudgedFor, type Verdicts } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
-import { currentWorkspace, testsPathOf, toggleSelection, workspaceAtom } from "../../workspace/workspace";
+import { toggleSelection, workspaceAtom } from "../../workspace/workspace";
 import { highlightAtom } from "../state/focus";
-import { reveal } from "../state/panes";
+import { revealInTests } from "../state/panes";
 import { Conditions } from "./Conditions";
 import { ProofNote } from "./ProofNote";
 import { Status } from "./Status";
@@ -28,7 +28,7 @@ function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
   const pick = (): void => {
     toggleSelection(app, { kind: "path", id: path.id });
     const follower = verdicts?.followers.get(path.id)?.[0];
-    if (follower) reveal(app, testsPathOf(currentWorkspace(app)), follower.test.line);
+    if (follower) revealInTests(app, follower.test.line);
   };
   return (
     <Row state={state}>

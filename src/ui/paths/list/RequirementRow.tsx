@@ -6,9 +6,9 @@ import { describeMeeting } from "../../../paths/run/explain";
 import type { RequirementVerdict } from "../../../paths/run/requirements";
 import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
-import { currentWorkspace, openAtom, testsPathOf, toggleSelection } from "../../workspace/workspace";
+import { openAtom, toggleSelection } from "../../workspace/workspace";
 import { focusAtom, highlightAtom } from "../state/focus";
-import { reveal } from "../state/panes";
+import { revealInTests } from "../state/panes";
 import { Conditions } from "./Conditions";
 import { ProofNote } from "./ProofNote";
 import { Status, type StatusWord } from "./Status";
@@ -41,7 +41,7 @@ export function RequirementRow({ analysis, requirement, children }: RequirementR
   const pick = (): void => {
     toggleSelection(app, { kind: "requirement", id });
     const first = verdicts?.tests.find(({ test }) => test.name === verdict?.metBy[0]);
-    if (first) reveal(app, testsPathOf(currentWorkspace(app)), first.test.line);
+    if (first) revealInTests(app, first.test.line);
   };
   return (
     <Row state={isChosen ? "selected" : isLit ? "related" : undefined}>

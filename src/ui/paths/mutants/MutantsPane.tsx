@@ -8,8 +8,8 @@ import { Empty } from "../../kit/controls/Empty";
 import { Row } from "../../kit/controls/Row";
 import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import { currentWorkspace, select } from "../../workspace/workspace";
-import { reveal } from "../state/panes";
+import { select } from "../../workspace/workspace";
+import { revealInSource } from "../state/panes";
 import { kill, mutate } from "./mutating";
 import { type MutantReport, pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./store";
 
@@ -40,7 +40,7 @@ function MutantRow({ verdict, miss }: { verdict: MutantVerdict; miss: string | u
   const pick = (isWanted: boolean): void => {
     app.set(pickedMutantAtom, isWanted ? mutant.key : undefined);
     select(app, undefined);
-    reveal(app, currentWorkspace(app).source, mutant.line);
+    revealInSource(app, mutant.line);
   };
   const search = (): void => {
     pick(true);

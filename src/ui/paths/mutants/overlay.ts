@@ -1,7 +1,7 @@
 import { atom } from "jotai/vanilla";
 import type { MutantVerdict } from "../../../paths/mutation/run";
+import { rangeOf } from "../../kit/editor/decorations";
 import type { Inset } from "../../kit/editor/insets";
-import { rangeOf } from "../source/decorations";
 import type { Overlay } from "../source/overlays";
 import { pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./store";
 

@@ -1,7 +1,7 @@
 import { atom } from "jotai/vanilla";
 import type { PromptSpan } from "../../../llm/records";
+import { onLine } from "../../kit/editor/decorations";
 import { numberOfPart } from "../../llm/context-parts";
-import { onLine } from "../source/decorations";
 import type { Overlay } from "../source/overlays";
 import { focusAtom } from "../state/focus";
 

@@ -5,7 +5,6 @@ import { isEdgesFile } from "../../../paths/bare/read";
 import { functionAt } from "../../../paths/syntax/functions";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
-import { CodeEditor } from "../../kit/editor/CodeEditor";
 import { notify } from "../../kit/messages";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import {
@@ -16,7 +15,8 @@ import {
   workspaceAtom,
 } from "../../workspace/workspace";
 import { focusAtom } from "../state/focus";
-import { isRenamingAtom, reveal } from "../state/panes";
+import { isRenamingAtom, reveal, revealInSource } from "../state/panes";
+import { FileEditor } from "./FileEditor";
 import { FileTabs, WHY_LOCKED } from "./FileTabs";
 import type { Overlay } from "./overlays";
 
@@ -48,7 +48,7 @@ function FunctionPicker(): ReactNode {
   const chosen = useValue(workspaceAtom, (workspace) => workspace.function);
   const pick = (name: string): void => {
     chooseFunction(app, name);
-    reveal(app, currentWorkspace(app).source, functions.find((each) => each.name === name)?.firstLine ?? 1);
+    revealInSource(app, functions.find((each) => each.name === name)?.firstLine ?? 1);
   };
   return (
     <select
@@ -94,7 +94,7 @@ export function SourcePane({ overlay }: { overlay: Atom<Overlay> }): ReactNode {
           It cannot be shown or edited here. Python gets it byte for byte.
         </Empty>
       ) : (
-        <CodeEditor
+        <FileEditor
           label="Source"
           path={source}
           placeholder={
@@ -105,9 +105,8 @@ export function SourcePane({ overlay }: { overlay: Atom<Overlay> }): ReactNode {
           decorations={decorations}
           insets={insets}
           lock={isLocked ? WHY_LOCKED : undefined}
-          hasGutter
-          onCursor={followCursor}
-          onReplace={offerRename}
+          onCursor={(line, isPointing) => followCursor(app, line, isPointing)}
+          onReplace={() => offerRename(app)}
         />
       )}
     </section>

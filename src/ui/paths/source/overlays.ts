@@ -1,16 +1,16 @@
 import { type Atom, atom } from "jotai/vanilla";
 import { shallowAtom } from "../../kit/atoms";
-import type { Inset } from "../../kit/editor/insets";
-import type { Decoration } from "../../kit/editor/monaco";
-import { focusAtom, freshResultsAtom, highlightAtom } from "../state/focus";
-import { syntaxProblemAtom } from "../state/syntax-check";
 import {
   coverageDecorations,
   highlightDecorations,
   LINE_END,
   problemDecoration,
   rangeOf,
-} from "./decorations";
+} from "../../kit/editor/decorations";
+import type { Inset } from "../../kit/editor/insets";
+import type { Decoration } from "../../kit/editor/monaco";
+import { focusAtom, freshResultsAtom, highlightAtom } from "../state/focus";
+import { syntaxProblemAtom } from "../state/syntax-check";
 
 /** What one feature draws on the source. */
 export interface Overlay {

@@ -1,5 +1,6 @@
 import { atom } from "jotai/vanilla";
 import type { App } from "../../kit/app";
+import { loadMonaco } from "../../kit/editor/LazyEditor";
 import { displayAtom } from "../../workspace/display";
 import { currentWorkspace } from "../../workspace/workspace";
 import { focusAtom } from "./focus";
@@ -20,13 +21,14 @@ export function announceGraph(app: App): void {
   setTimeout(app.get(firstGraphAtom).resolve);
 }
 
-/** Large downloads wait for this, so that they do not delay the first graph. */
-export async function afterFirstGraph(app: App): Promise<void> {
+/** Monaco is larger than all the rest of the page, so its download must not delay the first graph. */
+export async function loadEditor(app: App): Promise<void> {
   const isShown =
     (currentWorkspace(app).view ?? "paths") === "paths" && app.get(displayAtom).panes.includes("graph");
-  if (!isShown || !app.get(focusAtom).shownAnalysis) return;
-  await Promise.race([
-    app.get(firstGraphAtom).drawn,
-    new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS)),
-  ]);
+  if (isShown && app.get(focusAtom).shownAnalysis)
+    await Promise.race([
+      app.get(firstGraphAtom).drawn,
+      new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS)),
+    ]);
+  await loadMonaco(app);
 }

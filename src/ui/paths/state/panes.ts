@@ -1,22 +1,25 @@
 import { atom } from "jotai/vanilla";
 import type { App } from "../../kit/app";
+import { currentWorkspace, testsPathOf } from "../../workspace/workspace";
 
 /** The id of the lower pane's tab. */
 export const tabAtom = atom("tests");
 
 export const isRenamingAtom = atom(false);
 
-interface Panes {
-  settingsOpen: boolean;
-  /** A request to the editor that holds the file. Each is a new object, so the same line can be asked for twice. */
-  reveal: { file: string; line: number; focus: boolean } | undefined;
-}
+export const panesAtom = atom({ settingsOpen: false });
 
-export const panesAtom = atom<Panes>({
-  settingsOpen: false,
-  reveal: undefined,
-});
+/** A request to the editor that holds the file, which takes it away once it has scrolled. */
+export const revealAtom = atom<{ file: string; line: number; how?: "focus" } | undefined>(undefined);
 
 export function reveal(app: App, file: string, line: number, focus = false): void {
-  app.update(panesAtom, { reveal: { file, line, focus } });
+  app.set(revealAtom, { file, line, how: focus ? "focus" : undefined });
+}
+
+export function revealInSource(app: App, line: number): void {
+  reveal(app, currentWorkspace(app).source, line);
+}
+
+export function revealInTests(app: App, line: number): void {
+  reveal(app, testsPathOf(currentWorkspace(app)), line);
 }

@@ -1,11 +1,12 @@
 import { atom } from "jotai/vanilla";
+import { describeProblem } from "../../../paths/run/source";
 import { excessOf } from "../../../paths/syntax/limits";
 import { dedent } from "../../../project/tidy/margin";
 import type { App } from "../../kit/app";
 import { isBusyAtom } from "../../workspace/jobs";
 import { pythonAtom, startPython } from "../../workspace/python";
 import { currentWorkspace } from "../../workspace/workspace";
-import { focusAtom, freshCheckAtom, lastCheckAtom, sourceDigest } from "./focus";
+import { focusAtom, freshCheckAtom, lastCheckAtom, sourceDigest, sourcePathAtom } from "./focus";
 
 /** Long enough that an error does not flash up in the middle of a word. */
 const PAUSE_MS = 600;
@@ -13,7 +14,11 @@ const PAUSE_MS = 600;
 /** The source's syntax error, once the user has paused. */
 export const syntaxProblemAtom = atom((get) => get(freshCheckAtom)?.value);
 
-/** Kept only until the page's messages read `syntaxMessageAtom`. */
+export const sourceErrorAtom = atom((get) => {
+  const problem = get(syntaxProblemAtom);
+  return problem && describeProblem(get(sourcePathAtom), problem, get(focusAtom).module?.text);
+});
+
 export const syntaxAtom = atom((get) => ({ problem: get(syntaxProblemAtom) }));
 
 /** CPython has the last word when it is up and idle, since tree-sitter gets some code wrong. */

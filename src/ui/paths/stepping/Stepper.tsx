@@ -4,8 +4,7 @@ import type { Graph } from "../../../paths/graph/types";
 import type { RecordedStep } from "../../../paths/stepping/steps";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
-import { currentWorkspace } from "../../workspace/workspace";
-import { reveal } from "../state/panes";
+import { revealInSource } from "../state/panes";
 import { goToStep, positionAtom, spotlightAtom } from "./store";
 
 interface StepperProps {
@@ -58,7 +57,7 @@ export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperPr
   const step = steps[index];
   const slider = useRef<HTMLInputElement>(null);
   useEffect(() => {
-    if (spotlight?.line) reveal(app, currentWorkspace(app).source, spotlight.line);
+    if (spotlight?.line) revealInSource(app, spotlight.line);
   }, [spotlight]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new recording takes the focus
   useEffect(() => {

@@ -1,7 +1,7 @@
 import { type Atom, atom } from "jotai/vanilla";
 import type { Graph } from "../../../paths/graph/types";
+import { currentLineDecoration, highlightDecorations } from "../../kit/editor/decorations";
 import type { Decoration } from "../../kit/editor/monaco";
-import { currentLineDecoration, highlightDecorations } from "../source/decorations";
 import { joinOverlays, type Overlay } from "../source/overlays";
 import { focusAtom } from "../state/focus";
 import type { Spotlight } from "../state/highlight";

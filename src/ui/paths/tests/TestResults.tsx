@@ -22,7 +22,7 @@ import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { currentWorkspace, testsPathOf, toggleSelection, workspaceAtom } from "../../workspace/workspace";
 import { areResultsStaleAtom, focusAtom, highlightAtom, resultsAtom, testsTextAtom } from "../state/focus";
-import { reveal, tabAtom } from "../state/panes";
+import { reveal, revealInTests, tabAtom } from "../state/panes";
 import { progressAtom } from "../state/running";
 
 const ICONS: Record<Standing, ReactNode> = {
@@ -101,7 +101,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
   const look = `outcome ${standing.replaceAll(" ", "-")}`;
   const pick = (): void => {
     toggleSelection(app, { kind: "test", name: test.name });
-    reveal(app, testsPathOf(currentWorkspace(app)), test.line);
+    revealInTests(app, test.line);
   };
   return (
     <Row state={isSelected ? "selected" : isRelated ? "related" : undefined}>

@@ -6,12 +6,11 @@ import { Group, Panel, Separator } from "react-resizable-panels";
 import { baseName } from "../../../base/file-paths";
 import { functionAt } from "../../../paths/syntax/functions";
 import { type App, useApp, useValue } from "../../kit/app";
-import { CodeEditor } from "../../kit/editor/CodeEditor";
-import type { Decoration } from "../../kit/editor/monaco";
+import { highlightDecorations } from "../../kit/editor/decorations";
 import { Messages } from "../../workspace/Messages";
 import { type Restrictions, restrictionsAtom } from "../../workspace/restrictions";
 import { select } from "../../workspace/workspace";
-import { highlightDecorations } from "../source/decorations";
+import { FileEditor } from "../source/FileEditor";
 import {
   focusAtom,
   freshResultsAtom,
@@ -40,38 +39,35 @@ export interface LowerTab {
   isHidden?: (restrictions: Restrictions) => boolean;
 }
 
-function selectTestAt(app: App, line: number, isPointing: boolean): void {
+function selectTestAt(app: App, line: number): void {
   const { verdicts } = app.get(focusAtom);
-  if (!isPointing || !verdicts) return;
+  if (!verdicts) return;
   const under = functionAt(app.get(testsModuleAtom).functions, line);
   const verdict =
     under && verdicts.tests.find(({ test }) => under.firstLine <= test.line && test.line <= under.line);
   if (verdict) select(app, { kind: "test", name: verdict.test.name });
 }
 
-/** One list, so that a keystroke in the source does not redraw this editor. */
-const NO_DECORATIONS: Decoration[] = [];
-
 const decorationsAtom = atom((get) => {
   const run = get(freshResultsAtom)?.run;
-  if (!run) return NO_DECORATIONS;
+  if (!run) return undefined;
   const tests = get(focusAtom).verdicts?.tests ?? run.tests.map((test) => ({ test }));
   const lines = run.tests.filter(({ name }) => get(highlightAtom).tests.has(name)).map(({ line }) => line);
   return [...outcomeDecorations(tests, get(testsPathAtom)), ...highlightDecorations({ lines })];
 });
 
 function TestsEditor(): ReactNode {
+  const app = useApp();
   const { hideGenerators } = useValue(restrictionsAtom);
   return (
-    <CodeEditor
+    <FileEditor
       label="Tests"
       path={useValue(testsPathAtom)}
       placeholder={
         hideGenerators ? "Write your tests here." : "Generated tests appear here. You can write your own too."
       }
       decorations={useValue(decorationsAtom)}
-      hasGutter
-      onCursor={selectTestAt}
+      onCursor={(line, isPointing) => isPointing && selectTestAt(app, line)}
     />
   );
 }

@@ -1,6 +1,6 @@
 import { type Counted, type Standing, standingOf } from "../../../paths/run/tally";
+import { onLine } from "../../kit/editor/decorations";
 import type { Decoration } from "../../kit/editor/monaco";
-import { onLine } from "../source/decorations";
 
 /** The cases of a parametrised test share a line, which shows the first of these that any has. */
 const GLYPHS: [Standing, string][] = [
