@@ -4,6 +4,7 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { loadPyodide } from "pyodide";
 import { build } from "vite";
+import { protocolModule } from "./python-types";
 import { CACHE, findPython, ROOT, run, whenStale } from "./steps.js";
 
 const RUNTIME = join(ROOT, "public/runtime");
@@ -78,6 +79,8 @@ await whenStale(
     await precompile("pack_libraries", WHEELS);
   },
 );
+
+writeFileSync(join(ROOT, "src/python/pathwise/protocol.py"), protocolModule());
 
 await whenStale(
   {

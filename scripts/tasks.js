@@ -122,7 +122,10 @@ const TASKS = {
   setup: setUp,
   build,
   lint,
-  testPython: () => testPython(extraArguments),
+  testPython() {
+    setUp();
+    testPython(extraArguments);
+  },
   async format() {
     setUp();
     await runPythonTool(["ruff", "check", "--fix-only", "--quiet"]);

@@ -81,15 +81,15 @@ export async function boot(
     }
     pyodide.pyimport("pathwise.clock").install(installClock());
     pyodide.pyimport("pathwise.interpreter").prepare();
-    const { isolate, isSpoilt } = isolator(pyodide, crash);
-    pyodide.pyimport("pathwise.isolation").install(isolate, isSpoilt);
+    const { isolate, isDirty } = isolator(pyodide, crash);
+    pyodide.pyimport("pathwise.isolation").install(isolate, isDirty);
     const { handle } = pyodide.pyimport("pathwise.api");
     pyodide.setInterruptBuffer(ticker());
     post({ kind: "ready", text: "" });
     const send = (text: string): void => post({ kind: "event", text });
     return (request) => {
       // The host then asks a new runtime.
-      if (isSpoilt()) return crash("Earlier code used Pyodide's own interface.");
+      if (isDirty()) return crash("Earlier code used Pyodide's own interface.");
       try {
         post({ kind: "reply", text: handle(request, send) });
       } catch (error) {

@@ -14,7 +14,7 @@ export type Isolate = (work: () => string) => string;
 export interface Isolator {
   isolate: Isolate;
   /** The code has used Pyodide's JavaScript side, which may keep addresses in the memory. Nothing is put back then. */
-  isSpoilt(): boolean;
+  isDirty(): boolean;
 }
 
 /** Calls `onUse` when Python code uses `pyodide_js`, its one way to a promise or a timer. */
@@ -42,12 +42,12 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
   const spare: Uint8Array[] = [];
   // A finalizer would free an object in a memory that has been put back since.
   emscripten.finalizationRegistry = { register() {}, unregister: () => false };
-  let isSpoilt = false;
+  let isDirty = false;
   watchJavaScript(pyodide, () => {
-    isSpoilt = true;
+    isDirty = true;
   });
   // Registering the module looks into it.
-  isSpoilt = false;
+  isDirty = false;
 
   const isolate: Isolate = (work) => {
     const size = emscripten._sbrk(0) >>> 0;
@@ -63,7 +63,7 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
       onCrash(error);
       throw error;
     }
-    if (isSpoilt) return answer;
+    if (isDirty) return answer;
     emscripten.HEAPU8.set(copy.subarray(0, size));
     spare.push(copy);
     // Code may also have closed a descriptor that it did not open, as `open(0).read()` does.
@@ -71,5 +71,5 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
     for (const [descriptor, stream] of streams.entries()) if (stream) stream.fd = descriptor;
     return answer;
   };
-  return { isolate, isSpoilt: () => isSpoilt };
+  return { isolate, isDirty: () => isDirty };
 }

@@ -1,34 +1,37 @@
 import { z } from "zod/mini";
-import type { SearchPlan } from "../paths/plan";
-import type { Project } from "../project/project";
-import { RACE_OPERATIONS, type RaceRequests } from "./race-protocol";
+import type { REQUESTS } from "./requests";
 
-// Whatever comes back may have been written by a stranger's code, so all of it is validated.
+// What Python answers. Any of it may have been written by a stranger's code, so all of it is validated.
 
 const count = z.int().check(z.minimum(0));
 const lines = z.array(count);
 const ratio = z.object({ covered: count, total: count });
-const figures = z.object({ lines: ratio, branches: ratio });
-export type Figures = z.infer<typeof figures>;
+export const figuresSchema = z.object({ lines: ratio, branches: ratio });
+export type Figures = z.infer<typeof figuresSchema>;
 
-export const coverageSchema = z.object({
-  covered: lines,
-  missed: lines,
-  missedBranches: z.array(z.object({ line: count, reason: z.string() })),
+export const missedBranchSchema = z.object({ line: count, reason: z.string() });
+
+const lineCoverage = z.object({ covered: lines, missed: lines, missedBranches: z.array(missedBranchSchema) });
+
+export const coverageSchema = z.extend(lineCoverage, {
   /** In the order of the tests. */
   linesByTest: z.array(lines),
-  file: figures,
+  file: figuresSchema,
   /** By the line of `def`. */
-  functions: z.record(z.string(), figures),
+  functions: z.record(z.string(), figuresSchema),
 });
+
+export const traceEndSchema = z.enum(["returned", "raised", "suspended", "cut"]);
+
+export const raisedSchema = z.object({ line: count, name: z.string() });
 
 export const traceSchema = z.object({
   /** The line of `def`. */
   function: count,
   signals: z.array(z.string()),
-  end: z.enum(["returned", "raised", "suspended", "cut"]),
+  end: traceEndSchema,
   operands: z.record(z.string(), z.array(z.tuple([z.string(), z.string()]))),
-  errors: z.record(z.string(), z.object({ line: count, name: z.string() })),
+  errors: z.record(z.string(), raisedSchema),
   /** So many turns were dropped that it no longer shows data flow or, with `tours`, which turn follows which. */
   lost: z.optional(z.enum(["flows", "tours"])),
 });
@@ -43,6 +46,8 @@ export const callsSchema = z.object({
   isUntraced: z.optional(z.boolean()),
 });
 
+export const placeSchema = z.object({ file: z.string(), line: count });
+
 export const testResultSchema = z.object({
   name: z.string(),
   outcome: z.enum(["passed", "failed", "error", "skipped", "timeout"]),
@@ -50,7 +55,7 @@ export const testResultSchema = z.object({
   /** pytest's own explanation. */
   details: z.optional(z.string()),
   /** The lines of the user's files in the traceback, outermost first. */
-  places: z.optional(z.array(z.object({ file: z.string(), line: count }))),
+  places: z.optional(z.array(placeSchema)),
   advice: z.nullish(z.string()),
   /** It failed on something that the sandbox lacks, which says nothing of the code. */
   isSandboxLimit: z.optional(z.boolean()),
@@ -60,35 +65,16 @@ export const testResultSchema = z.object({
 });
 export type TestResult = z.infer<typeof testResultSchema>;
 
-export interface TestRequest {
-  project: Project;
-  tests: string;
-  /** The limit for each test. */
-  seconds: number;
-  /** For the `random` module. */
-  seed: number;
-  /** Tests to leave out, and tests to give a low recursion limit. */
-  skip: string[];
-  shallow: string[];
-}
-
-export interface SolveRequest {
-  project: Project;
-  plan: SearchPlan;
-  seconds: number;
-  /** How many inputs in a row may bring nothing new before the search gives up. */
-  patience: number;
-  seed: number;
-}
+export const collectedTestSchema = z.object({ name: z.string(), line: count });
 
 const testEvent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("collected"), tests: z.array(z.object({ name: z.string(), line: count })) }),
+  z.object({ type: z.literal("collected"), tests: z.array(collectedTestSchema) }),
   z.object({ type: z.literal("started"), name: z.string() }),
   z.object({ type: z.literal("result"), result: testResultSchema }),
   z.object({ type: z.literal("traces"), name: z.string(), calls: callsSchema }),
 ]);
 
-const foundTest = z.object({
+export const foundTestSchema = z.object({
   /** A later test with the same key replaces this one. */
   key: z.string(),
   /** The goal that it reaches, if it was kept for one. */
@@ -107,16 +93,19 @@ const foundTest = z.object({
   imports: z.array(z.string()),
   body: z.array(z.string()),
 });
-export type FoundTest = z.infer<typeof foundTest>;
+export type FoundTest = z.infer<typeof foundTestSchema>;
 
 const solveEvent = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("found"), test: foundTest }),
+  z.object({ type: z.literal("found"), test: foundTestSchema }),
   z.object({ type: z.literal("dropped"), key: z.string() }),
   z.object({ type: z.literal("progress"), inputs: count }),
 ]);
 
-const kill = z.object({ test: z.string(), cause: z.enum(["failed", "endless", "crashed", "import"]) });
-export type Kill = z.infer<typeof kill>;
+export const killSchema = z.object({
+  test: z.string(),
+  cause: z.enum(["failed", "endless", "crashed", "import"]),
+});
+export type Kill = z.infer<typeof killSchema>;
 
 const mutantEvent = z.discriminatedUnion("type", [
   /** With no test, the files are being imported. */
@@ -124,47 +113,47 @@ const mutantEvent = z.discriminatedUnion("type", [
   /** The tests that passed on the original, in their order. */
   z.object({ type: z.literal("killers"), names: z.array(z.string()) }),
   /** One for each variant, in their order. */
-  z.object({ type: z.literal("verdict"), kill: z.nullable(kill) }),
+  z.object({ type: z.literal("verdict"), kill: z.nullable(killSchema) }),
 ]);
 
-const happening = z.object({ kind: z.enum(["returns", "raises", "yields", "stopped"]), text: z.string() });
-export type Happening = z.infer<typeof happening>;
+export const happeningSchema = z.object({
+  kind: z.enum(["returns", "raises", "yields", "stopped"]),
+  text: z.string(),
+});
+export type Happening = z.infer<typeof happeningSchema>;
 
-const recording = z.object({
+export const stepSchema = z.object({
+  /** The innermost call of the focal function that is under way, and how many signals it has given. */
+  call: count,
+  signals: count,
+  /** The line that is about to run, or at which the event took place. */
+  line: count,
+  function: z.string(),
+  isFocal: z.boolean(),
+  depth: count,
+  variables: z.array(z.tuple([z.string(), z.string()])),
+  event: z.nullable(happeningSchema),
+});
+
+export const recordingSchema = z.object({
   /** One for each call of the focal function. */
   traces: z.array(traceSchema),
-  steps: z.array(
-    z.object({
-      /** The innermost call of the focal function that is under way, and how many signals it has given. */
-      call: count,
-      signals: count,
-      /** The line that is about to run, or at which the event took place. */
-      line: count,
-      function: z.string(),
-      isFocal: z.boolean(),
-      depth: count,
-      variables: z.array(z.tuple([z.string(), z.string()])),
-      event: z.nullable(happening),
-    }),
-  ),
+  steps: z.array(stepSchema),
   /** There were more steps than are kept. */
   isCut: z.boolean(),
 });
-export type Recording = z.infer<typeof recording>;
+export type Recording = z.infer<typeof recordingSchema>;
 
-interface RecordingRequest {
-  project: Project;
-  /** The line of the focal function's `def`. */
-  line: number;
-  seconds: number;
-  /** Whether to set a low recursion limit. */
-  isShallow: boolean;
-}
+export const watchedSchema = z.object({
+  subject: z.object({ path: z.string(), text: z.string() }),
+  /** For each trace and each of its marks: the subject's lines that ran since the mark before, each with its call or 0. */
+  lines: z.array(z.array(z.array(z.tuple([count, count])))),
+  coverage: z.extend(lineCoverage, figuresSchema.shape),
+});
 
 const problem = z.nullable(z.string());
 
 export const OPERATIONS = {
-  ...RACE_OPERATIONS,
   check: {
     event: z.never(),
     reply: z.object({ problem: z.nullable(z.object({ line: count, message: z.string() })) }),
@@ -196,7 +185,9 @@ export const OPERATIONS = {
     event: z.object({ inputs: count }),
     reply: z.object({
       problem,
-      test: z.nullable(z.pick(foundTest, { behaviour: true, fixtures: true, imports: true, body: true })),
+      test: z.nullable(
+        z.pick(foundTestSchema, { behaviour: true, fixtures: true, imports: true, body: true }),
+      ),
       inputs: count,
       /** Whether any input came to the changed statement, and whether any made the mutant differ. */
       furthest: z.enum(["nowhere", "reached", "differed"]),
@@ -204,28 +195,22 @@ export const OPERATIONS = {
   },
   stepTest: {
     event: z.object({}),
-    reply: z.extend(recording, { problem, result: z.nullable(testResultSchema) }),
+    reply: z.extend(recordingSchema, { problem, result: z.nullable(testResultSchema) }),
   },
   tryInput: {
     event: z.never(),
-    reply: z.extend(recording, { problem, ending: z.nullable(happening), output: z.string() }),
+    reply: z.extend(recordingSchema, { problem, ending: z.nullable(happeningSchema), output: z.string() }),
   },
-};
+  races: {
+    event: z.never(),
+    /** The traces are as printed. */
+    reply: z.object({ problem, traces: z.array(z.string()), watched: z.optional(watchedSchema) }),
+  },
+} satisfies Record<Operation, object>;
 
-export interface Requests extends RaceRequests {
-  check: { text: string };
-  trim: { text: string };
-  measure: TestRequest;
-  standIns: { project: Project };
-  solve: SolveRequest;
-  isolate: { project: Project; tests: string };
-  mutants: { project: Project; tests: string; killers: string[]; variants: string[] };
-  kill: SolveRequest & { mutant: { text: string; endLine: number } };
-  stepTest: RecordingRequest & { tests: string; name: string } & Pick<TestRequest, "seed" | "skip">;
-  tryInput: RecordingRequest & { setUp: string; call: string; isStatement: boolean };
-}
-
-export type Operation = keyof Requests;
+export type Operation = keyof typeof REQUESTS;
+export type Requests = { [Op in Operation]: z.infer<(typeof REQUESTS)[Op]> };
+export type TestRequest = Requests["measure"];
 export type EventOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["event"]>;
 export type ReplyOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["reply"]>;
 

@@ -1,70 +1,45 @@
 import { z } from "zod/mini";
-import type { Project } from "../project/project";
-import type { Argument } from "../races/scenarios/scenario";
-import type { Gap } from "../races/scenarios/schedule";
+
+export type Argument = number | string | boolean | Argument[];
+
+const names = z.array(z.string());
 
 /** One event to perform. With a `target` it is a cancel. */
-export interface Action {
-  event: number;
-  operation: string;
-  args: Record<string, Argument>;
-  target?: number;
-  awaits: number[];
-  needs: [call: number, outcome: string][];
-}
+export const actionSchema = z.object({
+  event: z.int(),
+  operation: z.string(),
+  args: z.record(z.string(), z.custom<Argument>()),
+  target: z.optional(z.int()),
+  awaits: z.array(z.int()),
+  /** Each earlier call that must have had a given outcome. */
+  needs: z.array(z.tuple([z.int(), z.string()])),
+});
+export type Action = z.infer<typeof actionSchema>;
 
 /** What the harness must know of the net: the fields of `Contract` in `harness.py`, which says what they mean. */
-export interface Contract {
-  observers: string[];
-  refusals: Record<string, string[]>;
-  silent: string[];
-  nullable: string[];
-  blocking: string[];
-  untimed: string[];
-  has_set_up: boolean;
-}
+const contract = z.object({
+  observers: names,
+  refusals: z.record(z.string(), names),
+  silent: names,
+  nullable: names,
+  blocking: names,
+  untimed: names,
+  has_set_up: z.boolean(),
+});
+export type Contract = z.infer<typeof contract>;
 
-/** The project's source is the adapter. */
-export interface RaceRequests {
-  races: {
-    project: Project;
-    /** The parameters of each method that the adapter must have. */
-    operations: Record<string, string[]>;
-    contract: Contract;
-    scenarios: Action[][];
-    /** The index of a scenario, and the index and gap of each action in turn. */
-    trials: [scenario: number, slots: [action: number, gap: Gap][]][];
-    /** A test that someone else wrote, to be run in place of trials. */
-    test?: string;
-    /** Also note the subject's lines, and measure its coverage. */
-    watch?: boolean;
-  };
-}
+/** The index of an action, and the ticks that pass before it. */
+export const slotSchema = z.tuple([z.int(), z.union([z.int(), z.literal("idle")])]);
 
-const count = z.int().check(z.minimum(0));
-const ratio = z.object({ covered: count, total: count });
-
-export const RACE_OPERATIONS = {
-  races: {
-    event: z.never(),
-    reply: z.object({
-      problem: z.nullable(z.string()),
-      /** As printed. */
-      traces: z.array(z.string()),
-      watched: z.optional(
-        z.object({
-          subject: z.object({ path: z.string(), text: z.string() }),
-          /** For each trace and each of its marks: the subject's lines that ran since the mark before, each with its call or 0. */
-          lines: z.array(z.array(z.array(z.tuple([count, count])))),
-          coverage: z.object({
-            covered: z.array(count),
-            missed: z.array(count),
-            missedBranches: z.array(z.object({ line: count, reason: z.string() })),
-            lines: ratio,
-            branches: ratio,
-          }),
-        }),
-      ),
-    }),
-  },
-};
+export const racesRequestSchema = z.object({
+  /** The parameters of each method that the adapter must have. */
+  operations: z.record(z.string(), names),
+  contract,
+  scenarios: z.array(z.array(actionSchema)),
+  /** The index of a scenario, and its schedule. */
+  trials: z.array(z.tuple([z.int(), z.array(slotSchema)])),
+  /** A test that someone else wrote, to be run in place of trials. */
+  test: z.optional(z.string()),
+  /** Also note the subject's lines, and measure its coverage. */
+  watch: z.optional(z.boolean()),
+});

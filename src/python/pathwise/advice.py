@@ -7,8 +7,8 @@ import pytest
 
 from pathwise import limits
 from pathwise.deadline import Stopped
-from pathwise.messages import Json
-from pathwise.project import ROOT
+from pathwise.folders import ROOT
+from pathwise.protocol import Place
 
 _COMPILED = frozenset(
     "numpy pandas scipy sklearn matplotlib torch tensorflow jax cv2 PIL lxml cryptography psycopg2 "
@@ -56,7 +56,7 @@ def advice_for(error: BaseException) -> str | None:
     return None
 
 
-def places_in(error: BaseException) -> list[Json]:
+def places_in(error: BaseException) -> list[Place]:
     """The lines of the user's own files in the traceback, outermost first."""
     found = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     if isinstance(error, SyntaxError):

@@ -39,7 +39,7 @@ def _on_tick(_number: int, frame: FrameType | None) -> None:
 
 def check() -> None:
     if monotonic() >= clock.expires:
-        # Leave time to unwind, then strike again in case a bare `except` swallowed it.
+        # Leave time to unwind, then raise it again in case a bare `except` swallowed it.
         clock.expires = monotonic() + 0.1
         raise Stopped("it ran past its time limit")
 

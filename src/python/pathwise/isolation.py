@@ -7,32 +7,31 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pathwise import clock, folders
-from pathwise.messages import Json
 
 # Bound now, because a test may monkeypatch the json module.
 encode = json.JSONEncoder().encode
 decode = json.JSONDecoder().decode
 
 _isolate: Callable[[Callable[[], str]], str]
-_is_spoilt: Callable[[], bool]
+_is_dirty: Callable[[], bool]
 
 
-def install(isolate: Callable[[Callable[[], str]], str], is_spoilt: Callable[[], bool]) -> None:
-    global _isolate, _is_spoilt
-    _isolate, _is_spoilt = isolate, is_spoilt
+def install(isolate: Callable[[Callable[[], str]], str], is_dirty: Callable[[], bool]) -> None:
+    global _isolate, _is_dirty
+    _isolate, _is_dirty = isolate, is_dirty
 
 
-def isolated(work: Callable[[], Json]) -> Json:
-    """Only the answer comes back. Changes to any Python object are undone, as if a child process had made them."""
+def isolated[T](work: Callable[[], T]) -> T:
+    """Only the answer comes back, through JSON. Changes to any Python object are undone, as after a fork."""
     folder, entries, mask = os.getcwd(), set(os.listdir(folders.TOP)), os.umask(0)
     os.umask(mask)
     # Otherwise each piece of work would draw the same numbers.
     random.seed()
-    answer: Json = decode(_isolate(lambda: encode(work())))
-    if _is_spoilt():
+    answer: T = decode(_isolate(lambda: encode(work())))
+    if _is_dirty():
         # This runtime gets no other request, and tidying it could crash before the answer is sent.
         return answer
-    # The host keeps the rest. `project.opened` empties the folders that were there before.
+    # These lie outside Python's memory, so they are put back here. `project.opened` empties the usual folders.
     os.umask(mask)
     clock.host.setZone(None)
     clock.host.setSecondsAhead(0)

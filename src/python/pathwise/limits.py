@@ -28,12 +28,12 @@ def lacking(name: str) -> str:
 
 
 def is_harmless(reason: str) -> bool:
-    """Whether code that met this limit may safely go on to do the same at home."""
+    """Whether code that met this limit may safely do the same on the user's machine."""
     return reason in (THREADS, WORD_SIZE) or reason.endswith("Python here lacks")
 
 
 def limit_behind(error: BaseException) -> str | None:
-    """Words that follow "the code", if the error is one that another machine might not give."""
+    """If the error comes of the sandbox, the reason, as the end of a sentence that starts "The code"."""
     kind = type(error)
     if kind is AttributeError and isinstance(error, AttributeError) and type(error.obj) is ModuleType:
         module = error.obj.__name__

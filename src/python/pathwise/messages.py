@@ -1,10 +1,10 @@
-"""The plain data that crosses to the host. `src/runtime/protocol.ts` gives its shapes."""
+"""Helpers for what crosses to the host. `protocol.py`, which the set-up writes, has its types."""
 
 from collections.abc import Callable
 from typing import Any
 
 Json = dict[str, Any]
-Emit = Callable[[Json], None]
+type Emit[Event = Json] = Callable[[Event], None]
 
 
 def shorten(text: str, limit: int) -> str:

@@ -1,4 +1,4 @@
-"""The user's files in memory."""
+"""Writes the user's files out, and tells their modules from Python's own."""
 
 import binascii
 import linecache
@@ -12,13 +12,11 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from pathwise import folders
-from pathwise.folders import HOME as HOME
-from pathwise.folders import ROOT as ROOT
-from pathwise.folders import SCRATCH as SCRATCH
-from pathwise.folders import TEMPORARY as TEMPORARY
-from pathwise.messages import Json
+from pathwise.folders import ROOT
+from pathwise.protocol import ProjectFile
 
 _PROVIDED = (
     sys.stdlib_module_names
@@ -58,20 +56,20 @@ def _is_own(name: str, module: ModuleType) -> bool:
     )
 
 
-_stock: dict[str, ModuleType] = {}
-"""Those already found not to be the user's. A search asks for each test that it writes."""
+_library_modules: dict[str, ModuleType] = {}
+"""The modules already found not to be the user's. It is a cache, since a search asks once for each test."""
 
 
 def own_modules() -> dict[str, ModuleType]:
     """Those that came from the user's files, or that the user's code put in `sys.modules`."""
     found = {}
     for name, module in list(sys.modules.items()):
-        if _stock.get(name) is module:
+        if _library_modules.get(name) is module:
             continue
         if _is_own(name, module):
             found[name] = module
         else:
-            _stock[name] = module
+            _library_modules[name] = module
     return found
 
 
@@ -80,8 +78,8 @@ def forget_modules() -> None:
         del sys.modules[name]
 
 
-def _content_of(file: Json) -> bytes:
-    text: str = file["text"]
+def _content_of(file: ProjectFile) -> bytes:
+    text = file["text"]
     if "base64" in file:
         content = binascii.a2b_base64(file["base64"])
         if not file["path"].endswith(".py"):
@@ -96,8 +94,8 @@ def _content_of(file: Json) -> bytes:
     return text.encode(errors="replace")
 
 
-def _write(files: list[Json]) -> None:
-    for folder in (ROOT, HOME, folders.TMP, TEMPORARY):
+def _write(files: list[ProjectFile]) -> None:
+    for folder in (ROOT, folders.HOME, folders.TMP, folders.TEMPORARY):
         folders.empty(folder)
     for file in files:
         path = Path(ROOT, file["path"])
@@ -106,13 +104,13 @@ def _write(files: list[Json]) -> None:
 
 
 @contextmanager
-def opened(description: Json) -> Iterator[Project]:
+def opened(description: Any) -> Iterator[Project]:
     """Lays the files out afresh. `isolation.isolated` undoes what they then do to the interpreter."""
     _write(description["files"])
     roots = [os.path.normpath(f"{ROOT}/{root}") for root in description["importRoots"]]
     sys.path[:] = [*roots, *(entry for entry in sys.path if not entry.startswith(ROOT))]
     os.chdir(roots[0])
-    tempfile.tempdir = TEMPORARY
+    tempfile.tempdir = folders.TEMPORARY
     for entry in [entry for entry in sys.path_importer_cache if entry.startswith(ROOT)]:
         del sys.path_importer_cache[entry]
     linecache.clearcache()

@@ -1,18 +1,27 @@
-"""CPython's word on whether text is valid. Nothing is executed."""
+"""Asks CPython's compiler whether text is valid. Nothing is executed."""
 
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pathwise.messages import Json
+from pathwise.messages import Emit
+from pathwise.protocol import (
+    CheckEvent,
+    CheckReply,
+    CheckReplyProblem,
+    CheckRequest,
+    TrimEvent,
+    TrimReply,
+    TrimRequest,
+)
 
 _DEEP = 20_000
 
 
 @contextmanager
 def room_for_deep_trees() -> Iterator[None]:
-    """A walk of a tree takes a few calls for each level, and a long sum or chain of `elif`s has one a term."""
+    """Raises the recursion limit, since each term of a long sum, or each `elif`, is one more level of the tree."""
     depth = sys.getrecursionlimit()
     sys.setrecursionlimit(_DEEP)
     try:
@@ -21,7 +30,7 @@ def room_for_deep_trees() -> Iterator[None]:
         sys.setrecursionlimit(depth)
 
 
-def find_problem(text: str) -> Json | None:
+def find_problem(text: str) -> CheckReplyProblem | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             compile(text, "<source>", "exec", dont_inherit=True)
@@ -32,9 +41,13 @@ def find_problem(text: str) -> Json | None:
     return None
 
 
-def trim_until_valid(text: str) -> str:
+def check(request: CheckRequest, _emit: Emit[CheckEvent]) -> CheckReply:
+    return {"problem": find_problem(request["text"])}
+
+
+def trim(request: TrimRequest, _emit: Emit[TrimEvent]) -> TrimReply:
     """Drops lines from the end until the rest compiles."""
-    lines = text.split("\n")
+    lines = request["text"].split("\n")
     while problem := find_problem("\n".join(lines)):
         del lines[min(problem["line"], len(lines) - 1) :]
-    return "\n".join(lines)
+    return {"text": "\n".join(lines)}

@@ -10,7 +10,7 @@ from pathwise.eventloop import Deadlock, VirtualLoop
 from pathwise.messages import shorten
 from pathwise.probes.abridge import abridge
 from pathwise.stand_ins.missing import undefined_names
-from pathwise.syntax import find_problem, trim_until_valid
+from pathwise.syntax import find_problem, trim
 
 pytestmark = pytest.mark.pyodide
 
@@ -42,7 +42,7 @@ def test_code_that_tree_sitter_accepts_is_refused(text, line):
     ],
 )
 def test_trimming_drops_lines_from_the_end(text, kept):
-    assert trim_until_valid(text) == kept
+    assert trim({"text": text}, print) == {"text": kept}
 
 
 def test_shortening_keeps_both_ends():

@@ -19,10 +19,11 @@ from _pytest.runner import runtestprotocol
 
 from pathwise import deadline, project
 from pathwise.advice import explain_import_failure
+from pathwise.folders import ROOT
 from pathwise.isolation import isolated
-from pathwise.messages import Json
 from pathwise.mutation.fuel import Fuel
 from pathwise.probes.loader import replacing
+from pathwise.protocol import MutantsRequest
 from pathwise.runner.plugins import name_of
 from pathwise.runner.session import run_pytest
 
@@ -32,14 +33,14 @@ Ending = Literal["passed", "skipped", "failed", "out of fuel", "out of time"]
 
 
 @dataclass(frozen=True)
-class Allowance:
+class Budget:
     steps: float
     seconds: float
     depth: int
 
 
 @dataclass(frozen=True)
-class Effort:
+class Attempt:
     ending: Ending
     steps: int
     seconds: float
@@ -50,17 +51,17 @@ class Round:
     """One text of the source, to be imported and then tested."""
 
     text: str
-    allowances: dict[str | None, Allowance]
-    """For each test that is to run and, under None, for the import."""
+    budgets: dict[str | None, Budget]
+    """By the name of each test that is to run. The key None stands for the import."""
     on_start: Callable[[str | None], None]
     stops_at_failure: bool
-    efforts: dict[str | None, Effort] = field(default_factory=dict)
+    attempts: dict[str | None, Attempt] = field(default_factory=dict)
     problem: str | None = None
     """Why the import failed."""
 
 
 Rounds = Generator[Round]
-"""Each round has been played by the time that the next is asked for."""
+"""Each round has been run by the time that the next is asked for."""
 
 
 @lru_cache(maxsize=256)
@@ -74,10 +75,10 @@ def _no_explanation(*_args: Any, **_kwargs: Any) -> str:
     return ""
 
 
-class Player:
+class RoundsPlugin:
     """A pytest plugin that takes over collecting and running."""
 
-    def __init__(self, request: Json, rounds: Rounds) -> None:
+    def __init__(self, request: MutantsRequest, rounds: Rounds) -> None:
         self.request = request
         self.rounds = rounds
         self.current = next(rounds, None)
@@ -85,7 +86,7 @@ class Player:
         self.reports: list[pytest.TestReport | pytest.CollectReport] = []
         self.imported: set[str] = set()
         self.is_warm = False
-        self.source = f"{project.ROOT}/{request['project']['source']}"
+        self.source = f"{ROOT}/{request['project']['source']}"
         # pytest imports its plugins once in a session, and they would hold on to the first source.
         self.shares_session = not any(
             Path(file["path"]).name == "conftest.py"
@@ -95,24 +96,24 @@ class Player:
 
     def _code_for(self, path: str) -> CodeType | None:
         """The file on disk stays the original, so that no test can tell a variant by reading it."""
-        if self.current is None or not path.startswith(f"{project.ROOT}/"):
+        if self.current is None or not path.startswith(f"{ROOT}/"):
             return None
         self.imported.add(path)
         code = _compile(path, self.current.text if path == self.source else Path(path).read_text("utf-8"))
-        if path in (self.source, f"{project.ROOT}/{self.request['tests']}"):
+        if path in (self.source, f"{ROOT}/{self.request['tests']}"):
             self.fuel.meter(code)
         return code
 
-    def _attempt(self, turn: Round, name: str | None, work: Callable[[], object]) -> bool:
-        allowance, depth = turn.allowances[name], sys.getrecursionlimit()
-        turn.on_start(name)
+    def _within_budget(self, round_: Round, name: str | None, work: Callable[[], object]) -> bool:
+        budget, depth = round_.budgets[name], sys.getrecursionlimit()
+        round_.on_start(name)
         self.reports.clear()
-        self.fuel.fill(allowance.steps)
+        self.fuel.fill(budget.steps)
         start = monotonic()
         ending: Ending = "failed"
         try:
-            with deadline.limit(allowance.seconds):
-                sys.setrecursionlimit(allowance.depth)
+            with deadline.limit(budget.seconds):
+                sys.setrecursionlimit(budget.depth)
                 work()
             outcomes = {report.outcome for report in self.reports}
             ending = "failed" if "failed" in outcomes else "skipped" if "skipped" in outcomes else "passed"
@@ -121,9 +122,9 @@ class Player:
         finally:
             sys.setrecursionlimit(depth)
         seconds = monotonic() - start
-        if self.fuel.is_spent or (ending != "passed" and seconds >= allowance.seconds):
+        if self.fuel.is_spent or (ending != "passed" and seconds >= budget.seconds):
             ending = "out of fuel" if self.fuel.is_spent else "out of time"
-        turn.efforts[name] = Effort(ending, self.fuel.used, seconds)
+        round_.attempts[name] = Attempt(ending, self.fuel.used, seconds)
         return ending in ("passed", "skipped")
 
     def _run_test(self, item: pytest.Item, after: pytest.Item | None) -> None:
@@ -134,17 +135,18 @@ class Player:
                     warnings.filterwarnings(*parse_warning_filter(argument, escape=False))
             self.reports += runtestprotocol(item, log=False, nextitem=after)
 
-    def _play(self, session: pytest.Session, turn: Round) -> None:
+    def _run_round(self, session: pytest.Session, round_: Round) -> None:
         session.items = []
-        if not self._attempt(turn, None, session.perform_collect):
+        if not self._within_budget(round_, None, session.perform_collect):
             return
-        items = [item for item in session.items if name_of(item) in turn.allowances]
+        items = [item for item in session.items if name_of(item) in round_.budgets]
         for item, after in zip(items, [*items[1:], None], strict=False):
-            passed = self._attempt(turn, name_of(item), partial(self._run_test, item, after))
-            if not passed and turn.stops_at_failure:
+            passed = self._within_budget(round_, name_of(item), partial(self._run_test, item, after))
+            if not passed and round_.stops_at_failure:
                 break
-        self.fuel.fill(turn.allowances[None].steps)
-        with suppress(Exception, deadline.Stopped), deadline.limit(turn.allowances[None].seconds):
+        self.fuel.fill(round_.budgets[None].steps)
+        # The verdict is already known, so an error in tearing down the user's fixtures changes nothing.
+        with suppress(Exception, deadline.Stopped), deadline.limit(round_.budgets[None].seconds):
             session._setupstate.teardown_exact(None)
 
     def pytest_collection(self) -> bool:
@@ -162,69 +164,70 @@ class Player:
         if self.current and isinstance(report, pytest.CollectReport) and call.excinfo:
             self.current.problem = explain_import_failure(call.excinfo.value.__cause__ or call.excinfo.value)
 
-    def _isolate(self, turn: Round, work: Callable[[], None]) -> None:
-        """Plays a round where neither the next nor this process sees what it left in any module."""
+    def _isolate(self, round_: Round, work: Callable[[], None]) -> None:
+        """Runs a round where neither the next nor this process sees what it left in any module."""
 
-        def play() -> Json:
+        def run() -> dict[str, Any]:
             modules = set(sys.modules)
             with project.opened(self.request["project"]):
                 # The same numbers for the original and each variant, on any machine.
                 random.seed(0)
                 work()
             return {
-                "efforts": [(name, astuple(effort)) for name, effort in turn.efforts.items()],
-                "problem": turn.problem,
+                "attempts": [(name, astuple(attempt)) for name, attempt in round_.attempts.items()],
+                "problem": round_.problem,
                 "files": sorted(self.imported - {self.source}),
                 "libraries": sorted(sys.modules.keys() - modules - project.own_modules().keys()),
             }
 
-        played = isolated(play)
-        turn.efforts = {name: Effort(*effort) for name, effort in played["efforts"]}
-        turn.problem = played["problem"]
+        result = isolated(run)
+        round_.attempts = {name: Attempt(*attempt) for name, attempt in result["attempts"]}
+        round_.problem = result["problem"]
         if not self.is_warm:
             self.is_warm = True
-            self._warm_up(played["files"], played["libraries"])
+            self._warm_up(result["files"], result["libraries"])
         self.current = next(self.rounds, None)
 
     def _warm_up(self, files: list[str], libraries: list[str]) -> None:
         """Does once what each round would do again."""
         with project.opened(self.request["project"]), warnings.catch_warnings(action="ignore"):
             # A library must not find one of the user's files under the name of another.
-            path, sys.path[:] = sys.path[:], [each for each in sys.path if not each.startswith(project.ROOT)]
+            path, sys.path[:] = sys.path[:], [each for each in sys.path if not each.startswith(ROOT)]
             for name in libraries:
+                # A library's import may raise anything. The round that needs it then meets the same error.
                 with suppress(Exception):
                     import_module(name)
             sys.path[:] = path
             for file in files:
-                with suppress(Exception):
+                with suppress(OSError, SyntaxError, ValueError, RecursionError, MemoryError):
                     _compile(file, Path(file).read_text("utf-8"))
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         if not self.shares_session and self.current:
-            self._play(session, self.current)
+            self._run_round(session, self.current)
             return True
         while self.current:
-            self._isolate(self.current, partial(self._play, session, self.current))
+            self._isolate(self.current, partial(self._run_round, session, self.current))
         return True
 
-    def _run_session(self, turn: Round) -> None:
-        turn.on_start(None)
-        self.fuel.fill(turn.allowances[None].steps)
+    def _run_session(self, round_: Round) -> None:
+        round_.on_start(None)
+        self.fuel.fill(round_.budgets[None].steps)
         try:
             _, output = run_pytest(self.request, _OPTIONS, [self])
         except (deadline.Stopped, SystemExit):
             output = "a conftest.py never finished being imported."
         if self.current:
             # A conftest.py that imports the source fails before any hook is called.
-            self.current.efforts.setdefault(None, Effort("failed", 0, 0))
+            self.current.attempts.setdefault(None, Attempt("failed", 0, 0))
             self.current.problem = self.current.problem or f"pytest stopped: {output.strip()[-600:]}"
 
-    def play_all(self) -> None:
+    def run_all(self) -> None:
         with self.fuel.counting(), replacing(self._code_for):
-            while turn := self.current:
+            while round_ := self.current:
                 if self.shares_session:
                     with project.opened(self.request["project"]):
-                        self._run_session(turn)
+                        self._run_session(round_)
                     self.current = next(self.rounds, None)
                 else:
-                    self._isolate(turn, partial(self._run_session, turn))
+                    self._isolate(round_, partial(self._run_session, round_))

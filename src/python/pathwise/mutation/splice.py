@@ -2,10 +2,8 @@
 
 import ast
 
-from pathwise.marks import blocks_of, mark_statements, position_of
 from pathwise.probes.nodes import hook, load
-
-Definition = ast.FunctionDef | ast.AsyncFunctionDef
+from pathwise.trees import Definition, blocks_of, body_start, insert_before, position_of
 
 IS_MUTANT = "@is_mutant"
 REACHED = "@reached"
@@ -34,7 +32,7 @@ def _drop_declarations(node: ast.AST) -> None:
 
 
 def splice(original: Definition, mutant: Definition, changed: ast.stmt) -> None:
-    mark_statements(original, {position_of(changed): ast.Expr(hook(REACHED))})
+    insert_before(original, {position_of(changed): ast.Expr(hook(REACHED))})
     _drop_declarations(original)
-    start = 0 if ast.get_docstring(original, clean=False) is None else 1
+    start = body_start(original)
     original.body[start:] = [ast.If(load(IS_MUTANT), mutant.body[start:], original.body[start:])]

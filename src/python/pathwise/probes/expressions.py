@@ -60,7 +60,7 @@ class ExpressionProbes(ast.NodeTransformer):
         own = self.table.add_operand(node)
         watched = self.watcher.condition(self.visit(node), [own, *outer])
         if keep_value:
-            return ast.copy_location(record("weigh", watched, own.when_true, own.when_false), node)
+            return ast.copy_location(record("report_truth", watched, own.when_true, own.when_false), node)
         return reporting_truth(watched, own)
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
@@ -73,7 +73,7 @@ class ExpressionProbes(ast.NodeTransformer):
             return self.visit(node)  # type: ignore[no-any-return]
         own = self.table.add_operand(node)
         watched = self.watcher.condition(self.visit(node), [own])
-        return ast.copy_location(record("glance", watched, own.when_true, own.when_false), node)
+        return ast.copy_location(record("report_plain_truth", watched, own.when_true, own.when_false), node)
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
         node.test = self._operands(node.test, [], keep_value=False)

@@ -7,15 +7,12 @@ the line that the branch really leads to, so it gets a column by which it can be
 
 import ast
 from types import CodeType
-from typing import TypeVar
-
-N = TypeVar("N", bound=ast.AST)
 
 _HIDDEN = 1 << 24
 """No line of a source file is this long."""
 
 
-def hidden(probe: N, line: int) -> N:
+def hidden[N: ast.AST](probe: N, line: int) -> N:
     for node in ast.walk(probe):
         vars(node).update(lineno=line, end_lineno=line, col_offset=_HIDDEN, end_col_offset=_HIDDEN)
     return probe

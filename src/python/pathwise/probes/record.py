@@ -1,11 +1,11 @@
 """The record of one call, which the probes write to."""
 
 import sys
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pathwise.deadline import Stopped
-
-T = TypeVar("T")
+from pathwise.probes.signals import FINISHED, RAISED
+from pathwise.protocol import Raised, TraceEnd
 
 _HELD = -1
 _PLAIN = (bool, int, float, complex, str, bytes, list, tuple, dict, set, frozenset, range, type(None))
@@ -24,9 +24,9 @@ class Call(list[int]):
     halted: tuple[int, type[BaseException]] | None
     """Set when the call was closed or stopped from outside: how many signals count, and why."""
     leaving: tuple[int, int, range] | None
-    """Of the last `with` whose body ended well: how many signals had come, its own, and its header's lines."""
+    """For the last `with` whose body raised nothing: the count of signals then, its own signal, and its header's lines."""
 
-    def after(self, value: T, signal: int) -> T:
+    def after[T](self, value: T, signal: int) -> T:
         self.append(signal)
         return value
 
@@ -34,17 +34,17 @@ class Call(list[int]):
         if is_due:
             self.append(signal)
 
-    def weigh(self, value: T, when_true: int, when_false: int) -> "T | _Weighed":
+    def report_truth[T](self, value: T, when_true: int, when_false: int) -> "T | _KnownTruth":
         """`and` and `or` will ask for the truth again, and the user's `__bool__` must run only once."""
         truth = bool(value)
         self.append(when_true if truth else when_false)
-        return value if type(value) in _PLAIN else _Weighed(value, truth)
+        return value if type(value) in _PLAIN else _KnownTruth(value, truth)
 
     @staticmethod
     def unwrap(value: object) -> object:
-        return value.value if type(value) is _Weighed else value
+        return value.value if type(value) is _KnownTruth else value
 
-    def glance(self, value: T, when_true: int, when_false: int) -> T:
+    def report_plain_truth[T](self, value: T, when_true: int, when_false: int) -> T:
         """Python does not ask for this value's truth, so it is reported only where asking runs no code."""
         kind = type(value)
         asks = getattr(kind, "__bool__", None) or getattr(kind, "__len__", None)
@@ -85,8 +85,23 @@ class Call(list[int]):
                 self.append(exit_failed)
         self.append(signal)
 
+    def ending(self) -> tuple[list[int], TraceEnd]:
+        """A copy of the signals that count, and how the call ended."""
+        if self.halted:
+            return self[: self.halted[0]], "cut" if self.halted[1] is Stopped else "suspended"
+        if self and self[-1] == FINISHED:
+            return self[:-1], "raised" if len(self) > 1 and self[-2] == RAISED else "returned"
+        return self[:], "suspended"
 
-class _Weighed:
+    def errors_by_name(self, names: list[str]) -> dict[str, Raised]:
+        return {
+            names[signal]: {"line": line, "name": kind.__name__}
+            for signal, (line, kind) in (self.errors or {}).items()
+            if signal != _HELD
+        }
+
+
+class _KnownTruth:
     __slots__ = ("truth", "value")
 
     def __init__(self, value: object, truth: bool) -> None:

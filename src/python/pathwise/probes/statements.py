@@ -8,6 +8,7 @@ from pathwise.probes.expressions import ExpressionProbes, Watcher, reporting_tru
 from pathwise.probes.hiding import hidden
 from pathwise.probes.nodes import CALL, assign, hook, load, record, report, reporting_exceptions
 from pathwise.probes.signals import FINISHED, RAISED, SignalTable
+from pathwise.trees import Definition, body_start
 
 Block = list[ast.stmt]
 
@@ -154,8 +155,8 @@ class _FunctionProbes:
         signal = self.table.add(node, "swallowed")
         flag = f"@{signal}"
         # One block and no more, since Python allows only some twenty inside each other.
-        watcher = record("managed", self.table.add(node, "exit-failed"), node.lineno, last_line)
-        node.body = [*entered, ast.With([ast.withitem(watcher, ast.Name(flag, ast.Store()))], body)]
+        observer = record("managed", self.table.add(node, "exit-failed"), node.lineno, last_line)
+        node.body = [*entered, ast.With([ast.withitem(observer, ast.Name(flag, ast.Store()))], body)]
         # Only a swallowed exception comes past the `with`.
         return [assign(flag, False), node, ast.Expr(record("pass_with", load(flag), signal))]
 
@@ -179,8 +180,8 @@ def add_probes(tree: ast.Module, text: str, watcher: Watcher) -> SignalTable:
     """Rewrites every function of the module in place."""
     table = SignalTable(text.split("\n"))
     for node in list(ast.walk(tree)):
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            start = 0 if ast.get_docstring(node, clean=False) is None else 1
+        if isinstance(node, Definition):
+            start = body_start(node)
             first_signal = len(table.names)
             body = _FunctionProbes(table, watcher).block(node.body[start:]) or [ast.Pass()]
             table.by_function[node.lineno] = range(first_signal, len(table.names))

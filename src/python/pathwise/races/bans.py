@@ -1,4 +1,4 @@
-"""What a test that someone else wrote may not say. It can then reach the subject only through `guard.py`."""
+"""What a test that someone else wrote may not say. It can then reach the subject only through `restricted.py`."""
 
 import ast
 import builtins
@@ -43,7 +43,7 @@ def _findings(tree: ast.Module) -> Iterator[tuple[int, str, str]]:
             yield node.lineno, "crashed", f"it is given only run and adapter, and there is no {node.id}"
 
 
-def first_breach(tree: ast.Module) -> tuple[str, str] | None:
+def first_violation(tree: ast.Module) -> tuple[str, str] | None:
     """The kind of structural fault, and a sentence."""
     finding = min(_findings(tree), key=lambda each: each[0], default=None)
     return finding and (finding[1], f"The test breaks a ban on line {finding[0]}: {finding[2]}.")

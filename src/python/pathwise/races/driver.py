@@ -11,15 +11,17 @@ from types import ModuleType
 from typing import Any
 
 from pathwise import deadline, project
-from pathwise.messages import Emit, Json
-from pathwise.races import guard
+from pathwise.folders import ROOT
+from pathwise.messages import Emit
+from pathwise.protocol import Action, RacesEvent, RacesReply, RacesRequest, Slot
+from pathwise.races import restricted
 from pathwise.races.harness import Contract, Run, stop_monitoring
-from pathwise.races.watcher import Watcher
+from pathwise.races.subject_tracer import SubjectTracer
 
 Play = Callable[[Run, Any], Awaitable[None]]
 
 _SECONDS = 40
-_FOREIGN_SECONDS = 10
+_SECONDS_FOR_A_TEST = 10
 
 
 class Unusable(Exception):
@@ -28,16 +30,16 @@ class Unusable(Exception):
 
 def _describe(error: BaseException, adapter_file: str) -> str:
     frames = traceback.extract_tb(error.__traceback__)
-    places = [(each.filename, each.lineno) for each in frames if each.filename.startswith(project.ROOT)]
+    places = [(each.filename, each.lineno) for each in frames if each.filename.startswith(ROOT)]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
     file, line = places[-1] if places else (adapter_file, None)
-    name = "The adapter" if file == adapter_file else file.removeprefix(f"{project.ROOT}/")
+    name = "The adapter" if file == adapter_file else file.removeprefix(f"{ROOT}/")
     message = error.msg if isinstance(error, SyntaxError) else error
     return f"{name} cannot be loaded. {f'Line {line}: ' if line else ''}{type(error).__name__}: {message}"
 
 
-def _check_methods(adapter: type, request: Json) -> None:
+def _check_methods(adapter: type, request: RacesRequest) -> None:
     observers = dict.fromkeys(request["contract"]["observers"], ())
     for name, parameters in {**request["operations"], **observers}.items():
         wanted = f"{name}({', '.join(['self', *parameters])})"
@@ -53,12 +55,12 @@ def _check_methods(adapter: type, request: Json) -> None:
 def _check_not_hidden(subject: ModuleType) -> None:
     """Python's own module would be tested in place of the user's, and nothing would show it."""
     path = f"{subject.__name__.replace('.', '/')}.py"
-    is_given = any(Path(root, path).exists() for root in sys.path if root.startswith(project.ROOT))
-    if is_given and not str(getattr(subject, "__file__", "")).startswith(project.ROOT):
+    is_given = any(Path(root, path).exists() for root in sys.path if root.startswith(ROOT))
+    if is_given and not str(getattr(subject, "__file__", "")).startswith(ROOT):
         raise Unusable(f"Python has its own module {subject.__name__}, which hides {path}. Rename the file.")
 
 
-def _load(opened: project.Project, request: Json) -> tuple[Any, Contract]:
+def _load(opened: project.Project, request: RacesRequest) -> tuple[Any, Contract]:
     try:
         module = importlib.import_module(opened.module)
     except (Exception, SystemExit, deadline.Stopped) as error:
@@ -68,11 +70,11 @@ def _load(opened: project.Project, request: Json) -> tuple[Any, Contract]:
     _check_not_hidden(module.subject)
     _check_methods(module.Adapter, request)
     return module, Contract(
-        module.subject, **request["contract"], test_files={opened.source, guard.TEST_FILE}
+        module.subject, **request["contract"], test_files={opened.source, restricted.TEST_FILE}
     )
 
 
-def _perform(run: Run, adapter: Any, action: Json) -> None:
+def _perform(run: Run, adapter: Any, action: Action) -> None:
     if "target" in action:
         run.cancel(action["event"], action["target"])
     else:
@@ -80,7 +82,7 @@ def _perform(run: Run, adapter: Any, action: Json) -> None:
         run.call(action["event"], action["operation"], method, dict(action["needs"]))
 
 
-async def _follow(actions: list[Json], slots: list[Any], run: Run, adapter: Any) -> None:
+async def _follow(actions: list[Action], slots: list[Slot], run: Run, adapter: Any) -> None:
     """`races/backends/tasks/export.ts` writes the same steps out as a test."""
     for position, (index, gap) in enumerate(slots):
         action = actions[index]
@@ -98,34 +100,36 @@ async def _follow(actions: list[Json], slots: list[Any], run: Run, adapter: Any)
         _perform(run, adapter, action)
 
 
-def _run_all(opened: project.Project, request: Json) -> Json:
+def _run_all(opened: project.Project, request: RacesRequest) -> RacesReply:
     module, contract = _load(opened, request)
-    watcher = Watcher.of(module, opened.text) if request.get("watch") else None
+    tracer = SubjectTracer.of(module, opened.text) if request.get("watch") else None
     plays: list[Play] = (
-        [partial(guard.play, request["test"], request["scenarios"][0], request["operations"])]
+        [partial(restricted.play, request["test"], request["scenarios"][0], request["operations"])]
         if "test" in request
         else [partial(_follow, request["scenarios"][at], slots) for at, slots in request["trials"]]
     )
     traces = []
     for play in plays:
         try:
-            run = Run(module.Adapter(), contract)
+            adapter = module.Adapter()
         except Exception as error:
             raise Unusable(_describe(error, opened.source)) from None
-        if watcher:
-            watcher.play(run, play)
+        run = Run(adapter, contract)
+        if tracer:
+            tracer.play(run, play)
         else:
             run.play(play)
         traces.append("\n".join(run.marks))
         # Each such run is slow, and the rest may all be like it.
         if run.marks and run.marks[-1].endswith("loops without end"):
             break
-    return {"problem": None, "traces": traces, **({"watched": watcher.report()} if watcher else {})}
+    reply: RacesReply = {"problem": None, "traces": traces}
+    return {**reply, "watched": tracer.report()} if tracer else reply
 
 
-def run_races(request: Json, _emit: Emit) -> Json:
+def run_races(request: RacesRequest, _emit: Emit[RacesEvent]) -> RacesReply:
     hook = sys.unraisablehook
-    seconds = _FOREIGN_SECONDS if "test" in request else _SECONDS
+    seconds = _SECONDS_FOR_A_TEST if "test" in request else _SECONDS
     # Calls that stay blocked are collected later, and would complain of their closed loop.
     sys.unraisablehook = lambda _: None
     try:

@@ -14,8 +14,8 @@ from typing import Any
 
 QUIET_TICKS = 60
 """After so many ticks without a mark, a subject that still has work is taken to be polling."""
-PATIENT_TICKS = 1000
-"""As many, while it is within a call that may end by itself."""
+QUIET_TICKS_IN_CALL = 1000
+"""The same limit, while a call that may end by itself is under way."""
 LAST_TICKS = 10
 """So many more, with the clock stopped, let the last poll finish."""
 MAX_JUMPS = 300_000
@@ -160,7 +160,7 @@ class Run:
         self.marks: list[str] = []
         self.outcomes: dict[int, str] = {}
         """Of each call so far: `blocked` until it ends."""
-        self.sights: dict[str, str] = {}
+        self.observed: dict[str, str] = {}
         """What the observers gave when the loop was last idle, but for any that had to wait for a call."""
         self.tasks: dict[int, asyncio.Task[None]] = {}
         self.tick = 0
@@ -172,8 +172,8 @@ class Run:
         self._timers: dict[tuple[int, str], str] = {}
         self._progress = 0
         """How many marks there are, but for those of timers."""
-        self._owed: set[int] = set()
-        """The calls that may end by themselves, have not ended, and have not yet outlasted `PATIENT_TICKS`."""
+        self._unfinished: set[int] = set()
+        """The calls under way that may end by themselves, until they outlast `QUIET_TICKS_IN_CALL`."""
         self._on_end: Callable[[], None] | None = None
         self._warnings: list[warnings.WarningMessage] = []
 
@@ -183,7 +183,7 @@ class Run:
             self._progress += 1
 
     def _mark_timer(self, text: str) -> None:
-        """It is no progress, and only its last time between two other marks is kept."""
+        """A timer's mark does not count as progress, and of its repeats between two other marks only the last is kept."""
         if self.is_over:
             return
         if earlier := self._timers.get((self._progress, text)):
@@ -212,7 +212,7 @@ class Run:
         if name in self.contract.blocking:
             self._blocking.add(event)
         if name not in self.contract.untimed:
-            self._owed.add(event)
+            self._unfinished.add(event)
         calling = self._perform(event, name, perform)
         self.tasks[event] = asyncio.Task(calling, loop=self.loop, name=f"call {event}", eager_start=True)
 
@@ -255,15 +255,15 @@ class Run:
     async def _until(self, is_enough: Callable[[], bool]) -> None:
         quiet, count, since = 0, self._progress, self.loop.now
         while not is_enough():
-            patience = PATIENT_TICKS if self._owed else QUIET_TICKS
-            if quiet < patience:
+            limit = QUIET_TICKS_IN_CALL if self._unfinished else QUIET_TICKS
+            if quiet < limit:
                 goes_on = self._has_work(quiet, since)
             else:
-                goes_on = quiet < patience + LAST_TICKS and self.loop.is_busy()
+                goes_on = quiet < limit + LAST_TICKS and self.loop.is_busy()
             if goes_on:
                 await self.ticks()
             else:
-                self._owed.clear()
+                self._unfinished.clear()
                 if await self._look():
                     return
             quiet += 1
@@ -273,7 +273,7 @@ class Run:
     def _has_work(self, quiet: int, since: float) -> bool:
         before = self.loop.now
         # A call that polls until a distant deadline gets there only if the clock speeds up.
-        leap = (before - since) / 20 if quiet >= PATIENT_TICKS // 2 else 0
+        leap = (before - since) / 20 if quiet >= QUIET_TICKS_IN_CALL // 2 else 0
         has_work = self.loop.has_work(may_wait=quiet >= QUIET_TICKS // 2, at_least=leap)
         if self.loop.now > before and self._blocking:
             self._mark_timer("timer")
@@ -301,13 +301,13 @@ class Run:
         if self.outcomes != outcomes:
             return False
         self.mark("idle")
-        self.sights.clear()
+        self.observed.clear()
         for name, (result, raised) in answers.items():
             if name in self.contract.observers:
-                self.sights[name] = (
+                self.observed[name] = (
                     self._classify(name, raised) if raised else self.contract.outcome_of(name, result)
                 )
-                self.mark(f"look {name} {self.sights[name]}")
+                self.mark(f"look {name} {self.observed[name]}")
             elif raised:
                 self.mark(f"broken {self._classify(name, raised)}")
             elif result is False:
@@ -317,7 +317,7 @@ class Run:
     async def _wait_for_reader(self, result: Awaitable[Any]) -> asyncio.Task[Any] | None:
         """Lets an `async` reader end, in no ticks. Nothing if it waits, as for a lock that a call holds."""
         task = asyncio.Task(self._await_reader(result), loop=self.loop, eager_start=True)
-        for quiet in range(PATIENT_TICKS):
+        for quiet in range(QUIET_TICKS_IN_CALL):
             if task.done() or not self._has_work(quiet, self.loop.now):
                 break
             await asyncio.sleep(0)
@@ -366,7 +366,7 @@ class Run:
         self.loop.release(task)
         self._warnings.clear()
         self.outcomes[event] = outcome
-        self._owed.discard(event)
+        self._unfinished.discard(event)
         self._blocking.discard(event)
         self.mark(f"end {event} {outcome}")
         if self._on_end:
@@ -478,8 +478,8 @@ class Run:
         print("\n".join(self.marks))
         faults = [mark for mark in self.marks if mark.split()[1] in ("error", "broken", "stuck")]
         assert not faults, faults[0]
-        ending = dict[object, str]([*self.outcomes.items(), *self.sights.items()])
-        unread = set(self.contract.observers) - set(self.sights)
+        ending = dict[object, str]([*self.outcomes.items(), *self.observed.items()])
+        unread = set(self.contract.observers) - set(self.observed)
         is_allowed = any(
             all(key in unread or ending.get(key) == text for key, text in each.items()) for each in allowed
         )
@@ -487,7 +487,7 @@ class Run:
 
 
 def stop_monitoring() -> None:
-    """Apart from `play`, since switching it on and off makes Python prepare all code anew."""
+    """It is not part of `play`, since switching monitoring on and off makes Python instrument all code again."""
     if sys.monitoring.get_tool(MONITOR):
         sys.monitoring.set_events(MONITOR, 0)
         sys.monitoring.free_tool_id(MONITOR)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import pytest
 from _pytest.assertion import rewrite
 
 _NOTE = "@pathwise_checked"
@@ -86,13 +87,10 @@ class _Noting(ast.NodeTransformer):
         return [note, node] if is_guard else [node, note]
 
 
-class Checks:
+class AssertionTracker:
     def __init__(self, source: str) -> None:
         self.source = source
-        self.was_made = False
-
-    def _note(self) -> None:
-        self.was_made = True
+        self.has_asserted = False
 
     @contextmanager
     def watching(self) -> Iterator[None]:
@@ -106,9 +104,7 @@ class Checks:
                 _Noting().visit(tree)
             original(tree, text, path, config)
 
-        setattr(builtins, _NOTE, self._note)
-        rewrite.rewrite_asserts = rewrite_asserts  # type: ignore[assignment]
-        try:
+        setattr(builtins, _NOTE, lambda: setattr(self, "has_asserted", True))
+        with pytest.MonkeyPatch.context() as patcher:
+            patcher.setattr(rewrite, "rewrite_asserts", rewrite_asserts)
             yield
-        finally:
-            rewrite.rewrite_asserts = original

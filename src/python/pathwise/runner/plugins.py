@@ -2,15 +2,17 @@
 
 import sys
 from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
 from typing import Any
 
 import pytest
 
 from pathwise import deadline
 from pathwise.advice import advice_for, explain_import_failure, places_in
-from pathwise.messages import Emit, Json, shorten
-from pathwise.runner.assertions import Checks
-from pathwise.runner.blame import CaughtLimits, limit_causing
+from pathwise.messages import Emit, shorten
+from pathwise.protocol import CollectedTest, MeasureEvent, TestResult
+from pathwise.runner.assertions import AssertionTracker
+from pathwise.runner.sandbox_errors import CaughtLimits, limit_causing
 
 _SHALLOW_RECURSION = 200
 """Recursion through C overflows the host's stack not far above this, which kills the runtime."""
@@ -22,19 +24,21 @@ def name_of(item: pytest.Item) -> str:
     return item.nodeid.partition("::")[2]
 
 
-class Limits:
-    """Bounds each test's time, and leaves out or reins in those that have killed the runtime."""
+@dataclass(eq=False)
+class Limiter:
+    """Bounds each test's time. One that has killed the runtime is skipped, or gets a shallow stack."""
 
-    def __init__(self, request: Json, emit: Emit, on_start: Callable[[str], None]) -> None:
-        self.request = request
-        self.emit = emit
-        self.on_start = on_start
-        self.names: list[str] = []
-        self.problem: str | None = None
+    seconds: float
+    skip: list[str]
+    shallow: list[str]
+    emit: Emit[MeasureEvent]
+    on_start: Callable[[str], None]
+    names: list[str] = field(default_factory=list)
+    problem: str | None = None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self) -> Wrapper:
-        with deadline.limit(2 * self.request["seconds"]):
+        with deadline.limit(2 * self.seconds):
             try:
                 return (yield)
             except (SystemExit, KeyboardInterrupt) as error:
@@ -66,15 +70,17 @@ class Limits:
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         self.names = [name_of(item) for item in items]
-        tests = [{"name": name_of(item), "line": (item.location[1] or 0) + 1} for item in items]
+        tests: list[CollectedTest] = [
+            {"name": name_of(item), "line": (item.location[1] or 0) + 1} for item in items
+        ]
         self.emit({"type": "collected", "tests": tests})
-        items[:] = [item for item in items if name_of(item) not in self.request["skip"]]
+        items[:] = [item for item in items if name_of(item) not in self.skip]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
         self.on_start(name_of(item))
         depth = sys.getrecursionlimit()
-        if name_of(item) in self.request["shallow"]:
+        if name_of(item) in self.shallow:
             sys.setrecursionlimit(_SHALLOW_RECURSION)
         try:
             return (yield)
@@ -83,7 +89,7 @@ class Limits:
 
     def _timed(self, item: pytest.Item) -> Wrapper:
         self.emit({"type": "started", "name": name_of(item)})
-        with deadline.limit(self.request["seconds"]):
+        with deadline.limit(self.seconds):
             try:
                 return (yield)
             except KeyboardInterrupt as error:
@@ -98,13 +104,18 @@ class Limits:
 
 
 class Outcomes:
-    """Sends each test's result as soon as it is known."""
+    """Hands on each test's result as soon as it is known."""
 
-    def __init__(self, emit: Emit, checks: Checks | None = None, caught: CaughtLimits | None = None) -> None:
-        self.emit = emit
-        self.checks = checks or Checks("")
+    def __init__(
+        self,
+        on_result: Callable[[TestResult], None],
+        assertions: AssertionTracker | None = None,
+        caught: CaughtLimits | None = None,
+    ) -> None:
+        self.on_result = on_result
+        self.assertions = assertions or AssertionTracker("")
         self.caught = caught or CaughtLimits()
-        self.result: Json = {}
+        self.result: TestResult | None = None
 
     def pytest_runtest_logstart(self) -> None:
         self.caught.advice = None
@@ -112,41 +123,42 @@ class Outcomes:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[Any]) -> Wrapper:
         report = yield
-        if report.when == "setup":
+        if report.when == "setup" or self.result is None:
             self.result = {"name": name_of(item), "outcome": "passed"}
-            self.checks.was_made = False
-        if self.result["outcome"] == "passed":
-            self.result |= _verdict(report, call.excinfo.value if call.excinfo else None)
+            self.assertions.has_asserted = False
+        result = self.result
+        _judge(result, report, call.excinfo.value if call.excinfo else None)
         if report.when == "teardown":
-            if self.result["outcome"] not in ("passed", "skipped") and not self.result.get("isSandboxLimit"):
-                self.result["advice"] = self.caught.advice or self.result.get("advice")
-            output = report.capstdout + report.capstderr
-            self.result |= {"output": shorten(output, 4000), "asserted": self.checks.was_made}
-            self.emit({"type": "result", "result": self.result})
+            if result["outcome"] not in ("passed", "skipped") and not result.get("isSandboxLimit"):
+                result["advice"] = self.caught.advice or result.get("advice")
+            result["output"] = shorten(report.capstdout + report.capstderr, 4000)
+            result["asserted"] = self.assertions.has_asserted
+            self.on_result(result)
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """A subtest's failure comes only this way."""
-        if report.failed and self.result.get("outcome") == "passed":
-            self.result |= _verdict(report, None)
+        if report.failed and self.result:
+            _judge(self.result, report, None)
 
 
-def _verdict(report: pytest.TestReport, error: BaseException | None) -> Json:
+def _judge(result: TestResult, report: pytest.TestReport, error: BaseException | None) -> None:
+    """The first report of a test that does not pass decides its result."""
+    if result["outcome"] != "passed" or not (report.skipped or report.failed):
+        return
     if report.skipped:
         reason = report.longrepr[2] if isinstance(report.longrepr, tuple) else "Expected to fail"
-        return {"outcome": "skipped", "message": reason}
-    if not report.failed:
-        return {}
-    outcome = "failed" if report.when == "call" else "error"
+        result.update({"outcome": "skipped", "message": reason})
+        return
     crash = getattr(report.longrepr, "reprcrash", None)
     message = crash.message if crash else report.longreprtext.strip().partition("\n")[0]
+    result["outcome"] = "failed" if report.when == "call" else "error"
     if isinstance(error, deadline.Stopped):
-        outcome, message = "timeout", "Timed out"
+        result["outcome"], message = "timeout", "Timed out"
     limit = limit_causing(error) if error else None
-    return {
-        "outcome": outcome,
-        "message": shorten(message, 2000),
-        "details": shorten(report.longreprtext, 8000),
-        "places": places_in(error)[:20] if error else [],
-        "advice": limit or (advice_for(error) if error else None),
-    } | ({"isSandboxLimit": True} if limit else {})
+    result["message"] = shorten(message, 2000)
+    result["details"] = shorten(report.longreprtext, 8000)
+    result["places"] = places_in(error)[:20] if error else []
+    result["advice"] = limit or (advice_for(error) if error else None)
+    if limit:
+        result["isSandboxLimit"] = True

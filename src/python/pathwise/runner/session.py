@@ -8,18 +8,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from time import monotonic
+from typing import Any
 
 import pytest
 from _pytest.capture import CaptureIO
 
-from pathwise import project
+from pathwise import folders, project
 from pathwise.advice import explain_import_failure
-from pathwise.messages import Emit, Json, shorten
+from pathwise.messages import Emit, shorten
 from pathwise.probes.loader import replacing
-from pathwise.runner.assertions import Checks
-from pathwise.runner.blame import CaughtLimits
-from pathwise.runner.meter import Meter
-from pathwise.runner.plugins import Limits, Outcomes
+from pathwise.protocol import MeasureEvent, MeasureReply, MeasureRequest, ProjectDescription, TestFile
+from pathwise.runner.assertions import AssertionTracker
+from pathwise.runner.line_coverage import CoverageRecorder
+from pathwise.runner.plugins import Limiter, Outcomes
+from pathwise.runner.sandbox_errors import CaughtLimits
 from pathwise.runner.tracer import Tracer
 
 _MAX_CAPTURED_BYTES = 4_000_000
@@ -44,19 +46,17 @@ def _bounded_capture() -> Iterator[None]:
             io.TextIOWrapper.write(self, text[:_MAX_CAPTURED_BYTES])
         return len(text)
 
-    CaptureIO.write = write  # type: ignore[method-assign,assignment]
-    try:
+    with pytest.MonkeyPatch.context() as patcher:
+        patcher.setattr(CaptureIO, "write", write)
         yield
-    finally:
-        del CaptureIO.write
 
 
-def run_pytest(request: Json, options: list[str], plugins: list[object]) -> tuple[int, str]:
+def run_pytest(request: Any, options: list[str], plugins: list[object]) -> tuple[int, str]:
     arguments = [
-        f"{project.ROOT}/{request['tests']}",
-        f"--rootdir={project.ROOT}",
-        f"--confcutdir={project.ROOT}",
-        f"--basetemp={project.SCRATCH}/pytest",
+        f"{folders.ROOT}/{request['tests']}",
+        f"--rootdir={folders.ROOT}",
+        f"--confcutdir={folders.ROOT}",
+        f"--basetemp={folders.SCRATCH}/pytest",
         "--config-file=/dev/null",
         "--disable-plugin-autoload",
         "--capture=sys",
@@ -73,60 +73,59 @@ def run_pytest(request: Json, options: list[str], plugins: list[object]) -> tupl
 class _Traces:
     """Sends each test's traces once it has ended."""
 
-    def __init__(self, tracer: Tracer, meter: Meter, emit: Emit) -> None:
+    def __init__(self, tracer: Tracer, coverage: CoverageRecorder, emit: Emit[MeasureEvent]) -> None:
         self.tracer = tracer
-        self.meter = meter
+        self.coverage = coverage
         self.emit = emit
 
     def start_test(self, name: str) -> None:
-        self.meter.start_test(name)
+        self.coverage.start_test(name)
         # What ran on import belongs to no test.
         self.tracer.forget()
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         name = nodeid.partition("::")[2]
-        last_word = monotonic()
+        last_sent = monotonic()
 
         def on_progress() -> None:
             """Long traces take a while, and the host kills a runtime that stays silent."""
-            nonlocal last_word
-            if monotonic() > last_word + 1:
-                last_word = monotonic()
+            nonlocal last_sent
+            if monotonic() > last_sent + 1:
+                last_sent = monotonic()
                 self.emit({"type": "started", "name": name})
 
         calls = self.tracer.report(on_progress)
-        untraced = {"isUntraced": True} if self.meter.ran_unprobed else {}
-        self.emit({"type": "traces", "name": name, "calls": calls | untraced})
+        if self.coverage.ran_unprobed:
+            calls["isUntraced"] = True
+        self.emit({"type": "traces", "name": name, "calls": calls})
 
 
-def measure(request: Json, emit: Emit) -> Json:
+def measure(request: MeasureRequest, emit: Emit[MeasureEvent]) -> MeasureReply:
     """Results, coverage and traces, all from one run of the source with its probes."""
     with project.opened(request["project"]) as opened:
         if clash := opened.name_clash():
             return {"problem": clash, "output": "", "coverage": None}
-        tracer, meter, checks = (
-            Tracer(opened, request["seconds"]),
-            Meter(opened.source),
-            Checks(opened.source),
-        )
-        caught, traces = CaughtLimits(), _Traces(tracer, meter, emit)
-        limits = Limits(request, emit, traces.start_test)
+        tracer = Tracer(opened, request["seconds"])
+        coverage, assertions = CoverageRecorder(opened.source), AssertionTracker(opened.source)
+        caught, traces = CaughtLimits(), _Traces(tracer, coverage, emit)
+        limiter = Limiter(request["seconds"], request["skip"], request["shallow"], emit, traces.start_test)
+        outcomes = Outcomes(lambda result: emit({"type": "result", "result": result}), assertions, caught)
         random.seed(request["seed"])
         with (
             replacing(lambda path: tracer.code if path == opened.source else None),
-            checks.watching(),
+            assertions.watching(),
             caught.watching(),
-            meter.running(),
+            coverage.running(),
         ):
             try:
                 status, output = run_pytest(
-                    request, ["--tb=short", "--no-header"], [limits, Outcomes(emit, checks, caught), traces]
+                    request, ["--tb=short", "--no-header"], [limiter, outcomes, traces]
                 )
             except SystemExit as error:
                 # A conftest.py is imported before any hook can catch this.
                 return {"problem": explain_import_failure(error), "output": "", "coverage": None}
-        problem = limits.problem
+        problem = limiter.problem
         if problem is None and status in (
             pytest.ExitCode.USAGE_ERROR,
             pytest.ExitCode.INTERNAL_ERROR,
@@ -136,7 +135,7 @@ def measure(request: Json, emit: Emit) -> Json:
         return {
             "problem": problem,
             "output": output,
-            "coverage": None if problem else meter.report(limits.names),
+            "coverage": None if problem else coverage.report(limiter.names),
         }
 
 
@@ -147,15 +146,15 @@ def warm_up() -> None:
         "sample.py": "def first(items):\n    if items:\n        return items[0]\n",
         "test_sample.py": "from sample import first\ndef test_first(tmp_path):\n    assert first([[1]]) == [2]\n",
     }
-    description = {
+    description: ProjectDescription = {
         "files": [{"path": path, "text": text} for path, text in files.items()],
         "source": "sample.py",
         "module": "sample",
         "importRoots": [""],
     }
-    request = {"tests": "test_sample.py", "seconds": 60, "seed": 0, "skip": [], "shallow": []}
+    sample: TestFile = {"project": description, "tests": "test_sample.py"}
     path = sys.path[:]
-    measure(request | {"project": description}, lambda _: None)
+    measure({**sample, "seconds": 60, "seed": 0, "skip": [], "shallow": []}, lambda _: None)
     project.forget_modules()
     sys.path[:] = path
-    os.chdir("/")
+    os.chdir(folders.TOP)

@@ -4,34 +4,33 @@ import ast
 import builtins
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 from types import CodeType
-from typing import Any, TypeVar
+from typing import Any
 
-from pathwise.deadline import Stopped, clock
-from pathwise.messages import Json
+from pathwise.deadline import clock
 from pathwise.probes.abridge import Loss, abridge
 from pathwise.probes.record import Call, without_probes
-from pathwise.probes.signals import FINISHED, RAISED, SignalTable
+from pathwise.probes.signals import FINISHED, SignalTable
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
-from pathwise.runner.glimpse import glimpse
+from pathwise.protocol import Calls, Trace, TraceEnd
+from pathwise.runner.distinct_calls import DistinctCalls, Signals
 from pathwise.runner.operands import OperandWatcher
-from pathwise.runner.sample import Sample, Signals
+from pathwise.runner.safe_repr import safe_repr
 from pathwise.syntax import room_for_deep_trees
-
-T = TypeVar("T")
 
 _MAX_RAW_SIGNALS = 2_500_000
 """For one call, and for the distinct calls of one function in one test, before repeated turns are dropped."""
 _MAX_RAW_CALLS = 100_000
 _MAX_SIGNALS = 20_000
-"""For one call, afterwards."""
+"""For one call, after repeated turns are dropped."""
 _MAX_TRACES = 5000
 _MAX_SIGNALS_IN_ALL = 200_000
 """For one function in one test."""
 _EXACT_START = 2000
-"""How much is also kept, as it came, of a call whose abridged trace has lost something."""
+"""If abridging a call loses something, so many of its first signals are also kept whole."""
 _CALLS_WITH_VALUES = 20
 _SIGNALS_WITH_VALUES = 20_000
 _BATCH = 64
@@ -54,15 +53,9 @@ class _TracedCall(Call):
             self.overflow = {*(self.overflow or ()), *self[_MAX_RAW_SIGNALS:]}
             del self[_MAX_RAW_SIGNALS:]
 
-    def outcome(self) -> tuple[Signals, str, set[int]]:
+    def outcome(self) -> tuple[Signals, TraceEnd, set[int]]:
         """The signals that count, how they end, and those that were left out for length."""
-        signals, end = self[:], "suspended"
-        if self.halted:
-            del signals[self.halted[0] :]
-            end = "cut" if self.halted[1] is Stopped else end
-        elif signals and signals[-1] == FINISHED:
-            signals.pop()
-            end = "raised" if signals and signals[-1] == RAISED else "returned"
+        signals, end = self.ending()
         if self.overflow is None and (end != "cut" or len(signals) <= _MAX_SIGNALS):
             return tuple(signals), end, set()
         return tuple(signals[:_MAX_SIGNALS]), "cut", {*signals, *(self.overflow or ())}
@@ -73,7 +66,7 @@ class _WatchedCall(_TracedCall):
 
     __slots__ = ()
 
-    def note(self, index: int, value: T) -> T:
+    def note[T](self, index: int, value: T) -> T:
         self.latest[index] = value
         return value
 
@@ -97,8 +90,9 @@ class _WatchedCall(_TracedCall):
 
 def _show(value: object) -> str:
     try:
-        return glimpse(value)
+        return safe_repr(value)
     except Exception:
+        # A class can redefine even `__dict__`, and an error here would fail the user's test.
         return "..."
 
 
@@ -110,10 +104,8 @@ class Tracer:
         self.table = SignalTable([])
         self.code: CodeType | None = None
         """None where the source cannot take probes, and must run as it is."""
-        try:
+        with suppress(SyntaxError, ValueError, RecursionError):
             self._compile(project)
-        except (SyntaxError, ValueError, RecursionError):
-            self.code = None
         self.forget()
         vars(builtins).update({"@enter": self._enter, "@without_probes": without_probes})
 
@@ -128,8 +120,8 @@ class Tracer:
         self.batch = _BATCH
         self.spare = self.spare_seconds
         self.counts: Counter[int] = Counter()
-        self.samples: defaultdict[int, Sample[_TracedCall]] = defaultdict(
-            lambda: Sample(_MAX_RAW_CALLS, _MAX_RAW_SIGNALS)
+        self.distinct: defaultdict[int, DistinctCalls[_TracedCall]] = defaultdict(
+            lambda: DistinctCalls(_MAX_RAW_CALLS, _MAX_RAW_SIGNALS)
         )
         self.unjudged: defaultdict[int, set[int]] = defaultdict(set)
 
@@ -151,7 +143,7 @@ class Tracer:
 
     def _settle(self, call: _TracedCall) -> None:
         signals, end, left_out = call.outcome()
-        self.samples[call.function].add(signals, end, call)
+        self.distinct[call.function].add(signals, end, call)
         if left_out:
             self.unjudged[call.function] |= left_out
 
@@ -164,32 +156,32 @@ class Tracer:
             else:
                 running.append(call)
         self.pending, self.batch = running, 2 * len(running) + _BATCH
-        # Starting the records took about as long again.
+        # The test gets this time back twice, since making the records took about as long as settling them.
         credit = min(2 * (monotonic() - start), self.spare)
         self.spare -= credit
         clock.expires += credit
 
-    def report(self, on_progress: Callable[[], None]) -> Json:
+    def report(self, on_progress: Callable[[], None]) -> Calls:
         """The test's distinct traces, and by function the signals of the calls that these leave out."""
         pending, self.pending = self.pending, []
         for call in pending:
             self._settle(call)
         traces = []
-        for function, raw in list(self.samples.items()):
+        for function, raw in list(self.distinct.items()):
             traces += self._traces_of(raw, self.unjudged[function], on_progress)
         names = self.table.names
         unjudged = {
-            function: [names[signal] for signal in sorted(signals)]
+            str(function): [names[signal] for signal in sorted(signals)]
             for function, signals in self.unjudged.items()
             if signals
         }
-        return {"traces": traces} | ({"unjudged": unjudged} if unjudged else {})
+        return {"traces": traces, "unjudged": unjudged} if unjudged else {"traces": traces}
 
     def _traces_of(
-        self, raw: Sample[_TracedCall], unjudged: set[int], on_progress: Callable[[], None]
-    ) -> list[Json]:
-        kept = Sample[tuple[_TracedCall, Loss | None]](_MAX_TRACES, _MAX_SIGNALS_IN_ALL)
-        starts = Sample[tuple[_TracedCall, Loss | None]](_CALLS_WITH_VALUES, _MAX_SIGNALS)
+        self, raw: DistinctCalls[_TracedCall], unjudged: set[int], on_progress: Callable[[], None]
+    ) -> list[Trace]:
+        kept = DistinctCalls[tuple[_TracedCall, Loss | None]](_MAX_TRACES, _MAX_SIGNALS_IN_ALL)
+        starts = DistinctCalls[tuple[_TracedCall, Loss | None]](_CALLS_WITH_VALUES, _MAX_SIGNALS)
         for (signals, end), call in raw.calls.items():
             short, loss = abridge(list(signals), self.table.loops, _MAX_SIGNALS, on_progress)
             if len(short) > _MAX_SIGNALS:
@@ -200,13 +192,13 @@ class Tracer:
                 starts.add(signals[:_EXACT_START], "cut", (call, None))
         unjudged |= raw.left_out | kept.left_out
         return [
-            self._describe(call, signals, end) | ({"lost": loss} if loss else {})
+            self._describe(call, signals, end, loss)
             for (signals, end), (call, loss) in [*kept.calls.items(), *starts.calls.items()]
         ]
 
-    def _describe(self, call: _TracedCall, signals: Signals, end: str) -> Json:
+    def _describe(self, call: _TracedCall, signals: Signals, end: TraceEnd, loss: Loss | None) -> Trace:
         names, texts = self.table.names, self.watcher.texts
-        return {
+        trace: Trace = {
             "function": call.function,
             "signals": [names[signal] for signal in signals],
             "end": end,
@@ -215,9 +207,6 @@ class Tracer:
                 for signal, values in (call.values or {}).items()
                 if values
             },
-            "errors": {
-                names[signal]: {"line": line, "name": kind.__name__}
-                for signal, (line, kind) in (call.errors or {}).items()
-                if signal >= 0
-            },
+            "errors": call.errors_by_name(names),
         }
+        return {**trace, "lost": loss} if loss else trace

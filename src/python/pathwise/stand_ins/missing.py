@@ -12,10 +12,12 @@ from collections.abc import Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from pathwise import deadline, project
 from pathwise.advice import explain_import_failure
-from pathwise.messages import Emit, Json
+from pathwise.messages import Emit
+from pathwise.protocol import StandInsEvent, StandInsReply, StandInsRequest
 from pathwise.stand_ins.template import load_with_stand_ins
 
 _MAX_MODULES = 100
@@ -45,7 +47,7 @@ def undefined_names(text: str) -> list[str]:
 
 
 def _exception_names(tree: ast.Module) -> set[str]:
-    """The last words of what the file raises, catches or derives an error from."""
+    """The unqualified names of the foreign classes that the file raises, catches or derives an error from."""
     named: list[ast.expr | None] = []
     for node in ast.walk(tree):
         match node:
@@ -67,12 +69,8 @@ def _imports(tree: ast.AST, package: str) -> Iterator[str]:
             yield from (each.name for each in node.names)
         elif isinstance(node, ast.ImportFrom):
             parents = package.split(".")
-            yield ".".join(
-                [
-                    *(parents[: len(parents) + 1 - node.level] if node.level else ()),
-                    *filter(None, [node.module]),
-                ]
-            )
+            base = parents[: len(parents) + 1 - node.level] if node.level else []
+            yield ".".join([*base, node.module] if node.module else base)
         elif not isinstance(node, ast.Try) or not any(
             each.type is None or "Import" in ast.unparse(each.type) or "ModuleNot" in ast.unparse(each.type)
             for each in node.handlers
@@ -90,7 +88,7 @@ def _with_parents(name: str) -> list[str]:
     return [".".join(parts[: end + 1]) for end in range(len(parts))]
 
 
-def _try_loading(module: str, settings: Json) -> BaseException | None:
+def _try_loading(module: str, settings: dict[str, Any]) -> BaseException | None:
     project.forget_modules()
     try:
         with deadline.limit(10), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
@@ -101,7 +99,7 @@ def _try_loading(module: str, settings: Json) -> BaseException | None:
     return None
 
 
-def _write(module: str, settings: Json) -> str:
+def _write(module: str, settings: dict[str, Any]) -> str:
     arguments = [
         json.dumps(module),
         *(f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in settings.items() if value),
@@ -110,7 +108,7 @@ def _write(module: str, settings: Json) -> str:
     return f"{inspect.getsource(load_with_stand_ins)}\n\nconfine_stand_ins = load_with_stand_ins(\n{call})"
 
 
-def write_stand_ins(request: Json, _emit: Emit) -> Json:
+def write_stand_ins(request: StandInsRequest, _emit: Emit[StandInsEvent]) -> StandInsReply:
     """Imports the file again and again, since each missing module can hide the next."""
     with project.opened(request["project"]) as opened:
         tree = ast.parse(opened.text)
@@ -124,7 +122,7 @@ def write_stand_ins(request: Json, _emit: Emit) -> Json:
         )
         modules = sorted({each for name in absent for each in _with_parents(name)})
         has_star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
-        settings: Json = {
+        settings: dict[str, Any] = {
             "modules": modules,
             "names": undefined_names(opened.text),
             "errors": sorted(_exception_names(tree)),
@@ -161,7 +159,7 @@ def write_stand_ins(request: Json, _emit: Emit) -> Json:
         }
 
 
-def stand_in_code(files: list[Json], module: str) -> str:
+def stand_in_code(files: list[Any], module: str) -> str:
     """The stand-in lines that a test file has for the module, as they now stand in it."""
     for file in files:
         if Path(file["path"]).suffix != ".py" or "load_with_stand_ins(" not in file["text"]:

@@ -4,15 +4,13 @@ import ast
 from collections import defaultdict
 from types import CodeType
 
-from pathwise.marks import Position, blocks_of, mark_statements, position_of
 from pathwise.probes.expressions import Watcher
 from pathwise.probes.nodes import hook
 from pathwise.probes.signals import SignalTable
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
 from pathwise.syntax import room_for_deep_trees
-
-Definition = ast.FunctionDef | ast.AsyncFunctionDef
+from pathwise.trees import Definition, Position, blocks_of, body_start, insert_before, position_of
 
 _WITHOUT_A_STEP = ast.While | ast.Try | ast.TryStar | ast.Global | ast.Nonlocal
 """A `while` reports from inside its test, and the others do nothing."""
@@ -32,7 +30,7 @@ def _statements_in(node: ast.AST, is_in_function: bool) -> list[ast.stmt]:
     return found
 
 
-def _marks_for(statements: list[ast.stmt]) -> dict[Position, ast.stmt]:
+def _line_hooks(statements: list[ast.stmt]) -> dict[Position, ast.stmt]:
     """An `except` is reported just before its first statement."""
     lines: dict[Position, list[int]] = defaultdict(list)
     for statement in statements:
@@ -61,8 +59,8 @@ def _hook_within(statement: ast.stmt) -> None:
 
 
 def _hook_exit(function: Definition) -> None:
-    """The first statement makes the record of the call."""
-    start = 1 if ast.get_docstring(function, clean=False) is None else 2
+    """Wraps all but the first statement, which is the probe that makes the record of the call."""
+    start = body_start(function) + 1
     failing = ast.ExceptHandler(None, None, [ast.Expr(hook("@leaves", True)), ast.Raise()])
     function.body[start:] = [
         ast.Try(function.body[start:], [failing], [], [ast.Expr(hook("@leaves", False))])
@@ -73,9 +71,9 @@ def _hook_exit(function: Definition) -> None:
 def with_hooks(project: Project) -> tuple[CodeType, SignalTable]:
     tree = ast.parse(project.text, project.source)
     statements = _statements_in(tree, is_in_function=False)
-    marks = _marks_for(statements)
+    line_hooks = _line_hooks(statements)
     table = add_probes(tree, project.text, Watcher())
-    mark_statements(tree, marks)
+    insert_before(tree, line_hooks)
     for statement in statements:
         _hook_within(statement)
     for node in list(ast.walk(tree)):

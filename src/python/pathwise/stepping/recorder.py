@@ -6,19 +6,16 @@ from collections.abc import Callable
 from functools import partial
 from time import monotonic
 from types import FrameType
-from typing import Any, TypeVar
+from typing import Any
 
 from pathwise.deadline import Stopped, clock
-from pathwise.messages import Json
 from pathwise.probes.abridge import abridge
 from pathwise.probes.nodes import CALL
 from pathwise.probes.record import Call, without_probes
-from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.project import Project
+from pathwise.protocol import Happening, Recording, Step, Trace
 from pathwise.stepping.hooks import with_hooks
 from pathwise.stepping.values import show, show_error, variables_of
-
-T = TypeVar("T")
 
 _MAX_STEPS = 2000
 _SECONDS_FOR_SHOWING = 6
@@ -77,7 +74,7 @@ class Recorder:
         self.seconds = 0.0
         """Spent on showing values, which does not count against the call's time limit."""
         self.calls: list[_SteppedCall] = []
-        self.steps: list[Json] = []
+        self.steps: list[Step] = []
         hooks = {
             "@enter": self._enter,
             "@without_probes": without_probes,
@@ -95,7 +92,7 @@ class Recorder:
         call.number, call.line, call.result, call.seen, call.has_left = None, function, "None", 0, False
         return call
 
-    def _quietly(self, describe: Callable[[Any], T], value: Any) -> T:
+    def _quietly[T](self, describe: Callable[[Any], T], value: Any) -> T:
         """The user's `__repr__` may run here, which is no call that the test made."""
         self.is_on, start = False, monotonic()
         try:
@@ -117,7 +114,7 @@ class Recorder:
             stack.pop()
         return stack
 
-    def _step(self, frame: FrameType, line: int, event: Json | None = None) -> None:
+    def _step(self, frame: FrameType, line: int, event: Happening | None = None) -> None:
         if not self.is_on or self.is_full or not (stack := self._stack(frame)):
             return
         if len(self.steps) >= _MAX_STEPS or self.seconds > _SECONDS_FOR_SHOWING:
@@ -142,13 +139,13 @@ class Recorder:
             }
         )
 
-    def _returns(self, value: T, line: int) -> T:
+    def _returns[T](self, value: T, line: int) -> T:
         if self.is_on and not self.is_full:
             call = sys._getframe(1).f_locals[CALL]
             call.result, call.line = self._quietly(show, value), line
         return value
 
-    def _yields(self, value: T, line: int) -> T:
+    def _yields[T](self, value: T, line: int) -> T:
         if self.is_on and not self.is_full:
             self._step(sys._getframe(1), line, {"kind": "yields", "text": self._quietly(show, value)})
         return value
@@ -164,16 +161,12 @@ class Recorder:
         else:
             self._step(frame, call.line, {"kind": "raises", "text": self._quietly(show_error, error)})
 
-    def _trace_of(self, call: _SteppedCall) -> Json:
+    def _trace_of(self, call: _SteppedCall) -> Trace:
         """Repeated turns are dropped only after the last step, so that the steps' counts stay true."""
-        signals = call[: call.halted[0]] if call.halted else call[:]
-        end = "suspended"
-        if len(signals) > _MAX_RAW_SIGNALS or (call.halted and call.halted[1] is Stopped):
+        signals, end = call.ending()
+        if end == "cut" or len(signals) > _MAX_RAW_SIGNALS:
             end = "cut"
             del signals[call.seen + _MAX_STEPS :]
-        elif signals[-1:] == [FINISHED]:
-            signals.pop()
-            end = "raised" if signals[-1:] == [RAISED] else "returned"
         signals[call.seen :], _ = abridge(signals[call.seen :], self.table.loops, _MAX_SIGNALS)
         names = self.table.names
         return {
@@ -181,13 +174,9 @@ class Recorder:
             "signals": [names[signal] for signal in signals[:_MAX_SIGNALS]],
             "end": end if len(signals) <= _MAX_SIGNALS else "cut",
             "operands": {},
-            "errors": {
-                names[signal]: {"line": line, "name": kind.__name__}
-                for signal, (line, kind) in (call.errors or {}).items()
-                if signal >= 0
-            },
+            "errors": call.errors_by_name(names),
         }
 
-    def recording(self) -> Json:
+    def recording(self) -> Recording:
         self.is_on = False
         return {"traces": [*map(self._trace_of, self.calls)], "steps": self.steps, "isCut": self.is_full}

@@ -16,9 +16,19 @@ import pytest
 
 from pathwise import deadline, project
 from pathwise.advice import advice_for, explain_import_failure
-from pathwise.messages import Emit, Json, shorten
+from pathwise.messages import Emit, shorten
 from pathwise.probes.loader import replacing
-from pathwise.runner.plugins import Limits, Outcomes, name_of
+from pathwise.protocol import (
+    Happening,
+    StepTestEvent,
+    StepTestReply,
+    StepTestRequest,
+    TestResult,
+    TryInputEvent,
+    TryInputReply,
+    TryInputRequest,
+)
+from pathwise.runner.plugins import Limiter, Outcomes, name_of
 from pathwise.runner.session import run_pytest
 from pathwise.stand_ins.missing import stand_in_code
 from pathwise.stepping.recorder import Recorder
@@ -31,7 +41,7 @@ _SHALLOW_RECURSION = 180
 
 
 @contextmanager
-def _recording(request: Json) -> Iterator[tuple[project.Project, Recorder]]:
+def _recording(request: StepTestRequest | TryInputRequest) -> Iterator[tuple[project.Project, Recorder]]:
     with project.opened(request["project"]) as opened, warnings.catch_warnings(action="ignore"):
         recorder = Recorder(opened, request["line"])
         with replacing(lambda path: recorder.code if path == opened.source else None):
@@ -51,16 +61,24 @@ class _UpTo:
         del items[names.index(self.name) + 1 if self.name in names else 0 :]
 
 
-def step_test(request: Json, emit: Emit) -> Json:
+def step_test(request: StepTestRequest, emit: Emit[StepTestEvent]) -> StepTestReply:
     name = request["name"]
-    limited = request | {"shallow": [name] * request["isShallow"]}
-    events: list[Json] = []
     with _recording(request) as (_, recorder):
-        limits = Limits(limited, lambda _: emit({}), lambda test: setattr(recorder, "is_on", test == name))
+        limiter = Limiter(
+            request["seconds"],
+            request["skip"],
+            shallow=[name] if request["isShallow"] else [],
+            emit=lambda _: emit({}),
+            on_start=lambda test: setattr(recorder, "is_on", test == name),
+        )
+        results: list[TestResult] = []
         random.seed(request["seed"])
-        run_pytest(request, ["--tb=short", "-qq"], [limits, _UpTo(name), Outcomes(events.append)])
-        result = events[-1]["result"] if events else None
-        return {"problem": limits.problem, "result": result} | recorder.recording()
+        run_pytest(request, ["--tb=short", "-qq"], [limiter, _UpTo(name), Outcomes(results.append)])
+        return {
+            "problem": limiter.problem,
+            "result": results[-1] if results else None,
+            **recorder.recording(),
+        }
 
 
 class _Output(io.StringIO):
@@ -79,13 +97,13 @@ async def _first_items(items: AsyncIterator[Any]) -> list[Any]:
     return found
 
 
-def _yielded(items: list[Any], recorder: Recorder) -> Json:
+def _yielded(items: list[Any], recorder: Recorder) -> Happening:
     recorder.is_on = False
     shown = [*map(show, items[:_MAX_YIELDS]), *["..."] * (len(items) > _MAX_YIELDS)]
     return {"kind": "yields", "text": ", ".join(shown) or "nothing"}
 
 
-def _deliver(result: Any, recorder: Recorder) -> Json:
+def _deliver(result: Any, recorder: Recorder) -> Happening:
     """Runs what the call merely started."""
     if inspect.iscoroutine(result):
         result = asyncio.run(result)
@@ -100,46 +118,52 @@ def _deliver(result: Any, recorder: Recorder) -> Json:
     return {"kind": "returns", "text": show(result)}
 
 
-def _call(request: Json, names: dict[str, Any], recorder: Recorder) -> Json:
+def _call(request: TryInputRequest, names: dict[str, Any], recorder: Recorder) -> Happening | str:
+    """How the call ended, or else why it could not be made."""
     try:
         # An assignment to a property is a call too.
         code = compile(request["call"], "<call>", "exec" if request["isStatement"] else "eval")
     except SyntaxError as error:
-        return {"problem": f"The arguments are not valid Python: {error.msg}."}
+        return f"The arguments are not valid Python: {error.msg}."
     try:
         exec(compile(request["setUp"], "<set-up>", "exec"), names)
     except BaseException as error:
-        return {"problem": f"The set-up failed: {advice_for(error) or show_error(error)}"}
+        return f"The set-up failed: {advice_for(error) or show_error(error)}"
     recorder.is_on = True
     try:
-        return {"ending": _deliver(eval(code, names), recorder)}
+        return _deliver(eval(code, names), recorder)
     except deadline.Stopped:
-        return {"ending": {"kind": "stopped", "text": ""}}
+        return {"kind": "stopped", "text": ""}
     except BaseException as error:
         recorder.is_on = False
         if not recorder.calls:
-            return {"problem": f"The call did not get as far as the function. {show_error(error)}"}
-        return {"ending": {"kind": "raises", "text": show_error(error)}}
+            return f"The call did not get as far as the function. {show_error(error)}"
+        return {"kind": "raises", "text": show_error(error)}
 
 
-def try_input(request: Json, _emit: Emit) -> Json:
+def try_input(request: TryInputRequest, _emit: Emit[TryInputEvent]) -> TryInputReply:
     with _recording(request) as (opened, recorder):
         sys.stdout = sys.stderr = output = _Output()
         sys.stdin = io.StringIO()
-        reply: Json = {"problem": opened.name_clash(), "ending": None, "output": ""}
-        if reply["problem"]:
-            return reply | recorder.recording()
+        if clash := opened.name_clash():
+            return _reply(clash, "", recorder)
+        stand_ins = stand_in_code(request["project"]["files"], opened.module)
         try:
             with deadline.limit(2 * request["seconds"]):
-                exec(stand_in_code(request["project"]["files"], opened.module), {"__name__": "stand_ins"})
+                exec(stand_ins, {"__name__": "stand_ins"})
                 module = importlib.import_module(opened.module)
         except BaseException as error:
-            return reply | {"problem": explain_import_failure(error)} | recorder.recording()
+            return _reply(explain_import_failure(error), "", recorder)
         output.seek(0)
         output.truncate()
         if request["isShallow"]:
             sys.setrecursionlimit(_SHALLOW_RECURSION)
         with deadline.limit(request["seconds"]):
             # In the module's own namespace, so that the set-up can change what the function reads there.
-            reply |= _call(request, vars(module), recorder)
-        return reply | {"output": shorten(output.getvalue(), _MAX_OUTPUT)} | recorder.recording()
+            outcome = _call(request, vars(module), recorder)
+        return _reply(outcome, shorten(output.getvalue(), _MAX_OUTPUT), recorder)
+
+
+def _reply(outcome: Happening | str, output: str, recorder: Recorder) -> TryInputReply:
+    problem, ending = (outcome, None) if isinstance(outcome, str) else (None, outcome)
+    return {"problem": problem, "ending": ending, "output": output, **recorder.recording()}

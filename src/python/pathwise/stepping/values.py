@@ -6,11 +6,12 @@ import itertools
 import re
 import reprlib
 import sys
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from pathwise.project import ROOT
+from pathwise.folders import ROOT
 
 _MAX_LENGTH = 240
 _MAX_VARIABLES = 40
@@ -30,10 +31,8 @@ def _attributes_of(value: object) -> dict[str, Any] | None:
     }
     found = dict(getattr(value, "__dict__", {})) if kind.__dictoffset__ else {}
     for name, member in slots.items():
-        try:
+        with suppress(AttributeError):
             found[name] = member.__get__(value)
-        except AttributeError:
-            continue
     return found
 
 
@@ -76,6 +75,7 @@ def show(value: object) -> str:
     try:
         text = _brief.repr(value)
     except Exception:
+        # The user's `__repr__` may raise anything, as it does on an object that is half made.
         return f"<{type(value).__name__}>"
     text = re.sub(r" at 0x[0-9a-f]+(?=>)", "", text)
     return text if len(text) <= _MAX_LENGTH else f"{text[: _MAX_LENGTH - 3]}..."

@@ -1,4 +1,4 @@
-"""The subject's source, the lines that each mark took, and their coverage."""
+"""Records which of the subject's lines ran before each mark of a run, and their coverage."""
 
 import asyncio
 import dis
@@ -11,10 +11,13 @@ from pathlib import Path
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
-from pathwise import project
-from pathwise.messages import Json
+from coverage.python import PythonFileReporter
+from coverage.results import AnalysisNarrower
+
+from pathwise.folders import ROOT, SCRATCH
+from pathwise.protocol import Watched, WatchedCoverage
 from pathwise.races.harness import Run
-from pathwise.runner.meter import figures_of, missed_branches, new_coverage
+from pathwise.runner.line_coverage import figures_of, missed_branches, new_coverage
 
 _MAX_LINES = 200
 
@@ -28,22 +31,18 @@ def _current_call() -> int:
     return int(name.removeprefix("call ")) if name.startswith("call ") else 0
 
 
-class Watcher:
+class SubjectTracer:
     def __init__(self, module: ModuleType, classes: list[type]) -> None:
         self.text = inspect.getsource(module)
         self.files = {module.__file__, os.path.splitext(module.__file__ or "")[0] + ".py"}
-        self.path = (
-            str(module.__file__).removesuffix("c").rpartition(".zip/")[2].removeprefix(f"{project.ROOT}/")
-        )
+        self.path = str(module.__file__).removesuffix("c").rpartition(".zip/")[2].removeprefix(f"{ROOT}/")
         # Of a library's file, only the classes that the adapter names count.
-        self.names = (
-            None if str(module.__file__).startswith(project.ROOT) else {each.__name__ for each in classes}
-        )
+        self.names = None if str(module.__file__).startswith(ROOT) else {each.__name__ for each in classes}
         self.arcs: set[tuple[int, int]] = set()
         self.lines: list[list[list[tuple[int, int]]]] = []
 
     @classmethod
-    def of(cls, adapter: Any, text: str) -> "Watcher | None":
+    def of(cls, adapter: Any, text: str) -> "SubjectTracer | None":
         """Watches the file of the first class that the adapter takes from the subject."""
         found = [getattr(adapter.subject, name, None) for name in re.findall(r"\bsubject\.(\w+)", text)]
         classes = [each for each in found if isinstance(each, type)]
@@ -78,19 +77,16 @@ class Watcher:
             sys.settrace(None)
         self.lines.append([by_mark.get(at, []) for at in range(len(run.marks))])
 
-    def report(self) -> Json:
+    def report(self) -> Watched:
         return {
             "subject": {"path": self.path, "text": self.text},
             "lines": self.lines,
             "coverage": self._coverage(),
         }
 
-    def _coverage(self) -> Json:
+    def _coverage(self) -> WatchedCoverage:
         """coverage.py's figures for the bodies of the subject's functions."""
-        from coverage.python import PythonFileReporter
-        from coverage.results import AnalysisNarrower
-
-        copy = f"{project.SCRATCH}/subject.py"
+        copy = f"{SCRATCH}/subject.py"
         Path(copy).write_text(self.text, encoding="utf-8")
         measure = new_coverage()
         measure.get_data().add_arcs({copy: self.arcs})

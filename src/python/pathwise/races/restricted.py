@@ -8,7 +8,7 @@ from functools import partial
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
-from pathwise.messages import Json
+from pathwise.protocol import Action
 from pathwise.races import bans
 from pathwise.races.harness import Run, Stuck, text_of
 
@@ -16,28 +16,28 @@ TEST_FILE = "<test>"
 _MAX_STEPS = 2000
 
 
-class _Offering(SimpleNamespace):
+class _Facade(SimpleNamespace):
     """Stands for `run` or `adapter`, with only what a test may use."""
 
     def __getattr__(self, name: str) -> NoReturn:
         raise AttributeError(f"there is no {name}, but only {', '.join(vars(self))}")
 
 
-def _spelled(name: str, values: Collection[Any]) -> str:
+def _call_text(name: str, values: Collection[Any]) -> str:
     return f"adapter.{name}({', '.join(map(repr, values))})"
 
 
-class _Guard:
-    def __init__(self, run: Run, actions: list[Json], operations: Collection[str]) -> None:
+class _RestrictedRun:
+    def __init__(self, run: Run, actions: list[Action], operations: Collection[str]) -> None:
         self.run = run
         self.actions = {action["event"]: action for action in actions}
         self.steps = 0
-        self.performing: Json | None = None
+        self.performing: Action | None = None
         self.endings: list[Any] = []
         """What the operation of the event being performed returned or raised."""
         offered = (self.call, self.cancel, self.expect, self.idle, self.ticks, self.after)
-        self.offered_run = _Offering(**{each.__name__: each for each in offered})
-        self.offered_adapter = _Offering(**{name: partial(self._operate, name) for name in operations})
+        self.offered_run = _Facade(**{each.__name__: each for each in offered})
+        self.offered_adapter = _Facade(**{name: partial(self._operate, name) for name in operations})
 
     def refuse(self, fault: str, message: str) -> NoReturn:
         """The oracle reads the kind of fault from the mark."""
@@ -50,20 +50,20 @@ class _Guard:
         if self.steps > _MAX_STEPS:
             self.refuse("crashed", f"The test takes more than {_MAX_STEPS} steps.")
         if self.performing:
-            self._refuse_performance(self.performing)
+            self._refuse_wrong_call(self.performing)
 
-    def _action(self, event: object) -> Json:
+    def _action(self, event: object) -> Action:
         self._step()
         if type(event) is not int or event not in self.actions:
             numbers = ", ".join(map(str, self.actions))
             self.refuse("invented", f"The test marks an event {event!r}. The events are {numbers}.")
         return self.actions[event]
 
-    def _refuse_performance(self, action: Json) -> NoReturn:
+    def _refuse_wrong_call(self, action: Action) -> NoReturn:
         wanted = (
             f"run.cancel({action['event']}, target={action['target']})"
             if "target" in action
-            else f"lambda: {_spelled(action['operation'], action['args'].values())}"
+            else f"lambda: {_call_text(action['operation'], action['args'].values())}"
         )
         self.refuse("invented", f"Event {action['event']} must be performed by {wanted}, and nothing else.")
 
@@ -72,13 +72,13 @@ class _Guard:
         if not action:
             self.refuse(
                 "invented",
-                f"{_spelled(name, values)} is called outside an event. Give it to run.call, in a lambda.",
+                f"{_call_text(name, values)} is called outside an event. Give it to run.call, in a lambda.",
             )
         given = [*values, *(named.pop(each) for each in list(action["args"])[len(values) :] if each in named)]
         # 1 and True are equal, and not the same argument.
         is_right = name == action["operation"] and repr(given) == repr(list(action["args"].values()))
         if self.endings or named or not is_right:
-            self._refuse_performance(action)
+            self._refuse_wrong_call(action)
         try:
             self.endings.append(getattr(self.run.adapter, name)(*action["args"].values()))
         except (Exception, SystemExit) as error:
@@ -86,7 +86,7 @@ class _Guard:
             raise
         return self.endings[0]
 
-    def _perform(self, action: Json, perform: Callable[[], Any]) -> Any:
+    def _perform(self, action: Action, perform: Callable[[], Any]) -> Any:
         self.performing, self.endings = action, []
         try:
             result = perform()
@@ -99,7 +99,7 @@ class _Guard:
         finally:
             self.performing = None
         if not self.endings or result is not self.endings[0]:
-            self._refuse_performance(action)
+            self._refuse_wrong_call(action)
         return result
 
     def call(
@@ -107,7 +107,7 @@ class _Guard:
     ) -> None:
         action = self._action(event)
         if "target" in action or not callable(perform):
-            self._refuse_performance(action)
+            self._refuse_wrong_call(action)
         if name != action["operation"]:
             self.refuse("invented", f"Event {event} is {action['operation']}, and not {text_of(name)}.")
         self.run.call(event, name, partial(self._perform, action, perform), needs)
@@ -115,7 +115,7 @@ class _Guard:
     def cancel(self, event: int, target: int) -> None:
         action = self._action(event)
         if "target" not in action or action["target"] != target:
-            self._refuse_performance(action)
+            self._refuse_wrong_call(action)
         self.run.cancel(event, target)
 
     def expect(self, event: int, *outcomes: object) -> None:
@@ -135,18 +135,22 @@ class _Guard:
         return await self.run.after(list(calls), then)
 
 
-async def play(text: str, actions: list[Json], operations: Collection[str], run: Run, _adapter: Any) -> None:
-    guard = _Guard(run, actions, operations)
+async def play(
+    text: str, actions: list[Action], operations: Collection[str], run: Run, _adapter: Any
+) -> None:
+    restricted = _RestrictedRun(run, actions, operations)
     with warnings.catch_warnings(action="ignore"):
         try:
             tree = ast.parse(text)
             code = compile(tree, TEST_FILE, "exec")
         except SyntaxError as error:
-            guard.refuse("crashed", f"The test has a syntax error on line {error.lineno or 1}: {error.msg}.")
-    if breach := bans.first_breach(tree):
-        guard.refuse(*breach)
+            restricted.refuse(
+                "crashed", f"The test has a syntax error on line {error.lineno or 1}: {error.msg}."
+            )
+    if violation := bans.first_violation(tree):
+        restricted.refuse(*violation)
     names: dict[str, Any] = {"__builtins__": dict(bans.BUILTINS)}
     exec(code, names)
     if not inspect.iscoroutinefunction(names.get("scenario")):
-        guard.refuse("crashed", "The test must define async def scenario(run, adapter).")
-    await names["scenario"](guard.offered_run, guard.offered_adapter)
+        restricted.refuse("crashed", "The test must define async def scenario(run, adapter).")
+    await names["scenario"](restricted.offered_run, restricted.offered_adapter)

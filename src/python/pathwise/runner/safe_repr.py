@@ -22,8 +22,8 @@ def _listed(items: list[str], brackets: str) -> str:
 def _container(value: Any, base: Any, depth: int) -> str:
     if base is dict:
         pairs = islice(dict.items(value), _MAX_ITEMS + 1)
-        return _listed([f"{glimpse(key, depth)}: {glimpse(each, depth)}" for key, each in pairs], "{}")
-    items = [glimpse(each, depth) for each in islice(base.__iter__(value), _MAX_ITEMS + 1)]
+        return _listed([f"{safe_repr(key, depth)}: {safe_repr(each, depth)}" for key, each in pairs], "{}")
+    items = [safe_repr(each, depth) for each in islice(base.__iter__(value), _MAX_ITEMS + 1)]
     if base is tuple and len(items) == 1:
         return f"({items[0]},)"
     return _listed(items, _BRACKETS[base]) if items or _BRACKETS[base] != "{}" else f"{base.__name__}()"
@@ -36,11 +36,11 @@ def _object(value: object, depth: int) -> str:
     except AttributeError:
         attributes = {}
     public = islice(((name, each) for name, each in attributes.items() if name[:1] != "_"), _MAX_ITEMS + 1)
-    shown = [f"{name}={glimpse(each, depth - 1)}" for name, each in public] if depth > 0 else []
+    shown = [f"{name}={safe_repr(each, depth - 1)}" for name, each in public] if depth > 0 else []
     return type(value).__name__ + _listed(shown, "()") if shown else f"<{type(value).__name__}>"
 
 
-def glimpse(value: Any, depth: int = 2) -> str:
+def safe_repr(value: Any, depth: int = 2) -> str:
     """A `__repr__` of the user's could change the test's result, and would count as covered."""
     bases: tuple[Any, ...] = type(value).__mro__
     if enum.Enum in bases:

@@ -16,9 +16,9 @@ from coverage import sysmon
 from coverage.python import PythonFileReporter
 from coverage.results import AnalysisNarrower
 
-from pathwise.messages import Json
 from pathwise.probes.hiding import visible_lines
 from pathwise.probes.nodes import CALL
+from pathwise.protocol import Coverage, Figures, MissedBranch
 from pathwise.syntax import room_for_deep_trees
 
 _TOOL = 3
@@ -47,7 +47,7 @@ def _overlooking_probes() -> Iterator[None]:
         yield
 
 
-class Meter:
+class CoverageRecorder:
     """Uses coverage.py's default core, so that its figures are those of a native run.
 
     That core cannot tell tests apart, so a second, simpler monitor notes each test's lines.
@@ -113,7 +113,7 @@ class Meter:
             data.add_arcs({self.source: outer})
 
     @room_for_deep_trees()
-    def report(self, tests: list[str]) -> Json:
+    def report(self, tests: list[str]) -> Coverage:
         with warnings.catch_warnings(action="ignore"):
             self.coverage.set_option("run:disable_warnings", ["no-data-collected"])
             # Without this, a file that never ran would count as having no branches.
@@ -133,7 +133,7 @@ class Meter:
             ],
             "file": figures_of(analysis.numbers),
             "functions": {
-                region.start: figures_of(narrower.narrow(region.lines).numbers) for region in regions
+                str(region.start): figures_of(narrower.narrow(region.lines).numbers) for region in regions
             },
         }
 
@@ -142,14 +142,14 @@ def _literal_glob(path: str) -> str:
     return "".join("?" if character in "*[]" else character for character in path)
 
 
-def figures_of(numbers: Any) -> Json:
+def figures_of(numbers: Any) -> Figures:
     return {
         "lines": {"covered": numbers.n_executed, "total": numbers.n_statements},
         "branches": {"covered": numbers.n_executed_branches, "total": numbers.n_branches},
     }
 
 
-def missed_branches(analysis: Any, reporter: Any) -> list[Json]:
+def missed_branches(analysis: Any, reporter: Any) -> list[MissedBranch]:
     return [
         {"line": line, "reason": reporter.missing_arc_description(line, target, analysis.arcs_executed)}
         for line, targets in sorted(analysis.missing_branch_arcs().items())

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from types import CodeType
 
 from pathwise.advice import limit_met
-from pathwise.project import ROOT
+from pathwise.folders import ROOT
 
 _TOOL = 2
 
 
 def limit_causing(error: BaseException) -> str | None:
-    """Looks at what it was raised from, and at a group's members."""
+    """The advice for a limit of the sandbox behind the error, its causes or, in a group, its members."""
     errors = [error]
     for each in errors:
         if advice := limit_met(each):
@@ -39,7 +39,7 @@ class CaughtLimits:
     @contextmanager
     def watching(self) -> Iterator[None]:
         monitoring = sys.monitoring
-        monitoring.use_tool_id(_TOOL, "pathwise.blame")
+        monitoring.use_tool_id(_TOOL, "pathwise.sandbox_errors")
         monitoring.register_callback(_TOOL, monitoring.events.RAISE, self._on_raise)
         monitoring.set_events(_TOOL, monitoring.events.RAISE)
         try:

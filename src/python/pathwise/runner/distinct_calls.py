@@ -2,25 +2,24 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Generic, TypeVar
 
-T = TypeVar("T")
+from pathwise.protocol import TraceEnd
 
 Signals = tuple[int, ...]
 
 
-class Sample(Generic[T]):
+class DistinctCalls[T]:
     """Once it is full, it takes only a call in which two signals follow each other for the first time."""
 
     def __init__(self, max_calls: int, max_signals: int) -> None:
-        self.calls: dict[tuple[Signals, str], T] = {}
+        self.calls: dict[tuple[Signals, TraceEnd], T] = {}
         self.left_out: set[int] = set()
         """The signals of the calls that it had no room for."""
         self._max_calls = max_calls
         self._room = max_signals
         self._pairs: set[tuple[int, int]] | None = None
 
-    def add(self, signals: Signals, end: str, call: T) -> None:
+    def add(self, signals: Signals, end: TraceEnd, call: T) -> None:
         if (signals, end) in self.calls:
             return
         if (len(self.calls) < self._max_calls and self._room > 0) or self._is_novel(signals):
