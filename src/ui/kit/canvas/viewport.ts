@@ -4,7 +4,7 @@ const MARGIN = 18;
 const LARGEST_FIT = 1.15;
 /** Below this the text cannot be read, so a larger graph is shown from its top, to be scrolled. */
 const SMALLEST_READABLE = 0.78;
-/** At a desk a graph shrinks this far, and then takes one column, before its side is cut off. */
+/** On an ordinary screen, a wide graph shrinks to this zoom. If it is still too wide, it is laid out in one column. */
 const SMALLEST_WHOLE = 0.66;
 /** Node names and back edges reach beyond the width that the layout counts. */
 const OVERHANG = 0.9;
@@ -28,7 +28,7 @@ export function isCloseUp(): boolean {
 /** How wide a graph can be and still be read whole. */
 export function roomIn(view: Core): number {
   const zoom = isCloseUp() ? readableZoom(typeScale()) : SMALLEST_WHOLE;
-  // In steps, so that dragging a pane's edge seldom lays the graph out again.
+  // The width is rounded, so that dragging a pane's edge seldom lays the graph out again.
   const steps = Math.floor((view.width() - 2 * MARGIN) / zoom / ROOM_STEP);
   return steps > 0 ? steps * ROOM_STEP : Infinity;
 }
@@ -61,7 +61,7 @@ export function zoomBy(
   view.zoom({ level: view.zoom() * factor, renderedPosition: about });
 }
 
-/** Pans just as far as it takes. */
+/** Pans only as far as it takes to bring the elements into view. */
 export function bringIntoView(view: Core, elements: NodeCollection): void {
   if (elements.empty()) return;
   const { x1, x2, y1, y2 } = elements.renderedBoundingBox();
