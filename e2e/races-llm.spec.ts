@@ -44,6 +44,8 @@ test("an LLM writes a scenario's test, and drafts a net, in the page", async ({ 
   };
   const paste = async (reply: string) => {
     await page.getByRole("textbox", { name: "Pasted reply" }).fill(reply);
+    await page.getByRole("tab", { name: "Run", exact: true }).click();
+    await page.getByRole("tab", { name: "Scenario", exact: true }).click();
     await app.button("Use this reply").click();
   };
   try {

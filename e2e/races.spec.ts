@@ -168,6 +168,14 @@ test("races are found from a net, read, shared and mended", async ({ app, page, 
     await nets.expectSize(3, 4);
     await tab(page, "Adapter").click();
     await app.paste("Subject", GATE);
+    await page.keyboard.type("#typo");
+    await tab(page, "Run").click();
+    await tab(page, "Adapter").click();
+    const subject = page.getByRole("region", { name: "Subject", exact: true });
+    await expect(subject).toContainText("#typo");
+    await subject.getByRole("textbox").focus();
+    await page.keyboard.press("ControlOrMeta+z");
+    await expect(subject).not.toContainText("#typo");
     await app.button("Write a starting adapter").click();
     await expectAccessible(page, "races-adapter");
     await tab(page, "Run").click();

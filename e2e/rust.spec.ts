@@ -24,6 +24,10 @@ test("Rust is written in the page, run by cargo, and judged in the page", async 
     await app.paste("Output of cargo", "running 3 tests");
     await expect(error).toContainText("This holds no run");
     await expectAccessible(page, "rust-steps");
+    await page.getByLabel("Output of cargo").fill("pathwise run");
+    await tab(page, "Adapter").click();
+    await tab(page, "Races").click();
+    await expect(page.getByLabel("Output of cargo")).toHaveValue("pathwise run");
     await tab(page, "Adapter").click();
     await expect(status(page, "Structure")).toContainText("It has a method for each call");
   });

@@ -40,7 +40,10 @@ export function oldLocks(version: string): string | undefined {
       `python=${version}`,
     ]);
   }
-  return standAlone(readFileSync(file, "utf8"), "asyncio");
+  // Only Python 3.10 has this marker, by which its base class refuses a `loop`.
+  return standAlone(readFileSync(file, "utf8"), "asyncio")
+    .replaceAll("loop=mixins._marker", "loop=None")
+    .replaceAll("super().__init__(loop=loop)", "super().__init__()");
 }
 
 /** Each is right, so that a failure is the mutation's. Python's own `Barrier` is not, and a rewrite stands in. */

@@ -1,6 +1,8 @@
 // Real Tokio, searched just as the command searches it.
 
 import { register } from "node:module";
+import { loadParser, loadRustParser, startSandbox } from "../../src/cli/assets";
+import { compile } from "../../src/cli/races/cargo";
 import type { BuiltInRace } from "../../src/examples/races/catalogue";
 import { DEFAULT_TOKIO } from "../../src/races/backends/tokio/binding";
 import type { ApiModel } from "../../src/races/scenarios/model";
@@ -10,7 +12,7 @@ import { header, median, row } from "./table";
 
 // The harness is imported as text, which takes a hook outside Vite.
 register("./raw-hooks.js", import.meta.url);
-const { openRustTarget } = await import("../../src/cli/races/rust-target");
+const { TOOLS } = await import("../../src/races/backends/tokio/tools");
 
 const FAULTY = "1.52.2";
 /** They only name what a search has reported. */
@@ -38,9 +40,11 @@ function hasBlockedSender({ scenario }: Failure): boolean {
 }
 
 async function searches(race: BuiltInRace, newModel: () => ApiModel, tokio: string, seeds: number) {
-  const target = openRustTarget(newModel(), { ...race.binding, tokio });
+  const host = { sandbox: startSandbox(), parse: await loadParser(), loadRustParser, cargo: compile };
+  const target = TOOLS.open(host, newModel(), { ...race.binding, tokio });
   try {
-    const executor = await target.start();
+    const executor = target.executor as Executor;
+    await executor([]);
     const results = [];
     for (let seed = 0; seed < seeds; seed++) {
       const start = performance.now();
@@ -51,7 +55,7 @@ async function searches(race: BuiltInRace, newModel: () => ApiModel, tokio: stri
         for (const _ of traces) times.push((performance.now() - start) / 1000);
         return traces;
       };
-      const { leastRuns } = target;
+      const { leastRuns } = TOOLS;
       results.push({
         ...(await searchRaces(newModel(), timed, { seconds: DEFAULT_RACE_SECONDS, seed, leastRuns })),
         times,
@@ -59,7 +63,7 @@ async function searches(race: BuiltInRace, newModel: () => ApiModel, tokio: stri
     }
     return results;
   } finally {
-    target.close();
+    target.close?.();
   }
 }
 

@@ -4,18 +4,17 @@ import { UserError } from "../../base/errors";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
 import type { CheckedNet } from "../../nets/check";
 import { NetError } from "../../nets/net";
-import { testNameOf } from "../../races/backends/tasks/export";
-import { DEFAULT_LLM_SECONDS } from "../../races/llm/concretise/campaign";
+import { DEFAULT_LLM_SECONDS } from "../../races/llm/concretise/llm-search";
 import { buildScenario } from "../../races/scenarios/build";
 import { type ApiModel, readApiModel } from "../../races/scenarios/model";
 import type { Scenario } from "../../races/scenarios/scenario";
-import { nothingRan } from "../../races/search/findings";
+import { nothingRan, testNameOf } from "../../races/search/findings";
 import { DEFAULT_RACE_SECONDS, searchRaces } from "../../races/search/search";
 import type { RaceReport } from "../../races/search/types";
 import { numberWhere, subcommand } from "../flags";
 import { racesAsJson, racesAsText } from "../race-report";
-import { openTarget } from "../races/open-target";
-import type { Target, TargetFlags } from "../races/target";
+import type { TargetFlags } from "../races/flags";
+import { type CommandTarget, openTarget } from "../races/open-target";
 import { addConcretiseOptions, type ConcretiseFlags, type LlmPart, searchWithLlm } from "../races/with-llm";
 
 const PROGRESS_MILLISECONDS = 5000;
@@ -39,11 +38,16 @@ function ownScenarios(model: ApiModel, name: string): Scenario[] {
   return builtInRace(name)?.scripts.map((script) => buildScenario(model, script)) ?? [];
 }
 
-async function search(model: ApiModel, target: Target, name: string, flags: Flags): Promise<RaceReport> {
+async function search(
+  model: ApiModel,
+  target: CommandTarget,
+  name: string,
+  flags: Flags,
+): Promise<RaceReport> {
   // The budget is for the search, and not for starting Python or compiling.
-  const executor = await target.start();
+  await target.executor([]);
   let shown = performance.now();
-  const report = await searchRaces(model, executor, {
+  const report = await searchRaces(model, target.executor, {
     seconds: flags.budget,
     seed: flags.seed,
     leastRuns: target.leastRuns,
@@ -60,14 +64,14 @@ async function search(model: ApiModel, target: Target, name: string, flags: Flag
 
 function present(
   model: ApiModel,
-  target: Target,
+  target: CommandTarget,
   report: RaceReport,
   { out, json }: Flags,
   llm?: LlmPart,
 ): void {
   const names = namesOf(model, report);
   const paths = names.map(target.testPath);
-  if (out) target.write(out, report.failures, names);
+  if (out) for (const [at, failure] of report.failures.entries()) target.write(out, failure, names[at] ?? "");
   if (json) console.log(JSON.stringify({ ...racesAsJson(report, paths), llm: llm?.json }));
   else console.log(racesAsText(model, report, paths, out) + (llm ? `\n${llm.text}` : ""));
   if (llm?.fault) throw llm.fault;
@@ -76,7 +80,7 @@ function present(
   else if (error) throw new UserError(`The adapter could not drive the subject. ${error.verdict.message}`);
 }
 
-/** Before the search, so that a slip does not cost its results. */
+/** Before the search, so that a typo does not cost its results. */
 function checkPaths(name: string, { out }: Flags): void {
   const names = BUILT_IN_RACES.map((each) => each.name).join(", ");
   if (!builtInRace(name) && !existsSync(name))
@@ -95,7 +99,7 @@ async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<v
   checkPaths(name, flags);
   const { net, notes } = open(name);
   for (const note of notes) console.error(note);
-  let target: Target | undefined;
+  let target: CommandTarget | undefined;
   try {
     const model = readApiModel(net);
     target = await openTarget(model, name, flags);

@@ -13,6 +13,7 @@ import { homedir } from "node:os";
 import { basename, isAbsolute, join, resolve } from "node:path";
 import { UserError } from "../../base/errors";
 import type { ProjectFile } from "../../project/project";
+import type { Diagnostic, Ended, Program } from "../../races/backends/tokio/cargo";
 import { fileError, save } from "../files";
 
 const BUILD_SECONDS = 600;
@@ -30,26 +31,7 @@ const FOR_CARGO = new RegExp(
   "i",
 );
 
-interface Ended {
-  /** Nothing if it succeeded. */
-  failure?: string;
-  stdout: string;
-  stderr: string;
-}
-
-export interface Program {
-  run(input: string, signal?: AbortSignal): Promise<Ended>;
-  remove(): void;
-}
-
-export interface Diagnostic {
-  /** Within the project. */
-  path: string;
-  line: number;
-  message: string;
-}
-
-/** Only what is named, so neither the key nor any other secret of the caller's is inherited. */
+/** Passes on only the variables that are named, so neither the key nor any other secret of the caller's is inherited. */
 function environment(allowed: RegExp): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => allowed.test(name)));
 }
@@ -87,7 +69,7 @@ function execute(
   });
 }
 
-/** The user's own, since cargo heeds the settings of any folder above a project. */
+/** The folder is the user's own, since cargo heeds the settings of any folder above a project. */
 function cacheFolder(): string {
   const { PATHWISE_CACHE: given, XDG_CACHE_HOME: caches = "" } = process.env;
   const root = given

@@ -1,52 +1,81 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { UserError } from "../../base/errors";
 import { builtInRace } from "../../examples/races";
-import { isRustFile } from "../../races/backends/tokio/binding";
+import { contentOf } from "../../project/file-bytes";
+import type { BackendTools, RaceBackend, Target } from "../../races/backends/backend";
+import { BACKENDS, backendOf } from "../../races/backends/backends";
 import type { ApiModel } from "../../races/scenarios/model";
-import { pythonTarget } from "./python-target";
-import { loadRustBinding, TOKIO_PREFIX } from "./rust-binding";
-import { openRustTarget } from "./rust-target";
-import type { Target, TargetFlags } from "./target";
+import type { Binding, Executor, JudgedRun } from "../../races/search/types";
+import { loadParser, loadRustParser, startSandbox } from "../assets";
+import { readPython, save } from "../files";
+import { compile } from "./cargo";
+import { adapterBeside, type TargetFlags } from "./flags";
+import { loadPythonBinding } from "./python-binding";
+import { loadRustBinding } from "./rust-binding";
 
-function isRust(subject = ""): boolean {
-  return subject.startsWith(TOKIO_PREFIX) || isRustFile(subject);
+/** How an adapter and its subject are gathered from the disk, by their kind of file. */
+const LOADERS: Record<
+  RaceBackend["extension"],
+  (net: string, flags: TargetFlags) => Binding | Promise<Binding>
+> = {
+  ".py": loadPythonBinding,
+  ".rs": loadRustBinding,
+};
+
+/** The command lends every backend all that it needs, so its targets always run. */
+export interface CommandTarget extends Target, Pick<BackendTools, "leastRuns" | "testPath"> {
+  binding: Binding;
+  executor: Executor;
+  /** Writes a run's test. A file of the subject's that is there already is left alone. */
+  write(folder: string, run: JudgedRun, name: string): void;
+  close(): void;
 }
 
-/** Beside a net that has an adapter in each language, Python's is taken unless the subject is Rust. */
-function rustAdapterOf(name: string, { adapter, subject }: TargetFlags): string | undefined {
-  if (adapter || builtInRace(name)) return isRustFile(adapter) ? adapter : undefined;
-  const stem = `${name.replace(/\.\w+$/, "")}_adapter`;
-  return isRust(subject) || (existsSync(`${stem}.rs`) && !existsSync(`${stem}.py`))
-    ? `${stem}.rs`
-    : undefined;
-}
-
-/** Rust has no sandbox, so only what comes with Pathwise runs unasked. */
-function checkAllowed(file: string | undefined, { subject, runNative, with: maker }: TargetFlags): void {
-  const foreign = file ?? (isRustFile(subject) ? subject : maker === "llm" && "What the LLM writes");
-  if (foreign && !runNative)
+/** The adapter decides, then the built-in net, then the subject, and then the first adapter beside the net. */
+function chooseBackend(net: string, { adapter, subject }: TargetFlags): RaceBackend {
+  const all = Object.values(BACKENDS);
+  const [ofAdapter, ofSubject] = [adapter, subject].map((name = "") =>
+    all.find(({ names }) => names.test(name)),
+  );
+  const builtIn = builtInRace(net);
+  const beside = all.find(({ extension }) => existsSync(adapterBeside(net, extension)));
+  const backend = (adapter ? ofAdapter : builtIn ? backendOf(builtIn) : (ofSubject ?? beside)) ?? backendOf();
+  if (ofSubject && ofSubject.extension !== backend.extension)
     throw new UserError(
-      `${foreign} is Rust, which runs outside the sandbox with all your rights. Add --run-native to allow that.`,
+      `The adapter is in ${backend.name}, so the subject must be a ${backend.extension} file. To test ${subject}, name an adapter in ${ofSubject.name} with --adapter.`,
     );
+  return backend;
 }
 
-export async function openTarget(model: ApiModel, name: string, flags: TargetFlags): Promise<Target> {
-  const builtIn = flags.adapter ? undefined : builtInRace(name);
-  const file = rustAdapterOf(name, flags);
-  const adapter = file ?? (builtIn?.language === "rust" ? builtIn.binding : undefined);
-  if (!adapter) {
-    if (isRust(flags.subject))
-      throw new UserError(
-        `The adapter is in Python, so it cannot test ${flags.subject}. Name one in Rust with --adapter.`,
-      );
-    return pythonTarget(model, name, flags);
-  }
-  if (flags.variant) throw new UserError(`${name} has no variants in Rust.`);
-  if (file && !existsSync(file))
-    throw new UserError(
-      `There is no adapter ${file}. Write one as docs/rust.md shows, or name it with --adapter.`,
-    );
-  const binding = loadRustBinding(adapter, flags.subject);
-  checkAllowed(file, flags);
-  return openRustTarget(model, binding);
+export async function openTarget(model: ApiModel, net: string, flags: TargetFlags): Promise<CommandTarget> {
+  const backend = chooseBackend(net, flags);
+  const binding = await LOADERS[backend.extension](net, flags);
+  const tools = await backend.load();
+  const host = { sandbox: startSandbox(), parse: await loadParser(), loadRustParser, cargo: compile };
+  const target = tools.open(host, model, binding);
+  const companions = new Set(tools.filesBeside?.(binding));
+  return {
+    ...target,
+    binding,
+    executor: target.executor as Executor,
+    leastRuns: tools.leastRuns,
+    testPath: tools.testPath,
+    write(folder, run, name) {
+      const exported = tools.exportTest(model, binding, run, name);
+      const files = typeof exported === "string" ? [{ path: "", text: exported }] : exported;
+      for (const { path, text } of files) save(join(folder, tools.testPath(name), path), text);
+      for (const file of companions) {
+        const path = join(folder, file.path);
+        if (!existsSync(path)) save(path, contentOf(file));
+        else if (path.endsWith(".py") && readPython(path) !== file.text)
+          console.error(`${path} is not the file that was tested, and was left as it is.`);
+      }
+      companions.clear();
+    },
+    close() {
+      target.close?.();
+      host.sandbox.close();
+    },
+  };
 }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { UserError } from "../../base/errors";
-import { decodeText } from "../../project/decode";
+import { decodeText } from "../../base/text/decode";
+import { builtInRace } from "../../examples/races";
 import type { ProjectFile } from "../../project/project";
 import {
   DEFAULT_TOKIO,
@@ -11,10 +12,11 @@ import {
   usesTokio,
   withoutComments,
 } from "../../races/backends/tokio/binding";
-import type { RustBinding } from "../../races/search/types";
+import type { Binding } from "../../races/search/types";
 import { readBytes } from "../files";
+import { adapterBeside, type TargetFlags } from "./flags";
 
-export const TOKIO_PREFIX = "tokio@";
+const TOKIO_PREFIX = "tokio@";
 
 function readRust(file: string): string {
   return decodeText(file, readBytes(file));
@@ -31,7 +33,7 @@ function addNeighbours(files: ProjectFile[], folder: string, text: string): void
   }
 }
 
-function withTokio(binding: RustBinding, subject: string): RustBinding {
+function withTokio(binding: Binding, subject: string): Binding {
   const tokio = subject.slice(TOKIO_PREFIX.length);
   if (!TOKIO_VERSION.test(tokio))
     throw new UserError(
@@ -42,21 +44,41 @@ function withTokio(binding: RustBinding, subject: string): RustBinding {
   return { ...binding, tokio };
 }
 
-/** `adapter` is a file, or a built-in binding. `subject` is a file, or `tokio@VERSION`. */
-export function loadRustBinding(adapter: string | RustBinding, subject?: string): RustBinding {
-  const isFile = subject !== undefined && !subject.startsWith(TOKIO_PREFIX);
-  if (isFile && !isRustFile(subject))
+/** Rust has no sandbox, so only what comes with Pathwise runs unasked. */
+function requireAllowed(untrusted: string | false, { runNative }: TargetFlags): void {
+  if (untrusted && !runNative)
+    throw new UserError(
+      `${untrusted} is Rust, which runs outside the sandbox with all your rights. Add --run-native to allow that.`,
+    );
+}
+
+/** The subject is a file, or `tokio@VERSION`. */
+export function loadRustBinding(net: string, flags: TargetFlags): Binding {
+  const { subject } = flags;
+  const builtIn = builtInRace(net)?.binding;
+  const file = flags.adapter || (builtIn ? undefined : adapterBeside(net, ".rs"));
+  const subjectFile = subject?.startsWith(TOKIO_PREFIX) ? undefined : subject;
+  if (flags.variant) throw new UserError(`${net} has no variants in Rust.`);
+  if (file && !existsSync(file))
+    throw new UserError(
+      `There is no adapter ${file}. Write one as docs/rust.md shows, or name it with --adapter.`,
+    );
+  if (subjectFile && !isRustFile(subjectFile))
     throw new UserError(
       `The adapter is in Rust, so the subject must be a .rs file or ${TOKIO_PREFIX}VERSION.`,
     );
-  const text = typeof adapter === "string" ? readRust(adapter) : adapter.adapter;
-  const standIn = isFile ? { path: basename(subject), text: readRust(subject) } : undefined;
-  const files = standIn ? [standIn] : [];
-  if (isFile && standIn) addNeighbours(files, dirname(subject), standIn.text);
+  const adapter = file ? readRust(file) : (builtIn?.adapter ?? "");
+  const files: ProjectFile[] = [];
+  if (subjectFile) {
+    const text = readRust(subjectFile);
+    files.push({ path: basename(subjectFile), text });
+    addNeighbours(files, dirname(subjectFile), text);
+  }
   // The module that a file stands in for is not compiled.
-  const replaced = standIn && subjectPathOf(text);
-  if (typeof adapter === "string")
-    addNeighbours(files, dirname(adapter), replaced ? text.replace(replaced, "") : text);
-  const binding = { adapter: text, files, subject: standIn?.path };
-  return subject && !isFile ? withTokio(binding, subject) : binding;
+  const replaced = subjectFile && subjectPathOf(adapter);
+  if (file) addNeighbours(files, dirname(file), replaced ? adapter.replace(replaced, "") : adapter);
+  const own = { adapter, files, subject: subjectFile && basename(subjectFile) };
+  const binding = subject && !subjectFile ? withTokio(own, subject) : own;
+  requireAllowed(file || subjectFile || (flags.with === "llm" && "What the LLM writes"), flags);
+  return binding;
 }

@@ -7,20 +7,20 @@ import { modelOf } from "../../../test/scenarios";
 import { builtInRace } from "../../examples/races";
 import { judgePasted } from "../../races/backends/tokio/pasted";
 import { scenariosProject } from "../../races/backends/tokio/project";
+import { judgeLlmTest } from "../../races/llm/concretise/judge";
 import { judgeTrace } from "../../races/oracle/judge";
 import { buildScenario } from "../../races/scenarios/build";
 import type { ApiModel } from "../../races/scenarios/model";
 import { evenly } from "../../races/scenarios/shape";
-import { judgeForeign } from "../../races/search/foreign";
 import { searchRaces } from "../../races/search/search";
-import { openTarget } from "./open-target";
-import type { Target, TargetFlags } from "./target";
+import type { TargetFlags } from "./flags";
+import { type CommandTarget, openTarget } from "./open-target";
 
 const ACCOUNT = "fixtures/races/account.net";
 const AWKWARD = "fixtures/races/awkward.net";
 const RUST_ADAPTER = "fixtures/races/account_adapter.rs";
 const read = (path: string) => readFileSync(path, "utf8");
-const opened: Target[] = [];
+const opened: CommandTarget[] = [];
 
 process.env.PATHWISE_CACHE = CARGO_CACHE;
 if (!hasCargo) console.warn(NO_CARGO);
@@ -38,8 +38,8 @@ async function open(name: string, flags: TargetFlags = {}) {
 }
 
 // Runs bound the search, and not time, so that a slow machine finds the same.
-async function search({ model, target }: { model: ApiModel; target: Target }, maxRuns: number) {
-  return searchRaces(model, await target.start(), { seconds: 1000, secondsAfterFailure: 1000, maxRuns });
+async function search({ model, target }: { model: ApiModel; target: CommandTarget }, maxRuns: number) {
+  return searchRaces(model, target.executor, { seconds: 1000, secondsAfterFailure: 1000, maxRuns });
 }
 
 test.each<[string, TargetFlags, string]>([
@@ -57,7 +57,7 @@ test.each<[string, TargetFlags, string]>([
 
 test("without cargo, it says so", async () => {
   vi.stubEnv("PATH", CARGO_CACHE);
-  await expect((await open("tokio-mpsc")).target.start()).rejects.toThrow(
+  await expect((await open("tokio-mpsc")).target.executor([])).rejects.toThrow(
     "needs cargo, which is not on PATH",
   );
 });
@@ -75,8 +75,8 @@ describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
 
     await inFolder({}, (folder) => {
       const names = ["test_early_end", "test_lost_wake_up"];
-      old.target.write(folder, failures, names);
       for (const [at, name] of names.entries()) {
+        old.target.write(folder, failures[at], name);
         const { status, output } = runCargo(join(folder, name), "test");
         expect(status).not.toBe(0);
         expect(output).toContain("the net does not allow the run to end in");
@@ -104,7 +104,7 @@ describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
   test("text stays text, the key stays out, and each fault goes to whoever made it", async () => {
     vi.stubEnv("PATHWISE_API_KEY", "sk-made-up");
     const { model, target } = await open(AWKWARD, { runNative: true });
-    const executor = await target.start();
+    const { executor } = target;
     const trialOf = (transition: string, binding = {}) => ({
       scenario: buildScenario(model, { family: "legal", steps: [{ transition, binding }] }),
       schedule: evenly([1], "idle"),
@@ -148,14 +148,14 @@ describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
     expect(judgePasted(model, output).report).toMatchObject({ runs: 5, verdicts: { pass: 5 }, notes: [] });
   });
 
-  test("a test that someone else wrote is run, or gets the compiler's words", async () => {
+  test("a test that an LLM wrote is run, or gets the compiler's words", async () => {
     const { model, target } = await open(ACCOUNT, { adapter: RUST_ADAPTER, runNative: true });
     const steps = [{ transition: "deposit", binding: { amount: "1" } }];
     const scenario = buildScenario(model, { family: "legal", steps });
     const verdictOf = async (more: string) => {
       const body = `run.expect(1, &["ok"]);\n${more}\nrun.call(1, adapter.deposit(1));`;
       const text = `fn scenario(run: &mut Run, adapter: &Api) {\n${body}\n}`;
-      return judgeForeign(model, scenario, await target.runForeign(scenario, text)).verdict;
+      return judgeLlmTest(model, scenario, await target.run(scenario, text)).verdict;
     };
     expect(await verdictOf("")).toMatchObject({ kind: "pass" });
     expect(await verdictOf("run.pause();")).toMatchObject({
@@ -183,7 +183,7 @@ describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
     };
     await inFolder(files, async (folder) => {
       const { target } = await open(ACCOUNT, { adapter: join(folder, "a.rs"), runNative: true });
-      await expect(target.start()).rejects.toThrow(message);
+      await expect(target.executor([])).rejects.toThrow(message);
     });
   });
 });

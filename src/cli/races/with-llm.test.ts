@@ -2,16 +2,15 @@ import { afterAll, expect, test } from "vitest";
 import { CARGO_CACHE, hasCargo } from "../../../test/cargo";
 import { modelOf, rightRustTest, scripted } from "../../../test/scenarios";
 import { builtInRace } from "../../examples/races";
-import { RUST } from "../../races/backends/tokio/llm/dialect";
 import { concretise } from "../../races/llm/concretise/concretise";
 import { buildScenario } from "../../races/scenarios/build";
-import { openRustTarget } from "./rust-target";
+import { openTarget } from "./open-target";
 
 process.env.PATHWISE_CACHE = CARGO_CACHE;
 
 const race = builtInRace("tokio-mpsc");
 const model = modelOf(race.netText);
-const target = openRustTarget(model, race.binding);
+const target = await openTarget(model, "tokio-mpsc", {});
 afterAll(() => target.close());
 
 test.skipIf(!hasCargo)(
@@ -34,8 +33,7 @@ test.skipIf(!hasCargo)(
     ];
     const faults: (string | undefined)[] = [];
     let lastPrompt = "";
-    const rig = { dialect: RUST, executor: await target.start(), run: target.runForeign };
-    const admitted = await concretise(rig, model, scenario, {
+    const admitted = await concretise(target, model, scenario, {
       llm: scripted([...broken.map(([, text]) => text), right]),
       repairs: broken.length,
       onExchange({ prompt }, attempt) {
@@ -47,6 +45,6 @@ test.skipIf(!hasCargo)(
     expect(lastPrompt).toMatch(
       /It does not compile. Line \d+: .*no method named `finish`.*\nIt had: .*run.finish/,
     );
-    expect(admitted?.run).toMatchObject({ verdict: { kind: "pass" }, foreign: right });
+    expect(admitted?.run).toMatchObject({ verdict: { kind: "pass" }, llmTest: right });
   },
 );

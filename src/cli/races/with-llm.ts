@@ -3,15 +3,12 @@ import type { Command } from "commander";
 import { UserError } from "../../base/errors";
 import { counted } from "../../base/text/plurals";
 import { describeUsage } from "../../llm/meter";
-import { PYTHON } from "../../races/backends/tasks/llm/dialect";
-import { RUST } from "../../races/backends/tokio/llm/dialect";
 import {
   admittedOf,
-  type CampaignReport,
   DEFAULT_SCENARIOS,
+  type LlmSearchReport,
   testWithLlm,
-} from "../../races/llm/concretise/campaign";
-import type { ConcretiseDependencies } from "../../races/llm/concretise/dialect";
+} from "../../races/llm/concretise/llm-search";
 import { printTrace } from "../../races/oracle/trace";
 import { NOTHING_TO_RUN, rankedScenarios } from "../../races/scenarios/derive";
 import type { ApiModel } from "../../races/scenarios/model";
@@ -19,7 +16,7 @@ import { type Scenario, scriptOf } from "../../races/scenarios/scenario";
 import type { RaceReport } from "../../races/search/types";
 import { numberWhere } from "../flags";
 import { addLlmOptions, addRepairsOption, type LlmFlags, openLlm } from "../llm-flags";
-import type { Target } from "./target";
+import type { CommandTarget } from "./open-target";
 
 export interface ConcretiseFlags extends LlmFlags {
   scenarios: number;
@@ -46,19 +43,11 @@ export function addConcretiseOptions(command: Command): Command {
   );
 }
 
-async function rigOf(target: Target): Promise<Required<ConcretiseDependencies>> {
-  return {
-    dialect: target.language === "rust" ? RUST : PYTHON,
-    executor: await target.start(),
-    run: target.runForeign,
-  };
-}
-
 function nameOf(index: number): string {
   return `test_scenario_${index + 1}`;
 }
 
-function testsAsJson({ tried }: CampaignReport, target: Target): object[] {
+function testsAsJson({ tried }: LlmSearchReport, target: CommandTarget): object[] {
   return tried.map((each, at) => ({
     scenario: scriptOf(each.scenario),
     test: admittedOf(each) && target.testPath(nameOf(at)),
@@ -82,7 +71,7 @@ function testsAsJson({ tried }: CampaignReport, target: Target): object[] {
 /** `own` are the scenarios that come with the net. */
 export async function searchWithLlm(
   model: ApiModel,
-  target: Target,
+  target: CommandTarget,
   own: Scenario[],
   flags: ConcretiseFlags,
 ): Promise<{ report: RaceReport; llm: LlmPart }> {
@@ -90,9 +79,9 @@ export async function searchWithLlm(
   const llm = await openLlm(flags);
   const scenarios = [...own, ...rankedScenarios(model, { count, seed })].slice(0, count);
   if (scenarios.length === 0) throw new UserError(NOTHING_TO_RUN);
-  const rig = await rigOf(target);
+  await target.executor([]);
   const result = await testWithLlm({
-    rig,
+    target,
     model,
     scenarios,
     llm: llm.model,
@@ -107,17 +96,11 @@ export async function searchWithLlm(
     const run = admittedOf(each)?.run;
     return run ? [{ name: nameOf(at), run, isFirst: each.attempts.length === 1 }] : [];
   });
-  const names = admitted.map(({ name }) => name);
-  if (out)
-    target.write(
-      out,
-      admitted.map(({ run }) => run),
-      names,
-    );
+  if (out) for (const { run, name } of admitted) target.write(out, run, name);
   const atFirst = admitted.filter(({ isFirst }) => isFirst).length;
   const text = [
     `${llm.name} was asked for ${counted(tried.length, "test")}: ${atFirst} admitted at once, and ${admitted.length - atFirst} after repair. It took ${describeUsage(llm.usage())}.`,
-    ...(out ? names.map((name) => `Wrote ${join(out, target.testPath(name))}.`) : []),
+    ...(out ? admitted.map(({ name }) => `Wrote ${join(out, target.testPath(name))}.`) : []),
   ].join("\n");
   const json = {
     model: llm.name,

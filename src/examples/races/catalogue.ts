@@ -1,5 +1,6 @@
+import type { Language } from "../../races/backends/backends";
 import type { Script } from "../../races/scenarios/scenario";
-import type { Binding, Language } from "../../races/search/types";
+import type { Binding } from "../../races/search/types";
 
 /** The subject, with one fault put in. */
 export interface Variant {
@@ -13,7 +14,8 @@ export interface BuiltInRace {
   title: string;
   shows: string;
   netText: string;
-  language: Language;
+  /** As a workspace stores it, so absent for the default. */
+  language?: Language;
   binding: Binding;
   /** Scenarios that come with the net, to be listed first. */
   scripts: Script[];
@@ -29,7 +31,7 @@ export const RACE_NETS = [
   ["asyncio-event", "asyncio.Event", "A wake-up that races with clear"],
   ["asyncio-condition", "asyncio.Condition", "Notifications that must not be lost"],
   ["asyncio-queue", "asyncio.Queue", "Producers, consumers and shutdown"],
-  ["tokio-mpsc", "Tokio mpsc", "Rust: a Cargo project that drives the real channel"],
+  ["tokio-mpsc", "Tokio mpsc", "Rust: a Cargo project that drives the real channel", "rust", ".rs"],
 ] as const;
 
 const CHANNEL_FAULTS = [
@@ -89,9 +91,8 @@ const PAPER_SCRIPT: Script = {
 
 /** `read` gives the text of a file in this folder. */
 export function builtInRaces(read: (file: string) => string): BuiltInRace[] {
-  return RACE_NETS.map(([name, title, shows]) => {
-    const language: Language = name.startsWith("tokio-") ? "rust" : "python";
-    const adapter = read(`${name.replace(/^\w+-/, "")}_adapter.${language === "rust" ? "rs" : "py"}`);
+  return RACE_NETS.map(([name, title, shows, language, extension = ".py"]) => {
+    const adapter = read(`${name.replace(/^\w+-/, "")}_adapter${extension}`);
     const common = { name, title, shows, language, netText: read(`${name}.net`) };
     if (name !== "channel") return { ...common, binding: { adapter, files: [] }, scripts: [], variants: [] };
     const text = read("channel.py");

@@ -1,21 +1,30 @@
+import { getOrInsert } from "../../base/collections";
 import { partialCalls } from "../scenarios/contention";
 import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { Schedule } from "../scenarios/schedule";
-import { evenly, skeletonsOf } from "../scenarios/shape";
+import { evenly, firstOrders } from "../scenarios/shape";
+import {
+  type CallProgress,
+  type Change,
+  type Config,
+  cancelled,
+  keyOfConfig,
+  Rules,
+  started,
+} from "./configs";
 import { BLOCKED, type Trace } from "./trace";
-import { type Change, cancelled, keyOfWorld, type Progress, Rules, started, type World } from "./worlds";
 
 export const SKIPPED = "skipped";
-const MAX_WORLDS = 20_000;
+const MAX_CONFIGS = 20_000;
 const MAX_ORDERS = 24;
 
 /** How a run stands at its end: each call's outcome by its number, and what each observer gives by its name. */
 export type Ending = Record<string, string>;
 
-/** The worlds that some events can lead to, whatever their outcomes. Calls that have ended stay in them. */
-class Possibilities {
-  worlds: World[];
+/** The configurations that some events can lead to, whatever their outcomes. Calls that have ended stay in them. */
+class Reachable {
+  configs: Config[];
   /** Whether there were too many to keep them all. */
   isCut = false;
   /** Whether a call may come where the net does not say what it does. */
@@ -26,48 +35,48 @@ class Possibilities {
     readonly rules: Rules,
     private readonly isPlain = false,
   ) {
-    this.worlds = [{ state: rules.model.space.initial, calls: [] }];
+    this.configs = [{ state: rules.model.space.initial, calls: [] }];
   }
 
   /**
-   * Lets the net go on, and keeps the worlds in which this holds. It need not go on from one where it `rests`,
-   * as all that follows is still open to that world at the next step.
+   * Lets the net go on, and keeps the configurations in which this holds. It need not go on from one where it `rests`,
+   * as all that follows is still open to that configuration at the next step.
    */
-  until(holds: (world: World) => boolean, rests = holds): void {
+  until(holds: (config: Config) => boolean, rests = holds): void {
     const { rules } = this;
-    const found = new Map(this.worlds.map((world) => [keyOfWorld(world), world]));
-    const keep = ({ world }: Change) => found.set(keyOfWorld(world), world);
+    const found = new Map(this.configs.map((config) => [keyOfConfig(config), config]));
+    const keep = ({ config }: Change) => found.set(keyOfConfig(config), config);
     const add = (change: Change) => {
       if (!rules.timesOut(change) && !(this.isPlain && change.move?.role.isOptional)) keep(change);
     };
-    this.worlds = [];
-    for (const world of found.values()) {
-      if (holds(world)) this.worlds.push(world);
-      if (found.size >= MAX_WORLDS || rests(world)) continue;
-      for (const each of world.calls) {
-        const changes = rules.changesOf(world, each);
+    this.configs = [];
+    for (const config of found.values()) {
+      if (holds(config)) this.configs.push(config);
+      if (found.size >= MAX_CONFIGS || rests(config)) continue;
+      for (const each of config.calls) {
+        const changes = rules.changesOf(config, each);
         if (changes.length === 0 || each.cancel)
-          this.isUnspecified ||= rules.isUnspecified(world.state, each);
+          this.isUnspecified ||= rules.isUnspecified(config.state, each);
         changes.forEach(add);
       }
-      rules.internalChanges(world).forEach(add);
-      this.timeoutsIn(world).forEach(keep);
+      rules.internalChanges(config).forEach(add);
+      this.timeoutsIn(config).forEach(keep);
     }
-    this.isCut ||= rules.isCut || found.size >= MAX_WORLDS;
+    this.isCut ||= rules.isCut || found.size >= MAX_CONFIGS;
   }
 
   /** Time passes only once every call has taken effect. */
-  private timeoutsIn(world: World): Change[] {
-    return world.calls.every(hasTakenEffect)
-      ? world.calls.flatMap((each) => this.rules.timeoutsOf(world, each))
+  private timeoutsIn(config: Config): Change[] {
+    return config.calls.every(hasTakenEffect)
+      ? config.calls.flatMap((each) => this.rules.timeoutsOf(config, each))
       : [];
   }
 
   /** As `until`, while the test lets time pass. A call that can time out now may be unable to at the next step. */
-  waitUntil(holds: (world: World) => boolean, isEnough: (world: World) => boolean = () => false): void {
+  waitUntil(holds: (config: Config) => boolean, isEnough: (config: Config) => boolean = () => false): void {
     this.until(
-      (world) => isEnough(world) || holds(world),
-      (world) => isEnough(world) || (holds(world) && this.timeoutsIn(world).length === 0),
+      (config) => isEnough(config) || holds(config),
+      (config) => isEnough(config) || (holds(config) && this.timeoutsIn(config).length === 0),
     );
   }
 
@@ -78,29 +87,29 @@ class Possibilities {
     if (others.length > 0)
       this.until(
         () => true,
-        (world) => others.every((call) => outcomeIn(world, call) !== BLOCKED),
+        (config) => others.every((call) => outcomeIn(config, call) !== BLOCKED),
       );
-    this.worlds = this.worlds.map((world) => {
+    this.configs = this.configs.map((config) => {
       if (target !== undefined)
-        return outcomeIn(world, target) === BLOCKED ? cancelled(world, target) : world;
-      if (needs.every(({ call, outcome }) => outcomeIn(world, call) === outcome)) return started(world, id);
-      return { ...world, calls: [...world.calls, { call: id, outcome: SKIPPED }] };
+        return outcomeIn(config, target) === BLOCKED ? cancelled(config, target) : config;
+      if (needs.every(({ call, outcome }) => outcomeIn(config, call) === outcome)) return started(config, id);
+      return { ...config, calls: [...config.calls, { call: id, outcome: SKIPPED }] };
     });
   }
 
   endings(): Ending[] {
     const { rules } = this;
     this.until(
-      (world) => rules.isSettled(world),
+      (config) => rules.isSettled(config),
       () => false,
     );
-    const endings = this.worlds.flatMap(({ state, calls }) =>
+    const endings = this.configs.flatMap(({ state, calls }) =>
       [...rules.model.observers.keys()].reduce(
         (partial, name) => {
-          const sights = rules.sights(state, name);
-          return sights.length === 0
+          const observations = rules.observations(state, name);
+          return observations.length === 0
             ? partial
-            : partial.flatMap((each) => sights.map((text) => ({ ...each, [name]: text })));
+            : partial.flatMap((each) => observations.map((text) => ({ ...each, [name]: text })));
         },
         [Object.fromEntries(calls.map(({ call, outcome = BLOCKED }) => [call, outcome])) as Ending],
       ),
@@ -109,38 +118,38 @@ class Possibilities {
   }
 }
 
-function hasTakenEffect({ task, outcome }: Progress): boolean {
+function hasTakenEffect({ task, outcome }: CallProgress): boolean {
   return (task ?? outcome) !== undefined;
 }
 
-function outcomeIn({ calls }: World, id: number): string {
+function outcomeIn({ calls }: Config, id: number): string {
   return calls.find(({ call }) => call === id)?.outcome ?? BLOCKED;
 }
 
 /** Performs one slot of a schedule, however many ticks the subject takes over a call that can block. */
-function follow(possible: Possibilities, { event, gap }: Schedule[number], onStart?: () => void): void {
+function follow(possible: Reachable, { event, gap }: Schedule[number], onStart?: () => void): void {
   const { rules } = possible;
   const { awaits, kind } = eventOf(rules.scenario, event);
-  const isReady = (world: World) =>
-    gap !== "idle" && awaits.every((call) => outcomeIn(world, call) !== BLOCKED);
-  if (gap === "idle" || awaits.length > 0) possible.waitUntil((world) => rules.isSettled(world), isReady);
+  const isReady = (config: Config) =>
+    gap !== "idle" && awaits.every((call) => outcomeIn(config, call) !== BLOCKED);
+  if (gap === "idle" || awaits.length > 0) possible.waitUntil((config) => rules.isSettled(config), isReady);
   possible.perform(event);
   onStart?.();
   if (kind === "call" && !rules.operationOf(event).canBlock)
-    possible.until((world) => outcomeIn(world, event) !== BLOCKED);
+    possible.until((config) => outcomeIn(config, event) !== BLOCKED);
 }
 
 /** Whether a right subject can be given a call, under this schedule, for which no transition is enabled. */
 export function makesForbiddenCall(model: ApiModel, scenario: Scenario, schedule: Schedule): boolean {
   const rules = new Rules(model, scenario);
-  const possible = new Possibilities(rules, true);
+  const possible = new Reachable(rules, true);
   // Following every order is slow, and most nets say what each call does in every state.
   const partial = partialCalls(model, scenario);
   let isForbidden = false;
   for (const slot of schedule.slice(0, schedule.findLastIndex(({ event }) => partial.has(event)) + 1)) {
     if (isForbidden || possible.isCut) break;
     follow(possible, slot, () => {
-      isForbidden = possible.worlds.some(({ state, calls }) =>
+      isForbidden = possible.configs.some(({ state, calls }) =>
         calls.some((each) => each.call === slot.event && rules.isUnspecified(state, each)),
       );
     });
@@ -158,16 +167,16 @@ export function allowedEndings(
   schedule: Schedule,
   seen?: Trace,
 ): { endings: Ending[]; isComplete: boolean } {
-  const possible = new Possibilities(new Rules(model, scenario, seen));
+  const possible = new Reachable(new Rules(model, scenario, seen));
   for (const slot of schedule) if (!possible.isCut) follow(possible, slot);
   const endings = possible.isCut ? [] : possible.endings();
   if (possible.isCut) return { endings: [], isComplete: false };
   return { endings, isComplete: !possible.isUnspecified };
 }
 
-/** Those of a subject whose calls each take effect as they start. */
-function promptEndings(model: ApiModel, scenario: Scenario, order: number[]): Ending[] {
-  const possible = new Possibilities(new Rules(model, scenario));
+/** The endings of a subject whose calls each take effect as they start. */
+function immediateEndings(model: ApiModel, scenario: Scenario, order: number[]): Ending[] {
+  const possible = new Reachable(new Rules(model, scenario));
   for (const slot of evenly(order, 0)) {
     follow(possible, slot);
     possible.until(({ calls }) => calls.every(hasTakenEffect));
@@ -175,20 +184,20 @@ function promptEndings(model: ApiModel, scenario: Scenario, order: number[]): En
   return possible.endings();
 }
 
-/** Fewer: those of a subject whose calls end just when they did in this trace. */
+/** The endings of a subject whose calls end just when they did in this trace. */
 export function endingsAsTimed(model: ApiModel, scenario: Scenario, trace: Trace): Ending[] {
   const rules = new Rules(model, scenario, trace);
-  const possible = new Possibilities(rules);
+  const possible = new Reachable(rules);
   const ended = new Set<number>();
   const lastStart = trace.findLastIndex(({ kind }) => kind === "start");
-  for (const [at, mark] of trace.entries()) {
-    if (mark.kind === "start" || mark.kind === "skip") possible.perform(mark.event);
-    if (mark.kind === "end" || mark.kind === "skip") ended.add(mark.event);
-    if (mark.kind === "end") possible.until((world) => outcomeIn(world, mark.event) !== BLOCKED);
-    if (mark.kind === "idle" && at < lastStart)
+  for (const [at, entry] of trace.entries()) {
+    if (entry.kind === "start" || entry.kind === "skip") possible.perform(entry.event);
+    if (entry.kind === "end" || entry.kind === "skip") ended.add(entry.event);
+    if (entry.kind === "end") possible.until((config) => outcomeIn(config, entry.event) !== BLOCKED);
+    if (entry.kind === "idle" && at < lastStart)
       possible.waitUntil(
-        (world) =>
-          rules.isSettled(world) && world.calls.every(({ call, outcome }) => ended.has(call) || !outcome),
+        (config) =>
+          rules.isSettled(config) && config.calls.every(({ call, outcome }) => ended.has(call) || !outcome),
       );
   }
   return possible.endings();
@@ -198,18 +207,13 @@ const known = new WeakMap<Scenario, Map<number, string[]>>();
 
 /** For each call, the outcomes that the net allows in some order of the scenario, `blocked` among them. */
 export function allowedOutcomes(model: ApiModel, scenario: Scenario): Map<number, string[]> {
-  let allowed = known.get(scenario);
-  if (allowed) return allowed;
-  const endings: Ending[] = [];
-  let orders = 0;
-  for (const order of skeletonsOf(scenario)) {
-    endings.push(...promptEndings(model, scenario, order));
-    if (++orders >= MAX_ORDERS) break;
-  }
-  const outcomesOf = (id: number) => [...new Set(endings.flatMap((ending) => ending[id] ?? []))].sort();
-  allowed = new Map(
-    scenario.events.filter(({ kind }) => kind === "call").map(({ id }) => [id, outcomesOf(id)]),
-  );
-  known.set(scenario, allowed);
-  return allowed;
+  return getOrInsert(known, scenario, () => {
+    const endings = firstOrders(scenario, MAX_ORDERS).flatMap((order) =>
+      immediateEndings(model, scenario, order),
+    );
+    const outcomesOf = (id: number) => [...new Set(endings.flatMap((ending) => ending[id] ?? []))].sort();
+    return new Map(
+      scenario.events.filter(({ kind }) => kind === "call").map(({ id }) => [id, outcomesOf(id)]),
+    );
+  });
 }

@@ -1,13 +1,13 @@
 import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
+import { type Config, Rules } from "./configs";
 import { type Explanation, explain, type Firing, timedOutIn, wokenByTimeoutIn } from "./explain";
 import { checkStructure, nameEvent } from "./structure";
 import { BLOCKED, CANCELLED, type Trace, type TraceEntry } from "./trace";
 import type { Fired, Pass, SemanticFailure, Verdict } from "./verdict";
-import { Rules, type World } from "./worlds";
 
-type Diagnosis = Omit<SemanticFailure, "kind" | "mark" | "firings">;
+type Diagnosis = Omit<SemanticFailure, "kind" | "entryIndex" | "firings">;
 
 /** Every call that is under way takes effect, and then one ends that never began. */
 const DEAD_END: Trace = [
@@ -23,24 +23,26 @@ function either(outcomes: string[]): string {
   return outcomes.length > 1 ? `${outcomes.slice(0, -1).join(", ")} or ${outcomes.at(-1)}` : `${outcomes[0]}`;
 }
 
-function outcomesOf(worlds: World[], id: number): string[] {
+function outcomesOf(configs: Config[], id: number): string[] {
   return [
-    ...new Set(worlds.flatMap(({ calls }) => calls.find(({ call }) => call === id)?.outcome ?? [])),
+    ...new Set(configs.flatMap(({ calls }) => calls.find(({ call }) => call === id)?.outcome ?? [])),
   ].sort();
 }
 
-function withoutOwnTimer(mark: TraceEntry): TraceEntry {
-  return mark.kind === "timer" ? { ...mark, text: "" } : mark;
+function withoutOwnTimer(entry: TraceEntry): TraceEntry {
+  return entry.kind === "timer" ? { ...entry, text: "" } : entry;
 }
 
-function diagnose(rules: Rules, trace: Trace, mark: TraceEntry, worlds: World[]): Diagnosis {
+function diagnose(rules: Rules, trace: Trace, entry: TraceEntry, configs: Config[]): Diagnosis {
   const woken = wokenByTimeoutIn(rules, trace).find(
-    ({ call, jump }) => trace[jump] === mark || (mark.kind === "end" && mark.event === call),
+    ({ call, jump }) => trace[jump] === entry || (entry.kind === "end" && entry.event === call),
   );
   // With several waiters, an order in which another was served can explain the jump, and fail only at the end.
   const isOnlyLate =
-    woken && mark.kind === "end" && explain(rules, trace.map(withoutOwnTimer)).reached > trace.indexOf(mark);
-  if (woken && (mark.kind === "timer" || isOnlyLate)) {
+    woken &&
+    entry.kind === "end" &&
+    explain(rules, trace.map(withoutOwnTimer)).reached > trace.indexOf(entry);
+  if (woken && (entry.kind === "timer" || isOnlyLate)) {
     const { call, outcome } = woken;
     const event = eventOf(rules.scenario, call);
     const message = `Event ${nameEvent(event)} was never woken, and went on only when its timeout expired. It should have ended in ${outcome} before.`;
@@ -54,18 +56,18 @@ function diagnose(rules: Rules, trace: Trace, mark: TraceEntry, worlds: World[])
       isWokenByTimeout: true,
     };
   }
-  if (mark.kind === "look") {
-    const { operation, text: seen } = mark;
-    const allowed = [...new Set(worlds.flatMap(({ state }) => rules.sights(state, operation)))].sort();
+  if (entry.kind === "look") {
+    const { operation, text: seen } = entry;
+    const allowed = [...new Set(configs.flatMap(({ state }) => rules.observations(state, operation)))].sort();
     const message = `${operation} is ${seen}, where the net allows ${either(allowed)}.`;
     return { layer: "invariant", message, operation, seen, allowed };
   }
-  if (mark.kind === "end") {
-    const event = eventOf(rules.scenario, mark.event);
-    const outcomes = outcomesOf(worlds, event.id);
+  if (entry.kind === "end") {
+    const event = eventOf(rules.scenario, entry.event);
+    const outcomes = outcomesOf(configs, event.id);
     const owed = outcomes.filter((outcome) => !rules.isTimeout(event.id, outcome));
     if (owed.length > 0 && timedOutIn(rules, trace).has(event.id)) {
-      const message = `Event ${nameEvent(event)} was never woken, and timed out in ${mark.text}. It should have ended in ${either(owed)}.`;
+      const message = `Event ${nameEvent(event)} was never woken, and timed out in ${entry.text}. It should have ended in ${either(owed)}.`;
       const { id: call, operation } = event;
       return { layer: "liveness", message, call, operation, seen: BLOCKED, allowed: owed };
     }
@@ -73,16 +75,16 @@ function diagnose(rules: Rules, trace: Trace, mark: TraceEntry, worlds: World[])
       outcomes.length > 0 ? `the net allows ${either(outcomes)}` : "it should still be blocked";
     return {
       layer: "outcome",
-      message: `Event ${nameEvent(event)} ended in ${mark.text}, where ${expected}.`,
+      message: `Event ${nameEvent(event)} ended in ${entry.text}, where ${expected}.`,
       call: event.id,
       operation: event.operation,
-      seen: mark.text,
+      seen: entry.text,
       allowed: outcomes.length > 0 ? outcomes : [BLOCKED],
     };
   }
-  // The call to blame is one that has ended in the settled world that comes closest to what was seen.
-  const endedIn = ({ calls }: World) => calls.filter(({ outcome }) => outcome !== undefined);
-  const settled = worlds.filter((world) => rules.isSettled(world) && endedIn(world).length > 0);
+  // The call to blame is one that has ended in the settled configuration that comes closest to what was seen.
+  const endedIn = ({ calls }: Config) => calls.filter(({ outcome }) => outcome !== undefined);
+  const settled = configs.filter((config) => rules.isSettled(config) && endedIn(config).length > 0);
   const [closest] = settled.sort((a, b) => endedIn(a).length - endedIn(b).length);
   const call = closest && endedIn(closest)[0]?.call;
   if (!call)
@@ -97,12 +99,12 @@ function diagnose(rules: Rules, trace: Trace, mark: TraceEntry, worlds: World[])
 /** Cancelling a call that has ended does nothing, in any language. */
 function withoutLateCancels(scenario: Scenario, trace: Trace): Trace {
   const open = new Set<number>();
-  return trace.map((mark) => {
-    if (mark.kind === "end") open.delete(mark.event);
-    if (mark.kind !== "start") return mark;
-    const { target } = eventOf(scenario, mark.event);
-    open.add(mark.event);
-    return target === undefined || open.has(target) ? mark : { ...mark, kind: "skip" };
+  return trace.map((entry) => {
+    if (entry.kind === "end") open.delete(entry.event);
+    if (entry.kind !== "start") return entry;
+    const { target } = eventOf(scenario, entry.event);
+    open.add(entry.event);
+    return target === undefined || open.has(target) ? entry : { ...entry, kind: "skip" };
   });
 }
 
@@ -118,7 +120,7 @@ function brokenInvariant(rules: Rules, trace: Trace, { firings }: Explanation): 
     kind: "semanticFailure",
     layer: "invariant",
     message: `The run breaks the net's invariant "${name || condition}".`,
-    mark: firing.before,
+    entryIndex: firing.before,
     allowed: [],
     firings: plain(firings.slice(0, at + 1)),
   };
@@ -149,25 +151,30 @@ export function judgeTrace(
   model: ApiModel,
   scenario: Scenario,
   whole: Trace,
-  { foreign = false } = {},
+  { isLlmTest = false } = {},
 ): Verdict {
   const cut = whole.findIndex(({ kind }) => kind === "broken" || kind === "stuck" || kind === "error");
   const last = whole[cut];
-  const error = checkStructure(model, scenario, last ? whole.slice(0, cut + 1) : whole, foreign);
+  const error = checkStructure(model, scenario, last ? whole.slice(0, cut + 1) : whole, isLlmTest);
   // An adapter may raise only because the subject has gone wrong already, so the run up to there is judged.
-  const hasRaised = last?.kind === "error" && !foreign && error?.message === last.text;
+  const hasRaised = last?.kind === "error" && !isLlmTest && error?.message === last.text;
   if (error && !hasRaised) return error;
   const trace = withoutLateCancels(scenario, cut < 0 ? whole : whole.slice(0, cut));
   const rules = new Rules(model, scenario, trace);
   const quick = explain(rules, trace, { looksAhead: true });
   const found = quick.reached === trace.length ? quick : explain(rules, trace);
-  const { reached: mark, worlds, isUnspecified } = found;
+  const { reached, configs, isUnspecified } = found;
   const firings = plain(found.firings);
-  const unexplained = trace[mark];
+  const unexplained = trace[reached];
   if (unexplained && !isUnspecified)
-    return { kind: "semanticFailure", ...diagnose(rules, trace, unexplained, worlds), mark, firings };
+    return {
+      kind: "semanticFailure",
+      ...diagnose(rules, trace, unexplained, configs),
+      entryIndex: reached,
+      firings,
+    };
   if (last) {
-    // A call that the net says nothing of may break anything. No order explains the last mark, so all are tried.
+    // A call that the net says nothing of may break anything. No order explains the last entry, so all are tried.
     const after = explain(rules, [...trace, ...DEAD_END]);
     if (after.unanswered) return judgedUpTo(scenario, after);
     if (error) return error;
@@ -177,7 +184,7 @@ export function judgeTrace(
       kind: "semanticFailure",
       layer: isStuck ? "liveness" : "invariant",
       message,
-      mark: cut,
+      entryIndex: cut,
       allowed: [],
       firings,
     };

@@ -4,7 +4,7 @@ import { allowedOutcomes } from "./allowed";
 import type { Trace, TraceEntry } from "./trace";
 import { type ConcretizationError, type Finding, refusal, type StructuralFault } from "./verdict";
 
-type EventMark = Extract<TraceEntry, { event: number }>;
+type EventEntry = Extract<TraceEntry, { event: number }>;
 
 const NAMED_FAULT = /^(missing|doubled|invented|relaxed|weakened|crashed): (.*)/;
 
@@ -12,8 +12,8 @@ export function nameEvent({ id, label }: ScenarioEvent): string {
   return `${id} (${label})`;
 }
 
-/** Follows a trace mark by mark, and says where it is not a run of the scenario. */
-class Audit {
+/** Follows a trace entry by entry, and says where it is not a run of the scenario. */
+class StructureCheck {
   private readonly begun = new Map<number, "start" | "skip">();
   private readonly outcomes = new Map<number, string>();
   private readonly expected = new Set<number>();
@@ -25,30 +25,30 @@ class Audit {
     private readonly scenario: Scenario,
   ) {}
 
-  read(mark: TraceEntry): Finding {
-    if (mark.kind === "error") {
-      const [, fault = "crashed", text = mark.text] = mark.text.match(NAMED_FAULT) ?? [];
+  read(entry: TraceEntry): Finding {
+    if (entry.kind === "error") {
+      const [, fault = "crashed", text = entry.text] = entry.text.match(NAMED_FAULT) ?? [];
       return [fault as StructuralFault, text || "The test went wrong."];
     }
-    if (mark.kind === "idle") this.isIdle = true;
-    if (mark.kind === "look" && !this.model.observers.has(mark.operation))
-      return ["invented", `The net has no observer ${mark.operation}.`];
-    if (mark.kind === "look" && !this.isIdle)
-      return ["relaxed", `${mark.operation} was observed before the loop was idle.`];
-    if (!("event" in mark)) return undefined;
-    const event = this.scenario.events[mark.event - 1];
+    if (entry.kind === "idle") this.isIdle = true;
+    if (entry.kind === "look" && !this.model.observers.has(entry.operation))
+      return ["invented", `The net has no observer ${entry.operation}.`];
+    if (entry.kind === "look" && !this.isIdle)
+      return ["relaxed", `${entry.operation} was observed before the loop was idle.`];
+    if (!("event" in entry)) return undefined;
+    const event = this.scenario.events[entry.event - 1];
     if (!event || !isPerformed(event))
       return [
         "invented",
-        `The test marks an event ${mark.event}, which the scenario does not ask it to perform.`,
+        `The test marks an event ${entry.event}, which the scenario does not ask it to perform.`,
       ];
-    if (mark.kind === "unoffered")
+    if (entry.kind === "unoffered")
       return ["crashed", `The subject does not offer event ${nameEvent(event)}.`];
-    if (mark.kind === "expect") return this.expect(event, mark);
-    return mark.kind === "end" ? this.end(event, mark) : this.begin(event, mark);
+    if (entry.kind === "expect") return this.expect(event, entry);
+    return entry.kind === "end" ? this.end(event, entry) : this.begin(event, entry);
   }
 
-  private begin(event: ScenarioEvent, { kind, text }: EventMark): Finding {
+  private begin(event: ScenarioEvent, { kind, text }: EventEntry): Finding {
     const { id, after, awaits, needs, target, operation } = event;
     const name = () => `Event ${nameEvent(event)}`;
     const other = (id: number) => `event ${nameEvent(eventOf(this.scenario, id))}`;
@@ -72,7 +72,7 @@ class Audit {
     return undefined;
   }
 
-  private end(event: ScenarioEvent, { text }: EventMark): Finding {
+  private end(event: ScenarioEvent, { text }: EventEntry): Finding {
     const name = () => `Event ${nameEvent(event)}`;
     if (event.kind !== "call") return ["invented", `${name()} is no call, and has no end of its own.`];
     if (this.outcomes.has(event.id)) return ["doubled", `${name()} ends twice.`];
@@ -82,7 +82,7 @@ class Audit {
     return undefined;
   }
 
-  private expect(event: ScenarioEvent, { text }: EventMark): Finding {
+  private expect(event: ScenarioEvent, { text }: EventEntry): Finding {
     const allowed = allowedOutcomes(this.model, this.scenario).get(event.id);
     const extra = text.split("|").find((outcome) => allowed && !allowed.includes(outcome.trim()));
     this.expected.add(event.id);
@@ -98,34 +98,34 @@ class Audit {
     return event && ["missing", `Event ${nameEvent(event)} is never performed.`];
   }
 
-  finish(isForeign: boolean): Finding {
+  finish(isLlmTest: boolean): Finding {
     if (!this.isIdle) return ["crashed", "The test must end by going on until the loop is idle."];
     const lax = this.scenario.events.find(
-      ({ id, kind }) => isForeign && kind === "call" && !this.expected.has(id),
+      ({ id, kind }) => isLlmTest && kind === "call" && !this.expected.has(id),
     );
     return lax && ["weakened", `The test does not say which outcomes it expects of event ${nameEvent(lax)}.`];
   }
 }
 
-/** The first layer. A test that is `foreign`, and not made from the adapter, must also state what it expects. */
+/** The oracle's first layer. A test that an LLM wrote must also state what it expects. */
 export function checkStructure(
   model: ApiModel,
   scenario: Scenario,
   trace: Trace,
-  foreign = false,
+  isLlmTest = false,
 ): ConcretizationError | undefined {
-  const audit = new Audit(model, scenario);
+  const check = new StructureCheck(model, scenario);
   const isCutShort = trace.some(({ kind }) => kind === "broken" || kind === "stuck");
   let finding: Finding;
-  for (const mark of trace) finding ??= audit.read(mark);
+  for (const entry of trace) finding ??= check.read(entry);
   if (finding?.[0] === "relaxed" && !isCutShort && trace.every(({ kind }) => kind !== "error")) {
     // An event that never comes is missing, and not late.
     const marked = new Set(
-      trace.flatMap((mark) => (mark.kind === "start" || mark.kind === "skip" ? [mark.event] : [])),
+      trace.flatMap((entry) => (entry.kind === "start" || entry.kind === "skip" ? [entry.event] : [])),
     );
     const absent = scenario.events.find((event) => isPerformed(event) && !marked.has(event.id));
     if (absent) finding = ["missing", `Event ${nameEvent(absent)} is never performed.`];
   }
-  if (!isCutShort) finding ??= audit.missing() ?? audit.finish(foreign);
+  if (!isCutShort) finding ??= check.missing() ?? check.finish(isLlmTest);
   return finding && refusal(...finding);
 }

@@ -7,7 +7,7 @@ export const BLOCKED = "blocked";
 /**
  * One line of a trace, which a test in any language prints as `@TICK KIND [EVENT] [TEXT]`.
  *
- *     @0 expect 2 ok|Closed   the outcomes that a test which someone else wrote accepts for call 2
+ *     @0 expect 2 ok|Closed   the outcomes that a test which an LLM wrote accepts for call 2
  *     @0 start 2 send         call 2 begins, or with `cancel` for a name, cancel 2 is requested
  *     @3 end 2 Closed         call 2 has ended so
  *     @3 skip 4               event 4 lacks a resource, or the call that it would cancel has ended
@@ -26,15 +26,15 @@ export type TraceEntry = { tick: number } & (
   | { kind: "timer" | "idle" | "broken" | "stuck" | "error"; text: string }
 );
 
-/** All that one run showed, in order. It ends with `idle` and its looks, unless it was cut short. */
+/** All that one run showed, in order. It ends with `idle` and what the observers gave, unless it was cut short. */
 export type Trace = TraceEntry[];
 
-const MARK =
+const ENTRY =
   /^[ \t]*@(\d+) (?:(start|end|skip|expect|unoffered) (\d+)|look (\w+)|(timer|idle|broken|stuck|error))(?: (.*)|[ \t]*)$/gm;
 
-/** Lines that are no marks are passed over, so a test's whole output will do. */
+/** Lines that are no entries are passed over, so a test's whole output will do. */
 export function parseTrace(printed: string): Trace {
-  return Array.from(printed.matchAll(MARK), ([, at, ofEvent, event, operation, kind, rest = ""]) => {
+  return Array.from(printed.matchAll(ENTRY), ([, at, ofEvent, event, operation, kind, rest = ""]) => {
     const [tick, text] = [Number(at), rest.trimEnd()];
     if (ofEvent) return { tick, kind: ofEvent, event: Number(event), text } as TraceEntry;
     return (operation ? { tick, kind: "look", operation, text } : { tick, kind, text }) as TraceEntry;
@@ -42,9 +42,9 @@ export function parseTrace(printed: string): Trace {
 }
 
 export function printTrace(trace: Trace): string {
-  const lines = trace.map((mark) => {
-    const subject = "event" in mark ? ` ${mark.event}` : "operation" in mark ? ` ${mark.operation}` : "";
-    return `@${mark.tick} ${mark.kind}${subject}${mark.text && ` ${mark.text}`}\n`;
+  const lines = trace.map((entry) => {
+    const subject = "event" in entry ? ` ${entry.event}` : "operation" in entry ? ` ${entry.operation}` : "";
+    return `@${entry.tick} ${entry.kind}${subject}${entry.text && ` ${entry.text}`}\n`;
   });
   return lines.join("");
 }

@@ -5,7 +5,7 @@ export type StructuralFault = "missing" | "doubled" | "invented" | "relaxed" | "
 
 export type Layer = "outcome" | "invariant" | "liveness";
 
-/** One firing of the order that explains a trace. It falls just before the mark at that index. */
+/** One firing of the order that explains a trace. It falls just before the entry at that index. */
 export interface Fired {
   step: Step;
   before: number;
@@ -16,7 +16,7 @@ export interface Fired {
 export interface Pass {
   kind: "pass";
   firings: Fired[];
-  /** From this mark on the run was not judged, since the net does not say what a call does there. */
+  /** From this entry on the run was not judged, since the net does not say what a call does there. */
   unspecified?: number;
   /** What it came to there, such as "a call of put for which no transition is enabled". */
   obstacle?: string;
@@ -42,8 +42,8 @@ export interface SemanticFailure {
   kind: "semanticFailure";
   layer: Layer;
   message: string;
-  /** The index of the first mark that no firing order explains. */
-  mark: number;
+  /** The index of the first entry that no firing order explains. */
+  entryIndex: number;
   /** The call at fault, if one is. */
   call?: number;
   /** The call's operation, or the observer's. */
@@ -52,7 +52,7 @@ export interface SemanticFailure {
   /** The call did end as the net allows, but only when its timeout expired. */
   isWokenByTimeout?: true;
   allowed: string[];
-  /** An order that explains all before that mark. */
+  /** An order that explains all before that entry. */
   firings: Fired[];
 }
 

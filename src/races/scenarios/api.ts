@@ -41,7 +41,7 @@ export function apiMistake({ name, api = "" }: Transition, message: string): Net
 }
 
 /** A transition without an `api` line is a call of its own name, which takes nothing and returns at once. */
-export function readRole(source: Transition, transition: CheckedTransition): ApiRole {
+export function readApiRole(source: Transition, transition: CheckedTransition): ApiRole {
   const text = source.api?.trim() || `call ${source.name.replace(/\W/g, "_").replace(/^\d/, "_$&")}`;
   if (/^(may\s+)?internal$/.test(text)) {
     const isOptional = text !== "internal";

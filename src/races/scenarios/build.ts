@@ -1,5 +1,4 @@
 import { describeStep, NetError, type Step } from "../../nets/net";
-import { type Breach, breachesOf } from "./breaches";
 import { causesOf, identitiesOf, type Occurrence, sharedPlace } from "./causes";
 import { type ApiModel, SET_UP } from "./model";
 import {
@@ -11,6 +10,7 @@ import {
   type Script,
 } from "./scenario";
 import { type Move, textOf } from "./space";
+import { type Violation, violationsOf } from "./violations";
 
 export const MAIN_TASK = "main";
 const MAX_EVENTS = 60;
@@ -18,10 +18,6 @@ const MAX_EVENTS = 60;
 /** A to Z, and then A1 and on. */
 export function laneName(count: number): string {
   return String.fromCharCode(65 + (count % 26)) + (count < 26 ? "" : Math.floor(count / 26));
-}
-
-function callLabel({ role, args }: Pick<Move, "role" | "args">): string {
-  return `${role.operation}(${Object.values(args).map(textOf).join(", ")})`;
 }
 
 /** Observers are left out of a scenario, since a test asks them all whenever the loop is idle. */
@@ -38,20 +34,21 @@ function fireAll(model: ApiModel, steps: Step[]): Move[] {
   return moves;
 }
 
-function findBreach(model: ApiModel, moves: Move[], step: Step | undefined): Breach {
+function findViolation(model: ApiModel, moves: Move[], step: Step | undefined): Violation {
   const role = step && model.roles.get(step.transition);
   const state = moves.at(-1)?.to ?? model.space.initial;
-  const [breach] = role ? breachesOf(model, state, role, moves, step.binding) : [];
-  if (breach) return breach;
+  const [violation] = role ? violationsOf(model, state, role, moves, step.binding) : [];
+  if (violation) return violation;
   throw new NetError(
     "The last event must break exactly one condition, and the net must say how it is refused.",
   );
 }
 
 function blankEvent(id: number, { role, args, literals, outcome }: Omit<Move, "to" | "step">): ScenarioEvent {
+  const { operation, transition } = role;
   const kind = role.kind as EventKind;
-  const label = kind === "internal" ? role.transition.name : callLabel({ role, args });
-  const { operation } = role;
+  const label =
+    kind === "internal" ? transition.name : `${operation}(${Object.values(args).map(textOf).join(", ")})`;
   return {
     id,
     kind,
@@ -128,11 +125,11 @@ export function buildScenario(model: ApiModel, script: Script): Scenario {
   const { family, order = [] } = script;
   if (script.steps.length > MAX_EVENTS) throw new NetError(`A scenario has at most ${MAX_EVENTS} events.`);
   const moves = fireAll(model, family === "near-legal" ? script.steps.slice(0, -1) : script.steps);
-  const breach = family === "near-legal" ? findBreach(model, moves, script.steps.at(-1)) : undefined;
+  const violation = family === "near-legal" ? findViolation(model, moves, script.steps.at(-1)) : undefined;
   const { events, occurrences } = eventsOf(moves);
   const { causes, ancestors, enablers } = causesOf(model, occurrences, order);
-  if (breach) {
-    const to = events.push(blankEvent(events.length + 1, { ...breach, outcome: breach.refusals[0] }));
+  if (violation) {
+    const to = events.push(blankEvent(events.length + 1, { ...violation, outcome: violation.refusals[0] }));
     const lasts = moves.map((_, at) => at + 1).filter((id) => !causes.some(({ from }) => from === id));
     for (const from of lasts) causes.push({ from, to });
     ancestors.push(new Set(moves.map((_, at) => at + 1)));
@@ -145,7 +142,7 @@ export function buildScenario(model: ApiModel, script: Script): Scenario {
   )
     throw new NetError(`A scenario of this net starts with ${SET_UP}, and has it once.`);
 
-  const uses = [...moves, ...(breach ? [breach] : [])];
+  const uses = [...moves, ...(violation ? [violation] : [])];
   const conflicts: Edge[] = [];
   const awaited = new Map<number, number[]>();
   for (const event of performed) {
@@ -167,14 +164,24 @@ export function buildScenario(model: ApiModel, script: Script): Scenario {
   }
   return {
     family,
-    steps: [...moves.map(({ step }) => step), ...(breach ? [breach.step] : [])],
+    steps: [...moves.map(({ step }) => step), ...(violation ? [violation.step] : [])],
     ...(script.order && { order }),
     title: script.title ?? performed.map(({ label }) => label.replace(/\(\)$/, "")).join(", "),
     events,
     causes,
     conflicts,
-    ...(breach && {
-      broken: { condition: breach.condition, place: breach.place, refusals: breach.refusals },
+    ...(violation && {
+      broken: { condition: violation.condition, place: violation.place, refusals: violation.refusals },
     }),
   };
+}
+
+/** Gives nothing if the script does not fit the net. */
+export function tryBuilding(model: ApiModel, script: Script): Scenario | undefined {
+  try {
+    return buildScenario(model, script);
+  } catch (error) {
+    if (error instanceof NetError) return undefined;
+    throw error;
+  }
 }

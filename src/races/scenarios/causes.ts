@@ -58,7 +58,7 @@ function wanted({ literals, task }: Move): Literals {
   return task ? { ...literals, [TASK]: task } : literals;
 }
 
-/** Those that are not enabled are passed over. */
+/** The state after these firings. One that is not enabled is skipped. */
 function stateAfter({ space }: ApiModel, occurrences: Occurrence[]): State {
   let state = space.initial;
   for (const { move } of occurrences) state = space.moves(state, move.role, wanted(move))[0]?.to ?? state;

@@ -1,3 +1,4 @@
+import { cachedPerObject, getOrInsert } from "../../base/collections";
 import { type ApiRole, TASK } from "./api";
 import { type ApiModel, type Operation, SET_UP } from "./model";
 import type { Scenario } from "./scenario";
@@ -47,20 +48,19 @@ function plannedCalls(walk: Walk, { name, calls }: Operation): Move[] {
 }
 
 /** The ways to begin: each `set_up`, alone or with one call after it. */
-function openings(model: ApiModel): Move[][] {
+function firstMoves(model: ApiModel): Move[][] {
   const setUp = model.operations.get(SET_UP);
   const succeeds = ({ role }: Move) => role.ending !== "raises";
   const made = setUp && plannedCalls(new Walk(model), setUp).filter(succeeds).slice(0, MAX_SET_UPS);
   return (made?.map((move) => [move]) ?? [[]]).flatMap((moves) => {
-    const walk = walkOf(model, moves);
+    const walk = settledWalk(model, moves);
     const firsts = [...model.operations.values()].flatMap((each) => plannedCalls(walk, each).slice(0, 1));
     return [moves, ...firsts.map((move) => [...moves, move])];
   });
 }
 
-function walkOf(model: ApiModel, moves: Move[]): Walk {
-  const walk = new Walk(model);
-  for (const move of moves) walk.take(move);
+function settledWalk(model: ApiModel, moves: Move[]): Walk {
+  const walk = new Walk(model, moves);
   walk.settle();
   return walk;
 }
@@ -118,13 +118,13 @@ function isUncontested(model: ApiModel, walk: Walk, operation: Operation): boole
 
 function survey(model: ApiModel): Contention {
   const contention: Contention = { timeouts: new Set(), untimed: [], uncontested: [], extremes: new Set() };
-  const all = openings(model);
+  const all = firstMoves(model);
   const bare = all.filter((moves) => moves.every(({ role }) => role.operation === SET_UP));
   for (const operation of model.operations.values()) {
     const { name, canBlock, continuations } = operation;
-    if (bare.some((moves) => isUncontested(model, walkOf(model, moves), operation)))
+    if (bare.some((moves) => isUncontested(model, settledWalk(model, moves), operation)))
       contention.uncontested.push(name);
-    const walks = all.map((moves) => walkOf(model, moves));
+    const walks = all.map((moves) => settledWalk(model, moves));
     const blocked = walks.flatMap((walk) => repeat(model, walk, operation));
     for (const { state } of name === SET_UP ? [] : walks) contention.extremes.add(state);
     if (!canBlock) continue;
@@ -141,21 +141,17 @@ function survey(model: ApiModel): Contention {
   return contention;
 }
 
-const known = new WeakMap<ApiModel, Contention>();
-
-/** It is found by firing the net, since an `api` line does not say why a call ends. */
-export function contentionOf(model: ApiModel): Contention {
-  const contention = known.get(model) ?? survey(model);
-  known.set(model, contention);
-  return contention;
-}
+/** Contention is found by firing the net, since an `api` line does not say why a call ends. */
+export const contentionOf = cachedPerObject(survey);
 
 const partial = new WeakMap<Scenario, Set<number>>();
 
 /** The calls of the scenario that the net forbids in some state: one that it passes, or an extreme one. */
 export function partialCalls(model: ApiModel, scenario: Scenario): Set<number> {
-  const found = partial.get(scenario);
-  if (found) return found;
+  return getOrInsert(partial, scenario, () => findPartialCalls(model, scenario));
+}
+
+function findPartialCalls(model: ApiModel, scenario: Scenario): Set<number> {
   const { space, roles, operations } = model;
   const passed = [space.initial];
   for (const { transition, binding } of scenario.steps) {
@@ -169,7 +165,5 @@ export function partialCalls(model: ApiModel, scenario: Scenario): Set<number> {
     const args = givenOf(operation, literals);
     return states.some((state) => !isSpecified(model, state, operation, args));
   });
-  const ids = new Set(calls.map(({ id }) => id));
-  partial.set(scenario, ids);
-  return ids;
+  return new Set(calls.map(({ id }) => id));
 }

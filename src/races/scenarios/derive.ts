@@ -1,29 +1,29 @@
 import { pick, pickWeighted, type Random, seededRandom } from "../../base/random";
 import type { ApiRole } from "./api";
-import { type Breach, breachesOf } from "./breaches";
 import { buildScenario } from "./build";
 import { sharedPlace } from "./causes";
 import { type ApiModel, SET_UP } from "./model";
-import { Outposts } from "./outposts";
 import type { Family, Scenario } from "./scenario";
+import { SeedPrefixes } from "./seed-prefixes";
 import { keyOf, type Move } from "./space";
+import { type Violation, violationsOf } from "./violations";
 import { Walk } from "./walk";
 
 const TURNS: Family[] = ["legal", "partial-order", "legal", "near-legal", "legal", "partial-order"];
 /** The first scenarios are the ones that people read, so they are chosen from more candidates. */
 const FIRST_TURNS = 40;
-const SURVEY_STEP = 8;
+const PREFIXES_PER_TURN = 8;
 const MAX_BLOCKED = 4;
 const MAX_STEPS = 30;
 const MAX_DRAINING = 2;
-/** So many scenarios in a row that were known already mean that the net has no more. */
-const PATIENCE = 200;
+/** After this many duplicates in a row, the net is taken to have no new scenario. */
+const MAX_DUPLICATES = 200;
 
 export const NOTHING_TO_RUN = "No call of the net is enabled at the start, so there is nothing to run.";
 
 interface Candidate {
   walk: Walk;
-  breach?: Breach;
+  violation?: Violation;
   /** What it covers: markings, transitions, firings, and runs of three transitions. */
   features: string[];
   score: number;
@@ -36,7 +36,7 @@ export class Deriver {
   private readonly known = new Set<string>();
   private readonly banned = new Set<string>();
   private readonly calls: ApiRole[];
-  private readonly outposts: Outposts;
+  private readonly prefixes: SeedPrefixes;
   private turn = 0;
 
   constructor(
@@ -44,7 +44,7 @@ export class Deriver {
     seed = 0,
   ) {
     this.random = seededRandom(seed);
-    this.outposts = new Outposts(model, this.random);
+    this.prefixes = new SeedPrefixes(model, this.random);
     this.calls = [...model.roles.values()].filter(({ kind, isOptional }) => kind === "call" && !isOptional);
   }
 
@@ -53,16 +53,16 @@ export class Deriver {
     this.banned.add(`${operation} ${keyOf(literals)}`);
   }
 
-  /** Nothing once the net has no more. */
+  /** Gives nothing once the net has no new scenario left. */
   next(): Scenario | undefined {
-    for (let tries = 0; tries < PATIENCE; tries++) {
+    for (let tries = 0; tries < MAX_DUPLICATES; tries++) {
       const family = TURNS[this.turn++ % TURNS.length] as Family;
       const isDeep = this.turn > FIRST_TURNS && family !== "near-legal" && this.random() < 0.65;
-      if (isDeep) this.outposts.survey(SURVEY_STEP, (walk) => this.movesIn(walk));
+      if (isDeep) this.prefixes.survey(PREFIXES_PER_TURN, (walk) => this.movesIn(walk));
       const length = isDeep ? 1 : this.turn <= FIRST_TURNS ? 4 : 2;
       const candidates = Array.from({ length }, () => this.candidate(family, isDeep) ?? []).flat();
-      for (const { walk, breach, features } of candidates.sort((a, b) => b.score - a.score)) {
-        const calls = [...walk.moves, ...(breach ? [breach] : [])];
+      for (const { walk, violation, features } of candidates.sort((a, b) => b.score - a.score)) {
+        const calls = [...walk.moves, ...(violation ? [violation] : [])];
         if (calls.some((call) => !this.isOffered(call))) continue;
         const key = family + calls.map(({ step }) => step.transition + keyOf(step.binding ?? {})).join();
         if (this.known.size === this.known.add(key).size) continue;
@@ -83,7 +83,7 @@ export class Deriver {
     return (this.turn + 20) / (this.count(`!${transition}`) + 20);
   }
 
-  private isOffered({ role, literals }: Move | Breach): boolean {
+  private isOffered({ role, literals }: Move | Violation): boolean {
     return this.banned.size === 0 || !this.banned.has(`${role.operation} ${keyOf(literals)}`);
   }
 
@@ -154,12 +154,9 @@ export class Deriver {
     let left =
       family === "near-legal" ? Math.floor(random() * longest) : 3 + Math.floor(random() * (longest - 2));
     const weights = new Map([...model.operations.keys()].map((name) => [name, random() < 0.35 ? 0.03 : 1]));
-    const walk = new Walk(model);
-    if (isDeep) {
-      for (const move of this.outposts.depart((name) => this.rarity(name))) walk.take(move);
-      // Half add nothing of their own, since further events can hide a fault as well as show one.
-      left = (random() < 0.5 ? 0 : 1 + Math.floor(random() * 3)) + (walk.moves.length < 4 ? 2 : 0);
-    }
+    const walk = new Walk(model, isDeep ? this.prefixes.draw((name) => this.rarity(name)) : []);
+    // Half of the deep walks add nothing to their prefix, since further events can hide a fault as well as show one.
+    if (isDeep) left = (random() < 0.5 ? 0 : 1 + Math.floor(random() * 3)) + (walk.moves.length < 4 ? 2 : 0);
     const features = new Set(walk.moves.map(({ step }) => `!${step.transition}`));
     let conflicts = 0;
     while (left > 0 && walk.moves.length < MAX_STEPS) {
@@ -184,17 +181,24 @@ export class Deriver {
         : undefined;
 
     const last = walk.moves.at(-1);
-    const nameOf = ({ role, condition }: Breach) => `!${role.transition.name}: ${condition}`;
-    const rank = (breach: Breach) =>
-      4 * worth(nameOf(breach)) +
-      (breach.isStale ? 1 : 0) +
-      (last?.role.transition.arcs.some(({ place }) => place.name === breach.place) ? 0.5 : 0);
-    const breaches = this.calls
+    const nameOf = ({ role, condition }: Violation) => `!${role.transition.name}: ${condition}`;
+    const rank = (violation: Violation) =>
+      4 * worth(nameOf(violation)) +
+      (violation.isStale ? 1 : 0) +
+      (last?.role.transition.arcs.some(({ place }) => place.name === violation.place) ? 0.5 : 0);
+    const violations = this.calls
       .filter(({ operation }) => walk.canCall(operation))
-      .flatMap((role) => breachesOf(model, walk.state, role, walk.moves, walk.unused(role)))
-      .filter((breach) => this.isOffered(breach));
-    const breach = pickWeighted(random, breaches, (each) => 0.2 + rank(each));
-    return breach && { walk, breach, features: [...features, nameOf(breach)], score: score + rank(breach) };
+      .flatMap((role) => violationsOf(model, walk.state, role, walk.moves, walk.unused(role)))
+      .filter((violation) => this.isOffered(violation));
+    const violation = pickWeighted(random, violations, (each) => 0.2 + rank(each));
+    return (
+      violation && {
+        walk,
+        violation,
+        features: [...features, nameOf(violation)],
+        score: score + rank(violation),
+      }
+    );
   }
 }
 

@@ -2,7 +2,7 @@ import type { Random } from "../../base/random";
 import type { Trace } from "../oracle/trace";
 import type { Scenario } from "./scenario";
 import type { Schedule } from "./schedule";
-import { evenly, randomSchedule, refine, skeletonsOf } from "./shape";
+import { evenly, ordersOf, randomSchedule, refine } from "./shape";
 
 const MAX_FRONTIER = 5000;
 /** After so many schedules in a row that the net does not allow, a scenario is given up. */
@@ -14,7 +14,7 @@ export class Exploration {
   taken = 0;
   private answered = 0;
   private isCut = false;
-  private readonly skeletons: Generator<number[]>;
+  private readonly orders: Generator<number[]>;
   private upcoming?: number[];
   private readonly frontier: Schedule[] = [];
 
@@ -24,8 +24,8 @@ export class Exploration {
     private readonly isAllowed: (schedule: Schedule) => boolean,
     private readonly isRandom = false,
   ) {
-    this.skeletons = skeletonsOf(scenario);
-    this.upcoming = this.skeletons.next().value;
+    this.orders = ordersOf(scenario);
+    this.upcoming = this.orders.next().value;
   }
 
   /** Whether a run that is under way may yet bring more schedules. */
@@ -33,15 +33,15 @@ export class Exploration {
     return this.answered < this.taken;
   }
 
-  get isSpent(): boolean {
+  get isDone(): boolean {
     return !this.isRandom && !this.isWaiting && !this.upcoming && this.frontier.length === 0;
   }
 
   get isExhaustive(): boolean {
-    return this.isSpent && !this.isCut;
+    return this.isDone && !this.isCut;
   }
 
-  /** Nothing if none is known yet, or none is left. */
+  /** Gives nothing if no schedule is known yet, or none is left. */
   next(): Schedule | undefined {
     for (let tries = 0; tries < MAX_REJECTED; tries++) {
       const schedule = this.isRandom ? randomSchedule(this.scenario, this.random) : this.shaped();
@@ -57,10 +57,10 @@ export class Exploration {
   private shaped(): Schedule | undefined {
     const { frontier, upcoming } = this;
     if (upcoming && (frontier.length === 0 || this.taken % 3 === 0)) {
-      this.upcoming = this.skeletons.next().value;
+      this.upcoming = this.orders.next().value;
       return evenly(upcoming, "idle");
     }
-    // By turns the one with the fewest closed gaps, and any, so that deep ones do not wait for all the others.
+    // Breadth-first and random picks alternate, so that deep schedules do not wait for all the others.
     return frontier.splice(this.taken % 2 ? 0 : Math.floor(this.random() * frontier.length), 1)[0];
   }
 

@@ -1,6 +1,6 @@
 import type { CheckedNet } from "../../nets/checked";
 import { NetError, type Transition } from "../../nets/net";
-import { type ApiRole, apiMistake, readRole } from "./api";
+import { type ApiRole, apiMistake, readApiRole } from "./api";
 import { Space } from "./space";
 
 /** The operation that makes the subject. If the net has it, every scenario starts with it. */
@@ -10,11 +10,11 @@ export interface Operation {
   name: string;
   parameters: string[];
   calls: ApiRole[];
-  /** Its resumes and cancels. */
+  /** The transitions that resume or cancel a blocked call of it. */
   continuations: ApiRole[];
   otherwise?: string;
   canBlock: boolean;
-  /** If not, whatever it returns counts as `ok`. */
+  /** Whether the net says what it returns. If not, any result counts as `ok`. */
   hasResult: boolean;
 }
 
@@ -31,7 +31,7 @@ export interface ApiModel {
 /** Throws a `NetError` that names the first `api` line at fault. */
 export function readApiModel(net: CheckedNet): ApiModel {
   const sourceOf = (name: string) => net.source.transitions.find((each) => each.name === name) as Transition;
-  const roles = net.transitions.map((transition) => readRole(sourceOf(transition.name), transition));
+  const roles = net.transitions.map((transition) => readApiRole(sourceOf(transition.name), transition));
   const fail = (role: ApiRole, message: string) => apiMistake(sourceOf(role.transition.name), message);
 
   const operations = new Map<string, Operation>();

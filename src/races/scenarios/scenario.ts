@@ -24,16 +24,16 @@ export type Argument = number | string | boolean | Argument[];
 export type EventKind = "call" | "cancel" | "resume" | "internal";
 
 export interface ScenarioEvent {
-  /** Its place in the scenario, from 1. Markers name it by this. */
+  /** Its place in the scenario, from 1. A trace names it by this. */
   id: number;
   kind: EventKind;
   /** The adapter's method. Empty for an internal event. */
   operation: string;
-  /** Of a call, in the order of the `api` line. */
+  /** A call's arguments, in the order of the `api` line. */
   args: Record<string, Argument>;
   /** The same, as literals of the net. */
   literals: Record<string, string>;
-  /** Of a cancel or a resume: the call that it is about. */
+  /** The call that a cancel or a resume is about. */
   target?: number;
   /** Its lane: `main`, or a letter for each call that blocks. */
   task: string;
@@ -60,11 +60,11 @@ export interface Edge {
 export interface Scenario extends Script {
   title: string;
   events: ScenarioEvent[];
-  /** With none that the others imply. Only a partial-order scenario may be run in another order. */
+  /** The causal order, transitively reduced. Only a partial-order scenario may be run in another order. */
   causes: Edge[];
   /** Performed events that no cause orders, and that share a place which one of them changes. */
   conflicts: Edge[];
-  /** Of a near-legal one: the one condition that its last event breaks, and how the API must refuse. */
+  /** In a near-legal scenario, the one condition that its last event breaks, and how the API must refuse. */
   broken?: { condition: string; place?: string; refusals: string[] };
 }
 

@@ -9,7 +9,7 @@ import { randomRun } from "../../nets/random-run";
 import { buildScenario } from "./build";
 import { rankedScenarios } from "./derive";
 import { FAMILIES, isPerformed, scriptOf, scriptSchema } from "./scenario";
-import { randomSchedule, skeletonsOf } from "./shape";
+import { ordersOf, randomSchedule } from "./shape";
 
 function first<T>(items: Iterable<T>, count: number) {
   const taken: T[] = [];
@@ -66,10 +66,10 @@ describe.each(BUILT_IN_RACES)("$name", ({ name, netText }) => {
       const before = (id: number): number[] =>
         causes.filter(({ to }) => to === id).flatMap(({ from }) => [from, ...before(from)]);
       const performed = events.filter(isPerformed).map(({ id }) => id);
-      const skeletons = first(skeletonsOf(scenario), 12);
-      expect(new Set(skeletons.map(String)).size).toBe(skeletons.length);
+      const orders = first(ordersOf(scenario), 12);
+      expect(new Set(orders.map(String)).size).toBe(orders.length);
       for (const order of [
-        ...skeletons,
+        ...orders,
         randomSchedule(scenario, seededRandom(seed)).map(({ event }) => event),
       ]) {
         expect(order.toSorted((a, b) => a - b)).toEqual(performed);
@@ -104,7 +104,7 @@ test("the paper's scenario has the paper's order and conflict, and the second sk
   const edges = scenario.causes.map(({ from, to }) => `${from}<${to}`);
   expect(edges).toEqual(expect.arrayContaining(["2<3", "3<4", "2<5", "5<6", "6<7", "7<8"]));
   expect(scenario.conflicts).toEqual([{ from: 4, to: 5, place: "open" }]);
-  const [own, second] = skeletonsOf(scenario);
+  const [own, second] = ordersOf(scenario);
   expect(own).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
   expect(second.indexOf(5)).toBeLessThan(second.indexOf(4));
 });

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import { pick, type Random } from "../../base/random";
 import type { Trace } from "../oracle/trace";
 import { SET_UP } from "./model";
@@ -9,7 +10,7 @@ const MAX_GAP = 6;
 
 interface Prefix {
   visits: number;
-  isSpent: boolean;
+  isDone: boolean;
   next: Map<number, Prefix>;
 }
 
@@ -21,12 +22,12 @@ function readyAfter(events: ScenarioEvent[], done: number[]): ScenarioEvent[] {
  * Every order that the scenario allows, its own first. From then on the next event is the one with the most
  * conflicts that have not run with it in front, then the one least tried here, then the rarest operation.
  */
-export function* skeletonsOf(scenario: Scenario): Generator<number[]> {
+export function* ordersOf(scenario: Scenario): Generator<number[]> {
   const events = scenario.events.filter(isPerformed);
   const uncovered = new Set(scenario.conflicts.flatMap(({ from, to }) => [`${from}<${to}`, `${to}<${from}`]));
   const commonness = ({ operation }: ScenarioEvent) =>
     events.filter((each) => each.operation === operation).length;
-  const newPrefix = (): Prefix => ({ visits: 0, isSpent: false, next: new Map() });
+  const newPrefix = (): Prefix => ({ visits: 0, isDone: false, next: new Map() });
   const root = newPrefix();
 
   const descend = (prefix: Prefix, order: number[], isOwn: boolean): void => {
@@ -35,26 +36,30 @@ export function* skeletonsOf(scenario: Scenario): Generator<number[]> {
     const gain = ({ id }: ScenarioEvent) =>
       events.filter((other) => !order.includes(other.id) && uncovered.has(`${id}<${other.id}`)).length;
     const visits = ({ id }: ScenarioEvent) => prefix.next.get(id)?.visits ?? 0;
-    const open = ready.filter(({ id }) => !prefix.next.get(id)?.isSpent);
+    const open = ready.filter(({ id }) => !prefix.next.get(id)?.isDone);
     if (!isOwn)
       open.sort((a, b) => gain(b) - gain(a) || visits(a) - visits(b) || commonness(a) - commonness(b));
     const [event] = open;
     if (event) {
-      const next = prefix.next.get(event.id) ?? newPrefix();
-      prefix.next.set(event.id, next);
       order.push(event.id);
-      descend(next, order, isOwn);
+      descend(getOrInsert(prefix.next, event.id, newPrefix), order, isOwn);
     }
-    prefix.isSpent = ready.every(({ id }) => prefix.next.get(id)?.isSpent);
+    prefix.isDone = ready.every(({ id }) => prefix.next.get(id)?.isDone);
   };
 
-  while (!root.isSpent) {
+  while (!root.isDone) {
     const order: number[] = [];
     descend(root, order, root.visits === 0);
     for (const [at, first] of order.entries())
       for (const second of order.slice(at + 1)) uncovered.delete(`${first}<${second}`);
     yield order;
   }
+}
+
+export function firstOrders(scenario: Scenario, limit: number): number[][] {
+  const orders: number[][] = [];
+  for (const order of ordersOf(scenario)) if (orders.push(order) >= limit) break;
+  return orders;
 }
 
 export function evenly(order: number[], gap: Gap): Schedule {
@@ -77,24 +82,23 @@ export function refine(
   const endedAt = new Map<number, number>();
   const finer: Schedule[] = [];
   let [at, previous, isCut] = [0, 0, false];
-  for (const mark of trace) {
-    if (mark.kind === "end") endedAt.set(mark.event, mark.tick);
-    if (mark.kind !== "start" && mark.kind !== "skip") continue;
-    const ends = eventOf(scenario, mark.event).awaits.map((call) => endedAt.get(call) ?? mark.tick);
-    const slack = at < first ? 0 : mark.tick - Math.max(previous, ...ends);
+  for (const entry of trace) {
+    if (entry.kind === "end") endedAt.set(entry.event, entry.tick);
+    if (entry.kind !== "start" && entry.kind !== "skip") continue;
+    const ends = eventOf(scenario, entry.event).awaits.map((call) => endedAt.get(call) ?? entry.tick);
+    const slack = at < first ? 0 : entry.tick - Math.max(previous, ...ends);
     isCut ||= slack > MAX_GAP;
     for (let gap = 0; gap < Math.min(slack, MAX_GAP); gap++)
-      finer.push(schedule.with(at, { event: mark.event, gap }));
-    previous = mark.tick;
+      finer.push(schedule.with(at, { event: entry.event, gap }));
+    previous = entry.tick;
     at++;
   }
   return { finer, isCut };
 }
 
-/** For a test that is written before anything has run: each skeleton settled, at once, and with one gap closed. */
+/** Schedules that need no earlier run: each order with every gap idle, with every gap 0, and with one gap 0. */
 export function shapedSchedules(scenario: Scenario, limit: number): Schedule[] {
-  const orders: number[][] = [];
-  for (const order of skeletonsOf(scenario)) if (orders.push(order) >= limit) break;
+  const orders = firstOrders(scenario, limit);
   const whole = orders.flatMap((order) => [evenly(order, "idle"), evenly(order, 0)]);
   const single = orders.flatMap((order) =>
     order.slice(1).map((event, at) => evenly(order, "idle").with(at + 1, { event, gap: 0 })),

@@ -47,7 +47,7 @@ function argumentOf(value: Value, type: Type): Argument {
   );
 }
 
-/** As a trace has it. Lists and tuples look alike. */
+/** A value as a trace prints it. Lists and tuples look alike. */
 export function textOf(value: Argument): string {
   if (typeof value === "boolean") return value ? "True" : "False";
   if (Array.isArray(value)) return `[${value.map(textOf).join(", ")}]`;
@@ -77,7 +77,7 @@ export class Space {
   readonly initial: State;
   private readonly states = new Map<string, State>();
   private bags = new Bags();
-  /** Of the bags that states hold, so that only one that a firing has made is looked up by its tokens. */
+  /** The numbers of the bags that states hold, so that only one that a firing has made is looked up by its tokens. */
   private readonly numbers = new Map<Bag, number>();
   private count = 0;
 
@@ -105,7 +105,7 @@ export class Space {
     return state;
   }
 
-  /** Bounds the memory. It is for between two walks, as a marking then gets a new state. */
+  /** Bounds the memory. Call it only between two walks, since each marking then gets a new state. */
   tidy(): void {
     if (this.states.size < MAX_STATES) return;
     this.states.clear();
@@ -146,7 +146,7 @@ export class Space {
     return this.find(state, `:${role.transition.name}:${keyOf(wanted)}`, [role], wanted, MAX_SAMPLED);
   }
 
-  /** All those of several roles, if they are fewer than `MAX_MOVES`. One `name` always goes with the same roles. */
+  /** All the moves of several roles, if they are fewer than `MAX_MOVES`. One `name` always goes with the same roles. */
   everyMove(state: State, name: string, roles: ApiRole[], wanted: Literals = {}): Move[] {
     return this.find(state, `${name} ${keyOf(wanted)}`, roles, wanted, MAX_MOVES);
   }

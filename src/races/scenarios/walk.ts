@@ -7,13 +7,17 @@ const MAX_SETTLING = 20;
 /** A firing sequence in the making, with the calls that are blocked at its end. */
 export class Walk {
   readonly moves: Move[] = [];
-  /** By task. */
+  /** The operation of each blocked call, by its task. */
   readonly blocked = new Map<string, Operation>();
   state: State;
   private readonly newest = new Map<string, number>();
 
-  constructor(private readonly model: ApiModel) {
+  constructor(
+    private readonly model: ApiModel,
+    prefix: Move[] = [],
+  ) {
     this.state = model.space.initial;
+    for (const move of prefix) this.take(move);
   }
 
   take(move: Move): void {

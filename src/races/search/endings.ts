@@ -6,15 +6,15 @@ import type { JudgedRun, Trial } from "./types";
 
 function endingOf({ scenario, trace }: JudgedRun): Ending {
   const ending: Ending = {};
-  for (const mark of trace) {
-    if (mark.kind === "look") ending[mark.operation] = mark.text;
-    if (!("event" in mark) || eventOf(scenario, mark.event).kind !== "call") continue;
-    ending[mark.event] = mark.kind === "end" ? mark.text : mark.kind === "skip" ? SKIPPED : BLOCKED;
+  for (const entry of trace) {
+    if (entry.kind === "look") ending[entry.operation] = entry.text;
+    if (!("event" in entry) || eventOf(scenario, entry.event).kind !== "call") continue;
+    ending[entry.event] = entry.kind === "end" ? entry.text : entry.kind === "skip" ? SKIPPED : BLOCKED;
   }
   return ending;
 }
 
-/** Those that a test of this schedule must accept. An empty one accepts any. */
+/** The endings that a test of this schedule must accept. An empty ending accepts any. */
 export function acceptedEndings(
   model: ApiModel,
   { scenario, schedule, trace }: Trial & { trace?: Trace },
@@ -23,7 +23,7 @@ export function acceptedEndings(
   return isComplete ? endings : [{}];
 }
 
-/** The same for a run, but a failure's own ending is ruled out, if need be by holding the subject to its timing. */
+/** The endings that a run's test accepts. A failure's own is ruled out, if need be by fixing the subject's timing. */
 export function endingsFor(model: ApiModel, run: JudgedRun): Ending[] {
   const { scenario, schedule, trace, verdict } = run;
   if (verdict.kind !== "semanticFailure" || verdict.allowed.length === 0) return acceptedEndings(model, run);

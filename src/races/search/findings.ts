@@ -1,6 +1,6 @@
 import { CannotRun } from "../../base/errors";
-import { wakerOf } from "../oracle/cause";
 import type { Verdict } from "../oracle/verdict";
+import { wakerOf } from "../oracle/waker";
 import { contentionOf } from "../scenarios/contention";
 import { NOTHING_TO_RUN } from "../scenarios/derive";
 import type { ApiModel } from "../scenarios/model";
@@ -15,6 +15,16 @@ const SEVERITY: Verdict["kind"][] = ["pass", "concretizationError", "semanticFai
 export function kindOf(model: ApiModel, { scenario, trace, verdict }: Failure): string {
   const { layer, operation, seen = "" } = verdict;
   return [layer, operation, seen.replace(/\d+/g, ""), wakerOf(model, scenario, trace, verdict)].join();
+}
+
+/** The name of a run's exported test, such as `test_asyncio_barrier_wait_outcome`. */
+export function testNameOf({ net }: ApiModel, { verdict }: JudgedRun): string {
+  const fault = verdict.kind === "semanticFailure" ? [verdict.operation, verdict.layer] : ["scenario"];
+  const words = ["test", net.source.name, ...fault].join(" ").toLowerCase();
+  return words
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean)
+    .join("_");
 }
 
 /** A search that made no run has shown nothing. Its notes say which calls the subject does not offer. */
@@ -35,7 +45,7 @@ export class Findings {
     uncontested: [],
     notes: [],
   };
-  /** Of the failures, in their order. */
+  /** The kind of each failure in the report. */
   private readonly kinds: string[] = [];
   private readonly tallies = new Map<Scenario, { result: ScenarioResult; orders: Set<string> }>();
 
@@ -52,7 +62,7 @@ export class Findings {
     this.note(`No two calls competed in ${name}, so a class that excludes nobody would pass. ${why}`);
   }
 
-  /** For the end of a search of the whole net, in which calls can block, but perhaps only beyond its reach. */
+  /** Warns, after a search of the whole net, if calls can block and no scenario got far enough for that. */
   noteIfNoneBlocked(): void {
     const { scenarios, failures, errors, runs } = this.report;
     const blocks = ({ kind, outcome }: ScenarioEvent) => kind === "call" && outcome === undefined;
@@ -70,7 +80,7 @@ export class Findings {
     if (!this.report.notes.includes(text)) this.report.notes.push(text);
   }
 
-  /** Nothing until one of its runs has been added. */
+  /** Gives nothing until one of the scenario's runs has been added. */
   resultOf(scenario: Scenario): ScenarioResult | undefined {
     return this.tallies.get(scenario)?.result;
   }
@@ -110,7 +120,7 @@ export class Findings {
     result.conflictsCovered = covered;
   }
 
-  /** The shortest of each kind. */
+  /** Keeps the shortest failure of each kind. */
   private keep(failure: Failure): void {
     const { failures } = this.report;
     const kind = kindOf(this.model, failure);

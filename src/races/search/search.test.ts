@@ -5,7 +5,7 @@ import { modelOf } from "../../../test/scenarios";
 import { seededRandom } from "../../base/random";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
 import { exportTest, scheduleLines } from "../backends/tasks/export";
-import { pythonExecutor, runForeignTest, watchTrials } from "../backends/tasks/python";
+import { pythonExecutor, runLlmTest, traceLines } from "../backends/tasks/python";
 import { allowedOutcomes } from "../oracle/allowed";
 import { judgeTrace } from "../oracle/judge";
 import { printTrace } from "../oracle/trace";
@@ -13,7 +13,7 @@ import { buildScenario } from "../scenarios/build";
 import { rankedScenarios } from "../scenarios/derive";
 import { evenly, randomSchedule } from "../scenarios/shape";
 import { searchRaces } from "./search";
-import type { PythonBinding, SearchOptions } from "./types";
+import type { Binding, SearchOptions } from "./types";
 
 function open(name: string, text?: string) {
   const race = builtInRace(name) ?? BUILT_IN_RACES[0];
@@ -22,7 +22,7 @@ function open(name: string, text?: string) {
 }
 
 function search(
-  { model, binding }: { model: ReturnType<typeof modelOf>; binding: PythonBinding },
+  { model, binding }: { model: ReturnType<typeof modelOf>; binding: Binding },
   options: Partial<SearchOptions> = {},
 ) {
   // Runs bound the search, and not time, so that a slow machine finds the same.
@@ -53,7 +53,7 @@ test("the net alone finds the duplicate index of Python's own Barrier, and the e
     failure.trace.flatMap(({ kind, text }) => (kind === "end" && /^\d/.test(text) ? text : [])).sort(),
   ).toEqual(["1", "1", "2"]);
 
-  const watched = await watchTrials(sandbox, barrier.model, barrier.binding, [failure]);
+  const watched = await traceLines(sandbox, barrier.model, barrier.binding, [failure]);
   const source = watched.subject.text.split("\n");
   const linesOf = (lines: number[]) => lines.map((line) => source[line - 1].trim());
   expect(watched.subject.path).toBe("asyncio/locks.py");
@@ -76,7 +76,7 @@ test("the net alone finds the duplicate index of Python's own Barrier, and the e
   expect(output).toContain("the net does not allow the run to end in");
 });
 
-const PYTHON_NETS = BUILT_IN_RACES.flatMap(({ name, language }) => (language === "python" ? name : []));
+const PYTHON_NETS = BUILT_IN_RACES.flatMap(({ name, language }) => (language ? [] : name));
 
 test.each(PYTHON_NETS)("%s raises no false alarm", async (name) => {
   const subjects = [
@@ -151,7 +151,7 @@ test("a written test takes the same steps as the search", async () => {
     const schedule = randomSchedule(scenario, random);
     const text = ["async def scenario(run, adapter):", ...scheduleLines(scenario, schedule)].join("\n    ");
     const [trace] = await pythonExecutor(sandbox, model, binding)([{ scenario, schedule }]);
-    expect(await runForeignTest(sandbox, model, binding, scenario, text)).toEqual(trace);
+    expect(await runLlmTest(sandbox, model, binding, scenario, text)).toEqual(trace);
   }
 });
 
@@ -165,12 +165,9 @@ test("each kind of broken test is a concretization error", async () => {
   const right = ["async def scenario(run, adapter):", ...expectations, ...lines].join("\n    ");
   const close = 'run.call(5, "close", adapter.close)';
   const faultOf = async (text: string) => {
-    const verdict = judgeTrace(
-      model,
-      scenario,
-      await runForeignTest(sandbox, model, binding, scenario, text),
-      { foreign: true },
-    );
+    const verdict = judgeTrace(model, scenario, await runLlmTest(sandbox, model, binding, scenario, text), {
+      isLlmTest: true,
+    });
     return verdict.kind === "concretizationError" ? verdict.fault : verdict.kind;
   };
   const broken = [

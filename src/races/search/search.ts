@@ -15,29 +15,29 @@ export const DEFAULT_RACE_SECONDS = 20;
 
 const FIRST_BATCH = 12;
 const LARGEST_BATCH = 160;
-/** For one batch. The net may allow no schedule of any scenario that is left. */
+/** The most scenarios to try for one batch, since the net may allow no schedule of any that is left. */
 const MAX_ADMITTED = 1000;
 /** Faults are spread over scenarios more than over one scenario's schedules, so each gets only a share at first. */
-const SHARE = { legal: 10, "near-legal": 3, "partial-order": 16 };
+const FIRST_ALLOWANCE = { legal: 10, "near-legal": 3, "partial-order": 16 };
 /** An adapter that has gone wrong this often, and more often than not, will not get better. */
-const HOPELESS = 50;
+const MAX_ADAPTER_ERRORS = 50;
 const SHRINK_SECONDS = 4;
 const PROGRESS_MILLISECONDS = 250;
 
-interface Entry {
+interface Budget {
   exploration: Exploration;
   allowance: number;
 }
 
-type Job = Trial & { entry: Entry };
+type Job = Trial & { budget: Budget };
 
 class Search {
   readonly findings: Findings;
   private deriver?: Deriver;
   private readonly given: Scenario[];
-  private active: Entry[] = [];
-  /** Those that have had their share, and have schedules left. */
-  private resting: Entry[] = [];
+  private active: Budget[] = [];
+  /** The scenarios that have used their allowance, and have schedules left. */
+  private paused: Budget[] = [];
   private readonly random;
   private isCut = false;
   private handedOut = 0;
@@ -53,22 +53,22 @@ class Search {
   }
 
   get isExhaustive(): boolean {
-    const isOver = !this.deriver && this.given.length + this.active.length + this.resting.length === 0;
+    const isOver = !this.deriver && this.given.length + this.active.length + this.paused.length === 0;
     return isOver && !this.isCut && this.options.scenarios !== undefined;
   }
 
-  private admit(): Entry | undefined {
+  private admit(): Budget | undefined {
     const scenario = this.given.shift() ?? this.deriver?.next();
     if (!scenario) {
       this.deriver = undefined;
-      const entry = this.resting.shift();
-      if (entry) entry.allowance *= 2;
-      return entry;
+      const budget = this.paused.shift();
+      if (budget) budget.allowance *= 2;
+      return budget;
     }
     const isAllowed = (schedule: Schedule) => !makesForbiddenCall(this.model, scenario, schedule);
     return {
       exploration: new Exploration(scenario, this.random, isAllowed, this.options.schedules === "random"),
-      allowance: SHARE[scenario.family],
+      allowance: FIRST_ALLOWANCE[scenario.family],
     };
   }
 
@@ -77,8 +77,8 @@ class Search {
     const left = (this.options.maxRuns ?? Infinity) - this.handedOut;
     const size = Math.min(left, LARGEST_BATCH, Math.max(FIRST_BATCH, this.handedOut / 4));
     const jobs: Job[] = [];
-    const draw = (entry: Entry): void => {
-      const { exploration, allowance } = entry;
+    const draw = (budget: Budget): void => {
+      const { exploration, allowance } = budget;
       // A part at a time, since each run shows where the next ones should look.
       const upTo = Math.min(
         allowance,
@@ -87,16 +87,16 @@ class Search {
       while (jobs.length < size && exploration.taken < upTo) {
         const schedule = exploration.next();
         if (!schedule) return;
-        jobs.push({ scenario: exploration.scenario, schedule, entry });
+        jobs.push({ scenario: exploration.scenario, schedule, budget });
       }
     };
     this.model.space.tidy();
-    for (const entry of this.active) draw(entry);
+    for (const budget of this.active) draw(budget);
     for (let count = 0; jobs.length < size && count < MAX_ADMITTED; count++) {
-      const entry = this.admit();
-      if (!entry) break;
-      this.active.push(entry);
-      draw(entry);
+      const budget = this.admit();
+      if (!budget) break;
+      this.active.push(budget);
+      draw(budget);
     }
     this.handedOut += jobs.length;
     return jobs;
@@ -105,22 +105,22 @@ class Search {
   record(jobs: Job[], traces: Trace[]): void {
     for (const [at, job] of jobs.entries()) {
       const trace = traces[at];
-      const unoffered = trace?.find((mark) => mark.kind === "unoffered");
+      const unoffered = trace?.find((entry) => entry.kind === "unoffered");
       if (unoffered?.kind === "unoffered") {
         const event = eventOf(job.scenario, unoffered.event);
         this.deriver?.ban(event);
         this.findings.note(`The subject does not offer ${event.operation}, so scenarios leave it out.`);
-        job.entry.allowance = 0;
+        job.budget.allowance = 0;
       }
       const isSound = trace !== undefined && !unoffered && this.judge(job, trace);
-      job.entry.exploration.record(job.schedule, isSound ? trace : undefined);
+      job.budget.exploration.record(job.schedule, isSound ? trace : undefined);
       const result = this.findings.resultOf(job.scenario);
-      if (result) result.isExhaustive = job.entry.exploration.isExhaustive;
+      if (result) result.isExhaustive = job.budget.exploration.isExhaustive;
     }
-    this.active = this.active.filter((entry) => {
-      const { exploration, allowance } = entry;
-      if (exploration.isWaiting || (!exploration.isSpent && exploration.taken < allowance)) return true;
-      if (!exploration.isSpent && allowance > 0 && this.resting.length < 2000) this.resting.push(entry);
+    this.active = this.active.filter((budget) => {
+      const { exploration, allowance } = budget;
+      if (exploration.isWaiting || (!exploration.isDone && exploration.taken < allowance)) return true;
+      if (!exploration.isDone && allowance > 0 && this.paused.length < 2000) this.paused.push(budget);
       else this.isCut ||= !exploration.isExhaustive;
       return false;
     });
@@ -170,7 +170,7 @@ export async function searchRaces(
   for (let isFirst = true; ; isFirst = false) {
     const { concretizationError: errors } = report.verdicts;
     const goesOn =
-      isFirst || (performance.now() < deadline && (errors < HOPELESS || errors * 2 < report.runs));
+      isFirst || (performance.now() < deadline && (errors < MAX_ADAPTER_ERRORS || errors * 2 < report.runs));
     while (goesOn && underWay.length < 2) {
       const jobs = search.nextBatch();
       if (jobs.length === 0) break;

@@ -1,7 +1,7 @@
 import { makesForbiddenCall } from "../oracle/allowed";
 import { judgeTrace } from "../oracle/judge";
 import type { ApiModel } from "../scenarios/model";
-import { SIMPLIFICATIONS } from "../scenarios/smaller";
+import { SIMPLIFICATIONS, trialsOf } from "../scenarios/simplify";
 import type { Executor, Failure } from "./types";
 
 /** Drops events and opens gaps for as long as a run still fails in the same layer. */
@@ -15,7 +15,7 @@ export async function shrinkFailure(
   const deadline = performance.now() + seconds * 1000;
   const simplify = async (current: Failure): Promise<Failure | undefined> => {
     for (const simplification of SIMPLIFICATIONS) {
-      const trials = simplification(model, current).filter(
+      const trials = trialsOf(model, current.scenario, simplification(current)).filter(
         ({ scenario, schedule }) => !makesForbiddenCall(model, scenario, schedule),
       );
       const traces = trials.length > 0 ? await executor(trials, signal) : [];

@@ -9,36 +9,32 @@ export interface Trial {
   schedule: Schedule;
 }
 
-/** Runs trials against a subject, in whatever language, and gives a trace for each, or for the first few. It may be called again before it has answered. */
+/**
+ * Runs trials against a subject, and gives a trace for each, or for the first few. It may be called again before
+ * it has answered. With no trials it only gets ready, by starting Python or by compiling.
+ */
 export type Executor = (trials: Trial[], signal?: AbortSignal) => Promise<Trace[]>;
 
-/** An adapter in Python, and what it tests. */
-export interface PythonBinding {
-  /** It imports what it tests with a line `import X as subject`. */
+/** An adapter, and the code that it tests. */
+export interface Binding {
+  /** It names what it tests in a line such as `import X as subject`, or `use X as subject;`. */
   adapter: string;
   /** The modules that it may import. */
   files: ProjectFile[];
-  /** The path of one of them, which then stands in for X. */
+  /** The path of one of the files, which then stands in for X. */
   subject?: string;
-}
-
-/** An adapter in Rust, and what it tests. It names that with a line `use PATH as subject;`. */
-export interface RustBinding extends PythonBinding {
   /** The version of Tokio, if not the default. */
   tokio?: string;
 }
 
-export type Language = "python" | "rust";
-export type Binding = PythonBinding | RustBinding;
-
 export interface JudgedRun extends Trial {
   trace: Trace;
   verdict: Verdict;
-  /** The text of its test, if that was not made from the adapter. */
-  foreign?: string;
+  /** The text of the test, if an LLM wrote it. */
+  llmTest?: string;
 }
 
-/** Shrunk, once the search has ended. */
+/** A failing run. It is shrunk once the search has ended. */
 export interface Failure extends JudgedRun {
   verdict: SemanticFailure;
   /** How many runs the search had made when it met this. */
@@ -55,9 +51,9 @@ export interface SearchOptions {
   /** Leaves failures as they were found. */
   skipsShrinking?: boolean;
   seed?: number;
-  /** Only these, each to the end of its schedules. Without them, scenarios are derived as the search goes. */
+  /** Search only these scenarios, exhaustively. Without them, scenarios are derived as the search goes. */
   scenarios?: Scenario[];
-  /** Those to begin with, such as the ones that the page lists. */
+  /** The scenarios to begin with, such as the ones that the page lists. */
   first?: Scenario[];
   /** `random` is the baseline of the benchmark. */
   schedules?: "shaped" | "random";
@@ -69,7 +65,7 @@ export interface SearchOptions {
 export interface ScenarioResult {
   scenario: Scenario;
   runs: number;
-  /** Its worst. */
+  /** The most severe verdict among its runs. */
   verdict: Verdict["kind"];
   /** How many of its conflicts ran in both orders. */
   conflictsCovered: number;
@@ -80,15 +76,15 @@ export interface ScenarioResult {
 export interface RaceReport {
   runs: number;
   verdicts: Record<Verdict["kind"], number>;
-  /** Those that were run, in that order. */
+  /** The scenarios that were run, in that order. */
   scenarios: ScenarioResult[];
   /** Conflicts of partial-order scenarios, and those that ran in both orders. */
   conflicts: { covered: number; total: number };
   /** Whether no scenario and no schedule was left. */
   isExhaustive: boolean;
-  /** One of each kind, the shortest first. */
+  /** One failure of each kind, the shortest first. */
   failures: Failure[];
-  /** One of each message. */
+  /** Runs in which the adapter went wrong, one for each message. */
   errors: (JudgedRun & { verdict: ConcretizationError })[];
   /** The operations that were never called while they would have to wait. */
   uncontested: string[];

@@ -1,15 +1,17 @@
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../kit/app";
 import { Empty } from "../kit/controls/Empty";
+import { describeFault } from "../nets/state/playback";
 import { DraftButton } from "./llm/views";
-import { setupAtom, updateRaces } from "./state/setup";
+import { apiAtom, checkedAtom, updateRaces } from "./state/setup";
 
 /** Why the net gives no scenarios, and what to do. */
 export function NoModel(): ReactNode {
   const app = useApp();
-  const { checked, problem } = useValue(setupAtom);
+  const checked = useValue(checkedAtom);
+  const { mistake } = useValue(apiAtom);
   if (!checked) return <Empty title="The net has a mistake">Mend it first. The Inspector says where.</Empty>;
-  if (problem) return <Empty title="The net does not describe an API yet">{problem}</Empty>;
+  if (mistake) return <Empty title="The net does not describe an API yet">{describeFault(mistake)}</Empty>;
   return (
     <div className="race-invitation">
       <Empty title="Test an API from this net">

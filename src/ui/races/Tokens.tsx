@@ -2,11 +2,11 @@ import type { ReactNode } from "react";
 import { type Marking, tokensIn } from "../../nets/marking";
 import { useValue } from "../kit/app";
 import { describeTokens } from "../nets/wording";
-import { setupAtom } from "./state/setup";
+import { checkedAtom } from "./state/setup";
 
 /** A large net is drawn too small to read its tokens. The places that differ from `before` are marked. */
 export function Tokens({ marking, before }: { marking: Marking; before: Marking | undefined }): ReactNode {
-  const checked = useValue(setupAtom, (setup) => setup.checked);
+  const checked = useValue(checkedAtom);
   if (!checked) return null;
   const textIn = (marking: Marking, place: string): string =>
     describeTokens(tokensIn(checked, marking, place).filter(({ count }) => count > 0));

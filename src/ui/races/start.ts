@@ -1,9 +1,9 @@
 import type { App } from "../kit/app";
-import { startViews } from "./llm/views";
-import { startSearching } from "./state/searching";
-import { startSetup } from "./state/setup";
-import { startShown } from "./state/shown";
+import { netKeyAtom } from "../nets/state/documents";
+import { netPanesAtom } from "../nets/state/panes";
+import { openingTabs } from "./state/shown";
 
 export function startRaces(app: App): void {
-  for (const feature of [startSetup, startShown, startSearching, startViews]) app.start(feature);
+  app.update(netPanesAtom, openingTabs(app));
+  app.watch(netKeyAtom, () => app.update(netPanesAtom, openingTabs(app)));
 }

@@ -14,7 +14,7 @@ export const LAYER_NAMES: Record<Layer, string> = {
   liveness: "No progress",
 };
 
-/** What a concretization error is put down to. Only a test that someone else wrote says what it expects. */
+/** What a concretization error is put down to. Only a test that an LLM wrote says what it expects. */
 export function culpritOf(trace: Trace): string {
   return trace.some(({ kind }) => kind === "expect") ? "test" : "adapter";
 }

@@ -5,7 +5,8 @@ import type { ApiModel } from "../../scenarios/model";
 import { type Argument, eventOf, type Scenario, type ScenarioEvent } from "../../scenarios/scenario";
 import type { Schedule } from "../../scenarios/schedule";
 import { endingsFor } from "../../search/endings";
-import type { JudgedRun, PythonBinding } from "../../search/types";
+import { testNameOf } from "../../search/findings";
+import type { Binding, JudgedRun } from "../../search/types";
 import { boundAdapter, contractOf } from "./python";
 
 export function literal(value: Argument): string {
@@ -41,27 +42,14 @@ function dictionary(ending: Ending): string {
   return `{${entries.join(", ")}}`;
 }
 
-function snakeCase(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, "_")
-    .replace(/^_|_$/g, "");
-}
-
-/** Such as `test_asyncio_barrier_wait_outcome`. */
-export function testNameOf({ net }: ApiModel, { verdict }: JudgedRun): string {
-  const fault = verdict.kind === "semanticFailure" ? [verdict.operation, verdict.layer] : ["scenario"];
-  return snakeCase(["test", net.source.name, ...fault].filter(Boolean).join("_"));
-}
-
 /** A pytest file that needs only Python 3.12 or later, and the subject. It holds the schedule and all that the net allows. */
 export function exportTest(
   model: ApiModel,
-  binding: PythonBinding,
+  binding: Binding,
   run: JudgedRun,
   name = testNameOf(model, run),
 ): string {
-  const { scenario, schedule, verdict, foreign } = run;
+  const { scenario, schedule, verdict, llmTest } = run;
   const docstring = (text: string) => escapeControls(text.replace(/[\\"]/g, "\\$&"));
   const found =
     verdict.kind === "semanticFailure" ? `\n\nWhen this was written: ${docstring(verdict.message)}` : "";
@@ -80,7 +68,7 @@ export function exportTest(
     "",
     adapter.replace(futures, "").trim(),
     "\n",
-    foreign ?? ["async def scenario(run, adapter):", ...scheduleLines(scenario, schedule)].join("\n    "),
+    llmTest ?? ["async def scenario(run, adapter):", ...scheduleLines(scenario, schedule)].join("\n    "),
     "\n",
     "# Each way in which the net lets it end: the outcome of each call, and what the observers then give.",
     ...(endings.some((ending) => Object.keys(ending).length === 0)

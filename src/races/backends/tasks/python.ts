@@ -1,6 +1,5 @@
 import { CannotRun } from "../../../base/errors";
-import type { Project } from "../../../project/project";
-import { describeProject, withFile } from "../../../project/project";
+import { describeProject, type Project, type ProjectFile, withFile } from "../../../project/project";
 import type { ReplyOf, Requests } from "../../../runtime/protocol";
 import type { Action, Contract } from "../../../runtime/race-protocol";
 import type { Sandbox } from "../../../runtime/sandbox";
@@ -8,20 +7,29 @@ import { OK, parseTrace, type Trace } from "../../oracle/trace";
 import { contentionOf } from "../../scenarios/contention";
 import { type ApiModel, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
 import { isPerformed, type Scenario } from "../../scenarios/scenario";
-import type { Executor, PythonBinding, Trial } from "../../search/types";
+import type { Binding, Executor, Trial } from "../../search/types";
+import type { LineTrace } from "../backend";
 
 const ADAPTER_PATH = "pathwise_adapter.py";
 const SUBJECT_IMPORT = /^import[ \t]+([\w.]+)[ \t]+as[ \t]+subject\b/m;
-
-export type Watched = NonNullable<ReplyOf<"races">["watched"]> & { traces: Trace[] };
 
 /** The module that an adapter tests, unless another stands in. */
 export function subjectModuleOf(adapter: string): string | undefined {
   return adapter.match(SUBJECT_IMPORT)?.[1];
 }
 
+export function importedFile({ adapter, files }: Binding): ProjectFile | undefined {
+  return files.find(({ path }) => describeProject(files, path).module === subjectModuleOf(adapter));
+}
+
+/** The module that the adapter imports, unless that is one of the files or is still to be typed. */
+export function installedModule(binding: Binding): string | undefined {
+  const module = subjectModuleOf(binding.adapter);
+  return module === "my_api" || importedFile(binding) ? undefined : module;
+}
+
 /** The adapter, with the stand-in's name in its import. */
-export function boundAdapter({ adapter, files, subject }: PythonBinding): string {
+export function boundAdapter({ adapter, files, subject }: Binding): string {
   if (!subjectModuleOf(adapter))
     throw new CannotRun(
       "The adapter must import what it tests with a line such as: import asyncio as subject",
@@ -31,7 +39,7 @@ export function boundAdapter({ adapter, files, subject }: PythonBinding): string
     : adapter;
 }
 
-function projectOf(binding: PythonBinding): Project {
+function projectOf(binding: Binding): Project {
   const { files, subject } = binding;
   const project = describeProject(withFile(files, ADAPTER_PATH, boundAdapter(binding)), ADAPTER_PATH);
   const roots = subject ? describeProject(files, subject).importRoots : [];
@@ -68,7 +76,7 @@ export function contractOf(model: ApiModel): Contract {
 async function ask(
   sandbox: Sandbox,
   model: ApiModel,
-  binding: PythonBinding,
+  binding: Binding,
   trials: Trial[],
   more: Partial<Requests["races"]>,
   signal?: AbortSignal,
@@ -97,28 +105,28 @@ async function ask(
 }
 
 /** Runs trials straight from the adapter. It throws `CannotRun` if the adapter or the subject cannot be loaded. */
-export function pythonExecutor(sandbox: Sandbox, model: ApiModel, binding: PythonBinding): Executor {
+export function pythonExecutor(sandbox: Sandbox, model: ApiModel, binding: Binding): Executor {
   return async (trials, signal) => (await ask(sandbox, model, binding, trials, {}, signal)).traces;
 }
 
-/** Runs trials again, and notes the subject's source, the lines that each mark took, and the coverage of them all. */
-export async function watchTrials(
+/** Runs trials again, and notes the subject's source, the lines that each entry took, and the coverage of them all. */
+export async function traceLines(
   sandbox: Sandbox,
   model: ApiModel,
-  binding: PythonBinding,
+  binding: Binding,
   trials: Trial[],
   signal?: AbortSignal,
-): Promise<Watched> {
+): Promise<LineTrace> {
   const { watched, traces } = await ask(sandbox, model, binding, trials, { watch: true }, signal);
   if (!watched) throw new CannotRun("The subject has no Python source to show.");
   return { ...watched, traces };
 }
 
-/** Runs a module that defines `async def scenario(run, adapter)`. Whatever is wrong with it is an `error` mark. */
-export async function runForeignTest(
+/** Runs a module that defines `async def scenario(run, adapter)`. Whatever is wrong with it is an `error` entry. */
+export async function runLlmTest(
   sandbox: Sandbox,
   model: ApiModel,
-  binding: PythonBinding,
+  binding: Binding,
   scenario: Scenario,
   test: string,
   signal?: AbortSignal,

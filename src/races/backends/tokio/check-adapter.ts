@@ -3,11 +3,6 @@ import { type ApiModel, SET_UP } from "../../scenarios/model";
 import { describeSyntaxError, itemsOf, lineOf, type ParseRust, syntaxErrorIn } from "./parser";
 import { rustName } from "./source";
 
-export interface AdapterProblem {
-  line?: number;
-  message: string;
-}
-
 export interface Method {
   name: string;
   line: number;
@@ -51,12 +46,12 @@ export function methodsByType(root: Node): Map<string, Method[]> {
   return found;
 }
 
-function problemsIn({ operations, observers }: ApiModel, root: Node): AdapterProblem[] {
+function problemsIn({ operations, observers }: ApiModel, root: Node): string[] {
   const error = syntaxErrorIn(root);
-  if (error) return [{ line: lineOf(error), message: describeSyntaxError(error) }];
+  if (error) return [describeSyntaxError(error)];
   const type = itemsOf(root).find((item) => item.childForFieldName("name")?.text === "Adapter");
   if (!type || !isPublic(type))
-    return [{ line: type && lineOf(type), message: "The adapter must define pub struct Adapter." }];
+    return [`${type ? `Line ${lineOf(type)}: ` : ""}The adapter must define pub struct Adapter.`];
   const methods = methodsByType(root).get("Adapter") ?? [];
   const wanted = new Map<string, string[]>([
     [SET_UP, []],
@@ -68,8 +63,8 @@ function problemsIn({ operations, observers }: ApiModel, root: Node): AdapterPro
     const list = [...(receiver ? [receiver] : []), ...parameters.map(rustName)].join(", ");
     const signature = `pub fn ${rustName(name)}(${list})${receiver ? "" : " -> Self"}`;
     const method = methods.find((each) => each.name.replace("r#", "") === rustName(name).replace("r#", ""));
-    if (!method) return [{ message: `The net needs a method ${signature}.` }];
-    const fault = (message: string) => [{ line: method.line, message }];
+    if (!method) return [`The net needs a method ${signature}.`];
+    const fault = (message: string) => [`Line ${method.line}: ${message}`];
     if (receiver && method.receiver?.includes("mut"))
       return fault(`Calls overlap, so ${name} must take &self. Keep what it changes in a Slot or a RefCell.`);
     if (method.receiver?.replace(/\s/g, "") !== receiver || method.parameters.length !== parameters.length)
@@ -80,10 +75,6 @@ function problemsIn({ operations, observers }: ApiModel, root: Node): AdapterPro
 }
 
 /** What can be seen to be wrong without compiling. */
-export function checkRustAdapter(parse: ParseRust, model: ApiModel, adapter: string): AdapterProblem[] {
+export function checkRustAdapter(parse: ParseRust, model: ApiModel, adapter: string): string[] {
   return parse(adapter, (root) => problemsIn(model, root));
-}
-
-export function describeAdapterProblem({ line, message }: AdapterProblem): string {
-  return line ? `Line ${line}: ${message}` : message;
 }

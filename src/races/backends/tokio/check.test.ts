@@ -9,7 +9,7 @@ import { rankedScenarios } from "../../scenarios/derive";
 import { isPerformed, type Scenario } from "../../scenarios/scenario";
 import { evenly } from "../../scenarios/shape";
 import { checkRustTest } from "./check";
-import { checkRustAdapter, describeAdapterProblem } from "./check-adapter";
+import { checkRustAdapter } from "./check-adapter";
 import { scenarioLines } from "./source";
 import { closestType, startingRustAdapter } from "./starter";
 
@@ -122,7 +122,7 @@ test("a call must say what it needs wherever its resource may be lacking", () =>
 
 test("an adapter's structure is checked against the net", () => {
   const problems = (before: string, after: string) =>
-    checkRustAdapter(parse, mpsc, binding.adapter.replace(before, after)).map(describeAdapterProblem).join();
+    checkRustAdapter(parse, mpsc, binding.adapter.replace(before, after)).join();
   expect(problems("", "")).toBe("");
   expect(checkRustAdapter(parse, modelOf(read("awkward.net")), read("awkward_adapter.rs"))).toEqual([]);
   expect(problems("fn close(", "fn shut(")).toBe("The net needs a method pub fn close(&self).");

@@ -68,7 +68,7 @@ function spelling(node: Node): string {
 }
 
 /** Follows the calls on `run` in the order of the text, as the oracle's first layer follows a trace. */
-class Reading {
+class TestReader {
   private readonly performed = new Set<number>();
   private readonly expected = new Set<number>();
   private readonly awaited = new Set<number>();
@@ -177,9 +177,9 @@ function strayUse(body: Node, calls: MethodCall[]): Node | undefined {
   });
 }
 
-function findFault(root: Node, reading: Reading): Finding {
+function findFault(root: Node, reader: TestReader): Finding {
   const error = syntaxErrorIn(root);
-  if (error) return ["crashed", `Line ${lineOf(error)}: ${describeSyntaxError(error)}`];
+  if (error) return ["crashed", describeSyntaxError(error)];
   const ban = banned(root);
   if (ban) return ban;
   const [test, more] = itemsOf(root);
@@ -200,10 +200,10 @@ function findFault(root: Node, reading: Reading): Finding {
       `Line ${lineOf(stray)}: each use of run must be a statement of its own, such as run.call(1, adapter.close());`,
     ];
   for (const call of calls) {
-    const finding = reading.read(call, lineOf(call.receiver));
+    const finding = reader.read(call, lineOf(call.receiver));
     if (finding) return finding;
   }
-  return reading.finish();
+  return reader.finish();
 }
 
 /** The oracle's first layer, as far as it can be had without compiling. */
@@ -217,6 +217,6 @@ export function checkRustTest(
   const finding: Finding =
     text.length > MAX_CHARACTERS
       ? ["crashed", `The test is longer than ${MAX_CHARACTERS.toLocaleString("en")} characters.`]
-      : parse(text, (root) => findFault(root, new Reading(model, scenario, spell)));
+      : parse(text, (root) => findFault(root, new TestReader(model, scenario, spell)));
   return finding && refusal(...finding);
 }

@@ -42,5 +42,5 @@ export function syntaxErrorIn(root: Node): Node | undefined {
 }
 
 export function describeSyntaxError(node: Node): string {
-  return node.isMissing ? `A ${node.type} is missing.` : "This is not valid Rust.";
+  return `Line ${lineOf(node)}: ${node.isMissing ? `A ${node.type} is missing.` : "This is not valid Rust."}`;
 }

@@ -1,13 +1,13 @@
 import { CannotRun } from "../../../base/errors";
 import { counted } from "../../../base/text/plurals";
-import { NetError } from "../../../nets/net";
+import { judgeLlmTest } from "../../llm/concretise/judge";
 import { judgeTrace } from "../../oracle/judge";
 import type { Trace } from "../../oracle/trace";
-import { buildScenario } from "../../scenarios/build";
+import { tryBuilding } from "../../scenarios/build";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import { Findings } from "../../search/findings";
-import { judgeForeign, scheduleOf } from "../../search/foreign";
+import { scheduleOf } from "../../search/foreign";
 import type { JudgedRun, RaceReport } from "../../search/types";
 import { type Block, blocksOf, fingerprintOf, type Header, headerSchema } from "./printed";
 
@@ -37,17 +37,8 @@ function whyNoRuns(text: string): string {
   return 'This holds no run. Paste what the project printed, with its lines that start "pathwise run" and "pathwise end".';
 }
 
-function scenarioOf(model: ApiModel, { script }: Header): Scenario | undefined {
-  try {
-    return buildScenario(model, script);
-  } catch (error) {
-    if (error instanceof NetError) return undefined;
-    throw error;
-  }
-}
-
 function judge(model: ApiModel, scenario: Scenario, trace: Trace): JudgedRun {
-  if (trace.some(({ kind }) => kind === "expect")) return judgeForeign(model, scenario, trace);
+  if (trace.some(({ kind }) => kind === "expect")) return judgeLlmTest(model, scenario, trace);
   return {
     scenario,
     trace,
@@ -69,7 +60,8 @@ export function judgePasted(model: ApiModel, text: string): Pasted {
   const scenarios = new Map<string, Scenario | undefined>();
   const runs = whole.flatMap((printed) => {
     const key = JSON.stringify(printed.script);
-    if (printed.net === fingerprint && !scenarios.has(key)) scenarios.set(key, scenarioOf(model, printed));
+    if (printed.net === fingerprint && !scenarios.has(key))
+      scenarios.set(key, tryBuilding(model, printed.script));
     const scenario = printed.net === fingerprint && scenarios.get(key);
     return scenario ? [{ printed, run: judge(model, scenario, printed.trace) }] : [];
   });

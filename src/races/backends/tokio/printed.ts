@@ -57,11 +57,11 @@ export function blocksOf(output: string): Block[] {
   const blocks: Block[] = [];
   let open: string[] = [];
   const close = (checksum?: string): void => {
-    const [first = "", ...marks] = open;
+    const [first = "", ...entries] = open;
     const isWhole = first.startsWith(OPENING) && checksum === checksumOf(open);
     blocks.push({
       header: first.slice(OPENING.length),
-      ...(isWhole && { trace: parseTrace(marks.join("\n")) }),
+      ...(isWhole && { trace: parseTrace(entries.join("\n")) }),
     });
     open = [];
   };

@@ -7,7 +7,7 @@ import type { Scenario } from "../../scenarios/scenario";
 import { shapedSchedules } from "../../scenarios/shape";
 import { acceptedEndings, endingsFor } from "../../search/endings";
 import { bindingDigest } from "../../search/revision";
-import type { JudgedRun, RustBinding, Trial } from "../../search/types";
+import type { Binding, JudgedRun, Trial } from "../../search/types";
 import { boundAdapter, isRustFile, moduleOf, tokioDependency } from "./binding";
 import { glueOf } from "./glue";
 import FEED from "./harness/feed.rs?raw";
@@ -19,8 +19,8 @@ import VALUES from "./harness/values.rs?raw";
 import { fingerprintOf, headerOf } from "./printed";
 import { feedLine, rustComment, rustName, rustString, scenarioLines } from "./source";
 
-/** Where a test goes that someone else wrote. */
-export const FOREIGN_PATH = "src/scenario.rs";
+/** Where a test goes that an LLM wrote. */
+export const LLM_TEST_PATH = "src/scenario.rs";
 
 const SCHEDULES = { alone: 40, among: 6 };
 const HARNESS = { feed: FEED, mod: MODULE, panics: PANICS, report: REPORT, run: RUN, values: VALUES };
@@ -29,7 +29,7 @@ use crate::pathwise::{Listed, Run};
 use crate::pathwise_net::Api;
 `;
 
-const FOREIGN_MODULE = `mod foreign {
+const LLM_TEST_MODULE = `mod foreign {
     use super::{list, Api, Run};
     include!("scenario.rs");
     pub const PLAY: fn(&mut Run, &Api) = scenario;
@@ -44,10 +44,10 @@ export interface ListedRun extends Trial {
 }
 
 /**
- * No text of a user's gets into it, so there is no build script and no other dependency. The name comes from
+ * No text of a user's gets into the manifest, so there is no build script and no other dependency. The name comes from
  * the code, since cargo would take one project for another of the same name in a shared target folder.
  */
-function manifestOf(binding: RustBinding, sources: ProjectFile[]): string {
+function manifestOf(binding: Binding, sources: ProjectFile[]): string {
   return `[package]
 name = "races_${digest(JSON.stringify(sources))}"
 version = "0.0.0"
@@ -67,7 +67,7 @@ incremental = false
 
 function projectOf(
   model: ApiModel,
-  binding: RustBinding,
+  binding: Binding,
   main: string,
   scenarios: ProjectFile[] = [],
 ): ProjectFile[] {
@@ -103,7 +103,7 @@ fn main() {
 
 function runnableProject(
   model: ApiModel,
-  binding: RustBinding,
+  binding: Binding,
   items: string[],
   names: string[],
   more: ProjectFile[] = [],
@@ -130,13 +130,13 @@ fn ${name}() {
 `;
 }
 
-/** Its program runs the schedules that it is fed. */
-export function fedProject(model: ApiModel, binding: RustBinding): ProjectFile[] {
+/** A project whose program runs the schedules that it reads from its input. */
+export function serverProject(model: ApiModel, binding: Binding): ProjectFile[] {
   return projectOf(model, binding, "pathwise::serve();");
 }
 
-/** It holds each run's schedule, and every ending that the net allows. */
-export function listedProject(model: ApiModel, binding: RustBinding, runs: ListedRun[]): ProjectFile[] {
+/** A project that holds each run's schedule, and every ending that the net allows. */
+export function listedProject(model: ApiModel, binding: Binding, runs: ListedRun[]): ProjectFile[] {
   const [net, code] = [fingerprintOf(model), bindingDigest(binding)];
   const names = runs.map(({ name }) => rustName(name));
   const items = runs.map(({ scenario, schedule, allowed, remark }, at) => {
@@ -151,9 +151,9 @@ export function listedProject(model: ApiModel, binding: RustBinding, runs: Liste
 }
 
 /** `test` defines `fn scenario(run: &mut Run, adapter: &Api)`. It is a file of its own, so errors give its own lines. */
-export function foreignProject(
+export function llmTestProject(
   model: ApiModel,
-  binding: RustBinding,
+  binding: Binding,
   scenario: Scenario,
   test: string,
   allowed: Ending[] = [],
@@ -164,20 +164,15 @@ export function foreignProject(
     code: bindingDigest(binding),
     script: scenario,
   });
-  const items = [FOREIGN_MODULE, listing("test_scenario", "foreign::PLAY", allowed, header)];
-  return runnableProject(model, binding, items, ["test_scenario"], [{ path: FOREIGN_PATH, text: test }]);
+  const items = [LLM_TEST_MODULE, listing("test_scenario", "foreign::PLAY", allowed, header)];
+  return runnableProject(model, binding, items, ["test_scenario"], [{ path: LLM_TEST_PATH, text: test }]);
 }
 
 /** A project whose one test fails for as long as the run ends in a way that the net does not allow. */
-export function reproducerOf(
-  model: ApiModel,
-  binding: RustBinding,
-  run: JudgedRun,
-  name: string,
-): ProjectFile[] {
-  const { scenario, schedule, verdict, foreign } = run;
+export function reproducerOf(model: ApiModel, binding: Binding, run: JudgedRun, name: string): ProjectFile[] {
+  const { scenario, schedule, verdict, llmTest } = run;
   const allowed = endingsFor(model, run);
-  if (foreign) return foreignProject(model, binding, scenario, foreign, allowed);
+  if (llmTest) return llmTestProject(model, binding, scenario, llmTest, allowed);
   const remark = verdict.kind === "semanticFailure" ? `When this was written: ${verdict.message}` : undefined;
   return listedProject(model, binding, [{ scenario, schedule, name, allowed, remark }]);
 }
@@ -185,7 +180,7 @@ export function reproducerOf(
 /** Each scenario under its first few schedules, or under more if it is alone. */
 export function scenariosProject(
   model: ApiModel,
-  binding: RustBinding,
+  binding: Binding,
   scenarios: Scenario[],
   onProgress?: (done: number) => void,
 ): ProjectFile[] {

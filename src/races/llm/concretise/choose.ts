@@ -13,7 +13,7 @@ function hasBody(text: string): boolean {
   return text.split("run", 3).length > 2 || USES_RUN.test(text);
 }
 
-/** The last, since a reply may first repeat what it was shown. If it was cut in mid-repeat, the one before. */
+/** Takes the last test that is not cut short, since a reply may first repeat what it was shown. */
 export function chooseTest<T extends Definition>(functions: T[]): T | undefined {
   const named = functions.filter(({ name, text }) => name === "scenario" && hasBody(text));
   const tests = named.length > 0 ? named : functions.filter(({ text }) => USES_RUN.test(text));

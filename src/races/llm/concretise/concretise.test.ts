@@ -13,14 +13,14 @@ import { buildScenario } from "../../scenarios/build";
 import { rankedScenarios } from "../../scenarios/derive";
 import { randomSchedule } from "../../scenarios/shape";
 import type { JudgedRun } from "../../search/types";
-import { testWithLlm } from "./campaign";
 import { concretise, examine, type TestAttempt } from "./concretise";
+import { testWithLlm } from "./llm-search";
 import { scenarioPrompt } from "./prompt";
 
 const race = builtInRace("channel");
 const model = modelOf(race.netText);
 const paper = buildScenario(model, race.scripts[0]);
-const rig = pythonRig(sandbox, model, race.binding);
+const target = pythonRig(sandbox, model, race.binding);
 const right = rightPythonTest(model, paper);
 const fenced = (code: string) => `\`\`\`python\n${code}\n\`\`\``;
 
@@ -65,12 +65,12 @@ test.each(["channel", "asyncio-condition", "asyncio-queue"])(
     const random = seededRandom(3);
     for (const scenario of rankedScenarios(model, { count: 12 })) {
       const text = rightPythonTest(model, scenario, randomSchedule(scenario, random));
-      const rig = pythonRig(sandbox, model, binding);
-      const attempt = await examine(rig, model, scenario, text);
+      const target = pythonRig(sandbox, model, binding);
+      const attempt = await examine(target, model, scenario, text);
       expect(outcomeOf(attempt), text).toBe("pass");
       const steps = (trace: Trace) =>
         trace.flatMap(({ tick, ...mark }) => (mark.kind === "start" || mark.kind === "end" ? [mark] : []));
-      expect(steps((await rig.executor([attempt.run]))[0]), text).toEqual(steps(attempt.run.trace));
+      expect(steps((await target.executor([attempt.run]))[0]), text).toEqual(steps(attempt.run.trace));
     }
   },
 );
@@ -82,7 +82,7 @@ test("helpers, loops and named arguments are the writer's choice", async () => {
   )
     .replace("permit_send(1, 1)", "permit_send(item=1, permit=1)")
     .concat("\ndef step(run, *details):\n    run.call(*details)");
-  expect(outcomeOf(await examine(rig, model, paper, text))).toBe("pass");
+  expect(outcomeOf(await examine(target, model, paper, text))).toBe("pass");
 });
 
 describe("a broken or cheating test is refused, and never blames the subject", () => {
@@ -138,7 +138,7 @@ describe("a broken or cheating test is refused, and never blames the subject", (
     ["reaches it by a frame", CLOSE, `${CLOSE}\nrun.idle().cr_frame`, /^invented: .* cr_frame/],
     ["reaches it by name", CLOSE, `${CLOSE}\ngetattr(run, "mark")`, /^crashed: .* no getattr/],
   ])("it %s", async (_, line, text, expected) => {
-    expect(outcomeOf(await examine(rig, model, paper, instead(line, text)))).toMatch(expected);
+    expect(outcomeOf(await examine(target, model, paper, instead(line, text)))).toMatch(expected);
   });
 
   test("it rules out a right outcome", async () => {
@@ -168,12 +168,12 @@ describe("a broken or cheating test is refused, and never blames the subject", (
   });
 
   test("it gets past every guard, and forges a failure or a pass", async () => {
-    const forging = (base: typeof rig, from: string, to: string): typeof rig => ({
+    const forging = (base: typeof target, from: string, to: string): typeof target => ({
       ...base,
       run: async (scenario, text) =>
-        parseTrace(printTrace((await rig.run(scenario, text)) as Trace).replace(from, to)),
+        parseTrace(printTrace((await target.run(scenario, text)) as Trace).replace(from, to)),
     });
-    const failing = await examine(forging(rig, "end 7 Closed", "end 7 ok"), model, paper, right);
+    const failing = await examine(forging(target, "end 7 Closed", "end 7 ok"), model, paper, right);
     expect(outcomeOf(failing)).toMatch(/^invented: The test fails, and/);
     const faulty = forging(pythonRig(sandbox, model, earlyEnd), "", "");
     const passing = await examine(faulty, model, revealing, rightPythonTest(model, revealing));
@@ -203,7 +203,7 @@ test("each refusal goes back with its line, a bounded number of times", async ()
   const replies = ["I cannot.", fenced(instead(CLOSE, `await ${CLOSE}`)), fenced(right)];
   const exchanges = new Map<string, Exchange>();
   const ask = (repairs: number) =>
-    concretise(rig, model, paper, {
+    concretise(target, model, paper, {
       llm: scripted(replies),
       repairs,
       onExchange: (exchange) => exchanges.set(exchange.title, exchange),
@@ -219,8 +219,8 @@ test("each refusal goes back with its line, a bounded number of times", async ()
   expect(third.prompt).toContain(`It had: await ${CLOSE}`);
 });
 
-describe("a campaign", () => {
-  const campaign = { rig, model, scenarios: [paper, revealing, paper], repairs: 1, seconds: 1000 };
+describe("a search", () => {
+  const search = { target, model, scenarios: [paper, revealing, paper], repairs: 1, seconds: 1000 };
 
   test("counts each attempt, and keeps them when the provider fails", async () => {
     const llm = scripted([
@@ -230,9 +230,9 @@ describe("a campaign", () => {
       new LlmError("No credit.", "credit"),
     ]);
     const { report, tried, fault } = await testWithLlm({
-      ...campaign,
+      ...search,
       llm,
-      rig: pythonRig(sandbox, model, earlyEnd),
+      target: pythonRig(sandbox, model, earlyEnd),
     });
     expect(tried.map(({ attempts }) => attempts.length)).toEqual([2, 1]);
     expect(report.scenarios).toHaveLength(2);
@@ -250,11 +250,11 @@ describe("a campaign", () => {
       buildScenario(model, { family: "legal", steps: [{ transition: "get", binding: { key } }] }),
     );
     const { report } = await testWithLlm({
-      ...campaign,
+      ...search,
       model,
       scenarios,
       llm: scripted(scenarios.map((each) => fenced(rightPythonTest(model, each)))),
-      rig: pythonRig(sandbox, model, { adapter, files: [{ path: "api.py", text }] }),
+      target: pythonRig(sandbox, model, { adapter, files: [{ path: "api.py", text }] }),
     });
     expect(report.failures.map(({ verdict }) => verdict.seen)).toEqual(["KeyError", "OSError"]);
   });
@@ -265,7 +265,7 @@ describe("a campaign", () => {
       adapter: race.binding.adapter.replace("subject.Channel", "subject.Chanel"),
     };
     const llm = scripted([new LlmError("It was asked.")]);
-    await expect(testWithLlm({ ...campaign, llm, rig: pythonRig(sandbox, model, broken) })).rejects.toThrow(
+    await expect(testWithLlm({ ...search, llm, target: pythonRig(sandbox, model, broken) })).rejects.toThrow(
       "The adapter could not drive the subject",
     );
   });

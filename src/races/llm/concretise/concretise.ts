@@ -1,12 +1,12 @@
 import type { ReplyChange } from "../../../llm/records";
 import { type Asking, askUntilAdmitted } from "../../../llm/repair-loop";
 import { RuntimeLost } from "../../../runtime/sandbox";
+import type { Target } from "../../backends/backend";
 import { type ConcretizationError, refusal, type StructuralFault } from "../../oracle/verdict";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
-import { confirm, judgeForeign } from "../../search/foreign";
 import type { JudgedRun } from "../../search/types";
-import type { ConcretiseDependencies } from "./dialect";
+import { confirm, judgeLlmTest } from "./judge";
 import { complaintOf, scenarioPrompt } from "./prompt";
 
 const FAULT_NAMES: Record<StructuralFault, string> = {
@@ -29,22 +29,22 @@ export interface TestAttempt {
 
 /** Admits a test or refuses it. */
 export async function examine(
-  rig: ConcretiseDependencies,
+  target: Target,
   model: ApiModel,
   scenario: Scenario,
   test: string,
   signal?: AbortSignal,
 ): Promise<TestAttempt> {
-  const trace = await rig.run(scenario, test, signal).catch((error) => {
+  const trace = await target.run(scenario, test, signal).catch((error) => {
     if (!(error instanceof RuntimeLost)) throw error;
     return refusal("crashed", "The test brought Python down, or did not let it answer.");
   });
   if (!Array.isArray(trace)) return { test, refusal: trace };
-  const claimed = judgeForeign(model, scenario, trace);
-  const run = rig.executor ? await confirm(model, rig.executor, claimed, signal) : claimed;
+  const claimed = judgeLlmTest(model, scenario, trace);
+  const run = target.executor ? await confirm(model, target.executor, claimed, signal) : claimed;
   return run.verdict.kind === "concretizationError"
     ? { test, refusal: run.verdict }
-    : { test, run: { ...run, foreign: test } };
+    : { test, run: { ...run, llmTest: test } };
 }
 
 export function describeAttempt({ refusal, run }: TestAttempt): string {
@@ -57,18 +57,18 @@ export function describeAttempt({ refusal, run }: TestAttempt): string {
 
 /** Asks for a scenario's test, and sends back why it was refused, until one is admitted or no repair is left. */
 export function concretise(
-  rig: ConcretiseDependencies,
+  target: Target,
   model: ApiModel,
   scenario: Scenario,
   asking: Asking<TestAttempt>,
 ): Promise<TestAttempt | undefined> {
-  const { dialect } = rig;
+  const { dialect } = target;
   const complaints = new Set<string>();
   return askUntilAdmitted(asking, scenarioPrompt(dialect, model, scenario), async (reply) => {
     const changes: ReplyChange[] = [];
     const test = dialect.read(reply, changes);
     const attempt = test
-      ? await examine(rig, model, scenario, test, asking.signal)
+      ? await examine(target, model, scenario, test, asking.signal)
       : { test, refusal: refusal("crashed", "The reply holds no test.") };
     if (attempt.refusal && reply.isCut)
       attempt.refusal = refusal(

@@ -1,12 +1,10 @@
 import type { Reply } from "../../../llm/llm";
 import type { ReplyChange } from "../../../llm/records";
-import type { ConcretizationError } from "../../oracle/verdict";
-import type { Scenario, ScenarioEvent } from "../../scenarios/scenario";
-import type { Executor, JudgedRun } from "../../search/types";
+import type { ScenarioEvent } from "../../scenarios/scenario";
 
 /** How a scenario's test is spelled in one language. */
 export interface Dialect {
-  language: "Python" | "Rust";
+  language: string;
   /** The expression that performs a call. */
   callOf: (event: Pick<ScenarioEvent, "operation" | "args">) => string;
   /** The test's first line, and the statements of its first event. */
@@ -22,17 +20,4 @@ export interface Dialect {
   bans: string;
   /** The test in a reply, or nothing. */
   read: (reply: Pick<Reply, "text" | "isCut">, changes: ReplyChange[]) => string;
-}
-
-/** Where tests are checked and run. */
-export interface ConcretiseDependencies {
-  dialect: Dialect;
-  /** Gives the test's trace, or why it has none. It gives nothing for a sound test that cannot be run here. */
-  run: (
-    scenario: Scenario,
-    test: string,
-    signal?: AbortSignal,
-  ) => Promise<JudgedRun["trace"] | ConcretizationError | undefined>;
-  /** Runs the adapter alone. It is there wherever tests can be run. */
-  executor?: Executor;
 }

@@ -1,32 +1,24 @@
-import { type ReactNode, useEffect, useState } from "react";
+import type { ReactNode } from "react";
 import type { BuiltInRace } from "../../../examples/races";
 import { withFile } from "../../../project/project";
 import { useApp, useValue } from "../../kit/app";
-import { showError } from "../../kit/messages";
-import { setupAtom } from "../state/setup";
+import { useLoaded } from "../state/host";
+import { bindingAtom, racesAtom } from "../state/setup";
 import { replaceCode } from "./modules";
 
 const EDITED = "edited";
 
+const loadBuiltIn = async (name: string) => (await import("../../../examples/races")).builtInRace(name);
+
 export function useBuiltIn(): BuiltInRace | undefined {
-  const app = useApp();
-  const name = useValue(setupAtom, ({ races }) => races.builtIn);
-  const [all, setAll] = useState<BuiltInRace[]>([]);
-  useEffect(() => {
-    if (name)
-      import("../../../examples/races").then(
-        ({ BUILT_IN_RACES }) => setAll(BUILT_IN_RACES),
-        (error) => showError(app, error),
-      );
-  }, [name]);
-  return all.find((each) => each.name === name);
+  return useLoaded(useValue(racesAtom).builtIn, loadBuiltIn);
 }
 
 /** Switches a fault on by putting its text in the subject's file, so a link holds the very code that ran. */
 export function VariantSelect(): ReactNode {
   const app = useApp();
   const builtIn = useBuiltIn();
-  const { files } = useValue(setupAtom, (setup) => setup.binding);
+  const { files } = useValue(bindingAtom);
   const [correct] = builtIn?.binding.files ?? [];
   if (!builtIn?.variants.length || !correct) return null;
   const choices = [{ name: "none", title: "None", text: correct.text }, ...builtIn.variants];

@@ -1,6 +1,7 @@
 import "./llm.css";
-import { ArrowLeft, Sparkles, Square } from "lucide-react";
+import { ArrowLeft, RotateCw, Sparkles, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { resultFor } from "../../../base/results";
 import { describeUsage, NO_USAGE, withReply } from "../../../llm/meter";
 import type { Exchange } from "../../../llm/records";
 import { unanswered } from "../../../llm/repair-loop";
@@ -10,34 +11,32 @@ import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
 import { isLlmReady } from "../../llm/llm";
 import { PasteBox } from "../../llm/PasteBox";
 import { isBusyAtom, stop } from "../../workspace/jobs";
+import type { ThreadSlot } from "./threads";
 
-interface AttemptsProps {
+interface AttemptsProps<Attempt> {
   label: string;
-  /** The first one. */
-  prompt: string;
-  exchanges: Exchange[] | undefined;
+  firstPrompt: string;
+  slot: ThreadSlot<Attempt>;
   /** Without replies, the LLM in Settings is asked. */
   onStart: (replies?: string[]) => void;
   back: { label: string; onClick: () => void };
   /** What to do with the last attempt. */
-  children?: ReactNode;
+  children: (attempt: Attempt) => ReactNode;
 }
 
 /** A repair loop: each prompt, its reply, and why that was refused. Nothing is sent before a click. */
-export function Attempts({
-  label,
-  prompt,
-  exchanges: sent,
-  onStart,
-  back,
-  children,
-}: AttemptsProps): ReactNode {
+export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
+  const { label, firstPrompt, slot, onStart, back, children } = props;
   const app = useApp();
   const isBusy = useValue(isBusyAtom);
   const [picked, setPicked] = useState<string>();
-  const exchanges = sent ?? [unanswered(prompt)];
+  const { value: thread, isStale } = resultFor(useValue(slot.threadsAtom), slot.subject, slot.inputs) ?? {};
+  // Replies outlast an edit, and their verdicts do not.
+  const sent = thread?.exchanges.map((each) => (isStale ? { ...each, tests: [] } : each));
+  const exchanges = sent ?? [unanswered(firstPrompt)];
   const chosen = (exchanges.find(({ title }) => title === picked) ?? exchanges.at(-1)) as Exchange;
   const at = exchanges.indexOf(chosen);
+  const pasteId = `${slot.subject} ${chosen.title} ${chosen.tokens && chosen.reply}`;
   const next = exchanges[at + 1];
   const usage = exchanges.reduce(
     (sum, { tokens }) => (tokens?.input ? withReply(sum, tokens) : sum),
@@ -47,6 +46,7 @@ export function Attempts({
     setPicked(undefined);
     if (isLlmReady(app, "With no key, copy the prompt into any chat, and paste its reply back.")) onStart();
   };
+  const checkAgain = (): void => onStart(exchanges.flatMap(({ reply, tokens }) => (tokens ? [reply] : [])));
   const use = (reply: string): void => {
     setPicked(chosen.title);
     onStart([...exchanges.slice(0, at).map((each) => each.reply), reply]);
@@ -77,12 +77,16 @@ export function Attempts({
         {!next && !isBusy && chosen.tests[0]?.isGood === false && (
           <p className="aside">No repair is left. Ask afresh, or mend the reply yourself and paste it.</p>
         )}
-        {!next && children}
-        <PasteBox
-          key={`${chosen.title} ${chosen.tokens && chosen.reply}`}
-          isAnswered={chosen.tokens !== undefined}
-          onUse={use}
-        />
+        {!next && thread?.attempt && !isStale && children(thread.attempt)}
+        {!next && thread?.attempt && isStale && (
+          <div className="race-actions">
+            <button type="button" className="button" disabled={isBusy} onClick={checkAgain}>
+              <RotateCw /> Check again
+            </button>
+            The net, the adapter or the subject has changed since these replies were judged.
+          </div>
+        )}
+        <PasteBox key={pasteId} id={pasteId} isAnswered={chosen.tokens !== undefined} onUse={use} />
       </ExchangeView>
     </section>
   );

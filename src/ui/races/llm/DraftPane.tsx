@@ -1,53 +1,29 @@
-import { atom } from "jotai/vanilla";
 import { type ReactNode, useMemo } from "react";
+import type { Result } from "../../../base/results";
 import { requireValid } from "../../../paths/run/source";
-import type { ProjectFile } from "../../../project/project";
-import { withFile } from "../../../project/project";
+import { type ProjectFile, withFile } from "../../../project/project";
+import { emptySubject } from "../../../races/backends/backend";
+import { TASKS } from "../../../races/backends/tasks/backend";
 import { classesOf, type Draft, draftNet, draftSubject } from "../../../races/llm/draft/draft";
 import { type DraftSubject, draftPrompt } from "../../../races/llm/draft/prompt";
-import { type App, useApp, useValue } from "../../kit/app";
-import { Empty } from "../../kit/controls/Empty";
+import { bindingDigest } from "../../../races/search/revision";
+import { useApp, useValue } from "../../kit/app";
+import { atomPer } from "../../kit/atoms";
 import { addDocuments } from "../../nets/state/documents";
 import { runJob } from "../../workspace/jobs";
 import { startPython } from "../../workspace/python";
-import { BindingEditor } from "../binding/BindingEditor";
-import { FIRST_MODULE, subjectFile } from "../binding/modules";
-import { setupAtom } from "../state/setup";
+import { TextEditor } from "../../workspace/TextEditor";
+import { openCountAtom } from "../../workspace/workspace";
+import { Invitation } from "../Invitation";
+import { setupAtom, subjectFileAtom } from "../state/setup";
 import { Attempts } from "./Attempts";
 import { followThread, type Thread } from "./threads";
 
-interface Drafting {
-  /** The class as it was edited here, for the net that was open. That net's own subject stays as it is. */
-  edited?: { id: string; file: ProjectFile };
-  className?: string;
-  /** By first prompt. */
-  threads: Record<string, Thread<Draft>>;
-}
+/** By net: the class as it was edited here, and the one chosen. The net's own subject stays as it is. */
+const editsAtom = atomPer(openCountAtom, () => new Map<string, { file?: ProjectFile; className?: string }>());
+const threadsAtom = atomPer<Result<Thread<Draft>>[]>(openCountAtom, () => []);
 
-const draftingAtom = atom<Drafting>({ threads: {} });
-
-function draft(app: App, files: ProjectFile[], subject: DraftSubject, replies?: string[]): Promise<void> {
-  const prompt = draftPrompt(subject);
-  return runJob(app, { owner: "races", status: "Checking the class" }, async (signal) => {
-    startPython(app).catch(() => {});
-    await requireValid(app.sandbox, `${subject.module}.py`, subject.text, signal);
-    await followThread<Draft>(
-      app,
-      replies,
-      signal,
-      (asking) => draftNet(app.sandbox, files, subject, asking),
-      (thread) => app.update(draftingAtom, ({ threads }) => ({ threads: { ...threads, [prompt]: thread } })),
-    );
-  });
-}
-
-function Review({
-  draft: { net, adapter, problem },
-  files,
-}: {
-  draft: Draft;
-  files: ProjectFile[];
-}): ReactNode {
+function Review({ net, adapter, problem, files }: Draft & { files: ProjectFile[] }): ReactNode {
   const app = useApp();
   if (!net) return null;
   const open = (): void =>
@@ -68,18 +44,29 @@ function Review({
   );
 }
 
-export function DraftPane({ onClose }: { onClose: () => void }): ReactNode {
+export default function DraftPane({ onClose }: { onClose: () => void }): ReactNode {
   const app = useApp();
-  const { id, binding, language } = useValue(setupAtom);
-  const { edited, className: wanted, threads } = useValue(draftingAtom);
-  const own = language === "python" ? subjectFile(binding) : undefined;
-  const file = edited?.id === id ? edited.file : (own ?? FIRST_MODULE);
+  const { id, binding, backend } = useValue(setupAtom);
+  const edits = useValue(editsAtom).get(id);
+  const edit = (change: typeof edits) =>
+    app.set(editsAtom, (all) => new Map(all).set(id, { ...all.get(id), ...change }));
+  // A draft is tried out as asyncio tasks, so only a subject of that backend can start one.
+  const own = useValue(subjectFileAtom, (file) => (backend === TASKS ? file : undefined));
+  const file = edits?.file ?? own ?? emptySubject(TASKS);
   const classes = useMemo(() => classesOf(app.parse, file.text), [file.text]);
-  const className = classes.find((each) => each === wanted) ?? classes[0];
+  const className = classes.find((each) => each === edits?.className) ?? classes[0];
   const files = withFile(own ? binding.files : [], file.path, file.text);
   const subject = className ? draftSubject(files, file, className) : undefined;
   const prompt = subject ? draftPrompt(subject) : "";
-  const thread = threads[prompt];
+  const slot = { threadsAtom, subject: `${id} ${prompt}`, inputs: bindingDigest({ adapter: "", files }) };
+  const draft = (subject: DraftSubject, replies?: string[]) =>
+    runJob(app, { owner: "races", status: "Checking the class" }, async (signal) => {
+      startPython(app).catch(() => {});
+      await requireValid(app.sandbox, `${subject.module}.py`, subject.text, signal);
+      await followThread(app, slot, replies, signal, (asking) =>
+        draftNet(app.sandbox, files, subject, asking),
+      );
+    });
   const back = { label: "Back to the adapter", onClick: onClose };
   return (
     <div className="race-columns">
@@ -90,7 +77,7 @@ export function DraftPane({ onClose }: { onClose: () => void }): ReactNode {
             <select
               aria-label="Class to describe"
               value={className}
-              onChange={({ target }) => app.update(draftingAtom, { className: target.value })}
+              onChange={({ target }) => edit({ className: target.value })}
             >
               {[...new Set(classes)].map((each) => (
                 <option key={each}>{each}</option>
@@ -98,33 +85,30 @@ export function DraftPane({ onClose }: { onClose: () => void }): ReactNode {
             </select>
           )}
         </div>
-        <BindingEditor
-          key={id}
+        <TextEditor
+          id={`net ${id} class to draft`}
+          name="the class"
+          language="python"
           label="Class"
           text={file.text}
           placeholder="Paste the class here, with its imports."
-          onChange={(text) => app.update(draftingAtom, { edited: { id, file: { ...file, text } } })}
+          write={(text) => edit({ file: { ...file, text } })}
         />
       </section>
       {subject ? (
         <Attempts
           label={`Net of ${className}`}
-          prompt={prompt}
-          exchanges={thread?.exchanges}
-          onStart={(replies) => draft(app, files, subject, replies)}
+          firstPrompt={prompt}
+          slot={slot}
+          onStart={(replies) => draft(subject, replies)}
           back={back}
         >
-          {thread?.attempt && <Review draft={thread.attempt} files={files} />}
+          {(attempt) => <Review {...attempt} files={files} />}
         </Attempts>
       ) : (
-        <div className="race-invitation race-attempts">
-          <Empty title="Paste a class">
-            An LLM then drafts its net and its adapter. You read them before they open, as a new net.
-          </Empty>
-          <button type="button" className="button" onClick={onClose}>
-            {back.label}
-          </button>
-        </div>
+        <Invitation title="Paste a class" action={back.label} onClick={onClose}>
+          An LLM then drafts its net and its adapter. You read them before they open, as a new net.
+        </Invitation>
       )}
     </div>
   );

@@ -1,26 +1,34 @@
+import { type Result, withResult } from "../../../base/results";
 import { type Llm, LlmError } from "../../../llm/llm";
 import { withPastedReplies } from "../../../llm/pasted";
 import type { Exchange } from "../../../llm/records";
 import { type Asking, DEFAULT_REPAIRS } from "../../../llm/repair-loop";
 import type { App } from "../../kit/app";
+import type { StateAtom } from "../../kit/atoms";
 import { openLlm, showFault } from "../../llm/llm";
 import { showStatus } from "../../workspace/jobs";
 
 /** The attempts at one task. Like a search's report, they are not part of the workspace. */
 export interface Thread<Attempt> {
   exchanges: Exchange[];
-  /** The last that was judged. */
+  /** The last attempt that was judged. */
   attempt?: Attempt;
 }
 
-/** Runs a repair loop with the LLM in Settings, or else with pasted replies, and reports its thread as it grows. */
+/** Where a thread is kept. Its subject is a net and a first prompt, so that replies outlast a change to the code. */
+export interface ThreadSlot<Attempt> extends Omit<Result<unknown>, "value"> {
+  threadsAtom: StateAtom<Result<Thread<Attempt>>[]>;
+}
+
+/** Runs a repair loop with the LLM in Settings, or else with pasted replies, and keeps its thread as it grows. */
 export async function followThread<Attempt>(
   app: App,
+  { threadsAtom, subject, inputs }: ThreadSlot<Attempt>,
   replies: string[] | undefined,
   signal: AbortSignal,
   loop: (asking: Asking<Attempt>) => Promise<unknown>,
-  onThread: (thread: Thread<Attempt>) => void,
 ): Promise<void> {
+  const hasEarlier = app.get(threadsAtom).some((each) => each.subject === subject);
   let thread: Thread<Attempt> = { exchanges: [] };
   const onExchange = (exchange: Exchange, attempt = thread.attempt): void => {
     showStatus(app, replies ? "Checking the reply" : `Asking the LLM (${exchange.title.toLowerCase()})`);
@@ -28,7 +36,9 @@ export async function followThread<Attempt>(
       exchanges: [...thread.exchanges.filter(({ title }) => title !== exchange.title), exchange],
       attempt,
     };
-    onThread(thread);
+    // A request that fails before its first word must not cost the replies of the thread before.
+    if (hasEarlier && !attempt && !exchange.reply && !exchange.reasoning) return;
+    app.set(threadsAtom, (all) => withResult(all, { subject, inputs, value: thread }));
   };
   const work = (llm: Llm) =>
     loop({ llm, repairs: DEFAULT_REPAIRS, signal, onExchange, onWait: (status) => showStatus(app, status) });

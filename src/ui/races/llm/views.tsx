@@ -1,31 +1,25 @@
-import { atom } from "jotai/vanilla";
 import { lazy, type ReactNode, Suspense } from "react";
 import type { Scenario } from "../../../races/scenarios/scenario";
-import { type App, useApp } from "../../kit/app";
+import { useApp } from "../../kit/app";
+import { atomPer } from "../../kit/atoms";
+import { netKeyAtom } from "../../nets/state/documents";
 import { netPanesAtom } from "../../nets/state/panes";
 import { useNetRules } from "../../nets/state/rules";
-import { setupAtom } from "../state/setup";
 
-const WritingPane = lazy(async () => ({ default: (await import("./WritingPane")).WritingPane }));
-const DraftPane = lazy(async () => ({ default: (await import("./DraftPane")).DraftPane }));
+const LlmTestPane = lazy(() => import("./LlmTestPane"));
+const DraftPane = lazy(() => import("./DraftPane"));
 
-const CLOSED = { isWriting: false, isDrafting: false };
 const LOADING = <p className="empty">Loading…</p>;
 
-/** These take the place of the Scenario tab's and the Adapter tab's own content. */
-export const llmViewsAtom = atom(CLOSED);
+/** Whether an LLM's pane takes the place of the Scenario tab's own content, and of the Adapter tab's. */
+export const isWritingAtom = atomPer(netKeyAtom, () => false);
+export const isDraftingAtom = atomPer(netKeyAtom, () => false);
 
-export function startViews(app: App): void {
-  app.watch(setupAtom, ({ id }, before) => {
-    if (id !== before.id) app.update(llmViewsAtom, CLOSED);
-  });
-}
-
-export function WritingView({ scenario }: { scenario: Scenario }): ReactNode {
+export function LlmTestView({ scenario }: { scenario: Scenario }): ReactNode {
   const app = useApp();
   return (
     <Suspense fallback={LOADING}>
-      <WritingPane scenario={scenario} onClose={() => app.update(llmViewsAtom, { isWriting: false })} />
+      <LlmTestPane scenario={scenario} onClose={() => app.set(isWritingAtom, false)} />
     </Suspense>
   );
 }
@@ -34,7 +28,7 @@ export function DraftView(): ReactNode {
   const app = useApp();
   return (
     <Suspense fallback={LOADING}>
-      <DraftPane onClose={() => app.update(llmViewsAtom, { isDrafting: false })} />
+      <DraftPane onClose={() => app.set(isDraftingAtom, false)} />
     </Suspense>
   );
 }
@@ -42,7 +36,7 @@ export function DraftView(): ReactNode {
 export function DraftButton(props: { className: string; children: ReactNode }): ReactNode {
   const app = useApp();
   const open = (): void => {
-    app.update(llmViewsAtom, { isDrafting: true });
+    app.set(isDraftingAtom, true);
     app.update(netPanesAtom, { lower: "adapter" });
   };
   return useNetRules().isTask ? null : <button type="button" onClick={open} {...props} />;

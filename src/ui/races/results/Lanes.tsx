@@ -4,7 +4,7 @@ import type { Moment } from "../../../races/oracle/timeline";
 import { MAIN_TASK } from "../../../races/scenarios/build";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import { useApp } from "../../kit/app";
-import { type ShownRun, seekMark } from "../state/shown";
+import { type ShownRun, seekEntry } from "../state/shown";
 
 /** For each moment, the lanes whose call began before it and has not ended. */
 function openLanes(moments: Moment[], { events }: Scenario): Set<string | undefined>[] {
@@ -26,11 +26,16 @@ function showCurrentRow(frame: HTMLElement): void {
   frame.scrollTop = Math.min(above, Math.max(frame.scrollTop, below - frame.clientHeight));
 }
 
-function Happening({ moment, isCurrent }: { moment: Moment; isCurrent: boolean }): ReactNode {
+function MomentButton({ moment, isCurrent }: { moment: Moment; isCurrent: boolean }): ReactNode {
   const app = useApp();
-  const { kind, event, text, isFault, mark } = moment;
+  const { kind, event, text, isFault, entryIndex } = moment;
   return (
-    <button type="button" aria-current={isCurrent} data-kind={kind} onClick={() => seekMark(app, mark)}>
+    <button
+      type="button"
+      aria-current={isCurrent}
+      data-kind={kind}
+      onClick={() => seekEntry(app, entryIndex)}
+    >
       {isFault && <CircleX role="img" aria-label="The fault:" aria-hidden={false} />}
       {kind === "start" && <small>{event}</small>} <code>{text}</code>
     </button>
@@ -38,7 +43,7 @@ function Happening({ moment, isCurrent }: { moment: Moment; isCurrent: boolean }
 }
 
 /** Time runs downwards. A bar in a lane is a call that is still blocked. */
-export function Lanes({ lanes, moments, scenario, mark }: ShownRun & { mark: number }): ReactNode {
+export function Lanes({ lanes, moments, scenario, at }: ShownRun & { at: number }): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the current row
   useEffect(() => {
@@ -48,7 +53,7 @@ export function Lanes({ lanes, moments, scenario, mark }: ShownRun & { mark: num
     const resizes = new ResizeObserver(() => showCurrentRow(outer));
     resizes.observe(outer);
     return () => resizes.disconnect();
-  }, [mark, moments]);
+  }, [at, moments]);
   const columns = [...new Set([MAIN_TASK, ...lanes])];
   const open = openLanes(moments, scenario);
   return (
@@ -66,13 +71,12 @@ export function Lanes({ lanes, moments, scenario, mark }: ShownRun & { mark: num
         </thead>
         <tbody>
           {moments.map((moment, index) => {
-            const isCurrent = moment.mark === mark;
+            const isCurrent = moment.entryIndex === at;
             const isNewTick = moment.tick !== moments[index - 1]?.tick;
-            const happening = <Happening moment={moment} isCurrent={isCurrent} />;
             const own = moment.lane ?? columns[0];
             return (
               <tr
-                key={moment.mark}
+                key={moment.entryIndex}
                 data-current={isCurrent}
                 data-fault={moment.isFault}
                 data-new-tick={isNewTick}
@@ -80,7 +84,7 @@ export function Lanes({ lanes, moments, scenario, mark }: ShownRun & { mark: num
                 <td>{isNewTick && moment.tick}</td>
                 {columns.map((lane) => (
                   <td key={lane} data-blocked={open[index]?.has(lane)}>
-                    {lane === own && happening}
+                    {lane === own && <MomentButton moment={moment} isCurrent={isCurrent} />}
                   </td>
                 ))}
               </tr>

@@ -3,68 +3,59 @@ import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { netPanesAtom } from "../../nets/state/panes";
 import { useNetRules } from "../../nets/state/rules";
+import { CargoSteps } from "../cargo/CargoSteps";
+import { OutputBox } from "../cargo/OutputBox";
+import { Invitation } from "../Invitation";
 import { NoModel } from "../NoModel";
-import { OutputBox } from "../rust/OutputBox";
-import { RustSteps } from "../rust/RustSteps";
-import { searchAtom, useReport } from "../state/searching";
-import { useWatched } from "../state/seen";
+import { lineTraceAtom, searchAtom } from "../state/results";
+import { isSearchingAtom } from "../state/searching";
 import { setupAtom } from "../state/setup";
-import { shownAtom } from "../state/shown";
+import { recordingAtom, shownAtom } from "../state/shown";
 import { Report } from "./Report";
 import { RunPane } from "./RunPane";
 import { SubjectSteps } from "./SubjectSteps";
 
-function Invitation(): ReactNode {
+function NextStep(): ReactNode {
   const app = useApp();
-  const hasAdapter = useValue(setupAtom, ({ binding }) => binding.adapter.trim() !== "");
-  const isRunning = useValue(searchAtom, (search) => search.isRunning);
-  const { hidesSearch } = useNetRules();
-  const button = hidesSearch ? "Test this scenario, in the Scenario tab" : "Find races";
-  const isRust = useValue(setupAtom, ({ language }) => language === "rust");
-  if (hasAdapter && isRust) return <RustSteps />;
-  if (hasAdapter)
+  const { hasAdapter, backend } = useValue(setupAtom);
+  const isSearching = useValue(isSearchingAtom);
+  const button = useNetRules().hidesSearch ? "Test this scenario, in the Scenario tab" : "Find races";
+  const openAdapter = () => app.update(netPanesAtom, { lower: "adapter" });
+  if (!hasAdapter)
     return (
-      <Empty title={isRunning ? "Getting ready" : `Press ${button}`}>
-        Pathwise runs the net's scenarios against the subject, in many orders and ticks of the event loop. A
-        run fails if no firing order of the net gives what it showed.
-      </Empty>
+      <Invitation title="There is no adapter yet" action="Go to the adapter" onClick={openAdapter}>
+        It performs each of the net's calls on a real class.
+      </Invitation>
     );
+  if (!backend.isSandboxed) return <CargoSteps />;
   return (
-    <div className="race-invitation">
-      <Empty title="There is no adapter yet">It performs each of the net's calls on a real class.</Empty>
-      <button type="button" className="button" onClick={() => app.update(netPanesAtom, { lower: "adapter" })}>
-        Go to the adapter
-      </button>
-    </div>
+    <Empty title={isSearching ? "Getting ready" : `Press ${button}`}>
+      Pathwise runs the net's scenarios against the subject, in many orders and ticks of the event loop. A run
+      fails if no firing order of the net gives what it showed.
+    </Empty>
   );
 }
 
 export function RacesTab(): ReactNode {
-  const hasModel = useValue(setupAtom, ({ model }) => model !== undefined);
-  const recording = useValue(setupAtom, ({ races }) => races.shown?.recording);
+  const { model, backend } = useValue(setupAtom);
+  const recording = useValue(recordingAtom);
   const { run, problem } = useValue(shownAtom);
-  const last = useReport();
-  const watched = useWatched();
-  const isRust = useValue(setupAtom, ({ language }) => language === "rust");
-  if (!hasModel) return <NoModel />;
-  if (!last && !recording) return <Invitation />;
+  const search = useValue(searchAtom);
+  const traced = useValue(lineTraceAtom);
+  if (!model) return <NoModel />;
+  if (!search && !recording) return <NextStep />;
+  const current = run?.moments.findLast(({ entryIndex }) => entryIndex <= (recording?.mark ?? 0));
   return (
     <div className="race-columns">
-      {last && <Report {...last} />}
+      {search && <Report {...search} />}
       {run && recording && <RunPane run={run} recording={recording} />}
       {problem && recording && <Empty title="The recorded run no longer fits the net">{problem}</Empty>}
-      {isRust && (
+      {!backend.isSandboxed && (
         <section className="scroll race-notes race-more" aria-label="Another output">
           <OutputBox />
         </section>
       )}
-      {watched && (
-        <SubjectSteps
-          watched={watched}
-          moments={run?.moments}
-          mark={run?.moments.findLast(({ mark }) => mark <= (recording?.mark ?? 0))?.mark}
-        />
-      )}
+      {traced && <SubjectSteps traced={traced} moments={run?.moments} at={current?.entryIndex} />}
     </div>
   );
 }

@@ -5,8 +5,9 @@ import type { Verdict } from "../../../races/oracle/verdict";
 import type { JudgedRun, RaceReport } from "../../../races/search/types";
 import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
-import { type LastSearch, openRun, searchAtom } from "../state/searching";
-import { setupAtom } from "../state/setup";
+import type { Search } from "../state/results";
+import { isSearchingAtom, openRun } from "../state/searching";
+import { recordingAtom } from "../state/shown";
 import { culpritOf, LAYER_NAMES } from "../wording";
 import { VERDICTS, VerdictIcon } from "./VerdictIcon";
 
@@ -21,16 +22,10 @@ function headlineOf(
   return ["pass", `No failure in ${counted(runs, "run")}${soFar}`];
 }
 
-function RunRow({
-  run,
-  recorded,
-}: {
-  run: JudgedRun & { verdict: { message: string } };
-  recorded?: string;
-}): ReactNode {
+function RunRow({ run, recorded }: { run: JudgedRun; recorded?: string }): ReactNode {
   const app = useApp();
   const { verdict, scenario, trace } = run;
-  const isShown = useValue(setupAtom, ({ races }) => races.shown?.recording?.trace === printTrace(trace));
+  const isShown = useValue(recordingAtom, (recording) => recording?.trace === printTrace(trace));
   const kind =
     verdict.kind === "semanticFailure" ? LAYER_NAMES[verdict.layer] : `The ${culpritOf(trace)} went wrong`;
   return (
@@ -51,8 +46,8 @@ function RunRow({
   );
 }
 
-export function Report({ report, recorded, only, isFinished }: LastSearch): ReactNode {
-  const isRunning = useValue(searchAtom, (search) => search.isRunning) && !isFinished;
+export function Report({ report, recorded, only, isFinished }: Search): ReactNode {
+  const isRunning = useValue(isSearchingAtom) && !isFinished;
   const { runs, verdicts, scenarios, conflicts, failures, errors, notes } = report;
   const [kind, headline] = headlineOf(report, isRunning);
   const exhausted = scenarios.filter(({ isExhaustive }) => isExhaustive).length;

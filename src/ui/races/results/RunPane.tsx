@@ -14,29 +14,27 @@ import type { Recording } from "../../../workspace/races-schema";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { isBusyAtom } from "../../workspace/jobs";
+import { lineTraceAtom } from "../state/results";
 import { runAgain } from "../state/searching";
-import { useWatched } from "../state/seen";
 import { setupAtom } from "../state/setup";
-import { type ShownRun, seekMark } from "../state/shown";
+import { recordingAtom, type ShownRun, seekEntry } from "../state/shown";
 import { Tokens } from "../Tokens";
 import { culpritOf, LAYER_NAMES } from "../wording";
 import { downloadTest } from "./download";
 import { Lanes } from "./Lanes";
-import { useCanSearch } from "./SearchBar";
 import { VERDICTS, VerdictIcon } from "./VerdictIcon";
 
-function VerdictNote({ verdict, trace }: Pick<JudgedRun, "verdict" | "trace">): ReactNode {
-  const [title, message] =
-    verdict.kind === "semanticFailure"
-      ? [LAYER_NAMES[verdict.layer], verdict.message]
-      : verdict.kind === "concretizationError"
-        ? [`The ${culpritOf(trace)}'s fault, and not the subject's`, verdict.message]
-        : [
-            "Pass",
-            verdict.unspecified === undefined
-              ? "A firing order of the net gives all that this run showed."
-              : `It was judged only up to ${verdict.obstacle}.`,
-          ];
+function describeVerdict({ verdict, trace }: JudgedRun): [title: string, message: string] {
+  if (verdict.kind === "semanticFailure") return [LAYER_NAMES[verdict.layer], verdict.message];
+  if (verdict.kind !== "pass")
+    return [`The ${culpritOf(trace)}'s fault, and not the subject's`, verdict.message];
+  if (verdict.obstacle) return ["Pass", `It was judged only up to ${verdict.obstacle}.`];
+  return ["Pass", "A firing order of the net gives all that this run showed."];
+}
+
+function VerdictNote(run: JudgedRun): ReactNode {
+  const { verdict } = run;
+  const [title, message] = describeVerdict(run);
   return (
     <p className="race-callout" role="status" aria-label="Verdict" data-tone={VERDICTS[verdict.kind].tone}>
       <VerdictIcon kind={verdict.kind} />
@@ -50,24 +48,24 @@ function VerdictNote({ verdict, trace }: Pick<JudgedRun, "verdict" | "trace">): 
 export function RunPane({ run, recording }: { run: ShownRun; recording: Recording }): ReactNode {
   const app = useApp();
   const isBusy = useValue(isBusyAtom);
-  const canRun = useCanSearch() && !isBusy;
-  const isStale = useValue(setupAtom, ({ revision }) => revision !== recording.revision);
-  const isRust = useValue(setupAtom, ({ language }) => language === "rust");
-  const isWatched = useWatched() !== undefined;
+  const { revision, canSearch, backend } = useValue(setupAtom);
+  const canRun = backend.isSandboxed;
+  const isStale = revision !== recording.revision;
+  const isTraced = useValue(lineTraceAtom) !== undefined;
   const { moments } = run;
   const last = moments.length - 1;
   const index = Math.max(
     0,
-    moments.findLastIndex(({ mark }) => mark <= recording.mark),
+    moments.findLastIndex(({ entryIndex }) => entryIndex <= recording.mark),
   );
   const moment = moments[index];
   // Another tab may have moved the net since.
-  useEffect(() => seekMark(app, app.get(setupAtom).races.shown?.recording?.mark ?? 0), []);
+  useEffect(() => seekEntry(app, app.get(recordingAtom)?.mark ?? 0), []);
   const move = (label: string, to: number, icon: ReactNode): ReactNode => (
     <IconButton
       label={label}
       aria-disabled={to === index}
-      onClick={() => seekMark(app, moments[to]?.mark ?? 0)}
+      onClick={() => seekEntry(app, moments[to]?.entryIndex ?? 0)}
     >
       {icon}
     </IconButton>
@@ -83,29 +81,34 @@ export function RunPane({ run, recording }: { run: ShownRun; recording: Recordin
           {Math.min(index, last) + 1} of {moments.length}
         </span>
         <span className="spacer" />
-        {!isRust && (
-          <button type="button" className="button quiet" disabled={!canRun} onClick={() => runAgain(app)}>
+        {canRun && (
+          <button
+            type="button"
+            className="button quiet"
+            disabled={!canSearch || isBusy}
+            onClick={() => runAgain(app)}
+          >
             <RotateCw /> Run again
           </button>
         )}
-        {(isRust || run.verdict.kind === "semanticFailure") && (
+        {(!canRun || run.verdict.kind === "semanticFailure") && (
           <button type="button" className="button quiet" onClick={() => downloadTest(app, run)}>
             <Download /> Download test
           </button>
         )}
       </div>
-      {(isStale || (!isWatched && !isBusy && !isRust)) && (
+      {(isStale || (!isTraced && !isBusy && canRun)) && (
         <p className="race-callout">
           <History />
           <span>
             {isStale
-              ? `The adapter or the subject has changed since this run. ${isRust ? "Download its test" : "Run it again"} to see if it still ends so.`
+              ? `The adapter or the subject has changed since this run. ${canRun ? "Run it again" : "Download its test"} to see if it still ends so.`
               : "This is a recording. Run it again to check it here, and to follow the subject's lines."}
           </span>
         </p>
       )}
-      <VerdictNote verdict={run.verdict} trace={run.trace} />
-      <Lanes {...run} mark={moment?.mark ?? 0} />
+      <VerdictNote {...run} />
+      <Lanes {...run} at={moment?.entryIndex ?? 0} />
       {moment && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll
         <section className="race-foot" aria-label="This step" tabIndex={0}>
@@ -113,7 +116,7 @@ export function RunPane({ run, recording }: { run: ShownRun; recording: Recordin
             {moment.steps.length > 0
               ? `The net fires ${moment.steps.map(describeStep).join(", ")}.`
               : "The net fires nothing."}
-            {moment.sights.length > 0 && ` Seen: ${moment.sights.join(", ")}.`}
+            {moment.observed.length > 0 && ` Seen: ${moment.observed.join(", ")}.`}
           </p>
           <Tokens marking={moment.marking} before={moments[index - 1]?.marking} />
         </section>

@@ -1,32 +1,24 @@
 import { LoaderCircle, Square, Swords } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
-import { netAtom } from "../../nets/state/open-net";
 import { useNetRules } from "../../nets/state/rules";
 import { statusAtom, stop } from "../../workspace/jobs";
 import { VariantSelect } from "../binding/VariantSelect";
-import { ProjectBar } from "../rust/ProjectBar";
-import { findRaces, SEARCH_SECONDS, searchAtom } from "../state/searching";
+import { ProjectBar } from "../cargo/ProjectBar";
+import { findRaces, searchSecondsAtom } from "../state/searching";
 import { setupAtom } from "../state/setup";
 
-export function useCanSearch(): boolean {
-  const isBehind = useValue(netAtom, (net) => net.isBehind);
-  return (
-    useValue(setupAtom, ({ model, binding }) => model !== undefined && binding.adapter.trim() !== "") &&
-    !isBehind
-  );
-}
+const SEARCH_SECONDS = [10, 30, 120, 600];
 
 /** While any work is under way, its button stops that. */
 export function SearchBar(): ReactNode {
   const app = useApp();
   const status = useValue(statusAtom);
-  const seconds = useValue(searchAtom, (search) => search.seconds);
-  const canSearch = useCanSearch();
+  const seconds = useValue(searchSecondsAtom);
+  const { canSearch, backend } = useValue(setupAtom);
   const { hidesSearch } = useNetRules();
-  const isRust = useValue(setupAtom, ({ language }) => language === "rust");
   if (hidesSearch && !status) return null;
-  if (isRust && !status) return <ProjectBar isReady={canSearch} />;
+  if (!backend.isSandboxed && !status) return <ProjectBar />;
   return (
     <>
       <div className="net-buttons">
@@ -39,13 +31,10 @@ export function SearchBar(): ReactNode {
           {status ? <Square /> : <Swords />} {status ? "Stop" : "Find races"}
         </button>
       </div>
-      {!isRust && (
+      {backend.isSandboxed && (
         <label className="field net-inline">
           For up to
-          <select
-            value={seconds}
-            onChange={({ target }) => app.update(searchAtom, { seconds: Number(target.value) })}
-          >
+          <select value={seconds} onChange={({ target }) => app.set(searchSecondsAtom, Number(target.value))}>
             {SEARCH_SECONDS.map((each) => (
               <option key={each} value={each}>
                 {each < 60 ? `${each} s` : `${each / 60} min`}

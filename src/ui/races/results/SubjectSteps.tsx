@@ -1,40 +1,50 @@
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import type { Watched } from "../../../races/backends/tasks/python";
+import { counted } from "../../../base/text/plurals";
+import type { LineTrace } from "../../../races/backends/backend";
 import type { Moment } from "../../../races/oracle/timeline";
 import { useApp } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
-import { currentLineDecoration, highlightDecorations } from "../../paths/source/decorations";
-import { BindingEditor } from "../binding/BindingEditor";
-import { seekMark } from "../state/shown";
-import { CoverageFigures, coverageOf } from "./coverage";
+import {
+  coverageDecorations,
+  currentLineDecoration,
+  highlightDecorations,
+} from "../../kit/editor/decorations";
+import { TextEditor } from "../../workspace/TextEditor";
+import { seekEntry } from "../state/shown";
 
 interface SubjectStepsProps {
-  watched: Watched;
-  /** Of the run on show, if one is. */
+  traced: LineTrace;
+  /** The moments of the run on show, if one is. */
   moments?: Moment[];
-  mark?: number;
+  /** The index of the trace's entry on show. */
+  at?: number;
+}
+
+function describeCoverage({ traces, coverage: { lines, branches } }: LineTrace): string {
+  const runs = traces.length === 1 ? "This run" : `A sample of ${counted(traces.length, "run")}`;
+  return `${runs}: ${lines.covered}/${lines.total} lines, ${branches.covered}/${branches.total} branches`;
 }
 
 /** The lines that ran on the way to a step are lit. Moving by lines crosses from step to step. */
-export function SubjectSteps({ watched, moments, mark = -1 }: SubjectStepsProps): ReactNode {
+export function SubjectSteps({ traced, moments, at = -1 }: SubjectStepsProps): ReactNode {
   const app = useApp();
   const visits = useMemo(
     () =>
-      (moments ?? []).flatMap(({ mark }) =>
-        (watched.lines[0]?.[mark] ?? []).map(([line, call]) => ({ mark, line, call })),
+      (moments ?? []).flatMap(({ entryIndex }) =>
+        (traced.lines[0]?.[entryIndex] ?? []).map(([line, call]) => ({ entryIndex, line, call })),
       ),
-    [watched, moments],
+    [traced, moments],
   );
   const [picked, setPicked] = useState<(typeof visits)[number]>();
   const index =
-    picked?.mark === mark && visits.includes(picked)
+    picked?.entryIndex === at && visits.includes(picked)
       ? visits.indexOf(picked)
-      : visits.findLastIndex((each) => each.mark <= mark);
+      : visits.findLastIndex((each) => each.entryIndex <= at);
   const visit = visits[index];
-  const coverage = useMemo(() => coverageOf(watched), [watched]);
+  const coverage = useMemo(() => coverageDecorations(traced), [traced]);
   const decorations = useMemo(() => {
-    const lit = visits.slice(0, index + 1).filter((each) => each.mark === mark);
+    const lit = visits.slice(0, index + 1).filter((each) => each.entryIndex === at);
     const lines = [...new Set(lit.map(({ line }) => line))];
     const current = visits[index]?.line;
     return [
@@ -42,7 +52,7 @@ export function SubjectSteps({ watched, moments, mark = -1 }: SubjectStepsProps)
       ...highlightDecorations({ lines }),
       ...(current ? [currentLineDecoration(current)] : []),
     ];
-  }, [coverage, visits, index, mark]);
+  }, [coverage, visits, index, at]);
 
   const move = (label: string, to: typeof visit, icon: ReactNode): ReactNode => (
     <IconButton
@@ -51,17 +61,20 @@ export function SubjectSteps({ watched, moments, mark = -1 }: SubjectStepsProps)
       onClick={() => {
         if (!to) return;
         setPicked(to);
-        seekMark(app, to.mark);
+        seekEntry(app, to.entryIndex);
       }}
     >
       {icon}
     </IconButton>
   );
+  const line = (visit ?? visits[0])?.line ?? traced.coverage.missed[0];
+  const reveal = useMemo(() => (line ? { line, how: "centre" as const } : undefined), [line]);
+  const figures = describeCoverage(traced);
   const lane = moments?.find(({ event }) => event === visit?.call)?.lane;
   return (
     <section className="pane" aria-label="Source of the subject">
       <div className="net-subbar">
-        <h2>{watched.subject.path}</h2>
+        <h2>{traced.subject.path}</h2>
         {moments && (
           <>
             {move("Previous line", visits[index - 1], <ArrowUp />)}
@@ -72,15 +85,19 @@ export function SubjectSteps({ watched, moments, mark = -1 }: SubjectStepsProps)
           </>
         )}
         <span className="spacer" />
-        <CoverageFigures watched={watched} />
+        <span className="aside" role="status" aria-label="Coverage of the subject" title={figures}>
+          {figures}
+        </span>
       </div>
-      <BindingEditor
-        key={watched.subject.path}
+      <TextEditor
+        id={`as it ran ${traced.subject.path}`}
         label="Subject as it ran"
-        text={watched.subject.text}
+        language="python"
+        text={traced.subject.text}
         lock="Edit the subject in the Adapter tab."
+        hasGutter
         decorations={decorations}
-        line={(visit ?? visits[0])?.line ?? watched.coverage.missed[0]}
+        reveal={reveal}
       />
     </section>
   );

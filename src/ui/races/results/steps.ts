@@ -2,7 +2,7 @@ import type { Moment } from "../../../races/oracle/timeline";
 
 export interface RunStep extends Moment {
   /** What the observers gave here. */
-  sights: string[];
+  observed: string[];
 }
 
 /** What observers saw is folded into the idle moment before it, unless it is the fault. */
@@ -11,10 +11,10 @@ export function stepsOfRun(moments: Moment[]): RunStep[] {
   for (const moment of moments) {
     const last = steps.at(-1);
     if (moment.kind !== "look" || moment.isFault || !last) {
-      steps.push({ ...moment, sights: [] });
+      steps.push({ ...moment, observed: [] });
       continue;
     }
-    last.sights.push(moment.text);
+    last.observed.push(moment.text);
     last.steps = [...last.steps, ...moment.steps];
     last.marking = moment.marking;
   }

@@ -2,14 +2,14 @@ import { Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
 import { playbackAtom } from "../../nets/state/playback";
-import { setupAtom } from "../state/setup";
+import { apiAtom } from "../state/setup";
 import { keepRunAsScenario } from "../state/shown";
 
 export function KeepRunButton(): ReactNode {
   const app = useApp();
-  const hasModel = useValue(setupAtom, ({ model }) => model !== undefined);
+  const { model } = useValue(apiAtom);
   const isEmpty = useValue(playbackAtom, ({ firings }) => firings.length === 0);
-  if (!hasModel) return null;
+  if (!model) return null;
   return (
     <button type="button" className="button quiet" disabled={isEmpty} onClick={() => keepRunAsScenario(app)}>
       <Workflow /> Make a scenario

@@ -1,6 +1,7 @@
 import { LoaderCircle, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { counted } from "../../../base/text/plurals";
+import { tryBuilding } from "../../../races/scenarios/build";
 import { FAMILIES, type Family, type Scenario, type Script } from "../../../races/scenarios/scenario";
 import type { ScenarioResult } from "../../../races/search/types";
 import { useApp, useValue } from "../../kit/app";
@@ -11,8 +12,8 @@ import { useNetRules } from "../../nets/state/rules";
 import { NoModel } from "../NoModel";
 import { VerdictIcon } from "../results/VerdictIcon";
 import { useRanking } from "../state/ranking";
-import { tryBuilding, useReport } from "../state/searching";
-import { setupAtom } from "../state/setup";
+import { searchAtom } from "../state/results";
+import { apiAtom, racesAtom } from "../state/setup";
 import { keyOf, removeScript, showScenario } from "../state/shown";
 import { FAMILY_WORDS } from "../wording";
 
@@ -20,7 +21,7 @@ interface Item {
   script: Script;
   /** Absent if a kept script no longer fits the net. */
   scenario: Scenario | undefined;
-  /** Of a derived one. */
+  /** Only a derived scenario has one. */
   rank?: number;
 }
 
@@ -33,8 +34,8 @@ function describeResult({ scenario, runs, conflictsCovered, isExhaustive }: Scen
 function ScenarioRow({ script, scenario, rank, result }: Item & { result?: ScenarioResult }): ReactNode {
   const app = useApp();
   const isShown = useValue(
-    setupAtom,
-    ({ races }) => races.shown !== undefined && keyOf(races.shown.script) === keyOf(scenario ?? script),
+    racesAtom,
+    ({ shown }) => shown && keyOf(shown.script) === keyOf(scenario ?? script),
   );
   return (
     <Row state={isShown ? "selected" : undefined}>
@@ -42,7 +43,7 @@ function ScenarioRow({ script, scenario, rank, result }: Item & { result?: Scena
         type="button"
         className="row-pick number"
         aria-label={rank ? `Scenario ${rank}` : `Scenario ${script.title}`}
-        aria-pressed={isShown}
+        aria-pressed={isShown ?? false}
         disabled={!scenario}
         onClick={() => scenario && showScenario(app, scenario)}
       >
@@ -68,14 +69,14 @@ function ScenarioRow({ script, scenario, rank, result }: Item & { result?: Scena
 }
 
 export function ScenarioList(): ReactNode {
-  const model = useValue(setupAtom, (setup) => setup.model);
-  const scripts = useValue(setupAtom, ({ races }) => races.scripts);
+  const { model } = useValue(apiAtom);
+  const scripts = useValue(racesAtom, (races) => races.scripts);
   const ranking = useRanking();
   const { hidesSearch } = useNetRules();
-  const results = useReport()?.report.scenarios;
+  const results = useValue(searchAtom)?.report.scenarios;
   const [family, setFamily] = useState<Family | "">("");
   const items = useMemo((): Item[] => {
-    const ranked = ranking && "scenarios" in ranking ? ranking.scenarios : [];
+    const ranked = ranking?.scenarios ?? [];
     return [
       ...(scripts ?? []).map((script) => ({ script, scenario: model && tryBuilding(model, script) })),
       ...ranked.map((scenario, index) => ({ script: scenario, scenario, rank: index + 1 })),
@@ -122,10 +123,8 @@ export function ScenarioList(): ReactNode {
             />
           ))}
         </ol>
-        {ranking && "error" in ranking && (
-          <Empty title="No scenarios could be derived">{ranking.error}</Empty>
-        )}
-        {ranking && "scenarios" in ranking && listed.length === 0 && (
+        {ranking?.error && <Empty title="No scenarios could be derived">{ranking.error}</Empty>}
+        {ranking && !ranking.error && listed.length === 0 && (
           <Empty title="The net gives none">
             Check that its calls can fire. A near-legal scenario needs a call that says how it is refused, as
             in <code>call release else raises RuntimeError</code>.

@@ -1,6 +1,6 @@
 import { Ban } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Edge, Scenario } from "../../../races/scenarios/scenario";
+import type { Scenario } from "../../../races/scenarios/scenario";
 import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { stepsOf } from "../../nets/play/timeline";
@@ -8,8 +8,8 @@ import { netPanesAtom } from "../../nets/state/panes";
 import { playbackAtom } from "../../nets/state/playback";
 import { useNetRules } from "../../nets/state/rules";
 import { isBusyAtom } from "../../workspace/jobs";
-import { llmViewsAtom, WritingView } from "../llm/views";
-import { useCanSearch } from "../results/SearchBar";
+import { downloadScenarios } from "../cargo/projects";
+import { isWritingAtom, LlmTestView } from "../llm/views";
 import { findRaces } from "../state/searching";
 import { setupAtom } from "../state/setup";
 import { sameSteps, seekEvent, shownAtom, stepsThatFire } from "../state/shown";
@@ -17,16 +17,8 @@ import { Tokens } from "../Tokens";
 import { FAMILY_WORDS } from "../wording";
 import { ScenarioGraph } from "./ScenarioGraph";
 
-function Edges({
-  kind,
-  edges,
-  scenario,
-}: {
-  kind: "cause" | "conflict";
-  edges: Edge[];
-  scenario: Scenario;
-}): ReactNode {
-  const title = kind === "cause" ? "Causes" : "Conflicts";
+function Edges({ kind, scenario }: { kind: "cause" | "conflict"; scenario: Scenario }): ReactNode {
+  const [title, edges] = kind === "cause" ? ["Causes", scenario.causes] : ["Conflicts", scenario.conflicts];
   const event = (id: number): ReactNode => (
     <>
       {id} <code>{scenario.events[id - 1]?.label}</code>
@@ -49,7 +41,7 @@ function Edges({
   );
 }
 
-function Breach({ condition, refusals }: NonNullable<Scenario["broken"]>): ReactNode {
+function Violation({ condition, refusals }: NonNullable<Scenario["broken"]>): ReactNode {
   return (
     <p className="race-callout" data-tone="bad">
       <Ban />
@@ -66,12 +58,8 @@ export function ScenarioTab(): ReactNode {
   const { scenario, problem } = useValue(shownAtom);
   const { timeline, firings, moment } = useValue(playbackAtom);
   const isBusy = useValue(isBusyAtom);
-  const canSearch = useCanSearch();
-  const testing = useValue(setupAtom, ({ language }) =>
-    language === "rust" ? "Download its project" : "Test this scenario",
-  );
-  const hasAdapter = useValue(setupAtom, ({ binding }) => binding.adapter.trim() !== "");
-  const isWriting = useValue(llmViewsAtom, (views) => views.isWriting);
+  const { canSearch, hasAdapter, backend } = useValue(setupAtom);
+  const isWriting = useValue(isWritingAtom);
   const { hidesSearch } = useNetRules();
   if (problem)
     return <Empty title="This scenario no longer fits the net">{problem} Undo, or pick another.</Empty>;
@@ -82,8 +70,13 @@ export function ScenarioTab(): ReactNode {
       </Empty>
     );
   const mayWrite = canSearch && !hidesSearch;
-  if (isWriting && mayWrite) return <WritingView scenario={scenario} />;
+  if (isWriting && mayWrite) return <LlmTestView scenario={scenario} />;
   const isOnNet = sameSteps(stepsOf(timeline), stepsThatFire(scenario));
+  const [testLabel, test] = !hasAdapter
+    ? ["Write an adapter to test it", () => app.update(netPanesAtom, { lower: "adapter" })]
+    : backend.isSandboxed
+      ? ["Test this scenario", () => findRaces(app, scenario)]
+      : ["Download its project", () => downloadScenarios(app, [scenario], 0)];
   const { name, meaning } = FAMILY_WORDS[scenario.family];
   return (
     <div className="race-columns race-scenario">
@@ -105,24 +98,18 @@ export function ScenarioTab(): ReactNode {
         <p className="aside">
           {name}. {meaning}
         </p>
-        {scenario.broken && <Breach {...scenario.broken} />}
+        {scenario.broken && <Violation {...scenario.broken} />}
         <div className="race-actions">
           <button
             type="button"
             className="button"
             disabled={hasAdapter && (isBusy || !canSearch)}
-            onClick={() =>
-              hasAdapter ? findRaces(app, scenario) : app.update(netPanesAtom, { lower: "adapter" })
-            }
+            onClick={test}
           >
-            {hasAdapter ? testing : "Write an adapter to test it"}
+            {testLabel}
           </button>
           {mayWrite && (
-            <button
-              type="button"
-              className="button"
-              onClick={() => app.update(llmViewsAtom, { isWriting: true })}
-            >
+            <button type="button" className="button" onClick={() => app.set(isWritingAtom, true)}>
               Write its test with an LLM
             </button>
           )}
@@ -132,8 +119,8 @@ export function ScenarioTab(): ReactNode {
             </button>
           )}
         </div>
-        <Edges kind="conflict" edges={scenario.conflicts} scenario={scenario} />
-        <Edges kind="cause" edges={scenario.causes} scenario={scenario} />
+        <Edges kind="conflict" scenario={scenario} />
+        <Edges kind="cause" scenario={scenario} />
       </section>
     </div>
   );

@@ -9,14 +9,14 @@ const SMALL_LETTER_WIDTH = 6.8;
 const LONGEST_LABEL = 28;
 const MARGIN = 22;
 
-/** Its point is its middle. */
+/** `x` and `y` are its middle. */
 export interface Box extends Point {
   event: ScenarioEvent;
   width: number;
   height: number;
 }
 
-/** `path` is SVG's. */
+/** `path` is an SVG path. */
 export interface Line extends Edge {
   path: string;
   label: Point;

@@ -1,45 +1,53 @@
 import { atom } from "jotai/vanilla";
 import { useEffect } from "react";
-import type { ApiModel } from "../../../races/scenarios/model";
+import { describeError } from "../../../base/errors";
+import { freshResult, type Result, withResult } from "../../../base/results";
+import { callWorker } from "../../../base/worker";
 import type { Scenario } from "../../../races/scenarios/scenario";
-import { type App, useApp, useValue } from "../../kit/app";
-import { useNetRules } from "../../nets/state/rules";
-import { converse } from "./converse";
-import type { Ranking } from "./ranking-worker";
-import { setupAtom } from "./setup";
+import { useApp, useValue } from "../../kit/app";
+import { atomPer } from "../../kit/atoms";
+import { netIdAtom } from "../../nets/state/documents";
+import { rulesAtom } from "../../nets/state/rules";
+import { openCountAtom } from "../../workspace/workspace";
+import type { rank } from "./ranking-worker";
+import { apiAtom, netDigestAtom } from "./setup";
 
+const LISTED = 36;
 /** Typing in the net must not start a worker for each key. */
 const PAUSE_MS = 200;
 
-const rankingAtom = atom<{ model?: ApiModel; ranking?: Ranking }>({});
-
-/** Those that are listed for the open net, if they are ready. */
-export function rankedSoFar(app: App): Scenario[] {
-  const { model, ranking } = app.get(rankingAtom);
-  return model === app.get(setupAtom).model && ranking && "scenarios" in ranking ? ranking.scenarios : [];
+interface Ranking {
+  scenarios: Scenario[];
+  error?: string;
 }
 
-/** Nothing while it is being worked out, or if an exercise withholds it. */
+const rankingsAtom = atomPer<Result<Ranking>[]>(openCountAtom, () => []);
+const modelToRankAtom = atom((get) => (get(rulesAtom).hidesSearch ? undefined : get(apiAtom).model));
+
+/** The open net's best scenarios. There is no ranking while they are derived, or if an exercise withholds them. */
+export const rankingAtom = atom(
+  (get) => get(modelToRankAtom) && freshResult(get(rankingsAtom), get(netIdAtom), get(netDigestAtom)),
+);
+
+/** Has the scenarios derived while the component is on show. */
 export function useRanking(): Ranking | undefined {
   const app = useApp();
-  const { hidesSearch } = useNetRules();
-  const model = useValue(setupAtom, (setup) => (hidesSearch ? undefined : setup.model));
+  const model = useValue(modelToRankAtom);
   useEffect(() => {
-    if (!model || model === app.get(rankingAtom).model) return;
+    if (!model || app.get(rankingAtom)) return;
+    const about = { subject: app.get(netIdAtom), inputs: app.get(netDigestAtom) };
     const stopping = new AbortController();
-    const finish = (ranking: Ranking): void => {
-      if (!stopping.signal.aborted) app.update(rankingAtom, { model, ranking });
-    };
-    const start = setTimeout(() => {
+    const start = setTimeout(async () => {
       const worker = new Worker(new URL("./ranking-worker.ts", import.meta.url), { type: "module" });
-      converse<Ranking, Ranking>(worker, model.net.source, stopping.signal, (ranking, resolve) =>
-        resolve(ranking),
-      ).then(finish, (error: Error) => finish({ error: error.message }));
+      const value = await callWorker<typeof rank, Ranking>(worker, stopping.signal, async (rank) => ({
+        scenarios: await rank(model.net.source, LISTED),
+      })).catch((error) => ({ scenarios: [], error: describeError(error) }));
+      if (!stopping.signal.aborted) app.set(rankingsAtom, (all) => withResult(all, { ...about, value }));
     }, PAUSE_MS);
     return () => {
       clearTimeout(start);
       stopping.abort();
     };
   }, [model]);
-  return useValue(rankingAtom, (last) => (last.model === model ? last.ranking : undefined));
+  return useValue(rankingAtom);
 }

@@ -1,172 +1,99 @@
 import { atom } from "jotai/vanilla";
 import { counted } from "../../../base/text/plurals";
-import { pythonExecutor, type Watched, watchTrials } from "../../../races/backends/tasks/python";
+import type { Target } from "../../../races/backends/backend";
 import { makesForbiddenCall } from "../../../races/oracle/allowed";
 import { judgeTrace } from "../../../races/oracle/judge";
 import { printTrace } from "../../../races/oracle/trace";
-import { buildScenario } from "../../../races/scenarios/build";
 import type { ApiModel } from "../../../races/scenarios/model";
-import type { Scenario, Script } from "../../../races/scenarios/scenario";
+import type { Scenario } from "../../../races/scenarios/scenario";
 import { shapedSchedules } from "../../../races/scenarios/shape";
 import { nothingRan } from "../../../races/search/findings";
 import type { JudgedRun, RaceReport, Trial } from "../../../races/search/types";
 import { type App, useValue } from "../../kit/app";
 import { netPanesAtom } from "../../nets/state/panes";
-import { describeFault } from "../../nets/state/playback";
-import { runJob, showStatus, stop } from "../../workspace/jobs";
+import { type Job, jobAtom, runJob, showStatus } from "../../workspace/jobs";
 import { pythonAtom, startPython } from "../../workspace/python";
-import { downloadScenarios } from "../rust/projects";
-import { rankedSoFar } from "./ranking";
-import { searchAside } from "./search-aside";
-import { setupAtom, updateRaces } from "./setup";
-import { shownAtom, showRun } from "./shown";
+import { hostAtom } from "./host";
+import { rankingAtom } from "./ranking";
+import { keepLineTrace, keepSearch, searchAtom } from "./results";
+import { searchInWorker } from "./search-in-worker";
+import { racesAtom, type Setup, setupAtom, updateRaces } from "./setup";
+import { ownScenarios, shownAtom, showRun } from "./shown";
 
-export const SEARCH_SECONDS = [10, 30, 120, 600];
-export const PROJECT_SIZES = [5, 36, 300];
 /** Measuring coverage slows a run down, so a search that found nothing is measured on a sample. */
 const SAMPLE = { scenarios: 120, schedules: 2 };
 
-export interface LastSearch {
-  model: ApiModel;
-  revision: string;
-  /** Of a pasted output: the revision that gave it, which may be another. */
-  recorded?: string;
-  report: RaceReport;
-  /** Of a search of one scenario. */
-  only: Scenario | undefined;
-  /** Until then, its failures are not shrunk. */
-  isFinished: boolean;
-}
+export const searchSecondsAtom = atom(30);
 
-interface Search {
-  seconds: number;
-  /** How many scenarios are derived for a Cargo project. */
-  projectSize: number;
-  isRunning: boolean;
-  last: LastSearch | undefined;
-  /** What the subject did in the run that gave `trace`, or else in a sample of runs. */
-  seen: { revision: string; trace: string | undefined; watched: Watched } | undefined;
-}
+export const isSearchingAtom = atom((get) => get(jobAtom)?.owner === "race search");
 
-export const searchAtom = atom<Search>({
-  seconds: 30,
-  projectSize: 300,
-  isRunning: false,
-  last: undefined,
-  seen: undefined,
-});
-
-/** A report is never shown for another net, adapter or subject than its own. */
-export function useReport(): LastSearch | undefined {
-  const [model, revision] = [
-    useValue(setupAtom, (setup) => setup.model),
-    useValue(setupAtom, (setup) => setup.revision),
-  ];
-  return useValue(searchAtom, ({ last }) =>
-    last?.model === model && last?.revision === revision ? last : undefined,
-  );
-}
-
-/** Nothing if the script does not fit the net. */
-export function tryBuilding(model: ApiModel, script: Script): Scenario | undefined {
-  try {
-    return buildScenario(model, script);
-  } catch (error) {
-    describeFault(error);
-    return undefined;
-  }
-}
+/** The setup as it was when a job began, with its target and the job's signal. */
+export type JobContext = Setup & { model: ApiModel; target: Target; signal: AbortSignal };
 
 /** All that runs the user's code goes through here, and starts with a click. */
-export function runOnSubject(
-  app: App,
-  work: (model: ApiModel, signal: AbortSignal) => Promise<void>,
-): Promise<void> {
-  const { model } = app.get(setupAtom);
-  return runJob(
-    app,
-    { owner: "race search", status: app.get(pythonAtom).isUp ? "Loading the adapter" : "Starting Python" },
-    async (signal) => {
-      if (!model) return;
-      app.update(searchAtom, { isRunning: true });
-      startPython(app).catch(() => {});
-      await work(model, signal).finally(() => app.update(searchAtom, { isRunning: false }));
-    },
-  );
+export async function runOnTarget(app: App, work: (context: JobContext) => Promise<void>): Promise<void> {
+  const setup = app.get(setupAtom);
+  const { id, inputs, model, backend, binding } = setup;
+  if (!model) return;
+  const whyStop: Job["whyStop"] = (get) =>
+    get(setupAtom).id !== id
+      ? "another net was opened"
+      : get(setupAtom).inputs !== inputs && "the net, the adapter or the subject has changed";
+  const status = backend.isSandboxed && !app.get(pythonAtom).isUp ? "Starting Python" : "Loading the adapter";
+  await runJob(app, { owner: "race search", status, whyStop }, async (signal) => {
+    if (backend.isSandboxed) startPython(app).catch(() => {});
+    const target = (await backend.load()).open(app.get(hostAtom), model, binding);
+    signal.throwIfAborted();
+    await work({ ...setup, model, target, signal });
+  });
 }
 
-async function watchRun(
-  app: App,
-  model: ApiModel,
-  { scenario, schedule }: Trial,
-  signal: AbortSignal,
-): Promise<void> {
-  const { binding, revision } = app.get(setupAtom);
-  const watched = await watchTrials(app.sandbox, model, binding, [{ scenario, schedule }], signal);
-  const [trace = []] = watched.traces;
-  app.update(searchAtom, { seen: { revision, trace: printTrace(trace), watched } });
+async function traceRun(app: App, context: JobContext, { scenario, schedule }: Trial): Promise<void> {
+  const { model, revision, target, signal } = context;
+  const lines = await target.traceLines?.([{ scenario, schedule }], signal);
+  if (!lines) return;
+  const [trace = []] = lines.traces;
+  keepLineTrace(app, context, { lines, trace: printTrace(trace) });
   showRun(app, { scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) }, revision);
 }
 
-async function watchSample(
-  app: App,
-  model: ApiModel,
-  report: RaceReport,
-  signal: AbortSignal,
-): Promise<void> {
-  const { binding, revision } = app.get(setupAtom);
+async function traceSample(app: App, context: JobContext, report: RaceReport): Promise<void> {
   const trials = report.scenarios.slice(0, SAMPLE.scenarios).flatMap(({ scenario }) =>
     shapedSchedules(scenario, SAMPLE.schedules)
-      .filter((schedule) => !makesForbiddenCall(model, scenario, schedule))
+      .filter((schedule) => !makesForbiddenCall(context.model, scenario, schedule))
       .map((schedule) => ({ scenario, schedule })),
   );
   showStatus(app, "Measuring coverage");
-  const watched = await watchTrials(app.sandbox, model, binding, trials, signal);
-  app.update(searchAtom, { seen: { revision, trace: undefined, watched } });
+  const lines = await context.target.traceLines?.(trials, context.signal);
+  if (lines) keepLineTrace(app, context, { lines });
 }
 
-function ownScenarios(app: App): Scenario[] {
-  const { model, races } = app.get(setupAtom);
-  return races.scripts?.flatMap((script) => (model && tryBuilding(model, script)) ?? []) ?? [];
-}
-
-/** Searches the schedules of one scenario, or else of all that the net gives. For Rust, it gives their project. */
+/** Searches the schedules of one scenario, or else of all that the net gives. */
 export function findRaces(app: App, only?: Scenario): Promise<void> {
-  if (app.get(setupAtom).language === "rust") {
+  return runOnTarget(app, async (context) => {
+    const { model, revision, target, signal } = context;
+    if (!target.executor) return;
     app.update(netPanesAtom, { lower: "races" });
-    return only
-      ? downloadScenarios(app, [only], 0)
-      : downloadScenarios(app, ownScenarios(app), app.get(searchAtom).projectSize);
-  }
-  return runOnSubject(app, async (model, signal) => {
-    const { binding, revision, races } = app.get(setupAtom);
-    const { seconds } = app.get(searchAtom);
-    const keep = (report: RaceReport, isFinished: boolean): void =>
-      app.update(searchAtom, { last: { model, revision, report, only, isFinished } });
-    app.update(searchAtom, { last: undefined, seen: undefined });
-    if (races.shown?.recording) updateRaces(app, { shown: { script: races.shown.script } }, false);
-    app.update(netPanesAtom, { lower: "races" });
-    const executor = pythonExecutor(app.sandbox, model, binding);
     // Starting Python must not count against the search's time.
-    await executor([], signal);
-    const report = await searchAside(model, executor, {
-      ...(only ? { scenarios: [only] } : { first: [...ownScenarios(app), ...rankedSoFar(app)] }),
-      seconds,
+    await target.executor([], signal);
+    const { shown } = app.get(racesAtom);
+    if (shown?.recording) updateRaces(app, { shown: { script: shown.script } }, false);
+    const first = [...ownScenarios(app), ...(app.get(rankingAtom)?.scenarios ?? [])];
+    const report = await searchInWorker(model, target.executor, {
+      ...(only ? { scenarios: [only] } : { first }),
+      seconds: app.get(searchSecondsAtom),
       signal,
-      onProgress: (report) => {
-        keep(report, false);
+      onProgress(report) {
+        if (report.runs > 0) keepSearch(app, context, { report, only, isFinished: false });
         showStatus(app, `${counted(report.runs, "run")} so far`);
       },
     });
-    if (report.runs === 0) {
-      app.update(searchAtom, { last: undefined });
-      throw nothingRan(report);
-    }
-    keep(report, true);
+    if (report.runs === 0) throw nothingRan(report);
+    keepSearch(app, context, { report, only, isFinished: true });
     const [worst] = [...report.failures, ...report.errors];
-    if (!worst) return watchSample(app, model, report, signal);
+    if (!worst) return traceSample(app, context, report);
     showRun(app, worst, revision);
-    await watchRun(app, model, worst, signal);
+    await traceRun(app, context, worst);
   });
 }
 
@@ -175,19 +102,15 @@ export function findRaces(app: App, only?: Scenario): Promise<void> {
  * gave it, if that may be another than the one here.
  */
 export async function openRun(app: App, run: JudgedRun, recorded?: string): Promise<void> {
-  const { revision, language } = app.get(setupAtom);
+  const { revision, backend } = app.get(setupAtom);
   showRun(app, run, recorded ?? revision);
-  if (language === "python") await runAgain(app);
+  if (backend.isSandboxed) await runAgain(app);
 }
 
-/** The same events in the same ticks, against the adapter and the subject as they are now. */
-export function runAgain(app: App): Promise<void> {
+/** Runs the same events in the same ticks, against the adapter and the subject as they are now. */
+export async function runAgain(app: App): Promise<void> {
   const { run } = app.get(shownAtom);
-  return runOnSubject(app, async (model, signal) => run && (await watchRun(app, model, run, signal)));
+  if (run) await runOnTarget(app, (context) => traceRun(app, context, run));
 }
 
-export function startSearching(app: App): void {
-  app.watch(setupAtom, ({ model, revision }, before) => {
-    if ((model !== before.model || revision !== before.revision) && app.get(searchAtom).isRunning) stop(app);
-  });
-}
+export const useReport = () => useValue(searchAtom);

@@ -1,63 +1,77 @@
-import type { CheckedNet } from "../../../nets/check";
+import { atom } from "jotai/vanilla";
+import { digest } from "../../../base/digest";
+import { NetError } from "../../../nets/net";
+import { subjectFile } from "../../../races/backends/backend";
+import { backendOf } from "../../../races/backends/backends";
 import { type ApiModel, readApiModel } from "../../../races/scenarios/model";
 import { bindingDigest } from "../../../races/search/revision";
-import type { Language, RustBinding } from "../../../races/search/types";
+import type { Binding } from "../../../races/search/types";
 import type { Races } from "../../../workspace/races-schema";
 import type { App } from "../../kit/app";
-import { atomPerApp } from "../../kit/atoms";
-import { currentDocument, updateDocument } from "../../nets/state/documents";
+import { shallowAtom } from "../../kit/atoms";
+import { documentAtom, netIdAtom, updateDocument } from "../../nets/state/documents";
 import { netAtom } from "../../nets/state/open-net";
-import { describeFault } from "../../nets/state/playback";
-import { openAtom } from "../../workspace/workspace";
-
-/** What the open net says of an API, and the code that it is tested with. */
-interface Setup {
-  id: string;
-  checked: CheckedNet | undefined;
-  /** Absent if the net has a mistake, or says nothing of an API. */
-  model: ApiModel | undefined;
-  /** The mistake in its `api` lines. */
-  problem: string | undefined;
-  races: Races;
-  language: Language;
-  binding: RustBinding;
-  /** Of the binding. */
-  revision: string;
-}
 
 const NO_RACES: Races = {};
+const NO_FILES: Binding["files"] = [];
+
+/** What the open net stores for testing an API. */
+export const racesAtom = atom((get) => get(documentAtom).races ?? NO_RACES);
+
+export const checkedAtom = atom((get) => get(netAtom).checked);
 
 /** Any net can be read as an API, but most are not meant so. */
-function modelOf(checked: CheckedNet | undefined, races: Races): Pick<Setup, "model" | "problem"> {
+const hasApiAtom = atom(
+  (get) => get(racesAtom) !== NO_RACES || get(checkedAtom)?.source.transitions.some(({ api }) => api),
+);
+
+/** The net as an API, or the mistake in its `api` lines. It has neither if it cannot run, or speaks of no API. */
+export const apiAtom = atom((get): { model?: ApiModel; mistake?: NetError } => {
+  const checked = get(checkedAtom);
   try {
-    const hasApi = races !== NO_RACES || checked?.source.transitions.some(({ api }) => api);
-    return { model: checked && hasApi ? readApiModel(checked) : undefined, problem: undefined };
+    return checked && get(hasApiAtom) ? { model: readApiModel(checked) } : {};
   } catch (error) {
-    return { model: undefined, problem: describeFault(error) };
+    if (error instanceof NetError) return { mistake: error };
+    throw error;
   }
-}
+});
 
-function currentSetup(app: App, before?: Setup): Setup {
-  const { id, checked } = app.get(netAtom);
-  const races = currentDocument(app).races ?? NO_RACES;
-  const { model, problem } = before?.model && before.checked === checked ? before : modelOf(checked, races);
-  const { language = "python", adapter = "", files = [], subject, tokio } = races;
-  const binding = { adapter, files, subject, ...(tokio !== undefined && { tokio }) };
-  return { id, checked, model, problem, races, language, binding, revision: bindingDigest(binding) };
-}
+export const backendAtom = atom((get) => backendOf(get(racesAtom)));
 
-export const setupAtom = atomPerApp<Setup>((app) => currentSetup(app));
+export const bindingAtom = shallowAtom((get): Binding => {
+  const { adapter = "", files = NO_FILES, subject, tokio } = get(racesAtom);
+  return { adapter, files, subject, tokio };
+});
 
-export function startSetup(app: App): void {
-  // The net's model subscribed first, so it is up to date by now.
-  app.watch(openAtom, () => {
-    const [before, { id, checked }] = [app.get(setupAtom), app.get(netAtom)];
-    const races = currentDocument(app).races ?? NO_RACES;
-    if (id !== before.id || checked !== before.checked || races !== before.races)
-      app.update(setupAtom, currentSetup(app, before));
-  });
-}
+export const subjectFileAtom = atom((get) => subjectFile(get(backendAtom), get(bindingAtom)));
+
+const revisionAtom = atom((get) => bindingDigest(get(bindingAtom)));
+const meaningAtom = atom((get) => get(netAtom).meaning);
+export const netDigestAtom = atom((get) => digest(get(meaningAtom)));
+
+/** The open net's API, and the code that it is tested with. */
+export const setupAtom = shallowAtom((get) => {
+  const { model } = get(apiAtom);
+  const backend = get(backendAtom);
+  const binding = get(bindingAtom);
+  const revision = get(revisionAtom);
+  const hasAdapter = binding.adapter.trim() !== "";
+  return {
+    id: get(netIdAtom),
+    races: get(racesAtom),
+    model,
+    backend,
+    binding,
+    revision,
+    /** A digest of all that a run depends on. */
+    inputs: model ? `${get(netDigestAtom)} ${backend.name} ${revision}` : "",
+    hasAdapter,
+    canSearch: model !== undefined && hasAdapter && !get(netAtom).isBehind,
+  };
+});
+
+export type Setup = ReturnType<typeof setupAtom.read>;
 
 export function updateRaces(app: App, change: Partial<Races>, isWork = true): void {
-  updateDocument(app, { races: { ...currentDocument(app).races, ...change } }, isWork);
+  updateDocument(app, { races: { ...app.get(racesAtom), ...change } }, isWork);
 }

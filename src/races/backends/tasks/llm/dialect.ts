@@ -1,9 +1,10 @@
 import type { Sandbox } from "../../../../runtime/sandbox";
-import type { ConcretiseDependencies, Dialect } from "../../../llm/concretise/dialect";
+import type { Dialect } from "../../../llm/concretise/dialect";
 import type { ApiModel } from "../../../scenarios/model";
-import type { PythonBinding } from "../../../search/types";
+import type { Binding, Executor } from "../../../search/types";
+import type { Target } from "../../backend";
 import { literal } from "../export";
-import { pythonExecutor, runForeignTest } from "../python";
+import { pythonExecutor, runLlmTest, traceLines } from "../python";
 import EXAMPLE from "./example.py?raw";
 import { PYTHON_HEADER, readPythonTest } from "./read";
 
@@ -33,11 +34,12 @@ export const PYTHON: Dialect = {
 export function pythonRig(
   sandbox: Sandbox,
   model: ApiModel,
-  binding: PythonBinding,
-): Required<ConcretiseDependencies> {
+  binding: Binding,
+): Target & { executor: Executor } {
   return {
     dialect: PYTHON,
     executor: pythonExecutor(sandbox, model, binding),
-    run: (scenario, test, signal) => runForeignTest(sandbox, model, binding, scenario, test, signal),
+    run: (scenario, test, signal) => runLlmTest(sandbox, model, binding, scenario, test, signal),
+    traceLines: (trials, signal) => traceLines(sandbox, model, binding, trials, signal),
   };
 }

@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { parse, sandbox } from "../../../../test/core";
 import { checkNet } from "../../../nets/check";
 import { parseNet } from "../../../nets/text/parse";
-import { pythonExecutor } from "../../../races/backends/tasks/python";
-import { readApiModel } from "../../../races/scenarios/model";
-import { searchRaces } from "../../../races/search/search";
+import { readApiModel } from "../../scenarios/model";
+import { searchRaces } from "../../search/search";
+import { pythonExecutor } from "./python";
 import { closestClass, startingAdapter } from "./starter";
 
 const NET = `place new = 1

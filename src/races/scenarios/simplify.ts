@@ -1,18 +1,13 @@
-import { NetError } from "../../nets/net";
-import { breachesOf } from "./breaches";
-import { buildScenario } from "./build";
+import type { Trial } from "../search/types";
+import { tryBuilding } from "./build";
 import type { ApiModel, Operation } from "./model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "./scenario";
 import type { Schedule } from "./schedule";
+import { violationsOf } from "./violations";
 import { Walk } from "./walk";
 
-export interface Placed {
-  scenario: Scenario;
-  schedule: Schedule;
-}
-
 /** A scenario with just the events of this schedule, in its order, if the net has one. */
-function restage(model: ApiModel, original: Scenario, slots: Schedule): Placed | undefined {
+function rebuild(model: ApiModel, original: Scenario, slots: Schedule): Trial | undefined {
   const walk = new Walk(model);
   const tasks = new Map<number, string | undefined>();
   let refused: Scenario["steps"] = [];
@@ -33,26 +28,22 @@ function restage(model: ApiModel, original: Scenario, slots: Schedule): Placed |
       continue;
     }
     if (target !== undefined || at < slots.length - 1) return undefined;
-    const [breach] = calls.flatMap((role) => breachesOf(model, walk.state, role, walk.moves, literals));
-    if (!breach) return undefined;
-    refused = [breach.step];
+    const [violation] = calls.flatMap((role) => violationsOf(model, walk.state, role, walk.moves, literals));
+    if (!violation) return undefined;
+    refused = [violation.step];
   }
   if (refused.length === 0) walk.settle();
-  try {
-    const steps = [...walk.moves.map(({ step }) => step), ...refused];
-    const scenario = buildScenario(model, { family: refused.length > 0 ? "near-legal" : "legal", steps });
-    const events = scenario.events.filter(isPerformed);
-    return {
-      scenario,
-      schedule: slots.map(({ gap }, at) => ({ event: (events[at] as ScenarioEvent).id, gap })),
-    };
-  } catch (error) {
-    if (error instanceof NetError) return undefined;
-    throw error;
-  }
+  const steps = [...walk.moves.map(({ step }) => step), ...refused];
+  const scenario = tryBuilding(model, { family: refused.length > 0 ? "near-legal" : "legal", steps });
+  if (!scenario) return undefined;
+  const events = scenario.events.filter(isPerformed);
+  return {
+    scenario,
+    schedule: slots.map(({ gap }, at) => ({ event: (events[at] as ScenarioEvent).id, gap })),
+  };
 }
 
-/** Without these events, the cancels of them and what needs their resources. */
+/** The schedule without these events, their cancels, and the events that need their resources. */
 function without(scenario: Scenario, slots: Schedule, ids: number[]): Schedule[] {
   const gone = new Set(ids);
   for (const { id, target, needs } of scenario.events)
@@ -66,44 +57,26 @@ function without(scenario: Scenario, slots: Schedule, ids: number[]): Schedule[]
   return [slots.filter(isKept), inherited.filter(isKept)];
 }
 
-function staged(model: ApiModel, { scenario }: Placed, schedules: Schedule[]): Placed[] {
-  const distinct = new Map(schedules.map((slots) => [JSON.stringify(slots), slots]));
-  return [...distinct.values()]
-    .sort((a, b) => a.length - b.length)
-    .flatMap((slots) => restage(model, scenario, slots) ?? []);
-}
-
 /** The ways to make a failing run simpler, the boldest first. Whether one still fails is for a run to show. */
-export const SIMPLIFICATIONS: ((model: ApiModel, run: Placed) => Placed[])[] = [
-  (model, run) =>
-    staged(
-      model,
-      run,
-      run.schedule.map((_, at) => run.schedule.slice(0, at)),
-    ),
-  (model, run) =>
-    staged(
-      model,
-      run,
-      run.schedule.flatMap(({ event }) => without(run.scenario, run.schedule, [event])),
-    ),
-  (model, run) => {
-    const { scenario, schedule } = run;
+export const SIMPLIFICATIONS: ((run: Trial) => Schedule[])[] = [
+  ({ schedule }) => schedule.map((_, at) => schedule.slice(0, at)),
+  ({ scenario, schedule }) => schedule.flatMap(({ event }) => without(scenario, schedule, [event])),
+  ({ scenario, schedule }) => {
     const ids = schedule.map(({ event }) => event);
     const pairs = ids.flatMap((first, at) => ids.slice(at + 1).map((second) => [first, second]));
     const stretches = ids.flatMap((_, at) => [3, 4].map((length) => ids.slice(at, at + length)));
-    return staged(
-      model,
-      run,
-      [...pairs, ...stretches].flatMap((gone) => without(scenario, schedule, gone)),
-    );
+    return [...pairs, ...stretches].flatMap((gone) => without(scenario, schedule, gone));
   },
-  (model, run) =>
-    staged(
-      model,
-      run,
-      run.schedule.flatMap((slot, at) =>
-        slot.gap === "idle" ? [] : [run.schedule.with(at, { ...slot, gap: "idle" })],
-      ),
+  ({ schedule }) =>
+    schedule.flatMap((slot, at) =>
+      slot.gap === "idle" ? [] : [schedule.with(at, { ...slot, gap: "idle" })],
     ),
 ];
+
+/** A trial for each of these simpler schedules of a scenario that the net can play, the shortest first. */
+export function trialsOf(model: ApiModel, scenario: Scenario, schedules: Schedule[]): Trial[] {
+  const distinct = new Map(schedules.map((slots) => [JSON.stringify(slots), slots]));
+  return [...distinct.values()]
+    .sort((a, b) => a.length - b.length)
+    .flatMap((slots) => rebuild(model, scenario, slots) ?? []);
+}

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { OutputBox } from "./OutputBox";
 
 /** How to get a verdict, until there is one. */
-export function RustSteps(): ReactNode {
+export function CargoSteps(): ReactNode {
   return (
     <section className="scroll race-steps" aria-label="Testing Rust">
       <div>

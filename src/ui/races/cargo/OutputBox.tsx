@@ -1,14 +1,20 @@
 import { FileUp } from "lucide-react";
-import { type ClipboardEvent, type ReactNode, useState } from "react";
-import { decodeText } from "../../../project/decode";
+import type { ClipboardEvent, ReactNode } from "react";
+import { decodeText } from "../../../base/text/decode";
 import type { Dropped } from "../../../project/text-file";
-import { type App, useApp } from "../../kit/app";
+import { type App, useApp, useValue } from "../../kit/app";
+import { atomPer } from "../../kit/atoms";
 import { clearMessages, showError } from "../../kit/messages";
+import { netIdAtom } from "../../nets/state/documents";
 import { netPanesAtom } from "../../nets/state/panes";
 import { chooseFiles } from "../../workspace/incoming";
-import { searchAtom } from "../state/searching";
+import { openCountAtom } from "../../workspace/workspace";
+import { keepSearch } from "../state/results";
 import { setupAtom } from "../state/setup";
 import { showRun } from "../state/shown";
+
+/** What has been typed into the box and not yet judged, by net. */
+const typedAtom = atomPer(openCountAtom, () => new Map<string, string>());
 
 /** Tells whether the output could be judged. */
 async function judgeOutput(app: App, output: string | Promise<string>): Promise<boolean> {
@@ -18,14 +24,12 @@ async function judgeOutput(app: App, output: string | Promise<string>): Promise<
       output,
       import("../../../races/backends/tokio/pasted"),
     ]);
-    const { model, revision } = app.get(setupAtom);
-    if (!model) return false;
-    const { report, shown, revision: recorded } = judgePasted(model, text);
-    if (recorded !== revision)
+    const setup = app.get(setupAtom);
+    if (!setup.model) return false;
+    const { report, shown, revision: recorded } = judgePasted(setup.model, text);
+    if (recorded !== setup.revision)
       report.notes.push("This output is of another adapter, subject or version than the one here.");
-    app.update(searchAtom, {
-      last: { model, revision, recorded, report, only: undefined, isFinished: true },
-    });
+    keepSearch(app, setup, { report, recorded, isFinished: true });
     showRun(app, shown, recorded);
     app.update(netPanesAtom, { lower: "races" });
     return true;
@@ -42,7 +46,9 @@ async function textOf(chosen: Promise<Dropped[]>): Promise<string> {
 /** Takes what any of this net's Cargo projects printed. Each run there says which scenario it is. */
 export function OutputBox(): ReactNode {
   const app = useApp();
-  const [text, setText] = useState("");
+  const id = useValue(netIdAtom);
+  const text = useValue(typedAtom).get(id) ?? "";
+  const setText = (typed: string): void => app.set(typedAtom, (all) => new Map(all).set(id, typed));
   const judge = async (output: string): Promise<void> =>
     setText((await judgeOutput(app, output)) ? "" : text);
   // Thousands of lines would make the box slow, and nobody reads them there.

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import { pick, pickWeighted, type Random } from "../../base/random";
 import type { Type } from "../../nets/language/types";
 import type { Value } from "../../nets/language/values";
@@ -7,17 +8,17 @@ import { Walk } from "./walk";
 
 const MAX_MOVES = 12;
 const MAX_BLOCKED = 3;
-const MAX_SITUATIONS = 4000;
-const RIVALS = 5;
+const MAX_ABSTRACT_STATES = 4000;
+const TOURNAMENT_SIZE = 5;
 const VARIATIONS = 4;
 
-interface Outpost {
+interface Prefix {
   moves: Move[];
   blocked: number;
-  departures: number;
+  uses: number;
 }
 
-/** Counts up to three, and tells no identities apart. */
+/** Abstracts a token: it counts only up to three, and tells no identities apart. */
 function outline(value: Value, type: Type | undefined): string {
   if (type?.kind === "list") return `${Math.min((value as Value[]).length, 3)}`;
   if (type?.kind === "int") return `${Math.min(value as number, 3)}`;
@@ -25,22 +26,22 @@ function outline(value: Value, type: Type | undefined): string {
 }
 
 /**
- * A short way into each situation of the net, from a breadth-first survey that goes on as scenarios are
- * derived. Walks that set out from these reach deep states that few walks from the start would.
+ * A short firing sequence into each abstract state of the net, from a breadth-first search that goes on as
+ * scenarios are derived. Walks that start with these prefixes reach deep states that few others would.
  */
-export class Outposts {
-  private readonly situations = new Set<string>();
+export class SeedPrefixes {
+  private readonly reached = new Set<string>();
   private readonly arrivals = new Set<string>();
-  private readonly unsurveyed: Move[][] = [[]];
+  private readonly frontier: Move[][] = [[]];
   /** By the transition that leads there, so that the rare ones can be followed up most. */
-  private readonly byTransition = new Map<string, Outpost[]>();
+  private readonly byTransition = new Map<string, Prefix[]>();
 
   constructor(
     private readonly model: ApiModel,
     private readonly random: Random,
   ) {}
 
-  private situationOf({ marking }: State): string {
+  private abstractionOf({ marking }: State): string {
     const places = marking.map(({ size, values }, at) => {
       const { type } = this.model.net.places[at] ?? {};
       return `${Math.min(size, 3)}:${values.map((value) => outline(value, type)).join("")}`;
@@ -48,13 +49,12 @@ export class Outposts {
     return places.join();
   }
 
-  /** Tries every move in the next few situations. */
+  /** Tries every move in the next few abstract states of the frontier. */
   survey(count: number, movesIn: (walk: Walk) => Move[]): void {
-    for (const moves of this.unsurveyed.splice(0, count)) {
-      const walk = new Walk(this.model);
-      for (const move of moves) walk.take(move);
-      const shuffled = movesIn(walk).map((move) => ({ move, lot: this.random() }));
-      for (const { move } of shuffled.sort((a, b) => a.lot - b.lot)) {
+    for (const moves of this.frontier.splice(0, count)) {
+      const walk = new Walk(this.model, moves);
+      const shuffled = movesIn(walk).map((move) => ({ move, key: this.random() }));
+      for (const { move } of shuffled.sort((a, b) => a.key - b.key)) {
         const blocks = move.role.kind === "call" && move.outcome === undefined;
         const blocked = walk.blocked.size + Number(blocks);
         if (blocked <= MAX_BLOCKED) this.arrive([...moves, move], move, blocked);
@@ -63,24 +63,26 @@ export class Outposts {
   }
 
   private arrive(moves: Move[], { to, step: { transition } }: Move, blocked: number): void {
-    const { situations, arrivals, byTransition } = this;
-    const situation = this.situationOf(to);
-    if (arrivals.size === arrivals.add(`${transition} ${situation}`).size) return;
-    if (!byTransition.has(transition)) byTransition.set(transition, []);
-    byTransition.get(transition)?.push({ moves, blocked, departures: 0 });
-    const goesOn = moves.length < MAX_MOVES && situations.size < MAX_SITUATIONS;
-    if (goesOn && situations.size < situations.add(situation).size) this.unsurveyed.push(moves);
+    const { reached, arrivals, byTransition } = this;
+    const state = this.abstractionOf(to);
+    if (arrivals.size === arrivals.add(`${transition} ${state}`).size) return;
+    getOrInsert(byTransition, transition, () => []).push({ moves, blocked, uses: 0 });
+    const goesOn = moves.length < MAX_MOVES && reached.size < MAX_ABSTRACT_STATES;
+    if (goesOn && reached.size < reached.add(state).size) this.frontier.push(moves);
   }
 
-  /** The way to one that is near, has blocked calls, and is little used. */
-  depart(rarity: (transition: string) => number): Move[] {
-    const worth = ({ moves, blocked, departures }: Outpost) =>
-      (0.3 + Math.min(blocked, 2)) / (1 + departures / 2) / moves.length;
-    const [, outposts = []] =
+  /** Picks by tournament a prefix that is short, leaves calls blocked, and is little used. */
+  draw(rarity: (transition: string) => number): Move[] {
+    const worth = ({ moves, blocked, uses }: Prefix) =>
+      (0.3 + Math.min(blocked, 2)) / (1 + uses / 2) / moves.length;
+    const [, prefixes = []] =
       pickWeighted(this.random, [...this.byTransition], ([name]) => rarity(name)) ?? [];
-    const rivals = Array.from({ length: RIVALS }, () => pick(this.random, outposts) ?? []).flat();
-    const [best] = rivals.sort((a, b) => worth(b) - worth(a));
-    if (best) best.departures++;
+    const contestants = Array.from(
+      { length: TOURNAMENT_SIZE },
+      () => pick(this.random, prefixes) ?? [],
+    ).flat();
+    const [best] = contestants.sort((a, b) => worth(b) - worth(a));
+    if (best) best.uses++;
     const moves = best?.moves ?? [];
     for (let tries = 0; tries < VARIATIONS; tries++) {
       const varied = this.vary(moves);
@@ -89,7 +91,7 @@ export class Outposts {
     return moves;
   }
 
-  /** The same transitions with other bindings, since the survey keeps only the first way that it finds. */
+  /** The same transitions with other bindings, since the search keeps only the first prefix that it finds. */
   private vary(moves: Move[]): Move[] | undefined {
     const walk = new Walk(this.model);
     for (const { role } of moves) {

@@ -7,7 +7,7 @@ import { type Literals, MAX_MOVES, type Move, type State } from "../scenarios/sp
 import { CANCELLED, type Trace } from "./trace";
 
 /** How far a call has come on the net. With neither a task nor an outcome, it has not yet taken effect. */
-export interface Progress {
+export interface CallProgress {
   call: number;
   task?: string;
   outcome?: string;
@@ -15,32 +15,32 @@ export interface Progress {
   cancel?: "asked" | "answered";
 }
 
-/** One thing that may be so, for all that has been seen. */
-export interface World {
+/** A marking of the net and the progress of each call, which together may explain a trace so far. */
+export interface Config {
   state: State;
-  calls: Progress[];
+  calls: CallProgress[];
 }
 
 export interface Change {
-  world: World;
+  config: Config;
   call?: number;
   /** None where a call is refused by its `else`, or is cancelled before it took effect. */
   move?: Move;
 }
 
-export function keyOfWorld({ state, calls }: World): string {
+export function keyOfConfig({ state, calls }: Config): string {
   let key = `${state.id}`;
   for (const { call, task = "", outcome = "\0", cancel = "" } of calls)
     key += `|${call},${task},${outcome},${cancel}`;
   return key;
 }
 
-function changed({ state, calls }: World, from: Progress, to: Progress, move?: Move): Change {
-  const world = { state: move?.to ?? state, calls: calls.map((each) => (each === from ? to : each)) };
-  return { world, call: from.call, move };
+function changed({ state, calls }: Config, from: CallProgress, to: CallProgress, move?: Move): Change {
+  const config = { state: move?.to ?? state, calls: calls.map((each) => (each === from ? to : each)) };
+  return { config, call: from.call, move };
 }
 
-/** The ways in which a world can change unseen. A call takes effect at any time between its start and its end. */
+/** The ways in which a configuration can change unseen. A call takes effect at any time between its start and its end. */
 export class Rules {
   /** Whether there were too many ways to list them all. That none fits then proves nothing. */
   isCut = false;
@@ -48,18 +48,18 @@ export class Rules {
   /** By operation: what the subject's calls end in when they time out, where the net has no word for that. */
   private readonly unnamedTimeouts = new Map<string, string>();
 
-  /** `seen` is a run of the subject, which shows how it times out. */
+  /** `seen` is a trace of the subject, which shows how it times out. */
   constructor(
     readonly model: ApiModel,
     readonly scenario: Scenario,
     seen: Trace = [],
   ) {
     this.timeouts = contentionOf(model).timeouts;
-    for (const mark of seen) {
-      if (mark.kind !== "end" || !TIMEOUT_NAME.test(mark.text)) continue;
-      const { name, canBlock, continuations } = this.operationOf(mark.event);
-      if (canBlock && continuations.every(({ outcome }) => outcome !== mark.text))
-        this.unnamedTimeouts.set(name, mark.text);
+    for (const entry of seen) {
+      if (entry.kind !== "end" || !TIMEOUT_NAME.test(entry.text)) continue;
+      const { name, canBlock, continuations } = this.operationOf(entry.event);
+      if (canBlock && continuations.every(({ outcome }) => outcome !== entry.text))
+        this.unnamedTimeouts.set(name, entry.text);
     }
   }
 
@@ -73,7 +73,7 @@ export class Rules {
     return moves;
   }
 
-  private movesOf(state: State, { call, task, outcome, cancel }: Progress): Move[] {
+  private movesOf(state: State, { call, task, outcome, cancel }: CallProgress): Move[] {
     if (outcome !== undefined) return [];
     const { name, calls, continuations } = this.operationOf(call);
     if (task === undefined) return this.every(state, name, calls, eventOf(this.scenario, call).literals);
@@ -111,7 +111,7 @@ export class Rules {
   }
 
   /** Whether the call is blocked, and the net owes it nothing but perhaps a timeout. */
-  isWaiting({ state }: World, progress: Progress): boolean {
+  isWaiting({ state }: Config, progress: CallProgress): boolean {
     const isDue = ({ role, to, outcome }: Move) =>
       !role.isOptional && !this.timeouts.has(role) && (to !== state || outcome !== undefined);
     return (
@@ -126,16 +126,16 @@ export class Rules {
    * The ways in which the call can time out. One that should have been woken cannot, as a timeout would hide
    * that it was not. Where the net has no word for the timeout, the call leaves as if it were cancelled.
    */
-  timeoutsOf(world: World, progress: Progress): Change[] {
-    if (this.timeouts.size + this.unnamedTimeouts.size === 0 || !this.isWaiting(world, progress)) return [];
+  timeoutsOf(config: Config, progress: CallProgress): Change[] {
+    if (this.timeouts.size + this.unnamedTimeouts.size === 0 || !this.isWaiting(config, progress)) return [];
     const { call } = progress;
     const outcome = this.unnamedTimeouts.get(this.operationOf(call).name);
-    const leaving = outcome ? this.movesOf(world.state, { ...progress, cancel: "asked" }) : [];
+    const leaving = outcome ? this.movesOf(config.state, { ...progress, cancel: "asked" }) : [];
     return [
-      ...this.changesOf(world, progress).filter((change) => this.timesOut(change)),
+      ...this.changesOf(config, progress).filter((change) => this.timesOut(change)),
       ...leaving
         .filter((move) => move.outcome === CANCELLED)
-        .map((move) => changed(world, progress, { call, outcome }, move)),
+        .map((move) => changed(config, progress, { call, outcome }, move)),
     ];
   }
 
@@ -143,11 +143,11 @@ export class Rules {
     return move !== undefined && this.timeouts.has(move.role);
   }
 
-  changesOf(world: World, progress: Progress): Change[] {
-    const { state } = world;
+  changesOf(config: Config, progress: CallProgress): Change[] {
+    const { state } = config;
     const { call, task, outcome, cancel } = progress;
     if (outcome !== undefined) return [];
-    const to = (next: Progress, move?: Move): Change => changed(world, progress, next, move);
+    const to = (next: CallProgress, move?: Move): Change => changed(config, progress, next, move);
     const moves = this.movesOf(state, progress);
     const changes = moves.flatMap((move) => {
       const answer = move.role.kind === "cancel" ? "answered" : cancel;
@@ -162,12 +162,12 @@ export class Rules {
     return changes;
   }
 
-  internalChanges({ state, calls }: World): Change[] {
-    return this.internalMoves(state).map((move) => ({ world: { state: move.to, calls }, move }));
+  internalChanges({ state, calls }: Config): Change[] {
+    return this.internalMoves(state).map((move) => ({ config: { state: move.to, calls }, move }));
   }
 
   /** Whether the net has nothing to say about what the call does here. */
-  isUnspecified(state: State, progress: Progress): boolean {
+  isUnspecified(state: State, progress: CallProgress): boolean {
     const { call, task, outcome, cancel } = progress;
     if (outcome !== undefined) return false;
     const moves = this.movesOf(state, progress);
@@ -176,7 +176,7 @@ export class Rules {
   }
 
   /** Whether each call has ended or is rightly blocked, and the net has nothing left that it must do. */
-  isSettled({ state, calls }: World): boolean {
+  isSettled({ state, calls }: Config): boolean {
     const isDue = ({ role, to }: Move) => !role.isOptional && to !== state;
     return (
       calls.every(
@@ -190,19 +190,19 @@ export class Rules {
     );
   }
 
-  /** What an observer may give. Nothing means that the net does not say. */
-  sights(state: State, observer: string): string[] {
+  /** The values that an observer may give. An empty list means that the net does not say. */
+  observations(state: State, observer: string): string[] {
     const moves = this.every(state, observer, this.model.observers.get(observer) ?? []);
     return [...new Set(moves.map(({ outcome }) => outcome as string))];
   }
 }
 
-export function started({ state, calls }: World, call: number): World {
+export function started({ state, calls }: Config, call: number): Config {
   return { state, calls: [...calls, { call }] };
 }
 
-export function cancelled({ state, calls }: World, target: number): World {
-  const ask = (each: Progress): Progress =>
+export function cancelled({ state, calls }: Config, target: number): Config {
+  const ask = (each: CallProgress): CallProgress =>
     each.call === target ? { ...each, cancel: each.cancel ?? "asked" } : each;
   return { state, calls: calls.map(ask) };
 }

@@ -1,33 +1,37 @@
+import { atom } from "jotai/vanilla";
 import { Download } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { DEFAULT_TOKIO, TOKIO_VERSION, usesTokio } from "../../../races/backends/tokio/binding";
 import { useApp, useValue } from "../../kit/app";
-import { findRaces, PROJECT_SIZES, searchAtom } from "../state/searching";
 import { setupAtom, updateRaces } from "../state/setup";
+import { ownScenarios } from "../state/shown";
+import { downloadScenarios } from "./projects";
 
 /** The last release with faults that the built-in net finds, for a class to try. */
 const FAULTY_TOKIO = "1.52.2";
 
+const PROJECT_SIZES = [5, 36, 300];
+
+const sizeAtom = atom(300);
+
 /** The page cannot run Rust, so this stands where Find races does for Python. */
-export function ProjectBar({ isReady }: { isReady: boolean }): ReactNode {
+export function ProjectBar(): ReactNode {
   const app = useApp();
-  const binding = useValue(setupAtom, (setup) => setup.binding);
-  const size = useValue(searchAtom, (search) => search.projectSize);
+  const { binding, canSearch } = useValue(setupAtom);
+  const size = useValue(sizeAtom);
   const versions = useId();
+  const download = () => downloadScenarios(app, ownScenarios(app), size);
   const { tokio = DEFAULT_TOKIO } = binding;
   return (
     <>
       <div className="net-buttons">
-        <button type="button" className="button primary" disabled={!isReady} onClick={() => findRaces(app)}>
+        <button type="button" className="button primary" disabled={!canSearch} onClick={download}>
           <Download /> Download project
         </button>
       </div>
       <label className="field net-inline">
         With
-        <select
-          value={size}
-          onChange={({ target }) => app.update(searchAtom, { projectSize: Number(target.value) })}
-        >
+        <select value={size} onChange={({ target }) => app.set(sizeAtom, Number(target.value))}>
           {PROJECT_SIZES.map((each) => (
             <option key={each} value={each}>
               {each} scenarios

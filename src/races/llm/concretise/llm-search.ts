@@ -1,6 +1,7 @@
 import { CannotRun } from "../../../base/errors";
 import { type Llm, LlmError } from "../../../llm/llm";
 import type { Exchange } from "../../../llm/records";
+import type { Target } from "../../backends/backend";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import { kindOf } from "../../search/findings";
@@ -8,15 +9,14 @@ import { adapterFault } from "../../search/foreign";
 import { searchRaces } from "../../search/search";
 import type { Executor, RaceReport } from "../../search/types";
 import { concretise, describeAttempt, type TestAttempt } from "./concretise";
-import type { ConcretiseDependencies } from "./dialect";
 
 export const DEFAULT_SCENARIOS = 12;
 export const DEFAULT_LLM_SECONDS = 600;
 /** For the schedules of the scenarios whose tests were admitted. */
-const SHAPING = { seconds: 10, runsEach: 200 };
+const SCHEDULE_SEARCH = { seconds: 10, runsEach: 200 };
 
-export interface Campaign {
-  rig: ConcretiseDependencies & { executor: Executor };
+export interface LlmSearch {
+  target: Target & { executor: Executor };
   model: ApiModel;
   scenarios: Scenario[];
   llm: Llm;
@@ -30,7 +30,7 @@ export interface Concretised {
   attempts: (TestAttempt & { exchange: Exchange })[];
 }
 
-export interface CampaignReport {
+export interface LlmSearchReport {
   /** Each attempt counts as a run. */
   report: RaceReport;
   /** Those that got at least one reply. */
@@ -44,14 +44,14 @@ export function admittedOf({ attempts }: Concretised): TestAttempt | undefined {
 }
 
 async function concretiseAll(
-  { rig, model, scenarios, llm, repairs, onStatus }: Campaign,
+  { target, model, scenarios, llm, repairs, onStatus }: LlmSearch,
   all: Concretised[],
   notes: string[],
   signal: AbortSignal,
 ): Promise<void> {
   let problem: string | undefined;
   for (const [at, scenario] of scenarios.entries()) {
-    problem = await adapterFault(model, rig.executor, scenario);
+    problem = await adapterFault(model, target.executor, scenario);
     if (problem) {
       notes.push(`The adapter cannot perform scenario ${at + 1}, so the LLM was not asked. ${problem}`);
       continue;
@@ -59,7 +59,7 @@ async function concretiseAll(
     const attempts: Concretised["attempts"] = [];
     all.push({ scenario, attempts });
     onStatus?.(`Scenario ${at + 1} of ${scenarios.length}: ${scenario.title}`);
-    await concretise(rig, model, scenario, {
+    await concretise(target, model, scenario, {
       llm,
       repairs,
       signal,
@@ -74,17 +74,17 @@ async function concretiseAll(
 }
 
 /** An admitted test does just what the adapter would, so the adapter runs its scenario's other schedules. */
-async function shape({ rig, model }: Campaign, tried: Concretised[]): Promise<RaceReport> {
+async function searchSchedules({ target, model }: LlmSearch, tried: Concretised[]): Promise<RaceReport> {
   const runs = tried.flatMap((each) => admittedOf(each)?.run ?? []);
-  const report = await searchRaces(model, rig.executor, {
+  const report = await searchRaces(model, target.executor, {
     scenarios: runs.map(({ scenario }) => scenario),
-    seconds: SHAPING.seconds,
-    maxRuns: SHAPING.runsEach * runs.length,
+    seconds: SCHEDULE_SEARCH.seconds,
+    maxRuns: SCHEDULE_SEARCH.runsEach * runs.length,
   });
   const kinds = new Set(report.failures.map((failure) => kindOf(model, failure)));
   for (const { verdict, ...run } of runs) {
     if (verdict.kind !== "semanticFailure") continue;
-    const failure = { ...run, foreign: undefined, verdict, foundAt: 1 };
+    const failure = { ...run, llmTest: undefined, verdict, foundAt: 1 };
     const kind = kindOf(model, failure);
     if (!kinds.has(kind)) report.failures.push(failure);
     kinds.add(kind);
@@ -106,20 +106,20 @@ async function shape({ rig, model }: Campaign, tried: Concretised[]): Promise<Ra
 }
 
 /** Has the LLM write each scenario's test, for as long as the budget, the caps and the provider let it. */
-export async function testWithLlm(campaign: Campaign): Promise<CampaignReport> {
+export async function testWithLlm(search: LlmSearch): Promise<LlmSearchReport> {
   const all: Concretised[] = [];
   const notes: string[] = [];
-  const signal = AbortSignal.timeout(Math.min(Math.ceil(campaign.seconds * 1000), 2 ** 31 - 1));
+  const signal = AbortSignal.timeout(Math.min(Math.ceil(search.seconds * 1000), 2 ** 31 - 1));
   let fault: LlmError | undefined;
   try {
-    await concretiseAll(campaign, all, notes, signal);
+    await concretiseAll(search, all, notes, signal);
   } catch (error) {
-    if (signal.aborted) notes.push(`The budget of ${campaign.seconds} s ran out. Raise it with --budget.`);
+    if (signal.aborted) notes.push(`The budget of ${search.seconds} s ran out. Raise it with --budget.`);
     else if (error instanceof LlmError) fault = error;
     else throw error;
   }
   const tried = all.filter(({ attempts }) => attempts.length > 0);
-  const report = await shape(campaign, tried);
+  const report = await searchSchedules(search, tried);
   report.notes.push(...notes);
   return { report, tried, fault };
 }

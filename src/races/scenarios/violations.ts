@@ -8,7 +8,7 @@ import type { Argument } from "./scenario";
 import { argumentsOf, keyOf, type Literals, literalsOf, type Move, type State } from "./space";
 
 /** A call that one condition alone keeps from firing, and that the net says must be refused. */
-export interface Breach {
+export interface Violation {
   role: ApiRole;
   step: Step;
   args: Record<string, Argument>;
@@ -38,7 +38,7 @@ function describe(
   { net }: ApiModel,
   role: ApiRole,
   { kind, site }: Stage,
-): Pick<Breach, "condition" | "place"> {
+): Pick<Violation, "condition" | "place"> {
   const source = net.source.transitions.find(({ name }) => name === role.transition.name);
   const { element, start, end } = site;
   if (element.kind !== "arc") return { condition: `The guard ${source?.guard?.slice(start, end)} is false` };
@@ -64,7 +64,7 @@ function succeededIn(past: Move[]): Move[] {
   });
 }
 
-/** The stages without the condition's. An identity that it would have bound is any that `past` has used. */
+/** The transition's stages without those of the condition. An identity that it would have bound is any that `past` has used. */
 function waive(role: ApiRole, condition: Stage[], past: Move[]): Stage[] | undefined {
   const stages: Stage[] = [];
   for (const stage of role.transition.stages) {
@@ -98,18 +98,18 @@ function refusalsFor({ space }: ApiModel, state: State, operation: Operation, li
   return isRefused ? [...new Set(moves.map(({ outcome }) => outcome as string))] : [];
 }
 
-/** The breaches of one transition in the state that `past` leads to. */
-export function breachesOf(
+/** The violations of one transition in the state that `past` leads to. */
+export function violationsOf(
   model: ApiModel,
   state: State,
   role: ApiRole,
   past: Move[],
   wanted?: Literals,
-): Breach[] {
+): Violation[] {
   const operation = model.operations.get(role.operation);
   if (!operation || role.kind !== "call" || role.ending === "raises" || role.isOptional) return [];
   if (!operation.otherwise && !operation.calls.some(({ ending }) => ending === "raises")) return [];
-  const breaches = new Map<string, Breach>();
+  const violations = new Map<string, Violation>();
   for (const condition of conditionsOf(role)) {
     const stages = waive(role, condition, past);
     let tried = 0;
@@ -118,8 +118,8 @@ export function breachesOf(
       found(attempt) {
         const literals = literalsOf(role, stepOf(role.transition, attempt));
         const refusals = refusalsFor(model, state, operation, literals);
-        if (refusals.length > 0 && !breaches.has(keyOf(literals)))
-          breaches.set(keyOf(literals), {
+        if (refusals.length > 0 && !violations.has(keyOf(literals)))
+          violations.set(keyOf(literals), {
             role,
             step: {
               transition: role.transition.name,
@@ -135,5 +135,5 @@ export function breachesOf(
       },
     });
   }
-  return [...breaches.values()];
+  return [...violations.values()];
 }

@@ -1,7 +1,7 @@
 import { nameOf, type PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
 import { definitionOf, partsOf } from "../../../paths/syntax/source";
-import { type ApiModel, SET_UP } from "../../../races/scenarios/model";
+import { type ApiModel, SET_UP } from "../../scenarios/model";
 
 export interface SubjectClass {
   name: string;

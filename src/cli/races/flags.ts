@@ -1,0 +1,13 @@
+/** The flags that say what is tested, and how it is driven. */
+export interface TargetFlags {
+  subject?: string;
+  adapter?: string;
+  variant?: string;
+  with?: "adapter" | "llm";
+  runNative?: boolean;
+}
+
+/** Where the adapter is looked for without `--adapter`. */
+export function adapterBeside(net: string, extension: string): string {
+  return `${net.replace(/\.\w+$/, "")}_adapter${extension}`;
+}

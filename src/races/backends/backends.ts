@@ -1,0 +1,17 @@
+import type { RaceBackend } from "./backend";
+import { TASKS } from "./tasks/backend";
+import { TOKIO } from "./tokio/backend";
+
+/** Each key is what a workspace stores as `language`. */
+export const BACKENDS = {
+  python: TASKS,
+  rust: TOKIO,
+} satisfies Record<string, RaceBackend>;
+
+export type Language = keyof typeof BACKENDS;
+
+export const DEFAULT_LANGUAGE: Language = "python";
+
+export function backendOf({ language = DEFAULT_LANGUAGE }: { language?: Language } = {}): RaceBackend {
+  return BACKENDS[language];
+}
