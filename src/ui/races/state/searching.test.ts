@@ -20,7 +20,7 @@ setUpPage();
 beforeAll(async () => {
   vi.stubGlobal("addEventListener", () => {});
   const { search } = await import("./search-worker");
-  vi.stubGlobal("Worker", function Worker() {
+  vi.stubGlobal("Worker", function startInThread() {
     const { port1, port2 } = new MessageChannel();
     expose(search, port2);
     return Object.assign(port1, { terminate: () => port1.close() });
