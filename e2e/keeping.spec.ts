@@ -2,14 +2,13 @@ import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { toFragment } from "../src/workspace/links/link";
 import { newWorkspace } from "../src/workspace/schema";
+import { packHistory } from "../src/workspace/undo/history";
 import { App, test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";
+import { storedDrafts } from "./support/drafts";
 import { FEES, FEES_FILES } from "./support/samples";
 
 test.beforeEach(({ context }) => withoutPython(context));
-
-const storedIn = (page: Page): Promise<string> =>
-  page.evaluate(() => JSON.stringify(Object.values(localStorage)));
 
 async function setting(page: Page, label: string, value: string): Promise<void> {
   await page.getByRole("button", { name: "Settings" }).click();
@@ -42,7 +41,7 @@ test("nothing is lost to a second tab, a reload in mid-run, or full storage", as
     await app.append("Source", "# left");
     await page.reload();
     expect(await app.textOf("Source")).toBe(`${FEES}# left`);
-    expect(await storedIn(page)).toContain("# right");
+    await expect.poll(() => storedDrafts(page)).toContain("# right");
     expect(await page.evaluate(() => JSON.parse(localStorage["pathwise:settings"]))).toEqual({
       theme: "dark",
       budget: 2,
@@ -50,9 +49,17 @@ test("nothing is lost to a second tab, a reload in mid-run, or full storage", as
   });
 
   await test.step("full storage is told, and the work outlasts a reload", async () => {
-    await expect.poll(() => storedIn(page)).toContain("selection");
+    await expect.poll(() => storedDrafts(page)).toContain("selection");
     // Typing drops the draft's selection, which frees room. So the new text is longer than all that is stored.
-    const more = "!".repeat((await storedIn(page)).length);
+    const more = "!".repeat((await storedDrafts(page)).length);
+    // Chromium goes on using the room that it last saw, so a lower quota would not apply at once.
+    const fillDatabase = (): void => {
+      IDBObjectStore.prototype.put = () => {
+        throw new DOMException("full", "QuotaExceededError");
+      };
+    };
+    await page.evaluate(fillDatabase);
+    await page.addInitScript(fillDatabase);
     await page.evaluate(() => {
       for (let size = 2 ** 23; size >= 1; size /= 2)
         try {
@@ -71,7 +78,7 @@ test("nothing is lost to a second tab, a reload in mid-run, or full storage", as
 
 test("with storage blocked: a newer link, a refused paste, and a view that fails", async ({ app, page }) => {
   await page.addInitScript(() => {
-    for (const name of ["localStorage", "sessionStorage"])
+    for (const name of ["localStorage", "sessionStorage", "indexedDB"])
       Object.defineProperty(window, name, {
         get() {
           throw new DOMException("denied", "SecurityError");
@@ -96,4 +103,74 @@ test("with storage blocked: a newer link, a refused paste, and a view that fails
   expect(JSON.parse((await app.download("Download the workspace")).text)).toEqual(JSON.parse(nets));
   await app.button("Open a copy with only the files").click();
   await expect(app.focal).toHaveValue("share");
+});
+
+test("drafts of earlier releases move into IndexedDB, with their history", async ({ app, page }) => {
+  const items: Record<string, string> = JSON.parse(readFileSync("fixtures/version-1/autosave.json", "utf8"));
+  const removal = { id: "1", done: "Removed the goal.", at: 0, isUndone: false };
+  items["pathwise:draft:recent"] = JSON.stringify({
+    title: "fees.py",
+    savedAt: 1790000000009,
+    packed: false,
+    content: JSON.stringify(newWorkspace([{ path: "fees.py", text: FEES }], "fees.py")),
+    history: packHistory([{ ...removal, change: { kind: "value", before: "" } }]),
+  });
+  await page.goto(`${app.site}icon.svg`);
+  await page.evaluate((all) => Object.assign(localStorage, all), items);
+  await app.open();
+  await expect.poll(() => page.evaluate(() => localStorage.length)).toBe(0);
+  expect(JSON.parse(await storedDrafts(page))).toMatchObject(
+    Object.values(items).map((each) => JSON.parse(each)),
+  );
+
+  await page.reload();
+  await expect(app.focal).toHaveValue("late_fee");
+  await app.button("Undo history").click();
+  await expect(page.getByRole("menuitem", { name: "Undo: Removed the goal" })).toBeVisible();
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Workspace" }).click();
+  await page.getByRole("menuitem", { name: "subject.py: share" }).first().click();
+  await expect(app.focal).toHaveValue("share");
+});
+
+test("a draft outlasts a tab that closes on a keystroke, forks with a notice, and may be large", async ({
+  app,
+  page,
+  context,
+}) => {
+  await app.openFiles(FEES_FILES);
+  await app.append("Source", "# a");
+  await expect.poll(() => storedDrafts(page)).toContain("# a");
+  const openTab = async (): Promise<App> => {
+    const other = new App(await context.newPage(), app.site);
+    await other.open();
+    return other;
+  };
+  const closing = await openTab();
+  await closing.append("Source", "b");
+  await Promise.all([closing.page.waitForEvent("close"), closing.page.close({ runBeforeUnload: true })]);
+  const next = await openTab();
+  expect(await next.textOf("Source")).toBe(`${FEES}# ab`);
+  await next.page.close();
+
+  await app.append("Source", "c");
+  await expect(page.getByText(/Two tabs changed one draft.*“fees.py.* \(copy 2\)”/)).toBeVisible();
+  await app.button("Open the other version").click();
+  expect(await app.textOf("Source")).toBe(`${FEES}# ab`);
+
+  // Noise cannot be compressed, and this is twice what localStorage holds.
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    for (const name of "abcd") {
+      const noise = Uint8Array.from({ length: 2e6 }, () => Math.random() * 256);
+      transfer.items.add(new File([noise], `${name}.bin`));
+    }
+    return transfer;
+  });
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+  await expect.poll(() => storedDrafts(page)).toContain('"isLazy":true');
+  const last = await openTab();
+  const download = last.page.waitForEvent("download");
+  await last.choose("Workspace", "Download the workspace");
+  expect(readFileSync(await (await download).path()).length).toBeGreaterThan(10e6);
 });

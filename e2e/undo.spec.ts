@@ -1,6 +1,7 @@
 import { expect } from "@playwright/test";
 import { App, test, withoutPython } from "./support/app";
 import { expectAccessible } from "./support/axe";
+import { deleteDrafts, storedDrafts } from "./support/drafts";
 import { FEES, FEES_FILES } from "./support/samples";
 
 test.beforeEach(({ context }) => withoutPython(context));
@@ -23,9 +24,7 @@ test("a removal is undone by keyboard after a reload, and no tab deletes another
   await app.button("fees_2.py").click();
   await expect(app.focal).toHaveValue("late_fee");
   expect(await app.textOf("Source")).toBe(FEES);
-  await expect
-    .poll(() => page.evaluate(() => JSON.stringify(Object.values(localStorage))))
-    .toContain("fees_2");
+  await expect.poll(() => storedDrafts(page)).toContain("fees_2");
 
   const other = new App(await context.newPage(), app.site);
   await other.open("#example/triangles");
@@ -35,10 +34,8 @@ test("a removal is undone by keyboard after a reload, and no tab deletes another
   await expect(remove).toBeDisabled();
 
   await test.step("a tab that knows no locks deletes it, and it is saved again", async () => {
-    await other.page.evaluate(() => localStorage.clear());
-    await expect
-      .poll(() => other.page.evaluate(() => JSON.stringify(Object.values(localStorage))))
-      .toContain("newer");
+    await deleteDrafts(other.page);
+    await expect.poll(() => storedDrafts(other.page)).toContain("newer");
   });
 
   await test.step("once its tab is closed it can be deleted, and restored", async () => {

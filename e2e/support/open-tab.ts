@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { App, appTest, watchingForErrors } from "./app";
+import { deleteDrafts } from "./drafts";
 
 const FIRST_EXAMPLE = { "triangles.py": readFileSync("src/examples/paths/triangles.py", "utf8") };
 
@@ -16,6 +17,7 @@ class OpenApp extends App {
       await new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
       localStorage.clear();
     }, fragment);
+    await deleteDrafts(this.page);
     await this.page.getByRole("tab", { name: "Tests" }).click();
   }
 }

@@ -2,9 +2,9 @@ import { readdirSync } from "node:fs";
 import { expect, it } from "vitest";
 import { analysisOf, fixture, parse } from "../../test/core";
 import { fieldsUnused } from "../../test/fields";
-import { storageOf } from "../../test/storage";
+import { databaseOf, storageOf } from "../../test/storage";
 import { judge } from "../paths/run/verdicts";
-import { createDrafts } from "./drafts";
+import { createDrafts } from "./drafts/drafts";
 import { readDropped } from "./intake";
 import { fromFragment } from "./links/link";
 import { asReceived, filesDigest, type Workspace, workspaceSchema } from "./schema";
@@ -36,11 +36,12 @@ it.each([
   expect(fromFragment(frozen(link))).toEqual(asReceived(asWritten(file)));
 });
 
-it("opens an autosave, packed or not", () => {
+it("opens an autosave, packed or not", async () => {
   const storage = storageOf();
   for (const [key, value] of Object.entries<string>(JSON.parse(frozen("autosave.json"))))
     storage.setItem(key, value);
-  const drafts = createDrafts(storage, undefined);
+  const drafts = createDrafts(databaseOf(), { local: storage });
+  await drafts.load();
   const plain = asWritten("results.pathwise.json");
   const padded = { ...plain, files: [...plain.files, { path: "padding.txt", text: " ".repeat(200_000) }] };
   expect(drafts.list().map(({ id }) => drafts.open(id))).toEqual([padded, plain]);

@@ -1,27 +1,45 @@
 import { type App, emptyApp, type Services } from "../kit/app";
-import { startMutants } from "../paths/mutants/store";
-import { startFocus } from "../paths/state/focus";
-import { startRunning } from "../paths/state/running";
-import { startTranscripts } from "../paths/state/transcripts";
-import { startStepping } from "../paths/stepping/store";
-import { startSaving } from "../workspace/session";
+import { loadEditor } from "../paths/state/first-graph";
+import { startSyntaxCheck } from "../paths/state/syntax-check";
+import { startAutosave } from "../workspace/autosave";
+import { startDisplay } from "../workspace/display";
+import { stop } from "../workspace/jobs";
+import { startLinks } from "../workspace/links";
+import { openLastDraft, startForkNotices } from "../workspace/session";
 import { startSettings } from "../workspace/settings";
 import { slotsAtom } from "../workspace/slots";
+import { startOffline } from "./offline/offline";
+import type { PageSite } from "./offline/site";
 import { SLOTS } from "./slots";
+import { startTheme } from "./theme";
 
-/** Makes an app and starts its features. Two apps share only the services that they are given. */
-export function createApp(services: Services): App {
+export interface PageServices extends Services {
+  site: PageSite;
+}
+
+/** Opens the first workspace, and in a page starts what needs a browser. */
+async function openFirstWorkspace(app: App, site: PageSite | undefined): Promise<void> {
+  await openLastDraft(app);
+  await startLinks(app);
+  startForkNotices(app);
+  if (!site) return;
+  startDisplay(app);
+  startOffline(app, site);
+  // Python is ten times the editor's size, and would hold it up on a slow line.
+  void loadEditor(app).then(() => startSyntaxCheck(app));
+}
+
+/**
+ * Makes an app and starts its features. Two apps share only the services that they are given. `ready` settles once
+ * the last draft, and any link over it, is open.
+ */
+export function createApp(services: Services | PageServices): App & { ready: Promise<void> } {
   const app = emptyApp(services);
   app.set(slotsAtom, SLOTS);
-  for (const feature of [
-    startSettings,
-    startRunning,
-    startMutants,
-    startStepping,
-    startTranscripts,
-    startFocus,
-    startSaving,
-  ])
-    app.start(feature);
-  return app;
+  app.start(startSettings);
+  app.start(startAutosave);
+  app.closed.addEventListener("abort", () => stop(app));
+  const site = "site" in services ? services.site : undefined;
+  if (site) startTheme(app);
+  return Object.assign(app, { ready: openFirstWorkspace(app, site) });
 }

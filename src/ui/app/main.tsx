@@ -4,15 +4,9 @@ import "../kit/tokens.css";
 import "../kit/controls/controls.css";
 import { createRoot } from "react-dom/client";
 import { AppContext } from "../kit/app";
-import { loadEditor } from "../kit/editor/CodeEditor";
-import { startSyntaxCheck } from "../paths/state/syntax-check";
-import { startDisplay } from "../workspace/display";
-import { startSession } from "../workspace/session";
 import { createApp } from "./create-app";
-import { startKeeping } from "./offline/keeping";
 import { browserServices } from "./services";
 import { Shell } from "./shell/Shell";
-import { startTheme } from "./theme";
 
 const root = createRoot(document.getElementById("root") as HTMLElement);
 
@@ -24,17 +18,12 @@ async function start(): Promise<void> {
   // The editor and the graph measure text once, so its font must be there first.
   const font = document.fonts.load('13px "Source Code Pro Variable"').catch(() => {});
   const app = createApp(await browserServices());
-  startTheme(app);
-  await Promise.all([font, startSession(app)]);
-  startDisplay(app);
-  startKeeping(app);
+  await Promise.all([font, app.ready]);
   root.render(
     <AppContext value={app}>
       <Shell />
     </AppContext>,
   );
-  // Python is ten times the editor's size, and would hold it up on a slow line.
-  void loadEditor(app).then(() => startSyntaxCheck(app));
 }
 
 // Not awaited: code that a link needs imports this chunk, and would wait for it for ever.

@@ -1,14 +1,16 @@
 import pythonUrl from "../../../grammars/tree-sitter-python.wasm?url";
 import runtimeUrl from "../../../grammars/web-tree-sitter.wasm?url";
+import { orUndefined } from "../../base/storage";
 import { createParser } from "../../paths/syntax/parser";
 import { browserHost } from "../../runtime/browser/host";
 import { createSandbox } from "../../runtime/sandbox";
 import { browserZ3Host } from "../../runtime/z3/browser-host";
 import { createZ3 } from "../../runtime/z3/z3";
-import { createDrafts } from "../../workspace/drafts";
-import type { Services } from "../kit/app";
-import { lastingStorage, tabStorage } from "../kit/storage";
-import { site } from "./offline/site";
+import { indexedDatabase } from "../../workspace/drafts/database";
+import { createDrafts } from "../../workspace/drafts/drafts";
+import { openDraftIds } from "../workspace/draft-locks";
+import type { PageServices } from "./create-app";
+import { createSite } from "./offline/site";
 
 async function download(url: string): Promise<Uint8Array> {
   const response = await fetch(url);
@@ -17,16 +19,25 @@ async function download(url: string): Promise<Uint8Array> {
 }
 
 /** Only the parser is fetched now. Python and Z3 are fetched when they are first asked. */
-export async function browserServices(): Promise<Services> {
+export async function browserServices(): Promise<PageServices> {
+  // Where the browser blocks storage, as in some frames, even naming it throws.
+  const storage = { local: orUndefined(() => localStorage), session: orUndefined(() => sessionStorage) };
+  const drafts = createDrafts(indexedDatabase(), storage);
+  const loading = openDraftIds(window).then(drafts.load);
   const [runtime, python] = await Promise.all([download(runtimeUrl), download(pythonUrl)]);
+  const [parse] = await Promise.all([createParser({ runtime, python }), loading]);
+  const site = createSite();
   const host = browserHost(site);
   // In gigabytes. A browser that does not say is taken to have enough.
   const { deviceMemory = Infinity } = navigator as { deviceMemory?: number };
   return {
-    parse: await createParser({ runtime, python }),
+    parse,
+    drafts,
+    storage,
+    window,
+    site,
     sandbox: createSandbox(host, { keepSpare: deviceMemory > 2 }),
     newSandbox: () => createSandbox(host),
     z3: createZ3(browserZ3Host(site)),
-    drafts: createDrafts(lastingStorage, tabStorage),
   };
 }

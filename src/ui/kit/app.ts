@@ -1,9 +1,10 @@
 import { type Atom, atom, createStore, type PrimitiveAtom } from "jotai/vanilla";
 import { createContext, useCallback, useContext, useSyncExternalStore } from "react";
+import type { WebStorage } from "../../base/storage";
 import type { ParsePython } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";
-import type { Drafts } from "../../workspace/drafts";
+import type { Drafts } from "../../workspace/drafts/drafts";
 
 /** What an app needs from outside. The page gives the browser's own, and a unit test gives Node's. */
 export interface Services {
@@ -13,6 +14,9 @@ export interface Services {
   newSandbox(): Sandbox;
   z3: Z3;
   drafts: Drafts;
+  storage: WebStorage;
+  /** The page's window, for its address and its events. An app in a unit test has none. */
+  window?: Window;
 }
 
 /** One running Pathwise. An atom only describes a piece of state: its value lives in an app. */

@@ -4,14 +4,13 @@ import { endpointProblem, type Llm, type LlmError } from "../../llm/llm";
 import { metered, type Usage, usualReplyTokens } from "../../llm/meter";
 import type { App } from "../kit/app";
 import { notify, showError } from "../kit/messages";
-import { panesAtom } from "../paths/state/panes";
-import { endpointOf, settingsAtom } from "../workspace/settings";
+import { endpointOf, settingsAtom, settingsOpenAtom } from "../workspace/settings";
 
 /** What the latest generation or experiment has used. */
 export const usageAtom = atom<Usage | undefined>(undefined);
 
 export function openSettings(app: App): void {
-  app.update(panesAtom, { settingsOpen: true });
+  app.set(settingsOpenAtom, true);
 }
 
 /** If it is not, says what is missing and opens Settings. */

@@ -1,4 +1,5 @@
 import { atom } from "jotai/vanilla";
+import { orUndefined } from "../../base/storage";
 import { type Display, readDisplay, withDisplay } from "../../workspace/links/display";
 import type { App } from "../kit/app";
 import { atomPer, atomPerApp, type StateAtom, shallowAtom } from "../kit/atoms";
@@ -11,8 +12,8 @@ const listAtom = shallowAtom((get) => {
 });
 
 /** `list` is the one for which the options were chosen. The address's own options have none until a list is shown. */
-const chosenAtom = atomPerApp<{ display: Display; list?: unknown }>(() => ({
-  display: readDisplay(globalThis.location?.search ?? ""),
+const chosenAtom = atomPerApp<{ display: Display; list?: unknown }>((app) => ({
+  display: readDisplay(app.window?.location.search ?? ""),
 }));
 
 /** The display options. When paths are revealed one by one, each new list starts with none shown. */
@@ -36,10 +37,14 @@ export const gradingOpenAtom: StateAtom<{ isOpen: boolean }> = atom(
 );
 
 /** A sandboxed frame may not change its address, and does well enough without. */
-export function replaceAddress(address: string): void {
-  try {
-    history.replaceState(null, "", address);
-  } catch {}
+function replaceAddress(app: App, address: string): void {
+  orUndefined(() => app.window?.history.replaceState(null, "", address));
+}
+
+/** Once the work is the user's own, a reload must bring back the draft and not the link. */
+export function forgetLink(app: App): void {
+  const location = app.window?.location;
+  if (location?.hash) replaceAddress(app, location.pathname + location.search);
 }
 
 /** Keeps the address in step with the options. Start it once the link's workspace is open. */
@@ -49,6 +54,6 @@ export function startDisplay(app: App): void {
   document.documentElement.toggleAttribute("data-presenting", app.get(displayAtom).present);
   app.watch(displayAtom, (display) => {
     document.documentElement.toggleAttribute("data-presenting", display.present);
-    replaceAddress(withDisplay(location.href, display) + location.hash);
+    replaceAddress(app, withDisplay(location.href, display) + location.hash);
   });
 }

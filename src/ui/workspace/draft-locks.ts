@@ -2,23 +2,19 @@
 
 const PREFIX = "pathwise:draft:";
 
-const locks: LockManager | undefined = globalThis.navigator?.locks;
-
-let release = (): void => {};
-
-/** Lets go of the one that was held before. */
-export function holdDraft(id: string | undefined): void {
-  release();
-  if (id === undefined) return;
+/** Gives the way to let go. */
+export function lockDraft(window: Window | undefined, id: string | undefined): () => void {
+  let release = (): void => {};
   const held = new Promise<void>((resolve) => {
     release = resolve;
   });
-  locks?.request(PREFIX + id, { mode: "shared" }, () => held).catch(() => {});
+  if (id) window?.navigator.locks?.request(PREFIX + id, { mode: "shared" }, () => held).catch(() => {});
+  return release;
 }
 
 /** The ids of the drafts that any tab has open. */
-export async function openDraftIds(): Promise<string[]> {
-  const state = await locks?.query().catch(() => undefined);
+export async function openDraftIds(window: Window | undefined): Promise<string[]> {
+  const state = await window?.navigator.locks?.query().catch(() => undefined);
   return (state?.held ?? []).flatMap(({ name }) =>
     name?.startsWith(PREFIX) ? name.slice(PREFIX.length) : [],
   );

@@ -4,6 +4,7 @@ import { partsOf } from "../../paths/syntax/source";
 import { mainFile } from "../../project/intake";
 import { describeProject, testsPathFor } from "../../project/project";
 import { withModuleRenamed } from "../../project/renaming";
+import { renamedResults, withoutResultsOf } from "../../workspace/results";
 import { findClash, isSafePath, type Workspace } from "../../workspace/schema";
 import type { App } from "../kit/app";
 import { openWorkspace } from "./session";
@@ -39,6 +40,7 @@ function addFile(app: App, stem: string, ending: string, text: string): void {
   for (let number = 2; files.some(({ path }) => path === source); number++)
     source = `${stem}_${number}${ending}`;
   updateWorkspace(app, {
+    ...withoutResultsOf(currentWorkspace(app), source),
     files: [...files, { path: source, text }],
     source,
     function: undefined,
@@ -77,7 +79,7 @@ export function renameSource(app: App, name: string): string | undefined {
   const files = tests ? [...others, { path: testsPathFor(after), text: tests }] : others;
   const clash = findClash(files);
   if (clash) return `There is already a ${clash}.`;
-  updateWorkspace(app, { files, source });
+  updateWorkspace(app, { files, source, ...renamedResults(workspace, workspace.source, source) });
   return undefined;
 }
 
@@ -110,5 +112,9 @@ export function testsAreOrphaned(app: App): boolean {
 export function startTestsAfresh(app: App): void {
   const workspace = currentWorkspace(app);
   const files = workspace.files.filter(({ path }) => path !== testsPathOf(workspace));
-  openWorkspace(app, { ...workspace, files, results: undefined, selection: undefined }, true);
+  openWorkspace(
+    app,
+    { ...workspace, ...withoutResultsOf(workspace, workspace.source), files, selection: undefined },
+    true,
+  );
 }

@@ -1,5 +1,6 @@
+// Opens workspaces and drafts. Whatever was open before stays behind as a draft.
+
 import { atom } from "jotai/vanilla";
-import { Unreadable } from "../../base/errors";
 import type { ExerciseWorkspace } from "../../classroom/exercise";
 import {
   attemptToResume,
@@ -8,61 +9,16 @@ import {
   isCorrection,
   withCorrection,
 } from "../../classroom/resume";
-import { entryNamed, fragmentOf, isShortLink, PATH_EXAMPLES } from "../../examples/catalogue";
-import type { Entry } from "../../examples/entry";
-import { exampleWorkspace, FIRST_EXAMPLE } from "../../examples/examples";
 import type { Exercise } from "../../workspace/exercise-schema";
 import { nameFields } from "../../workspace/json";
-import { fromFragment } from "../../workspace/links/link";
 import type { Workspace } from "../../workspace/schema";
 import type { HistoryEntry } from "../../workspace/undo/history";
 import type { App } from "../kit/app";
-import { atomPerApp } from "../kit/atoms";
 import { clearMessages, notify, showError } from "../kit/messages";
-import { recall, remember, tabStorage } from "../kit/storage";
-import { displayAtom, replaceAddress } from "./display";
-import { holdDraft, openDraftIds } from "./draft-locks";
-import { historyAtom } from "./history";
+import { draftIdAtom, lastDraftId, saveNow, setDraftId } from "./autosave";
+import { displayAtom, forgetLink } from "./display";
+import { actionsAtom, stepsAtom } from "./history";
 import { openAtom } from "./workspace";
-
-const TAB_DRAFT = "pathwise:tab-draft";
-const SAVE_DELAY_MS = 300;
-
-export const sessionAtom = atom<{ draftId: string | undefined; durable: boolean }>({
-  draftId: undefined,
-  durable: true,
-});
-
-let pendingSave: ReturnType<typeof setTimeout> | undefined;
-
-function setDraftId(app: App, draftId: string | undefined): void {
-  if (draftId !== app.get(sessionAtom).draftId) holdDraft(draftId);
-  app.update(sessionAtom, { draftId });
-  remember(tabStorage, TAB_DRAFT, draftId);
-}
-
-/** Saves any change, and the whole draft again if another tab has deleted it. */
-export function saveNow(app: App): void {
-  const { draftId } = app.get(sessionAtom);
-  if (pendingSave === undefined && (draftId === undefined || app.drafts.has(draftId))) return;
-  clearTimeout(pendingSave);
-  pendingSave = undefined;
-  const { id, durable } = app.drafts.save(draftId, app.get(openAtom).workspace, app.get(historyAtom).entries);
-  setDraftId(app, id);
-  app.update(sessionAtom, { durable });
-}
-
-/** Leaves alone a draft that a tab has open. The room that it frees may be enough for what could not be saved. */
-export async function removeDraft(app: App, id: string): Promise<void> {
-  if ((await openDraftIds()).includes(id)) return;
-  app.drafts.remove(id);
-  app.update(sessionAtom, { durable: app.drafts.flush() });
-}
-
-export function restoreDraft(app: App, id: string): void {
-  app.drafts.restore(id);
-  app.update(sessionAtom, { durable: app.drafts.flush() });
-}
 
 /** Says which parts of what was just opened only a newer release can show. */
 export function noteUnknownFields(app: App, fields: string[]): void {
@@ -71,11 +27,6 @@ export function noteUnknownFields(app: App, fields: string[]): void {
     app,
     `This has parts that only a newer Pathwise can show: ${nameFields(fields)}. The original keeps them, but what you save or share from here will not. Reload the page to get the newest release.`,
   );
-}
-
-/** Once the work is the user's own, a reload must bring back the draft and not the link. */
-function forgetLink(): void {
-  if (location.hash) replaceAddress(location.pathname + location.search);
 }
 
 /** Gives the draft that stays behind, if there is one. */
@@ -87,10 +38,10 @@ function show(
   draftId?: string,
 ): string | undefined {
   saveNow(app);
-  const left = app.get(openAtom).pristine ? undefined : app.get(sessionAtom).draftId;
+  const left = app.get(openAtom).pristine ? undefined : app.get(draftIdAtom);
   clearMessages(app);
   setDraftId(app, draftId);
-  app.update(historyAtom, { entries });
+  app.set(stepsAtom, entries);
   app.update(openAtom, ({ openCount }) => ({ workspace, pristine, openCount: openCount + 1 }));
   return left === draftId ? undefined : left;
 }
@@ -129,7 +80,7 @@ function attemptsAt(app: App, exercise: Exercise): Attempt[] {
 /** A correction goes into a new draft, so that nothing of the attempt depends on how well the two merge. */
 function resume(app: App, given: ExerciseWorkspace, { id, workspace }: Attempt, all: Attempt[]): void {
   const left = showDraft(app, id);
-  forgetLink();
+  forgetLink(app);
   if (isCorrection(given.exercise, workspace.exercise)) {
     show(app, withCorrection(workspace, given.exercise), false, app.drafts.historyOf(id));
     notify(app, "This version of the exercise differs from the one you began. Your work is carried over.", {
@@ -155,7 +106,7 @@ function resume(app: App, given: ExerciseWorkspace, { id, workspace }: Attempt, 
 }
 
 /** Students come back to an exercise by its link, and expect to find their work. */
-function showReceived(app: App, workspace: Workspace): void {
+export function showReceived(app: App, workspace: Workspace): void {
   const { exercise } = workspace;
   const attempts = exercise && !exercise.isAuthor ? attemptsAt(app, exercise) : [];
   const begun = attemptToResume(attempts);
@@ -174,93 +125,60 @@ function showReceived(app: App, workspace: Workspace): void {
 
 /** Whatever was open stays behind as a draft. `isOwnWork` keeps the new one too, edited or not. */
 export function openWorkspace(app: App, workspace: Workspace, isOwnWork = false): void {
-  forgetLink();
+  forgetLink(app);
   const { exercise } = app.get(openAtom).workspace;
   const isContinued = exercise !== undefined && exercise.id === workspace.exercise?.id;
   if (!isOwnWork) showReceived(app, workspace);
-  else offerDraft(app, show(app, workspace, false, isContinued ? app.get(historyAtom).entries : []));
+  else offerDraft(app, show(app, workspace, false, isContinued ? app.get(actionsAtom) : []));
 }
 
-export function openDraft(app: App, id: string): void {
+/** Only a large draft is waited for. */
+export async function openDraft(app: App, id: string): Promise<void> {
   try {
+    const fetching = app.drafts.fetch(id);
+    if (fetching) await fetching;
     offerDraft(app, showDraft(app, id));
-    forgetLink();
+    forgetLink(app);
   } catch (error) {
     showError(app, error);
   }
 }
 
-/** The example or lesson that was opened last, as it came. */
-const namedAtom = atomPerApp(() => ({ entry: PATH_EXAMPLES[0], workspace: exampleWorkspace(FIRST_EXAMPLE) }));
-
-/** The fragment that names the workspace, for as long as nothing in it has changed. */
-export function shortLink(app: App): string | undefined {
-  const named = app.get(namedAtom);
-  const isUnchanged = JSON.stringify(app.get(openAtom).workspace) === JSON.stringify(named.workspace);
-  return isUnchanged && named.entry ? fragmentOf(named.entry) : undefined;
-}
-
-async function load(app: App, entry: Entry): Promise<Workspace> {
-  const workspace = await entry.load();
-  app.set(namedAtom, { entry, workspace });
-  return workspace;
-}
-
-export function openEntry(app: App, entry: Entry): Promise<void> {
-  return load(app, entry).then(
-    (workspace) => openWorkspace(app, workspace),
-    (error) => showError(app, error),
-  );
-}
-
-async function openLink(app: App): Promise<void> {
-  const { hash } = location;
-  if (hash.length < 2) return;
-  try {
-    const entry = entryNamed(hash);
-    if (!entry && isShortLink(hash))
-      throw new Unreadable(
-        "There is no example or lesson of that name. Check the link, or pick one from the menus.",
-      );
-    const unknown: string[] = [];
-    showReceived(
-      app,
-      entry ? await load(app, entry) : fromFragment(hash, (fields) => unknown.push(...fields)),
-    );
-    noteUnknownFields(app, unknown);
-  } catch (error) {
-    showError(app, error);
-  }
-}
-
-/** Saves each change shortly after it is made. Gives the way to stop. */
-export function startSaving(app: App): () => void {
-  return app.watch(openAtom, (state, before) => {
-    const isStored = state.openCount !== before.openCount && app.get(sessionAtom).draftId !== undefined;
-    if (state.pristine || isStored) return;
-    forgetLink();
-    pendingSave ??= setTimeout(() => saveNow(app), SAVE_DELAY_MS);
-  });
-}
-
-/** Opens this tab's draft, or the newest, and then any link over it. From then on, saves each change. */
-export async function startSession(app: App): Promise<void> {
+/** Opens this tab's draft, or else the newest. */
+export async function openLastDraft(app: App): Promise<void> {
+  // A course page shows what its author chose, and not its reader's other work.
+  if (app.get(displayAtom).embed) return;
   const known = app.drafts.list().map(({ id }) => id);
-  const last = known.find((id) => id === recall(tabStorage, TAB_DRAFT)) ?? known[0];
+  const own = app.drafts.idNow(lastDraftId(app) ?? "");
+  const id = known.includes(own) ? own : known[0];
+  if (id === undefined) return;
   try {
-    // A course page shows what its author chose, and not its reader's other work.
-    if (last && !app.get(displayAtom).embed) showDraft(app, last);
+    await app.drafts.fetch(id);
+    showDraft(app, id);
   } catch (error) {
     showError(app, error);
   }
-  app.update(sessionAtom, { durable: app.drafts.flush() });
-  addEventListener("storage", ({ newValue }) => newValue === null && saveNow(app));
-  addEventListener("pagehide", () => saveNow(app));
-  document.addEventListener("visibilitychange", () => saveNow(app));
-  addEventListener("beforeunload", (event) => {
-    saveNow(app);
-    if (!app.get(sessionAtom).durable) event.preventDefault();
-  });
-  await openLink(app);
-  addEventListener("hashchange", () => openLink(app));
 }
+
+/** Says when two tabs have edited one draft. This tab goes on in the copy, if its own version went there. */
+export function startForkNotices(app: App): void {
+  const announce = (): void => {
+    for (const { from, copy } of app.drafts.takeForks()) {
+      if (app.get(draftIdAtom) === from) setDraftId(app, app.drafts.idNow(from));
+      const [which, label, other] =
+        app.get(draftIdAtom) === copy.id
+          ? ["This tab's", "Open the other version", from]
+          : ["One", "Open the copy", copy.id];
+      notify(app, `Two tabs changed one draft, so both versions are kept. ${which} is now “${copy.title}”.`, {
+        label,
+        run: () => openDraft(app, other),
+      });
+    }
+  };
+  announce();
+  app.drafts.onChange(announce, app.closed);
+}
+
+export { openEntry, shortLink } from "./links";
+export { saveNow };
+export const sessionAtom = atom((get) => ({ draftId: get(draftIdAtom) }));

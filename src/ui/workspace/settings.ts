@@ -1,4 +1,6 @@
+import { atom } from "jotai/vanilla";
 import { z } from "zod/mini";
+import { readItem, readObject, writeItem } from "../../base/storage";
 import type { Endpoint } from "../../llm/llm";
 import { DEFAULT_CAPS } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
@@ -6,7 +8,6 @@ import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../paths/generate/generat
 import { DEFAULT_STRATEGY, STRATEGIES } from "../../paths/prompting/strategies";
 import type { App } from "../kit/app";
 import { atomPerApp } from "../kit/atoms";
-import { lastingStorage, recall, recallObject, remember } from "../kit/storage";
 
 const KEY = "pathwise:settings";
 const REMEMBERED_KEY = "pathwise:api-key";
@@ -42,20 +43,22 @@ function originOf(url: string): string {
 }
 
 /** It is stored after its origin, since another tab may have changed the base URL meanwhile. */
-function rememberedKey(baseUrl: string): string {
+function rememberedKey(app: App, baseUrl: string): string {
   const prefix = `${originOf(baseUrl)} `;
-  const text = recall(lastingStorage, REMEMBERED_KEY);
+  const text = readItem(app.storage.local, REMEMBERED_KEY);
   return text?.startsWith(prefix) ? text.slice(prefix.length) : "";
 }
 
-export const settingsAtom = atomPerApp<Settings>(() => {
-  const settings = storedSchema.parse(recallObject(lastingStorage, KEY));
-  const key = rememberedKey(settings.baseUrl);
+export const settingsAtom = atomPerApp<Settings>((app) => {
+  const settings = storedSchema.parse(readObject(app.storage.local, KEY));
+  const key = rememberedKey(app, settings.baseUrl);
   return { ...settings, key, remembersKey: key !== "" };
 });
 
+export const settingsOpenAtom = atom(false);
+
 /** Only what has changed is written, so that what another tab or a newer release has set stays. */
-function store(settings: Settings, before: Settings): void {
+function store(app: App, settings: Settings, before: Settings): void {
   const differs = (name: string): boolean => Reflect.get(settings, name) !== Reflect.get(before, name);
   // A model means nothing without its server.
   const endpoint = ["provider", "baseUrl", "model"];
@@ -64,16 +67,16 @@ function store(settings: Settings, before: Settings): void {
     ...(endpoint.some(differs) ? endpoint : []),
   ];
   const changes = Object.fromEntries(names.map((name) => [name, Reflect.get(settings, name)]));
-  remember(lastingStorage, KEY, JSON.stringify({ ...recallObject(lastingStorage, KEY), ...changes }));
+  writeItem(app.storage.local, KEY, JSON.stringify({ ...readObject(app.storage.local, KEY), ...changes }));
 }
 
 export function startSettings(app: App): void {
   app.watch(settingsAtom, (settings, before) => {
-    store(settings, before);
+    store(app, settings, before);
     const { key, remembersKey, baseUrl } = settings;
     if (remembersKey !== before.remembersKey || (remembersKey && key !== before.key))
-      remember(
-        lastingStorage,
+      writeItem(
+        app.storage.local,
         REMEMBERED_KEY,
         remembersKey && key ? `${originOf(baseUrl)} ${key}` : undefined,
       );

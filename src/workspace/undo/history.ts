@@ -18,7 +18,7 @@ const historyEntrySchema = z.object({
 
 export type HistoryEntry = z.infer<typeof historyEntrySchema>;
 
-/** Of JSON. Storage holds a few megabytes, and the drafts themselves come first. */
+/** In characters of JSON. Every history is read at start-up, and a new one is compressed as the user works. */
 const MAX_STORED = 500_000;
 
 const packedHistories = new WeakMap<HistoryEntry[], string>();

@@ -1,7 +1,7 @@
 import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { useValue } from "../../kit/app";
-import { offlineAtom } from "./keeping";
+import { offlineAtom } from "./offline";
 
 /** The draft is saved as the page is left, and the browser asks first if it cannot be. */
 export function UpdateOffer(): ReactNode {

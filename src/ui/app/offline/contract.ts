@@ -17,10 +17,10 @@ export interface Release {
   prover: KeptFile[];
 }
 
-/** The page's requests. Each is answered with a `Holding`. */
-export type Errand = "report" | "fetch the prover" | "drop old releases";
+/** The page's requests. Each is answered with a `CacheStatus`. */
+export type CacheRequest = "report" | "fetch the prover" | "drop old releases";
 
-export interface Holding {
+export interface CacheStatus {
   release: string;
   hasProver: boolean;
 }

@@ -5,16 +5,16 @@ import type { WorkboxPlugin } from "workbox-core";
 import { PrecacheController, PrecacheRoute } from "workbox-precaching";
 import { registerRoute } from "workbox-routing";
 import {
+  type CacheRequest,
+  type CacheStatus,
   cacheNameOf,
-  type Errand,
-  type Holding,
   type KeptFile,
   type Release,
   releaseNamedIn,
 } from "./contract";
 
 // TypeScript's library for workers cannot be loaded beside the DOM's.
-type Lasting = Event & { waitUntil(work: Promise<unknown>): void };
+type ExtendableEvent = Event & { waitUntil(work: Promise<unknown>): void };
 declare const self: {
   registration: ServiceWorkerRegistration;
   clients: {
@@ -22,8 +22,11 @@ declare const self: {
     matchAll(options: { includeUncontrolled: true }): Promise<{ url: string }[]>;
   };
   skipWaiting(): Promise<void>;
-  addEventListener(type: "install" | "activate", listener: (event: Lasting) => void): void;
-  addEventListener(type: "message", listener: (event: Lasting & MessageEvent<Errand>) => void): void;
+  addEventListener(type: "install" | "activate", listener: (event: ExtendableEvent) => void): void;
+  addEventListener(
+    type: "message",
+    listener: (event: ExtendableEvent & MessageEvent<CacheRequest>) => void,
+  ): void;
 };
 declare const RELEASE: Release;
 
@@ -31,7 +34,7 @@ declare const RELEASE: Release;
 const release = RELEASE;
 
 /** On a connection this slow, the kept page is better than the newest. */
-const PATIENCE_MS = 3000;
+const SLOW_NETWORK_MS = 3000;
 
 const { scope } = self.registration;
 const cacheName = cacheNameOf(scope);
@@ -54,7 +57,7 @@ const oneRelease: WorkboxPlugin = {
     if (pathOf(request.url) !== "index.html") return response;
     return releaseNamedIn(await response.clone().text()) === release.name ? response : null;
   },
-  // Workbox checks what it downloads, but the page has put in the runtime that it had at hand.
+  // Workbox checks what it downloads, but the page has put in the runtime that it had already fetched.
   async cachedResponseWillBeUsed({ request, cachedResponse }) {
     const integrity = required.getIntegrityForCacheKey(request.url);
     return cachedResponse && integrity && !(await isIntact(cachedResponse, integrity))
@@ -72,18 +75,18 @@ function precacheOf(files: KeptFile[], plugins: WorkboxPlugin[] = []): PrecacheC
 const required = precacheOf(release.files, [oneRelease]);
 const whole = precacheOf([...release.files, ...release.prover]);
 
-async function kept(url: string): Promise<Response | undefined> {
+async function cached(url: string): Promise<Response | undefined> {
   return caches.match(new URL(url, scope), { cacheName, ignoreVary: true });
 }
 
 let proverDownload: Promise<unknown> | undefined;
 
-/** One download serves both the page's errand and a proof that is asked for meanwhile. */
-function keepProver(): Promise<unknown> {
-  const keep = async ({ url, integrity }: KeptFile): Promise<void> => {
-    if (!(await kept(url))) await (await caches.open(cacheName)).add(new Request(url, { integrity }));
+/** One download serves both the page's request and a proof that is asked for meanwhile. */
+function cacheProver(): Promise<unknown> {
+  const addToCache = async ({ url, integrity }: KeptFile): Promise<void> => {
+    if (!(await cached(url))) await (await caches.open(cacheName)).add(new Request(url, { integrity }));
   };
-  proverDownload ??= Promise.allSettled(release.prover.map(keep)).finally(() => {
+  proverDownload ??= Promise.allSettled(release.prover.map(addToCache)).finally(() => {
     proverDownload = undefined;
   });
   return proverDownload;
@@ -97,7 +100,7 @@ async function newest({ url: address, redirect }: Request): Promise<Response> {
   if (!fallback) return fetched;
   return new Promise((resolve) => {
     // The command answers or is not running, and may be another version each time.
-    if (url.hostname !== "127.0.0.1") setTimeout(resolve, PATIENCE_MS, fallback);
+    if (url.hostname !== "127.0.0.1") setTimeout(resolve, SLOW_NETWORK_MS, fallback);
     fetched.then(
       (response) => resolve(response.status >= 500 ? fallback : response),
       () => resolve(fallback),
@@ -106,18 +109,21 @@ async function newest({ url: address, redirect }: Request): Promise<Response> {
 }
 
 /** Only a tab on this release asks. If it is alone, nobody needs any other. */
-async function dropOldReleases(event: Lasting): Promise<void> {
+async function dropOldReleases(event: ExtendableEvent): Promise<void> {
   const clients = await self.clients.matchAll({ includeUncontrolled: true });
   const tabs = clients.filter(({ url }) => pathOf(url) === "index.html");
   if (tabs.length === 1 && !self.registration.installing && !self.registration.waiting)
     await whole.activate(event);
 }
 
-async function answer(event: Lasting & MessageEvent<Errand>): Promise<void> {
-  if (event.data === "fetch the prover") await keepProver();
+async function answer(event: ExtendableEvent & MessageEvent<CacheRequest>): Promise<void> {
+  if (event.data === "fetch the prover") await cacheProver();
   if (event.data === "drop old releases") await dropOldReleases(event);
-  const prover = await Promise.all(release.prover.map(({ url }) => kept(url)));
-  event.ports[0]?.postMessage({ release: release.name, hasProver: prover.every(Boolean) } satisfies Holding);
+  const prover = await Promise.all(release.prover.map(({ url }) => cached(url)));
+  event.ports[0]?.postMessage({
+    release: release.name,
+    hasProver: prover.every(Boolean),
+  } satisfies CacheStatus);
 }
 
 const isAmong = (files: KeptFile[], url: URL): boolean =>
@@ -131,15 +137,15 @@ registerRoute(
 registerRoute(
   ({ url }) => release.prover.some((file) => scope + file.url === url.href),
   async ({ request }) => {
-    await keepProver();
-    return (await kept(request.url)) ?? fetch(request);
+    await cacheProver();
+    return (await cached(request.url)) ?? fetch(request);
   },
 );
 registerRoute(new PrecacheRoute(whole, { ignoreURLParametersMatching: [], cleanURLs: false }));
 // Another release's files.
 registerRoute(
   ({ url }) => /^(assets\/|runtime\/|sandbox\.html$)/.test(pathOf(url)),
-  async ({ request }) => (await kept(request.url)) ?? fetch(request),
+  async ({ request }) => (await cached(request.url)) ?? fetch(request),
 );
 
 self.addEventListener("install", (event) =>

@@ -2,11 +2,11 @@ import { type ReactNode, useEffect, useState } from "react";
 import { version } from "../../../../package.json";
 import { useValue } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
-import { type Kept, offlineAtom, release } from "../offline/keeping";
+import { type OfflineState, offlineAtom, pageRelease } from "../offline/offline";
 
 const LICENCES = "licenses.md";
 
-const OFFLINE: Record<Kept, string> = {
+const OFFLINE: Record<OfflineState, string> = {
   impossible: "It cannot be kept for use offline here. That takes a tab of its own, https, and storage.",
   "not yet": "It is being saved for use offline.",
   failed: "It could not be saved for use offline. The connection broke, or storage is full or blocked.",
@@ -30,14 +30,15 @@ function LicencesDialog({ onClose }: { onClose: () => void }): ReactNode {
 }
 
 export function About(): ReactNode {
-  const kept = useValue(offlineAtom, (offline) => offline.kept);
+  const cached = useValue(offlineAtom, (offline) => offline.cached);
+  const release = pageRelease();
   const [showsLicences, setShowsLicences] = useState(false);
   return (
     <>
       <h3>About</h3>
       <p className="aside">
         Pathwise {version}
-        {release && `, build ${release.slice(0, 7)}`}. {OFFLINE[kept]}{" "}
+        {release && `, build ${release.slice(0, 7)}`}. {OFFLINE[cached]}{" "}
         <button type="button" className="text-link" onClick={() => setShowsLicences(true)}>
           Licences
         </button>

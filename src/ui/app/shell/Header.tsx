@@ -4,9 +4,9 @@ import { DEFAULT_DISPLAY, withDisplay } from "../../../workspace/links/display";
 import { toLink } from "../../../workspace/links/link";
 import { type App, useApp, useValue } from "../../kit/app";
 import { downloadWorkspace } from "../../kit/transfer";
-import { panesAtom } from "../../paths/state/panes";
+import { draftIdAtom, isDurableAtom } from "../../workspace/autosave";
 import { displayAtom } from "../../workspace/display";
-import { sessionAtom } from "../../workspace/session";
+import { settingsOpenAtom } from "../../workspace/settings";
 import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { UpdateOffer } from "../offline/UpdateOffer";
 import { ShareButton } from "../sharing/ShareButton";
@@ -20,8 +20,8 @@ import { WorkspaceMenu } from "./WorkspaceMenu";
 
 function SaveState(): ReactNode {
   const app = useApp();
-  const { draftId, durable } = useValue(sessionAtom);
-  if (durable) return draftId && <span className="save-state">Saved in this browser</span>;
+  const draftId = useValue(draftIdAtom);
+  if (useValue(isDurableAtom)) return draftId && <span className="save-state">Saved in this browser</span>;
   return (
     <button type="button" className="button warning" onClick={() => downloadWorkspace(currentWorkspace(app))}>
       <TriangleAlert /> Storage is full or blocked: download your work
@@ -98,7 +98,7 @@ function Controls(): ReactNode {
         type="button"
         className="button quiet"
         aria-label="Settings"
-        onClick={() => app.update(panesAtom, { settingsOpen: true })}
+        onClick={() => app.set(settingsOpenAtom, true)}
       >
         <Settings /> <span className="when-wide">Settings</span>
       </button>
@@ -108,7 +108,7 @@ function Controls(): ReactNode {
 
 export function Header(): ReactNode {
   const app = useApp();
-  const settingsOpen = useValue(panesAtom, (panes) => panes.settingsOpen);
+  const settingsOpen = useValue(settingsOpenAtom);
   const isSlim = useValue(displayAtom, ({ present, embed }) => present || embed);
   return (
     <header className="header" data-slim={isSlim}>
@@ -117,7 +117,7 @@ export function Header(): ReactNode {
       </h1>
       <Controls />
       <UpdateOffer />
-      {settingsOpen && <SettingsDialog onClose={() => app.update(panesAtom, { settingsOpen: false })} />}
+      {settingsOpen && <SettingsDialog onClose={() => app.set(settingsOpenAtom, false)} />}
     </header>
   );
 }

@@ -6,8 +6,8 @@ import { IconButton } from "../../kit/controls/IconButton";
 import { useListener } from "../../kit/use-listener";
 import { focusAtom } from "../../paths/state/focus";
 import { displayAtom } from "../../workspace/display";
+import { PaneToggles } from "../../workspace/sharing/PaneToggles";
 import { select, workspaceAtom } from "../../workspace/workspace";
-import { PaneToggles } from "../sharing/PaneToggles";
 
 function revealBy(app: App, step: number): void {
   const { shownAnalysis } = app.get(focusAtom);

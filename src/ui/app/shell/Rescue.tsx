@@ -2,7 +2,8 @@ import "./rescue.css";
 import { Component, type ReactNode } from "react";
 import type { App } from "../../kit/app";
 import { downloadWorkspace } from "../../kit/transfer";
-import { openWorkspace, saveNow } from "../../workspace/session";
+import { saveNow } from "../../workspace/autosave";
+import { openWorkspace } from "../../workspace/session";
 import { currentWorkspace, openAtom } from "../../workspace/workspace";
 
 function openFilesAlone(app: App): void {

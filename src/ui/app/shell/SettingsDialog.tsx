@@ -3,7 +3,7 @@ import { useApp, useValue } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
 import { LlmSettings } from "../../llm/LlmSettings";
 import { type Settings, settingsAtom } from "../../workspace/settings";
-import { SiteField } from "../sharing/site";
+import { SiteField } from "../../workspace/sharing/site";
 import { About } from "./About";
 
 const BUDGETS = [2, 5, 15, 60];

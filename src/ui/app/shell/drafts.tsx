@@ -1,12 +1,13 @@
 import { History, Trash2, Undo2 } from "lucide-react";
 import { type ReactNode, useEffect, useReducer, useState } from "react";
-import type { DraftInfo } from "../../../workspace/drafts";
+import type { DraftInfo } from "../../../workspace/drafts/drafts";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { Modal } from "../../kit/controls/Modal";
+import { draftIdAtom, removeDraft } from "../../workspace/autosave";
 import { openDraftIds } from "../../workspace/draft-locks";
-import { openDraft, removeDraft, restoreDraft, sessionAtom } from "../../workspace/session";
+import { openDraft } from "../../workspace/session";
 
 const DRAFTS_IN_MENU = 5;
 
@@ -19,7 +20,7 @@ function useOpenDraftIds(presses: number): string[] {
   const [ids, setIds] = useState<string[]>([]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: a press may have found that a draft is open
   useEffect(() => {
-    const read = (): void => void openDraftIds().then(setIds);
+    const read = (): void => void openDraftIds(window).then(setIds);
     read();
     addEventListener("focus", read);
     return () => removeEventListener("focus", read);
@@ -29,7 +30,7 @@ function useOpenDraftIds(presses: number): string[] {
 
 export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const app = useApp();
-  const current = useValue(sessionAtom, ({ draftId }) => draftId);
+  const current = useValue(draftIdAtom);
   const [presses, refresh] = useReducer((count: number) => count + 1, 0);
   const openIds = useOpenDraftIds(presses);
   const removed = app.drafts.listRemoved();
@@ -38,7 +39,7 @@ export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
     ...removed,
   ];
   const open = (id: string): void => {
-    openDraft(app, id);
+    void openDraft(app, id);
     onClose();
   };
   // A deleted draft keeps its row, and so the focus stays on its button.
@@ -47,7 +48,7 @@ export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
     const isRemoved = removed.includes(draft);
     const state = id === current ? "Open now" : openIds.includes(id) ? "Open in another tab" : undefined;
     const press = async (): Promise<void> => {
-      await (isRemoved ? restoreDraft(app, id) : removeDraft(app, id));
+      await (isRemoved ? app.drafts.restore(id) : removeDraft(app, id));
       refresh();
     };
     return (
@@ -77,10 +78,10 @@ export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
   );
 }
 
-/** A component of its own, so that storage is read each time the menu opens. */
+/** A component of its own, so that the drafts are listed anew each time the menu opens. */
 export function RecentDrafts({ onShowAll }: { onShowAll: () => void }): ReactNode {
   const app = useApp();
-  const current = useValue(sessionAtom, ({ draftId }) => draftId);
+  const current = useValue(draftIdAtom);
   const others = app.drafts.list().filter(({ id }) => id !== current);
   if (others.length === 0 && app.drafts.listRemoved().length === 0) return null;
   return (

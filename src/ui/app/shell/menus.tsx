@@ -10,7 +10,7 @@ import { type App, useApp, useValue } from "../../kit/app";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
 import { displayAtom, isGradingAtom } from "../../workspace/display";
-import { openEntry } from "../../workspace/session";
+import { openEntry } from "../../workspace/links";
 import { workspaceAtom } from "../../workspace/workspace";
 
 export function HeaderMenu({ label, children }: { label: string; children: ReactNode }): ReactNode {
