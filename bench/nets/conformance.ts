@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { UserError } from "../../src/base/errors";
 import { readNetFile } from "../../src/nets/file";
-import { NetError } from "../../src/nets/net";
 import { writePnml } from "../../src/nets/pnml/write";
 import { explore } from "../../src/nets/search/search";
 import { printNet } from "../../src/nets/text/print";
@@ -23,7 +23,7 @@ function outcomesOf(name: string, bytes: Uint8Array): string[] {
   try {
     read = readNetFile(name, bytes);
   } catch (error) {
-    if (error instanceof NetError) return [`refused (${error.message})`];
+    if (error instanceof UserError) return [`refused (${error.message})`];
     throw error;
   }
   const { source } = read.net;

@@ -19,7 +19,7 @@ function entry(name: string, title: string, shows: string): Entry {
 function raceEntry([name, title, shows]: (typeof RACE_NETS)[number]): Entry {
   const load: Entry["load"] = async () => {
     const { netText = "", binding, scripts, language } = (await import("./races")).builtInRace(name) ?? {};
-    const races = { ...binding, scripts, builtIn: name, ...(language === "rust" && { language }) };
+    const races = { ...binding, scripts, builtIn: name, ...(language && { language }) };
     return workspaceOf({ text: netText, races });
   };
   return { name, title: `Races: ${title}`, shows, load };

@@ -1,14 +1,14 @@
-import { attempting, type Origin, siteOf, wholeOf } from "./binding/planner";
+import { collectingProblems, type Origin, siteOf, wholeOf } from "./binding/planner";
 import { checkTransition } from "./binding/transition";
 import type { CheckedNet, CheckedPlace } from "./checked";
 import { finalTokens } from "./final";
 import { type Bag, EMPTY_BAG } from "./language/bag";
-import { meaningOf, readType } from "./language/declarations";
+import { definitionOf, readType } from "./language/declarations";
 import { compileTest } from "./language/expressions";
 import { isIdentifier } from "./language/lexer";
 import { parseExpression, parseTerms } from "./language/parser";
-import { type Globals, type Meaning, newGlobals, Scope } from "./language/scope";
-import { Mistake, WILDCARD } from "./language/syntax";
+import { type Definition, type Globals, newGlobals, Scope } from "./language/scope";
+import { SourceError, WILDCARD } from "./language/syntax";
 import { compileCount, compileTerms, compileWeight } from "./language/terms";
 import {
   type Declaration,
@@ -32,8 +32,11 @@ function declare(declaration: Declaration, globals: Globals, problems: Problem[]
     problems.push({ element: origin.element, field: "name", start: 0, end: name.length, message: fault });
     return;
   }
-  const meaning = attempting(problems, origin, () => meaningOf(declaration, globals));
-  globals.names.set(name, meaning ?? { kind: "unusable", why: `The declaration of ${name} has a mistake.` });
+  const definition = collectingProblems(problems, origin, () => definitionOf(declaration, globals));
+  globals.names.set(
+    name,
+    definition ?? { kind: "unusable", why: `The declaration of ${name} has a mistake.` },
+  );
 }
 
 function checkPlace(source: Place, index: number, globals: Globals, problems: Problem[]) {
@@ -41,7 +44,7 @@ function checkPlace(source: Place, index: number, globals: Globals, problems: Pr
   const read = <T>(field: Field & keyof Place, work: (text: string) => T): T | undefined => {
     const text = source[field] ?? "";
     return text.trim()
-      ? attempting(problems, { element: { kind: "place", name }, field, text }, () => work(text))
+      ? collectingProblems(problems, { element: { kind: "place", name }, field, text }, () => work(text))
       : undefined;
   };
   const scope = new Scope(globals, { namesIdentities: true });
@@ -57,20 +60,20 @@ function checkPlace(source: Place, index: number, globals: Globals, problems: Pr
     const whole = { start: 0, end: text.length };
     const terms = parseTerms(text);
     if (!type && terms.length > 1)
-      throw new Mistake("A plain place starts with a number of tokens. Or give it a type.", whole);
+      throw new SourceError("A plain place starts with a number of tokens. Or give it a type.", whole);
     const bag = scope.now(
       type ? compileTerms(terms, type, scope) : compileWeight(parseExpression(text), scope),
       whole,
     );
     if (bag.size > capacity)
-      throw new Mistake(`These are ${bag.size} tokens, and the capacity is ${capacity}.`, whole);
+      throw new SourceError(`These are ${bag.size} tokens, and the capacity is ${capacity}.`, whole);
     return bag;
   });
   read("final", (text) => {
     const whole = { start: 0, end: text.length };
-    if (source.type?.trim()) throw new Mistake("Only a plain place can have final tokens.", whole);
+    if (source.type?.trim()) throw new SourceError("Only a plain place can have final tokens.", whole);
     if (!finalTokens(source))
-      throw new Mistake("Expected a number of tokens, or one for each final marking.", whole);
+      throw new SourceError("Expected a number of tokens, or one for each final marking.", whole);
   });
   const place: CheckedPlace = { name, index, type, capacity };
   return { place, tokens: tokens ?? EMPTY_BAG, isUsable };
@@ -107,13 +110,13 @@ export function checkNet(source: Net): { problems: Problem[]; checked?: CheckedN
     });
   const canRun = problems.length === 0;
 
-  const meanings = new Map<string, Meaning>(
+  const definitions = new Map<string, Definition>(
     places.map(({ name, type, index }) => [name, { kind: "place", type, index }]),
   );
   const invariants = (unusable.size > 0 ? [] : source.invariants).map(({ condition }, index) => {
     const origin: Origin = { element: { kind: "invariant", index }, field: "condition", text: condition };
-    const scope = new Scope(globals, { places: meanings, namesIdentities: true });
-    const holds = attempting(problems, origin, () => compileTest(parseExpression(condition), scope));
+    const scope = new Scope(globals, { places: definitions, namesIdentities: true });
+    const holds = collectingProblems(problems, origin, () => compileTest(parseExpression(condition), scope));
     return holds && { site: siteOf(origin, wholeOf(origin)), holds };
   });
   if (!canRun) return { problems };

@@ -1,5 +1,5 @@
 import type { Bag, Marking } from "./language/bag";
-import { type Frame, type Run, RunAway } from "./language/frame";
+import { type Frame, LimitExceeded, type Run } from "./language/frame";
 import type { Match } from "./language/patterns";
 import type { Span } from "./language/syntax";
 import type { Type } from "./language/types";
@@ -35,19 +35,19 @@ export interface Attempt extends Frame {
   wanted?: Map<string, string>;
 }
 
-/** One condition of a binding. A transition is enabled when all of its stages accept, in order. */
+/** One condition on a binding. A transition is enabled when all of its constraints accept, in order. */
 export interface Stage {
   kind: "tokens" | "variable" | "guard" | "inhibitor" | "effect" | "capacity";
   site: Site;
-  /** If it has them, it is tried with each. */
-  candidates?: (attempt: Attempt) => readonly Value[];
-  accepts: (attempt: Attempt, candidate: Value) => boolean;
+  /** The values to try in turn, if it chooses a token or a value. */
+  candidates?: (frame: Attempt) => readonly Value[];
+  accepts: (frame: Attempt, candidate: Value) => boolean;
   /** The variables that it gives a value. */
   binds: Variable[];
-  /** Those that it reads. */
+  /** The variables that it reads. */
   uses: Variable[];
   /** Says why it has just refused, as a sentence with no full stop. */
-  lack: (attempt: Attempt) => string;
+  lack: (frame: Attempt) => string;
 }
 
 export interface CheckedArc {
@@ -78,9 +78,9 @@ export interface CheckedNet {
   initial: Marking;
 }
 
-/** Says where a limit was passed. Any other error is given back as it is. */
+/** Turns an exceeded limit into a `NetError` that says where. Any other error is given back as it is. */
 export function located(error: unknown, site: Site): unknown {
-  if (!(error instanceof RunAway)) return error;
+  if (!(error instanceof LimitExceeded)) return error;
   const problem = { ...site, message: error.message };
   return new NetError(describeProblem(problem), problem);
 }

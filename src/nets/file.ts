@@ -1,7 +1,8 @@
+import { decodeText } from "../base/text/decode";
 import { type CheckedNet, checkNet, requireChecked } from "./check";
 import { NetError, type Problem } from "./net";
 import { readPnml } from "./pnml/read";
-import { decodeXml, tidyXml } from "./pnml/xml";
+import { tidyXml } from "./pnml/xml";
 import { locate, parseNet, type TextProblem } from "./text/parse";
 import { typoWarnings } from "./typo-warnings";
 
@@ -16,25 +17,21 @@ function inWords(problems: TextProblem[]): string[] {
   return problems.length > MAX_PROBLEMS ? [...lines, `And ${problems.length - MAX_PROBLEMS} more.`] : lines;
 }
 
-function fromText(text: string, notes: Set<string>): CheckedNet {
+function fromText(text: string): { net: CheckedNet; notes: string[] } {
   const parsed = parseNet(text);
   const { problems, checked } = checkNet(parsed.net);
   const located = (all: Problem[]): TextProblem[] => all.map((problem) => locate(parsed, problem));
-  const mistakes = parsed.problems.length > 0 ? parsed.problems : located(problems);
-  if (!checked || mistakes.length > 0) throw new NetError(inWords(mistakes).join("\n"));
-  for (const warning of inWords(located(typoWarnings(checked)))) notes.add(warning);
-  return checked;
+  const found = parsed.problems.length > 0 ? parsed.problems : located(problems);
+  if (!checked || found.length > 0) throw new NetError(inWords(found).join("\n"));
+  return { net: checked, notes: [...new Set(inWords(located(typoWarnings(checked))))] };
 }
 
 /** A net with no mistakes, from PNML or from text. Its content tells which, and the name only if that cannot. */
 export function readNetFile(name: string, bytes: Uint8Array): { net: CheckedNet; notes: string[] } {
   if (bytes.length > MAX_BYTES) throw new NetError("It is larger than 64 MB, the most for a net.");
-  const notes = new Set<string>();
-  const text = decodeXml(bytes, notes);
-  if (text.includes("\0")) throw new NetError("This is not a text file.");
+  const text = decodeText(name, bytes);
   if (text.trim() === "") throw new NetError("The file is empty.");
-  if (!/\.(pnml|xml)$/i.test(name) && !tidyXml(text).trimStart().startsWith("<"))
-    return { net: fromText(text, notes), notes: [...notes] };
-  const read = readPnml(bytes);
-  return { net: requireChecked(read.net), notes: read.notes };
+  if (!/\.(pnml|xml)$/i.test(name) && !tidyXml(text).trimStart().startsWith("<")) return fromText(text);
+  const { net, notes } = readPnml(text);
+  return { net: requireChecked(net), notes };
 }

@@ -5,8 +5,7 @@ import { whyDisabled } from "./explain";
 import { enabledSteps, fire, replay } from "./firing";
 import { describeMarking, withInitialMarking } from "./marking";
 import { describeStep, NetError } from "./net";
-import { netOf, smallNets } from "./nets.fixture";
-import { randomRun } from "./random-run";
+import { netOf, randomRun, smallNets } from "./nets.fixture";
 import { renameInInvariant } from "./rename";
 import { locate, parseNet } from "./text/parse";
 

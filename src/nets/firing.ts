@@ -26,7 +26,7 @@ export function enabledSteps(net: CheckedNet, marking: Marking, name: string, li
   const steps: Step[] = [];
   if (transition)
     solve(transition.stages, newAttempt(marking), {
-      found: (attempt) => steps.push(stepOf(transition, attempt)) >= limit,
+      found: (frame) => steps.push(stepOf(transition, frame)) >= limit,
     });
   return steps;
 }
@@ -34,15 +34,15 @@ export function enabledSteps(net: CheckedNet, marking: Marking, name: string, li
 /** Nothing if the step is not enabled. A variable that it leaves out takes the first value that works. */
 export function fire(net: CheckedNet, marking: Marking, step: Step): Firing | undefined {
   const transition = net.transitionNamed.get(step.transition);
-  const attempt = newAttempt(marking, step.binding && new Map(Object.entries(step.binding)));
-  if (!transition || !solve(transition.stages, attempt, { found: () => true })) return undefined;
+  const frame = newAttempt(marking, step.binding && new Map(Object.entries(step.binding)));
+  if (!transition || !solve(transition.stages, frame, { found: () => true })) return undefined;
   return {
-    step: stepOf(transition, attempt),
-    marking: successorOf(transition, attempt),
+    step: stepOf(transition, frame),
+    marking: successorOf(transition, frame),
     moves: transition.arcs.flatMap(({ kind, place }, at) =>
       kind === "inhibitor"
         ? []
-        : [{ kind, place: place.name, tokens: textsOf(attempt.moved[at] as Bag, place) }],
+        : [{ kind, place: place.name, tokens: textsOf(frame.moved[at] as Bag, place) }],
     ),
   };
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { FUZZ_TIMEOUT, fuzz, mutatedJson, mutatedText, samplesIn } from "../../test/fuzz";
+import { Unreadable } from "../base/errors";
 import { builtInRace } from "../examples/races";
 import { judgeTrace } from "../races/oracle/judge";
 import { timelineOf } from "../races/oracle/timeline";
@@ -13,8 +14,8 @@ import { whyDisabled } from "./explain";
 import { readNetFile } from "./file";
 import { replay } from "./firing";
 import { NetError } from "./net";
+import { randomRun } from "./nets.fixture";
 import { writePnml } from "./pnml/write";
-import { randomRun } from "./random-run";
 import { parseNet } from "./text/parse";
 import { printNet } from "./text/print";
 
@@ -33,7 +34,7 @@ test("net text is refused, or can be played and printed", () => {
   fuzz(
     mutatedText(NETS, ["layout", " at (1, 2)", " of ", "fresh", "reset", "inhibitor"]),
     250,
-    [NetError],
+    [NetError, Unreadable],
     (text) => {
       const net = open(text);
       const printed = printNet(net.source);
@@ -69,7 +70,7 @@ test("an expression is refused, or can be worked out", () => {
     "range",
     "99999",
   ];
-  fuzz(mutatedText(EXPRESSIONS, words), 750, [NetError], (source) => {
+  fuzz(mutatedText(EXPRESSIONS, words), 750, [NetError, Unreadable], (source) => {
     const declarations =
       'enum Colour = red, green\nplace p: tuple[int, list[int], str, Colour] = (2, [1, 3], "a", red)';
     play(open(`${declarations}\ntransition t\n input p: (n, xs, s, c)\n with v = ${source}\n`));
@@ -87,7 +88,7 @@ test("PNML is refused, or can be played and written", () => {
   fuzz(
     mutatedText(samples, ["<page>", "</page>", "<!--", "&amp;", "&#0;", "<![CDATA["]),
     400,
-    [NetError],
+    [NetError, Unreadable],
     (text) => {
       const net = open(text);
       play(net);
@@ -109,9 +110,9 @@ test("any trace gets a verdict and a timeline", () => {
     [TRACE.replace(/^|; /g, "\n@0 ")],
     ["skip", "broken", "stuck", "error", "unoffered", "7"],
   );
-  fuzz(fc.tuple(traces, fc.boolean()), 500, [], ([text, foreign]) => {
+  fuzz(fc.tuple(traces, fc.boolean()), 500, [], ([text, isLlmTest]) => {
     const trace = parseTrace(text);
-    const verdict = judgeTrace(lock, scenario, trace, { foreign });
+    const verdict = judgeTrace(lock, scenario, trace, { isLlmTest });
     expect(["pass", "semanticFailure", "concretizationError"]).toContain(verdict.kind);
     timelineOf(lock, { scenario, trace, verdict });
   });

@@ -20,14 +20,10 @@ export function tokensIn(net: CheckedNet, marking: Marking, name: string): Token
   return place ? textsOf(marking[place.index] ?? EMPTY_BAG, place) : [];
 }
 
-export function countIn(net: CheckedNet, marking: Marking, name: string): number {
-  return marking[net.placeNamed.get(name)?.index ?? -1]?.size ?? 0;
-}
-
 /** As a place's initial tokens are written. */
-function sourceOf(bag: Bag, place: CheckedPlace): string {
-  return textsOf(bag, place)
-    .map(({ text, count }) => (text === "" ? `${count}` : count === 1 ? text : `${count} of ${text}`))
+export function describeTokens(tokens: TokenText[]): string {
+  return tokens
+    .map(({ text, count }) => (text === "" ? count : count === 1 ? text : `${count} of ${text}`))
     .join(", ");
 }
 
@@ -36,7 +32,7 @@ export function describeMarking({ places }: CheckedNet, marking: Marking): strin
   const parts = places.flatMap((place) => {
     const bag = marking[place.index] as Bag;
     if (bag.size === 0) return [];
-    if (place.type) return [`${place.name}: {${sourceOf(bag, place)}}`];
+    if (place.type) return [`${place.name}: {${describeTokens(textsOf(bag, place))}}`];
     return [bag.size === 1 ? place.name : `${place.name}: ${bag.size}`];
   });
   return parts.join(", ") || "no tokens";
@@ -48,7 +44,7 @@ export function withInitialMarking({ source, places, initial }: CheckedNet, mark
     ...source,
     places: source.places.map((written, at) => {
       const [before, tokens] = [initial, marking].map((each) =>
-        sourceOf(each[at] as Bag, places[at] as CheckedPlace),
+        describeTokens(textsOf(each[at] as Bag, places[at] as CheckedPlace)),
       );
       const { tokens: _, ...empty } = written;
       return tokens === before ? written : tokens ? { ...written, tokens } : empty;

@@ -4,81 +4,80 @@ import { UserError } from "../base/errors";
 export const ARC_KINDS = ["input", "output", "read", "inhibitor", "reset"] as const;
 export const DECLARATION_KINDS = ["const", "enum", "type", "identity"] as const;
 
-const name = z.string().check(z.minLength(1));
-/** Source text, kept as typed, so that a net with a mistake still prints and draws. Empty means absent. */
-const source = z.optional(z.string());
-const comment = z.optional(z.string());
-/** Its id in PNML, if that is not the one that export would make from its name. */
-const id = z.optional(name);
-/** Its name in PNML, which others may share, if that is not its name here. */
-const label = z.optional(name);
-const pointSchema = z.object({ x: z.number(), y: z.number() });
+// A field that holds source text is kept as typed, so that a net with a mistake still prints and draws.
+// An empty one counts as absent.
 
-const declarationSchema = z.object({
-  kind: z.enum(DECLARATION_KINDS),
-  name,
+export type ArcKind = (typeof ARC_KINDS)[number];
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Declaration {
+  kind: (typeof DECLARATION_KINDS)[number];
+  name: string;
   /** A constant's expression, an enumeration's members, or a type. An identity has none. */
-  value: source,
-  comment,
-});
+  value?: string;
+  comment?: string;
+}
 
-const placeSchema = z.object({
-  name,
+interface NetNode {
+  /** No two places or transitions share one. */
+  name: string;
+  /** Its id in PNML, if that is not the one that export would make from its name. */
+  id?: string;
+  /** Its name in PNML, which others may share, if that is not its name here. */
+  label?: string;
+  position?: Point;
+  comment?: string;
+}
+
+export interface Place extends NetNode {
   /** Without one, its tokens are plain. */
-  type: source,
+  type?: string;
   /** The initial tokens: a count if they are plain, or else a list of terms. */
-  tokens: source,
-  capacity: source,
-  /** Its tokens in each final marking, with commas between. Firing pays it no heed. */
-  final: source,
-  id,
-  label,
-  position: z.optional(pointSchema),
-  comment,
-});
+  tokens?: string;
+  capacity?: string;
+  /** Its tokens in each final marking, with commas between. Firing ignores it. */
+  final?: string;
+}
 
-const arcSchema = z.object({
-  kind: z.enum(ARC_KINDS),
-  place: name,
+export interface Arc extends Pick<NetNode, "id" | "comment"> {
+  kind: ArcKind;
+  place: string;
   /** A weight if the place is plain, or else a list of terms. */
-  inscription: source,
+  inscription?: string;
   /** From the transition on an output arc, and from the place on any other. */
-  bends: z.optional(z.array(pointSchema)),
-  id,
-  comment,
-});
+  bends?: Point[];
+}
 
-const transitionSchema = z.object({
-  name,
-  /** What it stands for in the API under test: `call put(item) blocks`. Firing pays it no heed. */
-  api: source,
+export interface Transition extends NetNode {
+  /** What it stands for in the API under test: `call put(item) blocks`. Firing ignores it. */
+  api?: string;
   /** Those that no arc binds: `i in Seat, n = len(queue), s = fresh(Sender)`. */
-  variables: source,
-  guard: source,
+  variables?: string;
+  guard?: string;
   /** At most one of each kind for each place. */
-  arcs: z.array(arcSchema),
-  id,
-  label,
+  arcs: Arc[];
   /** It stands for no activity of a log. */
-  silent: z.optional(z.literal(true)),
-  position: z.optional(pointSchema),
-  comment,
-});
+  silent?: true;
+}
 
-const invariantSchema = z.object({ name: z.optional(z.string()), condition: z.string(), comment });
+export interface Invariant {
+  name?: string;
+  condition: string;
+  comment?: string;
+}
 
-export const netSchema = z.object({
-  name: z.optional(z.string()),
-  id,
-  comment,
-  declarations: z.array(declarationSchema),
-  /** No two places or transitions share a name. */
-  places: z.array(placeSchema),
-  transitions: z.array(transitionSchema),
-  invariants: z.array(invariantSchema),
+export interface Net extends Partial<Pick<NetNode, "name" | "id" | "comment">> {
+  declarations: Declaration[];
+  places: Place[];
+  transitions: Transition[];
+  invariants: Invariant[];
   /** What follows the last element in the text. */
-  closingComment: comment,
-});
+  closingComment?: string;
+}
 
 /** One firing, as workspaces and links hold it. Each variable's value is written as a literal. */
 export const stepSchema = z.object({
@@ -86,14 +85,6 @@ export const stepSchema = z.object({
   binding: z.optional(z.record(z.string(), z.string())),
 });
 
-export type Net = z.infer<typeof netSchema>;
-export type Declaration = z.infer<typeof declarationSchema>;
-export type Place = z.infer<typeof placeSchema>;
-export type Transition = z.infer<typeof transitionSchema>;
-export type Arc = z.infer<typeof arcSchema>;
-export type ArcKind = Arc["kind"];
-export type Invariant = z.infer<typeof invariantSchema>;
-export type Point = z.infer<typeof pointSchema>;
 export type Step = z.infer<typeof stepSchema>;
 
 export type NetElement =
@@ -136,6 +127,13 @@ export class NetError extends UserError {
 
 export function emptyNet(): Net {
   return { declarations: [], places: [], transitions: [], invariants: [] };
+}
+
+/** Changes every arc, and drops those for which `change` gives nothing. */
+export function withArcs(net: Net, change: (arc: Arc, transition: Transition) => Arc | undefined): Net {
+  const arcsOf = (transition: Transition): Arc[] =>
+    transition.arcs.flatMap((arc) => change(arc, transition) ?? []);
+  return { ...net, transitions: net.transitions.map((each) => ({ ...each, arcs: arcsOf(each) })) };
 }
 
 export function arcElement(transition: string, { kind, place }: Pick<Arc, "kind" | "place">): NetElement {

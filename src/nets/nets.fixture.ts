@@ -2,7 +2,9 @@ import fc from "fast-check";
 import { type CheckedNet, requireChecked } from "./check";
 import { enabledSteps, fire } from "./firing";
 import type { Marking } from "./marking";
+import type { Step } from "./net";
 import { ARC_KINDS, type Arc, type ArcKind, type Net, NetError } from "./net";
+import { randomStep } from "./random-run";
 import { parseNet } from "./text/parse";
 
 /** `;` ends a line too. */
@@ -112,3 +114,20 @@ export const smallNets: fc.Arbitrary<Net> = fc
       invariants: [{ condition: places[0]?.type ? "len(p0) < 3" : "p0 < 3" }],
     };
   });
+
+export function countIn(net: CheckedNet, marking: Marking, name: string): number {
+  return marking[net.placeNamed.get(name)?.index ?? -1]?.size ?? 0;
+}
+
+/** It is shorter than `length` if it ends in a deadlock. */
+export function randomRun(net: CheckedNet, seed: number, length: number): Step[] {
+  const steps: Step[] = [];
+  for (let marking = net.initial; steps.length < length; ) {
+    const step = randomStep(net, marking, seed, steps.length);
+    const firing = step && fire(net, marking, step);
+    if (!firing) break;
+    steps.push(firing.step);
+    ({ marking } = firing);
+  }
+  return steps;
+}

@@ -1,14 +1,14 @@
-import { isIdentifier, readString, wordsOf } from "./language/lexer";
+import { isIdentifier, readString, tokenize } from "./language/lexer";
 import { parseExpression } from "./language/parser";
-import { Mistake, namesIn, type Span, WILDCARD } from "./language/syntax";
+import { namesIn, SourceError, type Span, WILDCARD } from "./language/syntax";
 
 function mentions(condition: string, place: string): Span[] {
-  const words = wordsOf(condition);
-  const calls = words.flatMap((word, at) => {
-    const [open, argument, close] = words.slice(at + 1, at + 4);
+  const lexemes = tokenize(condition);
+  const calls = lexemes.flatMap((lexeme, at) => {
+    const [open, argument, close] = lexemes.slice(at + 1, at + 4);
     const isCall =
-      word.text === "tokens" && open?.text === "(" && argument?.kind === "str" && close?.text === ")";
-    return isCall && readString(argument) === place ? [{ start: word.start, end: close.end }] : [];
+      lexeme.text === "tokens" && open?.text === "(" && argument?.kind === "str" && close?.text === ")";
+    return isCall && readString(argument) === place ? [{ start: lexeme.start, end: close.end }] : [];
   });
   return [...calls, ...namesIn(parseExpression(condition)).filter(({ name }) => name === place)];
 }
@@ -17,14 +17,16 @@ function mentions(condition: string, place: string): Span[] {
 export function renameInInvariant(condition: string, oldName: string, newName: string): string {
   // A bare name could be captured by one of the invariant's own loops.
   const canStandBare =
-    isIdentifier(newName) && newName !== WILDCARD && !wordsOf(condition).some(({ text }) => text === newName);
+    isIdentifier(newName) &&
+    newName !== WILDCARD &&
+    !tokenize(condition).some(({ text }) => text === newName);
   const mention = canStandBare ? newName : `tokens(${JSON.stringify(newName)})`;
   try {
     return (oldName === newName ? [] : mentions(condition, oldName))
       .sort((a, b) => b.start - a.start)
       .reduce((text, { start, end }) => text.slice(0, start) + mention + text.slice(end), condition);
   } catch (error) {
-    if (error instanceof Mistake) return condition;
+    if (error instanceof SourceError) return condition;
     throw error;
   }
 }

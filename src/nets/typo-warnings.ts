@@ -1,12 +1,12 @@
 import type { CheckedNet, Variable } from "./checked";
-import { wordsOf } from "./language/lexer";
+import { tokenize } from "./language/lexer";
 import type { Problem } from "./net";
 
 /** Shorter names, such as `id` or `n`, are near too many others. */
 const SHORTEST = 3;
 
 /** Whether one letter was added, dropped, changed or swapped with its neighbour. */
-function isOneSlipFrom(typed: string, meant: string): boolean {
+function isOneEditFrom(typed: string, meant: string): boolean {
   let at = 0;
   while (at < typed.length && typed[at] === meant[at]) at++;
   const [ours, theirs] = [typed.slice(at), meant.slice(at)];
@@ -21,7 +21,7 @@ function nearMember({ name, type }: Variable): string | undefined {
     const [typed, meant] = [name.toLowerCase(), member.slice(member.indexOf(".") + 1).toLowerCase()];
     // `seat` is a fair name for any of seat1 and seat2.
     const isNumbered = typed !== meant && typed.replace(/\d/g, "") === meant.replace(/\d/g, "");
-    return !isNumbered && isOneSlipFrom(typed, meant);
+    return !isNumbered && isOneEditFrom(typed, meant);
   });
 }
 
@@ -35,7 +35,7 @@ export function typoWarnings({ source, transitions }: CheckedNet): Problem[] {
       (kind === "tokens" ? binds : []).flatMap((variable) => {
         const member = nearMember(variable);
         const { name } = variable;
-        if (!member || wordsOf(source.transitions[index]?.variables ?? "").some(({ text }) => text === name))
+        if (!member || tokenize(source.transitions[index]?.variables ?? "").some(({ text }) => text === name))
           return [];
         const message = `${name} is not declared, so it is a variable and matches any token. Did you mean ${member}?`;
         return [{ ...site, message }];

@@ -1,7 +1,7 @@
 import { newAttempt, solve, stepOf } from "./binding/solve";
 import type { Attempt, CheckedArc, CheckedNet, CheckedPlace, CheckedTransition } from "./checked";
 import { type Bag, countOf, entriesOf, plainBag } from "./language/bag";
-import { Raised, RunAway } from "./language/frame";
+import { LimitExceeded, Raised } from "./language/frame";
 import { countValues, describeType, valuesOf } from "./language/types";
 import type { Value } from "./language/values";
 import { type ArcKind, NetError, type Step } from "./net";
@@ -83,11 +83,11 @@ class Unfolding {
     ];
   }
 
-  private filtering({ kind, place, filters }: CheckedArc, attempt: Attempt): PlainArc[] {
+  private filtering({ kind, place, filters }: CheckedArc, frame: Attempt): PlainArc[] {
     const all = place.type ? (this.saturated[place.index] as Bag).values : [];
     return filters.flatMap(({ count, matches }) => {
-      const weight = count(attempt);
-      const values = matches ? all.filter((value) => matches(attempt, value)) : all;
+      const weight = count(frame);
+      const values = matches ? all.filter((value) => matches(frame, value)) : all;
       const each = (): PlainArc[] =>
         values.map((value) => ({ kind, place: this.indexOf(place, value), weight }));
       if (values.length === all.length || weight === 0)
@@ -104,13 +104,13 @@ class Unfolding {
         kind !== "inhibitor" && kind !== "capacity" && !(element.kind === "arc" && element.arc === "reset"),
     );
     solve(stages, newAttempt(this.saturated), {
-      found: (attempt) => {
+      found: (frame) => {
         const arcs = transition.arcs.flatMap((arc, at) =>
           arc.kind === "inhibitor" || arc.kind === "reset"
-            ? this.filtering(arc, attempt)
-            : this.moving(arc, attempt.moved[at] as Bag),
+            ? this.filtering(arc, frame)
+            : this.moving(arc, frame.moved[at] as Bag),
         );
-        this.transitions.push({ origin, step: stepOf(transition, attempt), arcs });
+        this.transitions.push({ origin, step: stepOf(transition, frame), arcs });
         if (this.transitions.length - origin > MAX_BINDINGS)
           throw new CannotUnfold(
             `its transitions have more than ${MAX_BINDINGS.toLocaleString("en")} bindings`,
@@ -128,7 +128,8 @@ export function unfold(net: CheckedNet): PlainNet {
     try {
       unfolding.add(transition, index);
     } catch (error) {
-      if (!(error instanceof NetError || error instanceof RunAway || error instanceof Raised)) throw error;
+      if (!(error instanceof NetError || error instanceof LimitExceeded || error instanceof Raised))
+        throw error;
       throw new CannotUnfold(`the bindings of ${transition.name} cannot all be listed`);
     }
   return { places: unfolding.places, transitions: unfolding.transitions };

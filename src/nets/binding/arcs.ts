@@ -12,13 +12,13 @@ import {
 import { type Frame, type Run, spend } from "../language/frame";
 import { parseExpression, parseTerms } from "../language/parser";
 import { compilePattern, isWildcard, leavesOf, type Match, matchEqual } from "../language/patterns";
-import { type Expression, Mistake, namesIn, namesInTerm, type Term, WILDCARD } from "../language/syntax";
+import { type Expression, namesIn, namesInTerm, SourceError, type Term, WILDCARD } from "../language/syntax";
 import { compileCount, compileTerms, compileWeight } from "../language/terms";
 import { formatValue, type Type } from "../language/types";
 import type { Value } from "../language/values";
-import { type Goal, type Origin, type Planner, textOf, wholeOf } from "./planner";
+import { type Origin, type PendingConstraint, type Planner, textOf, wholeOf } from "./planner";
 
-export interface ArcDraft {
+export interface PlannedArc {
   arc: CheckedArc;
   /** Among its transition's arcs. */
   index: number;
@@ -36,15 +36,16 @@ function tokens(count: number): string {
 }
 
 /** An inscription as terms. A plain place's weight is the count of a term that matches anything. */
-function termsOf({ arc, origin }: ArcDraft): Term[] {
+function termsOf({ arc, origin }: PlannedArc): Term[] {
   const value: Expression = { kind: "name", name: WILDCARD, ...wholeOf(origin) };
   const any: Term = { value, loops: [], ...wholeOf(origin) };
   if (origin.text.trim() === "") return [any];
   if (arc.place.type) return parseTerms(origin.text);
   const terms = parseTerms(origin.text);
-  if (arc.kind === "reset") throw new Mistake("A reset arc empties a plain place, and has no weight.", any);
+  if (arc.kind === "reset")
+    throw new SourceError("A reset arc empties a plain place, and has no weight.", any);
   if (terms.length > 1 || terms.some(({ count, loops }) => count || loops.length > 0))
-    throw new Mistake(
+    throw new SourceError(
       `${arc.place.name} holds plain tokens, so this must be one number. Or give it a type.`,
       any,
     );
@@ -67,22 +68,22 @@ function nameWildcards(terms: Term[], nextName: () => string): void {
     for (const leaf of leavesOf(value)) if (isWildcard(leaf)) leaf.name = nextName();
 }
 
-function matchLeaf(node: Expression, type: Type, draft: ArcDraft, planner: Planner): Match {
+function matchLeaf(node: Expression, type: Type, planned: PlannedArc, planner: Planner): Match {
   const needs = namesIn(node);
   if (needs.every(planner.isKnown)) return matchEqual(node, type, planner.scope);
   const slot = node.kind === "name" ? planner.bind(node.name, type) : planner.scope.newSlot();
   if (node.kind !== "name")
     // Such as `n + 1` before `n` has a value: the part is kept, and compared later.
-    planner.goals.push({
-      origin: draft.origin,
+    planner.pending.push({
+      origin: planned.origin,
       span: node,
       needs,
       build() {
         const matches = matchEqual(node, type, planner.scope);
         return {
           kind: "tokens",
-          accepts: (attempt) => matches(attempt, attempt.slots[slot] as Value),
-          lack: () => `${draft.arc.place.name} has no token that fits ${textOf(draft.origin, node)}`,
+          accepts: (frame) => matches(frame, frame.slots[slot] as Value),
+          lack: () => `${planned.arc.place.name} has no token that fits ${textOf(planned.origin, node)}`,
         };
       },
     });
@@ -92,7 +93,7 @@ function matchLeaf(node: Expression, type: Type, draft: ArcDraft, planner: Plann
   };
 }
 
-function offerPattern(term: Term, type: Type, draft: ArcDraft, planner: Planner): void {
+function offerPattern(term: Term, type: Type, planned: PlannedArc, planner: Planner): void {
   const { count, value } = term;
   // A term that may stand for no tokens cannot give its variables values.
   if (
@@ -100,23 +101,23 @@ function offerPattern(term: Term, type: Type, draft: ArcDraft, planner: Planner)
     !(namesIn(count).every(planner.isKnown) && planner.scope.now(compileCount(count, planner.scope), count))
   )
     return;
-  const { place } = draft.arc;
+  const { place } = planned.arc;
   const leaves = leavesOf(value);
   const computed = leaves.filter(({ kind }) => kind !== "name").flatMap(namesIn);
   planner.choices.push({
-    origin: draft.origin,
+    origin: planned.origin,
     span: term,
     needs: [],
     offers: leaves.filter((leaf) => leaf.kind === "name"),
     rank: () => (computed.every(planner.isKnown) ? 0 : 1),
     build: () => ({
       kind: "tokens",
-      candidates: (attempt) => held(attempt, place).values,
-      accepts: compilePattern(value, type, (leaf, part) => matchLeaf(leaf, part, draft, planner)),
-      lack: (attempt) =>
-        held(attempt, place).size === 0
+      candidates: (frame) => held(frame, place).values,
+      accepts: compilePattern(value, type, (leaf, part) => matchLeaf(leaf, part, planned, planner)),
+      lack: (frame) =>
+        held(frame, place).size === 0
           ? `${place.name} has no tokens`
-          : `${place.name} has no token that fits ${textOf(draft.origin, value)}`,
+          : `${place.name} has no token that fits ${textOf(planned.origin, value)}`,
     }),
   });
 }
@@ -132,17 +133,21 @@ function shortage(place: CheckedPlace, has: Bag, needs: Bag): string {
     : `${name} has ${countOf(has, value)} of ${text}, and ${count} are needed`;
 }
 
-function moving(terms: Term[], { arc, index }: ArcDraft, planner: Planner): ReturnType<Goal["build"]> {
+function moving(
+  terms: Term[],
+  { arc, index }: PlannedArc,
+  planner: Planner,
+): ReturnType<PendingConstraint["build"]> {
   const { kind, place } = arc;
   const run = compileMoved(terms, place, planner);
   return {
     kind: kind === "output" ? "effect" : "tokens",
-    accepts(attempt) {
-      const bag = run(attempt);
-      attempt.moved[index] = bag;
-      return kind === "output" || includes(held(attempt, place), bag);
+    accepts(frame) {
+      const bag = run(frame);
+      frame.moved[index] = bag;
+      return kind === "output" || includes(held(frame, place), bag);
     },
-    lack: (attempt) => shortage(place, held(attempt, place), attempt.moved[index] as Bag),
+    lack: (frame) => shortage(place, held(frame, place), frame.moved[index] as Bag),
   };
 }
 
@@ -153,9 +158,9 @@ function compileFilters(
 ): CheckedArc["filters"] {
   return terms.map((term) => {
     if (!isPattern(term))
-      throw new Mistake("This arc takes patterns, such as x or (x, _), and no loops.", term);
+      throw new SourceError("This arc takes patterns, such as x or (x, _), and no loops.", term);
     if (kind === "reset" && term.count)
-      throw new Mistake("A reset arc clears all that match, so has no count.", term);
+      throw new SourceError("A reset arc clears all that match, so has no count.", term);
     const { type } = place;
     const [count, isClosed] = scope.watching(() => compileCount(term.count, scope));
     if (isClosed) scope.now(count, term);
@@ -173,19 +178,17 @@ function matching(frame: Frame, bag: Bag, matches: Match | undefined): Bag {
   return filterBag(bag, (value) => matches(frame, value));
 }
 
-function inhibiting({ place, filters }: CheckedArc): ReturnType<Goal["build"]> {
-  const blocking = (attempt: Attempt): CheckedArc["filters"][number] | undefined =>
-    filters.find(
-      ({ count, matches }) => matching(attempt, held(attempt, place), matches).size >= count(attempt),
-    );
+function inhibiting({ place, filters }: CheckedArc): ReturnType<PendingConstraint["build"]> {
+  const blocking = (frame: Attempt): CheckedArc["filters"][number] | undefined =>
+    filters.find(({ count, matches }) => matching(frame, held(frame, place), matches).size >= count(frame));
   return {
     kind: "inhibitor",
-    accepts: (attempt) => !blocking(attempt),
-    lack(attempt) {
-      const { count, matches } = blocking(attempt) as CheckedArc["filters"][number];
-      const found = matching(attempt, held(attempt, place), matches);
+    accepts: (frame) => !blocking(frame),
+    lack(frame) {
+      const { count, matches } = blocking(frame) as CheckedArc["filters"][number];
+      const found = matching(frame, held(frame, place), matches);
       const [first] = entriesOf(found);
-      const limit = count(attempt);
+      const limit = count(frame);
       if (matches && place.type && first && limit === 1)
         return `${place.name} holds ${formatValue(first[0], place.type)}, and must not`;
       const wanted = limit === 1 ? "must be empty" : `must have fewer than ${limit}`;
@@ -194,19 +197,19 @@ function inhibiting({ place, filters }: CheckedArc): ReturnType<Goal["build"]> {
   };
 }
 
-function movedBy(attempt: Attempt, arcs: CheckedArc[], kind: CheckedArc["kind"], place: CheckedPlace): Bag {
+function movedBy(frame: Attempt, arcs: CheckedArc[], kind: CheckedArc["kind"], place: CheckedPlace): Bag {
   const index = arcs.findIndex((arc) => arc.kind === kind && arc.place === place);
-  return index < 0 ? EMPTY_BAG : (attempt.moved[index] as Bag);
+  return index < 0 ? EMPTY_BAG : (frame.moved[index] as Bag);
 }
 
-function resetting({ arc, index }: ArcDraft, arcs: CheckedArc[]): ReturnType<Goal["build"]> {
+function resetting({ arc, index }: PlannedArc, arcs: CheckedArc[]): ReturnType<PendingConstraint["build"]> {
   return {
     kind: "effect",
-    accepts(attempt) {
-      const left = combine(held(attempt, arc.place), movedBy(attempt, arcs, "input", arc.place), -1);
+    accepts(frame) {
+      const left = combine(held(frame, arc.place), movedBy(frame, arcs, "input", arc.place), -1);
       const matchesAny: Match = (frame, value) =>
         arc.filters.some(({ matches }) => matches?.(frame, value) ?? true);
-      attempt.moved[index] = matching(attempt, left, matchesAny);
+      frame.moved[index] = matching(frame, left, matchesAny);
       return true;
     },
     lack: () => "",
@@ -214,48 +217,53 @@ function resetting({ arc, index }: ArcDraft, arcs: CheckedArc[]): ReturnType<Goa
 }
 
 /** Adds what the arc asks of a binding to the plan. `arcs` are all those of its transition. */
-export function planArc(draft: ArcDraft, arcs: CheckedArc[], planner: Planner, nextName: () => string): void {
-  const { arc, origin } = draft;
+export function planArc(
+  planned: PlannedArc,
+  arcs: CheckedArc[],
+  planner: Planner,
+  nextName: () => string,
+): void {
+  const { arc, origin } = planned;
   const { kind, place } = arc;
-  const terms = termsOf(draft);
+  const terms = termsOf(planned);
   if (kind === "output" && place.type && origin.text.trim() === "")
-    throw new Mistake(`Say which token goes to ${place.name}.`, wholeOf(origin));
+    throw new SourceError(`Say which token goes to ${place.name}.`, wholeOf(origin));
   if ((kind === "input" || kind === "read") && place.type) {
     nameWildcards(terms, nextName);
-    for (const term of terms.filter(isPattern)) offerPattern(term, place.type, draft, planner);
+    for (const term of terms.filter(isPattern)) offerPattern(term, place.type, planned, planner);
   }
-  (kind === "output" || kind === "reset" ? planner.effects : planner.goals).push({
+  (kind === "output" || kind === "reset" ? planner.effects : planner.pending).push({
     origin,
     span: wholeOf(origin),
     needs: terms.flatMap(namesInTerm),
     build() {
-      if (kind !== "inhibitor" && kind !== "reset") return moving(terms, draft, planner);
+      if (kind !== "inhibitor" && kind !== "reset") return moving(terms, planned, planner);
       arc.filters = compileFilters(terms, arc, planner);
-      return kind === "reset" ? resetting(draft, arcs) : inhibiting(arc);
+      return kind === "reset" ? resetting(planned, arcs) : inhibiting(arc);
     },
   });
 }
 
 /** For an output arc. It must be planned after all the arcs, as it counts what they move. */
 export function planCapacity(
-  { arc: { place }, origin }: ArcDraft,
+  { arc: { place }, origin }: PlannedArc,
   arcs: CheckedArc[],
   planner: Planner,
 ): void {
-  const after = (attempt: Attempt): number =>
-    held(attempt, place).size -
-    movedBy(attempt, arcs, "input", place).size -
-    movedBy(attempt, arcs, "reset", place).size +
-    movedBy(attempt, arcs, "output", place).size;
+  const after = (frame: Attempt): number =>
+    held(frame, place).size -
+    movedBy(frame, arcs, "input", place).size -
+    movedBy(frame, arcs, "reset", place).size +
+    movedBy(frame, arcs, "output", place).size;
   planner.effects.push({
     origin,
     span: wholeOf(origin),
     needs: [],
     build: () => ({
       kind: "capacity",
-      accepts: (attempt) => after(attempt) <= place.capacity,
-      lack: (attempt) =>
-        `${place.name} would hold ${tokens(after(attempt))}, and its capacity is ${place.capacity}`,
+      accepts: (frame) => after(frame) <= place.capacity,
+      lack: (frame) =>
+        `${place.name} would hold ${tokens(after(frame))}, and its capacity is ${place.capacity}`,
     }),
   });
 }

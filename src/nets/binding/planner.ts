@@ -1,6 +1,6 @@
 import type { CheckedPlace, Site, Stage, Variable } from "../checked";
 import type { Scope } from "../language/scope";
-import { Mistake, type Name, type Span, WILDCARD } from "../language/syntax";
+import { type Name, SourceError, type Span, WILDCARD } from "../language/syntax";
 import type { Type } from "../language/types";
 import type { Field, NetElement, Problem } from "../net";
 
@@ -14,16 +14,16 @@ export interface Origin {
   text: string;
 }
 
-/** A stage that is yet to be placed. It is built once the names that it needs have values. */
-export interface Goal {
+/** A constraint that is yet to be placed. It is built once the names that it needs have values. */
+export interface PendingConstraint {
   origin: Origin;
   span: Span;
   needs: Name[];
   build: () => Pick<Stage, "kind" | "candidates" | "accepts" | "lack">;
 }
 
-/** A goal that branches. It is placed only when it is the best way left to give `offers` their values. */
-export interface Choice extends Goal {
+/** A constraint that branches. It is placed only when it is the best way left to give `offers` their values. */
+export interface Choice extends PendingConstraint {
   offers: Name[];
   /** The lowest goes first. */
   rank: () => number;
@@ -42,11 +42,11 @@ export function wholeOf({ text }: Origin): Span {
 }
 
 /** Notes a mistake as a problem of that field, and then gives nothing. */
-export function attempting<T>(problems: Problem[], origin: Origin, work: () => T): T | undefined {
+export function collectingProblems<T>(problems: Problem[], origin: Origin, work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof Mistake)) throw error;
+    if (!(error instanceof SourceError)) throw error;
     problems.push({ ...siteOf(origin, error.span), message: error.message });
     return undefined;
   }
@@ -60,9 +60,9 @@ export class Planner {
   readonly choices: Choice[] = [];
   /** The places that `fresh` looks through. */
   readonly consulted = new Set<CheckedPlace>();
-  goals: Goal[] = [];
+  pending: PendingConstraint[] = [];
   /** They come after all the others, in order. */
-  readonly effects: Goal[] = [];
+  readonly effects: PendingConstraint[] = [];
 
   constructor(
     readonly scope: Scope,
@@ -74,7 +74,10 @@ export class Planner {
 
   bind(name: string, type: Type): number {
     if (this.variables.length === MAX_VARIABLES)
-      throw new Mistake(`A transition may have at most ${MAX_VARIABLES} variables.`, { start: 0, end: 0 });
+      throw new SourceError(`A transition may have at most ${MAX_VARIABLES} variables.`, {
+        start: 0,
+        end: 0,
+      });
     const slot = this.scope.bind(name, type);
     this.variables.push({ name, type, slot });
     return slot;
@@ -86,9 +89,9 @@ export class Planner {
     // After a mistake, variables may lack values only because of it.
     const isSound = this.problems.length === 0;
     const reported = new Set<string>();
-    for (const goal of [...this.goals, ...this.effects]) {
-      const unknown = goal.needs.find((name) => !this.isKnown(name));
-      if (!unknown) this.place(goal);
+    for (const each of [...this.pending, ...this.effects]) {
+      const unknown = each.needs.find((name) => !this.isKnown(name));
+      if (!unknown) this.place(each);
       else if (isSound && !reported.has(unknown.name)) {
         reported.add(unknown.name);
         const { name } = unknown;
@@ -96,7 +99,7 @@ export class Planner {
           ? "An inscription or a guard cannot look at a place: use a read arc or an inhibitor."
           : `Name it on an input arc, or add it to the transition's variables: ${name} in range(3).`;
         const message = `Nothing gives ${name} a value. ${advice}`;
-        this.problems.push({ ...siteOf(goal.origin, unknown), message });
+        this.problems.push({ ...siteOf(each.origin, unknown), message });
       }
     }
   }
@@ -104,11 +107,11 @@ export class Planner {
   private placeReadyGoals(): void {
     for (let known = -1; known < this.variables.length; ) {
       known = this.variables.length;
-      const waiting = this.goals;
-      this.goals = [];
-      for (const goal of waiting) {
-        if (goal.needs.every(this.isKnown)) this.place(goal);
-        else this.goals.push(goal);
+      const waiting = this.pending;
+      this.pending = [];
+      for (const each of waiting) {
+        if (each.needs.every(this.isKnown)) this.place(each);
+        else this.pending.push(each);
       }
     }
   }
@@ -122,11 +125,11 @@ export class Planner {
     return best !== undefined;
   }
 
-  private place({ origin, span, needs, build, ...goal }: Goal | Choice): void {
+  private place({ origin, span, needs, build, ...rest }: PendingConstraint | Choice): void {
     const before = this.variables.length;
-    const named = new Set([...needs, ...("offers" in goal ? goal.offers : [])].map(({ name }) => name));
+    const named = new Set([...needs, ...("offers" in rest ? rest.offers : [])].map(({ name }) => name));
     const uses = this.variables.filter(({ name }) => named.has(name));
-    const built = attempting(this.problems, origin, build);
+    const built = collectingProblems(this.problems, origin, build);
     if (!built) return;
     const { kind, candidates, accepts, lack } = built;
     const binds = this.variables.slice(before);

@@ -7,16 +7,16 @@ import {
   type Variable,
 } from "../checked";
 import { type Bag, combine, type Marking } from "../language/bag";
-import { FUEL, Raised, RunAway, spend } from "../language/frame";
+import { FUEL, LimitExceeded, Raised, spend } from "../language/frame";
 import { formatValue } from "../language/types";
 import type { Value } from "../language/values";
 import { arcElement, type Step } from "../net";
 
 export interface Visitor {
   /** Called with each enabled binding. True ends the search. */
-  found: (attempt: Attempt) => boolean;
-  /** Called when the stage at that index refuses all that it was offered. */
-  refused?: (attempt: Attempt, at: number, raised: Raised | undefined) => void;
+  found: (frame: Attempt) => boolean;
+  /** Called when the constraint at that index refuses all that it was offered. */
+  refused?: (frame: Attempt, at: number, raised: Raised | undefined) => void;
 }
 
 export function newAttempt(marking: Marking, wanted?: Map<string, string>): Attempt {
@@ -27,75 +27,77 @@ export function literalOf({ slots }: Attempt, { slot, type }: Variable): string 
   return formatValue(slots[slot] as Value, type);
 }
 
-function accepts(stage: Stage, attempt: Attempt, candidate: Value): boolean | Raised {
+function accepts(constraint: Stage, frame: Attempt, candidate: Value): boolean | Raised {
   try {
     // A long inscription costs more for each try.
-    spend(attempt, 1 + ((stage.site.end - stage.site.start) >> 5));
-    if (!stage.accepts(attempt, candidate)) return false;
+    spend(frame, 1 + ((constraint.site.end - constraint.site.start) >> 5));
+    if (!constraint.accepts(frame, candidate)) return false;
   } catch (error) {
     if (error instanceof Raised) return error;
-    throw located(error, stage.site);
+    throw located(error, constraint.site);
   }
-  const { wanted } = attempt;
+  const { wanted } = frame;
   return (
     !wanted ||
-    stage.binds.every((each) => !wanted.has(each.name) || wanted.get(each.name) === literalOf(attempt, each))
+    constraint.binds.every(
+      (each) => !wanted.has(each.name) || wanted.get(each.name) === literalOf(frame, each),
+    )
   );
 }
 
-function candidatesOf(stage: Stage, attempt: Attempt): readonly Value[] | Raised {
+function candidatesOf(constraint: Stage, frame: Attempt): readonly Value[] | Raised {
   try {
-    return stage.candidates?.(attempt) ?? [];
+    return constraint.candidates?.(frame) ?? [];
   } catch (error) {
     if (error instanceof Raised) return error;
-    throw located(error, stage.site);
+    throw located(error, constraint.site);
   }
 }
 
-/** Backtracks through the stages, and tells whether the visitor ended the search. */
-export function solve(stages: Stage[], attempt: Attempt, visitor: Visitor, from = 0): boolean {
+/** Backtracks through the constraints, and tells whether the visitor ended the search. */
+export function solve(stages: Stage[], frame: Attempt, visitor: Visitor, from = 0): boolean {
   for (let at = from; at < stages.length; at++) {
-    const stage = stages[at] as Stage;
-    if (!stage.candidates) {
-      const outcome = accepts(stage, attempt, 0);
+    const constraint = stages[at] as Stage;
+    if (!constraint.candidates) {
+      const outcome = accepts(constraint, frame, 0);
       if (outcome === true) continue;
-      visitor.refused?.(attempt, at, outcome || undefined);
+      visitor.refused?.(frame, at, outcome || undefined);
       return false;
     }
-    const candidates = candidatesOf(stage, attempt);
+    const candidates = candidatesOf(constraint, frame);
     let raised = candidates instanceof Raised ? candidates : undefined;
     let hasAccepted = false;
     for (const candidate of candidates instanceof Raised ? [] : candidates) {
-      const outcome = accepts(stage, attempt, candidate);
+      const outcome = accepts(constraint, frame, candidate);
       if (outcome instanceof Raised) raised = outcome;
       if (outcome !== true) continue;
       hasAccepted = true;
-      if (solve(stages, attempt, visitor, at + 1)) return true;
+      if (solve(stages, frame, visitor, at + 1)) return true;
     }
-    if (!hasAccepted) visitor.refused?.(attempt, at, raised);
+    if (!hasAccepted) visitor.refused?.(frame, at, raised);
     return false;
   }
-  return visitor.found(attempt);
+  return visitor.found(frame);
 }
 
-export function stepOf({ name, variables }: CheckedTransition, attempt: Attempt): Step {
+export function stepOf({ name, variables }: CheckedTransition, frame: Attempt): Step {
   if (variables.length === 0) return { transition: name };
   return {
     transition: name,
-    binding: Object.fromEntries(variables.map((each) => [each.name, literalOf(attempt, each)])),
+    binding: Object.fromEntries(variables.map((each) => [each.name, literalOf(frame, each)])),
   };
 }
 
 /** The marking after the binding that has just been found. Places that it leaves alone keep the same bag. */
-export function successorOf({ name, arcs }: CheckedTransition, attempt: Attempt): Marking {
-  const next = [...attempt.marking];
+export function successorOf({ name, arcs }: CheckedTransition, frame: Attempt): Marking {
+  const next = [...frame.marking];
   const move = ({ kind, place }: CheckedArc, at: number): void => {
-    const bag = combine(next[place.index] as Bag, attempt.moved[at] as Bag, kind === "output" ? 1 : -1);
+    const bag = combine(next[place.index] as Bag, frame.moved[at] as Bag, kind === "output" ? 1 : -1);
     next[place.index] = bag;
     try {
-      spend(attempt, bag.values.length >> 3);
+      spend(frame, bag.values.length >> 3);
       if (!Number.isSafeInteger(bag.size))
-        throw new RunAway(
+        throw new LimitExceeded(
           `${place.name} would hold more tokens than can be counted: the limit is 2**53 - 1.`,
         );
     } catch (error) {

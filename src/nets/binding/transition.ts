@@ -1,19 +1,19 @@
 import type { CheckedArc, CheckedPlace, CheckedTransition } from "../checked";
 import { compileTest } from "../language/expressions";
-import { wordsOf } from "../language/lexer";
+import { tokenize } from "../language/lexer";
 import { parseExpression } from "../language/parser";
 import { type Globals, Scope } from "../language/scope";
-import { Mistake, namesIn } from "../language/syntax";
+import { namesIn, SourceError } from "../language/syntax";
 import { arcElement, type NetElement, type Problem, type Transition } from "../net";
-import { type ArcDraft, planArc, planCapacity } from "./arcs";
-import { attempting, type Origin, Planner, textOf, wholeOf } from "./planner";
+import { type PlannedArc, planArc, planCapacity } from "./arcs";
+import { collectingProblems, type Origin, Planner, textOf, wholeOf } from "./planner";
 import { planVariables } from "./variables";
 
 /** Each operand of `and` is a condition of its own, so that the one that fails can be named. */
 function planGuard(origin: Origin, planner: Planner): void {
   const guard = parseExpression(origin.text);
   for (const part of guard.kind === "and" ? guard.operands : [guard])
-    planner.goals.push({
+    planner.pending.push({
       origin,
       span: part,
       needs: namesIn(part),
@@ -30,7 +30,7 @@ function wildcardNamer({ variables, guard, arcs }: Transition, scope: Scope): ()
   let taken: Set<string> | undefined;
   return () => {
     const texts = [variables, guard, ...arcs.map(({ inscription }) => inscription)];
-    taken ??= new Set(texts.flatMap((text) => wordsOf(text ?? "").map((word) => word.text)));
+    taken ??= new Set(texts.flatMap((text) => tokenize(text ?? "").map((word) => word.text)));
     do count++;
     while (taken.has(`_${count}`) || scope.find(`_${count}`));
     return `_${count}`;
@@ -47,28 +47,29 @@ export function checkTransition(
   const element: NetElement = { kind: "transition", name };
   const ofGuard: Origin = { element, field: "guard", text: guard };
   const ofVariables: Origin = { element, field: "variables", text: variables };
-  if (guard.trim()) attempting(problems, ofGuard, () => planGuard(ofGuard, planner));
-  if (variables) attempting(problems, ofVariables, () => planVariables(ofVariables, net.places, planner));
+  if (guard.trim()) collectingProblems(problems, ofGuard, () => planGuard(ofGuard, planner));
+  if (variables)
+    collectingProblems(problems, ofVariables, () => planVariables(ofVariables, net.places, planner));
 
   const arcs: CheckedArc[] = [];
-  const capped: ArcDraft[] = [];
+  const capped: PlannedArc[] = [];
   const seen = new Set<string>();
   const nextName = wildcardNamer(transition, planner.scope);
   for (const source of transition.arcs) {
     const { kind, inscription: text = "" } = source;
     const origin: Origin = { element: arcElement(name, source), field: "inscription", text };
-    attempting(problems, origin, () => {
+    collectingProblems(problems, origin, () => {
       const place = net.placeNamed.get(source.place);
-      if (!place) throw new Mistake(`There is no place ${source.place}.`, wholeOf(origin));
+      if (!place) throw new SourceError(`There is no place ${source.place}.`, wholeOf(origin));
       if (seen.size === seen.add(`${kind} ${place.index}`).size)
-        throw new Mistake("There is such an arc already.", wholeOf(origin));
-      const draft = { arc: { kind, place, filters: [] }, index: arcs.length, origin };
-      arcs.push(draft.arc);
-      planArc(draft, arcs, planner, nextName);
-      if (kind === "output" && place.capacity < Infinity) capped.push(draft);
+        throw new SourceError("There is such an arc already.", wholeOf(origin));
+      const planned = { arc: { kind, place, filters: [] }, index: arcs.length, origin };
+      arcs.push(planned.arc);
+      planArc(planned, arcs, planner, nextName);
+      if (kind === "output" && place.capacity < Infinity) capped.push(planned);
     });
   }
-  for (const draft of capped) planCapacity(draft, arcs, planner);
+  for (const planned of capped) planCapacity(planned, arcs, planner);
   planner.plan();
   const places = [...new Set([...arcs.map(({ place }) => place), ...planner.consulted])];
   return { checked: { name, arcs, places, variables: planner.variables, stages: planner.stages }, problems };

@@ -1,19 +1,19 @@
 import type { Attempt, CheckedPlace } from "../checked";
 import { type Bag, bagOf } from "../language/bag";
 import { compile, compileItems } from "../language/expressions";
-import { type Frame, paid } from "../language/frame";
+import { charged, type Frame } from "../language/frame";
 import { contains, requireComparable } from "../language/operators";
 import { parseClauses } from "../language/parser";
-import { type Clause, Mistake, namesIn, WILDCARD } from "../language/syntax";
+import { type Clause, namesIn, SourceError, WILDCARD } from "../language/syntax";
 import { hasIdentity, isWithin, type Type } from "../language/types";
 import { compareValues, type Value } from "../language/values";
-import { type Goal, type Origin, type Planner, textOf } from "./planner";
+import { type Origin, type PendingConstraint, type Planner, textOf } from "./planner";
 
-type Built = ReturnType<Goal["build"]>;
+type Built = ReturnType<PendingConstraint["build"]>;
 
 function assigning(slot: number): Built["accepts"] {
-  return (attempt, value) => {
-    attempt.slots[slot] = value;
+  return (frame, value) => {
+    frame.slots[slot] = value;
     return true;
   };
 }
@@ -31,17 +31,17 @@ function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Pl
   const type =
     argument?.kind === "name" && more.length === 0 ? planner.scope.findType(argument.name) : undefined;
   if (type?.kind !== "identity")
-    throw new Mistake("fresh takes a type that is declared as in: identity Sender.", source);
+    throw new SourceError("fresh takes a type that is declared as in: identity Sender.", source);
   const holders = places.filter((place) => place.type && hasIdentity(place.type, type));
   for (const place of holders) planner.consulted.add(place);
   const siblings = planner.variables.filter((each) => each.type === type);
-  const candidates = (attempt: Attempt): Value[] => {
-    const used = new Set(siblings.map(({ slot }) => attempt.slots[slot] as Value));
+  const candidates = (frame: Attempt): Value[] => {
+    const used = new Set(siblings.map(({ slot }) => frame.slots[slot] as Value));
     for (const place of holders)
-      for (const value of paid(attempt, (attempt.marking[place.index] as Bag).values))
+      for (const value of charged(frame, (frame.marking[place.index] as Bag).values))
         collectIdentities(value, place.type as Type, type, used);
     // A stored step may name any unused identity, so that steps can be reordered.
-    const asked = Number(attempt.wanted?.get(variable.name)?.match(/\((\d+)\)$/)?.[1]);
+    const asked = Number(frame.wanted?.get(variable.name)?.match(/\((\d+)\)$/)?.[1]);
     if (Number.isSafeInteger(asked) && !used.has(asked)) return [asked];
     let identity = 1;
     while (used.has(identity)) identity++;
@@ -60,13 +60,13 @@ function equation({ variable, source }: Clause, planner: Planner, lack: Built["l
   const { type, run } = compile(source, planner.scope);
   if (!planner.isKnown(variable)) {
     const assign = assigning(planner.bind(variable.name, type));
-    return { kind: "variable", accepts: (attempt) => assign(attempt, paid(attempt, run(attempt))), lack };
+    return { kind: "variable", accepts: (frame) => assign(frame, charged(frame, run(frame))), lack };
   }
   const known = compile(variable, planner.scope);
   requireComparable(known.type, type, source);
   return {
     kind: "variable",
-    accepts: (attempt) => compareValues(known.run(attempt), run(attempt)) === 0,
+    accepts: (frame) => compareValues(known.run(frame), run(frame)) === 0,
     lack,
   };
 }
@@ -76,13 +76,13 @@ function membership({ variable, source }: Clause, { scope }: Planner, lack: Buil
   const type = source.kind === "name" && scope.findType(source.name);
   if (type) {
     requireComparable(known.type, type, source);
-    return { kind: "variable", accepts: (attempt) => isWithin(known.run(attempt), type), lack };
+    return { kind: "variable", accepts: (frame) => isWithin(known.run(frame), type), lack };
   }
   const { item, run } = compileItems(source, scope);
   requireComparable(known.type, item, source);
   return {
     kind: "variable",
-    accepts: (attempt) => contains(attempt, run(attempt), known.run(attempt)),
+    accepts: (frame) => contains(frame, run(frame), known.run(frame)),
     lack,
   };
 }
@@ -90,7 +90,7 @@ function membership({ variable, source }: Clause, { scope }: Planner, lack: Buil
 function choice({ variable, source }: Clause, planner: Planner, lack: Built["lack"]): Built {
   const [{ item, run }, isClosed] = planner.scope.watching(() => compileItems(source, planner.scope));
   const distinct = (frame: Frame): readonly Value[] =>
-    bagOf(paid(frame, run(frame)).map((value) => [value, 1])).values;
+    bagOf(charged(frame, run(frame)).map((value) => [value, 1])).values;
   const settled = isClosed && planner.scope.now(distinct, source);
   return {
     kind: "variable",
@@ -105,7 +105,7 @@ export function planVariables(origin: Origin, places: CheckedPlace[], planner: P
   for (const clause of parseClauses(origin.text)) {
     const { variable, operator, source } = clause;
     if (variable.name === WILDCARD || planner.scope.find(variable.name) || seen.has(variable.name))
-      throw new Mistake(`${variable.name} is taken already.`, variable);
+      throw new SourceError(`${variable.name} is taken already.`, variable);
     seen.add(variable.name);
     const needs = namesIn(source);
     const common = { origin, span: clause, needs };
@@ -113,23 +113,23 @@ export function planVariables(origin: Origin, places: CheckedPlace[], planner: P
     if (operator === "in") {
       const isEmpty = (): string => `${textOf(origin, source)} is empty, so ${variable.name} has no value`;
       // It is a test if an arc gives the variable its value, and otherwise a choice.
-      const test: Goal = {
+      const test: PendingConstraint = {
         ...common,
         needs: [...needs, variable],
         build: () => membership(clause, planner, isFalse),
       };
-      planner.goals.push(test);
+      planner.pending.push(test);
       planner.choices.push({
         ...common,
         offers: [variable],
         rank: () => 2,
         build() {
-          planner.goals = planner.goals.filter((goal) => goal !== test);
+          planner.pending = planner.pending.filter((each) => each !== test);
           return choice(clause, planner, isEmpty);
         },
       });
     } else if (source.kind === "call" && source.callee.kind === "name" && source.callee.name === "fresh")
-      planner.goals.push({ ...common, needs: [], build: () => fresh(clause, places, planner) });
-    else planner.goals.push({ ...common, build: () => equation(clause, planner, isFalse) });
+      planner.pending.push({ ...common, needs: [], build: () => fresh(clause, places, planner) });
+    else planner.pending.push({ ...common, build: () => equation(clause, planner, isFalse) });
   }
 }

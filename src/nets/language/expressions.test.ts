@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { loadPyodide } from "pyodide";
 import { expect, test } from "vitest";
 import { compile } from "./expressions";
-import { newFrame, Raised, RunAway } from "./frame";
+import { LimitExceeded, newFrame, Raised } from "./frame";
 import { parseExpression } from "./parser";
 import { newGlobals, Scope } from "./scope";
-import { Mistake } from "./syntax";
+import { SourceError } from "./syntax";
 import { formatValue, INT, listOf, STR } from "./types";
 
 /** With variables, so that not all is worked out while it is checked. */
@@ -185,7 +185,7 @@ test.each([
       return error;
     }
   })();
-  expect(mistake).toBeInstanceOf(Mistake);
+  expect(mistake).toBeInstanceOf(SourceError);
   expect([source.slice(mistake.span.start, mistake.span.end), mistake.message]).toEqual([
     marked,
     expect.stringContaining(message),
@@ -198,5 +198,5 @@ test.each([
   "[[q * 999] * 999] * 999 == [[q * 999] * 999] * 999",
   "sum(len(q * 9999 + q) for i in range(9999))",
 ])("%s is stopped as it runs", (source) => {
-  expect(() => evaluate(source)).toThrow(RunAway);
+  expect(() => evaluate(source)).toThrow(LimitExceeded);
 });

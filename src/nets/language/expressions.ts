@@ -2,8 +2,8 @@ import type { Bag } from "./bag";
 import { exact, type Frame, itemsOf, Raised, type Run, spend } from "./frame";
 import { type Builtin, FUNCTIONS, METHODS } from "./functions";
 import { arithmetic, comparison, itemAt, sliceOf } from "./operators";
-import { MARKING_SLOT, type Meaning, type Scope, type Typed } from "./scope";
-import { type Expression, type ExpressionOf, type Loop, Mistake, type Name, type Span } from "./syntax";
+import { type Definition, MARKING_SLOT, type Scope, type Typed } from "./scope";
+import { type Expression, type ExpressionOf, type Loop, type Name, SourceError, type Span } from "./syntax";
 import {
   BOOL,
   commonType,
@@ -13,7 +13,7 @@ import {
   isNumeric,
   itemTypeOf,
   listOf,
-  requireModest,
+  requireSmallType,
   STR,
   type Type,
   UNKNOWN,
@@ -22,7 +22,7 @@ import {
 import { isTrue, type Value } from "./values";
 
 /** Calls `visit` on each turn until it returns true, and tells whether it did. */
-export type Turns = (frame: Frame, visit: () => boolean) => boolean;
+export type LoopRunner = (frame: Frame, visit: () => boolean) => boolean;
 
 function constant(type: Type, value: Value): Typed {
   return { type, run: () => value, constant: value };
@@ -31,7 +31,7 @@ function constant(type: Type, value: Value): Typed {
 /** Checks the types, and gives a closure that evaluates it. What is constant is worked out at once. */
 export function compile(node: Expression, scope: Scope): Typed {
   const [typed, isClosed] = scope.watching(() => compileNode(node, scope));
-  requireModest(typed.type, node);
+  requireSmallType(typed.type, node);
   if (!isClosed || typed.constant !== undefined) return typed;
   // What raises may lie in a branch that is never taken.
   const value = scope.tryNow(typed.run, node);
@@ -40,13 +40,13 @@ export function compile(node: Expression, scope: Scope): Typed {
 
 export function compileNumber(node: Expression, scope: Scope): Run<number> {
   const { type, run } = compile(node, scope);
-  if (!isNumeric(type)) throw new Mistake(`This must be a number, not ${describeType(type)}.`, node);
+  if (!isNumeric(type)) throw new SourceError(`This must be a number, not ${describeType(type)}.`, node);
   return run as Run<number>;
 }
 
 function requireTruth(type: Type, span: Span): void {
   if (type.kind === "enum" || type.kind === "identity")
-    throw new Mistake(`A value of ${type.name} is neither true nor false. Compare it with ==.`, span);
+    throw new SourceError(`A value of ${type.name} is neither true nor false. Compare it with ==.`, span);
 }
 
 /** Where only truth matters, the operands of `and` and `or` may differ in type. */
@@ -68,7 +68,7 @@ export function compileTest(node: Expression, scope: Scope): Run<boolean> {
 export function compileItems(node: Expression, scope: Scope): { item: Type; run: Run<readonly Value[]> } {
   const { type, run } = compile(node, scope);
   const item = itemTypeOf(type);
-  if (!item) throw new Mistake(`This must be a list or a finite type, not ${describeType(type)}.`, node);
+  if (!item) throw new SourceError(`This must be a list or a finite type, not ${describeType(type)}.`, node);
   return { item, run: (frame) => itemsOf(frame, run(frame)) };
 }
 
@@ -80,7 +80,7 @@ function compileTarget(node: Expression, type: Type, scope: Scope): (frame: Fram
     };
   }
   if (node.kind !== "tuple" || type.kind !== "tuple" || node.items.length !== type.items.length)
-    throw new Mistake(`This cannot take a value of ${describeType(type)} apart.`, node);
+    throw new SourceError(`This cannot take a value of ${describeType(type)} apart.`, node);
   const parts = node.items.map((item, at) => compileTarget(item, type.items[at] as Type, scope));
   return (frame, value) => {
     for (const [at, assign] of parts.entries()) assign(frame, (value as Value[])[at] as Value);
@@ -88,7 +88,7 @@ function compileTarget(node: Expression, type: Type, scope: Scope): (frame: Fram
 }
 
 /** Binds the loops' variables in `scope`. */
-export function compileLoops([loop, ...more]: Loop[], scope: Scope, { start, end }: Span): Turns {
+export function compileLoops([loop, ...more]: Loop[], scope: Scope, { start, end }: Span): LoopRunner {
   if (!loop) return (_, visit) => visit();
   const { item, run } = compileItems(loop.iterable, scope);
   const assign = compileTarget(loop.target, item, scope);
@@ -104,7 +104,7 @@ export function compileLoops([loop, ...more]: Loop[], scope: Scope, { start, end
     });
 }
 
-function compilePlace({ type, index }: Meaning & { kind: "place" }, scope: Scope): Typed {
+function compilePlace({ type, index }: Definition & { kind: "place" }, scope: Scope): Typed {
   scope.noteRead(MARKING_SLOT);
   if (!type) return { type: INT, run: ({ marking }) => (marking[index] as Bag).size };
   return {
@@ -118,17 +118,17 @@ function compilePlace({ type, index }: Meaning & { kind: "place" }, scope: Scope
 }
 
 function compileName(node: Name, scope: Scope): Typed {
-  const meaning = scope.require(node);
-  if (meaning.kind === "constant") return constant(meaning.type, meaning.value);
-  if (meaning.kind === "place") return compilePlace(meaning, scope);
-  const { type } = meaning;
-  if (meaning.kind === "variable") {
-    const { slot } = meaning;
+  const definition = scope.require(node);
+  if (definition.kind === "constant") return constant(definition.type, definition.value);
+  if (definition.kind === "place") return compilePlace(definition, scope);
+  const { type } = definition;
+  if (definition.kind === "variable") {
+    const { slot } = definition;
     scope.noteRead(slot);
     return { type, run: ({ slots }) => slots[slot] as Value };
   }
   const count = countValues(type);
-  if (count === Infinity) throw new Mistake(`There is no end to the values of ${node.name}.`, node);
+  if (count === Infinity) throw new SourceError(`There is no end to the values of ${node.name}.`, node);
   return {
     type: listOf(type),
     run(frame) {
@@ -140,7 +140,7 @@ function compileName(node: Name, scope: Scope): Typed {
 
 function agree(a: Type, b: Type, span: Span): Type {
   const type = commonType(a, b);
-  if (!type) throw new Mistake(`This mixes ${describeType(a)} with ${describeType(b)}.`, span);
+  if (!type) throw new SourceError(`This mixes ${describeType(a)} with ${describeType(b)}.`, span);
   return type;
 }
 
@@ -213,14 +213,14 @@ function compileLogic(node: ExpressionOf<"and" | "or">, scope: Scope): Typed {
 function compileIndex(node: ExpressionOf<"index">, scope: Scope): Typed {
   const target = compile(node.target, scope);
   const index = compile(node.index, scope);
-  if (!isNumeric(index.type)) throw new Mistake("An index must be a number.", node.index);
+  if (!isNumeric(index.type)) throw new SourceError("An index must be a number.", node.index);
   const isKnown = target.type.kind === "tuple" && index.constant !== undefined;
   const type =
     isKnown && target.type.kind === "tuple"
       ? target.type.items.at(index.constant as number)
       : itemTypeOf(target.type);
   if (!type)
-    throw new Mistake(
+    throw new SourceError(
       `A value of ${describeType(target.type)} has no such item${isKnown ? "" : ", of one type"}.`,
       node,
     );
@@ -230,7 +230,7 @@ function compileIndex(node: ExpressionOf<"index">, scope: Scope): Typed {
 function compileSlice(node: ExpressionOf<"slice">, scope: Scope): Typed {
   const { type, run } = compile(node.target, scope);
   if (type.kind !== "list" && type.kind !== "str")
-    throw new Mistake(`Only a list or a string can be sliced, not ${describeType(type)}.`, node);
+    throw new SourceError(`Only a list or a string can be sliced, not ${describeType(type)}.`, node);
   const [from, to, step] = [node.from, node.to, node.step].map((each) => each && compileNumber(each, scope));
   return { type, run: (frame) => sliceOf(frame, run(frame), from?.(frame), to?.(frame), step?.(frame)) };
 }
@@ -238,9 +238,9 @@ function compileSlice(node: ExpressionOf<"slice">, scope: Scope): Typed {
 function compileMember(node: ExpressionOf<"attribute">, scope: Scope): Typed {
   const type = node.target.kind === "name" ? scope.findType(node.target.name) : undefined;
   if (type?.kind !== "enum")
-    throw new Mistake("A dot names a member of an enumeration. For part of a tuple, write x[0].", node);
+    throw new SourceError("A dot names a member of an enumeration. For part of a tuple, write x[0].", node);
   const at = type.members.findIndex((member) => member.split(".").at(-1) === node.name);
-  if (at < 0) throw new Mistake(`${type.name} has no member ${node.name}.`, node);
+  if (at < 0) throw new SourceError(`${type.name} has no member ${node.name}.`, node);
   return constant(type, at);
 }
 
@@ -271,7 +271,7 @@ function apply(name: string, builtin: Builtin, nodes: Expression[], span: Span, 
   const types = args.map(({ type }) => type);
   const found = builtin.resolve(types, span);
   if (!found)
-    throw new Mistake(
+    throw new SourceError(
       `${name} takes ${builtin.takes}, not ${types.map(describeType).join(" and ") || "nothing"}.`,
       span,
     );
@@ -283,40 +283,43 @@ function apply(name: string, builtin: Builtin, nodes: Expression[], span: Span, 
 
 function compileCall(node: ExpressionOf<"call">, scope: Scope): Typed {
   const { callee, args } = node;
-  if (args.length > 200) throw new Mistake("This has too many arguments. Put them in a list.", node);
+  if (args.length > 200) throw new SourceError("This has too many arguments. Put them in a list.", node);
   if (callee.kind === "attribute") {
     const method = METHODS.get(callee.name);
     if (method) return apply(callee.name, method, [callee.target, ...args], node, scope);
-    throw new Mistake(
+    throw new SourceError(
       `There is no method ${callee.name}. There are ${[...METHODS.keys()].join(", ")}.`,
       callee,
     );
   }
-  if (callee.kind !== "name") throw new Mistake("This cannot be called.", callee);
+  if (callee.kind !== "name") throw new SourceError("This cannot be called.", callee);
   const { name } = callee;
   const only = args.length === 1 ? args[0] : undefined;
   const builtin = FUNCTIONS.get(name);
   if (builtin) return apply(name, builtin, args, node, scope);
   if (name === "any" || name === "all") {
-    if (!only) throw new Mistake(`${name} takes one list.`, node);
+    if (!only) throw new SourceError(`${name} takes one list.`, node);
     return compileQuantifier(only, name === "any", scope);
   }
   if (name === "tokens" && scope.options.places) {
     const place = only?.kind === "str" ? scope.options.places.get(only.value) : undefined;
-    if (place?.kind !== "place") throw new Mistake("tokens takes the name of a place, in quotes.", node);
+    if (place?.kind !== "place") throw new SourceError("tokens takes the name of a place, in quotes.", node);
     return compilePlace(place, scope);
   }
   if (name === "fresh")
-    throw new Mistake("fresh stands alone, among a transition's variables: s = fresh(Sender).", node);
+    throw new SourceError("fresh stands alone, among a transition's variables: s = fresh(Sender).", node);
   const type = scope.findType(name);
   if (type?.kind === "identity") {
     if (!scope.options.namesIdentities)
-      throw new Mistake(`Only initial tokens and invariants can name an identity. Use fresh(${name}).`, node);
-    if (!only) throw new Mistake(`${name} takes one number.`, node);
+      throw new SourceError(
+        `Only initial tokens and invariants can name an identity. Use fresh(${name}).`,
+        node,
+      );
+    if (!only) throw new SourceError(`${name} takes one number.`, node);
     return { type, run: compileNumber(only, scope) };
   }
   const known = ["all", "any", ...FUNCTIONS.keys()].sort().join(", ");
-  throw new Mistake(`There is no function ${name}. There are ${known}.`, callee);
+  throw new SourceError(`There is no function ${name}. There are ${known}.`, callee);
 }
 
 function compileNode(node: Expression, scope: Scope): Typed {
@@ -337,9 +340,9 @@ function compileNode(node: Expression, scope: Scope): Typed {
     case "list":
       return compileList(node.items, scope);
     case "set":
-      throw new Mistake("Braces may only follow in. Use a list.", node);
+      throw new SourceError("Braces may only follow in. Use a list.", node);
     case "star":
-      throw new Mistake("A star may only stand in a list, or before a whole term.", node);
+      throw new SourceError("A star may only stand in a list, or before a whole term.", node);
     case "unary": {
       if (node.operator === "not") {
         const test = compileTest(node.operand, scope);

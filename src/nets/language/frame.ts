@@ -19,7 +19,7 @@ export class Raised {
 }
 
 /** An evaluation went past one of the language's limits. */
-export class RunAway extends Error {}
+export class LimitExceeded extends Error {}
 
 export function newFrame(marking: Marking = [], fuel = FUEL): Frame {
   return { slots: [], marking, fuel };
@@ -28,11 +28,11 @@ export function newFrame(marking: Marking = [], fuel = FUEL): Frame {
 export function spend(frame: Frame, steps: number): void {
   frame.fuel -= steps;
   if (frame.fuel < 0)
-    throw new RunAway(`This would run away: it takes more than ${FUEL.toLocaleString("en")} steps.`);
+    throw new LimitExceeded(`This would run away: it takes more than ${FUEL.toLocaleString("en")} steps.`);
 }
 
-/** Pays for a walk through the value, which may share its parts and so be far larger than it cost to make. */
-export function paid<T extends Value>(frame: Frame, value: T): T {
+/** Spends the fuel for a walk through the value, which may share its parts and so be far larger than it cost to make. */
+export function charged<T extends Value>(frame: Frame, value: T): T {
   if (typeof value !== "number") spend(frame, sizeOf(value, frame.fuel));
   return value;
 }
@@ -40,11 +40,11 @@ export function paid<T extends Value>(frame: Frame, value: T): T {
 /** Refuses a number that has lost digits. Adding zero turns -0 into 0. */
 export function exact(number: number): number {
   if (!Number.isSafeInteger(number))
-    throw new RunAway("A number here grows too large: the limit is 2**53 - 1.");
+    throw new LimitExceeded("A number here grows too large: the limit is 2**53 - 1.");
   return number + 0;
 }
 
 /** A list, a tuple or a string, as the items that a loop over it yields. */
 export function itemsOf(frame: Frame, value: Value): readonly Value[] {
-  return typeof value === "string" ? [...paid(frame, value)] : (value as readonly Value[]);
+  return typeof value === "string" ? [...charged(frame, value)] : (value as readonly Value[]);
 }

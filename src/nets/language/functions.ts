@@ -1,5 +1,5 @@
 import { bagOf, indexIn } from "./bag";
-import { exact, type Frame, itemsOf, paid, Raised, spend } from "./frame";
+import { charged, exact, type Frame, itemsOf, Raised, spend } from "./frame";
 import { requireOrdered } from "./operators";
 import type { Span } from "./syntax";
 import { BOOL, commonType, INT, isNumeric, itemTypeOf, listOf, STR, type Type } from "./types";
@@ -31,7 +31,7 @@ function ofItems(
     resolve([list, ...more], span) {
       const item = list && more.length === 0 && itemTypeOf(list);
       const type = item && typeFor(item, span);
-      return type && { type, apply: (frame, value: Value) => apply(itemsOf(frame, paid(frame, value))) };
+      return type && { type, apply: (frame, value: Value) => apply(itemsOf(frame, charged(frame, value))) };
     },
   };
 }
@@ -76,9 +76,9 @@ function range(frame: Frame, first: number, second?: number, step = 1): Value {
 }
 
 function without(frame: Frame, list: Value[], removed: Value[]): Value {
-  const bag = bagOf(paid(frame, removed).map((value) => [value, 1]));
+  const bag = bagOf(charged(frame, removed).map((value) => [value, 1]));
   const left = [...bag.counts];
-  return paid(frame, list).filter((value) => {
+  return charged(frame, list).filter((value) => {
     const at = indexIn(bag, value);
     return at < 0 || (left[at] as number)-- <= 0;
   });
@@ -88,7 +88,7 @@ function distinct(items: readonly Value[]): Value {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
-/** `any` and `all` are elsewhere, as they stop early. */
+/** `any` and `all` stop early, so `compileQuantifier` has those. */
 export const FUNCTIONS = new Map<string, Builtin>(
   Object.entries({
     abs: ofOne(
@@ -165,7 +165,7 @@ function ofListAndItem(apply: (isEqual: boolean[]) => number): Builtin {
       commonType(list.item, item) && {
         type: INT,
         apply: (frame, items: Value[], wanted: Value) =>
-          apply(paid(frame, items).map((each) => compareValues(each, wanted) === 0)),
+          apply(charged(frame, items).map((each) => compareValues(each, wanted) === 0)),
       },
   };
 }
@@ -177,7 +177,7 @@ function ofTwoStrings(holds: (text: string, part: string) => boolean): Builtin {
       types.length === 2 &&
       types.every((type) => type === STR) && {
         type: BOOL,
-        apply: (frame, text: string, part: string) => Number(holds(text, paid(frame, part))),
+        apply: (frame, text: string, part: string) => Number(holds(text, charged(frame, part))),
       },
   };
 }

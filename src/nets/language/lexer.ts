@@ -1,6 +1,6 @@
-import { Mistake, type Span } from "./syntax";
+import { SourceError, type Span } from "./syntax";
 
-export interface Word extends Span {
+export interface Lexeme extends Span {
   kind: "name" | "int" | "str" | "symbol" | "end";
   /** As written. A keyword is a symbol. */
   text: string;
@@ -25,24 +25,24 @@ export function isIdentifier(text: string): boolean {
   return WHOLE_IDENTIFIER.test(text) && !KEYWORDS.has(text);
 }
 
-export function wordsOf(source: string): Word[] {
-  const words: Word[] = [];
+export function tokenize(source: string): Lexeme[] {
+  const lexemes: Lexeme[] = [];
   WORD.lastIndex = 0;
   for (let match = WORD.exec(source); match; match = WORD.exec(source)) {
     const [, name, int, str, symbol = ""] = match;
     const text = name ?? int ?? str ?? symbol;
     const kind = name && !KEYWORDS.has(name) ? "name" : int ? "int" : str ? "str" : "symbol";
-    words.push({ kind, text, start: WORD.lastIndex - text.length, end: WORD.lastIndex });
+    lexemes.push({ kind, text, start: WORD.lastIndex - text.length, end: WORD.lastIndex });
   }
-  return words;
+  return lexemes;
 }
 
-export function readInt(word: Word): number {
-  if (!/^(?:0+|[1-9](?:_?\d)*|0x(?:_?[\da-f])+|0o(?:_?[0-7])+|0b(?:_?[01])+)$/i.test(word.text))
-    throw new Mistake(`${word.text} is not a whole number as Python writes one.`, word);
-  const value = Number(word.text.replaceAll("_", ""));
+export function readInt(lexeme: Lexeme): number {
+  if (!/^(?:0+|[1-9](?:_?\d)*|0x(?:_?[\da-f])+|0o(?:_?[0-7])+|0b(?:_?[01])+)$/i.test(lexeme.text))
+    throw new SourceError(`${lexeme.text} is not a whole number as Python writes one.`, lexeme);
+  const value = Number(lexeme.text.replaceAll("_", ""));
   if (!Number.isSafeInteger(value))
-    throw new Mistake("This number is too large: the limit is 2**53 - 1.", word);
+    throw new SourceError("This number is too large: the limit is 2**53 - 1.", lexeme);
   return value;
 }
 
@@ -59,13 +59,13 @@ const ESCAPES: Record<string, string> = {
   v: "\v",
 };
 
-export function readString(word: Word): string {
-  return word.text
+export function readString(lexeme: Lexeme): string {
+  return lexeme.text
     .slice(1, -1)
     .replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U[\da-fA-F]{8}|[0-7]{1,3}|.)/gu, (whole, code: string) => {
       if (/^[^xuUN0-7]$/u.test(code)) return ESCAPES[code] ?? whole;
       const point = /^\d/.test(code) ? Number.parseInt(code, 8) : Number.parseInt(code.slice(1), 16);
       if (point <= 0x10ffff) return String.fromCodePoint(point);
-      throw new Mistake(`The escape ${whole} cannot be read.`, word);
+      throw new SourceError(`The escape ${whole} cannot be read.`, lexeme);
     });
 }

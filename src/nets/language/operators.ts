@@ -1,6 +1,6 @@
-import { exact, type Frame, itemsOf, paid, Raised, spend } from "./frame";
+import { charged, exact, type Frame, itemsOf, Raised, spend } from "./frame";
 import type { Typed } from "./scope";
-import { type Arithmetic, type Comparison, Mistake, type Span } from "./syntax";
+import { type Arithmetic, type Comparison, SourceError, type Span } from "./syntax";
 import { commonType, describeType, hasIdentity, INT, isNumeric, itemTypeOf, type Type } from "./types";
 import { compareValues, type Value } from "./values";
 
@@ -64,19 +64,19 @@ export function arithmetic(operator: Arithmetic, left: Typed, right: Typed, span
       : left.type.kind === "enum"
         ? " For its neighbours, use succ and pred."
         : "";
-  throw new Mistake(
+  throw new SourceError(
     `${operator} does not work on ${describeType(left.type)} and ${describeType(right.type)}.${advice}`,
     span,
   );
 }
 
 export function requireOrdered(type: Type, span: Span): void {
-  if (hasIdentity(type)) throw new Mistake("Identities have no order: they are only equal or not.", span);
+  if (hasIdentity(type)) throw new SourceError("Identities have no order: they are only equal or not.", span);
 }
 
 export function requireComparable(a: Type, b: Type, span: Span): Type {
   const type = commonType(a, b);
-  if (!type) throw new Mistake(`This compares ${describeType(a)} with ${describeType(b)}.`, span);
+  if (!type) throw new SourceError(`This compares ${describeType(a)} with ${describeType(b)}.`, span);
   return type;
 }
 
@@ -90,7 +90,7 @@ const ORDERS: Record<Exclude<Comparison, "in" | "not in">, (order: number) => bo
 };
 
 export function contains(frame: Frame, whole: Value, part: Value): boolean {
-  paid(frame, whole);
+  charged(frame, whole);
   if (typeof whole === "string") return whole.includes(part as string);
   return (whole as Value[]).some((item) => compareValues(item, part) === 0);
 }
@@ -103,7 +103,7 @@ export function comparison(
 ): (frame: Frame, a: Value, b: Value) => boolean {
   if (operator === "in" || operator === "not in") {
     const item = itemTypeOf(right);
-    if (!item) throw new Mistake(`${operator} needs a list, not ${describeType(right)}.`, span);
+    if (!item) throw new SourceError(`${operator} needs a list, not ${describeType(right)}.`, span);
     requireComparable(left, item, span);
     const wanted = operator === "in";
     return (frame, a, b) => contains(frame, b, a) === wanted;
@@ -111,7 +111,7 @@ export function comparison(
   const type = requireComparable(left, right, span);
   if (operator !== "==" && operator !== "!=") requireOrdered(type, span);
   const holds = ORDERS[operator];
-  return (frame, a, b) => holds(compareValues(paid(frame, a), b));
+  return (frame, a, b) => holds(compareValues(charged(frame, a), b));
 }
 
 export function itemAt(frame: Frame, sequence: Value, index: number): Value {

@@ -1,12 +1,12 @@
-import { readInt, readString, type Word, wordsOf } from "./lexer";
+import { type Lexeme, readInt, readString, tokenize } from "./lexer";
 import {
   type Arithmetic,
   type Clause,
   type Comparison,
   type Expression,
   type Loop,
-  Mistake,
   type Name,
+  SourceError,
   type Span,
   type Term,
 } from "./syntax";
@@ -37,24 +37,24 @@ const ADVICE: Record<string, string> = {
 };
 
 class Parser {
-  private readonly words: Word[];
-  private readonly end: Word;
+  private readonly lexemes: Lexeme[];
+  private readonly end: Lexeme;
   private at = 0;
   private nesting = 0;
   private operators = 0;
 
   constructor(source: string) {
-    this.words = wordsOf(source);
+    this.lexemes = tokenize(source);
     const end = source.trimEnd().length;
     this.end = { kind: "end", text: "", start: Math.max(0, end - 1), end };
   }
 
-  private get next(): Word {
-    return this.words[this.at] ?? this.end;
+  private get next(): Lexeme {
+    return this.lexemes[this.at] ?? this.end;
   }
 
   private from({ start }: Span): Span {
-    return { start, end: this.words[this.at - 1]?.end ?? start };
+    return { start, end: this.lexemes[this.at - 1]?.end ?? start };
   }
 
   private accept<Text extends string>(...texts: Text[]): Text | undefined {
@@ -65,9 +65,9 @@ class Parser {
 
   private fail(expected: string): never {
     const { kind, text } = this.next;
-    if (kind === "end") throw new Mistake(`This ends too soon: ${expected} should follow.`, this.end);
+    if (kind === "end") throw new SourceError(`This ends too soon: ${expected} should follow.`, this.end);
     const advice = kind === "symbol" ? ADVICE[text.replace(/^(["']).*/, "$1")] : undefined;
-    throw new Mistake(advice ?? `Expected ${expected}, not ${text}.`, this.next);
+    throw new SourceError(advice ?? `Expected ${expected}, not ${text}.`, this.next);
   }
 
   private expect(text: string): void {
@@ -75,11 +75,12 @@ class Parser {
   }
 
   private countOperator(): void {
-    if (++this.operators > MAX_OPERATORS) throw new Mistake("This expression is too long.", this.next);
+    if (++this.operators > MAX_OPERATORS) throw new SourceError("This expression is too long.", this.next);
   }
 
   private nested<T>(read: () => T): T {
-    if (++this.nesting > MAX_NESTING) throw new Mistake("This expression is nested too deeply.", this.next);
+    if (++this.nesting > MAX_NESTING)
+      throw new SourceError("This expression is nested too deeply.", this.next);
     const result = read();
     this.nesting--;
     return result;
@@ -137,7 +138,7 @@ class Parser {
   private loops(): Loop[] {
     const loops: Loop[] = [];
     while (this.accept("for")) {
-      if (loops.length === MAX_NESTING) throw new Mistake("This has too many loops.", this.next);
+      if (loops.length === MAX_NESTING) throw new SourceError("This has too many loops.", this.next);
       this.countOperator();
       const target = this.target();
       this.expect("in");
@@ -274,18 +275,18 @@ class Parser {
   }
 
   private atom(): Expression {
-    const word = this.next;
-    if (word.kind === "name") return this.name();
-    if (this.accept("(")) return this.display("tuple", ")", word);
-    if (this.accept("[")) return this.display("list", "]", word);
-    if (this.accept("{")) return this.display("set", "}", word);
+    const lexeme = this.next;
+    if (lexeme.kind === "name") return this.name();
+    if (this.accept("(")) return this.display("tuple", ")", lexeme);
+    if (this.accept("[")) return this.display("list", "]", lexeme);
+    if (this.accept("{")) return this.display("set", "}", lexeme);
     if (this.accept("True", "False"))
-      return { kind: "bool", value: word.text === "True", ...this.from(word) };
-    if (word.kind !== "int" && word.kind !== "str") this.fail("a value");
+      return { kind: "bool", value: lexeme.text === "True", ...this.from(lexeme) };
+    if (lexeme.kind !== "int" && lexeme.kind !== "str") this.fail("a value");
     this.at++;
-    return word.kind === "int"
-      ? { kind: "int", value: readInt(word), ...this.from(word) }
-      : { kind: "str", value: readString(word), ...this.from(word) };
+    return lexeme.kind === "int"
+      ? { kind: "int", value: readInt(lexeme), ...this.from(lexeme) }
+      : { kind: "str", value: readString(lexeme), ...this.from(lexeme) };
   }
 }
 

@@ -1,8 +1,8 @@
 import { compile } from "./expressions";
-import { type Frame, paid } from "./frame";
+import { charged, type Frame } from "./frame";
 import type { Scope } from "./scope";
-import { type Expression, Mistake, type Name, WILDCARD } from "./syntax";
-import { requireFit } from "./terms";
+import { type Expression, type Name, SourceError, WILDCARD } from "./syntax";
+import { requireAssignable } from "./terms";
 import { describeType, type Type } from "./types";
 import { compareValues, type Value } from "./values";
 
@@ -22,8 +22,8 @@ export function isWildcard(node: Expression): node is Name {
 export function matchEqual(node: Expression, type: Type, scope: Scope): Match {
   if (isWildcard(node)) return () => true;
   const typed = compile(node, scope);
-  requireFit(typed.type, type, node);
-  return (frame, value) => compareValues(paid(frame, value), typed.run(frame)) === 0;
+  requireAssignable(typed.type, type, node);
+  return (frame, value) => compareValues(charged(frame, value), typed.run(frame)) === 0;
 }
 
 /** Takes tuples and lists apart, and leaves the rest to `leaf`, from left to right. */
@@ -40,12 +40,12 @@ export function compilePattern(
     return (frame, value) => parts.every((matches, at) => matches(frame, (value as Value[])[at] as Value));
   }
   if (node.kind === "tuple" || type.kind !== "list")
-    throw new Mistake(`This pattern does not have the shape of ${describeType(type)}.`, node);
+    throw new SourceError(`This pattern does not have the shape of ${describeType(type)}.`, node);
   const parts = items.map((item) =>
     item.kind === "star" ? compilePattern(item.operand, type, leaf) : compilePattern(item, type.item, leaf),
   );
   return (frame, value) => {
-    const list = paid(frame, value as Value[]);
+    const list = charged(frame, value as Value[]);
     const extra = list.length - parts.length;
     if (star < 0 ? extra !== 0 : extra < -1) return false;
     return parts.every((matches, at) =>

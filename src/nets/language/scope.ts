@@ -1,9 +1,9 @@
-import { FUEL, newFrame, Raised, type Run, RunAway } from "./frame";
-import { Mistake, type Name, type Span, WILDCARD } from "./syntax";
+import { FUEL, LimitExceeded, newFrame, Raised, type Run } from "./frame";
+import { type Name, SourceError, type Span, WILDCARD } from "./syntax";
 import { BOOL, INT, STR, type Type } from "./types";
 import type { Value } from "./values";
 
-export type Meaning =
+export type Definition =
   | { kind: "constant"; type: Type; value: Value }
   | { kind: "variable"; type: Type; slot: number }
   | { kind: "type"; type: Type }
@@ -14,7 +14,7 @@ export type Meaning =
 
 /** What all the inscriptions of a net share. */
 export interface Globals {
-  names: Map<string, Meaning>;
+  names: Map<string, Definition>;
   /** What is left for working out constants, so that checking a whole net is quick too. */
   fuel: number;
 }
@@ -36,41 +36,44 @@ export function newGlobals(): Globals {
 }
 
 export class Scope {
-  private locals = new Map<string, Meaning>();
+  private locals = new Map<string, Definition>();
   private slots = 0;
   private lowestRead = Infinity;
 
   constructor(
     private readonly globals: Globals,
     readonly options: {
-      places?: Map<string, Meaning>;
+      places?: Map<string, Definition>;
       /** Transitions may not name an identity: they must treat all alike, as `fresh` may give any. */
       namesIdentities?: boolean;
     } = {},
   ) {}
 
-  find(name: string): Meaning | undefined {
+  find(name: string): Definition | undefined {
     return this.locals.get(name) ?? this.options.places?.get(name) ?? this.globals.names.get(name);
   }
 
   /** `Seat` in `Seat(1)` or `Seat.first` is the type, even where a place has the same name. */
   findType(name: string): Type | undefined {
-    const meaning = this.locals.get(name) ?? this.globals.names.get(name);
-    return meaning?.kind === "type" ? meaning.type : undefined;
+    const definition = this.locals.get(name) ?? this.globals.names.get(name);
+    return definition?.kind === "type" ? definition.type : undefined;
   }
 
-  /** `advice` is given where the name is unknown, and like no other. */
-  require(node: Name, advice = ""): Exclude<Meaning, { kind: "unusable" }> {
-    const meaning = this.find(node.name);
-    if (meaning?.kind === "unusable") throw new Mistake(meaning.why, node);
-    if (meaning) return meaning;
+  /** `advice` is given where the name is unknown, and no known name is like it. */
+  require(node: Name, advice = ""): Exclude<Definition, { kind: "unusable" }> {
+    const definition = this.find(node.name);
+    if (definition?.kind === "unusable") throw new SourceError(definition.why, node);
+    if (definition) return definition;
     if (node.name === WILDCARD)
-      throw new Mistake("_ stands for any value, and only in an arc's pattern.", node);
+      throw new SourceError("_ stands for any value, and only in an arc's pattern.", node);
     // A large net may have a mistake on every line, and each would read all its names.
-    const [places, names] = [this.options.places ?? new Map<string, Meaning>(), this.globals.names];
+    const [places, names] = [this.options.places ?? new Map<string, Definition>(), this.globals.names];
     const known = places.size + names.size > MOST_NAMES_TO_SUGGEST ? [] : [...places.keys(), ...names.keys()];
     const near = [...known, "True", "False"].find((name) => name.toLowerCase() === node.name.toLowerCase());
-    throw new Mistake(`${node.name} is not defined. ${near ? `Did you mean ${near}?` : advice}`.trim(), node);
+    throw new SourceError(
+      `${node.name} is not defined. ${near ? `Did you mean ${near}?` : advice}`.trim(),
+      node,
+    );
   }
 
   newSlot(): number {
@@ -108,7 +111,7 @@ export class Scope {
     return [result, isClosed];
   }
 
-  /** Runs closed code now, so that its mistakes show as it is typed. */
+  /** Runs code that reads no variable now, so that its mistakes show as it is typed. */
   tryNow<T>(run: Run<T>, span: Span): T | Raised {
     const fuel = Math.min(FUEL, this.globals.fuel);
     const frame = newFrame([], fuel);
@@ -116,9 +119,12 @@ export class Scope {
       return run(frame);
     } catch (error) {
       if (error instanceof Raised) return error;
-      if (!(error instanceof RunAway)) throw error;
+      if (!(error instanceof LimitExceeded)) throw error;
       const isShared = fuel < FUEL && frame.fuel < 0;
-      throw new Mistake(isShared ? "The net's constants take too many steps in all." : error.message, span);
+      throw new SourceError(
+        isShared ? "The net's constants take too many steps in all." : error.message,
+        span,
+      );
     } finally {
       this.globals.fuel -= fuel - Math.max(0, frame.fuel);
     }
@@ -126,7 +132,7 @@ export class Scope {
 
   now<T>(run: Run<T>, span: Span): T {
     const result = this.tryNow(run, span);
-    if (result instanceof Raised) throw new Mistake(`This fails: ${result.message}.`, span);
+    if (result instanceof Raised) throw new SourceError(`This fails: ${result.message}.`, span);
     return result;
   }
 }

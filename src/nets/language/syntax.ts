@@ -4,7 +4,7 @@ export interface Span {
 }
 
 /** What is wrong with an inscription as written, and where. */
-export class Mistake extends Error {
+export class SourceError extends Error {
   constructor(
     message: string,
     readonly span: Span,

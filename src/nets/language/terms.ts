@@ -1,23 +1,23 @@
 import { type Bag, bagOf, plainBag } from "./bag";
 import { compile, compileItems, compileLoops, compileNumber } from "./expressions";
-import { exact, Raised, type Run, RunAway, spend } from "./frame";
+import { exact, LimitExceeded, Raised, type Run, spend } from "./frame";
 import type { Scope } from "./scope";
-import { type Expression, Mistake, type Span, type Term } from "./syntax";
-import { describeType, fits, formatValue, isWithin, type Type } from "./types";
+import { type Expression, SourceError, type Span, type Term } from "./syntax";
+import { describeType, formatValue, isAssignable, isWithin, type Type } from "./types";
 import { sizeOf, type Value } from "./values";
 
 /** A token that grows on each firing would otherwise fill the memory long before a search reached its limit. */
 const MAX_TOKEN_SIZE = 2000;
 
-export function requireFit(given: Type, wanted: Type, span: Span): void {
-  if (fits(given, wanted)) return;
+export function requireAssignable(given: Type, wanted: Type, span: Span): void {
+  if (isAssignable(given, wanted)) return;
   const advice =
-    given.kind === "list" && fits(given.item, wanted)
+    given.kind === "list" && isAssignable(given.item, wanted)
       ? " Put * before a list to make a token of each item."
       : wanted.kind === "tuple" && given.kind !== "tuple"
         ? " A tuple needs its brackets: (a, b)."
         : "";
-  throw new Mistake(`Expected ${describeType(wanted)}, not ${describeType(given)}.${advice}`, span);
+  throw new SourceError(`Expected ${describeType(wanted)}, not ${describeType(given)}.${advice}`, span);
 }
 
 export function compileCount(node: Expression | undefined, scope: Scope): Run<number> {
@@ -33,15 +33,15 @@ export function compileCount(node: Expression | undefined, scope: Scope): Run<nu
 function compileValues(node: Expression, type: Type, scope: Scope): Run<readonly Value[]> {
   if (node.kind === "star") {
     const { item, run } = compileItems(node.operand, scope);
-    requireFit(item, type, node);
+    requireAssignable(item, type, node);
     return run;
   }
   const typed = compile(node, scope);
-  requireFit(typed.type, type, node);
+  requireAssignable(typed.type, type, node);
   return (frame) => [typed.run(frame)];
 }
 
-/** What is closed is evaluated once, now. */
+/** Terms that read no variable and no marking are evaluated once, now. */
 function settled(span: Span, scope: Scope, build: () => Run<Bag>): Run<Bag> {
   const [run, isClosed] = scope.watching(build);
   if (!isClosed) return run;
@@ -74,7 +74,7 @@ export function compileTerms(terms: Term[], type: Type, scope: Scope): Run<Bag> 
           for (const value of copies === 0 ? [] : values(frame)) {
             const size = sizeOf(value, MAX_TOKEN_SIZE);
             if (size > MAX_TOKEN_SIZE)
-              throw new RunAway(
+              throw new LimitExceeded(
                 `A token here grows too large: the limit is ${MAX_TOKEN_SIZE} items and characters.`,
               );
             spend(frame, size);

@@ -1,4 +1,4 @@
-import { Mistake, type Span } from "./syntax";
+import { SourceError, type Span } from "./syntax";
 import type { Value } from "./values";
 
 export type Type =
@@ -24,8 +24,8 @@ function partsOf(type: Type): number {
   return type.kind === "tuple" ? type.items.reduce((sum, item) => sum + partsOf(item), 1) : 1;
 }
 
-export function requireModest(type: Type, span: Span): Type {
-  if (partsOf(type) > MAX_PARTS) throw new Mistake(`This type has more than ${MAX_PARTS} parts.`, span);
+export function requireSmallType(type: Type, span: Span): Type {
+  if (partsOf(type) > MAX_PARTS) throw new SourceError(`This type has more than ${MAX_PARTS} parts.`, span);
   return type;
 }
 
@@ -70,12 +70,12 @@ export function commonType(a: Type, b: Type): Type | undefined {
 }
 
 /** Whether a value of type `given` may stand for a `wanted`. Ranges are checked later, by `isWithin`. */
-export function fits(given: Type, wanted: Type): boolean {
-  if (given.kind === "list" && wanted.kind === "list") return fits(given.item, wanted.item);
+export function isAssignable(given: Type, wanted: Type): boolean {
+  if (given.kind === "list" && wanted.kind === "list") return isAssignable(given.item, wanted.item);
   if (given.kind === "tuple" && wanted.kind === "tuple")
     return (
       given.items.length === wanted.items.length &&
-      given.items.every((item, at) => fits(item, wanted.items[at] as Type))
+      given.items.every((item, at) => isAssignable(item, wanted.items[at] as Type))
     );
   return given === wanted || given.kind === "unknown" || (wanted.kind === "int" && isNumeric(given));
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections";
 import type { Point } from "../net";
 import type { PnmlArc, PnmlNode } from "./structure";
 import { child, type Xml } from "./xml";
@@ -30,13 +31,12 @@ function extentOf(points: Point[]): { left: number; top: number; width: number; 
 
 /** Each page has its own coordinates, so several are set out in rows. */
 function pageOffsets(drawn: Map<PnmlNode, Point>): Map<Xml, Point> {
-  const pages = new Map<Xml, Point[]>();
-  for (const [{ page }, point] of drawn) pages.get(page)?.push(point) ?? pages.set(page, [point]);
+  const pages = groupBy(drawn, ([{ page }]) => page);
   const columns = Math.ceil(Math.sqrt(pages.size));
   const offsets = new Map<Xml, Point>();
   let [x, y, bottom] = [0, 0, 0];
-  for (const [page, points] of pages) {
-    const { left, top, width, height } = extentOf(points);
+  for (const [page, nodes] of pages) {
+    const { left, top, width, height } = extentOf(nodes.map(([, point]) => point));
     if (offsets.size % columns === 0) [x, y] = [0, bottom];
     offsets.set(page, pages.size === 1 ? { x: 0, y: 0 } : { x: x - left, y: y - top });
     x += width + PAGE_GAP;

@@ -48,7 +48,7 @@ describe("a net from process mining", () => {
 
   test("keeps them when its text is edited, and a new node takes no id that is in use", () => {
     const edited = asMined(
-      throughText(CLAIMS, (text) => `place n1 = 3\n${text.replaceAll('"end (1)"', "paid")}`),
+      throughText(CLAIMS, (text) => `place n1 = 3\n${text.replaceAll('"end (1)"', "charged")}`),
     );
     const { places, transitions, finals } = asMined(CLAIMS);
     expect(edited).toMatchObject({ transitions, finals, places: { ...places, n1_2: ["n1", "3"] } });

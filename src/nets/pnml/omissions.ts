@@ -2,7 +2,7 @@ import { isSilentMark } from "./mining";
 import type { Structure } from "./structure";
 import { textOf, type Xml } from "./xml";
 
-/** What is read, and what is only a matter of looks. */
+/** The labels that are read, or that only say how the net is drawn. */
 const UNDERSTOOD = new Set(
   `name graphics arcpath orientation initialmarking marking hlinitialmarking capacity arctype inscription weight
    hlinscription declaration token tokenclass definition constant labels text finalmarkings finalmarking`.split(

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { decodeText } from "../../base/text/decode";
 import { requireChecked } from "../check";
 import { describeMarking } from "../marking";
 import { NetError } from "../net";
@@ -11,7 +12,7 @@ import { readPnml } from "./read";
 import { writePnml } from "./write";
 
 const file = (body) => `<pnml><net id="net">${body}</net></pnml>`;
-const read = (text) => readPnml(typeof text === "string" ? Buffer.from(text) : text);
+const read = (text) => readPnml(decodeText("a.pnml", Buffer.from(text)));
 const brief = (net) =>
   printNet(net)
     .trim()
@@ -116,10 +117,12 @@ describe("place/transition nets", () => {
       Buffer.from(`\uFEFF${text("UTF-16")}`, "utf16le"),
       Buffer.from(text("UTF-16"), "utf16le").swap16(),
       Buffer.from(text("utf-16")),
-      Buffer.from(text("UTF-8"), "latin1"),
     ];
     expect(files.map(read).map(({ net, notes }) => [net.places[0].name, notes.length])).toEqual(
-      [0, 0, 0, 0, 0, 1].map((notes) => ["café", notes]),
+      files.map(() => ["café", 0]),
+    );
+    expect(() => read(Buffer.from(text("UTF-8"), "latin1"))).toThrow(
+      "line 2: the text cannot be read as UTF-8",
     );
   });
 

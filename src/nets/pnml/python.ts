@@ -1,7 +1,7 @@
 /** How tightly each kind of expression binds. */
 export const OR = 1;
 export const AND = 2;
-export const NOT = 3;
+const NOT = 3;
 export const COMPARISON = 4;
 export const SUM = 5;
 export const PRODUCT = 6;
@@ -41,6 +41,10 @@ export function infix(operator: string, level: number, operands: Code[]): Code {
   const needs = (index: number): number =>
     level <= AND || (index === 0 && level !== COMPARISON) ? level : level + 1;
   return { text: operands.map((operand, index) => at(needs(index), operand)).join(` ${operator} `), level };
+}
+
+export function negation(operand: Code): Code {
+  return { text: `not ${at(NOT, operand)}`, level: NOT };
 }
 
 export function times(a: Code, b: Code): Code {

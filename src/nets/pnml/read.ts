@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections";
 import { requireChecked } from "../check";
 import type { Arc, Net, Place, Transition } from "../net";
 import { CountReader, countLabels } from "./counts";
@@ -9,7 +10,7 @@ import { omissionsOf } from "./omissions";
 import { type PnmlArc, type PnmlNode, structureOf } from "./structure";
 import { isHighLevel, symmetricLabels } from "./symmetric";
 import { joinComponents } from "./tapaal";
-import { child, decodeXml, parseXml, refuse, textOf, type Xml } from "./xml";
+import { child, parseXml, refuse, textOf, type Xml } from "./xml";
 
 function nameOf(xml: Xml): string {
   return (textOf(child(xml, "name")) || (xml.attributes.get("name") ?? "")).replace(/\s+/g, " ").trim();
@@ -50,16 +51,16 @@ function chooseNet(root: Xml, notes: Set<string>): Xml {
 
 /** PNML's names are only labels, so those that are missing or shared get help from the ids. */
 function uniqueNames(nodes: PnmlNode[]): Map<PnmlNode, string> {
-  const uses = new Map<string, number>();
   const labels = nodes.map(({ xml, id, kind }) => nameOf(xml) || id || kind);
-  for (const label of labels) uses.set(label, (uses.get(label) ?? 0) + 1);
-  const taken = new Set(labels.filter((label) => uses.get(label) === 1));
+  const uses = groupBy(labels, (label) => label);
+  const isUnique = (label: string): boolean => uses.get(label)?.length === 1;
+  const taken = new Set(labels.filter(isUnique));
   const turns = new Map<string, number>();
   return new Map(
     nodes.map((node, index) => {
       const label = labels[index] as string;
       let name = label;
-      while (uses.get(label) !== 1 && (name === label || taken.has(name))) {
+      while (!isUnique(label) && (name === label || taken.has(name))) {
         turns.set(label, (turns.get(label) ?? 0) + 1);
         name = `${label} (${turns.get(label)})`;
       }
@@ -77,12 +78,8 @@ function compact<T extends object>(fields: T): T {
 }
 
 function arcsOf(own: PnmlArc[], labels: Labels, names: Map<PnmlNode, string>, drawing: Drawing): Arc[] {
-  const parallel = new Map<string, [PnmlArc, ...PnmlArc[]]>();
-  for (const arc of own) {
-    const key = `${arc.kind} ${arc.place.id}`;
-    parallel.get(key)?.push(arc) ?? parallel.set(key, [arc]);
-  }
-  return [...parallel.values()].flatMap((arcs) => {
+  return [...groupBy(own, ({ kind, place }) => `${kind} ${place.id}`).values()].flatMap((parallel) => {
+    const arcs = parallel as [PnmlArc, ...PnmlArc[]];
     const [first] = arcs;
     const inscription = first.kind === "reset" ? "" : labels.inscription(arcs);
     const bends = drawing.bendsOf(first);
@@ -97,9 +94,9 @@ function arcsOf(own: PnmlArc[], labels: Labels, names: Map<PnmlNode, string>, dr
 }
 
 /** Throws a `NetError` unless the net can be run. `notes` name what it could not keep. */
-export function readPnml(bytes: Uint8Array): { net: Net; notes: string[] } {
+export function readPnml(text: string): { net: Net; notes: string[] } {
   const notes = new Set<string>();
-  const root = parseXml(decodeXml(bytes, notes));
+  const root = parseXml(text);
   const xml = chooseNet(root, notes);
   const structure = structureOf(xml);
   const counts = new CountReader([...root.children, ...structure.labels]);
@@ -111,8 +108,7 @@ export function readPnml(bytes: Uint8Array): { net: Net; notes: string[] } {
     : countLabels(structure, counts);
   const names = uniqueNames(structure.nodes);
   const drawing = drawingOf(structure.nodes);
-  const arcs = new Map<PnmlNode, PnmlArc[]>(structure.nodes.map((node) => [node, []]));
-  for (const arc of structure.arcs) arcs.get(arc.transition)?.push(arc);
+  const arcs = groupBy(structure.arcs, ({ transition }) => transition);
 
   const finals = finalTokensOf(structure, notes);
   const common = (node: PnmlNode) => {

@@ -9,10 +9,19 @@ export type Sort = { text: string } & (
   | { kind: "product"; parts: Sort[] }
 );
 
-const BOOL_SORT: Sort = { kind: "bool", text: "bool" };
+export const DOT: Sort = { kind: "dot", text: "" };
+
+const INFINITE_SORTS = new Map([
+  ["integer", "int"],
+  ["natural", `range(0, ${Number.MAX_SAFE_INTEGER})`],
+  ["positive", `range(1, ${Number.MAX_SAFE_INTEGER})`],
+  ["string", "str"],
+]);
 
 const MAX_SORT_DEPTH = 100;
 export const OPERATORS = ["feconstant", "partitionelement", "namedoperator", "arbitraryoperator"];
+/** Children that are no part of a sort or a term. */
+export const ANNOTATIONS = ["text", "graphics", "toolspecific"];
 const DECLARED = ["namedsort", "arbitrarysort", "partition", "variabledecl", ...OPERATORS];
 
 export function isFiniteSort(sort: Sort): boolean {
@@ -123,7 +132,7 @@ export class Sorts {
 
   /** The sort that stands first inside the element. */
   inside(xml: Xml): Sort {
-    const inner = xml.children.find(({ tag }) => !["text", "graphics", "toolspecific"].includes(tag));
+    const inner = xml.children.find(({ tag }) => !ANNOTATIONS.includes(tag));
     return inner ? this.sortOf(inner) : refuse(xml, `<${xml.tag}> names no sort.`);
   }
 
@@ -147,18 +156,18 @@ export class Sorts {
   }
 
   private read(xml: Xml): Sort {
+    const infinite = INFINITE_SORTS.get(xml.tag);
+    if (infinite) return { kind: "infinite", text: infinite };
     switch (xml.tag) {
       case "structure":
       case "subterm":
         return this.inside(xml);
-      case "usersort":
+      case "usersort": {
+        const id = attribute(xml, "declaration");
         // TAPAAL uses "dot" without always declaring it.
-        if (
-          /^dot$/i.test(attribute(xml, "declaration")) &&
-          !this.declared.has(`namedsort ${attribute(xml, "declaration")}`)
-        )
-          return { kind: "dot", text: "" };
+        if (/^dot$/i.test(id) && !this.declared.has(`namedsort ${id}`)) return DOT;
         return this.sortOf(this.find(xml, "declaration", "namedsort", "partition", "arbitrarysort"));
+      }
       case "namedsort": {
         const sort = this.inside(xml);
         if (sort.kind === "dot" || sort.kind === "enum" || child(xml, "usersort")) return sort;
@@ -179,7 +188,7 @@ export class Sorts {
       }
       case "productsort": {
         const parts = xml.children.map((part) => this.sortOf(part));
-        if (parts.length < 2) return parts[0] ?? { kind: "dot", text: "" };
+        if (parts.length < 2) return parts[0] ?? DOT;
         return {
           kind: "product",
           parts,
@@ -187,19 +196,9 @@ export class Sorts {
         };
       }
       case "dot":
-        return { kind: "dot", text: "" };
+        return DOT;
       case "bool":
-        return BOOL_SORT;
-      case "integer":
-        return { kind: "infinite", text: "int" };
-      case "natural":
-      case "positive":
-        return {
-          kind: "infinite",
-          text: `range(${xml.tag === "natural" ? 0 : 1}, ${Number.MAX_SAFE_INTEGER})`,
-        };
-      case "string":
-        return { kind: "infinite", text: "str" };
+        return { kind: "bool", text: "bool" };
       case "list":
         return { kind: "infinite", text: `list[${this.textOf(this.inside(xml))}]` };
       default:

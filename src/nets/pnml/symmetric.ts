@@ -1,12 +1,10 @@
 import { type CountReader, joinWeights, totalOf } from "./counts";
 import type { Labels } from "./labels";
 import { asCount, asTerms, integer, sourceOf, type Tokens } from "./python";
-import { isFiniteSort, type Sort, Sorts } from "./sorts";
+import { DOT, isFiniteSort, type Sort, Sorts } from "./sorts";
 import type { PnmlArc, PnmlNode, Structure } from "./structure";
 import { Terms, type Variable } from "./terms";
 import { child, refuse, textOf, type Xml } from "./xml";
-
-const DOT: Sort = { kind: "dot", text: "" };
 
 export function isHighLevel({ nodes, arcs }: Structure): boolean {
   return [...nodes, ...arcs].some(

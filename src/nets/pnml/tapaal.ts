@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections";
 import { Ids } from "./ids";
 import { child, type Xml } from "./xml";
 
@@ -43,9 +44,7 @@ export function joinComponents(root: Xml, notes: Set<string>): Xml | undefined {
   // A net without colours may still have their labels, which then say nothing of its weights.
   const isPlain = child(root, "feature")?.attributes.get("iscolored") === "false";
 
-  const uses = new Map<string, number>();
-  for (const node of active.flatMap(({ children }) => children.filter(isNode)))
-    uses.set(nameOf(node), (uses.get(nameOf(node)) ?? 0) + 1);
+  const namesakes = groupBy(active.flatMap(({ children }) => children).filter(isNode), nameOf);
   const ids = new Ids();
   const sharedIds = new Map<Xml, string>();
   const pageOf = (net: Xml): Xml => {
@@ -54,7 +53,8 @@ export function joinComponents(root: Xml, notes: Set<string>): Xml | undefined {
       const [declared, own] = [sharedAs(node), node.attributes.get("id")];
       const known = declared && sharedIds.get(declared);
       if (own === undefined) return node;
-      const prefix = !declared && active.length > 1 && uses.get(nameOf(node)) !== 1 ? `${nameOf(net)}.` : "";
+      const isAmbiguous = !declared && active.length > 1 && namesakes.get(nameOf(node))?.length !== 1;
+      const prefix = isAmbiguous ? `${nameOf(net)}.` : "";
       // An id that a component uses twice stays so, and is refused.
       const id = known ?? renamed.get(own) ?? ids.take(prefix + own);
       renamed.set(own, id);

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import {
   AND,
   ATOM,
@@ -9,7 +10,7 @@ import {
   type Code,
   infix,
   integer,
-  NOT,
+  negation,
   ONE,
   OR,
   PRODUCT,
@@ -17,7 +18,7 @@ import {
   type Tokens,
   times,
 } from "./python";
-import { integerOf, OPERATORS, type Sort, type Sorts } from "./sorts";
+import { ANNOTATIONS, DOT, integerOf, OPERATORS, type Sort, type Sorts } from "./sorts";
 import { attribute, child, refuse, textOf, type Xml } from "./xml";
 
 /** Operators that call each other twice, and products of sums, grow exponentially. */
@@ -101,9 +102,7 @@ export class Terms {
   }
 
   private operands({ xml, args }: Closure, count?: number): Closure[] {
-    const operands = xml.children.filter(
-      ({ tag }) => !SORT_TAGS.test(tag) && !["text", "graphics", "toolspecific"].includes(tag),
-    );
+    const operands = xml.children.filter(({ tag }) => !SORT_TAGS.test(tag) && !ANNOTATIONS.includes(tag));
     if (count !== undefined && operands.length !== count)
       refuse(
         xml,
@@ -149,11 +148,10 @@ export class Terms {
   private variable(xml: Xml): Variable {
     const declaration = this.sorts.find(xml, "refvariable", "variabledecl");
     const sort = this.sorts.inside(declaration);
-    const variable = this.variables.get(declaration) ?? {
+    const variable = getOrInsert(this.variables, declaration, () => ({
       name: this.sorts.names.take(declaration.attributes.get("name"), declaration.attributes.get("id")),
       sort,
-    };
-    this.variables.set(declaration, variable);
+    }));
     if (sort.kind !== "dot") this.used.add(variable);
     return variable;
   }
@@ -253,7 +251,7 @@ export class Terms {
     const operand = this.value(this.operands(term, 1)[0] as Closure, wanted);
     const { sort } = operand;
     if (sort?.kind === "dot") return operand;
-    if (sort?.kind === "bool") return { text: `not ${at(NOT, operand)}`, level: NOT, sort };
+    if (sort?.kind === "bool") return { ...negation(operand), sort };
     if (sort?.kind !== "range") return { ...atom(`${step > 0 ? "succ" : "pred"}(${operand.text})`), sort };
     const plus = (code: Code, by: number): Code =>
       by === 0 ? code : infix(by > 0 ? "+" : "-", SUM, [code, integer(Math.abs(by))]);
@@ -269,18 +267,11 @@ export class Terms {
       this.resolve(each),
     );
     if (operands.length === 0) refuse(term.xml, `<${term.xml.tag}> has no terms.`);
-    if (level !== COMPARISON)
-      return infix(
-        operator,
-        level,
-        operands.map((each) => this.value(each)),
-      );
+    const joined = (translate: (operand: Closure) => Code): Code =>
+      infix(operator, level, operands.map(translate));
+    if (level !== COMPARISON) return joined((each) => this.value(each));
     if (operands.some(({ xml }) => MULTISETS.includes(xml.tag)))
-      return infix(
-        operator,
-        level,
-        operands.map((each) => atom(`sorted(${asList(this.multiset(each))})`)),
-      );
+      return joined((each) => atom(`sorted(${asList(this.multiset(each))})`));
     // The side that is not a constant knows the sort.
     const isSwapped = operands[0]?.xml.tag === "useroperator";
     const [known, other] = (isSwapped ? operands.toReversed() : operands) as [Closure, Closure];
@@ -291,8 +282,8 @@ export class Terms {
     return infix(operator, level, isSwapped ? [second, first] : [first, second]);
   }
 
-  private list(items: Closure[]): Code {
-    return atom(`[${items.map((item) => this.value(item).text).join(", ")}]`);
+  private list(items: Closure[], [open, close] = "[]"): Code {
+    return atom(open + items.map((item) => this.value(item).text).join(", ") + close);
   }
 
   private elementOf(term: Closure): Value {
@@ -325,7 +316,7 @@ export class Terms {
       case "useroperator":
         return { ...this.sorts.member(this.operatorOf(xml), wanted), level: ATOM };
       case "dotconstant":
-        return { ...atom(this.sorts.dot), sort: { kind: "dot", text: "" } };
+        return { ...atom(this.sorts.dot), sort: DOT };
       case "booleanconstant":
         return atom(/^(true|1)$/i.test(attribute(xml, "value").trim()) ? "True" : "False");
       case "numberconstant":
@@ -338,19 +329,15 @@ export class Terms {
       case "stringconstant":
         return atom(JSON.stringify(child(xml, "value")?.text ?? textOf(xml)));
       case "tuple":
-        return atom(
-          `(${this.operands(term)
-            .map((part) => this.value(part).text)
-            .join(", ")})`,
-        );
+        return this.list(this.operands(term), "()");
       case "successor":
       case "predecessor":
         return this.neighbour(term, xml.tag === "successor" ? 1 : -1, wanted);
       case "not":
-        return { text: `not ${at(NOT, values(1)[0])}`, level: NOT };
+        return negation(values(1)[0]);
       case "imply": {
         const [premise, conclusion] = values(2);
-        return infix("or", OR, [{ text: `not ${at(NOT, premise)}`, level: NOT }, conclusion]);
+        return infix("or", OR, [negation(premise), conclusion]);
       }
       case "partitionelementof":
         return this.elementOf(term);

@@ -1,4 +1,5 @@
 import { escapeXml } from "../../base/text/escapes";
+import { writeXml } from "../../base/xml";
 import { type CheckedNet, requireChecked } from "../check";
 import { finalMarkings } from "../final";
 import { formatValue } from "../language/types";
@@ -7,7 +8,7 @@ import { CannotUnfold, type PlainNet, type PlainTransition, unfold, usesOf } fro
 import { DEFAULT_NET_ID, defaultArcId, defaultId, Ids } from "./ids";
 
 const GRAMMAR = "http://www.pnml.org/version-2009/grammar";
-const SILENT = 'tool="ProM" version="6.4" activity="$invisible$"';
+const SILENT = { $tool: "ProM", $version: "6.4", $activity: "$invisible$" };
 const SPACING = 80;
 const MARGIN = 60;
 
@@ -40,15 +41,8 @@ function escaped(text: string): string {
   );
 }
 
-function label(tag: string, text: string | number): string {
-  return `<${tag}><text>${escaped(String(text))}</text></${tag}>`;
-}
-
-function element(tag: string, attributes: string, children: (string | false | undefined)[]): string[] {
-  const lines = children.filter((line) => typeof line === "string");
-  const head = `${tag} ${attributes}`.trim();
-  if (lines.length === 0) return [`<${head}/>`];
-  return [`<${head}>`, ...lines.map((line) => `  ${line}`), `</${tag}>`];
+function label(text: string | number | false | undefined): object | undefined {
+  return text ? { text } : undefined;
 }
 
 function toXml(source: Net, places: OutNode[], transitions: OutNode[], arcs: OutArc[]): string {
@@ -63,8 +57,10 @@ function toXml(source: Net, places: OutNode[], transitions: OutNode[], arcs: Out
     return lowest < 0 ? MARGIN - lowest : 0;
   };
   const [right, down] = [shift("x"), shift("y")];
-  const graphics = (at: Point[]): string =>
-    `<graphics>${at.map(({ x, y }) => `<position x="${Math.round(x + right)}" y="${Math.round(y + down)}"/>`).join("")}</graphics>`;
+  const graphics = (at: Point[] = []): object | undefined =>
+    at.length > 0
+      ? { position: at.map(({ x, y }) => ({ $x: Math.round(x + right), $y: Math.round(y + down) })) }
+      : undefined;
   const ids = new Ids();
   const nodeIds = new Map(
     [...ids.takeAll(nodes, ({ name }) => defaultId(name))].map(([{ key }, id]) => [key, id]),
@@ -75,56 +71,47 @@ function toXml(source: Net, places: OutNode[], transitions: OutNode[], arcs: Out
       string,
     ];
   const arcIds = ids.takeAll(arcs, (each) => defaultArcId(each.kind, ...endsOf(each)));
-  const idOf = ({ key }: OutNode): string => escaped(nodeIds.get(key) as string);
-  const node = (tag: string, each: OutNode): string[] =>
-    element(tag, `id="${idOf(each)}"`, [
-      label("name", each.label ?? each.name),
-      each.position && graphics([each.position]),
-      each.tokens ? label("initialMarking", each.tokens) : undefined,
-      each.silent && `<toolspecific ${SILENT}/>`,
-    ]);
-  const arc = (each: OutArc): string[] => {
+  const node = (each: OutNode): object => ({
+    $id: nodeIds.get(each.key),
+    name: label(each.label ?? each.name),
+    graphics: graphics(each.position && [each.position]),
+    initialMarking: label(each.tokens),
+    toolspecific: each.silent ? SILENT : undefined,
+  });
+  const arc = (each: OutArc): object => {
     const { kind, weight, bends } = each;
-    const [source, target] = endsOf(each).map(escaped);
+    const [$source, $target] = endsOf(each);
     const isExtension = kind === "inhibitor" || kind === "reset";
-    return element(
-      "arc",
-      `id="${escaped(arcIds.get(each) as string)}" source="${source}" target="${target}"${isExtension ? ` type="${kind}"` : ""}`,
-      [
-        weight !== 1 && label("inscription", weight),
-        bends?.length ? graphics(bends) : undefined,
-        isExtension && `<type value="${kind}"/>`,
-        isExtension && label("arctype", kind),
-      ],
-    );
+    return {
+      $id: arcIds.get(each),
+      $source,
+      $target,
+      inscription: label(weight !== 1 && weight),
+      graphics: graphics(bends),
+      ...(isExtension && { $type: kind, type: { $value: kind }, arctype: label(kind) }),
+    };
   };
-  const finals = finalMarkings(source).flatMap((_, at) =>
-    element(
-      "marking",
-      "",
-      places.map(
-        (each) =>
-          Boolean(each.final?.[at]) &&
-          `<place idref="${idOf(each)}"><text>${each.final?.[at]}</text></place>`,
-      ),
+  const finals = finalMarkings(source).map((_, at) => ({
+    place: places.flatMap(({ key, final }) =>
+      final?.[at] ? { $idref: nodeIds.get(key), text: final[at] } : [],
     ),
+  }));
+  const net = {
+    $id: ids.take(source.id ?? DEFAULT_NET_ID),
+    $type: `${GRAMMAR}/ptnet`,
+    name: label(source.name),
+    page: {
+      $id: ids.take("page"),
+      place: places.map(node),
+      transition: transitions.map(node),
+      arc: arcs.map(arc),
+    },
+    finalmarkings: finals.length > 0 ? { marking: finals } : undefined,
+  };
+  return writeXml(
+    { "?xml": { $version: "1.0", $encoding: "UTF-8" }, pnml: { $xmlns: `${GRAMMAR}/pnml`, net } },
+    escaped,
   );
-  const netId = escaped(ids.take(source.id ?? DEFAULT_NET_ID));
-  const page = element("page", `id="${ids.take("page")}"`, [
-    ...places.flatMap((each) => node("place", each)),
-    ...transitions.flatMap((each) => node("transition", each)),
-    ...arcs.flatMap(arc),
-  ]);
-  const net = element("net", `id="${netId}" type="${GRAMMAR}/ptnet"`, [
-    source.name ? label("name", source.name) : undefined,
-    ...page,
-    ...(finals.length > 0 ? element("finalmarkings", "", finals) : []),
-  ]);
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    ...element("pnml", `xmlns="${GRAMMAR}/pnml"`, net),
-    "",
-  ].join("\n");
 }
 
 function unfolded(net: CheckedNet): PlainNet {

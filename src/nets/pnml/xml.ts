@@ -1,5 +1,4 @@
 import { SaxesParser } from "saxes";
-import { decodeAs, wideEncodingOf } from "../../base/text/encoding";
 import { withoutFences } from "../../base/text/fences";
 import { withPlainSpaces } from "../../base/text/spaces";
 import { NetError } from "../net";
@@ -38,25 +37,6 @@ export function textOf(label: Xml | undefined): string {
     attributes.get("text") ??
     label.text
   ).trim();
-}
-
-function declaredEncoding(bytes: Uint8Array): string {
-  const declared = String.fromCharCode(...bytes.subarray(0, 200)).match(
-    /^\s*<\?xml[^>]*encoding\s*=\s*["']([^"']+)/,
-  )?.[1];
-  // A declaration that can be read a byte at a time is not in UTF-16, whatever it says.
-  return !declared || /^(utf-?(8|16.*)|(us-)?ascii)$/i.test(declared) ? "utf-8" : declared;
-}
-
-/** Java tools often write the platform's encoding and declare UTF-8. Only names can suffer, so it is a note. */
-export function decodeXml(bytes: Uint8Array, notes: Set<string>): string {
-  const encoding = wideEncodingOf(bytes) ?? declaredEncoding(bytes);
-  const text = decodeAs(encoding, bytes);
-  if (text !== undefined) return text;
-  notes.add(
-    `The file could not be read as ${encoding}, so it was read as Latin-1. Check names with accents.`,
-  );
-  return new TextDecoder("latin1").decode(bytes);
 }
 
 /** Without the fence and the odd spaces of a paste. Values and text keep theirs. */

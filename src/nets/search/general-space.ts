@@ -5,11 +5,11 @@ import { type Bag, isSameBag, type Marking } from "../language/bag";
 import type { Step } from "../net";
 import { Bags } from "./bags";
 import type { Space } from "./space";
-import { Full, type Limits, Store } from "./store";
+import { type Limits, Store, StoreFull } from "./store";
 
 /** Bags lie on the JavaScript heap, whose own limit ends the program and cannot be caught. */
 const MAX_HEAP_BYTES = 2 ** 30;
-/** So many answers of `firingsIn` are remembered, each of at most so many numbers. */
+/** How many results of `firingsIn` are cached, and the most numbers that a cached one may hold. */
 const MEMO = { slots: 2 ** 16, length: 128 };
 
 /** A transition's firings in a state: for each, the numbers of the bags that it leaves in the transition's places. */
@@ -25,7 +25,7 @@ export class GeneralSpace implements Space {
   readonly store: Store;
   readonly pace = 1;
   edges = 0;
-  record = 0;
+  lastNewMaximum = 0;
   private readonly bags = new Bags();
   private readonly bounds: number[];
   private readonly hasFired = new Set<number>();
@@ -39,13 +39,13 @@ export class GeneralSpace implements Space {
     this.bounds = net.initial.map(({ size }) => size);
     this.placesOf = net.transitions.map(({ places }) => places.map(({ index }) => index));
     this.store = new Store(net.places.length, limits);
-    this.store.drafts.set(net.initial.map((bag) => this.bags.numberOf(bag)));
-    this.addDraft(-1, -1);
+    this.store.candidates.set(net.initial.map((bag) => this.bags.numberOf(bag)));
+    this.addCandidate(-1, -1);
   }
 
   expand(state: number): void {
     const { store, bags, bounds } = this;
-    if (bags.bytes > Math.min(MAX_HEAP_BYTES, store.limits.maxBytes)) throw new Full("memory");
+    if (bags.bytes > Math.min(MAX_HEAP_BYTES, store.limits.maxBytes)) throw new StoreFull("memory");
     let marking: Marking | undefined;
     for (let transition = 0; transition < this.placesOf.length; transition++) {
       const places = this.placesOf[transition] as number[];
@@ -57,17 +57,18 @@ export class GeneralSpace implements Space {
         if (firings.numbers.length <= MEMO.length) this.memo[slot] = firings;
       }
       for (let firing = 0, next = 0; firing < firings.count; firing++) {
-        const { words, drafts, width } = store;
-        for (let place = 0; place < width; place++) drafts[place] = words[state * width + place] as number;
+        const { words, candidates, width } = store;
+        for (let place = 0; place < width; place++)
+          candidates[place] = words[state * width + place] as number;
         for (const place of places) {
           const number = firings.numbers[next++] as number;
           const { size } = bags.at(number);
-          drafts[place] = number;
+          candidates[place] = number;
           if (size <= (bounds[place] as number)) continue;
           bounds[place] = size;
-          this.record = store.count;
+          this.lastNewMaximum = store.count;
         }
-        this.addDraft(state, transition);
+        this.addCandidate(state, transition);
         this.edges++;
       }
     }
@@ -92,8 +93,8 @@ export class GeneralSpace implements Space {
     const transition = this.net.transitions[index] as CheckedTransition;
     const firings: Firings = { transition: index, state, count: 0, numbers: [] };
     solve(transition.stages, newAttempt(marking), {
-      found: (attempt) => {
-        const next = successorOf(transition, attempt);
+      found: (frame) => {
+        const next = successorOf(transition, frame);
         for (const { index: place } of transition.places) {
           const bag = next[place] as Bag;
           const isKept = bag === marking[place];
@@ -107,10 +108,10 @@ export class GeneralSpace implements Space {
     return firings;
   }
 
-  private addDraft(parent: number, transition: number): void {
-    const { drafts, width } = this.store;
+  private addCandidate(parent: number, transition: number): void {
+    const { candidates, width } = this.store;
     let hash = 0;
-    for (let place = 0; place < width; place++) hash = scramble(hash + (drafts[place] as number) + 1);
+    for (let place = 0; place < width; place++) hash = scramble(hash + (candidates[place] as number) + 1);
     this.store.add(hash, parent, transition);
   }
 
@@ -123,9 +124,9 @@ export class GeneralSpace implements Space {
     const transition = this.net.transitions[this.store.transitionTo(state)] as CheckedTransition;
     const wanted = this.markingOf(state);
     const isWanted = (bag: Bag, place: number): boolean => isSameBag(bag, wanted[place] as Bag);
-    const attempt = newAttempt(this.markingOf(this.store.parentOf(state)));
-    solve(transition.stages, attempt, { found: () => successorOf(transition, attempt).every(isWanted) });
-    return stepOf(transition, attempt);
+    const frame = newAttempt(this.markingOf(this.store.parentOf(state)));
+    solve(transition.stages, frame, { found: () => successorOf(transition, frame).every(isWanted) });
+    return stepOf(transition, frame);
   }
 
   boundOf(place: number): number {

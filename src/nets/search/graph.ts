@@ -13,14 +13,14 @@ export function graphOf(net: CheckedNet): Graph {
     const before = graph.edges.length;
     for (const transition of net.transitions)
       solve(transition.stages, newAttempt(marking), {
-        found(attempt) {
-          const next = successorOf(transition, attempt);
+        found(frame) {
+          const next = successorOf(transition, frame);
           const key = JSON.stringify(next);
           if (!numbers.has(key)) {
             numbers.set(key, markings.push(next) - 1);
             reachedBy.push(graph.edges.length);
           }
-          graph.edges.push({ from, to: numbers.get(key) as number, step: stepOf(transition, attempt) });
+          graph.edges.push({ from, to: numbers.get(key) as number, step: stepOf(transition, frame) });
           return false;
         },
       });

@@ -23,7 +23,7 @@ export class PackedSpace implements Space {
   readonly store: Store;
   readonly pace: number;
   edges = 0;
-  record = 0;
+  lastNewMaximum = 0;
   private packing: Packing;
   private repacked = 0;
   private edgesOfState = 0;
@@ -64,7 +64,7 @@ export class PackedSpace implements Space {
     this.store = new Store(this.packing.width, limits);
     let hash = 0;
     for (const [place, { tokens }] of places.entries()) {
-      this.packing.add(this.store.drafts, 0, place, tokens);
+      this.packing.add(this.store.candidates, 0, place, tokens);
       hash = (hash + Math.imul(tokens, this.weights[place] as number)) | 0;
     }
     this.store.add(hash, -1, -1);
@@ -76,8 +76,8 @@ export class PackedSpace implements Space {
     const { store, counts, marked } = this;
     const found = this.packing.unpack(store.words, state, marked, counts);
     const enabled = this.listEnabled(found, store.transitionTo(state));
-    for (let at = this.draft(state, 0, enabled); at < enabled; at = this.draft(state, at + 1, enabled))
-      this.draftCarefully(state, at);
+    for (let at = this.propose(state, 0, enabled); at < enabled; at = this.propose(state, at + 1, enabled))
+      this.proposeCarefully(state, at);
     for (let at = 0; at < found; at++) counts[marked[at] as number] = 0;
     this.edges += this.edgesOfState;
     if (state === store.count - 1) store.flush();
@@ -116,44 +116,44 @@ export class PackedSpace implements Space {
     return listed;
   }
 
-  /** Drafts the successors by `enabled[from]` and on. It stops at `to`, or at one that needs `draftCarefully`. */
-  private draft(state: number, from: number, to: number): number {
+  /** Makes candidates of the successors by `enabled[from]` and on. It stops at `to`, or at one that needs `proposeCarefully`. */
+  private propose(state: number, from: number, to: number): number {
     const { store, counts, bounds, weights, enabled, rowOf, rows } = this;
     const { starts, items: gains } = this.rules.gains;
-    const { words, drafts, offers, width } = store;
-    let { drafted } = store;
+    const { words, candidates, candidateInfo, width } = store;
+    let { candidateCount } = store;
     let at = from;
-    drafting: for (; at < to && drafted < BATCH; at++, drafted++) {
+    proposing: for (; at < to && candidateCount < BATCH; at++, candidateCount++) {
       const transition = enabled[at] as number;
       const row = rowOf[transition] as number;
       if (row < 0) break;
       let hash = ((this.hash[0] as number) + (rows[row + width] as number)) | 0;
       for (let word = 0; word < width; word++)
-        drafts[drafted * width + word] =
+        candidates[candidateCount * width + word] =
           (words[state * width + word] as number) + (rows[row + word] as number);
       const end = starts[transition + 1] as number;
       for (let gain = starts[transition] as number; gain < end; gain += 3) {
         const place = gains[gain] as number;
         const before = counts[place] as number;
         const cleared = before & (gains[gain + 1] as number);
-        if (before - cleared + (gains[gain + 2] as number) > (bounds[place] as number)) break drafting;
+        if (before - cleared + (gains[gain + 2] as number) > (bounds[place] as number)) break proposing;
         if (cleared === 0) continue;
-        this.packing.add(drafts, drafted, place, -cleared);
+        this.packing.add(candidates, candidateCount, place, -cleared);
         hash = (hash - Math.imul(cleared, weights[place] as number)) | 0;
       }
-      offers[3 * drafted] = hash;
-      offers[3 * drafted + 1] = state;
-      offers[3 * drafted + 2] = transition;
+      candidateInfo[3 * candidateCount] = hash;
+      candidateInfo[3 * candidateCount + 1] = state;
+      candidateInfo[3 * candidateCount + 2] = transition;
     }
-    store.drafted = drafted;
+    store.candidateCount = candidateCount;
     return at;
   }
 
   /** For when the batch is full, the transition has no row, or it fills a place further than ever before. */
-  private draftCarefully(state: number, at: number): void {
+  private proposeCarefully(state: number, at: number): void {
     const { starts, items: gains } = this.rules.gains;
     const transition = this.enabled[at] as number;
-    let isRecord = false;
+    let isNewMaximum = false;
     this.store.flush();
     for (let gain = starts[transition] as number; gain < (starts[transition + 1] as number); gain += 3) {
       const place = gains[gain] as number;
@@ -163,13 +163,13 @@ export class PackedSpace implements Space {
       if (count > MAX_COUNT) throw new TooManyTokens();
       if (count > (this.packing.maskOf[place] as number)) this.widen(place, bitsFor(count));
       this.bounds[place] = count;
-      isRecord = true;
+      isNewMaximum = true;
     }
     if (this.rowOf[transition] === -1) this.addRow(transition);
-    this.draft(state, at, at + 1);
-    if (!isRecord) return;
+    this.propose(state, at, at + 1);
+    if (!isNewMaximum) return;
     this.store.flush();
-    this.record = this.store.count - 1;
+    this.lastNewMaximum = this.store.count - 1;
   }
 
   private addRow(transition: number): void {

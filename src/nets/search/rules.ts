@@ -60,8 +60,8 @@ function listsOf(lists: number[][]): Lists {
 /** Nothing if a number is too large for a packed state. */
 export function rulesOf({ places, transitions }: PlainNet): Rules | undefined {
   const uses = transitions.map((transition) => usesOf(transition, places));
-  const fits = ({ least, change }: Use): boolean => least <= MAX_COUNT && Math.abs(change) <= MAX_COUNT;
-  if (places.some(({ tokens }) => tokens > MAX_COUNT) || !uses.every((each) => each.every(fits)))
+  const isPackable = ({ least, change }: Use): boolean => least <= MAX_COUNT && Math.abs(change) <= MAX_COUNT;
+  if (places.some(({ tokens }) => tokens > MAX_COUNT) || !uses.every((each) => each.every(isPackable)))
     return undefined;
 
   const takers = places.map(() => 0);

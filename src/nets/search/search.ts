@@ -8,8 +8,8 @@ import { graphOf } from "./graph";
 import { PackedSpace, TooManyTokens } from "./packed-space";
 import { rulesOf } from "./rules";
 import { type Space, shortestRun } from "./space";
-import type { Progress, StateSpace, Witness } from "./state-space";
-import { Full, type Limits } from "./store";
+import type { Progress, StateSpace, UnboundedWitness } from "./state-space";
+import { type Limits, StoreFull } from "./store";
 import { seekWitness } from "./unbounded";
 
 export const DEFAULT_MAX_STATES = 5_000_000;
@@ -18,7 +18,7 @@ const MAX_DEADLOCKS = 20;
 const MAX_GRAPH_EDGES = 5000;
 /** An unbounded net is searched this far all the same while one of its invariants is undecided. */
 const STATES_PAST_WITNESS = 20_000;
-/** Looks for unboundedness may cost this much, and one more for each few edges. */
+/** The checks for unboundedness may take this many steps in all, plus one for every eight edges. */
 const WITNESS_ALLOWANCE = 200_000;
 
 export interface SearchOptions extends Partial<Limits> {
@@ -54,8 +54,8 @@ class Exploration {
   /** The first state that breaks each broken invariant. */
   private readonly breaches = new Map<number, number>();
   private undecided: number[];
-  private witness?: Witness;
-  private lastRecord = 0;
+  private witness?: UnboundedWitness;
+  private lastMaximumSeen = 0;
   private witnessCost = 0;
   private stopped?: StateSpace["stopped"];
   private failure?: { error: NetError; state: number };
@@ -92,9 +92,9 @@ class Exploration {
     try {
       work();
     } catch (error) {
-      if (error instanceof Full) {
+      if (error instanceof StoreFull) {
         this.stopped = error.of;
-        // A last look, whatever it costs, since the search cannot tell otherwise.
+        // The search ends here, so one last check for unboundedness is made, whatever it costs.
         this.witness ??= seekWitness(this.net, this.space, this.space.store.count - 1).witness;
       } else if (error instanceof NetError) {
         this.stopped = "error";
@@ -111,17 +111,17 @@ class Exploration {
       space.expand(this.expanded);
       if (space.edges === before && ++this.dead <= MAX_DEADLOCKS) this.deadlocks.push(this.expanded);
       this.expanded++;
-      if (this.witness || space.record !== this.lastRecord) this.watchGrowth();
+      if (this.witness || space.lastNewMaximum !== this.lastMaximumSeen) this.watchGrowth();
     }
   }
 
   private watchGrowth(): void {
     const { space } = this;
     if (!this.witness && this.witnessCost <= WITNESS_ALLOWANCE + space.edges / 8) {
-      const { witness, cost } = seekWitness(this.net, space, space.record);
+      const { witness, cost } = seekWitness(this.net, space, space.lastNewMaximum);
       this.witness = witness;
       this.witnessCost += cost;
-      this.lastRecord = space.record;
+      this.lastMaximumSeen = space.lastNewMaximum;
     }
     if (this.witness && (this.undecided.length === 0 || space.store.count >= STATES_PAST_WITNESS))
       this.stopped = "unbounded";

@@ -9,8 +9,8 @@ export interface Space {
   readonly pace: number;
   readonly edges: number;
   /** The latest state in which a place has more tokens than ever before. Only such states can show unboundedness. */
-  readonly record: number;
-  /** Drafts the state's successors in the store. None is left as a draft once the last stored state is expanded. */
+  readonly lastNewMaximum: number;
+  /** Gives the store the successors as candidates. None is left waiting once the last stored state is expanded. */
   expand(state: number): void;
   markingOf(state: number): Marking;
   /** From its parent. */

@@ -9,7 +9,7 @@ export interface Progress {
 }
 
 /** After `prefix`, `loop` can be repeated for ever, and each turn leaves more tokens in `places`. */
-export interface Witness {
+export interface UnboundedWitness {
   prefix: Step[];
   loop: Step[];
   places: string[];
@@ -32,7 +32,7 @@ export interface StateSpace extends Progress {
   deadlocks: { run: Step[]; marking: string }[];
   deadTransitions: string[];
   bounds: { place: string; max: number }[];
-  unbounded?: Witness;
+  unbounded?: UnboundedWitness;
   /** A broken one has a shortest run to a marking that breaks it. */
   invariants: { index: number; status: "holds" | "broken" | "unknown"; run?: Step[] }[];
   /** If it is complete and small. */

@@ -1,7 +1,7 @@
 import { scramble } from "../../base/random";
 
 /** The store may not grow any further. */
-export class Full extends Error {
+export class StoreFull extends Error {
   constructor(readonly of: "states" | "memory") {
     super(`The search has reached its limit of ${of}.`);
   }
@@ -13,7 +13,7 @@ export interface Limits {
 }
 
 const FIRST_CAPACITY = 512;
-/** The most drafts that wait at once. */
+/** The most candidates that wait at once. */
 export const BATCH = 128;
 /** Offsets must stay 32-bit integers. */
 const MAX_WORDS = 2 ** 31 - 1;
@@ -26,7 +26,7 @@ export function allocate(length: number, contents?: Int32Array): Int32Array {
     if (contents) array.set(contents);
     return array;
   } catch (error) {
-    throw error instanceof RangeError ? new Full("memory") : error;
+    throw error instanceof RangeError ? new StoreFull("memory") : error;
   }
 }
 
@@ -38,10 +38,10 @@ export class Store {
   count = 0;
   words: Int32Array;
   /** States that are not yet looked up. */
-  drafts: Int32Array;
-  drafted = 0;
-  /** For each draft its hash, which equal states must share, its parent and its transition. The last word keeps `flush`'s reads from being optimised away. */
-  readonly offers = allocate(3 * BATCH + 1);
+  candidates: Int32Array;
+  candidateCount = 0;
+  /** For each candidate: its hash, which equal states must share, its parent and its transition. The last word keeps `flush`'s reads from being optimised away. */
+  readonly candidateInfo = allocate(3 * BATCH + 1);
   /** For each state, the state and the transition that first led to it. */
   private origins = allocate(2 * FIRST_CAPACITY);
   /** Open addressing, in pairs: a hash, and a state's number plus one. Most misses then never touch `words`. */
@@ -53,7 +53,7 @@ export class Store {
     readonly limits: Limits,
   ) {
     this.words = allocate(width * FIRST_CAPACITY);
-    this.drafts = allocate(width * BATCH);
+    this.candidates = allocate(width * BATCH);
   }
 
   parentOf(state: number): number {
@@ -64,60 +64,60 @@ export class Store {
     return this.origins[2 * state + 1] as number;
   }
 
-  /** Looks up the one draft that there is. */
+  /** Looks up the one candidate that there is. */
   add(hash: number, parent: number, transition: number): void {
-    this.offers[0] = hash;
-    this.offers[1] = parent;
-    this.offers[2] = transition;
-    this.drafted = 1;
+    this.candidateInfo[0] = hash;
+    this.candidateInfo[1] = parent;
+    this.candidateInfo[2] = transition;
+    this.candidateCount = 1;
     this.flush();
   }
 
-  /** Keeps those of the drafts that are new, in order. */
+  /** Keeps those of the candidates that are new, in order. */
   flush(): void {
-    if (this.count + this.drafted > this.capacity) this.grow();
+    if (this.count + this.candidateCount > this.capacity) this.grow();
     if (this.count * 3 > this.table.length) this.rehash();
-    const { table, words, origins, drafts, offers, drafted, width } = this;
+    const { table, words, origins, candidates, candidateInfo, candidateCount, width } = this;
     const { maxStates } = this.limits;
     const mask = table.length - 2;
-    this.drafted = 0;
+    this.candidateCount = 0;
     // Nearly every look at a large table misses the cache. These reads do not depend on each other, so the
     // processor waits for them all at once.
     let sum = 0;
-    for (let offer = 0; offer < drafted; offer++) {
-      const hash = scramble(offers[3 * offer] as number);
-      offers[3 * offer] = hash;
+    for (let candidate = 0; candidate < candidateCount; candidate++) {
+      const hash = scramble(candidateInfo[3 * candidate] as number);
+      candidateInfo[3 * candidate] = hash;
       sum ^= table[(hash << 1) & mask] as number;
     }
-    offers[3 * BATCH] = sum;
-    looking: for (let offer = 0; offer < drafted; offer++) {
-      const hash = offers[3 * offer] as number;
-      const draft = offer * width;
+    candidateInfo[3 * BATCH] = sum;
+    looking: for (let candidate = 0; candidate < candidateCount; candidate++) {
+      const hash = candidateInfo[3 * candidate] as number;
+      const start = candidate * width;
       let slot = (hash << 1) & mask;
       for (; table[slot + 1] !== 0; slot = (slot + 2) & mask) {
         if (table[slot] !== hash) continue;
         const known = ((table[slot + 1] as number) - 1) * width;
         let at = 0;
-        while (at < width && words[known + at] === drafts[draft + at]) at++;
+        while (at < width && words[known + at] === candidates[start + at]) at++;
         if (at === width) continue looking;
       }
       const { count } = this;
-      if (count >= maxStates) throw new Full("states");
-      for (let at = 0; at < width; at++) words[count * width + at] = drafts[draft + at] as number;
+      if (count >= maxStates) throw new StoreFull("states");
+      for (let at = 0; at < width; at++) words[count * width + at] = candidates[start + at] as number;
       table[slot] = hash;
       table[slot + 1] = count + 1;
-      origins[2 * count] = offers[3 * offer + 1] as number;
-      origins[2 * count + 1] = offers[3 * offer + 2] as number;
+      origins[2 * count] = candidateInfo[3 * candidate + 1] as number;
+      origins[2 * count + 1] = candidateInfo[3 * candidate + 2] as number;
       this.count = count + 1;
     }
   }
 
-  /** Gives every state a new width, and the old words for the caller to copy from. There must be no drafts. */
+  /** Gives every state a new width, and the old words for the caller to copy from. There must be no candidates. */
   reshape(width: number): Int32Array {
     const old = this.words;
     const capacity = this.affordable(this.capacity, width);
     this.words = allocate(width * capacity);
-    this.drafts = allocate(width * BATCH);
+    this.candidates = allocate(width * BATCH);
     this.capacity = capacity;
     this.width = width;
     return old;
@@ -126,7 +126,7 @@ export class Store {
   private affordable(wanted: number, width: number): number {
     const words = Math.min(this.limits.maxBytes / 4, MAX_WORDS);
     const capacity = Math.min(wanted, Math.floor(words / (width + OVERHEAD_WORDS)));
-    if (capacity < this.count + this.drafted) throw new Full("memory");
+    if (capacity < this.count + this.candidateCount) throw new StoreFull("memory");
     return capacity;
   }
 

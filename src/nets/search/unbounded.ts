@@ -1,9 +1,9 @@
 import type { CheckedNet } from "../checked";
 import { type Bag, includes, type Marking } from "../language/bag";
 import { pathTo, type Space, shortestRun } from "./space";
-import type { Witness } from "./state-space";
+import type { UnboundedWitness } from "./state-space";
 
-/** About the most bags that one look may decode, and the most pairs of markings that it may compare. */
+/** About the most bags that one check may decode, and the most pairs of markings that it may compare. */
 const EFFORT = 1_000_000;
 
 /**
@@ -14,7 +14,7 @@ export function seekWitness(
   net: CheckedNet,
   space: Space,
   state: number,
-): { witness?: Witness; cost: number } {
+): { witness?: UnboundedWitness; cost: number } {
   const path = pathTo(space, state, Math.max(100, EFFORT / (10 + net.places.length)));
   const markings = path.map((each) => space.markingOf(each));
   const totals = markings.map((marking) => marking.reduce((sum, { size }) => sum + size, 0));

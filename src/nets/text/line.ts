@@ -2,24 +2,24 @@ import { ARC_KINDS, type Point } from "../net";
 import { scanField, scanName } from "./words";
 
 /** Lines and columns count from 1. */
-export interface Stretch {
+export interface TextRange {
   line: number;
   column: number;
   endColumn: number;
 }
 
-export interface TextProblem extends Stretch {
+export interface TextProblem extends TextRange {
   message: string;
 }
 
-export interface Found extends Stretch {
+export interface FieldText extends TextRange {
   value: string;
 }
 
 export class BadLine extends Error {
   constructor(
     message: string,
-    readonly stretch: Stretch,
+    readonly range: TextRange,
   ) {
     super(message);
   }
@@ -45,7 +45,7 @@ export class Line {
     return this.text.slice(this.at);
   }
 
-  private advance(length: number): Stretch {
+  private advance(length: number): TextRange {
     const column = this.at + 1;
     this.at += length;
     while (/[\s\p{Cf}]/u.test(this.text[this.at] ?? "")) this.at++;
@@ -88,13 +88,13 @@ export class Line {
     return keywords.find((keyword) => keyword === word && this.accept(keyword));
   }
 
-  name(what: string): Found {
+  name(what: string): FieldText {
     const scanned = scanName(this.rest);
     if (!scanned?.value) this.fail(`Expected ${what}: a word, or any text in double quotes.`);
     return { value: scanned.value, ...this.advance(scanned.length) };
   }
 
-  field(endsAtEquals = false): Found {
+  field(endsAtEquals = false): FieldText {
     const { value, length } = scanField(this.rest, endsAtEquals);
     return { value, ...this.advance(length) };
   }

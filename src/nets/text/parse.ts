@@ -16,7 +16,7 @@ import {
   type Problem,
   type Transition,
 } from "../net";
-import { BadLine, type Found, Line, type Stretch, type TextProblem } from "./line";
+import { BadLine, type FieldText, Line, type TextProblem, type TextRange } from "./line";
 
 export type { TextProblem };
 
@@ -24,7 +24,7 @@ export interface Location {
   element: NetElement;
   line: number;
   endLine: number;
-  fields: Partial<Record<Field, Found>>;
+  fields: Partial<Record<Field, FieldText>>;
 }
 
 export interface ParsedNet {
@@ -42,6 +42,9 @@ const TRANSITION_DETAILS = ["api", "with", "guard", ...ARC_KINDS, "silent"] as c
 const DETAILS = [...PLACE_DETAILS, ...TRANSITION_DETAILS] as const;
 const NAMINGS = ["id", "label"] as const;
 
+/** The words that a line can start with. */
+export const LINE_KEYWORDS = [...HEADS, ...DETAILS, ...NAMINGS];
+
 const NODE_LINE = /^\s*(place|transition) \S+\s*($|[=:])/;
 
 type Commented = { comment?: string };
@@ -50,6 +53,10 @@ type Block =
   | { kind: "transition"; node: Transition; location: Location }
   /** The details of a `broken` head are passed over, as each would only repeat its problem. */
   | { kind: "net" | "layout" | "broken" | "none" };
+
+function isArcKind(keyword: string): keyword is ArcKind {
+  return ARC_KINDS.some((kind) => kind === keyword);
+}
 
 class Reader {
   readonly net = emptyNet();
@@ -74,7 +81,7 @@ class Reader {
       this.comments = [];
     } catch (error) {
       if (!(error instanceof BadLine)) throw error;
-      this.report(error.message, error.stretch);
+      this.report(error.message, error.range);
     }
   }
 
@@ -85,7 +92,7 @@ class Reader {
     for (const transition of this.net.transitions)
       transition.arcs = transition.arcs.filter((arc) => {
         if (places.has(arc.place)) return true;
-        const at = this.locations.get(elementKey(arcElement(transition.name, arc)))?.fields.name as Found;
+        const at = this.locations.get(elementKey(arcElement(transition.name, arc)))?.fields.name as FieldText;
         const why = this.nodes.has(arc.place) ? " An arc cannot join two transitions." : "";
         this.report(`There is no place ${arc.place}.${why}`, at);
         return false;
@@ -93,11 +100,11 @@ class Reader {
     this.problems.sort((a, b) => a.line - b.line);
   }
 
-  private report(message: string, { line, column, endColumn }: Stretch): void {
+  private report(message: string, { line, column, endColumn }: TextRange): void {
     this.problems.push({ line, column, endColumn, message });
   }
 
-  private locate(element: NetElement, line: Line, name?: Found): Location {
+  private locate(element: NetElement, line: Line, name?: FieldText): Location {
     const location = { element, line: line.number, endLine: line.number, fields: { name } };
     this.locations.set(elementKey(element), location);
     return location;
@@ -107,7 +114,7 @@ class Reader {
     owner: { [_ in Name]?: string },
     location: Location,
     field: Name,
-    found: Found,
+    found: FieldText,
   ): void {
     if (found.value) owner[field] = found.value;
     location.fields[field] = found;
@@ -148,7 +155,12 @@ class Reader {
     return this.net;
   }
 
-  private addNode(kind: "place" | "transition", node: Place | Transition, line: Line, name: Found): Location {
+  private addNode(
+    kind: "place" | "transition",
+    node: Place | Transition,
+    line: Line,
+    name: FieldText,
+  ): Location {
     if (this.nodes.has(node.name))
       throw new BadLine(`A place or transition is named ${node.name} already.`, name);
     this.nodes.set(node.name, node);
@@ -210,14 +222,7 @@ class Reader {
       return line.fail(`This ${keyword} line must follow a ${owner}.`);
     block.location.endLine = line.number;
     if (keyword === "silent") return Object.assign(block.node, { silent: true });
-    if (
-      keyword !== "capacity" &&
-      keyword !== "final" &&
-      keyword !== "api" &&
-      keyword !== "with" &&
-      keyword !== "guard"
-    )
-      return this.arc(keyword, block.node as Transition, line);
+    if (isArcKind(keyword)) return this.arc(keyword, block.node as Transition, line);
     const field = keyword === "with" ? "variables" : keyword;
     if (block.location.fields[field]) line.fail(`A ${owner} has only one ${keyword} line.`);
     this.fill(block.node as Place & Transition, block.location, field, line.field());

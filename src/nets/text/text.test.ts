@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { z } from "zod/mini";
 import { checkNet } from "../check";
-import { ARC_KINDS, DECLARATION_KINDS, netSchema } from "../net";
+import { ARC_KINDS, DECLARATION_KINDS } from "../net";
 import { elementAt, locate, parseNet } from "./parse";
 import { printNet } from "./print";
 
@@ -85,6 +86,41 @@ test("any net reads back from its text", () => {
     }),
     { seed: 3, numRuns: 500 },
   );
+});
+
+const nonEmpty = z.string().check(z.minLength(1));
+const sources = (...fields: string[]) =>
+  Object.fromEntries(fields.map((field) => [field, z.optional(z.string())]));
+const pointSchema = z.object({ x: z.number(), y: z.number() });
+const nodeShape = {
+  name: nonEmpty,
+  id: z.optional(nonEmpty),
+  label: z.optional(nonEmpty),
+  position: z.optional(pointSchema),
+};
+const arcSchema = z.object({
+  kind: z.enum(ARC_KINDS),
+  place: nonEmpty,
+  id: nodeShape.id,
+  bends: z.optional(z.array(pointSchema)),
+  ...sources("inscription", "comment"),
+});
+const netSchema = z.object({
+  id: nodeShape.id,
+  ...sources("name", "comment", "closingComment"),
+  declarations: z.array(
+    z.object({ kind: z.enum(DECLARATION_KINDS), name: nonEmpty, ...sources("value", "comment") }),
+  ),
+  places: z.array(z.object({ ...nodeShape, ...sources("type", "tokens", "capacity", "final", "comment") })),
+  transitions: z.array(
+    z.object({
+      ...nodeShape,
+      arcs: z.array(arcSchema),
+      silent: z.optional(z.literal(true)),
+      ...sources("api", "variables", "guard", "comment"),
+    }),
+  ),
+  invariants: z.array(z.object({ condition: z.string(), ...sources("name", "comment") })),
 });
 
 test("damaged text gives a valid net and problems within it, and never throws", () => {

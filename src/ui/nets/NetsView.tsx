@@ -1,77 +1,92 @@
 import "./nets.css";
-import "../races/races.css";
-import { type ReactNode, useEffect, useLayoutEffect } from "react";
+import { atom } from "jotai/vanilla";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { Group, Panel, Separator, usePanelRef } from "react-resizable-panels";
-import { BesideExercise, LazyExercisePane } from "../classroom/BesideExercise";
 import { type App, useApp, useValue } from "../kit/app";
 import { useIsNarrow } from "../kit/narrow";
-import { useReport } from "../races/state/searching";
-import { setupAtom } from "../races/state/setup";
+import { Messages } from "../workspace/Messages";
 import { restrictionsAtom } from "../workspace/restrictions";
 import { currentWorkspace } from "../workspace/workspace";
 import { NetPane } from "./canvas/NetPane";
-import { isCrowded, smallPrintOf } from "./drawing/net-scene";
-import { LowerPane } from "./LowerPane";
-import { SidePane } from "./SidePane";
+import { inscriptionCount, isCrowded } from "./drawing/net-scene";
+import { PlayControls } from "./play/PlayControls";
+import { type NetsSlots, useSlots } from "./slots";
+import { netKeyAtom } from "./state/documents";
 import { netAtom } from "./state/open-net";
 import { type NetPanes, netPanesAtom } from "./state/panes";
-import { rulesOf, useNetRules } from "./state/rules";
+import { rulesAtom } from "./state/rules";
+import { TabbedPane } from "./TabbedPane";
+import { LOWER_TABS, SIDE_TABS } from "./tabs";
 import { TextPane } from "./text/TextPane";
 
 /** The lower pane's share of the height, in per cent. */
-const FOR_LISTS = 28;
-const FOR_PRESENTING = 24;
-const ROOM: Partial<Record<NetPanes["lower"], number>> = { graph: 48, scenario: 42, adapter: 54, races: 54 };
-/** A net with more small print than this is too small to read beside its text. */
+const LOWER_HEIGHT = { usual: 28, presenting: 24 };
+const ANY_HEIGHT = atom(undefined);
+/** A net with more inscriptions than this is too small to read beside its text. */
 const MOST_BESIDE_TEXT = 16;
-/** The window's width, in pixels. */
-const ROOM_FOR_BOTH = 1700;
+/** A narrower window, in pixels, has no room for a crowded net's names between an exercise and the side pane. */
+const WIDE_WINDOW = 1700;
 
-/** The net takes the room of the text if it needs it, as it does at a projector, or if the text is locked. */
-function opensWithText(app: App, presenting: boolean): boolean {
+/** The panes that a net opens with. It stays in the last net's tabs, if those are of use for any net. */
+function openingPanes(app: App, slots: NetsSlots, presenting: boolean, last?: NetPanes): NetPanes {
   const { net, problems, isBehind } = app.get(netAtom);
-  if (isBehind || problems.length > 0) return true;
-  return !presenting && smallPrintOf(net) <= MOST_BESIDE_TEXT && !rulesOf(currentWorkspace(app)).isLocked;
+  const { isTask, isLocked } = app.get(rulesAtom);
+  const hasProblems = isBehind || problems.length > 0 || app.get(slots.problems).length > 0;
+  const isStudents = isTask && !currentWorkspace(app).exercise?.isAuthor;
+  return {
+    side: last?.side === "analysis" ? last.side : "inspector",
+    lower: last?.lower === "graph" ? last.lower : "run",
+    ...slots.openingTabs(app),
+    // The net takes the room of the text if it needs it, as it does at a projector, or if the text is locked.
+    showsText: hasProblems || (!presenting && inscriptionCount(net) <= MOST_BESIDE_TEXT && !isLocked),
+    showsSide: !isStudents || !isCrowded(net) || innerWidth >= WIDE_WINDOW,
+  };
 }
 
-/** Between an exercise and the side pane, a laptop has no room for a crowded net's names. */
-function opensWithSide(app: App): boolean {
-  const workspace = currentWorkspace(app);
-  const isStudents = rulesOf(workspace).isTask && !workspace.exercise?.isAuthor;
-  return !isStudents || !isCrowded(app.get(netAtom).net) || innerWidth >= ROOM_FOR_BOTH;
-}
-
-/** The Races tab needs no room until it has something to show. */
-function useRoomBelow(): number | undefined {
-  const tab = useValue(netPanesAtom, ({ lower }) => lower);
-  const hasReport = useReport() !== undefined;
-  const hasRecording = useValue(setupAtom, ({ races }) => races.shown?.recording !== undefined);
-  return tab === "races" && !hasReport && !hasRecording ? undefined : ROOM[tab];
+function usePanes(presenting: boolean): NetPanes {
+  const [app, slots, key] = [useApp(), useSlots(), useValue(netKeyAtom)];
+  const last = useRef<NetPanes>(undefined);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is decided anew for each net, and not on each edit
+  const opening = useMemo(() => openingPanes(app, slots, presenting, last.current), [key]);
+  last.current = { ...opening, ...useValue(netPanesAtom) };
+  return last.current;
 }
 
 function Panes({ presenting }: { presenting: boolean }): ReactNode {
-  const app = useApp();
-  const lower = usePanelRef();
-  const id = useValue(netAtom, (model) => model.id);
-  const { showsText, showsSide } = useValue(netPanesAtom);
-  const room = useRoomBelow();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it is decided anew for each net
-  useLayoutEffect(
-    () =>
-      app.update(netPanesAtom, { showsText: opensWithText(app, presenting), showsSide: opensWithSide(app) }),
-    [id, presenting],
-  );
+  const slots = useSlots();
+  const panes = usePanes(presenting);
+  const lowerTabs = [...LOWER_TABS, ...slots.lowerTabs];
+  const { Bar = PlayControls, height = ANY_HEIGHT } =
+    lowerTabs.find(({ name }) => name === panes.lower) ?? {};
+  const wanted = useValue(height);
+  const lowerPanel = usePanelRef();
   useEffect(() => {
-    const before = lower.current?.getSize().asPercentage;
-    if (room === undefined || before === undefined || before >= room) return;
-    lower.current?.resize(`${room}%`);
-    return () => lower.current?.resize(`${before}%`);
-  }, [room, lower]);
+    const before = lowerPanel.current?.getSize().asPercentage;
+    if (wanted === undefined || before === undefined || before >= wanted) return;
+    lowerPanel.current?.resize(`${wanted}%`);
+    return () => lowerPanel.current?.resize(`${before}%`);
+  }, [wanted, lowerPanel]);
+
+  const side = <TabbedPane pane="side" open={panes.side} tabs={[...SIDE_TABS, ...slots.sideTabs]} />;
+  const lower = (
+    <TabbedPane pane="lower" open={panes.lower} tabs={lowerTabs} bar={<Bar />}>
+      <Messages />
+    </TabbedPane>
+  );
+  if (useIsNarrow())
+    return (
+      <>
+        <NetPane />
+        {lower}
+        {side}
+        <TextPane />
+      </>
+    );
   return (
     <Group orientation="vertical">
       <Panel minSize="15%">
         <Group>
-          {showsText && (
+          {panes.showsText && (
             <>
               <Panel id="text" defaultSize="25%" minSize="12%">
                 <TextPane />
@@ -80,43 +95,31 @@ function Panes({ presenting }: { presenting: boolean }): ReactNode {
             </>
           )}
           <Panel id="net" minSize={360}>
-            <NetPane />
+            <NetPane panes={panes} />
           </Panel>
-          {showsSide && (
+          {panes.showsSide && (
             <>
               <Separator className="separator" aria-label="Resize the net" />
               <Panel id="side" defaultSize={presenting ? "28%" : "22%"} minSize={264} collapsible>
-                <SidePane />
+                {side}
               </Panel>
             </>
           )}
         </Group>
       </Panel>
       <Separator className="separator" aria-label="Resize the lower half" />
-      <Panel panelRef={lower} defaultSize={`${presenting ? FOR_PRESENTING : FOR_LISTS}%`} minSize={44}>
-        <LowerPane />
+      <Panel
+        panelRef={lowerPanel}
+        defaultSize={`${LOWER_HEIGHT[presenting ? "presenting" : "usual"]}%`}
+        minSize={44}
+      >
+        {lower}
       </Panel>
     </Group>
   );
 }
 
 export function NetsView(): ReactNode {
-  const isNarrow = useIsNarrow();
   const presenting = useValue(restrictionsAtom, (restrictions) => restrictions.presenting);
-  const { isTask } = useNetRules();
-  if (!isNarrow)
-    return (
-      <BesideExercise hasExercise={isTask}>
-        <Panes key={String(presenting)} presenting={presenting} />
-      </BesideExercise>
-    );
-  return (
-    <div className="one-column">
-      {isTask && <LazyExercisePane />}
-      <NetPane />
-      <LowerPane />
-      <SidePane />
-      <TextPane />
-    </div>
-  );
+  return <Panes key={String(presenting)} presenting={presenting} />;
 }

@@ -1,40 +1,38 @@
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
+import { useApp, useValue } from "../kit/app";
+import type { NetTab } from "./slots";
+import { netKeyAtom } from "./state/documents";
+import { netPanesAtom } from "./state/panes";
+import { useNetRules } from "./state/rules";
 
-interface Tab<Name extends string> {
-  name: Name;
-  title: string;
-  /** With `scroll`, the tab's body is itself a stop for the keyboard. */
-  className: string;
-  content: ReactNode;
-  isWithheld?: boolean;
-}
+const LABELS = { side: "Side pane", lower: "Lower pane" };
 
-interface TabbedPaneProps<Name extends string> {
-  label: string;
-  className: string;
-  tabs: Tab<Name>[];
-  open: Name;
-  onOpen: (name: Name) => void;
+interface TabbedPaneProps {
+  pane: keyof typeof LABELS;
+  tabs: NetTab[];
+  open: string;
   /** Controls that stand beside the tabs. */
   bar?: ReactNode;
   /** What stands between the tabs and their bodies. */
   children?: ReactNode;
 }
 
-export function TabbedPane<Name extends string>(props: TabbedPaneProps<Name>): ReactNode {
-  const { label, className, open, onOpen, bar, children } = props;
-  const tabs = props.tabs.filter(({ isWithheld }) => !isWithheld);
-  const shown = tabs.find(({ name }) => name === open) ?? tabs[0];
+export function TabbedPane({ pane, tabs, open, bar, children }: TabbedPaneProps): ReactNode {
+  const app = useApp();
+  const netKey = useValue(netKeyAtom);
+  const rules = useNetRules();
+  const offered = tabs.filter(({ hiddenBy }) => !hiddenBy || !rules[hiddenBy]);
+  const shown = offered.find(({ name }) => name === open) ?? offered[0];
   return (
     <Tabs.Root
-      className={`pane ${className}`}
+      className={`pane net-${pane}`}
       value={shown?.name}
-      onValueChange={(name) => onOpen(name as Name)}
+      onValueChange={(name) => app.update(netPanesAtom, { [pane]: name })}
     >
       <div className={bar ? "pane-bar net-transport" : "pane-bar"}>
-        <Tabs.List className="tabs" aria-label={label}>
-          {tabs.map(({ name, title }) => (
+        <Tabs.List className="tabs" aria-label={LABELS[pane]}>
+          {offered.map(({ name, title }) => (
             <Tabs.Trigger key={name} className="tab" value={name}>
               {title}
             </Tabs.Trigger>
@@ -43,14 +41,14 @@ export function TabbedPane<Name extends string>(props: TabbedPaneProps<Name>): R
         {bar}
       </div>
       {children}
-      {tabs.map(({ name, className, content }) => (
+      {offered.map(({ name, className, Content }) => (
         <Tabs.Content
           key={name}
           value={name}
           className={className}
           tabIndex={className === "scroll" ? 0 : -1}
         >
-          {content}
+          <Content key={netKey} />
         </Tabs.Content>
       ))}
     </Tabs.Root>

@@ -1,22 +1,21 @@
+import { fileStem } from "../../base/file-paths";
 import { describeProblem, NetError } from "../../nets/net";
-import { fileStem } from "../../workspace/naming";
 import { netTitle } from "../../workspace/nets-schema";
 import type { App } from "../kit/app";
 import { toPng } from "../kit/canvas/png";
 import { clearMessages, notify, showError } from "../kit/messages";
 import { download } from "../kit/transfer";
-import { pictureOf } from "./drawing/svg";
 import { roomySceneOf } from "./layout/spreading";
 import { shownTokens } from "./play/shown-tokens";
 import { currentDocument } from "./state/documents";
 import { drawnAtom } from "./state/drawn";
 import { netAtom } from "./state/open-net";
-import { playbackAtom } from "./state/playback";
+import { momentAtom } from "./state/playback";
 
 type Format = "svg" | "png" | "pnml" | "net";
 
 async function contentOf(app: App, format: Format, title: string): Promise<BlobPart> {
-  const [{ text, parsed }, { net }] = [app.get(netAtom), app.get(drawnAtom)];
+  const [{ text, parsed }, net] = [app.get(netAtom), app.get(drawnAtom)];
   if (format === "net") return text;
   const [problem] = parsed.problems;
   if (problem) throw new NetError(`Mend line ${problem.line} of the text first: ${problem.message}`);
@@ -25,8 +24,9 @@ async function contentOf(app: App, format: Format, title: string): Promise<BlobP
     if (written.notes.length > 0) notify(app, written.notes.join(" "));
     return written.text;
   }
+  const { pictureOf } = await import("./drawing/svg");
   const scene = roomySceneOf(net);
-  const { svg, frame } = pictureOf(scene, shownTokens(net, scene, app.get(playbackAtom).moment), title);
+  const { svg, frame } = pictureOf(scene, shownTokens(net, scene, app.get(momentAtom)), title);
   return format === "svg" ? svg : toPng(svg, frame);
 }
 

@@ -1,11 +1,11 @@
 import { Unreadable } from "../../base/errors";
+import { decodeText } from "../../base/text/decode";
 import { checkNet } from "../../nets/check";
 import { NetError } from "../../nets/net";
 import { locate, parseNet } from "../../nets/text/parse";
 import { printNet } from "../../nets/text/print";
 import { printName } from "../../nets/text/words";
-import { decodeText } from "../../project/decode";
-import type { Dropped } from "../../project/intake";
+import type { Dropped } from "../../project/text-file";
 import type { NetDocument } from "../../workspace/nets-schema";
 import type { App } from "../kit/app";
 import { clearMessages, notify, showError } from "../kit/messages";
@@ -14,7 +14,7 @@ import { currentWorkspace } from "../workspace/workspace";
 import { elementCount } from "./layout/positions";
 import { spreadOut } from "./layout/spreading";
 import { addDocuments, swapTaskNet } from "./state/documents";
-import { rulesOf } from "./state/rules";
+import { rulesAtom } from "./state/rules";
 
 /** Beyond these, typing would stall. */
 const MAX_ELEMENTS = 10_000;
@@ -24,7 +24,7 @@ interface Opened {
   text: string;
   /** What the file has and the net lacks. */
   loss?: string;
-  mistake?: string;
+  problem?: string;
 }
 
 function tooLarge(path: string): Unreadable {
@@ -37,9 +37,9 @@ function stemOf(path: string): string {
   return path.replace(/^.*\/|\.\w+$/g, "") || "unnamed";
 }
 
-async function fromPnml({ path, bytes }: Dropped): Promise<Opened> {
+async function fromPnml(path: string, xml: string): Promise<Opened> {
   const { readPnml } = await import("../../nets/pnml/read");
-  const { net, notes } = readPnml(bytes);
+  const { net, notes } = readPnml(xml);
   // The notes go into the text too, where they outlast the message.
   const comment = [net.comment ?? [], notes.length > 0 ? [`From ${path}:`, ...notes] : []].flat().join("\n");
   const name = net.name || stemOf(path);
@@ -49,12 +49,12 @@ async function fromPnml({ path, bytes }: Dropped): Promise<Opened> {
   };
 }
 
-async function read(file: Dropped): Promise<Opened> {
-  const { path, bytes } = file;
+async function read({ path, bytes }: Dropped): Promise<Opened> {
   if (bytes.length > MAX_BYTES) throw tooLarge(path);
+  const text = decodeText(path, bytes);
   const opened = /\.net$/i.test(path)
-    ? { text: decodeText(path, bytes) }
-    : await fromPnml(file).catch((error) => {
+    ? { text }
+    : await fromPnml(path, text).catch((error) => {
         throw error instanceof NetError
           ? new Unreadable(`${path} cannot be opened. ${error.message}`)
           : error;
@@ -68,7 +68,7 @@ async function read(file: Dropped): Promise<Opened> {
   return {
     ...opened,
     text: heading + opened.text,
-    mistake: problem && `${path}, line ${problem.line}: ${problem.message}`,
+    problem: problem && `${path}, line ${problem.line}: ${problem.message}`,
   };
 }
 
@@ -76,7 +76,7 @@ async function read(file: Dropped): Promise<Opened> {
 function showDocuments(app: App, documents: NetDocument[]): void {
   const { exercise, ...rest } = currentWorkspace(app);
   const [only, another] = documents;
-  if (!rulesOf(currentWorkspace(app)).isTask) addDocuments(app, documents);
+  if (!app.get(rulesAtom).isTask) addDocuments(app, documents);
   else if (exercise?.isAuthor && only && !another) swapTaskNet(app, only);
   else openWorkspace(app, { ...rest, view: "nets", nets: { documents, open: 0 } }, true);
 }
@@ -93,9 +93,9 @@ export async function openNetFiles(app: App, dropped: Dropped[]): Promise<void> 
     const losses = opened.flatMap(({ loss }) => loss ?? []);
     if (losses.length > 0) notify(app, losses.join(" "));
   };
-  const mistake = opened.find((each) => each.mistake)?.mistake;
-  if (!mistake) return show();
+  const problem = opened.find((each) => each.problem)?.problem;
+  if (!problem) return show();
   clearMessages(app);
-  showError(app, mistake);
+  showError(app, problem);
   notify(app, "Nothing was opened.", { label: "Open it anyway, to mend it", run: show });
 }

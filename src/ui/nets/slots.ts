@@ -1,7 +1,8 @@
 import type { Atom } from "jotai/vanilla";
-import type { ComponentType } from "react";
+import { type ComponentType, createContext, useContext, useMemo } from "react";
 import type { Problem } from "../../nets/net";
-import type { App } from "../kit/app";
+import { type App, useValue } from "../kit/app";
+import { netAtom } from "./state/open-net";
 import type { NetPanes } from "./state/panes";
 import type { NetRules } from "./state/rules";
 
@@ -33,4 +34,16 @@ export interface NetsSlots {
   problems: Atom<Problem[]>;
   /** The tabs to show when a net is opened, if it calls for any. */
   openingTabs: (app: App) => Partial<Pick<NetPanes, "side" | "lower">>;
+}
+
+export const SlotsContext = createContext<NetsSlots | undefined>(undefined);
+
+export function useSlots(): NetsSlots {
+  return useContext(SlotsContext) as NetsSlots;
+}
+
+/** The open net's own problems, and those that the slots add. */
+export function useProblems(): Problem[] {
+  const [own, added] = [useValue(netAtom, ({ problems }) => problems), useValue(useSlots().problems)];
+  return useMemo(() => [...own, ...added], [own, added]);
 }

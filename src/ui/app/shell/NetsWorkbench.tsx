@@ -1,12 +1,24 @@
 import type { ReactNode } from "react";
-import { useApp } from "../../kit/app";
+import { BesideExercise, LazyExercisePane } from "../../classroom/BesideExercise";
+import { useIsNarrow } from "../../kit/narrow";
 import { NetsView } from "../../nets/NetsView";
-import { startNets } from "../../nets/start";
-import { startRaces } from "../../races/start";
+import { SlotsContext } from "../../nets/slots";
+import { useNetRules } from "../../nets/state/rules";
+import { RACES_SLOTS } from "../../races/slots";
 
+/** The Nets view, with the tabs for races, and beside it the exercise whose net is open. */
 export function NetsWorkbench(): ReactNode {
-  const app = useApp();
-  app.start(startNets);
-  app.start(startRaces);
-  return <NetsView />;
+  const { isTask } = useNetRules();
+  const view = (
+    <SlotsContext value={RACES_SLOTS}>
+      <NetsView />
+    </SlotsContext>
+  );
+  if (!useIsNarrow()) return <BesideExercise hasExercise={isTask}>{view}</BesideExercise>;
+  return (
+    <div className="one-column">
+      {isTask && <LazyExercisePane />}
+      {view}
+    </div>
+  );
 }

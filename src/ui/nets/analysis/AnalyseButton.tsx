@@ -3,13 +3,13 @@ import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
 import { statusAtom, stop } from "../../workspace/jobs";
 import { analyse } from "../state/analysis";
-import { netAtom } from "../state/open-net";
+import { canRunAtom } from "../state/open-net";
 
 /** While any work is under way, it stops that. */
 export function AnalyseButton(): ReactNode {
   const app = useApp();
   const status = useValue(statusAtom);
-  const canRun = useValue(netAtom, ({ checked, isBehind }) => checked !== undefined && !isBehind);
+  const canRun = useValue(canRunAtom);
   return (
     <>
       <button

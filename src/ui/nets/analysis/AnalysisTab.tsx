@@ -1,17 +1,19 @@
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
 import { useApp, useValue } from "../../kit/app";
-import { analysisAtom, STATE_LIMITS, useStateSpace } from "../state/analysis";
-import { netAtom } from "../state/open-net";
+import { jobAtom } from "../../workspace/jobs";
+import { maxStatesAtom, STATE_LIMITS, stateSpaceAtom } from "../state/analysis";
+import { canRunAtom } from "../state/open-net";
 import { AnalyseButton } from "./AnalyseButton";
 import { Invariants } from "./Invariants";
 import { Results, Summary } from "./Results";
 
 export function AnalysisTab(): ReactNode {
   const app = useApp();
-  const { maxStates, isRunning } = useValue(analysisAtom);
-  const space = useStateSpace();
-  const canRun = useValue(netAtom, ({ checked, isBehind }) => checked !== undefined && !isBehind);
+  const maxStates = useValue(maxStatesAtom);
+  const isRunning = useValue(jobAtom, (job) => job?.owner === "analysis");
+  const space = useValue(stateSpaceAtom);
+  const canRun = useValue(canRunAtom);
   return (
     <>
       <div className="net-form">
@@ -22,7 +24,7 @@ export function AnalysisTab(): ReactNode {
               className="spacer"
               aria-label="Limit"
               value={maxStates}
-              onChange={({ target }) => app.update(analysisAtom, { maxStates: Number(target.value) })}
+              onChange={({ target }) => app.set(maxStatesAtom, Number(target.value))}
             >
               {STATE_LIMITS.map((limit) => (
                 <option key={limit} value={limit}>

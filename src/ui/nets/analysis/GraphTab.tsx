@@ -11,15 +11,15 @@ import { IconButton } from "../../kit/controls/IconButton";
 import { Row } from "../../kit/controls/Row";
 import { showError } from "../../kit/messages";
 import { Diagram } from "../canvas/Diagram";
-import { looksOf } from "../canvas/sync";
+import { classesOf } from "../canvas/sync";
 import type { Scene } from "../drawing/scene";
-import { arrangeAside } from "../layout/arrange";
+import { arrangeInWorker } from "../layout/arrange";
 import { sameStep } from "../play/timeline";
-import { useStateSpace } from "../state/analysis";
+import { stateSpaceAtom } from "../state/analysis";
 import { playbackAtom } from "../state/playback";
 import { loadRun } from "../state/playing";
 import { AnalyseButton } from "./AnalyseButton";
-import { linkId, type StateGraph, stateId, stateScene, stateSketch } from "./state-scene";
+import { linkId, type StateGraph, stateLayoutGraph, stateScene } from "./state-scene";
 
 interface GraphProps {
   graph: StateGraph;
@@ -27,7 +27,7 @@ interface GraphProps {
   trail: number[];
 }
 
-/** A larger graph is a thicket, so it is listed unless the user asks to see it. */
+/** A larger graph is too tangled to read, so it is listed unless the user asks to see it. */
 const MAX_LEGIBLE_STATES = 100;
 
 function loadState(app: App, graph: StateGraph, state: number): void {
@@ -56,36 +56,39 @@ function StateDiagram({ graph, trail }: GraphProps): ReactNode {
   const [scene, setScene] = useState<Scene>();
   useEffect(() => {
     const layout = new AbortController();
-    arrangeAside(stateSketch(graph), layout.signal).then(
+    arrangeInWorker(stateLayoutGraph(graph), layout.signal).then(
       (arrangement) => setScene(stateScene(graph, arrangement)),
       (error) => layout.signal.aborted || showError(app, error),
     );
     return () => layout.abort();
   }, [graph]);
   const onReady = useCallback(
-    (view: Core) => {
-      const stateOf = (id: string): number => graph.states.findIndex((_, state) => stateId(state) === id);
-      view.on("tap", "node", ({ target }) => loadState(app, graph, stateOf(target.id())));
-      view.on("mouseover mouseout", "node", ({ type, target }) => {
-        const marking = type === "mouseover" && graph.states[stateOf(target.id())]?.marking;
-        view.container()?.setAttribute("title", marking || "");
-      });
-    },
+    (view: Core) => void view.on("tap", "node", ({ target }) => loadState(app, graph, Number(target.id()))),
     [graph],
   );
-  const looks = useMemo(
+  const classes = useMemo(
     () =>
-      looksOf({
-        initial: [stateId(0)],
-        dead: graph.states.flatMap(({ dead }, state) => (dead ? stateId(state) : [])),
+      classesOf({
+        initial: ["0"],
+        dead: graph.states.flatMap(({ dead }, state) => (dead ? String(state) : [])),
         fired: trail.slice(1).map((state, index) => linkId(trail[index] ?? 0, state)),
-        selected: trail.slice(-1).map(stateId),
+        selected: trail.slice(-1).map(String),
       }),
     [graph, trail],
   );
   if (!scene) return <p className="empty">Laying out {counted(graph.states.length, "state")}…</p>;
   const label = `Reachability graph with ${counted(graph.states.length, "state")}. The list view has the same content.`;
-  return <Diagram label={label} scene={scene} looks={looks} fitKey={scene} onReady={onReady} />;
+  const titleOf = (id: string): string | undefined => graph.states[Number(id)]?.marking;
+  return (
+    <Diagram
+      label={label}
+      scene={scene}
+      classes={classes}
+      fitKey={scene}
+      titleOf={titleOf}
+      onReady={onReady}
+    />
+  );
 }
 
 function StateList({ graph, trail }: GraphProps): ReactNode {
@@ -146,7 +149,7 @@ function Graph({ graph }: { graph: StateGraph }): ReactNode {
 }
 
 export function GraphTab(): ReactNode {
-  const space = useStateSpace();
+  const space = useValue(stateSpaceAtom);
   if (space?.graph) return <Graph graph={space.graph} />;
   if (space?.unbounded)
     return (

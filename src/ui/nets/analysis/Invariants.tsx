@@ -8,7 +8,7 @@ import { remove } from "../editing/nodes";
 import { SourceField } from "../inspector/SourceField";
 import { edit } from "../state/edits";
 import { netAtom } from "../state/open-net";
-import { Verdict, Witness } from "./Finding";
+import { FoundRun, Verdict } from "./findings";
 
 interface RowProps {
   invariant: Invariant;
@@ -42,7 +42,7 @@ function InvariantRow({ invariant, index, isNew, result }: RowProps): ReactNode 
       {result?.status === "holds" && <Verdict tone="good">Holds in every state</Verdict>}
       {result?.status === "unknown" && <Verdict tone="unknown">Not decided</Verdict>}
       {result?.status === "broken" && <Verdict tone="bad">Broken</Verdict>}
-      {result?.run && <Witness name={`Breaking ${label}`} steps={result.run} />}
+      {result?.run && <FoundRun name={`Breaking ${label}`} steps={result.run} />}
     </li>
   );
 }

@@ -8,7 +8,7 @@ import { ElementLinks } from "../inspector/ElementLinks";
 import { selectElements } from "../state/editor";
 import { netAtom } from "../state/open-net";
 import { netPanesAtom } from "../state/panes";
-import { Verdict, Witness } from "./Finding";
+import { FoundRun, Verdict } from "./findings";
 
 const FIRST_DEADLOCKS = 3;
 
@@ -46,7 +46,7 @@ function Deadlocks({ space: { dead, deadlocks, complete } }: { space: StateSpace
               {marking}
               {finals.has(marking) && " (final)"}
             </code>
-            <Witness name={`Deadlock ${index + 1}`} steps={run} />
+            <FoundRun name={`Deadlock ${index + 1}`} steps={run} />
           </li>
         ))}
       </ol>
@@ -89,7 +89,7 @@ function Bounds({ space: { bounds, complete, unbounded } }: { space: StateSpace 
             <code>{loop.map(describeStep).join(", ")}</code> can fire again and again, and leaves more tokens
             each time.
           </p>
-          <Witness name="The loop, three times" steps={[...prefix, ...loop, ...loop, ...loop]} />
+          <FoundRun name="The loop, three times" steps={[...prefix, ...loop, ...loop, ...loop]} />
         </div>
       </>
     );
@@ -151,7 +151,7 @@ export function Results({ space }: { space: StateSpace }): ReactNode {
       {error && (
         <>
           <Verdict tone="bad">{error.message}</Verdict>
-          <Witness name="The error" steps={error.run} />
+          <FoundRun name="The error" steps={error.run} />
         </>
       )}
       <Deadlocks space={space} />

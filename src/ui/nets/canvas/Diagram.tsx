@@ -1,4 +1,4 @@
-import "../../paths/graph/graph.css";
+import "../../kit/canvas/canvas.css";
 import cytoscape, { type Core } from "cytoscape";
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
@@ -9,23 +9,29 @@ import { shareSwipes } from "../../kit/controls/swipes";
 import { isDarkAtom } from "../../kit/theme";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import type { Scene } from "../drawing/scene";
-import { isInHand } from "./hand";
 import { Texts } from "./Marks";
 import { diagramStyle } from "./style";
-import { frame, type Looks, shows, sync } from "./sync";
+import { frame, type StateClasses, shows, sync } from "./sync";
 
 /** Below this, text is only a smudge that is slow to draw. */
 const SMALLEST_LABELLED = 0.28;
-/** In a crowded scene, small print that is too small to read would only hide the names. */
+/** In a crowded scene, inscriptions that are too small to read would only hide the names. */
 const SMALLEST_INSCRIBED = 0.7;
 const CROWD = 80;
+
+/** Whether the user's last act was to point into this picture, which then must not slip from under them. */
+export function wasJustPressed(view: Core): boolean {
+  return view.scratch("_wasPressed") === true;
+}
 
 interface DiagramProps {
   label: string;
   scene: Scene;
-  looks: Looks;
+  classes: StateClasses;
   /** When it changes, the whole scene is brought into view. */
   fitKey: unknown;
+  /** The tooltip of the node or the edge with that id. */
+  titleOf: (id: string) => string | undefined;
   onReady: (view: Core) => void;
   /** More SVG, in the scene's coordinates. */
   children?: ReactNode;
@@ -36,25 +42,18 @@ interface DiagramProps {
 }
 
 /** A scene on Cytoscape. A node there has one label, so text is SVG in a layer that pans and zooms along. */
-export function Diagram({
-  label,
-  scene,
-  looks,
-  fitKey,
-  onReady,
-  children,
-  spotlight,
-  above,
-}: DiagramProps): ReactNode {
+export function Diagram(props: DiagramProps): ReactNode {
+  const { label, scene, classes, fitKey, onReady, children, spotlight, above } = props;
   const [container, layer] = [useRef<HTMLDivElement>(null), useRef<SVGGElement>(null)];
   const [view, setView] = useState<Core>();
   const dark = useValue(isDarkAtom);
   const largest = useValue(restrictionsAtom, ({ presenting }) => (presenting ? 2 : 1.25));
   /** Once the user has moved the view, neither an edit nor a resize may move it again. */
-  const isSteered = useRef(false);
-  /** Once they have worked in it, an edit moves it only to keep all in sight. */
-  const isHandled = useRef(false);
-  const refit = useEffectEvent((view: Core) => isSteered.current || frame(view, scene.bounds, largest));
+  const wasMoved = useRef(false);
+  /** Once they have clicked in it, an edit moves it only to keep all in sight. */
+  const wasClicked = useRef(false);
+  const refit = useEffectEvent((view: Core) => wasMoved.current || frame(view, scene.bounds, largest));
+  const titleOf = useEffectEvent(props.titleOf);
 
   useEffect(() => {
     const element = container.current;
@@ -69,10 +68,10 @@ export function Diagram({
       style: diagramStyle(),
     });
     created.on("dragpan pinchzoom", () => {
-      isSteered.current = true;
+      wasMoved.current = true;
     });
     created.on("tapstart", () => {
-      isHandled.current = true;
+      wasClicked.current = true;
       element.focus({ preventScroll: true });
     });
     created.on("viewport", () => {
@@ -81,11 +80,21 @@ export function Diagram({
       layer.current?.classList.toggle("distant", created.zoom() < SMALLEST_LABELLED);
       layer.current?.classList.toggle("far", created.zoom() < SMALLEST_INSCRIBED);
     });
+    created.on("mouseover mouseout", "node, edge", ({ type, target }) => {
+      element.title = (type === "mouseover" && titleOf(target.id())) || "";
+    });
     const listeners = new AbortController();
+    const notePress = ({ type, target }: Event): void =>
+      void created.scratch(
+        "_wasPressed",
+        type === "pointerdown" && element.parentElement?.contains(target as Node),
+      );
+    for (const type of ["pointerdown", "keydown"])
+      addEventListener(type, notePress, { capture: true, signal: listeners.signal });
     element.parentElement?.addEventListener(
       "wheel",
       (event) => {
-        isSteered.current = true;
+        wasMoved.current = true;
         onWheel(created, event);
       },
       { capture: true, passive: false, signal: listeners.signal },
@@ -110,24 +119,24 @@ export function Diagram({
   // biome-ignore lint/correctness/useExhaustiveDependencies: the style reads the theme's tokens from the page
   useEffect(() => void view?.style(diagramStyle()), [view, dark]);
 
-  useLayoutEffect(() => view && sync(view, scene, looks), [view, scene, looks]);
+  useLayoutEffect(() => view && sync(view, scene, classes), [view, scene, classes]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: another key is another picture
   useLayoutEffect(() => {
-    isSteered.current = isHandled.current = false;
+    wasMoved.current = wasClicked.current = false;
   }, [fitKey]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new scene or key is the reason to fit
   useLayoutEffect(() => {
-    if (view && (!isHandled.current || !(isInHand(view) || shows(view, scene.bounds)))) refit(view);
+    if (view && (!wasClicked.current || !(wasJustPressed(view) || shows(view, scene.bounds)))) refit(view);
   }, [view, scene, fitKey]);
 
   const zoom = (factor: number) => (): void => {
-    isSteered.current = true;
+    wasMoved.current = true;
     if (view) zoomBy(view, factor);
   };
   const showAll = (): void => {
-    isSteered.current = false;
+    wasMoved.current = false;
     if (view) frame(view, scene.bounds, largest);
   };
   return (

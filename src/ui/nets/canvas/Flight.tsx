@@ -8,7 +8,7 @@ import { tokensInFlight } from "../drawing/tokens";
 import { TokenMarks } from "./Marks";
 
 /** Tokens go to the transition in the first half of the time, and come from it in the second. */
-function Traveller({
+function MovingTokens({
   arrow,
   tokens,
   milliseconds,
@@ -53,7 +53,7 @@ export function Flight({
     return (
       arrow &&
       tokens.length > 0 && (
-        <Traveller key={arrow.id} arrow={arrow} tokens={tokens} milliseconds={milliseconds} />
+        <MovingTokens key={arrow.id} arrow={arrow} tokens={tokens} milliseconds={milliseconds} />
       )
     );
   });

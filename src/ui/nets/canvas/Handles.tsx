@@ -4,7 +4,7 @@ import type { Net, Point } from "../../../nets/net";
 import { useApp } from "../../kit/app";
 import { moveBend } from "../editing/arcs";
 import { type ArcElement, arcAt } from "../editing/elements";
-import { editorAtom } from "../state/editor";
+import { previewAtom } from "../state/editor";
 import { edit } from "../state/edits";
 
 function pointOf(view: Core, { clientX, clientY }: PointerEvent): Point {
@@ -17,7 +17,7 @@ function pointOf(view: Core, { clientX, clientY }: PointerEvent): Point {
 export function Handles({ view, net, element }: { view: Core; net: Net; element: ArcElement }): ReactNode {
   const app = useApp();
   const drop = (): void => {
-    const { preview } = app.get(editorAtom);
+    const preview = app.get(previewAtom);
     if (preview) edit(app, () => preview);
   };
   return arcAt(net, element)?.bends?.map(({ x, y }, index) => (
@@ -32,7 +32,7 @@ export function Handles({ view, net, element }: { view: Core; net: Net; element:
       onPointerDown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
       onPointerMove={(event) =>
         event.currentTarget.hasPointerCapture(event.pointerId) &&
-        app.update(editorAtom, { preview: moveBend(net, element, index, pointOf(view, event)) })
+        app.set(previewAtom, moveBend(net, element, index, pointOf(view, event)))
       }
       onPointerUp={drop}
       onDoubleClick={() => edit(app, (net) => moveBend(net, element, index, undefined))}

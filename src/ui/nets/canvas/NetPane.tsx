@@ -1,16 +1,19 @@
 import { CircleAlert, LoaderCircle } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useLayoutEffect } from "react";
 import { describeProblem } from "../../../nets/net";
 import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
+import { useListener } from "../../kit/use-listener";
 import { isCrowded } from "../drawing/net-scene";
 import type { ArcStyle } from "../editing/arcs";
 import { nodesOf } from "../layout/positions";
-import { drawnAtom, isDrawable } from "../state/drawn";
-import { editorAtom } from "../state/editor";
+import { useProblems } from "../slots";
+import { awaitingLayoutAtom, drawnAtom, isDrawable, layOutFirst, layoutAtom } from "../state/drawn";
+import { arcStyleAtom, refusalAtom, toolAtom } from "../state/editor";
 import { netAtom } from "../state/open-net";
-import { playbackAtom } from "../state/playback";
-import { watchKeys } from "./keys";
+import type { NetPanes } from "../state/panes";
+import { momentAtom } from "../state/playback";
+import { onKeyDown, onPaste } from "./keys";
 import { NetCanvas } from "./NetCanvas";
 import { Toolbar } from "./Toolbar";
 import { TOOLS } from "./tools";
@@ -24,17 +27,17 @@ const ARC_STYLES: Record<ArcStyle, string> = {
 
 /** The one thing that the user most needs to know about the canvas now. */
 function Hint(): ReactNode {
-  const tool = useValue(editorAtom, (editor) => editor.tool);
-  const refusal = useValue(editorAtom, (editor) => editor.refusal);
-  const { parsed, problems } = useValue(netAtom);
-  const fault = useValue(playbackAtom, ({ moment }) => moment?.fault);
-  const [[unreadable], [problem]] = [parsed.problems, problems];
+  const tool = useValue(toolAtom);
+  const refusal = useValue(refusalAtom);
+  const { parsed, net } = useValue(netAtom);
+  const fault = useValue(momentAtom, (moment) => moment?.fault);
+  const [[unreadable], [problem]] = [parsed.problems, useProblems()];
   const trouble =
     refusal ??
     (unreadable && `Line ${unreadable.line}: ${unreadable.message}`) ??
     (problem && describeProblem(problem)) ??
     fault;
-  const isTerse = useValue(netAtom, ({ net }) => isCrowded(net)) && (tool === "fire" || tool === "select");
+  const isTerse = isCrowded(net) && (tool === "fire" || tool === "select");
   const advice = `${TOOLS.find((each) => each.tool === tool)?.hint}${isTerse ? " Point at one, or select it, to read its inscriptions." : ""}`;
   return (
     <p
@@ -52,7 +55,7 @@ function Hint(): ReactNode {
 
 function ArcStyles(): ReactNode {
   const app = useApp();
-  const current = useValue(editorAtom, ({ arcStyle }) => arcStyle);
+  const current = useValue(arcStyleAtom);
   return (
     <fieldset className="segments net-corner" aria-label="Kind of arc">
       {Object.entries(ARC_STYLES).map(([style, label]) => (
@@ -60,7 +63,7 @@ function ArcStyles(): ReactNode {
           key={style}
           type="button"
           aria-pressed={style === current}
-          onClick={() => app.update(editorAtom, { arcStyle: style as ArcStyle })}
+          onClick={() => app.set(arcStyleAtom, style as ArcStyle)}
         >
           {label}
         </button>
@@ -69,19 +72,19 @@ function ArcStyles(): ReactNode {
   );
 }
 
-export function NetPane(): ReactNode {
+export function NetPane({ panes }: { panes?: NetPanes }): ReactNode {
   const app = useApp();
-  const tool = useValue(editorAtom, (editor) => editor.tool);
+  const tool = useValue(toolAtom);
   const isBehind = useValue(netAtom, (model) => model.isBehind);
-  const { net, layout } = useValue(drawnAtom);
-  useEffect(() => {
-    const listeners = new AbortController();
-    watchKeys(app, listeners.signal);
-    return () => listeners.abort();
-  }, []);
+  const net = useValue(drawnAtom);
+  const layout = useValue(layoutAtom);
+  const awaitingLayout = useValue(awaitingLayoutAtom);
+  useLayoutEffect(() => void (awaitingLayout && layOutFirst(app, awaitingLayout)), [awaitingLayout]);
+  useListener("keydown", onKeyDown);
+  useListener("paste", onPaste);
   return (
     <section className="pane net-pane" aria-label="Net">
-      <Toolbar />
+      <Toolbar panes={panes} />
       <div className="graph-body" data-behind={isBehind} data-tool={tool}>
         {isDrawable(net) ? (
           <NetCanvas />

@@ -1,18 +1,14 @@
 import type { Core } from "cytoscape";
 import { Popover } from "radix-ui";
-import { type ReactNode, useEffect } from "react";
-import type { Obstacle } from "../../../nets/explain";
+import { type ReactNode, useCallback, useEffect } from "react";
 import { describeStep, elementKey, type Step } from "../../../nets/net";
-import { type App, useApp, useValue } from "../../kit/app";
+import { useApp, useValue } from "../../kit/app";
+import { shallowAtom } from "../../kit/atoms";
 import type { Scene } from "../drawing/scene";
 import { NameField } from "../inspector/NameField";
-import { editorAtom } from "../state/editor";
-import { MAX_BINDINGS, playbackAtom } from "../state/playback";
+import { promptAtom } from "../state/editor";
+import { MAX_BINDINGS, momentAtom, reasonsAgainst } from "../state/playback";
 import { fireStep } from "../state/playing";
-
-function close(app: App): void {
-  app.update(editorAtom, { prompt: undefined });
-}
 
 export function Bindings({ steps }: { steps: Step[] }): ReactNode {
   const app = useApp();
@@ -28,7 +24,14 @@ export function Bindings({ steps }: { steps: Step[] }): ReactNode {
   );
 }
 
-function Reasons({ name, reasons }: { name: string; reasons: Obstacle[] }): ReactNode {
+/** What the transition lacks, while the prompt is about that. */
+export const reasonsAtom = shallowAtom((get) => {
+  const [moment, prompt] = [get(momentAtom), get(promptAtom)];
+  return moment && prompt?.kind === "reasons" ? reasonsAgainst(moment, prompt.node.name) : [];
+});
+
+function Reasons({ name }: { name: string }): ReactNode {
+  const reasons = useValue(reasonsAtom);
   return (
     <div role="status" className="net-note">
       <strong>{name} cannot fire</strong>
@@ -42,24 +45,16 @@ function Reasons({ name, reasons }: { name: string; reasons: Obstacle[] }): Reac
   );
 }
 
-/** Opens at a node. */
-export function Prompt({
-  view,
-  scene,
-  reasons,
-}: {
-  view: Core;
-  scene: Scene;
-  reasons: Obstacle[];
-}): ReactNode {
+/** A popover at a node, as `promptAtom` describes it. */
+export function Prompt({ view, scene }: { view: Core; scene: Scene }): ReactNode {
   const app = useApp();
-  const prompt = useValue(editorAtom, (editor) => editor.prompt);
-  const enabled = useValue(playbackAtom, ({ moment }) => moment?.enabled);
+  const prompt = useValue(promptAtom);
+  const enabled = useValue(momentAtom)?.enabled;
+  const close = useCallback(() => app.set(promptAtom, undefined), []);
   useEffect(() => {
-    const onMove = (): void => close(app);
-    view.on("viewport", onMove);
-    return () => void view.off("viewport", onMove);
-  }, [view]);
+    view.on("viewport", close);
+    return () => void view.off("viewport", close);
+  }, [view, close]);
   const figure = prompt && scene.figures.get(elementKey(prompt.node));
   if (!prompt || !figure) return null;
   const { kind, node } = prompt;
@@ -72,7 +67,7 @@ export function Prompt({
     reasons: `What ${node.name} lacks`,
   };
   return (
-    <Popover.Root key={kind + figure.id} open onOpenChange={() => close(app)}>
+    <Popover.Root key={kind + figure.id} open onOpenChange={close}>
       <Popover.Anchor className="net-anchor" style={{ left, top, width, height }} />
       <Popover.Portal>
         <Popover.Content
@@ -86,9 +81,9 @@ export function Prompt({
             if (document.activeElement === document.body) view.container()?.focus({ preventScroll: true });
           }}
         >
-          {kind === "rename" && <NameField node={node} onDone={() => close(app)} />}
+          {kind === "rename" && <NameField node={node} onDone={close} />}
           {kind === "bindings" && <Bindings steps={enabled?.get(node.name) ?? []} />}
-          {kind === "reasons" && <Reasons name={node.name} reasons={reasons} />}
+          {kind === "reasons" && <Reasons name={node.name} />}
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>

@@ -1,4 +1,5 @@
 import type { Core, EventObject } from "cytoscape";
+import { atom } from "jotai/vanilla";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { elementKey, type Net } from "../../../nets/net";
 import { useValue } from "../../kit/app";
@@ -6,7 +7,7 @@ import { exitPoint } from "../drawing/geometry";
 import type { Scene } from "../drawing/scene";
 import { type Spotlight, spotlightOn } from "../drawing/spotlight";
 import type { Tokens } from "../drawing/tokens";
-import { editorAtom } from "../state/editor";
+import { previewAtom, selectionAtom, toolAtom } from "../state/editor";
 import { Texts, TokenMarks } from "./Marks";
 
 /** A pointer that is only passing must not make the net flicker. */
@@ -35,12 +36,18 @@ function useHovered(view: Core | undefined): string | undefined {
   return hovered;
 }
 
+/** The selection, unless the net is being edited, which a spotlight would only hinder. */
+const restingSelectionAtom = atom((get) =>
+  !get(previewAtom) && ["fire", "select"].includes(get(toolAtom)) ? get(selectionAtom) : undefined,
+);
+
 /** In a terse scene, on the node under the pointer, or else on the one that is selected. */
 export function useSpotlight(view: Core | undefined, net: Net, scene: Scene): Spotlight | undefined {
   const hovered = useHovered(view);
-  const id = useValue(editorAtom, ({ tool, preview, selection: [only, another] }) => {
-    if (!scene.isTerse || preview || (tool !== "fire" && tool !== "select")) return undefined;
+  const id = useValue(restingSelectionAtom, (selection) => {
+    if (!scene.isTerse || !selection) return undefined;
     if (hovered && scene.figures.has(hovered)) return hovered;
+    const [only, another] = selection;
     return only && !another
       ? elementKey(only.kind === "arc" ? { kind: "transition", name: only.transition } : only)
       : undefined;

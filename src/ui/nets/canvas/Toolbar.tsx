@@ -13,31 +13,38 @@ import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
-import { useIsNarrow } from "../../kit/narrow";
 import { exportNet } from "../export";
 import { isDrawable } from "../state/drawn";
-import { chooseTool, editorAtom } from "../state/editor";
-import { historiesAtom, layOut, travel } from "../state/edits";
-import { declineExcerpt, excerptAtom } from "../state/excerpt";
-import { netAtom } from "../state/open-net";
-import { netPanesAtom } from "../state/panes";
+import { toolAtom } from "../state/editor";
+import { layOut, nextEditsAtom, undoNetEdit } from "../state/edits";
+import { excerptNamesAtom, wantsExcerptAtom } from "../state/excerpt";
+import { readNetAtom } from "../state/open-net";
+import { type NetPanes, netPanesAtom } from "../state/panes";
 import { useNetRules } from "../state/rules";
 import { NetChooser } from "../text/NetChooser";
-import { toolsOnOffer } from "./tools";
+import { offeredToolsAtom } from "./tools";
 
-export function Toolbar(): ReactNode {
+const EXPORTS = [
+  ["svg", "SVG", "The picture, with the marking on show"],
+  ["png", "PNG", "The same, in pixels"],
+  ["pnml", "PNML", "For other Petri-net tools"],
+  ["net", "Text", "A .net file, for git and the command"],
+] as const;
+
+/** Without `panes`, as on a phone, there are none to hide. */
+export function Toolbar({ panes }: { panes?: NetPanes }): ReactNode {
   const app = useApp();
-  const current = useValue(editorAtom, ({ tool }) => tool);
-  const id = useValue(netAtom, (model) => model.id);
-  const isDrawn = useValue(netAtom, ({ net }) => isDrawable(net));
-  const history = useValue(historiesAtom, (histories) => histories[id]);
-  const { isLocked, isTask } = useNetRules();
-  const { showsText, showsSide } = useValue(netPanesAtom);
-  const { isOffered, isDeclined } = useValue(excerptAtom);
-  const isNarrow = useIsNarrow();
+  const current = useValue(toolAtom);
+  const isDrawn = useValue(readNetAtom, isDrawable);
+  const { undo, redo } = useValue(nextEditsAtom);
+  const tools = useValue(offeredToolsAtom);
+  const { isTask } = useNetRules();
+  const { showsText, showsSide } = panes ?? {};
+  const hasExcerpt = useValue(excerptNamesAtom).length > 0;
+  const wantsExcerpt = useValue(wantsExcerptAtom);
   return (
     <div className="pane-bar net-bar">
-      {!isNarrow && (
+      {panes && (
         <IconButton
           label={showsText ? "Hide the text" : "Show the text"}
           onClick={() => app.update(netPanesAtom, { showsText: !showsText })}
@@ -45,9 +52,9 @@ export function Toolbar(): ReactNode {
           {showsText ? <PanelLeftClose /> : <PanelLeftOpen />}
         </IconButton>
       )}
-      {!isNarrow && !showsText && <NetChooser />}
+      {panes && !showsText && <NetChooser />}
       <fieldset className="segments" aria-label="Tool">
-        {toolsOnOffer(isLocked).map(({ tool, label, key, Icon }) => (
+        {tools.map(({ tool, label, key, Icon }) => (
           <button
             key={tool}
             type="button"
@@ -55,28 +62,28 @@ export function Toolbar(): ReactNode {
             aria-pressed={tool === current}
             aria-keyshortcuts={key}
             title={`${label} (${key})`}
-            onClick={() => chooseTool(app, tool)}
+            onClick={() => app.set(toolAtom, tool)}
           >
             <Icon /> <span>{label}</span>
           </button>
         ))}
       </fieldset>
       <span className="spacer" />
-      {isOffered && (
+      {hasExcerpt && (
         <button
           type="button"
           className="button quiet"
-          aria-pressed={!isDeclined}
+          aria-pressed={wantsExcerpt}
           title="Draw only the transitions that the scenario fires"
-          onClick={() => declineExcerpt(app, !isDeclined)}
+          onClick={() => app.set(wantsExcerptAtom, !wantsExcerpt)}
         >
           <Focus /> Scenario only
         </button>
       )}
-      <IconButton label="Undo" disabled={!history?.past.length} onClick={() => travel(app, "undo")}>
+      <IconButton label="Undo" disabled={!undo} onClick={() => undoNetEdit(app, "undo")}>
         <Undo2 />
       </IconButton>
-      <IconButton label="Redo" disabled={!history?.future.length} onClick={() => travel(app, "redo")}>
+      <IconButton label="Redo" disabled={!redo} onClick={() => undoNetEdit(app, "redo")}>
         <Redo2 />
       </IconButton>
       <IconButton label="Lay out the net" disabled={!isDrawn} onClick={() => layOut(app)}>
@@ -90,20 +97,11 @@ export function Toolbar(): ReactNode {
           </IconButton>
         }
       >
-        <MenuItem
-          label="SVG"
-          hint="The picture, with the marking on show"
-          onSelect={() => exportNet(app, "svg")}
-        />
-        <MenuItem label="PNG" hint="The same, in pixels" onSelect={() => exportNet(app, "png")} />
-        <MenuItem label="PNML" hint="For other Petri-net tools" onSelect={() => exportNet(app, "pnml")} />
-        <MenuItem
-          label="Text"
-          hint="A .net file, for git and the command"
-          onSelect={() => exportNet(app, "net")}
-        />
+        {EXPORTS.map(([format, label, hint]) => (
+          <MenuItem key={format} label={label} hint={hint} onSelect={() => exportNet(app, format)} />
+        ))}
       </Menu>
-      {!isNarrow && isTask && (
+      {panes && isTask && (
         <IconButton
           label={showsSide ? "Hide the side pane" : "Show the side pane"}
           onClick={() => app.update(netPanesAtom, { showsSide: !showsSide })}

@@ -8,7 +8,18 @@ import { elementsOf, isNode, type NodeElement, named, sameElement } from "../edi
 import { addNode, addTokens, move } from "../editing/nodes";
 import { nodesOf } from "../layout/positions";
 import { drawnAtom } from "../state/drawn";
-import { editorAtom, isSelected, selectElements, toggleElement } from "../state/editor";
+import {
+  arcStyleAtom,
+  isSelected,
+  looseArcAtom,
+  previewAtom,
+  promptAtom,
+  refusalAtom,
+  selectElements,
+  selectionAtom,
+  toggleElement,
+  toolAtom,
+} from "../state/editor";
 import { edit } from "../state/edits";
 import { excerptAtom } from "../state/excerpt";
 import { netPanesAtom } from "../state/panes";
@@ -24,34 +35,36 @@ interface Press {
 }
 
 function elementOf(app: App, { target, cy }: EventObject): NetElement | undefined {
-  return target === cy ? undefined : elementsOf(app.get(drawnAtom).net).get(target.id());
+  return target === cy ? undefined : elementsOf(app.get(drawnAtom)).get(target.id());
 }
 
 function isAdding({ originalEvent }: EventObject): boolean {
   return originalEvent.shiftKey || originalEvent.ctrlKey || originalEvent.metaKey;
 }
 
-/** What dragging an element to this point does to the net. The node in hand lands on the grid. */
-function dragged(app: App, net: Net, element: NetElement, from: Point, to: Point): Net {
+/** What dragging an element to this point does to the net. The dragged node lands on the grid. */
+function dragged(app: App, element: NetElement, from: Point, to: Point): Net {
+  const net = app.get(drawnAtom);
   if (element.kind === "arc") return addBend(net, element, from, to);
   const start = (isNode(element) && named(nodesOf(net), element.name)?.position) || from;
   const end = snap(shifted(start, shifted(to, from, -1)));
-  return move(net, app.get(editorAtom).selection, shifted(end, start, -1));
+  return move(net, app.get(selectionAtom), shifted(end, start, -1));
 }
 
 function startArc(app: App, from: NodeElement, at: Point): void {
-  app.update(editorAtom, { loose: { from, to: { ...at } }, refusal: undefined });
+  app.set(refusalAtom, undefined);
+  app.set(looseArcAtom, { from, to: { ...at } });
 }
 
 function finishArc(app: App, from: NodeElement, end: NetElement | undefined, at: Point): void {
-  const { arcStyle } = app.get(editorAtom);
-  app.update(editorAtom, { loose: undefined });
+  const arcStyle = app.get(arcStyleAtom);
+  app.set(looseArcAtom, undefined);
   if (!isNode(end)) edit(app, (net) => connectToNew(net, from, at, arcStyle));
   else if (!sameElement(from, end)) edit(app, (net) => connect(net, from, end, arcStyle));
 }
 
 function onTap(app: App, event: EventObject): void {
-  const { tool, loose } = app.get(editorAtom);
+  const [tool, loose] = [app.get(toolAtom), app.get(looseArcAtom)];
   const [element, at] = [elementOf(app, event), event.position];
   if (tool !== "fire" && tool !== "arc") app.update(netPanesAtom, { side: "inspector" });
   if (loose) finishArc(app, loose.from, element, at);
@@ -63,15 +76,15 @@ function onTap(app: App, event: EventObject): void {
     selectElements(app, [element]);
     edit(app, (net) => addTokens(net, element.name, isAdding(event) ? -1 : 1));
   } else if (isNode(element) && event.originalEvent.detail === 2 && !isAdding(event))
-    app.update(editorAtom, { prompt: { kind: "rename", node: element } });
+    app.set(promptAtom, { kind: "rename", node: element });
   else if (!isAdding(event)) selectElements(app, element ? [element] : []);
   else if (element) toggleElement(app, element);
 }
 
 function selectWithin(app: App, corners: Point[], isAdded: boolean): void {
-  const { net } = app.get(drawnAtom);
+  const net = app.get(drawnAtom);
   const [area, elements] = [boundsOf(corners), elementsOf(net)];
-  const kept = new Set(isAdded ? app.get(editorAtom).selection.map(elementKey) : []);
+  const kept = new Set(isAdded ? app.get(selectionAtom).map(elementKey) : []);
   for (const { figure } of figurePlansOf(net)) if (overlap(figure, area) > 0) kept.add(figure.id);
   selectElements(
     app,
@@ -79,7 +92,7 @@ function selectWithin(app: App, corners: Point[], isAdded: boolean): void {
   );
 }
 
-/** Turns the pointer's doings into edits, by the tool in hand. */
+/** Turns clicks and drags into edits, according to the chosen tool. */
 export function watchGestures(app: App, view: Core): void {
   let press: Press | undefined;
 
@@ -88,26 +101,26 @@ export function watchGestures(app: App, view: Core): void {
   });
 
   view.on("tapdrag", ({ position }) => {
-    const { tool, loose } = app.get(editorAtom);
+    const [tool, loose] = [app.get(toolAtom), app.get(looseArcAtom)];
     const element = press?.element;
     const starts = press && !press.hasMoved && distance(press.at, position) * view.zoom() > SLACK;
     if (press && starts) press.hasMoved = true;
     if (starts && tool === "arc" && isNode(element)) return startArc(app, element, position);
-    if (loose) return app.update(editorAtom, { loose: { ...loose, to: { ...position } } });
-    if (!press?.hasMoved || !element || app.get(excerptAtom).net) return;
+    if (loose) return app.set(looseArcAtom, { ...loose, to: { ...position } });
+    if (!press?.hasMoved || !element || app.get(excerptAtom)) return;
     if (starts && !isSelected(app, element)) selectElements(app, [element]);
-    app.update(editorAtom, { preview: dragged(app, app.get(drawnAtom).net, element, press.at, position) });
+    app.set(previewAtom, dragged(app, element, press.at, position));
   });
 
   view.on("tapend", (event) => {
-    const { loose, preview } = app.get(editorAtom);
+    const [loose, preview] = [app.get(looseArcAtom), app.get(previewAtom)];
     const ended = press;
     press = undefined;
     if (!ended) return;
     if (!ended.hasMoved) return onTap(app, event);
     const { x1, x2, y1, y2 } = view.extent();
     const { x, y } = event.position;
-    if (loose && (x < x1 || x > x2 || y < y1 || y > y2)) app.update(editorAtom, { loose: undefined });
+    if (loose && (x < x1 || x > x2 || y < y1 || y > y2)) app.set(looseArcAtom, undefined);
     else if (loose && ended.element) finishArc(app, loose.from, elementOf(app, event), event.position);
     else if (preview) edit(app, () => preview);
     else if (!ended.element && (!view.userPanningEnabled() || isAdding(event)))
@@ -117,6 +130,6 @@ export function watchGestures(app: App, view: Core): void {
   // A second finger makes it a pinch.
   view.on("pinchzoom", () => {
     press = undefined;
-    app.update(editorAtom, { preview: undefined });
+    app.set(previewAtom, undefined);
   });
 }

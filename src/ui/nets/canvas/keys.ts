@@ -1,22 +1,27 @@
 import type { App } from "../../kit/app";
 import { copyText } from "../../kit/transfer";
-import { currentWorkspace } from "../../workspace/workspace";
 import { GRID } from "../drawing/geometry";
 import { elementsOf, isNode } from "../editing/elements";
 import { move } from "../editing/nodes";
 import { drawnAtom } from "../state/drawn";
-import { AT_REST, chooseTool, editorAtom, selectElements, type Tool } from "../state/editor";
+import {
+  looseArcAtom,
+  promptAtom,
+  refusalAtom,
+  selectElements,
+  selectionAtom,
+  toolAtom,
+} from "../state/editor";
 import {
   duplicateSelection,
   edit,
   pasteText,
   removeSelection,
   selectionAsText,
-  travel,
+  undoNetEdit,
 } from "../state/edits";
-import { pause, play, playerAtom, stepBack, stepForward } from "../state/playing";
-import { rulesOf } from "../state/rules";
-import { TOOLS, toolsOnOffer } from "./tools";
+import { isPlayingAtom, pause, play, stepBack, stepForward } from "../state/playing";
+import { offeredToolsAtom } from "./tools";
 
 const ARROWS: Record<string, [number, number]> = {
   arrowleft: [-1, 0],
@@ -32,31 +37,26 @@ function copy(app: App): boolean {
 }
 
 function cancel(app: App): void {
-  const { loose, refusal, selection, tool } = app.get(editorAtom);
-  if (loose || refusal) app.update(editorAtom, AT_REST);
-  else if (selection.length > 0) selectElements(app, []);
-  else if (tool !== "fire") chooseTool(app, "select");
-}
-
-function takeUp(app: App, tool: Tool): void {
-  if (toolsOnOffer(rulesOf(currentWorkspace(app)).isLocked).some((each) => each.tool === tool))
-    chooseTool(app, tool);
+  if (app.get(looseArcAtom) || app.get(refusalAtom)) {
+    app.set(looseArcAtom, undefined);
+    app.set(refusalAtom, undefined);
+  } else if (app.get(selectionAtom).length > 0) selectElements(app, []);
+  else if (app.get(toolAtom) !== "fire") app.set(toolAtom, "select");
 }
 
 function startRenaming(app: App): void {
-  const [node, other] = app.get(editorAtom).selection;
-  if (isNode(node) && !other) app.update(editorAtom, { prompt: { kind: "rename", node } });
+  const [node, other] = app.get(selectionAtom);
+  if (isNode(node) && !other) app.set(promptAtom, { kind: "rename", node });
 }
 
 const WITH_CONTROL: Record<string, (app: App) => unknown> = {
-  a: (app) => selectElements(app, [...elementsOf(app.get(drawnAtom).net).values()].filter(isNode)),
+  a: (app) => selectElements(app, [...elementsOf(app.get(drawnAtom)).values()].filter(isNode)),
   c: copy,
   x: (app) => copy(app) && removeSelection(app),
   d: duplicateSelection,
 };
 
 const ALONE: Record<string, (app: App) => void> = {
-  ...Object.fromEntries(TOOLS.map(({ key, tool }) => [key.toLowerCase(), (app: App) => takeUp(app, tool)])),
   delete: removeSelection,
   backspace: removeSelection,
   escape: cancel,
@@ -83,34 +83,27 @@ function actionFor(app: App, event: KeyboardEvent): ((app: App) => unknown) | un
   const hasControl = event.ctrlKey || event.metaKey;
   if (event.altKey || isTyping(target)) return undefined;
   if (hasControl && (key === "z" || key === "y"))
-    return () => travel(app, key === "y" || event.shiftKey ? "redo" : "undo");
+    return () => undoNetEdit(app, key === "y" || event.shiftKey ? "redo" : "undo");
   if (!isForNet(target)) return undefined;
   if (hasControl) return event.shiftKey ? undefined : WITH_CONTROL[key];
-  if (key === " " && !target.closest("button")) return app.get(playerAtom).isPlaying ? pause : play;
-  const [arrow, { selection }] = [ARROWS[key], app.get(editorAtom)];
+  if (key === " " && !target.closest("button")) return app.get(isPlayingAtom) ? pause : play;
+  const chosen = app.get(offeredToolsAtom).find((tool) => tool.key.toLowerCase() === key);
+  if (chosen) return () => app.set(toolAtom, chosen.tool);
+  const [arrow, selection] = [ARROWS[key], app.get(selectionAtom)];
   if (!arrow || selection.length === 0) return ALONE[key];
   const stride = event.shiftKey ? 5 * GRID : GRID;
   return () =>
     edit(app, (net) => move(net, selection, { x: arrow[0] * stride, y: arrow[1] * stride }), "nudge");
 }
 
-export function watchKeys(app: App, signal: AbortSignal): void {
-  addEventListener(
-    "keydown",
-    (event) => {
-      const action = event.defaultPrevented ? undefined : actionFor(app, event);
-      if (!action) return;
-      event.preventDefault();
-      action(app);
-    },
-    { signal },
-  );
-  addEventListener(
-    "paste",
-    (event) => {
-      if (isForNet(document.activeElement ?? document.body))
-        pasteText(app, event.clipboardData?.getData("text/plain") ?? "");
-    },
-    { signal },
-  );
+export function onKeyDown(app: App, event: KeyboardEvent): void {
+  const action = event.defaultPrevented ? undefined : actionFor(app, event);
+  if (!action) return;
+  event.preventDefault();
+  action(app);
+}
+
+export function onPaste(app: App, { clipboardData }: ClipboardEvent): void {
+  if (isForNet(document.activeElement ?? document.body))
+    pasteText(app, clipboardData?.getData("text/plain") ?? "");
 }

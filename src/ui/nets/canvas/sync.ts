@@ -5,17 +5,17 @@ import type { Box, Point } from "../drawing/geometry";
 import type { Arrow, Figure, Scene } from "../drawing/scene";
 
 /** The classes that elements have for now, by their ids. */
-export type Looks = Map<string, string>;
+export type StateClasses = Map<string, string>;
 
 const MARGIN = 20;
 const PHONE = 480;
 const ZOOM_BUTTONS = 24;
 
-export function looksOf(idsByClass: Record<string, string[]>): Looks {
-  const looks: Looks = new Map();
+export function classesOf(idsByClass: Record<string, string[]>): StateClasses {
+  const classes: StateClasses = new Map();
   for (const [name, ids] of Object.entries(idsByClass))
-    for (const id of ids) looks.set(id, `${looks.get(id) ?? ""} ${name}`);
-  return looks;
+    for (const id of ids) classes.set(id, `${classes.get(id) ?? ""} ${name}`);
+  return classes;
 }
 
 function nodeOf({ id, kind, x, y, width, height, radius }: Figure): ElementDefinition {
@@ -47,11 +47,11 @@ function edgeOf({ id, kind, from, to, line }: Arrow): ElementDefinition {
   };
 }
 
-export function sync(view: Core, scene: Scene, looks: Looks): void {
+export function sync(view: Core, scene: Scene, classes: StateClasses): void {
   const elements = [...[...scene.figures.values()].map(nodeOf), ...[...scene.arrows.values()].map(edgeOf)];
   syncElements(
     view,
-    elements.map((each) => ({ ...each, classes: `${each.classes}${looks.get(each.data.id ?? "") ?? ""}` })),
+    elements.map((each) => ({ ...each, classes: `${each.classes}${classes.get(each.data.id ?? "") ?? ""}` })),
   );
 }
 

@@ -1,3 +1,4 @@
+import { atom } from "jotai/vanilla";
 import {
   Circle,
   CircleDot,
@@ -8,6 +9,7 @@ import {
   Zap,
 } from "lucide-react";
 import type { Tool } from "../state/editor";
+import { rulesAtom } from "../state/rules";
 
 export const TOOLS: { tool: Tool; label: string; key: string; Icon: LucideIcon; hint: string }[] = [
   {
@@ -48,6 +50,6 @@ export const TOOLS: { tool: Tool; label: string; key: string; Icon: LucideIcon; 
   },
 ];
 
-export function toolsOnOffer(isLocked: boolean): typeof TOOLS {
-  return TOOLS.filter(({ tool }) => !isLocked || tool === "fire" || tool === "select");
-}
+export const offeredToolsAtom = atom((get) =>
+  TOOLS.filter(({ tool }) => !get(rulesAtom).isLocked || tool === "fire" || tool === "select"),
+);

@@ -15,6 +15,7 @@ export interface Outline extends Box {
   radius: number;
 }
 
+export const ORIGIN: Point = { x: 0, y: 0 };
 export const GRID = 10;
 
 export function snap({ x, y }: Point): Point {
@@ -56,7 +57,7 @@ export function along(points: Point[], share: number): { point: Point; side: Poi
     if (length > 0 && left <= length) return { point: between(a, b, left / length), side: normal(a, b) };
     left -= length;
   }
-  return { point: points.at(-1) ?? { x: 0, y: 0 }, side: { x: 0, y: -1 } };
+  return { point: points.at(-1) ?? ORIGIN, side: { x: 0, y: -1 } };
 }
 
 export function grown<T extends Box>(box: T, margin: number): T {

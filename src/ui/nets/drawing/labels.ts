@@ -1,19 +1,19 @@
 import { along, type Box, grown, type Outline, overlap, type Point, type Size, shifted } from "./geometry";
 import type { Obstacles } from "./obstacles";
 
-export type Role = "name" | "detail" | "inscription" | "transition" | "count" | "value";
+export type TextRole = "name" | "detail" | "inscription" | "transition" | "count" | "value";
 
 /** One row of text about its centre. All text is monospaced, so its size is known without a browser. */
 export interface Text extends Box {
   text: string;
-  role: Role;
+  role: TextRole;
   /** The id of the figure or the arrow that it labels. */
   of?: string;
 }
 
-export type Row = Pick<Text, "text" | "role">;
+export type TextRow = Pick<Text, "text" | "role">;
 
-export const FONT_SIZES: Record<Role, number> = {
+export const FONT_SIZES: Record<TextRole, number> = {
   name: 13,
   transition: 13,
   detail: 12,
@@ -37,12 +37,12 @@ const DIRECTIONS = [
 const SHARES = [0.5, 0.4, 0.6, 0.3, 0.7, 0.2, 0.8];
 const WIDE_CHARACTERS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}]/gu;
 
-export function sizeOf({ text, role }: Row): Size {
+export function sizeOf({ text, role }: TextRow): Size {
   const cells = [...text].length + 0.7 * (text.match(WIDE_CHARACTERS)?.length ?? 0);
   return { width: cells * 0.6 * FONT_SIZES[role], height: FONT_SIZES[role] + 3 };
 }
 
-export function blockSize(rows: Row[]): Size {
+export function blockSize(rows: TextRow[]): Size {
   const sizes = rows.map(sizeOf);
   return {
     width: Math.max(0, ...sizes.map(({ width }) => width)),
@@ -56,7 +56,7 @@ export function shortened(text: string, length: number): string {
 }
 
 /** Breaks after spaces and underscores, into three rows at most. */
-export function wrapped(text: string, role: Role, length: number): Row[] {
+export function wrapped(text: string, role: TextRole, length: number): TextRow[] {
   const rows: string[] = [];
   for (const word of text.match(/[^\s_]+[\s_]*|[\s_]+/g) ?? []) {
     const last = rows.at(-1);
@@ -67,7 +67,7 @@ export function wrapped(text: string, role: Role, length: number): Row[] {
 }
 
 /** `lean` is -1 to range the rows left, 0 to centre them and 1 to range them right. */
-export function stacked(rows: Row[], centre: Point, lean = 0): Text[] {
+export function stacked(rows: TextRow[], centre: Point, lean = 0): Text[] {
   const block = blockSize(rows);
   let top = centre.y - block.height / 2;
   return rows.map((row) => {
@@ -100,7 +100,7 @@ function settle<T extends Box>(
   return best.spot;
 }
 
-export function besideNode(rows: Row[], node: Outline, obstacles: Obstacles): Text[] {
+export function besideNode(rows: TextRow[], node: Outline, obstacles: Obstacles): Text[] {
   if (rows.length === 0) return [];
   const size = blockSize(rows);
   const [across, down] = [(node.width + size.width) / 2, (node.height + size.height) / 2];
@@ -131,7 +131,7 @@ export function besideNode(rows: Row[], node: Outline, obstacles: Obstacles): Te
 }
 
 /** A terse scene leaves this spot free for every name, and lets its faint arcs pass behind. */
-export function belowNode(rows: Row[], node: Outline, obstacles: Obstacles): Text[] {
+export function belowNode(rows: TextRow[], node: Outline, obstacles: Obstacles): Text[] {
   const size = blockSize(rows);
   const spot = { ...size, x: node.x, y: node.y + (node.height + size.height) / 2 + 2 };
   if (rows.length === 0 || obstacles.areaUnder(spot) > 0) return besideNode(rows, node, obstacles);
@@ -139,7 +139,7 @@ export function belowNode(rows: Row[], node: Outline, obstacles: Obstacles): Tex
   return stacked(rows, spot);
 }
 
-export function besideLine(rows: Row[], line: Point[], obstacles: Obstacles): Text[] {
+export function besideLine(rows: TextRow[], line: Point[], obstacles: Obstacles): Text[] {
   if (rows.length === 0) return [];
   const size = blockSize(rows);
   const spots = [GAP, 12].flatMap((gap) =>

@@ -1,10 +1,10 @@
 import { type Arc, arcElement, elementKey, type Net, type Place, type Transition } from "../../../nets/net";
-import { blockSize, type Row, shortened, wrapped } from "./labels";
+import { ORIGIN } from "./geometry";
+import { blockSize, shortened, type TextRow, wrapped } from "./labels";
 import { type ArrowPlan, composed, type FigurePlan, hasClashingLabels, type Scene } from "./scene";
 
-const ORIGIN = { x: 0, y: 0 };
 /** With more inscriptions, guards and variables than this, a net cannot show them all on a laptop. */
-const MOST_SMALL_PRINT = 30;
+const MOST_INSCRIPTIONS = 30;
 
 export function placeId(name: string): string {
   return elementKey({ kind: "place", name });
@@ -32,7 +32,7 @@ function placePlan(place: Place): FigurePlan {
     inside: [],
     beside: [
       ...wrapped(name, "name", 18),
-      ...detailsOfPlace(place).flatMap((text): Row[] =>
+      ...detailsOfPlace(place).flatMap((text): TextRow[] =>
         text ? [{ text: shortened(text, 28), role: "detail" }] : [],
       ),
     ],
@@ -51,7 +51,7 @@ function transitionPlan(transition: Transition): FigurePlan {
   };
 }
 
-function arcLabel({ kind, inscription = "" }: Arc, isPlain: boolean): Row[] {
+function arcLabel({ kind, inscription = "" }: Arc, isPlain: boolean): TextRow[] {
   if (kind === "reset")
     return [{ text: "reset", role: "detail" }, ...wrapped(inscription, "inscription", 20)];
   return isPlain && inscription === "1" ? [] : wrapped(inscription, "inscription", 20);
@@ -83,7 +83,8 @@ export function arrowPlansOf(net: Net, plans: FigurePlan[]): ArrowPlan[] {
   );
 }
 
-export function smallPrintOf({ places, transitions }: Net): number {
+/** Counts guards, variables and arcs that carry values. */
+export function inscriptionCount({ places, transitions }: Net): number {
   const typed = new Set(places.filter(({ type }) => type).map(({ name }) => name));
   const pieces = transitions.flatMap(({ variables, guard, arcs }) => [
     variables,
@@ -94,7 +95,7 @@ export function smallPrintOf({ places, transitions }: Net): number {
 }
 
 export function isCrowded(net: Net): boolean {
-  return smallPrintOf(net) > MOST_SMALL_PRINT;
+  return inscriptionCount(net) > MOST_INSCRIPTIONS;
 }
 
 export function tersePlansOf(net: Net): FigurePlan[] {
@@ -118,7 +119,7 @@ export function fullSceneOf(net: Net): Scene {
   return composed(plans, arrowPlansOf(net, plans));
 }
 
-/** A crowded net keeps its small print only if all of it finds room. */
+/** A crowded net keeps its inscriptions only if all of them find room. */
 export function sceneOf(net: Net): Scene {
   const full = fullSceneOf(net);
   return isCrowded(net) && hasClashingLabels(full) ? terseSceneOf(net) : full;

@@ -21,7 +21,7 @@ function cellsAlong(a: Point, b: Point): string[] {
   ).flat();
 }
 
-function file<T>(index: Map<string, T[]>, cells: string[], item: T): void {
+function insert<T>(index: Map<string, T[]>, cells: string[], item: T): void {
   for (const cell of new Set(cells)) index.get(cell)?.push(item) ?? index.set(cell, [item]);
 }
 
@@ -29,7 +29,7 @@ function lookUp<T>(index: Map<string, T[]>, cells: string[]): T[] {
   return [...new Set(cells.flatMap((cell) => index.get(cell) ?? []))];
 }
 
-/** What is on the page already, filed by where it is, so that a large net is drawn in linear time. */
+/** What is on the page already, indexed by grid cell, so that a large net is drawn in linear time. */
 export class Obstacles {
   private readonly boxes = new Map<string, Box[]>();
   private readonly segments = new Map<string, { a: Point; b: Point; line: Point[] }[]>();
@@ -39,11 +39,11 @@ export class Obstacles {
   }
 
   addBox(box: Box): void {
-    file(this.boxes, cellsUnder(box), box);
+    insert(this.boxes, cellsUnder(box), box);
   }
 
   addLine(line: Point[]): void {
-    for (const [a, b] of segmentsOf(line)) file(this.segments, cellsAlong(a, b), { a, b, line });
+    for (const [a, b] of segmentsOf(line)) insert(this.segments, cellsAlong(a, b), { a, b, line });
   }
 
   areaUnder(box: Box): number {

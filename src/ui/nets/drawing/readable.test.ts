@@ -9,8 +9,8 @@ import { Deriver } from "../../../races/scenarios/derive";
 import { readApiModel } from "../../../races/scenarios/model";
 import { excerptOf, STRIP } from "../layout/excerpt";
 import { arrange } from "../layout/layered";
+import { layoutGraphOf, SCREEN } from "../layout/net-graph";
 import { arranged } from "../layout/positions";
-import { SCREEN, sketchOf } from "../layout/sketching";
 import { roomySceneOf } from "../layout/spreading";
 import type { Size } from "./geometry";
 import { sceneOf, terseSceneOf, transitionId } from "./net-scene";
@@ -62,7 +62,7 @@ describe.each(BUILT_IN)("$name", (net) => {
   });
 
   test("has no overlaps when it is laid out, or exported with all its inscriptions", () => {
-    expect(overlaps(sceneOf(arranged(net, arrange(sketchOf(net)))))).toEqual([]);
+    expect(overlaps(sceneOf(arranged(net, arrange(layoutGraphOf(net)))))).toEqual([]);
     const exported = roomySceneOf(net);
     expect(overlaps(exported)).toEqual([]);
     expect(exported.isTerse).toBe(false);
@@ -104,7 +104,7 @@ test("any net of up to 30 transitions on shared places is laid out to be read", 
           ]),
         ];
         const { net } = parseNet(lines.join("\n"));
-        const laid = arranged(net, arrange(sketchOf(net)));
+        const laid = arranged(net, arrange(layoutGraphOf(net)));
         const scene = sceneOf(laid);
         expect(overlaps(scene)).toEqual([]);
         expect(zoomIn(SCREEN, scene)).toBeGreaterThan(READABLE);
@@ -124,7 +124,7 @@ transition right${seat}\n  input hungry${seat}\n  input ${right}\n  output eatin
 transition done${seat}\n  input eating${seat}\n  output thinking${seat}\n  output ${left}\n  output ${right}`;
   });
   const { net } = parseNet(seats.join("\n"));
-  const scene = sceneOf(arranged(net, arrange(sketchOf(net))));
+  const scene = sceneOf(arranged(net, arrange(layoutGraphOf(net))));
   expect(scene.figures.size).toBe(56);
   expect(overlaps(scene)).toEqual([]);
   expect(zoomIn(SCREEN, scene)).toBeGreaterThan(READABLE);

@@ -1,3 +1,4 @@
+import { getOrInsert, groupBy } from "../../../base/collections";
 import {
   between,
   distance,
@@ -54,12 +55,9 @@ function trimmed({ from, to }: Link, points: Point[]): Point[] {
 /** Unbent arcs between the same two nodes run side by side. Each gets its distance from the middle. */
 function lanesOf(links: Link[]): Map<Link, number> {
   const numbers = new Map<Outline, number>();
-  const numberOf = (node: Outline): number => numbers.get(node) ?? numbers.set(node, numbers.size).size - 1;
-  const bundles = new Map<string, Link[]>();
-  for (const link of links.filter(({ bends }) => bends.length === 0)) {
-    const key = [numberOf(link.from), numberOf(link.to)].sort().join();
-    bundles.set(key, [...(bundles.get(key) ?? []), link]);
-  }
+  const numberOf = (node: Outline): number => getOrInsert(numbers, node, () => numbers.size);
+  const straight = links.filter(({ bends }) => bends.length === 0);
+  const bundles = groupBy(straight, ({ from, to }) => [numberOf(from), numberOf(to)].sort().join());
   return new Map(
     [...bundles.values()].flatMap((bundle) => {
       const width = Math.min(LANE_WIDTH, 24 / (bundle.length - 1));

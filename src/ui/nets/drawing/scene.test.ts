@@ -4,8 +4,8 @@ import { TEXTBOOK_NETS } from "../../../examples/nets";
 import type { Net } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { arrange } from "../layout/layered";
+import { layoutGraphOf } from "../layout/net-graph";
 import { arranged, filledIn, nodesOf, withPositions } from "../layout/positions";
-import { sketchOf } from "../layout/sketching";
 import { spreadOut } from "../layout/spreading";
 import { crosses, distance, segmentsOf } from "./geometry";
 import { sceneOf } from "./net-scene";
@@ -42,7 +42,7 @@ test.each([40, 600])("a chain of %i transitions is laid out in rows", (length) =
     (_, n) => `place p${n + 1}\ntransition t${n}\n  input p${n}\n  output p${n + 1}\n`,
   );
   const { net } = parseNet(`place p0 = 1\n${links.join("")}`);
-  const scene = sceneOf(arranged(net, arrange(sketchOf(net))));
+  const scene = sceneOf(arranged(net, arrange(layoutGraphOf(net))));
   expect(scene.bounds.width / scene.bounds.height).toBeLessThan(2);
   expect(overlaps(scene)).toEqual([]);
 });

@@ -1,6 +1,6 @@
 import type { ArcKind } from "../../../nets/net";
 import { type Box, boundsOf, grown, type Outline, type Point } from "./geometry";
-import { belowNode, besideLine, besideNode, type Row, stacked, type Text } from "./labels";
+import { belowNode, besideLine, besideNode, stacked, type Text, type TextRow } from "./labels";
 import { Obstacles } from "./obstacles";
 import { MAX_CAREFUL_ARCS, routesOf } from "./routes";
 
@@ -23,19 +23,19 @@ export interface Scene {
   arrows: Map<string, Arrow>;
   texts: Text[];
   bounds: Box;
-  /** It has only names, and no small print. */
+  /** It has only names, and no inscriptions. */
   isTerse?: boolean;
 }
 
 export interface FigurePlan {
   figure: Figure;
-  inside: Row[];
-  beside: Row[];
+  inside: TextRow[];
+  beside: TextRow[];
 }
 
 export interface ArrowPlan extends Omit<Arrow, "line"> {
   bends: Point[];
-  beside: Row[];
+  beside: TextRow[];
 }
 
 function labelling(of: string, texts: Text[]): Text[] {

@@ -1,11 +1,11 @@
 import { ARC_KINDS, type Net, type Place, type Transition } from "../../../nets/net";
-import { type Box, boundsOf, grown, overlap, type Point } from "./geometry";
-import { blockSize, type Row, stacked, type Text, wrapped } from "./labels";
+import { type Box, boundsOf, grown, ORIGIN, overlap, type Point, type Size } from "./geometry";
+import { blockSize, stacked, type Text, type TextRow, wrapped } from "./labels";
 import { detailsOfPlace, detailsOfTransition, placeId, transitionId } from "./net-scene";
 import { Obstacles } from "./obstacles";
 import type { Figure, Scene } from "./scene";
 
-// A terse scene has no small print. The spotlight gives that of one node, on tags that may cover the rest.
+// A terse scene has no inscriptions. The spotlight gives those of one node, on tags that may cover the rest.
 
 /** Its texts lie about the origin, and are to be enlarged by the spotlight's scale. */
 interface Tag extends Box {
@@ -25,19 +25,19 @@ const PADDING = { x: 7, y: 4 };
 const GAPS = [5, 20, 45, 80, 130, 200, 300];
 const SHIFTS = [0, -0.5, 0.5, -1, 1];
 
-function rowsOf(lines: (string | undefined)[], role: Row["role"]): Row[] {
+function rowsOf(lines: (string | undefined)[], role: TextRow["role"]): TextRow[] {
   return lines.flatMap((line) => wrapped(line ?? "", role, ROW_LENGTH));
 }
 
-function notesOnPlace(place: Place): [string, Row[]][] {
+function notesOnPlace(place: Place): [string, TextRow[]][] {
   return [[placeId(place.name), rowsOf(detailsOfPlace(place), "detail")]];
 }
 
 /** Each inscription goes to its place, since an arc between neighbours is too short to carry it. */
-function notesOnTransition(transition: Transition): [string, Row[]][] {
+function notesOnTransition(transition: Transition): [string, TextRow[]][] {
   const { name, arcs } = transition;
   const ordered = arcs.toSorted((one, other) => ARC_KINDS.indexOf(one.kind) - ARC_KINDS.indexOf(other.kind));
-  const places = [...new Set(arcs.map(({ place }) => place))].map((place): [string, Row[]] => [
+  const places = [...new Set(arcs.map(({ place }) => place))].map((place): [string, TextRow[]] => [
     placeId(place),
     rowsOf(
       ordered
@@ -49,7 +49,7 @@ function notesOnTransition(transition: Transition): [string, Row[]][] {
   return [...places, [transitionId(name), rowsOf(detailsOfTransition(transition), "detail")]];
 }
 
-function spotsAbout(home: Box, { width, height }: Box): Point[] {
+function tagSpotsAbout(home: Box, { width, height }: Size): Point[] {
   const [across, down] = [(home.width + width) / 2, (home.height + height) / 2];
   return GAPS.flatMap((gap) =>
     SHIFTS.flatMap((shift) =>
@@ -86,22 +86,17 @@ export function spotlightOn(
     const of = scene.figures.get(owner);
     if (!of || rows.length === 0) return [];
     const { width, height } = blockSize(rows);
-    const box = {
-      x: 0,
-      y: 0,
-      width: (width + 2 * PADDING.x) * scale,
-      height: (height + 2 * PADDING.y) * scale,
-    };
+    const size = { width: (width + 2 * PADDING.x) * scale, height: (height + 2 * PADDING.y) * scale };
     const costOf = (spot: Box, rank: number): number =>
       (obstacles.areaUnder(grown(spot, 2)) > 0 ? 1000 : 0) +
       (overlap(spot, within) < spot.width * spot.height - 1 ? 100 : 0) +
       obstacles.linesThrough(spot) +
       rank / 20;
-    const best = spotsAbout(footprintOf(of), box)
-      .map((point, rank) => ({ spot: { ...box, ...point }, cost: costOf({ ...box, ...point }, rank) }))
+    const best = tagSpotsAbout(footprintOf(of), size)
+      .map((point, rank) => ({ spot: { ...size, ...point }, cost: costOf({ ...size, ...point }, rank) }))
       .reduce((best, each) => (each.cost < best.cost ? each : best)).spot;
     obstacles.addBox(best);
-    return [{ ...best, of, texts: stacked(rows, { x: 0, y: 0 }, -1) }];
+    return [{ ...best, of, texts: stacked(rows, ORIGIN, -1) }];
   });
   return { lit, tags, scale };
 }

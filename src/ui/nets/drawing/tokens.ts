@@ -1,6 +1,6 @@
 import type { TokenText } from "../../../nets/marking";
 import { type Box, type Outline, type Point, shifted } from "./geometry";
-import { blockSize, FONT_SIZES, type Row, shortened, sizeOf, stacked, type Text } from "./labels";
+import { blockSize, FONT_SIZES, shortened, sizeOf, stacked, type Text, type TextRow } from "./labels";
 
 /** Tokens as they are drawn: a dot is a chip without a text. */
 export interface Tokens {
@@ -37,12 +37,12 @@ function lengthFor(room: number): number {
 }
 
 /** What does not fit is counted in a last chip. */
-function rowsOf(heaps: TokenText[], room: number): string[][] {
-  const texts = heaps
+function rowsOf(tokens: TokenText[], room: number): string[][] {
+  const texts = tokens
     .slice(0, 16)
     .map(({ text, count }) => shortened(count > 1 ? `${count}×${text}` : text, lengthFor(room)));
   for (let shown = texts.length; ; shown--) {
-    const hidden = heaps.slice(shown).reduce((sum, { count }) => sum + count, 0);
+    const hidden = tokens.slice(shown).reduce((sum, { count }) => sum + count, 0);
     const rows: string[][] = [];
     for (const text of [...texts.slice(0, shown), ...(hidden > 0 ? [`+${abridged(hidden)}`] : [])]) {
       const last = rows.at(-1);
@@ -57,7 +57,7 @@ function rowsOf(heaps: TokenText[], room: number): string[][] {
 function tallChip(centre: Point, text: string, length: number): Tokens {
   const cut = text.lastIndexOf(" ", length) > 0 ? text.lastIndexOf(" ", length) : length;
   const rows = [text.slice(0, cut), shortened(text.slice(cut).trim(), length)].map(
-    (row): Row => ({ text: row, role: "value" }),
+    (row): TextRow => ({ text: row, role: "value" }),
   );
   const { width, height } = blockSize(rows);
   return {
@@ -86,21 +86,21 @@ function abridged(count: number): string {
   return count < 10_000 ? String(count) : count.toLocaleString("en", { notation: "compact" });
 }
 
-export function tokensAtRest(place: Outline, heaps: TokenText[]): Tokens {
-  const [first] = heaps;
+export function tokensAtRest(place: Outline, tokens: TokenText[]): Tokens {
+  const [first] = tokens;
   const room = place.width - 14;
-  if (heaps.length === 1 && first?.count === 1 && first.text.length > lengthFor(room))
+  if (tokens.length === 1 && first?.count === 1 && first.text.length > lengthFor(room))
     return tallChip(place, first.text, lengthFor(room));
-  if (first?.text !== "") return chipsAbout(place, rowsOf(heaps, room));
+  if (first?.text !== "") return chipsAbout(place, rowsOf(tokens, room));
   return first.count <= 5
     ? { chips: dotsAbout(place, first.count), texts: [] }
     : { chips: [], texts: stacked([{ text: abridged(first.count), role: "count" }], place) };
 }
 
 /** Tokens on their way along an arc, about the origin. */
-export function tokensInFlight(heaps: TokenText[]): Tokens {
-  const [first, origin] = [heaps[0], { x: 0, y: 0 }];
-  if (first?.text !== "") return chipsAbout(origin, rowsOf(heaps, 180));
+export function tokensInFlight(tokens: TokenText[]): Tokens {
+  const [first, origin] = [tokens[0], { x: 0, y: 0 }];
+  if (first?.text !== "") return chipsAbout(origin, rowsOf(tokens, 180));
   return first.count === 1
     ? { chips: [{ ...origin, width: 12, height: 12 }], texts: [] }
     : chipsAbout(origin, [[`×${abridged(first.count)}`]]);

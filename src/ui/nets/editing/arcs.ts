@@ -7,9 +7,18 @@ import {
   type Place,
   type Point,
   type Transition,
+  withArcs,
 } from "../../../nets/net";
 import { distance, segmentsOf, snap } from "../drawing/geometry";
-import { type ArcElement, arcAt, type NodeElement, named, numbered, takenNames, wordsOf } from "./elements";
+import {
+  type ArcElement,
+  arcAt,
+  identifiersIn,
+  type NodeElement,
+  named,
+  numbered,
+  takenNames,
+} from "./elements";
 import { addNode, changeTransition, type Edited } from "./nodes";
 
 /** A `flow` arc is an input or an output, by the way in which it is drawn. */
@@ -17,10 +26,7 @@ export type ArcStyle = "flow" | "read" | "inhibitor" | "reset";
 
 export function changeArc(net: Net, element: ArcElement, change: Partial<Arc>): Net {
   const target = arcAt(net, element);
-  const arcs = named(net.transitions, element.transition)?.arcs ?? [];
-  return changeTransition(net, element.transition, {
-    arcs: arcs.map((arc) => (arc === target ? { ...arc, ...change } : arc)),
-  });
+  return withArcs(net, (arc) => (arc === target ? { ...arc, ...change } : arc));
 }
 
 /** A token with a value is taken under a new name, and put out under the name of one of its type. */
@@ -38,7 +44,7 @@ function firstInscription(net: Net, { arcs, variables }: Transition, kind: ArcKi
   const known = unpaired ?? (kind === "output" ? taken[0] : undefined);
   const used = new Set([
     ...takenNames(net),
-    ...wordsOf(variables, ...arcs.map(({ inscription }) => inscription)),
+    ...identifiersIn(variables, ...arcs.map(({ inscription }) => inscription)),
   ]);
   return known?.inscription ?? ["x", "y", "z"].find((name) => !used.has(name)) ?? numbered("x", used);
 }

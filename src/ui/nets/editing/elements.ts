@@ -45,6 +45,6 @@ export function numbered(stem: string, taken: Set<string>, first = 1): string {
   return `${stem}${number}`;
 }
 
-export function wordsOf(...sources: (string | undefined)[]): string[] {
+export function identifiersIn(...sources: (string | undefined)[]): string[] {
   return sources.join(" ").match(/[\p{ID_Start}_]\p{ID_Continue}*/gu) ?? [];
 }

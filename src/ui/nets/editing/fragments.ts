@@ -5,28 +5,29 @@ import {
   type NetElement,
   type Place,
   type Transition,
+  withArcs,
 } from "../../../nets/net";
 import { boundsOf, grown } from "../drawing/geometry";
 import { figurePlansOf } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
 import { filledIn, nodesOf, spotsAbout } from "../layout/positions";
-import { elementsOf, isNode, named, nodeNames, numbered, takenNames, wordsOf } from "./elements";
-import { type Edited, move } from "./nodes";
+import { elementsOf, identifiersIn, isNode, named, nodeNames, numbered, takenNames } from "./elements";
+import { type Edited, move, withOnlyNodes } from "./nodes";
 
 function declarationsUsed(net: Net, { places, transitions }: Net): Declaration[] {
   const words = new Set([
-    ...places.flatMap(({ type, tokens, capacity }) => wordsOf(type, tokens, capacity)),
+    ...places.flatMap(({ type, tokens, capacity }) => identifiersIn(type, tokens, capacity)),
     ...transitions.flatMap(({ variables, guard, arcs }) =>
-      wordsOf(variables, guard, ...arcs.map((arc) => arc.inscription)),
+      identifiersIn(variables, guard, ...arcs.map((arc) => arc.inscription)),
     ),
   ]);
   const used = new Set<Declaration>();
   for (const word of words)
     for (const declaration of net.declarations) {
       const { kind, name, value } = declaration;
-      if (name !== word && !(kind === "enum" && wordsOf(value).includes(word))) continue;
+      if (name !== word && !(kind === "enum" && identifiersIn(value).includes(word))) continue;
       used.add(declaration);
-      for (const further of wordsOf(value)) words.add(further);
+      for (const further of identifiersIn(value)) words.add(further);
     }
   return net.declarations.filter((declaration) => used.has(declaration));
 }
@@ -34,16 +35,8 @@ function declarationsUsed(net: Net, { places, transitions }: Net): Declaration[]
 /** The chosen nodes as a net of their own, with the arcs among them and the declarations that they need. */
 export function fragmentOf(net: Net, elements: NetElement[]): Net {
   const names = nodeNames(elements);
-  const fragment = {
-    ...emptyNet(),
-    places: net.places.filter(({ name }) => names.has(name)),
-    transitions: net.transitions
-      .filter(({ name }) => names.has(name))
-      .map((transition) => ({
-        ...transition,
-        arcs: transition.arcs.filter(({ place }) => names.has(place)),
-      })),
-  };
+  const { places, transitions } = withOnlyNodes(net, (name) => names.has(name));
+  const fragment = { ...emptyNet(), places, transitions };
   return { ...fragment, declarations: declarationsUsed(net, fragment) };
 }
 
@@ -62,14 +55,12 @@ function withFreeNames(fragment: Net, net: Net): Net {
   // A copy leaves the id to its original.
   const copyOf = <Node extends Place | Transition>(node: Node): Node =>
     renamed(node.name) === node.name ? node : { ...node, name: renamed(node.name), id: undefined };
-  return {
+  const copy = {
     ...fragment,
     places: fragment.places.map(copyOf),
-    transitions: fragment.transitions.map((transition) => ({
-      ...copyOf(transition),
-      arcs: transition.arcs.map((arc) => ({ ...arc, place: renamed(arc.place) })),
-    })),
+    transitions: fragment.transitions.map(copyOf),
   };
+  return withArcs(copy, (arc) => ({ ...arc, place: renamed(arc.place) }));
 }
 
 /** The fragment lands on the nearest free ground to where it was, and is selected. */

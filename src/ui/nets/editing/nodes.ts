@@ -7,10 +7,11 @@ import {
   type Place,
   type Point,
   type Transition,
+  withArcs,
 } from "../../../nets/net";
 import { renameInInvariant } from "../../../nets/rename";
 import { shifted, snap } from "../drawing/geometry";
-import { withPositions } from "../layout/positions";
+import { withBends, withPositions } from "../layout/positions";
 import { type NodeElement, type NodeKind, named, nodeNames, numbered, takenNames } from "./elements";
 
 // Every edit is a function from a net to a net. One that makes no sense throws a NetError.
@@ -58,47 +59,36 @@ export function rename(net: Net, { kind, name: oldName }: NodeElement, name: str
   if (refusal) throw new NetError(refusal);
   const selection = [{ kind, name }];
   if (kind === "transition") return { net: changeTransition(net, oldName, { name }), selection };
-  const transitions = net.transitions.map((transition) => ({
-    ...transition,
-    arcs: transition.arcs.map((arc) => (arc.place === oldName ? { ...arc, place: name } : arc)),
-  }));
+  const joined = withArcs(net, (arc) => (arc.place === oldName ? { ...arc, place: name } : arc));
   const invariants = net.invariants.map((invariant) => ({
     ...invariant,
     condition: renameInInvariant(invariant.condition, oldName, name),
   }));
-  return { net: { ...changePlace(net, oldName, { name }), transitions, invariants }, selection };
+  return { net: { ...changePlace(joined, oldName, { name }), invariants }, selection };
 }
 
 /** An arc's bends go along when both of its ends do. */
 export function move(net: Net, elements: NetElement[], by: Point): Net {
   const names = nodeNames(elements);
-  const transitions = net.transitions.map((transition) => ({
-    ...transition,
-    arcs: transition.arcs.map((arc) =>
-      names.has(transition.name) && names.has(arc.place)
-        ? { ...arc, bends: arc.bends?.map((bend) => shifted(bend, by)) }
-        : arc,
-    ),
-  }));
-  return withPositions({ ...net, transitions }, ({ name, position }) =>
+  const bent = withBends(net, ({ place, bends }, { name }) =>
+    names.has(name) && names.has(place) ? bends?.map((bend) => shifted(bend, by)) : bends,
+  );
+  return withPositions(bent, ({ name, position }) =>
     position && names.has(name) ? shifted(position, by) : position,
   );
+}
+
+/** The nodes that pass the test, with the arcs among them. */
+export function withOnlyNodes(net: Net, isKept: (name: string) => boolean): Net {
+  const places = net.places.filter(({ name }) => isKept(name));
+  const transitions = net.transitions.filter(({ name }) => isKept(name));
+  return withArcs({ ...net, places, transitions }, (arc) => (isKept(arc.place) ? arc : undefined));
 }
 
 /** A node takes its arcs with it. */
 export function remove(net: Net, elements: NetElement[]): Net {
   const [names, keys] = [nodeNames(elements), new Set(elements.map(elementKey))];
-  return {
-    ...net,
-    places: net.places.filter(({ name }) => !names.has(name)),
-    transitions: net.transitions
-      .filter(({ name }) => !names.has(name))
-      .map((transition) => ({
-        ...transition,
-        arcs: transition.arcs.filter(
-          (arc) => !names.has(arc.place) && !keys.has(elementKey(arcElement(transition.name, arc))),
-        ),
-      })),
-    invariants: net.invariants.filter((_, index) => !keys.has(elementKey({ kind: "invariant", index }))),
-  };
+  const invariants = net.invariants.filter((_, index) => !keys.has(elementKey({ kind: "invariant", index })));
+  const rest = withOnlyNodes({ ...net, invariants }, (name) => !names.has(name));
+  return withArcs(rest, (arc, { name }) => (keys.has(elementKey(arcElement(name, arc))) ? undefined : arc));
 }

@@ -1,10 +1,11 @@
 import { ArrowLeft, CircleAlert, CopyPlus, Trash2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
-import { describeProblem, type Net, type NetElement } from "../../../nets/net";
+import { describeProblem, type Net, type NetElement, type Problem } from "../../../nets/net";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { arcAt, elementsOf, isNode, named } from "../editing/elements";
-import { editorAtom, selectElements } from "../state/editor";
+import { useProblems } from "../slots";
+import { selectElements, selectionAtom } from "../state/editor";
 import { duplicateSelection, removeSelection } from "../state/edits";
 import { netAtom } from "../state/open-net";
 import { useNetRules } from "../state/rules";
@@ -14,13 +15,12 @@ import { SourceField } from "./SourceField";
 
 const MAX_PROBLEMS = 10;
 
-function Mistakes({ kind }: { kind: "problems" | "warnings" }): ReactNode {
+function ProblemList({ kind, problems }: { kind: "problems" | "warnings"; problems: Problem[] }): ReactNode {
   const app = useApp();
-  const problems = useValue(netAtom, (model) => model[kind]).slice(0, MAX_PROBLEMS);
   if (problems.length === 0) return null;
   return (
     <ul className={`net-mistakes ${kind}`} aria-label={kind === "problems" ? "Mistakes" : "Warnings"}>
-      {problems.map((problem) => (
+      {problems.slice(0, MAX_PROBLEMS).map((problem) => (
         <li key={describeProblem(problem) + problem.field + problem.start}>
           {kind === "problems" ? <CircleAlert /> : <TriangleAlert />}
           {isNode(problem.element) || problem.element.kind === "arc" ? (
@@ -41,8 +41,8 @@ function Overview({ net }: { net: Net }): ReactNode {
   const { isLocked } = useNetRules();
   return (
     <>
-      <Mistakes kind="problems" />
-      <Mistakes kind="warnings" />
+      <ProblemList kind="problems" problems={useProblems()} />
+      <ProblemList kind="warnings" problems={useValue(netAtom).warnings} />
       {!isLocked && (
         <SourceField
           element={{ kind: "declaration", name: "" }}
@@ -81,7 +81,7 @@ function Form({ net, element }: { net: Net; element: NetElement }): ReactNode {
 export function Inspector(): ReactNode {
   const app = useApp();
   const { net, isBehind } = useValue(netAtom);
-  const selection = useValue(editorAtom, (editor) => editor.selection);
+  const selection = useValue(selectionAtom);
   const [only] = selection.length === 1 ? selection : [];
   const { isLocked } = useNetRules();
   const form = useRef<HTMLFieldSetElement>(null);

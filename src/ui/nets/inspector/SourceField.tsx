@@ -1,10 +1,10 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { elementKey, type Field as FieldName, type Net, type NetElement } from "../../../nets/net";
-import { useApp, useValue } from "../../kit/app";
+import { useApp } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import { sameElement } from "../editing/elements";
+import { useProblems } from "../slots";
 import { edit } from "../state/edits";
-import { netAtom } from "../state/open-net";
 import { useNetRules } from "../state/rules";
 
 interface SourceFieldProps
@@ -16,20 +16,12 @@ interface SourceFieldProps
 }
 
 /** An inscription. Each keystroke goes into the net, and what is wrong with it shows below. */
-export function SourceField({
-  element,
-  field,
-  value = "",
-  write,
-  hint,
-  ...rest
-}: SourceFieldProps): ReactNode {
+export function SourceField(props: SourceFieldProps): ReactNode {
+  const { element, field, value = "", write, hint, ...rest } = props;
   const app = useApp();
   // The net gets the text trimmed, which must not take away the space that was just typed.
   const [typed, setTyped] = useState(value);
-  const problem = useValue(netAtom, ({ problems }) =>
-    problems.find((each) => each.field === field && sameElement(each.element, element)),
-  );
+  const problem = useProblems().find((each) => each.field === field && sameElement(each.element, element));
   const { isLocked } = useNetRules();
   return (
     <Field

@@ -6,7 +6,7 @@ import { changeArc, changeArcKind } from "../editing/arcs";
 import { type ArcElement, named } from "../editing/elements";
 import { changePlace, changeTransition } from "../editing/nodes";
 import { edit } from "../state/edits";
-import { playbackAtom, reasonsAgainst } from "../state/playback";
+import { momentAtom, reasonsAgainst } from "../state/playback";
 import { useNetRules } from "../state/rules";
 import { ElementLinks } from "./ElementLinks";
 import { NameField } from "./NameField";
@@ -77,7 +77,7 @@ export function TransitionForm({ transition }: { transition: Transition }): Reac
   const app = useApp();
   const { name, arcs } = transition;
   const element = { kind: "transition", name } as const;
-  const moment = useValue(playbackAtom, (playback) => playback.moment);
+  const moment = useValue(momentAtom);
   const { isLocked } = useNetRules();
   const bound = (field: "guard" | "variables" | "api" | "label") => ({
     element,

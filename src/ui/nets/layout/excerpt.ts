@@ -1,7 +1,7 @@
 import type { Net } from "../../../nets/net";
+import { packedGraphOf } from "./net-graph";
 import { pack } from "./packed";
 import { arranged } from "./positions";
-import { packedSketchOf } from "./sketching";
 
 /** The canvas of a small laptop, above a scenario or a race. */
 export const STRIP = { width: 980, height: 200 };
@@ -11,5 +11,5 @@ export function excerptOf(net: Net, names: string[]): Net {
   const transitions = net.transitions.filter(({ name }) => names.includes(name));
   const touched = new Set(transitions.flatMap(({ arcs }) => arcs.map(({ place }) => place)));
   const part = { ...net, transitions, places: net.places.filter(({ name }) => touched.has(name)) };
-  return arranged(part, pack(packedSketchOf(part), STRIP));
+  return arranged(part, pack(packedGraphOf(part), STRIP));
 }

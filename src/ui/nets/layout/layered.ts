@@ -1,7 +1,7 @@
 import { Graph, graphlib, layout } from "@dagrejs/dagre";
 import { boundsOf, distance, normal, type Point, segmentsOf, snap } from "../drawing/geometry";
+import type { Arrangement, LayoutGraph } from "./graph";
 import { pack } from "./packed";
-import type { Arrangement, Sketch } from "./sketch";
 
 type Direction = "LR" | "TB";
 
@@ -19,7 +19,7 @@ const SMALLEST_SCREEN = 450;
 const MOST_OVERSIZE = 2;
 
 /** How far each node is from a start. What no start leads to is measured from the first of its nodes. */
-function depthsOf({ nodes, links }: Sketch): number[] {
+function depthsOf({ nodes, links }: LayoutGraph): number[] {
   const successors = nodes.map((): number[] => []);
   for (const { from, to } of links) successors[from]?.push(to);
   const depths: number[] = [];
@@ -38,7 +38,7 @@ function depthsOf({ nodes, links }: Sketch): number[] {
 }
 
 /** dagre breaks cycles depth first, which can string a net out. This turns each back where it nears a start. */
-function backLinks({ links }: Sketch, depths: number[]): boolean[] {
+function backLinks({ links }: LayoutGraph, depths: number[]): boolean[] {
   const graph = new Graph();
   for (const { from, to } of links) graph.setEdge(String(from), String(to));
   const parts = new Map(
@@ -88,7 +88,7 @@ function folded(arrangement: Arrangement, shape: number): Arrangement {
   return { positions, bends: [] };
 }
 
-function crossingsIn({ links }: Sketch, { positions, bends }: Arrangement): number {
+function crossingsIn({ links }: LayoutGraph, { positions, bends }: Arrangement): number {
   const segments = links.flatMap(({ from, to }, index) =>
     segmentsOf([positions[from], ...(bends[index] ?? []), positions[to]] as Point[]),
   );
@@ -103,7 +103,7 @@ function crossingsIn({ links }: Sketch, { positions, bends }: Arrangement): numb
   );
 }
 
-function inColumns({ nodes }: Sketch, depths: number[]): Arrangement {
+function inColumns({ nodes }: LayoutGraph, depths: number[]): Arrangement {
   const pitch = Math.max(...nodes.map(({ width }) => width)) + 40;
   const filled: number[] = [];
   const positions = nodes.map(({ height }, node) => {
@@ -116,7 +116,7 @@ function inColumns({ nodes }: Sketch, depths: number[]): Arrangement {
 }
 
 function arrangeTowards(
-  { nodes, links, isStrip }: Sketch,
+  { nodes, links, isStrip }: LayoutGraph,
   isBack: boolean[],
   rankdir: Direction,
 ): Arrangement {
@@ -144,35 +144,35 @@ function arrangeTowards(
 }
 
 /** Tries both directions and both ways to break cycles, and takes what is smallest and least tangled. */
-function inLayers(sketch: Sketch): Arrangement {
-  const { nodes, links, isStrip } = sketch;
+function inLayers(input: LayoutGraph): Arrangement {
+  const { nodes, links, isStrip } = input;
   if (nodes.length === 0) return { positions: [], bends: [] };
-  const depths = depthsOf(sketch);
-  if (Math.max(...depths) > MAX_LAYERS) return folded(inColumns(sketch, depths), SCREEN_SHAPE);
+  const depths = depthsOf(input);
+  if (Math.max(...depths) > MAX_LAYERS) return folded(inColumns(input, depths), SCREEN_SHAPE);
   if (links.length > MAX_ROUTED_LINKS) {
     const onward = links.filter(({ from, to }) => depths[to] === (depths[from] ?? 0) + 1);
-    return { ...arrangeTowards({ ...sketch, links: onward }, [], "LR"), bends: [] };
+    return { ...arrangeTowards({ ...input, links: onward }, [], "LR"), bends: [] };
   }
-  const isBack = backLinks(sketch, depths);
-  if (isStrip) return arrangeTowards(sketch, isBack, "LR");
+  const isBack = backLinks(input, depths);
+  if (isStrip) return arrangeTowards(input, isBack, "LR");
   const tries = (isBack.includes(true) ? [isBack, []] : [isBack]).flatMap((turned) =>
     (["LR", "TB"] as const).map((rankdir) => {
-      const arrangement = arrangeTowards(sketch, turned, rankdir);
+      const arrangement = arrangeTowards(input, turned, rankdir);
       const { width, height } = boundsOf(arrangement.positions);
       const extent = Math.max(SMALLEST_SCREEN, width / SCREEN_SHAPE, height);
       return {
         arrangement,
-        cost: extent * (1 + (2 * crossingsIn(sketch, arrangement)) / (links.length || 1)),
+        cost: extent * (1 + (2 * crossingsIn(input, arrangement)) / (links.length || 1)),
       };
     }),
   );
   return tries.reduce((best, each) => (each.cost < 0.9 * best.cost ? each : best)).arrangement;
 }
 
-export function arrange(sketch: Sketch): Arrangement {
-  const { packInto, fallback } = sketch;
-  if (packInto) return pack(sketch, packInto);
-  const layers = inLayers(sketch);
+export function arrange(input: LayoutGraph): Arrangement {
+  const { packInto, fallback } = input;
+  if (packInto) return pack(input, packInto);
+  const layers = inLayers(input);
   if (!fallback?.packInto) return layers;
   const { width, height } = boundsOf(layers.positions);
   const oversize = Math.max(width / fallback.packInto.width, height / fallback.packInto.height);

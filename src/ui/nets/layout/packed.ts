@@ -1,6 +1,6 @@
 import { seededRandom } from "../../../base/random";
 import { type Point, snap } from "../drawing/geometry";
-import type { Arrangement, Sketch } from "./sketch";
+import type { Arrangement, LayoutGraph } from "./graph";
 
 // In a net whose few places are shared by many transitions, layers leave most of the screen empty.
 // This fills rows instead, and swaps nodes about until those that are linked lie close.
@@ -12,22 +12,22 @@ const SWAPS_PER_NODE = 900;
 
 type Rows = number[][];
 
-function widthOf({ nodes }: Sketch, row: number[]): number {
+function widthOf({ nodes }: LayoutGraph, row: number[]): number {
   return row.reduce((sum, node) => sum + (nodes[node]?.width ?? 0) + GAP.x, -GAP.x);
 }
 
 /** As many rows as give the whole that shape. */
-function inRows(sketch: Sketch, shape: number): Rows {
-  const all = [...sketch.nodes.keys()];
-  const pitch = Math.max(...sketch.nodes.map(({ height }) => height)) + GAP.y;
-  const extent = (count: number): number => Math.max(widthOf(sketch, all) / count / shape, count * pitch);
+function inRows(input: LayoutGraph, shape: number): Rows {
+  const all = [...input.nodes.keys()];
+  const pitch = Math.max(...input.nodes.map(({ height }) => height)) + GAP.y;
+  const extent = (count: number): number => Math.max(widthOf(input, all) / count / shape, count * pitch);
   const count = all.reduce((best, index) => (extent(index + 1) < extent(best) ? index + 1 : best), 1);
   return Array.from({ length: count }, (_, row) => all.filter((node) => node % count === row));
 }
 
 /** Simulated annealing, with a fixed seed. A row that is wider than the others costs too. */
-function untangle(sketch: Sketch, rows: Rows, shape: number): void {
-  const dice = seededRandom(1);
+function untangle(input: LayoutGraph, rows: Rows, shape: number): void {
+  const random = seededRandom(1);
   const slots = rows.flatMap((row, down) =>
     row.map((_, across) => ({
       row,
@@ -39,14 +39,14 @@ function untangle(sketch: Sketch, rows: Rows, shape: number): void {
   type Slot = (typeof slots)[number];
   const nodeIn = ({ row, across }: Slot): number => row[across] as number;
   const slotOf = slots.toSorted((one, other) => nodeIn(one) - nodeIn(other));
-  const neighbours = sketch.nodes.map(() => new Set<number>());
-  for (const { from, to } of sketch.links) {
+  const neighbours = input.nodes.map(() => new Set<number>());
+  for (const { from, to } of input.links) {
     neighbours[from]?.add(to);
     neighbours[to]?.add(from);
   }
-  const meanWidth = widthOf(sketch, rows.flat()) / rows.length;
+  const meanWidth = widthOf(input, rows.flat()) / rows.length;
   const costOf = (slot: Slot): number => {
-    let cost = 200 * (widthOf(sketch, slot.row) / meanWidth - 1) ** 2;
+    let cost = 200 * (widthOf(input, slot.row) / meanWidth - 1) ** 2;
     for (const node of neighbours[nodeIn(slot)] ?? []) {
       const { x, y } = slotOf[node] as Slot;
       cost += (x - slot.x) ** 2 + (y - slot.y) ** 2;
@@ -58,29 +58,29 @@ function untangle(sketch: Sketch, rows: Rows, shape: number): void {
     [one.row[one.across], other.row[other.across]] = [second, first];
     [slotOf[first], slotOf[second]] = [other, one];
   };
-  const anySlot = (): Slot => slots[Math.floor(dice() * slots.length)] as Slot;
+  const anySlot = (): Slot => slots[Math.floor(random() * slots.length)] as Slot;
   const swaps = SWAPS_PER_NODE * slots.length;
   for (let left = swaps; left > 0; left--) {
     const [one, other] = [anySlot(), anySlot()];
     const before = costOf(one) + costOf(other);
     swap(one, other);
-    const tolerance = -Math.log(dice()) * (left / swaps) ** 3;
+    const tolerance = -Math.log(random()) * (left / swaps) ** 3;
     if (costOf(one) + costOf(other) - before > tolerance) swap(one, other);
   }
 }
 
 export function pack(
-  sketch: Sketch,
-  { width: roomAcross, height: roomDown }: NonNullable<Sketch["packInto"]>,
+  input: LayoutGraph,
+  { width: roomAcross, height: roomDown }: NonNullable<LayoutGraph["packInto"]>,
 ): Arrangement {
-  const { nodes } = sketch;
+  const { nodes } = input;
   const shape = roomAcross / roomDown;
-  const rows = inRows(sketch, shape);
-  untangle(sketch, rows, shape);
+  const rows = inRows(input, shape);
+  untangle(input, rows, shape);
 
   const heights = rows.map((row) => Math.max(...row.map((node) => nodes[node]?.height ?? 0)));
   const tight = {
-    width: Math.max(...rows.map((row) => widthOf(sketch, row))),
+    width: Math.max(...rows.map((row) => widthOf(input, row))),
     height: heights.reduce((sum, height) => sum + height + GAP.y, -GAP.y),
   };
   // Whichever way there is room to spare, the gaps take it.
@@ -90,7 +90,7 @@ export function pack(
   const positions: Point[] = [];
   let top = 0;
   for (const [index, row] of rows.entries()) {
-    const spare = scale * roomAcross - widthOf(sketch, row);
+    const spare = scale * roomAcross - widthOf(input, row);
     const gap = Math.min(WIDEST_GAP.x, GAP.x + spare / Math.max(1, row.length - 1));
     let left = (spare - (gap - GAP.x) * (row.length - 1)) / 2;
     for (const node of row) {

@@ -1,8 +1,10 @@
+import { getOrInsert } from "../../../base/collections";
 import type { Arc, Net, Place, Transition } from "../../../nets/net";
+import { withArcs } from "../../../nets/net";
 import { boundsOf, grown, type Point, shifted, snap } from "../drawing/geometry";
 import { figurePlansOf } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
-import type { Arrangement } from "./sketch";
+import type { Arrangement } from "./graph";
 
 type Node = Place | Transition;
 
@@ -32,12 +34,8 @@ export function withPositions(net: Net, positionOf: (node: Node, index: number) 
   };
 }
 
-export function withBends(net: Net, change: (arc: Arc, transition: Transition) => Point[]): Net {
-  const transitions = net.transitions.map((transition) => ({
-    ...transition,
-    arcs: transition.arcs.map((arc) => ({ ...arc, bends: change(arc, transition) })),
-  }));
-  return { ...net, transitions };
+export function withBends(net: Net, change: (arc: Arc, transition: Transition) => Point[] | undefined): Net {
+  return withArcs(net, (arc, transition) => ({ ...arc, bends: change(arc, transition) }));
 }
 
 export function arranged(net: Net, { positions, bends }: Arrangement): Net {
@@ -60,14 +58,16 @@ export function* spotsAbout(centre: Point, stride = STRIDE): Generator<Point, ne
   }
 }
 
+/** Moves every position and every bend. */
+export function withPoints(net: Net, moved: (point: Point) => Point): Net {
+  const placed = withPositions(net, ({ position }) => position && moved(position));
+  return withBends(placed, ({ bends = [] }) => bends.map(moved));
+}
+
 /** Far out, numbers are too coarse to draw with. */
 function withinReach(net: Net): Net {
   const limited = (value: number): number => Math.max(-FARTHEST, Math.min(FARTHEST, value));
-  const near = ({ x, y }: Point): Point => ({ x: limited(x), y: limited(y) });
-  return withBends(
-    withPositions(net, ({ position }) => position && near(position)),
-    ({ bends = [] }) => bends.map(near),
-  );
+  return withPoints(net, ({ x, y }) => ({ x: limited(x), y: limited(y) }));
 }
 
 /** Puts each node that has no position near its neighbours, and moves no other. */
@@ -96,8 +96,7 @@ export function filledIn(given: Net): Net {
     const near = neighbours.get(name)?.flatMap((other) => known.get(other) ?? []) ?? [];
     const centre = near.length > 0 && isCareful ? boundsOf(near) : below;
     const ground = `${Math.round(centre.x / STRIDE.x)} ${Math.round(centre.y / STRIDE.y)}`;
-    const spots = searches.get(ground) ?? spotsAbout(centre);
-    searches.set(ground, spots);
+    const spots = getOrInsert(searches, ground, () => spotsAbout(centre));
     for (;;) {
       const spot = spots.next().value;
       if (obstacles.areaUnder(grown({ ...figure, ...spot }, 24)) > 0) continue;

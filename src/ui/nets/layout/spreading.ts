@@ -3,7 +3,7 @@ import { grown, lengthOf, type Point, snap } from "../drawing/geometry";
 import { figurePlansOf, fullSceneOf, isCrowded } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
 import { hasClashingLabels, type Scene } from "../drawing/scene";
-import { nodesOf, withBends, withPositions } from "./positions";
+import { nodesOf, withBends, withPoints, withPositions } from "./positions";
 
 const SCALES = [1, 1.2, 1.4, 1.7, 2, 2.5, 3, 4];
 
@@ -30,15 +30,14 @@ export function spreadOut(net: Net): Net {
   const count = nodesOf(net).length;
   for (const scale of SCALES)
     for (const stretch of [1, 1.4]) {
-      const scaled = ({ x, y }: Point): Point => snap({ x: x * scale * stretch, y: y * scale });
-      const larger = withPositions(net, ({ position }) => position && scaled(position));
+      const larger = withPoints(net, ({ x, y }) => snap({ x: x * scale * stretch, y: y * scale }));
       const left = covering(larger);
       if (left.size > count / 25) continue;
       const parted = withPositions(larger, ({ position }, index) => (left.has(index) ? undefined : position));
       const places = new Map(larger.places.map(({ name, position }) => [name, position]));
       return withBends(parted, ({ kind, place, bends = [] }, { position }) => {
         const ends = [places.get(place), position];
-        return inOrder(bends.map(scaled), kind === "output" ? ends.toReversed() : ends);
+        return inOrder(bends, kind === "output" ? ends.toReversed() : ends);
       });
     }
   return withBends(
@@ -47,14 +46,12 @@ export function spreadOut(net: Net): Net {
   );
 }
 
-/** For paper, which has no pointer: the nodes move apart until all the small print has room. */
+/** For paper, which has no pointer: the nodes move apart until all the inscriptions have room. */
 export function roomySceneOf(net: Net): Scene {
   let scene = fullSceneOf(net);
   for (const scale of [...SCALES.slice(2), 5, 6]) {
     if (!isCrowded(net) || !hasClashingLabels(scene)) break;
-    const scaled = ({ x, y }: Point): Point => ({ x: x * scale, y: y * scale });
-    const apart = withPositions(net, ({ position }) => position && scaled(position));
-    scene = fullSceneOf(withBends(apart, ({ bends = [] }) => bends.map(scaled)));
+    scene = fullSceneOf(withPoints(net, ({ x, y }) => ({ x: x * scale, y: y * scale })));
   }
   return scene;
 }

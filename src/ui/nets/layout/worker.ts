@@ -1,4 +1,4 @@
+import { expose } from "comlink";
 import { arrange } from "./layered";
-import type { Sketch } from "./sketch";
 
-addEventListener("message", ({ data }: MessageEvent<Sketch>) => postMessage(arrange(data)));
+expose(arrange);

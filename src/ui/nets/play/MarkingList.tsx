@@ -1,11 +1,10 @@
 import type { ReactNode } from "react";
-import { tokensIn } from "../../../nets/marking";
+import { describeTokens, tokensIn } from "../../../nets/marking";
 import { useApp, useValue } from "../../kit/app";
 import { selectElements } from "../state/editor";
 import { playbackAtom } from "../state/playback";
 import { makeMarkingInitial } from "../state/playing";
 import { useNetRules } from "../state/rules";
-import { describeTokens } from "../wording";
 
 export function MarkingList(): ReactNode {
   const app = useApp();

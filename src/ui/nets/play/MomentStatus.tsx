@@ -2,15 +2,14 @@ import { OctagonX, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useValue } from "../../kit/app";
 import { playbackAtom } from "../state/playback";
-import { playerAtom } from "../state/playing";
-import { invariantName } from "../wording";
+import { isPlayingAtom } from "../state/playing";
 
 export function MomentStatus(): ReactNode {
   const { moment, firings, timeline } = useValue(playbackAtom);
-  const isPlaying = useValue(playerAtom, (player) => player.isPlaying);
+  const isPlaying = useValue(isPlayingAtom);
   const { transitions = [], invariants = [] } = moment?.checked.source ?? {};
   const isDead = transitions.length > 0 && moment?.enabled.size === 0 && !moment.fault;
-  const broken = moment?.broken.map((index) => invariantName(invariants[index])) ?? [];
+  const broken = moment?.broken.map((index) => invariants[index]?.name || invariants[index]?.condition) ?? [];
   return (
     <p className="net-status" role="status" aria-label="Run" aria-busy={isPlaying}>
       {isDead && (

@@ -4,7 +4,7 @@ import { counted } from "../../../base/text/plurals";
 import { describeStep } from "../../../nets/net";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
-import { KeepRunButton } from "../../races/scenarios/KeepRunButton";
+import { useSlots } from "../slots";
 import { playbackAtom } from "../state/playback";
 import { loadRun, removeRun, seek } from "../state/playing";
 import { stepsOf } from "./timeline";
@@ -15,6 +15,7 @@ const REACH = 60;
 export function TimelineList(): ReactNode {
   const app = useApp();
   const { timeline, firings, moment } = useValue(playbackAtom);
+  const { RunActions } = useSlots();
   const { runs, run, step } = timeline;
   const steps = stepsOf(timeline);
   const first = Math.max(0, step - REACH);
@@ -47,7 +48,7 @@ export function TimelineList(): ReactNode {
           </select>
         )}
         <span className="spacer" />
-        <KeepRunButton />
+        <RunActions />
         <IconButton label="New run" disabled={steps.length === 0} onClick={() => loadRun(app, { steps: [] })}>
           <Plus />
         </IconButton>

@@ -6,7 +6,7 @@ import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { Bindings } from "../canvas/Prompt";
 import { selectElements } from "../state/editor";
-import { MAX_BINDINGS, type Moment, playbackAtom, reasonsAgainst } from "../state/playback";
+import { MAX_BINDINGS, type Moment, momentAtom, reasonsAgainst } from "../state/playback";
 import { fireStep } from "../state/playing";
 
 const MAX_DISABLED = 40;
@@ -53,7 +53,7 @@ function TransitionRow({ name, steps, moment }: { name: string; steps: Step[]; m
 }
 
 export function TransitionList(): ReactNode {
-  const moment = useValue(playbackAtom, (playback) => playback.moment);
+  const moment = useValue(momentAtom);
   const enabled = [...(moment?.enabled.keys() ?? [])];
   const disabled =
     moment?.checked.source.transitions.map(({ name }) => name).filter((name) => !moment.enabled.has(name)) ??

@@ -1,72 +1,58 @@
+import { proxy } from "comlink";
 import { atom } from "jotai/vanilla";
+import { digest } from "../../../base/digest";
+import { freshResult, type Result, withResult } from "../../../base/results";
 import { counted } from "../../../base/text/plurals";
+import { callWorker } from "../../../base/worker";
 import type { Net } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
-import { type App, useValue } from "../../kit/app";
-import { runJob, showStatus, stop } from "../../workspace/jobs";
-import type { Report, Request } from "../analysis/worker";
+import type { App } from "../../kit/app";
+import { atomPer } from "../../kit/atoms";
+import { runJob, showStatus } from "../../workspace/jobs";
+import { openCountAtom } from "../../workspace/workspace";
+import type { Explorer } from "../analysis/worker";
+import { netIdAtom } from "./documents";
 import { netAtom } from "./open-net";
 
 export const STATE_LIMITS = [10_000, 100_000, 1_000_000, 5_000_000];
 /** A search that is asked to stop has this long to hand in what it found. */
 const GRACE_MS = 5000;
 
-interface Analysis {
-  maxStates: number;
-  isRunning: boolean;
-  /** The last result, with the `meaning` of the net that gave it. */
-  last: { meaning: string; space: StateSpace } | undefined;
-}
+export const maxStatesAtom = atom(1_000_000);
 
-export const analysisAtom = atom<Analysis>({
-  maxStates: 1_000_000,
-  isRunning: false,
-  last: undefined,
+const resultsAtom = atomPer<Result<StateSpace>[]>(openCountAtom, () => []);
+
+/** Absent unless the open net was analysed as it is now. */
+export const stateSpaceAtom = atom((get) => {
+  const results = get(resultsAtom);
+  return results.length > 0 ? freshResult(results, get(netIdAtom), digest(get(netAtom).meaning)) : undefined;
 });
 
-/** A result is never shown for another net than its own. */
-export function useStateSpace(): StateSpace | undefined {
-  const meaning = useValue(netAtom, (model) => model.meaning);
-  return useValue(analysisAtom, ({ last }) => (last?.meaning === meaning ? last.space : undefined));
-}
-
-function explore(app: App, net: Net, maxStates: number, signal: AbortSignal): Promise<StateSpace> {
+function explore(app: App, net: Net, signal: AbortSignal): Promise<StateSpace> {
   const worker = new Worker(new URL("../analysis/worker.ts", import.meta.url), { type: "module" });
-  const send = (request: Request): void => worker.postMessage(request);
-  return new Promise<StateSpace>((resolve, reject) => {
+  const overdue = new AbortController();
+  const onProgress = (states: number): void => showStatus(app, `${counted(states, "state")} so far`);
+  return callWorker<Explorer, StateSpace>(worker, overdue.signal, (explorer) => {
     signal.addEventListener("abort", () => {
-      send("stop");
-      setTimeout(reject, GRACE_MS, signal.reason);
+      void explorer.stop();
+      setTimeout(() => overdue.abort(), GRACE_MS);
     });
-    worker.onerror = (event) => {
-      event.preventDefault();
-      reject(new Error(`The analysis failed: ${event.message ?? "its code could not be loaded"}.`));
-    };
-    worker.onmessage = ({ data }: MessageEvent<Report>) => {
-      if ("space" in data) resolve(data.space);
-      else if ("error" in data) reject(new Error(`The analysis failed: ${data.error}`));
-      else showStatus(app, `${counted(data.progress.states, "state")} so far`);
-    };
-    send({ net, maxStates });
-  }).finally(() => worker.terminate());
-}
-
-export function analyse(app: App): Promise<void> {
-  const { net, meaning } = app.get(netAtom);
-  return runJob(app, { owner: "analysis", status: "Exploring" }, async (signal) => {
-    app.update(analysisAtom, { isRunning: true, last: undefined });
-    try {
-      const space = await explore(app, net, app.get(analysisAtom).maxStates, signal);
-      app.update(analysisAtom, { last: { meaning, space } });
-    } finally {
-      app.update(analysisAtom, { isRunning: false });
-    }
+    return explorer.explore(net, app.get(maxStatesAtom), proxy(onProgress));
   });
 }
 
-export function startAnalysis(app: App): void {
-  app.watch(
-    netAtom,
-    ({ meaning }, before) => meaning !== before.meaning && app.get(analysisAtom).isRunning && stop(app),
+export function analyse(app: App): Promise<void> {
+  const [subject, { net, meaning }] = [app.get(netIdAtom), app.get(netAtom)];
+  return runJob(
+    app,
+    {
+      owner: "analysis",
+      status: "Exploring",
+      whyStop: (get) => get(netAtom).meaning !== meaning && "the net has changed",
+    },
+    async (signal) => {
+      const value = await explore(app, net, signal);
+      app.set(resultsAtom, (results) => withResult(results, { subject, inputs: digest(meaning), value }));
+    },
   );
 }

@@ -37,10 +37,6 @@ export function currentDocument(app: App): NetDocument {
   return app.get(documentAtom);
 }
 
-export function documentId(app: App): string {
-  return app.get(netKeyAtom);
-}
-
 export function updateDocument(app: App, change: Partial<NetDocument>, isWork = true): void {
   const { documents, open } = app.get(netsAtom);
   const changed = documents.with(open, { ...currentDocument(app), ...change });

@@ -1,78 +1,76 @@
+import { atom } from "jotai/vanilla";
 import { elementKey, type Net, type NetElement, type Point } from "../../../nets/net";
 import type { App } from "../../kit/app";
-import { atomPerApp } from "../../kit/atoms";
+import { atomPer, atomWithLast, shallowAtom } from "../../kit/atoms";
 import type { ArcStyle } from "../editing/arcs";
 import { elementsOf, type NodeElement, sameElement } from "../editing/elements";
 import { nodesOf } from "../layout/positions";
-import { netAtom } from "./open-net";
+import { netKeyAtom } from "./documents";
+import { readNetAtom } from "./open-net";
+import { momentAtom } from "./playback";
+
+// What the user is in the middle of on the canvas. None of it is saved.
 
 export type Tool = "fire" | "select" | "place" | "transition" | "arc" | "token";
 
-/** What the user is in the middle of. None of it is saved. */
-interface Editor {
-  tool: Tool;
-  arcStyle: ArcStyle;
-  selection: NetElement[];
-  /** The net as a drag would leave it. */
-  preview: Net | undefined;
-  /** An arc that has one end so far. */
-  loose: { from: NodeElement; to: Point } | undefined;
-  /** What has opened at a node: its name to edit, its bindings, or why it cannot fire. */
-  prompt: { kind: "rename" | "bindings" | "reasons"; node: NodeElement } | undefined;
-  /** Why the last edit was not made. */
-  refusal: string | undefined;
-  /** Counts the requests to show the whole net. */
-  fits: number;
-}
+/** A whole net that is pasted into the blank one counts as newly opened, or the next click would add a place to it. */
+const openingAtom = atomWithLast<{ key: string; nodes: number; times: number }>((get, last) => {
+  const [key, nodes] = [get(netKeyAtom), nodesOf(get(readNetAtom)).length];
+  const isNew = last?.key !== key || (last.nodes === 0 && nodes > 1);
+  return { key, nodes, times: (last?.times ?? 0) + Number(isNew) };
+});
 
-export const AT_REST = { preview: undefined, loose: undefined, prompt: undefined, refusal: undefined };
+export const toolAtom = atomPer<Tool>(
+  atom((get) => get(openingAtom).times),
+  (app) => (app.get(openingAtom).nodes === 0 ? "place" : "fire"),
+);
 
-function firstTool(net: Net): Tool {
-  return nodesOf(net).length === 0 ? "place" : "fire";
-}
+export const arcStyleAtom = atom<ArcStyle>("flow");
 
-export const editorAtom = atomPerApp<Editor>((app) => ({
-  ...AT_REST,
-  tool: firstTool(app.get(netAtom).net),
-  arcStyle: "flow",
-  selection: [],
-  fits: 0,
-}));
+/** Counts the requests to show the whole net. */
+export const fitRequestsAtom = atom(0);
 
-export function chooseTool(app: App, tool: Tool): void {
-  app.update(editorAtom, { ...AT_REST, tool });
-}
+/** A gesture ends when the net or the tool changes. */
+const gestureOwnerAtom = shallowAtom((get) => [get(readNetAtom), get(toolAtom)]);
 
-export function selectElements(app: App, selection: NetElement[]): void {
-  app.update(editorAtom, { selection, prompt: undefined, refusal: undefined });
+/** The net as a drag would leave it. */
+export const previewAtom = atomPer<Net | undefined>(gestureOwnerAtom, () => undefined);
+
+/** An arc that has one end so far. */
+export const looseArcAtom = atomPer<{ from: NodeElement; to: Point } | undefined>(
+  gestureOwnerAtom,
+  () => undefined,
+);
+
+/** Why the last edit was not made. */
+export const refusalAtom = atomPer<string | undefined>(gestureOwnerAtom, () => undefined);
+
+/** What has opened at a node: its name to edit, its bindings, or why it cannot fire. */
+export const promptAtom = atomPer<{ kind: "rename" | "bindings" | "reasons"; node: NodeElement } | undefined>(
+  shallowAtom((get) => [get(gestureOwnerAtom), get(momentAtom)]),
+  () => undefined,
+);
+
+const chosenAtom = atomPer<NetElement[]>(netKeyAtom, () => []);
+
+/** Those of the chosen elements that the net still has. */
+export const selectionAtom = shallowAtom((get) => {
+  const chosen = get(chosenAtom);
+  const present = chosen.length > 0 ? elementsOf(get(readNetAtom)) : undefined;
+  return chosen.filter((element) => present?.has(elementKey(element)));
+});
+
+export function selectElements(app: App, elements: NetElement[]): void {
+  app.set(chosenAtom, elements);
+  app.set(promptAtom, undefined);
+  app.set(refusalAtom, undefined);
 }
 
 export function isSelected(app: App, element: NetElement): boolean {
-  return app.get(editorAtom).selection.some((each) => sameElement(each, element));
+  return app.get(selectionAtom).some((each) => sameElement(each, element));
 }
 
 export function toggleElement(app: App, element: NetElement): void {
-  const { selection } = app.get(editorAtom);
-  selectElements(
-    app,
-    isSelected(app, element)
-      ? selection.filter((each) => !sameElement(each, element))
-      : [...selection, element],
-  );
-}
-
-export function startEditor(app: App): void {
-  app.watch(netAtom, ({ id, net }, before) => {
-    if (id !== before.id) return app.update(editorAtom, { ...AT_REST, tool: firstTool(net), selection: [] });
-    if (net === before.net) return;
-    // A whole net was pasted into the blank one, and the next click must not add a place to it.
-    if (nodesOf(before.net).length === 0 && nodesOf(net).length > 1) chooseTool(app, "fire");
-    const present = elementsOf(net);
-    const { selection } = app.get(editorAtom);
-    const staying = selection.filter((element) => present.has(elementKey(element)));
-    app.update(editorAtom, {
-      ...AT_REST,
-      selection: staying.length === selection.length ? selection : staying,
-    });
-  });
+  const others = app.get(selectionAtom).filter((each) => !sameElement(each, element));
+  selectElements(app, isSelected(app, element) ? others : [...others, element]);
 }

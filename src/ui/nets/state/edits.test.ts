@@ -1,9 +1,12 @@
+import { expose } from "comlink";
 import fc from "fast-check";
-import { beforeAll, describe, expect, test } from "vitest";
-import { app, setUpPage } from "../../../../test/page";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { app, firstVisit, setUpPage } from "../../../../test/page";
 import { exampleWorkspace, FIRST_EXAMPLE } from "../../../examples/examples";
+import { requireChecked } from "../../../nets/check";
 import { ARC_KINDS, type Net, type NetElement, NetError } from "../../../nets/net";
-import { openAtom } from "../../workspace/workspace";
+import { explore } from "../../../nets/search/search";
+import { messagesAtom } from "../../kit/messages";
 import { addBend, changeArc, changeArcKind, connect, connectToNew, moveBend } from "../editing/arcs";
 import { type ArcElement, elementsOf, isNode } from "../editing/elements";
 import { fragmentOf, paste } from "../editing/fragments";
@@ -18,18 +21,26 @@ import {
   rename,
 } from "../editing/nodes";
 import { arrange } from "../layout/layered";
+import { layoutGraphOf } from "../layout/net-graph";
 import { arranged } from "../layout/positions";
-import { sketchOf } from "../layout/sketching";
-import { startNets } from "../start";
-import { currentDocument, newDocument, openDocument, updateDocument } from "./documents";
+import { analyse, stateSpaceAtom } from "./analysis";
+import {
+  addDocuments,
+  currentDocument,
+  newDocument,
+  openDocument,
+  removeDocument,
+  updateDocument,
+} from "./documents";
 import { drawnAtom } from "./drawn";
-import { editorAtom } from "./editor";
-import { edit, pasteText, travel, writeText } from "./edits";
+import { refusalAtom, toolAtom } from "./editor";
+import { edit, pasteText, undoNetEdit, writeText } from "./edits";
 import { netAtom } from "./open-net";
 import { playbackAtom } from "./playback";
 
 setUpPage();
-beforeAll(() => startNets(app));
+// The canvas reads it after each change.
+beforeAll(() => void app.watch(drawnAtom, () => {}));
 
 const EXAMPLES = Object.values(
   import.meta.glob<string>("../../../examples/nets/*.net", { query: "?raw", import: "default", eager: true }),
@@ -38,11 +49,14 @@ const SMALL =
   "place a = 1\nplace b\ntransition go\n  input a\n  output b\ntransition back\n  input b\n  output a\n";
 
 function open(text: string) {
-  app.update(openAtom, ({ openCount }) => ({
-    workspace: { ...exampleWorkspace(FIRST_EXAMPLE), nets: { documents: [{ text }], open: 0 } },
-    openCount: openCount + 1,
-    pristine: false,
-  }));
+  firstVisit({ ...exampleWorkspace(FIRST_EXAMPLE), nets: { documents: [{ text }], open: 0 } });
+}
+
+/** Stands in for the analysis's worker, which Node cannot load. */
+function ExplorerInThread() {
+  const { port1, port2 } = new MessageChannel();
+  expose({ explore: (net) => explore(requireChecked(net)) }, port2);
+  return Object.assign(port1, { terminate: () => port1.close() });
 }
 
 /** Empty and absent mean the same. */
@@ -113,7 +127,7 @@ const canvasEdit = fc
       () => changeArcKind(net, arc(), kind),
       () => addBend(net, arc(), at, at),
       () => moveBend(net, arc(), 0, picks[1] % 2 ? at : undefined),
-      () => arranged(net, arrange(sketchOf(net))),
+      () => arranged(net, arrange(layoutGraphOf(net))),
     ][which]();
   });
 
@@ -125,7 +139,7 @@ test("whatever is done on the canvas comes back from the text", () => {
     fc.property(start, fc.array(canvasEdit, { maxLength: 14, size: "max" }), (text, changes) => {
       open(text);
       for (const change of changes) {
-        let expected = app.get(drawnAtom).net;
+        let expected = app.get(drawnAtom);
         edit(app, (net) => {
           const edited = change(net);
           expected = "net" in edited ? edited.net : edited;
@@ -133,7 +147,7 @@ test("whatever is done on the canvas comes back from the text", () => {
           return edited;
         });
         expect(app.get(netAtom).parsed.problems).toEqual([]);
-        expect(plain(app.get(drawnAtom).net)).toEqual(plain(expected));
+        expect(plain(app.get(drawnAtom))).toEqual(plain(expected));
       }
     }),
     { seed: 6, numRuns: 120 },
@@ -160,7 +174,7 @@ test("undo undoes every edit, on the canvas or in the text, and redo does it aga
           if (currentDocument(app).text !== before) texts.push(currentDocument(app).text);
         }
         const after = (way) => {
-          travel(app, way);
+          undoNetEdit(app, way);
           return currentDocument(app).text;
         };
         expect(texts.map(() => after("undo"))).toEqual([...texts.toReversed().slice(1), text]);
@@ -175,23 +189,23 @@ describe("half-typed text", () => {
   test("keeps the last good net, and no canvas edit writes over it", () => {
     open(SMALL);
     writeText(app, `${SMALL}transit`);
-    expect(app.get(drawnAtom).net.transitions).toHaveLength(2);
+    expect(app.get(drawnAtom).transitions).toHaveLength(2);
     edit(app, (net) => addNode(net, "place", { x: 0, y: 0 }));
     expect(currentDocument(app).text).toBe(`${SMALL}transit`);
-    expect(app.get(editorAtom).refusal).toContain("line 9");
+    expect(app.get(refusalAtom)).toContain("line 9");
   });
 
   test("is undone in one go", () => {
     open(SMALL);
     for (const typed of ["p", "pl", "place c"]) writeText(app, SMALL + typed, "typing");
-    travel(app, "undo");
+    undoNetEdit(app, "undo");
     expect(currentDocument(app).text).toBe(SMALL);
   });
 
   test("leaves a node in its position while its name changes", () => {
     open("place a\nplace b\nlayout\n  a at (500, 70)\n  b at (0, 0)\n");
     writeText(app, currentDocument(app).text.replace("place a", "place ab"));
-    expect(app.get(drawnAtom).net.places[0].position).toEqual({ x: 500, y: 70 });
+    expect(app.get(drawnAtom).places[0].position).toEqual({ x: 500, y: 70 });
   });
 });
 
@@ -199,18 +213,61 @@ test("each net has a history of its own", () => {
   open(SMALL);
   writeText(app, `${SMALL}place c\n`);
   newDocument(app);
-  travel(app, "undo");
+  undoNetEdit(app, "undo");
   expect(currentDocument(app).text).toBe("");
   openDocument(app, 0);
-  travel(app, "undo");
+  undoNetEdit(app, "undo");
   expect(currentDocument(app).text).toBe(SMALL);
+});
+
+test("removing one net leaves undo working in the others, and so does bringing it back", () => {
+  open("place first\n");
+  addDocuments(app, [{ text: SMALL }]);
+  for (const added of ["place c\n", "place c\nplace d\n"]) writeText(app, SMALL + added);
+  openDocument(app, 0);
+  removeDocument(app);
+  undoNetEdit(app, "undo");
+  expect(currentDocument(app).text).toBe(`${SMALL}place c\n`);
+  app.get(messagesAtom).notices.at(-1).action.run();
+  expect(currentDocument(app).text).toBe("place first\n");
+  openDocument(app, 1);
+  undoNetEdit(app, "undo");
+  expect(currentDocument(app).text).toBe(SMALL);
+});
+
+test("a net's state space outlasts an edit and its undo, and a visit to another net", async () => {
+  vi.stubGlobal("Worker", ExplorerInThread);
+  open(SMALL);
+  await analyse(app);
+  const space = app.get(stateSpaceAtom);
+  expect(space).toMatchObject({ states: 2, complete: true });
+  writeText(app, `${SMALL}place c\n`);
+  expect(app.get(stateSpaceAtom)).toBeUndefined();
+  undoNetEdit(app, "undo");
+  expect(app.get(stateSpaceAtom)).toBe(space);
+  addDocuments(app, [{ text: "place other\n" }]);
+  await analyse(app);
+  expect(app.get(stateSpaceAtom)).toMatchObject({ states: 1 });
+  openDocument(app, 0);
+  expect(app.get(stateSpaceAtom)).toBe(space);
+});
+
+test("a whole net that is pasted into a blank one is ready to fire", () => {
+  open("");
+  expect(app.get(toolAtom)).toBe("place");
+  edit(app, (net) => addNode(net, "place", { x: 0, y: 0 }));
+  expect(app.get(toolAtom)).toBe("place");
+  writeText(app, "");
+  expect(app.get(toolAtom)).toBe("place");
+  writeText(app, SMALL);
+  expect(app.get(toolAtom)).toBe("fire");
 });
 
 test("an arc between two of a kind is refused", () => {
   open(SMALL);
   edit(app, (net) => connect(net, { kind: "place", name: "a" }, { kind: "place", name: "b" }, "flow"));
   expect(currentDocument(app).text).toBe(SMALL);
-  expect(app.get(editorAtom).refusal).toContain("never two places");
+  expect(app.get(refusalAtom)).toContain("never two places");
 });
 
 test("an arc drawn through a transition carries the value that came in", () => {
@@ -224,14 +281,14 @@ test("an arc drawn through a transition carries the value that came in", () => {
 
 test("pasted nodes get free names, and bring the declarations that they need", () => {
   open("const N = 2\nconst UNUSED = 1\ntype Seat = range(N)\nplace fork1: Seat\n");
-  const fragment = fragmentOf(app.get(drawnAtom).net, [{ kind: "place", name: "fork1" }]);
+  const fragment = fragmentOf(app.get(drawnAtom), [{ kind: "place", name: "fork1" }]);
   open("place fork1\n");
   edit(app, (net) => paste(net, fragment));
   expect(currentDocument(app).text).toContain(
     "const N = 2\ntype Seat = range(N)\n\nplace fork1\nplace fork2: Seat\n",
   );
   pasteText(app, "def f(): pass");
-  expect(app.get(editorAtom).refusal).toContain("no places or transitions");
+  expect(app.get(refusalAtom)).toContain("no places or transitions");
 });
 
 test("a transition that runs into a limit is named, and the others can still fire", () => {
@@ -259,7 +316,7 @@ describe("a run", () => {
     const fired = () => app.get(playbackAtom).firings.map(({ step }) => step.transition);
     edit(app, (net) => rename(net, { kind: "transition", name: "go" }, "start"));
     expect(fired()).toEqual(["start", "back"]);
-    travel(app, "undo");
+    undoNetEdit(app, "undo");
     expect(fired()).toEqual(["go", "back"]);
   });
 

@@ -1,66 +1,34 @@
 import { atom } from "jotai/vanilla";
-import type { Net } from "../../../nets/net";
-import type { App } from "../../kit/app";
-import { smallPrintOf } from "../drawing/net-scene";
+import { shallowAtom } from "../../kit/atoms";
+import { inscriptionCount } from "../drawing/net-scene";
 import { excerptOf } from "../layout/excerpt";
 import { SCENARIO_RUN } from "../play/timeline";
-import { editorAtom } from "./editor";
-import { netAtom } from "./open-net";
+import { toolAtom } from "./editor";
+import { readNetAtom } from "./open-net";
 import { playbackAtom } from "./playback";
 
-/** A net with less small print than this can be read whole, even above a scenario. */
-const LEAST_SMALL_PRINT = 12;
+// While a scenario plays on a large net, the canvas shows only the part that it uses.
 
-/** While a scenario plays on a large net, the canvas shows only the part that it uses. */
-interface Excerpt {
-  /** Whether there is such a part. */
-  isOffered: boolean;
-  isDeclined: boolean;
-  /** Absent while the whole net is on show. Its positions are not the text's, so it cannot be dragged. */
-  net: Net | undefined;
-  /** What it was made from. */
-  basis: { whole: Net; names: string } | undefined;
-}
+/** A net with fewer inscriptions than this can be read whole, even above a scenario. */
+const LEAST_INSCRIPTIONS = 12;
 
-export const excerptAtom = atom<Excerpt>({
-  isOffered: false,
-  isDeclined: false,
-  net: undefined,
-  basis: undefined,
-});
-
-function update(app: App): void {
-  const [{ timeline, document }, { net: whole }, before] = [
-    app.get(playbackAtom),
-    app.get(netAtom),
-    app.get(excerptAtom),
-  ];
+/** The names of the excerpt's transitions. There are none unless an excerpt is on offer. */
+export const excerptNamesAtom = shallowAtom((get) => {
+  const [{ timeline, document }, net] = [get(playbackAtom), get(readNetAtom)];
   const run = timeline.runs[timeline.run];
-  // The run lacks an event that must be refused, and the script what else the subject did.
-  const steps =
-    run?.name === SCENARIO_RUN ? [...run.steps, ...(document.races?.shown?.script.steps ?? [])] : [];
-  const used = whole.transitions
+  if (run?.name !== SCENARIO_RUN || get(toolAtom) !== "fire" || inscriptionCount(net) < LEAST_INSCRIPTIONS)
+    return [];
+  // The run lacks an event that must be refused, and the script lacks what else the subject did.
+  const steps = [...run.steps, ...(document.races?.shown?.script.steps ?? [])];
+  return net.transitions
     .map(({ name }) => name)
     .filter((name) => steps.some((step) => step.transition === name));
-  const isOffered =
-    used.length > 0 && app.get(editorAtom).tool === "fire" && smallPrintOf(whole) >= LEAST_SMALL_PRINT;
-  const basis = isOffered && !before.isDeclined ? { whole, names: JSON.stringify(used) } : undefined;
-  if (
-    isOffered === before.isOffered &&
-    basis?.whole === before.basis?.whole &&
-    basis?.names === before.basis?.names
-  )
-    return;
-  app.update(excerptAtom, { isOffered, basis, net: basis && excerptOf(whole, used) });
-}
+});
 
-export function declineExcerpt(app: App, isDeclined: boolean): void {
-  app.update(excerptAtom, { isDeclined });
-  update(app);
-}
+export const wantsExcerptAtom = atom(true);
 
-export function startExcerpt(app: App): void {
-  update(app);
-  app.watch(playbackAtom, () => update(app));
-  app.watch(editorAtom, ({ tool }, before) => tool !== before.tool && update(app));
-}
+/** Absent while the whole net is on show. Its positions are not the text's, so it cannot be dragged. */
+export const excerptAtom = atom((get) => {
+  const names = get(excerptNamesAtom);
+  return names.length > 0 && get(wantsExcerptAtom) ? excerptOf(get(readNetAtom), names) : undefined;
+});

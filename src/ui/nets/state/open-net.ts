@@ -1,15 +1,15 @@
 import { atom } from "jotai/vanilla";
 import { type CheckedNet, checkNet } from "../../../nets/check";
 import { meaningOf } from "../../../nets/meaning";
-import { type Net, NetError, type Problem } from "../../../nets/net";
+import type { Net, Problem } from "../../../nets/net";
 import { parseNet } from "../../../nets/text/parse";
 import { typoWarnings } from "../../../nets/typo-warnings";
-import { readApiModel } from "../../../races/scenarios/model";
 import { atomWithLast } from "../../kit/atoms";
 import { documentAtom, netKeyAtom } from "./documents";
 
 /** What follows from the open net's text. */
 export interface OpenNet {
+  /** The value of `netKeyAtom` that it belongs to. */
   id: string;
   text: string;
   parsed: ReturnType<typeof parseNet>;
@@ -25,25 +25,13 @@ export interface OpenNet {
   checked: CheckedNet | undefined;
 }
 
-/** A mistake in an `api` line is shown like any other, but the net still runs. */
-function checkWithApi(net: Net): Pick<OpenNet, "problems" | "checked"> {
-  const { problems, checked } = checkNet(net);
-  try {
-    if (checked && net.transitions.some(({ api }) => api)) readApiModel(checked);
-  } catch (error) {
-    if (!(error instanceof NetError)) throw error;
-    if (error.problem) return { problems: [...problems, error.problem], checked };
-  }
-  return { problems, checked };
-}
-
-function modelOf(id: string, text: string, before?: OpenNet): OpenNet {
+function readOpenNet(id: string, text: string, before?: OpenNet): OpenNet {
   const parsed = parseNet(text);
   const isBehind = parsed.problems.length > 0;
   if (isBehind && before?.id === id) return { ...before, text, parsed, isBehind };
   const { net } = parsed;
   const meaning = meaningOf(net);
-  const { problems, checked } = before?.id === id && before.meaning === meaning ? before : checkWithApi(net);
+  const { problems, checked } = before?.id === id && before.meaning === meaning ? before : checkNet(net);
   const warnings =
     before && checked === before.checked ? before.warnings : checked ? typoWarnings(checked) : [];
   return { id, text, parsed, net, isBehind, meaning, problems, warnings, checked };
@@ -51,4 +39,11 @@ function modelOf(id: string, text: string, before?: OpenNet): OpenNet {
 
 const textAtom = atom((get) => get(documentAtom).text);
 
-export const netAtom = atomWithLast<OpenNet>((get, last) => modelOf(get(netKeyAtom), get(textAtom), last));
+export const netAtom = atomWithLast<OpenNet>((get, last) =>
+  readOpenNet(get(netKeyAtom), get(textAtom), last),
+);
+
+/** The open net as it last could be read. Typing that breaks the text leaves it as it is. */
+export const readNetAtom = atom((get) => get(netAtom).net);
+
+export const canRunAtom = atom((get) => get(netAtom).checked !== undefined && !get(netAtom).isBehind);

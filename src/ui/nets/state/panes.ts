@@ -1,15 +1,13 @@
-import { atom } from "jotai/vanilla";
+import { atomPer } from "../../kit/atoms";
+import { netKeyAtom } from "./documents";
 
 export interface NetPanes {
-  side: "inspector" | "analysis" | "scenarios";
-  lower: "run" | "graph" | "scenario" | "adapter" | "races";
+  /** The names of the tabs that are open. */
+  side: string;
+  lower: string;
   showsText: boolean;
   showsSide: boolean;
 }
 
-export const netPanesAtom = atom<NetPanes>({
-  side: "inspector",
-  lower: "run",
-  showsText: true,
-  showsSide: true,
-});
+/** What has been chosen since the net was opened. The view decides the rest. */
+export const netPanesAtom = atomPer<Partial<NetPanes>>(netKeyAtom, () => ({}));

@@ -1,5 +1,6 @@
+import { atom } from "jotai/vanilla";
 import type { CheckedNet } from "../../../nets/check";
-import { type Obstacle, whyDisabled } from "../../../nets/explain";
+import { type Reason, whyDisabled } from "../../../nets/explain";
 import { brokenInvariants, enabledSteps, type Firing, fire } from "../../../nets/firing";
 import type { Marking } from "../../../nets/marking";
 import { describeProblem, NetError, type Step } from "../../../nets/net";
@@ -18,10 +19,10 @@ export interface Moment {
   /** By transition, up to `MAX_BINDINGS` each. One that is disabled is absent. */
   enabled: Map<string, Step[]>;
   /** By transition, filled in as they are asked for. */
-  reasons: Map<string, Obstacle[]>;
+  reasons: Map<string, Reason[]>;
   /** Indices of invariants. */
   broken: number[];
-  /** A limit that the net has run into. */
+  /** The message of a limit of the language that the net has exceeded. */
   fault: string | undefined;
 }
 
@@ -41,7 +42,7 @@ export function describeFault(error: unknown): string {
 }
 
 /** What a disabled transition lacks, and where. */
-export function reasonsAgainst(moment: Moment, name: string): Obstacle[] {
+export function reasonsAgainst(moment: Moment, name: string): Reason[] {
   const { checked, marking, reasons } = moment;
   try {
     if (!reasons.has(name)) reasons.set(name, whyDisabled(checked, marking, name));
@@ -70,7 +71,7 @@ function firingsOf(checked: CheckedNet, steps: Step[], before: Playback | undefi
       firings.push(firing);
     }
   } catch (error) {
-    // The moment at which the run breaks off shows the same fault.
+    // This only rethrows our own errors. The marking at which the run breaks off reports the limit itself.
     describeFault(error);
   }
   return firings;
@@ -113,3 +114,5 @@ function playbackOf(document: NetDocument, checked: CheckedNet | undefined, befo
 export const playbackAtom = atomWithLast<Playback>((get, last) =>
   playbackOf(get(documentAtom), get(netAtom).checked, last),
 );
+
+export const momentAtom = atom((get) => get(playbackAtom).moment);

@@ -5,17 +5,18 @@ import type { Step } from "../../../nets/net";
 import { randomStep } from "../../../nets/random-run";
 import type { NetRun } from "../../../workspace/nets-schema";
 import type { App } from "../../kit/app";
+import { atomPer, shallowAtom } from "../../kit/atoms";
 import { notify, showError } from "../../kit/messages";
 import { undoable } from "../../workspace/undo";
-import { currentWorkspace, openAtom } from "../../workspace/workspace";
+import { workspaceAtom } from "../../workspace/workspace";
 import { named } from "../editing/elements";
 import { afterFiring, withRun } from "../play/timeline";
 import { currentDocument, updateDocument } from "./documents";
-import { editorAtom } from "./editor";
+import { promptAtom, refusalAtom } from "./editor";
 import { edit } from "./edits";
 import { netAtom } from "./open-net";
-import { describeFault, type Moment, playbackAtom } from "./playback";
-import { rulesOf } from "./rules";
+import { describeFault, type Moment, momentAtom, playbackAtom } from "./playback";
+import { rulesAtom } from "./rules";
 
 export const SPEEDS = [0.5, 1, 2, 4, 20];
 export const DEFAULT_SEED = 1;
@@ -26,39 +27,37 @@ const SHORTEST_FLIGHT_MS = 100;
 /** A run is saved and shared whole, so Play does not add to it for ever. */
 const STEPS_AT_A_TIME = 1000;
 
-interface Player {
-  isPlaying: boolean;
-  speed: number;
-  /** The firing whose tokens are on their way. */
-  flight: { firing: Firing; milliseconds: number; from: Moment | undefined } | undefined;
-}
+export const speedAtom = atom(1);
 
-export const playerAtom = atom<Player>({ isPlaying: false, speed: 1, flight: undefined });
+/** The firing whose tokens are on their way to the marking on show. */
+export const flightAtom = atomPer<
+  { firing: Firing; milliseconds: number; from: Moment | undefined } | undefined
+>(momentAtom, () => undefined);
 
-let nextStep: ReturnType<typeof setTimeout> | undefined;
-let landing: ReturnType<typeof setTimeout> | undefined;
+/** Stands for one press of Play, until it is paused, the net's meaning changes or its view is left. */
+const playingAtom = atomPer<symbol | undefined>(
+  shallowAtom((get) => [get(netAtom).checked, get(workspaceAtom).view]),
+  () => undefined,
+);
 
-function land(app: App): void {
-  clearTimeout(landing);
-  app.update(playerAtom, { flight: undefined });
-}
+export const isPlayingAtom = atom((get) => get(playingAtom) !== undefined);
 
 export function pause(app: App): void {
-  clearTimeout(nextStep);
-  app.update(playerAtom, { isPlaying: false });
+  app.set(playingAtom, undefined);
 }
 
 function advance(app: App, step: Step): void {
   const { timeline: before, moment: from } = app.get(playbackAtom);
   const after = afterFiring(before, step);
   // Playing an example is only looking at it. In an exercise it is the work.
-  updateDocument(app, after, after.runs !== before.runs && rulesOf(currentWorkspace(app)).isTask);
+  updateDocument(app, after, after.runs !== before.runs && app.get(rulesAtom).isTask);
   const { firings, timeline } = app.get(playbackAtom);
-  const [firing, milliseconds] = [firings[timeline.step - 1], FLIGHT_MS / app.get(playerAtom).speed];
+  const [firing, milliseconds] = [firings[timeline.step - 1], FLIGHT_MS / app.get(speedAtom)];
   if (!firing || milliseconds < SHORTEST_FLIGHT_MS || matchMedia("(prefers-reduced-motion: reduce)").matches)
     return;
-  app.update(playerAtom, { flight: { firing, milliseconds, from } });
-  landing = setTimeout(() => land(app), milliseconds);
+  const flight = { firing, milliseconds, from };
+  app.set(flightAtom, flight);
+  setTimeout(() => app.set(flightAtom, (now) => (now === flight ? undefined : now)), milliseconds);
 }
 
 export function fireStep(app: App, step: Step): void {
@@ -68,11 +67,11 @@ export function fireStep(app: App, step: Step): void {
 
 /** Fires a transition that has one binding. For any other it asks which, or says why it has none. */
 export function tryToFire(app: App, name: string): void {
-  const [only, second] = app.get(playbackAtom).moment?.enabled.get(name) ?? [];
+  const [only, second] = app.get(momentAtom)?.enabled.get(name) ?? [];
   pause(app);
-  const node = { kind: "transition", name } as const;
+  app.set(refusalAtom, undefined);
   if (only && !second) advance(app, only);
-  else app.update(editorAtom, { prompt: { kind: only ? "bindings" : "reasons", node }, refusal: undefined });
+  else app.set(promptAtom, { kind: only ? "bindings" : "reasons", node: { kind: "transition", name } });
 }
 
 /** Takes the run's next step, or at its end a random one. False if there is none. */
@@ -101,21 +100,22 @@ export function stepBack(app: App): void {
 
 /** From within a run it plays to the end. From the end it goes on at random, until something goes wrong. */
 export function play(app: App): void {
-  pause(app);
+  const playing = Symbol();
   const { firings, timeline } = app.get(playbackAtom);
   const isReplay = timeline.step < firings.length;
   const end = isReplay ? firings.length : timeline.step + STEPS_AT_A_TIME;
   const next = (): void => {
-    const broken = app.get(playbackAtom).moment?.broken.length ?? 0;
+    if (app.get(playingAtom) !== playing) return;
+    const broken = app.get(momentAtom)?.broken.length ?? 0;
     const hasMoved = takeStep(app);
     const { timeline, moment } = app.get(playbackAtom);
     if (!isReplay && timeline.step >= end)
       notify(app, `Paused after ${STEPS_AT_A_TIME.toLocaleString("en")} steps. Press Play to go on.`);
     const hasBroken = !isReplay && (moment?.broken.length ?? 0) > broken;
     if (!hasMoved || timeline.step >= end || !moment?.enabled.size || hasBroken) pause(app);
-    else nextStep = setTimeout(next, (FLIGHT_MS + REST_MS) / app.get(playerAtom).speed);
+    else setTimeout(next, (FLIGHT_MS + REST_MS) / app.get(speedAtom));
   };
-  app.update(playerAtom, { isPlaying: true });
+  app.set(playingAtom, playing);
   next();
 }
 
@@ -133,7 +133,7 @@ export function removeRun(app: App): void {
   pause(app);
   const { runs, run } = app.get(playbackAtom).timeline;
   const rest = { runs: runs.toSpliced(run, 1), run: Math.max(0, run - 1), step: 0 };
-  const isWork = rulesOf(currentWorkspace(app)).isTask;
+  const isWork = app.get(rulesAtom).isTask;
   if (runs[run]?.steps.length) undoable(app, "Removed the run.", () => updateDocument(app, rest, isWork));
   else updateDocument(app, rest, false);
 }
@@ -146,25 +146,12 @@ export function setSeed(app: App, seed: number): void {
 }
 
 export function makeMarkingInitial(app: App): void {
-  const { moment } = app.get(playbackAtom);
+  const moment = app.get(momentAtom);
   if (!moment) return;
   const { places } = withInitialMarking(moment.checked, moment.marking);
   edit(app, (net) => ({
     ...net,
     places: net.places.map((place) => ({ ...place, tokens: named(places, place.name)?.tokens })),
   }));
-  if (!app.get(editorAtom).refusal) loadRun(app, { steps: [] });
-}
-
-export function startPlaying(app: App): void {
-  app.watch(playbackAtom, ({ moment }, before) => {
-    if (moment === before.moment) return;
-    land(app);
-    app.update(editorAtom, { prompt: undefined });
-  });
-  app.watch(netAtom, ({ checked }, before) => checked !== before.checked && pause(app));
-  app.watch(
-    openAtom,
-    ({ workspace }) => workspace.view !== "nets" && app.get(playerAtom).isPlaying && pause(app),
-  );
+  if (!app.get(refusalAtom)) loadRun(app, { steps: [] });
 }

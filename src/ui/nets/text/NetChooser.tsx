@@ -2,16 +2,15 @@ import type { ReactNode } from "react";
 import { netTitle } from "../../../workspace/nets-schema";
 import { useApp, useValue } from "../../kit/app";
 import { shallowAtom } from "../../kit/atoms";
-import { workspaceAtom } from "../../workspace/workspace";
-import { netsOf, openDocument } from "../state/documents";
+import { netsAtom, openDocument } from "../state/documents";
 
-const titlesAtom = shallowAtom((get) => netsOf(get(workspaceAtom)).documents.map(netTitle));
+const titlesAtom = shallowAtom((get) => get(netsAtom).documents.map(netTitle));
 
 /** The open net's title, which is a list if the workspace has others. */
 export function NetChooser(): ReactNode {
   const app = useApp();
   const titles = useValue(titlesAtom);
-  const open = useValue(workspaceAtom, (workspace) => netsOf(workspace).open);
+  const open = useValue(netsAtom, (nets) => nets.open);
   if (titles.length === 1) return <h2 className="net-title">{titles[0]}</h2>;
   return (
     <select

@@ -13,7 +13,7 @@ export function TextPane(): ReactNode {
   const app = useApp();
   const { isTask, isLocked } = useNetRules();
   return (
-    <section className="pane" aria-label="Text of the net">
+    <section className="pane net-text" aria-label="Text of the net">
       <div className="pane-bar">
         <NetChooser />
         <span className="spacer" />

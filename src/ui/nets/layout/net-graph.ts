@@ -1,9 +1,9 @@
 import type { Net } from "../../../nets/net";
 import { blockSize } from "../drawing/labels";
-import { arrowPlansOf, figurePlansOf, isCrowded, smallPrintOf, tersePlansOf } from "../drawing/net-scene";
+import { arrowPlansOf, figurePlansOf, inscriptionCount, isCrowded, tersePlansOf } from "../drawing/net-scene";
 import type { FigurePlan } from "../drawing/scene";
+import type { LayoutGraph } from "./graph";
 import { nodesOf } from "./positions";
-import type { Sketch } from "./sketch";
 
 /** The canvas of a small laptop. */
 export const SCREEN = { width: 980, height: 390 };
@@ -12,7 +12,7 @@ const MAX_PACKED_NODES = 90;
 /** Their arcs are all that there is to read, and need room between the nodes. */
 const MAX_PACKED_PLAIN_NODES = 60;
 
-function linksOf(net: Net, plans: FigurePlan[]): Sketch["links"] {
+function linksOf(net: Net, plans: FigurePlan[]): LayoutGraph["links"] {
   const indices = new Map(plans.map(({ figure }, index) => [figure, index]));
   return arrowPlansOf(net, plans).map(({ from, to, beside }) => ({
     from: indices.get(from) ?? 0,
@@ -22,7 +22,7 @@ function linksOf(net: Net, plans: FigurePlan[]): Sketch["links"] {
 }
 
 /** With room for names only. */
-export function packedSketchOf(net: Net): Sketch {
+export function packedGraphOf(net: Net): LayoutGraph {
   const plans = tersePlansOf(net);
   const nodes = plans.map(({ figure, beside }) => {
     const label = blockSize(beside);
@@ -36,9 +36,9 @@ export function packedSketchOf(net: Net): Sketch {
 }
 
 /** The flow starts at the marked places. */
-export function sketchOf(net: Net): Sketch {
+export function layoutGraphOf(net: Net): LayoutGraph {
   if (isCrowded(net) && nodesOf(net).length <= MAX_PACKED_NODES)
-    return { ...packedSketchOf(net), packInto: SCREEN };
+    return { ...packedGraphOf(net), packInto: SCREEN };
   const plans = figurePlansOf(net);
   const nodes = plans.map(({ figure, beside }, index) => {
     const label = blockSize(beside);
@@ -48,8 +48,8 @@ export function sketchOf(net: Net): Sketch {
       isStart: !["", "0"].includes(net.places[index]?.tokens ?? ""),
     };
   });
-  // Rows leave no room for small print, which a net that is not crowded must show.
-  const mayPack = smallPrintOf(net) === 0 && nodes.length <= MAX_PACKED_PLAIN_NODES;
-  const fallback = mayPack ? { ...packedSketchOf(net), packInto: SCREEN } : undefined;
+  // Rows leave no room for inscriptions, which a net that is not crowded must show.
+  const mayPack = inscriptionCount(net) === 0 && nodes.length <= MAX_PACKED_PLAIN_NODES;
+  const fallback = mayPack ? { ...packedGraphOf(net), packInto: SCREEN } : undefined;
   return { nodes, links: linksOf(net, plans), fallback };
 }

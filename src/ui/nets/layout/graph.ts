@@ -1,7 +1,7 @@
 import type { Point, Size } from "../drawing/geometry";
 
 /** Nodes and links by their indices, with the room that each needs. */
-export interface Sketch {
+export interface LayoutGraph {
   nodes: (Size & { isStart: boolean })[];
   links: (Size & { from: number; to: number })[];
   /** For a strip of the screen, which it must cross from left to right. */
@@ -9,7 +9,7 @@ export interface Sketch {
   /** With it, the nodes are packed into rows that fill this much, and not put in layers. */
   packInto?: Size;
   /** To be packed instead, if layers would come out too small to read. */
-  fallback?: Sketch;
+  fallback?: LayoutGraph;
 }
 
 export interface Arrangement {

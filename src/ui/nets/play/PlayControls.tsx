@@ -5,15 +5,17 @@ import { IconButton } from "../../kit/controls/IconButton";
 import { playbackAtom } from "../state/playback";
 import {
   DEFAULT_SEED,
+  isPlayingAtom,
   pause,
   play,
-  playerAtom,
   SPEEDS,
   seek,
   setSeed,
+  speedAtom,
   stepBack,
   stepForward,
 } from "../state/playing";
+import { MomentStatus } from "./MomentStatus";
 
 function SeedField(): ReactNode {
   const app = useApp();
@@ -35,11 +37,11 @@ function SeedField(): ReactNode {
   );
 }
 
-export function Transport(): ReactNode {
+export function PlayControls(): ReactNode {
   const app = useApp();
   const { firings, timeline, moment } = useValue(playbackAtom);
-  const isPlaying = useValue(playerAtom, (player) => player.isPlaying);
-  const speed = useValue(playerAtom, (player) => player.speed);
+  const isPlaying = useValue(isPlayingAtom);
+  const speed = useValue(speedAtom);
   const { step } = timeline;
   const isStuck = !moment?.enabled.size;
   return (
@@ -55,7 +57,7 @@ export function Transport(): ReactNode {
           type="button"
           className="button primary net-play"
           disabled={isStuck}
-          onClick={isPlaying ? () => pause(app) : () => play(app)}
+          onClick={() => (isPlaying ? pause : play)(app)}
         >
           {isPlaying ? <Pause /> : <Play />} {isPlaying ? "Pause" : "Play"}
         </button>
@@ -75,10 +77,7 @@ export function Transport(): ReactNode {
       />
       <label className="field net-inline">
         Speed
-        <select
-          value={speed}
-          onChange={({ target }) => app.update(playerAtom, { speed: Number(target.value) })}
-        >
+        <select value={speed} onChange={({ target }) => app.set(speedAtom, Number(target.value))}>
           {SPEEDS.map((each) => (
             <option key={each} value={each}>
               {each}×
@@ -87,6 +86,7 @@ export function Transport(): ReactNode {
         </select>
       </label>
       <SeedField />
+      <MomentStatus />
     </>
   );
 }

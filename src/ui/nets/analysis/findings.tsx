@@ -19,7 +19,7 @@ export function Verdict({ tone, children }: { tone: Tone; children: ReactNode })
 }
 
 /** A run that the analysis found, to be played on the net. */
-export function Witness({ name, steps }: Required<NetRun>): ReactNode {
+export function FoundRun({ name, steps }: Required<NetRun>): ReactNode {
   const app = useApp();
   const replay = (): void => {
     loadRun(app, { name, steps });

@@ -1,0 +1,42 @@
+import { atom } from "jotai/vanilla";
+import { AnalysisTab } from "./analysis/AnalysisTab";
+import { GraphTab } from "./analysis/GraphTab";
+import { Inspector } from "./inspector/Inspector";
+import { MarkingList } from "./play/MarkingList";
+import { TimelineList } from "./play/TimelineList";
+import { TransitionList } from "./play/TransitionList";
+import type { LowerTab, NetTab } from "./slots";
+
+export const SIDE_TABS: NetTab[] = [
+  { name: "inspector", title: "Inspector", className: "scroll", Content: Inspector },
+  {
+    name: "analysis",
+    title: "Analysis",
+    className: "scroll",
+    Content: AnalysisTab,
+    hiddenBy: "hidesAnalysis",
+  },
+];
+
+export const LOWER_TABS: LowerTab[] = [
+  {
+    name: "run",
+    title: "Run",
+    className: "net-columns",
+    Content: () => (
+      <>
+        <TimelineList />
+        <TransitionList />
+        <MarkingList />
+      </>
+    ),
+  },
+  {
+    name: "graph",
+    title: "Reachability graph",
+    className: "graph-body net-states",
+    Content: GraphTab,
+    hiddenBy: "hidesAnalysis",
+    height: atom(48),
+  },
+];
