@@ -31,6 +31,26 @@ export function fuzz<T>(
     throw new Error("Every input was refused, so nothing beyond the reader's door was tried.");
 }
 
+export async function fuzzAsync<T>(
+  inputs: fc.Arbitrary<T>,
+  runs: number,
+  refusals: (abstract new (...args: never[]) => Error)[],
+  read: (input: T) => unknown,
+): Promise<void> {
+  let accepted = 0;
+  const property = fc.asyncProperty(inputs, async (input) => {
+    try {
+      await read(input);
+      accepted++;
+    } catch (error) {
+      if (!refusals.some((kind) => error instanceof kind)) throw error;
+    }
+  });
+  await fc.assert(property, fuzzOptions(runs));
+  if (accepted === 0)
+    throw new Error("Every input was refused, so nothing beyond the reader's door was tried.");
+}
+
 export function samplesIn(folder: string, ending: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(ending))

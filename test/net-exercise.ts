@@ -1,9 +1,10 @@
-import { addTask, currentTask, toHandIn, withTask, withWork } from "../src/classroom/exercise";
+import { addTask, toHandIn } from "../src/classroom/exercise";
+import type { Goal, GoalOf } from "../src/classroom/goals/kinds";
+import { currentTask, type Exercise, withTask, withWork } from "../src/classroom/schema";
 import { forStudents } from "../src/classroom/students-copy";
 import { builtInRace } from "../src/examples/races";
 import type { Step } from "../src/nets/net";
 import type { Script } from "../src/races/scenarios/scenario";
-import type { Exercise, Goal, GoalOf } from "../src/workspace/exercise-schema";
 import type { NetDocument } from "../src/workspace/nets-schema";
 import { newWorkspace } from "../src/workspace/schema";
 import { parse } from "./core";

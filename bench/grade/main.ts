@@ -2,9 +2,9 @@
 
 import { Command } from "commander";
 import { strToU8, zipSync } from "fflate";
-import { gradeAll } from "../../src/classroom/grade";
-import { readHandIns } from "../../src/classroom/hand-ins";
+import { gradeAll } from "../../src/classroom/grading/grade";
 import { loadParser, startSandbox } from "../../src/cli/assets";
+import { readHandIns } from "../../src/workspace/exercises/hand-ins";
 import { writeWorkspaceFile } from "../../src/workspace/schema";
 import { exerciseWith, handInOf, testsOf } from "../../test/classroom";
 
@@ -33,7 +33,7 @@ const entries = Array.from({ length: Number(flags.count) }, (_, student) => {
   const handIn = handInOf(exercise, `student-${student}`, { tests: testsFor(student) });
   return [`${student}/hand-in.pathwise.json`, strToU8(writeWorkspaceFile(handIn))];
 });
-const handIns = readHandIns([{ path: "class.zip", bytes: zipSync(Object.fromEntries(entries)) }]);
+const handIns = await readHandIns([{ path: "class.zip", bytes: zipSync(Object.fromEntries(entries)) }]);
 const sandboxes = Array.from({ length: Number(flags.jobs) }, startSandbox);
 const parse = await loadParser();
 

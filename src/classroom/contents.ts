@@ -1,11 +1,13 @@
 import { mainFile } from "../project/intake";
 import type { ProjectFile } from "../project/project";
-import type { Exercise, Goal, GoalOf, Task, Work } from "../workspace/exercise-schema";
 import type { NetDocument } from "../workspace/nets-schema";
 import { filesDigest, type Workspace } from "../workspace/schema";
 import { isEqual } from "../workspace/undo/change";
-import { currentTask, hasExercise, openTask, settle, starterFor, testsPathOfTask, workOn } from "./exercise";
-import { withBases } from "./faulty-versions";
+import { withBases } from "./authoring/faulty-versions";
+import { hasExercise, openTask, settle } from "./exercise";
+import type { Goal, GoalOf } from "./goals/kinds";
+import { currentTask, type Exercise, type Task, workOn } from "./schema";
+import { hasDefaultStarter, starterFor, testsPathOfTask, type Work } from "./task";
 
 // Undo compares workspaces by their contents: what the user made, each part once, whichever task is open.
 
@@ -43,11 +45,10 @@ function taskContents(exercise: Exercise, task: Task, shown: ProjectFile[]): Tas
   const { tests, files, ...work } = workOn(exercise, task);
   // A faulty version that comes back after the code was edited must know that it is out of date.
   const based = { ...task, ...withBases(task) };
-  const isUsual = task.starter === starterFor(task.files, task.source, task.function);
   const goals = based.goals.map((goal) =>
     goal.kind === "choice" ? { ...goal, right: optionNames(goal.options)[goal.right] } : goal,
   );
-  return { ...based, files: shown, starter: isUsual ? undefined : task.starter, goals, work };
+  return { ...based, files: shown, starter: hasDefaultStarter(task) ? undefined : task.starter, goals, work };
 }
 
 export function contentsOf(workspace: Workspace): Contents {
@@ -107,8 +108,8 @@ export function withContents(workspace: Workspace, contents: Contents, taskId?: 
     .map((id) => tasks.findIndex((task) => task.id === id))
     .filter((at) => at >= 0);
   const next = openTask(exercise, index);
-  const results = currentTask(next.exercise).id === open ? workspace.results : undefined;
+  const { results, otherResults, transcripts } = currentTask(next.exercise).id === open ? workspace : next;
   // Opening a task puts back a source that the student has removed or renamed.
   const shown = withSource(tasks[index]?.files, next.source);
-  return { ...next, ...shown, nets: next.nets ?? nets, experiment, results };
+  return { ...next, ...shown, nets: next.nets ?? nets, experiment, results, otherResults, transcripts };
 }

@@ -1,55 +1,28 @@
 import { at } from "../paths/graph/types";
-import type { TestRun } from "../paths/run/run";
-import type { ProjectFile } from "../project/project";
-import { describeProject, testsPathFor, withFile, withFiles } from "../project/project";
-import type { Exercise, Task, Work } from "../workspace/exercise-schema";
+import { type ProjectFile, withFile, withFiles } from "../project/project";
 import type { NetDocument } from "../workspace/nets-schema";
 import { filesDigest, newWorkspace, type Workspace } from "../workspace/schema";
-import { withBases } from "./faulty-versions";
+import { withBases } from "./authoring/faulty-versions";
 import { startingNet, taskNetOf, withNet } from "./nets/documents";
+import { currentTask, type Exercise, type Task, withTask, withWork, workOn } from "./schema";
+import { newId, starterFor, testsPathOfTask, withCode } from "./task";
 
-// An exercise lives in a workspace, whose files and net are those of the open task. `settle` folds them back.
+export { currentTask, withTask, withWork, workOn } from "./schema";
+export { counts, newId, starterFor } from "./task";
+
+// A workspace shows one task of its exercise: its files and its net are that task's. `openTask` puts a task there, and
+// `settle` copies the edits back into the exercise.
 
 export type ExerciseWorkspace = Workspace & { exercise: Exercise };
 
-/** A workspace must have a file, and the author's own are none of the students' business. */
+/** The files of a task on a net. A workspace must have one, and students must not get the author's own. */
 export const NO_CODE = newWorkspace([{ path: "task.py", text: "" }], "task.py");
 
 export function hasExercise(workspace: Workspace): workspace is ExerciseWorkspace {
   return workspace.exercise !== undefined;
 }
 
-export function newId(): string {
-  return crypto.getRandomValues(new Uint32Array(1))[0]?.toString(36) ?? "0";
-}
-
-export function currentTask({ tasks, current }: Exercise): Task {
-  return at(tasks, current);
-}
-
-export function testsPathOfTask({ files, source }: Pick<Task, "files" | "source">): string {
-  return testsPathFor(describeProject(files, source));
-}
-
-/** Whether a test can meet a goal. */
-export function counts({ outcome, asserted }: TestRun): boolean {
-  return outcome === "passed" && asserted === true;
-}
-
-export function workOn({ work }: Exercise, task: Task): Work {
-  const begun = Object.hasOwn(work, task.id) ? work[task.id] : undefined;
-  return begun ?? { tests: task.starter, answers: {}, hintsShown: 0, marks: {} };
-}
-
-export function withWork(exercise: Exercise, task: Task, change: Partial<Work>): Exercise {
-  return { ...exercise, work: { ...exercise.work, [task.id]: { ...workOn(exercise, task), ...change } } };
-}
-
-export function withTask(exercise: Exercise, task: Task): Exercise {
-  return { ...exercise, tasks: exercise.tasks.map((each) => (each.id === task.id ? task : each)) };
-}
-
-function apart(files: ProjectFile[], source: string): { files: ProjectFile[]; tests: string } {
+function splitOffTests(files: ProjectFile[], source: string): { files: ProjectFile[]; tests: string } {
   const path = testsPathOfTask({ files, source });
   return {
     files: files.filter((file) => file.path !== path),
@@ -62,7 +35,7 @@ export function settle(workspace: ExerciseWorkspace): Exercise {
   const { exercise } = workspace;
   const task = currentTask(exercise);
   const source = workspace.files.some(({ path }) => path === task.source) ? task.source : workspace.source;
-  const { files, tests } = apart(workspace.files, source);
+  const { files, tests } = splitOffTests(workspace.files, source);
   const document = task.net && workspace.nets?.documents[workspace.nets.open];
   const work = { tests, ...(document && { net: document }) };
   if (!exercise.isAuthor) {
@@ -70,15 +43,9 @@ export function settle(workspace: ExerciseWorkspace): Exercise {
     return withWork(exercise, task, { ...work, files: isChanged ? files : undefined });
   }
   const { criterion, split } = workspace;
-  // The first test file imports the source by its name, which may just have changed.
-  const isUntouched = task.starter === starterFor(task.files, task.source, task.function);
-  const starter = isUntouched ? starterFor(files, source, task.function) : task.starter;
   const edited = {
-    ...task,
+    ...withCode(task, { files, source }),
     ...withBases(task),
-    files,
-    source,
-    starter,
     criterion,
     split,
     ...(document && { net: taskNetOf(document) }),
@@ -94,7 +61,7 @@ function netViewOf(exercise: Exercise, task: Task): Pick<Workspace, "view" | "ne
   return { view: "nets", nets: { documents: [document], open: 0 } };
 }
 
-/** A workspace that shows one task of a settled exercise. */
+/** A workspace that shows one task of the exercise. */
 export function openTask(exercise: Exercise, current: number): ExerciseWorkspace {
   const task = at(exercise.tasks, current);
   const { files: edited, tests } = workOn(exercise, task);
@@ -127,16 +94,11 @@ export function withSideWork(
   };
 }
 
-export function starterFor(files: ProjectFile[], source: string, focal: string | undefined): string {
-  if (!focal || !source.endsWith(".py")) return "";
-  return `from ${describeProject(files, source).module} import ${focal.split(/[.#]/)[0]}\n\n\n`;
-}
-
 /** Adds a task on the code or the net on show. Its tests, or its runs and scenarios, become the solution. */
 export function addTask(exercise: Exercise | undefined, workspace: Workspace): ExerciseWorkspace {
   const net = workspace.view === "nets" ? workspace.nets?.documents[workspace.nets.open] : undefined;
   const { source, criterion, split, function: focal, files: all } = net ? NO_CODE : workspace;
-  const { files, tests } = apart(all, source);
+  const { files, tests } = splitOffTests(all, source);
   const base = exercise ?? { id: newId(), title: "", tasks: [], current: 0, work: {}, isAuthor: true };
   const task: Task = {
     id: newId(),
@@ -156,21 +118,24 @@ export function addTask(exercise: Exercise | undefined, workspace: Workspace): E
     net: net && taskNetOf(net),
   };
   return openTask(
-    withWork({ ...base, tasks: [...base.tasks, task] }, task, { tests, net }),
+    withWork({ ...base, tasks: [...base.tasks, task] }, task, {
+      tests,
+      net: net && { ...net, id: undefined },
+    }),
     base.tasks.length,
   );
 }
 
-/** It opens as the student left it, and holds no result, since none would be believed. */
+/** The exercise, with its open task about the workspace's source and about `focal` in it. */
+export function withSourceOnShow(workspace: ExerciseWorkspace, focal: string | undefined): Exercise {
+  const exercise = settle(workspace);
+  const moved = withCode(currentTask(exercise), { source: workspace.source, function: focal });
+  // The second pass takes the new source's tests out of the task's files, and puts the old source's among them.
+  return settle({ ...workspace, exercise: withTask(exercise, moved) });
+}
+
+/** A hand-in opens as the student left it. It holds no marks, since grading would not trust them. */
 export function toHandIn(exercise: Exercise): ExerciseWorkspace {
   const work = Object.entries(exercise.work).map(([id, each]) => [id, { ...each, marks: {} }]);
   return openTask({ ...exercise, work: Object.fromEntries(work) }, exercise.current);
-}
-
-export function titleOf({ title }: Exercise): string {
-  return title.trim() || "Exercise";
-}
-
-export function taskTitle(exercise: Exercise, index: number): string {
-  return at(exercise.tasks, index).title.trim() || `Task ${index + 1}`;
 }

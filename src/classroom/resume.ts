@@ -1,18 +1,19 @@
 import { differingStretch } from "../base/text/difference";
-import type { ProjectFile } from "../project/project";
-import { describeProject } from "../project/project";
+import { describeProject, type ProjectFile } from "../project/project";
 import { withModuleRenamed } from "../project/renaming";
-import type { Exercise, Goal, Task, Work } from "../workspace/exercise-schema";
 import { filesDigest, type Workspace } from "../workspace/schema";
 import { diff, isEqual } from "../workspace/undo/change";
 import { revert } from "../workspace/undo/revert";
-import { type ExerciseWorkspace, hasExercise, openTask, settle, withSideWork, workOn } from "./exercise";
-import { answersFor } from "./matching";
-import { startingNet, taskNetOf, withFault, withNet } from "./nets/documents";
+import { type ExerciseWorkspace, hasExercise, openTask, settle, withSideWork } from "./exercise";
+import type { Goal } from "./goals/kinds";
+import { answersFor } from "./grading/matching";
+import { faultyNets, startingNet, taskNetOf, withNet } from "./nets/documents";
+import { type Exercise, type Task, workOn } from "./schema";
+import type { Work } from "./task";
 
 // A student comes back to an exercise by its link, which the lecturer may have corrected meanwhile.
 
-/** In characters. An attempt with less is a stray key or click. */
+/** An attempt with fewer characters than this is only a stray key or click. */
 const LEAST_WORK = 20;
 
 function textsOf({ tests, files = [], net }: Work): string {
@@ -71,13 +72,9 @@ function filesFor(old: Task, task: Task, work: Work): ProjectFile[] | undefined 
 /** Runs and scenarios stay. So do the student's edits, unless the lecturer has changed the same text. */
 function netFor(old: Task, task: Task, { net: own }: Work): Work["net"] {
   if (!own || !old.net || !task.net) return own;
-  const { net } = old;
-  const versions = [
-    net,
-    ...old.goals.flatMap((goal) => (goal.kind === "expose" ? withFault(net, goal) : [])),
-  ];
+  const versions = [old.net, ...faultyNets(old.net, old)];
   const begun =
-    versions.find(({ races }) => isEqual(races?.files, own.races?.files)) ?? startingNet(net, old);
+    versions.find(({ races }) => isEqual(races?.files, own.races?.files)) ?? startingNet(old.net, old);
   const given = taskNetOf(startingNet(task.net, task));
   const { value, overwrites } = revert(diff(taskNetOf(own), taskNetOf(begun)), given);
   const next = withNet(own, overwrites ? given : value);

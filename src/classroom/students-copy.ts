@@ -1,11 +1,12 @@
 import { CannotRun } from "../base/errors";
 import type { ParsePython } from "../paths/syntax/parser";
-import type { Exercise, Goal, Task } from "../workspace/exercise-schema";
-import { type ExerciseWorkspace, NO_CODE, openTask, taskTitle, testsPathOfTask, workOn } from "./exercise";
-import { versionsOf } from "./faulty-versions";
-import { givenFiles, givenModules, isTestFile } from "./given-files";
-import { needsTests } from "./goals";
-import { canBeSource } from "./task-source";
+import { versionsOf } from "./authoring/faulty-versions";
+import { givenFiles, givenModules } from "./authoring/given-files";
+import { canBeSource, isTestFile } from "./authoring/task-source";
+import { type ExerciseWorkspace, NO_CODE, openTask } from "./exercise";
+import { kindOf, needsTests } from "./goals/kinds";
+import { type Exercise, type Task, taskTitle, workOn } from "./schema";
+import { testsPathOfTask } from "./task";
 import { codeOf } from "./tokens";
 
 // The students' copy is built from the parts that they need, so that nothing else of the author's can reach it.
@@ -15,13 +16,7 @@ interface Secret {
   isIn: (text: string) => boolean;
 }
 
-function goalForStudents(goal: Goal): Goal {
-  if (goal.kind !== "expose") return goal;
-  const { id, kind, points, name, path, isHidden, within, text } = goal;
-  return { id, kind, points, name, path, isHidden, within, text: isHidden ? undefined : text };
-}
-
-function subjectForStudents(
+function codeForStudents(
   parse: ParsePython,
   task: Task,
 ): Pick<Task, "files" | "source" | "starter" | "function" | "net"> {
@@ -40,13 +35,13 @@ function taskForStudents(parse: ParsePython, task: Task): Task {
   const { id, title, text, hints, criterion, split, lockedSource, hideGenerators, hideAnswers } = task;
   return {
     ...{ id, title, text, hints, criterion, split, lockedSource, hideGenerators, hideAnswers },
-    ...subjectForStudents(parse, task),
-    goals: task.goals.map(goalForStudents),
+    ...codeForStudents(parse, task),
+    goals: task.goals.map((goal) => kindOf(goal).forStudents?.(goal) ?? goal),
   };
 }
 
-/** Code that is indented, quoted or commented out can still be read. */
-function squeezed(text: string): string {
+/** Drops layout and comment signs, since code that is indented, quoted or commented out can still be read. */
+function normalised(text: string): string {
   return text.replace(/[\s#]/g, "").replaceAll("'", '"');
 }
 
@@ -59,8 +54,8 @@ function solutionOf(parse: ParsePython, exercise: Exercise, task: Task, title: s
     const whole = read(text);
     return tests.every((test) => whole.includes(read(test)));
   };
-  const withoutComments = (text: string): string => squeezed(codeOf(text).replace(/\n\d*/g, ""));
-  const isIn = (text: string): boolean => hasAll(text, squeezed) || hasAll(text, withoutComments);
+  const withoutComments = (text: string): string => normalised(codeOf(text).replace(/\n\d*/g, ""));
+  const isIn = (text: string): boolean => hasAll(text, normalised) || hasAll(text, withoutComments);
   return tests.length > 0 ? [{ what: `your whole solution to ${title}`, isIn }] : [];
 }
 
@@ -68,12 +63,12 @@ function hiddenVersionsOf(task: Task, title: string): Secret[] {
   return versionsOf(task)
     .filter(({ isHidden, text, right, base = right }) => isHidden && codeOf(text) !== codeOf(base))
     .map(({ name, text: hidden, right }) => {
-      const [code, quoted] = [codeOf(hidden), squeezed(hidden)];
+      const [code, quoted] = [codeOf(hidden), normalised(hidden)];
       // A version that only lacks the source's last lines is a part of the source.
-      const isTelling = !squeezed(right).includes(quoted);
+      const isDistinct = !normalised(right).includes(quoted);
       return {
         what: `the hidden version "${name}" of ${title}`,
-        isIn: (text) => codeOf(text) === code || (isTelling && squeezed(text).includes(quoted)),
+        isIn: (text) => codeOf(text) === code || (isDistinct && normalised(text).includes(quoted)),
       };
     });
 }
@@ -104,7 +99,7 @@ export function leaksOf(parse: ParsePython, exercise: Exercise): (string | undef
     if (source && (isTestFile(source) || solutionPaths.has(source.path)))
       return `${source.path} is a test file, which students must not get. Open the code that the task is about.`;
     // After a removal, any file that is left may have become the source. A question can be about any.
-    if (!task.net && task.goals.some(({ kind }) => kind !== "choice") && !canBeSource(parse, task))
+    if (!task.net && task.goals.some((goal) => kindOf(goal).needs !== "nothing") && !canBeSource(parse, task))
       return `${task.source} has no function to test. Open the code that the task is about.`;
     for (const [place, text] of textsOf(task)) {
       const secret = secrets.find(({ isIn }) => isIn(text));

@@ -2,9 +2,10 @@ import { describe, expect, test } from "vitest";
 import { parse, sandbox } from "../../test/core";
 import { played } from "../../test/net-exercise";
 import { hasExercise } from "../classroom/exercise";
-import { markTask } from "../classroom/marking";
-import { subjectOf } from "../classroom/subject";
-import type { Answer, Task } from "../workspace/exercise-schema";
+import { markTask } from "../classroom/marking/mark-task";
+import type { Task } from "../classroom/schema";
+import type { Answer } from "../classroom/task";
+import { taskCodeOf } from "../classroom/task-code";
 import { readWorkspace } from "../workspace/schema";
 import { entryNamed } from "./catalogue";
 import { LESSONS } from "./lessons";
@@ -135,7 +136,7 @@ async function marksFor(task: Task, { asserts = [], answers = [], fires }: Attem
     answers: Object.fromEntries(task.goals.map(({ id }, index) => [id, answers[index] ?? ""])),
     net: { text: "", runs: scripts, races: { scripts } },
   };
-  return (await markTask(sandbox, task, subjectOf(parse, task), work)).marks;
+  return (await markTask(sandbox, task, taskCodeOf(parse, task), work)).marks;
 }
 
 describe.each(LESSONS)("$title", ({ name, load }) => {
@@ -160,6 +161,6 @@ describe.each(LESSONS)("$title", ({ name, load }) => {
 
 test("the hint for counting four paths in the basis lesson does not say that there are four decisions", async () => {
   const [task] = (await entryNamed("#lesson/basis").load()).exercise.tasks;
-  expect(subjectOf(parse, task).graph("minimal").complexity).toBe(3 + 1);
+  expect(taskCodeOf(parse, task).graph("minimal").complexity).toBe(3 + 1);
   expect((await marksFor(task, { answers: ["0"] }))[0].hint).toMatch(/^There are three decisions/);
 });

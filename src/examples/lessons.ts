@@ -1,4 +1,4 @@
-import type { Exercise } from "../workspace/exercise-schema";
+import type { Exercise } from "../classroom/schema";
 import type { Entry } from "./entry";
 
 const ID_PREFIX = "lesson-";
@@ -13,8 +13,6 @@ const COURSE = [
   ["prompts", "What path prompts do for an LLM", "A real model's run, to study without a key"],
   ["races", "Races from a net", "Find a race in a model, and then in real code"],
 ] as const;
-
-export type LessonName = (typeof COURSE)[number][0];
 
 export const LESSONS: Entry[] = COURSE.map(([name, title, shows], index) => ({
   name,

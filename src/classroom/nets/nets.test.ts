@@ -10,13 +10,14 @@ import {
   stepsOf,
 } from "../../../test/net-exercise";
 import type { Script } from "../../races/scenarios/scenario";
-import type { Exercise, Goal, GoalOf } from "../../workspace/exercise-schema";
+import { readHandIns } from "../../workspace/exercises/hand-ins";
 import type { NetDocument } from "../../workspace/nets-schema";
-import { currentTask, openTask, settle } from "../exercise";
-import { gradeAll } from "../grade";
-import { readHandIns } from "../hand-ins";
-import { feedbackFor } from "../report";
-import { reviewTask } from "../review";
+import { reviewTask } from "../authoring/review";
+import { openTask, settle } from "../exercise";
+import type { Goal, GoalOf } from "../goals/kinds";
+import { gradeAll } from "../grading/grade";
+import { feedbackFor } from "../grading/report";
+import { currentTask, type Exercise } from "../schema";
 import { forStudents } from "../students-copy";
 
 const DEADLOCK: GoalOf<"reach"> = { id: "dead", kind: "reach", points: 1, within: 2 };
@@ -202,7 +203,7 @@ describe("exposing a fault", () => {
 });
 
 test("a net exercise of version 1, and its hand-in, keep their marks", async () => {
-  const [grading, handIn] = readHandIns(
+  const [grading, handIn] = await readHandIns(
     ["net-grading.pathwise.json", "net-hand-in.txt"].map((path) => ({
       path,
       bytes: Buffer.from(fixture(`version-1/${path}`)),

@@ -4,12 +4,13 @@ import { join, sep } from "node:path";
 import type { Command } from "commander";
 import { UserError } from "../../base/errors";
 import { hasExercise } from "../../classroom/exercise";
-import { gradeAll, lacksFaults } from "../../classroom/grade";
-import { type HandIn, readHandIns } from "../../classroom/hand-ins";
-import { feedbackFiles, toCsv, toJson } from "../../classroom/report";
+import { gradeAll, lacksFaults } from "../../classroom/grading/grade";
+import type { HandIn } from "../../classroom/grading/matching";
+import { feedbackFiles, toCsv, toJson } from "../../classroom/grading/report";
+import type { Exercise } from "../../classroom/schema";
 import { entryNamed } from "../../examples/catalogue";
 import { type Dropped, isClutter } from "../../project/intake";
-import type { Exercise } from "../../workspace/exercise-schema";
+import { readHandIns } from "../../workspace/exercises/hand-ins";
 import { loadParser, startSandbox } from "../assets";
 import { readBytes, save } from "../files";
 import { numberWhere, subcommand } from "../flags";
@@ -44,7 +45,7 @@ async function readExercise(argument: string): Promise<Exercise> {
   const text = files.length === 1 ? new TextDecoder().decode(files[0]?.bytes).trim() : "";
   const lesson = await entryNamed(text.replace(/^https?:[^#\s]*/, ""))?.load();
   if (lesson && hasExercise(lesson)) return lesson.exercise;
-  const [found, another] = readHandIns(files);
+  const [found, another] = await readHandIns(files);
   const name = isLink(argument) ? "The link" : argument;
   if (!found || another || !("exercise" in found)) {
     const cause =
@@ -65,7 +66,7 @@ function isStudents(handIn: HandIn, exerciseFile: string): boolean {
 
 async function gradeCommand(exerciseFile: string, given: string[], flags: GradeFlags): Promise<void> {
   const exercise = await readExercise(exerciseFile);
-  const all = readHandIns(given.flatMap(filesOf));
+  const all = await readHandIns(given.flatMap(filesOf));
   const handIns = all.length > 1 ? all.filter((each) => isStudents(each, exerciseFile)) : all;
   if (handIns.length === 0) throw new UserError(`There is no hand-in in ${given.join(", ")}.`);
   if (lacksFaults(exercise))

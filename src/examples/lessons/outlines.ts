@@ -1,8 +1,9 @@
-import { type ExerciseWorkspace, openTask, starterFor } from "../../classroom/exercise";
-import type { Goal, Task } from "../../workspace/exercise-schema";
+import { type ExerciseWorkspace, openTask } from "../../classroom/exercise";
+import type { Goal } from "../../classroom/goals/kinds";
+import type { Task } from "../../classroom/schema";
+import { starterFor } from "../../classroom/task";
 import { readWorkspace } from "../../workspace/schema";
 import recordedRun from "../experiments/smollm2.pathwise.json?raw";
-import type { LessonName } from "../lessons";
 import tickets from "../paths/tickets.py?raw";
 
 // A lesson is an exercise like any lecturer's. Its texts and its code are the files beside this one.
@@ -13,6 +14,7 @@ const FILES = import.meta.glob<string>("./*.{md,py,edges,net}", {
   eager: true,
 });
 
+type LessonName = "paths" | "branches" | "basis" | "infeasible" | "loops" | "mutants" | "prompts" | "races";
 type Unnamed<T> = T extends Goal ? Omit<T, "id"> : never;
 type Outline = Pick<Task, "title" | "source" | "hints"> &
   Partial<Omit<Task, "goals">> & { goals: Unnamed<Goal>[] };

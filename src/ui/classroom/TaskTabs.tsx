@@ -1,7 +1,6 @@
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
-import { taskTitle } from "../../classroom/exercise";
-import type { Exercise, Task } from "../../workspace/exercise-schema";
+import { type Exercise, type Task, taskTitle } from "../../classroom/schema";
 import { useApp } from "../kit/app";
 import { goToTask } from "./exercise-state";
 

@@ -1,23 +1,28 @@
 import { useMemo } from "react";
-import { CannotRun } from "../../base/errors";
 import {
-  currentTask,
   type ExerciseWorkspace,
   hasExercise,
   openTask,
   settle,
   withSideWork,
 } from "../../classroom/exercise";
-import { subjectOf, type TaskSubject, withPathsOf } from "../../classroom/subject";
-import type { GraphAnalysis } from "../../paths/analysis";
-import type { Exercise, Goal, Task } from "../../workspace/exercise-schema";
+import { currentTask, type Exercise, type Task } from "../../classroom/schema";
+import { sourceOf } from "../../classroom/task";
+import { type TaskCode, taskCodeOf } from "../../classroom/task-code";
 import type { NetDocument } from "../../workspace/nets-schema";
 import { type App, useApp } from "../kit/app";
+import { atomPer } from "../kit/atoms";
 import { clearMessages } from "../kit/messages";
 import { openWorkspace } from "../workspace/session";
-import { currentWorkspace, openAtom, updateWorkspace } from "../workspace/workspace";
+import { currentWorkspace, openAtom, openCountAtom, updateWorkspace } from "../workspace/workspace";
 
-/** With what now stands in the editors. Only what is shown for an exercise may ask. */
+/**
+ * Names the dialog that is open. It is no component's state, since the pane is mounted anew when the window crosses
+ * the phone breakpoint.
+ */
+export const dialogAtom = atomPer<string | undefined>(openCountAtom, () => undefined);
+
+/** The exercise with the latest edits. Call it only while the workspace has one. */
 export function currentExercise(app: App): Exercise {
   return settle(currentWorkspace(app) as ExerciseWorkspace);
 }
@@ -32,7 +37,10 @@ export function changeExercise(
   updateWorkspace(app, { exercise: change(exercise, currentTask(exercise)) }, isWork);
 }
 
-/** The editors start afresh, so that Undo cannot bring one task's text into another. The draft goes on if it can. */
+/**
+ * Shows another task. The editors start afresh, so that Undo cannot bring one task's text into another, but the
+ * same draft goes on unless that would lose a net.
+ */
 export function showInPlace(app: App, next: ExerciseWorkspace, isWork: boolean): void {
   const { workspace, isWhole } = withSideWork(next, currentWorkspace(app) as ExerciseWorkspace);
   clearMessages(app);
@@ -42,7 +50,7 @@ export function showInPlace(app: App, next: ExerciseWorkspace, isWork: boolean):
   updateWorkspace(app, {}, isWork);
 }
 
-/** Puts this in place of the open task's net. */
+/** Replaces the open task's net. */
 export function showDocument(app: App, document: NetDocument): void {
   updateWorkspace(app, { view: "nets", nets: { documents: [document], open: 0 } }, true);
 }
@@ -52,18 +60,13 @@ export function goToTask(app: App, index: number): void {
   if (index !== exercise.current) showInPlace(app, openTask(exercise, index), false);
 }
 
-export function useSubject(task: Task): TaskSubject {
+export function useTaskCode(task: Task): TaskCode {
   const app = useApp();
-  const text = task.files.find(({ path }) => path === task.source)?.text;
   // biome-ignore lint/correctness/useExhaustiveDependencies: these are all that it reads of the task
-  return useMemo(() => subjectOf(app.parse, task), [text, task.source, task.function, task.split]);
+  return useMemo(() => taskCodeOf(app.parse, task), [sourceOf(task), task.source, task.function, task.split]);
 }
 
-export function tryGraph(subject: TaskSubject, goal: Goal): GraphAnalysis | undefined {
-  try {
-    return withPathsOf(goal, subject.graph("criterion" in goal ? goal.criterion : "minimal"));
-  } catch (error) {
-    if (error instanceof CannotRun) return undefined;
-    throw error;
-  }
+/** The subject of a task's results. Two exercises can have tasks of one id, as the lessons do. */
+export function taskKey(exercise: Exercise, task: Task): string {
+  return `${exercise.id} ${task.id}`;
 }

@@ -1,38 +1,37 @@
 import { ArrowLeft, ArrowRight, ClipboardCheck, ListChecks, Plus, Square, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { currentTask, testsPathOfTask } from "../../../classroom/exercise";
-import { isSound } from "../../../classroom/review";
-import { isBareGraph } from "../../../classroom/subject";
-import { canBeSource } from "../../../classroom/task-source";
-import type { Exercise, Task } from "../../../workspace/exercise-schema";
+import { canBeSource } from "../../../classroom/authoring/task-source";
+import { currentTask, type Exercise, type Task } from "../../../classroom/schema";
+import { isBareGraph, testsPathOfTask } from "../../../classroom/task";
 import { useApp, useValue } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Markdown } from "../../kit/controls/Markdown";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
 import { Warning } from "../../kit/controls/Warning";
-import { gradingOpenAtom } from "../../workspace/display";
+import { isGradingAtom } from "../../workspace/display";
 import { isBusyAtom, stop } from "../../workspace/jobs";
-import { undoable } from "../../workspace/undo";
 import { workspaceAtom } from "../../workspace/workspace";
+import { Button, RemoveButton, TextLink } from "../controls";
 import { changeExercise } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
 import {
   addAnotherTask,
-  authoringAtom,
   changeTask,
   checkAndShare,
+  isChecked,
   moveTask,
+  publishedAtom,
   removeTask,
-  reviewBasis,
+  reviewsAtom,
   showTaskSource,
 } from "./authoring";
-import { followFileOnShow, takeFileOnShow } from "./following";
+import { CodeFields } from "./CodeFields";
+import { takeFileOnShow } from "./follow-source";
 import { GivenFiles } from "./GivenFiles";
 import { Goals } from "./Goals";
 import { PublishDialog } from "./PublishDialog";
 import { StudentRules } from "./StudentRules";
-import { SubjectFields } from "./SubjectFields";
 
 function TaskText({ task }: { task: Task }): ReactNode {
   const app = useApp();
@@ -41,14 +40,9 @@ function TaskText({ task }: { task: Task }): ReactNode {
     <div className="field">
       <div className="goal-title">
         <label htmlFor="task-text">What to do, in Markdown</label>
-        <button
-          type="button"
-          className="button quiet"
-          aria-pressed={isPreview}
-          onClick={() => setPreview(!isPreview)}
-        >
+        <Button className="quiet" aria-pressed={isPreview} onClick={() => setPreview(!isPreview)}>
           Preview
-        </button>
+        </Button>
       </div>
       {isPreview ? (
         <Markdown text={task.text} />
@@ -78,21 +72,16 @@ function Hints({ task: { hints } }: { task: Task }): ReactNode {
             value={hint}
             onChange={({ target }) => changeTask(app, { hints: hints.with(index, target.value) })}
           />
-          <IconButton
+          <RemoveButton
             label={`Remove hint ${index + 1}`}
-            onClick={() =>
-              undoable(app, `Removed hint ${index + 1}.`, () =>
-                changeTask(app, { hints: hints.toSpliced(index, 1) }),
-              )
-            }
-          >
-            <Trash2 />
-          </IconButton>
+            what={`hint ${index + 1}`}
+            onRemove={() => changeTask(app, { hints: hints.toSpliced(index, 1) })}
+          />
         </div>
       ))}
-      <button type="button" className="button" onClick={() => changeTask(app, { hints: [...hints, ""] })}>
+      <Button onClick={() => changeTask(app, { hints: [...hints, ""] })}>
         <Plus /> Add a hint
-      </button>
+      </Button>
     </>
   );
 }
@@ -153,13 +142,9 @@ function OtherFile({ task }: { task: Task }): ReactNode {
   return (
     <Warning>
       The task is about {task.source}, and not the file on show.{" "}
-      <button type="button" className="text-link" onClick={() => showTaskSource(app)}>
-        Show it
-      </button>{" "}
+      <TextLink onClick={() => showTaskSource(app)}>Show it</TextLink>{" "}
       {canBeSource(app.parse, { files: task.files, source: shown }) && (
-        <button type="button" className="text-link" onClick={() => takeFileOnShow(app)}>
-          Make it about {shown}
-        </button>
+        <TextLink onClick={() => takeFileOnShow(app)}>Make it about {shown}</TextLink>
       )}
     </Warning>
   );
@@ -167,14 +152,9 @@ function OtherFile({ task }: { task: Task }): ReactNode {
 
 export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
   const app = useApp();
-  app.start(followFileOnShow);
-  const { reviews, published } = useValue(authoringAtom);
+  const [reviews, published] = [useValue(reviewsAtom), useValue(publishedAtom)];
   const isBusy = useValue(isBusyAtom);
   const task = currentTask(exercise);
-  const isChecked = (each: Task): boolean => {
-    const review = reviews.get(each.id);
-    return review?.basis === reviewBasis(exercise, each) && isSound(review);
-  };
   return (
     <>
       <div className="pane-bar field">
@@ -185,7 +165,7 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
           onChange={({ target }) => changeExercise(app, (current) => ({ ...current, title: target.value }))}
         />
       </div>
-      <TaskTabs exercise={exercise} isDone={isChecked}>
+      <TaskTabs exercise={exercise} isDone={(each) => isChecked(reviews, exercise, each)}>
         <TaskOrder exercise={exercise} />
       </TaskTabs>
       <div key={task.id} className="scroll exercise-body">
@@ -200,33 +180,23 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
         <Goals exercise={exercise} task={task} />
         <Hints task={task} />
         <h3>What students get</h3>
-        {!task.net && <SubjectFields task={task} />}
+        {!task.net && <CodeFields task={task} />}
         {!task.net && <GivenFiles task={task} />}
         <StudentRules task={task} />
       </div>
       <div className="exercise-actions">
-        <button
-          type="button"
-          className={`button ${isBusy ? "" : "primary"}`}
+        <Button
+          className={isBusy ? "" : "primary"}
           onClick={isBusy ? () => stop(app) : () => checkAndShare(app)}
         >
           {isBusy ? <Square /> : <ListChecks />} {isBusy ? "Stop working" : "Check and share"}
-        </button>
+        </Button>
         <span className="spacer" />
-        <button
-          type="button"
-          className="button"
-          onClick={() => app.update(gradingOpenAtom, { isOpen: true })}
-        >
+        <Button onClick={() => app.set(isGradingAtom, true)}>
           <ClipboardCheck /> Grade
-        </button>
+        </Button>
       </div>
-      {published && (
-        <PublishDialog
-          exercise={published}
-          onClose={() => app.update(authoringAtom, { published: undefined })}
-        />
-      )}
+      {published && <PublishDialog exercise={published} onClose={() => app.set(publishedAtom, undefined)} />}
     </>
   );
 }

@@ -1,11 +1,13 @@
 import { diffLines } from "diff";
 import { type ReactNode, useMemo } from "react";
-import { merge } from "../../../classroom/changes";
-import { type FaultyVersion, isStale } from "../../../classroom/faulty-versions";
+import { merge } from "../../../classroom/authoring/changes";
+import { type FaultyVersion, isStale } from "../../../classroom/authoring/faulty-versions";
 import { useApp } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
 import { undoable } from "../../workspace/undo";
+import { Button } from "../controls";
+import { dialogAtom } from "../exercise-state";
 
 const MOST_LINES_CHANGED = 400;
 const MOST_ROWS = 14;
@@ -13,7 +15,6 @@ const MOST_ROWS = 14;
 interface FaultDialogProps {
   version: Pick<FaultyVersion, "path" | "text" | "base" | "right">;
   onChange: (change: { text: string; base: string | undefined }) => void;
-  onClose: () => void;
   /** Fields that stand above the code. */
   children?: ReactNode;
 }
@@ -37,9 +38,10 @@ function Differences({ right, text }: { right: string; text: string }): ReactNod
   );
 }
 
-export function FaultDialog({ version, onChange, onClose, children }: FaultDialogProps): ReactNode {
+export function FaultDialog({ version, onChange, children }: FaultDialogProps): ReactNode {
   const app = useApp();
   const { path, text, base, right } = version;
+  const onClose = (): void => app.set(dialogAtom, undefined);
   const isBehind = isStale(version);
   const merged = isBehind && base ? merge(base, right, text) : undefined;
   return (
@@ -53,9 +55,8 @@ export function FaultDialog({ version, onChange, onClose, children }: FaultDialo
           </Warning>
           <div className="field-row">
             {merged !== undefined && (
-              <button
-                type="button"
-                className="button primary"
+              <Button
+                className="primary"
                 onClick={() =>
                   undoable(app, "Made the edit in the faulty version too.", () =>
                     onChange({ text: merged, base: right }),
@@ -63,11 +64,9 @@ export function FaultDialog({ version, onChange, onClose, children }: FaultDialo
                 }
               >
                 Make the same edit here
-              </button>
+              </Button>
             )}
-            <button type="button" className="button" onClick={() => onChange({ text, base: right })}>
-              Only its fault differs now
-            </button>
+            <Button onClick={() => onChange({ text, base: right })}>Only its fault differs now</Button>
           </div>
         </>
       )}
@@ -83,9 +82,9 @@ export function FaultDialog({ version, onChange, onClose, children }: FaultDialo
         />
       </label>
       <Differences right={right} text={text} />
-      <button type="button" className={`button ${isBehind ? "" : "primary"}`} onClick={onClose}>
+      <Button className={isBehind ? "" : "primary"} onClick={onClose}>
         Done
-      </button>
+      </Button>
     </Modal>
   );
 }

@@ -1,26 +1,27 @@
-import { Plus, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { isStale } from "../../../classroom/faulty-versions";
-import { sourceOf } from "../../../classroom/subject";
-import type { Task } from "../../../workspace/exercise-schema";
-import { useApp } from "../../kit/app";
+import { Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { isStale } from "../../../classroom/authoring/faulty-versions";
+import type { Task } from "../../../classroom/schema";
+import { sourceOf } from "../../../classroom/task";
+import { useApp, useValue } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
-import { IconButton } from "../../kit/controls/IconButton";
-import { undoable } from "../../workspace/undo";
+import { Button, RemoveButton, TextLink } from "../controls";
+import { dialogAtom } from "../exercise-state";
 import { changeTask } from "./authoring";
 import { FaultDialog } from "./FaultDialog";
 
 export function FaultsEditor({ task }: { task: Task }): ReactNode {
   const app = useApp();
   const faults = task.faults ?? [];
-  const [editing, setEditing] = useState(-1);
+  const editing = useValue(dialogAtom, (name) => faults.findIndex((_, index) => name === `fault ${index}`));
+  const edit = (index: number): void => app.set(dialogAtom, `fault ${index}`);
   const fault = faults[editing];
   const right = sourceOf(task);
   const add = (): void => {
     changeTask(app, {
       faults: [...faults, { name: `Faulty version ${faults.length + 1}`, text: right, base: right }],
     });
-    setEditing(faults.length);
+    edit(faults.length);
   };
   const change = (part: Partial<typeof fault>): void =>
     fault && changeTask(app, { faults: faults.with(editing, { ...fault, ...part }) });
@@ -30,32 +31,21 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
       {faults.map(({ name, base }, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: its name changes as it is typed
         <div key={index} className="goal-title">
-          <button type="button" className="text-link" onClick={() => setEditing(index)}>
-            {name || "Unnamed"}
-          </button>
+          <TextLink onClick={() => edit(index)}>{name || "Unnamed"}</TextLink>
           {isStale({ base, right }) && <span className="badge caution">stale</span>}
           <span className="spacer" />
-          <IconButton
+          <RemoveButton
             label={`Remove ${name}`}
-            onClick={() =>
-              undoable(app, `Removed ${name || "a faulty version"}.`, () =>
-                changeTask(app, { faults: faults.toSpliced(index, 1) }),
-              )
-            }
-          >
-            <Trash2 />
-          </IconButton>
+            what={name || "a faulty version"}
+            onRemove={() => changeTask(app, { faults: faults.toSpliced(index, 1) })}
+          />
         </div>
       ))}
-      <button type="button" className="button quiet" onClick={add}>
+      <Button className="quiet" onClick={add}>
         <Plus /> Add a faulty version
-      </button>
+      </Button>
       {fault && (
-        <FaultDialog
-          version={{ ...fault, path: task.source, right }}
-          onChange={change}
-          onClose={() => setEditing(-1)}
-        >
+        <FaultDialog version={{ ...fault, path: task.source, right }} onChange={change}>
           <Field
             label="Name"
             hint="A student whose tests miss it reads this in their feedback."

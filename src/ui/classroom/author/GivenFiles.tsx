@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { filesOnOffer, pathsNeeded } from "../../../classroom/given-files";
+import { filesOnOffer, pathsNeeded } from "../../../classroom/authoring/given-files";
+import type { Task } from "../../../classroom/schema";
 import { listed } from "../../../classroom/wording";
-import type { Task } from "../../../workspace/exercise-schema";
 import { useApp } from "../../kit/app";
 import { Check, toggled } from "../../kit/controls/Check";
 import { changeTask } from "./authoring";

@@ -1,153 +1,58 @@
-import { CircleCheck, Trash2, TriangleAlert } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
-import { counted } from "../../../base/text/plurals";
-import { CRITERIA_FOR, type GoalReview, isOnNet } from "../../../classroom/goals";
-import type { TaskSubject } from "../../../classroom/subject";
-import { GOAL_NAMES } from "../../../classroom/wording";
-import { CRITERION_WORDS, type Criterion } from "../../../paths/criteria/names";
-import { describeRequirement } from "../../../paths/requirements/describe";
-import type { Goal, GoalOf, Task } from "../../../workspace/exercise-schema";
-import { type App, useApp } from "../../kit/app";
-import { Check, toggled } from "../../kit/controls/Check";
-import { IconButton } from "../../kit/controls/IconButton";
-import { undoable } from "../../workspace/undo";
-import { tryGraph } from "../exercise-state";
+import { CircleCheck, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { type FormField, MAX_POINTS } from "../../../classroom/goals/fields";
+import { type Goal, kindOf } from "../../../classroom/goals/kinds";
+import type { GoalReview } from "../../../classroom/marking/marks";
+import type { Task } from "../../../classroom/schema";
+import type { TaskCode } from "../../../classroom/task-code";
+import { useApp } from "../../kit/app";
+import { RemoveButton } from "../controls";
 import { changeGoal, changeTask } from "./authoring";
-import { ChoiceEditor } from "./ChoiceEditor";
-import { FaultsEditor } from "./FaultsEditor";
+import { GoalField } from "./GoalField";
 import { NumberField } from "./NumberField";
 import { Waivers } from "./Waivers";
-
-const NetGoalFields = lazy(async () => ({ default: (await import("./NetGoalFields")).NetGoalFields }));
-
-const MOST_SHOWN = 60;
-
-function withCriterion(goal: Extract<Goal, { criterion: Criterion }>, criterion: Criterion): Goal {
-  if (goal.kind === "follow") return { ...goal, criterion, key: "" };
-  if (goal.kind === "infeasible") return { ...goal, criterion, keys: [] };
-  return goal.kind === "criterion" ? { ...goal, criterion, waived: [] } : { ...goal, criterion };
-}
-
-function changeCriterion(
-  app: App,
-  goal: Extract<Goal, { criterion: Criterion }>,
-  criterion: Criterion,
-): void {
-  const change = (): void => changeGoal(app, withCriterion(goal, criterion));
-  const chosen = "waived" in goal ? goal.waived : "keys" in goal ? goal.keys : "key" in goal ? goal.key : "";
-  if (chosen.length === 0) change();
-  else undoable(app, "Cleared the goal's paths, which were of another criterion.", change);
-}
-
-function PathChoice({
-  goal,
-  subject,
-}: {
-  goal: GoalOf<"follow" | "infeasible">;
-  subject: TaskSubject;
-}): ReactNode {
-  const app = useApp();
-  const analysis = tryGraph(subject, goal);
-  return (
-    <fieldset
-      className="options bounded"
-      aria-label={goal.kind === "follow" ? "The path" : "The infeasible paths"}
-    >
-      {analysis?.requirements.slice(0, MOST_SHOWN).map((each) => (
-        <Check
-          key={each.key}
-          group={goal.kind === "follow" ? goal.id : undefined}
-          isOn={goal.kind === "follow" ? goal.key === each.key : goal.keys.includes(each.key)}
-          onChange={(isOn) =>
-            changeGoal(
-              app,
-              goal.kind === "follow"
-                ? { ...goal, key: each.key }
-                : { ...goal, keys: toggled(goal.keys, each.key, isOn) },
-            )
-          }
-        >
-          <code>{describeRequirement(analysis, each)}</code>
-        </Check>
-      ))}
-    </fieldset>
-  );
-}
-
-function expectation(goal: Goal, subject: TaskSubject): string | undefined {
-  if (goal.kind === "complexity") return `The answer is ${tryGraph(subject, goal)?.complexity ?? "unknown"}.`;
-  if (goal.kind !== "list" && goal.kind !== "tour" && goal.kind !== "criterion") return undefined;
-  const count = tryGraph(subject, goal)?.requirements.length ?? 0;
-  return goal.criterion === "basis"
-    ? `Any ${count} independent paths count.`
-    : `${counted(count, "requirement")}.`;
-}
 
 interface GoalEditorProps {
   goal: Goal;
   task: Task;
-  subject: TaskSubject;
+  code: TaskCode;
   review: GoalReview | undefined;
   isStale: boolean;
 }
 
-export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorProps): ReactNode {
+/** These are narrow enough to stand beside the points. */
+function isNarrow({ type }: FormField<Goal>): boolean {
+  return type === "select" || type === "number";
+}
+
+export function GoalEditor({ goal, task, code, review, isStale }: GoalEditorProps): ReactNode {
   const app = useApp();
-  const remove = (): void =>
-    undoable(app, `Removed the goal "${GOAL_NAMES[goal.kind]}".`, () =>
-      changeTask(app, { goals: task.goals.filter(({ id }) => id !== goal.id) }),
-    );
-  const canWaive = goal.kind === "criterion" || goal.kind === "mutation";
+  const { name, form, waiverHeading } = kindOf(goal);
+  const fields = form(goal, code);
+  const draw = (field: FormField<Goal>): ReactNode => (
+    <GoalField key={field.label} field={field} goal={goal} task={task} />
+  );
   return (
     <li className="goal-editor">
       <div className="goal-title">
-        <strong>{GOAL_NAMES[goal.kind]}</strong>
-        <IconButton label="Remove this goal" onClick={remove}>
-          <Trash2 />
-        </IconButton>
+        <strong>{name}</strong>
+        <RemoveButton
+          label="Remove this goal"
+          what={`the goal "${name}"`}
+          onRemove={() => changeTask(app, { goals: task.goals.filter(({ id }) => id !== goal.id) })}
+        />
       </div>
       <div className="field-row">
-        {"criterion" in goal && (
-          <label className="field">
-            Criterion of the goal
-            <select
-              value={goal.criterion}
-              onChange={({ target }) => changeCriterion(app, goal, target.value as Criterion)}
-            >
-              {CRITERIA_FOR[goal.kind].map((each) => (
-                <option key={each} value={each}>
-                  {CRITERION_WORDS[each].name}
-                </option>
-              ))}
-            </select>
-          </label>
-        )}
-        {goal.kind === "mutation" && (
-          <NumberField
-            label="Percent to kill"
-            min={1}
-            max={100}
-            value={goal.percent}
-            onChange={(percent) => changeGoal(app, { ...goal, percent })}
-          />
-        )}
+        {fields.filter(isNarrow).map(draw)}
         <NumberField
           label="Points"
           min={0}
-          max={10_000}
+          max={MAX_POINTS}
           value={goal.points}
-          onChange={(points) => changeGoal(app, { ...goal, points })}
+          onChange={(points) => changeGoal(app, goal, { points })}
         />
       </div>
-      {(goal.kind === "follow" || goal.kind === "infeasible") && <PathChoice goal={goal} subject={subject} />}
-      {goal.kind === "choice" && <ChoiceEditor goal={goal} />}
-      {isOnNet(goal) && (
-        <Suspense>
-          <NetGoalFields goal={goal} />
-        </Suspense>
-      )}
-      {goal.kind === "faults" && <FaultsEditor task={task} />}
-      {expectation(goal, subject) && <p className="aside">{expectation(goal, subject)}</p>}
+      {fields.filter((field) => !isNarrow(field)).map(draw)}
       {review && (
         <p className="goal-review" data-state={isStale ? "stale" : review.problem ? "bad" : "good"}>
           {review.problem ? <TriangleAlert /> : <CircleCheck />}
@@ -157,8 +62,8 @@ export function GoalEditor({ goal, task, subject, review, isStale }: GoalEditorP
           </span>
         </p>
       )}
-      {canWaive ? (
-        <Waivers goal={goal} review={review} />
+      {waiverHeading && "waived" in goal ? (
+        <Waivers goal={goal} heading={waiverHeading} shortfalls={review?.shortfalls} />
       ) : (
         review?.shortfalls.map(({ key, text }) => <code key={key}>{text}</code>)
       )}

@@ -1,30 +1,31 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { newGoal, suits } from "../../../classroom/goals";
-import { GOAL_NAMES } from "../../../classroom/wording";
-import type { Exercise, Goal, Task } from "../../../workspace/exercise-schema";
+import { GOAL_KINDS, type Goal, newGoal, suits } from "../../../classroom/goals/kinds";
+import type { Exercise, Task } from "../../../classroom/schema";
 import { useApp, useValue } from "../../kit/app";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
 import { Warning } from "../../kit/controls/Warning";
-import { useSubject } from "../exercise-state";
-import { authoringAtom, changeTask, reviewBasis } from "./authoring";
+import { Button } from "../controls";
+import { useTaskCode } from "../exercise-state";
+import { changeTask, reviewFor, reviewsAtom } from "./authoring";
 import { GoalEditor } from "./GoalEditor";
 
 export function Goals({ exercise, task }: { exercise: Exercise; task: Task }): ReactNode {
   const app = useApp();
-  const subject = useSubject(task);
-  const review = useValue(authoringAtom, ({ reviews }) => reviews.get(task.id));
-  const isStale = review?.basis !== reviewBasis(exercise, task);
-  const isOffered = (kind: Goal["kind"]): boolean =>
-    suits({ kind }, task) && !(kind === "faults" && task.goals.some((goal) => goal.kind === kind));
-  const add = (kind: Goal["kind"]): void => {
-    // The list of paths and the complexity would be on show beside the question.
-    const hideAnswers = task.hideAnswers || ["list", "tour", "complexity", "infeasible"].includes(kind);
-    changeTask(app, { goals: [...task.goals, newGoal(kind, task.criterion)], hideAnswers });
-  };
-  const warnings = isStale
-    ? []
-    : [review?.problem ?? [], review?.causes.map(({ text }) => text) ?? []].flat();
+  const code = useTaskCode(task);
+  const { value: review, isStale = true } = reviewFor(useValue(reviewsAtom), exercise, task) ?? {};
+  const offered = (Object.keys(GOAL_KINDS) as Goal["kind"][]).filter(
+    (kind) =>
+      suits({ kind }, task) &&
+      !(GOAL_KINDS[kind].isOncePerTask && task.goals.some((goal) => goal.kind === kind)),
+  );
+  const add = (kind: Goal["kind"]): void =>
+    changeTask(app, {
+      goals: [...task.goals, newGoal(kind, task.criterion)],
+      hideAnswers: task.hideAnswers || GOAL_KINDS[kind].hidesAnswers === true,
+    });
+  const warnings =
+    !review || isStale ? [] : [review.problem ?? [], review.causes.map(({ text }) => text)].flat();
   return (
     <>
       <h3>Goals</h3>
@@ -35,20 +36,20 @@ export function Goals({ exercise, task }: { exercise: Exercise; task: Task }): R
         {task.goals.map((goal) => (
           <GoalEditor
             key={goal.id}
-            {...{ goal, task, subject, isStale }}
+            {...{ goal, task, code, isStale }}
             review={review?.goals[review.goalIds.indexOf(goal.id)]}
           />
         ))}
       </ol>
       <Menu
         trigger={
-          <button type="button" className="button">
+          <Button>
             <Plus /> Add a goal
-          </button>
+          </Button>
         }
       >
-        {(Object.keys(GOAL_NAMES) as Goal["kind"][]).filter(isOffered).map((kind) => (
-          <MenuItem key={kind} label={GOAL_NAMES[kind]} onSelect={() => add(kind)} />
+        {offered.map((kind) => (
+          <MenuItem key={kind} label={GOAL_KINDS[kind].name} onSelect={() => add(kind)} />
         ))}
       </Menu>
     </>

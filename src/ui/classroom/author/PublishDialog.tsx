@@ -1,14 +1,15 @@
 import { Download, ExternalLink } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { openTask } from "../../../classroom/exercise";
+import type { Exercise } from "../../../classroom/schema";
 import { forStudents } from "../../../classroom/students-copy";
-import type { Exercise } from "../../../workspace/exercise-schema";
 import { toFragment } from "../../../workspace/links/link";
-import { LinkPanel } from "../../app/sharing/LinkPanel";
 import { useApp } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
 import { downloadWorkspace } from "../../kit/transfer";
+import { LinkPanel } from "../../workspace/sharing/LinkPanel";
+import { Button } from "../controls";
 
 export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClose: () => void }): ReactNode {
   const app = useApp();
@@ -20,13 +21,9 @@ export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClo
         The grading file holds your solution and any faulty versions. Keep it, to grade with and to edit from.
       </p>
       <div className="field-row">
-        <button
-          type="button"
-          className="button primary"
-          onClick={() => downloadWorkspace(openTask(exercise, exercise.current))}
-        >
+        <Button className="primary" onClick={() => downloadWorkspace(openTask(exercise, exercise.current))}>
           <Download /> Download the grading file
-        </button>
+        </Button>
         <a className="button" href={toFragment(shared)} target="_blank" rel="noopener">
           <ExternalLink /> Try it as a student
         </a>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Task } from "../../../workspace/exercise-schema";
+import type { Task } from "../../../classroom/schema";
 import { useApp } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { changeTask } from "./authoring";

@@ -1,33 +1,28 @@
 import type { ReactNode } from "react";
-import type { GoalReview } from "../../../classroom/goals";
-import type { GoalOf } from "../../../workspace/exercise-schema";
+import type { Goal } from "../../../classroom/goals/kinds";
+import { MOST_BY_HAND } from "../../../classroom/goals/requirements";
+import type { Shortfall } from "../../../classroom/marking/marks";
 import { useApp } from "../../kit/app";
 import { Check, toggled } from "../../kit/controls/Check";
+import { Button, TextLink } from "../controls";
 import { changeGoal } from "./authoring";
 
-const MOST_SHOWN = 60;
+interface WaiversProps {
+  goal: Extract<Goal, { waived: string[] }>;
+  heading: string;
+  shortfalls?: Shortfall[];
+}
 
-export function Waivers({
-  goal,
-  review,
-}: {
-  goal: GoalOf<"criterion" | "mutation">;
-  review: GoalReview | undefined;
-}): ReactNode {
+export function Waivers({ goal, heading, shortfalls = [] }: WaiversProps): ReactNode {
   const app = useApp();
-  const shortfalls = review?.shortfalls ?? [];
   const proved = shortfalls.filter(({ key, isProved }) => isProved && !goal.waived.includes(key));
-  const waive = (waived: string[]): void => changeGoal(app, { ...goal, waived });
+  const waive = (waived: string[]): void => changeGoal(app, goal, { waived });
   return (
     <>
       {shortfalls.length > 0 && (
         <fieldset className="options bounded">
-          <legend>
-            {goal.kind === "mutation"
-              ? "Add a test, or waive an equivalent mutant"
-              : "Add a test, or waive what is impossible"}
-          </legend>
-          {shortfalls.slice(0, MOST_SHOWN).map(({ key, text, isProved }) => (
+          <legend>{heading}</legend>
+          {shortfalls.slice(0, MOST_BY_HAND).map(({ key, text, isProved }) => (
             <Check
               key={key}
               isOn={goal.waived.includes(key)}
@@ -40,20 +35,13 @@ export function Waivers({
         </fieldset>
       )}
       {proved.length > 1 && (
-        <button
-          type="button"
-          className="button"
-          onClick={() => waive([...goal.waived, ...proved.map(({ key }) => key)])}
-        >
+        <Button onClick={() => waive([...goal.waived, ...proved.map(({ key }) => key)])}>
           Waive the {proved.length} that are proved infeasible
-        </button>
+        </Button>
       )}
       {goal.waived.length > 0 && (
         <p className="aside">
-          {goal.waived.length} waived.{" "}
-          <button type="button" className="text-link" onClick={() => waive([])}>
-            Waive none
-          </button>
+          {goal.waived.length} waived. <TextLink onClick={() => waive([])}>Waive none</TextLink>
         </p>
       )}
     </>

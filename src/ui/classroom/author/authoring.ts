@@ -1,57 +1,70 @@
 import { atom } from "jotai/vanilla";
 import { digest } from "../../../base/digest";
+import { type Result, resultFor, withResult } from "../../../base/results";
+import { isReady, reviewTask, type TaskReview } from "../../../classroom/authoring/review";
+import { canBeSource } from "../../../classroom/authoring/task-source";
+import { addTask, hasExercise, openTask } from "../../../classroom/exercise";
+import { type Goal, workDigest } from "../../../classroom/goals/kinds";
 import {
-  addTask,
   currentTask,
-  hasExercise,
-  newId,
-  openTask,
+  type Exercise,
+  type Task,
   taskTitle,
   withTask,
   workOn,
-} from "../../../classroom/exercise";
-import { basisOf } from "../../../classroom/goals";
-import { isSound, reviewTask, type TaskReview } from "../../../classroom/review";
+} from "../../../classroom/schema";
 import { leaksOf } from "../../../classroom/students-copy";
-import { canBeSource } from "../../../classroom/task-source";
-import type { Exercise, Goal, Task } from "../../../workspace/exercise-schema";
+import { newId } from "../../../classroom/task";
+import { at } from "../../../paths/graph/types";
 import type { Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
+import { atomPer } from "../../kit/atoms";
 import { notify, showError } from "../../kit/messages";
 import { netsOf } from "../../nets/state/documents";
 import { focusAtom } from "../../paths/state/focus";
 import { runJob, showStatus } from "../../workspace/jobs";
 import { openWorkspace } from "../../workspace/session";
 import { undoable } from "../../workspace/undo";
-import { currentWorkspace, updateWorkspace } from "../../workspace/workspace";
-import { changeExercise, currentExercise, goToTask, showInPlace } from "../exercise-state";
-import { followFileOnShow } from "./following";
+import { currentWorkspace, openCountAtom, updateWorkspace } from "../../workspace/workspace";
+import { changeExercise, currentExercise, goToTask, showInPlace, taskKey } from "../exercise-state";
 
-interface Reviewed extends TaskReview {
-  basis: string;
-  goalIds: string[];
-}
+/** The goals may have been added to or removed since, so their reviews are looked up by id. */
+type Review = TaskReview & { goalIds: string[] };
 
-/** `published` is the exercise as it passed the check, while its link is on show. */
-export const authoringAtom = atom<{ reviews: Map<string, Reviewed>; published?: Exercise }>({
-  reviews: new Map(),
-});
+export const reviewsAtom = atom<Result<Review>[]>([]);
+
+/** The exercise as it passed the check, while its link is on show. */
+export const publishedAtom = atomPer<Exercise | undefined>(openCountAtom, () => undefined);
 
 /** The wording of a task has no bearing on whether it can be done. */
-export function reviewBasis(exercise: Exercise, task: Task): string {
+function reviewInputs(exercise: Exercise, task: Task): string {
   const checked = { ...task, title: "", text: "", hints: [], criterion: "" };
   const solution = workOn(exercise, task);
-  return digest(JSON.stringify([checked, solution.tests, task.goals.map((goal) => basisOf(goal, solution))]));
+  return digest(
+    JSON.stringify([checked, solution.tests, task.goals.map((goal) => workDigest(goal, solution))]),
+  );
 }
 
-/** With the function and the net that are on show, even if the user never chose them. */
+export function reviewFor(
+  reviews: Result<Review>[],
+  exercise: Exercise,
+  task: Task,
+): { value: Review; isStale: boolean } | undefined {
+  return resultFor(reviews, taskKey(exercise, task), reviewInputs(exercise, task));
+}
+
+export function isChecked(reviews: Result<Review>[], exercise: Exercise, task: Task): boolean {
+  const review = reviewFor(reviews, exercise, task);
+  return review !== undefined && !review.isStale && isReady(review.value);
+}
+
+/** The workspace, naming the function and the net that are on show even if the user never chose them. */
 function asShown(app: App): Workspace {
   const workspace = currentWorkspace(app);
   return { ...workspace, function: app.get(focusAtom).analysis?.focal.name, nets: netsOf(workspace) };
 }
 
 export function startAuthoring(app: App): void {
-  app.start(followFileOnShow);
   if (!hasExercise(currentWorkspace(app))) openWorkspace(app, addTask(undefined, asShown(app)), true);
   else {
     const { title, tasks, work, current } = currentExercise(app);
@@ -64,10 +77,15 @@ export function changeTask(app: App, change: Partial<Task>): void {
   changeExercise(app, (exercise, task) => withTask(exercise, { ...task, ...change }));
 }
 
-export function changeGoal(app: App, goal: Goal): void {
-  changeExercise(app, (exercise, task) =>
-    withTask(exercise, { ...task, goals: task.goals.map((each) => (each.id === goal.id ? goal : each)) }),
-  );
+export function changeGoal<G extends Goal>(app: App, goal: G, change: Partial<G>): void {
+  const { goals } = currentTask(currentExercise(app));
+  changeTask(app, { goals: goals.map((each) => (each.id === goal.id ? { ...goal, ...change } : each)) });
+}
+
+/** Offers to undo the change, if there is a message for that. */
+export function perhapsUndoable(app: App, message: string | false | undefined, change: () => void): void {
+  if (message) undoable(app, message, change);
+  else change();
 }
 
 export function addAnotherTask(app: App, view: Workspace["view"]): void {
@@ -107,11 +125,6 @@ export function showTaskSource(app: App): void {
     updateWorkspace(app, { source, function: focal, selection: undefined });
 }
 
-function isFit(app: App, exercise: Exercise, task: Task): boolean | undefined {
-  const review = app.get(authoringAtom).reviews.get(task.id);
-  return review?.basis === reviewBasis(exercise, task) ? isSound(review) : undefined;
-}
-
 /** Checks that every goal can be met, and offers the link only if all hold. */
 export async function checkAndShare(app: App): Promise<void> {
   showTaskSource(app);
@@ -119,32 +132,25 @@ export async function checkAndShare(app: App): Promise<void> {
   let isFinished = false;
   await runJob(app, { owner: "classroom", status: "Checking the exercise" }, async (signal) => {
     for (const [index, task] of exercise.tasks.entries()) {
-      if (isFit(app, exercise, task)) continue;
+      if (isChecked(app.get(reviewsAtom), exercise, task)) continue;
       showStatus(app, `Checking ${taskTitle(exercise, index)}`);
-      const review = await reviewTask(
-        { sandbox: app.sandbox, z3: app.z3, parse: app.parse, signal },
-        task,
-        workOn(exercise, task),
-      );
-      const reviewed = {
-        ...review,
-        basis: reviewBasis(exercise, task),
-        goalIds: task.goals.map(({ id }) => id),
-      };
-      app.update(authoringAtom, ({ reviews }) => ({ reviews: new Map(reviews).set(task.id, reviewed) }));
+      const review = await reviewTask({ ...app, signal }, task, workOn(exercise, task));
+      const value = { ...review, goalIds: task.goals.map(({ id }) => id) };
+      const result = { subject: taskKey(exercise, task), inputs: reviewInputs(exercise, task), value };
+      app.set(reviewsAtom, (reviews) => withResult(reviews, result));
     }
     isFinished = true;
   });
   if (!isFinished) return;
-  const now = currentExercise(app);
+  const [now, reviews] = [currentExercise(app), app.get(reviewsAtom)];
   const leaks = leaksOf(app.parse, now);
-  const unfit = now.tasks.findIndex((task, index) => leaks[index] || !isFit(app, now, task));
-  if (unfit < 0) return app.update(authoringAtom, { published: now });
-  goToTask(app, unfit);
-  const review = app.get(authoringAtom).reviews.get(currentTask(currentExercise(app)).id);
-  const problem = leaks[unfit] ?? review?.problem ?? review?.goals.find((goal) => goal.problem)?.problem;
+  const index = now.tasks.findIndex((task, index) => leaks[index] || !isChecked(reviews, now, task));
+  if (index < 0) return app.set(publishedAtom, now);
+  goToTask(app, index);
+  const review = reviewFor(reviews, now, at(now.tasks, index))?.value;
+  const problem = leaks[index] ?? review?.problem ?? review?.goals.find((goal) => goal.problem)?.problem;
   showError(
     app,
-    `${taskTitle(now, unfit)} is not ready to share. ${problem ?? "It changed during the check."}`,
+    `${taskTitle(now, index)} is not ready to share. ${problem ?? "It changed during the check."}`,
   );
 }

@@ -1,13 +1,14 @@
 import { Check } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { workOn } from "../../../classroom/exercise";
-import type { Grade } from "../../../classroom/grade";
-import type { HandIn } from "../../../classroom/hand-ins";
-import { columnsOf, feedbackFor, lossesOf, pointsIn, remarksOn } from "../../../classroom/report";
-import { describeGoal } from "../../../classroom/wording";
+import { describeGoal } from "../../../classroom/goals/kinds";
+import type { Grade } from "../../../classroom/grading/grade";
+import type { HandIn } from "../../../classroom/grading/matching";
+import { columnsOf, feedbackFor, lossesOf, pointsIn, remarksOn } from "../../../classroom/grading/report";
+import { type Exercise, workOn } from "../../../classroom/schema";
+import type { Work } from "../../../classroom/task";
 import { describeStep, type Step } from "../../../nets/net";
-import type { Exercise, Work } from "../../../workspace/exercise-schema";
 import { Modal } from "../../kit/controls/Modal";
+import { TextLink } from "../controls";
 import { type GradingRow, gradesOf } from "./grading";
 
 function describeWork({ tests, net }: Work): string {
@@ -59,9 +60,7 @@ export function GradeTable({ exercise, rows }: { exercise: Exercise; rows: Gradi
             // biome-ignore lint/suspicious/noArrayIndexKey: two hand-ins can be alike in all else
             <tr key={index}>
               <th scope="row">
-                <button type="button" className="text-link" onClick={() => openRow(grade, handIns[index])}>
-                  {grade.name || grade.file}
-                </button>
+                <TextLink onClick={() => openRow(grade, handIns[index])}>{grade.name || grade.file}</TextLink>
                 {grade.name && <small>{grade.file}</small>}
               </th>
               <td>{grade.id}</td>

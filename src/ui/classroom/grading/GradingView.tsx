@@ -1,15 +1,16 @@
+import { Button } from "../controls";
 import "./grading.css";
 import { ArrowLeft, Download, FileUp, Play, Square, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { counted } from "../../../base/text/plurals";
-import { titleOf } from "../../../classroom/exercise";
-import { lacksFaults } from "../../../classroom/grade";
+import { lacksFaults } from "../../../classroom/grading/grade";
+import { titleOf } from "../../../classroom/schema";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { Warning } from "../../kit/controls/Warning";
 import { showError } from "../../kit/messages";
 import { useListener } from "../../kit/use-listener";
-import { gradingOpenAtom } from "../../workspace/display";
+import { isGradingAtom } from "../../workspace/display";
 import { takeIn } from "../../workspace/dropping";
 import { chooseFiles } from "../../workspace/incoming";
 import { isBusyAtom, stop } from "../../workspace/jobs";
@@ -27,14 +28,12 @@ import {
 } from "./grading";
 
 function pickExercise(app: App): void {
-  chooseFiles(
-    false,
-    (dropped) =>
-      void dropped.then((dropped) => chooseExercise(app, dropped)).catch((error) => showError(app, error)),
+  chooseFiles(false, (dropped) =>
+    dropped.then((files) => chooseExercise(app, files)).catch((error) => showError(app, error)),
   );
 }
 
-/** Links that came by mail, or a column of them from a form. */
+/** A lecturer may paste links that came by mail, or a column of them from a form. */
 function onPaste(app: App, { clipboardData }: ClipboardEvent): void {
   const text = clipboardData?.getData("text/plain") ?? "";
   if (/#v\d+\./.test(text))
@@ -47,9 +46,9 @@ function Actions(): ReactNode {
   const isBusy = useValue(isBusyAtom);
   const grades = gradesOf(rows);
   const button = (icon: ReactNode, label: string, onClick: () => void, isOn = true): ReactNode => (
-    <button type="button" className="button" disabled={!isOn} onClick={onClick}>
+    <Button disabled={!isOn} onClick={onClick}>
       {icon} {label}
-    </button>
+    </Button>
   );
   const isWhole = exercise !== undefined && grades.length > 0 && !isBusy;
   return (
@@ -88,13 +87,9 @@ export function GradingView(): ReactNode {
   return (
     <section className="pane grading" aria-labelledby="grading-heading">
       <div className="pane-bar">
-        <button
-          type="button"
-          className="button quiet"
-          onClick={() => app.update(gradingOpenAtom, { isOpen: false })}
-        >
+        <Button className="quiet" onClick={() => app.set(isGradingAtom, false)}>
           <ArrowLeft /> Back
-        </button>
+        </Button>
         <h2 id="grading-heading">Grading{exercise && `: ${titleOf(exercise)}`}</h2>
         <Actions />
       </div>

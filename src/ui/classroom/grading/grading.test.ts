@@ -2,20 +2,20 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { exerciseWith, GOALS, handInOf } from "../../../../test/classroom";
 import { app, firstVisit, setUpPage } from "../../../../test/page";
 import { openTask } from "../../../classroom/exercise";
-import { gradingOpenAtom } from "../../workspace/display";
+import { isGradingAtom } from "../../workspace/display";
 import { gradingAtom, takeHandIns } from "./grading";
 
 setUpPage();
 
 test("hand-ins that are dropped before the table has loaded are graded", async () => {
   onTestFinished(() => {
-    app.update(gradingOpenAtom, { isOpen: false });
+    app.set(isGradingAtom, false);
     app.update(gradingAtom, { exercise: undefined, rows: [] });
   });
   vi.stubGlobal("navigator", { hardwareConcurrency: 1 });
   const exercise = exerciseWith({ goals: GOALS.filter(({ kind }) => kind === "complexity") });
   firstVisit(openTask(exercise, 0));
-  app.update(gradingOpenAtom, { isOpen: true });
+  app.set(isGradingAtom, true);
   const handIn = handInOf(exercise, "Ada", { answers: { complexity: "3" } });
   await takeHandIns(app, [
     { path: "ada.pathwise.json", bytes: new TextEncoder().encode(JSON.stringify(handIn)) },

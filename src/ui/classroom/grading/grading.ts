@@ -1,16 +1,17 @@
-import { strToU8, zipSync } from "fflate";
 import { atom } from "jotai/vanilla";
 import { Unreadable } from "../../../base/errors";
-import { hasExercise, titleOf } from "../../../classroom/exercise";
-import { type Grade, gradeAll, noteDuplicates } from "../../../classroom/grade";
-import { type HandIn, readHandIns } from "../../../classroom/hand-ins";
-import { feedbackFiles, toCsv } from "../../../classroom/report";
-import type { Dropped } from "../../../project/intake";
-import type { Exercise } from "../../../workspace/exercise-schema";
-import { fileStem } from "../../../workspace/naming";
+import { fileStem } from "../../../base/file-paths";
+import { hasExercise } from "../../../classroom/exercise";
+import { type Grade, gradeAll, noteDuplicates } from "../../../classroom/grading/grade";
+import type { HandIn } from "../../../classroom/grading/matching";
+import { feedbackFiles, toCsv } from "../../../classroom/grading/report";
+import { type Exercise, titleOf } from "../../../classroom/schema";
+import { writeZip } from "../../../project/archive";
+import type { Dropped } from "../../../project/text-file";
+import { readHandIns } from "../../../workspace/exercises/hand-ins";
 import type { App } from "../../kit/app";
 import { download } from "../../kit/transfer";
-import { gradingOpenAtom } from "../../workspace/display";
+import { isGradingAtom } from "../../workspace/display";
 import { isBusyAtom, runJob } from "../../workspace/jobs";
 import { currentWorkspace } from "../../workspace/workspace";
 import { currentExercise } from "../exercise-state";
@@ -23,6 +24,8 @@ export interface GradingRow {
 interface Grading {
   exercise: Exercise | undefined;
   rows: GradingRow[];
+  /** The `contentOf` the exercise that was open when the table was last shown. */
+  lastOpen?: string;
 }
 
 /** Each runtime takes a few hundred megabytes. */
@@ -30,35 +33,32 @@ const MOST_AT_ONCE = 3;
 
 export const gradingAtom = atom<Grading>({ exercise: undefined, rows: [] });
 
-function gistOf(exercise: Exercise | undefined): string {
+function contentOf(exercise: Exercise | undefined): string {
   return JSON.stringify([exercise?.id, exercise?.title, exercise?.tasks]);
 }
 
 function setExercise(app: App, exercise: Exercise): void {
   const { exercise: before, rows } = app.get(gradingAtom);
-  if (gistOf(before) === gistOf(exercise)) return;
+  if (contentOf(before) === contentOf(exercise)) return;
   const isAnother = before !== undefined && before.id !== exercise.id;
   app.update(gradingAtom, { exercise, rows: isAnother ? [] : rows.map(({ handIn }) => ({ handIn })) });
 }
 
-/** The gist of the exercise that was open when the table was last shown. */
-let lastOpen: string | undefined;
-
-/** A hand-in that is open in the page holds a copy of the exercise too, which its student may have changed. */
+/** Grades against the open exercise, unless that is a hand-in, whose student may have changed its copy. */
 export function adoptOpenExercise(app: App): void {
   const workspace = currentWorkspace(app);
   if (!hasExercise(workspace) || workspace.exercise.student || app.get(isBusyAtom)) return;
-  const [open, { exercise: chosen, rows }] = [currentExercise(app), app.get(gradingAtom)];
+  const [open, { exercise: chosen, rows, lastOpen }] = [currentExercise(app), app.get(gradingAtom)];
   // A grading file that was chosen over it stays, with its table, until the open exercise changes.
-  const isPassedOver = lastOpen === gistOf(open) && rows.length > 0;
-  lastOpen = gistOf(open);
+  const isPassedOver = lastOpen === contentOf(open) && rows.length > 0;
+  app.update(gradingAtom, { lastOpen: contentOf(open) });
   if (!isPassedOver && (open.isAuthor || chosen?.id !== open.id)) setExercise(app, open);
 }
 
 export function gradeTheRest(app: App): Promise<void> {
   return runJob(app, { owner: "classroom", status: "Grading" }, async (signal) => {
-    const lanes = Math.min(MOST_AT_ONCE, Math.max(1, navigator.hardwareConcurrency));
-    const sandboxes = Array.from({ length: lanes }, app.newSandbox);
+    const count = Math.min(MOST_AT_ONCE, Math.max(1, navigator.hardwareConcurrency));
+    const sandboxes = Array.from({ length: count }, app.newSandbox);
     try {
       // More may be dropped meanwhile.
       for (;;) {
@@ -81,8 +81,8 @@ export function gradeTheRest(app: App): Promise<void> {
   });
 }
 
-export function chooseExercise(app: App, dropped: Dropped[]): Promise<void> {
-  const [found, another] = readHandIns(dropped);
+export async function chooseExercise(app: App, dropped: Dropped[]): Promise<void> {
+  const [found, another] = await readHandIns(dropped);
   if (found && !another && "problem" in found)
     throw new Unreadable(found.problem.replace("a hand-in", "an exercise"));
   if (!found || another || !("exercise" in found) || found.exercise.student)
@@ -94,11 +94,11 @@ export function chooseExercise(app: App, dropped: Dropped[]): Promise<void> {
 }
 
 /** Only a file that comes alone can be the grading file: one among the hand-ins could be a student's forgery. */
-export function takeHandIns(app: App, dropped: Dropped[]): Promise<void> {
-  // The table adopts it too, but only once its code has loaded.
-  if (!app.get(gradingOpenAtom).isOpen || !app.get(gradingAtom).exercise) adoptOpenExercise(app);
-  app.update(gradingOpenAtom, { isOpen: true });
-  const handIns = readHandIns(dropped);
+export async function takeHandIns(app: App, dropped: Dropped[]): Promise<void> {
+  // The table adopts the open exercise too, but only once its code has loaded.
+  if (!app.get(isGradingAtom) || !app.get(gradingAtom).exercise) adoptOpenExercise(app);
+  app.set(isGradingAtom, true);
+  const handIns = await readHandIns(dropped);
   const [only, another] = handIns;
   const isAlone = only !== undefined && !another && only.file === dropped[0]?.path;
   if (isAlone && !app.get(gradingAtom).exercise && "exercise" in only && !only.exercise.student)
@@ -114,11 +114,10 @@ export function gradesOf(rows: GradingRow[]): Grade[] {
 }
 
 export function downloadCsv(exercise: Exercise, grades: Grade[]): void {
-  // Without the mark, Excel misreads every name that is not ASCII.
+  // Without the byte order mark, Excel misreads every name that is not ASCII.
   download(`${fileStem(titleOf(exercise))}-grades.csv`, `\ufeff${toCsv(exercise, grades)}`);
 }
 
-export function downloadFeedback(exercise: Exercise, grades: Grade[]): void {
-  const files = feedbackFiles(exercise, grades).map(({ path, text }) => [path, strToU8(text)]);
-  download(`${fileStem(titleOf(exercise))}-feedback.zip`, new Uint8Array(zipSync(Object.fromEntries(files))));
+export async function downloadFeedback(exercise: Exercise, grades: Grade[]): Promise<void> {
+  download(`${fileStem(titleOf(exercise))}-feedback.zip`, await writeZip(feedbackFiles(exercise, grades)));
 }

@@ -1,23 +1,24 @@
 import { Circle, CircleCheck, CircleDashed, CircleX, Clock, Lightbulb } from "lucide-react";
 import { type ReactNode, useId } from "react";
-import { isDeferred, isWritten, needsTests, pointsFor } from "../../../classroom/goals";
+import type { AnswerBox } from "../../../classroom/goals/fields";
+import { describeGoal, type Goal, isDeferred, kindOf, needsTests } from "../../../classroom/goals/kinds";
+import { pointsFor } from "../../../classroom/marking/marks";
 import { withFault } from "../../../classroom/nets/documents";
-import type { TaskSubject } from "../../../classroom/subject";
-import { describeGoal } from "../../../classroom/wording";
-import { describeRequirement } from "../../../paths/requirements/describe";
-import type { Goal, Task, Work } from "../../../workspace/exercise-schema";
+import type { Task } from "../../../classroom/schema";
+import type { Work } from "../../../classroom/task";
+import type { TaskCode } from "../../../classroom/task-code";
 import { useApp } from "../../kit/app";
-import { Check, toggled } from "../../kit/controls/Check";
 import { Markdown } from "../../kit/controls/Markdown";
 import { undoable } from "../../workspace/undo";
-import { showDocument, tryGraph } from "../exercise-state";
-import { answer, checkAnswers, freshMark } from "./checking";
+import { Options, TextLink } from "../controls";
+import { showDocument } from "../exercise-state";
+import { answer, checkAnswers, markOf } from "./checking";
 
 interface GoalProps {
   goal: Goal;
   task: Task;
   work: Work;
-  subject: TaskSubject;
+  code: TaskCode;
 }
 
 const SIGNS = {
@@ -28,9 +29,22 @@ const SIGNS = {
   met: { glyph: <CircleCheck />, words: "met" },
 };
 
-function AnswerInput({ goal, work, subject, titleId }: GoalProps & { titleId: string }): ReactNode {
+/** Draws the answer box that a kind of goal describes. */
+function AnswerInput({
+  box,
+  goal,
+  work,
+  titleId,
+}: GoalProps & { box: AnswerBox; titleId: string }): ReactNode {
   const app = useApp();
-  const given = work.answers[goal.id];
+  const given = work.answers[goal.id] ?? "";
+  if ("options" in box) {
+    const onChange = (chosen: string[]): void =>
+      answer(app, goal, box.type === "radios" ? `${chosen}` : chosen);
+    return (
+      <Options {...box} aria-labelledby={titleId} chosen={given ? [given].flat() : []} onChange={onChange} />
+    );
+  }
   const text = typeof given === "string" ? given : "";
   const typing = {
     "aria-labelledby": titleId,
@@ -38,57 +52,10 @@ function AnswerInput({ goal, work, subject, titleId }: GoalProps & { titleId: st
     spellCheck: false,
     onChange: ({ target }: { target: { value: string } }) => answer(app, goal, target.value),
   };
-  if (goal.kind === "complexity") return <input className="short" inputMode="numeric" {...typing} />;
-  if (goal.kind === "choice") {
-    return (
-      <fieldset className="options" aria-labelledby={titleId}>
-        {goal.options.map((option, index) => (
-          <Check
-            // biome-ignore lint/suspicious/noArrayIndexKey: an option is known by its place
-            key={index}
-            group={titleId}
-            isOn={text === `${index}`}
-            onChange={() => answer(app, goal, `${index}`)}
-          >
-            <Markdown text={option.text} isInline />
-          </Check>
-        ))}
-      </fieldset>
-    );
-  }
-  if (goal.kind !== "infeasible") {
-    const rows = Math.min(12, Math.max(3, text.split("\n").length + 1));
-    return (
-      <textarea
-        className="code"
-        rows={rows}
-        placeholder="One to a line, as the names of its nodes"
-        {...typing}
-      />
-    );
-  }
-  const analysis = tryGraph(subject, goal);
-  const ticked = Array.isArray(given) ? given : [];
-  return (
-    <fieldset className="options" aria-labelledby={titleId}>
-      {analysis?.requirements.map((each) => (
-        <Check
-          key={each.key}
-          isOn={ticked.includes(each.key)}
-          onChange={(isOn) => answer(app, goal, toggled(ticked, each.key, isOn))}
-        >
-          <code>{describeRequirement(analysis, each)}</code>
-        </Check>
-      ))}
-    </fieldset>
-  );
-}
-
-function PathToFollow({ goal, subject }: GoalProps): ReactNode {
-  if (goal.kind !== "follow") return null;
-  const analysis = tryGraph(subject, goal);
-  const wanted = analysis?.requirements.find(({ key }) => key === goal.key);
-  return analysis && wanted && <code>{describeRequirement(analysis, wanted)}</code>;
+  if (box.type === "number") return <input className="short" inputMode="numeric" {...typing} />;
+  if (box.type !== "lines") return <input autoComplete="off" {...typing} />;
+  const rows = Math.min(12, Math.max(3, text.split("\n").length + 1));
+  return <textarea className="code" rows={rows} placeholder={box.placeholder} {...typing} />;
 }
 
 function FaultToLoad({ goal, work: { net } }: GoalProps): ReactNode {
@@ -97,9 +64,7 @@ function FaultToLoad({ goal, work: { net } }: GoalProps): ReactNode {
   if (net.races?.files?.some(({ path, text }) => path === goal.path && text === goal.text))
     return <p className="aside">The subject in the Adapter tab has this fault.</p>;
   return (
-    <button
-      type="button"
-      className="text-link"
+    <TextLink
       onClick={() =>
         undoable(app, "Replaced the subject with its faulty version.", () =>
           showDocument(app, withFault(net, goal)),
@@ -107,15 +72,18 @@ function FaultToLoad({ goal, work: { net } }: GoalProps): ReactNode {
       }
     >
       Make its faulty version the subject
-    </button>
+    </TextLink>
   );
 }
 
 export function GoalItem(props: GoalProps): ReactNode {
   const app = useApp();
-  const { goal, task, work } = props;
+  const { goal, task, work, code } = props;
+  const kind = kindOf(goal);
+  const [detail, box] = [kind.detail?.(goal, code), kind.answerBox?.(goal, code)];
   const titleId = useId();
-  const mark = freshMark(goal, work);
+  const stored = markOf(goal, work);
+  const mark = stored?.isStale ? undefined : stored?.value;
   const earned = mark && (mark.share === 1 ? "met" : mark.share > 0 ? "partly" : "none");
   const state = isDeferred(goal, task) ? "later" : (earned ?? "open");
   const waiting = needsTests(goal) ? "Run the tests to check it again." : "Changed since it was checked.";
@@ -133,17 +101,17 @@ export function GoalItem(props: GoalProps): ReactNode {
             {mark ? pointsFor(goal, mark.share) : "–"} / {goal.points}
           </small>
         </div>
-        <PathToFollow {...props} />
+        {detail && <code>{detail}</code>}
         <FaultToLoad {...props} />
-        {isWritten(goal) && (
+        {box && (
           <form
             className="goal-answer"
             onSubmit={(event) => {
               event.preventDefault();
-              checkAnswers(app, [goal]);
+              void checkAnswers(app, goal);
             }}
           >
-            <AnswerInput {...props} titleId={titleId} />
+            <AnswerInput {...props} box={box} titleId={titleId} />
             <button type="submit" className="button" aria-describedby={titleId}>
               Check
             </button>
@@ -156,15 +124,11 @@ export function GoalItem(props: GoalProps): ReactNode {
               when your work is graded.
             </p>
           )}
-          {(mark || work.marks[goal.id]) && <p className="aside">{mark?.summary ?? waiting}</p>}
+          {stored && <p className="aside">{mark?.summary ?? waiting}</p>}
           {mark?.hint && (
             <p className="hint">
               <Lightbulb />{" "}
-              {goal.kind === "choice" || goal.kind === "mutation" ? (
-                <Markdown text={mark.hint} isInline />
-              ) : (
-                <span>{mark.hint}</span>
-              )}
+              {kind.hasMarkdownHints ? <Markdown text={mark.hint} isInline /> : <span>{mark.hint}</span>}
             </p>
           )}
         </div>

@@ -1,29 +1,30 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
-import { toHandIn, workOn } from "../../../classroom/exercise";
-import type { Exercise } from "../../../workspace/exercise-schema";
+import { toHandIn } from "../../../classroom/exercise";
+import type { Exercise } from "../../../classroom/schema";
 import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/links/link";
-import { LinkContents } from "../../app/sharing/LinkContents";
-import { LinkRow } from "../../app/sharing/LinkRow";
-import { useSite } from "../../app/sharing/site";
 import { useApp } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
 import { downloadWorkspace } from "../../kit/transfer";
+import { LinkContents } from "../../workspace/sharing/LinkContents";
+import { LinkRow } from "../../workspace/sharing/LinkRow";
+import { useSite } from "../../workspace/sharing/site";
+import { Button } from "../controls";
 import { changeExercise } from "../exercise-state";
-import { freshMark, goalsInView } from "./checking";
+import { markableGoals, shareEarned } from "./checking";
 
-function Outgoing({ exercise }: { exercise: Exercise }): ReactNode {
+function FileAndLink({ exercise }: { exercise: Exercise }): ReactNode {
   const handIn = toHandIn(exercise);
   const link = toLink(handIn, useSite());
   return (
     <>
       <LinkContents shared={handIn} />
-      <button type="button" className="button primary" onClick={() => downloadWorkspace(handIn)}>
+      <Button className="primary" onClick={() => downloadWorkspace(handIn)}>
         <Download /> Download the hand-in
-      </button>
+      </Button>
       <LinkRow link={link} />
       {link.length > SAFE_LINK_LENGTH && (
         <Warning>Chat and mail programs may cut a link this long. The file is safer.</Warning>
@@ -37,8 +38,8 @@ export function HandInDialog({ exercise, onClose }: { exercise: Exercise; onClos
   const student = exercise.student ?? { name: "", id: "" };
   const fill = (change: Partial<typeof student>): void =>
     changeExercise(app, (current) => ({ ...current, student: { ...student, ...change } }));
-  const open = exercise.tasks.flatMap((task) =>
-    goalsInView(task).filter((goal) => freshMark(goal, workOn(exercise, task))?.share !== 1),
+  const unmet = exercise.tasks.flatMap((task) =>
+    markableGoals(task).filter((goal) => shareEarned(exercise, task, goal) < 1),
   );
   return (
     <Modal title="Hand in" onClose={onClose}>
@@ -46,9 +47,9 @@ export function HandInDialog({ exercise, onClose }: { exercise: Exercise; onClos
         <Field label="Your name" maxLength={200} value={student.name} onChange={(name) => fill({ name })} />
         <Field label="Your student id" maxLength={200} value={student.id} onChange={(id) => fill({ id })} />
       </div>
-      {open.length > 0 && (
+      {unmet.length > 0 && (
         <Warning>
-          You have {counted(open.length, "goal")} not met, or not checked. Partial work earns partial points.
+          You have {counted(unmet.length, "goal")} not met, or not checked. Partial work earns partial points.
         </Warning>
       )}
       <p>
@@ -56,7 +57,7 @@ export function HandInDialog({ exercise, onClose }: { exercise: Exercise; onClos
         asks. Either holds your work on every task, and opens as you left it.
       </p>
       {student.name.trim() && student.id.trim() ? (
-        <Outgoing exercise={exercise} />
+        <FileAndLink exercise={exercise} />
       ) : (
         <p className="aside">Fill in your name and id to get them.</p>
       )}

@@ -1,33 +1,34 @@
 import { ArrowRight, Lightbulb, ListChecks, Send } from "lucide-react";
-import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
-import { currentTask, taskTitle, titleOf, withWork, workOn } from "../../../classroom/exercise";
-import { needsTests } from "../../../classroom/goals";
-import { possiblePoints } from "../../../classroom/grade";
+import { type ReactNode, type RefObject, useEffect, useRef } from "react";
+import { kindOf, needsTests } from "../../../classroom/goals/kinds";
+import { possiblePoints } from "../../../classroom/grading/grade";
+import {
+  currentTask,
+  type Exercise,
+  type Task,
+  taskTitle,
+  titleOf,
+  withWork,
+  workOn,
+} from "../../../classroom/schema";
+import type { Work } from "../../../classroom/task";
 import { isLesson, lessonAfter } from "../../../examples/lessons";
-import type { Exercise, Task, Work } from "../../../workspace/exercise-schema";
 import { useApp, useValue } from "../../kit/app";
 import { Markdown } from "../../kit/controls/Markdown";
 import { Warning } from "../../kit/controls/Warning";
 import { isBusyAtom } from "../../workspace/jobs";
-import { openEntry } from "../../workspace/session";
-import { changeExercise, goToTask, useSubject } from "../exercise-state";
+import { openEntry } from "../../workspace/links";
+import { Button } from "../controls";
+import { changeExercise, dialogAtom, goToTask, taskKey, useTaskCode } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
-import {
-  causesAtom,
-  checkWork,
-  freshMark,
-  goalsInView,
-  pointsSoFar,
-  startChecking,
-  useMarksAsPlayed,
-} from "./checking";
-import { Drift } from "./Drift";
+import { causesAtom, checkWork, markableGoals, pointsSoFar, shareEarned, useMarksAsPlayed } from "./checking";
 import { GoalItem } from "./GoalItem";
 import { HandInDialog } from "./HandInDialog";
+import { NotTheOriginal } from "./NotTheOriginal";
 
 function isDone(exercise: Exercise, task: Task): boolean {
-  const goals = goalsInView(task);
-  return goals.length > 0 && goals.every((goal) => freshMark(goal, workOn(exercise, task))?.share === 1);
+  const goals = markableGoals(task);
+  return goals.length > 0 && goals.every((goal) => shareEarned(exercise, task, goal) === 1);
 }
 
 function Hints({ task, work: { hintsShown } }: { task: Task; work: Work }): ReactNode {
@@ -48,41 +49,42 @@ function Hints({ task, work: { hintsShown } }: { task: Task; work: Work }): Reac
           </li>
         ))}
       </ol>
-      <button type="button" className="button" aria-disabled={left <= 0} onClick={showNext}>
+      <Button aria-disabled={left <= 0} onClick={showNext}>
         <Lightbulb /> {left > 0 ? `Show a hint (${left} left)` : "No more hints"}
-      </button>
+      </Button>
     </div>
   );
 }
 
-/** They stay while the student mends the tests, since that is when they are read. */
-function Causes({ shown }: { shown: string }): ReactNode {
-  const { of, causes } = useValue(causesAtom);
+/** Stale causes stay on show, since a student reads them while mending the tests. */
+function Causes({ subject }: { subject: string }): ReactNode {
+  const causes = useValue(causesAtom, (all) => all.find((result) => result.subject === subject)?.value);
   return (
     <div className="stack causes" aria-live="polite">
-      {of === shown && causes.map(({ text }) => <Warning key={text}>{text}</Warning>)}
+      {causes?.map(({ text }) => (
+        <Warning key={text}>{text}</Warning>
+      ))}
     </div>
   );
 }
 
-function Onward({ exercise }: { exercise: Exercise }): ReactNode {
+function NextButton({ exercise }: { exercise: Exercise }): ReactNode {
   const app = useApp();
   const isLast = exercise.current === exercise.tasks.length - 1;
   const next = isLast ? lessonAfter(exercise) : undefined;
   if (isLast && !next) return null;
   return (
-    <button
-      type="button"
-      className="button primary"
+    <Button
+      className="primary"
       aria-label={next ? "Next lesson" : "Next task"}
       onClick={() => (next ? openEntry(app, next) : goToTask(app, exercise.current + 1))}
     >
       Next <ArrowRight />
-    </button>
+    </Button>
   );
 }
 
-/** The button that leads to the next task goes away, and the keyboard must have somewhere to be. */
+/** Takes the focus when another task is shown, since the Next button that had it is gone. */
 function useFocusOnChange(shown: string): RefObject<HTMLDivElement | null> {
   const [element, before] = [useRef<HTMLDivElement>(null), useRef(shown)];
   useEffect(() => {
@@ -94,14 +96,13 @@ function useFocusOnChange(shown: string): RefObject<HTMLDivElement | null> {
 
 export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
   const app = useApp();
-  app.start(startChecking);
-  const [isHandingIn, setHandingIn] = useState(false);
+  const isHandingIn = useValue(dialogAtom) === "hand in";
   const isBusy = useValue(isBusyAtom);
   const task = currentTask(exercise);
-  const [work, subject] = [workOn(exercise, task), useSubject(task)];
+  const [work, code] = [workOn(exercise, task), useTaskCode(task)];
   const [points, possible] = [pointsSoFar(exercise), possiblePoints(exercise)];
   const done = isDone(exercise, task);
-  const body = useFocusOnChange(`${exercise.id} ${task.id}`);
+  const body = useFocusOnChange(taskKey(exercise, task));
   useMarksAsPlayed(work.net?.runs);
   return (
     <>
@@ -118,17 +119,17 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
       <div key={task.id} ref={body} className="scroll exercise-body" tabIndex={0}>
         {task.title.trim() && <h3>{taskTitle(exercise, exercise.current)}</h3>}
         <Markdown text={task.text} />
-        <Drift exercise={exercise} task={task} work={work} />
-        <Causes shown={`${exercise.id} ${task.id}`} />
+        <NotTheOriginal exercise={exercise} task={task} work={work} />
+        <Causes subject={taskKey(exercise, task)} />
         <ol className="goals" aria-label="Goals">
           {task.goals.map((goal) => (
-            <GoalItem key={goal.id} goal={goal} task={task} work={work} subject={subject} />
+            <GoalItem key={goal.id} goal={goal} task={task} work={work} code={code} />
           ))}
         </ol>
         {task.goals.some(needsTests) && (
           <p className="aside">Only tests that pass and assert something count.</p>
         )}
-        {task.goals.some(({ kind }) => kind === "expose") && (
+        {task.goals.some((goal) => kindOf(goal).metBy === "scenarios") && (
           <p className="aside">
             A scenario of yours must fail on the faulty version, and pass on the right one.
           </p>
@@ -136,25 +137,16 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
         <Hints task={task} work={work} />
       </div>
       <div className="exercise-actions">
-        <button
-          type="button"
-          className={`button ${done ? "" : "primary"}`}
-          aria-disabled={isBusy}
-          onClick={() => checkWork(app)}
-        >
+        <Button className={done ? "" : "primary"} aria-disabled={isBusy} onClick={() => checkWork(app)}>
           <ListChecks /> Check my work
-        </button>
-        {done && <Onward exercise={exercise} />}
+        </Button>
+        {done && <NextButton exercise={exercise} />}
         <span className="spacer" />
-        <button
-          type="button"
-          className={`button ${isLesson(exercise) ? "quiet" : ""}`}
-          onClick={() => setHandingIn(true)}
-        >
+        <Button className={isLesson(exercise) ? "quiet" : ""} onClick={() => app.set(dialogAtom, "hand in")}>
           <Send /> Hand in
-        </button>
+        </Button>
       </div>
-      {isHandingIn && <HandInDialog exercise={exercise} onClose={() => setHandingIn(false)} />}
+      {isHandingIn && <HandInDialog exercise={exercise} onClose={() => app.set(dialogAtom, undefined)} />}
     </>
   );
 }

@@ -1,17 +1,16 @@
-import { beforeAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { exerciseWith, GOALS, testsOf } from "../../../../test/classroom";
 import { parse, sandbox } from "../../../../test/core";
 import { app, firstVisit, setUpPage } from "../../../../test/page";
-import { currentTask, workOn } from "../../../classroom/exercise";
-import { markTask } from "../../../classroom/marking";
+import { markTask } from "../../../classroom/marking/mark-task";
+import { currentTask, workOn } from "../../../classroom/schema";
 import { forStudents } from "../../../classroom/students-copy";
-import { subjectOf } from "../../../classroom/subject";
+import { taskCodeOf } from "../../../classroom/task-code";
 import { currentWorkspace, writeFile } from "../../workspace/workspace";
 import { currentExercise } from "../exercise-state";
-import { checkWork, startChecking } from "./checking";
+import { checkWork } from "./checking";
 
 setUpPage();
-beforeAll(() => startChecking(app));
 
 test("a student's own check gives the grader's mark and results to tests that use random", async () => {
   firstVisit(forStudents(parse, exerciseWith({ goals: GOALS.slice(0, 1) })));
@@ -22,7 +21,7 @@ test("a student's own check gives the grader's mark and results to tests that us
   await checkWork(app);
 
   const task = currentTask(currentExercise(app));
-  const graded = await markTask(sandbox, task, subjectOf(parse, task), { tests, answers: {} });
+  const graded = await markTask(sandbox, task, taskCodeOf(parse, task), { tests, answers: {} });
   const printed = graded.run.tests[0].output;
   expect(printed).toMatch(/0\.\d+/);
   expect(currentWorkspace(app).results.run.tests[0].output).toBe(printed);

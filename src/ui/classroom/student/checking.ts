@@ -1,58 +1,62 @@
 import { atom } from "jotai/vanilla";
 import { useEffect } from "react";
-import type { Cause } from "../../../classroom/causes";
-import { currentTask, hasExercise, testsPathOfTask, withWork, workOn } from "../../../classroom/exercise";
+import { type Result, resultFor, withResult } from "../../../base/results";
 import {
-  basisOf,
+  type Goal,
   isDeferred,
   isOnNet,
   isWritten,
-  type Mark,
+  kindOf,
   needsTests,
-  pointsFor,
-  sumOfPoints,
-} from "../../../classroom/goals";
-import { type MarkingOptions, markTask, type TaskMarks } from "../../../classroom/marking";
-import { subjectOf } from "../../../classroom/subject";
-import { markWritten } from "../../../classroom/written";
+  workDigest,
+} from "../../../classroom/goals/kinds";
+import type { Cause } from "../../../classroom/marking/causes";
+import { type MarkingOptions, markTask, type TaskMarks } from "../../../classroom/marking/mark-task";
+import { type GoalMark, pointsFor, sumOfPoints } from "../../../classroom/marking/marks";
+import { currentTask, type Exercise, type Task, withWork, workOn } from "../../../classroom/schema";
+import { type Answer, type StoredMark, testsPathOfTask, type Work } from "../../../classroom/task";
+import { taskCodeOf } from "../../../classroom/task-code";
+import { at } from "../../../paths/graph/types";
 import { withFile } from "../../../project/project";
-import type { Answer, Exercise, Goal, StoredMark, Task, Work } from "../../../workspace/exercise-schema";
 import type { NetRun } from "../../../workspace/nets-schema";
 import { filesDigest, type Results } from "../../../workspace/schema";
 import { type App, useApp } from "../../kit/app";
 import { showError } from "../../kit/messages";
-import { afterEachRun, run } from "../../paths/state/running";
+import { run } from "../../paths/state/running";
 import { runJob, showStatus } from "../../workspace/jobs";
 import { currentWorkspace } from "../../workspace/workspace";
-import { changeExercise, currentExercise } from "../exercise-state";
+import { changeExercise, currentExercise, taskKey } from "../exercise-state";
 
 const PLAYING_PAUSE_MS = 250;
 
-/** Why some tests earned nothing at the last check, and the ids of its exercise and task. */
-export const causesAtom = atom<{ of?: string; causes: Cause[] }>({ causes: [] });
+/** Why some of a task's tests earned nothing at the last check. */
+export const causesAtom = atom<Result<Cause[]>[]>([]);
 
-/** Only if it is of the work as it now stands. */
-export function freshMark(goal: Goal, work: Work): StoredMark | undefined {
-  const mark = work.marks[goal.id];
-  return mark?.basis === basisOf(goal, work) ? mark : undefined;
+/** A stored mark is a result whose subject is its goal, and whose `basis` is the digest of its inputs. */
+export function markOf(goal: Goal, work: Work): { value: StoredMark; isStale: boolean } | undefined {
+  const results = Object.entries(work.marks).map(([subject, value]) => ({
+    subject,
+    inputs: value.basis,
+    value,
+  }));
+  return resultFor(results, goal.id, workDigest(goal, work));
 }
 
-export function goalsInView(task: Task): Goal[] {
+/** A stale mark earns nothing. */
+export function shareEarned(exercise: Exercise, task: Task, goal: Goal): number {
+  const mark = markOf(goal, workOn(exercise, task));
+  return mark && !mark.isStale ? mark.value.share : 0;
+}
+
+export function markableGoals(task: Task): Goal[] {
   return task.goals.filter((goal) => !isDeferred(goal, task));
 }
 
 export function pointsSoFar(exercise: Exercise): number {
   return sumOfPoints(
     exercise.tasks.flatMap((task) =>
-      task.goals.map((goal) => pointsFor(goal, freshMark(goal, workOn(exercise, task))?.share ?? 0)),
+      task.goals.map((goal) => pointsFor(goal, shareEarned(exercise, task, goal))),
     ),
-  );
-}
-
-function keepMark(app: App, task: Task, goal: Goal, marked: Work, { share, summary, hint }: Mark): void {
-  const mark = { share, summary, hint, basis: basisOf(goal, marked) };
-  changeExercise(app, (exercise) =>
-    withWork(exercise, task, { marks: { ...workOn(exercise, task).marks, [goal.id]: mark } }),
   );
 }
 
@@ -62,85 +66,79 @@ export function answer(app: App, goal: Goal, given: Answer): void {
   );
 }
 
-export function checkAnswers(app: App, goals: Goal[]): void {
-  const exercise = currentExercise(app);
-  const task = currentTask(exercise);
-  const [work, subject] = [workOn(exercise, task), subjectOf(app.parse, task)];
-  try {
-    for (const goal of goals)
-      if (isWritten(goal)) keepMark(app, task, goal, work, markWritten(goal, subject, work.answers[goal.id]));
-  } catch (error) {
-    showError(app, error);
-  }
+interface CheckOptions extends MarkingOptions {
+  isKept?: (goal: Goal, mark: GoalMark, work: Work) => boolean;
 }
 
-interface Marked extends Omit<TaskMarks, "marks"> {
-  work: Work;
-  /** Stores the marks, or those that pass the test. */
-  keep: (isKept?: (goal: Goal, mark: Mark) => boolean) => void;
-}
-
-async function marksFor(
+/** Marks some goals of the open task, and stores their marks. */
+async function checkGoals(
   app: App,
   isWanted: (goal: Goal) => boolean,
-  options: MarkingOptions = {},
-): Promise<Marked> {
+  { isKept, ...options }: CheckOptions = {},
+): Promise<TaskMarks> {
   const exercise = currentExercise(app);
-  const whole = currentTask(exercise);
-  const task = { ...whole, goals: whole.goals.filter(isWanted) };
+  const task = { ...currentTask(exercise), goals: currentTask(exercise).goals.filter(isWanted) };
   const work = workOn(exercise, task);
-  const { marks, ...rest } = await markTask(app.sandbox, task, subjectOf(app.parse, task), work, options);
-  const keep: Marked["keep"] = (isKept = () => true) => {
-    for (const [index, goal] of task.goals.entries())
-      if (marks[index] && !marks[index].isDeferred && isKept(goal, marks[index]))
-        keepMark(app, task, goal, work, marks[index]);
-  };
-  return { ...rest, work, keep };
+  const marked = await markTask(app.sandbox, task, taskCodeOf(app.parse, task), work, options);
+  for (const [index, goal] of task.goals.entries()) {
+    const mark = at(marked.marks, index);
+    if (mark.isDeferred || isKept?.(goal, mark, work) === false) continue;
+    const stored = {
+      share: mark.share,
+      summary: mark.summary,
+      hint: mark.hint,
+      basis: workDigest(goal, work),
+    };
+    // Another exercise may have been opened meanwhile, with the same ids for its tasks and goals.
+    if (currentWorkspace(app).exercise?.id === exercise.id)
+      changeExercise(app, (now) =>
+        withWork(now, task, { marks: { ...workOn(now, task).marks, [goal.id]: stored } }),
+      );
+  }
+  return marked;
+}
+
+/** Checks the answer to one goal, or to all. */
+export async function checkAnswers(app: App, only?: Goal): Promise<void> {
+  const isWanted = (goal: Goal): boolean => (only ? goal.id === only.id : isWritten(goal));
+  await checkGoals(app, isWanted).catch((error) => showError(app, error));
 }
 
 export async function checkWork(app: App): Promise<void> {
   const { goals } = currentTask(currentExercise(app));
-  checkAnswers(app, goals);
+  await checkAnswers(app);
   if (goals.some(needsTests)) await run(app);
   if (goals.some(isOnNet))
     await runJob(app, { owner: "classroom", status: "Checking the goals" }, async (signal) => {
-      const { keep, problem } = await marksFor(app, isOnNet, { signal });
-      keep();
+      const { problem } = await checkGoals(app, isOnNet, { signal });
       if (problem) showError(app, problem);
     });
 }
 
-/** A marking is ticked off as soon as it is reached. Until then, playing is not told that it falls short. */
+/** A goal is ticked off as soon as a run meets it. Until then, a student who is playing is not told that it fails. */
 export function useMarksAsPlayed(runs: NetRun[] | undefined): void {
   const app = useApp();
   useEffect(() => {
     if (!runs) return;
-    const timer = setTimeout(async () => {
-      const { keep, work } = await marksFor(app, ({ kind }) => kind === "reach");
-      keep((goal, { share }) => !freshMark(goal, work) && (share === 1 || goal.id in work.marks));
-    }, PLAYING_PAUSE_MS);
+    const isKept: CheckOptions["isKept"] = (goal, { share }, work) =>
+      markOf(goal, work)?.isStale ?? share === 1;
+    const timer = setTimeout(
+      () => checkGoals(app, (goal) => kindOf(goal).metBy === "runs", { isKept }),
+      PLAYING_PAUSE_MS,
+    );
     return () => clearTimeout(timer);
   }, [runs]);
 }
 
-export function startChecking(app: App): void {
-  afterEachRun(app, (results, signal) => markRun(app, results, signal));
-}
-
-async function markRun(app: App, results: Results, signal: AbortSignal): Promise<void> {
-  const workspace = currentWorkspace(app);
-  if (!hasExercise(workspace) || workspace.exercise.isAuthor) return;
+/** Marks the goals for tests after a student's run, which is reused if it was of the task's own files. */
+export async function markRun(app: App, results: Results, signal: AbortSignal): Promise<void> {
   const exercise = currentExercise(app);
   const task = currentTask(exercise);
   if (!task.goals.some(needsTests)) return;
   showStatus(app, "Checking the goals");
-  const ownRevision = filesDigest(withFile(task.files, testsPathOfTask(task), workOn(exercise, task).tests));
-  const isOfTask = results.source === task.source && results.revision === ownRevision;
-  const { keep, problem, causes } = await marksFor(app, needsTests, {
-    signal,
-    run: isOfTask ? results.run : undefined,
-  });
-  keep();
+  const inputs = filesDigest(withFile(task.files, testsPathOfTask(task), workOn(exercise, task).tests));
+  const run = results.source === task.source && results.revision === inputs ? results.run : undefined;
+  const { problem, causes } = await checkGoals(app, needsTests, { signal, run });
   if (problem) showError(app, problem);
-  app.update(causesAtom, { of: `${exercise.id} ${task.id}`, causes });
+  app.set(causesAtom, (all) => withResult(all, { subject: taskKey(exercise, task), inputs, value: causes }));
 }

@@ -1,0 +1,83 @@
+import { folderOf } from "../../base/file-paths";
+import { isEdgesFile } from "../../paths/bare/read";
+import { conftestsFor } from "../../paths/syntax/imported-files";
+import type { ParsePython } from "../../paths/syntax/parser";
+import { describeProject, type ProjectFile, withFile } from "../../project/project";
+import { backendOf } from "../../races/backends/backends";
+import { subjectModuleOf } from "../../races/backends/tasks/python";
+import { usedFiles } from "../../workspace/links/used-files";
+import type { Task } from "../schema";
+import { type TaskNet, testsPathOfTask } from "../task";
+import { isTestFile } from "./task-source";
+
+// Which of the author's files students get: those that the task needs, and those that the author ticks.
+
+const ADAPTER_PATH = "pathwise_adapter.py";
+
+/** The files that `starts` import, and the data that those name, but for any that looks like a key. */
+function neededBy(parse: ParsePython, files: ProjectFile[], starts: string[], roots: string[]): Set<string> {
+  return usedFiles(
+    parse,
+    files,
+    starts.map((path) => ({ path })),
+    roots,
+  ).used;
+}
+
+/** A `conftest.py` is needed if it acts on every test, or the tests name one of its fixtures. */
+function servesTests(parse: ParsePython, { text }: ProjectFile, tests: string): boolean {
+  const words = new Set(tests.match(/\p{ID_Continue}+/gu));
+  return (
+    /\bautouse\s*=\s*True|\bsys\.path\b/.test(text) ||
+    parse(text).functions.some(({ name }) => words.has(name) || name.startsWith("pytest_"))
+  );
+}
+
+function neededWith(parse: ParsePython, task: Task, files: ProjectFile[], tests: string): Set<string> {
+  if (isEdgesFile(task.source)) return new Set([task.source]);
+  const testsPath = testsPathOfTask(task);
+  const conftests = files.filter(
+    (file) => conftestsFor(testsPath).includes(file.path) && servesTests(parse, file, tests),
+  );
+  const starts = [task.source, testsPath, ...conftests.map(({ path }) => path)];
+  const { importRoots } = describeProject(task.files, task.source);
+  return neededBy(parse, withFile(files, testsPath, tests), starts, [...importRoots, folderOf(testsPath)]);
+}
+
+/** The task's files that students could be given. A test file is never among them. */
+export function filesOnOffer({ files, source }: Task): ProjectFile[] {
+  return files.filter((file) => file.path === source || !isTestFile(file));
+}
+
+/** The paths of those that students get whatever the author ticks. */
+export function pathsNeeded(parse: ParsePython, task: Task): Set<string> {
+  return neededWith(parse, task, filesOnOffer(task), task.starter);
+}
+
+export function givenFiles(parse: ParsePython, task: Task): ProjectFile[] {
+  const given = new Set([...pathsNeeded(parse, task), ...(task.extraFiles ?? [])]);
+  return filesOnOffer(task).filter(({ path }) => given.has(path));
+}
+
+/** What students get, with any helpers that only these tests use. */
+export function filesForSolution(parse: ParsePython, task: Task, tests: string): ProjectFile[] {
+  const [given, needed] = [givenFiles(parse, task), neededWith(parse, task, task.files, tests)];
+  return task.files.filter((file) => given.includes(file) || needed.has(file.path));
+}
+
+/** The subject, and what it, the adapter and any faulty version that students see import. */
+export function givenModules(parse: ParsePython, { goals }: Task, { races = {} }: TaskNet): ProjectFile[] {
+  const { adapter = "", files = [], subject } = races;
+  const { isSandboxed, extension } = backendOf(races);
+  if (!isSandboxed) return files.filter(({ path }) => path.endsWith(extension));
+  const main = subject ?? (subjectModuleOf(adapter) ? undefined : files[0]?.path);
+  const roots = describeProject(files, main ?? ADAPTER_PATH).importRoots;
+  const offered = files.filter((file) => file.path === main || !isTestFile(file));
+  // The adapter's own import is passed over where another file stands in for it.
+  const bound = subject ? adapter.replace(/^import .* as subject\b/m, "") : adapter;
+  const shown = goals.flatMap((goal) => (goal.kind === "expose" && !goal.isHidden ? (goal.text ?? []) : []));
+  const needed = [bound, ...shown].flatMap((text) => [
+    ...neededBy(parse, withFile(offered, ADAPTER_PATH, text), [ADAPTER_PATH, main ?? ""], roots),
+  ]);
+  return offered.filter(({ path }) => needed.includes(path));
+}

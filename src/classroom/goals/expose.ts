@@ -1,0 +1,34 @@
+import { z } from "zod/mini";
+import { subjectFaultSchema } from "../nets/documents";
+import { atMost } from "../wording";
+import { common } from "./fields";
+import type { GoalKind } from "./kind";
+
+const schema = z.object({ ...common, kind: z.literal("expose"), ...subjectFaultSchema.shape });
+
+export const expose: GoalKind<z.infer<typeof schema>> = {
+  schema,
+  name: "Expose a fault",
+  needs: "net",
+  metBy: "scenarios",
+  defaults: () => ({ name: "", path: "subject.py", isHidden: false }),
+  describe: ({ name, within }) => `Expose this fault${atMost(within, "event")}: ${name}`,
+  form: ({ isHidden, within }) => [
+    { type: "editor", label: "subject fault" },
+    {
+      type: "checkbox",
+      label: "Keep it out of the link, and mark this goal only when grading",
+      value: isHidden,
+      set: (isHidden) => ({ isHidden }),
+    },
+    { type: "limit", label: "Most events", value: within, set: (within) => ({ within }) },
+  ],
+  isDeferred: ({ text }) => text === undefined,
+  mark: async (goal, context) => (await import("../nets/scenarios")).markExpose(goal, context),
+  review: async (goal, context) => (await import("../nets/scenarios")).reviewExpose(goal, context),
+  checkForGrading: async (goal, context) =>
+    (await import("../nets/scenarios")).checkExpose(goal, context, context.isAuthors),
+  forStudents({ id, kind, points, name, path, isHidden, within, text }) {
+    return { id, kind, points, name, path, isHidden, within, text: isHidden ? undefined : text };
+  },
+};

@@ -1,0 +1,59 @@
+import { z } from "zod/mini";
+import { CRITERIA } from "../../paths/criteria/names";
+
+// The parts that kinds of goal are made of: stored fields, and descriptions of controls for the page to draw.
+
+/** Ids outlast edits, so that hand-ins can be graded against a corrected exercise. */
+const id = z.string().check(z.regex(/^[a-z0-9][\w-]{0,39}$/i));
+
+export const stored = {
+  id,
+  criterion: z.enum(CRITERIA),
+  /** The keys of requirements or of mutants. */
+  keys: z.array(z.string()),
+  /** The most steps of a run, or events of a scenario. */
+  within: z.optional(z.int().check(z.minimum(1))),
+  /** The right code that a faulty version was written for. It is empty if that was some earlier code, now unknown. */
+  base: z.optional(z.string()),
+};
+
+export const MAX_POINTS = 10_000;
+
+/** The stored fields of every goal. */
+export const common = {
+  /** Answers and marks are looked up by it, and every object has a `constructor`. */
+  id: id.check(z.refine((text) => !(text in Object.prototype), "a goal has a reserved id")),
+  points: z.number().check(z.minimum(0), z.maximum(MAX_POINTS)),
+};
+
+export interface Option {
+  value: string;
+  /** Markdown, unless `isCode`. */
+  text: string;
+  isCode?: boolean;
+}
+
+export type AnswerBox =
+  | { type: "number" | "line" }
+  | { type: "lines"; placeholder: string }
+  | { type: "radios" | "checkboxes"; options: Option[] };
+
+interface Control<Type, Value, G> {
+  type: Type;
+  label: string;
+  value: Value;
+  set(value: Value): Partial<G>;
+  /** If a change would discard something of the author's, the message that offers to undo it. */
+  undoMessage?: string;
+}
+
+export type FormField<G> =
+  | (Control<"text", string, G> & { hint?: string; isCode?: boolean })
+  | (Control<"number", number, G> & { min: number; max: number })
+  | Control<"limit", number | undefined, G>
+  | Control<"checkbox", boolean, G>
+  | (Control<"select", string, G> & { options: Option[] })
+  | (Control<"radios" | "checkboxes", string[], G> & { options: Option[] })
+  | { type: "note"; label: string }
+  /** The page has an editor of its own for this kind, for what no plain control can do. */
+  | { type: "editor"; label: string };

@@ -1,0 +1,82 @@
+import { z } from "zod/mini";
+import { digest } from "../../base/digest";
+import type { Criterion } from "../../paths/analysis";
+import { type BaseTask, isBareGraph, type MarkedWork, newId } from "../task";
+import { choice } from "./choice";
+import { complexity } from "./complexity";
+import { criterion } from "./criterion";
+import { expose } from "./expose";
+import { faults } from "./faults";
+import { follow } from "./follow";
+import { infeasible } from "./infeasible";
+import type { GoalKind } from "./kind";
+import { list } from "./list";
+import { mutation } from "./mutation";
+import { reach } from "./reach";
+import { tour } from "./tour";
+
+/** Every kind of goal, in the order of the author's menu. The stored schema and the type `Goal` follow from it. */
+const TABLE = {
+  criterion,
+  follow,
+  mutation,
+  faults,
+  list,
+  tour,
+  complexity,
+  infeasible,
+  reach,
+  expose,
+  choice,
+};
+
+export type Goal = z.infer<(typeof TABLE)[keyof typeof TABLE]["schema"]>;
+export type GoalOf<Kind extends Goal["kind"]> = Extract<Goal, { kind: Kind }>;
+
+export const GOAL_KINDS: { [Kind in Goal["kind"]]: GoalKind<GoalOf<Kind>> } = TABLE;
+
+// Zod wants a tuple of object schemas, and the table gives a list.
+const schemas = Object.values(TABLE).map(({ schema }) => schema) as unknown as [z.ZodMiniObject];
+export const goalSchema = z.discriminatedUnion("kind", schemas) as unknown as z.ZodMiniType<Goal>;
+
+export function kindOf({ kind }: Pick<Goal, "kind">): GoalKind<Goal> {
+  return GOAL_KINDS[kind] as GoalKind<Goal>;
+}
+
+export function newGoal(kind: Goal["kind"], shown: Criterion): Goal {
+  return { id: newId(), points: 1, kind, ...GOAL_KINDS[kind].defaults(shown) } as Goal;
+}
+
+export function describeGoal(goal: Goal): string {
+  return kindOf(goal).describe(goal);
+}
+
+export function needsTests(goal: Goal): boolean {
+  return kindOf(goal).metBy === "tests";
+}
+
+export function isWritten(goal: Goal): boolean {
+  return kindOf(goal).metBy === "answer";
+}
+
+export function isOnNet(goal: Goal): boolean {
+  return kindOf(goal).needs === "net";
+}
+
+export function isDeferred(goal: Goal, task: BaseTask): boolean {
+  return kindOf(goal).isDeferred?.(goal, task) ?? false;
+}
+
+/** Whether the task has what a goal of this kind needs. */
+export function suits(goal: Pick<Goal, "kind">, task: BaseTask): boolean {
+  const isNet = task.net !== undefined;
+  return { nothing: true, graph: !isNet, code: !isNet && !isBareGraph(task), net: isNet }[kindOf(goal).needs];
+}
+
+/** A digest of the work that the goal is marked on. Marks store it as their `basis`, so its values must stay. */
+export function workDigest(goal: Goal, { tests, answers, net }: MarkedWork): string {
+  const { metBy } = kindOf(goal);
+  if (metBy === "runs") return digest(JSON.stringify(net?.runs?.map(({ steps }) => steps) ?? []));
+  if (metBy === "scenarios") return digest(JSON.stringify(net?.races?.scripts ?? []));
+  return digest(metBy === "tests" ? tests : JSON.stringify(answers[goal.id] ?? ""));
+}

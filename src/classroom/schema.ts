@@ -1,0 +1,55 @@
+import { z } from "zod/mini";
+import { at } from "../paths/graph/types";
+import { stored } from "./goals/fields";
+import { goalSchema } from "./goals/kinds";
+import { baseTaskSchema, type Work, workSchema } from "./task";
+
+const taskSchema = z
+  .extend(baseTaskSchema, { goals: z.array(goalSchema) })
+  .check(
+    z.refine(({ files, source }) => files.some(({ path }) => path === source), "a task lacks its source"),
+  );
+
+export const exerciseSchema = z
+  .object({
+    id: stored.id,
+    title: z.string(),
+    tasks: z.array(taskSchema).check(z.minLength(1)),
+    /** The open task. The workspace's files are its files, and may be newer than those stored here. */
+    current: z.int(),
+    /** By task: the student's work, or the author's solution. */
+    work: z.record(z.string(), workSchema),
+    isAuthor: z.optional(z.boolean()),
+    student: z.optional(z.object({ name: z.string(), id: z.string() })),
+  })
+  .check(
+    z.refine(({ tasks, current }) => tasks[current] !== undefined, "its open task is not among its tasks"),
+  );
+
+export type Exercise = z.infer<typeof exerciseSchema>;
+export type Task = z.infer<typeof taskSchema>;
+
+export function currentTask({ tasks, current }: Exercise): Task {
+  return at(tasks, current);
+}
+
+export function workOn({ work }: Exercise, task: Task): Work {
+  const begun = Object.hasOwn(work, task.id) ? work[task.id] : undefined;
+  return begun ?? { tests: task.starter, answers: {}, hintsShown: 0, marks: {} };
+}
+
+export function withWork(exercise: Exercise, task: Task, change: Partial<Work>): Exercise {
+  return { ...exercise, work: { ...exercise.work, [task.id]: { ...workOn(exercise, task), ...change } } };
+}
+
+export function withTask(exercise: Exercise, task: Task): Exercise {
+  return { ...exercise, tasks: exercise.tasks.map((each) => (each.id === task.id ? task : each)) };
+}
+
+export function titleOf({ title }: Exercise): string {
+  return title.trim() || "Exercise";
+}
+
+export function taskTitle(exercise: Exercise, index: number): string {
+  return at(exercise.tasks, index).title.trim() || `Task ${index + 1}`;
+}

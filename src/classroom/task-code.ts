@@ -1,0 +1,55 @@
+import { CannotRun } from "../base/errors";
+import { type Analysis, type Criterion, type GraphAnalysis, withStoredPaths } from "../paths/analysis";
+import { describeProblem, tryAnalysis, tryBareAnalysis } from "../paths/run/source";
+import { findFunction } from "../paths/syntax/functions";
+import type { ParsePython } from "../paths/syntax/parser";
+import { type BaseTask, isBareGraph, sourceOf } from "./task";
+
+/** `storedPaths` are listed too, even those that a later release's criterion does not pick. */
+type Analyse<T> = (criterion?: Criterion, storedPaths?: string[]) => T;
+
+/** A task's code, analysed at most once for each criterion. */
+export interface TaskCode {
+  parse: ParsePython;
+  /** Of a function or a bare graph. It throws `CannotRun` if there is neither. */
+  graph: Analyse<GraphAnalysis>;
+  /** The same for a form, which must be drawn even while the code has a mistake. */
+  tryGraph: Analyse<GraphAnalysis | undefined>;
+  /** Of a function. It throws `CannotRun` if there is none. */
+  analysis: Analyse<Analysis>;
+}
+
+/** `compute` returns a string to say why there is no analysis. */
+function cached<T extends GraphAnalysis>(compute: (criterion: Criterion) => T | string): Analyse<T> {
+  const known = new Map<Criterion, T | string>();
+  return (criterion = "minimal", storedPaths = []) => {
+    const found = known.get(criterion) ?? compute(criterion);
+    known.set(criterion, found);
+    if (typeof found === "string") throw new CannotRun(found);
+    return withStoredPaths(found, storedPaths);
+  };
+}
+
+export function taskCodeOf(parse: ParsePython, task: BaseTask): TaskCode {
+  const module = isBareGraph(task) ? undefined : parse(sourceOf(task));
+  const analysis = cached<Analysis>((criterion) => {
+    if (!module) return "A bare graph cannot be run, so it can have no goal for tests.";
+    const focal = findFunction(module.functions, task.function);
+    if (focal) return tryAnalysis(module, focal, { criterion, split: task.split });
+    return module.problem
+      ? describeProblem(task.source, module.problem)
+      : `${task.source} has no function ${task.function ?? "to test"}.`;
+  });
+  const graph = module
+    ? analysis
+    : cached<GraphAnalysis>((criterion) => tryBareAnalysis(sourceOf(task), criterion));
+  const tryGraph: TaskCode["tryGraph"] = (criterion, storedPaths) => {
+    try {
+      return graph(criterion, storedPaths);
+    } catch (error) {
+      if (error instanceof CannotRun) return undefined;
+      throw error;
+    }
+  };
+  return { parse, graph, tryGraph, analysis };
+}

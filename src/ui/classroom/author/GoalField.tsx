@@ -1,0 +1,86 @@
+import { lazy, type ReactNode, Suspense } from "react";
+import type { FormField } from "../../../classroom/goals/fields";
+import type { Goal } from "../../../classroom/goals/kinds";
+import type { Task } from "../../../classroom/schema";
+import { useApp } from "../../kit/app";
+import { Check } from "../../kit/controls/Check";
+import { Field } from "../../kit/controls/Field";
+import { Options, Select } from "../controls";
+import { changeGoal, perhapsUndoable } from "./authoring";
+import { ChoiceEditor } from "./ChoiceEditor";
+import { FaultsEditor } from "./FaultsEditor";
+import { NumberField } from "./NumberField";
+
+const SubjectFaultEditor = lazy(async () => ({
+  default: (await import("./SubjectFaultEditor")).SubjectFaultEditor,
+}));
+
+/** Draws one field of the form that a kind of goal describes. */
+export function GoalField({
+  field,
+  goal,
+  task,
+}: {
+  field: FormField<Goal>;
+  goal: Goal;
+  task: Task;
+}): ReactNode {
+  const app = useApp();
+  if (field.type === "note") return <p className="aside">{field.label}</p>;
+  if (field.type === "editor") {
+    return (
+      <Suspense>
+        {goal.kind === "choice" && <ChoiceEditor goal={goal} />}
+        {goal.kind === "faults" && <FaultsEditor task={task} />}
+        {goal.kind === "expose" && <SubjectFaultEditor goal={goal} />}
+      </Suspense>
+    );
+  }
+  const { label } = field;
+  // Each control below gives the type of value that its field takes.
+  const onChange = (value: unknown): void =>
+    perhapsUndoable(app, field.undoMessage, () => changeGoal(app, goal, field.set(value as never)));
+  switch (field.type) {
+    case "text":
+      return (
+        <Field
+          label={label}
+          hint={field.hint}
+          className={field.isCode ? "net-source" : undefined}
+          value={field.value}
+          onChange={onChange}
+        />
+      );
+    case "number":
+      return <NumberField {...field} onChange={onChange} />;
+    case "limit":
+      return (
+        <Field
+          label={label}
+          inputMode="numeric"
+          placeholder="Any number"
+          value={field.value ?? ""}
+          onChange={(text) => /^\d{0,4}$/.test(text) && onChange(Number(text) || undefined)}
+        />
+      );
+    case "checkbox":
+      return (
+        <Check isOn={field.value} onChange={onChange}>
+          {label}
+        </Check>
+      );
+    case "select":
+      return <Select {...field} onChange={onChange} />;
+    default:
+      return (
+        <Options
+          className="options bounded"
+          aria-label={label}
+          type={field.type}
+          options={field.options}
+          chosen={field.value}
+          onChange={onChange}
+        />
+      );
+  }
+}

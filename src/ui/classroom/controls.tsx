@@ -1,0 +1,80 @@
+import { Trash2 } from "lucide-react";
+import { type ComponentProps, type ReactNode, useId } from "react";
+import type { Option } from "../../classroom/goals/fields";
+import { useApp } from "../kit/app";
+import { Check, toggled } from "../kit/controls/Check";
+import { IconButton } from "../kit/controls/IconButton";
+import { Markdown } from "../kit/controls/Markdown";
+import { undoable } from "../workspace/undo";
+
+export function Button({ className = "", ...rest }: ComponentProps<"button">): ReactNode {
+  return <button type="button" className={`button ${className}`} {...rest} />;
+}
+
+export function TextLink(props: ComponentProps<"button">): ReactNode {
+  return <button type="button" className="text-link" {...props} />;
+}
+
+interface RemoveButtonProps {
+  label: string;
+  /** Ends the message "Removed", which offers to undo it. */
+  what: string;
+  disabled?: boolean;
+  onRemove: () => void;
+}
+
+export function RemoveButton({ what, onRemove, ...rest }: RemoveButtonProps): ReactNode {
+  const app = useApp();
+  return (
+    <IconButton {...rest} onClick={() => undoable(app, `Removed ${what}.`, onRemove)}>
+      <Trash2 />
+    </IconButton>
+  );
+}
+
+interface OptionsProps extends Omit<ComponentProps<"fieldset">, "onChange"> {
+  type: "radios" | "checkboxes";
+  options: Option[];
+  chosen: string[];
+  onChange: (chosen: string[]) => void;
+}
+
+export function Options({ type, options, chosen, onChange, ...rest }: OptionsProps): ReactNode {
+  const group = useId();
+  return (
+    <fieldset className="options" {...rest}>
+      {options.map(({ value, text, isCode }) => (
+        <Check
+          key={value}
+          group={type === "radios" ? group : undefined}
+          isOn={chosen.includes(value)}
+          onChange={(isOn) => onChange(type === "radios" ? [value] : toggled(chosen, value, isOn))}
+        >
+          {isCode ? <code>{text}</code> : <Markdown text={text} isInline />}
+        </Check>
+      ))}
+    </fieldset>
+  );
+}
+
+interface SelectProps {
+  label: string;
+  value: string;
+  options: Option[];
+  onChange: (value: string) => void;
+}
+
+export function Select({ label, value, options, onChange }: SelectProps): ReactNode {
+  return (
+    <label className="field">
+      {label}
+      <select value={value} onChange={({ target }) => onChange(target.value)}>
+        {options.map((option) => (
+          <option key={option.value} value={option.value}>
+            {option.text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}

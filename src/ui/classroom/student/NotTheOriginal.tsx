@@ -1,0 +1,106 @@
+import { type ReactNode, useMemo } from "react";
+import { openTask } from "../../../classroom/exercise";
+import { faultyNets, startingNet, taskNetOf, withNet } from "../../../classroom/nets/documents";
+import { type Exercise, type Task, withWork } from "../../../classroom/schema";
+import type { TaskNet, Work } from "../../../classroom/task";
+import { meaningOf } from "../../../nets/meaning";
+import { parseNet } from "../../../nets/text/parse";
+import { findFunction } from "../../../paths/syntax/functions";
+import { useApp, useValue } from "../../kit/app";
+import { Warning } from "../../kit/controls/Warning";
+import { focusAtom } from "../../paths/state/focus";
+import { undoable } from "../../workspace/undo";
+import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { TextLink } from "../controls";
+import { showDocument } from "../exercise-state";
+
+// Warns a student when the code, graph or net on show is not the one that the goals are checked on.
+
+interface Props {
+  exercise: Exercise;
+  task: Task;
+  work: Work;
+}
+
+function Offer({
+  children,
+  action,
+  onClick,
+}: {
+  children: string;
+  action: string;
+  onClick(): void;
+}): ReactNode {
+  return (
+    <Warning>
+      {children} <TextLink onClick={onClick}>{action}</TextLink>
+    </Warning>
+  );
+}
+
+function OtherCode({ exercise, task, work }: Props): ReactNode {
+  const app = useApp();
+  const isOtherFunction = useValue(focusAtom, ({ module, analysis }) => {
+    const asked = module && findFunction(module.functions, task.function);
+    return asked !== undefined && analysis !== undefined && analysis.focal.name !== asked.name;
+  });
+  const isElsewhere = useValue(
+    workspaceAtom,
+    (workspace) =>
+      workspace.source !== task.source ||
+      isOtherFunction ||
+      workspace.split !== task.split ||
+      (workspace.criterion === "mcdc" && task.criterion !== "mcdc"),
+  );
+  if (!work.files && !isElsewhere) return null;
+  const restore = (): void => {
+    const original = openTask(withWork(exercise, task, { files: undefined }), exercise.current);
+    const isWork = original.files !== currentWorkspace(app).files;
+    updateWorkspace(app, { ...original, selection: undefined }, isWork);
+  };
+  return (
+    <Offer
+      action={work.files ? "Restore it" : "Show it"}
+      onClick={work.files ? () => undoable(app, "Restored the original code.", restore) : restore}
+    >
+      {work.files ? "The goals are checked on the original code." : "The goals are about another graph."}
+    </Offer>
+  );
+}
+
+function OtherNet({ net, task, work }: Props & { net: TaskNet }): ReactNode {
+  const app = useApp();
+  const isElsewhere = useValue(workspaceAtom, (workspace) => workspace.view !== "nets");
+  const own = work.net ?? net;
+  const isOwnNet = useMemo(
+    () => meaningOf(parseNet(own.text).net) !== meaningOf(parseNet(net.text).net),
+    [own.text, net.text],
+  );
+  const given = [net, ...faultyNets(net, task)];
+  const codeOf = (each: TaskNet): string => JSON.stringify(taskNetOf(each).races);
+  const isOwnCode = net.races !== undefined && !given.map(codeOf).includes(codeOf(own));
+  if (isElsewhere)
+    return (
+      <Offer action="Show it" onClick={() => updateWorkspace(app, { view: "nets" })}>
+        The goals are about a net.
+      </Offer>
+    );
+  if (!isOwnNet && !isOwnCode) return null;
+  return (
+    <Offer
+      action="Restore it"
+      onClick={() =>
+        undoable(app, "Restored the original net and its code.", () =>
+          showDocument(app, withNet(work.net, startingNet(net, task))),
+        )
+      }
+    >
+      {`The goals are checked on the original ${isOwnNet ? "net" : "code"}.`}
+    </Offer>
+  );
+}
+
+export function NotTheOriginal(props: Props): ReactNode {
+  const { net } = props.task;
+  return net ? <OtherNet {...props} net={net} /> : <OtherCode {...props} />;
+}
