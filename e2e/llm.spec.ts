@@ -193,3 +193,30 @@ test("the recorded run can be studied with no key, and its tests opened", async 
   await app.button("Open its tests beside the graph").click();
   expect(await app.textOf("Tests")).toContain("def test_parse_duration_path_2");
 });
+
+test("a pasted reply outlasts another tab, an edit and a reload", async ({ app, page }) => {
+  const [exchange, box] = [page.getByRole("article"), page.getByRole("textbox", { name: "Pasted reply" })];
+  const openTab = (name: string) => page.getByRole("tab", { name }).click();
+  const reply = fenced("assert late_fee(0, True) == 0");
+  await app.openFiles({ "fees.py": FEES });
+  await openTab("Prompt");
+  await box.fill(reply);
+  await openTab("Output");
+  await openTab("Prompt");
+  await expect(box).toHaveValue(reply);
+  await app.button("Use this reply").click();
+  await expect(app.results).toHaveText([/followed path 1/], { timeout: 90_000 });
+  await expect(exchange.locator(".reply")).toHaveText(reply);
+
+  await app.sourceLine("def late_fee").click();
+  await page.keyboard.press("End");
+  await page.keyboard.type("  # edited");
+  await expect(exchange).toContainText("Stale: the code or its paths have changed");
+  await page.reload();
+  await openTab("Prompt");
+  await expect(exchange.locator(".reply")).toHaveText(reply);
+  await page.screenshot({ path: "/tmp/pathsui-stale.png" });
+  await app.button("Go on to the prompt for path 1, as it is now").click();
+  await expect(exchange.locator(".prompt")).toContainText("# edited");
+  expect(fromFragment(new URL(await app.share()).hash).transcripts).toBeUndefined();
+});
