@@ -1,4 +1,5 @@
 import { z } from "zod/mini";
+import { cachedPerObject } from "../base/collections";
 import { digest } from "../base/digest";
 import { Unreadable } from "../base/errors";
 import { experimentSchema } from "../llm/records";
@@ -10,12 +11,18 @@ import type { ProjectFile } from "../project/project";
 import { exerciseSchema } from "./exercise-schema";
 import { fieldsLost, parseJson } from "./json";
 import { netsSchema } from "./nets-schema";
-import { selectionSchema } from "./selection-schema";
 
 export { isSafePath } from "../project/file-schema";
 
 const FORMAT_VERSION = 1;
 export const MAX_WORKSPACE_BYTES = 32 * 2 ** 20;
+
+const selectionSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("path"), id: z.int() }),
+  z.object({ kind: z.literal("requirement"), id: z.int() }),
+  z.object({ kind: z.literal("test"), name: z.string() }),
+  z.object({ kind: z.literal("line"), line: z.int() }),
+]);
 
 const resultsSchema = z.object({
   source: z.string(),
@@ -85,17 +92,13 @@ export function findClash(files: ProjectFile[]): string | undefined {
 }
 
 /** A file is never changed in place, so a keystroke digests only the one that it replaced. */
-const digests = new WeakMap<ProjectFile, string>();
+const fileDigest = cachedPerObject(({ path, base64, text }: ProjectFile) =>
+  digest(`${path}\n${base64 ?? text}`),
+);
 
 export function filesDigest(files: ProjectFile[]): string {
-  const each = files
-    .filter(({ text, base64 }) => text !== "" || base64)
-    .map((file) => {
-      const known = digests.get(file) ?? digest(`${file.path}\n${file.base64 ?? file.text}`);
-      digests.set(file, known);
-      return known;
-    });
-  return digest(each.sort().join(""));
+  const nonEmpty = files.filter(({ text, base64 }) => text !== "" || base64);
+  return digest(nonEmpty.map(fileDigest).sort().join(""));
 }
 
 export function newWorkspace(files: ProjectFile[], source: string, focal?: string): Workspace {

@@ -1,26 +1,11 @@
 import "./prompts.css";
-import { Check, CircleCheck, CircleX, Copy } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { CircleCheck, CircleX } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Exchange, PromptSpan } from "../../llm/records";
 import { CONTEXT_PARTS } from "../../paths/context";
-import { useApp } from "../kit/app";
-import { showError } from "../kit/messages";
-import { copyText } from "../kit/transfer";
+import { Button } from "../kit/controls/Button";
+import { CopyButton } from "../kit/controls/CopyButton";
 import { numberOfPart } from "./context-parts";
-
-function CopyButton({ text }: { text: string }): ReactNode {
-  const app = useApp();
-  const [copied, setCopied] = useState<string>();
-  const copy = async (): Promise<void> => {
-    if (await copyText(text)) setCopied(text);
-    else showError(app, "The browser would not copy it. Select the prompt and copy it yourself.");
-  };
-  return (
-    <button type="button" className="button" onClick={copy}>
-      {copied === text ? <Check /> : <Copy />} Copy prompt
-    </button>
-  );
-}
 
 /** Its text is the prompt exactly: the parts' numbers come from the style sheet. */
 function MarkedPrompt({ prompt, marks }: Exchange): ReactNode {
@@ -44,7 +29,7 @@ function MarkedPrompt({ prompt, marks }: Exchange): ReactNode {
 
 function Legend({ marks, onShow }: { marks: PromptSpan[]; onShow?: (mark: PromptSpan) => void }): ReactNode {
   return (
-    <ul className="context-parts" aria-label="Parts of the context">
+    <ul className="rows context-parts" aria-label="Parts of the context">
       {CONTEXT_PARTS.map((part, index) => {
         const mark = marks.find((each) => each.part === part);
         const label = `${index + 1}. ${part}`;
@@ -114,7 +99,7 @@ export function ExchangeView({ exchange, onShow, remark, children }: ExchangePro
       <div className="exchange-bar">
         <h3>Prompt for {title.toLowerCase()}</h3>
         {remark && <span className="aside spacer">{remark}</span>}
-        <CopyButton text={prompt} />
+        <CopyButton text={prompt} noun="prompt" isNamed />
       </div>
       {tests.map(({ code, verdict, isGood }) => (
         <p key={code} className="verdict" data-good={isGood}>
@@ -149,25 +134,20 @@ interface PickerProps {
 
 export function ExchangePicker({ exchanges, chosen, onChoose }: PickerProps): ReactNode {
   return (
-    <ul className="exchange-picker" aria-label="Prompts">
+    <ul className="rows exchange-picker" aria-label="Prompts">
       {exchanges.map((exchange) => {
         const { title, tests } = exchange;
         const isGood = tests.every((test) => test.isGood);
         return (
           <li key={title}>
-            <button
-              type="button"
-              className="button"
-              aria-pressed={exchange === chosen}
-              onClick={() => onChoose(exchange)}
-            >
+            <Button aria-pressed={exchange === chosen} onClick={() => onChoose(exchange)}>
               {tests.length > 0 && (
                 <span data-good={isGood} role="img" aria-label={isGood ? "Right:" : "Wrong:"}>
                   {isGood ? <CircleCheck /> : <CircleX />}
                 </span>
               )}
               {title}
-            </button>
+            </Button>
           </li>
         );
       })}

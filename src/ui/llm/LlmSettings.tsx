@@ -6,6 +6,7 @@ import { usualReplyTokens } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
 import { RECIPES } from "../../paths/prompting/strategies";
 import { useApp, useValue } from "../kit/app";
+import { Button } from "../kit/controls/Button";
 import { Check } from "../kit/controls/Check";
 import { Field } from "../kit/controls/Field";
 import { Warning } from "../kit/controls/Warning";
@@ -84,12 +85,8 @@ function ModelChoice(): ReactNode {
         ))}
       </datalist>
       <div className="field-row">
-        <button type="button" className="button" onClick={() => attempt(list)}>
-          List models
-        </button>
-        <button type="button" className="button" onClick={() => attempt(test)}>
-          Test connection
-        </button>
+        <Button onClick={() => attempt(list)}>List models</Button>
+        <Button onClick={() => attempt(test)}>Test connection</Button>
       </div>
       <output className="check" aria-label="Connection" style={check ? undefined : { position: "absolute" }}>
         {check && ICONS[check.state]}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useApp, useValue } from "../kit/app";
 import { atomPer } from "../kit/atoms";
+import { Button } from "../kit/controls/Button";
 import { isBusyAtom } from "../workspace/jobs";
 import { openCountAtom } from "../workspace/workspace";
 
@@ -9,12 +10,12 @@ const pastedAtom = atomPer<Record<string, string>>(openCountAtom, () => ({}));
 
 interface PasteBoxProps {
   /** It names the prompt and any reply that it has, so that the box is empty once a new reply is in. */
-  id?: string;
+  id: string;
   isAnswered: boolean;
   onUse: (reply: string) => void;
 }
 
-export function PasteBox({ id = "", isAnswered, onUse }: PasteBoxProps): ReactNode {
+export function PasteBox({ id, isAnswered, onUse }: PasteBoxProps): ReactNode {
   const app = useApp();
   const reply = useValue(pastedAtom, (pasted) => pasted[id] ?? "");
   const [startsOpen] = useState(reply !== "");
@@ -29,14 +30,9 @@ export function PasteBox({ id = "", isAnswered, onUse }: PasteBoxProps): ReactNo
         value={reply}
         onChange={({ target }) => app.update(pastedAtom, { [id]: target.value })}
       />
-      <button
-        type="button"
-        className="button"
-        disabled={isBusy || !reply.trim()}
-        onClick={() => onUse(reply)}
-      >
+      <Button disabled={isBusy || !reply.trim()} onClick={() => onUse(reply)}>
         Use this reply
-      </button>
+      </Button>
     </div>
   );
   if (!isAnswered) return form;

@@ -1,10 +1,9 @@
 import { folderOf } from "../../base/file-paths";
 import { conftestsFor } from "../../paths/syntax/imported-files";
 import type { ParsePython } from "../../paths/syntax/parser";
-import type { ProjectFile } from "../../project/project";
-import { describeProject, testsPathFor, withFile } from "../../project/project";
+import { describeProject, type ProjectFile, testsPathFor, withFile } from "../../project/project";
+import { backendOf } from "../../races/backends/backends";
 import { subjectModuleOf } from "../../races/backends/tasks/python";
-import { moduleOf } from "../../races/backends/tokio/binding";
 import { bindingDigest } from "../../races/search/revision";
 import type { NetDocument } from "../nets-schema";
 import type { Races } from "../races-schema";
@@ -48,20 +47,10 @@ function filesForExperiment(parse: ParsePython, { files, source, experiment }: W
   return usedFiles(parse, files, starts, [...new Set(roots)]);
 }
 
-function rustModulesFor({ adapter = "", files = [], subject }: Races): UsedFiles {
-  const used = new Set(files.filter(({ path }, at) => path === subject || (!adapter && at === 0)));
-  const addNamedIn = (text: string): void => {
-    const words = new Set(text.match(/[\w#]+/g));
-    for (const file of files) if (words.has(moduleOf(file))) used.add(file);
-  };
-  addNamedIn(adapter);
-  for (const { text } of used) addNamedIn(text);
-  return { used: new Set([...used].map(({ path }) => path)), withheld: new Set() };
-}
-
 function modulesFor(parse: ParsePython, races: Races = {}): UsedFiles {
-  const { adapter = "", files = [], subject, language } = races;
-  if (language === "rust") return rustModulesFor(races);
+  const { adapter = "", files = [], subject } = races;
+  const named = backendOf(races).usedFiles?.({ adapter, files, subject });
+  if (named) return { used: new Set(named.map(({ path }) => path)), withheld: new Set() };
   const imported = files.find(({ path }) => describeProject(files, path).module === subjectModuleOf(adapter));
   const main = subject ?? (subjectModuleOf(adapter) ? imported?.path : files[0]?.path) ?? ADAPTER_PATH;
   // Where another file stands in for the subject, the adapter's own import of it is never made.

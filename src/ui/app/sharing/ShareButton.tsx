@@ -2,6 +2,7 @@ import { Link2 } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import { type App, useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { showError } from "../../kit/messages";
 import { isGradingAtom } from "../../workspace/display";
 import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
@@ -24,9 +25,9 @@ export function ShareButton(): ReactNode {
   const isAuthor = useValue(workspaceAtom, (workspace) => workspace.exercise?.isAuthor);
   if (isAuthor) {
     return (
-      <button type="button" className="button" onClick={() => shareExercise(app)}>
+      <Button onClick={() => shareExercise(app)}>
         <Link2 /> Share
-      </button>
+      </Button>
     );
   }
   return (

@@ -6,9 +6,10 @@ import { defaultParts, withParts } from "../../../workspace/links/parts";
 import { canNarrow, withoutOtherDefinitions } from "../../../workspace/links/sharing";
 import type { Results, Workspace } from "../../../workspace/schema";
 import { useApp } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
 import { Warning } from "../../kit/controls/Warning";
-import { shortLink } from "../../workspace/session";
+import { shortLink } from "../../workspace/links";
 import { LinkPanel } from "../../workspace/sharing/LinkPanel";
 import { currentWorkspace, testsPathOf, textOf } from "../../workspace/workspace";
 import { resultsFor, wholeWorkspace } from "./share";
@@ -79,9 +80,7 @@ export function SharePanel(): ReactNode {
     <div className="link-row">
       <output className="aside">Running the tests on what the link holds…</output>
       <span className="spacer" />
-      <button type="button" className="button" onClick={() => choose(partIds.results, false)}>
-        Leave out the results
-      </button>
+      <Button onClick={() => choose(partIds.results, false)}>Leave out the results</Button>
     </div>
   );
   return (

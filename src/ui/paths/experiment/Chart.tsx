@@ -37,7 +37,7 @@ export function Chart({
           </button>
         ))}
       </fieldset>
-      <ul aria-label="Chart">
+      <ul className="rows" aria-label="Chart">
         {rows.map(({ strategy, shares }) => (
           <li key={strategy}>
             <span>{strategy}</span>

@@ -5,12 +5,11 @@ import { EXPERIMENT_EXAMPLES } from "../../../examples/experiments";
 import { describeUsage } from "../../../llm/meter";
 import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
-import { showError } from "../../kit/messages";
 import { usageAtom } from "../../llm/llm";
 import { statusAtom } from "../../workspace/jobs";
+import { openEntry } from "../../workspace/links";
 import { Messages } from "../../workspace/Messages";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import { openWorkspace } from "../../workspace/session";
 import { openCountAtom, workspaceAtom } from "../../workspace/workspace";
 import { liveExchangeAtom } from "./experimenting";
 import { Findings } from "./Findings";
@@ -44,19 +43,9 @@ function Invitation(): ReactNode {
     <Empty title="Do path prompts help?">
       Choose functions and strategies, and get SymPrompt's table for your own code and model. With no key,
       study a recorded run:{" "}
-      {EXPERIMENT_EXAMPLES.map(({ name, title, load }) => (
-        <button
-          key={name}
-          type="button"
-          className="text-link"
-          onClick={() =>
-            load().then(
-              (workspace) => openWorkspace(app, workspace),
-              (error) => showError(app, error),
-            )
-          }
-        >
-          {title}
+      {EXPERIMENT_EXAMPLES.map((entry) => (
+        <button key={entry.name} type="button" className="text-link" onClick={() => openEntry(app, entry)}>
+          {entry.title}
         </button>
       ))}
     </Empty>

@@ -8,6 +8,7 @@ import { PAPER, PAPER_SETTINGS } from "../../../paths/experiment/paper";
 import { changedSince, slotsLeft } from "../../../paths/experiment/plan";
 import { at } from "../../../paths/graph/types";
 import { useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
 import { Warning } from "../../kit/controls/Warning";
 import { download } from "../../kit/transfer";
@@ -42,20 +43,12 @@ export function Findings({ experiment }: { experiment: Experiment }): ReactNode 
             Filtered
           </Check>
         </span>
-        <button
-          type="button"
-          className="button"
-          onClick={() => download("experiment.csv", tableAsCsv(experiment))}
-        >
+        <Button onClick={() => download("experiment.csv", tableAsCsv(experiment))}>
           <Download /> Table as CSV
-        </button>
-        <button
-          type="button"
-          className="button"
-          onClick={() => download("experiment-suites.csv", suitesAsCsv(experiment))}
-        >
+        </Button>
+        <Button onClick={() => download("experiment-suites.csv", suitesAsCsv(experiment))}>
           <Download /> Suites as CSV
-        </button>
+        </Button>
       </div>
       {changed.length > 0 && (
         <Warning>These results are stale: {changed.join(", ")} changed after this run.</Warning>

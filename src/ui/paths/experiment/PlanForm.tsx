@@ -5,6 +5,7 @@ import { CONTESTANTS, changedSince, needsLlm, SOLVER, slotsLeft } from "../../..
 import { RECIPES, STRATEGIES } from "../../../paths/prompting/strategies";
 import { findFunction } from "../../../paths/syntax/functions";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Check, toggled } from "../../kit/controls/Check";
 import { openSettings } from "../../llm/llm";
 import { isBusyAtom, stop } from "../../workspace/jobs";
@@ -96,23 +97,16 @@ export function PlanForm(): ReactNode {
           </p>
         )}
         {isBusy ? (
-          <button type="button" className="button" onClick={() => stop(app)}>
+          <Button onClick={() => stop(app)}>
             <Square /> Stop
-          </button>
+          </Button>
         ) : (
-          <button
-            type="button"
-            className="button primary"
-            disabled={suites === 0}
-            onClick={() => startExperiment(app, plan)}
-          >
+          <Button look="primary" disabled={suites === 0} onClick={() => startExperiment(app, plan)}>
             <FlaskConical /> Run the experiment
-          </button>
+          </Button>
         )}
         {!isBusy && mayGoOn && (
-          <button type="button" className="button" onClick={() => continueExperiment(app, experiment)}>
-            Go on with the {left} left
-          </button>
+          <Button onClick={() => continueExperiment(app, experiment)}>Go on with the {left} left</Button>
         )}
       </div>
     </section>

@@ -3,8 +3,10 @@ import type { Experiment, Suite } from "../../../llm/records";
 import { formatShare, sharesOf } from "../../../paths/experiment/metrics";
 import { isSameSubject } from "../../../paths/experiment/plan";
 import { useApp } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
 import { openInPaths } from "./experimenting";
+import { Figures } from "./Tables";
 
 function SuiteView({ suite, mayOpen }: { suite: Suite; mayOpen: boolean }): ReactNode {
   const app = useApp();
@@ -22,9 +24,7 @@ function SuiteView({ suite, mayOpen }: { suite: Suite; mayOpen: boolean }): Reac
           </span>
         </h3>
         {mayOpen && testFile.trim() && (
-          <button type="button" className="button" onClick={() => openInPaths(app, suite)}>
-            Open its tests beside the graph
-          </button>
+          <Button onClick={() => openInPaths(app, suite)}>Open its tests beside the graph</Button>
         )}
       </div>
       {chosen && (
@@ -54,50 +54,31 @@ export function SuiteBrowser({
   const { subjects, strategies, suites } = experiment;
   const [index, setIndex] = useState(0);
   const chosen = suites[index] ?? suites[0];
+  const buttonFor = (suite: Suite): ReactNode => (
+    <Button
+      key={suite.generation}
+      look="quiet"
+      aria-pressed={suite === chosen}
+      aria-label={`${formatShare(sharesOf(suite).branch)}: ${suite.strategy} on ${suite.function}, generation ${suite.generation}`}
+      onClick={() => setIndex(suites.indexOf(suite))}
+    >
+      {formatShare(sharesOf(suite).branch)}
+    </Button>
+  );
+  const columns = ["Function", ...strategies].map((title) => ({ title }));
+  const rows = subjects.map((subject) => ({
+    key: `${subject.file} ${subject.function}`,
+    heading: <code>{subject.function}</code>,
+    cells: strategies.map((strategy) =>
+      suites.filter((suite) => suite.strategy === strategy && isSameSubject(suite, subject)).map(buttonFor),
+    ),
+  }));
   return (
     <>
       <h3>Each suite</h3>
       <p className="aside">Its branch coverage. Choose one to read its prompts and the raw replies.</p>
       <div className="wide">
-        <table className="figures suites" aria-label="Suites">
-          <thead>
-            <tr>
-              <th scope="col">Function</th>
-              {strategies.map((strategy) => (
-                <th key={strategy} scope="col">
-                  {strategy}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {subjects.map((subject) => (
-              <tr key={`${subject.file} ${subject.function}`}>
-                <th scope="row">
-                  <code>{subject.function}</code>
-                </th>
-                {strategies.map((strategy) => (
-                  <td key={strategy}>
-                    {suites
-                      .filter((suite) => suite.strategy === strategy && isSameSubject(suite, subject))
-                      .map((suite) => (
-                        <button
-                          key={suite.generation}
-                          type="button"
-                          className="button quiet"
-                          aria-pressed={suite === chosen}
-                          aria-label={`${formatShare(sharesOf(suite).branch)}: ${strategy} on ${subject.function}, generation ${suite.generation}`}
-                          onClick={() => setIndex(suites.indexOf(suite))}
-                        >
-                          {formatShare(sharesOf(suite).branch)}
-                        </button>
-                      ))}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Figures label="Suites" className="suites" columns={columns} rows={rows} />
       </div>
       {chosen && <SuiteView key={index} suite={chosen} mayOpen={!changed.includes(chosen.file)} />}
     </>

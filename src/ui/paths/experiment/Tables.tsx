@@ -8,66 +8,62 @@ import {
 } from "../../../paths/experiment/metrics";
 import type { PaperSetting } from "../../../paths/experiment/paper";
 
-function Headings({ metrics }: { metrics: typeof METRIC_NAMES }): ReactNode {
-  return metrics.map((metric) => (
-    <th key={metric} scope="col" title={METRICS[metric].means}>
-      {METRICS[metric].title}
-    </th>
-  ));
+interface FiguresProps {
+  label: string;
+  className?: string;
+  /** The first is that of the rows' headings. */
+  columns: { title: string; means?: string }[];
+  rows: { key: string; heading: ReactNode; cells: ReactNode[] }[];
+}
+
+export function Figures({ label, className = "", columns, rows }: FiguresProps): ReactNode {
+  return (
+    <table className={`figures ${className}`} aria-label={label}>
+      <thead>
+        <tr>
+          {columns.map(({ title, means }) => (
+            <th key={title} scope="col" title={means}>
+              {title}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map(({ key, heading, cells }) => (
+          <tr key={key}>
+            <th scope="row">{heading}</th>
+            {columns.slice(1).map(({ title }, index) => (
+              <td key={title}>{cells[index]}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
 }
 
 export function ResultsTable({ rows }: { rows: Row[] }): ReactNode {
-  return (
-    <table className="figures" aria-label="Results">
-      <thead>
-        <tr>
-          <th scope="col">Strategy</th>
-          <th scope="col">Suites</th>
-          <Headings metrics={METRIC_NAMES} />
-          <th scope="col" title="In and out, for one suite on average">
-            Tokens
-          </th>
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map((row) => (
-          <tr key={row.strategy}>
-            <th scope="row">{row.strategy}</th>
-            <td>{row.suites}</td>
-            {METRIC_NAMES.map((metric) => (
-              <td key={metric}>{formatShare(row.shares[metric])}</td>
-            ))}
-            <td>{formatTokens(row)}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
+  const tokens = { title: "Tokens", means: "In and out, for one suite on average" };
+  const columns = [
+    { title: "Strategy" },
+    { title: "Suites" },
+    ...METRIC_NAMES.map((name) => METRICS[name]),
+    tokens,
+  ];
+  const shown = rows.map((row) => ({
+    key: row.strategy,
+    heading: row.strategy,
+    cells: [row.suites, ...METRIC_NAMES.map((name) => formatShare(row.shares[name])), formatTokens(row)],
+  }));
+  return <Figures label="Results" columns={columns} rows={shown} />;
 }
 
 export function PaperTable({ setting }: { setting: PaperSetting }): ReactNode {
-  const metrics = METRIC_NAMES.filter((metric) => setting.rows.some(({ shares }) => metric in shares));
-  return (
-    <table className="figures" aria-label="The paper's figures">
-      <thead>
-        <tr>
-          <th scope="col">In the paper</th>
-          <Headings metrics={metrics} />
-        </tr>
-      </thead>
-      <tbody>
-        {setting.rows.map(({ strategy, shares, isFiltered }) => (
-          <tr key={`${strategy} ${isFiltered}`}>
-            <th scope="row">
-              {strategy}
-              {isFiltered && ", filtered"}
-            </th>
-            {metrics.map((metric) => (
-              <td key={metric}>{formatShare(shares[metric])}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
+  const metrics = METRIC_NAMES.filter((name) => setting.rows.some(({ shares }) => name in shares));
+  const columns = [{ title: "In the paper" }, ...metrics.map((name) => METRICS[name])];
+  const rows = setting.rows.map(({ strategy, shares, isFiltered }) => {
+    const heading = isFiltered ? `${strategy}, filtered` : strategy;
+    return { key: heading, heading, cells: metrics.map((name) => formatShare(shares[name])) };
+  });
+  return <Figures label="The paper's figures" columns={columns} rows={rows} />;
 }

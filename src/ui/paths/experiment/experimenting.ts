@@ -13,7 +13,7 @@ import { startPython } from "../../workspace/python";
 import { openWorkspace } from "../../workspace/session";
 import { endpointOf, settingsAtom } from "../../workspace/settings";
 import { offerUndo } from "../../workspace/undo";
-import { currentWorkspace, openAtom, updateWorkspace } from "../../workspace/workspace";
+import { currentWorkspace, openCountAtom, updateWorkspace } from "../../workspace/workspace";
 
 /** The exchange that is under way. */
 export const liveExchangeAtom = atom<Exchange | undefined>(undefined);
@@ -21,11 +21,11 @@ export const liveExchangeAtom = atom<Exchange | undefined>(undefined);
 /** Writes the suites that an experiment lacks. What is on screen stays until the first of them is done. */
 export async function continueExperiment(app: App, begun: Experiment): Promise<void> {
   if (needsLlm(begun) && !isLlmReady(app)) return;
-  const { openCount, workspace } = app.get(openAtom);
+  const [openCount, workspace] = [app.get(openCountAtom), currentWorkspace(app)];
   const replaced = begun.suites.length === 0 ? workspace.experiment : undefined;
   const undoId = newId();
   const keep = (experiment: Experiment): void => {
-    if (app.get(openAtom).openCount !== openCount) return;
+    if (app.get(openCountAtom) !== openCount) return;
     updateWorkspace(app, { experiment }, true);
     if (replaced)
       offerUndo(

@@ -1,18 +1,18 @@
-import cytoscape, { type Core, type NodeCollection, type NodeSingular } from "cytoscape";
+import type { Core, NodeCollection, NodeSingular } from "cytoscape";
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { rowsOf } from "../../../paths/graph/text";
 import { edgesIn, type Graph } from "../../../paths/graph/types";
 import type { Verdicts } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
+import { mountView } from "../../kit/canvas/mount";
 import { syncElements } from "../../kit/canvas/sync-elements";
-import { bringIntoView, fit, goesOn, isCloseUp, onWheel, roomIn, zoomBy } from "../../kit/canvas/viewport";
+import { bringIntoView, fit, isCloseUp, roomIn, zoomBy } from "../../kit/canvas/viewport";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
-import { shareSwipes } from "../../kit/controls/swipes";
 import { isDarkAtom } from "../../kit/theme";
 import { select } from "../../workspace/workspace";
-import { announceGraph } from "../state/first-graph";
+import { isGraphDrawnAtom } from "../state/first-graph";
 import type { Highlight } from "../state/highlight";
 import { isTooLarge } from "./layout";
 import { painted } from "./paint";
@@ -51,40 +51,20 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
   const dark = useValue(isDarkAtom);
 
   useEffect(() => {
-    const element = container.current;
-    if (!element) return;
-    const created = cytoscape({
-      container: element,
+    if (!container.current) return;
+    const created = mountView(container.current, {
       minZoom: 0.03,
-      maxZoom: 3,
-      autoungrabify: true,
-      autounselectify: true,
-      boxSelectionEnabled: false,
-    });
-    created.one("add", () => created.one("render", () => announceGraph(app)));
-    created.on("dragpan pinchzoom", () => {
-      isSteered.current = true;
-    });
-    element.parentElement?.addEventListener(
-      "wheel",
-      (event) => {
+      onSteer: () => {
         isSteered.current = true;
-        onWheel(created, event);
       },
-      { capture: true, passive: false },
-    );
-    shareSwipes(element, (towards) => goesOn(created, towards));
-    const resizes = new ResizeObserver(() => {
-      created.resize();
-      setRoom(roomIn(created));
-      if (!isSteered.current) fit(created);
+      onResize: (resized) => {
+        setRoom(roomIn(resized));
+        if (!isSteered.current) fit(resized);
+      },
     });
-    resizes.observe(element);
+    created.one("add", () => created.one("render", () => app.set(isGraphDrawnAtom, true)));
     setView(created);
-    return () => {
-      resizes.disconnect();
-      created.destroy();
-    };
+    return () => created.destroy();
   }, []);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the style reads the theme's tokens from the page

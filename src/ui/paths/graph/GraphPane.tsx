@@ -4,6 +4,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { type Graph, likelyPart } from "../../../paths/graph/types";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import { restrictionsAtom } from "../../workspace/restrictions";
@@ -38,9 +39,8 @@ function SplitButton(): ReactNode {
   // Answers are given in the names of nodes, which splitting would change.
   const isFixed = useValue(restrictionsAtom, ({ hideAnswers }) => hideAnswers);
   return (
-    <button
-      type="button"
-      className="button quiet"
+    <Button
+      look="quiet"
       aria-pressed={split || isForced}
       disabled={isForced || isFixed}
       title={
@@ -53,7 +53,7 @@ function SplitButton(): ReactNode {
       onClick={() => updateWorkspace(app, { split: !split, selection: undefined })}
     >
       <Split /> <span className="graph-word">Split and/or</span>
-    </button>
+    </Button>
   );
 }
 
@@ -92,15 +92,14 @@ export function GraphPane(): ReactNode {
         <span className="spacer" />
         {!isBare && <SplitButton />}
         {!isBare && (
-          <button
-            type="button"
-            className="button quiet"
+          <Button
+            look="quiet"
             aria-pressed={routeAlone}
             title="When a path or a test is chosen, hide the rest of the graph"
             onClick={() => setWantsRouteAlone(!routeAlone)}
           >
             <Route /> <span className="graph-word">Path only</span>
-          </button>
+          </Button>
         )}
         <IconButton label="Show the graph as a list" aria-pressed={asList} onClick={() => setAsList(!asList)}>
           <List />

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../base/collections";
 import type { Arrow, Box, Drawing } from "./drawing";
 
 // The graph is laid out as its code is: top to bottom, with branches indented. So it stays
@@ -22,15 +23,14 @@ export interface Row {
   bottom: number;
 }
 
-function groupBy(arrows: Arrow[], side: "from" | "to"): (id: number) => Arrow[] {
-  const groups = new Map<number, Arrow[]>();
-  for (const arrow of arrows) groups.set(arrow[side], [...(groups.get(arrow[side]) ?? []), arrow]);
+function arrowsBy(arrows: Arrow[], side: "from" | "to"): (id: number) => Arrow[] {
+  const groups = groupBy(arrows, (arrow) => arrow[side]);
   return (id) => groups.get(id) ?? [];
 }
 
 /** Of a node's ways on, the one that comes last in the code keeps its depth, and the rest are branches. */
 function depthsOf({ boxes, arrows }: Drawing): Map<number, number> {
-  const leaving = groupBy(
+  const leaving = arrowsBy(
     arrows.filter(({ back }) => !back),
     "from",
   );
@@ -47,7 +47,7 @@ function depthsOf({ boxes, arrows }: Drawing): Map<number, number> {
 }
 
 function rowsOf(drawing: Drawing, depthOf: (id: number) => number): Box[][] {
-  const [leaving, arriving] = [groupBy(drawing.arrows, "from"), groupBy(drawing.arrows, "to")];
+  const [leaving, arriving] = [arrowsBy(drawing.arrows, "from"), arrowsBy(drawing.arrows, "to")];
   const rows = new Map<number, Box[]>();
   for (const box of drawing.boxes) {
     const [arrow, another] = arriving(box.id);

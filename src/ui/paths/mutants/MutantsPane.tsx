@@ -3,6 +3,7 @@ import { Bug, CircleCheck, Crosshair, Dna } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { describeKill, type MutantVerdict } from "../../../paths/mutation/run";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
 import { Empty } from "../../kit/controls/Empty";
 import { Row } from "../../kit/controls/Row";
@@ -51,7 +52,7 @@ function MutantRow({ verdict, miss }: { verdict: MutantVerdict; miss: string | u
   const state = killed ? "killed" : "survived";
   return (
     <Row state={isPicked ? "selected" : undefined}>
-      <span className={`fate ${state}`}>{killed ? <CircleCheck /> : <Bug />}</span>
+      <span className={`outcome ${state}`}>{killed ? <CircleCheck /> : <Bug />}</span>
       <div className="row-body">
         <div className="test-line">
           <button
@@ -64,7 +65,7 @@ function MutantRow({ verdict, miss }: { verdict: MutantVerdict; miss: string | u
             Line {mutant.line}: {withCode(mutant.description)}
           </button>{" "}
           <span className="aside">
-            <span className={`fate ${state}`}>{state}</span>
+            <span className={`outcome ${state}`}>{state}</span>
             {killed ? `: ${describeKill(killed)}` : isUnreached && ": no test runs this line"}
           </span>
         </div>
@@ -78,15 +79,14 @@ function MutantRow({ verdict, miss }: { verdict: MutantVerdict; miss: string | u
       </div>
       {canSearch && (
         <span className="row-action">
-          <button
-            type="button"
-            className="button quiet"
+          <Button
+            look="quiet"
             title="Search for an input that tells it from the original, and add a test"
             disabled={isBusy}
             onClick={search}
           >
             <Crosshair /> Kill it
-          </button>
+          </Button>
         </span>
       )}
     </Row>
@@ -113,9 +113,9 @@ export function MutantsPane(): ReactNode {
   return (
     <>
       <div className="tool-row">
-        <button type="button" className="button" disabled={isBusy} onClick={() => mutate(app)}>
+        <Button disabled={isBusy} onClick={() => mutate(app)}>
           <Dna /> Run mutants
-        </button>
+        </Button>
         <output className="mutation-score" aria-label="Mutation score" aria-busy={isBusy}>
           {report && scoreOf(report)}
         </output>
@@ -133,9 +133,9 @@ export function MutantsPane(): ReactNode {
           </Check>
         )}
         {survivors.length > 1 && canSearch && (
-          <button type="button" className="button" disabled={isBusy} onClick={() => kill(app, survivors)}>
+          <Button disabled={isBusy} onClick={() => kill(app, survivors)}>
             <Crosshair /> Kill all
-          </button>
+          </Button>
         )}
       </div>
       <div className="scroll" data-behind={isStale && !isBusy}>

@@ -5,7 +5,6 @@ import { killMutants } from "../../../paths/mutation/killing";
 import { judgeMutants, type Mutant, type MutantVerdict, mutantsOf } from "../../../paths/mutation/run";
 import type { Run } from "../../../paths/run/run";
 import { requireValid } from "../../../paths/run/source";
-import { describeProject } from "../../../project/project";
 import { resultsOf } from "../../../workspace/results";
 import { filesDigest, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
@@ -38,8 +37,9 @@ function scoringRules({ exercise }: Workspace, focal: string, whole: Run): { wai
 export async function mutate(app: App): Promise<void> {
   if (!ownFreshRun(app)) await run(app);
   if (!ownFreshRun(app)) return;
-  await runOnSource(app, async (workspace, focus, signal) => {
-    const { module, focal } = requireAnalysis(focus);
+  await runOnSource(app, async (job) => {
+    const { workspace } = job;
+    const { module, focal } = requireAnalysis(job.focus);
     const whole = resultsOf(workspace)?.run;
     if (!whole?.tests.some(({ outcome }) => outcome === "passed"))
       throw new CannotRun("Only a test that passes can kill a mutant, and none does. Mend or add one first.");
@@ -59,16 +59,7 @@ export async function mutate(app: App): Promise<void> {
     };
     select(app, undefined);
     onProgress([]);
-    const project = describeProject(workspace.files, workspace.source);
-    const judging = {
-      sandbox: app.sandbox,
-      project,
-      testsPath: testsPathOf(workspace),
-      run: counted,
-      signal,
-      onProgress,
-    };
-    show(await judgeMutants(judging, focal, mutants));
+    show(await judgeMutants({ ...job, run: counted, onProgress }, focal, mutants));
   });
 }
 
@@ -84,32 +75,18 @@ function noteMiss(app: App, subject: string, { key }: Mutant, reason: string): v
 /** Searches for tests that kill these mutants, adds them, and judges all the mutants again. */
 export async function kill(app: App, mutants: Mutant[]): Promise<void> {
   let added = 0;
-  await runOnSource(app, async (workspace, focus, signal) => {
-    const path = testsPathOf(workspace);
-    await requireValid(app.sandbox, path, textOf(workspace, path), signal);
+  await runOnSource(app, async (job) => {
+    const { workspace, focus, testsPath, signal } = job;
+    await requireValid(app.sandbox, testsPath, textOf(workspace, testsPath), signal);
     const analysis = requireAnalysis(focus);
     const subject = reportSubject(workspace, analysis.focal.name);
     const onProgress = (mutant: Mutant, inputs: number): void => {
       const place = mutants.length > 1 ? ` ${mutants.indexOf(mutant) + 1} of ${mutants.length}` : "";
       showStatus(app, `Searching for a killing input${place}: ${inputs.toLocaleString("en")} tried`);
     };
-    added = await writingTests(app, workspace, signal, (tests) =>
-      killMutants(
-        {
-          sandbox: app.sandbox,
-          parse: app.parse,
-          project: describeProject(workspace.files, workspace.source),
-          analysis,
-          tests,
-          seconds: app.get(settingsAtom).budget,
-          seed: 0,
-          signal,
-          onProgress,
-          onMiss: (mutant, reason) => noteMiss(app, subject, mutant, reason),
-        },
-        mutants,
-      ),
-    );
+    const onMiss = (mutant: Mutant, reason: string): void => noteMiss(app, subject, mutant, reason);
+    const search = { ...job, analysis, seconds: app.get(settingsAtom).budget, seed: 0, onProgress, onMiss };
+    added = await writingTests(app, job, (tests) => killMutants({ ...search, tests }, mutants));
   });
   if (added === 0) return;
   await mutate(app);

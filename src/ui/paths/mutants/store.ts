@@ -27,8 +27,6 @@ export const pickedMutantAtom = atomPer<string | undefined>(lastSelectionAtom, (
 
 export const showsSurvivorsAtom = atomPer(openCountAtom, () => true);
 
-export function startMutants(): void {}
-
 /** The report on the function on screen. */
 export const reportAtom = shallowAtom((get): { value?: MutantReport; isStale?: boolean } => {
   const reports = get(reportsAtom);

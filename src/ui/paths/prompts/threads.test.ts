@@ -20,7 +20,7 @@ const tokens = { input: 1, output: 1 };
 function receive(...states: object[]): Promise<void> {
   return runJob(app, { owner: "paths", status: "" }, async (signal) => {
     const [{ analysis }, { strategy }] = [app.get(focusAtom), app.get(settingsAtom)];
-    const record = transcriptRecorder(app, currentWorkspace(app), analysis, strategy, signal);
+    const record = transcriptRecorder(app, { workspace: currentWorkspace(app), signal }, analysis, strategy);
     for (const { path, ...state } of states)
       record({
         title: `Path ${path}`,

@@ -3,6 +3,7 @@ import { type FormEvent, type ReactNode, useState } from "react";
 import { baseName } from "../../../base/file-paths";
 import { contentOf } from "../../../project/file-bytes";
 import { type App, useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Field } from "../../kit/controls/Field";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
@@ -66,9 +67,9 @@ export function FileTabs(): ReactNode {
       {paths.length > MAX_TABS && (
         <Menu
           trigger={
-            <button type="button" className="button quiet" aria-label={`All ${paths.length} files`}>
+            <Button look="quiet" aria-label={`All ${paths.length} files`}>
               <Files /> {paths.length}
-            </button>
+            </Button>
           }
         >
           {paths.toSorted().map((path) => (

@@ -188,5 +188,3 @@ export const highlightAtom = atom((get) => {
   const run = get(freshResultsAtom)?.run;
   return highlightOf(shownAnalysis, verdicts, run, get(selectionAtom), get(shownCountAtom));
 });
-
-export function startFocus(): void {}

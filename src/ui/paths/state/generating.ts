@@ -1,20 +1,19 @@
 import { CannotRun } from "../../../base/errors";
 import { describeUsage } from "../../../llm/meter";
-import { generateTests, type Tested } from "../../../paths/generate/generate";
+import { generateTests, type Tested, type TestsFile } from "../../../paths/generate/generate";
 import { NOT_ASKED } from "../../../paths/prompting/strategies";
-import { describeProject, withFile } from "../../../project/project";
-import type { Workspace } from "../../../workspace/schema";
+import { withFile } from "../../../project/project";
 import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";
 import { isLlmReady, openLlm, showFault, usageAtom } from "../../llm/llm";
 import { isBusyAtom, showStatus } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { settingsAtom } from "../../workspace/settings";
-import { currentWorkspace, hasFile, openAtom, testsPathOf, textOf } from "../../workspace/workspace";
+import { currentWorkspace, hasFile, openAtom, textOf } from "../../workspace/workspace";
 import { offerUpdates } from "./changes";
 import { requireAnalysis } from "./focus";
 import { tabAtom } from "./panes";
-import { runAndKeep, runVisibly, showPartial, standingProofs } from "./running";
+import { runAndKeep, runVisibly, type SourceJob, showPartial, standingProofs } from "./running";
 import { transcriptRecorder } from "./transcripts";
 import { writingTests } from "./writing";
 
@@ -35,13 +34,8 @@ function announceUsage(app: App): void {
 }
 
 /** If the user typed meanwhile, the run was not of the file that they now see. */
-async function rerunIfEdited(
-  app: App,
-  workspace: Workspace,
-  tested: Tested,
-  signal: AbortSignal,
-): Promise<Tested> {
-  const path = testsPathOf(workspace);
+async function rerunIfEdited(app: App, job: SourceJob, tested: Tested): Promise<Tested> {
+  const { workspace, testsPath: path, signal } = job;
   const text = textOf(currentWorkspace(app), path);
   if (text === tested.text || app.parse(text).problem) return tested;
   const edited = { files: withFile(workspace.files, path, text), source: workspace.source };
@@ -57,42 +51,35 @@ async function rerunIfEdited(
 function generateOnce(app: App, { stub, rewrite }: GenerateOptions): Promise<void> {
   const { generator, budget, strategy } = app.get(settingsAtom);
   offerUpdates(app, currentWorkspace(app), []);
-  return runAndKeep(app, async (workspace, focus, signal) => {
-    const analysis = requireAnalysis(focus);
-    const { files, source } = workspace;
-    const onExchange = transcriptRecorder(app, workspace, analysis, strategy, signal);
-    const tested = await writingTests(
-      app,
-      workspace,
-      signal,
-      async (tests) =>
-        generateTests({
-          sandbox: app.sandbox,
-          z3: app.z3,
-          proofs: standingProofs(workspace),
-          parse: app.parse,
-          module: analysis.module,
-          signal,
-          project: describeProject(files, source),
-          analyses: [analysis],
-          tests,
-          llm: generator === "solver" ? undefined : { model: await openLlm(app), strategy, onExchange },
-          useSolver: generator !== "llm",
-          stub,
-          rewrite,
-          seconds: budget,
-          seed: 0,
-          onStatus: (status) => showStatus(app, status),
-          onNote: (note) => showNote(app, note),
-          onResults: (partial, total) => showPartial(app, partial, total),
-        }),
-      rewrite ? `Wrote the tests of ${analysis.focal.name} anew.` : undefined,
-    );
+  return runAndKeep(app, async (job) => {
+    const { workspace, testsPath } = job;
+    const analysis = requireAnalysis(job.focus);
+    const onExchange = transcriptRecorder(app, job, analysis, strategy);
+    const write = async (tests: TestsFile): Promise<Tested> =>
+      generateTests({
+        ...job,
+        z3: app.z3,
+        proofs: standingProofs(workspace),
+        module: analysis.module,
+        analyses: [analysis],
+        tests,
+        llm: generator === "solver" ? undefined : { model: await openLlm(app), strategy, onExchange },
+        useSolver: generator !== "llm",
+        stub,
+        rewrite,
+        seconds: budget,
+        seed: 0,
+        onStatus: (status) => showStatus(app, status),
+        onNote: (note) => showNote(app, note),
+        onResults: (partial, total) => showPartial(app, partial, total),
+      });
+    const undoLabel = rewrite ? `Wrote the tests of ${analysis.focal.name} anew.` : undefined;
+    const tested = await writingTests(app, job, write, undoLabel);
     offerUpdates(app, workspace, tested.updates ?? []);
     if (generator !== "solver") announceUsage(app);
     if (tested.fault) showFault(app, tested.fault);
-    const { run, text, proofs } = await rerunIfEdited(app, workspace, tested, signal);
-    return { run, proofs, files: withFile(files, testsPathOf(workspace), text) };
+    const { run, text, proofs } = await rerunIfEdited(app, job, tested);
+    return { run, proofs, files: withFile(workspace.files, testsPath, text) };
   });
 }
 

@@ -7,8 +7,6 @@ export const tabAtom = atom("tests");
 
 export const isRenamingAtom = atom(false);
 
-export const panesAtom = atom({ settingsOpen: false });
-
 /** A request to the editor that holds the file, which takes it away once it has scrolled. */
 export const revealAtom = atom<{ file: string; line: number; how?: "focus" } | undefined>(undefined);
 

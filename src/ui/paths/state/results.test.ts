@@ -77,7 +77,7 @@ it("keeps other files' results out of a link, and lists them where they are", ()
   expect([shared.results?.source, shared.otherResults]).toEqual(["a.py", undefined]);
 });
 
-it.skip("keeps results and proofs through a rename", async () => {
+it("keeps results and proofs through a rename", async () => {
   openFile(app, "a.py");
   renameSource(app, "c");
   expect([app.get(resultsAtom)?.source, app.get(areResultsStaleAtom)]).toEqual(["c.py", true]);

@@ -7,7 +7,7 @@ import { type Proof, proofsAbout } from "../../../paths/proof/proofs";
 import { proveMissed } from "../../../paths/proof/prover";
 import { type Run, type RunOptions, runTests, type TestRun } from "../../../paths/run/run";
 import { requireValid } from "../../../paths/run/source";
-import { describeProject, testsPathFor } from "../../../project/project";
+import { describeProject, type Project, testsPathFor } from "../../../project/project";
 import { tidySource } from "../../../project/tidy/tidy";
 import { newResults, resultsOf, withResults } from "../../../workspace/results";
 import { filesDigest, type Results, type Workspace } from "../../../workspace/schema";
@@ -53,8 +53,6 @@ export const progressAtom = shallowAtom((get): Progress => {
   return isStale ? { ...last.value, partial: undefined } : { ...last?.value };
 });
 
-export function startRunning(): void {}
-
 /** Runs the tests of `source`, and shows each result as it comes. */
 export function runVisibly(
   app: App,
@@ -79,10 +77,17 @@ export function standingProofs(workspace: Workspace): Proof[] {
   return results?.fromSender ? [] : proofsAbout(textOf(workspace, workspace.source), results?.proofs);
 }
 
-type SourceWork<T> = (workspace: Workspace, focus: Focus, signal: AbortSignal) => Promise<T>;
+/** What a job on the open file starts from. It can be spread into the options of the core's functions. */
+export interface SourceJob extends Pick<App, "sandbox" | "parse"> {
+  workspace: Workspace;
+  focus: Focus;
+  project: Project;
+  testsPath: string;
+  signal: AbortSignal;
+}
 
 /** Starts Python and checks the source, then does the work. */
-export function runOnSource(app: App, work: SourceWork<void>): Promise<void> {
+export function runOnSource(app: App, work: (job: SourceJob) => Promise<void>): Promise<void> {
   const { source } = currentWorkspace(app);
   const job: Job = {
     owner: "paths",
@@ -96,10 +101,11 @@ export function runOnSource(app: App, work: SourceWork<void>): Promise<void> {
     for (const path of [source, testsPathOf(currentWorkspace(app))])
       writeFile(app, path, tidySource(textOf(currentWorkspace(app), path)));
     const [workspace, focus] = [currentWorkspace(app), app.get(focusAtom)];
+    const [{ sandbox, parse }, project] = [app, describeProject(workspace.files, source)];
     startPython(app).catch(() => {});
     try {
-      await requireValid(app.sandbox, source, textOf(workspace, source), signal);
-      await work(workspace, focus, signal);
+      await requireValid(sandbox, source, textOf(workspace, source), signal);
+      await work({ sandbox, parse, workspace, focus, project, testsPath: testsPathFor(project), signal });
     } catch (error) {
       if (error instanceof CannotRun) updateProgress(app, { failureOutput: error.output });
       throw error;
@@ -119,10 +125,11 @@ export function afterEachRun(app: App, step: (results: Results, signal: AbortSig
 /** Does work that ends in a run, and keeps its results. */
 export function runAndKeep(
   app: App,
-  work: SourceWork<{ run: Run; files: Workspace["files"]; proofs: Proof[] }>,
+  work: (job: SourceJob) => Promise<{ run: Run; files: Workspace["files"]; proofs: Proof[] }>,
 ): Promise<void> {
-  return runOnSource(app, async (workspace, focus, signal) => {
-    const { run, files, proofs } = await work(workspace, focus, signal);
+  return runOnSource(app, async (job) => {
+    const { workspace, signal } = job;
+    const { run, files, proofs } = await work(job);
     signal.throwIfAborted();
     const results = newResults(files, { source: workspace.source, run, proofs });
     updateWorkspace(app, withResults(currentWorkspace(app), results));
@@ -132,12 +139,11 @@ export function runAndKeep(
 }
 
 export function run(app: App): Promise<void> {
-  return runAndKeep(app, async (workspace, { analysis, isBehind }, signal) => {
-    const path = testsPathOf(workspace);
-    const tests = textOf(workspace, path);
+  return runAndKeep(app, async ({ workspace, focus: { analysis, isBehind }, testsPath, signal }) => {
+    const tests = textOf(workspace, testsPath);
     if (!tests.trim())
       throw new CannotRun("There are no tests yet. Press Generate tests, or write some in the Tests pane.");
-    await requireValid(app.sandbox, path, tests, signal);
+    await requireValid(app.sandbox, testsPath, tests, signal);
     showStatus(app, "Running the tests");
     const seed = workspace.exercise ? MARKING_SEED : undefined;
     const run = await runVisibly(app, workspace, { signal, seed });

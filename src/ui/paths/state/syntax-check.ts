@@ -19,8 +19,6 @@ export const sourceErrorAtom = atom((get) => {
   return problem && describeProblem(get(sourcePathAtom), problem, get(focusAtom).module?.text);
 });
 
-export const syntaxAtom = atom((get) => ({ problem: get(syntaxProblemAtom) }));
-
 /** CPython has the last word when it is up and idle, since tree-sitter gets some code wrong. */
 async function check(app: App): Promise<void> {
   const { module } = app.get(focusAtom);

@@ -3,13 +3,14 @@ import { digest } from "../../../base/digest";
 import type { Exchange } from "../../../llm/records";
 import type { Analysis } from "../../../paths/analysis";
 import type { Strategy } from "../../../paths/prompting/strategies";
-import type { Transcript, Workspace } from "../../../workspace/schema";
+import type { Transcript } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { atomPer, shallowAtom } from "../../kit/atoms";
 import { jobAtom } from "../../workspace/jobs";
 import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, openCountAtom, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { focusAtom, sourcePathAtom } from "./focus";
+import type { SourceJob } from "./running";
 
 /** A draft is saved whole after each edit, so the oldest transcripts go once they have this many characters in all. */
 export const MAX_TRANSCRIPT_CHARACTERS = 1_000_000;
@@ -19,8 +20,6 @@ const latestAtom = atomPer<{ transcript: Transcript; signal: AbortSignal } | und
   openCountAtom,
   () => undefined,
 );
-
-export function startTranscripts(): void {}
 
 /** A subject is this, and then the number of the path if there is one. */
 function subjectPrefix({ focal }: Analysis, strategy: Strategy): string {
@@ -49,12 +48,11 @@ function keep(app: App, added: Transcript): void {
 /** Records one job's exchanges. Those about a path replace the earlier ones only once they have a whole reply. */
 export function transcriptRecorder(
   app: App,
-  { source }: Workspace,
+  { workspace, signal }: Pick<SourceJob, "workspace" | "signal">,
   analysis: Analysis,
   strategy: Strategy,
-  signal: AbortSignal,
 ): (exchange: Exchange) => void {
-  const inputs = inputsOf(analysis.module.text, analysis);
+  const [{ source }, inputs] = [workspace, inputsOf(analysis.module.text, analysis)];
   const byTitle = new Map<string, Exchange>();
   return (exchange) => {
     // Another workspace may be open by now.
@@ -62,12 +60,8 @@ export function transcriptRecorder(
     const value = [...byTitle.set(exchange.title, exchange).values()].filter(
       ({ path }) => path === exchange.path,
     );
-    const transcript = {
-      source,
-      subject: subjectPrefix(analysis, strategy) + (exchange.path ?? ""),
-      inputs,
-      value,
-    };
+    const subject = subjectPrefix(analysis, strategy) + (exchange.path ?? "");
+    const transcript = { source, subject, inputs, value };
     const isStreaming = !exchange.tokens && (exchange.reply || exchange.reasoning);
     app.set(latestAtom, { transcript, signal });
     if (hasReply(transcript) && !isStreaming) keep(app, transcript);

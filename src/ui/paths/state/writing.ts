@@ -2,19 +2,12 @@ import { baseName } from "../../../base/file-paths";
 import type { TestsFile } from "../../../paths/generate/generate";
 import { carryOver } from "../../../paths/test-file/carry-over";
 import { describeProject } from "../../../project/project";
-import type { Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";
 import { showStatus } from "../../workspace/jobs";
 import { undoable } from "../../workspace/undo";
-import {
-  currentWorkspace,
-  hasFile,
-  openAtom,
-  testsPathOf,
-  textOf,
-  writeFile,
-} from "../../workspace/workspace";
+import { currentWorkspace, hasFile, openAtom, textOf, writeFile } from "../../workspace/workspace";
+import type { SourceJob } from "./running";
 
 const PAUSE_MS = 800;
 
@@ -22,16 +15,14 @@ const PAUSE_MS = 800;
  * Lends the test file to a job, which works on its own copy. The editor follows that copy until the user types.
  * What the job writes after that joins their text when they pause, and only once it is valid Python.
  *
- * With `done`, it is all one step that can be undone under those words.
+ * With `undoLabel`, it is all one step that can be undone under those words.
  */
 export async function writingTests<T>(
   app: App,
-  workspace: Workspace,
-  signal: AbortSignal,
+  { workspace, testsPath: path, signal }: SourceJob,
   work: (tests: TestsFile) => Promise<T>,
-  done?: string,
+  undoLabel?: string,
 ): Promise<T> {
-  const path = testsPathOf(workspace);
   const live = (): string => textOf(currentWorkspace(app), path);
   let base = textOf(workspace, path);
   let generated = base;
@@ -43,7 +34,7 @@ export async function writingTests<T>(
 
   const write = (text: string): void => {
     generated = text;
-    if (isGone || done || live() !== base) return;
+    if (isGone || undoLabel || live() !== base) return;
     base = text;
     writeFile(app, path, text);
   };
@@ -57,7 +48,7 @@ export async function writingTests<T>(
           const project = describeProject(currentWorkspace(app).files, workspace.source);
           const join = (): void =>
             writeFile(app, path, carryOver(app.parse, project, { base, generated, edited }));
-          return done ? undoable(app, done, join) : join();
+          return undoLabel ? undoable(app, undoLabel, join) : join();
         }
         if (refused === undefined)
           notify(app, `The new tests will be added as soon as ${baseName(path)} is valid Python again.`);

@@ -7,6 +7,7 @@ import { departure, matcherFor } from "../../../paths/trace/matcher";
 import { walk } from "../../../paths/trace/walk";
 import type { Happening } from "../../../runtime/protocol";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { focusAtom, shownCountAtom } from "../state/focus";
 import { Stepper } from "./Stepper";
@@ -79,9 +80,7 @@ function TestHeading({ name, outcome, differs }: Extract<Replay["call"], { kind:
         <code>{name}</code> <span className={`outcome ${outcome}`}>{outcome}</span>
         {differs && <span className="aside"> this time, and went another way than in its result</span>}
       </output>
-      <button type="button" className="button" onClick={leave}>
-        Try an input
-      </button>
+      <Button onClick={leave}>Try an input</Button>
     </div>
   );
 }

@@ -3,6 +3,7 @@ import { type FormEvent, type ReactNode, useMemo, useState } from "react";
 import type { Analysis } from "../../../paths/analysis";
 import { callFormOf } from "../../../paths/stepping/call";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { isBusyAtom } from "../../workspace/jobs";
 import { tryInput } from "./record";
 import { type TypedCall, typedCallsAtom } from "./store";
@@ -48,14 +49,9 @@ export function TryForm({ analysis: { module, focal } }: { analysis: Analysis })
       <button type="submit" className="button" aria-disabled={isBusy}>
         <Play /> Try it
       </button>
-      <button
-        type="button"
-        className="button quiet"
-        aria-expanded={hasSetUp}
-        onClick={() => showSetUp(!hasSetUp)}
-      >
+      <Button look="quiet" aria-expanded={hasSetUp} onClick={() => showSetUp(!hasSetUp)}>
         Set-up
-      </button>
+      </Button>
     </form>
   );
 }

@@ -1,56 +1,39 @@
 import { callFormOf } from "../../../paths/stepping/call";
 import { recordInput, recordTest, wentAnotherWay } from "../../../paths/stepping/recording";
 import { stepsOf } from "../../../paths/stepping/steps";
-import { describeProject } from "../../../project/project";
+import type { Recording } from "../../../runtime/protocol";
 import { resultsOf } from "../../../workspace/results";
 import type { App } from "../../kit/app";
-import { select, testsPathOf } from "../../workspace/workspace";
+import { select } from "../../workspace/workspace";
 import { requireAnalysis } from "../state/focus";
 import { tabAtom } from "../state/panes";
-import { runOnSource } from "../state/running";
-import { forgetReplay, showReplay, type TypedCall } from "./store";
+import { runOnSource, type SourceJob } from "../state/running";
+import { forgetReplay, type Replay, showReplay, type TypedCall } from "./store";
+
+function show(app: App, { workspace, focus }: SourceJob, recording: Recording, call: Replay["call"]): void {
+  const replay: Replay = { recording, call, stepsIn: (graph) => stepsOf(graph, recording) };
+  select(app, call.kind === "test" ? { kind: "test", name: call.name } : undefined);
+  showReplay(app, workspace, requireAnalysis(focus).focal.name, replay);
+}
 
 export function stepThrough(app: App, name: string): Promise<void> {
-  return runOnSource(app, async (workspace, focus, signal) => {
-    const { focal, graph } = requireAnalysis(focus);
-    const project = describeProject(workspace.files, workspace.source);
-    const recording = await recordTest(
-      { sandbox: app.sandbox, project, focal, signal },
-      testsPathOf(workspace),
-      name,
-      resultsOf(workspace)?.run,
-    );
-    const verdict = focus.verdicts?.tests.find(({ test }) => test.name === name);
+  return runOnSource(app, async (job) => {
+    const { focal, graph } = requireAnalysis(job.focus);
+    const recording = await recordTest({ ...job, focal }, job.testsPath, name, resultsOf(job.workspace)?.run);
+    const verdict = job.focus.verdicts?.tests.find(({ test }) => test.name === name);
     const differs = verdict !== undefined && wentAnotherWay(graph, verdict, recording);
-    const call = { kind: "test", name, outcome: recording.result?.outcome ?? "", differs } as const;
-    select(app, { kind: "test", name });
-    showReplay(app, workspace, focal.name, {
-      recording,
-      call,
-      stepsIn: (shown) => stepsOf(shown, recording),
-    });
+    show(app, job, recording, { kind: "test", name, outcome: recording.result?.outcome ?? "", differs });
     app.set(tabAtom, "step");
   });
 }
 
 export function tryInput(app: App, typed: TypedCall): Promise<void> {
-  return runOnSource(app, async (workspace, focus, signal) => {
-    const { module, focal } = requireAnalysis(focus);
-    const project = describeProject(workspace.files, workspace.source);
+  return runOnSource(app, async (job) => {
+    const { module, focal } = requireAnalysis(job.focus);
     try {
-      const recording = await recordInput(
-        { sandbox: app.sandbox, project, focal, signal },
-        callFormOf(module, focal),
-        typed,
-      );
+      const recording = await recordInput({ ...job, focal }, callFormOf(module, focal), typed);
       const { ending, output } = recording;
-      const call = { kind: "input", ending: ending ?? { kind: "stopped", text: "" }, output } as const;
-      select(app, undefined);
-      showReplay(app, workspace, focal.name, {
-        recording,
-        call,
-        stepsIn: (graph) => stepsOf(graph, recording),
-      });
+      show(app, job, recording, { kind: "input", ending: ending ?? { kind: "stopped", text: "" }, output });
     } catch (error) {
       // The last call's path must not be taken for this one's.
       forgetReplay(app);

@@ -59,8 +59,6 @@ export function goToStep(app: App, index: number): void {
   app.set(isLitAtom, true);
 }
 
-export function startStepping(): void {}
-
 /** Only while it is of the focal function, and of the files as they are. */
 export const replayAtom = atom((get) => {
   const last = get(lastReplayAtom);

@@ -13,6 +13,7 @@ import type { ReactNode } from "react";
 import { baseName } from "../../../base/file-paths";
 import { GENERATORS } from "../../../paths/generate/generate";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { download } from "../../kit/transfer";
 import { statusAtom, stop } from "../../workspace/jobs";
@@ -35,26 +36,19 @@ function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
   const generator = useValue(settingsAtom, (settings) => settings.generator);
   return (
     <div className="split-button">
-      <button
-        type="button"
-        className="button primary"
-        disabled={isBusy}
-        title="Ctrl+Shift+Enter"
-        onClick={() => generate(app)}
-      >
+      <Button look="primary" disabled={isBusy} title="Ctrl+Shift+Enter" onClick={() => generate(app)}>
         <WandSparkles /> Generate tests
-      </button>
+      </Button>
       <Menu
         trigger={
-          <button
-            type="button"
-            className="button primary"
+          <Button
+            look="primary"
             aria-label={`Generator: ${GENERATOR_WORDS[generator].name}`}
             disabled={isBusy}
           >
             {generator !== "solver" && "LLM"}
             <ChevronDown />
-          </button>
+          </Button>
         }
       >
         {GENERATORS.map((each) => (
@@ -95,22 +89,22 @@ export function Actions(): ReactNode {
   return (
     <>
       {!hideGenerators && <GenerateButton isBusy={isBusy} />}
-      <button type="button" className="button" disabled={isBusy} title="Ctrl+Enter" onClick={() => run(app)}>
+      <Button disabled={isBusy} title="Ctrl+Enter" onClick={() => run(app)}>
         <Play /> Run tests
-      </button>
+      </Button>
       {isBusy ? (
         <>
-          <button type="button" className="button" onClick={() => stop(app)}>
+          <Button onClick={() => stop(app)}>
             <Square /> Stop
-          </button>
+          </Button>
           <span className="progress">
             <LoaderCircle className="spin" /> <span title={status}>{status}…</span>
           </span>
         </>
       ) : (
-        <button type="button" className="button quiet" disabled={!hasTests} onClick={downloadTests}>
+        <Button look="quiet" disabled={!hasTests} onClick={downloadTests}>
           <Download /> Download tests
-        </button>
+        </Button>
       )}
       <span className="spacer" />
       <CoverageStatus />

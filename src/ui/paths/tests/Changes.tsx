@@ -5,6 +5,7 @@ import { baseName } from "../../../base/file-paths";
 import type { Change, Update } from "../../../paths/generate/changes";
 import { describeUpdate, differenceOf } from "../../../paths/generate/difference";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { isBusyAtom } from "../../workspace/jobs";
 import { accept, decline, updatesAtom } from "../state/changes";
 import { sourcePathAtom } from "../state/focus";
@@ -34,15 +35,15 @@ function Offer({ updates }: { updates: Update[] }): ReactNode {
       <div className="message caution">
         <TriangleAlert />
         <p role="status">{updates.map((update) => describeUpdate(update, baseName(source))).join(" ")}</p>
-        <button type="button" className="button" disabled={isBusy} onClick={() => accept(app, updates)}>
+        <Button disabled={isBusy} onClick={() => accept(app, updates)}>
           {isGone ? "Remove these tests" : "Update these tests"}
-        </button>
-        <button type="button" className="button quiet" onClick={() => decline(app, updates)}>
+        </Button>
+        <Button look="quiet" onClick={() => decline(app, updates)}>
           Keep them
-        </button>
+        </Button>
       </div>
       {!isGone && (
-        <ul>
+        <ul className="rows">
           {updates.flatMap(({ changes }) =>
             changes.map((each) => <Difference key={each.test} change={each} />),
           )}

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { mayNeedStandIns } from "../../../paths/solver/stand-ins";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { generate } from "../state/generating";
@@ -11,8 +12,8 @@ export function StubOffer({ message }: { message: string }): ReactNode {
   const isHidden = useValue(restrictionsAtom, ({ hideGenerators }) => hideGenerators);
   if (isHidden || !mayNeedStandIns(message)) return null;
   return (
-    <button type="button" className="button" disabled={isBusy} onClick={() => generate(app, { stub: true })}>
+    <Button disabled={isBusy} onClick={() => generate(app, { stub: true })}>
       Stub what is missing
-    </button>
+    </Button>
   );
 }

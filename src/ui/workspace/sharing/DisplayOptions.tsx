@@ -1,6 +1,7 @@
 import { QrCode } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { DEFAULT_DISPLAY, type Display } from "../../../workspace/links/display";
+import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
 import { PaneToggles } from "./PaneToggles";
 
@@ -45,9 +46,9 @@ export function DisplayOptions({ link, display, onChange }: DisplayOptionsProps)
         </label>
         <span className="spacer" />
         {fitsQr ? (
-          <button type="button" className="button" onClick={() => setShowsQr(true)}>
+          <Button onClick={() => setShowsQr(true)}>
             <QrCode /> QR code
-          </button>
+          </Button>
         ) : (
           <small>Too long for a QR code</small>
         )}

@@ -5,6 +5,7 @@ import { DEFAULT_DISPLAY, type Display, withDisplay } from "../../../workspace/l
 import { SAFE_LINK_LENGTH, toFragment } from "../../../workspace/links/link";
 import type { Workspace } from "../../../workspace/schema";
 import { useApp } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Warning } from "../../kit/controls/Warning";
 import { downloadWorkspace } from "../../kit/transfer";
 import { displayAtom } from "../display";
@@ -48,14 +49,9 @@ export function LinkPanel({ shared, short, waiting, children }: LinkPanelProps):
       {link.length > SAFE_LINK_LENGTH && (
         <Warning>Chat and mail programs may cut a link this long. The workspace file is safer.</Warning>
       )}
-      <button
-        type="button"
-        className="button"
-        disabled={Boolean(waiting)}
-        onClick={() => downloadWorkspace(shared)}
-      >
+      <Button disabled={Boolean(waiting)} onClick={() => downloadWorkspace(shared)}>
         <Download /> Download the workspace file
-      </button>
+      </Button>
       {!waiting && (
         <DisplayOptions
           link={link}

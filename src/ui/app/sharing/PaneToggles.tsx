@@ -1,1 +1,0 @@
-export { PaneToggles } from "../../workspace/sharing/PaneToggles";

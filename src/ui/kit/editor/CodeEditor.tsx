@@ -1,1 +1,0 @@
-export { loadEditor } from "../../paths/state/first-graph";
