@@ -1,17 +1,17 @@
-// npm run bench:mutants [-- TESTEVAL_FOLDER [EVERY_NTH]]
-// The solver's tests against each function's mutants: the cost beside one pytest run for each mutant,
-// whether the two agree, and how many survivors the search then kills.
-
 import { readdirSync, readFileSync } from "node:fs";
 import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
 import { analyse } from "../../src/paths/analysis";
 import { killMutants } from "../../src/paths/mutation/killing";
-import { type Mutant, mutantsOf, runMutants } from "../../src/paths/mutation/run";
+import { type Mutant, mutantsOf } from "../../src/paths/mutation/mutants";
+import { runMutants } from "../../src/paths/mutation/run";
 import { runTests } from "../../src/paths/run/run";
-import type { Project } from "../../src/project/project";
-import { describeProject, withFile } from "../../src/project/project";
+import { describeProject, type Project, withFile } from "../../src/project/project";
 import { solver, TESTS } from "../solver/ours";
 import { type Subject, testEvalSubjects } from "../solver/subjects";
+
+// npm run bench:mutants [-- TESTEVAL_FOLDER [EVERY_NTH]]
+// The solver's tests against each function's mutants: the cost beside one pytest run for each mutant,
+// whether the two agree, and how many survivors the search then kills.
 
 const EXAMPLES = "src/examples/paths";
 const SEARCH_SECONDS = 1;

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { tryAnalysis } from "../../src/paths/run/source";
+import { tryAnalysis } from "../../src/paths/analysis";
 import type { PythonModule } from "../../src/paths/syntax/parser";
 import { partsOf, positionAt } from "../../src/paths/syntax/source";
 import { tidy } from "../../src/project/tidy/tidy";

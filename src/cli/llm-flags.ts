@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { UserError } from "../base/errors";
+import { describeError, UserError } from "../base/errors";
 import { connectLlm, listModels } from "../llm/connect";
 import type { Endpoint, Llm } from "../llm/llm";
 import { DEFAULT_CAPS, metered, NO_USAGE, type Usage, usualReplyTokens } from "../llm/meter";
@@ -59,9 +59,9 @@ export function addRepairsOption(command: Command): Command {
 }
 
 async function onlyModel(endpoint: Endpoint): Promise<string> {
-  const names = await listModels(endpoint).catch((error: Error) => {
+  const names = await listModels(endpoint).catch((error: unknown) => {
     throw new UserError(
-      `Name the model with --model. The server's own list could not be had: ${error.message}`,
+      `Name the model with --model. The server's own list could not be had: ${describeError(error)}`,
     );
   });
   if (names.length === 1 && names[0]) return names[0];

@@ -8,6 +8,7 @@ import { decisionsOf } from "../paths/requirements/list";
 import { letterOf, spellFormula, spellValues, truthTableOf } from "../paths/requirements/mcdc";
 import type { Decision } from "../paths/requirements/types";
 import { statusOf, type Verdicts } from "../paths/run/verdicts";
+import type { FunctionReport } from "./report";
 
 // The JSON that `docs/command.md` describes. Programs rely on it: add to it, and change nothing.
 
@@ -116,4 +117,9 @@ export function analysisToJson(analysis: GraphAnalysis, verdicts?: Verdicts): ob
     })),
     coverage: verdicts?.figures,
   };
+}
+
+export function toJson({ analysis, verdicts, extra }: FunctionReport): object {
+  const { name, line } = analysis.focal;
+  return { name, line, ...analysisToJson(analysis, verdicts), ...extra?.json };
 }

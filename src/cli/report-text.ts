@@ -1,6 +1,7 @@
 import { counted } from "../base/text/plurals";
 import type { GraphAnalysis } from "../paths/analysis";
 import { picksPaths } from "../paths/criteria/names";
+import { linesOfNode } from "../paths/graph/types";
 import { describePath, type Path } from "../paths/path";
 import type { Proof } from "../paths/proof/proofs";
 import { describeRequirement, spellNodes } from "../paths/requirements/describe";
@@ -11,12 +12,16 @@ import {
   casesOf,
   describeAssumptions,
   describeMeeting,
+  describeStray,
   describeUnknown,
+  describeWalks,
   listNumbers,
   qualifyReason,
 } from "../paths/run/explain";
 import { withSubstitutesBeside } from "../paths/run/substitutes";
-import { statusOf, unjudgedFor, type Verdicts } from "../paths/run/verdicts";
+import { standingOf } from "../paths/run/tally";
+import { percentOf, statusOf, unjudgedFor, type Verdicts } from "../paths/run/verdicts";
+import type { FunctionReport } from "./report";
 
 interface Item {
   id: number;
@@ -119,4 +124,29 @@ export function analysisToLines(title: string, analysis: GraphAnalysis, verdicts
     ...requirementLines(analysis, verdicts),
     ...(caveat ? [`  ${caveat}`] : []),
   ];
+}
+
+function runToLines({ tests, figures: { lines, branches } }: Verdicts): string[] {
+  return [
+    ...tests
+      .filter(({ callsFocal }) => callsFocal)
+      .flatMap((verdict) => [
+        `  ${standingOf(verdict).padEnd(7)} ${verdict.test.name}: ${describeWalks(verdict)}`,
+        ...(verdict.test.isSandboxLimit ? [`          ${verdict.test.advice}`] : []),
+        ...(verdict.possibleBug ? [`          ${verdict.possibleBug}`] : []),
+        ...(verdict.stray ? [`          ${describeStray(verdict.stray)}`] : []),
+      ]),
+    `  ${percentOf(branches)}% branches (${branches.covered}/${branches.total}), ${percentOf(lines)}% lines (${lines.covered}/${lines.total})`,
+  ];
+}
+
+export function toText({ analysis, verdicts, extra }: FunctionReport): string {
+  const { focal, graph } = analysis;
+  const dead = [...new Set(graph.nodes.filter(({ unreachable }) => unreachable).flatMap(linesOfNode))];
+  return [
+    ...analysisToLines(`${focal.name} (line ${focal.line})`, analysis, verdicts),
+    ...(dead.length > 0 ? [`  Unreachable: line ${dead.join(", ")}`] : []),
+    ...(verdicts ? runToLines(verdicts) : []),
+    ...(extra?.lines ?? []),
+  ].join("\n");
 }

@@ -4,7 +4,7 @@ import { type Endpoint, LlmError, rootOf } from "./llm";
 import { PROVIDERS } from "./providers";
 import { headersFor, send } from "./transport";
 
-/** Both hand out their lists a few at a time unless asked. */
+/** Anthropic and Gemini give their lists in small pages unless asked for more. */
 const WHOLE_LIST = { anthropic: "?limit=1000", gemini: "?pageSize=1000", openai: "", compatible: "" };
 /** OpenAI's list does not say what each model is for. */
 const NOT_FOR_CHAT =

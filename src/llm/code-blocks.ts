@@ -1,12 +1,12 @@
 import { dedent } from "../project/tidy/margin";
-import type { ReplyChange } from "./records";
+import type { ReplyChange } from "./exchange";
 
 const FENCE = /(?:^[ \t]*|[:.!] ?)(`{3,}|~{3,})/g;
 const PYTHON = /^(py(thon)?3?|pytest|)$|^py(thon)?\W/i;
 const STARTS_CODE =
   /^((async )?def |class \w+[(:]|import \w|from \S+ import |@\w|assert |with .*:$|\w+ = |[ \t]+(?![-*\d])\S)/m;
 
-/** Some chat templates open the thought themselves, so only its end is in the reply. */
+/** Some chat templates write the opening `<think>` themselves, so a reply may have only the closing tag. */
 export function withoutReasoning(reply: string): string {
   return reply
     .replace(/\r\n?/g, "\n")

@@ -26,7 +26,7 @@ function kindOf({ status, body }: Refusal): FaultKind {
   return status < 300 ? "stream" : "request";
 }
 
-/** Providers say it in a header, which a page may not be let to read, or in the body. */
+/** Providers give the wait in a header, which CORS may hide from a page, or in the body. */
 export function secondsToWait({ headers, body }: Refusal): number | undefined {
   const after = headers.get("retry-after") ?? "";
   const [, minutes = 0, amount, unit] =
@@ -83,7 +83,7 @@ function remedyFor(kind: FaultKind, { status, body }: Refusal, { provider }: End
     : "Check the model's name and the limit on a reply.";
 }
 
-/** A browser tells a page nothing about a failed request. One that asks to read nothing shows if anyone is there. */
+/** A browser does not tell a page why a request failed. A `no-cors` request tells a CORS refusal from a server that is down. */
 async function isReachable(origin: string, signal: AbortSignal | undefined): Promise<boolean> {
   const limit = AbortSignal.any([AbortSignal.timeout(5000), ...(signal ? [signal] : [])]);
   return fetch(origin, { mode: "no-cors", credentials: "omit", cache: "no-store", signal: limit }).then(

@@ -1,15 +1,3 @@
-export const PROVIDER_NAMES = [
-  "openai",
-  "anthropic",
-  "gemini",
-  "openrouter",
-  "ollama",
-  "lm-studio",
-  "llama.cpp",
-  "openai-compatible",
-] as const;
-export type ProviderName = (typeof PROVIDER_NAMES)[number];
-
 export interface Provider {
   title: string;
   /** The wire format. */
@@ -26,7 +14,7 @@ export interface Provider {
   toLengthen?: string;
 }
 
-export const PROVIDERS: Record<ProviderName, Provider> = {
+const TABLE = {
   openai: {
     title: "OpenAI",
     speaks: "openai",
@@ -86,7 +74,11 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
     baseUrl: "",
     isHosted: false,
   },
-};
+} satisfies Record<string, Provider>;
+
+export type ProviderName = keyof typeof TABLE;
+export const PROVIDERS: Record<ProviderName, Provider> = TABLE;
+export const PROVIDER_NAMES = Object.keys(TABLE) as ProviderName[];
 
 const OTHER_NAMES: Record<string, ProviderName> = { google: "gemini", compatible: "openai-compatible" };
 

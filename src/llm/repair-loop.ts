@@ -1,5 +1,5 @@
+import { answered, type Exchange, type ReplyChange, unsent } from "./exchange";
 import type { Llm, Reply } from "./llm";
-import type { Exchange, ReplyChange } from "./records";
 
 export const DEFAULT_REPAIRS = 2;
 
@@ -13,7 +13,7 @@ export interface Asking<Attempt> {
   onWait?: (status: string) => void;
 }
 
-interface Ruling<Attempt> {
+interface Judgement<Attempt> {
   attempt: Attempt;
   changes: ReplyChange[];
   /** As it was checked. */
@@ -28,32 +28,26 @@ export function fenced(language: string, code: string): string {
 }
 
 export function unanswered(prompt: string, repair = 0): Exchange {
-  const title = repair === 0 ? "First attempt" : `Repair ${repair}`;
-  return { title, prompt, marks: [], reply: "", changes: [], tests: [] };
+  return unsent({ title: repair === 0 ? "First attempt" : `Repair ${repair}`, prompt, marks: [] });
 }
 
-/** The bounded repair loop. It gives the attempt that was admitted, if one was. */
+/** Asks, and sends each refused answer back for repair. It gives the attempt that was admitted, if one was. */
 export async function askUntilAdmitted<Attempt>(
   { llm, repairs, signal, onExchange, onWait }: Asking<Attempt>,
   first: string,
-  rule: (reply: Reply) => Promise<Ruling<Attempt>>,
+  judge: (reply: Reply) => Promise<Judgement<Attempt>>,
 ): Promise<Attempt | undefined> {
   for (let [prompt, count] = [first, 0]; count <= repairs; count++) {
     const asked = unanswered(prompt, count);
-    const answered = ({ text, reasoning }: Pick<Reply, "text" | "reasoning">): Exchange => ({
-      ...asked,
-      reply: text,
-      reasoning: reasoning || undefined,
-    });
     onExchange(asked);
     const reply = await llm.complete(prompt, {
       signal,
       onWait,
-      onProgress: (soFar) => onExchange(answered(soFar)),
+      onProgress: (soFar) => onExchange(answered(asked, soFar)),
     });
-    const { attempt, changes, code, verdict, repair } = await rule(reply);
+    const { attempt, changes, code, verdict, repair } = await judge(reply);
     const tests = [{ code, verdict, isGood: repair === undefined }];
-    onExchange({ ...answered(reply), tokens: reply.tokens, changes, tests }, attempt);
+    onExchange({ ...answered(asked, reply), tokens: reply.tokens, changes, tests }, attempt);
     if (repair === undefined) return attempt;
     prompt = repair;
   }

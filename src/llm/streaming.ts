@@ -12,7 +12,7 @@ const LONGEST_PAUSE = 180;
 // The SDK would print its warnings among the command's JSON.
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
-/** No temperature is sent unless one is given: reasoning models refuse one, and each provider's default suits its models. */
+/** One request. No temperature is sent unless one is given, since reasoning models refuse any. */
 async function streamOnce(
   endpoint: Endpoint,
   prompt: string,

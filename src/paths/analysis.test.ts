@@ -3,8 +3,8 @@ import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { analysisOf, fixture, parse } from "../../test/core";
 import { randomModule } from "../../test/programs";
-import { ALL_PATHS_LIMIT, type Analysis, analyse, CRITERIA } from "./analysis";
-import { picksPaths } from "./criteria/names";
+import { ALL_PATHS_LIMIT, type Analysis, analyse } from "./analysis";
+import { CRITERIA, picksPaths } from "./criteria/names";
 import { edgesIn, likelyPart } from "./graph/types";
 import { describePath, findDescribed, toPath } from "./path";
 

@@ -1,19 +1,20 @@
+import { GraphTooLarge, at, complexityOf, type Graph, type GraphOptions, likelyPart } from "./graph/types";
 import { annotatedVariables, buildBareGraph, warningsAbout } from "./bare/build";
-import { readEdgeList } from "./bare/read";
+import { BadEdges, readEdgeList } from "./bare/read";
 import { allPaths } from "./criteria/all";
 import { basisPaths } from "./criteria/basis";
 import { minimalPaths } from "./criteria/minimal";
 import { type Criterion, type PathCriterion, picksPaths } from "./criteria/names";
 import { type Stage, type Step, unroll } from "./criteria/unroll";
 import { buildGraph } from "./graph/build";
-import { at, complexityOf, type Graph, type GraphOptions, likelyPart } from "./graph/types";
-import { type Path, toPath } from "./path";
+import { lexicographic, type Path, toPath } from "./path";
 import { readDecisions } from "./requirements/decisions";
 import { coveringPaths, type Listing, listRequirements, type Readers } from "./requirements/list";
 import { keyOfRoute, type Requirement } from "./requirements/types";
 import { readVariables } from "./requirements/variables";
-import type { PythonFunction } from "./syntax/functions";
-import type { PythonModule } from "./syntax/parser";
+import { type PythonFunction } from "./syntax/functions";
+import { type PythonModule } from "./syntax/parser";
+import { findProblem } from "./syntax/problems";
 
 export { CRITERIA, type Criterion } from "./criteria/names";
 
@@ -24,7 +25,7 @@ export interface AnalysisOptions extends GraphOptions {
   criterion: Criterion;
 }
 
-/** What a criterion makes of a graph, be it a function's or a bare one. */
+/** What a criterion asks of a graph: a function's, or a bare one that was typed as a list of edges. */
 export interface GraphAnalysis extends Listing {
   criterion: Criterion;
   graph: Graph;
@@ -34,7 +35,7 @@ export interface GraphAnalysis extends Listing {
   pathCount: bigint;
   /** Those that the criterion picks, or else a small set of test paths that meets its requirements. */
   paths: Path[];
-  /** Likely slips in a bare graph. */
+  /** Probable mistakes in a bare graph. */
   warnings?: string[];
 }
 
@@ -51,14 +52,10 @@ const PICKERS: Record<PathCriterion, (graph: Graph, stages: Stage[]) => number[]
 
 /** As the source reads: true before false, but a loop skipped before it is entered. */
 function inReadingOrder(graph: Graph): (a: number[], b: number[]) => number {
-  const rank = (id: number): number => {
+  return lexicographic((id) => {
     const edge = at(graph.edges, id);
     return at(graph.outgoing, edge.from).indexOf(edge) + (edge.enters === undefined ? 0 : 1.5);
-  };
-  return (a, b) => {
-    const fork = a.findIndex((edge, index) => edge !== b[index]);
-    return fork < 0 || fork >= b.length ? a.length - b.length : rank(at(a, fork)) - rank(at(b, fork));
-  };
+  });
 }
 
 function asRequirement(graph: Graph, { id, nodes, edges }: Path): Requirement {
@@ -149,4 +146,33 @@ export function analyseEdges(text: string, criterion: Criterion): GraphAnalysis 
     decisions: () => "MC/DC needs conditions, and a bare graph has none. Use it on a Python function.",
   };
   return { ...analyseGraph(graph, criterion, readers), warnings: warningsAbout(graph) };
+}
+
+/** The analysis, or why there can be none. */
+export function tryAnalysis(
+  module: PythonModule,
+  focal: PythonFunction,
+  options: AnalysisOptions,
+): Analysis | string {
+  if (focal.node.hasError)
+    return `${focal.name} could not be read: line ${findProblem(module, focal.node)?.line} has syntax that the parser does not know.`;
+  try {
+    return analyse(module, focal, options);
+  } catch (error) {
+    if (error instanceof GraphTooLarge) return `${focal.name} is too large to analyse: ${error.message}.`;
+    if (error instanceof RangeError && /stack/i.test(error.message))
+      return `${focal.name} is nested too deeply to analyse.`;
+    throw error;
+  }
+}
+
+/** The analysis of an edge list, or why there can be none. */
+export function tryBareAnalysis(text: string, criterion: Criterion): GraphAnalysis | string {
+  try {
+    return analyseEdges(text, criterion);
+  } catch (error) {
+    if (error instanceof BadEdges) return `${error.line ? `Line ${error.line}: ` : ""}${error.message}`;
+    if (error instanceof GraphTooLarge) return `The graph is too large to analyse: ${error.message}.`;
+    throw error;
+  }
 }

@@ -1,8 +1,18 @@
 import type { Node } from "web-tree-sitter";
-import { nameOf, type PythonFunction, withDecorators } from "./syntax/functions";
+import { outermostOf, type PythonFunction } from "./syntax/functions";
 import { namesBoundBy, namesIn } from "./syntax/imports";
 import type { PythonModule } from "./syntax/parser";
-import { definitionOf, endLineOf, excerptOf, field, lineOf, partsOf } from "./syntax/source";
+import { captures } from "./syntax/queries";
+import {
+  definitionOf,
+  endLineOf,
+  excerptOf,
+  field,
+  lineOf,
+  nameOf,
+  partsOf,
+  withDecorators,
+} from "./syntax/source";
 
 export const CONTEXT_PARTS = [
   "imports and globals",
@@ -18,39 +28,6 @@ export interface ContextPiece {
   endLine: number;
 }
 
-function isDefinition({ type }: Node): boolean {
-  return type.endsWith("_definition");
-}
-
-/** The top-level statement that holds the function. */
-export function outermostOf(module: PythonModule, { node }: PythonFunction): Node {
-  let outer = node;
-  while (outer.parent && outer.parent.id !== module.root.id) outer = outer.parent;
-  return outer;
-}
-
-/** The top-level statements that define a name which `roots` use, and those that they use in turn. */
-export function statementsUsedBy(module: PythonModule, roots: Node[], also: string[] = []): Node[] {
-  const statements = partsOf(module.root).map((node) => ({ node, names: namesBoundBy(node) }));
-  const wanted = new Set([...also, ...roots.flatMap((root) => [...namesIn(root)])]);
-  const used = new Set<Node>();
-  for (const name of wanted) {
-    for (const { node, names } of statements) {
-      if (used.has(node) || !names.includes(name)) continue;
-      used.add(node);
-      for (const each of namesIn(node)) wanted.add(each);
-    }
-  }
-  return statements.map(({ node }) => node).filter((node) => used.has(node));
-}
-
-function methodsCalledBy(method: Node): string[] {
-  return method
-    .descendantsOfType("attribute")
-    .filter((node) => /^(self|cls)$/.test(field(node, "object").text))
-    .map((node) => field(node, "attribute").text);
-}
-
 /** SymPrompt's context, in its order. A nested function is shown by the outermost one around it. */
 export function selectContext(module: PythonModule, focal: PythonFunction): ContextPiece[] {
   const shown =
@@ -62,7 +39,7 @@ export function selectContext(module: PythonModule, focal: PythonFunction): Cont
   const setUp = members.filter(
     (member) => !isDefinition(member) || /^__(init|new|post_init)__$/.test(nameOfMember(member)),
   );
-  const called = methodsCalledBy(whole);
+  const called = captures(whole, "own-members", "member").map(({ text }) => text);
   const helpers = members.filter(
     (member) => !setUp.includes(member) && called.includes(nameOfMember(member)),
   );
@@ -98,3 +75,7 @@ export function selectFocal(module: PythonModule, focal: PythonFunction): Contex
   const header = pieces.find(({ part }) => part === "its class");
   return pieces.filter((piece) => piece === header || piece.part === "focal function");
 }
+
+export { outermostOf } from "./syntax/functions";
+
+export { statementsUsedBy } from "./syntax/imports";

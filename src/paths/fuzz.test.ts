@@ -3,9 +3,10 @@ import { expect, test, vi } from "vitest";
 import { parse } from "../../test/core";
 import { FUZZ_TIMEOUT, fuzz, mutatedText, samplesIn } from "../../test/fuzz";
 import { tidySource } from "../project/tidy/tidy";
-import { CRITERIA } from "./analysis";
+import { tryAnalysis, tryBareAnalysis } from "./analysis";
+import { CRITERIA } from "./criteria/names";
 import { toDot, toMermaid } from "./graph/text";
-import { describeProblem, tryAnalysis, tryBareAnalysis } from "./run/source";
+import { describeProblem } from "./syntax/causes";
 
 vi.setConfig({ testTimeout: FUZZ_TIMEOUT });
 

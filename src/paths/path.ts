@@ -29,15 +29,10 @@ function conditionOf(edge: Edge, before: Edge | undefined): string | undefined {
 }
 
 export function conditionsAlong(graph: Graph, edges: number[]): Condition[] {
-  const conditions: Condition[] = [];
-  let before: Edge | undefined;
-  for (const id of edges) {
-    const edge = at(graph.edges, id);
-    const text = conditionOf(edge, before);
-    if (text !== undefined) conditions.push({ text, edge: id });
-    before = edge;
-  }
-  return conditions;
+  return edges.flatMap((edge, index) => {
+    const text = conditionOf(at(graph.edges, edge), graph.edges[edges[index - 1] ?? -1]);
+    return text === undefined ? [] : [{ text, edge }];
+  });
 }
 
 export function toPath(graph: Graph, edges: number[], id: number): Path {
@@ -61,21 +56,46 @@ export function describePath({ conditions, result }: Path): string {
 
 /** The path that `describePath` would put this way, whether or not the current list has it. */
 export function findDescribed(graph: Graph, stages: Stage[], description: string): number[] | undefined {
-  const squeeze = (text: string): string => text.replace(/\s+/g, "");
-  const wanted = squeeze(description);
+  const wanted = withoutSpaces(description);
   const tried = new Map<Stage, Set<number>>();
   const pending = [{ stage: at(stages, 0), read: 0, edges: [] as number[] }];
   for (let top = pending.pop(); top; top = pending.pop()) {
     const { stage, read, edges } = top;
-    if (stage.steps.length === 0 && squeeze(describePath(toPath(graph, edges, 0))) === wanted) return edges;
+    if (stage.steps.length === 0 && withoutSpaces(describePath(toPath(graph, edges, 0))) === wanted)
+      return edges;
     if (tried.get(stage)?.has(read)) continue;
     tried.set(stage, (tried.get(stage) ?? new Set()).add(read));
     for (const { edge, to } of stage.steps) {
       const text = conditionOf(edge, graph.edges[edges.at(-1) ?? -1]);
-      const piece = text === undefined ? "" : `${read > 0 ? "," : ""}${squeeze(text)}`;
+      const piece = text === undefined ? "" : `${read > 0 ? "," : ""}${withoutSpaces(text)}`;
       if (wanted.startsWith(piece, read))
         pending.push({ stage: to, read: read + piece.length, edges: [...edges, edge.id] });
     }
   }
   return undefined;
+}
+
+/** The edges of a path so far, last first, sharing its beginning with others. */
+export interface Trail {
+  edge: number;
+  before: Trail | undefined;
+}
+
+export function edgesOfTrail(trail: Trail | undefined): number[] {
+  const edges: number[] = [];
+  for (let part = trail; part; part = part.before) edges.push(part.edge);
+  return edges.reverse();
+}
+
+/** Descriptions of paths are compared without their spaces, since a docstring may wrap one anywhere. */
+export function withoutSpaces(description: string): string {
+  return description.replace(/\s+/g, "");
+}
+
+/** Orders lists of ids by the first place at which they differ. A list comes before any longer one that it begins. */
+export function lexicographic(rank: (id: number) => number): (a: number[], b: number[]) => number {
+  return (a, b) => {
+    const fork = a.findIndex((id, index) => id !== b[index]);
+    return fork < 0 || fork >= b.length ? a.length - b.length : rank(at(a, fork)) - rank(at(b, fork));
+  };
 }

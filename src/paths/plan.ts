@@ -1,6 +1,6 @@
 import type { Analysis } from "./analysis";
 import { shortestRoute } from "./graph/reach";
-import { at, type Graph, likelyPart, type Signal, type Walker } from "./graph/types";
+import { at, likelyPart, type Signal, type Walker } from "./graph/types";
 import { alphabetOf, exampleOf } from "./requirements/list";
 import { signalsOf } from "./requirements/mcdc";
 import { patternOf, sideTripPatternOf } from "./requirements/patterns";
@@ -38,20 +38,16 @@ export interface SearchPlan {
   alphabet?: Signal[];
 }
 
-function describeEdges({ edges }: Graph): SearchPlan["edges"] {
-  return edges.map(({ signal, condition, unlikely }) => ({
-    signal: signal ?? null,
-    condition: condition ?? null,
-    unlikely: unlikely !== undefined,
-  }));
-}
-
 /** Makes each listed path a goal, in the list's order. */
 export function planSearch({ focal, graph, paths }: Analysis, ignoredFunctions: number[] = []): SearchPlan {
   return {
     line: focal.line,
     walker: graph.walker,
-    edges: describeEdges(graph),
+    edges: graph.edges.map(({ signal = null, condition = null, unlikely }) => ({
+      signal,
+      condition,
+      unlikely: unlikely !== undefined,
+    })),
     goals: paths.map((path) => matcherFor(graph, path.edges)),
     ignoredFunctions,
     seeds: [],

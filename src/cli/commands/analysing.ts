@@ -1,8 +1,10 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../base/errors";
-import { type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
+import { type Analysis, tryAnalysis } from "../../paths/analysis";
 import { isEdgesFile } from "../../paths/bare/read";
-import { describeProblem, requireValid, tryAnalysis } from "../../paths/run/source";
+import { CRITERIA, type Criterion } from "../../paths/criteria/names";
+import { requireValid } from "../../paths/run/validity";
+import { describeProblem } from "../../paths/syntax/causes";
 import { findFunction, type PythonFunction } from "../../paths/syntax/functions";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../runtime/sandbox";
@@ -70,11 +72,11 @@ export async function withFunctions<T>(
   try {
     const [parse] = await Promise.all([loadParser(), requireValid(sandbox, file, text)]);
     const module = parse(text);
-    const attempts = chooseFunctions(file, module, flags.function).map((focal) =>
+    const results = chooseFunctions(file, module, flags.function).map((focal) =>
       tryAnalysis(module, focal, flags),
     );
-    const analyses = attempts.filter((each) => typeof each !== "string");
-    const refusals = attempts.filter((each) => typeof each === "string");
+    const analyses = results.filter((each) => typeof each !== "string");
+    const refusals = results.filter((each) => typeof each === "string");
     if (analyses.length === 0) throw new UserError(refusals.join("\n"));
     for (const refusal of refusals) console.error(refusal);
     return await work({ sandbox, z3, parse, module, analyses });

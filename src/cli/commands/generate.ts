@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { CannotRun, UserError } from "../../base/errors";
+import type { Exchange } from "../../llm/exchange";
 import { describeUsage } from "../../llm/meter";
-import type { Exchange } from "../../llm/records";
 import { DEFAULT_BUDGET_SECONDS, GENERATORS, generateTests } from "../../paths/generate/generate";
 import { DEFAULT_STRATEGY, NOT_ASKED, STRATEGIES, type Strategy } from "../../paths/prompting/strategies";
-import { requireValid } from "../../paths/run/source";
+import { requireValid } from "../../paths/run/validity";
 import { isStub } from "../../paths/syntax/redefinitions";
 import { carryOver } from "../../paths/test-file/carry-over";
 import { changesToJson, changesToText } from "../change-report";
@@ -13,8 +13,8 @@ import { isSameFile, readBytes, readPython, save, warnIfNotImportable } from "..
 import { numberWhere } from "../flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../llm-flags";
 import { loadProject } from "../project";
+import { printRun } from "../report";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
-import { printRun } from "./printing";
 
 interface GenerateFlags extends AnalysisFlags, LlmFlags {
   with: (typeof GENERATORS)[number];

@@ -1,15 +1,15 @@
 import { parse as parsePath } from "node:path";
 import { type Command, Option } from "commander";
 import { UserError } from "../../base/errors";
+import { tryBareAnalysis } from "../../paths/analysis";
 import { isEdgesFile } from "../../paths/bare/read";
 import { toDot, toMermaid } from "../../paths/graph/text";
 import type { Graph } from "../../paths/graph/types";
-import { tryBareAnalysis } from "../../paths/run/source";
 import { readPython } from "../files";
+import { print } from "../report";
 import { analysisToJson } from "../report-json";
 import { analysisToLines } from "../report-text";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
-import { print } from "./printing";
 
 const DRAWERS = { dot: toDot, mermaid: toMermaid };
 

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
 import type { Analysis } from "../../paths/analysis";
 import { DEFAULT_BUDGET_SECONDS } from "../../paths/generate/generate";
-import { judgeMutants, type MutantVerdict, mutantsOf } from "../../paths/mutation/run";
+import { mutantsOf } from "../../paths/mutation/mutants";
+import { judgeMutants, type MutantVerdict } from "../../paths/mutation/run";
 import { proveMissed } from "../../paths/proof/prover";
-import { runTests } from "../../paths/run/run";
-import { requireValid } from "../../paths/run/source";
+import { runTests, tracesOf } from "../../paths/run/run";
+import { requireValid } from "../../paths/run/validity";
 import { readPython } from "../files";
 import { loadProject } from "../project";
-import type { FunctionReport } from "../report";
+import { type FunctionReport, hasFailed, printRun } from "../report";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
-import { hasFailed, printRun } from "./printing";
 
 type Extra = FunctionReport["extra"];
 
@@ -47,7 +47,7 @@ function runCommand(
       console.error(`pytest found no test in ${testsFile}. A test's name starts with test_.`);
     // A function that no test calls is not what this run is about.
     const called = opened.analyses.filter(({ focal }) =>
-      run.tests.some(({ traces }) => traces.some((trace) => trace.function === focal.line)),
+      run.tests.some((test) => tracesOf(test, focal).length > 0),
     );
     const proofs = await proveMissed(opened.z3, called, run, opened.parse(tests), {
       seconds: DEFAULT_BUDGET_SECONDS / 2,

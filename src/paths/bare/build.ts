@@ -1,7 +1,6 @@
-import { GraphTooLarge } from "../graph/builder";
-import { depthFirstOrder, nodesBefore } from "../graph/reach";
-import { at, type Edge, type Graph, type GraphNode, type Loop } from "../graph/types";
-import type { Variable } from "../requirements/types";
+import { GraphTooLarge, at, type Edge, edgesByNode, type Graph, type GraphNode, type Loop } from "../graph/types";
+import { depthFirstOrder, nodesBefore, nodesThatCanExit } from "../graph/reach";
+import { type Variable } from "../requirements/types";
 import { variableNamed } from "../requirements/variables";
 import { BadEdges, type EdgeList } from "./read";
 
@@ -14,9 +13,7 @@ function connect(names: string[], list: EdgeList["edges"]): Pick<Graph, "edges" 
   const edges = list.map(
     ({ from, to }, id): Edge => ({ id, from: ids.get(from) ?? 0, to: ids.get(to) ?? 0, kind: "next" }),
   );
-  const outgoing = names.map((): Edge[] => []);
-  for (const edge of edges) at(outgoing, edge.from).push(edge);
-  return { edges, outgoing };
+  return { edges, outgoing: edgesByNode(names.length, edges, "from") };
 }
 
 /** With nodes in depth-first order, each cycle belongs to the loop of its first node. Marks the edges too. */
@@ -96,10 +93,9 @@ export function annotatedVariables(graph: Graph, { annotations }: EdgeList): Var
   return [...variables.values()];
 }
 
-/** What is probably a slip in the list, though it leaves a graph to work on. */
+/** What is probably a mistake in the list, though it leaves a graph to work on. */
 export function warningsAbout(graph: Graph): string[] {
-  const exits = graph.nodes.filter(({ exit }) => exit).map(({ id }) => id);
-  const ending = nodesBefore(graph, exits);
+  const ending = nodesThatCanExit(graph);
   const listed = (nodes: GraphNode[]): string => {
     const names = nodes.slice(0, 8).map(({ id }) => graph.names?.[id]);
     return `${names.join(", ")}${nodes.length > names.length ? ", …" : ""}`;

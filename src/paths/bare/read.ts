@@ -1,8 +1,9 @@
+import { UserError } from "../../base/errors";
 import { withoutFences } from "../../base/text/fences";
 import { withPlainLineEnds, withPlainSpaces } from "../../base/text/spaces";
 
 /** An edge list that cannot be read. The message says what to change. */
-export class BadEdges extends Error {
+export class BadEdges extends UserError {
   constructor(
     message: string,
     readonly line?: number,

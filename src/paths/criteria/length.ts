@@ -1,5 +1,4 @@
-import { GraphTooLarge } from "../graph/builder";
-
+import { GraphTooLarge } from "../graph/types";
 const MAX_EDGES_IN_ALL = 3_000_000;
 
 /** Gives a function that passes paths through, until they are too long together to hold or to print. */

@@ -1,20 +1,15 @@
-import { GraphTooLarge } from "../graph/builder";
-import { at } from "../graph/types";
+import { GraphTooLarge, at } from "../graph/types";
+import { getOrInsert } from "../../base/collections";
+import { edgesOfTrail, type Trail } from "../path";
 import { lengthGuard } from "./length";
-import type { Stage, Step } from "./unroll";
+import { type Stage, type Step } from "./unroll";
 
 /** Every route that is kept passes every later decision, so they grow as the square of the decisions in a row. */
 const MAX_ROUTES = 1_000_000;
 
-/** The edges of a path so far, last first, sharing its beginning with others. */
-interface Trail {
-  edge: number;
-  before: Trail | undefined;
-}
-
 interface Route {
   trail: Trail | undefined;
-  /** A bit for each. */
+  /** A set of bits, as `conditionsOf` gives them. */
   conditions: bigint;
   skippedLoops: number;
 }
@@ -34,8 +29,7 @@ function conditionsOf({ edge, skips }: Step): bigint {
 function routesOf(arrivals: Arrival[]): Route[] {
   const brought = new Map<Step, bigint>();
   return arrivals.map(({ route: { trail, conditions, skippedLoops }, step }) => {
-    const brings = brought.get(step) ?? conditionsOf(step);
-    brought.set(step, brings);
+    const brings = getOrInsert(brought, step, () => conditionsOf(step));
     return {
       trail: { edge: step.edge.id, before: trail },
       conditions: conditions | brings,
@@ -58,12 +52,6 @@ function minimise(routes: Route[]): Route[] {
     });
 }
 
-function edgesOf({ trail }: Route): number[] {
-  const edges: number[] = [];
-  for (let part = trail; part; part = part.before) edges.push(part.edge);
-  return edges.reverse();
-}
-
 /** SymPrompt's paths. Minimising wherever routes meet keeps their number below that of the edges. */
 export function minimalPaths(stages: Stage[]): number[][] {
   const arriving = new Map<Stage, Arrival[]>();
@@ -73,11 +61,7 @@ export function minimalPaths(stages: Stage[]): number[][] {
     made += routes.length * steps.length;
     if (made > MAX_ROUTES) throw new GraphTooLarge("too many of its decisions follow one another");
     for (const route of routes) {
-      for (const step of steps) {
-        const onward = arriving.get(step.to) ?? [];
-        arriving.set(step.to, onward);
-        onward.push({ route, step });
-      }
+      for (const step of steps) getOrInsert(arriving, step.to, () => []).push({ route, step });
     }
   };
   extend(at(stages, 0), [{ trail: undefined, conditions: 0n, skippedLoops: 0 }]);
@@ -88,5 +72,5 @@ export function minimalPaths(stages: Stage[]): number[][] {
     extend(stage, routes);
   }
   const counted = lengthGuard();
-  return minimise(complete).map((route) => counted(edgesOf(route)));
+  return minimise(complete).map((route) => counted(edgesOfTrail(route.trail)));
 }

@@ -1,6 +1,6 @@
-import { GraphTooLarge } from "../graph/builder";
-import { nodesBefore } from "../graph/reach";
-import { at, type Edge, type Graph, type Loop } from "../graph/types";
+import { GraphTooLarge, at, type Edge, type Graph, type Loop } from "../graph/types";
+import { getOrInsert } from "../../base/collections";
+import { nodesThatCanExit } from "../graph/reach";
 
 /** Only a bare graph, whose loops can overlap, comes near these. */
 const MAX_STAGES = 200_000;
@@ -25,7 +25,7 @@ export interface Step {
 /**
  * The graph without its cycles: its routes from the first stage are exactly the function's paths.
  * A path turns each loop at most once. After that turn it leaves by the loop's test or, from
- * `while True`, by a second turn that breaks out. Stages come in topological order.
+ * `while True`, by a second turn that breaks out. States come in topological order.
  */
 export function unroll(graph: Graph): Stage[] {
   const members = new Map(graph.loops.map((loop) => [loop, new Set(loop.nodes)]));
@@ -34,19 +34,15 @@ export function unroll(graph: Graph): Stage[] {
   const tests = new Map(
     graph.loops.flatMap((loop) => testNodes(graph, loop).map((node) => [node, loop] as const)),
   );
-  const stages = new Map<string, Stage>();
-  const canExit = nodesBefore(
-    graph,
-    graph.nodes.filter(({ exit }) => exit).map(({ id }) => id),
-  );
+  const states = new Map<string, Stage>();
+  const canExit = nodesThatCanExit(graph);
 
   let work = 0;
   const stageAt = (node: number, turned: Loop[]): Stage => {
     const key = `${node} ${turned.map(({ header }) => header)}`;
-    const stage = stages.get(key) ?? { node, turned, steps: [], pathCount: 0n };
-    stages.set(key, stage);
+    const stage = getOrInsert(states, key, () => ({ node, turned, steps: [], pathCount: 0n }));
     work += 1 + turned.length;
-    if (stages.size > MAX_STAGES || work > MAX_WORK)
+    if (states.size > MAX_STAGES || work > MAX_WORK)
       throw new GraphTooLarge("its loops overlap in too many ways");
     return stage;
   };
@@ -61,13 +57,8 @@ export function unroll(graph: Graph): Stage[] {
       const still = turned.filter((loop) => holds(loop, edge.to));
       const leaves =
         tested && !holds(tested, edge.to) && edge.enters === undefined && edge.kind !== "exception";
-      return [
-        {
-          edge,
-          to: stageAt(edge.to, turning ? [...still, turning] : still),
-          skips: leaves && !isLastTest ? tested : undefined,
-        },
-      ];
+      const to = stageAt(edge.to, turning ? [...still, turning] : still);
+      return [{ edge, to, skips: leaves && !isLastTest ? tested : undefined }];
     });
 
   const finished: Stage[] = [];

@@ -1,40 +1,36 @@
 import { CannotRun } from "../../base/errors";
+import type { Exchange } from "../../llm/exchange";
 import type { Llm } from "../../llm/llm";
-import type { Exchange, Experiment, Suite } from "../../llm/records";
-import type { ProjectFile } from "../../project/project";
-import { describeProject, testsPathFor, withFile } from "../../project/project";
-import type { Sandbox } from "../../runtime/sandbox";
+import type { Experiment, Suite } from "../../llm/records";
+import { describeProject, type ProjectFile, testsPathFor, withFile } from "../../project/project";
 import type { Z3 } from "../../runtime/z3/z3";
+import { tryAnalysis } from "../analysis";
 import { generateTests } from "../generate/generate";
-import { claimIn } from "../prompting/filing";
 import { STRATEGIES } from "../prompting/strategies";
 import { promptFor } from "../prompting/strategy";
 import { requireImportable, runApart, type Setting, scoresOf } from "../prompting/trial";
+import type { RunContext } from "../run/context";
 import type { Run } from "../run/run";
-import { requireValid, tryAnalysis } from "../run/source";
+import { requireValid } from "../run/validity";
 import { judge } from "../run/verdicts";
 import { standInsOf } from "../solver/stand-ins";
 import { findFunction } from "../syntax/functions";
-import type { ParsePython } from "../syntax/parser";
+import { claimIn } from "../test-file/docstring";
 import { type Slot, SOLVER, slotsLeft } from "./plan";
 
-export interface ExperimentDependencies {
-  sandbox: Sandbox;
-  parse: ParsePython;
+interface ExperimentDependencies extends Omit<RunContext, "project" | "tests"> {
   z3?: Z3;
   files: ProjectFile[];
   /** Not needed for the solver alone. */
   llm?: Llm;
   /** The solver's budget for each suite. */
   seconds: number;
-  signal?: AbortSignal;
-  onStatus?: (status: string) => void;
   onExchange?: (exchange: Exchange) => void;
 }
 
 type Written = Pick<Suite, "scores" | "exchanges"> & { run: Run; text: string };
 
-/** The paper's minimal paths, and a test file with nothing of the user's but its stand-ins. */
+/** Every suite starts alike: with the paper's minimal paths, and a test file that has only the user's stand-ins. */
 async function settingFor(
   { sandbox, parse, files, signal }: ExperimentDependencies,
   slot: Slot,
@@ -76,12 +72,9 @@ async function bySolver(
   const file = parse(text);
   const scores = judge(analysis, run, file, proofs).tests.map(({ test, callsFocal, stray }) => {
     const source = file.functions.find(({ shortName }) => shortName === test.name)?.node.text ?? "";
-    const isForPath = claimIn(parse, { source }) !== undefined;
-    return {
-      passed: test.outcome === "passed",
-      callsFocal,
-      followed: isForPath ? callsFocal && !stray : undefined,
-    };
+    const isForPath = claimIn(parse, source) !== undefined;
+    const followed = isForPath ? callsFocal && !stray : undefined;
+    return { passed: test.outcome === "passed", callsFocal, followed };
   });
   return { run, text, scores, exchanges: [] };
 }
@@ -100,11 +93,8 @@ async function byLlm(
     onExchange?.(exchange);
   };
   const conversation = { ...setting, llm, onStatus, onExchange: note };
-  const attempts = await promptFor(conversation, strategy, setting.analysis.paths, {
-    z3,
-    seconds,
-    proofs: [],
-  });
+  const proving = { z3, seconds, proofs: [] };
+  const attempts = await promptFor(conversation, strategy, setting.analysis.paths, proving);
   const runnable = attempts.flatMap(({ candidate, problem }) => (candidate && !problem ? [candidate] : []));
   return {
     ...(await runApart(setting, runnable)),

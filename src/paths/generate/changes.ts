@@ -1,17 +1,17 @@
-import type { Project } from "../../project/project";
-import type { Analysis } from "../analysis";
+import { filedIn, type Candidate, hasScratchFolders, toGenerated } from "../test-file/candidate";
+import { type Project } from "../../project/project";
+import { type Analysis } from "../analysis";
 import { type Correction, correctFromRun } from "../prompting/correction";
-import { claimIn, filedIn, hasScratchFolders, toGenerated } from "../prompting/filing";
 import { isolate } from "../prompting/isolate";
-import { argumentsIn } from "../prompting/literals";
-import { withDocstring } from "../prompting/reply/edits";
-import type { Candidate } from "../prompting/reply/read";
 import { passes, tryOut } from "../prompting/trial";
-import { pathClaim, snakeCase } from "../solver/naming";
-import type { ParsePython } from "../syntax/parser";
+import { snakeCase } from "../solver/naming";
+import { argumentsIn } from "../syntax/literals";
+import { type ParsePython } from "../syntax/parser";
+import { claimIn, pathClaim, withDocstring } from "../test-file/docstring";
 import { guardImports } from "../test-file/guards";
+import { isSolverTag } from "../test-file/tags";
 import { type Addition, type Generated, type Revision, revise, reviser } from "../test-file/test-file";
-import type { Generation } from "./generate";
+import { type Generation } from "./generate";
 import { failureOf, type Held, type Judged } from "./review";
 
 /** A generated test that no longer holds. */
@@ -33,16 +33,11 @@ export interface Update {
   revision: Revision;
 }
 
-export function applyUpdate(
-  parse: ParsePython,
-  project: Project,
-  text: string,
-  { revision }: Update,
-): string {
-  return guardImports(parse, project, revise(parse, project, text, revision));
+export function applyUpdate(parse: ParsePython, project: Project, text: string, update: Update): string {
+  return guardImports(parse, project, revise(parse, project, text, update.revision));
 }
 
-/** The old tests go, and those of `add` that name one take its place. */
+/** An update that removes the old tests. An addition that names one of them takes its place. */
 export function updateOf(
   { parse, project, tests }: Generation,
   name: string,
@@ -56,12 +51,8 @@ export function updateOf(
     const replacement = add.find(({ replaces }) => replaces === test.sum);
     const message =
       failureOf(test)?.message ?? "It passes here, but is not kept from the real machine at home.";
-    return {
-      test: test.name,
-      message,
-      before: test.text,
-      after: replacement && written?.get(replacement.test),
-    };
+    const after = replacement && written?.get(replacement.test);
+    return { test: test.name, message, before: test.text, after };
   });
   return { function: name, kind, changes, revision };
 }
@@ -87,12 +78,15 @@ async function corrected(
   const candidate = hasScratchFolders(old) ? result.candidate : await isolate(setting, result.candidate);
   if (!passes(await tryOut(setting, candidate))) return undefined;
   const { source } = candidate;
-  const titled = claim && claimIn(job.parse, old) ? withDocstring(job.parse, source, [claim]) : source;
+  const titled = claim && claimIn(job.parse, old.source) ? withDocstring(job.parse, source, [claim]) : source;
   const names = [nameAfter(old.name, result.corrections)];
   return { ...toGenerated({ ...candidate, source: titled }), names };
 }
 
-/** Finds for each test one to take its place: with the same input if possible, and else on the same path. `unused` is the rest of the finds. */
+/**
+ * Finds a replacement for each broken test: one with the same input if possible, and else one on the same path.
+ * `unused` has the tests of `found` that replace none.
+ */
 export async function replacementOf(
   job: Generation,
   analysis: Analysis,
@@ -120,20 +114,20 @@ export async function replacementOf(
   job.onStatus?.(`Finding what has changed in ${focal.name}`);
   for (const old of broken) {
     const [claim, input] = [claimOf(old), inputOf(old.text)];
-    if (!old.mark.includes("/"))
+    if (isSolverTag(old.mark))
       take(old, (test, other) => other === input && (test.claim === claim || (!claim && input !== "[]")));
     const candidate = filed.find(({ sum }) => sum === old.sum);
     if (!candidate || add.some(({ replaces }) => replaces === old.sum)) continue;
     const test = await corrected(job, analysis, candidate, claim);
     if (test) add.push({ mark: old.mark, test, replaces: old.sum });
     // The solver's own test for that path is then needless.
-    if (test && claim && !old.mark.includes("/")) spare.push(...found.filter((each) => each.claim === claim));
+    if (test && claim && isSolverTag(old.mark)) spare.push(...found.filter((each) => each.claim === claim));
   }
   for (const each of spare) free.delete(each);
   for (const old of broken) take(old, (_, input) => input !== "[]" && input === inputOf(old.text));
   for (const old of broken) take(old, ({ claim }) => claim !== undefined && claim === claimOf(old));
   for (const old of broken) {
-    const conditions = conditionsOf(claimIn(parse, { source: old.text }));
+    const conditions = conditionsOf(claimIn(parse, old.text));
     take(old, ({ claim }) => conditions !== undefined && conditionsOf(claim) === conditions);
   }
 

@@ -1,33 +1,24 @@
+import type { Exchange } from "../../llm/exchange";
 import type { Llm, LlmError } from "../../llm/llm";
-import type { Exchange } from "../../llm/records";
-import type { Project } from "../../project/project";
-import type { Sandbox } from "../../runtime/sandbox";
-import type { Z3 } from "../../runtime/z3/z3";
-import type { Analysis } from "../analysis";
-import { draftMark, llmMark } from "../prompting/filing";
 import type { Strategy } from "../prompting/strategies";
 import type { Proof } from "../proof/proofs";
 import { proveMissed } from "../proof/prover";
+import type { TestsFile } from "../run/context";
 import type { Run, RunOptions } from "../run/run";
-import { requireValid } from "../run/source";
+import { requireValid } from "../run/validity";
+import type { SolverJob } from "../solver/solver";
 import { findStandIns, withStandIns } from "../solver/stand-ins";
 import { writeWithSolver } from "../solver/with-solver";
-import type { ParsePython, PythonModule } from "../syntax/parser";
+import type { PythonModule } from "../syntax/parser";
 import { guardImports } from "../test-file/guards";
+import { functionOf, isDraftTag, isSolverTag, llmMark } from "../test-file/tags";
 import { generatedIn, headingFor, revise } from "../test-file/test-file";
 import { applyUpdate, type Update, updateOf } from "./changes";
-import { functionOf, type Runner, reviewTests, runnerFor, withResults } from "./review";
+import { type Runner, reviewTests, runnerFor, withResults } from "./review";
 import { unsafeTestsOf } from "./unsafe";
 
 export const GENERATORS = ["solver", "llm", "both"] as const;
 export const DEFAULT_BUDGET_SECONDS = 5;
-
-/** The test file. Nothing else may change it during a job; `carryOver` joins the result to edits made meanwhile. */
-export interface TestsFile {
-  path: string;
-  read(): string;
-  write(text: string): void;
-}
 
 export interface LlmJob {
   model: Llm;
@@ -36,12 +27,8 @@ export interface LlmJob {
   onExchange?: (exchange: Exchange, functionName: string) => void;
 }
 
-export interface Generation {
-  sandbox: Sandbox;
-  parse: ParsePython;
-  project: Project;
+export interface Generation extends SolverJob {
   module: PythonModule;
-  analyses: Analysis[];
   tests: TestsFile;
   /** Without one, only the solver writes tests. */
   llm?: LlmJob;
@@ -52,15 +39,6 @@ export interface Generation {
   update?: boolean;
   /** Whether new tests take the place of generated ones that still pass. */
   rewrite?: boolean;
-  /** Without it, no path is proved infeasible. */
-  z3?: Z3;
-  /** Proofs made earlier about this source. */
-  proofs?: Proof[];
-  seconds: number;
-  seed: number;
-  signal?: AbortSignal;
-  onStatus?: (status: string) => void;
-  onNote?: (note: string) => void;
   onResults?: RunOptions["onProgress"];
 }
 
@@ -84,7 +62,7 @@ async function runAndPrune(job: Generation, run: Runner, earlier: Set<string>): 
     const result = await run(text, job.onResults);
     const failing = withResults(parse, text, result).filter(
       ({ mark, sum, results }) =>
-        !mark.includes("/") && !earlier.has(sum) && results.some(({ outcome }) => outcome !== "passed"),
+        isSolverTag(mark) && !earlier.has(sum) && results.some(({ outcome }) => outcome !== "passed"),
     );
     if (failing.length === 0) return result;
     tests.write(revise(parse, project, text, { remove: failing.map(({ sum }) => sum) }));
@@ -93,26 +71,18 @@ async function runAndPrune(job: Generation, run: Runner, earlier: Set<string>): 
   }
 }
 
-/** From now on it is a change if one of these fails. */
+/** An LLM's draft that has passed now pins the code's behaviour, so its failing later counts as a change. */
 function promoteDrafts({ parse, project, tests }: Generation, run: Run): void {
   const passing = withResults(parse, tests.read(), run).filter(
     ({ mark, results }) =>
-      mark === draftMark(functionOf(mark)) &&
-      results.length > 0 &&
-      results.every(({ outcome }) => outcome === "passed"),
+      isDraftTag(mark) && results.length > 0 && results.every(({ outcome }) => outcome === "passed"),
   );
   const remark = new Map(passing.map(({ sum, mark }) => [sum, llmMark(functionOf(mark))]));
   if (remark.size > 0) tests.write(revise(parse, project, tests.read(), { remark }));
 }
 
-async function stubWhatIsMissing({
-  sandbox,
-  parse,
-  project,
-  tests,
-  signal,
-  onNote,
-}: Generation): Promise<void> {
+async function stubWhatIsMissing(job: Generation): Promise<void> {
+  const { sandbox, parse, project, tests, signal, onNote } = job;
   const { missing, code } = await findStandIns(sandbox, project, signal);
   if (missing.length === 0) return;
   tests.write(withStandIns(parse, tests.read() || headingFor(project), code));
@@ -141,12 +111,12 @@ export async function generateTests(job: Generation): Promise<Tested> {
   for (const [name, orphans] of review.orphans) propose(updateOf(job, name, "gone", orphans));
   let { proofs = [] } = job;
   for (const analysis of job.analyses) {
-    const standing = review.of(analysis);
-    const staying = standing.held.filter(({ mark }) => !(job.rewrite && job.useSolver) || mark.includes("/"));
+    const existing = review.of(analysis);
+    const staying = existing.held.filter(({ mark }) => !(job.rewrite && job.useSolver) || !isSolverTag(mark));
     const unsafe = await unsafeTestsOf(job, analysis, staying);
     if (unsafe) propose(unsafe);
-    if (standing.broken.length === 0 && (!job.useSolver || (unsafe && !job.update))) continue;
-    const solved = await writeWithSolver({ ...job, proofs }, analysis, standing, run);
+    if (existing.broken.length === 0 && (!job.useSolver || (unsafe && !job.update))) continue;
+    const solved = await writeWithSolver({ ...job, proofs }, analysis, existing, run);
     proofs = solved.proofs;
     if (solved.update) propose(solved.update);
   }
@@ -173,3 +143,5 @@ export async function generateTests(job: Generation): Promise<Tested> {
     proofs = await proveMissed(job.z3, job.analyses, tested.run, parse(text), { ...job, proofs });
   return { ...tested, text, proofs, fault, updates };
 }
+
+export type { TestsFile } from "../run/context";

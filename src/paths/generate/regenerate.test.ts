@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { parse, projectOf, sandbox } from "../../../test/core";
 import type { Sandbox } from "../../runtime/sandbox";
-import { analyse, type Criterion } from "../analysis";
+import { analyse } from "../analysis";
+import type { Criterion } from "../criteria/names";
 import { generatedIn } from "../test-file/test-file";
 import { type Generation, generateTests } from "./generate";
 

@@ -1,28 +1,28 @@
+import { cachedPerObject, groupBy } from "../../base/collections";
 import { CannotRun } from "../../base/errors";
-import { withFile } from "../../project/project";
 import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
-import { draftMark } from "../prompting/filing";
-import { type Run, type RunOptions, runTests, type TestRun } from "../run/run";
+import { type RunContext, runAsTestFile } from "../run/context";
+import type { Run, RunOptions, TestRun } from "../run/run";
 import { judge } from "../run/verdicts";
 import { findFunction, type PythonFunction } from "../syntax/functions";
-import { IMPORT_STATEMENTS, readImports } from "../syntax/imports";
+import { importsWithin } from "../syntax/import-statements";
 import type { ParsePython } from "../syntax/parser";
 import type { Block } from "../test-file/blocks";
 import { fileOfModule } from "../test-file/namespace";
+import { functionOf, isDraftTag } from "../test-file/tags";
 import { generatedIn } from "../test-file/test-file";
 import type { Generation } from "./generate";
 
 /** Runs a text as the test file. The last run is kept, so a file that has not changed is not run again. */
 export type Runner = (text: string, onProgress?: RunOptions["onProgress"]) => Promise<Run>;
 
-export function runnerFor({ sandbox, project, tests, signal, onStatus }: Generation): Runner {
+export function runnerFor(context: RunContext): Runner {
   let last: { text: string; run: Run } | undefined;
   return async (text, onProgress) => {
     if (last?.text === text) return last.run;
-    onStatus?.("Running the tests");
-    const files = withFile(project.files, tests.path, text);
-    last = { text, run: await runTests(sandbox, { ...project, files }, tests.path, { signal, onProgress }) };
+    context.onStatus?.("Running the tests");
+    last = { text, run: await runAsTestFile(context, text, onProgress) };
     return last.run;
   };
 }
@@ -30,9 +30,10 @@ export function runnerFor({ sandbox, project, tests, signal, onStatus }: Generat
 /** A generated test, with the result of each of its cases. */
 export type Judged = Block & { mark: string; results: TestRun[] };
 
-/** With the ids of the paths that it follows. */
+/** A generated test with its results, and the ids of the paths that it follows. */
 export type Held = Judged & { followed: number[] };
 
+/** The tests that one function had before this job. */
 export interface Standing {
   /** The function's generated tests that still pass, and those that no longer do. */
   held: Held[];
@@ -47,16 +48,8 @@ export interface Review {
   orphans: Map<string, Judged[]>;
 }
 
-export function functionOf(mark: string): string {
-  return mark.split("/")[0] ?? "";
-}
-
 export function withResults(parse: ParsePython, text: string, run: Run): Judged[] {
-  const results = new Map<string, TestRun[]>();
-  for (const result of run.tests) {
-    const name = result.name.replace(/(::|\[).*/s, "");
-    results.set(name, [...(results.get(name) ?? []), result]);
-  }
+  const results = groupBy(run.tests, ({ name }) => name.replace(/(::|\[).*/s, ""));
   return generatedIn(parse, text).map((test) => ({ ...test, results: results.get(test.name) ?? [] }));
 }
 
@@ -68,9 +61,7 @@ export function failureOf({ results }: Judged): TestRun | undefined {
 
 /** The functions of the source, and of the project's other files that the tests import. */
 function functionsInReach({ parse, project, module, tests }: Generation): PythonFunction[] {
-  const others = parse(tests.read())
-    .root.descendantsOfType(IMPORT_STATEMENTS)
-    .flatMap(readImports)
+  const others = importsWithin(parse(tests.read()).root)
     .flatMap((each) => fileOfModule(project, each.module) ?? [])
     .filter(({ path }) => path !== project.source);
   const modules = [module, ...[...new Set(others)].map(({ text }) => parse(text))];
@@ -85,7 +76,7 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
   const present = new Set(functions.map(({ name }) => name));
   const ownerOf = (mark: string): string =>
     findFunction(functions, functionOf(mark))?.name ?? functionOf(mark);
-  const isPinned = ({ mark }: { mark: string }): boolean => mark !== draftMark(functionOf(mark));
+  const isPinned = ({ mark }: { mark: string }): boolean => !isDraftTag(mark);
   const filed = generatedIn(parse, text);
   const owners = new Set(filed.filter(isPinned).map(({ mark }) => ownerOf(mark)));
   const hasOld = analyses.some(({ focal }) => owners.has(focal.name));
@@ -106,29 +97,21 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
   const judged = withResults(parse, text, result);
   const generated = new Set(judged.flatMap(({ results }) => results));
   const own = result.tests.filter((test) => test.outcome === "passed" && !generated.has(test));
-  const byOwner = new Map<string, Judged[]>();
-  for (const test of judged)
-    byOwner.set(ownerOf(test.mark), [...(byOwner.get(ownerOf(test.mark)) ?? []), test]);
+  const byOwner = groupBy(judged, ({ mark }) => ownerOf(mark));
 
   const parsed = parse(text);
-  const standings = new Map(
-    analyses.map((analysis) => {
-      const old = byOwner.get(analysis.focal.name)?.filter(isPinned) ?? [];
-      const verdicts = judge(
-        analysis,
-        { ...result, tests: old.flatMap(({ results }) => results) },
-        parsed,
-      ).tests;
-      const followed = new Map(verdicts.map((each) => [each.test, each.followed]));
-      const all = old.map((test) => ({
-        ...test,
-        followed: test.results.flatMap((each) => followed.get(each) ?? []),
-      }));
-      return [analysis, { held: all.filter((test) => !failureOf(test)), broken: all.filter(failureOf), own }];
-    }),
-  );
+  const existingFor = cachedPerObject((analysis: Analysis): Standing => {
+    const old = byOwner.get(analysis.focal.name)?.filter(isPinned) ?? [];
+    const verdicts = judge(analysis, { ...result, tests: old.flatMap(({ results }) => results) }, parsed);
+    const followed = new Map(verdicts.tests.map((each) => [each.test, each.followed]));
+    const all = old.map((test) => ({
+      ...test,
+      followed: test.results.flatMap((each) => followed.get(each) ?? []),
+    }));
+    return { held: all.filter((test) => !failureOf(test)), broken: all.filter(failureOf), own };
+  });
   return {
-    of: (analysis) => standings.get(analysis) ?? { held: [], broken: [], own },
+    of: existingFor,
     orphans: new Map(
       [...byOwner]
         .filter(([name, old]) => !present.has(name) && old.some(failureOf))

@@ -1,11 +1,10 @@
-import type { Analysis } from "../analysis";
-import { filedIn, hasScratchFolders, toGenerated } from "../prompting/filing";
+import { filedIn, type Candidate, hasScratchFolders, toGenerated } from "../test-file/candidate";
+import { type Analysis } from "../analysis";
 import { isolate } from "../prompting/isolate";
-import type { Candidate } from "../prompting/reply/read";
-import type { Addition } from "../test-file/test-file";
+import { type Addition } from "../test-file/test-file";
 import { type Update, updateOf } from "./changes";
-import type { Generation } from "./generate";
-import type { Held } from "./review";
+import { type Generation } from "./generate";
+import { type Held } from "./review";
 
 /**
  * A test can pass here and harm real files at home, if it was written before the code touched any, or by a

@@ -1,9 +1,9 @@
+import type { RunContext } from "../run/context";
 import type { Generated } from "../test-file/test-file";
-import type { Generation } from "./generate";
 
 /** The tests that CPython compiles. The writer has only tree-sitter, which lets some invalid code through. */
 export async function onlyValid(
-  { sandbox, signal, onNote }: Pick<Generation, "sandbox" | "signal" | "onNote">,
+  { sandbox, signal, onNote }: RunContext,
   tests: Generated[],
 ): Promise<Generated[]> {
   const compiles = async (some: Generated[]): Promise<boolean> => {

@@ -14,27 +14,41 @@ import { addFailure } from "./failure";
 import { addStep } from "./simple";
 
 /** Records a clause that nothing leads to, with all that is in it. */
-export function skipClause(builder: Builder, clause: Node, body: Node): void {
+export function skipClause(builder: Builder, clause: Node, body: Node): LooseEnd[] {
   builder.unreached.push([excerptOf(builder.module, clause)]);
-  builder.block(body, []);
+  return builder.block(body, []);
 }
 
-export const ifStatement: StatementRule = (builder, statement, ends) => {
+/** Clauses of which the first whose test holds is run, as in `if` and `match`. An `else` has no test. */
+function addAlternatives(
+  builder: Builder,
+  clauses: Node[],
+  ends: LooseEnd[],
+  addClauseTest: (clause: Node, ends: LooseEnd[]) => Fork,
+): LooseEnd[] {
   const after: LooseEnd[] = [];
   let undecided = ends;
-  for (const clause of [statement, ...statement.childrenForFieldName("alternative")]) {
+  for (const clause of clauses) {
     if (clause.type === "else_clause") return [...after, ...builder.block(field(clause, "body"), undecided)];
     const body = field(clause, "consequence");
     if (undecided.length === 0) {
       skipClause(builder, clause, body);
       continue;
     }
-    const { whenTrue, whenFalse } = addTest(builder, clause, field(clause, "condition"), undecided);
+    const { whenTrue, whenFalse } = addClauseTest(clause, undecided);
     after.push(...builder.block(body, whenTrue));
     undecided = whenFalse;
   }
   return [...after, ...undecided];
-};
+}
+
+export const ifStatement: StatementRule = (builder, statement, ends) =>
+  addAlternatives(
+    builder,
+    [statement, ...statement.childrenForFieldName("alternative")],
+    ends,
+    (clause, open) => addTest(builder, clause, field(clause, "condition"), open),
+  );
 
 function closeLoop(
   builder: Builder,
@@ -63,12 +77,8 @@ function closeLoop(
 
 export const whileStatement: StatementRule = (builder, statement, ends) => {
   const header = builder.nodes.length;
-  return closeLoop(
-    builder,
-    statement,
-    header,
-    addTest(builder, statement, field(statement, "condition"), ends),
-  );
+  const test = addTest(builder, statement, field(statement, "condition"), ends);
+  return closeLoop(builder, statement, header, test);
 };
 
 export const forStatement: StatementRule = (builder, statement, ends) => {
@@ -80,25 +90,17 @@ export const forStatement: StatementRule = (builder, statement, ends) => {
     statements: [shown],
   });
   addFailure(builder, from, statement, shown.text);
+  const outcome = (kind: "true" | "false", label: string, condition: string): LooseEnd => ({
+    from,
+    kind,
+    label,
+    condition,
+    signal: signalAt(builder, statement, kind),
+  });
   return closeLoop(builder, statement, from, {
-    whenTrue: [
-      {
-        from,
-        kind: "true",
-        label: "next",
-        condition: `${items} has an item`,
-        signal: signalAt(builder, statement, "true"),
-      },
-    ],
+    whenTrue: [outcome("true", "next", `${items} has an item`)],
     whenFalse: [
-      {
-        from,
-        kind: "false",
-        label: "done",
-        condition: `${items} is empty`,
-        conditionAfterTurn: `${items} has no more items`,
-        signal: signalAt(builder, statement, "false"),
-      },
+      { ...outcome("false", "done", `${items} is empty`), conditionAfterTurn: `${items} has no more items` },
     ],
   });
 };
@@ -141,17 +143,8 @@ function addCase(builder: Builder, clause: Node, subject: string, ends: LooseEnd
 export const matchStatement: StatementRule = (builder, statement, ends) => {
   const subjects = statement.childrenForFieldName("subject");
   const subject = flatText(builder.module, subjects[0]?.startIndex ?? 0, subjects.at(-1)?.endIndex ?? 0);
-  const after: LooseEnd[] = [];
-  let unmatched = addStep(builder, statement, subjects, ends);
-  for (const clause of partsOf(field(statement, "body"))) {
-    const body = field(clause, "consequence");
-    if (unmatched.length === 0) {
-      skipClause(builder, clause, body);
-      continue;
-    }
-    const { whenTrue, whenFalse } = addCase(builder, clause, subject, unmatched);
-    after.push(...builder.block(body, whenTrue));
-    unmatched = whenFalse;
-  }
-  return [...after, ...unmatched];
+  const evaluated = addStep(builder, statement, subjects, ends);
+  return addAlternatives(builder, partsOf(field(statement, "body")), evaluated, (clause, open) =>
+    addCase(builder, clause, subject, open),
+  );
 };

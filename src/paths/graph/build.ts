@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { isDocstring, type PythonFunction } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";
-import { type Excerpt, excerptOf, field, partsOf } from "../syntax/source";
+import { type Excerpt, excerptOf, field, partsOf, statementsWithin } from "../syntax/source";
 import { forStatement, ifStatement, matchStatement, whileStatement } from "./branches";
 import { addNode, type Builder, type LooseEnd, next, type StatementRule } from "./builder";
 import { localNames } from "./failure";
@@ -34,12 +34,11 @@ const RULES: Record<string, StatementRule> = {
   decorated_definition: definition,
 };
 
-/** A statement and all those inside it, short of nested definitions. */
+/** The statements of dead code, and those of its clauses that test something. */
 function excerptsWithin(module: PythonModule, node: Node): Excerpt[] {
-  if (node.type.endsWith("_definition")) return [excerptOf(module, node)];
-  const own = /_statement$|^(elif|except|case)_clause$/.test(node.type) ? [excerptOf(module, node)] : [];
-  const inner = partsOf(node).filter(({ type }) => /^block$|_(clause|statement|definition)$/.test(type));
-  return [...own, ...inner.flatMap((part) => excerptsWithin(module, part))];
+  return statementsWithin(node)
+    .filter(({ type }) => /_(statement|definition)$|^(elif|except|case)_clause$/.test(type))
+    .map((each) => excerptOf(module, each));
 }
 
 function addStatements(builder: Builder, statements: Node[], ends: LooseEnd[]): LooseEnd[] {

@@ -1,9 +1,9 @@
-import type { Node } from "web-tree-sitter";
-import type { PythonModule } from "../syntax/parser";
+import { GraphTooLarge, type Edge, type GraphNode, type Signal } from "./types";
+import { type Node } from "web-tree-sitter";
+import { type PythonModule } from "../syntax/parser";
 import { type Excerpt, positionAt } from "../syntax/source";
-import type { Thrown } from "./exceptions";
-import type { Passed } from "./likelihood";
-import type { Edge, GraphNode, Signal } from "./types";
+import { type Thrown } from "./exceptions";
+import { type Passed } from "./likelihood";
 
 const MAX_NODES = 20_000;
 
@@ -46,8 +46,6 @@ export interface Builder {
 }
 
 export type StatementRule = (builder: Builder, statement: Node, ends: LooseEnd[]) => LooseEnd[];
-
-export class GraphTooLarge extends Error {}
 
 export function connect(builder: Builder, ends: LooseEnd[], to: number): void {
   for (const end of ends) builder.edges.push({ ...end, id: builder.edges.length, to });

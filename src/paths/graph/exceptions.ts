@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import { nameOf } from "../syntax/functions";
-import { partsOf, withoutParentheses } from "../syntax/source";
+import { cachedPerObject } from "../../base/collections";
+import { nameOf, partsOf, withoutParentheses } from "../syntax/source";
 import type { Hazard } from "./hazards";
 
 /** What is known of an exception in flight. */
@@ -16,6 +16,9 @@ export interface Thrown {
   /** If it is not explicit: what it is likely to be. */
   hazards?: Hazard[];
 }
+
+/** The classes of a handler that names none. It is told from `except BaseException` by identity. */
+export const ANYTHING = ["BaseException"];
 
 /** Each known class with its bases. */
 export type Hierarchy = Map<string, string[]>;
@@ -42,12 +45,8 @@ const BUILTIN_SUBCLASSES: Record<string, string> = {
 
 export const BUILT_IN = new Set(Object.entries(BUILTIN_SUBCLASSES).flat().join(" ").split(" "));
 
-const hierarchies = new WeakMap<Node, Hierarchy>();
-
 /** The built-in exceptions that the file does not shadow by an import, and the file's classes. */
-export function hierarchyOf(root: Node): Hierarchy {
-  const known = hierarchies.get(root);
-  if (known) return known;
+export const hierarchyOf = cachedPerObject((root: Node): Hierarchy => {
   const bases: Hierarchy = new Map([["BaseException", []]]);
   for (const [base, subclasses] of Object.entries(BUILTIN_SUBCLASSES)) {
     for (const name of subclasses.split(" ")) bases.set(name, [base]);
@@ -62,9 +61,8 @@ export function hierarchyOf(root: Node): Hierarchy {
       }
     }
   }
-  hierarchies.set(root, bases);
   return bases;
-}
+});
 
 function ancestry(hierarchy: Hierarchy, name: string): string[] {
   const found = new Set([name]);

@@ -1,18 +1,22 @@
 import type { Builder } from "./builder";
 import { keepConnected } from "./likelihood";
-import { at, type Edge, type Graph, type GraphNode, type Loop, type Move, type Walker } from "./types";
+import { nodesBefore } from "./reach";
+import {
+  at,
+  type Edge,
+  edgesByNode,
+  type Graph,
+  type GraphNode,
+  type Loop,
+  type Move,
+  type Walker,
+} from "./types";
 
 const EDGE_ORDER: Record<Edge["kind"], number> = { true: 0, next: 1, false: 2, exception: 3 };
 
-function groupEdges(count: number, edges: Edge[], side: "from" | "to"): Edge[][] {
-  const groups = Array.from({ length: count }, (): Edge[] => []);
-  for (const edge of edges) at(groups, edge[side]).push(edge);
-  return groups;
-}
-
 /** Joins runs of statements into blocks. Gives the new nodes, and the new id of each old one. */
 function mergeBlocks(builder: Builder, outgoing: Edge[][]): { nodes: GraphNode[]; owners: number[] } {
-  const incoming = groupEdges(builder.nodes.length, builder.edges, "to");
+  const incoming = edgesByNode(builder.nodes.length, builder.edges, "to");
   const nodes: GraphNode[] = [];
   const owners: number[] = [];
   for (const node of builder.nodes) {
@@ -58,18 +62,6 @@ function buildWalker(builder: Builder, outgoing: Edge[][], edgeIds: Map<Edge, nu
   return walker;
 }
 
-function findLoops(nodes: GraphNode[], edges: Edge[], tested: Set<number>): Loop[] {
-  const incoming = groupEdges(nodes.length, edges, "to");
-  const headers = new Set(edges.filter(({ back }) => back).map(({ to }) => to));
-  return [...headers].map((header) => {
-    const inside = new Set([header]);
-    for (const node of inside) {
-      for (const edge of at(incoming, node)) if (node !== header || edge.back) inside.add(edge.from);
-    }
-    return { header, nodes: [...inside], endsAtHeader: tested.has(header) };
-  });
-}
-
 /** A line of `finally` may be dead in one copy and alive in another; only the wholly dead count. */
 function addUnreachable(builder: Builder, nodes: GraphNode[]): void {
   const seen = new Set(
@@ -87,7 +79,7 @@ function addUnreachable(builder: Builder, nodes: GraphNode[]): void {
 }
 
 export function finishGraph(builder: Builder): Graph {
-  const unmerged = groupEdges(builder.nodes.length, builder.edges, "from");
+  const unmerged = edgesByNode(builder.nodes.length, builder.edges, "from");
   const { nodes, owners } = mergeBlocks(builder, unmerged);
   const edgeIds = new Map<Edge, number>();
   const edges: Edge[] = [];
@@ -99,14 +91,16 @@ export function finishGraph(builder: Builder): Graph {
     edgeIds.set(edge, edges.length);
     edges.push({ ...edge, ...plain, id: edges.length, from, to, enters });
   }
-  const loops = findLoops(
-    nodes,
-    edges,
-    new Set([...builder.testedLoops].map((header) => at(owners, header))),
-  );
   addUnreachable(builder, nodes);
-  const outgoing = groupEdges(nodes.length, edges, "from");
+  const outgoing = edgesByNode(nodes.length, edges, "from");
   for (const group of outgoing) group.sort((a, b) => EDGE_ORDER[a.kind] - EDGE_ORDER[b.kind]);
+  const shape = { edges, outgoing };
+  const tested = new Set([...builder.testedLoops].map((header) => at(owners, header)));
+  const headers = new Set(edges.filter(({ back }) => back).map(({ to }) => to));
+  const loops = [...headers].map((header): Loop => {
+    const inside = nodesBefore(shape, [header], ({ to, back }) => to !== header || !!back);
+    return { header, nodes: [...inside], endsAtHeader: tested.has(header) };
+  });
   const graph = { nodes, edges, outgoing, loops, walker: buildWalker(builder, unmerged, edgeIds) };
   keepConnected(graph);
   return graph;

@@ -1,22 +1,13 @@
-import type { Node } from "web-tree-sitter";
-import { excerptOf, field, partsOf, textOf, withoutParentheses } from "../syntax/source";
+import { swallowedBy, calleeName, managersOf, isWrittenToSwallow } from "./managers";
+import { ANYTHING, catches, classNames, hierarchyOf } from "./exceptions";
+import { type Node } from "web-tree-sitter";
+import { groupBy } from "../../base/collections";
+import { excerptOf, field, partsOf, textOf } from "../syntax/source";
 import { skipClause } from "./branches";
-import {
-  addNode,
-  type Builder,
-  enclose,
-  type Jump,
-  type LooseEnd,
-  next,
-  type Raise,
-  type StatementRule,
-  signalAt,
-} from "./builder";
-import { catches, classNames, hierarchyOf } from "./exceptions";
+import { addNode, type Builder, enclose, type Jump, type LooseEnd, next, type Raise, type StatementRule, signalAt } from "./builder";
 import { doubtAbout, hazardsLeft } from "./likelihood";
-import { isWrittenToSwallow } from "./managers";
 import { addStep } from "./simple";
-import type { Signal } from "./types";
+import { at, type Signal } from "./types";
 
 /** An `except` clause, or a context manager that swallows exceptions. */
 interface Catcher {
@@ -24,8 +15,6 @@ interface Catcher {
   signal: Signal;
   verb: "caught" | "swallowed";
 }
-
-const ANYTHING = ["BaseException"];
 
 function landing(
   builder: Builder,
@@ -67,7 +56,7 @@ function offer(
   return { caught, rest };
 }
 
-/** Waits for word that a clause ran to its end, so that a new exception in it is not taken for the old one. */
+/** Waits for the signal that a clause ran to its end, so that a new exception in it is not taken for the old one. */
 function awaiting(builder: Builder, ends: LooseEnd[], signal: Signal): LooseEnd[] {
   return next(addNode(builder, ends, {}), signal);
 }
@@ -99,14 +88,9 @@ function addHandler(
 ): { ends: LooseEnd[]; jumps: Jump[] } {
   const name = classes.length === 1 && classes !== ANYTHING ? classes[0] : undefined;
   return enclose(builder, { handling: { name, alias } }, () => {
-    if (caught.length === 0) {
-      skipClause(builder, clause, body);
-      return [];
-    }
-    return builder.block(
-      body,
-      next(addNode(builder, caught, { statements: [excerptOf(builder.module, clause)] })),
-    );
+    if (caught.length === 0) return skipClause(builder, clause, body);
+    const entered = addNode(builder, caught, { statements: [excerptOf(builder.module, clause)] });
+    return builder.block(body, next(entered));
   });
 }
 
@@ -173,20 +157,18 @@ function addTryExcept(builder: Builder, statement: Node, ends: LooseEnd[]): Loos
 }
 
 /** One copy of the `finally` body for each kind of exception that passes through it. */
-function unwindThrough(builder: Builder, statement: Node, cleanup: Node, raises: Raise[]): void {
+function unwindThrough(builder: Builder, statement: Node, cleanup: Node, jumps: Jump[]): void {
+  const raises = jumps.filter((jump) => jump.kind === "raise");
   const { catchable } = builder.surroundings;
   const hierarchy = hierarchyOf(builder.module.root);
-  const byKind = new Map<string, Raise[]>();
-  for (const raise of raises) {
-    const { explicit, name, exact } = raise.thrown;
-    if (!explicit && catches(hierarchy, catchable, raise.thrown) === "never") continue;
-    const kind = explicit ? `${name ?? raise.subject} ${exact}` : "";
-    byKind.set(kind, [...(byKind.get(kind) ?? []), raise]);
-  }
+  const byKind = groupBy(
+    raises.filter(({ thrown }) => thrown.explicit || catches(hierarchy, catchable, thrown) !== "never"),
+    ({ thrown, subject }) => (thrown.explicit ? `${thrown.name ?? subject} ${thrown.exact}` : ""),
+  );
   const signal = signalAt(builder, statement, "unwinding");
-  for (const [first, ...others] of byKind.values()) {
-    if (!first) continue;
-    const entering = [first, ...others].map(
+  for (const alike of byKind.values()) {
+    const first = at(alike, 0);
+    const entering = alike.map(
       ({ from, thrown, subject }): LooseEnd => ({
         from,
         kind: "exception",
@@ -202,7 +184,7 @@ function unwindThrough(builder: Builder, statement: Node, cleanup: Node, raises:
       note: "the exception goes on",
     });
     const subject = first.thrown.explicit ? first.subject : "it";
-    const hazards = [first, ...others].flatMap(({ thrown }) => hazardsLeft(hierarchy, thrown));
+    const hazards = alike.flatMap(({ thrown }) => hazardsLeft(hierarchy, thrown));
     builder.jumps.push({ kind: "raise", from, subject, thrown: { ...first.thrown, ruledOut: [], hazards } });
   }
 }
@@ -220,35 +202,9 @@ export const tryStatement: StatementRule = (builder, statement, ends) => {
     const resumed = builder.block(cleanup, leaving);
     if (resumed.length > 0) builder.jumps.push({ kind, ends: resumed });
   }
-  unwindThrough(
-    builder,
-    statement,
-    cleanup,
-    guarded.jumps.filter((jump) => jump.kind === "raise"),
-  );
+  unwindThrough(builder, statement, cleanup, guarded.jumps);
   return after;
 };
-
-function managersOf(statement: Node): Node[] {
-  const clause = partsOf(statement).find(({ type }) => type === "with_clause");
-  return (clause ? partsOf(clause) : []).map((item) => {
-    const value = withoutParentheses(field(item, "value"));
-    return value.type === "as_pattern" ? withoutParentheses(partsOf(value)[0] ?? value) : value;
-  });
-}
-
-function calleeName(manager: Node): string {
-  return manager.type === "call" ? (field(manager, "function").text.split(".").at(-1) ?? "") : "";
-}
-
-/** The classes that `suppress(...)`, `raises(...)` or `assertRaises(...)` is there to swallow. */
-function swallowedBy(manager: Node): string[] {
-  const callee = calleeName(manager);
-  if (!/^(suppress|raises|assertRaises(Regex)?)$/.test(callee)) return [];
-  const positional = partsOf(field(manager, "arguments")).filter(({ type }) => type !== "keyword_argument");
-  const classes = classNames(callee === "suppress" ? positional : positional.slice(0, 1));
-  return classes.length > 0 ? classes : ANYTHING;
-}
 
 export const withStatement: StatementRule = (builder, statement, ends) => {
   const managers = managersOf(statement);

@@ -1,4 +1,5 @@
 import type { Node, Tree } from "web-tree-sitter";
+import { cachedPerObject, getOrInsert } from "../../base/collections";
 import { isLogging } from "../syntax/logging";
 import { bindingsOf, classAround, importedName, methodsOf } from "../syntax/scopes";
 import { field, partsOf, withoutParentheses } from "../syntax/source";
@@ -9,7 +10,7 @@ import { kindOf, knownCall } from "./kinds";
 
 /** Stands for whatever unknown code may raise. */
 export const ANY = "*";
-/** The same for a library, which cannot know the file's own classes. */
+/** Stands for whatever a library may raise, which is never one of the file's own classes. */
 export const ANY_FOREIGN = "* foreign";
 
 /** An exception that some code can raise. */
@@ -25,11 +26,11 @@ const NOT_RUN = /^(block|lambda|type|else_clause|\w+_definition)$/;
 /** Calls of the file's own functions are followed this far. */
 const MAX_CALL_DEPTH = 3;
 
-const summaries = new WeakMap<Tree, Map<string, Hazard[]>>();
+const summariesOf = cachedPerObject((_: Tree) => new Map<string, Hazard[]>());
 
 const usually = (cause: Node, ...names: string[]): Hazard[] => names.map((name) => ({ name, cause }));
 
-/** If it may be of the wrong type. */
+/** What an operand of the wrong type would raise. There is no such hazard where its type is known. */
 function mistyped(operand: Node, name = "TypeError"): Hazard[] {
   const isKnown = kindOf(operand) !== undefined || importedName(operand) !== undefined;
   return isKnown ? [] : [{ name, isSeldom: true, cause: operand }];
@@ -84,8 +85,6 @@ function raisedBy(statement: Node): Hazard[] {
 /** All that the body of one of the file's functions can raise, whether or not it catches it. */
 function ofFunction(definition: Node, depth: number): Hazard[] {
   if (depth >= MAX_CALL_DEPTH || definition.parent?.type === "decorated_definition") return [{ name: ANY }];
-  const known = summaries.get(definition.tree) ?? new Map<string, Hazard[]>();
-  summaries.set(definition.tree, known);
   const within = (node: Node): Hazard[] =>
     node.type === "raise_statement"
       ? raisedBy(node)
@@ -96,14 +95,15 @@ function ofFunction(definition: Node, depth: number): Hazard[] {
             /^(lambda|type|\w+_definition)$/.test(part.type) ? [] : within(part),
           ),
         ];
-  const key = `${definition.id} ${depth}`;
-  const all = known.get(key) ?? within(field(definition, "body"));
-  const distinct = new Map(all.map(({ name, isSeldom }) => [`${name} ${isSeldom}`, { name, isSeldom }]));
-  known.set(key, [...distinct.values()]);
-  return [...distinct.values()];
+  return getOrInsert(summariesOf(definition.tree), `${definition.id} ${depth}`, () => {
+    const all = within(field(definition, "body"));
+    return [
+      ...new Map(all.map(({ name, isSeldom }) => [`${name} ${isSeldom}`, { name, isSeldom }])).values(),
+    ];
+  });
 }
 
-/** The file's own functions that a call runs. None if it may run others. */
+/** The file's own functions that a call runs, or undefined if it may run others. */
 function calledBy(callee: Node): Node[] | undefined {
   if (callee.type === "attribute") {
     const owner = field(callee, "object").text === "self" ? classAround(callee) : undefined;
@@ -175,13 +175,11 @@ function ofNode(node: Node, depth: number): Hazard[] {
       return mistyped(field(node, "argument"));
     case "comparison_operator": {
       const operators = node.childrenForFieldName("operators").map(({ type }) => type);
-      if (operators.some((each) => /^[<>]/.test(each)))
-        return partsOf(node).flatMap((part) => mistyped(part));
-      return operators.some((each) => each.endsWith("in"))
-        ? partsOf(node)
-            .slice(1)
-            .flatMap((part) => mistyped(part))
-        : [];
+      const orders = operators.some((each) => /^[<>]/.test(each));
+      if (!orders && !operators.some((each) => each.endsWith("in"))) return [];
+      // Anything can be looked for, so with `in` only the container's type matters.
+      const operands = partsOf(node).slice(orders ? 0 : 1);
+      return operands.flatMap((part) => mistyped(part));
     }
     case "assignment":
       return ofUnpacking(field(node, "left"), node.childForFieldName("right"));

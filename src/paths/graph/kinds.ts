@@ -1,4 +1,5 @@
-import type { Node } from "web-tree-sitter";
+import { getOrInsert, cachedPerObject } from "../../base/collections";
+import { type Node } from "web-tree-sitter";
 import { type Binding, bindingsOf, importedName } from "../syntax/scopes";
 import { field, partsOf, withoutParentheses } from "../syntax/source";
 import { FILE_METHODS, FUNCTIONS, type Kind, type KnownCall, METHODS, METHODS_BY_KIND } from "./known-calls";
@@ -22,7 +23,7 @@ const BY_ANNOTATION: [RegExp, Kind][] = [
   [/^(frozen)?set(\[.*\])?$/is, "other"],
 ];
 
-const answers = new WeakMap<Binding[], Map<number, Kind | undefined>>();
+const kindsByDepth = cachedPerObject((_: Binding[]) => new Map<number, Kind | undefined>());
 
 function lookUp(table: [RegExp, Kind][], text: string): Kind | undefined {
   return table.find(([pattern]) => pattern.test(text))?.[1];
@@ -72,20 +73,17 @@ export function kindOf(expression: Node, depth = 0): Kind | undefined {
     const kinds = partsOf(node).map((part) => kindOf(part, depth + 1));
     return kinds.find((kind) => kind && kind !== "number") ?? "number";
   }
-  return kindOfName(bindingsOf(node), depth);
+  const bindings = bindingsOf(node);
+  // Each answer is kept, since a name with many assignments is asked about by each of them.
+  return getOrInsert(kindsByDepth(bindings), depth, () => kindOfName(bindings, depth));
 }
 
-/** Each answer is kept, since a name with many assignments is asked about by each of them. */
 function kindOfName(bindings: Binding[], depth: number): Kind | undefined {
-  const byDepth = answers.get(bindings) ?? new Map<number, Kind | undefined>();
-  answers.set(bindings, byDepth);
-  if (byDepth.has(depth)) return byDepth.get(depth);
   const kinds = bindings.map(({ node: binder, value, annotation }) => {
     if (annotation) return value?.type === "none" ? undefined : lookUp(BY_ANNOTATION, annotation);
     if (binder.type.startsWith("for_"))
       return /^range\(/.test(field(binder, "right").text) ? "number" : undefined;
     return value && kindOf(value, depth + 1);
   });
-  byDepth.set(depth, new Set(kinds).size === 1 ? kinds[0] : undefined);
-  return byDepth.get(depth);
+  return new Set(kinds).size === 1 ? kinds[0] : undefined;
 }

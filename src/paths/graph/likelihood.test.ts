@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { analysisOf, fixture, parse, runOn } from "../../../test/core";
-import { CRITERIA, withStoredPaths } from "../analysis";
+import { withStoredPaths } from "../analysis";
+import { CRITERIA } from "../criteria/names";
 import { describePath } from "../path";
 import { describeWalks } from "../run/explain";
 import { judge, statusOf } from "../run/verdicts";

@@ -2,10 +2,10 @@ import type { Node } from "web-tree-sitter";
 import { bindingsOf } from "../syntax/scopes";
 import { BUILT_IN, descendsFrom, type Hierarchy, hierarchyOf, isFullyKnown, type Thrown } from "./exceptions";
 import { ANY, ANY_FOREIGN, type Hazard } from "./hazards";
-import { depthFirstOrder, incomingOf, nodesBefore } from "./reach";
+import { depthFirstOrder, incomingOf, nodesBefore, nodesThatCanExit } from "./reach";
 import { at, type Edge, type Graph } from "./types";
 
-/** For each hazard that has been passed: where that was, and where the block ends that surely comes after it. */
+/** For each hazard that earlier code has passed without raising: its offset, and the end of the block that it dominates. */
 export type Passed = Map<string, { start: number; end: number }>;
 
 const CLASS_NAME = /(^|\.)_*[A-Z]\w*[a-z]\w*$/;
@@ -75,7 +75,7 @@ export function doubtAbout(root: Node, thrown: Thrown, classes: string[]): Edge[
   return caught.length > 0 ? "seldom" : "remote";
 }
 
-/** Every edge of the lesser doubt, or else the one from the code that does the most. */
+/** Makes likely each edge that is only `seldom`. If there is none, it takes the one whose code makes the most calls and lookups. */
 function admit({ nodes }: Graph, edges: Edge[]): void {
   const size = ({ from }: Edge): number =>
     at(nodes, from).statements.at(-1)?.text.match(/[.([]/g)?.length ?? 0;
@@ -103,7 +103,7 @@ function markUnlikelyNodes(graph: Graph): void {
   }
 }
 
-/** Takes unlikely edges for likely until those reach all code, and lead on from it to an exit if any do. */
+/** Criteria see only likely edges. So edges are made likely until those reach all code, and lead from it to an exit. */
 export function keepConnected(graph: Graph): void {
   const isLikely = ({ unlikely }: Edge): boolean => !unlikely;
   if (graph.edges.every(isLikely)) return;
@@ -117,9 +117,8 @@ export function keepConnected(graph: Graph): void {
     if (!forward.some(isLikely)) admit(graph, forward);
     if (!outgoing.some(isLikely)) admit(graph, outgoing);
   }
-  const exits = graph.nodes.filter(({ exit }) => exit).map(({ id }) => id);
   for (;;) {
-    const canExit = nodesBefore(graph, exits, isLikely);
+    const canExit = nodesThatCanExit(graph, isLikely);
     const waysOut = graph.edges.filter(
       (edge) => mayBeLikely(edge) && !canExit.has(edge.from) && canExit.has(edge.to),
     );

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analysisOf, parse, runOn } from "../../../test/core";
-import { CRITERIA } from "../analysis";
+import { CRITERIA } from "../criteria/names";
 import { describePath } from "../path";
 import { judge, statusOf } from "../run/verdicts";
 import { toDot } from "./text";

@@ -1,6 +1,7 @@
-import type { Node } from "web-tree-sitter";
+import { ANYTHING, classNames } from "./exceptions";
+import { type Node } from "web-tree-sitter";
 import { bindingsOf, classAround, methodsOf } from "../syntax/scopes";
-import { field, partsOf } from "../syntax/source";
+import { field, partsOf, withoutParentheses } from "../syntax/source";
 
 /** The file's classes and functions that a manager may come from. */
 function definitionsOf(manager: Node): Node[] {
@@ -37,4 +38,25 @@ export function isWrittenToSwallow(manager: Node): boolean {
       ? exitMayBeTrue(definition)
       : definition.type === "function_definition" && catchesAtYield(definition),
   );
+}
+
+export function managersOf(statement: Node): Node[] {
+  const clause = partsOf(statement).find(({ type }) => type === "with_clause");
+  return (clause ? partsOf(clause) : []).map((item) => {
+    const value = withoutParentheses(field(item, "value"));
+    return value.type === "as_pattern" ? withoutParentheses(partsOf(value)[0] ?? value) : value;
+  });
+}
+
+export function calleeName(manager: Node): string {
+  return manager.type === "call" ? (field(manager, "function").text.split(".").at(-1) ?? "") : "";
+}
+
+/** The classes that `suppress(...)`, `raises(...)` or `assertRaises(...)` is there to swallow. */
+export function swallowedBy(manager: Node): string[] {
+  const callee = calleeName(manager);
+  if (!/^(suppress|raises|assertRaises(Regex)?)$/.test(callee)) return [];
+  const positional = partsOf(field(manager, "arguments")).filter(({ type }) => type !== "keyword_argument");
+  const classes = classNames(callee === "suppress" ? positional : positional.slice(0, 1));
+  return classes.length > 0 ? classes : ANYTHING;
 }

@@ -1,19 +1,14 @@
-import { at, type Edge, edgesIn, type Graph } from "./types";
+import { cachedPerObject } from "../../base/collections";
+import { at, type Edge, edgesByNode, edgesIn, type Graph } from "./types";
 
 type Shape = Pick<Graph, "edges" | "outgoing">;
 type Filter = (edge: Edge) => boolean;
 
 const ANY: Filter = () => true;
-const incomings = new WeakMap<Shape, Edge[][]>();
 
-export function incomingOf(graph: Shape): Edge[][] {
-  const known = incomings.get(graph);
-  if (known) return known;
-  const incoming = graph.outgoing.map((): Edge[] => []);
-  for (const edge of edgesIn(graph)) at(incoming, edge.to).push(edge);
-  incomings.set(graph, incoming);
-  return incoming;
-}
+export const incomingOf = cachedPerObject((graph: Shape) =>
+  edgesByNode(graph.outgoing.length, edgesIn(graph), "to"),
+);
 
 /** The nodes from which one of `ends` can be reached, those among them. */
 export function nodesBefore(graph: Shape, ends: number[], allows = ANY): Set<number> {
@@ -80,4 +75,10 @@ export function componentsOf(graph: Shape, allows = ANY): number[] {
     for (const node of members) components[node] = number;
   }
   return components;
+}
+
+/** The nodes from which a call can return or raise. */
+export function nodesThatCanExit(graph: Graph, allows = ANY): Set<number> {
+  const exits = graph.nodes.filter(({ exit }) => exit).map(({ id }) => id);
+  return nodesBefore(graph, exits, allows);
 }

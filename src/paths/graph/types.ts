@@ -133,10 +133,26 @@ export function complexityOf(graph: Graph): number {
   return graph.outgoing.reduce((sum, edges) => sum + Math.max(0, edges.length - 1), 1);
 }
 
-export function linesOfNode(node: GraphNode): number[] {
-  return node.statements.map(({ line }) => line);
-}
-
 export function nodeHoldsLine(node: GraphNode, line: number): boolean {
   return node.typedAt === line || node.statements.some((each) => each.line <= line && line <= each.endLine);
+}
+
+/** Its message ends a sentence that `tryAnalysis` begins: "f is too large to analyse: ...". */
+export class GraphTooLarge extends Error {}
+
+/** For each of so many nodes, the edges that leave it or that arrive at it. */
+export function edgesByNode(count: number, edges: Edge[], side: "from" | "to"): Edge[][] {
+  const groups = Array.from({ length: count }, (): Edge[] => []);
+  for (const edge of edges) at(groups, edge[side]).push(edge);
+  return groups;
+}
+
+/** The edges by which a loop turns, and those between its nodes. */
+export function edgesWithin({ edges }: Graph, loop: Loop): Edge[] {
+  const inside = new Set(loop.nodes);
+  return edges.filter(({ from, to }) => inside.has(from) && inside.has(to));
+}
+
+export function linesOfNode(node: GraphNode): number[] {
+  return node.statements.map(({ line }) => line);
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { analysisOf, parse, projectOf, sandbox } from "../../../test/core";
 import { runTests } from "../run/run";
 import { killMutants } from "./killing";
-import { mutantsOf } from "./run";
+import { mutantsOf } from "./mutants";
 
 const TESTS = "test_subject.py";
 

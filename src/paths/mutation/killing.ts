@@ -1,33 +1,27 @@
 import { digest } from "../../base/digest";
 import { CannotRun } from "../../base/errors";
 import { counted } from "../../base/text/plurals";
-import type { Project } from "../../project/project";
-import { withFile } from "../../project/project";
 import type { ReplyOf } from "../../runtime/protocol";
-import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
+import { RuntimeLost } from "../../runtime/sandbox";
 import type { Analysis } from "../analysis";
-import type { TestsFile } from "../generate/generate";
 import { planSearch } from "../plan";
-import { docstring, indent, snakeCase, testPrefix } from "../solver/naming";
-import type { ParsePython } from "../syntax/parser";
-import { replaceGenerated } from "../test-file/test-file";
-import { wrapCode } from "../test-file/wrap";
-import { type Mutant, runMutants } from "./run";
+import { projectWithTests, type RunContext, type TestsFile } from "../run/context";
+import { snakeCase, testPrefix } from "../solver/naming";
+import { toTestFunction } from "../solver/objective";
+import { generatedIn, replaceGenerated } from "../test-file/test-file";
+import type { Mutant } from "./mutants";
+import { runMutants } from "./run";
 
 /** A search gives up by a count of inputs and not by the clock, so that it can be repeated. */
-const PATIENCE_PER_SECOND = 1000;
+const STALL_LIMIT_PER_SECOND = 1000;
 const SILENT_SECONDS = 20;
 
-export interface KillingSearch {
-  sandbox: Sandbox;
-  parse: ParsePython;
-  project: Project;
+export interface KillingSearch extends RunContext {
   analysis: Analysis;
   tests: TestsFile;
   /** For each mutant. */
   seconds: number;
   seed: number;
-  signal?: AbortSignal;
   onProgress?: (mutant: Mutant, inputs: number) => void;
   /** No test was found for it. That proves nothing. */
   onMiss?: (mutant: Mutant, reason: string) => void;
@@ -44,45 +38,36 @@ function whyMissed({ furthest, inputs }: Found): string {
   }[furthest];
 }
 
-function projectWith({ project, tests }: KillingSearch, text: string): Project {
-  return { ...project, files: withFile(project.files, tests.path, text) };
-}
-
 function search(hunt: KillingSearch, mutant: Mutant): Promise<Found> {
-  const { sandbox, analysis, tests, seconds, seed, signal, onProgress } = hunt;
+  const { sandbox, analysis, seconds, seed, signal, onProgress } = hunt;
   const request = {
     // The solver takes its stand-ins from the test file.
-    project: projectWith(hunt, tests.read()),
+    project: projectWithTests(hunt),
     plan: planSearch(analysis),
     mutant,
     seconds,
     seed,
-    patience: Math.ceil(seconds * PATIENCE_PER_SECOND),
+    patience: Math.ceil(seconds * STALL_LIMIT_PER_SECOND),
   };
   const onEvent = ({ inputs }: { inputs: number }): void => onProgress?.(mutant, inputs);
   return sandbox.request("kill", request, { signal, patience: SILENT_SECONDS, onEvent });
 }
 
-/** The test file with the test in it. A mark of its own keeps the next generation from replacing it. */
+/** The test file with the test in it, and the test's name. Its own tag keeps Generate from replacing it. */
 function withTest(
   hunt: KillingSearch,
   mutant: Mutant,
   test: NonNullable<Found["test"]>,
-): { text: string; name: string } {
-  const { focal } = hunt.analysis;
+): { text: string; name?: string } {
+  const { parse, project, tests, analysis } = hunt;
   const flat = (code: string): string => code.replace(/\s+/g, " ").replace(/:$/, "");
   const purpose = `Kills the mutant with \`${flat(mutant.after)}\` for \`${flat(mutant.before)}\``;
-  const body = [...indent(docstring(purpose)), ...indent(test.body).flatMap(wrapCode)];
-  let name = "";
-  const write = (given: string): string => {
-    name = given;
-    return [`def ${given}(${test.fixtures.join(", ")}):`, ...body].join("\n");
-  };
-  const base = `${testPrefix(focal)}_${snakeCase(test.behaviour)}`;
-  const generated = { names: [`${base}_unlike_mutant`], imports: test.imports, write };
-  const mark = `${focal.name}/${digest(mutant.key)}`;
-  const text = replaceGenerated(hunt.parse, hunt.project, hunt.tests.read(), mark, [generated]);
-  return { text, name };
+  const name = `${testPrefix(analysis.focal)}_${snakeCase(test.behaviour)}_unlike_mutant`;
+  const mark = `${analysis.focal.name}/${digest(mutant.key)}`;
+  const text = replaceGenerated(parse, project, tests.read(), mark, [
+    toTestFunction(test, [name], [purpose]),
+  ]);
+  return { text, name: generatedIn(parse, text).find((each) => each.mark === mark)?.name };
 }
 
 /** Adds a test that kills the mutant. Gives all those that it kills, or else why there is none. */
@@ -93,12 +78,10 @@ async function killFirst(hunt: KillingSearch, mutant: Mutant, others: Mutant[]):
   if (!found.test) return whyMissed(found);
   // Only pytest itself can say that the test passes on the original and fails on the mutant.
   const { text, name } = withTest(hunt, mutant, found.test);
-  if (!text.includes(`def ${name}(`)) return whyMissed(found);
+  if (!name) return whyMissed(found);
   const all = [mutant, ...others];
-  const kills = await runMutants(sandbox, projectWith(hunt, text), tests.path, all, {
-    tests: [name],
-    signal,
-  });
+  const project = projectWithTests(hunt, text);
+  const kills = await runMutants(sandbox, project, tests.path, all, { tests: [name], signal });
   if (!kills[0]) return whyMissed(found);
   tests.write(withTest(hunt, mutant, found.test).text);
   return all.filter((_, index) => kills[index]);

@@ -22,15 +22,8 @@ export interface Mutant {
   text: string;
 }
 
-/** Other functions, what is not run, and patterns, where few changes would be valid. */
-const LEFT_ALONE = [
-  "function_definition",
-  "class_definition",
-  "decorated_definition",
-  "type",
-  "type_alias_statement",
-  "case_pattern",
-];
+/** Nested definitions, annotations, which are not run, and patterns, where few changes would be valid. */
+const LEFT_ALONE = /^(\w+_definition|type|type_alias_statement|case_pattern)$/;
 const WORD = /[\p{ID_Continue}"']/u;
 
 /** A test should not have to pin a docstring or what is logged. */
@@ -40,7 +33,7 @@ function isIncidental(node: Node): boolean {
   return only?.type === "call" ? isLogging(only) : /string/.test(only?.type ?? "");
 }
 
-/** Nor the wording of an error. */
+/** A test should not have to pin the wording of an error either. */
 function mutableParts(node: Node): Node[] {
   if (node.type === "raise_statement") return [];
   return node.type === "assert_statement" ? partsOf(node).slice(0, 1) : partsOf(node);
@@ -50,7 +43,7 @@ function editsIn(module: PythonModule, body: Node): Edit[] {
   const edits: Edit[] = [];
   const pending = [body];
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (LEFT_ALONE.includes(node.type) || isIncidental(node)) continue;
+    if (LEFT_ALONE.test(node.type) || isIncidental(node)) continue;
     edits.push(...(OPERATORS[node.type]?.(node, module) ?? []));
     for (const part of mutableParts(node).reverse()) pending.push(part);
   }

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { field, partsOf, type Source, textOf, withoutParentheses } from "../syntax/source";
+import { enclosing, field, partsOf, type Source, textOf, withoutParentheses } from "../syntax/source";
 
 /** One small change to the source. */
 export interface Edit {
@@ -16,7 +16,7 @@ type Swaps = Map<string, string[]>;
 
 const swaps = (table: Record<string, string[]>): Swaps => new Map(Object.entries(table));
 
-/** An order gets its boundary moved, and is negated. */
+/** An ordering has two mutants: one moves its boundary, and one negates it. */
 const COMPARISONS = swaps({
   "<": ["<=", ">="],
   "<=": ["<", ">"],
@@ -143,13 +143,11 @@ function removed(statement: Node, source: Source): Edit[] {
   return [edit("delete", statement, "pass", `${quoted(textOf(source, statement))} is left out`)];
 }
 
-function scopeOf(node: Node): Node {
-  return node.type === "function_definition" || !node.parent ? node : scopeOf(node.parent);
-}
+const functionAround = (node: Node): Node => enclosing(node, /^function_definition$/) ?? node.tree.rootNode;
 
 /** To leave out a name's first binding would only be a NameError. */
 function rebinds(assignment: Node): boolean {
-  const scope = scopeOf(assignment);
+  const scope = functionAround(assignment);
   const earlier = (name: Node): boolean =>
     scope
       .descendantsOfType("identifier", scope.startPosition, assignment.startPosition)
@@ -164,7 +162,7 @@ function rebinds(assignment: Node): boolean {
 
 function isBinding(name: Node, scope: Node): boolean {
   const { parent } = name;
-  if (!parent || scopeOf(parent).id !== scope.id) return false;
+  if (!parent || functionAround(name).id !== scope.id) return false;
   if (/^(global|nonlocal)_statement$|^parameters$|pattern(_list)?$/.test(parent.type)) return true;
   return (
     /^assignment$|^for_statement$|parameter$/.test(parent.type) && parent.firstNamedChild?.id === name.id

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { parse, projectOf, sandbox } from "../../../test/core";
 import { CannotRun } from "../../base/errors";
 import { runTests } from "../run/run";
-import { judgeMutants, mutantsOf, runMutants } from "./run";
+import { mutantsOf } from "./mutants";
+import { judgeMutants, runMutants } from "./run";
 
 const DOUBLE = "def double(x):\n    return 2 * x\n";
 const TESTS = "test_subject.py";

@@ -2,7 +2,7 @@ import { CannotRun } from "../../base/errors";
 import type { Project } from "../../project/project";
 import type { Kill } from "../../runtime/protocol";
 import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
-import type { Run } from "../run/run";
+import { type Run, tracesOf } from "../run/run";
 import type { PythonFunction } from "../syntax/functions";
 import { type Mutant, mutantsOf } from "./mutants";
 
@@ -90,7 +90,7 @@ export async function judgeMutants(
   mutants: Mutant[],
 ): Promise<MutantVerdict[]> {
   const passing = run.tests.filter(({ outcome }) => outcome === "passed");
-  const callers = passing.filter(({ traces }) => traces.some((trace) => trace.function === focal.line));
+  const callers = passing.filter((test) => tracesOf(test, focal).length > 0);
   const isUnreached = ({ line }: Mutant): boolean => run.coverage.missed.includes(line);
   const kills = new Map<Mutant, Kill | undefined>(
     mutants.filter(isUnreached).map((each) => [each, undefined]),

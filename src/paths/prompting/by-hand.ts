@@ -1,16 +1,16 @@
-import { withPastedReplies } from "../../llm/pasted";
-import type { Exchange } from "../../llm/records";
-import type { Generation } from "../generate/generate";
-import type { Path } from "../path";
-import { pathClaim } from "../solver/naming";
-import { type Conversation, subjectOf } from "./conversation";
-import { claimIn, filedByLlm, isSameClaim } from "./filing";
-import { describePathsPrompt, intentPrompt, opening, pathStub, stubPrompt, suitePrompt } from "./prompt";
-import type { Candidate } from "./reply/read";
 import { RECIPES, type Strategy } from "./strategies";
+import { type Exchange, unsent } from "../../llm/exchange";
+import { withPastedReplies } from "../../llm/pasted";
+import { type Path } from "../path";
+import { type TestsFile } from "../run/context";
+import { type Candidate, filedByLlm } from "../test-file/candidate";
+import { isSameClaim, pathClaim } from "../test-file/docstring";
+import { type Conversation } from "./conversation";
+import { describePathsPrompt, intentPrompt, opening, pathStub, stubPrompt, suitePrompt } from "./prompt";
 import { type Proving, promptFor } from "./strategy";
+import { subjectOf } from "./subject";
 import { isImportable, type Setting } from "./trial";
-import { filerFor } from "./with-llm";
+import { filerFor } from "./writer";
 
 // Without a key, the user carries each prompt to a chat and its reply back.
 
@@ -29,7 +29,7 @@ export function previewsOf(
   const { parse, analysis } = setting;
   const subject = subjectOf(setting);
   const code = opening(subject, RECIPES[strategy].hasContext);
-  const unanswered = { reply: "", changes: [], tests: [] };
+
   if (!RECIPES[strategy].isByPath) {
     const first =
       strategy === "intent"
@@ -37,18 +37,13 @@ export function previewsOf(
         : strategy === "described"
           ? { title: "Paths", ...describePathsPrompt(subject, code) }
           : { title: "Tests", ...suitePrompt(subject, code) };
-    return [{ exchange: { ...first, ...unanswered }, earlier: [] }];
+    return [{ exchange: unsent(first), earlier: [] }];
   }
-  const filed = filedByLlm(parse, testsText, analysis.focal.name).map((test) => ({
-    test,
-    claim: claimIn(parse, test),
-  }));
+  const filed = filedByLlm(parse, testsText, analysis.focal.name);
   return analysis.paths.map((path) => {
-    const earlier = filed
-      .filter(({ claim }) => claim && !isSameClaim(claim, pathClaim(path)))
-      .map(({ test }) => test);
+    const earlier = filed.filter(({ claim }) => claim && !isSameClaim(claim, pathClaim(path)));
     const prompt = stubPrompt(subject, code, pathStub(subject, path), earlier);
-    return { exchange: { title: `Path ${path.id}`, path: path.id, ...prompt, ...unanswered }, earlier };
+    return { exchange: unsent({ title: `Path ${path.id}`, path: path.id, ...prompt }), earlier };
   });
 }
 
@@ -57,7 +52,7 @@ export function previewsOf(
  * strategy wants one more reply, its last exchange is that prompt, unanswered.
  */
 export async function answerByHand(
-  conversation: Omit<Conversation, "llm"> & Pick<Generation, "tests">,
+  conversation: Omit<Conversation, "llm"> & { tests: TestsFile },
   strategy: Strategy,
   path: Path | undefined,
   replies: string[],

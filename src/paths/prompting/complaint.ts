@@ -1,5 +1,6 @@
 import type { Analysis } from "../analysis";
-import type { Stray, TestVerdict } from "../run/verdicts";
+import type { Stray } from "../run/strays";
+import type { TestVerdict } from "../run/verdicts";
 import { linesOf } from "../syntax/source";
 import { type Attempt, callsFocal, follows } from "./trial";
 

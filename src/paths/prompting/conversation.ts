@@ -1,22 +1,20 @@
+import { answered, type Exchange, type ReplyChange, unsent } from "../../llm/exchange";
 import { type Llm, LlmError, type Reply } from "../../llm/llm";
-import type { Exchange, ReplyChange } from "../../llm/records";
 import type { Path } from "../path";
+import { type Candidate, supportsOfFile } from "../test-file/candidate";
 import { isolate } from "./isolate";
 import type { Prompt } from "./prompt";
-import { type Candidate, type Expectation, readReply } from "./reply/read";
-import { supportsOfFile } from "./reply/support";
-import type { Subject } from "./subject";
+import { type Expectation, readReply } from "./reply/read";
+import { subjectOf } from "./subject";
 import { type Attempt, describeAttempt, isGood, type Setting, tryOut } from "./trial";
 
-/** One function's dealings with the LLM. */
+/** What it takes to ask an LLM for one function's tests, and to try them. */
 export interface Conversation extends Setting {
   llm: Llm;
   /** Tests to show in the prompts from the start. */
   earlier?: Candidate[];
   /** Called again under the same title as the reply streams in, and once it is judged. */
   onExchange: (exchange: Exchange) => void;
-  onStatus?: (status: string) => void;
-  onNote?: (note: string) => void;
 }
 
 export interface Question {
@@ -31,39 +29,26 @@ export interface Answer {
   record: (changes: ReplyChange[], attempts: Attempt[]) => void;
 }
 
-export function subjectOf({
-  analysis: { module, focal },
-  project,
-}: Pick<Setting, "analysis" | "project">): Subject {
-  return { module, focal, moduleName: project.module };
-}
-
 export async function ask(conversation: Conversation, { title, path, prompt }: Question): Promise<Answer> {
-  const { llm, signal, analysis, onStatus } = conversation;
-  let exchange: Exchange = { title, path: path?.id, ...prompt, reply: "", changes: [], tests: [] };
-  const update = (change: Partial<Exchange>): void => {
-    exchange = { ...exchange, ...change };
-    conversation.onExchange(exchange);
-  };
-  const onProgress = ({ text, reasoning }: Pick<Reply, "text" | "reasoning">): void => {
+  const { llm, signal, analysis, onStatus, onExchange } = conversation;
+  const asked = unsent({ title, path: path?.id, ...prompt });
+  const onProgress = (soFar: Pick<Reply, "text" | "reasoning">): void => {
     onStatus?.(`Asking the LLM about ${analysis.focal.name} (${title.toLowerCase()})`);
-    update({ reply: text, reasoning: reasoning || undefined });
+    onExchange(answered(asked, soFar));
   };
   onProgress({ text: "", reasoning: "" });
   const reply = await llm.complete(prompt.prompt, { signal, onProgress, onWait: onStatus });
-  update({ reply: reply.text, reasoning: reply.reasoning || undefined, tokens: reply.tokens });
-  return {
-    reply,
-    record: (changes, attempts) =>
-      update({
-        changes,
-        tests: attempts.map((each) => ({
-          code: each.candidate?.source ?? "",
-          verdict: describeAttempt(each),
-          isGood: isGood(each),
-        })),
-      }),
+  const whole = { ...answered(asked, reply), tokens: reply.tokens };
+  onExchange(whole);
+  const record: Answer["record"] = (changes, attempts) => {
+    const tests = attempts.map((each) => ({
+      code: each.candidate?.source ?? "",
+      verdict: describeAttempt(each),
+      isGood: isGood(each),
+    }));
+    onExchange({ ...whole, changes, tests });
   };
+  return { reply, record };
 }
 
 /** The tests so far can be what makes a prompt too long, so it is tried once more without them. */

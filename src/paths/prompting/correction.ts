@@ -1,12 +1,11 @@
 import type { Node } from "web-tree-sitter";
 import { z } from "zod/mini";
+import { applyEdits, type Edit, replacing } from "../syntax/edit";
 import { mentionsOf } from "../syntax/imports";
+import { assignedValue, isLiteral } from "../syntax/literals";
 import type { PythonModule } from "../syntax/parser";
 import { field, partsOf, textOf, withoutParentheses } from "../syntax/source";
-import { isLiteral, resolve } from "./literals";
-import { applyEdits, type Edit, replacing } from "./reply/edits";
-import { supportFrom } from "./reply/imports";
-import type { Candidate } from "./reply/read";
+import { type Candidate, supportFrom } from "../test-file/candidate";
 import { type Setting, tryOut } from "./trial";
 
 /** An assertion that one value is as the LLM wrote it down. */
@@ -26,7 +25,10 @@ export interface Correction {
   actual: string;
 }
 
+/** What Python prints of an assertion that fails: its index, the actual value as a literal, and that literal's imports. */
 const sightingSchema = z.tuple([z.int(), z.string(), z.record(z.string(), z.string())]);
+
+const operatorFor = (literal: string): string => (/^(None|True|False)$/.test(literal) ? "is" : "==");
 
 /** A literal, arithmetic on literals, or something made of them, such as `Decimal("1.5")`. */
 function isWrittenDown(node: Node, calls: string): boolean {
@@ -45,10 +47,10 @@ function isWrittenDown(node: Node, calls: string): boolean {
 }
 
 function equality(statement: Node, sides: Node[], operator: Node | undefined, calls: string): Check[] {
-  const [expected, other] = sides.filter((side) => isWrittenDown(resolve(side), calls));
+  const [expected, other] = sides.filter((side) => isWrittenDown(assignedValue(side), calls));
   const actual = sides.find((side) => side !== expected);
   if (!expected || other || !actual || sides.length !== 2) return [];
-  const value = resolve(expected);
+  const value = assignedValue(expected);
   // A variable that also serves as an input must keep its value.
   const isOnlyExpected =
     expected.type !== "identifier" ||
@@ -57,7 +59,7 @@ function equality(statement: Node, sides: Node[], operator: Node | undefined, ca
     ).length === 2;
   const correct = (literal: string): Edit[] => [
     replacing(isOnlyExpected ? value : expected, literal),
-    ...(operator ? [replacing(operator, /^(None|True|False)$/.test(literal) ? "is" : "==")] : []),
+    ...(operator ? [replacing(operator, operatorFor(literal))] : []),
   ];
   const condition = `_actual ${operator?.text ?? "=="} (${expected.text})`;
   return [{ statement, actual, condition, expected: value.text, correct }];
@@ -67,21 +69,14 @@ function equality(statement: Node, sides: Node[], operator: Node | undefined, ca
 function truth(statement: Node, claim: Node): Check[] {
   const isDenied = claim.type === "not_operator";
   const actual = isDenied ? field(claim, "argument") : claim;
-  const value = resolve(actual);
+  const value = assignedValue(actual);
   if (value.type !== "call" || /^(isinstance|all|any|hasattr|callable)\(|isclose\(/.test(value.text))
     return [];
   const correct = (literal: string): Edit[] => [
-    replacing(claim, `${actual.text} ${/^(None|True|False)$/.test(literal) ? "is" : "=="} ${literal}`),
+    replacing(claim, `${actual.text} ${operatorFor(literal)} ${literal}`),
   ];
-  return [
-    {
-      statement,
-      actual,
-      condition: isDenied ? "not _actual" : "_actual",
-      expected: isDenied ? "a false value" : "a true value",
-      correct,
-    },
-  ];
+  const [condition, expected] = isDenied ? ["not _actual", "a false value"] : ["_actual", "a true value"];
+  return [{ statement, actual, condition, expected, correct }];
 }
 
 function checksIn({ root }: PythonModule, calls: string): Check[] {
@@ -141,17 +136,12 @@ export async function correctFromRun(
     .flatMap((each) => Object.entries(each.imports))
     .filter(([name]) => !candidate.support.some(({ names }) => names.includes(name)))
     .map(([name, module]) => supportFrom(module ? { module, member: name } : { module: name }));
+  const edits = [...sightings].flatMap(([check, { literal }]) => check.correct(literal));
+  const source = applyEdits(candidate.source, edits);
   return {
-    candidate: {
-      ...candidate,
-      source: applyEdits(
-        candidate.source,
-        [...sightings].flatMap(([check, { literal }]) => check.correct(literal)),
-      ),
-      support: [...candidate.support, ...imports],
-    },
+    candidate: { ...candidate, source, support: [...candidate.support, ...imports] },
     corrections: [...sightings].map(([{ actual, expected }, { literal }]) => ({
-      subject: textOf(file, resolve(actual)),
+      subject: textOf(file, assignedValue(actual)),
       expected: expected.replace(/\s+/g, " "),
       actual: literal,
     })),

@@ -1,9 +1,7 @@
-import { withFile } from "../../project/project";
 import { RuntimeLost } from "../../runtime/sandbox";
-import { indent } from "../solver/naming";
-import { partsOf } from "../syntax/source";
-import type { Candidate } from "./reply/read";
-import { supportsIn } from "./reply/support";
+import { projectWithTests } from "../run/context";
+import { type Candidate, supportsOfFile } from "../test-file/candidate";
+import { indent } from "../test-file/wrap";
 import { fileFor, type Setting } from "./trial";
 
 /** Code with none of these words cannot reach the machine, and is spared the run. */
@@ -23,10 +21,10 @@ function mayReachTheMachine({ project, tests }: Setting, { source, support }: Ca
 /** Gives an LLM's test the fixtures that keep it from the real machine, or refuses it where none can. */
 export async function isolate(setting: Setting, candidate: Candidate): Promise<Candidate> {
   if (candidate.refusal || !mayReachTheMachine(setting, candidate)) return candidate;
-  const { sandbox, parse, project, tests, signal } = setting;
-  const files = withFile(project.files, tests.path, fileFor(setting, [candidate]));
+  const { sandbox, parse, tests, signal } = setting;
+  const project = projectWithTests(setting, fileFor(setting, [candidate]));
   const reply = await sandbox
-    .request("isolate", { project: { ...project, files }, tests: tests.path }, { signal, patience: 15 })
+    .request("isolate", { project, tests: tests.path }, { signal, patience: 15 })
     .catch((error) => {
       if (!(error instanceof RuntimeLost)) throw error;
       return { refusal: `Python ${error.reason} while it ran.`, fixtures: [], lines: [], imports: [] };
@@ -41,7 +39,7 @@ export async function isolate(setting: Setting, candidate: Candidate): Promise<C
   if (wanted.length === 0 || candidate.source.includes(decorator)) return candidate;
 
   const above = parse(["import pytest", ...imports, ...(lines.length > 0 ? [patches] : [])].join("\n"));
-  const added = partsOf(above.root).flatMap((statement) => supportsIn(above, statement));
+  const added = supportsOfFile(above);
   const support = [...new Map([...candidate.support, ...added].map((each) => [each.source, each])).values()];
   return { ...candidate, source: decorator + candidate.source, support };
 }

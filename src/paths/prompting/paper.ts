@@ -1,7 +1,8 @@
 import { withoutReasoning } from "../../llm/code-blocks";
 import type { Path } from "../path";
-import { pathClaim, testPrefix } from "../solver/naming";
-import { ask, askWithin, type Conversation, examine, subjectOf } from "./conversation";
+import { testPrefix } from "../solver/naming";
+import { pathClaim } from "../test-file/docstring";
+import { ask, askWithin, type Conversation, examine } from "./conversation";
 import {
   describePathsPrompt,
   intentPrompt,
@@ -11,11 +12,12 @@ import {
   stubPrompt,
   suitePrompt,
 } from "./prompt";
+import { subjectOf } from "./subject";
 import type { Attempt } from "./trial";
 
 // SymPrompt's strategies. Each test is run so that the user can see how it did; the LLM is never told.
 
-/** Beyond Pathwise's own count, so that a model that repeats itself cannot run up requests. */
+/** How many more descriptions than the complexity are taken. A model that repeats itself must not run up requests. */
 const SPARE_DESCRIPTIONS = 6;
 
 export async function* wholeSuite(
@@ -24,23 +26,17 @@ export async function* wholeSuite(
   intent?: string,
 ): AsyncGenerator<Attempt> {
   const subject = subjectOf(conversation);
-  const { reply, record } = await ask(conversation, {
-    title: "Tests",
-    prompt: suitePrompt(subject, code, intent),
-  });
-  const { attempts, changes } = await examine(conversation, reply, {
-    name: testPrefix(subject.focal),
-    earlier: [],
-  });
+  const prompt = suitePrompt(subject, code, intent);
+  const { reply, record } = await ask(conversation, { title: "Tests", prompt });
+  const expectation = { name: testPrefix(subject.focal), earlier: [] };
+  const { attempts, changes } = await examine(conversation, reply, expectation);
   record(changes, attempts);
   yield* attempts;
 }
 
 export async function* intentThenSuite(conversation: Conversation, code: Prompt): AsyncGenerator<Attempt> {
-  const { reply } = await ask(conversation, {
-    title: "Intent",
-    prompt: intentPrompt(subjectOf(conversation), code),
-  });
+  const prompt = intentPrompt(subjectOf(conversation), code);
+  const { reply } = await ask(conversation, { title: "Intent", prompt });
   yield* wholeSuite(conversation, code, withoutReasoning(reply.text).trim());
 }
 
@@ -64,16 +60,10 @@ async function* stubByStub(
     const { reply, record } = await askWithin(conversation, { title, path }, earlier, (shown) =>
       stubPrompt(subject, code, stub, shown),
     );
-    const { attempts, changes } = await examine(
-      conversation,
-      reply,
-      { name: stub.name, docstring: [purpose], earlier },
-      path,
-    );
+    const expectation = { name: stub.name, docstring: [purpose], earlier };
+    const { attempts, changes } = await examine(conversation, reply, expectation, path);
     record(changes, attempts);
-    earlier.push(
-      ...attempts.flatMap(({ candidate }) => (candidate && !candidate.refusal ? [candidate] : [])),
-    );
+    for (const { candidate } of attempts) if (candidate && !candidate.refusal) earlier.push(candidate);
     yield* attempts;
   }
 }
@@ -118,10 +108,8 @@ export function readDescriptions(reply: string): string[] {
 
 export async function* describedPaths(conversation: Conversation, code: Prompt): AsyncGenerator<Attempt> {
   const subject = subjectOf(conversation);
-  const { reply, record } = await ask(conversation, {
-    title: "Paths",
-    prompt: describePathsPrompt(subject, code),
-  });
+  const prompt = describePathsPrompt(subject, code);
+  const { reply, record } = await ask(conversation, { title: "Paths", prompt });
   const all = readDescriptions(reply.text);
   const descriptions = all.slice(0, conversation.analysis.complexity + SPARE_DESCRIPTIONS);
   const failed: Attempt[] =

@@ -2,8 +2,8 @@ import { expect, it } from "vitest";
 import { analysisOf, parse } from "../../../test/core";
 import { CONTEXT_PARTS } from "../context";
 import { at } from "../graph/types";
+import { argumentsIn } from "../syntax/literals";
 import { linesOf } from "../syntax/source";
-import { argumentsIn } from "./literals";
 import { readDescriptions } from "./paper";
 import { opening, pathStub, stubPrompt } from "./prompt";
 

@@ -1,10 +1,11 @@
-import type { PromptSpan } from "../../llm/records";
+import type { PromptSpan } from "../../llm/exchange";
 import { fenced } from "../../llm/repair-loop";
 import { selectContext, selectFocal } from "../context";
 import { describeResult, type Path } from "../path";
-import { indent, testPrefix } from "../solver/naming";
+import { testPrefix } from "../solver/naming";
 import { linesOf } from "../syntax/source";
-import type { Candidate } from "./reply/read";
+import { type Candidate, sourceWithSupport } from "../test-file/candidate";
+import { indent } from "../test-file/wrap";
 import { importFrom, type Subject, topNameOf } from "./subject";
 
 // Each prompt stands alone, so that it can be pasted into any chat. All of a function's prompts begin
@@ -108,7 +109,7 @@ export function describePathsPrompt({ focal }: Subject, code: Prompt): Prompt {
 
 /** The same request again, with the last answer to it and what went wrong. */
 export function repairPrompt(request: Prompt, last: Candidate | undefined, complaint: string): Prompt {
-  const code = last && [...last.support.map(({ source }) => source), last.source].join("\n");
+  const code = last && sourceWithSupport(last);
   return extend(
     request,
     ...(code ? ["An earlier answer was this:", fenced("python", code)] : []),

@@ -1,18 +1,21 @@
-import type { ReplyChange } from "../../llm/records";
+import type { ReplyChange } from "../../llm/exchange";
+import { at } from "../graph/types";
 import type { Path } from "../path";
-import { pathClaim } from "../solver/naming";
+import type { Candidate } from "../test-file/candidate";
+import { pathClaim } from "../test-file/docstring";
 import { asserts, complaintAbout } from "./complaint";
-import { askWithin, type Conversation, examine, subjectOf } from "./conversation";
+import { askWithin, type Conversation, examine } from "./conversation";
 import { correctFromRun } from "./correction";
 import { type Prompt, pathStub, repairPrompt, stubPrompt } from "./prompt";
-import { type Candidate, retitle } from "./reply/read";
+import { retitle } from "./reply/read";
+import { subjectOf } from "./subject";
 import { type Attempt, callsFocal, follows, isGood, passes, type Setting, tryOut } from "./trial";
 
 const RETRIES = 2;
 
 /** The test under the name and docstring of a path that it follows, expecting what the code gives. */
 async function settle(
-  setting: Setting & Pick<Conversation, "onNote">,
+  setting: Setting,
   attempt: Attempt,
   path: Path,
   changes: ReplyChange[],
@@ -83,19 +86,15 @@ export async function* repairEach(
         return last ? repairPrompt(request, last.candidate, last.complaint) : request;
       });
       const expectation = { name: stub.name, docstring: [pathClaim(path)], earlier };
-      const {
-        attempts: [attempt = { verdicts: [] }],
-        changes,
-      } = await examine(conversation, reply, expectation, path);
+      const { attempts, changes } = await examine(conversation, reply, expectation, path);
+      const attempt = at(attempts, 0);
 
-      // A test that strays onto another missed path is just what that path needs.
+      // A test that follows another missed path is just what that path needs.
       const reached = [path, ...paths].find((each) => !done.has(each) && follows(attempt, each));
       const settled = reached ? await settle(conversation, attempt, reached, changes) : attempt;
       const own = settled.path === path ? settled : attempt;
       record(changes, [own]);
-      const isDone =
-        reached && settled.candidate && settled.path === reached && isGood(settled) && asserts(settled);
-      if (isDone && settled.candidate) {
+      if (reached && settled.candidate && settled.path === reached && isGood(settled) && asserts(settled)) {
         done.set(reached, settled.candidate);
         yield settled;
       }

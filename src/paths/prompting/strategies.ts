@@ -1,18 +1,4 @@
-/** The paper's, and then ours. */
-export const STRATEGIES = [
-  "baseline",
-  "intent",
-  "context",
-  "constraints",
-  "symprompt",
-  "described",
-  "repair",
-] as const;
-export type Strategy = (typeof STRATEGIES)[number];
-
-export const DEFAULT_STRATEGY: Strategy = "repair";
-
-export interface Recipe {
+interface Recipe {
   hint: string;
   /** Whether the prompts hold the five parts of context, or the focal function alone. */
   hasContext: boolean;
@@ -20,7 +6,8 @@ export interface Recipe {
   isByPath: boolean;
 }
 
-export const RECIPES: Record<Strategy, Recipe> = {
+/** The strategies of the SymPrompt paper, and then `repair`, which is ours. */
+export const RECIPES = {
   baseline: { hint: "The function alone, in one prompt", hasContext: false, isByPath: false },
   intent: { hint: "The LLM describes the function, then tests it", hasContext: false, isByPath: false },
   context: { hint: "The function and its context, in one prompt", hasContext: true, isByPath: false },
@@ -28,6 +15,10 @@ export const RECIPES: Record<Strategy, Recipe> = {
   symprompt: { hint: "A prompt for each path, with context", hasContext: true, isByPath: true },
   described: { hint: "The LLM describes the paths, then tests each", hasContext: true, isByPath: false },
   repair: { hint: "As symprompt, and each failure goes back to the LLM", hasContext: true, isByPath: true },
-};
+} satisfies Record<string, Recipe>;
+
+export type Strategy = keyof typeof RECIPES;
+export const STRATEGIES = Object.keys(RECIPES) as Strategy[];
+export const DEFAULT_STRATEGY: Strategy = "repair";
 
 export const NOT_ASKED = "Each path has a test from the LLM that still passes, so it was not asked again.";

@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, it } from "vitest";
 import { analysisOf, parse, projectOf, sandbox } from "../../../test/core";
 import { startZ3 } from "../../cli/assets";
+import type { Exchange } from "../../llm/exchange";
 import { type Llm, LlmError } from "../../llm/llm";
-import type { Exchange } from "../../llm/records";
 import { tableAsCsv } from "../experiment/csv";
 import { rowsOf } from "../experiment/metrics";
 import { changedSince, newExperiment, slotsLeft } from "../experiment/plan";

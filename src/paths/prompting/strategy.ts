@@ -1,13 +1,14 @@
-import type { Z3 } from "../../runtime/z3/z3";
-import type { Path } from "../path";
+import { RECIPES, type Strategy } from "./strategies";
+import { type Z3 } from "../../runtime/z3/z3";
+import { type Path } from "../path";
+import { examinePaths } from "../proof/path-prover";
 import { findProof, type Proof } from "../proof/proofs";
-import { examinePaths } from "../proof/prover";
-import { type Conversation, subjectOf } from "./conversation";
+import { type Conversation } from "./conversation";
 import { describedPaths, intentThenSuite, pathByPath, wholeSuite } from "./paper";
 import { opening } from "./prompt";
 import { repairEach } from "./repair";
-import { RECIPES, type Strategy } from "./strategies";
-import type { Attempt } from "./trial";
+import { subjectOf } from "./subject";
+import { type Attempt } from "./trial";
 
 /** For `repair`, which does not go on asking for a path that no input can follow. */
 export interface Proving {
@@ -23,36 +24,22 @@ function attemptsOf(
   paths: Path[],
   { z3, seconds, proofs }: Proving,
 ): AsyncGenerator<Attempt> {
-  const { analysis, signal, onStatus, onNote } = conversation;
-  const code = opening(subjectOf(conversation), RECIPES[strategy].hasContext);
+  const { analysis, isBlind } = conversation;
+  const { hasContext, isByPath } = RECIPES[strategy];
+  const code = opening(subjectOf(conversation), hasContext);
+  if (strategy === "intent") return intentThenSuite(conversation, code);
+  if (strategy === "described") return describedPaths(conversation, code);
+  if (!isByPath) return wholeSuite(conversation, code);
+  // A test that cannot be run cannot be repaired.
+  if (strategy !== "repair" || isBlind) return pathByPath(conversation, code, paths);
+
   const isProved = (path: Path): boolean => findProof(analysis, path, proofs) !== undefined;
-  switch (strategy) {
-    case "baseline":
-    case "context":
-      return wholeSuite(conversation, code);
-    case "intent":
-      return intentThenSuite(conversation, code);
-    case "constraints":
-    case "symprompt":
-      return pathByPath(conversation, code, paths);
-    case "described":
-      return describedPaths(conversation, code);
-    case "repair":
-      if (conversation.isBlind) return pathByPath(conversation, code, paths);
-      return repairEach(
-        conversation,
-        code,
-        paths.filter((path) => !isProved(path)),
-        async (path) => {
-          if (z3)
-            proofs.push(
-              ...(await examinePaths(z3, analysis, [path], { seconds, proofs, signal, onStatus, onNote }))
-                .proofs,
-            );
-          return isProved(path);
-        },
-      );
-  }
+  const open = paths.filter((path) => !isProved(path));
+  return repairEach(conversation, code, open, async (path) => {
+    if (z3)
+      proofs.push(...(await examinePaths(z3, analysis, [path], { ...conversation, seconds, proofs })).proofs);
+    return isProved(path);
+  });
 }
 
 /** Has the LLM write tests for the paths. `onAttempts` gets all the answers so far, after each one. */

@@ -1,3 +1,5 @@
+import type { Project } from "../../project/project";
+import type { Analysis } from "../analysis";
 import type { PythonFunction } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";
 
@@ -18,4 +20,9 @@ export function importFrom(moduleName: string, name: string): string {
   return /^(\p{ID_Start}|_)[\p{ID_Continue}.]*$/u.test(moduleName)
     ? `from ${moduleName} import ${name}`
     : `import importlib\n${name} = importlib.import_module(${JSON.stringify(moduleName)}).${name}`;
+}
+
+export function subjectOf({ analysis, project }: { analysis: Analysis; project: Project }): Subject {
+  const { module, focal } = analysis;
+  return { module, focal, moduleName: project.module };
 }

@@ -1,30 +1,23 @@
+import { groupBy } from "../../base/collections";
 import { CannotRun } from "../../base/errors";
 import type { Score } from "../../llm/records";
-import type { Project } from "../../project/project";
-import { withFile } from "../../project/project";
-import type { Sandbox } from "../../runtime/sandbox";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
+import { type RunContext, runAsTestFile } from "../run/context";
 import { describeStray, describeWalks } from "../run/explain";
-import { type Run, runTests } from "../run/run";
-import { requireValid } from "../run/source";
+import type { Run } from "../run/run";
+import { requireValid } from "../run/validity";
 import { judge, type TestVerdict } from "../run/verdicts";
 import { standInsOf } from "../solver/stand-ins";
 import type { ParsePython } from "../syntax/parser";
 import { partsOf } from "../syntax/source";
+import { type Candidate, sourceWithSupport, toGenerated } from "../test-file/candidate";
 import { replaceGenerated } from "../test-file/test-file";
-import { toGenerated } from "./filing";
-import { testsIn } from "./reply/edits";
-import type { Candidate } from "./reply/read";
+import { testsIn } from "../test-file/test-functions";
 
 /** Where one function's tests are tried. */
-export interface Setting {
-  sandbox: Sandbox;
-  parse: ParsePython;
-  project: Project;
+export interface Setting extends RunContext {
   analysis: Analysis;
-  tests: { path: string; read(): string };
-  signal?: AbortSignal;
   /** The source cannot be imported here, so tests are written and not tried. They may run elsewhere. */
   isBlind?: boolean;
 }
@@ -41,7 +34,7 @@ export interface Attempt {
   verdicts: TestVerdict[];
 }
 
-/** A file of their own, with any stand-ins that the user's test file has. */
+/** A test file that holds only these candidates, and any stand-ins that the user's has. */
 export function fileFor({ parse, project, tests }: Setting, candidates: Candidate[]): string {
   const generated = candidates.map((each) => toGenerated(each));
   return replaceGenerated(parse, project, standInsOf(parse, tests.read()), "trial", generated);
@@ -51,10 +44,8 @@ export async function runApart(
   setting: Setting,
   candidates: Candidate[],
 ): Promise<{ run: Run; text: string }> {
-  const { sandbox, project, tests, signal } = setting;
   const text = fileFor(setting, candidates);
-  const files = withFile(project.files, tests.path, text);
-  return { text, run: await runTests(sandbox, { ...project, files }, tests.path, { signal }) };
+  return { text, run: await runAsTestFile(setting, text) };
 }
 
 /** Throws if the source cannot be imported, which would fail every test. */
@@ -78,8 +69,7 @@ export async function tryOut(setting: Setting, candidate: Candidate, path?: Path
   if (candidate.refusal) return failed(candidate.refusal);
   try {
     if (setting.isBlind) {
-      const code = [...candidate.support, candidate].map(({ source }) => source).join("\n");
-      await requireValid(setting.sandbox, setting.tests.path, code, setting.signal);
+      await requireValid(setting.sandbox, setting.tests.path, sourceWithSupport(candidate), setting.signal);
       return { candidate, path, verdicts: [] };
     }
     const { run, text } = await runApart(setting, [candidate]);
@@ -110,14 +100,10 @@ export function isGood(attempt: Attempt): boolean {
 /** A score for each test function. A reply that held none counts as one test that failed. */
 export function scoresOf(parse: ParsePython, attempt: Attempt): Score[] {
   const { candidate, path, verdicts } = attempt;
-  const functionOf = ({ test }: TestVerdict): string => test.name.replace(/\[.*/s, "");
+  const byFunction = groupBy(verdicts, ({ test }) => test.name.replace(/\[.*/s, ""));
   const written = partsOf(parse(candidate?.source ?? "").root).flatMap(testsIn).length;
   const groups =
-    verdicts.length > 0
-      ? [...new Set(verdicts.map(functionOf))].map((name) =>
-          verdicts.filter((each) => functionOf(each) === name),
-        )
-      : Array.from({ length: Math.max(1, written) }, () => []);
+    verdicts.length > 0 ? [...byFunction.values()] : Array.from({ length: Math.max(1, written) }, () => []);
   return groups.map((cases) => {
     const one = { ...attempt, verdicts: cases };
     return { passed: passes(one), callsFocal: callsFocal(one), followed: path && follows(one, path) };
@@ -133,4 +119,9 @@ export function describeAttempt({ problem, verdicts }: Attempt): string {
     return `${verdicts.length > 1 ? `${name}: ${outcome}` : outcome.replace(/^./, (first) => first.toUpperCase())}${said}${where}`;
   });
   return problem ?? (lines.join("\n") || "Not run, since the source cannot be imported here.");
+}
+
+/** The ids of the paths that the attempts' calls followed. */
+export function pathsFollowedBy(attempts: Attempt[]): number[] {
+  return attempts.flatMap(({ verdicts }) => verdicts.flatMap(({ followed }) => followed));
 }

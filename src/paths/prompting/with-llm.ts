@@ -1,66 +1,25 @@
+import { counted } from "../../base/text/plurals";
+import type { Exchange } from "../../llm/exchange";
 import { LlmError } from "../../llm/llm";
-import type { Exchange } from "../../llm/records";
-import { withFile } from "../../project/project";
 import type { Analysis } from "../analysis";
 import type { Generation, LlmJob, Tested } from "../generate/generate";
 import type { Held, Review } from "../generate/review";
 import { onlyValid } from "../generate/validity";
 import type { Path } from "../path";
 import { judge, pathsStillWanted } from "../run/verdicts";
-import { pathClaim } from "../solver/naming";
 import { solve } from "../solver/solver";
-import { type Addition, type Generated, isSameTest, revise, reviser } from "../test-file/test-file";
+import { argumentsIn } from "../syntax/literals";
+import { pathClaim } from "../test-file/docstring";
+import { llmMark } from "../test-file/tags";
+import { isSameTest, revise } from "../test-file/test-file";
 import type { Conversation } from "./conversation";
-import { claimIn, draftMark, filedByLlm, isSameClaim, llmMark, toGenerated } from "./filing";
-import { argumentsIn } from "./literals";
 import { NOT_ASKED } from "./strategies";
 import { type Proving, promptFor } from "./strategy";
-import { type Attempt, isImportable, passes } from "./trial";
+import { type Attempt, isImportable, passes, pathsFollowedBy } from "./trial";
+import { filerFor } from "./writer";
 
 /** The search from near misses should not repeat the first. */
 const SEED_OFFSET = 2000;
-
-type Filing = Pick<Generation, "parse" | "project" | "tests">;
-
-interface Standing {
-  /** Whether a test that passes may take the place of one that passed. */
-  replacesPassing?: boolean;
-  /** The paths that the LLM's earlier tests follow and pass on. */
-  followed?: number[];
-}
-
-/** Gives a function that puts the attempts so far into the file. An earlier test goes only for its replacement. */
-export function filerFor(
-  { parse, project, tests }: Filing,
-  { focal }: Analysis,
-  { replacesPassing, followed = [] }: Standing,
-): (attempts: Attempt[]) => void {
-  const revised = reviser(parse, project, tests.read());
-  const old = filedByLlm(parse, tests.read(), focal.name).map((test) => ({
-    ...test,
-    claim: claimIn(parse, test),
-    isDraft: test.mark === draftMark(focal.name),
-  }));
-  return (attempts) => {
-    const left = new Set(old);
-    const add = attempts.flatMap((attempt): Addition[] => {
-      const { candidate, problem, path, verdicts } = attempt;
-      if (!candidate || problem) return [];
-      const claim = claimIn(parse, candidate);
-      const rivals = [...left].filter((other) =>
-        other.claim ? isSameClaim(claim, other.claim) : candidate.name === other.name,
-      );
-      const replaced = rivals.find(({ isDraft }) => isDraft || (replacesPassing && passes(attempt)));
-      const isNews = verdicts.some((each) => each.followed.some((id) => !followed.includes(id)));
-      const isNeedless = !replacesPassing && !isNews && (path ? rivals.length > 0 : followed.length > 0);
-      if (!replaced && isNeedless) return [];
-      if (replaced) left.delete(replaced);
-      const mark = (passes(attempt) ? llmMark : draftMark)(focal.name);
-      return [{ mark, test: toGenerated(candidate, claim), replaces: replaced?.sum }];
-    });
-    tests.write(revised({ add }).text);
-  };
-}
 
 function noteLeftOut({ path, candidate, problem = "" }: Attempt): string {
   if (!candidate) return path ? problem.replace("The reply", `The reply for path ${path.id}`) : problem;
@@ -74,43 +33,28 @@ async function solveFromNearMisses(
   missed: Path[],
   exchanges: Exchange[],
 ): Promise<void> {
-  const { sandbox, parse, project, tests, seconds, signal, onStatus } = job;
+  const { parse, project, tests, onStatus } = job;
   const { focal } = analysis;
   const seeds = exchanges.flatMap((exchange) =>
     exchange.tests.flatMap(({ code }) => argumentsIn(parse, code, focal)),
   );
   if (seeds.length === 0 || missed.length === 0) return;
   onStatus?.(`Searching near the LLM's inputs to ${focal.name}`);
-  const files = withFile(project.files, tests.path, tests.read());
-  let found: Generated[] = [];
-  await solve(
-    sandbox,
-    { ...project, files },
-    { ...analysis, criterion: "all", paths: missed },
-    {
-      seconds,
-      signal,
-      seeds,
-      seed: job.seed + SEED_OFFSET,
-      ignoredFunctions: job.analyses.filter((other) => other !== analysis).map((other) => other.focal.line),
-      onProgress: () => {},
-      onTests: (generated) => {
-        found = generated.filter(({ claim }) => missed.some((path) => claim === pathClaim(path)));
-      },
-    },
-  );
+  const search = { ...job, seed: job.seed + SEED_OFFSET, z3: undefined };
+  const solved = await solve(search, { ...analysis, criterion: "all", paths: missed }, { seeds });
+  const found = solved.found.filter(({ claim }) => missed.some((path) => claim === pathClaim(path)));
   if (found.length === 0) return;
   const add = (await onlyValid(job, found)).map((test) => ({ mark: focal.name, test }));
   tests.write(revise(parse, project, tests.read(), { add }));
   job.onNote?.(
-    `${focal.name}: Starting from the LLM's inputs, the solver followed ${found.length} more path${found.length === 1 ? "" : "s"}.`,
+    `${focal.name}: Starting from the LLM's inputs, the solver followed ${counted(found.length, "more path")}.`,
   );
 }
 
 /** Another strategy names its tests otherwise, so an old test also gives way to new ones that follow its paths. */
-function removeSuperseded({ parse, project, tests }: Filing, held: Held[], attempts: Attempt[]): void {
+function removeSuperseded({ parse, project, tests }: Generation, held: Held[], attempts: Attempt[]): void {
   const passing = attempts.filter((attempt) => !attempt.problem && passes(attempt));
-  const followed = passing.flatMap(({ verdicts }) => verdicts.flatMap((each) => each.followed));
+  const followed = pathsFollowedBy(passing);
   const superseded = held.filter(
     (old) =>
       old.followed.length > 0 &&
@@ -146,21 +90,15 @@ async function promptForFunction(
       onExchange?.(exchange, name);
     },
   };
-  const standing = { replacesPassing: job.rewrite, followed: held.flatMap((each) => each.followed) };
-  const attempts = await promptFor(conversation, strategy, paths, proving, filerFor(job, analysis, standing));
+  const options = { replacesPassing: job.rewrite, followed: held.flatMap((each) => each.followed) };
+  const attempts = await promptFor(conversation, strategy, paths, proving, filerFor(job, analysis, options));
   for (const attempt of attempts.filter(({ problem }) => problem)) onNote(noteLeftOut(attempt));
   if (job.rewrite) removeSuperseded(job, held, attempts);
   if (!job.useSolver) return;
 
-  const followed = attempts
-    .filter(({ problem }) => !problem)
-    .flatMap(({ verdicts }) => verdicts.flatMap((each) => each.followed));
-  await solveFromNearMisses(
-    job,
-    analysis,
-    paths.filter(({ id }) => !followed.includes(id)),
-    [...exchanges.values()],
-  );
+  const followed = pathsFollowedBy(attempts.filter(({ problem }) => !problem));
+  const missed = paths.filter(({ id }) => !followed.includes(id));
+  await solveFromNearMisses(job, analysis, missed, [...exchanges.values()]);
 }
 
 /**
@@ -174,11 +112,8 @@ export async function writeWithLlm(
   afterSolver: Tested | undefined,
   review: Review,
 ): Promise<Pick<Tested, "proofs" | "fault">> {
-  const proving = {
-    z3: job.z3,
-    seconds: job.seconds,
-    proofs: [...(afterSolver?.proofs ?? job.proofs ?? [])],
-  };
+  // After the solver, the job has the proofs that it made.
+  const proving = { z3: job.z3, seconds: job.seconds, proofs: [...(job.proofs ?? [])] };
   const solved = job.parse(afterSolver?.text ?? "");
   try {
     for (const analysis of analyses) {

@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { mentionsOf } from "../syntax/imports";
 import { isLogging } from "../syntax/logging";
 import { bindingsOf } from "../syntax/scopes";
-import { field, partsOf } from "../syntax/source";
+import { field, headerOf, partsOf } from "../syntax/source";
 import { isVariable } from "./emptiness-facts";
 import { boundBy } from "./encoding/bindings";
 
@@ -78,7 +78,7 @@ function aliasesOf(definition: Node, variable: Node): Node[] {
 
 /** Whether a simple statement, or the header of a compound one, may change how many items the variable has. */
 export function mayChange(definition: Node, statement: Node, variable: Node): boolean {
-  const header = partsOf(statement).filter(({ type }) => !/^(block|(elif|else)_clause)$/.test(type));
+  const header = headerOf(statement);
   const within = (types: string[]): Node[] => header.flatMap((part) => part.descendantsOfType(types));
   if (within(["yield", "await"]).length > 0 || statement.firstChild?.type === "async") return true;
   const isLocal = bindingsOf(rootOf(variable)).some(

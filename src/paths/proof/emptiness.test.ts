@@ -1,11 +1,11 @@
 import { afterAll, expect, test } from "vitest";
 import { analysisOf, parse, runOn } from "../../../test/core";
 import { startZ3 } from "../../cli/assets";
+import { locateCode } from "../graph/code";
 import { describeAssumptions } from "../run/explain";
 import { judge, statusOf } from "../run/verdicts";
 import { matcherFor } from "../trace/matcher";
 import { refuteByEmptiness } from "./emptiness";
-import { locateCode } from "./encoding/code";
 import { proveMissed } from "./prover";
 
 const z3 = startZ3();

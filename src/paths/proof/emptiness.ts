@@ -1,12 +1,12 @@
 import type { Node } from "web-tree-sitter";
 import type { Analysis } from "../analysis";
+import type { NodeCode } from "../graph/code";
 import { at, type Edge } from "../graph/types";
 import { field, lineOf, partsOf } from "../syntax/source";
 import type { Detour } from "../trace/matcher";
 import { mayBeCollection, mayChange } from "./emptiness-changes";
 import { type Emptiness, impliedBy, iterated, measured } from "./emptiness-facts";
 import { boundBy, soleAssignment } from "./encoding/bindings";
-import type { NodeCode } from "./encoding/code";
 import type { Fact } from "./encoding/execute";
 
 // Z3's model cannot refute "`items` is true, and the loop over it does not run", since an iterator does just that.
@@ -71,14 +71,8 @@ export function refuteByEmptiness(
       const { subject, isEmpty } = emptiness;
       if (!mayBeCollection(focal.node, subject)) continue;
       const line = lineOf(module, at(here.statements, 0));
-      const fact: Fact = {
-        kind: "condition",
-        term: "true",
-        text: edge.condition ?? "",
-        line,
-        position,
-        grounds: [],
-      };
+      const text = edge.condition ?? "";
+      const fact: Fact = { kind: "condition", term: "true", text, line, position, grounds: [] };
       const later = { ...emptiness, fact, isFromLoop };
       const earlier = known.findLast(
         (each) =>

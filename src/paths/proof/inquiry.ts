@@ -37,12 +37,12 @@ type Encode = (subject: Subject, hopeful: boolean) => Encoding;
 /** Questions to Z3 about one function. */
 export interface Inquiry {
   isLate(): boolean;
-  /** Facts that cannot all hold, none of them needless. */
+  /** A minimal set of facts that cannot all hold, if Z3 finds one. */
   refute(encode: Encode): Promise<Fact[] | undefined>;
   suggestInput(encode: Encode): Promise<Record<string, string> | undefined>;
 }
 
-/** None for an expression so long that reading it overflows the stack. */
+/** It is undefined if Z3 could make nothing of it, or if an expression is so long that it overflows the stack. */
 function tryEncoding(subject: Subject, encode: Encode, hopeful: boolean): Encoding | undefined {
   try {
     const encoding = encode(subject, hopeful);

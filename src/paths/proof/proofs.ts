@@ -1,4 +1,5 @@
 import { z } from "zod/mini";
+import { cachedPerObject } from "../../base/collections";
 import { digest } from "../../base/digest";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
@@ -16,8 +17,8 @@ const reasonSchema = z.object({
 export type Reason = z.infer<typeof reasonSchema>;
 
 /**
- * That no call can begin a certain way, which holds for every path that does, under any criterion.
- * Or that no call can meet a requirement's target.
+ * A proof that no call can begin a certain way, which rules out every path that does, under any criterion.
+ * Or a proof that no call can meet a requirement's target. Links store it.
  */
 export const proofSchema = z.object({
   /** Checksums of the source's text, and of the function's graph. */
@@ -32,15 +33,11 @@ export const proofSchema = z.object({
 });
 export type Proof = z.infer<typeof proofSchema>;
 
-const stamps = new WeakMap<Analysis, Pick<Proof, "source" | "graph">>();
-
-function stampOf(analysis: Analysis): Pick<Proof, "source" | "graph"> {
-  const { module, focal, graph } = analysis;
-  const shape = (): string => JSON.stringify(graph.edges.map(({ from, to, signal }) => [from, to, signal]));
-  const stamp = stamps.get(analysis) ?? { source: digest(module.text), graph: digest(focal.line + shape()) };
-  stamps.set(analysis, stamp);
-  return stamp;
-}
+/** The checksums by which a proof is known to be about this text and this graph. */
+const stampOf = cachedPerObject(({ module, focal, graph }: Analysis): Pick<Proof, "source" | "graph"> => {
+  const shape = JSON.stringify(graph.edges.map(({ from, to, signal }) => [from, to, signal]));
+  return { source: digest(module.text), graph: digest(focal.line + shape) };
+});
 
 /** All that the facts of a path's first edges depend on: those edges, where further turns fit, and how it ends. */
 function routeOf({ graph }: Analysis, path: Path, length = path.edges.length): string {

@@ -2,14 +2,15 @@ import { readFileSync } from "node:fs";
 import { afterAll, expect, test, vi } from "vitest";
 import { analysisOf, parse, projectOf, runOn, sandbox } from "../../../test/core";
 import { startZ3 } from "../../cli/assets";
-import { toJson, toText } from "../../cli/report";
+import { toJson } from "../../cli/report-json";
+import { toText } from "../../cli/report-text";
 import { nodeZ3Host } from "../../runtime/z3/node-host";
 import { createZ3 } from "../../runtime/z3/z3";
 import { generateTests } from "../generate/generate";
 import { describePath } from "../path";
 import { judge, statusOf, type Verdicts } from "../run/verdicts";
+import { examinePaths } from "./path-prover";
 import { findProof, type Proof } from "./proofs";
-import { examinePaths } from "./prover";
 
 const TICKETS = readFileSync("src/examples/paths/tickets.py", "utf8");
 

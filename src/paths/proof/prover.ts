@@ -1,57 +1,13 @@
 import type { Z3 } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
-import type { Path } from "../path";
 import { targetsOf } from "../requirements/list";
 import type { Run } from "../run/run";
-import { judge, statusOf, type Verdicts } from "../run/verdicts";
+import { isOpen, judge, statusOf, type Verdicts } from "../run/verdicts";
 import type { PythonModule } from "../syntax/parser";
-import { matcherFor } from "../trace/matcher";
-import { refuteByEmptiness } from "./emptiness";
-import { locateCode } from "./encoding/code";
-import { encodePath } from "./encoding/execute";
-import { type Findings, inquire, type ProverOptions } from "./inquiry";
-import { findProof, type Proof, toProof } from "./proofs";
+import type { Findings, ProverOptions } from "./inquiry";
+import { examinePaths } from "./path-prover";
+import type { Proof } from "./proofs";
 import { examineTargets } from "./target-prover";
-
-export type { Findings, ProverOptions };
-
-/** Proves which of the paths are infeasible, as far as the model and the time go. */
-export async function examinePaths(
-  z3: Z3,
-  analysis: Analysis,
-  paths: Path[],
-  options: ProverOptions,
-): Promise<Findings> {
-  const findings: Findings = { proofs: [], inputs: new Map() };
-  if (paths.length === 0) return findings;
-  await inquire(z3, analysis, "path", options, async ({ isLate, refute, suggestInput }) => {
-    for (const path of paths) {
-      if (isLate()) break;
-      if (findProof(analysis, path, [...(options.proofs ?? []), ...findings.proofs])) continue;
-      const core = await refute((subject) => encodePath(subject, path));
-      if (core) findings.proofs.push(toProof(analysis, path, core));
-      const input =
-        options.wantsInputs && !core && (await suggestInput((each) => encodePath(each, path, true)));
-      if (input) findings.inputs.set(path.id, input);
-    }
-  });
-  const code = locateCode(analysis);
-  for (const path of paths) {
-    if (!code || findProof(analysis, path, [...(options.proofs ?? []), ...findings.proofs])) continue;
-    const facts = refuteByEmptiness(
-      analysis,
-      code,
-      path.edges,
-      matcherFor(analysis.graph, path.edges).detours,
-    );
-    if (facts) findings.proofs.push(toProof(analysis, path, facts));
-  }
-  return findings;
-}
-
-function isOpen(status: string | undefined): boolean {
-  return status === "missed" || status === "unknown";
-}
 
 function examineMissed(
   z3: Z3,

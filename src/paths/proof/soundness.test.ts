@@ -7,8 +7,8 @@ import { describePath } from "../path";
 import { runTests } from "../run/run";
 import { judge, statusOf } from "../run/verdicts";
 import { programs } from "./encoding/programs.fixture";
+import { examinePaths } from "./path-prover";
 import { findProof } from "./proofs";
-import { examinePaths } from "./prover";
 
 const SEED = Number(process.env.PATHWISE_PROOF_SEED ?? 1);
 const PROGRAMS = Number(process.env.PATHWISE_PROOF_PROGRAMS ?? 50);

@@ -1,10 +1,10 @@
 import type { Z3 } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
+import { locateCode } from "../graph/code";
 import type { Graph } from "../graph/types";
 import { spell } from "../requirements/patterns";
 import type { Target } from "../requirements/types";
 import { refuteByEmptiness } from "./emptiness";
-import { locateCode } from "./encoding/code";
 import { type Course, coursesOf, fromAnywhere, fromEntry } from "./encoding/courses";
 import { encodeCourse, type Fact } from "./encoding/execute";
 import { type Findings, type Inquiry, inquire, type ProverOptions } from "./inquiry";
@@ -50,7 +50,7 @@ export async function examineTargets(
   const { graph } = analysis;
   const findings: Findings = { proofs: [], inputs: new Map() };
   const proofOf = targetProofs(analysis, options.proofs ?? []);
-  /** Edges that no call takes in a row, spelt. Many long tours fail for one short reason. */
+  /** Runs of edges that no call takes, one character to an edge. Many long tours fail for one short reason. */
   const refuted: { text: string; cases: Fact[][] }[] = [];
 
   const examine = async (inquiry: Inquiry, target: Target, index: number): Promise<Fact[][] | undefined> => {
@@ -63,10 +63,8 @@ export async function examineTargets(
       const result = known ?? (await refuteCourse(inquiry, graph, course));
       if ("open" in result) {
         const { open } = result;
-        const input =
-          options.wantsInputs &&
-          open &&
-          (await inquiry.suggestInput((each) => encodeCourse(each, open, true)));
+        if (!options.wantsInputs || !open) return undefined;
+        const input = await inquiry.suggestInput((each) => encodeCourse(each, open, true));
         if (input) findings.inputs.set(index, input);
         return undefined;
       }
@@ -87,11 +85,8 @@ export async function examineTargets(
   const code = locateCode(analysis);
   const isProved = targetProofs(analysis, [...(options.proofs ?? []), ...findings.proofs]);
   for (const target of targets) {
-    const facts =
-      code &&
-      target.kind === "tour" &&
-      !isProved(target) &&
-      refuteByEmptiness(analysis, code, target.route.edges);
+    if (!code || target.kind !== "tour" || isProved(target)) continue;
+    const facts = refuteByEmptiness(analysis, code, target.route.edges);
     if (facts) findings.proofs.push(toTargetProof(analysis, target, [facts]));
   }
   return findings;

@@ -1,7 +1,6 @@
-import type { Node } from "web-tree-sitter";
-import { nameAt, targetNames } from "../proof/encoding/bindings";
-import { namesBoundBy } from "../syntax/imports";
-import { field, partsOf } from "../syntax/source";
+import { targetNames, nameAt, namesBoundBy, parametersOf } from "../syntax/imports";
+import { type Node } from "web-tree-sitter";
+import { field, headerOf, partsOf } from "../syntax/source";
 
 export interface Access {
   kind: "use" | "definition" | "deletion";
@@ -12,21 +11,14 @@ export interface Access {
 /** Says which expressions are nodes of their own in a split graph, and so no part of the code around them. */
 type IsApart = (node: Node) => boolean;
 
-const BODY = /^(block|(elif|else)_clause)$/;
 const READS_NOTHING = /^(type|global_statement|nonlocal_statement)$/;
 
 function access(kind: Access["kind"], identifier: Node): Access[] {
   return [{ kind, name: nameAt(identifier), at: identifier }];
 }
 
-function parameterNames(parameter: Node): Access[] {
-  const name = parameter.childForFieldName("name") ?? parameter.firstNamedChild ?? parameter;
-  if (name.type === "identifier") return access("definition", name);
-  return name === parameter ? [] : parameterNames(name);
-}
-
-export function parametersOf(definition: Node): Access[] {
-  return (definition.childForFieldName("parameters")?.namedChildren ?? []).flatMap(parameterNames);
+export function parameterAccesses(definition: Node): Access[] {
+  return parametersOf(definition).flatMap((identifier) => access("definition", identifier));
 }
 
 function patternAccesses(node: Node): Access[] {
@@ -95,7 +87,7 @@ export function accessesOf(code: Node, isApart: IsApart): Access[] {
           ...write(field(node, "name")),
         ];
       case "lambda": {
-        const own = parametersOf(node).map(({ name }) => name);
+        const own = parametersOf(node).map(nameAt);
         const inner = without(read(field(node, "body")), own);
         return [...defaults(node), ...inner.filter(({ kind }) => kind === "use")];
       }
@@ -105,7 +97,7 @@ export function accessesOf(code: Node, isApart: IsApart): Access[] {
       default:
         if (/^generator_expression$|_comprehension$/.test(node.type)) return readComprehension(node);
         if (READS_NOTHING.test(node.type)) return [];
-        return partsOf(node).flatMap((part) => (BODY.test(part.type) ? [] : read(part)));
+        return headerOf(node).flatMap(read);
     }
   };
   return readWhole(code);

@@ -1,5 +1,5 @@
 const MAX_REQUIREMENTS = 5000;
-/** A list that is not whole only shows what its items are like, and typing must stay quick. */
+/** A list that was cut short is only a sample, so it is cut further, to keep typing quick. */
 export const SAMPLE_SIZE = 500;
 const MAX_EDGES_LISTED = 150_000;
 const MAX_STEPS = 1_000_000;

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import { incomingOf, nodesBefore } from "../graph/reach";
 import { at, type Edge, type Graph, hasEdge } from "../graph/types";
 import type { Allowance } from "./allowance";
@@ -19,17 +20,13 @@ interface Arrival {
   route: Route;
 }
 
-/** Tells the places in `uses` of those that an edge arrives at. */
+/** Gives a lookup from an edge to the indices in `uses` of the uses that it arrives at. */
 function usesByEdge(graph: Graph, uses: Use[]): (edge: number) => number[] {
   const groups = new Map<number, number[]>();
   for (const [place, { node, once, edge }] of uses.entries()) {
     if (edge !== undefined && !hasEdge(graph, edge)) continue;
-    for (const { id, back } of at(incomingOf(graph), node)) {
-      if (once && back) continue;
-      const group = groups.get(id) ?? [];
-      groups.set(id, group);
-      group.push(place);
-    }
+    for (const { id, back } of at(incomingOf(graph), node))
+      if (!(once && back)) getOrInsert(groups, id, () => []).push(place);
   }
   return (edge) => groups.get(edge) ?? NONE;
 }
@@ -47,7 +44,7 @@ interface Reach {
   routeTo(use: Use): Route;
 }
 
-/** For each of the variable's definitions that reaches a use. */
+/** Searches breadth first from each of the variable's definitions, and yields those that reach a use. */
 function* reachesOf(graph: Graph, { definitions, uses, kills }: Variable): Generator<Reach> {
   if (uses.length === 0) return;
   const usesAfter = usesByEdge(graph, uses);
@@ -143,12 +140,6 @@ function flow(graph: Graph, variable: Variable, reach: Reach, use?: Use): Unnumb
   };
 }
 
-function definitionsOf(variables: Variable[]): [Variable, Definition][] {
-  return variables.flatMap((variable) =>
-    variable.definitions.map((definition): [Variable, Definition] => [variable, definition]),
-  );
-}
-
 /** A definition that reaches no use is no requirement. */
 export function* allDefs(graph: Graph, variables: Variable[]): Generator<Unnumbered> {
   for (const variable of variables)
@@ -168,7 +159,10 @@ export function* allDuPaths(
   allowance: Allowance,
 ): Generator<Unnumbered> {
   const seen = new Set<string>();
-  for (const [variable, definition] of definitionsOf(variables)) {
+  const pairs = variables.flatMap((variable) =>
+    variable.definitions.map((definition) => ({ variable, definition })),
+  );
+  for (const { variable, definition } of pairs) {
     for (const { use, route } of duPaths(graph, variable, definition, allowance)) {
       const along = keyOfRoute(graph, route);
       const key = `du-path ${variable.name} ${along}`;

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { analysisOf, fixture } from "../../../test/core";
-import { analyseEdges, type Criterion, type GraphAnalysis } from "../analysis";
+import { analyseEdges, type GraphAnalysis, tryBareAnalysis } from "../analysis";
+import type { Criterion } from "../criteria/names";
 import { nodeName } from "../graph/types";
-import { tryBareAnalysis } from "../run/source";
 import { SAMPLE_SIZE } from "./allowance";
 import { patternOf, sideTripPatternOf, spell } from "./patterns";
 

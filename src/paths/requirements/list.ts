@@ -1,24 +1,16 @@
+import { GraphTooLarge, at, type Graph, nodeName } from "../graph/types";
+import { getOrInsert } from "../../base/collections";
 import { CRITERION_WORDS, type Criterion, type PathCriterion } from "../criteria/names";
-import { GraphTooLarge } from "../graph/builder";
-import { at, type Graph, nodeName } from "../graph/types";
+import { lexicographic } from "../path";
 import { Allowance } from "./allowance";
 import { allDefs, allDuPaths, allUses } from "./data-flow";
 import { clauseRequirements, evaluationsOf, MAX_EVALUATIONS, routesOfEvaluation } from "./mcdc";
 import { MAX_SYMBOLS } from "./patterns";
 import { edgePairs, edgeRoutes, nodeRoutes, primePaths } from "./structure";
 import { testPaths } from "./test-paths";
-import {
-  type Decision,
-  keyOfRoute,
-  nodesOf,
-  type Requirement,
-  type Route,
-  type Target,
-  type Unnumbered,
-  type Variable,
-} from "./types";
+import { type Decision, keyOfRoute, nodesOf, type Requirement, type Route, type Target, type Unnumbered, type Variable } from "./types";
 
-/** What some criteria need besides the graph. Each gives a sentence where it cannot be had. */
+/** Reads what some criteria need besides the graph. Where that cannot be had, a reader gives the reason. */
 export interface Readers {
   variables(): Variable[] | string;
   decisions(): Decision[] | string;
@@ -56,11 +48,8 @@ function inOrderOfNames(graph: Graph): (a: Unnumbered, b: Unnumbered) => number 
     .map(({ id }) => id)
     .sort((a, b) => compare(nodeName(graph, a), nodeName(graph, b)));
   const ranks = new Map(named.map((id, rank) => [id, rank]));
-  return (a, b) => {
-    const fork = a.nodes.findIndex((node, index) => node !== b.nodes[index]);
-    if (fork < 0 || fork >= b.nodes.length) return a.nodes.length - b.nodes.length;
-    return (ranks.get(at(a.nodes, fork)) ?? 0) - (ranks.get(at(b.nodes, fork)) ?? 0);
-  };
+  const order = lexicographic((id) => ranks.get(id) ?? 0);
+  return (a, b) => order(a.nodes, b.nodes);
 }
 
 function numbered(found: Unnumbered[], caveat?: string): Listing {
@@ -119,7 +108,7 @@ export function coveringPaths(
   // Those with the least choice choose first, so that the others can share their targets.
   for (const { id, ways } of requirements.toSorted((a, b) => a.ways.length - b.ways.length)) {
     const cheapest = ways.reduce((a, b) => (cost(b) < cost(a) ? b : a), ways[0] ?? []);
-    for (const target of cheapest) served.set(target, [...(served.get(target) ?? []), id]);
+    for (const target of cheapest) getOrInsert(served, target, () => []).push(id);
   }
   const aims = [...served].flatMap(([target, ids]) => {
     const route = exampleOf(graph, target);

@@ -1,3 +1,4 @@
+import { cachedPerObject, groupBy } from "../../base/collections";
 import { at, type Edge, type Graph, type Signal } from "../graph/types";
 import {
   type Decision,
@@ -32,10 +33,10 @@ export function spellFormula(formula: Formula, within?: Formula["kind"]): string
   if (formula.kind === "clause") return letterOf(formula.index);
   if (formula.kind === "constant") return formula.value ? "True" : "False";
   if (formula.kind === "not") return `not ${spellFormula(formula.operand, "not")}`;
-  const text = [formula.left, formula.right].map((side) => spellFormula(side, formula.kind));
-  return within && within !== formula.kind
-    ? `(${text.join(` ${formula.kind} `)})`
-    : text.join(` ${formula.kind} `);
+  const text = [formula.left, formula.right]
+    .map((side) => spellFormula(side, formula.kind))
+    .join(` ${formula.kind} `);
+  return within && within !== formula.kind ? `(${text})` : text;
 }
 
 export function spellValues(values: Values): string {
@@ -93,14 +94,8 @@ export function truthTableOf(decision: Decision): TruthTable {
       const evaluation = at(evaluations, evaluations.findIndex(fits));
       return { values, outcome: evaluation.outcome, evaluation };
     });
-  const rows =
-    count <= MAX_CLAUSES_IN_FULL_TABLE
-      ? inFull()
-      : evaluations.map((evaluation) => ({
-          values: evaluation.values,
-          outcome: evaluation.outcome,
-          evaluation,
-        }));
+  const asRow = (evaluation: Evaluation): TruthTable["rows"][number] => ({ ...evaluation, evaluation });
+  const rows = count <= MAX_CLAUSES_IN_FULL_TABLE ? inFull() : evaluations.map(asRow);
   return { rows, pairs: independencePairs(rows).map((pairs) => pairs.map(([a, b]) => [a + 1, b + 1])) };
 }
 
@@ -115,17 +110,13 @@ export function signalsOfDecision({ clauses }: Decision): Signal[] {
   return clauses.flatMap(({ whenTrue, whenFalse }) => [whenTrue, whenFalse]);
 }
 
-const edgesBySignal = new WeakMap<Graph, Map<Signal | undefined, Edge[]>>();
+const branchesBySignal = cachedPerObject(({ edges }: Graph) => {
+  const branches = edges.filter(({ kind }) => kind === "true" || kind === "false");
+  return groupBy(branches, ({ signal }) => signal);
+});
 
 function edgesWith(graph: Graph, signal: Signal | undefined): Edge[] {
-  let index = edgesBySignal.get(graph);
-  if (!index) {
-    index = new Map();
-    for (const edge of graph.edges.filter(({ kind }) => kind === "true" || kind === "false"))
-      index.set(edge.signal, [...(index.get(edge.signal) ?? []), edge]);
-    edgesBySignal.set(graph, index);
-  }
-  return index.get(signal) ?? [];
+  return branchesBySignal(graph).get(signal) ?? [];
 }
 
 /**

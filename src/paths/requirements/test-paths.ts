@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import { componentsOf, shortestRoute } from "../graph/reach";
 import { at, type Graph } from "../graph/types";
 import type { Route } from "./types";
@@ -6,7 +7,7 @@ import type { Route } from "./types";
 const PATIENCE = 2;
 const SHORT_ENOUGH = 16;
 
-/** The routes that begin with some edges. */
+/** A node of a trie of routes: it stands for all the routes that begin with the edges that lead to it. */
 interface Branch {
   parent: Branch | undefined;
   onward: Map<number, Branch>;
@@ -35,16 +36,12 @@ function count(branch: Branch, change: number): void {
   for (let part: Branch | undefined = branch; part; part = part.parent) part.open += change;
 }
 
-/** A tree of routes for each node that they start at. */
+/** A trie of the routes for each node that they start at. */
 function plant(graph: Graph, routes: Route[]): Branch[] {
   const roots = graph.nodes.map(() => newBranch());
   for (const [index, { start, edges }] of routes.entries()) {
     let branch = at(roots, start);
-    for (const edge of edges) {
-      const next = branch.onward.get(edge) ?? newBranch(branch);
-      branch.onward.set(edge, next);
-      branch = next;
-    }
+    for (const edge of edges) branch = getOrInsert(branch.onward, edge, () => newBranch(branch));
     branch.ending.push(index);
     count(branch, 1);
   }

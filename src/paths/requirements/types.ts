@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { cachedPerObject } from "../../base/collections";
 import { at, type Graph, type Signal } from "../graph/types";
 
 /** A stretch of a walk. It may begin anywhere, and may be one node alone. */
@@ -101,16 +102,15 @@ export function routeAlong(graph: Graph, edges: number[]): Route {
   return { start: at(graph.edges, at(edges, 0)).from, edges };
 }
 
-const stepKeys = new WeakMap<Graph, string[]>();
+const stepKeysOf = cachedPerObject((graph: Graph) =>
+  graph.edges.map(({ id, from, to }) => {
+    const earlier = at(graph.outgoing, from).filter((edge) => edge.to === to && edge.id < id);
+    return `-${to}${"'".repeat(earlier.length)}`;
+  }),
+);
 
-/** Its nodes. Of two edges that join the same nodes, the second is marked. */
+/** The route's nodes, as in `0-2-3`. Of two edges that join the same nodes, the second gets a prime: `0-2'`. */
 export function keyOfRoute(graph: Graph, { start, edges }: Route): string {
-  const steps =
-    stepKeys.get(graph) ??
-    graph.edges.map(({ id, from, to }) => {
-      const earlier = at(graph.outgoing, from).filter((edge) => edge.to === to && edge.id < id);
-      return `-${to}${"'".repeat(earlier.length)}`;
-    });
-  stepKeys.set(graph, steps);
+  const steps = stepKeysOf(graph);
   return start + edges.map((id) => steps[id]).join("");
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { analysisOf, fixture, parse } from "../../../test/core";
-import { analyse, CRITERIA } from "../analysis";
+import { analyse } from "../analysis";
+import { CRITERIA } from "../criteria/names";
 import { describeRequirement } from "./describe";
 
 /** Each pair as `name definition>use`, by line. */

@@ -1,16 +1,15 @@
 import type { Node } from "web-tree-sitter";
+import { getOrInsert } from "../../base/collections";
+import { locateCode, type NodeCode } from "../graph/code";
 import { at, type Graph, type GraphNode } from "../graph/types";
-import { locateCode, type NodeCode } from "../proof/encoding/code";
 import type { PythonFunction } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";
 import { lineOf } from "../syntax/source";
-import { type Access, accessesOf, parametersOf } from "./accesses";
+import { type Access, accessesOf, parameterAccesses } from "./accesses";
 import type { Variable } from "./types";
 
 export function variableNamed(variables: Map<string, Variable>, name: string): Variable {
-  const variable = variables.get(name) ?? { name, definitions: [], uses: [], kills: new Set() };
-  variables.set(name, variable);
-  return variable;
+  return getOrInsert(variables, name, () => ({ name, definitions: [], uses: [], kills: new Set() }));
 }
 
 const spanOf = ({ startIndex, endIndex }: Node): string => `${startIndex} ${endIndex}`;
@@ -47,7 +46,7 @@ export function readVariables(
   for (const { id: node, kind } of graph.nodes) {
     const steps =
       kind === "entry"
-        ? [parametersOf(focal.node)]
+        ? [parameterAccesses(focal.node)]
         : at(pieces, node).map((piece) => accessesOf(piece, (part) => apart.has(spanOf(part))));
     const header = kind === "decision" ? at(pieces, node)[0]?.type : undefined;
     const outgoing = at(graph.outgoing, node);

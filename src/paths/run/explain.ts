@@ -55,13 +55,8 @@ export function describeUnknown(tests: string[]): string {
 }
 
 /** Which tests meet a requirement, and how. Nothing if none comes near. */
-export function describeMeeting({
-  status,
-  metBy,
-  sideTripsBy,
-  unjudgedIn,
-  proofs,
-}: RequirementVerdict): string | undefined {
+export function describeMeeting(verdict: RequirementVerdict): string | undefined {
+  const { status, metBy, sideTripsBy, unjudgedIn, proofs } = verdict;
   if (status === "met")
     return proofs.length > 0
       ? `Toured with side trips by ${listTests(metBy)}. No test can tour it directly.`
@@ -82,16 +77,11 @@ export function describeStray({ meantFor, mayBeRenumbered, line, wanted, taken, 
   return taken === undefined ? `${meant} ${stopped}.` : `${meant} left it at line ${line}: ${parting}.`;
 }
 
-/** The words that lead into a proof's reasons. */
-function introduceProof({ reasons }: Pick<Proof, "reasons">): string {
-  if (reasons.length === 1) return "This can never hold:";
-  return `These cannot ${reasons.length === 2 ? "both" : "all"} hold:`;
-}
-
 /** Each contradiction of a proof, with the words that lead into it. */
 export function casesOf({ reasons, otherCases = [] }: Proof): { lead: string; reasons: Reason[] }[] {
   return [reasons, ...otherCases].map((each, index) => {
-    const lead = introduceProof({ reasons: each });
+    const lead =
+      each.length === 1 ? "This can never hold:" : `These cannot ${each.length === 2 ? "both" : "all"} hold:`;
     return { lead: index === 0 ? lead : `By another route, ${lead.toLowerCase()}`, reasons: each };
   });
 }

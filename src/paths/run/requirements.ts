@@ -6,7 +6,7 @@ import { describeRequirement } from "../requirements/describe";
 import type { Requirement } from "../requirements/types";
 import { follower, matcherFor } from "../trace/matcher";
 import { walk } from "../trace/walk";
-import type { Run } from "./run";
+import { type Run, tracesOf } from "./run";
 import { judgeTargets, type TargetVerdict, type TargetVerdicts } from "./targets";
 import { mayFollow, unjudgedIn } from "./unjudged";
 
@@ -29,7 +29,7 @@ export interface RequirementVerdict {
   proofs: Proof[];
 }
 
-/** `ways` is as in a requirement. */
+/** `ways` has the verdicts on the targets of each of the requirement's ways. */
 function verdictOn(
   analysis: Analysis,
   requirement: Requirement,
@@ -74,9 +74,7 @@ function judgePaths(
   const { graph, focal, paths, requirements } = analysis;
   const callers = tests.map((test) => ({
     name: test.name,
-    follows: follower(
-      test.traces.filter((trace) => trace.function === focal.line).map((trace) => walk(graph, trace)),
-    ),
+    follows: follower(tracesOf(test, focal).map((trace) => walk(graph, trace))),
     unjudged: unjudgedIn(test, graph, focal.line),
   }));
   return paths.map((path, index) => {

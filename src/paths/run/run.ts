@@ -34,25 +34,19 @@ export interface RunOptions {
   onProgress?: (results: TestRun[], total: number) => void;
 }
 
-function patienceFor(seconds: number): number {
-  return seconds * 2 + 5;
-}
-
-function casualty(name: string, { reason }: RuntimeLost): TestResult {
-  return reason === "hung"
-    ? {
-        name,
-        outcome: "timeout",
-        message: "Timed out",
-        advice: "It was stuck in one long operation, so Python was restarted.",
-      }
-    : {
-        name,
-        outcome: "error",
-        message: "Python crashed",
-        advice: "It was restarted. Look for os._exit, endless recursion or a huge allocation.",
-      };
-}
+/** What is reported of a test during which Python was lost. */
+const RESULT_WHEN_LOST = {
+  hung: {
+    outcome: "timeout",
+    message: "Timed out",
+    advice: "It was stuck in one long operation, so Python was restarted.",
+  },
+  crashed: {
+    outcome: "error",
+    message: "Python crashed",
+    advice: "It was restarted. Look for os._exit, endless recursion or a huge allocation.",
+  },
+} as const;
 
 export function ranOutOfStack({ reason, message }: RuntimeLost): boolean {
   return reason === "crashed" && /stack|recursion/i.test(message);
@@ -68,13 +62,14 @@ export async function runTests(
   sandbox: Sandbox,
   project: Project,
   testsPath: string,
-  {
+  options: RunOptions = {},
+): Promise<Run> {
+  const {
     signal,
     onProgress,
     seconds = SECONDS_PER_TEST,
     seed = Math.floor(Math.random() * 2 ** 31),
-  }: RunOptions = {},
-): Promise<Run> {
+  } = options;
   const request: TestRequest = { project, tests: testsPath, seconds, seed, skip: [], shallow: [] };
   const results = new Map<string, TestRun>();
   let lines = new Map<string, number>();
@@ -87,7 +82,8 @@ export async function runTests(
     try {
       const { problem, output, coverage } = await sandbox.request("measure", request, {
         signal,
-        patience: patienceFor(request.seconds),
+        // Python times a test out itself, so it is silent for longer only if it is stuck.
+        patience: seconds * 2 + 5,
         onEvent: (event) => {
           if (event.type === "collected") lines = new Map(event.tests.map(({ name, line }) => [name, line]));
           if (event.type === "started") running = event.name;
@@ -111,7 +107,12 @@ export async function runTests(
       }
       const worthRetrying = ranOutOfStack(error) && !request.shallow.includes(running);
       (worthRetrying ? request.shallow : request.skip).push(running);
-      if (!worthRetrying) keep({ ...casualty(running, error), isUntraced: true });
+      if (!worthRetrying) keep({ name: running, ...RESULT_WHEN_LOST[error.reason], isUntraced: true });
     }
   }
+}
+
+/** The traces of a test's calls of one function. */
+export function tracesOf({ traces }: TestRun, { line }: { line: number }): TestRun["traces"] {
+  return traces.filter((trace) => trace.function === line);
 }

@@ -1,6 +1,8 @@
+import { getOrInsert } from "../../base/collections";
 import type { Analysis } from "../analysis";
 import type { Stage } from "../criteria/unroll";
 import { at, type Graph, type Loop } from "../graph/types";
+import { edgesOfTrail, type Trail } from "../path";
 import { departure, matcherFor } from "../trace/matcher";
 import type { Walk } from "../trace/walk";
 
@@ -9,8 +11,7 @@ interface Progress {
   /** How many of the walk's edges have been taken or passed over. */
   read: number;
   hasWanted: boolean;
-  edge?: number;
-  before?: Progress;
+  trail?: Trail;
 }
 
 /** Where the turn that begins at `start` comes back to the header, if it does. */
@@ -32,25 +33,17 @@ function entersAgain(graph: Graph, loop: Loop, edges: number[], start: number): 
   return false;
 }
 
-function edgesOf(progress: Progress): number[] {
-  const edges: number[] = [];
-  for (let part: Progress | undefined = progress; part; part = part.before) {
-    if (part.edge !== undefined) edges.push(part.edge);
-  }
-  return edges.reverse();
-}
-
 /** A path that the walk follows and that has the wanted edge: the walk, less all its other turns of loops. */
 export function shorten({ graph, stages }: Analysis, walk: Walk, wanted: number): number[] | undefined {
   const seen = new Map<Stage, Set<number>>();
   const pending: Progress[] = [{ stage: at(stages, 0), read: 0, hasWanted: false }];
   for (let top = pending.pop(); top; top = pending.pop()) {
-    const { stage, read, hasWanted } = top;
-    const key = 2 * read + Number(hasWanted);
-    if (seen.get(stage)?.has(key)) continue;
-    seen.set(stage, (seen.get(stage) ?? new Set()).add(key));
-    if (stage.steps.length === 0 && hasWanted && !departure(matcherFor(graph, edgesOf(top)), walk))
-      return edgesOf(top);
+    const { stage, read, hasWanted, trail } = top;
+    const [keys, key] = [getOrInsert(seen, stage, () => new Set()), 2 * read + Number(hasWanted)];
+    if (keys.has(key)) continue;
+    keys.add(key);
+    const edges = stage.steps.length === 0 && hasWanted && edgesOfTrail(trail);
+    if (edges && !departure(matcherFor(graph, edges), walk)) return edges;
 
     const loop = graph.loops.find(({ header }) => header === stage.node);
     const end = loop && endOfTurn(graph, loop, walk.edges, read);
@@ -60,13 +53,8 @@ export function shorten({ graph, stages }: Analysis, walk: Walk, wanted: number)
     const step = stage.steps.find(({ edge }) => edge.id === walk.edges[read]);
     if (!step) continue;
     const edge = step.edge.id;
-    pending.push({
-      stage: step.to,
-      read: read + 1,
-      hasWanted: hasWanted || edge === wanted,
-      edge,
-      before: top,
-    });
+    const longer = { edge, before: trail };
+    pending.push({ stage: step.to, read: read + 1, hasWanted: hasWanted || edge === wanted, trail: longer });
   }
   return undefined;
 }

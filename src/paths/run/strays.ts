@@ -1,8 +1,9 @@
+import { cachedPerObject } from "../../base/collections";
 import type { CallTrace } from "../../runtime/protocol";
-import { type Analysis, analyse } from "../analysis";
+import { type Analysis, tryAnalysis } from "../analysis";
 import { CRITERIA, picksPaths } from "../criteria/names";
 import { at } from "../graph/types";
-import { describePath, findDescribed, type Path, toPath } from "../path";
+import { describePath, findDescribed, type Path, toPath, withoutSpaces } from "../path";
 import type { PythonFunction } from "../syntax/functions";
 import { departure, follower, matcherFor } from "../trace/matcher";
 import { type Walk, walk } from "../trace/walk";
@@ -30,8 +31,6 @@ export interface Call {
   walk: Walk;
 }
 
-const squeeze = (text: string): string => text.replace(/\s+/g, "");
-
 /** `test_late_fee` is about `late_fee`, and not about the `fee` that this calls. */
 function isAboutFocal({ module, focal }: Analysis, { name, traces }: TestRun): boolean {
   const stem = ({ shortName }: PythonFunction): string => shortName.toLowerCase().replace(/^_+|_+$/g, "");
@@ -43,33 +42,23 @@ function isAboutFocal({ module, focal }: Analysis, { name, traces }: TestRun): b
 
 /** Several paths can read alike. None does once the code or Split has changed the conditions on the way. */
 function describedPaths({ graph, stages, paths }: Analysis, description: string, calls: Call[]): Path[] {
-  const fits = (path: Path): boolean => squeeze(describePath(path)) === squeeze(description);
+  const fits = (path: Path): boolean => withoutSpaces(describePath(path)) === withoutSpaces(description);
   const unlisted = [findDescribed(graph, stages, description) ?? [], ...calls.map(({ walk }) => walk.edges)];
   return [...paths, ...unlisted.map((edges) => toPath(graph, edges, 0))].filter(
     (path) => path.edges.length > 0 && fits(path),
   );
 }
 
-const otherLists = new WeakMap<Analysis, Analysis[]>();
+/** The function's analyses under each criterion and setting of Split that may have numbered a test's path. */
+const otherAnalyses = cachedPerObject(({ module, focal, criterion: current }: Analysis) =>
+  CRITERIA.filter((each) => picksPaths(each) || each === current)
+    .flatMap((criterion) => [false, true].map((split) => tryAnalysis(module, focal, { criterion, split })))
+    .filter((each) => typeof each !== "string"),
+);
 
-/** Whether a call follows the path that has this number under some criterion and setting of Split. */
+/** Whether a call follows the path that has this number in one of those. */
 function fitsAnotherList(analysis: Analysis, id: number, calls: Call[]): boolean {
-  const { module, focal } = analysis;
-  const criteria = CRITERIA.filter((each) => picksPaths(each) || each === analysis.criterion);
-  const lists =
-    otherLists.get(analysis) ??
-    criteria.flatMap((criterion) =>
-      [false, true].flatMap((split) => {
-        try {
-          return [analyse(module, focal, { criterion, split })];
-        } catch {
-          // A list that is too large to make cannot have given the number.
-          return [];
-        }
-      }),
-    );
-  otherLists.set(analysis, lists);
-  return lists.some(({ graph, paths }) => {
+  return otherAnalyses(analysis).some(({ graph, paths }) => {
     const path = paths[id - 1];
     return path && follower(calls.map(({ trace }) => walk(graph, trace)))(matcherFor(graph, path.edges));
   });

@@ -31,11 +31,10 @@ export function findSubstitutes(analysis: Analysis, unfollowed: Path[], walks: W
     if (edges) substitutes.push({ ...toPath(graph, edges, id), substituteFor: replaced?.id });
     for (const edge of edges ?? [branch]) settled.add(edge);
   };
-  for (const { id, to } of graph.edges.filter(({ unlikely }) => unlikely))
-    add(
-      id,
-      unfollowed.find(({ nodes }) => nodes.includes(to)),
-    );
+  for (const { id, to } of graph.edges.filter(({ unlikely }) => unlikely)) {
+    const toSameHandler = unfollowed.find(({ nodes }) => nodes.includes(to));
+    add(id, toSameHandler);
+  }
   for (const path of unfollowed) for (const branch of path.edges.filter(isBranch)) add(branch, path);
   return substitutes;
 }

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import type { CallTrace } from "../../runtime/protocol";
 import type { Analysis } from "../analysis";
 import { at, type Graph } from "../graph/types";
@@ -6,7 +7,7 @@ import { alphabetOf, targetsOf } from "../requirements/list";
 import { patternOf, sideTripPatternOf, spell } from "../requirements/patterns";
 import type { Target } from "../requirements/types";
 import { walk } from "../trace/walk";
-import type { Run } from "./run";
+import { type Run, tracesOf } from "./run";
 import { mayMeet, type Possible, possibleWith, unjudgedIn } from "./unjudged";
 
 export interface TargetVerdict {
@@ -50,11 +51,9 @@ export function judgeTargets(
   for (const test of tests) {
     const { name } = test;
     doubts.push({ name, possible: unjudgedIn(test, graph, focal.line) });
-    for (const trace of test.traces.filter((each) => each.function === focal.line)) {
+    for (const trace of tracesOf(test, focal)) {
       const [text, lost] = [spellCall(trace), trace.lost];
-      const call = callers.get(`${lost} ${text}`) ?? { text, lost, names: new Set() };
-      callers.set(`${lost} ${text}`, call);
-      call.names.add(name);
+      getOrInsert(callers, `${lost} ${text}`, () => ({ text, lost, names: new Set<string>() })).names.add(name);
       if (lost) doubts.push({ name, lost, possible: possibleWith(graph, trace.signals) });
     }
   }
@@ -72,20 +71,18 @@ export function judgeTargets(
   };
 
   const proofOf = targetProofs(analysis, proofs);
-  return new Map(
-    targetsOf(requirements).map((target) => {
-      const metBy = matching(patternOf(graph, target, alphabet), (lost) => stillShows(graph, lost, target));
-      const sideTripsBy = matching(sideTripPatternOf(graph, target), (lost) => !lost).filter(
-        (name) => !metBy.includes(name),
-      );
-      const unjudged = doubts.filter(
-        ({ lost, possible }) => !(lost && stillShows(graph, lost, target)) && mayMeet(possible, target),
-      );
-      const proof = metBy.length > 0 ? undefined : proofOf(target);
-      return [
-        target.key,
-        { metBy, sideTripsBy, unjudgedIn: inOrder(unjudged.map(({ name }) => name)), proof },
-      ];
-    }),
-  );
+  const verdictOn = (target: Target): TargetVerdict => {
+    const metBy = matching(patternOf(graph, target, alphabet), (lost) => stillShows(graph, lost, target));
+    const touring = matching(sideTripPatternOf(graph, target), (lost) => !lost);
+    const unjudged = doubts.filter(
+      ({ lost, possible }) => !(lost && stillShows(graph, lost, target)) && mayMeet(possible, target),
+    );
+    return {
+      metBy,
+      sideTripsBy: touring.filter((name) => !metBy.includes(name)),
+      unjudgedIn: inOrder(unjudged.map(({ name }) => name)),
+      proof: metBy.length > 0 ? undefined : proofOf(target),
+    };
+  };
+  return new Map(targetsOf(requirements).map((target) => [target.key, verdictOn(target)]));
 }

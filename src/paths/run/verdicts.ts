@@ -9,13 +9,11 @@ import type { PythonModule } from "../syntax/parser";
 import { follower, matcherFor } from "../trace/matcher";
 import { type Walk, walk } from "../trace/walk";
 import { type RequirementStatus, type RequirementVerdict, rollUp } from "./requirements";
-import type { Run, TestRun } from "./run";
+import { type Run, type TestRun, tracesOf } from "./run";
 import { findStray, type Stray } from "./strays";
 import { findSubstitutes } from "./substitutes";
 import { judgeTargets, type TargetVerdicts } from "./targets";
 import { mayFollow, unjudgedIn } from "./unjudged";
-
-export type { Stray };
 
 export interface TestVerdict {
   test: TestRun;
@@ -28,6 +26,7 @@ export interface TestVerdict {
   walks: Walk[];
   /** Only if some of its calls were not judged: the ids of the other paths that those may have followed. */
   mayHaveFollowed?: number[];
+  /** Where it left the path that its docstring names, if it did. */
   stray?: Stray;
   /** What its docstring says of an exception that the code does not raise on purpose. */
   possibleBug?: string;
@@ -78,10 +77,8 @@ function edgesBeyondTraces(graph: Graph, line: number, test: TestRun): number[] 
 /** Turns a run's traces into verdicts on one function's paths. `tests` is the file that was run. */
 export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs: Proof[] = []): Verdicts {
   const { graph, focal } = analysis;
-  const callsByTest = run.tests.map(({ traces }) =>
-    traces
-      .filter((trace) => trace.function === focal.line)
-      .map((trace) => ({ trace, walk: walk(graph, trace) })),
+  const callsByTest = run.tests.map((test) =>
+    tracesOf(test, focal).map((trace) => ({ trace, walk: walk(graph, trace) })),
   );
   const allWalks = callsByTest.flat().map((call) => call.walk);
   const isFollowed = follower(allWalks);

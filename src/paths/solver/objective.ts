@@ -3,9 +3,10 @@ import type { Z3 } from "../../runtime/z3/z3";
 import type { Findings, ProverOptions } from "../proof/inquiry";
 import type { Proof } from "../proof/proofs";
 import type { PythonFunction } from "../syntax/functions";
+import { docstring } from "../test-file/docstring";
 import type { Generated } from "../test-file/test-file";
-import { wrapCode } from "../test-file/wrap";
-import { docstring, indent, snakeCase, testPrefix } from "./naming";
+import { indent, wrapCode } from "../test-file/wrap";
+import { lastInWords, snakeCase, testPrefix } from "./naming";
 import type { Search } from "./search";
 
 /** What the solver is after: a test for each path, or tests that meet each requirement. */
@@ -18,30 +19,37 @@ export interface Quest {
   arrange(found: FoundTest[]): Generated[];
 }
 
-/** What a test is kept for. */
+/** What a test is kept for, as its docstring and its name say it. */
 export interface Role {
-  /** Its docstring. */
   claim: string;
-  /** Endings for its name where the behaviour alone does not tell it apart, the best first. */
-  suffixes: string[];
+  /** The conditions that its input meets. The last may end its name, where the behaviour does not tell it apart. */
+  conditions: string[];
+  /** An ending for its name that no other test has. */
+  suffix: string;
 }
 
-/** Puts the finds into words. One that has no role is there for a branch or a possible bug. */
-export function writeUp(focal: PythonFunction, finds: { found: FoundTest; role?: Role }[]): Generated[] {
-  const behaviours = finds.map(({ found }) => snakeCase(found.behaviour));
-  return finds.map(({ found, role }) => {
+/** A test from the solver as the test file takes it, with a docstring of these paragraphs. */
+export function toTestFunction(
+  { body, fixtures, imports }: Pick<FoundTest, "body" | "fixtures" | "imports">,
+  names: string[],
+  paragraphs: string[],
+): Generated {
+  const lines = [...indent(docstring(...paragraphs)), ...indent(body).flatMap(wrapCode)];
+  return { names, imports, write: (name) => [`def ${name}(${fixtures.join(", ")}):`, ...lines].join("\n") };
+}
+
+/** Names and documents the tests. One that has no label is there for a branch or a possible bug. */
+export function writeUp(focal: PythonFunction, tests: { found: FoundTest; role?: Role }[]): Generated[] {
+  const behaviours = tests.map(({ found }) => snakeCase(found.behaviour));
+  return tests.map(({ found, role }) => {
     const behaviour = snakeCase(found.behaviour);
     const base = `${testPrefix(focal)}_${behaviour}`;
-    const particular = role?.suffixes.map((suffix) => `${base}_${suffix}`) ?? [base];
+    const when = role && lastInWords(role.conditions);
+    const particular = role ? [...(when ? [`${base}_when_${when}`] : []), `${base}_${role.suffix}`] : [base];
     const isAmbiguous = behaviours.indexOf(behaviour) !== behaviours.lastIndexOf(behaviour);
     const warning = found.possibleBug && `Possible bug: ${found.possibleBug}.`;
     const paragraphs = [role?.claim ?? found.purpose, warning].filter((each) => typeof each === "string");
-    const body = [...indent(docstring(...paragraphs)), ...indent(found.body).flatMap(wrapCode)];
-    return {
-      names: isAmbiguous ? particular : [base, ...particular],
-      write: (name) => [`def ${name}(${found.fixtures.join(", ")}):`, ...body].join("\n"),
-      imports: found.imports,
-      claim: role?.claim,
-    };
+    const names = isAmbiguous ? particular : [base, ...particular];
+    return { ...toTestFunction(found, names, paragraphs), claim: role?.claim };
   });
 }

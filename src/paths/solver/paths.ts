@@ -1,19 +1,19 @@
 import type { FoundTest } from "../../runtime/protocol";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
+import { examinePaths } from "../proof/path-prover";
 import { findProof } from "../proof/proofs";
-import { examinePaths } from "../proof/prover";
 import type { Run } from "../run/run";
-import { lastConditionInWords, pathClaim } from "./naming";
+import { pathClaim } from "../test-file/docstring";
 import { type Quest, type Role, writeUp } from "./objective";
 import { edgesTakenBy } from "./requirements";
 
 function roleOf(path: Path): Role {
-  const when = lastConditionInWords(path);
-  return { claim: pathClaim(path), suffixes: [...(when ? [`when_${when}`] : []), `on_path_${path.id}`] };
+  const conditions = path.conditions.map(({ text }) => text);
+  return { claim: pathClaim(path), conditions, suffix: `on_path_${path.id}` };
 }
 
-/** `ownTests` spare it the branches that they take. */
+/** A test for each listed path. A branch that `ownTests` take gets no test of its own. */
 export function pathQuest(analysis: Analysis, ownTests: Run["tests"]): Quest {
   const { paths, focal } = analysis;
   const settled = edgesTakenBy(analysis, ownTests);
@@ -26,15 +26,14 @@ export function pathQuest(analysis: Analysis, ownTests: Run["tests"]): Quest {
       aims: { settled },
     }),
     examine: (z3, found, options) => examinePaths(z3, analysis, missed(found), options),
-    arrange: (all) =>
-      writeUp(
-        focal,
-        all
-          .toSorted((a, b) => place(a) - place(b))
-          .map((found) => {
-            const path = paths[found.goal ?? -1];
-            return { found, role: path && roleOf(path) };
-          }),
-      ),
+    arrange: (all) => {
+      const tests = all
+        .toSorted((a, b) => place(a) - place(b))
+        .map((found) => {
+          const path = paths[found.goal ?? -1];
+          return { found, role: path && roleOf(path) };
+        });
+      return writeUp(focal, tests);
+    },
   };
 }

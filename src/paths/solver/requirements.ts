@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import type { FoundTest } from "../../runtime/protocol";
 import type { Analysis } from "../analysis";
 import { conditionsAlong } from "../path";
@@ -7,13 +8,12 @@ import { examineTargets } from "../proof/target-prover";
 import { conditionsOfEvaluation, describeEvaluation, describeRequirement } from "../requirements/describe";
 import { targetsOf } from "../requirements/list";
 import type { Requirement, Target } from "../requirements/types";
-import type { Run } from "../run/run";
+import { type Run, tracesOf } from "../run/run";
 import { judgeTargets } from "../run/targets";
 import { walk } from "../trace/walk";
-import { lastInWords } from "./naming";
 import { type Quest, type Role, writeUp } from "./objective";
 
-/** Each may need a test of its own. */
+/** Each target may need a test of its own, and a longer file would be of no use. */
 const MAX_TARGETS_PER_SEARCH = 256;
 
 type Cover = FoundTest["covers"][number];
@@ -36,7 +36,7 @@ class Tally {
 }
 
 export function edgesTakenBy({ focal, graph }: Analysis, tests: Run["tests"]): Cover[] {
-  const calls = tests.flatMap(({ traces }) => traces.filter((trace) => trace.function === focal.line));
+  const calls = tests.flatMap((test) => tracesOf(test, focal));
   return [...new Set(calls.flatMap((trace) => walk(graph, trace).edges))].map((edge) => ["edge", edge]);
 }
 
@@ -61,10 +61,10 @@ function sureConditions({ graph }: Analysis, target: Target): string[] {
 function roleOf(analysis: Analysis, requirement: Requirement, target: Target, isDirect: boolean): Role {
   const text =
     target.kind === "evaluation" ? describeEvaluation(target) : describeRequirement(analysis, requirement);
-  const when = isDirect && lastInWords(sureConditions(analysis, target));
   return {
     claim: isDirect ? text : `With side trips: ${text}`,
-    suffixes: [...(when ? [`when_${when}`] : []), `for_requirement_${requirement.id}`],
+    conditions: isDirect ? sureConditions(analysis, target) : [],
+    suffix: `for_requirement_${requirement.id}`,
   };
 }
 
@@ -83,10 +83,8 @@ export function requirementQuest(
   ];
   const wanting = new Map<number, Requirement[]>();
   for (const requirement of requirements) {
-    for (const target of targetsOf([requirement])) {
-      const [, id] = coverOf(target);
-      wanting.set(id, [...(wanting.get(id) ?? []), requirement]);
-    }
+    for (const target of targetsOf([requirement]))
+      getOrInsert(wanting, coverOf(target)[1], () => []).push(requirement);
   }
   const settled = coveredByOwn(analysis, ownTests, ids);
   const tallyOf = (found: FoundTest[]): Tally =>
@@ -101,12 +99,13 @@ export function requirementQuest(
 
   /** The first requirement that would be worse off without the test. */
   const dependant = ({ covers }: FoundTest, tally: Tally): Requirement | undefined => {
-    const standing = (each: Requirement): number =>
+    // 2 if it is met directly, 1 if only with side trips, and 0 if it is not met.
+    const howWellMet = (each: Requirement): number =>
       isMet(each, tally) ? 2 : Number(isMet(each, tally, false));
     const touched = covers.flatMap(([kind, id]) => (kind === "target" && wanting.get(id - (id % 2))) || []);
-    const before = touched.map(standing);
+    const before = touched.map(howWellMet);
     tally.add(covers, -1);
-    const worse = touched.filter((each, index) => standing(each) < (before[index] ?? 0));
+    const worse = touched.filter((each, index) => howWellMet(each) < (before[index] ?? 0));
     tally.add(covers, 1);
     return worse.sort((a, b) => a.id - b.id)[0];
   };
@@ -123,7 +122,7 @@ export function requirementQuest(
       if (isNeeded) tally.add(found.covers, 1);
       return isNeeded;
     });
-    const finds = kept.map((found) => {
+    const labelled = kept.map((found) => {
       const requirement = dependant(found, tally);
       const own = new Tally(found.covers);
       const isDirect = requirement !== undefined && isMet(requirement, tally);
@@ -131,10 +130,8 @@ export function requirementQuest(
       const place = requirement?.id ?? requirements.length + (found.possibleBug ? 2 : 1);
       return { found, place, role: target && roleOf(analysis, requirement, target, isDirect) };
     });
-    return writeUp(
-      focal,
-      finds.sort((a, b) => a.place - b.place),
-    );
+    labelled.sort((a, b) => a.place - b.place);
+    return writeUp(focal, labelled);
   };
 
   return {

@@ -1,12 +1,12 @@
 import { CannotRun } from "../../base/errors";
-import type { Project } from "../../project/project";
 import type { FoundTest } from "../../runtime/protocol";
-import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
+import { RuntimeLost } from "../../runtime/sandbox";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
 import { planSearch, type SearchPlan } from "../plan";
+import type { RunContext } from "../run/context";
 
-const ATTEMPTS = 3;
+const MAX_TRIES = 3;
 const SILENT_SECONDS = 15;
 
 export interface Search {
@@ -17,11 +17,12 @@ export interface Search {
   /** Tests that there are already, to start from and not to repeat. */
   earlier: FoundTest[];
   seconds: number;
-  patience: number;
+  /** It gives up after this many inputs that bring nothing new. */
+  stallLimit: number;
   seed: number;
+  /** The lines of the functions that get tests of their own. */
   ignoredFunctions: number[];
-  signal?: AbortSignal;
-  /** Called with all of this search's finds, whenever they change. A `goal` counts among all the listed paths. */
+  /** Called with all the tests that this search has found, whenever they change. A `goal` counts among all the listed paths. */
   onFound: (found: FoundTest[]) => void;
   onProgress: (inputs: number) => void;
 }
@@ -31,31 +32,19 @@ export interface SearchEnd {
   inputs: number;
   /** Every edge and branch is covered without a crash. */
   isComplete: boolean;
-  /** Python was lost at every attempt. */
+  /** Python was lost at every try. */
   failed: boolean;
 }
 
 /** One request to the solver in Python, made again if an input kills the runtime. */
 export async function search(
-  sandbox: Sandbox,
-  project: Project,
+  { sandbox, project, signal }: RunContext,
   analysis: Analysis,
-  {
-    goals,
-    aims,
-    seeds,
-    earlier,
-    seconds,
-    patience,
-    seed,
-    ignoredFunctions,
-    signal,
-    onFound,
-    onProgress,
-  }: Search,
+  options: Search,
 ): Promise<SearchEnd> {
+  const { goals, aims, seeds, earlier, seconds, stallLimit, seed, onFound, onProgress } = options;
   const plan = {
-    ...planSearch({ ...analysis, paths: goals }, ignoredFunctions),
+    ...planSearch({ ...analysis, paths: goals }, options.ignoredFunctions),
     ...aims,
     seeds: [...seeds, ...earlier.map((test) => test.arguments)],
     settled: [...(aims?.settled ?? []), ...earlier.flatMap(({ covers }) => covers)],
@@ -65,10 +54,10 @@ export async function search(
     const path = goals[test.goal ?? -1];
     return path ? { ...test, goal: analysis.paths.indexOf(path), key: `path ${path.id}` } : test;
   };
-  for (let attempt = 0; ; attempt++) {
+  for (let tries = 0; ; tries++) {
     try {
       // Another seed may well miss the input that killed Python.
-      const request = { project, plan, seconds, patience, seed: seed + attempt };
+      const request = { project, plan, seconds, patience: stallLimit, seed: seed + tries };
       const { problem, notes, inputs, isComplete } = await sandbox.request("solve", request, {
         signal,
         patience: SILENT_SECONDS,
@@ -83,7 +72,7 @@ export async function search(
       return { notes, inputs, isComplete, failed: false };
     } catch (error) {
       if (!(error instanceof RuntimeLost)) throw error;
-      if (attempt < ATTEMPTS - 1) continue;
+      if (tries < MAX_TRIES - 1) continue;
       const note = `The search ended early, because Python ${error.reason} each time: ${error.message.split("\n").at(-1)}`;
       return { notes: [note], inputs: 0, isComplete: false, failed: true };
     }

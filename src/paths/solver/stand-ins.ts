@@ -4,7 +4,7 @@ import type { Project } from "../../project/project";
 import type { Sandbox } from "../../runtime/sandbox";
 import { removeStatements } from "../syntax/edit";
 import { isDocstring } from "../syntax/functions";
-import { IMPORT_STATEMENTS } from "../syntax/imports";
+import { IMPORT_STATEMENTS } from "../syntax/import-statements";
 import type { ParsePython } from "../syntax/parser";
 import { partsOf } from "../syntax/source";
 
@@ -53,13 +53,11 @@ export function withStandIns(parse: ParsePython, tests: string, code: string): s
     (node, index) => (index === 0 && isDocstring(node)) || node.type === "future_import_statement",
   );
   const lastImport = statements.findLast(
-    (node) => !node.type.endsWith("_definition") && node.descendantsOfType(IMPORT_STATEMENTS).length > 0,
+    (node) => !isDefinition(node) && node.descendantsOfType(IMPORT_STATEMENTS).length > 0,
   );
   const endOfLine = (node?: Node): number => (node ? `${text}\n`.indexOf("\n", node.endIndex) : 0);
   const [start, end] = [endOfLine(head), Math.max(endOfLine(head), endOfLine(lastImport))];
   const parts = [text.slice(0, start), code, text.slice(start, end), CONFINEMENT, text.slice(end)];
-  return `${parts
-    .map((part) => part.trim())
-    .filter(Boolean)
-    .join("\n\n\n")}\n`;
+  const filled = parts.map((part) => part.trim()).filter(Boolean);
+  return `${filled.join("\n\n\n")}\n`;
 }

@@ -1,14 +1,14 @@
 import { counted } from "../../base/text/plurals";
-import { withFile } from "../../project/project";
 import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
 import { replacementOf, type Update } from "../generate/changes";
 import type { Generation } from "../generate/generate";
 import { type Runner, type Standing, withResults } from "../generate/review";
 import { onlyValid } from "../generate/validity";
-import { argumentsIn } from "../prompting/literals";
 import type { Proof } from "../proof/proofs";
 import type { TestRun } from "../run/run";
+import { argumentsIn } from "../syntax/literals";
+import { isSolverTag } from "../test-file/tags";
 import { type Addition, type Generated, type Revised, type Revision, reviser } from "../test-file/test-file";
 import { solve } from "./solver";
 
@@ -47,13 +47,13 @@ async function withoutRepeats(
 export async function writeWithSolver(
   job: Generation,
   analysis: Analysis,
-  standing: Standing,
+  existing: Standing,
   run: Runner,
 ): Promise<{ proofs: Proof[]; update?: Update }> {
-  const { sandbox, parse, project, tests, onStatus } = job;
+  const { parse, project, tests, onStatus } = job;
   const { focal } = analysis;
-  const { broken, own } = standing;
-  const solvers = standing.held.filter(({ mark }) => !mark.includes("/"));
+  const { broken, own } = existing;
+  const solvers = existing.held.filter(({ mark }) => isSolverTag(mark));
   const [held, remove] = job.rewrite && job.useSolver ? [[], solvers.map(({ sum }) => sum)] : [solvers, []];
   const passing = held.flatMap(({ results }) => results);
   const byPath = picksPaths(analysis.criterion);
@@ -61,36 +61,19 @@ export async function writeWithSolver(
 
   const revised = reviser(parse, project, tests.read());
   const adding = (some: Generated[]): Addition[] => some.map((test) => ({ mark: focal.name, test }));
-  let [found, proofs]: [Generated[], Proof[]] = [[], job.proofs ?? []];
   onStatus?.(`Searching for inputs to ${focal.name}`);
-  const notes = await solve(
-    sandbox,
-    // The solver takes its stand-ins from the test file.
-    { ...project, files: withFile(project.files, tests.path, tests.read()) },
-    { ...analysis, paths: analysis.paths.filter(({ id }) => !followed.has(id)) },
-    {
-      seconds: job.seconds,
-      seed: job.seed,
-      signal: job.signal,
-      z3: job.z3,
-      proofs,
-      seeds: broken.flatMap(({ text }) => argumentsIn(parse, text, focal)),
-      // A path gets a generated test even if one of the user's follows it.
-      ownTests: byPath ? passing : [...own, ...passing],
-      ignoredFunctions: job.analyses.filter((other) => other !== analysis).map((other) => other.focal.line),
-      onStatus,
-      onProofs: (all) => {
-        proofs = all;
-      },
-      onTests: (soFar) => {
-        found = soFar;
-        if (broken.length + remove.length > 0) return;
-        tests.write(revised({ add: adding(found.filter(({ claim }) => claim || held.length === 0)) }).text);
-      },
-      onProgress: (inputs) =>
-        onStatus?.(`Searching for inputs to ${focal.name}: ${inputs.toLocaleString("en")} tried`),
+  const open = { ...analysis, paths: analysis.paths.filter(({ id }) => !followed.has(id)) };
+  const { found, proofs, notes } = await solve(job, open, {
+    seeds: broken.flatMap(({ text }) => argumentsIn(parse, text, focal)),
+    // A path gets a generated test even if one of the user's follows it.
+    ownTests: byPath ? passing : [...own, ...passing],
+    onTests: (soFar) => {
+      if (broken.length + remove.length > 0) return;
+      tests.write(revised({ add: adding(soFar.filter(({ claim }) => claim || held.length === 0)) }).text);
     },
-  );
+    onProgress: (inputs) =>
+      onStatus?.(`Searching for inputs to ${focal.name}: ${inputs.toLocaleString("en")} tried`),
+  });
   for (const note of notes) job.onNote?.(`${focal.name}: ${note}`);
 
   const valid = await onlyValid(job, found);

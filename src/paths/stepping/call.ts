@@ -1,7 +1,8 @@
 import type { Node } from "web-tree-sitter";
-import { nameOf, type PythonFunction, withDecorators } from "../syntax/functions";
+import type { PythonFunction } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";
-import { definitionOf, field, partsOf, textOf } from "../syntax/source";
+import { decoratorsOf, definitionOf, enclosing, field, nameOf, partsOf, textOf } from "../syntax/source";
+import { KEYWORD } from "../syntax/tokens";
 
 /** How a user calls a function: their arguments go between `opening` and `closing`. */
 export interface CallForm {
@@ -15,10 +16,9 @@ export interface CallForm {
 }
 
 const CONSTRUCTORS = ["__init__", "__new__", "__post_init__"];
-/** What a class name in lower case must not become. */
-const RESERVED =
-  /^(and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|dict|filter|list|map|range|set|str|tuple|type)$/;
-/** For a method that was pasted without its class. */
+/** An instance is named after its class, and must not hide one of these. */
+const COMMON_BUILTIN = /^(dict|filter|list|map|range|set|str|tuple|type)$/;
+/** A method that was pasted without its class stays wrapped by its decorator. This attribute holds the function. */
 const UNWRAPPERS = new Map(Object.entries({ property: ".fget", setter: ".fset", classmethod: ".__func__" }));
 const BLANKS = new Map(
   Object.entries({
@@ -34,26 +34,18 @@ const BLANKS = new Map(
 );
 
 function ownerOf(node: Node): Node | undefined {
-  let outer = node.parent;
-  while (outer && !/^(function|class)_definition$/.test(outer.type)) outer = outer.parent;
-  return outer ?? undefined;
+  return enclosing(node, /^(function|class)_definition$/);
 }
 
-function decoratorsOf(definition: Node): string[] {
-  return partsOf(withDecorators(definition))
-    .filter(({ type }) => type === "decorator")
-    .map(
-      ({ text }) =>
-        text
-          .match(/[\w.]+/)?.[0]
-          .split(".")
-          .at(-1) ?? "",
-    );
+/** Each decorator's last word: `setter` for `@size.setter`, and `dataclass` for `@dataclass(frozen=True)`. */
+function decoratorNames(definition: Node): string[] {
+  return decoratorsOf(definition).map(({ text }) => text.match(/(?:\w+\.)*(\w+)/)?.[1] ?? "");
 }
 
-function parametersOf(definition: Node): Node[] {
+/** The parameters that a caller gives arguments for, so not `self` or `cls`. */
+function explicitParameters(definition: Node): Node[] {
   const isBound =
-    ownerOf(definition)?.type === "class_definition" && !decoratorsOf(definition).includes("staticmethod");
+    ownerOf(definition)?.type === "class_definition" && !decoratorNames(definition).includes("staticmethod");
   return partsOf(field(definition, "parameters")).slice(Number(isBound));
 }
 
@@ -61,9 +53,9 @@ function parametersOf(definition: Node): Node[] {
 function constructorParameters(cls: Node): Node[] {
   const members = partsOf(field(cls, "body")).map(definitionOf);
   const init = members.find((each) => each.type === "function_definition" && nameOf(each) === "__init__");
-  if (init) return parametersOf(init);
+  if (init) return explicitParameters(init);
   const isRecord =
-    decoratorsOf(cls).includes("dataclass") ||
+    decoratorNames(cls).includes("dataclass") ||
     /NamedTuple/.test(cls.childForFieldName("superclasses")?.text ?? "");
   const fields = members.flatMap((each) => (each.type === "expression_statement" ? partsOf(each) : []));
   return isRecord ? fields.filter((each) => each.childForFieldName("type")) : [];
@@ -101,21 +93,29 @@ function instanceName(module: PythonModule, cls: Node): string {
     .replace(/^_+/, "")
     .replace(/(?<=[a-z\d])(?=[A-Z])/g, "_")
     .toLowerCase();
-  const isTaken = RESERVED.test(name) || partsOf(module.root).some((each) => bindsAtTop(each, name));
+  const isTaken =
+    KEYWORD.test(name) ||
+    COMMON_BUILTIN.test(name) ||
+    partsOf(module.root).some((each) => bindsAtTop(each, name));
   return isTaken || !name ? `the_${name}` : name;
 }
 
 function bindsAtTop(statement: Node, name: string): boolean {
   const definition = definitionOf(statement);
-  if (/_definition$/.test(definition.type)) return nameOf(definition) === name;
+  if (isDefinition(definition)) return nameOf(definition) === name;
   return statement.descendantsOfType("identifier").some(({ text }) => text === name);
 }
 
 function formOf(module: PythonModule, definition: Node): CallForm {
   const listed = (parameters: Node[]): string => parameters.map((each) => textOf(module, each)).join(", ");
-  const plain = { closing: ")", parameters: listed(parametersOf(definition)), setUp: "", isStatement: false };
+  const plain = {
+    closing: ")",
+    parameters: listed(explicitParameters(definition)),
+    setUp: "",
+    isStatement: false,
+  };
   const [owner, name] = [ownerOf(definition), nameOf(definition)];
-  const decorators = decoratorsOf(definition);
+  const decorators = decoratorNames(definition);
   if (!owner) return { ...plain, opening: `${name}${UNWRAPPERS.get(decorators[0] ?? "") ?? ""}(` };
 
   let home: Node | undefined = owner;
@@ -127,7 +127,7 @@ function formOf(module: PythonModule, definition: Node): CallForm {
       .descendantsOfType("return_statement")
       .some((each) => partsOf(each)[0]?.text === name && ownerOf(each)?.id === owner.id);
     if (!isReturned || outer.isStatement) return outer;
-    const made = `${name} = ${outer.opening}${blanksFor(parametersOf(home))}${outer.closing}`;
+    const made = `${name} = ${outer.opening}${blanksFor(explicitParameters(home))}${outer.closing}`;
     return { ...plain, opening: `${name}(`, setUp: [outer.setUp, made].filter(Boolean).join("\n") };
   }
 

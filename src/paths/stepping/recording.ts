@@ -77,15 +77,8 @@ export function recordInput(
 ): Promise<ReplyOf<"tryInput">> {
   // A comment after the arguments must not take the closing bracket with it.
   const call = `${form.opening}${form.parameters === undefined ? "" : typed.arguments.trim()}\n${form.closing}`;
-  const { isStatement } = form;
-  const request = {
-    project,
-    line: focal.line,
-    seconds: SECONDS_FOR_AN_INPUT,
-    setUp: typed.setUp,
-    call,
-    isStatement,
-  };
+  const input = { setUp: typed.setUp, call, isStatement: form.isStatement };
+  const request = { project, line: focal.line, seconds: SECONDS_FOR_AN_INPUT, ...input };
   return survive((isShallow) =>
     sandbox.request("tryInput", { ...request, isShallow }, { signal, patience: SILENT_SECONDS }),
   );

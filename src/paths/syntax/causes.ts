@@ -55,3 +55,11 @@ export function likelyCause(text: string, { line, message }: SyntaxProblem): str
   const isMixed = /indent/.test(message) && /^\t+\S/m.test(text) && /^ +\S/m.test(text);
   return isMixed ? "Some lines are indented with tabs and some with spaces. Use one kind." : undefined;
 }
+
+/** With the file's `text`, it can also say what to change. */
+export function describeProblem(path: string, problem: SyntaxProblem, text = ""): string {
+  const { line, message } = problem;
+  if (problem.isExcess) return `Cannot read ${path}, line ${line}: ${message}.`;
+  const cause = likelyCause(text, problem);
+  return `Syntax error in ${path}, line ${line}: ${cause ? `${message.replace(/(?<![.?])$/, ".")} ${cause}` : message}`;
+}

@@ -1,5 +1,4 @@
 import type { Node } from "web-tree-sitter";
-import { namesIn } from "./imports";
 import type { PythonModule } from "./parser";
 import { endLineOf, lineOf, linesOf, partsOf } from "./source";
 
@@ -15,26 +14,63 @@ export function blockOf(file: PythonModule, statement: Node): { first: number; l
   return { first, last, text: linesOf(file, first, last) };
 }
 
-/** The file without some of its top-level statements, and the names that those mentioned. */
-export function removeStatements(
-  file: PythonModule,
-  goes: (statement: Node, text: string) => boolean,
-): { text: string; released: Set<string> } {
+/** The file without some of its top-level statements, their comments, and the blank lines after them. */
+export function removeStatements(file: PythonModule, goes: (statement: Node) => boolean): { text: string } {
   const lines: (string | undefined)[] = file.text.split("\n");
-  const released = new Set<string>();
-  for (const statement of partsOf(file.root)) {
-    const { first, last, text } = blockOf(file, statement);
-    if (!goes(statement, text)) continue;
+  for (const statement of partsOf(file.root).filter(goes)) {
+    const { first, last } = blockOf(file, statement);
     let end = last;
     while (lines[end]?.trim() === "") end++;
     lines.fill(undefined, first - 1, end);
-    for (const name of namesIn(statement)) released.add(name);
   }
-  return {
-    text: lines
-      .filter((line) => line !== undefined)
-      .join("\n")
-      .trimEnd(),
-    released,
-  };
+  const kept = lines.filter((line) => line !== undefined);
+  return { text: kept.join("\n").trimEnd() };
+}
+
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export function replacing(node: Node, text: string): Edit {
+  return { start: node.startIndex, end: node.endIndex, text };
+}
+
+/** The edits must not overlap. */
+export function applyEdits(text: string, edits: Edit[]): string {
+  return edits
+    .toSorted((a, b) => b.start - a.start)
+    .reduce((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text);
+}
+
+/** Takes away the statement's lines, and the blank ones after them. */
+export function deleting(file: PythonModule, node: Node): Edit {
+  const start = file.lineStarts[lineOf(file, node) - 1] ?? 0;
+  const next = file.lineStarts[endLineOf(file, node)] ?? file.text.length;
+  return { start, end: next + (file.text.slice(next).match(/^([ \t]*\n)*/)?.[0].length ?? 0), text: "" };
+}
+
+export function sourceOf(file: PythonModule, node: Node): string {
+  return linesOf(file, lineOf(file, node), endLineOf(file, node));
+}
+
+/** What stands before the node on its line. */
+export function marginOf(file: PythonModule, node: Node): string {
+  return file.text.slice(file.lineStarts[lineOf(file, node) - 1], node.startIndex);
+}
+
+export function hasOwnLines(file: PythonModule, node: Node): boolean {
+  return !marginOf(file, node).trim() && /^[ \t]*(#.*)?(\n|$)/.test(file.text.slice(node.endIndex));
+}
+
+/** The statement's lines, indented further. The lines inside a string stay as they are. */
+export function indented(file: PythonModule, node: Node, by: string): string {
+  const strings = node.descendantsOfType("string").map((each) => [lineOf(file, each), endLineOf(file, each)]);
+  const isInString = (line: number): boolean =>
+    strings.some(([first = 0, last = 0]) => first < line && line <= last);
+  return sourceOf(file, node)
+    .split("\n")
+    .map((text, index) => (text && !isInString(lineOf(file, node) + index) ? by + text : text))
+    .join("\n");
 }

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
+import { getOrInsert } from "../../base/collections";
 import { implementationAmong } from "./redefinitions";
-import { endLineOf, flatText, lineOf, partsOf, type Source } from "./source";
+import { endLineOf, flatText, lineOf, nameOf, partsOf, type Source, withDecorators } from "./source";
 
 export interface PythonFunction {
   /** Qualified, as in `Account.withdraw` or `outer.inner`. Where that is repeated, only the implementation keeps it. */
@@ -17,14 +18,6 @@ export interface PythonFunction {
   /** Defined inside another function, so a test can reach it only through that one. */
   nested: boolean;
   node: Node;
-}
-
-export function nameOf(definition: Node): string {
-  return definition.childForFieldName("name")?.text ?? "";
-}
-
-export function withDecorators(definition: Node): Node {
-  return definition.parent?.type === "decorated_definition" ? definition.parent : definition;
 }
 
 /** Looking up each keyword is several times quicker than walking the tree. */
@@ -45,7 +38,7 @@ export function listFunctions(source: Source, root: Node): PythonFunction[] {
     const [isFunction, nested] = [node.type === "function_definition", outer?.isInFunction ?? false];
     open.push({ end: node.endIndex, name, isInFunction: isFunction || nested });
     if (!isFunction) return [];
-    const earlier = namesakes.get(name) ?? [];
+    const earlier = getOrInsert(namesakes, name, () => []);
     const numberedName = `${name}#${earlier.length + 1}`;
     const start = node.childForFieldName("name") ?? node;
     const end = node.childForFieldName("return_type") ?? node.childForFieldName("parameters") ?? start;
@@ -61,7 +54,6 @@ export function listFunctions(source: Source, root: Node): PythonFunction[] {
       node,
     };
     earlier.push(found);
-    namesakes.set(name, earlier);
     return found;
   });
   for (const [name, [first, ...others]] of namesakes) {
@@ -105,3 +97,10 @@ export function docstringOf({ node }: PythonFunction): string | undefined {
     .join("");
   return /r/i.test(opening?.text ?? "") ? content : content.replace(/\\(["'\\])/g, "$1");
 }
+
+/** The top-level statement that holds the function. */
+export function outermostOf({ root }: { root: Node }, { node }: PythonFunction): Node {
+  return root.childWithDescendant(node) ?? node;
+}
+
+export { nameOf } from "./source";

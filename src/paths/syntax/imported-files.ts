@@ -1,5 +1,5 @@
 import { folderOf, joinPath } from "../../base/file-paths";
-import { IMPORT_STATEMENTS, type Import, readImports } from "./imports";
+import { type Import, importsWithin } from "./import-statements";
 import type { ParsePython } from "./parser";
 
 /** The files that importing a dotted name from `folder` may read. */
@@ -45,7 +45,7 @@ export function importedFiles(
     const text = read(path);
     if (text === undefined) continue;
     found.set(path, text);
-    const imports = parse(text).root.descendantsOfType(IMPORT_STATEMENTS).flatMap(readImports);
+    const imports = importsWithin(parse(text).root);
     for (const each of pathsImported(path, imports, roots)) pending.add(each);
   }
   return found;

@@ -1,14 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import { importedName } from "./scopes";
-import { partsOf } from "./source";
+import { decoratorsOf, withDecorators } from "./source";
 
-function decoratorsOf({ parent }: Node): Node[] {
-  const parts = parent?.type === "decorated_definition" ? partsOf(parent).slice(0, -1) : [];
-  return parts.flatMap((decorator) => partsOf(decorator).slice(0, 1));
-}
-
-function blockAround({ parent }: Node): Node | null | undefined {
-  return parent?.type === "decorated_definition" ? parent.parent : parent;
+function blockAround(definition: Node): Node | null {
+  return withDecorators(definition).parent;
 }
 
 function isOverload(decorator: Node): boolean {
@@ -26,7 +21,7 @@ export function isStub(definition: Node): boolean {
 function alwaysFollows(later: Node, earlier: Node): boolean {
   const block = blockAround(later);
   if (!block?.parent || block.startIndex <= earlier.startIndex) return true;
-  return block.parent.type.endsWith("_definition") && alwaysFollows(block.parent, earlier);
+  return isDefinition(block.parent) && alwaysFollows(block.parent, earlier);
 }
 
 /** Whether `later` always takes the name over. A property's setter and a registered variant only add to it. */

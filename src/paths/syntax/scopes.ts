@@ -1,9 +1,11 @@
 import type { Node, Tree } from "web-tree-sitter";
-import { boundName, IMPORT_STATEMENTS, type Import, readImports } from "./imports";
-import { partsOf } from "./source";
+import { cachedPerObject, getOrInsert, groupBy } from "../../base/collections";
+import { boundName, IMPORT_STATEMENTS, type Import, isImport, readImports } from "./import-statements";
+import { nameOf, partsOf } from "./source";
 
 /** One place where a name, or an attribute such as `self.log`, gets a value. */
 export interface Binding {
+  name: string;
   /** The assignment, parameter, definition, import or the like. */
   node: Node;
   /** The value or the default, where it goes to this name whole. */
@@ -24,27 +26,24 @@ const BINDERS = [
   "for_in_clause",
   "as_pattern_target",
 ];
-const scopes = new WeakMap<Tree, Map<number, Bindings>>();
+const scopesOf = cachedPerObject((_: Tree) => new Map<number, Bindings>());
 
 function targetsIn(target: Node | null): string[] {
   if (!target || target.type === "subscript") return [];
   return /^(identifier|attribute)$/.test(target.type) ? [target.text] : partsOf(target).flatMap(targetsIn);
 }
 
-function bindingsMadeBy(node: Node): [string, Binding][] {
-  if (IMPORT_STATEMENTS.includes(node.type))
-    return readImports(node).map((imported) => [boundName(imported), { node, imported }]);
-  if (/^(function|class)_definition$/.test(node.type))
-    return [[node.childForFieldName("name")?.text ?? "", { node }]];
+function bindingsMadeBy(node: Node): Binding[] {
+  if (isImport(node))
+    return readImports(node).map((imported) => ({ name: boundName(imported), node, imported }));
+  if (isDefinition(node)) return [{ name: nameOf(node), node }];
   const target = node.firstNamedChild ?? node;
   const isWhole = /^(identifier|attribute)$/.test(target.type) && !node.type.startsWith("for_");
   let value = node.childForFieldName("right") ?? node.childForFieldName("value");
   while (value?.type === "assignment") value = value.childForFieldName("right");
   const annotation = node.childForFieldName("type")?.text;
-  return targetsIn(target).map((name) => [
-    name,
-    isWhole ? { node, value: value ?? undefined, annotation } : { node },
-  ]);
+  const details = isWhole ? { value: value ?? undefined, annotation } : {};
+  return targetsIn(target).map((name) => ({ name, node, ...details }));
 }
 
 /** A class is searched through its methods too, since that is where attributes are set. */
@@ -56,24 +55,15 @@ function bindersIn(scope: Node): Node[] {
   for (const node of body.descendantsOfType(BINDERS)) {
     if (node.startIndex < nestedEnd) continue;
     found.push(node);
-    if (scope.type !== "class_definition" && node.type.endsWith("_definition")) nestedEnd = node.endIndex;
+    if (scope.type !== "class_definition" && isDefinition(node)) nestedEnd = node.endIndex;
   }
   return found;
 }
 
 function bindingsIn(scope: Node): Bindings {
-  const known = scopes.get(scope.tree) ?? new Map<number, Bindings>();
-  scopes.set(scope.tree, known);
-  const bindings: Bindings = known.get(scope.id) ?? new Map();
-  if (!known.has(scope.id)) {
-    for (const [name, binding] of bindersIn(scope).flatMap(bindingsMadeBy))
-      bindings
-        .set(name, bindings.get(name) ?? [])
-        .get(name)
-        ?.push(binding);
-  }
-  known.set(scope.id, bindings);
-  return bindings;
+  return getOrInsert(scopesOf(scope.tree), scope.id, () =>
+    groupBy(bindersIn(scope).flatMap(bindingsMadeBy), ({ name }) => name),
+  );
 }
 
 /** The module and the definitions around a node, the innermost first. */

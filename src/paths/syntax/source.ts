@@ -113,3 +113,40 @@ export function field(node: Node, name: string): Node {
   if (!child) throw new Error(`The ${node.type} has no ${name}.`);
   return child;
 }
+
+export function withDecorators(definition: Node): Node {
+  return definition.parent?.type === "decorated_definition" ? definition.parent : definition;
+}
+
+function isDefinition({ type }: Node): boolean {
+  return type.endsWith("_definition");
+}
+
+/** The expressions after each `@` above a definition, from the top. */
+export function decoratorsOf(definition: Node): Node[] {
+  const decorators = partsOf(withDecorators(definition)).filter(({ type }) => type === "decorator");
+  return decorators.flatMap((decorator) => partsOf(decorator).slice(0, 1));
+}
+
+/** All the parts of a simple statement, or those of a compound one that come before its body. */
+export function headerOf(statement: Node): Node[] {
+  return partsOf(statement).filter(({ type }) => !/^(block|(elif|else)_clause)$/.test(type));
+}
+
+/** The node, unless it is a block, and every statement and clause in it. Nested definitions are not entered. */
+export function statementsWithin(node: Node): Node[] {
+  if (isDefinition(node)) return [node];
+  const inner = partsOf(node).filter(({ type }) => /^block$|_(clause|statement|definition)$/.test(type));
+  return [...(node.type === "block" ? [] : [node]), ...inner.flatMap(statementsWithin)];
+}
+
+/** The nearest node around this one whose type matches. The search ends at the function that holds it. */
+export function enclosing(node: Node, type: RegExp): Node | undefined {
+  const { parent } = node;
+  if (!parent || type.test(parent.type)) return parent ?? undefined;
+  return parent.type === "function_definition" ? undefined : enclosing(parent, type);
+}
+
+export function nameOf(definition: Node): string {
+  return definition.childForFieldName("name")?.text ?? "";
+}

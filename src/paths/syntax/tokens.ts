@@ -108,3 +108,7 @@ export function logicalLines(text: string): LogicalLine[] {
   endLine();
   return lines;
 }
+
+/** The words that Python reserves. */
+export const KEYWORD =
+  /^(False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)$/;

@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import { compare } from "../../../bench/reading/compare";
 import { analysisOf, fixture, parse, runOn, sandbox } from "../../../test/core";
 import { inFolder, nativePython } from "../../../test/native";
+import { tryAnalysis } from "../analysis";
 import { mutantsOf } from "../mutation/mutants";
 import { describePath } from "../path";
-import { tryAnalysis } from "../run/source";
 import { judge } from "../run/verdicts";
 import { findFunction } from "./functions";
 

@@ -1,10 +1,10 @@
 import type { Node } from "web-tree-sitter";
 import { digest } from "../../base/digest";
-import { type Edit, testsIn } from "../prompting/reply/edits";
-import { blockOf } from "../syntax/edit";
+import { blockOf, type Edit } from "../syntax/edit";
 import { namesBoundBy } from "../syntax/imports";
 import type { PythonModule } from "../syntax/parser";
 import { partsOf } from "../syntax/source";
+import { testsIn } from "./test-functions";
 
 // Checksums at the foot of the file tell the statements that are still as generated from the user's own.
 export const FOOTER_HEADING = "# Pathwise replaces a generated test only while it matches its checksum here.";
@@ -24,10 +24,7 @@ export interface Block {
   /** The first name that it binds. */
   name: string;
   isTest: boolean;
-  /**
-   * Only if it is as it was generated: the function that it is for, then `/llm` or the like unless the solver
-   * wrote it.
-   */
+  /** Only a statement that is still as it was generated has one. `tags.ts` says what it means. */
   mark?: string;
 }
 
@@ -51,16 +48,8 @@ export function readTestFile(module: PythonModule): TestFile {
     const [start, sum] = [lineStarts[block.first - 1] ?? 0, digest(block.text)];
     const name = namesBoundBy(node)[0] ?? "";
     const isTest = testsIn(node).length > 0;
-    return {
-      node,
-      start,
-      end: start + block.text.length,
-      text: block.text,
-      sum,
-      name,
-      isTest,
-      mark: marks.get(sum),
-    };
+    const end = start + block.text.length;
+    return { node, start, end, text: block.text, sum, name, isTest, mark: marks.get(sum) };
   });
   const footer = lines.map(({ 0: line, index }) => ({
     start: index,
@@ -84,7 +73,7 @@ export function writeFooter(generated: Pick<Block, "sum" | "mark">[]): string {
 }
 
 /** Takes away the block, and the empty lines after it. */
-export function deleting({ module }: TestFile, { start, end }: Block): Edit {
+export function deletingBlock({ module }: TestFile, { start, end }: Block): Edit {
   const blank = /\n*/y;
   blank.lastIndex = end;
   return { start, end: end + (blank.exec(module.text)?.[0].length ?? 0), text: "" };

@@ -1,7 +1,7 @@
-import type { Project } from "../../project/project";
-import { filedIn, toGenerated } from "../prompting/filing";
+import { filedIn, toGenerated } from "./candidate";
+import { type Project } from "../../project/project";
 import { standInsOf, withStandIns } from "../solver/stand-ins";
-import type { ParsePython } from "../syntax/parser";
+import { type ParsePython } from "../syntax/parser";
 import { guardImports } from "./guards";
 import { generatedIn, headingFor, revise } from "./test-file";
 

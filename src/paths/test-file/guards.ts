@@ -1,12 +1,13 @@
-import type { Node } from "web-tree-sitter";
+import { getOrInsert } from "../../base/collections";
 import type { Project } from "../../project/project";
-import { applyEdits } from "../prompting/reply/edits";
-import { boundName, type Import, namesIn, readImports, writeImport } from "../syntax/imports";
+import { applyEdits } from "../syntax/edit";
+import { namesDeclaredBy } from "../syntax/globals";
+import { boundName, type Import, readImports, writeImport } from "../syntax/import-statements";
+import { namesIn } from "../syntax/imports";
 import type { ParsePython } from "../syntax/parser";
-import { type Block, deleting, readTestFile } from "./blocks";
+import { type Block, deletingBlock, readTestFile } from "./blocks";
 import { localModules, updateImports, withoutImports } from "./import-block";
 import { fileOfModule } from "./namespace";
-import { bindingsOf } from "./scopes";
 
 function guardFor(each: Import): string {
   return `try:\n    ${writeImport(each)}\nexcept ImportError:\n    pass  # It is gone. Its tests fail, and the others still run.`;
@@ -30,8 +31,7 @@ export function guardImports(parse: ParsePython, project: Project, text: string)
     if (!source || !member || fileOfModule(project, `${module}.${member}`)) return false;
     if (new RegExp(`\\bglobals\\(\\)|\\bglobal .*\\b${member.replace("*", "")}\\b`).test(source.text))
       return false;
-    const names = known.get(module) ?? new Set(bindingsOf(parse(source.text).root).map(({ name }) => name));
-    known.set(module, names);
+    const names = getOrInsert(known, module, () => new Set(namesDeclaredBy(parse(source.text).root)));
     return member !== "*" && ![member, "*", "__getattr__"].some((name) => names.has(name));
   };
   const isUsedBy = (blocks: Block[], each: Import): boolean =>
@@ -42,27 +42,21 @@ export function guardImports(parse: ParsePython, project: Project, text: string)
   const needsGuard = (each: Import): boolean => isMissing(each) && isUsedBy(generated, each);
 
   const add: string[] = [];
-  const guard = (node: Node): ReturnType<typeof withoutImports> => {
-    add.push(...readImports(node).filter(needsGuard).map(guardFor));
-    return withoutImports(text, node, needsGuard);
-  };
   const edits = file.blocks.flatMap((block) => {
-    if (block.node.type === "import_from_statement") return guard(block.node);
+    if (block.node.type === "import_from_statement") {
+      add.push(...readImports(block.node).filter(needsGuard).map(guardFor));
+      return withoutImports(text, block.node, needsGuard);
+    }
     const each = guardedBy(block);
     if (!each) return [];
-    const isUsed = isUsedBy(
-      file.blocks.filter((other) => other !== block),
-      each,
-    );
+    const others = file.blocks.filter((other) => other !== block);
+    const isUsed = isUsedBy(others, each);
     if (isUsed && isMissing(each)) return [];
     if (isUsed) add.push(writeImport(each));
     const start = text.slice(0, block.start).trimEnd().length;
-    return [start > 0 ? { start, end: block.end, text: "" } : deleting(file, block)];
+    return [start > 0 ? { start, end: block.end, text: "" } : deletingBlock(file, block)];
   });
   if (edits.length === 0) return text;
-  return updateImports(parse, applyEdits(text, edits), {
-    add,
-    released: new Set(),
-    isLocal: localModules(project),
-  });
+  const change = { add, released: new Set<string>(), isLocal: localModules(project) };
+  return updateImports(parse, applyEdits(text, edits), change);
 }

@@ -1,16 +1,10 @@
 import type { Node } from "web-tree-sitter";
 import type { Project } from "../../project/project";
-import type { Edit } from "../prompting/reply/edits";
 import { isStandInStatement } from "../solver/stand-ins";
+import type { Edit } from "../syntax/edit";
 import { isDocstring } from "../syntax/functions";
-import {
-  boundName,
-  IMPORT_STATEMENTS,
-  type Import,
-  namesIn,
-  readImports,
-  writeImport,
-} from "../syntax/imports";
+import { boundName, type Import, isImport, readImports, writeImport } from "../syntax/import-statements";
+import { namesIn } from "../syntax/imports";
 import type { ParsePython } from "../syntax/parser";
 import { partsOf } from "../syntax/source";
 import { FOOTER_HEADING } from "./blocks";
@@ -53,12 +47,10 @@ export interface ImportChange {
   add: string[];
   /** Names whose imports may go, if nothing else uses them. */
   released: Set<string>;
-  /** The user began the file, so an idle import may be theirs. Only one of the code under test then goes. */
+  /** The user began the file, so an unused import may be theirs. Then only imports of the code under test are removed. */
   isUsers?: boolean;
   isLocal: (module: string) => boolean;
 }
-
-const isImport = ({ type }: Node): boolean => IMPORT_STATEMENTS.includes(type);
 
 /**
  * How many statements must stay above the imports: the docstring, stand-ins, whatever sets `sys.path`, and
@@ -71,7 +63,7 @@ function headLength(text: string, statements: Node[]): number {
     const isJoined = before && !text.slice(before.endIndex, node.startIndex).includes("\n");
     const opens = (index === 0 && isDocstring(node)) || node.type === "future_import_statement";
     if (opens || (index === length && isStandInStatement(node))) length = index + 1;
-    else if (node.type.endsWith("_definition")) break;
+    else if (isDefinition(node)) break;
     else if (isImport(node)) continue;
     else if (/\bsys\.path\b/.test(node.text) || (isJoined && (index === length || isImport(before))))
       length = index + 1;

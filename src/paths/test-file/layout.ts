@@ -1,6 +1,6 @@
 import { digest } from "../../base/digest";
-import { applyEdits, type Edit } from "../prompting/reply/edits";
-import { type Block, deleting, type TestFile, writeFooter } from "./blocks";
+import { applyEdits, type Edit } from "../syntax/edit";
+import { type Block, deletingBlock, type TestFile, writeFooter } from "./blocks";
 import type { Helper } from "./namespace";
 
 /** A test that is ready for the file, with the helpers that it brings. */
@@ -58,7 +58,7 @@ export function layOut(
     const replacement = inPlace.get(block.sum);
     if (!replacement && above.length === 0) return [];
     const text = [...above, ...(replacement ?? [block.text])].join("\n\n\n");
-    return [text ? { start: block.start, end: block.end, text } : deleting(file, block)];
+    return [text ? { start: block.start, end: block.end, text } : deletingBlock(file, block)];
   });
   const footer = footerEdits(file, [...fixtures, ...appended], writeFooter(entries));
   return applyEdits(file.module.text, [...edits, ...footer]);

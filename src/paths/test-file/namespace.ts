@@ -1,19 +1,20 @@
 import type { Node } from "web-tree-sitter";
 import { baseName, joinPath } from "../../base/file-paths";
 import type { Project, ProjectFile } from "../../project/project";
-import { applyEdits, type Edit, isFixture, replacing } from "../prompting/reply/edits";
+import { applyEdits, type Edit, replacing } from "../syntax/edit";
+import { declarationsOf, globalsIn, isBuiltin, namesDeclaredBy } from "../syntax/globals";
 import {
   boundName,
-  IMPORT_STATEMENTS,
   type Import,
-  mentionsOf,
-  namesIn,
+  isImport,
+  meaningOf,
   readImports,
   writeImport,
-} from "../syntax/imports";
+} from "../syntax/import-statements";
+import { firstFreeName, mentionsOf, namesIn, parametersOf } from "../syntax/imports";
 import type { ParsePython } from "../syntax/parser";
 import { definitionOf, partsOf } from "../syntax/source";
-import { type Binding, bindingsOf, globalsIn, isBuiltin, parametersOf } from "./scopes";
+import { isFixture } from "./test-functions";
 
 // Generated tests share one module with the user's. So each name that they bring must mean nothing else there,
 // and each that they take for granted must still mean what they expect.
@@ -22,7 +23,7 @@ import { type Binding, bindingsOf, globalsIn, isBuiltin, parametersOf } from "./
 const MEANINGFUL_TO_PYTEST =
   /^(test|Test|pytestmark$|pytest_|(setup|teardown)(_module|_function)?$|(setUp|tearDown)Module$)/;
 
-/** Other ways to pytest's own fixtures, for a file that overrides them. */
+/** Equivalents of pytest's own fixtures, for a file that overrides them. */
 const FIXTURE_SUBSTITUTES = new Map([
   [
     "tmp_path",
@@ -53,20 +54,19 @@ export interface Needs {
 
 export function needsOf(parse: ParsePython, test: string, statements: string[]): Needs {
   const above = [...new Set(statements)].flatMap((source) => partsOf(parse(source).root));
-  const others = above.filter(({ type }) => !IMPORT_STATEMENTS.includes(type));
+  const others = above.filter((node) => !isImport(node));
   const code = [...others, ...partsOf(parse(test).root)];
+  const functions = code.flatMap((node) => node.descendantsOfType("function_definition"));
   return {
-    imports: above.filter(({ type }) => IMPORT_STATEMENTS.includes(type)).flatMap(readImports),
+    imports: above.filter(isImport).flatMap(readImports),
     helpers: others.map((node) => ({
       source: node.text,
-      names: bindingsOf(node).map(({ name }) => name),
+      names: namesDeclaredBy(node),
       isFixture: isFixture(node),
     })),
     mentioned: new Set(code.flatMap((node) => [...namesIn(node)])),
     globals: new Set(code.flatMap(globalsIn).map(({ text }) => text)),
-    parameters: new Set(
-      code.flatMap((node) => node.descendantsOfType("function_definition")).flatMap(parametersOf),
-    ),
+    parameters: new Set(functions.flatMap(parametersOf).map(({ text }) => text)),
   };
 }
 
@@ -89,15 +89,10 @@ export function fileOfModule({ files, importRoots }: Project, module: string): P
   );
 }
 
-/** `import os` and `import os.path` give `os` the same meaning. */
-function meaningOf(origin: string): string {
-  return origin.replace(/^(import [^.\s]+)\.\S+$/, "$1");
-}
-
 function fixtureNames(statement: Node): string[] {
   if (!isFixture(statement)) return [];
   const header = statement.text.slice(0, definitionOf(statement).startIndex - statement.startIndex);
-  return [header.match(/\bname\s*=\s*["'](\w+)/)?.[1] ?? bindingsOf(statement)[0]?.name ?? ""];
+  return [header.match(/\bname\s*=\s*["'](\w+)/)?.[1] ?? namesDeclaredBy(statement)[0] ?? ""];
 }
 
 export function namespaceOf(parse: ParsePython, project: Project, statements: Node[]): Namespace {
@@ -111,20 +106,18 @@ export function namespaceOf(parse: ParsePython, project: Project, statements: No
     ),
     isOpen: false,
   };
-  const starred = (origin: string): Binding[] => {
-    const module = origin.split(" ")[1] ?? "";
+  const bindStarred = ({ module }: Import): void => {
     const text = fileOfModule(project, module)?.text;
-    const names = text === undefined ? ["*"] : bindingsOf(parse(text).root).map(({ name }) => name);
+    const names = text === undefined ? ["*"] : namesDeclaredBy(parse(text).root);
     space.isOpen ||= names.includes("*");
-    return names
-      .filter((name) => !/^[_*]/.test(name))
-      .map((name) => ({ name, origin: writeImport({ module, member: name }) }));
+    for (const member of names)
+      if (!/^[_*]/.test(member)) bind(space, member, writeImport({ module, member }));
   };
   for (const statement of statements) {
-    const bindings = bindingsOf(statement).flatMap((each) =>
-      each.name === "*" ? starred(each.origin ?? "") : each,
-    );
-    for (const { name, origin } of bindings) bind(space, name, origin ? meaningOf(origin) : statement.text);
+    for (const { name, imported } of declarationsOf(statement)) {
+      if (imported?.member === "*") bindStarred(imported);
+      else bind(space, name, imported ? meaningOf(writeImport(imported)) : statement.text);
+    }
   }
   return space;
 }
@@ -141,12 +134,6 @@ function means(meanings: string[] | undefined, meaning: string): boolean {
   return meanings?.every((each) => each === meaning) ?? false;
 }
 
-function firstFree(stem: string, isFree: (name: string) => boolean): string {
-  let name = stem;
-  for (let number = 2; !isFree(name); number++) name = `${stem}_${number}`;
-  return name;
-}
-
 function mayImport(space: Namespace, each: Import): boolean {
   const name = boundName(each);
   if (space.meanings.has(name)) return means(space.meanings.get(name), meaningOf(writeImport(each)));
@@ -155,7 +142,11 @@ function mayImport(space: Namespace, each: Import): boolean {
 }
 
 /** Another way to what an import binds: through its module where that can be, and else under another name. */
-function detour(space: Namespace, needs: Needs, each: Import): { way: Import; expression: string } {
+function alternativeImport(
+  space: Namespace,
+  needs: Needs,
+  each: Import,
+): { way: Import; expression: string } {
   const isFree = (way: Import): boolean =>
     mayImport(space, way) &&
     (!needs.mentioned.has(boundName(way)) ||
@@ -170,7 +161,10 @@ function detour(space: Namespace, needs: Needs, each: Import): { way: Import; ex
     return { way: { module }, expression: `${module}.${member}` };
   const name = member ?? `${module.replaceAll(".", "_")}_module`;
   const stem = MEANINGFUL_TO_PYTEST.test(name) ? `the_${name}` : name;
-  const alias = firstFree(stem, (tried) => tried !== boundName(each) && isFree({ ...each, alias: tried }));
+  const alias = firstFreeName(
+    stem,
+    (tried) => tried !== boundName(each) && isFree({ ...each, alias: tried }),
+  );
   return { way: { ...each, alias: alias === member ? undefined : alias }, expression: alias };
 }
 
@@ -181,20 +175,14 @@ function renamed(parse: ParsePython, source: string, renames: Renames, fixtures:
   if (renames.size === 0) return source;
   const { root } = parse(source);
   const requests = [...fixtures].flatMap((name) => mentionsOf(root, name));
-  const edits = [...globalsIn(root).filter(({ text }) => !fixtures.has(text)), ...requests].flatMap(
-    (mention) => {
-      let longest: Edit[] = [];
-      for (
-        let node: Node | null = mention;
-        node;
-        node = node.parent?.type === "attribute" ? node.parent : null
-      ) {
-        const text = renames.get(node.text);
-        if (text) longest = [replacing(node, text)];
-      }
-      return longest;
-    },
-  );
+  /** Of `a`, `a.b` and `a.b.c`, the longest that has a new name is the one to replace. */
+  const editAt = (node: Node): Edit | undefined => {
+    const text = renames.get(node.text);
+    const longer = node.parent?.type === "attribute" ? editAt(node.parent) : undefined;
+    return longer ?? (text ? replacing(node, text) : undefined);
+  };
+  const mentions = [...globalsIn(root).filter(({ text }) => !fixtures.has(text)), ...requests];
+  const edits = mentions.flatMap((mention) => editAt(mention) ?? []);
   return applyEdits(source, edits).replace(/(?<=usefixtures\()[^)]*/g, (list) =>
     list.replace(/\w+/g, (name) => (fixtures.has(name) && renames.get(name)) || name),
   );
@@ -236,7 +224,7 @@ export function admit(
   const imports = wanted.map((each) => {
     let way = each;
     if (!mayImport(space, each)) {
-      const other = detour(space, needs, each);
+      const other = alternativeImport(space, needs, each);
       renames.set(each.alias ?? each.member ?? each.module, other.expression);
       way = other.way;
     }
@@ -269,7 +257,7 @@ export function admit(
     .filter(({ names }) => !names.some((name) => space.meanings.has(name)));
   for (const { names, source } of helpers) for (const name of names) bind(space, name, source);
 
-  const name = test.names.find(isUnused) ?? firstFree(test.names.at(-1) ?? "test", isUnused);
+  const name = test.names.find(isUnused) ?? firstFreeName(test.names.at(-1) ?? "test", isUnused);
   const source = renamed(parse, test.write(name), renames, fixtures);
   bind(space, name, source);
   for (const each of needs.globals) space.mentioned.add(each);

@@ -1,14 +1,17 @@
+import { KEYWORD } from "../syntax/tokens";
+import { getOrInsert } from "../../base/collections";
 import { baseName } from "../../base/file-paths";
-import type { Project } from "../../project/project";
-import { applyEdits } from "../prompting/reply/edits";
+import { type Project } from "../../project/project";
+import { withoutSpaces } from "../path";
+import { applyEdits, replacing } from "../syntax/edit";
 import { docstringOf, isDocstring } from "../syntax/functions";
+import { namesDeclaredBy } from "../syntax/globals";
 import { namesIn } from "../syntax/imports";
-import type { ParsePython, PythonModule } from "../syntax/parser";
+import { type ParsePython, type PythonModule } from "../syntax/parser";
 import { type Block, readTestFile } from "./blocks";
 import { localModules, updateImports } from "./import-block";
 import { layOut, type Placement } from "./layout";
 import { admit, copyOf, type Helper, type Namespace, type Needs, namespaceOf, needsOf } from "./namespace";
-import { bindingsOf } from "./scopes";
 
 /** A test, as a generator hands it over. */
 export interface Generated {
@@ -29,11 +32,11 @@ export interface Addition {
   replaces?: string;
 }
 
-/** It touches only statements that are still as generated, which it names by their checksums. */
+/** A change to a test file. It touches only statements that are still as generated, and names them by checksum. */
 export interface Revision {
   add?: Addition[];
   remove?: string[];
-  /** New marks. */
+  /** New tags, by checksum. */
   remark?: Map<string, string>;
 }
 
@@ -43,16 +46,9 @@ export interface Revised {
   written: Map<Generated, string>;
 }
 
-const KEYWORD =
-  /^(False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)$/;
-
 /** tree-sitter takes a keyword for a name where only a name can stand. */
 function isPython({ problem, root }: PythonModule): boolean {
   return !problem && !root.descendantsOfType("identifier").some(({ text }) => KEYWORD.test(text));
-}
-
-function squeeze(words: string): string {
-  return words.replace(/\s+/g, "");
 }
 
 /** What a test does, whatever its name and its docstring. */
@@ -61,10 +57,8 @@ function essenceOf({ root, text }: PythonModule): string {
     const first = definition.childForFieldName("body")?.firstNamedChild;
     return [definition.childForFieldName("name") ?? [], first && isDocstring(first) ? first : []].flat();
   });
-  return applyEdits(
-    text,
-    labels.map((node) => ({ start: node.startIndex, end: node.endIndex, text: "" })),
-  ).replace(/\n\s*\n/g, "\n");
+  const deletions = labels.map((node) => replacing(node, ""));
+  return applyEdits(text, deletions).replace(/\n\s*\n/g, "\n");
 }
 
 export function isSameTest(parse: ParsePython, a: string, b: string): boolean {
@@ -80,7 +74,7 @@ function idleHelpers(blocks: Block[]): Block[] {
     // A fixture can be asked for in a string.
     const words = new Set(user.text.match(/\p{ID_Continue}+/gu));
     for (const helper of idle) {
-      if (!bindingsOf(helper.node).some(({ name }) => words.has(name))) continue;
+      if (!namesDeclaredBy(helper.node).some((name) => words.has(name))) continue;
       idle.delete(helper);
       users.push(helper);
     }
@@ -88,7 +82,7 @@ function idleHelpers(blocks: Block[]): Block[] {
   return [...idle];
 }
 
-/** Like an import, a call of `import_module` must come before any stand-ins are taken away. */
+/** A call of `import_module` goes with the imports, since the stand-ins are in place only there. */
 function isLoading({ source }: Helper): boolean {
   return /^\S+ = \S*import_module\(/.test(source);
 }
@@ -103,32 +97,29 @@ export function reviser(parse: ParsePython, project: Project, text: string): (re
   const isClaimed = ({ claim, names }: Generated): boolean =>
     own.some(
       (each) =>
-        claim && names.includes(each.shortName) && squeeze(docstringOf(each) ?? "") === squeeze(claim),
+        claim &&
+        names.includes(each.shortName) &&
+        withoutSpaces(docstringOf(each) ?? "") === withoutSpaces(claim),
     );
-  // The solver hands over all its tests again with each new one.
-  const essence = memoized((source: string) => essenceOf(parse(source)));
-  const read = memoized((key: string): Needs | undefined => {
-    const [source = "", ...above]: string[] = JSON.parse(key);
-    return [source, ...above].every((each) => isPython(parse(each)))
-      ? needsOf(parse, source, above)
-      : undefined;
-  });
-  const spaceWithout = memoized((sums: string) => {
-    const left = file.blocks.filter(({ mark, sum }) => !mark || !sums.includes(sum));
-    return namespaceOf(
-      parse,
-      project,
-      left.map(({ node }) => node),
+  // The solver hands over all its tests again with each new one, so what is read of them is kept.
+  const essences = new Map<string, string>();
+  const essence = (source: string): string => getOrInsert(essences, source, () => essenceOf(parse(source)));
+  const knownNeeds = new Map<string, Needs | undefined>();
+  const needsIfValid = (source: string, above: string[]): Needs | undefined =>
+    getOrInsert(knownNeeds, JSON.stringify([source, ...above]), () =>
+      [source, ...above].every((each) => isPython(parse(each))) ? needsOf(parse, source, above) : undefined,
     );
-  });
+  const namespaces = new Map<string, Namespace>();
+  const spaceWithout = (gone: Block[]): Namespace =>
+    getOrInsert(namespaces, gone.map(({ sum }) => sum).join(" "), () => {
+      const statements = file.blocks.filter((block) => !gone.includes(block)).map(({ node }) => node);
+      return namespaceOf(parse, project, statements);
+    });
 
-  const place = ({
-    add = [],
-    remove = [],
-    remark,
-  }: Revision): Revised & { imports: string[]; gone: Block[] } => {
+  const place = (revision: Revision): Revised & { imports: string[]; gone: Block[] } => {
+    const { add = [], remove = [], remark } = revision;
     const valid = add.flatMap((each) => {
-      const needs = read(JSON.stringify([each.test.write("test"), ...each.test.imports]));
+      const needs = needsIfValid(each.test.write("test"), each.test.imports);
       return needs && !isClaimed(each.test) ? [{ ...each, needs }] : [];
     });
     const leaving = new Set([...remove, ...valid.flatMap(({ replaces }) => replaces ?? [])]);
@@ -146,7 +137,7 @@ export function reviser(parse: ParsePython, project: Project, text: string): (re
     const [imports, placements]: [string[], Placement[]] = [[], []];
     const written = new Map<Generated, string>();
     for (const { mark, test, replaces, needs } of valid) {
-      const trial = copyOf(space ?? spaceWithout([...leaving].join(" ")));
+      const trial = copyOf(space ?? spaceWithout(gone));
       const { source, ...above } = admit(parse, trial, needs, test);
       if (present.size > 0 && present.has(`${mark} ${essence(source)}`)) continue;
       space = trial;
@@ -169,14 +160,6 @@ export function reviser(parse: ParsePython, project: Project, text: string): (re
     const change = { add: imports, released, isUsers, isLocal: localModules(project) };
     const whole = updateImports(parse, swept, change);
     return { text: text.endsWith("\n\n") ? whole : whole.replace(/\n{2,}$/, "\n"), written };
-  };
-}
-
-function memoized<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as T;
   };
 }
 

@@ -41,3 +41,7 @@ export function wrapCode(line: string): string[] {
   }
   return [line.slice(0, open + 1), ...rows.flatMap(wrapCode), ...wrapCode(margin + line.slice(close))];
 }
+
+export function indent(lines: string[]): string[] {
+  return lines.map((line) => (line ? `    ${line}` : ""));
+}

@@ -1,4 +1,5 @@
-import { at, type Graph } from "../graph/types";
+import { groupBy } from "../../base/collections";
+import { at, edgesWithin, type Graph } from "../graph/types";
 import type { Walk } from "./walk";
 
 /**
@@ -40,7 +41,7 @@ export function matcherFor(graph: Graph, edges: number[]): Matcher {
       .slice(index + 1)
       .find(({ enters, to }) => enters === loop.header || !inside.has(to));
     if (!step.back && leaving?.enters !== loop.header) return [];
-    const within = graph.edges.filter(({ from, to }) => inside.has(from) && inside.has(to));
+    const within = edgesWithin(graph, loop);
     const closing = within.filter(({ to }) => to === loop.header);
     return [{ resumes: index + 1, within: within.map(({ id }) => id), closing: closing.map(({ id }) => id) }];
   });
@@ -80,8 +81,7 @@ export function departure(matcher: Matcher, walk: Walk): Departure | undefined {
 
 /** Tells whether any of the walks follows a path. One with no loop is looked up, since walks may be thousands. */
 export function follower(walks: Walk[]): (matcher: Matcher) => boolean {
-  const byEdges = new Map<string, Walk[]>();
-  for (const walk of walks) byEdges.set(`${walk.edges}`, [...(byEdges.get(`${walk.edges}`) ?? []), walk]);
+  const byEdges = groupBy(walks, ({ edges }) => `${edges}`);
   return (matcher) => {
     const candidates = matcher.detours.length > 0 ? walks : (byEdges.get(`${matcher.edges}`) ?? []);
     return candidates.some((walk) => !departure(matcher, walk));

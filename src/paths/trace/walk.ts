@@ -1,3 +1,4 @@
+import { cachedPerObject } from "../../base/collections";
 import { at, type Graph, nodeHoldsLine, type Signal } from "../graph/types";
 
 /** What the probes saw of one call. */
@@ -24,14 +25,9 @@ export interface Walk {
   end: WalkEnd;
 }
 
-const alphabets = new WeakMap<Graph, Set<Signal>>();
-
-function alphabetOf(graph: Graph): Set<Signal> {
-  const alphabet =
-    alphabets.get(graph) ?? new Set(graph.walker.states.flatMap(({ moves }) => Object.keys(moves)));
-  alphabets.set(graph, alphabet);
-  return alphabet;
-}
+const alphabetOf = cachedPerObject(
+  ({ walker }: Graph) => new Set(walker.states.flatMap(({ moves }) => Object.keys(moves))),
+);
 
 /** The walker runs ahead to the next decision; this takes back what an exception cut short. */
 function backUpTo(graph: Graph, edges: number[], ahead: number, line: number): number[] {

@@ -1,44 +1,22 @@
 import type { Node } from "web-tree-sitter";
-import type { ReplyChange } from "../../../llm/records";
-import {
-  boundName,
-  IMPORT_STATEMENTS,
-  type Import,
-  mentionsOf,
-  namesBoundBy,
-  readImports,
-  writeImport,
-} from "../../syntax/imports";
+import type { ReplyChange } from "../../../llm/exchange";
+import { applyEdits, replacing } from "../../syntax/edit";
+import { boundName, type Import, isImport, readImports, writeImport } from "../../syntax/import-statements";
+import { mentionsOf, namesBoundBy } from "../../syntax/imports";
 import type { PythonModule } from "../../syntax/parser";
+import { captures } from "../../syntax/queries";
 import { field, partsOf } from "../../syntax/source";
+import { type Support, supportFrom } from "../../test-file/candidate";
 import { importFrom, type Subject, topNameOf } from "../subject";
-import { applyEdits, replacing } from "./edits";
-
-/** An import or a helper that a test needs above it. */
-export interface Support {
-  names: string[];
-  source: string;
-  isImport: boolean;
-}
-
-export function supportFrom(each: Import): Support {
-  return { names: [boundName(each)], source: writeImport(each), isImport: true };
-}
 
 function importsOf({ root }: PythonModule): Import[] {
-  return partsOf(root)
-    .filter(({ type }) => IMPORT_STATEMENTS.includes(type))
-    .flatMap(readImports);
+  return partsOf(root).filter(isImport).flatMap(readImports);
 }
 
 /** The names that the module has once it is imported. */
 export function namesOfModule({ module }: Subject): Set<string> {
   const isSkipped = ({ text }: Node): boolean => /^if (__name__|(\w+\.)?TYPE_CHECKING)/.test(text);
-  return new Set(
-    partsOf(module.root)
-      .filter((node) => !isSkipped(node))
-      .flatMap(namesBoundBy),
-  );
+  return new Set(partsOf(module.root).flatMap((node) => (isSkipped(node) ? [] : namesBoundBy(node))));
 }
 
 const packageOf = (module: string): string => module.split(".")[0] ?? "";
@@ -109,10 +87,9 @@ export function correctImports(
   });
   wrongModules.delete(subject.moduleName);
 
-  const edits = reply.root.descendantsOfType("string_content").flatMap((node) => {
-    const call = node.parent?.parent?.parent;
+  const edits = captures(reply.root, "patch-targets", "target").flatMap((node) => {
     const wrong = [...wrongModules].find((module) => node.text.startsWith(`${module}.`));
-    if (!wrong || call?.type !== "call" || !/(patch|setattr)$/.test(field(call, "function").text)) return [];
+    if (!wrong) return [];
     const target = subject.moduleName + node.text.slice(wrong.length);
     changes.push({ note: "Replaced the target of a patch.", code: `- ${node.text}\n+ ${target}` });
     return [replacing(node, target)];

@@ -1,13 +1,14 @@
 import type { Node } from "web-tree-sitter";
 import { isDocstring } from "../../syntax/functions";
-import { IMPORT_STATEMENTS, namesBoundBy } from "../../syntax/imports";
+import { isImport } from "../../syntax/import-statements";
+import { namesBoundBy } from "../../syntax/imports";
 import type { PythonModule } from "../../syntax/parser";
 import { definitionOf, field, partsOf } from "../../syntax/source";
+import type { Support } from "../../test-file/candidate";
 import { type Subject, topNameOf } from "../subject";
-import type { Support } from "./imports";
 
 /** A function's body without docstring, comments, layout and style of quotes. */
-function essenceOf(definition: Node): string {
+function normalisedBody(definition: Node): string {
   const tokens = (node: Node): string[] =>
     node.type === "comment"
       ? []
@@ -26,16 +27,13 @@ export function redefinesFocal(reply: PythonModule, subject: Subject): boolean {
   const { focal } = subject;
   const top = topNameOf(subject);
   // `f = module.f` is one more way to import it.
-  const isAssigned = partsOf(reply.root).some(
-    (node) =>
-      node.type === "expression_statement" &&
-      namesBoundBy(node).includes(top) &&
-      !node.text.endsWith(`.${top}`),
-  );
+  const isAssigned = partsOf(reply.root)
+    .filter(({ type, text }) => type === "expression_statement" && !text.endsWith(`.${top}`))
+    .some((node) => namesBoundBy(node).includes(top));
   const copies = reply.functions.filter(({ name }) => name.split("#")[0] === focal.name.split("#")[0]);
   const isFaithful = (essence: string): boolean =>
-    /^(pass|\.\.\.|)$/.test(essence) || essence === essenceOf(focal.node);
-  return isAssigned || (copies.length > 0 && !copies.some(({ node }) => isFaithful(essenceOf(node))));
+    /^(pass|\.\.\.|)$/.test(essence) || essence === normalisedBody(focal.node);
+  return isAssigned || (copies.length > 0 && !copies.some(({ node }) => isFaithful(normalisedBody(node))));
 }
 
 /** A mock that is assigned to a module or a class, and not patched in, would stay for every later test. */
@@ -51,9 +49,5 @@ export function overwritesFocal(test: Node, { focal }: Subject, support: Support
 export function isCopy(statement: Node, ofModule: Set<string>): boolean {
   const isOwn =
     /^@.*\bfixture\b/.test(statement.text) && definitionOf(statement).type === "function_definition";
-  return (
-    !isOwn &&
-    !IMPORT_STATEMENTS.includes(statement.type) &&
-    namesBoundBy(statement).some((name) => ofModule.has(name))
-  );
+  return !isOwn && !isImport(statement) && namesBoundBy(statement).some((name) => ofModule.has(name));
 }

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { analysisOf, parse, sandbox } from "../../../../test/core";
+import { supportsOfFile } from "../../test-file/candidate";
 import { type Expectation, readReply } from "./read";
-import { supportsOfFile } from "./support";
 
 const SOURCE = `from datetime import datetime
 from pathlib import Path

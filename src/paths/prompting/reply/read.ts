@@ -1,25 +1,21 @@
 import type { Node } from "web-tree-sitter";
 import { blocksOf } from "../../../llm/code-blocks";
-import type { ReplyChange } from "../../../llm/records";
-import { isDocstring, nameOf, withDecorators } from "../../syntax/functions";
-import { IMPORT_STATEMENTS, mentionsOf, namesBoundBy } from "../../syntax/imports";
+import type { ReplyChange } from "../../../llm/exchange";
+import type { Reply } from "../../../llm/llm";
+import { applyEdits, deleting, type Edit, replacing, sourceOf } from "../../syntax/edit";
+import { isDocstring } from "../../syntax/functions";
+import { isImport } from "../../syntax/import-statements";
+import { firstFreeName, mentionsOf, namesBoundBy } from "../../syntax/imports";
 import type { ParsePython, PythonModule } from "../../syntax/parser";
-import { definitionOf, field, partsOf } from "../../syntax/source";
+import { definitionOf, field, nameOf, partsOf, withDecorators } from "../../syntax/source";
+import { type Candidate, type Support, supportFor, supportFrom, supportsIn } from "../../test-file/candidate";
+import { withDocstring } from "../../test-file/docstring";
+import { testsIn } from "../../test-file/test-functions";
 import type { Subject } from "../subject";
-import { applyEdits, deleting, replacing, sourceOf, testsIn, withDocstring } from "./edits";
-import { correctImports, importOf, namesOfModule, type Support, supportFrom } from "./imports";
+import { avoidClashes } from "./clashes";
+import { correctImports, importOf, namesOfModule } from "./imports";
 import { isCopy, overwritesFocal, redefinesFocal } from "./impostors";
 import { withImportsOnTop, withoutAsyncTests, withTestFunction } from "./shape";
-import { avoidClashes, supportFor, supportsIn } from "./support";
-
-/** A test function or a test class from a reply, with all that it needs above it. */
-export interface Candidate {
-  name: string;
-  source: string;
-  support: Support[];
-  /** Why it must not be run. */
-  refusal?: string;
-}
 
 export interface Reader {
   parse: ParsePython;
@@ -41,7 +37,7 @@ export interface Expectation {
 
 function doesSomething(test: Node): boolean {
   const isIdle = (node: Node): boolean =>
-    isDocstring(node) || /^(pass|\.\.\.)$/.test(node.text) || IMPORT_STATEMENTS.includes(node.type);
+    isDocstring(node) || /^(pass|\.\.\.)$/.test(node.text) || isImport(node);
   return !partsOf(field(test, "body")).every(isIdle);
 }
 
@@ -78,6 +74,7 @@ export function retitle(
   };
 }
 
+type ReplyText = Pick<Reply, "text" | "isCut">;
 type Chosen = Pick<Candidate, "name" | "source">;
 
 /** The test with the stub's name; else the last one that the prompt did not hold. */
@@ -109,11 +106,10 @@ function chooseOne(
 
 /** A later definition would hide an earlier one of the same name from pytest, so it gets a number. */
 function chooseAll(parse: ParsePython, reply: PythonModule, changes: ReplyChange[]): Chosen[] {
-  const numbering = (): ((node: Node, wanted: string) => ReturnType<typeof replacing>) => {
+  const numbering = (): ((node: Node, wanted: string) => Edit) => {
     const taken = new Set<string>();
     return (node, wanted) => {
-      let name = wanted;
-      for (let number = 2; taken.has(name); number++) name = `${wanted}_${number}`;
+      const name = firstFreeName(wanted, (each) => !taken.has(each));
       taken.add(name);
       if (name !== nameOf(node))
         changes.push({ note: `Renamed ${name === wanted ? "" : "another "}${nameOf(node)} to ${name}.` });
@@ -139,14 +135,9 @@ function chooseAll(parse: ParsePython, reply: PythonModule, changes: ReplyChange
   );
 }
 
-async function codeOf(
-  { trim }: Reader,
-  reply: string,
-  isCut: boolean,
-  changes: ReplyChange[],
-): Promise<string> {
+async function codeOf({ trim }: Reader, { text, isCut }: ReplyText, changes: ReplyChange[]): Promise<string> {
   const kept: string[] = [];
-  for (const block of blocksOf(reply, isCut, changes)) {
+  for (const block of blocksOf(text, isCut, changes)) {
     const valid = await trim(block);
     const lost = block.slice(valid.length).replace(/^\n+/, "");
     if (lost.trim()) changes.push({ note: "Dropped lines from the end until the rest parsed.", code: lost });
@@ -161,27 +152,22 @@ async function codeOf(
  */
 export async function readReply(
   reader: Reader,
-  { text, isCut }: { text: string; isCut: boolean },
+  written: ReplyText,
   expectation: Expectation,
 ): Promise<{ candidates: Candidate[]; changes: ReplyChange[] }> {
   const { parse, subject } = reader;
-  const changes: ReplyChange[] = isCut
+  const changes: ReplyChange[] = written.isCut
     ? [{ note: "The reply was cut short at the limit on its tokens." }]
     : [];
-  const code = await codeOf(reader, text, isCut, changes);
+  const code = await codeOf(reader, written, changes);
   const whole = withImportsOnTop(parse(withTestFunction(parse(code), expectation.name, changes)));
-  const { imports, text: corrected } = correctImports(
-    parse(withoutAsyncTests(parse(whole), changes)),
-    subject,
-    changes,
-  );
+  const runnable = withoutAsyncTests(parse(whole), changes);
+  const { imports, text: corrected } = correctImports(parse(runnable), subject, changes);
   const reply = parse(corrected);
 
   const ofModule = namesOfModule(subject);
   const isRedefined = redefinesFocal(reply, subject);
-  const rest = partsOf(reply.root).filter(
-    (node) => !IMPORT_STATEMENTS.includes(node.type) && testsIn(node).length === 0,
-  );
+  const rest = partsOf(reply.root).filter((node) => !isImport(node) && testsIn(node).length === 0);
   const copies = rest.filter((node) => isCopy(node, ofModule));
   const copied = copies.flatMap(namesBoundBy).filter((name) => ofModule.has(name));
   if (copied.length > 0 && !isRedefined)
@@ -211,12 +197,12 @@ export async function readReply(
     return { name, ...placed, refusal };
   });
 
+  // A helper that clashed with another has a number after its name by now.
+  const stemOf = (name: string): string => name.replace(/_\d+$/, "");
   const used = new Set(
-    candidates.flatMap(({ support }) =>
-      support.flatMap(({ names }) => names.map((name) => name.replace(/_\d+$/, ""))),
-    ),
+    candidates.flatMap(({ support }) => support.flatMap(({ names }) => names.map(stemOf))),
   );
-  const unused = helpers.filter(({ names }) => !names.some((name) => used.has(name.replace(/_\d+$/, ""))));
+  const unused = helpers.filter(({ names }) => !names.some((name) => used.has(stemOf(name))));
   if (unused.length > 0 && candidates.length > 0)
     changes.push({
       note: "Left out code that no test uses.",

@@ -1,16 +1,25 @@
 import type { Node } from "web-tree-sitter";
-import type { ReplyChange } from "../../../llm/records";
-import { isDocstring, nameOf } from "../../syntax/functions";
-import { IMPORT_STATEMENTS } from "../../syntax/imports";
+import type { ReplyChange } from "../../../llm/exchange";
+import {
+  applyEdits,
+  deleting,
+  type Edit,
+  hasOwnLines,
+  indented,
+  marginOf,
+  sourceOf,
+} from "../../syntax/edit";
+import { isDocstring } from "../../syntax/functions";
+import { IMPORT_STATEMENTS, isImport } from "../../syntax/import-statements";
 import type { PythonModule } from "../../syntax/parser";
-import { endLineOf, field, lineOf, partsOf } from "../../syntax/source";
-import { applyEdits, deleting, type Edit, hasOwnLines, indented, marginOf, sourceOf, testsIn } from "./edits";
+import { endLineOf, field, lineOf, nameOf, partsOf } from "../../syntax/source";
+import { testsIn } from "../../test-file/test-functions";
 
 // Each of these takes a reply's code and gives it back nearer to the one shape that the rest reads:
 // imports at the top, and tests that plain pytest can run.
 
-function isDeclaration({ type }: Node): boolean {
-  return IMPORT_STATEMENTS.includes(type) || type.endsWith("_definition");
+function isDeclaration(node: Node): boolean {
+  return isImport(node) || isDefinition(node);
 }
 
 /** A reply that only continues the stub gets the stub's first line back. */
@@ -27,21 +36,18 @@ export function withTestFunction(reply: PythonModule, name: string, changes: Rep
 
 export function withImportsOnTop(reply: PythonModule): string {
   const inner = partsOf(reply.root)
-    .flatMap((statement) =>
-      statement.type.endsWith("_definition") ? statement.descendantsOfType(IMPORT_STATEMENTS) : [],
-    )
+    .filter(isDefinition)
+    .flatMap((statement) => statement.descendantsOfType(IMPORT_STATEMENTS))
     .filter(
       (node) =>
         hasOwnLines(reply, node) &&
         node.parent?.namedChildren.some((each) => !isDeclaration(each) && each.type !== "comment"),
     );
-  const rest = applyEdits(
-    reply.text,
-    inner.map((node) => deleting(reply, node)),
-  );
-  return [...inner.map(({ text }) => text), rest].join("\n");
+  const deletions = inner.map((node) => deleting(reply, node));
+  return [...inner.map(({ text }) => text), applyEdits(reply.text, deletions)].join("\n");
 }
 
+/** Makes an `async def` test a plain one, whose body is a coroutine that `asyncio.run` runs. */
 function runInLoop(reply: PythonModule, test: Node): Edit[] {
   const body = partsOf(field(test, "body")).filter((node, index) => index > 0 || !isDocstring(node));
   const [first, last] = [body[0], body.at(-1)];
@@ -76,8 +82,6 @@ export function withoutAsyncTests(reply: PythonModule, changes: ReplyChange[]): 
     .filter(({ text }) => text.startsWith("async"));
   if (tests.length === 0) return reply.text;
   changes.push({ note: `Ran ${tests.map(nameOf).join(", ")} through asyncio.run, which needs no plugin.` });
-  return `import asyncio\n${applyEdits(
-    reply.text,
-    tests.flatMap((test) => runInLoop(reply, test)),
-  )}`;
+  const edits = tests.flatMap((test) => runInLoop(reply, test));
+  return `import asyncio\n${applyEdits(reply.text, edits)}`;
 }

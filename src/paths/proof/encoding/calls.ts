@@ -1,28 +1,12 @@
-import type { Node } from "web-tree-sitter";
+import { disturb, fresh, need, type Script } from "./script";
+import { type Node } from "web-tree-sitter";
+import { nameAt } from "../../syntax/imports";
 import { field, partsOf } from "../../syntax/source";
 import { calculateUnary } from "./arithmetic";
-import { nameAt } from "./bindings";
 import { compare } from "./comparisons";
-import type { Scope } from "./scope";
-import { disturb, fresh, need, type Script } from "./script";
+import { type Scope } from "./scope";
 import { apply, ite } from "./terms";
-import {
-  arbitrary,
-  asInt,
-  choose,
-  isInteger,
-  isObject,
-  isOpaque,
-  mapPairs,
-  mapVariants,
-  of,
-  RAISES,
-  sizeOf,
-  truthOf,
-  unknownEffect,
-  type Value,
-  type Variant,
-} from "./values";
+import { arbitrary, asInt, choose, isInteger, isObject, isOpaque, mapPairs, mapVariants, of, RAISES, sizeOf, truthOf, unknownEffect, type Value, type Variant } from "./values";
 
 /** A call's arguments, if all are plain positional ones. */
 export function positionalArguments(call: Node): Node[] | undefined {

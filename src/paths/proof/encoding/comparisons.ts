@@ -1,20 +1,6 @@
 import { disturb, fresh, type Script } from "./script";
 import { and, apply, not, or, type Term } from "./terms";
-import {
-  asInt,
-  asReal,
-  isInteger,
-  isNumber,
-  isObject,
-  isOpaque,
-  mapPairs,
-  of,
-  RAISES,
-  truthOf,
-  unknownEffect,
-  type Value,
-  type Variant,
-} from "./values";
+import { asInt, asReal, isInteger, isNumber, isObject, isOpaque, mapPairs, of, RAISES, truthOf, unknownEffect, type Value, type Variant } from "./values";
 
 function compareNumbers(operator: string, left: Variant, right: Variant): Term {
   if (left.kind === "nan" || right.kind === "nan") return "false";

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { componentsOf, nodesBefore } from "../../graph/reach";
-import { at, type Edge, type Graph } from "../../graph/types";
+import { at, type Edge, edgesWithin, type Graph } from "../../graph/types";
 import { Allowance } from "../../requirements/allowance";
 import { duPaths } from "../../requirements/data-flow";
 import { routesOfEvaluation } from "../../requirements/mcdc";
@@ -11,7 +11,7 @@ const MAX_APPROACHES = 12;
 
 /** A family of walks that the prover can run on symbols. */
 export interface Course extends Route {
-  /** By how many of the edges come before: other edges that a walk may take there, as often as it likes. */
+  /** For a position on the route, the other edges that a walk may take there, as often as it likes. */
   wanders: Map<number, Edge[]>;
   /** An operand that is evaluated after the last edge, and its truth. */
   ending?: { operand: Node; value: boolean };
@@ -45,7 +45,7 @@ function coursesOfFlow(graph: Graph, { variable, definition, uses }: Target & { 
   return { courses, isAll: !allowance.isSpent };
 }
 
-/** The ways in which a call can meet the target, from where that begins. */
+/** The ways in which a call can meet the target. Each starts where the target does, and not at the entry. */
 export function coursesOf(graph: Graph, target: Target): Courses {
   if (target.kind === "tour") return { courses: [{ ...target.route, wanders: new Map() }], isAll: true };
   if (target.kind === "flow") return coursesOfFlow(graph, target);
@@ -67,8 +67,7 @@ export function fromEntry(graph: Graph, course: Course): Courses {
   const leading = nodesBefore(graph, [course.start], ({ back }) => !back);
   const turnsAt = (node: number): Edge[] | undefined => {
     const loop = graph.loops.find(({ header }) => header === node);
-    const inside = new Set(loop?.nodes);
-    return loop && graph.edges.filter(({ from, to }) => inside.has(from) && inside.has(to));
+    return loop && edgesWithin(graph, loop);
   };
   const courses: Course[] = [];
   const pending = [{ node: 0, edges: [] as number[] }];

@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { analysisOf } from "../../../../test/core";
 import { startZ3 } from "../../../cli/assets";
+import { examinePaths } from "../path-prover";
 import { findProof, type Proof } from "../proofs";
-import { examinePaths } from "../prover";
 
 const z3 = startZ3();
 afterAll(() => z3.close());

@@ -1,20 +1,20 @@
-import type { Node } from "web-tree-sitter";
-import type { Analysis } from "../../analysis";
+import { disturb, newScript } from "./script";
+import { type Node } from "web-tree-sitter";
+import { type Analysis } from "../../analysis";
+import { locateCode, type NodeCode } from "../../graph/code";
 import { at, type Edge } from "../../graph/types";
-import type { Path } from "../../path";
+import { type Path } from "../../path";
 import { nodesOf } from "../../requirements/types";
-import { excerptOf, field, lineOf, partsOf, textOf } from "../../syntax/source";
+import { enclosing, excerptOf, field, lineOf, partsOf, textOf } from "../../syntax/source";
 import { type Detour, matcherFor } from "../../trace/matcher";
 import { boundBy } from "./bindings";
-import { enclosing, locateCode, type NodeCode } from "./code";
-import type { Course } from "./courses";
+import { type Course } from "./courses";
 import { decide, evaluate } from "./expressions";
 import { type Frame, forget, type Ground, write } from "./frame";
 import { type Iteration, startIteration } from "./iteration";
 import { type Parameter, readParameters } from "./parameters";
 import { decideCase } from "./patterns";
 import { readScope, type Scope } from "./scope";
-import { disturb, newScript } from "./script";
 import { bind, runStatement } from "./statements";
 import { and, not, type Term } from "./terms";
 import { allowTurns } from "./turns";
@@ -46,9 +46,8 @@ export interface Encoding {
   inputs: Map<string, Value>;
 }
 
-interface Execution extends Subject {
+interface Execution extends Subject, Encoding {
   frame: Frame;
-  facts: Fact[];
   position: number;
   exits: boolean;
   /** What each `for` iterates and each `match` looks at, by the statement's id. */
@@ -58,7 +57,7 @@ interface Execution extends Subject {
   unconfirmed: Node[];
 }
 
-/** None where the model cannot say anything of the function. */
+/** It is undefined where the model cannot say anything of the function. */
 export function readSubject(analysis: Analysis): Subject | undefined {
   const scope = readScope(analysis.module, analysis.focal);
   const code = scope && locateCode(analysis);
@@ -71,7 +70,7 @@ function addFact(run: Execution, kind: Fact["kind"], term: Term, code: Node, tex
   run.facts.push({ kind, term, text, line, position: run.position, grounds: [...run.frame.grounds] });
 }
 
-/** Runs a piece of code on a clean slate, and records what it takes not to raise there. */
+/** Runs a piece of code, and records as a fact what must hold for it not to raise. */
 function perform(run: Execution, code: Node, work: () => void): void {
   const { frame, analysis } = run;
   frame.grounds = new Set();
@@ -201,49 +200,27 @@ function hopefulKinds(kinds: Kind[]): Kind[] {
   return kinds.includes("nan") ? kinds.filter((kind) => kind !== "nan" && kind !== "int") : kinds;
 }
 
-function enter(
-  { scope, parameters }: Subject,
-  hopeful: boolean,
-): { frame: Frame; inputs: Encoding["inputs"] } {
-  const frame: Frame = {
-    script: newScript(hopeful, scope.holdsAnything),
-    scope,
-    locals: new Map(),
-    grounds: new Set(),
-  };
-  const inputs = new Map<string, Value>();
+/** The state at the function's entry, where each parameter has any value of its kinds. */
+function begin(subject: Subject, hopeful: boolean, exits: boolean): Execution {
+  const { scope, parameters } = subject;
+  const script = newScript(hopeful, scope.holdsAnything);
+  const frame: Frame = { script, scope, locals: new Map(), grounds: new Set() };
+  const encoding: Encoding = { declarations: script.lines, facts: [], inputs: new Map() };
   for (const { name, kinds, assumed } of parameters) {
-    const value = arbitrary(frame.script, hopeful ? hopefulKinds(kinds) : kinds);
+    const value = arbitrary(script, hopeful ? hopefulKinds(kinds) : kinds);
     frame.grounds = new Set(assumed ? [{ kind: "assumption", subject: name, type: assumed }] : []);
     write(frame, name, value);
-    inputs.set(name, value);
+    encoding.inputs.set(name, value);
   }
-  return { frame, inputs };
-}
-
-function begin(subject: Subject, hopeful: boolean, exits: boolean): [Execution, Encoding] {
-  const { frame, inputs } = enter(subject, hopeful);
-  const facts: Fact[] = [];
-  return [
-    {
-      ...subject,
-      frame,
-      exits,
-      facts,
-      position: 0,
-      iterations: new Map(),
-      matched: new Map(),
-      unconfirmed: [],
-    },
-    { declarations: frame.script.lines, facts, inputs },
-  ];
+  const progress = { position: 0, iterations: new Map(), matched: new Map(), unconfirmed: [] };
+  return { ...subject, ...encoding, ...progress, frame, exits };
 }
 
 /** Runs the function along a path on symbols. Unless it is `hopeful`, every call that follows the path is a model. */
 export function encodePath(subject: Subject, path: Path, hopeful = false): Encoding {
   const { graph } = subject.analysis;
   const { detours, exits } = matcherFor(graph, path.edges);
-  const [run, encoding] = begin(subject, hopeful, exits);
+  const run = begin(subject, hopeful, exits);
   for (const [position, node] of path.nodes.entries()) {
     const [arrival, edge] = [position - 1, position].map((index) => graph.edges[path.edges[index] ?? -1]);
     const detour = detours.find(({ resumes }) => resumes === position);
@@ -253,7 +230,7 @@ export function encodePath(subject: Subject, path: Path, hopeful = false): Encod
     if (detour) takeDetour(run, node, detour, edge);
     runNode(run, node, edge, !arrival?.back && !detour);
   }
-  return encoding;
+  return run;
 }
 
 /** Allows for any walk on these edges that ends at the node. The loops around it may have begun on the way. */
@@ -278,10 +255,10 @@ function wander(run: Execution, node: number, edges: Edge[]): void {
   }
 }
 
-/** The same for a course, up to its last node, which need not finish. */
+/** Runs the function on symbols along a family of walks, up to its last node, which need not finish. */
 export function encodeCourse(subject: Subject, course: Course, hopeful = false): Encoding {
   const { graph, module } = subject.analysis;
-  const [run, encoding] = begin(subject, hopeful, true);
+  const run = begin(subject, hopeful, true);
   for (const [position, node] of nodesOf(graph, course).entries()) {
     const [arrival, edge] = [position - 1, position].map((index) => graph.edges[course.edges[index] ?? -1]);
     const within = course.wanders.get(position);
@@ -301,5 +278,5 @@ export function encodeCourse(subject: Subject, course: Course, hopeful = false):
       addFact(run, "condition", value ? truth : not(truth), operand, value ? text : `not (${text})`);
     });
   }
-  return encoding;
+  return run;
 }

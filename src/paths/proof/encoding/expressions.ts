@@ -1,24 +1,14 @@
-import type { Node } from "web-tree-sitter";
+import { disturb, axiom, define, guarded } from "./script";
+import { type Node } from "web-tree-sitter";
+import { nameAt } from "../../syntax/imports";
 import { field, partsOf, withoutParentheses } from "../../syntax/source";
 import { calculate, calculateUnary } from "./arithmetic";
-import { nameAt } from "./bindings";
 import { builtinCalled, callBuiltin, callStringTest, positionalArguments, STRING_TESTS } from "./calls";
 import { compare, isAmong } from "./comparisons";
 import { type Frame, read, someItem, write } from "./frame";
 import { literalOf } from "./literals";
-import { axiom, define, disturb, guarded } from "./script";
 import { and, apply, not, or, type Term } from "./terms";
-import {
-  arbitrary,
-  choose,
-  isOpaque,
-  mapVariants,
-  of,
-  sizeOf,
-  truthOf,
-  unknownEffect,
-  type Value,
-} from "./values";
+import { arbitrary, choose, isOpaque, mapVariants, of, sizeOf, truthOf, unknownEffect, type Value } from "./values";
 
 type Rule = (frame: Frame, node: Node) => Value;
 

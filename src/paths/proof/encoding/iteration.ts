@@ -1,24 +1,11 @@
-import type { Node } from "web-tree-sitter";
+import { disturb, fresh, type Script } from "./script";
+import { type Node } from "web-tree-sitter";
 import { field, withoutParentheses } from "../../syntax/source";
 import { builtinCalled, positionalArguments } from "./calls";
 import { evaluate } from "./expressions";
 import { type Frame, someItem } from "./frame";
-import { disturb, fresh, type Script } from "./script";
 import { and, apply, implies, ite, not, numeralOf, or, type Term } from "./terms";
-import {
-  arbitrary,
-  asInt,
-  isInteger,
-  isObject,
-  isOpaque,
-  mapVariants,
-  of,
-  RAISES,
-  sizeOf,
-  unknown,
-  type Value,
-  type Variant,
-} from "./values";
+import { arbitrary, asInt, isInteger, isObject, isOpaque, mapVariants, of, RAISES, sizeOf, unknown, type Value, type Variant } from "./values";
 
 /** What a `for` knows of its iterable, as that was when the loop began. */
 export interface Iteration {

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
-import { type PythonFunction, withDecorators } from "../../syntax/functions";
-import { field, partsOf } from "../../syntax/source";
-import { nameAt } from "./bindings";
+import type { PythonFunction } from "../../syntax/functions";
+import { nameAt } from "../../syntax/imports";
+import { decoratorsOf, field, partsOf } from "../../syntax/source";
 import { ANY_BUILT_IN } from "./frame";
 import { literalOf } from "./literals";
 import { namesAClass, type Scope } from "./scope";
@@ -28,7 +28,7 @@ const BUILTIN_TYPES = new Map<string, Kind[]>([
   ["frozenset", ["object"]],
 ]);
 
-const HARMLESS_DECORATOR = /^@\s*(staticmethod|classmethod|property)\s*$/;
+const HARMLESS_DECORATOR = /^(staticmethod|classmethod|property)$/;
 
 /** Splits at a separator that stands outside all brackets. */
 function splitOutside(text: string, separator: string): string[] {
@@ -73,12 +73,9 @@ function doubtsAnnotation({ node, shortName }: PythonFunction, name: string): bo
 /** A function that asks whether a parameter is of some class expects objects whose operators may do anything. */
 function expectsAClass({ node }: PythonFunction, name: string): boolean {
   return node.descendantsOfType("call").some((call) => {
+    if (field(call, "function").text !== "isinstance") return false;
     const [subject, classes] = partsOf(field(call, "arguments"));
-    return (
-      field(call, "function").text === "isinstance" &&
-      subject?.text === name &&
-      namesAClass(classes?.text ?? "")
-    );
+    return subject?.text === name && namesAClass(classes?.text ?? "");
   });
 }
 
@@ -112,10 +109,9 @@ function readParameter(scope: Scope, focal: PythonFunction, name: string, node: 
 }
 
 export function readParameters(scope: Scope, focal: PythonFunction): Parameter[] {
-  const definition = withDecorators(focal.node);
-  const decorators = partsOf(definition).filter(({ type }) => type === "decorator");
   // A decorator may pass other arguments than it was given, and so may the function around a nested one.
-  const isShielded = focal.nested || decorators.some(({ text }) => !HARMLESS_DECORATOR.test(text));
+  const isShielded =
+    focal.nested || decoratorsOf(focal.node).some(({ text }) => !HARMLESS_DECORATOR.test(text));
   return partsOf(field(focal.node, "parameters")).flatMap((node): Parameter[] => {
     const [identifier] = node.descendantsOfType("identifier");
     if (!identifier) return [];

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
+import { nameAt } from "../../syntax/imports";
 import { partsOf } from "../../syntax/source";
-import { boundWithin, nameAt } from "./bindings";
+import { boundWithin } from "./bindings";
 import { compare } from "./comparisons";
 import { decide } from "./expressions";
 import { type Frame, forget, write } from "./frame";

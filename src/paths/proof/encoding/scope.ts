@@ -1,10 +1,12 @@
-import type { Node } from "web-tree-sitter";
-import type { PythonFunction } from "../../syntax/functions";
-import type { PythonModule } from "../../syntax/parser";
+import { targetNames, nameAt, variablesOf } from "../../syntax/imports";
+import { type Node } from "web-tree-sitter";
+import { type PythonFunction } from "../../syntax/functions";
+import { type PythonModule } from "../../syntax/parser";
+import { captures } from "../../syntax/queries";
 import { field, partsOf } from "../../syntax/source";
-import { boundWithin, nameAt, soleAssignment, targetNames } from "./bindings";
+import { boundWithin, soleAssignment } from "./bindings";
 import { literalOf } from "./literals";
-import type { Value } from "./values";
+import { type Value } from "./values";
 
 /** What the rest of the file means for the names in a function. */
 export interface Scope {
@@ -14,9 +16,9 @@ export interface Scope {
   volatile: Set<string>;
   /** The file gives operators a meaning of its own, so an object may answer anything. */
   overloads: boolean;
-  /** It also derives a class from a number or a string, so that even those may. */
+  /** It also subclasses a number or a string, so that even an `int` or a `str` may answer anything. */
   overloadsScalars: boolean;
-  /** The same goes for what a container holds, also where an annotation names a class from elsewhere. */
+  /** A container's items may answer anything: the file overloads, or an annotation gives them an unknown class. */
   holdsAnything: boolean;
   /** Literals assigned at the top level. Anyone may change them, so they serve only to guess inputs. */
   constants: Map<string, Value>;
@@ -75,28 +77,24 @@ function hasItemsOfAClass({ node }: PythonFunction): boolean {
   );
 }
 
-/** None where the file reaches into frames, so that not even a local can be trusted. */
+/** It is undefined where the file reaches into frames, since not even a local can then be trusted. */
 export function readScope(module: PythonModule, focal: PythonFunction): Scope | undefined {
   const { root, text } = module;
   if (REBINDS_LOCALS.test(text)) return undefined;
-  const parameters = root
-    .descendantsOfType("parameters")
-    .flatMap(partsOf)
-    .flatMap((parameter) => targetNames(parameter.firstNamedChild ?? parameter));
-  const typeParameters = root
-    .descendantsOfType(["function_definition", "class_definition"])
-    .flatMap((definition) => targetNames(definition.childForFieldName("type_parameters")));
+  const parameters = root.descendantsOfType("parameters").flatMap(variablesOf).map(nameAt);
+  const typeParameters = captures(root, "bindings", "type-parameters").flatMap(targetNames);
   const bound = new Set([...boundWithin(root), ...parameters, ...typeParameters]);
   const keepsBuiltins = !REBINDS_BUILTINS.test(text);
   const overloads = OPERATOR_METHOD.test(text);
-  const bases = root
+  const basesOf = (definition: Node): string => definition.childForFieldName("superclasses")?.text ?? "";
+  const derivesScalar = root
     .descendantsOfType("class_definition")
-    .map((each) => each.childForFieldName("superclasses"));
+    .some((each) => SCALAR_CLASS.test(basesOf(each)));
   return {
     isBuiltin: (name) => keepsBuiltins && !bound.has(name),
     volatile: volatileNames(focal.node),
     overloads,
-    overloadsScalars: overloads && bases.some((each) => SCALAR_CLASS.test(each?.text ?? "")),
+    overloadsScalars: overloads && derivesScalar,
     holdsAnything: overloads || hasItemsOfAClass(focal),
     constants: constantsOf(module),
   };

@@ -3,7 +3,7 @@ import { and, apply, implies, type Sort, type Term } from "./terms";
 /** The SMT-LIB text for one path, while it is being written. */
 export interface Script {
   /**
-   * A hopeful script looks for an input and proves nothing: it takes floats for reals and the
+   * An unsound script looks for an input and proves nothing: it takes floats for reals and the
    * file's constants at their word, and leaves out the values that make poor inputs.
    */
   hopeful: boolean;
@@ -59,6 +59,7 @@ export function need(script: Script, term: Term): void {
   script.needs.push(implies(script.guard, term));
 }
 
+/** Records that unknown code may have run, and so may have changed any container. */
 export function disturb(script: Script): void {
   script.epoch++;
 }

@@ -1,10 +1,11 @@
-import type { Node } from "web-tree-sitter";
+import { disturb } from "./script";
+import { targetNames, nameAt } from "../../syntax/imports";
+import { type Node } from "web-tree-sitter";
 import { field, partsOf } from "../../syntax/source";
 import { calculate } from "./arithmetic";
-import { boundBy, nameAt, targetNames } from "./bindings";
+import { boundBy } from "./bindings";
 import { displayedItems, evaluate } from "./expressions";
 import { type Frame, forget, write } from "./frame";
-import { disturb } from "./script";
 import { isObject, type Value } from "./values";
 
 export function bind(frame: Frame, target: Node, value: Value): void {

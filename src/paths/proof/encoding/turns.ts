@@ -1,10 +1,12 @@
-import type { Node } from "web-tree-sitter";
+import { disturb, fresh } from "./script";
+import { type Node } from "web-tree-sitter";
+import { getOrInsert } from "../../../base/collections";
+import { nameAt } from "../../syntax/imports";
 import { field, withoutParentheses } from "../../syntax/source";
-import { boundBy, nameAt, soleAssignment } from "./bindings";
+import { boundBy, soleAssignment } from "./bindings";
 import { builtinCalled, positionalArguments } from "./calls";
 import { type Frame, forget, read, write } from "./frame";
 import { literalOf } from "./literals";
-import { disturb, fresh } from "./script";
 import { apply, numeralOf } from "./terms";
 import { anyOf, arbitrary, asInt, isInteger, mapVariants, of, type Value } from "./values";
 
@@ -27,7 +29,7 @@ function changesIn(statements: Node[]): Map<string, Change[]> {
       operator: binder === statement ? "for" : (binder?.childForFieldName("operator")?.type ?? "="),
       operand: (isPlain && binder?.childForFieldName("right")) || undefined,
     };
-    for (const name of names) changes.set(name, [...(changes.get(name) ?? []), change]);
+    for (const name of names) getOrInsert(changes, name, () => []).push(change);
   }
   return changes;
 }

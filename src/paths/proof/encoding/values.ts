@@ -1,4 +1,4 @@
-import { axiom, define, disturb, fresh, guarded, need, type Script } from "./script";
+import { disturb, axiom, define, fresh, guarded, need, type Script } from "./script";
 import { and, apply, ite, not, or, type Sort, type Term } from "./terms";
 
 /**

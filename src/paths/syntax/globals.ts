@@ -1,15 +1,11 @@
 import type { Node } from "web-tree-sitter";
-import { nameOf } from "../syntax/functions";
-import { boundName, IMPORT_STATEMENTS, readImports, writeImport } from "../syntax/imports";
+import { getOrInsert } from "../../base/collections";
+import { boundName, type Import, isImport, readImports } from "./import-statements";
+import { isMention, parametersOf, variablesOf } from "./imports";
+import { nameOf } from "./source";
 
-const COMPREHENSIONS = ["list_comprehension", "set_comprehension", "dictionary_comprehension"];
-const SCOPES = [
-  "function_definition",
-  "class_definition",
-  "lambda",
-  "generator_expression",
-  ...COMPREHENSIONS,
-];
+/** The nodes whose variables are their own. */
+const SCOPE = /^((function|class)_definition|lambda|generator_expression|\w+_comprehension)$/;
 const ASSIGNING = ["assignment", "augmented_assignment", "for_statement", "for_in_clause"];
 
 const BUILTINS = new Set(
@@ -34,45 +30,29 @@ export function isBuiltin(name: string): boolean {
   return BUILTINS.has(name);
 }
 
-export interface Binding {
-  name: string;
-  /** The import that makes it, if one does. */
-  origin?: string;
-}
-
-/** The variables of a target such as `a, (b, *c)`, or of a list of parameters. */
-function variablesOf(target: Node | null | undefined): Binding[] {
-  if (!target || /^(attribute|subscript|type)$/.test(target.type)) return [];
-  if (target.type === "identifier") return [{ name: target.text }];
-  if (target.type.endsWith("default_parameter")) return variablesOf(target.childForFieldName("name"));
-  return target.namedChildren.flatMap(variablesOf);
-}
-
-/** What a statement binds in the scope that it stands in. A star import binds `*`. */
-export function bindingsOf(node: Node): Binding[] {
+/** The names that a statement binds in the scope that it stands in, and the import, if one does. A star is a name. */
+export function declarationsOf(node: Node): { name: string; imported?: Import }[] {
   const { type } = node;
-  if (IMPORT_STATEMENTS.includes(type))
-    return readImports(node).map((each) => ({ name: boundName(each), origin: writeImport(each) }));
-  if (SCOPES.includes(type)) return type.endsWith("_definition") ? [{ name: nameOf(node) }] : [];
-  if (type === "as_pattern_target" || type === "delete_statement") return variablesOf(node);
-  if (type === "type_alias_statement") return variablesOf(node.descendantsOfType("identifier")[0]);
+  const variables = (target?: Node | null): { name: string }[] =>
+    variablesOf(target).map(({ text }) => ({ name: text }));
+  if (isImport(node)) return readImports(node).map((imported) => ({ name: boundName(imported), imported }));
+  if (SCOPE.test(type)) return isDefinition(node) ? [{ name: nameOf(node) }] : [];
+  if (type === "as_pattern_target" || type === "delete_statement") return variables(node);
+  if (type === "type_alias_statement") return variables(node.descendantsOfType("identifier")[0]);
   const field = ASSIGNING.includes(type) ? "left" : type === "named_expression" ? "name" : undefined;
   return [
-    ...variablesOf(field ? node.childForFieldName(field) : undefined),
-    ...node.namedChildren.flatMap(bindingsOf),
+    ...(field ? variables(node.childForFieldName(field)) : []),
+    ...node.namedChildren.flatMap(declarationsOf),
   ];
 }
 
-export function parametersOf(definition: Node): string[] {
-  return variablesOf(definition.childForFieldName("parameters")).map(({ name }) => name);
+export function namesDeclaredBy(node: Node): string[] {
+  return declarationsOf(node).map(({ name }) => name);
 }
 
-/** Neither an attribute, the keyword of a call, nor a part of an import. */
-function isVariable({ id }: Node, parent: Node | null): boolean {
-  if (parent?.type === "attribute") return parent.firstChild?.id === id;
-  if (parent?.type === "keyword_argument") return parent.firstChild?.id !== id;
-  if (parent?.type === "dotted_name") return parent.parent?.type.endsWith("_pattern") ?? false;
-  return parent?.type !== "aliased_import";
+function isPartOfImport({ parent }: Node): boolean {
+  if (parent?.type === "dotted_name") return !parent.parent?.type.endsWith("_pattern");
+  return parent?.type === "aliased_import";
 }
 
 /** A definition's name, its bases, its defaults and a comprehension's first iterable belong to the scope around. */
@@ -83,30 +63,27 @@ function isInside(mention: Node, part: Node, scope: Node): boolean {
     return !part.namedChildren.some((each) =>
       ["value", "type"].some((name) => holds(each.childForFieldName(name))),
     );
-  if (scope.type.endsWith("_definition")) return part.type === "block";
+  if (isDefinition(scope)) return part.type === "block";
   return !holds(scope.namedChildren.find(({ type }) => type === "for_in_clause")?.childForFieldName("right"));
 }
 
 /** The mentions of variables that no function or class around them binds. */
 export function globalsIn(root: Node): Node[] {
   const locals = new Map<number, Set<string>>();
-  const binds = (scope: Node, name: string): boolean => {
-    let names = locals.get(scope.id);
-    if (!names) {
-      const bound = scope.namedChildren.flatMap(bindingsOf).map((each) => each.name);
-      names = new Set([...parametersOf(scope), ...bound]);
-      for (const statement of scope.descendantsOfType("global_statement"))
-        for (const each of statement.namedChildren) names.delete(each.text);
-      locals.set(scope.id, names);
-    }
-    return names.has(name);
+  const localsOf = (scope: Node): Set<string> => {
+    const parameters = parametersOf(scope).map(({ text }) => text);
+    const names = new Set([...parameters, ...scope.namedChildren.flatMap(namesDeclaredBy)]);
+    for (const statement of scope.descendantsOfType("global_statement"))
+      for (const each of statement.namedChildren) names.delete(each.text);
+    return names;
   };
+  const binds = (scope: Node, name: string): boolean =>
+    getOrInsert(locals, scope.id, () => localsOf(scope)).has(name);
   return root.descendantsOfType("identifier").filter((mention) => {
-    let [inner, outer] = [mention, mention.parent];
-    if (!isVariable(mention, outer)) return false;
+    if (!isMention(mention) || isPartOfImport(mention)) return false;
     let isInMethod = false;
-    for (; outer; [inner, outer] = [outer, outer.parent]) {
-      if (!SCOPES.includes(outer.type)) continue;
+    for (let [inner, outer] = [mention, mention.parent]; outer; [inner, outer] = [outer, outer.parent]) {
+      if (!SCOPE.test(outer.type)) continue;
       // A method does not see its class's names.
       if (!isInside(mention, inner, outer) || (isInMethod && outer.type === "class_definition")) continue;
       if (binds(outer, mention.text)) return false;

@@ -1,8 +1,8 @@
 import type { Node } from "web-tree-sitter";
-import type { Analysis } from "../../analysis";
-import { at, type Graph, type GraphNode } from "../../graph/types";
-import type { PythonModule } from "../../syntax/parser";
-import { type Excerpt, excerptOf, field, partsOf } from "../../syntax/source";
+import type { PythonFunction } from "../syntax/functions";
+import type { PythonModule } from "../syntax/parser";
+import { type Excerpt, enclosing, excerptOf, field, statementsWithin } from "../syntax/source";
+import { at, type Graph, type GraphNode } from "./types";
 
 /** The syntax behind a node of the graph. */
 export interface NodeCode {
@@ -11,16 +11,9 @@ export interface NodeCode {
   operand: Node | undefined;
 }
 
-const keyOf = ({ line, endLine, text }: Excerpt): string => `${line} ${endLine} ${text}`;
+type FunctionGraph = { module: PythonModule; focal: PythonFunction; graph: Graph };
 
-function statementsWithin(node: Node): Node[] {
-  return partsOf(node)
-    .filter(({ type }) => /^block$|_(clause|statement|definition)$/.test(type))
-    .flatMap((part) => {
-      if (part.type.endsWith("_definition")) return [part];
-      return [...(part.type === "block" ? [] : [part]), ...statementsWithin(part)];
-    });
-}
+const keyOf = ({ line, endLine, text }: Excerpt): string => `${line} ${endLine} ${text}`;
 
 /** The signal of an operand holds its span: `3:7:3:12:true`. */
 function operandOf(module: PythonModule, graph: Graph, node: GraphNode): Node | undefined {
@@ -35,20 +28,8 @@ function operandOf(module: PythonModule, graph: Graph, node: GraphNode): Node | 
   return found?.startIndex === start && found.endIndex === end ? found : undefined;
 }
 
-/** The nearest node around this one, within its function, whose type matches. */
-export function enclosing(node: Node, type: RegExp): Node | undefined {
-  for (let outer = node.parent; outer && outer.type !== "function_definition"; outer = outer.parent) {
-    if (type.test(outer.type)) return outer;
-  }
-  return undefined;
-}
-
-/** By the id of each node. None if any statement cannot be found. */
-export function locateCode({
-  module,
-  focal,
-  graph,
-}: Pick<Analysis, "module" | "focal" | "graph">): NodeCode[] | undefined {
+/** The code of each node, by its id. It is undefined if any statement cannot be found. */
+export function locateCode({ module, focal, graph }: FunctionGraph): NodeCode[] | undefined {
   const statements = statementsWithin(field(focal.node, "body"));
   const byExcerpt = new Map(statements.map((each) => [keyOf(excerptOf(module, each)), each]));
   const code: NodeCode[] = [];

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
-import type { PythonFunction } from "../syntax/functions";
-import type { ParsePython } from "../syntax/parser";
-import { field, partsOf, withoutParentheses } from "../syntax/source";
+import type { PythonFunction } from "./functions";
+import type { ParsePython } from "./parser";
+import { field, partsOf, withoutParentheses } from "./source";
 
 const SCALARS = /^(integer|float|true|false|none)$/;
 const COMPOSITES =
@@ -13,7 +13,7 @@ export function isLiteral(node: Node): boolean {
 }
 
 /** For a variable, the value last assigned to it above; for anything else, itself. */
-export function resolve(given: Node): Node {
+export function assignedValue(given: Node): Node {
   const node = withoutParentheses(given);
   if (node.type !== "identifier") return node;
   const assignment = node.tree.rootNode
@@ -42,7 +42,7 @@ export function argumentsIn(
       partsOf(field(call, "arguments")).flatMap((argument, index) => {
         const isNamed = argument.type === "keyword_argument";
         const name = isNamed ? field(argument, "name").text : positional[index];
-        const value = resolve(isNamed ? field(argument, "value") : argument);
+        const value = assignedValue(isNamed ? field(argument, "value") : argument);
         return name && isLiteral(value) ? [[name, value.text]] : [];
       }),
     )
