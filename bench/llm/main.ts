@@ -104,7 +104,7 @@ async function benchmark(names: string[], flags: Flags): Promise<void> {
     shown = status;
   };
   try {
-    const laboratory = {
+    const dependencies = {
       sandbox,
       parse,
       z3,
@@ -113,7 +113,7 @@ async function benchmark(names: string[], flags: Flags): Promise<void> {
       seconds: DEFAULT_BUDGET_SECONDS,
       onStatus,
     };
-    const experiment = await runExperiment(laboratory, begun, (soFar) => {
+    const experiment = await runExperiment(dependencies, begun, (soFar) => {
       if (flags.out)
         save(flags.out, writeWorkspaceFile({ ...workspace, view: "experiment", experiment: soFar }));
     });

@@ -90,8 +90,8 @@ async function measure(subject: Subject): Promise<void> {
     text = changed;
   };
   const analysis = analyse(module, focal, { criterion: "minimal" });
-  const hunt = { sandbox, parse, project: project(), analysis, seconds: SEARCH_SECONDS, seed: 0 };
-  totals.added += await killMutants({ ...hunt, tests: { path: TESTS, read: () => text, write } }, survivors);
+  const job = { sandbox, parse, project: project(), analysis, seconds: SEARCH_SECONDS, seed: 0 };
+  totals.added += await killMutants({ ...job, tests: { path: TESTS, read: () => text, write } }, survivors);
   const after = await runMutants(sandbox, project(), TESTS, survivors, { tests: await names() });
   const left = survivors.filter((_, index) => !after[index]);
 

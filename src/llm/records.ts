@@ -47,3 +47,5 @@ export const experimentSchema = z.object({
 export type Experiment = z.infer<typeof experimentSchema>;
 
 export type { Exchange, PromptSpan, ReplyChange } from "./exchange";
+
+export { exchangeSchema } from "./exchange";

@@ -3,18 +3,18 @@ import type { Llm, Reply } from "./llm";
 
 export const DEFAULT_REPAIRS = 2;
 
-export interface Asking<Attempt> {
+export interface Asking<Answer> {
   llm: Llm;
   /** How many times a refusal may go back. */
   repairs: number;
   signal?: AbortSignal;
   /** Called again under the same title as the reply streams in, and with the attempt once it is judged. */
-  onExchange: (exchange: Exchange, attempt?: Attempt) => void;
+  onExchange: (exchange: Exchange, attempt?: Answer) => void;
   onWait?: (status: string) => void;
 }
 
-interface Judgement<Attempt> {
-  attempt: Attempt;
+interface Judgement<Answer> {
+  attempt: Answer;
   changes: ReplyChange[];
   /** As it was checked. */
   code: string;
@@ -32,11 +32,11 @@ export function unanswered(prompt: string, repair = 0): Exchange {
 }
 
 /** Asks, and sends each refused answer back for repair. It gives the attempt that was admitted, if one was. */
-export async function askUntilAdmitted<Attempt>(
-  { llm, repairs, signal, onExchange, onWait }: Asking<Attempt>,
+export async function askUntilAdmitted<Answer>(
+  { llm, repairs, signal, onExchange, onWait }: Asking<Answer>,
   first: string,
-  judge: (reply: Reply) => Promise<Judgement<Attempt>>,
-): Promise<Attempt | undefined> {
+  judge: (reply: Reply) => Promise<Judgement<Answer>>,
+): Promise<Answer | undefined> {
   for (let [prompt, count] = [first, 0]; count <= repairs; count++) {
     const asked = unanswered(prompt, count);
     onExchange(asked);

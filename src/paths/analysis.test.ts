@@ -90,9 +90,9 @@ describe.each([false, true])("on random programs, with split %s", (split) => {
   });
 
   test("a path can be found again from its description", () => {
-    for (const { graph, stages, paths } of everyPath) {
+    for (const { graph, unrolled, paths } of everyPath) {
       const description = describePath(paths.at(-1));
-      expect(describePath(toPath(graph, findDescribed(graph, stages, description), 0))).toBe(description);
+      expect(describePath(toPath(graph, findDescribed(graph, unrolled, description), 0))).toBe(description);
     }
   });
 });

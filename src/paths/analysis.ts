@@ -1,19 +1,19 @@
-import { GraphTooLarge, at, complexityOf, type Graph, type GraphOptions, likelyPart } from "./graph/types";
-import { annotatedVariables, buildBareGraph, warningsAbout } from "./bare/build";
 import { BadEdges, readEdgeList } from "./bare/read";
 import { allPaths } from "./criteria/all";
 import { basisPaths } from "./criteria/basis";
 import { minimalPaths } from "./criteria/minimal";
 import { type Criterion, type PathCriterion, picksPaths } from "./criteria/names";
-import { type Stage, type Step, unroll } from "./criteria/unroll";
-import { buildGraph } from "./graph/build";
+import { annotatedVariables, buildBareGraph, warningsAbout } from "./graph/bare";
+import { buildGraph } from "./graph/build/build";
+import { at, complexityOf, type Graph, type GraphOptions, GraphTooLarge, likelyPart } from "./graph/types";
+import { type UnrolledState, type UnrolledStep, unroll } from "./graph/unroll";
 import { lexicographic, type Path, toPath } from "./path";
 import { readDecisions } from "./requirements/decisions";
 import { coveringPaths, type Listing, listRequirements, type Readers } from "./requirements/list";
 import { keyOfRoute, type Requirement } from "./requirements/types";
 import { readVariables } from "./requirements/variables";
-import { type PythonFunction } from "./syntax/functions";
-import { type PythonModule } from "./syntax/parser";
+import type { PythonFunction } from "./syntax/functions";
+import type { PythonModule } from "./syntax/parser";
 import { findProblem } from "./syntax/problems";
 
 export { CRITERIA, type Criterion } from "./criteria/names";
@@ -29,7 +29,7 @@ export interface AnalysisOptions extends GraphOptions {
 export interface GraphAnalysis extends Listing {
   criterion: Criterion;
   graph: Graph;
-  stages: Stage[];
+  unrolled: UnrolledState[];
   complexity: number;
   /** All the paths of the graph's likely part, listed or not. */
   pathCount: bigint;
@@ -44,10 +44,10 @@ export interface Analysis extends GraphAnalysis {
   focal: PythonFunction;
 }
 
-const PICKERS: Record<PathCriterion, (graph: Graph, stages: Stage[]) => number[][]> = {
-  minimal: (_, stages) => minimalPaths(stages),
+const PICKERS: Record<PathCriterion, (graph: Graph, unrolled: UnrolledState[]) => number[][]> = {
+  minimal: (_, unrolled) => minimalPaths(unrolled),
   basis: basisPaths,
-  all: (_, stages) => allPaths(stages, ALL_PATHS_LIMIT),
+  all: (_, unrolled) => allPaths(unrolled, ALL_PATHS_LIMIT),
 };
 
 /** As the source reads: true before false, but a loop skipped before it is entered. */
@@ -66,18 +66,18 @@ function asRequirement(graph: Graph, { id, nodes, edges }: Path): Requirement {
 /** Criteria see only the likely part of the graph. Calls are judged on the whole. */
 function analyseGraph(whole: Graph, criterion: Criterion, readers: Readers): GraphAnalysis {
   const graph = likelyPart(whole);
-  const stages = unroll(graph);
-  const { pathCount } = at(stages, 0);
+  const unrolled = unroll(graph);
+  const { pathCount } = at(unrolled, 0);
   const common = {
     criterion,
     graph: whole,
-    stages: graph === whole ? stages : unroll(whole),
+    unrolled: graph === whole ? unrolled : unroll(whole),
     pathCount,
     complexity: complexityOf(graph),
   };
   const order = inReadingOrder(graph);
   if (picksPaths(criterion)) {
-    const paths = PICKERS[criterion](graph, stages)
+    const paths = PICKERS[criterion](graph, unrolled)
       .sort(order)
       .map((edges, index) => toPath(graph, edges, index + 1));
     const isCut = criterion === "all" && pathCount > ALL_PATHS_LIMIT;
@@ -105,15 +105,15 @@ export function analyse(module: PythonModule, focal: PythonFunction, options: An
 }
 
 /** The edges of the path that has this key, if the graph has such a path. */
-function pathKeyed({ graph, stages }: GraphAnalysis, key: string): number[] | undefined {
+function pathKeyed({ graph, unrolled }: GraphAnalysis, key: string): number[] | undefined {
   const edges: number[] = [];
-  for (let stage = at(stages, 0); stage.steps.length > 0; ) {
-    const leadsOn = ({ edge }: Step): boolean =>
+  for (let state = at(unrolled, 0); state.steps.length > 0; ) {
+    const leadsOn = ({ edge }: UnrolledStep): boolean =>
       `${key}-`.startsWith(`path ${keyOfRoute(graph, { start: 0, edges: [...edges, edge.id] })}-`);
-    const step = stage.steps.find(leadsOn);
+    const step = state.steps.find(leadsOn);
     if (!step) return undefined;
     edges.push(step.edge.id);
-    stage = step.to;
+    state = step.to;
   }
   return key === `path ${keyOfRoute(graph, { start: 0, edges })}` ? edges : undefined;
 }

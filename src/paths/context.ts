@@ -8,6 +8,7 @@ import {
   endLineOf,
   excerptOf,
   field,
+  isDefinition,
   lineOf,
   nameOf,
   partsOf,

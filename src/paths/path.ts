@@ -1,5 +1,5 @@
-import type { Stage } from "./criteria/unroll";
-import { at, type Edge, type Graph, type Result } from "./graph/types";
+import { at, type Edge, type ExitResult, type Graph } from "./graph/types";
+import type { UnrolledState } from "./graph/unroll";
 
 export interface Condition {
   text: string;
@@ -13,7 +13,7 @@ export interface Path {
   nodes: number[];
   conditions: Condition[];
   /** None where the path ends at the back edge of a loop with no exit. */
-  result: Result | undefined;
+  result: ExitResult | undefined;
   /** Only on a path that a run has added: the id of the unfollowed one whose branch it covers. */
   substituteFor?: number;
   /** Only on a test path: the ids of the requirements that it is there for. */
@@ -44,7 +44,7 @@ export function toPath(graph: Graph, edges: number[], id: number): Path {
   return { id, edges, nodes, conditions, result };
 }
 
-export function describeResult(result: Result | undefined): string {
+export function describeResult(result: ExitResult | undefined): string {
   if (!result) return "loops for ever";
   return result.kind === "raise" ? `raises ${result.text}` : result.text;
 }
@@ -55,21 +55,25 @@ export function describePath({ conditions, result }: Path): string {
 }
 
 /** The path that `describePath` would put this way, whether or not the current list has it. */
-export function findDescribed(graph: Graph, stages: Stage[], description: string): number[] | undefined {
+export function findDescribed(
+  graph: Graph,
+  unrolled: UnrolledState[],
+  description: string,
+): number[] | undefined {
   const wanted = withoutSpaces(description);
-  const tried = new Map<Stage, Set<number>>();
-  const pending = [{ stage: at(stages, 0), read: 0, edges: [] as number[] }];
+  const tried = new Map<UnrolledState, Set<number>>();
+  const pending = [{ state: at(unrolled, 0), read: 0, edges: [] as number[] }];
   for (let top = pending.pop(); top; top = pending.pop()) {
-    const { stage, read, edges } = top;
-    if (stage.steps.length === 0 && withoutSpaces(describePath(toPath(graph, edges, 0))) === wanted)
+    const { state, read, edges } = top;
+    if (state.steps.length === 0 && withoutSpaces(describePath(toPath(graph, edges, 0))) === wanted)
       return edges;
-    if (tried.get(stage)?.has(read)) continue;
-    tried.set(stage, (tried.get(stage) ?? new Set()).add(read));
-    for (const { edge, to } of stage.steps) {
+    if (tried.get(state)?.has(read)) continue;
+    tried.set(state, (tried.get(state) ?? new Set()).add(read));
+    for (const { edge, to } of state.steps) {
       const text = conditionOf(edge, graph.edges[edges.at(-1) ?? -1]);
       const piece = text === undefined ? "" : `${read > 0 ? "," : ""}${withoutSpaces(text)}`;
       if (wanted.startsWith(piece, read))
-        pending.push({ stage: to, read: read + piece.length, edges: [...edges, edge.id] });
+        pending.push({ state: to, read: read + piece.length, edges: [...edges, edge.id] });
     }
   }
   return undefined;

@@ -1,42 +1,12 @@
+import type { PlannedTarget, SearchPlan } from "../runtime/search-plan";
 import type { Analysis } from "./analysis";
 import { shortestRoute } from "./graph/reach";
-import { at, likelyPart, type Signal, type Walker } from "./graph/types";
+import { at, likelyPart, type Signal } from "./graph/types";
 import { alphabetOf, exampleOf } from "./requirements/list";
 import { signalsOf } from "./requirements/mcdc";
 import { patternOf, sideTripPatternOf } from "./requirements/patterns";
 import type { Target } from "./requirements/types";
-import { type Matcher, matcherFor } from "./trace/matcher";
-
-/** A requirement's target, as a pattern from `requirements/patterns.ts`. */
-export interface PlannedTarget {
-  id: number;
-  pattern: string;
-  /**
-   * One way to it, by which to tell how near a call came: edges that lead up to it, then its own
-   * symbols. `signals` has one for each of both. Without a guide it is only noted, and not pursued.
-   */
-  guide: { lead: number[]; symbols: number[]; signals: (Signal | null)[] } | null;
-}
-
-/** All that the solver knows of a function's graph. It never analyses control flow itself. */
-export interface SearchPlan {
-  /** The line of the focal function's `def`. */
-  line: number;
-  walker: Walker;
-  edges: { signal: Signal | null; condition: string | null; unlikely: boolean }[];
-  goals: Matcher[];
-  /** The lines of functions whose branches are no aim, because they get tests of their own. */
-  ignoredFunctions: number[];
-  /** Inputs to try first: values by parameter name, as Python literals. The rest are made up. */
-  seeds: Record<string, string>[];
-  /** What earlier tests already cover, as the solver reported it. */
-  settled: [string, number][];
-  /** More goals: signals to come one after another anywhere in a run, with no `watched` one between. */
-  sequences?: { watched: Signal[]; goals: Signal[][] };
-  targets?: PlannedTarget[];
-  /** If it has any, the targets' symbols are places in this list, and not edges. */
-  alphabet?: Signal[];
-}
+import { matcherFor } from "./trace/matcher";
 
 /** Makes each listed path a goal, in the list's order. */
 export function planSearch({ focal, graph, paths }: Analysis, ignoredFunctions: number[] = []): SearchPlan {

@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../base/errors";
 import { type Analysis, tryAnalysis } from "../../paths/analysis";
-import { isEdgesFile } from "../../paths/bare/read";
 import { CRITERIA, type Criterion } from "../../paths/criteria/names";
 import { requireValid } from "../../paths/run/validity";
 import { describeProblem } from "../../paths/syntax/causes";
 import { findFunction, type PythonFunction } from "../../paths/syntax/functions";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
+import { isEdgesFile } from "../../project/project";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";
 import { loadParser, startSandbox, startZ3 } from "../assets";

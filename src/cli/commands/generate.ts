@@ -8,12 +8,12 @@ import { DEFAULT_STRATEGY, NOT_ASKED, STRATEGIES, type Strategy } from "../../pa
 import { requireValid } from "../../paths/run/validity";
 import { isStub } from "../../paths/syntax/redefinitions";
 import { carryOver } from "../../paths/test-file/carry-over";
-import { changesToJson, changesToText } from "../change-report";
 import { isSameFile, readBytes, readPython, save, warnIfNotImportable } from "../files";
 import { numberWhere } from "../flags";
 import { addLlmOptions, type LlmFlags, openLlm } from "../llm-flags";
+import { changesToJson, changesToText } from "../paths/changes";
+import { printRun } from "../paths/report";
 import { loadProject } from "../project";
-import { printRun } from "../report";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
 
 interface GenerateFlags extends AnalysisFlags, LlmFlags {

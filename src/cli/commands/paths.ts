@@ -2,13 +2,13 @@ import { parse as parsePath } from "node:path";
 import { type Command, Option } from "commander";
 import { UserError } from "../../base/errors";
 import { tryBareAnalysis } from "../../paths/analysis";
-import { isEdgesFile } from "../../paths/bare/read";
 import { toDot, toMermaid } from "../../paths/graph/text";
 import type { Graph } from "../../paths/graph/types";
+import { isEdgesFile } from "../../project/project";
 import { readPython } from "../files";
-import { print } from "../report";
-import { analysisToJson } from "../report-json";
-import { analysisToLines } from "../report-text";
+import { analysisToJson } from "../paths/json";
+import { print } from "../paths/report";
+import { analysisToLines } from "../paths/text";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
 
 const DRAWERS = { dot: toDot, mermaid: toMermaid };

@@ -7,8 +7,8 @@ import { proveMissed } from "../../paths/proof/prover";
 import { runTests, tracesOf } from "../../paths/run/run";
 import { requireValid } from "../../paths/run/validity";
 import { readPython } from "../files";
+import { type FunctionReport, hasFailed, printRun } from "../paths/report";
 import { loadProject } from "../project";
-import { type FunctionReport, hasFailed, printRun } from "../report";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
 
 type Extra = FunctionReport["extra"];

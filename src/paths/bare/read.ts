@@ -25,10 +25,6 @@ export interface EdgeList {
   annotations: Annotation[];
 }
 
-export function isEdgesFile(path: string): boolean {
-  return /\.edges$/i.test(path);
-}
-
 const ANNOTATION = /^(def|use)\s*\(([^)]*)\)\s*[=:]\s*(.*)$/i;
 const NUMBERED_EDGE = /^\W*\d+\W+\d+\W*$/;
 /** What a spreadsheet has above its two columns. */
@@ -84,3 +80,5 @@ export function readEdgeList(text: string): EdgeList {
     throw new BadEdges("There is no edge. Write two node names on each line, such as “1 2”.");
   return { edges: withoutHeader([...edges.values()]), annotations };
 }
+
+export { isEdgesFile } from "../../project/project";

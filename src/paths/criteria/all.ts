@@ -1,21 +1,21 @@
 import { at } from "../graph/types";
-import type { Stage } from "./unroll";
+import type { UnrolledState } from "../graph/unroll";
 
 /** The first `limit` paths, depth first. */
-export function allPaths(stages: Stage[], limit: number): number[][] {
-  const start = at(stages, 0);
+export function allPaths(unrolled: UnrolledState[], limit: number): number[][] {
+  const start = at(unrolled, 0);
   const count = start.pathCount < limit ? Number(start.pathCount) : limit;
   return Array.from({ length: count }, (_, index) => pathNumbered(start, BigInt(index)));
 }
 
-function pathNumbered(start: Stage, index: bigint): number[] {
+function pathNumbered(start: UnrolledState, index: bigint): number[] {
   const edges: number[] = [];
   let remaining = index;
-  for (let stage = start; stage.steps.length > 0; ) {
-    for (const { edge, to } of stage.steps) {
+  for (let state = start; state.steps.length > 0; ) {
+    for (const { edge, to } of state.steps) {
       if (remaining < to.pathCount) {
         edges.push(edge.id);
-        stage = to;
+        state = to;
         break;
       }
       remaining -= to.pathCount;

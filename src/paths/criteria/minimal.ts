@@ -1,13 +1,13 @@
-import { GraphTooLarge, at } from "../graph/types";
 import { getOrInsert } from "../../base/collections";
+import { at, GraphTooLarge } from "../graph/types";
+import type { UnrolledState, UnrolledStep } from "../graph/unroll";
 import { edgesOfTrail, type Trail } from "../path";
 import { lengthGuard } from "./length";
-import { type Stage, type Step } from "./unroll";
 
 /** Every route that is kept passes every later decision, so they grow as the square of the decisions in a row. */
 const MAX_ROUTES = 1_000_000;
 
-interface Route {
+interface PartialPath {
   trail: Trail | undefined;
   /** A set of bits, as `conditionsOf` gives them. */
   conditions: bigint;
@@ -16,18 +16,18 @@ interface Route {
 
 /** A route and its next step. Its conditions are worked out only when it is judged, since very many wait at once. */
 interface Arrival {
-  route: Route;
-  step: Step;
+  route: PartialPath;
+  step: UnrolledStep;
 }
 
 /** Skipping a loop and leaving it after a turn share an edge, but not a condition. */
-function conditionsOf({ edge, skips }: Step): bigint {
+function conditionsOf({ edge, skips }: UnrolledStep): bigint {
   const taken = 1n << BigInt(2 * edge.id);
   return skips ? taken | (2n << BigInt(2 * skips.header)) : taken;
 }
 
-function routesOf(arrivals: Arrival[]): Route[] {
-  const brought = new Map<Step, bigint>();
+function routesOf(arrivals: Arrival[]): PartialPath[] {
+  const brought = new Map<UnrolledStep, bigint>();
   return arrivals.map(({ route: { trail, conditions, skippedLoops }, step }) => {
     const brings = getOrInsert(brought, step, () => conditionsOf(step));
     return {
@@ -39,7 +39,7 @@ function routesOf(arrivals: Arrival[]): Route[] {
 }
 
 /** Keeps each route that brings a condition which no route kept before it has. */
-function minimise(routes: Route[]): Route[] {
+function minimise(routes: PartialPath[]): PartialPath[] {
   if (routes.length < 2) return routes;
   let known = 0n;
   // The first route is paired with all that follows, and little can follow a loop that did nothing.
@@ -53,23 +53,23 @@ function minimise(routes: Route[]): Route[] {
 }
 
 /** SymPrompt's paths. Minimising wherever routes meet keeps their number below that of the edges. */
-export function minimalPaths(stages: Stage[]): number[][] {
-  const arriving = new Map<Stage, Arrival[]>();
-  const complete: Route[] = [];
+export function minimalPaths(unrolled: UnrolledState[]): number[][] {
+  const arriving = new Map<UnrolledState, Arrival[]>();
+  const complete: PartialPath[] = [];
   let made = 0;
-  const extend = ({ steps }: Stage, routes: Route[]): void => {
+  const extend = ({ steps }: UnrolledState, routes: PartialPath[]): void => {
     made += routes.length * steps.length;
     if (made > MAX_ROUTES) throw new GraphTooLarge("too many of its decisions follow one another");
     for (const route of routes) {
       for (const step of steps) getOrInsert(arriving, step.to, () => []).push({ route, step });
     }
   };
-  extend(at(stages, 0), [{ trail: undefined, conditions: 0n, skippedLoops: 0 }]);
-  for (const stage of stages.slice(1)) {
-    const routes = minimise(routesOf(arriving.get(stage) ?? []));
-    arriving.delete(stage);
-    if (stage.steps.length === 0) complete.push(...routes);
-    extend(stage, routes);
+  extend(at(unrolled, 0), [{ trail: undefined, conditions: 0n, skippedLoops: 0 }]);
+  for (const state of unrolled.slice(1)) {
+    const routes = minimise(routesOf(arriving.get(state) ?? []));
+    arriving.delete(state);
+    if (state.steps.length === 0) complete.push(...routes);
+    extend(state, routes);
   }
   const counted = lengthGuard();
   return minimise(complete).map((route) => counted(edgesOfTrail(route.trail)));

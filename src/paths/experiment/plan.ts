@@ -8,7 +8,7 @@ export const SOLVER = "solver";
 export const CONTESTANTS: string[] = [...STRATEGIES, SOLVER];
 
 export type Plan = Pick<Experiment, "subjects" | "strategies" | "generations">;
-export type Slot = Pick<Suite, "file" | "function" | "strategy" | "generation">;
+export type SuiteKey = Pick<Suite, "file" | "function" | "strategy" | "generation">;
 
 export function isSameSubject(a: ExperimentSubject, b: ExperimentSubject): boolean {
   return a.file === b.file && a.function === b.function;
@@ -40,8 +40,8 @@ export function changedSince({ sources }: Experiment, files: ProjectFile[]): str
 }
 
 /** The suites still to write. Strategies take turns, so that a run that stops early has treated them alike. */
-export function slotsLeft({ subjects, strategies, generations, suites }: Experiment): Slot[] {
-  const keyOf = (slot: Slot): string =>
+export function slotsLeft({ subjects, strategies, generations, suites }: Experiment): SuiteKey[] {
+  const keyOf = (slot: SuiteKey): string =>
     JSON.stringify([slot.file, slot.function, slot.strategy, slot.generation]);
   const done = new Set(suites.map(keyOf));
   return Array.from({ length: generations }, (_, index) => index + 1)

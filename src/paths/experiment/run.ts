@@ -6,9 +6,9 @@ import { describeProject, type ProjectFile, testsPathFor, withFile } from "../..
 import type { Z3 } from "../../runtime/z3/z3";
 import { tryAnalysis } from "../analysis";
 import { generateTests } from "../generate/generate";
+import { promptFor } from "../prompting/run";
 import { STRATEGIES } from "../prompting/strategies";
-import { promptFor } from "../prompting/strategy";
-import { requireImportable, runApart, type Setting, scoresOf } from "../prompting/trial";
+import { requireImportable, runApart, scoresOf, type TrialContext } from "../prompting/trial";
 import type { RunContext } from "../run/context";
 import type { Run } from "../run/run";
 import { requireValid } from "../run/validity";
@@ -16,7 +16,7 @@ import { judge } from "../run/verdicts";
 import { standInsOf } from "../solver/stand-ins";
 import { findFunction } from "../syntax/functions";
 import { claimIn } from "../test-file/docstring";
-import { type Slot, SOLVER, slotsLeft } from "./plan";
+import { SOLVER, type SuiteKey, slotsLeft } from "./plan";
 
 interface ExperimentDependencies extends Omit<RunContext, "project" | "tests"> {
   z3?: Z3;
@@ -31,10 +31,10 @@ interface ExperimentDependencies extends Omit<RunContext, "project" | "tests"> {
 type Written = Pick<Suite, "scores" | "exchanges"> & { run: Run; text: string };
 
 /** Every suite starts alike: with the paper's minimal paths, and a test file that has only the user's stand-ins. */
-async function settingFor(
+async function contextFor(
   { sandbox, parse, files, signal }: ExperimentDependencies,
-  slot: Slot,
-): Promise<Setting> {
+  slot: SuiteKey,
+): Promise<TrialContext> {
   const textOf = (path: string): string => files.find((file) => file.path === path)?.text ?? "";
   await requireValid(sandbox, slot.file, textOf(slot.file), signal);
   const module = parse(textOf(slot.file));
@@ -51,16 +51,16 @@ async function settingFor(
 
 async function bySolver(
   { z3, seconds }: ExperimentDependencies,
-  setting: Setting,
-  slot: Slot,
+  context: TrialContext,
+  slot: SuiteKey,
 ): Promise<Written> {
-  const { parse, analysis, tests } = setting;
+  const { parse, analysis, tests } = context;
   let current = tests.read();
   const write = (changed: string): void => {
     current = changed;
   };
   const { run, text, proofs } = await generateTests({
-    ...setting,
+    ...context,
     z3,
     seconds,
     module: analysis.module,
@@ -81,31 +81,31 @@ async function bySolver(
 
 async function byLlm(
   { llm, z3, seconds, onStatus, onExchange }: ExperimentDependencies,
-  setting: Setting,
-  slot: Slot,
+  context: TrialContext,
+  slot: SuiteKey,
 ): Promise<Written> {
   const strategy = STRATEGIES.find((each) => each === slot.strategy);
   if (!strategy || !llm) throw new CannotRun(`The strategy ${slot.strategy} cannot be run here.`);
-  await requireImportable(setting);
+  await requireImportable(context);
   const exchanges = new Map<string, Exchange>();
   const note = (exchange: Exchange): void => {
     exchanges.set(exchange.title, exchange);
     onExchange?.(exchange);
   };
-  const conversation = { ...setting, llm, onStatus, onExchange: note };
-  const proving = { z3, seconds, proofs: [] };
-  const attempts = await promptFor(conversation, strategy, setting.analysis.paths, proving);
+  const conversation = { ...context, llm, onStatus, onExchange: note };
+  const prover = { z3, seconds, proofs: [] };
+  const attempts = await promptFor(conversation, strategy, context.analysis.paths, prover);
   const runnable = attempts.flatMap(({ candidate, problem }) => (candidate && !problem ? [candidate] : []));
   return {
-    ...(await runApart(setting, runnable)),
-    scores: attempts.flatMap((attempt) => scoresOf(setting.parse, attempt)),
+    ...(await runApart(context, runnable)),
+    scores: attempts.flatMap((attempt) => scoresOf(context.parse, attempt)),
     exchanges: [...exchanges.values()],
   };
 }
 
 /** Writes and scores the suites that the experiment still lacks, and hands it over after each. */
 export async function runExperiment(
-  laboratory: ExperimentDependencies,
+  dependencies: ExperimentDependencies,
   begun: Experiment,
   onProgress: (experiment: Experiment) => void,
 ): Promise<Experiment> {
@@ -113,12 +113,12 @@ export async function runExperiment(
   const slots = slotsLeft(begun);
   for (const slot of slots) {
     const step = `Suite ${experiment.suites.length + 1} of ${begun.suites.length + slots.length}, ${slot.strategy}`;
-    const onStatus = (status: string): void => laboratory.onStatus?.(`${step}. ${status}`);
+    const onStatus = (status: string): void => dependencies.onStatus?.(`${step}. ${status}`);
     onStatus(`Testing ${slot.function}`);
-    const setting = await settingFor(laboratory, slot);
+    const context = await contextFor(dependencies, slot);
     const write = slot.strategy === SOLVER ? bySolver : byLlm;
-    const { run, text, ...record } = await write({ ...laboratory, onStatus }, setting, slot);
-    const { figures } = judge(setting.analysis, run, laboratory.parse(text));
+    const { run, text, ...record } = await write({ ...dependencies, onStatus }, context, slot);
+    const { figures } = judge(context.analysis, run, dependencies.parse(text));
     experiment = {
       ...experiment,
       suites: [...experiment.suites, { ...slot, ...record, ...figures, testFile: text }],

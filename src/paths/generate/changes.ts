@@ -1,18 +1,18 @@
-import { filedIn, type Candidate, hasScratchFolders, toGenerated } from "../test-file/candidate";
-import { type Project } from "../../project/project";
-import { type Analysis } from "../analysis";
+import type { Project } from "../../project/project";
+import type { Analysis } from "../analysis";
 import { type Correction, correctFromRun } from "../prompting/correction";
 import { isolate } from "../prompting/isolate";
 import { passes, tryOut } from "../prompting/trial";
-import { snakeCase } from "../solver/naming";
 import { argumentsIn } from "../syntax/literals";
-import { type ParsePython } from "../syntax/parser";
+import type { ParsePython } from "../syntax/parser";
+import { type Candidate, hasScratchFolders, readGenerated, toGenerated } from "../test-file/candidate";
 import { claimIn, pathClaim, withDocstring } from "../test-file/docstring";
 import { guardImports } from "../test-file/guards";
+import { snakeCase } from "../test-file/naming";
 import { isSolverTag } from "../test-file/tags";
 import { type Addition, type Generated, type Revision, revise, reviser } from "../test-file/test-file";
-import { type Generation } from "./generate";
-import { failureOf, type Held, type Judged } from "./review";
+import type { Generation } from "./job";
+import { failureOf, type ReviewedTest, type TestWithResults } from "./review";
 
 /** A generated test that no longer holds. */
 export interface Change {
@@ -42,7 +42,7 @@ export function updateOf(
   { parse, project, tests }: Generation,
   name: string,
   kind: Update["kind"],
-  old: Judged[],
+  old: TestWithResults[],
   add: Addition[] = [],
 ): Update {
   const revision = { add, remove: old.map(({ sum }) => sum) };
@@ -71,12 +71,12 @@ async function corrected(
   old: Candidate,
   claim?: string,
 ): Promise<Generated | undefined> {
-  const setting = { ...job, analysis };
-  const result = await correctFromRun(setting, old);
+  const context = { ...job, analysis };
+  const result = await correctFromRun(context, old);
   if (!result) return undefined;
   // The changed code may touch files that the old one did not.
-  const candidate = hasScratchFolders(old) ? result.candidate : await isolate(setting, result.candidate);
-  if (!passes(await tryOut(setting, candidate))) return undefined;
+  const candidate = hasScratchFolders(old) ? result.candidate : await isolate(context, result.candidate);
+  if (!passes(await tryOut(context, candidate))) return undefined;
   const { source } = candidate;
   const titled = claim && claimIn(job.parse, old.source) ? withDocstring(job.parse, source, [claim]) : source;
   const names = [nameAfter(old.name, result.corrections)];
@@ -90,23 +90,23 @@ async function corrected(
 export async function replacementOf(
   job: Generation,
   analysis: Analysis,
-  broken: Held[],
+  broken: ReviewedTest[],
   found: Generated[],
 ): Promise<{ update: Update; unused: Generated[] }> {
   const { parse, tests } = job;
   const { focal, paths } = analysis;
   const inputOf = (source: string): string => JSON.stringify(argumentsIn(parse, source, focal));
   const conditionsOf = (claim?: string): string | undefined => claim?.replace(/^Path \d+|\s+|->[\s\S]*/g, "");
-  const filed = filedIn(parse, tests.read(), (_, sum) => broken.some((each) => each.sum === sum));
+  const inFile = readGenerated(parse, tests.read(), (_, sum) => broken.some((each) => each.sum === sum));
   const free = new Map(found.map((test) => [test, inputOf(test.write("test"))]));
   const [add, spare]: [Addition[], Generated[]] = [[], []];
-  const take = (old: Held, fits: (test: Generated, input: string) => boolean): void => {
+  const take = (old: ReviewedTest, fits: (test: Generated, input: string) => boolean): void => {
     const [test] = [...free].find(([each, input]) => fits(each, input)) ?? [];
     if (!test || add.some(({ replaces }) => replaces === old.sum)) return;
     free.delete(test);
-    add.push({ mark: focal.name, test, replaces: old.sum });
+    add.push({ tag: focal.name, test, replaces: old.sum });
   };
-  const claimOf = ({ followed }: Held): string | undefined => {
+  const claimOf = ({ followed }: ReviewedTest): string | undefined => {
     const path = paths.find(({ id }) => followed.includes(id));
     return path && pathClaim(path);
   };
@@ -114,14 +114,14 @@ export async function replacementOf(
   job.onStatus?.(`Finding what has changed in ${focal.name}`);
   for (const old of broken) {
     const [claim, input] = [claimOf(old), inputOf(old.text)];
-    if (isSolverTag(old.mark))
+    if (isSolverTag(old.tag))
       take(old, (test, other) => other === input && (test.claim === claim || (!claim && input !== "[]")));
-    const candidate = filed.find(({ sum }) => sum === old.sum);
+    const candidate = inFile.find(({ sum }) => sum === old.sum);
     if (!candidate || add.some(({ replaces }) => replaces === old.sum)) continue;
     const test = await corrected(job, analysis, candidate, claim);
-    if (test) add.push({ mark: old.mark, test, replaces: old.sum });
+    if (test) add.push({ tag: old.tag, test, replaces: old.sum });
     // The solver's own test for that path is then needless.
-    if (test && claim && isSolverTag(old.mark)) spare.push(...found.filter((each) => each.claim === claim));
+    if (test && claim && isSolverTag(old.tag)) spare.push(...found.filter((each) => each.claim === claim));
   }
   for (const each of spare) free.delete(each);
   for (const old of broken) take(old, (_, input) => input !== "[]" && input === inputOf(old.text));

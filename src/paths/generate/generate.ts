@@ -1,46 +1,20 @@
-import type { Exchange } from "../../llm/exchange";
-import type { Llm, LlmError } from "../../llm/llm";
-import type { Strategy } from "../prompting/strategies";
+import type { LlmError } from "../../llm/llm";
 import type { Proof } from "../proof/proofs";
 import { proveMissed } from "../proof/prover";
-import type { TestsFile } from "../run/context";
-import type { Run, RunOptions } from "../run/run";
+import type { Run } from "../run/run";
 import { requireValid } from "../run/validity";
-import type { SolverJob } from "../solver/solver";
 import { findStandIns, withStandIns } from "../solver/stand-ins";
-import { writeWithSolver } from "../solver/with-solver";
-import type { PythonModule } from "../syntax/parser";
 import { guardImports } from "../test-file/guards";
-import { functionOf, isDraftTag, isSolverTag, llmMark } from "../test-file/tags";
+import { functionOf, isDraftTag, isSolverTag, llmTag } from "../test-file/tags";
 import { generatedIn, headingFor, revise } from "../test-file/test-file";
 import { applyUpdate, type Update, updateOf } from "./changes";
+import type { Generation } from "./job";
 import { type Runner, reviewTests, runnerFor, withResults } from "./review";
 import { unsafeTestsOf } from "./unsafe";
+import { writeWithSolver } from "./with-solver";
 
 export const GENERATORS = ["solver", "llm", "both"] as const;
 export const DEFAULT_BUDGET_SECONDS = 5;
-
-export interface LlmJob {
-  model: Llm;
-  strategy: Strategy;
-  /** Called again under the same title as a reply streams in, and once it is judged. */
-  onExchange?: (exchange: Exchange, functionName: string) => void;
-}
-
-export interface Generation extends SolverJob {
-  module: PythonModule;
-  tests: TestsFile;
-  /** Without one, only the solver writes tests. */
-  llm?: LlmJob;
-  useSolver: boolean;
-  /** Whether to put stand-ins for what the source lacks into the tests first. */
-  stub?: boolean;
-  /** Whether to accept that the code now behaves otherwise than its generated tests say. */
-  update?: boolean;
-  /** Whether new tests take the place of generated ones that still pass. */
-  rewrite?: boolean;
-  onResults?: RunOptions["onProgress"];
-}
 
 /** A run, and the text of the test file that it was of. */
 export interface Tested {
@@ -61,8 +35,8 @@ async function runAndPrune(job: Generation, run: Runner, earlier: Set<string>): 
     const text = tests.read();
     const result = await run(text, job.onResults);
     const failing = withResults(parse, text, result).filter(
-      ({ mark, sum, results }) =>
-        isSolverTag(mark) && !earlier.has(sum) && results.some(({ outcome }) => outcome !== "passed"),
+      ({ tag, sum, results }) =>
+        isSolverTag(tag) && !earlier.has(sum) && results.some(({ outcome }) => outcome !== "passed"),
     );
     if (failing.length === 0) return result;
     tests.write(revise(parse, project, text, { remove: failing.map(({ sum }) => sum) }));
@@ -74,11 +48,11 @@ async function runAndPrune(job: Generation, run: Runner, earlier: Set<string>): 
 /** An LLM's draft that has passed now pins the code's behaviour, so its failing later counts as a change. */
 function promoteDrafts({ parse, project, tests }: Generation, run: Run): void {
   const passing = withResults(parse, tests.read(), run).filter(
-    ({ mark, results }) =>
-      isDraftTag(mark) && results.length > 0 && results.every(({ outcome }) => outcome === "passed"),
+    ({ tag, results }) =>
+      isDraftTag(tag) && results.length > 0 && results.every(({ outcome }) => outcome === "passed"),
   );
-  const remark = new Map(passing.map(({ sum, mark }) => [sum, llmMark(functionOf(mark))]));
-  if (remark.size > 0) tests.write(revise(parse, project, tests.read(), { remark }));
+  const retag = new Map(passing.map(({ sum, tag }) => [sum, llmTag(functionOf(tag))]));
+  if (retag.size > 0) tests.write(revise(parse, project, tests.read(), { retag }));
 }
 
 async function stubWhatIsMissing(job: Generation): Promise<void> {
@@ -112,7 +86,7 @@ export async function generateTests(job: Generation): Promise<Tested> {
   let { proofs = [] } = job;
   for (const analysis of job.analyses) {
     const existing = review.of(analysis);
-    const staying = existing.held.filter(({ mark }) => !(job.rewrite && job.useSolver) || !isSolverTag(mark));
+    const staying = existing.held.filter(({ tag }) => !(job.rewrite && job.useSolver) || !isSolverTag(tag));
     const unsafe = await unsafeTestsOf(job, analysis, staying);
     if (unsafe) propose(unsafe);
     if (existing.broken.length === 0 && (!job.useSolver || (unsafe && !job.update))) continue;
@@ -132,7 +106,7 @@ export async function generateTests(job: Generation): Promise<Tested> {
     (each) => job.update || !updates.some((update) => update.function === each.focal.name),
   );
   const before = tests.read();
-  const { writeWithLlm } = await import("../prompting/with-llm");
+  const { writeWithLlm } = await import("./with-llm");
   const { fault, ...written } = await writeWithLlm({ ...job, proofs }, llm, settled, afterSolver, review);
   if (fault && !afterSolver && updates.length === 0 && tests.read() === before) throw fault;
   ({ proofs } = written);
@@ -145,3 +119,5 @@ export async function generateTests(job: Generation): Promise<Tested> {
 }
 
 export type { TestsFile } from "../run/context";
+
+export type { LlmJob } from "./job";

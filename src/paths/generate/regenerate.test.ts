@@ -5,7 +5,8 @@ import type { Sandbox } from "../../runtime/sandbox";
 import { analyse } from "../analysis";
 import type { Criterion } from "../criteria/names";
 import { generatedIn } from "../test-file/test-file";
-import { type Generation, generateTests } from "./generate";
+import { generateTests } from "./generate";
+import type { Generation } from "./job";
 
 const SHIP = readFileSync("fixtures/ship.py", "utf8");
 /** As the first release wrote it. */

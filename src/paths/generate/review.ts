@@ -12,7 +12,7 @@ import type { Block } from "../test-file/blocks";
 import { fileOfModule } from "../test-file/namespace";
 import { functionOf, isDraftTag } from "../test-file/tags";
 import { generatedIn } from "../test-file/test-file";
-import type { Generation } from "./generate";
+import type { Generation } from "./job";
 
 /** Runs a text as the test file. The last run is kept, so a file that has not changed is not run again. */
 export type Runner = (text: string, onProgress?: RunOptions["onProgress"]) => Promise<Run>;
@@ -28,32 +28,32 @@ export function runnerFor(context: RunContext): Runner {
 }
 
 /** A generated test, with the result of each of its cases. */
-export type Judged = Block & { mark: string; results: TestRun[] };
+export type TestWithResults = Block & { tag: string; results: TestRun[] };
 
 /** A generated test with its results, and the ids of the paths that it follows. */
-export type Held = Judged & { followed: number[] };
+export type ReviewedTest = TestWithResults & { followed: number[] };
 
 /** The tests that one function had before this job. */
-export interface Standing {
+export interface ExistingTests {
   /** The function's generated tests that still pass, and those that no longer do. */
-  held: Held[];
-  broken: Held[];
+  held: ReviewedTest[];
+  broken: ReviewedTest[];
   /** The user's tests that pass. */
   own: TestRun[];
 }
 
 export interface Review {
-  of(analysis: Analysis): Standing;
+  of(analysis: Analysis): ExistingTests;
   /** The failing tests of functions that the code no longer has, by function. */
-  orphans: Map<string, Judged[]>;
+  orphans: Map<string, TestWithResults[]>;
 }
 
-export function withResults(parse: ParsePython, text: string, run: Run): Judged[] {
+export function withResults(parse: ParsePython, text: string, run: Run): TestWithResults[] {
   const results = groupBy(run.tests, ({ name }) => name.replace(/(::|\[).*/s, ""));
   return generatedIn(parse, text).map((test) => ({ ...test, results: results.get(test.name) ?? [] }));
 }
 
-export function failureOf({ results }: Judged): TestRun | undefined {
+export function failureOf({ results }: TestWithResults): TestRun | undefined {
   return results.find(
     ({ outcome, isSandboxLimit }) => outcome !== "passed" && outcome !== "skipped" && !isSandboxLimit,
   );
@@ -74,15 +74,14 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
   const text = tests.read();
   const functions = functionsInReach(job);
   const present = new Set(functions.map(({ name }) => name));
-  const ownerOf = (mark: string): string =>
-    findFunction(functions, functionOf(mark))?.name ?? functionOf(mark);
-  const isPinned = ({ mark }: { mark: string }): boolean => !isDraftTag(mark);
-  const filed = generatedIn(parse, text);
-  const owners = new Set(filed.filter(isPinned).map(({ mark }) => ownerOf(mark)));
+  const ownerOf = (tag: string): string => findFunction(functions, functionOf(tag))?.name ?? functionOf(tag);
+  const isPinned = ({ tag }: { tag: string }): boolean => !isDraftTag(tag);
+  const inFile = generatedIn(parse, text);
+  const owners = new Set(inFile.filter(isPinned).map(({ tag }) => ownerOf(tag)));
   const hasOld = analyses.some(({ focal }) => owners.has(focal.name));
   const isWanted =
     hasOld ||
-    filed.some(({ mark }) => !present.has(ownerOf(mark))) ||
+    inFile.some(({ tag }) => !present.has(ownerOf(tag))) ||
     (job.useSolver && text.trim() !== "" && analyses.some(({ criterion }) => !picksPaths(criterion)));
 
   const result = isWanted
@@ -97,10 +96,10 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
   const judged = withResults(parse, text, result);
   const generated = new Set(judged.flatMap(({ results }) => results));
   const own = result.tests.filter((test) => test.outcome === "passed" && !generated.has(test));
-  const byOwner = groupBy(judged, ({ mark }) => ownerOf(mark));
+  const byOwner = groupBy(judged, ({ tag }) => ownerOf(tag));
 
   const parsed = parse(text);
-  const existingFor = cachedPerObject((analysis: Analysis): Standing => {
+  const existingFor = cachedPerObject((analysis: Analysis): ExistingTests => {
     const old = byOwner.get(analysis.focal.name)?.filter(isPinned) ?? [];
     const verdicts = judge(analysis, { ...result, tests: old.flatMap(({ results }) => results) }, parsed);
     const followed = new Map(verdicts.tests.map((each) => [each.test, each.followed]));

@@ -1,10 +1,10 @@
-import { filedIn, type Candidate, hasScratchFolders, toGenerated } from "../test-file/candidate";
-import { type Analysis } from "../analysis";
+import type { Analysis } from "../analysis";
 import { isolate } from "../prompting/isolate";
-import { type Addition } from "../test-file/test-file";
+import { type Candidate, hasScratchFolders, readGenerated, toGenerated } from "../test-file/candidate";
+import type { Addition } from "../test-file/test-file";
 import { type Update, updateOf } from "./changes";
-import { type Generation } from "./generate";
-import { type Held } from "./review";
+import type { Generation } from "./job";
+import type { ReviewedTest } from "./review";
 
 /**
  * A test can pass here and harm real files at home, if it was written before the code touched any, or by a
@@ -13,11 +13,11 @@ import { type Held } from "./review";
 export async function unsafeTestsOf(
   job: Generation,
   analysis: Analysis,
-  held: Held[],
+  held: ReviewedTest[],
 ): Promise<Update | undefined> {
   if (held.length === 0) return undefined;
   const sums = new Set(held.map(({ sum }) => sum));
-  const bare = filedIn(job.parse, job.tests.read(), (_, sum) => sums.has(sum)).filter(
+  const bare = readGenerated(job.parse, job.tests.read(), (_, sum) => sums.has(sum)).filter(
     (test) => !hasScratchFolders(test),
   );
   const safer = async (test: Candidate): Promise<Candidate | undefined> => {
@@ -32,12 +32,12 @@ export async function unsafeTestsOf(
   };
   if (bare.length === 0 || (bare.length > 1 && !(await safer(all)))) return undefined;
 
-  const [unsafe, add]: [Held[], Addition[]] = [[], []];
+  const [unsafe, add]: [ReviewedTest[], Addition[]] = [[], []];
   for (const test of bare) {
     const isolated = await safer(test);
     if (!isolated) continue;
     unsafe.push(...held.filter(({ sum }) => sum === test.sum));
-    if (!isolated.refusal) add.push({ mark: test.mark, test: toGenerated(isolated), replaces: test.sum });
+    if (!isolated.refusal) add.push({ tag: test.tag, test: toGenerated(isolated), replaces: test.sum });
   }
   return unsafe.length > 0 ? updateOf(job, analysis.focal.name, "unsafe", unsafe, add) : undefined;
 }

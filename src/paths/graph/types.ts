@@ -1,3 +1,4 @@
+import type { Walker } from "../../runtime/search-plan";
 import type { Excerpt } from "../syntax/source";
 
 /**
@@ -6,7 +7,7 @@ import type { Excerpt } from "../syntax/source";
  */
 export type Signal = string;
 
-export interface Result {
+export interface ExitResult {
   kind: "return" | "raise";
   /** The returned expression, or the raised class. */
   text: string;
@@ -22,8 +23,8 @@ export interface GraphNode {
   values?: [number, number][];
   /** In a bare graph, the line of the edge list that names it. */
   typedAt?: number;
-  result?: Result;
-  exit?: Result["kind"];
+  result?: ExitResult;
+  exit?: ExitResult["kind"];
   unreachable?: true;
   /** Only unlikely edges lead here, and it has no code of its own. */
   unlikely?: true;
@@ -57,23 +58,6 @@ export interface Loop {
   nodes: number[];
   /** Whether the header itself can end the loop, as it cannot in `while True`. */
   endsAtHeader: boolean;
-}
-
-/** What follows a signal: the edges taken, and the state that waits for the next signal. */
-export interface Move {
-  edges: number[];
-  to: number;
-}
-
-export interface WalkState {
-  moves: Record<Signal, Move>;
-  exit?: Result["kind"];
-}
-
-/** Turns the signals of a call into a walk of the graph. */
-export interface Walker {
-  start: Move;
-  states: WalkState[];
 }
 
 /** Ids are indices. Node 0 is the entry. */

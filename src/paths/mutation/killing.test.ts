@@ -7,7 +7,7 @@ import { mutantsOf } from "./mutants";
 const TESTS = "test_subject.py";
 
 /** Hunts the mutants that have these lines, and checks the new tests by ordinary runs. */
-async function hunt(source: string, afters: string[], name?: string, seconds = 30) {
+async function tryToKill(source: string, afters: string[], name?: string, seconds = 30) {
   const analysis = analysisOf(source, name);
   const all = mutantsOf(analysis.module, analysis.focal);
   const mutants = afters.flatMap((after) => all.findLast((each) => each.after === after) ?? []);
@@ -40,7 +40,10 @@ async function hunt(source: string, afters: string[], name?: string, seconds = 3
 test("a boundary is found through arithmetic, and one test serves for all that it kills", async () => {
   const source =
     "def fee(a: int, b: int) -> int:\n    if 3 * a + 7 > 90_001:\n        return b\n    return 0\n";
-  const { text, added, misses } = await hunt(source, ["if 3 * a + 7 >= 90_001:", "if 3 * a + 8 > 90_001:"]);
+  const { text, added, misses } = await tryToKill(source, [
+    "if 3 * a + 7 >= 90_001:",
+    "if 3 * a + 8 > 90_001:",
+  ]);
   expect([added, misses.size]).toEqual([1, 0]);
   expect(text).toMatch(/"""Kills the mutant with `if 3 \* a \+ 7 >= 90_001` for .*\n {4}assert fee\(29998, /);
 });
@@ -61,9 +64,9 @@ def report(n: int):
         print("many")
     yield n + 1
 `;
-  const drain = await hunt(source, ["if amount <= 50:"], "Tank.drain");
+  const drain = await tryToKill(source, ["if amount <= 50:"], "Tank.drain");
   expect(drain.text).toMatch(/drain\(50\) == "done"\n {4}assert tank.level ==/);
-  const report = await hunt(source, ["pass", "yield n + 2"], "report");
+  const report = await tryToKill(source, ["pass", "yield n + 2"], "report");
   expect(report.misses.size).toBe(0);
   expect(report.text).toContain("capsys");
 });
@@ -76,10 +79,10 @@ test("a failed search adds nothing, and says how far it came", async () => {
         return -a
     return b
 `;
-  const { text, misses } = await hunt(source, ["if a >= b:", "return a"], undefined, 0.5);
+  const { text, misses } = await tryToKill(source, ["if a >= b:", "return a"], undefined, 0.5);
   expect(misses.get("return a")).toMatch(/none reached this line/);
   expect(text).not.toContain("`return a`");
-  const equivalent = await hunt(source.replace("-a", "a"), ["if a >= b:"], undefined, 1);
+  const equivalent = await tryToKill(source.replace("-a", "a"), ["if a >= b:"], undefined, 1);
   expect([equivalent.text, [...equivalent.misses.values()]]).toEqual([
     "",
     [expect.stringMatching(/not proved/)],

@@ -6,8 +6,8 @@ import { RuntimeLost } from "../../runtime/sandbox";
 import type { Analysis } from "../analysis";
 import { planSearch } from "../plan";
 import { projectWithTests, type RunContext, type TestsFile } from "../run/context";
-import { snakeCase, testPrefix } from "../solver/naming";
 import { toTestFunction } from "../solver/objective";
+import { snakeCase, testPrefix } from "../test-file/naming";
 import { generatedIn, replaceGenerated } from "../test-file/test-file";
 import type { Mutant } from "./mutants";
 import { runMutants } from "./run";
@@ -38,11 +38,11 @@ function whyMissed({ furthest, inputs }: Found): string {
   }[furthest];
 }
 
-function search(hunt: KillingSearch, mutant: Mutant): Promise<Found> {
-  const { sandbox, analysis, seconds, seed, signal, onProgress } = hunt;
+function search(job: KillingSearch, mutant: Mutant): Promise<Found> {
+  const { sandbox, analysis, seconds, seed, signal, onProgress } = job;
   const request = {
     // The solver takes its stand-ins from the test file.
-    project: projectWithTests(hunt),
+    project: projectWithTests(job),
     plan: planSearch(analysis),
     mutant,
     seconds,
@@ -55,50 +55,48 @@ function search(hunt: KillingSearch, mutant: Mutant): Promise<Found> {
 
 /** The test file with the test in it, and the test's name. Its own tag keeps Generate from replacing it. */
 function withTest(
-  hunt: KillingSearch,
+  job: KillingSearch,
   mutant: Mutant,
   test: NonNullable<Found["test"]>,
 ): { text: string; name?: string } {
-  const { parse, project, tests, analysis } = hunt;
+  const { parse, project, tests, analysis } = job;
   const flat = (code: string): string => code.replace(/\s+/g, " ").replace(/:$/, "");
   const purpose = `Kills the mutant with \`${flat(mutant.after)}\` for \`${flat(mutant.before)}\``;
   const name = `${testPrefix(analysis.focal)}_${snakeCase(test.behaviour)}_unlike_mutant`;
-  const mark = `${analysis.focal.name}/${digest(mutant.key)}`;
-  const text = replaceGenerated(parse, project, tests.read(), mark, [
-    toTestFunction(test, [name], [purpose]),
-  ]);
-  return { text, name: generatedIn(parse, text).find((each) => each.mark === mark)?.name };
+  const tag = `${analysis.focal.name}/${digest(mutant.key)}`;
+  const text = replaceGenerated(parse, project, tests.read(), tag, [toTestFunction(test, [name], [purpose])]);
+  return { text, name: generatedIn(parse, text).find((each) => each.tag === tag)?.name };
 }
 
 /** Adds a test that kills the mutant. Gives all those that it kills, or else why there is none. */
-async function killFirst(hunt: KillingSearch, mutant: Mutant, others: Mutant[]): Promise<Mutant[] | string> {
-  const { sandbox, tests, signal } = hunt;
-  const found = await search(hunt, mutant);
+async function killFirst(job: KillingSearch, mutant: Mutant, others: Mutant[]): Promise<Mutant[] | string> {
+  const { sandbox, tests, signal } = job;
+  const found = await search(job, mutant);
   if (found.problem) throw new CannotRun(found.problem);
   if (!found.test) return whyMissed(found);
   // Only pytest itself can say that the test passes on the original and fails on the mutant.
-  const { text, name } = withTest(hunt, mutant, found.test);
+  const { text, name } = withTest(job, mutant, found.test);
   if (!name) return whyMissed(found);
   const all = [mutant, ...others];
-  const project = projectWithTests(hunt, text);
+  const project = projectWithTests(job, text);
   const kills = await runMutants(sandbox, project, tests.path, all, { tests: [name], signal });
   if (!kills[0]) return whyMissed(found);
-  tests.write(withTest(hunt, mutant, found.test).text);
+  tests.write(withTest(job, mutant, found.test).text);
   return all.filter((_, index) => kills[index]);
 }
 
 /** Adds a test for each mutant that it can kill and that no test added before it has. Gives their number. */
-export async function killMutants(hunt: KillingSearch, mutants: Mutant[]): Promise<number> {
+export async function killMutants(job: KillingSearch, mutants: Mutant[]): Promise<number> {
   let added = 0;
   let alive = mutants;
   for (let [mutant] = alive; mutant; [mutant] = alive) {
-    hunt.onProgress?.(mutant, 0);
+    job.onProgress?.(mutant, 0);
     alive = alive.slice(1);
-    const outcome = await killFirst(hunt, mutant, alive).catch((error: unknown) => {
+    const outcome = await killFirst(job, mutant, alive).catch((error: unknown) => {
       if (error instanceof RuntimeLost) return `The search ended early, because Python ${error.reason}.`;
       throw error;
     });
-    if (typeof outcome === "string") hunt.onMiss?.(mutant, outcome);
+    if (typeof outcome === "string") job.onMiss?.(mutant, outcome);
     else {
       added++;
       alive = alive.filter((each) => !outcome.includes(each));

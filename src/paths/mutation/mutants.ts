@@ -3,7 +3,7 @@ import type { PythonFunction } from "../syntax/functions";
 import { isLogging } from "../syntax/logging";
 import type { PythonModule } from "../syntax/parser";
 import { field, flatText, partsOf, positionAt } from "../syntax/source";
-import { type Edit, OPERATORS } from "./operators";
+import { type Mutation, OPERATORS } from "./operators";
 
 export interface Mutant {
   /** Unique within its function. It holds no position, so an edit to other lines leaves it as it is. */
@@ -39,28 +39,28 @@ function mutableParts(node: Node): Node[] {
   return node.type === "assert_statement" ? partsOf(node).slice(0, 1) : partsOf(node);
 }
 
-function editsIn(module: PythonModule, body: Node): Edit[] {
-  const edits: Edit[] = [];
+function mutationsIn(module: PythonModule, body: Node): Mutation[] {
+  const mutations: Mutation[] = [];
   const pending = [body];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (LEFT_ALONE.test(node.type) || isIncidental(node)) continue;
-    edits.push(...(OPERATORS[node.type]?.(node, module) ?? []));
+    mutations.push(...(OPERATORS[node.type]?.(node, module) ?? []));
     for (const part of mutableParts(node).reverse()) pending.push(part);
   }
-  return edits.sort((a, b) => a.start - b.start);
+  return mutations.sort((a, b) => a.start - b.start);
 }
 
 /** In `return-x` or `if(x)`, the new text must not run into its neighbour. */
-function setApart(text: string, { start, end, replacement }: Edit): string {
+function setApart(text: string, { start, end, replacement }: Mutation): string {
   const touches = (left = "", right = ""): boolean => WORD.test(left) && WORD.test(right);
   const opening = touches(text[start - 1], replacement[0]) ? " " : "";
   return opening + replacement + (touches(replacement.at(-1), text[end]) ? " " : "");
 }
 
-function apply(module: PythonModule, edit: Edit): Mutant {
+function apply(module: PythonModule, mutation: Mutation): Mutant {
   const { text, lineStarts } = module;
-  const { start, end, operator, description } = edit;
-  const replacement = setApart(text, edit);
+  const { start, end, operator, description } = mutation;
+  const replacement = setApart(text, mutation);
   const [line, endLine] = [positionAt(module, start).line, positionAt(module, end).line];
   const lead = text.slice(lineStarts[line - 1], start);
   const [head, tail] = [lead.trimStart(), text.slice(end, lineStarts[endLine]).trimEnd()];
@@ -84,8 +84,8 @@ function apply(module: PythonModule, edit: Edit): Mutant {
 export function mutantsOf(module: PythonModule, focal: PythonFunction): Mutant[] {
   if (focal.node.hasError) return [];
   const uses = new Map<string, number>();
-  return editsIn(module, field(focal.node, "body")).map((edit) => {
-    const mutant = apply(module, edit);
+  return mutationsIn(module, field(focal.node, "body")).map((mutation) => {
+    const mutant = apply(module, mutation);
     const use = (uses.get(mutant.key) ?? 0) + 1;
     uses.set(mutant.key, use);
     return use > 1 ? { ...mutant, key: `${mutant.key}#${use}` } : mutant;

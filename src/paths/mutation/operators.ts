@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { enclosing, field, partsOf, type Source, textOf, withoutParentheses } from "../syntax/source";
 
 /** One small change to the source. */
-export interface Edit {
+export interface Mutation {
   /** A part of the mutant's key, which exercises store, so these names must not change. */
   operator: "compare" | "arithmetic" | "logic" | "constant" | "call" | "jump" | "return" | "delete";
   start: number;
@@ -11,7 +11,7 @@ export interface Edit {
   description: string;
 }
 
-type Operator = (node: Node, source: Source) => Edit[];
+type Operator = (node: Node, source: Source) => Mutation[];
 type Swaps = Map<string, string[]>;
 
 const swaps = (table: Record<string, string[]>): Swaps => new Map(Object.entries(table));
@@ -62,19 +62,29 @@ function quoted(text: string): string {
   return `\`${shown.join("")}\``;
 }
 
-function edit(operator: Edit["operator"], node: Node, replacement: string, description: string): Edit {
+function mutation(
+  operator: Mutation["operator"],
+  node: Node,
+  replacement: string,
+  description: string,
+): Mutation {
   return { operator, start: node.startIndex, end: node.endIndex, replacement, description };
 }
 
-function becomes(operator: Edit["operator"], node: Node, source: Source, replacement: string): Edit {
-  return edit(operator, node, replacement, `${quoted(textOf(source, node))} becomes ${quoted(replacement)}`);
+function becomes(operator: Mutation["operator"], node: Node, source: Source, replacement: string): Mutation {
+  return mutation(
+    operator,
+    node,
+    replacement,
+    `${quoted(textOf(source, node))} becomes ${quoted(replacement)}`,
+  );
 }
 
-function swapped(operator: Edit["operator"], table: Swaps, token: Node, source: Source): Edit[] {
+function swapped(operator: Mutation["operator"], table: Swaps, token: Node, source: Source): Mutation[] {
   return (table.get(token.type) ?? []).map((other) => becomes(operator, token, source, other));
 }
 
-function dropPrefix(operator: Edit["operator"], node: Node, source: Source): Edit[] {
+function dropPrefix(operator: Mutation["operator"], node: Node, source: Source): Mutation[] {
   return [becomes(operator, node, source, field(node, "argument").text)];
 }
 
@@ -91,11 +101,11 @@ function isText(node: Node): boolean {
   return inner.type === "binary_operator" ? partsOf(inner).some(isText) : TEXTS.includes(inner.type);
 }
 
-function negated(condition: Node | null | undefined, source: Source): Edit[] {
+function negated(condition: Node | null | undefined, source: Source): Mutation[] {
   if (!condition || NEGATED_OTHERWISE.includes(withoutParentheses(condition).type)) return [];
   const { text } = condition;
   const replacement = PRIMARIES.includes(condition.type) ? `not ${text}` : `not (${text})`;
-  return [edit("logic", condition, replacement, `${quoted(textOf(source, condition))} is negated`)];
+  return [mutation("logic", condition, replacement, `${quoted(textOf(source, condition))} is negated`)];
 }
 
 const negateCondition: Operator = (node, source) => negated(node.childForFieldName("condition"), source);
@@ -138,9 +148,9 @@ function isIndispensable(node: Node): boolean {
   return node.descendantsOfType(["yield", "named_expression"]).length > 0;
 }
 
-function removed(statement: Node, source: Source): Edit[] {
+function removed(statement: Node, source: Source): Mutation[] {
   if (isIndispensable(statement)) return [];
-  return [edit("delete", statement, "pass", `${quoted(textOf(source, statement))} is left out`)];
+  return [mutation("delete", statement, "pass", `${quoted(textOf(source, statement))} is left out`)];
 }
 
 const functionAround = (node: Node): Node => enclosing(node, /^function_definition$/) ?? node.tree.rootNode;
@@ -195,7 +205,12 @@ const returned: Operator = (node, source) => {
   const isConstant = [...TEXTS, "integer", "float", "true", "false"].includes(value.type);
   if (isConstant || isIndispensable(node)) return [];
   return [
-    edit("return", node, "return None", `\`None\` is returned in place of ${quoted(textOf(source, value))}`),
+    mutation(
+      "return",
+      node,
+      "return None",
+      `\`None\` is returned in place of ${quoted(textOf(source, value))}`,
+    ),
   ];
 };
 

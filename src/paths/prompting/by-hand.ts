@@ -1,16 +1,16 @@
-import { RECIPES, type Strategy } from "./strategies";
 import { type Exchange, unsent } from "../../llm/exchange";
 import { withPastedReplies } from "../../llm/pasted";
-import { type Path } from "../path";
-import { type TestsFile } from "../run/context";
-import { type Candidate, filedByLlm } from "../test-file/candidate";
+import type { Path } from "../path";
+import type { TestsFile } from "../run/context";
+import { type Candidate, readLlmTests } from "../test-file/candidate";
 import { isSameClaim, pathClaim } from "../test-file/docstring";
-import { type Conversation } from "./conversation";
-import { describePathsPrompt, intentPrompt, opening, pathStub, stubPrompt, suitePrompt } from "./prompt";
-import { type Proving, promptFor } from "./strategy";
+import type { Conversation } from "./conversation";
+import { codePrompt, describePathsPrompt, intentPrompt, pathStub, stubPrompt, suitePrompt } from "./prompt";
+import { type ProverContext, promptFor } from "./run";
+import { RECIPES, type Strategy } from "./strategies";
 import { subjectOf } from "./subject";
-import { isImportable, type Setting } from "./trial";
-import { filerFor } from "./writer";
+import { isImportable, type TrialContext } from "./trial";
+import { attemptWriter } from "./writer";
 
 // Without a key, the user carries each prompt to a chat and its reply back.
 
@@ -22,13 +22,13 @@ export interface Preview {
 
 /** The prompts with which a strategy would begin: one for each path, or one in all. */
 export function previewsOf(
-  setting: Pick<Setting, "parse" | "project" | "analysis">,
+  context: Pick<TrialContext, "parse" | "project" | "analysis">,
   strategy: Strategy,
   testsText: string,
 ): Preview[] {
-  const { parse, analysis } = setting;
-  const subject = subjectOf(setting);
-  const code = opening(subject, RECIPES[strategy].hasContext);
+  const { parse, analysis } = context;
+  const subject = subjectOf(context);
+  const code = codePrompt(subject, RECIPES[strategy].hasContext);
 
   if (!RECIPES[strategy].isByPath) {
     const first =
@@ -39,9 +39,9 @@ export function previewsOf(
           : { title: "Tests", ...suitePrompt(subject, code) };
     return [{ exchange: unsent(first), earlier: [] }];
   }
-  const filed = filedByLlm(parse, testsText, analysis.focal.name);
+  const inFile = readLlmTests(parse, testsText, analysis.focal.name);
   return analysis.paths.map((path) => {
-    const earlier = filed.filter(({ claim }) => claim && !isSameClaim(claim, pathClaim(path)));
+    const earlier = inFile.filter(({ claim }) => claim && !isSameClaim(claim, pathClaim(path)));
     const prompt = stubPrompt(subject, code, pathStub(subject, path), earlier);
     return { exchange: unsent({ title: `Path ${path.id}`, path: path.id, ...prompt }), earlier };
   });
@@ -56,12 +56,12 @@ export async function answerByHand(
   strategy: Strategy,
   path: Path | undefined,
   replies: string[],
-  proving: Proving,
+  prover: ProverContext,
 ): Promise<void> {
-  const isBlind = !(await isImportable(conversation));
+  const isUnimportable = !(await isImportable(conversation));
   // To paste a reply is to ask for its test in place of the last one.
-  const file = filerFor(conversation, conversation.analysis, { replacesPassing: true });
+  const file = attemptWriter(conversation, conversation.analysis, { replacesPassing: true });
   await withPastedReplies(replies, (llm) =>
-    promptFor({ ...conversation, llm, isBlind }, strategy, path ? [path] : [], proving, file),
+    promptFor({ ...conversation, llm, isUnimportable }, strategy, path ? [path] : [], prover, file),
   );
 }

@@ -6,10 +6,10 @@ import { isolate } from "./isolate";
 import type { Prompt } from "./prompt";
 import { type Expectation, readReply } from "./reply/read";
 import { subjectOf } from "./subject";
-import { type Attempt, describeAttempt, isGood, type Setting, tryOut } from "./trial";
+import { describeAttempt, isGood, type TestAttempt, type TrialContext, tryOut } from "./trial";
 
 /** What it takes to ask an LLM for one function's tests, and to try them. */
-export interface Conversation extends Setting {
+export interface Conversation extends TrialContext {
   llm: Llm;
   /** Tests to show in the prompts from the start. */
   earlier?: Candidate[];
@@ -26,7 +26,7 @@ export interface Question {
 export interface Answer {
   reply: Reply;
   /** Puts on record what was done to the reply, and what came of it. */
-  record: (changes: ReplyChange[], attempts: Attempt[]) => void;
+  record: (changes: ReplyChange[], attempts: TestAttempt[]) => void;
 }
 
 export async function ask(conversation: Conversation, { title, path, prompt }: Question): Promise<Answer> {
@@ -69,15 +69,15 @@ export async function askWithin(
 
 /** Reads the tests in a reply and runs each alone. A reply with none gives one attempt, which has failed. */
 export async function examine(
-  setting: Setting,
+  context: TrialContext,
   reply: Pick<Reply, "text" | "isCut">,
   expectation: Omit<Expectation, "present">,
   path?: Path,
-): Promise<{ attempts: Attempt[]; changes: ReplyChange[] }> {
-  const { sandbox, parse, tests, signal } = setting;
+): Promise<{ attempts: TestAttempt[]; changes: ReplyChange[] }> {
+  const { sandbox, parse, tests, signal } = context;
   const trim = async (text: string): Promise<string> =>
     (await sandbox.request("trim", { text }, { signal })).text;
-  const { candidates, changes } = await readReply({ parse, subject: subjectOf(setting), trim }, reply, {
+  const { candidates, changes } = await readReply({ parse, subject: subjectOf(context), trim }, reply, {
     ...expectation,
     present: supportsOfFile(parse(tests.read())),
   });
@@ -87,8 +87,8 @@ export async function examine(
       : "The reply held no test.";
     return { attempts: [{ path, problem, verdicts: [] }], changes };
   }
-  const attempts: Attempt[] = [];
+  const attempts: TestAttempt[] = [];
   for (const candidate of candidates)
-    attempts.push(await tryOut(setting, await isolate(setting, candidate), path));
+    attempts.push(await tryOut(context, await isolate(context, candidate), path));
   return { attempts, changes };
 }

@@ -6,7 +6,7 @@ import { assignedValue, isLiteral } from "../syntax/literals";
 import type { PythonModule } from "../syntax/parser";
 import { field, partsOf, textOf, withoutParentheses } from "../syntax/source";
 import { type Candidate, supportFrom } from "../test-file/candidate";
-import { type Setting, tryOut } from "./trial";
+import { type TrialContext, tryOut } from "./trial";
 
 /** An assertion that one value is as the LLM wrote it down. */
 interface Check {
@@ -26,7 +26,7 @@ export interface Correction {
 }
 
 /** What Python prints of an assertion that fails: its index, the actual value as a literal, and that literal's imports. */
-const sightingSchema = z.tuple([z.int(), z.string(), z.record(z.string(), z.string())]);
+const actualValueSchema = z.tuple([z.int(), z.string(), z.record(z.string(), z.string())]);
 
 const operatorFor = (literal: string): string => (/^(None|True|False)$/.test(literal) ? "is" : "==");
 
@@ -101,28 +101,28 @@ function checksIn({ root }: PythonModule, calls: string): Check[] {
  * wrong. Whether it then passes is for another run to say.
  */
 export async function correctFromRun(
-  setting: Setting,
+  context: TrialContext,
   candidate: Candidate,
 ): Promise<{ candidate: Candidate; corrections: Correction[] } | undefined> {
-  const file = setting.parse(candidate.source);
-  const checks = checksIn(file, `${setting.analysis.focal.shortName}(`);
+  const file = context.parse(candidate.source);
+  const checks = checksIn(file, `${context.analysis.focal.shortName}(`);
   if (checks.length === 0) return undefined;
   const watching = checks.map(({ statement, actual, condition }, index) =>
-    replacing(statement, `_witness(${index}, (${actual.text}), lambda _actual: ${condition})`),
+    replacing(statement, `_report_actual(${index}, (${actual.text}), lambda _actual: ${condition})`),
   );
-  const { verdicts } = await tryOut(setting, {
+  const { verdicts } = await tryOut(context, {
     ...candidate,
     source: applyEdits(candidate.source, watching),
     support: [
       ...candidate.support,
-      supportFrom({ module: "pathwise.witness", member: "witness", alias: "_witness" }),
+      supportFrom({ module: "pathwise.actual_values", member: "report_actual", alias: "_report_actual" }),
     ],
   });
-  const printed = verdicts.flatMap(({ test }) => [...(test.output ?? "").matchAll(/^@witness (.*)$/gm)]);
-  const sightings = new Map(
+  const printed = verdicts.flatMap(({ test }) => [...(test.output ?? "").matchAll(/^@actual (.*)$/gm)]);
+  const actualValues = new Map(
     printed.flatMap(([, json = ""]) => {
       try {
-        const [index, literal, imports] = sightingSchema.parse(JSON.parse(json));
+        const [index, literal, imports] = actualValueSchema.parse(JSON.parse(json));
         const check = checks[index];
         return check ? [[check, { literal, imports }] as const] : [];
       } catch {
@@ -130,17 +130,17 @@ export async function correctFromRun(
       }
     }),
   );
-  if (sightings.size === 0) return undefined;
+  if (actualValues.size === 0) return undefined;
 
-  const imports = [...sightings.values()]
+  const imports = [...actualValues.values()]
     .flatMap((each) => Object.entries(each.imports))
     .filter(([name]) => !candidate.support.some(({ names }) => names.includes(name)))
     .map(([name, module]) => supportFrom(module ? { module, member: name } : { module: name }));
-  const edits = [...sightings].flatMap(([check, { literal }]) => check.correct(literal));
+  const edits = [...actualValues].flatMap(([check, { literal }]) => check.correct(literal));
   const source = applyEdits(candidate.source, edits);
   return {
     candidate: { ...candidate, source, support: [...candidate.support, ...imports] },
-    corrections: [...sightings].map(([{ actual, expected }, { literal }]) => ({
+    corrections: [...actualValues].map(([{ actual, expected }, { literal }]) => ({
       subject: textOf(file, assignedValue(actual)),
       expected: expected.replace(/\s+/g, " "),
       actual: literal,

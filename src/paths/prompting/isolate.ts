@@ -2,7 +2,7 @@ import { RuntimeLost } from "../../runtime/sandbox";
 import { projectWithTests } from "../run/context";
 import { type Candidate, supportsOfFile } from "../test-file/candidate";
 import { indent } from "../test-file/wrap";
-import { fileFor, type Setting } from "./trial";
+import { fileFor, type TrialContext } from "./trial";
 
 /** Code with none of these words cannot reach the machine, and is spared the run. */
 const MAY_REACH_THE_MACHINE =
@@ -10,7 +10,7 @@ const MAY_REACH_THE_MACHINE =
 
 const PATCHES = "fixed_surroundings";
 
-function mayReachTheMachine({ project, tests }: Setting, { source, support }: Candidate): boolean {
+function mayReachTheMachine({ project, tests }: TrialContext, { source, support }: Candidate): boolean {
   const own = [source, ...support.map((each) => each.source)].filter(
     (each) => !each.startsWith(`from ${project.module} import `) && each !== `import ${project.module}`,
   );
@@ -19,10 +19,10 @@ function mayReachTheMachine({ project, tests }: Setting, { source, support }: Ca
 }
 
 /** Gives an LLM's test the fixtures that keep it from the real machine, or refuses it where none can. */
-export async function isolate(setting: Setting, candidate: Candidate): Promise<Candidate> {
-  if (candidate.refusal || !mayReachTheMachine(setting, candidate)) return candidate;
-  const { sandbox, parse, tests, signal } = setting;
-  const project = projectWithTests(setting, fileFor(setting, [candidate]));
+export async function isolate(context: TrialContext, candidate: Candidate): Promise<Candidate> {
+  if (candidate.refusal || !mayReachTheMachine(context, candidate)) return candidate;
+  const { sandbox, parse, tests, signal } = context;
+  const project = projectWithTests(context, fileFor(context, [candidate]));
   const reply = await sandbox
     .request("isolate", { project, tests: tests.path }, { signal, patience: 15 })
     .catch((error) => {

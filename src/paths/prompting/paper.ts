@@ -1,7 +1,7 @@
 import { withoutReasoning } from "../../llm/code-blocks";
 import type { Path } from "../path";
-import { testPrefix } from "../solver/naming";
 import { pathClaim } from "../test-file/docstring";
+import { testPrefix } from "../test-file/naming";
 import { ask, askWithin, type Conversation, examine } from "./conversation";
 import {
   describePathsPrompt,
@@ -13,7 +13,7 @@ import {
   suitePrompt,
 } from "./prompt";
 import { subjectOf } from "./subject";
-import type { Attempt } from "./trial";
+import type { TestAttempt } from "./trial";
 
 // SymPrompt's strategies. Each test is run so that the user can see how it did; the LLM is never told.
 
@@ -24,7 +24,7 @@ export async function* wholeSuite(
   conversation: Conversation,
   code: Prompt,
   intent?: string,
-): AsyncGenerator<Attempt> {
+): AsyncGenerator<TestAttempt> {
   const subject = subjectOf(conversation);
   const prompt = suitePrompt(subject, code, intent);
   const { reply, record } = await ask(conversation, { title: "Tests", prompt });
@@ -34,13 +34,16 @@ export async function* wholeSuite(
   yield* attempts;
 }
 
-export async function* intentThenSuite(conversation: Conversation, code: Prompt): AsyncGenerator<Attempt> {
+export async function* intentThenSuite(
+  conversation: Conversation,
+  code: Prompt,
+): AsyncGenerator<TestAttempt> {
   const prompt = intentPrompt(subjectOf(conversation), code);
   const { reply } = await ask(conversation, { title: "Intent", prompt });
   yield* wholeSuite(conversation, code, withoutReasoning(reply.text).trim());
 }
 
-interface Target {
+interface StubRequest {
   title: string;
   stub: Stub;
   /** What the finished test's docstring says. */
@@ -52,11 +55,11 @@ interface Target {
 async function* stubByStub(
   conversation: Conversation,
   code: Prompt,
-  targets: Target[],
-): AsyncGenerator<Attempt> {
+  requests: StubRequest[],
+): AsyncGenerator<TestAttempt> {
   const subject = subjectOf(conversation);
   const earlier = [...(conversation.earlier ?? [])];
-  for (const { title, stub, purpose, path } of targets) {
+  for (const { title, stub, purpose, path } of requests) {
     const { reply, record } = await askWithin(conversation, { title, path }, earlier, (shown) =>
       stubPrompt(subject, code, stub, shown),
     );
@@ -68,15 +71,19 @@ async function* stubByStub(
   }
 }
 
-export function pathByPath(conversation: Conversation, code: Prompt, paths: Path[]): AsyncGenerator<Attempt> {
+export function pathByPath(
+  conversation: Conversation,
+  code: Prompt,
+  paths: Path[],
+): AsyncGenerator<TestAttempt> {
   const subject = subjectOf(conversation);
-  const targets = paths.map((path) => ({
+  const requests = paths.map((path) => ({
     title: `Path ${path.id}`,
     stub: pathStub(subject, path),
     purpose: pathClaim(path),
     path,
   }));
-  return stubByStub(conversation, code, targets);
+  return stubByStub(conversation, code, requests);
 }
 
 /** The outermost items of the list in a reply, each on one line; or its lines, if it has no list. */
@@ -106,13 +113,13 @@ export function readDescriptions(reply: string): string[] {
   return [...new Set(lines.filter((line) => line && !line.endsWith(":")))];
 }
 
-export async function* describedPaths(conversation: Conversation, code: Prompt): AsyncGenerator<Attempt> {
+export async function* describedPaths(conversation: Conversation, code: Prompt): AsyncGenerator<TestAttempt> {
   const subject = subjectOf(conversation);
   const prompt = describePathsPrompt(subject, code);
   const { reply, record } = await ask(conversation, { title: "Paths", prompt });
   const all = readDescriptions(reply.text);
   const descriptions = all.slice(0, conversation.analysis.complexity + SPARE_DESCRIPTIONS);
-  const failed: Attempt[] =
+  const failed: TestAttempt[] =
     all.length === 0 ? [{ problem: "The reply described no path.", verdicts: [] }] : [];
   const surplus = all.slice(descriptions.length).join("\n");
   record(
@@ -120,7 +127,7 @@ export async function* describedPaths(conversation: Conversation, code: Prompt):
     failed,
   );
   yield* failed;
-  const targets = descriptions.map((purpose, index) => ({
+  const requests = descriptions.map((purpose, index) => ({
     title: `Description ${index + 1}`,
     stub: {
       name: `${testPrefix(subject.focal)}_case_${index + 1}`,
@@ -128,5 +135,5 @@ export async function* describedPaths(conversation: Conversation, code: Prompt):
     },
     purpose,
   }));
-  yield* stubByStub(conversation, code, targets);
+  yield* stubByStub(conversation, code, requests);
 }

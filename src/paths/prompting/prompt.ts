@@ -2,11 +2,11 @@ import type { PromptSpan } from "../../llm/exchange";
 import { fenced } from "../../llm/repair-loop";
 import { selectContext, selectFocal } from "../context";
 import { describeResult, type Path } from "../path";
-import { testPrefix } from "../solver/naming";
 import { linesOf } from "../syntax/source";
 import { type Candidate, sourceWithSupport } from "../test-file/candidate";
+import { testPrefix } from "../test-file/naming";
 import { indent } from "../test-file/wrap";
-import { importFrom, type Subject, topNameOf } from "./subject";
+import { type CodeUnderTest, importFrom, topNameOf } from "./subject";
 
 // Each prompt stands alone, so that it can be pasted into any chat. All of a function's prompts begin
 // alike, so that a server can reuse its work on that beginning.
@@ -27,7 +27,7 @@ function extend({ prompt, marks }: Prompt, ...paragraphs: string[]): Prompt {
 }
 
 /** The code that the LLM gets to see: the five parts of context, or the focal function alone. */
-export function opening({ module, moduleName, focal }: Subject, hasContext: boolean): Prompt {
+export function codePrompt({ module, moduleName, focal }: CodeUnderTest, hasContext: boolean): Prompt {
   const pieces = (hasContext ? selectContext : selectFocal)(module, focal);
   let prompt = `This is from the Python module \`${moduleName}\`:\n\n\`\`\`python\n`;
   const marks: PromptSpan[] = [];
@@ -43,14 +43,14 @@ export function opening({ module, moduleName, focal }: Subject, hasContext: bool
   return { prompt: `${prompt}\n\`\`\``, marks };
 }
 
-export function pathStub({ focal }: Subject, path: Path): Stub {
+export function pathStub({ focal }: CodeUnderTest, path: Path): Stub {
   const conditions = path.conditions.map(({ text }, index) => `${index === 0 ? "where" : "and"}: ${text}`);
   const result =
     path.result?.kind === "raise" ? `raises: ${path.result.text}` : `returns: ${describeResult(path.result)}`;
   return { name: `${testPrefix(focal)}_path_${path.id}`, docstring: [...conditions, result] };
 }
 
-function testFile(subject: Subject, earlier: Candidate[], { name, docstring }: Stub): string {
+function testFile(subject: CodeUnderTest, earlier: Candidate[], { name, docstring }: Stub): string {
   const support = earlier.flatMap((test) => test.support);
   const sources = (areImports: boolean): string[] =>
     support.filter(({ isImport }) => isImport === areImports).map(({ source }) => source);
@@ -71,13 +71,13 @@ function testFile(subject: Subject, earlier: Candidate[], { name, docstring }: S
   return `This is its pytest file so far:\n\n${fenced("python", [...blocks, stub.join("\n")].join("\n\n\n"))}`;
 }
 
-function calleeOf(subject: Subject): string {
+function calleeOf(subject: CodeUnderTest): string {
   const { nested, shortName } = subject.focal;
   return nested ? `${shortName}, through ${topNameOf(subject)},` : shortName;
 }
 
 /** Asks for one test: the code, the tests written so far, and a stub to complete. */
-export function stubPrompt(subject: Subject, code: Prompt, stub: Stub, earlier: Candidate[]): Prompt {
+export function stubPrompt(subject: CodeUnderTest, code: Prompt, stub: Stub, earlier: Candidate[]): Prompt {
   return extend(
     code,
     testFile(subject, earlier, stub),
@@ -86,7 +86,7 @@ export function stubPrompt(subject: Subject, code: Prompt, stub: Stub, earlier: 
 }
 
 /** Asks for a whole suite, with no word of paths. `intent` is the LLM's own account of the function. */
-export function suitePrompt(subject: Subject, code: Prompt, intent?: string): Prompt {
+export function suitePrompt(subject: CodeUnderTest, code: Prompt, intent?: string): Prompt {
   const { focal } = subject;
   return extend(
     code,
@@ -96,11 +96,11 @@ export function suitePrompt(subject: Subject, code: Prompt, intent?: string): Pr
   );
 }
 
-export function intentPrompt({ focal }: Subject, code: Prompt): Prompt {
+export function intentPrompt({ focal }: CodeUnderTest, code: Prompt): Prompt {
   return extend(code, `Describe what ${focal.shortName} is meant to do, in a few sentences. Write no code.`);
 }
 
-export function describePathsPrompt({ focal }: Subject, code: Prompt): Prompt {
+export function describePathsPrompt({ focal }: CodeUnderTest, code: Prompt): Prompt {
   return extend(
     code,
     `List the execution paths through ${focal.shortName} that tests must take to cover every branch. Reply with a numbered list, one line for each path, that says which conditions hold on it and what it returns or raises. Write no code.`,
@@ -108,12 +108,12 @@ export function describePathsPrompt({ focal }: Subject, code: Prompt): Prompt {
 }
 
 /** The same request again, with the last answer to it and what went wrong. */
-export function repairPrompt(request: Prompt, last: Candidate | undefined, complaint: string): Prompt {
+export function repairPrompt(request: Prompt, last: Candidate | undefined, feedback: string): Prompt {
   const code = last && sourceWithSupport(last);
   return extend(
     request,
     ...(code ? ["An earlier answer was this:", fenced("python", code)] : []),
-    complaint,
+    feedback,
     "Reply with a corrected test in one Python code block, and leave out its docstring.",
   );
 }

@@ -3,26 +3,26 @@ import { at } from "../graph/types";
 import type { Path } from "../path";
 import type { Candidate } from "../test-file/candidate";
 import { pathClaim } from "../test-file/docstring";
-import { asserts, complaintAbout } from "./complaint";
 import { askWithin, type Conversation, examine } from "./conversation";
 import { correctFromRun } from "./correction";
+import { asserts, feedbackOn } from "./feedback";
 import { type Prompt, pathStub, repairPrompt, stubPrompt } from "./prompt";
 import { retitle } from "./reply/read";
 import { subjectOf } from "./subject";
-import { type Attempt, callsFocal, follows, isGood, passes, type Setting, tryOut } from "./trial";
+import { callsFocal, follows, isGood, passes, type TestAttempt, type TrialContext, tryOut } from "./trial";
 
 const RETRIES = 2;
 
 /** The test under the name and docstring of a path that it follows, expecting what the code gives. */
-async function settle(
-  setting: Setting,
-  attempt: Attempt,
+async function fitToPath(
+  context: TrialContext,
+  attempt: TestAttempt,
   path: Path,
   changes: ReplyChange[],
-): Promise<Attempt> {
+): Promise<TestAttempt> {
   const { candidate } = attempt;
   if (!candidate || !follows(attempt, path) || (passes(attempt) && attempt.path === path)) return attempt;
-  const corrected = passes(attempt) ? undefined : await correctFromRun(setting, candidate);
+  const corrected = passes(attempt) ? undefined : await correctFromRun(context, candidate);
   if (!corrected && !passes(attempt)) return attempt;
 
   const doubts = corrected?.corrections.map(
@@ -31,29 +31,29 @@ async function settle(
   const doubt =
     doubts &&
     `the LLM expected ${doubts.join("; and ")}. The test now expects what the code gives: check which is right.`;
-  const { name } = pathStub(subjectOf(setting), path);
+  const { name } = pathStub(subjectOf(context), path);
   const base = corrected?.candidate ?? candidate;
-  const titled = retitle(setting.parse, base.source, name, [
+  const titled = retitle(context.parse, base.source, name, [
     pathClaim(path),
     ...(doubt ? [`Possible bug: ${doubt}`] : []),
   ]);
-  const settled = await tryOut(setting, { ...base, ...titled }, path);
+  const settled = await tryOut(context, { ...base, ...titled }, path);
   if (!isGood(settled)) return attempt;
   if (attempt.path !== path) changes.push({ note: `Kept it for path ${path.id}, which it follows.` });
   if (doubt) {
     changes.push({ note: `Corrected from the run: ${doubt}` });
-    setting.onNote?.(`In ${name}, ${doubt}`);
+    context.onNote?.(`In ${name}, ${doubt}`);
   }
   return settled;
 }
 
-function merit(attempt: Attempt): number {
+function scoreOf(attempt: TestAttempt): number {
   const isOnPath = attempt.path !== undefined && follows(attempt, attempt.path);
   return 4 * Number(isOnPath) + 2 * Number(callsFocal(attempt)) + Number(passes(attempt));
 }
 
 /** A test that fails on its own path stays, since the code may be at fault. One that fails elsewhere tells nothing. */
-function withdrawnIfUseless(attempt: Attempt, path: Path): Attempt {
+function withdrawnIfUseless(attempt: TestAttempt, path: Path): TestAttempt {
   const isUseful = follows(attempt, path) || (passes(attempt) && callsFocal(attempt));
   return isUseful || attempt.problem
     ? attempt
@@ -69,21 +69,21 @@ export async function* repairEach(
   code: Prompt,
   paths: Path[],
   isInfeasible: (path: Path) => Promise<boolean>,
-): AsyncGenerator<Attempt> {
+): AsyncGenerator<TestAttempt> {
   const { analysis } = conversation;
   const subject = subjectOf(conversation);
   // Only tests that are right go into later prompts, since a model copies what it sees.
   const done = new Map<Path, Candidate>();
   for (const path of paths) {
     const stub = pathStub(subject, path);
-    let best: Attempt | undefined;
-    let last: { candidate?: Candidate; complaint: string } | undefined;
+    let best: TestAttempt | undefined;
+    let last: { candidate?: Candidate; feedback: string } | undefined;
     for (let retry = 0; retry <= RETRIES && !done.has(path); retry++) {
       const earlier = [...(conversation.earlier ?? []), ...done.values()];
       const title = `Path ${path.id}${retry > 0 ? `, retry ${retry}` : ""}`;
       const { reply, record } = await askWithin(conversation, { title, path }, earlier, (shown) => {
         const request = stubPrompt(subject, code, stub, shown);
-        return last ? repairPrompt(request, last.candidate, last.complaint) : request;
+        return last ? repairPrompt(request, last.candidate, last.feedback) : request;
       });
       const expectation = { name: stub.name, docstring: [pathClaim(path)], earlier };
       const { attempts, changes } = await examine(conversation, reply, expectation, path);
@@ -91,7 +91,7 @@ export async function* repairEach(
 
       // A test that follows another missed path is just what that path needs.
       const reached = [path, ...paths].find((each) => !done.has(each) && follows(attempt, each));
-      const settled = reached ? await settle(conversation, attempt, reached, changes) : attempt;
+      const settled = reached ? await fitToPath(conversation, attempt, reached, changes) : attempt;
       const own = settled.path === path ? settled : attempt;
       record(changes, [own]);
       if (reached && settled.candidate && settled.path === reached && isGood(settled) && asserts(settled)) {
@@ -99,9 +99,9 @@ export async function* repairEach(
         yield settled;
       }
       if (done.has(path) || (retry === 0 && !follows(own, path) && (await isInfeasible(path)))) break;
-      if (!best || merit(own) >= merit(best)) best = own;
+      if (!best || scoreOf(own) >= scoreOf(best)) best = own;
       yield withdrawnIfUseless(best, path);
-      last = { candidate: own.candidate, complaint: complaintAbout(analysis, own) ?? "" };
+      last = { candidate: own.candidate, feedback: feedbackOn(analysis, own) ?? "" };
     }
   }
 }

@@ -4,14 +4,14 @@ import type { PythonFunction } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";
 
 /** The code under test, as the LLM is to see it and import it. */
-export interface Subject {
+export interface CodeUnderTest {
   module: PythonModule;
   moduleName: string;
   focal: PythonFunction;
 }
 
 /** The name that a test imports: the function's, or that of the class or function around it. */
-export function topNameOf({ focal }: Subject): string {
+export function topNameOf({ focal }: CodeUnderTest): string {
   return focal.name.split(/[.#]/)[0] ?? "";
 }
 
@@ -22,7 +22,7 @@ export function importFrom(moduleName: string, name: string): string {
     : `import importlib\n${name} = importlib.import_module(${JSON.stringify(moduleName)}).${name}`;
 }
 
-export function subjectOf({ analysis, project }: { analysis: Analysis; project: Project }): Subject {
+export function subjectOf({ analysis, project }: { analysis: Analysis; project: Project }): CodeUnderTest {
   const { module, focal } = analysis;
   return { module, focal, moduleName: project.module };
 }

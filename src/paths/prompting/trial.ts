@@ -16,14 +16,14 @@ import { replaceGenerated } from "../test-file/test-file";
 import { testsIn } from "../test-file/test-functions";
 
 /** Where one function's tests are tried. */
-export interface Setting extends RunContext {
+export interface TrialContext extends RunContext {
   analysis: Analysis;
   /** The source cannot be imported here, so tests are written and not tried. They may run elsewhere. */
-  isBlind?: boolean;
+  isUnimportable?: boolean;
 }
 
 /** One answer of the LLM's, and what came of running it alone. */
-export interface Attempt {
+export interface TestAttempt {
   /** None where the reply held no test. */
   candidate?: Candidate;
   /** The path that it is meant for. */
@@ -35,28 +35,28 @@ export interface Attempt {
 }
 
 /** A test file that holds only these candidates, and any stand-ins that the user's has. */
-export function fileFor({ parse, project, tests }: Setting, candidates: Candidate[]): string {
+export function fileFor({ parse, project, tests }: TrialContext, candidates: Candidate[]): string {
   const generated = candidates.map((each) => toGenerated(each));
   return replaceGenerated(parse, project, standInsOf(parse, tests.read()), "trial", generated);
 }
 
 export async function runApart(
-  setting: Setting,
+  context: TrialContext,
   candidates: Candidate[],
 ): Promise<{ run: Run; text: string }> {
-  const text = fileFor(setting, candidates);
-  return { text, run: await runAsTestFile(setting, text) };
+  const text = fileFor(context, candidates);
+  return { text, run: await runAsTestFile(context, text) };
 }
 
 /** Throws if the source cannot be imported, which would fail every test. */
-export async function requireImportable(setting: Setting): Promise<void> {
-  const module = JSON.stringify(setting.project.module);
-  await runApart(setting, [{ name: "module", source: `__import__(${module})`, support: [] }]);
+export async function requireImportable(context: TrialContext): Promise<void> {
+  const module = JSON.stringify(context.project.module);
+  await runApart(context, [{ name: "module", source: `__import__(${module})`, support: [] }]);
 }
 
-export async function isImportable(setting: Setting): Promise<boolean> {
+export async function isImportable(context: TrialContext): Promise<boolean> {
   try {
-    await requireImportable(setting);
+    await requireImportable(context);
     return true;
   } catch (error) {
     if (error instanceof CannotRun) return false;
@@ -64,41 +64,41 @@ export async function isImportable(setting: Setting): Promise<boolean> {
   }
 }
 
-export async function tryOut(setting: Setting, candidate: Candidate, path?: Path): Promise<Attempt> {
-  const failed = (problem: string): Attempt => ({ candidate, path, problem, verdicts: [] });
+export async function tryOut(context: TrialContext, candidate: Candidate, path?: Path): Promise<TestAttempt> {
+  const failed = (problem: string): TestAttempt => ({ candidate, path, problem, verdicts: [] });
   if (candidate.refusal) return failed(candidate.refusal);
   try {
-    if (setting.isBlind) {
-      await requireValid(setting.sandbox, setting.tests.path, sourceWithSupport(candidate), setting.signal);
+    if (context.isUnimportable) {
+      await requireValid(context.sandbox, context.tests.path, sourceWithSupport(candidate), context.signal);
       return { candidate, path, verdicts: [] };
     }
-    const { run, text } = await runApart(setting, [candidate]);
+    const { run, text } = await runApart(context, [candidate]);
     if (run.tests.length === 0) return failed("pytest finds no test in it.");
-    return { candidate, path, verdicts: judge(setting.analysis, run, setting.parse(text)).tests };
+    return { candidate, path, verdicts: judge(context.analysis, run, context.parse(text)).tests };
   } catch (error) {
     if (!(error instanceof CannotRun)) throw error;
     return failed(`It cannot be loaded: ${error.message}`);
   }
 }
 
-export function passes({ verdicts }: Attempt): boolean {
+export function passes({ verdicts }: TestAttempt): boolean {
   return verdicts.length > 0 && verdicts.every(({ test }) => test.outcome === "passed");
 }
 
-export function callsFocal({ verdicts }: Attempt): boolean {
+export function callsFocal({ verdicts }: TestAttempt): boolean {
   return verdicts.some((verdict) => verdict.callsFocal);
 }
 
-export function follows({ verdicts }: Attempt, path: Path): boolean {
+export function follows({ verdicts }: TestAttempt, path: Path): boolean {
   return verdicts.some(({ followed }) => followed.includes(path.id));
 }
 
-export function isGood(attempt: Attempt): boolean {
+export function isGood(attempt: TestAttempt): boolean {
   return passes(attempt) && callsFocal(attempt) && (!attempt.path || follows(attempt, attempt.path));
 }
 
 /** A score for each test function. A reply that held none counts as one test that failed. */
-export function scoresOf(parse: ParsePython, attempt: Attempt): Score[] {
+export function scoresOf(parse: ParsePython, attempt: TestAttempt): Score[] {
   const { candidate, path, verdicts } = attempt;
   const byFunction = groupBy(verdicts, ({ test }) => test.name.replace(/\[.*/s, ""));
   const written = partsOf(parse(candidate?.source ?? "").root).flatMap(testsIn).length;
@@ -111,7 +111,7 @@ export function scoresOf(parse: ParsePython, attempt: Attempt): Score[] {
 }
 
 /** What came of it, for the user. */
-export function describeAttempt({ problem, verdicts }: Attempt): string {
+export function describeAttempt({ problem, verdicts }: TestAttempt): string {
   const lines = verdicts.map((verdict) => {
     const { name, outcome, message } = verdict.test;
     const said = outcome === "passed" ? "" : ` (${message?.split("\n")[0]})`;
@@ -122,6 +122,6 @@ export function describeAttempt({ problem, verdicts }: Attempt): string {
 }
 
 /** The ids of the paths that the attempts' calls followed. */
-export function pathsFollowedBy(attempts: Attempt[]): number[] {
+export function pathsFollowedBy(attempts: TestAttempt[]): number[] {
   return attempts.flatMap(({ verdicts }) => verdicts.flatMap(({ followed }) => followed));
 }

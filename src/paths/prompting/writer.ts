@@ -1,10 +1,10 @@
 import type { Analysis } from "../analysis";
 import type { RunContext, TestsFile } from "../run/context";
-import { filedByLlm, toGenerated } from "../test-file/candidate";
+import { readLlmTests, toGenerated } from "../test-file/candidate";
 import { claimIn, isSameClaim } from "../test-file/docstring";
-import { draftMark, isDraftTag, llmMark } from "../test-file/tags";
+import { draftTag, isDraftTag, llmTag } from "../test-file/tags";
 import { type Addition, reviser } from "../test-file/test-file";
-import { type Attempt, passes, pathsFollowedBy } from "./trial";
+import { passes, pathsFollowedBy, type TestAttempt } from "./trial";
 
 interface WriterOptions {
   /** Whether a test that passes may take the place of one that passed. */
@@ -14,13 +14,13 @@ interface WriterOptions {
 }
 
 /** Gives a function that puts the attempts so far into the file. An earlier test goes only for its replacement. */
-export function filerFor(
+export function attemptWriter(
   { parse, project, tests }: RunContext & { tests: TestsFile },
   { focal }: Analysis,
   { replacesPassing, followed = [] }: WriterOptions,
-): (attempts: Attempt[]) => void {
+): (attempts: TestAttempt[]) => void {
   const revised = reviser(parse, project, tests.read());
-  const old = filedByLlm(parse, tests.read(), focal.name);
+  const old = readLlmTests(parse, tests.read(), focal.name);
   return (attempts) => {
     const left = new Set(old);
     const add = attempts.flatMap((attempt): Addition[] => {
@@ -30,13 +30,13 @@ export function filerFor(
       const rivals = [...left].filter((other) =>
         other.claim ? isSameClaim(claim, other.claim) : candidate.name === other.name,
       );
-      const replaced = rivals.find(({ mark }) => isDraftTag(mark) || (replacesPassing && passes(attempt)));
+      const replaced = rivals.find(({ tag }) => isDraftTag(tag) || (replacesPassing && passes(attempt)));
       const followsMore = pathsFollowedBy([attempt]).some((id) => !followed.includes(id));
       const isNeedless = !replacesPassing && !followsMore && (path ? rivals.length > 0 : followed.length > 0);
       if (!replaced && isNeedless) return [];
       if (replaced) left.delete(replaced);
-      const mark = (passes(attempt) ? llmMark : draftMark)(focal.name);
-      return [{ mark, test: toGenerated(candidate, claim), replaces: replaced?.sum }];
+      const tag = (passes(attempt) ? llmTag : draftTag)(focal.name);
+      return [{ tag, test: toGenerated(candidate, claim), replaces: replaced?.sum }];
     });
     tests.write(revised({ add }).text);
   };

@@ -3,10 +3,10 @@ import type { Analysis } from "../analysis";
 import { locateCode } from "../graph/code";
 import type { Path } from "../path";
 import { matcherFor } from "../trace/matcher";
-import { refuteByEmptiness } from "./emptiness";
+import { refuteByEmptiness } from "./emptiness/refute";
 import { encodePath } from "./encoding/execute";
-import { type Findings, inquire, type ProverOptions } from "./inquiry";
 import { findProof, toProof } from "./proofs";
+import { type Findings, type ProverOptions, withZ3Session } from "./session";
 
 /** Proves which of the paths are infeasible, as far as the model and the time go. */
 export async function examinePaths(
@@ -19,7 +19,7 @@ export async function examinePaths(
   if (paths.length === 0) return findings;
   const isProved = (path: Path): boolean =>
     !!findProof(analysis, path, [...(options.proofs ?? []), ...findings.proofs]);
-  await inquire(z3, analysis, "path", options, async ({ isLate, refute, suggestInput }) => {
+  await withZ3Session(z3, analysis, "path", options, async ({ isLate, refute, suggestInput }) => {
     for (const path of paths) {
       if (isLate()) break;
       if (isProved(path)) continue;

@@ -6,7 +6,7 @@ import type { Path } from "../path";
 import type { Target } from "../requirements/types";
 import { matcherFor } from "../trace/matcher";
 import type { Fact } from "./encoding/execute";
-import type { Ground } from "./encoding/frame";
+import type { Premise } from "./encoding/frame";
 
 const reasonSchema = z.object({
   /** A condition of the path, code on it that must not raise, or an assignment that those depend on. */
@@ -49,16 +49,16 @@ function routeOf({ graph }: Analysis, path: Path, length = path.edges.length): s
 }
 
 /** One sentence for each type: `a and b are int`. */
-function describeTypes(grounds: Ground[]): string[] {
-  const assumptions = grounds.filter((ground) => ground.kind === "assumption");
+function describeTypes(premises: Premise[]): string[] {
+  const assumptions = premises.filter((premise) => premise.kind === "assumption");
   return [...new Set(assumptions.map(({ type }) => type))].map((type) => {
     const subjects = assumptions.filter((each) => each.type === type).map(({ subject }) => subject);
     return `${new Intl.ListFormat("en-GB").format(subjects)} ${subjects.length > 1 ? "are" : "is"} ${type}`;
   });
 }
 
-function groundsOf(facts: Fact[]): Ground[] {
-  return [...new Set(facts.flatMap((fact) => fact.grounds))];
+function premisesOf(facts: Fact[]): Premise[] {
+  return [...new Set(facts.flatMap((fact) => fact.premises))];
 }
 
 function distinct<T>(items: T[]): T[] {
@@ -66,7 +66,7 @@ function distinct<T>(items: T[]): T[] {
 }
 
 function reasonsOf(facts: Fact[]): Reason[] {
-  const assignments = groundsOf(facts).filter((ground) => ground.kind === "assignment");
+  const assignments = premisesOf(facts).filter((premise) => premise.kind === "assignment");
   const reasons = [...assignments, ...facts].sort((a, b) => a.position - b.position || a.line - b.line);
   return distinct(reasons.map(({ kind, line, text }) => ({ kind, line, text })));
 }
@@ -76,7 +76,7 @@ export function toProof(analysis: Analysis, path: Path, facts: Fact[]): Proof {
     ...stampOf(analysis),
     route: routeOf(analysis, path, Math.max(...facts.map(({ position }) => position)) + 1),
     reasons: reasonsOf(facts),
-    assumptions: describeTypes(groundsOf(facts)),
+    assumptions: describeTypes(premisesOf(facts)),
   };
 }
 
@@ -89,7 +89,7 @@ export function toTargetProof(analysis: Analysis, target: Target, cases: Fact[][
     ...stampOf(analysis),
     route: routeOfTarget(target),
     reasons,
-    assumptions: describeTypes(distinct(groundsOf(cases.flat()))),
+    assumptions: describeTypes(distinct(premisesOf(cases.flat()))),
     ...(others.length > 0 && { otherCases: others }),
   };
 }

@@ -4,9 +4,9 @@ import { targetsOf } from "../requirements/list";
 import type { Run } from "../run/run";
 import { isOpen, judge, statusOf, type Verdicts } from "../run/verdicts";
 import type { PythonModule } from "../syntax/parser";
-import type { Findings, ProverOptions } from "./inquiry";
 import { examinePaths } from "./path-prover";
 import type { Proof } from "./proofs";
+import type { Findings, ProverOptions } from "./session";
 import { examineTargets } from "./target-prover";
 
 function examineMissed(

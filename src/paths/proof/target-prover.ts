@@ -4,38 +4,38 @@ import { locateCode } from "../graph/code";
 import type { Graph } from "../graph/types";
 import { spell } from "../requirements/patterns";
 import type { Target } from "../requirements/types";
-import { refuteByEmptiness } from "./emptiness";
-import { type Course, coursesOf, fromAnywhere, fromEntry } from "./encoding/courses";
-import { encodeCourse, type Fact } from "./encoding/execute";
-import { type Findings, type Inquiry, inquire, type ProverOptions } from "./inquiry";
+import { refuteByEmptiness } from "./emptiness/refute";
+import { encodeFamily, type Fact } from "./encoding/execute";
+import { familiesOf, fromAnywhere, fromEntry, type WalkFamily } from "./encoding/families";
 import { targetProofs, toTargetProof } from "./proofs";
+import { type Findings, type ProverOptions, withZ3Session, type Z3Session } from "./session";
 
 interface Refutation {
-  /** A contradiction for each way of approaching the course. */
+  /** A contradiction for each way of approaching the family. */
   cases: Fact[][];
-  /** How many of the course's first edges they rest on. */
+  /** How many of the family's first edges they rest on. */
   length: number;
 }
 
-/** Gives an approach that may well be feasible, if the course is not refuted. */
-async function refuteCourse(
-  inquiry: Inquiry,
+/** Gives an approach that may well be feasible, if the family is not refuted. */
+async function refuteFamily(
+  session: Z3Session,
   graph: Graph,
-  course: Course,
-): Promise<Refutation | { open: Course | undefined }> {
+  family: WalkFamily,
+): Promise<Refutation | { open: WalkFamily | undefined }> {
   const refutation: Refutation = { cases: [], length: 1 };
-  const refutes = async (approach: Course): Promise<boolean> => {
-    const core = await inquiry.refute((subject) => encodeCourse(subject, approach));
+  const refutes = async (approach: WalkFamily): Promise<boolean> => {
+    const core = await session.refute((subject) => encodeFamily(subject, approach));
     if (!core) return false;
-    const lead = approach.edges.length - course.edges.length;
+    const lead = approach.edges.length - family.edges.length;
     refutation.cases.push(core);
     refutation.length = Math.max(refutation.length, ...core.map(({ position }) => position - lead + 1));
     return true;
   };
-  const { courses, isAll } = fromEntry(graph, course);
-  if (courses.length > 1 && (await refutes(fromAnywhere(graph, course)))) return refutation;
-  for (const approach of courses) {
-    if (inquiry.isLate() || !(await refutes(approach))) return { open: approach };
+  const { families, isAll } = fromEntry(graph, family);
+  if (families.length > 1 && (await refutes(fromAnywhere(graph, family)))) return refutation;
+  for (const approach of families) {
+    if (session.isLate() || !(await refutes(approach))) return { open: approach };
   }
   return isAll ? refutation : { open: undefined };
 }
@@ -53,18 +53,22 @@ export async function examineTargets(
   /** Runs of edges that no call takes, one character to an edge. Many long tours fail for one short reason. */
   const refuted: { text: string; cases: Fact[][] }[] = [];
 
-  const examine = async (inquiry: Inquiry, target: Target, index: number): Promise<Fact[][] | undefined> => {
-    const { courses, isAll } = coursesOf(graph, target);
+  const examine = async (
+    session: Z3Session,
+    target: Target,
+    index: number,
+  ): Promise<Fact[][] | undefined> => {
+    const { families, isAll } = familiesOf(graph, target);
     const cases: Fact[][] = [];
-    for (const course of courses) {
-      const text = course.wanders.size === 0 && !course.ending ? spell(course.edges) : "";
+    for (const family of families) {
+      const text = family.freeEdges.size === 0 && !family.ending ? spell(family.edges) : "";
       const known = refuted.find((each) => text.includes(each.text));
-      if (!known && inquiry.isLate()) return undefined;
-      const result = known ?? (await refuteCourse(inquiry, graph, course));
+      if (!known && session.isLate()) return undefined;
+      const result = known ?? (await refuteFamily(session, graph, family));
       if ("open" in result) {
         const { open } = result;
         if (!options.wantsInputs || !open) return undefined;
-        const input = await inquiry.suggestInput((each) => encodeCourse(each, open, true));
+        const input = await session.suggestInput((each) => encodeFamily(each, open, true));
         if (input) findings.inputs.set(index, input);
         return undefined;
       }
@@ -76,9 +80,9 @@ export async function examineTargets(
   };
 
   if (targets.length === 0) return findings;
-  await inquire(z3, analysis, "requirement", options, async (inquiry) => {
+  await withZ3Session(z3, analysis, "requirement", options, async (session) => {
     for (const [index, target] of targets.entries()) {
-      const cases = proofOf(target) ? undefined : await examine(inquiry, target, index);
+      const cases = proofOf(target) ? undefined : await examine(session, target, index);
       if (cases) findings.proofs.push(toTargetProof(analysis, target, cases));
     }
   });

@@ -1,7 +1,7 @@
 import { getOrInsert } from "../../base/collections";
 import { incomingOf, nodesBefore } from "../graph/reach";
 import { at, type Edge, type Graph, hasEdge } from "../graph/types";
-import type { Allowance } from "./allowance";
+import type { WorkBudget } from "./budget";
 import {
   type Definition,
   keyOfRoute,
@@ -89,7 +89,7 @@ export function* duPaths(
   graph: Graph,
   { uses, kills }: Pick<Variable, "uses" | "kills">,
   definition: Definition,
-  allowance: Allowance,
+  budget: WorkBudget,
 ): Generator<Arrival> {
   const usesAfter = usesByEdge(graph, uses);
   const isClear = ({ id }: Edge): boolean => !kills.has(id);
@@ -101,7 +101,7 @@ export function* duPaths(
   const edges: number[] = [];
   const visited = new Set<number>();
   const stack = [definition.edges.filter((id) => hasEdge(graph, id)).map((id) => at(graph.edges, id))];
-  for (let untried = stack.at(-1); untried && allowance.step(); untried = stack.at(-1)) {
+  for (let untried = stack.at(-1); untried && budget.step(); untried = stack.at(-1)) {
     const edge = untried.shift();
     if (!edge) {
       visited.delete(graph.edges[edges.pop() ?? -1]?.to ?? -1);
@@ -153,17 +153,13 @@ export function* allUses(graph: Graph, variables: Variable[]): Generator<Unnumbe
   }
 }
 
-export function* allDuPaths(
-  graph: Graph,
-  variables: Variable[],
-  allowance: Allowance,
-): Generator<Unnumbered> {
+export function* allDuPaths(graph: Graph, variables: Variable[], budget: WorkBudget): Generator<Unnumbered> {
   const seen = new Set<string>();
   const pairs = variables.flatMap((variable) =>
     variable.definitions.map((definition) => ({ variable, definition })),
   );
   for (const { variable, definition } of pairs) {
-    for (const { use, route } of duPaths(graph, variable, definition, allowance)) {
+    for (const { use, route } of duPaths(graph, variable, definition, budget)) {
       const along = keyOfRoute(graph, route);
       const key = `du-path ${variable.name} ${along}`;
       // A use on an edge and one in the node that it leads to share their paths.

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { constantTruth, isCompound, operandSignal } from "../graph/conditions";
+import { constantTruth, isCompound, operandSignal } from "../graph/build/conditions";
 import { at, type Graph } from "../graph/types";
 import type { PythonFunction } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";

@@ -4,7 +4,7 @@ import { analysisOf, fixture } from "../../../test/core";
 import { analyseEdges, type GraphAnalysis, tryBareAnalysis } from "../analysis";
 import type { Criterion } from "../criteria/names";
 import { nodeName } from "../graph/types";
-import { SAMPLE_SIZE } from "./allowance";
+import { SAMPLE_SIZE } from "./budget";
 import { patternOf, sideTripPatternOf, spell } from "./patterns";
 
 const SEED = { seed: 5, numRuns: 150 };

@@ -1,14 +1,23 @@
-import { GraphTooLarge, at, type Graph, nodeName } from "../graph/types";
 import { getOrInsert } from "../../base/collections";
 import { CRITERION_WORDS, type Criterion, type PathCriterion } from "../criteria/names";
+import { at, type Graph, GraphTooLarge, nodeName } from "../graph/types";
 import { lexicographic } from "../path";
-import { Allowance } from "./allowance";
+import { WorkBudget } from "./budget";
 import { allDefs, allDuPaths, allUses } from "./data-flow";
 import { clauseRequirements, evaluationsOf, MAX_EVALUATIONS, routesOfEvaluation } from "./mcdc";
 import { MAX_SYMBOLS } from "./patterns";
 import { edgePairs, edgeRoutes, nodeRoutes, primePaths } from "./structure";
 import { testPaths } from "./test-paths";
-import { type Decision, keyOfRoute, nodesOf, type Requirement, type Route, type Target, type Unnumbered, type Variable } from "./types";
+import {
+  type Decision,
+  keyOfRoute,
+  nodesOf,
+  type Requirement,
+  type Route,
+  type Target,
+  type Unnumbered,
+  type Variable,
+} from "./types";
 
 /** Reads what some criteria need besides the graph. Where that cannot be had, a reader gives the reason. */
 export interface Readers {
@@ -80,17 +89,15 @@ export function listRequirements(graph: Graph, criterion: PartCriterion, readers
     const decisions = readers.decisions();
     return typeof decisions === "string" ? numbered([], decisions) : listClauses(graph, decisions);
   }
-  const allowance = new Allowance();
+  const budget = new WorkBudget();
   if (criterion === "all-defs" || criterion === "all-uses" || criterion === "all-du-paths") {
     const variables = readers.variables();
     if (typeof variables === "string") return numbered([], variables);
-    const flows = allowance.take(FLOWS[criterion](graph, variables, allowance));
-    return numbered(flows, allowance.isSpent ? tooMany(criterion, flows.length) : undefined);
+    const flows = budget.take(FLOWS[criterion](graph, variables, budget));
+    return numbered(flows, budget.isSpent ? tooMany(criterion, flows.length) : undefined);
   }
-  const tours = toTours(graph, allowance.take(ROUTES[criterion](graph, allowance))).sort(
-    inOrderOfNames(graph),
-  );
-  return numbered(tours, allowance.isSpent ? tooMany(criterion, tours.length) : undefined);
+  const tours = toTours(graph, budget.take(ROUTES[criterion](graph, budget))).sort(inOrderOfNames(graph));
+  return numbered(tours, budget.isSpent ? tooMany(criterion, tours.length) : undefined);
 }
 
 /** Where the target lies, or one place where it does. */

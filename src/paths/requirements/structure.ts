@@ -1,6 +1,6 @@
 import { componentsOf, incomingOf } from "../graph/reach";
 import { at, edgesIn, type Graph, nodesIn } from "../graph/types";
-import type { Allowance } from "./allowance";
+import type { WorkBudget } from "./budget";
 import type { Route } from "./types";
 
 export function* nodeRoutes(graph: Graph): Generator<Route> {
@@ -21,7 +21,7 @@ export function* edgePairs(graph: Graph): Generator<Route> {
 }
 
 /** The simple paths that can be made no longer at either end. */
-export function* primePaths(graph: Graph, allowance: Allowance): Generator<Route> {
+export function* primePaths(graph: Graph, budget: WorkBudget): Generator<Route> {
   const components = componentsOf(graph);
   for (const { id: start, unreachable } of nodesIn(graph)) {
     if (unreachable) continue;
@@ -31,7 +31,7 @@ export function* primePaths(graph: Graph, allowance: Allowance): Generator<Route
     // A path that ends at a node before its start could be closed into a cycle.
     const isWholeAt = (last: number): boolean => before.every((node) => node !== last && visited.has(node));
     const stack = [{ node: start, tried: 0 }];
-    for (let top = stack.at(-1); top && allowance.step(); top = stack.at(-1)) {
+    for (let top = stack.at(-1); top && budget.step(); top = stack.at(-1)) {
       const onward = at(graph.outgoing, top.node);
       const edge = onward[top.tried++];
       if (!edge) {

@@ -4,13 +4,13 @@ import { at, type Graph } from "../graph/types";
 import type { Route } from "./types";
 
 /** A path that has grown this many times the number of nodes takes on no further route. */
-const PATIENCE = 2;
+const MAX_LENGTH_PER_NODE = 2;
 const SHORT_ENOUGH = 16;
 
 /** A node of a trie of routes: it stands for all the routes that begin with the edges that lead to it. */
-interface Branch {
-  parent: Branch | undefined;
-  onward: Map<number, Branch>;
+interface TrieNode {
+  parent: TrieNode | undefined;
+  onward: Map<number, TrieNode>;
   /** The routes that end here, by index. */
   ending: number[];
   isToured: boolean;
@@ -24,7 +24,7 @@ export interface TestPath {
   tours: Set<number>;
 }
 
-const newBranch = (parent?: Branch): Branch => ({
+const newTrieNode = (parent?: TrieNode): TrieNode => ({
   parent,
   onward: new Map(),
   ending: [],
@@ -32,18 +32,18 @@ const newBranch = (parent?: Branch): Branch => ({
   open: 0,
 });
 
-function count(branch: Branch, change: number): void {
-  for (let part: Branch | undefined = branch; part; part = part.parent) part.open += change;
+function count(prefix: TrieNode, change: number): void {
+  for (let part: TrieNode | undefined = prefix; part; part = part.parent) part.open += change;
 }
 
 /** A trie of the routes for each node that they start at. */
-function plant(graph: Graph, routes: Route[]): Branch[] {
-  const roots = graph.nodes.map(() => newBranch());
+function buildTries(graph: Graph, routes: Route[]): TrieNode[] {
+  const roots = graph.nodes.map(() => newTrieNode());
   for (const [index, { start, edges }] of routes.entries()) {
-    let branch = at(roots, start);
-    for (const edge of edges) branch = getOrInsert(branch.onward, edge, () => newBranch(branch));
-    branch.ending.push(index);
-    count(branch, 1);
+    let prefix = at(roots, start);
+    for (const edge of edges) prefix = getOrInsert(prefix.onward, edge, () => newTrieNode(prefix));
+    prefix.ending.push(index);
+    count(prefix, 1);
   }
   return roots;
 }
@@ -59,25 +59,25 @@ function wayOut(graph: Graph, node: number, last: number | undefined): number[] 
 }
 
 /** One path from the entry, which finishes each route that it is on and then makes for the nearest other. */
-function growPath(graph: Graph, roots: Branch[], components: number[]): TestPath {
+function growPath(graph: Graph, roots: TrieNode[], components: number[]): TestPath {
   const path: TestPath = { edges: [], tours: new Set() };
   let node = 0;
   /** The routes that the path is part of the way along, the furthest first. */
-  let begun: Branch[] = [];
+  let begun: TrieNode[] = [];
   let hasToured = false;
   const arrive = (): void => {
     begun.push(at(roots, node));
-    for (const branch of begun) {
-      for (const index of branch.ending) path.tours.add(index);
-      if (branch.isToured || branch.ending.length === 0) continue;
-      count(branch, -branch.ending.length);
-      branch.isToured = hasToured = true;
+    for (const prefix of begun) {
+      for (const index of prefix.ending) path.tours.add(index);
+      if (prefix.isToured || prefix.ending.length === 0) continue;
+      count(prefix, -prefix.ending.length);
+      prefix.isToured = hasToured = true;
     }
   };
   const take = (edge: number): void => {
     path.edges.push(edge);
     node = at(graph.edges, edge).to;
-    begun = begun.map(({ onward }) => onward.get(edge)).filter((branch) => branch !== undefined);
+    begun = begun.map(({ onward }) => onward.get(edge)).filter((prefix) => prefix !== undefined);
     arrive();
   };
   const nextEdges = (): number[] | undefined => {
@@ -94,7 +94,7 @@ function growPath(graph: Graph, roots: Branch[], components: number[]): TestPath
   };
 
   arrive();
-  const longest = Math.max(SHORT_ENOUGH, PATIENCE * graph.nodes.length);
+  const longest = Math.max(SHORT_ENOUGH, MAX_LENGTH_PER_NODE * graph.nodes.length);
   for (let edges = nextEdges(); edges && !(hasToured && path.edges.length >= longest); edges = nextEdges())
     edges.forEach(take);
   wayOut(graph, node, path.edges.at(-1)).forEach(take);
@@ -103,7 +103,7 @@ function growPath(graph: Graph, roots: Branch[], components: number[]): TestPath
 
 /** A small set of paths from the entry that together tour every route directly. None can be left out. */
 export function testPaths(graph: Graph, routes: Route[]): TestPath[] {
-  const roots = plant(graph, routes);
+  const roots = buildTries(graph, routes);
   const components = componentsOf(graph);
   const paths: TestPath[] = [];
   while (roots.some(({ open }) => open > 0)) paths.push(growPath(graph, roots, components));

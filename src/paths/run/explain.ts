@@ -1,6 +1,6 @@
 import type { Proof, Reason } from "../proof/proofs";
+import { NO_EXCEPTION, type Stray } from "./mismatch";
 import type { RequirementVerdict } from "./requirements";
-import { NO_EXCEPTION, type Stray } from "./strays";
 import type { TestVerdict } from "./verdicts";
 
 /** Rising numbers, with each run of three or more as a range: `1–4, 7`. */

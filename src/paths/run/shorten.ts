@@ -1,13 +1,13 @@
 import { getOrInsert } from "../../base/collections";
 import type { Analysis } from "../analysis";
-import type { Stage } from "../criteria/unroll";
 import { at, type Graph, type Loop } from "../graph/types";
+import type { UnrolledState } from "../graph/unroll";
 import { edgesOfTrail, type Trail } from "../path";
 import { departure, matcherFor } from "../trace/matcher";
 import type { Walk } from "../trace/walk";
 
 interface Progress {
-  stage: Stage;
+  state: UnrolledState;
   /** How many of the walk's edges have been taken or passed over. */
   read: number;
   hasWanted: boolean;
@@ -34,27 +34,27 @@ function entersAgain(graph: Graph, loop: Loop, edges: number[], start: number): 
 }
 
 /** A path that the walk follows and that has the wanted edge: the walk, less all its other turns of loops. */
-export function shorten({ graph, stages }: Analysis, walk: Walk, wanted: number): number[] | undefined {
-  const seen = new Map<Stage, Set<number>>();
-  const pending: Progress[] = [{ stage: at(stages, 0), read: 0, hasWanted: false }];
+export function shorten({ graph, unrolled }: Analysis, walk: Walk, wanted: number): number[] | undefined {
+  const seen = new Map<UnrolledState, Set<number>>();
+  const pending: Progress[] = [{ state: at(unrolled, 0), read: 0, hasWanted: false }];
   for (let top = pending.pop(); top; top = pending.pop()) {
-    const { stage, read, hasWanted, trail } = top;
-    const [keys, key] = [getOrInsert(seen, stage, () => new Set()), 2 * read + Number(hasWanted)];
+    const { state, read, hasWanted, trail } = top;
+    const [keys, key] = [getOrInsert(seen, state, () => new Set()), 2 * read + Number(hasWanted)];
     if (keys.has(key)) continue;
     keys.add(key);
-    const edges = stage.steps.length === 0 && hasWanted && edgesOfTrail(trail);
+    const edges = state.steps.length === 0 && hasWanted && edgesOfTrail(trail);
     if (edges && !departure(matcherFor(graph, edges), walk)) return edges;
 
-    const loop = graph.loops.find(({ header }) => header === stage.node);
+    const loop = graph.loops.find(({ header }) => header === state.node);
     const end = loop && endOfTurn(graph, loop, walk.edges, read);
     // To pass over every turn would make it a path that skips the loop.
-    if (loop && end && (stage.turned.includes(loop) || entersAgain(graph, loop, walk.edges, end)))
+    if (loop && end && (state.turned.includes(loop) || entersAgain(graph, loop, walk.edges, end)))
       pending.push({ ...top, read: end });
-    const step = stage.steps.find(({ edge }) => edge.id === walk.edges[read]);
+    const step = state.steps.find(({ edge }) => edge.id === walk.edges[read]);
     if (!step) continue;
     const edge = step.edge.id;
     const longer = { edge, before: trail };
-    pending.push({ stage: step.to, read: read + 1, hasWanted: hasWanted || edge === wanted, trail: longer });
+    pending.push({ state: step.to, read: read + 1, hasWanted: hasWanted || edge === wanted, trail: longer });
   }
   return undefined;
 }

@@ -1,16 +1,16 @@
 import type { FoundTest } from "../../runtime/protocol";
 import type { Z3 } from "../../runtime/z3/z3";
-import type { Findings, ProverOptions } from "../proof/inquiry";
 import type { Proof } from "../proof/proofs";
+import type { Findings, ProverOptions } from "../proof/session";
 import type { PythonFunction } from "../syntax/functions";
 import { docstring } from "../test-file/docstring";
+import { lastInWords, snakeCase, testPrefix } from "../test-file/naming";
 import type { Generated } from "../test-file/test-file";
 import { indent, wrapCode } from "../test-file/wrap";
-import { lastInWords, snakeCase, testPrefix } from "./naming";
 import type { Search } from "./search";
 
 /** What the solver is after: a test for each path, or tests that meet each requirement. */
-export interface Quest {
+export interface Objective {
   /** What is neither found nor proved infeasible. */
   remaining(found: FoundTest[], proofs: Proof[]): Pick<Search, "goals" | "aims">;
   /** Asks Z3 about what is not found. */
@@ -20,7 +20,7 @@ export interface Quest {
 }
 
 /** What a test is kept for, as its docstring and its name say it. */
-export interface Role {
+export interface Label {
   claim: string;
   /** The conditions that its input meets. The last may end its name, where the behaviour does not tell it apart. */
   conditions: string[];
@@ -39,17 +39,19 @@ export function toTestFunction(
 }
 
 /** Names and documents the tests. One that has no label is there for a branch or a possible bug. */
-export function writeUp(focal: PythonFunction, tests: { found: FoundTest; role?: Role }[]): Generated[] {
+export function nameTests(focal: PythonFunction, tests: { found: FoundTest; label?: Label }[]): Generated[] {
   const behaviours = tests.map(({ found }) => snakeCase(found.behaviour));
-  return tests.map(({ found, role }) => {
+  return tests.map(({ found, label }) => {
     const behaviour = snakeCase(found.behaviour);
     const base = `${testPrefix(focal)}_${behaviour}`;
-    const when = role && lastInWords(role.conditions);
-    const particular = role ? [...(when ? [`${base}_when_${when}`] : []), `${base}_${role.suffix}`] : [base];
+    const when = label && lastInWords(label.conditions);
+    const particular = label
+      ? [...(when ? [`${base}_when_${when}`] : []), `${base}_${label.suffix}`]
+      : [base];
     const isAmbiguous = behaviours.indexOf(behaviour) !== behaviours.lastIndexOf(behaviour);
     const warning = found.possibleBug && `Possible bug: ${found.possibleBug}.`;
-    const paragraphs = [role?.claim ?? found.purpose, warning].filter((each) => typeof each === "string");
+    const paragraphs = [label?.claim ?? found.purpose, warning].filter((each) => typeof each === "string");
     const names = isAmbiguous ? particular : [base, ...particular];
-    return { ...toTestFunction(found, names, paragraphs), claim: role?.claim };
+    return { ...toTestFunction(found, names, paragraphs), claim: label?.claim };
   });
 }

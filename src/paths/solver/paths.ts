@@ -5,16 +5,16 @@ import { examinePaths } from "../proof/path-prover";
 import { findProof } from "../proof/proofs";
 import type { Run } from "../run/run";
 import { pathClaim } from "../test-file/docstring";
-import { type Quest, type Role, writeUp } from "./objective";
+import { type Label, nameTests, type Objective } from "./objective";
 import { edgesTakenBy } from "./requirements";
 
-function roleOf(path: Path): Role {
+function labelFor(path: Path): Label {
   const conditions = path.conditions.map(({ text }) => text);
   return { claim: pathClaim(path), conditions, suffix: `on_path_${path.id}` };
 }
 
 /** A test for each listed path. A branch that `ownTests` take gets no test of its own. */
-export function pathQuest(analysis: Analysis, ownTests: Run["tests"]): Quest {
+export function pathObjective(analysis: Analysis, ownTests: Run["tests"]): Objective {
   const { paths, focal } = analysis;
   const settled = edgesTakenBy(analysis, ownTests);
   const missed = (found: FoundTest[]): Path[] =>
@@ -31,9 +31,9 @@ export function pathQuest(analysis: Analysis, ownTests: Run["tests"]): Quest {
         .toSorted((a, b) => place(a) - place(b))
         .map((found) => {
           const path = paths[found.goal ?? -1];
-          return { found, role: path && roleOf(path) };
+          return { found, label: path && labelFor(path) };
         });
-      return writeUp(focal, tests);
+      return nameTests(focal, tests);
     },
   };
 }

@@ -11,7 +11,7 @@ import type { Requirement, Target } from "../requirements/types";
 import { type Run, tracesOf } from "../run/run";
 import { judgeTargets } from "../run/targets";
 import { walk } from "../trace/walk";
-import { type Quest, type Role, writeUp } from "./objective";
+import { type Label, nameTests, type Objective } from "./objective";
 
 /** Each target may need a test of its own, and a longer file would be of no use. */
 const MAX_TARGETS_PER_SEARCH = 256;
@@ -58,7 +58,7 @@ function sureConditions({ graph }: Analysis, target: Target): string[] {
   return target.uses.length === 1 && target.uses[0]?.edge !== undefined ? conditions.slice(-1) : [];
 }
 
-function roleOf(analysis: Analysis, requirement: Requirement, target: Target, isDirect: boolean): Role {
+function labelFor(analysis: Analysis, requirement: Requirement, target: Target, isDirect: boolean): Label {
   const text =
     target.kind === "evaluation" ? describeEvaluation(target) : describeRequirement(analysis, requirement);
   return {
@@ -69,11 +69,11 @@ function roleOf(analysis: Analysis, requirement: Requirement, target: Target, is
 }
 
 /** Tests for the requirements that the user's own leave open. None is kept that the others make needless. */
-export function requirementQuest(
+export function requirementObjective(
   analysis: Analysis,
   ownTests: Run["tests"],
   onNote: (note: string) => void,
-): Quest {
+): Objective {
   const { requirements, focal } = analysis;
   // An even id is a target's, and the odd one after it is for the same with side trips.
   const ids = new Map(targetsOf(requirements).map((target, index) => [target, 2 * index]));
@@ -110,7 +110,7 @@ export function requirementQuest(
     return worse.sort((a, b) => a.id - b.id)[0];
   };
 
-  const arrange: Quest["arrange"] = (all) => {
+  const arrange: Objective["arrange"] = (all) => {
     const tally = tallyOf(all);
     const leastUsefulFirst = all.toSorted(
       (a, b) => Number(!a.possibleBug) - Number(!b.possibleBug) || a.covers.length - b.covers.length,
@@ -128,10 +128,10 @@ export function requirementQuest(
       const isDirect = requirement !== undefined && isMet(requirement, tally);
       const target = requirement && targetsOf([requirement]).find((each) => own.has(coverOf(each, isDirect)));
       const place = requirement?.id ?? requirements.length + (found.possibleBug ? 2 : 1);
-      return { found, place, role: target && roleOf(analysis, requirement, target, isDirect) };
+      return { found, place, label: target && labelFor(analysis, requirement, target, isDirect) };
     });
     labelled.sort((a, b) => a.place - b.place);
-    return writeUp(focal, labelled);
+    return nameTests(focal, labelled);
   };
 
   return {

@@ -1,9 +1,10 @@
 import { CannotRun } from "../../base/errors";
 import type { FoundTest } from "../../runtime/protocol";
 import { RuntimeLost } from "../../runtime/sandbox";
+import type { SearchPlan } from "../../runtime/search-plan";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
-import { planSearch, type SearchPlan } from "../plan";
+import { planSearch } from "../plan";
 import type { RunContext } from "../run/context";
 
 const MAX_TRIES = 3;

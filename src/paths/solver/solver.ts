@@ -6,8 +6,8 @@ import type { Proof } from "../proof/proofs";
 import { projectWithTests, type RunContext } from "../run/context";
 import type { Run } from "../run/run";
 import type { Generated } from "../test-file/test-file";
-import { pathQuest } from "./paths";
-import { requirementQuest } from "./requirements";
+import { pathObjective } from "./paths";
+import { requirementObjective } from "./requirements";
 import { type Search, type SearchEnd, search } from "./search";
 
 /** Searches give up by a count of inputs and not by the clock, so that they can be repeated. */
@@ -71,9 +71,9 @@ export async function solve(
   );
   const notes = new Set<string>();
   const onNote = (note: string): void => void notes.add(note);
-  const quest = picksPaths(analysis.criterion)
-    ? pathQuest(analysis, options.ownTests ?? [])
-    : requirementQuest(analysis, options.ownTests ?? [], onNote);
+  const objective = picksPaths(analysis.criterion)
+    ? pathObjective(analysis, options.ownTests ?? [])
+    : requirementObjective(analysis, options.ownTests ?? [], onNote);
   let found: FoundTest[] = [];
   let arranged: Generated[] = [];
   let inputs = 0;
@@ -88,7 +88,7 @@ export async function solve(
       onProgress: (count) => options.onProgress?.(inputs + count),
       onFound: (later) => {
         found = combine(earlier, later);
-        arranged = quest.arrange(found);
+        arranged = objective.arrange(found);
         options.onTests?.(arranged);
       },
     });
@@ -104,14 +104,14 @@ export async function solve(
     ? { seconds: seconds * (1 - PROOF_SHARE), stallLimit: Math.min(stallLimit, FIRST_STALL_LIMIT) }
     : { seconds, stallLimit };
   const first = await searchOn({
-    ...quest.remaining([], []),
+    ...objective.remaining([], []),
     ...limits,
     seeds: options.seeds ?? [],
     seed: job.seed,
   });
   if (!z3 || first.failed) return { found: arranged, proofs: job.proofs ?? [], notes };
 
-  const findings = await quest.examine(z3, found, {
+  const findings = await objective.examine(z3, found, {
     ...job,
     onNote,
     seconds: Math.max(left() / 2, seconds / 4),
@@ -119,7 +119,7 @@ export async function solve(
   });
   const proofs = [...(job.proofs ?? []), ...findings.proofs];
 
-  const rest = quest.remaining(found, proofs);
+  const rest = objective.remaining(found, proofs);
   const seeds = [...findings.inputs.values()];
   const isUnsettled = rest.goals.length > 0 || rest.aims?.targets?.length || !first.isComplete;
   if (first.inputs > 0 && isUnsettled && (seeds.length > 0 || left() > SEEDED_SEARCH_SECONDS)) {

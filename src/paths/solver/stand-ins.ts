@@ -6,7 +6,7 @@ import { removeStatements } from "../syntax/edit";
 import { isDocstring } from "../syntax/functions";
 import { IMPORT_STATEMENTS } from "../syntax/import-statements";
 import type { ParsePython } from "../syntax/parser";
-import { partsOf } from "../syntax/source";
+import { isDefinition, partsOf } from "../syntax/source";
 
 /** It ends the imports, and makes a fixture that brings the stand-ins back for this file's tests alone. */
 const CONFINEMENT = "stand_ins = confine_stand_ins()";

@@ -1,7 +1,16 @@
 import type { Node } from "web-tree-sitter";
 import type { PythonFunction } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";
-import { decoratorsOf, definitionOf, enclosing, field, nameOf, partsOf, textOf } from "../syntax/source";
+import {
+  decoratorsOf,
+  definitionOf,
+  enclosing,
+  field,
+  isDefinition,
+  nameOf,
+  partsOf,
+  textOf,
+} from "../syntax/source";
 import { KEYWORD } from "../syntax/tokens";
 
 /** How a user calls a function: their arguments go between `opening` and `closing`. */

@@ -13,7 +13,7 @@ const SECONDS_FOR_A_TEST = 5;
 const SECONDS_FOR_AN_INPUT = 3;
 const SILENT_SECONDS = 15;
 
-interface Subject {
+interface RecordingContext {
   sandbox: Sandbox;
   project: Project;
   focal: PythonFunction;
@@ -21,7 +21,7 @@ interface Subject {
 }
 
 /** Deep recursion can kill Python, so a second try gets less of it. */
-async function survive<T extends { problem: string | null }>(
+async function withShallowRetry<T extends { problem: string | null }>(
   record: (isShallow: boolean) => Promise<T>,
 ): Promise<T> {
   try {
@@ -40,7 +40,7 @@ async function survive<T extends { problem: string | null }>(
 
 /** Runs the file again as far as one test, from the seed of the run on show. */
 export async function recordTest(
-  { sandbox, project, focal, signal }: Subject,
+  { sandbox, project, focal, signal }: RecordingContext,
   tests: string,
   name: string,
   { seed = 0, tests: results = [] }: Partial<Run> = {},
@@ -50,7 +50,7 @@ export async function recordTest(
     .filter((each) => each.name !== name && (each.isUntraced || each.outcome === "timeout"))
     .map((each) => each.name);
   const request = { project, line: focal.line, seconds: SECONDS_FOR_A_TEST, tests, name, seed, skip };
-  const reply = await survive((isShallow) =>
+  const reply = await withShallowRetry((isShallow) =>
     sandbox.request("stepTest", { ...request, isShallow }, { signal, patience: SILENT_SECONDS }),
   );
   if (!reply.result) throw new CannotRun(`There is no test ${name} now. Run the tests again.`);
@@ -71,7 +71,7 @@ export function wentAnotherWay(
 }
 
 export function recordInput(
-  { sandbox, project, focal, signal }: Subject,
+  { sandbox, project, focal, signal }: RecordingContext,
   form: CallForm,
   typed: { setUp: string; arguments: string },
 ): Promise<ReplyOf<"tryInput">> {
@@ -79,7 +79,7 @@ export function recordInput(
   const call = `${form.opening}${form.parameters === undefined ? "" : typed.arguments.trim()}\n${form.closing}`;
   const input = { setUp: typed.setUp, call, isStatement: form.isStatement };
   const request = { project, line: focal.line, seconds: SECONDS_FOR_AN_INPUT, ...input };
-  return survive((isShallow) =>
+  return withShallowRetry((isShallow) =>
     sandbox.request("tryInput", { ...request, isShallow }, { signal, patience: SILENT_SECONDS }),
   );
 }

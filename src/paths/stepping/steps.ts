@@ -3,7 +3,7 @@ import { at, type Graph, nodeHoldsLine } from "../graph/types";
 import { nodesAlong } from "../path";
 import { walk } from "../trace/walk";
 
-export interface Variable {
+export interface ShownVariable {
   name: string;
   value: string;
   /** Since the step before, in the same call. */
@@ -21,14 +21,14 @@ export interface RecordedStep {
   function: string;
   isFocal: boolean;
   depth: number;
-  variables: Variable[];
+  variables: ShownVariable[];
   event?: Happening;
 }
 
 type Recorded = Recording["steps"][number];
 
 /** Follows one call along its walk. */
-interface Course {
+interface CallCursor {
   edges: number[];
   nodes: number[];
   /** After each number of signals, the first and the last place on the walk where the call can be. */
@@ -37,7 +37,7 @@ interface Course {
   last?: RecordedStep;
 }
 
-function courseOf(graph: Graph, trace: CallTrace): Course {
+function cursorFor(graph: Graph, trace: CallTrace): CallCursor {
   const { edges } = walk(graph, trace);
   const { start, states } = graph.walker;
   let [state, window] = [start.to, [0, start.edges.length] as [number, number]];
@@ -51,7 +51,7 @@ function courseOf(graph: Graph, trace: CallTrace): Course {
   return { edges, nodes: nodesAlong(graph, edges), windows, place: 0 };
 }
 
-function placeOf(graph: Graph, { nodes, windows, place }: Course, step: Recorded): number {
+function placeOf(graph: Graph, { nodes, windows, place }: CallCursor, step: Recorded): number {
   if (!step.isFocal || step.event?.kind === "yields") return place;
   if (step.event) return nodes.length - 1;
   const [first, last] = windows[step.signals] ?? [place, place];
@@ -61,7 +61,7 @@ function placeOf(graph: Graph, { nodes, windows, place }: Course, step: Recorded
 }
 
 /** A `case`, a handler or an operand is no statement, so Python reports no step for it. */
-function decisionsBefore(graph: Graph, { nodes, place, last }: Course, next: number): RecordedStep[] {
+function decisionsBefore(graph: Graph, { nodes, place, last }: CallCursor, next: number): RecordedStep[] {
   return nodes.slice(place + 1, next).flatMap((node, index) => {
     const { kind, statements } = at(graph.nodes, node);
     const line = statements.at(-1)?.line;
@@ -72,20 +72,20 @@ function decisionsBefore(graph: Graph, { nodes, place, last }: Course, next: num
 }
 
 export function stepsOf(graph: Graph, { traces, steps }: Recording): RecordedStep[] {
-  const courses = traces.map((trace) => courseOf(graph, trace));
+  const cursors = traces.map((trace) => cursorFor(graph, trace));
   const frames: (Map<string, string> | undefined)[] = [];
   return steps.flatMap((recorded) => {
-    const course = courses[recorded.call];
-    if (!course) return [];
+    const cursor = cursors[recorded.call];
+    if (!cursor) return [];
     const { line, isFocal, depth, event } = recorded;
-    const place = placeOf(graph, course, recorded);
-    const passed = decisionsBefore(graph, course, place);
-    const node = at(course.nodes, place);
+    const place = placeOf(graph, cursor, recorded);
+    const passed = decisionsBefore(graph, cursor, place);
+    const node = at(cursor.nodes, place);
     const isOnGraph = !isFocal || event !== null || nodeHoldsLine(at(graph.nodes, node), line);
     const before = frames[depth];
     const step: RecordedStep = {
       line,
-      edges: course.edges,
+      edges: cursor.edges,
       taken: place,
       node: isOnGraph ? node : undefined,
       function: recorded.function,
@@ -100,8 +100,8 @@ export function stepsOf(graph: Graph, { traces, steps }: Recording): RecordedSte
     };
     frames.length = depth;
     if (!event || event.kind === "yields") frames[depth] = new Map(recorded.variables);
-    course.place = place;
-    if (isFocal) course.last = step;
+    cursor.place = place;
+    if (isFocal) cursor.last = step;
     return [...passed, step];
   });
 }

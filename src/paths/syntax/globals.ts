@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { getOrInsert } from "../../base/collections";
 import { boundName, type Import, isImport, readImports } from "./import-statements";
 import { isMention, parametersOf, variablesOf } from "./imports";
-import { nameOf } from "./source";
+import { isDefinition, nameOf } from "./source";
 
 /** The nodes whose variables are their own. */
 const SCOPE = /^((function|class)_definition|lambda|generator_expression|\w+_comprehension)$/;
@@ -50,7 +50,7 @@ export function namesDeclaredBy(node: Node): string[] {
   return declarationsOf(node).map(({ name }) => name);
 }
 
-function isPartOfImport({ parent }: Node): boolean {
+function isPartOfImport(parent: Node | null): boolean {
   if (parent?.type === "dotted_name") return !parent.parent?.type.endsWith("_pattern");
   return parent?.type === "aliased_import";
 }
@@ -80,9 +80,11 @@ export function globalsIn(root: Node): Node[] {
   const binds = (scope: Node, name: string): boolean =>
     getOrInsert(locals, scope.id, () => localsOf(scope)).has(name);
   return root.descendantsOfType("identifier").filter((mention) => {
-    if (!isMention(mention) || isPartOfImport(mention)) return false;
+    // tree-sitter finds a parent by a search from the root, so it is asked once.
+    const { id, parent } = mention;
+    if (!isMention({ id, parent }) || isPartOfImport(parent)) return false;
     let isInMethod = false;
-    for (let [inner, outer] = [mention, mention.parent]; outer; [inner, outer] = [outer, outer.parent]) {
+    for (let [inner, outer] = [mention, parent]; outer; [inner, outer] = [outer, outer.parent]) {
       if (!SCOPE.test(outer.type)) continue;
       // A method does not see its class's names.
       if (!isInside(mention, inner, outer) || (isInMethod && outer.type === "class_definition")) continue;

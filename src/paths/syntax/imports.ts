@@ -1,9 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import { boundName, isImport, readImports } from "./import-statements";
-import { definitionOf, nameOf, partsOf } from "./source";
+import { definitionOf, isDefinition, nameOf, partsOf } from "./source";
 
 /** Whether an identifier is a variable: `a` in `a.b` and `c` in `f(b=c)` are, and `b` is not. */
-export function isMention({ parent, id }: Node): boolean {
+export function isMention({ parent, id }: Pick<Node, "parent" | "id">): boolean {
   if (parent?.type === "attribute") return parent.firstChild?.id === id;
   return parent?.type !== "keyword_argument" || parent.firstChild?.id !== id;
 }

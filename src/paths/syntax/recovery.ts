@@ -29,11 +29,11 @@ function errorsIn(root: Node): Node[] {
 
 function isReadable(parser: Parser, code: string): boolean {
   const leadIn = LEAD_INS.find(([pattern]) => pattern.test(code))?.[1];
-  const attempts = [
+  const variants = [
     `${code}\n${code.startsWith("@") ? "def f(): 0\n" : ""}`,
     ...(leadIn ? [`${leadIn}${code}\n`] : []),
   ];
-  return attempts.some((text) => {
+  return variants.some((text) => {
     const tree = parser.parse(text, null, { progressCallback: ({ hasError }) => hasError });
     const isClean = tree?.rootNode.hasError === false;
     tree?.delete();

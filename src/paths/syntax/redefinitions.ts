@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { importedName } from "./scopes";
-import { decoratorsOf, withDecorators } from "./source";
+import { decoratorsOf, isDefinition, withDecorators } from "./source";
 
 function blockAround(definition: Node): Node | null {
   return withDecorators(definition).parent;

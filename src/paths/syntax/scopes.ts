@@ -1,7 +1,7 @@
 import type { Node, Tree } from "web-tree-sitter";
 import { cachedPerObject, getOrInsert, groupBy } from "../../base/collections";
 import { boundName, IMPORT_STATEMENTS, type Import, isImport, readImports } from "./import-statements";
-import { nameOf, partsOf } from "./source";
+import { isDefinition, nameOf, partsOf } from "./source";
 
 /** One place where a name, or an attribute such as `self.log`, gets a value. */
 export interface Binding {

@@ -118,7 +118,7 @@ export function withDecorators(definition: Node): Node {
   return definition.parent?.type === "decorated_definition" ? definition.parent : definition;
 }
 
-function isDefinition({ type }: Node): boolean {
+export function isDefinition({ type }: Node): boolean {
   return type.endsWith("_definition");
 }
 

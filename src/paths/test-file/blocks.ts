@@ -25,7 +25,7 @@ export interface Block {
   name: string;
   isTest: boolean;
   /** Only a statement that is still as it was generated has one. `tags.ts` says what it means. */
-  mark?: string;
+  tag?: string;
 }
 
 export interface TestFile {
@@ -40,8 +40,8 @@ export function readTestFile(module: PythonModule): TestFile {
   const lines = [...text.matchAll(FOOTER_LINE)].filter(
     ({ index }) => root.descendantForIndex(index, index + 1)?.type === "comment",
   );
-  const marks = new Map(
-    lines.flatMap(([, mark = "", sums = ""]) => sums.split(" ").map((sum) => [sum, mark] as const)),
+  const tags = new Map(
+    lines.flatMap(([, tag = "", sums = ""]) => sums.split(" ").map((sum) => [sum, tag] as const)),
   );
   const blocks = partsOf(root).map((node): Block => {
     const block = blockOf(module, node);
@@ -49,7 +49,7 @@ export function readTestFile(module: PythonModule): TestFile {
     const name = namesBoundBy(node)[0] ?? "";
     const isTest = testsIn(node).length > 0;
     const end = start + block.text.length;
-    return { node, start, end, text: block.text, sum, name, isTest, mark: marks.get(sum) };
+    return { node, start, end, text: block.text, sum, name, isTest, tag: tags.get(sum) };
   });
   const footer = lines.map(({ 0: line, index }) => ({
     start: index,
@@ -60,13 +60,13 @@ export function readTestFile(module: PythonModule): TestFile {
 }
 
 /** The lines of the footer, each with its line break. */
-export function writeFooter(generated: Pick<Block, "sum" | "mark">[]): string {
-  const marks = new Map<string, string[]>();
-  for (const { sum, mark } of generated) if (mark) marks.set(mark, [...(marks.get(mark) ?? []), sum]);
-  const lines = [...marks].flatMap(([mark, sums]) =>
+export function writeFooter(generated: Pick<Block, "sum" | "tag">[]): string {
+  const tags = new Map<string, string[]>();
+  for (const { sum, tag } of generated) if (tag) tags.set(tag, [...(tags.get(tag) ?? []), sum]);
+  const lines = [...tags].flatMap(([tag, sums]) =>
     Array.from({ length: Math.ceil(sums.length / SUMS_IN_A_LINE) }, (_, row) => {
       const part = sums.slice(row * SUMS_IN_A_LINE, (row + 1) * SUMS_IN_A_LINE);
-      return `# pathwise: ${mark} ${part.join(" ")}\n`;
+      return `# pathwise: ${tag} ${part.join(" ")}\n`;
     }),
   );
   return lines.length > 0 ? `${FOOTER_HEADING}\n${lines.join("")}` : "";

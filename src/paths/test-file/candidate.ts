@@ -7,7 +7,7 @@ import type { ParsePython, PythonModule } from "../syntax/parser";
 import { partsOf } from "../syntax/source";
 import { readTestFile } from "./blocks";
 import { claimIn } from "./docstring";
-import { draftMark, llmMark } from "./tags";
+import { draftTag, llmTag } from "./tags";
 import type { Generated } from "./test-file";
 
 /** An import or a helper that a test needs above it. */
@@ -92,28 +92,32 @@ export function toGenerated({ name, source, support }: Candidate, claim?: string
 }
 
 /** A test of the file that nobody has edited, with what it uses of the file. */
-type Filed = Candidate & { sum: string; mark: string };
+type GeneratedCandidate = Candidate & { sum: string; tag: string };
 
 /** Reads back the generated tests whose tag and checksum are wanted. */
-export function filedIn(
+export function readGenerated(
   parse: ParsePython,
   text: string,
-  wanted: (mark: string, sum: string) => boolean,
-): Filed[] {
+  wanted: (tag: string, sum: string) => boolean,
+): GeneratedCandidate[] {
   const { module, blocks } = readTestFile(parse(text));
   const offers = blocks
     .filter((block) => !block.isTest && !isStandInStatement(block.node))
     .flatMap(({ node }) => supportsIn(module, node));
-  return blocks.flatMap(({ name, text: source, sum, mark, isTest }) =>
-    isTest && mark && wanted(mark, sum)
-      ? [{ name, source, sum, mark, support: supportFor(parse, source, [offers]) }]
+  return blocks.flatMap(({ name, text: source, sum, tag, isTest }) =>
+    isTest && tag && wanted(tag, sum)
+      ? [{ name, source, sum, tag, support: supportFor(parse, source, [offers]) }]
       : [],
   );
 }
 
 /** The LLM's tests of one function, each with the path that its docstring names. */
-export function filedByLlm(parse: ParsePython, text: string, name: string): (Filed & { claim?: string })[] {
-  const tests = filedIn(parse, text, (mark) => mark === llmMark(name) || mark === draftMark(name));
+export function readLlmTests(
+  parse: ParsePython,
+  text: string,
+  name: string,
+): (GeneratedCandidate & { claim?: string })[] {
+  const tests = readGenerated(parse, text, (tag) => tag === llmTag(name) || tag === draftTag(name));
   return tests.map((test) => ({ ...test, claim: claimIn(parse, test.source) }));
 }
 

@@ -1,7 +1,7 @@
-import { filedIn, toGenerated } from "./candidate";
-import { type Project } from "../../project/project";
+import type { Project } from "../../project/project";
 import { standInsOf, withStandIns } from "../solver/stand-ins";
-import { type ParsePython } from "../syntax/parser";
+import type { ParsePython } from "../syntax/parser";
+import { readGenerated, toGenerated } from "./candidate";
 import { guardImports } from "./guards";
 import { generatedIn, headingFor, revise } from "./test-file";
 
@@ -15,21 +15,21 @@ export function carryOver(
   { base, generated, edited }: Record<"base" | "generated" | "edited", string>,
 ): string {
   if (edited === base) return generated;
-  const marksIn = (text: string): Map<string, string> =>
-    new Map(generatedIn(parse, text).map(({ sum, mark }) => [sum, mark]));
-  const [before, after] = [marksIn(base), marksIn(generated)];
+  const tagsIn = (text: string): Map<string, string> =>
+    new Map(generatedIn(parse, text).map(({ sum, tag }) => [sum, tag]));
+  const [before, after] = [tagsIn(base), tagsIn(generated)];
   const standIns = standInsOf(parse, generated);
   const stubbed =
     standIns === standInsOf(parse, base)
       ? edited
       : withStandIns(parse, edited || headingFor(project), standIns);
   const revised = revise(parse, project, stubbed, {
-    add: filedIn(parse, generated, (_, sum) => !before.has(sum)).map((test) => ({
-      mark: test.mark,
+    add: readGenerated(parse, generated, (_, sum) => !before.has(sum)).map((test) => ({
+      tag: test.tag,
       test: toGenerated(test),
     })),
     remove: [...before.keys()].filter((sum) => !after.has(sum)),
-    remark: new Map([...after].filter(([sum, mark]) => before.has(sum) && before.get(sum) !== mark)),
+    retag: new Map([...after].filter(([sum, tag]) => before.has(sum) && before.get(sum) !== tag)),
   });
   return guardImports(parse, project, revised);
 }

@@ -58,7 +58,7 @@ it("no revision loses the user's text or a test that it does not name, or leaves
     for (const { add, remove, meanwhile, edits } of steps) {
       const old = generatedIn(parse, base);
       const generated = revise(parse, project, base, {
-        add: add.map(([mark, value]) => ({ mark, test: testOf(mark, value) })),
+        add: add.map(([tag, value]) => ({ tag, test: testOf(tag, value) })),
         remove: remove.flatMap((index) => old[index]?.sum ?? []),
       });
       let edited = meanwhile ? typeInto(base, ...meanwhile) : base;

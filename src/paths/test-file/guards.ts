@@ -38,7 +38,7 @@ export function guardImports(parse: ParsePython, project: Project, text: string)
     blocks.some(
       ({ node, text: code }) => code.includes(boundName(each)) && namesIn(node).has(boundName(each)),
     );
-  const generated = file.blocks.filter(({ mark }) => mark);
+  const generated = file.blocks.filter(({ tag }) => tag);
   const needsGuard = (each: Import): boolean => isMissing(each) && isUsedBy(generated, each);
 
   const add: string[] = [];

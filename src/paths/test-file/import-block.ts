@@ -6,7 +6,7 @@ import { isDocstring } from "../syntax/functions";
 import { boundName, type Import, isImport, readImports, writeImport } from "../syntax/import-statements";
 import { namesIn } from "../syntax/imports";
 import type { ParsePython } from "../syntax/parser";
-import { partsOf } from "../syntax/source";
+import { isDefinition, partsOf } from "../syntax/source";
 import { FOOTER_HEADING } from "./blocks";
 import { wrapCode } from "./wrap";
 

@@ -6,7 +6,7 @@ import type { Helper } from "./namespace";
 /** A test that is ready for the file, with the helpers that it brings. */
 export interface Placement {
   source: string;
-  mark: string;
+  tag: string;
   helpers: Helper[];
   /** The checksum of the test whose place it takes. */
   replaces?: string;
@@ -37,22 +37,22 @@ function footerEdits(file: TestFile, statements: string[], footer: string): Edit
 /** Fixtures go above all the generated tests, and other helpers above their own test. */
 export function layOut(
   file: TestFile,
-  staying: Pick<Block, "sum" | "mark">[],
+  staying: Pick<Block, "sum" | "tag">[],
   gone: Block[],
   placements: Placement[],
 ): string {
   const [fixtures, appended]: [string[], string[]] = [[], []];
   const inPlace = new Map(gone.map(({ sum }): [string, string[]] => [sum, []]));
   const entries = [...staying];
-  for (const { source, mark, helpers, replaces = "" } of placements) {
+  for (const { source, tag, helpers, replaces = "" } of placements) {
     const place = inPlace.get(replaces) ?? appended;
     const sources = helpers.map((each) => each.source);
     (helpers.every(({ isFixture }) => isFixture) ? fixtures : place).push(...sources);
     place.push(source);
-    entries.push(...[...sources, source].map((each) => ({ sum: digest(each), mark })));
+    entries.push(...[...sources, source].map((each) => ({ sum: digest(each), tag })));
   }
 
-  const firstTest = file.blocks.find(({ mark, isTest }) => mark && isTest);
+  const firstTest = file.blocks.find(({ tag, isTest }) => tag && isTest);
   const edits = file.blocks.flatMap((block): Edit[] => {
     const above = block === firstTest ? fixtures.splice(0) : [];
     const replacement = inPlace.get(block.sum);

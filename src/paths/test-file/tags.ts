@@ -2,17 +2,17 @@
 // solver wrote the test, a slash and what did. Test files store these, so their form must not change.
 
 /** The LLM's tests are tagged apart from the solver's, so that neither replaces the other's. */
-export function llmMark(functionName: string): string {
+export function llmTag(functionName: string): string {
   return `${functionName}/llm`;
 }
 
 /** For a test that has not been seen to pass. It pins nothing, so the LLM's next one can take its place. */
-export function draftMark(functionName: string): string {
+export function draftTag(functionName: string): string {
   return `${functionName}/llm-draft`;
 }
 
-export function functionOf(mark: string): string {
-  return mark.split("/")[0] ?? "";
+export function functionOf(tag: string): string {
+  return tag.split("/")[0] ?? "";
 }
 
 export function isSolverTag(tag: string): boolean {
@@ -20,5 +20,5 @@ export function isSolverTag(tag: string): boolean {
 }
 
 export function isDraftTag(tag: string): boolean {
-  return tag === draftMark(functionOf(tag));
+  return tag === draftTag(functionOf(tag));
 }

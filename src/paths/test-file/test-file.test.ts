@@ -49,7 +49,7 @@ it("takes every test for a person's once the checksums are deleted", () => {
 const sumsIn = (text: string): string[] => generatedIn(parse, text).map(({ sum }) => sum);
 const without = (text: string, remove: string[]): string => revise(parse, project, text, { remove });
 const adding = (text: string, ...tests: Generated[]): string =>
-  revise(parse, project, text, { add: tests.map((test) => ({ mark: "f", test })) });
+  revise(parse, project, text, { add: tests.map((test) => ({ tag: "f", test })) });
 
 it("removes generated tests with their imports, but not edited ones", () => {
   const both = write(write("", "f", 1), "g", 2);
@@ -69,7 +69,7 @@ it("leaves the user's import, though only a test that goes used it", () => {
 
 it("puts a replacement where the old test stood", () => {
   const both = write(write("", "f", 1), "g", 2);
-  const add = [{ mark: "f", test: generated("f", 3), replaces: sumsIn(both)[0] }];
+  const add = [{ tag: "f", test: generated("f", 3), replaces: sumsIn(both)[0] }];
   expect(revise(parse, project, both, { add }).match(/assert .*/g)).toEqual([
     "assert f() == 3",
     "assert g() == 2",
@@ -88,9 +88,7 @@ it.each(["assert f().from == 1", "assert Stage.in-progress", "assert f(", "class
   (line) => {
     const text = write("", "f", 1);
     const test = { ...generated("f", 2), write: (name: string) => `def ${name}():\n    ${line}` };
-    expect(revise(parse, project, text, { add: [{ mark: "f", test, replaces: sumsIn(text)[0] }] })).toBe(
-      text,
-    );
+    expect(revise(parse, project, text, { add: [{ tag: "f", test, replaces: sumsIn(text)[0] }] })).toBe(text);
   },
 );
 

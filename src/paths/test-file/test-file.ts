@@ -1,13 +1,13 @@
-import { KEYWORD } from "../syntax/tokens";
 import { getOrInsert } from "../../base/collections";
 import { baseName } from "../../base/file-paths";
-import { type Project } from "../../project/project";
+import type { Project } from "../../project/project";
 import { withoutSpaces } from "../path";
 import { applyEdits, replacing } from "../syntax/edit";
 import { docstringOf, isDocstring } from "../syntax/functions";
 import { namesDeclaredBy } from "../syntax/globals";
 import { namesIn } from "../syntax/imports";
-import { type ParsePython, type PythonModule } from "../syntax/parser";
+import type { ParsePython, PythonModule } from "../syntax/parser";
+import { KEYWORD } from "../syntax/tokens";
 import { type Block, readTestFile } from "./blocks";
 import { localModules, updateImports } from "./import-block";
 import { layOut, type Placement } from "./layout";
@@ -26,7 +26,7 @@ export interface Generated {
 }
 
 export interface Addition {
-  mark: string;
+  tag: string;
   test: Generated;
   /** The checksum of a generated test whose place it takes. */
   replaces?: string;
@@ -37,7 +37,7 @@ export interface Revision {
   add?: Addition[];
   remove?: string[];
   /** New tags, by checksum. */
-  remark?: Map<string, string>;
+  retag?: Map<string, string>;
 }
 
 export interface Revised {
@@ -67,7 +67,7 @@ export function isSameTest(parse: ParsePython, a: string, b: string): boolean {
 
 /** The generated helpers that neither a test nor anything of the user's still mentions. */
 function idleHelpers(blocks: Block[]): Block[] {
-  const idle = new Set(blocks.filter(({ mark, isTest, name }) => mark && !isTest && name));
+  const idle = new Set(blocks.filter(({ tag, isTest, name }) => tag && !isTest && name));
   const users = blocks.filter((block) => !idle.has(block));
   for (const user of users) {
     if (idle.size === 0) break;
@@ -92,7 +92,7 @@ export function reviser(parse: ParsePython, project: Project, text: string): (re
   const file = readTestFile(parse(text.trim() ? text : headingFor(project)));
   // Methods of different classes can share a name and a path, so generated tests make no claim.
   const own = file.module.functions.filter(({ node }) =>
-    file.blocks.some(({ mark, start, end }) => !mark && start <= node.startIndex && node.startIndex < end),
+    file.blocks.some(({ tag, start, end }) => !tag && start <= node.startIndex && node.startIndex < end),
   );
   const isClaimed = ({ claim, names }: Generated): boolean =>
     own.some(
@@ -117,35 +117,35 @@ export function reviser(parse: ParsePython, project: Project, text: string): (re
     });
 
   const place = (revision: Revision): Revised & { imports: string[]; gone: Block[] } => {
-    const { add = [], remove = [], remark } = revision;
+    const { add = [], remove = [], retag } = revision;
     const valid = add.flatMap((each) => {
       const needs = needsIfValid(each.test.write("test"), each.test.imports);
       return needs && !isClaimed(each.test) ? [{ ...each, needs }] : [];
     });
     const leaving = new Set([...remove, ...valid.flatMap(({ replaces }) => replaces ?? [])]);
-    const gone = file.blocks.filter(({ mark, sum }) => mark && leaving.has(sum));
-    const staying = file.blocks.filter((block) => block.mark && !gone.includes(block));
-    const entries = staying.map(({ sum, mark }) => ({ sum, mark: remark?.get(sum) ?? mark }));
-    const marks = new Set(add.map(({ mark }) => mark));
+    const gone = file.blocks.filter(({ tag, sum }) => tag && leaving.has(sum));
+    const staying = file.blocks.filter((block) => block.tag && !gone.includes(block));
+    const entries = staying.map(({ sum, tag }) => ({ sum, tag: retag?.get(sum) ?? tag }));
+    const tags = new Set(add.map(({ tag }) => tag));
     const present = new Set(
       staying
-        .filter(({ isTest, mark = "" }) => isTest && marks.has(mark))
-        .map((each) => `${each.mark} ${essence(each.text)}`),
+        .filter(({ isTest, tag = "" }) => isTest && tags.has(tag))
+        .map((each) => `${each.tag} ${essence(each.text)}`),
     );
 
     let space: Namespace | undefined;
     const [imports, placements]: [string[], Placement[]] = [[], []];
     const written = new Map<Generated, string>();
-    for (const { mark, test, replaces, needs } of valid) {
+    for (const { tag, test, replaces, needs } of valid) {
       const trial = copyOf(space ?? spaceWithout(gone));
       const { source, ...above } = admit(parse, trial, needs, test);
-      if (present.size > 0 && present.has(`${mark} ${essence(source)}`)) continue;
+      if (present.size > 0 && present.has(`${tag} ${essence(source)}`)) continue;
       space = trial;
       imports.push(...above.imports, ...above.helpers.filter(isLoading).map((each) => each.source));
-      placements.push({ source, mark, replaces, helpers: above.helpers.filter((each) => !isLoading(each)) });
+      placements.push({ source, tag, replaces, helpers: above.helpers.filter((each) => !isLoading(each)) });
       written.set(test, source);
     }
-    const isIdle = gone.length + placements.length + (remark?.size ?? 0) === 0;
+    const isIdle = gone.length + placements.length + (retag?.size ?? 0) === 0;
     return { text: isIdle ? text : layOut(file, entries, gone, placements), written, imports, gone };
   };
 
@@ -168,24 +168,24 @@ export function revise(parse: ParsePython, project: Project, text: string, revis
 }
 
 /** The tests that were generated and that nobody has edited. */
-export function generatedIn(parse: ParsePython, text: string): (Block & { mark: string })[] {
-  return readTestFile(parse(text)).blocks.flatMap(({ mark, ...block }) =>
-    mark && block.isTest ? [{ ...block, mark }] : [],
+export function generatedIn(parse: ParsePython, text: string): (Block & { tag: string })[] {
+  return readTestFile(parse(text)).blocks.flatMap(({ tag, ...block }) =>
+    tag && block.isTest ? [{ ...block, tag }] : [],
   );
 }
 
-/** Puts tests in place of those under a mark. Tests that a person wrote or edited stay. */
+/** Puts tests in place of those under a tag. Tests that a person wrote or edited stay. */
 export function replaceGenerated(
   parse: ParsePython,
   project: Project,
   text: string,
-  mark: string,
+  tag: string,
   tests: Generated[],
 ): string {
-  const old = generatedIn(parse, text).filter((each) => each.mark === mark);
+  const old = generatedIn(parse, text).filter((each) => each.tag === tag);
   return revise(parse, project, text, {
     remove: old.map(({ sum }) => sum),
-    add: tests.map((test) => ({ mark, test })),
+    add: tests.map((test) => ({ tag, test })),
   });
 }
 

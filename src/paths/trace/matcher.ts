@@ -1,25 +1,10 @@
 import { groupBy } from "../../base/collections";
+import type { Matcher } from "../../runtime/search-plan";
 import { at, edgesWithin, type Graph } from "../graph/types";
 import type { Walk } from "./walk";
 
-/**
- * A goal as a nondeterministic automaton over edges, in plain data so that the solver can run it
- * too. State `n` up to the number of `edges` means that so many of them have been taken.
- */
-export interface Matcher {
-  edges: number[];
-  /** Further states, in which the walk is on a detour and will come back to `resumes`. */
-  detours: Detour[];
-  /** Whether the call must leave by an exit, or may still be under way. */
-  exits: boolean;
-}
-
-export interface Detour {
-  resumes: number;
-  /** The edges that a detour may take, and those of them that end it. */
-  within: number[];
-  closing: number[];
-}
+/** Further turns of a loop, after which a walk comes back to a path. */
+export type Detour = Matcher["detours"][number];
 
 /** Where a walk stopped going a path's way. */
 export interface Departure {

@@ -7,14 +7,14 @@ import type { PythonModule } from "../../syntax/parser";
 import { captures } from "../../syntax/queries";
 import { field, partsOf } from "../../syntax/source";
 import { type Support, supportFrom } from "../../test-file/candidate";
-import { importFrom, type Subject, topNameOf } from "../subject";
+import { type CodeUnderTest, importFrom, topNameOf } from "../subject";
 
 function importsOf({ root }: PythonModule): Import[] {
   return partsOf(root).filter(isImport).flatMap(readImports);
 }
 
 /** The names that the module has once it is imported. */
-export function namesOfModule({ module }: Subject): Set<string> {
+export function namesOfModule({ module }: CodeUnderTest): Set<string> {
   const isSkipped = ({ text }: Node): boolean => /^if (__name__|(\w+\.)?TYPE_CHECKING)/.test(text);
   return new Set(partsOf(module.root).flatMap((node) => (isSkipped(node) ? [] : namesBoundBy(node))));
 }
@@ -22,7 +22,7 @@ export function namesOfModule({ module }: Subject): Set<string> {
 const packageOf = (module: string): string => module.split(".")[0] ?? "";
 
 /** The right way to import a name of the context: as the module does, or else from the module. */
-export function importOf(subject: Subject, name: string): Support {
+export function importOf(subject: CodeUnderTest, name: string): Support {
   const own = importsOf(subject.module).find(
     (each) => boundName(each) === name && !each.module.startsWith("."),
   );
@@ -32,7 +32,7 @@ export function importOf(subject: Subject, name: string): Support {
 }
 
 /** Whether the reply imports this module only to reach the focal function in it, as in `your_module.f(1)`. */
-function standsForModule(reply: PythonModule, subject: Subject, each: Import): boolean {
+function standsForModule(reply: PythonModule, subject: CodeUnderTest, each: Import): boolean {
   const name = boundName(each);
   const taken = mentionsOf(reply.root, name).flatMap(({ parent }) =>
     parent?.type === "attribute" ? [field(parent, "attribute").text] : [],
@@ -42,7 +42,7 @@ function standsForModule(reply: PythonModule, subject: Subject, each: Import): b
   return taken.includes(topNameOf(subject)) && !isKnown && !isAlsoBare && !namesOfModule(subject).has(name);
 }
 
-function corrected(reply: PythonModule, subject: Subject, each: Import): Support {
+function corrected(reply: PythonModule, subject: CodeUnderTest, each: Import): Support {
   const { moduleName, module } = subject;
   const name = each.member ?? packageOf(each.module);
   const own = importsOf(module).find((theirs) => boundName(theirs) === name);
@@ -65,7 +65,7 @@ function corrected(reply: PythonModule, subject: Subject, each: Import): Support
  */
 export function correctImports(
   reply: PythonModule,
-  subject: Subject,
+  subject: CodeUnderTest,
   changes: ReplyChange[],
 ): { imports: Support[]; text: string } {
   const wrongModules = new Set(["__main__"]);

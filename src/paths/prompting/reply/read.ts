@@ -11,15 +11,15 @@ import { definitionOf, field, nameOf, partsOf, withDecorators } from "../../synt
 import { type Candidate, type Support, supportFor, supportFrom, supportsIn } from "../../test-file/candidate";
 import { withDocstring } from "../../test-file/docstring";
 import { testsIn } from "../../test-file/test-functions";
-import type { Subject } from "../subject";
+import type { CodeUnderTest } from "../subject";
 import { avoidClashes } from "./clashes";
+import { isCopy, overwritesFocal, redefinesFocal } from "./copies";
 import { correctImports, importOf, namesOfModule } from "./imports";
-import { isCopy, overwritesFocal, redefinesFocal } from "./impostors";
 import { withImportsOnTop, withoutAsyncTests, withTestFunction } from "./shape";
 
 export interface Reader {
   parse: ParsePython;
-  subject: Subject;
+  subject: CodeUnderTest;
   /** Drops lines from the end until CPython compiles the rest. */
   trim: (code: string) => Promise<string>;
 }

@@ -12,7 +12,7 @@ import {
 import { isDocstring } from "../../syntax/functions";
 import { IMPORT_STATEMENTS, isImport } from "../../syntax/import-statements";
 import type { PythonModule } from "../../syntax/parser";
-import { endLineOf, field, lineOf, nameOf, partsOf } from "../../syntax/source";
+import { endLineOf, field, isDefinition, lineOf, nameOf, partsOf } from "../../syntax/source";
 import { testsIn } from "../../test-file/test-functions";
 
 // Each of these takes a reply's code and gives it back nearer to the one shape that the rest reads:

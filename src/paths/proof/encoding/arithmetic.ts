@@ -73,7 +73,7 @@ function asIfReal(operator: string, left: Variant, right: Variant): Term | undef
 /** Rounding is not modelled, so a result may be any float. Only whether a remainder is zero is exact. */
 function onFloats(script: Script, operator: string, left: Variant, right: Variant): Value {
   const hasNan = left.kind === "nan" || right.kind === "nan";
-  const estimate = script.hopeful && !hasNan ? asIfReal(operator, left, right) : undefined;
+  const estimate = script.unsound && !hasNan ? asIfReal(operator, left, right) : undefined;
   if (estimate) return of("real", estimate);
   if (operator === "**") return arbitrary(script, BUILT_IN);
   const modulus = operator === "%" ? numeralOf(right.term) : undefined;
@@ -103,7 +103,7 @@ function onVariants(script: Script, operator: string, left: Variant, right: Vari
   if (isNumber(left) && isNumber(right)) return onNumbers(script, operator, left, right);
   if (operator === "+" && left.kind === "str" && right.kind === "str")
     return of("str", apply("str.++", left.term, right.term));
-  if (script.hopeful && left.when !== "true") return RAISES;
+  if (script.unsound && left.when !== "true") return RAISES;
   if (operator === "%" && left.kind === "str") return arbitrary(script, ["str"]);
   if (operator === "%" && isObject(left) && isNumber(right)) return arbitrary(script, ["object"]);
   if (isObject(left) || isObject(right)) return arbitrary(script, BUILT_IN);
@@ -125,7 +125,7 @@ export function calculateUnary(script: Script, operator: string, operand: Value)
     const kind = isInteger(variant) ? "int" : "real";
     const term = asInt(variant);
     // An IntFlag inverts only its own bits.
-    if (operator === "~" && !script.hopeful && variant.kind === "int" && numeralOf(term) === undefined)
+    if (operator === "~" && !script.unsound && variant.kind === "int" && numeralOf(term) === undefined)
       return arbitrary(script, ["int"]);
     if (operator === "~") return of(kind, apply("-", negative(term), "1"));
     if (operator === "abs") return of(kind, apply("abs", term));

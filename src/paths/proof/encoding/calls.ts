@@ -1,12 +1,28 @@
-import { disturb, fresh, need, type Script } from "./script";
-import { type Node } from "web-tree-sitter";
+import type { Node } from "web-tree-sitter";
 import { nameAt } from "../../syntax/imports";
 import { field, partsOf } from "../../syntax/source";
 import { calculateUnary } from "./arithmetic";
 import { compare } from "./comparisons";
-import { type Scope } from "./scope";
+import type { Scope } from "./scope";
+import { fresh, havoc, need, type Script } from "./script";
 import { apply, ite } from "./terms";
-import { arbitrary, asInt, choose, isInteger, isObject, isOpaque, mapPairs, mapVariants, of, RAISES, sizeOf, truthOf, unknownEffect, type Value, type Variant } from "./values";
+import {
+  arbitrary,
+  asInt,
+  choose,
+  isInteger,
+  isObject,
+  isOpaque,
+  mapPairs,
+  mapVariants,
+  of,
+  RAISES,
+  sizeOf,
+  truthOf,
+  unknownEffect,
+  type Value,
+  type Variant,
+} from "./values";
 
 /** A call's arguments, if all are plain positional ones. */
 export function positionalArguments(call: Node): Node[] | undefined {
@@ -27,7 +43,7 @@ export function builtinCalled(scope: Scope, node: Node): string | undefined {
 
 function length(script: Script, variant: Variant): Value {
   if (isOpaque(variant)) {
-    disturb(script);
+    havoc(script);
     return of("int", apply("abs", fresh(script, "Int")));
   }
   if (variant.kind === "object") need(script, apply("sized", variant.term));
@@ -36,7 +52,7 @@ function length(script: Script, variant: Variant): Value {
 
 function truncate(script: Script, variant: Variant): Value {
   if (isInteger(variant)) return of("int", asInt(variant));
-  if (isOpaque(variant)) disturb(script);
+  if (isOpaque(variant)) havoc(script);
   if (variant.kind !== "real") return arbitrary(script, ["int"]);
   const size = apply("to_int", apply("abs", variant.term));
   return of("int", ite(apply("<", variant.term, "0.0"), apply("-", size), size));
@@ -54,7 +70,7 @@ export function callBuiltin(script: Script, name: string, values: Value[]): Valu
   if (second && (name === "min" || name === "max"))
     return extreme(script, name === "min" ? "<" : ">", values);
   if (name === "isinstance") {
-    disturb(script);
+    havoc(script);
     return arbitrary(script, ["bool"]);
   }
   if (!first || second) return unknownEffect(script);

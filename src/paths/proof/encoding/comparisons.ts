@@ -1,6 +1,20 @@
-import { disturb, fresh, type Script } from "./script";
+import { fresh, havoc, type Script } from "./script";
 import { and, apply, not, or, type Term } from "./terms";
-import { asInt, asReal, isInteger, isNumber, isObject, isOpaque, mapPairs, of, RAISES, truthOf, unknownEffect, type Value, type Variant } from "./values";
+import {
+  asInt,
+  asReal,
+  isInteger,
+  isNumber,
+  isObject,
+  isOpaque,
+  mapPairs,
+  of,
+  RAISES,
+  truthOf,
+  unknownEffect,
+  type Value,
+  type Variant,
+} from "./values";
 
 function compareNumbers(operator: string, left: Variant, right: Variant): Term {
   if (left.kind === "nan" || right.kind === "nan") return "false";
@@ -49,7 +63,7 @@ function contains(script: Script, container: Variant, member: Variant): Value {
   if (container.kind === "str" && member.kind === "str")
     return of("bool", apply("str.contains", container.term, member.term));
   // Looking into an iterator spends it.
-  if (container.kind === "object" || isOpaque(container) || isOpaque(member)) disturb(script);
+  if (container.kind === "object" || isOpaque(container) || isOpaque(member)) havoc(script);
   return of("bool", fresh(script, "Bool"));
 }
 

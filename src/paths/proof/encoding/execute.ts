@@ -1,27 +1,27 @@
-import { disturb, newScript } from "./script";
-import { type Node } from "web-tree-sitter";
-import { type Analysis } from "../../analysis";
+import type { Node } from "web-tree-sitter";
+import type { Analysis } from "../../analysis";
 import { locateCode, type NodeCode } from "../../graph/code";
 import { at, type Edge } from "../../graph/types";
-import { type Path } from "../../path";
+import type { Path } from "../../path";
 import { nodesOf } from "../../requirements/types";
 import { enclosing, excerptOf, field, lineOf, partsOf, textOf } from "../../syntax/source";
 import { type Detour, matcherFor } from "../../trace/matcher";
 import { boundBy } from "./bindings";
-import { type Course } from "./courses";
 import { decide, evaluate } from "./expressions";
-import { type Frame, forget, type Ground, write } from "./frame";
+import type { WalkFamily } from "./families";
+import { type Frame, forget, type Premise, write } from "./frame";
 import { type Iteration, startIteration } from "./iteration";
 import { type Parameter, readParameters } from "./parameters";
 import { decideCase } from "./patterns";
 import { readScope, type Scope } from "./scope";
+import { havoc, newScript } from "./script";
 import { bind, runStatement } from "./statements";
 import { and, not, type Term } from "./terms";
 import { allowTurns } from "./turns";
 import { arbitrary, BUILT_IN, type Kind, unknownEffect, type Value } from "./values";
 
 /** A function, read once for all its paths. */
-export interface Subject {
+export interface PreparedFunction {
   analysis: Analysis;
   scope: Scope;
   code: NodeCode[];
@@ -37,7 +37,7 @@ export interface Fact {
   line: number;
   /** How many of the path's edges come before it. */
   position: number;
-  grounds: Ground[];
+  premises: Premise[];
 }
 
 export interface Encoding {
@@ -46,19 +46,19 @@ export interface Encoding {
   inputs: Map<string, Value>;
 }
 
-interface Execution extends Subject, Encoding {
+interface Execution extends PreparedFunction, Encoding {
   frame: Frame;
   position: number;
   exits: boolean;
   /** What each `for` iterates and each `match` looks at, by the statement's id. */
-  iterations: Map<number, Iteration & { grounds: Ground[]; began: Term }>;
-  matched: Map<number, { value: Value; grounds: Ground[] }>;
+  iterations: Map<number, Iteration & { premises: Premise[]; began: Term }>;
+  matched: Map<number, { value: Value; premises: Premise[] }>;
   /** Statements in a `try` or `with` since the last decision. A trace cannot tell which of them raised. */
   unconfirmed: Node[];
 }
 
 /** It is undefined where the model cannot say anything of the function. */
-export function readSubject(analysis: Analysis): Subject | undefined {
+export function prepareFunction(analysis: Analysis): PreparedFunction | undefined {
   const scope = readScope(analysis.module, analysis.focal);
   const code = scope && locateCode(analysis);
   return scope && code && { analysis, scope, code, parameters: readParameters(scope, analysis.focal) };
@@ -67,13 +67,13 @@ export function readSubject(analysis: Analysis): Subject | undefined {
 function addFact(run: Execution, kind: Fact["kind"], term: Term, code: Node, text: string): void {
   if (term === "true") return;
   const line = lineOf(run.analysis.module, code);
-  run.facts.push({ kind, term, text, line, position: run.position, grounds: [...run.frame.grounds] });
+  run.facts.push({ kind, term, text, line, position: run.position, premises: [...run.frame.premises] });
 }
 
 /** Runs a piece of code, and records as a fact what must hold for it not to raise. */
 function perform(run: Execution, code: Node, work: () => void): void {
   const { frame, analysis } = run;
-  frame.grounds = new Set();
+  frame.premises = new Set();
   frame.script.needs = [];
   work();
   // A trace may stop short of this code, or leave a `finally` by another exception than it came with.
@@ -85,26 +85,26 @@ function runSimple(run: Execution, statement: Node): void {
   const { frame, analysis, position } = run;
   if (enclosing(statement, /^(try|with)_statement$/)) run.unconfirmed.push(statement);
   const { line, text } = excerptOf(analysis.module, statement);
-  const assignment: Ground = { kind: "assignment", line, text, position };
+  const assignment: Premise = { kind: "assignment", line, text, position };
   perform(run, statement, () => {
     if (statement.type === "match_statement") {
       const isTuple = statement.children.some(({ type }) => type === ",");
       const value = isTuple ? unknownEffect(frame.script) : evaluate(frame, field(statement, "subject"));
-      run.matched.set(statement.id, { value, grounds: [...frame.grounds] });
+      run.matched.set(statement.id, { value, premises: [...frame.premises] });
       return;
     }
-    frame.grounds.add(assignment);
+    frame.premises.add(assignment);
     runStatement(frame, statement);
-    frame.grounds.delete(assignment);
+    frame.premises.delete(assignment);
   });
 }
 
 function stepLoop({ frame, iterations }: Execution, loop: Node, edge: Edge, isFirst: boolean): Term {
   const iteration = iterations.get(loop.id);
   if (!iteration) throw new Error("A loop turned before it began.");
-  frame.grounds = new Set(iteration.grounds);
+  frame.premises = new Set(iteration.premises);
   // Asking a generator for an item runs it.
-  disturb(frame.script);
+  havoc(frame.script);
   if (edge.kind === "false") return isFirst ? and(iteration.began, iteration.whenEmpty) : "true";
   const { item, holds } = iteration.next();
   bind(frame, field(loop, "left"), item);
@@ -119,9 +119,9 @@ function decideOperand({ frame }: Execution, statement: Node, operand: Node): Te
     return decide(frame, operand);
   // The graph puts it ahead of its statement, parts of which may in fact have run already.
   if (statement.type === "with_statement") forget(frame, boundBy(statement));
-  disturb(frame.script);
+  havoc(frame.script);
   const truth = decide(frame, operand);
-  disturb(frame.script);
+  havoc(frame.script);
   return truth;
 }
 
@@ -130,7 +130,7 @@ function decideTest(run: Execution, statement: Node, operand: Node | undefined):
   if (operand) return decideOperand(run, statement, operand);
   if (statement.type !== "case_clause") return decide(frame, at(partsOf(statement), 0));
   const subject = run.matched.get(enclosing(statement, /^match_statement$/)?.id ?? -1);
-  frame.grounds = new Set(subject?.grounds);
+  frame.premises = new Set(subject?.premises);
   return decideCase(frame, statement, subject?.value ?? unknownEffect(frame.script));
 }
 
@@ -155,7 +155,7 @@ function runNode(run: Execution, id: number, edge: Edge | undefined, isFirst: bo
     // A `raise` is reported when it is reached, so all before it did run.
     const doubtful = last?.type === "raise_statement" ? [] : [...run.unconfirmed, ...statements.slice(-1)];
     forget(run.frame, doubtful.flatMap(boundBy));
-    disturb(run.frame.script);
+    havoc(run.frame.script);
   } else if (!isDecision) {
     for (const statement of statements) runSimple(run, statement);
   } else if (edge) {
@@ -174,7 +174,7 @@ function beginLoop(run: Execution, id: number): void {
   const iteration = startIteration(frame, loop);
   run.iterations.set(loop.id, {
     ...iteration,
-    grounds: [...frame.grounds],
+    premises: [...frame.premises],
     began: and(...frame.script.needs),
   });
 }
@@ -186,7 +186,7 @@ function takeDetour(run: Execution, header: number, { within }: Detour, next: Ed
   const isSure = next && edges.every((edge) => edge.from !== header || edge === next);
   const isLoopTest = at(run.code, header).statements[0]?.type === "while_statement";
   if (isSure && isLoopTest && next.kind !== "exception") takeBranch(run, next, false);
-  run.frame.grounds = new Set();
+  run.frame.premises = new Set();
   const nodes = new Set(edges.map(({ from }) => from));
   allowTurns(
     run.frame,
@@ -195,20 +195,20 @@ function takeDetour(run: Execution, header: number, { within }: Detour, next: Ed
 }
 
 /** An input is better made of an int than of a float that need not be one, and never of NaN. */
-function hopefulKinds(kinds: Kind[]): Kind[] {
+function kindsForInputs(kinds: Kind[]): Kind[] {
   if (kinds === BUILT_IN) return ["int", "str", "none", "object"];
   return kinds.includes("nan") ? kinds.filter((kind) => kind !== "nan" && kind !== "int") : kinds;
 }
 
 /** The state at the function's entry, where each parameter has any value of its kinds. */
-function begin(subject: Subject, hopeful: boolean, exits: boolean): Execution {
+function begin(subject: PreparedFunction, unsound: boolean, exits: boolean): Execution {
   const { scope, parameters } = subject;
-  const script = newScript(hopeful, scope.holdsAnything);
-  const frame: Frame = { script, scope, locals: new Map(), grounds: new Set() };
+  const script = newScript(unsound, scope.holdsAnything);
+  const frame: Frame = { script, scope, locals: new Map(), premises: new Set() };
   const encoding: Encoding = { declarations: script.lines, facts: [], inputs: new Map() };
   for (const { name, kinds, assumed } of parameters) {
-    const value = arbitrary(script, hopeful ? hopefulKinds(kinds) : kinds);
-    frame.grounds = new Set(assumed ? [{ kind: "assumption", subject: name, type: assumed }] : []);
+    const value = arbitrary(script, unsound ? kindsForInputs(kinds) : kinds);
+    frame.premises = new Set(assumed ? [{ kind: "assumption", subject: name, type: assumed }] : []);
     write(frame, name, value);
     encoding.inputs.set(name, value);
   }
@@ -216,16 +216,16 @@ function begin(subject: Subject, hopeful: boolean, exits: boolean): Execution {
   return { ...subject, ...encoding, ...progress, frame, exits };
 }
 
-/** Runs the function along a path on symbols. Unless it is `hopeful`, every call that follows the path is a model. */
-export function encodePath(subject: Subject, path: Path, hopeful = false): Encoding {
+/** Runs the function along a path on symbols. Unless it is `unsound`, every call that follows the path is a model. */
+export function encodePath(subject: PreparedFunction, path: Path, unsound = false): Encoding {
   const { graph } = subject.analysis;
   const { detours, exits } = matcherFor(graph, path.edges);
-  const run = begin(subject, hopeful, exits);
+  const run = begin(subject, unsound, exits);
   for (const [position, node] of path.nodes.entries()) {
     const [arrival, edge] = [position - 1, position].map((index) => graph.edges[path.edges[index] ?? -1]);
     const detour = detours.find(({ resumes }) => resumes === position);
     run.position = position;
-    run.frame.grounds = new Set();
+    run.frame.premises = new Set();
     if (!arrival?.back) beginLoop(run, node);
     if (detour) takeDetour(run, node, detour, edge);
     runNode(run, node, edge, !arrival?.back && !detour);
@@ -234,12 +234,12 @@ export function encodePath(subject: Subject, path: Path, hopeful = false): Encod
 }
 
 /** Allows for any walk on these edges that ends at the node. The loops around it may have begun on the way. */
-function wander(run: Execution, node: number, edges: Edge[]): void {
+function allowAnyWalk(run: Execution, node: number, edges: Edge[]): void {
   const statements = [...new Set(edges.map(({ from }) => from))].flatMap((id) => at(run.code, id).statements);
   const allowAnything = (): void => {
-    run.frame.grounds = new Set();
+    run.frame.premises = new Set();
     allowTurns(run.frame, statements);
-    run.frame.grounds = new Set();
+    run.frame.premises = new Set();
   };
   const around = run.analysis.graph.loops.filter(({ nodes }) => nodes.includes(node));
   const begun = [...new Set([node, ...around.map(({ header }) => header)])].filter(
@@ -256,24 +256,24 @@ function wander(run: Execution, node: number, edges: Edge[]): void {
 }
 
 /** Runs the function on symbols along a family of walks, up to its last node, which need not finish. */
-export function encodeCourse(subject: Subject, course: Course, hopeful = false): Encoding {
+export function encodeFamily(subject: PreparedFunction, family: WalkFamily, unsound = false): Encoding {
   const { graph, module } = subject.analysis;
-  const run = begin(subject, hopeful, true);
-  for (const [position, node] of nodesOf(graph, course).entries()) {
-    const [arrival, edge] = [position - 1, position].map((index) => graph.edges[course.edges[index] ?? -1]);
-    const within = course.wanders.get(position);
+  const run = begin(subject, unsound, true);
+  for (const [position, node] of nodesOf(graph, family).entries()) {
+    const [arrival, edge] = [position - 1, position].map((index) => graph.edges[family.edges[index] ?? -1]);
+    const within = family.freeEdges.get(position);
     const isEntering = arrival !== undefined && !arrival.back;
     run.position = position;
-    run.frame.grounds = new Set();
+    run.frame.premises = new Set();
     if (isEntering) beginLoop(run, node);
-    if (within) wander(run, node, within);
+    if (within) allowAnyWalk(run, node, within);
     if (edge) runNode(run, node, edge, isEntering && !within);
   }
-  if (course.ending) {
-    const { operand, value } = course.ending;
+  if (family.ending) {
+    const { operand, value } = family.ending;
     const text = textOf(module, operand);
     perform(run, operand, () => {
-      disturb(run.frame.script);
+      havoc(run.frame.script);
       const truth = decide(run.frame, operand);
       addFact(run, "condition", value ? truth : not(truth), operand, value ? text : `not (${text})`);
     });

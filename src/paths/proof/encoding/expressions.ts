@@ -1,5 +1,4 @@
-import { disturb, axiom, define, guarded } from "./script";
-import { type Node } from "web-tree-sitter";
+import type { Node } from "web-tree-sitter";
 import { nameAt } from "../../syntax/imports";
 import { field, partsOf, withoutParentheses } from "../../syntax/source";
 import { calculate, calculateUnary } from "./arithmetic";
@@ -7,8 +6,19 @@ import { builtinCalled, callBuiltin, callStringTest, positionalArguments, STRING
 import { compare, isAmong } from "./comparisons";
 import { type Frame, read, someItem, write } from "./frame";
 import { literalOf } from "./literals";
+import { axiom, define, guarded, havoc } from "./script";
 import { and, apply, not, or, type Term } from "./terms";
-import { arbitrary, choose, isOpaque, mapVariants, of, sizeOf, truthOf, unknownEffect, type Value } from "./values";
+import {
+  arbitrary,
+  choose,
+  isOpaque,
+  mapVariants,
+  of,
+  sizeOf,
+  truthOf,
+  unknownEffect,
+  type Value,
+} from "./values";
 
 type Rule = (frame: Frame, node: Node) => Value;
 
@@ -94,7 +104,7 @@ const subscript: Rule = (frame, node) => {
   const { script } = frame;
   const container = evaluate(frame, field(node, "value"));
   const keys = node.childrenForFieldName("subscript").map((key) => evaluate(frame, key));
-  if (keys.flat().some(isOpaque)) disturb(script);
+  if (keys.flat().some(isOpaque)) havoc(script);
   return mapVariants(script, container, ({ kind }) => {
     if (kind === "str") return arbitrary(script, ["str"]);
     return kind === "sequence" ? someItem(frame) : unknownEffect(script);

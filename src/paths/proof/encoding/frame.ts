@@ -3,7 +3,7 @@ import type { Script } from "./script";
 import { arbitrary, BUILT_IN, isOpaque, unknown, type Value } from "./values";
 
 /** Something that a value rests on, which a proof must therefore show. */
-export type Ground =
+export type Premise =
   | { kind: "assumption"; subject: string; type: string }
   /** `position` counts the path's edges before it. */
   | { kind: "assignment"; text: string; line: number; position: number };
@@ -12,37 +12,37 @@ export type Ground =
 export interface Frame {
   script: Script;
   scope: Scope;
-  locals: Map<string, { value: Value; grounds: Ground[] }>;
+  locals: Map<string, { value: Value; premises: Premise[] }>;
   /** What the statement at hand has relied on so far. */
-  grounds: Set<Ground>;
+  premises: Set<Premise>;
 }
 
-export function read({ script, scope, locals, grounds }: Frame, name: string): Value {
+export function read({ script, scope, locals, premises }: Frame, name: string): Value {
   const local = locals.get(name);
-  if (!local) return (script.hopeful && scope.constants.get(name)) || unknown(script);
-  for (const ground of local.grounds) grounds.add(ground);
+  if (!local) return (script.unsound && scope.constants.get(name)) || unknown(script);
+  for (const premise of local.premises) premises.add(premise);
   return local.value;
 }
 
-export function write({ scope, locals, grounds }: Frame, name: string, value: Value): void {
+export function write({ scope, locals, premises }: Frame, name: string, value: Value): void {
   // Where an unknown value came from explains nothing.
-  const telling = [...grounds].filter(({ kind }) => kind === "assumption" || !value.some(isOpaque));
-  if (!scope.volatile.has(name)) locals.set(name, { value, grounds: telling });
+  const telling = [...premises].filter(({ kind }) => kind === "assumption" || !value.some(isOpaque));
+  if (!scope.volatile.has(name)) locals.set(name, { value, premises: telling });
 }
 
 export function forget({ script, scope, locals }: Frame, names: string[]): void {
   for (const name of names) {
-    if (!scope.volatile.has(name)) locals.set(name, { value: unknown(script), grounds: [] });
+    if (!scope.volatile.has(name)) locals.set(name, { value: unknown(script), premises: [] });
   }
 }
 
 export const ANY_BUILT_IN = "of any built-in type";
 
-const PLAIN_ITEMS: Ground = { kind: "assumption", subject: "each item", type: ANY_BUILT_IN };
+const PLAIN_ITEMS: Premise = { kind: "assumption", subject: "each item", type: ANY_BUILT_IN };
 
 /** Something taken out of a built-in container. */
-export function someItem({ script, scope, grounds }: Frame): Value {
-  if (scope.holdsAnything || script.hopeful) return unknown(script);
-  grounds.add(PLAIN_ITEMS);
+export function someItem({ script, scope, premises }: Frame): Value {
+  if (scope.holdsAnything || script.unsound) return unknown(script);
+  premises.add(PLAIN_ITEMS);
   return arbitrary(script, BUILT_IN);
 }

@@ -1,11 +1,24 @@
-import { disturb, fresh, type Script } from "./script";
-import { type Node } from "web-tree-sitter";
+import type { Node } from "web-tree-sitter";
 import { field, withoutParentheses } from "../../syntax/source";
 import { builtinCalled, positionalArguments } from "./calls";
 import { evaluate } from "./expressions";
 import { type Frame, someItem } from "./frame";
+import { fresh, havoc, type Script } from "./script";
 import { and, apply, implies, ite, not, numeralOf, or, type Term } from "./terms";
-import { arbitrary, asInt, isInteger, isObject, isOpaque, mapVariants, of, RAISES, sizeOf, unknown, type Value, type Variant } from "./values";
+import {
+  arbitrary,
+  asInt,
+  isInteger,
+  isObject,
+  isOpaque,
+  mapVariants,
+  of,
+  RAISES,
+  sizeOf,
+  unknown,
+  type Value,
+  type Variant,
+} from "./values";
 
 /** What a `for` knows of its iterable, as that was when the loop began. */
 export interface Iteration {
@@ -19,7 +32,7 @@ function boundOf(script: Script, value: Value): Term {
   const [whole] = mapVariants(script, value, (variant) => {
     if (isInteger(variant)) return of("int", asInt(variant));
     if (!isOpaque(variant)) return RAISES;
-    disturb(script);
+    havoc(script);
     return arbitrary(script, ["int"]);
   });
   return whole?.term ?? fresh(script, "Int");

@@ -21,7 +21,7 @@ function check({ declarations }: Encoding, facts: Fact[]): string[] {
 
 /** A path whose conditions are all beyond the model is not worth loading Z3 for. */
 export function isWorthAsking({ facts }: Encoding): boolean {
-  return facts.some(({ term, grounds }) => grounds.length > 0 || /^false$|\([<=>]/.test(term));
+  return facts.some(({ term, premises }) => premises.length > 0 || /^false$|\([<=>]/.test(term));
 }
 
 export function contradictionQuery(encoding: Encoding, facts: Fact[]): string {

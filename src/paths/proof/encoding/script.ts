@@ -6,7 +6,7 @@ export interface Script {
    * An unsound script looks for an input and proves nothing: it takes floats for reals and the
    * file's constants at their word, and leaves out the values that make poor inputs.
    */
-  hopeful: boolean;
+  unsound: boolean;
   /** Containers may hold objects with operators of their own, so comparing two may give any answer. */
   holdsAnything: boolean;
   lines: string[];
@@ -32,8 +32,8 @@ const PRELUDE = [
   "(declare-fun place (String) Real)",
 ];
 
-export function newScript(hopeful: boolean, holdsAnything: boolean): Script {
-  return { hopeful, holdsAnything, lines: [...PRELUDE], epoch: 0, guard: "true", needs: [] };
+export function newScript(unsound: boolean, holdsAnything: boolean): Script {
+  return { unsound, holdsAnything, lines: [...PRELUDE], epoch: 0, guard: "true", needs: [] };
 }
 
 export function fresh(script: Script, sort: Sort): Term {
@@ -60,7 +60,7 @@ export function need(script: Script, term: Term): void {
 }
 
 /** Records that unknown code may have run, and so may have changed any container. */
-export function disturb(script: Script): void {
+export function havoc(script: Script): void {
   script.epoch++;
 }
 

@@ -1,11 +1,11 @@
-import { disturb } from "./script";
-import { targetNames, nameAt } from "../../syntax/imports";
-import { type Node } from "web-tree-sitter";
+import type { Node } from "web-tree-sitter";
+import { nameAt, targetNames } from "../../syntax/imports";
 import { field, partsOf } from "../../syntax/source";
 import { calculate } from "./arithmetic";
 import { boundBy } from "./bindings";
 import { displayedItems, evaluate } from "./expressions";
 import { type Frame, forget, write } from "./frame";
+import { havoc } from "./script";
 import { isObject, type Value } from "./values";
 
 export function bind(frame: Frame, target: Node, value: Value): void {
@@ -13,7 +13,7 @@ export function bind(frame: Frame, target: Node, value: Value): void {
     write(frame, nameAt(target), value);
   } else {
     forget(frame, targetNames(target));
-    disturb(frame.script);
+    havoc(frame.script);
   }
 }
 
@@ -43,7 +43,7 @@ function augment(frame: Frame, assignment: Node): void {
   const operand = evaluate(frame, field(assignment, "right"));
   const after = calculate(frame.script, field(assignment, "operator").type.slice(0, -1), before, operand);
   // A container changes in place, and so under its other names too.
-  if (before.some(isObject)) disturb(frame.script);
+  if (before.some(isObject)) havoc(frame.script);
   bind(frame, target, after);
 }
 
@@ -52,7 +52,7 @@ export function runStatement(frame: Frame, statement: Node): void {
   if (/^(pass|break|continue|global|nonlocal)_statement$/.test(statement.type)) return;
   if (!/^(expression|return)_statement$/.test(statement.type)) {
     forget(frame, boundBy(statement));
-    disturb(frame.script);
+    havoc(frame.script);
     return;
   }
   for (const part of partsOf(statement)) {

@@ -1,5 +1,4 @@
-import { disturb, fresh } from "./script";
-import { type Node } from "web-tree-sitter";
+import type { Node } from "web-tree-sitter";
 import { getOrInsert } from "../../../base/collections";
 import { nameAt } from "../../syntax/imports";
 import { field, withoutParentheses } from "../../syntax/source";
@@ -7,11 +6,12 @@ import { boundBy, soleAssignment } from "./bindings";
 import { builtinCalled, positionalArguments } from "./calls";
 import { type Frame, forget, read, write } from "./frame";
 import { literalOf } from "./literals";
+import { fresh, havoc } from "./script";
 import { apply, numeralOf } from "./terms";
 import { anyOf, arbitrary, asInt, isInteger, mapVariants, of, type Value } from "./values";
 
 /** One way in which a loop changes a name. The operator is `=`, one like `+=`, or `for`. */
-interface Change {
+interface Rebinding {
   operator: string;
   /** None where the statement binds the name in some other way. */
   operand: Node | undefined;
@@ -19,8 +19,8 @@ interface Change {
 
 const KEEPS_INTEGERS = /^(|\+|-|\*|\/\/|%|&|\||\^|<<|>>)=?$/;
 
-function changesIn(statements: Node[]): Map<string, Change[]> {
-  const changes = new Map<string, Change[]>();
+function changesIn(statements: Node[]): Map<string, Rebinding[]> {
+  const changes = new Map<string, Rebinding[]>();
   for (const statement of statements) {
     const binder = statement.type === "for_statement" ? statement : soleAssignment(statement);
     const names = boundBy(statement);
@@ -48,13 +48,13 @@ function isIntegral(frame: Frame, expression: Node, isWhole: (name: string) => b
 }
 
 /** The names that are ints before the loop, if bound at all, and that every turn leaves so. */
-function lastingIntegers(frame: Frame, changes: Map<string, Change[]>): Set<string> {
+function lastingIntegers(frame: Frame, changes: Map<string, Rebinding[]>): Set<string> {
   const { locals, scope } = frame;
   const startsWhole = (name: string): boolean =>
     !scope.volatile.has(name) && (locals.has(name) ? read(frame, name).every(isInteger) : changes.has(name));
   const lasting = new Set([...changes.keys()].filter(startsWhole));
   const isWhole = (name: string): boolean => (changes.has(name) ? lasting.has(name) : startsWhole(name));
-  const keeps = ({ operator, operand }: Change): boolean => {
+  const keeps = ({ operator, operand }: Rebinding): boolean => {
     if (!operand) return false;
     if (operator === "for") return builtinCalled(scope, operand) === "range";
     return KEEPS_INTEGERS.test(operator) && isIntegral(frame, operand, isWhole);
@@ -67,7 +67,7 @@ function lastingIntegers(frame: Frame, changes: Map<string, Change[]>): Set<stri
 }
 
 /** A flag keeps to the constants that it is given, and a counter moves only one way. */
-function afterSimpleChanges(frame: Frame, name: string, changes: Change[]): Value | undefined {
+function afterSimpleChanges(frame: Frame, name: string, changes: Rebinding[]): Value | undefined {
   const { script, locals } = frame;
   const literals = changes.map(({ operand }) => operand && literalOf(operand));
   const [operator, another] = new Set(changes.map((change) => change.operator));
@@ -86,14 +86,14 @@ export function allowTurns(frame: Frame, statements: Node[]): void {
   const changes = changesIn(statements);
   const integers = lastingIntegers(frame, changes);
   // That a name stays an int rests on the types of the others, and not on their values.
-  const assumptions = [...frame.grounds].filter(({ kind }) => kind === "assumption");
+  const assumptions = [...frame.premises].filter(({ kind }) => kind === "assumption");
   for (const [name, ways] of changes) {
-    frame.grounds = new Set();
+    frame.premises = new Set();
     const simple = afterSimpleChanges(frame, name, ways);
-    if (!simple) frame.grounds = new Set(assumptions);
+    if (!simple) frame.premises = new Set(assumptions);
     const value = simple ?? (integers.has(name) ? arbitrary(frame.script, ["int"]) : undefined);
     if (value) write(frame, name, value);
     else forget(frame, [name]);
   }
-  disturb(frame.script);
+  havoc(frame.script);
 }

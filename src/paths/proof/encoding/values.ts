@@ -1,4 +1,4 @@
-import { disturb, axiom, define, fresh, guarded, need, type Script } from "./script";
+import { axiom, define, fresh, guarded, havoc, need, type Script } from "./script";
 import { and, apply, ite, not, or, type Sort, type Term } from "./terms";
 
 /**
@@ -108,7 +108,7 @@ export function unknown(script: Script): Value {
 
 /** The result of code that the model does not cover. */
 export function unknownEffect(script: Script): Value {
-  disturb(script);
+  havoc(script);
   return unknown(script);
 }
 
@@ -153,7 +153,7 @@ function truthOfVariant(script: Script, variant: Variant): Term {
     case "real":
       return not(apply("=", variant.term, "0.0"));
     case "opaque":
-      disturb(script);
+      havoc(script);
       return fresh(script, "Bool");
     default:
       return apply(">", sizeOf(script, variant), "0");

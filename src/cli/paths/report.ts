@@ -1,0 +1,78 @@
+import type { Analysis } from "../../paths/analysis";
+import type { Tested } from "../../paths/generate/generate";
+import { linesOfNode } from "../../paths/graph/types";
+import type { Run } from "../../paths/run/run";
+import { countOf, describeCount, standingOf } from "../../paths/run/tally";
+import { judge, type Verdicts } from "../../paths/run/verdicts";
+import type { AnalysisFlags, Opened } from "../commands/analysing";
+import { analysisToJson } from "./json";
+import { analysisToLines, runToLines } from "./text";
+
+export interface FunctionReport {
+  analysis: Analysis;
+  /** None when nothing was run. */
+  verdicts?: Verdicts;
+  /** What a flag of the command adds. */
+  extra?: { json: object; lines: string[] };
+}
+
+export function print(reports: FunctionReport[], flags: AnalysisFlags, more: object = {}): void {
+  console.log(
+    flags.json
+      ? JSON.stringify({ functions: reports.map(toJson), ...more })
+      : reports.map(toText).join("\n\n"),
+  );
+}
+
+export function printRun(
+  { analyses, parse }: Opened,
+  { run, text, proofs }: Tested,
+  flags: AnalysisFlags,
+  more: object = {},
+  extraFor?: (analysis: Analysis) => FunctionReport["extra"],
+): void {
+  const parsed = parse(text);
+  const reports = analyses.map((analysis) => ({
+    analysis,
+    verdicts: judge(analysis, run, parsed, proofs),
+    extra: extraFor?.(analysis),
+  }));
+  print(reports, flags, { coverage: run.coverage.file, ...more });
+  if (flags.json) return;
+  const failures = run.tests.filter(hasFailed);
+  for (const test of failures) {
+    const { name, details, message, advice } = test;
+    console.log(
+      `\n${standingOf({ test }).toUpperCase()} ${name}\n${[details ?? message, advice].filter(Boolean).join("\n")}`,
+    );
+  }
+  const tests = reports[0]?.verdicts.tests ?? run.tests.map((test) => ({ test }));
+  const counts = [
+    describeCount(countOf(tests, "passed"), "passed"),
+    describeCount(failures.length - countOf(tests, "cannot run here"), "failed"),
+    ...(["possible bug", "cannot run here", "skipped"] as const).map(
+      (standing) => countOf(tests, standing) > 0 && describeCount(countOf(tests, standing), standing),
+    ),
+  ];
+  console.log(`\nTests: ${counts.filter(Boolean).join(", ")}.`);
+}
+
+export function hasFailed({ outcome }: Run["tests"][number]): boolean {
+  return outcome !== "passed" && outcome !== "skipped";
+}
+
+export function toJson({ analysis, verdicts, extra }: FunctionReport): object {
+  const { name, line } = analysis.focal;
+  return { name, line, ...analysisToJson(analysis, verdicts), ...extra?.json };
+}
+
+export function toText({ analysis, verdicts, extra }: FunctionReport): string {
+  const { focal, graph } = analysis;
+  const dead = [...new Set(graph.nodes.filter(({ unreachable }) => unreachable).flatMap(linesOfNode))];
+  return [
+    ...analysisToLines(`${focal.name} (line ${focal.line})`, analysis, verdicts),
+    ...(dead.length > 0 ? [`  Unreachable: line ${dead.join(", ")}`] : []),
+    ...(verdicts ? runToLines(verdicts) : []),
+    ...(extra?.lines ?? []),
+  ].join("\n");
+}

@@ -1,0 +1,98 @@
+import { counted } from "../../base/text/plurals";
+import type { Analysis } from "../analysis";
+import { picksPaths } from "../criteria/names";
+import type { Proof } from "../proof/proofs";
+import type { TestRun } from "../run/run";
+import { solve } from "../solver/solver";
+import { argumentsIn } from "../syntax/literals";
+import { isSolverTag } from "../test-file/tags";
+import { type Addition, type Generated, type Revised, type Revision, reviser } from "../test-file/test-file";
+import { replacementOf, type Update } from "./changes";
+import type { Generation } from "./job";
+import { type ExistingTests, type Runner, withResults } from "./review";
+import { onlyValid } from "./validity";
+
+/** The functions that a test enters, the ways that its decisions go, and where it raises. */
+function reachOf({ traces }: TestRun): string[] {
+  return traces.flatMap(({ function: line, signals, errors }) =>
+    ["", ...signals, ...Object.values(errors).map((error) => `${error.name} ${error.line}`)].map(
+      (each) => `${line} ${each}`,
+    ),
+  );
+}
+
+/**
+ * The solver cannot be told what old tests reach outside the function. So a test that is not for a path or a
+ * requirement is run beside them, and kept only if it reaches more.
+ */
+async function withoutRepeats(
+  job: Generation,
+  found: Generated[],
+  old: TestRun[],
+  { text, written }: Revised,
+  run: Runner,
+): Promise<Generated[]> {
+  if (found.every((test) => test.claim || !written.has(test))) return found;
+  const judged = withResults(job.parse, text, await run(text));
+  const reach = (test: Generated): string[] =>
+    judged.find((each) => each.text === written.get(test))?.results.flatMap(reachOf) ?? [];
+  const reached = new Set([...old.flatMap(reachOf), ...found.filter(({ claim }) => claim).flatMap(reach)]);
+  return found.filter((test) => test.claim || reach(test).some((each) => !reached.has(each)));
+}
+
+/**
+ * Adds the solver's tests for what a function's generated tests leave out. If some of those no longer hold, it
+ * writes nothing, and gives the update instead.
+ */
+export async function writeWithSolver(
+  job: Generation,
+  analysis: Analysis,
+  existing: ExistingTests,
+  run: Runner,
+): Promise<{ proofs: Proof[]; update?: Update }> {
+  const { parse, project, tests, onStatus } = job;
+  const { focal } = analysis;
+  const { broken, own } = existing;
+  const solvers = existing.held.filter(({ tag }) => isSolverTag(tag));
+  const [held, remove] = job.rewrite && job.useSolver ? [[], solvers.map(({ sum }) => sum)] : [solvers, []];
+  const passing = held.flatMap(({ results }) => results);
+  const byPath = picksPaths(analysis.criterion);
+  const followed = new Set(byPath ? held.flatMap((test) => test.followed) : []);
+
+  const revised = reviser(parse, project, tests.read());
+  const adding = (some: Generated[]): Addition[] => some.map((test) => ({ tag: focal.name, test }));
+  onStatus?.(`Searching for inputs to ${focal.name}`);
+  const open = { ...analysis, paths: analysis.paths.filter(({ id }) => !followed.has(id)) };
+  const { found, proofs, notes } = await solve(job, open, {
+    seeds: broken.flatMap(({ text }) => argumentsIn(parse, text, focal)),
+    // A path gets a generated test even if one of the user's follows it.
+    ownTests: byPath ? passing : [...own, ...passing],
+    onTests: (soFar) => {
+      if (broken.length + remove.length > 0) return;
+      tests.write(revised({ add: adding(soFar.filter(({ claim }) => claim || held.length === 0)) }).text);
+    },
+    onProgress: (inputs) =>
+      onStatus?.(`Searching for inputs to ${focal.name}: ${inputs.toLocaleString("en")} tried`),
+  });
+  for (const note of notes) job.onNote?.(`${focal.name}: ${note}`);
+
+  const valid = await onlyValid(job, found);
+  const { update, unused = valid } =
+    broken.length > 0 ? await replacementOf(job, analysis, broken, valid) : {};
+  const replacements = update?.revision.add ?? [];
+  const revisionWith = (some: Generated[]): Revision => ({
+    add: [...replacements, ...adding(some)],
+    remove: [...remove, ...broken.map(({ sum }) => sum)],
+  });
+  const rest = job.useSolver ? unused : [];
+  const old = [...passing, ...broken.flatMap(({ results }) => results)];
+  const fresh =
+    held.length > 0 ? await withoutRepeats(job, rest, old, revised(revisionWith(rest)), run) : rest;
+  if (update) return { proofs, update: { ...update, revision: revisionWith(fresh) } };
+  tests.write(revised(revisionWith(fresh)).text);
+  if (fresh.length < remove.length)
+    job.onNote?.(
+      `${focal.name}: It had ${counted(remove.length, "generated test")}, and now has ${fresh.length}.`,
+    );
+  return { proofs };
+}

@@ -1,0 +1,150 @@
+import type { Node } from "web-tree-sitter";
+import { definitionOf, excerptOf, field, flatText, partsOf, textOf } from "../../syntax/source";
+import { addFailure } from "../exceptions/failure";
+import {
+  addNode,
+  type Builder,
+  connect,
+  enclose,
+  type LooseEnd,
+  type StatementRule,
+  signalAt,
+} from "./builder";
+import { addTest, type Fork, forkEnds, splitValue } from "./conditions";
+import { addStep } from "./simple";
+
+/** Records a clause that nothing leads to, with all that is in it. */
+export function skipClause(builder: Builder, clause: Node, body: Node): LooseEnd[] {
+  builder.unreached.push([excerptOf(builder.module, clause)]);
+  return builder.block(body, []);
+}
+
+/** Clauses of which the first whose test holds is run, as in `if` and `match`. An `else` has no test. */
+function addAlternatives(
+  builder: Builder,
+  clauses: Node[],
+  ends: LooseEnd[],
+  addClauseTest: (clause: Node, ends: LooseEnd[]) => Fork,
+): LooseEnd[] {
+  const after: LooseEnd[] = [];
+  let undecided = ends;
+  for (const clause of clauses) {
+    if (clause.type === "else_clause") return [...after, ...builder.block(field(clause, "body"), undecided)];
+    const body = field(clause, "consequence");
+    if (undecided.length === 0) {
+      skipClause(builder, clause, body);
+      continue;
+    }
+    const { whenTrue, whenFalse } = addClauseTest(clause, undecided);
+    after.push(...builder.block(body, whenTrue));
+    undecided = whenFalse;
+  }
+  return [...after, ...undecided];
+}
+
+export const ifStatement: StatementRule = (builder, statement, ends) =>
+  addAlternatives(
+    builder,
+    [statement, ...statement.childrenForFieldName("alternative")],
+    ends,
+    (clause, open) => addTest(builder, clause, field(clause, "condition"), open),
+  );
+
+function closeLoop(
+  builder: Builder,
+  statement: Node,
+  header: number,
+  { whenTrue, whenFalse }: Fork,
+): LooseEnd[] {
+  if (whenFalse.length > 0) builder.testedLoops.add(header);
+  const entering = whenTrue.map((end) => ({ ...end, enters: header }));
+  const body = enclose(builder, {}, () => builder.block(field(statement, "body"), entering));
+  const turning = body.ends;
+  const broken: LooseEnd[] = [];
+  for (const jump of body.jumps) {
+    if (jump.kind === "continue") turning.push(...jump.ends);
+    else if (jump.kind === "break") broken.push(...jump.ends);
+    else builder.jumps.push(jump);
+  }
+  connect(
+    builder,
+    turning.map((end) => ({ ...end, back: true })),
+    header,
+  );
+  const otherwise = statement.childForFieldName("alternative");
+  return [...(otherwise ? builder.block(field(otherwise, "body"), whenFalse) : whenFalse), ...broken];
+}
+
+export const whileStatement: StatementRule = (builder, statement, ends) => {
+  const header = builder.nodes.length;
+  const test = addTest(builder, statement, field(statement, "condition"), ends);
+  return closeLoop(builder, statement, header, test);
+};
+
+export const forStatement: StatementRule = (builder, statement, ends) => {
+  const shown = excerptOf(builder.module, statement);
+  const iterable = field(statement, "right");
+  const items = textOf(builder.module, iterable);
+  const from = addNode(builder, splitValue(builder, iterable, shown, ends), {
+    kind: "decision",
+    statements: [shown],
+  });
+  addFailure(builder, from, statement, shown.text);
+  const outcome = (kind: "true" | "false", label: string, condition: string): LooseEnd => ({
+    from,
+    kind,
+    label,
+    condition,
+    signal: signalAt(builder, statement, kind),
+  });
+  return closeLoop(builder, statement, from, {
+    whenTrue: [outcome("true", "next", `${items} has an item`)],
+    whenFalse: [
+      { ...outcome("false", "done", `${items} is empty`), conditionAfterTurn: `${items} has no more items` },
+    ],
+  });
+};
+
+function alwaysMatches(pattern: Node): boolean {
+  const parts = pattern.children.filter(({ type }) => type !== "comment");
+  switch (pattern.type) {
+    case "_":
+      return true;
+    case "dotted_name":
+      return parts.length === 1;
+    case "case_pattern":
+    case "as_pattern":
+      return parts[0] !== undefined && alwaysMatches(parts[0]);
+    case "union_pattern":
+      return parts.some(alwaysMatches);
+    case "tuple_pattern":
+      // Without a comma these are mere parentheses.
+      return parts.length === 3 && parts.some(alwaysMatches);
+    default:
+      return false;
+  }
+}
+
+function addCase(builder: Builder, clause: Node, subject: string, ends: LooseEnd[]): Fork {
+  const shown = excerptOf(builder.module, clause);
+  const id = addNode(builder, ends, { kind: "decision", statements: [shown] });
+  const pattern = partsOf(clause)[0] ?? clause;
+  const guard = clause.childForFieldName("guard");
+  const condition = `${subject} matches ${shown.text.slice("case".length).trim()}`;
+  // Python's syntax tree gives no position for `case` itself, so the signal is at its body.
+  const firstStatement = partsOf(field(clause, "consequence"))[0] ?? clause;
+  const anchor = definitionOf(firstStatement);
+  const fork = forkEnds(id, condition, (outcome) => signalAt(builder, anchor, `case-${outcome}`));
+  if (guard) addFailure(builder, id, partsOf(guard)[0] ?? guard, shown.text);
+  const isSequence = clause.children.some(({ type }) => type === ",");
+  return !guard && !isSequence && alwaysMatches(pattern) ? { ...fork, whenFalse: [] } : fork;
+}
+
+export const matchStatement: StatementRule = (builder, statement, ends) => {
+  const subjects = statement.childrenForFieldName("subject");
+  const subject = flatText(builder.module, subjects[0]?.startIndex ?? 0, subjects.at(-1)?.endIndex ?? 0);
+  const evaluated = addStep(builder, statement, subjects, ends);
+  return addAlternatives(builder, partsOf(field(statement, "body")), evaluated, (clause, open) =>
+    addCase(builder, clause, subject, open),
+  );
+};

@@ -1,0 +1,241 @@
+import type { Node } from "web-tree-sitter";
+import { groupBy } from "../../../base/collections";
+import { excerptOf, field, partsOf, textOf } from "../../syntax/source";
+import { ANYTHING, catches, classNames, hierarchyOf } from "../exceptions/classes";
+import { hazardsLeft, whyUnlikely } from "../exceptions/likelihood";
+import { calleeName, isWrittenToSwallow, managersOf, swallowedBy } from "../exceptions/managers";
+import { at, type Signal } from "../types";
+import { skipClause } from "./branches";
+import {
+  addNode,
+  type Builder,
+  enclose,
+  type Jump,
+  type LooseEnd,
+  next,
+  type Raise,
+  type StatementRule,
+  signalAt,
+} from "./builder";
+import { addStep } from "./simple";
+
+/** An `except` clause, or a context manager that swallows exceptions. */
+interface Catcher {
+  classes: string[];
+  signal: Signal;
+  verb: "caught" | "swallowed";
+}
+
+function landing(
+  builder: Builder,
+  { from, thrown, subject }: Raise,
+  { classes, signal, verb }: Catcher,
+): LooseEnd {
+  const names = classes === ANYTHING ? "an exception" : classes.join(" or ");
+  const condition = thrown.explicit
+    ? `${subject} is ${verb}${classes === ANYTHING ? "" : ` as ${names}`}`
+    : `${subject} raises ${names}`;
+  const unlikely = whyUnlikely(builder.module.root, thrown, classes);
+  return { from, kind: "exception", label: thrown.explicit ? verb : "raises", condition, signal, unlikely };
+}
+
+/** Offers the exceptions among `jumps` to a catcher: the edges into it, and the jumps that go on. */
+function offer(
+  builder: Builder,
+  jumps: Jump[],
+  catcher: Catcher,
+  certain = true,
+): { caught: LooseEnd[]; rest: Jump[] } {
+  const caught: LooseEnd[] = [];
+  const rest: Jump[] = [];
+  for (const jump of jumps) {
+    if (jump.kind !== "raise") {
+      rest.push(jump);
+      continue;
+    }
+    const verdict = catches(hierarchyOf(builder.module.root), catcher.classes, jump.thrown);
+    if (verdict !== "never" || !certain) caught.push(landing(builder, jump, catcher));
+    if (!certain) rest.push(jump);
+    else if (verdict !== "always") {
+      rest.push({
+        ...jump,
+        thrown: { ...jump.thrown, ruledOut: [...jump.thrown.ruledOut, ...catcher.classes] },
+      });
+    }
+  }
+  return { caught, rest };
+}
+
+/** Waits for the signal that a clause ran to its end, so that a new exception in it is not taken for the old one. */
+function awaiting(builder: Builder, ends: LooseEnd[], signal: Signal): LooseEnd[] {
+  return next(addNode(builder, ends, {}), signal);
+}
+
+interface Handler extends Catcher {
+  clause: Node;
+  body: Node;
+  alias: string | undefined;
+}
+
+function readHandler(builder: Builder, clause: Node): Handler {
+  const values = clause.childrenForFieldName("value");
+  const named = values.find(({ type }) => type === "as_pattern");
+  const classes = classNames(values.map((value) => (value === named ? (partsOf(value)[0] ?? value) : value)));
+  return {
+    clause,
+    body: partsOf(clause).at(-1) ?? clause,
+    alias: named?.childForFieldName("alias")?.text,
+    classes: values.length > 0 ? classes : ANYTHING,
+    signal: signalAt(builder, clause, "caught"),
+    verb: "caught",
+  };
+}
+
+function addHandler(
+  builder: Builder,
+  { clause, body, classes, alias }: Handler,
+  caught: LooseEnd[],
+): { ends: LooseEnd[]; jumps: Jump[] } {
+  const name = classes.length === 1 && classes !== ANYTHING ? classes[0] : undefined;
+  return enclose(builder, { handling: { name, alias } }, () => {
+    if (caught.length === 0) return skipClause(builder, clause, body);
+    const entered = addNode(builder, caught, { statements: [excerptOf(builder.module, clause)] });
+    return builder.block(body, next(entered));
+  });
+}
+
+function addHandlers(builder: Builder, handlers: Handler[], fromBody: Jump[]): LooseEnd[] {
+  const after: LooseEnd[] = [];
+  let open = fromBody;
+  for (const handler of handlers) {
+    const { caught, rest } = offer(builder, open, handler);
+    const { ends, jumps } = addHandler(builder, handler, caught);
+    after.push(...ends);
+    builder.jumps.push(...jumps);
+    open = rest;
+  }
+  builder.jumps.push(...open);
+  return after;
+}
+
+/** After one `except*` clause, what is left of the group may still run the later ones. */
+function addGroupHandlers(
+  builder: Builder,
+  statement: Node,
+  handlers: Handler[],
+  fromBody: Jump[],
+): LooseEnd[] {
+  const after: LooseEnd[] = [];
+  const open = [...fromBody];
+  const explicit = fromBody.some((jump) => jump.kind === "raise" && jump.thrown.explicit);
+  for (const handler of handlers) {
+    // What an earlier clause raises waits until the later ones have had the rest of the group.
+    const offered = open.map((jump) =>
+      jump.kind === "raise" && jump.thrown.explicit && !fromBody.includes(jump)
+        ? { ...jump, subject: "the rest of the group", thrown: { explicit: true, ruledOut: [] } }
+        : jump,
+    );
+    const { ends, jumps } = addHandler(builder, handler, offer(builder, offered, handler, false).caught);
+    open.push(...jumps);
+    if (ends.length === 0) continue;
+    const from = addNode(builder, awaiting(builder, ends, signalAt(builder, handler.clause, "done")), {});
+    after.push({
+      from,
+      kind: "next",
+      condition: "the group is handled",
+      signal: signalAt(builder, statement, "handled"),
+    });
+    open.push({ kind: "raise", from, subject: "the rest of the group", thrown: { explicit, ruledOut: [] } });
+  }
+  builder.jumps.push(...open);
+  return after;
+}
+
+function addTryExcept(builder: Builder, statement: Node, ends: LooseEnd[]): LooseEnd[] {
+  const clauses = partsOf(statement);
+  const handlers = clauses
+    .filter(({ type }) => type === "except_clause")
+    .map((clause) => readHandler(builder, clause));
+  const catchable = [...builder.surroundings.catchable, ...handlers.flatMap(({ classes }) => classes)];
+  const body = enclose(builder, { catchable }, () => builder.block(field(statement, "body"), ends));
+  const handlesGroups = handlers.some(({ clause }) => clause.children.some(({ type }) => type === "*"));
+  const handled = handlesGroups
+    ? addGroupHandlers(builder, statement, handlers, body.jumps)
+    : addHandlers(builder, handlers, body.jumps);
+  const otherwise = clauses.find(({ type }) => type === "else_clause");
+  return [...(otherwise ? builder.block(field(otherwise, "body"), body.ends) : body.ends), ...handled];
+}
+
+/** One copy of the `finally` body for each kind of exception that passes through it. */
+function unwindThrough(builder: Builder, statement: Node, cleanup: Node, jumps: Jump[]): void {
+  const raises = jumps.filter((jump) => jump.kind === "raise");
+  const { catchable } = builder.surroundings;
+  const hierarchy = hierarchyOf(builder.module.root);
+  const byKind = groupBy(
+    raises.filter(({ thrown }) => thrown.explicit || catches(hierarchy, catchable, thrown) !== "never"),
+    ({ thrown, subject }) => (thrown.explicit ? `${thrown.name ?? subject} ${thrown.exact}` : ""),
+  );
+  const signal = signalAt(builder, statement, "unwinding");
+  for (const alike of byKind.values()) {
+    const first = at(alike, 0);
+    const entering = alike.map(
+      ({ from, thrown, subject }): LooseEnd => ({
+        from,
+        kind: "exception",
+        label: "raises",
+        signal,
+        condition: thrown.explicit ? `${subject} is not caught` : `${subject} raises an exception`,
+        unlikely: thrown.explicit ? undefined : whyUnlikely(builder.module.root, thrown, catchable),
+      }),
+    );
+    const ends = builder.block(cleanup, entering);
+    if (ends.length === 0) continue;
+    const from = addNode(builder, awaiting(builder, ends, signalAt(builder, statement, "resumed")), {
+      note: "the exception goes on",
+    });
+    const subject = first.thrown.explicit ? first.subject : "it";
+    const hazards = alike.flatMap(({ thrown }) => hazardsLeft(hierarchy, thrown));
+    builder.jumps.push({ kind: "raise", from, subject, thrown: { ...first.thrown, ruledOut: [], hazards } });
+  }
+}
+
+/** `finally` is copied for each way out, so that a `return` through it cannot fall to the next line. */
+export const tryStatement: StatementRule = (builder, statement, ends) => {
+  const clause = partsOf(statement).find(({ type }) => type === "finally_clause");
+  const cleanup = clause && partsOf(clause)[0];
+  if (!cleanup) return addTryExcept(builder, statement, ends);
+
+  const guarded = enclose(builder, {}, () => addTryExcept(builder, statement, ends));
+  const after = builder.block(cleanup, guarded.ends);
+  for (const kind of ["return", "break", "continue"] as const) {
+    const leaving = guarded.jumps.flatMap((jump) => (jump.kind === kind ? jump.ends : []));
+    const resumed = builder.block(cleanup, leaving);
+    if (resumed.length > 0) builder.jumps.push({ kind, ends: resumed });
+  }
+  unwindThrough(builder, statement, cleanup, guarded.jumps);
+  return after;
+};
+
+export const withStatement: StatementRule = (builder, statement, ends) => {
+  const managers = managersOf(statement);
+  const classes = managers.flatMap(swallowedBy);
+  const entered = addStep(builder, statement, partsOf(statement).slice(0, 1), ends);
+  const catchable = [...builder.surroundings.catchable, ...classes];
+  const body = enclose(builder, { catchable }, () => builder.block(field(statement, "body"), entered));
+
+  const catcher: Catcher = { classes, signal: signalAt(builder, statement, "swallowed"), verb: "swallowed" };
+  const { caught, rest } = offer(builder, body.jumps, catcher);
+  builder.jumps.push(...rest);
+  if (managers.some((manager) => calleeName(manager) !== "open" && swallowedBy(manager).length === 0)) {
+    const explicit = rest.filter(
+      (jump) =>
+        jump.kind === "raise" && jump.thrown.explicit && !caught.some(({ from }) => from === jump.from),
+    );
+    const unlikely = managers.some(isWrittenToSwallow) ? undefined : "remote";
+    const swallowed = offer(builder, explicit, { ...catcher, classes: ANYTHING }, false).caught;
+    caught.push(...swallowed.map((end): LooseEnd => ({ ...end, unlikely })));
+  }
+  if (caught.length === 0) return body.ends;
+  const note = `swallowed by ${managers.map((manager) => textOf(builder.module, manager)).join(", ")}`;
+  return [...body.ends, ...next(addNode(builder, caught, { note }))];
+};

@@ -1,0 +1,96 @@
+import type { Node } from "web-tree-sitter";
+import { definitionOf, excerptOf, flatText, partsOf, textOf, withoutParentheses } from "../../syntax/source";
+import type { Thrown } from "../exceptions/classes";
+import { addFailure } from "../exceptions/failure";
+import type { ExitResult } from "../types";
+import { addNode, type Builder, type LooseEnd, next, type StatementRule, signalAt } from "./builder";
+import { addTest, splitValue } from "./conditions";
+
+/** A node that does not fork, save by an exception. `evaluates` is the code that runs in it. */
+export function addStep(
+  builder: Builder,
+  statement: Node,
+  evaluates: Node[],
+  ends: LooseEnd[],
+  result?: ExitResult,
+): LooseEnd[] {
+  const shown = excerptOf(builder.module, statement);
+  const reached = evaluates.reduce((open, code) => splitValue(builder, code, shown, open), ends);
+  const id = addNode(builder, reached, { statements: [shown], result });
+  const canFail = evaluates.some((code) => addFailure(builder, id, code, shown.text));
+  return next(id, canFail ? signalAt(builder, statement, "done") : undefined);
+}
+
+export const plainStatement: StatementRule = (builder, statement, ends) =>
+  addStep(builder, statement, [statement], ends);
+
+/** The body of a nested function or class is no part of this graph. */
+export const definition: StatementRule = (builder, statement, ends) => {
+  const shown = excerptOf(builder.module, statement);
+  const id = addNode(builder, ends, { statements: [shown] });
+  const canFail = statement.type !== "function_definition" && addFailure(builder, id, statement, shown.text);
+  return next(id, canFail ? signalAt(builder, definitionOf(statement), "done") : undefined);
+};
+
+export const returnStatement: StatementRule = (builder, statement, ends) => {
+  const text = flatText(builder.module, statement.startIndex + "return".length, statement.endIndex) || "None";
+  builder.jumps.push({
+    kind: "return",
+    ends: addStep(builder, statement, [statement], ends, { kind: "return", text }),
+  });
+  return [];
+};
+
+export const loopJump: StatementRule = (builder, statement, ends) => {
+  const kind = statement.type === "break_statement" ? "break" : "continue";
+  builder.jumps.push({ kind, ends: addStep(builder, statement, [], ends) });
+  return [];
+};
+
+function describeRaised(builder: Builder, raised: Node | undefined): { thrown: Thrown; subject: string } {
+  const { handling } = builder.surroundings;
+  if (!raised || raised.text === handling?.alias) {
+    return {
+      thrown: { explicit: true, name: handling?.name, ruledOut: [] },
+      subject: handling?.name ?? "the exception",
+    };
+  }
+  const callee = raised.type === "call" ? raised.childForFieldName("function") : raised;
+  const name = callee && /^([\w.]+\.)?_*[A-Z]\w*$/.test(callee.text) ? callee.text : undefined;
+  return {
+    thrown: { explicit: true, name, exact: true, ruledOut: [] },
+    subject: name ?? textOf(builder.module, raised),
+  };
+}
+
+export const raiseStatement: StatementRule = (builder, statement, ends) => {
+  const raised = partsOf(statement)[0];
+  const shown = excerptOf(builder.module, statement);
+  const id = addNode(builder, splitValue(builder, statement, shown, ends), { statements: [shown] });
+  // Waiting for `done` tells this raise from an exception in the statements before it.
+  const from = addNode(builder, next(id, signalAt(builder, statement, "done")), {});
+  builder.jumps.push({
+    kind: "raise",
+    from,
+    ...describeRaised(builder, raised && withoutParentheses(raised)),
+  });
+  return [];
+};
+
+export const assertStatement: StatementRule = (builder, statement, ends) => {
+  const name = "AssertionError";
+  const known = builder.jumps.length;
+  const { whenTrue, whenFalse } = addTest(builder, statement, partsOf(statement)[0] ?? statement, ends);
+  // The test itself may fail too, but a handler of AssertionError alone is not there for that.
+  for (const jump of builder.jumps.slice(known)) if (jump.kind === "raise") jump.thrown.ruledOut.push(name);
+  if (whenFalse.length > 0) {
+    const from = addNode(builder, whenFalse, { note: `raise ${name}` });
+    builder.jumps.push({
+      kind: "raise",
+      from,
+      subject: name,
+      thrown: { explicit: true, name, exact: true, ruledOut: [] },
+    });
+  }
+  return whenTrue;
+};

@@ -1,0 +1,105 @@
+import { type Z3, Z3Unavailable } from "../../runtime/z3/z3";
+import type { Analysis } from "../analysis";
+import { type Encoding, type Fact, type PreparedFunction, prepareFunction } from "./encoding/execute";
+import {
+  contradictionQuery,
+  inputQuery,
+  isWorthAsking,
+  readContradiction,
+  readInput,
+} from "./encoding/query";
+import type { Proof } from "./proofs";
+
+/** The resource limit ends nearly every query far sooner. This is for those in which Z3 fails to count. */
+const SECONDS_PER_QUERY = 4;
+
+export interface ProverOptions {
+  /** No further path is begun after this long. Loading Z3 does not count. */
+  seconds: number;
+  /** Proofs that need not be made again. */
+  proofs?: Proof[];
+  /** Whether to ask for an input to each path that is not proved infeasible. */
+  wantsInputs?: boolean;
+  signal?: AbortSignal;
+  onStatus?: (status: string) => void;
+  onNote?: (note: string) => void;
+}
+
+export interface Findings {
+  /** The new ones only. */
+  proofs: Proof[];
+  /** Inputs that may follow a path, by its id, or meet a target, by its index. Only a run can tell. */
+  inputs: Map<number, Record<string, string>>;
+}
+
+type Encode = (subject: PreparedFunction, unsound: boolean) => Encoding;
+
+/** Questions to Z3 about one function. */
+export interface Z3Session {
+  isLate(): boolean;
+  /** A minimal set of facts that cannot all hold, if Z3 finds one. */
+  refute(encode: Encode): Promise<Fact[] | undefined>;
+  suggestInput(encode: Encode): Promise<Record<string, string> | undefined>;
+}
+
+/** It is undefined if Z3 could make nothing of it, or if an expression is so long that it overflows the stack. */
+function tryEncoding(subject: PreparedFunction, encode: Encode, unsound: boolean): Encoding | undefined {
+  try {
+    const encoding = encode(subject, unsound);
+    return isWorthAsking(encoding) ? encoding : undefined;
+  } catch (error) {
+    if (error instanceof RangeError && /stack/i.test(error.message)) return undefined;
+    throw error;
+  }
+}
+
+/** Does the work, unless the function is beyond the model. Z3 is loaded at the first question. */
+export async function withZ3Session(
+  z3: Z3,
+  analysis: Analysis,
+  noun: "path" | "requirement",
+  { seconds, signal, onStatus, onNote }: ProverOptions,
+  work: (session: Z3Session) => Promise<void>,
+): Promise<void> {
+  const subject = prepareFunction(analysis);
+  if (!subject) return;
+  let deadline: number | undefined;
+  const ask = async (script: string): Promise<string> => {
+    if (deadline === undefined) {
+      onStatus?.(`Asking Z3 about the missed ${noun}s of ${analysis.focal.name}`);
+      await z3.ready(signal);
+      deadline = performance.now() + seconds * 1000;
+    }
+    return (await z3.ask(script, SECONDS_PER_QUERY, signal)) ?? "";
+  };
+
+  const refute: Z3Session["refute"] = async (encode) => {
+    const encoding = tryEncoding(subject, encode, false);
+    if (!encoding) return undefined;
+    const coreOf = async (facts: Fact[]): Promise<Fact[] | undefined> =>
+      readContradiction(await ask(contradictionQuery(encoding, facts)), facts);
+    let core = await coreOf(encoding.facts);
+    // Z3's core may hold facts that play no part, so each is tried for whether the rest do without it.
+    for (const fact of core?.toReversed() ?? []) {
+      if (core && core.length > 1 && core.includes(fact))
+        core = (await coreOf(core.filter((other) => other !== fact))) ?? core;
+    }
+    return core;
+  };
+  const suggestInput: Z3Session["suggestInput"] = async (encode) => {
+    const encoding = tryEncoding(subject, encode, true);
+    const query = encoding && inputQuery(encoding);
+    return query ? readInput(await ask(query), encoding) : undefined;
+  };
+
+  try {
+    await work({
+      refute,
+      suggestInput,
+      isLate: () => deadline !== undefined && performance.now() > deadline,
+    });
+  } catch (error) {
+    if (!(error instanceof Z3Unavailable)) throw error;
+    onNote?.(`Z3 could not be loaded, so a ${noun} that is infeasible may be shown as missed.`);
+  }
+}

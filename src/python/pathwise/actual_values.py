@@ -1,0 +1,50 @@
+"""Stands in for the assertions of an LLM's test, to learn the values that the code really gives."""
+
+import json
+import math
+from collections.abc import Callable
+
+from pathwise.solver.writing.literals import bracketed, scalar_literal
+
+_MAX_LITERAL = 300
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.imports: dict[str, str] = {}
+
+    def _name_of(self, kind: object) -> str:
+        assert isinstance(kind, type)
+        self.imports[kind.__name__] = kind.__module__
+        return kind.__name__
+
+    def literal(self, value: object) -> str:
+        """Raises `ValueError` for a value that cannot be written down."""
+        if type(value) is dict:
+            items = [f"{self.literal(key)}: {self.literal(each)}" for key, each in value.items()]
+            return bracketed(dict, items)
+        if type(value) in (list, tuple, set) and isinstance(value, list | tuple | set):
+            items = [self.literal(each) for each in value]
+            return bracketed(type(value), sorted(items) if type(value) is set else items)
+        if (scalar := scalar_literal(value, self._name_of)) is None:
+            raise ValueError(type(value).__name__)
+        return scalar
+
+    def expectation(self, value: object) -> str:
+        if type(value) is float and math.isfinite(value) and (rounded := float(f"{value:.9g}")) != value:
+            self.imports["pytest"] = ""
+            return f"pytest.approx({rounded!r})"
+        return self.literal(value)
+
+
+def report_actual(index: int, actual: object, holds: Callable[[object], object]) -> None:
+    """Prints the value if the assertion does not hold of it, and lets the test go on."""
+    if holds(actual):
+        return
+    writer = _Writer()
+    try:
+        literal = writer.expectation(actual)
+    except (ValueError, RecursionError):
+        return
+    if len(literal) <= _MAX_LITERAL:
+        print(f"\n@actual {json.dumps([index, literal, writer.imports])}")
