@@ -2,6 +2,7 @@ import type { LogicalLine, Token } from "./tokens";
 
 // tree-sitter-python refuses or misreads some valid Python. It is then given a masked copy of the same length,
 // whose tree has the right shape. The nodes of that tree still give the user's own text.
+// `grammars/cases` has the statements that each mask is for.
 
 /** What may parse without an error, and wrongly: `f"{a:=5}"`, `type(a).b = 1`, `print >> a`, `b"\N"`, a lone `\`. */
 export const MAY_BE_MISREAD =

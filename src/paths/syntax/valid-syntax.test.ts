@@ -1,21 +1,34 @@
 import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { compare } from "../../../bench/reading/compare";
-import { analysisOf, fixture, parse, runOn, sandbox } from "../../../test/core";
+import { analysisOf, parse, runOn, sandbox } from "../../../test/core";
 import { inFolder, nativePython } from "../../../test/native";
 import { tryAnalysis } from "../analysis";
 import { mutantsOf } from "../mutation/mutants";
 import { describePath } from "../path";
 import { judge } from "../run/verdicts";
 import { findFunction } from "./functions";
+import type { PythonModule } from "./parser";
 
-/** In the fixture, ⏎ is a line break and → is the margin of the statement. */
+/** In a case, ⏎ is a line break and → is the margin of the statement. */
 function inMethod(line: string): string {
   const code = line.replaceAll("⏎", "\n").replaceAll("→", " ".repeat(8));
   return `class A:\n    async def f(a, b):\n        ${code}\n        if a:\n            pass\n\n    def after(self):\n        return 1\n\ndef last(): pass\n`;
 }
 
-const SAMPLES = fixture("odd_syntax.txt").trimEnd().split("\n").map(inMethod);
+const CASE_FILES = readdirSync("grammars/cases");
+const casesIn = (file: string) =>
+  readFileSync(`grammars/cases/${file}`, "utf8").trimEnd().split("\n").map(inMethod);
+const SAMPLES = CASE_FILES.flatMap(casesIn);
+
+test.each(CASE_FILES.filter((file) => file !== "other.txt"))(
+  "some case of %s still needs the mask",
+  (file) => {
+    const isMisread = ({ root, bases }: PythonModule) => `${bases.plain.tree.rootNode}` !== `${root}`;
+    expect(casesIn(file).some((text) => isMisread(parse(text)))).toBe(true);
+  },
+);
 
 const outerNames = (text: string) =>
   parse(text).functions.flatMap(({ name, nested }) => (nested ? [] : name));
