@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import { UserError } from "../base/errors";
+import { describeError, UserError } from "../base/errors";
 import { addGenerateCommand } from "./commands/generate";
 import { addGradeCommand } from "./commands/grade";
 import { addLinkCommand } from "./commands/link";
@@ -56,7 +56,8 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof UserError) console.error(`pathwise: ${error.message}`);
-  else if (!(error instanceof CommanderError)) throw error;
+  if (!(error instanceof CommanderError)) console.error(`pathwise: ${describeError(error)}`);
+  // A bug of ours also prints its stack, for the report.
+  if (!(error instanceof CommanderError || error instanceof UserError)) throw error;
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 }

@@ -1,18 +1,24 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { baseName, folderOf, joinPath } from "../base/file-paths";
-import { isEdgesFile } from "../paths/bare/read";
 import { conftestsFor, importedFiles } from "../paths/syntax/imported-files";
 import type { ParsePython } from "../paths/syntax/parser";
 import { COMPILED, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../project/intake";
-import type { Project, ProjectFile } from "../project/project";
-import { describeProject, testsPathFor, withFile, withFiles } from "../project/project";
+import {
+  describeProject,
+  isEdgesFile,
+  type Project,
+  type ProjectFile,
+  testsPathFor,
+  withFile,
+  withFiles,
+} from "../project/project";
 import { filesThatFit, MAX_FILE_BYTES, readCompanion } from "../project/text-file";
 import { isSafePath } from "../workspace/schema";
 import { fileError, readPython } from "./files";
 
-/** Tests from outside the import root come in this folder, with their conftest.py and their helpers. */
-const GUEST = "pathwise-tests/";
+/** Tests from outside the import root come in this folder of the project, with their conftest.py and their helpers. */
+const OUTSIDE = "pathwise-tests/";
 
 const REASONS_SHOWN = 5;
 
@@ -78,14 +84,14 @@ export function loadProject(parse: ParsePython, file: string, testsFile?: string
 
   const isOutside = testsFile !== undefined && /^(\.\.\/|[A-Za-z]:)/.test(within(testsFile));
   const testsPath =
-    testsFile && (isOutside ? GUEST + basename(testsFile) : within(testsFile)).replace(/(\.py)?$/i, ".py");
+    testsFile && (isOutside ? OUTSIDE + basename(testsFile) : within(testsFile)).replace(/(\.py)?$/i, ".py");
   if (testsFile && testsPath && testsPath !== source) given.set(testsPath, readPython(testsFile));
   const reasons = new Set<string>();
   const leaveOut = (reason: string): void => void reasons.add(reason);
   const found = new Map<string, ProjectFile>([...given].map(([path, text]) => [path, { path, text }]));
   const read = (path: string): string | undefined => {
     const [folder, name] =
-      isOutside && path.startsWith(GUEST) ? [dirname(testsFile), path.slice(GUEST.length)] : [root, path];
+      isOutside && path.startsWith(OUTSIDE) ? [dirname(testsFile), path.slice(OUTSIDE.length)] : [root, path];
     const file = found.get(path) ?? readBelow(folder, name, leaveOut);
     if (file) found.set(path, { ...file, path });
     return file?.text;
@@ -94,7 +100,7 @@ export function loadProject(parse: ParsePython, file: string, testsFile?: string
   const conftests = testsPath ? conftestsFor(testsPath) : [];
   const texts = importedFiles(parse, [...given.keys(), ...conftests], ["", folderOf(testsPath ?? "")], read);
   const packages = [...texts.keys()]
-    .filter((path) => /^[^/]+\/__init__\.py$/.test(path) && !path.startsWith(GUEST))
+    .filter((path) => /^[^/]+\/__init__\.py$/.test(path) && !path.startsWith(OUTSIDE))
     .map(folderOf);
   const isFolder = (path: string): boolean =>
     isSafePath(path) && existsSync(join(root, path)) && statSync(join(root, path)).isDirectory();
@@ -111,7 +117,7 @@ export function loadProject(parse: ParsePython, file: string, testsFile?: string
   const more = reasons.size > REASONS_SHOWN ? [`And ${reasons.size - REASONS_SHOWN} more files.`] : [];
   for (const line of [...[...reasons].slice(0, REASONS_SHOWN), ...more]) console.error(line);
   const project = describeProject([...found.values(), ...fitting], source);
-  const namedData = named.filter((path) => !inPackages.has(path)).map((path) => path.replace(GUEST, ""));
+  const namedData = named.filter((path) => !inPackages.has(path)).map((path) => path.replace(OUTSIDE, ""));
   return { root, project, testsPath: testsPath ?? testsPathFor(project), namedData };
 }
 
@@ -122,7 +128,11 @@ export function withTestsInPlace({ project, testsPath }: LoadedProject): Project
   const name = baseName(testsPathFor(project));
   const others = project.files
     .filter((file) => file !== tests && baseName(file.path) !== name)
-    .map((file) => ({ ...file, path: file.path.replace(GUEST, "") }));
+    .map((file) => ({ ...file, path: file.path.replace(OUTSIDE, "") }));
   // They stay in their folder, with its conftest.py.
-  return withFile(withFiles([], others), joinPath(folderOf(testsPath.replace(GUEST, "")), name), tests.text);
+  return withFile(
+    withFiles([], others),
+    joinPath(folderOf(testsPath.replace(OUTSIDE, "")), name),
+    tests.text,
+  );
 }

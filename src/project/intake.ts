@@ -131,7 +131,8 @@ export function areHandIns(intake: Intake, open: Exercise | undefined): boolean 
   });
 }
 
-function worthOf({ path, text, base64 }: ProjectFile): number {
+/** Code with many decisions scores highest, and then tests, edge lists, other text and binary data. */
+function scoreOf({ path, text, base64 }: ProjectFile): number {
   if (base64) return -4;
   if (!path.endsWith(".py")) return path.endsWith(".edges") ? -2 : -3;
   if (/^(test_.*|.*_test|conftest|setup|conf)\.py$/.test(baseName(path))) return -1;
@@ -141,6 +142,6 @@ function worthOf({ path, text, base64 }: ProjectFile): number {
 /** The file that a person would most likely want to see first. */
 export function mainFile(files: ProjectFile[]): string {
   return files
-    .map((file) => ({ path: file.path, worth: worthOf(file) }))
-    .reduce((best, file) => (file.worth > best.worth ? file : best)).path;
+    .map((file) => ({ path: file.path, score: scoreOf(file) }))
+    .reduce((best, file) => (file.score > best.score ? file : best)).path;
 }

@@ -1,11 +1,8 @@
+import type { z } from "zod/mini";
 import { baseName, folderOf, joinPath } from "../base/file-paths";
+import type { fileSchema } from "./file-schema";
 
-export interface ProjectFile {
-  path: string;
-  text: string;
-  /** The bytes of a file that is not UTF-8 text. Its `text` is then empty. */
-  base64?: string;
-}
+export type ProjectFile = z.infer<typeof fileSchema>;
 
 /** The files as Python is to see them. Paths are relative, with `/`. */
 export interface Project {

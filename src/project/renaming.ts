@@ -1,6 +1,5 @@
 import { baseName, folderOf, joinPath } from "../base/file-paths";
-import type { ProjectFile } from "./project";
-import { describeProject, testsPathFor } from "./project";
+import { describeProject, type ProjectFile, testsPathFor } from "./project";
 
 /** The text of a test file, for a module that has another name now. */
 export function withModuleRenamed(tests: string, before: string, after: string): string {

@@ -26,8 +26,8 @@ function placesOf(lines: string[], isLiteral: (index: number) => boolean): (Bloc
 }
 
 /**
- * The lines, with nothing in the place of each fence and of the prose around it. Where content stands outside the
- * fences too, only they go. A line that `isLiteral`, as in a docstring, is never a fence.
+ * The lines, with `undefined` for each fence and for the prose around it. If content stands outside the fences
+ * too, only the fences are dropped. A line that `isLiteral`, as in a docstring, is never a fence.
  */
 export function fencedLines(
   lines: string[],
@@ -53,7 +53,7 @@ export function fencedLines(
   });
 }
 
-/** What goes leaves blank lines, so that a message names the line that its reader sees. */
+/** Dropped lines become blank, so that a message names the line that its reader sees. */
 export function withoutFences(text: string, content: RegExp): string {
   if (!/```|~~~/.test(text)) return text;
   return fencedLines(text.split(/\r\n?|\n/), { content }).join("\n");

@@ -9,7 +9,7 @@ function agreement(most: number, agree: (from: number, to: number) => boolean): 
 }
 
 /**
- * What of `old` must give way, and to what, to make it `text`. It splits no character. It starts with a line,
+ * The one replacement that turns `old` into `text`. It splits no character. It starts at the start of a line,
  * since indentation gives the rest of the line its meaning.
  */
 export function changedStretch(old: string, text: string): { start: number; end: number; inserted: string } {

@@ -1,10 +1,10 @@
-/** No string starts at an escaped quote: one that is left open would be read again from each of those. */
+/** No match starts at an escaped quote, or an unclosed string full of them would take quadratic time. */
 export const STRING_OR_COMMENT =
   /(?<!\\)(?:"""(?:\\[\s\S]|[^\\])*?"""|'''(?:\\[\s\S]|[^\\])*?'''|"(?:\\[\s\S]|[^"\\\n])*"|'(?:\\[\s\S]|[^'\\\n])*')|#[^\n]*/g;
 
 export interface Line {
   text: string;
-  /** What it begins in. A line that goes on from the last is in `brackets`, be it after a backslash. */
+  /** What the line starts inside. A line that follows a backslash counts as inside `brackets`. */
   within: "nothing" | "brackets" | "string" | "docstring";
 }
 

@@ -37,7 +37,7 @@ function withoutChatLabels(text: string): string {
   const kept: string[] = [];
   let hasBegun = false;
   let labels: string[] = [];
-  const settle = (): void => {
+  const flushLabels = (): void => {
     const hasBoth = /^\s*py/i.test(labels[0] ?? "") && labels.some((line) => BUTTON_LABELS.test(line));
     if (hasBegun && !hasBoth) for (const line of labels) kept.push(line);
     labels = [];
@@ -48,11 +48,11 @@ function withoutChatLabels(text: string): string {
       labels.push(line.text);
       continue;
     }
-    settle();
+    flushLabels();
     kept.push(line.text);
     hasBegun ||= startsStatement(line);
   }
-  // With no code after them, they head nothing.
+  // Words with no code after them are no labels, so they stay.
   return [...kept, ...labels].join("\n");
 }
 
@@ -65,7 +65,7 @@ function withoutFormFeeds(text: string): string {
 }
 
 /** In order. None changes Python that can run. */
-const MENDS: [what: string, mend: (text: string) => string][] = [
+const REPAIRS: [what: string, mend: (text: string) => string][] = [
   ["non-breaking or invisible characters", (text) => withPlainSpaces(text, LITERAL)],
   ["a Markdown fence", withoutMarkdown],
   ["the labels of a chat's code block", withoutChatLabels],
@@ -77,7 +77,7 @@ const MENDS: [what: string, mend: (text: string) => string][] = [
 export function tidy(given: string): { text: string; mended: string[] } {
   let text = withPlainLineEnds(given);
   const mended: string[] = [];
-  for (const [what, mend] of MENDS) {
+  for (const [what, mend] of REPAIRS) {
     const better = mend(text);
     if (better !== text) mended.push(what);
     text = better;

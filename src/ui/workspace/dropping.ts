@@ -34,9 +34,10 @@ function addFiles(app: App, added: ProjectFile[]): void {
     describeProject(files, workspace.source).importRoots,
     (path) => texts.get(path),
   );
-  const servesCurrent =
+  // Data, and modules that the open file imports, are added without taking its place.
+  const isSupport =
     added.some(({ path }) => needed.has(path)) || !added.some(({ path }) => /\.(py|edges)$/.test(path));
-  const change = servesCurrent
+  const change = isSupport
     ? { files }
     : { files, source: mainFile(added), function: undefined, selection: undefined };
   const old = new Map(workspace.files.map((file) => [file.path, file]));
@@ -46,11 +47,11 @@ function addFiles(app: App, added: ProjectFile[]): void {
   });
   const add = (): void => updateWorkspace(app, { ...change, view: undefined });
 
-  if (pristine && !servesCurrent) openWorkspace(app, newWorkspace(added, mainFile(added)), true);
+  if (pristine && !isSupport) openWorkspace(app, newWorkspace(added, mainFile(added)), true);
   else if (replaced.length > 0) undoable(app, `Replaced ${listed(replaced.map(({ path }) => path))}.`, add);
   else add();
   if (added.length > 1) notify(app, `Added ${added.length} files.`);
-  else if (servesCurrent && replaced.length === 0) notify(app, `Added ${added[0]?.path}.`);
+  else if (isSupport && replaced.length === 0) notify(app, `Added ${added[0]?.path}.`);
 }
 
 async function open(app: App, files: Dropped[]): Promise<void> {

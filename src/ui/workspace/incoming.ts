@@ -23,13 +23,12 @@ export function readChosen(files: File[]): Promise<Dropped[]> {
 async function filesBelow(entry: FileSystemEntry): Promise<{ path: string; file: File }[]> {
   const path = entry.fullPath.replace(/^\//, "");
   if (isClutter(path)) return [];
-  if (entry.isFile)
-    return [
-      {
-        path,
-        file: await new Promise((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
-      },
-    ];
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
+    return [{ path, file }];
+  }
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: { path: string; file: File }[] = [];
   while (found.length <= MAX_FILES) {

@@ -29,7 +29,7 @@ export function noteUnknownFields(app: App, fields: string[]): void {
   );
 }
 
-/** Gives the draft that stays behind, if there is one. */
+/** Makes this the open workspace. Gives the id of the draft that was open before, if that was another. */
 function show(
   app: App,
   workspace: Workspace,

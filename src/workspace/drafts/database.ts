@@ -28,13 +28,17 @@ async function transact<Mode extends IDBTransactionMode, T>(
       for (const name of STORES) database.createObjectStore(name);
     },
   });
-  const timeout = new Promise<never>((_, reject) => setTimeout(reject, OPEN_TIMEOUT_MS));
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const timeout = new Promise<never>((_, reject) => {
+    timer = setTimeout(reject, OPEN_TIMEOUT_MS);
+  });
   try {
     const database = await Promise.race([opening, timeout]);
     // A copy in web storage is removed next, so the write must have reached the disk.
     const transaction = database.transaction(STORES, mode, { durability: "strict" });
     return (await Promise.all([work(transaction), transaction.done]))[0];
   } finally {
+    clearTimeout(timer);
     opening.then(
       (database) => database.close(),
       () => {},

@@ -1,26 +1,23 @@
 import { FolderInput } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
-import { useApp } from "../../kit/app";
+import { type ReactNode, useCallback, useState } from "react";
+import type { App } from "../../kit/app";
+import { useListener } from "../../kit/use-listener";
 import { takeIn } from "../../workspace/dropping";
 import { readDrop } from "../../workspace/incoming";
 
 /** The whole page takes files. It listens first, or the editor would insert their names. */
 export function DropZone(): ReactNode {
-  const app = useApp();
   const [isOver, setOver] = useState(false);
-  useEffect(() => {
-    const listeners = new AbortController();
-    const onDrag = (event: DragEvent): void => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      setOver(event.type === "dragover");
-      if (event.type === "drop") void takeIn(app, readDrop(event.dataTransfer));
-    };
-    for (const type of ["dragover", "dragleave", "drop"] as const)
-      addEventListener(type, onDrag, { capture: true, signal: listeners.signal });
-    return () => listeners.abort();
+  const onDrag = useCallback((app: App, event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    setOver(event.type === "dragover");
+    if (event.type === "drop") void takeIn(app, readDrop(event.dataTransfer));
   }, []);
+  useListener("dragover", onDrag, true);
+  useListener("dragleave", onDrag, true);
+  useListener("drop", onDrag, true);
   if (!isOver) return null;
   return (
     <div className="drop-zone">

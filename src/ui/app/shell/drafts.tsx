@@ -1,10 +1,11 @@
 import { History, Trash2, Undo2 } from "lucide-react";
-import { type ReactNode, useEffect, useReducer, useState } from "react";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
 import type { DraftInfo } from "../../../workspace/drafts/drafts";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { Modal } from "../../kit/controls/Modal";
+import { useListener } from "../../kit/use-listener";
 import { draftIdAtom, removeDraft } from "../../workspace/autosave";
 import { openDraftIds } from "../../workspace/draft-locks";
 import { openDraft } from "../../workspace/session";
@@ -15,24 +16,14 @@ export function when(savedAt: number): string {
   return new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
-/** Read again whenever the user comes back from another tab, or presses something here. */
-function useOpenDraftIds(presses: number): string[] {
-  const [ids, setIds] = useState<string[]>([]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a press may have found that a draft is open
-  useEffect(() => {
-    const read = (): void => void openDraftIds(window).then(setIds);
-    read();
-    addEventListener("focus", read);
-    return () => removeEventListener("focus", read);
-  }, [presses]);
-  return ids;
-}
-
 export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const app = useApp();
   const current = useValue(draftIdAtom);
-  const [presses, refresh] = useReducer((count: number) => count + 1, 0);
-  const openIds = useOpenDraftIds(presses);
+  const [openIds, setOpenIds] = useState<string[]>([]);
+  // The list is drawn anew whenever the user comes back from another tab, or presses something here.
+  const refresh = useCallback(() => void openDraftIds(window).then(setOpenIds), []);
+  useEffect(refresh, [refresh]);
+  useListener("focus", refresh);
   const removed = app.drafts.listRemoved();
   const all = [
     ...app.drafts.list().filter((draft) => !removed.some(({ id }) => id === draft.id)),
