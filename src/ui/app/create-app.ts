@@ -1,5 +1,8 @@
+import { startFollowingSource } from "../classroom/author/follow-source";
+import { markAfterRun } from "../classroom/slots";
 import { type App, emptyApp, type Services } from "../kit/app";
 import { loadEditor } from "../paths/state/first-graph";
+import { afterRunAtom } from "../paths/state/running";
 import { startSyntaxCheck } from "../paths/state/syntax-check";
 import { startAutosave } from "../workspace/autosave";
 import { startDisplay } from "../workspace/display";
@@ -36,8 +39,8 @@ async function openFirstWorkspace(app: App, site: PageSite | undefined): Promise
 export function createApp(services: Services | PageServices): App & { ready: Promise<void> } {
   const app = emptyApp(services);
   app.set(slotsAtom, SLOTS);
-  app.start(startSettings);
-  app.start(startAutosave);
+  app.set(afterRunAtom, [markAfterRun]);
+  for (const feature of [startSettings, startAutosave, startFollowingSource]) app.start(feature);
   app.closed.addEventListener("abort", () => stop(app));
   const site = "site" in services ? services.site : undefined;
   if (site) startTheme(app);
