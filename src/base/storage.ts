@@ -1,17 +1,11 @@
 // Web storage may be missing, and may throw at any call: when it is full, blocked or corrupt.
 
+import { orUndefined } from "./or-undefined";
+
 /** `localStorage` and `sessionStorage`, unless the browser blocks them. */
 export interface WebStorage {
   local?: Storage;
   session?: Storage;
-}
-
-export function orUndefined<T>(attempt: () => T): T | undefined {
-  try {
-    return attempt();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Stores the value, or removes the item if there is none. Says whether that worked. */

@@ -1,10 +1,11 @@
 import { strFromU8, strToU8 } from "fflate";
-import { decodeAs } from "../base/text/encoding";
+import { orUndefined } from "../base/or-undefined";
 import type { ProjectFile } from "./project";
 
 /** A file that `bytesOf` gives back exactly. It is text, with its BOM and its line ends, if it is UTF-8. */
 export function fileOfBytes(path: string, bytes: Uint8Array): ProjectFile {
-  const text = bytes.includes(0) ? undefined : decodeAs("utf-8", bytes, { ignoreBOM: true });
+  const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+  const text = bytes.includes(0) ? undefined : orUndefined(() => decoder.decode(bytes));
   return text === undefined ? { path, text: "", base64: btoa(strFromU8(bytes, true)) } : { path, text };
 }
 

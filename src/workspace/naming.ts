@@ -2,8 +2,6 @@ import { baseName, fileStem } from "../base/file-paths";
 import { netTitle } from "./nets-schema";
 import type { Workspace } from "./schema";
 
-export { fileStem };
-
 function netOnShow({ view, nets }: Workspace): string | undefined {
   const open = view === "nets" ? nets?.documents[nets.open] : undefined;
   return open && netTitle(open);

@@ -3,7 +3,6 @@
 
 import { strFromU8, strToU8 } from "fflate";
 import { Unreadable } from "../errors";
-import { wideEncodingOf } from "./encoding";
 import { codecNamed, decodeWith } from "./python-codecs";
 import { withPlainLineEnds } from "./spaces";
 
@@ -15,8 +14,10 @@ const UTF8_BOM = "\xef\xbb\xbf";
 
 /** The codec that a file's first bytes call for, and the name that its text declares, which a BOM overrules. */
 function encodingOf(bytes: Uint8Array): { codec: string; declared?: string } {
-  const wide = wideEncodingOf(bytes);
-  if (wide) return { codec: wide };
+  // UTF-16 shows in the first two bytes, by its BOM or by the zero beside an ASCII character.
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return { codec: "utf-16le" };
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return { codec: "utf-16be" };
   const start = withPlainLineEnds(strFromU8(bytes.subarray(0, 2 ** 16), true));
   const hasBom = start.startsWith(UTF8_BOM);
   const text = hasBom ? start.slice(UTF8_BOM.length) : start;

@@ -1,5 +1,5 @@
 import { strFromU8 } from "fflate";
-import { decodeAs } from "./encoding";
+import { orUndefined } from "../or-undefined";
 import table from "./python-codecs.json" with { type: "json" };
 
 // No decoder in JavaScript agrees with Python. TextDecoder and iconv-lite take Latin-1 for cp1252, and Node 20
@@ -64,7 +64,7 @@ export function codecNamed(declared: string): string | undefined {
 function decodeMultiByte({ label, swaps, disputed }: MultiByte, bytes: Uint8Array): string | undefined {
   const characters = disputed && strFromU8(bytes, true).match(/[\x81-\xfe].|\p{Cc}/gsu);
   if (characters?.some((each) => disputed?.test(each))) return undefined;
-  const text = decodeAs(label, bytes);
+  const text = orUndefined(() => new TextDecoder(label, { fatal: true }).decode(bytes));
   if (!swaps) return text;
   const [from, to] = swaps;
   return text?.replace(new RegExp(`[${from}]`, "g"), (each) => to.charAt(from.indexOf(each)));

@@ -1,6 +1,6 @@
 import pythonUrl from "../../../grammars/tree-sitter-python.wasm?url";
 import runtimeUrl from "../../../grammars/web-tree-sitter.wasm?url";
-import { orUndefined } from "../../base/storage";
+import { orUndefined } from "../../base/or-undefined";
 import { createParser } from "../../paths/syntax/parser";
 import { browserHost } from "../../runtime/browser/host";
 import { createSandbox } from "../../runtime/sandbox";

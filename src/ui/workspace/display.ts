@@ -1,5 +1,5 @@
 import { atom } from "jotai/vanilla";
-import { orUndefined } from "../../base/storage";
+import { orUndefined } from "../../base/or-undefined";
 import { type Display, readDisplay, withDisplay } from "../../workspace/links/display";
 import type { App } from "../kit/app";
 import { atomPer, atomPerApp, type StateAtom, shallowAtom } from "../kit/atoms";
@@ -30,11 +30,6 @@ export const displayAtom: StateAtom<Display> = atom(
 
 /** Hand-ins are no part of any workspace, so the grading table lies over whichever view is open. */
 export const isGradingAtom = atomPer(openCountAtom, () => false);
-
-export const gradingOpenAtom: StateAtom<{ isOpen: boolean }> = atom(
-  (get) => ({ isOpen: get(isGradingAtom) }),
-  (_, set, next) => set(isGradingAtom, (next as { isOpen: boolean }).isOpen),
-);
 
 /** A sandboxed frame may not change its address, and does well enough without. */
 function replaceAddress(app: App, address: string): void {

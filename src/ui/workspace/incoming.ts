@@ -1,7 +1,8 @@
 // Reads the files that a user drops or chooses.
 
 import { Unreadable } from "../../base/errors";
-import { type Dropped, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../../project/intake";
+import { isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../../project/intake";
+import type { Dropped } from "../../project/text-file";
 
 async function read(files: { path: string; file: File }[]): Promise<Dropped[]> {
   if (files.length > MAX_FILES || files.reduce((sum, { file }) => sum + file.size, 0) > 4 * MAX_TOTAL_BYTES) {

@@ -179,6 +179,5 @@ export function startForkNotices(app: App): void {
   app.drafts.onChange(announce, app.closed);
 }
 
-export { openEntry, shortLink } from "./links";
 export { saveNow };
 export const sessionAtom = atom((get) => ({ draftId: get(draftIdAtom) }));

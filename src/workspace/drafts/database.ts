@@ -1,5 +1,5 @@
 import { type IDBPTransaction, openDB } from "idb";
-import { orUndefined } from "../../base/storage";
+import { orUndefined } from "../../base/or-undefined";
 import { type Draft, draftSchema, supersedes } from "./draft";
 
 /** Where all tabs keep their drafts. Any call may fail, when storage is full or blocked. */

@@ -1,6 +1,6 @@
 import { z } from "zod/mini";
 import { Unreadable } from "../../base/errors";
-import { orUndefined } from "../../base/storage";
+import { orUndefined } from "../../base/or-undefined";
 import { unpack } from "../links/link";
 import { type OnUnknown, readWorkspace, type Workspace } from "../schema";
 

@@ -1,6 +1,7 @@
 // A tab reads and saves its drafts in memory, at once. The database follows a moment later.
 
-import { orUndefined, type WebStorage } from "../../base/storage";
+import { orUndefined } from "../../base/or-undefined";
+import type { WebStorage } from "../../base/storage";
 import { workspaceTitle } from "../naming";
 import type { OnUnknown, Workspace } from "../schema";
 import { isEqual } from "../undo/change";

@@ -1,1 +1,0 @@
-export { declaringUtf8, decodeText, tryDecoding } from "../base/text/decode";
