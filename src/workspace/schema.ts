@@ -108,7 +108,7 @@ export function newWorkspace(files: ProjectFile[], source: string, focal?: strin
 /** Called with the fields that this release does not know, and so leaves out. */
 export type OnUnknown = (fields: string[]) => void;
 
-/** Otherwise a million wrong items are a million issues, which overflow the stack. */
+/** Without this, a million wrong items would make a million issues, and overflow the stack. */
 const FIRST_ISSUE_ONLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 
 const RELOAD = "Reload the page, or open it on the site that made it.";

@@ -7,7 +7,7 @@ import { Button } from "../kit/controls/Button";
 import { CopyButton } from "../kit/controls/CopyButton";
 import { numberOfPart } from "./context-parts";
 
-/** Its text is the prompt exactly: the parts' numbers come from the style sheet. */
+/** The parts' labels come from the style sheet, so that selecting the text gives exactly the prompt. */
 function MarkedPrompt({ prompt, marks }: Exchange): ReactNode {
   const runs = marks
     .filter(({ part }, index) => part !== marks[index - 1]?.part)
@@ -49,7 +49,7 @@ function Legend({ marks, onShow }: { marks: PromptSpan[]; onShow?: (mark: Prompt
   );
 }
 
-function Answer({ reply, reasoning, tokens, changes, tests }: Exchange): ReactNode {
+function Reply({ reply, reasoning, tokens, changes, tests }: Exchange): ReactNode {
   return (
     <>
       <div className="exchange-bar">
@@ -118,7 +118,7 @@ export function ExchangeView({ exchange, onShow, remark, children }: ExchangePro
         </div>
         {(reply || reasoning || tokens) && (
           <div className="stack">
-            <Answer {...exchange} />
+            <Reply {...exchange} />
           </div>
         )}
       </div>

@@ -13,7 +13,7 @@ import { Warning } from "../kit/controls/Warning";
 import { endpointOf, setBaseUrl, setProvider, settingsAtom } from "../workspace/settings";
 import { StrategySelect } from "./StrategySelect";
 
-/** The least that every provider allows. */
+/** The shortest reply that every provider lets a request ask for. */
 const TRIAL_TOKENS = 16;
 
 interface ConnectionCheck {

@@ -13,7 +13,7 @@ export function openSettings(app: App): void {
   app.set(settingsOpenAtom, true);
 }
 
-/** If it is not, says what is missing and opens Settings. */
+/** Whether Settings has all that an LLM needs. If not, this says what is missing and opens Settings. */
 export function isLlmReady(
   app: App,
   withoutKey = "With no key, use the built-in solver, or carry prompts to any chat from the Prompt tab.",
@@ -37,7 +37,7 @@ export async function openLlm(app: App): Promise<Llm> {
   );
 }
 
-/** Reaching a cap is no error. */
+/** Reaching one of the user's own caps is shown as a notice, and any other failure as an error. */
 export function showFault(app: App, fault: LlmError): void {
   if (fault.kind === "cap")
     notify(app, fault.message, { label: "Open Settings", run: () => openSettings(app) });

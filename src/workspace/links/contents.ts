@@ -1,4 +1,5 @@
 import { counted } from "../../base/text/plurals";
+import { kindOf } from "../../classroom/goals/kinds";
 import type { ProjectFile } from "../../project/project";
 import type { Exercise, Task } from "../exercise-schema";
 import { type NetDocument, netTitle } from "../nets-schema";
@@ -68,7 +69,7 @@ function describeTask(task: Task, index: number): string {
     task.text.trim() && "its text",
     countIfAny(task.hints, "hint"),
     countIfAny(goals, "goal"),
-    goals.some(({ kind }) => kind === "choice") && "the right option of each question",
+    ...new Set(goals.map((goal) => kindOf(goal).inLink)),
   ]);
   return `${task.title.trim() || `Task ${index + 1}`}, on ${subject}: ${contents}`;
 }

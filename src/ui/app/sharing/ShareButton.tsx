@@ -8,7 +8,7 @@ import { isGradingAtom } from "../../workspace/display";
 import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { SharePanel } from "./SharePanel";
 
-/** An author's own workspace holds the solution, so theirs is the students' link, once it is checked. */
+/** An author's workspace holds the solution, so Share checks the exercise and gives the students' link instead. */
 function shareExercise(app: App): void {
   app.set(isGradingAtom, false);
   const { exercise } = currentWorkspace(app);

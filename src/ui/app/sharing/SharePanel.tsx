@@ -2,8 +2,8 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { describeError } from "../../../base/errors";
 import { counted } from "../../../base/text/plurals";
 import { linkPartsOf, partIds } from "../../../workspace/links/contents";
+import { canNarrow, withoutOtherDefinitions } from "../../../workspace/links/narrowing";
 import { defaultParts, withParts } from "../../../workspace/links/parts";
-import { canNarrow, withoutOtherDefinitions } from "../../../workspace/links/sharing";
 import type { Results, Workspace } from "../../../workspace/schema";
 import { useApp } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
@@ -63,7 +63,7 @@ export function SharePanel(): ReactNode {
   const built = useMemo(() => withParts(app.parse, base, chosen), [base, chosen]);
   const choose = (id: string, isOn: boolean): void => setChoices(new Map(choices).set(id, isOn));
 
-  // A sender's code is never run for this.
+  // Sharing must never run code that came from someone else and has not been run here.
   const mayRun = whole.results && !whole.results.fromSender && textOf(built, testsPathOf(built)) !== "";
   const mustRun = mayRun && chosen.has(partIds.results) && !built.results;
   const rerun = useRerun(mustRun ? built : undefined, whole);

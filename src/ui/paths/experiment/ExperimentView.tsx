@@ -37,7 +37,7 @@ function Progress(): ReactNode {
   );
 }
 
-function Invitation(): ReactNode {
+function NoExperiment(): ReactNode {
   const app = useApp();
   return (
     <Empty title="Do path prompts help?">
@@ -65,7 +65,7 @@ export function ExperimentView(): ReactNode {
         <Messages />
         <Progress />
         <section className="findings scroll" aria-label="Findings">
-          {experiment ? <Findings experiment={experiment} /> : <Invitation />}
+          {experiment ? <Findings experiment={experiment} /> : <NoExperiment />}
         </section>
       </div>
     </div>

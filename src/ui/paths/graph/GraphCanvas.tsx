@@ -47,7 +47,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
   const [room, setRoom] = useState(Infinity);
   const elements = useElements(graph, only, room);
   /** Once the user has moved the view, an edit must not move it again. */
-  const isSteered = useRef(false);
+  const wasMoved = useRef(false);
   const dark = useValue(isDarkAtom);
 
   useEffect(() => {
@@ -55,11 +55,11 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
     const created = mountView(container.current, {
       minZoom: 0.03,
       onSteer: () => {
-        isSteered.current = true;
+        wasMoved.current = true;
       },
       onResize: (resized) => {
         setRoom(roomIn(resized));
-        if (!isSteered.current) fit(resized);
+        if (!wasMoved.current) fit(resized);
       },
     });
     created.one("add", () => created.one("render", () => app.set(isGraphDrawnAtom, true)));
@@ -72,7 +72,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: another route is another picture
   useEffect(() => {
-    isSteered.current = false;
+    wasMoved.current = false;
   }, [only === undefined]);
 
   useEffect(() => {
@@ -97,15 +97,15 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: new elements may need more room
   useEffect(() => {
-    if (view && !isSteered.current) fit(view);
+    if (view && !wasMoved.current) fit(view);
   }, [view, elements]);
 
   useEffect(() => {
     if (view && elements.length > 0) bringIntoView(view, nodeToShow(view, highlight, isCloseUp()));
   }, [view, elements, highlight]);
 
-  const steer = (move: (view: Core) => void) => (): void => {
-    isSteered.current = true;
+  const moving = (move: (view: Core) => void) => (): void => {
+    wasMoved.current = true;
     if (view) move(view);
   };
   return (
@@ -122,13 +122,13 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
         </Empty>
       )}
       <div className="zoom-buttons">
-        <IconButton label="Zoom in" onClick={steer((view) => zoomBy(view, 1.25))}>
+        <IconButton label="Zoom in" onClick={moving((view) => zoomBy(view, 1.25))}>
           <Plus />
         </IconButton>
-        <IconButton label="Zoom out" onClick={steer((view) => zoomBy(view, 0.8))}>
+        <IconButton label="Zoom out" onClick={moving((view) => zoomBy(view, 0.8))}>
           <Minus />
         </IconButton>
-        <IconButton label="Fit the whole graph" onClick={steer((view) => fit(view, true))}>
+        <IconButton label="Fit the whole graph" onClick={moving((view) => fit(view, true))}>
           <Maximize />
         </IconButton>
       </div>

@@ -10,8 +10,8 @@ import { IconButton } from "../../kit/controls/IconButton";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { updateWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { focusAtom, highlightAtom, openFileAtom } from "../state/focus";
-import { highlightOfSpotlight } from "../state/highlight";
-import { spotlightAtom } from "../stepping/store";
+import { highlightOfCall } from "../state/highlight";
+import { callProgressAtom } from "../stepping/state";
 import { GraphCanvas } from "./GraphCanvas";
 import { GraphMenu } from "./GraphMenu";
 import { isTooLarge } from "./layout";
@@ -69,19 +69,20 @@ function useShownPart(whole: Graph | undefined, ...taken: (Set<number> | undefin
 export function GraphPane(): ReactNode {
   const { shownAnalysis, analysis, refusal, isBehind, verdicts } = useValue(focusAtom);
   const selected = useValue(highlightAtom);
-  const spotlight = useValue(spotlightAtom);
+  const progress = useValue(callProgressAtom);
   const file = useValue(openFileAtom);
   const [asList, setAsList] = useState(false);
   const [wantsRouteAlone, setWantsRouteAlone] = useState<boolean>();
   const whole = shownAnalysis?.graph;
   const isBare = isEdgesFile(file);
   const highlight = useMemo(
-    () => (whole && spotlight ? highlightOfSpotlight(whole, spotlight) : selected),
-    [whole, spotlight, selected],
+    () => (whole && progress ? highlightOfCall(whole, progress) : selected),
+    [whole, progress, selected],
   );
   const graph = useShownPart(whole, verdicts?.takenEdges, highlight.edges);
   const routeAlone = wantsRouteAlone ?? (graph?.nodes.length ?? 0) > LARGE_GRAPH;
-  // A part of a path needs its surroundings, and a call under way would be laid out anew at each step.
+  // A requirement or a stepped call is shown alone only if the whole is too large: the first needs its
+  // surroundings, and the second would be laid out anew at each step.
   const isAlone =
     graph && highlight.edges.size > 0 && (highlight.anchor === undefined ? routeAlone : isTooLarge(graph));
 

@@ -47,14 +47,14 @@ export interface Layout {
   routes: Map<number, Point[]>;
 }
 
-/** The arguments of a `raise` are the first to go. */
+/** Shortens a row to fit its box. A `raise` loses its arguments first. */
 function clip(text: string): string {
   if (text.length <= MAX_COLUMNS) return text;
   const short = text.replace(/^(raise [\w.]+)\(.*/, "$1(…)");
   return short.length > MAX_COLUMNS ? `${short.slice(0, MAX_COLUMNS - 1)}…` : short;
 }
 
-/** A condition matters whole, so it gets up to three rows. */
+/** A clipped condition would mislead, so it may wrap onto three rows. */
 function wrap(text: string): string[] {
   const operands = text.match(new RegExp(`\\S.{0,${MAX_COLUMNS - 1}}(?= (?:and|or) |$)`, "g")) ?? [];
   if (operands.length <= 3 && operands.join(" ") === text) return operands;

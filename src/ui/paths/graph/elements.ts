@@ -38,7 +38,7 @@ export function elementsOf(graph: Graph, { shapes, names, routes }: Layout): Ele
   const edges = [...routes].map(([id, points]) => {
     const { from, to, label, kind } = at(graph.edges, id);
     const [start, end] = [points[0], points.at(-1)];
-    const course = start &&
+    const geometry = start &&
       end && {
         start: offset(start, from),
         end: offset(end, to),
@@ -46,7 +46,7 @@ export function elementsOf(graph: Graph, { shapes, names, routes }: Layout): Ele
         ...(points.length > 2 && relativeBends(start, end, points.slice(1, -1))),
       };
     return {
-      data: { id: `e${id}`, index: id, source: `n${from}`, target: `n${to}`, ...course },
+      data: { id: `e${id}`, index: id, source: `n${from}`, target: `n${to}`, ...geometry },
       classes: kind === "exception" ? "exception" : graph.names ? "bare" : "",
     };
   });

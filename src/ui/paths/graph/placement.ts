@@ -28,7 +28,7 @@ function arrowsBy(arrows: Arrow[], side: "from" | "to"): (id: number) => Arrow[]
   return (id) => groups.get(id) ?? [];
 }
 
-/** Of a node's ways on, the one that comes last in the code keeps its depth, and the rest are branches. */
+/** Of a node's successors, the one that comes last in the code keeps its indentation. The others are indented. */
 function depthsOf({ boxes, arrows }: Drawing): Map<number, number> {
   const leaving = arrowsBy(
     arrows.filter(({ back }) => !back),

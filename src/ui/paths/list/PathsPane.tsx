@@ -13,7 +13,6 @@ import { withSubstitutesBeside } from "../../../paths/run/substitutes";
 import { statusOf, type Verdicts } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
-import { restrictionsAtom } from "../../workspace/restrictions";
 import { updateWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { focusAtom, shownCountAtom } from "../state/focus";
 import { PathList } from "./PathList";
@@ -51,11 +50,8 @@ function Summary({ analysis, substitutes }: { analysis: GraphAnalysis; substitut
   );
 }
 
-function Warnings({
-  analysis: { criterion, caveat, warnings = [] },
-}: {
-  analysis: GraphAnalysis;
-}): ReactNode {
+function Warnings({ analysis }: { analysis: GraphAnalysis }): ReactNode {
+  const { criterion, caveat, warnings = [] } = analysis;
   return [...warnings, ...(caveat && !picksPaths(criterion) ? [caveat] : [])].map((text) => (
     <p key={text} className="paths-warning">
       <TriangleAlert /> {text}
@@ -63,7 +59,7 @@ function Warnings({
   ));
 }
 
-/** What is infeasible is no shortfall, so it is counted apart. */
+/** No test can follow an infeasible path, so those are left out of the total. */
 function Tally({ verdicts }: { verdicts: Verdicts }): ReactNode {
   const { paths, requirements } = verdicts;
   const statuses = requirements?.map(({ status }) => status) ?? paths.map((path) => statusOf(verdicts, path));
@@ -137,7 +133,6 @@ function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }
 
 export function PathsPane(): ReactNode {
   const { shownAnalysis, verdicts, isBehind } = useValue(focusAtom);
-  const isHidden = useValue(restrictionsAtom, ({ hideAnswers }) => hideAnswers);
   const shown = useValue(shownCountAtom);
   return (
     <section className="pane paths-pane" aria-labelledby="paths-heading">
@@ -145,19 +140,14 @@ export function PathsPane(): ReactNode {
         <h2 id="paths-heading">Paths</h2>
         <CriterionPicker />
         <span className="spacer" />
-        {shownAnalysis && verdicts && !isHidden && shown >= shownAnalysis.requirements.length && (
+        {shownAnalysis && verdicts && shown >= shownAnalysis.requirements.length && (
           <Tally verdicts={verdicts} />
         )}
       </div>
       <div className="scroll" data-behind={isBehind}>
-        {shownAnalysis && !isHidden && <Listing analysis={shownAnalysis} shown={shown} />}
-        {shownAnalysis && isHidden && (
-          <Empty title="These are for you to find">
-            {CRITERION_WORDS[shownAnalysis.criterion].meaning} The graph shows each node's name.
-          </Empty>
-        )}
+        {shownAnalysis && <Listing analysis={shownAnalysis} shown={shown} />}
         {!shownAnalysis && <Empty title="No paths yet">They appear as soon as there is a graph.</Empty>}
-        {(!shownAnalysis || isHidden) && <PathList graph={undefined} paths={[]} verdicts={undefined} />}
+        {!shownAnalysis && <PathList graph={undefined} paths={[]} verdicts={undefined} />}
       </div>
     </section>
   );

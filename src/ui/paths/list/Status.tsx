@@ -1,7 +1,7 @@
 import { Ban, CircleCheck, CircleDashed, CircleHelp, Redo2 } from "lucide-react";
 import type { ReactNode } from "react";
 
-const SIGNS = {
+const STATUSES = {
   followed: { glyph: <CircleCheck />, meaning: undefined },
   met: { glyph: <CircleCheck />, meaning: undefined },
   "side trip": {
@@ -14,12 +14,12 @@ const SIGNS = {
   infeasible: { glyph: <Ban />, meaning: "It is proved that no input can do this." },
 };
 
-export type StatusWord = keyof typeof SIGNS;
+export type StatusWord = keyof typeof STATUSES;
 
 export function Status({ word }: { word: StatusWord }): ReactNode {
   return (
-    <span className={`path-status ${word.replace(" ", "-")}`} title={SIGNS[word].meaning}>
-      {SIGNS[word].glyph} {word}
+    <span className={`path-status ${word.replace(" ", "-")}`} title={STATUSES[word].meaning}>
+      {STATUSES[word].glyph} {word}
     </span>
   );
 }

@@ -12,7 +12,7 @@ import { restrictionsAtom } from "../../workspace/restrictions";
 import { select } from "../../workspace/workspace";
 import { revealInSource } from "../state/panes";
 import { kill, mutate } from "./mutating";
-import { type MutantReport, pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./store";
+import { type MutantReport, pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./state";
 
 function Version({ sign, parts }: { sign: string; parts: [string, string, string] }): ReactNode {
   const Mark = sign === "+" ? "ins" : "del";

@@ -15,8 +15,8 @@ import { currentWorkspace, select, testsPathOf, textOf } from "../../workspace/w
 import { freshResultsAtom, requireAnalysis, resultsAtom } from "../state/focus";
 import { reveal, tabAtom } from "../state/panes";
 import { run, runOnSource } from "../state/running";
-import { writingTests } from "../state/writing";
-import { pickedMutantAtom, reportSubject, reportsAtom } from "./store";
+import { withTestsFile } from "../state/writing";
+import { pickedMutantAtom, reportSubject, reportsAtom } from "./state";
 
 /** Anyone can write results into a link, so a sender's are made again. */
 function ownFreshRun(app: App): Run | undefined {
@@ -24,7 +24,7 @@ function ownFreshRun(app: App): Run | undefined {
   return results?.fromSender ? undefined : results?.run;
 }
 
-/** A student's score is the goal's: waived mutants are left out, and only tests that count can kill. */
+/** A student is scored as the exercise's goal would score them: waived mutants are left out, and only tests that count can kill. */
 function scoringRules({ exercise }: Workspace, focal: string, whole: Run): { waived: string[]; run: Run } {
   const task = exercise && !exercise.isAuthor ? currentTask(exercise) : undefined;
   if (task?.function !== focal) return { waived: [], run: whole };
@@ -86,7 +86,7 @@ export async function kill(app: App, mutants: Mutant[]): Promise<void> {
     };
     const onMiss = (mutant: Mutant, reason: string): void => noteMiss(app, subject, mutant, reason);
     const search = { ...job, analysis, seconds: app.get(settingsAtom).budget, seed: 0, onProgress, onMiss };
-    added = await writingTests(app, job, (tests) => killMutants({ ...search, tests }, mutants));
+    added = await withTestsFile(app, job, (tests) => killMutants({ ...search, tests }, mutants));
   });
   if (added === 0) return;
   await mutate(app);

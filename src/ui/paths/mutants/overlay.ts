@@ -3,7 +3,7 @@ import type { MutantVerdict } from "../../../paths/mutation/run";
 import { rangeOf } from "../../kit/editor/decorations";
 import type { Inset } from "../../kit/editor/insets";
 import type { Overlay } from "../source/overlays";
-import { pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./store";
+import { pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./state";
 
 /** More would push the code itself out of sight. */
 const SHOWN_FOR_A_LINE = 2;

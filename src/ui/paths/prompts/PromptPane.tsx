@@ -13,12 +13,12 @@ import { settingsAtom } from "../../workspace/settings";
 import { select } from "../../workspace/workspace";
 import { focusAtom, highlightAtom, sourcePathAtom } from "../state/focus";
 import { reveal } from "../state/panes";
-import { shownTranscriptsAtom } from "../state/transcripts";
 import { promptSpansAtom } from "./context-overlay";
+import { type ExchangeGroup, groupsAtom } from "./groups";
 import { takeReplies } from "./pasting";
-import { type Thread, threadsAtom } from "./threads";
+import { shownTranscriptsAtom } from "./transcripts";
 
-const exchangesOf = ({ current, stale }: Thread): Exchange[] => [...stale, ...current];
+const exchangesOf = ({ current, stale }: ExchangeGroup): Exchange[] => [...stale, ...current];
 
 /** What was sent and what came back; or, before that, what would be sent. */
 export function PromptPane(): ReactNode {
@@ -30,33 +30,28 @@ export function PromptPane(): ReactNode {
   const isBusy = useValue(isBusyAtom);
   const lit = useValue(highlightAtom).paths;
   const latest = useValue(shownTranscriptsAtom).at(-1)?.exchanges[0];
-  const threads = useValue(threadsAtom).filter((each) => exchangesOf(each).length > 0);
+  const groups = useValue(groupsAtom).filter((each) => exchangesOf(each).length > 0);
   const [picked, setPicked] = useState<string>();
   const isPicked = ({ title }: Exchange): boolean => title === picked;
 
   // The chosen path leads, then a reply whose path is gone. With neither, the view keeps up with the LLM.
-  const thread =
-    threads.find(({ path }) => lit.has(path ?? 0)) ??
-    threads.find(({ preview, stale }) => !preview && stale.some(isPicked)) ??
-    threads.find(({ path }) => latest && path === latest.path) ??
-    threads[0];
-  const chosen =
-    thread && (exchangesOf(thread).find(isPicked) ?? thread.stale.at(-1) ?? thread.current.at(-1));
-  const isStale = chosen && thread.stale.includes(chosen);
+  const group =
+    groups.find(({ path }) => lit.has(path ?? 0)) ??
+    groups.find(({ preview, stale }) => !preview && stale.some(isPicked)) ??
+    groups.find(({ path }) => latest && path === latest.path) ??
+    groups[0];
+  const chosen = group && (exchangesOf(group).find(isPicked) ?? group.stale.at(-1) ?? group.current.at(-1));
+  const isStale = chosen && group.stale.includes(chosen);
   // A stale prompt's lines are no longer those of the source.
   const spans = isStale ? undefined : chosen?.marks;
   useEffect(() => {
     app.set(promptSpansAtom, spans);
     return () => app.set(promptSpansAtom, undefined);
   }, [spans]);
-  if (!chosen)
-    return (
-      <Empty title="No prompt yet">
-        Each path {focal ? "that is shown" : "of a Python function"} has one.
-      </Empty>
-    );
+  const which = focal ? "that is shown" : "of a Python function";
+  if (!chosen) return <Empty title="No prompt yet">Each path {which} has one.</Empty>;
 
-  const { preview, current } = thread;
+  const { preview, current } = group;
   const choose = ({ title, path }: Exchange): void => {
     setPicked(title);
     if (path !== undefined) select(app, { kind: "path", id: path });
@@ -74,7 +69,7 @@ export function PromptPane(): ReactNode {
     <>
       <div className="prompts-bar">
         <StrategySelect aria-label="Strategy" disabled={isBusy} />
-        <ExchangePicker exchanges={threads.flatMap(exchangesOf)} chosen={chosen} onChoose={choose} />
+        <ExchangePicker exchanges={groups.flatMap(exchangesOf)} chosen={chosen} onChoose={choose} />
         {usage && (
           <output className="aside" aria-label="Usage" aria-live="off">
             {describeUsage(usage)}
@@ -92,7 +87,7 @@ export function PromptPane(): ReactNode {
             Go on to the prompt for {next.title.toLowerCase()}
           </button>
         )}
-        {!isStale && (
+        {preview && !isStale && (
           <PasteBox key={pasteId} id={pasteId} isAnswered={chosen.tokens !== undefined} onUse={use} />
         )}
       </ExchangeView>

@@ -8,9 +8,9 @@ import { showStatus } from "../../workspace/jobs";
 import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, textOf } from "../../workspace/workspace";
 import { requireAnalysis } from "../state/focus";
-import { runAndKeep, runVisibly, standingProofs } from "../state/running";
-import { transcriptRecorder } from "../state/transcripts";
-import { writingTests } from "../state/writing";
+import { reusableProofs, runAndKeep, runVisibly } from "../state/running";
+import { withTestsFile } from "../state/writing";
+import { transcriptRecorder } from "./transcripts";
 
 /** Takes the replies to a preview's prompt and to those that followed it, and runs the tests. */
 export function takeReplies(
@@ -24,7 +24,7 @@ export function takeReplies(
     const analysis = requireAnalysis(job.focus);
     await requireValid(app.sandbox, testsPath, textOf(workspace, testsPath), signal);
     showStatus(app, "Reading the reply");
-    const proving = { z3: app.z3, seconds: app.get(settingsAtom).budget, proofs: standingProofs(workspace) };
+    const proving = { z3: app.z3, seconds: app.get(settingsAtom).budget, proofs: reusableProofs(workspace) };
     const onExchange = transcriptRecorder(app, job, analysis, strategy);
     const conversation = {
       ...job,
@@ -34,7 +34,7 @@ export function takeReplies(
       onNote: (text: string) => notify(app, text),
     };
     const path = analysis.paths.find(({ id }) => id === first.path);
-    await writingTests(app, job, (tests) =>
+    await withTestsFile(app, job, (tests) =>
       answerByHand({ ...conversation, tests }, strategy, path, replies, proving),
     );
     const files = withFile(workspace.files, testsPath, textOf(currentWorkspace(app), testsPath));

@@ -28,8 +28,9 @@ export function offerUpdates(app: App, workspace: Workspace, value: Update[]): v
 
 /** An update is on offer only while the source, and the tests that it would replace, are as they were. */
 export const updatesAtom = shallowAtom((get) => {
-  const workspace = get(workspaceAtom);
-  const updates = freshResult(get(offersAtom), workspace.source, sourceDigest(workspace)) ?? [];
+  const [offers, workspace] = [get(offersAtom), get(workspaceAtom)];
+  if (offers.length === 0) return [];
+  const updates = freshResult(offers, workspace.source, sourceDigest(workspace)) ?? [];
   return updates.filter(({ changes }) => changes.every(({ before }) => get(testsTextAtom).includes(before)));
 });
 
@@ -49,7 +50,7 @@ export async function accept(app: App, updates: Update[]): Promise<void> {
   const verb = updates.every(({ kind }) => kind === "gone") ? "Removed" : "Updated";
   const count = updates.flatMap(({ changes }) => changes).length;
   undoable(app, `${verb} ${counted(count, "test")}.`, () => writeFile(app, path, text));
-  // The run would clear the notice, with its Undo.
+  // Starting a run clears all notices, so the one that offers Undo is put back.
   const { notices } = app.get(messagesAtom);
   const running = run(app);
   app.update(messagesAtom, { notices: notices.slice(-1) });

@@ -1,6 +1,6 @@
 import { type Atom, atom, type Getter } from "jotai/vanilla";
 import { CannotRun } from "../../../base/errors";
-import { type Result, resultFor } from "../../../base/results";
+import { freshResult, type Result } from "../../../base/results";
 import type { Analysis, GraphAnalysis } from "../../../paths/analysis";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { tryAnalysis, tryBareAnalysis } from "../../../paths/run/source";
@@ -71,20 +71,18 @@ function parsedAtom(textIn: (get: Getter) => string): Atom<PythonModule> {
 const moduleAtom = parsedAtom((get) => (get(sourcePathAtom).endsWith(".py") ? get(sourceTextAtom) : ""));
 export const testsModuleAtom = parsedAtom((get) => get(testsTextAtom));
 
-/** The last check of the source's syntax, which was CPython's if that was up. syntax-check.ts writes it. */
-export const lastCheckAtom = atom<Result<SyntaxProblem | undefined>[]>([]);
+/**
+ * The last check of the source's syntax, which syntax-check.ts writes. Its inputs are the text itself, which is
+ * quicker to compare on each keystroke than to digest.
+ */
+export const lastCheckAtom = atom<Result<{ problem?: SyntaxProblem }>[]>([]);
 
 /** Nothing until the present text has been checked. */
-export const freshCheckAtom = atom((get) => {
-  const workspace = get(workspaceAtom);
-  const check = resultFor(get(lastCheckAtom), workspace.source, sourceDigest(workspace));
-  return check?.isStale ? undefined : check;
-});
+export const freshCheckAtom = atom((get) =>
+  freshResult(get(lastCheckAtom), get(sourcePathAtom), get(sourceTextAtom)),
+);
 
-const isBrokenAtom = atom((get) => {
-  const check = get(freshCheckAtom);
-  return (check ? check.value : get(moduleAtom).problem) !== undefined;
-});
+const isBrokenAtom = atom((get) => (get(freshCheckAtom) ?? get(moduleAtom)).problem !== undefined);
 
 const focalAtom = atom((get) => {
   const { functions } = get(moduleAtom);
@@ -106,7 +104,7 @@ const functionAnalysisAtom = atom((get) => {
 
 const bareAnalysisAtom = atom((get) => tryBareAnalysis(get(sourceTextAtom), get(criterionAtom)));
 
-/** Whether the focal function can be trusted despite any syntax error. With no graph to fall back on, less is asked. */
+/** Whether a syntax error, if there is one, spares the focal function. With no earlier graph to show, it need only be whole. */
 function isReadable(get: Getter, hasFallback: boolean): boolean {
   const [{ functions, problem }, focal] = [get(moduleAtom), get(focalAtom)];
   if (!get(isBrokenAtom)) return true;

@@ -10,12 +10,12 @@ import { isBusyAtom, showStatus } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, hasFile, openAtom, textOf } from "../../workspace/workspace";
+import { transcriptRecorder } from "../prompts/transcripts";
 import { offerUpdates } from "./changes";
 import { requireAnalysis } from "./focus";
 import { tabAtom } from "./panes";
-import { runAndKeep, runVisibly, type SourceJob, showPartial, standingProofs } from "./running";
-import { transcriptRecorder } from "./transcripts";
-import { writingTests } from "./writing";
+import { reusableProofs, runAndKeep, runVisibly, type SourceJob, showPartial } from "./running";
+import { withTestsFile } from "./writing";
 
 interface GenerateOptions {
   stub?: boolean;
@@ -42,7 +42,7 @@ async function rerunIfEdited(app: App, job: SourceJob, tested: Tested): Promise<
   try {
     return { ...tested, text, run: await runVisibly(app, edited, { signal }) };
   } catch (error) {
-    // It may be half typed.
+    // The user's test may be half typed, so the generator's own run stands.
     if (error instanceof CannotRun) return tested;
     throw error;
   }
@@ -59,7 +59,7 @@ function generateOnce(app: App, { stub, rewrite }: GenerateOptions): Promise<voi
       generateTests({
         ...job,
         z3: app.z3,
-        proofs: standingProofs(workspace),
+        proofs: reusableProofs(workspace),
         module: analysis.module,
         analyses: [analysis],
         tests,
@@ -74,7 +74,7 @@ function generateOnce(app: App, { stub, rewrite }: GenerateOptions): Promise<voi
         onResults: (partial, total) => showPartial(app, partial, total),
       });
     const undoLabel = rewrite ? `Wrote the tests of ${analysis.focal.name} anew.` : undefined;
-    const tested = await writingTests(app, job, write, undoLabel);
+    const tested = await withTestsFile(app, job, write, undoLabel);
     offerUpdates(app, workspace, tested.updates ?? []);
     if (generator !== "solver") announceUsage(app);
     if (tested.fault) showFault(app, tested.fault);
@@ -87,7 +87,7 @@ export async function generate(app: App, options: GenerateOptions = {}): Promise
   if (app.get(restrictionsAtom).hideGenerators || app.get(isBusyAtom)) return;
   const { generator } = app.get(settingsAtom);
   if (generator !== "solver" && !isLlmReady(app)) return;
-  // Whoever is watching the prompts stays with them.
+  // A user who is watching the LLM's prompts stays on that tab.
   if (generator === "solver" || app.get(tabAtom) !== "prompt") app.set(tabAtom, "tests");
 
   // Renaming the file stops the job, whose tests would import the old name. It then goes on under the new one.

@@ -133,7 +133,7 @@ export function highlightOf(
 }
 
 /** One call on its way through the focal function. While there is one, it is lit in place of the selection. */
-export interface Spotlight {
+export interface CallProgress {
   /** The edges taken so far. */
   edges: number[];
   /** Where the call stands; neither, once it has ended. */
@@ -141,6 +141,6 @@ export interface Spotlight {
   line?: number;
 }
 
-export function highlightOfSpotlight(graph: Graph, { edges, node }: Spotlight): Highlight {
+export function highlightOfCall(graph: Graph, { edges, node }: CallProgress): Highlight {
   return { ...route(graph, edges), current: node, anchor: node };
 }

@@ -13,8 +13,8 @@ import { wholeWorkspace } from "../../app/sharing/share";
 import { messagesAtom } from "../../kit/messages";
 import { addEmptyFile, openFile, removeSource, renameSource } from "../../workspace/files";
 import { currentWorkspace, writeFile } from "../../workspace/workspace";
-import { stepThrough, tryInput } from "../stepping/record";
-import { replayAtom, spotlightAtom } from "../stepping/store";
+import { stepThrough, tryInput } from "../stepping/recording";
+import { callProgressAtom, replayAtom } from "../stepping/state";
 import { areResultsStaleAtom, focusAtom, resultsAtom } from "./focus";
 import { generate } from "./generating";
 import { run } from "./running";
@@ -103,12 +103,12 @@ it("gives a new file none of the results of a removed one of its name", () => {
 
 it("shows a test's steps only while the test is as it was", async () => {
   await stepThrough(app, "test_g");
-  expect([app.get(replayAtom)?.call, app.get(spotlightAtom)]).toMatchObject([
+  expect([app.get(replayAtom)?.call, app.get(callProgressAtom)]).toMatchObject([
     { outcome: "passed" },
     { line: 2 },
   ]);
   await runB(TEST_B.replace("== 1", "== 2"));
-  expect([app.get(replayAtom), app.get(spotlightAtom)]).toEqual([undefined, undefined]);
+  expect([app.get(replayAtom), app.get(callProgressAtom)]).toEqual([undefined, undefined]);
   writeFile(app, "test_b.py", TEST_B);
   expect(app.get(replayAtom)?.call).toMatchObject({ outcome: "passed" });
 });

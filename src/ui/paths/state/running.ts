@@ -72,7 +72,7 @@ export function showPartial(app: App, partial: TestRun[], total: number): void {
 }
 
 /** Proofs rest on the source alone, so they outlast any change to the tests. */
-export function standingProofs(workspace: Workspace): Proof[] {
+export function reusableProofs(workspace: Workspace): Proof[] {
   const results = resultsOf(workspace);
   return results?.fromSender ? [] : proofsAbout(textOf(workspace, workspace.source), results?.proofs);
 }
@@ -118,10 +118,6 @@ export function runOnSource(app: App, work: (job: SourceJob) => Promise<void>): 
 /** A slot for what follows each run. It is a part of the job, so it shows a status and can be stopped. */
 export const afterRunAtom = atom<((app: App, results: Results, signal: AbortSignal) => Promise<void>)[]>([]);
 
-export function afterEachRun(app: App, step: (results: Results, signal: AbortSignal) => Promise<void>): void {
-  app.set(afterRunAtom, (steps) => [...steps, (_, results, signal) => step(results, signal)]);
-}
-
 /** Does work that ends in a run, and keeps its results. */
 export function runAndKeep(
   app: App,
@@ -147,7 +143,7 @@ export function run(app: App): Promise<void> {
     showStatus(app, "Running the tests");
     const seed = workspace.exercise ? MARKING_SEED : undefined;
     const run = await runVisibly(app, workspace, { signal, seed });
-    const result = { run, files: workspace.files, proofs: standingProofs(workspace) };
+    const result = { run, files: workspace.files, proofs: reusableProofs(workspace) };
     // Anyone can write a proof into a link, so a sender's are made again and not taken over.
     const old = resultsOf(workspace);
     if (!analysis || isBehind || !old?.fromSender || !old.proofs?.length) return result;

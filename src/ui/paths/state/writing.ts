@@ -17,7 +17,7 @@ const PAUSE_MS = 800;
  *
  * With `undoLabel`, it is all one step that can be undone under those words.
  */
-export async function writingTests<T>(
+export async function withTestsFile<T>(
   app: App,
   { workspace, testsPath: path, signal }: SourceJob,
   work: (tests: TestsFile) => Promise<T>,

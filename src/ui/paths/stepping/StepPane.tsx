@@ -11,7 +11,7 @@ import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { focusAtom, shownCountAtom } from "../state/focus";
 import { Stepper } from "./Stepper";
-import { forgetReplay, type Replay, replayAtom, stepsAtom } from "./store";
+import { forgetReplay, type Replay, replayAtom, stepsAtom } from "./state";
 import { TryForm } from "./TryForm";
 
 /** Which of the paths on show the outermost call followed. */

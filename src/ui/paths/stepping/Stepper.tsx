@@ -5,7 +5,7 @@ import type { RecordedStep } from "../../../paths/stepping/steps";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { revealInSource } from "../state/panes";
-import { goToStep, positionAtom, spotlightAtom } from "./store";
+import { callProgressAtom, goToStep, positionAtom } from "./state";
 
 interface StepperProps {
   graph: Graph;
@@ -53,12 +53,12 @@ function Variables({ step }: { step: RecordedStep }): ReactNode {
 export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperProps): ReactNode {
   const app = useApp();
   const { index, last } = useValue(positionAtom);
-  const spotlight = useValue(spotlightAtom);
+  const progress = useValue(callProgressAtom);
   const step = steps[index];
   const slider = useRef<HTMLInputElement>(null);
   useEffect(() => {
-    if (spotlight?.line) revealInSource(app, spotlight.line);
-  }, [spotlight]);
+    if (progress?.line) revealInSource(app, progress.line);
+  }, [progress]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new recording takes the focus
   useEffect(() => {
     if (takesFocus) slider.current?.focus();

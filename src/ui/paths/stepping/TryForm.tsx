@@ -5,8 +5,8 @@ import { callFormOf } from "../../../paths/stepping/call";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { isBusyAtom } from "../../workspace/jobs";
-import { tryInput } from "./record";
-import { type TypedCall, typedCallsAtom } from "./store";
+import { tryInput } from "./recording";
+import { type TypedCall, typedCallsAtom } from "./state";
 
 export function TryForm({ analysis: { module, focal } }: { analysis: Analysis }): ReactNode {
   const app = useApp();

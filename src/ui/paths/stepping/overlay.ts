@@ -4,11 +4,11 @@ import { currentLineDecoration, highlightDecorations } from "../../kit/editor/de
 import type { Decoration } from "../../kit/editor/monaco";
 import { joinOverlays, type Overlay } from "../source/overlays";
 import { focusAtom } from "../state/focus";
-import type { Spotlight } from "../state/highlight";
-import { spotlightAtom } from "./store";
+import type { CallProgress } from "../state/highlight";
+import { callProgressAtom } from "./state";
 
 /** The lines that a call has run so far, and the one at which it stands. */
-function spotlightDecorations(graph: Graph, { edges, line }: Spotlight): Decoration[] {
+function callDecorations(graph: Graph, { edges, line }: CallProgress): Decoration[] {
   const visited = [0, ...edges.map((id) => graph.edges[id]?.to ?? 0)].map(
     (id) => graph.nodes[id]?.statements ?? [],
   );
@@ -27,8 +27,8 @@ function spotlightDecorations(graph: Graph, { edges, line }: Spotlight): Decorat
 export function steppingOr(...others: Atom<Overlay>[]): Atom<Overlay> {
   const otherwiseAtom = joinOverlays(others);
   return atom((get) => {
-    const spotlight = get(spotlightAtom);
-    const graph = spotlight && get(focusAtom).analysis?.graph;
-    return graph ? { decorations: spotlightDecorations(graph, spotlight) } : get(otherwiseAtom);
+    const progress = get(callProgressAtom);
+    const graph = progress && get(focusAtom).analysis?.graph;
+    return graph ? { decorations: callDecorations(graph, progress) } : get(otherwiseAtom);
   });
 }

@@ -72,10 +72,10 @@ function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): Reac
 }
 
 async function stepThrough(app: App, name: string): Promise<void> {
-  await (await import("../stepping/record")).stepThrough(app, name);
+  await (await import("../stepping/recording")).stepThrough(app, name);
 }
 
-/** Without the answers, only what went wrong with a call is said. */
+/** Where the paths are withheld, this tells only of calls that never reached an exit. */
 function describeRoute(verdict: TestVerdict, withholds: boolean): string | undefined {
   const hasExit =
     Boolean((verdict.meets ?? verdict.followed).length) ||

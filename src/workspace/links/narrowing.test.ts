@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { parse } from "../../../test/core";
 import { newWorkspace } from "../schema";
-import { withoutOtherDefinitions } from "./sharing";
+import { withoutOtherDefinitions } from "./narrowing";
 
 function narrowed(texts: Record<string, string>, focal: string): Record<string, string> {
   const files = Object.entries(texts).map(([path, text]) => ({ path, text }));

@@ -9,7 +9,7 @@ import { atomPer } from "../../kit/atoms";
 import { displayAtom } from "../../workspace/display";
 import { testsPathOf, workspaceAtom } from "../../workspace/workspace";
 import { focusAtom, lastSelectionAtom, openFileAtom } from "../state/focus";
-import type { Spotlight } from "../state/highlight";
+import type { CallProgress } from "../state/highlight";
 import { tabAtom } from "../state/panes";
 
 export interface TypedCall {
@@ -80,7 +80,7 @@ export const positionAtom = atom((get) => {
 });
 
 /** How far the call has come, while the stepper is on show. */
-export const spotlightAtom = atom((get): Spotlight | undefined => {
+export const callProgressAtom = atom((get): CallProgress | undefined => {
   const isShown = get(isLitAtom) && get(tabAtom) === "step" && get(displayAtom).panes.includes("tests");
   const steps = isShown ? get(stepsAtom) : undefined;
   if (!steps) return undefined;

@@ -17,7 +17,7 @@ export interface MutantReport {
 /** Their inputs are all the files. mutating.ts writes them. */
 export const reportsAtom = atomPer<Result<MutantReport>[]>(openCountAtom, () => []);
 
-/** Mutants are edits of one text, so a report on another text of the same function is not stale but beside the point. */
+/** A mutant is an edit of one exact text, so each text of a function has a report of its own. */
 export function reportSubject(workspace: Workspace, focal: string): string {
   return `${sourceDigest(workspace)} ${focal}`;
 }

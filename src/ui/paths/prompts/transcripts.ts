@@ -9,17 +9,14 @@ import { atomPer, shallowAtom } from "../../kit/atoms";
 import { jobAtom } from "../../workspace/jobs";
 import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, openCountAtom, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
-import { focusAtom, sourcePathAtom } from "./focus";
-import type { SourceJob } from "./running";
+import { focusAtom, sourcePathAtom } from "../state/focus";
+import type { SourceJob } from "../state/running";
 
 /** A draft is saved whole after each edit, so the oldest transcripts go once they have this many characters in all. */
 export const MAX_TRANSCRIPT_CHARACTERS = 1_000_000;
 
 /** The transcript that a job wrote to last. A reply streams in here, so that no token of it saves the draft. */
-const latestAtom = atomPer<{ transcript: Transcript; signal: AbortSignal } | undefined>(
-  openCountAtom,
-  () => undefined,
-);
+const latestAtom = atomPer(openCountAtom, (): { transcript?: Transcript; signal?: AbortSignal } => ({}));
 
 /** A subject is this, and then the number of the path if there is one. */
 function subjectPrefix({ focal }: Analysis, strategy: Strategy): string {
@@ -71,22 +68,20 @@ export function transcriptRecorder(
 /** A request that failed or was stopped does not hide the replies that it was meant to replace. */
 const transcriptsAtom = shallowAtom((get) => {
   const { transcripts: kept = [] } = get(workspaceAtom);
-  const latest = get(latestAtom);
+  const { transcript: latest, signal } = get(latestAtom);
   if (!latest) return kept;
-  const others = othersThan(latest.transcript, kept);
-  const isRunning = get(jobAtom)?.controller.signal === latest.signal;
-  const isShown = isRunning || hasReply(latest.transcript) || others.length === kept.length;
-  return isShown ? [...others, latest.transcript] : kept;
+  const others = othersThan(latest, kept);
+  const isRunning = get(jobAtom)?.controller.signal === signal;
+  const isShown = isRunning || hasReply(latest) || others.length === kept.length;
+  return isShown ? [...others, latest] : kept;
 });
 
 /** The exchanges about each path of the focal function under the chosen strategy, the latest last. */
 export const shownTranscriptsAtom = atom((get): { exchanges: Exchange[]; isStale: boolean }[] => {
   const { module, analysis } = get(focusAtom);
   if (!module || !analysis) return [];
-  const [prefix, present] = [
-    subjectPrefix(analysis, get(settingsAtom).strategy),
-    inputsOf(module.text, analysis),
-  ];
+  const prefix = subjectPrefix(analysis, get(settingsAtom).strategy);
+  const present = inputsOf(module.text, analysis);
   return get(transcriptsAtom)
     .filter(({ source, subject }) => source === get(sourcePathAtom) && subject.startsWith(prefix))
     .map(({ value, inputs }) => ({ exchanges: value, isStale: inputs !== present }));

@@ -8,7 +8,7 @@ import { select } from "../../workspace/workspace";
 import { requireAnalysis } from "../state/focus";
 import { tabAtom } from "../state/panes";
 import { runOnSource, type SourceJob } from "../state/running";
-import { forgetReplay, type Replay, showReplay, type TypedCall } from "./store";
+import { forgetReplay, type Replay, showReplay, type TypedCall } from "./state";
 
 function show(app: App, { workspace, focus }: SourceJob, recording: Recording, call: Replay["call"]): void {
   const replay: Replay = { recording, call, stepsIn: (graph) => stepsOf(graph, recording) };

@@ -5,10 +5,10 @@ import { describeProject } from "../../../project/project";
 import { appAtom } from "../../kit/app";
 import { settingsAtom } from "../../workspace/settings";
 import { filesAtom, focusAtom, shownCountAtom, sourcePathAtom, testsTextAtom } from "../state/focus";
-import { shownTranscriptsAtom } from "../state/transcripts";
+import { shownTranscriptsAtom } from "./transcripts";
 
 /** The exchanges about one path, or about the whole function. */
-export interface Thread {
+export interface ExchangeGroup {
   path: number | undefined;
   /** What would be sent now. There is none while the code cannot be read, or once the path is gone. */
   preview: Preview | undefined;
@@ -26,7 +26,7 @@ const previewsAtom = atom((get) => {
   return previewsOf({ parse: get(appAtom).parse, analysis, project }, strategy, get(testsTextAtom));
 });
 
-export const threadsAtom = atom((get): Thread[] => {
+export const groupsAtom = atom((get): ExchangeGroup[] => {
   const [previews, transcripts] = [get(previewsAtom), get(shownTranscriptsAtom)];
   const firsts = [
     ...previews.map(({ exchange }) => exchange),

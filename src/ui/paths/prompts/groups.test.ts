@@ -8,8 +8,8 @@ import { runJob } from "../../workspace/jobs";
 import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, writeFile } from "../../workspace/workspace";
 import { focusAtom } from "../state/focus";
-import { MAX_TRANSCRIPT_CHARACTERS, transcriptRecorder } from "../state/transcripts";
-import { threadsAtom } from "./threads";
+import { groupsAtom } from "./groups";
+import { MAX_TRANSCRIPT_CHARACTERS, transcriptRecorder } from "./transcripts";
 
 setUpPage();
 
@@ -36,7 +36,7 @@ function receive(...states: object[]): Promise<void> {
 }
 
 const replies = (kind: "current" | "stale") =>
-  app.get(threadsAtom).flatMap((thread) => thread[kind].flatMap(({ reply }) => reply || []));
+  app.get(groupsAtom).flatMap((group) => group[kind].flatMap(({ reply }) => reply || []));
 
 beforeEach(async () => {
   firstVisit(newWorkspace([{ path: "a.py", text: SOURCE }], "a.py"));

@@ -1,1 +1,0 @@
-export { LinkContents } from "../../workspace/sharing/LinkContents";

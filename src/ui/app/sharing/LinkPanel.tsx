@@ -1,1 +1,0 @@
-export { LinkPanel } from "../../workspace/sharing/LinkPanel";

@@ -1,1 +1,0 @@
-export { LinkRow } from "../../workspace/sharing/LinkRow";

@@ -1,1 +1,0 @@
-export { SiteField, useSite } from "../../workspace/sharing/site";
