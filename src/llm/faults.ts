@@ -52,24 +52,21 @@ function wordsOf(body: string): string {
   }
 }
 
+const REMEDIES: Partial<Record<FaultKind, string>> = {
+  key: "Check the API key.",
+  credit: "The account has no credit left. Add some, or use the built-in solver.",
+  rate: "The rate limit has not lifted. Wait, then try again.",
+  busy: "The server is loading its model or is overloaded. Wait, then try again.",
+  stream: "The reply broke off. Try again.",
+};
+
 function remedyFor(kind: FaultKind, { status, body }: Refusal, { provider }: Endpoint): string {
   const { toLengthen = "Choose a model with a longer context", toAllow } = PROVIDERS[provider];
-  switch (kind) {
-    case "key":
-      return "Check the API key.";
-    case "credit":
-      return DAILY_LIMIT.test(body)
-        ? "Today's quota is used up. Choose another model, add credit, or go on tomorrow."
-        : "The account has no credit left. Add some, or use the built-in solver.";
-    case "length":
-      return `The prompt is too long for this model. ${toLengthen}. For a function's tests, the constraints strategy sends the function alone.`;
-    case "rate":
-      return "The rate limit has not lifted. Wait, then try again.";
-    case "busy":
-      return "The server is loading its model or is overloaded. Wait, then try again.";
-    case "stream":
-      return "The reply broke off. Try again.";
-  }
+  if (kind === "credit" && DAILY_LIMIT.test(body))
+    return "Today's quota is used up. Choose another model, add credit, or go on tomorrow.";
+  if (kind === "length")
+    return `The prompt is too long for this model. ${toLengthen}. For a function's tests, the constraints strategy sends the function alone.`;
+  if (REMEDIES[kind]) return REMEDIES[kind];
   if (/data policy/i.test(body))
     return "Pathwise asks for a provider that does not store prompts, and this model has none. Choose another model.";
   if (status < 400)

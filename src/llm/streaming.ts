@@ -1,9 +1,16 @@
-import { streamText } from "ai";
+import { type LanguageModel, streamText } from "ai";
 import { diagnose, type Fault } from "./faults";
-import { type AskOptions, type Endpoint, estimateTokens, type Llm, noStoreFields, type Reply } from "./llm";
-import { modelFor } from "./models";
+import {
+  type AskOptions,
+  type Endpoint,
+  estimateTokens,
+  type Llm,
+  noStoreFields,
+  type Reply,
+  rootOf,
+} from "./llm";
 import { PROVIDERS } from "./providers";
-import { asStream, Refusal, send, watchForEnd } from "./transport";
+import { asStream, BROWSER_ACCESS, Refusal, send, watchForEnd } from "./transport";
 
 /** The seconds to wait before each further try, where the provider names no time. */
 const PAUSES = { rate: [5, 10, 20, 30, 30], busy: [1, 2, 4] };
@@ -102,4 +109,30 @@ export function streamingLlm(endpoint: Endpoint): Llm {
       }
     },
   };
+}
+
+/** Each provider's package loads only for it. Key and address are always given, so the SDK looks for neither. */
+async function modelFor(
+  endpoint: Endpoint,
+  fetch: typeof globalThis.fetch,
+  includeUsage: boolean,
+): Promise<LanguageModel> {
+  const { provider, model, key } = endpoint;
+  const settings = { baseURL: rootOf(endpoint), apiKey: key, fetch };
+  switch (PROVIDERS[provider].speaks) {
+    case "openai":
+      return (await import("@ai-sdk/openai")).createOpenAI(settings).chat(model);
+    case "anthropic":
+      return (await import("@ai-sdk/anthropic")).createAnthropic({ ...settings, headers: BROWSER_ACCESS })(
+        model,
+      );
+    case "gemini":
+      return (await import("@ai-sdk/google")).createGoogleGenerativeAI(settings)(model);
+    case "compatible": {
+      const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
+      // Azure names its version in the query.
+      const queryParams = Object.fromEntries(new URL(endpoint.baseUrl).searchParams);
+      return createOpenAICompatible({ ...settings, queryParams, name: "endpoint", includeUsage })(model);
+    }
+  }
 }

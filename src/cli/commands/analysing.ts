@@ -30,7 +30,7 @@ export function analysingCommand(program: Command, name: string, description: st
     .option("--split", "make a decision of each operand of `and`, `or` and conditional expressions");
 }
 
-export interface Opened {
+export interface OpenedFile {
   sandbox: Sandbox;
   z3: Z3;
   parse: ParsePython;
@@ -60,7 +60,7 @@ export function chooseFunctions(
 export async function withFunctions<T>(
   file: string,
   flags: AnalysisFlags,
-  work: (opened: Opened) => Promise<T> | T,
+  work: (opened: OpenedFile) => Promise<T> | T,
 ): Promise<T> {
   if (isEdgesFile(file))
     throw new UserError(

@@ -5,6 +5,7 @@ import type { Exchange } from "../../llm/exchange";
 import { describeUsage } from "../../llm/meter";
 import { DEFAULT_BUDGET_SECONDS, GENERATORS, generateTests } from "../../paths/generate/generate";
 import { DEFAULT_STRATEGY, NOT_ASKED, STRATEGIES, type Strategy } from "../../paths/prompting/strategies";
+import { inMemoryTestsFile } from "../../paths/run/context";
 import { requireValid } from "../../paths/run/validity";
 import { isStub } from "../../paths/syntax/redefinitions";
 import { carryOver } from "../../paths/test-file/carry-over";
@@ -71,14 +72,14 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
     const { project, testsPath } = loadProject(parse, file, out && existsSync(out) ? out : undefined);
     const onDisk = (): string => (out && existsSync(out) ? readPython(out) : "");
     const base = onDisk();
-    let text = base;
+    const tests = inMemoryTestsFile(testsPath, base);
     const notes: string[] = [];
 
     /** The file is written once, so it is whole or as it was. Its owner may have saved it meanwhile. */
     const saveTests = async (): Promise<boolean> => {
-      if (!out || (text === base && existsSync(out))) return false;
+      if (!out || (tests.read() === base && existsSync(out))) return false;
       const edited = onDisk();
-      const joined = carryOver(parse, project, { base, generated: text, edited });
+      const joined = carryOver(parse, project, { base, generated: tests.read(), edited });
       await requireValid(sandbox, out, joined).catch((error: unknown) => {
         if (edited === base || !(error instanceof CannotRun)) throw error;
         throw new UserError(
@@ -101,13 +102,7 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
             onExchange: (exchange, name) =>
               exchanges.set(`${name} ${exchange.title}`, { function: name, ...exchange }),
           },
-          tests: {
-            path: testsPath,
-            read: () => text,
-            write: (changed) => {
-              text = changed;
-            },
-          },
+          tests,
           useSolver: flags.with !== "llm",
           stub: flags.stub,
           update,
@@ -124,7 +119,7 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
         });
       } catch (error) {
         // An LLM's tests are paid for, and may run at home though they cannot here.
-        const isWorthKeeping = text !== base && (signal.aborted || exchanges.size > 0);
+        const isWorthKeeping = tests.read() !== base && (signal.aborted || exchanges.size > 0);
         const isSaved = isWorthKeeping && (await saveTests());
         if (isSaved) console.error(`Wrote the tests so far to ${out}.`);
         if (!signal.aborted) throw error;
@@ -136,10 +131,10 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
     if (!tested) return;
     const isSaved = await saveTests().catch((error: unknown) => {
       // An LLM's tests are paid for, and cannot be made again.
-      if (exchanges.size > 0 && !flags.json) console.log(text);
+      if (exchanges.size > 0 && !flags.json) console.log(tests.read());
       throw error;
     });
-    if (!out && !flags.json) console.log(text);
+    if (!out && !flags.json) console.log(tests.read());
     const { fault, updates = [] } = tested;
     const record = llm && {
       model: llm.name,
@@ -149,7 +144,7 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
       fault: fault?.message,
     };
     printRun(opened, tested, flags, {
-      testFile: text,
+      testFile: tests.read(),
       notes,
       changes: changesToJson(updates, update),
       llm: record,

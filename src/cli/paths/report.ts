@@ -4,7 +4,7 @@ import { linesOfNode } from "../../paths/graph/types";
 import type { Run } from "../../paths/run/run";
 import { countOf, describeCount, standingOf } from "../../paths/run/tally";
 import { judge, type Verdicts } from "../../paths/run/verdicts";
-import type { AnalysisFlags, Opened } from "../commands/analysing";
+import type { AnalysisFlags, OpenedFile } from "../commands/analysing";
 import { analysisToJson } from "./json";
 import { analysisToLines, runToLines } from "./text";
 
@@ -25,7 +25,7 @@ export function print(reports: FunctionReport[], flags: AnalysisFlags, more: obj
 }
 
 export function printRun(
-  { analyses, parse }: Opened,
+  { analyses, parse }: OpenedFile,
   { run, text, proofs }: Tested,
   flags: AnalysisFlags,
   more: object = {},
@@ -51,7 +51,7 @@ export function printRun(
     describeCount(countOf(tests, "passed"), "passed"),
     describeCount(failures.length - countOf(tests, "cannot run here"), "failed"),
     ...(["possible bug", "cannot run here", "skipped"] as const).map(
-      (standing) => countOf(tests, standing) > 0 && describeCount(countOf(tests, standing), standing),
+      (status) => countOf(tests, status) > 0 && describeCount(countOf(tests, status), status),
     ),
   ];
   console.log(`\nTests: ${counts.filter(Boolean).join(", ")}.`);

@@ -14,7 +14,7 @@ interface PartialPath {
   skippedLoops: number;
 }
 
-/** A route and its next step. Its conditions are worked out only when it is judged, since very many wait at once. */
+/** A route and its next step. Very many wait at once, so the bits of their conditions are not joined until needed. */
 interface Arrival {
   route: PartialPath;
   step: UnrolledStep;
@@ -42,7 +42,7 @@ function routesOf(arrivals: Arrival[]): PartialPath[] {
 function minimise(routes: PartialPath[]): PartialPath[] {
   if (routes.length < 2) return routes;
   let known = 0n;
-  // The first route is paired with all that follows, and little can follow a loop that did nothing.
+  // The first route kept is the one that later decisions extend. After a skipped loop, few of those are feasible.
   return routes
     .toSorted((a, b) => a.skippedLoops - b.skippedLoops)
     .filter(({ conditions }) => {

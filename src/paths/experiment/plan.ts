@@ -41,12 +41,12 @@ export function changedSince({ sources }: Experiment, files: ProjectFile[]): str
 
 /** The suites still to write. Strategies take turns, so that a run that stops early has treated them alike. */
 export function slotsLeft({ subjects, strategies, generations, suites }: Experiment): SuiteKey[] {
-  const keyOf = (slot: SuiteKey): string =>
-    JSON.stringify([slot.file, slot.function, slot.strategy, slot.generation]);
+  const keyOf = (key: SuiteKey): string =>
+    JSON.stringify([key.file, key.function, key.strategy, key.generation]);
   const done = new Set(suites.map(keyOf));
   return Array.from({ length: generations }, (_, index) => index + 1)
     .flatMap((generation) =>
       subjects.flatMap((subject) => strategies.map((strategy) => ({ ...subject, strategy, generation }))),
     )
-    .filter((slot) => !done.has(keyOf(slot)));
+    .filter((key) => !done.has(keyOf(key)));
 }

@@ -9,7 +9,7 @@ import { generateTests } from "../generate/generate";
 import { promptFor } from "../prompting/run";
 import { STRATEGIES } from "../prompting/strategies";
 import { requireImportable, runApart, scoresOf, type TrialContext } from "../prompting/trial";
-import type { RunContext } from "../run/context";
+import { inMemoryTestsFile, type RunContext } from "../run/context";
 import type { Run } from "../run/run";
 import { requireValid } from "../run/validity";
 import { judge } from "../run/verdicts";
@@ -33,41 +33,37 @@ type Written = Pick<Suite, "scores" | "exchanges"> & { run: Run; text: string };
 /** Every suite starts alike: with the paper's minimal paths, and a test file that has only the user's stand-ins. */
 async function contextFor(
   { sandbox, parse, files, signal }: ExperimentDependencies,
-  slot: SuiteKey,
+  key: SuiteKey,
 ): Promise<TrialContext> {
   const textOf = (path: string): string => files.find((file) => file.path === path)?.text ?? "";
-  await requireValid(sandbox, slot.file, textOf(slot.file), signal);
-  const module = parse(textOf(slot.file));
-  const focal = findFunction(module.functions, slot.function);
+  await requireValid(sandbox, key.file, textOf(key.file), signal);
+  const module = parse(textOf(key.file));
+  const focal = findFunction(module.functions, key.function);
   const analysis = focal
     ? tryAnalysis(module, focal, { criterion: "minimal" })
-    : `${slot.file} has no function ${slot.function}.`;
+    : `${key.file} has no function ${key.function}.`;
   if (typeof analysis === "string") throw new CannotRun(analysis);
-  const path = testsPathFor(describeProject(files, slot.file));
+  const path = testsPathFor(describeProject(files, key.file));
   const standIns = standInsOf(parse, textOf(path));
-  const project = describeProject(withFile(files, path, standIns), slot.file);
+  const project = describeProject(withFile(files, path, standIns), key.file);
   return { sandbox, parse, project, analysis, signal, tests: { path, read: () => standIns } };
 }
 
 async function bySolver(
   { z3, seconds }: ExperimentDependencies,
   context: TrialContext,
-  slot: SuiteKey,
+  key: SuiteKey,
 ): Promise<Written> {
   const { parse, analysis, tests } = context;
-  let current = tests.read();
-  const write = (changed: string): void => {
-    current = changed;
-  };
   const { run, text, proofs } = await generateTests({
     ...context,
     z3,
     seconds,
     module: analysis.module,
     analyses: [analysis],
-    tests: { path: tests.path, read: () => current, write },
+    tests: inMemoryTestsFile(tests.path, tests.read()),
     useSolver: true,
-    seed: slot.generation - 1,
+    seed: key.generation - 1,
   });
   const file = parse(text);
   const scores = judge(analysis, run, file, proofs).tests.map(({ test, callsFocal, stray }) => {
@@ -82,10 +78,10 @@ async function bySolver(
 async function byLlm(
   { llm, z3, seconds, onStatus, onExchange }: ExperimentDependencies,
   context: TrialContext,
-  slot: SuiteKey,
+  key: SuiteKey,
 ): Promise<Written> {
-  const strategy = STRATEGIES.find((each) => each === slot.strategy);
-  if (!strategy || !llm) throw new CannotRun(`The strategy ${slot.strategy} cannot be run here.`);
+  const strategy = STRATEGIES.find((each) => each === key.strategy);
+  if (!strategy || !llm) throw new CannotRun(`The strategy ${key.strategy} cannot be run here.`);
   await requireImportable(context);
   const exchanges = new Map<string, Exchange>();
   const note = (exchange: Exchange): void => {
@@ -110,18 +106,18 @@ export async function runExperiment(
   onProgress: (experiment: Experiment) => void,
 ): Promise<Experiment> {
   let experiment = begun;
-  const slots = slotsLeft(begun);
-  for (const slot of slots) {
-    const step = `Suite ${experiment.suites.length + 1} of ${begun.suites.length + slots.length}, ${slot.strategy}`;
+  const keys = slotsLeft(begun);
+  for (const key of keys) {
+    const step = `Suite ${experiment.suites.length + 1} of ${begun.suites.length + keys.length}, ${key.strategy}`;
     const onStatus = (status: string): void => dependencies.onStatus?.(`${step}. ${status}`);
-    onStatus(`Testing ${slot.function}`);
-    const context = await contextFor(dependencies, slot);
-    const write = slot.strategy === SOLVER ? bySolver : byLlm;
-    const { run, text, ...record } = await write({ ...dependencies, onStatus }, context, slot);
+    onStatus(`Testing ${key.function}`);
+    const context = await contextFor(dependencies, key);
+    const write = key.strategy === SOLVER ? bySolver : byLlm;
+    const { run, text, ...record } = await write({ ...dependencies, onStatus }, context, key);
     const { figures } = judge(context.analysis, run, dependencies.parse(text));
     experiment = {
       ...experiment,
-      suites: [...experiment.suites, { ...slot, ...record, ...figures, testFile: text }],
+      suites: [...experiment.suites, { ...key, ...record, ...figures, testFile: text }],
     };
     onProgress(experiment);
   }

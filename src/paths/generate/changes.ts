@@ -57,7 +57,7 @@ export function updateOf(
   return { function: name, kind, changes, revision };
 }
 
-/** The solver names a test after its result. */
+/** The solver names a test after its result, so a corrected result changes the name too. */
 function nameAfter(name: string, [first]: Correction[]): string {
   const isPlain = first && /^-?[\w."' ]{1,30}$/.test(first.actual) && snakeCase(first.actual);
   const words = isPlain ? snakeCase(first.actual.replace(/^-/, "minus ").replace(/\.0$/, "")) : "a_value";

@@ -101,7 +101,7 @@ export async function generateTests(job: Generation): Promise<Tested> {
   if (!llm) return finish();
 
   const afterSolver = job.useSolver ? await finish() : undefined;
-  // Code that may be wrong is not pinned while its change is in question.
+  // A function whose change the user has not accepted may be wrong, so it gets no tests that would pin it.
   const settled = job.analyses.filter(
     (each) => job.update || !updates.some((update) => update.function === each.focal.name),
   );

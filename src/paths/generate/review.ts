@@ -86,7 +86,8 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
 
   const result = isWanted
     ? await run(text).catch((error: unknown) => {
-        // Without the run the solver could pin a change unseen. An LLM can write for code that cannot run here.
+        // An LLM can write tests for code that cannot run here. The solver must first know whether old tests still
+        // pass, or it could pin a changed behaviour without the user being told.
         if (error instanceof CannotRun && !(hasOld && job.useSolver)) return undefined;
         throw error;
       })

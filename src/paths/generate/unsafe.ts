@@ -24,7 +24,7 @@ export async function unsafeTestsOf(
     const isolated = await isolate({ ...job, analysis }, test);
     return isolated.refusal || hasScratchFolders(isolated) ? isolated : undefined;
   };
-  // One run of them all clears most functions.
+  // Most functions touch no file, which one run of all their tests together shows.
   const all = {
     name: "test",
     source: bare.map(({ source }) => source).join("\n\n\n"),

@@ -51,7 +51,7 @@ const BUILTINS = swaps({ min: ["max"], max: ["min"], any: ["all"], all: ["any"] 
 
 const TEXTS = ["string", "concatenated_string"];
 const PRIMARIES = ["identifier", "attribute", "subscript", "call", "parenthesized_expression"];
-/** These have operators of their own, which already turn their outcome round. */
+/** A condition of one of these types is not negated, since another operator's mutant does that already. */
 const NEGATED_OTHERWISE = ["comparison_operator", "not_operator", "true", "false", "integer"];
 const RADIXES: Record<string, number> = { "0x": 16, "0o": 8, "0b": 2 };
 const LONGEST_QUOTE = 32;

@@ -4,9 +4,9 @@ import type { Kill } from "../../runtime/protocol";
 import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
 import { type Run, tracesOf } from "../run/run";
 import type { PythonFunction } from "../syntax/functions";
-import { type Mutant, mutantsOf } from "./mutants";
+import type { Mutant } from "./mutants";
 
-export { type Kill, type Mutant, mutantsOf };
+export { type Mutant, mutantsOf } from "./mutants";
 
 /** Longer than any limit that Python sets itself. */
 const SILENT_SECONDS = 15;
@@ -74,7 +74,7 @@ export interface MutantVerdict {
   isUnreached: boolean;
 }
 
-interface Judging extends Pick<MutantOptions, "signal"> {
+interface MutationJob extends Pick<MutantOptions, "signal"> {
   sandbox: Sandbox;
   project: Project;
   testsPath: string;
@@ -85,7 +85,7 @@ interface Judging extends Pick<MutantOptions, "signal"> {
 
 /** Tries a function's mutants against all the passing tests of a run. */
 export async function judgeMutants(
-  { sandbox, project, testsPath, run, signal, onProgress }: Judging,
+  { sandbox, project, testsPath, run, signal, onProgress }: MutationJob,
   focal: PythonFunction,
   mutants: Mutant[],
 ): Promise<MutantVerdict[]> {
@@ -99,7 +99,8 @@ export async function judgeMutants(
     mutants
       .filter((mutant) => kills.has(mutant))
       .map((mutant) => ({ mutant, kill: kills.get(mutant), isUnreached: isUnreached(mutant) }));
-  // Most die by a test that calls the function. Another can still see what an import or an earlier test left.
+  // The tests that call the function kill most mutants, so they run first. The others can still see what an import
+  // or an earlier test left behind.
   for (const round of callers.length < passing.length ? [callers, passing] : [passing]) {
     const alive = mutants.filter((mutant) => !kills.has(mutant));
     const note = (found: Kills): void => {

@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis";
-import type { Stray } from "../run/mismatch";
+import type { PathMismatch } from "../run/mismatch";
 import type { TestVerdict } from "../run/verdicts";
 import { linesOf } from "../syntax/source";
 import { callsFocal, follows, type TestAttempt } from "./trial";
@@ -11,7 +11,7 @@ export function asserts({ candidate }: TestAttempt): boolean {
 }
 
 /** The LLM has seen no line numbers, so the line is quoted. */
-function describeDeparture({ module }: Analysis, { line, wanted, taken, operands }: Stray): string {
+function describeDeparture({ module }: Analysis, { line, wanted, taken, operands }: PathMismatch): string {
   const where = `\`${linesOf(module, line, line).trim()}\``;
   if (taken === undefined) return `Its call got no further than ${where}.`;
   const values = operands.map(([text, value]) => `${text} = ${value}`).join(", ");
@@ -37,10 +37,10 @@ export function feedbackOn(analysis: Analysis, attempt: TestAttempt): string | u
       ? `${describeFailure(failure)}\nIt never got as far as calling ${name}.`
       : `It never runs the real ${name}. Call it, and neither mock nor redefine it.`;
   if (path && !follows(attempt, path)) {
-    const stray = verdicts.find((verdict) => verdict.stray)?.stray;
+    const left = verdicts.find((verdict) => verdict.stray)?.stray;
     // A wrong input explains a wrong result, but not a call that crashed on the way.
-    const crash = failure && stray?.taken === undefined ? `\n${describeFailure(failure)}` : "";
-    return `${stray ? describeDeparture(analysis, stray) : "Its input does not meet the conditions in the docstring."}${crash}`;
+    const crash = failure && left?.taken === undefined ? `\n${describeFailure(failure)}` : "";
+    return `${left ? describeDeparture(analysis, left) : "Its input does not meet the conditions in the docstring."}${crash}`;
   }
   if (failure) return `Its input takes the right path. ${describeFailure(failure)}`;
   return asserts(attempt) ? undefined : "Its input takes the right path, but it asserts nothing.";

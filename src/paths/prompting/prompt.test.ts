@@ -4,8 +4,8 @@ import { CONTEXT_PARTS } from "../context";
 import { at } from "../graph/types";
 import { argumentsIn } from "../syntax/literals";
 import { linesOf } from "../syntax/source";
-import { readDescriptions } from "./paper";
 import { codePrompt, pathStub, stubPrompt } from "./prompt";
+import { readDescriptions } from "./symprompt";
 
 const SOURCE = `LIMIT = 9
 

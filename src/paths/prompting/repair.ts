@@ -13,7 +13,7 @@ import { callsFocal, follows, isGood, passes, type TestAttempt, type TrialContex
 
 const RETRIES = 2;
 
-/** The test under the name and docstring of a path that it follows, expecting what the code gives. */
+/** Gives the test the name and docstring of a path that it follows, and makes it expect what the code gives. */
 async function fitToPath(
   context: TrialContext,
   attempt: TestAttempt,
@@ -25,24 +25,24 @@ async function fitToPath(
   const corrected = passes(attempt) ? undefined : await correctFromRun(context, candidate);
   if (!corrected && !passes(attempt)) return attempt;
 
-  const doubts = corrected?.corrections.map(
+  const corrections = corrected?.corrections.map(
     ({ subject, expected, actual }) => `${subject} to be ${expected}, and it is ${actual}`,
   );
-  const doubt =
-    doubts &&
-    `the LLM expected ${doubts.join("; and ")}. The test now expects what the code gives: check which is right.`;
+  const suspicion =
+    corrections &&
+    `the LLM expected ${corrections.join("; and ")}. The test now expects what the code gives: check which is right.`;
   const { name } = pathStub(subjectOf(context), path);
   const base = corrected?.candidate ?? candidate;
   const titled = retitle(context.parse, base.source, name, [
     pathClaim(path),
-    ...(doubt ? [`Possible bug: ${doubt}`] : []),
+    ...(suspicion ? [`Possible bug: ${suspicion}`] : []),
   ]);
   const settled = await tryOut(context, { ...base, ...titled }, path);
   if (!isGood(settled)) return attempt;
   if (attempt.path !== path) changes.push({ note: `Kept it for path ${path.id}, which it follows.` });
-  if (doubt) {
-    changes.push({ note: `Corrected from the run: ${doubt}` });
-    context.onNote?.(`In ${name}, ${doubt}`);
+  if (suspicion) {
+    changes.push({ note: `Corrected from the run: ${suspicion}` });
+    context.onNote?.(`In ${name}, ${suspicion}`);
   }
   return settled;
 }

@@ -3,11 +3,11 @@ import type { Path } from "../path";
 import { examinePaths } from "../proof/path-prover";
 import { findProof, type Proof } from "../proof/proofs";
 import type { Conversation } from "./conversation";
-import { describedPaths, intentThenSuite, pathByPath, wholeSuite } from "./paper";
 import { codePrompt } from "./prompt";
 import { repairEach } from "./repair";
 import { RECIPES, type Strategy } from "./strategies";
 import { subjectOf } from "./subject";
+import { describedPaths, intentThenSuite, pathByPath, wholeSuite } from "./symprompt";
 import type { TestAttempt } from "./trial";
 
 /** For `repair`, which does not go on asking for a path that no input can follow. */

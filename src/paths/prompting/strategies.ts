@@ -1,4 +1,4 @@
-interface Recipe {
+interface StrategyTraits {
   hint: string;
   /** Whether the prompts hold the five parts of context, or the focal function alone. */
   hasContext: boolean;
@@ -15,7 +15,7 @@ export const RECIPES = {
   symprompt: { hint: "A prompt for each path, with context", hasContext: true, isByPath: true },
   described: { hint: "The LLM describes the paths, then tests each", hasContext: true, isByPath: false },
   repair: { hint: "As symprompt, and each failure goes back to the LLM", hasContext: true, isByPath: true },
-} satisfies Record<string, Recipe>;
+} satisfies Record<string, StrategyTraits>;
 
 export type Strategy = keyof typeof RECIPES;
 export const STRATEGIES = Object.keys(RECIPES) as Strategy[];

@@ -50,7 +50,8 @@ function* reachesOf(graph: Graph, { definitions, uses, kills }: Variable): Gener
   const usesAfter = usesByEdge(graph, uses);
   const places = new Map(uses.map((use, place) => [use, place]));
   for (const definition of definitions) {
-    // By edge: how long a route ends with it, if any does, and the edge before it. By use: the edge that arrives.
+    // For each edge, `lengths` has the length of the shortest route that ends with it, or 0, and `before` has that
+    // route's previous edge. For each use, `arrivals` has the last edge of the shortest route to it.
     const [lengths, before] = [new Int32Array(graph.edges.length), new Int32Array(graph.edges.length)];
     const arrivals = new Int32Array(uses.length).fill(-1);
     const queue = definition.edges.filter((id) => hasEdge(graph, id));

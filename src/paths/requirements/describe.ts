@@ -1,5 +1,6 @@
 import type { GraphAnalysis } from "../analysis";
 import type { Criterion } from "../criteria/names";
+import { rowsOf } from "../graph/text";
 import { at, type Graph, nodeName } from "../graph/types";
 import { conditionsAlong, describePath } from "../path";
 import { letterOf } from "./mcdc";
@@ -28,10 +29,9 @@ function describeUse(graph: Graph, use: Use | undefined): string {
 }
 
 function sourceOfNode(graph: Graph, id: number): string[] {
-  const { statements, note, exit, result } = at(graph.nodes, id);
-  const [first, second] = statements;
-  if (first) return [`${first.text}${second ? " …" : ""}`];
-  return [note ?? (exit === "raise" ? `raises ${result?.text}` : (exit ?? ""))].filter(Boolean);
+  const node = at(graph.nodes, id);
+  const isBlank = node.statements.length === 0 && !node.note && !node.exit;
+  return isBlank ? [] : [`${rowsOf(node)[0]}${node.statements.length > 1 ? " …" : ""}`];
 }
 
 /** A requirement as a few words, and the source text that says what it takes. */

@@ -36,3 +36,12 @@ export function runAsTestFile(
   const { sandbox, tests, signal } = context;
   return runTests(sandbox, projectWithTests(context, text), tests.path, { signal, onProgress });
 }
+
+/** A test file that is kept in memory while a job writes to it. */
+export function inMemoryTestsFile(path: string, initial: string): TestsFile {
+  let text = initial;
+  const write = (changed: string): void => {
+    text = changed;
+  };
+  return { path, read: () => text, write };
+}

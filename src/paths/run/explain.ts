@@ -1,5 +1,5 @@
 import type { Proof, Reason } from "../proof/proofs";
-import { NO_EXCEPTION, type Stray } from "./mismatch";
+import { NO_EXCEPTION, type PathMismatch } from "./mismatch";
 import type { RequirementVerdict } from "./requirements";
 import type { TestVerdict } from "./verdicts";
 
@@ -66,7 +66,14 @@ export function describeMeeting(verdict: RequirementVerdict): string | undefined
   return status === "infeasible" && proofs.length === 0 ? "A constant hides it from the outcome." : undefined;
 }
 
-export function describeStray({ meantFor, mayBeRenumbered, line, wanted, taken, operands }: Stray): string {
+export function describeStray({
+  meantFor,
+  mayBeRenumbered,
+  line,
+  wanted,
+  taken,
+  operands,
+}: PathMismatch): string {
   const values = operands.map(([text, value]) => `${text} = ${value}`).join(", ");
   const instead = taken === NO_EXCEPTION ? taken : `it took ${taken}`;
   const parting = `the path needs ${wanted ?? "no exception"}, and ${instead}${values ? `, with ${values}` : ""}`;

@@ -13,7 +13,7 @@ import { mayFollow, unjudgedIn } from "./unjudged";
 export const NO_EXCEPTION = "no exception was raised";
 
 /** Where a test left the path that its docstring names. */
-export interface Stray {
+export interface PathMismatch {
   /** Its id is 0 where the current list does not have it. */
   meantFor: Path;
   /** The test passes and its docstring gives only a number, which may have been another path's when it was written. */
@@ -73,7 +73,7 @@ function describeDeparture(
   meantFor: Path,
   calls: Call[],
   { outcome }: TestRun,
-): Omit<Stray, "mayBeRenumbered"> | undefined {
+): Omit<PathMismatch, "mayBeRenumbered"> | undefined {
   const matcher = matcherFor(graph, meantFor.edges);
   const [furthest] = calls
     .flatMap(({ trace, walk }) => {
@@ -100,12 +100,12 @@ function describeDeparture(
  * A test names its path in its docstring: `Path 3: <conditions> -> <result>`, or just `Path 3`. Numbers
  * change with the criterion, with Split and with the code, so a description alone counts where there is one.
  */
-export function findStray(
+export function findMismatch(
   analysis: Analysis,
   test: TestRun,
   docstring: string,
   calls: Call[],
-): Stray | undefined {
+): PathMismatch | undefined {
   const [, number, description = ""] = docstring.match(/^\s*Path (\d+)\b:?([\s\S]*?)(?:\n\s*\n|$)/) ?? [];
   if (!number || calls.length === 0 || test.isSandboxLimit || !isAboutFocal(analysis, test)) return undefined;
   const { graph, focal, paths } = analysis;
@@ -119,6 +119,6 @@ export function findStray(
   if (!meantFor || named.some(({ edges }) => follows(matcherFor(graph, edges)) || mayFollow(unjudged, edges)))
     return undefined;
   if (isByNumber && fitsAnotherList(analysis, meantFor.id, calls)) return undefined;
-  const stray = describeDeparture(analysis, meantFor, calls, test);
-  return stray && { ...stray, mayBeRenumbered: isByNumber && test.outcome === "passed" };
+  const mismatch = describeDeparture(analysis, meantFor, calls, test);
+  return mismatch && { ...mismatch, mayBeRenumbered: isByNumber && test.outcome === "passed" };
 }

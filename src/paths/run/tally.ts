@@ -13,10 +13,10 @@ export function standingOf({ test: { outcome, isSandboxLimit }, possibleBug }: C
   return outcome === "passed" && possibleBug ? "possible bug" : outcome;
 }
 
-export function countOf(tests: Counted[], standing: Standing): number {
-  return tests.filter((each) => standingOf(each) === standing).length;
+export function countOf(tests: Counted[], status: Standing): number {
+  return tests.filter((each) => standingOf(each) === status).length;
 }
 
-export function describeCount(count: number, standing: Standing): string {
-  return `${count} ${standing}${standing === "possible bug" && count !== 1 ? "s" : ""}`;
+export function describeCount(count: number, status: Standing): string {
+  return `${count} ${status}${status === "possible bug" && count !== 1 ? "s" : ""}`;
 }

@@ -47,14 +47,16 @@ export function judgeTargets(
         : walk(graph, trace).edges,
     );
   const callers = new Map<string, { text: string; lost: CallTrace["lost"]; names: Set<string> }>();
-  const doubts: { name: string; lost?: CallTrace["lost"]; possible: Possible | undefined }[] = [];
+  const unjudgedCalls: { name: string; lost?: CallTrace["lost"]; possible: Possible | undefined }[] = [];
   for (const test of tests) {
     const { name } = test;
-    doubts.push({ name, possible: unjudgedIn(test, graph, focal.line) });
+    unjudgedCalls.push({ name, possible: unjudgedIn(test, graph, focal.line) });
     for (const trace of tracesOf(test, focal)) {
       const [text, lost] = [spellCall(trace), trace.lost];
-      getOrInsert(callers, `${lost} ${text}`, () => ({ text, lost, names: new Set<string>() })).names.add(name);
-      if (lost) doubts.push({ name, lost, possible: possibleWith(graph, trace.signals) });
+      getOrInsert(callers, `${lost} ${text}`, () => ({ text, lost, names: new Set<string>() })).names.add(
+        name,
+      );
+      if (lost) unjudgedCalls.push({ name, lost, possible: possibleWith(graph, trace.signals) });
     }
   }
   const calls = [...callers.values()];
@@ -74,7 +76,7 @@ export function judgeTargets(
   const verdictOn = (target: Target): TargetVerdict => {
     const metBy = matching(patternOf(graph, target, alphabet), (lost) => stillShows(graph, lost, target));
     const touring = matching(sideTripPatternOf(graph, target), (lost) => !lost);
-    const unjudged = doubts.filter(
+    const unjudged = unjudgedCalls.filter(
       ({ lost, possible }) => !(lost && stillShows(graph, lost, target)) && mayMeet(possible, target),
     );
     return {

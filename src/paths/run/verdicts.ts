@@ -8,7 +8,7 @@ import { docstringOf } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";
 import { follower, matcherFor } from "../trace/matcher";
 import { type Walk, walk } from "../trace/walk";
-import { findStray, type Stray } from "./mismatch";
+import { findMismatch, type PathMismatch } from "./mismatch";
 import { type RequirementStatus, type RequirementVerdict, rollUp } from "./requirements";
 import { type Run, type TestRun, tracesOf } from "./run";
 import { findSubstitutes } from "./substitutes";
@@ -27,7 +27,7 @@ export interface TestVerdict {
   /** Only if some of its calls were not judged: the ids of the other paths that those may have followed. */
   mayHaveFollowed?: number[];
   /** Where it left the path that its docstring names, if it did. */
-  stray?: Stray;
+  stray?: PathMismatch;
   /** What its docstring says of an exception that the code does not raise on purpose. */
   possibleBug?: string;
 }
@@ -114,7 +114,7 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
           .filter(({ id, edges }) => !followed.includes(id) && mayFollow(unjudged, edges))
           .map(({ id }) => id),
       possibleBug,
-      stray: findStray(analysis, test, docstring, calls),
+      stray: findMismatch(analysis, test, docstring, calls),
     };
   });
 

@@ -5,7 +5,7 @@ import type { LogicalLine } from "./tokens";
 // When tree-sitter recovers from an error, it may swallow the functions that follow or move them out of their class.
 // So each line that it cannot read gives way to one with the same role, whose error stays between two brackets.
 
-/** With more, the text is hardly Python. */
+/** A text with more faulty lines than this is hardly Python, and is not worth repairing. */
 const MAX_FAULTY_LINES = 50;
 
 const OPENING =
@@ -42,7 +42,7 @@ function isReadable(parser: Parser, code: string): boolean {
   });
 }
 
-/** As long as the code, unless that is too short to hold it. */
+/** A line of the same length and role, such as `if($_   ):`. It is longer where the code is too short to hold it. */
 function placeholderFor(code: string): string {
   const hasBody = code.endsWith(":");
   const opening =

@@ -7,7 +7,7 @@ export interface Parsed extends Source {
   tree: Tree;
 }
 
-/** Recovering from errors is slow, and text that is not Python at all is nothing else. A tick is 100 steps. */
+/** Recovering from errors is slow, and text that is not Python is all errors, so parsing gives up. A tick is 100 steps. */
 const MAX_TICKS_IN_ERROR = 500;
 
 function pointAt(source: Source, offset: number): Point {
@@ -56,7 +56,7 @@ export function reparse(parser: Parser, text: string, earlier?: Parsed, original
   });
   edited?.delete();
   if (tree) return { ...source, tree };
-  // It goes on only as far as the line of the first error. That offset is in bytes, and the `$` keeps an error there.
+  // Parse again, only up to the line of the first error. Its offset is in bytes, and the `$` keeps an error there.
   parser.reset();
   const start = `${text.slice(0, source.lineStarts[positionAt(source, (errorsAt[0] ?? 0) / 2).line - 1])}$`;
   const partial = parseAs(parser, start, original);

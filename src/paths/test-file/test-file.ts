@@ -90,7 +90,8 @@ function isLoading({ source }: Helper): boolean {
 /** Reads a test file once, and gives it with any revision made. */
 export function reviser(parse: ParsePython, project: Project, text: string): (revision: Revision) => Revised {
   const file = readTestFile(parse(text.trim() ? text : headingFor(project)));
-  // Methods of different classes can share a name and a path, so generated tests make no claim.
+  // Only the user's tests can make a new one needless by their docstring. A generated test with the same name and
+  // path may be for a method of another class.
   const own = file.module.functions.filter(({ node }) =>
     file.blocks.some(({ tag, start, end }) => !tag && start <= node.startIndex && node.startIndex < end),
   );

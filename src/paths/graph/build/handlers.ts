@@ -26,7 +26,7 @@ interface Catcher {
   verb: "caught" | "swallowed";
 }
 
-function landing(
+function edgeIntoCatcher(
   builder: Builder,
   { from, thrown, subject }: Raise,
   { classes, signal, verb }: Catcher,
@@ -39,7 +39,7 @@ function landing(
   return { from, kind: "exception", label: thrown.explicit ? verb : "raises", condition, signal, unlikely };
 }
 
-/** Offers the exceptions among `jumps` to a catcher: the edges into it, and the jumps that go on. */
+/** Offers the exceptions among `jumps` to a catcher. It gives the edges into the catcher, and the jumps that go on. */
 function offer(
   builder: Builder,
   jumps: Jump[],
@@ -54,7 +54,7 @@ function offer(
       continue;
     }
     const verdict = catches(hierarchyOf(builder.module.root), catcher.classes, jump.thrown);
-    if (verdict !== "never" || !certain) caught.push(landing(builder, jump, catcher));
+    if (verdict !== "never" || !certain) caught.push(edgeIntoCatcher(builder, jump, catcher));
     if (!certain) rest.push(jump);
     else if (verdict !== "always") {
       rest.push({

@@ -17,7 +17,7 @@ import { isCopy, overwritesFocal, redefinesFocal } from "./copies";
 import { correctImports, importOf, namesOfModule } from "./imports";
 import { withImportsOnTop, withoutAsyncTests, withTestFunction } from "./shape";
 
-export interface Reader {
+export interface ReplyReader {
   parse: ParsePython;
   subject: CodeUnderTest;
   /** Drops lines from the end until CPython compiles the rest. */
@@ -135,7 +135,11 @@ function chooseAll(parse: ParsePython, reply: PythonModule, changes: ReplyChange
   );
 }
 
-async function codeOf({ trim }: Reader, { text, isCut }: ReplyText, changes: ReplyChange[]): Promise<string> {
+async function codeOf(
+  { trim }: ReplyReader,
+  { text, isCut }: ReplyText,
+  changes: ReplyChange[],
+): Promise<string> {
   const kept: string[] = [];
   for (const block of blocksOf(text, isCut, changes)) {
     const valid = await trim(block);
@@ -151,7 +155,7 @@ async function codeOf({ trim }: Reader, { text, isCut }: ReplyText, changes: Rep
  * from the module, whatever the reply said of them. Nothing is executed.
  */
 export async function readReply(
-  reader: Reader,
+  reader: ReplyReader,
   written: ReplyText,
   expectation: Expectation,
 ): Promise<{ candidates: Candidate[]; changes: ReplyChange[] }> {

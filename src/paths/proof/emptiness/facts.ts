@@ -6,7 +6,7 @@ import { field, partsOf, withoutParentheses } from "../../syntax/source";
 export interface Emptiness {
   subject: Node;
   isEmpty: boolean;
-  /** Where it follows only if the subject is of this very type. */
+  /** The type that the subject must have for it to follow, as `a != []` says nothing of a tuple. */
   type?: string;
 }
 
@@ -45,7 +45,7 @@ export function measured(node: Node, lengths: Map<string, Node>): Node | undefin
   return given && isVariable(given) ? given : lengths.get(node.text);
 }
 
-/** The variable that has an item just if a loop over `iterable` turns. */
+/** The variable that has an item if and only if a loop over `iterable` runs: `s` for `range(len(s))`. */
 export function iterated(iterable: Node, lengths: Map<string, Node>): Node | undefined {
   const node = withoutParentheses(iterable);
   if (isVariable(node)) return node;

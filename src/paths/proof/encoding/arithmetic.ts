@@ -1,23 +1,19 @@
 import { fresh, need, type Script } from "./script";
 import { apply, integer, ite, not, numeralOf, type Term } from "./terms";
+import { arbitrary, choose, mapPairs, mapVariants, unknownEffect } from "./values";
 import {
-  arbitrary,
   asInt,
   asReal,
   BUILT_IN,
-  choose,
   isInteger,
   isNumber,
   isObject,
   isOpaque,
-  mapPairs,
-  mapVariants,
   of,
   RAISES,
-  unknownEffect,
   type Value,
   type Variant,
-} from "./values";
+} from "./variants";
 
 const MAX_EXPONENT = 6n;
 const MAX_SHIFT = 256n;

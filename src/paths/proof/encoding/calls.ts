@@ -6,23 +6,8 @@ import { compare } from "./comparisons";
 import type { Scope } from "./scope";
 import { fresh, havoc, need, type Script } from "./script";
 import { apply, ite } from "./terms";
-import {
-  arbitrary,
-  asInt,
-  choose,
-  isInteger,
-  isObject,
-  isOpaque,
-  mapPairs,
-  mapVariants,
-  of,
-  RAISES,
-  sizeOf,
-  truthOf,
-  unknownEffect,
-  type Value,
-  type Variant,
-} from "./values";
+import { arbitrary, choose, mapPairs, mapVariants, sizeOf, truthOf, unknownEffect } from "./values";
+import { asInt, isInteger, isObject, isOpaque, of, RAISES, type Value, type Variant } from "./variants";
 
 /** A call's arguments, if all are plain positional ones. */
 export function positionalArguments(call: Node): Node[] | undefined {

@@ -1,5 +1,6 @@
 import { fresh, havoc, type Script } from "./script";
 import { and, apply, not, or, type Term } from "./terms";
+import { mapPairs, truthOf, unknownEffect } from "./values";
 import {
   asInt,
   asReal,
@@ -7,14 +8,11 @@ import {
   isNumber,
   isObject,
   isOpaque,
-  mapPairs,
   of,
   RAISES,
-  truthOf,
-  unknownEffect,
   type Value,
   type Variant,
-} from "./values";
+} from "./variants";
 
 function compareNumbers(operator: string, left: Variant, right: Variant): Term {
   if (left.kind === "nan" || right.kind === "nan") return "false";

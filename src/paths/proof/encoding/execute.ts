@@ -18,7 +18,8 @@ import { havoc, newScript } from "./script";
 import { bind, runStatement } from "./statements";
 import { and, not, type Term } from "./terms";
 import { allowTurns } from "./turns";
-import { arbitrary, BUILT_IN, type Kind, unknownEffect, type Value } from "./values";
+import { arbitrary, unknownEffect } from "./values";
+import { BUILT_IN, type Kind, type Value } from "./variants";
 
 /** A function, read once for all its paths. */
 export interface PreparedFunction {
@@ -117,7 +118,7 @@ function decideOperand({ frame }: Execution, statement: Node, operand: Node): Te
     top = top.parent;
   if (top.parent?.id === statement.id && /^(if|elif|while|assert)_/.test(statement.type))
     return decide(frame, operand);
-  // The graph puts it ahead of its statement, parts of which may in fact have run already.
+  // The graph puts the operand ahead of its statement, though parts of that may in fact have run already.
   if (statement.type === "with_statement") forget(frame, boundBy(statement));
   havoc(frame.script);
   const truth = decide(frame, operand);
@@ -182,7 +183,7 @@ function beginLoop(run: Execution, id: number): void {
 function takeDetour(run: Execution, header: number, { within }: Detour, next: Edge | undefined): void {
   const { graph } = run.analysis;
   const edges = within.map((id) => at(graph.edges, id));
-  // If any turn begins as the path goes on, that condition holds now, whether or not a turn comes first.
+  // If every further turn begins with the path's next edge, its condition holds now, whether or not a turn comes first.
   const isSure = next && edges.every((edge) => edge.from !== header || edge === next);
   const isLoopTest = at(run.code, header).statements[0]?.type === "while_statement";
   if (isSure && isLoopTest && next.kind !== "exception") takeBranch(run, next, false);
@@ -194,7 +195,7 @@ function takeDetour(run: Execution, header: number, { within }: Detour, next: Ed
   );
 }
 
-/** An input is better made of an int than of a float that need not be one, and never of NaN. */
+/** The kinds that make readable inputs: never NaN, and a float only where the annotation asks for one. */
 function kindsForInputs(kinds: Kind[]): Kind[] {
   if (kinds === BUILT_IN) return ["int", "str", "none", "object"];
   return kinds.includes("nan") ? kinds.filter((kind) => kind !== "nan" && kind !== "int") : kinds;

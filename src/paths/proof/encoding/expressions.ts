@@ -8,17 +8,8 @@ import { type Frame, read, someItem, write } from "./frame";
 import { literalOf } from "./literals";
 import { axiom, define, guarded, havoc } from "./script";
 import { and, apply, not, or, type Term } from "./terms";
-import {
-  arbitrary,
-  choose,
-  isOpaque,
-  mapVariants,
-  of,
-  sizeOf,
-  truthOf,
-  unknownEffect,
-  type Value,
-} from "./values";
+import { arbitrary, choose, mapVariants, sizeOf, truthOf, unknownEffect } from "./values";
+import { isOpaque, of, type Value } from "./variants";
 
 type Rule = (frame: Frame, node: Node) => Value;
 

@@ -58,14 +58,14 @@ export function familiesOf(graph: Graph, target: Target): WalkFamilies {
   return { families: routes.map((route) => ({ ...route, freeEdges: new Map(), ending })), isAll };
 }
 
-/** The family after anything at all that can come before it. */
+/** Extends the family backwards to any walk at all that leads to its start. */
 export function fromAnywhere(graph: Graph, family: WalkFamily): WalkFamily {
   const before = nodesBefore(graph, [family.start]);
   const within = graph.edges.filter(({ to }) => before.has(to));
   return { ...family, freeEdges: new Map([...family.freeEdges, [0, within]]) };
 }
 
-/** The family after each route from the entry, with any number of turns at each loop's header. */
+/** Extends the family backwards along each route from the entry, with any number of turns at each loop's header. */
 export function fromEntry(graph: Graph, family: WalkFamily): WalkFamilies {
   const leading = nodesBefore(graph, [family.start], ({ back }) => !back);
   const turnsAt = (node: number): Edge[] | undefined => {

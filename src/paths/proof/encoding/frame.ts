@@ -1,6 +1,7 @@
 import type { Scope } from "./scope";
 import type { Script } from "./script";
-import { arbitrary, BUILT_IN, isOpaque, unknown, type Value } from "./values";
+import { arbitrary, unknown } from "./values";
+import { BUILT_IN, isOpaque, type Value } from "./variants";
 
 /** Something that a value rests on, which a proof must therefore show. */
 export type Premise =
@@ -25,7 +26,7 @@ export function read({ script, scope, locals, premises }: Frame, name: string): 
 }
 
 export function write({ scope, locals, premises }: Frame, name: string, value: Value): void {
-  // Where an unknown value came from explains nothing.
+  // A proof does not cite the assignment of an unknown value, since it cannot rest on what was assigned.
   const telling = [...premises].filter(({ kind }) => kind === "assumption" || !value.some(isOpaque));
   if (!scope.volatile.has(name)) locals.set(name, { value, premises: telling });
 }

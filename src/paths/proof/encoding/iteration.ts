@@ -5,20 +5,8 @@ import { evaluate } from "./expressions";
 import { type Frame, someItem } from "./frame";
 import { fresh, havoc, type Script } from "./script";
 import { and, apply, implies, ite, not, numeralOf, or, type Term } from "./terms";
-import {
-  arbitrary,
-  asInt,
-  isInteger,
-  isObject,
-  isOpaque,
-  mapVariants,
-  of,
-  RAISES,
-  sizeOf,
-  unknown,
-  type Value,
-  type Variant,
-} from "./values";
+import { arbitrary, mapVariants, sizeOf, unknown } from "./values";
+import { asInt, isInteger, isObject, isOpaque, of, RAISES, type Value, type Variant } from "./variants";
 
 /** What a `for` knows of its iterable, as that was when the loop began. */
 export interface Iteration {

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { field, withoutParentheses } from "../../syntax/source";
 import { apply, integer, type Term } from "./terms";
-import { of, type Value } from "./values";
+import { of, type Value } from "./variants";
 
 /** The very number that the float holds: `0.1` is a little more than a tenth. */
 function exactReal(value: number): Term {

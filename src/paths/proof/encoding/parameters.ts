@@ -5,7 +5,7 @@ import { decoratorsOf, field, partsOf } from "../../syntax/source";
 import { ANY_BUILT_IN } from "./frame";
 import { literalOf } from "./literals";
 import { namesAClass, type Scope } from "./scope";
-import { BUILT_IN, type Kind } from "./values";
+import { BUILT_IN, type Kind } from "./variants";
 
 export interface Parameter {
   name: string;

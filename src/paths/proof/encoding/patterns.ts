@@ -8,7 +8,8 @@ import { type Frame, forget, write } from "./frame";
 import { literalOf } from "./literals";
 import { guarded } from "./script";
 import { and, or, type Term } from "./terms";
-import { truthOf, unknownEffect, type Value } from "./values";
+import { truthOf, unknownEffect } from "./values";
+import type { Value } from "./variants";
 
 function matches(frame: Frame, pattern: Node, subject: Value): Term {
   const { script } = frame;

@@ -1,5 +1,5 @@
 import type { Encoding, Fact } from "./execute";
-import type { Variant } from "./values";
+import type { Variant } from "./variants";
 
 /** Z3's own count of work. Unlike a clock, it gives the same answer on every machine. */
 const RESOURCE_LIMIT = 400_000;

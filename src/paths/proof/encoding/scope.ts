@@ -1,12 +1,12 @@
-import { targetNames, nameAt, variablesOf } from "../../syntax/imports";
-import { type Node } from "web-tree-sitter";
-import { type PythonFunction } from "../../syntax/functions";
-import { type PythonModule } from "../../syntax/parser";
+import type { Node } from "web-tree-sitter";
+import type { PythonFunction } from "../../syntax/functions";
+import { nameAt, targetNames, variablesOf } from "../../syntax/imports";
+import type { PythonModule } from "../../syntax/parser";
 import { captures } from "../../syntax/queries";
 import { field, partsOf } from "../../syntax/source";
 import { boundWithin, soleAssignment } from "./bindings";
 import { literalOf } from "./literals";
-import { type Value } from "./values";
+import type { Value } from "./variants";
 
 /** What the rest of the file means for the names in a function. */
 export interface Scope {
@@ -31,13 +31,6 @@ const PLAIN_NAME =
   /^(int|bool|float|complex|str|bytes|list|tuple|dict|set|frozenset|None|typing|Optional|Union|List|Tuple|Dict|Set)$/;
 const REBINDS_BUILTINS = /\b(builtins|__builtins__)\b|\b(globals|vars|exec|setattr)\s*\(|\bimport\s*\*/;
 const REBINDS_LOCALS = /\b(f_locals|settrace)\b/;
-
-function climb(start: Node, through: RegExp): Node {
-  let node = start;
-  while (node.parent && through.test(node.parent.type) && partsOf(node.parent)[0]?.id === node.id)
-    node = node.parent;
-  return node;
-}
 
 /** Whether a `:=` is the first thing that a test evaluates, and so runs exactly once. */
 function leadsTest(walrus: Node): boolean {
@@ -98,4 +91,12 @@ export function readScope(module: PythonModule, focal: PythonFunction): Scope | 
     holdsAnything: overloads || hasItemsOfAClass(focal),
     constants: constantsOf(module),
   };
+}
+
+/** The outermost node of these types that begins with `start`. */
+function climb(start: Node, through: RegExp): Node {
+  let node = start;
+  while (node.parent && through.test(node.parent.type) && partsOf(node.parent)[0]?.id === node.id)
+    node = node.parent;
+  return node;
 }

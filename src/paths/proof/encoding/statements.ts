@@ -6,7 +6,7 @@ import { boundBy } from "./bindings";
 import { displayedItems, evaluate } from "./expressions";
 import { type Frame, forget, write } from "./frame";
 import { havoc } from "./script";
-import { isObject, type Value } from "./values";
+import { isObject, type Value } from "./variants";
 
 export function bind(frame: Frame, target: Node, value: Value): void {
   if (target.type === "identifier") {

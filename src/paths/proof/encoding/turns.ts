@@ -8,7 +8,8 @@ import { type Frame, forget, read, write } from "./frame";
 import { literalOf } from "./literals";
 import { fresh, havoc } from "./script";
 import { apply, numeralOf } from "./terms";
-import { anyOf, arbitrary, asInt, isInteger, mapVariants, of, type Value } from "./values";
+import { anyOf, arbitrary, mapVariants } from "./values";
+import { asInt, isInteger, of, type Value } from "./variants";
 
 /** One way in which a loop changes a name. The operator is `=`, one like `+=`, or `for`. */
 interface Rebinding {
