@@ -8,7 +8,7 @@ import { startAutosave } from "../workspace/autosave";
 import { startDisplay } from "../workspace/display";
 import { stop } from "../workspace/jobs";
 import { startLinks } from "../workspace/links";
-import { openLastDraft, startForkNotices } from "../workspace/session";
+import { openLastDraft, startForkNotices } from "../workspace/open-draft";
 import { startSettings } from "../workspace/settings";
 import { slotsAtom } from "../workspace/slots";
 import { startOffline } from "./offline/offline";

@@ -13,7 +13,7 @@ async function read(files: { path: string; file: File }[]): Promise<Dropped[]> {
   );
 }
 
-export function readChosen(files: File[]): Promise<Dropped[]> {
+function readChosen(files: File[]): Promise<Dropped[]> {
   return read(
     files
       .map((file) => ({ path: file.webkitRelativePath || file.name, file }))

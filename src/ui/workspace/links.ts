@@ -9,7 +9,8 @@ import type { Workspace } from "../../workspace/schema";
 import type { App } from "../kit/app";
 import { atomPerApp } from "../kit/atoms";
 import { showError } from "../kit/messages";
-import { noteUnknownFields, openWorkspace, showReceived } from "./session";
+import { noteUnknownFields } from "./open-draft";
+import { openWorkspace, showReceived } from "./session";
 import { openAtom } from "./workspace";
 
 /** The example or lesson that was opened last, as it came. */

@@ -68,8 +68,10 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
   /** The ids of the drafts that the database does not have as they are here. */
   const unsaved = new Set<string>();
   const forks: Fork[] = [];
+  /** For each draft that has forked, the id of its latest copy. */
   const moves = new Map<string, string>();
   const changes = new EventTarget();
+  /** The drafts that other tabs had open when this one loaded. */
   let openElsewhere: string[] = [];
   let isDurable = true;
   let queue = Promise.resolve();

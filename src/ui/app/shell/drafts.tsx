@@ -8,7 +8,7 @@ import { Modal } from "../../kit/controls/Modal";
 import { useListener } from "../../kit/use-listener";
 import { draftIdAtom, removeDraft } from "../../workspace/autosave";
 import { openDraftIds } from "../../workspace/draft-locks";
-import { openDraft } from "../../workspace/session";
+import { openDraft } from "../../workspace/open-draft";
 
 const DRAFTS_IN_MENU = 5;
 
