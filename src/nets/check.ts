@@ -33,10 +33,8 @@ function declare(declaration: Declaration, globals: Globals, problems: Problem[]
     return;
   }
   const definition = collectingProblems(problems, origin, () => definitionOf(declaration, globals));
-  globals.names.set(
-    name,
-    definition ?? { kind: "unusable", why: `The declaration of ${name} has a mistake.` },
-  );
+  const why = `The declaration of ${name} has a mistake.`;
+  globals.names.set(name, definition ?? { kind: "unusable", why });
 }
 
 function checkPlace(source: Place, index: number, globals: Globals, problems: Problem[]) {

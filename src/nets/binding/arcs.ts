@@ -9,16 +9,16 @@ import {
   includes,
   plainBag,
 } from "../language/bag";
-import { type Frame, type Run, spend } from "../language/frame";
+import { assigning, type Frame, type Run, spend } from "../language/frame";
 import { parseExpression, parseTerms } from "../language/parser";
 import { compilePattern, isWildcard, leavesOf, type Match, matchEqual } from "../language/patterns";
 import { type Expression, namesIn, namesInTerm, SourceError, type Term, WILDCARD } from "../language/syntax";
 import { compileCount, compileTerms, compileWeight } from "../language/terms";
 import { formatValue, type Type } from "../language/types";
 import type { Value } from "../language/values";
-import { type Origin, type PendingConstraint, type Planner, textOf, wholeOf } from "./planner";
+import { type Compiled, type Origin, type Planner, textOf, wholeOf } from "./planner";
 
-export interface PlannedArc {
+export interface ArcPlan {
   arc: CheckedArc;
   /** Among its transition's arcs. */
   index: number;
@@ -36,7 +36,7 @@ function tokens(count: number): string {
 }
 
 /** An inscription as terms. A plain place's weight is the count of a term that matches anything. */
-function termsOf({ arc, origin }: PlannedArc): Term[] {
+function termsOf({ arc, origin }: ArcPlan): Term[] {
   const value: Expression = { kind: "name", name: WILDCARD, ...wholeOf(origin) };
   const any: Term = { value, loops: [], ...wholeOf(origin) };
   if (origin.text.trim() === "") return [any];
@@ -68,14 +68,14 @@ function nameWildcards(terms: Term[], nextName: () => string): void {
     for (const leaf of leavesOf(value)) if (isWildcard(leaf)) leaf.name = nextName();
 }
 
-function matchLeaf(node: Expression, type: Type, planned: PlannedArc, planner: Planner): Match {
+function matchLeaf(node: Expression, type: Type, plan: ArcPlan, planner: Planner): Match {
   const needs = namesIn(node);
   if (needs.every(planner.isKnown)) return matchEqual(node, type, planner.scope);
   const slot = node.kind === "name" ? planner.bind(node.name, type) : planner.scope.newSlot();
   if (node.kind !== "name")
     // Such as `n + 1` before `n` has a value: the part is kept, and compared later.
     planner.pending.push({
-      origin: planned.origin,
+      origin: plan.origin,
       span: node,
       needs,
       build() {
@@ -83,17 +83,14 @@ function matchLeaf(node: Expression, type: Type, planned: PlannedArc, planner: P
         return {
           kind: "tokens",
           accepts: (frame) => matches(frame, frame.slots[slot] as Value),
-          lack: () => `${planned.arc.place.name} has no token that fits ${textOf(planned.origin, node)}`,
+          lack: () => `${plan.arc.place.name} has no token that fits ${textOf(plan.origin, node)}`,
         };
       },
     });
-  return (frame, value) => {
-    frame.slots[slot] = value;
-    return true;
-  };
+  return assigning(slot);
 }
 
-function offerPattern(term: Term, type: Type, planned: PlannedArc, planner: Planner): void {
+function offerPattern(term: Term, type: Type, plan: ArcPlan, planner: Planner): void {
   const { count, value } = term;
   // A term that may stand for no tokens cannot give its variables values.
   if (
@@ -101,11 +98,11 @@ function offerPattern(term: Term, type: Type, planned: PlannedArc, planner: Plan
     !(namesIn(count).every(planner.isKnown) && planner.scope.now(compileCount(count, planner.scope), count))
   )
     return;
-  const { place } = planned.arc;
+  const { place } = plan.arc;
   const leaves = leavesOf(value);
   const computed = leaves.filter(({ kind }) => kind !== "name").flatMap(namesIn);
   planner.choices.push({
-    origin: planned.origin,
+    origin: plan.origin,
     span: term,
     needs: [],
     offers: leaves.filter((leaf) => leaf.kind === "name"),
@@ -113,11 +110,11 @@ function offerPattern(term: Term, type: Type, planned: PlannedArc, planner: Plan
     build: () => ({
       kind: "tokens",
       candidates: (frame) => held(frame, place).values,
-      accepts: compilePattern(value, type, (leaf, part) => matchLeaf(leaf, part, planned, planner)),
+      accepts: compilePattern(value, type, (leaf, part) => matchLeaf(leaf, part, plan, planner)),
       lack: (frame) =>
         held(frame, place).size === 0
           ? `${place.name} has no tokens`
-          : `${place.name} has no token that fits ${textOf(planned.origin, value)}`,
+          : `${place.name} has no token that fits ${textOf(plan.origin, value)}`,
     }),
   });
 }
@@ -133,11 +130,7 @@ function shortage(place: CheckedPlace, has: Bag, needs: Bag): string {
     : `${name} has ${countOf(has, value)} of ${text}, and ${count} are needed`;
 }
 
-function moving(
-  terms: Term[],
-  { arc, index }: PlannedArc,
-  planner: Planner,
-): ReturnType<PendingConstraint["build"]> {
+function moving(terms: Term[], { arc, index }: ArcPlan, planner: Planner): Compiled {
   const { kind, place } = arc;
   const run = compileMoved(terms, place, planner);
   return {
@@ -178,7 +171,7 @@ function matching(frame: Frame, bag: Bag, matches: Match | undefined): Bag {
   return filterBag(bag, (value) => matches(frame, value));
 }
 
-function inhibiting({ place, filters }: CheckedArc): ReturnType<PendingConstraint["build"]> {
+function inhibiting({ place, filters }: CheckedArc): Compiled {
   const blocking = (frame: Attempt): CheckedArc["filters"][number] | undefined =>
     filters.find(({ count, matches }) => matching(frame, held(frame, place), matches).size >= count(frame));
   return {
@@ -202,7 +195,7 @@ function movedBy(frame: Attempt, arcs: CheckedArc[], kind: CheckedArc["kind"], p
   return index < 0 ? EMPTY_BAG : (frame.moved[index] as Bag);
 }
 
-function resetting({ arc, index }: PlannedArc, arcs: CheckedArc[]): ReturnType<PendingConstraint["build"]> {
+function resetting({ arc, index }: ArcPlan, arcs: CheckedArc[]): Compiled {
   return {
     kind: "effect",
     accepts(frame) {
@@ -217,36 +210,31 @@ function resetting({ arc, index }: PlannedArc, arcs: CheckedArc[]): ReturnType<P
 }
 
 /** Adds what the arc asks of a binding to the plan. `arcs` are all those of its transition. */
-export function planArc(
-  planned: PlannedArc,
-  arcs: CheckedArc[],
-  planner: Planner,
-  nextName: () => string,
-): void {
-  const { arc, origin } = planned;
+export function planArc(plan: ArcPlan, arcs: CheckedArc[], planner: Planner, nextName: () => string): void {
+  const { arc, origin } = plan;
   const { kind, place } = arc;
-  const terms = termsOf(planned);
+  const terms = termsOf(plan);
   if (kind === "output" && place.type && origin.text.trim() === "")
     throw new SourceError(`Say which token goes to ${place.name}.`, wholeOf(origin));
   if ((kind === "input" || kind === "read") && place.type) {
     nameWildcards(terms, nextName);
-    for (const term of terms.filter(isPattern)) offerPattern(term, place.type, planned, planner);
+    for (const term of terms.filter(isPattern)) offerPattern(term, place.type, plan, planner);
   }
   (kind === "output" || kind === "reset" ? planner.effects : planner.pending).push({
     origin,
     span: wholeOf(origin),
     needs: terms.flatMap(namesInTerm),
     build() {
-      if (kind !== "inhibitor" && kind !== "reset") return moving(terms, planned, planner);
+      if (kind !== "inhibitor" && kind !== "reset") return moving(terms, plan, planner);
       arc.filters = compileFilters(terms, arc, planner);
-      return kind === "reset" ? resetting(planned, arcs) : inhibiting(arc);
+      return kind === "reset" ? resetting(plan, arcs) : inhibiting(arc);
     },
   });
 }
 
-/** For an output arc. It must be planned after all the arcs, as it counts what they move. */
+/** For an output arc. It must be plan after all the arcs, as it counts what they move. */
 export function planCapacity(
-  { arc: { place }, origin }: PlannedArc,
+  { arc: { place }, origin }: ArcPlan,
   arcs: CheckedArc[],
   planner: Planner,
 ): void {

@@ -14,12 +14,15 @@ export interface Origin {
   text: string;
 }
 
+/** The part of a constraint that is compiled from its text. The planner adds the rest. */
+export type Compiled = Pick<Stage, "kind" | "candidates" | "accepts" | "lack">;
+
 /** A constraint that is yet to be placed. It is built once the names that it needs have values. */
 export interface PendingConstraint {
   origin: Origin;
   span: Span;
   needs: Name[];
-  build: () => Pick<Stage, "kind" | "candidates" | "accepts" | "lack">;
+  build: () => Compiled;
 }
 
 /** A constraint that branches. It is placed only when it is the best way left to give `offers` their values. */
@@ -74,10 +77,7 @@ export class Planner {
 
   bind(name: string, type: Type): number {
     if (this.variables.length === MAX_VARIABLES)
-      throw new SourceError(`A transition may have at most ${MAX_VARIABLES} variables.`, {
-        start: 0,
-        end: 0,
-      });
+      throw new SourceError(`A transition may have at most ${MAX_VARIABLES} variables.`);
     const slot = this.scope.bind(name, type);
     this.variables.push({ name, type, slot });
     return slot;

@@ -5,7 +5,7 @@ import { parseExpression } from "../language/parser";
 import { type Globals, Scope } from "../language/scope";
 import { namesIn, SourceError } from "../language/syntax";
 import { arcElement, type NetElement, type Problem, type Transition } from "../net";
-import { type PlannedArc, planArc, planCapacity } from "./arcs";
+import { type ArcPlan, planArc, planCapacity } from "./arcs";
 import { collectingProblems, type Origin, Planner, textOf, wholeOf } from "./planner";
 import { planVariables } from "./variables";
 
@@ -52,7 +52,7 @@ export function checkTransition(
     collectingProblems(problems, ofVariables, () => planVariables(ofVariables, net.places, planner));
 
   const arcs: CheckedArc[] = [];
-  const capped: PlannedArc[] = [];
+  const capped: ArcPlan[] = [];
   const seen = new Set<string>();
   const nextName = wildcardNamer(transition, planner.scope);
   for (const source of transition.arcs) {
@@ -63,13 +63,13 @@ export function checkTransition(
       if (!place) throw new SourceError(`There is no place ${source.place}.`, wholeOf(origin));
       if (seen.size === seen.add(`${kind} ${place.index}`).size)
         throw new SourceError("There is such an arc already.", wholeOf(origin));
-      const planned = { arc: { kind, place, filters: [] }, index: arcs.length, origin };
-      arcs.push(planned.arc);
-      planArc(planned, arcs, planner, nextName);
-      if (kind === "output" && place.capacity < Infinity) capped.push(planned);
+      const plan = { arc: { kind, place, filters: [] }, index: arcs.length, origin };
+      arcs.push(plan.arc);
+      planArc(plan, arcs, planner, nextName);
+      if (kind === "output" && place.capacity < Infinity) capped.push(plan);
     });
   }
-  for (const planned of capped) planCapacity(planned, arcs, planner);
+  for (const plan of capped) planCapacity(plan, arcs, planner);
   planner.plan();
   const places = [...new Set([...arcs.map(({ place }) => place), ...planner.consulted])];
   return { checked: { name, arcs, places, variables: planner.variables, stages: planner.stages }, problems };

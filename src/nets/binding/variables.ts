@@ -1,22 +1,13 @@
 import type { Attempt, CheckedPlace } from "../checked";
 import { type Bag, bagOf } from "../language/bag";
 import { compile, compileItems } from "../language/expressions";
-import { charged, type Frame } from "../language/frame";
+import { assigning, charged, type Frame } from "../language/frame";
 import { contains, requireComparable } from "../language/operators";
 import { parseClauses } from "../language/parser";
 import { type Clause, namesIn, SourceError, WILDCARD } from "../language/syntax";
 import { hasIdentity, isWithin, type Type } from "../language/types";
 import { compareValues, type Value } from "../language/values";
-import { type Origin, type PendingConstraint, type Planner, textOf } from "./planner";
-
-type Built = ReturnType<PendingConstraint["build"]>;
-
-function assigning(slot: number): Built["accepts"] {
-  return (frame, value) => {
-    frame.slots[slot] = value;
-    return true;
-  };
-}
+import { type Compiled, type Origin, type PendingConstraint, type Planner, textOf } from "./planner";
 
 function collectIdentities(value: Value, type: Type, wanted: Type, found: Set<Value>): void {
   if (type === wanted) found.add(value);
@@ -26,7 +17,7 @@ function collectIdentities(value: Value, type: Type, wanted: Type, found: Set<Va
 }
 
 /** The lowest identity that no token holds, so that a net that gives its identities back has finitely many states. */
-function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Planner): Built {
+function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Planner): Compiled {
   const [argument, ...more] = source.kind === "call" ? source.args : [];
   const type =
     argument?.kind === "name" && more.length === 0 ? planner.scope.findType(argument.name) : undefined;
@@ -56,7 +47,7 @@ function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Pl
 }
 
 /** Gives the variable its value, or tests the one that an arc has given it. */
-function equation({ variable, source }: Clause, planner: Planner, lack: Built["lack"]): Built {
+function equation({ variable, source }: Clause, planner: Planner, lack: Compiled["lack"]): Compiled {
   const { type, run } = compile(source, planner.scope);
   if (!planner.isKnown(variable)) {
     const assign = assigning(planner.bind(variable.name, type));
@@ -71,7 +62,7 @@ function equation({ variable, source }: Clause, planner: Planner, lack: Built["l
   };
 }
 
-function membership({ variable, source }: Clause, { scope }: Planner, lack: Built["lack"]): Built {
+function membership({ variable, source }: Clause, { scope }: Planner, lack: Compiled["lack"]): Compiled {
   const known = compile(variable, scope);
   const type = source.kind === "name" && scope.findType(source.name);
   if (type) {
@@ -87,7 +78,7 @@ function membership({ variable, source }: Clause, { scope }: Planner, lack: Buil
   };
 }
 
-function choice({ variable, source }: Clause, planner: Planner, lack: Built["lack"]): Built {
+function choice({ variable, source }: Clause, planner: Planner, lack: Compiled["lack"]): Compiled {
   const [{ item, run }, isClosed] = planner.scope.watching(() => compileItems(source, planner.scope));
   const distinct = (frame: Frame): readonly Value[] =>
     bagOf(charged(frame, run(frame)).map((value) => [value, 1])).values;

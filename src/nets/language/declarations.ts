@@ -39,8 +39,7 @@ export function readType(source: string, globals: Globals): Type {
 
 function declareEnum(name: string, source: string, { names }: Globals): Type {
   const nodes = parseNames(source);
-  if (nodes.length === 0)
-    throw new SourceError("An enumeration needs members: red, green.", { start: 0, end: 0 });
+  if (nodes.length === 0) throw new SourceError("An enumeration needs members: red, green.");
   const own = new Set<string>();
   for (const node of nodes) {
     if (node.name === WILDCARD || own.has(node.name))

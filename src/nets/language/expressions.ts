@@ -1,5 +1,5 @@
 import type { Bag } from "./bag";
-import { exact, type Frame, itemsOf, Raised, type Run, spend } from "./frame";
+import { assigning, exact, type Frame, itemsOf, Raised, type Run, spend } from "./frame";
 import { type Builtin, FUNCTIONS, METHODS } from "./functions";
 import { arithmetic, comparison, itemAt, sliceOf } from "./operators";
 import { type Definition, MARKING_SLOT, type Scope, type Typed } from "./scope";
@@ -73,12 +73,7 @@ export function compileItems(node: Expression, scope: Scope): { item: Type; run:
 }
 
 function compileTarget(node: Expression, type: Type, scope: Scope): (frame: Frame, value: Value) => void {
-  if (node.kind === "name") {
-    const slot = scope.bind(node.name, type);
-    return (frame, value) => {
-      frame.slots[slot] = value;
-    };
-  }
+  if (node.kind === "name") return assigning(scope.bind(node.name, type));
   if (node.kind !== "tuple" || type.kind !== "tuple" || node.items.length !== type.items.length)
     throw new SourceError(`This cannot take a value of ${describeType(type)} apart.`, node);
   const parts = node.items.map((item, at) => compileTarget(item, type.items[at] as Type, scope));

@@ -25,6 +25,14 @@ export function newFrame(marking: Marking = [], fuel = FUEL): Frame {
   return { slots: [], marking, fuel };
 }
 
+/** Gives a variable a value. It returns true, so that it serves as a pattern that matches anything. */
+export function assigning(slot: number): (frame: Frame, value: Value) => true {
+  return (frame, value) => {
+    frame.slots[slot] = value;
+    return true;
+  };
+}
+
 export function spend(frame: Frame, steps: number): void {
   frame.fuel -= steps;
   if (frame.fuel < 0)

@@ -7,7 +7,7 @@ export interface Span {
 export class SourceError extends Error {
   constructor(
     message: string,
-    readonly span: Span,
+    readonly span: Span = { start: 0, end: 0 },
   ) {
     super(message);
   }

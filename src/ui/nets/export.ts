@@ -1,5 +1,5 @@
 import { fileStem } from "../../base/file-paths";
-import { describeProblem, NetError } from "../../nets/net";
+import { NetError } from "../../nets/net";
 import { netTitle } from "../../workspace/nets-schema";
 import type { App } from "../kit/app";
 import { toPng } from "../kit/canvas/png";
@@ -36,6 +36,6 @@ export async function exportNet(app: App, format: Format): Promise<void> {
     clearMessages(app);
     download(`${fileStem(title).toLowerCase()}.${format}`, await contentOf(app, format, title));
   } catch (error) {
-    showError(app, error instanceof NetError && error.problem ? describeProblem(error.problem) : error);
+    showError(app, error);
   }
 }

@@ -1,6 +1,7 @@
 import { LoaderCircle, ScanSearch, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { statusAtom, stop } from "../../workspace/jobs";
 import { analyse } from "../state/analysis";
 import { canRunAtom } from "../state/open-net";
@@ -12,14 +13,13 @@ export function AnalyseButton(): ReactNode {
   const canRun = useValue(canRunAtom);
   return (
     <>
-      <button
-        type="button"
-        className={status ? "button" : "button primary"}
+      <Button
+        look={status ? undefined : "primary"}
         disabled={!status && !canRun}
-        onClick={status ? () => stop(app) : () => analyse(app)}
+        onClick={() => (status ? stop(app) : analyse(app))}
       >
         {status ? <Square /> : <ScanSearch />} {status ? "Stop" : "Analyse"}
-      </button>
+      </Button>
       {status && (
         <span className="progress">
           <LoaderCircle className="spin" /> <span>{status}</span>

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Invariant } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";
 import { remove } from "../editing/nodes";
 import { SourceField } from "../inspector/SourceField";
@@ -73,9 +74,9 @@ export function Invariants({ space }: { space: StateSpace | undefined }): ReactN
           />
         ))}
       </ul>
-      <button type="button" className="button" onClick={add}>
+      <Button onClick={add}>
         <Plus /> Add an invariant
-      </button>
+      </Button>
     </fieldset>
   );
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
 import type { NetRun } from "../../../workspace/nets-schema";
 import { useApp } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { loadRun, play } from "../state/playing";
 
 export type Tone = "good" | "bad" | "unknown";
@@ -30,18 +31,13 @@ export function FoundRun({ name, steps }: Required<NetRun>): ReactNode {
       <span className="aside spacer">
         {steps.length === 0 ? "At the start" : `After ${counted(steps.length, "step")}`}
       </span>
-      <button
-        type="button"
-        className="button"
-        aria-label={`Show: ${name}`}
-        onClick={() => loadRun(app, { name, steps }, steps.length)}
-      >
+      <Button aria-label={`Show: ${name}`} onClick={() => loadRun(app, { name, steps }, steps.length)}>
         Show
-      </button>
+      </Button>
       {steps.length > 0 && (
-        <button type="button" className="button" aria-label={`Replay: ${name}`} onClick={replay}>
+        <Button aria-label={`Replay: ${name}`} onClick={replay}>
           Replay
-        </button>
+        </Button>
       )}
     </div>
   );

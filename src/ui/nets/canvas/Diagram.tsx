@@ -1,11 +1,20 @@
+import { mountView } from "../../kit/canvas/mount";
+import { useListener } from "../../kit/use-listener";
 import "../../kit/canvas/canvas.css";
-import cytoscape, { type Core } from "cytoscape";
+import type { Core } from "cytoscape";
 import { Maximize, Minus, Plus } from "lucide-react";
-import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import {
+  type ReactNode,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 import { useValue } from "../../kit/app";
-import { goesOn, onWheel, zoomBy } from "../../kit/canvas/viewport";
+import { zoomBy } from "../../kit/canvas/viewport";
 import { IconButton } from "../../kit/controls/IconButton";
-import { shareSwipes } from "../../kit/controls/swipes";
 import { isDarkAtom } from "../../kit/theme";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import type { Scene } from "../drawing/scene";
@@ -21,7 +30,7 @@ const CROWD = 80;
 
 /** Whether the user's last act was to point into this picture, which then must not slip from under them. */
 export function wasJustPressed(view: Core): boolean {
-  return view.scratch("_wasPressed") === true;
+  return view.container()?.hasAttribute("data-pressed") === true;
 }
 
 interface DiagramProps {
@@ -54,21 +63,25 @@ export function Diagram(props: DiagramProps): ReactNode {
   const wasClicked = useRef(false);
   const refit = useEffectEvent((view: Core) => wasMoved.current || frame(view, scene.bounds, largest));
   const titleOf = useEffectEvent(props.titleOf);
+  const notePress = useCallback(
+    (_: unknown, { type, target }: Event) => {
+      const isWithin = type === "pointerdown" && container.current?.parentElement?.contains(target as Node);
+      container.current?.toggleAttribute("data-pressed", isWithin === true);
+    },
+    [container],
+  );
+  useListener("pointerdown", notePress, true);
+  useListener("keydown", notePress, true);
 
   useEffect(() => {
     const element = container.current;
     if (!element) return;
-    const created = cytoscape({
-      container: element,
+    const created = mountView(element, {
       minZoom: 0.02,
-      maxZoom: 3,
-      autoungrabify: true,
-      autounselectify: true,
-      boxSelectionEnabled: false,
       style: diagramStyle(),
-    });
-    created.on("dragpan pinchzoom", () => {
-      wasMoved.current = true;
+      onSteer: () => (wasMoved.current = true),
+      onResize: (view) => refit(view),
+      keepsSwipe: (view) => view.$(":active").nonempty(),
     });
     created.on("tapstart", () => {
       wasClicked.current = true;
@@ -83,37 +96,9 @@ export function Diagram(props: DiagramProps): ReactNode {
     created.on("mouseover mouseout", "node, edge", ({ type, target }) => {
       element.title = (type === "mouseover" && titleOf(target.id())) || "";
     });
-    const listeners = new AbortController();
-    const notePress = ({ type, target }: Event): void =>
-      void created.scratch(
-        "_wasPressed",
-        type === "pointerdown" && element.parentElement?.contains(target as Node),
-      );
-    for (const type of ["pointerdown", "keydown"])
-      addEventListener(type, notePress, { capture: true, signal: listeners.signal });
-    element.parentElement?.addEventListener(
-      "wheel",
-      (event) => {
-        wasMoved.current = true;
-        onWheel(created, event);
-      },
-      { capture: true, passive: false, signal: listeners.signal },
-    );
-    // Cytoscape remembers where it is on the page, and does not notice a message that pushes it along.
-    element.addEventListener("pointerenter", () => created.resize(), { signal: listeners.signal });
-    shareSwipes(element, (towards) => created.$(":active").nonempty() || goesOn(created, towards));
-    const resizes = new ResizeObserver(() => {
-      created.resize();
-      refit(created);
-    });
-    resizes.observe(element);
     setView(created);
     onReady(created);
-    return () => {
-      listeners.abort();
-      resizes.disconnect();
-      created.destroy();
-    };
+    return () => created.destroy();
   }, [onReady, container, layer]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: the style reads the theme's tokens from the page

@@ -1,10 +1,10 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
-import type { Firing } from "../../../nets/firing";
 import type { TokenText } from "../../../nets/marking";
 import { arcElement, elementKey } from "../../../nets/net";
 import { lengthOf } from "../drawing/geometry";
 import type { Arrow, Scene } from "../drawing/scene";
 import { tokensInFlight } from "../drawing/tokens";
+import type { FlightState } from "../state/playing";
 import { TokenMarks } from "./Marks";
 
 /** Tokens go to the transition in the first half of the time, and come from it in the second. */
@@ -38,15 +38,7 @@ function MovingTokens({
   );
 }
 
-export function Flight({
-  scene,
-  firing,
-  milliseconds,
-}: {
-  scene: Scene;
-  firing: Firing;
-  milliseconds: number;
-}): ReactNode {
+export function Flight({ scene, firing, milliseconds }: FlightState & { scene: Scene }): ReactNode {
   return firing.moves.map((move) => {
     const arrow = scene.arrows.get(elementKey(arcElement(firing.step.transition, move)));
     const tokens = move.tokens.filter(({ count }) => count > 0);

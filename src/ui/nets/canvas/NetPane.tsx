@@ -2,6 +2,7 @@ import { CircleAlert, LoaderCircle } from "lucide-react";
 import { type ReactNode, useLayoutEffect } from "react";
 import { describeProblem } from "../../../nets/net";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { useListener } from "../../kit/use-listener";
 import { isCrowded } from "../drawing/net-scene";
@@ -103,9 +104,7 @@ export function NetPane({ panes }: { panes?: NetPanes }): ReactNode {
         {layout && (
           <p className="floating progress net-waiting" role="status">
             <LoaderCircle className="spin" /> Laying out {nodesOf(net).length} nodes
-            <button type="button" className="button" onClick={() => layout.abort()}>
-              Stop
-            </button>
+            <Button onClick={() => layout.abort()}>Stop</Button>
           </p>
         )}
       </div>

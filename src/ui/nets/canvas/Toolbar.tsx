@@ -11,6 +11,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
 import { exportNet } from "../export";
@@ -70,15 +71,14 @@ export function Toolbar({ panes }: { panes?: NetPanes }): ReactNode {
       </fieldset>
       <span className="spacer" />
       {hasExcerpt && (
-        <button
-          type="button"
-          className="button quiet"
+        <Button
+          look="quiet"
           aria-pressed={wantsExcerpt}
           title="Draw only the transitions that the scenario fires"
           onClick={() => app.set(wantsExcerptAtom, !wantsExcerpt)}
         >
           <Focus /> Scenario only
-        </button>
+        </Button>
       )}
       <IconButton label="Undo" disabled={!undo} onClick={() => undoNetEdit(app, "undo")}>
         <Undo2 />

@@ -1,6 +1,7 @@
 import { type ReactNode, useId } from "react";
 import { type Arc, type ArcKind, arcElement, type Net, type Place, type Transition } from "../../../nets/net";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
 import { changeArc, changeArcKind } from "../editing/arcs";
 import { type ArcElement, named } from "../editing/elements";
@@ -171,13 +172,7 @@ export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; 
         />
       )}
       {Boolean(arc.bends?.length) && (
-        <button
-          type="button"
-          className="button"
-          onClick={() => edit(app, (net) => changeArc(net, element, { bends: [] }))}
-        >
-          Straighten
-        </button>
+        <Button onClick={() => edit(app, (net) => changeArc(net, element, { bends: [] }))}>Straighten</Button>
       )}
       <ElementLinks
         title="Joins"

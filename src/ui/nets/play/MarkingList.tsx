@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { describeTokens, tokensIn } from "../../../nets/marking";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { selectElements } from "../state/editor";
 import { playbackAtom } from "../state/playback";
 import { makeMarkingInitial } from "../state/playing";
@@ -22,15 +23,14 @@ export function MarkingList(): ReactNode {
         <h2>Marking</h2>
         <span className="spacer" />
         {!isLocked && (
-          <button
-            type="button"
-            className="button quiet"
+          <Button
+            look="quiet"
             disabled={timeline.step === 0}
             title="Write this marking into the net as its initial one"
             onClick={() => makeMarkingInitial(app)}
           >
             Make it initial
-          </button>
+          </Button>
         )}
       </div>
       <ul className="scroll rows" aria-label="Marking">

@@ -8,13 +8,14 @@ import { atomWithLast } from "../../kit/atoms";
 import { documentAtom, netKeyAtom } from "./documents";
 
 /** What follows from the open net's text. */
-export interface OpenNet {
+interface OpenNet {
   /** The value of `netKeyAtom` that it belongs to. */
-  id: string;
+  key: string;
   text: string;
   parsed: ReturnType<typeof parseNet>;
   /** While the text cannot be read, this and all below stay as they last were. */
   net: Net;
+  /** Whether the text cannot be read. */
   isBehind: boolean;
   /** Equal for nets that differ only in their looks and comments. */
   meaning: string;
@@ -25,16 +26,16 @@ export interface OpenNet {
   checked: CheckedNet | undefined;
 }
 
-function readOpenNet(id: string, text: string, before?: OpenNet): OpenNet {
+function readOpenNet(key: string, text: string, before?: OpenNet): OpenNet {
   const parsed = parseNet(text);
   const isBehind = parsed.problems.length > 0;
-  if (isBehind && before?.id === id) return { ...before, text, parsed, isBehind };
+  if (isBehind && before?.key === key) return { ...before, text, parsed, isBehind };
   const { net } = parsed;
   const meaning = meaningOf(net);
-  const { problems, checked } = before?.id === id && before.meaning === meaning ? before : checkNet(net);
-  const warnings =
-    before && checked === before.checked ? before.warnings : checked ? typoWarnings(checked) : [];
-  return { id, text, parsed, net, isBehind, meaning, problems, warnings, checked };
+  if (before?.key === key && before.meaning === meaning) return { ...before, text, parsed, net, isBehind };
+  const { problems, checked } = checkNet(net);
+  const warnings = checked ? typoWarnings(checked) : [];
+  return { key, text, parsed, net, isBehind, meaning, problems, warnings, checked };
 }
 
 const textAtom = atom((get) => get(documentAtom).text);

@@ -29,10 +29,14 @@ const STEPS_AT_A_TIME = 1000;
 
 export const speedAtom = atom(1);
 
-/** The firing whose tokens are on their way to the marking on show. */
-export const flightAtom = atomPer<
-  { firing: Firing; milliseconds: number; from: Moment | undefined } | undefined
->(momentAtom, () => undefined);
+/** A firing whose tokens are on their way to the marking on show. */
+export interface FlightState {
+  firing: Firing;
+  milliseconds: number;
+  from: Moment | undefined;
+}
+
+export const flightAtom = atomPer<FlightState | undefined>(momentAtom, () => undefined);
 
 /** Stands for one press of Play, until it is paused, the net's meaning changes or its view is left. */
 const playingAtom = atomPer<symbol | undefined>(

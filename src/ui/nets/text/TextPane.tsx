@@ -1,6 +1,7 @@
 import { FileUp, Lock, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";
 import { takeIn } from "../../workspace/dropping";
 import { chooseFiles } from "../../workspace/incoming";
@@ -18,14 +19,9 @@ export function TextPane(): ReactNode {
         <NetChooser />
         <span className="spacer" />
         {!isTask && (
-          <button
-            type="button"
-            className="button quiet"
-            aria-label="New net"
-            onClick={() => newDocument(app)}
-          >
+          <Button look="quiet" aria-label="New net" onClick={() => newDocument(app)}>
             <Plus /> New
-          </button>
+          </Button>
         )}
         {isLocked ? (
           <Lock role="img" aria-label="Locked" />
