@@ -12,6 +12,16 @@ export function nameEvent({ id, label }: ScenarioEvent): string {
   return `${id} (${label})`;
 }
 
+export function firstMissing({ events }: Scenario, performed: { has(id: number): boolean }): Finding {
+  const event = events.find((each) => isPerformed(each) && !performed.has(each.id));
+  return event && ["missing", `Event ${nameEvent(event)} is never performed.`];
+}
+
+export function firstWithoutExpectation({ events }: Scenario, expected: Set<number>): Finding {
+  const call = events.find(({ id, kind }) => kind === "call" && !expected.has(id));
+  return call && ["weakened", `The test does not say which outcomes it expects of event ${nameEvent(call)}.`];
+}
+
 /** Follows a trace entry by entry, and says where it is not a run of the scenario. */
 class StructureCheck {
   private readonly begun = new Map<number, "start" | "skip">();
@@ -93,17 +103,11 @@ class StructureCheck {
     ];
   }
 
-  missing(): Finding {
-    const event = this.scenario.events.find((each) => isPerformed(each) && !this.begun.has(each.id));
-    return event && ["missing", `Event ${nameEvent(event)} is never performed.`];
-  }
-
   finish(isLlmTest: boolean): Finding {
+    const missing = firstMissing(this.scenario, this.begun);
+    if (missing) return missing;
     if (!this.isIdle) return ["crashed", "The test must end by going on until the loop is idle."];
-    const lax = this.scenario.events.find(
-      ({ id, kind }) => isLlmTest && kind === "call" && !this.expected.has(id),
-    );
-    return lax && ["weakened", `The test does not say which outcomes it expects of event ${nameEvent(lax)}.`];
+    return isLlmTest ? firstWithoutExpectation(this.scenario, this.expected) : undefined;
   }
 }
 
@@ -123,9 +127,8 @@ export function checkStructure(
     const marked = new Set(
       trace.flatMap((entry) => (entry.kind === "start" || entry.kind === "skip" ? [entry.event] : [])),
     );
-    const absent = scenario.events.find((event) => isPerformed(event) && !marked.has(event.id));
-    if (absent) finding = ["missing", `Event ${nameEvent(absent)} is never performed.`];
+    finding = firstMissing(scenario, marked) ?? finding;
   }
-  if (!isCutShort) finding ??= check.missing() ?? check.finish(isLlmTest);
+  if (!isCutShort) finding ??= check.finish(isLlmTest);
   return finding && refusal(...finding);
 }

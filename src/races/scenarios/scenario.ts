@@ -15,7 +15,7 @@ export const scriptSchema = z.object({
 });
 export type Script = z.infer<typeof scriptSchema>;
 
-/** As an adapter gets it. An identity is its number, and a member of an enumeration its name. */
+/** A value as an adapter gets it. An identity is its number, and a member of an enumeration its name. */
 export type Argument = number | string | boolean | Argument[];
 
 /**

@@ -5,7 +5,7 @@ import { seededRandom } from "../../base/random";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
 import { newAttempt, solve } from "../../nets/binding/solve";
 import { fire, replay } from "../../nets/firing";
-import { randomRun } from "../../nets/random-run";
+import { randomRun } from "../../nets/nets.fixture";
 import { buildScenario } from "./build";
 import { rankedScenarios } from "./derive";
 import { FAMILIES, isPerformed, scriptOf, scriptSchema } from "./scenario";

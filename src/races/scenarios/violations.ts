@@ -22,14 +22,14 @@ export interface Violation {
 
 const MAX_BINDINGS = 50;
 
-/** The stages of each guard's operand, each arc that demands something, and each capacity. */
+/** The constraints of each guard's operand, each arc that demands something, and each capacity. */
 function conditionsOf({ transition }: ApiRole): Stage[][] {
   const conditions = new Map<unknown, Stage[]>();
-  for (const stage of transition.stages) {
-    const { element } = stage.site;
-    if (stage.kind === "variable" || stage.kind === "effect") continue;
-    const key = element.kind === "arc" ? `${element.arc} ${element.place}` : stage;
-    conditions.set(key, [...(conditions.get(key) ?? []), stage]);
+  for (const constraint of transition.stages) {
+    const { element } = constraint.site;
+    if (constraint.kind === "variable" || constraint.kind === "effect") continue;
+    const key = element.kind === "arc" ? `${element.arc} ${element.place}` : constraint;
+    conditions.set(key, [...(conditions.get(key) ?? []), constraint]);
   }
   return [...conditions.values()];
 }
@@ -64,20 +64,24 @@ function succeededIn(past: Move[]): Move[] {
   });
 }
 
-/** The transition's stages without those of the condition. An identity that it would have bound is any that `past` has used. */
+/** The transition's constraints without those of the condition. An identity that it would have bound is any that `past` has used. */
 function waive(role: ApiRole, condition: Stage[], past: Move[]): Stage[] | undefined {
-  const stages: Stage[] = [];
-  for (const stage of role.transition.stages) {
-    if (!condition.includes(stage)) stages.push(stage);
-    else if (stage.binds.length > 0) {
-      const variable = stage.binds[0] as Variable;
-      if (stage.binds.length > 1 || variable.type.kind !== "identity" || !role.parameters.includes(variable))
+  const constraints: Stage[] = [];
+  for (const constraint of role.transition.stages) {
+    if (!condition.includes(constraint)) constraints.push(constraint);
+    else if (constraint.binds.length > 0) {
+      const variable = constraint.binds[0] as Variable;
+      if (
+        constraint.binds.length > 1 ||
+        variable.type.kind !== "identity" ||
+        !role.parameters.includes(variable)
+      )
         return undefined;
       const used = succeededIn(past).flatMap(({ role, args }) =>
         role.parameters.filter(({ type }) => type === variable.type).map(({ name }) => args[name] as number),
       );
-      stages.push({
-        ...stage,
+      constraints.push({
+        ...constraint,
         candidates: () => [...new Set(used)],
         accepts(attempt, value) {
           attempt.slots[variable.slot] = value;
@@ -88,7 +92,7 @@ function waive(role: ApiRole, condition: Stage[], past: Move[]): Stage[] | undef
   }
   // Effects count on what the waived arc would have taken.
   const isArc = condition[0]?.kind === "tokens";
-  return isArc ? stages.filter(({ kind }) => kind !== "effect" && kind !== "capacity") : stages;
+  return isArc ? constraints.filter(({ kind }) => kind !== "effect" && kind !== "capacity") : constraints;
 }
 
 function refusalsFor({ space }: ApiModel, state: State, operation: Operation, literals: Literals): string[] {
@@ -111,10 +115,10 @@ export function violationsOf(
   if (!operation.otherwise && !operation.calls.some(({ ending }) => ending === "raises")) return [];
   const violations = new Map<string, Violation>();
   for (const condition of conditionsOf(role)) {
-    const stages = waive(role, condition, past);
+    const constraints = waive(role, condition, past);
     let tried = 0;
-    if (!stages) continue;
-    solve(stages, newAttempt(state.marking, wanted && new Map(Object.entries(wanted))), {
+    if (!constraints) continue;
+    solve(constraints, newAttempt(state.marking, wanted && new Map(Object.entries(wanted))), {
       found(attempt) {
         const literals = literalsOf(role, stepOf(role.transition, attempt));
         const refusals = refusalsFor(model, state, operation, literals);

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import { type Marking, tokensIn } from "../../nets/marking";
+import { describeTokens, type Marking, tokensIn } from "../../nets/marking";
 import { useValue } from "../kit/app";
-import { describeTokens } from "../nets/wording";
 import { checkedAtom } from "./state/setup";
 
 /** A large net is drawn too small to read its tokens. The places that differ from `before` are marked. */

@@ -6,27 +6,32 @@ import { type ApiModel, SET_UP } from "../../scenarios/model";
 export interface SubjectClass {
   name: string;
   methods: Map<string, PythonFunction>;
-  /** Its attributes are found here. */
+  /** The class's source, in which its attributes are looked for. */
   text: string;
-  /** How many of the net's calls and observers it has. */
-  score: number;
 }
 
-/** The class at the top of the module that has most of what the net speaks of. */
+/** The classes at the top of a module, the one with the most methods first. */
+export function classesIn({ root, functions }: PythonModule): SubjectClass[] {
+  const classes = partsOf(root)
+    .map(definitionOf)
+    .flatMap((node) => {
+      const name = nameOf(node);
+      if (node.type !== "class_definition" || !name) return [];
+      const own = functions.filter((each) => each.name === `${name}.${each.shortName}`);
+      return { name, methods: new Map(own.map((each) => [each.shortName, each])), text: node.text };
+    });
+  return classes.sort((a, b) => b.methods.size - a.methods.size);
+}
+
+/** The class that has most of the net's calls and observers, with their number as its score. */
 export function closestClass(
-  { operations, observers }: ApiModel,
+  model: ApiModel,
   module: PythonModule,
-): SubjectClass | undefined {
-  const classes = partsOf(module.root).flatMap((statement) => {
-    const node = definitionOf(statement);
-    const name = nameOf(node);
-    if (node.type !== "class_definition" || !name) return [];
-    const own = module.functions.filter((each) => each.name === `${name}.${each.shortName}`);
-    const methods = new Map(own.map((each) => [each.shortName, each]));
-    const score = [...operations.keys(), ...observers.keys()].filter((each) => methods.has(each)).length;
-    return [{ name, methods, text: node.text, score }];
-  });
-  return classes.toSorted((a, b) => b.score - a.score || b.methods.size - a.methods.size)[0];
+): (SubjectClass & { score: number }) | undefined {
+  const wanted = [...model.operations.keys(), ...model.observers.keys()];
+  return classesIn(module)
+    .map((each) => ({ ...each, score: wanted.filter((name) => each.methods.has(name)).length }))
+    .sort((a, b) => b.score - a.score)[0];
 }
 
 function requiredParameters(method: PythonFunction | undefined): string[] {
@@ -51,7 +56,7 @@ function definition(name: string, parameters: string[], body: string, isAsync = 
   return `    ${isAsync ? "async " : ""}def ${name}(${["self", ...parameters].join(", ")}):\n        ${body}\n`;
 }
 
-/** It runs as it is if the class's methods have the names of the net's calls. */
+/** The adapter runs as it is if the class's methods have the names of the net's calls. */
 export function startingAdapter(model: ApiModel, module: string, subject: SubjectClass | undefined): string {
   const { name: className = "YourClass", methods = new Map<string, PythonFunction>() } = subject ?? {};
   const unknown = (name: string): string =>

@@ -36,7 +36,7 @@ export function boundAdapter({ adapter, subject }: Binding): string {
   return adapter.replace(SUBJECT_USE, `$1crate::${moduleOf({ path: subject })}$3`);
 }
 
-/** Good enough for a search by words. */
+/** Drops line comments, well enough for a search by words. */
 export function withoutComments(text: string): string {
   return text.replace(/(^|[ \t])\/\/.*/gm, "");
 }
@@ -50,7 +50,7 @@ export function usesTokio(binding: Binding): boolean {
   return /\btokio\s*::/.test(allCode(binding));
 }
 
-/** The only dependency that there can be. Each feature costs compiling, so it has those that the code seems to want. */
+/** Tokio is the only possible dependency. Each feature slows the build, so it gets those that the code seems to use. */
 export function tokioDependency(binding: Binding): string | undefined {
   const { tokio = DEFAULT_TOKIO } = binding;
   if (!usesTokio(binding)) return undefined;

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { allowedOutcomes, SKIPPED } from "../../oracle/allowed";
-import { nameEvent } from "../../oracle/structure";
+import { firstMissing, firstWithoutExpectation, nameEvent } from "../../oracle/structure";
 import { type ConcretizationError, type Finding, refusal } from "../../oracle/verdict";
 import type { ApiModel } from "../../scenarios/model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../../scenarios/scenario";
@@ -17,7 +17,7 @@ const BANNED = new Set(
 );
 const MACROS = new Set(["list", "vec", "assert", "assert_eq", "assert_ne"]);
 
-/** Literals are whole, and comments are left out. */
+/** The leaves of a tree, with each literal whole and no comments. */
 function tokensOf(root: Node): Node[] {
   const tokens: Node[] = [];
   const left = [root];
@@ -140,7 +140,7 @@ class TestReader {
     return undefined;
   }
 
-  /** They may be left out only where no order of the scenario lacks the resource, which is when the prompt asks for none. */
+  /** A call's `needs` may be left out only where no order of the scenario lacks the resource, which is when the prompt asks for none. */
   private checkNeeds(event: ScenarioEvent, given: Set<string>, line: number): Finding {
     const wanted = event.needs.map((need) => rustNeeds([need]).replace(", ", ","));
     const extra = [...given].find((each) => !wanted.includes(each));
@@ -155,14 +155,8 @@ class TestReader {
 
   /** An event that never comes is missing, and not late. */
   finish(): Finding {
-    const { events } = this.scenario;
-    const absent = events.find((event) => isPerformed(event) && !this.performed.has(event.id));
-    if (absent) return ["missing", `Event ${nameEvent(absent)} is never performed.`];
-    const lax = events.find(({ id, kind }) => kind === "call" && !this.expected.has(id));
-    return (
-      this.lateness ??
-      (lax && ["weakened", `The test does not say which outcomes it expects of event ${nameEvent(lax)}.`])
-    );
+    const { scenario, performed, lateness, expected } = this;
+    return firstMissing(scenario, performed) ?? lateness ?? firstWithoutExpectation(scenario, expected);
   }
 }
 

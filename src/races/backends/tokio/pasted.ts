@@ -11,14 +11,14 @@ import { scheduleOf } from "../../search/foreign";
 import type { JudgedRun, RaceReport } from "../../search/types";
 import { type Block, blocksOf, fingerprintOf, type Header, headerSchema } from "./printed";
 
-export const MAX_PASTED_CHARACTERS = 8 * 2 ** 20;
+const MAX_PASTED_CHARACTERS = 8 * 2 ** 20;
 const MAX_RUNS = 3000;
 
 export interface Pasted {
   report: RaceReport;
-  /** The one to show: the shortest failure, or else an error, or else the first. */
+  /** The run to show: the shortest failure, or else an error, or else the first. */
   shown: JudgedRun;
-  /** Of the adapter and the subject that gave it. */
+  /** The revision of the adapter and the subject that gave it. */
   revision: string;
 }
 

@@ -27,7 +27,7 @@ const OPENING = "pathwise run ";
 const CLOSING = "pathwise end ";
 const COLOURS = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]*m`, "g");
 
-/** Moving a node or editing a comment leaves it as it is. */
+/** A digest of the net, which moving a node or editing a comment does not change. Printed runs hold it. */
 export function fingerprintOf({ net }: ApiModel): string {
   const meaning = (key: string, value: unknown): unknown => {
     if (LOOKS.has(key) || value === "") return undefined;
@@ -37,14 +37,14 @@ export function fingerprintOf({ net }: ApiModel): string {
   return digest(JSON.stringify({ ...net.source, name: undefined }, meaning));
 }
 
-/** In ASCII and without spaces, which no terminal changes. */
+/** Prints a header in ASCII and without spaces, which no terminal changes. */
 export function headerOf({ run, net, code, script: { family, steps, order } }: Header): string {
   const header: Header = { run, net, code, script: { family, steps, order } };
   const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(header).replace(/[^!-~]/g, escaped);
 }
 
-/** As `report.rs` has it. */
+/** The same checksum as `report.rs` computes. */
 export function checksumOf(lines: string[]): string {
   let hash = 0x811c9dc5;
   for (const byte of new TextEncoder().encode(`${lines.join("\n")}\n`))

@@ -37,7 +37,7 @@ const LLM_TEST_MODULE = `mod foreign {
 `;
 
 /** A run that `cargo run` prints, and that `cargo test` checks. */
-export interface ListedRun extends Trial {
+interface ListedRun extends Trial {
   name: string;
   allowed: Ending[];
   remark?: string;
@@ -136,7 +136,7 @@ export function serverProject(model: ApiModel, binding: Binding): ProjectFile[] 
 }
 
 /** A project that holds each run's schedule, and every ending that the net allows. */
-export function listedProject(model: ApiModel, binding: Binding, runs: ListedRun[]): ProjectFile[] {
+function listedProject(model: ApiModel, binding: Binding, runs: ListedRun[]): ProjectFile[] {
   const [net, code] = [fingerprintOf(model), bindingDigest(binding)];
   const names = runs.map(({ name }) => rustName(name));
   const items = runs.map(({ scenario, schedule, allowed, remark }, at) => {

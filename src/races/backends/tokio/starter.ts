@@ -53,7 +53,7 @@ function definition(head: string, body: string): string {
   return `    ${head} {\n        ${body}\n    }\n`;
 }
 
-/** It compiles as it is if the type has `new`, and its methods have the names of the net's calls. */
+/** The adapter compiles as it is if the type has `new`, and its methods have the names of the net's calls. */
 export function startingRustAdapter(
   model: ApiModel,
   module: string,

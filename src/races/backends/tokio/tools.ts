@@ -7,9 +7,9 @@ import { type BackendTools, emptySubject } from "../backend";
 import { isRustFile, moduleOf } from "./binding";
 import { checkRustAdapter } from "./check-adapter";
 import { RUST } from "./llm/dialect";
-import { rustTarget } from "./native";
 import { reproducerOf } from "./project";
 import { closestType, startingRustAdapter } from "./starter";
+import { rustTarget } from "./target";
 
 export const TOOLS: BackendTools = {
   dialect: RUST,

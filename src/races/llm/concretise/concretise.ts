@@ -21,9 +21,9 @@ const FAULT_NAMES: Record<StructuralFault, string> = {
 /** One reply's test, and what came of it. */
 export interface TestAttempt {
   test: string;
-  /** Nothing if it was admitted. */
+  /** Why the test was refused, if it was. */
   refusal?: ConcretizationError;
-  /** Of an admitted test, where it can be run. */
+  /** The run of an admitted test, where the host can run it. */
   run?: JudgedRun;
 }
 

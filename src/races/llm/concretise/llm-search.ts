@@ -12,7 +12,7 @@ import { concretise, describeAttempt, type TestAttempt } from "./concretise";
 
 export const DEFAULT_SCENARIOS = 12;
 export const DEFAULT_LLM_SECONDS = 600;
-/** For the schedules of the scenarios whose tests were admitted. */
+/** The budget for the other schedules of the scenarios whose tests were admitted. */
 const SCHEDULE_SEARCH = { seconds: 10, runsEach: 200 };
 
 export interface LlmSearch {
@@ -33,7 +33,7 @@ export interface Concretised {
 export interface LlmSearchReport {
   /** Each attempt counts as a run. */
   report: RaceReport;
-  /** Those that got at least one reply. */
+  /** The scenarios that got at least one reply. */
   tried: Concretised[];
   /** What stopped it early. */
   fault?: LlmError;

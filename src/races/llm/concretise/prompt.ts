@@ -11,7 +11,7 @@ type Listed = Pick<ScenarioEvent, "id" | "operation" | "args" | "target"> & {
   remark?: string;
 };
 
-/** Each dialect has the test of these. */
+/** The events of the worked example. Each dialect has their test. */
 const EXAMPLE: Listed[] = [
   { id: 1, operation: "open", args: { size: 2, colour: "red" }, outcomes: [OK] },
   { id: 2, operation: "take", args: {}, outcomes: ["7", "cancelled"] },

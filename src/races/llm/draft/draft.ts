@@ -4,13 +4,12 @@ import type { ReplyChange } from "../../../llm/records";
 import { type Asking, askUntilAdmitted } from "../../../llm/repair-loop";
 import { readNetFile } from "../../../nets/file";
 import { NetError } from "../../../nets/net";
-import { nameOf } from "../../../paths/syntax/functions";
 import type { ParsePython } from "../../../paths/syntax/parser";
-import { definitionOf, partsOf } from "../../../paths/syntax/source";
 import type { ProjectFile } from "../../../project/project";
 import { describeProject } from "../../../project/project";
 import { RuntimeLost, type Sandbox } from "../../../runtime/sandbox";
 import { pythonExecutor, subjectModuleOf } from "../../backends/tasks/python";
+import { classesIn } from "../../backends/tasks/starter";
 import { readApiModel } from "../../scenarios/model";
 import { nothingRan } from "../../search/findings";
 import { searchRaces } from "../../search/search";
@@ -20,21 +19,15 @@ import { type DraftText, readDraft } from "./read";
 const TRIAL = { maxRuns: 1000, seconds: 10, secondsAfterFailure: 0, skipsShrinking: true };
 
 export interface Draft extends DraftText {
-  /** Nothing if it was admitted. */
+  /** Why the draft was refused, if it was. */
   problem?: string;
   /** What a short search with it showed. */
   trial?: string;
 }
 
-/** The classes at the top of a module, the one with the most methods first. */
+/** The names of the classes that have a method, the one with the most first. */
 export function classesOf(parse: ParsePython, text: string): string[] {
-  const { root, functions } = parse(text);
-  const size = (name: string) => functions.filter((each) => each.name.startsWith(`${name}.`)).length;
-  return partsOf(root)
-    .map(definitionOf)
-    .flatMap((node) => (node.type === "class_definition" && nameOf(node)) || [])
-    .filter((name) => size(name) > 0)
-    .sort((a, b) => size(b) - size(a));
+  return classesIn(parse(text)).flatMap(({ name, methods }) => (methods.size > 0 ? name : []));
 }
 
 export function draftSubject(files: ProjectFile[], file: ProjectFile, className: string): DraftSubject {

@@ -44,7 +44,7 @@ export function draftPrompt({ module, className, text }: DraftSubject): string {
   ].join("\n");
 }
 
-/** It stands alone, like every prompt, so it can be pasted into a new chat. */
+/** A repair's prompt stands alone, like every prompt, so it can be pasted into a new chat. */
 export function repairPrompt(subject: DraftSubject, { net, adapter }: DraftText, problem: string): string {
   return [
     draftPrompt(subject),

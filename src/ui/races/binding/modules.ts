@@ -2,10 +2,8 @@ import { baseName, folderOf } from "../../../base/file-paths";
 import { withFile, withFiles } from "../../../project/project";
 import type { Dropped } from "../../../project/text-file";
 import type { CodeAnalyser, RaceBackend } from "../../../races/backends/backend";
-import { subjectFile as subjectFileOf } from "../../../races/backends/backend";
-import { backendOf, DEFAULT_LANGUAGE, type Language } from "../../../races/backends/backends";
+import { DEFAULT_LANGUAGE, type Language } from "../../../races/backends/backends";
 import { standAlone } from "../../../races/backends/tasks/library";
-import type { Binding } from "../../../races/search/types";
 import type { Races } from "../../../workspace/races-schema";
 import type { App } from "../../kit/app";
 import { clearMessages, showError } from "../../kit/messages";
@@ -102,5 +100,3 @@ export function chooseLanguage(app: App, language: Language): void {
     [adapter, ...files.map(({ text }) => text)].some((text) => text?.trim()),
   );
 }
-
-export const subjectFile = (binding: Binding) => subjectFileOf(backendOf(), binding);

@@ -3,7 +3,7 @@ import type { Result } from "../../../base/results";
 import { requireValid } from "../../../paths/run/source";
 import { type ProjectFile, withFile } from "../../../project/project";
 import { emptySubject } from "../../../races/backends/backend";
-import { TASKS } from "../../../races/backends/tasks/backend";
+import { backendOf } from "../../../races/backends/backends";
 import { classesOf, type Draft, draftNet, draftSubject } from "../../../races/llm/draft/draft";
 import { type DraftSubject, draftPrompt } from "../../../races/llm/draft/prompt";
 import { bindingDigest } from "../../../races/search/revision";
@@ -18,6 +18,7 @@ import { Invitation } from "../Invitation";
 import { setupAtom, subjectFileAtom } from "../state/setup";
 import { Attempts } from "./Attempts";
 import { followThread, type Thread } from "./threads";
+import { isDraftingAtom } from "./views";
 
 /** By net: the class as it was edited here, and the one chosen. The net's own subject stays as it is. */
 const editsAtom = atomPer(openCountAtom, () => new Map<string, { file?: ProjectFile; className?: string }>());
@@ -44,15 +45,15 @@ function Review({ net, adapter, problem, files }: Draft & { files: ProjectFile[]
   );
 }
 
-export default function DraftPane({ onClose }: { onClose: () => void }): ReactNode {
+export default function DraftPane(): ReactNode {
   const app = useApp();
   const { id, binding, backend } = useValue(setupAtom);
   const edits = useValue(editsAtom).get(id);
   const edit = (change: typeof edits) =>
     app.set(editsAtom, (all) => new Map(all).set(id, { ...all.get(id), ...change }));
-  // A draft is tried out as asyncio tasks, so only a subject of that backend can start one.
-  const own = useValue(subjectFileAtom, (file) => (backend === TASKS ? file : undefined));
-  const file = edits?.file ?? own ?? emptySubject(TASKS);
+  // A draft is tried out in the sandbox, so only a subject that runs there can start one.
+  const own = useValue(subjectFileAtom, (file) => (backend.isSandboxed ? file : undefined));
+  const file = edits?.file ?? own ?? emptySubject(backendOf());
   const classes = useMemo(() => classesOf(app.parse, file.text), [file.text]);
   const className = classes.find((each) => each === edits?.className) ?? classes[0];
   const files = withFile(own ? binding.files : [], file.path, file.text);
@@ -67,7 +68,7 @@ export default function DraftPane({ onClose }: { onClose: () => void }): ReactNo
         draftNet(app.sandbox, files, subject, asking),
       );
     });
-  const back = { label: "Back to the adapter", onClick: onClose };
+  const back = { label: "Back to the adapter", onClick: () => app.set(isDraftingAtom, false) };
   return (
     <div className="race-columns">
       <section className="pane" aria-label="Class">
@@ -106,7 +107,7 @@ export default function DraftPane({ onClose }: { onClose: () => void }): ReactNo
           {(attempt) => <Review {...attempt} files={files} />}
         </Attempts>
       ) : (
-        <Invitation title="Paste a class" action={back.label} onClick={onClose}>
+        <Invitation title="Paste a class" action={back.label} onClick={back.onClick}>
           An LLM then drafts its net and its adapter. You read them before they open, as a new net.
         </Invitation>
       )}

@@ -20,6 +20,7 @@ import { openRun, runOnTarget } from "../state/searching";
 import { setupAtom } from "../state/setup";
 import { Attempts } from "./Attempts";
 import { followThread, type Thread } from "./threads";
+import { isWritingAtom, LOADING } from "./views";
 
 const threadsAtom = atomPer<Result<Thread<TestAttempt>>[]>(openCountAtom, () => []);
 
@@ -58,13 +59,7 @@ function Admitted({ scenario, test, run }: TestAttempt & { scenario: Scenario })
   );
 }
 
-export default function LlmTestPane({
-  scenario,
-  onClose,
-}: {
-  scenario: Scenario;
-  onClose: () => void;
-}): ReactNode {
+export default function LlmTestPane({ scenario }: { scenario: Scenario }): ReactNode {
   const app = useApp();
   const { id, inputs, model, backend } = useValue(setupAtom);
   const dialect = useLoaded(backend, loadDialect);
@@ -72,7 +67,7 @@ export default function LlmTestPane({
     () => dialect && model && scenarioPrompt(dialect, model, scenario),
     [dialect, model, scenario],
   );
-  if (!prompt) return <p className="empty">Loading…</p>;
+  if (!prompt) return LOADING;
   const slot = { threadsAtom, subject: `${id} ${prompt}`, inputs };
   const write = (replies?: string[]) =>
     runOnTarget(app, async ({ model, target, signal }) => {
@@ -87,7 +82,7 @@ export default function LlmTestPane({
       firstPrompt={prompt}
       slot={slot}
       onStart={write}
-      back={{ label: "Back to the scenario", onClick: onClose }}
+      back={{ label: "Back to the scenario", onClick: () => app.set(isWritingAtom, false) }}
     >
       {(attempt) => !attempt.refusal && <Admitted scenario={scenario} {...attempt} />}
     </Attempts>

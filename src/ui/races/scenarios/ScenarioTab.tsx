@@ -1,5 +1,5 @@
 import { Ban } from "lucide-react";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
@@ -9,13 +9,15 @@ import { playbackAtom } from "../../nets/state/playback";
 import { useNetRules } from "../../nets/state/rules";
 import { isBusyAtom } from "../../workspace/jobs";
 import { downloadScenarios } from "../cargo/projects";
-import { isWritingAtom, LlmTestView } from "../llm/views";
+import { isWritingAtom, LOADING } from "../llm/views";
 import { findRaces } from "../state/searching";
 import { setupAtom } from "../state/setup";
 import { sameSteps, seekEvent, shownAtom, stepsThatFire } from "../state/shown";
 import { Tokens } from "../Tokens";
 import { FAMILY_WORDS } from "../wording";
 import { ScenarioGraph } from "./ScenarioGraph";
+
+const LlmTestPane = lazy(() => import("../llm/LlmTestPane"));
 
 function Edges({ kind, scenario }: { kind: "cause" | "conflict"; scenario: Scenario }): ReactNode {
   const [title, edges] = kind === "cause" ? ["Causes", scenario.causes] : ["Conflicts", scenario.conflicts];
@@ -70,7 +72,12 @@ export function ScenarioTab(): ReactNode {
       </Empty>
     );
   const mayWrite = canSearch && !hidesSearch;
-  if (isWriting && mayWrite) return <LlmTestView scenario={scenario} />;
+  if (isWriting && mayWrite)
+    return (
+      <Suspense fallback={LOADING}>
+        <LlmTestPane scenario={scenario} />
+      </Suspense>
+    );
   const isOnNet = sameSteps(stepsOf(timeline), stepsThatFire(scenario));
   const [testLabel, test] = !hasAdapter
     ? ["Write an adapter to test it", () => app.update(netPanesAtom, { lower: "adapter" })]

@@ -1,6 +1,6 @@
 import { Graph, layout } from "@dagrejs/dagre";
-import type { Point } from "../../../nets/net";
 import type { Edge, Scenario, ScenarioEvent } from "../../../races/scenarios/scenario";
+import { type Box, between, type Point } from "../../nets/drawing/geometry";
 
 const BOX_HEIGHT = 44;
 const BOX_PADDING = 44;
@@ -8,13 +8,6 @@ const LETTER_WIDTH = 7.6;
 const SMALL_LETTER_WIDTH = 6.8;
 const LONGEST_LABEL = 28;
 const MARGIN = 22;
-
-/** `x` and `y` are its middle. */
-export interface Box extends Point {
-  event: ScenarioEvent;
-  width: number;
-  height: number;
-}
 
 /** `path` is an SVG path. */
 export interface Line extends Edge {
@@ -25,7 +18,7 @@ export interface Line extends Edge {
 export interface Picture {
   width: number;
   height: number;
-  boxes: Box[];
+  boxes: (Box & { event: ScenarioEvent })[];
   causes: Line[];
   conflicts: Line[];
 }
@@ -37,15 +30,11 @@ export function captionOf({ events, broken }: Scenario, { id, kind, task, outcom
   return kind === "call" ? `${task}: ${outcome ?? "blocks"}` : (outcome ?? task);
 }
 
-function middleOf(one: Point, other: Point): Point {
-  return { x: (one.x + other.x) / 2, y: (one.y + other.y) / 2 };
-}
-
 function smoothPath(points: Point[]): string {
   const parts = points.map((point, index) => {
     const next = points[index + 1];
     if (index === 0 || !next) return `${index === 0 ? "M" : "L"}${point.x},${point.y}`;
-    const { x, y } = index === points.length - 2 ? next : middleOf(point, next);
+    const { x, y } = index === points.length - 2 ? next : between(point, next);
     return `Q${point.x},${point.y} ${x},${y}`;
   });
   return parts.join(" ");
@@ -53,13 +42,13 @@ function smoothPath(points: Point[]): string {
 
 /** A bow that grows with its length, so that it passes beside the boxes between its ends. */
 function conflictLine(edge: Edge, one: Box, other: Box): Line {
-  const middle = middleOf(one, other);
+  const middle = between(one, other);
   const rows = Math.abs(one.y - other.y) / BOX_HEIGHT;
   const isUpright = Math.abs(one.x - other.x) < 1;
   const aside = isUpright && rows > 2.5 ? Math.max(one.width, other.width) + rows * 8 : 0;
   const below = !isUpright && rows < 1 ? BOX_HEIGHT * 1.5 : 0;
   const bend = { x: middle.x + aside, y: middle.y + below };
-  return { ...edge, path: smoothPath([one, bend, other]), label: middleOf(middle, bend) };
+  return { ...edge, path: smoothPath([one, bend, other]), label: between(middle, bend) };
 }
 
 /** Causes run from left to right. */

@@ -9,13 +9,13 @@ import type { Scenario } from "../../../races/scenarios/scenario";
 import { shapedSchedules } from "../../../races/scenarios/shape";
 import { nothingRan } from "../../../races/search/findings";
 import type { JudgedRun, RaceReport, Trial } from "../../../races/search/types";
-import { type App, useValue } from "../../kit/app";
+import type { App } from "../../kit/app";
 import { netPanesAtom } from "../../nets/state/panes";
 import { type Job, jobAtom, runJob, showStatus } from "../../workspace/jobs";
 import { pythonAtom, startPython } from "../../workspace/python";
 import { hostAtom } from "./host";
 import { rankingAtom } from "./ranking";
-import { keepLineTrace, keepSearch, searchAtom } from "./results";
+import { keepLineTrace, keepSearch } from "./results";
 import { searchInWorker } from "./search-in-worker";
 import { racesAtom, type Setup, setupAtom, updateRaces } from "./setup";
 import { ownScenarios, shownAtom, showRun } from "./shown";
@@ -112,5 +112,3 @@ export async function runAgain(app: App): Promise<void> {
   const { run } = app.get(shownAtom);
   if (run) await runOnTarget(app, (context) => traceRun(app, context, run));
 }
-
-export const useReport = () => useValue(searchAtom);

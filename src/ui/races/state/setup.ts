@@ -58,7 +58,6 @@ export const setupAtom = shallowAtom((get) => {
   const hasAdapter = binding.adapter.trim() !== "";
   return {
     id: get(netIdAtom),
-    races: get(racesAtom),
     model,
     backend,
     binding,

@@ -18,13 +18,13 @@ function namesOf(text: string): string[] {
   return [defined ?? assigned ?? []].flat();
 }
 
-/** By their margins alone, so that a test with a syntax error is still found, and CPython can say what it is. */
+/** Splits code by its indentation alone, so that a test with a syntax error is still found, and CPython can say what it is. */
 function partsOf(code: string): Part[] {
   const texts = code.split(/\n(?=[^\s)\]}#])/).map((text) => text.trimEnd());
   return texts.filter(Boolean).map((text) => ({ text, names: namesOf(text) }));
 }
 
-/** A reply often adds a `main`, or an API of its own. */
+/** Keeps only the test and what it uses, since a reply often adds a `main` or an API of its own. */
 function withWhatItUses(test: Part, parts: Part[], changes: ReplyChange[]): string {
   const byName = new Map(parts.flatMap((part) => part.names.map((name) => [name, part])));
   // The harness gives the first two, whatever the reply defines.

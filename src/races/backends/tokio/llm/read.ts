@@ -6,7 +6,7 @@ import { chooseTest, type Definition, USES_RUN } from "../../../llm/concretise/c
 export const RUST_HEADER = "fn scenario(run: &mut Run, adapter: &Api) {";
 const TOKEN = /\/\/.*|"(?:\\.|[^"\\\n])*"?|\bfn (\w+)|[{}]/g;
 
-/** By their braces alone, so that a test with a syntax error is still found. One may stand inside a `mod`. */
+/** Finds functions by their braces alone, so that a test with a syntax error is still found. One may stand inside a `mod`. */
 function functionsOf(code: string): (Definition & { header: string })[] {
   const functions = [];
   let open: { name: string; start: number; body?: number } | undefined;
