@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import react from "@vitejs/plugin-react";
 import type { Plugin, UserConfig } from "vite";
 import { defineConfig } from "vitest/config";
+import pins from "./grammars/pins.json" with { type: "json" };
 import { licences, noticesOfRuntime } from "./scripts/vite/licences.ts";
 import { contentSecurityPolicy } from "./scripts/vite/policy.ts";
 import { linkPreview } from "./scripts/vite/preview.ts";
@@ -12,7 +13,7 @@ const WORKBOX = ["core", "precaching", "routing", "strategies"].map((part) => `w
 const grammars: Plugin = {
   name: "grammars",
   generateBundle() {
-    for (const fileName of ["web-tree-sitter.wasm", "tree-sitter-python.wasm", "tree-sitter-rust.wasm"]) {
+    for (const fileName of Object.keys(pins)) {
       this.emitFile({ type: "asset", fileName, source: readFileSync(`grammars/${fileName}`) });
     }
   },
@@ -54,7 +55,8 @@ export default defineConfig(({ mode }) =>
           },
         },
         test: {
-          include: ["src/**/*.test.ts"],
+          include: ["{src,scripts}/**/*.test.ts"],
+          setupFiles: mode === "quick" ? ["test/quick.ts"] : [],
           // Files then share one Python, which takes longer to start than most of them take to run.
           isolate: false,
           testTimeout: 120_000,

@@ -4,8 +4,10 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { loadPyodide } from "pyodide";
 import { build } from "vite";
+import pins from "../grammars/pins.json" with { type: "json" };
 import { protocolModule } from "./python-types";
-import { CACHE, findPython, ROOT, run, whenStale } from "./steps.js";
+import { CACHE, ROOT, run, whenStale } from "./steps.js";
+import { findPython } from "./versions.js";
 
 const RUNTIME = join(ROOT, "public/runtime");
 const WHEELS = join(CACHE, "wheels");
@@ -41,11 +43,14 @@ async function bundle(entry: string, fileName: string, format: "es" | "iife" = "
 }
 
 await whenStale(
-  { name: "the grammars", inputs: ["package-lock.json"], output: "grammars/tree-sitter-rust.wasm" },
+  {
+    name: "the grammars",
+    inputs: ["package-lock.json", "grammars/pins.json"],
+    output: "grammars/tree-sitter-rust.wasm",
+  },
   () => {
-    copyFromPackage("web-tree-sitter", ["web-tree-sitter.wasm"], join(ROOT, "grammars"));
-    copyFromPackage("tree-sitter-python", ["tree-sitter-python.wasm"], join(ROOT, "grammars"));
-    copyFromPackage("tree-sitter-rust", ["tree-sitter-rust.wasm"], join(ROOT, "grammars"));
+    for (const [file, pin] of Object.entries(pins))
+      copyFromPackage(pin.package, [file], join(ROOT, "grammars"));
   },
 );
 

@@ -1,6 +1,6 @@
 // Plain JavaScript, because it runs before anything is installed.
 
-import { spawnSync } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,6 +8,8 @@ import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 export const CACHE = join(ROOT, ".cache");
+
+/** @typedef {{ name: string, command: string, args: string[], env?: NodeJS.ProcessEnv }} Step */
 
 /**
  * Runs a command in the project's root, and ends this process if it fails.
@@ -30,44 +32,48 @@ export function run(command, args, env = {}) {
 }
 
 /**
- * Runs a tool that an npm package provides.
- * @param {string} name the package
+ * Runs the steps side by side, and prints a line as each ends, with its output if it failed or had skipped
+ * tests to report. Once all have ended, it ends this process if any failed.
+ * @param {Step[]} steps
+ * @returns {Promise<void>}
+ */
+export async function runTogether(steps) {
+  const start = Date.now();
+  const endings = steps.map(async ({ name, command, args, env }) => {
+    const options = { cwd: ROOT, env: { ...process.env, ...env }, maxBuffer: Infinity };
+    /** @type {[failed: boolean, output: string]} */
+    const [failed, output] = await new Promise((resolve) =>
+      execFile(command, args, options, (error, stdout, stderr) =>
+        resolve([error !== null, stdout + stderr || String(error ?? "")]),
+      ),
+    );
+    console.error(`${failed ? "FAILED" : "passed"}  ${name} (${Math.round((Date.now() - start) / 1000)} s)`);
+    if (failed || /\d skipped/.test(output)) console.error(output);
+    return failed;
+  });
+  if ((await Promise.all(endings)).some(Boolean)) process.exit(1);
+}
+
+/**
+ * @param {string} name an npm package that provides a tool
+ * @param {string[]} args
+ * @returns {Step}
+ */
+export function packageStep(name, args) {
+  const folder = join(ROOT, "node_modules", name);
+  const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const script = join(folder, typeof bin === "string" ? bin : Object.values(bin)[0]);
+  return { name: `${name} ${args[0] ?? ""}`, command: process.execPath, args: [script, ...args] };
+}
+
+/**
+ * @param {string} name an npm package that provides a tool
  * @param {string[]} args
  * @returns {void}
  */
 export function runPackage(name, args) {
-  const folder = join(ROOT, "node_modules", name);
-  const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  run(process.execPath, [join(folder, typeof bin === "string" ? bin : Object.values(bin)[0]), ...args]);
-}
-
-/** @returns {string} a Python 3 that has pip */
-export function findPython() {
-  const found = ["python3", "python", "py"].find(
-    (name) => spawnSync(name, ["-m", "pip", "--version"]).status === 0,
-  );
-  if (found) return found;
-  console.error(
-    "Pathwise needs Python 3 with pip to fetch pytest and coverage.py. Install it, then try again.",
-  );
-  process.exit(1);
-}
-
-export const NO_NATIVE_PYTHON =
-  "There is no native Python 3.14 with pytest and coverage, so the tests that need one are skipped. Name one in PATHWISE_NATIVE_PYTHON.";
-
-/** @returns {string | undefined} CPython 3.14 outside Pyodide, with pytest and coverage.py, if this machine has one */
-export function findNativePython() {
-  const check = [
-    "import importlib.util, sys",
-    "assert sys.version_info[:2] == (3, 14) and all(map(importlib.util.find_spec, ['pytest', 'coverage']))",
-  ];
-  /** @param {string} python */
-  const works = (python) => spawnSync(python, ["-c", check.join("\n")]).status === 0;
-  const named = process.env.PATHWISE_NATIVE_PYTHON;
-  if (named && !works(named))
-    throw new Error(`PATHWISE_NATIVE_PYTHON (${named}) is not Python 3.14 with pytest and coverage.`);
-  return named || ["python3.14", "python3"].find(works);
+  const step = packageStep(name, args);
+  run(step.command, step.args);
 }
 
 /**

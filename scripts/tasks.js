@@ -3,16 +3,10 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  CACHE,
-  findNativePython,
-  findPython,
-  NO_NATIVE_PYTHON,
-  ROOT,
-  run,
-  runPackage,
-  whenStale,
-} from "./steps.js";
+import { CACHE, packageStep, ROOT, run, runPackage, runTogether, whenStale } from "./steps.js";
+import { checkNode, findNativePython, findPython, NO_NATIVE_PYTHON, TO_LINT } from "./versions.js";
+
+/** @typedef {import("./steps.js").Step} Step */
 
 const PYTHON_TOOLS = join(CACHE, "python-tools");
 const extraArguments = process.argv.slice(3);
@@ -29,8 +23,12 @@ function hasPackages() {
 
 /** @returns {void} */
 function setUp() {
-  // No package needs its install script, and tree-sitter-python's would want a C compiler.
-  if (!hasPackages()) run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]);
+  if (!hasPackages()) {
+    // A missing Python is reported now, and not after the long install.
+    findPython();
+    // No package needs its install script, and tree-sitter-python's would want a C compiler.
+    run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]);
+  }
   runPackage("tsx", ["scripts/build-runtime.ts"]);
 }
 
@@ -39,7 +37,14 @@ async function build() {
   setUp();
   writeFileSync(join(CACHE, "site"), process.env.PATHWISE_SITE ?? "");
   const sources = ["src", "public", "index.html", "LICENSE", "licenses", "docs/screenshot.png"];
-  const inputs = [...sources, "vite.config.ts", "scripts/vite", "package-lock.json", ".cache/site"];
+  const inputs = [
+    ...sources,
+    "grammars",
+    "vite.config.ts",
+    "scripts/vite",
+    "package-lock.json",
+    ".cache/site",
+  ];
   await whenStale({ name: "the page", inputs, output: "dist/index.html" }, () =>
     runPackage("vite", ["build", "--logLevel=warn"]),
   );
@@ -49,89 +54,97 @@ async function build() {
 }
 
 /**
- * Runs Ruff or mypy, installed apart from the user's own packages.
- * @param {string[]} args
- * @returns {Promise<void>}
+ * Does the set-up, and installs Ruff and mypy apart from the user's own packages.
+ * @returns {Promise<(...args: string[]) => Step>} makes a step that runs one of them
  */
-async function runPythonTool(args) {
+async function setUpLinters() {
+  const python = findPython(TO_LINT);
+  setUp();
   await whenStale(
     { name: "Ruff and mypy", inputs: ["src/python/tools.txt"], output: ".cache/python-tools" },
     () => {
       rmSync(PYTHON_TOOLS, { recursive: true, force: true });
-      const options = [
-        "--quiet",
-        "--disable-pip-version-check",
-        "--no-warn-conflicts",
-        "--target",
-        PYTHON_TOOLS,
-      ];
-      run(findPython(), ["-m", "pip", "install", ...options, "-r", "src/python/tools.txt"], {
-        PIP_ROOT_USER_ACTION: "ignore",
-      });
+      const quiet = ["--quiet", "--disable-pip-version-check", "--no-warn-conflicts"];
+      run(
+        python,
+        ["-m", "pip", "install", ...quiet, "--target", PYTHON_TOOLS, "-r", "src/python/tools.txt"],
+        {
+          PIP_ROOT_USER_ACTION: "ignore",
+        },
+      );
     },
   );
-  run(findPython(), ["-m", ...args], { PYTHONPATH: PYTHON_TOOLS });
+  const env = { PYTHONPATH: PYTHON_TOOLS };
+  return (...args) => ({ name: args.join(" "), command: python, args: ["-m", ...args], env });
 }
 
 /**
  * @param {string[]} args
- * @returns {void}
+ * @returns {Step[]} none without rustfmt
  */
-function runRustfmt(args) {
+function rustfmtSteps(...args) {
   if (spawnSync("rustfmt", ["--version"]).status !== 0) {
     console.error("There is no rustfmt on PATH, so the Rust files are skipped.");
-    return;
+    return [];
   }
   const files = ["src", "fixtures"].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true, encoding: "utf8" })
       .filter((path) => path.endsWith(".rs"))
       .map((path) => join(folder, path)),
   );
-  run("rustfmt", [
-    "--edition=2021",
-    "--config-path=src/races/backends/tokio/harness/rustfmt.toml",
-    ...args,
-    ...files,
-  ]);
+  const options = ["--edition=2021", "--config-path=src/races/backends/tokio/harness/rustfmt.toml"];
+  return [{ name: "rustfmt", command: "rustfmt", args: [...options, ...args, ...files] }];
 }
 
-/** @returns {Promise<void>} */
-async function lint() {
-  setUp();
-  runPackage("@biomejs/biome", ["ci", "--error-on-warnings"]);
-  await runPythonTool(["ruff", "check"]);
-  await runPythonTool(["ruff", "format", "--check"]);
-  runRustfmt(["--check"]);
-  runPackage("typescript", ["--project", "."]);
-  await runPythonTool(["mypy"]);
+/** @returns {Promise<Step[]>} */
+async function lintSteps() {
+  const pythonTool = await setUpLinters();
+  return [
+    packageStep("@biomejs/biome", ["ci", "--error-on-warnings"]),
+    packageStep("typescript", ["--incremental", "--tsBuildInfoFile", join(CACHE, "tsc.json")]),
+    pythonTool("ruff", "check"),
+    pythonTool("ruff", "format", "--check"),
+    pythonTool("mypy"),
+    ...rustfmtSteps("--check"),
+  ];
 }
 
 /**
  * The Python package's unit tests. Their conftest.py gives the package a scratch root and home.
  * @param {string[]} args
+ * @returns {Step[]} none without a native Python
+ */
+function pytestSteps(...args) {
+  const command = findNativePython();
+  if (command)
+    return [
+      { name: "pytest", command, args: ["-m", "pytest", "--quiet", "--disable-plugin-autoload", ...args] },
+    ];
+  console.error(NO_NATIVE_PYTHON);
+  return [];
+}
+
+/**
+ * @param {Step[]} steps
  * @returns {void}
  */
-function testPython(args) {
-  const python = findNativePython();
-  if (python) run(python, ["-m", "pytest", "--quiet", "--disable-plugin-autoload", ...args]);
-  else console.error(NO_NATIVE_PYTHON);
+function runInTurn(steps) {
+  for (const { command, args, env } of steps) run(command, args, env);
 }
 
 /** @type {Record<string, () => void | Promise<void>>} */
 const TASKS = {
   setup: setUp,
   build,
-  lint,
-  testPython() {
-    setUp();
-    testPython(extraArguments);
-  },
+  lint: async () => runTogether(await lintSteps()),
   async format() {
-    setUp();
-    await runPythonTool(["ruff", "check", "--fix-only", "--quiet"]);
-    await runPythonTool(["ruff", "format", "--quiet"]);
-    runRustfmt([]);
-    runPackage("@biomejs/biome", ["check", "--write"]);
+    const pythonTool = await setUpLinters();
+    runInTurn([
+      pythonTool("ruff", "check", "--fix-only", "--quiet"),
+      pythonTool("ruff", "format", "--quiet"),
+      ...rustfmtSteps(),
+      packageStep("@biomejs/biome", ["check", "--write"]),
+    ]);
   },
   dev() {
     setUp();
@@ -141,19 +154,22 @@ const TASKS = {
     await build();
     run(process.execPath, ["bin/pathwise.js", ...extraArguments]);
   },
+  testPython() {
+    setUp();
+    runInTurn(pytestSteps(...extraArguments));
+  },
+  async testQuick() {
+    const lint = await lintSteps();
+    await runTogether([packageStep("vitest", ["run", "--mode=quick"]), ...pytestSteps(), ...lint]);
+  },
   async test() {
-    await lint();
+    await runTogether([...(await lintSteps()), ...pytestSteps()]);
     await build();
-    testPython([]);
     runPackage("vitest", ["run"]);
     runPackage("tsx", ["e2e/support/install-browser.ts"]);
     runPackage("@playwright/test", ["test"]);
   },
 };
 
-const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-if (major < 20 || (major === 20 && minor < 19)) {
-  console.error(`Pathwise needs Node 20.19 or later, and this is ${process.version}.`);
-  process.exit(1);
-}
+checkNode();
 await TASKS[process.argv[2] ?? ""]?.();

@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
-import { findNativePython, findPython } from "../scripts/steps.js";
+import { findNativePython, findPython } from "../scripts/versions.js";
 
-export { NO_NATIVE_PYTHON } from "../scripts/steps.js";
+export { NO_NATIVE_PYTHON } from "../scripts/versions.js";
 
 export const nativePython = findNativePython();
 

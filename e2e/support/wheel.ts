@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { CACHE, findPython } from "../../scripts/steps.js";
+import { CACHE } from "../../scripts/steps.js";
+import { findPython } from "../../scripts/versions.js";
 
 export const STRING_UTILS = "python_string_utils-1.0.0-py3-none-any.whl";
 export const FLUTILS = "flutils-0.7-py3-none-any.whl";

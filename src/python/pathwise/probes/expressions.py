@@ -38,7 +38,7 @@ def reporting_truth(test: ast.expr, decision: Decision) -> ast.expr:
 
 
 class ExpressionProbes(ast.NodeTransformer):
-    """Splits conditions just as `src/paths/graph/conditions.ts` does."""
+    """Splits conditions just as `src/paths/graph/build/conditions.ts` does."""
 
     def __init__(self, table: SignalTable, watcher: Watcher) -> None:
         self.table = table

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { z } from "zod/mini";
-import { pythonDefinitions } from "../../scripts/python-types";
+import { pythonDefinitions } from "./python-types";
 
 test("a schema becomes a TypedDict, after the types that it uses", () => {
   const place = z.object({ line: z.int(), kind: z.enum(["a", "b"]) });
