@@ -215,7 +215,6 @@ test("a pasted reply outlasts another tab, an edit and a reload", async ({ app, 
   await page.reload();
   await openTab("Prompt");
   await expect(exchange.locator(".reply")).toHaveText(reply);
-  await page.screenshot({ path: "/tmp/pathsui-stale.png" });
   await app.button("Go on to the prompt for path 1, as it is now").click();
   await expect(exchange.locator(".prompt")).toContainText("# edited");
   expect(fromFragment(new URL(await app.share()).hash).transcripts).toBeUndefined();

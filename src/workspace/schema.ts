@@ -2,6 +2,7 @@ import { z } from "zod/mini";
 import { cachedPerObject } from "../base/collections";
 import { digest } from "../base/digest";
 import { Unreadable } from "../base/errors";
+import { exchangeSchema } from "../llm/exchange";
 import { experimentSchema } from "../llm/records";
 import { CRITERIA } from "../paths/analysis";
 import { proofSchema } from "../paths/proof/proofs";
@@ -42,7 +43,7 @@ const transcriptSchema = z.object({
   source: z.string(),
   subject: z.string(),
   inputs: z.string(),
-  value: experimentSchema.shape.suites.def.element.shape.exchanges,
+  value: z.array(exchangeSchema),
 });
 
 export const workspaceSchema = z

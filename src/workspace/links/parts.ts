@@ -105,16 +105,16 @@ function withModules(parse: ParsePython, document: NetDocument, has: (path: stri
   const { races } = document;
   if (!races?.files || races.files.every(({ path }) => has(path))) return document;
   const { adapter = "", subject, tokio, shown } = races;
-  const [files, gone] = [
-    races.files.filter(({ path }) => has(path)),
-    races.files.filter(({ path }) => !has(path)),
-  ];
+  const files = races.files.filter(({ path }) => has(path));
+  const gone = races.files.filter(({ path }) => !has(path));
   const revisionWith = (files: ProjectFile[]): string => bindingDigest({ adapter, subject, tokio, files });
   const { used, withheld } = modulesFor(parse, races);
-  const wasIdle = gone.every(({ path }) => /\.(py|rs)$/.test(path) && !used.has(path) && !withheld.has(path));
+  const wereUnused = gone.every(
+    ({ path }) => /\.(py|rs)$/.test(path) && !used.has(path) && !withheld.has(path),
+  );
   const old = shown?.recording;
   const recording =
-    wasIdle && old?.revision === revisionWith(races.files)
+    wereUnused && old?.revision === revisionWith(races.files)
       ? { ...old, revision: revisionWith(files) }
       : undefined;
   return { ...document, races: { ...races, files, shown: shown && { script: shown.script, recording } } };

@@ -12,7 +12,7 @@ export function wholeWorkspace(app: App): Workspace {
   return {
     ...workspace,
     function: app.get(focusAtom).analysis?.focal.name,
-    results: fresh && { ...fresh, revision: filesDigest(workspace.files), inputs: undefined },
+    results: fresh && { ...fresh, inputs: undefined },
   };
 }
 

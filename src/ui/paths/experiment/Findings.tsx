@@ -12,13 +12,13 @@ import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
 import { Warning } from "../../kit/controls/Warning";
 import { download } from "../../kit/transfer";
-import { workspaceAtom } from "../../workspace/workspace";
+import { filesAtom } from "../state/focus";
 import { Chart } from "./Chart";
 import { SuiteBrowser } from "./SuiteBrowser";
 import { PaperTable, ResultsTable } from "./Tables";
 
 export function Findings({ experiment }: { experiment: Experiment }): ReactNode {
-  const files = useValue(workspaceAtom, (workspace) => workspace.files);
+  const files = useValue(filesAtom);
   const [isFiltered, setFiltered] = useState(false);
   const [paperIndex, setPaperIndex] = useState(0);
   const { model, date, subjects, generations } = experiment;

@@ -10,7 +10,7 @@ import { Check, toggled } from "../../kit/controls/Check";
 import { openSettings } from "../../llm/llm";
 import { isBusyAtom, stop } from "../../workspace/jobs";
 import { endpointOf, settingsAtom } from "../../workspace/settings";
-import { workspaceAtom } from "../../workspace/workspace";
+import { textOf, workspaceAtom } from "../../workspace/workspace";
 import { focusAtom } from "../state/focus";
 import { continueExperiment, startExperiment } from "./experimenting";
 import { FunctionChoice } from "./FunctionChoice";
@@ -23,17 +23,15 @@ const HINTS = new Map([
 
 export function PlanForm(): ReactNode {
   const app = useApp();
-  const { experiment, files, source } = useValue(workspaceAtom);
+  const workspace = useValue(workspaceAtom);
+  const { experiment, files, source } = workspace;
   const focal = useValue(focusAtom, ({ analysis }) => analysis?.focal.name);
   const { model, baseUrl } = endpointOf(useValue(settingsAtom));
   const isBusy = useValue(isBusyAtom);
   const [subjects, setSubjects] = useState(
     () =>
       experiment?.subjects.filter((each) =>
-        findFunction(
-          app.parse(files.find(({ path }) => path === each.file)?.text ?? "").functions,
-          each.function,
-        ),
+        findFunction(app.parse(textOf(workspace, each.file)).functions, each.function),
       ) ?? (focal && source.endsWith(".py") ? [{ file: source, function: focal }] : []),
   );
   const [strategies, setStrategies] = useState(

@@ -8,8 +8,8 @@ import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import { updateWorkspace, workspaceAtom } from "../../workspace/workspace";
-import { focusAtom, highlightAtom, openFileAtom } from "../state/focus";
+import { updateWorkspace } from "../../workspace/workspace";
+import { criterionAtom, focusAtom, highlightAtom, openFileAtom, splitAtom } from "../state/focus";
 import { highlightOfCall } from "../state/highlight";
 import { callProgressAtom } from "../stepping/state";
 import { GraphCanvas } from "./GraphCanvas";
@@ -34,22 +34,17 @@ function NoGraph({ isBare }: { isBare: boolean }): ReactNode {
 
 function SplitButton(): ReactNode {
   const app = useApp();
-  const split = useValue(workspaceAtom, (workspace) => workspace.split);
-  const isForced = useValue(workspaceAtom, (workspace) => workspace.criterion === "mcdc");
+  const split = useValue(splitAtom);
+  const isForced = useValue(criterionAtom) === "mcdc";
   // Answers are given in the names of nodes, which splitting would change.
-  const isFixed = useValue(restrictionsAtom, ({ hideAnswers }) => hideAnswers);
+  const { hideAnswers } = useValue(restrictionsAtom);
+  const whyFixed = isForced ? "MC/DC always splits" : hideAnswers && "The exercise sets this";
   return (
     <Button
       look="quiet"
       aria-pressed={split || isForced}
-      disabled={isForced || isFixed}
-      title={
-        isForced
-          ? "MC/DC always splits"
-          : isFixed
-            ? "The exercise sets this"
-            : "Make a decision of each operand of and, or and if-else"
-      }
+      disabled={Boolean(whyFixed)}
+      title={whyFixed || "Make a decision of each operand of and, or and if-else"}
       onClick={() => updateWorkspace(app, { split: !split, selection: undefined })}
     >
       <Split /> <span className="graph-word">Split and/or</span>

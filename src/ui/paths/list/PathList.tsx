@@ -7,8 +7,8 @@ import { describeUnknown, listNumbers } from "../../../paths/run/explain";
 import { statusOf, unjudgedFor, type Verdicts } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
-import { toggleSelection, workspaceAtom } from "../../workspace/workspace";
-import { highlightAtom } from "../state/focus";
+import { toggleSelection } from "../../workspace/workspace";
+import { highlightAtom, selectionAtom } from "../state/focus";
 import { revealInTests } from "../state/panes";
 import { Conditions } from "./Conditions";
 import { ProofNote } from "./ProofNote";
@@ -80,7 +80,7 @@ interface PathListProps {
 
 export function PathList({ graph, paths, verdicts }: PathListProps): ReactNode {
   const lit = useValue(highlightAtom, (highlight) => highlight.paths);
-  const isChosen = useValue(workspaceAtom, (workspace) => workspace.selection?.kind === "path");
+  const isChosen = useValue(selectionAtom, (selection) => selection?.kind === "path");
   const stateOf = ({ id, tours }: Path): PathRowProps["state"] => {
     if (!lit.has(id)) return undefined;
     return isChosen ? "selected" : graph?.names || !tours ? "related" : undefined;

@@ -13,8 +13,8 @@ import { withSubstitutesBeside } from "../../../paths/run/substitutes";
 import { statusOf, type Verdicts } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
-import { updateWorkspace, workspaceAtom } from "../../workspace/workspace";
-import { focusAtom, shownCountAtom } from "../state/focus";
+import { updateWorkspace } from "../../workspace/workspace";
+import { criterionAtom, focusAtom, shownCountAtom } from "../state/focus";
 import { PathList } from "./PathList";
 
 const RequirementList = lazy(async () => ({ default: (await import("./RequirementList")).RequirementList }));
@@ -77,7 +77,7 @@ function Tally({ verdicts }: { verdicts: Verdicts }): ReactNode {
 
 function CriterionPicker(): ReactNode {
   const app = useApp();
-  const criterion = useValue(workspaceAtom, (workspace) => workspace.criterion);
+  const criterion = useValue(criterionAtom);
   return (
     <select
       aria-label="Criterion"

@@ -5,8 +5,7 @@ import { decisionsOf } from "../../../paths/requirements/list";
 import { spellFormula, truthTableOf } from "../../../paths/requirements/mcdc";
 import type { Decision, Requirement } from "../../../paths/requirements/types";
 import { useValue } from "../../kit/app";
-import { openAtom } from "../../workspace/workspace";
-import { focusAtom } from "../state/focus";
+import { focusAtom, selectionAtom } from "../state/focus";
 import { PathList } from "./PathList";
 import { RequirementRow, useChosenRequirement } from "./RequirementRow";
 import { Pairs, TruthTable } from "./TruthTable";
@@ -88,9 +87,7 @@ function Decisions({ analysis, requirements }: ListProps): ReactNode {
 }
 
 function TestPaths({ analysis: { graph, paths } }: { analysis: GraphAnalysis }): ReactNode {
-  const chosen = useValue(openAtom, ({ workspace: { selection } }) =>
-    selection?.kind === "path" ? selection.id : 0,
-  );
+  const chosen = useValue(selectionAtom, (selection) => (selection?.kind === "path" ? selection.id : 0));
   const [isOpen, setOpen] = useState(graph.names !== undefined || chosen > 0);
   const { page, more } = usePaged(paths, chosen);
   return (

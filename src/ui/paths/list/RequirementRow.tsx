@@ -6,8 +6,8 @@ import { describeMeeting } from "../../../paths/run/explain";
 import type { RequirementVerdict } from "../../../paths/run/requirements";
 import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
-import { openAtom, toggleSelection } from "../../workspace/workspace";
-import { focusAtom, highlightAtom } from "../state/focus";
+import { toggleSelection } from "../../workspace/workspace";
+import { focusAtom, highlightAtom, selectionAtom } from "../state/focus";
 import { revealInTests } from "../state/panes";
 import { Conditions } from "./Conditions";
 import { ProofNote } from "./ProofNote";
@@ -18,9 +18,7 @@ function wordFor({ status, sideTripsBy }: RequirementVerdict): StatusWord {
 }
 
 export function useChosenRequirement(): number | undefined {
-  return useValue(openAtom, ({ workspace: { selection } }) =>
-    selection?.kind === "requirement" ? selection.id : undefined,
-  );
+  return useValue(selectionAtom, (chosen) => (chosen?.kind === "requirement" ? chosen.id : undefined));
 }
 
 interface RequirementRowProps {

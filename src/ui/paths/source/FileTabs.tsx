@@ -13,6 +13,7 @@ import { download } from "../../kit/transfer";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../workspace/files";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { sourcePathAtom } from "../state/focus";
 import { isRenamingAtom } from "../state/panes";
 
 const MAX_TABS = 3;
@@ -56,7 +57,7 @@ function downloadSource(app: App): void {
 
 export function FileTabs(): ReactNode {
   const app = useApp();
-  const source = useValue(workspaceAtom, (workspace) => workspace.source);
+  const source = useValue(sourcePathAtom);
   const paths = useValue(workspaceAtom, (workspace) => sourceFiles(workspace).join("\n")).split("\n");
   const isLocked = useValue(restrictionsAtom, ({ lockedSource }) => lockedSource);
   const isRenaming = useValue(isRenamingAtom) && !isLocked;

@@ -7,15 +7,9 @@ import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { notify } from "../../kit/messages";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import {
-  chooseFunction,
-  currentWorkspace,
-  openCountAtom,
-  select,
-  workspaceAtom,
-} from "../../workspace/workspace";
-import { focusAtom } from "../state/focus";
-import { isRenamingAtom, reveal, revealInSource } from "../state/panes";
+import { chooseFunction, currentWorkspace, select, workspaceAtom } from "../../workspace/workspace";
+import { filesAtom, focusAtom, openFileAtom, sourcePathAtom } from "../state/focus";
+import { isRenamingAtom, revealInSource } from "../state/panes";
 import { FileEditor } from "./FileEditor";
 import { FileTabs, WHY_LOCKED } from "./FileTabs";
 import type { Overlay } from "./overlays";
@@ -69,18 +63,15 @@ function FunctionPicker(): ReactNode {
 /** `overlay` is the slot for all that is drawn on the text. */
 export function SourcePane({ overlay }: { overlay: Atom<Overlay> }): ReactNode {
   const app = useApp();
-  const source = useValue(workspaceAtom, (workspace) => workspace.source);
-  const isBinary = useValue(workspaceAtom, (workspace) =>
-    workspace.files.some(({ path, base64 }) => path === source && base64),
+  const source = useValue(sourcePathAtom);
+  const isBinary = useValue(filesAtom, (files) =>
+    files.some(({ path, base64 }) => path === source && base64),
   );
-  const openCount = useValue(openCountAtom);
+  const file = useValue(openFileAtom);
   const isLocked = useValue(restrictionsAtom, ({ lockedSource }) => lockedSource);
   const { decorations, insets } = useValue(overlay);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each newly opened workspace starts at its function
-  useEffect(
-    () => reveal(app, source, app.get(focusAtom).analysis?.focal.firstLine ?? 1),
-    [source, openCount],
-  );
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each newly opened file starts at its function
+  useEffect(() => revealInSource(app, app.get(focusAtom).analysis?.focal.firstLine ?? 1), [file]);
 
   return (
     <section className="pane source-pane" aria-label="Source code">

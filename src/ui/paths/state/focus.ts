@@ -39,9 +39,9 @@ function fieldAtom<Key extends keyof Workspace>(key: Key): Atom<Workspace[Key]> 
 export const sourcePathAtom = fieldAtom("source");
 export const filesAtom = fieldAtom("files");
 const functionNameAtom = fieldAtom("function");
-const criterionAtom = fieldAtom("criterion");
-const splitAtom = fieldAtom("split");
-const selectionAtom = fieldAtom("selection");
+export const criterionAtom = fieldAtom("criterion");
+export const splitAtom = fieldAtom("split");
+export const selectionAtom = fieldAtom("selection");
 
 /** The owner of state that belongs to the open file. */
 export const openFileAtom = atom((get) => `${get(openCountAtom)} ${get(sourcePathAtom)}`);

@@ -20,8 +20,15 @@ import { Row } from "../../kit/controls/Row";
 import { openFile } from "../../workspace/files";
 import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import { currentWorkspace, testsPathOf, toggleSelection, workspaceAtom } from "../../workspace/workspace";
-import { areResultsStaleAtom, focusAtom, highlightAtom, resultsAtom, testsTextAtom } from "../state/focus";
+import { currentWorkspace, testsPathOf, toggleSelection } from "../../workspace/workspace";
+import {
+  areResultsStaleAtom,
+  focusAtom,
+  highlightAtom,
+  resultsAtom,
+  selectionAtom,
+  testsTextAtom,
+} from "../state/focus";
 import { reveal, revealInTests, tabAtom } from "../state/panes";
 import { progressAtom } from "../state/running";
 
@@ -86,8 +93,8 @@ function describeRoute(verdict: TestVerdict, withholds: boolean): string | undef
 function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | undefined }): ReactNode {
   const app = useApp();
   const isSelected = useValue(
-    workspaceAtom,
-    ({ selection }) => selection?.kind === "test" && selection.name === test.name,
+    selectionAtom,
+    (chosen) => chosen?.kind === "test" && chosen.name === test.name,
   );
   const isRelated = useValue(highlightAtom, (highlight) => highlight.tests.has(test.name));
   const isBusy = useValue(isBusyAtom);
