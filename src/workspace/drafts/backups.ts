@@ -8,6 +8,7 @@ import { type Draft, draftSchema, LARGE_DRAFT, supersedes } from "./draft";
 
 const PREFIX = "pathwise:draft:";
 const DELETED_PREFIX = "pathwise:deleted-draft:";
+const LAST_KEY = "pathwise:tab-backup";
 
 interface Backup {
   storage: Storage | undefined;
@@ -61,14 +62,22 @@ export function createBackups({ local, session }: WebStorage, tab: string) {
 
   return {
     release,
-    drafts: (): Draft[] => [...backups].map(({ draft }) => draft),
+    /** `isOwn` marks those that this tab left before a reload. */
+    list: () =>
+      [...backups].map(({ storage, key, draft }) => ({
+        draft,
+        isOwn: storage === session || key === readItem(session, LAST_KEY),
+      })),
 
     /** Says whether the backup will outlast the tab. If not, `sessionStorage` may still take it through a reload. */
     add(draft: Draft, spared: string[]): boolean {
       const lasting = [...backups].filter(({ storage }) => storage === local);
       if (lasting.some((each) => supersedes(each.draft, draft) && isIntact(each))) return true;
       let backup = write(local, `${PREFIX}${draft.id} ${tab}`, draft);
-      if (backup) release(draft, spared);
+      if (backup) {
+        release(draft, spared);
+        writeItem(session, LAST_KEY, backup.key);
+      }
       backup ??= write(session, PREFIX + draft.id, draft);
       if (!backup) {
         // Live work needs the room more than deleted drafts do, which stay in memory.

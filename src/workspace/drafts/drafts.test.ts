@@ -210,6 +210,21 @@ describe("a tab that closes before the database answers", () => {
     expect([textsIn(next), next.takeForks().length, local.length]).toEqual([["right", "left"], 1, 0]);
   });
 
+  it("comes back to its own version after a reload, where another tab saved meanwhile", async () => {
+    const { database, left, id } = await twoTabs();
+    const storage = { local: storageOf(), session: storageOf() };
+    const closing = await tabOn({ ...database, put: () => new Promise(() => {}) }, storage);
+    closing.open(id);
+    closing.save(id, work("own"));
+    closing.backUp();
+    await save(left, id, work("left"));
+    const others = [storage.session, storageOf()].map((session) =>
+      createDrafts(database, { ...storage, session }),
+    );
+    await Promise.all(others.map((tab) => tab.load()));
+    expect(others.map((tab) => tab.peek(tab.idNow(id)))).toEqual([work("own"), work("left")]);
+  });
+
   it("compresses a large backup to make it fit, and says when it does not", async () => {
     const [{ database, id }, local] = [await twoTabs(), storageOf(50_000)];
     const text = "x = 1\n".repeat(100_000);

@@ -68,7 +68,7 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
   /** The ids of the drafts that the database does not have as they are here. */
   const unsaved = new Set<string>();
   const forks: Fork[] = [];
-  /** For each draft that has forked, the id of its latest copy. */
+  /** For each draft of which this tab's version has become a copy, the copy's id. */
   const moves = new Map<string, string>();
   const changes = new EventTarget();
   /** The drafts that other tabs had open when this one loaded. */
@@ -103,8 +103,8 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
     if (checkout?.draft === draft) {
       checkouts.delete(id);
       checkouts.set(copyId, { ...checkout, draft: copy });
+      moves.set(id, copyId);
     }
-    moves.set(id, copyId);
     if (!drafts.has(copyId)) forks.push({ from: id, copy: infoOf(copy) });
     return merge(copy);
   }
@@ -173,7 +173,10 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
         for (const draft of await database.getAll()) drafts.set(draft.id, draft);
       });
       for (const draft of drafts.values()) backups.release(draft, openElsewhere);
-      for (const draft of backups.drafts()) merge(draft);
+      for (const { draft, isOwn } of backups.list()) {
+        const id = merge(draft);
+        if (isOwn && id !== draft.id) moves.set(draft.id, id);
+      }
       void flush();
     },
 
