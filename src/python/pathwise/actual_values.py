@@ -4,7 +4,8 @@ import json
 import math
 from collections.abc import Callable
 
-from pathwise.solver.writing.literals import bracketed, scalar_literal
+from pathwise.solver.input_types.registry import scalar_literal
+from pathwise.solver.writing.literals import bracketed
 
 _MAX_LITERAL = 300
 

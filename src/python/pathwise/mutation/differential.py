@@ -21,7 +21,8 @@ from pathwise.solver.shapes.base import Node
 from pathwise.solver.side_effects import FOLDER, SideEffectGuard
 from pathwise.solver.writing.dry_run import folder_contents
 from pathwise.solver.writing.script import Script
-from pathwise.solver.writing.snapshot import Snapshot, SnapshotBuilder
+from pathwise.solver.writing.snapshot import Snapshot
+from pathwise.solver.writing.snapshot_builder import SnapshotBuilder
 from pathwise.solver.writing.writer import WrittenTest
 
 _OFFSETS = (0, 1, -1)

@@ -12,9 +12,9 @@ from pathwise.solver.infer.docstrings import documented_type, example_calls
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.reader import UsageAnalysis
 from pathwise.solver.infer.usage import View
+from pathwise.solver.input_types.sequences import TupleOf
 from pathwise.solver.search.shrink import shrink
 from pathwise.solver.shapes.base import build
-from pathwise.solver.shapes.containers import TupleOf
 from pathwise.solver.shapes.regex import sample_match
 from pathwise.solver.shapes.rng import Constants, Rng
 from pathwise.solver.side_effects import SideEffectGuard

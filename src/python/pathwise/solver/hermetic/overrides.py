@@ -20,9 +20,9 @@ from pathwise.folders import HOME, ROOT, TEMPORARY
 from pathwise.solver.audit import CommandLine
 from pathwise.solver.hermetic.importing import ImportLog, outline_of, platform_names
 from pathwise.solver.infer.sources import is_user_class, path_of
+from pathwise.solver.input_types.registry import scalar_literal
 from pathwise.solver.side_effects import FOLDER, SideEffectGuard, is_within
-from pathwise.solver.writing.literals import bracketed, in_scratch, is_name, quoted, scalar_literal
-from pathwise.solver.writing.snapshot import OF_THIS_MACHINE
+from pathwise.solver.writing.literals import OF_THIS_MACHINE, bracketed, in_scratch, is_name, quoted
 
 _MAX_DEPTH = 3
 _MAX_SOURCE = 300

@@ -3,35 +3,32 @@
 from __future__ import annotations
 
 import inspect
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from pathwise.solver.infer import classes
-from pathwise.solver.infer.context import Context, resolve
+from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.usage import ENTERED, RETURNED, View
+from pathwise.solver.input_types.numbers import Int
+from pathwise.solver.input_types.sequences import ListOf
+from pathwise.solver.input_types.text import Bytes, Text
 from pathwise.solver.shapes.base import Exactly, OneOf, Shape, one_of
-from pathwise.solver.shapes.containers import ListOf
-from pathwise.solver.shapes.doubles import Entered, Failure, Identity, Namespace, Stub, WrongType
-from pathwise.solver.shapes.numbers import Int
-from pathwise.solver.shapes.text import Bytes, Text
+from pathwise.solver.shapes.doubles import Failure, Namespace, Stub, WrongType
+from pathwise.solver.shapes.objects import Constructed
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.factory import ShapeFactory
+
+_MAX_FITTING_CLASSES = 5
 
 
 def stub(
     factory: ShapeFactory, view: View, context: Context, returns: Any = Any, is_plain: bool = False
 ) -> Stub:
     result = view.role(RETURNED)
-    is_ignored = (
-        returns is Any
-        and not is_plain
-        and all(
-            not (usage.votes or usage.attributes or usage.keys or usage.roles or usage.flows or usage.peers)
-            for usage in result.usages
-        )
-    )
+    is_ignored = returns is Any and not is_plain and not any(usage.is_used for usage in result.usages)
     if result.role(ENTERED).usages:
-        answer: Shape = Entered([namespace(factory, result.role(ENTERED), context.inside())])
+        answer: Shape = Constructed(nullcontext, namespace(factory, result.role(ENTERED), context.inside()))
     else:
         answer = Exactly(None) if is_ignored else factory.shape(returns, result, context.inside())
     failures = [
@@ -39,32 +36,18 @@ def stub(
         for cls in view.gather(lambda usage: usage.failures)
         if (made := classes.arguments_to_raise(cls)) is not None
     ]
-    return Stub(
-        one_of([(answer, 3), *((each, 1.0) for each in failures)]),
-        bool(result.votes["awaited"]),
-        is_plain,
-    )
-
-
-def function_shape(factory: ShapeFactory, view: View, context: Context, returns: Any) -> Shape:
-    return OneOf(
-        [
-            (Identity(), 1 if resolve(returns, context.names) is Any else 0),
-            (stub(factory, view, context, returns, is_plain=True), 2),
-        ]
-    )
+    answers = one_of([(answer, 3), *((each, 1.0) for each in failures)])
+    return Stub(answers, bool(result.votes["awaited"]), is_plain)
 
 
 def namespace(factory: ShapeFactory, view: View, context: Context) -> Shape:
-    attributes = {}
+    attributes: dict[str, Shape] = {}
     for name, use in view.attributes().items():
         if name.isidentifier() and not name.startswith("__"):
-            is_called = bool(use.role(RETURNED).usages)
-            attributes[name] = (
-                stub(factory, use, context.inside())
-                if is_called
-                else factory.shape(Any, use, context.inside(name))
-            )
+            if use.role(RETURNED).usages:
+                attributes[name] = stub(factory, use, context.inside())
+            else:
+                attributes[name] = factory.shape(Any, use, context.inside(name))
     return Namespace(attributes)
 
 
@@ -83,22 +66,12 @@ def duck(factory: ShapeFactory, view: View, context: Context, weight: float) -> 
         for cls in factory.classes
         if wanted <= classes.attributes_of(factory.analysis, cls) and not inspect.isabstract(cls)
     ]
-    options: list[tuple[Shape, float]] = (
-        [(factory.instance(cls, view), 2) for cls in fitting[:5]] if weight > 1 else []
-    )
+    options = [(factory.instance(cls, view), 2.0) for cls in fitting[:_MAX_FITTING_CLASSES] if weight > 1]
     return one_of([*options, (namespace(factory, view, context), 0.5 if options else 1)])
 
 
 def wrong_type(factory: ShapeFactory, view: View, context: Context) -> Shape:
     """A value against the annotation, for code that checks its argument's type."""
     tested = [factory.of_type(each, (), view, context) for each in view.gather(lambda usage: usage.classes)]
-    return WrongType(
-        [
-            OneOf(
-                [
-                    (each, 1)
-                    for each in (Exactly(None), Int(), Text(), Bytes(Text()), ListOf(Int(), tuple), *tested)
-                ]
-            )
-        ]
-    )
+    plain = [Exactly(None), Int(), Text(), Bytes(Text()), ListOf(Int(), tuple)]
+    return WrongType([OneOf([(each, 1) for each in (*plain, *tested)])])

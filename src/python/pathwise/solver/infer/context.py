@@ -1,18 +1,16 @@
-"""Where a value stands, and what its annotation comes down to."""
+"""Where in an input a value stands, and what its annotation comes down to."""
 
 from __future__ import annotations
 
 import inspect
 import typing
+from types import NoneType
 from typing import Any, NamedTuple, get_args, get_origin
 
-from pathwise.solver.infer.guesses import NoneType
 from pathwise.solver.infer.type_names import type_names
 
 
 class Context(NamedTuple):
-    """Where a value stands."""
-
     names: dict[str, Any]
     """The globals in which its annotation is to be read."""
     name: str = ""
@@ -20,6 +18,8 @@ class Context(NamedTuple):
     in_sequence: bool = False
     json_only: bool = False
     hashable: bool = False
+    as_text: bool = False
+    """It is a path that the code takes as a string."""
 
     def inside(self, name: str = "", in_sequence: bool = False, hashable: bool = False) -> Context:
         return Context(

@@ -5,15 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-_PROSE_TYPES = {
-    "string": "str",
-    "integer": "int",
-    "boolean": "bool",
-    "number": "float",
-    "dictionary": "dict",
-    "function": "Callable",
-    "callable": "Callable",
-}
+from pathwise.solver.input_types.registry import INPUT_TYPES
+
+_PROSE_TYPES = {word: each.cls.__name__ for each in INPUT_TYPES for word in each.words}
 
 
 def documented_type(docstring: str, name: str) -> str | None:

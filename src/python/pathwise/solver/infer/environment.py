@@ -7,17 +7,21 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from pathwise.solver.infer import collaborators, strings
+from pathwise.solver.infer import collaborators
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.external import Place
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.usage import OPENED, RETURNED, View
+from pathwise.solver.input_types.dates import Moment
+from pathwise.solver.input_types.numbers import Int
+from pathwise.solver.input_types.paths import FileSystemEntry, suffixes_in
+from pathwise.solver.input_types.streams import file_content
+from pathwise.solver.input_types.text import plain_string, text_shape
 from pathwise.solver.shapes.base import UNFIT, Exactly, OneOf, Shape, optional
 from pathwise.solver.shapes.doubles import Stub
 from pathwise.solver.shapes.environment import (
     EnvironmentVariable,
     FakeClock,
-    FileSystemEntry,
     FoundFiles,
     FrozenDate,
     ModuleVariable,
@@ -25,7 +29,6 @@ from pathwise.solver.shapes.environment import (
     Patch,
     Seed,
 )
-from pathwise.solver.shapes.numbers import Int, Moment
 from pathwise.solver.shapes.objects import Constructed
 
 _TEXT_FROM_OUTSIDE = ("input", "getpass", "getlogin", "getuser", "gethostname", "system", "machine")
@@ -35,7 +38,7 @@ def _state_shape(factory: ShapeFactory, owner: Any, name: str, view: View) -> Sh
     context = Context({}, name, 1)
     if owner is sys:
         if name == "stdin":
-            return Constructed(io.StringIO, strings.file_content(factory, view, context))
+            return Constructed(io.StringIO, file_content(factory, view, context))
         return (
             factory.shape(list[str], view, context)
             if name == "argv"
@@ -56,18 +59,16 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
     """
     external, context = factory.analysis.external, Context({}, depth=1)
     found: list[Shape] = [
-        EnvironmentVariable(name, strings.text_shape(View([usage]), context))
+        EnvironmentVariable(name, text_shape(View([usage]), context))
         for name, usage in external.variables.items()
     ]
     found += [
-        optional(NamedFile(name, strings.file_content(factory, View([usage]).role(OPENED), context)))
+        optional(NamedFile(name, file_content(factory, View([usage]).role(OPENED), context)))
         for name, usage in external.files.items()
     ]
     if external.looks_for_files:
-        content = OneOf(
-            [(Exactly(""), 1), (strings.plain_string(factory, View(), context), 1), (Exactly("{}"), 1)]
-        )
-        found.append(FoundFiles(FileSystemEntry(content, strings.suffixes_in(factory), as_text=False)))
+        content = OneOf([(Exactly(""), 1), (plain_string(factory, View(), context), 1), (Exactly("{}"), 1)])
+        found.append(FoundFiles(FileSystemEntry(content, suffixes_in(factory), as_text=False)))
     for (owner, name), usage in list(external.calls.items()):
         gives_text = name in _TEXT_FROM_OUTSIDE and (
             owner is builtins or owner.__name__ != "os" or name == "getlogin"

@@ -1,112 +1,84 @@
 """Which types an unannotated value may have, and how likely each is."""
 
-import collections
-import io
 import re
-from collections.abc import Callable
-from datetime import date, datetime, timedelta
-from decimal import Decimal
-from pathlib import Path
+from collections import defaultdict
+from types import NoneType
 from typing import Any
 
-from pathwise.solver.infer.usage import RETURNED, View
+from pathwise.solver.infer.usage import DECISIVE, FAIR, GOOD, MAX_VOTES, STRONG, VERY_STRONG, View
+from pathwise.solver.input_types.registry import INPUT_TYPES
+from pathwise.solver.shapes.base import LAST_RESORT
 
-NoneType = type(None)
-
-_WITH_METHODS = (
-    str,
-    list,
-    dict,
-    set,
-    Path,
-    date,
-    datetime,
-    timedelta,
-    collections.deque,
-    io.StringIO,
-    Decimal,
-    bytes,
-    int,
-    float,
-)
-_VOTABLE = (int, str, list, dict, float, bool, set, bytes, NoneType, Decimal, date, datetime, timedelta)
+_GUESSED = [each.cls for each in INPUT_TYPES if each.is_guessed]
 _ANYTHING: dict[Any, float] = {int: 3, str: 2, list: 1, NoneType: 0.5, bool: 0.5, float: 0, dict: 0}
-_BY_NAME: list[tuple[str, Any]] = [
-    (r"(is|has|should|use|allow|can|with|enable)_\w+|flag|verbose|strict|debug|enabled", bool),
-    (r"(\w+_)?(fn|func|function|callback|predicate|mapper|handler|reducer)", Callable),
-    (
-        r"(\w+_)?(n|k|count|size|index|idx|num|number|amount|age|year|limit|length|width|total|score|id|returncode|status_code)",
-        int,
-    ),
-    (
-        r"(\w+_)?(s|text|name|string|str|word|line|message|url|email|prefix|suffix|sep|label|key|title|path|folder|password|owner|author|currency|description|country|city|stdout|stderr|output)",
-        str,
-    ),
-    (r"(\w+_)?(config|options|mapping|headers|params|settings|dict|map)", dict),
-    (r"(\w+_)?(arr|array|list|lst|seq|grid|matrix)|\w*[^su]s", list),
-]
+_ONLY_TESTED: dict[Any, float] = {bool: 3, int: 1, str: 1}
+_VOTES_BY_FIT = (6, 1)
+"""For the first and the second type that has all the attributes that are read."""
+_TOP_WEIGHT = 4
+_PLURAL = re.compile(r"\w*[^su]s")
 
 
-def types_with(attributes: list[str]) -> list[type]:
-    return [kind for kind in _WITH_METHODS if all(hasattr(kind, name) for name in attributes)]
+def _types_with(attributes: list[str]) -> list[type]:
+    """A bool has an int's attributes, but code that reads them means an int."""
+    return [kind for kind in _GUESSED if kind is not bool and all(hasattr(kind, name) for name in attributes)]
+
+
+def _type_named(name: str) -> Any:
+    named = (each.cls for each in INPUT_TYPES if each.names and re.fullmatch(each.names, name))
+    return next(named, list if _PLURAL.fullmatch(name) else None)
+
+
+def _has_letters(view: View) -> bool:
+    items = view.items()
+    is_classified = any(each.startswith("is") and hasattr(str, each) for each in items.attributes())
+    return is_classified or any(isinstance(each, str) and len(each) == 1 for each in items.constants)
+
+
+def _votes(view: View, name: str) -> dict[Any, float]:
+    votes: dict[Any, float] = defaultdict(float)
+    votes |= {kind: min(view.votes[kind], MAX_VOTES) for kind in _GUESSED if view.votes[kind]}
+    if not votes.keys() - {NoneType} or max(votes.values()) < GOOD:
+        peers = View(view.gather(lambda usage: usage.peers))
+        for kind in _GUESSED:
+            if peers.votes[kind] and kind is not NoneType:
+                votes[kind] += min(peers.votes[kind], GOOD)
+    if view.votes["iterable"] and list in votes and _has_letters(view):
+        votes[str] += votes[list] + 1
+    for each in INPUT_TYPES:
+        if each.evidence and (evidence := each.evidence(view)):
+            votes[each.cls] += evidence
+    if named := _type_named(name.lower().strip("_")):
+        votes[named] += FAIR
+    return votes
 
 
 def guess_types(view: View, name: str) -> dict[Any, float]:
     """Weights by type, the likeliest first. `object` stands for something with attributes."""
     attributes = [each for each in view.attributes() if not each.startswith("__")]
-    scores: dict[Any, float] = {kind: min(view.votes[kind], 8) for kind in _VOTABLE if view.votes[kind]}
-    if not scores.keys() - {NoneType} or max(scores.values()) < 2:
-        peers = View(view.gather(lambda usage: usage.peers))
-        scores |= {
-            kind: scores.get(kind, 0) + min(peers.votes[kind], 2)
-            for kind in _VOTABLE
-            if peers.votes[kind] and kind is not NoneType
-        }
-    if view.votes["iterable"] and list in scores:
-        elements = view.items()
-        letters = [
-            each
-            for each in elements.gather(lambda usage: usage.constants)
-            if isinstance(each, str) and len(each) == 1
-        ]
-        if letters or any(each.startswith("is") and hasattr(str, each) for each in elements.attributes()):
-            scores[str] = scores.get(str, 0) + scores[list] + 1
-    if view.gather(lambda usage: usage.patterns):
-        scores[str] = scores.get(str, 0) + 5
-    if view.votes["file"]:
-        scores[io.StringIO] = 10
-    if view.role(RETURNED).usages:
-        scores[Callable] = 10
-    named = next((kind for pattern, kind in _BY_NAME if re.fullmatch(pattern, name.lower().strip("_"))), None)
-    if named:
-        scores[named] = scores.get(named, 0) + 1.5
-
+    votes = _votes(view, name)
     if attributes and not view.votes["optional attributes"]:
-        fitting = types_with(attributes)
-        is_tested = bool(view.gather(lambda usage: usage.classes))
-        scores = {
-            kind: score for kind, score in scores.items() if is_tested or kind in fitting or kind is NoneType
-        }
-        for rank, kind in enumerate(fitting[:2]):
-            scores[kind] = scores.get(kind, 0) + (6 if rank == 0 else 1)
+        fitting = _types_with(attributes)
+        if not view.gather(lambda usage: usage.classes):
+            for kind in votes.keys() - {*fitting, NoneType}:
+                del votes[kind]
+        for kind, count in zip(fitting, _VOTES_BY_FIT, strict=False):
+            votes[kind] += count
         if not fitting:
-            scores[object] = 10
+            votes[object] = DECISIVE
     elif attributes:
-        scores[object] = 4
-        for kind in (kind for name in attributes for kind in types_with([name])[:1]):
-            scores[kind] = scores.get(kind, 0) + 3
-    elif not scores.keys() - {NoneType}:
-        scores = {bool: 3, int: 1, str: 1, **scores} if view.votes["tested"] else _ANYTHING | scores
+        votes[object] = VERY_STRONG
+        for kind in (kind for name in attributes for kind in _types_with([name])[:1]):
+            votes[kind] += STRONG
+    elif not votes.keys() - {NoneType}:
+        votes = (_ONLY_TESTED if view.votes["tested"] else _ANYTHING) | dict(votes)
 
-    best = max(score for kind, score in scores.items() if kind is not NoneType)
-    weights = {
-        kind: 4 * (score / best) ** 2
-        for kind, score in sorted(scores.items(), key=lambda entry: (entry[0] is NoneType, -entry[1]))
-    }
+    best = max(count for kind, count in votes.items() if kind is not NoneType)
+    ranked = sorted(votes, key=lambda kind: (kind is NoneType, -votes[kind]))
+    weights = {kind: _TOP_WEIGHT * (votes[kind] / best) ** 2 for kind in ranked}
     if NoneType in weights or view.votes["tested"]:
-        weights[NoneType] = 1 if NoneType in scores else 0.5 if attributes else 0
+        weights[NoneType] = 1 if NoneType in votes else 0.5 if attributes else LAST_RESORT
     if attributes:
         # A double comes last, and sooner if the code catches what its methods raise.
         catches = any(each.gather(lambda usage: usage.failures) for each in view.attributes().values())
-        weights.setdefault(object, 1 if catches else 0)
+        weights.setdefault(object, 1 if catches else LAST_RESORT)
     return weights

@@ -18,8 +18,12 @@ from pathwise.solver.infer.docstrings import documented_type, example_calls
 from pathwise.solver.infer.reader import Signature
 from pathwise.solver.infer.sources import Definition, plain_function
 from pathwise.solver.infer.usage import Usage, View
+from pathwise.solver.input_types.base import ShapeRequest
+from pathwise.solver.input_types.mappings import NO_OTHER_KEYS_CHANCE, mapping_shape
+from pathwise.solver.input_types.sequences import ListOf
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, OneOf, Shape, optional
-from pathwise.solver.shapes.objects import Arguments, Assignment, Blueprint, MethodCall, Steps
+from pathwise.solver.shapes.instances import Assignment, MethodCall, Steps
+from pathwise.solver.shapes.objects import Arguments
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.factory import ShapeFactory
@@ -73,9 +77,11 @@ def _parameter_shape(
     annotation, default = resolve(parameter.annotation, names), parameter.default
     context = Context(names, parameter.name)
     if parameter.kind is Parameter.VAR_POSITIONAL:
-        return factory.rest(annotation, view, context)
+        return ListOf(factory.shape(annotation, view.items(), context.inside()))
     if parameter.kind is Parameter.VAR_KEYWORD:
-        return factory.keywords(annotation, view, context)
+        keywords = mapping_shape(ShapeRequest(factory, dict, (str, annotation), view, context))
+        keywords.others.empty_chance = NO_OTHER_KEYS_CHANCE
+        return keywords
     if annotation is Any:
         hints = Usage()
         if type(default) in (bool, int, float, str, bytes):
@@ -161,7 +167,8 @@ def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) 
     )
 
 
-def instance_fields(factory: ShapeFactory, cls: type) -> Blueprint:
+def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
+    """The arguments of the constructor, then the calls and assignments that can change an instance."""
     analysis = factory.analysis
     members = list(members_of(analysis, cls))
     signatures = {name: analysis.read_function(member, cls) for name, member, _, _ in members}
@@ -224,7 +231,6 @@ def instance_fields(factory: ShapeFactory, cls: type) -> Blueprint:
                     1 if is_handy else 0,
                 )
             )
-    return Blueprint(
-        constructor,
-        Steps(OneOf(steps), is_last_resort=not any(weight for _, weight in steps)) if steps else None,
-    )
+    if not steps:
+        return [constructor]
+    return [constructor, Steps(OneOf(steps), is_last_resort=not any(weight for _, weight in steps))]

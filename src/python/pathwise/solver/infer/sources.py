@@ -44,6 +44,11 @@ def is_user_class(cls: type) -> bool:
     return bool(path_of(module)) or str(getattr(module, "__file__", "")).startswith(ROOT)
 
 
+def has_own_equality(cls: type) -> bool:
+    """Such a subclass of a container need not equal a plain one with the same items."""
+    return any("__eq__" in vars(base) and is_user_class(base) for base in cls.__mro__)
+
+
 def first_line(definition: Definition) -> int:
     return min([definition.lineno, *(decorator.lineno for decorator in definition.decorator_list)])
 

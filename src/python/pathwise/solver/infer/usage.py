@@ -22,6 +22,18 @@ AS_PATH = "the Path made from it"
 COPIED = "a collection of the same elements"
 PIECES = "the list that it splits into"
 
+# How strongly a use speaks for a type. An ordinary one gives it one vote.
+FAINT, WEAK, FAIR, GOOD, STRONG, VERY_STRONG, CERTAIN = 0.5, 0.8, 1.5, 2, 3, 4, 5
+MAX_VOTES = 8
+"""The most that uses add up to. A default value gives its type as many."""
+DECISIVE = 10
+
+_MAX_ITEM_DEPTH = 3
+_MAX_PAIRED = 3
+_TOUCHES_DISK = re.compile(
+    r"exists|is_(?!absolute|relative)\w+|read_\w+|write_\w+|open|stat|iterdir|r?glob|mkdir|unlink|touch|rmdir"
+)
+
 
 def paired(position: int) -> str:
     return f"tuples with its elements at position {position}"
@@ -48,6 +60,10 @@ class Usage:
     """The variables and parameters that it is passed on to."""
     peers: list[Usage] = field(default_factory=list)
     """The values that it is compared or combined with."""
+
+    @property
+    def is_used(self) -> bool:
+        return bool(self.votes or self.attributes or self.keys or self.roles or self.flows or self.peers)
 
     def role(self, name: str) -> Usage:
         return self.roles.get(name) or self.roles.setdefault(name, Usage())
@@ -95,6 +111,17 @@ class View:
                 found.setdefault((type(each), each) if type(each) in (str, int, float) else id(each), each)
         return list(found.values())
 
+    @property
+    def constants(self) -> list[Any]:
+        return self.gather(lambda usage: usage.constants)
+
+    def constants_of(self, kind: type[T]) -> list[T]:
+        return [each for each in self.constants if type(each) is kind]
+
+    def touches_disk(self) -> bool:
+        """Whether it is used as a `Path` whose file matters."""
+        return any(map(_TOUCHES_DISK.fullmatch, self.attributes()))
+
     def _named(self, table: Callable[[Usage], dict[Any, Usage]]) -> dict[Any, View]:
         grouped: dict[Any, list[Usage]] = {}
         for usage in self.usages:
@@ -122,10 +149,10 @@ class View:
 
     def items(self, depth: int = 0) -> View:
         """The elements, however they are got at."""
-        if not self.usages or depth > 3:
+        if not self.usages or depth > _MAX_ITEM_DEPTH:
             return View()
         indexed = [child for usage in self.usages for key, child in usage.keys.items() if type(key) is int]
         found = self.role(ITEM) | View(indexed) | self.role(COPIED).items(depth + 1)
-        for position in range(3):
+        for position in range(_MAX_PAIRED):
             found |= self.role(paired(position)).items(depth + 1).at(position)
         return found

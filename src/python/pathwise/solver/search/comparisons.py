@@ -5,20 +5,18 @@ import operator
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
-from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 from pathwise.probes.expressions import Watcher
 from pathwise.probes.nodes import hook
 from pathwise.probes.signals import Decision
+from pathwise.solver.input_types.numbers import NUMBERS
+from pathwise.solver.input_types.registry import BY_CLASS
 
 Comparison = tuple[int, Any, Any]
 """Twice a site's number, plus one if it came out true; then its two operands."""
 
 FAR = 1e12
-NUMBERS = (int, float, Decimal, Fraction)
 
 _OPERATORS: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
     ast.Eq: ("==", operator.eq), ast.NotEq: ("!=", operator.ne), ast.Lt: ("<", operator.lt), ast.LtE: ("<=", operator.le),
@@ -138,8 +136,8 @@ def gap(left: Any, right: Any) -> float | None:
     try:
         if kind in NUMBERS and type(right) in NUMBERS:
             return float(left - right) if kind is type(right) else float(left) - float(right)
-        if kind in (date, datetime, timedelta) and kind is type(right):
-            return float((left - right).total_seconds()) / 86400
+        if kind is type(right) and (known := BY_CLASS.get(kind)) and known.unit:
+            return float((left - right) / known.unit)
     except (ArithmeticError, TypeError):
         pass
     return None

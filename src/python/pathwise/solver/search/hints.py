@@ -4,17 +4,17 @@ import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from datetime import date, timedelta
 from typing import Any
 
-from pathwise.solver.search.comparisons import NUMBERS, Comparison, gap
+from pathwise.solver.input_types.mappings import Dictionary
+from pathwise.solver.input_types.numbers import NUMBERS
+from pathwise.solver.input_types.registry import BY_CLASS, types_of
+from pathwise.solver.input_types.sequences import MAX_ITEMS, ListOf
+from pathwise.solver.search.comparisons import Comparison, gap
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Slot, Value, replace, slots
-from pathwise.solver.shapes.containers import MAX_ITEMS, Dictionary, ListOf
-from pathwise.solver.shapes.numbers import with_field
 from pathwise.solver.shapes.objects import ByName
 from pathwise.solver.shapes.regex import sample_match
 from pathwise.solver.shapes.rng import Rng
-from pathwise.solver.shapes.text import MAX_LENGTH
 
 _EXAMPLES = {
     "isdigit": "1", "isdecimal": "1", "isnumeric": "1", "isalpha": "a", "isalnum": "a", "isupper": "A",
@@ -24,12 +24,10 @@ _MAX_LEAVES = 14
 
 
 def _neighbours(value: Any) -> list[Any]:
-    if type(value) is bool or not isinstance(value, (*NUMBERS, date, timedelta)):
-        return [value]
-    step: Any = timedelta(days=1) if isinstance(value, date | timedelta) else 1
+    unit = next((each.unit for each in types_of(value) if each.unit), None)
     try:
-        return [value, value + step, value - step]
-    except ArithmeticError:
+        return [value, value + unit, value - unit] if unit else [value]
+    except (ArithmeticError, ValueError):
         return [value]
 
 
@@ -69,35 +67,6 @@ def _swaps(op: str, comparison: Comparison, rng: Rng) -> Iterator[tuple[Any, Any
         yield from ((right, each) for each in _neighbours(left))
 
 
-def _in_text(text: str, seen: Any, wanted: Any) -> Iterator[str]:
-    """The operand may be a part of a string, a number parsed from it, or its length."""
-    if type(seen) is int and type(wanted) is int:
-        if seen == len(text) and 0 <= wanted <= MAX_LENGTH:
-            yield (text + (text[-1:] or "a") * wanted)[:wanted]
-        if seen < wanted <= seen + 8 and text:
-            yield from (
-                text + (mark + text.rpartition(mark)[2]) * (wanted - seen)
-                for mark in dict.fromkeys(text)
-                if not mark.isalnum() and text.count(mark) in (seen, seen - 1)
-            )
-    if (
-        type(seen) in (int, float)
-        and type(wanted) in (int, float)
-        and abs(seen) < 1e30
-        and abs(wanted) < 1e30
-    ):
-        seen, wanted = str(seen).removesuffix(".0"), str(wanted)
-    if type(seen) is not str or type(wanted) is not str:
-        return
-    if not seen:
-        yield from (text + wanted, wanted + text)
-        return
-    lowered = text.lower() if len(text.lower()) == len(text) else text
-    for at in dict.fromkeys((text.find(seen), text.rfind(seen), lowered.find(seen.lower()))):
-        if at >= 0:
-            yield text[:at] + wanted + text[at + len(seen) :]
-
-
 def _changes(slot: Slot, seen: Any, wanted: Any, rng: Rng) -> Iterator[Value]:
     value = slot.value
     if type(value) is Node:
@@ -120,14 +89,8 @@ def _changes(slot: Slot, seen: Any, wanted: Any, rng: Rng) -> Iterator[Value]:
         or (isinstance(value, NUMBERS) and isinstance(seen, NUMBERS) and value == seen)
     ):
         yield slot.shape.adopt(wanted)
-    elif isinstance(value, date) and type(seen) is int and type(wanted) is int:
-        yield from (
-            with_field(value, name, wanted)
-            for name in ("year", "month", "day", "hour", "minute")
-            if getattr(value, name, None) == seen
-        )
-    if type(value) is str:
-        yield from map(slot.shape.adopt, _in_text(value, seen, wanted))
+    if (known := BY_CLASS.get(type(value))) and known.substitute:
+        yield from map(slot.shape.adopt, known.substitute(value, seen, wanted))
 
 
 def with_member(root: Node, parts: list[Slot], member: Any, rng: Rng) -> Iterator[Node]:

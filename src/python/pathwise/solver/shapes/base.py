@@ -6,7 +6,7 @@ Each run builds fresh objects from the tree, and a test is the same tree written
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -29,6 +29,14 @@ class Sentinel(enum.Enum):
 
 OMITTED, UNFIT = Sentinel.OMITTED, Sentinel.UNFIT
 MAX_DEPTH = 5
+LAST_RESORT = 0
+"""The weight of an option that is not tried until the search has stalled."""
+
+_RESAMPLE_CHANCE = 0.12
+_LAST_RESORT_CHANCE = 0.2
+_MAX_EXCESS_OBJECTS = 30
+_PARTS_PER_OBJECT = 8
+_CHARACTERS_PER_PART = 8
 
 
 class TooDeep(Exception):
@@ -38,6 +46,12 @@ class TooDeep(Exception):
 class Node(NamedTuple):
     shape: Composite
     parts: tuple[Value, ...]
+
+    def with_part(self, index: int, part: Value) -> Node:
+        return Node(self.shape, (*self.parts[:index], part, *self.parts[index + 1 :]))
+
+    def without(self, index: int, count: int = 1) -> Node:
+        return Node(self.shape, self.parts[:index] + self.parts[index + count :])
 
 
 class Shape:
@@ -62,11 +76,23 @@ class Shape:
         return UNFIT
 
 
+class Scalar(Shape):
+    """Its values are the real objects, all of one immutable class."""
+
+    kind: type[Any]
+
+    def owns(self, value: Value) -> bool:
+        return type(value) is self.kind
+
+    def adopt(self, real: object) -> Value:
+        return real if type(real) is self.kind else UNFIT
+
+
 class Composite(Shape):
     is_flat = False
     is_object = False
     penalty = 0
-    """How much a reader minds meeting one, against a plain value."""
+    """What it adds to an input's cost, since a reader would rather see a plain value."""
 
     def owns(self, value: Value) -> bool:
         return type(value) is Node and value.shape is self
@@ -88,7 +114,11 @@ class Composite(Shape):
         rng.depth += 1
         changed = self.part_shape(index).mutate(parts[index], rng)
         rng.depth -= 1
-        return Node(self, (*parts[:index], changed, *parts[index + 1 :]))
+        return value.with_part(index, changed)
+
+    def if_all_fit(self, adopted: Iterable[Value]) -> Value:
+        parts = tuple(adopted)
+        return UNFIT if any(part is UNFIT for part in parts) else Node(self, parts)
 
 
 class Record(Composite):
@@ -103,12 +133,22 @@ class Record(Composite):
     def sample(self, rng: Rng) -> Value:
         return Node(self, tuple([field.sample(rng) for field in self.fields]))
 
+    def sample_object(self, rng: Rng, size: int) -> Value:
+        """As `sample`, for an object with `size` named parts. It counts against the input's limits."""
+        if rng.depth > 2 * MAX_DEPTH or rng.room < -_MAX_EXCESS_OBJECTS:
+            raise TooDeep
+        rng.room -= 1 + size // _PARTS_PER_OBJECT
+        rng.depth += 1
+        value = Record.sample(self, rng)
+        rng.depth -= 1
+        return value
+
     def mutate(self, value: Value, rng: Rng) -> Value:
         return self.mutate_part(value, rng)
 
 
 class OneOf(Shape):
-    """The first option is the most natural. Those of no weight wait until the search has stalled."""
+    """A choice among shapes by their weights, which count in halves. The first is the most natural."""
 
     def __init__(self, options: Sequence[tuple[Shape, float]]) -> None:
         self.options = [shape for shape, _ in options]
@@ -121,7 +161,8 @@ class OneOf(Shape):
             rng.room <= 0 or (rng.depth > 1 and rng.below(MAX_DEPTH - 1) < rng.depth - 1)
         ):
             return rng.pick(self.flat).sample(rng)
-        return rng.pick(self.options if rng.stalled and rng.chance(0.2) else self.usual).sample(rng)
+        options = self.options if rng.stalled and rng.chance(_LAST_RESORT_CHANCE) else self.usual
+        return rng.pick(options).sample(rng)
 
     def option_of(self, value: Value) -> Shape | None:
         for option in self.options:
@@ -134,7 +175,7 @@ class OneOf(Shape):
 
     def mutate(self, value: Value, rng: Rng) -> Value:
         option = self.option_of(value)
-        if option is None or rng.chance(0.12) or value is None or value is OMITTED:
+        if option is None or rng.chance(_RESAMPLE_CHANCE) or value is None or value is OMITTED:
             return self.sample(rng)
         return option.mutate(value, rng)
 
@@ -202,12 +243,8 @@ def one_of(options: list[tuple[Shape, float]]) -> Shape:
     return options[0][0] if len(options) == 1 else OneOf(options)
 
 
-def descend(rng: Rng, size: int) -> None:
-    """Enters a value that holds `size` named parts. The caller steps back out by `dice.depth -= 1`."""
-    if rng.depth > 2 * MAX_DEPTH or rng.room < -30:
-        raise TooDeep
-    rng.room -= 1 + size // 8
-    rng.depth += 1
+def any_of(*values: Value) -> Shape:
+    return OneOf([(Exactly(each), 1) for each in values])
 
 
 def optional(shape: Shape, absence: float = 1) -> Shape:
@@ -236,13 +273,12 @@ def slots(root: Node, route: Route = ()) -> list[Slot]:
 
 
 def replace(root: Node, route: Route, value: Value) -> Node:
-    index, parts = route[0], root.parts
-    changed = replace(parts[index], route[1:], value) if len(route) > 1 else value
-    return Node(root.shape, (*parts[:index], changed, *parts[index + 1 :]))
+    index = route[0]
+    return root.with_part(index, replace(root.parts[index], route[1:], value) if len(route) > 1 else value)
 
 
 def cost(value: Value) -> float:
     """Roughly, how much there is to read."""
     if type(value) is Node:
         return 1 + value.shape.penalty + sum(map(cost, value.parts))
-    return 0 if value is OMITTED else 1 + len(repr(value)) / 8
+    return 0 if value is OMITTED else 1 + len(repr(value)) / _CHARACTERS_PER_PART

@@ -6,23 +6,28 @@ The search uses light stand-ins, since a real `Mock` takes longer to make than m
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import nullcontext
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from unittest.mock import AsyncMock, Mock
 
-from pathwise.solver.shapes.base import OMITTED, Composite, Node, Record, Shape, Value, build, descend
+from pathwise.solver.shapes.base import OMITTED, Composite, Node, Record, Shape, Value, build
 from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.literals import keyword_argument
-from pathwise.solver.writing.script import Script
+
+if TYPE_CHECKING:
+    from pathwise.solver.writing.script import Script
+
+_DOUBLE_PENALTY, _WRONG_TYPE_PENALTY = 3, 8
+_ADD_ANSWER_CHANCE = 0.15
+_MAX_ANSWERS = 12
 
 
 class Namespace(Record):
     """An object with just the attributes that the code reads."""
 
     is_object = True
-    penalty = 3
+    penalty = _DOUBLE_PENALTY
 
     def __init__(self, attributes: dict[str, Shape]) -> None:
         super().__init__(list(attributes.values()))
@@ -32,15 +37,10 @@ class Namespace(Record):
         return ((name, part) for name, part in zip(self.names, parts, strict=True) if part is not OMITTED)
 
     def sample(self, rng: Rng) -> Value:
-        descend(rng, len(self.fields))
-        value = super().sample(rng)
-        rng.depth -= 1
-        return value
+        return self.sample_object(rng, len(self.fields))
 
     def simpler(self, value: Value) -> Iterator[Value]:
-        for index, part in enumerate(value.parts):
-            if part is not OMITTED:
-                yield Node(self, (*value.parts[:index], OMITTED, *value.parts[index + 1 :]))
+        return (value.with_part(at, OMITTED) for at, part in enumerate(value.parts) if part is not OMITTED)
 
     def mutate(self, value: Value, rng: Rng) -> Value:
         return self.sample(rng) if OMITTED in value.parts else self.mutate_part(value, rng)
@@ -51,16 +51,6 @@ class Namespace(Record):
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         given = ", ".join(keyword_argument(name, script.write(part)) for name, part in self._given(parts))
         return f"{script.name_of(SimpleNamespace)}({given})"
-
-
-class Entered(Record):
-    """A context manager that gives its one part."""
-
-    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
-        return nullcontext(build(parts[0], guard))
-
-    def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        return f"{script.name_of(nullcontext)}({script.write(parts[0])})"
 
 
 class Failure(Record):
@@ -90,7 +80,7 @@ def _is_failure(part: Value) -> bool:
 class Stub(Composite):
     """A callable. With one part it always answers the same; with more, each in turn."""
 
-    penalty = 3
+    penalty = _DOUBLE_PENALTY
 
     def __init__(self, answer: Shape, is_awaited: bool = False, is_plain: bool = False) -> None:
         self.answer = answer
@@ -105,15 +95,14 @@ class Stub(Composite):
         return Node(self, tuple([self.answer.sample(rng) for _ in range(rng.pick((1, 1, 1, 1, 2, 3)))]))
 
     def mutate(self, value: Value, rng: Rng) -> Value:
-        if rng.chance(0.15) and len(value.parts) < 12:
+        if rng.chance(_ADD_ANSWER_CHANCE) and len(value.parts) < _MAX_ANSWERS:
             at = rng.between(0, len(value.parts))
             return Node(self, (*value.parts[:at], self.answer.sample(rng), *value.parts[at:]))
         return self.mutate_part(value, rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
-        parts = value.parts
-        if len(parts) > 1:
-            yield from (Node(self, parts[:at] + parts[at + 1 :]) for at in reversed(range(len(parts))))
+        if len(value.parts) > 1:
+            yield from map(value.without, reversed(range(len(value.parts))))
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         answers = [build(part, guard) for part in parts]
@@ -158,7 +147,7 @@ class Identity(Record):
 class WrongType(Record):
     """A value of a type that the annotation forbids. It is tried only against a check of the type."""
 
-    penalty = 8
+    penalty = _WRONG_TYPE_PENALTY
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return build(parts[0], guard)

@@ -14,61 +14,12 @@ from unittest.mock import Mock
 
 from pathwise.solver import audit
 from pathwise.solver.hermetic.mirror import make_folder
+from pathwise.solver.input_types.paths import FileSystemEntry, write_text_line
 from pathwise.solver.shapes.base import OMITTED, Exactly, Node, OneOf, Record, Shape, Value, build, optional
 from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.side_effects import SideEffectGuard, set_variable
 from pathwise.solver.writing.literals import in_scratch
 from pathwise.solver.writing.script import Script
-
-
-class FileSystemEntry(Record):
-    """A path under `tmp_path`. Its parts are its kind, its suffix, and a file's content."""
-
-    def __init__(self, content: Shape, suffixes: list[str], as_text: bool) -> None:
-        kinds = OneOf(
-            [
-                (Exactly("missing"), 1),
-                (Exactly("file"), 3),
-                (Exactly("folder"), 1),
-                (Exactly("full folder"), 1),
-                (Exactly("link"), 0),
-            ]
-        )
-        super().__init__([kinds, OneOf([(Exactly(suffix), 1) for suffix in ("", *suffixes)]), content])
-        self.as_text = as_text
-
-    def make(self, parts: tuple[Value, ...], path: Path, guard: SideEffectGuard) -> None:
-        kind, suffix, content = parts
-        file = path / f"inside{suffix}" if kind == "full folder" else path
-        if "folder" in kind:
-            path.mkdir()
-        if kind in ("file", "full folder"):
-            file.write_text(build(content, guard), encoding="utf-8")
-        if kind == "link":
-            path.symlink_to(guard.folder)
-
-    def write_making(self, parts: tuple[Value, ...], path: str, script: Script) -> None:
-        kind, suffix, content = parts
-        if "folder" in kind:
-            script.lines.append(f"{path}.mkdir()")
-        if kind in ("file", "full folder"):
-            file = path if kind == "file" else f"({path.strip('()')} / {script.write(f'inside{suffix}')})"
-            script.lines.append(_writing(file, script.write(content)))
-        if kind == "link":
-            script.lines.append(f"{path}.symlink_to(tmp_path)")
-
-    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
-        path = guard.new_path(parts[1])
-        with audit.observing(None):
-            self.make(parts, path, guard)
-        return str(path) if self.as_text else path
-
-    def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        name = script.define(
-            "path", f"{script.fixture('tmp_path')} / {script.write(script.new_file_name(parts[1]))}"
-        )
-        self.write_making(parts, name, script)
-        return f"str({name})" if self.as_text else name
 
 
 class _Supplied(NamedTuple):
@@ -106,10 +57,6 @@ class FoundFiles(Record):
         return ""
 
 
-def _writing(file: str, text: str) -> str:
-    return f"{file}.write_text({text})" if text.isascii() else f'{file}.write_text({text}, encoding="utf-8")'
-
-
 class NamedFile(Record):
     """A file whose relative name is fixed in the code."""
 
@@ -123,7 +70,9 @@ class NamedFile(Record):
             Path(self.name).write_text(build(parts[0], guard), encoding="utf-8")
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        return _writing(f"({script.fixture('tmp_path')} / {script.write(self.name)})", script.write(parts[0]))
+        return write_text_line(
+            f"({script.fixture('tmp_path')} / {script.write(self.name)})", script.write(parts[0])
+        )
 
 
 class EnvironmentVariable(Record):

@@ -1,13 +1,10 @@
-"""Calls, and objects brought into a state through their constructors and methods."""
+"""The arguments of a call, and values that a test makes by a call or reaches by a name."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from inspect import Parameter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pathwise.solver.shapes.base import (
     OMITTED,
@@ -18,13 +15,15 @@ from pathwise.solver.shapes.base import (
     Shape,
     Value,
     build,
-    descend,
 )
-from pathwise.solver.shapes.containers import ListOf
 from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.literals import is_name
-from pathwise.solver.writing.script import Script
+
+if TYPE_CHECKING:
+    from pathwise.solver.writing.script import Script
+
+_EXAMPLE_CHANCE = 0.2
 
 
 class Arguments(Record):
@@ -38,7 +37,8 @@ class Arguments(Record):
         )
 
     def sample(self, rng: Rng) -> Value:
-        return rng.pick(self.examples) if self.examples and rng.chance(0.2) else super().sample(rng)
+        is_example = self.examples and rng.chance(_EXAMPLE_CHANCE)
+        return rng.pick(self.examples) if is_example else super().sample(rng)
 
     def placed(self, parts: tuple[Value, ...]) -> Iterator[tuple[Parameter, Value, bool]]:
         """Each argument that is given, and whether it goes by keyword."""
@@ -52,22 +52,14 @@ class Arguments(Record):
                 yield from ((parameter, item, False) for item in part.parts if not skipped)
             elif parameter.kind is parameter.VAR_KEYWORD:
                 for key, item in part.shape.entries(part.parts).items():
-                    if (
-                        type(key) is str
-                        and is_name(key)
-                        and all(key != each.name for each in self.parameters)
-                    ):
-                        yield _keyword(key), item, True
+                    if is_name(key) and all(key != each.name for each in self.parameters):
+                        yield Parameter(key, Parameter.KEYWORD_ONLY), item, True
             elif parameter.kind is parameter.POSITIONAL_ONLY:
                 if not skipped:
                     yield parameter, part, False
             else:
-                has_default = parameter.default is not parameter.empty
-                yield (
-                    parameter,
-                    part,
-                    skipped or parameter.kind is parameter.KEYWORD_ONLY or (has_default and not has_rest),
-                )
+                is_optional = parameter.default is not parameter.empty and not has_rest
+                yield parameter, part, skipped or parameter.kind is parameter.KEYWORD_ONLY or is_optional
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         if self.is_plain:
@@ -91,131 +83,6 @@ class Arguments(Record):
 
     def are_by_position(self, parts: tuple[Value, ...], count: int) -> bool:
         return [by_keyword for _, _, by_keyword in self.placed(parts)] == [False] * count
-
-
-def _keyword(name: str) -> Parameter:
-    return Parameter(name, Parameter.KEYWORD_ONLY)
-
-
-class MethodCall(Record):
-    def __init__(self, name: str, arguments: Arguments) -> None:
-        super().__init__([arguments])
-        self.name = name
-
-    def apply(self, target: object, parts: tuple[Value, ...], guard: SideEffectGuard) -> None:
-        positional, keywords = build(parts[0], guard)
-        getattr(target, self.name)(*positional, **keywords)
-
-    def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        arguments = parts[0]
-        if self.name == "__setitem__" and arguments.shape.are_by_position(arguments.parts, 2):
-            key, item = arguments.shape.write_each(arguments.parts, lambda _, part: script.write(part))
-            return f"[{key}] = {item}"
-        return f".{self.name}({script.write(arguments)})"
-
-
-class Assignment(Record):
-    """Sets an attribute outright, for a state that no method leads to."""
-
-    def __init__(self, name: str, shape: Shape) -> None:
-        super().__init__([shape])
-        self.name = name
-        self.penalty = 12 if name.startswith("_") else 4
-
-    def apply(self, target: object, parts: tuple[Value, ...], guard: SideEffectGuard) -> None:
-        setattr(target, self.name, build(parts[0], guard))
-
-    def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        return f".{self.name} = {script.write(parts[0])}"
-
-
-class Steps(ListOf):
-    def __init__(self, step: Shape, is_last_resort: bool) -> None:
-        super().__init__(step)
-        self.is_last_resort = is_last_resort
-
-    def mutate(self, value: Value, rng: Rng) -> Value:
-        return value if self.is_last_resort and not rng.stalled else super().mutate(value, rng)
-
-    def length(self, rng: Rng) -> int:
-        if rng.room <= 0 or (self.is_last_resort and not rng.stalled):
-            return 0
-        return rng.pick((0, 0, 1, 1, 2, 3, 4)) if rng.depth <= 1 else rng.pick((0, 0, 0, 1))
-
-    def adopt(self, real: object) -> Value:
-        return UNFIT
-
-
-@dataclass
-class Blueprint:
-    arguments: Arguments
-    steps: Steps | None = None
-
-
-class Instance(Composite):
-    """Its blueprint is drawn up on first use, since a class may hold others of its kind."""
-
-    is_object = True
-
-    def __init__(self, cls: Any, instance_fields: Callable[[], Blueprint]) -> None:
-        self.cls = cls
-        self._draw_up = instance_fields
-
-    @cached_property
-    def _blueprint(self) -> Blueprint:
-        return self._draw_up()
-
-    @property
-    def arguments(self) -> Arguments:
-        return self._blueprint.arguments
-
-    @cached_property
-    def fields(self) -> list[Shape]:
-        return [self.arguments, *filter(None, [self._blueprint.steps])]
-
-    def part_shape(self, index: int) -> Shape:
-        return self.fields[index]
-
-    def sample(self, rng: Rng) -> Value:
-        descend(rng, 2 * len(self.arguments.fields))
-        parts = tuple([field.sample(rng) for field in self.fields])
-        rng.depth -= 1
-        return Node(self, parts)
-
-    def mutate(self, value: Value, rng: Rng) -> Value:
-        if rng.chance(0.05):
-            return self.sample(rng)
-        if not value.parts[0].parts and len(value.parts) > 1:
-            return Node(self, (value.parts[0], self.fields[1].mutate(value.parts[1], rng)))
-        return self.mutate_part(value, rng)
-
-    def simpler(self, value: Value) -> Iterator[Value]:
-        """A subtree in place of the tree."""
-        return (part for part in value.parts[0].parts if self.owns(part))
-
-    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
-        positional, keywords = build(parts[0], guard)
-        made = self.cls(*positional, **keywords)
-        for step in _steps(parts):
-            step.shape.apply(made, step.parts, guard)
-        return made
-
-    def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        made = f"{script.name_of(self.cls)}({script.write(parts[0])})"
-        if not _steps(parts):
-            return made
-        name = script.define(snake_case(self.cls.__name__), made)
-        for step in _steps(parts):
-            script.lines.append(name + script.write(step))
-        return name
-
-
-def _steps(parts: tuple[Value, ...]) -> tuple[Value, ...]:
-    return parts[1].parts if len(parts) > 1 else ()
-
-
-def snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower().strip("_")
 
 
 class ByName(Composite):

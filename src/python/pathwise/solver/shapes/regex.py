@@ -17,6 +17,12 @@ _CATEGORIES = {
     "CATEGORY_NOT_WORD": " -.,!",
 }
 _ORDINARY = "abcabcxyAB012 _-.,:/@"
+_ANY_ORDINARY_CHANCE = _LOOKAHEAD_CHANCE = 0.4
+_MAX_RANGE = 200
+_MAX_REPEATS = 300
+_TRIES = 5
+_MAX_CHECKED_LENGTH = 40
+"""Matching a longer string could backtrack for too long."""
 
 
 @lru_cache(maxsize=256)
@@ -52,9 +58,9 @@ class _Sampler:
             case "NOT_LITERAL":
                 return rng.pick(_ORDINARY.replace(chr(argument), ""))
             case "ANY":
-                return rng.pick(_ORDINARY if rng.chance(0.4) else "abc")
+                return rng.pick(_ORDINARY if rng.chance(_ANY_ORDINARY_CHANCE) else "abc")
             case "RANGE":
-                return chr(rng.between(argument[0], min(argument[1], argument[0] + 200)))
+                return chr(rng.between(argument[0], min(argument[1], argument[0] + _MAX_RANGE)))
             case "CATEGORY":
                 return rng.pick(_CATEGORIES[argument.name])
             case "IN" if argument[0][0].name == "NEGATE":
@@ -71,21 +77,21 @@ class _Sampler:
             case "ATOMIC_GROUP":
                 return self.text(argument)
             case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
-                count = min(argument[1], argument[0] + rng.pick((0, 1, 1, 1, 2, 3)), 300)
+                count = min(argument[1], argument[0] + rng.pick((0, 1, 1, 1, 2, 3)), _MAX_REPEATS)
                 return "".join([self.text(argument[2]) for _ in range(count)])
             case "GROUPREF":
                 return self.groups.get(argument, "")
             case "GROUPREF_EXISTS":
                 return self.text(argument[1] if argument[0] in self.groups else argument[2] or [])
-            case "ASSERT" if argument[0] < 0 or rng.chance(0.4):
+            case "ASSERT" if argument[0] < 0 or rng.chance(_LOOKAHEAD_CHANCE):
                 return self.text(argument[1])
         return ""
 
 
 def sample_match(pattern: re.Pattern[Any], rng: Rng) -> str:
     """Lookarounds are only guessed at, so this tries a few times."""
-    for _ in range(5):
+    for _ in range(_TRIES):
         text = _Sampler(rng).text(_parsed(pattern))
-        if not isinstance(pattern.pattern, str) or len(text) > 40 or pattern.search(text):
+        if not isinstance(pattern.pattern, str) or len(text) > _MAX_CHECKED_LENGTH or pattern.search(text):
             break
     return text

@@ -1,12 +1,27 @@
-"""Seeded choices, with a theme that keeps the parts of one input in agreement."""
+"""The seeded random generator, with a size profile that keeps the parts of one input in agreement."""
 
 import random
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
+from types import SimpleNamespace
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_MAX_FLOAT = 1e300
+_MAX_STRING = 60
+_MAX_SYMBOL = 10
+
+
+def shares(**percentages: int) -> SimpleNamespace:
+    """Divides the range of `Rng.random` among named choices, and gives the upper end of each share.
+
+    Code tests them in turn, so one that does not apply leaves its share to the next. The last case gets the rest.
+    """
+    ends = [total / 100 for total in accumulate(percentages.values())]
+    return SimpleNamespace(**dict(zip(percentages, ends, strict=True)))
 
 
 @dataclass
@@ -21,11 +36,11 @@ class Constants:
     def add(self, value: object) -> None:
         if type(value) is int and value not in self.ints:
             self.ints.append(value)
-        elif type(value) is float and value not in self.floats and abs(value) < 1e300:
+        elif type(value) is float and value not in self.floats and abs(value) < _MAX_FLOAT:
             self.floats.append(value)
-        elif type(value) is str and 0 < len(value) <= 60 and value not in self.strings:
+        elif type(value) is str and 0 < len(value) <= _MAX_STRING and value not in self.strings:
             self.strings.append(value)
-            if len(value) <= 2 or (len(value) <= 10 and not value.replace("_", "").isalpha()):
+            if len(value) <= 2 or (len(value) <= _MAX_SYMBOL and not value.replace("_", "").isalpha()):
                 self.characters += "".join(sorted(set(value) - set(self.characters)))
 
 
@@ -40,11 +55,15 @@ class SizeProfile:
     high: int
     alphabet: str
     regularity: float
-    """How often a part keeps to the theme."""
+    """How often a part keeps to the profile."""
 
 
 _SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8)
 _LARGE_SIZES = (*_SIZES, 9, 10, 12, 16)
+_SIZES_FROM_SOURCE = range(3, 13)
+_RANGES = ((0, 1), (0, 2), (0, 3), (-1, 1), (-3, 5), (0, 9), (1, 9), (1, 20), (-20, 100))
+_REGULARITIES = (1.0, 1.0, 0.9, 0.6, 0.2)
+_CHANCE = SimpleNamespace(size_from_source=0.15, stock_alphabet=0.25, fewer_characters=0.5)
 _OBJECTS_PER_INPUT = 12
 _ALPHABETS = ("ab", "ab", "abc", "abcde", "01", "0123456789", "aA1 ", "abAB", string.ascii_lowercase)
 
@@ -76,42 +95,26 @@ class Rng:
     def pick(self, items: Sequence[T]) -> T:
         return items[int(self.random() * len(items))]
 
+    def at_most(self, count: int, items: Sequence[T]) -> Sequence[T]:
+        return items if len(items) <= count else [self.pick(items) for _ in range(count)]
+
     def regular(self) -> bool:
         return self.random() < self.profile.regularity
 
     def new_profile(self) -> SizeProfile:
         size = self.pick(_LARGE_SIZES if self.stalled else _SIZES)
-        if self.stalled and self.chance(0.15):
-            size = self.pick([each for each in self.constants.ints if 2 < each <= 12] or _SIZES)
-        indices = (0, size - 1)
-        low, high = self.pick(
-            (
-                indices,
-                indices,
-                indices,
-                (1, size),
-                (1, size),
-                (0, 1),
-                (0, 2),
-                (0, 3),
-                (-1, 1),
-                (-3, 5),
-                (0, 9),
-                (1, 9),
-                (1, 20),
-                (-20, 100),
-            )
-        )
+        if self.stalled and self.chance(_CHANCE.size_from_source):
+            size = self.pick([each for each in self.constants.ints if each in _SIZES_FROM_SOURCE] or _SIZES)
+        indices, ordinals = (0, size - 1), (1, size)
+        low, high = self.pick((indices, indices, indices, ordinals, ordinals, *_RANGES))
         width = self.pick((size, size, size, 2, 2, 3, self.between(1, 5)))
         text_length = self.pick((1, size, size, width, self.between(1, 4), self.between(3, 10)))
-        return SizeProfile(
-            size, width, text_length, low, high, self._alphabet(), self.pick((1.0, 1.0, 0.9, 0.6, 0.2))
-        )
+        return SizeProfile(size, width, text_length, low, high, self._alphabet(), self.pick(_REGULARITIES))
 
     def _alphabet(self) -> str:
         own = self.constants.characters
-        if not own or self.chance(0.25):
+        if not own or self.chance(_CHANCE.stock_alphabet):
             return self.pick(_ALPHABETS)
-        if self.chance(0.5):
+        if self.chance(_CHANCE.fewer_characters):
             own = "".join(self.pick(own) for _ in range(self.between(2, 4)))
         return own + self.pick(("", "", "a", "ab", "1", "a1", "12", "." if self.stalled else "a"))

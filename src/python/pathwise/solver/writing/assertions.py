@@ -21,17 +21,6 @@ def _part(expression: str, suffix: str) -> str:
     return attribute(expression, suffix[1:]) if is_attribute else expression + suffix
 
 
-def _about_float(expression: str, runs: list[Snapshot]) -> str:
-    numbers = [each.number or 0.0 for each in runs]
-    if all(map(math.isnan, numbers)):
-        return f"assert math.isnan({expression})"
-    if not all(each == numbers[0] or math.isclose(each, numbers[0]) for each in numbers):
-        return f"assert isinstance({expression}, float)"
-    if any(each.has_inexact for each in runs) and math.isfinite(numbers[0]):
-        return f"assert {expression} == pytest.approx({float(f'{numbers[0]:.9g}')!r})"
-    return f"assert {expression} == {runs[0].literal}"
-
-
 def _are_close(runs: list[Snapshot]) -> bool:
     """Whether containers of floats differ only in their last digits."""
     first = runs[0].parts
@@ -57,8 +46,8 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
     first = runs[0]
     if any(each.kind != first.kind for each in runs) or first.kind in ("opaque", "mock"):
         return
-    if first.kind == "float":
-        yield _about_float(expression, runs)
+    if first.assertion:
+        yield first.assertion(expression, runs)
         return
     literal = _agreed(runs, "literal") or (_agreed(runs, "sorted_literal") if first.kind == "dict" else None)
     is_flat = (

@@ -10,7 +10,7 @@ from pathwise.solver.hermetic.needs import write_isolation
 from pathwise.solver.search.execution import Outcome
 from pathwise.solver.shapes.base import OMITTED, Node, Value
 from pathwise.solver.shapes.environment import EnvironmentVariable, Patch
-from pathwise.solver.shapes.objects import snake_case
+from pathwise.solver.writing.literals import snake_case
 from pathwise.solver.writing.script import Script
 
 _SHOWN_YIELDS = 5

@@ -23,7 +23,8 @@ from pathwise.solver.writing import nondeterminism
 from pathwise.solver.writing.call import WrittenCall
 from pathwise.solver.writing.other_machine import as_other_machine
 from pathwise.solver.writing.script import Script
-from pathwise.solver.writing.snapshot import Snapshot, SnapshotBuilder
+from pathwise.solver.writing.snapshot import Snapshot
+from pathwise.solver.writing.snapshot_builder import SnapshotBuilder
 from pathwise.syntax import room_for_deep_trees
 
 _SECONDS = 2

@@ -1,14 +1,22 @@
-"""Scalars and brackets as a careful person would type them."""
+"""Strings, brackets and names as a careful person would type them."""
 
 import keyword
 import math
+import re
 import unicodedata
-from collections.abc import Callable
-from datetime import UTC, date, datetime, time, timedelta
-from decimal import Decimal
-from fractions import Fraction
-from uuid import UUID
 
+from pathwise.folders import HOME, ROOT, SCRATCH
+
+OF_THIS_MACHINE = re.compile(
+    rf"\b0x[0-9a-f]{{4,}}|{SCRATCH}|{ROOT}\b|{HOME}|/lib/python|[Ee]mscripten|wasm32|Mock (name|id)="
+    # Here the system's errors have other numbers, and some have other words.
+    r"|\[Errno \d|OSError\(|Error\(\d+, ['\"]"
+    # Emscripten's name for any time zone.
+    r"|UTC[+-]\d{4}"
+)
+"""Text that would read otherwise on another machine, or in another run."""
+
+_MAX_SPELT_REPEATS = 20
 _BRACKETS: dict[type, str] = {list: "[]", tuple: "()", set: "{}", dict: "{}"}
 
 
@@ -21,7 +29,7 @@ def bracketed(kind: type, items: list[str]) -> str:
 
 def quoted(text: str | bytes) -> str:
     """Double quotes, unless they would need escaping."""
-    if len(text) > 20 and len(set(text)) == 1:
+    if len(text) > _MAX_SPELT_REPEATS and len(set(text)) == 1:
         return f"{quoted(text[:1])} * {len(text)}"
     shown = repr(text)
     prefix, inner = ("b", shown[2:-1]) if isinstance(text, bytes) else ("", shown[1:-1])
@@ -61,39 +69,5 @@ def is_inexact(number: float) -> bool:
     return not math.isfinite(number) or float(f"{number:.10g}") != number
 
 
-def _moment(value: date | time, name_of: Callable[[object], str]) -> str | None:
-    zone = getattr(value, "tzinfo", None)
-    if zone not in (None, UTC):
-        return None
-    names = ("year", "month", "day", "hour", "minute", "second", "microsecond")
-    numbers = [getattr(value, name) for name in names if hasattr(value, name)]
-    while len(numbers) > (1 if isinstance(value, time) else 3) and not numbers[-1]:
-        numbers.pop()
-    in_zone = f", tzinfo={name_of(type(UTC))}.utc" if zone else ""
-    return f"{name_of(type(value))}({', '.join(map(str, numbers))}{in_zone})"
-
-
-def scalar_literal(value: object, name_of: Callable[[object], str]) -> str | None:
-    """Source that evaluates to an equal value of the same type, if this is a scalar."""
-    kind = type(value)
-    if value is None or kind is bool or value is ... or kind is range:
-        return repr(value)
-    if kind is int and isinstance(value, int):
-        if value.bit_length() > 1000:
-            return None
-        return f"{value:_}" if abs(value) >= 100_000 else str(value)
-    if kind is float and isinstance(value, float):
-        return repr(value) if math.isfinite(value) else f'float("{value}")'
-    if kind in (str, bytes) and isinstance(value, str | bytes):
-        return quoted(value)
-    if kind is bytearray and isinstance(value, bytearray):
-        return f"bytearray({quoted(bytes(value))})"
-    if kind is complex and isinstance(value, complex):
-        return f"complex({value.real}, {value.imag})" if math.isfinite(abs(value)) else None
-    if kind in (Decimal, Fraction, UUID):
-        return f'{name_of(kind)}("{value}")'
-    if kind in (date, datetime, time) and isinstance(value, date | time):
-        return _moment(value, name_of)
-    if kind is timedelta:
-        return name_of(timedelta) + repr(value).removeprefix("datetime.timedelta")
-    return None
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower().strip("_")

@@ -11,10 +11,11 @@ from types import ModuleType
 from typing import Any
 
 from pathwise.project import is_stand_in
+from pathwise.solver.input_types.registry import scalar_literal
 from pathwise.solver.modules import STAND_IN_HOME
 from pathwise.solver.shapes.base import Node, Value
 from pathwise.solver.side_effects import file_name
-from pathwise.solver.writing.literals import attribute, is_name, member, quoted, scalar_literal
+from pathwise.solver.writing.literals import attribute, is_name, member, quoted
 
 _TAKEN = frozenset(
     (

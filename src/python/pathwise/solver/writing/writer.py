@@ -8,11 +8,10 @@ from pathwise.solver.focal import FocalFunction
 from pathwise.solver.hermetic.needs import FIXTURES, definitions
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import Node
-from pathwise.solver.shapes.objects import snake_case
 from pathwise.solver.writing.assertions import assertions, changes
 from pathwise.solver.writing.call import WrittenCall, write_call
 from pathwise.solver.writing.dry_run import DryRunner, NotIsolated, Observation
-from pathwise.solver.writing.literals import in_scratch
+from pathwise.solver.writing.literals import in_scratch, snake_case
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Snapshot
 

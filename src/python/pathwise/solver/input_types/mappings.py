@@ -1,0 +1,129 @@
+"""Dicts, with the keys that the code reads."""
+
+import typing
+from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Hashable, Mapping, MutableMapping
+from typing import TYPE_CHECKING, Any
+
+from pathwise.solver.infer.sources import has_own_equality
+from pathwise.solver.infer.usage import GOOD, KEY, View
+from pathwise.solver.input_types.base import InputType, ShapeRequest
+from pathwise.solver.input_types.sequences import ListOf, TupleOf
+from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Record, Shape, Value, build, optional
+from pathwise.solver.shapes.rng import Rng
+from pathwise.solver.side_effects import SideEffectGuard
+from pathwise.solver.writing.literals import bracketed
+from pathwise.solver.writing.snapshot import MAX_SNAPSHOT_ITEMS, Snapshot
+
+if TYPE_CHECKING:
+    from pathwise.solver.writing.script import Script
+    from pathwise.solver.writing.snapshot_builder import SnapshotBuilder
+
+NO_OTHER_KEYS_CHANCE = 0.9
+
+_MAX_OTHER_KEYS = 4
+_MANY_KEYS = 8
+"""Where the code reads this many, most are better left out."""
+
+
+class _Entries(ListOf):
+    empty_chance = 0.0
+
+    def length(self, rng: Rng) -> int:
+        return 0 if rng.chance(self.empty_chance) else min(super().length(rng), _MAX_OTHER_KEYS)
+
+
+class Dictionary(Record):
+    """The keys that the code reads by name, each with a shape of its own, then any others."""
+
+    def __init__(self, known: dict[Hashable, Shape], key: Shape, item: Shape, kind: Any = dict) -> None:
+        self.others = _Entries(TupleOf([key, item]))
+        self.others.empty_chance = NO_OTHER_KEYS_CHANCE if known else 0.0
+        super().__init__([*known.values(), self.others])
+        self.keys = list(known)
+        self.kind = kind
+
+    def sample(self, rng: Rng) -> Value:
+        return self.sample_object(rng, 0) if self.keys else super().sample(rng)
+
+    def with_key(self, value: Node, key: object, rng: Rng) -> Value:
+        if key in self.keys:
+            index = self.keys.index(key)
+            return value.with_part(index, self.fields[index].sample(rng))
+        entry = self.others.new_item(rng)
+        adopted = entry.shape.fields[0].adopt(key)
+        if adopted is UNFIT:
+            return value
+        entries = (*value.parts[-1].parts, Node(entry.shape, (adopted, entry.parts[1])))
+        return value.with_part(len(self.keys), Node(self.others, entries))
+
+    def adopt(self, real: object) -> Value:
+        if not isinstance(real, Mapping):
+            return UNFIT
+        parts = [
+            field.adopt(real.get(key, OMITTED)) for key, field in zip(self.keys, self.fields, strict=False)
+        ]
+        parts.append(self.others.adopt([entry for entry in real.items() if entry[0] not in self.keys]))
+        return self.if_all_fit(parts)
+
+    def entries(self, parts: tuple[Value, ...]) -> dict[Value, Value]:
+        known = {key: part for key, part in zip(self.keys, parts, strict=False) if part is not OMITTED}
+        return known | {entry.parts[0]: entry.parts[1] for entry in parts[-1].parts}
+
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        built = {build(key, guard): build(item, guard) for key, item in self.entries(parts).items()}
+        return built if self.kind is dict else self.kind(built)
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        entries = [f"{script.write(key)}: {script.write(item)}" for key, item in self.entries(parts).items()]
+        text = bracketed(dict, entries)
+        return text if self.kind is dict else f"{script.name_of(self.kind)}({text})"
+
+
+def mapping_shape(request: ShapeRequest) -> Dictionary:
+    factory, kind, arguments, view, context = request
+    key_type, item_type = (*arguments, int)[:2] if arguments else (Any, Any)
+    pairs = view.result_of("items").items()
+    key_view = view.role(KEY) | view.result_of("keys").items() | pairs.at(0)
+    item_view = view.result_of("values").items() | pairs.at(1)
+    item_view |= view.items() if view.role(KEY).usages else View()
+    fields: dict[Any, Any] = typing.get_type_hints(kind) if typing.is_typeddict(kind) else {}
+    named_by = str if key_type is Any else key_type
+    used = {key: each for key, each in view.keys().items() if type(key) is named_by}
+    absence = 0.5 if len(used) < _MANY_KEYS else len(used)
+    known = {}
+    for key in fields or used:
+        use = used.get(key, View()) | item_view
+        shape = factory.shape(fields.get(key, item_type), use, context.inside(str(key)))
+        known[key] = shape if key in getattr(kind, "__required_keys__", ()) else optional(shape, absence)
+    if context.json_only or (key_type is Any and all(key_view.votes[each] < GOOD for each in (int, list))):
+        key_type = str
+    key_shape = factory.shape(key_type, key_view, context.inside(in_sequence=True, hashable=True))
+    item_shape = factory.shape(item_type, item_view, context.inside(in_sequence=True))
+    return Dictionary(known, key_shape, item_shape, kind if kind in (OrderedDict, Counter) else dict)
+
+
+def _snapshot(value: dict[Any, Any], builder: SnapshotBuilder, depth: int) -> Snapshot:
+    shown = Snapshot("dict", "dict", size=len(value))
+    keys = [builder.take(key, depth + 1).literal for key in list(value)[:MAX_SNAPSHOT_ITEMS]]
+    if len(value) > MAX_SNAPSHOT_ITEMS or None in keys:
+        return shown
+    items = [builder.take(item, depth + 1) for item in value.values()]
+    shown.parts = {f"[{key}]": item for key, item in zip(keys, items, strict=True)}
+    shown.has_inexact = any(item.has_inexact for item in items)
+    if all(item.literal is not None for item in items) and not has_own_equality(type(value)):
+        entries = [f"{key}: {item.literal}" for key, item in zip(keys, items, strict=True)]
+        shown.literal, shown.sorted_literal = bracketed(dict, entries), bracketed(dict, sorted(entries))
+    return shown
+
+
+DICT = InputType(
+    dict,
+    mapping_shape,
+    aliases=(Mapping, MutableMapping, OrderedDict, Counter, defaultdict),
+    words=("dictionary",),
+    names=r"(\w+_)?(config|options|mapping|headers|params|settings|dict|map)",
+    is_guessed=True,
+    snapshot=_snapshot,
+)
+TYPED_DICT = InputType(None, mapping_shape, covers=typing.is_typeddict)

@@ -1,0 +1,90 @@
+"""The user's own classes, and values that go by a name: None, members of enums, classes and functions."""
+
+import enum
+import inspect
+from collections.abc import Callable
+from types import EllipsisType, NoneType
+from typing import TYPE_CHECKING, Any
+
+from pathwise.solver.infer.collaborators import namespace, stub
+from pathwise.solver.infer.context import resolve
+from pathwise.solver.infer.sources import is_user_class
+from pathwise.solver.infer.usage import DECISIVE, RETURNED
+from pathwise.solver.input_types.base import InputType, ShapeRequest
+from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Lazy, OneOf, Shape, one_of
+from pathwise.solver.shapes.doubles import Identity
+from pathwise.solver.shapes.objects import ByName, Constructed
+from pathwise.solver.writing.literals import member
+from pathwise.solver.writing.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from pathwise.solver.writing.snapshot_builder import SnapshotBuilder
+
+_MAX_SUBCLASSES = 12
+_MAX_UNRELATED_CLASSES = 3
+
+
+def constant_shape(value: Any) -> Shape:
+    if isinstance(value, enum.Enum):
+        return ByName(value, type(value), value.name)
+    return ByName(value) if isinstance(value, type) else Exactly(value)
+
+
+def _member_shape(request: ShapeRequest) -> Shape:
+    return one_of([(constant_shape(each), 1) for each in request.cls.__members__.values() or [None]])
+
+
+def _member_snapshot(value: enum.Enum, builder: SnapshotBuilder, _: int) -> Snapshot | None:
+    owner = value.name in type(value).__members__ and builder.name_of(type(value))
+    return Snapshot("scalar", owner, member(owner, value.name)) if owner else None
+
+
+def _instance_shape(request: ShapeRequest) -> Shape:
+    """An instance of the class or of a subclass. A double serves where all of them are abstract."""
+    factory, cls, _, view, context = request
+    options = [
+        (factory.instance(each, view), 3.0 if each is cls else 1.0)
+        for each in factory.family_of(cls)
+        if not inspect.isabstract(each)
+    ]
+    if not options:
+        return namespace(factory, view, context)
+    return OneOf([*options[:_MAX_SUBCLASSES], (Lazy(lambda: namespace(factory, view, context)), LAST_RESORT)])
+
+
+def _class_shape(request: ShapeRequest) -> Shape:
+    base = next(iter(request.arguments), None)
+    family = request.factory.family_of(base) if isinstance(base, type) else []
+    unrelated = [int, str, object, *request.factory.classes[:_MAX_UNRELATED_CLASSES]]
+    return one_of([(ByName(each), 1) for each in family or unrelated])
+
+
+def _callable_shape(request: ShapeRequest) -> Shape:
+    factory, _, arguments, view, context = request
+    returns = arguments[-1] if arguments else Any
+    identity = Identity(), 1 if resolve(returns, context.names) is Any else LAST_RESORT
+    return OneOf([identity, (stub(factory, view, context, returns, is_plain=True), 2)])
+
+
+NONE = InputType(
+    NoneType, lambda _: Exactly(None), (EllipsisType,), is_guessed=True, literal=lambda value, _: repr(value)
+)
+ENUM = InputType(
+    None, _member_shape, covers=lambda cls: issubclass(cls, enum.Enum), snapshot=_member_snapshot
+)
+USER_CLASS = InputType(
+    None, _instance_shape, covers=lambda cls: is_user_class(cls) and not getattr(cls, "_is_protocol", False)
+)
+CLASS = InputType(type, _class_shape)
+EXCEPTION = InputType(
+    None,
+    lambda request: Constructed(request.cls, Exactly("it failed")),
+    covers=lambda cls: issubclass(cls, BaseException),
+)
+CALLABLE = InputType(
+    Callable,
+    _callable_shape,
+    words=("function", "callable"),
+    names=r"(\w+_)?(fn|func|function|callback|predicate|mapper|handler|reducer)",
+    evidence=lambda view: DECISIVE if view.role(RETURNED).usages else 0,
+)

@@ -1,0 +1,118 @@
+"""Objects of the user's classes, brought into a state through their constructors and methods."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, cast
+
+from pathwise.solver.input_types.sequences import ListOf
+from pathwise.solver.shapes.base import UNFIT, Record, Shape, Value, build
+from pathwise.solver.shapes.objects import Arguments
+from pathwise.solver.shapes.rng import Rng
+from pathwise.solver.side_effects import SideEffectGuard
+from pathwise.solver.writing.literals import snake_case
+from pathwise.solver.writing.script import Script
+
+_PUBLIC_PENALTY, _PRIVATE_PENALTY = 4, 12
+_RESAMPLE_CHANCE = 0.05
+
+
+class MethodCall(Record):
+    def __init__(self, name: str, arguments: Arguments) -> None:
+        super().__init__([arguments])
+        self.name = name
+
+    def apply(self, target: object, parts: tuple[Value, ...], guard: SideEffectGuard) -> None:
+        positional, keywords = build(parts[0], guard)
+        getattr(target, self.name)(*positional, **keywords)
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        arguments = parts[0]
+        if self.name == "__setitem__" and arguments.shape.are_by_position(arguments.parts, 2):
+            key, item = arguments.shape.write_each(arguments.parts, lambda _, part: script.write(part))
+            return f"[{key}] = {item}"
+        return f".{self.name}({script.write(arguments)})"
+
+
+class Assignment(Record):
+    """Sets an attribute outright, for a state that no method leads to."""
+
+    def __init__(self, name: str, shape: Shape) -> None:
+        super().__init__([shape])
+        self.name = name
+        self.penalty = _PRIVATE_PENALTY if name.startswith("_") else _PUBLIC_PENALTY
+
+    def apply(self, target: object, parts: tuple[Value, ...], guard: SideEffectGuard) -> None:
+        setattr(target, self.name, build(parts[0], guard))
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        return f".{self.name} = {script.write(parts[0])}"
+
+
+class Steps(ListOf):
+    def __init__(self, step: Shape, is_last_resort: bool) -> None:
+        super().__init__(step)
+        self.is_last_resort = is_last_resort
+
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        return value if self.is_last_resort and not rng.stalled else super().mutate(value, rng)
+
+    def length(self, rng: Rng) -> int:
+        if rng.room <= 0 or (self.is_last_resort and not rng.stalled):
+            return 0
+        return rng.pick((0, 0, 1, 1, 2, 3, 4)) if rng.depth <= 1 else rng.pick((0, 0, 0, 1))
+
+    def adopt(self, real: object) -> Value:
+        return UNFIT
+
+
+class Instance(Record):
+    """Its parts are the constructor's arguments and, if anything can change it, the steps taken after that."""
+
+    is_object = True
+
+    def __init__(self, cls: Any, read_fields: Callable[[], list[Shape]]) -> None:
+        self.cls = cls
+        self._read_fields = read_fields
+
+    @cached_property
+    def fields(self) -> list[Shape]:  # type: ignore[override]
+        """They are read on first use, since a class may hold others of its kind."""
+        return self._read_fields()
+
+    @property
+    def arguments(self) -> Arguments:
+        return cast(Arguments, self.fields[0])
+
+    def sample(self, rng: Rng) -> Value:
+        return self.sample_object(rng, 2 * len(self.arguments.fields))
+
+    def mutate(self, value: Value, rng: Rng) -> Value:
+        if rng.chance(_RESAMPLE_CHANCE):
+            return self.sample(rng)
+        if not value.parts[0].parts and len(value.parts) > 1:
+            return value.with_part(1, self.fields[1].mutate(value.parts[1], rng))
+        return self.mutate_part(value, rng)
+
+    def simpler(self, value: Value) -> Iterator[Value]:
+        """A subtree in place of the tree."""
+        return (part for part in value.parts[0].parts if self.owns(part))
+
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        positional, keywords = build(parts[0], guard)
+        made = self.cls(*positional, **keywords)
+        for step in _steps(parts):
+            step.shape.apply(made, step.parts, guard)
+        return made
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        made = f"{script.name_of(self.cls)}({script.write(parts[0])})"
+        if not _steps(parts):
+            return made
+        name = script.define(snake_case(self.cls.__name__), made)
+        for step in _steps(parts):
+            script.lines.append(name + script.write(step))
+        return name
+
+
+def _steps(parts: tuple[Value, ...]) -> tuple[Value, ...]:
+    return parts[1].parts if len(parts) > 1 else ()
