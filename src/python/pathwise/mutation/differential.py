@@ -8,13 +8,13 @@ from types import AsyncGeneratorType, CoroutineType, GeneratorType, SimpleNamesp
 from typing import Any
 
 from pathwise import deadline
-from pathwise.messages import Json
 from pathwise.mutation.splice import IS_MUTANT, REACHED, changed_statement, definition_at, splice
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
+from pathwise.protocol import KillRequest
 from pathwise.solver import audit
 from pathwise.solver.focal import FocalFunction
-from pathwise.solver.hermetic.needs import fixtures_applied
+from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.search.comparisons import LogComparisons, Sites
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import Node
@@ -26,6 +26,7 @@ from pathwise.solver.writing.snapshot_builder import SnapshotBuilder
 from pathwise.solver.writing.writer import WrittenTest
 
 _OFFSETS = (0, 1, -1)
+_MAX_BOUNDARY_COMPARISONS = 40
 _STEPS_FOR_A_TEST = 300_000
 _SECONDS_FOR_A_TEST = 3
 
@@ -50,10 +51,10 @@ class _Capture:
 
 
 class DifferentialExecutor(Executor):
-    def __init__(self, request: Json, project: Project, stand_ins: str) -> None:
+    def __init__(self, request: KillRequest, project: Project, stand_ins: str) -> None:
         super().__init__(project, stand_ins)
         self.focal_line: int = request["plan"]["line"]
-        self.mutant: Json = request["mutant"]
+        self.mutant = request["mutant"]
         self.reached = False
         """Whether the last run of the original came to the changed statement."""
         self._visible: list[Any] = []
@@ -126,21 +127,21 @@ class DifferentialExecutor(Executor):
         # Both ways of a comparison are soon found, but a mutant differs only at or beside its boundary.
         outcome.comparisons += [
             (site + (left == right + offset), left, right + offset)
-            for code, left, right in outcome.comparisons[:40]
+            for code, left, right in outcome.comparisons[:_MAX_BOUNDARY_COMPARISONS]
             if code >> 1 in self._boundaries and type(left) in (int, float) and type(right) in (int, float)
             for site, offset in zip(self._boundaries[code >> 1], _OFFSETS, strict=True)
         ]
         return outcome
 
     def behaviour(self, outcome: Outcome) -> object:
-        """Of the last run."""
+        """All that a test could see of the last run, in a form that can be compared."""
         if outcome.ending != "returned":
             kind, _, argument = outcome.error or (None, 0, None)
             return kind, argument if type(argument) in (str, int) else None
         snapshots = SnapshotBuilder(Script(self.project.module))
         return tuple(_comparable(snapshots.take(each)) for each in self._visible)
 
-    def passes(self, draft: WrittenTest) -> bool:
+    def passes(self, test: WrittenTest) -> bool:
         capture = _Capture()
         self._allow_steps(_STEPS_FOR_A_TEST)
         try:
@@ -148,15 +149,17 @@ class DifferentialExecutor(Executor):
                 self.isolator.unisolated(),
                 SideEffectGuard() as guard,
                 audit.observing(None),
-                fixtures_applied(draft.fixtures, FOLDER) as names,
+                fixtures_applied(test["fixtures"], FOLDER) as names,
                 redirect_stdout(capture.out),
                 redirect_stderr(capture.err),
                 deadline.limit(_SECONDS_FOR_A_TEST),
             ):
-                exec("\n".join(draft.imports), names)
+                exec("\n".join(test["imports"]), names)
                 with audit.observing(guard):
-                    exec("\n".join(draft.body), names | {"capsys": capture})
-        except BaseException:
+                    exec("\n".join(test["body"]), names | {"capsys": capture})
+        except BaseException as error:
+            # A failed `pytest.raises` is no `Exception`, and it comes through the test's lines like any failure.
+            self.note_error(error)
             return False
         finally:
             self._allow_steps(None)

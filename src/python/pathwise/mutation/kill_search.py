@@ -1,43 +1,41 @@
 """Searches for an input on which a mutant differs from the original, and writes a test that shows it."""
 
 from collections.abc import Hashable
-from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from time import monotonic
 
-from pathwise.deadline import Stopped
-from pathwise.messages import Emit, Json
+from pathwise.messages import Emit
 from pathwise.mutation.differential import DifferentialExecutor
+from pathwise.protocol import KillEvent, KillReply, KillRequest
 from pathwise.solver.focal import FocalFunction, Unreachable
 from pathwise.solver.search.corpus import Corpus, CorpusEntry
-from pathwise.solver.search.execution import Outcome
+from pathwise.solver.search.execution import FIRST_CALLS, Outcome
 from pathwise.solver.search.explorer import Explorer
 from pathwise.solver.search.shrink import shrink
 from pathwise.solver.session import CannotImport, open_session
 from pathwise.solver.shapes.base import Node
-from pathwise.solver.shapes.doubles import OutOfAnswers
-from pathwise.solver.side_effects import SideEffectRefused
 from pathwise.solver.writing.call import WrittenCall
 from pathwise.solver.writing.dry_run import DryRunner, Observation
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.writer import Writer, WrittenTest
 
 _POOL = 40
+_FROM_POOL_CHANCE = 0.3
 _REPORT_SECONDS = 0.25
-_DRAFTS_AT_ONCE, _THEN_ONE_IN = 10, 50
+_TESTS_AT_ONCE, _THEN_ONE_IN = 10, 50
 """Writing a test is slow, and some differences show in no assertion."""
 
 
 class _EndlessCorpus(Corpus):
     @property
     def is_complete(self) -> bool:
-        """To have covered everything is not yet to have killed."""
+        """Full coverage does not end this search, since the mutant may still be alive."""
         return False
 
 
 class _ContrastingRunner(DryRunner):
-    """Has the author assert on where the two leave an object differently, even if the original left it alone."""
+    """Makes the writer assert on an object that the mutant changes, even if the original leaves it alone."""
 
     def __init__(self, dry_runner: DryRunner, executor: DifferentialExecutor) -> None:
         vars(self).update(vars(dry_runner))
@@ -50,14 +48,18 @@ class _ContrastingRunner(DryRunner):
 
 
 def _trace_of(outcome: Outcome) -> Hashable:
-    return tuple(map(tuple, outcome.calls[:20]))
+    return tuple(map(tuple, outcome.calls[:FIRST_CALLS]))
 
 
 class _KillSearch(Explorer):
     executor: DifferentialExecutor
 
     def __init__(
-        self, request: Json, focal: FocalFunction, executor: DifferentialExecutor, dry_runner: DryRunner
+        self,
+        request: KillRequest,
+        focal: FocalFunction,
+        executor: DifferentialExecutor,
+        dry_runner: DryRunner,
     ) -> None:
         super().__init__(
             focal, executor, _EndlessCorpus(request["plan"], executor), request["seed"], request["patience"]
@@ -69,7 +71,7 @@ class _KillSearch(Explorer):
         self.diverging: list[CorpusEntry] = []
         """Inputs on which the mutant takes another way, yet comes to the same end."""
         self.differences = 0
-        self.draft: WrittenTest | None = None
+        self.test: WrittenTest | None = None
 
     def _compare(self, value: Node, ours: Outcome) -> tuple[bool, Outcome]:
         """Call it straight after running the original. A crash of the original is nothing to pin."""
@@ -83,19 +85,17 @@ class _KillSearch(Explorer):
     def _differs(self, value: Node) -> bool:
         return self._compare(value, self.executor.run(self.focal, value))[0]
 
-    def _kills(self, draft: WrittenTest) -> bool:
+    def _kills(self, test: WrittenTest) -> bool:
         with self.executor.mutated():
-            if self.executor.passes(draft):
+            if self.executor.passes(test):
                 return False
-        return self.executor.passes(draft)
+        return self.executor.passes(test)
 
     def _write(self, found: Node) -> WrittenTest | None:
         for value in (shrink(found, self._differs), found):
             for writer in self.writers:
-                with suppress(Exception, SystemExit, Stopped, SideEffectRefused, OutOfAnswers):
-                    draft = writer.write(value)
-                    if draft and self._kills(draft):
-                        return draft
+                if (test := writer.write(value)) and self._kills(test):
+                    return test
         return None
 
     def _try(self, value: Node) -> Outcome | None:
@@ -106,33 +106,35 @@ class _KillSearch(Explorer):
         pool = self.diverging if differs or _trace_of(ours) != _trace_of(theirs) else self.reaching
         pool[:] = [*pool[-_POOL:], CorpusEntry(value, self.rng.profile, ours)]
         self.differences += differs
-        if differs and (self.differences <= _DRAFTS_AT_ONCE or self.differences % _THEN_ONE_IN == 0):
-            self.draft = self._write(value)
+        if differs and (self.differences <= _TESTS_AT_ONCE or self.differences % _THEN_ONE_IN == 0):
+            self.test = self._write(value)
         return ours
 
     def _parent(self) -> CorpusEntry | None:
         for pool in (self.diverging, self.reaching):
-            if pool and self.rng.chance(0.3):
+            if pool and self.rng.chance(_FROM_POOL_CHANCE):
                 return self.rng.pick(pool)
         return super()._parent()
 
 
-def find_killing_test(request: Json, emit: Emit) -> Json:
+def find_killing_test(request: KillRequest, emit: Emit[KillEvent]) -> KillReply:
     try:
         with open_session(request, partial(DifferentialExecutor, request)) as (executor, focal, dry_runner):
             search = _KillSearch(request, focal, executor, dry_runner)
             end, next_report = monotonic() + request["seconds"], 0.0
             for _ in search.explore():
                 now = monotonic()
-                if search.draft or now > end:
+                if search.test or now > end:
                     break
                 if now > next_report:
                     next_report = now + _REPORT_SECONDS
                     emit({"inputs": len(search._tried)})
     except (CannotImport, Unreachable) as refusal:
         return {"problem": str(refusal), "test": None, "inputs": 0, "furthest": "nowhere"}
-    furthest = (
-        "differed" if search.differences else "reached" if search.reaching + search.diverging else "nowhere"
-    )
-    test = search.draft and asdict(search.draft)
-    return {"problem": None, "test": test, "inputs": len(search._tried), "furthest": furthest}
+    was_reached = search.reaching or search.diverging
+    return {
+        "problem": None,
+        "test": search.test,
+        "inputs": len(search._tried),
+        "furthest": "differed" if search.differences else "reached" if was_reached else "nowhere",
+    }

@@ -1,12 +1,14 @@
 """One request to the solver, from loading the file to the last test."""
 
+from contextlib import suppress
 from time import monotonic
 
-from pathwise.messages import Emit, Json
+from pathwise.messages import Emit
 from pathwise.probes.signals import FINISHED, RAISED
+from pathwise.protocol import SolveEvent, SolveReply, SolveRequest
 from pathwise.solver.focal import Unreachable
 from pathwise.solver.search.corpus import Corpus
-from pathwise.solver.search.execution import Executor, Outcome
+from pathwise.solver.search.execution import FIRST_CALLS, Executor, Outcome
 from pathwise.solver.search.explorer import Explorer
 from pathwise.solver.session import CannotImport, open_session
 from pathwise.solver.suite import Suite
@@ -16,10 +18,12 @@ from pathwise.solver.writing.writer import Writer
 _REPORT_SECONDS = 0.25
 _GRACE_SECONDS = 0.5
 _MAX_REASONS = 3
+_MAX_SHOWN_CALL = 200
 _TELLING_SHARE = 0.2
+"""A reason for which this share of all inputs was refused is worth a note."""
 
 
-def _search(explorer: Explorer, suite: Suite, emit: Emit, end: float) -> None:
+def _search(explorer: Explorer, suite: Suite, emit: Emit[SolveEvent], end: float) -> None:
     corpus = explorer.corpus
     next_report, has_saved = 0.0, False
     for _ in explorer.explore():
@@ -42,13 +46,13 @@ def _search(explorer: Explorer, suite: Suite, emit: Emit, end: float) -> None:
 
 
 def _refusals(explorer: Explorer) -> list[str]:
-    """The reasons that kept a test from somewhere. A made-up argument such as "/" is no news otherwise."""
+    """Why inputs were refused, where that left code without a test. Otherwise it is noise, as for a made-up "/"."""
     if explorer.corpus.is_complete:
         return []
     clean = [
         entry.outcome for entry in explorer.corpus.entries if entry.outcome.ending in ("returned", "raised")
     ]
-    explained = {FINISHED, RAISED}.union(*(call for outcome in clean for call in outcome.calls[:20]))
+    explained = {FINISHED, RAISED}.union(*(call for outcome in clean for call in outcome.calls[:FIRST_CALLS]))
     reasons: list[str] = []
     for reason, count in explorer.refusal_counts.most_common():
         signals = explorer.refusals[reason]
@@ -61,17 +65,15 @@ def _refusals(explorer: Explorer) -> list[str]:
 def _notes(explorer: Explorer, suite: Suite) -> list[str]:
     notes = []
     if endless := explorer.confirm_endless():
-        try:
+        with suppress(Unnameable):
             call = suite.writer.describe(endless, Outcome())
-            notes.append(f"{call[:200]} seems never to end, so it has no test.")
-        except Unnameable:
-            pass
+            notes.append(f"{call[:_MAX_SHOWN_CALL]} seems never to end, so it has no test.")
     if suite.unwritable and any(
         ("goal", index) not in suite.written for index in range(len(explorer.corpus.goals))
     ):
         notes.append(
-            f"Some inputs have no test, because the code {suite.refusal}."
-            if suite.refusal
+            f"Some inputs have no test, because the code {suite.writer.refusal}."
+            if suite.writer.refusal
             else "Some inputs made no test, because they do not end the same way on every run."
         )
     notes += [f"Some inputs have no test, because the code {reason}." for reason in _refusals(explorer)]
@@ -81,14 +83,16 @@ def _notes(explorer: Explorer, suite: Suite) -> list[str]:
         entry.outcome.ending == "invalid" for entry in explorer.corpus.entries
     ):
         notes.append(f"No input got as far as the function. The first try ended in {explorer.first_obstacle}")
+    if bug := explorer.executor.own_bug:
+        notes.append(f"Some inputs were skipped because of a bug in Pathwise, not in your code: {bug}.")
     return notes
 
 
-def _without_search(problem: str | None, *notes: str) -> Json:
-    return {"problem": problem, "notes": notes, "inputs": 0, "isComplete": False}
+def _without_search(problem: str | None, *notes: str) -> SolveReply:
+    return {"problem": problem, "notes": list(notes), "inputs": 0, "isComplete": False}
 
 
-def solve(request: Json, emit: Emit) -> Json:
+def solve(request: SolveRequest, emit: Emit[SolveEvent]) -> SolveReply:
     plan = request["plan"]
     try:
         with open_session(request, Executor) as (executor, focal, dry_runner):
@@ -96,9 +100,7 @@ def solve(request: Json, emit: Emit) -> Json:
             explorer = Explorer(focal, executor, corpus, request["seed"], request["patience"])
             end = monotonic() + request["seconds"]
             writer = Writer(focal, executor, dry_runner)
-            suite = Suite(
-                plan, focal, executor, corpus, writer, emit, lambda: monotonic() > end + _GRACE_SECONDS
-            )
+            suite = Suite(plan, corpus, writer, emit, lambda: monotonic() > end + _GRACE_SECONDS)
             explorer.try_seeds(plan["seeds"])
             _search(explorer, suite, emit, end)
             return {

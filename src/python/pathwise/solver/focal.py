@@ -5,6 +5,7 @@ import enum
 import inspect
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any, Literal
@@ -15,18 +16,22 @@ from pathwise.solver.infer.environment import environment_shapes
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.reader import UsageAnalysis
 from pathwise.solver.infer.signatures import add_examples, arguments_shape, parameters_of, views_of
-from pathwise.solver.infer.sources import Definition, is_user_class
+from pathwise.solver.infer.sources import is_user_class
 from pathwise.solver.infer.usage import View
-from pathwise.solver.shapes.base import Exactly, Node, OneOf, Record, Shape, TooDeep, Value
+from pathwise.solver.shapes.base import LAST_RESORT, Exactly, OneOf, Record, Shape, TooDeep, Value
 from pathwise.solver.shapes.environment import Patch
 from pathwise.solver.shapes.objects import Constructed
 from pathwise.solver.shapes.rng import Constants, Rng
 from pathwise.syntax import room_for_deep_trees
+from pathwise.trees import Definition
 
 CallStyle = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
 
 ENVIRONMENT, RECEIVER, ARGUMENTS, FOLLOW_UPS = range(4)
 """The parts of an input."""
+
+_MAX_SUBCLASSES = 6
+_READING_SAMPLES = 4
 
 
 class Unreachable(Exception):
@@ -34,6 +39,8 @@ class Unreachable(Exception):
 
 
 class Input(Record):
+    """One whole input. The arguments are mutated twice as often as each other part that can vary."""
+
     def __init__(self, fields: list[Shape]) -> None:
         super().__init__(fields)
         self.variable = [
@@ -45,8 +52,7 @@ class Input(Record):
 
     def mutate(self, value: Value, rng: Rng) -> Value:
         index = rng.pick(self.variable or [ARGUMENTS])
-        parts = value.parts
-        return Node(self, (*parts[:index], self.fields[index].mutate(parts[index], rng), *parts[index + 1 :]))
+        return value.with_part(index, self.fields[index].mutate(value.parts[index], rng))
 
 
 @dataclass
@@ -86,20 +92,24 @@ def _returned_functions(definition: Definition) -> Iterator[Definition]:
             return
 
 
+def _decorator_names(definition: Definition) -> list[str]:
+    return [ast.unparse(each).rpartition(".")[2] for each in definition.decorator_list]
+
+
 def _access_of(definition: Definition, owner: object, member: object) -> CallStyle:
-    last_words = [ast.unparse(decorator).rpartition(".")[2] for decorator in definition.decorator_list]
+    decorators = _decorator_names(definition)
     if not isinstance(owner, type) or (
         isinstance(member, staticmethod | classmethod) and definition.name != "__new__"
     ):
         return "function"
     if definition.name in ("__init__", "__new__", "__post_init__"):
         return "constructor"
-    if "setter" in last_words or "deleter" in last_words:
-        return "setter" if "setter" in last_words else "deleter"
-    return "getter" if any(word.endswith("property") for word in last_words) else "method"
+    if "setter" in decorators or "deleter" in decorators:
+        return "setter" if "setter" in decorators else "deleter"
+    return "getter" if any(word.endswith("property") for word in decorators) else "method"
 
 
-def _users_classes(module: ModuleType) -> list[type]:
+def _user_classes(module: ModuleType) -> list[type]:
     modules = [module, *(each for each in own_modules().values() if type(each) is ModuleType)]
     found = (value for each in modules for value in list(vars(each).values()) if isinstance(value, type))
     return [
@@ -117,8 +127,14 @@ def _receiver(factory: ShapeFactory, cls: type, name: str) -> Shape:
         for each in factory.classes
         if each is not cls and issubclass(each, cls) and inspect.getattr_static(each, name) is vars(cls)[name]
     )
-    heirs = [(factory.instance(each, View()), 0.0) for each in inherits if not inspect.isabstract(each)][:6]
-    return OneOf([(factory.instance(cls, View()), 4), *heirs]) if heirs else factory.instance(cls, View())
+    subclasses = [
+        (factory.instance(each, View()), LAST_RESORT) for each in inherits if not inspect.isabstract(each)
+    ][:_MAX_SUBCLASSES]
+    return (
+        OneOf([(factory.instance(cls, View()), 4), *subclasses])
+        if subclasses
+        else factory.instance(cls, View())
+    )
 
 
 def _dispatcher_of(definition: Definition) -> str:
@@ -148,7 +164,7 @@ def find_focal(module: ModuleType, line: int) -> FocalFunction:
     owner, name, definition = _find_owner(
         module, _chain_to(analysis.sources.tree(module.__file__ or ""), line)
     )
-    if any(ast.unparse(each).rpartition(".")[2] == "overload" for each in definition.decorator_list):
+    if "overload" in _decorator_names(definition):
         raise Unreachable("An overload is only a signature, so no test can call it.")
     member, names = vars(owner)[name], vars(module)
     cls = owner if isinstance(owner, type) else None
@@ -157,12 +173,12 @@ def find_focal(module: ModuleType, line: int) -> FocalFunction:
         owner, name, _access_of(definition, owner, member), follow_ups=[each.name for each in inner]
     )
     if cls is None and isinstance(member, property | classmethod):
-        is_setter = any(ast.unparse(each).endswith(".setter") for each in definition.decorator_list)
+        is_setter = "setter" in _decorator_names(definition)
         focal.unwrap = "__func__" if isinstance(member, classmethod) else "fset" if is_setter else "fget"
 
     signature = analysis.read(definition, names, cls)
     own_state = set(analysis.external.state)
-    factory = ShapeFactory(analysis, _users_classes(module))
+    factory = ShapeFactory(analysis, _user_classes(module))
     parameters = parameters_of(definition)[bool(cls) and not isinstance(member, staticmethod) :]
     docstring = ast.get_docstring(definition) or ""
     focal.is_procedure = not any(isinstance(node, ast.Return) and node.value for node in ast.walk(definition))
@@ -192,9 +208,7 @@ def find_focal(module: ModuleType, line: int) -> FocalFunction:
 def _read_classes(shapes: list[Shape], constants: Constants) -> None:
     """Classes are read on first use, and what they read from outside must be known beforehand."""
     rng = Rng(0, constants)
-    for shape in shapes * 4:
+    for shape in shapes * _READING_SAMPLES:
         rng.begin()
-        try:
+        with suppress(TooDeep):
             shape.sample(rng)
-        except TooDeep:
-            continue

@@ -51,7 +51,7 @@ def as_written(_tree: ast.Module, _path: str) -> None:
 
 
 class InstrumentedImport:
-    """Only one edition's modules are in `sys.modules` at a time."""
+    """One import of the user's files, rewritten by `rewrite`. Only the active one is in `sys.modules`."""
 
     def __init__(
         self,
@@ -90,7 +90,7 @@ class InstrumentedImport:
             sys.modules.update(outer)
 
     def load(self, name: str) -> ModuleType:
-        """Call it while this edition is active. As under pytest, the import root is the working directory."""
+        """Call it while this import is active. As under pytest, the import root is the working directory."""
         with deadline.limit(_IMPORT_SECONDS), chdir(sys.path[0]), self.importing():
             if not own_modules():
                 exec(self.stand_ins, {"__name__": STAND_IN_HOME})

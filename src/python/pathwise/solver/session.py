@@ -6,23 +6,20 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from pathwise import project
 from pathwise.advice import explain_import_failure
 from pathwise.folders import ROOT
-from pathwise.messages import Json
+from pathwise.protocol import ProjectDescription, ProjectFile, SolveRequest
 from pathwise.solver import audit
 from pathwise.solver.focal import FocalFunction, find_focal
+from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.hermetic.isolator import Isolator
-from pathwise.solver.hermetic.needs import fixtures_applied
 from pathwise.solver.modules import InstrumentedImport
 from pathwise.solver.search.execution import Executor
 from pathwise.solver.side_effects import FOLDER
 from pathwise.solver.writing.dry_run import DryRunner
 from pathwise.stand_ins.missing import stand_in_code
-
-E = TypeVar("E", bound=Executor)
 
 _RECURSION_LIMIT = 200
 """Well short of the depth at which recursion through C kills the runtime."""
@@ -33,7 +30,7 @@ class CannotImport(Exception):
 
 
 class HarmfulImport(CannotImport):
-    """It can be imported here, and must not be at home."""
+    """Importing the file is safe here, but would destroy something on a real machine."""
 
 
 class _Discard(io.TextIOBase):
@@ -42,7 +39,7 @@ class _Discard(io.TextIOBase):
 
 
 @contextmanager
-def opened_quietly(description: Json) -> Iterator[project.Project]:
+def opened_quietly(description: ProjectDescription) -> Iterator[project.Project]:
     with project.opened(description) as opened, warnings.catch_warnings(action="ignore"):
         if clash := opened.name_clash():
             raise CannotImport(clash)
@@ -55,9 +52,9 @@ def opened_quietly(description: Json) -> Iterator[project.Project]:
 
 @contextmanager
 def imported(
-    files: list[Json], instrumented: InstrumentedImport, dry_runner: DryRunner
+    files: list[ProjectFile], instrumented: InstrumentedImport, dry_runner: DryRunner
 ) -> Iterator[Isolator]:
-    """Imports the module under guard, and keeps the edition active."""
+    """Imports the module under guard, and keeps that import active."""
     with audit.installed(), fixtures_applied(["utc_time_zone"], FOLDER), instrumented.active():
         paths = [f"{ROOT}/{file['path']}" for file in files]
         isolator = Isolator(paths, instrumented, dry_runner.plain, dry_runner.perturbed)
@@ -75,8 +72,8 @@ def imported(
 
 
 @contextmanager
-def open_session(
-    request: Json, make_executor: Callable[[project.Project, str], E]
+def open_session[E: Executor](
+    request: SolveRequest, make_executor: Callable[[project.Project, str], E]
 ) -> Iterator[tuple[E, FocalFunction, DryRunner]]:
     """Raises `CannotImport`, or `Unreachable`. The budget is for the search, so all importing comes first."""
     files = request["project"]["files"]

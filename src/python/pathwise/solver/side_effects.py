@@ -1,4 +1,4 @@
-"""Where one input runs: its patches, its scratch folder, and a record of what it asked of the machine.
+"""Guards one run of an input: undoes its patches, empties its folder, and records what it asked of the machine.
 
 An exported test runs on a real machine. So an input that looks outside its scratch folder, or meets
 a limit of the sandbox, is refused.
@@ -20,13 +20,15 @@ FOLDER = f"{SCRATCH}/solver"
 _LIBRARY = ("/lib/python", "/lib/packages.zip", "/lib/pathwise.zip")
 _REMOVALS = frozenset(("os.rmdir", "os.rename", "shutil.rmtree", "shutil.move"))
 _MISSING = object()
+_MAX_NAME_BYTES = 140
+_MAX_SHOWN_PATH = 100
 
 Supplier = Callable[["SideEffectGuard", str, audit.Access], object]
 """May make a file that the code is about to look for, and gives something true if it has."""
 
 
 class SideEffectRefused(BaseException):
-    pass
+    """Not an `Exception`, so that the user's handlers let it through."""
 
 
 def is_within(place: str, folder: str) -> bool:
@@ -45,7 +47,7 @@ class SideEffectGuard(audit.Observer):
         self.used: set[object] = set()
         """The patches that were called."""
         self.paths: list[Path] = []
-        """Those that were handed to the code."""
+        """The paths that were handed to the code."""
         self.touched: dict[str, None] = {}
         """The places in the folder that the code asked about or changed."""
         self.touched_files = False
@@ -53,12 +55,12 @@ class SideEffectGuard(audit.Observer):
         self.supplied: list[tuple[str, Any]] = []
         """What the suppliers made: a path from the folder, and something that can write its lines."""
         self.variables: dict[str, None] = {}
-        """Those that the code read from the environment."""
+        """The variables that the code read from the environment."""
         self.uses_whole_environment = False
         self.reads_command_line = False
         self.missing_modules: dict[str, None] = {}
         self.loggers: dict[str, bool] = {}
-        """Those whose handlers the code changed, and whether each had any before."""
+        """The loggers whose handlers the code changed, and whether each had any before."""
         self.refusal: str | None = None
         """Why no test can hold this input, in words that follow "the code"."""
         self.outside: str | None = None
@@ -118,7 +120,7 @@ class SideEffectGuard(audit.Observer):
             self.touched_files = True
 
     def _enter_folder(self, name: str, place: str, access: audit.Access) -> None:
-        if len(os.fsencode(max(name.split("/"), key=len))) > 140:
+        if len(os.fsencode(max(name.split("/"), key=len))) > _MAX_NAME_BYTES:
             self.refuse("uses a file name that is too long for some systems")
         self.touched_files = True
         if place not in self.touched:
@@ -133,7 +135,7 @@ class SideEffectGuard(audit.Observer):
             shown = "a place above its own folder"
         elif is_within(place, SCRATCH):
             shown = "a place that it remembers from an earlier call"
-        self.refuse(f"{verb} {shown[:100]}, which a test cannot send to tmp_path")
+        self.refuse(f"{verb} {shown[:_MAX_SHOWN_PATH]}, which a test cannot send to tmp_path")
 
     def on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         path = arguments[0]

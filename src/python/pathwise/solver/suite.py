@@ -1,26 +1,31 @@
-"""Chooses which finds become tests, and keeps the host's copy of them up to date."""
+"""Chooses which inputs become tests, and keeps the host's copy of them up to date."""
 
 import ast
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict
 
-from pathwise.deadline import Stopped
-from pathwise.messages import Emit, Json
-from pathwise.solver.focal import ARGUMENTS, ENVIRONMENT, FocalFunction
+from pathwise.messages import Emit
+from pathwise.protocol import FoundTest, SearchPlan, SolveEvent
+from pathwise.solver.focal import ARGUMENTS, ENVIRONMENT
 from pathwise.solver.search.corpus import Corpus, CorpusEntry, Objective
-from pathwise.solver.search.execution import Executor, Outcome
-from pathwise.solver.search.shrink import shrink
+from pathwise.solver.search.execution import Outcome
+from pathwise.solver.search.shrink import USUAL_TRIES, shrink
 from pathwise.solver.shapes.base import Node, Value, slots
-from pathwise.solver.shapes.doubles import OutOfAnswers
 from pathwise.solver.shapes.environment import Patch
-from pathwise.solver.side_effects import SideEffectRefused
-from pathwise.solver.writing.dry_run import NotIsolated
-from pathwise.solver.writing.script import Script
+from pathwise.solver.writing.script import Script, Unnameable
 from pathwise.solver.writing.writer import Writer, WrittenTest
 
 _MAX_POSSIBLE_BUGS = 3
+_TRIES_WHEN_LATE = 25
+_MAX_RETRIED = 30
+"""After this many inputs have made no test, the search stops looking for others in their place."""
+_BRANCH_WORDS = {
+    "true": "is true",
+    "false": "is false",
+    "case-true": "matches",
+    "case-false": "does not match",
+}
 
 
 def _literal_arguments(value: Node) -> dict[str, str]:
@@ -28,7 +33,7 @@ def _literal_arguments(value: Node) -> dict[str, str]:
     arguments = value.parts[ARGUMENTS]
     found = {}
     for parameter, part in zip(arguments.shape.parameters, arguments.parts, strict=True):
-        with suppress(Exception):
+        with suppress(Unnameable, ValueError, SyntaxError):
             text = Script("builtins").write(part)
             ast.literal_eval(text)
             found[parameter.name] = text
@@ -45,17 +50,15 @@ def _fills_empty_global(part: Value) -> bool:
 class Suite:
     def __init__(
         self,
-        plan: Json,
-        focal: FocalFunction,
-        executor: Executor,
+        plan: SearchPlan,
         corpus: Corpus,
         writer: Writer,
-        emit: Emit,
+        emit: Emit[SolveEvent],
         is_late: Callable[[], bool],
     ) -> None:
         self.plan = plan
-        self.focal = focal
-        self.executor = executor
+        self.focal = writer.focal
+        self.executor = writer.executor
         self.corpus = corpus
         self.writer = writer
         self.emit = emit
@@ -64,10 +67,8 @@ class Suite:
         self.written: dict[Objective, CorpusEntry] = {}
         """The shrunk input of each test, by what it was kept for."""
         self.unwritable = 0
-        self.refusal: str | None = None
-        """Why the last input that only its rehearsal refused has no test."""
         self._bodies: dict[Objective, list[str]] = {}
-        self._drafts: dict[
+        self._tests: dict[
             tuple[CorpusEntry, frozenset[Objective]], tuple[CorpusEntry, WrittenTest] | None
         ] = {}
         self._refused: set[CorpusEntry] = set()
@@ -80,7 +81,7 @@ class Suite:
             outcome = self.executor.run(self.focal, value)
             return outcome.ending in endings and needed <= self.corpus.objectives_of(outcome, goals)
 
-        value = shrink(entry.value, still_works, 25 if self.is_late() else 250)
+        value = shrink(entry.value, still_works, _TRIES_WHEN_LATE if self.is_late() else USUAL_TRIES)
         outcome = self.executor.run(self.focal, value)
         return CorpusEntry(
             value,
@@ -95,7 +96,7 @@ class Suite:
         (kind, line, message), guard = outcome.error, outcome.guard
         if outcome.failed_assert:
             return f"this input fails an assert, at line {line}"
-        # It is we who chose what the scratch folder holds in place of the code's own files.
+        # The solver chose what the scratch folder holds, so a file that is missing there is no fault of the code.
         if issubclass(kind, OSError) and not all(map(guard.is_given, guard.touched)):
             return None
         # A name that the import left as None, for want of a package or a variable, has a value at home.
@@ -108,7 +109,7 @@ class Suite:
                 return None
         return f"{kind.__name__} at line {line}, which the code does not raise on purpose"
 
-    def _is_fair(self, entry: CorpusEntry) -> bool:
+    def _is_reportable(self, entry: CorpusEntry) -> bool:
         """A crash says nothing of the code if the input was of a kind that it never promised to take."""
         assert entry.outcome.error
         if not self._possible_bug(entry.outcome):
@@ -131,41 +132,33 @@ class Suite:
             )
         if kind == "branch":
             line, _, outcome = self.corpus.table.names[name].split(":")
-            way = {
-                "true": "is true",
-                "false": "is false",
-                "case-true": "matches",
-                "case-false": "does not match",
-            }.get(outcome, "handles an exception")
+            way = _BRANCH_WORDS.get(outcome, "handles an exception")
             return f"Covers the branch where line {line} {way}"
         return f"Covers the function at line {name}" if kind == "function" else None
 
-    def _draft(
+    def _write(
         self, entry: CorpusEntry, needed: frozenset[Objective]
     ) -> tuple[CorpusEntry, WrittenTest] | None:
         for candidate in (self._shrunk(entry, needed), entry):
-            with suppress(Exception, SystemExit, Stopped, SideEffectRefused, OutOfAnswers):
-                try:
-                    if needed <= candidate.objectives and (draft := self.writer.write(candidate.value)):
-                        return candidate, draft
-                except NotIsolated as refusal:
-                    self.refusal = str(refusal)
+            if needed <= candidate.objectives and (written := self.writer.write(candidate.value)):
+                return candidate, written
         return None
 
     def _add(self, objective: Objective, entry: CorpusEntry, needed: frozenset[Objective]) -> None:
         if entry in self._refused:
             return
-        if (entry, needed) not in self._drafts:
-            self._drafts[entry, needed] = self._draft(entry, needed)
-        if not (drafted := self._drafts[entry, needed]):
+        if (entry, needed) not in self._tests:
+            self._tests[entry, needed] = self._write(entry, needed)
+        if not (shrunk_and_test := self._tests[entry, needed]):
             self._refuse(entry)
             return
-        candidate, draft = drafted
+        candidate, written = shrunk_and_test
         self.written[objective] = candidate
-        if draft.body in self._bodies.values():
+        if written["body"] in self._bodies.values():
             return
-        self._bodies[objective] = draft.body
-        test = {
+        self._bodies[objective] = written["body"]
+        test: FoundTest = {
+            **written,
             "key": str(objective),
             "goal": objective[1] if objective[0] == "goal" else None,
             "covers": sorted(each for each in candidate.objectives if each[0] != "goal"),
@@ -173,12 +166,12 @@ class Suite:
             "purpose": self._purpose(objective),
             "possibleBug": self._possible_bug(candidate.outcome),
         }
-        self.emit({"type": "found", "test": test | asdict(draft)})
+        self.emit({"type": "found", "test": test})
 
     def _refuse(self, entry: CorpusEntry) -> None:
         self._refused.add(entry)
         self.unwritable += 1
-        self.corpus.discard(entry, reopen=self.unwritable < 30)
+        self.corpus.discard(entry, reopen=self.unwritable < _MAX_RETRIED)
 
     def _covered(self) -> frozenset[Objective]:
         return self.corpus.settled.union(*(entry.objectives for entry in self.written.values()))
@@ -208,16 +201,13 @@ class Suite:
         for objective in wanted:
             covered = self._covered()
             if objective not in covered and objective in best:
-                self._add(
-                    objective,
-                    best[objective],
-                    frozenset(each for each in best[objective].objectives - covered if each[0] != "goal"),
-                )
+                needed = frozenset(each for each in best[objective].objectives - covered if each[0] != "goal")
+                self._add(objective, best[objective], needed)
         shown = self._covered()
         bugs = [
             objective
             for objective, entry in best.items()
-            if objective[0] == "bug" and objective not in shown and self._is_fair(entry)
+            if objective[0] == "bug" and objective not in shown and self._is_reportable(entry)
         ]
         room = max(0, _MAX_POSSIBLE_BUGS - sum(kind == "bug" for kind, _ in shown))
         for objective in sorted(bugs)[:room]:

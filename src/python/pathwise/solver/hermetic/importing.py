@@ -6,7 +6,6 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -28,7 +27,7 @@ _CHANGES_ROWS = re.compile(r"(?i)\s*(drop|delete|update|insert|replace|alter)\b"
 
 
 class Statement(NamedTuple):
-    """One at the top of a module, or of a class."""
+    """A statement at the top level of a module or a class."""
 
     lines: range
     assigned: frozenset[str]
@@ -101,7 +100,7 @@ def outline_of(path: str) -> Outline:
 
 
 class ImportLog(audit.Observer):
-    """Every test imports the files, and no fixture is in force by then."""
+    """Records what importing does. Every test imports the files, before any fixture can protect the machine."""
 
     def __init__(self, project_files: Iterable[str]) -> None:
         self.project_files = frozenset(project_files)
@@ -109,7 +108,7 @@ class ImportLog(audit.Observer):
         """What importing would destroy on a real machine, in words that follow "importing it"."""
         self._dependent: set[Statement] = set()
         self._temporary: list[str] = []
-        self._is_exiting = False
+        self.is_exiting = False
 
     def _running(self) -> Iterator[Statement]:
         """The statement of the innermost module that is being imported."""
@@ -121,7 +120,7 @@ class ImportLog(audit.Observer):
                 return
 
     def _may_remove(self) -> bool:
-        """What it looks for is seldom here, so the removal itself would not be seen."""
+        """Whether the running code mentions a way to delete. Its file is seldom here, so no removal is seen."""
         mentioned = [statement.mentioned for statement in self._running()]
         for frame in audit.callers():
             if audit.is_user_frame(frame) and frame.f_code.co_flags & inspect.CO_NEWLOCALS:
@@ -129,16 +128,8 @@ class ImportLog(audit.Observer):
                 mentioned.append(names | {"os.remove"} if {"os", "remove"} <= names else names)
         return any(names & _REMOVERS for names in mentioned)
 
-    @contextmanager
-    def exiting(self) -> Iterator[None]:
-        self._is_exiting = True
-        try:
-            yield
-        finally:
-            self._is_exiting = False
-
     def _do_harm(self, deed: str) -> None:
-        if self._is_exiting:
+        if self.is_exiting:
             self.harm = self.harm or f"{deed} when Python exits"
         frame = next(filter(audit.is_user_frame, audit.callers()), None)
         if frame and not self.harm:
@@ -186,7 +177,7 @@ def platform_names(outlines: list[Outline]) -> set[str]:
 
 
 def _derived(outlines: list[Outline], sources: frozenset[str], dependent: set[Statement]) -> set[str]:
-    """Names are taken as one across the modules, which at worst makes a test pin one too many."""
+    """Names are taken as one across the modules, which at worst makes a test override one too many."""
     statements = [statement for outline in outlines for statement in outline.statements]
     found: set[str] = set()
     while more := {

@@ -1,4 +1,4 @@
-"""Has the search run each input as its test will: with its paths sent to the scratch folder."""
+"""Makes the search run each input as its test will, with its paths sent to the scratch folder."""
 
 import os
 import sys
@@ -13,9 +13,10 @@ from pathwise.folders import ROOT, TEMPORARY
 from pathwise.project import own_modules
 from pathwise.solver import audit
 from pathwise.solver.hermetic import finalizers
+from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.hermetic.importing import ImportLog
 from pathwise.solver.hermetic.mirror import Mirror
-from pathwise.solver.hermetic.needs import Needs, fixtures_applied
+from pathwise.solver.hermetic.needs import Needs
 from pathwise.solver.hermetic.overrides import Overrides
 from pathwise.solver.modules import InstrumentedImport, as_written
 from pathwise.solver.side_effects import FOLDER, SideEffectGuard, SideEffectRefused, clear_folder, is_within
@@ -40,15 +41,15 @@ class Isolator:
         self.overrides = Overrides(self.imports)
         self._instrumented = search, plain, perturbed
         self._environment = dict(os.environ)
-        """As a test finds it, before its fixtures."""
+        """The environment as a test finds it, before its fixtures."""
         self._set_by_imports: dict[str, str] = {}
         self._mirror: Mirror | None = None
         self._late_import: str | None = None
         self._harm_by_import: dict[str, str | None] = {}
-        """For each file that a call has imported."""
+        """What importing it would destroy, for each file that a call has imported."""
 
     def load(self, module: str) -> None:
-        """Call it while the search's edition is active."""
+        """Call it while the search's own import is active."""
         search, *others = self._instrumented
         with audit.observing(self.imports):
             search.load(module)
@@ -64,7 +65,8 @@ class Isolator:
         spare = InstrumentedImport(as_written, self._instrumented[0].stand_ins, is_pure=True)
         with spare.active(), finalizers.collecting() as run_finalizers, audit.observing(self.imports):
             spare.load(module)
-            with chdir(sys.path[0]), deadline.limit(_EXIT_SECONDS), self.imports.exiting():
+            exiting = patch.object(self.imports, "is_exiting", True)
+            with chdir(sys.path[0]), deadline.limit(_EXIT_SECONDS), exiting:
                 run_finalizers()
 
     def _find_overrides(self) -> None:
@@ -88,7 +90,7 @@ class Isolator:
 
     @contextmanager
     def unisolated(self) -> Iterator[None]:
-        """As at the start of a test, so that a rehearsal shows whether the test's own lines are enough."""
+        """As at the start of a test, so that a dry run shows whether the test's own lines are enough."""
         with (
             patch.dict(os.environ, self._environment, clear=True),
             patch.object(tempfile, "tempdir", TEMPORARY),
@@ -106,9 +108,9 @@ class Isolator:
             guard.refuse(f"imports a module that {harm}")
 
     def _import_late(self, path: str) -> None:
-        before, self.imports.harm = own_modules(), None
+        before, module, self.imports.harm = own_modules(), _module_at(path), None
         with self.unisolated(), suppress(BaseException):
-            self.load(_module_at(path))
+            self.load(module)
         self._harm_by_import[path] = self.imports.harm
         if self.imports.harm:
             for name in own_modules().keys() - before.keys():
@@ -134,7 +136,7 @@ class Isolator:
 
     @contextmanager
     def recording_needs(self) -> Iterator[Needs]:
-        """Watches one run more closely than the search can afford to. The caller adds the run's stage."""
+        """Watches one run more closely than the search can afford to. The caller adds the run's guard."""
         needs = Needs(self.overrides.all, self._set_by_imports)
 
         def note(frame: FrameType, event: str, _: object) -> None:

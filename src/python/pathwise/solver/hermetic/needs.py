@@ -1,33 +1,22 @@
-"""Writes the fixtures and the first lines that isolate a test, and puts the same fixtures in force here."""
+"""What one input needs from the machine, and the first lines of a test that provide it."""
 
 import inspect
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from types import CodeType
 from typing import Any
 
-import pytest
-
 from pathwise.solver.audit import ARGV
-from pathwise.solver.hermetic import fixtures
 from pathwise.solver.hermetic.overrides import LOGGING, AttributePath, Override, follow, scratch_name
 from pathwise.solver.side_effects import SideEffectGuard, is_within
 from pathwise.solver.writing.literals import bracketed, quoted
 from pathwise.solver.writing.script import Script
 
-FIXTURES: dict[str, Any] = {
-    name: getattr(fixtures, name) for name in ("utc_time_zone", "empty_environment", "scratch_folders")
-}
-"""In the order in which a test must ask for them."""
-
 _FOLDER_VARIABLES = frozenset(("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR"))
 _FROM_THE_ZONE = frozenset(("timezone", "altzone", "daylight", "tzname"))
-_MOST_UNSET = 2
+_MAX_UNSET = 2
 
 
 @dataclass
@@ -43,7 +32,7 @@ class Needs:
     """The user's code that ran, with its globals."""
 
     def mentions(self, module: str | None, name: str) -> bool:
-        """As a global of that module, or as an attribute of anything."""
+        """Whether the code that ran uses the name, as a global of that module or as any attribute."""
         return any(
             name in code.co_names and (module in (None, names.get("__name__")) or name not in names)
             for code, names in self.ran.items()
@@ -119,21 +108,19 @@ def _write_override(override: Override, script: Script) -> str:
     if override.is_frozen:
         owner += ".__dict__"
     method = "setitem" if override.is_key or override.is_frozen else "setattr"
-    return f"{script.fixture('monkeypatch')}.{method}({owner}, {quoted(override.name)}, {source})"
+    return script.monkeypatch(method, owner, quoted(override.name), source)
 
 
 def _write_variables(needs: Needs, script: Script, set_later: set[str]) -> None:
     read = [name for name in needs.guard.variables if name not in {"TZ", *_FOLDER_VARIABLES, *set_later}]
     unset = [name for name in read if name not in needs.environment]
-    if needs.guard.uses_whole_environment or len(unset) > _MOST_UNSET:
+    if needs.guard.uses_whole_environment or len(unset) > _MAX_UNSET:
         script.fixture("empty_environment")
     else:
-        for name in unset:
-            script.lines.append(f"{script.fixture('monkeypatch')}.delenv({quoted(name)}, raising=False)")
+        script.lines += [script.monkeypatch("delenv", quoted(name), "raising=False") for name in unset]
     for name in read:
         if name in needs.environment:
-            value = quoted(needs.environment[name])
-            script.lines.append(f"{script.fixture('monkeypatch')}.setenv({quoted(name)}, {value})")
+            script.lines.append(script.monkeypatch("setenv", quoted(name), quoted(needs.environment[name])))
 
 
 def write_isolation(needs: Needs, script: Script, variables: set[str], patched: set[tuple[str, str]]) -> None:
@@ -152,42 +139,11 @@ def write_isolation(needs: Needs, script: Script, variables: set[str], patched: 
     for name, had_handlers in sorted(needs.guard.loggers.items()):
         logger = f"{script.name_of(logging)}.getLogger({'' if name == 'root' else quoted(name)})"
         handlers = f"{logger}.handlers[:]" if had_handlers else "[]"
-        script.lines.append(f'{script.fixture("monkeypatch")}.setattr({logger}, "handlers", {handlers})')
+        script.lines.append(script.monkeypatch("setattr", logger, '"handlers"', handlers))
     if needs.guard.reads_command_line and ("sys", "argv") not in patched:
         arguments = bracketed(list, [quoted(each) for each in ARGV])
-        script.lines.append(
-            f'{script.fixture("monkeypatch")}.setattr({script.name_of(sys)}, "argv", {arguments})'
-        )
+        script.lines.append(script.monkeypatch("setattr", script.name_of(sys), '"argv"', arguments))
     for name in needs.guard.missing_modules:
-        modules = f"{script.name_of(sys)}.modules"
-        script.lines.append(f"{script.fixture('monkeypatch')}.setitem({modules}, {quoted(name)}, None)")
-
-
-def definitions(names: Iterable[str]) -> Iterator[str]:
-    """The source of those that are our fixtures, and the imports that they need."""
-    for function in (FIXTURES[name] for name in names if name in FIXTURES):
-        source = f"@pytest.fixture\n{inspect.getsource(function).rstrip()}"
-        yield "import pytest"
-        yield from (
-            f"import {name}" for name in ("os", "tempfile", "time") if name in function.__code__.co_names
+        script.lines.append(
+            script.monkeypatch("setitem", f"{script.name_of(sys)}.modules", quoted(name), "None")
         )
-        yield source
-
-
-@contextmanager
-def fixtures_applied(names: Iterable[str], folder: str) -> Iterator[dict[str, Any]]:
-    """Does pytest's part. Gives `monkeypatch` and `tmp_path` by name."""
-    with ExitStack() as stack:
-
-        def start(fixture: Iterator[None]) -> None:
-            next(fixture)
-            stack.callback(next, fixture, None)
-
-        if "utc_time_zone" in names:
-            start(FIXTURES["utc_time_zone"]())
-        monkeypatch = stack.enter_context(pytest.MonkeyPatch.context())
-        if "empty_environment" in names:
-            start(FIXTURES["empty_environment"](monkeypatch))
-        if "scratch_folders" in names:
-            FIXTURES["scratch_folders"](monkeypatch, Path(folder))
-        yield {"monkeypatch": monkeypatch, "tmp_path": Path(folder)}

@@ -1,7 +1,5 @@
 """Finds the module-level values that a test must replace: paths, open files, and answers of the machine."""
 
-from __future__ import annotations
-
 import io
 import logging
 import os
@@ -26,6 +24,7 @@ from pathwise.solver.writing.literals import OF_THIS_MACHINE, bracketed, in_scra
 
 _MAX_DEPTH = 3
 _MAX_SOURCE = 300
+_MAX_ITEMS = 20
 LOGGING = frozenset("debug info warning error exception critical log".split())
 _CLASSES = {each.__name__: each for each in (Path, io.StringIO, io.BytesIO, date, datetime, timezone)}
 _NAMES = {"tmp_path": Path(FOLDER), **_CLASSES}
@@ -36,12 +35,12 @@ AttributePath = tuple[tuple[bool, str], ...]
 
 
 def real_folders() -> tuple[str, ...]:
-    """Those that `tmp_path` stands for, the innermost first."""
+    """The folders that `tmp_path` stands for, the innermost first."""
     return sys.path[0], ROOT, HOME, TEMPORARY
 
 
 def scratch_name(place: str) -> str:
-    """Where a place goes, from `tmp_path`. Any other than ours keeps its whole path."""
+    """Where a place goes, relative to `tmp_path`. One outside `real_folders` keeps its whole path."""
     base = next((each for each in real_folders() if is_within(place, each)), "/")
     return os.path.relpath(place, base)
 
@@ -52,7 +51,7 @@ class Override:
     route: AttributePath
     owner: Any
     source: str
-    """Of the new value. Between two NULs stands the name of a class, or `old` for the value that it replaces."""
+    """Source for the new value. A name between two NULs is a class, or `old` for the value that it replaces."""
     places: list[str] = field(default_factory=list)
     """The real places that it held."""
     is_frozen: bool = False
@@ -68,7 +67,7 @@ class Override:
 
     @cached_property
     def _code(self) -> CodeType:
-        return compile(self.source.replace("\0", ""), "<pin>", "eval")
+        return compile(self.source.replace("\0", ""), "<override>", "eval")
 
     @property
     def is_cache(self) -> bool:
@@ -199,7 +198,7 @@ class Overrides:
         kind = list if type(value) is CommandLine else type(value)
         if issubclass(kind, Path) or kind in (str, bytes):
             return self._text_source(value, places)
-        if kind in (list, tuple, dict) and len(value) <= 20:
+        if kind in (list, tuple, dict) and len(value) <= _MAX_ITEMS:
             items = [
                 self._source(each, places) if each is not value else None
                 for each in (value.values() if kind is dict else value)

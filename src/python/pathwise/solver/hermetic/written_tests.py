@@ -11,13 +11,15 @@ from _pytest.runner import runtestprotocol
 
 from pathwise import deadline, limits
 from pathwise.folders import SCRATCH
-from pathwise.messages import Emit, Json
+from pathwise.messages import Emit
+from pathwise.protocol import IsolateEvent, IsolateReply, IsolateRequest
 from pathwise.runner.session import run_pytest
 from pathwise.solver import audit
 from pathwise.solver.hermetic import finalizers
+from pathwise.solver.hermetic.fixture_table import FIXTURES, definitions
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.hermetic.mirror import Mirror
-from pathwise.solver.hermetic.needs import FIXTURES, definitions, write_isolation
+from pathwise.solver.hermetic.needs import write_isolation
 from pathwise.solver.modules import InstrumentedImport, as_written
 from pathwise.solver.session import CannotImport, HarmfulImport, imported, opened_quietly
 from pathwise.solver.side_effects import FOLDER, SideEffectGuard, is_within
@@ -98,7 +100,7 @@ class _NeedsPlugin:
         return True
 
 
-def isolate_tests(request: Json, _emit: Emit) -> Json:
+def isolate_tests(request: IsolateRequest, _emit: Emit[IsolateEvent]) -> IsolateReply:
     """Gives the fixtures that the tests must take, the body of one more, and all that those need above them."""
     files, refusal = request["project"]["files"], None
     script = Script(request["project"]["module"])

@@ -1,7 +1,5 @@
 """What a call says about its arguments and its receiver."""
 
-from __future__ import annotations
-
 import ast
 import collections
 import inspect
@@ -24,6 +22,7 @@ from pathwise.solver.infer.usage import (
     PIECES,
     RETURNED,
     Usage,
+    Weight,
     paired,
 )
 
@@ -35,6 +34,7 @@ _KEEPS_TEXT = frozenset(
     "strip lstrip rstrip lower upper casefold title replace expandtabs removeprefix removesuffix copy".split()
 )
 _COMMON_ATTRIBUTES = ["__class__", "__doc__", "real", "upper", "append"]
+_MOMENTS = (datetime(2024, 1, 31, 12, 30), datetime(2024, 6, 1, 12, 30))
 _SPLITS = frozenset("split rsplit splitlines partition rpartition".split())
 _TAKES_FRAGMENT = _SPLITS | frozenset(
     "startswith endswith find rfind index count replace strip lstrip rstrip removeprefix removesuffix".split()
@@ -62,7 +62,7 @@ def _pass_on(
     for keyword in node.keywords:
         if keyword.arg is None:
             # `f(**options)` hands each of f's parameters on by its name.
-            options = reader.use(keyword.value).vote(dict, weight=4)
+            options = reader.use(keyword.value).vote(dict, weight=Weight.VERY_STRONG)
             for name, parameter in list(callee.parameters.items())[skipped + len(arguments) :]:
                 options.key(name).flows.append(parameter)
         elif keyword.arg in callee.parameters:
@@ -70,7 +70,7 @@ def _pass_on(
     return callee.returned
 
 
-def _call_of_users_code(reader: Reader, node: ast.Call, callee: Any, arguments: list[Usage]) -> Usage | None:
+def _call_of_user_code(reader: Reader, node: ast.Call, callee: Any, arguments: list[Usage]) -> Usage | None:
     analysis = reader.analysis
     if isinstance(node.func, ast.Name) and node.func.id in reader.nested:
         return _pass_on(reader, node, arguments, reader.nested[node.func.id], 0)
@@ -80,16 +80,13 @@ def _call_of_users_code(reader: Reader, node: ast.Call, callee: Any, arguments: 
             if not name.startswith("__"):
                 analysis.read_function(member, callee)
         return _pass_on(reader, node, arguments, signature, 1) if signature else Usage()
-    on_self = isinstance(node.func, ast.Attribute) and ast.unparse(node.func.value) in (
-        reader.self_name,
-        "super()",
-    )
+    receiver = ast.unparse(node.func.value) if isinstance(node.func, ast.Attribute) else ""
+    on_self = receiver in (reader.self_name, "super()")
     signature = analysis.read_function(callee, reader.cls if on_self else None)
     if signature is None:
         return None
-    takes_self = inspect.ismethod(callee) or (
-        on_self and next(iter(signature.parameters), None) in ("self", "cls")
-    )
+    first = next(iter(signature.parameters), None)
+    takes_self = inspect.ismethod(callee) or (on_self and first in ("self", "cls"))
     return _pass_on(reader, node, arguments, signature, int(takes_self))
 
 
@@ -110,7 +107,7 @@ def _regex_call(reader: Reader, node: ast.Call, arguments: list[Usage]) -> Usage
     position = (owner is re) + node.func.attr.startswith("sub")
     if position < len(arguments):
         pattern = _pattern_of(reader, node.args[0] if owner is re else node.func.value)
-        arguments[position].vote(str, weight=5).patterns += [pattern] if pattern else []
+        arguments[position].vote(str, weight=Weight.CERTAIN).patterns += [pattern] if pattern else []
     return Usage()
 
 
@@ -126,31 +123,27 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
             argument.vote(type)
     elif callee is cast and len(arguments) == 2:
         return arguments[1]
-    elif (
-        (callee is hasattr or callee is getattr)
-        and len(node.args) > 1
-        and isinstance(attribute := reader.real(node.args[1]), str)
-    ):
-        return first.vote("optional attributes").attribute(attribute)
     elif (callee is hasattr or callee is getattr) and len(arguments) > 1:
-        arguments[1].vote(str, weight=4).constants += _COMMON_ATTRIBUTES
+        if isinstance(attribute := reader.real(node.args[1]), str):
+            return first.vote("optional attributes").attribute(attribute)
+        arguments[1].vote(str, weight=Weight.VERY_STRONG).constants += _COMMON_ATTRIBUTES
     elif callee is len:
-        first.vote(list, "iterable").vote(str, weight=0.8)
-        result.vote(int, weight=2)
+        first.vote(list, "iterable").vote(str, weight=Weight.WEAK)
+        result.vote(int, weight=Weight.GOOD)
     elif callee is callable:
         first.classes.append(collections.abc.Callable)  # type: ignore[arg-type]
     elif any(callee is each for each in (int, float, Decimal)):
-        first.vote(str, "numeric").vote(int, weight=0.5)
+        first.vote(str, "numeric").vote(int, weight=Weight.FAINT)
     elif callee is ord:
-        first.vote(str, weight=4)
+        first.vote(str, weight=Weight.VERY_STRONG)
     elif callee is range or callee is chr or callee is divmod:
         for argument in arguments:
-            argument.vote(int, weight=3)
-        result.role(ITEM).vote(int, weight=3)
+            argument.vote(int, weight=Weight.STRONG)
+        result.role(ITEM).vote(int, weight=Weight.STRONG)
     elif callee is abs or callee is round or home == "math":
-        first.vote(int, weight=1.5).vote(float)
+        first.vote(int, weight=Weight.FAIR).vote(float)
     elif any(callee is each for each in (sum, min, max)) and len(arguments) == 1:
-        return first.vote(list, "iterable", weight=3).role(ITEM).vote(int)
+        return first.vote(list, "iterable", weight=Weight.STRONG).role(ITEM).vote(int)
     elif callee is min or callee is max:
         return reader.joined([argument.vote(int) for argument in arguments])
     elif any(callee is each for each in (*_KEEPS_ITEMS, any, all)):
@@ -159,32 +152,24 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
         for index, argument in enumerate(arguments[:1] if callee is enumerate else arguments):
             argument.vote(list, "iterable").role(paired(index + (callee is enumerate))).flows.append(result)
     elif callee is json.loads:
-        return first.vote(str, weight=5).role(DECODED)
+        return first.vote(str, weight=Weight.CERTAIN).role(DECODED)
     elif callee is json.load:
-        return first.vote("file", weight=5).role(DECODED)
+        return first.vote("file", weight=Weight.CERTAIN).role(DECODED)
     elif callee is open:
-        return first.vote("path", weight=5).role(OPENED)
+        return first.vote("path", weight=Weight.CERTAIN).role(OPENED)
     elif callee is Path:
-        first.vote(str, weight=2).role(AS_PATH).flows.append(result)
+        first.vote(str, weight=Weight.GOOD).role(AS_PATH).flows.append(result)
     elif name in _TAKES_PATH and home in ("os", "posix", "genericpath", "posixpath", "shutil"):
-        first.vote("path", weight=5)
+        first.vote("path", weight=Weight.CERTAIN)
     elif home in ("posixpath", "textwrap", "urllib.parse") or callee is inspect.cleandoc:
-        return first.vote(str, weight=3)
+        return first.vote(str, weight=Weight.STRONG)
     elif name in ("strptime", "fromisoformat"):
-        first.vote(str, weight=5).constants += _moments_as_text(
-            reader.real(node.args[-1]) if name == "strptime" else "%Y-%m-%d"
-        )
+        layout = reader.real(node.args[-1]) if name == "strptime" and node.args else "%Y-%m-%d"
+        examples = [each.strftime(layout) for each in _MOMENTS] if isinstance(layout, str) else []
+        first.vote(str, weight=Weight.CERTAIN).constants += examples
     elif callee is UNKNOWN:
         return None
     return result
-
-
-def _moments_as_text(layout: object) -> list[str]:
-    return (
-        [datetime(2024, month, day, 12, 30).strftime(layout) for month, day in ((1, 31), (6, 1))]
-        if isinstance(layout, str)
-        else []
-    )
 
 
 def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, arguments: list[Usage]) -> Usage:
@@ -195,17 +180,14 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
     first = reader.real(node.args[0]) if node.args else UNKNOWN
     known = reader.real(method.value)
     if name == "join" and isinstance(known, str) and arguments:
-        arguments[0].vote(list, weight=3).role(ITEM).vote(str, weight=3)
+        arguments[0].vote(list, weight=Weight.STRONG).role(ITEM).vote(str, weight=Weight.STRONG)
     if name == "get" and isinstance(known, dict) and arguments:
         reader.offer(arguments[0], known)
     if name in _TAKES_FRAGMENT:
-        receiver.fragments += [
-            each
-            for each in (first if isinstance(first, tuple) else (first,))
-            if isinstance(each, str) and each
-        ]
+        given = first if isinstance(first, tuple) else (first,)
+        receiver.fragments += [each for each in given if isinstance(each, str) and each]
         if name in ("startswith", "endswith") and arguments:
-            arguments[0].vote(str, weight=3)
+            arguments[0].vote(str, weight=Weight.STRONG)
     if name in _KEEPS_TEXT:
         receiver.flows.append(result)
     elif name in _SPLITS:
@@ -229,7 +211,7 @@ def read_call(reader: Reader, node: ast.Call) -> Usage:
         reader.use(keyword.value)
     callee = reader.real(node.func)
     result = (
-        _call_of_users_code(reader, node, callee, arguments)
+        _call_of_user_code(reader, node, callee, arguments)
         or _regex_call(reader, node, arguments)
         or _library_call(reader, node, callee, arguments)
     )

@@ -1,16 +1,16 @@
 """What a class has and takes, read from its source."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 from collections.abc import Iterator
+from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
 from pathwise.solver.infer.external import changed_in
 from pathwise.solver.infer.reader import UsageAnalysis
-from pathwise.solver.infer.sources import Definition, is_user_class, plain_function
+from pathwise.solver.infer.sources import is_user_class, plain_function
+from pathwise.trees import Definition
 
 
 def members_of(analysis: UsageAnalysis, cls: type) -> Iterator[tuple[str, Any, FunctionType, Definition]]:
@@ -30,15 +30,9 @@ def _assigned_attributes(definition: Definition) -> list[str]:
 
 def attributes_of(analysis: UsageAnalysis, cls: type) -> set[str]:
     if cls not in analysis.attribute_names:
-        definitions = [
-            analysis.sources.definition_of(function)
-            for base in cls.__mro__
-            for member in vars(base).values()
-            if is_user_class(base) and (function := plain_function(member))
-        ]
-        assigned = {
-            name for definition in definitions if definition for name in _assigned_attributes(definition)
-        }
+        members = (each for base in cls.__mro__ if is_user_class(base) for each in vars(base).values())
+        definitions = map(analysis.sources.definition_of, filter(None, map(plain_function, members)))
+        assigned = {name for each in definitions if each for name in _assigned_attributes(each)}
         analysis.attribute_names[cls] = {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
     return analysis.attribute_names[cls]
 
@@ -65,9 +59,7 @@ def arguments_to_raise(cls: type[BaseException]) -> tuple[Any, ...] | None:
         ("utf-8", b"a", 0, 1, "failed"),
     ]
     for arguments in candidates:
-        try:
+        with suppress(Exception):
             cls(*arguments)
-        except Exception:
-            continue
-        return arguments
+            return arguments
     return None

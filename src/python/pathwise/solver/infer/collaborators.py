@@ -1,7 +1,5 @@
 """The shapes of values that the code calls or looks into, without saying what they are."""
 
-from __future__ import annotations
-
 import inspect
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any

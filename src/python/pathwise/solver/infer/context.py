@@ -7,7 +7,10 @@ import typing
 from types import NoneType
 from typing import Any, NamedTuple, get_args, get_origin
 
+from pathwise.solver.infer.sources import MAX_WRAPPERS
 from pathwise.solver.infer.type_names import type_names
+
+_QUALIFIERS = (typing.Annotated, typing.Final, typing.Required, typing.NotRequired, typing.ClassVar)
 
 
 class Context(NamedTuple):
@@ -29,11 +32,12 @@ class Context(NamedTuple):
 
 def resolve(annotation: Any, names: dict[str, Any]) -> Any:
     """Strips an annotation down to a type, a generic, a union or `Any`."""
-    for _ in range(10):
+    for _ in range(MAX_WRAPPERS):
         if isinstance(annotation, str | typing.ForwardRef):
+            text = annotation if isinstance(annotation, str) else annotation.__forward_arg__
+            known = type_names(names)
             try:
-                text = annotation if isinstance(annotation, str) else annotation.__forward_arg__
-                annotation = eval(text, type_names(names))
+                annotation = eval(text, known)
             except Exception:
                 return Any
         elif isinstance(annotation, typing.TypeVar):
@@ -42,21 +46,12 @@ def resolve(annotation: Any, names: dict[str, Any]) -> Any:
             annotation = annotation.__value__
         elif isinstance(annotation, typing.NewType):
             annotation = annotation.__supertype__
-        elif get_origin(annotation) in (
-            typing.Annotated,
-            typing.Final,
-            typing.Required,
-            typing.NotRequired,
-            typing.ClassVar,
-        ):
+        elif get_origin(annotation) in _QUALIFIERS:
             annotation = get_args(annotation)[0]
         else:
             break
     if annotation is None:
         return NoneType
     is_usable = isinstance(annotation, type) or get_origin(annotation) is not None
-    return (
-        annotation
-        if is_usable and annotation is not object and annotation is not inspect.Parameter.empty
-        else Any
-    )
+    says_nothing = annotation is object or annotation is inspect.Parameter.empty
+    return annotation if is_usable and not says_nothing else Any

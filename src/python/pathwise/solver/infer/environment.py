@@ -1,7 +1,7 @@
 """The shapes of all that a test must set up around a call."""
 
-import builtins
 import io
+import os
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -11,13 +11,14 @@ from pathwise.solver.infer import collaborators
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.external import Place
 from pathwise.solver.infer.factory import ShapeFactory
+from pathwise.solver.infer.sources import PLAIN_TYPES
 from pathwise.solver.infer.usage import OPENED, RETURNED, View
 from pathwise.solver.input_types.dates import Moment
 from pathwise.solver.input_types.numbers import Int
 from pathwise.solver.input_types.paths import FileSystemEntry, suffixes_in
 from pathwise.solver.input_types.streams import file_content
 from pathwise.solver.input_types.text import plain_string, text_shape
-from pathwise.solver.shapes.base import UNFIT, Exactly, OneOf, Shape, optional
+from pathwise.solver.shapes.base import UNFIT, Exactly, OneOf, Shape, any_of, optional
 from pathwise.solver.shapes.doubles import Stub
 from pathwise.solver.shapes.environment import (
     EnvironmentVariable,
@@ -31,6 +32,8 @@ from pathwise.solver.shapes.environment import (
 )
 from pathwise.solver.shapes.objects import Constructed
 
+_PLATFORMS = ("linux", "win32", "darwin")
+_MAX_INITIAL_LENGTH = 200
 _TEXT_FROM_OUTSIDE = ("input", "getpass", "getlogin", "getuser", "gethostname", "system", "machine")
 
 
@@ -39,21 +42,19 @@ def _state_shape(factory: ShapeFactory, owner: Any, name: str, view: View) -> Sh
     if owner is sys:
         if name == "stdin":
             return Constructed(io.StringIO, file_content(factory, view, context))
-        return (
-            factory.shape(list[str], view, context)
-            if name == "argv"
-            else OneOf([(Exactly(each), 1) for each in ("linux", "win32", "darwin")])
-        )
+        return factory.shape(list[str], view, context) if name == "argv" else any_of(*_PLATFORMS)
     initial = getattr(owner, name)
-    if type(initial) not in (list, dict, set, int, float, str, bool, type(None)):
+    if initial is not None and type(initial) not in PLAIN_TYPES:
         return None
     shape = factory.shape(Any if initial is None else type(initial), view, context)
     start = shape.adopt(initial)
-    return None if start is UNFIT or len(repr(initial)) > 200 else ModuleVariable(start, shape)
+    return (
+        None if start is UNFIT or len(repr(initial)) > _MAX_INITIAL_LENGTH else ModuleVariable(start, shape)
+    )
 
 
 def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Shape]:
-    """Each is either left out or, once built, in force until its stage is left.
+    """Each is either left out or, once built, in force until the run ends.
 
     `own_state` is what the focal function itself reads. A counter that only a constructor bumps is left alone.
     """
@@ -70,17 +71,9 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
         content = OneOf([(Exactly(""), 1), (plain_string(factory, View(), context), 1), (Exactly("{}"), 1)])
         found.append(FoundFiles(FileSystemEntry(content, suffixes_in(factory), as_text=False)))
     for (owner, name), usage in list(external.calls.items()):
-        gives_text = name in _TEXT_FROM_OUTSIDE and (
-            owner is builtins or owner.__name__ != "os" or name == "getlogin"
-        )
-        found.append(
-            Patch(
-                owner,
-                name,
-                collaborators.stub(factory, View([usage]), context, str if gives_text else Any),
-                is_call=True,
-            )
-        )
+        gives_text = name in _TEXT_FROM_OUTSIDE and (owner, name) != (os, "system")
+        stub = collaborators.stub(factory, View([usage]), context, str if gives_text else Any)
+        found.append(Patch(owner, name, stub, is_call=True))
     for (owner, name), usage in list(external.stand_ins.items()):
         view = View([usage])
         double = collaborators.double(factory, view, context._replace(name=name))
@@ -96,14 +89,8 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
         found.append(Patch(owner, name, FakeClock([Int([1000]), Int()]), is_call=True))
     for (owner, name), readers in external.calendars.items():
         cls = getattr(owner, name)
-        found.append(
-            Patch(
-                owner,
-                name,
-                FrozenDate(cls, Moment(datetime if issubclass(cls, datetime) else cls), readers),
-                is_call=False,
-            )
-        )
+        frozen = FrozenDate(cls, Moment(datetime if issubclass(cls, datetime) else cls), readers)
+        found.append(Patch(owner, name, frozen, is_call=False))
     # Pyodide cannot make a socket or a device, so the question is answered instead.
     found += [
         optional(Patch(Path, name, Stub(Exactly(True), is_plain=True), is_call=True), 8)

@@ -1,7 +1,5 @@
 """Notes where the user's code reads the world outside its arguments."""
 
-from __future__ import annotations
-
 import ast
 import builtins
 import os
@@ -15,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from pathwise.project import is_stand_in
 from pathwise.solver.infer.sources import UNKNOWN, Sources, is_user_class
 from pathwise.solver.infer.usage import OPENED, RETURNED, Usage
+from pathwise.trees import Definition
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.reader import Reader
@@ -84,6 +83,8 @@ def _import_fallbacks(tree: ast.Module) -> set[str]:
 
 
 class ExternalReads:
+    """What the code reads besides its arguments, with the usage of each."""
+
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
         self.variables: dict[str, Usage] = {}
@@ -101,14 +102,9 @@ class ExternalReads:
     def _changed_by_functions(self, module: ModuleType) -> set[str]:
         path = module.__file__ or ""
         if path not in self._changed:
-            functions = [
-                node
-                for node in ast.walk(self.sources.tree(path))
-                if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-            ]
-            self._changed[path] = _import_fallbacks(self.sources.tree(path)).union(
-                *map(changed_in, functions)
-            )
+            tree = self.sources.tree(path)
+            functions = [node for node in ast.walk(tree) if isinstance(node, Definition)]
+            self._changed[path] = _import_fallbacks(tree).union(*map(changed_in, functions))
         return self._changed[path]
 
     def usage_of(self, node: ast.expr, reader: Reader) -> Usage | None:
@@ -146,11 +142,8 @@ class ExternalReads:
         return self.state.setdefault((owner, name), Usage()) if is_changed else None
 
     def _variable(self, name: object) -> Usage | None:
-        return (
-            self.variables.setdefault(name, Usage())
-            if isinstance(name, str) and name.isidentifier()
-            else None
-        )
+        is_known = isinstance(name, str) and name.isidentifier()
+        return self.variables.setdefault(str(name), Usage()) if is_known else None
 
     def _call(self, reader: Reader, module: ModuleType, node: ast.Call) -> Usage | None:
         callee = reader.real(node.func)
@@ -175,17 +168,12 @@ class ExternalReads:
             return self._called(reader, node, self.stand_ins, (owner, name))
         if any(callee is clock for clock in _CLOCKS):
             self.clocks[owner, name] = None
-        elif (
-            (owner is date or owner is datetime)
-            and name in ("now", "today", "utcnow")
-            and isinstance(node.func, ast.Attribute)
-        ):
-            named = node.func.value
-            place = (
-                (reader.real(named.value), named.attr)
-                if isinstance(named, ast.Attribute)
-                else (module, ast.unparse(named))
-            )
+        elif (owner is date or owner is datetime) and name in ("now", "today", "utcnow"):
+            match node.func:
+                case ast.Attribute(ast.Attribute(home, class_name)):
+                    place = reader.real(home), class_name
+                case _:
+                    place = module, ast.unparse(node.func).rpartition(".")[0]
             self.calendars[place] = sorted({name, *self.calendars.get(place, [])})
         elif isinstance(getattr(callee, "__self__", None), random.Random):
             self.uses_random = True

@@ -1,7 +1,5 @@
 """Makes a shape from what is known of a value: its annotation, if it has one, and its use."""
 
-from __future__ import annotations
-
 import enum
 import typing
 from types import NoneType
@@ -120,7 +118,7 @@ class ShapeFactory:
         return one_of(plain) if plain else collaborators.namespace(self, view, context)
 
     def family_of(self, cls: type) -> list[type]:
-        return [each for each in dict.fromkeys((cls, *self.classes)) if issubclass(each, cls)]
+        return [each for each in dict.fromkeys((cls, *self.classes)) if cls in each.__mro__]
 
     def instance(self, cls: type, view: View) -> Instance:
         own = self.analysis.self_of(cls)

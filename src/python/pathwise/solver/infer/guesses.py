@@ -5,7 +5,7 @@ from collections import defaultdict
 from types import NoneType
 from typing import Any
 
-from pathwise.solver.infer.usage import DECISIVE, FAIR, GOOD, MAX_VOTES, STRONG, VERY_STRONG, View
+from pathwise.solver.infer.usage import View, Weight
 from pathwise.solver.input_types.registry import INPUT_TYPES
 from pathwise.solver.shapes.base import LAST_RESORT
 
@@ -36,19 +36,19 @@ def _has_letters(view: View) -> bool:
 
 def _votes(view: View, name: str) -> dict[Any, float]:
     votes: dict[Any, float] = defaultdict(float)
-    votes |= {kind: min(view.votes[kind], MAX_VOTES) for kind in _GUESSED if view.votes[kind]}
-    if not votes.keys() - {NoneType} or max(votes.values()) < GOOD:
+    votes |= {kind: min(view.votes[kind], Weight.MAX) for kind in _GUESSED if view.votes[kind]}
+    if not votes.keys() - {NoneType} or max(votes.values()) < Weight.GOOD:
         peers = View(view.gather(lambda usage: usage.peers))
         for kind in _GUESSED:
             if peers.votes[kind] and kind is not NoneType:
-                votes[kind] += min(peers.votes[kind], GOOD)
+                votes[kind] += min(peers.votes[kind], Weight.GOOD)
     if view.votes["iterable"] and list in votes and _has_letters(view):
         votes[str] += votes[list] + 1
     for each in INPUT_TYPES:
         if each.evidence and (evidence := each.evidence(view)):
             votes[each.cls] += evidence
     if named := _type_named(name.lower().strip("_")):
-        votes[named] += FAIR
+        votes[named] += Weight.FAIR
     return votes
 
 
@@ -64,11 +64,11 @@ def guess_types(view: View, name: str) -> dict[Any, float]:
         for kind, count in zip(fitting, _VOTES_BY_FIT, strict=False):
             votes[kind] += count
         if not fitting:
-            votes[object] = DECISIVE
+            votes[object] = Weight.DECISIVE
     elif attributes:
-        votes[object] = VERY_STRONG
+        votes[object] = Weight.VERY_STRONG
         for kind in (kind for name in attributes for kind in _types_with([name])[:1]):
-            votes[kind] += STRONG
+            votes[kind] += Weight.STRONG
     elif not votes.keys() - {NoneType}:
         votes = (_ONLY_TESTED if view.votes["tested"] else _ANYTHING) | dict(votes)
 

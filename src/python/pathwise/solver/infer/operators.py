@@ -1,19 +1,19 @@
 """What subscripts, comparisons and arithmetic say about their operands."""
 
-from __future__ import annotations
-
 import ast
 from typing import TYPE_CHECKING
 
 from pathwise.solver.infer import calls
 from pathwise.solver.infer.sources import UNKNOWN
-from pathwise.solver.infer.usage import ITEM, KEY, Usage
+from pathwise.solver.infer.usage import ITEM, KEY, Usage, Weight
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.reader import Reader
 
 
-_ARITHMETIC = ast.Sub | ast.Div | ast.FloorDiv | ast.Pow | ast.LShift | ast.RShift | ast.BitXor
+_ARITHMETIC = (
+    ast.Sub | ast.Div | ast.FloorDiv | ast.Pow | ast.LShift | ast.RShift | ast.BitXor | ast.Mod | ast.Mult
+)
 
 
 def read_subscript(reader: Reader, value: ast.expr, index: ast.expr) -> Usage:
@@ -25,14 +25,14 @@ def read_subscript(reader: Reader, value: ast.expr, index: ast.expr) -> Usage:
     if type(key) is int:
         return usage.vote(list, "iterable").key(key)
     if isinstance(key, str):
-        return usage.vote(dict, weight=4).key(key)
+        return usage.vote(dict, weight=Weight.VERY_STRONG).key(key)
     position = reader.use(index)
     if isinstance(table, dict):
         reader.offer(position, table)
     else:
-        position.vote(int, weight=0.5)
+        position.vote(int, weight=Weight.FAINT)
     usage.role(KEY).flows.append(position)
-    return usage.vote(list, "iterable").vote(dict, weight=0.5).role(ITEM)
+    return usage.vote(list, "iterable").vote(dict, weight=Weight.FAINT).role(ITEM)
 
 
 def read_comparison(reader: Reader, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
@@ -40,15 +40,14 @@ def read_comparison(reader: Reader, left: ast.expr, op: ast.cmpop, right: ast.ex
     known_one, known_other = reader.real(left), reader.real(right)
     if isinstance(op, ast.In | ast.NotIn):
         if isinstance(known_other, tuple | list | set | frozenset | dict | str | range):
-            reader.offer(one, known_other[:40] if isinstance(known_other, range) else known_other)
+            reader.offer(one, known_other)
         elif isinstance(known_one, str):
-            other.vote(dict if known_one.isidentifier() and len(known_one) > 1 else str, weight=2).vote(
-                str, list, weight=0.5
-            )
+            is_key = known_one.isidentifier() and len(known_one) > 1
+            other.vote(dict if is_key else str, weight=Weight.GOOD).vote(str, list, weight=Weight.FAINT)
             other.fragments.append(known_one)
             other.key(known_one)
         else:
-            other.vote(list, "iterable").vote(dict, str, weight=0.5).role(ITEM).peers.append(one)
+            other.vote(list, "iterable").vote(dict, str, weight=Weight.FAINT).role(ITEM).peers.append(one)
             other.role(KEY).peers.append(one)
         return
     match left:
@@ -59,8 +58,8 @@ def read_comparison(reader: Reader, left: ast.expr, op: ast.cmpop, right: ast.ex
     one.peers.append(other)
     other.peers.append(one)
     if isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE):
-        one.vote(int, weight=0.5)
-        other.vote(int, weight=0.5)
+        one.vote(int, weight=Weight.FAINT)
+        other.vote(int, weight=Weight.FAINT)
 
 
 def read_arithmetic(reader: Reader, left: ast.expr, op: ast.operator, right: ast.expr) -> Usage:
@@ -68,19 +67,16 @@ def read_arithmetic(reader: Reader, left: ast.expr, op: ast.operator, right: ast
     known = [each for each in (reader.real(left), reader.real(right)) if each is not UNKNOWN]
     if isinstance(op, ast.Mod) and isinstance(reader.real(left), str):
         return Usage()
-    if isinstance(op, ast.Div) and any(isinstance(each, str) for each in known):
-        return one.vote("path", weight=4)
-    if isinstance(op, ast.Mult) and (
-        isinstance(left, ast.List) or any(isinstance(each, str) for each in known)
-    ):
-        other.vote(int, weight=2)
+    has_text = any(isinstance(each, str) for each in known)
+    if isinstance(op, ast.Div) and has_text:
+        return one.vote("path", weight=Weight.VERY_STRONG)
+    if isinstance(op, ast.Mult) and (has_text or isinstance(left, ast.List)):
+        other.vote(int, weight=Weight.GOOD)
         return Usage()
     for usage in (one, other):
-        usage.vote(int, weight=1.5 if isinstance(op, _ARITHMETIC | ast.Mod | ast.Mult) else 0.5)
+        usage.vote(int, weight=Weight.FAIR if isinstance(op, _ARITHMETIC) else Weight.FAINT)
         usage.vote(*(type(each) for each in known if type(each) in (int, float, str)))
-    one.peers.append(other)
-    other.peers.append(one)
     result = Usage()
-    one.peers.append(result)
-    other.peers.append(result)
+    one.peers += [other, result]
+    other.peers += [one, result]
     return result

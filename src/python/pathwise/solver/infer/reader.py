@@ -4,16 +4,25 @@ from __future__ import annotations
 
 import ast
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from pathwise.solver.infer import calls, operators, patterns
 from pathwise.solver.infer.external import ExternalReads
-from pathwise.solver.infer.sources import UNKNOWN, Definition, Sources, look_up, plain_function
-from pathwise.solver.infer.usage import ENTERED, ITEM, Usage
+from pathwise.solver.infer.sources import PLAIN_TYPES, UNKNOWN, Sources, look_up, plain_function
+from pathwise.solver.infer.usage import ENTERED, ITEM, Usage, Weight
 from pathwise.solver.shapes.rng import Constants
+from pathwise.trees import Definition, body_start
 
 _MAX_FUNCTIONS = 150
 _MAX_NESTING = 12
+_MAX_MEMBERS = 40
+
+
+def _first_members(collection: Any) -> list[Any]:
+    """A set is sorted, since its own order differs from run to run."""
+    ordered = sorted(collection, key=repr) if isinstance(collection, set | frozenset) else collection
+    return list(islice(ordered, _MAX_MEMBERS))
 
 
 @dataclass
@@ -90,7 +99,7 @@ class Reader:
             self.variables[self.self_name] = analysis.self_of(cls)
 
     def read_body(self) -> None:
-        for statement in self.definition.body[ast.get_docstring(self.definition) is not None :]:
+        for statement in self.definition.body[body_start(self.definition) :]:
             self.statement(statement)
 
     def real(self, node: ast.expr) -> Any:
@@ -99,10 +108,8 @@ class Reader:
             case ast.Attribute(ast.Name(name), attribute) if name == self.self_name and self.cls:
                 return getattr(self.cls, attribute, UNKNOWN)
             case ast.Attribute(ast.Call(ast.Name("super")), attribute) if self.cls:
-                return next(
-                    (vars(base)[attribute] for base in self.cls.__mro__[1:] if attribute in vars(base)),
-                    UNKNOWN,
-                )
+                bases = map(vars, self.cls.__mro__[1:])
+                return next((members[attribute] for members in bases if attribute in members), UNKNOWN)
         return look_up(node, self.names, self.variables.__contains__)
 
     def _block(self, statements: list[ast.stmt]) -> None:
@@ -156,10 +163,7 @@ class Reader:
                 # The words of a message make poor inputs, so its constants are not kept.
                 kept, self.analysis.constants = self.analysis.constants, Constants()
                 for part in ast.walk(raised):
-                    if (
-                        isinstance(part, ast.Attribute)
-                        and ast.unparse(part).partition(".")[0] in self.variables
-                    ):
+                    if isinstance(part, ast.Attribute) and ast.unparse(part).split(".")[0] in self.variables:
                         self.use(part)
                 self.analysis.constants = kept
             case _:
@@ -173,28 +177,15 @@ class Reader:
         self.caught = outer + [cls for cls in calls.classes_in(named) if issubclass(cls, BaseException)]
         self._block(node.body)
         self.caught = outer
-        self._block(
-            [
-                *(statement for handler in node.handlers for statement in handler.body),
-                *node.orelse,
-                *node.finalbody,
-            ]
-        )
+        handling = [statement for handler in node.handlers for statement in handler.body]
+        self._block(handling + node.orelse + node.finalbody)
 
     def _learn_from_assignment(self, target: ast.expr, value: ast.expr) -> None:
         """`self.items = []` and `if items is None: items = []` both show a type."""
         kind = {ast.List: list, ast.Dict: dict, ast.Set: set}.get(type(value)) or type(self.real(value))
         is_parameter = isinstance(target, ast.Name) and target.id in self.signature.parameters
-        if (is_parameter or isinstance(target, ast.Attribute)) and kind in (
-            list,
-            dict,
-            set,
-            int,
-            float,
-            str,
-            bool,
-        ):
-            self.use(target).vote(kind, weight=2)
+        if (is_parameter or isinstance(target, ast.Attribute)) and kind in PLAIN_TYPES:
+            self.use(target).vote(kind, weight=Weight.GOOD)
 
     def bind(self, target: ast.expr, usage: Usage) -> None:
         match target:
@@ -222,7 +213,7 @@ class Reader:
         if constant is UNKNOWN:
             return
         usage.constants.append(constant)
-        usage.vote(list if type(constant) is tuple else type(constant), weight=2)
+        usage.vote(list if type(constant) is tuple else type(constant), weight=Weight.GOOD)
         self.analysis.constants.add(constant)
 
     def use(self, node: ast.expr) -> Usage:
@@ -283,10 +274,9 @@ class Reader:
         return Usage()
 
     def _learn_constant(self, real: object) -> None:
-        members = list(real)[:40] if isinstance(real, dict | list | tuple) else [real]
-        if isinstance(real, set | frozenset):
-            members = sorted(real, key=repr)[:40]
-        for member in members:
+        for member in (
+            _first_members(real) if isinstance(real, dict | list | tuple | set | frozenset) else [real]
+        ):
             self.analysis.constants.add(member)
 
     def joined(self, usages: list[Usage]) -> Usage:
@@ -307,7 +297,6 @@ class Reader:
         return result
 
     def offer(self, usage: Usage, members: Any) -> None:
-        """The value is looked up among these."""
-        ordered = sorted(members, key=repr) if isinstance(members, set | frozenset) else list(members)
-        for member in ordered[:40]:
+        """Notes that the value is looked up among these members."""
+        for member in _first_members(members):
             self.relate(usage, member)

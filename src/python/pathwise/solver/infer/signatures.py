@@ -1,7 +1,5 @@
 """The shapes of calls: a function's arguments, and the steps that bring an object into a state."""
 
-from __future__ import annotations
-
 import ast
 import inspect
 import sys
@@ -16,14 +14,15 @@ from pathwise.solver.infer.collaborators import wrong_type
 from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.docstrings import documented_type, example_calls
 from pathwise.solver.infer.reader import Signature
-from pathwise.solver.infer.sources import Definition, plain_function
-from pathwise.solver.infer.usage import Usage, View
+from pathwise.solver.infer.sources import plain_function
+from pathwise.solver.infer.usage import Usage, View, Weight
 from pathwise.solver.input_types.base import ShapeRequest
 from pathwise.solver.input_types.mappings import NO_OTHER_KEYS_CHANCE, mapping_shape
 from pathwise.solver.input_types.sequences import ListOf
-from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, OneOf, Shape, optional
+from pathwise.solver.shapes.base import LAST_RESORT, OMITTED, UNFIT, OneOf, Shape, optional
 from pathwise.solver.shapes.instances import Assignment, MethodCall, Steps
 from pathwise.solver.shapes.objects import Arguments
+from pathwise.trees import Definition
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.factory import ShapeFactory
@@ -37,31 +36,19 @@ def parameters_of(definition: Definition) -> list[Parameter]:
 
     def declared(argument: ast.arg, kind: Any, default: ast.expr | None = None) -> Parameter:
         annotation = ast.unparse(argument.annotation) if argument.annotation else Parameter.empty
-        value = (
-            Parameter.empty
-            if default is None
-            else default.value
-            if isinstance(default, ast.Constant)
-            else ...
+        known = default.value if isinstance(default, ast.Constant) else ...
+        return Parameter(
+            argument.arg, kind, default=known if default else Parameter.empty, annotation=annotation
         )
-        return Parameter(argument.arg, kind, default=value, annotation=annotation)
 
-    positional = [*spec.posonlyargs, *spec.args]
+    positional: list[tuple[ast.arg, Any]] = [(each, Parameter.POSITIONAL_ONLY) for each in spec.posonlyargs]
+    positional += [(each, Parameter.POSITIONAL_OR_KEYWORD) for each in spec.args]
     defaults = [None] * (len(positional) - len(spec.defaults)) + list(spec.defaults)
+    keyword_only = zip(spec.kwonlyargs, spec.kw_defaults, strict=True)
     return [
-        *(
-            declared(
-                each,
-                Parameter.POSITIONAL_ONLY if each in spec.posonlyargs else Parameter.POSITIONAL_OR_KEYWORD,
-                default,
-            )
-            for each, default in zip(positional, defaults, strict=True)
-        ),
+        *(declared(each, kind, default) for (each, kind), default in zip(positional, defaults, strict=True)),
         *([declared(spec.vararg, Parameter.VAR_POSITIONAL)] if spec.vararg else []),
-        *(
-            declared(each, Parameter.KEYWORD_ONLY, default)
-            for each, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True)
-        ),
+        *(declared(each, Parameter.KEYWORD_ONLY, default) for each, default in keyword_only),
         *([declared(spec.kwarg, Parameter.VAR_KEYWORD)] if spec.kwarg else []),
     ]
 
@@ -85,7 +72,7 @@ def _parameter_shape(
     if annotation is Any:
         hints = Usage()
         if type(default) in (bool, int, float, str, bytes):
-            hints.vote(type(default), weight=8)
+            hints.vote(type(default), weight=Weight.MAX)
         view |= View([hints])
     shape = factory.shape(annotation, view, context)
     documented = resolve(documented_type(docstring, parameter.name) or Any, names)
@@ -93,14 +80,13 @@ def _parameter_shape(
         shape = OneOf([(factory.shape(documented, view, context), 4), (shape, 1)])
     elif annotation is not Any and _is_checked(view):
         # The code guards against a wrong type, and only a wrong type can reach that branch.
-        shape = OneOf([(shape, 4), (wrong_type(factory, view, context), 0)])
+        shape = OneOf([(shape, 4), (wrong_type(factory, view, context), LAST_RESORT)])
     return shape if default is Parameter.empty else optional(shape, absence)
 
 
 def _is_checked(view: View) -> bool:
-    return bool(view.votes["optional attributes"] or view.gather(lambda usage: usage.classes)) or any(
-        each is None for each in view.gather(lambda usage: usage.constants)
-    )
+    tests_class = view.votes["optional attributes"] or view.gather(lambda usage: usage.classes)
+    return bool(tests_class) or any(each is None for each in view.constants)
 
 
 def arguments_shape(
@@ -112,25 +98,20 @@ def arguments_shape(
 ) -> Arguments:
     # With many options, most are better left alone.
     absence = max(1.0, sum(each.default is not Parameter.empty for each in parameters) - 1)
-    return Arguments(
-        parameters,
-        [
-            _parameter_shape(factory, each, views.get(each.name, View()), names, docstring, absence)
-            for each in parameters
-        ],
-    )
+    fields = [
+        _parameter_shape(factory, each, views.get(each.name, View()), names, docstring, absence)
+        for each in parameters
+    ]
+    return Arguments(parameters, fields)
 
 
 def add_examples(arguments: Arguments, docstring: str, function: str) -> None:
     for positional, keywords in example_calls(docstring, function):
         given = dict(zip((each.name for each in arguments.parameters), positional, strict=False)) | keywords
         nothing: dict[Any, Any] = {Parameter.VAR_POSITIONAL: [], Parameter.VAR_KEYWORD: {}}
-        parts = tuple(
-            field.adopt(given.get(each.name, nothing.get(each.kind, OMITTED)))
-            for each, field in zip(arguments.parameters, arguments.fields, strict=True)
-        )
-        if not any(part is UNFIT for part in parts):
-            arguments.examples.append(Node(arguments, parts))
+        reals = [given.get(each.name, nothing.get(each.kind, OMITTED)) for each in arguments.parameters]
+        if (example := arguments.adopt_each(reals)) is not UNFIT:
+            arguments.examples.append(example)
 
 
 def views_of(signature: Signature | None) -> dict[str, View]:
@@ -139,18 +120,16 @@ def views_of(signature: Signature | None) -> dict[str, View]:
 
 def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) -> Arguments:
     analysis = factory.analysis
-    function = plain_function(inspect.getattr_static(cls, "__init__")) or plain_function(
-        inspect.getattr_static(cls, "__new__")
-    )
+    makers = (plain_function(inspect.getattr_static(cls, name)) for name in ("__init__", "__new__"))
+    function = next(filter(None, makers), None)
     definition = function and analysis.sources.definition_of(function)
     if function and definition:
         parameters, names = parameters_of(definition)[1:], function.__globals__
     else:
         names = vars(sys.modules[cls.__module__])
         try:
-            parameters = list(
-                inspect.signature(cls, annotation_format=annotationlib.Format.FORWARDREF).parameters.values()
-            )
+            signature = inspect.signature(cls, annotation_format=annotationlib.Format.FORWARDREF)
+            parameters = list(signature.parameters.values())
         except (ValueError, TypeError):
             parameters = []
     views = views_of(analysis.read_function(function, cls))
@@ -162,9 +141,20 @@ def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) 
             if name == parameter.name or not set(use.usages).isdisjoint(view.usages)
         ]
         views[parameter.name] = View([*view.usages, *(usage for use in stored for usage in use.usages)])
-    return arguments_shape(
-        factory, parameters, views, names, f"{cls.__doc__ or ''}\n{getattr(function, '__doc__', None) or ''}"
-    )
+    docstring = f"{cls.__doc__ or ''}\n{getattr(function, '__doc__', None) or ''}"
+    return arguments_shape(factory, parameters, views, names, docstring)
+
+
+def _is_settable(cls: type, name: str) -> bool:
+    member = inspect.getattr_static(cls, name, None)
+    if name.startswith("__") or issubclass(cls, tuple) or callable(member) or isinstance(member, classmethod):
+        return False
+    return not isinstance(member, property) or member.fset is not None
+
+
+def _is_read(view: View) -> bool:
+    is_compared_or_opened = any(usage.peers or usage.attributes for usage in view.usages)
+    return bool(view.votes["tested"] or view.votes["iterable"] or is_compared_or_opened)
 
 
 def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
@@ -172,14 +162,10 @@ def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
     analysis = factory.analysis
     members = list(members_of(analysis, cls))
     signatures = {name: analysis.read_function(member, cls) for name, member, _, _ in members}
-    # A base class's method was read once, for whichever class came first.
-    attributes = View(
-        analysis.self_of(each)
-        for each in (
-            *cls.__mro__,
-            *(kin for kin in analysis.selves if not {kin, *kin.__mro__[1:-1]}.isdisjoint(cls.__mro__[1:-1])),
-        )
-    ).attributes()
+    # An inherited method is read once, and what it does with `self` is filed under whichever class came first.
+    bases = set(cls.__mro__[1:-1])
+    related = [each for each in analysis.selves if not bases.isdisjoint(each.__mro__[:-1])]
+    attributes = View(map(analysis.self_of, (*cls.__mro__, *related))).attributes()
 
     changers: set[str] = set()
     for _ in range(2):
@@ -187,50 +173,22 @@ def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
     steps: list[tuple[Shape, float]] = []
     for name, member, function, definition in members:
         is_public = not name.startswith("_") or name in _MUTATING_DUNDERS
-        if (
-            name in changers
-            and is_public
-            and isinstance(member, FunctionType)
-            and isinstance(definition, ast.FunctionDef)
-        ):
+        is_method = isinstance(member, FunctionType) and isinstance(definition, ast.FunctionDef)
+        if name in changers and is_public and is_method:
+            parameters, views = parameters_of(definition)[1:], views_of(signatures[name])
             arguments = arguments_shape(
-                factory,
-                parameters_of(definition)[1:],
-                views_of(signatures[name]),
-                function.__globals__,
-                function.__doc__ or "",
+                factory, parameters, views, function.__globals__, function.__doc__ or ""
             )
             steps.append((MethodCall(name, arguments), 2))
 
     constructor = _constructor(factory, cls, attributes)
     given = {each.name for each in constructor.parameters}
     names = vars(sys.modules[cls.__module__])
+    has_methods = bool(steps)
     for name, use in attributes.items():
-        member = inspect.getattr_static(cls, name, None)
-        is_settable = (
-            member.fset is not None
-            if isinstance(member, property)
-            else not callable(member) and not isinstance(member, classmethod)
-        )
-        is_read = (
-            use.votes["tested"]
-            or use.votes["iterable"]
-            or use.gather(lambda usage: usage.peers + list(usage.attributes.values()))
-        )
-        if (
-            is_settable
-            and is_read
-            and name not in given
-            and not name.startswith("__")
-            and not issubclass(cls, tuple)
-        ):
-            is_handy = not name.startswith("_") and not any(isinstance(step, MethodCall) for step, _ in steps)
-            steps.append(
-                (
-                    Assignment(name, factory.shape(Any, use, Context(names, name, 1))),
-                    1 if is_handy else 0,
-                )
-            )
+        if name not in given and _is_settable(cls, name) and _is_read(use):
+            assignment = Assignment(name, factory.shape(Any, use, Context(names, name, 1)))
+            steps.append((assignment, LAST_RESORT if has_methods or name.startswith("_") else 1))
     if not steps:
         return [constructor]
     return [constructor, Steps(OneOf(steps), is_last_resort=not any(weight for _, weight in steps))]

@@ -10,15 +10,17 @@ from typing import Any
 
 from pathwise.folders import ROOT
 from pathwise.project import is_stand_in
-
-Definition = ast.FunctionDef | ast.AsyncFunctionDef
+from pathwise.trees import Definition
 
 UNKNOWN: Any = object()
+PLAIN_TYPES = (list, dict, set, int, float, str, bool)
+MAX_WRAPPERS = 10
+"""How many layers are taken off a function or an annotation, which may refer to itself."""
 
 
 def plain_function(thing: object) -> FunctionType | None:
     """The function under a decorator, a property or a method."""
-    for _ in range(10):
+    for _ in range(MAX_WRAPPERS):
         if isinstance(thing, property):
             thing = thing.fget
         elif isinstance(thing, cached_property):
@@ -33,7 +35,7 @@ def plain_function(thing: object) -> FunctionType | None:
 
 
 def path_of(module: object) -> str:
-    """Nothing unless it is one of the user's files. `__file__` will not do, since a test may replace it."""
+    """Empty unless it is one of the user's files. `__file__` will not do, since a test may replace it."""
     loader = vars(module).get("__loader__") if type(module) is ModuleType else None
     path = str(getattr(loader, "path", ""))
     return path if path.startswith(ROOT) else ""

@@ -1,6 +1,7 @@
 """The names that annotations may use, among them those that a module defines only for a type checker."""
 
 import ast
+import os
 import typing
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,7 @@ _SECONDS = 5
 _known: dict[str, dict[str, Any]] = {}
 
 
-def _checkers_statements(tree: ast.Module) -> list[ast.stmt]:
+def _type_checking_statements(tree: ast.Module) -> list[ast.stmt]:
     return [
         statement
         for node in tree.body
@@ -23,18 +24,19 @@ def _checkers_statements(tree: ast.Module) -> list[ast.stmt]:
     ]
 
 
-def _with_checkers_names(path: str, names: dict[str, Any]) -> dict[str, Any]:
+def _with_type_checking_names(path: str, names: dict[str, Any]) -> dict[str, Any]:
     """Runs each statement under `if TYPE_CHECKING` in a copy of the globals, and passes over those that fail."""
     copy, text = dict(names), Path(path).read_text(encoding="utf-8")
-    for statement in _checkers_statements(ast.parse(text)) if "TYPE_CHECKING" in text else ():
+    for statement in _type_checking_statements(ast.parse(text)) if "TYPE_CHECKING" in text else ():
+        code = compile(ast.Module([statement], []), path, "exec")
         with suppress(BaseException), deadline.limit(_SECONDS):
-            exec(compile(ast.Module([statement], []), path, "exec"), copy)
+            exec(code, copy)
     return copy
 
 
 def type_names(names: dict[str, Any]) -> dict[str, Any]:
-    """From a module's globals."""
+    """The names that annotations can use in the module with these globals."""
     path = str(names.get("__file__"))
-    if path.startswith(ROOT) and path not in _known:
-        _known[path] = _with_checkers_names(path, names)
+    if path.startswith(ROOT) and path not in _known and os.path.isfile(path):
+        _known[path] = _with_type_checking_names(path, names)
     return {**vars(typing), **names, **_known.get(path, {})}

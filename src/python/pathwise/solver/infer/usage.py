@@ -7,11 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
-
-# The roles of the values that are got from a value.
+# The ways in which code derives one value from another.
 ITEM = "an element"
 KEY = "a key or an index"
 RETURNED = "what calling it gives"
@@ -22,17 +20,17 @@ AS_PATH = "the Path made from it"
 COPIED = "a collection of the same elements"
 PIECES = "the list that it splits into"
 
-# How strongly a use speaks for a type. An ordinary one gives it one vote.
-FAINT, WEAK, FAIR, GOOD, STRONG, VERY_STRONG, CERTAIN = 0.5, 0.8, 1.5, 2, 3, 4, 5
-MAX_VOTES = 8
-"""The most that uses add up to. A default value gives its type as many."""
-DECISIVE = 10
-
 _MAX_ITEM_DEPTH = 3
 _MAX_PAIRED = 3
 _TOUCHES_DISK = re.compile(
     r"exists|is_(?!absolute|relative)\w+|read_\w+|write_\w+|open|stat|iterdir|r?glob|mkdir|unlink|touch|rmdir"
 )
+
+
+class Weight:
+    """How strongly a use speaks for a type. An ordinary use weighs 1, and together they count up to MAX."""
+
+    FAINT, WEAK, FAIR, GOOD, STRONG, VERY_STRONG, CERTAIN, MAX, DECISIVE = 0.5, 0.8, 1.5, 2, 3, 4, 5, 8, 10
 
 
 def paired(position: int) -> str:
@@ -103,7 +101,7 @@ class View:
     def __or__(self, other: View) -> View:
         return View([*self.usages, *other.usages]) if other.usages else self
 
-    def gather(self, part: Callable[[Usage], Iterable[T]]) -> list[T]:
+    def gather[T](self, part: Callable[[Usage], Iterable[T]]) -> list[T]:
         """Without repeats. Only scalars are compared by value, so that none of the user's code runs."""
         found: dict[object, T] = {}
         for usage in self.usages:
@@ -115,7 +113,7 @@ class View:
     def constants(self) -> list[Any]:
         return self.gather(lambda usage: usage.constants)
 
-    def constants_of(self, kind: type[T]) -> list[T]:
+    def constants_of[T](self, kind: type[T]) -> list[T]:
         return [each for each in self.constants if type(each) is kind]
 
     def touches_disk(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
 from pathwise.solver.infer.sources import has_own_equality
-from pathwise.solver.infer.usage import GOOD, KEY, View
+from pathwise.solver.infer.usage import KEY, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
 from pathwise.solver.input_types.sequences import ListOf, TupleOf
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Record, Shape, Value, build, optional
@@ -60,11 +60,8 @@ class Dictionary(Record):
     def adopt(self, real: object) -> Value:
         if not isinstance(real, Mapping):
             return UNFIT
-        parts = [
-            field.adopt(real.get(key, OMITTED)) for key, field in zip(self.keys, self.fields, strict=False)
-        ]
-        parts.append(self.others.adopt([entry for entry in real.items() if entry[0] not in self.keys]))
-        return self.if_all_fit(parts)
+        others = [entry for entry in real.items() if entry[0] not in self.keys]
+        return self.adopt_each([*(real.get(key, OMITTED) for key in self.keys), others])
 
     def entries(self, parts: tuple[Value, ...]) -> dict[Value, Value]:
         known = {key: part for key, part in zip(self.keys, parts, strict=False) if part is not OMITTED}
@@ -96,7 +93,9 @@ def mapping_shape(request: ShapeRequest) -> Dictionary:
         use = used.get(key, View()) | item_view
         shape = factory.shape(fields.get(key, item_type), use, context.inside(str(key)))
         known[key] = shape if key in getattr(kind, "__required_keys__", ()) else optional(shape, absence)
-    if context.json_only or (key_type is Any and all(key_view.votes[each] < GOOD for each in (int, list))):
+    if context.json_only or (
+        key_type is Any and all(key_view.votes[each] < Weight.GOOD for each in (int, list))
+    ):
         key_type = str
     key_shape = factory.shape(key_type, key_view, context.inside(in_sequence=True, hashable=True))
     item_shape = factory.shape(item_type, item_view, context.inside(in_sequence=True))

@@ -1,7 +1,5 @@
 """Lists, tuples, sets, deques and iterators."""
 
-from __future__ import annotations
-
 from collections import abc, deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -156,7 +154,7 @@ class TupleOf(Record):
     def adopt(self, real: object) -> Value:
         if not isinstance(real, list | tuple) or len(real) != len(self.fields):
             return UNFIT
-        return self.if_all_fit(field.adopt(item) for field, item in zip(self.fields, real, strict=True))
+        return self.adopt_each(real)
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return self.kind([build(part, guard) for part in parts])

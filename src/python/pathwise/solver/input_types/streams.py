@@ -5,7 +5,7 @@ import typing
 from typing import TYPE_CHECKING
 
 from pathwise.solver.infer.context import Context
-from pathwise.solver.infer.usage import DECISIVE, DECODED, ENTERED, View
+from pathwise.solver.infer.usage import DECODED, ENTERED, View, Weight
 from pathwise.solver.input_types.base import InputType
 from pathwise.solver.input_types.text import Bytes, Text, plain_string
 from pathwise.solver.shapes.base import Shape
@@ -47,6 +47,6 @@ TEXT_STREAM = InputType(
     aliases=(typing.IO, typing.TextIO),
     covers=lambda cls: issubclass(cls, io.IOBase),
     is_guessed=True,
-    evidence=lambda view: DECISIVE if view.votes["file"] else 0,
+    evidence=lambda view: Weight.DECISIVE if view.votes["file"] else 0,
     snapshot=_snapshot,
 )

@@ -1,7 +1,5 @@
 """Strings and bytes."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
@@ -11,7 +9,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from pathwise.solver.infer.context import Context
-from pathwise.solver.infer.usage import AS_PATH, CERTAIN, DECODED, PIECES, View
+from pathwise.solver.infer.usage import AS_PATH, DECODED, PIECES, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
 from pathwise.solver.input_types.numbers import is_moderate
 from pathwise.solver.shapes.base import UNFIT, OneOf, Record, Scalar, Shape, Value, build
@@ -179,9 +177,7 @@ class JsonText(Record):
 
     def adopt(self, real: object) -> Value:
         try:
-            return (
-                self.if_all_fit([self.fields[0].adopt(json.loads(real))]) if isinstance(real, str) else UNFIT
-            )
+            return self.adopt_each([json.loads(real)]) if isinstance(real, str) else UNFIT
         except ValueError:
             return UNFIT
 
@@ -266,7 +262,7 @@ STR = InputType(
     names=r"(\w+_)?(s|text|name|string|str|word|line|message|url|email|prefix|suffix|sep|label|key|title|path"
     r"|folder|password|owner|author|currency|description|country|city|stdout|stderr|output)",
     is_guessed=True,
-    evidence=lambda view: CERTAIN if view.gather(lambda usage: usage.patterns) else 0,
+    evidence=lambda view: Weight.CERTAIN if view.gather(lambda usage: usage.patterns) else 0,
     substitute=_substitute,
     literal=lambda value, _: quoted(value),
     snapshot=_snapshot,

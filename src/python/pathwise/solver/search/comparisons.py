@@ -17,6 +17,8 @@ Comparison = tuple[int, Any, Any]
 """Twice a site's number, plus one if it came out true; then its two operands."""
 
 FAR = 1e12
+_MAX_COMPARED_ITEMS = 50
+_MAX_MEMBERS = 30
 
 _OPERATORS: dict[type, tuple[str, Callable[[Any, Any], Any]]] = {
     ast.Eq: ("==", operator.eq), ast.NotEq: ("!=", operator.ne), ast.Lt: ("<", operator.lt), ast.LtE: ("<=", operator.le),
@@ -36,12 +38,12 @@ class Sites(Watcher):
     by_signal: dict[int, set[int]] = field(default_factory=dict)
     """For each signal of a decision, the sites in its condition."""
     log: list[Comparison] = field(default_factory=list)
-    _marks: dict[ast.AST, list[Decision]] = field(default_factory=dict)
+    _decisions: dict[ast.AST, list[Decision]] = field(default_factory=dict)
 
     def condition(self, node: ast.expr, decisions: list[Decision]) -> ast.expr:
         for part in ast.walk(node):
             if isinstance(part, ast.Compare | ast.Call):
-                self._marks.setdefault(part, []).extend(decisions)
+                self._decisions.setdefault(part, []).extend(decisions)
         return node
 
     def turn(self) -> list[ast.stmt]:
@@ -51,7 +53,7 @@ class Sites(Watcher):
         site = len(self.operators)
         self.operators.append(name)
         self.lines.append(getattr(node, "lineno", 0))
-        for decision in self._marks.get(node, ()):
+        for decision in self._decisions.get(node, ()):
             for signal in (decision.when_true, decision.when_false):
                 self.by_signal.setdefault(signal, set()).add(site)
         return 2 * site
@@ -77,13 +79,8 @@ class Sites(Watcher):
             elif type(receiver) is dict and args:
                 note((code + (args[0] in receiver), args[0], receiver))
             elif type(receiver) is str:
-                note(
-                    (
-                        code + (result >= 0 if "find" in name else bool(result)),
-                        receiver,
-                        args[0] if args else None,
-                    )
-                )
+                is_found = result >= 0 if "find" in name else bool(result)
+                note((code + is_found, receiver, args[0] if args else None))
             return result
 
         return {f"@{name}": logging(compare) for name, compare in _OPERATORS.values()} | {
@@ -150,7 +147,7 @@ def _difference(left: Any, right: Any) -> float:
     if type(left) is type(right) and type(left) in (str, bytes, list, tuple):
         return abs(len(left) - len(right)) + sum(
             type(a) is not type(b) or (type(a) in (str, int) and a != b)
-            for a, b in zip(left[:50], right, strict=False)
+            for a, b in zip(left[:_MAX_COMPARED_ITEMS], right, strict=False)
         )
     return FAR
 
@@ -158,14 +155,9 @@ def _difference(left: Any, right: Any) -> float:
 def distance_to_flip(op: str, comparison: Comparison) -> float:
     """How far the operands are from giving the other outcome."""
     code, left, right = comparison
-    if op in ("<", "<=", ">", ">="):
+    if op in ("<", "<=", ">", ">=") or (op, code & 1) in (("==", 0), ("!=", 1)):
         return _difference(left, right)
-    if (op, code & 1) in (("==", 0), ("!=", 1)):
-        return _difference(left, right)
-    if (
-        (op, code & 1) in (("in", 0), ("not in", 1))
-        and type(right) in (list, tuple, range)
-        and len(right) < 30
-    ):
+    is_absent = (op, code & 1) in (("in", 0), ("not in", 1))
+    if is_absent and type(right) in (list, tuple, range) and len(right) < _MAX_MEMBERS:
         return min([_difference(left, each) for each in right], default=FAR)
     return 1

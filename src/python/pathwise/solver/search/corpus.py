@@ -1,15 +1,13 @@
 """What the search has achieved, and the inputs that came nearest to the rest."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from operator import itemgetter
 
-from pathwise.messages import Json
 from pathwise.probes.record import Call
 from pathwise.probes.signals import FINISHED
+from pathwise.protocol import SearchPlan
 from pathwise.solver.search.comparisons import Comparison, distance_to_flip
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.goals import REACHED, Goal, SignalSequence, Walker
@@ -18,6 +16,9 @@ from pathwise.solver.shapes.base import Node, cost
 from pathwise.solver.shapes.rng import SizeProfile
 
 _MAX_CACHED_WALKS = 20_000
+_MAX_CALLS = 200
+_LAST_COMPARISONS, _LAST_ONE_SIDED = 8, 12
+_NEAR_MISSES_AT_ONCE, _THEN_ONE_IN = 6, 16
 _BRANCH_OUTCOMES = ("true", "false", "case-true", "case-false", "caught", "swallowed")
 _code_of = itemgetter(0)
 
@@ -41,24 +42,27 @@ class CorpusEntry:
         return self.outcome.is_suspect, cost(self.value)
 
 
+Nearest = dict[int, tuple[float, CorpusEntry]]
+
+
 @dataclass
 class GoalState:
-    """The search for one goal."""
+    """How near the search has come to a goal that it has yet to reach."""
 
     goal: Goal | SignalSequence | Guide
     progress: int = -1
-    nearest: dict[int, tuple[float, CorpusEntry]] = field(default_factory=dict)
+    nearest: Nearest = field(default_factory=dict)
     """Of the inputs that came furthest, the nearest to flipping each comparison that stopped them."""
 
 
 class Corpus:
-    def __init__(self, plan: Json, executor: Executor) -> None:
+    def __init__(self, plan: SearchPlan, executor: Executor) -> None:
         self.focal_line: int = plan["line"]
         self.sites = executor.sites
         self.table = executor.table
         self.walker = Walker(plan, self.table)
         numbers = self.walker.numbers
-        edge_signals = [numbers.get(edge["signal"], 0) for edge in plan["edges"]]
+        edge_signals = [numbers.get(edge["signal"] or "", 0) for edge in plan["edges"]]
         self.paths = [Goal(matcher, edge_signals) for matcher in plan["goals"]]
         sequences = plan.get("sequences") or {"goals": [], "watched": []}
         self.sequences = {
@@ -85,8 +89,9 @@ class Corpus:
         }
         """What has yet to be reached without a crash, besides the goals."""
         self.best: dict[Objective, CorpusEntry] = {}
+        """The simplest input that achieves each objective."""
         self.entries: list[CorpusEntry] = []
-        self.nearest: dict[int, tuple[float, CorpusEntry]] = {}
+        self.nearest: Nearest = {}
         """For each comparison that has only ever gone one way, the input nearest to flipping it."""
         self.near_misses: list[tuple[CorpusEntry, list[Comparison]]] = []
         """Inputs whose comparisons are worth a closer look."""
@@ -154,8 +159,8 @@ class Corpus:
 
     def _add_near_miss(self, key: Hashable, entry: CorpusEntry, comparisons: list[Comparison]) -> None:
         """A near miss earns a closer look only so many times, or Newton's method could go on for ever."""
-        self._near_miss_counts[key] = self._near_miss_counts.get(key, 0) + 1
-        if self._near_miss_counts[key] <= 6 or self._near_miss_counts[key] % 16 == 0:
+        count = self._near_miss_counts[key] = self._near_miss_counts.get(key, 0) + 1
+        if count <= _NEAR_MISSES_AT_ONCE or count % _THEN_ONE_IN == 0:
             self.near_misses.append((entry, comparisons))
 
     def _record_progress(self, index: int, progress: int, entry: CorpusEntry) -> None:
@@ -165,17 +170,15 @@ class Corpus:
             self.advances += 1
         signals = state.goal.signals
         sites = self.sites.by_signal.get(signals[min(progress, len(signals) - 1)], ())
-        comparisons = [comparison for comparison in entry.outcome.comparisons if comparison[0] >> 1 in sites][
-            -8:
+        comparisons = [each for each in entry.outcome.comparisons if each[0] >> 1 in sites][
+            -_LAST_COMPARISONS:
         ]
         if not comparisons:
             state.nearest[-1] = 0, entry
         if self._record_distances(state.nearest, comparisons, entry):
             self._add_near_miss((index, progress), entry, comparisons)
 
-    def _record_distances(
-        self, nearest: dict[int, tuple[float, CorpusEntry]], comparisons: list[Comparison], entry: CorpusEntry
-    ) -> bool:
+    def _record_distances(self, nearest: Nearest, comparisons: list[Comparison], entry: CorpusEntry) -> bool:
         """A tie replaces the old input, so that the search drifts across plateaus."""
         improved = False
         for comparison in comparisons:
@@ -187,14 +190,12 @@ class Corpus:
         return improved
 
     def _note_functions(self, outcome: Outcome) -> None:
-        """The branches of a function that the focal one turns out to call become aims too."""
+        """The branches of a function that the focal one turns out to call become objectives too."""
         for function in {call.function for call in outcome.calls} - self._functions:
             self._functions.add(function)
             if function != self.focal_line and function not in self.ignored:
-                self.open.update(
-                    ("branch", signal)
-                    for signal in self.branches.intersection(self.table.by_function[function])
-                )
+                signals = self.branches.intersection(self.table.by_function[function])
+                self.open.update(("branch", signal) for signal in signals)
 
     def consider(self, value: Node, profile: SizeProfile, outcome: Outcome) -> None:
         if outcome.ending == "endless":
@@ -208,7 +209,7 @@ class Corpus:
             if index in self.unmet and outcome.ending != "invalid"
         }
         features.update(zip(outcome.run, outcome.run[1:], outcome.run[2:], strict=False))
-        for signals, call in {(call.function, *call): call for call in outcome.calls[:200]}.items():
+        for signals, call in {(call.function, *call): call for call in outcome.calls[:_MAX_CALLS]}.items():
             features.update(pairwise(signals))
             if is_clean:
                 features.update(call)
@@ -233,17 +234,13 @@ class Corpus:
                 self._record_progress(index, progress, entry)
 
         one_sided = {code for code in codes if code ^ 1 not in self._codes}
-        comparisons = (
-            [comparison for comparison in outcome.comparisons if comparison[0] in one_sided][-12:]
-            if one_sided
-            else []
-        )
+        comparisons = [each for each in outcome.comparisons if each[0] in one_sided] if one_sided else []
+        del comparisons[:-_LAST_ONE_SIDED]
         if self._record_distances(self.nearest, comparisons, entry):
             self._add_near_miss(comparisons[-1][0], entry, comparisons)
         elif is_new:
-            self.near_misses.append(
-                (entry, list({comparison[0]: comparison for comparison in outcome.comparisons}.values())[-8:])
-            )
+            latest = {each[0]: each for each in outcome.comparisons}
+            self.near_misses.append((entry, list(latest.values())[-_LAST_COMPARISONS:]))
 
     def _progress(self, signals: tuple[int, ...], call: Call) -> dict[int, int]:
         if signals not in self._walks or signals[-1] != FINISHED:

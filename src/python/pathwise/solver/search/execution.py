@@ -21,6 +21,7 @@ from pathwise.probes.signals import SignalTable
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
 from pathwise.solver import audit
+from pathwise.solver.errors import own_bug
 from pathwise.solver.focal import FocalFunction
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.hermetic.needs import Needs
@@ -33,7 +34,15 @@ from pathwise.syntax import room_for_deep_trees
 MAX_YIELDS = 40
 """A generator that gives more than this is taken to be endless."""
 
+FIRST_CALLS = 20
+"""So many calls of a run are enough to tell which way it went."""
+
 _SECONDS_PER_INPUT = 0.25
+_USUAL_STEPS = 3000
+_MAX_COMPARISONS = 400
+_MAX_OBSTACLE_LENGTH = 200
+_RERAISE_WINDOW = 5
+"""An exception was raised on purpose if a `raise` is among this many last signals of a call."""
 _UNLIMITED = itertools.repeat(None).__next__
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 
@@ -94,9 +103,11 @@ class Executor:
         self.sites = Sites()
         self.table = SignalTable([])
         self.instrumented = InstrumentedImport(self._rewrite, stand_ins)
-        self.steps = 3000
+        self.steps = _USUAL_STEPS
         """How many turns of loops and calls an input may take. Counting keeps the search repeatable."""
         self.count = 0
+        self.own_bug: str | None = None
+        """The first error of the solver's own that cost an input or a test."""
         self._calls: list[Call] = []
         self._exhausted: Iterator[None] = iter(_out_of_steps, None)
         self._hooks = vars(builtins)
@@ -105,6 +116,9 @@ class Executor:
         self._call_class = Call
         self._run: list[str] = []
         self._asserts: dict[str, frozenset[int]] = {}
+
+    def note_error(self, error: BaseException) -> None:
+        self.own_bug = self.own_bug or own_bug(error)
 
     def watch(self, signals: set[int]) -> None:
         """From now on, notes these signals in the order in which they come across calls. It is slower."""
@@ -166,9 +180,8 @@ class Executor:
                 result = (setattr if positional else delattr)(subject, focal.name, *positional)
             case _:
                 function = getattr(subject, focal.name)
-                result = (getattr(function, focal.unwrap) if focal.unwrap else function)(
-                    *positional, **keywords
-                )
+                function = getattr(function, focal.unwrap) if focal.unwrap else function
+                result = function(*positional, **keywords)
         for name, later in zip(focal.follow_ups, follow_ups.parts, strict=True):
             if not inspect.isfunction(result) or result.__code__.co_name != name:
                 break
@@ -178,7 +191,7 @@ class Executor:
         self._finish(result, outcome)
 
     def _finish(self, result: Any, outcome: Outcome) -> None:
-        """Runs what a call merely started."""
+        """Runs the generator, coroutine or context manager that a call returned."""
         kind = type(result)
         if kind is GeneratorType:
             outcome.delivery = "generator"
@@ -215,9 +228,8 @@ class Executor:
             outcome.ending == "invalid" or not isinstance(error, Exception | SystemExit) or not outcome.calls
         ):
             outcome.ending = "invalid"
-            outcome.obstacle = f"{type(error).__name__}: {error.args[0] if error.args and type(error.args[0]) is str else ''}"[
-                :200
-            ]
+            message = error.args[0] if error.args and type(error.args[0]) is str else ""
+            outcome.obstacle = f"{type(error).__name__}: {message}"[:_MAX_OBSTACLE_LENGTH]
         else:
             line, on_purpose = 0, False
             traceback = error.__traceback__
@@ -231,7 +243,7 @@ class Executor:
                     outcome.failed_assert = self._is_assert(code.co_filename, traceback.tb_lineno)
                 traceback = traceback.tb_next
             on_purpose |= not self.table.reraises.isdisjoint(
-                signal for call in outcome.calls for signal in call[-5:]
+                signal for call in outcome.calls for signal in call[-_RERAISE_WINDOW:]
             )
             outcome.ending = "raised" if on_purpose or isinstance(error, SystemExit) else "crashed"
             outcome.error = type(error), line, error.args[0] if error.args else None
@@ -256,7 +268,7 @@ class Executor:
             return self.run(focal, value)
         if outcome.guard.refusal and outcome.ending != "endless":
             outcome.ending, outcome.obstacle = "invalid", None
-        outcome.comparisons = log[:400]
+        outcome.comparisons = log[:_MAX_COMPARISONS]
         outcome.run = "".join(self._run)
         return outcome
 

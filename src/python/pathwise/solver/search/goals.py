@@ -1,12 +1,11 @@
-"""Walks a call's signals over the host's graph, and says how far each goal it came."""
+"""Walks a call's signals over the host's graph, and says how far it came towards each goal."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from pathwise.deadline import Stopped
-from pathwise.messages import Json
 from pathwise.probes.record import Call
 from pathwise.probes.signals import FINISHED, SignalTable
+from pathwise.protocol import Matcher, SearchPlan
 
 REACHED = 1_000_000
 """The progress of a walk that follows its goal."""
@@ -21,9 +20,9 @@ class Walk(NamedTuple):
 
 
 class Walker:
-    """The twin of `walk` in `src/paths/trace/walk.ts`, on the same table of moves."""
+    """The counterpart of `walk` in `src/paths/trace/walk.ts`, on the same table of moves."""
 
-    def __init__(self, plan: Json, table: SignalTable) -> None:
+    def __init__(self, plan: SearchPlan, table: SignalTable) -> None:
         self.numbers = {name: number for number, name in enumerate(table.names)}
         self.start = plan["walker"]["start"]
         self.exits = [bool(state.get("exit")) for state in plan["walker"]["states"]]
@@ -51,24 +50,18 @@ class Walker:
         return Walk(tuple(edges), self.exits[state], False)
 
 
-@dataclass(frozen=True)
-class _Detour:
-    within: frozenset[int]
-    closing: frozenset[int]
-
-
 class Goal:
     """Runs a matcher from `src/paths/trace/matcher.ts`, making it deterministic as it goes.
 
     A state is a position along the goal or, as its complement, a detour that comes back there.
     """
 
-    def __init__(self, matcher: Json, edge_signals: list[int]) -> None:
+    def __init__(self, matcher: Matcher, edge_signals: list[int]) -> None:
         self.edges: list[int] = matcher["edges"]
         self.signals = [edge_signals[edge] for edge in self.edges]
         self.exits: bool = matcher["exits"]
         self.detours = {
-            each["resumes"]: _Detour(frozenset(each["within"]), frozenset(each["closing"]))
+            each["resumes"]: (frozenset(each["within"]), frozenset(each["closing"]))
             for each in matcher["detours"]
         }
         self._sets: list[_States] = [frozenset(), frozenset([0])]
@@ -81,9 +74,9 @@ class Goal:
             if 0 <= each < len(self.edges) and self.edges[each] == edge:
                 reached.add(each + 1)
             position = each if each >= 0 else ~each
-            detour = self.detours.get(position)
-            if detour and edge in detour.within:
-                reached.add(position if edge in detour.closing else ~position)
+            within, closing = self.detours.get(position, ((), ()))
+            if edge in within:
+                reached.add(position if edge in closing else ~position)
         states = frozenset(reached)
         if states not in self._sets:
             self._sets.append(states)
@@ -117,9 +110,12 @@ class SignalSequence:
 
     def progress(self, run: str) -> int:
         """The length of its longest beginning in a run, which has a character for each watched signal."""
-        length = 0
-        while self._text[: length + 1] in run:
-            length += 1
-            if length >= len(self._text):
-                return REACHED
-        return length
+        length = longest_prefix(self._text, run)
+        return REACHED if length == len(self._text) else length
+
+
+def longest_prefix(wanted: str, text: str) -> int:
+    length = 0
+    while length < len(wanted) and wanted[: length + 1] in text:
+        length += 1
+    return length

@@ -4,6 +4,7 @@ import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from types import SimpleNamespace
 from typing import Any
 
 from pathwise.solver.input_types.mappings import Dictionary
@@ -21,6 +22,11 @@ _EXAMPLES = {
     "islower": "a", "isspace": " ", "istitle": "Aa", "isidentifier": "a",
 }  # fmt: skip
 _MAX_LEAVES = 14
+_MAX_MEMBERS = 4
+_MAX_GUESS = 1e18
+_CROSS_TRIES = 8
+_MAX_COPIED_SLOTS = 30
+_CHANCE = SimpleNamespace(part_of_text=0.4, cut_splice=0.3)
 
 
 def _neighbours(value: Any) -> list[Any]:
@@ -38,7 +44,12 @@ def _members(container: Any, rng: Rng) -> list[Any]:
     if type(container) not in (list, tuple, set, frozenset, dict, str, range) or not container:
         return []
     items = container if type(container) in (list, tuple, str, range) else list(container)
-    return list(items) if len(items) <= 4 else [rng.pick(items) for _ in range(4)]
+    return list(rng.at_most(_MAX_MEMBERS, items))
+
+
+def _with_and_without(text: str, part: str, prefix_first: bool = False) -> list[tuple[str, str]]:
+    ends = (part + text, text + part) if prefix_first else (text + part, part + text)
+    return [(text, each) for each in (*ends, f"{text}{part}a", text.replace(part, ""))]
 
 
 def _swaps(op: str, comparison: Comparison, rng: Rng) -> Iterator[tuple[Any, Any]]:
@@ -51,17 +62,11 @@ def _swaps(op: str, comparison: Comparison, rng: Rng) -> Iterator[tuple[Any, Any
     elif op in ("in", "not in", "get"):
         yield from ((left, member) for member in _members(right, rng))
         if type(right) is str and type(left) is str:
-            yield from (
-                (right, each)
-                for each in (right + left, left + right, f"{right}{left}a", right.replace(left, ""))
-            )
+            yield from _with_and_without(right, left)
     elif op.isalpha() and op != "is":
         for part in right if type(right) is tuple else (right,):
             if type(part) is str:
-                yield from (
-                    (left, each)
-                    for each in (part + left, left + part, f"{left}{part}a", left.replace(part, ""))
-                )
+                yield from _with_and_without(left, part, prefix_first=True)
     else:
         yield from ((left, each) for each in _neighbours(right))
         yield from ((right, each) for each in _neighbours(left))
@@ -71,13 +76,8 @@ def _changes(slot: Slot, seen: Any, wanted: Any, rng: Rng) -> Iterator[Value]:
     value = slot.value
     if type(value) is Node:
         shape = value.shape
-        if (
-            isinstance(shape, ListOf)
-            and type(seen) is int
-            and type(wanted) is int
-            and seen == len(value.parts)
-            and 0 <= wanted <= MAX_ITEMS
-        ):
+        is_length = type(seen) is int and type(wanted) is int and seen == len(value.parts)
+        if isinstance(shape, ListOf) and is_length and 0 <= wanted <= MAX_ITEMS:
             yield shape.resized(value, wanted, rng)
         elif (isinstance(shape, ByName) and shape.real is seen) or (
             type(seen) in (list, tuple, dict, set) and isinstance(shape, ListOf | Dictionary)
@@ -96,15 +96,11 @@ def _changes(slot: Slot, seen: Any, wanted: Any, rng: Rng) -> Iterator[Value]:
 def with_member(root: Node, parts: list[Slot], member: Any, rng: Rng) -> Iterator[Node]:
     """The input with this key in one of its dicts, or this item in one of its lists."""
     for slot in parts:
-        value = slot.value
-        if type(value) is Node and isinstance(value.shape, Dictionary):
-            yield replace(root, slot.route, value.shape.with_key(value, member, rng))
-        elif (
-            type(value) is Node
-            and isinstance(value.shape, ListOf)
-            and (item := value.shape.item.adopt(member)) is not UNFIT
-        ):
-            yield replace(root, slot.route, Node(value.shape, (*value.parts, item)))
+        shape = slot.value.shape if type(slot.value) is Node else None
+        if isinstance(shape, Dictionary):
+            yield replace(root, slot.route, shape.with_key(slot.value, member, rng))
+        elif isinstance(shape, ListOf) and (item := shape.item.adopt(member)) is not UNFIT:
+            yield replace(root, slot.route, Node(shape, (*slot.value.parts, item)))
 
 
 def substitutions(root: Node, parts: list[Slot], op: str, comparison: Comparison, rng: Rng) -> list[Node]:
@@ -133,14 +129,10 @@ def linear_guesses(
         for code, left, right in reversed(comparisons)
         if (size := gap(left, right)) and math.isfinite(size)
     }
-    leaves = [
-        slot
-        for slot in slots(root)
-        if type(slot.value) is not bool and isinstance(slot.value, NUMBERS) and math.isfinite(slot.value)
-    ]
+    leaves = [slot for slot in slots(root) if type(slot.value) in NUMBERS and math.isfinite(slot.value)]
     if not any(abs(size) > 2 or size != int(size) for size in gaps.values()):
         return
-    for slot in leaves if len(leaves) <= _MAX_LEAVES else [rng.pick(leaves) for _ in range(_MAX_LEAVES)]:
+    for slot in rng.at_most(_MAX_LEAVES, leaves):
         nudged = {
             code >> 1: gap(left, right)
             for code, left, right in reversed(list(observe(replace(root, slot.route, slot.value + 1))))
@@ -150,7 +142,7 @@ def linear_guesses(
             if after is None or after == size or not math.isfinite(after):
                 continue
             meeting = float(slot.value) + size / (size - after)
-            if abs(meeting) < 1e18:
+            if abs(meeting) < _MAX_GUESS:
                 for guess in dict.fromkeys(
                     (meeting, round(meeting), math.floor(meeting) + 1, math.ceil(meeting) - 1)
                 ):
@@ -162,7 +154,7 @@ def cross(root: Node, rng: Rng) -> Node:
     """Makes one part agree with another: equal to it, or an index or the length of it."""
     parts = slots(root)
     target = rng.pick(parts)
-    for _ in range(8):
+    for _ in range(_CROSS_TRIES):
         source: Any = rng.pick(parts).value
         value: Value = UNFIT
         if type(target.value) is int and (
@@ -171,11 +163,11 @@ def cross(root: Node, rng: Rng) -> Node:
             value = len(source.parts if type(source) is Node else source) - rng.pick((0, 0, 1))
         elif type(source) is not Node and type(source) is type(target.value):
             value = source
-            if type(source) is str and source and rng.chance(0.4):
+            if type(source) is str and source and rng.chance(_CHANCE.part_of_text):
                 start = rng.below(len(source))
                 value = rng.pick((source[start:], source[:start], target.value + source, source[start]))
         elif type(source) is Node and type(target.value) is Node and source.shape is target.value.shape:
-            return replace(root, target.route, source) if len(slots(source)) < 30 else root
+            return replace(root, target.route, source) if len(slots(source)) < _MAX_COPIED_SLOTS else root
         if value is not UNFIT and value != target.value and (value := target.shape.adopt(value)) is not UNFIT:
             return replace(root, target.route, value)
         target = rng.pick(parts)
@@ -190,7 +182,7 @@ def splice(root: Node, other: Node, rng: Rng) -> Node:
         return root
     slot = rng.pick(shared)
     head, tail = slot.value, theirs[slot.route]
-    if rng.chance(0.3):
+    if rng.chance(_CHANCE.cut_splice):
         head, tail = head[: rng.below(len(head) + 1)], tail[rng.below(len(tail) + 1) :]
     joined = slot.shape.adopt(head + tail)
     return root if joined is UNFIT else replace(root, slot.route, joined)

@@ -6,8 +6,14 @@ from itertools import count, islice
 from pathwise.solver.focal import ARGUMENTS, RECEIVER
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, replace, slots
 
+USUAL_TRIES = 250
 
-def shrink(root: Node, still_works: Callable[[Node], bool], tries: int = 250) -> Node:
+_MAX_PASSES = 3
+_MAX_CANDIDATES_PER_SLOT = 40
+_MAX_SPREAD = 6
+
+
+def shrink(root: Node, still_works: Callable[[Node], bool], tries: int = USUAL_TRIES) -> Node:
     seen = {root}
 
     def works(candidate: Node) -> bool:
@@ -22,43 +28,35 @@ def shrink(root: Node, still_works: Callable[[Node], bool], tries: int = 250) ->
 
 def _spread(root: Node, still_works: Callable[[Node], bool]) -> Node:
     """`f(1, 2)` would notice swapped arguments, where `f(1, 1)` would not."""
-    numbers = [
-        slot
-        for slot in slots(root)
-        if slot.route[0] == ARGUMENTS and len(slot.route) == 2 and type(slot.value) is int
-    ]
-    used = {slot.value for slot in slots(root) if slot.route[0] == RECEIVER and type(slot.value) is int}
-    for slot in numbers[:6]:
+    integers = [slot for slot in slots(root) if type(slot.value) is int]
+    numbers = [slot for slot in integers if slot.route[:-1] == (ARGUMENTS,)]
+    used = {slot.value for slot in integers if slot.route[0] == RECEIVER}
+    given = {slot.value for slot in numbers}
+    for slot in numbers[:_MAX_SPREAD]:
         value = slot.value
         if value in used and 0 <= value < 10:
-            other = next(
-                each
-                for each in count(2)
-                if each not in used and all(each != later.value for later in numbers)
-            )
-            if slot.shape.adopt(other) is not UNFIT and still_works(
-                candidate := replace(root, slot.route, other)
-            ):
+            other = next(each for each in count(2) if each not in used and each not in given)
+            candidate = replace(root, slot.route, other)
+            if slot.shape.adopt(other) is not UNFIT and still_works(candidate):
                 root, value = candidate, other
         used.add(value)
     return root
 
 
 def _shrink_parts(root: Node, works: Callable[[Node], bool], is_spent: Callable[[], bool]) -> Node:
-    for _ in range(3):
+    for _ in range(_MAX_PASSES):
         before, index = root, 0
         parts = slots(root)
         while index < len(parts) and not is_spent():
             slot = parts[index]
             # Scalars that are equal may have to change together.
-            equal = [
-                each
-                for each in parts
-                if type(slot.value) in (int, str)
-                and type(each.value) is type(slot.value)
-                and each.value == slot.value
-            ]
-            for simpler in () if slot.value is OMITTED else islice(slot.shape.simpler(slot.value), 40):
+            kind = type(slot.value) if type(slot.value) in (int, str) else None
+            equal = [each for each in parts if type(each.value) is kind and each.value == slot.value]
+            for simpler in (
+                ()
+                if slot.value is OMITTED
+                else islice(slot.shape.simpler(slot.value), _MAX_CANDIDATES_PER_SLOT)
+            ):
                 candidate = together = replace(root, slot.route, simpler)
                 for other in equal:
                     if other.shape.adopt(simpler) is not UNFIT:

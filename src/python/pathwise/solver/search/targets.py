@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from pathwise.messages import Json
 from pathwise.probes.record import Call
-from pathwise.solver.search.goals import REACHED, Walk
+from pathwise.protocol import SearchPlan
+from pathwise.solver.search.goals import REACHED, Walk, longest_prefix
 
 _MAX_CACHED_CALLS = 20_000
 
@@ -20,22 +20,19 @@ class Guide(NamedTuple):
     """One for each edge of the lead, then one for each character of the text."""
 
     def progress(self, text: str, edges: set[int]) -> int:
-        length = 0
-        while length < len(self.text) and self.text[: length + 1] in text:
-            length += 1
-        if length:
+        if length := longest_prefix(self.text, text):
             return len(self.lead) + length
         return next((count for count in range(len(self.lead), 0, -1) if self.lead[count - 1] in edges), 0)
 
 
 class Targets:
-    def __init__(self, plan: Json, numbers: dict[str, int]) -> None:
+    def __init__(self, plan: SearchPlan, numbers: dict[str, int]) -> None:
         planned = plan.get("targets") or []
         self.guides: dict[int, Guide] = {
             each["id"]: Guide(
                 guide["lead"],
                 "".join(map(chr, guide["symbols"])),
-                [numbers.get(name, 0) for name in guide["signals"]] or [0],
+                [numbers.get(name or "", 0) for name in guide["signals"]] or [0],
             )
             for each in planned
             if (guide := each["guide"])

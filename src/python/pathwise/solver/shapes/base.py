@@ -133,6 +133,9 @@ class Record(Composite):
     def sample(self, rng: Rng) -> Value:
         return Node(self, tuple([field.sample(rng) for field in self.fields]))
 
+    def adopt_each(self, reals: Iterable[object]) -> Value:
+        return self.if_all_fit(field.adopt(real) for field, real in zip(self.fields, reals, strict=True))
+
     def sample_object(self, rng: Rng, size: int) -> Value:
         """As `sample`, for an object with `size` named parts. It counts against the input's limits."""
         if rng.depth > 2 * MAX_DEPTH or rng.room < -_MAX_EXCESS_OBJECTS:

@@ -3,8 +3,6 @@
 The search uses light stand-ins, since a real `Mock` takes longer to make than most calls to run.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """What a function reads besides its arguments: files, the environment, the clock, module state."""
 
-from __future__ import annotations
-
 import itertools
 import os
 import random
@@ -21,6 +19,9 @@ from pathwise.solver.side_effects import SideEffectGuard, set_variable
 from pathwise.solver.writing.literals import in_scratch
 from pathwise.solver.writing.script import Script
 
+_INITIAL_CHANCE = 0.6
+_SEEDS = 100_000
+
 
 class _Supplied(NamedTuple):
     entry: FileSystemEntry
@@ -31,7 +32,7 @@ class _Supplied(NamedTuple):
 
 
 class FoundFiles(Record):
-    """What the code finds, in turn, at the first places that it looks at on its own account."""
+    """The files that the code finds at the first two paths that it looks at without being given them."""
 
     def __init__(self, entry: FileSystemEntry) -> None:
         super().__init__([optional(entry, 2), optional(entry, 4)])
@@ -53,7 +54,7 @@ class FoundFiles(Record):
         guard.suppliers.append(supply)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        """Its lines come from what the run was supplied with."""
+        """`write_isolation` writes its lines, from the files that the run was given."""
         return ""
 
 
@@ -89,10 +90,9 @@ class EnvironmentVariable(Record):
             set_variable(self.name, text)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        patcher, name = script.fixture("monkeypatch"), script.write(self.name)
         if parts[0] is OMITTED:
-            return f"{patcher}.delenv({name}, raising=False)"
-        return f"{patcher}.setenv({name}, {script.write(parts[0])})"
+            return script.monkeypatch("delenv", script.write(self.name), "raising=False")
+        return script.monkeypatch("setenv", script.write(self.name), script.write(parts[0]))
 
 
 class Patch(Record):
@@ -124,7 +124,7 @@ class Patch(Record):
             replacement = script.watch(self.name.lower().strip("_"), replacement)
         elif self.is_state:
             script.watched[self.name] = f"{script.name_of(self.owner)}.{self.name}"
-        return f"{script.fixture('monkeypatch')}.setattr({script.name_of(self.owner)}, {script.write(self.name)}, {replacement})"
+        return script.monkeypatch("setattr", script.name_of(self.owner), script.write(self.name), replacement)
 
 
 class ModuleVariable(Shape):
@@ -136,7 +136,7 @@ class ModuleVariable(Shape):
         self.owns, self.mutate, self.adopt = shape.owns, shape.mutate, shape.adopt  # type: ignore[method-assign]
 
     def sample(self, rng: Rng) -> Value:
-        return self.start if rng.chance(0.6) else self.shape.sample(rng)
+        return self.start if rng.chance(_INITIAL_CHANCE) else self.shape.sample(rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
         if value != self.start:
@@ -183,7 +183,7 @@ class FrozenDate(Record):
 
 class Seed(Record):
     def sample(self, rng: Rng) -> Value:
-        return Node(self, (rng.below(100_000),))
+        return Node(self, (rng.below(_SEEDS),))
 
     def mutate(self, value: Value, rng: Rng) -> Value:
         return self.sample(rng)

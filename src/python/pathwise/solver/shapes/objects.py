@@ -1,7 +1,5 @@
 """The arguments of a call, and values that a test makes by a call or reaches by a name."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from inspect import Parameter
 from typing import TYPE_CHECKING, Any

@@ -6,9 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from types import SimpleNamespace
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _MAX_FLOAT = 1e300
 _MAX_STRING = 60
@@ -92,10 +89,10 @@ class Rng:
     def between(self, low: int, high: int) -> int:
         return low + int(self.random() * (high - low + 1))
 
-    def pick(self, items: Sequence[T]) -> T:
+    def pick[T](self, items: Sequence[T]) -> T:
         return items[int(self.random() * len(items))]
 
-    def at_most(self, count: int, items: Sequence[T]) -> Sequence[T]:
+    def at_most[T](self, count: int, items: Sequence[T]) -> Sequence[T]:
         return items if len(items) <= count else [self.pick(items) for _ in range(count)]
 
     def regular(self) -> bool:

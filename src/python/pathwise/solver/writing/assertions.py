@@ -1,14 +1,16 @@
-"""Asserts on a value as much as was the same in every run."""
+"""Writes assertions on as much of a value as was the same in every run."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from pathwise.solver.writing.literals import attribute
 from pathwise.solver.writing.snapshot import Snapshot
 
 _MAX_LITERAL = 400
-_MAX_PARTS = 8
-_METHODS = (".bit_length()", ".hexdigest()", ".getvalue()")
+_MAX_PARTS, _MAX_ITEMS = 8, 3
+_MAX_DEPTH = 3
+_CALL = re.compile(r"\.\w+\(\)")
 
 
 def _agreed(runs: list[Snapshot], attribute: str) -> str | None:
@@ -17,7 +19,7 @@ def _agreed(runs: list[Snapshot], attribute: str) -> str | None:
 
 
 def _part(expression: str, suffix: str) -> str:
-    is_attribute = suffix.startswith(".") and suffix not in _METHODS
+    is_attribute = suffix.startswith(".") and not _CALL.fullmatch(suffix)
     return attribute(expression, suffix[1:]) if is_attribute else expression + suffix
 
 
@@ -65,14 +67,8 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
         expected = f"pytest.approx({literal})" if first.has_inexact else literal
         yield f"assert {expression} {'is' if is_unique else '=='} {expected}"
         return
-    in_order = _agreed(runs, "sorted_literal")
-    if (
-        first.kind == "list"
-        and not literal
-        and in_order
-        and len(in_order) <= _MAX_LITERAL
-        and not first.has_inexact
-    ):
+    in_order = _agreed(runs, "sorted_literal") if first.kind == "list" and not literal else None
+    if in_order and len(in_order) <= _MAX_LITERAL and not first.has_inexact:
         yield f"assert sorted({expression}) == {in_order}"
         return
     if first.kind == "function":
@@ -91,8 +87,9 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
             for each in runs
         )
     )
-    if depth < 3 and not is_shuffled and (first.kind != "list" or _agreed(runs, "size")):
-        for suffix in _public_first(_shared_parts(runs))[: 3 if first.kind == "list" else _MAX_PARTS]:
+    if depth < _MAX_DEPTH and not is_shuffled and (first.kind != "list" or _agreed(runs, "size")):
+        most = _MAX_ITEMS if first.kind == "list" else _MAX_PARTS
+        for suffix in _public_first(_shared_parts(runs))[:most]:
             yield from assertions(_part(expression, suffix), [each.parts[suffix] for each in runs], depth + 1)
 
 
@@ -106,13 +103,12 @@ def changes(expression: str, before: Snapshot, runs: list[Snapshot], depth: int 
             yield f"{expression}.assert_called_once_with({arguments})"
         elif count := _agreed(runs, "size"):
             yield f"assert {expression}.call_count == {count}"
-    elif first.kind == before.kind == "object" and depth < 3:
+    elif first.kind == before.kind == "object" and depth < _MAX_DEPTH:
         for suffix in _shared_parts(runs):
-            yield from changes(
-                _part(expression, suffix),
+            earlier, later = (
                 before.parts.get(suffix, Snapshot("opaque")),
                 [each.parts[suffix] for each in runs],
-                depth + 1,
             )
+            yield from changes(_part(expression, suffix), earlier, later, depth + 1)
     else:
         yield from assertions(expression, runs, depth)

@@ -25,21 +25,18 @@ class WrittenCall:
     statements: tuple[str, ...] = ()
 
     def lines(self, keeps_result: bool) -> list[str]:
-        return (
-            [f"result = {self.expression}" if keeps_result else self.expression]
-            if self.expression
-            else list(self.statements)
-        )
+        if not self.expression:
+            return list(self.statements)
+        return [f"result = {self.expression}" if keeps_result else self.expression]
+
+
+def _is_unused(shape: object, outcome: Outcome) -> bool:
+    return isinstance(shape, Patch) and shape.is_call and shape not in outcome.guard.used
 
 
 def _write_environment(environment: Node, outcome: Outcome, script: Script) -> None:
     parts = [
-        part
-        for part in environment.parts
-        if part is not OMITTED
-        and not (
-            isinstance(part.shape, Patch) and part.shape.is_call and part.shape not in outcome.guard.used
-        )
+        part for part in environment.parts if part is not OMITTED and not _is_unused(part.shape, outcome)
     ]
     if outcome.needs:
         shapes = [part.shape for part in parts]

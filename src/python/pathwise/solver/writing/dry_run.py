@@ -16,7 +16,7 @@ from pathwise import deadline
 from pathwise.folders import SCRATCH
 from pathwise.solver import audit
 from pathwise.solver.hermetic import finalizers
-from pathwise.solver.hermetic.needs import fixtures_applied
+from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.modules import InstrumentedImport, as_written
 from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing import nondeterminism
@@ -61,11 +61,9 @@ def _changed_files(
         if name not in after:
             changed[name] = None
         elif name not in before or before[name] != after[name]:
-            content = after[name]
-            is_text = content is not None and content.isascii() and b"\r" not in content
-            changed[name] = (
-                snapshots.take(content.decode()) if content is not None and is_text else Snapshot("opaque")
-            )
+            text = (after[name] or b"").decode("latin-1")
+            is_text = after[name] is not None and text.isascii() and "\r" not in text
+            changed[name] = snapshots.take(text) if is_text else Snapshot("opaque")
     return changed
 
 
@@ -78,7 +76,7 @@ class NotIsolated(Exception):
 
 
 class DryRunner:
-    """Plays a test in the source as written, and then as if on other machines."""
+    """Runs a test against the source as written, and then as if on other machines."""
 
     def __init__(self, module: str, stand_ins: str, texts: list[str]) -> None:
         self.module = module
@@ -153,13 +151,13 @@ def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: 
     if variant:
         names.update(
             {
-                name: nondeterminism.with_other_order(names[name])
+                name: nondeterminism.reorder_set(names[name])
                 for name in script.watched.values()
                 if name in names
             }
         )
     watched = {
-        key: compile(text, "<watched>", "eval")
+        key: compile(text, "<string>", "eval")
         for key, text in script.watched.items()
         if not text.startswith("lambda")
     }

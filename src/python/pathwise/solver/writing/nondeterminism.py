@@ -14,6 +14,15 @@ from pathwise.probes.nodes import hook
 from pathwise.solver.writing.literals import is_inexact
 
 _OF_THE_FILE_SYSTEM = ("st_ino", "st_dev", "st_uid", "st_gid", "st_nlink", "st_blocks", "st_blksize")
+_SET_METHODS = ("union", "intersection", "difference", "symmetric_difference", "copy")
+_SET_OPERATORS = (ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub)
+_HOOK_BY_OPERATOR: dict[type, str] = {ast.Pow: "@nudge", **dict.fromkeys(_SET_OPERATORS, "@reorder")}
+_HOOK_BY_FUNCTION = {"hash": "@scramble", "id": "@scramble", "set": "@reorder", "frozenset": "@reorder"}
+_HOOK_BY_ATTRIBUTE = {
+    "st_mode": "@umask",
+    "errno": "@errno",
+    **dict.fromkeys(_OF_THE_FILE_SYSTEM, "@scramble"),
+}
 _ERRNO_ON_LINUX = {
     errno.EPERM: 1,
     errno.ENOENT: 2,
@@ -29,6 +38,7 @@ _ERRNO_ON_LINUX = {
 
 class Machine:
     variant = 0
+    """Which imagined machine the code runs on. 0 is this one."""
 
 
 def reordered(items: list[Any]) -> list[Any]:
@@ -58,59 +68,36 @@ class _FrozenSet(frozenset[Any]):
         return iter(reordered(list(super().__iter__())))
 
 
-def with_other_order(value: Any) -> Any:
+def reorder_set(value: Any) -> Any:
     return _Set(value) if type(value) is set else _FrozenSet(value) if type(value) is frozenset else value
 
 
 class InjectNondeterminism(ast.NodeTransformer):
     """Puts a hook around each expression that might give a set, a hash, a power or a number of the system's."""
 
-    def _wrap(self, node: ast.expr) -> ast.AST:
+    def _wrap(self, node: ast.expr, name: str | None = "@reorder") -> ast.AST:
         self.generic_visit(node)
-        return ast.copy_location(hook("@unsettle", node), node)
+        return ast.copy_location(hook(name, node), node) if name else node
 
     visit_Set = visit_SetComp = _wrap
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        if isinstance(node.op, ast.Pow):
-            self.generic_visit(node)
-            return ast.copy_location(hook("@nudge", node), node)
-        return (
-            self._wrap(node)
-            if isinstance(node.op, ast.BitOr | ast.BitAnd | ast.BitXor | ast.Sub)
-            else self.generic_visit(node)
-        )
+        return self._wrap(node, _HOOK_BY_OPERATOR.get(type(node.op)))
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        if isinstance(node.func, ast.Name) and node.func.id in ("hash", "id"):
-            self.generic_visit(node)
-            return ast.copy_location(hook("@scramble", node), node)
-        makes_set = isinstance(node.func, ast.Name) and node.func.id in ("set", "frozenset")
-        is_set_method = isinstance(node.func, ast.Attribute) and node.func.attr in (
-            "union",
-            "intersection",
-            "difference",
-            "symmetric_difference",
-            "copy",
-        )
-        return self._wrap(node) if makes_set or is_set_method else self.generic_visit(node)
+        if isinstance(node.func, ast.Name):
+            return self._wrap(node, _HOOK_BY_FUNCTION.get(node.func.id))
+        is_set_method = isinstance(node.func, ast.Attribute) and node.func.attr in _SET_METHODS
+        return self._wrap(node, "@reorder" if is_set_method else None)
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        self.generic_visit(node)
-        name = (
-            "@umask"
-            if node.attr == "st_mode"
-            else "@scramble"
-            if node.attr in _OF_THE_FILE_SYSTEM
-            else "@errno"
-            if node.attr == "errno" or ast.unparse(node.value) == "errno"
-            else None
-        )
-        return ast.copy_location(hook(name, node), node) if name and isinstance(node.ctx, ast.Load) else node
+        is_errno = isinstance(node.value, ast.Name) and node.value.id == "errno"
+        name = "@errno" if is_errno else _HOOK_BY_ATTRIBUTE.get(node.attr)
+        return self._wrap(node, name if isinstance(node.ctx, ast.Load) else None)
 
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)
-        node.iter = ast.copy_location(hook("@unsettle", node.iter), node.iter)
+        node.iter = ast.copy_location(hook("@reorder", node.iter), node.iter)
         return node
 
     visit_comprehension = visit_For
@@ -130,7 +117,7 @@ def _scramble(number: Any) -> Any:
 
 
 def _umask(mode: Any) -> Any:
-    """Pyodide's files are made without one."""
+    """Applies a usual umask, since Pyodide makes files without one."""
     return mode & ~0o022 if type(mode) is int else mode
 
 
@@ -170,7 +157,7 @@ def nudge(number: Any) -> Any:
 
 def install_hooks() -> None:
     hooks = {
-        "unsettle": with_other_order,
+        "reorder": reorder_set,
         "scramble": _scramble,
         "umask": _umask,
         "errno": _renumber,

@@ -38,7 +38,7 @@ Function = Callable[..., Any]
 
 
 def _changing_result(function: Function, change: Function) -> Function:
-    """A module that binds it on import keeps it for good, so it must do nothing outside `moved`."""
+    """A module that binds it on import keeps it for good, so it must do nothing outside `as_other_machine`."""
 
     @wraps(function)
     def wrapper(*args: Any, **kwargs: Any) -> Any:

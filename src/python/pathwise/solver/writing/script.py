@@ -7,34 +7,22 @@ import re
 import sys
 from contextlib import suppress
 from functools import reduce
+from itertools import count
 from types import ModuleType
 from typing import Any
 
 from pathwise.project import is_stand_in
+from pathwise.solver.hermetic.fixture_table import FIXTURES
 from pathwise.solver.input_types.registry import scalar_literal
 from pathwise.solver.modules import STAND_IN_HOME
 from pathwise.solver.shapes.base import Node, Value
 from pathwise.solver.side_effects import file_name
 from pathwise.solver.writing.literals import attribute, is_name, member, quoted
 
-_TAKEN = frozenset(
-    (
-        *dir(builtins),
-        *keyword.kwlist,
-        "pytest",
-        "result",
-        "capsys",
-        "monkeypatch",
-        "tmp_path",
-        "captured",
-        "self",
-        "raised",
-        "collect",
-        "utc_time_zone",
-        "empty_environment",
-        "scratch_folders",
-    )
-)
+_USED_BY_TESTS = "pytest capsys monkeypatch tmp_path result captured raised collect self".split()
+_TAKEN = frozenset((*dir(builtins), *keyword.kwlist, *_USED_BY_TESTS, *FIXTURES))
+_MAX_INLINE_LENGTH = 50
+_MAX_STAND_IN_DEPTH = 6
 _MEANINGFUL_TO_PYTEST = re.compile(r"test|Test|pytest|setup|teardown|setUp|tearDown")
 _PUBLIC_HOMES = {
     "_io": "io",
@@ -73,26 +61,20 @@ class Script:
         self.fixtures[name] = None
         return name
 
+    def monkeypatch(self, method: str, *arguments: str) -> str:
+        return f"{self.fixture('monkeypatch')}.{method}({', '.join(arguments)})"
+
     def new_file_name(self, suffix: str) -> str:
         self._files += 1
         return file_name(self._files, suffix)
 
     def define(self, hint: str, expression: str) -> str:
         """Gives a value a variable that hides nothing which the test might import."""
-        known = vars(sys.modules[self.module])
-        if (
-            not is_name(hint)
-            or hint in _TAKEN
-            or hint in known
-            or hint in sys.stdlib_module_names
-            or hint == self.module
-        ):
+        taken = (_TAKEN, vars(sys.modules[self.module]), sys.stdlib_module_names, [self.module])
+        if not is_name(hint) or any(hint in names for names in taken):
             hint = f"the_{hint}" if is_name(f"the_{hint}") else "value"
-        name = next(
-            each
-            for number in range(1, 999)
-            if (each := f"{hint}{number if number > 1 else ''}") not in self._names
-        )
+        numbered = (f"{hint}{number if number > 1 else ''}" for number in count(1))
+        name = next(each for each in numbered if each not in self._names)
         self._names.add(name)
         self.lines.append(f"{name} = {expression}")
         return name
@@ -100,7 +82,7 @@ class Script:
     def watch(self, hint: str, expression: str) -> str:
         key = f"{len(self.watched)} {hint}"
         is_named = expression in self._names
-        fits_inline = key in self.inline and len(expression) < 50
+        fits_inline = key in self.inline and len(expression) < _MAX_INLINE_LENGTH
         is_function = expression.startswith("lambda")
         self.watched[key] = (
             expression if is_named or fits_inline or is_function else self.define(hint, expression)
@@ -133,17 +115,12 @@ class Script:
         home, real = owner.__name__, getattr(owner, name)
         rival = vars(sys.modules[self.module]).get(name, real)
         is_test_case = isinstance(real, type) and any(base.__name__ == "TestCase" for base in real.__mro__)
+        is_collected = is_test_case or _MEANINGFUL_TO_PYTEST.match(name)
         clashes = getattr(rival, "__module__", None) != getattr(real, "__module__", None) or (
             name in sys.stdlib_module_names and home != name
         )
         is_importable = all(map(is_name, [*home.split("."), name]))
-        if (
-            clashes
-            or is_test_case
-            or name in _TAKEN
-            or _MEANINGFUL_TO_PYTEST.match(name)
-            or not is_importable
-        ):
+        if clashes or is_collected or name in _TAKEN or not is_importable:
             return attribute(self._import_module(home), name)
         self.imports[f"from {home} import {name}"] = None
         return name
@@ -156,7 +133,7 @@ class Script:
         for name, value in pending:
             if value is real:
                 return f"{self._import_module(self.module)}.{name}"
-            if is_stand_in(value) and name.count(".") < 6:
+            if is_stand_in(value) and name.count(".") < _MAX_STAND_IN_DEPTH:
                 pending += [(f"{name}.{attribute}", each) for attribute, each in vars(value).items()]
         return None
 

@@ -1,7 +1,5 @@
 """Takes snapshots of values: through the registry where it knows the type, or else by their attributes."""
 
-from __future__ import annotations
-
 import dataclasses
 import inspect
 import re

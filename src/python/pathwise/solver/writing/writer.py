@@ -1,11 +1,13 @@
-"""Puts together the body of a test from an input and what its rehearsals showed."""
+"""Puts together the body of a test from an input and what its dry runs showed."""
 
 import ast
 import re
-from dataclasses import dataclass
+from typing import TypedDict
 
+from pathwise.folders import HOME, SCRATCH
+from pathwise.solver.errors import RECOVERABLE
 from pathwise.solver.focal import FocalFunction
-from pathwise.solver.hermetic.needs import FIXTURES, definitions
+from pathwise.solver.hermetic.fixture_table import FIXTURES, definitions
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import Node
 from pathwise.solver.writing.assertions import assertions, changes
@@ -17,11 +19,11 @@ from pathwise.solver.writing.snapshot import Snapshot
 
 _MAX_ASSERTIONS = 10
 _MAX_LINE = 96
-_PATH_OF_THE_SANDBOX = re.compile(r"/tmp/pathwise|/home/pathwise")
+_MAX_UNCHANGED = 3
+_MAX_LITERAL_IN_NAME = 30
 
 
-@dataclass
-class WrittenTest:
+class WrittenTest(TypedDict):
     behaviour: str
     fixtures: list[str]
     imports: list[str]
@@ -43,11 +45,11 @@ def _unchanged(script: Script, runs: list[Observation]) -> dict[str, list[str]]:
     """For a call that returns nothing and changes nothing: that it left its first container or object as it was."""
     for key, before in runs[0].before.items():
         lines = list(assertions(script.watched[key], [run.after[key] for run in runs]))
-        state = [line for line in lines if not line.startswith("assert isinstance(")][:3]
+        state = [line for line in lines if not line.startswith("assert isinstance(")][:_MAX_UNCHANGED]
         if (
-            before.kind in ("list", "set", "dict", "object")
+            state
+            and before.kind in ("list", "set", "dict", "object")
             and before.type_name != "SimpleNamespace"
-            and state
         ):
             return {key: state}
     return {}
@@ -84,38 +86,30 @@ def _files(runs: list[Observation]) -> list[str]:
     return lines
 
 
-def _words_for(result: Snapshot, check: str) -> str:
+def _type_in_words(shown: Snapshot) -> str:
+    return snake_case((shown.type_name or "a_value").rpartition(".")[2])
+
+
+def _result_in_words(result: Snapshot, check: str) -> str:
     literal = result.literal or ""
     if literal == "None":
-        return "returns_none"
+        return "none"
     if not check.endswith(literal) or not literal:
-        return (
-            "returns_nan"
-            if "isnan" in check
-            else f"returns_{snake_case((result.type_name or 'a_value').rpartition('.')[2])}"
-        )
+        return "nan" if "isnan" in check else _type_in_words(result)
     if literal in ('""', "[]", "{}", "()", "set()"):
-        return f"returns_empty_{result.type_name}"
-    if result.kind in ("scalar", "float") and len(literal) < 30 and re.search(r"[A-Za-z0-9]", literal):
-        return (
-            "returns_"
-            + re.sub(r"^-", "minus_", literal.removeprefix(f"{result.type_name}").removesuffix(".0")).lower()
-        )
-    return f"returns_{snake_case((result.type_name or 'a_value').rpartition('.')[2])}"
+        return f"empty_{result.type_name}"
+    is_short = result.kind in ("scalar", "float") and len(literal) < _MAX_LITERAL_IN_NAME
+    if is_short and re.search(r"[A-Za-z0-9]", literal):
+        return re.sub(r"^-", "minus_", literal.removeprefix(f"{result.type_name}").removesuffix(".0")).lower()
+    return _type_in_words(result)
 
 
 def _expecting_error(call: WrittenCall, errors: list[Snapshot], on_purpose: bool) -> list[str]:
     first = errors[0]
-    message = (
-        f", match={first.literal}"
-        if on_purpose and first.literal and all(each.literal == first.literal for each in errors)
-        else ""
-    )
-    about_code = (
-        list(assertions("raised.value.code", [each.parts[".code"] for each in errors]))
-        if ".code" in first.parts
-        else []
-    )
+    has_message = on_purpose and first.literal and all(each.literal == first.literal for each in errors)
+    message = f", match={first.literal}" if has_message else ""
+    codes = [each.parts[".code"] for each in errors if ".code" in each.parts]
+    about_code = list(assertions("raised.value.code", codes)) if codes else []
     opening = f"with pytest.raises({first.type_name}{message}){' as raised' if about_code else ''}:"
     return [opening, *(f"    {line}" for line in call.lines(keeps_result=False)), *about_code]
 
@@ -145,6 +139,8 @@ class Writer:
         self.focal = focal
         self.module = dry_runner.module
         self.dry_runner = dry_runner
+        self.refusal: str | None = None
+        """Why the last test that failed to isolate itself in a dry run was not written."""
 
     def describe(self, value: Node, outcome: Outcome) -> str:
         """The call alone, for a message."""
@@ -160,12 +156,21 @@ class Writer:
         except NotIsolated:
             if outcome.guard.touched_files:
                 raise
-        # A cache that the search has filled can hide the use of a file from the survey.
+        # A cache that the search has filled can hide the use of a file from the run that records its needs.
         outcome.guard.touched_files = True
         return self._dry_run(value, outcome)
 
     def write(self, value: Node) -> WrittenTest | None:
-        """Nothing if the call does not end the same way every time. Raises `Refused` if it cannot be isolated."""
+        """Gives None if the call does not end the same way every time, or cannot be isolated or written down."""
+        try:
+            return self._write(value)
+        except NotIsolated as refusal:
+            self.refusal = str(refusal)
+        except RECOVERABLE as error:
+            self.executor.note_error(error)
+        return None
+
+    def _write(self, value: Node) -> WrittenTest | None:
         outcome = self.executor.run_with_needs(self.focal, value)
         if outcome.ending in ("invalid", "endless"):
             return None
@@ -186,24 +191,17 @@ class Writer:
         call = write_call(self.focal, value, outcome, script)
         if errors:
             checks = _expecting_error(call, errors, outcome.ending == "raised")
-            behaviour = f"raises_{snake_case((errors[0].type_name or '').rpartition('.')[2])}"
+            behaviour = f"raises_{_type_in_words(errors[0])}"
         else:
             effects = _unchanged(script, runs) if is_idle else _effects(script, runs, with_doubles)
             changed = [line for lines in effects.values() for line in lines]
             printed, files = _output(script, runs), _files(runs)
             has_effects = self.focal.is_procedure and bool(changed or printed or files)
             checks = _expecting_result(call, script, runs, has_effects)
-            behaviour = _words_for(runs[0].result, checks[-1])
+            behaviour = f"returns_{_result_in_words(runs[0].result, checks[-1])}"
             if runs[0].result.literal == "None" and has_effects:
-                behaviour = (
-                    "prints"
-                    if printed
-                    else "changes_files"
-                    if files
-                    else "changes_nothing"
-                    if is_idle
-                    else "changes_state"
-                )
+                change = "files" if files else "nothing" if is_idle else "state"
+                behaviour = "prints" if printed else f"changes_{change}"
             checks += [*changed[:_MAX_ASSERTIONS], *printed, *files[:_MAX_ASSERTIONS]]
         if not any(re.search(r"assert|pytest\.raises", line) for line in checks):
             return None
@@ -211,13 +209,14 @@ class Writer:
         imports = _needed([*script.imports, *trial.imports, "import math", "import pytest"], body)
         code = "\n".join([*imports, *body])
         ast.parse(code)
-        if _PATH_OF_THE_SANDBOX.search(code):
+        if SCRATCH in code or HOME in code:
             return None
         fixtures = [name for name in FIXTURES if name in script.fixtures]
         fixtures += [
             name for name in script.fixtures if name not in FIXTURES and re.search(rf"\b{name}\b", code)
         ]
-        return WrittenTest(behaviour, fixtures, list(dict.fromkeys([*imports, *definitions(fixtures)])), body)
+        imports = list(dict.fromkeys([*imports, *definitions(fixtures)]))
+        return WrittenTest(behaviour=behaviour, fixtures=fixtures, imports=imports, body=body)
 
 
 def _needed(imports: list[str], body: list[str]) -> list[str]:
