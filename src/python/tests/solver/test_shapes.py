@@ -12,8 +12,6 @@ from pathwise.solver.infer.docstrings import documented_type, example_calls
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.reader import UsageAnalysis
 from pathwise.solver.infer.usage import View
-from pathwise.solver.input_types.sequences import TupleOf
-from pathwise.solver.search.shrink import shrink
 from pathwise.solver.shapes.base import build
 from pathwise.solver.shapes.regex import sample_match
 from pathwise.solver.shapes.rng import Constants, Rng
@@ -68,16 +66,6 @@ def test_values_keep_to_their_annotation():
 def test_samples_of_a_regex_match_it(pattern):
     rng, compiled = Rng(0, Constants()), re.compile(pattern)
     assert sum(bool(compiled.search(sample_match(compiled, rng))) for _ in range(100)) >= 90
-
-
-def test_shrinking_ends_at_the_boundary():
-    shape = TupleOf([shape_of(list[int]), shape_of(str)])
-
-    def works(value):
-        numbers, text = build(value, SideEffectGuard())
-        return any(number > 41 for number in numbers) and "-" in text
-
-    assert build(shrink(shape.adopt(([5, 900, -3], "xy-zzy")), works), SideEffectGuard()) == ([42], "-")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,56 @@
+import textwrap
+
+import pytest
+
+from pathwise.solver.infer.context import Context
+from pathwise.solver.infer.factory import ShapeFactory
+from pathwise.solver.infer.reader import UsageAnalysis
+from pathwise.solver.infer.usage import View
+from pathwise.solver.shapes.rng import Constants, Rng
+
+
+@pytest.fixture
+def shape_of():
+    return lambda annotation: ShapeFactory(UsageAnalysis(), []).shape(annotation, View(), Context({}))
+
+
+@pytest.fixture
+def samples():
+    """Gives seeded values of a shape, each with the generator that made it. The later ones are odder."""
+
+    def sample(shape, count=40):
+        rng = Rng(1, Constants(ints=[7], floats=[2.5], strings=["\"'\\\n"], characters='é"\\'))
+        for index in range(count):
+            rng.begin()
+            rng.stalled, rng.profile = index > count // 2, rng.new_profile()
+            yield shape.sample(rng), rng
+
+    return sample
+
+
+@pytest.fixture
+def solve(ask, project_of):
+    """Searches for tests of the last top-level function. Gives the notes, and each test's source.
+
+    The host plans the paths, so this plan has none. The search then aims at the branches of what the
+    function calls.
+    """
+
+    def run(source, seed=0):
+        text = textwrap.dedent(source)
+        line = max(number for number, each in enumerate(text.split("\n"), 1) if each.startswith("def "))
+        walker = {"start": {"edges": [], "to": 0}, "states": [{"moves": {}}]}
+        empty = {name: [] for name in ("edges", "goals", "ignoredFunctions", "seeds", "settled")}
+        plan = {"line": line, "walker": walker, **empty}
+        project = project_of({"subject.py": text})
+        reply, events = ask("solve", project=project, plan=plan, seed=seed, seconds=60, patience=1500)
+        assert reply["problem"] is None
+        tests = {}
+        for event in events:
+            if event["type"] == "found":
+                tests[event["test"]["key"]] = "\n".join(event["test"]["body"])
+            elif event["type"] == "dropped":
+                del tests[event["key"]]
+        return reply["notes"], list(tests.values())
+
+    return run

@@ -1,0 +1,87 @@
+import pytest
+
+from pathwise.solver.search import explorer
+from pathwise.solver.search.comparisons import distance_to_flip
+from pathwise.solver.search.goals import REACHED, Goal, SignalSequence, Walk
+from pathwise.solver.writing import writer
+
+
+def guarded_by(parameters, condition, above=""):
+    names = ", ".join(each.partition(":")[0] for each in parameters.split(", "))
+    return f"""{above}
+def decide({names}):
+    if {condition}:
+        return "hit"
+    return "miss"
+
+def focal({parameters}):
+    return decide({names})
+"""
+
+
+@pytest.mark.parametrize(
+    ("parameters", "condition", "call"),
+    [
+        ("x: int", "3 * x + 11 == 70_001", "focal(23330)"),
+        ("text: str", "text[::-1][::-1] == 'open' + ' sesame'", 'focal("open sesame")'),
+        ("items: list[int]", "len(items) == 23", "focal([1] * 23)"),
+        ("day: date", "day.year == 1666", "focal(date(1666, 1, 1))"),
+        ("row", "row.get('kind') == 'refund'", 'focal({"kind": "refund"})'),
+    ],
+)
+def test_the_search_finds_the_simplest_input_that_meets_a_narrow_condition(
+    parameters, condition, call, solve
+):
+    notes, tests = solve(guarded_by(parameters, condition, "from datetime import date"))
+    assert notes == []
+    assert f'assert {call} == "hit"' in tests
+
+
+def test_the_same_seed_gives_the_same_tests(solve):
+    source = guarded_by("a: list[int], b: str", "len(a) > 2 and a[0] > a[1] > len(b)")
+    assert solve(source, seed=3) == solve(source, seed=3)
+
+
+def test_operands_that_raise_do_not_end_the_search_or_count_as_its_bug(solve):
+    hostile = """
+class Hostile(list):
+    def __iter__(self): raise SystemExit
+    def __len__(self): raise KeyError
+    def __eq__(self, other): return False
+"""
+    notes, tests = solve(guarded_by("a: list[int], x: int", "a == Hostile() or x * 2 == 9_000", hostile))
+    assert notes == []
+    assert any('4500) == "hit"' in each for each in tests)
+
+
+@pytest.mark.parametrize(("module", "name"), [(explorer, "substitutions"), (writer, "_expecting_result")])
+def test_a_bug_in_the_solver_is_reported(module, name, solve, monkeypatch):
+    monkeypatch.setattr(module, name, None)
+    notes, _ = solve(guarded_by("x: int", "x * x == 2"))
+    assert any("a bug in Pathwise, not in your code: TypeError in " in each for each in notes)
+
+
+@pytest.mark.parametrize(
+    ("op", "outcome", "left", "right", "distance"),
+    [("<", 0, 10, 3, 7), ("==", 0, "cat", "cuts", 2), ("==", 1, 5, 5, 1), ("in", 0, 8, [1, 10], 2)],
+)
+def test_the_distance_to_a_comparisons_other_outcome(op, outcome, left, right, distance):
+    assert distance_to_flip(op, (outcome, left, right)) == distance
+
+
+@pytest.mark.parametrize(
+    ("edges", "exited", "progress"),
+    [((0, 1, 2), True, REACHED), ((0, 3, 4, 1, 2), True, REACHED), ((0, 1, 2), False, 3), ((0, 5), True, 1)],
+)
+def test_a_goal_allows_its_detours_and_counts_the_edges_taken(edges, exited, progress):
+    matcher = {
+        "edges": [0, 1, 2],
+        "exits": True,
+        "detours": [{"resumes": 1, "within": [3, 4], "closing": [4]}],
+    }
+    assert Goal(matcher, [0] * 6).progress(Walk(edges, exited, False)) == progress
+
+
+def test_a_sequence_of_signals_may_lie_anywhere_in_a_run():
+    goal = SignalSequence([1, 2, 3])
+    assert [goal.progress(run) for run in ("\5\1\2\3\5", "\1\2\5\3", "")] == [REACHED, 2, 0]
