@@ -9,7 +9,7 @@ from pathwise.probes.signals import Decision, SignalTable
 class Watcher:
     """Lets a recorder see values as well as decisions. This one watches nothing."""
 
-    weighs_last = False
+    reports_last_operand = False
     """Whether to report the truth of a value's last operand, as in `return a and b`. Only MC/DC asks."""
 
     def condition(self, node: ast.expr, decisions: list[Decision]) -> ast.expr:
@@ -69,7 +69,7 @@ class ExpressionProbes(ast.NodeTransformer):
         return ast.copy_location(record("unwrap", node), node)
 
     def _last(self, node: ast.expr) -> ast.expr:
-        if not self.watcher.weighs_last or _is_compound(node):
+        if not self.watcher.reports_last_operand or _is_compound(node):
             return self.visit(node)  # type: ignore[no-any-return]
         own = self.table.add_operand(node)
         watched = self.watcher.condition(self.visit(node), [own])

@@ -8,7 +8,7 @@ from pathwise.probes.signals import Decision
 
 
 class OperandWatcher(Watcher):
-    weighs_last = True
+    reports_last_operand = True
 
     def __init__(self, text: str) -> None:
         self.lines = [line.encode() for line in text.split("\n")]

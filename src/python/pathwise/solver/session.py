@@ -80,7 +80,7 @@ def open_session[E: Executor](
     with opened_quietly(request["project"]) as opened:
         stand_ins = stand_in_code(files, opened.module)
         executor = make_executor(opened, stand_ins)
-        executor.sites.weighs_last = bool(request["plan"].get("alphabet"))
+        executor.sites.reports_last_operand = bool(request["plan"].get("alphabet"))
         dry_runner = DryRunner(opened.module, stand_ins, [file["text"] for file in files])
         with imported(files, executor.instrumented, dry_runner) as executor.isolator:
             focal = find_focal(sys.modules[opened.module], request["plan"]["line"])
