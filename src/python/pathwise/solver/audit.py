@@ -75,7 +75,7 @@ _ONLY_ELSEWHERE = re.compile(
 
 
 class Observer:
-    """It may raise, to stop the code from going on."""
+    """Hears what the code asks of the machine. A method may raise, to stop the code."""
 
     def on_path(self, name: str, access: Access) -> None: ...
 
@@ -87,7 +87,7 @@ class Observer:
     def on_missing_module(self, name: str) -> None: ...
 
     def on_failed_import(self, name: str) -> None:
-        """The want of a module of the standard library has come to the user's code as an exception."""
+        """An import of a standard module that the sandbox lacks has raised an error in the user's code."""
 
     def on_command_line(self) -> None: ...
 
@@ -184,7 +184,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 @cache
 def _add_audit_hook() -> None:
-    """Once only, as it cannot be taken off again."""
+    """It runs only once, since an audit hook cannot be removed."""
     sys.addaudithook(_audit)
 
 

@@ -33,7 +33,7 @@ def _compile(path: str, text: str, rewrite: Rewrite) -> CodeType:
 
 
 def _compile_once(path: str, text: str, rewrite: Rewrite) -> CodeType:
-    """Kept in a file, since nothing in memory outlasts a request. Each path has only its latest text."""
+    """The code is cached in a file, since nothing in memory outlasts a request. Each path has only its latest text."""
     kept = Path(COMPILED, rewrite.__name__, path.lstrip("/"))
     with suppress(OSError, ValueError, EOFError):
         old_text, code = marshal.loads(kept.read_bytes())

@@ -27,9 +27,11 @@ _BRANCH_WORDS = {
     "case-false": "does not match",
 }
 
+_Shrunk = tuple[CorpusEntry, WrittenTest]
+
 
 def _literal_arguments(value: Node) -> dict[str, str]:
-    """Those that are plain data, from which a later search can start."""
+    """The arguments that are plain data, from which a later search can start."""
     arguments = value.parts[ARGUMENTS]
     found = {}
     for parameter, part in zip(arguments.shape.parameters, arguments.parts, strict=True):
@@ -68,9 +70,7 @@ class Suite:
         """The shrunk input of each test, by what it was kept for."""
         self.unwritable = 0
         self._bodies: dict[Objective, list[str]] = {}
-        self._tests: dict[
-            tuple[CorpusEntry, frozenset[Objective]], tuple[CorpusEntry, WrittenTest] | None
-        ] = {}
+        self._tests: dict[tuple[CorpusEntry, frozenset[Objective]], _Shrunk | None] = {}
         self._refused: set[CorpusEntry] = set()
 
     def _shrunk(self, entry: CorpusEntry, needed: frozenset[Objective]) -> CorpusEntry:
@@ -83,12 +83,7 @@ class Suite:
 
         value = shrink(entry.value, still_works, _TRIES_WHEN_LATE if self.is_late() else USUAL_TRIES)
         outcome = self.executor.run(self.focal, value)
-        return CorpusEntry(
-            value,
-            entry.profile,
-            outcome,
-            self.corpus.objectives_of(outcome, list(range(len(self.corpus.goals)))),
-        )
+        return CorpusEntry(value, entry.profile, outcome, self.corpus.objectives_of(outcome))
 
     def _possible_bug(self, outcome: Outcome) -> str | None:
         if not outcome.is_suspect or not outcome.error:
@@ -102,10 +97,8 @@ class Suite:
         # A name that the import left as None, for want of a package or a variable, has a value at home.
         if type(message) is str and "NoneType" in message:
             words = re.findall(r"\w+", "".join(self.executor.project.text.split("\n")[line - 1 : line]))
-            if any(
-                override.source == "None" and override.name in words
-                for override in self.executor.isolator.overrides.all
-            ):
+            overrides = self.executor.isolator.overrides.all
+            if any(each.source == "None" and each.name in words for each in overrides):
                 return None
         return f"{kind.__name__} at line {line}, which the code does not raise on purpose"
 
@@ -136,9 +129,7 @@ class Suite:
             return f"Covers the branch where line {line} {way}"
         return f"Covers the function at line {name}" if kind == "function" else None
 
-    def _write(
-        self, entry: CorpusEntry, needed: frozenset[Objective]
-    ) -> tuple[CorpusEntry, WrittenTest] | None:
+    def _write(self, entry: CorpusEntry, needed: frozenset[Objective]) -> _Shrunk | None:
         for candidate in (self._shrunk(entry, needed), entry):
             if needed <= candidate.objectives and (written := self.writer.write(candidate.value)):
                 return candidate, written
@@ -149,10 +140,10 @@ class Suite:
             return
         if (entry, needed) not in self._tests:
             self._tests[entry, needed] = self._write(entry, needed)
-        if not (shrunk_and_test := self._tests[entry, needed]):
+        if not (shrunk := self._tests[entry, needed]):
             self._refuse(entry)
             return
-        candidate, written = shrunk_and_test
+        candidate, written = shrunk
         self.written[objective] = candidate
         if written["body"] in self._bodies.values():
             return

@@ -28,7 +28,7 @@ _JSON_TYPES = (dict, list, str, int, float, bool, NoneType)
 
 
 def _plain_kinds_of(cls: type) -> list[tuple[type, float]]:
-    """Those that satisfy an abstract class or a protocol, such as `Real` or `SupportsInt`, with their weights."""
+    """The plain types that satisfy an abstract class or a protocol, such as `Real` or `SupportsInt`, with their weights."""
     if getattr(cls, "_is_protocol", False):
         # A named method, such as `get`, stands for a collaborator, which a double imitates better.
         members = typing.get_protocol_members(cls)
@@ -44,7 +44,7 @@ class ShapeFactory:
     def __init__(self, analysis: UsageAnalysis, classes: list[type]) -> None:
         self.analysis = analysis
         self.classes = classes
-        """The user's own, which an unannotated value may be an instance of."""
+        """The user's classes, which an unannotated value may be an instance of."""
         self._guesses: dict[object, Shape] = {}
         self._instances: dict[type, Instance] = {}
 
@@ -65,7 +65,7 @@ class ShapeFactory:
         return self.of_type(origin, arguments, view, context)
 
     def guessed(self, view: View, context: Context) -> Shape:
-        """Remembered, since a recursive function uses the parts of a value just as it uses the whole."""
+        """The result is cached, since a recursive function uses the parts of a value just as it uses the whole."""
         context = context._replace(depth=min(context.depth, _DEEP))
         key = (frozenset(view.usages), *context[1:])
         if key not in self._guesses:

@@ -31,7 +31,7 @@ _MUTATING_DUNDERS = ("__setitem__", "__iadd__")
 
 
 def parameters_of(definition: Definition) -> list[Parameter]:
-    """From the source, since a nested or a decorated function has no object to ask."""
+    """Reads them from the source, since a nested or a decorated function has no object to ask."""
     spec = definition.args
 
     def declared(argument: ast.arg, kind: Any, default: ast.expr | None = None) -> Parameter:

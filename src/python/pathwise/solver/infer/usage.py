@@ -45,10 +45,10 @@ class Usage:
     fragments: list[str] = field(default_factory=list)
     patterns: list[re.Pattern[Any]] = field(default_factory=list)
     classes: list[type] = field(default_factory=list)
-    """Those that it is tested to be an instance of."""
+    """The classes that it is tested to be an instance of."""
     annotations: list[Any] = field(default_factory=list)
     failures: list[type[BaseException]] = field(default_factory=list)
-    """Those that are caught around a call of it."""
+    """The exceptions that are caught around a call of it."""
     lengths: list[int] = field(default_factory=list)
     """The numbers of names that it is unpacked into."""
     roles: dict[str, Usage] = field(default_factory=dict)
@@ -102,7 +102,7 @@ class View:
         return View([*self.usages, *other.usages]) if other.usages else self
 
     def gather[T](self, part: Callable[[Usage], Iterable[T]]) -> list[T]:
-        """Without repeats. Only scalars are compared by value, so that none of the user's code runs."""
+        """Collects a field of every usage, without repeats. Only scalars are compared by value, so that none of the user's code runs."""
         found: dict[object, T] = {}
         for usage in self.usages:
             for each in part(usage):

@@ -107,14 +107,14 @@ class Corpus:
     def is_complete(self) -> bool:
         return not self.unmet and (bool(self.sequences) or self.open <= self.settled)
 
-    def objectives_of(self, outcome: Outcome, goals: list[int]) -> frozenset[Objective]:
-        """All that an outcome achieves, looking only at these goals."""
+    def objectives_of(self, outcome: Outcome, only: list[int] | None = None) -> frozenset[Objective]:
+        """All that an outcome achieves. It is quicker to look at only some of the paths."""
         if outcome.ending in ("invalid", "endless"):
             return frozenset()
         objectives: set[Objective] = {
             ("goal", index) for index, goal in self.sequences.items() if goal.progress(outcome.run) == REACHED
         }
-        goals = [index for index in goals if index < len(self.paths)]
+        goals = range(len(self.paths)) if only is None else [each for each in only if each < len(self.paths)]
         for call in outcome.calls:
             if call.function == self.focal_line:
                 walk = self.walker.walk(call)
@@ -131,7 +131,7 @@ class Corpus:
         return frozenset(objectives)
 
     def _keep(self, entry: CorpusEntry) -> None:
-        entry.objectives = self.objectives_of(entry.outcome, list(range(len(self.goals))))
+        entry.objectives = self.objectives_of(entry.outcome)
         rank = entry.rank
         for objective in entry.objectives:
             known = self.best.get(objective)

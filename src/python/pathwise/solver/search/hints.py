@@ -22,7 +22,7 @@ _EXAMPLES = {
     "islower": "a", "isspace": " ", "istitle": "Aa", "isidentifier": "a",
 }  # fmt: skip
 _MAX_LEAVES = 14
-_MAX_MEMBERS = 4
+_MAX_MEMBERS, _MATCHES = 4, 3
 _MAX_GUESS = 1e18
 _CROSS_TRIES = 8
 _MAX_COPIED_SLOTS = 30
@@ -56,7 +56,7 @@ def _swaps(op: str, comparison: Comparison, rng: Rng) -> Iterator[tuple[Any, Any
     """Pairs of an operand that was seen, and a value to put in its place."""
     code, left, right = comparison
     if isinstance(right, re.Pattern):
-        yield from ((left, sample_match(right, rng)) for _ in range(0 if code & 1 else 3))
+        yield from ((left, sample_match(right, rng)) for _ in range(0 if code & 1 else _MATCHES))
     elif op in _EXAMPLES:
         yield left, "-" if code & 1 else _EXAMPLES[op]
     elif op in ("in", "not in", "get"):
@@ -130,6 +130,7 @@ def linear_guesses(
         if (size := gap(left, right)) and math.isfinite(size)
     }
     leaves = [slot for slot in slots(root) if type(slot.value) in NUMBERS and math.isfinite(slot.value)]
+    # Mutation alone soon closes a small whole gap.
     if not any(abs(size) > 2 or size != int(size) for size in gaps.values()):
         return
     for slot in rng.at_most(_MAX_LEAVES, leaves):
@@ -143,9 +144,8 @@ def linear_guesses(
                 continue
             meeting = float(slot.value) + size / (size - after)
             if abs(meeting) < _MAX_GUESS:
-                for guess in dict.fromkeys(
-                    (meeting, round(meeting), math.floor(meeting) + 1, math.ceil(meeting) - 1)
-                ):
+                around = (meeting, round(meeting), math.floor(meeting) + 1, math.ceil(meeting) - 1)
+                for guess in dict.fromkeys(around):
                     if (value := slot.shape.adopt(guess)) is not UNFIT:
                         yield replace(root, slot.route, value)
 

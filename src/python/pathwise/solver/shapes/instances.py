@@ -94,7 +94,7 @@ class Instance(Record):
         return self.mutate_part(value, rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
-        """A subtree in place of the tree."""
+        """An object that holds another of its class can give way to that one, as a tree does to a subtree."""
         return (part for part in value.parts[0].parts if self.owns(part))
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:

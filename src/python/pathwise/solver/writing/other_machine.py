@@ -1,4 +1,4 @@
-"""Has the standard library answer as it might on another machine and another day."""
+"""Makes the standard library answer as it might on another machine and another day."""
 
 import _thread
 import array

@@ -80,6 +80,7 @@ class Script:
         return name
 
     def watch(self, hint: str, expression: str) -> str:
+        """Notes a value that the call might change, and gives it a variable if assertions will need one."""
         key = f"{len(self.watched)} {hint}"
         is_named = expression in self._names
         fits_inline = key in self.inline and len(expression) < _MAX_INLINE_LENGTH
