@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pathwise.solver.input_types import (
+    addresses,
     dates,
     library,
     mappings,
@@ -50,6 +51,7 @@ INPUT_TYPES = (
     library.SLICE,
     library.PATTERN,
     library.UUID,
+    addresses.IPV4_ADDRESS,
 )
 """Where several fit a class, a name or a use equally well, the earliest wins.
 
