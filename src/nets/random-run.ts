@@ -1,6 +1,6 @@
 import { scramble } from "../base/random";
 import type { CheckedNet } from "./checked";
-import { enabledSteps, fire } from "./firing";
+import { enabledSteps } from "./firing";
 import type { Marking } from "./marking";
 import type { Step } from "./net";
 
@@ -16,17 +16,4 @@ export function randomStep(net: CheckedNet, marking: Marking, seed: number, inde
     0,
   );
   return transition && pick(enabledSteps(net, marking, transition.name), 1);
-}
-
-/** It is shorter than `length` if it ends in a deadlock. */
-export function randomRun(net: CheckedNet, seed: number, length: number): Step[] {
-  const steps: Step[] = [];
-  for (let marking = net.initial; steps.length < length; ) {
-    const step = randomStep(net, marking, seed, steps.length);
-    const firing = step && fire(net, marking, step);
-    if (!firing) break;
-    steps.push(firing.step);
-    ({ marking } = firing);
-  }
-  return steps;
 }

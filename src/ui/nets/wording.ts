@@ -1,1 +1,0 @@
-export { describeTokens } from "../../nets/marking";
