@@ -7,11 +7,13 @@ import { addTask } from "../../classroom/exercise";
 import { newWorkspace, type Workspace } from "../../workspace/schema";
 import { clearMessages } from "../kit/messages";
 import { generate } from "../paths/state/generating";
+import { saveNow } from "./autosave";
 import { takeIn } from "./dropping";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "./files";
-import { historyAtom } from "./history";
+import { actionsAtom } from "./history";
 import { stop } from "./jobs";
-import { openDraft, openWorkspace, saveNow, sessionAtom } from "./session";
+import { openDraft } from "./open-draft";
+import { openWorkspace } from "./session";
 import { typeOver, undo } from "./undo";
 import { currentWorkspace, testsPathOf, textOf, writeFile } from "./workspace";
 
@@ -112,7 +114,7 @@ function perform(step: Action, mark: string, jobs: ReturnType<typeof createJobs>
     case "add":
       return addEmptyFile(app);
     case "undo":
-      return undo(app, pickFrom(app.get(historyAtom).entries)?.id ?? "");
+      return undo(app, pickFrom(app.get(actionsAtom))?.id ?? "");
     case "leave": {
       saveNow(app);
       const { draftId = "" } = app.get(sessionAtom);
@@ -138,7 +140,7 @@ async function play(steps: Action[], start: Workspace = PLAIN): Promise<number> 
   let mostGenerated = 0;
   for (const [index, step] of steps.entries()) {
     const [before, mark] = [marksOnShow(), `mine_${index + 1}_`];
-    const entries = app.get(historyAtom).entries;
+    const entries = app.get(actionsAtom);
     await perform(step, mark, jobs);
     await jobs.settle();
     const after = marksOnShow();
@@ -162,7 +164,7 @@ async function play(steps: Action[], start: Workspace = PLAIN): Promise<number> 
   }
   // With every notice gone, each text is on show, or the Undo menu brings it back.
   const found = marksOnShow();
-  for (const { id } of app.get(historyAtom).entries) {
+  for (const { id } of app.get(actionsAtom)) {
     undo(app, id);
     for (const mark of marksOnShow()) found.add(mark);
   }

@@ -21,10 +21,10 @@ import {
   removeDocument,
   updateDocument,
 } from "../nets/state/documents";
+import { saveNow } from "./autosave";
 import { takeIn } from "./dropping";
 import { removeSource, renameSource } from "./files";
-import { historyAtom } from "./history";
-import { saveNow } from "./session";
+import { actionsAtom } from "./history";
 import { offerUndo, typeOver, undo, undoable } from "./undo";
 import { currentWorkspace, updateWorkspace, writeFile } from "./workspace";
 
@@ -44,7 +44,7 @@ const notices = () => app.get(messagesAtom).notices;
 /** As from the menu, after a job has cleared the notices. The newest is 0. */
 function undoFromMenu(index = 0): void {
   clearMessages(app);
-  undo(app, app.get(historyAtom).entries[index].id);
+  undo(app, app.get(actionsAtom)[index].id);
 }
 
 describe("files", () => {
@@ -101,7 +101,7 @@ describe("files", () => {
     edit(GRADES.replace("40", "50"));
     edit("pasted = 1");
     edit("pasted = 12");
-    expect(app.get(historyAtom).entries.map(({ done }) => done)).toEqual(["Replaced the text of a.py."]);
+    expect(app.get(actionsAtom).map(({ done }) => done)).toEqual(["Replaced the text of a.py."]);
     undoFromMenu();
     expect(filesOnShow()).toEqual({ "a.py": "pasted = 12", "a_2.py": GRADES.replace("40", "50") });
   });
@@ -123,7 +123,7 @@ describe("files", () => {
       offerUndo(app, "Rewrote it.", before, "one");
     }
     undoFromMenu();
-    expect([filesOnShow(), app.get(historyAtom).entries.length]).toEqual([{ "a.py": "old" }, 1]);
+    expect([filesOnShow(), app.get(actionsAtom).length]).toEqual([{ "a.py": "old" }, 1]);
   });
 });
 
