@@ -117,7 +117,7 @@ function perform(step: Action, mark: string, jobs: ReturnType<typeof createJobs>
       return undo(app, pickFrom(app.get(actionsAtom))?.id ?? "");
     case "leave": {
       saveNow(app);
-      const { draftId = "" } = app.get(sessionAtom);
+      const draftId = app.get(draftIdAtom) ?? "";
       openWorkspace(app, newWorkspace([{ path: "other.py", text: "" }], "other.py"));
       return openDraft(app, draftId);
     }
