@@ -7,7 +7,7 @@ import { addTask } from "../../classroom/exercise";
 import { newWorkspace, type Workspace } from "../../workspace/schema";
 import { clearMessages } from "../kit/messages";
 import { generate } from "../paths/state/generating";
-import { saveNow } from "./autosave";
+import { draftIdAtom, saveNow } from "./autosave";
 import { takeIn } from "./dropping";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "./files";
 import { actionsAtom } from "./history";
