@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { app, firstVisit, setUpPage } from "../../../../test/page";
 import { netIds } from "../../../workspace/nets-schema";
 import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../../workspace/schema";
-import { historyAtom } from "../../workspace/history";
+import { actionsAtom } from "../../workspace/history";
 import { undo } from "../../workspace/undo";
 import { workspaceAtom } from "../../workspace/workspace";
 import { netIdAtom, netsAtom, newDocument, openDocument, removeDocument } from "./documents";
@@ -19,7 +19,7 @@ test("a net keeps its identity through the removal of another, a reload and an u
   expect(ids()).toEqual(before.slice(1));
   const reloaded = readWorkspace(writeWorkspaceFile(app.get(workspaceAtom)), "draft");
   expect(netIds(reloaded.nets.documents)).toEqual(before.slice(1));
-  undo(app, app.get(historyAtom).entries[0].id);
+  undo(app, app.get(actionsAtom)[0].id);
   expect(ids()).toEqual(before);
   openDocument(app, 2);
   removeDocument(app);
