@@ -245,3 +245,14 @@ test("a lesson is done by keyboard alone, in a cross-origin frame with storage b
   expect(fromFragment(new URL(link).hash).exercise?.student).toEqual({ name: "A student", id: "s1" });
   course.close();
 });
+
+test("the author's dialog stays open as the window crosses the phone breakpoint", async ({ app, page }) => {
+  await withoutPython(page);
+  await app.open(toFragment(openTask(exerciseWith(), 0)));
+  await app.button("Merit from 71").click();
+  for (const width of [400, 1280]) {
+    await page.setViewportSize({ width, height: 800 });
+    await expect(page.locator(".one-column")).toHaveCount(width === 400 ? 1 : 0);
+    await expect(page.getByRole("dialog", { name: "A faulty version" })).toBeVisible();
+  }
+});

@@ -17,7 +17,7 @@ type Choice = GoalOf<"choice">;
 type GoalContents = Exclude<Goal, Choice> | (Omit<Choice, "right"> & { right: string | undefined });
 
 interface TaskContents extends Omit<Task, "files" | "goals" | "starter"> {
-  /** Absent while it is the usual one, which follows the source. */
+  /** It is absent while it is the default, which follows the source. */
   starter: string | undefined;
   /** As the editors show them, with the tests. */
   files: ProjectFile[];

@@ -1,7 +1,8 @@
 import { z } from "zod/mini";
 import { at } from "../paths/graph/types";
 import { stored } from "./goals/fields";
-import { goalSchema } from "./goals/kinds";
+import { type Goal, goalSchema, isDeferred } from "./goals/kinds";
+import { sumOfPoints } from "./marking/marks";
 import { baseTaskSchema, type Work, workSchema } from "./task";
 
 const taskSchema = z
@@ -52,4 +53,17 @@ export function titleOf({ title }: Exercise): string {
 
 export function taskTitle(exercise: Exercise, index: number): string {
   return at(exercise.tasks, index).title.trim() || `Task ${index + 1}`;
+}
+
+/** The goals that can be marked with this copy of the task. */
+export function markableGoals(task: Task): Goal[] {
+  return task.goals.filter((goal) => !isDeferred(goal, task));
+}
+
+export function possiblePoints({ tasks }: Exercise): number {
+  return sumOfPoints(tasks.flatMap(markableGoals).map(({ points }) => points));
+}
+
+export function lacksFaults({ tasks }: Exercise): boolean {
+  return tasks.some((task) => task.goals.some((goal) => isDeferred(goal, task)));
 }

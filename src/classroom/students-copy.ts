@@ -5,6 +5,7 @@ import { givenFiles, givenModules } from "./authoring/given-files";
 import { canBeSource, isTestFile } from "./authoring/task-source";
 import { type ExerciseWorkspace, NO_CODE, openTask } from "./exercise";
 import { kindOf, needsTests } from "./goals/kinds";
+import { taskNetOf } from "./nets/documents";
 import { type Exercise, type Task, taskTitle, workOn } from "./schema";
 import { testsPathOfTask } from "./task";
 import { codeOf } from "./tokens";
@@ -22,13 +23,8 @@ function codeForStudents(
 ): Pick<Task, "files" | "source" | "starter" | "function" | "net"> {
   const { net, source, starter } = task;
   if (!net) return { files: givenFiles(parse, task), source, function: task.function, starter };
-  const races = net.races && {
-    adapter: net.races.adapter,
-    files: net.races.files && givenModules(parse, task, net),
-    subject: net.races.subject,
-    language: net.races.language,
-  };
-  return { files: NO_CODE.files, source: NO_CODE.source, starter: "", net: { text: net.text, races } };
+  const races = net.races && { ...net.races, files: net.races.files && givenModules(parse, task, net) };
+  return { files: NO_CODE.files, source: NO_CODE.source, starter: "", net: taskNetOf({ ...net, races }) };
 }
 
 function taskForStudents(parse: ParsePython, task: Task): Task {

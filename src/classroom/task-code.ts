@@ -1,3 +1,4 @@
+import { getOrInsert } from "../base/collections";
 import { CannotRun } from "../base/errors";
 import { type Analysis, type Criterion, type GraphAnalysis, withStoredPaths } from "../paths/analysis";
 import { describeProblem, tryAnalysis, tryBareAnalysis } from "../paths/run/source";
@@ -23,8 +24,7 @@ export interface TaskCode {
 function cached<T extends GraphAnalysis>(compute: (criterion: Criterion) => T | string): Analyse<T> {
   const known = new Map<Criterion, T | string>();
   return (criterion = "minimal", storedPaths = []) => {
-    const found = known.get(criterion) ?? compute(criterion);
-    known.set(criterion, found);
+    const found = getOrInsert(known, criterion, () => compute(criterion));
     if (typeof found === "string") throw new CannotRun(found);
     return withStoredPaths(found, storedPaths);
   };

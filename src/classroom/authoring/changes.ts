@@ -9,10 +9,10 @@ export interface Change<Item = Token> {
   added: Item[];
 }
 
-/** Lists that differ by more are taken for one change, which bounds the time. */
+/** Lists that differ by more edits than this are taken as one change, which bounds the time. */
 const MOST_EDITS = 1000;
 
-/** Items that replace as many others are a change each: in `> 10` for `>= 12`, either may stand alone. */
+/** Items that replace as many others are one change each, so `> 10` for `>= 12` is two changes that merge separately. */
 function changesIn<Item>(before: Item[], after: Item[], keyOf: (item: Item) => string): Change<Item>[] {
   const parts = diffArrays(before.map(keyOf), after.map(keyOf), { maxEditLength: MOST_EDITS });
   if (!parts) return [{ start: 0, end: before.length, added: after }];
@@ -72,7 +72,7 @@ function overlap(one: Change, other: Change): boolean {
     : one.start < other.end && other.start < one.end;
 }
 
-/** A three-way merge: `edited`, with what `faulty` changed in `base`. Nothing if both changed one place. */
+/** Merges the changes of `edited` and of `faulty` to `base`. It gives nothing if both changed the same place. */
 export function merge(base: string, edited: string, faulty: string): string | undefined {
   const [original, merged] = [tokensOf(base), tokensOf(edited)];
   const [edits, faults] = [changesBetween(original, merged), changesBetween(original, tokensOf(faulty))];

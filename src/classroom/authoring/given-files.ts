@@ -6,6 +6,7 @@ import { describeProject, type ProjectFile, withFile } from "../../project/proje
 import { backendOf } from "../../races/backends/backends";
 import { subjectModuleOf } from "../../races/backends/tasks/python";
 import { usedFiles } from "../../workspace/links/used-files";
+import { hasSubjectFault } from "../nets/documents";
 import type { Task } from "../schema";
 import { type TaskNet, testsPathOfTask } from "../task";
 import { isTestFile } from "./task-source";
@@ -13,16 +14,6 @@ import { isTestFile } from "./task-source";
 // Which of the author's files students get: those that the task needs, and those that the author ticks.
 
 const ADAPTER_PATH = "pathwise_adapter.py";
-
-/** The files that `starts` import, and the data that those name, but for any that looks like a key. */
-function neededBy(parse: ParsePython, files: ProjectFile[], starts: string[], roots: string[]): Set<string> {
-  return usedFiles(
-    parse,
-    files,
-    starts.map((path) => ({ path })),
-    roots,
-  ).used;
-}
 
 /** A `conftest.py` is needed if it acts on every test, or the tests name one of its fixtures. */
 function servesTests(parse: ParsePython, { text }: ProjectFile, tests: string): boolean {
@@ -33,15 +24,17 @@ function servesTests(parse: ParsePython, { text }: ProjectFile, tests: string): 
   );
 }
 
+/** The files that the code and the tests import, and the data that those name, but for any that looks like a key. */
 function neededWith(parse: ParsePython, task: Task, files: ProjectFile[], tests: string): Set<string> {
   if (isEdgesFile(task.source)) return new Set([task.source]);
   const testsPath = testsPathOfTask(task);
   const conftests = files.filter(
     (file) => conftestsFor(testsPath).includes(file.path) && servesTests(parse, file, tests),
   );
-  const starts = [task.source, testsPath, ...conftests.map(({ path }) => path)];
+  const starts = [{ path: task.source }, { path: testsPath }, ...conftests];
   const { importRoots } = describeProject(task.files, task.source);
-  return neededBy(parse, withFile(files, testsPath, tests), starts, [...importRoots, folderOf(testsPath)]);
+  const roots = [...importRoots, folderOf(testsPath)];
+  return usedFiles(parse, withFile(files, testsPath, tests), starts, roots).used;
 }
 
 /** The task's files that students could be given. A test file is never among them. */
@@ -75,9 +68,10 @@ export function givenModules(parse: ParsePython, { goals }: Task, { races = {} }
   const offered = files.filter((file) => file.path === main || !isTestFile(file));
   // The adapter's own import is passed over where another file stands in for it.
   const bound = subject ? adapter.replace(/^import .* as subject\b/m, "") : adapter;
-  const shown = goals.flatMap((goal) => (goal.kind === "expose" && !goal.isHidden ? (goal.text ?? []) : []));
+  const shown = goals.flatMap((goal) => (hasSubjectFault(goal) && !goal.isHidden ? (goal.text ?? []) : []));
+  const starts = [{ path: ADAPTER_PATH }, { path: main ?? "" }];
   const needed = [bound, ...shown].flatMap((text) => [
-    ...neededBy(parse, withFile(offered, ADAPTER_PATH, text), [ADAPTER_PATH, main ?? ""], roots),
+    ...usedFiles(parse, withFile(offered, ADAPTER_PATH, text), starts, roots).used,
   ]);
   return offered.filter(({ path }) => needed.includes(path));
 }

@@ -31,6 +31,7 @@ export interface Option {
   /** Markdown, unless `isCode`. */
   text: string;
   isCode?: boolean;
+  badge?: string;
 }
 
 export type AnswerBox =

@@ -1,13 +1,14 @@
+import { groupBy } from "../../base/collections";
 import { CannotRun, describeError } from "../../base/errors";
 import { at } from "../../paths/graph/types";
 import type { ParsePython } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../runtime/sandbox";
 import { filesOnOffer } from "../authoring/given-files";
 import type { TaskContext } from "../goals/kind";
-import { isDeferred, kindOf, needsTests } from "../goals/kinds";
+import { kindOf, needsTests } from "../goals/kinds";
 import { markTask, type TaskMarks } from "../marking/mark-task";
 import { pointsFor, sumOfPoints } from "../marking/marks";
-import { type Exercise, taskTitle } from "../schema";
+import { type Exercise, lacksFaults, possiblePoints, taskTitle } from "../schema";
 import { type TaskCode, taskCodeOf } from "../task-code";
 import { type HandIn, refusalOf, warningsAbout, workIn } from "./matching";
 
@@ -31,16 +32,6 @@ export interface GradingOptions {
   /** The longest that one task's tests may take. */
   seconds?: number;
   onGraded?: (grade: Grade, index: number) => void;
-}
-
-export function possiblePoints({ tasks }: Exercise): number {
-  return sumOfPoints(
-    tasks.flatMap((task) => task.goals.filter((goal) => !isDeferred(goal, task)).map(({ points }) => points)),
-  );
-}
-
-export function lacksFaults({ tasks }: Exercise): boolean {
-  return tasks.some((task) => task.goals.some((goal) => isDeferred(goal, task)));
 }
 
 async function gradeOne(
@@ -102,10 +93,9 @@ async function requireGradable(exercise: Exercise, index: number, context: TaskC
 
 export function noteDuplicates(grades: Grade[]): Grade[] {
   const who = ({ id, name }: Grade): string => (id || name).toLowerCase();
-  const times = new Map<string, number>();
-  for (const grade of grades) times.set(who(grade), (times.get(who(grade)) ?? 0) + 1);
+  const groups = groupBy(grades.filter(who), who);
   return grades.map((grade) => {
-    const count = who(grade) ? (times.get(who(grade)) ?? 0) : 0;
+    const count = groups.get(who(grade))?.length ?? 0;
     const note = `${count} hand-ins have this ${grade.id ? "id" : "name"}.`;
     return count > 1 ? { ...grade, notes: [...grade.notes, note] } : grade;
   });

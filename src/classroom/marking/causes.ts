@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections";
 import type { TestRun } from "../../paths/run/run";
 import { nameOf, type PythonFunction } from "../../paths/syntax/functions";
 import { namesBoundBy, namesIn } from "../../paths/syntax/imports";
@@ -71,13 +72,11 @@ function plainName({ name }: PythonFunction): string {
   return name.replace(/#\d+$/, "");
 }
 
-function repeatedNames({ root, functions }: PythonModule): Map<string, number> {
+function repeatedNames({ root, functions }: PythonModule): Map<string, string[]> {
   const classes = root.descendantsOfType("class_definition").map(nameOf);
   const tests = functions.filter(({ shortName, nested }) => !nested && shortName.startsWith("test"));
-  const times = new Map<string, number>();
-  for (const name of [...classes.filter((each) => each.startsWith("Test")), ...tests.map(plainName)])
-    times.set(name, (times.get(name) ?? 0) + 1);
-  return new Map([...times].filter(([, count]) => count > 1));
+  const names = [...classes.filter((each) => each.startsWith("Test")), ...tests.map(plainName)];
+  return new Map([...groupBy(names, (name) => name)].filter(([, all]) => all.length > 1));
 }
 
 /** Tells whether another function, or a subclass, puts a function to use. */
@@ -97,42 +96,38 @@ function usageIn({ root, functions }: PythonModule): (candidate: PythonFunction)
     mentioned.has(candidate.shortName) || inherited.has(plainName(candidate).split(".").at(-2) ?? "");
 }
 
-function whyUncollected({ functions }: PythonModule, test: PythonFunction): [string, string] {
+function whyUncollected({ functions }: PythonModule, test: PythonFunction): string {
   const owner = plainName(test).split(".").slice(0, -1).join(".");
-  const said = (reason: string): [string, string] => [`is never run: ${reason}`, `are never run: ${reason}`];
-  if (test.nested) return said(`a test must not be indented inside ${owner}.`);
-  if (!test.shortName.startsWith("test")) return said("the name of a test must start with test_.");
-  if (owner && !owner.startsWith("Test")) return said("the name of a test's class must start with Test.");
+  if (test.nested) return `a test must not be indented inside ${owner}.`;
+  if (!test.shortName.startsWith("test")) return "the name of a test must start with test_.";
+  if (owner && !owner.startsWith("Test")) return "the name of a test's class must start with Test.";
   if (owner && functions.some(({ name }) => name === `${owner}.__init__`))
-    return said("a test's class must have no __init__.");
-  return said("pytest takes only the tests that exist once the file is imported, and no fixture.");
+    return "a test's class must have no __init__.";
+  return "pytest takes only the tests that exist once the file is imported, and no fixture.";
 }
 
-/** Tests that are in the file, and that pytest does not find. `task` names the function that is no test. */
+/** Tests that are in the file, and that pytest does not find. A copy of the task's function is not one. */
 export function testsNotRun(module: PythonModule, run: TestRun[], task: Task): Cause[] {
   const collected = new Set(run.map(({ name }) => name.replace(/\[.*/s, "").replaceAll("::", ".")));
   const [repeated, isUsed] = [repeatedNames(module), usageIn(module)];
-  const byReason = new Map<string, { names: Set<string>; reason: [string, string] }>();
-  for (const each of module.functions) {
-    const [name, isNamedLikeTest] = [plainName(each), each.shortName.startsWith("test")];
-    const isFixture = /^@.*\bfixture\b/m.test(
-      each.node.parent?.type === "decorated_definition" ? each.node.parent.text : "",
-    );
-    if (collected.has(name) || repeated.has(name.split(".")[0] ?? "") || name === task.function) continue;
-    if (!CHECK.test(each.node.text) || HOOK.test(each.shortName) || (isFixture && !isNamedLikeTest)) continue;
-    if (isUsed(each)) continue;
-    const reason = whyUncollected(module, each);
-    byReason.set(reason[0], { reason, names: (byReason.get(reason[0])?.names ?? new Set()).add(name) });
-  }
+  const missed = module.functions.filter((each) => {
+    const [name, { parent, text }] = [plainName(each), each.node];
+    const isFixture = parent?.type === "decorated_definition" && /^@.*\bfixture\b/m.test(parent.text);
+    if (collected.has(name) || repeated.has(name.split(".")[0] ?? "") || name === task.function) return false;
+    if (HOOK.test(each.shortName) || (isFixture && !each.shortName.startsWith("test"))) return false;
+    return CHECK.test(text) && !isUsed(each);
+  });
   const loose = module.root
     .descendantsOfType("assert_statement")
     .map((node) => lineOf(module, node))
     .find((line) => !module.functions.some((each) => each.line <= line && line <= each.endLine));
   return [
-    ...[...repeated].map(([name, times]) => ({
+    ...[...repeated].map(([name, { length: times }]) => ({
       text: `${name} is defined ${times} times, and Python keeps only the last. Give each a name of its own.`,
     })),
-    ...[...byReason.values()].flatMap(({ names, reason }) => about([...names], ...reason)),
+    ...[...groupBy(missed, (each) => whyUncollected(module, each))].flatMap(([why, tests]) =>
+      about([...new Set(tests.map(plainName))], `is never run: ${why}`, `are never run: ${why}`),
+    ),
     ...(loose
       ? [{ text: `The assert in line ${loose} is outside any test function, so it does not count.` }]
       : []),

@@ -1,4 +1,4 @@
-/** Small enough for products to be exact, and far above any count of turns that could cancel by chance. */
+/** Elimination is done modulo this. Products stay exact, and no loop turns often enough to cancel by chance. */
 const PRIME = 33_554_393;
 
 /**

@@ -35,22 +35,32 @@ export function RemoveButton({ what, onRemove, ...rest }: RemoveButtonProps): Re
 interface OptionsProps extends Omit<ComponentProps<"fieldset">, "onChange"> {
   type: "radios" | "checkboxes";
   options: Option[];
-  chosen: string[];
+  value: string[];
+  legend?: ReactNode;
   onChange: (chosen: string[]) => void;
 }
 
-export function Options({ type, options, chosen, onChange, ...rest }: OptionsProps): ReactNode {
+export function Options({
+  type,
+  options,
+  value: chosen,
+  legend,
+  onChange,
+  ...rest
+}: OptionsProps): ReactNode {
   const group = useId();
   return (
     <fieldset className="options" {...rest}>
-      {options.map(({ value, text, isCode }) => (
+      {legend && <legend>{legend}</legend>}
+      {options.map(({ value, text, isCode, badge }) => (
         <Check
           key={value}
           group={type === "radios" ? group : undefined}
           isOn={chosen.includes(value)}
           onChange={(isOn) => onChange(type === "radios" ? [value] : toggled(chosen, value, isOn))}
         >
-          {isCode ? <code>{text}</code> : <Markdown text={text} isInline />}
+          {isCode ? <code>{text}</code> : <Markdown text={text} isInline />}{" "}
+          {badge && <span className="badge good">{badge}</span>}
         </Check>
       ))}
     </fieldset>
@@ -75,6 +85,15 @@ export function Select({ label, value, options, onChange }: SelectProps): ReactN
           </option>
         ))}
       </select>
+    </label>
+  );
+}
+
+export function CodeArea({ label, ...rest }: { label: string } & ComponentProps<"textarea">): ReactNode {
+  return (
+    <label className="field">
+      {label}
+      <textarea className="code" wrap="off" spellCheck={false} {...rest} />
     </label>
   );
 }

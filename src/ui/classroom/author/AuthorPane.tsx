@@ -26,12 +26,10 @@ import {
   reviewsAtom,
   showTaskSource,
 } from "./authoring";
-import { CodeFields } from "./CodeFields";
 import { takeFileOnShow } from "./follow-source";
-import { GivenFiles } from "./GivenFiles";
 import { Goals } from "./Goals";
 import { PublishDialog } from "./PublishDialog";
-import { StudentRules } from "./StudentRules";
+import { WhatStudentsGet } from "./WhatStudentsGet";
 
 function TaskText({ task }: { task: Task }): ReactNode {
   const app = useApp();
@@ -126,7 +124,7 @@ function TaskOrder({ exercise: { tasks, current } }: { exercise: Exercise }): Re
   );
 }
 
-function whatStudentsGet(task: Task): string {
+function summaryOf(task: Task): string {
   if (task.net)
     return "Students get the net on the right, with any adapter and subject. Your runs and scenarios stay with you.";
   const solution = isBareGraph(task)
@@ -169,7 +167,7 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
         <TaskOrder exercise={exercise} />
       </TaskTabs>
       <div key={task.id} className="scroll exercise-body">
-        <p className="aside">{whatStudentsGet(task)}</p>
+        <p className="aside">{summaryOf(task)}</p>
         <OtherFile task={task} />
         <Field
           label="Title of the task"
@@ -179,10 +177,7 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
         <TaskText task={task} />
         <Goals exercise={exercise} task={task} />
         <Hints task={task} />
-        <h3>What students get</h3>
-        {!task.net && <CodeFields task={task} />}
-        {!task.net && <GivenFiles task={task} />}
-        <StudentRules task={task} />
+        <WhatStudentsGet task={task} />
       </div>
       <div className="exercise-actions">
         <Button

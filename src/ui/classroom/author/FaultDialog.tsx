@@ -6,7 +6,7 @@ import { useApp } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
 import { undoable } from "../../workspace/undo";
-import { Button } from "../controls";
+import { Button, CodeArea } from "../controls";
 import { dialogAtom } from "../exercise-state";
 
 const MOST_LINES_CHANGED = 400;
@@ -44,6 +44,8 @@ export function FaultDialog({ version, onChange, children }: FaultDialogProps): 
   const onClose = (): void => app.set(dialogAtom, undefined);
   const isBehind = isStale(version);
   const merged = isBehind && base ? merge(base, right, text) : undefined;
+  const adopt = (text: string): void =>
+    undoable(app, "Made the edit in the faulty version too.", () => onChange({ text, base: right }));
   return (
     <Modal title="A faulty version" isWide onClose={onClose}>
       {children}
@@ -55,14 +57,7 @@ export function FaultDialog({ version, onChange, children }: FaultDialogProps): 
           </Warning>
           <div className="field-row">
             {merged !== undefined && (
-              <Button
-                className="primary"
-                onClick={() =>
-                  undoable(app, "Made the edit in the faulty version too.", () =>
-                    onChange({ text: merged, base: right }),
-                  )
-                }
-              >
+              <Button className="primary" onClick={() => adopt(merged)}>
                 Make the same edit here
               </Button>
             )}
@@ -70,17 +65,12 @@ export function FaultDialog({ version, onChange, children }: FaultDialogProps): 
           </div>
         </>
       )}
-      <label className="field">
-        {path}, with the fault
-        <textarea
-          className="code"
-          rows={Math.min(MOST_ROWS, text.split("\n").length + 1)}
-          wrap="off"
-          spellCheck={false}
-          value={text}
-          onChange={({ target }) => onChange({ text: target.value, base: isBehind ? base : right })}
-        />
-      </label>
+      <CodeArea
+        label={`${path}, with the fault`}
+        rows={Math.min(MOST_ROWS, text.split("\n").length + 1)}
+        value={text}
+        onChange={({ target }) => onChange({ text: target.value, base: isBehind ? base : right })}
+      />
       <Differences right={right} text={text} />
       <Button className={isBehind ? "" : "primary"} onClick={onClose}>
         Done

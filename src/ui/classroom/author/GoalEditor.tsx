@@ -7,9 +7,8 @@ import type { Task } from "../../../classroom/schema";
 import type { TaskCode } from "../../../classroom/task-code";
 import { useApp } from "../../kit/app";
 import { RemoveButton } from "../controls";
-import { changeGoal, changeTask } from "./authoring";
+import { changeTask } from "./authoring";
 import { GoalField } from "./GoalField";
-import { NumberField } from "./NumberField";
 import { Waivers } from "./Waivers";
 
 interface GoalEditorProps {
@@ -20,7 +19,7 @@ interface GoalEditorProps {
   isStale: boolean;
 }
 
-/** These are narrow enough to stand beside the points. */
+/** These are narrow enough to share a row. */
 function isNarrow({ type }: FormField<Goal>): boolean {
   return type === "select" || type === "number";
 }
@@ -28,7 +27,17 @@ function isNarrow({ type }: FormField<Goal>): boolean {
 export function GoalEditor({ goal, task, code, review, isStale }: GoalEditorProps): ReactNode {
   const app = useApp();
   const { name, form, waiverHeading } = kindOf(goal);
-  const fields = form(goal, code);
+  const fields: FormField<Goal>[] = [
+    ...form(goal, code),
+    {
+      type: "number",
+      label: "Points",
+      min: 0,
+      max: MAX_POINTS,
+      value: goal.points,
+      set: (points) => ({ points }),
+    },
+  ];
   const draw = (field: FormField<Goal>): ReactNode => (
     <GoalField key={field.label} field={field} goal={goal} task={task} />
   );
@@ -42,16 +51,7 @@ export function GoalEditor({ goal, task, code, review, isStale }: GoalEditorProp
           onRemove={() => changeTask(app, { goals: task.goals.filter(({ id }) => id !== goal.id) })}
         />
       </div>
-      <div className="field-row">
-        {fields.filter(isNarrow).map(draw)}
-        <NumberField
-          label="Points"
-          min={0}
-          max={MAX_POINTS}
-          value={goal.points}
-          onChange={(points) => changeGoal(app, goal, { points })}
-        />
-      </div>
+      <div className="field-row">{fields.filter(isNarrow).map(draw)}</div>
       {fields.filter((field) => !isNarrow(field)).map(draw)}
       {review && (
         <p className="goal-review" data-state={isStale ? "stale" : review.problem ? "bad" : "good"}>

@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import type { FormField } from "../../../classroom/goals/fields";
 import type { Goal } from "../../../classroom/goals/kinds";
 import type { Task } from "../../../classroom/schema";
@@ -9,22 +9,40 @@ import { Options, Select } from "../controls";
 import { changeGoal, perhapsUndoable } from "./authoring";
 import { ChoiceEditor } from "./ChoiceEditor";
 import { FaultsEditor } from "./FaultsEditor";
-import { NumberField } from "./NumberField";
 
 const SubjectFaultEditor = lazy(async () => ({
   default: (await import("./SubjectFaultEditor")).SubjectFaultEditor,
 }));
 
+type NumberFieldProps = Extract<FormField<Goal>, { type: "number" }> & { onChange(value: number): void };
+type GoalFieldProps = { field: FormField<Goal>; goal: Goal; task: Task };
+
+/** Half-typed text stays in the field, and only a number within bounds goes further. */
+function NumberField({ label, min, max, value, onChange }: NumberFieldProps): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  const read = (text: string): number | undefined => {
+    const number = text.trim() === "" ? Number.NaN : Number(text.replace(",", "."));
+    return number >= min && number <= max ? number : undefined;
+  };
+  const isWrong = typed !== undefined && read(typed) === undefined;
+  return (
+    <Field
+      label={label}
+      inputMode="decimal"
+      value={typed ?? value}
+      aria-invalid={isWrong}
+      hint={isWrong ? `From ${min} to ${max}` : undefined}
+      onBlur={() => setTyped(undefined)}
+      onChange={(text) => {
+        setTyped(text);
+        onChange(read(text) ?? value);
+      }}
+    />
+  );
+}
+
 /** Draws one field of the form that a kind of goal describes. */
-export function GoalField({
-  field,
-  goal,
-  task,
-}: {
-  field: FormField<Goal>;
-  goal: Goal;
-  task: Task;
-}): ReactNode {
+export function GoalField({ field, goal, task }: GoalFieldProps): ReactNode {
   const app = useApp();
   if (field.type === "note") return <p className="aside">{field.label}</p>;
   if (field.type === "editor") {
@@ -71,16 +89,11 @@ export function GoalField({
       );
     case "select":
       return <Select {...field} onChange={onChange} />;
-    default:
+    default: {
+      const { type, options, value } = field;
       return (
-        <Options
-          className="options bounded"
-          aria-label={label}
-          type={field.type}
-          options={field.options}
-          chosen={field.value}
-          onChange={onChange}
-        />
+        <Options className="options bounded" aria-label={label} {...{ type, options, value, onChange }} />
       );
+    }
   }
 }

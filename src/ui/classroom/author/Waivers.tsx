@@ -3,8 +3,7 @@ import type { Goal } from "../../../classroom/goals/kinds";
 import { MOST_BY_HAND } from "../../../classroom/goals/requirements";
 import type { Shortfall } from "../../../classroom/marking/marks";
 import { useApp } from "../../kit/app";
-import { Check, toggled } from "../../kit/controls/Check";
-import { Button, TextLink } from "../controls";
+import { Button, Options, TextLink } from "../controls";
 import { changeGoal } from "./authoring";
 
 interface WaiversProps {
@@ -17,22 +16,23 @@ export function Waivers({ goal, heading, shortfalls = [] }: WaiversProps): React
   const app = useApp();
   const proved = shortfalls.filter(({ key, isProved }) => isProved && !goal.waived.includes(key));
   const waive = (waived: string[]): void => changeGoal(app, goal, { waived });
+  const options = shortfalls.slice(0, MOST_BY_HAND).map(({ key, text, isProved }) => ({
+    value: key,
+    text: text.replaceAll("`", ""),
+    isCode: true,
+    badge: isProved ? "proved infeasible" : undefined,
+  }));
   return (
     <>
       {shortfalls.length > 0 && (
-        <fieldset className="options bounded">
-          <legend>{heading}</legend>
-          {shortfalls.slice(0, MOST_BY_HAND).map(({ key, text, isProved }) => (
-            <Check
-              key={key}
-              isOn={goal.waived.includes(key)}
-              onChange={(isOn) => waive(toggled(goal.waived, key, isOn))}
-            >
-              <code>{text.replaceAll("`", "")}</code>{" "}
-              {isProved && <span className="badge good">proved infeasible</span>}
-            </Check>
-          ))}
-        </fieldset>
+        <Options
+          type="checkboxes"
+          className="options bounded"
+          legend={heading}
+          options={options}
+          value={goal.waived}
+          onChange={waive}
+        />
       )}
       {proved.length > 1 && (
         <Button onClick={() => waive([...goal.waived, ...proved.map(({ key }) => key)])}>

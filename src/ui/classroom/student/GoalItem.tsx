@@ -42,7 +42,7 @@ function AnswerInput({
     const onChange = (chosen: string[]): void =>
       answer(app, goal, box.type === "radios" ? `${chosen}` : chosen);
     return (
-      <Options {...box} aria-labelledby={titleId} chosen={given ? [given].flat() : []} onChange={onChange} />
+      <Options {...box} aria-labelledby={titleId} value={given ? [given].flat() : []} onChange={onChange} />
     );
   }
   const text = typeof given === "string" ? given : "";
@@ -53,7 +53,7 @@ function AnswerInput({
     onChange: ({ target }: { target: { value: string } }) => answer(app, goal, target.value),
   };
   if (box.type === "number") return <input className="short" inputMode="numeric" {...typing} />;
-  if (box.type !== "lines") return <input autoComplete="off" {...typing} />;
+  if (box.type !== "lines") return <input className="short" autoComplete="off" {...typing} />;
   const rows = Math.min(12, Math.max(3, text.split("\n").length + 1));
   return <textarea className="code" rows={rows} placeholder={box.placeholder} {...typing} />;
 }

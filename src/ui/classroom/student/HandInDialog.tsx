@@ -2,7 +2,7 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
 import { toHandIn } from "../../../classroom/exercise";
-import type { Exercise } from "../../../classroom/schema";
+import { type Exercise, markableGoals } from "../../../classroom/schema";
 import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/links/link";
 import { useApp } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
@@ -14,7 +14,7 @@ import { LinkRow } from "../../workspace/sharing/LinkRow";
 import { useSite } from "../../workspace/sharing/site";
 import { Button } from "../controls";
 import { changeExercise } from "../exercise-state";
-import { markableGoals, shareEarned } from "./checking";
+import { shareEarned } from "./checking";
 
 function FileAndLink({ exercise }: { exercise: Exercise }): ReactNode {
   const handIn = toHandIn(exercise);

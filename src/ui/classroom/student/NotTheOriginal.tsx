@@ -22,22 +22,6 @@ interface Props {
   work: Work;
 }
 
-function Offer({
-  children,
-  action,
-  onClick,
-}: {
-  children: string;
-  action: string;
-  onClick(): void;
-}): ReactNode {
-  return (
-    <Warning>
-      {children} <TextLink onClick={onClick}>{action}</TextLink>
-    </Warning>
-  );
-}
-
 function OtherCode({ exercise, task, work }: Props): ReactNode {
   const app = useApp();
   const isOtherFunction = useValue(focusAtom, ({ module, analysis }) => {
@@ -58,13 +42,17 @@ function OtherCode({ exercise, task, work }: Props): ReactNode {
     const isWork = original.files !== currentWorkspace(app).files;
     updateWorkspace(app, { ...original, selection: undefined }, isWork);
   };
+  if (!work.files)
+    return (
+      <Warning>
+        The goals are about another graph. <TextLink onClick={restore}>Show it</TextLink>
+      </Warning>
+    );
   return (
-    <Offer
-      action={work.files ? "Restore it" : "Show it"}
-      onClick={work.files ? () => undoable(app, "Restored the original code.", restore) : restore}
-    >
-      {work.files ? "The goals are checked on the original code." : "The goals are about another graph."}
-    </Offer>
+    <Warning>
+      The goals are checked on the original code.{" "}
+      <TextLink onClick={() => undoable(app, "Restored the original code.", restore)}>Restore it</TextLink>
+    </Warning>
   );
 }
 
@@ -81,22 +69,20 @@ function OtherNet({ net, task, work }: Props & { net: TaskNet }): ReactNode {
   const isOwnCode = net.races !== undefined && !given.map(codeOf).includes(codeOf(own));
   if (isElsewhere)
     return (
-      <Offer action="Show it" onClick={() => updateWorkspace(app, { view: "nets" })}>
-        The goals are about a net.
-      </Offer>
+      <Warning>
+        The goals are about a net.{" "}
+        <TextLink onClick={() => updateWorkspace(app, { view: "nets" })}>Show it</TextLink>
+      </Warning>
     );
   if (!isOwnNet && !isOwnCode) return null;
+  const restore = (): void => showDocument(app, withNet(work.net, startingNet(net, task)));
   return (
-    <Offer
-      action="Restore it"
-      onClick={() =>
-        undoable(app, "Restored the original net and its code.", () =>
-          showDocument(app, withNet(work.net, startingNet(net, task))),
-        )
-      }
-    >
-      {`The goals are checked on the original ${isOwnNet ? "net" : "code"}.`}
-    </Offer>
+    <Warning>
+      The goals are checked on the original {isOwnNet ? "net" : "code"}.{" "}
+      <TextLink onClick={() => undoable(app, "Restored the original net and its code.", restore)}>
+        Restore it
+      </TextLink>
+    </Warning>
   );
 }
 

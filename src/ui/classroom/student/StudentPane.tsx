@@ -1,10 +1,11 @@
 import { ArrowRight, Lightbulb, ListChecks, Send } from "lucide-react";
 import { type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { kindOf, needsTests } from "../../../classroom/goals/kinds";
-import { possiblePoints } from "../../../classroom/grading/grade";
 import {
   currentTask,
   type Exercise,
+  markableGoals,
+  possiblePoints,
   type Task,
   taskTitle,
   titleOf,
@@ -21,7 +22,7 @@ import { openEntry } from "../../workspace/links";
 import { Button } from "../controls";
 import { changeExercise, dialogAtom, goToTask, taskKey, useTaskCode } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
-import { causesAtom, checkWork, markableGoals, pointsSoFar, shareEarned, useMarksAsPlayed } from "./checking";
+import { causesAtom, checkWork, pointsSoFar, shareEarned, useMarksAsPlayed } from "./checking";
 import { GoalItem } from "./GoalItem";
 import { HandInDialog } from "./HandInDialog";
 import { NotTheOriginal } from "./NotTheOriginal";

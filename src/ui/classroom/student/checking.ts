@@ -3,7 +3,6 @@ import { useEffect } from "react";
 import { type Result, resultFor, withResult } from "../../../base/results";
 import {
   type Goal,
-  isDeferred,
   isOnNet,
   isWritten,
   kindOf,
@@ -34,22 +33,16 @@ export const causesAtom = atom<Result<Cause[]>[]>([]);
 
 /** A stored mark is a result whose subject is its goal, and whose `basis` is the digest of its inputs. */
 export function markOf(goal: Goal, work: Work): { value: StoredMark; isStale: boolean } | undefined {
-  const results = Object.entries(work.marks).map(([subject, value]) => ({
-    subject,
-    inputs: value.basis,
-    value,
-  }));
-  return resultFor(results, goal.id, workDigest(goal, work));
+  const value = work.marks[goal.id];
+  return (
+    value && resultFor([{ subject: goal.id, inputs: value.basis, value }], goal.id, workDigest(goal, work))
+  );
 }
 
 /** A stale mark earns nothing. */
 export function shareEarned(exercise: Exercise, task: Task, goal: Goal): number {
   const mark = markOf(goal, workOn(exercise, task));
   return mark && !mark.isStale ? mark.value.share : 0;
-}
-
-export function markableGoals(task: Task): Goal[] {
-  return task.goals.filter((goal) => !isDeferred(goal, task));
 }
 
 export function pointsSoFar(exercise: Exercise): number {
@@ -83,12 +76,8 @@ async function checkGoals(
   for (const [index, goal] of task.goals.entries()) {
     const mark = at(marked.marks, index);
     if (mark.isDeferred || isKept?.(goal, mark, work) === false) continue;
-    const stored = {
-      share: mark.share,
-      summary: mark.summary,
-      hint: mark.hint,
-      basis: workDigest(goal, work),
-    };
+    const { share, summary, hint } = mark;
+    const stored = { share, summary, hint, basis: workDigest(goal, work) };
     // Another exercise may have been opened meanwhile, with the same ids for its tasks and goals.
     if (currentWorkspace(app).exercise?.id === exercise.id)
       changeExercise(app, (now) =>

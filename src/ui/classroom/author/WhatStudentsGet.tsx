@@ -1,0 +1,101 @@
+import { type ReactNode, useMemo, useState } from "react";
+import { filesOnOffer, pathsNeeded } from "../../../classroom/authoring/given-files";
+import type { Task } from "../../../classroom/schema";
+import { isBareGraph, sourceOf, withCode } from "../../../classroom/task";
+import { listed } from "../../../classroom/wording";
+import { findFunction } from "../../../paths/syntax/functions";
+import { useApp } from "../../kit/app";
+import { Check } from "../../kit/controls/Check";
+import { chooseFunction } from "../../workspace/workspace";
+import { CodeArea, Options, Select } from "../controls";
+import { changeTask } from "./authoring";
+
+const MOST_NAMED = 8;
+
+const RULES = [
+  { field: "lockedSource", onCode: "Lock the source", onNet: "Lock the net, the adapter and the subject" },
+  {
+    field: "hideGenerators",
+    onCode: "Hide the generators",
+    onNet: "Hide Find races and the derived scenarios",
+  },
+  {
+    field: "hideAnswers",
+    onCode: "Hide the answers: paths, complexity and proofs",
+    onNet: "Hide Analyse and the reachability graph",
+  },
+] as const;
+
+/** The task's function is chosen here and not by the cursor, which an author moves all the time. */
+function CodeFields({ task }: { task: Task }): ReactNode {
+  const app = useApp();
+  const text = sourceOf(task);
+  const functions = useMemo(() => app.parse(text).functions, [text]);
+  const chosen = findFunction(functions, task.function)?.name;
+  const options = functions.map(({ name }) => ({ value: name, text: name }));
+  const choose = (name: string): void => {
+    changeTask(app, withCode(task, { function: name }));
+    chooseFunction(app, name);
+  };
+  return (
+    <>
+      <Select
+        label="The goals are about"
+        value={chosen ?? ""}
+        options={chosen ? options : [{ value: "", text: "Choose a function" }, ...options]}
+        onChange={choose}
+      />
+      <CodeArea
+        label="The test file that they start with"
+        rows={4}
+        value={task.starter}
+        onChange={({ target }) => changeTask(app, { starter: target.value })}
+      />
+    </>
+  );
+}
+
+function GivenFiles({ task }: { task: Task }): ReactNode {
+  const app = useApp();
+  const [isOpen, setOpen] = useState(false);
+  // Following the imports of a large package at every key would slow the typing.
+  const needed = isOpen ? pathsNeeded(app.parse, task) : new Set<string>();
+  const paths = filesOnOffer(task).map(({ path }) => path);
+  const others = paths.filter((path) => !needed.has(path));
+  if (paths.length < 2) return null;
+  const names = listed(
+    paths.filter((path) => needed.has(path)),
+    MOST_NAMED,
+  );
+  return (
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>The files that they get</summary>
+      {isOpen && (
+        <Options
+          type="checkboxes"
+          className="options bounded"
+          legend={`The task needs ${names}.${others.length > 0 ? " Tick any other that they should have." : ""}`}
+          options={others.map((path) => ({ value: path, text: path, isCode: true }))}
+          value={task.extraFiles ?? []}
+          onChange={(extraFiles) => changeTask(app, { extraFiles })}
+        />
+      )}
+    </details>
+  );
+}
+
+export function WhatStudentsGet({ task }: { task: Task }): ReactNode {
+  const app = useApp();
+  return (
+    <>
+      <h3>What students get</h3>
+      {!task.net && !isBareGraph(task) && <CodeFields task={task} />}
+      {!task.net && <GivenFiles task={task} />}
+      {RULES.map(({ field, onCode, onNet }) => (
+        <Check key={field} isOn={task[field]} onChange={(isOn) => changeTask(app, { [field]: isOn })}>
+          {task.net ? onNet : onCode}
+        </Check>
+      ))}
+    </>
+  );
+}
