@@ -256,3 +256,32 @@ test("the author's dialog stays open as the window crosses the phone breakpoint"
     await expect(page.getByRole("dialog", { name: "A faulty version" })).toBeVisible();
   }
 });
+
+test("a question with a short answer is set, answered and graded", async ({ app, page, browser }) => {
+  await app.open(toFragment(openTask(exerciseWith({ goals: [], faults: undefined }), 0)));
+  await app.choose("Add a goal", "Give a number or a short text");
+  await page.getByLabel("Question").fill("How many results has `grade`?");
+  await page.getByLabel("The right answer").fill("3");
+  await page.getByLabel("Right answer 2").fill("three");
+  await expectAccessible(page, "setting-a-short-answer");
+  await app.button("Check and share").click();
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue({ timeout: 90_000 });
+  await page.keyboard.press("Escape");
+
+  const student = await colleague(browser, link);
+  const box = student.page.getByRole("textbox", { name: "How many results has grade" });
+  for (const [answer, state] of Object.entries({ two: "not met", Three: "met" })) {
+    await box.fill(answer);
+    await box.press("Enter");
+    await expectGoals(student.page, [state]);
+  }
+  await expectAccessible(student.page, "giving-a-short-answer");
+  await student.button("Hand in").click();
+  await student.page.getByLabel("Your name").fill("Ada");
+  await student.page.getByLabel("Your student id").fill("s1");
+  const handIn = await student.download("Download the hand-in");
+  await student.page.context().close();
+
+  await app.drop({ [handIn.name]: handIn.text });
+  await expect(page.getByRole("table", { name: "Grades" }).locator("tbody tr")).toContainText([/s11 \/ 1/]);
+});

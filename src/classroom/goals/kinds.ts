@@ -13,6 +13,7 @@ import type { GoalKind } from "./kind";
 import { list } from "./list";
 import { mutation } from "./mutation";
 import { reach } from "./reach";
+import { short } from "./short";
 import { tour } from "./tour";
 
 /** Every kind of goal, in the order of the author's menu. The stored schema and the type `Goal` follow from it. */
@@ -28,6 +29,7 @@ const TABLE = {
   reach,
   expose,
   choice,
+  short,
 };
 
 export type Goal = z.infer<(typeof TABLE)[keyof typeof TABLE]["schema"]>;
