@@ -14,7 +14,7 @@ import { filesDigest, newWorkspace } from "../../../workspace/schema";
 import { currentDocument, updateDocument } from "../../nets/state/documents";
 import { takeIn } from "../../workspace/dropping";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../workspace/files";
-import { historyAtom } from "../../workspace/history";
+import { actionsAtom } from "../../workspace/history";
 import { undo } from "../../workspace/undo";
 import {
   chooseFunction,
@@ -154,7 +154,7 @@ const ACTIONS: Record<string, (number: number, mark: string) => unknown> = {
   goTo: (number) => goToTask(app, number % currentExercise(app).tasks.length),
   move: () => currentExercise(app).current > 0 && moveTask(app, -1),
   removeTask: () => currentExercise(app).tasks.length > 1 && removeTask(app),
-  undo: (number) => undo(app, pick(app.get(historyAtom).entries, number)?.id),
+  undo: (number) => undo(app, pick(app.get(actionsAtom), number)?.id),
   hide: (_, mark) => {
     if (!task().net) {
       const fault = { name: mark, text: `${sourceOf(task())}${mark} = 1\n`, base: sourceOf(task()) };
