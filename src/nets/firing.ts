@@ -1,3 +1,4 @@
+import { scramble } from "../base/random";
 import { newAttempt, solve, stepOf, successorOf } from "./binding/solve";
 import { type CheckedNet, located } from "./checked";
 import type { Bag } from "./language/bag";
@@ -56,6 +57,20 @@ export function replay(net: CheckedNet, steps: readonly Step[], from = net.initi
     firings.push(firing);
   }
   return firings;
+}
+
+/**
+ * The `index`th choice of the run with that seed, or nothing in a deadlock. Every enabled transition is as
+ * likely as the others, and then every binding of it.
+ */
+export function randomStep(net: CheckedNet, marking: Marking, seed: number, index: number): Step | undefined {
+  const pick = <T>(items: T[], draw: number): T | undefined =>
+    items[(scramble(scramble(seed + 0x9e3779b9) + 2 * index + draw) >>> 0) % items.length];
+  const transition = pick(
+    net.transitions.filter(({ name }) => enabledSteps(net, marking, name, 1).length > 0),
+    0,
+  );
+  return transition && pick(enabledSteps(net, marking, transition.name), 1);
 }
 
 /** An invariant that raises, as `max` of an empty place does, is broken. */

@@ -1,10 +1,9 @@
 import fc from "fast-check";
 import { type CheckedNet, requireChecked } from "./check";
-import { enabledSteps, fire } from "./firing";
+import { enabledSteps, fire, randomStep } from "./firing";
 import type { Marking } from "./marking";
 import type { Step } from "./net";
 import { ARC_KINDS, type Arc, type ArcKind, type Net, NetError } from "./net";
-import { randomStep } from "./random-run";
 import { parseNet } from "./text/parse";
 
 /** `;` ends a line too. */

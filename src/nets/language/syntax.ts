@@ -62,35 +62,14 @@ export interface Clause extends Span {
 
 export const WILDCARD = "_";
 
-function childrenOf(node: Expression): (Expression | undefined)[] {
-  switch (node.kind) {
-    case "tuple":
-    case "list":
-    case "set":
-      return node.items;
-    case "star":
-    case "unary":
-      return [node.operand];
-    case "binary":
-      return [node.left, node.right];
-    case "compare":
-      return [node.first, ...node.rest.map(({ operand }) => operand)];
-    case "and":
-    case "or":
-      return node.operands;
-    case "conditional":
-      return [node.whenTrue, node.test, node.whenFalse];
-    case "index":
-      return [node.target, node.index];
-    case "slice":
-      return [node.target, node.from, node.to, node.step];
-    case "attribute":
-      return [node.target];
-    case "call":
-      return node.callee.kind === "name" ? node.args : [node.callee, ...node.args];
-    default:
-      return [];
-  }
+/** In the order in which they are written. The name of a function that is called is not one. */
+function childrenOf(node: Expression): Expression[] {
+  if (node.kind === "compare") return [node.first, ...node.rest.map(({ operand }) => operand)];
+  if (node.kind === "call" && node.callee.kind === "name") return node.args;
+  const children = Object.values(node)
+    .flat()
+    .filter((part): part is Expression => typeof part === "object");
+  return children.sort((a, b) => a.start - b.start);
 }
 
 function namesUnder(loops: Loop[], body: (Expression | undefined)[]): Name[] {

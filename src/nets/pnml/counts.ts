@@ -1,7 +1,6 @@
 import type { ArcKind } from "../net";
-import type { Labels } from "./labels";
-import { Names } from "./names";
-import type { PnmlArc, PnmlNode, Structure } from "./structure";
+import { Names } from "./ids";
+import type { Labels, PnmlArc, PnmlNode, Structure } from "./structure";
 import { child, refuse, textOf, type Xml } from "./xml";
 
 /** By PIPE's token class. Other tools have only the default one. */

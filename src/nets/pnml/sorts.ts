@@ -1,5 +1,5 @@
 import type { Declaration } from "../net";
-import { Names } from "./names";
+import { Names } from "./ids";
 import { attribute, child, refuse, type Xml } from "./xml";
 
 /** `text` is its type, as Pathwise writes it. */

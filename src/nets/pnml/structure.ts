@@ -1,4 +1,4 @@
-import type { ArcKind } from "../net";
+import type { ArcKind, Declaration, Place, Transition } from "../net";
 import { attribute, child, refuse, textOf, type Xml } from "./xml";
 
 export interface PnmlNode {
@@ -24,6 +24,17 @@ export interface Structure {
   arcs: PnmlArc[];
   /** All else that stands in the net or in its pages. */
   labels: Xml[];
+}
+
+/** LoopRunner the labels of one family of nets into inscriptions. */
+export interface Labels {
+  place(node: PnmlNode): Pick<Place, "type" | "tokens">;
+  /** Of arcs that have the same kind and ends. Empty for a weight of one, and nothing if they move no tokens. */
+  inscription(arcs: [PnmlArc, ...PnmlArc[]]): string | undefined;
+  /** Call it after `inscription`, for all of the transition's arcs. */
+  transition(node: PnmlNode): Pick<Transition, "variables" | "guard">;
+  /** Call it last. */
+  declarations(): Declaration[];
 }
 
 const ARC_TAGS = ["arc", "inputarc", "outputarc", "inhibitorarc", "readarc", "resetarc", "transportarc"];

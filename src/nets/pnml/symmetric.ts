@@ -1,8 +1,7 @@
 import { type CountReader, joinWeights, totalOf } from "./counts";
-import type { Labels } from "./labels";
 import { asCount, asTerms, integer, sourceOf, type Tokens } from "./python";
 import { DOT, isFiniteSort, type Sort, Sorts } from "./sorts";
-import type { PnmlArc, PnmlNode, Structure } from "./structure";
+import type { Labels, PnmlArc, PnmlNode, Structure } from "./structure";
 import { Terms, type Variable } from "./terms";
 import { child, refuse, textOf, type Xml } from "./xml";
 

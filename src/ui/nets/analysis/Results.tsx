@@ -4,8 +4,7 @@ import { isFinal } from "../../../nets/final";
 import { describeStep } from "../../../nets/net";
 import type { StateSpace } from "../../../nets/search/state-space";
 import { useApp, useValue } from "../../kit/app";
-import { ElementLinks } from "../inspector/ElementLinks";
-import { selectElements } from "../state/editor";
+import { ElementLinks, PlaceRow } from "../inspector/ElementLinks";
 import { netAtom } from "../state/open-net";
 import { netPanesAtom } from "../state/panes";
 import { FoundRun, Verdict } from "./findings";
@@ -76,7 +75,6 @@ function DeadTransitions({ space: { deadTransitions, complete } }: { space: Stat
 }
 
 function Bounds({ space: { bounds, complete, unbounded } }: { space: StateSpace }): ReactNode {
-  const app = useApp();
   const most = bounds.reduce((largest, { max }) => Math.max(largest, max), 0);
   if (unbounded) {
     const { prefix, loop, places } = unbounded;
@@ -103,15 +101,7 @@ function Bounds({ space: { bounds, complete, unbounded } }: { space: StateSpace 
         <summary>The bound of each place</summary>
         <ul className="rows" aria-label="Bounds">
           {bounds.map(({ place, max }) => (
-            <li key={place}>
-              <button
-                type="button"
-                className="net-row"
-                onClick={() => selectElements(app, [{ kind: "place", name: place }])}
-              >
-                <code>{place}</code> <code className="net-values">{complete ? max : `${max} or more`}</code>
-              </button>
-            </li>
+            <PlaceRow key={place} name={place} figure={complete ? max : `${max} or more`} />
           ))}
         </ul>
       </details>

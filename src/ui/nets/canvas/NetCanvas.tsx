@@ -127,7 +127,6 @@ export function NetCanvas(): ReactNode {
           spotlight && (
             <SpotlightMarks
               spotlight={spotlight}
-              scene={scene}
               tokens={shownTokens({ ...net, places: litPlaces }, scene, moment, flight?.firing)}
             />
           )

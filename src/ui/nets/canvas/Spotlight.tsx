@@ -61,19 +61,11 @@ export function useSpotlight(view: Core | undefined, net: Net, scene: Scene): Sp
 }
 
 /** What is lit is drawn again over the dimmed rest. */
-export function SpotlightMarks({
-  spotlight,
-  scene,
-  tokens,
-}: {
-  spotlight: Spotlight;
-  scene: Scene;
-  tokens: Tokens;
-}): ReactNode {
-  const { lit, tags, scale } = spotlight;
+export function SpotlightMarks({ spotlight, tokens }: { spotlight: Spotlight; tokens: Tokens }): ReactNode {
+  const { names, tags, scale } = spotlight;
   return (
     <>
-      <Texts texts={scene.texts.filter(({ of = "" }) => lit.has(of))} />
+      <Texts texts={names} />
       <TokenMarks tokens={tokens} />
       {tags.map(({ of, x, y, width, height, texts }) => {
         const end = exitPoint(of, of, { x, y });

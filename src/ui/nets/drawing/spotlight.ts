@@ -16,6 +16,8 @@ interface Tag extends Box {
 export interface Spotlight {
   /** The ids of the node, its arcs and its neighbours. */
   lit: Set<string>;
+  /** The texts of what is lit. */
+  names: Text[];
   tags: Tag[];
   scale: number;
 }
@@ -98,5 +100,5 @@ export function spotlightOn(
     obstacles.addBox(best);
     return [{ ...best, of, texts: stacked(rows, ORIGIN, -1) }];
   });
-  return { lit, tags, scale };
+  return { lit, names: scene.texts.filter(({ of = "" }) => lit.has(of)), tags, scale };
 }

@@ -33,3 +33,19 @@ export function ElementLinks({ title, elements }: { title: string; elements: Net
     </div>
   );
 }
+
+/** A place with a figure beside it. A click selects the place. */
+export function PlaceRow({ name, figure }: { name: string; figure: ReactNode }): ReactNode {
+  const app = useApp();
+  return (
+    <li>
+      <button
+        type="button"
+        className="net-row"
+        onClick={() => selectElements(app, [{ kind: "place", name }])}
+      >
+        <code>{name}</code> <code className="net-values">{figure}</code>
+      </button>
+    </li>
+  );
+}

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { describeTokens, tokensIn } from "../../../nets/marking";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
-import { selectElements } from "../state/editor";
+import { PlaceRow } from "../inspector/ElementLinks";
 import { playbackAtom } from "../state/playback";
 import { makeMarkingInitial } from "../state/playing";
 import { useNetRules } from "../state/rules";
@@ -35,15 +35,7 @@ export function MarkingList(): ReactNode {
       </div>
       <ul className="scroll rows" aria-label="Marking">
         {marked.map(({ name, tokens }) => (
-          <li key={name}>
-            <button
-              type="button"
-              className="net-row"
-              onClick={() => selectElements(app, [{ kind: "place", name }])}
-            >
-              <code>{name}</code> <code className="net-values">{describeTokens(tokens)}</code>
-            </button>
-          </li>
+          <PlaceRow key={name} name={name} figure={describeTokens(tokens)} />
         ))}
         {moment && marked.length === 0 && <li className="net-row aside">No place has a token.</li>}
       </ul>

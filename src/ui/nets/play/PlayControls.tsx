@@ -1,4 +1,4 @@
-import { Pause, Play, SkipBack, StepBack, StepForward } from "lucide-react";
+import { OctagonX, Pause, Play, SkipBack, StepBack, StepForward, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
@@ -15,7 +15,31 @@ import {
   stepBack,
   stepForward,
 } from "../state/playing";
-import { MomentStatus } from "./MomentStatus";
+
+function RunStatus(): ReactNode {
+  const { moment, firings, timeline } = useValue(playbackAtom);
+  const isPlaying = useValue(isPlayingAtom);
+  const { transitions = [], invariants = [] } = moment?.checked.source ?? {};
+  const isDead = transitions.length > 0 && moment?.enabled.size === 0 && !moment.fault;
+  const broken = moment?.broken.map((index) => invariants[index]?.name || invariants[index]?.condition) ?? [];
+  return (
+    <p className="net-status" role="status" aria-label="Run" aria-busy={isPlaying}>
+      {isDead && (
+        <span className="badge net-alarm">
+          <OctagonX /> Deadlock
+        </span>
+      )}
+      {broken.length > 0 && (
+        <span className="badge net-alarm" title={broken.join("\n")}>
+          <TriangleAlert /> <span>Broken: {broken.join(", ")}</span>
+        </span>
+      )}
+      <span>
+        Step {timeline.step} of {firings.length}
+      </span>
+    </p>
+  );
+}
 
 function SeedField(): ReactNode {
   const app = useApp();
@@ -86,7 +110,7 @@ export function PlayControls(): ReactNode {
         </select>
       </label>
       <SeedField />
-      <MomentStatus />
+      <RunStatus />
     </>
   );
 }

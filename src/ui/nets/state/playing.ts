@@ -1,8 +1,8 @@
 import { atom } from "jotai/vanilla";
 import type { Firing } from "../../../nets/firing";
+import { randomStep } from "../../../nets/firing";
 import { withInitialMarking } from "../../../nets/marking";
 import type { Step } from "../../../nets/net";
-import { randomStep } from "../../../nets/random-run";
 import type { NetRun } from "../../../workspace/nets-schema";
 import type { App } from "../../kit/app";
 import { atomPer, shallowAtom } from "../../kit/atoms";
