@@ -1,4 +1,4 @@
-import { atom, type SetStateAction } from "jotai/vanilla";
+import { atom } from "jotai/vanilla";
 import type { HistoryEntry } from "../../workspace/undo/history";
 import { shallowAtom } from "../kit/atoms";
 
@@ -23,10 +23,4 @@ export const stepsAtom = atom<(HistoryEntry | TextEdit)[]>([]);
 /** What the Undo menu lists, and a draft stores. */
 export const actionsAtom = shallowAtom((get) =>
   get(stepsAtom).filter((step): step is HistoryEntry => !isTextEdit(step)),
-);
-
-export const historyAtom = atom(
-  (get) => ({ entries: get(actionsAtom) }),
-  (_, set, value: SetStateAction<{ entries: HistoryEntry[] }>) =>
-    set(stepsAtom, "entries" in value ? value.entries : []),
 );
