@@ -6,8 +6,25 @@ import { findFunction } from "../paths/syntax/functions";
 import type { ParsePython } from "../paths/syntax/parser";
 import { type BaseTask, isBareGraph, sourceOf } from "./task";
 
-/** `storedPaths` are listed too, even those that a later release's criterion does not pick. */
-type Analyse<T> = (criterion?: Criterion, storedPaths?: string[]) => T;
+/** The fields by which a goal of any kind says which analysis it is about. */
+export interface AboutPaths {
+  kind: string;
+  criterion?: Criterion;
+  /** The paths that it names. They are listed even if a later release's criterion does not pick them. */
+  key?: string;
+  keys?: string[];
+}
+
+type Analyse<T> = (goal?: AboutPaths) => T;
+
+function namedPaths({ key, keys = [] }: Partial<AboutPaths>): string[] {
+  return key === undefined ? keys : [key];
+}
+
+/** An edit to the code can leave a goal's keys behind. */
+export function hasNamedPath(goal: AboutPaths, { requirements }: GraphAnalysis): boolean {
+  return requirements.some(({ key }) => namedPaths(goal).includes(key));
+}
 
 /** A task's code, analysed at most once for each criterion. */
 export interface TaskCode {
@@ -23,10 +40,11 @@ export interface TaskCode {
 /** `compute` returns a string to say why there is no analysis. */
 function cached<T extends GraphAnalysis>(compute: (criterion: Criterion) => T | string): Analyse<T> {
   const known = new Map<Criterion, T | string>();
-  return (criterion = "minimal", storedPaths = []) => {
+  return (goal) => {
+    const criterion = goal?.criterion ?? "minimal";
     const found = getOrInsert(known, criterion, () => compute(criterion));
     if (typeof found === "string") throw new CannotRun(found);
-    return withStoredPaths(found, storedPaths);
+    return withStoredPaths(found, namedPaths(goal ?? {}));
   };
 }
 
@@ -43,9 +61,9 @@ export function taskCodeOf(parse: ParsePython, task: BaseTask): TaskCode {
   const graph = module
     ? analysis
     : cached<GraphAnalysis>((criterion) => tryBareAnalysis(sourceOf(task), criterion));
-  const tryGraph: TaskCode["tryGraph"] = (criterion, storedPaths) => {
+  const tryGraph: TaskCode["tryGraph"] = (goal) => {
     try {
-      return graph(criterion, storedPaths);
+      return graph(goal);
     } catch (error) {
       if (error instanceof CannotRun) return undefined;
       throw error;

@@ -6,7 +6,7 @@ import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
 import { field, partsOf } from "../../paths/syntax/source";
 import { describeProject, withFile } from "../../project/project";
 import { backendOf } from "../../races/backends/backends";
-import type { TaskContext } from "../goals/kind";
+import type { GradingContext, TaskContext } from "../goals/kind";
 import { type BaseTask, testsPathOfTask } from "../task";
 import { codeOf } from "../tokens";
 import { listed } from "../wording";
@@ -79,10 +79,8 @@ export function checkVersions(
 }
 
 /** The faulty versions of the source must also import without raising. */
-export async function checkFaults(
-  { task, code, sandbox, signal }: TaskContext,
-  isAuthors: boolean,
-): Promise<string | undefined> {
+export async function checkFaults(context: TaskContext | GradingContext): Promise<string | undefined> {
+  const { task, code, sandbox, signal, isAuthors } = { isAuthors: true, ...context };
   const { faults = [], files, source } = task;
   const problem =
     faults.length === 0 ? "Add a faulty version." : checkVersions(code.parse, task, undefined, isAuthors);

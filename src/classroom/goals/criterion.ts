@@ -10,7 +10,7 @@ import { type GoalMark, partly, reviewOf, withUnknown } from "../marking/marks";
 import { COVERING } from "../wording";
 import { common, stored } from "./fields";
 import type { GoalKind } from "./kind";
-import { checkRequirements, countNote, criterionField } from "./requirements";
+import { checkRequirements, countNote } from "./requirements";
 
 const schema = z.object({
   ...common,
@@ -54,16 +54,14 @@ export const criterion: GoalKind<z.infer<typeof schema>> = {
   name: "Meet a criterion",
   needs: "code",
   metBy: "tests",
+  criteria: CRITERIA,
   defaults: (shown) => ({ criterion: shown === "minimal" ? "edge" : shown, waived: [] }),
   describe: (goal) => `Write tests that ${COVERING[goal.criterion]}`,
-  form: (goal, code) => [
-    criterionField(goal, CRITERIA, goal.waived, { waived: [] }),
-    countNote(goal.criterion, code.tryGraph(goal.criterion)),
-  ],
+  form: countNote,
   waiverHeading: "Add a test, or waive what is impossible",
 
   mark(goal, { task, code, tests }) {
-    const analysis = code.analysis(goal.criterion);
+    const analysis = code.analysis(goal);
     if (goal.criterion === "basis") return markBasis(goal.waived, analysis, tests);
     const wanted = judgeRequirements(analysis, { tests }).filter(({ key }) => !goal.waived.includes(key));
     const missed = wanted
@@ -80,14 +78,14 @@ export const criterion: GoalKind<z.infer<typeof schema>> = {
   },
 
   check(goal, { task, code }) {
-    const problem = checkRequirements(code.graph(goal.criterion), Infinity);
+    const problem = checkRequirements(code.graph(goal), Infinity);
     if (problem || goal.criterion !== "minimal" || !task.hideAnswers) return problem;
     return "Students cannot know the minimal set while the answers are hidden. Ask for every edge instead.";
   },
 
   async review(goal, { code, mark, proveInfeasible }) {
     if (mark.share === 1 || goal.criterion === "basis") return reviewOf(mark);
-    const proved = await proveInfeasible(code.analysis(goal.criterion));
+    const proved = await proveInfeasible(code.analysis(goal));
     const shortfalls = mark.shortfalls.map((each) => ({ ...each, isProved: proved.includes(each.key) }));
     return reviewOf({ ...mark, shortfalls });
   },

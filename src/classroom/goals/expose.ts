@@ -6,6 +6,8 @@ import type { GoalKind } from "./kind";
 
 const schema = z.object({ ...common, kind: z.literal("expose"), ...subjectFaultSchema.shape });
 
+const load = () => import("../nets/scenarios");
+
 export const expose: GoalKind<z.infer<typeof schema>> = {
   schema,
   name: "Expose a fault",
@@ -24,10 +26,10 @@ export const expose: GoalKind<z.infer<typeof schema>> = {
     { type: "limit", label: "Most events", value: within, set: (within) => ({ within }) },
   ],
   isDeferred: ({ text }) => text === undefined,
-  mark: async (goal, context) => (await import("../nets/scenarios")).markExpose(goal, context),
-  review: async (goal, context) => (await import("../nets/scenarios")).reviewExpose(goal, context),
-  checkForGrading: async (goal, context) =>
-    (await import("../nets/scenarios")).checkExpose(goal, context, context.isAuthors),
+  mark: async (goal, context) => (await load()).markExpose(goal, context),
+  check: async (goal, context) => (await load()).checkDraft(goal, context),
+  review: async (goal, context) => (await load()).reviewExpose(goal, context),
+  checkForGrading: async (goal, context) => (await load()).checkForGrading(goal, context),
   forStudents({ id, kind, points, name, path, isHidden, within, text }) {
     return { id, kind, points, name, path, isHidden, within, text: isHidden ? undefined : text };
   },

@@ -6,6 +6,8 @@ import type { GoalKind } from "./kind";
 /** The faulty versions are the task's `faults`, which the students' copy lacks. */
 const schema = z.object({ ...common, kind: z.literal("faults") });
 
+const load = () => import("../authoring/version-check");
+
 export const faults: GoalKind<z.infer<typeof schema>> = {
   schema,
   name: "Catch hidden faulty versions",
@@ -28,9 +30,6 @@ export const faults: GoalKind<z.infer<typeof schema>> = {
     return partly(faults.length, [...shortfalls("import", noImport), ...shortfalls(undefined, "")], "caught");
   },
 
-  check: async (_, context) => (await import("../authoring/version-check")).checkFaults(context, true),
-  async checkForGrading(_, context) {
-    const { checkFaults } = await import("../authoring/version-check");
-    return context.task.faults && checkFaults(context, context.isAuthors);
-  },
+  check: async (_, context) => (await load()).checkFaults(context),
+  checkForGrading: async (_, context) => context.task.faults && (await load()).checkFaults(context),
 };

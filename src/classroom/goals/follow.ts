@@ -1,17 +1,10 @@
 import { z } from "zod/mini";
 import { judgeRequirements } from "../../paths/run/requirements";
 import { met, withUnknown } from "../marking/marks";
+import { hasNamedPath } from "../task-code";
 import { common, stored } from "./fields";
 import type { GoalKind } from "./kind";
-import {
-  criterionAmong,
-  criterionField,
-  hasAnyPath,
-  MOST_BY_HAND,
-  NAMED_PATH_CRITERIA,
-  PATH_IS_GONE,
-  pathOptions,
-} from "./requirements";
+import { MOST_BY_HAND, NAMED_PATH_CRITERIA, pathOptions } from "./requirements";
 
 const schema = z.object({
   ...common,
@@ -25,25 +18,23 @@ export const follow: GoalKind<z.infer<typeof schema>> = {
   name: "Follow a given path",
   needs: "code",
   metBy: "tests",
-  defaults: (shown) => ({ criterion: criterionAmong(NAMED_PATH_CRITERIA, shown), key: "" }),
+  criteria: NAMED_PATH_CRITERIA,
+  defaults: (criterion) => ({ criterion, key: "" }),
   describe: () => "Write a test that follows this path",
-  detail: ({ criterion, key }, code) =>
-    pathOptions(code.tryGraph(criterion, [key])).find(({ value }) => value === key)?.text,
+  detail: (goal, code) => pathOptions(code.tryGraph(goal)).find(({ value }) => value === goal.key)?.text,
   form: (goal, code) => [
-    criterionField(goal, NAMED_PATH_CRITERIA, goal.key, { key: "" }),
     {
       type: "radios",
       label: "The path",
       value: [goal.key],
-      options: pathOptions(code.tryGraph(goal.criterion, [goal.key]), MOST_BY_HAND),
+      options: pathOptions(code.tryGraph(goal), MOST_BY_HAND),
       set: ([key]) => ({ key }),
     },
   ],
 
-  mark({ criterion, key }, { code, tests }) {
-    const wanted = judgeRequirements(code.analysis(criterion, [key]), { tests }).find(
-      (each) => each.key === key,
-    );
+  mark(goal, { code, tests }) {
+    const { key } = goal;
+    const wanted = judgeRequirements(code.analysis(goal), { tests }).find((each) => each.key === key);
     if (wanted?.status === "met") return met(`${wanted.metBy[0]} follows it.`);
     const mark = {
       share: 0,
@@ -55,8 +46,5 @@ export const follow: GoalKind<z.infer<typeof schema>> = {
     return withUnknown(mark, wanted?.unjudgedIn ?? []);
   },
 
-  check: ({ criterion, key }, { code }) =>
-    hasAnyPath(code.graph(criterion, [key]), [key]) ? undefined : "Choose the path.",
-  checkForGrading: ({ criterion, key }, { code }) =>
-    hasAnyPath(code.graph(criterion, [key]), [key]) ? undefined : PATH_IS_GONE,
+  check: (goal, { code }) => (hasNamedPath(goal, code.graph(goal)) ? undefined : "Choose the path."),
 };

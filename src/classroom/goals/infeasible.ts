@@ -1,18 +1,10 @@
 import { z } from "zod/mini";
 import { judgeRequirements } from "../../paths/run/requirements";
 import { asShortfall, ready, type Shortfall, tally } from "../marking/marks";
+import { hasNamedPath } from "../task-code";
 import { common, stored } from "./fields";
 import type { GoalKind } from "./kind";
-import {
-  checkRequirements,
-  criterionAmong,
-  criterionField,
-  hasAnyPath,
-  MOST_BY_HAND,
-  NAMED_PATH_CRITERIA,
-  PATH_IS_GONE,
-  pathOptions,
-} from "./requirements";
+import { checkRequirements, MOST_BY_HAND, NAMED_PATH_CRITERIA, pathOptions } from "./requirements";
 
 const schema = z.object({
   ...common,
@@ -27,28 +19,30 @@ export const infeasible: GoalKind<z.infer<typeof schema>> = {
   needs: "code",
   metBy: "answer",
   hidesAnswers: true,
-  defaults: (shown) => ({ criterion: criterionAmong(NAMED_PATH_CRITERIA, shown), keys: [] }),
+  criteria: NAMED_PATH_CRITERIA,
+  defaults: (criterion) => ({ criterion, keys: [] }),
   describe: () => "Mark the infeasible paths",
   form: (goal, code) => [
-    criterionField(goal, NAMED_PATH_CRITERIA, goal.keys, { keys: [] }),
     {
       type: "checkboxes",
       label: "The infeasible paths",
       value: goal.keys,
-      options: pathOptions(code.tryGraph(goal.criterion, goal.keys), MOST_BY_HAND),
+      options: pathOptions(code.tryGraph(goal), MOST_BY_HAND),
       set: (keys) => ({ keys }),
     },
   ],
-  answerBox: ({ criterion, keys }, code) => ({
+  answerBox: (goal, code) => ({
     type: "checkboxes",
-    options: pathOptions(code.tryGraph(criterion, keys)),
+    options: pathOptions(code.tryGraph(goal)),
   }),
 
-  mark({ criterion, keys }, { code, ticked }) {
-    const paths = pathOptions(code.graph(criterion, keys));
+  mark(goal, { code, ticked }) {
+    const paths = pathOptions(code.graph(goal));
     const pick = (isTicked: boolean, isInfeasible: boolean): Shortfall[] =>
       paths
-        .filter(({ value }) => ticked.includes(value) === isTicked && keys.includes(value) === isInfeasible)
+        .filter(
+          ({ value }) => ticked.includes(value) === isTicked && goal.keys.includes(value) === isInfeasible,
+        )
         .map(({ text }) => asShortfall(`${isInfeasible ? "Infeasible" : "Feasible"}: ${text}`));
     const [right, wrong, missing] = [pick(true, true), pick(true, false), pick(false, true)];
     const hint =
@@ -62,18 +56,18 @@ export const infeasible: GoalKind<z.infer<typeof schema>> = {
     };
   },
 
-  check({ criterion, keys }, { code }) {
-    const analysis = code.graph(criterion, keys);
+  check(goal, { code }) {
+    const analysis = code.graph(goal);
     return (
       checkRequirements(analysis) ??
-      (hasAnyPath(analysis, keys) ? undefined : "Tick the paths that are infeasible.")
+      (hasNamedPath(goal, analysis) ? undefined : "Tick the paths that are infeasible.")
     );
   },
 
   /** The solution must follow every path that is not ticked, which shows that it is feasible. */
-  review({ criterion, keys }, { code, run }) {
-    const verdicts = judgeRequirements(code.analysis(criterion, keys), { tests: run?.tests ?? [] });
-    const wrong = verdicts.filter(({ key, status }) => keys.includes(key) === (status === "met"));
+  review(goal, { code, run }) {
+    const verdicts = judgeRequirements(code.analysis(goal), { tests: run?.tests ?? [] });
+    const wrong = verdicts.filter(({ key, status }) => goal.keys.includes(key) === (status === "met"));
     if (wrong.length === 0) return ready("Your tests follow all the others.");
     const followed = wrong.find(({ status }) => status === "met");
     const problem = followed
@@ -81,7 +75,4 @@ export const infeasible: GoalKind<z.infer<typeof schema>> = {
       : "Your tests must follow each path that is not ticked, to show that it is feasible.";
     return { problem, summary: "", shortfalls: wrong };
   },
-
-  checkForGrading: ({ criterion, keys }, { code }) =>
-    hasAnyPath(code.graph(criterion, keys), keys) ? undefined : PATH_IS_GONE,
 };

@@ -34,6 +34,9 @@ export interface ReviewContext extends TaskContext {
   proveInfeasible(analysis: Analysis): Promise<string[]>;
 }
 
+/** With `isAuthors`, the exercise is the author's copy, and not the students'. */
+export type GradingContext = TaskContext & { isAuthors: boolean };
+
 type Awaitable<T> = T | Promise<T>;
 
 /**
@@ -51,8 +54,10 @@ export interface GoalKind<G> {
   isOncePerTask?: boolean;
   /** Adding one hides the list of paths and the complexity, which would give it away. */
   hidesAnswers?: boolean;
-  /** The fields of a new goal, given the criterion that the author has on show. */
-  defaults(shown: Criterion): Omit<G, "id" | "kind" | "points">;
+  /** Those that the author can choose from, if the goal has a `criterion`. */
+  criteria?: Criterion[];
+  /** The fields of a new goal, or of one whose criterion has just been changed. */
+  defaults(criterion: Criterion): Omit<G, "id" | "kind" | "points">;
   /** What the student is asked to do, in Markdown. */
   describe(goal: G): string;
   /** A line of code to show under that. */
@@ -78,7 +83,7 @@ export interface GoalKind<G> {
   /** Shows that the goal can be met. Without it, the solution's tests must earn a goal for tests in full. */
   review?(goal: G, context: ReviewContext): Awaitable<GoalReview>;
   /** What stops grading. It is laxer than `check`, since the exercise has already been set. */
-  checkForGrading?(goal: G, context: TaskContext & { isAuthors: boolean }): Awaitable<string | undefined>;
+  checkForGrading?(goal: G, context: GradingContext): Awaitable<string | undefined>;
 
   /** The goal without what students must not get. */
   forStudents?(goal: G): G;

@@ -46,7 +46,9 @@ export function kindOf({ kind }: Pick<Goal, "kind">): GoalKind<Goal> {
 }
 
 export function newGoal(kind: Goal["kind"], shown: Criterion): Goal {
-  return { id: newId(), points: 1, kind, ...GOAL_KINDS[kind].defaults(shown) } as Goal;
+  const { criteria = [], defaults } = GOAL_KINDS[kind];
+  const criterion = criteria.includes(shown) ? shown : (criteria[0] ?? shown);
+  return { id: newId(), points: 1, kind, ...defaults(criterion) } as Goal;
 }
 
 export function describeGoal(goal: Goal): string {

@@ -7,19 +7,9 @@ import { asShortfall, type GoalMark, tally } from "../marking/marks";
 import type { TypedPath } from "../marking/typed-paths";
 import { common, stored } from "./fields";
 import type { GoalKind } from "./kind";
-import {
-  checkRequirements,
-  countNote,
-  criterionAmong,
-  criterionField,
-  PATHS_BOX,
-  readPaths,
-  tours,
-} from "./requirements";
+import { checkRequirements, countNote, PATHS_BOX, readPaths, tours } from "./requirements";
 
 const schema = z.object({ ...common, kind: z.literal("list"), criterion: stored.criterion });
-
-const OFFERED: Criterion[] = ["all", "basis", "prime", "edge-pair"];
 
 const LISTING: Partial<Record<Criterion, string>> = {
   all: "every path from the entry to an exit, turning each loop at most once",
@@ -82,18 +72,19 @@ export const list: GoalKind<z.infer<typeof schema>> = {
   needs: "graph",
   metBy: "answer",
   hidesAnswers: true,
-  defaults: (shown) => ({ criterion: criterionAmong(OFFERED, shown) }),
+  criteria: ["all", "basis", "prime", "edge-pair"],
+  defaults: (criterion) => ({ criterion }),
   describe: ({ criterion }) => `List ${LISTING[criterion] ?? "the requirements"}`,
-  form: (goal, code) => [
-    criterionField(goal, OFFERED),
-    countNote(goal.criterion, code.tryGraph(goal.criterion)),
-  ],
+  form: countNote,
   answerBox: () => PATHS_BOX,
 
-  async mark({ criterion }, { code, answer }) {
-    const analysis = code.graph(criterion);
-    return (criterion === "basis" ? markBasis : markList)(analysis, await readPaths(analysis.graph, answer));
+  async mark(goal, { code, answer }) {
+    const analysis = code.graph(goal);
+    return (goal.criterion === "basis" ? markBasis : markList)(
+      analysis,
+      await readPaths(analysis.graph, answer),
+    );
   },
 
-  check: ({ criterion }, { code }) => checkRequirements(code.graph(criterion)),
+  check: (goal, { code }) => checkRequirements(code.graph(goal)),
 };

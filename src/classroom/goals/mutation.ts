@@ -25,7 +25,7 @@ export const mutation: GoalKind<z.infer<typeof schema>> = {
   hasMarkdownHints: true,
 
   async mark(goal, { code, runOn }) {
-    const { module, focal } = code.analysis();
+    const { module, focal } = code.analysis(goal);
     const mutants = mutantsOf(module, focal).filter(({ key }) => !goal.waived.includes(key));
     const kills = await runOn(mutants);
     const left = mutants

@@ -1,24 +1,13 @@
 import { z } from "zod/mini";
 import { counted } from "../../base/text/plurals";
-import type { Criterion } from "../../paths/analysis";
 import { spellNodes } from "../../paths/requirements/describe";
 import { asShortfall, tally } from "../marking/marks";
 import { COVERING } from "../wording";
 import { common, stored } from "./fields";
 import type { GoalKind } from "./kind";
-import {
-  checkRequirements,
-  countNote,
-  criterionAmong,
-  criterionField,
-  PATHS_BOX,
-  readPaths,
-  tours,
-} from "./requirements";
+import { checkRequirements, countNote, PATHS_BOX, readPaths, tours } from "./requirements";
 
 const schema = z.object({ ...common, kind: z.literal("tour"), criterion: stored.criterion });
-
-const OFFERED: Criterion[] = ["edge", "node", "edge-pair", "prime"];
 
 export const tour: GoalKind<z.infer<typeof schema>> = {
   schema,
@@ -26,16 +15,14 @@ export const tour: GoalKind<z.infer<typeof schema>> = {
   needs: "graph",
   metBy: "answer",
   hidesAnswers: true,
-  defaults: (shown) => ({ criterion: criterionAmong(OFFERED, shown) }),
+  criteria: ["edge", "node", "edge-pair", "prime"],
+  defaults: (criterion) => ({ criterion }),
   describe: ({ criterion }) => `Write down test paths that ${COVERING[criterion]}`,
-  form: (goal, code) => [
-    criterionField(goal, OFFERED),
-    countNote(goal.criterion, code.tryGraph(goal.criterion)),
-  ],
+  form: countNote,
   answerBox: () => PATHS_BOX,
 
-  async mark({ criterion }, { code, answer }) {
-    const { graph, requirements } = code.graph(criterion);
+  async mark(goal, { code, answer }) {
+    const { graph, requirements } = code.graph(goal);
     const typed = await readPaths(graph, answer);
     const wrong = typed.flatMap(({ whyIncomplete }) => whyIncomplete ?? []);
     const missing = requirements
@@ -50,5 +37,5 @@ export const tour: GoalKind<z.infer<typeof schema>> = {
     };
   },
 
-  check: ({ criterion }, { code }) => checkRequirements(code.graph(criterion)),
+  check: (goal, { code }) => checkRequirements(code.graph(goal)),
 };

@@ -9,7 +9,7 @@ import { kindOf, needsTests } from "../goals/kinds";
 import { markTask, type TaskMarks } from "../marking/mark-task";
 import { pointsFor, sumOfPoints } from "../marking/marks";
 import { type Exercise, lacksFaults, possiblePoints, taskTitle } from "../schema";
-import { type TaskCode, taskCodeOf } from "../task-code";
+import { hasNamedPath, type TaskCode, taskCodeOf } from "../task-code";
 import { type HandIn, refusalOf, warningsAbout, workIn } from "./matching";
 
 export interface Grade {
@@ -80,8 +80,9 @@ async function requireGradable(exercise: Exercise, index: number, context: TaskC
   try {
     for (const goal of at(exercise.tasks, index).goals) {
       const { needs, checkForGrading } = kindOf(goal);
-      if (needs === "code" || needs === "graph")
-        context.code.graph("criterion" in goal ? goal.criterion : undefined);
+      const graph = (needs === "code" || needs === "graph") && context.code.graph(goal);
+      if (graph && ("key" in goal || "keys" in goal) && !hasNamedPath(goal, graph))
+        throw new CannotRun("A goal is about a path that is not in the code. Choose the path again.");
       const problem = await checkForGrading?.(goal, { ...context, isAuthors: exercise.isAuthor === true });
       if (problem) throw new CannotRun(problem);
     }

@@ -8,7 +8,7 @@ import type { Grade } from "./grade";
 
 const MOST_IN_A_LIST = 15;
 
-export interface Column {
+interface Column {
   /** `2.1` is the first goal of the second task. */
   number: string;
   goal: Goal;
@@ -51,7 +51,7 @@ export function lossesOf(exercise: Exercise, grade: Grade): string[] {
   });
 }
 
-export function noteOn(exercise: Exercise, grade: Grade): string {
+function noteOn(exercise: Exercise, grade: Grade): string {
   return [...remarksOn(exercise, grade), ...lossesOf(exercise, grade)].join(" ");
 }
 

@@ -44,12 +44,7 @@ export interface MarkingOptions {
 const SECONDS_PER_TASK = 120;
 
 const NO_TEST = "There is no test yet.";
-const DEFERRED: GoalMark = {
-  share: 0,
-  summary: "Marked when it is graded.",
-  shortfalls: [],
-  isDeferred: true,
-};
+const DEFERRED: GoalMark = { ...unmet("Marked when it is graded."), isDeferred: true };
 
 /** In the order of the goals. A goal that has not been marked yet has `undefined`. */
 type Marks = (GoalMark | undefined)[];

@@ -9,7 +9,7 @@ import { runFromAdapter } from "../../races/search/foreign";
 import { searchRaces } from "../../races/search/search";
 import type { Executor, Failure } from "../../races/search/types";
 import { checkVersions } from "../authoring/version-check";
-import type { MarkingContext, ReviewContext, TaskContext } from "../goals/kind";
+import type { GradingContext, MarkingContext, ReviewContext, TaskContext } from "../goals/kind";
 import { type GoalMark, type GoalReview, met, ready, unmet } from "../marking/marks";
 import type { BaseTask, TaskNet } from "../task";
 import { checkedNetOf } from "./checked";
@@ -144,29 +144,19 @@ export function markExpose(goal: SubjectFault, context: MarkingContext): Promise
   return markScripts(goal, subjectsOf(goal, context), context.work.net?.races?.scripts ?? []);
 }
 
-export async function checkExpose(
+export async function checkForGrading(
   goal: SubjectFault,
-  context: TaskContext,
-  isAuthors: boolean,
+  context: GradingContext,
 ): Promise<string | undefined> {
   const subjects = subjectsOf(goal, context);
   if (goal.text === undefined) return undefined;
-  return checkVersions(context.code.parse, context.task, goal.id, isAuthors) ?? void (await load(subjects));
-}
-
-function requireFault(goal: SubjectFault, { task, code }: TaskContext): void {
-  const problem = checkVersions(code.parse, task, goal.id);
-  if (problem) throw new CannotRun(problem);
-  const { adapter = "", files = [] } = task.net?.races ?? {};
-  if (!adapter.trim()) throw new CannotRun("Write the adapter first, in the Adapter tab.");
-  if (goal.text === undefined || !files.some(({ path }) => path === goal.path))
-    throw new CannotRun("Write the faulty version.");
-  if (!goal.name.trim()) throw new CannotRun("Say what goes wrong.");
+  return (
+    checkVersions(context.code.parse, context.task, goal.id, context.isAuthors) ?? void (await load(subjects))
+  );
 }
 
 /** Shows that the goal can be met: by the author's own scenario, or else by one that a search finds. */
 export async function reviewExpose(goal: SubjectFault, context: ReviewContext): Promise<GoalReview> {
-  requireFault(goal, context);
   const subjects = subjectsOf(goal, context);
   const { model, faulty, signal } = subjects;
   await load(subjects);
@@ -190,4 +180,15 @@ export async function reviewExpose(goal: SubjectFault, context: ReviewContext): 
     why = `A search found a failure, but not as a scenario that counts. ${mark.summary}`;
   }
   throw new CannotRun(`${why} Change the goal, or make a scenario that exposes the fault.`);
+}
+
+/** What the author must fill in or mend before a search is worth trying. */
+export function checkDraft(goal: SubjectFault, { task, code }: TaskContext): string | undefined {
+  const { adapter = "", files = [] } = task.net?.races ?? {};
+  const problem = checkVersions(code.parse, task, goal.id);
+  if (problem) return problem;
+  if (!adapter.trim()) return "Write the adapter first, in the Adapter tab.";
+  if (goal.text === undefined || !files.some(({ path }) => path === goal.path))
+    return "Write the faulty version.";
+  return goal.name.trim() ? undefined : "Say what goes wrong.";
 }

@@ -7,10 +7,6 @@ import { IconButton } from "../kit/controls/IconButton";
 import { Markdown } from "../kit/controls/Markdown";
 import { undoable } from "../workspace/undo";
 
-export function Button({ className = "", ...rest }: ComponentProps<"button">): ReactNode {
-  return <button type="button" className={`button ${className}`} {...rest} />;
-}
-
 export function TextLink(props: ComponentProps<"button">): ReactNode {
   return <button type="button" className="text-link" {...props} />;
 }

@@ -4,6 +4,7 @@ import { canBeSource } from "../../../classroom/authoring/task-source";
 import { currentTask, type Exercise, type Task } from "../../../classroom/schema";
 import { isBareGraph, testsPathOfTask } from "../../../classroom/task";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Field } from "../../kit/controls/Field";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Markdown } from "../../kit/controls/Markdown";
@@ -12,7 +13,7 @@ import { Warning } from "../../kit/controls/Warning";
 import { isGradingAtom } from "../../workspace/display";
 import { isBusyAtom, stop } from "../../workspace/jobs";
 import { workspaceAtom } from "../../workspace/workspace";
-import { Button, RemoveButton, TextLink } from "../controls";
+import { RemoveButton, TextLink } from "../controls";
 import { changeExercise } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
 import {
@@ -38,7 +39,7 @@ function TaskText({ task }: { task: Task }): ReactNode {
     <div className="field">
       <div className="goal-title">
         <label htmlFor="task-text">What to do, in Markdown</label>
-        <Button className="quiet" aria-pressed={isPreview} onClick={() => setPreview(!isPreview)}>
+        <Button look="quiet" aria-pressed={isPreview} onClick={() => setPreview(!isPreview)}>
           Preview
         </Button>
       </div>
@@ -181,7 +182,7 @@ export function AuthorPane({ exercise }: { exercise: Exercise }): ReactNode {
       </div>
       <div className="exercise-actions">
         <Button
-          className={isBusy ? "" : "primary"}
+          look={isBusy ? undefined : "primary"}
           onClick={isBusy ? () => stop(app) : () => checkAndShare(app)}
         >
           {isBusy ? <Square /> : <ListChecks />} {isBusy ? "Stop working" : "Check and share"}

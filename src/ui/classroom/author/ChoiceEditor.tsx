@@ -3,8 +3,9 @@ import type { ReactNode } from "react";
 import { withoutOption } from "../../../classroom/goals/choice";
 import type { GoalOf } from "../../../classroom/goals/kinds";
 import { useApp } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Field } from "../../kit/controls/Field";
-import { Button, RemoveButton } from "../controls";
+import { RemoveButton } from "../controls";
 import { changeGoal } from "./authoring";
 
 export function ChoiceEditor({ goal }: { goal: GoalOf<"choice"> }): ReactNode {
@@ -43,10 +44,7 @@ export function ChoiceEditor({ goal }: { goal: GoalOf<"choice"> }): ReactNode {
         );
       })}
       {!options[right] && <p className="aside">No option is marked as right.</p>}
-      <Button
-        className="quiet"
-        onClick={() => changeGoal(app, goal, { options: [...options, { text: "" }] })}
-      >
+      <Button look="quiet" onClick={() => changeGoal(app, goal, { options: [...options, { text: "" }] })}>
         <Plus /> Add an option
       </Button>
     </>

@@ -3,10 +3,11 @@ import { type ReactNode, useMemo } from "react";
 import { merge } from "../../../classroom/authoring/changes";
 import { type FaultyVersion, isStale } from "../../../classroom/authoring/faulty-versions";
 import { useApp } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
 import { undoable } from "../../workspace/undo";
-import { Button, CodeArea } from "../controls";
+import { CodeArea } from "../controls";
 import { dialogAtom } from "../exercise-state";
 
 const MOST_LINES_CHANGED = 400;
@@ -57,7 +58,7 @@ export function FaultDialog({ version, onChange, children }: FaultDialogProps): 
           </Warning>
           <div className="field-row">
             {merged !== undefined && (
-              <Button className="primary" onClick={() => adopt(merged)}>
+              <Button look="primary" onClick={() => adopt(merged)}>
                 Make the same edit here
               </Button>
             )}
@@ -72,7 +73,7 @@ export function FaultDialog({ version, onChange, children }: FaultDialogProps): 
         onChange={({ target }) => onChange({ text: target.value, base: isBehind ? base : right })}
       />
       <Differences right={right} text={text} />
-      <Button className={isBehind ? "" : "primary"} onClick={onClose}>
+      <Button look={isBehind ? undefined : "primary"} onClick={onClose}>
         Done
       </Button>
     </Modal>

@@ -4,8 +4,9 @@ import { isStale } from "../../../classroom/authoring/faulty-versions";
 import type { Task } from "../../../classroom/schema";
 import { sourceOf } from "../../../classroom/task";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Field } from "../../kit/controls/Field";
-import { Button, RemoveButton, TextLink } from "../controls";
+import { RemoveButton, TextLink } from "../controls";
 import { dialogAtom } from "../exercise-state";
 import { changeTask } from "./authoring";
 import { FaultDialog } from "./FaultDialog";
@@ -41,7 +42,7 @@ export function FaultsEditor({ task }: { task: Task }): ReactNode {
           />
         </div>
       ))}
-      <Button className="quiet" onClick={add}>
+      <Button look="quiet" onClick={add}>
         <Plus /> Add a faulty version
       </Button>
       {fault && (

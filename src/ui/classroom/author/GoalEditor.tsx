@@ -5,6 +5,8 @@ import { type Goal, kindOf } from "../../../classroom/goals/kinds";
 import type { GoalReview } from "../../../classroom/marking/marks";
 import type { Task } from "../../../classroom/schema";
 import type { TaskCode } from "../../../classroom/task-code";
+import { CRITERION_WORDS, type Criterion } from "../../../paths/criteria/names";
+import { isEqual } from "../../../workspace/undo/change";
 import { useApp } from "../../kit/app";
 import { RemoveButton } from "../controls";
 import { changeTask } from "./authoring";
@@ -19,6 +21,19 @@ interface GoalEditorProps {
   isStale: boolean;
 }
 
+/** Another criterion has other paths, so a change puts the goal's other fields back to their defaults. */
+function criterionField(goal: Goal): FormField<Goal>[] {
+  if (!("criterion" in goal)) return [];
+  const { criteria = [], defaults } = kindOf(goal);
+  const set = (value: string) => ({ ...defaults(value as Criterion), criterion: value as Criterion });
+  const hasChosen = !isEqual(goal, { ...goal, ...set(goal.criterion) });
+  const undoMessage = hasChosen ? "Cleared the goal's paths, which were of another criterion." : undefined;
+  const options = criteria.map((value) => ({ value, text: CRITERION_WORDS[value].name }));
+  return [
+    { type: "select", label: "Criterion of the goal", value: goal.criterion, options, set, undoMessage },
+  ];
+}
+
 /** These are narrow enough to share a row. */
 function isNarrow({ type }: FormField<Goal>): boolean {
   return type === "select" || type === "number";
@@ -28,6 +43,7 @@ export function GoalEditor({ goal, task, code, review, isStale }: GoalEditorProp
   const app = useApp();
   const { name, form, waiverHeading } = kindOf(goal);
   const fields: FormField<Goal>[] = [
+    ...criterionField(goal),
     ...form(goal, code),
     {
       type: "number",

@@ -5,11 +5,11 @@ import type { Exercise } from "../../../classroom/schema";
 import { forStudents } from "../../../classroom/students-copy";
 import { toFragment } from "../../../workspace/links/link";
 import { useApp } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
 import { downloadWorkspace } from "../../kit/transfer";
 import { LinkPanel } from "../../workspace/sharing/LinkPanel";
-import { Button } from "../controls";
 
 export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClose: () => void }): ReactNode {
   const app = useApp();
@@ -21,7 +21,7 @@ export function PublishDialog({ exercise, onClose }: { exercise: Exercise; onClo
         The grading file holds your solution and any faulty versions. Keep it, to grade with and to edit from.
       </p>
       <div className="field-row">
-        <Button className="primary" onClick={() => downloadWorkspace(openTask(exercise, exercise.current))}>
+        <Button look="primary" onClick={() => downloadWorkspace(openTask(exercise, exercise.current))}>
           <Download /> Download the grading file
         </Button>
         <a className="button" href={toFragment(shared)} target="_blank" rel="noopener">

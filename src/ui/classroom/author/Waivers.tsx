@@ -3,7 +3,8 @@ import type { Goal } from "../../../classroom/goals/kinds";
 import { MOST_BY_HAND } from "../../../classroom/goals/requirements";
 import type { Shortfall } from "../../../classroom/marking/marks";
 import { useApp } from "../../kit/app";
-import { Button, Options, TextLink } from "../controls";
+import { Button } from "../../kit/controls/Button";
+import { Options, TextLink } from "../controls";
 import { changeGoal } from "./authoring";
 
 interface WaiversProps {

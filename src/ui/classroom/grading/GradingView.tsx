@@ -1,10 +1,10 @@
-import { Button } from "../controls";
 import "./grading.css";
 import { ArrowLeft, Download, FileUp, Play, Square, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { counted } from "../../../base/text/plurals";
 import { lacksFaults, titleOf } from "../../../classroom/schema";
 import { type App, useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { Warning } from "../../kit/controls/Warning";
 import { showError } from "../../kit/messages";
@@ -86,7 +86,7 @@ export function GradingView(): ReactNode {
   return (
     <section className="pane grading" aria-labelledby="grading-heading">
       <div className="pane-bar">
-        <Button className="quiet" onClick={() => app.set(isGradingAtom, false)}>
+        <Button look="quiet" onClick={() => app.set(isGradingAtom, false)}>
           <ArrowLeft /> Back
         </Button>
         <h2 id="grading-heading">Grading{exercise && `: ${titleOf(exercise)}`}</h2>

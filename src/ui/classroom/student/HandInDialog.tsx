@@ -5,6 +5,7 @@ import { toHandIn } from "../../../classroom/exercise";
 import { type Exercise, markableGoals } from "../../../classroom/schema";
 import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/links/link";
 import { useApp } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Field } from "../../kit/controls/Field";
 import { Modal } from "../../kit/controls/Modal";
 import { Warning } from "../../kit/controls/Warning";
@@ -12,7 +13,6 @@ import { downloadWorkspace } from "../../kit/transfer";
 import { LinkContents } from "../../workspace/sharing/LinkContents";
 import { LinkRow } from "../../workspace/sharing/LinkRow";
 import { useSite } from "../../workspace/sharing/site";
-import { Button } from "../controls";
 import { changeExercise } from "../exercise-state";
 import { shareEarned } from "./checking";
 
@@ -22,7 +22,7 @@ function FileAndLink({ exercise }: { exercise: Exercise }): ReactNode {
   return (
     <>
       <LinkContents shared={handIn} />
-      <Button className="primary" onClick={() => downloadWorkspace(handIn)}>
+      <Button look="primary" onClick={() => downloadWorkspace(handIn)}>
         <Download /> Download the hand-in
       </Button>
       <LinkRow link={link} />

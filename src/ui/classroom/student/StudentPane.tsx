@@ -15,11 +15,11 @@ import {
 import type { Work } from "../../../classroom/task";
 import { isLesson, lessonAfter } from "../../../examples/lessons";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Markdown } from "../../kit/controls/Markdown";
 import { Warning } from "../../kit/controls/Warning";
 import { isBusyAtom } from "../../workspace/jobs";
 import { openEntry } from "../../workspace/links";
-import { Button } from "../controls";
 import { changeExercise, dialogAtom, goToTask, taskKey, useTaskCode } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
 import { causesAtom, checkWork, pointsSoFar, shareEarned, useMarksAsPlayed } from "./checking";
@@ -76,7 +76,7 @@ function NextButton({ exercise }: { exercise: Exercise }): ReactNode {
   if (isLast && !next) return null;
   return (
     <Button
-      className="primary"
+      look="primary"
       aria-label={next ? "Next lesson" : "Next task"}
       onClick={() => (next ? openEntry(app, next) : goToTask(app, exercise.current + 1))}
     >
@@ -138,12 +138,15 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
         <Hints task={task} work={work} />
       </div>
       <div className="exercise-actions">
-        <Button className={done ? "" : "primary"} aria-disabled={isBusy} onClick={() => checkWork(app)}>
+        <Button look={done ? undefined : "primary"} aria-disabled={isBusy} onClick={() => checkWork(app)}>
           <ListChecks /> Check my work
         </Button>
         {done && <NextButton exercise={exercise} />}
         <span className="spacer" />
-        <Button className={isLesson(exercise) ? "quiet" : ""} onClick={() => app.set(dialogAtom, "hand in")}>
+        <Button
+          look={isLesson(exercise) ? "quiet" : undefined}
+          onClick={() => app.set(dialogAtom, "hand in")}
+        >
           <Send /> Hand in
         </Button>
       </div>
