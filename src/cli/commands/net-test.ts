@@ -4,7 +4,7 @@ import { UserError } from "../../base/errors";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
 import type { CheckedNet } from "../../nets/check";
 import { NetError } from "../../nets/net";
-import { DEFAULT_LLM_SECONDS } from "../../races/llm/concretise/llm-search";
+import { DEFAULT_LLM_SECONDS, DEFAULT_SCENARIOS } from "../../races/llm/concretise/llm-search";
 import { buildScenario } from "../../races/scenarios/build";
 import { type ApiModel, readApiModel } from "../../races/scenarios/model";
 import type { Scenario } from "../../races/scenarios/scenario";
@@ -12,10 +12,11 @@ import { nothingRan, testNameOf } from "../../races/search/findings";
 import { DEFAULT_RACE_SECONDS, searchRaces } from "../../races/search/search";
 import type { RaceReport } from "../../races/search/types";
 import { numberWhere, subcommand } from "../flags";
+import { addLlmOptions, addRepairsOption } from "../llm-flags";
 import { racesAsJson, racesAsText } from "../race-report";
 import type { TargetFlags } from "../races/flags";
 import { type CommandTarget, openTarget } from "../races/open-target";
-import { addConcretiseOptions, type ConcretiseFlags, type LlmPart, searchWithLlm } from "../races/with-llm";
+import { type ConcretiseFlags, type LlmPart, searchWithLlm } from "../races/with-llm";
 
 const PROGRESS_MILLISECONDS = 5000;
 
@@ -137,7 +138,13 @@ export function addNetTestCommand(net: Command, open: OpenNet): void {
     )
     .option("--out <dir>", "write a stand-alone test there for each failure")
     .option("--run-native", "compile and run Rust that is not built in; it has no sandbox");
-  addConcretiseOptions(command).action((name: string, flags: Flags) => {
+  addRepairsOption(addLlmOptions(command)).option(
+    "--scenarios <n>",
+    "how many scenarios the LLM writes a test for",
+    numberWhere((n) => Number.isInteger(n) && n >= 1 && n <= 1000, "from 1 to 1000"),
+    DEFAULT_SCENARIOS,
+  );
+  command.action((name: string, flags: Flags) => {
     const usual = flags.with === "llm" ? DEFAULT_LLM_SECONDS : DEFAULT_RACE_SECONDS;
     return testCommand(open, name, { ...flags, budget: flags.budget ?? usual });
   });

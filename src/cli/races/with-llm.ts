@@ -1,21 +1,14 @@
 import { join } from "node:path";
-import type { Command } from "commander";
 import { UserError } from "../../base/errors";
 import { counted } from "../../base/text/plurals";
 import { describeUsage } from "../../llm/meter";
-import {
-  admittedOf,
-  DEFAULT_SCENARIOS,
-  type LlmSearchReport,
-  testWithLlm,
-} from "../../races/llm/concretise/llm-search";
+import { admittedOf, type LlmSearchReport, testWithLlm } from "../../races/llm/concretise/llm-search";
 import { printTrace } from "../../races/oracle/trace";
 import { NOTHING_TO_RUN, rankedScenarios } from "../../races/scenarios/derive";
 import type { ApiModel } from "../../races/scenarios/model";
 import { type Scenario, scriptOf } from "../../races/scenarios/scenario";
 import type { RaceReport } from "../../races/search/types";
-import { numberWhere } from "../flags";
-import { addLlmOptions, addRepairsOption, type LlmFlags, openLlm } from "../llm-flags";
+import { type LlmFlags, openLlm } from "../llm-flags";
 import type { CommandTarget } from "./open-target";
 
 export interface ConcretiseFlags extends LlmFlags {
@@ -32,15 +25,6 @@ export interface LlmPart {
   text: string;
   /** To be thrown once all is printed. */
   fault?: Error;
-}
-
-export function addConcretiseOptions(command: Command): Command {
-  return addRepairsOption(addLlmOptions(command)).option(
-    "--scenarios <n>",
-    "how many scenarios the LLM writes a test for",
-    numberWhere((n) => Number.isInteger(n) && n >= 1 && n <= 1000, "from 1 to 1000"),
-    DEFAULT_SCENARIOS,
-  );
 }
 
 function nameOf(index: number): string {

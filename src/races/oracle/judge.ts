@@ -34,6 +34,11 @@ function withoutOwnTimer(entry: TraceEntry): TraceEntry {
 }
 
 function diagnose(rules: Rules, trace: Trace, entry: TraceEntry, configs: Config[]): Diagnosis {
+  const hang = (call: number, what: string, allowed: string[]): Diagnosis => {
+    const event = eventOf(rules.scenario, call);
+    const message = `Event ${nameEvent(event)} ${what}`;
+    return { layer: "liveness", message, call, operation: event.operation, seen: BLOCKED, allowed };
+  };
   const woken = wokenByTimeoutIn(rules, trace).find(
     ({ call, jump }) => trace[jump] === entry || (entry.kind === "end" && entry.event === call),
   );
@@ -43,18 +48,8 @@ function diagnose(rules: Rules, trace: Trace, entry: TraceEntry, configs: Config
     entry.kind === "end" &&
     explain(rules, trace.map(withoutOwnTimer)).reached > trace.indexOf(entry);
   if (woken && (entry.kind === "timer" || isOnlyLate)) {
-    const { call, outcome } = woken;
-    const event = eventOf(rules.scenario, call);
-    const message = `Event ${nameEvent(event)} was never woken, and went on only when its timeout expired. It should have ended in ${outcome} before.`;
-    return {
-      layer: "liveness",
-      message,
-      call,
-      operation: event.operation,
-      seen: BLOCKED,
-      allowed: [outcome],
-      isWokenByTimeout: true,
-    };
+    const what = `was never woken, and went on only when its timeout expired. It should have ended in ${woken.outcome} before.`;
+    return { ...hang(woken.call, what, [woken.outcome]), isWokenByTimeout: true };
   }
   if (entry.kind === "look") {
     const { operation, text: seen } = entry;
@@ -67,9 +62,8 @@ function diagnose(rules: Rules, trace: Trace, entry: TraceEntry, configs: Config
     const outcomes = outcomesOf(configs, event.id);
     const owed = outcomes.filter((outcome) => !rules.isTimeout(event.id, outcome));
     if (owed.length > 0 && timedOutIn(rules, trace).has(event.id)) {
-      const message = `Event ${nameEvent(event)} was never woken, and timed out in ${entry.text}. It should have ended in ${either(owed)}.`;
-      const { id: call, operation } = event;
-      return { layer: "liveness", message, call, operation, seen: BLOCKED, allowed: owed };
+      const what = `was never woken, and timed out in ${entry.text}. It should have ended in ${either(owed)}.`;
+      return hang(event.id, what, owed);
     }
     const expected =
       outcomes.length > 0 ? `the net allows ${either(outcomes)}` : "it should still be blocked";
@@ -89,11 +83,9 @@ function diagnose(rules: Rules, trace: Trace, entry: TraceEntry, configs: Config
   const call = closest && endedIn(closest)[0]?.call;
   if (!call)
     return { layer: "liveness", message: "The loop is idle, where the net has more to do.", allowed: [] };
-  const event = eventOf(rules.scenario, call);
   const allowed = outcomesOf(settled, call);
   const should = allowed.join() === CANCELLED ? "have been cancelled" : `have ended in ${either(allowed)}`;
-  const message = `Event ${nameEvent(event)} is blocked and nothing is left to wake it. It should ${should}.`;
-  return { layer: "liveness", message, call, operation: event.operation, seen: BLOCKED, allowed };
+  return hang(call, `is blocked and nothing is left to wake it. It should ${should}.`, allowed);
 }
 
 /** Cancelling a call that has ended does nothing, in any language. */
@@ -126,21 +118,12 @@ function brokenInvariant(rules: Rules, trace: Trace, { firings }: Explanation): 
   };
 }
 
-function obstacleOf(scenario: Scenario, { unanswered }: Explanation): string {
-  if (!unanswered) return "a point with too many firing orders to try";
-  const { operation } = eventOf(scenario, unanswered.call);
-  const kind = unanswered.cancel ? "cancel" : unanswered.task === undefined ? "call" : "timeout";
-  return `a ${kind} of ${operation} for which no transition is enabled`;
-}
-
-function judgedUpTo(scenario: Scenario, found: Explanation): Pass {
-  const { firings, reached } = found;
-  return {
-    kind: "pass",
-    firings: plain(firings),
-    unspecified: reached,
-    obstacle: obstacleOf(scenario, found),
-  };
+function judgedUpTo(scenario: Scenario, { firings, reached, unanswered }: Explanation): Pass {
+  const kind = unanswered?.cancel ? "cancel" : unanswered?.task === undefined ? "call" : "timeout";
+  const obstacle = unanswered
+    ? `a ${kind} of ${eventOf(scenario, unanswered.call).operation} for which no transition is enabled`
+    : "a point with too many firing orders to try";
+  return { kind: "pass", firings: plain(firings), unspecified: reached, obstacle };
 }
 
 /**

@@ -74,26 +74,21 @@ export function timelineOf(
     if (entry.kind === "timer") return entry.text ? `the timeout of ${entry.text} expires` : "time passes";
     if (!("event" in entry)) return entry.text || entry.kind;
     const label = scenario.events[entry.event - 1]?.label ?? `event ${entry.event}`;
-    return entry.kind === "end"
-      ? `ends in ${entry.text}`
-      : entry.kind === "start"
-        ? label
-        : `${label} is skipped`;
+    if (entry.kind === "end") return `ends in ${entry.text}`;
+    return entry.kind === "start" ? label : `${label} is skipped`;
   };
-  const moments = trace.flatMap((entry, at): Moment[] => {
+  const moments = trace.flatMap((entry, at): Moment | [] => {
     if (entry.kind === "expect") return [];
-    return [
-      {
-        entryIndex: at,
-        kind: entry.kind,
-        tick: entry.tick,
-        ...("event" in entry && { lane: laneOf.get(entry.event), event: entry.event }),
-        text: textOf(entry),
-        steps: firings.filter((_, index) => firedAt[index] === at).map(({ step }) => step),
-        marking: fired[firedAt.findLastIndex((each) => each <= at)]?.marking ?? model.net.initial,
-        isFault: at === fault,
-      },
-    ];
+    return {
+      entryIndex: at,
+      kind: entry.kind,
+      tick: entry.tick,
+      ...("event" in entry && { lane: laneOf.get(entry.event), event: entry.event }),
+      text: textOf(entry),
+      steps: firings.filter((_, index) => firedAt[index] === at).map(({ step }) => step),
+      marking: fired[firedAt.findLastIndex((each) => each <= at)]?.marking ?? model.net.initial,
+      isFault: at === fault,
+    };
   });
   return { lanes: [...new Set(moments.flatMap(({ lane }) => lane ?? []))], moments };
 }

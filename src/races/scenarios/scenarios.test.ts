@@ -98,7 +98,7 @@ describe.each(BUILT_IN_RACES)("$name", ({ name, netText }) => {
   });
 });
 
-test("the paper's scenario has the paper's order and conflict, and the second skeleton reverses that", () => {
+test("the paper's scenario has the paper's order and conflict, and the second order reverses that", () => {
   const { netText, scripts } = builtInRace("channel") ?? BUILT_IN_RACES[0];
   const scenario = buildScenario(modelOf(netText), scripts[0]);
   const edges = scenario.causes.map(({ from, to }) => `${from}<${to}`);

@@ -1,4 +1,5 @@
 import type { ComponentProps, ReactNode } from "react";
+import { Button } from "../kit/controls/Button";
 import { Empty } from "../kit/controls/Empty";
 
 /** Fills a pane that has nothing to show yet, with a button for the next step. */
@@ -7,11 +8,7 @@ export function Invitation(props: ComponentProps<"button"> & { title: string; ac
   return (
     <div className="race-invitation">
       <Empty title={title}>{children}</Empty>
-      {action && (
-        <button type="button" className="button" {...button}>
-          {action}
-        </button>
-      )}
+      {action && <Button {...button}>{action}</Button>}
     </div>
   );
 }

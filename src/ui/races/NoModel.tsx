@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../kit/app";
+import { Button } from "../kit/controls/Button";
 import { Empty } from "../kit/controls/Empty";
 import { describeFault } from "../nets/state/playback";
 import { DraftButton } from "./llm/views";
@@ -19,10 +20,8 @@ export function NoModel(): ReactNode {
         <code>api call put(item)</code>. To see it done, open one of the races under Examples.
       </Empty>
       <div className="race-actions">
-        <button type="button" className="button" onClick={() => updateRaces(app, {})}>
-          Take each transition as a call
-        </button>
-        <DraftButton className="button">Draft a net from a class, with an LLM</DraftButton>
+        <Button onClick={() => updateRaces(app, {})}>Take each transition as a call</Button>
+        <DraftButton>Draft a net from a class, with an LLM</DraftButton>
       </div>
     </div>
   );

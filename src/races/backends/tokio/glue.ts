@@ -9,10 +9,6 @@ function argumentsOf(parameters: string[]): string {
   return parameters.map((_, at) => `call.arg(${at})`).join(", ");
 }
 
-function refusalPairs(operation: Operation): string[] {
-  return refusalsOf(operation).map((refusal) => `(${rustString(operation.name)}, ${rustString(refusal)})`);
-}
-
 function maker({ name, parameters }: Operation): string {
   const declared = parameters.map((_, at) => `, a${at}: impl Into<Value>`).join("");
   const values = parameters.map((_, at) => `a${at}.into()`).join(", ");
@@ -31,6 +27,9 @@ export function glueOf(model: ApiModel, adapter: string): string {
   const observers = [...model.observers.keys()];
   const code = withoutComments(adapter);
   const silent = silentOperations(model).map(rustString);
+  const refusals = operations.flatMap((each) =>
+    refusalsOf(each).map((refusal) => `\n        (${rustString(each.name)}, ${rustString(refusal)}),`),
+  );
   const calls = operations
     .filter(({ name }) => name !== SET_UP)
     .map(
@@ -44,10 +43,7 @@ use crate::pathwise::{finish, Call, Contract, Made, Outcome, Pending, Shown, Val
 
 pub const CONTRACT: Contract = Contract {
     observers: &[${observers.map(rustString).join(", ")}],
-    refusals: &[${operations
-      .flatMap(refusalPairs)
-      .map((each) => `\n        ${each},`)
-      .join("")}
+    refusals: &[${refusals.join("")}
     ],
     silent: &[${silent.join(", ")}],
     has_set_up: ${model.operations.has(SET_UP)},

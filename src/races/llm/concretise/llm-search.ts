@@ -43,36 +43,6 @@ export function admittedOf({ attempts }: Concretised): TestAttempt | undefined {
   return attempts.find(({ refusal }) => !refusal);
 }
 
-async function concretiseAll(
-  { target, model, scenarios, llm, repairs, onStatus }: LlmSearch,
-  all: Concretised[],
-  notes: string[],
-  signal: AbortSignal,
-): Promise<void> {
-  let problem: string | undefined;
-  for (const [at, scenario] of scenarios.entries()) {
-    problem = await adapterFault(model, target.executor, scenario);
-    if (problem) {
-      notes.push(`The adapter cannot perform scenario ${at + 1}, so the LLM was not asked. ${problem}`);
-      continue;
-    }
-    const attempts: Concretised["attempts"] = [];
-    all.push({ scenario, attempts });
-    onStatus?.(`Scenario ${at + 1} of ${scenarios.length}: ${scenario.title}`);
-    await concretise(target, model, scenario, {
-      llm,
-      repairs,
-      signal,
-      onExchange(exchange, attempt) {
-        if (!attempt) return;
-        attempts.push({ ...attempt, exchange });
-        onStatus?.(`  ${exchange.title}: ${describeAttempt(attempt).split("\n")[0]}`);
-      },
-    });
-  }
-  if (problem && all.length === 0) throw new CannotRun(`The adapter could not drive the subject. ${problem}`);
-}
-
 /** An admitted test does just what the adapter would, so the adapter runs its scenario's other schedules. */
 async function searchSchedules({ target, model }: LlmSearch, tried: Concretised[]): Promise<RaceReport> {
   const runs = tried.flatMap((each) => admittedOf(each)?.run ?? []);
@@ -107,14 +77,37 @@ async function searchSchedules({ target, model }: LlmSearch, tried: Concretised[
 
 /** Has the LLM write each scenario's test, for as long as the budget, the caps and the provider let it. */
 export async function testWithLlm(search: LlmSearch): Promise<LlmSearchReport> {
+  const { target, model, scenarios, llm, repairs, seconds, onStatus } = search;
   const all: Concretised[] = [];
   const notes: string[] = [];
-  const signal = AbortSignal.timeout(Math.min(Math.ceil(search.seconds * 1000), 2 ** 31 - 1));
+  const signal = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
   let fault: LlmError | undefined;
   try {
-    await concretiseAll(search, all, notes, signal);
+    let problem: string | undefined;
+    for (const [at, scenario] of scenarios.entries()) {
+      problem = await adapterFault(model, target.executor, scenario);
+      if (problem) {
+        notes.push(`The adapter cannot perform scenario ${at + 1}, so the LLM was not asked. ${problem}`);
+        continue;
+      }
+      const attempts: Concretised["attempts"] = [];
+      all.push({ scenario, attempts });
+      onStatus?.(`Scenario ${at + 1} of ${scenarios.length}: ${scenario.title}`);
+      await concretise(target, model, scenario, {
+        llm,
+        repairs,
+        signal,
+        onExchange(exchange, attempt) {
+          if (!attempt) return;
+          attempts.push({ ...attempt, exchange });
+          onStatus?.(`  ${exchange.title}: ${describeAttempt(attempt).split("\n")[0]}`);
+        },
+      });
+    }
+    if (problem && all.length === 0)
+      throw new CannotRun(`The adapter could not drive the subject. ${problem}`);
   } catch (error) {
-    if (signal.aborted) notes.push(`The budget of ${search.seconds} s ran out. Raise it with --budget.`);
+    if (signal.aborted) notes.push(`The budget of ${seconds} s ran out. Raise it with --budget.`);
     else if (error instanceof LlmError) fault = error;
     else throw error;
   }

@@ -2,6 +2,7 @@ import { CircleCheck, TriangleAlert } from "lucide-react";
 import { type ReactNode, useDeferredValue, useMemo } from "react";
 import { BACKENDS, DEFAULT_LANGUAGE, type Language } from "../../../races/backends/backends";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { LOCKED, useNetRules } from "../../nets/state/rules";
 import { TextEditor } from "../../workspace/TextEditor";
 import { Invitation } from "../Invitation";
@@ -56,11 +57,11 @@ export function AdapterPane(): ReactNode {
         )}
         <span className="spacer" />
         {adapter !== undefined && !isLocked && (
-          <button type="button" className="button quiet" onClick={writeAfresh}>
+          <Button look="quiet" onClick={writeAfresh}>
             Write afresh
-          </button>
+          </Button>
         )}
-        {backend.isSandboxed && <DraftButton className="button quiet">Draft with an LLM</DraftButton>}
+        {backend.isSandboxed && <DraftButton look="quiet">Draft with an LLM</DraftButton>}
       </div>
       {adapter === undefined ? (
         <Invitation title="There is no adapter yet" action="Write a starting adapter" onClick={writeAfresh}>

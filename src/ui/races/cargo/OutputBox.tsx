@@ -4,6 +4,7 @@ import { decodeText } from "../../../base/text/decode";
 import type { Dropped } from "../../../project/text-file";
 import { type App, useApp, useValue } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
+import { Button } from "../../kit/controls/Button";
 import { clearMessages, showError } from "../../kit/messages";
 import { netIdAtom } from "../../nets/state/documents";
 import { netPanesAtom } from "../../nets/state/panes";
@@ -72,18 +73,10 @@ export function OutputBox(): ReactNode {
         />
       </label>
       <div className="race-actions">
-        {text && (
-          <button type="button" className="button" onClick={() => judge(text)}>
-            Judge it
-          </button>
-        )}
-        <button
-          type="button"
-          className="button"
-          onClick={() => chooseFiles(false, (chosen) => judgeOutput(app, textOf(chosen)))}
-        >
+        {text && <Button onClick={() => judge(text)}>Judge it</Button>}
+        <Button onClick={() => chooseFiles(false, (chosen) => judgeOutput(app, textOf(chosen)))}>
           <FileUp /> Open its file
-        </button>
+        </Button>
       </div>
     </div>
   );

@@ -3,6 +3,7 @@ import { Download } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import { DEFAULT_TOKIO, TOKIO_VERSION, usesTokio } from "../../../races/backends/tokio/binding";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { setupAtom, updateRaces } from "../state/setup";
 import { ownScenarios } from "../state/shown";
 import { downloadScenarios } from "./projects";
@@ -25,9 +26,9 @@ export function ProjectBar(): ReactNode {
   return (
     <>
       <div className="net-buttons">
-        <button type="button" className="button primary" disabled={!canSearch} onClick={download}>
+        <Button look="primary" disabled={!canSearch} onClick={download}>
           <Download /> Download project
-        </button>
+        </Button>
       </div>
       <label className="field net-inline">
         With

@@ -6,6 +6,7 @@ import { describeUsage, NO_USAGE, withReply } from "../../../llm/meter";
 import type { Exchange } from "../../../llm/records";
 import { unanswered } from "../../../llm/repair-loop";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";
 import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
 import { isLlmReady } from "../../llm/llm";
@@ -58,9 +59,9 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
           <ArrowLeft />
         </IconButton>
         <h2 title={label}>{label}</h2>
-        <button type="button" className="button" onClick={isBusy ? () => stop(app) : ask}>
+        <Button onClick={isBusy ? () => stop(app) : ask}>
           {isBusy ? <Square /> : <Sparkles />} {isBusy ? "Stop" : sent ? "Ask afresh" : "Ask the LLM"}
-        </button>
+        </Button>
         <ExchangePicker exchanges={exchanges} chosen={chosen} onChoose={({ title }) => setPicked(title)} />
         {usage.requests > 0 && (
           <output className="aside" aria-label="Usage" aria-live="off">
@@ -80,9 +81,9 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
         {!next && thread?.attempt && !isStale && children(thread.attempt)}
         {!next && thread?.attempt && isStale && (
           <div className="race-actions">
-            <button type="button" className="button" disabled={isBusy} onClick={checkAgain}>
+            <Button disabled={isBusy} onClick={checkAgain}>
               <RotateCw /> Check again
-            </button>
+            </Button>
             The net, the adapter or the subject has changed since these replies were judged.
           </div>
         )}

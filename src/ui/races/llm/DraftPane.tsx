@@ -9,6 +9,7 @@ import { type DraftSubject, draftPrompt } from "../../../races/llm/draft/prompt"
 import { bindingDigest } from "../../../races/search/revision";
 import { useApp, useValue } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
+import { Button } from "../../kit/controls/Button";
 import { addDocuments } from "../../nets/state/documents";
 import { runJob } from "../../workspace/jobs";
 import { startPython } from "../../workspace/python";
@@ -32,9 +33,9 @@ function Review({ net, adapter, problem, files }: Draft & { files: ProjectFile[]
   return (
     <section className="stack" aria-label="Draft">
       <div className="race-actions">
-        <button type="button" className={problem ? "button" : "button primary"} onClick={open}>
+        <Button look={problem ? undefined : "primary"} onClick={open}>
           {problem ? "Open it anyway, to mend it" : "Open as a new net"}
-        </button>
+        </Button>
         Read it first: only you can say whether this is what the class should do.
       </div>
       <div className="exchange-sides">

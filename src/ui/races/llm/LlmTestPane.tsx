@@ -9,6 +9,7 @@ import type { Scenario } from "../../../races/scenarios/scenario";
 import { adapterFault } from "../../../races/search/foreign";
 import { useApp, useValue } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
+import { Button } from "../../kit/controls/Button";
 import { netPanesAtom } from "../../nets/state/panes";
 import { isBusyAtom } from "../../workspace/jobs";
 import { openCountAtom } from "../../workspace/workspace";
@@ -33,9 +34,9 @@ function Admitted({ scenario, test, run }: TestAttempt & { scenario: Scenario })
     return (
       <>
         <div className="race-actions">
-          <button type="button" className="button" onClick={() => downloadLlmTest(app, scenario, test)}>
+          <Button onClick={() => downloadLlmTest(app, scenario, test)}>
             <Download /> Download test
-          </button>
+          </Button>
           <span>
             Run it with <code>cargo run</code>, and bring the output back for its verdict.
           </span>
@@ -49,12 +50,12 @@ function Admitted({ scenario, test, run }: TestAttempt & { scenario: Scenario })
   };
   return (
     <div className="race-actions">
-      <button type="button" className="button" disabled={isBusy} onClick={show}>
+      <Button disabled={isBusy} onClick={show}>
         Show on the timeline
-      </button>
-      <button type="button" className="button" onClick={() => downloadTest(app, run)}>
+      </Button>
+      <Button onClick={() => downloadTest(app, run)}>
         <Download /> Download test
-      </button>
+      </Button>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useApp } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
+import { Button } from "../../kit/controls/Button";
 import { netKeyAtom } from "../../nets/state/documents";
 import { netPanesAtom } from "../../nets/state/panes";
 import { useNetRules } from "../../nets/state/rules";
@@ -11,11 +12,11 @@ export const LOADING = <p className="empty">Loading…</p>;
 export const isWritingAtom = atomPer(netKeyAtom, () => false);
 export const isDraftingAtom = atomPer(netKeyAtom, () => false);
 
-export function DraftButton(props: { className: string; children: ReactNode }): ReactNode {
+export function DraftButton(props: { look?: "quiet"; children: ReactNode }): ReactNode {
   const app = useApp();
   const open = (): void => {
     app.set(isDraftingAtom, true);
     app.update(netPanesAtom, { lower: "adapter" });
   };
-  return useNetRules().isTask ? null : <button type="button" onClick={open} {...props} />;
+  return useNetRules().isTask ? null : <Button onClick={open} {...props} />;
 }

@@ -12,6 +12,7 @@ import { describeStep } from "../../../nets/net";
 import type { JudgedRun } from "../../../races/search/types";
 import type { Recording } from "../../../workspace/races-schema";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";
 import { isBusyAtom } from "../../workspace/jobs";
 import { lineTraceAtom } from "../state/results";
@@ -82,19 +83,14 @@ export function RunPane({ run, recording }: { run: ShownRun; recording: Recordin
         </span>
         <span className="spacer" />
         {canRun && (
-          <button
-            type="button"
-            className="button quiet"
-            disabled={!canSearch || isBusy}
-            onClick={() => runAgain(app)}
-          >
+          <Button look="quiet" disabled={!canSearch || isBusy} onClick={() => runAgain(app)}>
             <RotateCw /> Run again
-          </button>
+          </Button>
         )}
         {(!canRun || run.verdict.kind === "semanticFailure") && (
-          <button type="button" className="button quiet" onClick={() => downloadTest(app, run)}>
+          <Button look="quiet" onClick={() => downloadTest(app, run)}>
             <Download /> Download test
-          </button>
+          </Button>
         )}
       </div>
       {(isStale || (!isTraced && !isBusy && canRun)) && (

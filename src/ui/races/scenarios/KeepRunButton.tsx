@@ -1,6 +1,7 @@
 import { Workflow } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { playbackAtom } from "../../nets/state/playback";
 import { apiAtom } from "../state/setup";
 import { keepRunAsScenario } from "../state/shown";
@@ -11,8 +12,8 @@ export function KeepRunButton(): ReactNode {
   const isEmpty = useValue(playbackAtom, ({ firings }) => firings.length === 0);
   if (!model) return null;
   return (
-    <button type="button" className="button quiet" disabled={isEmpty} onClick={() => keepRunAsScenario(app)}>
+    <Button look="quiet" disabled={isEmpty} onClick={() => keepRunAsScenario(app)}>
       <Workflow /> Make a scenario
-    </button>
+    </Button>
   );
 }

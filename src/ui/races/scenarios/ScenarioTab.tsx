@@ -2,6 +2,7 @@ import { Ban } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { stepsOf } from "../../nets/play/timeline";
 import { netPanesAtom } from "../../nets/state/panes";
@@ -107,24 +108,13 @@ export function ScenarioTab(): ReactNode {
         </p>
         {scenario.broken && <Violation {...scenario.broken} />}
         <div className="race-actions">
-          <button
-            type="button"
-            className="button"
-            disabled={hasAdapter && (isBusy || !canSearch)}
-            onClick={test}
-          >
+          <Button disabled={hasAdapter && (isBusy || !canSearch)} onClick={test}>
             {testLabel}
-          </button>
+          </Button>
           {mayWrite && (
-            <button type="button" className="button" onClick={() => app.set(isWritingAtom, true)}>
-              Write its test with an LLM
-            </button>
+            <Button onClick={() => app.set(isWritingAtom, true)}>Write its test with an LLM</Button>
           )}
-          {!isOnNet && (
-            <button type="button" className="button" onClick={() => seekEvent(app, scenario, 0)}>
-              Put it on the net
-            </button>
-          )}
+          {!isOnNet && <Button onClick={() => seekEvent(app, scenario, 0)}>Put it on the net</Button>}
         </div>
         <Edges kind="conflict" scenario={scenario} />
         <Edges kind="cause" scenario={scenario} />

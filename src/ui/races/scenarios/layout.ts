@@ -10,12 +10,12 @@ const LONGEST_LABEL = 28;
 const MARGIN = 22;
 
 /** `path` is an SVG path. */
-export interface Line extends Edge {
+interface Line extends Edge {
   path: string;
   label: Point;
 }
 
-export interface Picture {
+interface Picture {
   width: number;
   height: number;
   boxes: (Box & { event: ScenarioEvent })[];
