@@ -1,8 +1,8 @@
 import { z } from "zod/mini";
 import { diagnose } from "./faults";
-import { type Endpoint, LlmError, rootOf } from "./llm";
+import { type Endpoint, LlmError } from "./llm";
 import { PROVIDERS } from "./providers";
-import { headersFor, send } from "./transport";
+import { headersFor, rootOf, send } from "./transport";
 
 /** Anthropic and Gemini give their lists in small pages unless asked for more. */
 const WHOLE_LIST = { anthropic: "?limit=1000", gemini: "?pageSize=1000", openai: "", compatible: "" };
@@ -25,7 +25,7 @@ export async function fetchModels(endpoint: Endpoint, signal?: AbortSignal): Pro
   const url = `${rootOf(endpoint)}/models${WHOLE_LIST[speaks]}`;
   const response = await send(url, { headers: headersFor(endpoint), signal }).catch(async (failure) => {
     signal?.throwIfAborted();
-    throw (await diagnose(failure, endpoint, signal)).error;
+    throw await diagnose(failure, endpoint, signal);
   });
   const { data: list } = listSchema.safeParse(await response.json().catch(() => undefined));
   if (!list) throw new LlmError(`${url} is no list of models. Check the base URL, or type the model's name.`);

@@ -7,10 +7,10 @@ import { FORMATS, TOKENS } from "../../e2e/support/llm-formats";
 import { startServer } from "../../e2e/support/servers";
 import { connectLlm, listModels } from "./connect";
 import { secondsToWait } from "./faults";
-import { type Endpoint, noStoreFields, type Reply } from "./llm";
+import type { Endpoint, Reply } from "./llm";
 import { metered, type Usage } from "./meter";
 import { findProvider, PROVIDER_NAMES, PROVIDERS, type ProviderName } from "./providers";
-import { Refusal } from "./transport";
+import { noStoreFields, Refusal } from "./transport";
 
 const KEY = "made-up";
 

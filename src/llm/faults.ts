@@ -11,12 +11,6 @@ const TOO_LONG =
   /context[_ ](length|size|window)|too long|too large|maximum number of tokens|too many tokens|maximum context/i;
 const BUSY = /overloaded|loading model|model is loading|UNAVAILABLE/;
 
-export interface Fault {
-  error: LlmError;
-  /** How long the provider asks to be left alone. */
-  seconds?: number;
-}
-
 function kindOf({ status, body }: Refusal): FaultKind {
   if (status === 401 || WRONG_KEY.test(body)) return "key";
   if (status === 402 || NO_CREDIT.test(body) || (status === 429 && DAILY_LIMIT.test(body))) return "credit";
@@ -127,19 +121,18 @@ function asRefusal(failure: unknown): Refusal {
 }
 
 /** Names the cause of a failed request, and its remedy. The key is never repeated. */
-export async function diagnose(failure: unknown, endpoint: Endpoint, signal?: AbortSignal): Promise<Fault> {
-  if (failure instanceof NoAnswer) return { error: await explainSilence(failure.message, endpoint, signal) };
+export async function diagnose(
+  failure: unknown,
+  endpoint: Endpoint,
+  signal?: AbortSignal,
+): Promise<LlmError> {
+  if (failure instanceof NoAnswer) return explainSilence(failure.message, endpoint, signal);
   const refusal = asRefusal(failure);
   const kind = kindOf(refusal);
   const words = wordsOf(refusal.body).replace(/\s+/g, " ").trim();
   const said = (endpoint.key ? words.replaceAll(endpoint.key, "<key>") : words).slice(0, 400);
   const what = refusal.status < 300 ? "sent no full reply" : `answered ${refusal.status}`;
-  const cause = `${new URL(endpoint.baseUrl).host} ${what}${said ? `: ${said}` : ""}`.replace(
-    /(?<![.!?])$/,
-    ".",
-  );
-  return {
-    error: new LlmError(`${cause} ${remedyFor(kind, refusal, endpoint)}`, kind),
-    seconds: secondsToWait(refusal),
-  };
+  const cause = `${new URL(endpoint.baseUrl).host} ${what}${said ? `: ${said}` : ""}`;
+  const message = `${cause.replace(/(?<![.!?])$/, ".")} ${remedyFor(kind, refusal, endpoint)}`;
+  return new LlmError(message, kind, secondsToWait(refusal));
 }

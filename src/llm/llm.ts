@@ -41,6 +41,8 @@ export class LlmError extends UserError {
   constructor(
     message: string,
     readonly kind: FaultKind = "request",
+    /** How long the provider asks to be left alone. */
+    readonly seconds?: number,
   ) {
     super(message);
   }
@@ -67,22 +69,4 @@ export function endpointProblem(endpoint: Endpoint): string | undefined {
     addressProblem(endpoint) ??
     (endpoint.model ? undefined : "Name the model that the LLM's server should use.")
   );
-}
-
-/** A bare base URL may be that of a known service, which then gets its own fields. */
-export function noStoreFields({ provider, baseUrl }: Endpoint): Record<string, unknown> | undefined {
-  const { origin } = new URL(baseUrl);
-  // Gemini documents its field only for its own format.
-  const known = [PROVIDERS.openai, PROVIDERS.openrouter].find((each) =>
-    each.baseUrl.startsWith(`${origin}/`),
-  );
-  return (known ?? PROVIDERS[provider]).noStore;
-}
-
-/** People paste the whole address from a provider's documentation, or only its host. */
-export function rootOf({ provider, baseUrl }: Endpoint): string {
-  const { origin, pathname } = new URL(baseUrl);
-  const path = pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages|models)$/, "");
-  const usual = PROVIDERS[provider].baseUrl;
-  return origin + (path || (usual && new URL(usual).pathname));
 }

@@ -1,16 +1,8 @@
 import { type LanguageModel, streamText } from "ai";
-import { diagnose, type Fault } from "./faults";
-import {
-  type AskOptions,
-  type Endpoint,
-  estimateTokens,
-  type Llm,
-  noStoreFields,
-  type Reply,
-  rootOf,
-} from "./llm";
+import { diagnose } from "./faults";
+import { type AskOptions, type Endpoint, estimateTokens, type Llm, type LlmError, type Reply } from "./llm";
 import { PROVIDERS } from "./providers";
-import { asStream, BROWSER_ACCESS, Refusal, send, watchForEnd } from "./transport";
+import { asStream, BROWSER_ACCESS, noStoreFields, Refusal, rootOf, send, watchForEnd } from "./transport";
 
 /** The seconds to wait before each further try, where the provider names no time. */
 const PAUSES = { rate: [5, 10, 20, 30, 30], busy: [1, 2, 4] };
@@ -70,7 +62,7 @@ async function streamOnce(
   throw new Error("the stream ended early");
 }
 
-function pauseFor({ error: { kind }, seconds }: Fault, tries: number): number | undefined {
+function pauseFor({ kind, seconds }: LlmError, tries: number): number | undefined {
   const usual = kind === "rate" || kind === "busy" ? PAUSES[kind][tries] : undefined;
   const pause = usual && (seconds ?? usual);
   return pause !== undefined && pause <= LONGEST_PAUSE ? pause : undefined;
@@ -101,9 +93,8 @@ export function streamingLlm(endpoint: Endpoint): Llm {
           }
           const fault = await diagnose(failure, endpoint, options.signal);
           const pause = pauseFor(fault, tries);
-          if (pause === undefined) throw fault.error;
-          const why =
-            fault.error.kind === "rate" ? "Waiting for the rate limit" : "The server is loading or busy";
+          if (pause === undefined) throw fault;
+          const why = fault.kind === "rate" ? "Waiting for the rate limit" : "The server is loading or busy";
           await countDown(pause, why, options);
         }
       }

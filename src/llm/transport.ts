@@ -77,3 +77,21 @@ export function watchForEnd(response: Response, onEnd: () => void): Response {
   });
   return new Response(response.body?.pipeThrough(watcher), { headers: response.headers });
 }
+
+/** A bare base URL may be that of a known service, which then gets its own fields. */
+export function noStoreFields({ provider, baseUrl }: Endpoint): Record<string, unknown> | undefined {
+  const { origin } = new URL(baseUrl);
+  // Gemini documents its field only for its own format.
+  const known = [PROVIDERS.openai, PROVIDERS.openrouter].find((each) =>
+    each.baseUrl.startsWith(`${origin}/`),
+  );
+  return (known ?? PROVIDERS[provider]).noStore;
+}
+
+/** People paste the whole address from a provider's documentation, or only its host. */
+export function rootOf({ provider, baseUrl }: Endpoint): string {
+  const { origin, pathname } = new URL(baseUrl);
+  const path = pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|messages|models)$/, "");
+  const usual = PROVIDERS[provider].baseUrl;
+  return origin + (path || (usual && new URL(usual).pathname));
+}

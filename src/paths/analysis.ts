@@ -3,15 +3,16 @@ import { allPaths } from "./criteria/all";
 import { basisPaths } from "./criteria/basis";
 import { minimalPaths } from "./criteria/minimal";
 import { type Criterion, type PathCriterion, picksPaths } from "./criteria/names";
-import { annotatedVariables, buildBareGraph, warningsAbout } from "./graph/bare";
+import { buildBareGraph, warningsAbout } from "./graph/bare";
 import { buildGraph } from "./graph/build/build";
+import { keyOfRoute } from "./graph/route";
 import { at, complexityOf, type Graph, type GraphOptions, GraphTooLarge, likelyPart } from "./graph/types";
 import { type UnrolledState, type UnrolledStep, unroll } from "./graph/unroll";
 import { lexicographic, type Path, toPath } from "./path";
 import { readDecisions } from "./requirements/decisions";
 import { coveringPaths, type Listing, listRequirements, type Readers } from "./requirements/list";
-import { keyOfRoute, type Requirement } from "./requirements/types";
-import { readVariables } from "./requirements/variables";
+import type { Requirement } from "./requirements/types";
+import { annotatedVariables, readVariables } from "./requirements/variables";
 import type { PythonFunction } from "./syntax/functions";
 import type { PythonModule } from "./syntax/parser";
 import { findProblem } from "./syntax/problems";
@@ -98,7 +99,7 @@ export function analyse(module: PythonModule, focal: PythonFunction, options: An
   const { criterion, split } = options;
   const graph = buildGraph(module, focal, { split: split || criterion === "mcdc" });
   const readers: Readers = {
-    variables: () => readVariables(module, focal, graph) ?? "The function's variables could not be read.",
+    variables: () => readVariables(module, focal, graph),
     decisions: () => readDecisions(module, focal, graph),
   };
   return { ...analyseGraph(graph, criterion, readers), module, focal };

@@ -1,4 +1,5 @@
-import { at, type Edge, type ExitResult, type Graph } from "./graph/types";
+import { nodesOf } from "./graph/route";
+import { at, type Edge, type ExitResult, type Graph, GraphTooLarge } from "./graph/types";
 import type { UnrolledState } from "./graph/unroll";
 
 export interface Condition {
@@ -21,7 +22,7 @@ export interface Path {
 }
 
 export function nodesAlong(graph: Graph, edges: number[]): number[] {
-  return [0, ...edges.map((id) => at(graph.edges, id).to)];
+  return nodesOf(graph, { start: 0, edges });
 }
 
 function conditionOf(edge: Edge, before: Edge | undefined): string | undefined {
@@ -101,5 +102,17 @@ export function lexicographic(rank: (id: number) => number): (a: number[], b: nu
   return (a, b) => {
     const fork = a.findIndex((id, index) => id !== b[index]);
     return fork < 0 || fork >= b.length ? a.length - b.length : rank(at(a, fork)) - rank(at(b, fork));
+  };
+}
+
+const MAX_EDGES_IN_ALL = 3_000_000;
+
+/** Gives a function that passes paths through, until they are too long together to hold or to print. */
+export function lengthGuard(): (edges: number[]) => number[] {
+  let total = 0;
+  return (edges) => {
+    total += edges.length;
+    if (total > MAX_EDGES_IN_ALL) throw new GraphTooLarge("its paths have over 3 million edges in all");
+    return edges;
   };
 }

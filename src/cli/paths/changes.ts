@@ -4,13 +4,11 @@ import { describeUpdate, differenceOf } from "../../paths/generate/difference";
 
 export function changesToJson(updates: Update[], isUpdated: boolean): object[] {
   return updates.flatMap(({ function: name, kind, changes }) =>
-    changes.map(({ test, message, before, after = null }) => ({
+    changes.map((change) => ({
       function: name,
       kind,
-      test,
-      message,
-      before,
-      after,
+      ...change,
+      after: change.after ?? null,
       updated: isUpdated,
     })),
   );

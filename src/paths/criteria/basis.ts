@@ -1,5 +1,5 @@
 import { at, type Edge, edgesIn, type Graph } from "../graph/types";
-import { lengthGuard } from "./length";
+import { lengthGuard } from "../path";
 
 const EXCEPTION_COST = 1e4;
 const ENDLESS_COST = 1e9;

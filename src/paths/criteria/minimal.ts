@@ -1,8 +1,7 @@
 import { getOrInsert } from "../../base/collections";
 import { at, GraphTooLarge } from "../graph/types";
 import type { UnrolledState, UnrolledStep } from "../graph/unroll";
-import { edgesOfTrail, type Trail } from "../path";
-import { lengthGuard } from "./length";
+import { edgesOfTrail, lengthGuard, type Trail } from "../path";
 
 /** Every route that is kept passes every later decision, so they grow as the square of the decisions in a row. */
 const MAX_ROUTES = 1_000_000;

@@ -1,21 +1,33 @@
+import { groupBy } from "../../base/collections";
 import { CannotRun } from "../../base/errors";
 import type { Exchange } from "../../llm/exchange";
 import type { Llm } from "../../llm/llm";
-import type { Experiment, Suite } from "../../llm/records";
+import type { Experiment, Score, Suite } from "../../llm/records";
 import { describeProject, type ProjectFile, testsPathFor, withFile } from "../../project/project";
 import type { Z3 } from "../../runtime/z3/z3";
 import { tryAnalysis } from "../analysis";
 import { generateTests } from "../generate/generate";
 import { promptFor } from "../prompting/run";
 import { STRATEGIES } from "../prompting/strategies";
-import { requireImportable, runApart, scoresOf, type TrialContext } from "../prompting/trial";
+import {
+  callsFocal,
+  follows,
+  passes,
+  requireImportable,
+  runApart,
+  type TestAttempt,
+  type TrialContext,
+} from "../prompting/trial";
 import { inMemoryTestsFile, type RunContext } from "../run/context";
 import type { Run } from "../run/run";
 import { requireValid } from "../run/validity";
 import { judge } from "../run/verdicts";
 import { standInsOf } from "../solver/stand-ins";
 import { findFunction } from "../syntax/functions";
+import type { ParsePython } from "../syntax/parser";
+import { partsOf } from "../syntax/source";
 import { claimIn } from "../test-file/docstring";
+import { testsIn } from "../test-file/test-functions";
 import { SOLVER, type SuiteKey, slotsLeft } from "./plan";
 
 interface ExperimentDependencies extends Omit<RunContext, "project" | "tests"> {
@@ -115,11 +127,22 @@ export async function runExperiment(
     const write = key.strategy === SOLVER ? bySolver : byLlm;
     const { run, text, ...record } = await write({ ...dependencies, onStatus }, context, key);
     const { figures } = judge(context.analysis, run, dependencies.parse(text));
-    experiment = {
-      ...experiment,
-      suites: [...experiment.suites, { ...key, ...record, ...figures, testFile: text }],
-    };
+    const suite = { ...key, ...record, ...figures, testFile: text };
+    experiment = { ...experiment, suites: [...experiment.suites, suite] };
     onProgress(experiment);
   }
   return experiment;
+}
+
+/** A score for each test function. A reply that held none counts as one test that failed. */
+export function scoresOf(parse: ParsePython, attempt: TestAttempt): Score[] {
+  const { candidate, path, verdicts } = attempt;
+  const byFunction = groupBy(verdicts, ({ test }) => test.name.replace(/\[.*/s, ""));
+  const written = partsOf(parse(candidate?.source ?? "").root).flatMap(testsIn).length;
+  const groups =
+    verdicts.length > 0 ? [...byFunction.values()] : Array.from({ length: Math.max(1, written) }, () => []);
+  return groups.map((cases) => {
+    const one = { ...attempt, verdicts: cases };
+    return { passed: passes(one), callsFocal: callsFocal(one), followed: path && follows(one, path) };
+  });
 }

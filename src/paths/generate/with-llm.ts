@@ -3,13 +3,14 @@ import type { Exchange } from "../../llm/exchange";
 import { LlmError } from "../../llm/llm";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
-import type { Conversation } from "../prompting/conversation";
+import type { ConversationOptions } from "../prompting/conversation";
 import { type ProverContext, promptFor } from "../prompting/run";
 import { NOT_ASKED } from "../prompting/strategies";
 import { isImportable, passes, pathsFollowedBy, type TestAttempt } from "../prompting/trial";
 import { attemptWriter } from "../prompting/writer";
 import type { Proof } from "../proof/proofs";
 import type { Run } from "../run/run";
+import { onlyValid } from "../run/validity";
 import { judge, pathsStillWanted } from "../run/verdicts";
 import { solve } from "../solver/solver";
 import { argumentsIn } from "../syntax/literals";
@@ -18,7 +19,6 @@ import { llmTag } from "../test-file/tags";
 import { isSameTest, revise } from "../test-file/test-file";
 import type { Generation, LlmJob } from "./job";
 import type { Review, ReviewedTest } from "./review";
-import { onlyValid } from "./validity";
 
 /** The search from near misses should not repeat the first. */
 const SEED_OFFSET = 2000;
@@ -85,7 +85,7 @@ async function promptForFunction(
   const isUnimportable = !job.useSolver && !(await isImportable({ ...job, analysis }));
   if (isUnimportable)
     job.onNote?.("The source cannot be imported here, so the LLM's tests are neither tried nor repaired.");
-  const conversation: Conversation = {
+  const conversation: ConversationOptions = {
     ...job,
     analysis,
     llm: model,

@@ -3,6 +3,7 @@ import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
 import type { Proof } from "../proof/proofs";
 import type { TestRun } from "../run/run";
+import { onlyValid } from "../run/validity";
 import { solve } from "../solver/solver";
 import { argumentsIn } from "../syntax/literals";
 import { isSolverTag } from "../test-file/tags";
@@ -10,7 +11,6 @@ import { type Addition, type Generated, type Revised, type Revision, reviser } f
 import { replacementOf, type Update } from "./changes";
 import type { Generation } from "./job";
 import { type ExistingTests, type Runner, withResults } from "./review";
-import { onlyValid } from "./validity";
 
 /** The functions that a test enters, the ways that its decisions go, and where it raises. */
 function reachOf({ traces }: TestRun): string[] {

@@ -1,6 +1,4 @@
-import { BadEdges, type EdgeList } from "../bare/read";
-import type { Variable } from "../requirements/types";
-import { variableNamed } from "../requirements/variables";
+import type { EdgeList } from "../bare/read";
 import { depthFirstOrder, nodesBefore, nodesThatCanExit } from "./reach";
 import { at, type Edge, edgesByNode, type Graph, type GraphNode, GraphTooLarge, type Loop } from "./types";
 
@@ -65,32 +63,6 @@ export function buildBareGraph({ edges: list }: EdgeList): Graph {
     loops: findLoops(shape),
     walker: { start: { edges: [], to: 0 }, states: [] },
   };
-}
-
-/** In a node that does both, the use comes before the definition. */
-export function annotatedVariables(graph: Graph, { annotations }: EdgeList): Variable[] {
-  const variables = new Map<string, Variable>();
-  for (const { kind, nodes, variables: names, line } of annotations) {
-    const [node = 0, to] = nodes.map((name) => {
-      const id = graph.names?.indexOf(name) ?? -1;
-      if (id < 0) throw new BadEdges(`No edge has a node named “${name}”.`, line);
-      return id;
-    });
-    if (at(graph.nodes, node).unreachable) continue;
-    const edges = at(graph.outgoing, node).map(({ id }) => id);
-    const edge = at(graph.outgoing, node).find((each) => each.to === to)?.id;
-    if (to !== undefined && edge === undefined)
-      throw new BadEdges(`There is no edge from “${nodes[0]}” to “${nodes[1]}”.`, line);
-    for (const { definitions, uses, kills } of names.map((name) => variableNamed(variables, name))) {
-      if (kind === "use") {
-        if (!uses.some((use) => use.node === node && use.edge === edge)) uses.push({ node, edge });
-      } else if (!definitions.some((definition) => definition.node === node)) {
-        definitions.push({ node, edges });
-        for (const id of edges) kills.add(id);
-      }
-    }
-  }
-  return [...variables.values()];
 }
 
 /** What is probably a mistake in the list, though it leaves a graph to work on. */

@@ -21,6 +21,8 @@ export interface GraphNode {
   note?: string;
   /** In a split graph, the offsets of the values that are evaluated here, ahead of their statement. */
   values?: [number, number][];
+  /** For a decision that was split off a statement, the offsets of the operand that it tests. */
+  operand?: [number, number];
   /** In a bare graph, the line of the edge list that names it. */
   typedAt?: number;
   result?: ExitResult;

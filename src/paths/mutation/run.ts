@@ -2,6 +2,7 @@ import { CannotRun } from "../../base/errors";
 import type { Project } from "../../project/project";
 import type { Kill } from "../../runtime/protocol";
 import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
+import type { RunContext } from "../run/context";
 import { type Run, tracesOf } from "../run/run";
 import type { PythonFunction } from "../syntax/functions";
 import type { Mutant } from "./mutants";
@@ -74,9 +75,7 @@ export interface MutantVerdict {
   isUnreached: boolean;
 }
 
-interface MutationJob extends Pick<MutantOptions, "signal"> {
-  sandbox: Sandbox;
-  project: Project;
+interface MutationJob extends Pick<RunContext, "sandbox" | "project" | "signal"> {
   testsPath: string;
   /** Of the project as it is. */
   run: Run;

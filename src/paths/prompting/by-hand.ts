@@ -4,7 +4,7 @@ import type { Path } from "../path";
 import type { TestsFile } from "../run/context";
 import { type Candidate, readLlmTests } from "../test-file/candidate";
 import { isSameClaim, pathClaim } from "../test-file/docstring";
-import type { Conversation } from "./conversation";
+import type { ConversationOptions } from "./conversation";
 import { codePrompt, describePathsPrompt, intentPrompt, pathStub, stubPrompt, suitePrompt } from "./prompt";
 import { type ProverContext, promptFor } from "./run";
 import { RECIPES, type Strategy } from "./strategies";
@@ -52,7 +52,7 @@ export function previewsOf(
  * strategy wants one more reply, its last exchange is that prompt, unanswered.
  */
 export async function answerByHand(
-  conversation: Omit<Conversation, "llm"> & { tests: TestsFile },
+  conversation: Omit<ConversationOptions, "llm"> & { tests: TestsFile },
   strategy: Strategy,
   path: Path | undefined,
   replies: string[],

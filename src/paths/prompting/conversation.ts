@@ -5,11 +5,11 @@ import { type Candidate, supportsOfFile } from "../test-file/candidate";
 import { isolate } from "./isolate";
 import type { Prompt } from "./prompt";
 import { type Expectation, readReply } from "./reply/read";
-import { subjectOf } from "./subject";
+import type { CodeUnderTest } from "./subject";
 import { describeAttempt, isGood, type TestAttempt, type TrialContext, tryOut } from "./trial";
 
 /** What it takes to ask an LLM for one function's tests, and to try them. */
-export interface Conversation extends TrialContext {
+export interface ConversationOptions extends TrialContext {
   llm: Llm;
   /** Tests to show in the prompts from the start. */
   earlier?: Candidate[];
@@ -17,19 +17,21 @@ export interface Conversation extends TrialContext {
   onExchange: (exchange: Exchange) => void;
 }
 
-export interface Question {
-  title: string;
-  path?: Path;
-  prompt: Prompt;
+export interface Conversation extends ConversationOptions {
+  subject: CodeUnderTest;
+  /** The code that the LLM is shown, with which every prompt begins. */
+  code: Prompt;
 }
 
-export interface Answer {
-  reply: Reply;
-  /** Puts on record what was done to the reply, and what came of it. */
-  record: (changes: ReplyChange[], attempts: TestAttempt[]) => void;
-}
+/** Puts on record what was done to a reply, and what came of it. */
+type Recorder = (changes: ReplyChange[], attempts: TestAttempt[]) => void;
 
-export async function ask(conversation: Conversation, { title, path, prompt }: Question): Promise<Answer> {
+export async function ask(
+  conversation: Conversation,
+  title: string,
+  prompt: Prompt,
+  path?: Path,
+): Promise<{ reply: Reply; record: Recorder }> {
   const { llm, signal, analysis, onStatus, onExchange } = conversation;
   const asked = unsent({ title, path: path?.id, ...prompt });
   const onProgress = (soFar: Pick<Reply, "text" | "reasoning">): void => {
@@ -40,7 +42,7 @@ export async function ask(conversation: Conversation, { title, path, prompt }: Q
   const reply = await llm.complete(prompt.prompt, { signal, onProgress, onWait: onStatus });
   const whole = { ...answered(asked, reply), tokens: reply.tokens };
   onExchange(whole);
-  const record: Answer["record"] = (changes, attempts) => {
+  const record: Recorder = (changes, attempts) => {
     const tests = attempts.map((each) => ({
       code: each.candidate?.source ?? "",
       verdict: describeAttempt(each),
@@ -51,44 +53,37 @@ export async function ask(conversation: Conversation, { title, path, prompt }: Q
   return { reply, record };
 }
 
-/** The tests so far can be what makes a prompt too long, so it is tried once more without them. */
-export async function askWithin(
-  conversation: Conversation,
-  question: Omit<Question, "prompt">,
-  earlier: Candidate[],
+/**
+ * Asks with a prompt that shows the earlier tests, then reads the tests in the reply and runs each alone.
+ * A reply with none gives one attempt, which has failed.
+ */
+export async function askForTests(
+  context: Conversation,
+  { title, path, ...expectation }: Omit<Expectation, "present"> & { title: string; path?: Path },
   promptWith: (earlier: Candidate[]) => Prompt,
-): Promise<Answer> {
-  try {
-    return await ask(conversation, { ...question, prompt: promptWith(earlier) });
-  } catch (error) {
+): Promise<{ attempts: TestAttempt[]; changes: ReplyChange[]; record: Recorder }> {
+  const { sandbox, parse, subject, tests, signal } = context;
+  const { earlier } = expectation;
+  const { reply, record } = await ask(context, title, promptWith(earlier), path).catch((error: unknown) => {
     if (!(error instanceof LlmError) || error.kind !== "length" || earlier.length === 0) throw error;
-    conversation.onNote?.("A prompt was too long for the model, and went again without the earlier tests.");
-    return ask(conversation, { ...question, prompt: promptWith([]) });
-  }
-}
-
-/** Reads the tests in a reply and runs each alone. A reply with none gives one attempt, which has failed. */
-export async function examine(
-  context: TrialContext,
-  reply: Pick<Reply, "text" | "isCut">,
-  expectation: Omit<Expectation, "present">,
-  path?: Path,
-): Promise<{ attempts: TestAttempt[]; changes: ReplyChange[] }> {
-  const { sandbox, parse, tests, signal } = context;
+    context.onNote?.("A prompt was too long for the model, and went again without the earlier tests.");
+    return ask(context, title, promptWith([]), path);
+  });
   const trim = async (text: string): Promise<string> =>
     (await sandbox.request("trim", { text }, { signal })).text;
-  const { candidates, changes } = await readReply({ parse, subject: subjectOf(context), trim }, reply, {
+  const present = supportsOfFile(parse(tests.read()));
+  const { candidates, changes } = await readReply({ parse, subject, trim }, reply, {
     ...expectation,
-    present: supportsOfFile(parse(tests.read())),
+    present,
   });
   if (candidates.length === 0) {
     const problem = reply.isCut
       ? "The reply reached its limit of tokens before it held a test."
       : "The reply held no test.";
-    return { attempts: [{ path, problem, verdicts: [] }], changes };
+    return { attempts: [{ path, problem, verdicts: [] }], changes, record };
   }
   const attempts: TestAttempt[] = [];
   for (const candidate of candidates)
     attempts.push(await tryOut(context, await isolate(context, candidate), path));
-  return { attempts, changes };
+  return { attempts, changes, record };
 }

@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { z } from "zod/mini";
+import { orUndefined } from "../../base/or-undefined";
 import { applyEdits, type Edit, replacing } from "../syntax/edit";
 import { mentionsOf } from "../syntax/imports";
 import { assignedValue, isLiteral } from "../syntax/literals";
@@ -110,24 +111,19 @@ export async function correctFromRun(
   const watching = checks.map(({ statement, actual, condition }, index) =>
     replacing(statement, `_report_actual(${index}, (${actual.text}), lambda _actual: ${condition})`),
   );
-  const { verdicts } = await tryOut(context, {
-    ...candidate,
-    source: applyEdits(candidate.source, watching),
-    support: [
-      ...candidate.support,
-      supportFrom({ module: "pathwise.actual_values", member: "report_actual", alias: "_report_actual" }),
-    ],
+  const reporter = supportFrom({
+    module: "pathwise.actual_values",
+    member: "report_actual",
+    alias: "_report_actual",
   });
+  const probe = { source: applyEdits(candidate.source, watching), support: [...candidate.support, reporter] };
+  const { verdicts } = await tryOut(context, { ...candidate, ...probe });
   const printed = verdicts.flatMap(({ test }) => [...(test.output ?? "").matchAll(/^@actual (.*)$/gm)]);
   const actualValues = new Map(
     printed.flatMap(([, json = ""]) => {
-      try {
-        const [index, literal, imports] = actualValueSchema.parse(JSON.parse(json));
-        const check = checks[index];
-        return check ? [[check, { literal, imports }] as const] : [];
-      } catch {
-        return [];
-      }
+      const report = orUndefined(() => actualValueSchema.parse(JSON.parse(json)));
+      const check = report && checks[report[0]];
+      return check ? [[check, { literal: report[1], imports: report[2] }] as const] : [];
     }),
   );
   if (actualValues.size === 0) return undefined;

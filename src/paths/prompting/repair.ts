@@ -3,10 +3,10 @@ import { at } from "../graph/types";
 import type { Path } from "../path";
 import type { Candidate } from "../test-file/candidate";
 import { pathClaim } from "../test-file/docstring";
-import { askWithin, type Conversation, examine } from "./conversation";
+import { askForTests, type Conversation } from "./conversation";
 import { correctFromRun } from "./correction";
 import { asserts, feedbackOn } from "./feedback";
-import { type Prompt, pathStub, repairPrompt, stubPrompt } from "./prompt";
+import { pathStub, repairPrompt, stubPrompt } from "./prompt";
 import { retitle } from "./reply/read";
 import { subjectOf } from "./subject";
 import { callsFocal, follows, isGood, passes, type TestAttempt, type TrialContext, tryOut } from "./trial";
@@ -66,12 +66,10 @@ function withdrawnIfUseless(attempt: TestAttempt, path: Path): TestAttempt {
  */
 export async function* repairEach(
   conversation: Conversation,
-  code: Prompt,
   paths: Path[],
   isInfeasible: (path: Path) => Promise<boolean>,
 ): AsyncGenerator<TestAttempt> {
-  const { analysis } = conversation;
-  const subject = subjectOf(conversation);
+  const { analysis, subject, code } = conversation;
   // Only tests that are right go into later prompts, since a model copies what it sees.
   const done = new Map<Path, Candidate>();
   for (const path of paths) {
@@ -81,12 +79,11 @@ export async function* repairEach(
     for (let retry = 0; retry <= RETRIES && !done.has(path); retry++) {
       const earlier = [...(conversation.earlier ?? []), ...done.values()];
       const title = `Path ${path.id}${retry > 0 ? `, retry ${retry}` : ""}`;
-      const { reply, record } = await askWithin(conversation, { title, path }, earlier, (shown) => {
-        const request = stubPrompt(subject, code, stub, shown);
-        return last ? repairPrompt(request, last.candidate, last.feedback) : request;
+      const request = { title, path, name: stub.name, docstring: [pathClaim(path)], earlier };
+      const { attempts, changes, record } = await askForTests(conversation, request, (shown) => {
+        const prompt = stubPrompt(subject, code, stub, shown);
+        return last ? repairPrompt(prompt, last.candidate, last.feedback) : prompt;
       });
-      const expectation = { name: stub.name, docstring: [pathClaim(path)], earlier };
-      const { attempts, changes } = await examine(conversation, reply, expectation, path);
       const attempt = at(attempts, 0);
 
       // A test that follows another missed path is just what that path needs.

@@ -2,7 +2,7 @@ import type { Z3 } from "../../runtime/z3/z3";
 import type { Path } from "../path";
 import { examinePaths } from "../proof/path-prover";
 import { findProof, type Proof } from "../proof/proofs";
-import type { Conversation } from "./conversation";
+import type { ConversationOptions } from "./conversation";
 import { codePrompt } from "./prompt";
 import { repairEach } from "./repair";
 import { RECIPES, type Strategy } from "./strategies";
@@ -19,23 +19,24 @@ export interface ProverContext {
 }
 
 function attemptsOf(
-  conversation: Conversation,
+  options: ConversationOptions,
   strategy: Strategy,
   paths: Path[],
   { z3, seconds, proofs }: ProverContext,
 ): AsyncGenerator<TestAttempt> {
-  const { analysis, isUnimportable } = conversation;
+  const { analysis, isUnimportable } = options;
   const { hasContext, isByPath } = RECIPES[strategy];
-  const code = codePrompt(subjectOf(conversation), hasContext);
-  if (strategy === "intent") return intentThenSuite(conversation, code);
-  if (strategy === "described") return describedPaths(conversation, code);
-  if (!isByPath) return wholeSuite(conversation, code);
+  const subject = subjectOf(options);
+  const conversation = { ...options, subject, code: codePrompt(subject, hasContext) };
+  if (strategy === "intent") return intentThenSuite(conversation);
+  if (strategy === "described") return describedPaths(conversation);
+  if (!isByPath) return wholeSuite(conversation);
   // A test that cannot be run cannot be repaired.
-  if (strategy !== "repair" || isUnimportable) return pathByPath(conversation, code, paths);
+  if (strategy !== "repair" || isUnimportable) return pathByPath(conversation, paths);
 
   const isProved = (path: Path): boolean => findProof(analysis, path, proofs) !== undefined;
   const open = paths.filter((path) => !isProved(path));
-  return repairEach(conversation, code, open, async (path) => {
+  return repairEach(conversation, open, async (path) => {
     if (z3)
       proofs.push(...(await examinePaths(z3, analysis, [path], { ...conversation, seconds, proofs })).proofs);
     return isProved(path);
@@ -44,7 +45,7 @@ function attemptsOf(
 
 /** Has the LLM write tests for the paths. `onAttempts` gets all the answers so far, after each one. */
 export async function promptFor(
-  conversation: Conversation,
+  conversation: ConversationOptions,
   strategy: Strategy,
   paths: Path[],
   prover: ProverContext,

@@ -2,17 +2,8 @@ import { withoutReasoning } from "../../llm/code-blocks";
 import type { Path } from "../path";
 import { pathClaim } from "../test-file/docstring";
 import { testPrefix } from "../test-file/naming";
-import { ask, askWithin, type Conversation, examine } from "./conversation";
-import {
-  describePathsPrompt,
-  intentPrompt,
-  type Prompt,
-  pathStub,
-  type Stub,
-  stubPrompt,
-  suitePrompt,
-} from "./prompt";
-import { subjectOf } from "./subject";
+import { ask, askForTests, type Conversation } from "./conversation";
+import { describePathsPrompt, intentPrompt, pathStub, type Stub, stubPrompt, suitePrompt } from "./prompt";
 import type { TestAttempt } from "./trial";
 
 // SymPrompt's strategies. Each test is run so that the user can see how it did; the LLM is never told.
@@ -20,27 +11,18 @@ import type { TestAttempt } from "./trial";
 /** How many more descriptions than the complexity are taken. A model that repeats itself must not run up requests. */
 const SPARE_DESCRIPTIONS = 6;
 
-export async function* wholeSuite(
-  conversation: Conversation,
-  code: Prompt,
-  intent?: string,
-): AsyncGenerator<TestAttempt> {
-  const subject = subjectOf(conversation);
+export async function* wholeSuite(conversation: Conversation, intent?: string): AsyncGenerator<TestAttempt> {
+  const { subject, code } = conversation;
+  const request = { title: "Tests", name: testPrefix(subject.focal), earlier: [] };
   const prompt = suitePrompt(subject, code, intent);
-  const { reply, record } = await ask(conversation, { title: "Tests", prompt });
-  const expectation = { name: testPrefix(subject.focal), earlier: [] };
-  const { attempts, changes } = await examine(conversation, reply, expectation);
+  const { attempts, changes, record } = await askForTests(conversation, request, () => prompt);
   record(changes, attempts);
   yield* attempts;
 }
 
-export async function* intentThenSuite(
-  conversation: Conversation,
-  code: Prompt,
-): AsyncGenerator<TestAttempt> {
-  const prompt = intentPrompt(subjectOf(conversation), code);
-  const { reply } = await ask(conversation, { title: "Intent", prompt });
-  yield* wholeSuite(conversation, code, withoutReasoning(reply.text).trim());
+export async function* intentThenSuite(conversation: Conversation): AsyncGenerator<TestAttempt> {
+  const { reply } = await ask(conversation, "Intent", intentPrompt(conversation.subject, conversation.code));
+  yield* wholeSuite(conversation, withoutReasoning(reply.text).trim());
 }
 
 interface StubRequest {
@@ -52,38 +34,28 @@ interface StubRequest {
 }
 
 /** Prompts once for each stub, with the tests so far in each later prompt. */
-async function* stubByStub(
-  conversation: Conversation,
-  code: Prompt,
-  requests: StubRequest[],
-): AsyncGenerator<TestAttempt> {
-  const subject = subjectOf(conversation);
+async function* stubByStub(conversation: Conversation, requests: StubRequest[]): AsyncGenerator<TestAttempt> {
+  const { subject, code } = conversation;
   const earlier = [...(conversation.earlier ?? [])];
   for (const { title, stub, purpose, path } of requests) {
-    const { reply, record } = await askWithin(conversation, { title, path }, earlier, (shown) =>
+    const request = { title, path, name: stub.name, docstring: [purpose], earlier };
+    const { attempts, changes, record } = await askForTests(conversation, request, (shown) =>
       stubPrompt(subject, code, stub, shown),
     );
-    const expectation = { name: stub.name, docstring: [purpose], earlier };
-    const { attempts, changes } = await examine(conversation, reply, expectation, path);
     record(changes, attempts);
     for (const { candidate } of attempts) if (candidate && !candidate.refusal) earlier.push(candidate);
     yield* attempts;
   }
 }
 
-export function pathByPath(
-  conversation: Conversation,
-  code: Prompt,
-  paths: Path[],
-): AsyncGenerator<TestAttempt> {
-  const subject = subjectOf(conversation);
+export function pathByPath(conversation: Conversation, paths: Path[]): AsyncGenerator<TestAttempt> {
   const requests = paths.map((path) => ({
     title: `Path ${path.id}`,
-    stub: pathStub(subject, path),
+    stub: pathStub(conversation.subject, path),
     purpose: pathClaim(path),
     path,
   }));
-  return stubByStub(conversation, code, requests);
+  return stubByStub(conversation, requests);
 }
 
 /** The outermost items of the list in a reply, each on one line; or its lines, if it has no list. */
@@ -113,10 +85,9 @@ export function readDescriptions(reply: string): string[] {
   return [...new Set(lines.filter((line) => line && !line.endsWith(":")))];
 }
 
-export async function* describedPaths(conversation: Conversation, code: Prompt): AsyncGenerator<TestAttempt> {
-  const subject = subjectOf(conversation);
-  const prompt = describePathsPrompt(subject, code);
-  const { reply, record } = await ask(conversation, { title: "Paths", prompt });
+export async function* describedPaths(conversation: Conversation): AsyncGenerator<TestAttempt> {
+  const { subject, code } = conversation;
+  const { reply, record } = await ask(conversation, "Paths", describePathsPrompt(subject, code));
   const all = readDescriptions(reply.text);
   const descriptions = all.slice(0, conversation.analysis.complexity + SPARE_DESCRIPTIONS);
   const failed: TestAttempt[] =
@@ -135,5 +106,5 @@ export async function* describedPaths(conversation: Conversation, code: Prompt):
     },
     purpose,
   }));
-  yield* stubByStub(conversation, code, requests);
+  yield* stubByStub(conversation, requests);
 }

@@ -1,6 +1,4 @@
-import { groupBy } from "../../base/collections";
 import { CannotRun } from "../../base/errors";
-import type { Score } from "../../llm/records";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
 import { type RunContext, runAsTestFile } from "../run/context";
@@ -9,11 +7,8 @@ import type { Run } from "../run/run";
 import { requireValid } from "../run/validity";
 import { judge, type TestVerdict } from "../run/verdicts";
 import { standInsOf } from "../solver/stand-ins";
-import type { ParsePython } from "../syntax/parser";
-import { partsOf } from "../syntax/source";
 import { type Candidate, sourceWithSupport, toGenerated } from "../test-file/candidate";
 import { replaceGenerated } from "../test-file/test-file";
-import { testsIn } from "../test-file/test-functions";
 
 /** Where one function's tests are tried. */
 export interface TrialContext extends RunContext {
@@ -95,19 +90,6 @@ export function follows({ verdicts }: TestAttempt, path: Path): boolean {
 
 export function isGood(attempt: TestAttempt): boolean {
   return passes(attempt) && callsFocal(attempt) && (!attempt.path || follows(attempt, attempt.path));
-}
-
-/** A score for each test function. A reply that held none counts as one test that failed. */
-export function scoresOf(parse: ParsePython, attempt: TestAttempt): Score[] {
-  const { candidate, path, verdicts } = attempt;
-  const byFunction = groupBy(verdicts, ({ test }) => test.name.replace(/\[.*/s, ""));
-  const written = partsOf(parse(candidate?.source ?? "").root).flatMap(testsIn).length;
-  const groups =
-    verdicts.length > 0 ? [...byFunction.values()] : Array.from({ length: Math.max(1, written) }, () => []);
-  return groups.map((cases) => {
-    const one = { ...attempt, verdicts: cases };
-    return { passed: passes(one), callsFocal: callsFocal(one), followed: path && follows(one, path) };
-  });
 }
 
 /** What came of it, for the user. */

@@ -32,7 +32,7 @@ export async function examinePaths(
   });
   const code = locateCode(analysis);
   for (const path of paths) {
-    if (!code || isProved(path)) continue;
+    if (isProved(path)) continue;
     const { detours } = matcherFor(analysis.graph, path.edges);
     const facts = refuteByEmptiness(analysis, code, path.edges, detours);
     if (facts) findings.proofs.push(toProof(analysis, path, facts));

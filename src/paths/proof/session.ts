@@ -1,13 +1,7 @@
 import { type Z3, Z3Unavailable } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
 import { type Encoding, type Fact, type PreparedFunction, prepareFunction } from "./encoding/execute";
-import {
-  contradictionQuery,
-  inputQuery,
-  isWorthAsking,
-  readContradiction,
-  readInput,
-} from "./encoding/query";
+import { contradictionQuery, inputQuery, readContradiction, readInput } from "./encoding/query";
 import type { Proof } from "./proofs";
 
 /** The resource limit ends nearly every query far sooner. This is for those in which Z3 fails to count. */
@@ -102,4 +96,9 @@ export async function withZ3Session(
     if (!(error instanceof Z3Unavailable)) throw error;
     onNote?.(`Z3 could not be loaded, so a ${noun} that is infeasible may be shown as missed.`);
   }
+}
+
+/** A path whose conditions are all beyond the model is not worth loading Z3 for. */
+function isWorthAsking({ facts }: Encoding): boolean {
+  return facts.some(({ term, premises }) => premises.length > 0 || /^false$|\([<=>]/.test(term));
 }

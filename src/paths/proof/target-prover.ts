@@ -89,7 +89,7 @@ export async function examineTargets(
   const code = locateCode(analysis);
   const isProved = targetProofs(analysis, [...(options.proofs ?? []), ...findings.proofs]);
   for (const target of targets) {
-    if (!code || target.kind !== "tour" || isProved(target)) continue;
+    if (target.kind !== "tour" || isProved(target)) continue;
     const facts = refuteByEmptiness(analysis, code, target.route.edges);
     if (facts) findings.proofs.push(toTargetProof(analysis, target, [facts]));
   }

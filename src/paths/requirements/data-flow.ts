@@ -1,24 +1,18 @@
 import { getOrInsert } from "../../base/collections";
 import { incomingOf, nodesBefore } from "../graph/reach";
+import { keyOfRoute, type Route, routeAlong } from "../graph/route";
 import { at, type Edge, type Graph, hasEdge } from "../graph/types";
 import type { WorkBudget } from "./budget";
 import {
   type Definition,
-  keyOfRoute,
-  nodesOf,
-  type Route,
-  routeAlong,
+  type RouteTarget,
+  requirementFor,
   type Unnumbered,
   type Use,
   type Variable,
 } from "./types";
 
 const NONE: number[] = [];
-
-interface Arrival {
-  use: Use;
-  route: Route;
-}
 
 /** Gives a lookup from an edge to the indices in `uses` of the uses that it arrives at. */
 function usesByEdge(graph: Graph, uses: Use[]): (edge: number) => number[] {
@@ -31,8 +25,9 @@ function usesByEdge(graph: Graph, uses: Use[]): (edge: number) => number[] {
   return (edge) => groups.get(edge) ?? NONE;
 }
 
-function arrivalAt(graph: Graph, use: Use, edges: number[]): Arrival {
-  return { use, route: routeAlong(graph, use.edge === undefined ? [...edges] : [...edges, use.edge]) };
+/** The route along these edges to a use, and on along the use's own edge if it has one. */
+function routeToUse(graph: Graph, use: Use, edges: number[]): Route {
+  return routeAlong(graph, use.edge === undefined ? edges : [...edges, use.edge]);
 }
 
 interface Reach {
@@ -79,7 +74,7 @@ function* reachesOf(graph: Graph, { definitions, uses, kills }: Variable): Gener
     const routeTo = (use: Use): Route => {
       const edges: number[] = [];
       for (let id = arrivals[places.get(use) ?? -1] ?? -1; id >= 0; id = before[id] ?? -1) edges.push(id);
-      return arrivalAt(graph, use, edges.reverse()).route;
+      return routeToUse(graph, use, edges.reverse());
     };
     if (nearest) yield { definition, uses: reached, nearest, routeTo };
   }
@@ -91,7 +86,7 @@ export function* duPaths(
   { uses, kills }: Pick<Variable, "uses" | "kills">,
   definition: Definition,
   budget: WorkBudget,
-): Generator<Arrival> {
+): Generator<{ use: Use; route: Route }> {
   const usesAfter = usesByEdge(graph, uses);
   const isClear = ({ id }: Edge): boolean => !kills.has(id);
   const live = nodesBefore(
@@ -113,7 +108,7 @@ export function* duPaths(
     const reached = usesAfter(edge.id)
       .map((place) => at(uses, place))
       .filter(({ once }) => once || !visited.has(edge.to));
-    for (const use of reached) yield arrivalAt(graph, use, [...edges, edge.id]);
+    for (const use of reached) yield { use, route: routeToUse(graph, use, [...edges, edge.id]) };
     if (visited.has(edge.to) || !live.has(edge.to)) continue;
     visited.add(edge.to);
     edges.push(edge.id);
@@ -132,13 +127,15 @@ function flow(graph: Graph, variable: Variable, reach: Reach, use?: Use): Unnumb
   const place =
     use && keyOfRoute(graph, { start: use.node, edges: use.edge === undefined ? [] : [use.edge] });
   const key = `flow ${keyOfDefinition(variable, definition)} to ${place ?? "any"}`;
-  return {
+  const target: RouteTarget = {
+    kind: "flow",
     key,
-    demand: { kind: "flow", variable: variable.name, definition, use },
-    nodes: nodesOf(graph, route),
-    edges: route.edges,
-    ways: [[{ kind: "flow", key, route, variable, definition, uses: use ? [use] : reach.uses }]],
+    route,
+    variable,
+    definition,
+    uses: use ? [use] : reach.uses,
   };
+  return requirementFor(graph, { kind: "flow", variable: variable.name, definition, use }, target);
 }
 
 /** A definition that reaches no use is no requirement. */
@@ -165,13 +162,8 @@ export function* allDuPaths(graph: Graph, variables: Variable[], budget: WorkBud
       const key = `du-path ${variable.name} ${along}`;
       // A use on an edge and one in the node that it leads to share their paths.
       if (seen.size === seen.add(key).size) continue;
-      yield {
-        key,
-        demand: { kind: "flow", variable: variable.name, definition, use },
-        nodes: nodesOf(graph, route),
-        edges: route.edges,
-        ways: [[{ kind: "tour", key, route, sideTrips: { banned: variable.kills } }]],
-      };
+      const target: RouteTarget = { kind: "tour", key, route, sideTrips: { banned: variable.kills } };
+      yield requirementFor(graph, { kind: "flow", variable: variable.name, definition, use }, target);
     }
   }
 }

@@ -1,5 +1,6 @@
 import { getOrInsert } from "../../base/collections";
 import { CRITERION_WORDS, type Criterion, type PathCriterion } from "../criteria/names";
+import { keyOfRoute, type Route } from "../graph/route";
 import { at, type Graph, GraphTooLarge, nodeName } from "../graph/types";
 import { lexicographic } from "../path";
 import { WorkBudget } from "./budget";
@@ -10,10 +11,8 @@ import { edgePairs, edgeRoutes, nodeRoutes, primePaths } from "./structure";
 import { testPaths } from "./test-paths";
 import {
   type Decision,
-  keyOfRoute,
-  nodesOf,
   type Requirement,
-  type Route,
+  requirementFor,
   type Target,
   type Unnumbered,
   type Variable,
@@ -45,8 +44,7 @@ function toTours(graph: Graph, routes: Route[]): Unnumbered[] {
   const sideTrips = { banned: new Set<number>() };
   return routes.map((route) => {
     const key = `route ${keyOfRoute(graph, route)}`;
-    const ways: Target[][] = [[{ kind: "tour", key, route, sideTrips }]];
-    return { key, demand: { kind: "route" }, nodes: nodesOf(graph, route), edges: route.edges, ways };
+    return requirementFor(graph, { kind: "route" }, { kind: "tour", key, route, sideTrips });
   });
 }
 

@@ -1,13 +1,7 @@
 import { cachedPerObject, groupBy } from "../../base/collections";
+import { type Route, routeAlong } from "../graph/route";
 import { at, type Edge, type Graph, type Signal } from "../graph/types";
-import {
-  type Decision,
-  type Evaluation,
-  type Formula,
-  type Route,
-  routeAlong,
-  type Unnumbered,
-} from "./types";
+import type { Decision, Evaluation, Formula, Unnumbered } from "./types";
 
 export const MAX_EVALUATIONS = 200;
 /** With more clauses, a truth table has one row for each evaluation. */

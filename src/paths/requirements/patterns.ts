@@ -1,7 +1,8 @@
 import { incomingOf } from "../graph/reach";
+import type { Route } from "../graph/route";
 import { at, type Graph, type Signal } from "../graph/types";
 import { signalsOf, signalsOfDecision } from "./mcdc";
-import type { Route, Target, Use } from "./types";
+import type { Target, Use } from "./types";
 
 // A call is spelt with one character for each edge that it took, or for each signal of a clause. A
 // target is then a regular expression, which the judge and the solver in Python read alike.

@@ -1,7 +1,7 @@
 import { componentsOf, incomingOf } from "../graph/reach";
+import type { Route } from "../graph/route";
 import { at, edgesIn, type Graph, nodesIn } from "../graph/types";
 import type { WorkBudget } from "./budget";
-import type { Route } from "./types";
 
 export function* nodeRoutes(graph: Graph): Generator<Route> {
   for (const { id, unreachable } of nodesIn(graph)) if (!unreachable) yield { start: id, edges: [] };

@@ -1,7 +1,7 @@
 import { getOrInsert } from "../../base/collections";
 import { componentsOf, shortestRoute } from "../graph/reach";
+import type { Route } from "../graph/route";
 import { at, type Graph } from "../graph/types";
-import type { Route } from "./types";
 
 /** A path that has grown this many times the number of nodes takes on no further route. */
 const MAX_LENGTH_PER_NODE = 2;

@@ -1,12 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import { cachedPerObject } from "../../base/collections";
-import { at, type Graph, type Signal } from "../graph/types";
-
-/** A stretch of a walk. It may begin anywhere, and may be one node alone. */
-export interface Route {
-  start: number;
-  edges: number[];
-}
+import { nodesOf, type Route } from "../graph/route";
+import type { Graph, Signal } from "../graph/types";
 
 export interface Definition {
   node: number;
@@ -94,23 +88,10 @@ export interface Requirement {
 
 export type Unnumbered = Omit<Requirement, "id">;
 
-export function nodesOf(graph: Graph, { start, edges }: Route): number[] {
-  return [start, ...edges.map((id) => at(graph.edges, id).to)];
-}
+export type RouteTarget = Exclude<Target, Evaluation>;
 
-export function routeAlong(graph: Graph, edges: number[]): Route {
-  return { start: at(graph.edges, at(edges, 0)).from, edges };
-}
-
-const stepKeysOf = cachedPerObject((graph: Graph) =>
-  graph.edges.map(({ id, from, to }) => {
-    const earlier = at(graph.outgoing, from).filter((edge) => edge.to === to && edge.id < id);
-    return `-${to}${"'".repeat(earlier.length)}`;
-  }),
-);
-
-/** The route's nodes, as in `0-2-3`. Of two edges that join the same nodes, the second gets a prime: `0-2'`. */
-export function keyOfRoute(graph: Graph, { start, edges }: Route): string {
-  const steps = stepKeysOf(graph);
-  return start + edges.map((id) => steps[id]).join("");
+/** A requirement that one target meets, and that lies where the target does. */
+export function requirementFor(graph: Graph, demand: Demand, target: RouteTarget): Unnumbered {
+  const { key, route } = target;
+  return { key, demand, nodes: nodesOf(graph, route), edges: route.edges, ways: [[target]] };
 }

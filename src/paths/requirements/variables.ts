@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { getOrInsert } from "../../base/collections";
+import { BadEdges, type EdgeList } from "../bare/read";
 import { locateCode, type NodeCode } from "../graph/code";
 import { at, type Graph, type GraphNode } from "../graph/types";
 import type { PythonFunction } from "../syntax/functions";
@@ -8,7 +9,7 @@ import { lineOf } from "../syntax/source";
 import { type Access, accessesOf, parameterAccesses } from "./accesses";
 import type { Variable } from "./types";
 
-export function variableNamed(variables: Map<string, Variable>, name: string): Variable {
+function variableNamed(variables: Map<string, Variable>, name: string): Variable {
   return getOrInsert(variables, name, () => ({ name, definitions: [], uses: [], kills: new Set() }));
 }
 
@@ -27,14 +28,9 @@ function exposedUses(accesses: Access[]): Access[] {
   return accesses.filter(({ name, kind }) => seen.size < seen.add(name).size && kind === "use");
 }
 
-/** The parameters and the names that the function binds. None if its code cannot be located. */
-export function readVariables(
-  module: PythonModule,
-  focal: PythonFunction,
-  graph: Graph,
-): Variable[] | undefined {
-  const code = locateCode({ module, focal, graph });
-  if (!code) return undefined;
+/** The parameters and the names that the function binds. */
+export function readVariables(module: PythonModule, focal: PythonFunction, graph: Graph): Variable[] {
+  const code = locateCode({ focal, graph });
   const pieces = graph.nodes.map((node) => piecesOf(module, node, at(code, node.id)));
   const apart = new Set(
     graph.nodes
@@ -75,4 +71,30 @@ export function readVariables(
     }
   }
   return [...variables.values()].filter(({ definitions }) => definitions.length > 0);
+}
+
+/** The variables of a bare graph. In a node that both uses and defines one, the use comes first. */
+export function annotatedVariables(graph: Graph, { annotations }: EdgeList): Variable[] {
+  const variables = new Map<string, Variable>();
+  for (const { kind, nodes, variables: names, line } of annotations) {
+    const [node = 0, to] = nodes.map((name) => {
+      const id = graph.names?.indexOf(name) ?? -1;
+      if (id < 0) throw new BadEdges(`No edge has a node named “${name}”.`, line);
+      return id;
+    });
+    if (at(graph.nodes, node).unreachable) continue;
+    const edges = at(graph.outgoing, node).map(({ id }) => id);
+    const edge = at(graph.outgoing, node).find((each) => each.to === to)?.id;
+    if (to !== undefined && edge === undefined)
+      throw new BadEdges(`There is no edge from “${nodes[0]}” to “${nodes[1]}”.`, line);
+    for (const { definitions, uses, kills } of names.map((name) => variableNamed(variables, name))) {
+      if (kind === "use") {
+        if (!uses.some((use) => use.node === node && use.edge === edge)) uses.push({ node, edge });
+      } else if (!definitions.some((definition) => definition.node === node)) {
+        definitions.push({ node, edges });
+        for (const id of edges) kills.add(id);
+      }
+    }
+  }
+  return [...variables.values()];
 }

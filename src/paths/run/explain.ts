@@ -29,9 +29,7 @@ function describeJudged({ callsFocal, followed, meets, walks }: TestVerdict): st
   if (meets?.length) return `meets requirement${meets.length > 1 ? "s" : ""} ${listNumbers(meets)}`;
   if (!meets && followed.length > 0)
     return `followed path${followed.length > 1 ? "s" : ""} ${followed.join(", ")}`;
-  const [end] = walks
-    .map((walk) => walk.end)
-    .sort((a, b) => Number(b.kind === "exit") - Number(a.kind === "exit"));
+  const end = (walks.find((walk) => walk.end.kind === "exit") ?? walks[0])?.end;
   switch (end?.kind) {
     case "interrupted":
       return `interrupted by ${end.name} at line ${end.line}`;

@@ -75,14 +75,13 @@ function describeDeparture(
   { outcome }: TestRun,
 ): Omit<PathMismatch, "mayBeRenumbered"> | undefined {
   const matcher = matcherFor(graph, meantFor.edges);
-  const [furthest] = calls
-    .flatMap(({ trace, walk }) => {
-      const left = departure(matcher, walk);
-      // The end of a trace that was cut for length is not where the call stopped.
-      const isKnown = left?.taken !== undefined || trace.end !== "cut" || outcome === "timeout";
-      return left && isKnown ? [{ trace, left }] : [];
-    })
-    .sort((a, b) => b.left.position - a.left.position);
+  const departures = calls.flatMap(({ trace, walk }) => {
+    const left = departure(matcher, walk);
+    // The end of a trace that was cut for length is not where the call stopped.
+    const isKnown = left?.taken !== undefined || trace.end !== "cut" || outcome === "timeout";
+    return left && isKnown ? [{ trace, left }] : [];
+  });
+  const [furthest] = departures.sort((a, b) => b.left.position - a.left.position);
   if (!furthest) return undefined;
   const wanted = at(graph.edges, furthest.left.wanted);
   const taken = graph.edges[furthest.left.taken ?? -1];

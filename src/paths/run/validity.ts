@@ -2,6 +2,8 @@ import { CannotRun } from "../../base/errors";
 import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
 import { describeProblem } from "../syntax/causes";
 import { excessOf } from "../syntax/limits";
+import type { Generated } from "../test-file/test-file";
+import type { RunContext } from "./context";
 import { ranOutOfStack, TOO_DEEP } from "./run";
 
 /** Throws unless CPython compiles the text. tree-sitter alone lets some invalid code through. */
@@ -18,4 +20,22 @@ export async function requireValid(
   const problem =
     excessOf(text) ?? (await sandbox.request("check", { text }, { signal }).catch(explain)).problem;
   if (problem) throw new CannotRun(describeProblem(path, problem, text));
+}
+
+/** The tests that CPython compiles. The writer has only tree-sitter, which lets some invalid code through. */
+export async function onlyValid(
+  { sandbox, signal, onNote }: RunContext,
+  tests: Generated[],
+): Promise<Generated[]> {
+  const compiles = async (some: Generated[]): Promise<boolean> => {
+    const text = some.flatMap(({ imports, write }) => [...imports, write("test")]).join("\n");
+    return !(await sandbox.request("check", { text }, { signal })).problem;
+  };
+  if (tests.length === 0 || (await compiles(tests))) return tests;
+  const valid: Generated[] = [];
+  for (const test of tests) {
+    if (await compiles([test])) valid.push(test);
+    else onNote?.(`Left out ${test.names[0]}, which could not be written as valid Python.`);
+  }
+  return valid;
 }

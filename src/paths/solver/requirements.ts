@@ -19,21 +19,14 @@ const MAX_TARGETS_PER_SEARCH = 256;
 type Cover = FoundTest["covers"][number];
 
 /** How many tests cover each thing, in the solver's terms. */
-class Tally {
-  private readonly counts = new Map<string, number>();
+type Tally = Map<string, number>;
 
-  constructor(covers: Cover[]) {
-    this.add(covers, 1);
-  }
-
-  add(covers: Cover[], change: number): void {
-    for (const cover of covers) this.counts.set(`${cover}`, (this.counts.get(`${cover}`) ?? 0) + change);
-  }
-
-  has(cover: Cover): boolean {
-    return (this.counts.get(`${cover}`) ?? 0) > 0;
-  }
+function count(tally: Tally, covers: Cover[], change: number): Tally {
+  for (const cover of covers) tally.set(`${cover}`, (tally.get(`${cover}`) ?? 0) + change);
+  return tally;
 }
+
+const isCovered = (tally: Tally, cover: Cover): boolean => (tally.get(`${cover}`) ?? 0) > 0;
 
 export function edgesTakenBy({ focal, graph }: Analysis, tests: Run["tests"]): Cover[] {
   const calls = tests.flatMap((test) => tracesOf(test, focal));
@@ -88,13 +81,13 @@ export function requirementObjective(
   }
   const settled = coveredByOwn(analysis, ownTests, ids);
   const tallyOf = (found: FoundTest[]): Tally =>
-    new Tally([...settled, ...found.flatMap(({ covers }) => covers)]);
+    count(new Map(), [...settled, ...found.flatMap(({ covers }) => covers)], 1);
   const isMet = ({ ways }: Requirement, tally: Tally, isDirect = true): boolean =>
-    ways.some((way) => way.every((target) => tally.has(coverOf(target, isDirect))));
+    ways.some((way) => way.every((target) => isCovered(tally, coverOf(target, isDirect))));
   const unmet = (found: FoundTest[]): Target[] => {
     const tally = tallyOf(found);
     const missed = requirements.filter((requirement) => !isMet(requirement, tally));
-    return targetsOf(missed).filter((target) => !tally.has(coverOf(target)));
+    return targetsOf(missed).filter((target) => !isCovered(tally, coverOf(target)));
   };
 
   /** The first requirement that would be worse off without the test. */
@@ -104,9 +97,9 @@ export function requirementObjective(
       isMet(each, tally) ? 2 : Number(isMet(each, tally, false));
     const touched = covers.flatMap(([kind, id]) => (kind === "target" && wanting.get(id - (id % 2))) || []);
     const before = touched.map(howWellMet);
-    tally.add(covers, -1);
+    count(tally, covers, -1);
     const worse = touched.filter((each, index) => howWellMet(each) < (before[index] ?? 0));
-    tally.add(covers, 1);
+    count(tally, covers, 1);
     return worse.sort((a, b) => a.id - b.id)[0];
   };
 
@@ -117,16 +110,17 @@ export function requirementObjective(
     );
     const kept = leastUsefulFirst.filter((found) => {
       if (dependant(found, tally)) return true;
-      tally.add(found.covers, -1);
-      const isNeeded = found.covers.some((cover) => cover[0] !== "target" && !tally.has(cover));
-      if (isNeeded) tally.add(found.covers, 1);
+      count(tally, found.covers, -1);
+      const isNeeded = found.covers.some((cover) => cover[0] !== "target" && !isCovered(tally, cover));
+      if (isNeeded) count(tally, found.covers, 1);
       return isNeeded;
     });
     const labelled = kept.map((found) => {
       const requirement = dependant(found, tally);
-      const own = new Tally(found.covers);
+      const own = count(new Map(), found.covers, 1);
       const isDirect = requirement !== undefined && isMet(requirement, tally);
-      const target = requirement && targetsOf([requirement]).find((each) => own.has(coverOf(each, isDirect)));
+      const target =
+        requirement && targetsOf([requirement]).find((each) => isCovered(own, coverOf(each, isDirect)));
       const place = requirement?.id ?? requirements.length + (found.possibleBug ? 2 : 1);
       return { found, place, label: target && labelFor(analysis, requirement, target, isDirect) };
     });

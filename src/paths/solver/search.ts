@@ -1,5 +1,5 @@
 import { CannotRun } from "../../base/errors";
-import type { FoundTest } from "../../runtime/protocol";
+import type { FoundTest, ReplyOf } from "../../runtime/protocol";
 import { RuntimeLost } from "../../runtime/sandbox";
 import type { SearchPlan } from "../../runtime/search-plan";
 import type { Analysis } from "../analysis";
@@ -21,31 +21,27 @@ export interface Search {
   /** It gives up after this many inputs that bring nothing new. */
   stallLimit: number;
   seed: number;
-  /** The lines of the functions that get tests of their own. */
-  ignoredFunctions: number[];
+
   /** Called with all the tests that this search has found, whenever they change. A `goal` counts among all the listed paths. */
   onFound: (found: FoundTest[]) => void;
   onProgress: (inputs: number) => void;
 }
 
-export interface SearchEnd {
-  notes: string[];
-  inputs: number;
-  /** Every edge and branch is covered without a crash. */
-  isComplete: boolean;
+export interface SearchEnd extends Omit<ReplyOf<"solve">, "problem"> {
   /** Python was lost at every try. */
   failed: boolean;
 }
 
 /** One request to the solver in Python, made again if an input kills the runtime. */
 export async function search(
-  { sandbox, project, signal }: RunContext,
+  { sandbox, project, signal, analyses }: RunContext & { analyses: Analysis[] },
   analysis: Analysis,
   options: Search,
 ): Promise<SearchEnd> {
   const { goals, aims, seeds, earlier, seconds, stallLimit, seed, onFound, onProgress } = options;
+  const others = analyses.filter(({ focal }) => focal !== analysis.focal).map(({ focal }) => focal.line);
   const plan = {
-    ...planSearch({ ...analysis, paths: goals }, options.ignoredFunctions),
+    ...planSearch({ ...analysis, paths: goals }, others),
     ...aims,
     seeds: [...seeds, ...earlier.map((test) => test.arguments)],
     settled: [...(aims?.settled ?? []), ...earlier.flatMap(({ covers }) => covers)],
@@ -59,7 +55,7 @@ export async function search(
     try {
       // Another seed may well miss the input that killed Python.
       const request = { project, plan, seconds, patience: stallLimit, seed: seed + tries };
-      const { problem, notes, inputs, isComplete } = await sandbox.request("solve", request, {
+      const { problem, ...end } = await sandbox.request("solve", request, {
         signal,
         patience: SILENT_SECONDS,
         onEvent: (event) => {
@@ -70,7 +66,7 @@ export async function search(
         },
       });
       if (problem) throw new CannotRun(problem);
-      return { notes, inputs, isComplete, failed: false };
+      return { ...end, failed: false };
     } catch (error) {
       if (!(error instanceof RuntimeLost)) throw error;
       if (tries < MAX_TRIES - 1) continue;

@@ -66,9 +66,6 @@ export async function solve(
   const { seconds, z3 } = job;
   // The solver takes its stand-ins from the test file.
   const context = { ...job, project: projectWithTests(job) };
-  const ignoredFunctions = job.analyses.flatMap(({ focal }) =>
-    focal === analysis.focal ? [] : [focal.line],
-  );
   const notes = new Set<string>();
   const onNote = (note: string): void => void notes.add(note);
   const objective = picksPaths(analysis.criterion)
@@ -77,14 +74,11 @@ export async function solve(
   let found: FoundTest[] = [];
   let arranged: Generated[] = [];
   let inputs = 0;
-  const searchOn = async (
-    plan: Pick<Search, "goals" | "aims" | "seeds" | "seconds" | "stallLimit" | "seed">,
-  ): Promise<SearchEnd> => {
+  const searchOn = async (plan: Omit<Search, "earlier" | "onFound" | "onProgress">): Promise<SearchEnd> => {
     const earlier = found;
     const end = await search(context, analysis, {
       ...plan,
       earlier,
-      ignoredFunctions,
       onProgress: (count) => options.onProgress?.(inputs + count),
       onFound: (later) => {
         found = combine(earlier, later);

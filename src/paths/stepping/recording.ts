@@ -1,8 +1,8 @@
 import { CannotRun } from "../../base/errors";
-import type { Project } from "../../project/project";
 import type { CallTrace, ReplyOf } from "../../runtime/protocol";
-import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
+import { RuntimeLost } from "../../runtime/sandbox";
 import type { Graph } from "../graph/types";
+import type { RunContext } from "../run/context";
 import { type Run, ranOutOfStack } from "../run/run";
 import type { TestVerdict } from "../run/verdicts";
 import type { PythonFunction } from "../syntax/functions";
@@ -13,12 +13,7 @@ const SECONDS_FOR_A_TEST = 5;
 const SECONDS_FOR_AN_INPUT = 3;
 const SILENT_SECONDS = 15;
 
-interface RecordingContext {
-  sandbox: Sandbox;
-  project: Project;
-  focal: PythonFunction;
-  signal?: AbortSignal;
-}
+type RecordingContext = Pick<RunContext, "sandbox" | "project" | "signal"> & { focal: PythonFunction };
 
 /** Deep recursion can kill Python, so a second try gets less of it. */
 async function withShallowRetry<T extends { problem: string | null }>(

@@ -8,28 +8,6 @@ import { isDefinition, nameOf } from "./source";
 const SCOPE = /^((function|class)_definition|lambda|generator_expression|\w+_comprehension)$/;
 const ASSIGNING = ["assignment", "augmented_assignment", "for_statement", "for_in_clause"];
 
-const BUILTINS = new Set(
-  `abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex
-  delattr dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help
-  hex id input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow
-  print property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars
-  zip ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup BlockingIOError
-  BrokenPipeError BufferError BytesWarning ChildProcessError ConnectionAbortedError ConnectionError
-  ConnectionRefusedError ConnectionResetError DeprecationWarning EOFError Ellipsis EncodingWarning EnvironmentError
-  Exception ExceptionGroup FileExistsError FileNotFoundError FloatingPointError FutureWarning GeneratorExit IOError
-  ImportError ImportWarning IndentationError IndexError InterruptedError IsADirectoryError KeyError
-  KeyboardInterrupt LookupError MemoryError ModuleNotFoundError NameError NotADirectoryError NotImplemented
-  NotImplementedError OSError OverflowError PendingDeprecationWarning PermissionError ProcessLookupError
-  PythonFinalizationError RecursionError ReferenceError ResourceWarning RuntimeError RuntimeWarning
-  StopAsyncIteration StopIteration SyntaxError SyntaxWarning SystemError SystemExit TabError TimeoutError TypeError
-  UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError UnicodeTranslateError UnicodeWarning
-  UserWarning ValueError Warning ZeroDivisionError`.split(/\s+/),
-);
-
-export function isBuiltin(name: string): boolean {
-  return BUILTINS.has(name);
-}
-
 /** The names that a statement binds in the scope that it stands in, and the import, if one does. A star is a name. */
 export function declarationsOf(node: Node): { name: string; imported?: Import }[] {
   const { type } = node;

@@ -9,6 +9,8 @@ export interface Position {
 
 /** A stretch of source, as it is shown on one line. */
 export interface Excerpt {
+  /** The offset at which its statement starts. */
+  start: number;
   line: number;
   endLine: number;
   text: string;
@@ -96,6 +98,7 @@ export function excerptOf(source: Source, statement: Node): Excerpt {
     : undefined;
   const end = colon?.startIndex ?? statement.endIndex;
   return {
+    start: statement.startIndex,
     line: lineOf(source, statement),
     endLine: positionAt(source, end).line,
     text: flatText(source, definition.startIndex, end),

@@ -1,8 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import { baseName, joinPath } from "../../base/file-paths";
 import type { Project, ProjectFile } from "../../project/project";
+import { isBuiltin } from "../syntax/builtins";
 import { applyEdits, type Edit, replacing } from "../syntax/edit";
-import { declarationsOf, globalsIn, isBuiltin, namesDeclaredBy } from "../syntax/globals";
+import { declarationsOf, globalsIn, namesDeclaredBy } from "../syntax/globals";
 import {
   boundName,
   type Import,

@@ -117,8 +117,7 @@ export function reviser(parse: ParsePython, project: Project, text: string): (re
       return namespaceOf(parse, project, statements);
     });
 
-  const place = (revision: Revision): Revised & { imports: string[]; gone: Block[] } => {
-    const { add = [], remove = [], retag } = revision;
+  return ({ add = [], remove = [], retag }) => {
     const valid = add.flatMap((each) => {
       const needs = needsIfValid(each.test.write("test"), each.test.imports);
       return needs && !isClaimed(each.test) ? [{ ...each, needs }] : [];
@@ -147,12 +146,9 @@ export function reviser(parse: ParsePython, project: Project, text: string): (re
       written.set(test, source);
     }
     const isIdle = gone.length + placements.length + (retag?.size ?? 0) === 0;
-    return { text: isIdle ? text : layOut(file, entries, gone, placements), written, imports, gone };
-  };
-
-  return (revision) => {
-    const { text: placed, written, imports, gone } = place(revision);
+    const placed = isIdle ? text : layOut(file, entries, gone, placements);
     if (placed === text) return { text, written };
+
     const idle = gone.length > 0 ? idleHelpers(readTestFile(parse(placed)).blocks) : [];
     const swept =
       idle.length > 0 ? revise(parse, project, placed, { remove: idle.map(({ sum }) => sum) }) : placed;

@@ -1,16 +1,6 @@
 import { cachedPerObject } from "../../base/collections";
-import { at, type Graph, nodeHoldsLine, type Signal } from "../graph/types";
-
-/** What the probes saw of one call. */
-export interface Trace {
-  signals: Signal[];
-  /** `cut`: too long to record, or stopped from outside. */
-  end: "returned" | "raised" | "suspended" | "cut";
-  /** For a decision's signal, the operands when it first came: source text and value. */
-  operands: Record<Signal, [string, string][]>;
-  /** For an exception's signal, where the exception arose in the function. */
-  errors: Record<Signal, { line: number; name: string }>;
-}
+import type { CallTrace } from "../../runtime/protocol";
+import { at, type Graph, nodeHoldsLine } from "../graph/types";
 
 export type WalkEnd =
   | { kind: "exit" }
@@ -40,7 +30,7 @@ function backUpTo(graph: Graph, edges: number[], ahead: number, line: number): n
 }
 
 /** Python reports more than any one graph asks about; such signals are passed over. */
-export function walk(graph: Graph, trace: Trace): Walk {
+export function walk(graph: Graph, trace: Omit<CallTrace, "function">): Walk {
   const alphabet = alphabetOf(graph);
   const { start, states } = graph.walker;
   const edges = [...start.edges];

@@ -10,7 +10,7 @@ import {
   withoutParentheses,
 } from "../../syntax/source";
 import { addFailure } from "../exceptions/failure";
-import type { Signal } from "../types";
+import type { GraphNode, Signal } from "../types";
 import { addNode, type Builder, type LooseEnd, next, signalAt } from "./builder";
 
 export interface Fork {
@@ -39,17 +39,13 @@ export function forkEnds(
   };
 }
 
-function decide(
-  builder: Builder,
-  test: Node,
-  shown: Excerpt,
-  ends: LooseEnd[],
-  signal: (outcome: string) => Signal,
-): Fork {
-  const id = addNode(builder, splitValue(builder, test, shown, ends), {
-    kind: "decision",
-    statements: [shown],
-  });
+/** A decision on the whole test of a statement or, where no statement is given, on one operand. */
+function decide(builder: Builder, test: Node, shown: Excerpt, ends: LooseEnd[], statement?: Node): Fork {
+  const node: Partial<GraphNode> = { kind: "decision", statements: [shown] };
+  if (!statement) node.operand = [test.startIndex, test.endIndex];
+  const id = addNode(builder, splitValue(builder, test, shown, ends), node);
+  const signal = (outcome: string): Signal =>
+    statement ? signalAt(builder, statement, outcome) : operandSignal(builder.module, test, outcome);
   const text = textOf(builder.module, test);
   const negated = test.type === "not_operator" ? withoutParentheses(field(test, "argument")) : undefined;
   const { whenTrue, whenFalse } = forkEnds(id, text, signal, negated && textOf(builder.module, negated));
@@ -73,10 +69,8 @@ export function operandSignal(source: Source, operand: Node, outcome: string): S
 function splitTest(builder: Builder, expression: Node, header: Excerpt, ends: LooseEnd[]): Fork {
   if (ends.length === 0) return { whenTrue: [], whenFalse: [] };
   const test = withoutParentheses(expression);
-  if (!isCompound(test)) {
-    const shown = { ...header, text: textOf(builder.module, test) };
-    return decide(builder, test, shown, ends, (outcome) => operandSignal(builder.module, test, outcome));
-  }
+  if (!isCompound(test))
+    return decide(builder, test, { ...header, text: textOf(builder.module, test) }, ends);
   if (test.type === "not_operator") {
     const inner = splitTest(builder, field(test, "argument"), header, ends);
     return { whenTrue: inner.whenFalse, whenFalse: inner.whenTrue };
@@ -94,7 +88,7 @@ export function addTest(builder: Builder, statement: Node, expression: Node, end
   const header = excerptOf(builder.module, statement);
   const test = withoutParentheses(expression);
   if (builder.split && isCompound(test)) return splitTest(builder, test, header, ends);
-  return decide(builder, test, header, ends, (outcome) => signalAt(builder, statement, outcome));
+  return decide(builder, test, header, ends, statement);
 }
 
 function chosenValue(builder: Builder, value: Node, header: Excerpt, ends: LooseEnd[]): LooseEnd[] {

@@ -1,9 +1,16 @@
 import type { Node } from "web-tree-sitter";
 import { definitionOf, excerptOf, flatText, partsOf, textOf, withoutParentheses } from "../../syntax/source";
-import type { Thrown } from "../exceptions/classes";
 import { addFailure } from "../exceptions/failure";
 import type { ExitResult } from "../types";
-import { addNode, type Builder, type LooseEnd, next, type StatementRule, signalAt } from "./builder";
+import {
+  addNode,
+  type Builder,
+  type LooseEnd,
+  next,
+  type Raise,
+  type StatementRule,
+  signalAt,
+} from "./builder";
 import { addTest, splitValue } from "./conditions";
 
 /** A node that does not fork, save by an exception. `evaluates` is the code that runs in it. */
@@ -47,20 +54,17 @@ export const loopJump: StatementRule = (builder, statement, ends) => {
   return [];
 };
 
-function describeRaised(builder: Builder, raised: Node | undefined): { thrown: Thrown; subject: string } {
-  const { handling } = builder.surroundings;
-  if (!raised || raised.text === handling?.alias) {
-    return {
-      thrown: { explicit: true, name: handling?.name, ruledOut: [] },
-      subject: handling?.name ?? "the exception",
-    };
-  }
+function raiseOfClass(from: number, name: string | undefined, subject: string, exact?: true): Raise {
+  return { kind: "raise", from, subject, thrown: { explicit: true, name, exact, ruledOut: [] } };
+}
+
+/** A bare `raise`, or one of the handler's own variable, raises again what is being handled. */
+function raiseFrom({ module, surroundings: { handling } }: Builder, from: number, raised?: Node): Raise {
+  if (!raised || raised.text === handling?.alias)
+    return raiseOfClass(from, handling?.name, handling?.name ?? "the exception");
   const callee = raised.type === "call" ? raised.childForFieldName("function") : raised;
   const name = callee && /^([\w.]+\.)?_*[A-Z]\w*$/.test(callee.text) ? callee.text : undefined;
-  return {
-    thrown: { explicit: true, name, exact: true, ruledOut: [] },
-    subject: name ?? textOf(builder.module, raised),
-  };
+  return raiseOfClass(from, name, name ?? textOf(module, raised), true);
 }
 
 export const raiseStatement: StatementRule = (builder, statement, ends) => {
@@ -69,11 +73,7 @@ export const raiseStatement: StatementRule = (builder, statement, ends) => {
   const id = addNode(builder, splitValue(builder, statement, shown, ends), { statements: [shown] });
   // Waiting for `done` tells this raise from an exception in the statements before it.
   const from = addNode(builder, next(id, signalAt(builder, statement, "done")), {});
-  builder.jumps.push({
-    kind: "raise",
-    from,
-    ...describeRaised(builder, raised && withoutParentheses(raised)),
-  });
+  builder.jumps.push(raiseFrom(builder, from, raised && withoutParentheses(raised)));
   return [];
 };
 
@@ -85,12 +85,7 @@ export const assertStatement: StatementRule = (builder, statement, ends) => {
   for (const jump of builder.jumps.slice(known)) if (jump.kind === "raise") jump.thrown.ruledOut.push(name);
   if (whenFalse.length > 0) {
     const from = addNode(builder, whenFalse, { note: `raise ${name}` });
-    builder.jumps.push({
-      kind: "raise",
-      from,
-      subject: name,
-      thrown: { explicit: true, name, exact: true, ruledOut: [] },
-    });
+    builder.jumps.push(raiseOfClass(from, name, name, true));
   }
   return whenTrue;
 };

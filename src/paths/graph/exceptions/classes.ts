@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { cachedPerObject } from "../../../base/collections";
+import { BUILTIN_SUBCLASSES } from "../../syntax/builtins";
 import { nameOf, partsOf, withoutParentheses } from "../../syntax/source";
 import type { Hazard } from "./hazards";
 
@@ -22,28 +23,6 @@ export const ANYTHING = ["BaseException"];
 
 /** Each known class with its bases. */
 export type Hierarchy = Map<string, string[]>;
-
-const BUILTIN_SUBCLASSES: Record<string, string> = {
-  BaseException: "Exception GeneratorExit KeyboardInterrupt SystemExit",
-  Exception:
-    "ArithmeticError AssertionError AttributeError BufferError EOFError ImportError LookupError " +
-    "MemoryError NameError OSError ReferenceError RuntimeError StopAsyncIteration StopIteration " +
-    "SyntaxError SystemError TypeError ValueError Warning",
-  ArithmeticError: "FloatingPointError OverflowError ZeroDivisionError",
-  ImportError: "ModuleNotFoundError",
-  LookupError: "IndexError KeyError",
-  NameError: "UnboundLocalError",
-  OSError:
-    "BlockingIOError ChildProcessError ConnectionError FileExistsError FileNotFoundError " +
-    "InterruptedError IsADirectoryError NotADirectoryError PermissionError ProcessLookupError TimeoutError",
-  ConnectionError: "BrokenPipeError ConnectionAbortedError ConnectionRefusedError ConnectionResetError",
-  RuntimeError: "NotImplementedError RecursionError",
-  SyntaxError: "IndentationError",
-  ValueError: "UnicodeError",
-  UnicodeError: "UnicodeDecodeError UnicodeEncodeError UnicodeTranslateError",
-};
-
-export const BUILT_IN = new Set(Object.entries(BUILTIN_SUBCLASSES).flat().join(" ").split(" "));
 
 /** The built-in exceptions that the file does not shadow by an import, and the file's classes. */
 export const hierarchyOf = cachedPerObject((root: Node): Hierarchy => {

@@ -1,8 +1,9 @@
 import type { Node } from "web-tree-sitter";
+import { BUILTIN_EXCEPTIONS } from "../../syntax/builtins";
 import { bindingsOf } from "../../syntax/scopes";
 import { depthFirstOrder, incomingOf, nodesBefore, nodesThatCanExit } from "../reach";
 import { at, type Edge, type Graph } from "../types";
-import { BUILT_IN, descendsFrom, type Hierarchy, hierarchyOf, isFullyKnown, type Thrown } from "./classes";
+import { descendsFrom, type Hierarchy, hierarchyOf, isFullyKnown, type Thrown } from "./classes";
 import { ANY, ANY_FOREIGN, type Hazard } from "./hazards";
 
 /** For each hazard that earlier code has passed without raising: its offset, and the end of the block that it dominates. */
@@ -62,7 +63,7 @@ export function whyUnlikely(root: Node, thrown: Thrown, classes: string[]): Edge
       !CLASS_NAME.test(each) || descendsFrom(hierarchy, name, OTHER_NAMES[each] ?? each);
     return exact && isFullyKnown(hierarchy, name) && !classes.some(mayCatch) ? "remote" : undefined;
   }
-  const isOwn = (name: string): boolean => hierarchy.has(name) && !BUILT_IN.has(name);
+  const isOwn = (name: string): boolean => hierarchy.has(name) && !BUILTIN_EXCEPTIONS.has(name);
   const mayCatch = (hazard: Hazard): boolean =>
     hazard.name === ANY ||
     classes.some((each) =>

@@ -1,9 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import type { Analysis } from "../../analysis";
 import { locateCode, type NodeCode } from "../../graph/code";
+import { nodesOf } from "../../graph/route";
 import { at, type Edge } from "../../graph/types";
 import type { Path } from "../../path";
-import { nodesOf } from "../../requirements/types";
 import { enclosing, excerptOf, field, lineOf, partsOf, textOf } from "../../syntax/source";
 import { type Detour, matcherFor } from "../../trace/matcher";
 import { boundBy } from "./bindings";
@@ -61,8 +61,14 @@ interface Execution extends PreparedFunction, Encoding {
 /** It is undefined where the model cannot say anything of the function. */
 export function prepareFunction(analysis: Analysis): PreparedFunction | undefined {
   const scope = readScope(analysis.module, analysis.focal);
-  const code = scope && locateCode(analysis);
-  return scope && code && { analysis, scope, code, parameters: readParameters(scope, analysis.focal) };
+  return (
+    scope && {
+      analysis,
+      scope,
+      code: locateCode(analysis),
+      parameters: readParameters(scope, analysis.focal),
+    }
+  );
 }
 
 function addFact(run: Execution, kind: Fact["kind"], term: Term, code: Node, text: string): void {

@@ -1,10 +1,11 @@
 import type { Node } from "web-tree-sitter";
 import { componentsOf, nodesBefore } from "../../graph/reach";
+import { nodesOf, type Route } from "../../graph/route";
 import { at, type Edge, edgesWithin, type Graph } from "../../graph/types";
 import { WorkBudget } from "../../requirements/budget";
 import { duPaths } from "../../requirements/data-flow";
 import { routesOfEvaluation } from "../../requirements/mcdc";
-import { nodesOf, type Route, type Target } from "../../requirements/types";
+import type { Target } from "../../requirements/types";
 
 const MAX_FAMILIES = 16;
 const MAX_APPROACHES = 12;

@@ -19,11 +19,6 @@ function check({ declarations }: Encoding, facts: Fact[]): string[] {
   ];
 }
 
-/** A path whose conditions are all beyond the model is not worth loading Z3 for. */
-export function isWorthAsking({ facts }: Encoding): boolean {
-  return facts.some(({ term, premises }) => premises.length > 0 || /^false$|\([<=>]/.test(term));
-}
-
 export function contradictionQuery(encoding: Encoding, facts: Fact[]): string {
   return [...check(encoding, facts), "(get-unsat-core)"].join("\n");
 }
