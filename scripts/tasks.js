@@ -100,7 +100,7 @@ function rustfmtSteps(...args) {
 async function lintSteps() {
   const pythonTool = await setUpLinters();
   return [
-    packageStep("@biomejs/biome", ["ci", "--error-on-warnings"]),
+    packageStep("@biomejs/biome", ["check", "--error-on-warnings"]),
     packageStep("typescript", ["--incremental", "--tsBuildInfoFile", join(CACHE, "tsc.json")]),
     pythonTool("ruff", "check"),
     pythonTool("ruff", "format", "--check"),

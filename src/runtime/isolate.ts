@@ -38,7 +38,7 @@ function watchJavaScript(pyodide: PyodideAPI, onUse: () => void): void {
 export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void): Isolator {
   const emscripten: Emscripten = Reflect.get(pyodide, "_module");
   const { FS } = emscripten;
-  /** Copies that are done with. Filling one again is faster than making one. */
+  /** Buffers from earlier calls. Filling one again is faster than making one. */
   const spare: Uint8Array[] = [];
   // A finalizer would free an object in a memory that has been put back since.
   emscripten.finalizationRegistry = { register() {}, unregister: () => false };
@@ -46,7 +46,7 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
   watchJavaScript(pyodide, () => {
     isDirty = true;
   });
-  // Registering the module looks into it.
+  // Pyodide reads the module while it registers it, which is no use by the user's code.
   isDirty = false;
 
   const isolate: Isolate = (work) => {

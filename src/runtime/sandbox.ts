@@ -1,31 +1,8 @@
 import { UserError } from "../base/errors";
-import {
-  type EventOf,
-  OPERATIONS,
-  type Operation,
-  type ReplyOf,
-  type Requests,
-  type RuntimeMessage,
-  runtimeMessage,
-} from "./protocol";
+import { type Channel, type Host, openChannel, RuntimeLost, unlessAborted } from "./channel";
+import { type EventOf, OPERATIONS, type Operation, type ReplyOf, type Requests } from "./protocol";
 
-/** One Pyodide, somewhere it can do no harm. */
-export interface Connection {
-  send(text: string): void;
-  kill(): void;
-}
-
-export type Host = (receive: (message: unknown) => void) => Connection;
-
-export class RuntimeLost extends UserError {
-  /** `hung`: it fell silent and was killed. */
-  constructor(
-    readonly reason: "crashed" | "hung",
-    detail: string,
-  ) {
-    super(detail);
-  }
-}
+export { RuntimeLost };
 
 export class RuntimeUnavailable extends UserError {}
 
@@ -50,142 +27,58 @@ export interface Sandbox {
   close(): void;
 }
 
-interface Runtime extends Connection {
-  started: Promise<void>;
-  alive: boolean;
-  /** It has run a user's code, which may have changed what the host keeps for it, such as its library's files. */
-  used: boolean;
-  listen: (message: RuntimeMessage) => void;
-}
-
-const BOOT_SECONDS = 180;
-
-function startRuntime(host: Host): Runtime {
-  let listen: Runtime["listen"] = () => {};
-  let timer: ReturnType<typeof setTimeout>;
-  const started = new Promise<void>((resolve, reject) => {
-    listen = ({ kind, text }) => {
-      clearTimeout(timer);
-      if (kind === "ready") resolve();
-      else reject(new RuntimeUnavailable(`Python could not start: ${text}`));
-    };
-  });
-  started.catch(() => runtime.kill());
-  const connection = host((message) => {
-    const parsed = runtimeMessage.safeParse(message);
-    if (!parsed.success || !runtime.alive) return;
-    runtime.listen(parsed.data);
-    if (parsed.data.kind === "crashed") runtime.kill();
-  });
-  const runtime: Runtime = {
-    started,
-    alive: true,
-    used: false,
-    listen,
-    send: connection.send,
-    kill: () => {
-      clearTimeout(timer);
-      runtime.alive = false;
-      connection.kill();
-    },
-  };
-  timer = setTimeout(
-    () => listen({ kind: "crashed", text: "it took too long to load." }),
-    BOOT_SECONDS * 1000,
-  );
-  return runtime;
-}
-
-function exchange<Op extends Operation>(
-  runtime: Runtime,
-  op: Op,
-  request: Requests[Op],
-  options: RequestOptions<Op>,
-): Promise<ReplyOf<Op>> {
-  const { onEvent, signal, patience = 60 } = options;
-  return new Promise((resolve, reject) => {
-    let watchdog: ReturnType<typeof setTimeout> | undefined;
-    const settle = (): void => {
-      clearTimeout(watchdog);
-      signal?.removeEventListener("abort", abort);
-      runtime.listen = () => {};
-    };
-    const giveUp = (error: unknown): void => {
-      settle();
-      runtime.kill();
-      reject(error);
-    };
-    const abort = (): void => giveUp(signal?.reason);
-    const watch = (): void => {
-      clearTimeout(watchdog);
-      watchdog = setTimeout(
-        () => giveUp(new RuntimeLost("hung", "Python stopped answering.")),
-        patience * 1000,
-      );
-    };
-    runtime.listen = ({ kind, text }) => {
-      if (kind === "crashed") return giveUp(new RuntimeLost("crashed", text));
-      watch();
-      let value: unknown;
-      try {
-        value = OPERATIONS[op][kind === "event" ? "event" : "reply"].parse(JSON.parse(text));
-      } catch {
-        return giveUp(new RuntimeLost("crashed", "Python sent an answer that makes no sense."));
-      }
-      if (kind === "event") return onEvent?.(value as EventOf<Op>);
-      settle();
-      resolve(value as ReplyOf<Op>);
-    };
-    signal?.addEventListener("abort", abort);
-    watch();
-    runtime.send(JSON.stringify({ op, ...request }));
-  });
-}
-
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason);
-    signal?.addEventListener("abort", abort);
-    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
-  });
-}
-
-/** With `keepSpare`, a second runtime waits in the wings, so that a kill costs no boot. */
+/** With `keepSpare`, a second runtime is started ahead of need, so that a kill costs no wait. */
 export function createSandbox(host: Host, { keepSpare = false } = {}): Sandbox {
-  let current: Runtime | undefined;
-  let spare: Runtime | undefined;
+  let current: Channel | undefined;
+  let spare: Channel | undefined;
+  /** The last to run a user's code, which may have changed what the host keeps for it, such as its library's files. */
+  let used: Channel | undefined;
   let queue: Promise<unknown> = Promise.resolve();
 
-  const acquire = async (): Promise<Runtime> => {
-    if (!current?.alive) {
-      current = spare?.alive ? spare : startRuntime(host);
+  const acquire = async (): Promise<Channel> => {
+    if (!current?.isAlive) {
+      current = spare?.isAlive ? spare : openChannel(host);
       spare = undefined;
     }
     const runtime = current;
-    await runtime.started;
+    await runtime.loaded.catch(({ message }: RuntimeLost) => {
+      throw new RuntimeUnavailable(`Python could not start: ${message}`);
+    });
     return runtime;
   };
 
   const attempt: Sandbox["request"] = async (op, request, options = {}) => {
+    const { onEvent, signal, patience = 60 } = options;
     const runtime = await acquire();
-    options.signal?.throwIfAborted();
-    let isBlameless = runtime.used;
+    signal?.throwIfAborted();
+    // A crash before the first event may be the fault of earlier code, so a new runtime then has a try.
+    let mayRetry = runtime === used;
     if ("project" in request) {
-      runtime.used = true;
+      used = runtime;
       // Only code that is run can need killing, so a reader who runs nothing pays for no spare.
-      if (keepSpare && !spare?.alive) spare = startRuntime(host);
+      if (keepSpare && !spare?.isAlive) spare = openChannel(host);
     }
+    const validated = (kind: "event" | "reply", text: string): unknown => {
+      try {
+        return OPERATIONS[op][kind].parse(JSON.parse(text));
+      } catch {
+        runtime.kill();
+        throw new RuntimeLost("crashed", "Python sent an answer that makes no sense.");
+      }
+    };
     try {
-      return await exchange(runtime, op, request, {
-        ...options,
-        onEvent: (event) => {
-          isBlameless = false;
-          options.onEvent?.(event);
+      const reply = await runtime.ask(JSON.stringify({ op, ...request }), {
+        seconds: patience,
+        signal,
+        onEvent: (text) => {
+          const event = validated("event", text);
+          mayRetry = false;
+          onEvent?.(event as EventOf<typeof op>);
         },
       });
+      return validated("reply", reply) as ReplyOf<typeof op>;
     } catch (error) {
-      // A crash before anything was done may be the fault of earlier code, so a new runtime has a try.
-      if (isBlameless && error instanceof RuntimeLost && error.reason === "crashed")
+      if (mayRetry && error instanceof RuntimeLost && error.reason === "crashed")
         return attempt(op, request, options);
       throw error;
     }
@@ -201,7 +94,7 @@ export function createSandbox(host: Host, { keepSpare = false } = {}): Sandbox {
       return unlessAborted(turn, options.signal);
     },
     renew: () => {
-      if (current?.used) current.kill();
+      if (current === used) current?.kill();
     },
     close: () => {
       current?.kill();

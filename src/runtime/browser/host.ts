@@ -1,5 +1,5 @@
+import type { Host } from "../channel";
 import { RUNTIME_FILES } from "../runtime-files";
-import type { Host } from "../sandbox";
 
 /** How the page reaches the files beside it. */
 export interface Site {
@@ -27,14 +27,14 @@ async function downloadRuntime(site: Site): Promise<{ worker: string; files: obj
 
 /**
  * Runs Python in a worker, in a frame with no network and no storage (see `public/sandbox.html`).
- * The frame cannot fetch, so the page does. Removing the frame is the kill: `terminate()` is slow.
+ * The frame cannot fetch, so the page does. Python is killed by removing the frame, since `terminate()` is slow.
  */
 export function browserHost(site: Site): Host {
   let runtime: ReturnType<typeof downloadRuntime> | undefined;
   return (receive) => {
     const { port1: port, port2 } = new MessageChannel();
     port.onmessage = ({ data }) => receive(data);
-    // The first port goes on to the worker, so the frame needs another to say that there is none.
+    // The first port goes on to the worker, so the frame needs another by which to report that it has no worker.
     const alarm = new MessageChannel();
     alarm.port1.onmessage = () => receive({ kind: "crashed", text: "this browser refused its worker." });
     const frame = Object.assign(document.createElement("iframe"), {

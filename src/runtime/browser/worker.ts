@@ -16,7 +16,7 @@ addEventListener(
   "message",
   async ({ data: files, ports: [port] }: MessageEvent<RuntimeBytes>) => {
     if (!port) return;
-    // To WebKit, a blob of a worker with no origin is another origin's. The other way is slower.
+    // To WebKit, a blob made by a worker with no origin is cross-origin. There the slower data URLs are used.
     const takesBlobs = await import(/* @vite-ignore */ blobUrl("")).then(Boolean, () => false);
     const urlOf = (file: RuntimeFile): string =>
       takesBlobs ? blobUrl(files[file]) : dataUrl(files[file], file);

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import type { Host } from "../sandbox";
+import type { Host } from "../channel";
 
 function confinement(runtimeFolder: string): string[] {
   const permission = process.allowedNodeEnvironmentFlags.has("--permission")

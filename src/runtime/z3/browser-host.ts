@@ -1,5 +1,5 @@
 import type { Site } from "../browser/host";
-import type { Host } from "../sandbox";
+import type { Host } from "../channel";
 
 /** Z3 reads only text that Pathwise wrote and runs no user's code, so a plain worker will do. */
 export function browserZ3Host(site: Site): Host {

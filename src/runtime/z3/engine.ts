@@ -1,3 +1,5 @@
+import type { RuntimeMessage } from "../protocol";
+
 /** The part of Z3's Emscripten module that is used. Its high-level API needs threads. */
 interface Z3Module {
   _Z3_mk_config(): number;
@@ -34,7 +36,7 @@ function evaluate(z3: Z3Module, script: string): string {
 export async function startEngine(
   init: InitZ3,
   wasm: string,
-  post: (message: { kind: "ready" | "reply" | "crashed"; text: string }) => void,
+  post: (message: RuntimeMessage) => void,
 ): Promise<(script: string) => void> {
   try {
     const z3 = await init({ locateFile: () => wasm, printErr: () => {} });

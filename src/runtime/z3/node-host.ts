@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import type { Host } from "../sandbox";
+import type { Host } from "../channel";
 
 export function nodeZ3Host(folder: string): Host {
   return (receive) => {

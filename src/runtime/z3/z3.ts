@@ -1,8 +1,5 @@
 import { UserError } from "../../base/errors";
-import { type RuntimeMessage, runtimeMessage } from "../protocol";
-import type { Connection, Host } from "../sandbox";
-
-const LOAD_SECONDS = 120;
+import { type Channel, type Host, openChannel, type RuntimeLost, unlessAborted } from "../channel";
 
 export class Z3Unavailable extends UserError {}
 
@@ -16,49 +13,24 @@ export interface Z3 {
 }
 
 export function createZ3(host: Host): Z3 {
-  let connection: Connection | undefined;
-  let listen: (message: RuntimeMessage) => void = () => {};
-
-  const close = (): void => {
-    connection?.kill();
-    connection = undefined;
-  };
-
-  /** Z3 cannot be interrupted, so a stop or a timeout ends its thread. */
-  const nextMessage = (seconds: number, signal: AbortSignal | undefined): Promise<RuntimeMessage> =>
-    new Promise((resolve, reject) => {
-      const giveUp = (): void => listen({ kind: "crashed", text: "it took too long" });
-      const timer = setTimeout(giveUp, seconds * 1000);
-      signal?.addEventListener("abort", giveUp);
-      listen = (message) => {
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", giveUp);
-        listen = () => {};
-        if (message.kind === "crashed") close();
-        if (signal?.aborted) reject(signal.reason);
-        else resolve(message);
-      };
-    });
+  let channel: Channel | undefined;
 
   const ready = async (signal?: AbortSignal): Promise<void> => {
     signal?.throwIfAborted();
-    if (connection) return;
-    const started: Connection = host((message) => {
-      if (connection === started) listen(runtimeMessage.parse(message));
+    if (!channel?.isAlive) channel = openChannel(host);
+    const loaded = channel.loaded.catch(({ message }: RuntimeLost) => {
+      throw new Z3Unavailable(message);
     });
-    connection = started;
-    const { kind, text } = await nextMessage(LOAD_SECONDS, signal);
-    if (kind !== "ready") throw new Z3Unavailable(text);
+    await unlessAborted(loaded, signal);
   };
 
   return {
     ready,
-    close,
+    close: () => channel?.kill(),
     ask: async (script, seconds, signal) => {
       await ready(signal);
-      connection?.send(script);
-      const { kind, text } = await nextMessage(seconds, signal);
-      return kind === "reply" ? text : undefined;
+      signal?.throwIfAborted();
+      return channel?.ask(script, { seconds, signal }).catch(() => void signal?.throwIfAborted());
     },
   };
 }
