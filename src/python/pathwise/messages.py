@@ -1,10 +1,8 @@
 """Helpers for what crosses to the host. `protocol.py`, which the set-up writes, has its types."""
 
 from collections.abc import Callable
-from typing import Any
 
-Json = dict[str, Any]
-type Emit[Event = Json] = Callable[[Event], None]
+type Emit[Event] = Callable[[Event], None]
 
 
 def shorten(text: str, limit: int) -> str:

@@ -12,11 +12,10 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from pathwise import folders
 from pathwise.folders import ROOT
-from pathwise.protocol import ProjectFile
+from pathwise.protocol import ProjectDescription, ProjectFile
 
 _PROVIDED = (
     sys.stdlib_module_names
@@ -104,7 +103,7 @@ def _write(files: list[ProjectFile]) -> None:
 
 
 @contextmanager
-def opened(description: Any) -> Iterator[Project]:
+def opened(description: ProjectDescription) -> Iterator[Project]:
     """Lays the files out afresh. `isolation.isolated` undoes what they then do to the interpreter."""
     _write(description["files"])
     roots = [os.path.normpath(f"{ROOT}/{root}") for root in description["importRoots"]]

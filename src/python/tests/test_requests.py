@@ -27,7 +27,7 @@ def project(project_of):
     return project_of({"subject.py": SUBJECT, "test_subject.py": TESTS})
 
 
-@pytest.mark.parametrize("op", sorted({*protocol.OPERATIONS, *api.HANDLERS} - {"solve", "isolate", "kill"}))
+@pytest.mark.parametrize("op", sorted({*protocol.OPERATIONS, *api.HANDLERS}))
 def test_each_handler_takes_and_gives_the_messages_of_its_operation(op):
     """mypy checks a handler against its annotations, and cannot follow the table's strings."""
     request, emit, reply = get_type_hints(resolve_name(f"pathwise.{api.HANDLERS[op]}")).values()

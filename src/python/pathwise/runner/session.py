@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cache
 from time import monotonic
-from typing import Any
 
 import pytest
 from _pytest.capture import CaptureIO
@@ -51,7 +50,7 @@ def _bounded_capture() -> Iterator[None]:
         yield
 
 
-def run_pytest(request: Any, options: list[str], plugins: list[object]) -> tuple[int, str]:
+def run_pytest(request: TestFile, options: list[str], plugins: list[object]) -> tuple[int, str]:
     arguments = [
         f"{folders.ROOT}/{request['tests']}",
         f"--rootdir={folders.ROOT}",

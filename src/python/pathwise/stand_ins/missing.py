@@ -17,7 +17,7 @@ from typing import Any
 from pathwise import deadline, project
 from pathwise.advice import explain_import_failure
 from pathwise.messages import Emit
-from pathwise.protocol import StandInsEvent, StandInsReply, StandInsRequest
+from pathwise.protocol import ProjectFile, StandInsEvent, StandInsReply, StandInsRequest
 from pathwise.stand_ins.template import load_with_stand_ins
 
 _MAX_MODULES = 100
@@ -159,7 +159,7 @@ def write_stand_ins(request: StandInsRequest, _emit: Emit[StandInsEvent]) -> Sta
         }
 
 
-def stand_in_code(files: list[Any], module: str) -> str:
+def stand_in_code(files: list[ProjectFile], module: str) -> str:
     """The stand-in lines that a test file has for the module, as they now stand in it."""
     for file in files:
         if Path(file["path"]).suffix != ".py" or "load_with_stand_ins(" not in file["text"]:
