@@ -27,13 +27,6 @@ export interface LinkFlags {
   exclude?: string[];
 }
 
-/** What a link holds, as the JSON has it. */
-interface Listing {
-  holds: string[];
-  /** Files that the code names, but that may be private. */
-  withheld: string[];
-}
-
 /** All that a link could hold. */
 interface Candidates {
   whole: Workspace;
@@ -129,10 +122,7 @@ function build(parse: ParsePython, file: string, flags: LinkFlags): ReturnType<t
 }
 
 /** The workspace of a link to a Python file or a workspace file. What it holds is listed on standard error. */
-export async function prepareLink(
-  file: string,
-  flags: LinkFlags,
-): Promise<{ workspace: Workspace; listing: Listing }> {
+export async function prepareLink(file: string, flags: LinkFlags) {
   const { workspace, withheld, unneeded } = build(await loadParser(), file, flags);
   if (workspace.files.reduce((sum, each) => sum + storedLength(each), 0) > MAX_TOTAL_BYTES)
     throw new UserError("The link would hold more than 24 MB of files, which is too much to open.");
@@ -146,5 +136,6 @@ export async function prepareLink(
   ];
   console.error(lines.join("\n"));
   const holds = parts.map(({ name, details = [] }) => [name, ...details].join(". "));
+  // The listing goes into the JSON. `withheld` are the files that the code names, but that may be private.
   return { workspace, listing: { holds, withheld } };
 }

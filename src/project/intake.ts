@@ -3,8 +3,6 @@
 import { baseName } from "../base/file-paths";
 import type { ProjectFile } from "./project";
 
-export type { Dropped } from "./text-file";
-
 export const MAX_TOTAL_BYTES = 24 * 2 ** 20;
 export const MAX_FILES = 3000;
 

@@ -3,18 +3,26 @@ import { markAfterRun } from "../classroom/slots";
 import { type App, emptyApp, type Services } from "../kit/app";
 import { loadEditor } from "../paths/state/first-graph";
 import { afterRunAtom } from "../paths/state/running";
-import { startSyntaxCheck } from "../paths/state/syntax-check";
+import { sourceErrorAtom, startSyntaxCheck } from "../paths/state/syntax-check";
+import { StubOffer } from "../paths/tests/StubOffer";
 import { startAutosave } from "../workspace/autosave";
 import { startDisplay } from "../workspace/display";
 import { stop } from "../workspace/jobs";
 import { startLinks } from "../workspace/links";
 import { openLastDraft, startForkNotices } from "../workspace/open-draft";
 import { startSettings } from "../workspace/settings";
-import { slotsAtom } from "../workspace/slots";
+import { type Slots, slotsAtom } from "../workspace/slots";
 import { startOffline } from "./offline/offline";
 import type { PageSite } from "./offline/site";
-import { SLOTS } from "./slots";
+
 import { startTheme } from "./theme";
+
+const SLOTS: Slots = {
+  sourceError: sourceErrorAtom,
+  Remedies: StubOffer,
+  gradeHandIns: async (app, files) => (await import("../classroom/grading/grading")).takeHandIns(app, files),
+  openNetFiles: async (app, files) => (await import("../nets/open")).openNetFiles(app, files),
+};
 
 export interface PageServices extends Services {
   site: PageSite;

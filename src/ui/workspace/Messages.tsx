@@ -7,6 +7,14 @@ import { startTestsAfresh, testsAreOrphaned } from "./files";
 import { pythonAtom } from "./python";
 import { slotsAtom } from "./slots";
 
+function Dismiss({ onClick }: { onClick: () => void }): ReactNode {
+  return (
+    <IconButton label="Dismiss" onClick={onClick}>
+      <X />
+    </IconButton>
+  );
+}
+
 function PythonFault(): ReactNode {
   const app = useApp();
   const fault = useValue(pythonAtom, (python) => python.fault);
@@ -15,9 +23,7 @@ function PythonFault(): ReactNode {
     <div className="message caution">
       <TriangleAlert />
       <p>{fault} The code, its graph and shared results still show, but nothing can be run.</p>
-      <IconButton label="Dismiss" onClick={() => app.update(pythonAtom, { fault: undefined })}>
-        <X />
-      </IconButton>
+      <Dismiss onClick={() => app.update(pythonAtom, { fault: undefined })} />
     </div>
   );
 }
@@ -42,11 +48,7 @@ export function Messages(): ReactNode {
               Set these tests aside, in a draft
             </button>
           )}
-          {error && (
-            <IconButton label="Dismiss" onClick={() => app.update(messagesAtom, { error: undefined })}>
-              <X />
-            </IconButton>
-          )}
+          {error && <Dismiss onClick={() => app.update(messagesAtom, { error: undefined })} />}
         </div>
       )}
       <div aria-live="polite">
@@ -70,9 +72,7 @@ export function Messages(): ReactNode {
               )}
             </p>
             <Remedies message={notice.text} />
-            <IconButton label="Dismiss" onClick={() => dismiss(app, notice)}>
-              <X />
-            </IconButton>
+            <Dismiss onClick={() => dismiss(app, notice)} />
           </div>
         ))}
       </div>

@@ -3,7 +3,7 @@ import { readItem, writeItem } from "../../base/storage";
 import type { App } from "../kit/app";
 import { atomPerApp } from "../kit/atoms";
 import { forgetLink } from "./display";
-import { lockDraft, openDraftIds } from "./draft-locks";
+import { holdDraftLock, openDraftIds } from "./draft-locks";
 import { actionsAtom } from "./history";
 import { currentWorkspace, openAtom } from "./workspace";
 
@@ -69,14 +69,6 @@ export function startAutosave(app: App): void {
     if (id && !app.drafts.has(id)) saveNow(app);
   }, app.closed);
   saveOnLeaving(app);
-
-  let unlock = (): void => {};
-  app.watch(draftIdAtom, (id) => {
-    unlock();
-    unlock = lockDraft(app.window, id);
-  });
-  app.closed.addEventListener("abort", () => {
-    saveNow(app);
-    unlock();
-  });
+  holdDraftLock(app, draftIdAtom);
+  app.closed.addEventListener("abort", () => saveNow(app));
 }

@@ -1,6 +1,5 @@
 // Opens a workspace from a link, a file or an action. For an exercise, it looks for the student's earlier attempt.
 
-import { atom } from "jotai/vanilla";
 import type { ExerciseWorkspace } from "../../classroom/exercise";
 import {
   attemptToResume,
@@ -13,7 +12,7 @@ import type { Exercise } from "../../workspace/exercise-schema";
 import type { Workspace } from "../../workspace/schema";
 import type { App } from "../kit/app";
 import { notify } from "../kit/messages";
-import { draftIdAtom, saveNow } from "./autosave";
+import { saveNow } from "./autosave";
 import { forgetLink } from "./display";
 import { actionsAtom } from "./history";
 import { offerDraft, openDraft, show, showDraft } from "./open-draft";
@@ -87,6 +86,3 @@ export function openWorkspace(app: App, workspace: Workspace, isOwnWork = false)
   if (!isOwnWork) showReceived(app, workspace);
   else offerDraft(app, show(app, workspace, false, isContinued ? app.get(actionsAtom) : []));
 }
-
-export { openDraft, saveNow };
-export const sessionAtom = atom((get) => ({ draftId: get(draftIdAtom) }));

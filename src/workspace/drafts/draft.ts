@@ -42,8 +42,9 @@ export function supersedes(draft: Draft, other: Draft): boolean {
   return writerAhead(draft, other) !== undefined || draft.savedAt >= other.savedAt;
 }
 
-export function titleOf({ title, copy }: Draft): string {
-  return copy ? `${title} (copy ${copy})` : title;
+/** For showing: a copy's title says that it is one. */
+export function titled(draft: Draft): Draft {
+  return draft.copy ? { ...draft, title: `${draft.title} (copy ${draft.copy})` } : draft;
 }
 
 export function workspaceIn(draft: Draft | undefined, onUnknown?: OnUnknown): Workspace {

@@ -8,18 +8,12 @@ import { isEqual } from "../undo/change";
 import { type HistoryEntry, packHistory, unpackHistory } from "../undo/history";
 import { createBackups } from "./backups";
 import type { DraftDatabase } from "./database";
-import { areRelated, type Draft, LARGE_DRAFT, supersedes, titleOf, workspaceIn, writerAhead } from "./draft";
-
-export interface DraftInfo {
-  id: string;
-  title: string;
-  savedAt: number;
-}
+import { areRelated, type Draft, LARGE_DRAFT, supersedes, titled, workspaceIn, writerAhead } from "./draft";
 
 /** Two tabs edited the draft `from`, so one's version became `copy`. */
 export interface Fork {
   from: string;
-  copy: DraftInfo;
+  copy: Draft;
 }
 
 /** A draft as this tab last opened or saved it. */
@@ -36,27 +30,17 @@ interface Checkout {
 
 export type Drafts = ReturnType<typeof createDrafts>;
 
-/** All but what is on show, and what a run gives again. An author's criterion and split are the task's. */
-function workIn({
-  source,
-  function: _,
-  selection,
-  view,
-  results,
-  otherResults,
-  criterion,
-  split,
-  ...work
-}: Workspace): unknown {
-  return [work, work.exercise?.isAuthor ? [criterion, split] : []];
+/** What is on show, and what a run gives again. */
+const NOT_WORK = ["source", "function", "selection", "view", "results", "otherResults"];
+
+/** An author's criterion and split are the task's, and so are work. */
+function workIn(workspace: Workspace): object {
+  const ignored = workspace.exercise?.isAuthor ? NOT_WORK : [...NOT_WORK, "criterion", "split"];
+  return Object.fromEntries(Object.entries(workspace).filter(([field]) => !ignored.includes(field)));
 }
 
-function infoOf(draft: Draft): DraftInfo {
-  return { id: draft.id, title: titleOf(draft), savedAt: draft.savedAt };
-}
-
-function newestFirst(drafts: Map<string, Draft>): DraftInfo[] {
-  return [...drafts.values()].map(infoOf).sort((one, other) => other.savedAt - one.savedAt);
+function newestFirst(drafts: Map<string, Draft>): Draft[] {
+  return [...drafts.values()].map(titled).sort((one, other) => other.savedAt - one.savedAt);
 }
 
 export function createDrafts(database: DraftDatabase, storage: WebStorage, now: () => number = Date.now) {
@@ -105,7 +89,7 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
       checkouts.set(copyId, { ...checkout, draft: copy });
       moves.set(id, copyId);
     }
-    if (!drafts.has(copyId)) forks.push({ from: id, copy: infoOf(copy) });
+    if (!drafts.has(copyId)) forks.push({ from: id, copy: titled(copy) });
     return merge(copy);
   }
 

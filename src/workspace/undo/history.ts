@@ -1,4 +1,5 @@
 import { z } from "zod/mini";
+import { orUndefined } from "../../base/or-undefined";
 import { pack, unpack } from "../links/link";
 import { changeSchema } from "./change";
 
@@ -43,11 +44,7 @@ export function packHistory(entries: HistoryEntry[]): string | undefined {
 /** A draft opens even if its history cannot be read. */
 export function unpackHistory(packed: string | undefined): HistoryEntry[] {
   if (!packed) return [];
-  try {
-    const entries = z.array(historyEntrySchema).parse(JSON.parse(unpack(packed)));
-    packedHistories.set(entries, packed);
-    return entries;
-  } catch {
-    return [];
-  }
+  const entries = orUndefined(() => z.array(historyEntrySchema).parse(JSON.parse(unpack(packed))));
+  if (entries) packedHistories.set(entries, packed);
+  return entries ?? [];
 }

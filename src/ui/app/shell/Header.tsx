@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { DEFAULT_DISPLAY, withDisplay } from "../../../workspace/links/display";
 import { toLink } from "../../../workspace/links/link";
 import { type App, useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { downloadWorkspace } from "../../kit/transfer";
 import { draftIdAtom, isDurableAtom } from "../../workspace/autosave";
 import { displayAtom } from "../../workspace/display";
@@ -55,9 +56,9 @@ function Controls(): ReactNode {
         <span className="spacer" />
         <SaveState />
         <UndoMenu />
-        <button type="button" className="button quiet" onClick={() => openInFull(app)}>
+        <Button look="quiet" onClick={() => openInFull(app)}>
           <ExternalLink /> Open in a new tab
-        </button>
+        </Button>
       </>
     );
   }
@@ -69,13 +70,9 @@ function Controls(): ReactNode {
         <span className="spacer" />
         <UndoMenu />
         <ShareButton />
-        <button
-          type="button"
-          className="button quiet"
-          onClick={() => app.update(displayAtom, DEFAULT_DISPLAY)}
-        >
+        <Button look="quiet" onClick={() => app.update(displayAtom, DEFAULT_DISPLAY)}>
           Stop presenting
-        </button>
+        </Button>
       </>
     );
   }
@@ -94,14 +91,9 @@ function Controls(): ReactNode {
       <SaveState />
       <UndoMenu />
       <ShareButton />
-      <button
-        type="button"
-        className="button quiet"
-        aria-label="Settings"
-        onClick={() => app.set(settingsOpenAtom, true)}
-      >
+      <Button look="quiet" aria-label="Settings" onClick={() => app.set(settingsOpenAtom, true)}>
         <Settings /> <span className="when-wide">Settings</span>
-      </button>
+      </Button>
     </>
   );
 }

@@ -2,6 +2,7 @@ import { ChevronLeft, ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { picksPaths } from "../../../paths/criteria/names";
 import { type App, useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";
 import { useListener } from "../../kit/use-listener";
 import { focusAtom } from "../../paths/state/focus";
@@ -43,14 +44,9 @@ export function PresenterBar(): ReactNode {
   return (
     <>
       <PaneToggles display={display} onChange={(change) => app.update(displayAtom, change)} />
-      <button
-        type="button"
-        className="button quiet"
-        aria-pressed={display.reveal !== undefined}
-        onClick={toggleReveal}
-      >
+      <Button look="quiet" aria-pressed={display.reveal !== undefined} onClick={toggleReveal}>
         One by one
-      </button>
+      </Button>
       {display.reveal !== undefined && (
         <>
           <IconButton label="Hide the last path" onClick={() => revealBy(app, -1)}>

@@ -1,6 +1,7 @@
 import "./rescue.css";
 import { Component, type ReactNode } from "react";
 import type { App } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { downloadWorkspace } from "../../kit/transfer";
 import { saveNow } from "../../workspace/autosave";
 import { openWorkspace } from "../../workspace/session";
@@ -44,15 +45,11 @@ export class Rescue extends Component<{ app: App; children: ReactNode }, { cause
             This view could not be shown. Your work is kept.
           </strong>
           <p>A part of the page may not have loaded, or the workspace's parts may not fit together.</p>
-          <button type="button" className="button primary" onClick={() => location.reload()}>
+          <Button look="primary" onClick={() => location.reload()}>
             Reload the page
-          </button>
-          <button type="button" className="button" onClick={() => downloadWorkspace(currentWorkspace(app))}>
-            Download the workspace
-          </button>
-          <button type="button" className="button" onClick={() => openFilesAlone(app)}>
-            Open a copy with only the files
-          </button>
+          </Button>
+          <Button onClick={() => downloadWorkspace(currentWorkspace(app))}>Download the workspace</Button>
+          <Button onClick={() => openFilesAlone(app)}>Open a copy with only the files</Button>
           <p>
             <small>{this.state.cause.slice(0, 300)}</small>
           </p>

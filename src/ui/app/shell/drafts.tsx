@@ -1,6 +1,6 @@
 import { History, Trash2, Undo2 } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
-import type { DraftInfo } from "../../../workspace/drafts/drafts";
+import type { Draft } from "../../../workspace/drafts/draft";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { MenuHeading, MenuItem } from "../../kit/controls/Menu";
@@ -34,7 +34,7 @@ export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
     onClose();
   };
   // A deleted draft keeps its row, and so the focus stays on its button.
-  const row = (draft: DraftInfo): ReactNode => {
+  const row = (draft: Draft): ReactNode => {
     const { id, title, savedAt } = draft;
     const isRemoved = removed.includes(draft);
     const state = id === current ? "Open now" : openIds.includes(id) ? "Open in another tab" : undefined;

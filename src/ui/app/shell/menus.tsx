@@ -7,6 +7,7 @@ import { GRAPH_EXAMPLES } from "../../../examples/graphs";
 import { isLesson, LESSONS } from "../../../examples/lessons";
 import { NET_EXAMPLES } from "../../../examples/nets";
 import { type App, useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
 import { displayAtom, isGradingAtom } from "../../workspace/display";
@@ -15,9 +16,9 @@ import { workspaceAtom } from "../../workspace/workspace";
 
 export function HeaderMenu({ label, children }: { label: string; children: ReactNode }): ReactNode {
   const trigger = (
-    <button type="button" className="button quiet">
+    <Button look="quiet">
       {label} <ChevronDown />
-    </button>
+    </Button>
   );
   return <Menu trigger={trigger}>{children}</Menu>;
 }
