@@ -1,15 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { definitionOf, excerptOf, field, flatText, partsOf, textOf } from "../../syntax/source";
 import { addFailure } from "../exceptions/failure";
-import {
-  addNode,
-  type Builder,
-  connect,
-  enclose,
-  type LooseEnd,
-  type StatementRule,
-  signalAt,
-} from "./builder";
+import { type Builder, endsOfJumps, type LooseEnd, type StatementRule } from "./builder";
 import { addTest, type Fork, forkEnds, splitValue } from "./conditions";
 import { addStep } from "./simple";
 
@@ -58,19 +50,13 @@ function closeLoop(
 ): LooseEnd[] {
   if (whenFalse.length > 0) builder.testedLoops.add(header);
   const entering = whenTrue.map((end) => ({ ...end, enters: header }));
-  const body = enclose(builder, {}, () => builder.block(field(statement, "body"), entering));
-  const turning = body.ends;
-  const broken: LooseEnd[] = [];
-  for (const jump of body.jumps) {
-    if (jump.kind === "continue") turning.push(...jump.ends);
-    else if (jump.kind === "break") broken.push(...jump.ends);
-    else builder.jumps.push(jump);
-  }
-  connect(
-    builder,
-    turning.map((end) => ({ ...end, back: true })),
-    header,
+  const body = builder.enclose({}, () => builder.block(field(statement, "body"), entering));
+  builder.jumps.push(...body.jumps.filter(({ kind }) => kind === "return" || kind === "raise"));
+  const turning = [...body.ends, ...endsOfJumps(body.jumps, "continue")].map(
+    (end): LooseEnd => ({ ...end, back: true }),
   );
+  builder.connect(turning, header);
+  const broken = endsOfJumps(body.jumps, "break");
   const otherwise = statement.childForFieldName("alternative");
   return [...(otherwise ? builder.block(field(otherwise, "body"), whenFalse) : whenFalse), ...broken];
 }
@@ -85,7 +71,7 @@ export const forStatement: StatementRule = (builder, statement, ends) => {
   const shown = excerptOf(builder.module, statement);
   const iterable = field(statement, "right");
   const items = textOf(builder.module, iterable);
-  const from = addNode(builder, splitValue(builder, iterable, shown, ends), {
+  const from = builder.addNode(splitValue(builder, iterable, shown, ends), {
     kind: "decision",
     statements: [shown],
   });
@@ -95,7 +81,7 @@ export const forStatement: StatementRule = (builder, statement, ends) => {
     kind,
     label,
     condition,
-    signal: signalAt(builder, statement, kind),
+    signal: builder.signalAt(statement, kind),
   });
   return closeLoop(builder, statement, from, {
     whenTrue: [outcome("true", "next", `${items} has an item`)],
@@ -127,14 +113,14 @@ function alwaysMatches(pattern: Node): boolean {
 
 function addCase(builder: Builder, clause: Node, subject: string, ends: LooseEnd[]): Fork {
   const shown = excerptOf(builder.module, clause);
-  const id = addNode(builder, ends, { kind: "decision", statements: [shown] });
+  const id = builder.addNode(ends, { kind: "decision", statements: [shown] });
   const pattern = partsOf(clause)[0] ?? clause;
   const guard = clause.childForFieldName("guard");
   const condition = `${subject} matches ${shown.text.slice("case".length).trim()}`;
   // Python's syntax tree gives no position for `case` itself, so the signal is at its body.
   const firstStatement = partsOf(field(clause, "consequence"))[0] ?? clause;
   const anchor = definitionOf(firstStatement);
-  const fork = forkEnds(id, condition, (outcome) => signalAt(builder, anchor, `case-${outcome}`));
+  const fork = forkEnds(id, condition, (outcome) => builder.signalAt(anchor, `case-${outcome}`));
   if (guard) addFailure(builder, id, partsOf(guard)[0] ?? guard, shown.text);
   const isSequence = clause.children.some(({ type }) => type === ",");
   return !guard && !isSequence && alwaysMatches(pattern) ? { ...fork, whenFalse: [] } : fork;

@@ -5,7 +5,7 @@ import { type Excerpt, excerptOf, field, partsOf, statementsWithin } from "../..
 import { localNames } from "../exceptions/failure";
 import type { Graph, GraphOptions } from "../types";
 import { forStatement, ifStatement, matchStatement, whileStatement } from "./branches";
-import { addNode, type Builder, type LooseEnd, next, type StatementRule } from "./builder";
+import { Builder, type LooseEnd, next, type StatementRule } from "./builder";
 import { finishGraph } from "./finish";
 import { tryStatement, withStatement } from "./handlers";
 import {
@@ -55,11 +55,11 @@ function addStatements(builder: Builder, statements: Node[], ends: LooseEnd[]): 
 
 function addExits(builder: Builder, atTheEnd: LooseEnd[]): void {
   if (atTheEnd.length > 0) {
-    addNode(builder, atTheEnd, { exit: "return", note: "end", result: { kind: "return", text: "None" } });
+    builder.addNode(atTheEnd, { exit: "return", note: "end", result: { kind: "return", text: "None" } });
   }
   for (const jump of builder.jumps) {
     if (jump.kind !== "raise") {
-      addNode(builder, jump.ends, { exit: "return" });
+      builder.addNode(jump.ends, { exit: "return" });
     } else if (jump.thrown.explicit) {
       const { from, subject } = jump;
       const leaving: LooseEnd = {
@@ -69,27 +69,16 @@ function addExits(builder: Builder, atTheEnd: LooseEnd[]): void {
         condition: `${subject} is not caught`,
         signal: "raised",
       };
-      addNode(builder, [leaving], { exit: "raise", result: { kind: "raise", text: subject } });
+      builder.addNode([leaving], { exit: "raise", result: { kind: "raise", text: subject } });
     }
   }
 }
 
 /** The control-flow graph of a function that has no syntax error. */
 export function buildGraph(module: PythonModule, focal: PythonFunction, options: GraphOptions = {}): Graph {
-  const builder: Builder = {
-    module,
-    split: options.split ?? false,
-    locals: localNames(focal.node),
-    nodes: [],
-    edges: [],
-    testedLoops: new Set(),
-    unreached: [],
-    jumps: [],
-    passed: new Map(),
-    surroundings: { catchable: [] },
-    block: (block, ends) => addStatements(builder, partsOf(block), ends),
-  };
-  const entry = addNode(builder, [], { kind: "entry", note: focal.signature });
+  const addBlock: Builder["block"] = (block, ends) => addStatements(builder, partsOf(block), ends);
+  const builder: Builder = new Builder(module, options.split ?? false, localNames(focal.node), addBlock);
+  const entry = builder.addNode([], { kind: "entry", note: focal.signature });
   const body = partsOf(field(focal.node, "body")).filter(
     (statement, index) => index > 0 || !isDocstring(statement),
   );

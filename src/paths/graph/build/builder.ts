@@ -29,57 +29,60 @@ export interface Surroundings {
 }
 
 /** A graph under construction, with one node for each statement. */
-export interface Builder {
-  module: PythonModule;
-  split: boolean;
-  locals: Set<string>;
-  nodes: GraphNode[];
-  edges: Edge[];
+export class Builder {
+  readonly nodes: GraphNode[] = [];
+  readonly edges: Edge[] = [];
   /** The headers of loops that end by their own test. */
-  testedLoops: Set<number>;
-  unreached: Excerpt[][];
-  jumps: Jump[];
-  passed: Passed;
-  surroundings: Surroundings;
-  /** Adds a block's statements after `ends`, and gives the ends that leave it normally. */
-  block(block: Node, ends: LooseEnd[]): LooseEnd[];
+  readonly testedLoops = new Set<number>();
+  readonly unreached: Excerpt[][] = [];
+  readonly passed: Passed = new Map();
+  jumps: Jump[] = [];
+  surroundings: Surroundings = { catchable: [] };
+
+  constructor(
+    readonly module: PythonModule,
+    readonly split: boolean,
+    readonly locals: Set<string>,
+    /** Adds a block's statements after `ends`, and gives the ends that leave it normally. */
+    readonly block: (block: Node, ends: LooseEnd[]) => LooseEnd[],
+  ) {}
+
+  connect(ends: LooseEnd[], to: number): void {
+    for (const end of ends) this.edges.push({ ...end, id: this.edges.length, to });
+  }
+
+  addNode(ends: LooseEnd[], node: Partial<GraphNode>): number {
+    const id = this.nodes.length;
+    if (id >= MAX_NODES) throw new GraphTooLarge(`its graph has more than ${MAX_NODES} nodes`);
+    this.nodes.push({ id, kind: "block", statements: [], ...node });
+    this.connect(ends, id);
+    return id;
+  }
+
+  signalAt(node: Node, outcome: string): Signal {
+    const { line, column } = positionAt(this.module, node.startIndex);
+    return `${line}:${column}:${outcome}`;
+  }
+
+  /** Builds a part in other surroundings, and hands back the jumps that leave it. */
+  enclose(change: Partial<Surroundings>, build: () => LooseEnd[]): { ends: LooseEnd[]; jumps: Jump[] } {
+    const { jumps: outerJumps, surroundings } = this;
+    const jumps: Jump[] = [];
+    this.jumps = jumps;
+    this.surroundings = { ...surroundings, ...change };
+    const ends = build();
+    this.jumps = outerJumps;
+    this.surroundings = surroundings;
+    return { ends, jumps };
+  }
 }
 
 export type StatementRule = (builder: Builder, statement: Node, ends: LooseEnd[]) => LooseEnd[];
-
-export function connect(builder: Builder, ends: LooseEnd[], to: number): void {
-  for (const end of ends) builder.edges.push({ ...end, id: builder.edges.length, to });
-}
-
-export function addNode(builder: Builder, ends: LooseEnd[], node: Partial<GraphNode>): number {
-  const id = builder.nodes.length;
-  if (id >= MAX_NODES) throw new GraphTooLarge(`its graph has more than ${MAX_NODES} nodes`);
-  builder.nodes.push({ id, kind: "block", statements: [], ...node });
-  connect(builder, ends, id);
-  return id;
-}
 
 export function next(from: number, signal?: Signal): LooseEnd[] {
   return [{ from, kind: "next", signal }];
 }
 
-export function signalAt(builder: Builder, node: Node, outcome: string): Signal {
-  const { line, column } = positionAt(builder.module, node.startIndex);
-  return `${line}:${column}:${outcome}`;
-}
-
-/** Builds a part in other surroundings, and hands back the jumps that leave it. */
-export function enclose(
-  builder: Builder,
-  change: Partial<Surroundings>,
-  build: () => LooseEnd[],
-): { ends: LooseEnd[]; jumps: Jump[] } {
-  const { jumps: outerJumps, surroundings } = builder;
-  const jumps: Jump[] = [];
-  builder.jumps = jumps;
-  builder.surroundings = { ...surroundings, ...change };
-  const ends = build();
-  builder.jumps = outerJumps;
-  builder.surroundings = surroundings;
-  return { ends, jumps };
+export function endsOfJumps(jumps: Jump[], kind: Exclude<Jump, Raise>["kind"]): LooseEnd[] {
+  return jumps.flatMap((jump) => (jump.kind === kind ? jump.ends : []));
 }

@@ -11,7 +11,7 @@ import {
 } from "../../syntax/source";
 import { addFailure } from "../exceptions/failure";
 import type { GraphNode, Signal } from "../types";
-import { addNode, type Builder, type LooseEnd, next, signalAt } from "./builder";
+import { type Builder, type LooseEnd, next } from "./builder";
 
 export interface Fork {
   whenTrue: LooseEnd[];
@@ -43,9 +43,9 @@ export function forkEnds(
 function decide(builder: Builder, test: Node, shown: Excerpt, ends: LooseEnd[], statement?: Node): Fork {
   const node: Partial<GraphNode> = { kind: "decision", statements: [shown] };
   if (!statement) node.operand = [test.startIndex, test.endIndex];
-  const id = addNode(builder, splitValue(builder, test, shown, ends), node);
+  const id = builder.addNode(splitValue(builder, test, shown, ends), node);
   const signal = (outcome: string): Signal =>
-    statement ? signalAt(builder, statement, outcome) : operandSignal(builder.module, test, outcome);
+    statement ? builder.signalAt(statement, outcome) : operandSignal(builder.module, test, outcome);
   const text = textOf(builder.module, test);
   const negated = test.type === "not_operator" ? withoutParentheses(field(test, "argument")) : undefined;
   const { whenTrue, whenFalse } = forkEnds(id, text, signal, negated && textOf(builder.module, negated));
@@ -96,7 +96,7 @@ function chosenValue(builder: Builder, value: Node, header: Excerpt, ends: Loose
   const forksAgain = /^(boolean_operator|conditional_expression)$/.test(withoutParentheses(value).type);
   if (reached.length === 0 || forksAgain) return reached;
   const note = textOf(builder.module, value);
-  return next(addNode(builder, reached, { note, values: [[value.startIndex, value.endIndex]] }));
+  return next(builder.addNode(reached, { note, values: [[value.startIndex, value.endIndex]] }));
 }
 
 /** The parts of an expression that are always evaluated, in Python's order. */

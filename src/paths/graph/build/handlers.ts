@@ -7,15 +7,13 @@ import { calleeName, isWrittenToSwallow, managersOf, swallowedBy } from "../exce
 import { at, type Signal } from "../types";
 import { skipClause } from "./branches";
 import {
-  addNode,
   type Builder,
-  enclose,
+  endsOfJumps,
   type Jump,
   type LooseEnd,
   next,
   type Raise,
   type StatementRule,
-  signalAt,
 } from "./builder";
 import { addStep } from "./simple";
 
@@ -57,10 +55,8 @@ function offer(
     if (verdict !== "never" || !certain) caught.push(edgeIntoCatcher(builder, jump, catcher));
     if (!certain) rest.push(jump);
     else if (verdict !== "always") {
-      rest.push({
-        ...jump,
-        thrown: { ...jump.thrown, ruledOut: [...jump.thrown.ruledOut, ...catcher.classes] },
-      });
+      const ruledOut = [...jump.thrown.ruledOut, ...catcher.classes];
+      rest.push({ ...jump, thrown: { ...jump.thrown, ruledOut } });
     }
   }
   return { caught, rest };
@@ -68,7 +64,7 @@ function offer(
 
 /** Waits for the signal that a clause ran to its end, so that a new exception in it is not taken for the old one. */
 function awaiting(builder: Builder, ends: LooseEnd[], signal: Signal): LooseEnd[] {
-  return next(addNode(builder, ends, {}), signal);
+  return next(builder.addNode(ends, {}), signal);
 }
 
 interface Handler extends Catcher {
@@ -86,7 +82,7 @@ function readHandler(builder: Builder, clause: Node): Handler {
     body: partsOf(clause).at(-1) ?? clause,
     alias: named?.childForFieldName("alias")?.text,
     classes: values.length > 0 ? classes : ANYTHING,
-    signal: signalAt(builder, clause, "caught"),
+    signal: builder.signalAt(clause, "caught"),
     verb: "caught",
   };
 }
@@ -97,9 +93,9 @@ function addHandler(
   caught: LooseEnd[],
 ): { ends: LooseEnd[]; jumps: Jump[] } {
   const name = classes.length === 1 && classes !== ANYTHING ? classes[0] : undefined;
-  return enclose(builder, { handling: { name, alias } }, () => {
+  return builder.enclose({ handling: { name, alias } }, () => {
     if (caught.length === 0) return skipClause(builder, clause, body);
-    const entered = addNode(builder, caught, { statements: [excerptOf(builder.module, clause)] });
+    const entered = builder.addNode(caught, { statements: [excerptOf(builder.module, clause)] });
     return builder.block(body, next(entered));
   });
 }
@@ -138,12 +134,12 @@ function addGroupHandlers(
     const { ends, jumps } = addHandler(builder, handler, offer(builder, offered, handler, false).caught);
     open.push(...jumps);
     if (ends.length === 0) continue;
-    const from = addNode(builder, awaiting(builder, ends, signalAt(builder, handler.clause, "done")), {});
+    const from = builder.addNode(awaiting(builder, ends, builder.signalAt(handler.clause, "done")), {});
     after.push({
       from,
       kind: "next",
       condition: "the group is handled",
-      signal: signalAt(builder, statement, "handled"),
+      signal: builder.signalAt(statement, "handled"),
     });
     open.push({ kind: "raise", from, subject: "the rest of the group", thrown: { explicit, ruledOut: [] } });
   }
@@ -157,7 +153,7 @@ function addTryExcept(builder: Builder, statement: Node, ends: LooseEnd[]): Loos
     .filter(({ type }) => type === "except_clause")
     .map((clause) => readHandler(builder, clause));
   const catchable = [...builder.surroundings.catchable, ...handlers.flatMap(({ classes }) => classes)];
-  const body = enclose(builder, { catchable }, () => builder.block(field(statement, "body"), ends));
+  const body = builder.enclose({ catchable }, () => builder.block(field(statement, "body"), ends));
   const handlesGroups = handlers.some(({ clause }) => clause.children.some(({ type }) => type === "*"));
   const handled = handlesGroups
     ? addGroupHandlers(builder, statement, handlers, body.jumps)
@@ -175,7 +171,7 @@ function unwindThrough(builder: Builder, statement: Node, cleanup: Node, jumps: 
     raises.filter(({ thrown }) => thrown.explicit || catches(hierarchy, catchable, thrown) !== "never"),
     ({ thrown, subject }) => (thrown.explicit ? `${thrown.name ?? subject} ${thrown.exact}` : ""),
   );
-  const signal = signalAt(builder, statement, "unwinding");
+  const signal = builder.signalAt(statement, "unwinding");
   for (const alike of byKind.values()) {
     const first = at(alike, 0);
     const entering = alike.map(
@@ -190,7 +186,7 @@ function unwindThrough(builder: Builder, statement: Node, cleanup: Node, jumps: 
     );
     const ends = builder.block(cleanup, entering);
     if (ends.length === 0) continue;
-    const from = addNode(builder, awaiting(builder, ends, signalAt(builder, statement, "resumed")), {
+    const from = builder.addNode(awaiting(builder, ends, builder.signalAt(statement, "resumed")), {
       note: "the exception goes on",
     });
     const subject = first.thrown.explicit ? first.subject : "it";
@@ -205,11 +201,10 @@ export const tryStatement: StatementRule = (builder, statement, ends) => {
   const cleanup = clause && partsOf(clause)[0];
   if (!cleanup) return addTryExcept(builder, statement, ends);
 
-  const guarded = enclose(builder, {}, () => addTryExcept(builder, statement, ends));
+  const guarded = builder.enclose({}, () => addTryExcept(builder, statement, ends));
   const after = builder.block(cleanup, guarded.ends);
   for (const kind of ["return", "break", "continue"] as const) {
-    const leaving = guarded.jumps.flatMap((jump) => (jump.kind === kind ? jump.ends : []));
-    const resumed = builder.block(cleanup, leaving);
+    const resumed = builder.block(cleanup, endsOfJumps(guarded.jumps, kind));
     if (resumed.length > 0) builder.jumps.push({ kind, ends: resumed });
   }
   unwindThrough(builder, statement, cleanup, guarded.jumps);
@@ -221,9 +216,9 @@ export const withStatement: StatementRule = (builder, statement, ends) => {
   const classes = managers.flatMap(swallowedBy);
   const entered = addStep(builder, statement, partsOf(statement).slice(0, 1), ends);
   const catchable = [...builder.surroundings.catchable, ...classes];
-  const body = enclose(builder, { catchable }, () => builder.block(field(statement, "body"), entered));
+  const body = builder.enclose({ catchable }, () => builder.block(field(statement, "body"), entered));
 
-  const catcher: Catcher = { classes, signal: signalAt(builder, statement, "swallowed"), verb: "swallowed" };
+  const catcher: Catcher = { classes, signal: builder.signalAt(statement, "swallowed"), verb: "swallowed" };
   const { caught, rest } = offer(builder, body.jumps, catcher);
   builder.jumps.push(...rest);
   if (managers.some((manager) => calleeName(manager) !== "open" && swallowedBy(manager).length === 0)) {
@@ -237,5 +232,5 @@ export const withStatement: StatementRule = (builder, statement, ends) => {
   }
   if (caught.length === 0) return body.ends;
   const note = `swallowed by ${managers.map((manager) => textOf(builder.module, manager)).join(", ")}`;
-  return [...body.ends, ...next(addNode(builder, caught, { note }))];
+  return [...body.ends, ...next(builder.addNode(caught, { note }))];
 };

@@ -2,15 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { definitionOf, excerptOf, flatText, partsOf, textOf, withoutParentheses } from "../../syntax/source";
 import { addFailure } from "../exceptions/failure";
 import type { ExitResult } from "../types";
-import {
-  addNode,
-  type Builder,
-  type LooseEnd,
-  next,
-  type Raise,
-  type StatementRule,
-  signalAt,
-} from "./builder";
+import { type Builder, type LooseEnd, next, type Raise, type StatementRule } from "./builder";
 import { addTest, splitValue } from "./conditions";
 
 /** A node that does not fork, save by an exception. `evaluates` is the code that runs in it. */
@@ -23,9 +15,9 @@ export function addStep(
 ): LooseEnd[] {
   const shown = excerptOf(builder.module, statement);
   const reached = evaluates.reduce((open, code) => splitValue(builder, code, shown, open), ends);
-  const id = addNode(builder, reached, { statements: [shown], result });
+  const id = builder.addNode(reached, { statements: [shown], result });
   const canFail = evaluates.some((code) => addFailure(builder, id, code, shown.text));
-  return next(id, canFail ? signalAt(builder, statement, "done") : undefined);
+  return next(id, canFail ? builder.signalAt(statement, "done") : undefined);
 }
 
 export const plainStatement: StatementRule = (builder, statement, ends) =>
@@ -34,9 +26,9 @@ export const plainStatement: StatementRule = (builder, statement, ends) =>
 /** The body of a nested function or class is no part of this graph. */
 export const definition: StatementRule = (builder, statement, ends) => {
   const shown = excerptOf(builder.module, statement);
-  const id = addNode(builder, ends, { statements: [shown] });
+  const id = builder.addNode(ends, { statements: [shown] });
   const canFail = statement.type !== "function_definition" && addFailure(builder, id, statement, shown.text);
-  return next(id, canFail ? signalAt(builder, definitionOf(statement), "done") : undefined);
+  return next(id, canFail ? builder.signalAt(definitionOf(statement), "done") : undefined);
 };
 
 export const returnStatement: StatementRule = (builder, statement, ends) => {
@@ -70,9 +62,9 @@ function raiseFrom({ module, surroundings: { handling } }: Builder, from: number
 export const raiseStatement: StatementRule = (builder, statement, ends) => {
   const raised = partsOf(statement)[0];
   const shown = excerptOf(builder.module, statement);
-  const id = addNode(builder, splitValue(builder, statement, shown, ends), { statements: [shown] });
+  const id = builder.addNode(splitValue(builder, statement, shown, ends), { statements: [shown] });
   // Waiting for `done` tells this raise from an exception in the statements before it.
-  const from = addNode(builder, next(id, signalAt(builder, statement, "done")), {});
+  const from = builder.addNode(next(id, builder.signalAt(statement, "done")), {});
   builder.jumps.push(raiseFrom(builder, from, raised && withoutParentheses(raised)));
   return [];
 };
@@ -84,7 +76,7 @@ export const assertStatement: StatementRule = (builder, statement, ends) => {
   // The test itself may fail too, but a handler of AssertionError alone is not there for that.
   for (const jump of builder.jumps.slice(known)) if (jump.kind === "raise") jump.thrown.ruledOut.push(name);
   if (whenFalse.length > 0) {
-    const from = addNode(builder, whenFalse, { note: `raise ${name}` });
+    const from = builder.addNode(whenFalse, { note: `raise ${name}` });
     builder.jumps.push(raiseOfClass(from, name, name, true));
   }
   return whenTrue;
