@@ -100,7 +100,7 @@ def solve(request: SolveRequest, emit: Emit[SolveEvent]) -> SolveReply:
             explorer = Explorer(focal, executor, corpus, request["seed"], request["patience"])
             end = monotonic() + request["seconds"]
             writer = Writer(focal, executor, dry_runner)
-            suite = Suite(plan, corpus, writer, emit, lambda: monotonic() > end + _GRACE_SECONDS)
+            suite = Suite(plan, corpus, writer, emit, end + _GRACE_SECONDS)
             explorer.try_seeds(plan["seeds"])
             _search(explorer, suite, emit, end)
             return {

@@ -11,15 +11,14 @@ from types import ModuleType
 from typing import Any, Literal
 
 from pathwise.project import own_modules
+from pathwise.solver.environment import Patch, environment_shapes
 from pathwise.solver.infer.context import Context
-from pathwise.solver.infer.environment import environment_shapes
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.reader import UsageAnalysis
 from pathwise.solver.infer.signatures import add_examples, arguments_shape, parameters_of, views_of
 from pathwise.solver.infer.sources import is_user_class
 from pathwise.solver.infer.usage import View
-from pathwise.solver.shapes.base import LAST_RESORT, Exactly, OneOf, Record, Shape, TooDeep, Value
-from pathwise.solver.shapes.environment import Patch
+from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Record, Shape, TooDeep, Value, one_of
 from pathwise.solver.shapes.objects import Constructed
 from pathwise.solver.shapes.rng import Constants, Rng
 from pathwise.syntax import room_for_deep_trees
@@ -122,19 +121,10 @@ def _user_classes(module: ModuleType) -> list[type]:
 def _receiver(factory: ShapeFactory, cls: type, name: str) -> Shape:
     if issubclass(cls, enum.Enum):
         return factory.shape(cls, View(), Context({}))
-    inherits = (
-        each
-        for each in factory.classes
-        if each is not cls and issubclass(each, cls) and inspect.getattr_static(each, name) is vars(cls)[name]
-    )
-    subclasses = [
-        (factory.instance(each, View()), LAST_RESORT) for each in inherits if not inspect.isabstract(each)
-    ][:_MAX_SUBCLASSES]
-    return (
-        OneOf([(factory.instance(cls, View()), 4), *subclasses])
-        if subclasses
-        else factory.instance(cls, View())
-    )
+    concrete = [each for each in factory.family_of(cls)[1:] if not inspect.isabstract(each)]
+    heirs = [each for each in concrete if inspect.getattr_static(each, name) is vars(cls)[name]]
+    others = [(factory.instance(each, View()), LAST_RESORT) for each in heirs]
+    return one_of([(factory.instance(cls, View()), 4), *others[:_MAX_SUBCLASSES]])
 
 
 def _dispatcher_of(definition: Definition) -> str:

@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import cast
@@ -50,23 +51,17 @@ def as_written(_tree: ast.Module, _path: str) -> None:
     pass
 
 
+@dataclass(eq=False)
 class InstrumentedImport:
     """One import of the user's files, rewritten by `rewrite`. Only the active one is in `sys.modules`."""
 
-    def __init__(
-        self,
-        rewrite: Rewrite,
-        stand_ins: str,
-        is_pure: bool = False,
-        importing: Callable[[], AbstractContextManager[object]] = nullcontext,
-    ) -> None:
-        self.importing = importing
-        self.before_import: Callable[[str], None] = lambda _path: None
-        self.is_pure = is_pure
-        """Rewriting has no other effect, so its result can serve later requests."""
-        self.stand_ins = stand_ins
-        self.rewrite = rewrite
-        self.modules: dict[str, ModuleType] = {}
+    rewrite: Rewrite
+    stand_ins: str
+    is_pure: bool = False
+    """Rewriting has no other effect, so its result can serve later requests."""
+    importing: Callable[[], AbstractContextManager[object]] = nullcontext
+    before_import: Callable[[str], None] = lambda _path: None
+    modules: dict[str, ModuleType] = field(default_factory=dict)
 
     def _code_for(self, path: str) -> CodeType | None:
         if not path.startswith(f"{ROOT}/"):

@@ -2,17 +2,17 @@
 
 import ast
 import re
-from collections.abc import Callable
 from contextlib import suppress
+from time import monotonic
 
 from pathwise.messages import Emit
 from pathwise.protocol import FoundTest, SearchPlan, SolveEvent
+from pathwise.solver.environment import Patch
 from pathwise.solver.focal import ARGUMENTS, ENVIRONMENT
 from pathwise.solver.search.corpus import Corpus, CorpusEntry, Objective
 from pathwise.solver.search.execution import Outcome
 from pathwise.solver.search.shrink import USUAL_TRIES, shrink
 from pathwise.solver.shapes.base import Node, Value, slots
-from pathwise.solver.shapes.environment import Patch
 from pathwise.solver.writing.script import Script, Unnameable
 from pathwise.solver.writing.writer import Writer, WrittenTest
 
@@ -51,12 +51,7 @@ def _fills_empty_global(part: Value) -> bool:
 
 class Suite:
     def __init__(
-        self,
-        plan: SearchPlan,
-        corpus: Corpus,
-        writer: Writer,
-        emit: Emit[SolveEvent],
-        is_late: Callable[[], bool],
+        self, plan: SearchPlan, corpus: Corpus, writer: Writer, emit: Emit[SolveEvent], late: float
     ) -> None:
         self.plan = plan
         self.focal = writer.focal
@@ -64,8 +59,8 @@ class Suite:
         self.corpus = corpus
         self.writer = writer
         self.emit = emit
-        self.is_late = is_late
-        """Whether the budget is spent, so that inputs get only a brief shrinking."""
+        self.late = late
+        """From this time on the budget is spent, and inputs get only a brief shrinking."""
         self.written: dict[Objective, CorpusEntry] = {}
         """The shrunk input of each test, by what it was kept for."""
         self.unwritable = 0
@@ -81,7 +76,7 @@ class Suite:
             outcome = self.executor.run(self.focal, value)
             return outcome.ending in endings and needed <= self.corpus.objectives_of(outcome, goals)
 
-        value = shrink(entry.value, still_works, _TRIES_WHEN_LATE if self.is_late() else USUAL_TRIES)
+        value = shrink(entry.value, still_works, _TRIES_WHEN_LATE if monotonic() > self.late else USUAL_TRIES)
         outcome = self.executor.run(self.focal, value)
         return CorpusEntry(value, entry.profile, outcome, self.corpus.objectives_of(outcome))
 
@@ -195,11 +190,8 @@ class Suite:
                 needed = frozenset(each for each in best[objective].objectives - covered if each[0] != "goal")
                 self._add(objective, best[objective], needed)
         shown = self._covered()
-        bugs = [
-            objective
-            for objective, entry in best.items()
-            if objective[0] == "bug" and objective not in shown and self._is_reportable(entry)
-        ]
+        crashes = [each for each in best if each[0] == "bug" and each not in shown]
+        bugs = [each for each in crashes if self._is_reportable(best[each])]
         room = max(0, _MAX_POSSIBLE_BUGS - sum(kind == "bug" for kind, _ in shown))
         for objective in sorted(bugs)[:room]:
             if objective in best:

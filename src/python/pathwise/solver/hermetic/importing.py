@@ -143,7 +143,7 @@ class ImportLog(audit.Observer):
         if access == "destroy":
             self._do_harm(f"overwrites or removes {shown}")
         elif access != "create" and not self._is_ours(place, access):
-            self._dependent.update(self._running())
+            self._depend()
             if self._may_remove():
                 self._do_harm(f"may remove {shown}")
 
@@ -155,14 +155,10 @@ class ImportLog(audit.Observer):
         if event.startswith("tempfile."):
             self._temporary.append(os.fsdecode(arguments[0]))
 
-    def on_variable(self, name: str | None) -> None:
+    def _depend(self, name: str | None = None) -> None:
         self._dependent.update(self._running())
 
-    def on_missing_module(self, name: str) -> None:
-        self._dependent.update(self._running())
-
-    def on_command_line(self) -> None:
-        self._dependent.update(self._running())
+    on_variable = on_missing_module = on_command_line = _depend
 
     def on_statement(self, database: str, opener: audit.Observer, sql: str) -> None:
         if _CHANGES_ROWS.match(sql):

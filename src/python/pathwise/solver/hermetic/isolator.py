@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
+from functools import partial
 from types import FrameType
 from unittest.mock import patch
 
@@ -15,7 +16,7 @@ from pathwise.solver import audit
 from pathwise.solver.hermetic import finalizers
 from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.hermetic.importing import ImportLog
-from pathwise.solver.hermetic.mirror import Mirror
+from pathwise.solver.hermetic.mirror import mirror
 from pathwise.solver.hermetic.needs import Needs
 from pathwise.solver.hermetic.overrides import Overrides
 from pathwise.solver.modules import InstrumentedImport, as_written
@@ -43,7 +44,7 @@ class Isolator:
         self._environment = dict(os.environ)
         """The environment as a test finds it, before its fixtures."""
         self._set_by_imports: dict[str, str] = {}
-        self._mirror: Mirror | None = None
+        self._has_paths = False
         self._late_import: str | None = None
         self._harm_by_import: dict[str, str | None] = {}
         """What importing it would destroy, for each file that a call has imported."""
@@ -71,9 +72,7 @@ class Isolator:
 
     def _find_overrides(self) -> None:
         self.overrides.find(own_modules(), self._instrumented[-1].modules)
-        self._mirror = (
-            Mirror(self.overrides) if any(override.places for override in self.overrides.all) else None
-        )
+        self._has_paths = any(override.places for override in self.overrides.all)
 
     @contextmanager
     def searching(self) -> Iterator[None]:
@@ -121,8 +120,8 @@ class Isolator:
     def prepare(self, guard: SideEffectGuard) -> None:
         for override in self.overrides.all:
             override.apply(guard)
-        if self._mirror:
-            guard.suppliers.append(self._mirror)
+        if self._has_paths:
+            guard.suppliers.append(partial(mirror, self.overrides))
 
     def adapt(self, guard: SideEffectGuard) -> bool:
         """Learns from a run. Says whether it is worth running again."""

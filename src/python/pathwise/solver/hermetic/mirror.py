@@ -37,31 +37,27 @@ def make_folder(guard: SideEffectGuard, name: str) -> None:
         guard.supplied.append((name, Folder()))
 
 
-class Mirror:
-    def __init__(self, overrides: Overrides) -> None:
-        self.overrides = overrides
-
-    def __call__(self, guard: SideEffectGuard, given: str, access: audit.Access) -> bool:
-        if not os.path.isabs(given):
-            return False
-        name = os.path.relpath(given, guard.folder)
-        parent = os.path.dirname(name) or "."
-        originals = [os.path.join(each, name) for each in real_folders()]
-        for place in (each for override in self.overrides.all for each in override.places):
-            target = scratch_name(place)
-            # The folder of an absolute path is taken to exist, as /var/log does.
-            if is_within(name, target) and place == f"/{target}":
-                make_folder(guard, os.path.dirname(target) or ".")
-                if name != target:
-                    make_folder(guard, target)
-        if any(os.path.isdir(os.path.dirname(each)) for each in originals):
-            make_folder(guard, parent)
-        if any(map(os.path.isdir, originals)):
-            make_folder(guard, name)
-            return True
-        original = next((each for each in originals if each in self.overrides.imports.project_files), None)
-        if original is None or not os.path.isdir(os.path.dirname(given)):
-            return False
-        shutil.copyfile(original, given)
-        guard.supplied.append((name, Copy(original)))
+def mirror(overrides: Overrides, guard: SideEffectGuard, given: str, access: audit.Access) -> bool:
+    if not os.path.isabs(given):
+        return False
+    name = os.path.relpath(given, guard.folder)
+    parent = os.path.dirname(name) or "."
+    originals = [os.path.join(each, name) for each in real_folders()]
+    for place in (each for override in overrides.all for each in override.places):
+        target = scratch_name(place)
+        # The folder of an absolute path is taken to exist, as /var/log does.
+        if is_within(name, target) and place == f"/{target}":
+            make_folder(guard, os.path.dirname(target) or ".")
+            if name != target:
+                make_folder(guard, target)
+    if any(os.path.isdir(os.path.dirname(each)) for each in originals):
+        make_folder(guard, parent)
+    if any(map(os.path.isdir, originals)):
+        make_folder(guard, name)
         return True
+    original = next((each for each in originals if each in overrides.imports.project_files), None)
+    if original is None or not os.path.isdir(os.path.dirname(given)):
+        return False
+    shutil.copyfile(original, given)
+    guard.supplied.append((name, Copy(original)))
+    return True

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from pathwise.solver import audit
 from pathwise.solver.hermetic import finalizers
 from pathwise.solver.hermetic.fixture_table import FIXTURES, definitions
 from pathwise.solver.hermetic.isolator import Isolator
-from pathwise.solver.hermetic.mirror import Mirror
+from pathwise.solver.hermetic.mirror import mirror
 from pathwise.solver.hermetic.needs import write_isolation
 from pathwise.solver.modules import InstrumentedImport, as_written
 from pathwise.solver.session import CannotImport, HarmfulImport, imported, opened_quietly
@@ -65,8 +66,8 @@ class _NeedsPlugin:
     def _run_test(self, item: pytest.Item) -> None:
         guard = self._guard = _TestGuard()
         # The test was written for a working folder that holds the project's data.
-        mirror = Mirror(self.isolator.overrides)
-        guard.suppliers.append(lambda guard, name, access: mirror(guard, os.path.abspath(name), access))
+        supply = partial(mirror, self.isolator.overrides)
+        guard.suppliers.append(lambda guard, name, access: supply(guard, os.path.abspath(name), access))
         with (
             self.isolator.recording_needs() as needs,
             guard,

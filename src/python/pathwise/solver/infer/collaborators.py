@@ -1,11 +1,13 @@
 """The shapes of values that the code calls or looks into, without saying what they are."""
 
 import inspect
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
-from pathwise.solver.infer import classes
 from pathwise.solver.infer.context import Context
+from pathwise.solver.infer.external import assigned_attributes
+from pathwise.solver.infer.reader import UsageAnalysis
+from pathwise.solver.infer.sources import is_user_class, plain_function
 from pathwise.solver.infer.usage import ENTERED, RETURNED, View
 from pathwise.solver.input_types.numbers import Int
 from pathwise.solver.input_types.sequences import ListOf
@@ -17,7 +19,33 @@ from pathwise.solver.shapes.objects import Constructed
 if TYPE_CHECKING:
     from pathwise.solver.infer.factory import ShapeFactory
 
+_EXCEPTION_ARGUMENTS: list[tuple[Any, ...]] = [
+    (),
+    ("failed",),
+    (1, "failed"),
+    ("failed", "", 0),
+    ("", 500, "failed", None, None),
+    ("utf-8", b"a", 0, 1, "failed"),
+]
 _MAX_FITTING_CLASSES = 5
+
+
+def _attributes_of(analysis: UsageAnalysis, cls: type) -> set[str]:
+    if cls not in analysis.attribute_names:
+        members = (each for base in cls.__mro__ if is_user_class(base) for each in vars(base).values())
+        definitions = map(analysis.sources.definition_of, filter(None, map(plain_function, members)))
+        assigned = {name for each in definitions if each for name in assigned_attributes(each)}
+        analysis.attribute_names[cls] = {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
+    return analysis.attribute_names[cls]
+
+
+def _failure(cls: type[BaseException]) -> Failure | None:
+    """It is raised with the simplest arguments that its constructor takes."""
+    for arguments in _EXCEPTION_ARGUMENTS:
+        with suppress(Exception):
+            cls(*arguments)
+            return Failure(cls, arguments)
+    return None
 
 
 def stub(
@@ -29,11 +57,7 @@ def stub(
         answer: Shape = Constructed(nullcontext, namespace(factory, result.role(ENTERED), context.inside()))
     else:
         answer = Exactly(None) if is_ignored else factory.shape(returns, result, context.inside())
-    failures = [
-        Failure(cls, made)
-        for cls in view.gather(lambda usage: usage.failures)
-        if (made := classes.arguments_to_raise(cls)) is not None
-    ]
+    failures = filter(None, map(_failure, view.gather(lambda usage: usage.failures)))
     answers = one_of([(answer, 3), *((each, 1.0) for each in failures)])
     return Stub(answers, bool(result.votes["awaited"]), is_plain)
 
@@ -59,11 +83,8 @@ def double(factory: ShapeFactory, view: View, context: Context) -> Shape:
 def duck(factory: ShapeFactory, view: View, context: Context, weight: float) -> Shape:
     """Something with these attributes: one of the user's classes if any has them, else a double."""
     wanted = {name for name in view.attributes() if not name.startswith("__")}
-    fitting = [
-        cls
-        for cls in factory.classes
-        if wanted <= classes.attributes_of(factory.analysis, cls) and not inspect.isabstract(cls)
-    ]
+    concrete = (cls for cls in factory.classes if not inspect.isabstract(cls))
+    fitting = [cls for cls in concrete if wanted <= _attributes_of(factory.analysis, cls)]
     options = [(factory.instance(cls, view), 2.0) for cls in fitting[:_MAX_FITTING_CLASSES] if weight > 1]
     return one_of([*options, (namespace(factory, view, context), 0.5 if options else 1)])
 

@@ -65,21 +65,20 @@ def changed_in(tree: ast.AST) -> set[str]:
     return found
 
 
+def assigned_attributes(definition: Definition) -> list[str]:
+    return sorted(
+        name.split(".")[1].partition("[")[0] for name in changed_in(definition) if name.startswith("self.")
+    )
+
+
 def _import_fallbacks(tree: ast.Module) -> set[str]:
     """Names set by whether an optional package is installed, which differs from machine to machine."""
-    attempts = [
-        node
-        for node in tree.body
-        if isinstance(node, ast.Try)
-        and any(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body)
+    attempts = [node for node in tree.body if isinstance(node, ast.Try)]
+    imports = [
+        each for each in attempts if any(isinstance(node, ast.Import | ast.ImportFrom) for node in each.body)
     ]
-    handlers = [handler for attempt in attempts for handler in attempt.handlers]
-    return {
-        node.id
-        for handler in handlers
-        for node in ast.walk(handler)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    }
+    handling = (node for each in imports for handler in each.handlers for node in ast.walk(handler))
+    return {node.id for node in handling if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
 
 
 class ExternalReads:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from pathwise.solver.infer import calls, operators, patterns
+from pathwise.solver.infer import calls, operators
 from pathwise.solver.infer.external import ExternalReads
 from pathwise.solver.infer.sources import PLAIN_TYPES, UNKNOWN, Sources, look_up, plain_function
 from pathwise.solver.infer.usage import ENTERED, ITEM, Usage, Weight
@@ -151,7 +151,7 @@ class Reader:
             case ast.Match(subject, cases):
                 usage = self.use(subject)
                 for case in cases:
-                    patterns.read_pattern(self, case.pattern, usage)
+                    operators.read_pattern(self, case.pattern, usage)
                     if case.guard:
                         self.test(case.guard)
                     self._block(case.body)

@@ -3,18 +3,19 @@
 import ast
 import inspect
 import sys
+from collections.abc import Iterator
 from inspect import Parameter
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import annotationlib
 
-from pathwise.solver.infer.classes import changes_state, members_of
 from pathwise.solver.infer.collaborators import wrong_type
 from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.docstrings import documented_type, example_calls
-from pathwise.solver.infer.reader import Signature
-from pathwise.solver.infer.sources import plain_function
+from pathwise.solver.infer.external import assigned_attributes
+from pathwise.solver.infer.reader import Signature, UsageAnalysis
+from pathwise.solver.infer.sources import is_user_class, plain_function
 from pathwise.solver.infer.usage import Usage, View, Weight
 from pathwise.solver.input_types.base import ShapeRequest
 from pathwise.solver.input_types.mappings import NO_OTHER_KEYS_CHANCE, mapping_shape
@@ -145,6 +146,20 @@ def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) 
     return arguments_shape(factory, parameters, views, names, docstring)
 
 
+def _members_of(analysis: UsageAnalysis, cls: type) -> Iterator[tuple[str, Any, FunctionType, Definition]]:
+    for name in dict.fromkeys(name for base in cls.__mro__ if is_user_class(base) for name in vars(base)):
+        member = inspect.getattr_static(cls, name)
+        function = plain_function(member)
+        definition = function and analysis.sources.definition_of(function)
+        if function and definition:
+            yield name, member, function, definition
+
+
+def _changes_state(definition: Definition, changers: set[str]) -> bool:
+    called = {ast.unparse(node.func) for node in ast.walk(definition) if isinstance(node, ast.Call)}
+    return bool(assigned_attributes(definition)) or any(f"self.{name}" in called for name in changers)
+
+
 def _is_settable(cls: type, name: str) -> bool:
     member = inspect.getattr_static(cls, name, None)
     if name.startswith("__") or issubclass(cls, tuple) or callable(member) or isinstance(member, classmethod):
@@ -160,7 +175,7 @@ def _is_read(view: View) -> bool:
 def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
     """The arguments of the constructor, then the calls and assignments that can change an instance."""
     analysis = factory.analysis
-    members = list(members_of(analysis, cls))
+    members = list(_members_of(analysis, cls))
     signatures = {name: analysis.read_function(member, cls) for name, member, _, _ in members}
     # An inherited method is read once, and what it does with `self` is filed under whichever class came first.
     bases = set(cls.__mro__[1:-1])
@@ -169,7 +184,7 @@ def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
 
     changers: set[str] = set()
     for _ in range(2):
-        changers |= {name for name, _, _, definition in members if changes_state(definition, changers)}
+        changers |= {name for name, _, _, definition in members if _changes_state(definition, changers)}
     steps: list[tuple[Shape, float]] = []
     for name, member, function, definition in members:
         is_public = not name.startswith("_") or name in _MUTATING_DUNDERS

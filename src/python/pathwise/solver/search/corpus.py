@@ -10,8 +10,7 @@ from pathwise.probes.signals import FINISHED
 from pathwise.protocol import SearchPlan
 from pathwise.solver.search.comparisons import Comparison, distance_to_flip
 from pathwise.solver.search.execution import Executor, Outcome
-from pathwise.solver.search.goals import REACHED, Goal, SignalSequence, Walker
-from pathwise.solver.search.targets import Guide, Targets
+from pathwise.solver.search.goals import REACHED, Goal, Guide, SignalSequence, Targets, Walker
 from pathwise.solver.shapes.base import Node, cost
 from pathwise.solver.shapes.rng import SizeProfile
 

@@ -43,7 +43,6 @@ _MAX_COMPARISONS = 400
 _MAX_OBSTACLE_LENGTH = 200
 _RERAISE_WINDOW = 5
 """An exception was raised on purpose if a `raise` is among this many last signals of a call."""
-_UNLIMITED = itertools.repeat(None).__next__
 _RAISE = opcode.opmap["RAISE_VARARGS"]
 
 Ending = Literal["returned", "raised", "crashed", "invalid", "endless"]
@@ -112,7 +111,7 @@ class Executor:
         self._exhausted: Iterator[None] = iter(_out_of_steps, None)
         self._hooks = vars(builtins)
         self._hooks.update(self.sites.hooks(), **{"@enter": self._enter, "@without_probes": without_probes})
-        self._step = self._hooks["@step"] = _UNLIMITED
+        self._allow_steps(None)
         self._call_class = Call
         self._run: list[str] = []
         self._asserts: dict[str, frozenset[int]] = {}
@@ -151,11 +150,8 @@ class Executor:
 
     def _allow_steps(self, steps: int | None) -> None:
         self._calls = []
-        self._step = self._hooks["@step"] = (
-            _UNLIMITED
-            if steps is None
-            else itertools.chain(itertools.repeat(None, steps), self._exhausted).__next__
-        )
+        allowed = itertools.repeat(None) if steps is None else itertools.repeat(None, steps)
+        self._step = self._hooks["@step"] = itertools.chain(allowed, self._exhausted).__next__
 
     def _invoke(self, focal: FocalFunction, value: Node, outcome: Outcome) -> None:
         environment, receiver, arguments, follow_ups = value.parts

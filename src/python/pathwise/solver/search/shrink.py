@@ -52,11 +52,8 @@ def _shrink_parts(root: Node, works: Callable[[Node], bool], is_spent: Callable[
             # Scalars that are equal may have to change together.
             kind = type(slot.value) if type(slot.value) in (int, str) else None
             equal = [each for each in parts if type(each.value) is kind and each.value == slot.value]
-            for simpler in (
-                ()
-                if slot.value is OMITTED
-                else islice(slot.shape.simpler(slot.value), _MAX_CANDIDATES_PER_SLOT)
-            ):
+            candidates = () if slot.value is OMITTED else slot.shape.simpler(slot.value)
+            for simpler in islice(candidates, _MAX_CANDIDATES_PER_SLOT):
                 candidate = together = replace(root, slot.route, simpler)
                 for other in equal:
                     if other.shape.adopt(simpler) is not UNFIT:

@@ -242,7 +242,7 @@ class Lazy(Shape):
         return UNFIT if type(real) in (int, str, float, bool) or real is None else self.shape.adopt(real)
 
 
-def one_of(options: list[tuple[Shape, float]]) -> Shape:
+def one_of(options: Sequence[tuple[Shape, float]]) -> Shape:
     return options[0][0] if len(options) == 1 else OneOf(options)
 
 

@@ -36,6 +36,13 @@ def _are_close(runs: list[Snapshot]) -> bool:
     )
 
 
+def _is_shuffled(runs: list[Snapshot]) -> bool:
+    """Items that differ between runs may be the same ones in another order."""
+    items = sorted(map(repr, runs[0].parts.values()))
+    others = (each.parts for each in runs if each.parts != runs[0].parts)
+    return len(items) > 1 and any(sorted(map(repr, parts.values())) == items for parts in others)
+
+
 def _shared_parts(runs: list[Snapshot]) -> list[str]:
     return [suffix for suffix in runs[0].parts if all(suffix in each.parts for each in runs)]
 
@@ -77,17 +84,8 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
         yield f"assert len({expression}) == {size}"
     elif name := _agreed(runs, "type_name"):
         yield f"assert isinstance({expression}, {name})"
-    # Items that differ between runs may be the same ones in another order.
-    is_shuffled = (
-        first.kind == "list"
-        and len(first.parts) > 1
-        and any(
-            sorted(map(repr, first.parts.values())) == sorted(map(repr, each.parts.values()))
-            and first.parts != each.parts
-            for each in runs
-        )
-    )
-    if depth < _MAX_DEPTH and not is_shuffled and (first.kind != "list" or _agreed(runs, "size")):
+
+    if depth < _MAX_DEPTH and (first.kind != "list" or (_agreed(runs, "size") and not _is_shuffled(runs))):
         most = _MAX_ITEMS if first.kind == "list" else _MAX_PARTS
         for suffix in _public_first(_shared_parts(runs))[:most]:
             yield from assertions(_part(expression, suffix), [each.parts[suffix] for each in runs], depth + 1)
@@ -105,10 +103,8 @@ def changes(expression: str, before: Snapshot, runs: list[Snapshot], depth: int 
             yield f"assert {expression}.call_count == {count}"
     elif first.kind == before.kind == "object" and depth < _MAX_DEPTH:
         for suffix in _shared_parts(runs):
-            earlier, later = (
-                before.parts.get(suffix, Snapshot("opaque")),
-                [each.parts[suffix] for each in runs],
-            )
+            earlier = before.parts.get(suffix, Snapshot("opaque"))
+            later = [each.parts[suffix] for each in runs]
             yield from changes(_part(expression, suffix), earlier, later, depth + 1)
     else:
         yield from assertions(expression, runs, depth)

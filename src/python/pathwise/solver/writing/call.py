@@ -5,11 +5,11 @@ import itertools
 from dataclasses import dataclass
 from functools import partial
 
+from pathwise.solver.environment import EnvironmentVariable, Patch
 from pathwise.solver.focal import FocalFunction
 from pathwise.solver.hermetic.needs import write_isolation
 from pathwise.solver.search.execution import Outcome
 from pathwise.solver.shapes.base import OMITTED, Node, Value
-from pathwise.solver.shapes.environment import EnvironmentVariable, Patch
 from pathwise.solver.writing.literals import snake_case
 from pathwise.solver.writing.script import Script
 

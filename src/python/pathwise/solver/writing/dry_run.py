@@ -1,6 +1,5 @@
 """Runs the lines of a test, as written, to see what there is to assert."""
 
-import ast
 import io
 import os
 import re
@@ -67,10 +66,6 @@ def _changed_files(
     return changed
 
 
-def _with_nondeterminism(tree: ast.Module, _path: str) -> None:
-    nondeterminism.InjectNondeterminism().visit(tree)
-
-
 class NotIsolated(Exception):
     """The lines of a test do not keep it from the machine. The message follows "the code"."""
 
@@ -82,7 +77,7 @@ class DryRunner:
         self.module = module
         self.plain = InstrumentedImport(as_written, stand_ins, is_pure=True)
         self.perturbed = InstrumentedImport(
-            _with_nondeterminism, stand_ins, is_pure=True, importing=partial(as_other_machine, 1)
+            nondeterminism.inject, stand_ins, is_pure=True, importing=partial(as_other_machine, 1)
         )
         self.unisolated: Callable[[], AbstractContextManager[object]] = nullcontext
         self.variants: tuple[int, ...] = (1,)
@@ -148,26 +143,16 @@ def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: 
     names["monkeypatch"].setattr(sys, "stderr", err)
     names["result"] = None
     exec("\n".join(script.lines), names)
-    if variant:
-        names.update(
-            {
-                name: nondeterminism.reorder_set(names[name])
-                for name in script.watched.values()
-                if name in names
-            }
-        )
-    watched = {
-        key: compile(text, "<string>", "eval")
-        for key, text in script.watched.items()
-        if not text.startswith("lambda")
-    }
-    seen.before = {key: snapshots.take(eval(code, names)) for key, code in watched.items()}
+    for name in names.keys() & script.watched.values() if variant else ():
+        names[name] = nondeterminism.reorder_set(names[name])
+    watched = {key: text for key, text in script.watched.items() if not text.startswith("lambda")}
+    seen.before = {key: snapshots.take(eval(text, names)) for key, text in watched.items()}
     files = folder_contents(folder) if "tmp_path" in script.fixtures else {}
     try:
         exec("\n".join(call.lines(keeps_result=True)), names)
     except (Exception, SystemExit) as error:
         seen.error = snapshots.exception(error)
-    values = {key: eval(code, names) for key, code in watched.items()}
+    values = {key: eval(text, names) for key, text in watched.items()}
     seen.result = snapshots.take(names["result"])
     if seen.result.kind == "object":
         seen.same_as = next((key for key, value in values.items() if value is names["result"]), None)

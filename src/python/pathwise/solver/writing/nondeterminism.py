@@ -112,6 +112,10 @@ class InjectNondeterminism(ast.NodeTransformer):
         return node
 
 
+def inject(tree: ast.Module, _path: str) -> None:
+    InjectNondeterminism().visit(tree)
+
+
 def _scramble(number: Any) -> Any:
     return number * 1_000_003 + Machine.variant * 7919 if type(number) is int else number
 

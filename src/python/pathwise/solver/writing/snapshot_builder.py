@@ -80,12 +80,7 @@ class SnapshotBuilder:
         shown = Snapshot("object", self.name_of(cls))
         if not is_user_class(cls) and cls is not SimpleNamespace:
             return shown
-        slots = [
-            name
-            for base in cls.__mro__
-            for name in getattr(base, "__slots__", ())
-            if len(name) > 1 or hasattr(value, name)
-        ]
+        slots = [name for base in cls.__mro__ for name in getattr(base, "__slots__", ())]
         for name in [*getattr(value, "__dict__", ()), *slots]:
             if isinstance(name, str) and not name.startswith("__") and hasattr(value, name):
                 shown.parts[f".{name}"] = self.take(getattr(value, name), depth + 1)

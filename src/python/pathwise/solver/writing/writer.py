@@ -46,11 +46,8 @@ def _unchanged(script: Script, runs: list[Observation]) -> dict[str, list[str]]:
     for key, before in runs[0].before.items():
         lines = list(assertions(script.watched[key], [run.after[key] for run in runs]))
         state = [line for line in lines if not line.startswith("assert isinstance(")][:_MAX_UNCHANGED]
-        if (
-            state
-            and before.kind in ("list", "set", "dict", "object")
-            and before.type_name != "SimpleNamespace"
-        ):
+        is_container = before.kind in ("list", "set", "dict", "object")
+        if state and is_container and before.type_name != "SimpleNamespace":
             return {key: state}
     return {}
 
@@ -63,11 +60,8 @@ def _output(script: Script, runs: list[Observation]) -> list[str]:
     subject = captured if len(streams) == 1 else "captured"
     lines = [f"captured = {captured}"] if len(streams) > 1 else []
     for name in streams:
-        exact = [
-            line
-            for line in assertions(f"{subject}.{name}", [run.printed[name] for run in runs])
-            if line.startswith(f"assert {subject}")
-        ]
+        found = assertions(f"{subject}.{name}", [run.printed[name] for run in runs])
+        exact = [line for line in found if line.startswith(f"assert {subject}")]
         lines += exact or [f'assert {subject}.{name} != ""']
     return lines
 
@@ -78,11 +72,8 @@ def _files(runs: list[Observation]) -> list[str]:
         if all(name in run.files for run in runs):
             path = f"({in_scratch(name)})"
             contents = [each for run in runs if (each := run.files[name])]
-            lines += (
-                [*assertions(f"{path}.read_text()", contents)] or [f"assert {path}.exists()"]
-                if content
-                else [f"assert not {path}.exists()"]
-            )
+            exists = f"assert {path}.exists()" if content else f"assert not {path}.exists()"
+            lines += (content and [*assertions(f"{path}.read_text()", contents)]) or [exists]
     return lines
 
 
@@ -127,10 +118,8 @@ def _expecting_result(
         checks = ["assert result is not None"]
     if call.expression and len(checks) == 1 and len(checks[0]) + len(call.expression) < _MAX_LINE:
         return [checks[0].replace("result", call.expression, 1)]
-    return [
-        *call.lines(keeps_result=True),
-        *(checks if call.expression or "as result" in call.statements[0] else []),
-    ]
+    has_result = call.expression or "as result" in call.statements[0]
+    return call.lines(keeps_result=True) + (checks if has_result else [])
 
 
 class Writer:
