@@ -3,12 +3,13 @@ import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { describeError, UserError } from "../../base/errors";
 import { connectLlm, listModels } from "../../llm/connect";
 import { usualReplyTokens } from "../../llm/meter";
-import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
+import { PROVIDER_NAMES, PROVIDERS } from "../../llm/providers";
 import { RECIPES } from "../../paths/prompting/strategies";
 import { useApp, useValue } from "../kit/app";
 import { Button } from "../kit/controls/Button";
 import { Check } from "../kit/controls/Check";
 import { Field } from "../kit/controls/Field";
+import { Select } from "../kit/controls/Select";
 import { Warning } from "../kit/controls/Warning";
 import { endpointOf, setBaseUrl, setProvider, settingsAtom } from "../workspace/settings";
 import { StrategySelect } from "./StrategySelect";
@@ -139,16 +140,13 @@ export function LlmSettings(): ReactNode {
         {host || "the provider"}: the function, its context, its tests and what they gave.
       </p>
       <div className="field-row">
-        <label className="field">
-          Provider
-          <select value={provider} onChange={({ target }) => setProvider(app, target.value as ProviderName)}>
-            {PROVIDER_NAMES.map((name) => (
-              <option key={name} value={name}>
-                {PROVIDERS[name].title}
-              </option>
-            ))}
-          </select>
-        </label>
+        <Select
+          label="Provider"
+          options={PROVIDER_NAMES}
+          labelOf={(name) => PROVIDERS[name].title}
+          value={provider}
+          onChange={(name) => setProvider(app, name)}
+        />
         <Field
           label="Base URL"
           type="url"

@@ -7,3 +7,10 @@ export function Button({
 }: { look?: "primary" | "quiet" } & ComponentProps<"button">): ReactNode {
   return <button type="button" className={look ? `button ${look}` : "button"} {...rest} />;
 }
+
+/** The number at the start of a `Row`, which picks the row. */
+export function RowNumber({ noun, ...rest }: { noun: string } & ComponentProps<"button">): ReactNode {
+  return (
+    <button type="button" className="row-pick number" aria-label={`${noun} ${rest.children}`} {...rest} />
+  );
+}

@@ -10,6 +10,7 @@ import { at } from "../../../paths/graph/types";
 import { useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
+import { Select } from "../../kit/controls/Select";
 import { Warning } from "../../kit/controls/Warning";
 import { download } from "../../kit/transfer";
 import { filesAtom } from "../state/focus";
@@ -20,15 +21,15 @@ import { PaperTable, ResultsTable } from "./Tables";
 export function Findings({ experiment }: { experiment: Experiment }): ReactNode {
   const files = useValue(filesAtom);
   const [isFiltered, setFiltered] = useState(false);
-  const [paperIndex, setPaperIndex] = useState(0);
+  const [paperTitle, setPaperTitle] = useState<string>();
   const { model, date, subjects, generations } = experiment;
   const rows = rowsOf(experiment, isFiltered);
-  const paper = at(PAPER_SETTINGS, paperIndex);
+  const paper = PAPER_SETTINGS.find(({ title }) => title === paperTitle) ?? at(PAPER_SETTINGS, 0);
   const changed = changedSince(experiment, files);
   const left = slotsLeft(experiment).length;
   return (
     <>
-      <div className="findings-bar">
+      <div className="exchange-bar">
         <div>
           <h2>{model || "The built-in solver"}</h2>
           <p className="aside">
@@ -65,16 +66,12 @@ export function Findings({ experiment }: { experiment: Experiment }): ReactNode 
       <div className="beside">
         <Chart rows={rows} paper={paper} isFiltered={isFiltered} />
         <section className="paper stack" aria-label="The paper">
-          <label className="field">
-            The paper's figures, for
-            <select value={paperIndex} onChange={({ target }) => setPaperIndex(Number(target.value))}>
-              {PAPER_SETTINGS.map(({ title }, index) => (
-                <option key={title} value={index}>
-                  {title}
-                </option>
-              ))}
-            </select>
-          </label>
+          <Select
+            label="The paper's figures, for"
+            options={PAPER_SETTINGS.map(({ title }) => title)}
+            value={paper.title}
+            onChange={setPaperTitle}
+          />
           <PaperTable setting={paper} />
           <p className="aside">
             From {PAPER}. It tested other code with other models, so compare the order of the rows and not

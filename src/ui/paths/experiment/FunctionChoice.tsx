@@ -4,7 +4,10 @@ import type { ExperimentSubject } from "../../../llm/records";
 import { isSameSubject } from "../../../paths/experiment/plan";
 import { useApp, useValue } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
+import { Select } from "../../kit/controls/Select";
 import { workspaceAtom } from "../../workspace/workspace";
+
+const isSource = (path: string): boolean => path.endsWith(".py") && !/^(test_|conftest)/.test(baseName(path));
 
 /** A project can have hundreds of files, so only the open one and those of the experiment are read at first. */
 export function FunctionChoice({
@@ -17,9 +20,6 @@ export function FunctionChoice({
   const app = useApp();
   const { files, source } = useValue(workspaceAtom);
   const [shown, setShown] = useState(() => [...new Set([source, ...chosen.map(({ file }) => file)])]);
-  const sources = files.filter(
-    ({ path }) => path.endsWith(".py") && !/^(test_|conftest)/.test(baseName(path)),
-  );
   const groups = useMemo(
     () =>
       files
@@ -30,7 +30,16 @@ export function FunctionChoice({
         })),
     [files, shown],
   );
-  const others = sources.filter(({ path }) => !shown.includes(path));
+  const others = files.map(({ path }) => path).filter((path) => isSource(path) && !shown.includes(path));
+  const choiceOf = (subject: ExperimentSubject): ReactNode => {
+    const rest = chosen.filter((each) => !isSameSubject(each, subject));
+    const change = (isOn: boolean): void => onChange(isOn ? [...rest, subject] : rest);
+    return (
+      <Check key={subject.function} isOn={rest.length < chosen.length} onChange={change}>
+        <code>{subject.function}</code>
+      </Check>
+    );
+  };
   return (
     <fieldset>
       <legend>Functions</legend>
@@ -38,37 +47,19 @@ export function FunctionChoice({
         {groups.map(({ file, functions }) => (
           <div key={file}>
             <small>{file}</small>
-            {functions.map(({ name }) => {
-              const subject = { file, function: name };
-              return (
-                <Check
-                  key={name}
-                  isOn={chosen.some((each) => isSameSubject(each, subject))}
-                  onChange={(isOn) =>
-                    onChange([
-                      ...chosen.filter((each) => !isSameSubject(each, subject)),
-                      ...(isOn ? [subject] : []),
-                    ])
-                  }
-                >
-                  <code>{name}</code>
-                </Check>
-              );
-            })}
+            {functions.map(({ name }) => choiceOf({ file, function: name }))}
           </div>
         ))}
       </div>
       {others.length > 0 && (
-        <select
+        <Select
           aria-label="Add a file"
+          options={others}
           value=""
-          onChange={({ target }) => setShown([...shown, target.value])}
+          onChange={(path) => setShown([...shown, path])}
         >
           <option value="">From another file…</option>
-          {others.map(({ path }) => (
-            <option key={path}>{path}</option>
-          ))}
-        </select>
+        </Select>
       )}
     </fieldset>
   );

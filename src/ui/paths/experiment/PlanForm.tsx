@@ -2,11 +2,12 @@ import { FlaskConical, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { counted } from "../../../base/text/plurals";
 import { CONTESTANTS, changedSince, needsLlm, SOLVER, slotsLeft } from "../../../paths/experiment/plan";
-import { RECIPES, STRATEGIES } from "../../../paths/prompting/strategies";
+import { RECIPES, type Strategy } from "../../../paths/prompting/strategies";
 import { findFunction } from "../../../paths/syntax/functions";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Check, toggled } from "../../kit/controls/Check";
+import { Select } from "../../kit/controls/Select";
 import { openSettings } from "../../llm/llm";
 import { isBusyAtom, stop } from "../../workspace/jobs";
 import { endpointOf, settingsAtom } from "../../workspace/settings";
@@ -16,10 +17,6 @@ import { continueExperiment, startExperiment } from "./experimenting";
 import { FunctionChoice } from "./FunctionChoice";
 
 const GENERATIONS = [1, 2, 3, 5, 10];
-const HINTS = new Map([
-  ...STRATEGIES.map((each) => [each, RECIPES[each].hint] as [string, string]),
-  [SOLVER, "The built-in solver, with no LLM"],
-]);
 
 export function PlanForm(): ReactNode {
   const app = useApp();
@@ -38,6 +35,7 @@ export function PlanForm(): ReactNode {
     experiment?.strategies.filter((each) => CONTESTANTS.includes(each)) ?? CONTESTANTS,
   );
   const [generations, setGenerations] = useState(experiment?.generations ?? 1);
+  const counts = [...new Set([...GENERATIONS, generations])].sort((a, b) => a - b);
   const plan = { subjects, strategies, generations };
   const suites = subjects.length * strategies.length * generations;
 
@@ -60,30 +58,29 @@ export function PlanForm(): ReactNode {
               onChange={(isOn) => setStrategies(toggled(strategies, each, isOn))}
             >
               <span className="menu-text">
-                {each} <small>{HINTS.get(each)}</small>
+                {each}{" "}
+                <small>
+                  {each === SOLVER ? "The built-in solver, with no LLM" : RECIPES[each as Strategy].hint}
+                </small>
               </span>
             </Check>
           ))}
         </fieldset>
       </fieldset>
       <div className="plan-actions">
-        <label className="check">
-          Generations
-          <select
+        <div className="check">
+          <Select
+            label="Generations"
+            isInline
+            options={counts}
             value={generations}
             disabled={isBusy}
-            onChange={({ target }) => setGenerations(Number(target.value))}
-          >
-            {[...new Set([...GENERATIONS, generations])]
-              .sort((a, b) => a - b)
-              .map((each) => (
-                <option key={each}>{each}</option>
-              ))}
-          </select>
+            onChange={setGenerations}
+          />
           <span className="aside">
             {suites === 0 ? "Choose a function and a strategy." : counted(suites, "suite")}
           </span>
-        </label>
+        </div>
         {needsLlm(plan) && (
           <p className="aside">
             {model && URL.canParse(baseUrl)

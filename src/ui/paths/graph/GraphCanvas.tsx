@@ -1,9 +1,8 @@
-import type { Core, NodeCollection, NodeSingular } from "cytoscape";
+import type { Core, NodeCollection } from "cytoscape";
 import { Maximize, Minus, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { rowsOf } from "../../../paths/graph/text";
-import { edgesIn, type Graph } from "../../../paths/graph/types";
-import type { Verdicts } from "../../../paths/run/verdicts";
+import { edgesIn } from "../../../paths/graph/types";
 import { useApp, useValue } from "../../kit/app";
 import { mountView } from "../../kit/canvas/mount";
 import { syncElements } from "../../kit/canvas/sync-elements";
@@ -14,18 +13,15 @@ import { isDarkAtom } from "../../kit/theme";
 import { select } from "../../workspace/workspace";
 import { isGraphDrawnAtom } from "../state/first-graph";
 import type { Highlight } from "../state/highlight";
+import { painted } from "./elements";
+import { type GraphView, pickNode } from "./graph-view";
 import { isTooLarge } from "./layout";
-import { painted } from "./paint";
-import { pickNode } from "./pick-node";
 import { graphStyle } from "./style";
 import { useElements } from "./use-elements";
 
-interface GraphCanvasProps {
-  graph: Graph;
+interface GraphCanvasProps extends GraphView {
   /** The edges to show, if not all. */
   only: Set<number> | undefined;
-  verdicts: Verdicts | undefined;
-  highlight: Highlight;
 }
 
 /** In a lecture little of the graph is in view, so the end of a chosen route is brought into it. */
@@ -77,14 +73,14 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
 
   useEffect(() => {
     if (!view) return;
-    const nodeOf = (target: NodeSingular): Graph["nodes"][number] | undefined =>
-      graph.nodes[target.data("index")];
     const setTitle = (title: string): void => container.current?.setAttribute("title", title);
     view.on("tap", ({ target }) =>
-      target === view ? select(app, undefined) : target.isNode() && pickNode(app, nodeOf(target)),
+      target === view
+        ? select(app, undefined)
+        : target.isNode() && pickNode(app, graph.nodes[target.data("index")]),
     );
     view.on("mouseover", "node", ({ target }) => {
-      const node = nodeOf(target);
+      const node = graph.nodes[target.data("index")];
       setTitle(node && !graph.names ? rowsOf(node).join("\n") : "");
     });
     view.on("mouseout", "node", () => setTitle(""));
@@ -92,7 +88,7 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
   }, [view, graph]);
 
   useEffect(() => {
-    if (view) syncElements(view, painted(elements, graph, verdicts, highlight));
+    if (view) syncElements(view, painted(elements, { graph, verdicts, highlight }));
   }, [view, elements, graph, verdicts, highlight]);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: new elements may need more room

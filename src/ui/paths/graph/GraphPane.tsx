@@ -80,6 +80,8 @@ export function GraphPane(): ReactNode {
   // surroundings, and the second would be laid out anew at each step.
   const isAlone =
     graph && highlight.edges.size > 0 && (highlight.anchor === undefined ? routeAlone : isTooLarge(graph));
+  const only = isAlone && !isBare ? highlight.edges : undefined;
+  const marks = { verdicts, highlight };
 
   return (
     <section className="pane graph-pane" aria-label="Graph">
@@ -104,15 +106,9 @@ export function GraphPane(): ReactNode {
       </div>
       <div className="graph-body" data-behind={isBehind}>
         {!graph && <NoGraph isBare={isBare} />}
-        {graph && asList && <NodeList graph={graph} verdicts={verdicts} highlight={highlight} />}
+        {graph && asList && <NodeList graph={graph} {...marks} />}
         {graph && !asList && (
-          <GraphCanvas
-            key={`${file} ${analysis?.focal.name}`}
-            graph={graph}
-            only={isAlone && !isBare ? highlight.edges : undefined}
-            verdicts={verdicts}
-            highlight={highlight}
-          />
+          <GraphCanvas key={`${file} ${analysis?.focal.name}`} graph={graph} only={only} {...marks} />
         )}
         {graph && isBehind && (
           <span className="badge caution graph-badge">

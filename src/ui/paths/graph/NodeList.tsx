@@ -1,25 +1,15 @@
 import type { ReactNode } from "react";
 import { rowsOf } from "../../../paths/graph/text";
-import { at, type Graph, nodeName, nodesIn } from "../../../paths/graph/types";
-import type { Verdicts } from "../../../paths/run/verdicts";
+import { at, nodeName, nodesIn } from "../../../paths/graph/types";
 import { useApp } from "../../kit/app";
+import { RowNumber } from "../../kit/controls/Button";
 import { Row } from "../../kit/controls/Row";
-import type { Highlight } from "../state/highlight";
-import { nodeStates } from "./node-state";
-import { pickNode } from "./pick-node";
+import { type GraphView, nodeStates, pickNode } from "./graph-view";
 
 const STATE_WORDS = { covered: "covered", partial: "partly covered", missed: "missed" };
 
 /** The graph for the keyboard and for screen readers. */
-export function NodeList({
-  graph,
-  verdicts,
-  highlight,
-}: {
-  graph: Graph;
-  verdicts: Verdicts | undefined;
-  highlight: Highlight;
-}): ReactNode {
+export function NodeList({ graph, verdicts, highlight }: GraphView): ReactNode {
   const app = useApp();
   const states = verdicts && nodeStates(graph, verdicts);
   return (
@@ -37,14 +27,9 @@ export function NodeList({
           ];
           return (
             <Row key={node.id} state={highlight.nodes.has(node.id) ? "related" : undefined}>
-              <button
-                type="button"
-                className="row-pick number"
-                aria-label={`Node ${nodeName(graph, node.id)}`}
-                onClick={() => pickNode(app, node)}
-              >
+              <RowNumber noun="Node" onClick={() => pickNode(app, node)}>
                 {nodeName(graph, node.id)}
-              </button>
+              </RowNumber>
               <div className="row-body">
                 {!graph.names && <pre>{rowsOf(node).join("\n")}</pre>}
                 <small>{facts.filter(Boolean).join(", ")}</small>

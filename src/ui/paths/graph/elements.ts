@@ -2,9 +2,23 @@ import type { ElementDefinition } from "cytoscape";
 import { at, type Graph } from "../../../paths/graph/types";
 import { type Point, relativeBends } from "../../kit/canvas/bends";
 import type { Layout, Shape } from "./drawing";
+import { type GraphView, nodeStates } from "./graph-view";
 
 /** How far the points of a decision's hexagon stand out. */
-export const POINT_WIDTH = 12;
+const POINT_WIDTH = 12;
+
+/** The corners of a decision, with the sides of its box at -1 and 1. */
+export function hexagon(width: number): [number, number][] {
+  const flat = 1 - (2 * POINT_WIDTH) / width;
+  return [
+    [-1, 0],
+    [-flat, -1],
+    [flat, -1],
+    [1, 0],
+    [flat, 1],
+    [-flat, 1],
+  ];
+}
 
 /** How far along its arrow a label stands. */
 export function labelOffset(points: Point[]): number {
@@ -16,10 +30,8 @@ function nodeElement(
   { id, label, width, height, x, y }: Shape,
   classes: unknown[],
 ): ElementDefinition {
-  const inset = 1 - (2 * POINT_WIDTH) / width;
-  const outline = [-1, 0, -inset, -1, inset, -1, 1, 0, inset, 1, -inset, 1];
   return {
-    data: { id: `${prefix}${id}`, index: id, label, width, height, outline },
+    data: { id: `${prefix}${id}`, index: id, label, width, height, outline: hexagon(width).flat() },
     position: { x, y },
     classes: classes.filter(Boolean).join(" "),
   };
@@ -51,4 +63,29 @@ export function elementsOf(graph: Graph, { shapes, names, routes }: Layout): Ele
     };
   });
   return [...nodes, ...edges, ...names.map((name) => nodeElement("name", name, ["name"]))];
+}
+
+/** The elements with the classes that show coverage and the selection. */
+export function painted(
+  elements: ElementDefinition[],
+  { graph, verdicts, highlight }: GraphView,
+): ElementDefinition[] {
+  const { isRoute, nodes, edges, departure, current } = highlight;
+  const states = verdicts && nodeStates(graph, verdicts);
+  const looksOf = ({ data: { index, source }, classes }: ElementDefinition): unknown[] => {
+    const isLit = (source ? edges : nodes).has(index);
+    if (classes === "name") return [isLit && "lit"];
+    const light = isLit ? "lit" : isRoute && "faded";
+    if (source) return [verdicts && (verdicts.takenEdges.has(index) ? "covered" : "missed"), light];
+    return [
+      index > 0 && states?.[index],
+      light,
+      departure?.node === index && "departure",
+      current === index && "current",
+    ];
+  };
+  return elements.map((element) => ({
+    ...element,
+    classes: [element.classes, ...looksOf(element)].filter(Boolean).join(" "),
+  }));
 }

@@ -2,7 +2,7 @@ import { escapeXml } from "../../../base/text/escapes";
 import { at, type Edge, type Graph, type GraphNode } from "../../../paths/graph/types";
 import type { Point } from "../../kit/canvas/bends";
 import type { Layout, Shape } from "./drawing";
-import { labelOffset, POINT_WIDTH } from "./elements";
+import { hexagon, labelOffset } from "./elements";
 
 // A file goes onto slides and paper, so it is dark on white in either theme.
 const INK = "#1b2030";
@@ -42,6 +42,18 @@ function tag(
   return `<${name}${written.join("")}${content === undefined ? "/>" : `>${content}</${name}>`}`;
 }
 
+/** A rectangle about its centre. */
+function rectangle({ x, y, width, height }: Omit<Shape, "id" | "label">, looks: object): string {
+  return tag("rect", { x: x - width / 2, y: y - height / 2, width, height, ...looks });
+}
+
+/** Small text on a white ground: an arrow's label, or a node's name. */
+function caption(shape: Omit<Shape, "id">, ground: object, ink: object): string {
+  const font = { "text-anchor": "middle", "font-family": TEXT_FONT, "font-size": 11, ...ink };
+  const text = tag("text", { x: shape.x, y: shape.y + 4, ...font }, escapeXml(shape.label));
+  return rectangle(shape, { fill: FILLS.plain, ...ground }) + text;
+}
+
 function towards(from: Point, to: Point, distance: number): Point {
   const share = Math.min(0.5, distance / (Math.hypot(to.x - from.x, to.y - from.y) || 1));
   return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
@@ -59,12 +71,8 @@ function roundedPath(points: Point[], radius: number): string {
 function loopPath({ x, y, width, height }: Shape): string {
   const [side, rise] = [x + width * 0.43, height * 0.26];
   const far = side + LOOP_REACH;
-  const points = [
-    [far, y - 3 * rise],
-    [far, y + 3 * rise],
-    [side, y + rise],
-  ] as const;
-  return `M${spell({ x: side, y: y - rise })} C${points.map(([x, y]) => spell({ x, y })).join(" ")}`;
+  const controls = `${spell({ x: far, y: y - 3 * rise })} ${spell({ x: far, y: y + 3 * rise })}`;
+  return `M${spell({ x: side, y: y - rise })} C${controls} ${spell({ x: side, y: y + rise })}`;
 }
 
 function arrow({ kind }: Edge, path: string, isLit: boolean): string {
@@ -81,19 +89,9 @@ function arrow({ kind }: Edge, path: string, isLit: boolean): string {
 function arrowLabel(label: string, points: Point[]): string {
   const [start, next] = [at(points, 0), at(points, 1)];
   const offset = labelOffset(points);
-  const [x, y] = [
-    start.x + Math.sign(next.x - start.x) * offset,
-    start.y + Math.sign(next.y - start.y) * offset,
-  ];
-  const width = label.length * 6 + 2;
-  return [
-    tag("rect", { x: x - width / 2, y: y - 6, width, height: 12, fill: FILLS.plain }),
-    tag(
-      "text",
-      { x, y: y + 4, "text-anchor": "middle", "font-family": TEXT_FONT, "font-size": 11, fill: LINE },
-      escapeXml(label),
-    ),
-  ].join("");
+  const x = start.x + Math.sign(next.x - start.x) * offset;
+  const y = start.y + Math.sign(next.y - start.y) * offset;
+  return caption({ x, y, label, width: label.length * 6 + 2, height: 12 }, {}, { fill: LINE });
 }
 
 function outline(shape: Shape, node: GraphNode, isBare: boolean, inset: number, paint: object): string {
@@ -102,21 +100,10 @@ function outline(shape: Shape, node: GraphNode, isBare: boolean, inset: number, 
   if (isBare) return tag("ellipse", { cx: x, cy: y, rx: dx, ry: dy, ...paint });
   if (node.kind !== "decision") {
     const rx = node.kind === "entry" || node.exit ? 14 - inset : 6;
-    return tag("rect", { x: x - dx, y: y - dy, width: 2 * dx, height: 2 * dy, rx, ...paint });
+    return rectangle({ x, y, width: 2 * dx, height: 2 * dy }, { rx, ...paint });
   }
-  const flat = dx - POINT_WIDTH;
-  const corners = [
-    [-dx, 0],
-    [-flat, -dy],
-    [flat, -dy],
-    [dx, 0],
-    [flat, dy],
-    [-flat, dy],
-  ] as const;
-  return tag("polygon", {
-    points: corners.map(([a, b]) => spell({ x: x + a, y: y + b })).join(" "),
-    ...paint,
-  });
+  const corners = hexagon(2 * dx).map(([across, down]) => spell({ x: x + across * dx, y: y + down * dy }));
+  return tag("polygon", { points: corners.join(" "), ...paint });
 }
 
 function box(shape: Shape, node: GraphNode, isBare: boolean, isLit: boolean): string {
@@ -143,20 +130,8 @@ function box(shape: Shape, node: GraphNode, isBare: boolean, isLit: boolean): st
   return [...outlines, ...lines].join("");
 }
 
-function nameTag({ x, y, width, height, label }: Shape): string {
-  const looks = { "text-anchor": "middle", "font-family": TEXT_FONT, "font-size": 11, "font-weight": 600 };
-  return [
-    tag("rect", {
-      x: x - width / 2,
-      y: y - height / 2,
-      width,
-      height,
-      rx: height / 2,
-      fill: FILLS.plain,
-      stroke: LINE,
-    }),
-    tag("text", { x, y: y + 4, ...looks, fill: INK }, escapeXml(label)),
-  ].join("");
+function nameTag(name: Shape): string {
+  return caption(name, { rx: name.height / 2, stroke: LINE }, { fill: INK, "font-weight": 600 });
 }
 
 function arrowHead(id: string, fill: string): string {

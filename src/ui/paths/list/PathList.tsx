@@ -6,6 +6,7 @@ import { spellNodes } from "../../../paths/requirements/describe";
 import { describeUnknown, listNumbers } from "../../../paths/run/explain";
 import { statusOf, unjudgedFor, type Verdicts } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
+import { RowNumber } from "../../kit/controls/Button";
 import { Row } from "../../kit/controls/Row";
 import { toggleSelection } from "../../workspace/workspace";
 import { highlightAtom, selectionAtom } from "../state/focus";
@@ -32,15 +33,9 @@ function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
   };
   return (
     <Row state={state}>
-      <button
-        type="button"
-        className="row-pick number"
-        aria-label={`Path ${path.id}`}
-        aria-pressed={state === "selected"}
-        onClick={pick}
-      >
+      <RowNumber noun="Path" aria-pressed={state === "selected"} onClick={pick}>
         {path.id}
-      </button>
+      </RowNumber>
       <div className="row-body">
         {(graph.names || path.tours) && <span className="route-title">{spellNodes(graph, path.nodes)}</span>}
         {path.tours && <small>For {listNumbers(path.tours)}</small>}

@@ -1,5 +1,4 @@
 import "./paths.css";
-import { TriangleAlert } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { counted } from "../../../base/text/plurals";
 import type { GraphAnalysis } from "../../../paths/analysis";
@@ -13,6 +12,7 @@ import { withSubstitutesBeside } from "../../../paths/run/substitutes";
 import { statusOf, type Verdicts } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
+import { Warning } from "../../kit/controls/Warning";
 import { updateWorkspace } from "../../workspace/workspace";
 import { criterionAtom, focusAtom, shownCountAtom } from "../state/focus";
 import { PathList } from "./PathList";
@@ -48,15 +48,6 @@ function Summary({ analysis, substitutes }: { analysis: GraphAnalysis; substitut
       , complexity {complexity}. <span className="paths-meaning">{meaning}</span>
     </p>
   );
-}
-
-function Warnings({ analysis }: { analysis: GraphAnalysis }): ReactNode {
-  const { criterion, caveat, warnings = [] } = analysis;
-  return [...warnings, ...(caveat && !picksPaths(criterion) ? [caveat] : [])].map((text) => (
-    <p key={text} className="paths-warning">
-      <TriangleAlert /> {text}
-    </p>
-  ));
 }
 
 /** No test can follow an infeasible path, so those are left out of the total. */
@@ -101,7 +92,7 @@ function CriterionPicker(): ReactNode {
 
 function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }): ReactNode {
   const verdicts = useValue(focusAtom, (focus) => focus.verdicts);
-  const { criterion, graph, requirements } = analysis;
+  const { criterion, graph, requirements, caveat, warnings = [] } = analysis;
   const left = requirements.length - shown;
   const paths = withSubstitutesBeside(verdicts?.paths ?? analysis.paths);
   return (
@@ -110,7 +101,9 @@ function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }
         analysis={analysis}
         substitutes={left > 0 ? 0 : paths.filter(({ substituteFor }) => substituteFor).length}
       />
-      <Warnings analysis={analysis} />
+      {[...warnings, ...(caveat && !picksPaths(criterion) ? [caveat] : [])].map((text) => (
+        <Warning key={text}>{text}</Warning>
+      ))}
       {picksPaths(criterion) ? (
         <PathList
           graph={graph}

@@ -5,6 +5,7 @@ import type { Requirement } from "../../../paths/requirements/types";
 import { describeMeeting } from "../../../paths/run/explain";
 import type { RequirementVerdict } from "../../../paths/run/requirements";
 import { useApp, useValue } from "../../kit/app";
+import { RowNumber } from "../../kit/controls/Button";
 import { Row } from "../../kit/controls/Row";
 import { toggleSelection } from "../../workspace/workspace";
 import { focusAtom, highlightAtom, selectionAtom } from "../state/focus";
@@ -43,15 +44,9 @@ export function RequirementRow({ analysis, requirement, children }: RequirementR
   };
   return (
     <Row state={isChosen ? "selected" : isLit ? "related" : undefined}>
-      <button
-        type="button"
-        className="row-pick number"
-        aria-label={`Requirement ${id}`}
-        aria-pressed={isChosen}
-        onClick={pick}
-      >
+      <RowNumber noun="Requirement" aria-pressed={isChosen} onClick={pick}>
         {id}
-      </button>
+      </RowNumber>
       <div className="row-body">
         <div className="requirement-head">
           <span className="route-title">

@@ -5,6 +5,7 @@ import { isEdgesFile } from "../../../paths/bare/read";
 import { functionAt } from "../../../paths/syntax/functions";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
+import { Select } from "../../kit/controls/Select";
 import { notify } from "../../kit/messages";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { chooseFunction, currentWorkspace, select, workspaceAtom } from "../../workspace/workspace";
@@ -45,18 +46,16 @@ function FunctionPicker(): ReactNode {
     revealInSource(app, functions.find((each) => each.name === name)?.firstLine ?? 1);
   };
   return (
-    <select
+    <Select
       className="function-picker"
       aria-label="Function"
+      options={functions.map(({ name }) => name)}
       value={focal ?? chosen ?? ""}
       disabled={functions.length === 0}
-      onChange={({ target }) => pick(target.value)}
+      onChange={pick}
     >
       {functions.length === 0 && <option value="">no function</option>}
-      {functions.map(({ name }) => (
-        <option key={name}>{name}</option>
-      ))}
-    </select>
+    </Select>
   );
 }
 

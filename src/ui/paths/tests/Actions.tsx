@@ -12,6 +12,7 @@ import {
 import type { ReactNode } from "react";
 import { baseName } from "../../../base/file-paths";
 import { GENERATORS } from "../../../paths/generate/generate";
+import { percentOf } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
@@ -20,10 +21,9 @@ import { statusAtom, stop } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { type Settings, settingsAtom } from "../../workspace/settings";
 import { updateWorkspace } from "../../workspace/workspace";
-import { testsPathAtom, testsTextAtom } from "../state/focus";
+import { areResultsStaleAtom, focusAtom, testsPathAtom, testsTextAtom } from "../state/focus";
 import { generate } from "../state/generating";
 import { run } from "../state/running";
-import { CoverageStatus } from "./CoverageStatus";
 
 const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: string }> = {
   solver: { name: "Built-in solver", hint: "Searches for inputs here; needs no key" },
@@ -75,6 +75,26 @@ function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
           onSelect={() => updateWorkspace(app, { view: "experiment" })}
         />
       </Menu>
+    </div>
+  );
+}
+
+function CoverageStatus(): ReactNode {
+  const { verdicts } = useValue(focusAtom);
+  const isStale = useValue(areResultsStaleAtom);
+  const branches = verdicts && percentOf(verdicts.figures.branches);
+  const counts =
+    verdicts &&
+    Object.entries(verdicts.figures)
+      .map(([name, { covered, total }]) => `${covered} of ${total} ${name}`)
+      .join(", ");
+  return (
+    <div className="coverage" title={counts && `coverage.py, for this function: ${counts}`}>
+      {verdicts && <meter value={branches} max={100} low={60} high={99.5} optimum={100} aria-hidden />}
+      <output aria-label="Coverage" data-measured={verdicts !== undefined}>
+        {verdicts ? `${branches}% branches` : isStale ? "Coverage is stale" : "No coverage yet"}
+      </output>
+      {verdicts && <span className="aside">{percentOf(verdicts.figures.lines)}% lines</span>}
     </div>
   );
 }

@@ -3,7 +3,8 @@ import { lazy, type ReactNode, Suspense, useState } from "react";
 import { DEFAULT_DISPLAY, type Display } from "../../../workspace/links/display";
 import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
-import { PaneToggles } from "./PaneToggles";
+import { Select } from "../../kit/controls/Select";
+import { type DisplayProps, PaneToggles } from "./PaneToggles";
 
 const QrDialog = lazy(async () => ({ default: (await import("./QrDialog")).QrDialog }));
 
@@ -21,29 +22,20 @@ function frameFor(link: string): string {
   return `<iframe src="${src}" title="Pathwise" width="100%" height="640" allow="clipboard-write"></iframe>`;
 }
 
-interface DisplayOptionsProps {
-  link: string;
-  display: Display;
-  onChange: (change: Partial<Display>) => void;
-}
-
-export function DisplayOptions({ link, display, onChange }: DisplayOptionsProps): ReactNode {
+export function DisplayOptions({ link, display, onChange }: DisplayProps & { link: string }): ReactNode {
   const [showsQr, setShowsQr] = useState(false);
+  const mode = Object.keys(MODES)[display.embed ? 2 : Number(display.present)];
   const fitsQr = link.length <= LONGEST_FOR_QR;
   return (
     <>
       <div className="link-row">
-        <label className="check">
-          Opens as
-          <select
-            value={Object.keys(MODES)[display.embed ? 2 : Number(display.present)]}
-            onChange={({ target }) => onChange(MODES[target.value] ?? {})}
-          >
-            {Object.keys(MODES).map((mode) => (
-              <option key={mode}>{mode}</option>
-            ))}
-          </select>
-        </label>
+        <Select
+          label="Opens as"
+          isInline
+          options={Object.keys(MODES)}
+          value={mode}
+          onChange={(name) => onChange(MODES[name] ?? {})}
+        />
         <span className="spacer" />
         {fitsQr ? (
           <Button onClick={() => setShowsQr(true)}>

@@ -1,13 +1,12 @@
 import type { ReactNode } from "react";
 import { type Display, PANES, withPaneToggled } from "../../../workspace/links/display";
 
-export function PaneToggles({
-  display,
-  onChange,
-}: {
+export interface DisplayProps {
   display: Display;
   onChange: (change: Partial<Display>) => void;
-}): ReactNode {
+}
+
+export function PaneToggles({ display, onChange }: DisplayProps): ReactNode {
   return (
     <fieldset className="segments pane-toggles" aria-label="Panes">
       {PANES.map((pane) => (
