@@ -12,11 +12,20 @@ const STARTERS: [module: object, names: string[]][] = [
   [workerThreads, ["Worker"]],
 ];
 
-beforeEach(({ skip }) => {
+const NOTE = "It starts Python, Z3 or another program. `npm test` runs it.";
+
+/** A file's own `beforeEach` may keep what it made for later tests, so they are skipped with the first. */
+let wasSetUpRefused = false;
+
+beforeEach(({ skip, task }) => {
+  if (wasSetUpRefused) skip(NOTE);
   // Code outside any test may have started them, and this test would then run unnoticed.
   sandbox.close();
   z3.close();
-  const refuse = (): never => skip("It starts Python, Z3 or another program. `npm test` runs it.");
+  const refuse = (): never => {
+    wasSetUpRefused ||= task.result?.hooks?.beforeEach === "run";
+    return skip(NOTE);
+  };
   const undos = STARTERS.flatMap(([module, names]) =>
     names.map((name) => {
       const original = Reflect.get(module, name);
