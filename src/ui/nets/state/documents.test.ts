@@ -5,7 +5,9 @@ import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../../worksp
 import { actionsAtom } from "../../workspace/history";
 import { undo } from "../../workspace/undo";
 import { workspaceAtom } from "../../workspace/workspace";
-import { netIdAtom, netsAtom, newDocument, openDocument, removeDocument } from "./documents";
+import { netIdAtom, netsAtom, newDocument, openDocument, removeDocument, swapTaskNet } from "./documents";
+import { selectElements, selectionAtom } from "./editor";
+import { readNetAtom } from "./open-net";
 
 setUpPage();
 
@@ -31,4 +33,14 @@ test("no two nets share an identity", () => {
   const found = netIds([undefined, "0", "0", undefined].map((id) => ({ text: "", id })));
   expect(new Set(found).size).toBe(4);
   expect(found[1]).toBe("0");
+});
+
+test("a task's net that is swapped leaves nothing behind in the next", () => {
+  const nets = { documents: [{ text: "place old" }], open: 0 };
+  firstVisit({ ...newWorkspace([{ path: "a.py", text: "" }], "a.py"), nets });
+  selectElements(app, [{ kind: "place", name: "old" }]);
+  expect(app.get(selectionAtom)).toHaveLength(1);
+  swapTaskNet(app, { text: "place fresh\nnonsense" });
+  expect(app.get(readNetAtom).places).toEqual([{ name: "fresh" }]);
+  expect(app.get(selectionAtom)).toEqual([]);
 });

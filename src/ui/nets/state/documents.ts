@@ -30,8 +30,11 @@ export const netIdAtom = atom((get) => {
   return task?.net ? task.id : (netIds(documents)[open] ?? "");
 });
 
+/** A task's net keeps its identity when it is swapped for another, so the swaps are counted. */
+const swapCountAtom = atom(0);
+
 /** Changes when another net or another workspace is opened, and so owns all state that ends then. */
-export const netKeyAtom = atom((get) => `${get(openCountAtom)} ${get(netIdAtom)}`);
+export const netKeyAtom = atom((get) => `${get(openCountAtom)} ${get(swapCountAtom)} ${get(netIdAtom)}`);
 
 export function currentDocument(app: App): NetDocument {
   return app.get(documentAtom);
@@ -51,6 +54,7 @@ export function swapTaskNet(app: App, added: NetDocument): void {
   undoable(app, "Replaced the task's net.", () =>
     updateWorkspace(app, { view: "nets", nets: { documents: [added], open: 0 } }, true),
   );
+  app.set(swapCountAtom, (count) => count + 1);
 }
 
 /** Writes each net's identity down, before its index changes. */
