@@ -1,6 +1,6 @@
 import { counted } from "../base/text/plurals";
 import type { CheckedNet } from "../nets/check";
-import { isFinal } from "../nets/final";
+import { isFinal } from "../nets/marking";
 import { describeStep, type Step } from "../nets/net";
 import type { StateSpace } from "../nets/search/state-space";
 

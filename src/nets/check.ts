@@ -1,15 +1,15 @@
 import { collectingProblems, type Origin, siteOf, wholeOf } from "./binding/planner";
 import { checkTransition } from "./binding/transition";
 import type { CheckedNet, CheckedPlace } from "./checked";
-import { finalTokens } from "./final";
 import { type Bag, EMPTY_BAG } from "./language/bag";
 import { definitionOf, readType } from "./language/declarations";
 import { compileTest } from "./language/expressions";
 import { isIdentifier } from "./language/lexer";
 import { parseExpression, parseTerms } from "./language/parser";
 import { type Definition, type Globals, newGlobals, Scope } from "./language/scope";
-import { SourceError, WILDCARD } from "./language/syntax";
+import { SourceError, type Span, WILDCARD } from "./language/syntax";
 import { compileCount, compileTerms, compileWeight } from "./language/terms";
+import { finalTokens } from "./marking";
 import {
   type Declaration,
   describeProblem,
@@ -39,11 +39,10 @@ function declare(declaration: Declaration, globals: Globals, problems: Problem[]
 
 function checkPlace(source: Place, index: number, globals: Globals, problems: Problem[]) {
   const { name } = source;
-  const read = <T>(field: Field & keyof Place, work: (text: string) => T): T | undefined => {
+  const read = <T>(field: Field & keyof Place, work: (text: string, whole: Span) => T): T | undefined => {
     const text = source[field] ?? "";
-    return text.trim()
-      ? collectingProblems(problems, { element: { kind: "place", name }, field, text }, () => work(text))
-      : undefined;
+    const origin: Origin = { element: { kind: "place", name }, field, text };
+    return text.trim() ? collectingProblems(problems, origin, () => work(text, wholeOf(origin))) : undefined;
   };
   const scope = new Scope(globals, { namesIdentities: true });
   const type = read("type", (text) => readType(text, globals));
@@ -53,9 +52,8 @@ function checkPlace(source: Place, index: number, globals: Globals, problems: Pr
       const node = parseExpression(text);
       return scope.now(compileCount(node, scope), node);
     }) ?? Infinity;
-  const tokens = read("tokens", (text): Bag => {
+  const tokens = read("tokens", (text, whole): Bag => {
     if (!isUsable) return EMPTY_BAG;
-    const whole = { start: 0, end: text.length };
     const terms = parseTerms(text);
     if (!type && terms.length > 1)
       throw new SourceError("A plain place starts with a number of tokens. Or give it a type.", whole);
@@ -67,8 +65,7 @@ function checkPlace(source: Place, index: number, globals: Globals, problems: Pr
       throw new SourceError(`These are ${bag.size} tokens, and the capacity is ${capacity}.`, whole);
     return bag;
   });
-  read("final", (text) => {
-    const whole = { start: 0, end: text.length };
+  read("final", (_, whole) => {
     if (source.type?.trim()) throw new SourceError("Only a plain place can have final tokens.", whole);
     if (!finalTokens(source))
       throw new SourceError("Expected a number of tokens, or one for each final marking.", whole);

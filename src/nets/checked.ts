@@ -1,16 +1,12 @@
 import type { Bag, Marking } from "./language/bag";
 import { type Frame, LimitExceeded, type Run } from "./language/frame";
 import type { Match } from "./language/patterns";
-import type { Span } from "./language/syntax";
 import type { Type } from "./language/types";
 import type { Value } from "./language/values";
-import { type ArcKind, describeProblem, type Field, type Net, type NetElement, NetError } from "./net";
+import { type ArcKind, describeProblem, type Net, NetError, type Problem } from "./net";
 
 /** Part of one field of one element. */
-export interface Site extends Span {
-  element: NetElement;
-  field: Field;
-}
+export type Site = Omit<Problem, "message">;
 
 export interface CheckedPlace {
   name: string;
@@ -50,11 +46,13 @@ export interface Stage {
   lack: (frame: Attempt) => string;
 }
 
+/** The tokens that a term of an inhibitor or a reset arc is about. Without `matches`, all of them. */
+export type Filter = { count: Run<number>; matches?: Match };
+
 export interface CheckedArc {
   kind: ArcKind;
   place: CheckedPlace;
-  /** On an inhibitor or reset arc: the tokens that each term is about. Without `matches`, all of them. */
-  filters: { count: Run<number>; matches?: Match }[];
+  filters: Filter[];
 }
 
 export interface CheckedTransition {

@@ -2,13 +2,10 @@ import { literalOf, newAttempt, solve } from "./binding/solve";
 import type { Attempt, CheckedNet, Stage } from "./checked";
 import type { Raised } from "./language/frame";
 import type { Marking } from "./marking";
-import { elementKey, type NetElement } from "./net";
+import { elementKey, type Problem } from "./net";
 
-export interface Reason {
-  /** The arc at fault, or the transition for its guard and variables. */
-  element: NetElement;
-  message: string;
-}
+/** Its element is the arc at fault, or the transition for its guard and variables. */
+export type Reason = Pick<Problem, "element" | "message">;
 
 function describe(constraint: Stage, frame: Attempt, raised: Raised | undefined): Reason {
   const { element, field } = constraint.site;

@@ -49,10 +49,10 @@ export function fire(net: CheckedNet, marking: Marking, step: Step): Firing | un
 }
 
 /** Stops before the first step that is not enabled. */
-export function replay(net: CheckedNet, steps: readonly Step[], from = net.initial): Firing[] {
+export function replay(net: CheckedNet, steps: readonly Step[]): Firing[] {
   const firings: Firing[] = [];
   for (const step of steps) {
-    const firing = fire(net, firings.at(-1)?.marking ?? from, step);
+    const firing = fire(net, firings.at(-1)?.marking ?? net.initial, step);
     if (!firing) break;
     firings.push(firing);
   }

@@ -1,7 +1,7 @@
 import type { CheckedNet, CheckedPlace } from "./checked";
-import { type Bag, EMPTY_BAG, entriesOf, type Marking } from "./language/bag";
+import { type Bag, EMPTY_BAG, entriesOf, type Marking, plainBag } from "./language/bag";
 import { formatValue } from "./language/types";
-import type { Net } from "./net";
+import type { Net, Place } from "./net";
 
 export type { Marking };
 
@@ -50,4 +50,22 @@ export function withInitialMarking({ source, places, initial }: CheckedNet, mark
       return tokens === before ? written : tokens ? { ...written, tokens } : empty;
     }),
   };
+}
+
+/** A place's tokens in each final marking. Nothing if its `final` line cannot be read. */
+export function finalTokens({ final }: Place): number[] | undefined {
+  const counts = final?.trim() ? final.split(",").map((count) => count.trim()) : [];
+  return counts.every((count) => /^\d{1,15}$/.test(count)) ? counts.map(Number) : undefined;
+}
+
+/** The markings in which a run is meant to end, each as the count of every place. */
+export function finalMarkings({ places }: Net): number[][] {
+  const tokens = places.map((place) => finalTokens(place) ?? []);
+  const length = tokens.reduce((most, counts) => Math.max(most, counts.length), 0);
+  return Array.from({ length }, (_, at) => tokens.map((counts) => counts[at] ?? 0));
+}
+
+/** Whether that marking, as `describeMarking` gives it, is a final one. */
+export function isFinal(net: CheckedNet, described: string): boolean {
+  return finalMarkings(net.source).some((counts) => describeMarking(net, counts.map(plainBag)) === described);
 }

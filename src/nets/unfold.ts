@@ -1,3 +1,4 @@
+import { getOrInsert } from "../base/collections";
 import { newAttempt, solve, stepOf } from "./binding/solve";
 import type { Attempt, CheckedArc, CheckedNet, CheckedPlace, CheckedTransition } from "./checked";
 import { type Bag, countOf, entriesOf, plainBag } from "./language/bag";
@@ -66,12 +67,9 @@ class Unfolding {
   }
 
   private indexOf(origin: CheckedPlace, value: Value): number {
-    const key = `${origin.index} ${JSON.stringify(value)}`;
-    const index =
-      this.indexes.get(key) ??
+    const add = (): number =>
       this.places.push({ origin, value, tokens: countOf(this.initial(origin), value) }) - 1;
-    this.indexes.set(key, index);
-    return index;
+    return getOrInsert(this.indexes, `${origin.index} ${JSON.stringify(value)}`, add);
   }
 
   private moving({ kind, place }: CheckedArc, bag: Bag): PlainArc[] {

@@ -1,14 +1,5 @@
-import type { Attempt, CheckedArc, CheckedPlace } from "../checked";
-import {
-  type Bag,
-  combine,
-  countOf,
-  EMPTY_BAG,
-  entriesOf,
-  filterBag,
-  includes,
-  plainBag,
-} from "../language/bag";
+import type { Attempt, CheckedArc, CheckedPlace, Filter } from "../checked";
+import { type Bag, bagOf, combine, countOf, EMPTY_BAG, entriesOf, includes, plainBag } from "../language/bag";
 import { assigning, type Frame, type Run, spend } from "../language/frame";
 import { parseExpression, parseTerms } from "../language/parser";
 import { compilePattern, isWildcard, leavesOf, type Match, matchEqual } from "../language/patterns";
@@ -20,7 +11,8 @@ import { type Compiled, type Origin, type Planner, textOf, wholeOf } from "./pla
 
 export interface ArcPlan {
   arc: CheckedArc;
-  /** Among its transition's arcs. */
+  /** All the arcs of its transition, and its index among them. */
+  arcs: CheckedArc[];
   index: number;
   origin: Origin;
 }
@@ -40,8 +32,8 @@ function termsOf({ arc, origin }: ArcPlan): Term[] {
   const value: Expression = { kind: "name", name: WILDCARD, ...wholeOf(origin) };
   const any: Term = { value, loops: [], ...wholeOf(origin) };
   if (origin.text.trim() === "") return [any];
-  if (arc.place.type) return parseTerms(origin.text);
   const terms = parseTerms(origin.text);
+  if (arc.place.type) return terms;
   if (arc.kind === "reset")
     throw new SourceError("A reset arc empties a plain place, and has no weight.", any);
   if (terms.length > 1 || terms.some(({ count, loops }) => count || loops.length > 0))
@@ -93,11 +85,8 @@ function matchLeaf(node: Expression, type: Type, plan: ArcPlan, planner: Planner
 function offerPattern(term: Term, type: Type, plan: ArcPlan, planner: Planner): void {
   const { count, value } = term;
   // A term that may stand for no tokens cannot give its variables values.
-  if (
-    count &&
-    !(namesIn(count).every(planner.isKnown) && planner.scope.now(compileCount(count, planner.scope), count))
-  )
-    return;
+  const { scope, isKnown } = planner;
+  if (count && !(namesIn(count).every(isKnown) && scope.now(compileCount(count, scope), count))) return;
   const { place } = plan.arc;
   const leaves = leavesOf(value);
   const computed = leaves.filter(({ kind }) => kind !== "name").flatMap(namesIn);
@@ -106,7 +95,7 @@ function offerPattern(term: Term, type: Type, plan: ArcPlan, planner: Planner): 
     span: term,
     needs: [],
     offers: leaves.filter((leaf) => leaf.kind === "name"),
-    rank: () => (computed.every(planner.isKnown) ? 0 : 1),
+    rank: () => (computed.every(isKnown) ? 0 : 1),
     build: () => ({
       kind: "tokens",
       candidates: (frame) => held(frame, place).values,
@@ -144,11 +133,7 @@ function moving(terms: Term[], { arc, index }: ArcPlan, planner: Planner): Compi
   };
 }
 
-function compileFilters(
-  terms: Term[],
-  { kind, place }: CheckedArc,
-  { scope }: Planner,
-): CheckedArc["filters"] {
+function compileFilters(terms: Term[], { kind, place }: CheckedArc, { scope }: Planner): Filter[] {
   return terms.map((term) => {
     if (!isPattern(term))
       throw new SourceError("This arc takes patterns, such as x or (x, _), and no loops.", term);
@@ -168,17 +153,17 @@ function compileFilters(
 function matching(frame: Frame, bag: Bag, matches: Match | undefined): Bag {
   if (!matches) return bag;
   spend(frame, bag.values.length);
-  return filterBag(bag, (value) => matches(frame, value));
+  return bagOf(entriesOf(bag).filter(([value]) => matches(frame, value)));
 }
 
 function inhibiting({ place, filters }: CheckedArc): Compiled {
-  const blocking = (frame: Attempt): CheckedArc["filters"][number] | undefined =>
+  const blocking = (frame: Attempt): Filter | undefined =>
     filters.find(({ count, matches }) => matching(frame, held(frame, place), matches).size >= count(frame));
   return {
     kind: "inhibitor",
     accepts: (frame) => !blocking(frame),
     lack(frame) {
-      const { count, matches } = blocking(frame) as CheckedArc["filters"][number];
+      const { count, matches } = blocking(frame) as Filter;
       const found = matching(frame, held(frame, place), matches);
       const [first] = entriesOf(found);
       const limit = count(frame);
@@ -195,7 +180,7 @@ function movedBy(frame: Attempt, arcs: CheckedArc[], kind: CheckedArc["kind"], p
   return index < 0 ? EMPTY_BAG : (frame.moved[index] as Bag);
 }
 
-function resetting({ arc, index }: ArcPlan, arcs: CheckedArc[]): Compiled {
+function resetting({ arc, arcs, index }: ArcPlan): Compiled {
   return {
     kind: "effect",
     accepts(frame) {
@@ -205,12 +190,11 @@ function resetting({ arc, index }: ArcPlan, arcs: CheckedArc[]): Compiled {
       frame.moved[index] = matching(frame, left, matchesAny);
       return true;
     },
-    lack: () => "",
   };
 }
 
-/** Adds what the arc asks of a binding to the plan. `arcs` are all those of its transition. */
-export function planArc(plan: ArcPlan, arcs: CheckedArc[], planner: Planner, nextName: () => string): void {
+/** Adds what the arc asks of a binding to the plan. */
+export function planArc(plan: ArcPlan, planner: Planner, nextName: () => string): void {
   const { arc, origin } = plan;
   const { kind, place } = arc;
   const terms = termsOf(plan);
@@ -227,17 +211,13 @@ export function planArc(plan: ArcPlan, arcs: CheckedArc[], planner: Planner, nex
     build() {
       if (kind !== "inhibitor" && kind !== "reset") return moving(terms, plan, planner);
       arc.filters = compileFilters(terms, arc, planner);
-      return kind === "reset" ? resetting(plan, arcs) : inhibiting(arc);
+      return kind === "reset" ? resetting(plan) : inhibiting(arc);
     },
   });
 }
 
-/** For an output arc. It must be plan after all the arcs, as it counts what they move. */
-export function planCapacity(
-  { arc: { place }, origin }: ArcPlan,
-  arcs: CheckedArc[],
-  planner: Planner,
-): void {
+/** For an output arc. It must be planned after all the arcs, as it counts what they move. */
+export function planCapacity({ arc: { place }, arcs, origin }: ArcPlan, planner: Planner): void {
   const after = (frame: Attempt): number =>
     held(frame, place).size -
     movedBy(frame, arcs, "input", place).size -

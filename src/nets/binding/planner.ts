@@ -14,8 +14,8 @@ export interface Origin {
   text: string;
 }
 
-/** The part of a constraint that is compiled from its text. The planner adds the rest. */
-export type Compiled = Pick<Stage, "kind" | "candidates" | "accepts" | "lack">;
+/** The part of a constraint that is compiled from its text. One that never refuses needs no explanation. */
+export type Compiled = Pick<Stage, "kind" | "candidates" | "accepts"> & Partial<Pick<Stage, "lack">>;
 
 /** A constraint that is yet to be placed. It is built once the names that it needs have values. */
 export interface PendingConstraint {
@@ -84,7 +84,7 @@ export class Planner {
   }
 
   plan(): void {
-    do this.placeReadyGoals();
+    do this.placeReady();
     while (this.problems.length === 0 && this.placeChoice());
     // After a mistake, variables may lack values only because of it.
     const isSound = this.problems.length === 0;
@@ -104,7 +104,7 @@ export class Planner {
     }
   }
 
-  private placeReadyGoals(): void {
+  private placeReady(): void {
     for (let known = -1; known < this.variables.length; ) {
       known = this.variables.length;
       const waiting = this.pending;
@@ -131,7 +131,7 @@ export class Planner {
     const uses = this.variables.filter(({ name }) => named.has(name));
     const built = collectingProblems(this.problems, origin, build);
     if (!built) return;
-    const { kind, candidates, accepts, lack } = built;
+    const { kind, candidates, accepts, lack = () => "" } = built;
     const binds = this.variables.slice(before);
     this.stages.push({ kind, site: siteOf(origin, span), candidates, accepts, binds, uses, lack });
   }

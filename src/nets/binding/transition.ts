@@ -63,13 +63,13 @@ export function checkTransition(
       if (!place) throw new SourceError(`There is no place ${source.place}.`, wholeOf(origin));
       if (seen.size === seen.add(`${kind} ${place.index}`).size)
         throw new SourceError("There is such an arc already.", wholeOf(origin));
-      const plan = { arc: { kind, place, filters: [] }, index: arcs.length, origin };
+      const plan = { arc: { kind, place, filters: [] }, arcs, index: arcs.length, origin };
       arcs.push(plan.arc);
-      planArc(plan, arcs, planner, nextName);
+      planArc(plan, planner, nextName);
       if (kind === "output" && place.capacity < Infinity) capped.push(plan);
     });
   }
-  for (const plan of capped) planCapacity(plan, arcs, planner);
+  for (const plan of capped) planCapacity(plan, planner);
   planner.plan();
   const places = [...new Set([...arcs.map(({ place }) => place), ...planner.consulted])];
   return { checked: { name, arcs, places, variables: planner.variables, stages: planner.stages }, problems };

@@ -4,10 +4,13 @@ import { compile, compileItems } from "../language/expressions";
 import { assigning, charged, type Frame } from "../language/frame";
 import { contains, requireComparable } from "../language/operators";
 import { parseClauses } from "../language/parser";
-import { type Clause, namesIn, SourceError, WILDCARD } from "../language/syntax";
+import { type Clause, type Name, namesIn, SourceError, WILDCARD } from "../language/syntax";
 import { hasIdentity, isWithin, type Type } from "../language/types";
 import { compareValues, type Value } from "../language/values";
 import { type Compiled, type Origin, type PendingConstraint, type Planner, textOf } from "./planner";
+
+/** How a clause finds or tests its variable's value. */
+type Rule = Pick<Compiled, "candidates" | "accepts">;
 
 function collectIdentities(value: Value, type: Type, wanted: Type, found: Set<Value>): void {
   if (type === wanted) found.add(value);
@@ -17,7 +20,7 @@ function collectIdentities(value: Value, type: Type, wanted: Type, found: Set<Va
 }
 
 /** The lowest identity that no token holds, so that a net that gives its identities back has finitely many states. */
-function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Planner): Compiled {
+function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Planner): Rule {
   const [argument, ...more] = source.kind === "call" ? source.args : [];
   const type =
     argument?.kind === "name" && more.length === 0 ? planner.scope.findType(argument.name) : undefined;
@@ -38,57 +41,40 @@ function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Pl
     while (used.has(identity)) identity++;
     return [identity];
   };
-  return {
-    kind: "variable",
-    candidates,
-    accepts: assigning(planner.bind(variable.name, type)),
-    lack: () => "",
-  };
+  return { candidates, accepts: assigning(planner.bind(variable.name, type)) };
 }
 
 /** Gives the variable its value, or tests the one that an arc has given it. */
-function equation({ variable, source }: Clause, planner: Planner, lack: Compiled["lack"]): Compiled {
+function equation({ variable, source }: Clause, planner: Planner): Rule {
   const { type, run } = compile(source, planner.scope);
   if (!planner.isKnown(variable)) {
     const assign = assigning(planner.bind(variable.name, type));
-    return { kind: "variable", accepts: (frame) => assign(frame, charged(frame, run(frame))), lack };
+    return { accepts: (frame) => assign(frame, charged(frame, run(frame))) };
   }
   const known = compile(variable, planner.scope);
   requireComparable(known.type, type, source);
-  return {
-    kind: "variable",
-    accepts: (frame) => compareValues(known.run(frame), run(frame)) === 0,
-    lack,
-  };
+  return { accepts: (frame) => compareValues(known.run(frame), run(frame)) === 0 };
 }
 
-function membership({ variable, source }: Clause, { scope }: Planner, lack: Compiled["lack"]): Compiled {
+function membership({ variable, source }: Clause, { scope }: Planner): Rule {
   const known = compile(variable, scope);
   const type = source.kind === "name" && scope.findType(source.name);
   if (type) {
     requireComparable(known.type, type, source);
-    return { kind: "variable", accepts: (frame) => isWithin(known.run(frame), type), lack };
+    return { accepts: (frame) => isWithin(known.run(frame), type) };
   }
   const { item, run } = compileItems(source, scope);
   requireComparable(known.type, item, source);
-  return {
-    kind: "variable",
-    accepts: (frame) => contains(frame, run(frame), known.run(frame)),
-    lack,
-  };
+  return { accepts: (frame) => contains(frame, run(frame), known.run(frame)) };
 }
 
-function choice({ variable, source }: Clause, planner: Planner, lack: Compiled["lack"]): Compiled {
+function choice({ variable, source }: Clause, planner: Planner): Rule {
   const [{ item, run }, isClosed] = planner.scope.watching(() => compileItems(source, planner.scope));
   const distinct = (frame: Frame): readonly Value[] =>
     bagOf(charged(frame, run(frame)).map((value) => [value, 1])).values;
   const settled = isClosed && planner.scope.now(distinct, source);
-  return {
-    kind: "variable",
-    candidates: settled ? () => settled : distinct,
-    accepts: assigning(planner.bind(variable.name, item)),
-    lack,
-  };
+  const accepts = assigning(planner.bind(variable.name, item));
+  return { candidates: settled ? () => settled : distinct, accepts };
 }
 
 export function planVariables(origin: Origin, places: CheckedPlace[], planner: Planner): void {
@@ -99,28 +85,25 @@ export function planVariables(origin: Origin, places: CheckedPlace[], planner: P
       throw new SourceError(`${variable.name} is taken already.`, variable);
     seen.add(variable.name);
     const needs = namesIn(source);
-    const common = { origin, span: clause, needs };
-    const isFalse = (): string => `${textOf(origin, clause)} does not hold`;
+    const isFalse = `${textOf(origin, clause)} does not hold`;
+    const pending = (names: Name[], build: () => Rule, why = isFalse): PendingConstraint => ({
+      origin,
+      span: clause,
+      needs: names,
+      build: () => ({ ...build(), kind: "variable", lack: () => why }),
+    });
     if (operator === "in") {
-      const isEmpty = (): string => `${textOf(origin, source)} is empty, so ${variable.name} has no value`;
       // It is a test if an arc gives the variable its value, and otherwise a choice.
-      const test: PendingConstraint = {
-        ...common,
-        needs: [...needs, variable],
-        build: () => membership(clause, planner, isFalse),
+      const test = pending([...needs, variable], () => membership(clause, planner));
+      const choose = (): Rule => {
+        planner.pending = planner.pending.filter((each) => each !== test);
+        return choice(clause, planner);
       };
+      const isEmpty = `${textOf(origin, source)} is empty, so ${variable.name} has no value`;
       planner.pending.push(test);
-      planner.choices.push({
-        ...common,
-        offers: [variable],
-        rank: () => 2,
-        build() {
-          planner.pending = planner.pending.filter((each) => each !== test);
-          return choice(clause, planner, isEmpty);
-        },
-      });
+      planner.choices.push({ ...pending(needs, choose, isEmpty), offers: [variable], rank: () => 2 });
     } else if (source.kind === "call" && source.callee.kind === "name" && source.callee.name === "fresh")
-      planner.pending.push({ ...common, needs: [], build: () => fresh(clause, places, planner) });
-    else planner.pending.push({ ...common, build: () => equation(clause, planner, isFalse) });
+      planner.pending.push(pending([], () => fresh(clause, places, planner)));
+    else planner.pending.push(pending(needs, () => equation(clause, planner)));
   }
 }

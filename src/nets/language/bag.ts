@@ -89,7 +89,3 @@ export function combine(a: Bag, b: Bag, sign: 1 | -1): Bag {
   }
   return { values, counts, size };
 }
-
-export function filterBag(bag: Bag, keep: (value: Value) => boolean): Bag {
-  return bagOf(entriesOf(bag).filter(([value]) => keep(value)));
-}

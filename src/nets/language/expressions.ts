@@ -139,17 +139,19 @@ function agree(a: Type, b: Type, span: Span): Type {
   return type;
 }
 
+/** One item of a list or of an inscription: a value, or with a star all the values of a list. */
+export function compileSpread(node: Expression, scope: Scope): { item: Type; run: Run<readonly Value[]> } {
+  if (node.kind === "star") return compileItems(node.operand, scope);
+  const { type, run } = compile(node, scope);
+  return { item: type, run: (frame) => [run(frame)] };
+}
+
 function compileList(items: Expression[], scope: Scope): Typed {
   let type = UNKNOWN;
-  const parts = items.map((node): Run<readonly Value[]> => {
-    if (node.kind === "star") {
-      const { item, run } = compileItems(node.operand, scope);
-      type = agree(type, item, node);
-      return run;
-    }
-    const { type: item, run } = compile(node, scope);
+  const parts = items.map((node) => {
+    const { item, run } = compileSpread(node, scope);
     type = agree(type, item, node);
-    return (frame) => [run(frame)];
+    return run;
   });
   return {
     type: listOf(type),
@@ -209,14 +211,11 @@ function compileIndex(node: ExpressionOf<"index">, scope: Scope): Typed {
   const target = compile(node.target, scope);
   const index = compile(node.index, scope);
   if (!isNumeric(index.type)) throw new SourceError("An index must be a number.", node.index);
-  const isKnown = target.type.kind === "tuple" && index.constant !== undefined;
-  const type =
-    isKnown && target.type.kind === "tuple"
-      ? target.type.items.at(index.constant as number)
-      : itemTypeOf(target.type);
+  const known = target.type.kind === "tuple" && index.constant !== undefined && target.type.items;
+  const type = known ? known.at(index.constant as number) : itemTypeOf(target.type);
   if (!type)
     throw new SourceError(
-      `A value of ${describeType(target.type)} has no such item${isKnown ? "" : ", of one type"}.`,
+      `A value of ${describeType(target.type)} has no such item${known ? "" : ", of one type"}.`,
       node,
     );
   return { type, run: (frame) => itemAt(frame, target.run(frame), index.run(frame) as number) };
@@ -354,11 +353,9 @@ function compileNode(node: Expression, scope: Scope): Typed {
     case "or":
       return compileLogic(node, scope);
     case "conditional": {
-      const [yes, test, no] = [
-        compile(node.whenTrue, scope),
-        compileTest(node.test, scope),
-        compile(node.whenFalse, scope),
-      ];
+      const yes = compile(node.whenTrue, scope);
+      const test = compileTest(node.test, scope);
+      const no = compile(node.whenFalse, scope);
       return { type: agree(yes.type, no.type, node), run: (frame) => (test(frame) ? yes : no).run(frame) };
     }
     case "index":

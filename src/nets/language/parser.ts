@@ -172,12 +172,8 @@ class Parser {
   private negation(): Expression {
     const start = this.next;
     if (!this.accept("not")) return this.comparison();
-    return {
-      kind: "unary",
-      operator: "not",
-      operand: this.nested(() => this.negation()),
-      ...this.from(start),
-    };
+    const operand = this.nested(() => this.negation());
+    return { kind: "unary", operator: "not", operand, ...this.from(start) };
   }
 
   private comparator(): Comparison | undefined {
@@ -216,13 +212,8 @@ class Parser {
       return { kind: "unary", operator, operand: this.nested(() => this.factor()), ...this.from(start) };
     const left = this.primary();
     if (!this.accept("**")) return left;
-    return {
-      kind: "binary",
-      operator: "**",
-      left,
-      right: this.nested(() => this.factor()),
-      ...this.from(start),
-    };
+    const right = this.nested(() => this.factor());
+    return { kind: "binary", operator: "**", left, right, ...this.from(start) };
   }
 
   private primary(): Expression {

@@ -1,5 +1,5 @@
 import { type Bag, bagOf, plainBag } from "./bag";
-import { compile, compileItems, compileLoops, compileNumber } from "./expressions";
+import { compileLoops, compileNumber, compileSpread } from "./expressions";
 import { exact, LimitExceeded, Raised, type Run, spend } from "./frame";
 import type { Scope } from "./scope";
 import { type Expression, SourceError, type Span, type Term } from "./syntax";
@@ -31,14 +31,9 @@ export function compileCount(node: Expression | undefined, scope: Scope): Run<nu
 }
 
 function compileValues(node: Expression, type: Type, scope: Scope): Run<readonly Value[]> {
-  if (node.kind === "star") {
-    const { item, run } = compileItems(node.operand, scope);
-    requireAssignable(item, type, node);
-    return run;
-  }
-  const typed = compile(node, scope);
-  requireAssignable(typed.type, type, node);
-  return (frame) => [typed.run(frame)];
+  const { item, run } = compileSpread(node, scope);
+  requireAssignable(item, type, node);
+  return run;
 }
 
 /** Terms that read no variable and no marking are evaluated once, now. */

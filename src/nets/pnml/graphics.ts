@@ -1,24 +1,22 @@
 import { groupBy } from "../../base/collections";
 import type { Point } from "../net";
 import type { PnmlArc, PnmlNode } from "./structure";
-import { child, type Xml } from "./xml";
+import { child, childrenOf, type Xml } from "./xml";
 
 const PAGE_GAP = 160;
 /** WoPeD saves an XOR as several transitions in one spot. */
 const STACKING_STEP = 70;
 
 function pointOf(xml: Xml | undefined, prefix = ""): Point | undefined {
-  const [x, y] = ["x", "y"].map((axis) => Number.parseFloat(xml?.attributes.get(prefix + axis) ?? "")) as [
-    number,
-    number,
-  ];
+  const coordinate = (axis: string): number => Number.parseFloat(xml?.attributes.get(prefix + axis) ?? "");
+  const [x, y] = [coordinate("x"), coordinate("y")];
   return Math.abs(x) + Math.abs(y) < 1e9 ? { x, y } : undefined;
 }
 
 function bendsOf({ xml }: PnmlArc): Point[] {
-  const positions = child(xml, "graphics")?.children.filter(({ tag }) => tag === "position") ?? [];
+  const positions = childrenOf(child(xml, "graphics"), "position");
   // PIPE's path includes both ends.
-  const path = xml.children.filter(({ tag }) => tag === "arcpath").slice(1, -1);
+  const path = childrenOf(xml, "arcpath").slice(1, -1);
   return [...positions, ...path].flatMap((each) => pointOf(each) ?? []);
 }
 

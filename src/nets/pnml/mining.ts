@@ -38,20 +38,16 @@ export function finalTokensOf({ nodes, labels }: Structure, notes: Set<string>):
   );
   const markings = listed?.length ? listed : [own];
   const counts = new Map<PnmlNode, number[]>();
+  const none = markings.map(() => 0);
   for (const [at, marking] of markings.entries())
     for (const [id, text] of marking) {
       const place = places.get(id);
       if (!place || !/^\d{0,15}$/.test(text))
         notes.add(`A final marking's "${text}" tokens on ${id} cannot be read, and are left out.`);
-      else if (Number(text) > 0)
-        counts.set(place, (counts.get(place) ?? markings.map(() => 0)).with(at, Number(text)));
+      else if (Number(text) > 0) counts.set(place, (counts.get(place) ?? none).with(at, Number(text)));
     }
   // Tools guess a final marking where there is none, so an empty one must stay.
   const [first] = places.values();
-  if (counts.size === 0 && first)
-    counts.set(
-      first,
-      markings.map(() => 0),
-    );
+  if (counts.size === 0 && first) counts.set(first, none);
   return new Map([...counts].map(([place, tokens]) => [place, tokens.join(", ")]));
 }

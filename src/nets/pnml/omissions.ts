@@ -1,6 +1,6 @@
 import { isSilentMark } from "./mining";
 import type { Structure } from "./structure";
-import { textOf, type Xml } from "./xml";
+import { isNode, textOf, type Xml } from "./xml";
 
 /** The labels that are read, or that only say how the net is drawn. */
 const UNDERSTOOD = new Set(
@@ -41,11 +41,7 @@ function isTimed({ attributes }: Xml): boolean {
 export function omissionsOf({ nodes, arcs, labels }: Structure, isHighLevel: boolean): string[] {
   const owners = [...nodes, ...arcs].map(({ xml }) => xml);
   const isRead = (owner: Xml, { tag }: Xml): boolean =>
-    owner.tag === "place"
-      ? isHighLevel && tag === "type"
-      : owner.tag === "transition"
-        ? isHighLevel && tag === "condition"
-        : tag === "type";
+    tag === (owner.tag === "transition" ? "condition" : "type") && (isHighLevel || !isNode(owner));
   const unread = [
     ...owners.flatMap((owner) => owner.children.filter((label) => !isRead(owner, label))),
     ...labels,

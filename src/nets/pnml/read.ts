@@ -6,11 +6,10 @@ import { type Drawing, drawingOf } from "./graphics";
 import { DEFAULT_NET_ID, defaultArcId, defaultId } from "./ids";
 import { finalTokensOf, isSilent } from "./mining";
 import { omissionsOf } from "./omissions";
-import type { Labels } from "./structure";
-import { type PnmlArc, type PnmlNode, structureOf } from "./structure";
+import { type Labels, type PnmlArc, type PnmlNode, structureOf } from "./structure";
 import { isHighLevel, symmetricLabels } from "./symmetric";
 import { joinComponents } from "./tapaal";
-import { child, parseXml, refuse, textOf, type Xml } from "./xml";
+import { child, childrenOf, isNode, parseXml, refuse, textOf, type Xml } from "./xml";
 
 function nameOf(xml: Xml): string {
   return (textOf(child(xml, "name")) || (xml.attributes.get("name") ?? "")).replace(/\s+/g, " ").trim();
@@ -27,9 +26,7 @@ function unless(usual: string, text: string | undefined): string | undefined {
 }
 
 function hasNodes(xml: Xml): boolean {
-  return xml.children.some(
-    (each) => each.tag === "place" || each.tag === "transition" || (each.tag === "page" && hasNodes(each)),
-  );
+  return xml.children.some((each) => isNode(each) || (each.tag === "page" && hasNodes(each)));
 }
 
 function chooseNet(root: Xml, notes: Set<string>): Xml {
@@ -38,7 +35,7 @@ function chooseNet(root: Xml, notes: Set<string>): Xml {
     refuse(root, `This XML is not PNML: it starts with <${root.tag}>, and not with <pnml>.`);
   const joined = joinComponents(root, notes);
   if (joined) return joined;
-  const nets = root.children.filter(({ tag }) => tag === "net");
+  const nets = childrenOf(root, "net");
   const net = nets.find(hasNodes) ?? nets[0] ?? refuse(root, "This PNML file holds no <net>.");
   const title = (xml: Xml): string => nameOf(xml) || (xml.attributes.get("id") ?? "one with no name");
   const others = nets.filter((each) => each !== net).map(title);
@@ -100,12 +97,8 @@ export function readPnml(text: string): { net: Net; notes: string[] } {
   const xml = chooseNet(root, notes);
   const structure = structureOf(xml);
   const counts = new CountReader([...root.children, ...structure.labels]);
-  const labels = isHighLevel(structure)
-    ? symmetricLabels(
-        { ...root, children: [xml, ...root.children.filter(({ tag }) => tag !== "net")] },
-        counts,
-      )
-    : countLabels(structure, counts);
+  const document = { ...root, children: [xml, ...root.children.filter(({ tag }) => tag !== "net")] };
+  const labels = isHighLevel(structure) ? symmetricLabels(document, counts) : countLabels(structure, counts);
   const names = uniqueNames(structure.nodes);
   const drawing = drawingOf(structure.nodes);
   const arcs = groupBy(structure.arcs, ({ transition }) => transition);
@@ -116,30 +109,23 @@ export function readPnml(text: string): { net: Net; notes: string[] } {
     const [id, label] = [unless(defaultId(name), node.id), unless(name, labelOf(node))];
     return { name, id, label, position: drawing.positions.get(node) };
   };
-  const places = structure.nodes
-    .filter(({ kind }) => kind === "place")
-    .map((node): Place => {
-      const { type, tokens } = labels.place(node);
-      const final = type ? undefined : finals.get(node);
-      if (type && finals.has(node)) notes.add("The final tokens of coloured places are left out.");
-      return compact({ ...common(node), type, tokens, capacity: String(counts.capacity(node) || ""), final });
+  const placeOf = (node: PnmlNode): Place => {
+    const { type, tokens } = labels.place(node);
+    const final = type ? undefined : finals.get(node);
+    if (type && finals.has(node)) notes.add("The final tokens of coloured places are left out.");
+    return compact({ ...common(node), type, tokens, capacity: String(counts.capacity(node) || ""), final });
+  };
+  const transitionOf = (node: PnmlNode): Transition =>
+    compact({
+      ...common(node),
+      silent: isSilent(node) || undefined,
+      arcs: arcsOf(arcs.get(node) ?? [], labels, names, drawing),
+      ...labels.transition(node),
     });
-  const transitions = structure.nodes
-    .filter(({ kind }) => kind === "transition")
-    .map(
-      (node): Transition =>
-        compact({
-          ...common(node),
-          silent: isSilent(node) || undefined,
-          arcs: arcsOf(arcs.get(node) ?? [], labels, names, drawing),
-          ...labels.transition(node),
-        }),
-    );
+  const places = structure.nodes.filter(({ kind }) => kind === "place").map(placeOf);
+  const transitions = structure.nodes.filter(({ kind }) => kind === "transition").map(transitionOf);
   // PIPE's notes on the canvas.
-  const remarks = structure.labels
-    .filter(({ tag }) => tag === "labels")
-    .map(textOf)
-    .filter(Boolean);
+  const remarks = structure.labels.flatMap((label) => (label.tag === "labels" && textOf(label)) || []);
   const net: Net = compact({
     name: nameOf(xml),
     id: unless(DEFAULT_NET_ID, xml.attributes.get("id")),

@@ -1,6 +1,6 @@
 import type { Declaration } from "../net";
 import { Names } from "./ids";
-import { attribute, child, refuse, type Xml } from "./xml";
+import { attribute, child, childrenOf, refuse, type Xml } from "./xml";
 
 /** `text` is its type, as Pathwise writes it. */
 export type Sort = { text: string } & (
@@ -93,13 +93,10 @@ export class Sorts {
   named(sort: Sort): string {
     if (!sort.text.includes("[")) return sort.text;
     const known = this.declarations.find(({ kind, value }) => kind === "type" && value === sort.text);
-    const declaration: Declaration = known ?? {
-      kind: "type",
-      name: this.nameFor(undefined),
-      value: sort.text,
-    };
-    if (!known) this.declarations.push(declaration);
-    return declaration.name;
+    if (known) return known.name;
+    const name = this.nameFor(undefined);
+    this.declarations.push({ kind: "type", name, value: sort.text });
+    return name;
   }
 
   /** Of an enumeration's constant or a partition's element. `wanted` tells apart those that share an id. */
@@ -142,14 +139,12 @@ export class Sorts {
 
   private enumeration(xml: Xml, owner: Xml | undefined, tag: string): Sort {
     const name = this.nameFor(owner);
-    const members = xml.children
-      .filter((each) => each.tag === tag)
-      .map((each) => {
-        const [written, id] = [each.attributes.get("name"), each.attributes.get("id")];
-        const member = this.names.take(written, id, `${name}_${id}`);
-        this.members.set(each, member);
-        return member;
-      });
+    const members = childrenOf(xml, tag).map((each) => {
+      const [written, id] = [each.attributes.get("name"), each.attributes.get("id")];
+      const member = this.names.take(written, id, `${name}_${id}`);
+      this.members.set(each, member);
+      return member;
+    });
     if (members.length === 0) refuse(xml, `The sort ${name} has no members.`);
     this.declarations.push({ kind: "enum", name, value: members.join(", ") });
     return { kind: "enum", text: name };

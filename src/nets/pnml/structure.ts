@@ -26,7 +26,7 @@ export interface Structure {
   labels: Xml[];
 }
 
-/** LoopRunner the labels of one family of nets into inscriptions. */
+/** Turns the labels of one family of nets into inscriptions. */
 export interface Labels {
   place(node: PnmlNode): Pick<Place, "type" | "tokens">;
   /** Of arcs that have the same kind and ends. Empty for a weight of one, and nothing if they move no tokens. */
@@ -120,14 +120,8 @@ function connect(xml: Xml, page: Xml, source: PnmlNode, target: PnmlNode): PnmlA
   const type = typeOf(xml);
   const kinds: ArcKind[] =
     type === "both" ? ["input", "output"] : type !== "flow" ? [type] : [isOutward ? "output" : "input"];
-  return kinds.map((kind) => ({
-    kind,
-    place,
-    transition,
-    xml,
-    page,
-    isReversed: isOutward !== (kind === "output"),
-  }));
+  const common = { place, transition, xml, page };
+  return kinds.map((kind) => ({ ...common, kind, isReversed: isOutward !== (kind === "output") }));
 }
 
 export function structureOf(net: Xml): Structure {

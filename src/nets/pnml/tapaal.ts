@@ -1,20 +1,19 @@
 import { groupBy } from "../../base/collections";
 import { Ids } from "./ids";
-import { child, type Xml } from "./xml";
+import { child, childrenOf, isNode, type Xml } from "./xml";
 
 const ARC_ENDS = ["source", "target", "transition"];
 const COLOUR_LABELS = ["type", "hlinitialmarking", "hlinscription", "condition"];
-
-function isNode({ tag }: Xml): boolean {
-  return tag === "place" || tag === "transition";
-}
 
 function nameOf({ attributes }: Xml): string {
   return attributes.get("name") || (attributes.get("id") ?? "");
 }
 
-function withAttributes(xml: Xml, more: Iterable<readonly [string, string]>): Xml {
-  return { ...xml, attributes: new Map([...xml.attributes, ...more]) };
+/** An attribute whose new value is undefined stays as it is. */
+function withAttributes(xml: Xml, more: Iterable<readonly [string, string | undefined]>): Xml {
+  const attributes = new Map(xml.attributes);
+  for (const [name, value] of more) if (value !== undefined) attributes.set(name, value);
+  return { ...xml, attributes };
 }
 
 /** A shared node's marking is declared once, outside the components. */
@@ -28,7 +27,7 @@ function declaredBy(node: Xml, shared: Xml): Xml {
  * by their shared places and transitions. Any other node is its component's own, whatever its name.
  */
 export function joinComponents(root: Xml, notes: Set<string>): Xml | undefined {
-  const nets = root.children.filter(({ tag }) => tag === "net");
+  const nets = childrenOf(root, "net");
   const shared = new Map(root.children.map((xml) => [`${xml.tag} ${nameOf(xml)}`, xml]));
   const sharedAs = (node: Xml) => shared.get(`shared-${node.tag} ${nameOf(node)}`);
   const isOfTapaal =
@@ -65,17 +64,11 @@ export function joinComponents(root: Xml, notes: Set<string>): Xml | undefined {
         ["name", prefix + nameOf(node)],
       ]);
     });
-    const rest = net.children
-      .filter((xml) => !isNode(xml))
-      .map((xml) =>
-        withAttributes(
-          xml,
-          ARC_ENDS.flatMap((end) => {
-            const id = renamed.get(xml.attributes.get(end));
-            return id === undefined ? [] : [[end, id] as const];
-          }),
-        ),
-      );
+    const reconnected = (xml: Xml): Xml => {
+      const ends = ARC_ENDS.map((end) => [end, renamed.get(xml.attributes.get(end))] as const);
+      return withAttributes(xml, ends);
+    };
+    const rest = net.children.filter((xml) => !isNode(xml)).map(reconnected);
     const withoutColours = (xml: Xml): Xml => ({
       ...xml,
       children: xml.children.filter(({ tag }) => !COLOUR_LABELS.includes(tag)),
@@ -86,11 +79,9 @@ export function joinComponents(root: Xml, notes: Set<string>): Xml | undefined {
       children: [...nodes, ...rest].map((xml) => (isPlain ? withoutColours(xml) : xml)),
     };
   };
-  const declarations = inactive.flatMap(({ children }) =>
-    children.filter(({ tag }) => tag === "declaration"),
-  );
+  const declarations = inactive.flatMap((net) => childrenOf(net, "declaration"));
   return {
     ...first,
-    children: [...active.map(pageOf), ...declarations, ...first.children.filter(({ tag }) => tag === "name")],
+    children: [...active.map(pageOf), ...declarations, ...childrenOf(first, "name")],
   };
 }

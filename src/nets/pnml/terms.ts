@@ -19,7 +19,7 @@ import {
   times,
 } from "./python";
 import { ANNOTATIONS, DOT, integerOf, OPERATORS, type Sort, type Sorts } from "./sorts";
-import { attribute, child, refuse, textOf, type Xml } from "./xml";
+import { attribute, child, childrenOf, refuse, textOf, type Xml } from "./xml";
 
 /** Operators that call each other twice, and products of sums, grow exponentially. */
 const MAX_WORK = 3_000_000;
@@ -133,9 +133,7 @@ export class Terms {
       if (operator?.tag === "arbitraryoperator")
         refuse(xml, `The operator ${attribute(xml, "declaration")} has no definition.`);
       if (operator?.tag !== "namedoperator") return term;
-      const parameters = operator.children
-        .filter(({ tag }) => tag === "parameter")
-        .flatMap(({ children }) => children);
+      const parameters = childrenOf(operator, "parameter").flatMap(({ children }) => children);
       const given = this.operands(term, parameters.length);
       const body = child(operator, "def") ?? refuse(operator, "<namedoperator> has no <def>.");
       return this.resolve({
@@ -289,7 +287,7 @@ export class Terms {
   private elementOf(term: Closure): Value {
     const partition = this.sorts.find(term.xml, "refpartition", "partition");
     const value = this.value(this.operands(term, 1)[0] as Closure);
-    const elements = partition.children.filter(({ tag }) => tag === "partitionelement");
+    const elements = childrenOf(partition, "partitionelement");
     const names = elements.map((element) => this.sorts.member(element).text);
     const tests = elements.map(
       (xml) => infix("in", COMPARISON, [value, this.list(this.operands({ ...term, xml }))]).text,

@@ -1,8 +1,8 @@
 import { escapeXml } from "../../base/text/escapes";
 import { writeXml } from "../../base/xml";
 import { type CheckedNet, requireChecked } from "../check";
-import { finalMarkings } from "../final";
 import { formatValue } from "../language/types";
+import { finalMarkings } from "../marking";
 import { type ArcKind, describeStep, type Net, NetError, type Point } from "../net";
 import { CannotUnfold, type PlainNet, type PlainTransition, unfold, usesOf } from "../unfold";
 import { DEFAULT_NET_ID, defaultArcId, defaultId, Ids } from "./ids";
@@ -234,13 +234,8 @@ export function writePnml(net: Net): { text: string; notes: string[] } {
       );
   if (net.transitions.some(({ api }) => api)) notes.add("The api lines are left out.");
   if (net.invariants.length > 0) notes.add("The invariants are left out.");
-  const parts = [
-    net,
-    ...net.declarations,
-    ...net.places,
-    ...net.transitions,
-    ...net.transitions.flatMap((each) => each.arcs),
-  ];
+  const drawnArcs = net.transitions.flatMap((each) => each.arcs);
+  const parts = [net, ...net.declarations, ...net.places, ...net.transitions, ...drawnArcs];
   if (net.closingComment || parts.some(({ comment }) => comment)) notes.add("The comments are left out.");
   return { text: toXml(net, places, transitions, arcs), notes: [...notes] };
 }

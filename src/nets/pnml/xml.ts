@@ -23,6 +23,14 @@ export function child(node: Xml | undefined, ...tags: string[]): Xml | undefined
   return node?.children.find(({ tag }) => tags.includes(tag));
 }
 
+export function childrenOf(node: Xml | undefined, wanted: string): Xml[] {
+  return node?.children.filter(({ tag }) => tag === wanted) ?? [];
+}
+
+export function isNode({ tag }: Xml): boolean {
+  return tag === "place" || tag === "transition";
+}
+
 export function attribute(node: Xml, name: string): string {
   return node.attributes.get(name) ?? refuse(node, `<${node.tag}> has no ${name}.`);
 }

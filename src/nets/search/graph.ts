@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import { newAttempt, solve, stepOf, successorOf } from "../binding/solve";
 import type { CheckedNet } from "../checked";
 import { describeMarking } from "../marking";
@@ -7,7 +8,6 @@ import type { Graph } from "./state-space";
 export function graphOf(net: CheckedNet): Graph {
   const markings = [net.initial];
   const numbers = new Map([[JSON.stringify(net.initial), 0]]);
-  const reachedBy: (number | undefined)[] = [undefined];
   const graph: Graph = { states: [], edges: [] };
   for (const [from, marking] of markings.entries()) {
     const before = graph.edges.length;
@@ -15,17 +15,12 @@ export function graphOf(net: CheckedNet): Graph {
       solve(transition.stages, newAttempt(marking), {
         found(frame) {
           const next = successorOf(transition, frame);
-          const key = JSON.stringify(next);
-          if (!numbers.has(key)) {
-            numbers.set(key, markings.push(next) - 1);
-            reachedBy.push(graph.edges.length);
-          }
-          graph.edges.push({ from, to: numbers.get(key) as number, step: stepOf(transition, frame) });
+          const to = getOrInsert(numbers, JSON.stringify(next), () => markings.push(next) - 1);
+          graph.edges.push({ from, to, step: stepOf(transition, frame) });
           return false;
         },
       });
-    const dead = graph.edges.length === before;
-    graph.states.push({ marking: describeMarking(net, marking), dead, reachedBy: reachedBy[from] });
+    graph.states.push({ marking: describeMarking(net, marking), dead: graph.edges.length === before });
   }
   return graph;
 }

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import { scramble } from "../../base/random";
 import type { CheckedNet } from "../checked";
 import { bagOf, EMPTY_BAG, type Marking, plainBag } from "../language/bag";
@@ -219,11 +220,8 @@ export class PackedSpace implements Space {
       const place = marked[at] as number;
       const { origin, value } = this.plain.places[place] as PlainPlace;
       if (!origin.type) marking[place] = plainBag(counts[place] as number);
-      else if (value !== undefined) {
-        const entries = typed.get(origin.index) ?? [];
-        typed.set(origin.index, entries);
-        entries.push([value, counts[place] as number]);
-      }
+      else if (value !== undefined)
+        getOrInsert(typed, origin.index, () => []).push([value, counts[place] as number]);
     }
     for (const [place, entries] of typed) marking[place] = bagOf(entries);
     return marking;

@@ -74,21 +74,15 @@ class Exploration {
   advance(milliseconds: number): boolean {
     const deadline = Date.now() + milliseconds;
     while (!this.isOver) {
-      this.guarded(
-        () => this.expandSome(),
-        () => this.expanded,
-      );
-      if (!this.failure)
-        this.guarded(
-          () => this.judgeNewStates(),
-          () => this.judged,
-        );
+      this.guarded("expanded", () => this.expandSome());
+      if (!this.failure) this.guarded("judged", () => this.judgeNewStates());
       if (Date.now() >= deadline) break;
     }
     return this.isOver;
   }
 
-  private guarded(work: () => void, currentState: () => number): void {
+  /** `cursor` names the field that holds the state which the work has come to. */
+  private guarded(cursor: "expanded" | "judged", work: () => void): void {
     try {
       work();
     } catch (error) {
@@ -98,7 +92,7 @@ class Exploration {
         this.witness ??= seekWitness(this.net, this.space, this.space.store.count - 1).witness;
       } else if (error instanceof NetError) {
         this.stopped = "error";
-        this.failure = { error, state: currentState() };
+        this.failure = { error, state: this[cursor] };
       } else throw error;
     }
   }

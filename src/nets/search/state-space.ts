@@ -15,9 +15,9 @@ export interface UnboundedWitness {
   places: string[];
 }
 
+/** In breadth-first order from the initial state, so the first edge into a state ends a shortest run to it. */
 export interface Graph {
-  /** `reachedBy` is the last edge of a shortest run to it. The first state is the initial one. */
-  states: { marking: string; dead: boolean; reachedBy?: number }[];
+  states: { marking: string; dead: boolean }[];
   edges: { from: number; to: number; step: Step }[];
 }
 
@@ -39,9 +39,7 @@ export interface StateSpace extends Progress {
   graph?: Graph;
 }
 
-export function runTo({ states, edges }: Graph, state: number): Step[] {
-  const run: Step[] = [];
-  const into = (at: number) => edges[states[at]?.reachedBy ?? -1];
-  for (let edge = into(state); edge; edge = into(edge.from)) run.push(edge.step);
-  return run.reverse();
+export function runTo(graph: Graph, state: number): Step[] {
+  const edge = state > 0 && graph.edges.find(({ to }) => to === state);
+  return edge ? [...runTo(graph, edge.from), edge.step] : [];
 }

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../base/collections";
 import type { CheckedNet } from "../checked";
 import { type Bag, includes, type Marking } from "../language/bag";
 import { pathTo, type Space, shortestRun } from "./space";
@@ -22,8 +23,7 @@ export function seekWitness(
   const names = new Map<number, string>();
   const transitionAt = (at: number): string => {
     cost += 10;
-    names.set(at, names.get(at) ?? space.stepTo(path[at] as number).transition);
-    return names.get(at) as string;
+    return getOrInsert(names, at, () => space.stepTo(path[at] as number).transition);
   };
 
   for (let end = Math.max(1, path.length - Math.ceil(EFFORT / path.length)); end < path.length; end++) {

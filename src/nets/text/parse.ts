@@ -45,6 +45,7 @@ const NAMINGS = ["id", "label"] as const;
 /** The words that a line can start with. */
 export const LINE_KEYWORDS = [...HEADS, ...DETAILS, ...NAMINGS];
 
+const TEXT_START: TextRange = { line: 1, column: 1, endColumn: 2 };
 const NODE_LINE = /^\s*(place|transition) \S+\s*($|[=:])/;
 
 type Commented = { comment?: string };
@@ -104,8 +105,8 @@ class Reader {
     this.problems.push({ line, column, endColumn, message });
   }
 
-  private locate(element: NetElement, line: Line, name?: FieldText): Location {
-    const location = { element, line: line.number, endLine: line.number, fields: { name } };
+  private locate(element: NetElement, line: number, name?: FieldText): Location {
+    const location = { element, line, endLine: line, fields: { name } };
     this.locations.set(elementKey(element), location);
     return location;
   }
@@ -143,7 +144,7 @@ class Reader {
     if (head === "transition") {
       const name = line.name("the transition's name");
       const node: Transition = { name: name.value, arcs: [] };
-      this.block = { kind: head, node, location: this.addNode(head, node, line, name) };
+      this.block = { kind: head, node, location: this.addNode(head, node, name) };
       this.net.transitions.push(node);
       return node;
     }
@@ -155,22 +156,17 @@ class Reader {
     return this.net;
   }
 
-  private addNode(
-    kind: "place" | "transition",
-    node: Place | Transition,
-    line: Line,
-    name: FieldText,
-  ): Location {
+  private addNode(kind: "place" | "transition", node: Place | Transition, name: FieldText): Location {
     if (this.nodes.has(node.name))
       throw new BadLine(`A place or transition is named ${node.name} already.`, name);
     this.nodes.set(node.name, node);
-    return this.locate({ kind, name: node.name }, line, name);
+    return this.locate({ kind, name: node.name }, name.line, name);
   }
 
   private place(line: Line): Place {
     const name = line.name("the place's name");
     const node: Place = { name: name.value };
-    const location = this.addNode("place", node, line, name);
+    const location = this.addNode("place", node, name);
     this.net.places.push(node);
     this.block = { kind: "place", node, location };
     if (line.accept(":")) this.fill(node, location, "type", line.field(true));
@@ -184,7 +180,7 @@ class Reader {
     if (this.locations.has(elementKey(element)))
       throw new BadLine(`${name.value} is declared already.`, name);
     const declaration: Declaration = { kind, name: name.value };
-    const location = this.locate(element, line, name);
+    const location = this.locate(element, name.line, name);
     this.net.declarations.push(declaration);
     if (line.accept("=")) this.fill(declaration, location, "value", line.field());
     else if (!line.isOver) line.fail("Expected = after the name.");
@@ -197,7 +193,12 @@ class Reader {
     if (!line.accept(":")) line.fail(usage);
     const invariant: Invariant = { ...(name && { name: name.value }), condition: "" };
     const index = this.net.invariants.push(invariant) - 1;
-    this.fill(invariant, this.locate({ kind: "invariant", index }, line, name), "condition", line.field());
+    this.fill(
+      invariant,
+      this.locate({ kind: "invariant", index }, line.number, name),
+      "condition",
+      line.field(),
+    );
     return invariant;
   }
 
@@ -240,7 +241,7 @@ class Reader {
       );
     this.arcs.set(elementKey(element), arc);
     transition.arcs.push(arc);
-    const location = this.locate(element, line, place);
+    const location = this.locate(element, place.line, place);
     if (line.accept(":")) this.fill(arc, location, "inscription", line.field());
     else if (!line.isOver) line.fail("Expected a colon before the arc's weight or tokens.");
     return arc;
@@ -284,11 +285,7 @@ export function locate(
 ): TextProblem {
   const location = locations.get(elementKey(element));
   const found = location?.fields[field];
-  const { line, column, endColumn } = (found?.value ? found : (location?.fields.name ?? found)) ?? {
-    line: 1,
-    column: 1,
-    endColumn: 2,
-  };
+  const { line, column, endColumn } = found?.value ? found : (location?.fields.name ?? found ?? TEXT_START);
   // Offsets do not carry over into a quoted field.
   const isExact = found?.value.length === endColumn - column && end > start;
   return isExact

@@ -84,12 +84,10 @@ function showDocuments(app: App, documents: NetDocument[]): void {
 /** Opens all of them or none. A net with a mistake is opened only if the user insists. */
 export async function openNetFiles(app: App, dropped: Dropped[]): Promise<void> {
   const opened = await Promise.all(dropped.map(read));
+  const documents = opened.map(({ text }) => ({ text }));
   const show = (): void => {
     clearMessages(app);
-    showDocuments(
-      app,
-      opened.map(({ text }) => ({ text })),
-    );
+    showDocuments(app, documents);
     const losses = opened.flatMap(({ loss }) => loss ?? []);
     if (losses.length > 0) notify(app, losses.join(" "));
   };

@@ -4,7 +4,7 @@ import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react
 import { counted } from "../../../base/text/plurals";
 import { describeMarking } from "../../../nets/marking";
 import { describeStep } from "../../../nets/net";
-import { runTo } from "../../../nets/search/state-space";
+import { runTo, type Graph as StateGraph } from "../../../nets/search/state-space";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
@@ -18,8 +18,8 @@ import { sameStep } from "../play/timeline";
 import { stateSpaceAtom } from "../state/analysis";
 import { playbackAtom } from "../state/playback";
 import { loadRun } from "../state/playing";
-import { AnalyseButton } from "./AnalyseButton";
-import { linkId, type StateGraph, stateLayoutGraph, stateScene } from "./state-scene";
+import { AnalyseButton } from "./controls";
+import { linkId, stateLayoutGraph, stateScene } from "./state-scene";
 
 interface GraphProps {
   graph: StateGraph;

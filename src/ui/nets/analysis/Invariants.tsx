@@ -6,10 +6,10 @@ import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";
 import { remove } from "../editing/nodes";
-import { SourceField } from "../inspector/SourceField";
+import { SourceField } from "../inspector/fields";
 import { edit } from "../state/edits";
 import { netAtom } from "../state/open-net";
-import { FoundRun, Verdict } from "./findings";
+import { FoundRun, Verdict } from "./controls";
 
 interface RowProps {
   invariant: Invariant;

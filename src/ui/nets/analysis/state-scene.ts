@@ -6,8 +6,6 @@ import { blockSize, type TextRow, wrapped } from "../drawing/labels";
 import { type ArrowPlan, composed, type FigurePlan, type Scene } from "../drawing/scene";
 import type { Arrangement, LayoutGraph } from "../layout/graph";
 
-export type { StateGraph };
-
 interface Link {
   from: number;
   to: number;

@@ -15,12 +15,10 @@ import { fitRequestsAtom, looseArcAtom, previewAtom, selectionAtom, toolAtom } f
 import { excerptAtom } from "../state/excerpt";
 import { playbackAtom } from "../state/playback";
 import { flightAtom } from "../state/playing";
-import { Badges } from "./Badges";
 import { Diagram, wasJustPressed } from "./Diagram";
-import { Flight } from "./Flight";
 import { watchGestures } from "./gestures";
 import { Handles } from "./Handles";
-import { TokenMarks } from "./Marks";
+import { Badges, Flight, TokenMarks } from "./Marks";
 import { Prompt, reasonsAtom } from "./Prompt";
 import { SpotlightMarks, useSpotlight } from "./Spotlight";
 import { classesOf } from "./sync";

@@ -10,20 +10,28 @@ import type { ArcStyle } from "../editing/arcs";
 import { nodesOf } from "../layout/positions";
 import { useProblems } from "../slots";
 import { awaitingLayoutAtom, drawnAtom, isDrawable, layOutFirst, layoutAtom } from "../state/drawn";
-import { arcStyleAtom, refusalAtom, toolAtom } from "../state/editor";
+import { arcStyleAtom, refusalAtom, type Tool, toolAtom } from "../state/editor";
 import { netAtom } from "../state/open-net";
 import type { NetPanes } from "../state/panes";
 import { momentAtom } from "../state/playback";
 import { onKeyDown, onPaste } from "./keys";
 import { NetCanvas } from "./NetCanvas";
 import { Toolbar } from "./Toolbar";
-import { TOOLS } from "./tools";
 
 const ARC_STYLES: Record<ArcStyle, string> = {
   flow: "Ordinary",
   read: "Read",
   inhibitor: "Inhibitor",
   reset: "Reset",
+};
+
+const HINTS: Record<Tool, string> = {
+  fire: "Click a transition marked ▶ to fire it, or another to see what it lacks.",
+  select: "Click or drag a box to select. Double-click to rename. Drag an arc to bend it.",
+  place: "Click to add a place.",
+  transition: "Click to add a transition.",
+  arc: "Drag from one node to another, or to empty ground for a new one.",
+  token: "Click a place to add an initial token. With Shift, take one away.",
 };
 
 /** The one thing that the user most needs to know about the canvas now. */
@@ -39,7 +47,7 @@ function Hint(): ReactNode {
     (problem && describeProblem(problem)) ??
     fault;
   const isTerse = isCrowded(net) && (tool === "fire" || tool === "select");
-  const advice = `${TOOLS.find((each) => each.tool === tool)?.hint}${isTerse ? " Point at one, or select it, to read its inscriptions." : ""}`;
+  const advice = `${HINTS[tool]}${isTerse ? " Point at one, or select it, to read its inscriptions." : ""}`;
   return (
     <p
       className="net-hint"

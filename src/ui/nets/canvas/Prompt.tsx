@@ -5,7 +5,7 @@ import { describeStep, elementKey, type Step } from "../../../nets/net";
 import { useApp, useValue } from "../../kit/app";
 import { shallowAtom } from "../../kit/atoms";
 import type { Scene } from "../drawing/scene";
-import { NameField } from "../inspector/NameField";
+import { NameField } from "../inspector/fields";
 import { promptAtom } from "../state/editor";
 import { MAX_BINDINGS, momentAtom, reasonsAgainst } from "../state/playback";
 import { fireStep } from "../state/playing";

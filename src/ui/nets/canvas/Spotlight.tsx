@@ -3,7 +3,7 @@ import { atom } from "jotai/vanilla";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { elementKey, type Net } from "../../../nets/net";
 import { useValue } from "../../kit/app";
-import { exitPoint } from "../drawing/geometry";
+import { exitPoint, fromCorner } from "../drawing/geometry";
 import type { Scene } from "../drawing/scene";
 import { type Spotlight, spotlightOn } from "../drawing/spotlight";
 import type { Tokens } from "../drawing/tokens";
@@ -72,7 +72,7 @@ export function SpotlightMarks({ spotlight, tokens }: { spotlight: Spotlight; to
         return (
           <g key={of.id} className="net-tag">
             <line x1={x} y1={y} x2={end.x} y2={end.y} />
-            <rect x={x - width / 2} y={y - height / 2} width={width} height={height} rx={5} />
+            <rect {...fromCorner({ x, y, width, height })} rx={5} />
             <g transform={`translate(${x} ${y}) scale(${scale})`}>
               <Texts texts={texts} />
             </g>

@@ -10,7 +10,6 @@ import { nodesOf } from "../layout/positions";
 import { drawnAtom } from "../state/drawn";
 import {
   arcStyleAtom,
-  isSelected,
   looseArcAtom,
   previewAtom,
   promptAtom,
@@ -86,10 +85,8 @@ function selectWithin(app: App, corners: Point[], isAdded: boolean): void {
   const [area, elements] = [boundsOf(corners), elementsOf(net)];
   const kept = new Set(isAdded ? app.get(selectionAtom).map(elementKey) : []);
   for (const { figure } of figurePlansOf(net)) if (overlap(figure, area) > 0) kept.add(figure.id);
-  selectElements(
-    app,
-    [...kept].flatMap((key) => elements.get(key) ?? []),
-  );
+  const selection = [...kept].flatMap((key) => elements.get(key) ?? []);
+  selectElements(app, selection);
 }
 
 /** Turns clicks and drags into edits, according to the chosen tool. */
@@ -108,7 +105,8 @@ export function watchGestures(app: App, view: Core): void {
     if (starts && tool === "arc" && isNode(element)) return startArc(app, element, position);
     if (loose) return app.set(looseArcAtom, { ...loose, to: { ...position } });
     if (!press?.hasMoved || !element || app.get(excerptAtom)) return;
-    if (starts && !isSelected(app, element)) selectElements(app, [element]);
+    if (starts && !app.get(selectionAtom).some((each) => sameElement(each, element)))
+      selectElements(app, [element]);
     app.set(previewAtom, dragged(app, element, press.at, position));
   });
 

@@ -49,10 +49,8 @@ function edgeOf({ id, kind, from, to, line }: Arrow): ElementDefinition {
 
 export function sync(view: Core, scene: Scene, classes: StateClasses): void {
   const elements = [...[...scene.figures.values()].map(nodeOf), ...[...scene.arrows.values()].map(edgeOf)];
-  syncElements(
-    view,
-    elements.map((each) => ({ ...each, classes: `${each.classes}${classes.get(each.data.id ?? "") ?? ""}` })),
-  );
+  for (const each of elements) each.classes += classes.get(each.data.id ?? "") ?? "";
+  syncElements(view, elements);
 }
 
 export function shows(view: Core, { x, y, width, height }: Box): boolean {

@@ -60,6 +60,11 @@ export function along(points: Point[], share: number): { point: Point; side: Poi
   return { point: points.at(-1) ?? ORIGIN, side: { x: 0, y: -1 } };
 }
 
+/** The same box as SVG gives it, by its top left corner. */
+export function fromCorner({ x, y, width, height }: Box): Point & Size {
+  return { x: x - width / 2, y: y - height / 2, width, height };
+}
+
 export function grown<T extends Box>(box: T, margin: number): T {
   return { ...box, width: box.width + 2 * margin, height: box.height + 2 * margin };
 }

@@ -73,12 +73,8 @@ export function stacked(rows: TextRow[], centre: Point, lean = 0): Text[] {
   return rows.map((row) => {
     const size = sizeOf(row);
     top += size.height;
-    return {
-      ...row,
-      ...size,
-      x: centre.x + (lean * (block.width - size.width)) / 2,
-      y: top - size.height / 2,
-    };
+    const x = centre.x + (lean * (block.width - size.width)) / 2;
+    return { ...row, ...size, x, y: top - size.height / 2 };
   });
 }
 
@@ -122,11 +118,8 @@ export function besideNode(rows: TextRow[], node: Outline, obstacles: Obstacles)
     const touchesOthers = obstacles.areaUnder(about) > overlap(about, grown(node, 1)) + 1;
     return obstacles.linesThrough(about) / 10 + (touchesOthers ? 0.3 : 0);
   };
-  const spot = settle(
-    spots.map((offset) => ({ ...offset, ...size, ...shifted(node, offset) })),
-    obstacles,
-    crowding,
-  );
+  const boxes = spots.map((offset) => ({ ...offset, ...size, ...shifted(node, offset) }));
+  const spot = settle(boxes, obstacles, crowding);
   return stacked(rows, spot, spot.lean);
 }
 

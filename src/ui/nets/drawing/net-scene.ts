@@ -71,14 +71,8 @@ export function arrowPlansOf(net: Net, plans: FigurePlan[]): ArrowPlan[] {
       if (!place || !transition) return [];
       const [from, to] = arc.kind === "output" ? [transition, place] : [place, transition];
       const id = elementKey(arcElement(name, arc));
-      return {
-        id,
-        kind: arc.kind,
-        from,
-        to,
-        bends: arc.bends ?? [],
-        beside: arcLabel(arc, plain.has(arc.place)),
-      };
+      const { kind, bends = [] } = arc;
+      return { id, kind, from, to, bends, beside: arcLabel(arc, plain.has(arc.place)) };
     }),
   );
 }
@@ -107,11 +101,8 @@ export function tersePlansOf(net: Net): FigurePlan[] {
 
 export function terseSceneOf(net: Net): Scene {
   const plans = tersePlansOf(net);
-  return composed(
-    plans,
-    arrowPlansOf(net, plans).map((plan) => ({ ...plan, beside: [] })),
-    true,
-  );
+  const arrows = arrowPlansOf(net, plans).map((plan) => ({ ...plan, beside: [] }));
+  return composed(plans, arrows, true);
 }
 
 export function fullSceneOf(net: Net): Scene {

@@ -1,22 +1,7 @@
-import { getOrInsert, groupBy } from "../../../base/collections";
-import {
-  between,
-  distance,
-  exitPoint,
-  grown,
-  isInside,
-  normal,
-  type Outline,
-  type Point,
-  shifted,
-} from "./geometry";
+import { groupBy } from "../../../base/collections";
+import { between, distance, exitPoint, grown, isInside, normal, type Point, shifted } from "./geometry";
 import { Obstacles } from "./obstacles";
-
-export interface Link {
-  from: Outline;
-  to: Outline;
-  bends: Point[];
-}
+import type { ArrowPlan, Figure } from "./scene";
 
 const LANE_WIDTH = 12;
 const DETOURS = [45, -45, 75, -75, 110, -110];
@@ -39,7 +24,7 @@ function rounded(points: Point[], reach: number): Point[] {
   });
 }
 
-function leaving(outline: Outline, points: Point[]): Point[] {
+function leaving(outline: Figure, points: Point[]): Point[] {
   const first = points.findIndex((point) => !isInside(outline, point));
   const [within, beyond] = [points[first - 1], points[first]];
   if (!within || !beyond) return points;
@@ -48,32 +33,26 @@ function leaving(outline: Outline, points: Point[]): Point[] {
   return [exit, ...rest.slice(rest.findIndex((point) => distance(exit, point) >= SHORTEST_END))];
 }
 
-function trimmed({ from, to }: Link, points: Point[]): Point[] {
+function trimmed({ from, to }: ArrowPlan, points: Point[]): Point[] {
   return leaving(to, leaving(from, points).toReversed()).toReversed();
 }
 
 /** Unbent arcs between the same two nodes run side by side. Each gets its distance from the middle. */
-function lanesOf(links: Link[]): Map<Link, number> {
-  const numbers = new Map<Outline, number>();
-  const numberOf = (node: Outline): number => getOrInsert(numbers, node, () => numbers.size);
+function lanesOf(links: ArrowPlan[]): Map<ArrowPlan, number> {
   const straight = links.filter(({ bends }) => bends.length === 0);
-  const bundles = groupBy(straight, ({ from, to }) => [numberOf(from), numberOf(to)].sort().join());
-  return new Map(
-    [...bundles.values()].flatMap((bundle) => {
-      const width = Math.min(LANE_WIDTH, 24 / (bundle.length - 1));
-      const isOutward = ({ from }: Link): boolean => from === bundle[0]?.from;
-      return bundle
-        .toSorted((a, b) => Number(isOutward(b)) - Number(isOutward(a)))
-        .map((link, index): [Link, number] => [
-          link,
-          (isOutward(link) ? 1 : -1) * ((bundle.length - 1) / 2 - index) * width,
-        ]);
-    }),
-  );
+  const bundles = groupBy(straight, ({ from, to }) => [from.id, to.id].sort().join());
+  const lanes = new Map<ArrowPlan, number>();
+  for (const bundle of bundles.values()) {
+    const width = Math.min(LANE_WIDTH, 24 / (bundle.length - 1));
+    const sign = ({ from }: ArrowPlan): number => (from === bundle[0]?.from ? 1 : -1);
+    for (const [index, link] of bundle.toSorted((a, b) => sign(b) - sign(a)).entries())
+      lanes.set(link, sign(link) * ((bundle.length - 1) / 2 - index) * width);
+  }
+  return lanes;
 }
 
 /** Each arc's line from border to border: through its bends, or else straight, or around what is in the way. */
-export function routesOf(nodes: Outline[], links: Link[]): Point[][] {
+export function routesOf(nodes: Figure[], links: ArrowPlan[]): Point[][] {
   const lanes = lanesOf(links);
   const margins = new Map(nodes.map((node) => [node, grown(node, 3)]));
   const obstacles = new Obstacles([...margins.values()]);

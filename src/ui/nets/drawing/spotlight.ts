@@ -1,3 +1,4 @@
+import { groupBy } from "../../../base/collections";
 import { ARC_KINDS, type Net, type Place, type Transition } from "../../../nets/net";
 import { type Box, boundsOf, grown, ORIGIN, overlap, type Point, type Size } from "./geometry";
 import { blockSize, stacked, type Text, type TextRow, wrapped } from "./labels";
@@ -38,16 +39,11 @@ function notesOnPlace(place: Place): [string, TextRow[]][] {
 /** Each inscription goes to its place, since an arc between neighbours is too short to carry it. */
 function notesOnTransition(transition: Transition): [string, TextRow[]][] {
   const { name, arcs } = transition;
-  const ordered = arcs.toSorted((one, other) => ARC_KINDS.indexOf(one.kind) - ARC_KINDS.indexOf(other.kind));
-  const places = [...new Set(arcs.map(({ place }) => place))].map((place): [string, TextRow[]] => [
-    placeId(place),
-    rowsOf(
-      ordered
-        .filter((arc) => arc.place === place)
-        .map(({ kind, inscription = "" }) => `${kind} ${inscription}`),
-      "inscription",
-    ),
-  ]);
+  const places = [...groupBy(arcs, ({ place }) => place)].map(([place, parallel]): [string, TextRow[]] => {
+    const ordered = ARC_KINDS.flatMap((kind) => parallel.filter((arc) => arc.kind === kind));
+    const lines = ordered.map(({ kind, inscription = "" }) => `${kind} ${inscription}`);
+    return [placeId(place), rowsOf(lines, "inscription")];
+  });
   return [...places, [transitionId(name), rowsOf(detailsOfTransition(transition), "detail")]];
 }
 

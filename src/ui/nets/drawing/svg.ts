@@ -1,6 +1,6 @@
 import { writeXml } from "../../../base/xml";
 import type { ArcKind } from "../../../nets/net";
-import { type Box, grown } from "./geometry";
+import { type Box, fromCorner, grown } from "./geometry";
 import { FONT_SIZES, type Text, type TextRole } from "./labels";
 import type { Arrow, Scene } from "./scene";
 import { CHIP_RADIUS, type Tokens } from "./tokens";
@@ -36,9 +36,9 @@ function round(value: number): number {
   return Math.round(value * 10) / 10;
 }
 
-function rectangle({ x, y, width, height }: Box, $rx: number, $fill: string): object {
-  const corner = { $x: round(x - width / 2), $y: round(y - height / 2) };
-  return { ...corner, $width: round(width), $height: round(height), $rx, $fill };
+function rectangle(box: Box, $rx: number, $fill: string): object {
+  const { x, y, width, height } = fromCorner(box);
+  return { $x: round(x), $y: round(y), $width: round(width), $height: round(height), $rx, $fill };
 }
 
 function arrow({ kind, line }: Arrow): object {

@@ -10,8 +10,8 @@ import { duplicateSelection, removeSelection } from "../state/edits";
 import { netAtom } from "../state/open-net";
 import { useNetRules } from "../state/rules";
 import { ElementLinks, shortName } from "./ElementLinks";
+import { SourceField } from "./fields";
 import { ArcForm, PlaceForm, TransitionForm } from "./forms";
-import { SourceField } from "./SourceField";
 
 const MAX_PROBLEMS = 10;
 
@@ -71,11 +71,8 @@ function Form({ net, element }: { net: Net; element: NetElement }): ReactNode {
   }
   if (!isNode(element)) return null;
   const [place, transition] = [named(net.places, element.name), named(net.transitions, element.name)];
-  return place ? (
-    <PlaceForm net={net} place={place} />
-  ) : (
-    transition && <TransitionForm transition={transition} />
-  );
+  if (place) return <PlaceForm net={net} place={place} />;
+  return transition && <TransitionForm transition={transition} />;
 }
 
 export function Inspector(): ReactNode {

@@ -1,34 +1,35 @@
 import { type ReactNode, useId } from "react";
-import { type Arc, type ArcKind, arcElement, type Net, type Place, type Transition } from "../../../nets/net";
+import {
+  ARC_KINDS,
+  type Arc,
+  type ArcKind,
+  arcElement,
+  type Net,
+  type Place,
+  type Transition,
+} from "../../../nets/net";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Check } from "../../kit/controls/Check";
+import { Select } from "../../kit/controls/Select";
 import { changeArc, changeArcKind } from "../editing/arcs";
 import { type ArcElement, named } from "../editing/elements";
 import { changePlace, changeTransition } from "../editing/nodes";
 import { edit } from "../state/edits";
-import { momentAtom, reasonsAgainst } from "../state/playback";
+import { type Moment, momentAtom, reasonsAgainst } from "../state/playback";
 import { useNetRules } from "../state/rules";
 import { ElementLinks } from "./ElementLinks";
-import { NameField } from "./NameField";
-import { SourceField } from "./SourceField";
+import { NameField, SourceField } from "./fields";
 
 const COMMON_TYPES = ["int", "str", "bool", "range(3)", "tuple[int, str]", "list[int]"];
 
-const ARC_MEANINGS: Record<ArcKind, string> = {
-  input: "Input: takes tokens",
-  output: "Output: gives tokens",
-  read: "Read: needs tokens, and leaves them",
-  inhibitor: "Inhibitor: needs them to be absent",
-  reset: "Reset: empties the place",
-};
-
-const WITHOUT_INSCRIPTION: Record<ArcKind, string> = {
-  input: "any one token",
-  output: "",
-  read: "any one token",
-  inhibitor: "any token",
-  reset: "all tokens",
+/** What each kind of arc does, and which tokens it is about if it has no inscription. */
+const ARCS: Record<ArcKind, { meaning: string; byDefault: string }> = {
+  input: { meaning: "Input: takes tokens", byDefault: "any one token" },
+  output: { meaning: "Output: gives tokens", byDefault: "" },
+  read: { meaning: "Read: needs tokens, and leaves them", byDefault: "any one token" },
+  inhibitor: { meaning: "Inhibitor: needs them to be absent", byDefault: "any token" },
+  reset: { meaning: "Reset: empties the place", byDefault: "all tokens" },
 };
 
 export function PlaceForm({ net, place }: { net: Net; place: Place }): ReactNode {
@@ -72,6 +73,11 @@ export function PlaceForm({ net, place }: { net: Net; place: Place }): ReactNode
       <ElementLinks title="Arcs" elements={arcs} />
     </>
   );
+}
+
+function describeEnabling(moment: Moment, name: string): string {
+  if (moment.enabled.has(name)) return "It can fire now.";
+  return ["It cannot fire now.", ...reasonsAgainst(moment, name).map(({ message }) => message)].join(" ");
 }
 
 export function TransitionForm({ transition }: { transition: Transition }): ReactNode {
@@ -121,15 +127,7 @@ export function TransitionForm({ transition }: { transition: Transition }): Reac
           Silent: it stands for no activity
         </Check>
       )}
-      {moment && (
-        <p className="aside">
-          {moment.enabled.has(name)
-            ? "It can fire now."
-            : `It cannot fire now. ${reasonsAgainst(moment, name)
-                .map(({ message }) => message)
-                .join(" ")}`}
-        </p>
-      )}
+      {moment && <p className="aside">{describeEnabling(moment, name)}</p>}
       <ElementLinks title="Arcs" elements={arcs.map((arc) => arcElement(name, arc))} />
     </>
   );
@@ -146,20 +144,14 @@ export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; 
   const weightHint = arc.kind === "inhibitor" ? "It blocks from this many tokens on." : undefined;
   return (
     <>
-      <label className="field">
-        Kind
-        <select
-          value={arc.kind}
-          disabled={isLocked}
-          onChange={({ target }) => edit(app, (net) => changeArcKind(net, element, target.value as ArcKind))}
-        >
-          {Object.entries(ARC_MEANINGS).map(([kind, meaning]) => (
-            <option key={kind} value={kind}>
-              {meaning}
-            </option>
-          ))}
-        </select>
-      </label>
+      <Select
+        label="Kind"
+        value={arc.kind}
+        disabled={isLocked}
+        options={ARC_KINDS}
+        labelOf={(kind) => ARCS[kind].meaning}
+        onChange={(kind) => edit(app, (net) => changeArcKind(net, element, kind))}
+      />
       {(arc.kind !== "reset" || type || arc.inscription) && (
         <SourceField
           element={element}
@@ -167,7 +159,7 @@ export function ArcForm({ net, element, arc }: { net: Net; element: ArcElement; 
           value={arc.inscription}
           write={(net, inscription) => changeArc(net, element, { inscription })}
           label={type ? "Inscription" : "Weight"}
-          placeholder={type ? WITHOUT_INSCRIPTION[arc.kind] : "1"}
+          placeholder={type ? ARCS[arc.kind].byDefault : "1"}
           hint={type ? `${patternHint} The place holds ${type}.` : weightHint}
         />
       )}

@@ -3,7 +3,8 @@ import { blockSize } from "../drawing/labels";
 import { arrowPlansOf, figurePlansOf, inscriptionCount, isCrowded, tersePlansOf } from "../drawing/net-scene";
 import type { FigurePlan } from "../drawing/scene";
 import type { LayoutGraph } from "./graph";
-import { nodesOf } from "./positions";
+import { pack } from "./packed";
+import { arranged, nodesOf } from "./positions";
 
 /** The canvas of a small laptop. */
 export const SCREEN = { width: 980, height: 390 };
@@ -22,7 +23,7 @@ function linksOf(net: Net, plans: FigurePlan[]): LayoutGraph["links"] {
 }
 
 /** With room for names only. */
-export function packedGraphOf(net: Net): LayoutGraph {
+function packedGraphOf(net: Net): LayoutGraph {
   const plans = tersePlansOf(net);
   const nodes = plans.map(({ figure, beside }) => {
     const label = blockSize(beside);
@@ -52,4 +53,15 @@ export function layoutGraphOf(net: Net): LayoutGraph {
   const mayPack = inscriptionCount(net) === 0 && nodes.length <= MAX_PACKED_PLAIN_NODES;
   const fallback = mayPack ? { ...packedGraphOf(net), packInto: SCREEN } : undefined;
   return { nodes, links: linksOf(net, plans), fallback };
+}
+
+/** The canvas of a small laptop, above a scenario or a race. */
+export const STRIP = { width: 980, height: 200 };
+
+/** Only these transitions and their places, laid out to be read in a strip of the screen. */
+export function excerptOf(net: Net, names: string[]): Net {
+  const transitions = net.transitions.filter(({ name }) => names.includes(name));
+  const touched = new Set(transitions.flatMap(({ arcs }) => arcs.map(({ place }) => place)));
+  const part = { ...net, transitions, places: net.places.filter(({ name }) => touched.has(name)) };
+  return arranged(part, pack(packedGraphOf(part), STRIP));
 }

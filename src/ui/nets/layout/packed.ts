@@ -1,5 +1,5 @@
 import { seededRandom } from "../../../base/random";
-import { type Point, snap } from "../drawing/geometry";
+import { type Point, type Size, snap } from "../drawing/geometry";
 import type { Arrangement, LayoutGraph } from "./graph";
 
 // In a net whose few places are shared by many transitions, layers leave most of the screen empty.
@@ -69,10 +69,7 @@ function untangle(input: LayoutGraph, rows: Rows, shape: number): void {
   }
 }
 
-export function pack(
-  input: LayoutGraph,
-  { width: roomAcross, height: roomDown }: NonNullable<LayoutGraph["packInto"]>,
-): Arrangement {
+export function pack(input: LayoutGraph, { width: roomAcross, height: roomDown }: Size): Arrangement {
   const { nodes } = input;
   const shape = roomAcross / roomDown;
   const rows = inRows(input, shape);

@@ -1,6 +1,5 @@
 import { getOrInsert } from "../../../base/collections";
-import type { Arc, Net, Place, Transition } from "../../../nets/net";
-import { withArcs } from "../../../nets/net";
+import { type Arc, type Net, type Place, type Transition, withArcs } from "../../../nets/net";
 import { boundsOf, grown, type Point, shifted, snap } from "../drawing/geometry";
 import { figurePlansOf } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
@@ -11,6 +10,7 @@ type Node = Place | Transition;
 const STRIDE = { x: 130, y: 100 };
 /** More nodes than this with no position are only put side by side. */
 const MAX_CAREFUL_NODES = 100;
+/** Further out, numbers are too coarse to draw with. */
 const FARTHEST = 1e7;
 
 export function nodesOf({ places, transitions }: Net): Node[] {
@@ -64,15 +64,10 @@ export function withPoints(net: Net, moved: (point: Point) => Point): Net {
   return withBends(placed, ({ bends = [] }) => bends.map(moved));
 }
 
-/** Far out, numbers are too coarse to draw with. */
-function withinReach(net: Net): Net {
-  const limited = (value: number): number => Math.max(-FARTHEST, Math.min(FARTHEST, value));
-  return withPoints(net, ({ x, y }) => ({ x: limited(x), y: limited(y) }));
-}
-
 /** Puts each node that has no position near its neighbours, and moves no other. */
 export function filledIn(given: Net): Net {
-  const net = withinReach(given);
+  const limited = (value: number): number => Math.max(-FARTHEST, Math.min(FARTHEST, value));
+  const net = withPoints(given, ({ x, y }) => ({ x: limited(x), y: limited(y) }));
   const nodes = nodesOf(net);
   if (nodes.every(({ position }) => position)) return net;
   const figures = figurePlansOf(net).map(({ figure }) => figure);

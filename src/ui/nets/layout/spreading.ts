@@ -3,7 +3,7 @@ import { grown, lengthOf, type Point, snap } from "../drawing/geometry";
 import { figurePlansOf, fullSceneOf, isCrowded } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
 import { hasClashingLabels, type Scene } from "../drawing/scene";
-import { nodesOf, withBends, withPoints, withPositions } from "./positions";
+import { arranged, nodesOf, withBends, withPoints, withPositions } from "./positions";
 
 const SCALES = [1, 1.2, 1.4, 1.7, 2, 2.5, 3, 4];
 
@@ -40,10 +40,7 @@ export function spreadOut(net: Net): Net {
         return inOrder(bends, kind === "output" ? ends.toReversed() : ends);
       });
     }
-  return withBends(
-    withPositions(net, () => undefined),
-    () => [],
-  );
+  return arranged(net, { positions: [], bends: [] });
 }
 
 /** For paper, which has no pointer: the nodes move apart until all the inscriptions have room. */

@@ -1,6 +1,7 @@
 import { OctagonX, Pause, Play, SkipBack, StepBack, StepForward, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApp, useValue } from "../../kit/app";
+import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";
 import { playbackAtom } from "../state/playback";
 import {
@@ -77,14 +78,13 @@ export function PlayControls(): ReactNode {
         <IconButton label="Step back" disabled={step === 0} onClick={() => stepBack(app)}>
           <StepBack />
         </IconButton>
-        <button
-          type="button"
+        <Button
           className="button primary net-play"
           disabled={isStuck}
           onClick={() => (isPlaying ? pause : play)(app)}
         >
           {isPlaying ? <Pause /> : <Play />} {isPlaying ? "Pause" : "Play"}
-        </button>
+        </Button>
         <IconButton label="Step forward" disabled={isStuck} onClick={() => stepForward(app)}>
           <StepForward />
         </IconButton>

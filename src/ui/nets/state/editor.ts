@@ -66,11 +66,8 @@ export function selectElements(app: App, elements: NetElement[]): void {
   app.set(refusalAtom, undefined);
 }
 
-export function isSelected(app: App, element: NetElement): boolean {
-  return app.get(selectionAtom).some((each) => sameElement(each, element));
-}
-
 export function toggleElement(app: App, element: NetElement): void {
-  const others = app.get(selectionAtom).filter((each) => !sameElement(each, element));
-  selectElements(app, isSelected(app, element) ? others : [...others, element]);
+  const selection = app.get(selectionAtom);
+  const others = selection.filter((each) => !sameElement(each, element));
+  selectElements(app, others.length < selection.length ? others : [...others, element]);
 }

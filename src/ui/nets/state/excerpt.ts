@@ -1,7 +1,7 @@
 import { atom } from "jotai/vanilla";
 import { shallowAtom } from "../../kit/atoms";
 import { inscriptionCount } from "../drawing/net-scene";
-import { excerptOf } from "../layout/excerpt";
+import { excerptOf } from "../layout/net-graph";
 import { SCENARIO_RUN } from "../play/timeline";
 import { toolAtom } from "./editor";
 import { readNetAtom } from "./open-net";

@@ -2,7 +2,7 @@ import { atom } from "jotai/vanilla";
 import { type CheckedNet, checkNet } from "../../../nets/check";
 import { meaningOf } from "../../../nets/meaning";
 import type { Net, Problem } from "../../../nets/net";
-import { parseNet } from "../../../nets/text/parse";
+import { type ParsedNet, parseNet } from "../../../nets/text/parse";
 import { typoWarnings } from "../../../nets/typo-warnings";
 import { atomWithLast } from "../../kit/atoms";
 import { documentAtom, netKeyAtom } from "./documents";
@@ -12,7 +12,7 @@ interface OpenNet {
   /** The value of `netKeyAtom` that it belongs to. */
   key: string;
   text: string;
-  parsed: ReturnType<typeof parseNet>;
+  parsed: ParsedNet;
   /** While the text cannot be read, this and all below stay as they last were. */
   net: Net;
   /** Whether the text cannot be read. */
@@ -26,23 +26,21 @@ interface OpenNet {
   checked: CheckedNet | undefined;
 }
 
-function readOpenNet(key: string, text: string, before?: OpenNet): OpenNet {
+const textAtom = atom((get) => get(documentAtom).text);
+
+export const netAtom = atomWithLast<OpenNet>((get, last) => {
+  const [key, text] = [get(netKeyAtom), get(textAtom)];
+  const before = last?.key === key ? last : undefined;
   const parsed = parseNet(text);
   const isBehind = parsed.problems.length > 0;
-  if (isBehind && before?.key === key) return { ...before, text, parsed, isBehind };
+  if (isBehind && before) return { ...before, text, parsed, isBehind };
   const { net } = parsed;
   const meaning = meaningOf(net);
-  if (before?.key === key && before.meaning === meaning) return { ...before, text, parsed, net, isBehind };
+  if (before?.meaning === meaning) return { ...before, text, parsed, net, isBehind };
   const { problems, checked } = checkNet(net);
   const warnings = checked ? typoWarnings(checked) : [];
   return { key, text, parsed, net, isBehind, meaning, problems, warnings, checked };
-}
-
-const textAtom = atom((get) => get(documentAtom).text);
-
-export const netAtom = atomWithLast<OpenNet>((get, last) =>
-  readOpenNet(get(netKeyAtom), get(textAtom), last),
-);
+});
 
 /** The open net as it last could be read. Typing that breaks the text leaves it as it is. */
 export const readNetAtom = atom((get) => get(netAtom).net);

@@ -3,7 +3,7 @@ import type { CheckedNet } from "../../../nets/check";
 import { type Reason, whyDisabled } from "../../../nets/explain";
 import { brokenInvariants, enabledSteps, type Firing, fire } from "../../../nets/firing";
 import type { Marking } from "../../../nets/marking";
-import { describeProblem, NetError, type Step } from "../../../nets/net";
+import { NetError, type Step } from "../../../nets/net";
 import type { NetDocument } from "../../../workspace/nets-schema";
 import { atomWithLast } from "../../kit/atoms";
 import { stepsOf, type Timeline, timelineOf } from "../play/timeline";
@@ -23,7 +23,7 @@ export interface Moment {
   /** Indices of invariants. */
   broken: number[];
   /** The message of a limit of the language that the net has exceeded. */
-  fault: string | undefined;
+  fault?: string;
 }
 
 interface Playback {
@@ -33,12 +33,13 @@ interface Playback {
   /** The steps of the run, as far as they fire. */
   firings: Firing[];
   /** Absent if the net cannot run. */
-  moment: Moment | undefined;
+  moment?: Moment;
 }
 
+/** A limit of the language is the user's to act on. Any other error is ours, and is thrown on. */
 export function describeFault(error: unknown): string {
   if (!(error instanceof NetError)) throw error;
-  return error.problem ? describeProblem(error.problem) : error.message;
+  return error.message;
 }
 
 /** What a disabled transition lacks, and where. */
@@ -71,21 +72,14 @@ function firingsOf(checked: CheckedNet, steps: Step[], before: Playback | undefi
       firings.push(firing);
     }
   } catch (error) {
-    // This only rethrows our own errors. The marking at which the run breaks off reports the limit itself.
-    describeFault(error);
+    // The marking at which the run breaks off reports the limit itself.
+    if (!(error instanceof NetError)) throw error;
   }
   return firings;
 }
 
 function momentAt(checked: CheckedNet, marking: Marking): Moment {
-  const moment: Moment = {
-    checked,
-    marking,
-    enabled: new Map(),
-    reasons: new Map(),
-    broken: [],
-    fault: undefined,
-  };
+  const moment: Moment = { checked, marking, enabled: new Map(), reasons: new Map(), broken: [] };
   for (const { name } of checked.source.transitions)
     try {
       const steps = enabledSteps(checked, marking, name, MAX_BINDINGS);
@@ -101,18 +95,15 @@ function momentAt(checked: CheckedNet, marking: Marking): Moment {
   return moment;
 }
 
-function playbackOf(document: NetDocument, checked: CheckedNet | undefined, before?: Playback): Playback {
+export const playbackAtom = atomWithLast<Playback>((get, before) => {
+  const [document, { checked }] = [get(documentAtom), get(netAtom)];
   const stored = timelineOf(document);
   const firings = checked ? firingsOf(checked, stepsOf(stored), before) : [];
   const timeline = { ...stored, step: Math.min(stored.step, firings.length) };
-  if (!checked) return { document, timeline, firings, moment: undefined };
+  if (!checked) return { document, timeline, firings };
   const marking = firings[timeline.step - 1]?.marking ?? checked.initial;
   const isSame = before?.moment?.checked === checked && before.moment.marking === marking;
   return { document, timeline, firings, moment: isSame ? before.moment : momentAt(checked, marking) };
-}
-
-export const playbackAtom = atomWithLast<Playback>((get, last) =>
-  playbackOf(get(documentAtom), get(netAtom).checked, last),
-);
+});
 
 export const momentAtom = atom((get) => get(playbackAtom).moment);

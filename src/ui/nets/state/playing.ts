@@ -1,6 +1,5 @@
 import { atom } from "jotai/vanilla";
-import type { Firing } from "../../../nets/firing";
-import { randomStep } from "../../../nets/firing";
+import { type Firing, randomStep } from "../../../nets/firing";
 import { withInitialMarking } from "../../../nets/marking";
 import type { Step } from "../../../nets/net";
 import type { NetRun } from "../../../workspace/nets-schema";
@@ -15,7 +14,7 @@ import { currentDocument, updateDocument } from "./documents";
 import { promptAtom, refusalAtom } from "./editor";
 import { edit } from "./edits";
 import { netAtom } from "./open-net";
-import { describeFault, type Moment, momentAtom, playbackAtom } from "./playback";
+import { type Moment, momentAtom, playbackAtom } from "./playback";
 import { rulesAtom } from "./rules";
 
 export const SPEEDS = [0.5, 1, 2, 4, 20];
@@ -88,7 +87,7 @@ function takeStep(app: App): boolean {
     if (step) advance(app, step);
     return step !== undefined;
   } catch (error) {
-    showError(app, describeFault(error));
+    showError(app, error);
     return false;
   }
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { netTitle } from "../../../workspace/nets-schema";
 import { useApp, useValue } from "../../kit/app";
 import { shallowAtom } from "../../kit/atoms";
+import { Select } from "../../kit/controls/Select";
 import { netsAtom, openDocument } from "../state/documents";
 
 const titlesAtom = shallowAtom((get) => get(netsAtom).documents.map(netTitle));
@@ -13,16 +14,12 @@ export function NetChooser(): ReactNode {
   const open = useValue(netsAtom, (nets) => nets.open);
   if (titles.length === 1) return <h2 className="net-title">{titles[0]}</h2>;
   return (
-    <select
+    <Select
       aria-label="Open net"
       value={open}
-      onChange={({ target }) => openDocument(app, Number(target.value))}
-    >
-      {[...titles.entries()].map(([index, title]) => (
-        <option key={index} value={index}>
-          {title}
-        </option>
-      ))}
-    </select>
+      options={[...titles.keys()]}
+      labelOf={(index) => titles[index] ?? ""}
+      onChange={(index) => openDocument(app, index)}
+    />
   );
 }

@@ -1,16 +1,40 @@
-import { CircleCheck, CircleHelp, OctagonX } from "lucide-react";
+import { CircleCheck, CircleHelp, LoaderCircle, OctagonX, ScanSearch, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
 import type { NetRun } from "../../../workspace/nets-schema";
-import { useApp } from "../../kit/app";
+import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
+import { statusAtom, stop } from "../../workspace/jobs";
+import { analyse } from "../state/analysis";
+import { canRunAtom } from "../state/open-net";
 import { loadRun, play } from "../state/playing";
 
-export type Tone = "good" | "bad" | "unknown";
+/** While any work is under way, it stops that. */
+export function AnalyseButton(): ReactNode {
+  const app = useApp();
+  const status = useValue(statusAtom);
+  const canRun = useValue(canRunAtom);
+  return (
+    <>
+      <Button
+        look={status ? undefined : "primary"}
+        disabled={!status && !canRun}
+        onClick={() => (status ? stop(app) : analyse(app))}
+      >
+        {status ? <Square /> : <ScanSearch />} {status ? "Stop" : "Analyse"}
+      </Button>
+      {status && (
+        <span className="progress">
+          <LoaderCircle className="spin" /> <span>{status}</span>
+        </span>
+      )}
+    </>
+  );
+}
 
 const GLYPHS = { good: CircleCheck, bad: OctagonX, unknown: CircleHelp };
 
-export function Verdict({ tone, children }: { tone: Tone; children: ReactNode }): ReactNode {
+export function Verdict({ tone, children }: { tone: keyof typeof GLYPHS; children: ReactNode }): ReactNode {
   const Glyph = GLYPHS[tone];
   return (
     <p className="net-verdict" data-tone={tone}>

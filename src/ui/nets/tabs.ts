@@ -2,9 +2,7 @@ import { atom } from "jotai/vanilla";
 import { AnalysisTab } from "./analysis/AnalysisTab";
 import { GraphTab } from "./analysis/GraphTab";
 import { Inspector } from "./inspector/Inspector";
-import { MarkingList } from "./play/MarkingList";
-import { TimelineList } from "./play/TimelineList";
-import { TransitionList } from "./play/TransitionList";
+import { RunTab } from "./play/RunTab";
 import type { LowerTab, NetTab } from "./slots";
 
 export const SIDE_TABS: NetTab[] = [
@@ -19,18 +17,7 @@ export const SIDE_TABS: NetTab[] = [
 ];
 
 export const LOWER_TABS: LowerTab[] = [
-  {
-    name: "run",
-    title: "Run",
-    className: "net-columns",
-    Content: () => (
-      <>
-        <TimelineList />
-        <TransitionList />
-        <MarkingList />
-      </>
-    ),
-  },
+  { name: "run", title: "Run", className: "net-columns", Content: RunTab },
   {
     name: "graph",
     title: "Reachability graph",
