@@ -1,5 +1,6 @@
 import pytest
 
+from pathwise.solver.focal import ARGUMENTS
 from pathwise.solver.search import explorer
 from pathwise.solver.search.comparisons import distance_to_flip
 from pathwise.solver.search.goals import REACHED, Goal, SignalSequence, Walk
@@ -52,6 +53,17 @@ class Hostile(list):
     notes, tests = solve(guarded_by("a: list[int], x: int", "a == Hostile() or x * 2 == 9_000", hostile))
     assert notes == []
     assert any('4500) == "hit"' in each for each in tests)
+
+
+def test_an_input_that_makes_no_test_does_not_cost_the_others_theirs(solve, monkeypatch):
+    write = writer.Writer.write
+
+    def write_only_three(self, value):
+        return write(self, value) if value.parts[ARGUMENTS].parts == (3,) else None
+
+    monkeypatch.setattr(writer.Writer, "write", write_only_three)
+    _, tests = solve(guarded_by("x: int", "x == 3"))
+    assert tests == ['assert focal(3) == "hit"']
 
 
 @pytest.mark.parametrize(("module", "name"), [(explorer, "substitutions"), (writer, "_expecting_result")])

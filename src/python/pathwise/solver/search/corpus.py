@@ -147,7 +147,7 @@ class Corpus:
 
     def discard(self, entry: CorpusEntry, reopen: bool) -> None:
         """Forgets an input that made no dependable test, and perhaps looks for another."""
-        for objective in [objective for objective, entry in self.best.items() if entry is entry]:
+        for objective in [objective for objective, best in self.best.items() if best is entry]:
             del self.best[objective]
             if reopen and objective[0] == "goal":
                 self.unmet[objective[1]] = GoalState(self.goals[objective[1]])
