@@ -30,3 +30,8 @@ export function pickWeighted<T>(
   }
   return undefined;
 }
+
+/** A few random letters and digits. `crypto.randomUUID` is long for a link, and missing on plain http. */
+export function newId(): string {
+  return crypto.getRandomValues(new Uint32Array(1))[0]?.toString(36) ?? "0";
+}
