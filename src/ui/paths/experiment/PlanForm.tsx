@@ -1,4 +1,4 @@
-import { FlaskConical, Square } from "lucide-react";
+import { FlaskConical } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { counted } from "../../../base/text/plurals";
 import { CONTESTANTS, changedSince, needsLlm, SOLVER, slotsLeft } from "../../../paths/experiment/plan";
@@ -9,7 +9,8 @@ import { Button } from "../../kit/controls/Button";
 import { Check, toggled } from "../../kit/controls/Check";
 import { Select } from "../../kit/controls/Select";
 import { openSettings } from "../../llm/llm";
-import { isBusyAtom, stop } from "../../workspace/jobs";
+import { ButtonOrStop } from "../../workspace/job-controls";
+import { isBusyAtom } from "../../workspace/jobs";
 import { endpointOf, settingsAtom } from "../../workspace/settings";
 import { textOf, workspaceAtom } from "../../workspace/workspace";
 import { focusAtom } from "../state/focus";
@@ -91,15 +92,9 @@ export function PlanForm(): ReactNode {
             </button>
           </p>
         )}
-        {isBusy ? (
-          <Button onClick={() => stop(app)}>
-            <Square /> Stop
-          </Button>
-        ) : (
-          <Button look="primary" disabled={suites === 0} onClick={() => startExperiment(app, plan)}>
-            <FlaskConical /> Run the experiment
-          </Button>
-        )}
+        <ButtonOrStop look="primary" disabled={suites === 0} onClick={() => startExperiment(app, plan)}>
+          <FlaskConical /> Run the experiment
+        </ButtonOrStop>
         {!isBusy && mayGoOn && (
           <Button onClick={() => continueExperiment(app, experiment)}>Go on with the {left} left</Button>
         )}

@@ -1,5 +1,4 @@
 import type { Core, NodeCollection } from "cytoscape";
-import { Maximize, Minus, Plus } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { rowsOf } from "../../../paths/graph/text";
 import { edgesIn } from "../../../paths/graph/types";
@@ -7,8 +6,8 @@ import { useApp, useValue } from "../../kit/app";
 import { mountView } from "../../kit/canvas/mount";
 import { syncElements } from "../../kit/canvas/sync-elements";
 import { bringIntoView, fit, isCloseUp, roomIn, zoomBy } from "../../kit/canvas/viewport";
+import { ZoomButtons } from "../../kit/canvas/ZoomButtons";
 import { Empty } from "../../kit/controls/Empty";
-import { IconButton } from "../../kit/controls/IconButton";
 import { isDarkAtom } from "../../kit/theme";
 import { select } from "../../workspace/workspace";
 import { isGraphDrawnAtom } from "../state/first-graph";
@@ -100,9 +99,9 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
     if (view && elements.length > 0) bringIntoView(view, nodeToShow(view, highlight, isCloseUp()));
   }, [view, elements, highlight]);
 
-  const moving = (move: (view: Core) => void) => (): void => {
+  const move = (change: (view: Core) => void): void => {
     wasMoved.current = true;
-    if (view) move(view);
+    if (view) change(view);
   };
   return (
     <div className="graph-area">
@@ -117,17 +116,11 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
           {graph.names ? "Use" : "Choose a path to see it alone, or use"} the list view.
         </Empty>
       )}
-      <div className="zoom-buttons">
-        <IconButton label="Zoom in" onClick={moving((view) => zoomBy(view, 1.25))}>
-          <Plus />
-        </IconButton>
-        <IconButton label="Zoom out" onClick={moving((view) => zoomBy(view, 0.8))}>
-          <Minus />
-        </IconButton>
-        <IconButton label="Fit the whole graph" onClick={moving((view) => fit(view, true))}>
-          <Maximize />
-        </IconButton>
-      </div>
+      <ZoomButtons
+        fitLabel="Fit the whole graph"
+        onZoom={(factor) => move((view) => zoomBy(view, factor))}
+        onFit={() => move((view) => fit(view, true))}
+      />
     </div>
   );
 }

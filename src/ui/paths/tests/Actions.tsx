@@ -1,14 +1,4 @@
-import {
-  Check,
-  ChevronDown,
-  Download,
-  FlaskConical,
-  LoaderCircle,
-  Play,
-  RefreshCw,
-  Square,
-  WandSparkles,
-} from "lucide-react";
+import { Check, ChevronDown, Download, FlaskConical, Play, RefreshCw, WandSparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { baseName } from "../../../base/file-paths";
 import { GENERATORS } from "../../../paths/generate/generate";
@@ -17,7 +7,8 @@ import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { download } from "../../kit/transfer";
-import { statusAtom, stop } from "../../workspace/jobs";
+import { ButtonOrStop, JobStatus } from "../../workspace/job-controls";
+import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { type Settings, settingsAtom } from "../../workspace/settings";
 import { updateWorkspace } from "../../workspace/workspace";
@@ -101,10 +92,9 @@ function CoverageStatus(): ReactNode {
 
 export function Actions(): ReactNode {
   const app = useApp();
-  const status = useValue(statusAtom);
   const hideGenerators = useValue(restrictionsAtom, (restrictions) => restrictions.hideGenerators);
   const hasTests = useValue(testsTextAtom, (text) => text.trim() !== "");
-  const isBusy = status !== undefined;
+  const isBusy = useValue(isBusyAtom);
   const downloadTests = (): void => download(baseName(app.get(testsPathAtom)), app.get(testsTextAtom));
   return (
     <>
@@ -112,20 +102,10 @@ export function Actions(): ReactNode {
       <Button disabled={isBusy} title="Ctrl+Enter" onClick={() => run(app)}>
         <Play /> Run tests
       </Button>
-      {isBusy ? (
-        <>
-          <Button onClick={() => stop(app)}>
-            <Square /> Stop
-          </Button>
-          <span className="progress">
-            <LoaderCircle className="spin" /> <span title={status}>{status}…</span>
-          </span>
-        </>
-      ) : (
-        <Button look="quiet" disabled={!hasTests} onClick={downloadTests}>
-          <Download /> Download tests
-        </Button>
-      )}
+      <ButtonOrStop look="quiet" disabled={!hasTests} onClick={downloadTests}>
+        <Download /> Download tests
+      </ButtonOrStop>
+      <JobStatus />
       <span className="spacer" />
       <CoverageStatus />
     </>
