@@ -1,7 +1,6 @@
-import type { Entry } from "./entry";
-import { EXAMPLES, exampleWorkspace } from "./examples";
-import { EXPERIMENT_EXAMPLES } from "./experiments";
-import { GRAPH_EXAMPLES } from "./graphs";
+import type { Criterion } from "../paths/criteria/names";
+import { newWorkspace, readWorkspace } from "../workspace/schema";
+import { type Entry, EXAMPLES, exampleWorkspace } from "./examples";
 import { LESSONS } from "./lessons";
 import { NET_EXAMPLES } from "./nets";
 
@@ -11,6 +10,33 @@ export const PATH_EXAMPLES: Entry[] = EXAMPLES.map((example) => ({
   shows: example.shows,
   load: async () => exampleWorkspace(example),
 }));
+
+const GRAPHS = import.meta.glob<string>("./graphs/*.edges", { query: "?raw", import: "default" });
+
+function graphEntry(name: string, criterion: Criterion, title: string, shows: string): Entry {
+  const path = `${name}.edges`;
+  const load: Entry["load"] = async () => {
+    const text = (await GRAPHS[`./graphs/${path}`]?.()) ?? "";
+    return { ...newWorkspace([{ path, text }], path), criterion };
+  };
+  return { name, title, shows, load };
+}
+
+export const GRAPH_EXAMPLES: Entry[] = [
+  graphEntry("two-loops", "prime", "Two loops", "Prime paths, and test paths that tour them"),
+  graphEntry("defs-and-uses", "all-du-paths", "Defs and uses", "Data flow without code"),
+];
+
+/** Each is a real run, as `npm run bench:llm -- --out` wrote it. */
+export const EXPERIMENT_EXAMPLES: Entry[] = [
+  {
+    name: "symprompt",
+    title: "Path prompts for SmolLM2 1.7B",
+    shows: "A recorded run of every strategy, with each prompt and reply",
+    load: async () =>
+      readWorkspace((await import("./experiments/smollm2.pathwise.json?raw")).default, "example"),
+  },
+];
 
 const BY_FRAGMENT = new Map<string, Entry>([
   ...[...PATH_EXAMPLES, ...GRAPH_EXAMPLES, ...NET_EXAMPLES, ...EXPERIMENT_EXAMPLES].map(

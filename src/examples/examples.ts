@@ -2,6 +2,15 @@ import { newWorkspace, type Workspace } from "../workspace/schema";
 
 const SOURCES = import.meta.glob<string>("./paths/*.py", { query: "?raw", import: "default", eager: true });
 
+/** Something that ships with the page, for a menu and for a short link. */
+export interface Entry {
+  /** As it stands in a link, so it never changes. */
+  name: string;
+  title: string;
+  shows: string;
+  load: () => Promise<Workspace>;
+}
+
 export interface Example {
   title: string;
   shows: string;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { changedSince, slotsLeft } from "../paths/experiment/plan";
-import { EXPERIMENT_EXAMPLES } from "./experiments";
+import { EXPERIMENT_EXAMPLES } from "./catalogue";
 
 test.each(EXPERIMENT_EXAMPLES)(
   "$name is a whole run of the model in its title, with every reply",

@@ -1,5 +1,5 @@
 import type { Exercise } from "../classroom/schema";
-import type { Entry } from "./entry";
+import type { Entry } from "./examples";
 
 const ID_PREFIX = "lesson-";
 
