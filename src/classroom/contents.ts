@@ -4,10 +4,10 @@ import type { NetDocument } from "../workspace/nets-schema";
 import { filesDigest, type Workspace } from "../workspace/schema";
 import { isEqual } from "../workspace/undo/change";
 import { withBases } from "./authoring/faulty-versions";
-import { hasExercise, openTask, settle } from "./exercise";
+import { hasExercise, openTask, settle, splitOffTests } from "./exercise";
 import type { Goal, GoalOf } from "./goals/kinds";
 import { currentTask, type Exercise, type Task, workOn } from "./schema";
-import { hasDefaultStarter, starterFor, testsPathOfTask, type Work } from "./task";
+import { hasDefaultStarter, starterFor, type Work } from "./task";
 
 // Undo compares workspaces by their contents: what the user made, each part once, whichever task is open.
 
@@ -73,8 +73,7 @@ function exerciseWith(exercise: Exercise, contents: TaskContents[]): Exercise {
   const work = { ...exercise.work };
   const tasks = contents.map(({ work: rest, ...task }): Task => {
     const shown = withSource(task.files, task.source);
-    const files = shown.files.filter(({ path }) => path !== testsPathOfTask(shown));
-    const tests = shown.files.find((file) => !files.includes(file))?.text ?? "";
+    const { files, tests } = splitOffTests(shown.files, shown.source);
     const given = exercise.isAuthor ? undefined : exercise.tasks.find(({ id }) => id === task.id);
     const isOwn = given && filesDigest(files) !== filesDigest(given.files);
     work[task.id] = { ...rest, tests, files: isOwn ? files : undefined };

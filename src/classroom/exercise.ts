@@ -22,7 +22,7 @@ export function hasExercise(workspace: Workspace): workspace is ExerciseWorkspac
   return workspace.exercise !== undefined;
 }
 
-function splitOffTests(files: ProjectFile[], source: string): { files: ProjectFile[]; tests: string } {
+export function splitOffTests(files: ProjectFile[], source: string): { files: ProjectFile[]; tests: string } {
   const path = testsPathOfTask({ files, source });
   return {
     files: files.filter((file) => file.path !== path),

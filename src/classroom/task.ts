@@ -2,7 +2,7 @@ import { z } from "zod/mini";
 import { isEdgesFile } from "../paths/bare/read";
 import type { TestRun } from "../paths/run/run";
 import { fileSchema } from "../project/file-schema";
-import { describeProject, type ProjectFile, testsPathFor } from "../project/project";
+import { describeProject, type Project, type ProjectFile, testsPathFor, withFile } from "../project/project";
 import { documentSchema } from "../workspace/nets-schema";
 import { stored } from "./goals/fields";
 
@@ -71,6 +71,10 @@ export function newId(): string {
 
 export function testsPathOfTask({ files, source }: Pick<BaseTask, "files" | "source">): string {
   return testsPathFor(describeProject(files, source));
+}
+
+export function projectWith(task: BaseTask, tests: string): Project {
+  return describeProject(withFile(task.files, testsPathOfTask(task), tests), task.source);
 }
 
 /** Only a test that passes and asserts something can meet a goal. */

@@ -136,7 +136,7 @@ async function marksFor(task: Task, { asserts = [], answers = [], fires }: Attem
     answers: Object.fromEntries(task.goals.map(({ id }, index) => [id, answers[index] ?? ""])),
     net: { text: "", runs: scripts, races: { scripts } },
   };
-  return (await markTask(sandbox, task, taskCodeOf(parse, task), work)).marks;
+  return (await markTask({ sandbox, task, code: taskCodeOf(parse, task) }, work)).marks;
 }
 
 describe.each(LESSONS)("$title", ({ name, load }) => {

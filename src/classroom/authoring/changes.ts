@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { groupBy } from "../../base/collections";
 import { at } from "../../paths/graph/types";
 import { type Token, tokensOf } from "../tokens";
 
@@ -36,17 +37,11 @@ function changesIn<Item>(before: Item[], after: Item[], keyOf: (item: Item) => s
   );
 }
 
-function statementsOf(tokens: Token[]): Token[][] {
-  const statements: Token[][] = [];
-  for (const token of tokens) {
-    if (token.key.startsWith("\n")) statements.push([]);
-    statements.at(-1)?.push(token);
-  }
-  return statements;
-}
-
 /** Statements are matched first, since a removed block shares stray tokens with the one after it. */
 export function changesBetween(before: Token[], after: Token[]): Change[] {
+  const statementsOf = (tokens: Token[]): Token[][] => [
+    ...groupBy(tokens, (each) => each.statement).values(),
+  ];
   const old = statementsOf(before);
   const starts = [0];
   for (const { length } of old) starts.push((starts.at(-1) ?? 0) + length);

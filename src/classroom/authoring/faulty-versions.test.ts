@@ -98,7 +98,7 @@ test("a version that raises as it is imported stops the grading", async () => {
 test("a test file that fails as it is imported has caught nothing", async () => {
   const task = currentTask(withVersions(FROM_71));
   const tests = `${THOROUGH}\nassert grade(70) == "merit"\n`;
-  const { marks } = await markTask(sandbox, task, taskCodeOf(parse, task), { tests, answers: {} });
+  const { marks } = await markTask({ sandbox, task, code: taskCodeOf(parse, task) }, { tests, answers: {} });
   expect(marks).toMatchObject([
     { share: 0, shortfalls: [{ text: expect.stringContaining("cannot be imported") }] },
   ]);
@@ -133,5 +133,7 @@ test("no built-in fault of a net is refused, beside the others or alone", () => 
   );
   for (const goal of task.goals)
     for (const goals of [task.goals, [goal]])
-      expect(checkVersions(parse, { ...task, goals }, goal.id)).toBeUndefined();
+      expect(
+        checkVersions({ task: { ...task, goals }, code: taskCodeOf(parse, task), sandbox }, goal.id),
+      ).toBeUndefined();
 });

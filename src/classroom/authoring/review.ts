@@ -1,20 +1,17 @@
 import { CannotRun } from "../../base/errors";
 import { proveMissed } from "../../paths/proof/prover";
 import { judgeRequirements } from "../../paths/run/requirements";
-import { runTests } from "../../paths/run/run";
 import { requireValid } from "../../paths/run/source";
 import type { ParsePython } from "../../paths/syntax/parser";
-import { describeProject, withFile } from "../../project/project";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";
 import type { ReviewContext, TaskContext } from "../goals/kind";
 import { type Goal, kindOf, needsTests, suits } from "../goals/kinds";
 import type { Cause } from "../marking/causes";
-import { markTask } from "../marking/mark-task";
+import { markTask, runOnTask } from "../marking/mark-task";
 import { type GoalReview, met, reviewOf } from "../marking/marks";
 import type { Task } from "../schema";
-import { MARKING_SEED } from "../seed";
-import { counts, hasDefaultStarter, isBareGraph, type MarkedWork, sourceOf, testsPathOfTask } from "../task";
+import { counts, hasDefaultStarter, isBareGraph, type MarkedWork, sourceOf } from "../task";
 import { taskCodeOf } from "../task-code";
 import { filesForSolution, givenFiles } from "./given-files";
 
@@ -54,6 +51,10 @@ async function orProblem<T>(work: () => T | Promise<T>): Promise<T | string> {
   }
 }
 
+function contextOf({ sandbox, parse, signal }: ReviewTools, task: Task): TaskContext<Task> {
+  return { task, code: taskCodeOf(parse, task), sandbox, signal };
+}
+
 async function checkGoal(goal: Goal, context: TaskContext): Promise<string | undefined> {
   if (!suits(goal, context.task)) return "This goal does not suit the task. Remove it.";
   const kind = kindOf(goal);
@@ -62,19 +63,17 @@ async function checkGoal(goal: Goal, context: TaskContext): Promise<string | und
 }
 
 async function reviewGoals(tools: ReviewTools, task: Task, solution: MarkedWork): Promise<TaskReview> {
-  const { sandbox, z3, parse, signal } = tools;
-  const context = { task, code: taskCodeOf(parse, task), sandbox, signal };
+  const { z3, parse, signal } = tools;
+  const context = contextOf(tools, task);
   const problems: (string | undefined)[] = [];
   for (const goal of task.goals) problems.push(await orProblem(() => checkGoal(goal, context)));
 
   const checked = task.goals.filter((_, index) => !problems[index]);
   const tested = checked.filter(needsTests);
   const { marks, run, problem, causes } = await markTask(
-    sandbox,
-    { ...task, goals: tested },
-    context.code,
+    { ...context, task: { ...task, goals: tested } },
     { tests: solution.tests, answers: {} },
-    { signal, alwaysRuns: checked.some((goal) => kindOf(goal).needs === "code") },
+    { alwaysRuns: checked.some((goal) => kindOf(goal).needs === "code") },
   );
   const proveInfeasible: ReviewContext["proveInfeasible"] = async (analysis) => {
     if (!run) return [];
@@ -98,27 +97,14 @@ async function reviewGoals(tools: ReviewTools, task: Task, solution: MarkedWork)
 }
 
 /** Why students cannot begin with the task's first test file: it does not load, or leaves nothing to do. */
-async function checkStarter(
-  { sandbox, parse, signal }: ReviewTools,
-  task: Task,
-): Promise<string | undefined> {
-  const { starter: tests, source } = task;
+async function checkStarter(tools: ReviewTools, task: Task): Promise<string | undefined> {
+  const tests = task.starter;
   if (tests.trim() === "" || hasDefaultStarter(task)) return undefined;
-  const given = { ...task, files: givenFiles(parse, task), goals: task.goals.filter(needsTests) };
-  const path = testsPathOfTask(task);
-  const run = await orProblem(async () => {
-    await requireValid(sandbox, path, tests, signal);
-    const project = describeProject(withFile(given.files, path, tests), source);
-    return runTests(sandbox, project, path, { signal, seed: MARKING_SEED });
-  });
+  const given = { ...task, files: givenFiles(tools.parse, task), goals: task.goals.filter(needsTests) };
+  const context = contextOf(tools, given);
+  const run = await orProblem(() => runOnTask(context, tests));
   if (typeof run === "string") return `${STARTER} cannot be run. ${run}`;
-  const { marks } = await markTask(
-    sandbox,
-    given,
-    taskCodeOf(parse, task),
-    { tests, answers: {} },
-    { signal, run },
-  );
+  const { marks } = await markTask(context, { tests, answers: {} }, { run });
   return marks.length > 0 && marks.every(({ share }) => share === 1)
     ? `${STARTER} already meets every goal for tests. Leave students something to write.`
     : undefined;

@@ -4,10 +4,10 @@ import { findFunction, type PythonFunction } from "../../paths/syntax/functions"
 import { IMPORT_STATEMENTS, namesBoundBy } from "../../paths/syntax/imports";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
 import { field, partsOf } from "../../paths/syntax/source";
-import { describeProject, withFile } from "../../project/project";
+import { describeProject } from "../../project/project";
 import { backendOf } from "../../races/backends/backends";
-import type { GradingContext, TaskContext } from "../goals/kind";
-import { type BaseTask, testsPathOfTask } from "../task";
+import type { TaskContext } from "../goals/kind";
+import { type BaseTask, projectWith, testsPathOfTask } from "../task";
 import { codeOf } from "../tokens";
 import { listed } from "../wording";
 import { type FaultyVersion, isStale, versionsOf, withBases } from "./faulty-versions";
@@ -46,51 +46,44 @@ function whyUnfair(
     : undefined;
 }
 
+function quotedNames(versions: { name: string }[]): string {
+  const names = versions.map(({ name }) => `"${name}"`);
+  return listed(names, Infinity);
+}
+
 function describeStale(stale: FaultyVersion[]): string {
-  const names = listed(
-    stale.map(({ name }) => `"${name}"`),
-    Infinity,
-  );
   const [noun, verb, them] = stale.length > 1 ? ["versions", "are", "each"] : ["version", "is", "it"];
   const why = stale.every(({ base }) => base)
     ? `${verb} stale: ${stale[0]?.path} has been edited since.`
     : `${stale.length > 1 ? "seem" : "seems"} stale: ${stale[0]?.path} differs by more than one fault, as if edited since.`;
-  return `The faulty ${noun} ${names} ${why} Open ${them} under its goal, and bring it up to date.`;
+  return `The faulty ${noun} ${quotedNames(stale)} ${why} Open ${them} under its goal, and bring it up to date.`;
 }
 
-/**
- * Why marking cannot use the faulty versions of a goal on a net or, without `goalId`, those of the source. Only the
- * author's copy can tell whether they are stale, since the students' does not say what they were made from.
- */
+/** Why marking cannot use the faulty versions of a goal on a net or, without `goalId`, those of the source. */
 export function checkVersions(
-  parse: ParsePython,
-  task: BaseTask,
+  { task, code, isStudentsCopy }: TaskContext,
   goalId?: string,
-  isAuthors = true,
 ): string | undefined {
   const backend = backendOf(task.net?.races);
   if (!backend.isSandboxed) return `Grading cannot run ${backend.name}. Use an adapter in Python.`;
-  const own = versionsOf(isAuthors ? { ...task, ...withBases(task) } : task).filter(
-    (each) => each.goalId === goalId,
-  );
+  const based = isStudentsCopy ? task : { ...task, ...withBases(task) };
+  const own = versionsOf(based).filter((each) => each.goalId === goalId);
   const stale = own.filter(isStale);
   if (stale.length > 0) return describeStale(stale);
-  return own.flatMap((version) => whyUnfair(parse, task, version) ?? []).join(" ") || undefined;
+  return own.flatMap((version) => whyUnfair(code.parse, task, version) ?? []).join(" ") || undefined;
 }
 
 /** The faulty versions of the source must also import without raising. */
-export async function checkFaults(context: TaskContext | GradingContext): Promise<string | undefined> {
-  const { task, code, sandbox, signal, isAuthors } = { isAuthors: true, ...context };
+export async function checkFaults(context: TaskContext): Promise<string | undefined> {
+  const { task, sandbox, signal } = context;
   const { faults = [], files, source } = task;
-  const problem =
-    faults.length === 0 ? "Add a faulty version." : checkVersions(code.parse, task, undefined, isAuthors);
+  const problem = faults.length === 0 ? "Add a faulty version." : checkVersions(context);
   if (problem) return problem;
-  const path = testsPathOfTask(task);
   const { module } = describeProject(files, source);
   const probe = `def test_import():\n    __import__(${JSON.stringify(module)})\n`;
-  const project = describeProject(withFile(files, path, probe), source);
+  const [project, path] = [projectWith(task, probe), testsPathOfTask(task)];
   const kills = await runMutants(sandbox, project, path, faults, { tests: ["test_import"], signal });
-  const broken = faults.filter((_, index) => kills[index]).map(({ name }) => `"${name}"`);
+  const broken = faults.filter((_, index) => kills[index]);
   if (broken.length === 0) return undefined;
-  return `${listed(broken, Infinity)} cannot be imported, and a failed import is no catch.`;
+  return `${quotedNames(broken)} cannot be imported, and a failed import is no catch.`;
 }

@@ -7,10 +7,9 @@ import { unjudgedIn } from "../../paths/run/unjudged";
 import { walk } from "../../paths/trace/walk";
 import { rankOf } from "../marking/independence";
 import { type GoalMark, partly, reviewOf, withUnknown } from "../marking/marks";
-import { COVERING } from "../wording";
 import { common, stored } from "./fields";
 import type { GoalKind } from "./kind";
-import { checkRequirements, countNote } from "./requirements";
+import { COVERING, checkRequirements, countNote } from "./requirements";
 
 const schema = z.object({
   ...common,

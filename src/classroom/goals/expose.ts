@@ -1,7 +1,6 @@
 import { z } from "zod/mini";
 import { subjectFaultSchema } from "../nets/documents";
-import { atMost } from "../wording";
-import { common } from "./fields";
+import { atMost, common } from "./fields";
 import type { GoalKind } from "./kind";
 
 const schema = z.object({ ...common, kind: z.literal("expose"), ...subjectFaultSchema.shape });
@@ -15,14 +14,8 @@ export const expose: GoalKind<z.infer<typeof schema>> = {
   metBy: "scenarios",
   defaults: () => ({ name: "", path: "subject.py", isHidden: false }),
   describe: ({ name, within }) => `Expose this fault${atMost(within, "event")}: ${name}`,
-  form: ({ isHidden, within }) => [
+  form: ({ within }) => [
     { type: "editor", label: "subject fault" },
-    {
-      type: "checkbox",
-      label: "Keep it out of the link, and mark this goal only when grading",
-      value: isHidden,
-      set: (isHidden) => ({ isHidden }),
-    },
     { type: "limit", label: "Most events", value: within, set: (within) => ({ within }) },
   ],
   isDeferred: ({ text }) => text === undefined,

@@ -1,4 +1,5 @@
 import { z } from "zod/mini";
+import { counted } from "../../base/text/plurals";
 import { CRITERIA } from "../../paths/criteria/names";
 
 // The parts that kinds of goal are made of: stored fields, and descriptions of controls for the page to draw.
@@ -26,6 +27,11 @@ export const common = {
   points: z.number().check(z.minimum(0), z.maximum(MAX_POINTS)),
 };
 
+/** Words a goal's `within`. */
+export function atMost(count: number | undefined, noun: string): string {
+  return count === undefined ? "" : ` in at most ${counted(count, noun)}`;
+}
+
 export interface Option {
   value: string;
   /** Markdown, unless `isCode`. */
@@ -52,7 +58,6 @@ export type FormField<G> =
   | (Control<"text", string, G> & { hint?: string; isCode?: boolean })
   | (Control<"number", number, G> & { min: number; max: number })
   | Control<"limit", number | undefined, G>
-  | Control<"checkbox", boolean, G>
   | (Control<"select", string, G> & { options: Option[] })
   | (Control<"radios" | "checkboxes", string[], G> & { options: Option[] })
   | { type: "note"; label: string }

@@ -8,11 +8,13 @@ import type { BaseTask, MarkedWork } from "../task";
 import type { TaskCode } from "../task-code";
 import type { AnswerBox, FormField } from "./fields";
 
-export interface TaskContext {
-  task: BaseTask;
+export interface TaskContext<T = BaseTask> {
+  task: T;
   code: TaskCode;
   sandbox: Sandbox;
   signal?: AbortSignal;
+  /** Unlike the author's copy, it does not say what its faulty versions were made from. */
+  isStudentsCopy?: boolean;
 }
 
 export interface MarkingContext extends TaskContext {
@@ -33,9 +35,6 @@ export interface ReviewContext extends TaskContext {
   /** The keys of the requirements that the solution misses, and that Z3 proves infeasible. */
   proveInfeasible(analysis: Analysis): Promise<string[]>;
 }
-
-/** With `isAuthors`, the exercise is the author's copy, and not the students'. */
-export type GradingContext = TaskContext & { isAuthors: boolean };
 
 type Awaitable<T> = T | Promise<T>;
 
@@ -83,7 +82,7 @@ export interface GoalKind<G> {
   /** Shows that the goal can be met. Without it, the solution's tests must earn a goal for tests in full. */
   review?(goal: G, context: ReviewContext): Awaitable<GoalReview>;
   /** What stops grading. It is laxer than `check`, since the exercise has already been set. */
-  checkForGrading?(goal: G, context: GradingContext): Awaitable<string | undefined>;
+  checkForGrading?(goal: G, context: TaskContext): Awaitable<string | undefined>;
 
   /** The goal without what students must not get. */
   forStudents?(goal: G): G;

@@ -7,7 +7,7 @@ import { asShortfall, type GoalMark, tally } from "../marking/marks";
 import type { TypedPath } from "../marking/typed-paths";
 import { common, stored } from "./fields";
 import type { GoalKind } from "./kind";
-import { checkRequirements, countNote, PATHS_BOX, readPaths, tours } from "./requirements";
+import { readPaths, TYPED_PATHS, tours } from "./requirements";
 
 const schema = z.object({ ...common, kind: z.literal("list"), criterion: stored.criterion });
 
@@ -67,24 +67,15 @@ function markBasis({ paths }: GraphAnalysis, typed: TypedPath[]): GoalMark {
 }
 
 export const list: GoalKind<z.infer<typeof schema>> = {
+  ...TYPED_PATHS,
   schema,
   name: "List the paths",
-  needs: "graph",
-  metBy: "answer",
-  hidesAnswers: true,
   criteria: ["all", "basis", "prime", "edge-pair"],
-  defaults: (criterion) => ({ criterion }),
   describe: ({ criterion }) => `List ${LISTING[criterion] ?? "the requirements"}`,
-  form: countNote,
-  answerBox: () => PATHS_BOX,
 
   async mark(goal, { code, answer }) {
     const analysis = code.graph(goal);
-    return (goal.criterion === "basis" ? markBasis : markList)(
-      analysis,
-      await readPaths(analysis.graph, answer),
-    );
+    const typed = await readPaths(analysis.graph, answer);
+    return goal.criterion === "basis" ? markBasis(analysis, typed) : markList(analysis, typed);
   },
-
-  check: (goal, { code }) => checkRequirements(code.graph(goal)),
 };

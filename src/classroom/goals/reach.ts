@@ -1,6 +1,5 @@
 import { z } from "zod/mini";
-import { atMost } from "../wording";
-import { common, type FormField, stored } from "./fields";
+import { atMost, common, type FormField, stored } from "./fields";
 import type { GoalKind } from "./kind";
 
 const schema = z.object({
@@ -11,7 +10,7 @@ const schema = z.object({
   within: stored.within,
 });
 
-type Reach = z.infer<typeof schema>;
+export type Reach = z.infer<typeof schema>;
 
 function conditionField(value: string): FormField<Reach> {
   const hint = "Written like an invariant, such as sold == 2 or len(waiting) > 1.";

@@ -5,16 +5,27 @@ import { type Graph, likelyPart } from "../../paths/graph/types";
 import { describeRequirement } from "../../paths/requirements/describe";
 import type { TypedPath } from "../marking/typed-paths";
 import type { AboutPaths, TaskCode } from "../task-code";
-import type { AnswerBox, Option } from "./fields";
+import type { Option } from "./fields";
+import type { GoalKind } from "./kind";
 
 // What the kinds that ask about a criterion's requirements have in common.
 
 /** The most requirements that a person is asked to write down, or to choose from. */
 export const MOST_BY_HAND = 60;
 
-export const PATHS_BOX: AnswerBox = {
-  type: "lines",
-  placeholder: "One to a line, as the names of its nodes",
+/** Each ends the sentence "Write tests that". */
+export const COVERING: Record<Criterion, string> = {
+  minimal: "follow every path of the minimal set",
+  basis: "follow a basis set of paths",
+  all: "follow every path",
+  node: "reach every node",
+  edge: "take every edge",
+  "edge-pair": "take every pair of edges",
+  prime: "tour every prime path",
+  "all-defs": "take every definition to a use",
+  "all-uses": "take every definition to each of its uses",
+  "all-du-paths": "tour every du-path",
+  mcdc: "achieve MC/DC",
 };
 
 /** The criteria whose requirements are paths that a goal can name. */
@@ -46,6 +57,17 @@ export function checkRequirements(
     ? `There are ${requirements.length}, which is too many to do by hand.`
     : undefined;
 }
+
+/** The part of a kind whose answer is a list of paths, typed one to a line. */
+export const TYPED_PATHS = {
+  needs: "graph",
+  metBy: "answer",
+  hidesAnswers: true,
+  defaults: (criterion) => ({ criterion }),
+  form: countNote,
+  answerBox: () => ({ type: "lines", placeholder: "One to a line, as the names of its nodes" }),
+  check: (goal, { code }) => checkRequirements(code.graph(goal)),
+} satisfies Partial<GoalKind<{ kind: string; criterion: Criterion }>>;
 
 /** Reads a written list of paths. Students are not shown the exceptions that ordinary inputs do not raise. */
 export async function readPaths(graph: Graph, answer: string): Promise<TypedPath[]> {

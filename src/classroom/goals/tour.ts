@@ -2,24 +2,18 @@ import { z } from "zod/mini";
 import { counted } from "../../base/text/plurals";
 import { spellNodes } from "../../paths/requirements/describe";
 import { asShortfall, tally } from "../marking/marks";
-import { COVERING } from "../wording";
 import { common, stored } from "./fields";
 import type { GoalKind } from "./kind";
-import { checkRequirements, countNote, PATHS_BOX, readPaths, tours } from "./requirements";
+import { COVERING, readPaths, TYPED_PATHS, tours } from "./requirements";
 
 const schema = z.object({ ...common, kind: z.literal("tour"), criterion: stored.criterion });
 
 export const tour: GoalKind<z.infer<typeof schema>> = {
+  ...TYPED_PATHS,
   schema,
   name: "Write down test paths",
-  needs: "graph",
-  metBy: "answer",
-  hidesAnswers: true,
   criteria: ["edge", "node", "edge-pair", "prime"],
-  defaults: (criterion) => ({ criterion }),
   describe: ({ criterion }) => `Write down test paths that ${COVERING[criterion]}`,
-  form: countNote,
-  answerBox: () => PATHS_BOX,
 
   async mark(goal, { code, answer }) {
     const { graph, requirements } = code.graph(goal);
@@ -36,6 +30,4 @@ export const tour: GoalKind<z.infer<typeof schema>> = {
       shortfalls: [...wrong, ...missing.map((text) => `${text} is not toured.`)].map(asShortfall),
     };
   },
-
-  check: (goal, { code }) => checkRequirements(code.graph(goal)),
 };

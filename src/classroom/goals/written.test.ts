@@ -17,7 +17,7 @@ async function markOn(edges: string, goal: Goal, answer: string) {
   const files = [{ path: "g.edges", text: edges }];
   const task = currentTask(exerciseWith({ source: "g.edges", files, goals: [goal] }));
   const work = { tests: "", answers: { [goal.id]: answer } };
-  return (await markTask(sandbox, task, taskCodeOf(parse, task), work)).marks[0];
+  return (await markTask({ sandbox, task, code: taskCodeOf(parse, task) }, work)).marks[0];
 }
 
 function mark(edges: string, kind: "list" | "tour", criterion: Criterion, answer: string) {

@@ -23,7 +23,7 @@ function received(workspace: Workspace): HandIn {
 }
 
 function mark(task: Task, tests: string, seconds?: number) {
-  return markTask(sandbox, task, taskCodeOf(parse, task), { tests, answers: {} }, { seconds });
+  return markTask({ sandbox, task, code: taskCodeOf(parse, task) }, { tests, answers: {} }, { seconds });
 }
 
 // Grading starts Python anew after any test has run, so these come first and each hand-in has several jobs.

@@ -8,7 +8,7 @@ import type { TaskContext } from "../goals/kind";
 import { kindOf, needsTests } from "../goals/kinds";
 import { markTask, type TaskMarks } from "../marking/mark-task";
 import { pointsFor, sumOfPoints } from "../marking/marks";
-import { type Exercise, lacksFaults, possiblePoints, taskTitle } from "../schema";
+import { type Exercise, lacksFaults, possiblePoints, type Task, taskTitle } from "../schema";
 import { hasNamedPath, type TaskCode, taskCodeOf } from "../task-code";
 import { type HandIn, refusalOf, warningsAbout, workIn } from "./matching";
 
@@ -62,11 +62,8 @@ async function gradeOne(
   if (exercise.tasks.some(({ goals }) => goals.some(needsTests))) sandbox.renew();
   for (const [index, task] of exercise.tasks.entries()) {
     const work = workIn(exercise, task, handIn);
-    const given = { ...task, files: filesOnOffer(task) };
-    const { marks, problem, causes } = await markTask(sandbox, given, at(codes, index), work, {
-      signal,
-      seconds,
-    });
+    const context = { task: { ...task, files: filesOnOffer(task) }, code: at(codes, index), sandbox, signal };
+    const { marks, problem, causes } = await markTask(context, work, { seconds });
     grade.tasks.push({ marks, problem, causes });
     const earned = task.goals.map((goal, position) => pointsFor(goal, at(marks, position).share));
     grade.points = sumOfPoints([grade.points, ...earned]);
@@ -76,19 +73,19 @@ async function gradeOne(
 }
 
 /** A mistake in the exercise itself must stop the grading, or it would pass for every student's. */
-async function requireGradable(exercise: Exercise, index: number, context: TaskContext): Promise<void> {
+async function requireGradable(context: TaskContext<Task>, title: string): Promise<void> {
   try {
-    for (const goal of at(exercise.tasks, index).goals) {
+    for (const goal of context.task.goals) {
       const { needs, checkForGrading } = kindOf(goal);
       const graph = (needs === "code" || needs === "graph") && context.code.graph(goal);
       if (graph && ("key" in goal || "keys" in goal) && !hasNamedPath(goal, graph))
         throw new CannotRun("A goal is about a path that is not in the code. Choose the path again.");
-      const problem = await checkForGrading?.(goal, { ...context, isAuthors: exercise.isAuthor === true });
+      const problem = await checkForGrading?.(goal, context);
       if (problem) throw new CannotRun(problem);
     }
   } catch (error) {
     context.signal?.throwIfAborted();
-    throw new CannotRun(`${taskTitle(exercise, index)} cannot be graded. ${describeError(error)}`);
+    throw new CannotRun(`${title} cannot be graded. ${describeError(error)}`);
   }
 }
 
@@ -110,13 +107,9 @@ export async function gradeAll(
 ): Promise<Grade[]> {
   const { parse, sandboxes, signal } = options;
   const codes = exercise.tasks.map((task) => taskCodeOf(parse, task));
+  const shared = { sandbox: at(sandboxes, 0), signal, isStudentsCopy: !exercise.isAuthor };
   for (const [index, task] of exercise.tasks.entries())
-    await requireGradable(exercise, index, {
-      task,
-      code: at(codes, index),
-      sandbox: at(sandboxes, 0),
-      signal,
-    });
+    await requireGradable({ ...shared, task, code: at(codes, index) }, taskTitle(exercise, index));
   const grades: Grade[] = [];
   const queue = handIns.entries();
   await Promise.all(

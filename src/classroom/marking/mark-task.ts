@@ -3,14 +3,12 @@ import { counted } from "../../base/text/plurals";
 import { runMutants } from "../../paths/mutation/run";
 import { type Run, runTests } from "../../paths/run/run";
 import { requireValid } from "../../paths/run/source";
-import { describeProject, withFile } from "../../project/project";
-import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
+import { RuntimeLost } from "../../runtime/sandbox";
 import type { MarkingContext, TaskContext } from "../goals/kind";
 import { type Goal, isDeferred, isOnNet, isWritten, kindOf, needsTests } from "../goals/kinds";
 import type { Task } from "../schema";
 import { MARKING_SEED } from "../seed";
-import { counts, type MarkedWork, testsPathOfTask } from "../task";
-import type { TaskCode } from "../task-code";
+import { counts, type MarkedWork, projectWith, testsPathOfTask } from "../task";
 import {
   type Cause,
   filesNotTaken,
@@ -32,7 +30,6 @@ export interface TaskMarks {
 }
 
 export interface MarkingOptions {
-  signal?: AbortSignal;
   /** A run of just these tests on the task's own files, if there is one already. It is ignored if it had another seed. */
   run?: Run;
   /** Runs the tests even if no goal is marked on them. */
@@ -63,8 +60,20 @@ async function markGoal(
   return kindOf(goal).mark(goal, { tests: [], runOn: async () => [], ...context, answer, ticked });
 }
 
+/** Runs a test file on the task's own files, unless `known` is such a run. It throws `CannotRun` if that does not load. */
+export async function runOnTask(
+  { task, sandbox, signal }: TaskContext,
+  tests: string,
+  known?: Run,
+): Promise<Run> {
+  const path = testsPathOfTask(task);
+  await requireValid(sandbox, path, tests, signal);
+  if (known?.seed === MARKING_SEED) return known;
+  return runTests(sandbox, projectWith(task, tests), path, { signal, seed: MARKING_SEED });
+}
+
 async function markTests(
-  context: Omit<TaskContext, "task"> & { task: Task },
+  context: TaskContext<Task>,
   work: MarkedWork,
   marks: Marks,
   known?: Run,
@@ -72,13 +81,8 @@ async function markTests(
   const { task, code, sandbox, signal } = context;
   const module = code.parse(work.tests);
   if (!/test/i.test(work.tests)) return { causes: testsNotRun(module, [], task) };
-  const path = testsPathOfTask(task);
-  const project = describeProject(withFile(task.files, path, work.tests), task.source);
-  await requireValid(sandbox, path, work.tests, signal);
-  const run =
-    known?.seed === MARKING_SEED
-      ? known
-      : await runTests(sandbox, project, path, { signal, seed: MARKING_SEED });
+  const run = await runOnTask(context, work.tests, known);
+  const [project, path] = [projectWith(task, work.tests), testsPathOfTask(task)];
   const tests = run.tests.filter(counts);
   const names = tests.map(({ name }) => name);
   const flaky = new Set<string>();
@@ -105,35 +109,34 @@ async function markTests(
 
 /** The page and the grader both mark with this, always on the task's own source or net. */
 export async function markTask(
-  sandbox: Sandbox,
-  task: Task,
-  code: TaskCode,
+  context: TaskContext<Task>,
   work: MarkedWork,
   options: MarkingOptions = {},
 ): Promise<TaskMarks> {
+  const { task } = context;
   const marks: Marks = task.goals.map((goal) => (isDeferred(goal, task) ? DEFERRED : undefined));
   const markEach = async (isWanted: (goal: Goal) => boolean, signal?: AbortSignal): Promise<void> => {
     for (const [index, goal] of task.goals.entries())
-      if (isWanted(goal)) marks[index] ??= await markGoal(goal, { task, code, sandbox, signal, work });
+      if (isWanted(goal)) marks[index] ??= await markGoal(goal, { ...context, signal, work });
   };
   const finish = ({ causes = [], ...rest }: Partial<TaskMarks>, otherwise = NO_TEST): TaskMarks => ({
     marks: marks.map((mark) => mark ?? unmet(otherwise)),
     causes: [...(fallsShort(task, marks) ? filesNotTaken(task, work.files) : []), ...causes],
     ...rest,
   });
-  await markEach(isWritten, options.signal);
+  await markEach(isWritten, context.signal);
   // A known run is looked at even if every goal is deferred, to tell of the tests that would not count.
   if (!marks.includes(undefined) && !options.run && !options.alwaysRuns) return finish({});
 
   const seconds = options.seconds ?? SECONDS_PER_TASK;
   const timeUp = AbortSignal.timeout(seconds * 1000);
-  const signal = AbortSignal.any([timeUp, ...(options.signal ? [options.signal] : [])]);
+  const signal = AbortSignal.any([timeUp, ...(context.signal ? [context.signal] : [])]);
   try {
-    if (!task.net) return finish(await markTests({ task, code, sandbox, signal }, work, marks, options.run));
+    if (!task.net) return finish(await markTests({ ...context, signal }, work, marks, options.run));
     await markEach(isOnNet, signal);
     return finish({});
   } catch (error) {
-    options.signal?.throwIfAborted();
+    context.signal?.throwIfAborted();
     const what = task.net ? "The scenarios" : "The tests";
     const fail = (problem: string): TaskMarks => finish({ problem }, `${what} could not be run.`);
     if (timeUp.aborted) return fail(`${what} were stopped after ${counted(seconds, "second")}.`);

@@ -9,7 +9,7 @@ import { runFromAdapter } from "../../races/search/foreign";
 import { searchRaces } from "../../races/search/search";
 import type { Executor, Failure } from "../../races/search/types";
 import { checkVersions } from "../authoring/version-check";
-import type { GradingContext, MarkingContext, ReviewContext, TaskContext } from "../goals/kind";
+import type { MarkingContext, ReviewContext, TaskContext } from "../goals/kind";
 import { type GoalMark, type GoalReview, met, ready, unmet } from "../marking/marks";
 import type { BaseTask, TaskNet } from "../task";
 import { checkedNetOf } from "./checked";
@@ -76,15 +76,10 @@ async function firstFailure(
 
 /** The scenario must pass in the schedule that failed on the faulty subject, and in all that a search tries. */
 async function passesOnRight(subjects: Subjects, { scenario, schedule }: Failure): Promise<boolean> {
-  const { verdict } = await runFromAdapter(
-    subjects.model,
-    subjects.right,
-    scenario,
-    schedule,
-    subjects.signal,
-  );
+  const { model, right, signal } = subjects;
+  const { verdict } = await runFromAdapter(model, right, scenario, schedule, signal);
   if (verdict.kind !== "pass") return false;
-  return !(await firstFailure(subjects, subjects.right, scenario)).failure;
+  return !(await firstFailure(subjects, right, scenario)).failure;
 }
 
 async function markScript(
@@ -144,15 +139,10 @@ export function markExpose(goal: SubjectFault, context: MarkingContext): Promise
   return markScripts(goal, subjectsOf(goal, context), context.work.net?.races?.scripts ?? []);
 }
 
-export async function checkForGrading(
-  goal: SubjectFault,
-  context: GradingContext,
-): Promise<string | undefined> {
+export async function checkForGrading(goal: SubjectFault, context: TaskContext): Promise<string | undefined> {
   const subjects = subjectsOf(goal, context);
   if (goal.text === undefined) return undefined;
-  return (
-    checkVersions(context.code.parse, context.task, goal.id, context.isAuthors) ?? void (await load(subjects))
-  );
+  return checkVersions(context, goal.id) ?? void (await load(subjects));
 }
 
 /** Shows that the goal can be met: by the author's own scenario, or else by one that a search finds. */
@@ -183,9 +173,9 @@ export async function reviewExpose(goal: SubjectFault, context: ReviewContext): 
 }
 
 /** What the author must fill in or mend before a search is worth trying. */
-export function checkDraft(goal: SubjectFault, { task, code }: TaskContext): string | undefined {
-  const { adapter = "", files = [] } = task.net?.races ?? {};
-  const problem = checkVersions(code.parse, task, goal.id);
+export function checkDraft(goal: SubjectFault, context: TaskContext): string | undefined {
+  const { adapter = "", files = [] } = context.task.net?.races ?? {};
+  const problem = checkVersions(context, goal.id);
   if (problem) return problem;
   if (!adapter.trim()) return "Write the adapter first, in the Adapter tab.";
   if (goal.text === undefined || !files.some(({ path }) => path === goal.path))

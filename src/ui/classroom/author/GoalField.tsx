@@ -3,16 +3,13 @@ import type { FormField } from "../../../classroom/goals/fields";
 import type { Goal } from "../../../classroom/goals/kinds";
 import type { Task } from "../../../classroom/schema";
 import { useApp } from "../../kit/app";
-import { Check } from "../../kit/controls/Check";
 import { Field } from "../../kit/controls/Field";
 import { Options, Select } from "../controls";
-import { changeGoal, perhapsUndoable } from "./authoring";
+import { changeGoal } from "./authoring";
 import { ChoiceEditor } from "./ChoiceEditor";
 import { FaultsEditor } from "./FaultsEditor";
 
-const SubjectFaultEditor = lazy(async () => ({
-  default: (await import("./SubjectFaultEditor")).SubjectFaultEditor,
-}));
+const SubjectFaultEditor = lazy(() => import("./SubjectFaultEditor"));
 
 type NumberFieldProps = Extract<FormField<Goal>, { type: "number" }> & { onChange(value: number): void };
 type GoalFieldProps = { field: FormField<Goal>; goal: Goal; task: Task };
@@ -57,7 +54,7 @@ export function GoalField({ field, goal, task }: GoalFieldProps): ReactNode {
   const { label } = field;
   // Each control below gives the type of value that its field takes.
   const onChange = (value: unknown): void =>
-    perhapsUndoable(app, field.undoMessage, () => changeGoal(app, goal, field.set(value as never)));
+    changeGoal(app, goal, field.set(value as never), field.undoMessage);
   switch (field.type) {
     case "text":
       return (
@@ -80,12 +77,6 @@ export function GoalField({ field, goal, task }: GoalFieldProps): ReactNode {
           value={field.value ?? ""}
           onChange={(text) => /^\d{0,4}$/.test(text) && onChange(Number(text) || undefined)}
         />
-      );
-    case "checkbox":
-      return (
-        <Check isOn={field.value} onChange={onChange}>
-          {label}
-        </Check>
       );
     case "select":
       return <Select {...field} onChange={onChange} />;

@@ -4,15 +4,16 @@ import { isStale } from "../../../classroom/authoring/faulty-versions";
 import type { GoalOf } from "../../../classroom/goals/kinds";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
+import { Check } from "../../kit/controls/Check";
 import { Field } from "../../kit/controls/Field";
 import { useBuiltIn } from "../../races/binding/VariantSelect";
 import { subjectFileAtom } from "../../races/state/setup";
 import { Select } from "../controls";
 import { dialogAtom } from "../exercise-state";
-import { changeGoal, perhapsUndoable } from "./authoring";
+import { changeGoal } from "./authoring";
 import { FaultDialog } from "./FaultDialog";
 
-export function SubjectFaultEditor({ goal }: { goal: GoalOf<"expose"> }): ReactNode {
+export default function SubjectFaultEditor({ goal }: { goal: GoalOf<"expose"> }): ReactNode {
   const app = useApp();
   const isEditing = useValue(dialogAtom) === `goal ${goal.id}`;
   const subject = useValue(subjectFileAtom);
@@ -32,9 +33,8 @@ export function SubjectFaultEditor({ goal }: { goal: GoalOf<"expose"> }): ReactN
     if (!variant) return;
     const base = builtIn?.binding.files[0]?.text;
     const isReplacing = goal.text !== undefined || goal.name !== "";
-    perhapsUndoable(app, isReplacing && "Replaced the faulty version with a built-in one.", () =>
-      changeGoal(app, goal, { path, name: variant.title, text: variant.text, base }),
-    );
+    const undoMessage = isReplacing ? "Replaced the faulty version with a built-in one." : undefined;
+    changeGoal(app, goal, { path, name: variant.title, text: variant.text, base }, undoMessage);
   };
   const version = { path, text: text ?? subject.text, base: text && goal.base, right: subject.text };
   return (
@@ -59,6 +59,9 @@ export function SubjectFaultEditor({ goal }: { goal: GoalOf<"expose"> }): ReactN
         <FilePen /> {text === undefined ? "Write" : "Edit"} the faulty version
         {isStale(version) && <span className="badge caution">stale</span>}
       </Button>
+      <Check isOn={goal.isHidden} onChange={(isHidden) => changeGoal(app, goal, { isHidden })}>
+        Keep it out of the link, and mark this goal only when grading
+      </Check>
       {isEditing && (
         <FaultDialog version={version} onChange={(change) => changeGoal(app, goal, { path, ...change })} />
       )}

@@ -77,15 +77,18 @@ export function changeTask(app: App, change: Partial<Task>): void {
   changeExercise(app, (exercise, task) => withTask(exercise, { ...task, ...change }));
 }
 
-export function changeGoal<G extends Goal>(app: App, goal: G, change: Partial<G>): void {
+/** With `undoMessage`, the author is offered to undo the change. */
+export function changeGoal<G extends Goal>(
+  app: App,
+  goal: G,
+  change: Partial<G>,
+  undoMessage?: string,
+): void {
   const { goals } = currentTask(currentExercise(app));
-  changeTask(app, { goals: goals.map((each) => (each.id === goal.id ? { ...goal, ...change } : each)) });
-}
-
-/** Offers to undo the change, if there is a message for that. */
-export function perhapsUndoable(app: App, message: string | false | undefined, change: () => void): void {
-  if (message) undoable(app, message, change);
-  else change();
+  const write = (): void =>
+    changeTask(app, { goals: goals.map((each) => (each.id === goal.id ? { ...goal, ...change } : each)) });
+  if (undoMessage) undoable(app, undoMessage, write);
+  else write();
 }
 
 export function addAnotherTask(app: App, view: Workspace["view"]): void {

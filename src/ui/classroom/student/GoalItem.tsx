@@ -12,7 +12,7 @@ import { Markdown } from "../../kit/controls/Markdown";
 import { undoable } from "../../workspace/undo";
 import { Options, TextLink } from "../controls";
 import { showDocument } from "../exercise-state";
-import { answer, checkAnswers, markOf } from "./checking";
+import { answer, checkAnswers, freshMark } from "./checking";
 
 interface GoalProps {
   goal: Goal;
@@ -82,8 +82,7 @@ export function GoalItem(props: GoalProps): ReactNode {
   const kind = kindOf(goal);
   const [detail, box] = [kind.detail?.(goal, code), kind.answerBox?.(goal, code)];
   const titleId = useId();
-  const stored = markOf(goal, work);
-  const mark = stored?.isStale ? undefined : stored?.value;
+  const mark = freshMark(goal, work);
   const earned = mark && (mark.share === 1 ? "met" : mark.share > 0 ? "partly" : "none");
   const state = isDeferred(goal, task) ? "later" : (earned ?? "open");
   const waiting = needsTests(goal) ? "Run the tests to check it again." : "Changed since it was checked.";
@@ -124,7 +123,7 @@ export function GoalItem(props: GoalProps): ReactNode {
               when your work is graded.
             </p>
           )}
-          {stored && <p className="aside">{mark?.summary ?? waiting}</p>}
+          {work.marks[goal.id] && <p className="aside">{mark?.summary ?? waiting}</p>}
           {mark?.hint && (
             <p className="hint">
               <Lightbulb />{" "}

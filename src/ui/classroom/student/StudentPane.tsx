@@ -57,18 +57,6 @@ function Hints({ task, work: { hintsShown } }: { task: Task; work: Work }): Reac
   );
 }
 
-/** Stale causes stay on show, since a student reads them while mending the tests. */
-function Causes({ subject }: { subject: string }): ReactNode {
-  const causes = useValue(causesAtom, (all) => all.find((result) => result.subject === subject)?.value);
-  return (
-    <div className="stack causes" aria-live="polite">
-      {causes?.map(({ text }) => (
-        <Warning key={text}>{text}</Warning>
-      ))}
-    </div>
-  );
-}
-
 function NextButton({ exercise }: { exercise: Exercise }): ReactNode {
   const app = useApp();
   const isLast = exercise.current === exercise.tasks.length - 1;
@@ -99,6 +87,7 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
   const app = useApp();
   const isHandingIn = useValue(dialogAtom) === "hand in";
   const isBusy = useValue(isBusyAtom);
+  const causes = useValue(causesAtom);
   const task = currentTask(exercise);
   const [work, code] = [workOn(exercise, task), useTaskCode(task)];
   const [points, possible] = [pointsSoFar(exercise), possiblePoints(exercise)];
@@ -121,7 +110,11 @@ export function StudentPane({ exercise }: { exercise: Exercise }): ReactNode {
         {task.title.trim() && <h3>{taskTitle(exercise, exercise.current)}</h3>}
         <Markdown text={task.text} />
         <NotTheOriginal exercise={exercise} task={task} work={work} />
-        <Causes subject={taskKey(exercise, task)} />
+        <div className="stack causes" aria-live="polite">
+          {causes.map(({ text }) => (
+            <Warning key={text}>{text}</Warning>
+          ))}
+        </div>
         <ol className="goals" aria-label="Goals">
           {task.goals.map((goal) => (
             <GoalItem key={goal.id} goal={goal} task={task} work={work} code={code} />

@@ -6,9 +6,10 @@ import { markTask } from "../../../classroom/marking/mark-task";
 import { currentTask, workOn } from "../../../classroom/schema";
 import { forStudents } from "../../../classroom/students-copy";
 import { taskCodeOf } from "../../../classroom/task-code";
+import { openWorkspace } from "../../workspace/session";
 import { currentWorkspace, writeFile } from "../../workspace/workspace";
 import { currentExercise } from "../exercise-state";
-import { checkWork } from "./checking";
+import { causesAtom, checkWork } from "./checking";
 
 setUpPage();
 
@@ -21,9 +22,20 @@ test("a student's own check gives the grader's mark and results to tests that us
   await checkWork(app);
 
   const task = currentTask(currentExercise(app));
-  const graded = await markTask(sandbox, task, taskCodeOf(parse, task), { tests, answers: {} });
+  const graded = await markTask({ sandbox, task, code: taskCodeOf(parse, task) }, { tests, answers: {} });
   const printed = graded.run.tests[0].output;
   expect(printed).toMatch(/0\.\d+/);
   expect(currentWorkspace(app).results.run.tests[0].output).toBe(printed);
   expect(workOn(currentExercise(app), task).marks.paths.share).toBe(graded.marks[0].share);
+});
+
+test("why one student's tests earn nothing is not shown with another's work", async () => {
+  const given = forStudents(parse, exerciseWith({ goals: GOALS.slice(0, 1) }));
+  firstVisit(given);
+  writeFile(app, "test_grades.py", testsOf("grade(1)"));
+  await checkWork(app);
+  expect(app.get(causesAtom)).toMatchObject([{ text: expect.stringContaining("asserts nothing") }]);
+
+  openWorkspace(app, { ...given, exercise: { ...given.exercise, student: { name: "Bo", id: "2" } } }, true);
+  expect(app.get(causesAtom)).toEqual([]);
 });

@@ -1,6 +1,4 @@
-import { atom } from "jotai/vanilla";
 import { useEffect } from "react";
-import { type Result, resultFor, withResult } from "../../../base/results";
 import {
   type Goal,
   isOnNet,
@@ -20,29 +18,26 @@ import { withFile } from "../../../project/project";
 import type { NetRun } from "../../../workspace/nets-schema";
 import { filesDigest, type Results } from "../../../workspace/schema";
 import { type App, useApp } from "../../kit/app";
+import { atomPer } from "../../kit/atoms";
 import { showError } from "../../kit/messages";
 import { run } from "../../paths/state/running";
 import { runJob, showStatus } from "../../workspace/jobs";
-import { currentWorkspace } from "../../workspace/workspace";
-import { changeExercise, currentExercise, taskKey } from "../exercise-state";
+import { currentWorkspace, openCountAtom } from "../../workspace/workspace";
+import { changeExercise, currentExercise } from "../exercise-state";
 
 const PLAYING_PAUSE_MS = 250;
 
-/** Why some of a task's tests earned nothing at the last check. */
-export const causesAtom = atom<Result<Cause[]>[]>([]);
+/** Why some tests earned nothing at the last check. Like the run that they explain, they go when the task is left. */
+export const causesAtom = atomPer<Cause[]>(openCountAtom, () => []);
 
-/** A stored mark is a result whose subject is its goal, and whose `basis` is the digest of its inputs. */
-export function markOf(goal: Goal, work: Work): { value: StoredMark; isStale: boolean } | undefined {
-  const value = work.marks[goal.id];
-  return (
-    value && resultFor([{ subject: goal.id, inputs: value.basis, value }], goal.id, workDigest(goal, work))
-  );
+/** The goal's stored mark, unless the work has changed since. */
+export function freshMark(goal: Goal, work: Work): StoredMark | undefined {
+  const mark = work.marks[goal.id];
+  return mark && mark.basis === workDigest(goal, work) ? mark : undefined;
 }
 
-/** A stale mark earns nothing. */
 export function shareEarned(exercise: Exercise, task: Task, goal: Goal): number {
-  const mark = markOf(goal, workOn(exercise, task));
-  return mark && !mark.isStale ? mark.value.share : 0;
+  return freshMark(goal, workOn(exercise, task))?.share ?? 0;
 }
 
 export function pointsSoFar(exercise: Exercise): number {
@@ -59,7 +54,8 @@ export function answer(app: App, goal: Goal, given: Answer): void {
   );
 }
 
-interface CheckOptions extends MarkingOptions {
+interface CheckOptions extends Pick<MarkingOptions, "run"> {
+  signal?: AbortSignal;
   isKept?: (goal: Goal, mark: GoalMark, work: Work) => boolean;
 }
 
@@ -67,12 +63,13 @@ interface CheckOptions extends MarkingOptions {
 async function checkGoals(
   app: App,
   isWanted: (goal: Goal) => boolean,
-  { isKept, ...options }: CheckOptions = {},
+  { isKept, signal, run }: CheckOptions = {},
 ): Promise<TaskMarks> {
   const exercise = currentExercise(app);
   const task = { ...currentTask(exercise), goals: currentTask(exercise).goals.filter(isWanted) };
   const work = workOn(exercise, task);
-  const marked = await markTask(app.sandbox, task, taskCodeOf(app.parse, task), work, options);
+  const context = { task, code: taskCodeOf(app.parse, task), sandbox: app.sandbox, signal };
+  const marked = await markTask(context, work, { run });
   for (const [index, goal] of task.goals.entries()) {
     const mark = at(marked.marks, index);
     if (mark.isDeferred || isKept?.(goal, mark, work) === false) continue;
@@ -110,7 +107,7 @@ export function useMarksAsPlayed(runs: NetRun[] | undefined): void {
   useEffect(() => {
     if (!runs) return;
     const isKept: CheckOptions["isKept"] = (goal, { share }, work) =>
-      markOf(goal, work)?.isStale ?? share === 1;
+      work.marks[goal.id] ? !freshMark(goal, work) : share === 1;
     const timer = setTimeout(
       () => checkGoals(app, (goal) => kindOf(goal).metBy === "runs", { isKept }),
       PLAYING_PAUSE_MS,
@@ -129,5 +126,5 @@ export async function markRun(app: App, results: Results, signal: AbortSignal): 
   const run = results.source === task.source && results.revision === inputs ? results.run : undefined;
   const { problem, causes } = await checkGoals(app, needsTests, { signal, run });
   if (problem) showError(app, problem);
-  app.set(causesAtom, (all) => withResult(all, { subject: taskKey(exercise, task), inputs, value: causes }));
+  app.set(causesAtom, causes);
 }
