@@ -1,3 +1,4 @@
+import { listed } from "../../base/text/plurals";
 import { runMutants } from "../../paths/mutation/run";
 import { describeProblem } from "../../paths/run/source";
 import { findFunction, type PythonFunction } from "../../paths/syntax/functions";
@@ -9,7 +10,6 @@ import { backendOf } from "../../races/backends/backends";
 import type { TaskContext } from "../goals/kind";
 import { type BaseTask, projectWith, testsPathOfTask } from "../task";
 import { codeOf } from "../tokens";
-import { listed } from "../wording";
 import { type FaultyVersion, isStale, versionsOf, withBases } from "./faulty-versions";
 
 // A faulty version must differ from the right code by its fault alone, or catching it shows nothing.
@@ -47,8 +47,7 @@ function whyUnfair(
 }
 
 function quotedNames(versions: { name: string }[]): string {
-  const names = versions.map(({ name }) => `"${name}"`);
-  return listed(names, Infinity);
+  return listed(versions.map(({ name }) => `"${name}"`));
 }
 
 function describeStale(stale: FaultyVersion[]): string {

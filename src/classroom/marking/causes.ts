@@ -1,4 +1,5 @@
 import { groupBy } from "../../base/collections";
+import { listed } from "../../base/text/plurals";
 import type { TestRun } from "../../paths/run/run";
 import { nameOf, type PythonFunction } from "../../paths/syntax/functions";
 import { namesBoundBy, namesIn } from "../../paths/syntax/imports";
@@ -8,7 +9,6 @@ import type { ProjectFile } from "../../project/project";
 import type { Task } from "../schema";
 import { counts, sourceOf, testsPathOfTask } from "../task";
 import { codeOf } from "../tokens";
-import { listed } from "../wording";
 
 // Finds why tests earn less than their writer would expect.
 
@@ -27,6 +27,7 @@ const WHY_NOT: Record<TestRun["outcome"], [string, string]> = {
   timeout: ["timed out", "timed out"],
 };
 
+const MOST_NAMED = 4;
 const CHECK = /\bassert|\braises\s*\(/;
 /** pytest and unittest call these by name. */
 const HOOK = /^(set_?up|tear_?down|async(SetUp|TearDown)|pytest_|__)/i;
@@ -37,7 +38,9 @@ function namesOf(tests: TestRun[]): string[] {
 
 /** A sentence with these names as its subject, or none if there are no names. */
 function about(names: string[], one: string, several = one): Cause[] {
-  return names.length === 0 ? [] : [{ text: `${listed(names)} ${names.length > 1 ? several : one}` }];
+  return names.length === 0
+    ? []
+    : [{ text: `${listed(names, MOST_NAMED)} ${names.length > 1 ? several : one}` }];
 }
 
 export function uncountedTests(tests: TestRun[]): Cause[] {
@@ -51,7 +54,7 @@ export function uncountedTests(tests: TestRun[]): Cause[] {
     return about(names, `${one}, so it does not count.`, `${several}, so they do not count.`).map(
       (cause) => ({
         ...cause,
-        details: outcome === "passed" && listed(names) === listed(names, Infinity) ? undefined : details,
+        details: outcome === "passed" && names.length <= MOST_NAMED ? undefined : details,
       }),
     );
   });

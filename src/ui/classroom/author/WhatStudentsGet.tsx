@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo, useState } from "react";
+import { listed } from "../../../base/text/plurals";
 import { filesOnOffer, pathsNeeded } from "../../../classroom/authoring/given-files";
 import type { Task } from "../../../classroom/schema";
 import { isBareGraph, sourceOf, withCode } from "../../../classroom/task";
-import { listed } from "../../../classroom/wording";
 import { findFunction } from "../../../paths/syntax/functions";
 import { useApp } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
@@ -61,12 +61,9 @@ function GivenFiles({ task }: { task: Task }): ReactNode {
   // Following the imports of a large package at every key would slow the typing.
   const needed = isOpen ? pathsNeeded(app.parse, task) : new Set<string>();
   const paths = filesOnOffer(task).map(({ path }) => path);
+  const given = paths.filter((path) => needed.has(path));
   const others = paths.filter((path) => !needed.has(path));
   if (paths.length < 2) return null;
-  const names = listed(
-    paths.filter((path) => needed.has(path)),
-    MOST_NAMED,
-  );
   return (
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>The files that they get</summary>
@@ -74,7 +71,7 @@ function GivenFiles({ task }: { task: Task }): ReactNode {
         <Options
           type="checkboxes"
           className="options bounded"
-          legend={`The task needs ${names}.${others.length > 0 ? " Tick any other that they should have." : ""}`}
+          legend={`The task needs ${listed(given, MOST_NAMED)}.${others.length > 0 ? " Tick any other that they should have." : ""}`}
           options={others.map((path) => ({ value: path, text: path, isCode: true }))}
           value={task.extraFiles ?? []}
           onChange={(extraFiles) => changeTask(app, { extraFiles })}
