@@ -43,7 +43,7 @@ export function databaseOf(capacity = Infinity): DraftDatabase & { capacity: num
       stored.delete(id);
       tell(id);
     },
-    watch: (listener, signal) =>
-      changes.addEventListener("message", (event) => listener((event as MessageEvent).data), { signal }),
+    watch: (listener) =>
+      changes.addEventListener("message", (event) => listener((event as MessageEvent).data)),
   };
 }

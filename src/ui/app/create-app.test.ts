@@ -79,6 +79,7 @@ it("tells the user when two tabs edit one draft, and keeps both versions under t
   const database = databaseOf();
   const openTab = async (): Promise<App> => {
     const drafts = createDrafts(database, {});
+    drafts.follow();
     await drafts.load();
     const app = newApp({ drafts });
     await app.ready;

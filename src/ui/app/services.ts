@@ -23,6 +23,7 @@ export async function browserServices(): Promise<PageServices> {
   // Where the browser blocks storage, as in some frames, even naming it throws.
   const storage = { local: orUndefined(() => localStorage), session: orUndefined(() => sessionStorage) };
   const drafts = createDrafts(indexedDatabase(), storage);
+  drafts.follow();
   const loading = openDraftIds(window).then(drafts.load);
   const [runtime, python] = await Promise.all([download(runtimeUrl), download(pythonUrl)]);
   const [parse] = await Promise.all([createParser({ runtime, python }), loading]);

@@ -40,7 +40,8 @@ export function saveNow(app: App): void {
 /** Leaves alone a draft that a tab has open. */
 export async function removeDraft(app: App, id: string): Promise<void> {
   if ((await openDraftIds(app.window)).includes(id)) return;
-  await app.drafts.fetch(id);
+  // What can be restored must be the whole of the newest version.
+  await app.drafts.refresh(id, true);
   await app.drafts.remove(id);
 }
 
@@ -62,7 +63,6 @@ export function startAutosave(app: App): void {
     forgetLink(app);
     app.set(saveTimerAtom, (timer) => timer ?? setTimeout(() => saveNow(app), SAVE_DELAY_MS));
   });
-  app.drafts.follow(app.closed);
   app.drafts.onChange(() => {
     app.set(isDurableAtom, app.drafts.isDurable());
     const id = app.get(draftIdAtom);

@@ -2,21 +2,14 @@
 // draft that the database lacks. Earlier releases kept all drafts there, and theirs are read as backups too.
 
 import { cachedPerObject } from "../../base/collections";
+import { newId } from "../../base/random";
 import { keysStarting, readItem, readObject, type WebStorage, writeItem } from "../../base/storage";
 import { pack } from "../links/link";
-import { type Draft, draftSchema, LARGE_DRAFT, supersedes } from "./draft";
+import { type Draft, draftSchema, LARGE_DRAFT, originalOf, supersedes } from "./draft";
 
 const PREFIX = "pathwise:draft:";
 const DELETED_PREFIX = "pathwise:deleted-draft:";
 const LAST_KEY = "pathwise:tab-backup";
-
-interface Backup {
-  storage: Storage | undefined;
-  key: string;
-  /** As it was read or written. If the item differs now, another tab has written it since. */
-  text: string | undefined;
-  draft: Draft;
-}
 
 const toText = cachedPerObject((draft: Draft): string => {
   const { packed, content = "" } = draft;
@@ -24,73 +17,66 @@ const toText = cachedPerObject((draft: Draft): string => {
   return JSON.stringify(isSmall ? draft : { ...draft, packed: true, content: pack(content) });
 });
 
-/** A draft of an earlier release has no version, so its time counts as the edits of `writer`. */
-function readAll(storage: Storage | undefined, prefix: string, writer: string): Backup[] {
-  return keysStarting(storage, prefix).flatMap((key) => {
-    const text = readItem(storage, key);
-    const stored: { savedAt?: number } = readObject(storage, key);
-    const given = { id: key.slice(prefix.length), version: { [writer]: stored.savedAt }, ...stored };
-    const draft = draftSchema.safeParse(given).data;
-    return draft?.content !== undefined ? [{ storage, key, text, draft }] : [];
-  });
-}
+/** Storage is read anew each time, since other tabs write to it too. */
+export function createBackups({ local, session }: WebStorage) {
+  /** It goes into the keys of `localStorage`, so that two tabs never write over each other's backups. */
+  const tab = newId();
 
-/** `tab` goes into the keys of `localStorage`, so that two tabs never write over each other's backups. */
-export function createBackups({ local, session }: WebStorage, tab: string) {
-  const backups = new Set([...readAll(local, PREFIX, "old"), ...readAll(session, PREFIX, "old-tab")]);
-  const isIntact = ({ storage, key, text }: Backup): boolean => readItem(storage, key) === text;
+  /** With `relative`, it reads only the versions and copies of that draft. */
+  function read(storage: Storage | undefined, prefix: string, relative?: Draft) {
+    return keysStarting(storage, prefix + (relative ? originalOf(relative) : "")).flatMap((key) => {
+      const stored: { savedAt?: number } = readObject(storage, key);
+      // A draft of an earlier release has no version, so its time counts as its number of edits.
+      const version = { [storage === local ? "old" : "old-tab"]: stored.savedAt };
+      const draft = draftSchema.safeParse({ id: key.slice(prefix.length), version, ...stored }).data;
+      return draft?.content !== undefined ? [{ storage, key, draft }] : [];
+    });
+  }
 
-  /** Removes the backups that `safe` makes needless, except those with the keys of the `spared` drafts. */
+  /** Removes the backups that `safe` makes needless. `spared` are keys, less their prefix. */
   function release(safe: Draft, spared: string[] = []): void {
-    for (const backup of backups) {
-      if (!supersedes(safe, backup.draft) || spared.some((id) => backup.key === PREFIX + id)) continue;
-      if (isIntact(backup)) writeItem(backup.storage, backup.key, undefined);
-      backups.delete(backup);
-    }
+    for (const { storage, key, draft } of [local, session].flatMap((each) => read(each, PREFIX, safe)))
+      if (supersedes(safe, draft) && !(storage === local && spared.includes(key.slice(PREFIX.length))))
+        writeItem(storage, key, undefined);
   }
 
   /** The work comes before its history, if only one of them fits. */
-  function write(storage: Storage | undefined, key: string, draft: Draft): Backup | undefined {
-    if (!storage) return undefined;
-    let text = toText(draft);
-    if (!writeItem(storage, key, text)) {
-      text = JSON.stringify({ ...JSON.parse(text), history: undefined });
-      if (!writeItem(storage, key, text)) return undefined;
-    }
-    return { storage, key, text, draft };
+  function write(storage: Storage | undefined, name: string, draft: Draft): boolean {
+    const text = toText(draft);
+    return (
+      writeItem(storage, PREFIX + name, text) ||
+      writeItem(storage, PREFIX + name, JSON.stringify({ ...JSON.parse(text), history: undefined }))
+    );
   }
 
   return {
     release,
     /** `isOwn` marks those that this tab left before a reload. */
     list: () =>
-      [...backups].map(({ storage, key, draft }) => ({
+      [...read(local, PREFIX), ...read(session, PREFIX)].map(({ storage, key, draft }) => ({
         draft,
         isOwn: storage === session || key === readItem(session, LAST_KEY),
       })),
 
     /** Says whether the backup will outlast the tab. If not, `sessionStorage` may still take it through a reload. */
     add(draft: Draft, spared: string[]): boolean {
-      const lasting = [...backups].filter(({ storage }) => storage === local);
-      if (lasting.some((each) => supersedes(each.draft, draft) && isIntact(each))) return true;
-      let backup = write(local, `${PREFIX}${draft.id} ${tab}`, draft);
-      if (backup) {
-        release(draft, spared);
-        writeItem(session, LAST_KEY, backup.key);
+      if (read(local, PREFIX, draft).some((each) => supersedes(each.draft, draft))) return true;
+      const name = `${draft.id} ${tab}`;
+      if (write(local, name, draft)) {
+        release(draft, [...spared, name]);
+        writeItem(session, LAST_KEY, PREFIX + name);
+        return true;
       }
-      backup ??= write(session, PREFIX + draft.id, draft);
-      if (!backup) {
+      if (!write(session, draft.id, draft)) {
         // Live work needs the room more than deleted drafts do, which stay in memory.
         for (const key of keysStarting(session, DELETED_PREFIX)) writeItem(session, key, undefined);
-        backup = write(session, PREFIX + draft.id, draft);
+        write(session, draft.id, draft);
       }
-      for (const old of backups) if (!isIntact(old)) backups.delete(old);
-      if (backup) backups.add(backup);
-      return backup !== undefined && backup.storage === local;
+      return false;
     },
 
     /** The drafts that were deleted in this tab, before any reload. */
-    deleted: (): Draft[] => readAll(session, DELETED_PREFIX, "old").map(({ draft }) => draft),
+    deleted: (): Draft[] => read(session, DELETED_PREFIX).map(({ draft }) => draft),
     setDeleted: (id: string, draft?: Draft) =>
       writeItem(session, DELETED_PREFIX + id, draft && toText(draft)),
   };

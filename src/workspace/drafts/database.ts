@@ -10,7 +10,7 @@ export interface DraftDatabase {
   put(draft: Draft): Promise<Draft | undefined>;
   delete(id: string): Promise<void>;
   /** Gives the id of each draft that another tab stores or deletes. */
-  watch(listener: (id: string) => void, signal: AbortSignal): void;
+  watch(listener: (id: string) => void): void;
 }
 
 const NAME = "pathwise";
@@ -28,21 +28,14 @@ async function transact<Mode extends IDBTransactionMode, T>(
       for (const name of STORES) database.createObjectStore(name);
     },
   });
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const timeout = new Promise<never>((_, reject) => {
-    timer = setTimeout(reject, OPEN_TIMEOUT_MS);
-  });
+  const timeout = new Promise<never>((_, reject) => setTimeout(reject, OPEN_TIMEOUT_MS));
   try {
     const database = await Promise.race([opening, timeout]);
     // A copy in web storage is removed next, so the write must have reached the disk.
     const transaction = database.transaction(STORES, mode, { durability: "strict" });
     return (await Promise.all([work(transaction), transaction.done]))[0];
   } finally {
-    clearTimeout(timer);
-    opening.then(
-      (database) => database.close(),
-      () => {},
-    );
+    opening.then((database) => database.close()).catch(() => {});
   }
 }
 
@@ -79,7 +72,6 @@ export function indexedDatabase(): DraftDatabase {
       await transact("readwrite", (tx) => Promise.all(STORES.map((name) => tx.objectStore(name).delete(id))));
       channel?.postMessage(id);
     },
-    watch: (listener, signal) =>
-      channel?.addEventListener("message", ({ data }) => listener(data), { signal }),
+    watch: (listener) => channel?.addEventListener("message", ({ data }) => listener(data)),
   };
 }

@@ -31,14 +31,14 @@ export function writerAhead(draft: Draft, other: Draft): string | undefined {
   return Object.entries(draft.version).find(([writer, edits]) => edits > (other.version[writer] ?? 0))?.[0];
 }
 
-/** A copy's id is the original's, a dot and its writer. */
-export function areRelated(one: Draft, other: Draft): boolean {
-  return one.id.split(".")[0] === other.id.split(".")[0];
+/** The id of the draft that this one is, or is a copy of. A copy's id is the original's, a dot and its writer. */
+export function originalOf({ id }: Draft): string {
+  return id.replace(/\..*/, "");
 }
 
 /** Whether `draft` can take the place of `other` with no work lost. Of two with the same edits, the later can. */
 export function supersedes(draft: Draft, other: Draft): boolean {
-  if (!areRelated(draft, other) || writerAhead(other, draft)) return false;
+  if (originalOf(draft) !== originalOf(other) || writerAhead(other, draft)) return false;
   return writerAhead(draft, other) !== undefined || draft.savedAt >= other.savedAt;
 }
 

@@ -113,12 +113,35 @@ it("restores a deleted draft, even after a reload", async () => {
   expect([await stored(database), tab.listRemoved(), session.length]).toEqual([["kept"], [], 0]);
 });
 
+it("does not list a deleted draft again because another tab had just stored it", async () => {
+  const { left, right, id } = await twoTabs();
+  void right.refresh(id, false);
+  await right.remove(id);
+  expect([right.list(), right.listRemoved().length]).toEqual([[], 1]);
+  right.follow();
+  await save(left, id, work("stored again"));
+  await right.flush();
+  expect([textsIn(right), right.listRemoved()]).toEqual([["stored again"], []]);
+});
+
+it("deletes with a draft the backup that another tab left as it closed", async () => {
+  const [database, local] = [databaseOf(), storageOf()];
+  const put: DraftDatabase["put"] = (draft) => database.put(draft).then(() => new Promise(() => {}));
+  const [staying, closing] = [await tabOn(database, { local }), await tabOn({ ...database, put }, { local })];
+  staying.follow();
+  const id = closing.save(undefined, work("private"));
+  closing.backUp();
+  await vi.waitFor(() => expect([staying.has(id), local.length]).toEqual([true, 1]));
+  await staying.remove(id);
+  expect([local.length, await stored(database, { local })]).toEqual([0, []]);
+});
+
 describe("two tabs", () => {
   it.each([true, false])(
     "keep both versions under two titles (following each other: %s)",
     async (follows) => {
       const { database, left, right, id } = await twoTabs();
-      if (follows) right.follow(new AbortController().signal);
+      if (follows) right.follow();
       await save(left, id, work("left"));
       await right.flush();
       const copy = await save(right, id, work("right"));
@@ -169,7 +192,7 @@ describe("two tabs", () => {
 
   it("do not save over an edit after peeking at it", async () => {
     const { database, left, right, id } = await twoTabs();
-    left.follow(new AbortController().signal);
+    left.follow();
     await save(right, id, work("right"));
     await left.flush();
     expect(left.peek(id)).toEqual(work("right"));

@@ -1,6 +1,7 @@
 // A tab reads and saves its drafts in memory, at once. The database follows a moment later.
 
 import { orUndefined } from "../../base/or-undefined";
+import { newId } from "../../base/random";
 import type { WebStorage } from "../../base/storage";
 import { workspaceTitle } from "../naming";
 import type { OnUnknown, Workspace } from "../schema";
@@ -8,7 +9,7 @@ import { isEqual } from "../undo/change";
 import { type HistoryEntry, packHistory, unpackHistory } from "../undo/history";
 import { createBackups } from "./backups";
 import type { DraftDatabase } from "./database";
-import { areRelated, type Draft, LARGE_DRAFT, supersedes, titled, workspaceIn, writerAhead } from "./draft";
+import { type Draft, LARGE_DRAFT, originalOf, supersedes, titled, workspaceIn, writerAhead } from "./draft";
 
 /** Two tabs edited the draft `from`, so one's version became `copy`. */
 export interface Fork {
@@ -44,8 +45,7 @@ function newestFirst(drafts: Map<string, Draft>): Draft[] {
 }
 
 export function createDrafts(database: DraftDatabase, storage: WebStorage, now: () => number = Date.now) {
-  const newId = (): string => `${now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
-  const backups = createBackups(storage, newId());
+  const backups = createBackups(storage);
   const drafts = new Map<string, Draft>();
   const removed = new Map(backups.deleted().map((draft) => [draft.id, draft]));
   const checkouts = new Map<string, Checkout>();
@@ -81,7 +81,9 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
     }
     // The id follows from the edits, so that a backup which is read twice makes one copy.
     const copyId = `${id}.${writerAhead(draft, rival)}`;
-    const numbers = [...drafts.values()].map((each) => (areRelated(each, draft) && each.copy) || 1);
+    const numbers = [...drafts.values()].map(
+      (each) => (originalOf(each) === originalOf(draft) && each.copy) || 1,
+    );
     const copy = { ...draft, id: copyId, copy: drafts.get(copyId)?.copy ?? Math.max(...numbers) + 1 };
     const checkout = checkouts.get(id);
     if (checkout?.draft === draft) {
@@ -125,6 +127,7 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
     });
   }
 
+  /** Takes the draft as the database has it, unless this tab has a version still to store. */
   function refresh(id: string, withLazyContent: boolean): Promise<void> {
     return enqueue(async () => {
       const stored = await database.get(id, withLazyContent);
@@ -136,9 +139,11 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
 
   return {
     flush,
+    refresh,
     idNow,
     list: () => newestFirst(drafts),
-    listRemoved: () => newestFirst(removed),
+    /** Leaves out one that another tab has stored again. */
+    listRemoved: () => newestFirst(removed).filter(({ id }) => !drafts.has(id)),
     has: (id: string) => drafts.has(id),
     /** Whether every draft that this tab has tried to store will outlast it. */
     isDurable: () => isDurable,
@@ -153,25 +158,30 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
      */
     async load(openIds: string[] = []): Promise<void> {
       openElsewhere = openIds;
+      // These are read first, or one that another tab is moving could be missed in both places.
+      const found = backups.list();
+      let stored: Draft[] = [];
       await enqueue(async () => {
-        for (const draft of await database.getAll()) drafts.set(draft.id, draft);
+        stored = await database.getAll();
+        for (const draft of stored) drafts.set(draft.id, draft);
       });
-      for (const draft of drafts.values()) backups.release(draft, openElsewhere);
-      for (const { draft, isOwn } of backups.list()) {
-        const id = merge(draft);
+      for (const { draft, isOwn } of found) {
+        const safe = stored.find((each) => supersedes(each, draft));
+        if (safe) backups.release(safe, openElsewhere);
+        const id = safe ? draft.id : merge(draft);
         if (isOwn && id !== draft.id) moves.set(draft.id, id);
       }
       void flush();
     },
 
     /** Follows what other tabs store and delete. */
-    follow: (signal: AbortSignal) => database.watch((id) => refresh(id, false), signal),
+    follow: () => database.watch((id) => refresh(id, false)),
 
     /** Calls the listener after each use of the database. */
     onChange: (listener: () => void, signal: AbortSignal) =>
       changes.addEventListener("change", listener, { signal }),
 
-    /** A large draft must be fetched before it is opened or removed. Nothing if there is no need. */
+    /** A large draft must be fetched before it is opened. Nothing if there is no need. */
     fetch: (id: string) => (drafts.get(id)?.content === undefined ? refresh(id, true) : undefined),
 
     /** Reads a draft without taking it as this tab's to save over. Nothing if it cannot be read. */
@@ -231,6 +241,8 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
       backups.release(draft);
       backups.setDeleted(id, draft);
       void enqueue(async () => (removed.has(id) ? database.delete(id) : undefined));
+      // A read that was under way may have listed it again.
+      void refresh(id, false);
       return flush();
     },
 

@@ -1,4 +1,5 @@
 import { z } from "zod/mini";
+import { cachedPerObject } from "../../base/collections";
 import { orUndefined } from "../../base/or-undefined";
 import { pack, unpack } from "../links/link";
 import { changeSchema } from "./change";
@@ -22,13 +23,9 @@ export type HistoryEntry = z.infer<typeof historyEntrySchema>;
 /** In characters of JSON. Every history is read at start-up, and a new one is compressed as the user works. */
 const MAX_STORED = 500_000;
 
-const packedHistories = new WeakMap<HistoryEntry[], string>();
-
 /** As many entries as fit, the newest first. Each can be undone without the others. */
-export function packHistory(entries: HistoryEntry[]): string | undefined {
+export const packHistory = cachedPerObject((entries: HistoryEntry[]): string | undefined => {
   if (entries.length === 0) return undefined;
-  const known = packedHistories.get(entries);
-  if (known) return known;
   const kept: string[] = [];
   let room = MAX_STORED;
   for (const json of entries.map((entry) => JSON.stringify(entry))) {
@@ -36,15 +33,11 @@ export function packHistory(entries: HistoryEntry[]): string | undefined {
     kept.push(json);
     room -= json.length;
   }
-  const packed = pack(`[${kept.join()}]`);
-  packedHistories.set(entries, packed);
-  return packed;
-}
+  return pack(`[${kept.join()}]`);
+});
 
 /** A draft opens even if its history cannot be read. */
 export function unpackHistory(packed: string | undefined): HistoryEntry[] {
   if (!packed) return [];
-  const entries = orUndefined(() => z.array(historyEntrySchema).parse(JSON.parse(unpack(packed))));
-  if (entries) packedHistories.set(entries, packed);
-  return entries ?? [];
+  return orUndefined(() => z.array(historyEntrySchema).parse(JSON.parse(unpack(packed)))) ?? [];
 }

@@ -25,10 +25,7 @@ export function DraftsDialog({ onClose }: { onClose: () => void }): ReactNode {
   useEffect(refresh, [refresh]);
   useListener("focus", refresh);
   const removed = app.drafts.listRemoved();
-  const all = [
-    ...app.drafts.list().filter((draft) => !removed.some(({ id }) => id === draft.id)),
-    ...removed,
-  ];
+  const all = [...app.drafts.list(), ...removed];
   const open = (id: string): void => {
     void openDraft(app, id);
     onClose();
