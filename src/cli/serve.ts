@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type Server } from "node:http";
+import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import open from "open";
 import sirv from "sirv";
@@ -12,10 +12,6 @@ import { type LinkFlags, prepareLink } from "./link-parts";
 const USUAL_PORT = 7284;
 const LOOPBACK = "127.0.0.1";
 
-async function listen(server: Server, port: number): Promise<void> {
-  await once(server.listen(port, LOOPBACK), "listening");
-}
-
 export async function serveCommand(
   file: string | undefined,
   flags: LinkFlags & { port?: number; open: boolean; json?: boolean },
@@ -23,14 +19,15 @@ export async function serveCommand(
   const prepared = file === undefined ? undefined : await prepareLink(file, flags);
   const fragment = prepared ? toFragment(prepared.workspace) : "";
   const server = createServer(sirv(PAGE_FOLDER, { dev: true, etag: true }));
+  const listen = (port: number) => once(server.listen(port, LOOPBACK), "listening");
   try {
-    await listen(server, flags.port ?? USUAL_PORT);
+    await listen(flags.port ?? USUAL_PORT);
   } catch (error) {
     if (flags.port !== undefined)
       throw new UserError(
         `Cannot listen on port ${flags.port} (${(error as NodeJS.ErrnoException).code}). Choose another with --port.`,
       );
-    await listen(server, 0);
+    await listen(0);
   }
   const url = `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/${fragment}`;
   console.log(flags.json ? JSON.stringify({ url, ...prepared?.listing }) : url);

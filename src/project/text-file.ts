@@ -1,5 +1,6 @@
 import { Unreadable } from "../base/errors";
 import { decodeText, encodingFaultOf, tryDecoding } from "../base/text/decode";
+import { listed } from "../base/text/plurals";
 import { fileOfBytes, storedLength } from "./file-bytes";
 import { isSafePath } from "./file-schema";
 import { isEdgesFile, type ProjectFile } from "./project";
@@ -54,5 +55,5 @@ export function whyNotImportable({ path, bytes }: Dropped): string | undefined {
   if (text === undefined) return undefined;
   const causes = [encodingFaultOf(bytes) ?? [], tidy(text).mended].flat();
   if (causes.length === 0) return undefined;
-  return `${path} has ${new Intl.ListFormat("en-GB").format(causes)}, so plain Python cannot import it.`;
+  return `${path} has ${listed(causes)}, so plain Python cannot import it.`;
 }

@@ -10,12 +10,10 @@ import { startDisplay } from "../workspace/display";
 import { stop } from "../workspace/jobs";
 import { startLinks } from "../workspace/links";
 import { openLastDraft, startForkNotices } from "../workspace/open-draft";
-import { startSettings } from "../workspace/settings";
+import { startSettings, startTheme } from "../workspace/settings";
 import { type Slots, slotsAtom } from "../workspace/slots";
 import { startOffline } from "./offline/offline";
 import type { PageSite } from "./offline/site";
-
-import { startTheme } from "./theme";
 
 const SLOTS: Slots = {
   sourceError: sourceErrorAtom,

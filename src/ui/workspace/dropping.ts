@@ -1,4 +1,5 @@
 import { Unreadable } from "../../base/errors";
+import { listed } from "../../base/text/plurals";
 import { importedFiles } from "../../paths/syntax/imported-files";
 import { mainFile } from "../../project/intake";
 import { describeProject, type ProjectFile, withFiles } from "../../project/project";
@@ -13,14 +14,9 @@ import { noteUnknownFields } from "./open-draft";
 import { openWorkspace } from "./session";
 import { slotsAtom } from "./slots";
 import { undoable } from "./undo";
-import { currentWorkspace, openAtom, testsPathOf, updateWorkspace } from "./workspace";
+import { currentWorkspace, onFile, openAtom, testsPathOf, updateWorkspace } from "./workspace";
 
-const NAMES_SHOWN = 5;
-
-function listed(names: string[]): string {
-  const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
-  return names.slice(0, NAMES_SHOWN).join(", ") + more;
-}
+const NAMES_SHOWN = 6;
 
 function addFiles(app: App, added: ProjectFile[]): void {
   const { workspace, pristine } = app.get(openAtom);
@@ -38,18 +34,16 @@ function addFiles(app: App, added: ProjectFile[]): void {
   // Data, and modules that the open file imports, are added without taking its place.
   const isSupport =
     added.some(({ path }) => needed.has(path)) || !added.some(({ path }) => /\.(py|edges)$/.test(path));
-  const change = isSupport
-    ? { files }
-    : { files, source: mainFile(added), function: undefined, selection: undefined };
+  const change = isSupport ? { files } : { files, ...onFile(mainFile(added)) };
   const old = new Map(workspace.files.map((file) => [file.path, file]));
-  const replaced = added.filter((file) => {
+  const replaced = added.flatMap((file) => {
     const before = old.get(file.path);
-    return (before?.text || before?.base64) && !isEqual(before, file);
+    return (before?.text || before?.base64) && !isEqual(before, file) ? file.path : [];
   });
   const add = (): void => updateWorkspace(app, { ...change, view: undefined });
 
   if (pristine && !isSupport) openWorkspace(app, newWorkspace(added, mainFile(added)), true);
-  else if (replaced.length > 0) undoable(app, `Replaced ${listed(replaced.map(({ path }) => path))}.`, add);
+  else if (replaced.length > 0) undoable(app, `Replaced ${listed(replaced, NAMES_SHOWN)}.`, add);
   else add();
   if (added.length > 1) notify(app, `Added ${added.length} files.`);
   else if (isSupport && replaced.length === 0) notify(app, `Added ${added[0]?.path}.`);
@@ -66,7 +60,7 @@ async function open(app: App, files: Dropped[]): Promise<void> {
   }
   addFiles(app, intake.files);
   const { leftOut } = intake;
-  if (leftOut.length > 0) notify(app, `Left out, as too large or compiled: ${listed(leftOut)}.`);
+  if (leftOut.length > 0) notify(app, `Left out, as too large or compiled: ${listed(leftOut, NAMES_SHOWN)}.`);
   const source = files.find(({ path }) => path === currentWorkspace(app).source && path.endsWith(".py"));
   const refusal = source && whyNotImportable(source);
   if (refusal)

@@ -2,14 +2,14 @@ import { baseName } from "../../base/file-paths";
 import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../../paths/syntax/imports";
 import { partsOf } from "../../paths/syntax/source";
 import { mainFile } from "../../project/intake";
-import { describeProject, testsPathFor } from "../../project/project";
-import { withModuleRenamed } from "../../project/renaming";
+import { describeProject, testsPathFor, withFile } from "../../project/project";
+import { freePath, isTaken, withModuleRenamed } from "../../project/renaming";
 import { renamedResults, withoutResultsOf } from "../../workspace/results";
 import { findClash, isSafePath, type Workspace } from "../../workspace/schema";
 import type { App } from "../kit/app";
 import { openWorkspace } from "./session";
 import { undoable } from "./undo";
-import { currentWorkspace, testsPathOf, textOf, updateWorkspace } from "./workspace";
+import { currentWorkspace, onFile, testsPathOf, textOf, updateWorkspace } from "./workspace";
 
 const FIRST_EDGES = `# One edge a line. The graph starts at the first name,
 # and ends at the nodes that have no successor.
@@ -20,8 +20,7 @@ const FIRST_EDGES = `# One edge a line. The graph starts at the first name,
 `;
 
 export function openFile(app: App, source: string): void {
-  if (source !== currentWorkspace(app).source)
-    updateWorkspace(app, { source, function: undefined, selection: undefined });
+  if (source !== currentWorkspace(app).source) updateWorkspace(app, onFile(source));
 }
 
 /** The files that the source editor offers: all but the test files that belong to another. */
@@ -34,26 +33,19 @@ export function sourceFiles({ files, source }: Workspace): string[] {
 }
 
 /** Adds a file beside the others, under a name that is free, and opens it. */
-function addFile(app: App, stem: string, ending: string, text: string): void {
-  const { files } = currentWorkspace(app);
-  let source = stem + ending;
-  for (let number = 2; files.some(({ path }) => path === source); number++)
-    source = `${stem}_${number}${ending}`;
-  updateWorkspace(app, {
-    ...withoutResultsOf(currentWorkspace(app), source),
-    files: [...files, { path: source, text }],
-    source,
-    function: undefined,
-    selection: undefined,
-  });
+function addFile(app: App, name: string, text: string): void {
+  const workspace = currentWorkspace(app);
+  const path = isTaken(workspace.files, name) ? freePath(workspace.files, name) : name;
+  const files = withFile(workspace.files, path, text);
+  updateWorkspace(app, { files, ...onFile(path), ...withoutResultsOf(workspace, path) });
 }
 
 export function addEmptyFile(app: App): void {
-  addFile(app, "untitled", ".py", "");
+  addFile(app, "untitled.py", "");
 }
 
 export function addBareGraph(app: App): void {
-  addFile(app, "graph", ".edges", FIRST_EDGES);
+  addFile(app, "graph.edges", FIRST_EDGES);
 }
 
 /** Gives the reason if it cannot be done. The tests move along, and import the new name. */
@@ -71,10 +63,8 @@ export function renameSource(app: App, name: string): string | undefined {
   const others = workspace.files
     .filter(({ path }) => path !== oldTests)
     .map((file) => (file.path === workspace.source ? { ...file, path: source } : file));
-  const [before, after] = [
-    describeProject(workspace.files, workspace.source),
-    describeProject(others, source),
-  ];
+  const before = describeProject(workspace.files, workspace.source);
+  const after = describeProject(others, source);
   const tests = withModuleRenamed(textOf(workspace, oldTests), before.module, after.module);
   const files = tests ? [...others, { path: testsPathFor(after), text: tests }] : others;
   const clash = findClash(files);
@@ -89,7 +79,7 @@ export function removeSource(app: App): void {
   const rest = before.files.filter((file) => !removed.includes(file));
   const files = rest.length > 0 ? rest : [{ path: "untitled.py", text: "" }];
   undoable(app, `Removed ${removed.map(({ path }) => path).join(" and ")}.`, () =>
-    updateWorkspace(app, { files, source: mainFile(files), function: undefined, selection: undefined }),
+    updateWorkspace(app, { files, ...onFile(mainFile(files)) }),
   );
 }
 

@@ -6,12 +6,13 @@ import type { Entry } from "../../examples/entry";
 import { exampleWorkspace, FIRST_EXAMPLE } from "../../examples/examples";
 import { fromFragment } from "../../workspace/links/link";
 import type { Workspace } from "../../workspace/schema";
+import { isEqual } from "../../workspace/undo/change";
 import type { App } from "../kit/app";
 import { atomPerApp } from "../kit/atoms";
 import { showError } from "../kit/messages";
 import { noteUnknownFields } from "./open-draft";
 import { openWorkspace, showReceived } from "./session";
-import { openAtom } from "./workspace";
+import { currentWorkspace } from "./workspace";
 
 /** The example or lesson that was opened last, as it came. */
 const namedAtom = atomPerApp(() => ({ entry: PATH_EXAMPLES[0], workspace: exampleWorkspace(FIRST_EXAMPLE) }));
@@ -19,7 +20,7 @@ const namedAtom = atomPerApp(() => ({ entry: PATH_EXAMPLES[0], workspace: exampl
 /** The fragment that names the workspace, for as long as nothing in it has changed. */
 export function shortLink(app: App): string | undefined {
   const named = app.get(namedAtom);
-  const isUnchanged = JSON.stringify(app.get(openAtom).workspace) === JSON.stringify(named.workspace);
+  const isUnchanged = isEqual(currentWorkspace(app), named.workspace);
   return isUnchanged && named.entry ? fragmentOf(named.entry) : undefined;
 }
 

@@ -36,12 +36,14 @@ export function show(
   return left === draftId ? undefined : left;
 }
 
-export function offerDraft(app: App, id: string | undefined): void {
-  if (id)
-    notify(app, "Your earlier draft is kept under Workspace.", {
-      label: "Go back to it",
-      run: () => openDraft(app, id),
-    });
+/** A notice with a button that opens the draft, if there is one. */
+export function offerDraft(
+  app: App,
+  id: string | undefined,
+  text = "Your earlier draft is kept under Workspace.",
+  label = "Go back to it",
+): void {
+  if (id) notify(app, text, { label, run: () => openDraft(app, id) });
 }
 
 export function showDraft(app: App, id: string): string | undefined {
@@ -69,9 +71,8 @@ export async function openDraft(app: App, id: string): Promise<void> {
 export async function openLastDraft(app: App): Promise<void> {
   // A course page shows what its author chose, and not its reader's other work.
   if (app.get(displayAtom).embed) return;
-  const known = app.drafts.list().map(({ id }) => id);
   const own = app.drafts.idNow(lastDraftId(app) ?? "");
-  const id = known.includes(own) ? own : known[0];
+  const id = app.drafts.has(own) ? own : app.drafts.list()[0]?.id;
   if (id === undefined) return;
   try {
     await app.drafts.fetch(id);
@@ -86,14 +87,10 @@ export function startForkNotices(app: App): void {
   const announce = (): void => {
     for (const { from, copy } of app.drafts.takeForks()) {
       if (app.get(draftIdAtom) === from) setDraftId(app, app.drafts.idNow(from));
-      const [which, label, other] =
-        app.get(draftIdAtom) === copy.id
-          ? ["This tab's", "Open the other version", from]
-          : ["One", "Open the copy", copy.id];
-      notify(app, `Two tabs changed one draft, so both versions are kept. ${which} is now “${copy.title}”.`, {
-        label,
-        run: () => openDraft(app, other),
-      });
+      const kept = "Two tabs changed one draft, so both versions are kept.";
+      if (app.get(draftIdAtom) === copy.id)
+        offerDraft(app, from, `${kept} This tab's is now “${copy.title}”.`, "Open the other version");
+      else offerDraft(app, copy.id, `${kept} One is now “${copy.title}”.`, "Open the copy");
     }
   };
   announce();

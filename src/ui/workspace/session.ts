@@ -15,7 +15,7 @@ import { notify } from "../kit/messages";
 import { saveNow } from "./autosave";
 import { forgetLink } from "./display";
 import { actionsAtom } from "./history";
-import { offerDraft, openDraft, show, showDraft } from "./open-draft";
+import { offerDraft, show, showDraft } from "./open-draft";
 import { openAtom } from "./workspace";
 
 interface Attempt {
@@ -38,10 +38,8 @@ function resume(app: App, given: ExerciseWorkspace, { id, workspace }: Attempt, 
   forgetLink(app);
   if (isCorrection(given.exercise, workspace.exercise)) {
     show(app, withCorrection(workspace, given.exercise), false, app.drafts.historyOf(id));
-    notify(app, "This version of the exercise differs from the one you began. Your work is carried over.", {
-      label: "Open the earlier version",
-      run: () => openDraft(app, id),
-    });
+    const text = "This version of the exercise differs from the one you began. Your work is carried over.";
+    offerDraft(app, id, text, "Open the earlier version");
   } else {
     notify(app, "Your work on this exercise is as you left it.", {
       label: "Start a new attempt",
@@ -52,11 +50,7 @@ function resume(app: App, given: ExerciseWorkspace, { id, workspace }: Attempt, 
   const other = attemptToResume(
     all.filter((each) => each.id !== id && !isCorrection(workspace.exercise, each.workspace.exercise)),
   );
-  if (other)
-    notify(app, "This browser has another attempt at it.", {
-      label: "Open that one",
-      run: () => openDraft(app, other.id),
-    });
+  offerDraft(app, other?.id, "This browser has another attempt at it.", "Open that one");
   if (left !== other?.id) offerDraft(app, left);
 }
 
@@ -70,11 +64,7 @@ export function showReceived(app: App, workspace: Workspace): void {
     return;
   }
   const left = show(app, workspace, true);
-  if (begun)
-    notify(app, "You have worked on this before.", {
-      label: "Go on from there",
-      run: () => openDraft(app, begun.id),
-    });
+  offerDraft(app, begun?.id, "You have worked on this before.", "Go on from there");
   if (left !== begun?.id) offerDraft(app, left);
 }
 

@@ -8,6 +8,7 @@ import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../paths/generate/generat
 import { DEFAULT_STRATEGY, STRATEGIES } from "../../paths/prompting/strategies";
 import type { App } from "../kit/app";
 import { atomPerApp } from "../kit/atoms";
+import { isDarkAtom } from "../kit/theme";
 
 const KEY = "pathwise:settings";
 const REMEMBERED_KEY = "pathwise:api-key";
@@ -81,6 +82,19 @@ export function startSettings(app: App): void {
         remembersKey && key ? `${originOf(baseUrl)} ${key}` : undefined,
       );
   });
+}
+
+export function startTheme(app: App): void {
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const apply = (): void => {
+    const { theme } = app.get(settingsAtom);
+    const isDark = theme === "dark" || (theme === "system" && prefersDark.matches);
+    document.documentElement.dataset.theme = isDark ? "dark" : "light";
+    app.set(isDarkAtom, isDark);
+  };
+  apply();
+  app.watch(settingsAtom, apply);
+  prefersDark.addEventListener("change", apply, { signal: app.closed });
 }
 
 /** A key goes only to the server that it was entered for, so another server starts without one. */

@@ -1,6 +1,6 @@
-import { differingStretch } from "../../base/text/difference";
+import { newId } from "../../base/random";
+import { differingStretch } from "../../base/text/stretch";
 import { contentsOf, withContents } from "../../classroom/contents";
-import { newId } from "../../classroom/exercise";
 import { type Workspace, workspaceSchema } from "../../workspace/schema";
 import { diff } from "../../workspace/undo/change";
 import type { HistoryEntry } from "../../workspace/undo/history";
@@ -16,6 +16,10 @@ const LEAST_WORTH_KEEPING = 12;
 
 function taskIdOf({ exercise }: Workspace): string | undefined {
   return exercise?.tasks[exercise.current]?.id;
+}
+
+function entryOf(app: App, id: string): HistoryEntry | undefined {
+  return app.get(actionsAtom).find((entry) => entry.id === id);
 }
 
 /** Puts what has changed since `before` into the history, in place of any entry with that id. */
@@ -35,18 +39,18 @@ function record(app: App, done: string, before: Workspace, id: string): boolean 
   return true;
 }
 
-function announce(app: App, text: string, id: string, isUndone: boolean): void {
+/** The notice's button does nothing once the menu has done the same. */
+function announce(app: App, text: string, { id, isUndone }: Pick<HistoryEntry, "id" | "isUndone">): void {
   const run = (): void => {
-    const entry = app.get(actionsAtom).find((each) => each.id === id);
-    if (entry?.isUndone === isUndone) undo(app, id);
+    if (entryOf(app, id)?.isUndone === isUndone) undo(app, id);
   };
   notify(app, text, { label: isUndone ? "Redo" : "Undo", run });
 }
 
 /** For work that replaces something step by step: each step gives the same `id`, and they are undone as one. */
 export function offerUndo(app: App, done: string, before: Workspace, id = newId()): void {
-  const isNew = !app.get(actionsAtom).some((entry) => entry.id === id);
-  if (record(app, done, before, id) && isNew) announce(app, done, id, false);
+  const isNew = !entryOf(app, id);
+  if (record(app, done, before, id) && isNew) announce(app, done, { id, isUndone: false });
 }
 
 /**
@@ -72,6 +76,7 @@ export function typeOver(app: App, name: string, before: string, after: string, 
 function showInPlace(app: App, workspace: Workspace): void {
   const isOtherTask = taskIdOf(currentWorkspace(app)) !== taskIdOf(workspace);
   app.update(openAtom, ({ openCount }) => ({ workspace, openCount: openCount + Number(isOtherTask) }));
+  // Autosave takes a workspace that has just been opened for stored, so the edit is a change of its own.
   updateWorkspace(app, {}, true);
 }
 
@@ -104,17 +109,12 @@ function takeBack(app: App, entry: HistoryEntry, isInCopy: boolean): void {
     else showInPlace(app, next);
     app.set(stepsAtom, steps);
     const moves = [...renamed].map(([old, path]) => ` There is a newer ${old}, so this one is now ${path}.`);
-    announce(
-      app,
-      `${toggled.isUndone ? "Undone" : "Redone"}: ${entry.done}${moves.join("")}`,
-      entry.id,
-      toggled.isUndone,
-    );
+    announce(app, `${toggled.isUndone ? "Undone" : "Redone"}: ${entry.done}${moves.join("")}`, toggled);
   }
 }
 
 /** Undoes an action, or redoes it if it is undone. What was done since stays. */
 export function undo(app: App, id: string): void {
-  const entry = app.get(actionsAtom).find((each) => each.id === id);
+  const entry = entryOf(app, id);
   if (entry) takeBack(app, entry, false);
 }

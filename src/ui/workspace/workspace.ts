@@ -2,6 +2,7 @@ import { atom } from "jotai/vanilla";
 import { exampleWorkspace, FIRST_EXAMPLE } from "../../examples/examples";
 import { describeProject, testsPathFor, withFile } from "../../project/project";
 import type { Selection, Workspace } from "../../workspace/schema";
+import { isEqual } from "../../workspace/undo/change";
 import type { App } from "../kit/app";
 import { atomPerApp } from "../kit/atoms";
 
@@ -52,6 +53,11 @@ export function testsPathOf({ files, source }: Workspace): string {
   return testsPathFor(describeProject(files, source));
 }
 
+/** The fields that change when another file is opened. */
+export function onFile(source: string): Partial<Workspace> {
+  return { source, function: undefined, selection: undefined };
+}
+
 export function writeFile(app: App, path: string, text: string): void {
   const workspace = currentWorkspace(app);
   if (textOf(workspace, path) !== text)
@@ -68,8 +74,5 @@ export function select(app: App, selection: Selection | undefined): void {
 
 /** Picking what is already picked lets go of it. */
 export function toggleSelection(app: App, selection: Selection): void {
-  select(
-    app,
-    JSON.stringify(selection) === JSON.stringify(currentWorkspace(app).selection) ? undefined : selection,
-  );
+  select(app, isEqual(selection, currentWorkspace(app).selection) ? undefined : selection);
 }

@@ -1,25 +1,17 @@
-import type { ProjectFile } from "../../project/project";
-import { describeProject, testsPathFor } from "../../project/project";
+import { describeProject, type ProjectFile, testsPathFor } from "../../project/project";
 import { freePath, isTaken, withModuleRenamed } from "../../project/renaming";
 import { type Change, diff, type ItemChange, isEqual, isObject, keyOf } from "./change";
 
 /** Fields that hold a choice and no text. A choice that was made since the change stands. */
 const CHOICES = new Set(["source", "function", "right", "subject", "shown", "run", "step", "marks"]);
 
-export interface Reverted<T> {
-  value: T;
+interface Report {
   /** The new paths of files that came back beside a newer one, by their old paths. */
   renamed: Map<string, string>;
-  /** Newer work stood where there is no room for both, and `value` lacks it. */
+  /** Newer work stood where there is no room for both, and the result lacks it. */
   overwrites: boolean;
   /** The change was to a task or a goal that is gone, so a part of it was not reverted. */
   isPartial: boolean;
-}
-
-type Report = Omit<Reverted<unknown>, "value">;
-
-function newReport(): Report {
-  return { renamed: new Map(), overwrites: false, isPartial: false };
 }
 
 function isFile(item: unknown): item is ProjectFile {
@@ -116,8 +108,8 @@ function revertPart(change: Change, now: unknown, report: Report): unknown {
 }
 
 /** Takes a change back, and keeps what was done since. */
-export function revert<T>(change: Change | undefined, now: T): Reverted<T> {
-  const report = newReport();
+export function revert<T>(change: Change | undefined, now: T): Report & { value: T } {
+  const report: Report = { renamed: new Map(), overwrites: false, isPartial: false };
   const value = change ? (revertPart(change, now, report) as T) : now;
   return { value, ...report };
 }

@@ -1,4 +1,5 @@
 import { atom } from "jotai/vanilla";
+import { orUndefined } from "../../../base/or-undefined";
 import type { App } from "../../kit/app";
 import { pythonAtom } from "../../workspace/python";
 import { type CacheRequest, type CacheStatus, RELEASE_TAG, WORKER } from "./contract";
@@ -67,11 +68,7 @@ async function noticeNewRelease(app: App, site: PageSite): Promise<void> {
 
 /** Plain http has no service workers, and a sandboxed frame throws. A course page's frame should not fill the disk. */
 function canCache(): boolean {
-  try {
-    return pageRelease() !== undefined && self === top && navigator.serviceWorker !== undefined;
-  } catch {
-    return false;
-  }
+  return Boolean(orUndefined(() => pageRelease() && self === top && navigator.serviceWorker));
 }
 
 /** It waits for Python, so that it takes nothing from what the user is waiting for. */

@@ -1,4 +1,4 @@
-import { ExternalLink, Settings, TriangleAlert } from "lucide-react";
+import { ExternalLink, RefreshCw, Settings, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { DEFAULT_DISPLAY, withDisplay } from "../../../workspace/links/display";
 import { toLink } from "../../../workspace/links/link";
@@ -9,24 +9,37 @@ import { draftIdAtom, isDurableAtom } from "../../workspace/autosave";
 import { displayAtom } from "../../workspace/display";
 import { settingsOpenAtom } from "../../workspace/settings";
 import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
-import { UpdateOffer } from "../offline/UpdateOffer";
+import { offlineAtom } from "../offline/offline";
 import { ShareButton } from "../sharing/ShareButton";
 import { wholeWorkspace } from "../sharing/share";
-import { ExamplesMenu, LessonsMenu, TeachMenu } from "./menus";
+import { ExamplesMenu, LessonsMenu, TeachMenu, WorkspaceMenu } from "./menus";
 import { PresenterBar } from "./PresenterBar";
 import { SettingsDialog } from "./SettingsDialog";
 import { UndoMenu } from "./UndoMenu";
 import { showView, VIEWS, type ViewName, viewAtom } from "./views";
-import { WorkspaceMenu } from "./WorkspaceMenu";
 
 function SaveState(): ReactNode {
   const app = useApp();
   const draftId = useValue(draftIdAtom);
   if (useValue(isDurableAtom)) return draftId && <span className="save-state">Saved in this browser</span>;
   return (
-    <button type="button" className="button warning" onClick={() => downloadWorkspace(currentWorkspace(app))}>
+    <Button className="button warning" onClick={() => downloadWorkspace(currentWorkspace(app))}>
       <TriangleAlert /> Storage is full or blocked: download your work
-    </button>
+    </Button>
+  );
+}
+
+/** The draft is saved as the page is left, and the browser asks first if it cannot be. */
+function UpdateOffer(): ReactNode {
+  const isOutdated = useValue(offlineAtom, (offline) => offline.isOutdated);
+  return (
+    <span className="update-offer" aria-live="polite">
+      {isOutdated && (
+        <Button className="button warning" title="Your draft is kept" onClick={() => location.reload()}>
+          <RefreshCw /> New version: reload
+        </Button>
+      )}
+    </span>
   );
 }
 

@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
 import { Modal } from "../../kit/controls/Modal";
+import { Select } from "../../kit/controls/Select";
 import { LlmSettings } from "../../llm/LlmSettings";
 import { type Settings, settingsAtom } from "../../workspace/settings";
 import { SiteField } from "../../workspace/sharing/site";
 import { About } from "./About";
 
+const THEMES = { system: "As the system", light: "Light", dark: "Dark" };
 const BUDGETS = [2, 5, 15, 60];
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
@@ -14,30 +16,20 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode 
   return (
     <Modal title="Settings" onClose={onClose}>
       <div className="field-row">
-        <label className="field">
-          Theme
-          <select
-            value={theme}
-            onChange={({ target }) => app.update(settingsAtom, { theme: target.value as Settings["theme"] })}
-          >
-            <option value="system">As the system</option>
-            <option value="light">Light</option>
-            <option value="dark">Dark</option>
-          </select>
-        </label>
-        <label className="field">
-          Longest search by the solver
-          <select
-            value={budget}
-            onChange={({ target }) => app.update(settingsAtom, { budget: Number(target.value) })}
-          >
-            {BUDGETS.map((seconds) => (
-              <option key={seconds} value={seconds}>
-                {seconds} seconds
-              </option>
-            ))}
-          </select>
-        </label>
+        <Select
+          label="Theme"
+          options={Object.keys(THEMES) as Settings["theme"][]}
+          labelOf={(name) => THEMES[name]}
+          value={theme}
+          onChange={(theme) => app.update(settingsAtom, { theme })}
+        />
+        <Select
+          label="Longest search by the solver"
+          options={BUDGETS}
+          labelOf={(seconds) => `${seconds} seconds`}
+          value={budget}
+          onChange={(budget) => app.update(settingsAtom, { budget })}
+        />
       </div>
       <SiteField />
       <LlmSettings />

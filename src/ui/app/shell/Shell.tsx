@@ -1,7 +1,7 @@
 import "./shell.css";
 import "./small-screens.css";
 import { type ReactNode, Suspense } from "react";
-import { type App, useApp, useValue } from "../../kit/app";
+import { type App, useValue } from "../../kit/app";
 import { useListener } from "../../kit/use-listener";
 import { DropZone } from "./DropZone";
 import { Header } from "./Header";
@@ -31,12 +31,11 @@ function View(): ReactNode {
 }
 
 export function Shell(): ReactNode {
-  const app = useApp();
   useListener("keydown", onShortcut, true);
   return (
     <>
       <Header />
-      <Rescue app={app}>
+      <Rescue>
         <View />
       </Rescue>
       <DropZone />

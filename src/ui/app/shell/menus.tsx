@@ -1,20 +1,35 @@
-import { ChevronDown, ClipboardCheck, FilePen, Presentation } from "lucide-react";
-import type { ReactNode } from "react";
+import {
+  ChevronDown,
+  ClipboardCheck,
+  Download,
+  FilePen,
+  FilePlus,
+  FileUp,
+  FolderUp,
+  Presentation,
+} from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { PATH_EXAMPLES } from "../../../examples/catalogue";
 import type { Entry } from "../../../examples/entry";
 import { EXPERIMENT_EXAMPLES } from "../../../examples/experiments";
 import { GRAPH_EXAMPLES } from "../../../examples/graphs";
 import { isLesson, LESSONS } from "../../../examples/lessons";
 import { NET_EXAMPLES } from "../../../examples/nets";
+import { newWorkspace } from "../../../workspace/schema";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { showError } from "../../kit/messages";
+import { downloadWorkspace } from "../../kit/transfer";
 import { displayAtom, isGradingAtom } from "../../workspace/display";
+import { takeIn } from "../../workspace/dropping";
+import { chooseFiles } from "../../workspace/incoming";
 import { openEntry } from "../../workspace/links";
-import { workspaceAtom } from "../../workspace/workspace";
+import { openWorkspace } from "../../workspace/session";
+import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
+import { DraftsDialog, RecentDrafts } from "./drafts";
 
-export function HeaderMenu({ label, children }: { label: string; children: ReactNode }): ReactNode {
+function HeaderMenu({ label, children }: { label: string; children: ReactNode }): ReactNode {
   const trigger = (
     <Button look="quiet">
       {label} <ChevronDown />
@@ -91,5 +106,38 @@ export function TeachMenu(): ReactNode {
         onSelect={() => app.update(displayAtom, { present: true })}
       />
     </HeaderMenu>
+  );
+}
+
+export function WorkspaceMenu(): ReactNode {
+  const app = useApp();
+  const choose = (wholeFolder: boolean): void => chooseFiles(wholeFolder, (dropped) => takeIn(app, dropped));
+  const [showsDrafts, setShowsDrafts] = useState(false);
+  return (
+    <>
+      <HeaderMenu label="Workspace">
+        <MenuItem
+          icon={<FilePlus />}
+          label="New workspace"
+          onSelect={() =>
+            openWorkspace(app, newWorkspace([{ path: "untitled.py", text: "" }], "untitled.py"))
+          }
+        />
+        <MenuItem
+          icon={<FileUp />}
+          label="Open files…"
+          hint="Python, a zip, a wheel, a net or a workspace file"
+          onSelect={() => choose(false)}
+        />
+        <MenuItem icon={<FolderUp />} label="Open a folder…" onSelect={() => choose(true)} />
+        <MenuItem
+          icon={<Download />}
+          label="Download the workspace"
+          onSelect={() => downloadWorkspace(currentWorkspace(app))}
+        />
+        <RecentDrafts onShowAll={() => setShowsDrafts(true)} />
+      </HeaderMenu>
+      {showsDrafts && <DraftsDialog onClose={() => setShowsDrafts(false)} />}
+    </>
   );
 }
