@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join } from "node:path";
 import type { Command } from "commander";
 import { UserError } from "../base/errors";
 import { decodeText } from "../base/text/decode";
@@ -8,13 +8,14 @@ import { hasExercise, settle } from "../classroom/exercise";
 import { forStudents } from "../classroom/students-copy";
 import type { ParsePython } from "../paths/syntax/parser";
 import { storedLength } from "../project/file-bytes";
+import { isSafePath } from "../project/file-schema";
 import { isClutter, MAX_TOTAL_BYTES } from "../project/intake";
 import { type ProjectFile, withFiles } from "../project/project";
 import { readCompanion } from "../project/text-file";
 import { isWorkspaceFile } from "../workspace/intake";
 import { linkPartsOf, partIds } from "../workspace/links/contents";
 import { defaultParts, withParts } from "../workspace/links/parts";
-import { isSafePath, newWorkspace, readWorkspace, type Workspace } from "../workspace/schema";
+import { newWorkspace, readWorkspace, type Workspace } from "../workspace/schema";
 import { loadParser } from "./assets";
 import { chooseFunctions } from "./commands/analysing";
 import { readBytes, readPython } from "./files";
@@ -64,8 +65,7 @@ function fromCode(parse: ParsePython, file: string, flags: LinkFlags): Candidate
   if (flags.tests && isWorkspaceFile({ path: flags.tests, bytes: readBytes(flags.tests) }))
     throw new UserError(`${flags.tests} is a workspace, and not a pytest file.`);
   const loaded = loadProject(parse, file, flags.tests);
-  const { root, project, testsPath, namedData } = loaded;
-  const pathOf = (typed: string): string => relative(root, resolve(typed)).split(sep).join("/");
+  const { pathOf, project, testsPath, namedData } = loaded;
   const focal = flags.function && chooseFunctions(file, parse(readPython(file)), flags.function)[0]?.name;
   // A package may hold tests that nobody asked for.
   const own = flags.tests ? withTestsInPlace(loaded) : project.files.filter(({ path }) => path !== testsPath);

@@ -3,6 +3,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { baseName, folderOf, joinPath } from "../base/file-paths";
 import { conftestsFor, importedFiles } from "../paths/syntax/imported-files";
 import type { ParsePython } from "../paths/syntax/parser";
+import { isSafePath } from "../project/file-schema";
 import { COMPILED, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../project/intake";
 import {
   describeProject,
@@ -14,7 +15,6 @@ import {
   withFiles,
 } from "../project/project";
 import { filesThatFit, MAX_FILE_BYTES, readCompanion } from "../project/text-file";
-import { isSafePath } from "../workspace/schema";
 import { fileError, readPython } from "./files";
 
 /** Tests from outside the import root come in this folder of the project, with their conftest.py and their helpers. */
@@ -67,8 +67,8 @@ function namedDataPaths(texts: Map<string, string>, isFolder: (path: string) => 
 }
 
 export interface LoadedProject {
-  /** The folder of the host that paths start from. */
-  root: string;
+  /** The path in the project of a path on the host. */
+  pathOf: (typed: string) => string;
   project: Project;
   testsPath: string;
   /** Files that came only because the code names them. They may be private, so a link gets them only if asked. */
@@ -78,13 +78,13 @@ export interface LoadedProject {
 /** Copies of a file, its tests, and the neighbours that they import or name. Nothing else of the host is read. */
 export function loadProject(parse: ParsePython, file: string, testsFile?: string): LoadedProject {
   const root = importRootOf(file);
-  const within = (path: string): string => relative(root, resolve(path)).split(sep).join("/");
-  const source = isEdgesFile(file) ? within(file) : within(file).replace(/(\.py)?$/i, ".py");
+  const pathOf = (typed: string): string => relative(root, resolve(typed)).split(sep).join("/");
+  const source = isEdgesFile(file) ? pathOf(file) : pathOf(file).replace(/(\.py)?$/i, ".py");
   const given = new Map([[source, readPython(file)]]);
 
-  const isOutside = testsFile !== undefined && /^(\.\.\/|[A-Za-z]:)/.test(within(testsFile));
+  const isOutside = testsFile !== undefined && /^(\.\.\/|[A-Za-z]:)/.test(pathOf(testsFile));
   const testsPath =
-    testsFile && (isOutside ? OUTSIDE + basename(testsFile) : within(testsFile)).replace(/(\.py)?$/i, ".py");
+    testsFile && (isOutside ? OUTSIDE + basename(testsFile) : pathOf(testsFile)).replace(/(\.py)?$/i, ".py");
   if (testsFile && testsPath && testsPath !== source) given.set(testsPath, readPython(testsFile));
   const reasons = new Set<string>();
   const leaveOut = (reason: string): void => void reasons.add(reason);
@@ -118,7 +118,7 @@ export function loadProject(parse: ParsePython, file: string, testsFile?: string
   for (const line of [...[...reasons].slice(0, REASONS_SHOWN), ...more]) console.error(line);
   const project = describeProject([...found.values(), ...fitting], source);
   const namedData = named.filter((path) => !inPackages.has(path)).map((path) => path.replace(OUTSIDE, ""));
-  return { root, project, testsPath: testsPath ?? testsPathFor(project), namedData };
+  return { pathOf, project, testsPath: testsPath ?? testsPathFor(project), namedData };
 }
 
 /** The files for a workspace, with the tests where the page looks for them. */

@@ -73,16 +73,13 @@ export function isWorkspaceFile({ path, bytes }: Dropped): boolean {
 /** Reads what was dropped on the page: files, the files of a folder, zips, wheels, or one workspace file. */
 export async function readDropped(given: Dropped[], onUnknown?: OnUnknown): Promise<Intake> {
   const dropped = given.map(({ path, bytes }) => ({ path: path.replace(/\.py$/i, ".py"), bytes }));
-  const [only, another] = dropped;
-  if (only && !another && isWorkspaceFile(only)) {
-    return {
-      kind: "workspace",
-      workspace: asReceived(readWorkspace(decodeText(only.path, only.bytes), "file", onUnknown)),
-    };
+  const only = dropped.length === 1 ? dropped[0] : undefined;
+  if (only && isWorkspaceFile(only)) {
+    const workspace = readWorkspace(decodeText(only.path, only.bytes), "file", onUnknown);
+    return { kind: "workspace", workspace: asReceived(workspace) };
   }
-  if (only && !another && /\.(py|edges|ipynb)$/.test(only.path) && isSafePath(only.path)) {
+  if (only && /\.(py|edges|ipynb)$/.test(only.path) && isSafePath(only.path))
     return { kind: "files", files: [{ path: only.path, text: readSource(only) }], leftOut: [] };
-  }
   const leftOut: string[] = [];
   const room = { files: MAX_FILES, bytes: MAX_TOTAL_BYTES };
   const unpacked: Dropped[] = [];

@@ -1,11 +1,12 @@
 import { baseName } from "../../base/file-paths";
 import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../../paths/syntax/imports";
 import { partsOf } from "../../paths/syntax/source";
+import { isSafePath } from "../../project/file-schema";
 import { mainFile } from "../../project/intake";
 import { describeProject, testsPathFor, withFile } from "../../project/project";
 import { freePath, isTaken, withModuleRenamed } from "../../project/renaming";
 import { renamedResults, withoutResultsOf } from "../../workspace/results";
-import { findClash, isSafePath, type Workspace } from "../../workspace/schema";
+import { findClash, type Workspace } from "../../workspace/schema";
 import type { App } from "../kit/app";
 import { openWorkspace } from "./session";
 import { undoable } from "./undo";
