@@ -1,11 +1,9 @@
 import { z } from "zod/mini";
 import { met, wrongAnswer } from "../marking/marks";
-import { common } from "./fields";
+import { schemaOf } from "./fields";
 import type { GoalKind } from "./kind";
 
-const schema = z.object({
-  ...common,
-  kind: z.literal("choice"),
+const schema = schemaOf("choice", {
   question: z.string(),
   /** `hint` is shown to a student who picks that option and is wrong. */
   options: z.array(z.object({ text: z.string(), hint: z.optional(z.string()) })),

@@ -1,11 +1,11 @@
-import { z } from "zod/mini";
+import type { z } from "zod/mini";
 import type { GraphAnalysis } from "../../paths/analysis";
 import { likelyPart } from "../../paths/graph/types";
 import { met, wrongAnswer } from "../marking/marks";
-import { common } from "./fields";
+import { schemaOf } from "./fields";
 import type { GoalKind } from "./kind";
 
-const schema = z.object({ ...common, kind: z.literal("complexity") });
+const schema = schemaOf("complexity", {});
 
 function hintOn({ graph, complexity, pathCount }: GraphAnalysis, given: number): string {
   if (!Number.isInteger(given)) return "Give a whole number.";

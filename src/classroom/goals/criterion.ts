@@ -1,4 +1,4 @@
-import { z } from "zod/mini";
+import type { z } from "zod/mini";
 import { type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
 import { nodesAlong } from "../../paths/path";
 import { judgeRequirements } from "../../paths/run/requirements";
@@ -7,16 +7,11 @@ import { unjudgedIn } from "../../paths/run/unjudged";
 import { walk } from "../../paths/trace/walk";
 import { rankOf } from "../marking/independence";
 import { type GoalMark, partly, reviewOf, withUnknown } from "../marking/marks";
-import { common, stored } from "./fields";
+import { schemaOf, stored } from "./fields";
 import type { GoalKind } from "./kind";
 import { COVERING, checkRequirements, countNote } from "./requirements";
 
-const schema = z.object({
-  ...common,
-  kind: z.literal("criterion"),
-  criterion: stored.criterion,
-  waived: stored.keys,
-});
+const schema = schemaOf("criterion", { criterion: stored.criterion, waived: stored.keys });
 
 const DATA_FLOW =
   "Look for an assignment whose value no test carries to a use, by some way through the graph.";

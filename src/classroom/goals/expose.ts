@@ -1,9 +1,9 @@
-import { z } from "zod/mini";
+import type { z } from "zod/mini";
 import { subjectFaultSchema } from "../nets/documents";
-import { atMost, common } from "./fields";
+import { atMost, schemaOf } from "./fields";
 import type { GoalKind } from "./kind";
 
-const schema = z.object({ ...common, kind: z.literal("expose"), ...subjectFaultSchema.shape });
+const schema = schemaOf("expose", subjectFaultSchema.shape);
 
 const load = () => import("../nets/scenarios");
 

@@ -1,10 +1,10 @@
-import { z } from "zod/mini";
+import type { z } from "zod/mini";
 import { partly, type Shortfall } from "../marking/marks";
-import { common } from "./fields";
+import { schemaOf } from "./fields";
 import type { GoalKind } from "./kind";
 
 /** The faulty versions are the task's `faults`, which the students' copy lacks. */
-const schema = z.object({ ...common, kind: z.literal("faults") });
+const schema = schemaOf("faults", {});
 
 const load = () => import("../authoring/version-check");
 

@@ -20,12 +20,16 @@ export const stored = {
 
 export const MAX_POINTS = 10_000;
 
-/** The stored fields of every goal. */
-export const common = {
+const common = {
   /** Answers and marks are looked up by it, and every object has a `constructor`. */
   id: id.check(z.refine((text) => !(text in Object.prototype), "a goal has a reserved id")),
   points: z.number().check(z.minimum(0), z.maximum(MAX_POINTS)),
 };
+
+/** The stored form of a kind of goal: the fields that every goal has, and then its own. */
+export function schemaOf<Kind extends string, Shape extends z.core.$ZodShape>(kind: Kind, shape: Shape) {
+  return z.object({ ...common, kind: z.literal(kind), ...shape });
+}
 
 /** Words a goal's `within`. */
 export function atMost(count: number | undefined, noun: string): string {

@@ -2,16 +2,11 @@ import { z } from "zod/mini";
 import { judgeRequirements } from "../../paths/run/requirements";
 import { met, withUnknown } from "../marking/marks";
 import { hasNamedPath } from "../task-code";
-import { common, stored } from "./fields";
+import { schemaOf, stored } from "./fields";
 import type { GoalKind } from "./kind";
 import { MOST_BY_HAND, NAMED_PATH_CRITERIA, pathOptions } from "./requirements";
 
-const schema = z.object({
-  ...common,
-  kind: z.literal("follow"),
-  criterion: stored.criterion,
-  key: z.string(),
-});
+const schema = schemaOf("follow", { criterion: stored.criterion, key: z.string() });
 
 export const follow: GoalKind<z.infer<typeof schema>> = {
   schema,

@@ -1,17 +1,12 @@
-import { z } from "zod/mini";
+import type { z } from "zod/mini";
 import { judgeRequirements } from "../../paths/run/requirements";
 import { asShortfall, ready, type Shortfall, tally } from "../marking/marks";
 import { hasNamedPath } from "../task-code";
-import { common, stored } from "./fields";
+import { schemaOf, stored } from "./fields";
 import type { GoalKind } from "./kind";
 import { checkRequirements, MOST_BY_HAND, NAMED_PATH_CRITERIA, pathOptions } from "./requirements";
 
-const schema = z.object({
-  ...common,
-  kind: z.literal("infeasible"),
-  criterion: stored.criterion,
-  keys: stored.keys,
-});
+const schema = schemaOf("infeasible", { criterion: stored.criterion, keys: stored.keys });
 
 export const infeasible: GoalKind<z.infer<typeof schema>> = {
   schema,

@@ -1,15 +1,15 @@
-import { z } from "zod/mini";
+import type { z } from "zod/mini";
 import type { Criterion, GraphAnalysis } from "../../paths/analysis";
 import { nodeName } from "../../paths/graph/types";
 import { spellNodes } from "../../paths/requirements/describe";
 import { independent, rankOf } from "../marking/independence";
 import { asShortfall, type GoalMark, tally } from "../marking/marks";
 import type { TypedPath } from "../marking/typed-paths";
-import { common, stored } from "./fields";
+import { schemaOf, stored } from "./fields";
 import type { GoalKind } from "./kind";
 import { readPaths, TYPED_PATHS, tours } from "./requirements";
 
-const schema = z.object({ ...common, kind: z.literal("list"), criterion: stored.criterion });
+const schema = schemaOf("list", { criterion: stored.criterion });
 
 const LISTING: Partial<Record<Criterion, string>> = {
   all: "every path from the entry to an exit, turning each loop at most once",

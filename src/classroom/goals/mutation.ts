@@ -1,12 +1,10 @@
 import { z } from "zod/mini";
 import { mutantsOf } from "../../paths/mutation/run";
 import { partly } from "../marking/marks";
-import { common, stored } from "./fields";
+import { schemaOf, stored } from "./fields";
 import type { GoalKind } from "./kind";
 
-const schema = z.object({
-  ...common,
-  kind: z.literal("mutation"),
+const schema = schemaOf("mutation", {
   percent: z.number().check(z.minimum(1), z.maximum(100)),
   waived: stored.keys,
 });

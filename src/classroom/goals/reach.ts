@@ -1,10 +1,8 @@
 import { z } from "zod/mini";
-import { atMost, common, type FormField, stored } from "./fields";
+import { atMost, type FormField, schemaOf, stored } from "./fields";
 import type { GoalKind } from "./kind";
 
-const schema = z.object({
-  ...common,
-  kind: z.literal("reach"),
+const schema = schemaOf("reach", {
   /** It is written like an invariant. Without one, the marking must be a deadlock. */
   condition: z.optional(z.string()),
   within: stored.within,

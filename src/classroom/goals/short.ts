@@ -1,11 +1,9 @@
 import { z } from "zod/mini";
 import { met, wrongAnswer } from "../marking/marks";
-import { common, type FormField } from "./fields";
+import { type FormField, schemaOf } from "./fields";
 import type { GoalKind } from "./kind";
 
-const schema = z.object({
-  ...common,
-  kind: z.literal("short"),
+const schema = schemaOf("short", {
   question: z.string(),
   /** Any one of them is right. A blank one is a field that the author has cleared. */
   accepted: z.array(z.string()),

@@ -1,12 +1,12 @@
-import { z } from "zod/mini";
+import type { z } from "zod/mini";
 import { counted } from "../../base/text/plurals";
 import { spellNodes } from "../../paths/requirements/describe";
 import { asShortfall, tally } from "../marking/marks";
-import { common, stored } from "./fields";
+import { schemaOf, stored } from "./fields";
 import type { GoalKind } from "./kind";
 import { COVERING, readPaths, TYPED_PATHS, tours } from "./requirements";
 
-const schema = z.object({ ...common, kind: z.literal("tour"), criterion: stored.criterion });
+const schema = schemaOf("tour", { criterion: stored.criterion });
 
 export const tour: GoalKind<z.infer<typeof schema>> = {
   ...TYPED_PATHS,
