@@ -37,7 +37,7 @@ async function draftCommand(file: string, flags: Flags): Promise<void> {
   let draft: Draft | undefined;
   try {
     await requireValid(sandbox, source, text);
-    draft = await draftNet(sandbox, files, draftSubject(files, { path: source, text }, className), {
+    draft = await draftNet(sandbox, draftSubject(files, { path: source, text }, className), {
       llm: llm.model,
       repairs: flags.repairs,
       onExchange(exchange, attempt) {

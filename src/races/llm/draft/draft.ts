@@ -5,8 +5,7 @@ import { type Asking, askUntilAdmitted } from "../../../llm/repair-loop";
 import { readNetFile } from "../../../nets/file";
 import { NetError } from "../../../nets/net";
 import type { ParsePython } from "../../../paths/syntax/parser";
-import type { ProjectFile } from "../../../project/project";
-import { describeProject } from "../../../project/project";
+import { type ProjectFile, describeProject } from "../../../project/project";
 import { RuntimeLost, type Sandbox } from "../../../runtime/sandbox";
 import { pythonExecutor, subjectModuleOf } from "../../backends/tasks/python";
 import { classesIn } from "../../backends/tasks/starter";
@@ -18,12 +17,14 @@ import { type DraftText, readDraft } from "./read";
 
 const TRIAL = { maxRuns: 1000, seconds: 10, secondsAfterFailure: 0, skipsShrinking: true };
 
-export interface Draft extends DraftText {
+interface TryOut {
   /** Why the draft was refused, if it was. */
   problem?: string;
   /** What a short search with it showed. */
   trial?: string;
 }
+
+export type Draft = DraftText & TryOut;
 
 /** The names of the classes that have a method, the one with the most first. */
 export function classesOf(parse: ParsePython, text: string): string[] {
@@ -31,17 +32,16 @@ export function classesOf(parse: ParsePython, text: string): string[] {
 }
 
 export function draftSubject(files: ProjectFile[], file: ProjectFile, className: string): DraftSubject {
-  return { module: describeProject(files, file.path).module, className, text: file.text };
+  return { module: describeProject(files, file.path).module, className, text: file.text, files };
 }
 
 /** A failure is not a reason to refuse: the LLM would then fit the net to the very fault that is sought. */
 async function tryOut(
   sandbox: Sandbox,
-  files: ProjectFile[],
-  { module, className }: DraftSubject,
+  { module, className, files }: DraftSubject,
   { net, adapter }: DraftText,
   signal?: AbortSignal,
-): Promise<Pick<Draft, "problem" | "trial">> {
+): Promise<TryOut> {
   if (!net) return { problem: "The reply holds no net, in lines that start with place and transition." };
   const model = readApiModel(readNetFile("draft.net", new TextEncoder().encode(net)).net);
   if (!adapter) return { problem: "The reply holds no class Adapter." };
@@ -59,7 +59,7 @@ async function tryOut(
   return { trial };
 }
 
-function problemOf(error: unknown): Pick<Draft, "problem"> {
+function problemOf(error: unknown): TryOut {
   if (error instanceof NetError) return { problem: `The net has a mistake. ${error.message}` };
   if (error instanceof CannotRun || error instanceof RuntimeLost) return { problem: error.message };
   throw error;
@@ -68,7 +68,6 @@ function problemOf(error: unknown): Pick<Draft, "problem"> {
 /** Asks for a net and an adapter until they run against the class. Whether the net is right, only its reader can say. */
 export function draftNet(
   sandbox: Sandbox,
-  files: ProjectFile[],
   subject: DraftSubject,
   asking: Asking<Draft>,
 ): Promise<Draft | undefined> {
@@ -79,13 +78,9 @@ export function draftNet(
     for (const part of ["net", "adapter"] as const)
       if (text[part] && !read[part]) changes.push({ note: `Kept the ${part} of the attempt before.` });
     text = { net: read.net || text.net, adapter: read.adapter || text.adapter };
-    const attempt: Draft = {
-      ...text,
-      ...(await tryOut(sandbox, files, subject, text, asking.signal).catch(problemOf)),
-    };
-    const { problem, trial } = attempt;
+    const { problem, trial } = await tryOut(sandbox, subject, text, asking.signal).catch(problemOf);
     return {
-      attempt,
+      attempt: { ...text, problem, trial },
       changes,
       code: "",
       verdict: problem ? `Refused. ${problem}` : `Admitted. ${trial}`,

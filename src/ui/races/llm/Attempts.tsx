@@ -12,11 +12,10 @@ import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
 import { isLlmReady } from "../../llm/llm";
 import { PasteBox } from "../../llm/PasteBox";
 import { isBusyAtom, stop } from "../../workspace/jobs";
-import type { ThreadSlot } from "./threads";
+import { type ThreadSlot, threadIn } from "./threads";
 
 interface AttemptsProps<Attempt> {
   label: string;
-  firstPrompt: string;
   slot: ThreadSlot<Attempt>;
   /** Without replies, the LLM in Settings is asked. */
   onStart: (replies?: string[]) => void;
@@ -27,18 +26,17 @@ interface AttemptsProps<Attempt> {
 
 /** A repair loop: each prompt, its reply, and why that was refused. Nothing is sent before a click. */
 export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
-  const { label, firstPrompt, slot, onStart, back, children } = props;
+  const { label, slot, onStart, back, children } = props;
   const app = useApp();
   const isBusy = useValue(isBusyAtom);
   const [picked, setPicked] = useState<string>();
-  const { value: thread, isStale } = resultFor(useValue(slot.threadsAtom), slot.subject, slot.inputs) ?? {};
-  // Replies outlast an edit, and their verdicts do not.
-  const sent = thread?.exchanges.map((each) => (isStale ? { ...each, tests: [] } : each));
-  const exchanges = sent ?? [unanswered(firstPrompt)];
+  const thread = threadIn(useValue(slot.threadsAtom), slot);
+  const exchanges = thread?.exchanges ?? [unanswered(slot.firstPrompt)];
   const chosen = (exchanges.find(({ title }) => title === picked) ?? exchanges.at(-1)) as Exchange;
   const at = exchanges.indexOf(chosen);
   const pasteId = `${slot.subject} ${chosen.title} ${chosen.tokens && chosen.reply}`;
   const next = exchanges[at + 1];
+  const replies = exchanges.flatMap(({ reply, tokens }) => (tokens ? [reply] : []));
   const usage = exchanges.reduce(
     (sum, { tokens }) => (tokens?.input ? withReply(sum, tokens) : sum),
     NO_USAGE,
@@ -47,7 +45,6 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
     setPicked(undefined);
     if (isLlmReady(app, "With no key, copy the prompt into any chat, and paste its reply back.")) onStart();
   };
-  const checkAgain = (): void => onStart(exchanges.flatMap(({ reply, tokens }) => (tokens ? [reply] : [])));
   const use = (reply: string): void => {
     setPicked(chosen.title);
     onStart([...exchanges.slice(0, at).map((each) => each.reply), reply]);
@@ -60,7 +57,7 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
         </IconButton>
         <h2 title={label}>{label}</h2>
         <Button onClick={isBusy ? () => stop(app) : ask}>
-          {isBusy ? <Square /> : <Sparkles />} {isBusy ? "Stop" : sent ? "Ask afresh" : "Ask the LLM"}
+          {isBusy ? <Square /> : <Sparkles />} {isBusy ? "Stop" : thread ? "Ask afresh" : "Ask the LLM"}
         </Button>
         <ExchangePicker exchanges={exchanges} chosen={chosen} onChoose={({ title }) => setPicked(title)} />
         {usage.requests > 0 && (
@@ -69,7 +66,7 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
           </output>
         )}
       </div>
-      <ExchangeView exchange={chosen} remark={sent ? undefined : "Nothing has been sent."}>
+      <ExchangeView exchange={chosen} remark={thread ? undefined : "Nothing has been sent."}>
         {next && !isBusy && (
           <button type="button" className="text-link" onClick={() => setPicked(next.title)}>
             Go on to {next.title.toLowerCase()}
@@ -78,13 +75,13 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
         {!next && !isBusy && chosen.tests[0]?.isGood === false && (
           <p className="aside">No repair is left. Ask afresh, or mend the reply yourself and paste it.</p>
         )}
-        {!next && thread?.attempt && !isStale && children(thread.attempt)}
-        {!next && thread?.attempt && isStale && (
+        {!next && thread?.attempt && children(thread.attempt)}
+        {thread?.isStale && replies.length > 0 && (
           <div className="race-actions">
-            <Button disabled={isBusy} onClick={checkAgain}>
+            <Button disabled={isBusy} onClick={() => onStart(replies)}>
               <RotateCw /> Check again
             </Button>
-            The net, the adapter or the subject has changed since these replies were judged.
+            These replies are stale: the net or the code has changed since they were judged.
           </div>
         )}
         <PasteBox key={pasteId} id={pasteId} isAnswered={chosen.tokens !== undefined} onUse={use} />

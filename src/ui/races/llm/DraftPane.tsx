@@ -7,7 +7,7 @@ import { backendOf } from "../../../races/backends/backends";
 import { classesOf, type Draft, draftNet, draftSubject } from "../../../races/llm/draft/draft";
 import { type DraftSubject, draftPrompt } from "../../../races/llm/draft/prompt";
 import { bindingDigest } from "../../../races/search/revision";
-import { useApp, useValue } from "../../kit/app";
+import { useApp, useValue, appAtom } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
 import { Button } from "../../kit/controls/Button";
 import { addDocuments } from "../../nets/state/documents";
@@ -20,10 +20,27 @@ import { setupAtom, subjectFileAtom } from "../state/setup";
 import { Attempts } from "./Attempts";
 import { followThread, type Thread } from "./threads";
 import { isDraftingAtom } from "./views";
+import { atom } from "jotai/vanilla";
+import { UserError } from "../../../base/errors";
 
 /** By net: the class as it was edited here, and the one chosen. The net's own subject stays as it is. */
-const editsAtom = atomPer(openCountAtom, () => new Map<string, { file?: ProjectFile; className?: string }>());
+const editsAtom = atomPer<Record<string, { file?: ProjectFile; className?: string }>>(openCountAtom, () => ({}));
 const threadsAtom = atomPer<Result<Thread<Draft>>[]>(openCountAtom, () => []);
+
+/** The class in the pane. A net has one thread of drafts, so that its replies outlast any edit of the class. */
+export const draftAtom = atom((get) => {
+  const { id, binding, backend } = get(setupAtom);
+  const edits = get(editsAtom)[id];
+  // A draft is tried out in the sandbox, so only a subject that runs there can start one.
+  const own = backend.isSandboxed ? get(subjectFileAtom) : undefined;
+  const file = edits?.file ?? own ?? emptySubject(backendOf());
+  const classes = classesOf(get(appAtom).parse, file.text);
+  const className = classes.find((each) => each === edits?.className) ?? classes[0] ?? "";
+  const subject = draftSubject(withFile(own ? binding.files : [], file.path, file.text), file, className);
+  const firstPrompt = className && draftPrompt(subject);
+  const inputs = bindingDigest({ adapter: firstPrompt, files: subject.files });
+  return { id, edits, file, classes, subject, slot: { threadsAtom, subject: id, inputs, firstPrompt } };
+});
 
 function Review({ net, adapter, problem, files }: Draft & { files: ProjectFile[] }): ReactNode {
   const app = useApp();
@@ -48,26 +65,16 @@ function Review({ net, adapter, problem, files }: Draft & { files: ProjectFile[]
 
 export default function DraftPane(): ReactNode {
   const app = useApp();
-  const { id, binding, backend } = useValue(setupAtom);
-  const edits = useValue(editsAtom).get(id);
-  const edit = (change: typeof edits) =>
-    app.set(editsAtom, (all) => new Map(all).set(id, { ...all.get(id), ...change }));
-  // A draft is tried out in the sandbox, so only a subject that runs there can start one.
-  const own = useValue(subjectFileAtom, (file) => (backend.isSandboxed ? file : undefined));
-  const file = edits?.file ?? own ?? emptySubject(backendOf());
-  const classes = useMemo(() => classesOf(app.parse, file.text), [file.text]);
-  const className = classes.find((each) => each === edits?.className) ?? classes[0];
-  const files = withFile(own ? binding.files : [], file.path, file.text);
-  const subject = className ? draftSubject(files, file, className) : undefined;
-  const prompt = subject ? draftPrompt(subject) : "";
-  const slot = { threadsAtom, subject: `${id} ${prompt}`, inputs: bindingDigest({ adapter: "", files }) };
-  const draft = (subject: DraftSubject, replies?: string[]) =>
+  const { id, edits, file, classes, subject, slot } = useValue(draftAtom);
+  const { className, files } = subject;
+  const hasThread = useValue(threadsAtom).some((each) => each.subject === id);
+  const edit = (change: typeof edits) => app.update(editsAtom, { [id]: { ...edits, ...change } });
+  const draft = (replies?: string[]) =>
     runJob(app, { owner: "races", status: "Checking the class" }, async (signal) => {
       startPython(app).catch(() => {});
       await requireValid(app.sandbox, `${subject.module}.py`, subject.text, signal);
-      await followThread(app, slot, replies, signal, (asking) =>
-        draftNet(app.sandbox, files, subject, asking),
-      );
+      if (!className) throw new UserError(`${file.path} has no class with a method.`);
+      await followThread(app, slot, replies, signal, (asking) => draftNet(app.sandbox, subject, asking));
     });
   const back = { label: "Back to the adapter", onClick: () => app.set(isDraftingAtom, false) };
   return (
@@ -97,14 +104,8 @@ export default function DraftPane(): ReactNode {
           write={(text) => edit({ file: { ...file, text } })}
         />
       </section>
-      {subject ? (
-        <Attempts
-          label={`Net of ${className}`}
-          firstPrompt={prompt}
-          slot={slot}
-          onStart={(replies) => draft(subject, replies)}
-          back={back}
-        >
+      {className || hasThread ? (
+        <Attempts label={`Net of ${className || file.path}`} slot={slot} onStart={draft} back={back}>
           {(attempt) => <Review {...attempt} files={files} />}
         </Attempts>
       ) : (

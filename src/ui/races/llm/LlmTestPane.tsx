@@ -69,7 +69,7 @@ export default function LlmTestPane({ scenario }: { scenario: Scenario }): React
     [dialect, model, scenario],
   );
   if (!prompt) return LOADING;
-  const slot = { threadsAtom, subject: `${id} ${prompt}`, inputs };
+  const slot = { threadsAtom, subject: `${id} ${prompt}`, inputs, firstPrompt: prompt };
   const write = (replies?: string[]) =>
     runOnTarget(app, async ({ model, target, signal }) => {
       const fault = target.executor && (await adapterFault(model, target.executor, scenario, signal));
@@ -80,7 +80,6 @@ export default function LlmTestPane({ scenario }: { scenario: Scenario }): React
     <Attempts
       key={prompt}
       label={`Test: ${scenario.title}`}
-      firstPrompt={prompt}
       slot={slot}
       onStart={write}
       back={{ label: "Back to the scenario", onClick: () => app.set(isWritingAtom, false) }}

@@ -1,10 +1,14 @@
 import { atom } from "jotai/vanilla";
 import { expect, test } from "vitest";
-import { app, setUpPage } from "../../../../test/page";
+import { app, setUpPage, firstVisit } from "../../../../test/page";
 import { scripted } from "../../../../test/scenarios";
 import { LlmError } from "../../../llm/llm";
 import { askUntilAdmitted } from "../../../llm/repair-loop";
-import { followThread } from "./threads";
+import { followThread, threadIn } from "./threads";
+import { draftAtom } from "./DraftPane";
+import { updateRaces } from "../state/setup";
+import { newWorkspace } from "../../../workspace/schema";
+import { draftNet } from "../../../races/llm/draft/draft";
 
 setUpPage();
 
@@ -26,4 +30,32 @@ test("a request that fails leaves the earlier replies, and a new reply replaces 
   expect(await ask("first")).toEqual(["first"]);
   expect(await ask(new LlmError("The provider is down."))).toEqual(["first"]);
   expect(await ask("second")).toEqual(["second"]);
+});
+
+test.each([
+  ["a method", "class Lock:\n  def take(self): return 1", "Write the net of Lock"],
+  ["the name", "class Mutex:\n  def take(self): pass", "Write the net of Mutex"],
+  ["so much that no class is left", "clas", "Write the net of Lock"],
+])("a draft's replies stay, as stale, after an edit to %s", async (_, edited, prompt) => {
+  const original = "class Lock:\n  def take(self): pass";
+  const write = (text: string) => updateRaces(app, { files: [{ path: "my_api.py", text }] });
+  const shown = () => {
+    const { slot } = app.get(draftAtom);
+    return threadIn(app.get(slot.threadsAtom), slot);
+  };
+  const nets = { documents: [{ text: "transition take" }], open: 0 };
+  firstVisit({ ...newWorkspace([{ path: "a.py", text: "" }], "a.py"), nets });
+  write(original);
+  const { slot, subject } = app.get(draftAtom);
+  await followThread(app, slot, ["No."], new AbortController().signal, (asking) =>
+    draftNet(app.sandbox, subject, asking),
+  );
+  const fresh = shown();
+  expect(fresh.attempt.problem).toMatch(/^The reply holds no net/);
+
+  write(edited);
+  expect(shown()).toEqual({ isStale: true, exchanges: expect.any(Array) });
+  expect(shown().exchanges[0]).toMatchObject({ reply: "No.", tests: [], prompt: expect.stringContaining(prompt) });
+  write(original);
+  expect(shown()).toBe(fresh);
 });

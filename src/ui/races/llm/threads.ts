@@ -1,4 +1,4 @@
-import { type Result, withResult } from "../../../base/results";
+import { type Result, withResult, resultFor } from "../../../base/results";
 import { type Llm, LlmError } from "../../../llm/llm";
 import { withPastedReplies } from "../../../llm/pasted";
 import type { Exchange } from "../../../llm/records";
@@ -15,9 +15,25 @@ export interface Thread<Attempt> {
   attempt?: Attempt;
 }
 
-/** Where a thread is kept. Its subject is a net and a first prompt, so that replies outlast a change to the code. */
+/** Where a thread is kept. Its `inputs` are those of now, which the thread's own may differ from. */
 export interface ThreadSlot<Attempt> extends Omit<Result<unknown>, "value"> {
   threadsAtom: StateAtom<Result<Thread<Attempt>>[]>;
+  firstPrompt: string;
+}
+
+/** Replies outlast an edit, and their verdicts do not. The first prompt is then the one to send now. */
+export function threadIn<Attempt>(
+  threads: Result<Thread<Attempt>>[],
+  { subject, inputs, firstPrompt }: ThreadSlot<Attempt>,
+): (Thread<Attempt> & { isStale?: true }) | undefined {
+  const found = resultFor(threads, subject, inputs);
+  if (!found?.isStale) return found?.value;
+  const exchanges = found.value.exchanges.map((each, at) => ({
+    ...each,
+    prompt: (at === 0 && firstPrompt) || each.prompt,
+    tests: [],
+  }));
+  return { exchanges, isStale: true };
 }
 
 /** Runs a repair loop with the LLM in Settings, or else with pasted replies, and keeps its thread as it grows. */
