@@ -16,9 +16,10 @@ import { addLlmOptions, addRepairsOption } from "../llm-flags";
 import { racesAsJson, racesAsText } from "../race-report";
 import type { TargetFlags } from "../races/flags";
 import { type CommandTarget, openTarget } from "../races/open-target";
-import { type ConcretiseFlags, type LlmPart, searchWithLlm } from "../races/with-llm";
+import { type CommandReport, type ConcretiseFlags, searchWithLlm } from "../races/with-llm";
 
 const PROGRESS_MILLISECONDS = 5000;
+const BUILT_IN_NAMES = BUILT_IN_RACES.map(({ name }) => name).join(", ");
 
 interface Flags extends TargetFlags, ConcretiseFlags {
   with: "adapter" | "llm";
@@ -35,14 +36,10 @@ function namesOf(model: ApiModel, { failures }: RaceReport): string[] {
   });
 }
 
-function ownScenarios(model: ApiModel, name: string): Scenario[] {
-  return builtInRace(name)?.scripts.map((script) => buildScenario(model, script)) ?? [];
-}
-
 async function search(
   model: ApiModel,
   target: CommandTarget,
-  name: string,
+  first: Scenario[],
   flags: Flags,
 ): Promise<RaceReport> {
   // The budget is for the search, and not for starting Python or compiling.
@@ -52,7 +49,7 @@ async function search(
     seconds: flags.budget,
     seed: flags.seed,
     leastRuns: target.leastRuns,
-    first: ownScenarios(model, name),
+    first,
     onProgress({ runs, verdicts }) {
       if (performance.now() - shown < PROGRESS_MILLISECONDS) return;
       shown = performance.now();
@@ -63,13 +60,8 @@ async function search(
   return report;
 }
 
-function present(
-  model: ApiModel,
-  target: CommandTarget,
-  report: RaceReport,
-  { out, json }: Flags,
-  llm?: LlmPart,
-): void {
+function present(model: ApiModel, target: CommandTarget, report: CommandReport, { out, json }: Flags): void {
+  const { llm } = report;
   const names = namesOf(model, report);
   const paths = names.map(target.testPath);
   if (out) for (const [at, failure] of report.failures.entries()) target.write(out, failure, names[at] ?? "");
@@ -83,12 +75,11 @@ function present(
 
 /** Before the search, so that a typo does not cost its results. */
 function checkPaths(name: string, { out }: Flags): void {
-  const names = BUILT_IN_RACES.map((each) => each.name).join(", ");
   if (!builtInRace(name) && !existsSync(name))
-    throw new UserError(`${name} is neither a file nor a built-in net: ${names}.`);
+    throw new UserError(`${name} is neither a file nor a built-in net: ${BUILT_IN_NAMES}.`);
   if (/\.(py|rs)$/i.test(name))
     throw new UserError(
-      `${name} is code, and not a net. Give it as --subject, after a net's file or one of: ${names}.`,
+      `${name} is code, and not a net. Give it as --subject, after a net's file or one of: ${BUILT_IN_NAMES}.`,
     );
   if (out && existsSync(out) && !statSync(out).isDirectory())
     throw new UserError(`--out takes a folder, and ${out} is a file.`);
@@ -104,11 +95,9 @@ async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<v
   try {
     const model = readApiModel(net);
     target = await openTarget(model, name, flags);
-    const { report, llm } =
-      flags.with === "llm"
-        ? await searchWithLlm(model, target, ownScenarios(model, name), flags)
-        : { report: await search(model, target, name, flags), llm: undefined };
-    present(model, target, report, flags, llm);
+    const own = builtInRace(name)?.scripts.map((script) => buildScenario(model, script)) ?? [];
+    const report = await (flags.with === "llm" ? searchWithLlm : search)(model, target, own, flags);
+    present(model, target, report, flags);
   } catch (error) {
     throw error instanceof NetError ? new UserError(`Cannot test ${name}. ${error.message}`) : error;
   } finally {
@@ -118,7 +107,7 @@ async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<v
 
 export function addNetTestCommand(net: Command, open: OpenNet): void {
   const command = subcommand(net, "test", "derive scenarios from a net, and run them against a real API")
-    .argument("<net>", `a net's file, or one of ${BUILT_IN_RACES.map(({ name }) => name).join(", ")}`)
+    .argument("<net>", `a net's file, or one of ${BUILT_IN_NAMES}`)
     .option("--subject <file>", "a module to test in place of the adapter's own, or tokio@VERSION")
     .option("--adapter <file>", "the adapter, if it is not NET_adapter.py or .rs beside the net")
     .option("--variant <name>", "switch on one fault of a built-in subject")

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { UserError } from "../../base/errors";
 import { builtInRace } from "../../examples/races";
 import { contentOf } from "../../project/file-bytes";
-import type { BackendTools, RaceBackend, Target } from "../../races/backends/backend";
+import type { BackendTools, RaceBackend, RunningTarget } from "../../races/backends/backend";
 import { BACKENDS, backendOf } from "../../races/backends/backends";
 import type { ApiModel } from "../../races/scenarios/model";
-import type { Binding, Executor, JudgedRun } from "../../races/search/types";
+import type { JudgedRun } from "../../races/search/types";
 import { loadParser, loadRustParser, startSandbox } from "../assets";
 import { readPython, save } from "../files";
 import { compile } from "./cargo";
@@ -15,18 +15,10 @@ import { loadPythonBinding } from "./python-binding";
 import { loadRustBinding } from "./rust-binding";
 
 /** How an adapter and its subject are gathered from the disk, by their kind of file. */
-const LOADERS: Record<
-  RaceBackend["extension"],
-  (net: string, flags: TargetFlags) => Binding | Promise<Binding>
-> = {
-  ".py": loadPythonBinding,
-  ".rs": loadRustBinding,
-};
+const LOADERS = { ".py": loadPythonBinding, ".rs": loadRustBinding };
 
 /** The command lends every backend all that it needs, so its targets always run. */
-export interface CommandTarget extends Target, Pick<BackendTools, "leastRuns" | "testPath"> {
-  binding: Binding;
-  executor: Executor;
+export interface CommandTarget extends RunningTarget, Pick<BackendTools, "leastRuns" | "testPath"> {
   /** Writes a run's test. A file of the subject's that is there already is left alone. */
   write(folder: string, run: JudgedRun, name: string): void;
   close(): void;
@@ -56,9 +48,7 @@ export async function openTarget(model: ApiModel, net: string, flags: TargetFlag
   const target = tools.open(host, model, binding);
   const companions = new Set(tools.filesBeside?.(binding));
   return {
-    ...target,
-    binding,
-    executor: target.executor as Executor,
+    ...(target as RunningTarget),
     leastRuns: tools.leastRuns,
     testPath: tools.testPath,
     write(folder, run, name) {

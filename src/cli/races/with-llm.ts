@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { UserError } from "../../base/errors";
 import { counted } from "../../base/text/plurals";
 import { describeUsage } from "../../llm/meter";
-import { admittedOf, type LlmSearchReport, testWithLlm } from "../../races/llm/concretise/llm-search";
+import { admittedOf, type Concretised, testWithLlm } from "../../races/llm/concretise/llm-search";
 import { printTrace } from "../../races/oracle/trace";
 import { NOTHING_TO_RUN, rankedScenarios } from "../../races/scenarios/derive";
 import type { ApiModel } from "../../races/scenarios/model";
@@ -19,19 +19,16 @@ export interface ConcretiseFlags extends LlmFlags {
   out?: string;
 }
 
-/** What an LLM adds to a report. */
-export interface LlmPart {
-  json: object;
-  text: string;
-  /** To be thrown once all is printed. */
-  fault?: Error;
+export interface CommandReport extends RaceReport {
+  /** What an LLM adds. Its `fault` is to be thrown once all is printed. */
+  llm?: { json: object; text: string; fault?: Error };
 }
 
 function nameOf(index: number): string {
   return `test_scenario_${index + 1}`;
 }
 
-function testsAsJson({ tried }: LlmSearchReport, target: CommandTarget): object[] {
+function testsAsJson(tried: Concretised[], target: CommandTarget): object[] {
   return tried.map((each, at) => ({
     scenario: scriptOf(each.scenario),
     test: admittedOf(each) && target.testPath(nameOf(at)),
@@ -58,13 +55,13 @@ export async function searchWithLlm(
   target: CommandTarget,
   own: Scenario[],
   flags: ConcretiseFlags,
-): Promise<{ report: RaceReport; llm: LlmPart }> {
+): Promise<CommandReport> {
   const { scenarios: count, seed, repairs, budget: seconds, out } = flags;
   const llm = await openLlm(flags);
   const scenarios = [...own, ...rankedScenarios(model, { count, seed })].slice(0, count);
   if (scenarios.length === 0) throw new UserError(NOTHING_TO_RUN);
   await target.executor([]);
-  const result = await testWithLlm({
+  const { report, tried, fault } = await testWithLlm({
     target,
     model,
     scenarios,
@@ -73,8 +70,9 @@ export async function searchWithLlm(
     seconds,
     onStatus: console.error,
   });
-  const { report, tried, fault } = result;
-  if (fault && fault.kind !== "cap" && tried.length === 0) throw fault;
+  // A cap is the user's own wish, like the budget.
+  let failure: Error | undefined = fault?.kind === "cap" ? undefined : fault;
+  if (failure && tried.length === 0) throw failure;
 
   const admitted = tried.flatMap((each, at) => {
     const run = admittedOf(each)?.run;
@@ -90,14 +88,11 @@ export async function searchWithLlm(
     model: llm.name,
     usage: llm.usage(),
     admitted: { beforeRepair: atFirst, afterRepair: admitted.length, total: tried.length },
-    tests: testsAsJson(result, target),
+    tests: testsAsJson(tried, target),
     fault: fault?.message,
   };
-  // A cap is the user's own wish, like the budget.
   if (fault?.kind === "cap") report.notes.push(fault.message);
-  const none =
-    admitted.length === 0
-      ? new UserError("No test was admitted, so this says nothing of the subject.")
-      : undefined;
-  return { report, llm: { json, text, fault: fault && fault.kind !== "cap" ? fault : none } };
+  if (admitted.length === 0)
+    failure ??= new UserError("No test was admitted, so this says nothing of the subject.");
+  return { ...report, llm: { json, text, fault: failure } };
 }

@@ -9,8 +9,8 @@ import type { ConcretizationError } from "../oracle/verdict";
 import type { ApiModel } from "../scenarios/model";
 import type { Scenario } from "../scenarios/scenario";
 import type { Binding, Executor, JudgedRun, Trial } from "../search/types";
-import type { Cargo } from "./tokio/cargo";
 import type { ParseRust } from "./tokio/parser";
+import type { Cargo } from "./tokio/target";
 
 /** One way of running scenarios against code. This part is always loaded, so keep it small. */
 export interface RaceBackend {
@@ -85,6 +85,8 @@ export interface Target {
   traceLines?(trials: Trial[], signal?: AbortSignal): Promise<LineTrace>;
   close?(): void;
 }
+
+export type RunningTarget = Target & { executor: Executor };
 
 /** The file under test, or an empty one to type into. There is none if the subject is a library. */
 export function subjectFile(backend: RaceBackend, binding: Binding): ProjectFile | undefined {

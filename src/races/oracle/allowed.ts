@@ -4,15 +4,8 @@ import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { Schedule } from "../scenarios/schedule";
 import { evenly, firstOrders } from "../scenarios/shape";
-import {
-  type CallProgress,
-  type Change,
-  type Config,
-  cancelled,
-  keyOfConfig,
-  Rules,
-  started,
-} from "./configs";
+import type { JudgedRun, Trial } from "../search/types";
+import { type Change, type Config, cancelled, hasTakenEffect, keyOfConfig, Rules, started } from "./configs";
 import { BLOCKED, type Trace } from "./trace";
 
 export const SKIPPED = "skipped";
@@ -118,25 +111,25 @@ class Reachable {
   }
 }
 
-function hasTakenEffect({ task, outcome }: CallProgress): boolean {
-  return (task ?? outcome) !== undefined;
-}
-
 function outcomeIn({ calls }: Config, id: number): string {
   return calls.find(({ call }) => call === id)?.outcome ?? BLOCKED;
 }
 
-/** Performs one slot of a schedule, however many ticks the subject takes over a call that can block. */
-function follow(possible: Reachable, { event, gap }: Schedule[number], onStart?: () => void): void {
+/**
+ * Performs one slot of a schedule, however many ticks the subject takes over a call that can block. It gives the
+ * configurations in which the event starts.
+ */
+function follow(possible: Reachable, { event, gap }: Schedule[number]): Config[] {
   const { rules } = possible;
   const { awaits, kind } = eventOf(rules.scenario, event);
   const isReady = (config: Config) =>
     gap !== "idle" && awaits.every((call) => outcomeIn(config, call) !== BLOCKED);
   if (gap === "idle" || awaits.length > 0) possible.waitUntil((config) => rules.isSettled(config), isReady);
   possible.perform(event);
-  onStart?.();
+  const { configs } = possible;
   if (kind === "call" && !rules.operationOf(event).canBlock)
     possible.until((config) => outcomeIn(config, event) !== BLOCKED);
+  return configs;
 }
 
 /** Whether a right subject can be given a call, under this schedule, for which no transition is enabled. */
@@ -145,16 +138,13 @@ export function makesForbiddenCall(model: ApiModel, scenario: Scenario, schedule
   const possible = new Reachable(rules, true);
   // Following every order is slow, and most nets say what each call does in every state.
   const partial = partialCalls(model, scenario);
-  let isForbidden = false;
+  const isForbidden = (call: number) => (config: Config) =>
+    config.calls.some((each) => each.call === call && rules.isUnspecified(config.state, each));
   for (const slot of schedule.slice(0, schedule.findLastIndex(({ event }) => partial.has(event)) + 1)) {
-    if (isForbidden || possible.isCut) break;
-    follow(possible, slot, () => {
-      isForbidden = possible.configs.some(({ state, calls }) =>
-        calls.some((each) => each.call === slot.event && rules.isUnspecified(state, each)),
-      );
-    });
+    if (possible.isCut) break;
+    if (follow(possible, slot).some(isForbidden(slot.event))) return true;
   }
-  return isForbidden;
+  return false;
 }
 
 /**
@@ -185,7 +175,7 @@ function immediateEndings(model: ApiModel, scenario: Scenario, order: number[]):
 }
 
 /** The endings of a subject whose calls end just when they did in this trace. */
-export function endingsAsTimed(model: ApiModel, scenario: Scenario, trace: Trace): Ending[] {
+function endingsAsTimed(model: ApiModel, scenario: Scenario, trace: Trace): Ending[] {
   const rules = new Rules(model, scenario, trace);
   const possible = new Reachable(rules);
   const ended = new Set<number>();
@@ -216,4 +206,31 @@ export function allowedOutcomes(model: ApiModel, scenario: Scenario): Map<number
       scenario.events.filter(({ kind }) => kind === "call").map(({ id }) => [id, outcomesOf(id)]),
     );
   });
+}
+
+function endingOf(scenario: Scenario, trace: Trace): Ending {
+  const ending: Ending = {};
+  for (const entry of trace) {
+    if (entry.kind === "look") ending[entry.operation] = entry.text;
+    if (!("event" in entry) || eventOf(scenario, entry.event).kind !== "call") continue;
+    ending[entry.event] = entry.kind === "end" ? entry.text : entry.kind === "skip" ? SKIPPED : BLOCKED;
+  }
+  return ending;
+}
+
+/** The endings that a test of this schedule must accept. An empty ending accepts any. */
+export function acceptedEndings(model: ApiModel, { scenario, schedule }: Trial, trace?: Trace): Ending[] {
+  const { endings, isComplete } = allowedEndings(model, scenario, schedule, trace);
+  return isComplete ? endings : [{}];
+}
+
+/** The endings that a run's test accepts. A failure's own is ruled out, if need be by fixing the subject's timing. */
+export function endingsFor(model: ApiModel, run: JudgedRun): Ending[] {
+  const { scenario, schedule, trace, verdict } = run;
+  if (verdict.kind !== "semanticFailure" || verdict.allowed.length === 0)
+    return acceptedEndings(model, run, trace);
+  const seen = endingOf(scenario, trace);
+  const { endings } = allowedEndings(model, scenario, schedule, trace);
+  const isSeen = (ending: Ending) => Object.entries(ending).every(([key, text]) => seen[key] === text);
+  return endings.length === 0 || endings.some(isSeen) ? endingsAsTimed(model, scenario, trace) : endings;
 }

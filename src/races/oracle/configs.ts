@@ -28,6 +28,10 @@ export interface Change {
   move?: Move;
 }
 
+export function hasTakenEffect({ task, outcome }: CallProgress): boolean {
+  return (task ?? outcome) !== undefined;
+}
+
 export function keyOfConfig({ state, calls }: Config): string {
   let key = `${state.id}`;
   for (const { call, task = "", outcome = "\0", cancel = "" } of calls)
@@ -38,6 +42,11 @@ export function keyOfConfig({ state, calls }: Config): string {
 function changed({ state, calls }: Config, from: CallProgress, to: CallProgress, move?: Move): Change {
   const config = { state: move?.to ?? state, calls: calls.map((each) => (each === from ? to : each)) };
   return { config, call: from.call, move };
+}
+
+/** Whether the net must make this move sooner or later. One that changes nothing is never owed. */
+function isDue(from: State, { role, to, outcome }: Move): boolean {
+  return !role.isOptional && (to !== from || outcome !== undefined);
 }
 
 /** The ways in which a configuration can change unseen. A call takes effect at any time between its start and its end. */
@@ -112,14 +121,9 @@ export class Rules {
 
   /** Whether the call is blocked, and the net owes it nothing but perhaps a timeout. */
   isWaiting({ state }: Config, progress: CallProgress): boolean {
-    const isDue = ({ role, to, outcome }: Move) =>
-      !role.isOptional && !this.timeouts.has(role) && (to !== state || outcome !== undefined);
-    return (
-      progress.task !== undefined &&
-      !progress.cancel &&
-      !this.movesOf(state, progress).some(isDue) &&
-      !this.internalMoves(state).some(({ role, to }) => !role.isOptional && to !== state)
-    );
+    const isOwed = (move: Move) => isDue(state, move) && !this.timeouts.has(move.role);
+    if (progress.task === undefined || progress.cancel) return false;
+    return !this.movesOf(state, progress).some(isOwed) && !this.internalMoves(state).some(isOwed);
   }
 
   /**
@@ -177,17 +181,9 @@ export class Rules {
 
   /** Whether each call has ended or is rightly blocked, and the net has nothing left that it must do. */
   isSettled({ state, calls }: Config): boolean {
-    const isDue = ({ role, to }: Move) => !role.isOptional && to !== state;
-    return (
-      calls.every(
-        (progress) =>
-          progress.outcome !== undefined ||
-          (progress.task !== undefined &&
-            !this.movesOf(state, progress).some(
-              (move) => isDue(move) || (move.outcome !== undefined && !move.role.isOptional),
-            )),
-      ) && !this.internalMoves(state).some(isDue)
-    );
+    const isOwed = (move: Move) => isDue(state, move);
+    const rests = (each: CallProgress) => hasTakenEffect(each) && !this.movesOf(state, each).some(isOwed);
+    return calls.every(rests) && !this.internalMoves(state).some(isOwed);
   }
 
   /** The values that an observer may give. An empty list means that the net does not say. */

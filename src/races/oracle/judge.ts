@@ -1,6 +1,7 @@
 import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
+import type { Failure, JudgedRun, Trial } from "../search/types";
 import { type Config, Rules } from "./configs";
 import { type Explanation, explain, type Firing, timedOutIn, wokenByTimeoutIn } from "./explain";
 import { checkStructure, nameEvent } from "./structure";
@@ -9,14 +10,17 @@ import type { Fired, Pass, SemanticFailure, Verdict } from "./verdict";
 
 type Diagnosis = Omit<SemanticFailure, "kind" | "entryIndex" | "firings">;
 
+const IDLE: TraceEntry = { tick: 0, kind: "idle", text: "" };
 /** Every call that is under way takes effect, and then one ends that never began. */
-const DEAD_END: Trace = [
-  { tick: 0, kind: "idle", text: "" },
-  { tick: 0, kind: "end", event: 0, text: "" },
-];
+const DEAD_END: Trace = [IDLE, { tick: 0, kind: "end", event: 0, text: "" }];
 
+/** The states stay behind, since a verdict must be plain data. */
 function plain(firings: Firing[]): Fired[] {
   return firings.map(({ step, before, call }) => ({ step, before, call }));
+}
+
+function failure(diagnosis: Diagnosis, entryIndex: number, firings: Firing[]): SemanticFailure {
+  return { kind: "semanticFailure", ...diagnosis, entryIndex, firings: plain(firings) };
 }
 
 function either(outcomes: string[]): string {
@@ -108,14 +112,8 @@ function brokenInvariant(rules: Rules, trace: Trace, { firings }: Explanation): 
   if (!firing || explain(rules, trace, { looksAhead: true, avoids }).reached === trace.length)
     return undefined;
   const { name, condition } = net.source.invariants[space.brokenIn(firing.to)[0] as number] ?? {};
-  return {
-    kind: "semanticFailure",
-    layer: "invariant",
-    message: `The run breaks the net's invariant "${name || condition}".`,
-    entryIndex: firing.before,
-    allowed: [],
-    firings: plain(firings.slice(0, at + 1)),
-  };
+  const message = `The run breaks the net's invariant "${name || condition}".`;
+  return failure({ layer: "invariant", message, allowed: [] }, firing.before, firings.slice(0, at + 1));
 }
 
 function judgedUpTo(scenario: Scenario, { firings, reached, unanswered }: Explanation): Pass {
@@ -146,16 +144,10 @@ export function judgeTrace(
   const rules = new Rules(model, scenario, trace);
   const quick = explain(rules, trace, { looksAhead: true });
   const found = quick.reached === trace.length ? quick : explain(rules, trace);
-  const { reached, configs, isUnspecified } = found;
-  const firings = plain(found.firings);
+  const { reached, configs, firings, isUnspecified } = found;
   const unexplained = trace[reached];
   if (unexplained && !isUnspecified)
-    return {
-      kind: "semanticFailure",
-      ...diagnose(rules, trace, unexplained, configs),
-      entryIndex: reached,
-      firings,
-    };
+    return failure(diagnose(rules, trace, unexplained, configs), reached, firings);
   if (last) {
     // A call that the net says nothing of may break anything. No order explains the last entry, so all are tried.
     const after = explain(rules, [...trace, ...DEAD_END]);
@@ -163,15 +155,37 @@ export function judgeTrace(
     if (error) return error;
     const isStuck = last.kind === "stuck";
     const message = `${isStuck ? "The subject never gave control back" : "An invariant of the adapter is broken"}: ${last.text}`;
-    return {
-      kind: "semanticFailure",
-      layer: isStuck ? "liveness" : "invariant",
-      message,
-      entryIndex: cut,
-      allowed: [],
-      firings,
-    };
+    return failure({ layer: isStuck ? "liveness" : "invariant", message, allowed: [] }, cut, firings);
   }
   if (isUnspecified) return judgedUpTo(scenario, found);
-  return brokenInvariant(rules, trace, found) ?? { kind: "pass", firings };
+  return brokenInvariant(rules, trace, found) ?? { kind: "pass", firings: plain(firings) };
+}
+
+export function judgeRun(model: ApiModel, { scenario, schedule }: Trial, trace: Trace): JudgedRun {
+  return { scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) };
+}
+
+/**
+ * For a call that hangs, finds the operation that should have woken it, which is the first after which the net can
+ * no longer leave it blocked, if any came after its start. Two lost wake-ups look alike, and only this tells them apart.
+ */
+export function wakerOf(model: ApiModel, { scenario, trace, verdict }: Failure): string {
+  const { layer, call, entryIndex: last } = verdict;
+  if (layer !== "liveness" || call === undefined) return "";
+  const rules = new Rules(model, scenario, trace);
+  const first = trace.findIndex((entry) => entry.kind === "start" && entry.event === call);
+  let waker = "";
+  for (let at = last - 1; at > first; at--) {
+    const entry = trace[at];
+    if (entry?.kind === "idle") break;
+    if (entry?.kind !== "start") continue;
+    const { configs, reached } = explain(rules, [...trace.slice(0, at + 1), IDLE]);
+    const mayWait = configs.some(
+      (config) => rules.isSettled(config) && config.calls.some((each) => each.call === call && !each.outcome),
+    );
+    if (mayWait || reached !== at + 1) break;
+    const { kind, operation } = eventOf(scenario, entry.event);
+    waker = kind === "cancel" ? kind : operation;
+  }
+  return waker;
 }

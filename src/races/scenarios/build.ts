@@ -1,5 +1,5 @@
 import { describeStep, NetError, type Step } from "../../nets/net";
-import { causesOf, identitiesOf, type Occurrence, sharedPlace } from "./causes";
+import { causesOf, identitiesOf, sharedPlace } from "./causes";
 import { type ApiModel, SET_UP } from "./model";
 import {
   type Edge,
@@ -64,24 +64,21 @@ function blankEvent(id: number, { role, args, literals, outcome }: Omit<Move, "t
   };
 }
 
-/** Ties each resume and cancel to its call, by the variable `task`. */
-function eventsOf(moves: Move[]): { events: ScenarioEvent[]; occurrences: Occurrence[] } {
+/** Ties each resume and cancel to its call, by the variable `task`. `links` pairs each with that call's event before. */
+function eventsOf(moves: Move[]): { events: ScenarioEvent[]; links: [number, number][] } {
   const blocked = new Map<string | undefined, { call: ScenarioEvent; last: number }>();
   const events: ScenarioEvent[] = [];
-  const occurrences: Occurrence[] = [];
+  const links: [number, number][] = [];
   let lanes = 0;
   for (const move of moves) {
     const event = blankEvent(events.length + 1, move);
     const open = event.kind === "resume" || event.kind === "cancel" ? blocked.get(move.task) : undefined;
-    occurrences.push({ move, previous: open?.last });
     if (open) {
       const { id: target, task } = open.call;
       const verb = move.outcome === undefined ? "goes on" : "resumes";
-      Object.assign(event, {
-        target,
-        task,
-        label: event.kind === "cancel" ? `cancel ${task}` : `${task} ${verb}`,
-      });
+      const label = event.kind === "cancel" ? `cancel ${task}` : `${task} ${verb}`;
+      Object.assign(event, { target, task, label });
+      links.push([open.last, event.id]);
       open.last = event.id;
       if (move.outcome !== undefined) blocked.delete(move.task);
     } else if (event.kind === "call" && move.outcome === undefined) {
@@ -93,7 +90,7 @@ function eventsOf(moves: Move[]): { events: ScenarioEvent[]; occurrences: Occurr
       );
     events.push(event);
   }
-  return { events, occurrences };
+  return { events, links };
 }
 
 function needsOf(
@@ -126,8 +123,8 @@ export function buildScenario(model: ApiModel, script: Script): Scenario {
   if (script.steps.length > MAX_EVENTS) throw new NetError(`A scenario has at most ${MAX_EVENTS} events.`);
   const moves = fireAll(model, family === "near-legal" ? script.steps.slice(0, -1) : script.steps);
   const violation = family === "near-legal" ? findViolation(model, moves, script.steps.at(-1)) : undefined;
-  const { events, occurrences } = eventsOf(moves);
-  const { causes, ancestors, enablers } = causesOf(model, occurrences, order);
+  const { events, links } = eventsOf(moves);
+  const { causes, ancestors, enablers } = causesOf(model, moves, [...order, ...links]);
   if (violation) {
     const to = events.push(blankEvent(events.length + 1, { ...violation, outcome: violation.refusals[0] }));
     const lasts = moves.map((_, at) => at + 1).filter((id) => !causes.some(({ from }) => from === id));

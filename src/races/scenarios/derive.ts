@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections";
 import { pick, pickWeighted, type Random, seededRandom } from "../../base/random";
 import type { ApiRole } from "./api";
 import { buildScenario } from "./build";
@@ -22,8 +23,7 @@ const MAX_DUPLICATES = 200;
 export const NOTHING_TO_RUN = "No call of the net is enabled at the start, so there is nothing to run.";
 
 interface Candidate {
-  walk: Walk;
-  violation?: Violation;
+  calls: (Move | Violation)[];
   /** What it covers: markings, transitions, firings, and runs of three transitions. */
   features: string[];
   score: number;
@@ -61,8 +61,7 @@ export class Deriver {
       if (isDeep) this.prefixes.survey(PREFIXES_PER_TURN, (walk) => this.movesIn(walk));
       const length = isDeep ? 1 : this.turn <= FIRST_TURNS ? 4 : 2;
       const candidates = Array.from({ length }, () => this.candidate(family, isDeep) ?? []).flat();
-      for (const { walk, violation, features } of candidates.sort((a, b) => b.score - a.score)) {
-        const calls = [...walk.moves, ...(violation ? [violation] : [])];
+      for (const { calls, features } of candidates.sort((a, b) => b.score - a.score)) {
         if (calls.some((call) => !this.isOffered(call))) continue;
         const key = family + calls.map(({ step }) => step.transition + keyOf(step.binding ?? {})).join();
         if (this.known.size === this.known.add(key).size) continue;
@@ -77,6 +76,11 @@ export class Deriver {
 
   private count(feature: string): number {
     return this.counts.get(feature) ?? 0;
+  }
+
+  /** The features that name a transition, which start with `!`, count most. */
+  private worth(feature: string): number {
+    return (feature.startsWith("!") ? 3 : 1) / (1 + this.count(feature)) ** 2;
   }
 
   private rarity(transition: string): number {
@@ -101,16 +105,13 @@ export class Deriver {
 
   private choices(walk: Walk, weights: Map<string, number>): { move: Move; weight: number }[] {
     const due = walk.due();
-    const cancels = walk.cancels();
     const groups = [
       ...this.calls
         .filter(
           ({ operation, outcome }) => walk.canCall(operation) && (outcome || walk.blocked.size < MAX_BLOCKED),
         )
         .map((role) => walk.callsOf(role).filter((move) => this.isOffered(move))),
-      ...[...new Set(cancels.map(({ role }) => role))].map((role) =>
-        cancels.filter((move) => move.role === role),
-      ),
+      ...groupBy(walk.cancels(), ({ role }) => role).values(),
       due,
     ];
     const last = walk.moves.at(-1);
@@ -172,33 +173,28 @@ export class Deriver {
     }
     walk.settle();
     if (family !== "near-legal") this.drain(walk);
-    const worth = (feature: string) => (feature.startsWith("!") ? 3 : 1) / (1 + this.count(feature)) ** 2;
-    const gain = [...features].reduce((sum, feature) => sum + worth(feature), conflicts / 20);
+    const gain = [...features].reduce((sum, feature) => sum + this.worth(feature), conflicts / 20);
     const score = gain / Math.sqrt(features.size + 1);
-    if (family !== "near-legal")
-      return walk.moves.some(({ role }) => role.kind === "call")
-        ? { walk, features: [...features], score }
-        : undefined;
+    const legal = { calls: walk.moves, features: [...features], score };
+    if (family === "near-legal") return this.withViolation(legal, walk);
+    return walk.moves.some(({ role }) => role.kind === "call") ? legal : undefined;
+  }
 
+  private withViolation({ calls, features, score }: Candidate, walk: Walk): Candidate | undefined {
     const last = walk.moves.at(-1);
     const nameOf = ({ role, condition }: Violation) => `!${role.transition.name}: ${condition}`;
     const rank = (violation: Violation) =>
-      4 * worth(nameOf(violation)) +
+      4 * this.worth(nameOf(violation)) +
       (violation.isStale ? 1 : 0) +
       (last?.role.transition.arcs.some(({ place }) => place.name === violation.place) ? 0.5 : 0);
     const violations = this.calls
       .filter(({ operation }) => walk.canCall(operation))
-      .flatMap((role) => violationsOf(model, walk.state, role, walk.moves, walk.unused(role)))
+      .flatMap((role) => violationsOf(this.model, walk.state, role, walk.moves, walk.unused(role)))
       .filter((violation) => this.isOffered(violation));
-    const violation = pickWeighted(random, violations, (each) => 0.2 + rank(each));
-    return (
-      violation && {
-        walk,
-        violation,
-        features: [...features, nameOf(violation)],
-        score: score + rank(violation),
-      }
-    );
+    const violation = pickWeighted(this.random, violations, (each) => 0.2 + rank(each));
+    if (!violation) return undefined;
+    const covered = [...features, nameOf(violation)];
+    return { calls: [...calls, violation], features: covered, score: score + rank(violation) };
   }
 }
 

@@ -1,18 +1,13 @@
+import { groupBy } from "../../base/collections";
 import { newAttempt, solve, stepOf } from "../../nets/binding/solve";
 import type { Stage, Variable } from "../../nets/checked";
-import type { Step } from "../../nets/net";
 import { CANCELLED } from "../oracle/trace";
 import type { ApiRole } from "./api";
 import type { ApiModel, Operation } from "./model";
-import type { Argument } from "./scenario";
 import { argumentsOf, keyOf, type Literals, literalsOf, type Move, type State } from "./space";
 
 /** A call that one condition alone keeps from firing, and that the net says must be refused. */
-export interface Violation {
-  role: ApiRole;
-  step: Step;
-  args: Record<string, Argument>;
-  literals: Literals;
+export interface Violation extends Pick<Move, "role" | "step" | "args" | "literals"> {
   condition: string;
   place?: string;
   refusals: string[];
@@ -24,14 +19,12 @@ const MAX_BINDINGS = 50;
 
 /** The constraints of each guard's operand, each arc that demands something, and each capacity. */
 function conditionsOf({ transition }: ApiRole): Stage[][] {
-  const conditions = new Map<unknown, Stage[]>();
-  for (const constraint of transition.stages) {
+  const constraints = transition.stages.filter(({ kind }) => kind !== "variable" && kind !== "effect");
+  const conditionOf = (constraint: Stage) => {
     const { element } = constraint.site;
-    if (constraint.kind === "variable" || constraint.kind === "effect") continue;
-    const key = element.kind === "arc" ? `${element.arc} ${element.place}` : constraint;
-    conditions.set(key, [...(conditions.get(key) ?? []), constraint]);
-  }
-  return [...conditions.values()];
+    return element.kind === "arc" ? `${element.arc} ${element.place}` : constraint;
+  };
+  return [...groupBy(constraints, conditionOf).values()];
 }
 
 function describe(
@@ -71,12 +64,8 @@ function waive(role: ApiRole, condition: Stage[], past: Move[]): Stage[] | undef
     if (!condition.includes(constraint)) constraints.push(constraint);
     else if (constraint.binds.length > 0) {
       const variable = constraint.binds[0] as Variable;
-      if (
-        constraint.binds.length > 1 ||
-        variable.type.kind !== "identity" ||
-        !role.parameters.includes(variable)
-      )
-        return undefined;
+      const isResource = variable.type.kind === "identity" && role.parameters.includes(variable);
+      if (constraint.binds.length > 1 || !isResource) return undefined;
       const used = succeededIn(past).flatMap(({ role, args }) =>
         role.parameters.filter(({ type }) => type === variable.type).map(({ name }) => args[name] as number),
       );

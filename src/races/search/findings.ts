@@ -1,6 +1,7 @@
+import { getOrInsert } from "../../base/collections";
 import { CannotRun } from "../../base/errors";
+import { wakerOf } from "../oracle/judge";
 import type { Verdict } from "../oracle/verdict";
-import { wakerOf } from "../oracle/waker";
 import { contentionOf } from "../scenarios/contention";
 import { NOTHING_TO_RUN } from "../scenarios/derive";
 import type { ApiModel } from "../scenarios/model";
@@ -12,24 +13,25 @@ const MAX_ERRORS = 5;
 const SEVERITY: Verdict["kind"][] = ["pass", "concretizationError", "semanticFailure"];
 
 /** Failures of one kind are taken for one fault. */
-export function kindOf(model: ApiModel, { scenario, trace, verdict }: Failure): string {
-  const { layer, operation, seen = "" } = verdict;
-  return [layer, operation, seen.replace(/\d+/g, ""), wakerOf(model, scenario, trace, verdict)].join();
+export function kindOf(model: ApiModel, failure: Failure): string {
+  const { layer, operation, seen = "" } = failure.verdict;
+  return [layer, operation, seen.replace(/\d+/g, ""), wakerOf(model, failure)].join();
 }
 
 /** The name of a run's exported test, such as `test_asyncio_barrier_wait_outcome`. */
 export function testNameOf({ net }: ApiModel, { verdict }: JudgedRun): string {
   const fault = verdict.kind === "semanticFailure" ? [verdict.operation, verdict.layer] : ["scenario"];
-  const words = ["test", net.source.name, ...fault].join(" ").toLowerCase();
-  return words
-    .split(/[^a-z0-9]+/)
-    .filter(Boolean)
-    .join("_");
+  const title = ["test", net.source.name, ...fault].join(" ").toLowerCase();
+  return (title.match(/[a-z0-9]+/g) ?? []).join("_");
 }
 
 /** A search that made no run has shown nothing. Its notes say which calls the subject does not offer. */
 export function nothingRan({ notes }: RaceReport): CannotRun {
   return new CannotRun(notes.length > 0 ? `No scenario could be run. ${notes.join(" ")}` : NOTHING_TO_RUN);
+}
+
+export function untried(scenario: Scenario): ScenarioResult {
+  return { scenario, runs: 0, verdict: "pass", conflictsCovered: 0, isExhaustive: false };
 }
 
 /** Sums judged runs up in a report. */
@@ -101,12 +103,9 @@ export class Findings {
 
   private tally({ scenario, schedule, verdict }: JudgedRun): void {
     const { report, tallies } = this;
-    const { result, orders } = tallies.get(scenario) ?? {
-      result: { scenario, runs: 0, verdict: "pass", conflictsCovered: 0, isExhaustive: false },
-      orders: new Set<string>(),
-    };
+    const first = () => ({ result: untried(scenario), orders: new Set<string>() });
+    const { result, orders } = getOrInsert(tallies, scenario, first);
     if (result.runs++ === 0) {
-      tallies.set(scenario, { result, orders });
       report.scenarios.push(result);
       if (scenario.family === "partial-order") report.conflicts.total += scenario.conflicts.length;
     }

@@ -1,4 +1,4 @@
-import { judgeTrace } from "../oracle/judge";
+import { judgeRun } from "../oracle/judge";
 import type { Trace } from "../oracle/trace";
 import type { ApiModel } from "../scenarios/model";
 import { eventOf, isPerformed, type Scenario } from "../scenarios/scenario";
@@ -32,7 +32,7 @@ export async function runFromAdapter(
   signal?: AbortSignal,
 ): Promise<JudgedRun> {
   const [trace = []] = await executor([{ scenario, schedule }], signal);
-  return { scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) };
+  return judgeRun(model, { scenario, schedule }, trace);
 }
 
 /** Why the adapter itself cannot perform the scenario. No test could mend that. */

@@ -5,7 +5,8 @@ import { modelOf } from "../../../test/scenarios";
 import { seededRandom } from "../../base/random";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
 import { exportTest, scheduleLines } from "../backends/tasks/export";
-import { pythonExecutor, runLlmTest, traceLines } from "../backends/tasks/python";
+import { pythonRig } from "../backends/tasks/llm/dialect";
+import { pythonExecutor } from "../backends/tasks/python";
 import { allowedOutcomes } from "../oracle/allowed";
 import { judgeTrace } from "../oracle/judge";
 import { printTrace } from "../oracle/trace";
@@ -53,7 +54,7 @@ test("the net alone finds the duplicate index of Python's own Barrier, and the e
     failure.trace.flatMap(({ kind, text }) => (kind === "end" && /^\d/.test(text) ? text : [])).sort(),
   ).toEqual(["1", "1", "2"]);
 
-  const watched = await traceLines(sandbox, barrier.model, barrier.binding, [failure]);
+  const watched = await pythonRig(sandbox, barrier.model, barrier.binding).traceLines([failure]);
   const source = watched.subject.text.split("\n");
   const linesOf = (lines: number[]) => lines.map((line) => source[line - 1].trim());
   expect(watched.subject.path).toBe("asyncio/locks.py");
@@ -151,7 +152,7 @@ test("a written test takes the same steps as the search", async () => {
     const schedule = randomSchedule(scenario, random);
     const text = ["async def scenario(run, adapter):", ...scheduleLines(scenario, schedule)].join("\n    ");
     const [trace] = await pythonExecutor(sandbox, model, binding)([{ scenario, schedule }]);
-    expect(await runLlmTest(sandbox, model, binding, scenario, text)).toEqual(trace);
+    expect(await pythonRig(sandbox, model, binding).run(scenario, text)).toEqual(trace);
   }
 });
 
@@ -165,9 +166,14 @@ test("each kind of broken test is a concretization error", async () => {
   const right = ["async def scenario(run, adapter):", ...expectations, ...lines].join("\n    ");
   const close = 'run.call(5, "close", adapter.close)';
   const faultOf = async (text: string) => {
-    const verdict = judgeTrace(model, scenario, await runLlmTest(sandbox, model, binding, scenario, text), {
-      isLlmTest: true,
-    });
+    const verdict = judgeTrace(
+      model,
+      scenario,
+      await pythonRig(sandbox, model, binding).run(scenario, text),
+      {
+        isLlmTest: true,
+      },
+    );
     return verdict.kind === "concretizationError" ? verdict.fault : verdict.kind;
   };
   const broken = [

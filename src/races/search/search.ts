@@ -1,15 +1,15 @@
 import { seededRandom } from "../../base/random";
 import { makesForbiddenCall } from "../oracle/allowed";
-import { judgeTrace } from "../oracle/judge";
+import { judgeRun } from "../oracle/judge";
 import type { Trace } from "../oracle/trace";
 import { Deriver } from "../scenarios/derive";
 import { Exploration } from "../scenarios/exploration";
 import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { Schedule } from "../scenarios/schedule";
-import { Findings, kindOf } from "./findings";
-import { shrinkFailure } from "./shrink";
-import type { Executor, Failure, RaceReport, SearchOptions, Trial } from "./types";
+import { Findings } from "./findings";
+import { shrinkAll } from "./shrink";
+import type { Executor, RaceReport, SearchOptions, Trial } from "./types";
 
 export const DEFAULT_RACE_SECONDS = 20;
 
@@ -21,7 +21,6 @@ const MAX_ADMITTED = 1000;
 const FIRST_ALLOWANCE = { legal: 10, "near-legal": 3, "partial-order": 16 };
 /** An adapter that has gone wrong this often, and more often than not, will not get better. */
 const MAX_ADAPTER_ERRORS = 50;
-const SHRINK_SECONDS = 4;
 const PROGRESS_MILLISECONDS = 250;
 
 interface Budget {
@@ -112,8 +111,11 @@ class Search {
         this.findings.note(`The subject does not offer ${event.operation}, so scenarios leave it out.`);
         job.budget.allowance = 0;
       }
-      const isSound = trace !== undefined && !unoffered && this.judge(job, trace);
-      job.budget.exploration.record(job.schedule, isSound ? trace : undefined);
+      const run = trace && !unoffered ? judgeRun(this.model, job, trace) : undefined;
+      if (run) this.findings.add(run);
+      // A run in which the adapter went wrong says nothing of the subject.
+      const isSound = run?.verdict.kind !== "concretizationError";
+      job.budget.exploration.record(job.schedule, isSound ? run?.trace : undefined);
       const result = this.findings.resultOf(job.scenario);
       if (result) result.isExhaustive = job.budget.exploration.isExhaustive;
     }
@@ -125,32 +127,6 @@ class Search {
       return false;
     });
   }
-
-  /** Tells whether the run says anything of the subject. */
-  private judge({ scenario, schedule }: Trial, trace: Trace): boolean {
-    const verdict = judgeTrace(this.model, scenario, trace);
-    this.findings.add({ scenario, schedule, trace, verdict });
-    return verdict.kind !== "concretizationError";
-  }
-}
-
-async function shrinkAll(
-  model: ApiModel,
-  executor: Executor,
-  found: Failure[],
-  { seconds, signal }: SearchOptions,
-): Promise<Failure[]> {
-  // A search that is bounded by runs alone must not depend on the machine's speed.
-  const allowed = seconds === Infinity ? Infinity : SHRINK_SECONDS;
-  const failures: Failure[] = [];
-  const known = new Set<string>();
-  for (const failure of found) {
-    const shrunk = await shrinkFailure(model, executor, failure, allowed, signal);
-    const keys = [shrunk.scenario.title.replace(/\d+/g, ""), kindOf(model, shrunk)];
-    if (!keys.some((key) => known.has(key))) failures.push(shrunk);
-    for (const key of keys) known.add(key);
-  }
-  return failures.sort((a, b) => a.schedule.length - b.schedule.length);
 }
 
 /** Derives scenarios, runs their schedules and judges each run, until the time is up or none is left. */
@@ -192,8 +168,6 @@ export async function searchRaces(
     onProgress?.({ ...report });
   }
   if (!options.scenarios) search.findings.noteIfNoneBlocked();
-  const failures = options.skipsShrinking
-    ? report.failures
-    : await shrinkAll(model, executor, report.failures, options);
-  return { ...report, failures, isExhaustive: search.isExhaustive };
+  if (!options.skipsShrinking) report.failures = await shrinkAll(model, executor, report.failures, options);
+  return { ...report, isExhaustive: search.isExhaustive };
 }

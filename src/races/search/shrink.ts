@@ -1,38 +1,132 @@
 import { makesForbiddenCall } from "../oracle/allowed";
-import { judgeTrace } from "../oracle/judge";
-import type { ApiModel } from "../scenarios/model";
-import { SIMPLIFICATIONS, trialsOf } from "../scenarios/simplify";
-import type { Executor, Failure } from "./types";
+import { judgeRun } from "../oracle/judge";
+import { tryBuilding } from "../scenarios/build";
+import type { ApiModel, Operation } from "../scenarios/model";
+import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../scenarios/scenario";
+import type { Schedule } from "../scenarios/schedule";
+import { violationsOf } from "../scenarios/violations";
+import { Walk } from "../scenarios/walk";
+import { kindOf } from "./findings";
+import type { Executor, Failure, SearchOptions, Trial } from "./types";
 
-/** Drops events and opens gaps for as long as a run still fails in the same layer. */
-export async function shrinkFailure(
+/** For each failure. */
+const SHRINK_MILLISECONDS = 4000;
+
+/** A scenario with just the events of this schedule, in its order, if the net has one. */
+function rebuild(model: ApiModel, original: Scenario, slots: Schedule): Trial | undefined {
+  const walk = new Walk(model);
+  const tasks = new Map<number, string | undefined>();
+  let refused: Scenario["steps"] = [];
+  for (const [at, { event: id, gap }] of slots.entries()) {
+    const { target, operation, literals, awaits } = eventOf(original, id);
+    const isOpen = (call: number) => walk.blocked.has(tasks.get(call) ?? "");
+    const { calls } = model.operations.get(operation) as Operation;
+    const next = () =>
+      target === undefined
+        ? model.space.movesOfAll(walk.state, calls, literals).find(({ role }) => !role.isOptional)
+        : walk.continuationsOf(tasks.get(target) ?? "", "cancel")[0];
+    walk.settle(() => gap !== "idle" && !awaits.some(isOpen) && next() !== undefined);
+    const move = next();
+    if (move) {
+      for (const [call, task] of tasks) if (task === move.task && target === undefined) tasks.delete(call);
+      if (target === undefined && move.outcome === undefined) tasks.set(id, move.task);
+      walk.take(move);
+      continue;
+    }
+    if (target !== undefined || at < slots.length - 1) return undefined;
+    const [violation] = calls.flatMap((role) => violationsOf(model, walk.state, role, walk.moves, literals));
+    if (!violation) return undefined;
+    refused = [violation.step];
+  }
+  if (refused.length === 0) walk.settle();
+  const steps = [...walk.moves.map(({ step }) => step), ...refused];
+  const scenario = tryBuilding(model, { family: refused.length > 0 ? "near-legal" : "legal", steps });
+  if (!scenario) return undefined;
+  const events = scenario.events.filter(isPerformed);
+  return {
+    scenario,
+    schedule: slots.map(({ gap }, at) => ({ event: (events[at] as ScenarioEvent).id, gap })),
+  };
+}
+
+/** The schedule without these events, their cancels, and the events that need their resources. */
+function without(scenario: Scenario, slots: Schedule, ids: number[]): Schedule[] {
+  const gone = new Set(ids);
+  for (const { id, target, needs } of scenario.events)
+    if (gone.has(target ?? 0) || needs.some(({ call }) => gone.has(call))) gone.add(id);
+  const isKept = ({ event }: Schedule[number]) => !gone.has(event);
+  // The event that follows one that goes either keeps its gap, or takes over the other's.
+  const inherited = slots.map((slot, at) => {
+    const before = slots[at - 1];
+    return before && !isKept(before) ? { ...slot, gap: before.gap } : slot;
+  });
+  return [slots.filter(isKept), inherited.filter(isKept)];
+}
+
+/** The ways to make a failing run simpler, the boldest first. Whether one still fails is for a run to show. */
+const SIMPLIFICATIONS: ((run: Trial) => Schedule[])[] = [
+  ({ schedule }) => schedule.map((_, at) => schedule.slice(0, at)),
+  ({ scenario, schedule }) => schedule.flatMap(({ event }) => without(scenario, schedule, [event])),
+  ({ scenario, schedule }) => {
+    const ids = schedule.map(({ event }) => event);
+    const pairs = ids.flatMap((first, at) => ids.slice(at + 1).map((second) => [first, second]));
+    const stretches = ids.flatMap((_, at) => [3, 4].map((length) => ids.slice(at, at + length)));
+    return [...pairs, ...stretches].flatMap((gone) => without(scenario, schedule, gone));
+  },
+  ({ schedule }) =>
+    schedule.flatMap((slot, at) =>
+      slot.gap === "idle" ? [] : [schedule.with(at, { ...slot, gap: "idle" })],
+    ),
+];
+
+/** A trial for each of these simpler schedules of a scenario that the net can play, the shortest first. */
+function trialsOf(model: ApiModel, scenario: Scenario, schedules: Schedule[]): Trial[] {
+  const distinct = new Map(schedules.map((slots) => [JSON.stringify(slots), slots]));
+  return [...distinct.values()]
+    .sort((a, b) => a.length - b.length)
+    .flatMap((slots) => rebuild(model, scenario, slots) ?? [])
+    .filter((trial) => !makesForbiddenCall(model, trial.scenario, trial.schedule));
+}
+
+/** The first simpler run that still fails in the same layer. */
+async function simplify(
   model: ApiModel,
   executor: Executor,
   failure: Failure,
-  seconds: number,
   signal?: AbortSignal,
-): Promise<Failure> {
-  const deadline = performance.now() + seconds * 1000;
-  const simplify = async (current: Failure): Promise<Failure | undefined> => {
-    for (const simplification of SIMPLIFICATIONS) {
-      const trials = trialsOf(model, current.scenario, simplification(current)).filter(
-        ({ scenario, schedule }) => !makesForbiddenCall(model, scenario, schedule),
-      );
-      const traces = trials.length > 0 ? await executor(trials, signal) : [];
-      for (const [at, trial] of trials.entries()) {
-        const trace = traces[at];
-        const verdict = trace && judgeTrace(model, trial.scenario, trace);
-        if (trace && verdict?.kind === "semanticFailure" && verdict.layer === failure.verdict.layer)
-          return { ...trial, trace, verdict, foundAt: failure.foundAt };
-      }
+): Promise<Failure | undefined> {
+  for (const simplification of SIMPLIFICATIONS) {
+    const trials = trialsOf(model, failure.scenario, simplification(failure));
+    const traces = trials.length > 0 ? await executor(trials, signal) : [];
+    for (const [at, trace] of traces.slice(0, trials.length).entries()) {
+      const { verdict, ...run } = judgeRun(model, trials[at] as Trial, trace);
+      if (verdict.kind === "semanticFailure" && verdict.layer === failure.verdict.layer)
+        return { ...run, verdict, foundAt: failure.foundAt };
     }
-    return undefined;
-  };
-  let smallest = failure;
-  do {
-    const simpler = await simplify(smallest);
-    if (!simpler) break;
-    smallest = simpler;
-  } while (performance.now() < deadline);
-  return smallest;
+  }
+  return undefined;
+}
+
+/** Drops events and opens gaps for as long as each run still fails. Of those that turn out alike, the first is kept. */
+export async function shrinkAll(
+  model: ApiModel,
+  executor: Executor,
+  found: Failure[],
+  { seconds, signal }: SearchOptions,
+): Promise<Failure[]> {
+  const failures: Failure[] = [];
+  const known = new Set<string>();
+  for (let failure of found) {
+    // A search that is bounded by runs alone must not depend on the machine's speed.
+    const deadline = seconds === Infinity ? Infinity : performance.now() + SHRINK_MILLISECONDS;
+    while (performance.now() < deadline) {
+      const simpler = await simplify(model, executor, failure, signal);
+      if (!simpler) break;
+      failure = simpler;
+    }
+    const keys = [failure.scenario.title.replace(/\d+/g, ""), kindOf(model, failure)];
+    if (!keys.some((key) => known.has(key))) failures.push(failure);
+    for (const key of keys) known.add(key);
+  }
+  return failures.sort((a, b) => a.schedule.length - b.schedule.length);
 }

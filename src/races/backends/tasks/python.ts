@@ -8,7 +8,6 @@ import { contentionOf } from "../../scenarios/contention";
 import { type ApiModel, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
 import { isPerformed, type Scenario } from "../../scenarios/scenario";
 import type { Binding, Executor, Trial } from "../../search/types";
-import type { LineTrace } from "../backend";
 
 const ADAPTER_PATH = "pathwise_adapter.py";
 const SUBJECT_IMPORT = /^import[ \t]+([\w.]+)[ \t]+as[ \t]+subject\b/m;
@@ -37,6 +36,18 @@ export function boundAdapter({ adapter, files, subject }: Binding): string {
   return subject
     ? adapter.replace(SUBJECT_IMPORT, `import ${describeProject(files, subject).module} as subject`)
     : adapter;
+}
+
+/**
+ * Makes a module of a package, such as any Python's `asyncio/locks.py`, work outside it. It then imports the
+ * rest from the package that is installed. Its lines keep their numbers.
+ */
+export function standAlone(text: string, packageName: string | undefined): string {
+  if (!packageName) return text;
+  return text.replace(
+    /^([ \t]*from )\.(\w[\w.]*)?(?= import\b)/gm,
+    (_, from, module) => `${from}${packageName}${module ? `.${module}` : ""}`,
+  );
 }
 
 function projectOf(binding: Binding): Project {
@@ -73,13 +84,13 @@ export function contractOf(model: ApiModel): Contract {
   };
 }
 
-async function ask(
+/** Runs trials in the sandbox. It throws `CannotRun` if the adapter or the subject cannot be loaded. */
+export async function runTrials(
   sandbox: Sandbox,
   model: ApiModel,
   binding: Binding,
   trials: Trial[],
-  more: Partial<Requests["races"]>,
-  signal?: AbortSignal,
+  { signal, ...more }: Pick<Requests["races"], "test" | "watch"> & { signal?: AbortSignal },
 ): Promise<Omit<ReplyOf<"races">, "traces"> & { traces: Trace[] }> {
   const scenarios = [...new Set(trials.map(({ scenario }) => scenario))];
   const actions = scenarios.map(actionsOf);
@@ -104,33 +115,6 @@ async function ask(
   return { ...reply, traces: reply.traces.map(parseTrace) };
 }
 
-/** Runs trials straight from the adapter. It throws `CannotRun` if the adapter or the subject cannot be loaded. */
 export function pythonExecutor(sandbox: Sandbox, model: ApiModel, binding: Binding): Executor {
-  return async (trials, signal) => (await ask(sandbox, model, binding, trials, {}, signal)).traces;
-}
-
-/** Runs trials again, and notes the subject's source, the lines that each entry took, and the coverage of them all. */
-export async function traceLines(
-  sandbox: Sandbox,
-  model: ApiModel,
-  binding: Binding,
-  trials: Trial[],
-  signal?: AbortSignal,
-): Promise<LineTrace> {
-  const { watched, traces } = await ask(sandbox, model, binding, trials, { watch: true }, signal);
-  if (!watched) throw new CannotRun("The subject has no Python source to show.");
-  return { ...watched, traces };
-}
-
-/** Runs a module that defines `async def scenario(run, adapter)`. Whatever is wrong with it is an `error` entry. */
-export async function runLlmTest(
-  sandbox: Sandbox,
-  model: ApiModel,
-  binding: Binding,
-  scenario: Scenario,
-  test: string,
-  signal?: AbortSignal,
-): Promise<Trace> {
-  const { traces } = await ask(sandbox, model, binding, [{ scenario, schedule: [] }], { test }, signal);
-  return traces[0] ?? [];
+  return async (trials, signal) => (await runTrials(sandbox, model, binding, trials, { signal })).traces;
 }

@@ -4,9 +4,8 @@ import { isSafePath } from "../../../project/file-schema";
 import { describeProject, withFile } from "../../../project/project";
 import type { BackendTools } from "../backend";
 import { exportTest } from "./export";
-import { standAlone } from "./library";
 import { PYTHON, pythonRig } from "./llm/dialect";
-import { installedModule, subjectModuleOf } from "./python";
+import { installedModule, standAlone, subjectModuleOf } from "./python";
 import { closestClass, startingAdapter } from "./starter";
 
 const MAX_BYTES = 2 ** 20;

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { type ApiModel, SET_UP } from "../../scenarios/model";
-import { describeSyntaxError, itemsOf, lineOf, type ParseRust, syntaxErrorIn } from "./parser";
+import { itemsOf, lineOf, type ParseRust, syntaxErrorIn } from "./parser";
 import { rustName } from "./source";
 
 export interface Method {
@@ -48,7 +48,7 @@ export function methodsByType(root: Node): Map<string, Method[]> {
 
 function problemsIn({ operations, observers }: ApiModel, root: Node): string[] {
   const error = syntaxErrorIn(root);
-  if (error) return [describeSyntaxError(error)];
+  if (error) return [error];
   const type = itemsOf(root).find((item) => item.childForFieldName("name")?.text === "Adapter");
   if (!type || !isPublic(type))
     return [`${type ? `Line ${lineOf(type)}: ` : ""}The adapter must define pub struct Adapter.`];

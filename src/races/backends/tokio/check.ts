@@ -4,7 +4,7 @@ import { firstMissing, firstWithoutExpectation, nameEvent } from "../../oracle/s
 import { type ConcretizationError, type Finding, refusal } from "../../oracle/verdict";
 import type { ApiModel } from "../../scenarios/model";
 import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../../scenarios/scenario";
-import { describeSyntaxError, isComment, itemsOf, lineOf, type ParseRust, syntaxErrorIn } from "./parser";
+import { isComment, itemsOf, lineOf, type ParseRust, syntaxErrorIn } from "./parser";
 import { rustCall, rustNeeds } from "./source";
 
 const SIGNATURE = "fn scenario(run: &mut Run, adapter: &Api)";
@@ -173,7 +173,7 @@ function strayUse(body: Node, calls: MethodCall[]): Node | undefined {
 
 function findFault(root: Node, reader: TestReader): Finding {
   const error = syntaxErrorIn(root);
-  if (error) return ["crashed", describeSyntaxError(error)];
+  if (error) return ["crashed", error];
   const ban = banned(root);
   if (ban) return ban;
   const [test, more] = itemsOf(root);

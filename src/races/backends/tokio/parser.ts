@@ -30,17 +30,14 @@ export function lineOf(node: Node): number {
   return node.startPosition.row + 1;
 }
 
-/** The first place that cannot be read. */
-export function syntaxErrorIn(root: Node): Node | undefined {
+/** Describes the first place that cannot be read. */
+export function syntaxErrorIn(root: Node): string | undefined {
   if (!root.hasError) return undefined;
   let node = root;
   for (;;) {
     const inner = node.children.find((child) => child.hasError || child.isMissing);
-    if (!inner) return node;
+    if (!inner) break;
     node = inner;
   }
-}
-
-export function describeSyntaxError(node: Node): string {
   return `Line ${lineOf(node)}: ${node.isMissing ? `A ${node.type} is missing.` : "This is not valid Rust."}`;
 }

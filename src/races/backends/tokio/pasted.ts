@@ -1,7 +1,9 @@
+import { getOrInsert } from "../../../base/collections";
 import { CannotRun } from "../../../base/errors";
+import { orUndefined } from "../../../base/or-undefined";
 import { counted } from "../../../base/text/plurals";
 import { judgeLlmTest } from "../../llm/concretise/judge";
-import { judgeTrace } from "../../oracle/judge";
+import { judgeRun } from "../../oracle/judge";
 import type { Trace } from "../../oracle/trace";
 import { tryBuilding } from "../../scenarios/build";
 import type { ApiModel } from "../../scenarios/model";
@@ -9,7 +11,7 @@ import type { Scenario } from "../../scenarios/scenario";
 import { Findings } from "../../search/findings";
 import { scheduleOf } from "../../search/foreign";
 import type { JudgedRun, RaceReport } from "../../search/types";
-import { type Block, blocksOf, fingerprintOf, type Header, headerSchema } from "./printed";
+import { blocksOf, fingerprintOf, headerSchema } from "./printed";
 
 const MAX_PASTED_CHARACTERS = 8 * 2 ** 20;
 const MAX_RUNS = 3000;
@@ -22,14 +24,6 @@ export interface Pasted {
   revision: string;
 }
 
-function readBlock({ header, trace }: Block): (Header & { trace: Trace }) | undefined {
-  try {
-    return trace && { ...headerSchema.parse(JSON.parse(header)), trace };
-  } catch {
-    return undefined;
-  }
-}
-
 function whyNoRuns(text: string): string {
   if (!text.trim()) return "There is nothing to judge. Paste what cargo run printed.";
   const error = text.match(/^error(\[E\d+\])?: .{1,200}/m)?.[0];
@@ -39,12 +33,7 @@ function whyNoRuns(text: string): string {
 
 function judge(model: ApiModel, scenario: Scenario, trace: Trace): JudgedRun {
   if (trace.some(({ kind }) => kind === "expect")) return judgeLlmTest(model, scenario, trace);
-  return {
-    scenario,
-    trace,
-    schedule: scheduleOf(scenario, trace),
-    verdict: judgeTrace(model, scenario, trace),
-  };
+  return judgeRun(model, { scenario, schedule: scheduleOf(scenario, trace) }, trace);
 }
 
 /** Judges the runs in a project's output that are whole, and of this net. It throws `CannotRun` if none is. */
@@ -55,14 +44,16 @@ export function judgePasted(model: ApiModel, text: string): Pasted {
   if (blocks.length === 0) throw new CannotRun(whyNoRuns(text));
   if (blocks.length > MAX_RUNS)
     throw new CannotRun(`That is more than ${counted(MAX_RUNS, "run")}. Paste fewer.`);
-  const whole = blocks.flatMap((block) => readBlock(block) ?? []);
+  const whole = blocks.flatMap(
+    ({ header, trace }) =>
+      orUndefined(() => trace && { ...headerSchema.parse(JSON.parse(header)), trace }) ?? [],
+  );
   const fingerprint = fingerprintOf(model);
   const scenarios = new Map<string, Scenario | undefined>();
   const runs = whole.flatMap((printed) => {
-    const key = JSON.stringify(printed.script);
-    if (printed.net === fingerprint && !scenarios.has(key))
-      scenarios.set(key, tryBuilding(model, printed.script));
-    const scenario = printed.net === fingerprint && scenarios.get(key);
+    const build = () => tryBuilding(model, printed.script);
+    const scenario =
+      printed.net === fingerprint && getOrInsert(scenarios, JSON.stringify(printed.script), build);
     return scenario ? [{ printed, run: judge(model, scenario, printed.trace) }] : [];
   });
   const [first] = runs;

@@ -15,10 +15,10 @@ export const headerSchema = z.object({
   script: scriptSchema,
 });
 
-export type Header = z.infer<typeof headerSchema>;
+type Header = z.infer<typeof headerSchema>;
 
 /** One run of the output. It has no trace if it is cut short, or does not match its checksum. */
-export interface Block {
+interface Block {
   header: string;
   trace?: Trace;
 }

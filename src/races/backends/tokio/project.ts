@@ -1,11 +1,10 @@
 import { digest } from "../../../base/digest";
 import { CannotRun } from "../../../base/errors";
 import type { ProjectFile } from "../../../project/project";
-import type { Ending } from "../../oracle/allowed";
+import { acceptedEndings, type Ending, endingsFor } from "../../oracle/allowed";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import { shapedSchedules } from "../../scenarios/shape";
-import { acceptedEndings, endingsFor } from "../../search/endings";
 import { bindingDigest } from "../../search/revision";
 import type { Binding, JudgedRun, Trial } from "../../search/types";
 import { boundAdapter, isRustFile, moduleOf, tokioDependency } from "./binding";
@@ -37,10 +36,14 @@ const LLM_TEST_MODULE = `mod foreign {
 `;
 
 /** A run that `cargo run` prints, and that `cargo test` checks. */
-interface ListedRun extends Trial {
+interface ListedRun {
   name: string;
+  scenario: Scenario;
   allowed: Ending[];
-  remark?: string;
+  /** The Rust that stands above it. */
+  preamble: string;
+  /** The Rust function that plays it. */
+  play: string;
 }
 
 /**
@@ -101,23 +104,12 @@ fn main() {
   return [{ path: "Cargo.toml", text: manifestOf(binding, sources) }, ...sources];
 }
 
-function runnableProject(
-  model: ApiModel,
-  binding: Binding,
-  items: string[],
-  names: string[],
-  more: ProjectFile[] = [],
-): ProjectFile[] {
-  const all = `pub const ALL: &[Listed] = &[${names.map((name) => `\n    ${name.toUpperCase()},`).join("")}\n];\n`;
-  const scenarios = [{ path: "src/scenarios.rs", text: [IMPORTS, ...items, all].join("\n") }, ...more];
-  return projectOf(model, binding, "pathwise::Listed::print_all(scenarios::ALL);", scenarios);
-}
-
-function listing(name: string, scenario: string, allowed: Ending[], header: string): string {
+function listing({ name, allowed, preamble, play }: ListedRun, header: string): string {
   const pairs = (ending: Ending) =>
     Object.entries(ending).map(([key, text]) => `(${rustString(key)}, ${rustString(text)})`);
-  return `const ${name.toUpperCase()}: Listed = Listed {
-    scenario: ${scenario},
+  return `${preamble}
+const ${name.toUpperCase()}: Listed = Listed {
+    scenario: ${play},
     allowed: &[${allowed.map((ending) => `\n        &[${pairs(ending).join(", ")}],`).join("")}
     ],
     header: ${rustString(header)},
@@ -135,19 +127,37 @@ export function serverProject(model: ApiModel, binding: Binding): ProjectFile[] 
   return projectOf(model, binding, "pathwise::serve();");
 }
 
-/** A project that holds each run's schedule, and every ending that the net allows. */
-function listedProject(model: ApiModel, binding: Binding, runs: ListedRun[]): ProjectFile[] {
+/** A project that holds each run, and every ending that the net allows it. */
+function listedProject(
+  model: ApiModel,
+  binding: Binding,
+  runs: ListedRun[],
+  ...more: ProjectFile[]
+): ProjectFile[] {
   const [net, code] = [fingerprintOf(model), bindingDigest(binding)];
-  const names = runs.map(({ name }) => rustName(name));
-  const items = runs.map(({ scenario, schedule, allowed, remark }, at) => {
-    const body = scenarioLines(scenario, schedule).map((line) => `        ${line}\n`);
-    const header = headerOf({ run: [at + 1, runs.length], net, code, script: scenario });
-    const comments = [scenario.title, ...(remark ? [remark] : [])].map((text) => `${rustComment(text)}\n`);
-    return (
-      comments.join("") + listing(names[at] ?? "", `|run, adapter| {\n${body.join("")}    }`, allowed, header)
-    );
-  });
-  return runnableProject(model, binding, items, names);
+  const items = runs.map((run, at) =>
+    listing(run, headerOf({ run: [at + 1, runs.length], net, code, script: run.scenario })),
+  );
+  const all = `pub const ALL: &[Listed] = &[${runs.map(({ name }) => `\n    ${name.toUpperCase()},`).join("")}\n];\n`;
+  const scenarios = [{ path: "src/scenarios.rs", text: [IMPORTS, ...items, all].join("\n") }, ...more];
+  return projectOf(model, binding, "pathwise::Listed::print_all(scenarios::ALL);", scenarios);
+}
+
+function scheduledRun(
+  name: string,
+  { scenario, schedule }: Trial,
+  allowed: Ending[],
+  ...remarks: string[]
+): ListedRun {
+  const body = scenarioLines(scenario, schedule).map((line) => `        ${line}\n`);
+  const preamble = [scenario.title, ...remarks].map(rustComment).join("\n");
+  return {
+    name: rustName(name),
+    scenario,
+    allowed,
+    preamble,
+    play: `|run, adapter| {\n${body.join("")}    }`,
+  };
 }
 
 /** `test` defines `fn scenario(run: &mut Run, adapter: &Api)`. It is a file of its own, so errors give its own lines. */
@@ -158,23 +168,17 @@ export function llmTestProject(
   test: string,
   allowed: Ending[] = [],
 ): ProjectFile[] {
-  const header = headerOf({
-    run: [1, 1],
-    net: fingerprintOf(model),
-    code: bindingDigest(binding),
-    script: scenario,
-  });
-  const items = [LLM_TEST_MODULE, listing("test_scenario", "foreign::PLAY", allowed, header)];
-  return runnableProject(model, binding, items, ["test_scenario"], [{ path: LLM_TEST_PATH, text: test }]);
+  const run = { name: "test_scenario", scenario, allowed, preamble: LLM_TEST_MODULE, play: "foreign::PLAY" };
+  return listedProject(model, binding, [run], { path: LLM_TEST_PATH, text: test });
 }
 
 /** A project whose one test fails for as long as the run ends in a way that the net does not allow. */
 export function reproducerOf(model: ApiModel, binding: Binding, run: JudgedRun, name: string): ProjectFile[] {
-  const { scenario, schedule, verdict, llmTest } = run;
+  const { scenario, verdict, llmTest } = run;
   const allowed = endingsFor(model, run);
   if (llmTest) return llmTestProject(model, binding, scenario, llmTest, allowed);
-  const remark = verdict.kind === "semanticFailure" ? `When this was written: ${verdict.message}` : undefined;
-  return listedProject(model, binding, [{ scenario, schedule, name, allowed, remark }]);
+  const remarks = verdict.kind === "semanticFailure" ? [`When this was written: ${verdict.message}`] : [];
+  return listedProject(model, binding, [scheduledRun(name, run, allowed, ...remarks)]);
 }
 
 /** Each scenario under its first few schedules, or under more if it is alone. */
@@ -187,14 +191,11 @@ export function scenariosProject(
   const each = scenarios.length === 1 ? SCHEDULES.alone : SCHEDULES.among;
   const runs = scenarios.flatMap((scenario, at) => {
     onProgress?.(at);
-    const schedules = shapedSchedules(scenario, each);
-    const distinct = new Map(schedules.map((schedule) => [feedLine(scenario, schedule), schedule]));
-    return [...distinct.values()].map((schedule, variant) => ({
-      scenario,
-      schedule,
-      name: `scenario_${at + 1}_schedule_${variant + 1}`,
-      allowed: acceptedEndings(model, { scenario, schedule }),
-    }));
+    const trials = shapedSchedules(scenario, each).map((schedule) => ({ scenario, schedule }));
+    const distinct = new Map(trials.map((trial) => [feedLine(scenario, trial.schedule), trial]));
+    return [...distinct.values()].map((trial, variant) =>
+      scheduledRun(`scenario_${at + 1}_schedule_${variant + 1}`, trial, acceptedEndings(model, trial)),
+    );
   });
   return listedProject(model, binding, runs);
 }

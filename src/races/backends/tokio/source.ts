@@ -44,32 +44,25 @@ export function rustNeeds(needs: ScenarioEvent["needs"]): string {
   return needs.map(({ call, outcome }) => `.needs(${call}, ${rustString(outcome)})`).join("");
 }
 
-/** One call of the harness's `Run`. */
-type Step =
-  | { verb: "idle" }
-  | { verb: "ticks"; count: number }
-  | { verb: "after"; calls: number[] }
-  | { verb: "cancel"; id: number; target: number }
-  | { verb: "call"; event: ScenarioEvent };
+/** One call of the harness's `Run`: an event to start, or another method's name with its arguments. */
+type Step = ScenarioEvent | [method: string, ...args: (number | number[])[]];
 
 function stepsOf(scenario: Scenario, schedule: Schedule): Step[] {
   return schedule.flatMap(({ event: id, gap }, at) => {
     const event = eventOf(scenario, id);
     const { awaits, target } = event;
     const steps: Step[] = [];
-    if (gap === "idle" && at > 0) steps.push({ verb: "idle" });
-    if (gap !== "idle" && awaits.length > 0) steps.push({ verb: "after", calls: awaits });
-    if (gap !== "idle" && gap > 0) steps.push({ verb: "ticks", count: gap });
-    return [...steps, target === undefined ? { verb: "call", event } : { verb: "cancel", id, target }];
+    if (gap === "idle" && at > 0) steps.push(["idle"]);
+    if (gap !== "idle" && awaits.length > 0) steps.push(["after", awaits]);
+    if (gap !== "idle" && gap > 0) steps.push(["ticks", gap]);
+    return [...steps, target === undefined ? event : ["cancel", id, target]];
   });
 }
 
 function statement(step: Step): string {
-  if (step.verb === "idle") return "run.idle();";
-  if (step.verb === "ticks") return `run.ticks(${step.count});`;
-  if (step.verb === "after") return `run.after([${step.calls.join(", ")}]);`;
-  if (step.verb === "cancel") return `run.cancel(${step.id}, ${step.target});`;
-  return `run.call(${step.event.id}, ${rustCall(step.event)}${rustNeeds(step.event.needs)});`;
+  if (!Array.isArray(step)) return `run.call(${step.id}, ${rustCall(step)}${rustNeeds(step.needs)});`;
+  const [method, ...args] = step;
+  return `run.${method}(${args.map((each) => (Array.isArray(each) ? `[${each.join(", ")}]` : each)).join(", ")});`;
 }
 
 /** The body of `fn scenario(run: &mut Run, adapter: &Api)`. */
@@ -88,11 +81,9 @@ function valueWords(value: Argument): string {
 }
 
 function stepWords(step: Step): string {
-  if (step.verb === "idle") return "idle";
-  if (step.verb === "ticks") return `ticks ${step.count}`;
-  if (step.verb === "after") return `after ${listWords(step.calls)}`;
-  if (step.verb === "cancel") return `cancel ${step.id} ${step.target}`;
-  const { id, operation, args, needs } = step.event;
+  if (Array.isArray(step))
+    return step.map((each) => (Array.isArray(each) ? listWords(each) : each)).join(" ");
+  const { id, operation, args, needs } = step;
   const needed = listWords(needs.map(({ call, outcome }) => `${call} ${textWords(outcome)}`));
   return `call ${id} ${textWords(operation)} ${listWords(Object.values(args).map(valueWords))} ${needed}`;
 }

@@ -1,11 +1,11 @@
 import { UserError } from "../../../base/errors";
+import type { ProjectFile } from "../../../project/project";
 import type { Trace } from "../../oracle/trace";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import type { Binding } from "../../search/types";
 import type { Host, Target } from "../backend";
 import { moduleOf } from "./binding";
-import type { Cargo, Diagnostic, Program } from "./cargo";
 import { checkRustTest } from "./check";
 import { checkRustAdapter } from "./check-adapter";
 import { RUST } from "./llm/dialect";
@@ -13,6 +13,28 @@ import type { ParseRust } from "./parser";
 import { blocksOf } from "./printed";
 import { LLM_TEST_PATH, llmTestProject, serverProject } from "./project";
 import { feedLine } from "./source";
+
+export interface Ended {
+  /** Absent if the process succeeded. */
+  failure?: string;
+  stdout: string;
+  stderr: string;
+}
+
+export interface Program {
+  run(input: string, signal?: AbortSignal): Promise<Ended>;
+  remove(): void;
+}
+
+export interface Diagnostic {
+  /** Relative to the project's folder. */
+  path: string;
+  line: number;
+  message: string;
+}
+
+/** Compiles a project. It throws a `UserError` if the fault is not in the code. */
+export type Cargo = (files: ProjectFile[], signal?: AbortSignal) => Promise<Program | Diagnostic[]>;
 
 function errorTrace(text: string): Trace {
   return [{ tick: 0, kind: "error", text }];

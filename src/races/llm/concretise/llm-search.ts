@@ -1,13 +1,13 @@
 import { CannotRun } from "../../../base/errors";
 import { type Llm, LlmError } from "../../../llm/llm";
 import type { Exchange } from "../../../llm/records";
-import type { Target } from "../../backends/backend";
+import type { RunningTarget } from "../../backends/backend";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
-import { kindOf } from "../../search/findings";
+import { kindOf, untried } from "../../search/findings";
 import { adapterFault } from "../../search/foreign";
 import { searchRaces } from "../../search/search";
-import type { Executor, RaceReport } from "../../search/types";
+import type { RaceReport } from "../../search/types";
 import { concretise, describeAttempt, type TestAttempt } from "./concretise";
 
 export const DEFAULT_SCENARIOS = 12;
@@ -16,7 +16,7 @@ export const DEFAULT_LLM_SECONDS = 600;
 const SCHEDULE_SEARCH = { seconds: 10, runsEach: 200 };
 
 export interface LlmSearch {
-  target: Target & { executor: Executor };
+  target: RunningTarget;
   model: ApiModel;
   scenarios: Scenario[];
   llm: Llm;
@@ -64,13 +64,7 @@ async function searchSchedules({ target, model }: LlmSearch, tried: Concretised[
     report.runs += attempts.length;
     if (report.scenarios.some((each) => each.scenario === scenario)) continue;
     const verdict = attempts.at(-1)?.run?.verdict.kind ?? "concretizationError";
-    report.scenarios.push({
-      scenario,
-      runs: attempts.length,
-      verdict,
-      conflictsCovered: 0,
-      isExhaustive: false,
-    });
+    report.scenarios.push({ ...untried(scenario), runs: attempts.length, verdict });
   }
   return report;
 }

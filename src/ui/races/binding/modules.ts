@@ -3,7 +3,7 @@ import { withFile, withFiles } from "../../../project/project";
 import type { Dropped } from "../../../project/text-file";
 import type { CodeAnalyser, RaceBackend } from "../../../races/backends/backend";
 import { DEFAULT_LANGUAGE, type Language } from "../../../races/backends/backends";
-import { standAlone } from "../../../races/backends/tasks/library";
+import { standAlone } from "../../../races/backends/tasks/python";
 import type { Races } from "../../../workspace/races-schema";
 import type { App } from "../../kit/app";
 import { clearMessages, showError } from "../../kit/messages";

@@ -1,10 +1,11 @@
+import { CannotRun } from "../../../../base/errors";
 import type { Sandbox } from "../../../../runtime/sandbox";
 import type { Dialect } from "../../../llm/concretise/dialect";
 import type { ApiModel } from "../../../scenarios/model";
-import type { Binding, Executor } from "../../../search/types";
-import type { Target } from "../../backend";
+import type { Binding } from "../../../search/types";
+import type { RunningTarget } from "../../backend";
 import { literal } from "../export";
-import { pythonExecutor, runLlmTest, traceLines } from "../python";
+import { pythonExecutor, runTrials } from "../python";
 import EXAMPLE from "./example.py?raw";
 import { PYTHON_HEADER, readPythonTest } from "./read";
 
@@ -31,15 +32,19 @@ export const PYTHON: Dialect = {
   read: readPythonTest,
 };
 
-export function pythonRig(
-  sandbox: Sandbox,
-  model: ApiModel,
-  binding: Binding,
-): Target & { executor: Executor } {
+export function pythonRig(sandbox: Sandbox, model: ApiModel, binding: Binding): RunningTarget {
   return {
     dialect: PYTHON,
     executor: pythonExecutor(sandbox, model, binding),
-    run: (scenario, test, signal) => runLlmTest(sandbox, model, binding, scenario, test, signal),
-    traceLines: (trials, signal) => traceLines(sandbox, model, binding, trials, signal),
+    // Whatever is wrong with the test is an `error` entry of its trace.
+    async run(scenario, test, signal) {
+      const trials = [{ scenario, schedule: [] }];
+      return (await runTrials(sandbox, model, binding, trials, { test, signal })).traces[0] ?? [];
+    },
+    async traceLines(trials, signal) {
+      const { watched, traces } = await runTrials(sandbox, model, binding, trials, { watch: true, signal });
+      if (!watched) throw new CannotRun("The subject has no Python source to show.");
+      return { ...watched, traces };
+    },
   };
 }

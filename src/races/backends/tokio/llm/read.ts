@@ -1,7 +1,7 @@
 import { stretchesOf } from "../../../../llm/code-blocks";
 import type { Reply } from "../../../../llm/llm";
 import type { ReplyChange } from "../../../../llm/records";
-import { chooseTest, type Definition, USES_RUN } from "../../../llm/concretise/choose";
+import { chooseTest, type Definition, USES_RUN } from "../../../llm/concretise/dialect";
 
 export const RUST_HEADER = "fn scenario(run: &mut Run, adapter: &Api) {";
 const TOKEN = /\/\/.*|"(?:\\.|[^"\\\n])*"?|\bfn (\w+)|[{}]/g;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { standAlone } from "./library";
+import { standAlone } from "./python";
 
 test("a module of asyncio's stands alone, line for line", () => {
   expect(standAlone("from . import mixins\nfrom .exceptions import CancelledError\n", "asyncio")).toBe(
