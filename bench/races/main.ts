@@ -14,10 +14,10 @@ import { pythonExecutor } from "../../src/races/backends/tasks/python";
 import type { Trace } from "../../src/races/oracle/trace";
 import { rankedScenarios } from "../../src/races/scenarios/derive";
 import { type ApiModel, readApiModel } from "../../src/races/scenarios/model";
-import { randomSchedule } from "../../src/races/scenarios/shape";
 import { searchRaces } from "../../src/races/search/search";
 import type { Executor, SearchOptions, Trial } from "../../src/races/search/types";
 import { hasCargo } from "../../test/cargo";
+import { randomSchedule } from "../../test/random-schedule";
 import { oldLocks, ownSource, rightSubjects, type Subject } from "./subjects";
 import { header, median, row } from "./table";
 import { tokioTable } from "./tokio";
@@ -74,10 +74,11 @@ async function realFaults(): Promise<void> {
   ] as const) {
     if (!text) row(title, "not run: it needs micromamba", "", "", "");
     for (const schedules of text ? KINDS : []) {
+      const sample = schedules === "random" ? randomSchedule : undefined;
       const results = [];
       for (let seed = 0; seed < flags.seeds; seed++) {
         const { model, executorOf } = open(net);
-        results.push(await hunt(model, executorOf(text ?? ""), { seconds: REAL_SECONDS, seed, schedules }));
+        results.push(await hunt(model, executorOf(text ?? ""), { seconds: REAL_SECONDS, seed, sample }));
       }
       const found = results.flatMap(({ foundAt }) => foundAt ?? []);
       const most = Math.max(...results.map(({ seconds }) => seconds));
@@ -155,8 +156,8 @@ async function mutantsTable(): Promise<void> {
     const tally = newTally();
     for (const { text, line, description, before } of drawMutants(subject)) {
       const executor = executorOf(text);
-      const shaped = (await hunt(model, executor, { ...options, schedules: "shaped" })).foundAt;
-      const random = (await hunt(model, executor, { ...options, schedules: "random" })).foundAt;
+      const shaped = (await hunt(model, executor, options)).foundAt;
+      const random = (await hunt(model, executor, { ...options, sample: randomSchedule })).foundAt;
       const isChanged = (shaped ?? random) !== undefined || (await behaviours(executor, trials)) !== expected;
       for (const each of [tally, total]) {
         each.mutants++;

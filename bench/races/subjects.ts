@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
-import { CACHE, ROOT } from "scripts/steps.js";
+import { CACHE, ROOT } from "../../scripts/steps.js";
 import { standAlone } from "../../src/races/backends/tasks/python";
 
 export interface Subject {

@@ -44,14 +44,6 @@ function withTokio(binding: Binding, subject: string): Binding {
   return { ...binding, tokio };
 }
 
-/** Rust has no sandbox, so only what comes with Pathwise runs unasked. */
-function requireAllowed(untrusted: string | false, { runNative }: TargetFlags): void {
-  if (untrusted && !runNative)
-    throw new UserError(
-      `${untrusted} is Rust, which runs outside the sandbox with all your rights. Add --run-native to allow that.`,
-    );
-}
-
 /** The subject is a file, or `tokio@VERSION`. */
 export function loadRustBinding(net: string, flags: TargetFlags): Binding {
   const { subject } = flags;
@@ -79,6 +71,11 @@ export function loadRustBinding(net: string, flags: TargetFlags): Binding {
   if (file) addNeighbours(files, dirname(file), replaced ? adapter.replace(replaced, "") : adapter);
   const own = { adapter, files, subject: subjectFile && basename(subjectFile) };
   const binding = subject && !subjectFile ? withTokio(own, subject) : own;
-  requireAllowed(file || subjectFile || (flags.with === "llm" && "What the LLM writes"), flags);
+  // Rust has no sandbox, so only what comes with Pathwise runs unasked.
+  const untrusted = file || subjectFile || (flags.with === "llm" && "What the LLM writes");
+  if (untrusted && !flags.runNative)
+    throw new UserError(
+      `${untrusted} is Rust, which runs outside the sandbox with all your rights. Add --run-native to allow that.`,
+    );
   return binding;
 }

@@ -15,6 +15,7 @@ import { evenly } from "../../races/scenarios/shape";
 import { searchRaces } from "../../races/search/search";
 import type { TargetFlags } from "./flags";
 import { type CommandTarget, openTarget } from "./open-target";
+import { loadRustBinding } from "./rust-binding";
 
 const ACCOUNT = "fixtures/races/account.net";
 const AWKWARD = "fixtures/races/awkward.net";
@@ -137,7 +138,7 @@ describe.skipIf(!hasCargo)("with cargo", { timeout: 600_000 }, () => {
     vi.unstubAllEnvs();
     const files = scenariosProject(
       model,
-      target.binding,
+      loadRustBinding(AWKWARD, { runNative: true }),
       trials.map(({ scenario }) => scenario),
     );
     const { output } = await inFolder(

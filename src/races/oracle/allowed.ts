@@ -1,8 +1,7 @@
 import { getOrInsert } from "../../base/collections";
 import { partialCalls } from "../scenarios/contention";
 import type { ApiModel } from "../scenarios/model";
-import { eventOf, type Scenario } from "../scenarios/scenario";
-import type { Schedule } from "../scenarios/schedule";
+import { eventOf, type Scenario, type Schedule } from "../scenarios/scenario";
 import { evenly, firstOrders } from "../scenarios/shape";
 import type { JudgedRun, Trial } from "../search/types";
 import { type Change, type Config, cancelled, hasTakenEffect, keyOfConfig, Rules, started } from "./configs";

@@ -4,8 +4,9 @@ import type { Step } from "../../nets/net";
 import { laneName, MAIN_TASK } from "../scenarios/build";
 import type { ApiModel } from "../scenarios/model";
 import type { Scenario } from "../scenarios/scenario";
+import type { JudgedRun } from "../search/types";
 import type { Trace, TraceEntry } from "./trace";
-import type { Fired, Verdict } from "./verdict";
+import type { Fired } from "./verdict";
 
 export interface Moment {
   /** Its index in the trace. */
@@ -55,16 +56,10 @@ function lanesOf({ events }: Scenario, trace: Trace): Map<number, string> {
 }
 
 /** A run, entry by entry, with a lane for each task and the net's tokens up to the fault. */
-export function timelineOf(
-  model: ApiModel,
-  run: { scenario: Scenario; trace: Trace; verdict: Verdict },
-): Timeline {
-  const { scenario, trace, verdict } = run;
+export function timelineOf(model: ApiModel, { scenario, trace, verdict }: JudgedRun): Timeline {
   const firings = verdict.kind === "concretizationError" ? [] : verdict.firings;
-  const fired = replay(
-    model.net,
-    firings.map(({ step }) => step),
-  );
+  const steps = firings.map(({ step }) => step);
+  const fired = replay(model.net, steps);
   const firedAt = entryIndicesOf(firings, model, scenario, trace);
   const fault = verdict.kind === "semanticFailure" ? verdict.entryIndex : -1;
 
@@ -85,7 +80,7 @@ export function timelineOf(
       tick: entry.tick,
       ...("event" in entry && { lane: laneOf.get(entry.event), event: entry.event }),
       text: textOf(entry),
-      steps: firings.filter((_, index) => firedAt[index] === at).map(({ step }) => step),
+      steps: steps.filter((_, index) => firedAt[index] === at),
       marking: fired[firedAt.findLastIndex((each) => each <= at)]?.marking ?? model.net.initial,
       isFault: at === fault,
     };

@@ -1,12 +1,14 @@
 import type { Random } from "../../base/random";
 import type { Trace } from "../oracle/trace";
-import type { Scenario } from "./scenario";
-import type { Schedule } from "./schedule";
-import { evenly, ordersOf, randomSchedule, refine } from "./shape";
+import type { Scenario, Schedule } from "./scenario";
+import { evenly, ordersOf, refine } from "./shape";
 
 const MAX_FRONTIER = 5000;
 /** After so many schedules in a row that the net does not allow, a scenario is given up. */
 const MAX_REJECTED = 100;
+
+/** Draws schedules without regard to earlier runs, as the benchmark's baseline does. */
+export type Sampler = (scenario: Scenario, random: Random) => Schedule;
 
 /** The search through one scenario's schedules. Each run's trace shows which others there are. */
 export class Exploration {
@@ -22,7 +24,7 @@ export class Exploration {
     readonly scenario: Scenario,
     private readonly random: Random,
     private readonly isAllowed: (schedule: Schedule) => boolean,
-    private readonly isRandom = false,
+    private readonly sample?: Sampler,
   ) {
     this.orders = ordersOf(scenario);
     this.upcoming = this.orders.next().value;
@@ -34,7 +36,7 @@ export class Exploration {
   }
 
   get isDone(): boolean {
-    return !this.isRandom && !this.isWaiting && !this.upcoming && this.frontier.length === 0;
+    return !this.sample && !this.isWaiting && !this.upcoming && this.frontier.length === 0;
   }
 
   get isExhaustive(): boolean {
@@ -44,7 +46,7 @@ export class Exploration {
   /** Gives nothing if no schedule is known yet, or none is left. */
   next(): Schedule | undefined {
     for (let tries = 0; tries < MAX_REJECTED; tries++) {
-      const schedule = this.isRandom ? randomSchedule(this.scenario, this.random) : this.shaped();
+      const schedule = this.sample?.(this.scenario, this.random) ?? this.shaped();
       if (!schedule) return undefined;
       if (!this.isAllowed(schedule)) continue;
       this.taken++;
@@ -71,7 +73,7 @@ export class Exploration {
       this.isCut = true;
       return;
     }
-    if (this.isRandom) return;
+    if (this.sample) return;
     const { finer, isCut } = refine(this.scenario, schedule, trace);
     const hasRoom = this.frontier.length < MAX_FRONTIER;
     if (hasRoom) this.frontier.push(...finer);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { randomSchedule } from "../../../test/random-schedule";
 import { modelOf } from "../../../test/scenarios";
 import { seededRandom } from "../../base/random";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
@@ -9,7 +10,7 @@ import { randomRun } from "../../nets/nets.fixture";
 import { buildScenario } from "./build";
 import { rankedScenarios } from "./derive";
 import { FAMILIES, isPerformed, scriptOf, scriptSchema } from "./scenario";
-import { ordersOf, randomSchedule } from "./shape";
+import { ordersOf } from "./shape";
 
 function first<T>(items: Iterable<T>, count: number) {
   const taken: T[] = [];

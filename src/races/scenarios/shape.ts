@@ -1,9 +1,7 @@
 import { getOrInsert } from "../../base/collections";
-import { pick, type Random } from "../../base/random";
 import type { Trace } from "../oracle/trace";
 import { SET_UP } from "./model";
-import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "./scenario";
-import type { Gap, Schedule } from "./schedule";
+import { eventOf, type Gap, isPerformed, type Scenario, type ScenarioEvent, type Schedule } from "./scenario";
 
 /** A gap is searched up to this many ticks. A subject that polls would otherwise have no last one. */
 const MAX_GAP = 6;
@@ -14,7 +12,7 @@ interface Prefix {
   next: Map<number, Prefix>;
 }
 
-function readyAfter(events: ScenarioEvent[], done: number[]): ScenarioEvent[] {
+export function readyAfter(events: ScenarioEvent[], done: number[]): ScenarioEvent[] {
   return events.filter(({ id, after }) => !done.includes(id) && after.every((each) => done.includes(each)));
 }
 
@@ -104,13 +102,4 @@ export function shapedSchedules(scenario: Scenario, limit: number): Schedule[] {
     order.slice(1).map((event, at) => evenly(order, "idle").with(at + 1, { event, gap: 0 })),
   );
   return [...whole, ...single].slice(0, limit);
-}
-
-/** The baseline that shaping is measured against. */
-export function randomSchedule(scenario: Scenario, random: Random): Schedule {
-  const events = scenario.events.filter(isPerformed);
-  const order: number[] = [];
-  while (order.length < events.length)
-    order.push((pick(random, readyAfter(events, order)) as ScenarioEvent).id);
-  return order.map((event) => ({ event, gap: pick<Gap>(random, [0, 1, 2, "idle"]) as Gap }));
 }

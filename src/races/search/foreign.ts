@@ -1,8 +1,7 @@
 import { judgeRun } from "../oracle/judge";
 import type { Trace } from "../oracle/trace";
 import type { ApiModel } from "../scenarios/model";
-import { eventOf, isPerformed, type Scenario } from "../scenarios/scenario";
-import type { Schedule } from "../scenarios/schedule";
+import { eventOf, isPerformed, type Scenario, type Schedule } from "../scenarios/scenario";
 import { evenly } from "../scenarios/shape";
 import type { Executor, JudgedRun } from "./types";
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { fixture, sandbox } from "../../../test/core";
 import { inFolder, nativePython, runNative } from "../../../test/native";
+import { randomSchedule } from "../../../test/random-schedule";
 import { modelOf } from "../../../test/scenarios";
 import { seededRandom } from "../../base/random";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
@@ -12,7 +13,7 @@ import { judgeTrace } from "../oracle/judge";
 import { printTrace } from "../oracle/trace";
 import { buildScenario } from "../scenarios/build";
 import { rankedScenarios } from "../scenarios/derive";
-import { evenly, randomSchedule } from "../scenarios/shape";
+import { evenly } from "../scenarios/shape";
 import { searchRaces } from "./search";
 import type { Binding, SearchOptions } from "./types";
 

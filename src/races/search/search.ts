@@ -5,8 +5,7 @@ import type { Trace } from "../oracle/trace";
 import { Deriver } from "../scenarios/derive";
 import { Exploration } from "../scenarios/exploration";
 import type { ApiModel } from "../scenarios/model";
-import { eventOf, type Scenario } from "../scenarios/scenario";
-import type { Schedule } from "../scenarios/schedule";
+import { eventOf, type Scenario, type Schedule } from "../scenarios/scenario";
 import { Findings } from "./findings";
 import { shrinkAll } from "./shrink";
 import type { Executor, RaceReport, SearchOptions, Trial } from "./types";
@@ -66,7 +65,7 @@ class Search {
     }
     const isAllowed = (schedule: Schedule) => !makesForbiddenCall(this.model, scenario, schedule);
     return {
-      exploration: new Exploration(scenario, this.random, isAllowed, this.options.schedules === "random"),
+      exploration: new Exploration(scenario, this.random, isAllowed, this.options.sample),
       allowance: FIRST_ALLOWANCE[scenario.family],
     };
   }

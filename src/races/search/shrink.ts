@@ -2,8 +2,13 @@ import { makesForbiddenCall } from "../oracle/allowed";
 import { judgeRun } from "../oracle/judge";
 import { tryBuilding } from "../scenarios/build";
 import type { ApiModel, Operation } from "../scenarios/model";
-import { eventOf, isPerformed, type Scenario, type ScenarioEvent } from "../scenarios/scenario";
-import type { Schedule } from "../scenarios/schedule";
+import {
+  eventOf,
+  isPerformed,
+  type Scenario,
+  type ScenarioEvent,
+  type Schedule,
+} from "../scenarios/scenario";
 import { violationsOf } from "../scenarios/violations";
 import { Walk } from "../scenarios/walk";
 import { kindOf } from "./findings";

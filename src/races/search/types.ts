@@ -1,8 +1,8 @@
 import type { ProjectFile } from "../../project/project";
 import type { Trace } from "../oracle/trace";
 import type { ConcretizationError, SemanticFailure, Verdict } from "../oracle/verdict";
-import type { Scenario } from "../scenarios/scenario";
-import type { Schedule } from "../scenarios/schedule";
+import type { Sampler } from "../scenarios/exploration";
+import type { Scenario, Schedule } from "../scenarios/scenario";
 
 export interface Trial {
   scenario: Scenario;
@@ -55,8 +55,7 @@ export interface SearchOptions {
   scenarios?: Scenario[];
   /** The scenarios to begin with, such as the ones that the page lists. */
   first?: Scenario[];
-  /** `random` is the baseline of the benchmark. */
-  schedules?: "shaped" | "random";
+  sample?: Sampler;
   signal?: AbortSignal;
   /** Called a few times a second. */
   onProgress?: (report: RaceReport) => void;

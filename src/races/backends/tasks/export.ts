@@ -2,8 +2,13 @@ import { escapeControls } from "../../../base/text/escapes";
 import HARNESS from "../../../python/pathwise/races/harness.py?raw";
 import { type Ending, endingsFor } from "../../oracle/allowed";
 import type { ApiModel } from "../../scenarios/model";
-import { type Argument, eventOf, type Scenario, type ScenarioEvent } from "../../scenarios/scenario";
-import type { Schedule } from "../../scenarios/schedule";
+import {
+  type Argument,
+  eventOf,
+  type Scenario,
+  type ScenarioEvent,
+  type Schedule,
+} from "../../scenarios/scenario";
 import { testNameOf } from "../../search/findings";
 import type { Binding, JudgedRun } from "../../search/types";
 import { boundAdapter, contractOf } from "./python";

@@ -1,5 +1,10 @@
-import { type Argument, eventOf, type Scenario, type ScenarioEvent } from "../../scenarios/scenario";
-import type { Schedule } from "../../scenarios/schedule";
+import {
+  type Argument,
+  eventOf,
+  type Scenario,
+  type ScenarioEvent,
+  type Schedule,
+} from "../../scenarios/scenario";
 
 const KEYWORDS = new Set(
   `abstract as async await become box break const continue do dyn else enum extern false final fn for gen if

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { sandbox } from "../../../../test/core";
 import { inFolder, nativePython, runNative } from "../../../../test/native";
+import { randomSchedule } from "../../../../test/random-schedule";
 import { modelOf, rightPythonTest, scripted } from "../../../../test/scenarios";
 import { seededRandom } from "../../../base/random";
 import { builtInRace } from "../../../examples/races";
@@ -11,7 +12,6 @@ import { PYTHON, pythonRig } from "../../backends/tasks/llm/dialect";
 import { parseTrace, printTrace, type Trace } from "../../oracle/trace";
 import { buildScenario } from "../../scenarios/build";
 import { rankedScenarios } from "../../scenarios/derive";
-import { randomSchedule } from "../../scenarios/shape";
 import type { JudgedRun } from "../../search/types";
 import { concretise, examine, type TestAttempt } from "./concretise";
 import { testWithLlm } from "./llm-search";

@@ -71,10 +71,7 @@ export function concretise(
       ? await examine(target, model, scenario, test, asking.signal)
       : { test, refusal: refusal("crashed", "The reply holds no test.") };
     if (attempt.refusal && reply.isCut)
-      attempt.refusal = refusal(
-        attempt.refusal.fault,
-        `${attempt.refusal.message} The reply was cut short at its limit of tokens.`,
-      );
+      attempt.refusal.message += " The reply was cut short at its limit of tokens.";
     if (attempt.refusal) complaints.add(complaintOf(test, attempt.refusal));
     return {
       attempt,

@@ -13,7 +13,7 @@ const reply = (net: string, adapter: string) =>
 
 async function drafted(replies: string[], file = { path: "account.py", text: CLASS }) {
   const exchanges: Exchange[] = [];
-  const draft = await draftNet(sandbox, [file], draftSubject([file], file, classesOf(parse, file.text)[0]), {
+  const draft = await draftNet(sandbox, draftSubject([file], file, classesOf(parse, file.text)[0]), {
     llm: scripted(replies),
     repairs: replies.length - 1,
     onExchange: (exchange, attempt) => attempt && exchanges.push(exchange),

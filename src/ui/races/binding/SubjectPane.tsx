@@ -3,6 +3,7 @@ import { type ReactNode, useMemo } from "react";
 import { withFile } from "../../../project/project";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
+import { Select } from "../../kit/controls/Select";
 import { coverageDecorations } from "../../kit/editor/decorations";
 import { LOCKED, useNetRules } from "../../nets/state/rules";
 import { chooseFiles } from "../../workspace/incoming";
@@ -29,17 +30,14 @@ export function SubjectPane(): ReactNode {
     <section className="pane" aria-label="Subject">
       <div className="net-subbar">
         <h2>Subject</h2>
-        <select
+        <Select
           aria-label="Subject's module"
           value={file?.path ?? ""}
           disabled={isLocked}
-          onChange={({ target }) => chooseSubject(app, target.value || undefined)}
-        >
-          {library && <option value="">{library.label}</option>}
-          {[...paths].map((path) => (
-            <option key={path}>{path}</option>
-          ))}
-        </select>
+          options={[...(library ? [""] : []), ...paths]}
+          labelOf={(path) => path || `${library?.label}`}
+          onChange={(path) => chooseSubject(app, path || undefined)}
+        />
         <span className="spacer" />
         <IconButton
           label={`Open a ${backend.name} file as the subject`}

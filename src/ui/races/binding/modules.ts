@@ -60,11 +60,8 @@ export async function writeStartingAdapter(app: App): Promise<void> {
   const analyser = await openAnalyser(app);
   const { model, binding, hasAdapter } = app.get(setupAtom);
   if (!model || !analyser) return;
-  const change = {
-    ...analyser.startingAdapter(model, binding, app.get(subjectFileAtom)),
-    subject: undefined,
-  };
-  replaceCode(app, change, "Wrote the adapter afresh.", hasAdapter);
+  const written = analyser.startingAdapter(model, binding, app.get(subjectFileAtom));
+  replaceCode(app, { ...written, subject: undefined }, "Wrote the adapter afresh.", hasAdapter);
 }
 
 /** The installed module's source becomes a file, which stands in for it and can be changed. */
@@ -89,14 +86,8 @@ export function chooseLanguage(app: App, language: Language): void {
     builtIn: undefined,
     tokio: undefined,
   };
-  replaceCode(
-    app,
-    {
-      ...none,
-      shown: shown && { script: shown.script },
-      language: language === DEFAULT_LANGUAGE ? undefined : language,
-    },
-    "Removed the adapter and the subject of the other language.",
-    [adapter, ...files.map(({ text }) => text)].some((text) => text?.trim()),
-  );
+  const stored = language === DEFAULT_LANGUAGE ? undefined : language;
+  const change = { ...none, shown: shown && { script: shown.script }, language: stored };
+  const hasCode = [adapter, ...files.map(({ text }) => text)].some((text) => text?.trim());
+  replaceCode(app, change, "Removed the adapter and the subject of the other language.", hasCode);
 }

@@ -15,28 +15,25 @@ import { setupAtom } from "../state/setup";
 import { showRun } from "../state/shown";
 
 /** What has been typed into the box and not yet judged, by net. */
-const typedAtom = atomPer(openCountAtom, () => new Map<string, string>());
+const typedAtom = atomPer<Record<string, string>>(openCountAtom, () => ({}));
 
-/** Tells whether the output could be judged. */
-async function judgeOutput(app: App, output: string | Promise<string>): Promise<boolean> {
+async function judgeOutput(app: App, output: string | Promise<string>): Promise<void> {
   try {
     clearMessages(app);
-    const [text, { judgePasted }] = await Promise.all([
-      output,
-      import("../../../races/backends/tokio/pasted"),
-    ]);
+    const text = await output;
+    const { judgePasted } = await import("../../../races/backends/tokio/pasted");
     const setup = app.get(setupAtom);
-    if (!setup.model) return false;
+    if (!setup.model) return;
     const { report, shown, revision: recorded } = judgePasted(setup.model, text);
     if (recorded !== setup.revision)
       report.notes.push("This output is of another adapter, subject or version than the one here.");
     keepSearch(app, setup, { report, recorded, isFinished: true });
     showRun(app, shown, recorded);
     app.update(netPanesAtom, { lower: "races" });
-    return true;
+    // What was typed stays if a file was judged instead.
+    if (typeof output === "string") app.update(typedAtom, { [setup.id]: "" });
   } catch (error) {
     showError(app, error);
-    return false;
   }
 }
 
@@ -48,15 +45,13 @@ async function textOf(chosen: Promise<Dropped[]>): Promise<string> {
 export function OutputBox(): ReactNode {
   const app = useApp();
   const id = useValue(netIdAtom);
-  const text = useValue(typedAtom).get(id) ?? "";
-  const setText = (typed: string): void => app.set(typedAtom, (all) => new Map(all).set(id, typed));
-  const judge = async (output: string): Promise<void> =>
-    setText((await judgeOutput(app, output)) ? "" : text);
+  const text = useValue(typedAtom)[id] ?? "";
+  const setText = (typed: string): void => app.update(typedAtom, { [id]: typed });
   // Thousands of lines would make the box slow, and nobody reads them there.
   const onPaste = (event: ClipboardEvent): void => {
     if (text) return;
     event.preventDefault();
-    judge(event.clipboardData.getData("text/plain"));
+    judgeOutput(app, event.clipboardData.getData("text/plain"));
   };
   return (
     <div className="race-output">
@@ -73,11 +68,35 @@ export function OutputBox(): ReactNode {
         />
       </label>
       <div className="race-actions">
-        {text && <Button onClick={() => judge(text)}>Judge it</Button>}
+        {text && <Button onClick={() => judgeOutput(app, text)}>Judge it</Button>}
         <Button onClick={() => chooseFiles(false, (chosen) => judgeOutput(app, textOf(chosen)))}>
           <FileUp /> Open its file
         </Button>
       </div>
     </div>
+  );
+}
+
+/** How to get a verdict, until there is one. */
+export function CargoSteps(): ReactNode {
+  return (
+    <section className="scroll race-steps" aria-label="Testing Rust">
+      <div>
+        <h2>Rust runs on your machine, and is judged here</h2>
+        <ol>
+          <li>
+            Press <b>Download project</b>.
+          </li>
+          <li>
+            Unpack it, and run <code>cargo run &gt; runs.txt</code> there.
+          </li>
+          <li>Open that file here, or paste what it holds.</li>
+        </ol>
+        <p className="aside">
+          For a deeper search, use <code>pathwise net test</code>.
+        </p>
+      </div>
+      <OutputBox />
+    </section>
   );
 }

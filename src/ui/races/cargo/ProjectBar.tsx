@@ -4,9 +4,9 @@ import { type ReactNode, useId } from "react";
 import { DEFAULT_TOKIO, TOKIO_VERSION, usesTokio } from "../../../races/backends/tokio/binding";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
+import { downloadScenarios } from "../results/download";
 import { setupAtom, updateRaces } from "../state/setup";
 import { ownScenarios } from "../state/shown";
-import { downloadScenarios } from "./projects";
 
 /** The last release with faults that the built-in net finds, for a class to try. */
 const FAULTY_TOKIO = "1.52.2";

@@ -1,44 +1,52 @@
-import { type ReactNode, useMemo } from "react";
+import { atom } from "jotai/vanilla";
+import type { ReactNode } from "react";
+import { UserError } from "../../../base/errors";
 import type { Result } from "../../../base/results";
 import { requireValid } from "../../../paths/run/source";
 import { type ProjectFile, withFile } from "../../../project/project";
 import { emptySubject } from "../../../races/backends/backend";
 import { backendOf } from "../../../races/backends/backends";
 import { classesOf, type Draft, draftNet, draftSubject } from "../../../races/llm/draft/draft";
-import { type DraftSubject, draftPrompt } from "../../../races/llm/draft/prompt";
+import { draftPrompt } from "../../../races/llm/draft/prompt";
 import { bindingDigest } from "../../../races/search/revision";
-import { useApp, useValue, appAtom } from "../../kit/app";
+import { appAtom, useApp, useValue } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
 import { Button } from "../../kit/controls/Button";
-import { addDocuments } from "../../nets/state/documents";
+import { Select } from "../../kit/controls/Select";
+import { addDocuments, netIdAtom } from "../../nets/state/documents";
 import { runJob } from "../../workspace/jobs";
 import { startPython } from "../../workspace/python";
 import { TextEditor } from "../../workspace/TextEditor";
 import { openCountAtom } from "../../workspace/workspace";
 import { Invitation } from "../Invitation";
-import { setupAtom, subjectFileAtom } from "../state/setup";
+import { backendAtom, bindingAtom, subjectFileAtom } from "../state/setup";
 import { Attempts } from "./Attempts";
 import { followThread, type Thread } from "./threads";
 import { isDraftingAtom } from "./views";
-import { atom } from "jotai/vanilla";
-import { UserError } from "../../../base/errors";
 
 /** By net: the class as it was edited here, and the one chosen. The net's own subject stays as it is. */
-const editsAtom = atomPer<Record<string, { file?: ProjectFile; className?: string }>>(openCountAtom, () => ({}));
+const editsAtom = atomPer<Record<string, { file?: ProjectFile; className?: string }>>(
+  openCountAtom,
+  () => ({}),
+);
 const threadsAtom = atomPer<Result<Thread<Draft>>[]>(openCountAtom, () => []);
 
 /** The class in the pane. A net has one thread of drafts, so that its replies outlast any edit of the class. */
 export const draftAtom = atom((get) => {
-  const { id, binding, backend } = get(setupAtom);
+  const id = get(netIdAtom);
   const edits = get(editsAtom)[id];
   // A draft is tried out in the sandbox, so only a subject that runs there can start one.
-  const own = backend.isSandboxed ? get(subjectFileAtom) : undefined;
+  const own = get(backendAtom).isSandboxed ? get(subjectFileAtom) : undefined;
   const file = edits?.file ?? own ?? emptySubject(backendOf());
   const classes = classesOf(get(appAtom).parse, file.text);
   const className = classes.find((each) => each === edits?.className) ?? classes[0] ?? "";
-  const subject = draftSubject(withFile(own ? binding.files : [], file.path, file.text), file, className);
+  const subject = draftSubject(
+    withFile(own ? get(bindingAtom).files : [], file.path, file.text),
+    file,
+    className,
+  );
   const firstPrompt = className && draftPrompt(subject);
-  const inputs = bindingDigest({ adapter: firstPrompt, files: subject.files });
+  const inputs = `${className} ${bindingDigest({ adapter: "", files: subject.files })}`;
   return { id, edits, file, classes, subject, slot: { threadsAtom, subject: id, inputs, firstPrompt } };
 });
 
@@ -83,15 +91,12 @@ export default function DraftPane(): ReactNode {
         <div className="net-subbar">
           <h2>{file.path}</h2>
           {classes.length > 1 && (
-            <select
+            <Select
               aria-label="Class to describe"
               value={className}
-              onChange={({ target }) => edit({ className: target.value })}
-            >
-              {[...new Set(classes)].map((each) => (
-                <option key={each}>{each}</option>
-              ))}
-            </select>
+              options={[...new Set(classes)]}
+              onChange={(className) => edit({ className })}
+            />
           )}
         </div>
         <TextEditor

@@ -3,8 +3,7 @@ import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { netPanesAtom } from "../../nets/state/panes";
 import { useNetRules } from "../../nets/state/rules";
-import { CargoSteps } from "../cargo/CargoSteps";
-import { OutputBox } from "../cargo/OutputBox";
+import { CargoSteps, OutputBox } from "../cargo/OutputBox";
 import { Invitation } from "../Invitation";
 import { NoModel } from "../NoModel";
 import { lineTraceAtom, searchAtom } from "../state/results";
@@ -44,18 +43,18 @@ export function RacesTab(): ReactNode {
   const traced = useValue(lineTraceAtom);
   if (!model) return <NoModel />;
   if (!search && !recording) return <NextStep />;
-  const current = run?.moments.findLast(({ entryIndex }) => entryIndex <= (recording?.mark ?? 0));
+  const index = run?.moments.findLastIndex(({ entryIndex }) => entryIndex <= (recording?.mark ?? 0)) ?? -1;
   return (
     <div className="race-columns">
       {search && <Report {...search} />}
-      {run && recording && <RunPane run={run} recording={recording} />}
+      {run && <RunPane run={run} index={Math.max(0, index)} />}
       {problem && recording && <Empty title="The recorded run no longer fits the net">{problem}</Empty>}
       {!backend.isSandboxed && (
         <section className="scroll race-notes race-more" aria-label="Another output">
           <OutputBox />
         </section>
       )}
-      {traced && <SubjectSteps traced={traced} moments={run?.moments} at={current?.entryIndex} />}
+      {traced && <SubjectSteps traced={traced} moments={run?.moments} at={run?.moments[index]?.entryIndex} />}
     </div>
   );
 }

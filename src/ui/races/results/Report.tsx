@@ -51,14 +51,12 @@ export function Report({ report, recorded, only, isFinished }: Search): ReactNod
   const { runs, verdicts, scenarios, conflicts, failures, errors, notes } = report;
   const [kind, headline] = headlineOf(report, isRunning);
   const exhausted = scenarios.filter(({ isExhaustive }) => isExhaustive).length;
+  const outOf = (part: number, all: number) => `${part.toLocaleString("en")} of ${all.toLocaleString("en")}`;
   const figures = [
     ["Runs", runs],
     ...Object.entries(VERDICTS).map(([each, { name }]) => [name, verdicts[each as Verdict["kind"]]] as const),
-    [
-      "Conflicts in both orders",
-      `${conflicts.covered.toLocaleString("en")} of ${conflicts.total.toLocaleString("en")}`,
-    ],
-    ["Scenarios exhausted", `${exhausted.toLocaleString("en")} of ${scenarios.length.toLocaleString("en")}`],
+    ["Conflicts in both orders", outOf(conflicts.covered, conflicts.total)],
+    ["Scenarios exhausted", outOf(exhausted, scenarios.length)],
   ] as const;
   return (
     <section className="pane" aria-label="Search">

@@ -10,7 +10,6 @@ import {
 import { type ReactNode, useEffect } from "react";
 import { describeStep } from "../../../nets/net";
 import type { JudgedRun } from "../../../races/search/types";
-import type { Recording } from "../../../workspace/races-schema";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";
@@ -33,32 +32,17 @@ function describeVerdict({ verdict, trace }: JudgedRun): [title: string, message
   return ["Pass", "A firing order of the net gives all that this run showed."];
 }
 
-function VerdictNote(run: JudgedRun): ReactNode {
-  const { verdict } = run;
-  const [title, message] = describeVerdict(run);
-  return (
-    <p className="race-callout" role="status" aria-label="Verdict" data-tone={VERDICTS[verdict.kind].tone}>
-      <VerdictIcon kind={verdict.kind} />
-      <span>
-        <b>{title}.</b> {message}
-      </span>
-    </p>
-  );
-}
-
-export function RunPane({ run, recording }: { run: ShownRun; recording: Recording }): ReactNode {
+/** `index` is that of the moment on show. */
+export function RunPane({ run, index }: { run: ShownRun; index: number }): ReactNode {
   const app = useApp();
   const isBusy = useValue(isBusyAtom);
   const { revision, canSearch, backend } = useValue(setupAtom);
   const canRun = backend.isSandboxed;
-  const isStale = revision !== recording.revision;
+  const isStale = revision !== useValue(recordingAtom)?.revision;
   const isTraced = useValue(lineTraceAtom) !== undefined;
-  const { moments } = run;
+  const { moments, verdict } = run;
+  const [title, message] = describeVerdict(run);
   const last = moments.length - 1;
-  const index = Math.max(
-    0,
-    moments.findLastIndex(({ entryIndex }) => entryIndex <= recording.mark),
-  );
   const moment = moments[index];
   // Another tab may have moved the net since.
   useEffect(() => seekEntry(app, app.get(recordingAtom)?.mark ?? 0), []);
@@ -87,7 +71,7 @@ export function RunPane({ run, recording }: { run: ShownRun; recording: Recordin
             <RotateCw /> Run again
           </Button>
         )}
-        {(!canRun || run.verdict.kind === "semanticFailure") && (
+        {(!canRun || verdict.kind === "semanticFailure") && (
           <Button look="quiet" onClick={() => downloadTest(app, run)}>
             <Download /> Download test
           </Button>
@@ -103,7 +87,12 @@ export function RunPane({ run, recording }: { run: ShownRun; recording: Recordin
           </span>
         </p>
       )}
-      <VerdictNote {...run} />
+      <p className="race-callout" role="status" aria-label="Verdict" data-tone={VERDICTS[verdict.kind].tone}>
+        <VerdictIcon kind={verdict.kind} />
+        <span>
+          <b>{title}.</b> {message}
+        </span>
+      </p>
       <Lanes {...run} at={moment?.entryIndex ?? 0} />
       {moment && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll

@@ -8,6 +8,7 @@ import { useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Row } from "../../kit/controls/Row";
+import { Select } from "../../kit/controls/Select";
 import { useNetRules } from "../../nets/state/rules";
 import { NoModel } from "../NoModel";
 import { VerdictIcon } from "../results/VerdictIcon";
@@ -33,17 +34,15 @@ function describeResult({ scenario, runs, conflictsCovered, isExhaustive }: Scen
 
 function ScenarioRow({ script, scenario, rank, result }: Item & { result?: ScenarioResult }): ReactNode {
   const app = useApp();
-  const isShown = useValue(
-    racesAtom,
-    ({ shown }) => shown && keyOf(shown.script) === keyOf(scenario ?? script),
-  );
+  const shown = useValue(racesAtom, (races) => races.shown?.script);
+  const isShown = shown !== undefined && keyOf(shown) === keyOf(scenario ?? script);
   return (
     <Row state={isShown ? "selected" : undefined}>
       <button
         type="button"
         className="row-pick number"
-        aria-label={rank ? `Scenario ${rank}` : `Scenario ${script.title}`}
-        aria-pressed={isShown ?? false}
+        aria-label={`Scenario ${rank ?? script.title}`}
+        aria-pressed={isShown}
         disabled={!scenario}
         onClick={() => scenario && showScenario(app, scenario)}
       >
@@ -96,18 +95,13 @@ export function ScenarioList(): ReactNode {
   return (
     <>
       <div className="net-subbar" hidden={hidesSearch}>
-        <select
+        <Select
           aria-label="Family"
           value={family}
-          onChange={({ target }) => setFamily(target.value as Family | "")}
-        >
-          <option value="">All families</option>
-          {FAMILIES.map((each) => (
-            <option key={each} value={each}>
-              {FAMILY_WORDS[each].name}
-            </option>
-          ))}
-        </select>
+          options={["", ...FAMILIES] as const}
+          labelOf={(each) => (each ? FAMILY_WORDS[each].name : "All families")}
+          onChange={setFamily}
+        />
         <span className="progress">
           {!ranking && <LoaderCircle className="spin" />}
           <span>{ranking ? `${listed.length}, the best first` : "Deriving scenarios"}</span>

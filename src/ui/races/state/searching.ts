@@ -2,7 +2,7 @@ import { atom } from "jotai/vanilla";
 import { counted } from "../../../base/text/plurals";
 import type { Target } from "../../../races/backends/backend";
 import { makesForbiddenCall } from "../../../races/oracle/allowed";
-import { judgeTrace } from "../../../races/oracle/judge";
+import { judgeRun } from "../../../races/oracle/judge";
 import { printTrace } from "../../../races/oracle/trace";
 import type { ApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
@@ -54,7 +54,7 @@ async function traceRun(app: App, context: JobContext, { scenario, schedule }: T
   if (!lines) return;
   const [trace = []] = lines.traces;
   keepLineTrace(app, context, { lines, trace: printTrace(trace) });
-  showRun(app, { scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) }, revision);
+  showRun(app, judgeRun(model, { scenario, schedule }, trace), revision);
 }
 
 async function traceSample(app: App, context: JobContext, report: RaceReport): Promise<void> {

@@ -1,8 +1,8 @@
 import { atom } from "jotai/vanilla";
 import { describeError } from "../../../base/errors";
 import type { Step } from "../../../nets/net";
-import { judgeTrace } from "../../../races/oracle/judge";
-import { timelineOf } from "../../../races/oracle/timeline";
+import { judgeRun } from "../../../races/oracle/judge";
+import { type Moment, timelineOf } from "../../../races/oracle/timeline";
 import { parseTrace, printTrace } from "../../../races/oracle/trace";
 import { buildScenario, tryBuilding } from "../../../races/scenarios/build";
 import { type Scenario, type Script, scriptOf } from "../../../races/scenarios/scenario";
@@ -18,7 +18,6 @@ import { describeFault, playbackAtom } from "../../nets/state/playback";
 import { loadRun } from "../../nets/state/playing";
 import { rulesAtom } from "../../nets/state/rules";
 import { undoable } from "../../workspace/undo";
-import { type RunStep, stepsOfRun } from "../results/steps";
 import { apiAtom, racesAtom, updateRaces } from "./setup";
 
 export interface ShownRun extends JudgedRun {
@@ -34,6 +33,27 @@ interface Shown {
   problem?: string;
 }
 
+interface RunStep extends Moment {
+  /** What the observers gave here. */
+  observed: string[];
+}
+
+/** What observers saw is folded into the idle moment before it, unless it is the fault. */
+function stepsOfRun(moments: Moment[]): RunStep[] {
+  const steps: RunStep[] = [];
+  for (const moment of moments) {
+    const last = steps.at(-1);
+    if (moment.kind !== "look" || moment.isFault || !last) {
+      steps.push({ ...moment, observed: [] });
+      continue;
+    }
+    last.observed.push(moment.text);
+    last.steps = [...last.steps, ...moment.steps];
+    last.marking = moment.marking;
+  }
+  return steps;
+}
+
 /** It leaves out the entry on show, so that stepping through a run does not judge it again. */
 const storedAtom = shallowAtom((get) => {
   const { script, recording } = get(racesAtom).shown ?? {};
@@ -47,8 +67,7 @@ export const shownAtom = atom((get): Shown => {
   try {
     const scenario = buildScenario(model, script);
     if (!schedule) return { scenario };
-    const trace = parseTrace(printed);
-    const run = { scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) };
+    const run = judgeRun(model, { scenario, schedule }, parseTrace(printed));
     const { lanes, moments } = timelineOf(model, run);
     return { scenario, run: { ...run, lanes, moments: stepsOfRun(moments) } };
   } catch (error) {
