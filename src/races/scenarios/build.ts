@@ -126,7 +126,9 @@ export function buildScenario(model: ApiModel, script: Script): Scenario {
   const { events, links } = eventsOf(moves);
   const { causes, ancestors, enablers } = causesOf(model, moves, [...order, ...links]);
   if (violation) {
-    const to = events.push(blankEvent(events.length + 1, { ...violation, outcome: violation.refusals[0] }));
+    const to = events.push(
+      blankEvent(events.length + 1, { ...violation, outcome: violation.broken.refusals[0] }),
+    );
     const lasts = moves.map((_, at) => at + 1).filter((id) => !causes.some(({ from }) => from === id));
     for (const from of lasts) causes.push({ from, to });
     ancestors.push(new Set(moves.map((_, at) => at + 1)));
@@ -161,15 +163,13 @@ export function buildScenario(model: ApiModel, script: Script): Scenario {
   }
   return {
     family,
-    steps: [...moves.map(({ step }) => step), ...(violation ? [violation.step] : [])],
+    steps: uses.map(({ step }) => step),
     ...(script.order && { order }),
     title: script.title ?? performed.map(({ label }) => label.replace(/\(\)$/, "")).join(", "),
     events,
     causes,
     conflicts,
-    ...(violation && {
-      broken: { condition: violation.condition, place: violation.place, refusals: violation.refusals },
-    }),
+    ...(violation && { broken: violation.broken }),
   };
 }
 

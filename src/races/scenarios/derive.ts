@@ -182,11 +182,11 @@ export class Deriver {
 
   private withViolation({ calls, features, score }: Candidate, walk: Walk): Candidate | undefined {
     const last = walk.moves.at(-1);
-    const nameOf = ({ role, condition }: Violation) => `!${role.transition.name}: ${condition}`;
+    const nameOf = ({ role, broken }: Violation) => `!${role.transition.name}: ${broken.condition}`;
     const rank = (violation: Violation) =>
       4 * this.worth(nameOf(violation)) +
       (violation.isStale ? 1 : 0) +
-      (last?.role.transition.arcs.some(({ place }) => place.name === violation.place) ? 0.5 : 0);
+      (last?.role.transition.arcs.some(({ place }) => place.name === violation.broken.place) ? 0.5 : 0);
     const violations = this.calls
       .filter(({ operation }) => walk.canCall(operation))
       .flatMap((role) => violationsOf(this.model, walk.state, role, walk.moves, walk.unused(role)))

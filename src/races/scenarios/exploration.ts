@@ -3,6 +3,8 @@ import type { Trace } from "../oracle/trace";
 import type { Scenario, Schedule } from "./scenario";
 import { evenly, ordersOf, refine } from "./shape";
 
+/** Faults are spread over scenarios more than over one scenario's schedules, so each gets only a share at first. */
+const FIRST_ALLOWANCE = { legal: 10, "near-legal": 3, "partial-order": 16 };
 const MAX_FRONTIER = 5000;
 /** After so many schedules in a row that the net does not allow, a scenario is given up. */
 const MAX_REJECTED = 100;
@@ -14,6 +16,8 @@ export type Sampler = (scenario: Scenario, random: Random) => Schedule;
 export class Exploration {
   /** How many schedules have been handed out. */
   taken = 0;
+  /** How many the search may take before other scenarios have their turn. */
+  allowance: number;
   private answered = 0;
   private isCut = false;
   private readonly orders: Generator<number[]>;
@@ -26,6 +30,7 @@ export class Exploration {
     private readonly isAllowed: (schedule: Schedule) => boolean,
     private readonly sample?: Sampler,
   ) {
+    this.allowance = FIRST_ALLOWANCE[scenario.family];
     this.orders = ordersOf(scenario);
     this.upcoming = this.orders.next().value;
   }
@@ -69,11 +74,8 @@ export class Exploration {
   /** Without a trace, the schedule was not run to its end. */
   record(schedule: Schedule, trace?: Trace): void {
     this.answered++;
-    if (!trace) {
-      this.isCut = true;
-      return;
-    }
-    if (this.sample) return;
+    if (!trace) this.isCut = true;
+    if (!trace || this.sample) return;
     const { finer, isCut } = refine(this.scenario, schedule, trace);
     const hasRoom = this.frontier.length < MAX_FRONTIER;
     if (hasRoom) this.frontier.push(...finer);

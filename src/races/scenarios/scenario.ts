@@ -64,9 +64,11 @@ export interface Scenario extends Script {
   causes: Edge[];
   /** Performed events that no cause orders, and that share a place which one of them changes. */
   conflicts: Edge[];
-  /** In a near-legal scenario, the one condition that its last event breaks, and how the API must refuse. */
-  broken?: { condition: string; place?: string; refusals: string[] };
+  broken?: BrokenCondition;
 }
+
+/** In a near-legal scenario, the one condition that its last event breaks, and how the API must refuse. */
+export type BrokenCondition = { condition: string; place?: string; refusals: string[] };
 
 /**
  * What passes before an event, once the calls that it awaits have ended: that many ticks of the loop, or all

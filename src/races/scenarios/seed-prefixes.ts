@@ -97,10 +97,8 @@ export class SeedPrefixes {
     for (const { role } of moves) {
       const others =
         role.kind === "call" ? walk.callsOf(role) : role.kind === "cancel" ? walk.cancels() : walk.due();
-      const move = pick(
-        this.random,
-        others.filter((each) => each.role === role),
-      );
+      const alike = others.filter((each) => each.role === role);
+      const move = pick(this.random, alike);
       if (!move) return undefined;
       walk.take(move);
     }

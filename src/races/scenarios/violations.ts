@@ -4,13 +4,12 @@ import type { Stage, Variable } from "../../nets/checked";
 import { CANCELLED } from "../oracle/trace";
 import type { ApiRole } from "./api";
 import type { ApiModel, Operation } from "./model";
+import type { BrokenCondition } from "./scenario";
 import { argumentsOf, keyOf, type Literals, literalsOf, type Move, type State } from "./space";
 
 /** A call that one condition alone keeps from firing, and that the net says must be refused. */
 export interface Violation extends Pick<Move, "role" | "step" | "args" | "literals"> {
-  condition: string;
-  place?: string;
-  refusals: string[];
+  broken: BrokenCondition;
   /** It uses a resource that an earlier event made, and that is no longer fit for it. */
   isStale: boolean;
 }
@@ -31,7 +30,7 @@ function describe(
   { net }: ApiModel,
   role: ApiRole,
   { kind, site }: Stage,
-): Pick<Violation, "condition" | "place"> {
+): Omit<BrokenCondition, "refusals"> {
   const source = net.source.transitions.find(({ name }) => name === role.transition.name);
   const { element, start, end } = site;
   if (element.kind !== "arc") return { condition: `The guard ${source?.guard?.slice(start, end)} is false` };
@@ -120,8 +119,7 @@ export function violationsOf(
             },
             args: argumentsOf(role, attempt),
             literals,
-            ...describe(model, role, condition[0] as Stage),
-            refusals,
+            broken: { ...describe(model, role, condition[0] as Stage), refusals },
             isStale: condition.some(({ binds }) => binds.length > 0),
           });
         return ++tried >= MAX_BINDINGS;

@@ -16,26 +16,19 @@ const FIRST_BATCH = 12;
 const LARGEST_BATCH = 160;
 /** The most scenarios to try for one batch, since the net may allow no schedule of any that is left. */
 const MAX_ADMITTED = 1000;
-/** Faults are spread over scenarios more than over one scenario's schedules, so each gets only a share at first. */
-const FIRST_ALLOWANCE = { legal: 10, "near-legal": 3, "partial-order": 16 };
 /** An adapter that has gone wrong this often, and more often than not, will not get better. */
 const MAX_ADAPTER_ERRORS = 50;
 const PROGRESS_MILLISECONDS = 250;
 
-interface Budget {
-  exploration: Exploration;
-  allowance: number;
-}
-
-type Job = Trial & { budget: Budget };
+type Job = Trial & { exploration: Exploration };
 
 class Search {
   readonly findings: Findings;
   private deriver?: Deriver;
   private readonly given: Scenario[];
-  private active: Budget[] = [];
+  private active: Exploration[] = [];
   /** The scenarios that have used their allowance, and have schedules left. */
-  private paused: Budget[] = [];
+  private paused: Exploration[] = [];
   private readonly random;
   private isCut = false;
   private handedOut = 0;
@@ -55,19 +48,16 @@ class Search {
     return isOver && !this.isCut && this.options.scenarios !== undefined;
   }
 
-  private admit(): Budget | undefined {
+  private admit(): Exploration | undefined {
     const scenario = this.given.shift() ?? this.deriver?.next();
     if (!scenario) {
       this.deriver = undefined;
-      const budget = this.paused.shift();
-      if (budget) budget.allowance *= 2;
-      return budget;
+      const exploration = this.paused.shift();
+      if (exploration) exploration.allowance *= 2;
+      return exploration;
     }
     const isAllowed = (schedule: Schedule) => !makesForbiddenCall(this.model, scenario, schedule);
-    return {
-      exploration: new Exploration(scenario, this.random, isAllowed, this.options.sample),
-      allowance: FIRST_ALLOWANCE[scenario.family],
-    };
+    return new Exploration(scenario, this.random, isAllowed, this.options.sample);
   }
 
   /** Empty if all depends on runs that are under way, or nothing is left. */
@@ -75,26 +65,23 @@ class Search {
     const left = (this.options.maxRuns ?? Infinity) - this.handedOut;
     const size = Math.min(left, LARGEST_BATCH, Math.max(FIRST_BATCH, this.handedOut / 4));
     const jobs: Job[] = [];
-    const draw = (budget: Budget): void => {
-      const { exploration, allowance } = budget;
-      // A part at a time, since each run shows where the next ones should look.
-      const upTo = Math.min(
-        allowance,
-        exploration.taken + Math.max(1, Math.ceil(allowance / 3) * Math.sign(exploration.taken)),
-      );
+    const draw = (exploration: Exploration): void => {
+      const { taken, allowance } = exploration;
+      // One at first and then a part at a time, since each run shows where the next ones should look.
+      const upTo = Math.min(allowance, taken === 0 ? 1 : taken + Math.ceil(allowance / 3));
       while (jobs.length < size && exploration.taken < upTo) {
         const schedule = exploration.next();
         if (!schedule) return;
-        jobs.push({ scenario: exploration.scenario, schedule, budget });
+        jobs.push({ scenario: exploration.scenario, schedule, exploration });
       }
     };
     this.model.space.tidy();
-    for (const budget of this.active) draw(budget);
+    for (const exploration of this.active) draw(exploration);
     for (let count = 0; jobs.length < size && count < MAX_ADMITTED; count++) {
-      const budget = this.admit();
-      if (!budget) break;
-      this.active.push(budget);
-      draw(budget);
+      const exploration = this.admit();
+      if (!exploration) break;
+      this.active.push(exploration);
+      draw(exploration);
     }
     this.handedOut += jobs.length;
     return jobs;
@@ -108,20 +95,20 @@ class Search {
         const event = eventOf(job.scenario, unoffered.event);
         this.deriver?.ban(event);
         this.findings.note(`The subject does not offer ${event.operation}, so scenarios leave it out.`);
-        job.budget.allowance = 0;
+        job.exploration.allowance = 0;
       }
       const run = trace && !unoffered ? judgeRun(this.model, job, trace) : undefined;
       if (run) this.findings.add(run);
       // A run in which the adapter went wrong says nothing of the subject.
       const isSound = run?.verdict.kind !== "concretizationError";
-      job.budget.exploration.record(job.schedule, isSound ? run?.trace : undefined);
+      job.exploration.record(job.schedule, isSound ? run?.trace : undefined);
       const result = this.findings.resultOf(job.scenario);
-      if (result) result.isExhaustive = job.budget.exploration.isExhaustive;
+      if (result) result.isExhaustive = job.exploration.isExhaustive;
     }
-    this.active = this.active.filter((budget) => {
-      const { exploration, allowance } = budget;
+    this.active = this.active.filter((exploration) => {
+      const { allowance } = exploration;
       if (exploration.isWaiting || (!exploration.isDone && exploration.taken < allowance)) return true;
-      if (!exploration.isDone && allowance > 0 && this.paused.length < 2000) this.paused.push(budget);
+      if (!exploration.isDone && allowance > 0 && this.paused.length < 2000) this.paused.push(exploration);
       else this.isCut ||= !exploration.isExhaustive;
       return false;
     });

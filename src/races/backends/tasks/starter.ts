@@ -72,12 +72,8 @@ export function startingAdapter(model: ApiModel, module: string, subject: Subjec
       const call = callOf(`self.api.${name}`, parameters, method) + (method ? "" : unknown(name));
       // A plain method may return a future, and an inherited one may be async. The harness awaits either.
       const isReturned = hasResult || (!isAsync && (canBlock || !method));
-      return definition(
-        name,
-        parameters,
-        `${isReturned ? "return " : ""}${isAsync ? "await " : ""}${call}`,
-        isAsync,
-      );
+      const body = `${isReturned ? "return " : ""}${isAsync ? "await " : ""}${call}`;
+      return definition(name, parameters, body, isAsync);
     });
   const observers = [...model.observers.keys()].map((name) => {
     const method = methods.get(name);

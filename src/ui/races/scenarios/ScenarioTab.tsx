@@ -1,6 +1,6 @@
 import { Ban } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
-import type { Scenario } from "../../../races/scenarios/scenario";
+import type { BrokenCondition, Scenario } from "../../../races/scenarios/scenario";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
@@ -44,7 +44,7 @@ function Edges({ kind, scenario }: { kind: "cause" | "conflict"; scenario: Scena
   );
 }
 
-function Violation({ condition, refusals }: NonNullable<Scenario["broken"]>): ReactNode {
+function Violation({ condition, refusals }: BrokenCondition): ReactNode {
   return (
     <p className="race-callout" data-tone="bad">
       <Ban />
