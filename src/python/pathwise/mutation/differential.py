@@ -13,7 +13,6 @@ from pathwise.probes.statements import add_probes
 from pathwise.project import Project
 from pathwise.protocol import KillRequest
 from pathwise.solver import audit
-from pathwise.solver.focal import FocalFunction
 from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.search.comparisons import LogComparisons, Sites
 from pathwise.solver.search.execution import Executor, Outcome
@@ -89,8 +88,8 @@ class DifferentialExecutor(Executor):
     def _before_call(self, subject: Any, positional: list[Any], keywords: dict[str, Any]) -> None:
         self._visible = [subject, *positional, *keywords.values()]
 
-    def _invoke(self, focal: FocalFunction, value: Node, outcome: Outcome) -> None:
-        super()._invoke(focal, value, outcome)
+    def _invoke(self, value: Node, outcome: Outcome) -> None:
+        super()._invoke(value, outcome)
         if outcome.guard.touched_files:
             with audit.observing(None):
                 self._visible.append(folder_contents(FOLDER))
@@ -119,10 +118,10 @@ class DifferentialExecutor(Executor):
             watched = entered() if kind.__name__ == "_GeneratorContextManager" else keep(result)
         super()._finish(watched, outcome)
 
-    def run(self, focal: FocalFunction, value: Node) -> Outcome:
+    def run(self, value: Node) -> Outcome:
         self.reached, self._visible = False, []
         with redirect_stdout(io.StringIO()) as out, redirect_stderr(out):
-            outcome = super().run(focal, value)
+            outcome = super().run(value)
         self._visible.append(out.getvalue())
         # Both ways of a comparison are soon found, but a mutant differs only at or beside its boundary.
         outcome.comparisons += [

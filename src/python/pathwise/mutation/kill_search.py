@@ -8,7 +8,7 @@ from time import monotonic
 from pathwise.messages import Emit
 from pathwise.mutation.differential import DifferentialExecutor
 from pathwise.protocol import KillEvent, KillReply, KillRequest
-from pathwise.solver.focal import FocalFunction, Unreachable
+from pathwise.solver.focal import Unreachable
 from pathwise.solver.search.corpus import Corpus, CorpusEntry
 from pathwise.solver.search.execution import FIRST_CALLS, Outcome
 from pathwise.solver.search.explorer import Explorer
@@ -54,19 +54,11 @@ def _trace_of(outcome: Outcome) -> Hashable:
 class _KillSearch(Explorer):
     executor: DifferentialExecutor
 
-    def __init__(
-        self,
-        request: KillRequest,
-        focal: FocalFunction,
-        executor: DifferentialExecutor,
-        dry_runner: DryRunner,
-    ) -> None:
-        super().__init__(
-            focal, executor, _EndlessCorpus(request["plan"], executor), request["seed"], request["patience"]
-        )
-        self.writers = [
-            Writer(focal, executor, each) for each in (dry_runner, _ContrastingRunner(dry_runner, executor))
-        ]
+    def __init__(self, request: KillRequest, executor: DifferentialExecutor, dry_runner: DryRunner) -> None:
+        corpus = _EndlessCorpus(request["plan"], executor)
+        super().__init__(executor, corpus, request["seed"], request["patience"])
+        runners = dry_runner, _ContrastingRunner(dry_runner, executor)
+        self.writers = [Writer(executor, each) for each in runners]
         self.reaching: list[CorpusEntry] = []
         self.diverging: list[CorpusEntry] = []
         """Inputs on which the mutant takes another way, yet comes to the same end."""
@@ -79,11 +71,11 @@ class _KillSearch(Explorer):
             return False, ours
         expected = self.executor.behaviour(ours)
         with self.executor.mutated():
-            theirs = self.executor.run(self.focal, value)
+            theirs = self.executor.run(value)
         return theirs.ending != "invalid" and self.executor.behaviour(theirs) != expected, theirs
 
     def _differs(self, value: Node) -> bool:
-        return self._compare(value, self.executor.run(self.focal, value))[0]
+        return self._compare(value, self.executor.run(value))[0]
 
     def _kills(self, test: WrittenTest) -> bool:
         with self.executor.mutated():
@@ -119,8 +111,8 @@ class _KillSearch(Explorer):
 
 def find_killing_test(request: KillRequest, emit: Emit[KillEvent]) -> KillReply:
     try:
-        with open_session(request, partial(DifferentialExecutor, request)) as (executor, focal, dry_runner):
-            search = _KillSearch(request, focal, executor, dry_runner)
+        with open_session(request, partial(DifferentialExecutor, request)) as (executor, dry_runner):
+            search = _KillSearch(request, executor, dry_runner)
             end, next_report = monotonic() + request["seconds"], 0.0
             for _ in search.explore():
                 now = monotonic()

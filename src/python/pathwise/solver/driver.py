@@ -8,7 +8,7 @@ from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.protocol import SolveEvent, SolveReply, SolveRequest
 from pathwise.solver.focal import Unreachable
 from pathwise.solver.search.corpus import Corpus
-from pathwise.solver.search.execution import FIRST_CALLS, Executor, Outcome
+from pathwise.solver.search.execution import FIRST_CALLS, Executor
 from pathwise.solver.search.explorer import Explorer
 from pathwise.solver.session import CannotImport, open_session
 from pathwise.solver.suite import Suite
@@ -66,9 +66,9 @@ def _notes(explorer: Explorer, suite: Suite) -> list[str]:
     notes = []
     if endless := explorer.confirm_endless():
         with suppress(Unnameable):
-            call = suite.writer.describe(endless, Outcome())
+            call = suite.writer.describe(endless)
             notes.append(f"{call[:_MAX_SHOWN_CALL]} seems never to end, so it has no test.")
-    if suite.unwritable and any(
+    if suite.refused and any(
         ("goal", index) not in suite.written for index in range(len(explorer.corpus.goals))
     ):
         notes.append(
@@ -95,12 +95,11 @@ def _without_search(problem: str | None, *notes: str) -> SolveReply:
 def solve(request: SolveRequest, emit: Emit[SolveEvent]) -> SolveReply:
     plan = request["plan"]
     try:
-        with open_session(request, Executor) as (executor, focal, dry_runner):
+        with open_session(request, Executor) as (executor, dry_runner):
             corpus = Corpus(plan, executor)
-            explorer = Explorer(focal, executor, corpus, request["seed"], request["patience"])
+            explorer = Explorer(executor, corpus, request["seed"], request["patience"])
             end = monotonic() + request["seconds"]
-            writer = Writer(focal, executor, dry_runner)
-            suite = Suite(plan, corpus, writer, emit, end + _GRACE_SECONDS)
+            suite = Suite(plan, corpus, Writer(executor, dry_runner), emit, end + _GRACE_SECONDS)
             explorer.try_seeds(plan["seeds"])
             _search(explorer, suite, emit, end)
             return {

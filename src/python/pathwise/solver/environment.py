@@ -9,8 +9,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 from unittest.mock import Mock
 
 from pathwise.solver import audit
@@ -20,11 +21,10 @@ from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.external import Place
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.sources import PLAIN_TYPES
-from pathwise.solver.infer.usage import OPENED, RETURNED, View
+from pathwise.solver.infer.usage import Role, View
 from pathwise.solver.input_types.dates import Moment
+from pathwise.solver.input_types.files import FileSystemEntry, file_content, suffixes_in, write_text_line
 from pathwise.solver.input_types.numbers import Int
-from pathwise.solver.input_types.paths import FileSystemEntry, suffixes_in, write_text_line
-from pathwise.solver.input_types.streams import file_content
 from pathwise.solver.input_types.text import plain_string, text_shape
 from pathwise.solver.shapes.base import (
     OMITTED,
@@ -53,14 +53,6 @@ _INITIAL_CHANCE = 0.6
 _SEEDS = 100_000
 
 
-class _Supplied(NamedTuple):
-    entry: FileSystemEntry
-    parts: tuple[Value, ...]
-
-    def write_at(self, name: str, script: Script) -> None:
-        self.entry.write_making(self.parts, f"({in_scratch(name)})", script)
-
-
 class FoundFiles(Record):
     """The files that the code finds at the first two paths that it looks at without being given them."""
 
@@ -78,7 +70,7 @@ class FoundFiles(Record):
             make_folder(guard, os.path.dirname(name) or ".")
             with suppress(OSError):
                 part.shape.make(part.parts, Path(guard.folder, name), guard)
-                guard.supplied.append((name, _Supplied(part.shape, part.parts)))
+                guard.supplied.append(partial(part.shape.write_making, part.parts, f"({in_scratch(name)})"))
             return True
 
         guard.suppliers.append(supply)
@@ -250,7 +242,9 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
     for name, usage in external.variables.items():
         found.append(EnvironmentVariable(name, text_shape(View([usage]), context)))
     for name, usage in external.files.items():
-        found.append(optional(NamedFile(name, file_content(factory, View([usage]).role(OPENED), context))))
+        found.append(
+            optional(NamedFile(name, file_content(factory, View([usage]).role(Role.OPENED), context)))
+        )
     if external.looks_for_files:
         content = OneOf([(Exactly(""), 1), (plain_string(factory, View(), context), 1), (Exactly("{}"), 1)])
         found.append(FoundFiles(FileSystemEntry(content, suffixes_in(factory), as_text=False)))
@@ -261,7 +255,7 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
     for (owner, name), usage in list(external.stand_ins.items()):
         view = View([usage])
         double = collaborators.double(factory, view, context._replace(name=name))
-        result = view.role(RETURNED)
+        result = view.role(Role.RETURNED)
         patch = Patch(owner, name, double, is_call=bool(result.usages))
         # A bare stand-in serves for a logger, but what the code looks into deserves a real value.
         found.append(patch if result.attributes() else optional(patch, 0.5))

@@ -16,7 +16,7 @@ from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.reader import UsageAnalysis
 from pathwise.solver.infer.signatures import add_examples, arguments_shape, parameters_of, views_of
-from pathwise.solver.infer.sources import is_user_class
+from pathwise.solver.infer.sources import is_user_class, tree_of
 from pathwise.solver.infer.usage import View
 from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Record, Shape, TooDeep, Value, one_of
 from pathwise.solver.shapes.objects import Constructed
@@ -151,9 +151,7 @@ def _find_owner(module: ModuleType, chain: list[ast.ClassDef | Definition]) -> t
 @room_for_deep_trees()
 def find_focal(module: ModuleType, line: int) -> FocalFunction:
     analysis = UsageAnalysis()
-    owner, name, definition = _find_owner(
-        module, _chain_to(analysis.sources.tree(module.__file__ or ""), line)
-    )
+    owner, name, definition = _find_owner(module, _chain_to(tree_of(module.__file__ or ""), line))
     if "overload" in _decorator_names(definition):
         raise Unreachable("An overload is only a signature, so no test can call it.")
     member, names = vars(owner)[name], vars(module)

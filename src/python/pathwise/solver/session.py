@@ -12,7 +12,7 @@ from pathwise.advice import explain_import_failure
 from pathwise.folders import ROOT
 from pathwise.protocol import ProjectDescription, ProjectFile, SolveRequest
 from pathwise.solver import audit
-from pathwise.solver.focal import FocalFunction, find_focal
+from pathwise.solver.focal import find_focal
 from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.modules import InstrumentedImport
@@ -74,7 +74,7 @@ def imported(
 @contextmanager
 def open_session[E: Executor](
     request: SolveRequest, make_executor: Callable[[project.Project, str], E]
-) -> Iterator[tuple[E, FocalFunction, DryRunner]]:
+) -> Iterator[tuple[E, DryRunner]]:
     """Raises `CannotImport`, or `Unreachable`. The budget is for the search, so all importing comes first."""
     files = request["project"]["files"]
     with opened_quietly(request["project"]) as opened:
@@ -83,7 +83,7 @@ def open_session[E: Executor](
         executor.sites.reports_last_operand = bool(request["plan"].get("alphabet"))
         dry_runner = DryRunner(opened.module, stand_ins, [file["text"] for file in files])
         with imported(files, executor.instrumented, dry_runner) as executor.isolator:
-            focal = find_focal(sys.modules[opened.module], request["plan"]["line"])
+            executor.focal = find_focal(sys.modules[opened.module], request["plan"]["line"])
             with executor.isolator.searching():
                 sys.setrecursionlimit(_RECURSION_LIMIT)
-                yield executor, focal, dry_runner
+                yield executor, dry_runner

@@ -52,8 +52,8 @@ class SideEffectGuard(audit.Observer):
         """The places in the folder that the code asked about or changed."""
         self.touched_files = False
         self.suppliers: list[Supplier] = []
-        self.supplied: list[tuple[str, Any]] = []
-        """What the suppliers made: a path from the folder, and something that can write its lines."""
+        self.supplied: list[Callable[[Any], None]] = []
+        """For each thing that the suppliers made, a function that adds to a `Script` the lines that make it."""
         self.variables: dict[str, None] = {}
         """The variables that the code read from the environment."""
         self.uses_whole_environment = False

@@ -3,6 +3,7 @@
 import ast
 import re
 from contextlib import suppress
+from functools import cache
 from time import monotonic
 
 from pathwise.messages import Emit
@@ -26,8 +27,6 @@ _BRANCH_WORDS = {
     "case-true": "matches",
     "case-false": "does not match",
 }
-
-_Shrunk = tuple[CorpusEntry, WrittenTest]
 
 
 def _literal_arguments(value: Node) -> dict[str, str]:
@@ -54,7 +53,6 @@ class Suite:
         self, plan: SearchPlan, corpus: Corpus, writer: Writer, emit: Emit[SolveEvent], late: float
     ) -> None:
         self.plan = plan
-        self.focal = writer.focal
         self.executor = writer.executor
         self.corpus = corpus
         self.writer = writer
@@ -63,21 +61,21 @@ class Suite:
         """From this time on the budget is spent, and inputs get only a brief shrinking."""
         self.written: dict[Objective, CorpusEntry] = {}
         """The shrunk input of each test, by what it was kept for."""
-        self.unwritable = 0
+        self.refused: set[CorpusEntry] = set()
+        """The inputs that made no test."""
         self._bodies: dict[Objective, list[str]] = {}
-        self._tests: dict[tuple[CorpusEntry, frozenset[Objective]], _Shrunk | None] = {}
-        self._refused: set[CorpusEntry] = set()
+        self._write_once = cache(self._write)
 
     def _shrunk(self, entry: CorpusEntry, needed: frozenset[Objective]) -> CorpusEntry:
         goals = [name for kind, name in needed if kind == "goal"]
         endings = {entry.outcome.ending, "returned"}
 
         def still_works(value: Node) -> bool:
-            outcome = self.executor.run(self.focal, value)
+            outcome = self.executor.run(value)
             return outcome.ending in endings and needed <= self.corpus.objectives_of(outcome, goals)
 
         value = shrink(entry.value, still_works, _TRIES_WHEN_LATE if monotonic() > self.late else USUAL_TRIES)
-        outcome = self.executor.run(self.focal, value)
+        outcome = self.executor.run(value)
         return CorpusEntry(value, entry.profile, outcome, self.corpus.objectives_of(outcome))
 
     def _possible_bug(self, outcome: Outcome) -> str | None:
@@ -105,8 +103,8 @@ class Suite:
         if any(type(slot.value) is Node and slot.value.shape.penalty for slot in slots(entry.value)):
             return False
         is_guessed = (
-            not self.focal.annotated
-            or self.focal.access not in ("function", "constructor")
+            not self.executor.focal.annotated
+            or self.executor.focal.access not in ("function", "constructor")
             or any(map(_fills_empty_global, entry.value.parts[ENVIRONMENT].parts))
         )
         return not (is_guessed and issubclass(entry.outcome.error[0], TypeError | AttributeError))
@@ -124,19 +122,20 @@ class Suite:
             return f"Covers the branch where line {line} {way}"
         return f"Covers the function at line {name}" if kind == "function" else None
 
-    def _write(self, entry: CorpusEntry, needed: frozenset[Objective]) -> _Shrunk | None:
+    def _write(
+        self, entry: CorpusEntry, needed: frozenset[Objective]
+    ) -> tuple[CorpusEntry, WrittenTest] | None:
         for candidate in (self._shrunk(entry, needed), entry):
             if needed <= candidate.objectives and (written := self.writer.write(candidate.value)):
                 return candidate, written
         return None
 
     def _add(self, objective: Objective, entry: CorpusEntry, needed: frozenset[Objective]) -> None:
-        if entry in self._refused:
+        if entry in self.refused:
             return
-        if (entry, needed) not in self._tests:
-            self._tests[entry, needed] = self._write(entry, needed)
-        if not (shrunk := self._tests[entry, needed]):
-            self._refuse(entry)
+        if not (shrunk := self._write_once(entry, needed)):
+            self.refused.add(entry)
+            self.corpus.discard(entry, reopen=len(self.refused) < _MAX_RETRIED)
             return
         candidate, written = shrunk
         self.written[objective] = candidate
@@ -153,11 +152,6 @@ class Suite:
             "possibleBug": self._possible_bug(candidate.outcome),
         }
         self.emit({"type": "found", "test": test})
-
-    def _refuse(self, entry: CorpusEntry) -> None:
-        self._refused.add(entry)
-        self.unwritable += 1
-        self.corpus.discard(entry, reopen=self.unwritable < _MAX_RETRIED)
 
     def _covered(self) -> frozenset[Objective]:
         return self.corpus.settled.union(*(entry.objectives for entry in self.written.values()))

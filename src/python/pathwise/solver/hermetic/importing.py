@@ -6,12 +6,12 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from pathlib import Path
+from functools import cache
 from typing import Any, NamedTuple
 
 from pathwise.folders import ROOT
 from pathwise.solver import audit
+from pathwise.solver.infer.sources import tree_of
 from pathwise.solver.side_effects import is_within
 from pathwise.syntax import room_for_deep_trees
 
@@ -81,10 +81,10 @@ def _statements(body: list[ast.stmt]) -> Iterator[Statement]:
             yield Statement(lines, frozenset(_assigned(node)), frozenset(_mentioned(node)))
 
 
-@lru_cache(maxsize=256)
+@cache
 @room_for_deep_trees()
-def _outline(source: bytes) -> Outline:
-    tree = ast.parse(source)
+def outline_of(path: str) -> Outline:
+    tree = tree_of(path)
     names: set[str] = set()
     pending: list[ast.AST] = [tree]
     for node in pending:
@@ -93,10 +93,6 @@ def _outline(source: bytes) -> Outline:
         else:
             pending += ast.iter_child_nodes(node)
     return Outline(list(_statements(tree.body)), frozenset(names))
-
-
-def outline_of(path: str) -> Outline:
-    return _outline(Path(path).read_bytes())
 
 
 class ImportLog(audit.Observer):
@@ -114,8 +110,7 @@ class ImportLog(audit.Observer):
         """The statement of the innermost module that is being imported."""
         for frame in audit.callers():
             if audit.is_user_frame(frame) and not frame.f_code.co_flags & inspect.CO_NEWLOCALS:
-                with audit.observing(None):
-                    statements = outline_of(frame.f_code.co_filename).statements
+                statements = outline_of(frame.f_code.co_filename).statements
                 yield from (each for each in statements if frame.f_lineno in each.lines)
                 return
 

@@ -3,8 +3,8 @@
 import os
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from pathwise.solver import audit
 from pathwise.solver.hermetic.overrides import Overrides, real_folders, scratch_name
@@ -14,19 +14,11 @@ from pathwise.solver.writing.literals import in_scratch, quoted
 from pathwise.solver.writing.script import Script
 
 
-class Folder:
-    def write_at(self, name: str, script: Script) -> None:
-        script.lines.append(f"({in_scratch(name)}).mkdir({'parents=True' * ('/' in name)})")
-
-
-class Copy(NamedTuple):
-    original: str
-
-    def write_at(self, name: str, script: Script) -> None:
-        module = sys.modules[script.module]
-        beside = quoted(os.path.relpath(self.original, os.path.dirname(path_of(module))))
-        original = f"{script.name_of(Path)}({script.name_of(module)}.__file__).parent / {beside}"
-        script.lines.append(f"{script.name_of(shutil)}.copyfile({original}, {in_scratch(name)})")
+def _write_copy(original: str, name: str, script: Script) -> None:
+    module = sys.modules[script.module]
+    beside = quoted(os.path.relpath(original, os.path.dirname(path_of(module))))
+    source = f"{script.name_of(Path)}({script.name_of(module)}.__file__).parent / {beside}"
+    script.lines.append(f"{script.name_of(shutil)}.copyfile({source}, {in_scratch(name)})")
 
 
 def make_folder(guard: SideEffectGuard, name: str) -> None:
@@ -34,7 +26,8 @@ def make_folder(guard: SideEffectGuard, name: str) -> None:
     is_blocked = any(os.path.lexists(each) and not each.is_dir() for each in path.parents)
     if not is_blocked and not os.path.lexists(path):
         path.mkdir(parents=True)
-        guard.supplied.append((name, Folder()))
+        line = f"({in_scratch(name)}).mkdir({'parents=True' if '/' in name else ''})"
+        guard.supplied.append(lambda script: script.lines.append(line))
 
 
 def mirror(overrides: Overrides, guard: SideEffectGuard, given: str, access: audit.Access) -> bool:
@@ -59,5 +52,5 @@ def mirror(overrides: Overrides, guard: SideEffectGuard, given: str, access: aud
     if original is None or not os.path.isdir(os.path.dirname(given)):
         return False
     shutil.copyfile(original, given)
-    guard.supplied.append((name, Copy(original)))
+    guard.supplied.append(partial(_write_copy, original, name))
     return True

@@ -38,7 +38,7 @@ class Needs:
             for code, names in self.ran.items()
         )
 
-    def _reads(self, override: Override) -> bool:
+    def reads(self, override: Override) -> bool:
         if override.module == "logging":
             return any(self.mentions(None, name) for name in LOGGING)
         attributes = [name for is_key, name in override.route if not is_key]
@@ -65,10 +65,6 @@ class Needs:
         if override.is_cache and not self.needs_scratch_folders:
             return False
         return self.mentions(override.module if len(attributes) == 1 else None, attributes[-1])
-
-    @property
-    def needed_overrides(self) -> list[Override]:
-        return [override for override in self.overrides if self._reads(override)]
 
     @property
     def needs_scratch_folders(self) -> bool:
@@ -131,9 +127,9 @@ def write_isolation(needs: Needs, script: Script, variables: set[str], patched: 
         script.fixture("scratch_folders")
         script.fixture("tmp_path")
     _write_variables(needs, script, variables)
-    for name, entry in needs.guard.supplied:
-        entry.write_at(name, script)
-    for override in needs.needed_overrides:
+    for write_making in needs.guard.supplied:
+        write_making(script)
+    for override in filter(needs.reads, needs.overrides):
         if (getattr(override.owner, "__name__", ""), override.name) not in patched:
             script.lines.append(_write_override(override, script))
     for name, had_handlers in sorted(needs.guard.loggers.items()):

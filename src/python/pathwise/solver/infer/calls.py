@@ -12,19 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from pathwise.solver.infer.sources import UNKNOWN, is_user_class
-from pathwise.solver.infer.usage import (
-    AS_PATH,
-    COPIED,
-    DECODED,
-    ITEM,
-    KEY,
-    OPENED,
-    PIECES,
-    RETURNED,
-    Usage,
-    Weight,
-    paired,
-)
+from pathwise.solver.infer.usage import Role, Usage, Weight, paired
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.reader import Reader, Signature
@@ -64,7 +52,7 @@ def _pass_on(
             # `f(**options)` hands each of f's parameters on by its name.
             options = reader.use(keyword.value).vote(dict, weight=Weight.VERY_STRONG)
             for name, parameter in list(callee.parameters.items())[skipped + len(arguments) :]:
-                options.key(name).flows.append(parameter)
+                options.keys[name].flows.append(parameter)
         elif keyword.arg in callee.parameters:
             reader.use(keyword.value).flows.append(callee.parameters[keyword.arg])
     return callee.returned
@@ -125,7 +113,7 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
         return arguments[1]
     elif (callee is hasattr or callee is getattr) and len(arguments) > 1:
         if isinstance(attribute := reader.real(node.args[1]), str):
-            return first.vote("optional attributes").attribute(attribute)
+            return first.vote("optional attributes").attributes[attribute]
         arguments[1].vote(str, weight=Weight.VERY_STRONG).constants += _COMMON_ATTRIBUTES
     elif callee is len:
         first.vote(list, "iterable").vote(str, weight=Weight.WEAK)
@@ -139,26 +127,26 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
     elif callee is range or callee is chr or callee is divmod:
         for argument in arguments:
             argument.vote(int, weight=Weight.STRONG)
-        result.role(ITEM).vote(int, weight=Weight.STRONG)
+        result.roles[Role.ITEM].vote(int, weight=Weight.STRONG)
     elif callee is abs or callee is round or home == "math":
         first.vote(int, weight=Weight.FAIR).vote(float)
     elif any(callee is each for each in (sum, min, max)) and len(arguments) == 1:
-        return first.vote(list, "iterable", weight=Weight.STRONG).role(ITEM).vote(int)
+        return first.vote(list, "iterable", weight=Weight.STRONG).roles[Role.ITEM].vote(int)
     elif callee is min or callee is max:
         return reader.joined([argument.vote(int) for argument in arguments])
     elif any(callee is each for each in (*_KEEPS_ITEMS, any, all)):
-        first.vote(list, "iterable").role(COPIED).flows.append(result)
+        first.vote(list, "iterable").roles[Role.COPIED].flows.append(result)
     elif callee is enumerate or callee is zip:
         for index, argument in enumerate(arguments[:1] if callee is enumerate else arguments):
-            argument.vote(list, "iterable").role(paired(index + (callee is enumerate))).flows.append(result)
+            argument.vote(list, "iterable").roles[paired(index + (callee is enumerate))].flows.append(result)
     elif callee is json.loads:
-        return first.vote(str, weight=Weight.CERTAIN).role(DECODED)
+        return first.vote(str, weight=Weight.CERTAIN).roles[Role.DECODED]
     elif callee is json.load:
-        return first.vote("file", weight=Weight.CERTAIN).role(DECODED)
+        return first.vote("file", weight=Weight.CERTAIN).roles[Role.DECODED]
     elif callee is open:
-        return first.vote("path", weight=Weight.CERTAIN).role(OPENED)
+        return first.vote("path", weight=Weight.CERTAIN).roles[Role.OPENED]
     elif callee is Path:
-        first.vote(str, weight=Weight.GOOD).role(AS_PATH).flows.append(result)
+        first.vote(str, weight=Weight.GOOD).roles[Role.AS_PATH].flows.append(result)
     elif name in _TAKES_PATH and home in ("os", "posix", "genericpath", "posixpath", "shutil"):
         first.vote("path", weight=Weight.CERTAIN)
     elif home in ("posixpath", "textwrap", "urllib.parse") or callee is inspect.cleandoc:
@@ -174,13 +162,11 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
 
 def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, arguments: list[Usage]) -> Usage:
     receiver, name = reader.use(method.value), method.attr
-    called = receiver.attribute(name)
-    called.failures += reader.caught
-    result = called.role(RETURNED)
+    result = reader.call(receiver.attributes[name])
     first = reader.real(node.args[0]) if node.args else UNKNOWN
     known = reader.real(method.value)
     if name == "join" and isinstance(known, str) and arguments:
-        arguments[0].vote(list, weight=Weight.STRONG).role(ITEM).vote(str, weight=Weight.STRONG)
+        arguments[0].vote(list, weight=Weight.STRONG).roles[Role.ITEM].vote(str, weight=Weight.STRONG)
     if name == "get" and isinstance(known, dict) and arguments:
         reader.offer(arguments[0], known)
     if name in _TAKES_FRAGMENT:
@@ -192,16 +178,16 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
         receiver.flows.append(result)
     elif name in _SPLITS:
         receiver.fragments += {"splitlines": ["\n"], "split": [] if node.args else [" "]}.get(name, [])
-        receiver.role(PIECES).flows.append(result)
+        receiver.roles[Role.PIECES].flows.append(result)
     elif name in ("get", "pop", "setdefault") and isinstance(first, str):
-        receiver.key(first).flows.append(result)
+        receiver.keys[first].flows.append(result)
         if len(node.args) > 1 and (default := reader.real(node.args[1])) is not None:
             reader.relate(result, default)
     elif name in ("get", "pop", "popleft"):
-        receiver.role(ITEM).flows.append(result)
-        receiver.role(KEY).flows += arguments[:1]
+        receiver.roles[Role.ITEM].flows.append(result)
+        receiver.roles[Role.KEY].flows += arguments[:1]
     elif name in ("append", "add") and arguments:
-        arguments[0].flows.append(receiver.role(ITEM))
+        arguments[0].flows.append(receiver.roles[Role.ITEM])
     return result
 
 
@@ -219,6 +205,4 @@ def read_call(reader: Reader, node: ast.Call) -> Usage:
         return result
     if isinstance(node.func, ast.Attribute):
         return _method_call(reader, node, node.func, arguments)
-    called = reader.use(node.func)
-    called.failures += reader.caught
-    return called.role(RETURNED)
+    return reader.call(reader.use(node.func))

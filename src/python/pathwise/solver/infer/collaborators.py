@@ -2,13 +2,13 @@
 
 import inspect
 from contextlib import nullcontext, suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.external import assigned_attributes
-from pathwise.solver.infer.reader import UsageAnalysis
-from pathwise.solver.infer.sources import is_user_class, plain_function
-from pathwise.solver.infer.usage import ENTERED, RETURNED, View
+from pathwise.solver.infer.sources import definition_of, is_user_class, plain_function
+from pathwise.solver.infer.usage import Role, View
 from pathwise.solver.input_types.numbers import Int
 from pathwise.solver.input_types.sequences import ListOf
 from pathwise.solver.input_types.text import Bytes, Text
@@ -30,13 +30,12 @@ _EXCEPTION_ARGUMENTS: list[tuple[Any, ...]] = [
 _MAX_FITTING_CLASSES = 5
 
 
-def _attributes_of(analysis: UsageAnalysis, cls: type) -> set[str]:
-    if cls not in analysis.attribute_names:
-        members = (each for base in cls.__mro__ if is_user_class(base) for each in vars(base).values())
-        definitions = map(analysis.sources.definition_of, filter(None, map(plain_function, members)))
-        assigned = {name for each in definitions if each for name in assigned_attributes(each)}
-        analysis.attribute_names[cls] = {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
-    return analysis.attribute_names[cls]
+@cache
+def _attributes_of(cls: type) -> set[str]:
+    members = (each for base in cls.__mro__ if is_user_class(base) for each in vars(base).values())
+    definitions = (definition_of(plain_function(each)) for each in members)
+    assigned = {name for each in definitions if each for name in assigned_attributes(each)}
+    return {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
 
 
 def _failure(cls: type[BaseException]) -> Failure | None:
@@ -51,10 +50,12 @@ def _failure(cls: type[BaseException]) -> Failure | None:
 def stub(
     factory: ShapeFactory, view: View, context: Context, returns: Any = Any, is_plain: bool = False
 ) -> Stub:
-    result = view.role(RETURNED)
+    result = view.role(Role.RETURNED)
     is_ignored = returns is Any and not is_plain and not any(usage.is_used for usage in result.usages)
-    if result.role(ENTERED).usages:
-        answer: Shape = Constructed(nullcontext, namespace(factory, result.role(ENTERED), context.inside()))
+    if result.role(Role.ENTERED).usages:
+        answer: Shape = Constructed(
+            nullcontext, namespace(factory, result.role(Role.ENTERED), context.inside())
+        )
     else:
         answer = Exactly(None) if is_ignored else factory.shape(returns, result, context.inside())
     failures = filter(None, map(_failure, view.gather(lambda usage: usage.failures)))
@@ -66,7 +67,7 @@ def namespace(factory: ShapeFactory, view: View, context: Context) -> Shape:
     attributes: dict[str, Shape] = {}
     for name, use in view.attributes().items():
         if name.isidentifier() and not name.startswith("__"):
-            if use.role(RETURNED).usages:
+            if use.role(Role.RETURNED).usages:
                 attributes[name] = stub(factory, use, context.inside())
             else:
                 attributes[name] = factory.shape(Any, use, context.inside(name))
@@ -75,7 +76,7 @@ def namespace(factory: ShapeFactory, view: View, context: Context) -> Shape:
 
 def double(factory: ShapeFactory, view: View, context: Context) -> Shape:
     """For a name that stands for something missing: a callable, or an object, as it is used."""
-    if view.role(RETURNED).usages:
+    if view.role(Role.RETURNED).usages:
         return stub(factory, view, context)
     return namespace(factory, view, context) if view.attributes() else factory.guessed(view, context)
 
@@ -84,7 +85,7 @@ def duck(factory: ShapeFactory, view: View, context: Context, weight: float) -> 
     """Something with these attributes: one of the user's classes if any has them, else a double."""
     wanted = {name for name in view.attributes() if not name.startswith("__")}
     concrete = (cls for cls in factory.classes if not inspect.isabstract(cls))
-    fitting = [cls for cls in concrete if wanted <= _attributes_of(factory.analysis, cls)]
+    fitting = [cls for cls in concrete if wanted <= _attributes_of(cls)]
     options = [(factory.instance(cls, view), 2.0) for cls in fitting[:_MAX_FITTING_CLASSES] if weight > 1]
     return one_of([*options, (namespace(factory, view, context), 0.5 if options else 1)])
 

@@ -7,17 +7,16 @@ import inspect
 import os
 import typing
 from contextlib import suppress
-from pathlib import Path
 from types import NoneType
 from typing import Any, NamedTuple, get_args, get_origin
 
 from pathwise import deadline
 from pathwise.folders import ROOT
-from pathwise.solver.infer.sources import MAX_WRAPPERS
+from pathwise.solver.infer.sources import MAX_WRAPPERS, tree_of
 
 _TYPE_IMPORT_SECONDS = 5
 
-_known: dict[str, dict[str, Any]] = {}
+_type_checking_names: dict[str, dict[str, Any]] = {}
 _QUALIFIERS = (typing.Annotated, typing.Final, typing.Required, typing.NotRequired, typing.ClassVar)
 
 
@@ -38,31 +37,24 @@ class Context(NamedTuple):
         )
 
 
-def _type_checking_statements(tree: ast.Module) -> list[ast.stmt]:
-    return [
-        statement
-        for node in tree.body
-        if isinstance(node, ast.If) and ast.unparse(node.test).rpartition(".")[2] == "TYPE_CHECKING"
-        for statement in node.body
-    ]
-
-
 def _with_type_checking_names(path: str, names: dict[str, Any]) -> dict[str, Any]:
     """Runs each statement under `if TYPE_CHECKING` in a copy of the globals, and passes over those that fail."""
-    copy, text = dict(names), Path(path).read_text(encoding="utf-8")
-    for statement in _type_checking_statements(ast.parse(text)) if "TYPE_CHECKING" in text else ():
-        code = compile(ast.Module([statement], []), path, "exec")
-        with suppress(BaseException), deadline.limit(_TYPE_IMPORT_SECONDS):
-            exec(code, copy)
+    copy = dict(names)
+    for node in tree_of(path).body:
+        if isinstance(node, ast.If) and ast.unparse(node.test).rpartition(".")[2] == "TYPE_CHECKING":
+            for statement in node.body:
+                code = compile(ast.Module([statement], []), path, "exec")
+                with suppress(BaseException), deadline.limit(_TYPE_IMPORT_SECONDS):
+                    exec(code, copy)
     return copy
 
 
-def type_names(names: dict[str, Any]) -> dict[str, Any]:
+def _type_names(names: dict[str, Any]) -> dict[str, Any]:
     """The names that annotations can use in the module with these globals."""
     path = str(names.get("__file__"))
-    if path.startswith(ROOT) and path not in _known and os.path.isfile(path):
-        _known[path] = _with_type_checking_names(path, names)
-    return {**vars(typing), **names, **_known.get(path, {})}
+    if path.startswith(ROOT) and path not in _type_checking_names and os.path.isfile(path):
+        _type_checking_names[path] = _with_type_checking_names(path, names)
+    return {**vars(typing), **names, **_type_checking_names.get(path, {})}
 
 
 def resolve(annotation: Any, names: dict[str, Any]) -> Any:
@@ -70,7 +62,7 @@ def resolve(annotation: Any, names: dict[str, Any]) -> Any:
     for _ in range(MAX_WRAPPERS):
         if isinstance(annotation, str | typing.ForwardRef):
             text = annotation if isinstance(annotation, str) else annotation.__forward_arg__
-            known = type_names(names)
+            known = _type_names(names)
             try:
                 annotation = eval(text, known)
             except Exception:

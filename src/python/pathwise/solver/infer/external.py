@@ -7,12 +7,13 @@ import random
 import sys
 import time
 from datetime import date, datetime
+from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from pathwise.project import is_stand_in
-from pathwise.solver.infer.sources import UNKNOWN, Sources, is_user_class
-from pathwise.solver.infer.usage import OPENED, RETURNED, Usage
+from pathwise.solver.infer.sources import UNKNOWN, is_user_class, tree_of
+from pathwise.solver.infer.usage import Role, Usage
 from pathwise.trees import Definition
 
 if TYPE_CHECKING:
@@ -81,11 +82,17 @@ def _import_fallbacks(tree: ast.Module) -> set[str]:
     return {node.id for node in handling if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
 
 
+@cache
+def _changed_by_functions(module: ModuleType) -> set[str]:
+    tree = tree_of(module.__file__ or "")
+    functions = [node for node in ast.walk(tree) if isinstance(node, Definition)]
+    return _import_fallbacks(tree).union(*map(changed_in, functions))
+
+
 class ExternalReads:
     """What the code reads besides its arguments, with the usage of each."""
 
-    def __init__(self, sources: Sources) -> None:
-        self.sources = sources
+    def __init__(self) -> None:
         self.variables: dict[str, Usage] = {}
         self.files: dict[str, Usage] = {}
         self.calls: dict[Place, Usage] = {}
@@ -96,15 +103,6 @@ class ExternalReads:
         self.special_files: dict[str, None] = {}
         self.uses_random = False
         self.looks_for_files = False
-        self._changed: dict[str, set[str]] = {}
-
-    def _changed_by_functions(self, module: ModuleType) -> set[str]:
-        path = module.__file__ or ""
-        if path not in self._changed:
-            tree = self.sources.tree(path)
-            functions = [node for node in ast.walk(tree) if isinstance(node, Definition)]
-            self._changed[path] = _import_fallbacks(tree).union(*map(changed_in, functions))
-        return self._changed[path]
 
     def usage_of(self, node: ast.expr, reader: Reader) -> Usage | None:
         """The usage of the outside thing that an expression reads, if it reads one."""
@@ -115,7 +113,7 @@ class ExternalReads:
             case ast.Name(name) if (real := reader.real(node)) is not UNKNOWN:
                 if is_stand_in(real):
                     return self.stand_ins.setdefault((module, name), Usage())
-                if name in reader.names and name in self._changed_by_functions(module):
+                if name in reader.names and name in _changed_by_functions(module):
                     return self.state.setdefault((module, name), Usage())
             case ast.Attribute(value, name):
                 return self._attribute(reader, module, value, name)
@@ -137,7 +135,7 @@ class ExternalReads:
             owner = reader.cls
         if not isinstance(owner, type) or not is_user_class(owner) or name not in vars(owner):
             return None
-        is_changed = {f"{owner.__name__}.{name}", f"cls.{name}"} & self._changed_by_functions(module)
+        is_changed = {f"{owner.__name__}.{name}", f"cls.{name}"} & _changed_by_functions(module)
         return self.state.setdefault((owner, name), Usage()) if is_changed else None
 
     def _variable(self, name: object) -> Usage | None:
@@ -160,7 +158,7 @@ class ExternalReads:
         if callee is os.getenv or (owner is os.environ and name == "get"):
             return self._variable(first)
         if callee is open and isinstance(first, str) and first and "/" not in first:
-            return self.files.setdefault(first, Usage()).role(OPENED)
+            return self.files.setdefault(first, Usage()).roles[Role.OPENED]
         if callee is UNKNOWN:
             return None
         if is_stand_in(callee):
@@ -183,9 +181,7 @@ class ExternalReads:
     def _called(self, reader: Reader, node: ast.Call, places: dict[Place, Usage], place: Place) -> Usage:
         for argument in [*node.args, *(keyword.value for keyword in node.keywords)]:
             reader.use(argument)
-        called = places.setdefault(place, Usage())
-        called.failures += reader.caught
-        return called.role(RETURNED)
+        return reader.call(places.setdefault(place, Usage()))
 
 
 def _is_external(owner: ModuleType, name: str, callee: Any) -> bool:

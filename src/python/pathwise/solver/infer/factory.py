@@ -121,7 +121,7 @@ class ShapeFactory:
         return [each for each in dict.fromkeys((cls, *self.classes)) if cls in each.__mro__]
 
     def instance(self, cls: type, view: View) -> Instance:
-        own = self.analysis.self_of(cls)
+        own = self.analysis.selves[cls]
         own.flows += [usage for usage in view.usages if usage is not own]
         if cls not in self._instances:
             self._instances[cls] = Instance(cls, lambda: signatures.instance_fields(self, cls))

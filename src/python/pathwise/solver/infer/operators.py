@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pathwise.solver.infer import calls
 from pathwise.solver.infer.sources import UNKNOWN, is_user_class
-from pathwise.solver.infer.usage import ITEM, KEY, Usage, Weight
+from pathwise.solver.infer.usage import Role, Usage, Weight
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.reader import Reader
@@ -23,16 +23,16 @@ def read_subscript(reader: Reader, value: ast.expr, index: ast.expr) -> Usage:
             reader.use(bound).vote(int)
         return usage.vote(list, str)
     if type(key) is int:
-        return usage.vote(list, "iterable").key(key)
+        return usage.vote(list, "iterable").keys[key]
     if isinstance(key, str):
-        return usage.vote(dict, weight=Weight.VERY_STRONG).key(key)
+        return usage.vote(dict, weight=Weight.VERY_STRONG).keys[key]
     position = reader.use(index)
     if isinstance(table, dict):
         reader.offer(position, table)
     else:
         position.vote(int, weight=Weight.FAINT)
-    usage.role(KEY).flows.append(position)
-    return usage.vote(list, "iterable").vote(dict, weight=Weight.FAINT).role(ITEM)
+    usage.roles[Role.KEY].flows.append(position)
+    return usage.vote(list, "iterable").vote(dict, weight=Weight.FAINT).roles[Role.ITEM]
 
 
 def read_comparison(reader: Reader, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
@@ -45,10 +45,12 @@ def read_comparison(reader: Reader, left: ast.expr, op: ast.cmpop, right: ast.ex
             is_key = known_one.isidentifier() and len(known_one) > 1
             other.vote(dict if is_key else str, weight=Weight.GOOD).vote(str, list, weight=Weight.FAINT)
             other.fragments.append(known_one)
-            other.key(known_one)
+            other.keys[known_one]
         else:
-            other.vote(list, "iterable").vote(dict, str, weight=Weight.FAINT).role(ITEM).peers.append(one)
-            other.role(KEY).peers.append(one)
+            other.vote(list, "iterable").vote(dict, str, weight=Weight.FAINT).roles[Role.ITEM].peers.append(
+                one
+            )
+            other.roles[Role.KEY].peers.append(one)
         return
     match left:
         case ast.Call(ast.Name("type"), [subject]):
@@ -91,18 +93,18 @@ def read_pattern(reader: Reader, pattern: ast.pattern, usage: Usage) -> None:
         case ast.MatchSequence(parts):
             usage.vote(list, weight=Weight.STRONG).lengths.append(len(parts))
             for index, part in enumerate(parts):
-                read_pattern(reader, part, usage.key(index))
+                read_pattern(reader, part, usage.keys[index])
         case ast.MatchMapping(keys, parts):
             usage.vote(dict, weight=Weight.STRONG)
             for key, part in zip(keys, parts, strict=True):
-                read_pattern(reader, part, usage.key(reader.real(key)))
+                read_pattern(reader, part, usage.keys[reader.real(key)])
         case ast.MatchClass(named, parts, names, named_parts):
             cls = reader.real(named)
             usage.classes += calls.classes_in([cls])
             fields = [*getattr(cls, "__match_args__", ())[: len(parts)], *names]
             for index, part in enumerate([*parts, *named_parts]):
                 is_own = isinstance(cls, type) and is_user_class(cls) and index < len(fields)
-                inner_usage = reader.analysis.self_of(cls).attribute(fields[index]) if is_own else usage
+                inner_usage = reader.analysis.selves[cls].attributes[fields[index]] if is_own else usage
                 read_pattern(reader, part, inner_usage)
         case ast.MatchOr(parts):
             for part in parts:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
 from pathwise.solver.infer import calls, operators
 from pathwise.solver.infer.external import ExternalReads
-from pathwise.solver.infer.sources import PLAIN_TYPES, UNKNOWN, Sources, look_up, plain_function
-from pathwise.solver.infer.usage import ENTERED, ITEM, Usage, Weight
+from pathwise.solver.infer.sources import PLAIN_TYPES, UNKNOWN, definition_of, look_up, plain_function
+from pathwise.solver.infer.usage import Role, Usage, Weight
 from pathwise.solver.shapes.rng import Constants
 from pathwise.trees import Definition, body_start
 
@@ -37,16 +38,11 @@ class UsageAnalysis:
     """All that has been read so far. Each function is read once."""
 
     def __init__(self) -> None:
-        self.sources = Sources()
         self.constants = Constants()
-        self.external = ExternalReads(self.sources)
+        self.external = ExternalReads()
         self.signatures: dict[ast.AST, Signature] = {}
-        self.selves: dict[type, Usage] = {}
-        self.attribute_names: dict[type, set[str]] = {}
+        self.selves: dict[type, Usage] = defaultdict(Usage)
         self.nesting = 0
-
-    def self_of(self, cls: type) -> Usage:
-        return self.selves.setdefault(cls, Usage())
 
     def read(
         self,
@@ -62,13 +58,15 @@ class UsageAnalysis:
             self.signatures[definition] = Signature(parameters)
             if len(self.signatures) < _MAX_FUNCTIONS and self.nesting < _MAX_NESTING:
                 self.nesting += 1
-                Reader(self, definition, names, cls, outer).read_body()
+                reader = Reader(self, definition, names, cls, outer)
+                for statement in definition.body[body_start(definition) :]:
+                    reader.statement(statement)
                 self.nesting -= 1
         return self.signatures[definition]
 
     def read_function(self, thing: object, cls: type | None = None) -> Signature | None:
         function = plain_function(thing)
-        definition = function and self.sources.definition_of(function)
+        definition = definition_of(function)
         return self.read(definition, function.__globals__, cls) if function and definition else None
 
 
@@ -84,7 +82,6 @@ class Reader:
         outer: Reader | None,
     ) -> None:
         self.analysis = analysis
-        self.definition = definition
         self.names = names
         self.signature = analysis.signatures[definition]
         self.variables: dict[str, Usage] = {**(outer.variables if outer else {}), **self.signature.parameters}
@@ -96,11 +93,7 @@ class Reader:
         is_static = any(ast.unparse(decorator) == "staticmethod" for decorator in definition.decorator_list)
         if cls and self.signature.parameters and not is_static:
             self.self_name = next(iter(self.signature.parameters))
-            self.variables[self.self_name] = analysis.self_of(cls)
-
-    def read_body(self) -> None:
-        for statement in self.definition.body[body_start(self.definition) :]:
-            self.statement(statement)
+            self.variables[self.self_name] = analysis.selves[cls]
 
     def real(self, node: ast.expr) -> Any:
         """What a constant, a global name or a class attribute of `self` stands for."""
@@ -142,7 +135,7 @@ class Reader:
                 self._block(body + otherwise)
             case ast.With(items, body) | ast.AsyncWith(items, body):
                 for item in items:
-                    entered = self.use(item.context_expr).role(ENTERED)
+                    entered = self.use(item.context_expr).roles[Role.ENTERED]
                     if item.optional_vars:
                         self.bind(item.optional_vars, entered)
                 self._block(body)
@@ -167,9 +160,7 @@ class Reader:
                         self.use(part)
                 self.analysis.constants = kept
             case _:
-                for child in ast.iter_child_nodes(node):
-                    if isinstance(child, ast.expr):
-                        self.use(child)
+                self._use_children(node)
 
     def _try(self, node: ast.Try | ast.TryStar) -> None:
         outer = self.caught
@@ -198,12 +189,16 @@ class Reader:
                 if not any(isinstance(part, ast.Starred) for part in parts):
                     usage.lengths.append(len(parts))
                 for index, part in enumerate(parts):
-                    self.bind(part, usage.key(index))
+                    self.bind(part, usage.keys[index])
             case ast.Attribute() | ast.Subscript():
                 usage.flows.append(self.use(target))
 
     def iterate(self, node: ast.expr) -> Usage:
-        return self.use(node).vote(list, "iterable").role(ITEM)
+        return self.use(node).vote(list, "iterable").roles[Role.ITEM]
+
+    def call(self, callee: Usage) -> Usage:
+        callee.failures += self.caught
+        return callee.roles[Role.RETURNED]
 
     def test(self, node: ast.expr) -> Usage:
         return self.use(node).vote("tested")
@@ -223,14 +218,16 @@ class Reader:
             case ast.Name(name) if name in self.variables:
                 return self.variables[name]
             case ast.Constant() | ast.Name() | ast.Attribute() if (real := self.real(node)) is not UNKNOWN:
-                self._learn_constant(real)
+                is_collection = isinstance(real, dict | list | tuple | set | frozenset)
+                for member in _first_members(real) if is_collection else [real]:
+                    self.analysis.constants.add(member)
                 if not (isinstance(node, ast.Attribute) and ast.unparse(node.value) == self.self_name):
                     return Usage()
                 if isinstance(real, property):
                     self.analysis.read_function(real, self.cls)
-                return self.use(node.value).attribute(node.attr)
+                return self.use(node.value).attributes[node.attr]
             case ast.Attribute(value, name):
-                return self.use(value).attribute(name)
+                return self.use(value).attributes[name]
             case ast.Subscript(value, index):
                 return operators.read_subscript(self, value, index)
             case ast.Call():
@@ -258,7 +255,7 @@ class Reader:
             case ast.Tuple(parts) | ast.List(parts):
                 whole = Usage()
                 for place, part in enumerate(parts):
-                    self.use(part).flows += [whole.key(place), whole.role(ITEM)]
+                    self.use(part).flows += [whole.keys[place], whole.roles[Role.ITEM]]
                 return whole
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
                 return self._comprehension(node)
@@ -268,16 +265,13 @@ class Reader:
             case ast.Starred(value) | ast.YieldFrom(value):
                 self.iterate(value)
             case _:
-                for child in ast.iter_child_nodes(node):
-                    if isinstance(child, ast.expr):
-                        self.use(child)
+                self._use_children(node)
         return Usage()
 
-    def _learn_constant(self, real: object) -> None:
-        for member in (
-            _first_members(real) if isinstance(real, dict | list | tuple | set | frozenset) else [real]
-        ):
-            self.analysis.constants.add(member)
+    def _use_children(self, node: ast.AST) -> None:
+        for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.expr):
+                self.use(child)
 
     def joined(self, usages: list[Usage]) -> Usage:
         result = Usage()
@@ -292,7 +286,7 @@ class Reader:
             for condition in generator.ifs:
                 self.test(condition)
         for part in [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]:
-            self.use(part).flows.append(result.role(ITEM))
+            self.use(part).flows.append(result.roles[Role.ITEM])
         self.variables |= outer
         return result
 

@@ -14,8 +14,8 @@ from pathwise.solver.infer.collaborators import wrong_type
 from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.docstrings import documented_type, example_calls
 from pathwise.solver.infer.external import assigned_attributes
-from pathwise.solver.infer.reader import Signature, UsageAnalysis
-from pathwise.solver.infer.sources import is_user_class, plain_function
+from pathwise.solver.infer.reader import Signature
+from pathwise.solver.infer.sources import definition_of, is_user_class, plain_function
 from pathwise.solver.infer.usage import Usage, View, Weight
 from pathwise.solver.input_types.base import ShapeRequest
 from pathwise.solver.input_types.mappings import NO_OTHER_KEYS_CHANCE, mapping_shape
@@ -120,11 +120,9 @@ def views_of(signature: Signature | None) -> dict[str, View]:
 
 
 def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) -> Arguments:
-    analysis = factory.analysis
     makers = (plain_function(inspect.getattr_static(cls, name)) for name in ("__init__", "__new__"))
     function = next(filter(None, makers), None)
-    definition = function and analysis.sources.definition_of(function)
-    if function and definition:
+    if function and (definition := definition_of(function)):
         parameters, names = parameters_of(definition)[1:], function.__globals__
     else:
         names = vars(sys.modules[cls.__module__])
@@ -133,7 +131,7 @@ def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) 
             parameters = list(signature.parameters.values())
         except (ValueError, TypeError):
             parameters = []
-    views = views_of(analysis.read_function(function, cls))
+    views = views_of(factory.analysis.read_function(function, cls))
     for parameter in parameters:
         view = views.get(parameter.name, View())
         stored = [
@@ -146,12 +144,11 @@ def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) 
     return arguments_shape(factory, parameters, views, names, docstring)
 
 
-def _members_of(analysis: UsageAnalysis, cls: type) -> Iterator[tuple[str, Any, FunctionType, Definition]]:
+def _members_of(cls: type) -> Iterator[tuple[str, Any, FunctionType, Definition]]:
     for name in dict.fromkeys(name for base in cls.__mro__ if is_user_class(base) for name in vars(base)):
         member = inspect.getattr_static(cls, name)
         function = plain_function(member)
-        definition = function and analysis.sources.definition_of(function)
-        if function and definition:
+        if function and (definition := definition_of(function)):
             yield name, member, function, definition
 
 
@@ -175,12 +172,12 @@ def _is_read(view: View) -> bool:
 def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
     """The arguments of the constructor, then the calls and assignments that can change an instance."""
     analysis = factory.analysis
-    members = list(_members_of(analysis, cls))
+    members = list(_members_of(cls))
     signatures = {name: analysis.read_function(member, cls) for name, member, _, _ in members}
     # An inherited method is read once, and what it does with `self` is filed under whichever class came first.
     bases = set(cls.__mro__[1:-1])
     related = [each for each in analysis.selves if not bases.isdisjoint(each.__mro__[:-1])]
-    attributes = View(map(analysis.self_of, (*cls.__mro__, *related))).attributes()
+    attributes = View(analysis.selves[each] for each in (*cls.__mro__, *related)).attributes()
 
     changers: set[str] = set()
     for _ in range(2):

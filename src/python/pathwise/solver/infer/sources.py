@@ -3,13 +3,15 @@
 import ast
 import builtins
 import inspect
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 from pathwise.folders import ROOT
 from pathwise.project import is_stand_in
+from pathwise.solver import audit
+from pathwise.syntax import room_for_deep_trees
 from pathwise.trees import Definition
 
 UNKNOWN: Any = object()
@@ -51,29 +53,25 @@ def has_own_equality(cls: type) -> bool:
     return any("__eq__" in vars(base) and is_user_class(base) for base in cls.__mro__)
 
 
-def first_line(definition: Definition) -> int:
-    return min([definition.lineno, *(decorator.lineno for decorator in definition.decorator_list)])
+@cache
+@room_for_deep_trees()
+def tree_of(path: str) -> ast.Module:
+    """It is shared, so do not rewrite it. Like all else in memory, the cache ends with the request."""
+    with audit.observing(None):
+        return ast.parse(Path(path).read_bytes())
 
 
-class Sources:
-    def __init__(self) -> None:
-        self._trees: dict[str, ast.Module] = {}
-        self._definitions: dict[tuple[str, int], Definition] = {}
+@cache
+def _definitions_by_line(path: str) -> dict[int, Definition]:
+    """A function's code starts at its first decorator."""
+    definitions = (node for node in ast.walk(tree_of(path)) if isinstance(node, Definition))
+    return {min(node.lineno for node in (each, *each.decorator_list)): each for each in definitions}
 
-    def tree(self, path: str) -> ast.Module:
-        if path not in self._trees:
-            self._trees[path] = ast.parse(Path(path).read_text(encoding="utf-8"))
-            for node in ast.walk(self._trees[path]):
-                if isinstance(node, Definition):
-                    self._definitions[path, first_line(node)] = node
-        return self._trees[path]
 
-    def definition_of(self, function: FunctionType) -> Definition | None:
-        path = function.__code__.co_filename
-        if not path.startswith(ROOT):
-            return None
-        self.tree(path)
-        return self._definitions.get((path, function.__code__.co_firstlineno))
+def definition_of(function: FunctionType | None) -> Definition | None:
+    if function is None or not function.__code__.co_filename.startswith(ROOT):
+        return None
+    return _definitions_by_line(function.__code__.co_filename).get(function.__code__.co_firstlineno)
 
 
 def look_up(node: ast.expr, names: dict[str, Any], is_local: Any) -> Any:

@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
-
-# The ways in which code derives one value from another.
-ITEM = "an element"
-KEY = "a key or an index"
-RETURNED = "what calling it gives"
-ENTERED = "what `with` gives"
-DECODED = "what it gives as JSON"
-OPENED = "the file that it names"
-AS_PATH = "the Path made from it"
-COPIED = "a collection of the same elements"
-PIECES = "the list that it splits into"
 
 _MAX_ITEM_DEPTH = 3
 _MAX_PAIRED = 3
 _TOUCHES_DISK = re.compile(
     r"exists|is_(?!absolute|relative)\w+|read_\w+|write_\w+|open|stat|iterdir|r?glob|mkdir|unlink|touch|rmdir"
 )
+
+
+class Role:
+    """The ways in which code derives one value from another."""
+
+    ITEM = "an element"
+    KEY = "a key or an index"
+    RETURNED = "what calling it gives"
+    ENTERED = "what `with` gives"
+    DECODED = "what it gives as JSON"
+    OPENED = "the file that it names"
+    AS_PATH = "the Path made from it"
+    COPIED = "a collection of the same elements"
+    PIECES = "the list that it splits into"
 
 
 class Weight:
@@ -51,9 +54,9 @@ class Usage:
     """The exceptions that are caught around a call of it."""
     lengths: list[int] = field(default_factory=list)
     """The numbers of names that it is unpacked into."""
-    roles: dict[str, Usage] = field(default_factory=dict)
-    keys: dict[Hashable, Usage] = field(default_factory=dict)
-    attributes: dict[str, Usage] = field(default_factory=dict)
+    roles: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
+    keys: dict[Hashable, Usage] = field(default_factory=lambda: defaultdict(Usage))
+    attributes: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
     flows: list[Usage] = field(default_factory=list)
     """The variables and parameters that it is passed on to."""
     peers: list[Usage] = field(default_factory=list)
@@ -62,15 +65,6 @@ class Usage:
     @property
     def is_used(self) -> bool:
         return bool(self.votes or self.attributes or self.keys or self.roles or self.flows or self.peers)
-
-    def role(self, name: str) -> Usage:
-        return self.roles.get(name) or self.roles.setdefault(name, Usage())
-
-    def key(self, key: Hashable) -> Usage:
-        return self.keys.get(key) or self.keys.setdefault(key, Usage())
-
-    def attribute(self, name: str) -> Usage:
-        return self.attributes.get(name) or self.attributes.setdefault(name, Usage())
 
     def vote(self, *kinds: Any, weight: float = 1) -> Usage:
         for kind in kinds:
@@ -94,8 +88,7 @@ class View:
     def votes(self) -> Counter[Any]:
         total: Counter[Any] = Counter()
         for usage in self.usages:
-            for kind, weight in usage.votes.items():
-                total[kind] += weight
+            total.update(usage.votes)
         return total
 
     def __or__(self, other: View) -> View:
@@ -140,7 +133,7 @@ class View:
         called = View(
             usage.attributes[name] for usage in self.usages for name in methods if name in usage.attributes
         )
-        return called.role(RETURNED)
+        return called.role(Role.RETURNED)
 
     def at(self, key: Hashable) -> View:
         return View(usage.keys[key] for usage in self.usages if key in usage.keys)
@@ -150,7 +143,7 @@ class View:
         if not self.usages or depth > _MAX_ITEM_DEPTH:
             return View()
         indexed = [child for usage in self.usages for key, child in usage.keys.items() if type(key) is int]
-        found = self.role(ITEM) | View(indexed) | self.role(COPIED).items(depth + 1)
+        found = self.role(Role.ITEM) | View(indexed) | self.role(Role.COPIED).items(depth + 1)
         for position in range(_MAX_PAIRED):
             found |= self.role(paired(position)).items(depth + 1).at(position)
         return found

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from pathwise.solver.infer.collaborators import namespace, stub
 from pathwise.solver.infer.context import resolve
 from pathwise.solver.infer.sources import is_user_class
-from pathwise.solver.infer.usage import RETURNED, Weight
+from pathwise.solver.infer.usage import Role, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
 from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Lazy, OneOf, Shape, one_of
 from pathwise.solver.shapes.doubles import Identity
@@ -25,9 +25,7 @@ _MAX_UNRELATED_CLASSES = 3
 
 
 def constant_shape(value: Any) -> Shape:
-    if isinstance(value, enum.Enum):
-        return ByName(value, type(value), value.name)
-    return ByName(value) if isinstance(value, type) else Exactly(value)
+    return ByName(value) if isinstance(value, enum.Enum | type) else Exactly(value)
 
 
 def _member_shape(request: ShapeRequest) -> Shape:
@@ -86,5 +84,5 @@ CALLABLE = InputType(
     _callable_shape,
     words=("function", "callable"),
     names=r"(\w+_)?(fn|func|function|callback|predicate|mapper|handler|reducer)",
-    evidence=lambda view: Weight.DECISIVE if view.role(RETURNED).usages else 0,
+    evidence=lambda view: Weight.DECISIVE if view.role(Role.RETURNED).usages else 0,
 )

@@ -8,8 +8,7 @@ import itertools
 import opcode
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
-from pathlib import Path
+from functools import cache
 from time import monotonic
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from typing import Any, Literal, NoReturn
@@ -20,16 +19,15 @@ from pathwise.probes.record import Call, without_probes
 from pathwise.probes.signals import SignalTable
 from pathwise.probes.statements import add_probes
 from pathwise.project import Project
-from pathwise.solver import audit
 from pathwise.solver.errors import own_bug
 from pathwise.solver.focal import FocalFunction
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.hermetic.needs import Needs
+from pathwise.solver.infer.sources import tree_of
 from pathwise.solver.modules import InstrumentedImport
 from pathwise.solver.search.comparisons import Comparison, LogComparisons, Sites
 from pathwise.solver.shapes.base import OMITTED, Node, build
 from pathwise.solver.side_effects import SideEffectGuard
-from pathwise.syntax import room_for_deep_trees
 
 MAX_YIELDS = 40
 """A generator that gives more than this is taken to be endless."""
@@ -78,10 +76,9 @@ def _out_of_steps() -> NoReturn:
     raise deadline.Stopped
 
 
-@lru_cache(maxsize=32)
-@room_for_deep_trees()
-def _lines_of_asserts(source: bytes) -> frozenset[int]:
-    asserts = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Assert))
+@cache
+def _lines_of_asserts(path: str) -> frozenset[int]:
+    asserts = (node for node in ast.walk(tree_of(path)) if isinstance(node, ast.Assert))
     return frozenset(line for node in asserts for line in range(node.lineno, (node.end_lineno or 0) + 1))
 
 
@@ -95,7 +92,8 @@ async def _drain(items: AsyncIterator[Any]) -> None:
 
 class Executor:
     isolator: Isolator
-    """It is set once the files have been imported."""
+    focal: FocalFunction
+    """These two are set once the files have been imported."""
 
     def __init__(self, project: Project, stand_ins: str) -> None:
         self.project = project
@@ -114,7 +112,6 @@ class Executor:
         self._allow_steps(None)
         self._call_class = Call
         self._run: list[str] = []
-        self._asserts: dict[str, frozenset[int]] = {}
 
     def note_error(self, error: BaseException) -> None:
         self.own_bug = self.own_bug or own_bug(error)
@@ -153,9 +150,9 @@ class Executor:
         allowed = itertools.repeat(None) if steps is None else itertools.repeat(None, steps)
         self._step = self._hooks["@step"] = itertools.chain(allowed, self._exhausted).__next__
 
-    def _invoke(self, focal: FocalFunction, value: Node, outcome: Outcome) -> None:
+    def _invoke(self, value: Node, outcome: Outcome) -> None:
         environment, receiver, arguments, follow_ups = value.parts
-        guard = outcome.guard
+        focal, guard = self.focal, outcome.guard
         self.isolator.prepare(guard)
         for part in environment.parts:
             if part is not OMITTED:
@@ -205,14 +202,6 @@ class Executor:
             with result:
                 pass
 
-    def _is_assert(self, path: str, line: int) -> bool:
-        if path not in self._asserts:
-            with audit.observing(None):
-                self._asserts[path] = _lines_of_asserts(
-                    Path(path).read_bytes() if path.startswith(ROOT) else b""
-                )
-        return line in self._asserts[path]
-
     def _classify(self, error: BaseException, outcome: Outcome) -> None:
         if isinstance(error, deadline.Stopped | RecursionError | MemoryError):
             outcome.ending = "endless"
@@ -232,11 +221,11 @@ class Executor:
             while traceback:
                 code = traceback.tb_frame.f_code
                 line = traceback.tb_lineno if code.co_filename == self.project.source else line
-                on_purpose = code.co_name == "respond" or (
-                    code.co_filename.startswith(ROOT) and code.co_code[traceback.tb_lasti] == _RAISE
-                )
-                if on_purpose and type(error) is AssertionError and not traceback.tb_next:
-                    outcome.failed_assert = self._is_assert(code.co_filename, traceback.tb_lineno)
+                is_raise = code.co_filename.startswith(ROOT) and code.co_code[traceback.tb_lasti] == _RAISE
+                # A `Stub` raises its failures from `respond`.
+                on_purpose = is_raise or code.co_name == "respond"
+                if is_raise and type(error) is AssertionError and not traceback.tb_next:
+                    outcome.failed_assert = traceback.tb_lineno in _lines_of_asserts(code.co_filename)
                 traceback = traceback.tb_next
             on_purpose |= not self.table.reraises.isdisjoint(
                 signal for call in outcome.calls for signal in call[-_RERAISE_WINDOW:]
@@ -244,7 +233,7 @@ class Executor:
             outcome.ending = "raised" if on_purpose or isinstance(error, SystemExit) else "crashed"
             outcome.error = type(error), line, error.args[0] if error.args else None
 
-    def run(self, focal: FocalFunction, value: Node) -> Outcome:
+    def run(self, value: Node) -> Outcome:
         self.count += 1
         outcome = Outcome()
         log = self.sites.log
@@ -253,7 +242,7 @@ class Executor:
         with outcome.guard:
             deadline.clock.expires = monotonic() + _SECONDS_PER_INPUT
             try:
-                self._invoke(focal, value, outcome)
+                self._invoke(value, outcome)
             except BaseException as error:
                 self._classify(error, outcome)
             finally:
@@ -261,16 +250,16 @@ class Executor:
         # The user's `__eq__` may yet be called on an operand, which is no part of this run.
         self._allow_steps(None)
         if self.isolator.adapt(outcome.guard):
-            return self.run(focal, value)
+            return self.run(value)
         if outcome.guard.refusal and outcome.ending != "endless":
             outcome.ending, outcome.obstacle = "invalid", None
         outcome.comparisons = log[:_MAX_COMPARISONS]
         outcome.run = "".join(self._run)
         return outcome
 
-    def run_with_needs(self, focal: FocalFunction, value: Node) -> Outcome:
+    def run_with_needs(self, value: Node) -> Outcome:
         """As `run`, with all that its test must isolate."""
         with self.isolator.recording_needs() as needs:
-            outcome = self.run(focal, value)
+            outcome = self.run(value)
         needs.guard, outcome.needs = outcome.guard, needs
         return outcome

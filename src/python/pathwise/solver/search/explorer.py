@@ -7,7 +7,7 @@ from contextlib import suppress
 from types import SimpleNamespace
 
 from pathwise.solver.errors import RECOVERABLE
-from pathwise.solver.focal import ARGUMENTS, FocalFunction
+from pathwise.solver.focal import ARGUMENTS
 from pathwise.solver.search.comparisons import Comparison
 from pathwise.solver.search.corpus import Corpus, CorpusEntry
 from pathwise.solver.search.execution import FIRST_CALLS, Executor, Outcome
@@ -38,13 +38,10 @@ class Explorer:
     warm_up = 60
     """This many inputs are sampled before any is mutated, so that simple ones and crashes show first."""
 
-    def __init__(
-        self, focal: FocalFunction, executor: Executor, corpus: Corpus, seed: int, max_idle: int
-    ) -> None:
-        self.focal = focal
+    def __init__(self, executor: Executor, corpus: Corpus, seed: int, max_idle: int) -> None:
         self.executor = executor
         self.corpus = corpus
-        self.rng = Rng(seed, focal.constants)
+        self.rng = Rng(seed, executor.focal.constants)
         self.max_idle = max_idle
         """How many inputs without any advance end the search. Odder inputs begin after a part of that."""
         self.attempts = 0
@@ -64,7 +61,7 @@ class Explorer:
             return None
         if len(self._tried) < _MAX_REMEMBERED:
             self._tried.add(value)
-        outcome = self.executor.run(self.focal, value)
+        outcome = self.executor.run(value)
         if outcome.ending == "endless":
             # If no call was made, it was building the input that never ended.
             if outcome.calls and (self.endless is None or cost(value) < cost(self.endless)):
@@ -81,9 +78,6 @@ class Explorer:
         self.corpus.consider(value, self.rng.profile, outcome)
         return outcome
 
-    def _observe(self, value: Node) -> list[Comparison]:
-        return self.executor.run(self.focal, value).comparisons
-
     def _follow_up(self, entry: CorpusEntry, comparisons: list[Comparison]) -> Iterator[Node]:
         rng, root = self.rng, entry.value
         rng.begin()
@@ -96,7 +90,7 @@ class Explorer:
             guesses += with_member(root, parts, entry.outcome.error[2], rng)
         guesses = [each for each in dict.fromkeys(guesses) if each != root]
         yield from rng.at_most(_TRIES_PER_NEAR_MISS, guesses)
-        yield from linear_guesses(root, comparisons, self._observe, rng)
+        yield from linear_guesses(root, comparisons, self.executor.run, rng)
 
     def _parent(self) -> CorpusEntry | None:
         rng, corpus = self.rng, self.corpus
@@ -114,7 +108,7 @@ class Explorer:
         )
 
     def _next_input(self) -> Node:
-        rng, shape = self.rng, self.focal.shape
+        rng, shape = self.rng, self.executor.focal.shape
         parent = self._parent()
         rng.begin()
         if parent is None:
@@ -143,7 +137,7 @@ class Explorer:
         for seed in seeds * _TRIES_PER_SEED:
             with suppress(TooDeep, ValueError, SyntaxError):
                 self.rng.begin()
-                root = self.focal.shape.sample(self.rng)
+                root = self.executor.focal.shape.sample(self.rng)
                 arguments = root.parts[ARGUMENTS].shape
                 for index, parameter in enumerate(arguments.parameters):
                     given = ast.literal_eval(seed[parameter.name]) if parameter.name in seed else UNFIT
@@ -158,7 +152,7 @@ class Explorer:
         ):
             return None
         self.executor.steps = _STEPS_TO_CONFIRM_ENDLESS
-        return self.endless if self.executor.run(self.focal, self.endless).ending == "endless" else None
+        return self.endless if self.executor.run(self.endless).ending == "endless" else None
 
     def explore(self) -> Iterator[None]:
         """Yields after each input, and ends when nothing is left or nothing more comes."""

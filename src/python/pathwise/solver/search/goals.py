@@ -1,6 +1,7 @@
 """Walks a call's signals over the host's graph, and says how far it came towards each goal and target."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from pathwise.deadline import Stopped
@@ -158,7 +159,7 @@ class Targets:
             for index, name in enumerate(plan.get("alphabet") or [])
             if name in numbers
         }
-        self._met: dict[str, frozenset[int]] = {}
+        self._met_by_text = lru_cache(_MAX_CACHED_CALLS)(self._search)
 
     def _spell(self, call: Call, walk: Walk) -> str:
         if not self._letters:
@@ -166,15 +167,11 @@ class Targets:
         signals = call[: call.halted[0]] if call.halted else call
         return "".join(self._letters.get(signal, "") for signal in signals)
 
+    def _search(self, text: str) -> frozenset[int]:
+        return frozenset(name for name, each in self._patterns.items() if each.search(text))
+
     def met_by(self, call: Call, walk: Walk) -> frozenset[int]:
-        if not self._patterns:
-            return frozenset()
-        text = self._spell(call, walk)
-        if text not in self._met:
-            if len(self._met) > _MAX_CACHED_CALLS:
-                self._met.clear()
-            self._met[text] = frozenset(name for name, each in self._patterns.items() if each.search(text))
-        return self._met[text]
+        return self._met_by_text(self._spell(call, walk)) if self._patterns else frozenset()
 
     def progress(self, call: Call, walk: Walk, names: list[int]) -> dict[int, int]:
         """For each of these targets, how far along its guide the call came, or REACHED."""

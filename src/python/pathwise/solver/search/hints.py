@@ -3,7 +3,7 @@
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from types import SimpleNamespace
 from typing import Any
 
@@ -12,6 +12,7 @@ from pathwise.solver.input_types.numbers import NUMBERS
 from pathwise.solver.input_types.registry import BY_CLASS, types_of
 from pathwise.solver.input_types.sequences import MAX_ITEMS, ListOf
 from pathwise.solver.search.comparisons import Comparison, gap
+from pathwise.solver.search.execution import Outcome
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Slot, Value, replace, slots
 from pathwise.solver.shapes.objects import ByName
 from pathwise.solver.shapes.regex import sample_match
@@ -121,7 +122,7 @@ def substitutions(root: Node, parts: list[Slot], op: str, comparison: Comparison
 
 
 def linear_guesses(
-    root: Node, comparisons: list[Comparison], observe: Callable[[Node], Iterable[Comparison]], rng: Rng
+    root: Node, comparisons: list[Comparison], run: Callable[[Node], Outcome], rng: Rng
 ) -> Iterator[Node]:
     """Nudges each number to see how fast the operands close, then jumps to where they would meet."""
     gaps = {
@@ -134,10 +135,8 @@ def linear_guesses(
     if not any(abs(size) > 2 or size != int(size) for size in gaps.values()):
         return
     for slot in rng.at_most(_MAX_LEAVES, leaves):
-        nudged = {
-            code >> 1: gap(left, right)
-            for code, left, right in reversed(list(observe(replace(root, slot.route, slot.value + 1))))
-        }
+        outcome = run(replace(root, slot.route, slot.value + 1))
+        nudged = {code >> 1: gap(left, right) for code, left, right in reversed(outcome.comparisons)}
         for site, size in gaps.items():
             after = nudged.get(site)
             if after is None or after == size or not math.isfinite(after):

@@ -22,32 +22,10 @@ def shrink(root: Node, still_works: Callable[[Node], bool], tries: int = USUAL_T
         seen.add(candidate)
         return still_works(candidate)
 
-    root = _shrink_parts(root, works, lambda: len(seen) > tries)
-    return _spread(root, still_works)
-
-
-def _spread(root: Node, still_works: Callable[[Node], bool]) -> Node:
-    """`f(1, 2)` would notice swapped arguments, where `f(1, 1)` would not."""
-    integers = [slot for slot in slots(root) if type(slot.value) is int]
-    numbers = [slot for slot in integers if slot.route[:-1] == (ARGUMENTS,)]
-    used = {slot.value for slot in integers if slot.route[0] == RECEIVER}
-    given = {slot.value for slot in numbers}
-    for slot in numbers[:_MAX_SPREAD]:
-        value = slot.value
-        if value in used and 0 <= value < 10:
-            other = next(each for each in count(2) if each not in used and each not in given)
-            candidate = replace(root, slot.route, other)
-            if slot.shape.adopt(other) is not UNFIT and still_works(candidate):
-                root, value = candidate, other
-        used.add(value)
-    return root
-
-
-def _shrink_parts(root: Node, works: Callable[[Node], bool], is_spent: Callable[[], bool]) -> Node:
     for _ in range(_MAX_PASSES):
         before, index = root, 0
         parts = slots(root)
-        while index < len(parts) and not is_spent():
+        while index < len(parts) and len(seen) <= tries:
             slot = parts[index]
             # Scalars that are equal may have to change together.
             kind = type(slot.value) if type(slot.value) in (int, str) else None
@@ -67,4 +45,21 @@ def _shrink_parts(root: Node, works: Callable[[Node], bool], is_spent: Callable[
                 index += 1
         if root == before:
             break
+    return _spread(root, still_works)
+
+
+def _spread(root: Node, still_works: Callable[[Node], bool]) -> Node:
+    """`f(1, 2)` would notice swapped arguments, where `f(1, 1)` would not."""
+    integers = [slot for slot in slots(root) if type(slot.value) is int]
+    numbers = [slot for slot in integers if slot.route[:-1] == (ARGUMENTS,)]
+    used = {slot.value for slot in integers if slot.route[0] == RECEIVER}
+    given = {slot.value for slot in numbers}
+    for slot in numbers[:_MAX_SPREAD]:
+        value = slot.value
+        if value in used and 0 <= value < 10:
+            other = next(each for each in count(2) if each not in used and each not in given)
+            candidate = replace(root, slot.route, other)
+            if slot.shape.adopt(other) is not UNFIT and still_works(candidate):
+                root, value = candidate, other
+        used.add(value)
     return root

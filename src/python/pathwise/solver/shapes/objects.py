@@ -1,19 +1,11 @@
 """The arguments of a call, and values that a test makes by a call or reaches by a name."""
 
 from collections.abc import Callable, Iterator
+from enum import Enum
 from inspect import Parameter
 from typing import TYPE_CHECKING, Any
 
-from pathwise.solver.shapes.base import (
-    OMITTED,
-    UNFIT,
-    Composite,
-    Node,
-    Record,
-    Shape,
-    Value,
-    build,
-)
+from pathwise.solver.shapes.base import OMITTED, UNFIT, Composite, Node, Record, Shape, Value, build
 from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.literals import is_name
@@ -86,10 +78,8 @@ class Arguments(Record):
 class ByName(Composite):
     """A value that is reached by its name: a class, a function, or a member of an enum."""
 
-    def __init__(self, real: object, owner: object = None, attribute: str = "") -> None:
+    def __init__(self, real: object) -> None:
         self.real = real
-        self.owner = owner
-        self.attribute = attribute
 
     def sample(self, rng: Rng) -> Value:
         return Node(self, ())
@@ -101,9 +91,9 @@ class ByName(Composite):
         return self.real
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        if self.owner is None:
-            return script.name_of(self.real)
-        return script.attribute_of(self.owner, self.attribute)
+        if isinstance(self.real, Enum):
+            return script.attribute_of(type(self.real), self.real.name)
+        return script.name_of(self.real)
 
 
 class Constructed(Record):

@@ -16,7 +16,6 @@ from pathwise.solver.hermetic.fixture_table import FIXTURES
 from pathwise.solver.input_types.registry import scalar_literal
 from pathwise.solver.modules import STAND_IN_HOME
 from pathwise.solver.shapes.base import Node, Value
-from pathwise.solver.side_effects import file_name
 from pathwise.solver.writing.literals import attribute, is_name, member, quoted
 
 _USED_BY_TESTS = "pytest capsys monkeypatch tmp_path result captured raised collect self".split()
@@ -24,12 +23,7 @@ _TAKEN = frozenset((*dir(builtins), *keyword.kwlist, *_USED_BY_TESTS, *FIXTURES)
 _MAX_INLINE_LENGTH = 50
 _MAX_STAND_IN_DEPTH = 6
 _MEANINGFUL_TO_PYTEST = re.compile(r"test|Test|pytest|setup|teardown|setUp|tearDown")
-_PUBLIC_HOMES = {
-    "_io": "io",
-    "_collections_abc": "collections.abc",
-    "pathlib._local": "pathlib",
-    "posix": "os",
-}
+_PUBLIC_HOMES = {"_io": "io", "_collections_abc": "collections.abc", "posix": "os"}
 
 
 class Unnameable(Exception):
@@ -46,8 +40,8 @@ class Script:
         self.fixtures: dict[str, None] = {}
         self.watched: dict[str, str] = {}
         """For each value that a call might change: its key, and the name that it has here."""
+        self.file_numbers = count(1)
         self._names: set[str] = set()
-        self._files = 0
 
     def write(self, value: Value) -> str:
         if type(value) is Node:
@@ -63,10 +57,6 @@ class Script:
 
     def monkeypatch(self, method: str, *arguments: str) -> str:
         return f"{self.fixture('monkeypatch')}.{method}({', '.join(arguments)})"
-
-    def new_file_name(self, suffix: str) -> str:
-        self._files += 1
-        return file_name(self._files, suffix)
 
     def define(self, hint: str, expression: str) -> str:
         """Gives a value a variable that hides nothing which the test might import."""

@@ -11,11 +11,7 @@ from pathwise.project import is_stand_in
 from pathwise.solver.infer.sources import is_user_class
 from pathwise.solver.input_types.registry import scalar_literal, types_of
 from pathwise.solver.side_effects import FOLDER
-from pathwise.solver.writing.literals import (
-    OF_THIS_MACHINE,
-    keyword_argument,
-    quoted,
-)
+from pathwise.solver.writing.literals import OF_THIS_MACHINE, keyword_argument, quoted
 from pathwise.solver.writing.script import Script, Unnameable
 from pathwise.solver.writing.snapshot import Snapshot
 

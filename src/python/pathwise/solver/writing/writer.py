@@ -6,7 +6,6 @@ from typing import TypedDict
 
 from pathwise.folders import HOME, SCRATCH
 from pathwise.solver.errors import RECOVERABLE
-from pathwise.solver.focal import FocalFunction
 from pathwise.solver.hermetic.fixture_table import FIXTURES, definitions
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import Node
@@ -123,17 +122,17 @@ def _expecting_result(
 
 
 class Writer:
-    def __init__(self, focal: FocalFunction, executor: Executor, dry_runner: DryRunner) -> None:
+    def __init__(self, executor: Executor, dry_runner: DryRunner) -> None:
         self.executor = executor
-        self.focal = focal
+        self.focal = executor.focal
         self.module = dry_runner.module
         self.dry_runner = dry_runner
         self.refusal: str | None = None
         """Why the last test that failed to isolate itself in a dry run was not written."""
 
-    def describe(self, value: Node, outcome: Outcome) -> str:
+    def describe(self, value: Node) -> str:
         """The call alone, for a message."""
-        script = Script(self.module, frozenset())
+        script, outcome = Script(self.module), Outcome()
         write_call(self.focal, value, outcome, script)
         script = Script(self.module, frozenset(script.watched))
         return "; ".join(write_call(self.focal, value, outcome, script).lines(keeps_result=False))
@@ -160,7 +159,7 @@ class Writer:
         return None
 
     def _write(self, value: Node) -> WrittenTest | None:
-        outcome = self.executor.run_with_needs(self.focal, value)
+        outcome = self.executor.run_with_needs(value)
         if outcome.ending in ("invalid", "endless"):
             return None
         trial, runs = self._dry_run(value, outcome)

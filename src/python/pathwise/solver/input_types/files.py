@@ -1,17 +1,19 @@
-"""Paths, and the files and folders that a test makes for them."""
+"""Paths, with the files and folders that a test makes for them, and open files, for which it passes a stream."""
 
+import io
 import re
+import typing
 from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 from pathwise.solver import audit
-from pathwise.solver.infer.usage import OPENED
+from pathwise.solver.infer.context import Context
+from pathwise.solver.infer.usage import Role, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
-from pathwise.solver.input_types.streams import file_content
-from pathwise.solver.input_types.text import Text
+from pathwise.solver.input_types.text import Bytes, Text, plain_string
 from pathwise.solver.shapes.base import LAST_RESORT, Exactly, OneOf, Record, Shape, Value, any_of, build
 from pathwise.solver.shapes.objects import Constructed
-from pathwise.solver.side_effects import SideEffectGuard
+from pathwise.solver.side_effects import SideEffectGuard, file_name
 from pathwise.solver.writing.literals import OF_THIS_MACHINE, in_scratch, quoted
 from pathwise.solver.writing.snapshot import Snapshot
 
@@ -63,9 +65,8 @@ class FileSystemEntry(Record):
         return str(path) if self.as_text else path
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        name = script.define(
-            "path", f"{script.fixture('tmp_path')} / {script.write(script.new_file_name(parts[1]))}"
-        )
+        file = file_name(next(script.file_numbers), parts[1])
+        name = script.define("path", f"{script.fixture('tmp_path')} / {quoted(file)}")
         self.write_making(parts, name, script)
         return f"str({name})" if self.as_text else name
 
@@ -75,9 +76,19 @@ def suffixes_in(factory: ShapeFactory) -> list[str]:
     return [each.lstrip("*") for each in strings if re.fullmatch(r"\*?\.\w{1,8}", each)][:_MAX_SUFFIXES]
 
 
-def _shape(request: ShapeRequest) -> Shape:
+def file_content(factory: ShapeFactory, file: View, context: Context, read: View | None = None) -> Shape:
+    """What a file should hold, going by how it is read."""
+    file |= file.role(Role.ENTERED)
+    text = file.result_of("read", "readline") | file.items() | file.result_of("readlines").items()
+    text |= read or View()
+    if file.role(Role.DECODED).usages:
+        text |= View(usage for usage in file.usages if Role.DECODED in usage.roles)
+    return plain_string(factory, text, context.inside())
+
+
+def _path_shape(request: ShapeRequest) -> Shape:
     factory, view, as_text = request.factory, request.view, request.context.as_text
-    file = view.role(OPENED) | view.result_of("open")
+    file = view.role(Role.OPENED) | view.result_of("open")
     content = file_content(factory, file, request.context, view.result_of("read_text"))
     suffixes = suffixes_in(factory)
     entry = FileSystemEntry(content, suffixes, as_text)
@@ -89,7 +100,7 @@ def _shape(request: ShapeRequest) -> Shape:
     return OneOf([(Constructed(Path, name), 2), (entry, 0.5)])
 
 
-def _snapshot(path: object, builder: SnapshotBuilder, _: int) -> Snapshot | None:
+def _path_snapshot(path: object, builder: SnapshotBuilder, _: int) -> Snapshot | None:
     if not isinstance(path, PurePath):
         return None
     name = builder.script.name_of(Path)
@@ -99,10 +110,33 @@ def _snapshot(path: object, builder: SnapshotBuilder, _: int) -> Snapshot | None
     return Snapshot("scalar", name, None if OF_THIS_MACHINE.search(text) else literal)
 
 
+def _stream_snapshot(value: io.IOBase, builder: SnapshotBuilder, depth: int) -> Snapshot | None:
+    if not isinstance(value, io.StringIO | io.BytesIO) or type(value).__module__ != "_io" or value.closed:
+        return None
+    content = builder.take(value.getvalue(), depth + 1)
+    return Snapshot("object", builder.name_of(type(value)), parts={".getvalue()": content})
+
+
 PATH = InputType(
     Path,
-    _shape,
+    _path_shape,
     covers=lambda cls: issubclass(cls, PurePath) or cls.__name__ == "PathLike",
     is_guessed=True,
-    snapshot=_snapshot,
+    snapshot=_path_snapshot,
+)
+BINARY_STREAM = InputType(
+    io.BytesIO,
+    lambda _: Constructed(io.BytesIO, Bytes(Text())),
+    aliases=(typing.BinaryIO,),
+    covers=lambda cls: issubclass(cls, io.BufferedIOBase),
+    snapshot=_stream_snapshot,
+)
+TEXT_STREAM = InputType(
+    io.StringIO,
+    lambda request: Constructed(io.StringIO, file_content(request.factory, request.view, request.context)),
+    aliases=(typing.IO, typing.TextIO),
+    covers=lambda cls: issubclass(cls, io.IOBase),
+    is_guessed=True,
+    evidence=lambda view: Weight.DECISIVE if view.votes["file"] else 0,
+    snapshot=_stream_snapshot,
 )
