@@ -50,8 +50,8 @@ class _Capture:
 
 
 class DifferentialExecutor(Executor):
-    def __init__(self, request: KillRequest, project: Project, stand_ins: str) -> None:
-        super().__init__(project, stand_ins)
+    def __init__(self, request: KillRequest, project: Project) -> None:
+        super().__init__(project)
         self.focal_line: int = request["plan"]["line"]
         self.mutant = request["mutant"]
         self.reached = False
@@ -61,15 +61,15 @@ class DifferentialExecutor(Executor):
         """For each comparison on the changed lines, the made-up sites that ask for its edge cases."""
         self._hooks.update({IS_MUTANT: False, REACHED: lambda: setattr(self, "reached", True)})
 
-    def _rewrite(self, tree: ast.Module, path: str) -> None:
+    def rewrite(self, tree: ast.Module, path: str) -> None:
         if path != self.project.source:
-            super()._rewrite(tree, path)
+            super().rewrite(tree, path)
             return
         other, other_sites = ast.parse(self.mutant["text"], path), Sites()
         original, mutant = definition_at(tree, self.focal_line), definition_at(other, self.focal_line)
         changed = changed_statement(original, mutant)
         first_site = len(self.sites.operators)
-        super()._rewrite(tree, path)
+        super().rewrite(tree, path)
         add_probes(other, self.mutant["text"], other_sites)
         LogComparisons(other_sites).visit(mutant)
         splice(ast.fix_missing_locations(original), mutant, changed)

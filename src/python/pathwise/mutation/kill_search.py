@@ -7,7 +7,7 @@ from time import monotonic
 
 from pathwise.messages import Emit
 from pathwise.mutation.differential import DifferentialExecutor
-from pathwise.protocol import KillEvent, KillReply, KillRequest
+from pathwise.protocol import KillEvent, KillReply, KillRequest, ProjectDescription
 from pathwise.solver.focal import Unreachable
 from pathwise.solver.search.corpus import Corpus, CorpusEntry
 from pathwise.solver.search.execution import FIRST_CALLS, Outcome
@@ -37,8 +37,8 @@ class _EndlessCorpus(Corpus):
 class _ContrastingRunner(DryRunner):
     """Makes the writer assert on an object that the mutant changes, even if the original leaves it alone."""
 
-    def __init__(self, dry_runner: DryRunner, executor: DifferentialExecutor) -> None:
-        vars(self).update(vars(dry_runner))
+    def __init__(self, executor: DifferentialExecutor, project: ProjectDescription) -> None:
+        super().__init__(executor.isolator, project)
         self.executor = executor
 
     def observe(self, script: Script, call: WrittenCall) -> list[Observation]:
@@ -54,10 +54,11 @@ def _trace_of(outcome: Outcome) -> Hashable:
 class _KillSearch(Explorer):
     executor: DifferentialExecutor
 
-    def __init__(self, request: KillRequest, executor: DifferentialExecutor, dry_runner: DryRunner) -> None:
+    def __init__(self, request: KillRequest, executor: DifferentialExecutor) -> None:
         corpus = _EndlessCorpus(request["plan"], executor)
         super().__init__(executor, corpus, request["seed"], request["patience"])
-        runners = dry_runner, _ContrastingRunner(dry_runner, executor)
+        project = request["project"]
+        runners = DryRunner(executor.isolator, project), _ContrastingRunner(executor, project)
         self.writers = [Writer(executor, each) for each in runners]
         self.reaching: list[CorpusEntry] = []
         self.diverging: list[CorpusEntry] = []
@@ -111,8 +112,8 @@ class _KillSearch(Explorer):
 
 def find_killing_test(request: KillRequest, emit: Emit[KillEvent]) -> KillReply:
     try:
-        with open_session(request, partial(DifferentialExecutor, request)) as (executor, dry_runner):
-            search = _KillSearch(request, executor, dry_runner)
+        with open_session(request, partial(DifferentialExecutor, request)) as executor:
+            search = _KillSearch(request, executor)
             end, next_report = monotonic() + request["seconds"], 0.0
             for _ in search.explore():
                 now = monotonic()

@@ -12,6 +12,7 @@ from pathwise.solver.search.execution import FIRST_CALLS, Executor
 from pathwise.solver.search.explorer import Explorer
 from pathwise.solver.session import CannotImport, open_session
 from pathwise.solver.suite import Suite
+from pathwise.solver.writing.dry_run import DryRunner
 from pathwise.solver.writing.script import Unnameable
 from pathwise.solver.writing.writer import Writer
 
@@ -95,11 +96,12 @@ def _without_search(problem: str | None, *notes: str) -> SolveReply:
 def solve(request: SolveRequest, emit: Emit[SolveEvent]) -> SolveReply:
     plan = request["plan"]
     try:
-        with open_session(request, Executor) as (executor, dry_runner):
+        with open_session(request, Executor) as executor:
             corpus = Corpus(plan, executor)
             explorer = Explorer(executor, corpus, request["seed"], request["patience"])
             end = monotonic() + request["seconds"]
-            suite = Suite(plan, corpus, Writer(executor, dry_runner), emit, end + _GRACE_SECONDS)
+            writer = Writer(executor, DryRunner(executor.isolator, request["project"]))
+            suite = Suite(plan, corpus, writer, emit, end + _GRACE_SECONDS)
             explorer.try_seeds(plan["seeds"])
             _search(explorer, suite, emit, end)
             return {

@@ -242,9 +242,8 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
     for name, usage in external.variables.items():
         found.append(EnvironmentVariable(name, text_shape(View([usage]), context)))
     for name, usage in external.files.items():
-        found.append(
-            optional(NamedFile(name, file_content(factory, View([usage]).role(Role.OPENED), context)))
-        )
+        content = file_content(factory, View([usage]).role(Role.OPENED), context)
+        found.append(optional(NamedFile(name, content)))
     if external.looks_for_files:
         content = OneOf([(Exactly(""), 1), (plain_string(factory, View(), context), 1), (Exactly("{}"), 1)])
         found.append(FoundFiles(FileSystemEntry(content, suffixes_in(factory), as_text=False)))

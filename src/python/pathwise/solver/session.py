@@ -10,15 +10,14 @@ from contextlib import contextmanager
 from pathwise import project
 from pathwise.advice import explain_import_failure
 from pathwise.folders import ROOT
-from pathwise.protocol import ProjectDescription, ProjectFile, SolveRequest
+from pathwise.protocol import ProjectDescription, SolveRequest
 from pathwise.solver import audit
 from pathwise.solver.focal import find_focal
 from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.hermetic.isolator import Isolator
-from pathwise.solver.modules import InstrumentedImport
+from pathwise.solver.modules import InstrumentedImport, Rewrite, as_written
 from pathwise.solver.search.execution import Executor
 from pathwise.solver.side_effects import FOLDER
-from pathwise.solver.writing.dry_run import DryRunner
 from pathwise.stand_ins.missing import stand_in_code
 
 _RECURSION_LIMIT = 200
@@ -51,16 +50,14 @@ def opened_quietly(description: ProjectDescription) -> Iterator[project.Project]
 
 
 @contextmanager
-def imported(
-    files: list[ProjectFile], instrumented: InstrumentedImport, dry_runner: DryRunner
-) -> Iterator[Isolator]:
+def imported(description: ProjectDescription, rewrite: Rewrite) -> Iterator[Isolator]:
     """Imports the module under guard, and keeps that import active."""
-    with audit.installed(), fixtures_applied(["utc_time_zone"], FOLDER), instrumented.active():
-        paths = [f"{ROOT}/{file['path']}" for file in files]
-        isolator = Isolator(paths, instrumented, dry_runner.plain, dry_runner.perturbed)
-        dry_runner.unisolated = isolator.unisolated
+    files, module = description["files"], description["module"]
+    search = InstrumentedImport(rewrite, stand_in_code(files, module), is_pure=rewrite is as_written)
+    with audit.installed(), fixtures_applied(["utc_time_zone"], FOLDER), search.active():
+        isolator = Isolator([f"{ROOT}/{file['path']}" for file in files], search)
         try:
-            isolator.load(dry_runner.module)
+            isolator.load(module)
         except BaseException as error:
             raise CannotImport(explain_import_failure(error)) from None
         if isolator.imports.harm:
@@ -73,17 +70,14 @@ def imported(
 
 @contextmanager
 def open_session[E: Executor](
-    request: SolveRequest, make_executor: Callable[[project.Project, str], E]
-) -> Iterator[tuple[E, DryRunner]]:
+    request: SolveRequest, make_executor: Callable[[project.Project], E]
+) -> Iterator[E]:
     """Raises `CannotImport`, or `Unreachable`. The budget is for the search, so all importing comes first."""
-    files = request["project"]["files"]
     with opened_quietly(request["project"]) as opened:
-        stand_ins = stand_in_code(files, opened.module)
-        executor = make_executor(opened, stand_ins)
+        executor = make_executor(opened)
         executor.sites.reports_last_operand = bool(request["plan"].get("alphabet"))
-        dry_runner = DryRunner(opened.module, stand_ins, [file["text"] for file in files])
-        with imported(files, executor.instrumented, dry_runner) as executor.isolator:
+        with imported(request["project"], executor.rewrite) as executor.isolator:
             executor.focal = find_focal(sys.modules[opened.module], request["plan"]["line"])
             with executor.isolator.searching():
                 sys.setrecursionlimit(_RECURSION_LIMIT)
-                yield executor, dry_runner
+                yield executor

@@ -21,6 +21,8 @@ from pathwise.solver.hermetic.needs import Needs
 from pathwise.solver.hermetic.overrides import Overrides
 from pathwise.solver.modules import InstrumentedImport, as_written
 from pathwise.solver.side_effects import FOLDER, SideEffectGuard, SideEffectRefused, clear_folder, is_within
+from pathwise.solver.writing import nondeterminism
+from pathwise.solver.writing.other_machine import as_other_machine
 
 _EXIT_SECONDS = 2
 
@@ -31,16 +33,17 @@ def _module_at(path: str) -> str:
 
 
 class Isolator:
-    def __init__(
-        self,
-        project_files: list[str],
-        search: InstrumentedImport,
-        plain: InstrumentedImport,
-        perturbed: InstrumentedImport,
-    ) -> None:
+    """Holds three imports of the user's files: one for the search, and two for dry runs."""
+
+    def __init__(self, project_files: list[str], search: InstrumentedImport) -> None:
         self.imports = ImportLog(project_files)
         self.overrides = Overrides(self.imports)
-        self._instrumented = search, plain, perturbed
+        self._search = search
+        self.plain = InstrumentedImport(as_written, search.stand_ins, is_pure=True)
+        self.perturbed = InstrumentedImport(
+            nondeterminism.inject, search.stand_ins, is_pure=True, importing=partial(as_other_machine, 1)
+        )
+        nondeterminism.install_hooks()
         self._environment = dict(os.environ)
         """The environment as a test finds it, before its fixtures."""
         self._set_by_imports: dict[str, str] = {}
@@ -51,11 +54,10 @@ class Isolator:
 
     def load(self, module: str) -> None:
         """Call it while the search's own import is active."""
-        search, *others = self._instrumented
         with audit.observing(self.imports):
-            search.load(module)
+            self._search.load(module)
             before = finalizers.count()
-            for instrumented in others:
+            for instrumented in (self.plain, self.perturbed):
                 with instrumented.active():
                     instrumented.load(module)
         if finalizers.count() > before:
@@ -63,7 +65,7 @@ class Isolator:
 
     def _watch_exit(self, module: str) -> None:
         """It takes an import of its own, since an exit handler may close what the search needs."""
-        spare = InstrumentedImport(as_written, self._instrumented[0].stand_ins, is_pure=True)
+        spare = InstrumentedImport(as_written, self._search.stand_ins, is_pure=True)
         with spare.active(), finalizers.collecting() as run_finalizers, audit.observing(self.imports):
             spare.load(module)
             exiting = patch.object(self.imports, "is_exiting", True)
@@ -71,7 +73,7 @@ class Isolator:
                 run_finalizers()
 
     def _find_overrides(self) -> None:
-        self.overrides.find(own_modules(), self._instrumented[-1].modules)
+        self.overrides.find(own_modules(), self.perturbed.modules)
         self._has_paths = any(override.places for override in self.overrides.all)
 
     @contextmanager
@@ -79,7 +81,7 @@ class Isolator:
         self._set_by_imports = dict(os.environ.items() - self._environment.items())
         self._environment = dict(os.environ)
         self._find_overrides()
-        self._instrumented[0].before_import = self._put_off_import
+        self._search.before_import = self._put_off_import
         clear_folder()
         with (
             patch.dict(os.environ, self._set_by_imports | {"TZ": "UTC"}, clear=True),

@@ -21,12 +21,10 @@ from pathwise.solver.hermetic.fixture_table import FIXTURES, definitions
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.hermetic.mirror import mirror
 from pathwise.solver.hermetic.needs import write_isolation
-from pathwise.solver.modules import InstrumentedImport, as_written
+from pathwise.solver.modules import as_written
 from pathwise.solver.session import CannotImport, HarmfulImport, imported, opened_quietly
 from pathwise.solver.side_effects import FOLDER, SideEffectGuard, is_within
-from pathwise.solver.writing.dry_run import DryRunner
 from pathwise.solver.writing.script import Script
-from pathwise.stand_ins.missing import stand_in_code
 
 _SECONDS = 3
 
@@ -103,18 +101,13 @@ class _NeedsPlugin:
 
 def isolate_tests(request: IsolateRequest, _emit: Emit[IsolateEvent]) -> IsolateReply:
     """Gives the fixtures that the tests must take, the body of one more, and all that those need above them."""
-    files, refusal = request["project"]["files"], None
-    script = Script(request["project"]["module"])
+    project, refusal = request["project"], None
+    script = Script(project["module"])
     try:
-        with opened_quietly(request["project"]) as opened:
-            stand_ins = stand_in_code(files, opened.module)
-            dry_runner = DryRunner(opened.module, stand_ins, [])
-            with imported(
-                files, InstrumentedImport(as_written, stand_ins, is_pure=True), dry_runner
-            ) as isolator:
-                plugin = _NeedsPlugin(isolator, script)
-                run_pytest(request, ["--assert=plain", "--tb=no"], [plugin])
-                refusal = plugin.refusal
+        with opened_quietly(project), imported(project, as_written) as isolator:
+            plugin = _NeedsPlugin(isolator, script)
+            run_pytest(request, ["--assert=plain", "--tb=no"], [plugin])
+            refusal = plugin.refusal
     except HarmfulImport as error:
         refusal = str(error)
     except CannotImport:

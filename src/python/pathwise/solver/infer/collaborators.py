@@ -52,10 +52,8 @@ def stub(
 ) -> Stub:
     result = view.role(Role.RETURNED)
     is_ignored = returns is Any and not is_plain and not any(usage.is_used for usage in result.usages)
-    if result.role(Role.ENTERED).usages:
-        answer: Shape = Constructed(
-            nullcontext, namespace(factory, result.role(Role.ENTERED), context.inside())
-        )
+    if (entered := result.role(Role.ENTERED)).usages:
+        answer: Shape = Constructed(nullcontext, namespace(factory, entered, context.inside()))
     else:
         answer = Exactly(None) if is_ignored else factory.shape(returns, result, context.inside())
     failures = filter(None, map(_failure, view.gather(lambda usage: usage.failures)))

@@ -47,9 +47,8 @@ def read_comparison(reader: Reader, left: ast.expr, op: ast.cmpop, right: ast.ex
             other.fragments.append(known_one)
             other.keys[known_one]
         else:
-            other.vote(list, "iterable").vote(dict, str, weight=Weight.FAINT).roles[Role.ITEM].peers.append(
-                one
-            )
+            other.vote(list, "iterable").vote(dict, str, weight=Weight.FAINT)
+            other.roles[Role.ITEM].peers.append(one)
             other.roles[Role.KEY].peers.append(one)
         return
     match left:

@@ -55,12 +55,7 @@ def parameters_of(definition: Definition) -> list[Parameter]:
 
 
 def _parameter_shape(
-    factory: ShapeFactory,
-    parameter: Parameter,
-    view: View,
-    names: dict[str, Any],
-    docstring: str,
-    absence: float,
+    factory: ShapeFactory, parameter: Parameter, view: View, names: dict[str, Any], docstring: str
 ) -> Shape:
     annotation, default = resolve(parameter.annotation, names), parameter.default
     context = Context(names, parameter.name)
@@ -78,11 +73,11 @@ def _parameter_shape(
     shape = factory.shape(annotation, view, context)
     documented = resolve(documented_type(docstring, parameter.name) or Any, names)
     if annotation is Any and documented is not Any:
-        shape = OneOf([(factory.shape(documented, view, context), 4), (shape, 1)])
-    elif annotation is not Any and _is_checked(view):
+        return OneOf([(factory.shape(documented, view, context), 4), (shape, 1)])
+    if annotation is not Any and _is_checked(view):
         # The code guards against a wrong type, and only a wrong type can reach that branch.
-        shape = OneOf([(shape, 4), (wrong_type(factory, view, context), LAST_RESORT)])
-    return shape if default is Parameter.empty else optional(shape, absence)
+        return OneOf([(shape, 4), (wrong_type(factory, view, context), LAST_RESORT)])
+    return shape
 
 
 def _is_checked(view: View) -> bool:
@@ -99,10 +94,10 @@ def arguments_shape(
 ) -> Arguments:
     # With many options, most are better left alone.
     absence = max(1.0, sum(each.default is not Parameter.empty for each in parameters) - 1)
-    fields = [
-        _parameter_shape(factory, each, views.get(each.name, View()), names, docstring, absence)
-        for each in parameters
-    ]
+    fields = []
+    for each in parameters:
+        shape = _parameter_shape(factory, each, views.get(each.name, View()), names, docstring)
+        fields.append(shape if each.default is Parameter.empty else optional(shape, absence))
     return Arguments(parameters, fields)
 
 

@@ -169,9 +169,8 @@ class Corpus:
             self.advances += 1
         signals = state.goal.signals
         sites = self.sites.by_signal.get(signals[min(progress, len(signals) - 1)], ())
-        comparisons = [each for each in entry.outcome.comparisons if each[0] >> 1 in sites][
-            -_LAST_COMPARISONS:
-        ]
+        comparisons = [each for each in entry.outcome.comparisons if each[0] >> 1 in sites]
+        del comparisons[:-_LAST_COMPARISONS]
         if not comparisons:
             state.nearest[-1] = 0, entry
         if self._record_distances(state.nearest, comparisons, entry):

@@ -24,7 +24,6 @@ from pathwise.solver.focal import FocalFunction
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.hermetic.needs import Needs
 from pathwise.solver.infer.sources import tree_of
-from pathwise.solver.modules import InstrumentedImport
 from pathwise.solver.search.comparisons import Comparison, LogComparisons, Sites
 from pathwise.solver.shapes.base import OMITTED, Node, build
 from pathwise.solver.side_effects import SideEffectGuard
@@ -95,11 +94,10 @@ class Executor:
     focal: FocalFunction
     """These two are set once the files have been imported."""
 
-    def __init__(self, project: Project, stand_ins: str) -> None:
+    def __init__(self, project: Project) -> None:
         self.project = project
         self.sites = Sites()
         self.table = SignalTable([])
-        self.instrumented = InstrumentedImport(self._rewrite, stand_ins)
         self.steps = _USUAL_STEPS
         """How many turns of loops and calls an input may take. Counting keeps the search repeatable."""
         self.count = 0
@@ -130,7 +128,7 @@ class Executor:
 
         self._call_class = WatchedCall
 
-    def _rewrite(self, tree: ast.Module, path: str) -> None:
+    def rewrite(self, tree: ast.Module, path: str) -> None:
         if path == self.project.source:
             self.table = add_probes(tree, self.project.text, self.sites)
         LogComparisons(self.sites).visit(tree)

@@ -158,6 +158,7 @@ class Explorer:
         """Yields after each input, and ends when nothing is left or nothing more comes."""
         corpus, rng = self.corpus, self.rng
         advances, last_advance = 0, 0
+        idle_before_stall = min(self.max_idle // 4, _MAX_IDLE_BEFORE_STALL)
         while self.attempts - last_advance < self.max_idle:
             try:
                 for value in self._round():
@@ -172,8 +173,6 @@ class Explorer:
                 yield
             if corpus.advances != advances:
                 advances, last_advance = corpus.advances, self.attempts
-            if not rng.stalled and self.attempts - last_advance > min(
-                self.max_idle // 4, _MAX_IDLE_BEFORE_STALL
-            ):
+            if not rng.stalled and self.attempts - last_advance > idle_before_stall:
                 rng.stalled = True
                 self.executor.steps = _STEPS_WHEN_STALLED

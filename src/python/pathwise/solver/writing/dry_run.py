@@ -4,19 +4,18 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pathwise import deadline
 from pathwise.folders import SCRATCH
+from pathwise.protocol import ProjectDescription
 from pathwise.solver import audit
 from pathwise.solver.hermetic import finalizers
 from pathwise.solver.hermetic.fixture_table import fixtures_applied
-from pathwise.solver.modules import InstrumentedImport, as_written
+from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing import nondeterminism
 from pathwise.solver.writing.call import WrittenCall
@@ -73,13 +72,10 @@ class NotIsolated(Exception):
 class DryRunner:
     """Runs a test against the source as written, and then as if on other machines."""
 
-    def __init__(self, module: str, stand_ins: str, texts: list[str]) -> None:
-        self.module = module
-        self.plain = InstrumentedImport(as_written, stand_ins, is_pure=True)
-        self.perturbed = InstrumentedImport(
-            nondeterminism.inject, stand_ins, is_pure=True, importing=partial(as_other_machine, 1)
-        )
-        self.unisolated: Callable[[], AbstractContextManager[object]] = nullcontext
+    def __init__(self, isolator: Isolator, project: ProjectDescription) -> None:
+        self.isolator = isolator
+        self.module = project["module"]
+        texts = [file["text"] for file in project["files"]]
         self.variants: tuple[int, ...] = (1,)
         if any(map(_MAY_BE_UNORDERED.search, texts)):
             self.variants = (1, 2, 3, 4, 6)
@@ -87,31 +83,36 @@ class DryRunner:
             self.variants = (1, 2)
         self._has_used_files = False
         self._was_refused = False
-        nondeterminism.install_hooks()
 
     @room_for_deep_trees()
     def _import_afresh(self) -> None:
         """Code that goes to a file only on its first call would otherwise seem to need no isolation."""
-        names, self.plain.modules = list(self.plain.modules), {}
-        with self.plain.active(), self.unisolated():
+        plain = self.isolator.plain
+        names, plain.modules = list(plain.modules), {}
+        with plain.active(), self.isolator.unisolated():
             for name in (self.module, *names):
-                self.plain.load(name)
+                plain.load(name)
         self._has_used_files = self._was_refused = False
 
     def observe(self, script: Script, call: WrittenCall) -> list[Observation]:
         """Raises if the lines cannot even be set up."""
         if self._was_refused or (self._has_used_files and "scratch_folders" not in script.fixtures):
             self._import_afresh()
-        with self.plain.active():
+        with self.isolator.plain.active():
             runs = [self.run(script, call, 0, folder) for folder in _FOLDERS[:2]]
-        with self.perturbed.active():
+        with self.isolator.perturbed.active():
             return runs + [self.run(script, call, variant, _FOLDERS[2]) for variant in self.variants]
 
     def run(self, script: Script, call: WrittenCall, variant: int, folder: str = _FOLDERS[0]) -> Observation:
         os.makedirs(folder, exist_ok=True)
         guard, when = SideEffectGuard(folder), ""
         try:
-            with self.unisolated(), guard, audit.observing(None), finalizers.collecting() as run_finalizers:
+            with (
+                self.isolator.unisolated(),
+                guard,
+                audit.observing(None),
+                finalizers.collecting() as run_finalizers,
+            ):
                 with (
                     as_other_machine(variant) if variant else nullcontext(),
                     fixtures_applied(script.fixtures, folder) as names,
