@@ -62,7 +62,7 @@ class FoundFiles(Record):
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         pending = iter(parts)
 
-        def supply(_: SideEffectGuard, given: str, access: audit.Access) -> bool:
+        def supply(given: str, access: audit.Access) -> bool:
             part: Value = next(pending, OMITTED) if access != "create" else OMITTED
             name = os.path.relpath(given, guard.folder)
             if part is OMITTED or part.parts[0] == "missing" or not re.fullmatch(r"[\w.+/-]+", name):

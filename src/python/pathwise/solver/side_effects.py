@@ -23,7 +23,7 @@ _MISSING = object()
 _MAX_NAME_BYTES = 140
 _MAX_SHOWN_PATH = 100
 
-Supplier = Callable[["SideEffectGuard", str, audit.Access], object]
+Supplier = Callable[[str, audit.Access], object]
 """May make a file that the code is about to look for, and gives something true if it has."""
 
 
@@ -126,7 +126,7 @@ class SideEffectGuard(audit.Observer):
         if place not in self.touched:
             self.touched[place] = None
             if self.suppliers and not os.path.lexists(place) and not self.is_given(place):
-                any(supply(self, name, access) for supply in self.suppliers)
+                any(supply(name, access) for supply in self.suppliers)
 
     def _refuse_place(self, verb: str, name: str, place: str) -> None:
         self.outside = self.outside or place

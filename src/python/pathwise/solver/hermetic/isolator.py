@@ -123,7 +123,7 @@ class Isolator:
         for override in self.overrides.all:
             override.apply(guard)
         if self._has_paths:
-            guard.suppliers.append(partial(mirror, self.overrides))
+            guard.suppliers.append(partial(mirror, self.overrides, guard))
 
     def adapt(self, guard: SideEffectGuard) -> bool:
         """Learns from a run. Says whether it is worth running again."""

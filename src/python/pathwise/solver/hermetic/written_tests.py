@@ -64,8 +64,8 @@ class _NeedsPlugin:
     def _run_test(self, item: pytest.Item) -> None:
         guard = self._guard = _TestGuard()
         # The test was written for a working folder that holds the project's data.
-        supply = partial(mirror, self.isolator.overrides)
-        guard.suppliers.append(lambda guard, name, access: supply(guard, os.path.abspath(name), access))
+        supply = partial(mirror, self.isolator.overrides, guard)
+        guard.suppliers.append(lambda name, access: supply(os.path.abspath(name), access))
         with (
             self.isolator.recording_needs() as needs,
             guard,
