@@ -1,7 +1,6 @@
 import "./llm.css";
-import { ArrowLeft, RotateCw, Sparkles, Square } from "lucide-react";
+import { ArrowLeft, RotateCw, Sparkles } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { resultFor } from "../../../base/results";
 import { describeUsage, NO_USAGE, withReply } from "../../../llm/meter";
 import type { Exchange } from "../../../llm/records";
 import { unanswered } from "../../../llm/repair-loop";
@@ -11,7 +10,8 @@ import { IconButton } from "../../kit/controls/IconButton";
 import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
 import { isLlmReady } from "../../llm/llm";
 import { PasteBox } from "../../llm/PasteBox";
-import { isBusyAtom, stop } from "../../workspace/jobs";
+import { ButtonOrStop } from "../../workspace/job-controls";
+import { isBusyAtom } from "../../workspace/jobs";
 import { type ThreadSlot, threadIn } from "./threads";
 
 interface AttemptsProps<Attempt> {
@@ -56,9 +56,9 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
           <ArrowLeft />
         </IconButton>
         <h2 title={label}>{label}</h2>
-        <Button onClick={isBusy ? () => stop(app) : ask}>
-          {isBusy ? <Square /> : <Sparkles />} {isBusy ? "Stop" : thread ? "Ask afresh" : "Ask the LLM"}
-        </Button>
+        <ButtonOrStop onClick={ask}>
+          <Sparkles /> {thread ? "Ask afresh" : "Ask the LLM"}
+        </ButtonOrStop>
         <ExchangePicker exchanges={exchanges} chosen={chosen} onChoose={({ title }) => setPicked(title)} />
         {usage.requests > 0 && (
           <output className="aside" aria-label="Usage" aria-live="off">

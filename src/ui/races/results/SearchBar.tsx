@@ -1,8 +1,9 @@
-import { LoaderCircle, Square, Swords } from "lucide-react";
+import { Square, Swords } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
 import { useNetRules } from "../../nets/state/rules";
-import { statusAtom, stop } from "../../workspace/jobs";
+import { JobStatus } from "../../workspace/job-controls";
+import { isBusyAtom, stop } from "../../workspace/jobs";
 import { VariantSelect } from "../binding/VariantSelect";
 import { ProjectBar } from "../cargo/ProjectBar";
 import { findRaces, searchSecondsAtom } from "../state/searching";
@@ -13,22 +14,22 @@ const SEARCH_SECONDS = [10, 30, 120, 600];
 /** While any work is under way, its button stops that. */
 export function SearchBar(): ReactNode {
   const app = useApp();
-  const status = useValue(statusAtom);
+  const isBusy = useValue(isBusyAtom);
   const seconds = useValue(searchSecondsAtom);
   const { canSearch, backend } = useValue(setupAtom);
   const { hidesSearch } = useNetRules();
-  if (hidesSearch && !status) return null;
-  if (!backend.isSandboxed && !status) return <ProjectBar />;
+  if (hidesSearch && !isBusy) return null;
+  if (!backend.isSandboxed && !isBusy) return <ProjectBar />;
   return (
     <>
       <div className="net-buttons">
         <button
           type="button"
-          className={status ? "button race-find" : "button primary race-find"}
-          disabled={!status && !canSearch}
-          onClick={() => (status ? stop(app) : findRaces(app))}
+          className={isBusy ? "button race-find" : "button primary race-find"}
+          disabled={!isBusy && !canSearch}
+          onClick={() => (isBusy ? stop(app) : findRaces(app))}
         >
-          {status ? <Square /> : <Swords />} {status ? "Stop" : "Find races"}
+          {isBusy ? <Square /> : <Swords />} {isBusy ? "Stop" : "Find races"}
         </button>
       </div>
       {backend.isSandboxed && (
@@ -44,11 +45,7 @@ export function SearchBar(): ReactNode {
         </label>
       )}
       <VariantSelect />
-      {status && (
-        <span className="progress">
-          <LoaderCircle className="spin" /> <span>{status}…</span>
-        </span>
-      )}
+      <JobStatus />
     </>
   );
 }
