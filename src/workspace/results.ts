@@ -1,11 +1,21 @@
 import { describeProject, type ProjectFile, testsPathFor } from "../project/project";
 import { filesDigest, type Results, type Workspace } from "./schema";
 
-/** Results hold every trace of a run, so those of the files that were run longest ago are dropped. */
-const MAX_OTHER_RESULTS = 20;
+/** A draft is saved whole while the user types, so its transcripts, and its older results, each get only this much JSON. */
+export const MAX_KEPT_CHARACTERS = 1_000_000;
 
 const TEST_FILE = /(^|\/)test_[^/]*\.py$/;
 const IMPORTS_TESTS = /^[ \t]*(import|from)\b.*\btest_/m;
+
+/** Drops the first items while all are too long together. The last always stays. */
+export function newestThatFit<T>(items: T[]): T[] {
+  let room = MAX_KEPT_CHARACTERS;
+  const lastToGo = items.findLastIndex((item) => {
+    room -= JSON.stringify(item).length;
+    return room < 0;
+  });
+  return items.slice(Math.min(lastToGo + 1, items.length - 1));
+}
 
 /** The results of every source file, the oldest first. */
 function allResults({ otherResults = [], results }: Workspace): Results[] {
@@ -13,7 +23,7 @@ function allResults({ otherResults = [], results }: Workspace): Results[] {
 }
 
 function asFields(all: Results[]): Pick<Workspace, "results" | "otherResults"> {
-  const others = all.slice(-1 - MAX_OTHER_RESULTS, -1);
+  const others = newestThatFit(all.slice(0, -1));
   return { results: all.at(-1), otherResults: others.length > 0 ? others : undefined };
 }
 
@@ -46,9 +56,13 @@ export function withResults(workspace: Workspace, added: Results): Partial<Works
   return asFields([...allResults(workspace).filter(({ source }) => source !== added.source), added]);
 }
 
-/** The fields that change when a file's results no longer apply to it, as when its tests are replaced. */
+/** The fields that change when a file's results and an LLM's replies no longer apply to it, as when its tests are replaced. */
 export function withoutResultsOf(workspace: Workspace, path: string): Partial<Workspace> {
-  return asFields(allResults(workspace).filter(({ source }) => source !== path));
+  const isOther = ({ source }: { source: string }): boolean => source !== path;
+  return {
+    ...asFields(allResults(workspace).filter(isOther)),
+    transcripts: workspace.transcripts?.filter(isOther),
+  };
 }
 
 /** The fields that change when a file is renamed. What a removed file of the new name left behind is dropped. */

@@ -41,7 +41,10 @@ const resultsSchema = z.object({
 /** A `Result`: an LLM's exchanges about one path of a function in `source`, or about the whole function. */
 const transcriptSchema = z.object({
   source: z.string(),
+  /** The strategy, the function's name and the path's number if there is one, with a space between them. */
   subject: z.string(),
+  /** The function's index among those of its file, by which it is found once it has been renamed. */
+  functionIndex: z.int(),
   inputs: z.string(),
   value: z.array(exchangeSchema),
 });
@@ -159,8 +162,12 @@ export function asReceived(workspace: Workspace): Workspace {
 
 /** What is kept about a removed file, in case the removal is undone, quotes that file and so stays behind. */
 export function writeWorkspaceFile(workspace: Workspace): string {
-  const { files, otherResults, transcripts } = workspace;
+  const { files, results, otherResults, transcripts } = workspace;
   const isOfFile = ({ source }: { source: string }): boolean => files.some(({ path }) => path === source);
-  const kept = { otherResults: otherResults?.filter(isOfFile), transcripts: transcripts?.filter(isOfFile) };
+  const kept = {
+    results: results && isOfFile(results) ? results : undefined,
+    otherResults: otherResults?.filter(isOfFile),
+    transcripts: transcripts?.filter(isOfFile),
+  };
   return `${JSON.stringify({ ...workspace, ...kept }, null, 1)}\n`;
 }

@@ -1,4 +1,4 @@
-import { counted } from "../../base/text/plurals";
+import { counted, listed } from "../../base/text/plurals";
 import { kindOf } from "../../classroom/goals/kinds";
 import type { ProjectFile } from "../../project/project";
 import type { Exercise, Task } from "../exercise-schema";
@@ -28,9 +28,8 @@ export const partIds = {
   student: "student",
 };
 
-/** Joins the items that are not empty, as "a, b and c". */
-function listed(items: (string | false | undefined)[]): string {
-  return new Intl.ListFormat("en-GB").format(items.flatMap((item) => item || []));
+function listPresent(items: (string | false | undefined)[]): string {
+  return listed(items.flatMap((item) => item || []));
 }
 
 function countIfAny(items: unknown[] | undefined, noun: string): string | undefined {
@@ -40,7 +39,7 @@ function countIfAny(items: unknown[] | undefined, noun: string): string | undefi
 function netParts(document: NetDocument, index: number): LinkPart[] {
   const { runs, races: { adapter, scripts, shown, files = [] } = {} } = document;
   const id = partIds.net(index);
-  const extras = listed([
+  const extras = listPresent([
     countIfAny(runs, "run"),
     adapter && "its adapter",
     countIfAny(scripts, "scenario"),
@@ -61,7 +60,7 @@ function describeTask(task: Task, index: number): string {
     ...(task.faults ?? []),
     ...goals.flatMap((goal) => (goal.kind === "expose" && goal.text !== undefined ? goal : [])),
   ];
-  const contents = listed([
+  const contents = listPresent([
     ...(net ? (net.races?.files ?? []) : task.files).map(({ path }) => path),
     net?.races?.adapter && "the adapter",
     task.starter.trim() && "the test file that students start with",

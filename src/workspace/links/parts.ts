@@ -7,7 +7,7 @@ import { subjectModuleOf } from "../../races/backends/tasks/python";
 import { bindingDigest } from "../../races/search/revision";
 import type { NetDocument } from "../nets-schema";
 import type { Races } from "../races-schema";
-import { filesDigest, newWorkspace, type Results, type Workspace } from "../schema";
+import { filesDigest, newWorkspace, type Workspace } from "../schema";
 import { partIds } from "./contents";
 import { type Start, type UsedFiles, usedFiles } from "./used-files";
 
@@ -120,20 +120,36 @@ function withModules(parse: ParsePython, document: NetDocument, has: (path: stri
   return { ...document, races: { ...races, files, shown: shown && { script: shown.script, recording } } };
 }
 
+function chosenNets(
+  parse: ParsePython,
+  { nets, exercise }: Workspace,
+  chosen: Set<string>,
+): Workspace["nets"] {
+  if (!nets) return undefined;
+  // An exercise's open task lives in the open net, which therefore goes whole.
+  const isOfTask = (index: number): boolean =>
+    index === nets.open &&
+    chosen.has(partIds.exercise) &&
+    exercise?.tasks[exercise.current]?.net !== undefined;
+  const kept = [...nets.documents.entries()].filter(
+    ([index]) => isOfTask(index) || chosen.has(partIds.net(index)),
+  );
+  const documents = kept.map(([index, { id, ...document }]) =>
+    withModules(parse, document, (path) => isOfTask(index) || chosen.has(partIds.module(index, path))),
+  );
+  const open = kept.findIndex(([index]) => index === nets.open);
+  return documents.length > 0 ? { documents, open: Math.max(0, open) } : undefined;
+}
+
 /** The workspace for a link. Results may quote any file, so they stay only if every file does. */
 export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<string>): Workspace {
-  const { criterion, split, view, nets, experiment, results, otherResults, transcripts } = whole;
+  const { criterion, split, view, experiment, results, transcripts } = whole;
   const exercise = chosen.has(partIds.exercise) ? whole.exercise : undefined;
-  // An exercise's open task lives in the workspace's files and its open net.
-  const taskNet = exercise?.tasks[exercise.current]?.net ? nets?.open : undefined;
+  // An exercise's open task lives in the workspace's files.
   const files = whole.files.filter(({ path }) => exercise || chosen.has(partIds.file(path)));
   const hasSource = files.some(({ path }) => path === whole.source);
   const first = files[0] ?? BLANK_FILE;
-  const documents = [...(nets?.documents.entries() ?? [])].filter(
-    ([index]) => index === taskNet || chosen.has(partIds.net(index)),
-  );
-  const fitting = (all: Results[]): Results[] =>
-    all.filter(({ revision }) => revision === filesDigest(files)).map(({ inputs: _, ...rest }) => rest);
+  const hasResults = chosen.has(partIds.results) && results?.revision === filesDigest(files);
   return {
     ...(hasSource
       ? newWorkspace(files, whole.source, whole.function)
@@ -142,8 +158,7 @@ export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<stri
     split,
     view,
     selection: hasSource ? whole.selection : undefined,
-    results: results && chosen.has(partIds.results) ? fitting([results])[0] : undefined,
-    otherResults: chosen.has(partIds.otherResults) ? fitting(otherResults ?? []) : undefined,
+    results: hasResults ? { ...results, inputs: undefined } : undefined,
     // Prompts quote their source, so they go only where it does.
     transcripts: chosen.has(partIds.transcripts)
       ? transcripts?.filter(({ source }) => files.some(({ path }) => path === source))
@@ -153,21 +168,6 @@ export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<stri
       ...exercise,
       student: chosen.has(partIds.student) ? exercise.student : undefined,
     },
-    nets:
-      documents.length === 0
-        ? undefined
-        : {
-            documents: documents.map(([index, { id, ...document }]) =>
-              withModules(
-                parse,
-                document,
-                (path) => index === taskNet || chosen.has(partIds.module(index, path)),
-              ),
-            ),
-            open: Math.max(
-              0,
-              documents.findIndex(([index]) => index === nets?.open),
-            ),
-          },
+    nets: chosenNets(parse, whole, chosen),
   };
 }

@@ -2,14 +2,16 @@ import { beforeEach, expect, it } from "vitest";
 import { app, firstVisit, setUpPage } from "../../../../test/page";
 import { linkPartsOf, partIds } from "../../../workspace/links/contents";
 import { defaultParts, withParts } from "../../../workspace/links/parts";
+import { MAX_KEPT_CHARACTERS } from "../../../workspace/results";
 import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../../workspace/schema";
 import { wholeWorkspace } from "../../app/sharing/share";
+import { addEmptyFile, removeSource, renameSource } from "../../workspace/files";
 import { runJob } from "../../workspace/jobs";
 import { settingsAtom } from "../../workspace/settings";
-import { currentWorkspace, writeFile } from "../../workspace/workspace";
+import { chooseFunction, currentWorkspace, writeFile } from "../../workspace/workspace";
 import { focusAtom } from "../state/focus";
 import { groupsAtom } from "./groups";
-import { MAX_TRANSCRIPT_CHARACTERS, transcriptRecorder } from "./transcripts";
+import { transcriptRecorder } from "./transcripts";
 
 setUpPage();
 
@@ -46,6 +48,7 @@ beforeEach(async () => {
 it.each([
   ["an edit", `${SOURCE}# more\n`],
   ["a syntax error", SOURCE.replace("return 1", "return (")],
+  ["a new name for the function", SOURCE.replace("def f", "def g")],
   ["the loss of a path", "def f(x):\n    return 2\n"],
 ])("marks replies as stale after %s, until it is undone", (_, edited) => {
   expect(replies("current")).toEqual(["one", "two"]);
@@ -53,6 +56,22 @@ it.each([
   expect([replies("stale"), replies("current")]).toEqual([["one", "two"], []]);
   writeFile(app, "a.py", SOURCE);
   expect([replies("stale"), replies("current")]).toEqual([[], ["one", "two"]]);
+});
+
+it("gives a renamed function's replies to no other, and prefers those under its new name", async () => {
+  writeFile(app, "a.py", SOURCE.replace("def f", "def g") + SOURCE.replace("def f", "def other"));
+  await receive({ path: 1, reply: "new", tokens });
+  expect([replies("stale"), replies("current")]).toEqual([["two"], ["new"]]);
+  chooseFunction(app, "other");
+  expect([replies("stale"), replies("current")]).toEqual([[], []]);
+});
+
+it("gives a new file none of the replies about a removed one of its name", () => {
+  renameSource(app, "untitled");
+  writeFile(app, "b.py", SOURCE);
+  removeSource(app);
+  addEmptyFile(app);
+  expect(currentWorkspace(app)).toMatchObject({ source: "untitled.py", transcripts: [] });
 });
 
 it("replaces a reply only with a whole one", async () => {
@@ -66,8 +85,8 @@ it("keeps replies over a reload", () => {
 });
 
 it("drops the oldest when they grow too long", async () => {
-  await receive({ path: 1, reply: "x".repeat(MAX_TRANSCRIPT_CHARACTERS), tokens });
-  expect(replies("current").map(({ length }) => length)).toEqual([MAX_TRANSCRIPT_CHARACTERS]);
+  await receive({ path: 1, reply: "x".repeat(MAX_KEPT_CHARACTERS), tokens });
+  expect(replies("current").map(({ length }) => length)).toEqual([MAX_KEPT_CHARACTERS]);
 });
 
 it("puts replies into a link only if they are chosen, and then lists them", () => {

@@ -37,7 +37,9 @@ export const groupsAtom = atom((get): ExchangeGroup[] => {
   );
   return paths.map((path) => {
     const preview = previews.find(({ exchange }) => exchange.path === path);
-    const sent = transcripts.find(({ exchanges }) => exchanges[0]?.path === path);
+    // A function that was renamed can have a transcript under each of its names.
+    const all = transcripts.filter(({ exchanges }) => exchanges[0]?.path === path);
+    const sent = all.find(({ isStale }) => !isStale) ?? all.at(-1);
     if (sent && !sent.isStale) return { path, preview, current: sent.exchanges, stale: [] };
     const stale = sent?.exchanges.filter(({ tokens, reply }) => tokens || reply) ?? [];
     // An exchange is picked by its title, which the stale one has.

@@ -3,6 +3,8 @@ import { digest } from "../../../base/digest";
 import type { Exchange } from "../../../llm/records";
 import type { Analysis } from "../../../paths/analysis";
 import type { Strategy } from "../../../paths/prompting/strategies";
+import { findFunction } from "../../../paths/syntax/functions";
+import { newestThatFit } from "../../../workspace/results";
 import type { Transcript } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { atomPer, shallowAtom } from "../../kit/atoms";
@@ -12,15 +14,11 @@ import { currentWorkspace, openCountAtom, updateWorkspace, workspaceAtom } from 
 import { focusAtom, sourcePathAtom } from "../state/focus";
 import type { SourceJob } from "../state/running";
 
-/** A draft is saved whole after each edit, so the oldest transcripts go once they have this many characters in all. */
-export const MAX_TRANSCRIPT_CHARACTERS = 1_000_000;
-
 /** The transcript that a job wrote to last. A reply streams in here, so that no token of it saves the draft. */
 const latestAtom = atomPer(openCountAtom, (): { transcript?: Transcript; signal?: AbortSignal } => ({}));
 
-/** A subject is this, and then the number of the path if there is one. */
-function subjectPrefix({ focal }: Analysis, strategy: Strategy): string {
-  return `${strategy} ${focal.name} `;
+function functionIndexOf({ module, focal }: Analysis): number {
+  return module.functions.findIndex(({ name }) => name === focal.name);
 }
 
 function inputsOf(text: string, { paths }: Analysis): string {
@@ -36,10 +34,8 @@ function othersThan({ source, subject }: Transcript, all: Transcript[]): Transcr
 }
 
 function keep(app: App, added: Transcript): void {
-  const transcripts = [...othersThan(added, currentWorkspace(app).transcripts ?? []), added];
-  while (transcripts.length > 1 && JSON.stringify(transcripts).length > MAX_TRANSCRIPT_CHARACTERS)
-    transcripts.shift();
-  updateWorkspace(app, { transcripts }, true);
+  const others = othersThan(added, currentWorkspace(app).transcripts ?? []);
+  updateWorkspace(app, { transcripts: newestThatFit([...others, added]) }, true);
 }
 
 /** Records one job's exchanges. Those about a path replace the earlier ones only once they have a whole reply. */
@@ -57,8 +53,8 @@ export function transcriptRecorder(
     const value = [...byTitle.set(exchange.title, exchange).values()].filter(
       ({ path }) => path === exchange.path,
     );
-    const subject = subjectPrefix(analysis, strategy) + (exchange.path ?? "");
-    const transcript = { source, subject, inputs, value };
+    const subject = `${strategy} ${analysis.focal.name} ${exchange.path ?? ""}`;
+    const transcript = { source, subject, functionIndex: functionIndexOf(analysis), inputs, value };
     const isStreaming = !exchange.tokens && (exchange.reply || exchange.reasoning);
     app.set(latestAtom, { transcript, signal });
     if (hasReply(transcript) && !isStreaming) keep(app, transcript);
@@ -80,9 +76,14 @@ const transcriptsAtom = shallowAtom((get) => {
 export const shownTranscriptsAtom = atom((get): { exchanges: Exchange[]; isStale: boolean }[] => {
   const { module, analysis } = get(focusAtom);
   if (!module || !analysis) return [];
-  const prefix = subjectPrefix(analysis, get(settingsAtom).strategy);
   const present = inputsOf(module.text, analysis);
+  const isOfFocal = ({ source, subject, functionIndex }: Transcript): boolean => {
+    const [strategy, name] = subject.split(" ");
+    if (source !== get(sourcePathAtom) || strategy !== get(settingsAtom).strategy) return false;
+    const wasRenamed = !findFunction(analysis.module.functions, name);
+    return wasRenamed ? functionIndex === functionIndexOf(analysis) : name === analysis.focal.name;
+  };
   return get(transcriptsAtom)
-    .filter(({ source, subject }) => source === get(sourcePathAtom) && subject.startsWith(prefix))
+    .filter(isOfFocal)
     .map(({ value, inputs }) => ({ exchanges: value, isStale: inputs !== present }));
 });

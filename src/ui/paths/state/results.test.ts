@@ -2,6 +2,7 @@ import { beforeEach, expect, it } from "vitest";
 import { app, firstVisit, setUpPage } from "../../../../test/page";
 import { linkPartsOf } from "../../../workspace/links/contents";
 import { defaultParts, withParts } from "../../../workspace/links/parts";
+import { MAX_KEPT_CHARACTERS, withResults } from "../../../workspace/results";
 import {
   asReceived,
   newWorkspace,
@@ -117,4 +118,18 @@ it("keeps a typed call through an edit of the tests", async () => {
   await tryInput(app, { setUp: "", arguments: "3" });
   writeFile(app, "test_b.py", "");
   expect(app.get(replayAtom)?.call).toMatchObject({ ending: { text: "3" } });
+});
+
+it("leaves a removed file's latest results out of the workspace file", () => {
+  expect(reopened().results?.source).toBe("b.py");
+  removeSource(app);
+  expect(reopened().results).toBeUndefined();
+});
+
+it("drops the oldest results once they would slow each save", () => {
+  const { results } = currentWorkspace(app);
+  const large = (source: string) => ({ ...results, source, revision: "x".repeat(0.6 * MAX_KEPT_CHARACTERS) });
+  const workspace = { ...currentWorkspace(app), otherResults: [large("1.py"), large("2.py")] };
+  const { otherResults } = withResults(workspace, large("3.py"));
+  expect(otherResults.map(({ source }) => source)).toEqual(["2.py", "b.py"]);
 });
