@@ -51,9 +51,3 @@ export function withDisplay(address: string, { present, embed, panes, reveal }: 
   ].filter(Boolean);
   return parts.length > 0 ? `${base}?${parts.join("&")}` : `${base}`;
 }
-
-/** The only pane on show cannot be hidden. */
-export function withPaneToggled({ panes }: Display, pane: Pane): Pane[] {
-  const toggled = PANES.filter((each) => panes.includes(each) !== (each === pane));
-  return toggled.length > 0 ? toggled : panes;
-}

@@ -12,12 +12,7 @@ function isDefinition({ type }: { type: string }): boolean {
 }
 
 /** The source without the definitions that the focal function does not use, and the tests without theirs. */
-function narrow(
-  parse: ParsePython,
-  source: string,
-  tests: string,
-  focalName: string | undefined,
-): [string, string] {
+function narrow(parse: ParsePython, source: string, tests: string, focalName?: string): [string, string] {
   const module = parse(source);
   const focal = findFunction(module.functions, focalName);
   if (!focal || module.problem) return [source, tests];

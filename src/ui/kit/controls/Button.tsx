@@ -8,6 +8,10 @@ export function Button({
   return <button type="button" className={look ? `button ${look}` : "button"} {...rest} />;
 }
 
+export function TextLink(props: ComponentProps<"button">): ReactNode {
+  return <button type="button" className="text-link" {...props} />;
+}
+
 /** The number at the start of a `Row`, which picks the row. */
 export function RowNumber({ noun, ...rest }: { noun: string } & ComponentProps<"button">): ReactNode {
   return (

@@ -13,21 +13,16 @@ function Bar({ share, whose }: { share: number | undefined; whose: "ours" | "the
   );
 }
 
-/** One measure for each strategy, over the paper's where the paper has it. */
-export function Chart({
-  rows,
-  paper,
-  isFiltered,
-}: {
+interface ChartProps {
   rows: Row[];
   paper: PaperSetting;
   isFiltered: boolean;
-}): ReactNode {
+}
+
+/** One measure for each strategy, over the paper's where the paper has it. */
+export function Chart({ rows, paper, isFiltered }: ChartProps): ReactNode {
   const [metric, setMetric] = useState<Metric>("branch");
-  const theirs = (strategy: string): number | undefined =>
-    paper.rows.find((row) => row.strategy === strategy && (row.isFiltered ?? false) === isFiltered)?.shares[
-      metric
-    ];
+  const theirs = paper.rows.filter((row) => (row.isFiltered ?? false) === isFiltered);
   return (
     <figure className="chart">
       <fieldset className="segments" aria-label="Measure">
@@ -43,7 +38,7 @@ export function Chart({
             <span>{strategy}</span>
             <span className="bars">
               <Bar share={shares[metric]} whose="ours" />
-              <Bar share={theirs(strategy)} whose="theirs" />
+              <Bar share={theirs.find((row) => row.strategy === strategy)?.shares[metric]} whose="theirs" />
             </span>
           </li>
         ))}

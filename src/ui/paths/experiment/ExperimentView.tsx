@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { EXPERIMENT_EXAMPLES } from "../../../examples/experiments";
 import { describeUsage } from "../../../llm/meter";
 import { useApp, useValue } from "../../kit/app";
+import { TextLink } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { usageAtom } from "../../llm/llm";
 import { statusAtom } from "../../workspace/jobs";
@@ -44,9 +45,9 @@ function NoExperiment(): ReactNode {
       Choose functions and strategies, and get SymPrompt's table for your own code and model. With no key,
       study a recorded run:{" "}
       {EXPERIMENT_EXAMPLES.map((entry) => (
-        <button key={entry.name} type="button" className="text-link" onClick={() => openEntry(app, entry)}>
+        <TextLink key={entry.name} onClick={() => openEntry(app, entry)}>
           {entry.title}
-        </button>
+        </TextLink>
       ))}
     </Empty>
   );

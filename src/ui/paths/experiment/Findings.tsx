@@ -79,7 +79,7 @@ export function Findings({ experiment }: { experiment: Experiment }): ReactNode 
           </p>
         </section>
       </div>
-      <SuiteBrowser experiment={experiment} changed={changed} />
+      <SuiteBrowser experiment={experiment} />
     </>
   );
 }

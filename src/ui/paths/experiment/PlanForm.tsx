@@ -5,7 +5,7 @@ import { CONTESTANTS, changedSince, needsLlm, SOLVER, slotsLeft } from "../../..
 import { RECIPES, type Strategy } from "../../../paths/prompting/strategies";
 import { findFunction } from "../../../paths/syntax/functions";
 import { useApp, useValue } from "../../kit/app";
-import { Button } from "../../kit/controls/Button";
+import { Button, TextLink } from "../../kit/controls/Button";
 import { Check, toggled } from "../../kit/controls/Check";
 import { Select } from "../../kit/controls/Select";
 import { openSettings } from "../../llm/llm";
@@ -87,9 +87,9 @@ export function PlanForm(): ReactNode {
             {model && URL.canParse(baseUrl)
               ? `The code is sent to ${model} at ${new URL(baseUrl).host}.`
               : "All but the solver need an LLM."}{" "}
-            <button type="button" className="text-link" onClick={() => openSettings(app)}>
+            <TextLink onClick={() => openSettings(app)}>
               {model ? "Change it, or its caps" : "Choose one"}
-            </button>
+            </TextLink>
           </p>
         )}
         <ButtonOrStop look="primary" disabled={suites === 0} onClick={() => startExperiment(app, plan)}>

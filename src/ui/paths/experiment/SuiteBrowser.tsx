@@ -1,10 +1,11 @@
 import { type ReactNode, useState } from "react";
 import type { Experiment, Suite } from "../../../llm/records";
 import { formatShare, sharesOf } from "../../../paths/experiment/metrics";
-import { isSameSubject } from "../../../paths/experiment/plan";
-import { useApp } from "../../kit/app";
+import { changedSince, isSameSubject } from "../../../paths/experiment/plan";
+import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
+import { filesAtom } from "../state/focus";
 import { openInPaths } from "./experimenting";
 import { Figures } from "./Tables";
 
@@ -44,15 +45,10 @@ function SuiteView({ suite, mayOpen }: { suite: Suite; mayOpen: boolean }): Reac
 }
 
 /** Every suite by function and strategy, and all that lies behind the chosen one. */
-export function SuiteBrowser({
-  experiment,
-  changed,
-}: {
-  experiment: Experiment;
-  changed: string[];
-}): ReactNode {
+export function SuiteBrowser({ experiment }: { experiment: Experiment }): ReactNode {
   const { subjects, strategies, suites } = experiment;
   const [index, setIndex] = useState(0);
+  const changed = changedSince(experiment, useValue(filesAtom));
   const chosen = suites[index] ?? suites[0];
   const buttonFor = (suite: Suite): ReactNode => (
     <Button

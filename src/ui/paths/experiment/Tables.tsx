@@ -43,13 +43,9 @@ export function Figures({ label, className = "", columns, rows }: FiguresProps):
 }
 
 export function ResultsTable({ rows }: { rows: Row[] }): ReactNode {
+  const metrics = METRIC_NAMES.map((name) => METRICS[name]);
   const tokens = { title: "Tokens", means: "In and out, for one suite on average" };
-  const columns = [
-    { title: "Strategy" },
-    { title: "Suites" },
-    ...METRIC_NAMES.map((name) => METRICS[name]),
-    tokens,
-  ];
+  const columns = [{ title: "Strategy" }, { title: "Suites" }, ...metrics, tokens];
   const shown = rows.map((row) => ({
     key: row.strategy,
     heading: row.strategy,

@@ -27,13 +27,8 @@ export async function continueExperiment(app: App, begun: Experiment): Promise<v
   const keep = (experiment: Experiment): void => {
     if (app.get(openCountAtom) !== openCount) return;
     updateWorkspace(app, { experiment }, true);
-    if (replaced)
-      offerUndo(
-        app,
-        "Replaced the earlier run of the experiment.",
-        { ...currentWorkspace(app), experiment: replaced },
-        undoId,
-      );
+    const before = { ...currentWorkspace(app), experiment: replaced };
+    if (replaced) offerUndo(app, "Replaced the earlier run of the experiment.", before, undoId);
   };
   await runJob(app, { owner: "experiment", status: "Starting the experiment" }, async (signal) => {
     startPython(app).catch(() => {});
@@ -57,10 +52,8 @@ export async function continueExperiment(app: App, begun: Experiment): Promise<v
 }
 
 export function startExperiment(app: App, plan: Plan): Promise<void> {
-  return continueExperiment(
-    app,
-    newExperiment(plan, endpointOf(app.get(settingsAtom)).model, currentWorkspace(app).files),
-  );
+  const { model } = endpointOf(app.get(settingsAtom));
+  return continueExperiment(app, newExperiment(plan, model, currentWorkspace(app).files));
 }
 
 /** The workspace as it was stays behind as a draft, with any tests of the user's. */

@@ -1,26 +1,51 @@
-import type { Core, NodeCollection } from "cytoscape";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { Core, ElementDefinition, NodeCollection } from "cytoscape";
+import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { rowsOf } from "../../../paths/graph/text";
-import { edgesIn } from "../../../paths/graph/types";
+import { edgesIn, type Graph } from "../../../paths/graph/types";
 import { useApp, useValue } from "../../kit/app";
 import { mountView } from "../../kit/canvas/mount";
 import { syncElements } from "../../kit/canvas/sync-elements";
 import { bringIntoView, fit, isCloseUp, roomIn, zoomBy } from "../../kit/canvas/viewport";
 import { ZoomButtons } from "../../kit/canvas/ZoomButtons";
 import { Empty } from "../../kit/controls/Empty";
+import { showError } from "../../kit/messages";
 import { isDarkAtom } from "../../kit/theme";
 import { select } from "../../workspace/workspace";
 import { isGraphDrawnAtom } from "../state/first-graph";
 import type { Highlight } from "../state/highlight";
-import { painted } from "./elements";
+import { elementsOf, painted } from "./elements";
 import { type GraphView, pickNode } from "./graph-view";
-import { isTooLarge } from "./layout";
+import { isTooLarge, layOut, layOutCode } from "./layout";
 import { graphStyle } from "./style";
-import { useElements } from "./use-elements";
 
 interface GraphCanvasProps extends GraphView {
   /** The edges to show, if not all. */
   only: Set<number> | undefined;
+}
+
+const NONE: ElementDefinition[] = [];
+
+/** A bare graph's elements come a moment after it, and the last ones stay until then. */
+function useElements(graph: Graph, only: Set<number> | undefined, room: number): ElementDefinition[] {
+  const app = useApp();
+  const [bare, setBare] = useState(NONE);
+  const isDrawn = !isTooLarge(graph, only);
+  useEffect(() => {
+    if (!graph.names || !isDrawn) return;
+    let isWanted = true;
+    layOut(graph).then(
+      (layout) => isWanted && setBare(elementsOf(graph, layout)),
+      (error) => showError(app, error),
+    );
+    return () => {
+      isWanted = false;
+    };
+  }, [graph, isDrawn]);
+  const ofCode = useMemo(
+    () => (isDrawn && !graph.names ? elementsOf(graph, layOutCode(graph, only, room)) : NONE),
+    [graph, only, room, isDrawn],
+  );
+  return graph.names && isDrawn ? bare : ofCode;
 }
 
 /** In a lecture little of the graph is in view, so the end of a chosen route is brought into it. */
@@ -73,11 +98,8 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
   useEffect(() => {
     if (!view) return;
     const setTitle = (title: string): void => container.current?.setAttribute("title", title);
-    view.on("tap", ({ target }) =>
-      target === view
-        ? select(app, undefined)
-        : target.isNode() && pickNode(app, graph.nodes[target.data("index")]),
-    );
+    view.on("tap", ({ target }) => target === view && select(app, undefined));
+    view.on("tap", "node", ({ target }) => pickNode(app, graph.nodes[target.data("index")]));
     view.on("mouseover", "node", ({ target }) => {
       const node = graph.nodes[target.data("index")];
       setTitle(node && !graph.names ? rowsOf(node).join("\n") : "");

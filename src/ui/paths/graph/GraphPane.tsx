@@ -1,19 +1,23 @@
 import "./graph.css";
-import { List, Route, Split } from "lucide-react";
+import { Download, Ellipsis, List, Route, Split, Waypoints } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { baseName } from "../../../base/file-paths";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { type Graph, likelyPart } from "../../../paths/graph/types";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
+import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
+import { showError } from "../../kit/messages";
+import { addBareGraph } from "../../workspace/files";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import { updateWorkspace } from "../../workspace/workspace";
+import { currentWorkspace, updateWorkspace } from "../../workspace/workspace";
 import { criterionAtom, focusAtom, highlightAtom, openFileAtom, splitAtom } from "../state/focus";
-import { highlightOfCall } from "../state/highlight";
+import { type Highlight, highlightOfCall } from "../state/highlight";
 import { callProgressAtom } from "../stepping/state";
+import type { GraphFormat } from "./export";
 import { GraphCanvas } from "./GraphCanvas";
-import { GraphMenu } from "./GraphMenu";
 import { isTooLarge } from "./layout";
 import { NodeList } from "./NodeList";
 
@@ -49,6 +53,50 @@ function SplitButton(): ReactNode {
     >
       <Split /> <span className="graph-word">Split and/or</span>
     </Button>
+  );
+}
+
+const FORMATS: { format: GraphFormat; label: string; hint: string }[] = [
+  { format: "svg", label: "SVG", hint: "A sharp picture, with the chosen path lit" },
+  { format: "png", label: "PNG", hint: "The same, for slides" },
+  { format: "dot", label: "DOT", hint: "Text for Graphviz" },
+  { format: "mmd", label: "Mermaid", hint: "Text for Markdown pages" },
+];
+
+function GraphMenu({ highlight }: { highlight: Highlight }): ReactNode {
+  const app = useApp();
+  const { shownAnalysis, analysis } = useValue(focusAtom);
+  const isLocked = useValue(restrictionsAtom, ({ lockedSource }) => lockedSource);
+  const save = (format: GraphFormat): void => {
+    const title = analysis?.focal.name ?? baseName(currentWorkspace(app).source).replace(/\.\w+$/, "");
+    if (shownAnalysis)
+      import("./export")
+        .then(({ exportGraph }) => exportGraph(shownAnalysis.graph, title, format, highlight))
+        .catch((error) => showError(app, error));
+  };
+  return (
+    <Menu
+      align="end"
+      trigger={
+        <IconButton label="Export or start a graph">
+          <Ellipsis />
+        </IconButton>
+      }
+    >
+      {!isLocked && (
+        <MenuItem
+          icon={<Waypoints />}
+          label="New bare graph"
+          hint="Type its edges, with no code"
+          onSelect={() => addBareGraph(app)}
+        />
+      )}
+      {shownAnalysis && <MenuHeading>Export as</MenuHeading>}
+      {shownAnalysis &&
+        FORMATS.map(({ format, ...words }) => (
+          <MenuItem key={format} icon={<Download />} {...words} onSelect={() => save(format)} />
+        ))}
+    </Menu>
   );
 }
 

@@ -1,5 +1,5 @@
 import { rowsOf } from "../../../paths/graph/text";
-import { at, edgesIn, type Graph, type GraphNode, nodesIn } from "../../../paths/graph/types";
+import { at, type Edge, edgesIn, type Graph, type GraphNode, nodesIn } from "../../../paths/graph/types";
 import type { Point } from "../../kit/canvas/bends";
 
 const MAX_COLUMNS = 34;
@@ -16,19 +16,9 @@ export interface Box {
   isLoop: boolean;
 }
 
-export interface Arrow {
-  id: number;
-  from: number;
-  to: number;
-  back: boolean;
-  /** It leads off the main line even if nothing else goes on from its node. */
-  isBranch: boolean;
-  label: string | undefined;
-}
-
 export interface Drawing {
   boxes: Box[];
-  arrows: Arrow[];
+  arrows: Edge[];
 }
 
 export interface Shape extends Point {
@@ -95,15 +85,5 @@ export function drawingOf(graph: Graph, only?: Set<number>): Drawing {
         isLoop: graph.loops.some(({ header }) => header === node.id),
       };
     });
-  const arrows = edges.map(
-    ({ id, from, to, back, kind, enters, label }): Arrow => ({
-      id,
-      from,
-      to,
-      label,
-      back: back ?? false,
-      isBranch: kind === "exception" || enters !== undefined,
-    }),
-  );
-  return { boxes, arrows };
+  return { boxes, arrows: edges };
 }

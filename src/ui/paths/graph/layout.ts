@@ -21,14 +21,7 @@ export function layOutCode(graph: Graph, only?: Set<number>, room = Infinity): L
   const boxes = rows.flatMap((row) => row.boxes);
   return {
     routes: route(rows, drawing.arrows),
-    shapes: boxes.map(({ id, label, width, height, left, top }) => ({
-      id,
-      label,
-      width,
-      height,
-      x: left + width / 2,
-      y: top + height / 2,
-    })),
+    shapes: boxes.map((box) => ({ ...box, x: box.left + box.width / 2, y: box.top + box.height / 2 })),
     names: boxes.map(({ id, left, top }) => {
       const width = Math.max(NAME_HEIGHT, 7 * String(id).length + 7);
       return { id, label: String(id), width, height: NAME_HEIGHT, x: left + 9 - width / 2, y: top - 1 };

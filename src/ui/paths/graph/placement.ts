@@ -1,5 +1,6 @@
 import { groupBy } from "../../../base/collections";
-import type { Arrow, Box, Drawing } from "./drawing";
+import type { Edge } from "../../../paths/graph/types";
+import type { Box, Drawing } from "./drawing";
 
 // The graph is laid out as its code is: top to bottom, with branches indented. So it stays
 // narrow however long the function, and an edit moves only what lies below it.
@@ -23,20 +24,19 @@ export interface Row {
   bottom: number;
 }
 
-function arrowsBy(arrows: Arrow[], side: "from" | "to"): (id: number) => Arrow[] {
+function arrowsBy(arrows: Edge[], side: "from" | "to"): (id: number) => Edge[] {
   const groups = groupBy(arrows, (arrow) => arrow[side]);
   return (id) => groups.get(id) ?? [];
 }
 
 /** Of a node's successors, the one that comes last in the code keeps its indentation. The others are indented. */
 function depthsOf({ boxes, arrows }: Drawing): Map<number, number> {
-  const leaving = arrowsBy(
-    arrows.filter(({ back }) => !back),
-    "from",
-  );
+  const forward = arrows.filter(({ back }) => !back);
+  const leaving = arrowsBy(forward, "from");
   const depths = new Map<number, number>();
   for (const { id } of boxes) {
-    const ordinary = leaving(id).filter(({ isBranch }) => !isBranch);
+    // An exception or a loop's body leads off the main line even if nothing else goes on from its node.
+    const ordinary = leaving(id).filter(({ kind, enters }) => kind !== "exception" && enters === undefined);
     const main = Math.max(...ordinary.map(({ to }) => to));
     for (const { to } of leaving(id)) {
       const depth = (depths.get(id) ?? 0) + (to === main ? 0 : 1);

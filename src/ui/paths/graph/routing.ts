@@ -1,6 +1,6 @@
-import { at } from "../../../paths/graph/types";
+import { getOrInsert } from "../../../base/collections";
+import { at, type Edge } from "../../../paths/graph/types";
 import type { Point } from "../../kit/canvas/bends";
-import type { Arrow } from "./drawing";
 import { type Placed, ROW_GAP, type Row } from "./placement";
 
 /** How far inside a box's corner an arrow may meet it. */
@@ -12,10 +12,11 @@ const CLEARANCE = 8;
 interface Lane {
   first: number;
   last: number;
-  arrows: Arrow[];
+  arrows: Edge[];
   x: number;
 }
 
+const point = (x: number, y: number): Point => ({ x, y });
 const middleOf = ({ top, bottom }: Placed): number => (top + bottom) / 2;
 const clampInto = (box: Placed, x: number): number =>
   Math.max(box.left + INSET, Math.min(x, box.right - INSET));
@@ -28,47 +29,23 @@ function descend(rows: Row[], from: Placed, to: Placed): Point[] | undefined {
   const x = [clampInto(from, to.left + INSET), from.left + INSET].find(isFree);
   if (x === undefined || to.row <= from.row) return undefined;
   const [endX, y] = [clampInto(to, x), at(rows, to.row).top - ROW_GAP / 2];
-  return [
-    { x, y: from.bottom },
-    ...(endX === x
-      ? []
-      : [
-          { x, y },
-          { x: endX, y },
-        ]),
-    { x: endX, y: to.top },
-  ];
+  const sidestep = endX === x ? [] : [point(x, y), point(endX, y)];
+  return [point(x, from.bottom), ...sidestep, point(endX, to.top)];
 }
 
 /** Out to a lane and back: from a box's side if that is free, else by the gap below or above its row. */
 function detour(rows: Row[], from: Placed, to: Placed, x: number, isBack: boolean): Point[] {
   const isOutermost = (box: Placed): boolean => at(rows, box.row).boxes.at(-1) === box;
-  const [below, above] = [
-    at(rows, from.row).bottom + ROW_GAP / 2 - 1,
-    at(rows, to.row).top - ROW_GAP / 2 + 3,
-  ];
+  const below = at(rows, from.row).bottom + ROW_GAP / 2 - 1;
+  const above = at(rows, to.row).top - ROW_GAP / 2 + 3;
   const leavesBySide = isOutermost(from) && from.row !== to.row && !(from.isLoop && isBack);
   const out = leavesBySide
-    ? [
-        { x: from.right, y: middleOf(from) },
-        { x, y: middleOf(from) },
-      ]
-    : [
-        { x: from.right - INSET, y: from.bottom },
-        { x: from.right - INSET, y: below },
-        { x, y: below },
-      ];
+    ? [point(from.right, middleOf(from)), point(x, middleOf(from))]
+    : [point(from.right - INSET, from.bottom), point(from.right - INSET, below), point(x, below)];
   const entersBySide = isOutermost(to) && (isBack || !to.isFork);
   const back = entersBySide
-    ? [
-        { x, y: middleOf(to) },
-        { x: to.right, y: middleOf(to) },
-      ]
-    : [
-        { x, y: above },
-        { x: to.right - INSET, y: above },
-        { x: to.right - INSET, y: to.top },
-      ];
+    ? [point(x, middleOf(to)), point(to.right, middleOf(to))]
+    : [point(x, above), point(to.right - INSET, above), point(to.right - INSET, to.top)];
   return [...out, ...back];
 }
 
@@ -83,9 +60,9 @@ function assignLanes(rows: Row[], lanes: Lane[]): void {
 }
 
 /** Each arrow's points, from its source's outline to its target's. Every stretch is level or upright. */
-export function route(rows: Row[], arrows: Arrow[]): Map<number, Point[]> {
+export function route(rows: Row[], arrows: Edge[]): Map<number, Point[]> {
   const boxes = new Map(rows.flatMap((row) => row.boxes.map((box) => [box.id, box] as const)));
-  const endsOf = ({ from, to }: Arrow): [Placed, Placed] =>
+  const endsOf = ({ from, to }: Edge): [Placed, Placed] =>
     [boxes.get(from), boxes.get(to)] as [Placed, Placed];
   const routes = new Map<number, Point[]>();
   const lanes = new Map<string, Lane>();
@@ -94,28 +71,22 @@ export function route(rows: Row[], arrows: Arrow[]): Map<number, Point[]> {
     const [from, to] = endsOf(arrow);
     const isBeside = from.row === to.row && from.left < to.left;
     const direct = isBeside
-      ? [
-          { x: from.right, y: middleOf(from) },
-          { x: to.left, y: middleOf(to) },
-        ]
+      ? [point(from.right, middleOf(from)), point(to.left, middleOf(to))]
       : descend(rows, from, to);
     if (direct) {
       routes.set(arrow.id, direct);
       continue;
     }
     const key = `${to.id} ${from.row < to.row}`;
-    const lane = lanes.get(key) ?? { first: to.row, last: to.row, arrows: [], x: 0 };
-    lanes.set(key, {
-      first: Math.min(lane.first, from.row),
-      last: Math.max(lane.last, from.row),
-      arrows: [...lane.arrows, arrow],
-      x: 0,
-    });
+    const lane = getOrInsert(lanes, key, () => ({ first: to.row, last: to.row, arrows: [], x: 0 }));
+    lane.first = Math.min(lane.first, from.row);
+    lane.last = Math.max(lane.last, from.row);
+    lane.arrows.push(arrow);
   }
 
   assignLanes(rows, [...lanes.values()]);
   for (const { arrows: sharing, x } of lanes.values()) {
-    for (const arrow of sharing) routes.set(arrow.id, detour(rows, ...endsOf(arrow), x, arrow.back));
+    for (const arrow of sharing) routes.set(arrow.id, detour(rows, ...endsOf(arrow), x, arrow.back ?? false));
   }
   return routes;
 }

@@ -20,7 +20,7 @@ export interface Lit {
   edges: Set<number>;
 }
 
-export interface Picture {
+interface Picture {
   svg: string;
   width: number;
   height: number;
@@ -152,18 +152,14 @@ export function drawSvg(graph: Graph, { shapes, names, routes }: Layout, title: 
   );
   const arrows: string[] = [];
   const labels: string[] = [];
-  for (const [id, points] of [...routes].sort(
-    ([a], [b]) => Number(lit.edges.has(a)) - Number(lit.edges.has(b)),
-  )) {
+  const litLast = [...routes].sort(([a], [b]) => Number(lit.edges.has(a)) - Number(lit.edges.has(b)));
+  for (const [id, points] of litLast) {
     const edge = at(graph.edges, id);
     const looped = points.length === 0 ? byId.get(edge.from) : undefined;
-    extremes.push(
-      ...points,
-      ...(looped ? [{ x: looped.x + looped.width / 2 + LOOP_REACH, y: looped.y }] : []),
-    );
-    arrows.push(
-      arrow(edge, looped ? loopPath(looped) : roundedPath(points, isBare ? 24 : 7), lit.edges.has(id)),
-    );
+    extremes.push(...points);
+    if (looped) extremes.push({ x: looped.x + looped.width / 2 + LOOP_REACH, y: looped.y });
+    const path = looped ? loopPath(looped) : roundedPath(points, isBare ? 24 : 7);
+    arrows.push(arrow(edge, path, lit.edges.has(id)));
     if (edge.label) labels.push(arrowLabel(edge.label, points));
   }
 
@@ -179,12 +175,8 @@ export function drawSvg(graph: Graph, { shapes, names, routes }: Layout, title: 
     ...shapes.map((shape) => box(shape, at(graph.nodes, shape.id), isBare, lit.nodes.has(shape.id))),
     ...names.map(nameTag),
   ];
-  const root = {
-    xmlns: "http://www.w3.org/2000/svg",
-    viewBox: `${x} ${y} ${width} ${height}`,
-    width,
-    height,
-  };
+  const frame = { viewBox: `${x} ${y} ${width} ${height}`, width, height };
   const text = { role: "img", "font-family": CODE_FONT, "font-size": 12, "xml:space": "preserve" };
-  return { width, height, svg: `${tag("svg", { ...root, ...text }, `\n${content.join("\n")}\n`)}\n` };
+  const root = { xmlns: "http://www.w3.org/2000/svg", ...frame, ...text };
+  return { width, height, svg: `${tag("svg", root, `\n${content.join("\n")}\n`)}\n` };
 }

@@ -11,19 +11,19 @@ import { Row } from "../../kit/controls/Row";
 import { toggleSelection } from "../../workspace/workspace";
 import { highlightAtom, selectionAtom } from "../state/focus";
 import { revealInTests } from "../state/panes";
-import { Conditions } from "./Conditions";
-import { ProofNote } from "./ProofNote";
-import { Status } from "./Status";
+import { Conditions, ProofNote, Status } from "./row-parts";
 
 interface PathRowProps {
   graph: Graph;
   path: Path;
-  verdicts: Verdicts | undefined;
-  state: "selected" | "related" | undefined;
+  verdicts?: Verdicts;
 }
 
-function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
+function PathRow({ graph, path, verdicts }: PathRowProps): ReactNode {
   const app = useApp();
+  const isLit = useValue(highlightAtom, ({ paths }) => paths.has(path.id));
+  const isSelected = useValue(selectionAtom, (selection) => selection?.kind === "path") && isLit;
+  const isRelated = isLit && (graph.names || !path.tours);
   const proof = verdicts?.proofs.get(path.id);
   const status = verdicts && statusOf(verdicts, path);
   const pick = (): void => {
@@ -32,8 +32,8 @@ function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
     if (follower) revealInTests(app, follower.test.line);
   };
   return (
-    <Row state={state}>
-      <RowNumber noun="Path" aria-pressed={state === "selected"} onClick={pick}>
+    <Row state={isSelected ? "selected" : isRelated ? "related" : undefined}>
+      <RowNumber noun="Path" aria-pressed={isSelected} onClick={pick}>
         {path.id}
       </RowNumber>
       <div className="row-body">
@@ -49,7 +49,7 @@ function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
                 Substitute for path {path.substituteFor}
               </small>
             )}
-            <Conditions texts={path.conditions.map(({ text }) => text)} isWhole={state === "selected"} />
+            <Conditions texts={path.conditions.map(({ text }) => text)} isWhole={isSelected} />
             <code className="path-result" data-kind={path.result?.kind}>
               <CornerDownRight aria-label={path.result?.kind === "return" ? "returns" : "and"} />{" "}
               {describeResult(path.result)}
@@ -57,9 +57,7 @@ function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
             {status && <Status word={status} />}
           </div>
         )}
-        {state === "selected" && !graph.names && !path.tours && (
-          <small>Nodes {spellNodes(graph, path.nodes)}</small>
-        )}
+        {isSelected && !graph.names && !path.tours && <small>Nodes {spellNodes(graph, path.nodes)}</small>}
         {verdicts && status === "unknown" && <small>{describeUnknown(unjudgedFor(verdicts, path))}</small>}
         {proof && <ProofNote proof={proof} />}
       </div>
@@ -67,25 +65,12 @@ function PathRow({ graph, path, verdicts, state }: PathRowProps): ReactNode {
   );
 }
 
-interface PathListProps {
-  graph: Graph | undefined;
-  paths: Path[];
-  verdicts: Verdicts | undefined;
-}
-
-export function PathList({ graph, paths, verdicts }: PathListProps): ReactNode {
-  const lit = useValue(highlightAtom, (highlight) => highlight.paths);
-  const isChosen = useValue(selectionAtom, (selection) => selection?.kind === "path");
-  const stateOf = ({ id, tours }: Path): PathRowProps["state"] => {
-    if (!lit.has(id)) return undefined;
-    return isChosen ? "selected" : graph?.names || !tours ? "related" : undefined;
-  };
+export function PathList({ paths, ...rest }: Omit<PathRowProps, "path"> & { paths: Path[] }): ReactNode {
   return (
     <ol className="rows" aria-label="Paths">
-      {graph &&
-        paths.map((path) => (
-          <PathRow key={path.id} graph={graph} path={path} verdicts={verdicts} state={stateOf(path)} />
-        ))}
+      {paths.map((path) => (
+        <PathRow key={path.id} path={path} {...rest} />
+      ))}
     </ol>
   );
 }

@@ -94,22 +94,16 @@ function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }
   const verdicts = useValue(focusAtom, (focus) => focus.verdicts);
   const { criterion, graph, requirements, caveat, warnings = [] } = analysis;
   const left = requirements.length - shown;
-  const paths = withSubstitutesBeside(verdicts?.paths ?? analysis.paths);
+  const all = withSubstitutesBeside(verdicts?.paths ?? analysis.paths);
+  const paths = left > 0 ? all.filter(({ id }) => id <= shown) : all;
   return (
     <>
-      <Summary
-        analysis={analysis}
-        substitutes={left > 0 ? 0 : paths.filter(({ substituteFor }) => substituteFor).length}
-      />
+      <Summary analysis={analysis} substitutes={paths.filter(({ substituteFor }) => substituteFor).length} />
       {[...warnings, ...(caveat && !picksPaths(criterion) ? [caveat] : [])].map((text) => (
         <Warning key={text}>{text}</Warning>
       ))}
       {picksPaths(criterion) ? (
-        <PathList
-          graph={graph}
-          paths={left > 0 ? paths.filter(({ id }) => id <= shown) : paths}
-          verdicts={verdicts}
-        />
+        <PathList graph={graph} paths={paths} verdicts={verdicts} />
       ) : (
         <Suspense>
           <RequirementList
@@ -140,7 +134,7 @@ export function PathsPane(): ReactNode {
       <div className="scroll" data-behind={isBehind}>
         {shownAnalysis && <Listing analysis={shownAnalysis} shown={shown} />}
         {!shownAnalysis && <Empty title="No paths yet">They appear as soon as there is a graph.</Empty>}
-        {!shownAnalysis && <PathList graph={undefined} paths={[]} verdicts={undefined} />}
+        {!shownAnalysis && <ol className="rows" aria-label="Paths" />}
       </div>
     </section>
   );

@@ -1,13 +1,20 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { counted } from "../../../base/text/plurals";
 import type { GraphAnalysis } from "../../../paths/analysis";
+import { explainRequirement } from "../../../paths/requirements/describe";
 import { decisionsOf } from "../../../paths/requirements/list";
 import { spellFormula, truthTableOf } from "../../../paths/requirements/mcdc";
 import type { Decision, Requirement } from "../../../paths/requirements/types";
-import { useValue } from "../../kit/app";
-import { focusAtom, selectionAtom } from "../state/focus";
+import { describeMeeting } from "../../../paths/run/explain";
+import type { RequirementVerdict } from "../../../paths/run/requirements";
+import { useApp, useValue } from "../../kit/app";
+import { RowNumber } from "../../kit/controls/Button";
+import { Row } from "../../kit/controls/Row";
+import { toggleSelection } from "../../workspace/workspace";
+import { focusAtom, highlightAtom, selectionAtom } from "../state/focus";
+import { revealInTests } from "../state/panes";
 import { PathList } from "./PathList";
-import { RequirementRow, useChosenRequirement } from "./RequirementRow";
+import { Conditions, ProofNote, Status, type StatusWord } from "./row-parts";
 import { Pairs, TruthTable } from "./TruthTable";
 
 const PAGE = 100;
@@ -23,6 +30,64 @@ function usePaged<T>(items: T[], chosen = 0): { page: T[]; more: ReactNode } {
     </button>
   );
   return { page: items.slice(0, length), more };
+}
+
+function wordFor({ status, sideTripsBy }: RequirementVerdict): StatusWord {
+  return status === "missed" && sideTripsBy.length > 0 ? "side trip" : status;
+}
+
+function useChosenRequirement(): number | undefined {
+  return useValue(selectionAtom, (chosen) => (chosen?.kind === "requirement" ? chosen.id : undefined));
+}
+
+interface RequirementRowProps {
+  analysis: GraphAnalysis;
+  requirement: Requirement;
+  children?: ReactNode;
+}
+
+function RequirementRow({ analysis, requirement, children }: RequirementRowProps): ReactNode {
+  const app = useApp();
+  const { id } = requirement;
+  const verdicts = useValue(focusAtom, (focus) => focus.verdicts);
+  const isLit = useValue(highlightAtom, (highlight) => highlight.requirements.has(id));
+  const isChosen = useChosenRequirement() === id;
+  const verdict = verdicts?.requirements?.[id - 1];
+  const meeting = verdict && describeMeeting(verdict);
+  const { title, code } = explainRequirement(analysis, requirement);
+  const pick = (): void => {
+    toggleSelection(app, { kind: "requirement", id });
+    const first = verdicts?.tests.find(({ test }) => test.name === verdict?.metBy[0]);
+    if (first) revealInTests(app, first.test.line);
+  };
+  return (
+    <Row state={isChosen ? "selected" : isLit ? "related" : undefined}>
+      <RowNumber noun="Requirement" aria-pressed={isChosen} onClick={pick}>
+        {id}
+      </RowNumber>
+      <div className="row-body">
+        <div className="requirement-head">
+          <span className="route-title">
+            {title}
+            {requirement.demand.kind === "flow" && code.length > 0 && ", where"}
+          </span>
+          {verdict && <Status word={wordFor(verdict)} />}
+        </div>
+        <div className="path-text">
+          <Conditions texts={code} isWhole={isChosen} />
+        </div>
+        {children}
+        {meeting && (
+          <small className="meeting" data-whole={isChosen}>
+            {meeting}
+          </small>
+        )}
+        {verdict?.proofs.slice(0, isChosen ? undefined : 1).map((proof) => (
+          <ProofNote key={proof.route} proof={proof} />
+        ))}
+      </div>
+    </Row>
+  );
 }
 
 interface ListProps {
@@ -50,14 +115,7 @@ function DecisionBlock({ analysis, decision, requirements }: ListProps & { decis
           </RequirementRow>
         ))}
       </ol>
-      {isCompound && (
-        <TruthTable
-          decision={decision}
-          table={table}
-          targets={targets}
-          chosen={clause < 0 ? undefined : clause}
-        />
-      )}
+      {isCompound && <TruthTable decision={decision} table={table} targets={targets} chosen={clause} />}
     </div>
   );
 }
@@ -102,7 +160,7 @@ function TestPaths({ analysis: { graph, paths } }: { analysis: GraphAnalysis }):
           They come from the graph alone. Some may be infeasible, and others do as well.
         </p>
       )}
-      <PathList graph={graph} paths={isOpen ? page : []} verdicts={undefined} />
+      <PathList graph={graph} paths={isOpen ? page : []} />
       {more}
     </details>
   );

@@ -56,12 +56,12 @@ interface TruthTableProps {
   decision: Decision;
   table: Table;
   targets: TargetVerdicts | undefined;
-  /** The clause whose pairs are marked. */
-  chosen: number | undefined;
+  /** The clause whose pairs are marked, or -1. */
+  chosen: number;
 }
 
 export function TruthTable({ decision, table, targets, chosen }: TruthTableProps): ReactNode {
-  const pairs = table.pairs[chosen ?? -1] ?? [];
+  const pairs = table.pairs[chosen] ?? [];
   const partnersOf = (row: number): number[] =>
     pairs.flatMap((pair) => (pair.includes(row) ? pair.filter((each) => each !== row) : []));
   return (
@@ -81,7 +81,7 @@ export function TruthTable({ decision, table, targets, chosen }: TruthTableProps
               </th>
             ))}
             <th scope="col">Outcome</th>
-            {chosen !== undefined && <th scope="col">With</th>}
+            {chosen >= 0 && <th scope="col">With</th>}
             {targets && <th scope="col">Test</th>}
           </tr>
         </thead>
@@ -100,7 +100,7 @@ export function TruthTable({ decision, table, targets, chosen }: TruthTableProps
                   );
                 })}
                 <td className="row-outcome">{letter(outcome)}</td>
-                {chosen !== undefined && <td>{partners.join(", ")}</td>}
+                {chosen >= 0 && <td>{partners.join(", ")}</td>}
                 {targets && (
                   <td className="row-tests">
                     <RowTests verdict={targets.get(evaluation.key)} />

@@ -1,4 +1,5 @@
 import { atom } from "jotai/vanilla";
+import { groupBy } from "../../../base/collections";
 import type { MutantVerdict } from "../../../paths/mutation/run";
 import { rangeOf } from "../../kit/editor/decorations";
 import type { Inset } from "../../kit/editor/insets";
@@ -10,34 +11,25 @@ const SHOWN_FOR_A_LINE = 2;
 
 /** Underlines what each mutant changes, and shows its version of the line underneath. */
 function mutantDiffs(verdicts: MutantVerdict[]): Overlay {
-  const shown = verdicts.flatMap((verdict) => {
-    const { mutant, kill } = verdict;
-    const onLine = verdicts.filter((each) => each.mutant.endLine === mutant.endLine);
-    const place = onLine.indexOf(verdict);
-    const more = place === SHOWN_FOR_A_LINE - 1 ? onLine.length - SHOWN_FOR_A_LINE : 0;
-    const remark = kill ? "  # killed" : more > 0 ? `  # and ${more} more` : "";
-    return place < SHOWN_FOR_A_LINE ? [{ mutant, remark }] : [];
-  });
-  const pieces = shown.map(({ mutant, remark }) => {
-    const { text, line, endLine, before, after, margins } = mutant;
-    const indentation = text.split("\n", line).at(-1)?.match(/^\s*/)?.[0] ?? "";
-    const [head, changed, tail] = splitChange(after, margins);
-    const lastRow = (head + splitChange(before, margins)[1]).split("\n").at(-1) ?? "";
-    const column = ({ length }: string): number => indentation.length + length + 1;
-    const spaced = (code: string): string =>
-      code.replaceAll("\n", `\n${indentation}`).replaceAll("\t", "    ");
-    const inset: Inset = {
-      afterLine: endLine,
-      parts: [spaced(indentation + head), spaced(changed), tail + remark],
-      sign: "+",
-    };
-    const range = rangeOf(line, column(head), endLine, column(lastRow));
-    return { inset, decoration: { range, options: { inlineClassName: "code-mutated" } } };
-  });
-  return {
-    decorations: pieces.map(({ decoration }) => decoration),
-    insets: pieces.map(({ inset }) => inset),
-  };
+  const overlay: Required<Overlay> = { decorations: [], insets: [] };
+  for (const [endLine, onLine] of groupBy(verdicts, ({ mutant }) => mutant.endLine)) {
+    for (const [place, { mutant, kill }] of onLine.slice(0, SHOWN_FOR_A_LINE).entries()) {
+      const more = place === SHOWN_FOR_A_LINE - 1 ? onLine.length - SHOWN_FOR_A_LINE : 0;
+      const remark = kill ? "  # killed" : more > 0 ? `  # and ${more} more` : "";
+      const { text, line, before, after, margins } = mutant;
+      const indentation = text.split("\n", line).at(-1)?.match(/^\s*/)?.[0] ?? "";
+      const [head, changed, tail] = splitChange(after, margins);
+      const lastRow = (head + splitChange(before, margins)[1]).split("\n").at(-1) ?? "";
+      const column = ({ length }: string): number => indentation.length + length + 1;
+      const spaced = (code: string): string =>
+        code.replaceAll("\n", `\n${indentation}`).replaceAll("\t", "    ");
+      const parts: Inset["parts"] = [spaced(indentation + head), spaced(changed), tail + remark];
+      const range = rangeOf(line, column(head), endLine, column(lastRow));
+      overlay.insets.push({ afterLine: endLine, parts, sign: "+" });
+      overlay.decorations.push({ range, options: { inlineClassName: "code-mutated" } });
+    }
+  }
+  return overlay;
 }
 
 /** The mutant that is picked, or else the survivors. */

@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { describeUsage } from "../../../llm/meter";
 import type { Exchange } from "../../../llm/records";
 import { useApp, useValue } from "../../kit/app";
+import { TextLink } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { Warning } from "../../kit/controls/Warning";
 import { ExchangePicker, ExchangeView } from "../../llm/ExchangeView";
@@ -83,9 +84,7 @@ export function PromptPane(): ReactNode {
       >
         {isStale && <Warning>Stale: the code or its paths have changed since this reply.</Warning>}
         {next && !next.tokens && !isBusy && (
-          <button type="button" className="text-link" onClick={() => choose(next)}>
-            Go on to the prompt for {next.title.toLowerCase()}
-          </button>
+          <TextLink onClick={() => choose(next)}>Go on to the prompt for {next.title.toLowerCase()}</TextLink>
         )}
         {preview && !isStale && (
           <PasteBox key={pasteId} id={pasteId} isAnswered={chosen.tokens !== undefined} onUse={use} />

@@ -4,6 +4,7 @@ import { onLine } from "../../kit/editor/decorations";
 import { numberOfPart } from "../../llm/context-parts";
 import type { Overlay } from "../source/overlays";
 import { focusAtom } from "../state/focus";
+import { linesOf } from "../state/highlight";
 
 /** The parts of the context in the prompt on screen. */
 export const promptSpansAtom = atom<PromptSpan[] | undefined>(undefined);
@@ -15,12 +16,9 @@ export const contextOverlayAtom = atom((get): Overlay => {
     const label = { content: `  ${number}. ${part}`, inlineClassName: `context-label part-${number}` };
     // A link can claim any line.
     const last = Math.min(endLine, (get(focusAtom).module?.root.endPosition.row ?? 0) + 1);
-    return Array.from({ length: last - line + 1 }, (_, index) =>
-      onLine(line + index, {
-        isWholeLine: true,
-        className: `line-context part-${number}`,
-        after: index === 0 ? label : undefined,
-      }),
+    const tint = { isWholeLine: true, className: `line-context part-${number}` };
+    return linesOf([{ line, endLine: last }]).map((each) =>
+      onLine(each, { ...tint, after: each === line ? label : undefined }),
     );
   });
   return { decorations };

@@ -43,13 +43,10 @@ export const unreachableOverlayAtom = atom((get): Overlay => {
     inlineClassName: "code-unreachable",
     hoverMessage: { value: "**Unreachable:** no path leads here." },
   };
-  const statements = nodes.flatMap((node) => node.statements);
-  return {
-    decorations: statements.map(({ line, endLine }) => ({
-      range: rangeOf(line, 1, endLine, LINE_END),
-      options,
-    })),
-  };
+  const ranges = nodes.flatMap(({ statements }) =>
+    statements.map(({ line, endLine }) => rangeOf(line, 1, endLine, LINE_END)),
+  );
+  return { decorations: ranges.map((range) => ({ range, options })) };
 });
 
 export const problemOverlayAtom = atom((get): Overlay => {

@@ -34,13 +34,18 @@ export const NOTHING: Highlight = {
   tests: new Set(),
 };
 
-function route(graph: Graph, edges: number[], along = nodesAlong(graph, edges)): Highlight {
-  const nodes = new Set(along);
-  const statements = [...nodes].flatMap((node) => at(graph.nodes, node).statements);
+/** Each line of these statements, once. */
+export function linesOf(statements: { line: number; endLine: number }[]): number[] {
   const lines = statements.flatMap(({ line, endLine }) =>
     Array.from({ length: endLine - line + 1 }, (_, index) => line + index),
   );
-  return { ...NOTHING, isRoute: true, nodes, edges: new Set(edges), lines: [...new Set(lines)] };
+  return [...new Set(lines)];
+}
+
+function route(graph: Graph, edges: number[], along = nodesAlong(graph, edges)): Highlight {
+  const nodes = new Set(along);
+  const statements = [...nodes].flatMap((node) => at(graph.nodes, node).statements);
+  return { ...NOTHING, isRoute: true, nodes, edges: new Set(edges), lines: linesOf(statements) };
 }
 
 function departureOf(graph: Graph, { stray, walks, followed }: TestVerdict): Highlight["departure"] {

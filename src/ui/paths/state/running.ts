@@ -1,6 +1,5 @@
 import { atom } from "jotai/vanilla";
 import { CannotRun } from "../../../base/errors";
-import type { Result } from "../../../base/results";
 import { MARKING_SEED } from "../../../classroom/seed";
 import { isEdgesFile } from "../../../paths/bare/read";
 import { type Proof, proofsAbout } from "../../../paths/proof/proofs";
@@ -27,7 +26,7 @@ import {
   workspaceAtom,
   writeFile,
 } from "../../workspace/workspace";
-import { type Focus, focusAtom } from "./focus";
+import { type Focus, filesAtom, focusAtom, sourcePathAtom } from "./focus";
 
 /** What the last job gave short of whole results. */
 interface Progress {
@@ -37,20 +36,14 @@ interface Progress {
   failureOutput?: string;
 }
 
-/** Its inputs are known only once the job has ended, since a job may write the tests. */
-const lastProgressAtom = atomPer<Result<Progress>[]>(openCountAtom, () => []);
-
-function updateProgress(app: App, change: Progress, inputs = ""): void {
-  app.set(lastProgressAtom, (all) =>
-    all.map((last) => ({ ...last, inputs, value: { ...last.value, ...change } })),
-  );
-}
+/** `inputs` is known only once the job has ended, since a job may write the tests. */
+const lastProgressAtom = atomPer(openCountAtom, (): Progress & { source?: string; inputs?: string } => ({}));
 
 export const progressAtom = shallowAtom((get): Progress => {
-  const { source, files } = get(workspaceAtom);
-  const last = get(lastProgressAtom).find(({ subject }) => subject === source);
-  const isStale = last?.value.partial && last.inputs !== "" && last.inputs !== filesDigest(files);
-  return isStale ? { ...last.value, partial: undefined } : { ...last?.value };
+  const { source, inputs, partial, failureOutput } = get(lastProgressAtom);
+  if (source !== get(sourcePathAtom)) return {};
+  const isStale = partial && inputs && inputs !== filesDigest(get(filesAtom));
+  return { partial: isStale ? undefined : partial, failureOutput };
 });
 
 /** Runs the tests of `source`, and shows each result as it comes. */
@@ -67,7 +60,7 @@ export function runVisibly(
 }
 
 export function showPartial(app: App, partial: TestRun[], total: number): void {
-  updateProgress(app, { partial });
+  app.update(lastProgressAtom, { partial });
   showStatus(app, `Running the tests: ${partial.length} of ${total}`);
 }
 
@@ -95,7 +88,7 @@ export function runOnSource(app: App, work: (job: SourceJob) => Promise<void>): 
     whyStop: (get) => !hasFile(get(workspaceAtom), source) && `${source} was renamed or removed`,
   };
   return runJob(app, job, async (signal) => {
-    app.set(lastProgressAtom, [{ subject: source, inputs: "", value: {} }]);
+    app.set(lastProgressAtom, { source });
     if (isEdgesFile(source)) throw new CannotRun("A bare graph has no code to run.");
     if (!source.endsWith(".py")) throw new CannotRun(`${source} is not a Python file. Open one to test it.`);
     for (const path of [source, testsPathOf(currentWorkspace(app))])
@@ -107,10 +100,10 @@ export function runOnSource(app: App, work: (job: SourceJob) => Promise<void>): 
       await requireValid(sandbox, source, textOf(workspace, source), signal);
       await work({ sandbox, parse, workspace, focus, project, testsPath: testsPathFor(project), signal });
     } catch (error) {
-      if (error instanceof CannotRun) updateProgress(app, { failureOutput: error.output });
+      if (error instanceof CannotRun) app.update(lastProgressAtom, { failureOutput: error.output });
       throw error;
     } finally {
-      updateProgress(app, {}, filesDigest(currentWorkspace(app).files));
+      app.update(lastProgressAtom, { inputs: filesDigest(currentWorkspace(app).files) });
     }
   });
 }
@@ -129,7 +122,7 @@ export function runAndKeep(
     signal.throwIfAborted();
     const results = newResults(files, { source: workspace.source, run, proofs });
     updateWorkspace(app, withResults(currentWorkspace(app), results));
-    updateProgress(app, { partial: undefined });
+    app.update(lastProgressAtom, { partial: undefined });
     for (const step of app.get(afterRunAtom)) await step(app, results, signal);
   });
 }

@@ -5,63 +5,57 @@ import type { Analysis } from "../../../paths/analysis";
 import { picksPaths } from "../../../paths/criteria/names";
 import { departure, matcherFor } from "../../../paths/trace/matcher";
 import { walk } from "../../../paths/trace/walk";
-import type { Happening } from "../../../runtime/protocol";
+import type { Recording } from "../../../runtime/protocol";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { focusAtom, shownCountAtom } from "../state/focus";
 import { Stepper } from "./Stepper";
-import { forgetReplay, type Replay, replayAtom, stepsAtom } from "./state";
+import { forgetReplay, type Replay, replayAtom } from "./state";
 import { TryForm } from "./TryForm";
 
-/** Which of the paths on show the outermost call followed. */
-function usePathNote({ graph, paths, criterion }: Analysis, { recording }: Replay): string | undefined {
-  const shown = useValue(shownCountAtom, (count) => (picksPaths(criterion) ? count : 0));
-  return useMemo(() => {
-    const [trace] = recording.traces;
-    if (!trace) return "did not call this function";
-    const taken = walk(graph, trace);
-    if (taken.end.kind === "interrupted") return `interrupted at line ${taken.end.line}`;
-    const path = paths.slice(0, shown).find(({ edges }) => !departure(matcherFor(graph, edges), taken));
-    return path && `followed path ${path.id}`;
-  }, [graph, paths, shown, recording]);
+/** Which of the first `shown` paths the outermost call followed. */
+function describePath(
+  { graph, paths }: Analysis,
+  { traces: [trace] }: Recording,
+  shown: number,
+): string | undefined {
+  if (!trace) return "did not call this function";
+  const taken = walk(graph, trace);
+  if (taken.end.kind === "interrupted") return `interrupted at line ${taken.end.line}`;
+  const path = paths.slice(0, shown).find(({ edges }) => !departure(matcherFor(graph, edges), taken));
+  return path && `followed path ${path.id}`;
 }
 
-interface ReplayProps {
+function Replaying({
+  analysis,
+  replay: { recording, call },
+}: {
   analysis: Analysis;
   replay: Replay;
-}
-
-function Ending({ analysis, replay, ending }: ReplayProps & { ending: Happening }): ReactNode {
-  const { kind, text } = ending;
-  const note = usePathNote(analysis, replay);
-  return (
-    <output aria-label="Result">
-      <strong className={kind === "raises" || kind === "stopped" ? "outcome" : undefined}>
-        {kind === "stopped" ? "Stopped, as it ran too long" : kind} <code>{text}</code>
-      </strong>{" "}
-      <span className="aside">{note}</span>
-    </output>
+}): ReactNode {
+  const shown = useValue(shownCountAtom, (count) => (picksPaths(analysis.criterion) ? count : 0));
+  const { ending, output } = call.kind === "input" ? call : {};
+  const note = useMemo(
+    () => ending && describePath(analysis, recording, shown),
+    [analysis, recording, ending, shown],
   );
-}
-
-function Replaying({ analysis, replay }: ReplayProps): ReactNode {
-  const { graph } = analysis;
-  const { recording, call } = replay;
-  const steps = useValue(stepsAtom) ?? [];
-  const ending = call.kind === "input" && <Ending analysis={analysis} replay={replay} ending={call.ending} />;
   return (
     <div className="replay">
-      {steps.length > 0 ? (
-        <Stepper graph={graph} steps={steps} isCut={recording.isCut} takesFocus={call.kind === "test"}>
-          {ending}
-        </Stepper>
-      ) : (
-        ending
-      )}
-      {call.kind === "input" && call.output && (
+      <Stepper graph={analysis.graph}>
+        {ending && (
+          <output aria-label="Result">
+            <strong className={ending.kind === "raises" || ending.kind === "stopped" ? "outcome" : undefined}>
+              {ending.kind === "stopped" ? "Stopped, as it ran too long" : ending.kind}{" "}
+              <code>{ending.text}</code>
+            </strong>{" "}
+            <span className="aside">{note}</span>
+          </output>
+        )}
+      </Stepper>
+      {output && (
         <section aria-label="Printed">
-          <pre className="explanation">{call.output}</pre>
+          <pre className="explanation">{output}</pre>
         </section>
       )}
     </div>

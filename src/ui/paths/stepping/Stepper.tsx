@@ -5,17 +5,7 @@ import type { RecordedStep } from "../../../paths/stepping/steps";
 import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/IconButton";
 import { revealInSource } from "../state/panes";
-import { callProgressAtom, goToStep, positionAtom } from "./state";
-
-interface StepperProps {
-  graph: Graph;
-  steps: RecordedStep[];
-  /** There were more steps than these, so the last place on the slider is the whole walk. */
-  isCut: boolean;
-  takesFocus: boolean;
-  /** It stands beside the controls. */
-  children: ReactNode;
-}
+import { callProgressAtom, goToStep, positionAtom, replayAtom, stepsAtom } from "./state";
 
 /** What happens at the step: how the call ends, or which way its decision goes. */
 function StepSummary({ graph, step }: { graph: Graph; step: RecordedStep }): ReactNode {
@@ -50,26 +40,30 @@ function Variables({ step }: { step: RecordedStep }): ReactNode {
   );
 }
 
-export function Stepper({ graph, steps, isCut, takesFocus, children }: StepperProps): ReactNode {
+/** Its children stand beside the controls, or alone if the call took no step. */
+export function Stepper({ graph, children }: { graph: Graph; children: ReactNode }): ReactNode {
   const app = useApp();
+  const replay = useValue(replayAtom);
+  const steps = useValue(stepsAtom);
   const { index, last } = useValue(positionAtom);
   const progress = useValue(callProgressAtom);
-  const step = steps[index];
   const slider = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (progress?.line) revealInSource(app, progress.line);
   }, [progress]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new recording takes the focus
   useEffect(() => {
-    if (takesFocus) slider.current?.focus();
-  }, [takesFocus, steps]);
+    if (replay?.call.kind === "test") slider.current?.focus();
+  }, [replay, steps]);
+  if (!steps?.length) return children;
 
+  const step = steps[index];
   const move = (label: string, to: number, icon: ReactNode): ReactNode => (
     <IconButton label={label} aria-disabled={to === index} onClick={() => goToStep(app, to)}>
       {icon}
     </IconButton>
   );
-  const place = step ? `${index + 1} of ${steps.length}${isCut ? "+" : ""}` : "End";
+  const place = step ? `${index + 1} of ${steps.length}${replay?.recording.isCut ? "+" : ""}` : "End";
   return (
     <>
       <div className="stepper">

@@ -4,7 +4,7 @@ import { currentLineDecoration, highlightDecorations } from "../../kit/editor/de
 import type { Decoration } from "../../kit/editor/monaco";
 import { joinOverlays, type Overlay } from "../source/overlays";
 import { focusAtom } from "../state/focus";
-import type { CallProgress } from "../state/highlight";
+import { type CallProgress, linesOf } from "../state/highlight";
 import { callProgressAtom } from "./state";
 
 /** The lines that a call has run so far, and the one at which it stands. */
@@ -16,10 +16,7 @@ function callDecorations(graph: Graph, { edges, line }: CallProgress): Decoratio
   const reached = ahead.findLastIndex(
     (each) => line === undefined || (each.line <= line && line <= each.endLine),
   );
-  const lines = [...new Set([...visited.flat(), ...ahead.slice(0, reached + 1)])].flatMap((each) =>
-    Array.from({ length: each.endLine - each.line + 1 }, (_, index) => each.line + index),
-  );
-  const lit = highlightDecorations({ lines: [...new Set(lines)] });
+  const lit = highlightDecorations({ lines: linesOf([...visited.flat(), ...ahead.slice(0, reached + 1)]) });
   return line === undefined ? lit : [...lit, currentLineDecoration(line)];
 }
 

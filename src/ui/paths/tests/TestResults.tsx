@@ -14,6 +14,7 @@ import type { TestRun } from "../../../paths/run/run";
 import { type Counted, countOf, describeCount, type Standing, standingOf } from "../../../paths/run/tally";
 import type { TestVerdict } from "../../../paths/run/verdicts";
 import { type App, useApp, useValue } from "../../kit/app";
+import { TextLink } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Row } from "../../kit/controls/Row";
@@ -62,14 +63,9 @@ function Explanation({ test, isOpen }: { test: TestRun; isOpen: boolean }): Reac
       {test.places && (
         <p className="places">
           {test.places.slice(0, 6).map(({ file, line }) => (
-            <button
-              key={`${file}:${line}`}
-              type="button"
-              className="text-link"
-              onClick={() => goTo(app, file, line)}
-            >
+            <TextLink key={`${file}:${line}`} onClick={() => goTo(app, file, line)}>
               {file}:{line}
-            </button>
+            </TextLink>
           ))}
         </p>
       )}

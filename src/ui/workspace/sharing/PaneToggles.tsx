@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { type Display, PANES, withPaneToggled } from "../../../workspace/links/display";
+import { type Display, PANES, type Pane } from "../../../workspace/links/display";
 
 export interface DisplayProps {
   display: Display;
@@ -7,6 +7,11 @@ export interface DisplayProps {
 }
 
 export function PaneToggles({ display, onChange }: DisplayProps): ReactNode {
+  const toggle = (pane: Pane): void => {
+    const panes = PANES.filter((each) => display.panes.includes(each) !== (each === pane));
+    // The only pane on show cannot be hidden.
+    if (panes.length > 0) onChange({ panes });
+  };
   return (
     <fieldset className="segments pane-toggles" aria-label="Panes">
       {PANES.map((pane) => (
@@ -14,7 +19,7 @@ export function PaneToggles({ display, onChange }: DisplayProps): ReactNode {
           key={pane}
           type="button"
           aria-pressed={display.panes.includes(pane)}
-          onClick={() => onChange({ panes: withPaneToggled(display, pane) })}
+          onClick={() => toggle(pane)}
         >
           {pane}
         </button>
