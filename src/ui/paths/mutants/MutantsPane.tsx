@@ -12,7 +12,7 @@ import { restrictionsAtom } from "../../workspace/restrictions";
 import { select } from "../../workspace/workspace";
 import { revealInSource } from "../state/panes";
 import { kill, mutate } from "./mutating";
-import { type MutantReport, pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./state";
+import { missesAtom, pickedMutantAtom, reportAtom, showsSurvivorsAtom, splitChange } from "./state";
 
 function Version({ sign, parts }: { sign: string; parts: [string, string, string] }): ReactNode {
   const Mark = sign === "+" ? "ins" : "del";
@@ -31,10 +31,11 @@ function withCode(text: string): ReactNode[] {
   return text.split("`").map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece));
 }
 
-function MutantRow({ verdict, miss }: { verdict: MutantVerdict; miss: string | undefined }): ReactNode {
+function MutantRow({ verdict }: { verdict: MutantVerdict }): ReactNode {
   const app = useApp();
   const { mutant, kill: killed, isUnreached } = verdict;
   const isPicked = useValue(pickedMutantAtom, (picked) => picked === mutant.key);
+  const miss = useValue(missesAtom, (misses) => misses[mutant.text]);
   const isBusy = useValue(isBusyAtom);
   const canSearch = useValue(restrictionsAtom, ({ hideGenerators }) => !hideGenerators && !killed);
   const handle = useRef<HTMLButtonElement>(null);
@@ -93,7 +94,7 @@ function MutantRow({ verdict, miss }: { verdict: MutantVerdict; miss: string | u
   );
 }
 
-function scoreOf({ verdicts, total }: MutantReport): string {
+function scoreOf(verdicts: MutantVerdict[], total: number): string {
   const killed = verdicts.filter((each) => each.kill).length;
   const untried = total - verdicts.length;
   return `${killed} of ${total} killed${untried > 0 ? `, ${untried} not yet run` : ""}`;
@@ -117,7 +118,7 @@ export function MutantsPane(): ReactNode {
           <Dna /> Run mutants
         </Button>
         <output className="mutation-score" aria-label="Mutation score" aria-busy={isBusy}>
-          {report && scoreOf(report)}
+          {report && scoreOf(verdicts, report.total)}
         </output>
         {isStale && !isBusy && <span className="badge caution">Stale: run them again</span>}
         <span className="spacer" />
@@ -152,7 +153,7 @@ export function MutantsPane(): ReactNode {
         )}
         <ul className="rows" aria-label="Mutants">
           {verdicts.map((verdict) => (
-            <MutantRow key={verdict.mutant.key} verdict={verdict} miss={report?.misses[verdict.mutant.key]} />
+            <MutantRow key={verdict.mutant.key} verdict={verdict} />
           ))}
         </ul>
       </div>

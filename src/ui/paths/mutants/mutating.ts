@@ -16,7 +16,7 @@ import { freshResultsAtom, requireAnalysis, resultsAtom } from "../state/focus";
 import { reveal, tabAtom } from "../state/panes";
 import { run, runOnSource } from "../state/running";
 import { withTestsFile } from "../state/writing";
-import { pickedMutantAtom, reportSubject, reportsAtom } from "./state";
+import { missesAtom, pickedMutantAtom, reportSubject, reportsAtom } from "./state";
 
 /** Anyone can write results into a link, so a sender's are made again. */
 function ownFreshRun(app: App): Run | undefined {
@@ -49,7 +49,7 @@ export async function mutate(app: App): Promise<void> {
     const old = app.get(reportsAtom).find(({ subject }) => subject === about.subject)?.value;
     const lastSurvivors = old?.verdicts.filter((each) => !each.kill).map(({ mutant }) => mutant.key) ?? [];
     const show = (verdicts: MutantVerdict[]): void => {
-      const value = { verdicts, total: mutants.length, misses: old?.misses ?? {}, lastSurvivors };
+      const value = { verdicts, total: mutants.length, lastSurvivors };
       app.set(reportsAtom, (all) => withResult(all, { ...about, value }));
     };
     const onProgress = (verdicts: MutantVerdict[]): void => {
@@ -63,15 +63,6 @@ export async function mutate(app: App): Promise<void> {
   });
 }
 
-function noteMiss(app: App, subject: string, { key }: Mutant, reason: string): void {
-  app.set(reportsAtom, (all) =>
-    all.map(({ value, ...about }) => ({
-      ...about,
-      value: about.subject === subject ? { ...value, misses: { ...value.misses, [key]: reason } } : value,
-    })),
-  );
-}
-
 /** Searches for tests that kill these mutants, adds them, and judges all the mutants again. */
 export async function kill(app: App, mutants: Mutant[]): Promise<void> {
   let added = 0;
@@ -79,12 +70,11 @@ export async function kill(app: App, mutants: Mutant[]): Promise<void> {
     const { workspace, focus, testsPath, signal } = job;
     await requireValid(app.sandbox, testsPath, textOf(workspace, testsPath), signal);
     const analysis = requireAnalysis(focus);
-    const subject = reportSubject(workspace, analysis.focal.name);
     const onProgress = (mutant: Mutant, inputs: number): void => {
       const place = mutants.length > 1 ? ` ${mutants.indexOf(mutant) + 1} of ${mutants.length}` : "";
       showStatus(app, `Searching for a killing input${place}: ${inputs.toLocaleString("en")} tried`);
     };
-    const onMiss = (mutant: Mutant, reason: string): void => noteMiss(app, subject, mutant, reason);
+    const onMiss = ({ text }: Mutant, reason: string): void => app.update(missesAtom, { [text]: reason });
     const search = { ...job, analysis, seconds: app.get(settingsAtom).budget, seed: 0, onProgress, onMiss };
     added = await withTestsFile(app, job, (tests) => killMutants({ ...search, tests }, mutants));
   });

@@ -5,13 +5,11 @@ import { atomPer, shallowAtom } from "../../kit/atoms";
 import { openCountAtom, workspaceAtom } from "../../workspace/workspace";
 import { focusAtom, lastSelectionAtom, sourceDigest } from "../state/focus";
 
-export interface MutantReport {
+interface MutantReport {
   verdicts: MutantVerdict[];
   total: number;
   /** The keys of those that survived the run before. */
   lastSurvivors: string[];
-  /** By the mutant's key, why the search found no test. */
-  misses: Record<string, string>;
 }
 
 /** Their inputs are all the files. mutating.ts writes them. */
@@ -21,6 +19,9 @@ export const reportsAtom = atomPer<Result<MutantReport>[]>(openCountAtom, () => 
 export function reportSubject(workspace: Workspace, focal: string): string {
   return `${sourceDigest(workspace)} ${focal}`;
 }
+
+/** Why the search found no test, by the mutant's whole text, so that an edit of the source leaves it behind. */
+export const missesAtom = atomPer<Record<string, string>>(openCountAtom, () => ({}));
 
 /** A mutant's key. */
 export const pickedMutantAtom = atomPer<string | undefined>(lastSelectionAtom, () => undefined);
