@@ -16,7 +16,6 @@ from unittest.mock import Mock
 
 from pathwise.solver import audit
 from pathwise.solver.hermetic.mirror import make_folder
-from pathwise.solver.infer import collaborators
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.external import Place
 from pathwise.solver.infer.factory import ShapeFactory
@@ -249,11 +248,11 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
         found.append(FoundFiles(FileSystemEntry(content, suffixes_in(factory), as_text=False)))
     for (owner, name), usage in list(external.calls.items()):
         gives_text = name in _TEXT_FROM_OUTSIDE and (owner, name) != (os, "system")
-        stub = collaborators.stub(factory, View([usage]), context, str if gives_text else Any)
+        stub = factory.stub(View([usage]), context, str if gives_text else Any)
         found.append(Patch(owner, name, stub, is_call=True))
     for (owner, name), usage in list(external.stand_ins.items()):
         view = View([usage])
-        double = collaborators.double(factory, view, context._replace(name=name))
+        double = factory.double(view, context._replace(name=name))
         result = view.role(Role.RETURNED)
         patch = Patch(owner, name, double, is_call=bool(result.usages))
         # A bare stand-in serves for a logger, but what the code looks into deserves a real value.

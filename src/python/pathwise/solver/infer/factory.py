@@ -1,22 +1,30 @@
 """Makes a shape from what is known of a value: its annotation, if it has one, and its use."""
 
 import enum
+import inspect
 import typing
+from contextlib import nullcontext, suppress
+from functools import cache
 from types import NoneType
 from typing import Any, get_args, get_origin
 
-from pathwise.solver.infer import collaborators, signatures
+from pathwise.solver.infer import signatures
 from pathwise.solver.infer.context import Context, resolve
+from pathwise.solver.infer.external import assigned_attributes
 from pathwise.solver.infer.guesses import guess_types
 from pathwise.solver.infer.reader import UsageAnalysis
-from pathwise.solver.infer.usage import View
+from pathwise.solver.infer.sources import definition_of, is_user_class, plain_function
+from pathwise.solver.infer.usage import Role, View
 from pathwise.solver.input_types.base import ShapeRequest
 from pathwise.solver.input_types.numbers import Int
 from pathwise.solver.input_types.objects import constant_shape
 from pathwise.solver.input_types.registry import type_for_annotation
+from pathwise.solver.input_types.sequences import ListOf
+from pathwise.solver.input_types.text import Bytes, Text
 from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Lazy, OneOf, Shape, one_of
+from pathwise.solver.shapes.doubles import Failure, Namespace, Stub, WrongType
 from pathwise.solver.shapes.instances import Instance
-from pathwise.solver.shapes.objects import ByName
+from pathwise.solver.shapes.objects import ByName, Constructed
 
 _MAX_DEPTH = 6
 _DEEP = 3
@@ -25,6 +33,32 @@ _TESTED_WEIGHT, _CERTAIN_WEIGHT = 3.0, 4.0
 _FLAT = (NoneType, bool, int, float, str, bytes)
 _PLAIN = (int, float, str, list, dict, bytes)
 _JSON_TYPES = (dict, list, str, int, float, bool, NoneType)
+_EXCEPTION_ARGUMENTS: list[tuple[Any, ...]] = [
+    (),
+    ("failed",),
+    (1, "failed"),
+    ("failed", "", 0),
+    ("", 500, "failed", None, None),
+    ("utf-8", b"a", 0, 1, "failed"),
+]
+_MAX_FITTING_CLASSES = 5
+
+
+@cache
+def _attributes_of(cls: type) -> set[str]:
+    members = (each for base in cls.__mro__ if is_user_class(base) for each in vars(base).values())
+    definitions = (definition_of(plain_function(each)) for each in members)
+    assigned = {name for each in definitions if each for name in assigned_attributes(each)}
+    return {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
+
+
+def _failure(cls: type[BaseException]) -> Failure | None:
+    """It is raised with the simplest arguments that its constructor takes."""
+    for arguments in _EXCEPTION_ARGUMENTS:
+        with suppress(Exception):
+            cls(*arguments)
+            return Failure(cls, arguments)
+    return None
 
 
 def _plain_kinds_of(cls: type) -> list[tuple[type, float]]:
@@ -104,7 +138,7 @@ class ShapeFactory:
 
     def _option(self, kind: Any, weight: float, view: View, context: Context) -> Shape:
         if kind is object:
-            return Lazy(lambda: collaborators.duck(self, view, context, weight))
+            return Lazy(lambda: self._duck(view, context, weight))
         if kind in _FLAT or issubclass(kind, enum.Enum):
             return self.of_type(kind, (), view, context)
         return Lazy(lambda: self.of_type(kind, (), view, context))
@@ -115,7 +149,7 @@ class ShapeFactory:
         if known := type_for_annotation(kind):
             return known.shape(ShapeRequest(self, kind, arguments, view, context))
         plain = [(self.of_type(each, (), view, context), weight) for each, weight in _plain_kinds_of(kind)]
-        return one_of(plain) if plain else collaborators.namespace(self, view, context)
+        return one_of(plain) if plain else self.namespace(view, context)
 
     def family_of(self, cls: type) -> list[type]:
         return [each for each in dict.fromkeys((cls, *self.classes)) if cls in each.__mro__]
@@ -126,3 +160,46 @@ class ShapeFactory:
         if cls not in self._instances:
             self._instances[cls] = Instance(cls, lambda: signatures.instance_fields(self, cls))
         return self._instances[cls]
+
+    def stub(self, view: View, context: Context, returns: Any = Any, is_plain: bool = False) -> Stub:
+        """For a value that the code calls."""
+        result = view.role(Role.RETURNED)
+        is_ignored = returns is Any and not is_plain and not any(usage.is_used for usage in result.usages)
+        if (entered := result.role(Role.ENTERED)).usages:
+            answer: Shape = Constructed(nullcontext, self.namespace(entered, context.inside()))
+        else:
+            answer = Exactly(None) if is_ignored else self.shape(returns, result, context.inside())
+        failures = filter(None, map(_failure, view.gather(lambda usage: usage.failures)))
+        answers = one_of([(answer, 3), *((each, 1.0) for each in failures)])
+        return Stub(answers, bool(result.votes["awaited"]), is_plain)
+
+    def namespace(self, view: View, context: Context) -> Shape:
+        """For a value that the code looks into, without saying what it is."""
+        attributes: dict[str, Shape] = {}
+        for name, use in view.attributes().items():
+            if name.isidentifier() and not name.startswith("__"):
+                if use.role(Role.RETURNED).usages:
+                    attributes[name] = self.stub(use, context.inside())
+                else:
+                    attributes[name] = self.shape(Any, use, context.inside(name))
+        return Namespace(attributes)
+
+    def double(self, view: View, context: Context) -> Shape:
+        """For a name that stands for something missing: a callable, or an object, as it is used."""
+        if view.role(Role.RETURNED).usages:
+            return self.stub(view, context)
+        return self.namespace(view, context) if view.attributes() else self.guessed(view, context)
+
+    def _duck(self, view: View, context: Context, weight: float) -> Shape:
+        """Something with these attributes: one of the user's classes if any has them, else a double."""
+        wanted = {name for name in view.attributes() if not name.startswith("__")}
+        concrete = (cls for cls in self.classes if not inspect.isabstract(cls))
+        fitting = [cls for cls in concrete if wanted <= _attributes_of(cls)]
+        options = [(self.instance(cls, view), 2.0) for cls in fitting[:_MAX_FITTING_CLASSES] if weight > 1]
+        return one_of([*options, (self.namespace(view, context), 0.5 if options else 1)])
+
+    def wrong_type(self, view: View, context: Context) -> Shape:
+        """A value against the annotation, for code that checks its argument's type."""
+        tested = [self.of_type(each, (), view, context) for each in view.gather(lambda usage: usage.classes)]
+        plain = [Exactly(None), Int(), Text(), Bytes(Text()), ListOf(Int(), tuple)]
+        return WrongType([OneOf([(each, 1) for each in (*plain, *tested)])])

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 
 import annotationlib
 
-from pathwise.solver.infer.collaborators import wrong_type
 from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.docstrings import documented_type, example_calls
 from pathwise.solver.infer.external import assigned_attributes
@@ -76,7 +75,7 @@ def _parameter_shape(
         return OneOf([(factory.shape(documented, view, context), 4), (shape, 1)])
     if annotation is not Any and _is_checked(view):
         # The code guards against a wrong type, and only a wrong type can reach that branch.
-        return OneOf([(shape, 4), (wrong_type(factory, view, context), LAST_RESORT)])
+        return OneOf([(shape, 4), (factory.wrong_type(view, context), LAST_RESORT)])
     return shape
 
 

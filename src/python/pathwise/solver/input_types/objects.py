@@ -6,7 +6,6 @@ from collections.abc import Callable
 from types import EllipsisType, NoneType
 from typing import TYPE_CHECKING, Any
 
-from pathwise.solver.infer.collaborators import namespace, stub
 from pathwise.solver.infer.context import resolve
 from pathwise.solver.infer.sources import is_user_class
 from pathwise.solver.infer.usage import Role, Weight
@@ -46,8 +45,8 @@ def _instance_shape(request: ShapeRequest) -> Shape:
         if not inspect.isabstract(each)
     ]
     if not options:
-        return namespace(factory, view, context)
-    return OneOf([*options[:_MAX_SUBCLASSES], (Lazy(lambda: namespace(factory, view, context)), LAST_RESORT)])
+        return factory.namespace(view, context)
+    return OneOf([*options[:_MAX_SUBCLASSES], (Lazy(lambda: factory.namespace(view, context)), LAST_RESORT)])
 
 
 def _class_shape(request: ShapeRequest) -> Shape:
@@ -61,7 +60,7 @@ def _callable_shape(request: ShapeRequest) -> Shape:
     factory, _, arguments, view, context = request
     returns = arguments[-1] if arguments else Any
     identity = Identity(), 1 if resolve(returns, context.names) is Any else LAST_RESORT
-    return OneOf([identity, (stub(factory, view, context, returns, is_plain=True), 2)])
+    return OneOf([identity, (factory.stub(view, context, returns, is_plain=True), 2)])
 
 
 NONE = InputType(
