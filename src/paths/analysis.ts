@@ -1,13 +1,12 @@
 import { BadEdges, readEdgeList } from "./bare/read";
-import { allPaths } from "./criteria/all";
 import { basisPaths } from "./criteria/basis";
 import { minimalPaths } from "./criteria/minimal";
 import { type Criterion, type PathCriterion, picksPaths } from "./criteria/names";
 import { buildBareGraph, warningsAbout } from "./graph/bare";
 import { buildGraph } from "./graph/build/build";
 import { keyOfRoute } from "./graph/route";
-import { at, complexityOf, type Graph, type GraphOptions, GraphTooLarge, likelyPart } from "./graph/types";
-import { type UnrolledState, type UnrolledStep, unroll } from "./graph/unroll";
+import { at, complexityOf, type Graph, GraphTooLarge, likelyPart } from "./graph/types";
+import { allPaths, type UnrolledState, type UnrolledStep, unroll } from "./graph/unroll";
 import { lexicographic, type Path, toPath } from "./path";
 import { readDecisions } from "./requirements/decisions";
 import { coveringPaths, type Listing, listRequirements, type Readers } from "./requirements/list";
@@ -22,8 +21,10 @@ export { CRITERIA, type Criterion } from "./criteria/names";
 /** The most paths that `all` lists. */
 export const ALL_PATHS_LIMIT = 256;
 
-export interface AnalysisOptions extends GraphOptions {
+export interface AnalysisOptions {
   criterion: Criterion;
+  /** Make a decision of each operand of `and` and `or`, and of each conditional expression. */
+  split?: boolean;
 }
 
 /** What a criterion asks of a graph: a function's, or a bare one that was typed as a list of edges. */
@@ -97,7 +98,7 @@ function analyseGraph(whole: Graph, criterion: Criterion, readers: Readers): Gra
 /** MC/DC is about the operands of decisions, so its graph is always split. */
 export function analyse(module: PythonModule, focal: PythonFunction, options: AnalysisOptions): Analysis {
   const { criterion, split } = options;
-  const graph = buildGraph(module, focal, { split: split || criterion === "mcdc" });
+  const graph = buildGraph(module, focal, split || criterion === "mcdc");
   const readers: Readers = {
     variables: () => readVariables(module, focal, graph),
     decisions: () => readDecisions(module, focal, graph),

@@ -61,7 +61,7 @@ function runCommand(
       const judging = { sandbox: opened.sandbox, project, testsPath, run };
       extras.set(analysis, reportMutants(await judgeMutants(judging, focal, mutants)));
     }
-    printRun(opened, { run, text: tests, proofs }, flags, {}, (analysis) => extras.get(analysis));
+    printRun(opened, { run, text: tests, proofs }, flags, {}, extras);
     if (run.tests.some(hasFailed)) process.exitCode = 1;
   });
 }

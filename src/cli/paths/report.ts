@@ -29,13 +29,13 @@ export function printRun(
   { run, text, proofs }: Tested,
   flags: AnalysisFlags,
   more: object = {},
-  extraFor?: (analysis: Analysis) => FunctionReport["extra"],
+  extras?: Map<Analysis, FunctionReport["extra"]>,
 ): void {
   const parsed = parse(text);
   const reports = analyses.map((analysis) => ({
     analysis,
     verdicts: judge(analysis, run, parsed, proofs),
-    extra: extraFor?.(analysis),
+    extra: extras?.get(analysis),
   }));
   print(reports, flags, { coverage: run.coverage.file, ...more });
   if (flags.json) return;

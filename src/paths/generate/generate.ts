@@ -7,10 +7,9 @@ import { findStandIns, withStandIns } from "../solver/stand-ins";
 import { guardImports } from "../test-file/guards";
 import { functionOf, isDraftTag, isSolverTag, llmTag } from "../test-file/tags";
 import { generatedIn, headingFor, revise } from "../test-file/test-file";
-import { applyUpdate, type Update, updateOf } from "./changes";
+import { applyUpdate, type Update, unsafeTestsOf, updateOf } from "./changes";
 import type { Generation } from "./job";
 import { type Runner, reviewTests, runnerFor, withResults } from "./review";
-import { unsafeTestsOf } from "./unsafe";
 import { writeWithSolver } from "./with-solver";
 
 export const GENERATORS = ["solver", "llm", "both"] as const;

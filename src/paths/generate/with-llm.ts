@@ -4,10 +4,9 @@ import { LlmError } from "../../llm/llm";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
 import type { ConversationOptions } from "../prompting/conversation";
-import { type ProverContext, promptFor } from "../prompting/run";
+import { attemptWriter, type ProverContext, promptFor } from "../prompting/run";
 import { NOT_ASKED } from "../prompting/strategies";
 import { isImportable, passes, pathsFollowedBy, type TestAttempt } from "../prompting/trial";
-import { attemptWriter } from "../prompting/writer";
 import type { Proof } from "../proof/proofs";
 import type { Run } from "../run/run";
 import { onlyValid } from "../run/validity";
@@ -97,13 +96,8 @@ async function promptForFunction(
     },
   };
   const options = { replacesPassing: job.rewrite, followed: held.flatMap((each) => each.followed) };
-  const attempts = await promptFor(
-    conversation,
-    strategy,
-    paths,
-    prover,
-    attemptWriter(job, analysis, options),
-  );
+  const write = attemptWriter(job, analysis, options);
+  const attempts = await promptFor(conversation, strategy, paths, prover, write);
   for (const attempt of attempts.filter(({ problem }) => problem)) onNote(noteLeftOut(attempt));
   if (job.rewrite) removeSuperseded(job, held, attempts);
   if (!job.useSolver) return;

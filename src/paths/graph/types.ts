@@ -74,11 +74,6 @@ export interface Graph {
   names?: string[];
 }
 
-export interface GraphOptions {
-  /** Make a decision of each operand of `and` and `or`, and of each conditional expression. */
-  split?: boolean;
-}
-
 /** Reads an id that the graph itself handed out. */
 export function at<T>(items: readonly T[], id: number): T {
   const item = items[id];

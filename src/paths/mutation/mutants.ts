@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { PythonFunction } from "../syntax/functions";
 import { isLogging } from "../syntax/logging";
 import type { PythonModule } from "../syntax/parser";
-import { field, flatText, partsOf, positionAt } from "../syntax/source";
+import { field, flatten, partsOf, positionAt } from "../syntax/source";
 import { type Mutation, OPERATORS } from "./operators";
 
 export interface Mutant {
@@ -39,12 +39,12 @@ function mutableParts(node: Node): Node[] {
   return node.type === "assert_statement" ? partsOf(node).slice(0, 1) : partsOf(node);
 }
 
-function mutationsIn(module: PythonModule, body: Node): Mutation[] {
+function mutationsIn(body: Node): Mutation[] {
   const mutations: Mutation[] = [];
   const pending = [body];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (LEFT_ALONE.test(node.type) || isIncidental(node)) continue;
-    mutations.push(...(OPERATORS[node.type]?.(node, module) ?? []));
+    mutations.push(...(OPERATORS[node.type]?.(node) ?? []));
     for (const part of mutableParts(node).reverse()) pending.push(part);
   }
   return mutations.sort((a, b) => a.start - b.start);
@@ -66,10 +66,9 @@ function apply(module: PythonModule, mutation: Mutation): Mutant {
   const [head, tail] = [lead.trimStart(), text.slice(end, lineStarts[endLine]).trimEnd()];
   const indentation = `\n${lead.slice(0, lead.length - head.length)}`;
   const whole = (middle: string): string => head + middle.replaceAll(indentation, "\n") + tail;
-  const flat = (code: string): string => flatText({ text: code, lineStarts: [] }, 0, code.length);
   const [before, after] = [whole(text.slice(start, end)), whole(replacement)];
   return {
-    key: `${operator}:${flat(before)}:${flat(after)}`,
+    key: `${operator}:${flatten(before)}:${flatten(after)}`,
     line,
     endLine,
     description,
@@ -84,7 +83,7 @@ function apply(module: PythonModule, mutation: Mutation): Mutant {
 export function mutantsOf(module: PythonModule, focal: PythonFunction): Mutant[] {
   if (focal.node.hasError) return [];
   const uses = new Map<string, number>();
-  return mutationsIn(module, field(focal.node, "body")).map((mutation) => {
+  return mutationsIn(field(focal.node, "body")).map((mutation) => {
     const mutant = apply(module, mutation);
     const use = (uses.get(mutant.key) ?? 0) + 1;
     uses.set(mutant.key, use);

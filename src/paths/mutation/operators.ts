@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { enclosing, field, partsOf, type Source, textOf, withoutParentheses } from "../syntax/source";
+import { enclosing, field, flatten, partsOf, withoutParentheses } from "../syntax/source";
 
 /** One small change to the source. */
 export interface Mutation {
@@ -11,7 +11,7 @@ export interface Mutation {
   description: string;
 }
 
-type Operator = (node: Node, source: Source) => Mutation[];
+type Operator = (node: Node) => Mutation[];
 type Swaps = Map<string, string[]>;
 
 const swaps = (table: Record<string, string[]>): Swaps => new Map(Object.entries(table));
@@ -71,29 +71,25 @@ function mutation(
   return { operator, start: node.startIndex, end: node.endIndex, replacement, description };
 }
 
-function becomes(operator: Mutation["operator"], node: Node, source: Source, replacement: string): Mutation {
+function becomes(operator: Mutation["operator"], node: Node, replacement: string): Mutation {
   return mutation(
     operator,
     node,
     replacement,
-    `${quoted(textOf(source, node))} becomes ${quoted(replacement)}`,
+    `${quoted(flatten(node.text))} becomes ${quoted(replacement)}`,
   );
 }
 
-function swapped(operator: Mutation["operator"], table: Swaps, token: Node, source: Source): Mutation[] {
-  return (table.get(token.type) ?? []).map((other) => becomes(operator, token, source, other));
-}
-
-function dropPrefix(operator: Mutation["operator"], node: Node, source: Source): Mutation[] {
-  return [becomes(operator, node, source, field(node, "argument").text)];
+function swapped(operator: Mutation["operator"], table: Swaps, token: Node): Mutation[] {
+  return (table.get(token.type) ?? []).map((other) => becomes(operator, token, other));
 }
 
 /** `+` and `%` on text would only become a TypeError, which any test notices. */
 function arithmetic(table: Swaps): Operator {
-  return (node, source) =>
+  return (node) =>
     isText(field(node, "left")) || isText(field(node, "right"))
       ? []
-      : swapped("arithmetic", table, field(node, "operator"), source);
+      : swapped("arithmetic", table, field(node, "operator"));
 }
 
 function isText(node: Node): boolean {
@@ -101,16 +97,16 @@ function isText(node: Node): boolean {
   return inner.type === "binary_operator" ? partsOf(inner).some(isText) : TEXTS.includes(inner.type);
 }
 
-function negated(condition: Node | null | undefined, source: Source): Mutation[] {
+function negated(condition: Node | null | undefined): Mutation[] {
   if (!condition || NEGATED_OTHERWISE.includes(withoutParentheses(condition).type)) return [];
   const { text } = condition;
   const replacement = PRIMARIES.includes(condition.type) ? `not ${text}` : `not (${text})`;
-  return [mutation("logic", condition, replacement, `${quoted(textOf(source, condition))} is negated`)];
+  return [mutation("logic", condition, replacement, `${quoted(flatten(condition.text))} is negated`)];
 }
 
-const negateCondition: Operator = (node, source) => negated(node.childForFieldName("condition"), source);
+const negateCondition: Operator = (node) => negated(node.childForFieldName("condition"));
 
-const integer: Operator = (node, source) => {
+const integer: Operator = (node) => {
   const digits = node.text.replaceAll("_", "").toLowerCase();
   if (digits.endsWith("j")) return [];
   const radix = RADIXES[digits.slice(0, 2)];
@@ -120,27 +116,27 @@ const integer: Operator = (node, source) => {
     if (value < 0n) return bindsTighter ? "(-1)" : "-1";
     return radix ? digits.slice(0, 2) + value.toString(radix) : `${value}`;
   };
-  return [1n, -1n].map((step) => becomes("constant", node, source, spelt(BigInt(digits) + step)));
+  return [1n, -1n].map((step) => becomes("constant", node, spelt(BigInt(digits) + step)));
 };
 
-const float: Operator = (node, source) => {
+const float: Operator = (node) => {
   const value = Number(node.text.replaceAll("_", ""));
   const next = Number((value + 1).toPrecision(15));
   if (!(next > value && next < 1e15)) return [];
-  return [becomes("constant", node, source, Number.isInteger(next) ? `${next}.0` : `${next}`)];
+  return [becomes("constant", node, Number.isInteger(next) ? `${next}.0` : `${next}`)];
 };
 
-const string: Operator = (node, source) => {
+const string: Operator = (node) => {
   const parts = node.type === "string" ? [node] : partsOf(node);
   const prefix = parts[0]?.text.match(/^\w*/)?.[0] ?? "";
   if (node.parent?.type === "concatenated_string" || /t/i.test(prefix)) return [];
   const isEmpty = parts.every(({ childCount }) => childCount <= 2);
-  return [becomes("constant", node, source, `${/b/i.test(prefix) ? "b" : ""}"${isEmpty ? "x" : ""}"`)];
+  return [becomes("constant", node, `${/b/i.test(prefix) ? "b" : ""}"${isEmpty ? "x" : ""}"`)];
 };
 
-const call: Operator = (node, source) => {
+const call: Operator = (node) => {
   const callee = field(node, "function");
-  return (BUILTINS.get(callee.text) ?? []).map((other) => becomes("call", callee, source, other));
+  return (BUILTINS.get(callee.text) ?? []).map((other) => becomes("call", callee, other));
 };
 
 /** Without it, a generator might no longer be one, or a name would lose its only binding. */
@@ -148,9 +144,9 @@ function isIndispensable(node: Node): boolean {
   return node.descendantsOfType(["yield", "named_expression"]).length > 0;
 }
 
-function removed(statement: Node, source: Source): Mutation[] {
+function removed(statement: Node): Mutation[] {
   if (isIndispensable(statement)) return [];
-  return [mutation("delete", statement, "pass", `${quoted(textOf(source, statement))} is left out`)];
+  return [mutation("delete", statement, "pass", `${quoted(flatten(statement.text))} is left out`)];
 }
 
 const functionAround = (node: Node): Node => enclosing(node, /^function_definition$/) ?? node.tree.rootNode;
@@ -179,13 +175,13 @@ function isBinding(name: Node, scope: Node): boolean {
   );
 }
 
-const expressionStatement: Operator = (node, source) => {
+const expressionStatement: Operator = (node) => {
   const [only] = partsOf(node);
   const hasEffect =
     only?.type === "assignment"
       ? only.childForFieldName("right") !== null && rebinds(only)
       : ["call", "await", "augmented_assignment"].includes(only?.type ?? "");
-  return hasEffect ? removed(node, source) : [];
+  return hasEffect ? removed(node) : [];
 };
 
 /** Whether the function would end here in any case. */
@@ -199,46 +195,42 @@ function isLast(statement: Node): boolean {
   return isLast(clause.type.endsWith("_clause") && owner ? owner : clause);
 }
 
-const returned: Operator = (node, source) => {
+const returned: Operator = (node) => {
   const [value] = partsOf(node);
-  if (!value || value.type === "none") return isLast(node) ? [] : removed(node, source);
+  if (!value || value.type === "none") return isLast(node) ? [] : removed(node);
   const isConstant = [...TEXTS, "integer", "float", "true", "false"].includes(value.type);
   if (isConstant || isIndispensable(node)) return [];
-  return [
-    mutation(
-      "return",
-      node,
-      "return None",
-      `\`None\` is returned in place of ${quoted(textOf(source, value))}`,
-    ),
-  ];
+  const description = `\`None\` is returned in place of ${quoted(flatten(value.text))}`;
+  return [mutation("return", node, "return None", description)];
 };
 
 /** By the type of node that each applies to. */
 export const OPERATORS: Record<string, Operator> = {
-  comparison_operator: (node, source) =>
-    node.childrenForFieldName("operators").flatMap((token) => swapped("compare", COMPARISONS, token, source)),
+  comparison_operator: (node) =>
+    node.childrenForFieldName("operators").flatMap((token) => swapped("compare", COMPARISONS, token)),
   binary_operator: arithmetic(ARITHMETIC),
   augmented_assignment: arithmetic(UPDATES),
-  unary_operator: (node, source) =>
+  unary_operator: (node) =>
     // The star of an unpacking may have been parsed as one.
-    /[+*]/.test(field(node, "operator").text) ? [] : dropPrefix("arithmetic", node, source),
-  boolean_operator: (node, source) => swapped("logic", CONNECTIVES, field(node, "operator"), source),
-  not_operator: (node, source) => dropPrefix("logic", node, source),
+    /[+*]/.test(field(node, "operator").text)
+      ? []
+      : [becomes("arithmetic", node, field(node, "argument").text)],
+  boolean_operator: (node) => swapped("logic", CONNECTIVES, field(node, "operator")),
+  not_operator: (node) => [becomes("logic", node, field(node, "argument").text)],
   if_statement: negateCondition,
   elif_clause: negateCondition,
   while_statement: negateCondition,
-  if_clause: (node, source) => negated(partsOf(node)[0], source),
-  conditional_expression: (node, source) => negated(partsOf(node)[1], source),
-  true: (node, source) => [becomes("constant", node, source, "False")],
-  false: (node, source) => [becomes("constant", node, source, "True")],
+  if_clause: (node) => negated(partsOf(node)[0]),
+  conditional_expression: (node) => negated(partsOf(node)[1]),
+  true: (node) => [becomes("constant", node, "False")],
+  false: (node) => [becomes("constant", node, "True")],
   integer,
   float,
   string,
   concatenated_string: string,
   call,
-  break_statement: (node, source) => [becomes("jump", node, source, "continue")],
-  continue_statement: (node, source) => [becomes("jump", node, source, "break")],
+  break_statement: (node) => [becomes("jump", node, "continue")],
+  continue_statement: (node) => [becomes("jump", node, "break")],
   return_statement: returned,
   expression_statement: expressionStatement,
   raise_statement: removed,

@@ -6,11 +6,10 @@ import { type Candidate, readLlmTests } from "../test-file/candidate";
 import { isSameClaim, pathClaim } from "../test-file/docstring";
 import type { ConversationOptions } from "./conversation";
 import { codePrompt, describePathsPrompt, intentPrompt, pathStub, stubPrompt, suitePrompt } from "./prompt";
-import { type ProverContext, promptFor } from "./run";
+import { attemptWriter, type ProverContext, promptFor } from "./run";
 import { RECIPES, type Strategy } from "./strategies";
 import { subjectOf } from "./subject";
 import { isImportable, type TrialContext } from "./trial";
-import { attemptWriter } from "./writer";
 
 // Without a key, the user carries each prompt to a chat and its reply back.
 

@@ -2,11 +2,10 @@ import { answered, type Exchange, type ReplyChange, unsent } from "../../llm/exc
 import { type Llm, LlmError, type Reply } from "../../llm/llm";
 import type { Path } from "../path";
 import { type Candidate, supportsOfFile } from "../test-file/candidate";
-import { isolate } from "./isolate";
 import type { Prompt } from "./prompt";
 import { type Expectation, readReply } from "./reply/read";
 import type { CodeUnderTest } from "./subject";
-import { describeAttempt, isGood, type TestAttempt, type TrialContext, tryOut } from "./trial";
+import { describeAttempt, isGood, isolate, type TestAttempt, type TrialContext, tryOut } from "./trial";
 
 /** What it takes to ask an LLM for one function's tests, and to try them. */
 export interface ConversationOptions extends TrialContext {

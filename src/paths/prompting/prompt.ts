@@ -1,4 +1,4 @@
-import type { PromptSpan } from "../../llm/exchange";
+import type { Exchange, PromptSpan } from "../../llm/exchange";
 import { fenced } from "../../llm/repair-loop";
 import { selectContext, selectFocal } from "../context";
 import { describeResult, type Path } from "../path";
@@ -11,10 +11,7 @@ import { type CodeUnderTest, importFrom, topNameOf } from "./subject";
 // Each prompt stands alone, so that it can be pasted into any chat. All of a function's prompts begin
 // alike, so that a server can reuse its work on that beginning.
 
-export interface Prompt {
-  prompt: string;
-  marks: PromptSpan[];
-}
+export type Prompt = Pick<Exchange, "prompt" | "marks">;
 
 /** The first lines of a test, which the LLM is to complete. */
 export interface Stub {

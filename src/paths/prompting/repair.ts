@@ -1,17 +1,62 @@
 import type { ReplyChange } from "../../llm/exchange";
+import type { Analysis } from "../analysis";
 import { at } from "../graph/types";
 import type { Path } from "../path";
+import type { PathMismatch } from "../run/mismatch";
+import type { TestVerdict } from "../run/verdicts";
+import { linesOf } from "../syntax/source";
 import type { Candidate } from "../test-file/candidate";
 import { pathClaim } from "../test-file/docstring";
 import { askForTests, type Conversation } from "./conversation";
 import { correctFromRun } from "./correction";
-import { asserts, feedbackOn } from "./feedback";
 import { pathStub, repairPrompt, stubPrompt } from "./prompt";
 import { retitle } from "./reply/read";
 import { subjectOf } from "./subject";
 import { callsFocal, follows, isGood, passes, type TestAttempt, type TrialContext, tryOut } from "./trial";
 
 const RETRIES = 2;
+
+const LONGEST_MESSAGE = 600;
+
+function asserts({ candidate }: TestAttempt): boolean {
+  return /\bassert|\.(raises|warns|fail)\(/.test(candidate?.source.replace(/"""[\s\S]*?"""|#.*/g, "") ?? "");
+}
+
+/** The LLM has seen no line numbers, so the line is quoted. */
+function describeDeparture({ module }: Analysis, { line, wanted, taken, operands }: PathMismatch): string {
+  const where = `\`${linesOf(module, line, line).trim()}\``;
+  if (taken === undefined) return `Its call got no further than ${where}.`;
+  const values = operands.map(([text, value]) => `${text} = ${value}`).join(", ");
+  return `Its input leaves the path at ${where}: the path needs \`${wanted ?? "no exception"}\`, but \`${taken}\` held${values ? `, with ${values}` : ""}. Choose another input.`;
+}
+
+function describeFailure({ test: { outcome, message = "", details = "" } }: TestVerdict): string {
+  const what =
+    outcome === "timeout" ? "It did not end in time" : outcome === "skipped" ? "It was skipped" : "It failed";
+  // Of a missing fixture, the message says only where it was asked for.
+  const cause = details.match(/^E +(fixture .* not found)/m)?.[1];
+  return `${what}: ${cause ? `${cause}. pytest has no plugins here.` : message.slice(0, LONGEST_MESSAGE)}`;
+}
+
+/** What to tell the LLM about a test that is not yet right. Nothing if it is. */
+function feedbackOn(analysis: Analysis, attempt: TestAttempt): string | undefined {
+  const { problem, verdicts, path } = attempt;
+  if (problem) return problem;
+  const failure = verdicts.find(({ test }) => test.outcome !== "passed");
+  const name = analysis.focal.shortName;
+  if (!callsFocal(attempt))
+    return failure
+      ? `${describeFailure(failure)}\nIt never got as far as calling ${name}.`
+      : `It never runs the real ${name}. Call it, and neither mock nor redefine it.`;
+  if (path && !follows(attempt, path)) {
+    const left = verdicts.find((verdict) => verdict.stray)?.stray;
+    // A wrong input explains a wrong result, but not a call that crashed on the way.
+    const crash = failure && left?.taken === undefined ? `\n${describeFailure(failure)}` : "";
+    return `${left ? describeDeparture(analysis, left) : "Its input does not meet the conditions in the docstring."}${crash}`;
+  }
+  if (failure) return `Its input takes the right path. ${describeFailure(failure)}`;
+  return asserts(attempt) ? undefined : "Its input takes the right path, but it asserts nothing.";
+}
 
 /** Gives the test the name and docstring of a path that it follows, and makes it expect what the code gives. */
 async function fitToPath(

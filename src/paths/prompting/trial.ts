@@ -1,14 +1,16 @@
 import { CannotRun } from "../../base/errors";
+import { RuntimeLost } from "../../runtime/sandbox";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
-import { type RunContext, runAsTestFile } from "../run/context";
+import { projectWithTests, type RunContext, runAsTestFile } from "../run/context";
 import { describeStray, describeWalks } from "../run/explain";
 import type { Run } from "../run/run";
 import { requireValid } from "../run/validity";
 import { judge, type TestVerdict } from "../run/verdicts";
 import { standInsOf } from "../solver/stand-ins";
-import { type Candidate, sourceWithSupport, toGenerated } from "../test-file/candidate";
+import { type Candidate, sourceWithSupport, supportsOfFile, toGenerated } from "../test-file/candidate";
 import { replaceGenerated } from "../test-file/test-file";
+import { indent } from "../test-file/wrap";
 
 /** Where one function's tests are tried. */
 export interface TrialContext extends RunContext {
@@ -33,6 +35,46 @@ export interface TestAttempt {
 export function fileFor({ parse, project, tests }: TrialContext, candidates: Candidate[]): string {
   const generated = candidates.map((each) => toGenerated(each));
   return replaceGenerated(parse, project, standInsOf(parse, tests.read()), "trial", generated);
+}
+
+/** Code with none of these words cannot reach the machine, and is spared the run. */
+const MAY_REACH_THE_MACHINE =
+  /\b(open|__file__|__import__)\b|^[ \t]*(from|import)[ \t]+(?!(pytest|math|re|typing|collections|itertools|functools|dataclasses|enum|__future__)\b[^,\n]*$)/m;
+
+const PATCHES = "fixed_surroundings";
+
+function mayReachTheMachine({ project, tests }: TrialContext, { source, support }: Candidate): boolean {
+  const own = [source, ...support.map((each) => each.source)].filter(
+    (each) => !each.startsWith(`from ${project.module} import `) && each !== `import ${project.module}`,
+  );
+  const files = project.files.filter(({ path }) => path.endsWith(".py") && path !== tests.path);
+  return [...own, ...files.map(({ text }) => text)].some((text) => MAY_REACH_THE_MACHINE.test(text));
+}
+
+/** Gives an LLM's test the fixtures that keep it from the real machine, or refuses it where none can. */
+export async function isolate(context: TrialContext, candidate: Candidate): Promise<Candidate> {
+  if (candidate.refusal || !mayReachTheMachine(context, candidate)) return candidate;
+  const { sandbox, parse, tests, signal } = context;
+  const project = projectWithTests(context, fileFor(context, [candidate]));
+  const reply = await sandbox
+    .request("isolate", { project, tests: tests.path }, { signal, patience: 15 })
+    .catch((error) => {
+      if (!(error instanceof RuntimeLost)) throw error;
+      return { refusal: `Python ${error.reason} while it ran.`, fixtures: [], lines: [], imports: [] };
+    });
+  const { refusal, fixtures, lines, imports } = reply;
+  if (refusal) return { ...candidate, refusal: `It would not be safe or true on your machine. ${refusal}` };
+
+  const parameters = [...fixtures, "monkeypatch", "tmp_path"].join(", ");
+  const patches = ["@pytest.fixture", `def ${PATCHES}(${parameters}):`, ...indent(lines)].join("\n");
+  const wanted = lines.length > 0 ? [PATCHES] : fixtures;
+  const decorator = `@pytest.mark.usefixtures(${wanted.map((name) => `"${name}"`).join(", ")})\n`;
+  if (wanted.length === 0 || candidate.source.includes(decorator)) return candidate;
+
+  const above = parse(["import pytest", ...imports, ...(lines.length > 0 ? [patches] : [])].join("\n"));
+  const added = supportsOfFile(above);
+  const support = [...new Map([...candidate.support, ...added].map((each) => [each.source, each])).values()];
+  return { ...candidate, source: decorator + candidate.source, support };
 }
 
 export async function runApart(

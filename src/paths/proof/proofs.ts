@@ -1,6 +1,7 @@
 import { z } from "zod/mini";
-import { cachedPerObject } from "../../base/collections";
+import { cachedPerObject, groupBy } from "../../base/collections";
 import { digest } from "../../base/digest";
+import { listed } from "../../base/text/plurals";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
 import type { Target } from "../requirements/types";
@@ -51,10 +52,9 @@ function routeOf({ graph }: Analysis, path: Path, length = path.edges.length): s
 /** One sentence for each type: `a and b are int`. */
 function describeTypes(premises: Premise[]): string[] {
   const assumptions = premises.filter((premise) => premise.kind === "assumption");
-  return [...new Set(assumptions.map(({ type }) => type))].map((type) => {
-    const subjects = assumptions.filter((each) => each.type === type).map(({ subject }) => subject);
-    return `${new Intl.ListFormat("en-GB").format(subjects)} ${subjects.length > 1 ? "are" : "is"} ${type}`;
-  });
+  return [...groupBy(assumptions, ({ type }) => type)].map(
+    ([type, all]) => `${listed(all.map(({ subject }) => subject))} ${all.length > 1 ? "are" : "is"} ${type}`,
+  );
 }
 
 function premisesOf(facts: Fact[]): Premise[] {

@@ -8,7 +8,7 @@ import { createZ3 } from "../../runtime/z3/z3";
 import { generateTests } from "../generate/generate";
 import { describePath } from "../path";
 import { judge, statusOf, type Verdicts } from "../run/verdicts";
-import { examinePaths } from "./path-prover";
+import { examinePaths } from "./examine";
 import { findProof, type Proof } from "./proofs";
 
 const TICKETS = readFileSync("src/examples/paths/tickets.py", "utf8");

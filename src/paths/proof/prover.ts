@@ -4,10 +4,9 @@ import { targetsOf } from "../requirements/list";
 import type { Run } from "../run/run";
 import { isOpen, judge, statusOf, type Verdicts } from "../run/verdicts";
 import type { PythonModule } from "../syntax/parser";
-import { examinePaths } from "./path-prover";
+import { examinePaths, examineTargets } from "./examine";
 import type { Proof } from "./proofs";
 import type { Findings, ProverOptions } from "./session";
-import { examineTargets } from "./target-prover";
 
 function examineMissed(
   z3: Z3,

@@ -1,6 +1,8 @@
 import { type Z3, Z3Unavailable } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
-import { type Encoding, type Fact, type PreparedFunction, prepareFunction } from "./encoding/execute";
+import type { Path } from "../path";
+import { type Encoding, encode, type Fact, type PreparedFunction, prepareFunction } from "./encoding/execute";
+import type { WalkFamily } from "./encoding/families";
 import { contradictionQuery, inputQuery, readContradiction, readInput } from "./encoding/query";
 import type { Proof } from "./proofs";
 
@@ -22,24 +24,25 @@ export interface ProverOptions {
 export interface Findings {
   /** The new ones only. */
   proofs: Proof[];
-  /** Inputs that may follow a path, by its id, or meet a target, by its index. Only a run can tell. */
-  inputs: Map<number, Record<string, string>>;
+  /** Inputs that may follow a path, or meet a target. Only a run can tell. */
+  inputs: Record<string, string>[];
 }
 
-type Encode = (subject: PreparedFunction, unsound: boolean) => Encoding;
+/** A path, or the walks that approach a target. */
+type Walks = Path | WalkFamily;
 
 /** Questions to Z3 about one function. */
 export interface Z3Session {
   isLate(): boolean;
   /** A minimal set of facts that cannot all hold, if Z3 finds one. */
-  refute(encode: Encode): Promise<Fact[] | undefined>;
-  suggestInput(encode: Encode): Promise<Record<string, string> | undefined>;
+  refute(walks: Walks): Promise<Fact[] | undefined>;
+  suggestInput(walks: Walks): Promise<Record<string, string> | undefined>;
 }
 
 /** It is undefined if Z3 could make nothing of it, or if an expression is so long that it overflows the stack. */
-function tryEncoding(subject: PreparedFunction, encode: Encode, unsound: boolean): Encoding | undefined {
+function tryEncoding(subject: PreparedFunction, walks: Walks, unsound: boolean): Encoding | undefined {
   try {
-    const encoding = encode(subject, unsound);
+    const encoding = encode(subject, walks, unsound);
     return isWorthAsking(encoding) ? encoding : undefined;
   } catch (error) {
     if (error instanceof RangeError && /stack/i.test(error.message)) return undefined;
@@ -67,8 +70,8 @@ export async function withZ3Session(
     return (await z3.ask(script, SECONDS_PER_QUERY, signal)) ?? "";
   };
 
-  const refute: Z3Session["refute"] = async (encode) => {
-    const encoding = tryEncoding(subject, encode, false);
+  const refute: Z3Session["refute"] = async (walks) => {
+    const encoding = tryEncoding(subject, walks, false);
     if (!encoding) return undefined;
     const coreOf = async (facts: Fact[]): Promise<Fact[] | undefined> =>
       readContradiction(await ask(contradictionQuery(encoding, facts)), facts);
@@ -80,8 +83,8 @@ export async function withZ3Session(
     }
     return core;
   };
-  const suggestInput: Z3Session["suggestInput"] = async (encode) => {
-    const encoding = tryEncoding(subject, encode, true);
+  const suggestInput: Z3Session["suggestInput"] = async (walks) => {
+    const encoding = tryEncoding(subject, walks, true);
     const query = encoding && inputQuery(encoding);
     return query ? readInput(await ask(query), encoding) : undefined;
   };

@@ -7,7 +7,7 @@ import { describePath } from "../path";
 import { runTests } from "../run/run";
 import { judge, statusOf } from "../run/verdicts";
 import { programs } from "./encoding/programs.fixture";
-import { examinePaths } from "./path-prover";
+import { examinePaths } from "./examine";
 import { findProof } from "./proofs";
 
 const SEED = Number(process.env.PATHWISE_PROOF_SEED ?? 1);

@@ -1,3 +1,4 @@
+import { listed } from "../../base/text/plurals";
 import type { Proof, Reason } from "../proof/proofs";
 import { NO_EXCEPTION, type PathMismatch } from "./mismatch";
 import type { RequirementVerdict } from "./requirements";
@@ -42,10 +43,7 @@ function describeJudged({ callsFocal, followed, meets, walks }: TestVerdict): st
   }
 }
 
-function listTests(names: string[]): string {
-  const shown = names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} more`] : names;
-  return new Intl.ListFormat("en-GB").format(shown);
-}
+const listTests = (names: string[]): string => listed(names, 3);
 
 /** Why a verdict is unknown. */
 export function describeUnknown(tests: string[]): string {

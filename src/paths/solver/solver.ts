@@ -1,14 +1,15 @@
-import type { FoundTest } from "../../runtime/protocol";
+import { CannotRun } from "../../base/errors";
+import type { FoundTest, ReplyOf } from "../../runtime/protocol";
+import { RuntimeLost } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
+import { planSearch } from "../plan";
 import type { Proof } from "../proof/proofs";
 import { projectWithTests, type RunContext } from "../run/context";
 import type { Run } from "../run/run";
 import type { Generated } from "../test-file/test-file";
-import { pathObjective } from "./paths";
-import { requirementObjective } from "./requirements";
-import { type Search, type SearchEnd, search } from "./search";
+import { pathObjective, type Remaining, requirementObjective } from "./objective";
 
 /** Searches give up by a count of inputs and not by the clock, so that they can be repeated. */
 const FIRST_STALL_LIMIT = 2500;
@@ -19,6 +20,8 @@ const PROOF_SHARE = 0.2;
 const SEEDED_SEARCH_SECONDS = 0.25;
 /** The second search should not repeat the first. */
 const SECOND_SEED_OFFSET = 1000;
+const MAX_TRIES = 3;
+const SILENT_SECONDS = 15;
 
 export interface SolverJob extends RunContext {
   /** All the functions that get tests. The branches of one are no aim in the search for another. */
@@ -42,6 +45,19 @@ interface SolverOptions {
   onProgress?: (inputs: number) => void;
 }
 
+interface Search extends Remaining {
+  seeds: Record<string, string>[];
+  seconds: number;
+  /** It gives up after this many inputs that bring nothing new. */
+  stallLimit: number;
+  seed: number;
+}
+
+interface SearchEnd extends Omit<ReplyOf<"solve">, "problem"> {
+  /** Python was lost at every try. */
+  failed: boolean;
+}
+
 /** A later search adds to the tests of an earlier one, and replaces none. */
 function combine(earlier: FoundTest[], later: FoundTest[]): FoundTest[] {
   const isSame = (a: FoundTest, b: FoundTest): boolean => a.body.join("\n") === b.body.join("\n");
@@ -52,6 +68,55 @@ function combine(earlier: FoundTest[], later: FoundTest[]): FoundTest[] {
     ...earlier.filter((old) => old.goal !== null || !added.some((test) => isSame(old, test))),
     ...added,
   ];
+}
+
+/**
+ * One request to the solver in Python, made again if an input kills the runtime. It starts from the `earlier` tests.
+ * `onFound` gets those and the new ones, whenever they change. Their `goal` counts among all the listed paths.
+ */
+async function search(
+  job: SolverJob,
+  analysis: Analysis,
+  { goals, aims, seeds, seconds, stallLimit, seed }: Search,
+  earlier: FoundTest[],
+  { onFound, onProgress }: { onFound(found: FoundTest[]): void; onProgress(inputs: number): void },
+): Promise<SearchEnd> {
+  const { sandbox, project, signal, analyses } = job;
+  const others = analyses.filter(({ focal }) => focal !== analysis.focal).map(({ focal }) => focal.line);
+  const plan = {
+    ...planSearch({ ...analysis, paths: goals }, others),
+    ...aims,
+    seeds: [...seeds, ...earlier.map((test) => test.arguments)],
+    settled: [...aims.settled, ...earlier.flatMap(({ covers }) => covers)],
+  };
+  const found = new Map<string, FoundTest>();
+  const renumbered = (test: FoundTest): FoundTest => {
+    const path = goals[test.goal ?? -1];
+    return path ? { ...test, goal: analysis.paths.indexOf(path), key: `path ${path.id}` } : test;
+  };
+  for (let tries = 0; ; tries++) {
+    try {
+      // Another seed may well miss the input that killed Python.
+      const request = { project, plan, seconds, patience: stallLimit, seed: seed + tries };
+      const { problem, ...end } = await sandbox.request("solve", request, {
+        signal,
+        patience: SILENT_SECONDS,
+        onEvent: (event) => {
+          if (event.type === "progress") return onProgress(event.inputs);
+          if (event.type === "found") found.set(event.test.key, renumbered(event.test));
+          else found.delete(event.key);
+          onFound(combine(earlier, [...found.values()]));
+        },
+      });
+      if (problem) throw new CannotRun(problem);
+      return { ...end, failed: false };
+    } catch (error) {
+      if (!(error instanceof RuntimeLost)) throw error;
+      if (tries < MAX_TRIES - 1) continue;
+      const note = `The search ended early, because Python ${error.reason} each time: ${error.message.split("\n").at(-1)}`;
+      return { notes: [note], inputs: 0, isComplete: false, failed: true };
+    }
+  }
 }
 
 /**
@@ -68,20 +133,16 @@ export async function solve(
   const context = { ...job, project: projectWithTests(job) };
   const notes = new Set<string>();
   const onNote = (note: string): void => void notes.add(note);
-  const objective = picksPaths(analysis.criterion)
-    ? pathObjective(analysis, options.ownTests ?? [])
-    : requirementObjective(analysis, options.ownTests ?? [], onNote);
+  const objectiveOf = picksPaths(analysis.criterion) ? pathObjective : requirementObjective;
+  const objective = objectiveOf(analysis, options.ownTests ?? [], onNote);
   let found: FoundTest[] = [];
   let arranged: Generated[] = [];
   let inputs = 0;
-  const searchOn = async (plan: Omit<Search, "earlier" | "onFound" | "onProgress">): Promise<SearchEnd> => {
-    const earlier = found;
-    const end = await search(context, analysis, {
-      ...plan,
-      earlier,
+  const searchOn = async (plan: Search): Promise<SearchEnd> => {
+    const end = await search(context, analysis, plan, found, {
       onProgress: (count) => options.onProgress?.(inputs + count),
-      onFound: (later) => {
-        found = combine(earlier, later);
+      onFound: (all) => {
+        found = all;
         arranged = objective.arrange(found);
         options.onTests?.(arranged);
       },
@@ -114,8 +175,8 @@ export async function solve(
   const proofs = [...(job.proofs ?? []), ...findings.proofs];
 
   const rest = objective.remaining(found, proofs);
-  const seeds = [...findings.inputs.values()];
-  const isUnsettled = rest.goals.length > 0 || rest.aims?.targets?.length || !first.isComplete;
+  const seeds = findings.inputs;
+  const isUnsettled = rest.goals.length > 0 || rest.aims.targets?.length || !first.isComplete;
   if (first.inputs > 0 && isUnsettled && (seeds.length > 0 || left() > SEEDED_SEARCH_SECONDS)) {
     const seed = job.seed + SECOND_SEED_OFFSET;
     await searchOn({ ...rest, seeds, seed, stallLimit, seconds: Math.max(left(), SEEDED_SEARCH_SECONDS) });

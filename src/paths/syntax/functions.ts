@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { getOrInsert } from "../../base/collections";
 import { implementationAmong } from "./redefinitions";
-import { endLineOf, flatText, lineOf, nameOf, partsOf, type Source, withDecorators } from "./source";
+import { endLineOf, flatten, lineOf, nameOf, partsOf, type Source, withDecorators } from "./source";
 
 export interface PythonFunction {
   /** Qualified, as in `Account.withdraw` or `outer.inner`. Where that is repeated, only the implementation keeps it. */
@@ -49,7 +49,7 @@ export function listFunctions(source: Source, root: Node): PythonFunction[] {
       line: lineOf(source, node),
       firstLine: lineOf(source, withDecorators(node)),
       endLine: endLineOf(source, node),
-      signature: flatText(source, start.startIndex, end.endIndex),
+      signature: flatten(source.text.slice(start.startIndex, end.endIndex)),
       nested,
       node,
     };

@@ -69,9 +69,8 @@ export function withoutParentheses(node: Node): Node {
   return inner ? withoutParentheses(inner) : node;
 }
 
-/** The text between two offsets on one line, without comments. */
-export function flatText(source: Source, start: number, end: number): string {
-  const text = source.text.slice(start, end);
+/** The code on one line, without comments. */
+export function flatten(text: string): string {
   if (!text.includes("\n") && !text.includes("#")) return text.trim();
   return text
     .replace(STRING_OR_COMMENT, (token) => (token.startsWith("#") ? "" : token))
@@ -82,7 +81,7 @@ export function flatText(source: Source, start: number, end: number): string {
 }
 
 export function textOf(source: Source, node: Node): string {
-  return flatText(source, node.startIndex, node.endIndex);
+  return flatten(source.text.slice(node.startIndex, node.endIndex));
 }
 
 /** The definition under a statement's decorators, or else the statement itself. */
@@ -101,7 +100,7 @@ export function excerptOf(source: Source, statement: Node): Excerpt {
     start: statement.startIndex,
     line: lineOf(source, statement),
     endLine: positionAt(source, end).line,
-    text: flatText(source, definition.startIndex, end),
+    text: flatten(source.text.slice(definition.startIndex, end)),
   };
 }
 

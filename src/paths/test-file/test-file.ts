@@ -8,9 +8,8 @@ import { namesDeclaredBy } from "../syntax/globals";
 import { namesIn } from "../syntax/imports";
 import type { ParsePython, PythonModule } from "../syntax/parser";
 import { KEYWORD } from "../syntax/tokens";
-import { type Block, readTestFile } from "./blocks";
+import { type Block, layOut, type Placement, readTestFile } from "./blocks";
 import { localModules, updateImports } from "./import-block";
-import { layOut, type Placement } from "./layout";
 import { admit, copyOf, type Helper, type Namespace, type Needs, namespaceOf, needsOf } from "./namespace";
 
 /** A test, as a generator hands it over. */

@@ -1,9 +1,8 @@
 import type { Node } from "web-tree-sitter";
-import { definitionOf, excerptOf, field, flatText, partsOf, textOf } from "../../syntax/source";
+import { definitionOf, excerptOf, field, flatten, partsOf, textOf } from "../../syntax/source";
 import { addFailure } from "../exceptions/failure";
 import { type Builder, endsOfJumps, type LooseEnd, type StatementRule } from "./builder";
-import { addTest, type Fork, forkEnds, splitValue } from "./conditions";
-import { addStep } from "./simple";
+import { addStep, addTest, type Fork, forkEnds, splitValue } from "./conditions";
 
 /** Records a clause that nothing leads to, with all that is in it. */
 export function skipClause(builder: Builder, clause: Node, body: Node): LooseEnd[] {
@@ -128,7 +127,9 @@ function addCase(builder: Builder, clause: Node, subject: string, ends: LooseEnd
 
 export const matchStatement: StatementRule = (builder, statement, ends) => {
   const subjects = statement.childrenForFieldName("subject");
-  const subject = flatText(builder.module, subjects[0]?.startIndex ?? 0, subjects.at(-1)?.endIndex ?? 0);
+  const subject = flatten(
+    builder.module.text.slice(subjects[0]?.startIndex ?? 0, subjects.at(-1)?.endIndex ?? 0),
+  );
   const evaluated = addStep(builder, statement, subjects, ends);
   return addAlternatives(builder, partsOf(field(statement, "body")), evaluated, (clause, open) =>
     addCase(builder, clause, subject, open),

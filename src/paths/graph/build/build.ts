@@ -1,21 +1,86 @@
 import type { Node } from "web-tree-sitter";
 import { isDocstring, type PythonFunction } from "../../syntax/functions";
 import type { PythonModule } from "../../syntax/parser";
-import { type Excerpt, excerptOf, field, partsOf, statementsWithin } from "../../syntax/source";
-import { localNames } from "../exceptions/failure";
-import type { Graph, GraphOptions } from "../types";
+import {
+  definitionOf,
+  type Excerpt,
+  excerptOf,
+  field,
+  flatten,
+  partsOf,
+  statementsWithin,
+  textOf,
+  withoutParentheses,
+} from "../../syntax/source";
+import { addFailure, localNames } from "../exceptions/failure";
+import type { Graph } from "../types";
 import { forStatement, ifStatement, matchStatement, whileStatement } from "./branches";
-import { Builder, type LooseEnd, next, type StatementRule } from "./builder";
+import { Builder, type LooseEnd, next, type Raise, type StatementRule } from "./builder";
+import { addStep, addTest, splitValue } from "./conditions";
 import { finishGraph } from "./finish";
 import { tryStatement, withStatement } from "./handlers";
-import {
-  assertStatement,
-  definition,
-  loopJump,
-  plainStatement,
-  raiseStatement,
-  returnStatement,
-} from "./simple";
+
+const plainStatement: StatementRule = (builder, statement, ends) =>
+  addStep(builder, statement, [statement], ends);
+
+/** The body of a nested function or class is no part of this graph. */
+const definition: StatementRule = (builder, statement, ends) => {
+  const shown = excerptOf(builder.module, statement);
+  const id = builder.addNode(ends, { statements: [shown] });
+  const canFail = statement.type !== "function_definition" && addFailure(builder, id, statement, shown.text);
+  return next(id, canFail ? builder.signalAt(definitionOf(statement), "done") : undefined);
+};
+
+const returnStatement: StatementRule = (builder, statement, ends) => {
+  const text = flatten(statement.text.slice("return".length)) || "None";
+  builder.jumps.push({
+    kind: "return",
+    ends: addStep(builder, statement, [statement], ends, { kind: "return", text }),
+  });
+  return [];
+};
+
+const loopJump: StatementRule = (builder, statement, ends) => {
+  const kind = statement.type === "break_statement" ? "break" : "continue";
+  builder.jumps.push({ kind, ends: addStep(builder, statement, [], ends) });
+  return [];
+};
+
+function raiseOfClass(from: number, name: string | undefined, subject: string, exact?: true): Raise {
+  return { kind: "raise", from, subject, thrown: { explicit: true, name, exact, ruledOut: [] } };
+}
+
+/** A bare `raise`, or one of the handler's own variable, raises again what is being handled. */
+function raiseFrom({ module, surroundings: { handling } }: Builder, from: number, raised?: Node): Raise {
+  if (!raised || raised.text === handling?.alias)
+    return raiseOfClass(from, handling?.name, handling?.name ?? "the exception");
+  const callee = raised.type === "call" ? raised.childForFieldName("function") : raised;
+  const name = callee && /^([\w.]+\.)?_*[A-Z]\w*$/.test(callee.text) ? callee.text : undefined;
+  return raiseOfClass(from, name, name ?? textOf(module, raised), true);
+}
+
+const raiseStatement: StatementRule = (builder, statement, ends) => {
+  const raised = partsOf(statement)[0];
+  const shown = excerptOf(builder.module, statement);
+  const id = builder.addNode(splitValue(builder, statement, shown, ends), { statements: [shown] });
+  // Waiting for `done` tells this raise from an exception in the statements before it.
+  const from = builder.addNode(next(id, builder.signalAt(statement, "done")), {});
+  builder.jumps.push(raiseFrom(builder, from, raised && withoutParentheses(raised)));
+  return [];
+};
+
+const assertStatement: StatementRule = (builder, statement, ends) => {
+  const name = "AssertionError";
+  const known = builder.jumps.length;
+  const { whenTrue, whenFalse } = addTest(builder, statement, partsOf(statement)[0] ?? statement, ends);
+  // The test itself may fail too, but a handler of AssertionError alone is not there for that.
+  for (const jump of builder.jumps.slice(known)) if (jump.kind === "raise") jump.thrown.ruledOut.push(name);
+  if (whenFalse.length > 0) {
+    const from = builder.addNode(whenFalse, { note: `raise ${name}` });
+    builder.jumps.push(raiseOfClass(from, name, name, true));
+  }
+  return whenTrue;
+};
 
 const RULES: Record<string, StatementRule> = {
   if_statement: ifStatement,
@@ -75,9 +140,9 @@ function addExits(builder: Builder, atTheEnd: LooseEnd[]): void {
 }
 
 /** The control-flow graph of a function that has no syntax error. */
-export function buildGraph(module: PythonModule, focal: PythonFunction, options: GraphOptions = {}): Graph {
+export function buildGraph(module: PythonModule, focal: PythonFunction, split: boolean): Graph {
   const addBlock: Builder["block"] = (block, ends) => addStatements(builder, partsOf(block), ends);
-  const builder: Builder = new Builder(module, options.split ?? false, localNames(focal.node), addBlock);
+  const builder: Builder = new Builder(module, split, localNames(focal.node), addBlock);
   const entry = builder.addNode([], { kind: "entry", note: focal.signature });
   const body = partsOf(field(focal.node, "body")).filter(
     (statement, index) => index > 0 || !isDocstring(statement),

@@ -10,7 +10,7 @@ import {
   withoutParentheses,
 } from "../../syntax/source";
 import { addFailure } from "../exceptions/failure";
-import type { GraphNode, Signal } from "../types";
+import type { ExitResult, GraphNode, Signal } from "../types";
 import { type Builder, type LooseEnd, next } from "./builder";
 
 export interface Fork {
@@ -128,4 +128,19 @@ export function splitValue(builder: Builder, node: Node, header: Excerpt, ends: 
     ];
   }
   return parts.reduce((reached, part) => splitValue(builder, part, header, reached), ends);
+}
+
+/** A node that does not fork, save by an exception. `evaluates` is the code that runs in it. */
+export function addStep(
+  builder: Builder,
+  statement: Node,
+  evaluates: Node[],
+  ends: LooseEnd[],
+  result?: ExitResult,
+): LooseEnd[] {
+  const shown = excerptOf(builder.module, statement);
+  const reached = evaluates.reduce((open, code) => splitValue(builder, code, shown, open), ends);
+  const id = builder.addNode(reached, { statements: [shown], result });
+  const canFail = evaluates.some((code) => addFailure(builder, id, code, shown.text));
+  return next(id, canFail ? builder.signalAt(statement, "done") : undefined);
 }

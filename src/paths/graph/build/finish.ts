@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../../base/collections";
 import type { Move, Walker } from "../../../runtime/search-plan";
 import { keepConnected } from "../exceptions/likelihood";
 import { nodesBefore } from "../reach";
@@ -39,10 +40,7 @@ function buildWalker(builder: Builder, outgoing: Edge[][], edgeIds: Map<Edge, nu
       const id = edgeIds.get(edge);
       if (id !== undefined) edges.push(id);
       const [onward] = at(outgoing, edge.to);
-      if (!onward || onward.signal) {
-        if (!stateIds.has(edge.to)) stateIds.set(edge.to, stateIds.size);
-        return { edges, to: stateIds.get(edge.to) ?? 0 };
-      }
+      if (!onward || onward.signal) return { edges, to: getOrInsert(stateIds, edge.to, () => stateIds.size) };
       edge = onward;
     }
   };

@@ -15,7 +15,7 @@ import {
   type Raise,
   type StatementRule,
 } from "./builder";
-import { addStep } from "./simple";
+import { addStep } from "./conditions";
 
 /** An `except` clause, or a context manager that swallows exceptions. */
 interface Catcher {

@@ -13,8 +13,7 @@ import { withDocstring } from "../../test-file/docstring";
 import { testsIn } from "../../test-file/test-functions";
 import type { CodeUnderTest } from "../subject";
 import { avoidClashes } from "./clashes";
-import { isCopy, overwritesFocal, redefinesFocal } from "./copies";
-import { correctImports, importOf, namesOfModule } from "./imports";
+import { correctImports, importOf, isCopy, namesOfModule, overwritesFocal, redefinesFocal } from "./names";
 import { withImportsOnTop, withoutAsyncTests, withTestFunction } from "./shape";
 
 export interface ReplyReader {

@@ -3,7 +3,7 @@ import { mentionsOf } from "../../syntax/imports";
 import { isLogging } from "../../syntax/logging";
 import { bindingsOf } from "../../syntax/scopes";
 import { field, headerOf, partsOf } from "../../syntax/source";
-import { boundBy } from "../encoding/bindings";
+import { boundBy } from "../encoding/scope";
 import { isVariable } from "./facts";
 
 const READING_FUNCTION =

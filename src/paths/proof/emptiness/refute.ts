@@ -4,8 +4,8 @@ import type { NodeCode } from "../../graph/code";
 import { at, type Edge } from "../../graph/types";
 import { field, lineOf, partsOf } from "../../syntax/source";
 import type { Detour } from "../../trace/matcher";
-import { boundBy, soleAssignment } from "../encoding/bindings";
 import type { Fact } from "../encoding/execute";
+import { boundBy, soleAssignment } from "../encoding/scope";
 import { mayBeCollection, mayChange } from "./changes";
 import { type Emptiness, impliedBy, iterated, measured } from "./facts";
 

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { analysisOf } from "../../../../test/core";
 import { startZ3 } from "../../../cli/assets";
-import { examinePaths } from "../path-prover";
+import { examinePaths } from "../examine";
 import { findProof, type Proof } from "../proofs";
 
 const z3 = startZ3();
@@ -188,5 +188,5 @@ test.each([
     seconds: 100,
     wantsInputs: true,
   });
-  expect(inputs.get(1)).toEqual(expected);
+  expect(inputs).toEqual(expected ? [expected] : []);
 });

@@ -6,16 +6,14 @@ import { at, type Edge } from "../../graph/types";
 import type { Path } from "../../path";
 import { enclosing, excerptOf, field, lineOf, partsOf, textOf } from "../../syntax/source";
 import { type Detour, matcherFor } from "../../trace/matcher";
-import { boundBy } from "./bindings";
 import { decide, evaluate } from "./expressions";
 import type { WalkFamily } from "./families";
 import { type Frame, forget, type Premise, write } from "./frame";
 import { type Iteration, startIteration } from "./iteration";
 import { type Parameter, readParameters } from "./parameters";
-import { decideCase } from "./patterns";
-import { readScope, type Scope } from "./scope";
+import { boundBy, readScope, type Scope } from "./scope";
 import { havoc, newScript } from "./script";
-import { bind, runStatement } from "./statements";
+import { bind, decideCase, runStatement } from "./statements";
 import { and, not, type Term } from "./terms";
 import { allowTurns } from "./turns";
 import { arbitrary, unknownEffect } from "./values";
@@ -42,13 +40,13 @@ export interface Fact {
 }
 
 export interface Encoding {
-  declarations: string[];
+  /** The declarations, definitions and axioms. */
+  lines: string[];
   facts: Fact[];
   inputs: Map<string, Value>;
 }
 
-interface Execution extends PreparedFunction, Encoding {
-  frame: Frame;
+interface Execution extends PreparedFunction, Encoding, Frame {
   position: number;
   exits: boolean;
   /** What each `for` iterates and each `match` looks at, by the statement's id. */
@@ -74,71 +72,69 @@ export function prepareFunction(analysis: Analysis): PreparedFunction | undefine
 function addFact(run: Execution, kind: Fact["kind"], term: Term, code: Node, text: string): void {
   if (term === "true") return;
   const line = lineOf(run.analysis.module, code);
-  run.facts.push({ kind, term, text, line, position: run.position, premises: [...run.frame.premises] });
+  run.facts.push({ kind, term, text, line, position: run.position, premises: [...run.premises] });
 }
 
 /** Runs a piece of code, and records as a fact what must hold for it not to raise. */
 function perform(run: Execution, code: Node, work: () => void): void {
-  const { frame, analysis } = run;
-  frame.premises = new Set();
-  frame.script.needs = [];
+  run.premises = new Set();
+  run.needs = [];
   work();
   // A trace may stop short of this code, or leave a `finally` by another exception than it came with.
   if (!run.exits || enclosing(code, /^finally_clause$/)) return;
-  addFact(run, "survival", and(...frame.script.needs), code, excerptOf(analysis.module, code).text);
+  addFact(run, "survival", and(...run.needs), code, excerptOf(run.analysis.module, code).text);
 }
 
 function runSimple(run: Execution, statement: Node): void {
-  const { frame, analysis, position } = run;
+  const { analysis, position } = run;
   if (enclosing(statement, /^(try|with)_statement$/)) run.unconfirmed.push(statement);
   const { line, text } = excerptOf(analysis.module, statement);
   const assignment: Premise = { kind: "assignment", line, text, position };
   perform(run, statement, () => {
     if (statement.type === "match_statement") {
       const isTuple = statement.children.some(({ type }) => type === ",");
-      const value = isTuple ? unknownEffect(frame.script) : evaluate(frame, field(statement, "subject"));
-      run.matched.set(statement.id, { value, premises: [...frame.premises] });
+      const value = isTuple ? unknownEffect(run) : evaluate(run, field(statement, "subject"));
+      run.matched.set(statement.id, { value, premises: [...run.premises] });
       return;
     }
-    frame.premises.add(assignment);
-    runStatement(frame, statement);
-    frame.premises.delete(assignment);
+    run.premises.add(assignment);
+    runStatement(run, statement);
+    run.premises.delete(assignment);
   });
 }
 
-function stepLoop({ frame, iterations }: Execution, loop: Node, edge: Edge, isFirst: boolean): Term {
-  const iteration = iterations.get(loop.id);
+function stepLoop(run: Execution, loop: Node, edge: Edge, isFirst: boolean): Term {
+  const iteration = run.iterations.get(loop.id);
   if (!iteration) throw new Error("A loop turned before it began.");
-  frame.premises = new Set(iteration.premises);
+  run.premises = new Set(iteration.premises);
   // Asking a generator for an item runs it.
-  havoc(frame.script);
+  havoc(run);
   if (edge.kind === "false") return isFirst ? and(iteration.began, iteration.whenEmpty) : "true";
   const { item, holds } = iteration.next();
-  bind(frame, field(loop, "left"), item);
+  bind(run, field(loop, "left"), item);
   return and(iteration.began, holds);
 }
 
-function decideOperand({ frame }: Execution, statement: Node, operand: Node): Term {
+function decideOperand(run: Execution, statement: Node, operand: Node): Term {
   let top = operand;
   while (top.parent && /^(parenthesized_expression|not_operator|boolean_operator)$/.test(top.parent.type))
     top = top.parent;
   if (top.parent?.id === statement.id && /^(if|elif|while|assert)_/.test(statement.type))
-    return decide(frame, operand);
+    return decide(run, operand);
   // The graph puts the operand ahead of its statement, though parts of that may in fact have run already.
-  if (statement.type === "with_statement") forget(frame, boundBy(statement));
-  havoc(frame.script);
-  const truth = decide(frame, operand);
-  havoc(frame.script);
+  if (statement.type === "with_statement") forget(run, boundBy(statement));
+  havoc(run);
+  const truth = decide(run, operand);
+  havoc(run);
   return truth;
 }
 
 function decideTest(run: Execution, statement: Node, operand: Node | undefined): Term {
-  const { frame } = run;
   if (operand) return decideOperand(run, statement, operand);
-  if (statement.type !== "case_clause") return decide(frame, at(partsOf(statement), 0));
+  if (statement.type !== "case_clause") return decide(run, at(partsOf(statement), 0));
   const subject = run.matched.get(enclosing(statement, /^match_statement$/)?.id ?? -1);
-  frame.premises = new Set(subject?.premises);
-  return decideCase(frame, statement, subject?.value ?? unknownEffect(frame.script));
+  run.premises = new Set(subject?.premises);
+  return decideCase(run, statement, subject?.value ?? unknownEffect(run));
 }
 
 function takeBranch(run: Execution, edge: Edge, isFirst: boolean): void {
@@ -161,8 +157,8 @@ function runNode(run: Execution, id: number, edge: Edge | undefined, isFirst: bo
     for (const statement of statements.slice(0, -1)) runSimple(run, statement);
     // A `raise` is reported when it is reached, so all before it did run.
     const doubtful = last?.type === "raise_statement" ? [] : [...run.unconfirmed, ...statements.slice(-1)];
-    forget(run.frame, doubtful.flatMap(boundBy));
-    havoc(run.frame.script);
+    forget(run, doubtful.flatMap(boundBy));
+    havoc(run);
   } else if (!isDecision) {
     for (const statement of statements) runSimple(run, statement);
   } else if (edge) {
@@ -176,13 +172,12 @@ function beginLoop(run: Execution, id: number): void {
   const { statements, operand } = at(run.code, id);
   const [loop] = statements;
   if (loop?.type !== "for_statement" || operand) return;
-  const { frame } = run;
-  frame.script.needs = [];
-  const iteration = startIteration(frame, loop);
+  run.needs = [];
+  const iteration = startIteration(run, loop);
   run.iterations.set(loop.id, {
     ...iteration,
-    premises: [...frame.premises],
-    began: and(...frame.script.needs),
+    premises: [...run.premises],
+    began: and(...run.needs),
   });
 }
 
@@ -193,10 +188,10 @@ function takeDetour(run: Execution, header: number, { within }: Detour, next: Ed
   const isSure = next && edges.every((edge) => edge.from !== header || edge === next);
   const isLoopTest = at(run.code, header).statements[0]?.type === "while_statement";
   if (isSure && isLoopTest && next.kind !== "exception") takeBranch(run, next, false);
-  run.frame.premises = new Set();
+  run.premises = new Set();
   const nodes = new Set(edges.map(({ from }) => from));
   allowTurns(
-    run.frame,
+    run,
     [...nodes].flatMap((node) => at(run.code, node).statements),
   );
 }
@@ -209,33 +204,24 @@ function kindsForInputs(kinds: Kind[]): Kind[] {
 
 /** The state at the function's entry, where each parameter has any value of its kinds. */
 function begin(subject: PreparedFunction, unsound: boolean, exits: boolean): Execution {
-  const { scope, parameters } = subject;
-  const script = newScript(unsound, scope.holdsAnything);
-  const frame: Frame = { script, scope, locals: new Map(), premises: new Set() };
-  const encoding: Encoding = { declarations: script.lines, facts: [], inputs: new Map() };
-  for (const { name, kinds, assumed } of parameters) {
-    const value = arbitrary(script, unsound ? kindsForInputs(kinds) : kinds);
-    frame.premises = new Set(assumed ? [{ kind: "assumption", subject: name, type: assumed }] : []);
-    write(frame, name, value);
-    encoding.inputs.set(name, value);
-  }
-  const progress = { position: 0, iterations: new Map(), matched: new Map(), unconfirmed: [] };
-  return { ...subject, ...encoding, ...progress, frame, exits };
-}
-
-/** Runs the function along a path on symbols. Unless it is `unsound`, every call that follows the path is a model. */
-export function encodePath(subject: PreparedFunction, path: Path, unsound = false): Encoding {
-  const { graph } = subject.analysis;
-  const { detours, exits } = matcherFor(graph, path.edges);
-  const run = begin(subject, unsound, exits);
-  for (const [position, node] of path.nodes.entries()) {
-    const [arrival, edge] = [position - 1, position].map((index) => graph.edges[path.edges[index] ?? -1]);
-    const detour = detours.find(({ resumes }) => resumes === position);
-    run.position = position;
-    run.frame.premises = new Set();
-    if (!arrival?.back) beginLoop(run, node);
-    if (detour) takeDetour(run, node, detour, edge);
-    runNode(run, node, edge, !arrival?.back && !detour);
+  const run: Execution = {
+    ...subject,
+    ...newScript(unsound, subject.scope.holdsAnything),
+    locals: new Map(),
+    premises: new Set(),
+    facts: [],
+    inputs: new Map(),
+    position: 0,
+    exits,
+    iterations: new Map(),
+    matched: new Map(),
+    unconfirmed: [],
+  };
+  for (const { name, kinds, assumed } of subject.parameters) {
+    const value = arbitrary(run, unsound ? kindsForInputs(kinds) : kinds);
+    run.premises = new Set(assumed ? [{ kind: "assumption", subject: name, type: assumed }] : []);
+    write(run, name, value);
+    run.inputs.set(name, value);
   }
   return run;
 }
@@ -244,9 +230,9 @@ export function encodePath(subject: PreparedFunction, path: Path, unsound = fals
 function allowAnyWalk(run: Execution, node: number, edges: Edge[]): void {
   const statements = [...new Set(edges.map(({ from }) => from))].flatMap((id) => at(run.code, id).statements);
   const allowAnything = (): void => {
-    run.frame.premises = new Set();
-    allowTurns(run.frame, statements);
-    run.frame.premises = new Set();
+    run.premises = new Set();
+    allowTurns(run, statements);
+    run.premises = new Set();
   };
   const around = run.analysis.graph.loops.filter(({ nodes }) => nodes.includes(node));
   const begun = [...new Set([node, ...around.map(({ header }) => header)])].filter(
@@ -262,28 +248,37 @@ function allowAnyWalk(run: Execution, node: number, edges: Edge[]): void {
   }
 }
 
-/** Runs the function on symbols along a family of walks, up to its last node, which need not finish. */
-export function encodeFamily(subject: PreparedFunction, family: WalkFamily, unsound = false): Encoding {
-  const { graph, module } = subject.analysis;
-  const run = begin(subject, unsound, true);
-  for (const [position, node] of nodesOf(graph, family).entries()) {
-    const [arrival, edge] = [position - 1, position].map((index) => graph.edges[family.edges[index] ?? -1]);
-    const within = family.freeEdges.get(position);
+/** Evaluates the operand that follows a family's last edge. */
+function runEnding(run: Execution, operand: Node, value: boolean): void {
+  const text = textOf(run.analysis.module, operand);
+  perform(run, operand, () => {
+    havoc(run);
+    const truth = decide(run, operand);
+    addFact(run, "condition", value ? truth : not(truth), operand, value ? text : `not (${text})`);
+  });
+}
+
+/**
+ * Runs the function on symbols along a path, or along a family of walks, whose last node need not finish. Unless it
+ * is `unsound`, every call that goes that way is a model.
+ */
+export function encode(subject: PreparedFunction, walks: Path | WalkFamily, unsound: boolean): Encoding {
+  const { graph } = subject.analysis;
+  const family = "freeEdges" in walks ? walks : undefined;
+  const { detours = [], exits = true } = family ? {} : matcherFor(graph, walks.edges);
+  const run = begin(subject, unsound, exits);
+  for (const [position, node] of nodesOf(graph, { start: 0, ...walks }).entries()) {
+    const [arrival, edge] = [position - 1, position].map((index) => graph.edges[walks.edges[index] ?? -1]);
+    const detour = detours.find(({ resumes }) => resumes === position);
+    const free = family?.freeEdges.get(position);
     const isEntering = arrival !== undefined && !arrival.back;
     run.position = position;
-    run.frame.premises = new Set();
+    run.premises = new Set();
     if (isEntering) beginLoop(run, node);
-    if (within) allowAnyWalk(run, node, within);
-    if (edge) runNode(run, node, edge, isEntering && !within);
+    if (detour) takeDetour(run, node, detour, edge);
+    if (free) allowAnyWalk(run, node, free);
+    if (edge || !family) runNode(run, node, edge, isEntering && !detour && !free);
   }
-  if (family.ending) {
-    const { operand, value } = family.ending;
-    const text = textOf(module, operand);
-    perform(run, operand, () => {
-      havoc(run.frame.script);
-      const truth = decide(run.frame, operand);
-      addFact(run, "condition", value ? truth : not(truth), operand, value ? text : `not (${text})`);
-    });
-  }
+  if (family?.ending) runEnding(run, family.ending.operand, family.ending.value);
   return run;
 }

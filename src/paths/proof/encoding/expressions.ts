@@ -22,32 +22,30 @@ export function displayedItems(expression: Node): Node[] | undefined {
 }
 
 const display: Rule = (frame, node) => {
-  const { script, scope } = frame;
   const items = displayedItems(node)?.map((item) => evaluate(frame, item));
-  if (!items || scope.overloads || items.flat().some(isOpaque)) return unknownEffect(script);
-  const value = arbitrary(script, ["sequence"]);
-  for (const variant of value) axiom(script, apply("=", sizeOf(script, variant), String(items.length)));
+  if (!items || frame.scope.overloads || items.flat().some(isOpaque)) return unknownEffect(frame);
+  const value = arbitrary(frame, ["sequence"]);
+  for (const variant of value) axiom(frame, apply("=", sizeOf(frame, variant), String(items.length)));
   return value;
 };
 
 /** `a < b < c` is `a < b and b < c`, with `b` evaluated once. */
 function chain(frame: Frame, left: Value, operators: string[], operands: Node[]): Value {
-  const { script } = frame;
   const [operator = "", ...laterOperators] = operators;
   const [operand, ...laterOperands] = operands;
-  if (!operand || operator === "<>") return unknownEffect(script);
+  if (!operand || operator === "<>") return unknownEffect(frame);
   const items = /^(not )?in$/.test(operator) && laterOperands.length === 0 && displayedItems(operand);
   if (items) {
     const values = items.map((item) => evaluate(frame, item));
-    const found = isAmong(script, left, values);
+    const found = isAmong(frame, left, values);
     return of("bool", operator === "in" ? found : not(found));
   }
   const right = evaluate(frame, operand);
-  const result = compare(script, operator, left, right);
+  const result = compare(frame, operator, left, right);
   if (laterOperands.length === 0) return result;
-  const holds = truthOf(script, result);
-  const rest = guarded(script, holds, () => chain(frame, right, laterOperators, laterOperands));
-  return choose(script, holds, rest, result);
+  const holds = truthOf(frame, result);
+  const rest = guarded(frame, holds, () => chain(frame, right, laterOperators, laterOperands));
+  return choose(frame, holds, rest, result);
 }
 
 const comparison: Rule = (frame, node) => {
@@ -57,48 +55,44 @@ const comparison: Rule = (frame, node) => {
 };
 
 const shortCircuit: Rule = (frame, node) => {
-  const { script } = frame;
   const left = evaluate(frame, field(node, "left"));
-  const truth = truthOf(script, left);
+  const truth = truthOf(frame, left);
   const goesOn = field(node, "operator").type === "and" ? truth : not(truth);
-  const right = guarded(script, goesOn, () => evaluate(frame, field(node, "right")));
-  return choose(script, goesOn, right, left);
+  const right = guarded(frame, goesOn, () => evaluate(frame, field(node, "right")));
+  return choose(frame, goesOn, right, left);
 };
 
 const conditional: Rule = (frame, node) => {
-  const { script } = frame;
   const [chosen, test, otherwise] = partsOf(node);
-  if (!chosen || !test || !otherwise) return unknownEffect(script);
+  if (!chosen || !test || !otherwise) return unknownEffect(frame);
   const holds = decide(frame, test);
   return choose(
-    script,
+    frame,
     holds,
-    guarded(script, holds, () => evaluate(frame, chosen)),
-    guarded(script, not(holds), () => evaluate(frame, otherwise)),
+    guarded(frame, holds, () => evaluate(frame, chosen)),
+    guarded(frame, not(holds), () => evaluate(frame, otherwise)),
   );
 };
 
 const call: Rule = (frame, node) => {
-  const { script, scope } = frame;
   const given = positionalArguments(node) ?? [];
   const values = (): Value[] => given.map((each) => evaluate(frame, each));
-  const builtin = builtinCalled(scope, node);
-  if (builtin) return callBuiltin(script, builtin, values());
+  const builtin = builtinCalled(frame.scope, node);
+  if (builtin) return callBuiltin(frame, builtin, values());
   const callee = field(node, "function");
   const operator = callee.type === "attribute" && STRING_TESTS.get(field(callee, "attribute").text);
-  if (!operator || given.length !== 1) return unknownEffect(script);
-  return callStringTest(script, operator, evaluate(frame, field(callee, "object")), values().flat());
+  if (!operator || given.length !== 1) return unknownEffect(frame);
+  return callStringTest(frame, operator, evaluate(frame, field(callee, "object")), values().flat());
 };
 
 /** Reading from a list or a string changes nothing. Reading from a `defaultdict` does. */
 const subscript: Rule = (frame, node) => {
-  const { script } = frame;
   const container = evaluate(frame, field(node, "value"));
   const keys = node.childrenForFieldName("subscript").map((key) => evaluate(frame, key));
-  if (keys.flat().some(isOpaque)) havoc(script);
-  return mapVariants(script, container, ({ kind }) => {
-    if (kind === "str") return arbitrary(script, ["str"]);
-    return kind === "sequence" ? someItem(frame) : unknownEffect(script);
+  if (keys.flat().some(isOpaque)) havoc(frame);
+  return mapVariants(frame, container, ({ kind }) => {
+    if (kind === "str") return arbitrary(frame, ["str"]);
+    return kind === "sequence" ? someItem(frame) : unknownEffect(frame);
   });
 };
 
@@ -113,15 +107,15 @@ const binary: Rule = (frame, node) => {
   const [left, right] = [field(node, "left"), field(node, "right")];
   // The grammar binds `^` tighter than `&`, and Python does the opposite.
   if (operator === "&" && [left, right].some((each) => each.childForFieldName("operator")?.type === "^"))
-    return unknownEffect(frame.script);
-  return calculate(frame.script, operator, evaluate(frame, left), evaluate(frame, right));
+    return unknownEffect(frame);
+  return calculate(frame, operator, evaluate(frame, left), evaluate(frame, right));
 };
 
 const RULES: Record<string, Rule> = {
   identifier: (frame, node) => read(frame, nameAt(node)),
   not_operator: (frame, node) => of("bool", decide(frame, node)),
   unary_operator: (frame, node) =>
-    calculateUnary(frame.script, field(node, "operator").type, evaluate(frame, field(node, "argument"))),
+    calculateUnary(frame, field(node, "operator").type, evaluate(frame, field(node, "argument"))),
   binary_operator: binary,
   comparison_operator: comparison,
   boolean_operator: shortCircuit,
@@ -137,17 +131,16 @@ const RULES: Record<string, Rule> = {
 /** What has no rule may run any code and give any value. */
 export function evaluate(frame: Frame, expression: Node): Value {
   const node = withoutParentheses(expression);
-  return literalOf(node) ?? RULES[node.type]?.(frame, node) ?? unknownEffect(frame.script);
+  return literalOf(node) ?? RULES[node.type]?.(frame, node) ?? unknownEffect(frame);
 }
 
 /** Whether an expression is true, where only that is asked of it. */
 export function decide(frame: Frame, expression: Node): Term {
-  const { script } = frame;
   const node = withoutParentheses(expression);
   if (node.type === "not_operator") return not(decide(frame, field(node, "argument")));
-  if (node.type !== "boolean_operator") return truthOf(script, evaluate(frame, node));
+  if (node.type !== "boolean_operator") return truthOf(frame, evaluate(frame, node));
   const isAnd = field(node, "operator").type === "and";
   const left = decide(frame, field(node, "left"));
-  const right = guarded(script, isAnd ? left : not(left), () => decide(frame, field(node, "right")));
-  return define(script, "Bool", isAnd ? and(left, right) : or(left, right));
+  const right = guarded(frame, isAnd ? left : not(left), () => decide(frame, field(node, "right")));
+  return define(frame, "Bool", isAnd ? and(left, right) : or(left, right));
 }

@@ -9,19 +9,18 @@ export type Premise =
   /** `position` counts the path's edges before it. */
   | { kind: "assignment"; text: string; line: number; position: number };
 
-/** The function's variables at one point of a path. */
-export interface Frame {
-  script: Script;
+/** The script so far, and the function's variables at that point of a path. */
+export interface Frame extends Script {
   scope: Scope;
   locals: Map<string, { value: Value; premises: Premise[] }>;
   /** What the statement at hand has relied on so far. */
   premises: Set<Premise>;
 }
 
-export function read({ script, scope, locals, premises }: Frame, name: string): Value {
-  const local = locals.get(name);
-  if (!local) return (script.unsound && scope.constants.get(name)) || unknown(script);
-  for (const premise of local.premises) premises.add(premise);
+export function read(frame: Frame, name: string): Value {
+  const local = frame.locals.get(name);
+  if (!local) return (frame.unsound && frame.scope.constants.get(name)) || unknown(frame);
+  for (const premise of local.premises) frame.premises.add(premise);
   return local.value;
 }
 
@@ -31,9 +30,9 @@ export function write({ scope, locals, premises }: Frame, name: string, value: V
   if (!scope.volatile.has(name)) locals.set(name, { value, premises: telling });
 }
 
-export function forget({ script, scope, locals }: Frame, names: string[]): void {
+export function forget(frame: Frame, names: string[]): void {
   for (const name of names) {
-    if (!scope.volatile.has(name)) locals.set(name, { value: unknown(script), premises: [] });
+    if (!frame.scope.volatile.has(name)) frame.locals.set(name, { value: unknown(frame), premises: [] });
   }
 }
 
@@ -42,8 +41,8 @@ export const ANY_BUILT_IN = "of any built-in type";
 const PLAIN_ITEMS: Premise = { kind: "assumption", subject: "each item", type: ANY_BUILT_IN };
 
 /** Something taken out of a built-in container. */
-export function someItem({ script, scope, premises }: Frame): Value {
-  if (scope.holdsAnything || script.unsound) return unknown(script);
-  premises.add(PLAIN_ITEMS);
-  return arbitrary(script, BUILT_IN);
+export function someItem(frame: Frame): Value {
+  if (frame.holdsAnything || frame.unsound) return unknown(frame);
+  frame.premises.add(PLAIN_ITEMS);
+  return arbitrary(frame, BUILT_IN);
 }

@@ -27,8 +27,7 @@ function boundOf(script: Script, value: Value): Term {
 }
 
 function overRange(frame: Frame, given: Node[]): Iteration {
-  const { script } = frame;
-  const bounds = given.map((each) => boundOf(script, evaluate(frame, each)));
+  const bounds = given.map((each) => boundOf(frame, evaluate(frame, each)));
   const [start = "0", stop = "0", step = "1"] = bounds.length === 1 ? ["0", ...bounds] : bounds;
   const rises = numeralOf(step) ? "true" : apply(">", step, "0");
   const isInside = (item: Term): Term =>
@@ -40,7 +39,7 @@ function overRange(frame: Frame, given: Node[]): Iteration {
   return {
     whenEmpty: not(isInside(start)),
     next: () => {
-      const item = fresh(script, "Int");
+      const item = fresh(frame, "Int");
       const isOnStep = numeralOf(step)
         ? apply("=", apply("mod", apply("-", item, start), step), "0")
         : "true";
@@ -50,33 +49,31 @@ function overRange(frame: Frame, given: Node[]): Iteration {
 }
 
 function overValue(frame: Frame, value: Value): Iteration {
-  const { script } = frame;
   const isCounted = (variant: Variant): boolean => variant.kind === "str" || isObject(variant);
-  const counted = value.filter(isCounted).map((each) => ({ ...each, size: sizeOf(script, each) }));
+  const counted = value.filter(isCounted).map((each) => ({ ...each, size: sizeOf(frame, each) }));
   const opaque = value.filter(isOpaque).map(({ when }) => when);
   const whenEmpty = counted.map(({ kind, when, term, size }) =>
     and(when, implies(kind === "object" ? apply("sized", term) : "true", apply("=", size, "0"))),
   );
   const whenNot = counted.map(({ when, size }) => and(when, apply(">", size, "0")));
   const itemOf = ({ kind }: Variant): Value => {
-    if (kind === "str") return arbitrary(script, ["str"]);
-    return kind === "opaque" ? unknown(script) : someItem(frame);
+    if (kind === "str") return arbitrary(frame, ["str"]);
+    return kind === "opaque" ? unknown(frame) : someItem(frame);
   };
   return {
     whenEmpty: or(...whenEmpty, ...opaque),
-    next: () => ({ item: mapVariants(script, value, itemOf), holds: or(...whenNot, ...opaque) }),
+    next: () => ({ item: mapVariants(frame, value, itemOf), holds: or(...whenNot, ...opaque) }),
   };
 }
 
 export function startIteration(frame: Frame, loop: Node): Iteration {
-  const { script, scope } = frame;
   const iterable = withoutParentheses(field(loop, "right"));
-  const builtin = builtinCalled(scope, iterable);
+  const builtin = builtinCalled(frame.scope, iterable);
   const given = (builtin && positionalArguments(iterable)) || [];
   if (loop.firstChild?.type === "async") return overValue(frame, of("opaque"));
   if (builtin === "range" && given.length > 0) return overRange(frame, given);
   if (builtin !== "enumerate" || given.length !== 1 || !given[0])
     return overValue(frame, evaluate(frame, iterable));
   const inner = overValue(frame, evaluate(frame, given[0]));
-  return { ...inner, next: () => ({ ...inner.next(), item: unknown(script) }) };
+  return { ...inner, next: () => ({ ...inner.next(), item: unknown(frame) }) };
 }

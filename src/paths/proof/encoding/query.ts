@@ -8,11 +8,11 @@ const INPUT_KINDS = ["int", "bool", "real", "str", "none"];
 
 type Expression = string | Expression[];
 
-function check({ declarations }: Encoding, facts: Fact[]): string[] {
+function check({ lines }: Encoding, facts: Fact[]): string[] {
   return [
     "(set-option :produce-unsat-cores true)",
     `(set-option :rlimit ${RESOURCE_LIMIT})`,
-    ...declarations,
+    ...lines,
     ...facts.map(({ term }, index) => `(assert (! ${term} :named fact${index}))`),
     // Plain `check-sat` may start threads, which a page without special headers cannot have.
     "(check-sat-using smt)",

@@ -3,8 +3,7 @@ import type { PythonFunction } from "../../syntax/functions";
 import { nameAt, targetNames, variablesOf } from "../../syntax/imports";
 import type { PythonModule } from "../../syntax/parser";
 import { captures } from "../../syntax/queries";
-import { field, partsOf } from "../../syntax/source";
-import { boundWithin, soleAssignment } from "./bindings";
+import { field, headerOf, partsOf } from "../../syntax/source";
 import { literalOf } from "./literals";
 import type { Value } from "./variants";
 
@@ -31,6 +30,24 @@ const PLAIN_NAME =
   /^(int|bool|float|complex|str|bytes|list|tuple|dict|set|frozenset|None|typing|Optional|Union|List|Tuple|Dict|Set)$/;
 const REBINDS_BUILTINS = /\b(builtins|__builtins__)\b|\b(globals|vars|exec|setattr)\s*\(|\bimport\s*\*/;
 const REBINDS_LOCALS = /\b(f_locals|settrace)\b/;
+
+/** Every name that the code may bind or delete, in whatever scope. It errs towards more. */
+export function boundWithin(node: Node): string[] {
+  return captures(node, "bindings", "target").flatMap(targetNames);
+}
+
+/** The names that a simple statement, or the header of a compound one, may bind or delete. */
+export function boundBy(statement: Node): string[] {
+  const own = captures(statement, "bindings", "target", { maxStartDepth: 0 }).flatMap(targetNames);
+  return [...own, ...headerOf(statement).flatMap(boundWithin)];
+}
+
+/** The `x = ...` or `x += ...` that a statement consists of. */
+export function soleAssignment(statement: Node): Node | undefined {
+  const [only, another] = statement.type === "expression_statement" ? partsOf(statement) : [];
+  const isPlain = only?.type.endsWith("assignment") && only.childForFieldName("left")?.type === "identifier";
+  return isPlain && !another ? only : undefined;
+}
 
 /** Whether a `:=` is the first thing that a test evaluates, and so runs exactly once. */
 function leadsTest(walrus: Node): boolean {

@@ -2,10 +2,10 @@ import type { Node } from "web-tree-sitter";
 import { getOrInsert } from "../../../base/collections";
 import { nameAt } from "../../syntax/imports";
 import { field, withoutParentheses } from "../../syntax/source";
-import { boundBy, soleAssignment } from "./bindings";
 import { builtinCalled, positionalArguments } from "./calls";
 import { type Frame, forget, read, write } from "./frame";
 import { literalOf } from "./literals";
+import { boundBy, soleAssignment } from "./scope";
 import { fresh, havoc } from "./script";
 import { apply, numeralOf } from "./terms";
 import { anyOf, arbitrary, mapVariants } from "./values";
@@ -69,17 +69,16 @@ function lastingIntegers(frame: Frame, changes: Map<string, Rebinding[]>): Set<s
 
 /** A flag keeps to the constants that it is given, and a counter moves only one way. */
 function afterSimpleChanges(frame: Frame, name: string, changes: Rebinding[]): Value | undefined {
-  const { script, locals } = frame;
   const literals = changes.map(({ operand }) => operand && literalOf(operand));
   const [operator, another] = new Set(changes.map((change) => change.operator));
-  if (!locals.has(name) || another || !literals.every((each) => each !== undefined)) return undefined;
+  if (!frame.locals.has(name) || another || !literals.every((each) => each !== undefined)) return undefined;
   const before = read(frame, name);
-  if (operator === "=") return anyOf(script, [before, ...literals]);
+  if (operator === "=") return anyOf(frame, [before, ...literals]);
   const isCounter =
     before.every(isInteger) && literals.flat().every(({ term }) => numeralOf(term) !== undefined);
   if (!isCounter || (operator !== "+=" && operator !== "-=")) return undefined;
-  const distance = apply("abs", fresh(script, "Int"));
-  return mapVariants(script, before, (start) => of("int", apply(operator.charAt(0), asInt(start), distance)));
+  const distance = apply("abs", fresh(frame, "Int"));
+  return mapVariants(frame, before, (start) => of("int", apply(operator.charAt(0), asInt(start), distance)));
 }
 
 /** Makes room for any number of further turns of a loop that has these statements. */
@@ -92,9 +91,9 @@ export function allowTurns(frame: Frame, statements: Node[]): void {
     frame.premises = new Set();
     const simple = afterSimpleChanges(frame, name, ways);
     if (!simple) frame.premises = new Set(assumptions);
-    const value = simple ?? (integers.has(name) ? arbitrary(frame.script, ["int"]) : undefined);
+    const value = simple ?? (integers.has(name) ? arbitrary(frame, ["int"]) : undefined);
     if (value) write(frame, name, value);
     else forget(frame, [name]);
   }
-  havoc(frame.script);
+  havoc(frame);
 }

@@ -2,13 +2,46 @@ import type { Z3 } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
 import { locateCode } from "../graph/code";
 import type { Graph } from "../graph/types";
+import type { Path } from "../path";
 import { spell } from "../requirements/patterns";
 import type { Target } from "../requirements/types";
+import { matcherFor } from "../trace/matcher";
 import { refuteByEmptiness } from "./emptiness/refute";
-import { encodeFamily, type Fact } from "./encoding/execute";
+import type { Fact } from "./encoding/execute";
 import { familiesOf, fromAnywhere, fromEntry, type WalkFamily } from "./encoding/families";
-import { targetProofs, toTargetProof } from "./proofs";
+import { findProof, targetProofs, toProof, toTargetProof } from "./proofs";
 import { type Findings, type ProverOptions, withZ3Session, type Z3Session } from "./session";
+
+/** Proves which of the paths are infeasible, as far as the model and the time go. */
+export async function examinePaths(
+  z3: Z3,
+  analysis: Analysis,
+  paths: Path[],
+  options: ProverOptions,
+): Promise<Findings> {
+  const findings: Findings = { proofs: [], inputs: [] };
+  if (paths.length === 0) return findings;
+  const isProved = (path: Path): boolean =>
+    !!findProof(analysis, path, [...(options.proofs ?? []), ...findings.proofs]);
+  await withZ3Session(z3, analysis, "path", options, async ({ isLate, refute, suggestInput }) => {
+    for (const path of paths) {
+      if (isLate()) break;
+      if (isProved(path)) continue;
+      const core = await refute(path);
+      if (core) findings.proofs.push(toProof(analysis, path, core));
+      const input = options.wantsInputs && !core && (await suggestInput(path));
+      if (input) findings.inputs.push(input);
+    }
+  });
+  const code = locateCode(analysis);
+  for (const path of paths) {
+    if (isProved(path)) continue;
+    const { detours } = matcherFor(analysis.graph, path.edges);
+    const facts = refuteByEmptiness(analysis, code, path.edges, detours);
+    if (facts) findings.proofs.push(toProof(analysis, path, facts));
+  }
+  return findings;
+}
 
 interface Refutation {
   /** A contradiction for each way of approaching the family. */
@@ -25,7 +58,7 @@ async function refuteFamily(
 ): Promise<Refutation | { open: WalkFamily | undefined }> {
   const refutation: Refutation = { cases: [], length: 1 };
   const refutes = async (approach: WalkFamily): Promise<boolean> => {
-    const core = await session.refute((subject) => encodeFamily(subject, approach));
+    const core = await session.refute(approach);
     if (!core) return false;
     const lead = approach.edges.length - family.edges.length;
     refutation.cases.push(core);
@@ -48,16 +81,12 @@ export async function examineTargets(
   options: ProverOptions,
 ): Promise<Findings> {
   const { graph } = analysis;
-  const findings: Findings = { proofs: [], inputs: new Map() };
+  const findings: Findings = { proofs: [], inputs: [] };
   const proofOf = targetProofs(analysis, options.proofs ?? []);
   /** Runs of edges that no call takes, one character to an edge. Many long tours fail for one short reason. */
   const refuted: { text: string; cases: Fact[][] }[] = [];
 
-  const examine = async (
-    session: Z3Session,
-    target: Target,
-    index: number,
-  ): Promise<Fact[][] | undefined> => {
+  const examine = async (session: Z3Session, target: Target): Promise<Fact[][] | undefined> => {
     const { families, isAll } = familiesOf(graph, target);
     const cases: Fact[][] = [];
     for (const family of families) {
@@ -68,8 +97,8 @@ export async function examineTargets(
       if ("open" in result) {
         const { open } = result;
         if (!options.wantsInputs || !open) return undefined;
-        const input = await session.suggestInput((each) => encodeFamily(each, open, true));
-        if (input) findings.inputs.set(index, input);
+        const input = await session.suggestInput(open);
+        if (input) findings.inputs.push(input);
         return undefined;
       }
       if (text && "length" in result)
@@ -81,8 +110,8 @@ export async function examineTargets(
 
   if (targets.length === 0) return findings;
   await withZ3Session(z3, analysis, "requirement", options, async (session) => {
-    for (const [index, target] of targets.entries()) {
-      const cases = proofOf(target) ? undefined : await examine(session, target, index);
+    for (const target of targets) {
+      const cases = proofOf(target) ? undefined : await examine(session, target);
       if (cases) findings.proofs.push(toTargetProof(analysis, target, cases));
     }
   });
