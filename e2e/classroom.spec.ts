@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { strFromU8, strToU8, zipSync } from "fflate";
-import { openTask } from "../src/classroom/exercise";
+import { openTask } from "../src/workspace/exercises/exercise";
 import { fromFragment, toFragment } from "../src/workspace/links/link";
 import { exerciseWith, GRADES, THOROUGH, testsOf } from "../test/classroom";
 import { App, colleague, test, withoutPython } from "./support/app";

@@ -96,7 +96,7 @@ export function protocolModule(): string {
     .filter(([name]) => name.endsWith("Schema") && !name.endsWith("RequestSchema"))
     .map(([name, schema]): [string, Schema] => [capitalised(name.replace(/Schema$/, "")), schema as Schema]);
   const rows = Object.entries(protocol.OPERATIONS).map(([op, { event, reply }]) => {
-    const messages = { Request: requests.REQUESTS[op as protocol.Operation], Event: event, Reply: reply };
+    const messages = { Request: requests.REQUESTS[op as protocol.RequestName], Event: event, Reply: reply };
     const types = Object.entries(messages).map(([part, schema]): [string, Schema] => [
       capitalised(op) + part,
       schema,

@@ -102,6 +102,7 @@ async function lintSteps() {
   return [
     packageStep("@biomejs/biome", ["check", "--error-on-warnings"]),
     packageStep("typescript", ["--incremental", "--tsBuildInfoFile", join(CACHE, "tsc.json")]),
+    packageStep("tsx", ["scripts/lint-imports.ts"]),
     pythonTool("ruff", "check"),
     pythonTool("ruff", "format", "--check"),
     pythonTool("mypy"),

@@ -1,7 +1,7 @@
-import { addTask, toHandIn } from "../src/classroom/exercise";
 import type { Goal } from "../src/classroom/goals/kinds";
 import { currentTask, type Exercise, type Task, withTask, withWork } from "../src/classroom/schema";
 import type { Work } from "../src/classroom/task";
+import { addTask, toHandIn } from "../src/workspace/exercises/exercise";
 import { newWorkspace, type Workspace } from "../src/workspace/schema";
 
 export const GRADES = `def grade(mark: int) -> str:

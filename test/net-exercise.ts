@@ -1,11 +1,11 @@
-import { addTask, toHandIn } from "../src/classroom/exercise";
 import type { Goal, GoalOf } from "../src/classroom/goals/kinds";
 import { currentTask, type Exercise, withTask, withWork } from "../src/classroom/schema";
-import { forStudents } from "../src/classroom/students-copy";
 import { builtInRace } from "../src/examples/races";
 import type { Step } from "../src/nets/net";
+import type { NetDocument } from "../src/races/net-document";
 import type { Script } from "../src/races/scenarios/scenario";
-import type { NetDocument } from "../src/workspace/nets-schema";
+import { addTask, toHandIn } from "../src/workspace/exercises/exercise";
+import { forStudents } from "../src/workspace/exercises/students-copy";
 import { newWorkspace } from "../src/workspace/schema";
 import { parse } from "./core";
 

@@ -6,7 +6,7 @@ import { scenarioLines } from "../src/races/backends/tokio/source";
 import { allowedOutcomes } from "../src/races/oracle/allowed";
 import { type ApiModel, readApiModel } from "../src/races/scenarios/model";
 import type { Scenario } from "../src/races/scenarios/scenario";
-import { scheduleOf } from "../src/races/search/foreign";
+import { scheduleOf } from "../src/races/search/adapter-run";
 
 export function modelOf(text: string): ApiModel {
   return readApiModel(readNetFile("a.net", new TextEncoder().encode(text)).net);

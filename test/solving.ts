@@ -1,17 +1,18 @@
 import { expect } from "vitest";
 import { analyse } from "../src/paths/analysis";
-import { generateTests, type LlmJob } from "../src/paths/generate/generate";
+import { generateTests } from "../src/paths/generate/generate";
+import type { LlmJob } from "../src/paths/generate/job";
 import type { Sandbox } from "../src/runtime/sandbox";
 import { parse, projectOf, sandbox } from "./core";
 
 export const TESTS = "test_subject.py";
 
 /** A search with an aim that no input reaches then ends by this count of inputs, and not by the clock. */
-function withPatience(patience: number): Sandbox {
+function withStallLimit(stallLimit: number): Sandbox {
   return {
     ...sandbox,
     request: (op, request, options) =>
-      sandbox.request(op, op === "solve" ? { ...request, patience } : request, options),
+      sandbox.request(op, op === "solve" ? { ...request, stallLimit } : request, options),
   };
 }
 
@@ -22,7 +23,7 @@ export async function generated(
     only = "",
     seed = 0,
     stub = false,
-    patience = 100_000,
+    stallLimit = 100_000,
     path = "subject.py",
     beside = {},
     llm = undefined as LlmJob | undefined,
@@ -33,7 +34,7 @@ export async function generated(
   let text = "";
   const notes: string[] = [];
   const { run } = await generateTests({
-    sandbox: withPatience(patience),
+    sandbox: withStallLimit(stallLimit),
     parse,
     module,
     seed,

@@ -56,7 +56,7 @@ async function diesPlainly(project: Project, { text }: Mutant): Promise<boolean>
   let hasFailed = false;
   const reply = await sandbox
     .request("measure", request, {
-      patience: 10,
+      silenceSeconds: 10,
       onEvent: (event) => {
         hasFailed ||= event.type === "result" && event.result.outcome !== "passed";
       },

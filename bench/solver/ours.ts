@@ -88,7 +88,7 @@ export async function solverOnTargets(tools: Tools, subject: Subject, seconds: n
       const plan = { ...planSearch(analysis), goals: [], sequences };
       await tools.sandbox.request(
         "solve",
-        { project, plan, seconds, patience: Number.MAX_SAFE_INTEGER, seed: tools.seed },
+        { project, plan, seconds, stallLimit: Number.MAX_SAFE_INTEGER, seed: tools.seed },
         {
           onEvent: (event) => {
             if (event.type !== "found" || event.test.goal === null) return;

@@ -1,13 +1,20 @@
 import { getOrInsert } from "../base/collections";
 import { CannotRun } from "../base/errors";
-import { type Analysis, type Criterion, type GraphAnalysis, withStoredPaths } from "../paths/analysis";
-import { describeProblem, tryAnalysis, tryBareAnalysis } from "../paths/run/source";
+import {
+  type Analysis,
+  type GraphAnalysis,
+  tryAnalysis,
+  tryBareAnalysis,
+  withStoredPaths,
+} from "../paths/analysis";
+import type { Criterion } from "../paths/criteria/names";
+import { describeProblem } from "../paths/syntax/causes";
 import { findFunction } from "../paths/syntax/functions";
 import type { ParsePython } from "../paths/syntax/parser";
 import { type BaseTask, isBareGraph, sourceOf } from "./task";
 
 /** The fields by which a goal of any kind says which analysis it is about. */
-export interface AboutPaths {
+export interface PathSelector {
   kind: string;
   criterion?: Criterion;
   /** The paths that it names. They are listed even if a later release's criterion does not pick them. */
@@ -15,14 +22,14 @@ export interface AboutPaths {
   keys?: string[];
 }
 
-type Analyse<T> = (goal?: AboutPaths) => T;
+type Analyse<T> = (goal?: PathSelector) => T;
 
-function namedPaths({ key, keys = [] }: Partial<AboutPaths>): string[] {
+function namedPaths({ key, keys = [] }: Partial<PathSelector>): string[] {
   return key === undefined ? keys : [key];
 }
 
 /** An edit to the code can leave a goal's keys behind. */
-export function hasNamedPath(goal: AboutPaths, { requirements }: GraphAnalysis): boolean {
+export function hasNamedPath(goal: PathSelector, { requirements }: GraphAnalysis): boolean {
   return requirements.some(({ key }) => namedPaths(goal).includes(key));
 }
 

@@ -1,9 +1,15 @@
 import { z } from "zod/mini";
-import { isEdgesFile } from "../paths/bare/read";
 import type { TestRun } from "../paths/run/run";
 import { fileSchema } from "../project/file-schema";
-import { describeProject, type Project, type ProjectFile, testsPathFor, withFile } from "../project/project";
-import { documentSchema } from "../workspace/nets-schema";
+import {
+  describeProject,
+  isEdgesFile,
+  type Project,
+  type ProjectFile,
+  testsPathFor,
+  withFile,
+} from "../project/project";
+import { documentSchema } from "../races/net-document";
 import { stored } from "./goals/fields";
 
 const { id, criterion, keys, base } = stored;

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { parse, sandbox } from "../../test/core";
 import { played } from "../../test/net-exercise";
-import { hasExercise } from "../classroom/exercise";
 import { markTask } from "../classroom/marking/mark-task";
 import type { Task } from "../classroom/schema";
 import type { Answer } from "../classroom/task";
 import { taskCodeOf } from "../classroom/task-code";
+import { hasExercise } from "../workspace/exercises/exercise";
 import { readWorkspace } from "../workspace/schema";
 import { entryNamed } from "./catalogue";
 import { LESSONS } from "./lessons";

@@ -1,6 +1,6 @@
-import type { NetDocument } from "../workspace/nets-schema";
+import type { NetDocument } from "../races/net-document";
 import type { Workspace } from "../workspace/schema";
-import type { Entry } from "./entry";
+import type { Entry } from "./examples";
 import { exampleWorkspace, FIRST_EXAMPLE } from "./examples";
 import { RACE_NETS } from "./races/catalogue";
 

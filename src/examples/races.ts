@@ -1,7 +1,5 @@
 import { type BuiltInRace, builtInRaces } from "./races/catalogue";
 
-export type { BuiltInRace } from "./races/catalogue";
-
 const FILES = import.meta.glob<string>("./races/*.{net,py,rs}", {
   query: "?raw",
   import: "default",

@@ -45,7 +45,3 @@ export const experimentSchema = z.object({
   suites: z.array(suiteSchema),
 });
 export type Experiment = z.infer<typeof experimentSchema>;
-
-export type { Exchange, PromptSpan, ReplyChange } from "./exchange";
-
-export { exchangeSchema } from "./exchange";

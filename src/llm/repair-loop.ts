@@ -3,7 +3,7 @@ import type { Llm, Reply } from "./llm";
 
 export const DEFAULT_REPAIRS = 2;
 
-export interface Asking<Answer> {
+export interface RepairOptions<Answer> {
   llm: Llm;
   /** How many times a refusal may go back. */
   repairs: number;
@@ -33,7 +33,7 @@ export function unanswered(prompt: string, repair = 0): Exchange {
 
 /** Asks, and sends each refused answer back for repair. It gives the attempt that was admitted, if one was. */
 export async function askUntilAdmitted<Answer>(
-  { llm, repairs, signal, onExchange, onWait }: Asking<Answer>,
+  { llm, repairs, signal, onExchange, onWait }: RepairOptions<Answer>,
   first: string,
   judge: (reply: Reply) => Promise<Judgement<Answer>>,
 ): Promise<Answer | undefined> {

@@ -1,13 +1,13 @@
-import { literalOf, newAttempt, solve } from "./binding/solve";
-import type { Attempt, CheckedNet, Stage } from "./checked";
+import { literalOf, newBindingFrame, solve } from "./binding/solve";
+import type { BindingFrame, CheckedNet, Constraint } from "./checked";
 import type { Raised } from "./language/frame";
 import type { Marking } from "./marking";
 import { elementKey, type Problem } from "./net";
 
 /** Its element is the arc at fault, or the transition for its guard and variables. */
-export type Reason = Pick<Problem, "element" | "message">;
+export type DisabledReason = Pick<Problem, "element" | "message">;
 
-function describe(constraint: Stage, frame: Attempt, raised: Raised | undefined): Reason {
+function describe(constraint: Constraint, frame: BindingFrame, raised: Raised | undefined): DisabledReason {
   const { element, field } = constraint.site;
   const what =
     element.kind === "arc"
@@ -24,42 +24,50 @@ function describe(constraint: Stage, frame: Attempt, raised: Raised | undefined)
 }
 
 /** Where the binding that came closest failed. Nothing if one got through. */
-function furthestRefusal(stages: Stage[], marking: Marking): { at: number; reason: Reason } | undefined {
-  let furthest: { at: number; reason: Reason } | undefined;
-  const isEnabled = solve(stages, newAttempt(marking), {
+function furthestRefusal(
+  constraints: Constraint[],
+  marking: Marking,
+): { at: number; reason: DisabledReason } | undefined {
+  let furthest: { at: number; reason: DisabledReason } | undefined;
+  const isEnabled = solve(constraints, newBindingFrame(marking), {
     found: () => true,
     refused(frame, at, raised) {
-      if (at > (furthest?.at ?? -1)) furthest = { at, reason: describe(stages[at] as Stage, frame, raised) };
+      if (at > (furthest?.at ?? -1))
+        furthest = { at, reason: describe(constraints[at] as Constraint, frame, raised) };
     },
   });
   return isEnabled ? undefined : furthest;
 }
 
 /** What keeps the transition from firing: nothing if it is enabled. */
-export function whyDisabled(net: CheckedNet, marking: Marking, name: string): Reason[] {
+export function whyDisabled(net: CheckedNet, marking: Marking, name: string): DisabledReason[] {
   const transition = net.transitionNamed.get(name);
   if (!transition) return [];
-  const reasons = new Map<string, Reason>();
-  const add = (reason: Reason): void => {
+  const reasons = new Map<string, DisabledReason>();
+  const add = (reason: DisabledReason): void => {
     const { element, message } = reason;
     const key = element.kind === "arc" ? elementKey(element) : message;
     if (!reasons.has(key)) reasons.set(key, reason);
   };
   // Each condition that fails is waived to find the next, for as long as later ones can do without it.
-  let { stages } = transition;
-  for (let refusal = furthestRefusal(stages, marking); refusal; refusal = furthestRefusal(stages, marking)) {
+  let { constraints } = transition;
+  for (
+    let refusal = furthestRefusal(constraints, marking);
+    refusal;
+    refusal = furthestRefusal(constraints, marking)
+  ) {
     add(refusal.reason);
-    const failed = stages[refusal.at] as Stage;
+    const failed = constraints[refusal.at] as Constraint;
     if (failed.binds.length > 0 || failed.uses.length > 0) break;
     // What resets clear, and so what capacities allow, depends on the inputs having been worked out.
-    stages = stages.filter((constraint) => constraint !== failed);
+    constraints = constraints.filter((constraint) => constraint !== failed);
     if (failed.kind === "tokens" || failed.kind === "effect")
-      stages = stages.filter(({ kind }) => kind !== "effect" && kind !== "capacity");
+      constraints = constraints.filter(({ kind }) => kind !== "effect" && kind !== "capacity");
   }
   if (reasons.size === 0) return [];
   for (const { kind, place } of transition.arcs)
     if (place.type && marking[place.index]?.size === 0) {
-      const constraint = stages.find(
+      const constraint = constraints.find(
         ({ site: { element }, candidates }) =>
           candidates && element.kind === "arc" && element.arc === kind && element.place === place.name,
       );

@@ -1,5 +1,5 @@
 import { scramble } from "../base/random";
-import { newAttempt, solve, stepOf, successorOf } from "./binding/solve";
+import { newBindingFrame, solve, stepOf, successorOf } from "./binding/solve";
 import { type CheckedNet, located } from "./checked";
 import type { Bag } from "./language/bag";
 import { newFrame, Raised } from "./language/frame";
@@ -26,7 +26,7 @@ export function enabledSteps(net: CheckedNet, marking: Marking, name: string, li
   const transition = net.transitionNamed.get(name);
   const steps: Step[] = [];
   if (transition)
-    solve(transition.stages, newAttempt(marking), {
+    solve(transition.constraints, newBindingFrame(marking), {
       found: (frame) => steps.push(stepOf(transition, frame)) >= limit,
     });
   return steps;
@@ -35,8 +35,8 @@ export function enabledSteps(net: CheckedNet, marking: Marking, name: string, li
 /** Nothing if the step is not enabled. A variable that it leaves out takes the first value that works. */
 export function fire(net: CheckedNet, marking: Marking, step: Step): Firing | undefined {
   const transition = net.transitionNamed.get(step.transition);
-  const frame = newAttempt(marking, step.binding && new Map(Object.entries(step.binding)));
-  if (!transition || !solve(transition.stages, frame, { found: () => true })) return undefined;
+  const frame = newBindingFrame(marking, step.binding && new Map(Object.entries(step.binding)));
+  if (!transition || !solve(transition.constraints, frame, { found: () => true })) return undefined;
   return {
     step: stepOf(transition, frame),
     marking: successorOf(transition, frame),

@@ -30,8 +30,8 @@ function nearMember({ name, type }: Variable): string | undefined {
  * runs, so these are only warnings. A `with` line that names the variable shows that it is meant.
  */
 export function typoWarnings({ source, transitions }: CheckedNet): Problem[] {
-  return transitions.flatMap(({ stages }, index) =>
-    stages.flatMap(({ kind, site, binds }) =>
+  return transitions.flatMap(({ constraints }, index) =>
+    constraints.flatMap(({ kind, site, binds }) =>
       (kind === "tokens" ? binds : []).flatMap((variable) => {
         const member = nearMember(variable);
         const { name } = variable;

@@ -1,6 +1,6 @@
 import { getOrInsert } from "../base/collections";
-import { newAttempt, solve, stepOf } from "./binding/solve";
-import type { Attempt, CheckedArc, CheckedNet, CheckedPlace, CheckedTransition } from "./checked";
+import { newBindingFrame, solve, stepOf } from "./binding/solve";
+import type { BindingFrame, CheckedArc, CheckedNet, CheckedPlace, CheckedTransition } from "./checked";
 import { type Bag, countOf, entriesOf, plainBag } from "./language/bag";
 import { LimitExceeded, Raised } from "./language/frame";
 import { countValues, describeType, valuesOf } from "./language/types";
@@ -81,7 +81,7 @@ class Unfolding {
     ];
   }
 
-  private filtering({ kind, place, filters }: CheckedArc, frame: Attempt): PlainArc[] {
+  private filtering({ kind, place, filters }: CheckedArc, frame: BindingFrame): PlainArc[] {
     const all = place.type ? (this.saturated[place.index] as Bag).values : [];
     return filters.flatMap(({ count, matches }) => {
       const weight = count(frame);
@@ -97,11 +97,11 @@ class Unfolding {
   }
 
   add(transition: CheckedTransition, origin: number): void {
-    const stages = transition.stages.filter(
+    const constraints = transition.constraints.filter(
       ({ kind, site: { element } }) =>
         kind !== "inhibitor" && kind !== "capacity" && !(element.kind === "arc" && element.arc === "reset"),
     );
-    solve(stages, newAttempt(this.saturated), {
+    solve(constraints, newBindingFrame(this.saturated), {
       found: (frame) => {
         const arcs = transition.arcs.flatMap((arc, at) =>
           arc.kind === "inhibitor" || arc.kind === "reset"

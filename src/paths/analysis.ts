@@ -16,8 +16,6 @@ import type { PythonFunction } from "./syntax/functions";
 import type { PythonModule } from "./syntax/parser";
 import { findProblem } from "./syntax/problems";
 
-export { CRITERIA, type Criterion } from "./criteria/names";
-
 /** The most paths that `all` lists. */
 export const ALL_PATHS_LIMIT = 256;
 
@@ -62,7 +60,7 @@ function inReadingOrder(graph: Graph): (a: number[], b: number[]) => number {
 
 function asRequirement(graph: Graph, { id, nodes, edges }: Path): Requirement {
   const key = `path ${keyOfRoute(graph, { start: 0, edges })}`;
-  return { id, key, demand: { kind: "path" }, nodes, edges, ways: [] };
+  return { id, key, detail: { kind: "path" }, nodes, edges, ways: [] };
 }
 
 /** Criteria see only the likely part of the graph. Calls are judged on the whole. */

@@ -76,7 +76,3 @@ export function selectFocal(module: PythonModule, focal: PythonFunction): Contex
   const header = pieces.find(({ part }) => part === "its class");
   return pieces.filter((piece) => piece === header || piece.part === "focal function");
 }
-
-export { outermostOf } from "./syntax/functions";
-
-export { statementsUsedBy } from "./syntax/imports";

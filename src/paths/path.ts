@@ -81,14 +81,14 @@ export function findDescribed(
 }
 
 /** The edges of a path so far, last first, sharing its beginning with others. */
-export interface Trail {
+export interface EdgeChain {
   edge: number;
-  before: Trail | undefined;
+  before: EdgeChain | undefined;
 }
 
-export function edgesOfTrail(trail: Trail | undefined): number[] {
+export function edgesOfChain(chain: EdgeChain | undefined): number[] {
   const edges: number[] = [];
-  for (let part = trail; part; part = part.before) edges.push(part.edge);
+  for (let part = chain; part; part = part.before) edges.push(part.edge);
   return edges.reverse();
 }
 

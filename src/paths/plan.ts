@@ -5,7 +5,7 @@ import { at, likelyPart, type Signal } from "./graph/types";
 import { alphabetOf, exampleOf } from "./requirements/list";
 import { signalsOf } from "./requirements/mcdc";
 import { patternOf, sideTripPatternOf } from "./requirements/patterns";
-import type { Target } from "./requirements/types";
+import type { RequirementTarget } from "./requirements/types";
 import { matcherFor } from "./trace/matcher";
 
 /** Makes each listed path a goal, in the list's order. */
@@ -28,7 +28,7 @@ export function planSearch({ focal, graph, paths }: Analysis, ignoredFunctions: 
 /** Plans the targets that have these ids. The id after each is for touring it with side trips. */
 export function planTargets(
   { graph, requirements }: Analysis,
-  targets: Map<Target, number>,
+  targets: Map<RequirementTarget, number>,
 ): Pick<SearchPlan, "targets" | "alphabet"> {
   const likely = likelyPart(graph);
   const alphabet = alphabetOf(requirements);

@@ -2,7 +2,7 @@ import { UserError } from "../base/errors";
 import { type RuntimeMessage, runtimeMessage } from "./protocol";
 
 /** Starts one Pyodide or one Z3 in a worker or a process, and passes on all that it posts. */
-export type Host = (receive: (message: unknown) => void) => { send(text: string): void; kill(): void };
+export type RuntimeHost = (receive: (message: unknown) => void) => { send(text: string): void; kill(): void };
 
 export class RuntimeLost extends UserError {
   /** `hung`: it fell silent and was killed. */
@@ -33,7 +33,7 @@ export interface Channel {
 
 const LOAD_SECONDS = 180;
 
-export function openChannel(host: Host): Channel {
+export function openChannel(host: RuntimeHost): Channel {
   let receive: ((message: RuntimeMessage) => void) | undefined;
   let watchdog: ReturnType<typeof setTimeout> | undefined;
   let hasLoaded = false;

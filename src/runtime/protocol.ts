@@ -7,7 +7,7 @@ const count = z.int().check(z.minimum(0));
 const lines = z.array(count);
 const ratio = z.object({ covered: count, total: count });
 export const figuresSchema = z.object({ lines: ratio, branches: ratio });
-export type Figures = z.infer<typeof figuresSchema>;
+export type CoverageFigures = z.infer<typeof figuresSchema>;
 
 export const missedBranchSchema = z.object({ line: count, reason: z.string() });
 
@@ -116,11 +116,11 @@ const mutantEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("verdict"), kill: z.nullable(killSchema) }),
 ]);
 
-export const happeningSchema = z.object({
+export const stepEventSchema = z.object({
   kind: z.enum(["returns", "raises", "yields", "stopped"]),
   text: z.string(),
 });
-export type Happening = z.infer<typeof happeningSchema>;
+export type StepEvent = z.infer<typeof stepEventSchema>;
 
 export const stepSchema = z.object({
   /** The innermost call of the focal function that is under way, and how many signals it has given. */
@@ -132,7 +132,7 @@ export const stepSchema = z.object({
   isFocal: z.boolean(),
   depth: count,
   variables: z.array(z.tuple([z.string(), z.string()])),
-  event: z.nullable(happeningSchema),
+  event: z.nullable(stepEventSchema),
 });
 
 export const recordingSchema = z.object({
@@ -199,20 +199,20 @@ export const OPERATIONS = {
   },
   tryInput: {
     event: z.never(),
-    reply: z.extend(recordingSchema, { problem, ending: z.nullable(happeningSchema), output: z.string() }),
+    reply: z.extend(recordingSchema, { problem, ending: z.nullable(stepEventSchema), output: z.string() }),
   },
   races: {
     event: z.never(),
     /** The traces are as printed. */
     reply: z.object({ problem, traces: z.array(z.string()), watched: z.optional(watchedSchema) }),
   },
-} satisfies Record<Operation, object>;
+} satisfies Record<RequestName, object>;
 
-export type Operation = keyof typeof REQUESTS;
-export type Requests = { [Op in Operation]: z.infer<(typeof REQUESTS)[Op]> };
+export type RequestName = keyof typeof REQUESTS;
+export type Requests = { [Op in RequestName]: z.infer<(typeof REQUESTS)[Op]> };
 export type TestRequest = Requests["measure"];
-export type EventOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["event"]>;
-export type ReplyOf<Op extends Operation> = z.infer<(typeof OPERATIONS)[Op]["reply"]>;
+export type EventOf<Op extends RequestName> = z.infer<(typeof OPERATIONS)[Op]["event"]>;
+export type ReplyOf<Op extends RequestName> = z.infer<(typeof OPERATIONS)[Op]["reply"]>;
 
 /** What a runtime posts. It is sent a request's JSON text, and nothing else. */
 export const runtimeMessage = z.object({

@@ -39,7 +39,7 @@ const solve = z.object({
   plan: searchPlanSchema,
   seconds: z.number(),
   /** How many inputs in a row may bring nothing new before the search gives up. */
-  patience: z.int(),
+  stallLimit: z.int(),
   seed: z.int(),
 });
 

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { projectOf } from "../../test/core";
-import type { Host } from "./channel";
+import type { RuntimeHost } from "./channel";
 import { createSandbox, RuntimeUnavailable } from "./sandbox";
 import { createZ3 } from "./z3/z3";
 
@@ -12,7 +12,7 @@ type Message = [kind: string, text: string];
 /** Each runtime loads at once, and answers each request with the next of these lists of messages. */
 function scripted(...answers: Message[][]) {
   const kills: boolean[] = [];
-  const host: Host = (receive) => {
+  const host: RuntimeHost = (receive) => {
     const index = kills.push(false) - 1;
     const post = async (messages: Message[]) => {
       await Promise.resolve();

@@ -1,23 +1,21 @@
 import { UserError } from "../base/errors";
-import { type Channel, type Host, openChannel, RuntimeLost, unlessAborted } from "./channel";
-import { type EventOf, OPERATIONS, type Operation, type ReplyOf, type Requests } from "./protocol";
-
-export { RuntimeLost };
+import { type Channel, openChannel, type RuntimeHost, RuntimeLost, unlessAborted } from "./channel";
+import { type EventOf, OPERATIONS, type ReplyOf, type RequestName, type Requests } from "./protocol";
 
 export class RuntimeUnavailable extends UserError {}
 
-export interface RequestOptions<Op extends Operation> {
+export interface RequestOptions<Op extends RequestName> {
   onEvent?: (event: EventOf<Op>) => void;
   signal?: AbortSignal;
   /** How many seconds Python may stay silent before it is killed. */
-  patience?: number;
+  silenceSeconds?: number;
 }
 
 export interface Sandbox {
   /** Starts Python if need be, and resolves when it is up. */
   ready(): Promise<void>;
   /** Requests run one at a time. After one that crashed or was stopped, the next gets a new runtime. */
-  request<Op extends Operation>(
+  request<Op extends RequestName>(
     op: Op,
     request: Requests[Op],
     options?: RequestOptions<Op>,
@@ -28,7 +26,7 @@ export interface Sandbox {
 }
 
 /** With `keepSpare`, a second runtime is started ahead of need, so that a kill costs no wait. */
-export function createSandbox(host: Host, { keepSpare = false } = {}): Sandbox {
+export function createSandbox(host: RuntimeHost, { keepSpare = false } = {}): Sandbox {
   let current: Channel | undefined;
   let spare: Channel | undefined;
   /** The last to run a user's code, which may have changed what the host keeps for it, such as its library's files. */
@@ -48,7 +46,7 @@ export function createSandbox(host: Host, { keepSpare = false } = {}): Sandbox {
   };
 
   const attempt: Sandbox["request"] = async (op, request, options = {}) => {
-    const { onEvent, signal, patience = 60 } = options;
+    const { onEvent, signal, silenceSeconds = 60 } = options;
     const runtime = await acquire();
     signal?.throwIfAborted();
     // A crash before the first event may be the fault of earlier code, so a new runtime then has a try.
@@ -68,7 +66,7 @@ export function createSandbox(host: Host, { keepSpare = false } = {}): Sandbox {
     };
     try {
       const reply = await runtime.ask(JSON.stringify({ op, ...request }), {
-        seconds: patience,
+        seconds: silenceSeconds,
         signal,
         onEvent: (text) => {
           const event = validated("event", text);

@@ -3,13 +3,13 @@
 import { Unreadable } from "../base/errors";
 import { baseName } from "../base/file-paths";
 import { decodeText, tryDecoding } from "../base/text/decode";
+import type { Exercise } from "../classroom/schema";
 import { MAX_ZIP_ENTRIES, readZip } from "../project/archive";
 import { bytesOf } from "../project/file-bytes";
 import { isSafePath } from "../project/file-schema";
 import { COMPILED, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../project/intake";
 import { type ProjectFile, withFiles } from "../project/project";
 import { type Dropped, filesThatFit, MAX_FILE_BYTES, readCompanion, readSource } from "../project/text-file";
-import type { Exercise } from "./exercise-schema";
 import { asReceived, type OnUnknown, readWorkspace, type Workspace } from "./schema";
 
 export type Intake =

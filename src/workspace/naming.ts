@@ -1,5 +1,5 @@
 import { baseName, fileStem } from "../base/file-paths";
-import { netTitle } from "./nets-schema";
+import { netTitle } from "../races/net-document";
 import type { Workspace } from "./schema";
 
 function netOnShow({ view, nets }: Workspace): string | undefined {

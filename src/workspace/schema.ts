@@ -2,18 +2,16 @@ import { z } from "zod/mini";
 import { cachedPerObject } from "../base/collections";
 import { digest } from "../base/digest";
 import { Unreadable } from "../base/errors";
+import { exerciseSchema } from "../classroom/schema";
 import { exchangeSchema } from "../llm/exchange";
 import { experimentSchema } from "../llm/records";
-import { CRITERIA } from "../paths/analysis";
+import { CRITERIA } from "../paths/criteria/names";
 import { proofSchema } from "../paths/proof/proofs";
 import { runSchema } from "../paths/run/run";
 import { fileSchema } from "../project/file-schema";
 import type { ProjectFile } from "../project/project";
-import { exerciseSchema } from "./exercise-schema";
+import { netsSchema } from "../races/net-document";
 import { fieldsLost, parseJson } from "./json";
-import { netsSchema } from "./nets-schema";
-
-export { isSafePath } from "../project/file-schema";
 
 const FORMAT_VERSION = 1;
 export const MAX_WORKSPACE_BYTES = 32 * 2 ** 20;

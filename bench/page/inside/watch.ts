@@ -8,7 +8,7 @@ interface Channel {
   heard: { kind: string; text: string; time: number }[];
 }
 
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 
 const channels: Channel[] = [];
 
@@ -27,7 +27,7 @@ globalThis.MessageChannel = class extends MessageChannel {
 };
 
 function until<T>(find: () => T | undefined | null | false): Promise<T> {
-  const end = performance.now() + PATIENCE_MS;
+  const end = performance.now() + TIMEOUT_MS;
   return new Promise((resolve, reject) => {
     const look = (): void => {
       const found = find();

@@ -1,7 +1,7 @@
 const FENCE = /^([ \t]*)(`{3,}|~{3,})[ \t]*(?:\{\.?)?([\w+-]*)[^`]{0,200}$/;
 
 /** What is being looked for in Markdown. */
-export interface Wanted {
+export interface BlockFilter {
   /** A line that is surely of this kind, and not prose. */
   content: RegExp;
   /** Its names after a fence. Without it, every block is taken. */
@@ -31,7 +31,7 @@ function placesOf(lines: string[], isLiteral: (index: number) => boolean): (Bloc
  */
 export function fencedLines(
   lines: string[],
-  { content, language = /(?:)/ }: Wanted,
+  { content, language = /(?:)/ }: BlockFilter,
   isLiteral: (index: number) => boolean = () => false,
 ): (string | undefined)[] {
   const places = placesOf(lines, isLiteral);

@@ -4,7 +4,7 @@ import { at } from "../../paths/graph/types";
 import { type Token, tokensOf } from "../tokens";
 
 /** The items of one list from `start` up to `end`, and those that another list has in their place. */
-export interface Change<Item = Token> {
+export interface TaskChange<Item = Token> {
   start: number;
   end: number;
   added: Item[];
@@ -14,10 +14,10 @@ export interface Change<Item = Token> {
 const MOST_EDITS = 1000;
 
 /** Items that replace as many others are one change each, so `> 10` for `>= 12` is two changes that merge separately. */
-function changesIn<Item>(before: Item[], after: Item[], keyOf: (item: Item) => string): Change<Item>[] {
+function changesIn<Item>(before: Item[], after: Item[], keyOf: (item: Item) => string): TaskChange<Item>[] {
   const parts = diffArrays(before.map(keyOf), after.map(keyOf), { maxEditLength: MOST_EDITS });
   if (!parts) return [{ start: 0, end: before.length, added: after }];
-  const changes: Change<Item>[] = [];
+  const changes: TaskChange<Item>[] = [];
   let [old, now] = [0, 0];
   for (const { added, removed, count } of parts) {
     if (added || removed) {
@@ -38,7 +38,7 @@ function changesIn<Item>(before: Item[], after: Item[], keyOf: (item: Item) => s
 }
 
 /** Statements are matched first, since a removed block shares stray tokens with the one after it. */
-export function changesBetween(before: Token[], after: Token[]): Change[] {
+export function changesBetween(before: Token[], after: Token[]): TaskChange[] {
   const statementsOf = (tokens: Token[]): Token[][] => [
     ...groupBy(tokens, (each) => each.statement).values(),
   ];
@@ -60,7 +60,7 @@ export function changesBetween(before: Token[], after: Token[]): Change[] {
   );
 }
 
-function overlap(one: Change, other: Change): boolean {
+function overlap(one: TaskChange, other: TaskChange): boolean {
   const isInsertion = one.start === one.end || other.start === other.end;
   return isInsertion
     ? one.start <= other.end && other.start <= one.end

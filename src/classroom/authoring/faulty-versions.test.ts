@@ -3,7 +3,7 @@ import { exerciseWith, GOALS, GRADES, THOROUGH } from "../../../test/classroom";
 import { fixture, parse, sandbox } from "../../../test/core";
 import { CHANNEL, exposing, netExercise } from "../../../test/net-exercise";
 import { BUILT_IN_RACES } from "../../examples/races";
-import { openTask, settle } from "../exercise";
+import { openTask, settle } from "../../workspace/exercises/exercise";
 import { gradeAll } from "../grading/grade";
 import { markTask } from "../marking/mark-task";
 import { currentTask, type Exercise, withTask } from "../schema";

@@ -1,11 +1,10 @@
 import { folderOf } from "../../base/file-paths";
-import { isEdgesFile } from "../../paths/bare/read";
 import { conftestsFor } from "../../paths/syntax/imported-files";
 import type { ParsePython } from "../../paths/syntax/parser";
-import { describeProject, type ProjectFile, withFile } from "../../project/project";
+import { usedFiles } from "../../paths/syntax/used-files";
+import { describeProject, isEdgesFile, type ProjectFile, withFile } from "../../project/project";
 import { backendOf } from "../../races/backends/backends";
 import { subjectModuleOf } from "../../races/backends/tasks/python";
-import { usedFiles } from "../../workspace/links/used-files";
 import { hasSubjectFault } from "../nets/documents";
 import type { Task } from "../schema";
 import { type TaskNet, testsPathOfTask } from "../task";

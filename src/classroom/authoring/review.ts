@@ -1,7 +1,7 @@
 import { CannotRun } from "../../base/errors";
 import { proveMissed } from "../../paths/proof/prover";
 import { judgeRequirements } from "../../paths/run/requirements";
-import { requireValid } from "../../paths/run/source";
+import { requireValid } from "../../paths/run/validity";
 import type { ParsePython } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";

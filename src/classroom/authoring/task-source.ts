@@ -1,8 +1,7 @@
 import { baseName } from "../../base/file-paths";
-import { isEdgesFile } from "../../paths/bare/read";
 import { importedFiles } from "../../paths/syntax/imported-files";
 import type { ParsePython } from "../../paths/syntax/parser";
-import { describeProject, type ProjectFile } from "../../project/project";
+import { describeProject, isEdgesFile, type ProjectFile } from "../../project/project";
 import type { Task } from "../schema";
 import { sourceOf } from "../task";
 

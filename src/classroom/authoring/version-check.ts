@@ -1,8 +1,9 @@
 import { listed } from "../../base/text/plurals";
 import { runMutants } from "../../paths/mutation/run";
-import { describeProblem } from "../../paths/run/source";
+import { describeProblem } from "../../paths/syntax/causes";
 import { findFunction, type PythonFunction } from "../../paths/syntax/functions";
-import { IMPORT_STATEMENTS, namesBoundBy } from "../../paths/syntax/imports";
+import { IMPORT_STATEMENTS } from "../../paths/syntax/import-statements";
+import { namesBoundBy } from "../../paths/syntax/imports";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
 import { field, partsOf } from "../../paths/syntax/source";
 import { describeProject } from "../../project/project";

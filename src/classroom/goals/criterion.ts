@@ -1,5 +1,6 @@
 import type { z } from "zod/mini";
-import { type Analysis, CRITERIA, type Criterion } from "../../paths/analysis";
+import type { Analysis } from "../../paths/analysis";
+import { CRITERIA, type Criterion } from "../../paths/criteria/names";
 import { nodesAlong } from "../../paths/path";
 import { judgeRequirements } from "../../paths/run/requirements";
 import type { TestRun } from "../../paths/run/run";

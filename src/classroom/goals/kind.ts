@@ -1,5 +1,6 @@
 import type { z } from "zod/mini";
-import type { Analysis, Criterion } from "../../paths/analysis";
+import type { Analysis } from "../../paths/analysis";
+import type { Criterion } from "../../paths/criteria/names";
 import type { Kills } from "../../paths/mutation/run";
 import type { Run, TestRun } from "../../paths/run/run";
 import type { Sandbox } from "../../runtime/sandbox";

@@ -1,6 +1,6 @@
 import { z } from "zod/mini";
 import { digest } from "../../base/digest";
-import type { Criterion } from "../../paths/analysis";
+import type { Criterion } from "../../paths/criteria/names";
 import { type BaseTask, isBareGraph, type MarkedWork, newId } from "../task";
 import { choice } from "./choice";
 import { complexity } from "./complexity";

@@ -1,5 +1,6 @@
 import type { z } from "zod/mini";
-import type { Criterion, GraphAnalysis } from "../../paths/analysis";
+import type { GraphAnalysis } from "../../paths/analysis";
+import type { Criterion } from "../../paths/criteria/names";
 import { nodeName } from "../../paths/graph/types";
 import { spellNodes } from "../../paths/requirements/describe";
 import { independent, rankOf } from "../marking/independence";

@@ -1,5 +1,5 @@
 import { z } from "zod/mini";
-import { mutantsOf } from "../../paths/mutation/run";
+import { mutantsOf } from "../../paths/mutation/mutants";
 import { partly } from "../marking/marks";
 import { schemaOf, stored } from "./fields";
 import type { GoalKind } from "./kind";

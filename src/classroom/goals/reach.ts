@@ -8,7 +8,7 @@ const schema = schemaOf("reach", {
   within: stored.within,
 });
 
-export type Reach = z.infer<typeof schema>;
+type Reach = z.infer<typeof schema>;
 
 function conditionField(value: string): FormField<Reach> {
   const hint = "Written like an invariant, such as sold == 2 or len(waiting) > 1.";

@@ -4,7 +4,7 @@ import type { Criterion } from "../../paths/criteria/names";
 import { type Graph, likelyPart } from "../../paths/graph/types";
 import { describeRequirement } from "../../paths/requirements/describe";
 import type { TypedPath } from "../marking/typed-paths";
-import type { AboutPaths, TaskCode } from "../task-code";
+import type { PathSelector, TaskCode } from "../task-code";
 import type { Option } from "./fields";
 import type { GoalKind } from "./kind";
 
@@ -38,7 +38,7 @@ export function pathOptions(analysis: GraphAnalysis | undefined, most = Infinity
     .map((each) => ({ value: each.key, text: describeRequirement(analysis, each), isCode: true }));
 }
 
-export function countNote(goal: AboutPaths, code: TaskCode): { type: "note"; label: string }[] {
+export function countNote(goal: PathSelector, code: TaskCode): { type: "note"; label: string }[] {
   const count = code.tryGraph(goal)?.requirements.length ?? 0;
   const label =
     goal.criterion === "basis"

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { exerciseWith } from "../../../test/classroom";
 import { parse, sandbox } from "../../../test/core";
-import type { Criterion } from "../../paths/analysis";
+import type { Criterion } from "../../paths/criteria/names";
 import { rankOf } from "../marking/independence";
 import { markTask } from "../marking/mark-task";
 import { pointsFor } from "../marking/marks";

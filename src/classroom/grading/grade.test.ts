@@ -3,14 +3,14 @@ import { exerciseWith, GOALS, GRADES, handInOf, THOROUGH, testsOf } from "../../
 import { fixture, parse, sandbox } from "../../../test/core";
 import { startZ3 } from "../../cli/assets";
 import { at } from "../../paths/graph/types";
+import { settle } from "../../workspace/exercises/exercise";
 import { readHandIns } from "../../workspace/exercises/hand-ins";
+import { forStudents } from "../../workspace/exercises/students-copy";
 import type { Workspace } from "../../workspace/schema";
 import { isReady, reviewTask } from "../authoring/review";
-import { settle } from "../exercise";
 import type { Goal } from "../goals/kinds";
 import { markTask } from "../marking/mark-task";
 import { currentTask, type Task, workOn } from "../schema";
-import { forStudents } from "../students-copy";
 import { taskCodeOf } from "../task-code";
 import { gradeAll } from "./grade";
 import type { HandIn } from "./matching";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { exerciseWith, GOALS, GRADES, handInOf, THOROUGH, testsOf } from "../../../test/classroom";
 import { parse, sandbox } from "../../../test/core";
-import { settle } from "../exercise";
+import { settle } from "../../workspace/exercises/exercise";
 import { withoutOption } from "../goals/choice";
 import type { Goal, GoalOf } from "../goals/kinds";
 import { gradeAll } from "../grading/grade";

@@ -1,10 +1,10 @@
 import { groupBy } from "../../base/collections";
 import { listed } from "../../base/text/plurals";
 import type { TestRun } from "../../paths/run/run";
-import { nameOf, type PythonFunction } from "../../paths/syntax/functions";
+import type { PythonFunction } from "../../paths/syntax/functions";
 import { namesBoundBy, namesIn } from "../../paths/syntax/imports";
 import type { PythonModule } from "../../paths/syntax/parser";
-import { lineOf, partsOf } from "../../paths/syntax/source";
+import { lineOf, nameOf, partsOf } from "../../paths/syntax/source";
 import type { ProjectFile } from "../../project/project";
 import type { Task } from "../schema";
 import { counts, sourceOf, testsPathOfTask } from "../task";

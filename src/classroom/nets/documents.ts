@@ -1,7 +1,7 @@
 import { z } from "zod/mini";
 import { fileSchema } from "../../project/file-schema";
 import { withFile } from "../../project/project";
-import type { NetDocument } from "../../workspace/nets-schema";
+import type { NetDocument } from "../../races/net-document";
 import { stored } from "../goals/fields";
 import type { BaseTask, TaskNet } from "../task";
 

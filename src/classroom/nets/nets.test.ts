@@ -9,16 +9,16 @@ import {
   played,
   stepsOf,
 } from "../../../test/net-exercise";
+import type { NetDocument } from "../../races/net-document";
 import type { Script } from "../../races/scenarios/scenario";
+import { openTask, settle } from "../../workspace/exercises/exercise";
 import { readHandIns } from "../../workspace/exercises/hand-ins";
-import type { NetDocument } from "../../workspace/nets-schema";
+import { forStudents } from "../../workspace/exercises/students-copy";
 import { reviewTask } from "../authoring/review";
-import { openTask, settle } from "../exercise";
 import type { Goal, GoalOf } from "../goals/kinds";
 import { gradeAll } from "../grading/grade";
 import { feedbackFor } from "../grading/report";
 import { currentTask, type Exercise } from "../schema";
-import { forStudents } from "../students-copy";
 
 const DEADLOCK: GoalOf<"reach"> = { id: "dead", kind: "reach", points: 1, within: 2 };
 const TWICE: GoalOf<"reach"> = { id: "twice", kind: "reach", points: 1, condition: "done == 2" };

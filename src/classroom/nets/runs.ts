@@ -6,7 +6,6 @@ import { describeMarking, type Marking } from "../../nets/marking";
 import { describeStep, NetError, type Step } from "../../nets/net";
 import { startSearch } from "../../nets/search/search";
 import type { MarkingContext, ReviewContext } from "../goals/kind";
-import type { Reach } from "../goals/reach";
 import { type GoalMark, type GoalReview, met, ready, unmet } from "../marking/marks";
 import type { BaseTask } from "../task";
 import { checkedNetOf } from "./checked";
@@ -19,6 +18,11 @@ const MOST_STATES = 200_000;
 const MOST_STEPS_SHOWN = 30;
 /** The search is done in slices, so that the page can respond between them. */
 const SLICE_MS = 40;
+
+interface Reach {
+  condition?: string;
+  within?: number;
+}
 
 interface Target {
   net: CheckedNet;

@@ -5,7 +5,7 @@ import { pythonExecutor } from "../../races/backends/tasks/python";
 import { buildScenario } from "../../races/scenarios/build";
 import { type ApiModel, readApiModel } from "../../races/scenarios/model";
 import type { Scenario, Script } from "../../races/scenarios/scenario";
-import { runFromAdapter } from "../../races/search/foreign";
+import { runFromAdapter } from "../../races/search/adapter-run";
 import { searchRaces } from "../../races/search/search";
 import type { Executor, Failure } from "../../races/search/types";
 import { checkVersions } from "../authoring/version-check";

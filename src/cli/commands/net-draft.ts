@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, join, parse as parsePath } from "node:path";
 import type { Command } from "commander";
 import { UserError } from "../../base/errors";
-import type { Exchange } from "../../llm/records";
-import { requireValid } from "../../paths/run/source";
-import { classesOf, type Draft, draftNet, draftSubject } from "../../races/llm/draft/draft";
+import type { Exchange } from "../../llm/exchange";
+import { requireValid } from "../../paths/run/validity";
+import { classesOf, draftNet, draftSubject, type NetDraft } from "../../races/llm/draft/draft";
 import { loadParser, startSandbox } from "../assets";
 import { readPython, save } from "../files";
 import { subcommand } from "../flags";
@@ -34,7 +34,7 @@ async function draftCommand(file: string, flags: Flags): Promise<void> {
   const llm = await openLlm(flags);
   const sandbox = startSandbox();
   const exchanges: Exchange[] = [];
-  let draft: Draft | undefined;
+  let draft: NetDraft | undefined;
   try {
     await requireValid(sandbox, source, text);
     draft = await draftNet(sandbox, draftSubject(files, { path: source, text }, className), {

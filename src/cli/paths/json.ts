@@ -62,9 +62,9 @@ function decisionToJson(decision: Decision, verdicts: Verdicts | undefined): obj
 function requirementsToJson(analysis: GraphAnalysis, verdicts: Verdicts | undefined): object {
   const { graph, criterion, requirements } = analysis;
   const requirementDetails = requirements.map((requirement, index) => {
-    const { id, key, demand } = requirement;
+    const { id, key, detail } = requirement;
     const { status, metBy, sideTripsBy, proofs } = verdicts?.requirements?.[index] ?? {};
-    const variable = demand.kind === "flow" ? demand.variable : undefined;
+    const variable = detail.kind === "flow" ? detail.variable : undefined;
     const text = describeRequirement(analysis, requirement);
     return { id, key, text, variable, status, metBy, sideTripsBy, proofs: proofs?.map(proofToJson) };
   });

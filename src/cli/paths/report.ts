@@ -1,8 +1,8 @@
 import type { Analysis } from "../../paths/analysis";
-import type { Tested } from "../../paths/generate/generate";
+import type { GenerationResult } from "../../paths/generate/generate";
 import { linesOfNode } from "../../paths/graph/types";
 import type { Run } from "../../paths/run/run";
-import { countOf, describeCount, standingOf } from "../../paths/run/tally";
+import { countOf, describeCount, shownOutcome } from "../../paths/run/tally";
 import { judge, type Verdicts } from "../../paths/run/verdicts";
 import type { AnalysisFlags, OpenedFile } from "../commands/analysing";
 import { analysisToJson } from "./json";
@@ -26,7 +26,7 @@ export function print(reports: FunctionReport[], flags: AnalysisFlags, more: obj
 
 export function printRun(
   { analyses, parse }: OpenedFile,
-  { run, text, proofs }: Tested,
+  { run, text, proofs }: GenerationResult,
   flags: AnalysisFlags,
   more: object = {},
   extras?: Map<Analysis, FunctionReport["extra"]>,
@@ -43,7 +43,7 @@ export function printRun(
   for (const test of failures) {
     const { name, details, message, advice } = test;
     console.log(
-      `\n${standingOf({ test }).toUpperCase()} ${name}\n${[details ?? message, advice].filter(Boolean).join("\n")}`,
+      `\n${shownOutcome({ test }).toUpperCase()} ${name}\n${[details ?? message, advice].filter(Boolean).join("\n")}`,
     );
   }
   const tests = reports[0]?.verdicts.tests ?? run.tests.map((test) => ({ test }));

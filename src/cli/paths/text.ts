@@ -18,7 +18,7 @@ import {
   qualifyReason,
 } from "../../paths/run/explain";
 import { withSubstitutesBeside } from "../../paths/run/substitutes";
-import { standingOf } from "../../paths/run/tally";
+import { shownOutcome } from "../../paths/run/tally";
 import { percentOf, statusOf, unjudgedFor, type Verdicts } from "../../paths/run/verdicts";
 
 interface Item {
@@ -129,7 +129,7 @@ export function runToLines({ tests, figures: { lines, branches } }: Verdicts): s
     ...tests
       .filter(({ callsFocal }) => callsFocal)
       .flatMap((verdict) => [
-        `  ${standingOf(verdict).padEnd(7)} ${verdict.test.name}: ${describeWalks(verdict)}`,
+        `  ${shownOutcome(verdict).padEnd(7)} ${verdict.test.name}: ${describeWalks(verdict)}`,
         ...(verdict.test.isSandboxLimit ? [`          ${verdict.test.advice}`] : []),
         ...(verdict.possibleBug ? [`          ${verdict.possibleBug}`] : []),
         ...(verdict.stray ? [`          ${describeStray(verdict.stray)}`] : []),

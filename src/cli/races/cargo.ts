@@ -13,7 +13,7 @@ import { homedir } from "node:os";
 import { basename, isAbsolute, join, resolve } from "node:path";
 import { UserError } from "../../base/errors";
 import type { ProjectFile } from "../../project/project";
-import type { Diagnostic, Ended, Program } from "../../races/backends/tokio/target";
+import type { Diagnostic, Ended, Program } from "../../races/backends/tokio/cargo";
 import { fileError, save } from "../files";
 
 const BUILD_SECONDS = 600;

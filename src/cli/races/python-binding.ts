@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { UserError } from "../../base/errors";
 import { folderOf, joinPath } from "../../base/file-paths";
-import { type BuiltInRace, builtInRace } from "../../examples/races";
+import { builtInRace } from "../../examples/races";
+import type { BuiltInRace } from "../../examples/races/catalogue";
 import { standAlone, subjectModuleOf } from "../../races/backends/tasks/python";
-import type { Binding } from "../../races/search/types";
+import type { SubjectBinding } from "../../races/search/types";
 import { loadParser } from "../assets";
 import { readPython } from "../files";
 import { loadProject } from "../project";
@@ -15,7 +16,7 @@ const STAND_IN = "subject_under_test.py";
 const TAKEN_NAMES =
   /^(asyncio|queue|threading|select|selectors|signal|types|collections|subprocess|test|code)\.py$/;
 
-async function adapterFrom(file: string): Promise<Binding> {
+async function adapterFrom(file: string): Promise<SubjectBinding> {
   if (!existsSync(file))
     throw new UserError(
       `There is no adapter ${file}. Write one as docs/races.md shows, or name it with --adapter.`,
@@ -24,7 +25,7 @@ async function adapterFrom(file: string): Promise<Binding> {
   return { adapter: readPython(file), files: project.files.filter(({ path }) => path !== project.source) };
 }
 
-function withVariant({ name, binding, variants }: BuiltInRace, wanted: string): Binding {
+function withVariant({ name, binding, variants }: BuiltInRace, wanted: string): SubjectBinding {
   const text = variants.find((variant) => variant.name === wanted)?.text;
   if (text !== undefined)
     return { ...binding, files: binding.files.map((file, at) => (at ? file : { ...file, text })) };
@@ -32,7 +33,7 @@ function withVariant({ name, binding, variants }: BuiltInRace, wanted: string): 
   throw new UserError(names ? `${name} has the variants ${names}.` : `${name} has no variants.`);
 }
 
-async function withSubject(binding: Binding, file: string): Promise<Binding> {
+async function withSubject(binding: SubjectBinding, file: string): Promise<SubjectBinding> {
   const tested = subjectModuleOf(binding.adapter);
   // A file from another Python's library is taken alone, and imports the rest of its package from this one's.
   const isOfLibrary = tested === "asyncio" && basename(dirname(resolve(file))) === tested;
@@ -52,7 +53,7 @@ async function withSubject(binding: Binding, file: string): Promise<Binding> {
 export async function loadPythonBinding(
   name: string,
   { adapter, variant, subject }: TargetFlags,
-): Promise<Binding> {
+): Promise<SubjectBinding> {
   const builtIn = builtInRace(name);
   if (variant && (!builtIn || adapter || subject))
     throw new UserError("--variant goes with a built-in net, and with neither --adapter nor --subject.");

@@ -12,7 +12,7 @@ import {
   usesTokio,
   withoutComments,
 } from "../../races/backends/tokio/binding";
-import type { Binding } from "../../races/search/types";
+import type { SubjectBinding } from "../../races/search/types";
 import { readBytes } from "../files";
 import { adapterBeside, type TargetFlags } from "./flags";
 
@@ -33,7 +33,7 @@ function addNeighbours(files: ProjectFile[], folder: string, text: string): void
   }
 }
 
-function withTokio(binding: Binding, subject: string): Binding {
+function withTokio(binding: SubjectBinding, subject: string): SubjectBinding {
   const tokio = subject.slice(TOKIO_PREFIX.length);
   if (!TOKIO_VERSION.test(tokio))
     throw new UserError(
@@ -45,7 +45,7 @@ function withTokio(binding: Binding, subject: string): Binding {
 }
 
 /** The subject is a file, or `tokio@VERSION`. */
-export function loadRustBinding(net: string, flags: TargetFlags): Binding {
+export function loadRustBinding(net: string, flags: TargetFlags): SubjectBinding {
   const { subject } = flags;
   const builtIn = builtInRace(net)?.binding;
   const file = flags.adapter || (builtIn ? undefined : adapterBeside(net, ".rs"));

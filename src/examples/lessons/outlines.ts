@@ -1,7 +1,7 @@
-import { type ExerciseWorkspace, openTask } from "../../classroom/exercise";
 import type { Goal } from "../../classroom/goals/kinds";
 import type { Task } from "../../classroom/schema";
 import { starterFor } from "../../classroom/task";
+import { type ExerciseWorkspace, openTask } from "../../workspace/exercises/exercise";
 import { readWorkspace } from "../../workspace/schema";
 import recordedRun from "../experiments/smollm2.pathwise.json?raw";
 import tickets from "../paths/tickets.py?raw";

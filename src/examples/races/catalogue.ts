@@ -1,6 +1,6 @@
-import type { Language } from "../../races/backends/backends";
+import type { BackendName } from "../../races/backends/backends";
 import type { Script } from "../../races/scenarios/scenario";
-import type { Binding } from "../../races/search/types";
+import type { SubjectBinding } from "../../races/search/types";
 
 /** The subject, with one fault put in. */
 export interface Variant {
@@ -15,8 +15,8 @@ export interface BuiltInRace {
   shows: string;
   netText: string;
   /** As a workspace stores it, so absent for the default. */
-  language?: Language;
-  binding: Binding;
+  language?: BackendName;
+  binding: SubjectBinding;
   /** Scenarios that come with the net, to be listed first. */
   scripts: Script[];
   /** Each can replace the text of the binding's first file. */

@@ -1,6 +1,6 @@
-import type { Attempt, CheckedArc, CheckedPlace, Filter } from "../checked";
+import type { BindingFrame, CheckedArc, CheckedPlace, Filter } from "../checked";
 import { type Bag, bagOf, combine, countOf, EMPTY_BAG, entriesOf, includes, plainBag } from "../language/bag";
-import { assigning, type Frame, type Run, spend } from "../language/frame";
+import { assigning, type Evaluator, type Frame, spend } from "../language/frame";
 import { parseExpression, parseTerms } from "../language/parser";
 import { compilePattern, isWildcard, leavesOf, type Match, matchEqual } from "../language/patterns";
 import { type Expression, namesIn, namesInTerm, SourceError, type Term, WILDCARD } from "../language/syntax";
@@ -48,7 +48,7 @@ function isPattern({ value, loops }: Term): boolean {
   return loops.length === 0 && value.kind !== "star";
 }
 
-function compileMoved(terms: Term[], { type }: CheckedPlace, { scope }: Planner): Run<Bag> {
+function compileMoved(terms: Term[], { type }: CheckedPlace, { scope }: Planner): Evaluator<Bag> {
   if (type) return compileTerms(terms, type, scope);
   const weight = terms[0]?.count;
   return weight ? compileWeight(weight, scope) : () => ONE;
@@ -157,7 +157,7 @@ function matching(frame: Frame, bag: Bag, matches: Match | undefined): Bag {
 }
 
 function inhibiting({ place, filters }: CheckedArc): Compiled {
-  const blocking = (frame: Attempt): Filter | undefined =>
+  const blocking = (frame: BindingFrame): Filter | undefined =>
     filters.find(({ count, matches }) => matching(frame, held(frame, place), matches).size >= count(frame));
   return {
     kind: "inhibitor",
@@ -175,7 +175,12 @@ function inhibiting({ place, filters }: CheckedArc): Compiled {
   };
 }
 
-function movedBy(frame: Attempt, arcs: CheckedArc[], kind: CheckedArc["kind"], place: CheckedPlace): Bag {
+function movedBy(
+  frame: BindingFrame,
+  arcs: CheckedArc[],
+  kind: CheckedArc["kind"],
+  place: CheckedPlace,
+): Bag {
   const index = arcs.findIndex((arc) => arc.kind === kind && arc.place === place);
   return index < 0 ? EMPTY_BAG : (frame.moved[index] as Bag);
 }
@@ -218,7 +223,7 @@ export function planArc(plan: ArcPlan, planner: Planner, nextName: () => string)
 
 /** For an output arc. It must be planned after all the arcs, as it counts what they move. */
 export function planCapacity({ arc: { place }, arcs, origin }: ArcPlan, planner: Planner): void {
-  const after = (frame: Attempt): number =>
+  const after = (frame: BindingFrame): number =>
     held(frame, place).size -
     movedBy(frame, arcs, "input", place).size -
     movedBy(frame, arcs, "reset", place).size +

@@ -1,4 +1,4 @@
-import type { CheckedPlace, Site, Stage, Variable } from "../checked";
+import type { CheckedPlace, Constraint, FieldSpan, Variable } from "../checked";
 import type { Scope } from "../language/scope";
 import { type Name, SourceError, type Span, WILDCARD } from "../language/syntax";
 import type { Type } from "../language/types";
@@ -15,7 +15,8 @@ export interface Origin {
 }
 
 /** The part of a constraint that is compiled from its text. One that never refuses needs no explanation. */
-export type Compiled = Pick<Stage, "kind" | "candidates" | "accepts"> & Partial<Pick<Stage, "lack">>;
+export type Compiled = Pick<Constraint, "kind" | "candidates" | "accepts"> &
+  Partial<Pick<Constraint, "lack">>;
 
 /** A constraint that is yet to be placed. It is built once the names that it needs have values. */
 export interface PendingConstraint {
@@ -32,7 +33,7 @@ export interface Choice extends PendingConstraint {
   rank: () => number;
 }
 
-export function siteOf({ element, field }: Origin, { start, end }: Span): Site {
+export function siteOf({ element, field }: Origin, { start, end }: Span): FieldSpan {
   return { element, field, start, end };
 }
 
@@ -57,7 +58,7 @@ export function collectingProblems<T>(problems: Problem[], origin: Origin, work:
 
 /** Orders a transition's conditions so that each is tested as early as it can be. */
 export class Planner {
-  readonly stages: Stage[] = [];
+  readonly constraints: Constraint[] = [];
   readonly variables: Variable[] = [];
   readonly problems: Problem[] = [];
   readonly choices: Choice[] = [];
@@ -133,6 +134,6 @@ export class Planner {
     if (!built) return;
     const { kind, candidates, accepts, lack = () => "" } = built;
     const binds = this.variables.slice(before);
-    this.stages.push({ kind, site: siteOf(origin, span), candidates, accepts, binds, uses, lack });
+    this.constraints.push({ kind, site: siteOf(origin, span), candidates, accepts, binds, uses, lack });
   }
 }

@@ -1,9 +1,9 @@
 import {
-  type Attempt,
+  type BindingFrame,
   type CheckedArc,
   type CheckedTransition,
+  type Constraint,
   located,
-  type Stage,
   type Variable,
 } from "../checked";
 import { type Bag, combine, type Marking } from "../language/bag";
@@ -14,20 +14,20 @@ import { arcElement, type Step } from "../net";
 
 export interface Visitor {
   /** Called with each enabled binding. True ends the search. */
-  found: (frame: Attempt) => boolean;
+  found: (frame: BindingFrame) => boolean;
   /** Called when the constraint at that index refuses all that it was offered. */
-  refused?: (frame: Attempt, at: number, raised: Raised | undefined) => void;
+  refused?: (frame: BindingFrame, at: number, raised: Raised | undefined) => void;
 }
 
-export function newAttempt(marking: Marking, wanted?: Map<string, string>): Attempt {
+export function newBindingFrame(marking: Marking, wanted?: Map<string, string>): BindingFrame {
   return { slots: [], marking, fuel: FUEL, moved: [], wanted };
 }
 
-export function literalOf({ slots }: Attempt, { slot, type }: Variable): string {
+export function literalOf({ slots }: BindingFrame, { slot, type }: Variable): string {
   return formatValue(slots[slot] as Value, type);
 }
 
-function accepts(constraint: Stage, frame: Attempt, candidate: Value): boolean | Raised {
+function accepts(constraint: Constraint, frame: BindingFrame, candidate: Value): boolean | Raised {
   try {
     // A long inscription costs more for each try.
     spend(frame, 1 + ((constraint.site.end - constraint.site.start) >> 5));
@@ -45,7 +45,7 @@ function accepts(constraint: Stage, frame: Attempt, candidate: Value): boolean |
   );
 }
 
-function candidatesOf(constraint: Stage, frame: Attempt): readonly Value[] | Raised {
+function candidatesOf(constraint: Constraint, frame: BindingFrame): readonly Value[] | Raised {
   try {
     return constraint.candidates?.(frame) ?? [];
   } catch (error) {
@@ -55,9 +55,9 @@ function candidatesOf(constraint: Stage, frame: Attempt): readonly Value[] | Rai
 }
 
 /** Backtracks through the constraints, and tells whether the visitor ended the search. */
-export function solve(stages: Stage[], frame: Attempt, visitor: Visitor, from = 0): boolean {
-  for (let at = from; at < stages.length; at++) {
-    const constraint = stages[at] as Stage;
+export function solve(constraints: Constraint[], frame: BindingFrame, visitor: Visitor, from = 0): boolean {
+  for (let at = from; at < constraints.length; at++) {
+    const constraint = constraints[at] as Constraint;
     if (!constraint.candidates) {
       const outcome = accepts(constraint, frame, 0);
       if (outcome === true) continue;
@@ -72,7 +72,7 @@ export function solve(stages: Stage[], frame: Attempt, visitor: Visitor, from = 
       if (outcome instanceof Raised) raised = outcome;
       if (outcome !== true) continue;
       hasAccepted = true;
-      if (solve(stages, frame, visitor, at + 1)) return true;
+      if (solve(constraints, frame, visitor, at + 1)) return true;
     }
     if (!hasAccepted) visitor.refused?.(frame, at, raised);
     return false;
@@ -80,7 +80,7 @@ export function solve(stages: Stage[], frame: Attempt, visitor: Visitor, from = 
   return visitor.found(frame);
 }
 
-export function stepOf({ name, variables }: CheckedTransition, frame: Attempt): Step {
+export function stepOf({ name, variables }: CheckedTransition, frame: BindingFrame): Step {
   if (variables.length === 0) return { transition: name };
   return {
     transition: name,
@@ -89,7 +89,7 @@ export function stepOf({ name, variables }: CheckedTransition, frame: Attempt): 
 }
 
 /** The marking after the binding that has just been found. Places that it leaves alone keep the same bag. */
-export function successorOf({ name, arcs }: CheckedTransition, frame: Attempt): Marking {
+export function successorOf({ name, arcs }: CheckedTransition, frame: BindingFrame): Marking {
   const next = [...frame.marking];
   const move = ({ kind, place }: CheckedArc, at: number): void => {
     const bag = combine(next[place.index] as Bag, frame.moved[at] as Bag, kind === "output" ? 1 : -1);

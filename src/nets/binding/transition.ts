@@ -72,5 +72,8 @@ export function checkTransition(
   for (const plan of capped) planCapacity(plan, planner);
   planner.plan();
   const places = [...new Set([...arcs.map(({ place }) => place), ...planner.consulted])];
-  return { checked: { name, arcs, places, variables: planner.variables, stages: planner.stages }, problems };
+  return {
+    checked: { name, arcs, places, variables: planner.variables, constraints: planner.constraints },
+    problems,
+  };
 }

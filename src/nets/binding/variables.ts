@@ -1,4 +1,4 @@
-import type { Attempt, CheckedPlace } from "../checked";
+import type { BindingFrame, CheckedPlace } from "../checked";
 import { type Bag, bagOf } from "../language/bag";
 import { compile, compileItems } from "../language/expressions";
 import { assigning, charged, type Frame } from "../language/frame";
@@ -29,7 +29,7 @@ function fresh({ variable, source }: Clause, places: CheckedPlace[], planner: Pl
   const holders = places.filter((place) => place.type && hasIdentity(place.type, type));
   for (const place of holders) planner.consulted.add(place);
   const siblings = planner.variables.filter((each) => each.type === type);
-  const candidates = (frame: Attempt): Value[] => {
+  const candidates = (frame: BindingFrame): Value[] => {
     const used = new Set(siblings.map(({ slot }) => frame.slots[slot] as Value));
     for (const place of holders)
       for (const value of charged(frame, (frame.marking[place.index] as Bag).values))

@@ -1,9 +1,16 @@
 import type { Bag } from "./bag";
-import { assigning, exact, type Frame, itemsOf, Raised, type Run, spend } from "./frame";
+import { assigning, type Evaluator, exact, type Frame, itemsOf, Raised, spend } from "./frame";
 import { type Builtin, FUNCTIONS, METHODS } from "./functions";
 import { arithmetic, comparison, itemAt, sliceOf } from "./operators";
 import { type Definition, MARKING_SLOT, type Scope, type Typed } from "./scope";
-import { type Expression, type ExpressionOf, type Loop, type Name, SourceError, type Span } from "./syntax";
+import {
+  type Expression,
+  type ExpressionOf,
+  type ForClause,
+  type Name,
+  SourceError,
+  type Span,
+} from "./syntax";
 import {
   BOOL,
   commonType,
@@ -38,10 +45,10 @@ export function compile(node: Expression, scope: Scope): Typed {
   return value instanceof Raised ? typed : constant(typed.type, value);
 }
 
-export function compileNumber(node: Expression, scope: Scope): Run<number> {
+export function compileNumber(node: Expression, scope: Scope): Evaluator<number> {
   const { type, run } = compile(node, scope);
   if (!isNumeric(type)) throw new SourceError(`This must be a number, not ${describeType(type)}.`, node);
-  return run as Run<number>;
+  return run as Evaluator<number>;
 }
 
 function requireTruth(type: Type, span: Span): void {
@@ -50,7 +57,7 @@ function requireTruth(type: Type, span: Span): void {
 }
 
 /** Where only truth matters, the operands of `and` and `or` may differ in type. */
-export function compileTest(node: Expression, scope: Scope): Run<boolean> {
+export function compileTest(node: Expression, scope: Scope): Evaluator<boolean> {
   if (node.kind === "and" || node.kind === "or") {
     const tests = node.operands.map((operand) => compileTest(operand, scope));
     const decisive = node.kind === "or";
@@ -65,7 +72,10 @@ export function compileTest(node: Expression, scope: Scope): Run<boolean> {
   return (frame) => isTrue(run(frame));
 }
 
-export function compileItems(node: Expression, scope: Scope): { item: Type; run: Run<readonly Value[]> } {
+export function compileItems(
+  node: Expression,
+  scope: Scope,
+): { item: Type; run: Evaluator<readonly Value[]> } {
   const { type, run } = compile(node, scope);
   const item = itemTypeOf(type);
   if (!item) throw new SourceError(`This must be a list or a finite type, not ${describeType(type)}.`, node);
@@ -83,7 +93,7 @@ function compileTarget(node: Expression, type: Type, scope: Scope): (frame: Fram
 }
 
 /** Binds the loops' variables in `scope`. */
-export function compileLoops([loop, ...more]: Loop[], scope: Scope, { start, end }: Span): LoopRunner {
+export function compileLoops([loop, ...more]: ForClause[], scope: Scope, { start, end }: Span): LoopRunner {
   if (!loop) return (_, visit) => visit();
   const { item, run } = compileItems(loop.iterable, scope);
   const assign = compileTarget(loop.target, item, scope);
@@ -140,7 +150,10 @@ function agree(a: Type, b: Type, span: Span): Type {
 }
 
 /** One item of a list or of an inscription: a value, or with a star all the values of a list. */
-export function compileSpread(node: Expression, scope: Scope): { item: Type; run: Run<readonly Value[]> } {
+export function compileSpread(
+  node: Expression,
+  scope: Scope,
+): { item: Type; run: Evaluator<readonly Value[]> } {
   if (node.kind === "star") return compileItems(node.operand, scope);
   const { type, run } = compile(node, scope);
   return { item: type, run: (frame) => [run(frame)] };

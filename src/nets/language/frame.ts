@@ -11,7 +11,7 @@ export interface Frame {
   fuel: number;
 }
 
-export type Run<Result = Value> = (frame: Frame) => Result;
+export type Evaluator<Result = Value> = (frame: Frame) => Result;
 
 /** What Python would raise. It is no `Error`: a search may meet millions, and stack traces are slow. */
 export class Raised {

@@ -4,7 +4,7 @@ import {
   type Clause,
   type Comparison,
   type Expression,
-  type Loop,
+  type ForClause,
   type Name,
   SourceError,
   type Span,
@@ -135,14 +135,14 @@ class Parser {
     return items.length === 1 && items[0] ? items[0] : { kind: "tuple", items, ...this.from(start) };
   }
 
-  private loops(): Loop[] {
-    const loops: Loop[] = [];
+  private loops(): ForClause[] {
+    const loops: ForClause[] = [];
     while (this.accept("for")) {
       if (loops.length === MAX_NESTING) throw new SourceError("This has too many loops.", this.next);
       this.countOperator();
       const target = this.target();
       this.expect("in");
-      const loop: Loop = { target, iterable: this.logic("or"), filters: [] };
+      const loop: ForClause = { target, iterable: this.logic("or"), filters: [] };
       while (this.accept("if")) loop.filters.push(this.logic("or"));
       loops.push(loop);
     }

@@ -1,4 +1,4 @@
-import { FUEL, LimitExceeded, newFrame, Raised, type Run } from "./frame";
+import { type Evaluator, FUEL, LimitExceeded, newFrame, Raised } from "./frame";
 import { type Name, SourceError, type Span, WILDCARD } from "./syntax";
 import { BOOL, INT, STR, type Type } from "./types";
 import type { Value } from "./values";
@@ -22,7 +22,7 @@ export interface Globals {
 /** An expression that has been checked. */
 export interface Typed {
   type: Type;
-  run: Run;
+  run: Evaluator;
   /** Its value, if that is the same every time. */
   constant?: Value;
 }
@@ -112,7 +112,7 @@ export class Scope {
   }
 
   /** Runs code that reads no variable now, so that its mistakes show as it is typed. */
-  tryNow<T>(run: Run<T>, span: Span): T | Raised {
+  tryNow<T>(run: Evaluator<T>, span: Span): T | Raised {
     const fuel = Math.min(FUEL, this.globals.fuel);
     const frame = newFrame([], fuel);
     try {
@@ -130,7 +130,7 @@ export class Scope {
     }
   }
 
-  now<T>(run: Run<T>, span: Span): T {
+  now<T>(run: Evaluator<T>, span: Span): T {
     const result = this.tryNow(run, span);
     if (result instanceof Raised) throw new SourceError(`This fails: ${result.message}.`, span);
     return result;

@@ -17,7 +17,7 @@ export type Arithmetic = "+" | "-" | "*" | "//" | "%" | "**";
 export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=" | "in" | "not in";
 
 /** One `for target in iterable if filter` of a comprehension. */
-export interface Loop {
+export interface ForClause {
   target: Expression;
   iterable: Expression;
   filters: Expression[];
@@ -40,7 +40,7 @@ export type Expression = Span &
     | { kind: "slice"; target: Expression; from?: Expression; to?: Expression; step?: Expression }
     | { kind: "attribute"; target: Expression; name: string }
     | { kind: "call"; callee: Expression; args: Expression[] }
-    | { kind: "comprehension"; item: Expression; loops: Loop[]; isLazy: boolean }
+    | { kind: "comprehension"; item: Expression; loops: ForClause[]; isLazy: boolean }
   );
 
 export type ExpressionOf<Kind extends Expression["kind"]> = Expression & { kind: Kind };
@@ -50,7 +50,7 @@ export type Name = ExpressionOf<"name">;
 export interface Term extends Span {
   count?: Expression;
   value: Expression;
-  loops: Loop[];
+  loops: ForClause[];
 }
 
 /** `variable in source` or `variable = source`. */
@@ -72,7 +72,7 @@ function childrenOf(node: Expression): Expression[] {
   return children.sort((a, b) => a.start - b.start);
 }
 
-function namesUnder(loops: Loop[], body: (Expression | undefined)[]): Name[] {
+function namesUnder(loops: ForClause[], body: (Expression | undefined)[]): Name[] {
   const [loop, ...inner] = loops;
   if (!loop) return body.flatMap((each) => (each ? namesIn(each) : []));
   const bound = new Set(namesIn(loop.target).map(({ name }) => name));

@@ -1,6 +1,6 @@
 import { type Bag, bagOf, plainBag } from "./bag";
 import { compileLoops, compileNumber, compileSpread } from "./expressions";
-import { exact, LimitExceeded, Raised, type Run, spend } from "./frame";
+import { type Evaluator, exact, LimitExceeded, Raised, spend } from "./frame";
 import type { Scope } from "./scope";
 import { type Expression, SourceError, type Span, type Term } from "./syntax";
 import { describeType, formatValue, isAssignable, isWithin, type Type } from "./types";
@@ -20,7 +20,7 @@ export function requireAssignable(given: Type, wanted: Type, span: Span): void {
   throw new SourceError(`Expected ${describeType(wanted)}, not ${describeType(given)}.${advice}`, span);
 }
 
-export function compileCount(node: Expression | undefined, scope: Scope): Run<number> {
+export function compileCount(node: Expression | undefined, scope: Scope): Evaluator<number> {
   if (!node) return () => 1;
   const run = compileNumber(node, scope);
   return (frame) => {
@@ -30,21 +30,21 @@ export function compileCount(node: Expression | undefined, scope: Scope): Run<nu
   };
 }
 
-function compileValues(node: Expression, type: Type, scope: Scope): Run<readonly Value[]> {
+function compileValues(node: Expression, type: Type, scope: Scope): Evaluator<readonly Value[]> {
   const { item, run } = compileSpread(node, scope);
   requireAssignable(item, type, node);
   return run;
 }
 
 /** Terms that read no variable and no marking are evaluated once, now. */
-function settled(span: Span, scope: Scope, build: () => Run<Bag>): Run<Bag> {
+function settled(span: Span, scope: Scope, build: () => Evaluator<Bag>): Evaluator<Bag> {
   const [run, isClosed] = scope.watching(build);
   if (!isClosed) return run;
   const bag = scope.now(run, span);
   return () => bag;
 }
 
-export function compileWeight(node: Expression, scope: Scope): Run<Bag> {
+export function compileWeight(node: Expression, scope: Scope): Evaluator<Bag> {
   return settled(node, scope, () => {
     const count = compileCount(node, scope);
     return (frame) => plainBag(count(frame));
@@ -52,7 +52,7 @@ export function compileWeight(node: Expression, scope: Scope): Run<Bag> {
 }
 
 /** The tokens that the terms stand for, in a place of that type. */
-export function compileTerms(terms: Term[], type: Type, scope: Scope): Run<Bag> {
+export function compileTerms(terms: Term[], type: Type, scope: Scope): Evaluator<Bag> {
   return settled({ start: terms[0]?.start ?? 0, end: terms.at(-1)?.end ?? 0 }, scope, () => {
     const parts = terms.map((term) =>
       scope.nested(() => ({

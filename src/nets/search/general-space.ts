@@ -1,5 +1,5 @@
 import { scramble } from "../../base/random";
-import { newAttempt, solve, stepOf, successorOf } from "../binding/solve";
+import { newBindingFrame, solve, stepOf, successorOf } from "../binding/solve";
 import type { CheckedNet, CheckedTransition } from "../checked";
 import { type Bag, isSameBag, type Marking } from "../language/bag";
 import type { Step } from "../net";
@@ -92,7 +92,7 @@ export class GeneralSpace implements Space {
     const { words, width } = this.store;
     const transition = this.net.transitions[index] as CheckedTransition;
     const firings: Firings = { transition: index, state, count: 0, numbers: [] };
-    solve(transition.stages, newAttempt(marking), {
+    solve(transition.constraints, newBindingFrame(marking), {
       found: (frame) => {
         const next = successorOf(transition, frame);
         for (const { index: place } of transition.places) {
@@ -124,8 +124,8 @@ export class GeneralSpace implements Space {
     const transition = this.net.transitions[this.store.transitionTo(state)] as CheckedTransition;
     const wanted = this.markingOf(state);
     const isWanted = (bag: Bag, place: number): boolean => isSameBag(bag, wanted[place] as Bag);
-    const frame = newAttempt(this.markingOf(this.store.parentOf(state)));
-    solve(transition.stages, frame, { found: () => successorOf(transition, frame).every(isWanted) });
+    const frame = newBindingFrame(this.markingOf(this.store.parentOf(state)));
+    solve(transition.constraints, frame, { found: () => successorOf(transition, frame).every(isWanted) });
     return stepOf(transition, frame);
   }
 

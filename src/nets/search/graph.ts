@@ -1,18 +1,18 @@
 import { getOrInsert } from "../../base/collections";
-import { newAttempt, solve, stepOf, successorOf } from "../binding/solve";
+import { newBindingFrame, solve, stepOf, successorOf } from "../binding/solve";
 import type { CheckedNet } from "../checked";
 import { describeMarking } from "../marking";
-import type { Graph } from "./state-space";
+import type { ReachabilityGraph } from "./state-space";
 
 /** The whole reachability graph of a net that is known to have a small one. */
-export function graphOf(net: CheckedNet): Graph {
+export function graphOf(net: CheckedNet): ReachabilityGraph {
   const markings = [net.initial];
   const numbers = new Map([[JSON.stringify(net.initial), 0]]);
-  const graph: Graph = { states: [], edges: [] };
+  const graph: ReachabilityGraph = { states: [], edges: [] };
   for (const [from, marking] of markings.entries()) {
     const before = graph.edges.length;
     for (const transition of net.transitions)
-      solve(transition.stages, newAttempt(marking), {
+      solve(transition.constraints, newBindingFrame(marking), {
         found(frame) {
           const next = successorOf(transition, frame);
           const to = getOrInsert(numbers, JSON.stringify(next), () => markings.push(next) - 1);

@@ -16,7 +16,7 @@ export interface UnboundedWitness {
 }
 
 /** In breadth-first order from the initial state, so the first edge into a state ends a shortest run to it. */
-export interface Graph {
+export interface ReachabilityGraph {
   states: { marking: string; dead: boolean }[];
   edges: { from: number; to: number; step: Step }[];
 }
@@ -36,10 +36,10 @@ export interface StateSpace extends Progress {
   /** A broken one has a shortest run to a marking that breaks it. */
   invariants: { index: number; status: "holds" | "broken" | "unknown"; run?: Step[] }[];
   /** If it is complete and small. */
-  graph?: Graph;
+  graph?: ReachabilityGraph;
 }
 
-export function runTo(graph: Graph, state: number): Step[] {
+export function runTo(graph: ReachabilityGraph, state: number): Step[] {
   const edge = state > 0 && graph.edges.find(({ to }) => to === state);
   return edge ? [...runTo(graph, edge.from), edge.step] : [];
 }

@@ -80,5 +80,3 @@ export function readEdgeList(text: string): EdgeList {
     throw new BadEdges("There is no edge. Write two node names on each line, such as “1 2”.");
   return { edges: withoutHeader([...edges.values()]), annotations };
 }
-
-export { isEdgesFile } from "../../project/project";

@@ -1,13 +1,13 @@
 import { getOrInsert } from "../../base/collections";
 import { at, GraphTooLarge } from "../graph/types";
 import type { UnrolledState, UnrolledStep } from "../graph/unroll";
-import { edgesOfTrail, lengthGuard, type Trail } from "../path";
+import { type EdgeChain, edgesOfChain, lengthGuard } from "../path";
 
 /** Every route that is kept passes every later decision, so they grow as the square of the decisions in a row. */
 const MAX_ROUTES = 1_000_000;
 
 interface PartialPath {
-  trail: Trail | undefined;
+  chain: EdgeChain | undefined;
   /** A set of bits, as `conditionsOf` gives them. */
   conditions: bigint;
   skippedLoops: number;
@@ -27,10 +27,10 @@ function conditionsOf({ edge, skips }: UnrolledStep): bigint {
 
 function routesOf(arrivals: Arrival[]): PartialPath[] {
   const brought = new Map<UnrolledStep, bigint>();
-  return arrivals.map(({ route: { trail, conditions, skippedLoops }, step }) => {
+  return arrivals.map(({ route: { chain, conditions, skippedLoops }, step }) => {
     const brings = getOrInsert(brought, step, () => conditionsOf(step));
     return {
-      trail: { edge: step.edge.id, before: trail },
+      chain: { edge: step.edge.id, before: chain },
       conditions: conditions | brings,
       skippedLoops: skippedLoops + (step.skips ? 1 : 0),
     };
@@ -63,7 +63,7 @@ export function minimalPaths(unrolled: UnrolledState[]): number[][] {
       for (const step of steps) getOrInsert(arriving, step.to, () => []).push({ route, step });
     }
   };
-  extend(at(unrolled, 0), [{ trail: undefined, conditions: 0n, skippedLoops: 0 }]);
+  extend(at(unrolled, 0), [{ chain: undefined, conditions: 0n, skippedLoops: 0 }]);
   for (const state of unrolled.slice(1)) {
     const routes = minimise(routesOf(arriving.get(state) ?? []));
     arriving.delete(state);
@@ -71,5 +71,5 @@ export function minimalPaths(unrolled: UnrolledState[]): number[][] {
     extend(state, routes);
   }
   const counted = lengthGuard();
-  return minimise(complete).map((route) => counted(edgesOfTrail(route.trail)));
+  return minimise(complete).map((route) => counted(edgesOfChain(route.chain)));
 }

@@ -135,7 +135,7 @@ export async function runExperiment(
 }
 
 /** A score for each test function. A reply that held none counts as one test that failed. */
-export function scoresOf(parse: ParsePython, attempt: TestAttempt): Score[] {
+function scoresOf(parse: ParsePython, attempt: TestAttempt): Score[] {
   const { candidate, path, verdicts } = attempt;
   const byFunction = groupBy(verdicts, ({ test }) => test.name.replace(/\[.*/s, ""));
   const written = partsOf(parse(candidate?.source ?? "").root).flatMap(testsIn).length;

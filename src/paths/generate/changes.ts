@@ -14,7 +14,7 @@ import type { Generation } from "./job";
 import { failureOf, type ReviewedTest, type TestWithResults } from "./review";
 
 /** A generated test that no longer holds. */
-export interface Change {
+export interface ChangedResult {
   test: string;
   /** What pytest says of it now, if it fails. */
   message: string;
@@ -28,7 +28,7 @@ export interface Update {
   function: string;
   /** The function behaves otherwise, the code no longer has it, or its tests are not kept from real files. */
   kind: "changed" | "gone" | "unsafe";
-  changes: Change[];
+  changes: ChangedResult[];
   revision: Revision;
 }
 
@@ -46,7 +46,7 @@ export function updateOf(
 ): Update {
   const revision = { add, remove: old.map(({ sum }) => sum) };
   const written = add.length > 0 ? reviser(parse, project, tests.read())(revision).written : undefined;
-  const changes = old.map((test): Change => {
+  const changes = old.map((test): ChangedResult => {
     const replacement = add.find(({ replaces }) => replaces === test.sum);
     const message =
       failureOf(test)?.message ?? "It passes here, but is not kept from the real machine at home.";

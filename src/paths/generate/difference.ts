@@ -1,6 +1,6 @@
 import { diffLines } from "diff";
 import { counted } from "../../base/text/plurals";
-import type { Change, Update } from "./changes";
+import type { ChangedResult, Update } from "./changes";
 
 export interface DifferenceLine {
   sign: " " | "-" | "+";
@@ -8,7 +8,7 @@ export interface DifferenceLine {
 }
 
 /** Where as many lines come as go, each new one stands under the old one. */
-export function differenceOf({ before, after }: Change): DifferenceLine[] {
+export function differenceOf({ before, after }: ChangedResult): DifferenceLine[] {
   const runs = diffLines(`${before}\n`, after ? `${after}\n` : "").map(({ added, removed, value }) =>
     value
       .slice(0, -1)

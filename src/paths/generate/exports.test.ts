@@ -38,7 +38,7 @@ async function expectSafeAndTrue(files: Record<string, string>): Promise<void> {
 }
 
 async function exported(path: string, beside: Record<string, string> = {}) {
-  const result = await generated(sample(path), { path, beside, patience: 300 });
+  const result = await generated(sample(path), { path, beside, stallLimit: 300 });
   await expectSafeAndTrue({ ...beside, [path]: result.source, [TESTS]: result.text });
   const untested = [...result.source.matchAll(/^def ([a-z]\w*)/gm)]
     .map(([, name]) => name)
@@ -154,7 +154,7 @@ def test_kept():
   test("stand-ins serve their own file alone, whichever file is collected first", async () => {
     const beside = { "votes.py": "import flask\n" };
     const source = `import votes\n${sample("webapp.py")}`;
-    const { text } = await generated(source, { path: "webapp.py", beside, stub: true, patience: 300 });
+    const { text } = await generated(source, { path: "webapp.py", beside, stub: true, stallLimit: 300 });
     const flask =
       "class Flask:\n    def __init__(self, name): pass\n    def post(self, route): return lambda f: f\nrequest = None\n";
     const byHand = `import flask, votes, webapp
@@ -177,7 +177,7 @@ def f(kind: Kind, row):
         return getattr(row, "class")
     return kind
 `,
-    { patience: 300 },
+    { stallLimit: 300 },
   );
   expect(text).toContain('f(Kind["x y"], ');
   expect(text).toContain('is Kind["None"]');

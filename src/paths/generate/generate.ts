@@ -16,7 +16,7 @@ export const GENERATORS = ["solver", "llm", "both"] as const;
 export const DEFAULT_BUDGET_SECONDS = 5;
 
 /** A run, and the text of the test file that it was of. */
-export interface Tested {
+export interface GenerationResult {
   run: Run;
   text: string;
   /** Those given, and those made on the way. */
@@ -66,7 +66,7 @@ async function stubWhatIsMissing(job: Generation): Promise<void> {
  * Adds tests for what the generated ones in the file leave out, then runs it. Tests are written as they come, and
  * stay after an error or a stop. No earlier test goes, unless `update` or `rewrite` asks for it.
  */
-export async function generateTests(job: Generation): Promise<Tested> {
+export async function generateTests(job: Generation): Promise<GenerationResult> {
   const { sandbox, parse, project, tests, llm, signal } = job;
   await requireValid(sandbox, project.source, job.module.text, signal);
   await requireValid(sandbox, tests.path, tests.read(), signal);
@@ -93,7 +93,7 @@ export async function generateTests(job: Generation): Promise<Tested> {
     proofs = solved.proofs;
     if (solved.update) propose(solved.update);
   }
-  const finish = async (): Promise<Tested> => {
+  const finish = async (): Promise<GenerationResult> => {
     const result = await runAndPrune(job, run, earlier);
     return { run: result, text: tests.read(), proofs, updates };
   };
@@ -116,7 +116,3 @@ export async function generateTests(job: Generation): Promise<Tested> {
     proofs = await proveMissed(job.z3, job.analyses, tested.run, parse(text), { ...job, proofs });
   return { ...tested, text, proofs, fault, updates };
 }
-
-export type { TestsFile } from "../run/context";
-
-export type { LlmJob } from "./job";

@@ -1,8 +1,8 @@
 import { digest } from "../../base/digest";
 import { CannotRun } from "../../base/errors";
 import { counted } from "../../base/text/plurals";
+import { RuntimeLost } from "../../runtime/channel";
 import type { ReplyOf } from "../../runtime/protocol";
-import { RuntimeLost } from "../../runtime/sandbox";
 import type { Analysis } from "../analysis";
 import { planSearch } from "../plan";
 import { projectWithTests, type RunContext, type TestsFile } from "../run/context";
@@ -46,10 +46,10 @@ function search(job: KillingSearch, mutant: Mutant): Promise<Found> {
     mutant,
     seconds,
     seed,
-    patience: Math.ceil(seconds * STALL_LIMIT_PER_SECOND),
+    stallLimit: Math.ceil(seconds * STALL_LIMIT_PER_SECOND),
   };
   const onEvent = ({ inputs }: { inputs: number }): void => onProgress?.(mutant, inputs);
-  return sandbox.request("kill", request, { signal, patience: SILENT_SECONDS, onEvent });
+  return sandbox.request("kill", request, { signal, silenceSeconds: SILENT_SECONDS, onEvent });
 }
 
 /** The test file with the test in it, and the test's name. Its own tag keeps Generate from replacing it. */

@@ -1,13 +1,12 @@
 import { CannotRun } from "../../base/errors";
 import type { Project } from "../../project/project";
+import { RuntimeLost } from "../../runtime/channel";
 import type { Kill } from "../../runtime/protocol";
-import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
+import type { Sandbox } from "../../runtime/sandbox";
 import type { RunContext } from "../run/context";
 import { type Run, tracesOf } from "../run/run";
 import type { PythonFunction } from "../syntax/functions";
 import type { Mutant } from "./mutants";
-
-export { type Mutant, mutantsOf } from "./mutants";
 
 /** Longer than any limit that Python sets itself. */
 const SILENT_SECONDS = 15;
@@ -46,7 +45,7 @@ export async function runMutants(
       const request = { project, tests: testsPath, killers, variants: texts };
       const { problem } = await sandbox.request("mutants", request, {
         signal,
-        patience: SILENT_SECONDS,
+        silenceSeconds: SILENT_SECONDS,
         onEvent: (event) => {
           if (event.type === "started") running = event;
           else if (event.type === "killers") killers = event.names;

@@ -1,5 +1,5 @@
 import { CannotRun } from "../../base/errors";
-import { RuntimeLost } from "../../runtime/sandbox";
+import { RuntimeLost } from "../../runtime/channel";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
 import { projectWithTests, type RunContext, runAsTestFile } from "../run/context";
@@ -32,7 +32,7 @@ export interface TestAttempt {
 }
 
 /** A test file that holds only these candidates, and any stand-ins that the user's has. */
-export function fileFor({ parse, project, tests }: TrialContext, candidates: Candidate[]): string {
+function fileFor({ parse, project, tests }: TrialContext, candidates: Candidate[]): string {
   const generated = candidates.map((each) => toGenerated(each));
   return replaceGenerated(parse, project, standInsOf(parse, tests.read()), "trial", generated);
 }
@@ -57,7 +57,7 @@ export async function isolate(context: TrialContext, candidate: Candidate): Prom
   const { sandbox, parse, tests, signal } = context;
   const project = projectWithTests(context, fileFor(context, [candidate]));
   const reply = await sandbox
-    .request("isolate", { project, tests: tests.path }, { signal, patience: 15 })
+    .request("isolate", { project, tests: tests.path }, { signal, silenceSeconds: 15 })
     .catch((error) => {
       if (!(error instanceof RuntimeLost)) throw error;
       return { refusal: `Python ${error.reason} while it ran.`, fixtures: [], lines: [], imports: [] };

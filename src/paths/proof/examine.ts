@@ -4,13 +4,13 @@ import { locateCode } from "../graph/code";
 import type { Graph } from "../graph/types";
 import type { Path } from "../path";
 import { spell } from "../requirements/patterns";
-import type { Target } from "../requirements/types";
+import type { RequirementTarget } from "../requirements/types";
 import { matcherFor } from "../trace/matcher";
 import { refuteByEmptiness } from "./emptiness/refute";
 import type { Fact } from "./encoding/execute";
 import { familiesOf, fromAnywhere, fromEntry, type WalkFamily } from "./encoding/families";
 import { findProof, targetProofs, toProof, toTargetProof } from "./proofs";
-import { type Findings, type ProverOptions, withZ3Session, type Z3Session } from "./session";
+import { type ProofFindings, type ProverOptions, withZ3Session, type Z3Session } from "./session";
 
 /** Proves which of the paths are infeasible, as far as the model and the time go. */
 export async function examinePaths(
@@ -18,8 +18,8 @@ export async function examinePaths(
   analysis: Analysis,
   paths: Path[],
   options: ProverOptions,
-): Promise<Findings> {
-  const findings: Findings = { proofs: [], inputs: [] };
+): Promise<ProofFindings> {
+  const findings: ProofFindings = { proofs: [], inputs: [] };
   if (paths.length === 0) return findings;
   const isProved = (path: Path): boolean =>
     !!findProof(analysis, path, [...(options.proofs ?? []), ...findings.proofs]);
@@ -77,16 +77,16 @@ async function refuteFamily(
 export async function examineTargets(
   z3: Z3,
   analysis: Analysis,
-  targets: Target[],
+  targets: RequirementTarget[],
   options: ProverOptions,
-): Promise<Findings> {
+): Promise<ProofFindings> {
   const { graph } = analysis;
-  const findings: Findings = { proofs: [], inputs: [] };
+  const findings: ProofFindings = { proofs: [], inputs: [] };
   const proofOf = targetProofs(analysis, options.proofs ?? []);
   /** Runs of edges that no call takes, one character to an edge. Many long tours fail for one short reason. */
   const refuted: { text: string; cases: Fact[][] }[] = [];
 
-  const examine = async (session: Z3Session, target: Target): Promise<Fact[][] | undefined> => {
+  const examine = async (session: Z3Session, target: RequirementTarget): Promise<Fact[][] | undefined> => {
     const { families, isAll } = familiesOf(graph, target);
     const cases: Fact[][] = [];
     for (const family of families) {

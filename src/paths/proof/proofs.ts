@@ -4,7 +4,7 @@ import { digest } from "../../base/digest";
 import { listed } from "../../base/text/plurals";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
-import type { Target } from "../requirements/types";
+import type { RequirementTarget } from "../requirements/types";
 import { matcherFor } from "../trace/matcher";
 import type { Fact } from "./encoding/execute";
 import type { Premise } from "./encoding/frame";
@@ -15,7 +15,7 @@ const reasonSchema = z.object({
   line: z.int(),
   text: z.string(),
 });
-export type Reason = z.infer<typeof reasonSchema>;
+export type InfeasibleReason = z.infer<typeof reasonSchema>;
 
 /**
  * A proof that no call can begin a certain way, which rules out every path that does, under any criterion.
@@ -65,7 +65,7 @@ function distinct<T>(items: T[]): T[] {
   return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
 }
 
-function reasonsOf(facts: Fact[]): Reason[] {
+function reasonsOf(facts: Fact[]): InfeasibleReason[] {
   const assignments = premisesOf(facts).filter((premise) => premise.kind === "assignment");
   const reasons = [...assignments, ...facts].sort((a, b) => a.position - b.position || a.line - b.line);
   return distinct(reasons.map(({ kind, line, text }) => ({ kind, line, text })));
@@ -80,10 +80,10 @@ export function toProof(analysis: Analysis, path: Path, facts: Fact[]): Proof {
   };
 }
 
-const routeOfTarget = ({ key }: Target): string => `target ${key}`;
+const routeOfTarget = ({ key }: RequirementTarget): string => `target ${key}`;
 
 /** `cases` has a contradiction for each way of approaching the target. */
-export function toTargetProof(analysis: Analysis, target: Target, cases: Fact[][]): Proof {
+export function toTargetProof(analysis: Analysis, target: RequirementTarget, cases: Fact[][]): Proof {
   const [reasons = [], ...others] = distinct(cases.map(reasonsOf));
   return {
     ...stampOf(analysis),
@@ -95,7 +95,10 @@ export function toTargetProof(analysis: Analysis, target: Target, cases: Fact[][
 }
 
 /** Looks up the proof that a target cannot be met. */
-export function targetProofs(analysis: Analysis, proofs: Proof[]): (target: Target) => Proof | undefined {
+export function targetProofs(
+  analysis: Analysis,
+  proofs: Proof[],
+): (target: RequirementTarget) => Proof | undefined {
   const { source, graph } = stampOf(analysis);
   const own = proofs.filter((proof) => proof.source === source && proof.graph === graph);
   const byRoute = new Map(own.map((proof) => [proof.route, proof]));

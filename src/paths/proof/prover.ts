@@ -6,14 +6,14 @@ import { isOpen, judge, statusOf, type Verdicts } from "../run/verdicts";
 import type { PythonModule } from "../syntax/parser";
 import { examinePaths, examineTargets } from "./examine";
 import type { Proof } from "./proofs";
-import type { Findings, ProverOptions } from "./session";
+import type { ProofFindings, ProverOptions } from "./session";
 
 function examineMissed(
   z3: Z3,
   analysis: Analysis,
   verdicts: Verdicts,
   options: ProverOptions,
-): Promise<Findings> {
+): Promise<ProofFindings> {
   const { requirements, targets } = verdicts;
   if (!requirements) {
     const missed = analysis.paths.filter((path) => isOpen(statusOf(verdicts, path)));

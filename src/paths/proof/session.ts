@@ -21,7 +21,7 @@ export interface ProverOptions {
   onNote?: (note: string) => void;
 }
 
-export interface Findings {
+export interface ProofFindings {
   /** The new ones only. */
   proofs: Proof[];
   /** Inputs that may follow a path, or meet a target. Only a run can tell. */

@@ -37,16 +37,16 @@ function sourceOfNode(graph: Graph, id: number): string[] {
 /** A requirement as a few words, and the source text that says what it takes. */
 export function explainRequirement(
   { graph, criterion }: GraphAnalysis,
-  { demand, nodes, edges }: Requirement,
+  { detail, nodes, edges }: Requirement,
 ): { title: string; code: string[] } {
-  if (demand.kind === "clause") {
-    const { decision, index } = demand;
+  if (detail.kind === "clause") {
+    const { decision, index } = detail;
     const title = decision.clauses.length > 1 ? `Condition ${letterOf(index)}` : "Both outcomes";
     return { title, code: [at(decision.clauses, index).text] };
   }
   const conditions = conditionsAlong(graph, edges).map(({ text }) => text);
-  if (demand.kind === "flow") {
-    const { variable, definition, use } = demand;
+  if (detail.kind === "flow") {
+    const { variable, definition, use } = detail;
     const title = `${variable} from ${describePlace(graph, definition)} to ${describeUse(graph, use)}`;
     if (criterion === "all-du-paths")
       return { title: `${title} by ${spellNodes(graph, nodes)}`, code: conditions };
@@ -66,18 +66,18 @@ function describeLines(graph: Graph, nodes: number[]): string {
 /** One phrase that can be understood without the list or the graph. */
 export function describeRequirement(analysis: GraphAnalysis, requirement: Requirement): string {
   const { graph, criterion, paths } = analysis;
-  const { id, demand, nodes } = requirement;
+  const { id, detail, nodes } = requirement;
   const { title, code } = explainRequirement(analysis, requirement);
-  const detail = code.length > 0 ? `: ${code.join(", ")}` : "";
-  switch (demand.kind) {
+  const quoted = code.length > 0 ? `: ${code.join(", ")}` : "";
+  switch (detail.kind) {
     case "path":
       return `Path ${id}: ${graph.names ? title : describePath(at(paths, id - 1))}`;
     case "route":
-      return `${[NOUNS[criterion], title].filter(Boolean).join(" ")}${describeLines(graph, nodes)}${detail}`;
+      return `${[NOUNS[criterion], title].filter(Boolean).join(" ")}${describeLines(graph, nodes)}${quoted}`;
     case "flow":
       return `The value of ${title}${code.length > 0 ? `, where ${code.join(", ")}` : ""}`;
     case "clause": {
-      const { line, text, clauses } = demand.decision;
+      const { line, text, clauses } = detail.decision;
       return clauses.length > 1
         ? `Line ${line}: \`${code[0]}\` alone changes the outcome of \`${text}\``
         : `Line ${line}: \`${text}\` is both true and false`;

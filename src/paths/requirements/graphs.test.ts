@@ -146,7 +146,7 @@ function duPathsOf({ edges, defs, uses }: Annotated) {
 }
 
 function placesOf(analysis: GraphAnalysis) {
-  return analysis.requirements.map(({ demand: { definition, use } }) => {
+  return analysis.requirements.map(({ detail: { definition, use } }) => {
     const place =
       use && (use.edge === undefined ? [use.node] : [use.node, analysis.graph.edges[use.edge].to]);
     return { from: nodeName(analysis.graph, definition.node), to: place && named(analysis, place) };

@@ -12,8 +12,8 @@ import { testPaths } from "./test-paths";
 import {
   type Decision,
   type Requirement,
+  type RequirementTarget,
   requirementFor,
-  type Target,
   type Unnumbered,
   type Variable,
 } from "./types";
@@ -99,7 +99,7 @@ export function listRequirements(graph: Graph, criterion: PartCriterion, readers
 }
 
 /** Where the target lies, or one place where it does. */
-export function exampleOf(graph: Graph, target: Target): Route | undefined {
+export function exampleOf(graph: Graph, target: RequirementTarget): Route | undefined {
   return target.kind === "evaluation" ? routesOfEvaluation(graph, target).routes[0] : target.route;
 }
 
@@ -108,8 +108,8 @@ export function coveringPaths(
   graph: Graph,
   requirements: Requirement[],
 ): { edges: number[]; tours: number[] }[] {
-  const served = new Map<Target, number[]>();
-  const cost = (way: Target[]): number => way.filter((target) => !served.has(target)).length;
+  const served = new Map<RequirementTarget, number[]>();
+  const cost = (way: RequirementTarget[]): number => way.filter((target) => !served.has(target)).length;
   // Those with the least choice choose first, so that the others can share their targets.
   for (const { id, ways } of requirements.toSorted((a, b) => a.ways.length - b.ways.length)) {
     const cheapest = ways.reduce((a, b) => (cost(b) < cost(a) ? b : a), ways[0] ?? []);
@@ -128,20 +128,20 @@ export function coveringPaths(
 }
 
 /** Every target of the requirements, once. */
-export function targetsOf(requirements: Requirement[]): Target[] {
+export function targetsOf(requirements: Requirement[]): RequirementTarget[] {
   return [...new Set(requirements.flatMap(({ ways }) => ways.flat()))];
 }
 
 export function decisionsOf(requirements: Requirement[]): Decision[] {
   return [
-    ...new Set(requirements.flatMap(({ demand }) => (demand.kind === "clause" ? demand.decision : []))),
+    ...new Set(requirements.flatMap(({ detail }) => (detail.kind === "clause" ? detail.decision : []))),
   ];
 }
 
 /** A number for each signal that the requirements' clauses send. It is empty unless they are MC/DC's. */
 export function alphabetOf(requirements: Requirement[]): Map<string, number> {
-  const signals = requirements.flatMap(({ demand }) => {
-    const clause = demand.kind === "clause" && at(demand.decision.clauses, demand.index);
+  const signals = requirements.flatMap(({ detail }) => {
+    const clause = detail.kind === "clause" && at(detail.decision.clauses, detail.index);
     return clause ? [clause.whenTrue, clause.whenFalse] : [];
   });
   return new Map(signals.map((signal, index) => [signal, index]));

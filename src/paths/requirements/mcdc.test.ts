@@ -91,7 +91,7 @@ test("tables, pairs and the ways to meet them agree with brute force", () => {
         pairs.map((each) => [...new Set(each.map((pair) => `${pair.map((row) => rows[row].read)}`))].sort()),
       );
       if (count > 6) return;
-      const table = truthTableOf(requirements[0].demand.decision);
+      const table = truthTableOf(requirements[0].detail.decision);
       expect(
         table.rows.map(({ outcome, evaluation }) => ({ outcome, read: spellValues(evaluation.values) })),
       ).toEqual(rows);

@@ -154,7 +154,7 @@ export function clauseRequirements(
     const edges = shown.flatMap((signal) => edgesWith(graph, signal));
     return {
       key: `clause ${whenTrue.replace(/[:-]true$/, "")}`,
-      demand: { kind: "clause", decision, index },
+      detail: { kind: "clause", decision, index },
       nodes: [...new Set(edges.map(({ from }) => from))],
       edges: untested ? [] : edges.map(({ id }) => id),
       ways: at(pairs, index).map((pair) => pair.map((row) => at(evaluations, row))),

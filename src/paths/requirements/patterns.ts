@@ -2,7 +2,7 @@ import { incomingOf } from "../graph/reach";
 import type { Route } from "../graph/route";
 import { at, type Graph, type Signal } from "../graph/types";
 import { signalsOf, signalsOfDecision } from "./mcdc";
-import type { Target, Use } from "./types";
+import type { RequirementTarget, Use } from "./types";
 
 // A call is spelt with one character for each edge that it took, or for each signal of a clause. A
 // target is then a regular expression, which the judge and the solver in Python read alike.
@@ -28,7 +28,7 @@ function routePattern(graph: Graph, { start, edges }: Route): string {
 }
 
 /** An evaluation is spelt by the places of its signals in `alphabet`. */
-export function patternOf(graph: Graph, target: Target, alphabet: Map<Signal, number>): string {
+export function patternOf(graph: Graph, target: RequirementTarget, alphabet: Map<Signal, number>): string {
   const symbolsOf = (signals: Signal[]): number[] => signals.flatMap((signal) => alphabet.get(signal) ?? []);
   switch (target.kind) {
     case "tour":
@@ -45,7 +45,7 @@ export function patternOf(graph: Graph, target: Target, alphabet: Map<Signal, nu
 }
 
 /** The route's edges in order, with anything between them that is not banned. None where nothing could be. */
-export function sideTripPatternOf(graph: Graph, target: Target): string | undefined {
+export function sideTripPatternOf(graph: Graph, target: RequirementTarget): string | undefined {
   if (target.kind !== "tour" || !target.sideTrips || graph.loops.length === 0) return undefined;
   const { banned } = target.sideTrips;
   const [first, ...rest] = target.route.edges;

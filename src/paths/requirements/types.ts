@@ -61,13 +61,13 @@ export interface Evaluation {
 }
 
 /** Something that one call can do. Tests, the solver and the prover all aim at these. */
-export type Target =
+export type RequirementTarget =
   /** With `sideTrips`, it may also be toured by leaving it and coming back, on edges that are not `banned`. */
   | { kind: "tour"; key: string; route: Route; sideTrips?: { banned: Set<number> } }
   | { kind: "flow"; key: string; route: Route; variable: Variable; definition: Definition; uses: Use[] }
   | Evaluation;
 
-export type Demand =
+export type RequirementDetail =
   | { kind: "path" | "route" }
   /** Without a use, any will do. */
   | { kind: "flow"; variable: string; definition: Definition; use?: Use }
@@ -78,20 +78,20 @@ export interface Requirement {
   id: number;
   /** The same for the same source. Exercises store it, so its form must not change. */
   key: string;
-  demand: Demand;
+  detail: RequirementDetail;
   /** Where it lies in the graph. If several routes meet it, this is a shortest. */
   nodes: number[];
   edges: number[];
   /** It is met when all the targets of any one way are. A whole path has none: it is followed. */
-  ways: Target[][];
+  ways: RequirementTarget[][];
 }
 
 export type Unnumbered = Omit<Requirement, "id">;
 
-export type RouteTarget = Exclude<Target, Evaluation>;
+export type RouteTarget = Exclude<RequirementTarget, Evaluation>;
 
 /** A requirement that one target meets, and that lies where the target does. */
-export function requirementFor(graph: Graph, demand: Demand, target: RouteTarget): Unnumbered {
+export function requirementFor(graph: Graph, detail: RequirementDetail, target: RouteTarget): Unnumbered {
   const { key, route } = target;
-  return { key, demand, nodes: nodesOf(graph, route), edges: route.edges, ways: [[target]] };
+  return { key, detail, nodes: nodesOf(graph, route), edges: route.edges, ways: [[target]] };
 }

@@ -8,7 +8,7 @@ import { describeRequirement } from "./describe";
 function pairsOf(source: string, split = false): string {
   const { requirements } = analysisOf(source, undefined, { criterion: "all-uses", split });
   const pairs = requirements.map(
-    ({ demand }) => `${demand.variable} ${demand.definition.line}>${demand.use.line}`,
+    ({ detail }) => `${detail.variable} ${detail.definition.line}>${detail.use.line}`,
   );
   return [...new Set(pairs)].sort().join(", ");
 }
@@ -56,7 +56,7 @@ test("a decision uses a variable on each edge, and split values only where they 
     criterion: "all-uses",
     split: true,
   });
-  expect(analysis.requirements.map(({ demand, nodes }) => `${demand.variable} ${nodes}`).sort()).toEqual([
+  expect(analysis.requirements.map(({ detail, nodes }) => `${detail.variable} ${nodes}`).sort()).toEqual([
     "a 0,1,2",
     "b 0,1,2",
     "b 0,1,3",

@@ -1,5 +1,5 @@
 import { listed } from "../../base/text/plurals";
-import type { Proof, Reason } from "../proof/proofs";
+import type { InfeasibleReason, Proof } from "../proof/proofs";
 import { NO_EXCEPTION, type PathMismatch } from "./mismatch";
 import type { RequirementVerdict } from "./requirements";
 import type { TestVerdict } from "./verdicts";
@@ -81,7 +81,10 @@ export function describeStray({
 }
 
 /** Each contradiction of a proof, with the words that lead into it. */
-export function casesOf({ reasons, otherCases = [] }: Proof): { lead: string; reasons: Reason[] }[] {
+export function casesOf({
+  reasons,
+  otherCases = [],
+}: Proof): { lead: string; reasons: InfeasibleReason[] }[] {
   return [reasons, ...otherCases].map((each, index) => {
     const lead =
       each.length === 1 ? "This can never hold:" : `These cannot ${each.length === 2 ? "both" : "all"} hold:`;
@@ -90,7 +93,7 @@ export function casesOf({ reasons, otherCases = [] }: Proof): { lead: string; re
 }
 
 /** What follows a reason's source text. */
-export function qualifyReason({ kind }: Reason): string {
+export function qualifyReason({ kind }: InfeasibleReason): string {
   return kind === "survival" ? " raises nothing" : "";
 }
 

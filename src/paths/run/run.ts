@@ -1,6 +1,7 @@
 import { z } from "zod/mini";
 import { CannotRun } from "../../base/errors";
 import type { Project } from "../../project/project";
+import { RuntimeLost } from "../../runtime/channel";
 import {
   callsSchema,
   coverageSchema,
@@ -8,7 +9,7 @@ import {
   type TestResult,
   testResultSchema,
 } from "../../runtime/protocol";
-import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
+import type { Sandbox } from "../../runtime/sandbox";
 
 const SECONDS_PER_TEST = 5;
 
@@ -83,7 +84,7 @@ export async function runTests(
       const { problem, output, coverage } = await sandbox.request("measure", request, {
         signal,
         // Python times a test out itself, so it is silent for longer only if it is stuck.
-        patience: seconds * 2 + 5,
+        silenceSeconds: seconds * 2 + 5,
         onEvent: (event) => {
           if (event.type === "collected") lines = new Map(event.tests.map(({ name, line }) => [name, line]));
           if (event.type === "started") running = event.name;

@@ -2,7 +2,7 @@ import { getOrInsert } from "../../base/collections";
 import type { Analysis } from "../analysis";
 import { at, type Graph, type Loop, likelyPart } from "../graph/types";
 import type { UnrolledState } from "../graph/unroll";
-import { edgesOfTrail, type Path, type Trail, toPath } from "../path";
+import { type EdgeChain, edgesOfChain, type Path, toPath } from "../path";
 import { departure, matcherFor } from "../trace/matcher";
 import type { Walk } from "../trace/walk";
 
@@ -51,7 +51,7 @@ interface Progress {
   /** How many of the walk's edges have been taken or passed over. */
   read: number;
   hasWanted: boolean;
-  trail?: Trail;
+  chain?: EdgeChain;
 }
 
 /** Where the turn that begins at `start` comes back to the header, if it does. */
@@ -78,11 +78,11 @@ function shorten({ graph, unrolled }: Analysis, walk: Walk, wanted: number): num
   const seen = new Map<UnrolledState, Set<number>>();
   const pending: Progress[] = [{ state: at(unrolled, 0), read: 0, hasWanted: false }];
   for (let top = pending.pop(); top; top = pending.pop()) {
-    const { state, read, hasWanted, trail } = top;
+    const { state, read, hasWanted, chain } = top;
     const [keys, key] = [getOrInsert(seen, state, () => new Set()), 2 * read + Number(hasWanted)];
     if (keys.has(key)) continue;
     keys.add(key);
-    const edges = state.steps.length === 0 && hasWanted && edgesOfTrail(trail);
+    const edges = state.steps.length === 0 && hasWanted && edgesOfChain(chain);
     if (edges && !departure(matcherFor(graph, edges), walk)) return edges;
 
     const loop = graph.loops.find(({ header }) => header === state.node);
@@ -93,8 +93,8 @@ function shorten({ graph, unrolled }: Analysis, walk: Walk, wanted: number): num
     const step = state.steps.find(({ edge }) => edge.id === walk.edges[read]);
     if (!step) continue;
     const edge = step.edge.id;
-    const longer = { edge, before: trail };
-    pending.push({ state: step.to, read: read + 1, hasWanted: hasWanted || edge === wanted, trail: longer });
+    const longer = { edge, before: chain };
+    pending.push({ state: step.to, read: read + 1, hasWanted: hasWanted || edge === wanted, chain: longer });
   }
   return undefined;
 }

@@ -5,10 +5,10 @@ import { at, type Graph } from "../graph/types";
 import { type Proof, targetProofs } from "../proof/proofs";
 import { alphabetOf, targetsOf } from "../requirements/list";
 import { patternOf, sideTripPatternOf, spell } from "../requirements/patterns";
-import type { Target } from "../requirements/types";
+import type { RequirementTarget } from "../requirements/types";
 import { walk } from "../trace/walk";
 import { type Run, tracesOf } from "./run";
-import { mayMeet, type Possible, possibleWith, unjudgedIn } from "./unjudged";
+import { mayMeet, type PossibleCoverage, possibleWith, unjudgedIn } from "./unjudged";
 
 export interface TargetVerdict {
   /** Test names. */
@@ -25,7 +25,7 @@ export interface TargetVerdict {
 export type TargetVerdicts = Map<string, TargetVerdict>;
 
 /** Whether a trace from which turns were dropped still tells if its call met the target. */
-function stillShows(graph: Graph, lost: CallTrace["lost"], target: Target): boolean {
+function stillShows(graph: Graph, lost: CallTrace["lost"], target: RequirementTarget): boolean {
   if (!lost || target.kind === "evaluation") return true;
   if (target.kind === "flow") return false;
   const { edges } = target.route;
@@ -47,7 +47,8 @@ export function judgeTargets(
         : walk(graph, trace).edges,
     );
   const callers = new Map<string, { text: string; lost: CallTrace["lost"]; names: Set<string> }>();
-  const unjudgedCalls: { name: string; lost?: CallTrace["lost"]; possible: Possible | undefined }[] = [];
+  const unjudgedCalls: { name: string; lost?: CallTrace["lost"]; possible: PossibleCoverage | undefined }[] =
+    [];
   for (const test of tests) {
     const { name } = test;
     unjudgedCalls.push({ name, possible: unjudgedIn(test, graph, focal.line) });
@@ -73,7 +74,7 @@ export function judgeTargets(
   };
 
   const proofOf = targetProofs(analysis, proofs);
-  const verdictOn = (target: Target): TargetVerdict => {
+  const verdictOn = (target: RequirementTarget): TargetVerdict => {
     const metBy = matching(patternOf(graph, target, alphabet), (lost) => stillShows(graph, lost, target));
     const touring = matching(sideTripPatternOf(graph, target), (lost) => !lost);
     const unjudged = unjudgedCalls.filter(

@@ -1,20 +1,20 @@
 import { at, type Graph, type Signal } from "../graph/types";
 import { signalsOf } from "../requirements/mcdc";
-import type { Target } from "../requirements/types";
+import type { RequirementTarget } from "../requirements/types";
 import type { TestRun } from "./run";
 
 // A run has room for only so many traces. Of the other calls it keeps which signals came, which is enough
 // to tell what they cannot have done. What they may have done is unknown, and never missed.
 
 /** What some calls may have done. */
-export interface Possible {
+export interface PossibleCoverage {
   hasSignal(signal: Signal): boolean;
   edges: Set<number>;
   nodes: Set<number>;
 }
 
 /** With no signals, anything may have come. */
-export function possibleWith(graph: Graph, signals?: Signal[]): Possible {
+export function possibleWith(graph: Graph, signals?: Signal[]): PossibleCoverage {
   const known = signals && new Set(signals);
   const hasSignal = (signal: Signal): boolean => known?.has(signal) ?? true;
   const [edges, nodes] = [new Set<number>(), new Set([0])];
@@ -29,17 +29,17 @@ export function possibleWith(graph: Graph, signals?: Signal[]): Possible {
 }
 
 /** Nothing if the test's traces hold each of its calls of the function at this line. */
-export function unjudgedIn(test: TestRun, graph: Graph, line: number): Possible | undefined {
+export function unjudgedIn(test: TestRun, graph: Graph, line: number): PossibleCoverage | undefined {
   const signals = test.unjudged?.[line];
   if (test.isUntraced) return possibleWith(graph);
   return signals && possibleWith(graph, signals);
 }
 
-export function mayFollow(possible: Possible | undefined, edges: number[]): boolean {
+export function mayFollow(possible: PossibleCoverage | undefined, edges: number[]): boolean {
   return possible !== undefined && edges.every((edge) => possible.edges.has(edge));
 }
 
-export function mayMeet(possible: Possible | undefined, target: Target): boolean {
+export function mayMeet(possible: PossibleCoverage | undefined, target: RequirementTarget): boolean {
   if (!possible) return false;
   const { hasSignal, edges, nodes } = possible;
   switch (target.kind) {

@@ -1,5 +1,6 @@
 import { CannotRun } from "../../base/errors";
-import { RuntimeLost, type Sandbox } from "../../runtime/sandbox";
+import { RuntimeLost } from "../../runtime/channel";
+import type { Sandbox } from "../../runtime/sandbox";
 import { describeProblem } from "../syntax/causes";
 import { excessOf } from "../syntax/limits";
 import type { Generated } from "../test-file/test-file";

@@ -1,4 +1,4 @@
-import type { Figures } from "../../runtime/protocol";
+import type { CoverageFigures } from "../../runtime/protocol";
 import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
 import { at, type Graph } from "../graph/types";
@@ -43,16 +43,19 @@ export interface Verdicts {
   /** For each path's id, the tests that followed it. */
   followers: Map<number, TestVerdict[]>;
   takenEdges: Set<number>;
-  figures: Figures;
+  figures: CoverageFigures;
   /** Only where requirements are not whole paths. */
   requirements?: RequirementVerdict[];
   targets?: TargetVerdicts;
 }
 
-const NOTHING_TO_COVER: Figures = { lines: { covered: 0, total: 0 }, branches: { covered: 0, total: 0 } };
+const NOTHING_TO_COVER: CoverageFigures = {
+  lines: { covered: 0, total: 0 },
+  branches: { covered: 0, total: 0 },
+};
 
 /** Rounded, but never up to 100 or down to 0. Nothing to cover counts as all covered. */
-export function percentOf({ covered, total }: Figures["lines"]): number {
+export function percentOf({ covered, total }: CoverageFigures["lines"]): number {
   if (covered === total) return 100;
   return covered === 0 ? 0 : Math.min(99, Math.max(1, Math.round((100 * covered) / total)));
 }

@@ -7,10 +7,10 @@ import { conditionsAlong, type Path } from "../path";
 import { planTargets } from "../plan";
 import { examinePaths, examineTargets } from "../proof/examine";
 import { findProof, type Proof, targetProofs } from "../proof/proofs";
-import type { Findings, ProverOptions } from "../proof/session";
+import type { ProofFindings, ProverOptions } from "../proof/session";
 import { conditionsOfEvaluation, describeEvaluation, describeRequirement } from "../requirements/describe";
 import { targetsOf } from "../requirements/list";
-import type { Requirement, Target } from "../requirements/types";
+import type { Requirement, RequirementTarget } from "../requirements/types";
 import { type Run, tracesOf } from "../run/run";
 import { judgeTargets } from "../run/targets";
 import { pathClaim } from "../test-file/docstring";
@@ -29,7 +29,7 @@ export interface Objective {
   /** What is neither found nor proved infeasible. */
   remaining(found: FoundTest[], proofs: Proof[]): Remaining;
   /** Asks Z3 about what is not found. */
-  examine(z3: Z3, found: FoundTest[], options: ProverOptions): Promise<Findings>;
+  examine(z3: Z3, found: FoundTest[], options: ProverOptions): Promise<ProofFindings>;
   /** The tests that are worth keeping, in their order. */
   arrange(found: FoundTest[]): Generated[];
 }
@@ -84,7 +84,7 @@ function edgesTakenBy({ focal, graph }: Analysis, tests: Run["tests"]): Cover[] 
   return [...new Set(calls.flatMap((trace) => walk(graph, trace).edges))].map((edge) => ["edge", edge]);
 }
 
-function coveredByOwn(analysis: Analysis, tests: Run["tests"], ids: Map<Target, number>): Cover[] {
+function coveredByOwn(analysis: Analysis, tests: Run["tests"], ids: Map<RequirementTarget, number>): Cover[] {
   const verdicts = judgeTargets(analysis, { tests }, []);
   const targets = [...ids].flatMap(([{ key }, id]): Cover[] => {
     const { metBy = [], sideTripsBy = [] } = verdicts.get(key) ?? {};
@@ -95,7 +95,7 @@ function coveredByOwn(analysis: Analysis, tests: Run["tests"], ids: Map<Target, 
 }
 
 /** The conditions that hold in every call that meets the target, in order. */
-function sureConditions({ graph }: Analysis, target: Target): string[] {
+function sureConditions({ graph }: Analysis, target: RequirementTarget): string[] {
   if (target.kind === "evaluation") return conditionsOfEvaluation(target);
   const conditions = conditionsAlong(graph, target.route.edges).map(({ text }) => text);
   if (target.kind === "tour") return conditions;
@@ -105,7 +105,7 @@ function sureConditions({ graph }: Analysis, target: Target): string[] {
 function labelForTarget(
   analysis: Analysis,
   requirement: Requirement,
-  target: Target,
+  target: RequirementTarget,
   isDirect: boolean,
 ): Label {
   const text =
@@ -126,7 +126,7 @@ export function requirementObjective(
   const { requirements, focal } = analysis;
   // An even id is a target's, and the odd one after it is for the same with side trips.
   const ids = new Map(targetsOf(requirements).map((target, index) => [target, 2 * index]));
-  const coverOf = (target: Target, isDirect = true): Cover => [
+  const coverOf = (target: RequirementTarget, isDirect = true): Cover => [
     "target",
     (ids.get(target) ?? 0) + Number(!isDirect),
   ];
@@ -140,7 +140,7 @@ export function requirementObjective(
     count(new Map(), [...settled, ...found.flatMap(({ covers }) => covers)], 1);
   const isMet = ({ ways }: Requirement, tally: Tally, isDirect = true): boolean =>
     ways.some((way) => way.every((target) => isCovered(tally, coverOf(target, isDirect))));
-  const unmet = (found: FoundTest[]): Target[] => {
+  const unmet = (found: FoundTest[]): RequirementTarget[] => {
     const tally = tallyOf(found);
     const missed = requirements.filter((requirement) => !isMet(requirement, tally));
     return targetsOf(missed).filter((target) => !isCovered(tally, coverOf(target)));

@@ -33,7 +33,7 @@ test("with stand-ins, every branch of pasted code is covered, and the tests carr
 });
 
 test("tests of awkward results each assert something, and pass in any order under any hash seed", async () => {
-  const result = await generated(fixture("awkward_results.py"), { patience: 1000 });
+  const result = await generated(fixture("awkward_results.py"), { stallLimit: 1000 });
   expectFullCoverage(result);
   await expectPassingNatively(result, [1, 2, 3, 4, 5]);
   const bodies = parse(result.text)
@@ -48,7 +48,7 @@ test("tests of awkward results each assert something, and pass in any order unde
 test.skipIf(!nativePython)(
   "other kinds of input and result are covered, by tests that pass natively",
   async () => {
-    const result = await generated(fixture("more_inputs.py"), { patience: 1000 });
+    const result = await generated(fixture("more_inputs.py"), { stallLimit: 1000 });
     expectFullCoverage(result);
     await expectPassingNatively(result, [1, 2, 3]);
     expect(result.text).toMatch(/shelf\[".*"\] = \d+\n\s+assert shelf\[".*"\] ==/);
@@ -57,7 +57,7 @@ test.skipIf(!nativePython)(
 );
 
 test("nothing is asserted that holds only in Pyodide", async () => {
-  const result = await generated(fixture("of_the_machine.py"), { patience: 200 });
+  const result = await generated(fixture("of_the_machine.py"), { stallLimit: 200 });
   for (const name of ["permissions", "listing", "complaint", "with_slash", "fingerprint", "clamp"])
     expect(result.text).toContain(`def test_${name}_`);
   await expectPassingNatively(result);
@@ -86,7 +86,7 @@ test("a method is not called endless because another one that sets its object up
     def stop(self):
         return 0
 `;
-  expect((await generated(source, { only: "Spinner.stop", patience: 200 })).notes).toEqual([]);
+  expect((await generated(source, { only: "Spinner.stop", stallLimit: 200 })).notes).toEqual([]);
 });
 
 test("the same seed gives the same tests", async () => {
@@ -164,7 +164,7 @@ describe("no test is written that would harm a real machine", () => {
       "import os\ndef f(x: bool):\n    if x:\n        getattr(os, 'sys' + 'tem')('true')\n    return 1\n",
     ],
   ])("code that %s", async (_, source) => {
-    const { text } = await generated(source, { patience: 200 });
+    const { text } = await generated(source, { stallLimit: 200 });
     expect(text).toContain("f(False)");
     expect(text).not.toContain("f(True)");
   });
@@ -173,7 +173,7 @@ describe("no test is written that would harm a real machine", () => {
 test("a module that is loaded only in the sandbox is never taken as an input", async () => {
   const source =
     'import sys\ndef f(name: str):\n    if name in sys.modules and "athwis" in name and "." in name:\n        return 1\n    return 0\n';
-  const result = await generated(source, { patience: 2000 });
+  const result = await generated(source, { stallLimit: 2000 });
   expect(result.text).toContain("== 0");
   await expectPassingNatively(result);
 });

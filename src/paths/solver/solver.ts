@@ -1,6 +1,6 @@
 import { CannotRun } from "../../base/errors";
+import { RuntimeLost } from "../../runtime/channel";
 import type { FoundTest, ReplyOf } from "../../runtime/protocol";
-import { RuntimeLost } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
@@ -97,10 +97,10 @@ async function search(
   for (let tries = 0; ; tries++) {
     try {
       // Another seed may well miss the input that killed Python.
-      const request = { project, plan, seconds, patience: stallLimit, seed: seed + tries };
+      const request = { project, plan, seconds, stallLimit, seed: seed + tries };
       const { problem, ...end } = await sandbox.request("solve", request, {
         signal,
-        patience: SILENT_SECONDS,
+        silenceSeconds: SILENT_SECONDS,
         onEvent: (event) => {
           if (event.type === "progress") return onProgress(event.inputs);
           if (event.type === "found") found.set(event.test.key, renumbered(event.test));

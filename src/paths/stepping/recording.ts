@@ -1,6 +1,6 @@
 import { CannotRun } from "../../base/errors";
+import { RuntimeLost } from "../../runtime/channel";
 import type { CallTrace, ReplyOf } from "../../runtime/protocol";
-import { RuntimeLost } from "../../runtime/sandbox";
 import type { Graph } from "../graph/types";
 import type { RunContext } from "../run/context";
 import { type Run, ranOutOfStack } from "../run/run";
@@ -46,7 +46,7 @@ export async function recordTest(
     .map((each) => each.name);
   const request = { project, line: focal.line, seconds: SECONDS_FOR_A_TEST, tests, name, seed, skip };
   const reply = await withShallowRetry((isShallow) =>
-    sandbox.request("stepTest", { ...request, isShallow }, { signal, patience: SILENT_SECONDS }),
+    sandbox.request("stepTest", { ...request, isShallow }, { signal, silenceSeconds: SILENT_SECONDS }),
   );
   if (!reply.result) throw new CannotRun(`There is no test ${name} now. Run the tests again.`);
   if (reply.steps.length === 0)
@@ -75,6 +75,6 @@ export function recordInput(
   const input = { setUp: typed.setUp, call, isStatement: form.isStatement };
   const request = { project, line: focal.line, seconds: SECONDS_FOR_AN_INPUT, ...input };
   return withShallowRetry((isShallow) =>
-    sandbox.request("tryInput", { ...request, isShallow }, { signal, patience: SILENT_SECONDS }),
+    sandbox.request("tryInput", { ...request, isShallow }, { signal, silenceSeconds: SILENT_SECONDS }),
   );
 }

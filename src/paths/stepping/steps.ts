@@ -1,4 +1,4 @@
-import type { CallTrace, Happening, Recording } from "../../runtime/protocol";
+import type { CallTrace, Recording, StepEvent } from "../../runtime/protocol";
 import { at, type Graph, nodeHoldsLine } from "../graph/types";
 import { nodesAlong } from "../path";
 import { walk } from "../trace/walk";
@@ -22,7 +22,7 @@ export interface RecordedStep {
   isFocal: boolean;
   depth: number;
   variables: ShownVariable[];
-  event?: Happening;
+  event?: StepEvent;
 }
 
 type Recorded = Recording["steps"][number];

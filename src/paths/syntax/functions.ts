@@ -102,5 +102,3 @@ export function docstringOf({ node }: PythonFunction): string | undefined {
 export function outermostOf({ root }: { root: Node }, { node }: PythonFunction): Node {
   return root.childWithDescendant(node) ?? node;
 }
-
-export { nameOf } from "./source";

@@ -82,6 +82,3 @@ export function firstFreeName(stem: string, isFree: (name: string) => boolean): 
   for (let number = 2; !isFree(name); number++) name = `${stem}_${number}`;
   return name;
 }
-
-export type { Import } from "./import-statements";
-export { IMPORT_STATEMENTS, readImports } from "./import-statements";

@@ -65,8 +65,8 @@ test("its mutants are valid too", async () => {
 test("a format specifier that starts with = defines nothing, and has no mutants", () => {
   const text = 'def pad(a: int):\n    s = f"{a:=5}"\n    if a == 7:\n        return s\n';
   const { module, focal, requirements } = analysisOf(text, "pad", { criterion: "all-defs" });
-  const definitions = requirements.filter(({ demand }) => demand.variable === "a");
-  expect(definitions.map(({ demand }) => demand.definition.line)).toEqual([1]);
+  const definitions = requirements.filter(({ detail }) => detail.variable === "a");
+  expect(definitions.map(({ detail }) => detail.definition.line)).toEqual([1]);
   expect(
     mutantsOf(module, focal)
       .filter(({ line }) => line === 2)

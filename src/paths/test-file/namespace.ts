@@ -189,7 +189,7 @@ function renamed(parse: ParsePython, source: string, renames: Renames, fixtures:
   );
 }
 
-export interface Admitted {
+export interface AdmittedTest {
   source: string;
   imports: string[];
   /** Those that the file does not have yet. */
@@ -202,7 +202,7 @@ export function admit(
   space: Namespace,
   needs: Needs,
   test: { names: string[]; write: (name: string) => string },
-): Admitted {
+): AdmittedTest {
   const provided = new Set([...needs.imports.map(boundName), ...needs.helpers.flatMap(({ names }) => names)]);
   const substitutes = [...FIXTURE_SUBSTITUTES]
     .filter(([name]) => needs.parameters.has(name) && space.fixtures.has(name) && !provided.has(name))

@@ -8,9 +8,9 @@ import type { Trace } from "../oracle/trace";
 import type { ConcretizationError } from "../oracle/verdict";
 import type { ApiModel } from "../scenarios/model";
 import type { Scenario } from "../scenarios/scenario";
-import type { Binding, Executor, JudgedRun, Trial } from "../search/types";
+import type { Executor, JudgedRun, SubjectBinding, Trial } from "../search/types";
+import type { Cargo } from "./tokio/cargo";
 import type { ParseRust } from "./tokio/parser";
-import type { Cargo } from "./tokio/target";
 
 /** One way of running scenarios against code. This part is always loaded, so keep it small. */
 export interface RaceBackend {
@@ -25,16 +25,16 @@ export interface RaceBackend {
   /** If not, it runs only where the host has its compiler. The page can then only export it, and no grader runs it. */
   isSandboxed: boolean;
   /** The file that the adapter's own import names. */
-  importedFile(binding: Binding): ProjectFile | undefined;
+  importedFile(binding: SubjectBinding): ProjectFile | undefined;
   /** The library that the adapter tests instead, with the page's words for it. */
-  libraryOf(binding: Binding): { label: string; title: string; advice: string } | undefined;
+  libraryOf(binding: SubjectBinding): { label: string; title: string; advice: string } | undefined;
   /** The files that the adapter needs, where Python's imports do not tell. */
-  usedFiles?(binding: Binding): ProjectFile[];
+  usedFiles?(binding: SubjectBinding): ProjectFile[];
   load(): Promise<BackendTools>;
 }
 
 /** What the page or the command lends to a backend. */
-export interface Host {
+export interface BackendHost {
   sandbox: Sandbox;
   parse: ParsePython;
   loadRustParser(): Promise<ParseRust>;
@@ -47,15 +47,15 @@ export interface BackendTools {
   /** How many runs a search makes even after a failure, if its time allows. */
   leastRuns?: number;
   /** Reads a file that the user chose as a subject. */
-  readModule(file: Dropped, binding: Binding): ProjectFile;
-  loadAnalyser(host: Host): Promise<CodeAnalyser>;
-  open(host: Host, model: ApiModel, binding: Binding): Target;
+  readModule(file: Dropped, binding: SubjectBinding): ProjectFile;
+  loadAnalyser(host: BackendHost): Promise<CodeAnalyser>;
+  open(host: BackendHost, model: ApiModel, binding: SubjectBinding): RaceTarget;
   /** The file or the folder of the exported test of that name. */
   testPath(name: string): string;
   /** A stand-alone test of a run, as the text of one file or as the files of a folder. */
-  exportTest(model: ApiModel, binding: Binding, run: JudgedRun, name: string): string | ProjectFile[];
+  exportTest(model: ApiModel, binding: SubjectBinding, run: JudgedRun, name: string): string | ProjectFile[];
   /** The subject's files that must lie beside an exported test. */
-  filesBeside?(binding: Binding): ProjectFile[];
+  filesBeside?(binding: SubjectBinding): ProjectFile[];
   testCommand: string;
 }
 
@@ -64,7 +64,11 @@ export interface CodeAnalyser {
   /** How many of the net's calls and observers the best class in a text has. */
   scoreSubject(model: ApiModel, text: string): number | undefined;
   /** A first adapter for the subject, with any file that it needs. */
-  startingAdapter(model: ApiModel, binding: Binding, subject: ProjectFile | undefined): Partial<Binding>;
+  startingAdapter(
+    model: ApiModel,
+    binding: SubjectBinding,
+    subject: ProjectFile | undefined,
+  ): Partial<SubjectBinding>;
   checkAdapter?(model: ApiModel, adapter: string): string[];
 }
 
@@ -72,7 +76,7 @@ export interface CodeAnalyser {
 export type LineTrace = NonNullable<ReplyOf<"races">["watched"]> & { traces: Trace[] };
 
 /** An adapter and its subject, opened on a host. */
-export interface Target {
+export interface RaceTarget {
   dialect: Dialect;
   /** Absent where the host can only export. */
   executor?: Executor;
@@ -86,10 +90,10 @@ export interface Target {
   close?(): void;
 }
 
-export type RunningTarget = Target & { executor: Executor };
+export type RunningTarget = RaceTarget & { executor: Executor };
 
 /** The file under test, or an empty one to type into. There is none if the subject is a library. */
-export function subjectFile(backend: RaceBackend, binding: Binding): ProjectFile | undefined {
+export function subjectFile(backend: RaceBackend, binding: SubjectBinding): ProjectFile | undefined {
   const { files, subject } = binding;
   const file = files.find(({ path }) => path === subject) ?? backend.importedFile(binding);
   return file ?? (backend.libraryOf(binding) ? undefined : (files[0] ?? emptySubject(backend)));

@@ -8,10 +8,10 @@ export const BACKENDS = {
   rust: TOKIO,
 } satisfies Record<string, RaceBackend>;
 
-export type Language = keyof typeof BACKENDS;
+export type BackendName = keyof typeof BACKENDS;
 
-export const DEFAULT_LANGUAGE: Language = "python";
+export const DEFAULT_LANGUAGE: BackendName = "python";
 
-export function backendOf({ language = DEFAULT_LANGUAGE }: { language?: Language } = {}): RaceBackend {
+export function backendOf({ language = DEFAULT_LANGUAGE }: { language?: BackendName } = {}): RaceBackend {
   return BACKENDS[language];
 }

@@ -4,7 +4,15 @@ import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario, type Schedule } from "../scenarios/scenario";
 import { evenly, firstOrders } from "../scenarios/shape";
 import type { JudgedRun, Trial } from "../search/types";
-import { type Change, type Config, cancelled, hasTakenEffect, keyOfConfig, Rules, started } from "./configs";
+import {
+  type Configuration,
+  cancelled,
+  hasTakenEffect,
+  keyOfConfig,
+  type Successor,
+  SuccessorRules,
+  started,
+} from "./configurations";
 import { BLOCKED, type Trace } from "./trace";
 
 export const SKIPPED = "skipped";
@@ -16,7 +24,7 @@ export type Ending = Record<string, string>;
 
 /** The configurations that some events can lead to, whatever their outcomes. Calls that have ended stay in them. */
 class Reachable {
-  configs: Config[];
+  configs: Configuration[];
   /** Whether there were too many to keep them all. */
   isCut = false;
   /** Whether a call may come where the net does not say what it does. */
@@ -24,7 +32,7 @@ class Reachable {
 
   /** `isPlain` leaves out what the subject may do and never has to, but for timing out. */
   constructor(
-    readonly rules: Rules,
+    readonly rules: SuccessorRules,
     private readonly isPlain = false,
   ) {
     this.configs = [{ state: rules.model.space.initial, calls: [] }];
@@ -34,11 +42,11 @@ class Reachable {
    * Lets the net go on, and keeps the configurations in which this holds. It need not go on from one where it `rests`,
    * as all that follows is still open to that configuration at the next step.
    */
-  until(holds: (config: Config) => boolean, rests = holds): void {
+  until(holds: (config: Configuration) => boolean, rests = holds): void {
     const { rules } = this;
     const found = new Map(this.configs.map((config) => [keyOfConfig(config), config]));
-    const keep = ({ config }: Change) => found.set(keyOfConfig(config), config);
-    const add = (change: Change) => {
+    const keep = ({ config }: Successor) => found.set(keyOfConfig(config), config);
+    const add = (change: Successor) => {
       if (!rules.timesOut(change) && !(this.isPlain && change.move?.role.isOptional)) keep(change);
     };
     this.configs = [];
@@ -58,14 +66,17 @@ class Reachable {
   }
 
   /** Time passes only once every call has taken effect. */
-  private timeoutsIn(config: Config): Change[] {
+  private timeoutsIn(config: Configuration): Successor[] {
     return config.calls.every(hasTakenEffect)
       ? config.calls.flatMap((each) => this.rules.timeoutsOf(config, each))
       : [];
   }
 
   /** As `until`, while the test lets time pass. A call that can time out now may be unable to at the next step. */
-  waitUntil(holds: (config: Config) => boolean, isEnough: (config: Config) => boolean = () => false): void {
+  waitUntil(
+    holds: (config: Configuration) => boolean,
+    isEnough: (config: Configuration) => boolean = () => false,
+  ): void {
     this.until(
       (config) => isEnough(config) || holds(config),
       (config) => isEnough(config) || (holds(config) && this.timeoutsIn(config).length === 0),
@@ -110,7 +121,7 @@ class Reachable {
   }
 }
 
-function outcomeIn({ calls }: Config, id: number): string {
+function outcomeIn({ calls }: Configuration, id: number): string {
   return calls.find(({ call }) => call === id)?.outcome ?? BLOCKED;
 }
 
@@ -118,10 +129,10 @@ function outcomeIn({ calls }: Config, id: number): string {
  * Performs one slot of a schedule, however many ticks the subject takes over a call that can block. It gives the
  * configurations in which the event starts.
  */
-function follow(possible: Reachable, { event, gap }: Schedule[number]): Config[] {
+function follow(possible: Reachable, { event, gap }: Schedule[number]): Configuration[] {
   const { rules } = possible;
   const { awaits, kind } = eventOf(rules.scenario, event);
-  const isReady = (config: Config) =>
+  const isReady = (config: Configuration) =>
     gap !== "idle" && awaits.every((call) => outcomeIn(config, call) !== BLOCKED);
   if (gap === "idle" || awaits.length > 0) possible.waitUntil((config) => rules.isSettled(config), isReady);
   possible.perform(event);
@@ -133,11 +144,11 @@ function follow(possible: Reachable, { event, gap }: Schedule[number]): Config[]
 
 /** Whether a right subject can be given a call, under this schedule, for which no transition is enabled. */
 export function makesForbiddenCall(model: ApiModel, scenario: Scenario, schedule: Schedule): boolean {
-  const rules = new Rules(model, scenario);
+  const rules = new SuccessorRules(model, scenario);
   const possible = new Reachable(rules, true);
   // Following every order is slow, and most nets say what each call does in every state.
   const partial = partialCalls(model, scenario);
-  const isForbidden = (call: number) => (config: Config) =>
+  const isForbidden = (call: number) => (config: Configuration) =>
     config.calls.some((each) => each.call === call && rules.isUnspecified(config.state, each));
   for (const slot of schedule.slice(0, schedule.findLastIndex(({ event }) => partial.has(event)) + 1)) {
     if (possible.isCut) break;
@@ -156,7 +167,7 @@ export function allowedEndings(
   schedule: Schedule,
   seen?: Trace,
 ): { endings: Ending[]; isComplete: boolean } {
-  const possible = new Reachable(new Rules(model, scenario, seen));
+  const possible = new Reachable(new SuccessorRules(model, scenario, seen));
   for (const slot of schedule) if (!possible.isCut) follow(possible, slot);
   const endings = possible.isCut ? [] : possible.endings();
   if (possible.isCut) return { endings: [], isComplete: false };
@@ -165,7 +176,7 @@ export function allowedEndings(
 
 /** The endings of a subject whose calls each take effect as they start. */
 function immediateEndings(model: ApiModel, scenario: Scenario, order: number[]): Ending[] {
-  const possible = new Reachable(new Rules(model, scenario));
+  const possible = new Reachable(new SuccessorRules(model, scenario));
   for (const slot of evenly(order, 0)) {
     follow(possible, slot);
     possible.until(({ calls }) => calls.every(hasTakenEffect));
@@ -175,7 +186,7 @@ function immediateEndings(model: ApiModel, scenario: Scenario, order: number[]):
 
 /** The endings of a subject whose calls end just when they did in this trace. */
 function endingsAsTimed(model: ApiModel, scenario: Scenario, trace: Trace): Ending[] {
-  const rules = new Rules(model, scenario, trace);
+  const rules = new SuccessorRules(model, scenario, trace);
   const possible = new Reachable(rules);
   const ended = new Set<number>();
   const lastStart = trace.findLastIndex(({ kind }) => kind === "start");

@@ -2,13 +2,13 @@ import { eventOf } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
 import {
   type CallProgress,
-  type Change,
-  type Config,
+  type Configuration,
   cancelled,
   keyOfConfig,
-  type Rules,
+  type Successor,
+  type SuccessorRules,
   started,
-} from "./configs";
+} from "./configurations";
 import { CANCELLED, type Trace, type TraceEntry } from "./trace";
 import type { Fired } from "./verdict";
 
@@ -24,7 +24,7 @@ export interface Explanation {
   /** The index of the first entry that nothing explains, or the trace's length. */
   reached: number;
   /** Every configuration that explains the trace up to that entry. */
-  configs: Config[];
+  configs: Configuration[];
   firings: Firing[];
   isUnspecified: boolean;
   /** The call of which the net says nothing, if that is why. */
@@ -41,7 +41,7 @@ export interface ExplainOptions {
  * The calls that timed out: each ends as a timeout does, and the clock jumped while it was under way. With each
  * are the entries at which its time may have run out: the last timer before its end, and the last of its own.
  */
-export function timedOutIn(rules: Rules, trace: Trace): Map<number, number[]> {
+export function timedOutIn(rules: SuccessorRules, trace: Trace): Map<number, number[]> {
   const timedOut = new Map<number, number[]>();
   if (trace.every(({ kind }) => kind !== "timer")) return timedOut;
   for (const [end, entry] of trace.entries()) {
@@ -67,7 +67,7 @@ interface Woken {
 }
 
 /** Calls that went ahead at their timeout, though an earlier end may have freed them. That can hide a lost wake-up. */
-export function wokenByTimeoutIn(rules: Rules, trace: Trace): Woken[] {
+export function wokenByTimeoutIn(rules: SuccessorRules, trace: Trace): Woken[] {
   if (trace.every(({ kind }) => kind !== "timer")) return [];
   return trace.flatMap((entry, end) => {
     if (entry.kind !== "end") return [];
@@ -88,7 +88,7 @@ export function wokenByTimeoutIn(rules: Rules, trace: Trace): Woken[] {
  * and no configuration is tried twice at one entry.
  */
 export function explain(
-  rules: Rules,
+  rules: SuccessorRules,
   trace: Trace,
   { looksAhead, avoids }: ExplainOptions = {},
 ): Explanation {
@@ -101,14 +101,14 @@ export function explain(
   const path: Firing[] = [];
   let best: Explanation = { reached: -1, configs: [], firings: [], isUnspecified: false };
   let unspecified: Explanation | undefined;
-  const here = (config: Config, at: number, isUnspecified: boolean): Explanation => ({
+  const here = (config: Configuration, at: number, isUnspecified: boolean): Explanation => ({
     reached: at,
     configs: [config],
     firings: [...path],
     isUnspecified,
   });
 
-  const past = (config: Config, entry: TraceEntry): Config | false => {
+  const past = (config: Configuration, entry: TraceEntry): Configuration | false => {
     const { state, calls } = config;
     if (entry.kind === "idle")
       return calls.every(({ outcome }) => outcome === undefined) && rules.isSettled(config) && config;
@@ -128,13 +128,13 @@ export function explain(
     );
   };
 
-  const isHopeless = ({ config, call }: Change): boolean => {
+  const isHopeless = ({ config, call }: Successor): boolean => {
     if (avoids?.(config.state)) return true;
     const outcome = looksAhead ? config.calls.find((each) => each.call === call)?.outcome : undefined;
     return outcome !== undefined && outcome !== endings.get(call as number);
   };
 
-  const search = (config: Config, at: number): boolean => {
+  const search = (config: Configuration, at: number): boolean => {
     const entry = trace[at];
     if (!entry) best = here(config, at, false);
     if (!entry) return true;
@@ -161,7 +161,7 @@ export function explain(
       (each) => (entry.kind === "idle" || isOwn(each)) && rules.isUnspecified(config.state, each),
     );
     if (unanswered) unspecified ??= { ...here(config, at, true), unanswered };
-    const follow = (change: Change): boolean => {
+    const follow = (change: Successor): boolean => {
       if (isHopeless(change)) return false;
       const { move, call } = change;
       if (move) path.push({ step: move.step, before: at, call, to: move.to });
@@ -170,7 +170,7 @@ export function explain(
       return isFound;
     };
     // A timeout takes effect when its timer expires, and so after every call that had ended by then.
-    const changesOf = (progress: CallProgress): Change[] => {
+    const changesOf = (progress: CallProgress): Successor[] => {
       const changes = rules.changesOf(config, progress);
       const expires = timedOut.get(progress.call)?.includes(at);
       if (expires === undefined) return changes;

@@ -2,7 +2,7 @@ import type { ApiModel } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import type { State } from "../scenarios/space";
 import type { Failure, JudgedRun, Trial } from "../search/types";
-import { type Config, Rules } from "./configs";
+import { type Configuration, SuccessorRules } from "./configurations";
 import { type Explanation, explain, type Firing, timedOutIn, wokenByTimeoutIn } from "./explain";
 import { checkStructure, nameEvent } from "./structure";
 import { BLOCKED, CANCELLED, type Trace, type TraceEntry } from "./trace";
@@ -27,7 +27,7 @@ function either(outcomes: string[]): string {
   return outcomes.length > 1 ? `${outcomes.slice(0, -1).join(", ")} or ${outcomes.at(-1)}` : `${outcomes[0]}`;
 }
 
-function outcomesOf(configs: Config[], id: number): string[] {
+function outcomesOf(configs: Configuration[], id: number): string[] {
   return [
     ...new Set(configs.flatMap(({ calls }) => calls.find(({ call }) => call === id)?.outcome ?? [])),
   ].sort();
@@ -37,7 +37,12 @@ function withoutOwnTimer(entry: TraceEntry): TraceEntry {
   return entry.kind === "timer" ? { ...entry, text: "" } : entry;
 }
 
-function diagnose(rules: Rules, trace: Trace, entry: TraceEntry, configs: Config[]): Diagnosis {
+function diagnose(
+  rules: SuccessorRules,
+  trace: Trace,
+  entry: TraceEntry,
+  configs: Configuration[],
+): Diagnosis {
   const hang = (call: number, what: string, allowed: string[]): Diagnosis => {
     const event = eventOf(rules.scenario, call);
     const message = `Event ${nameEvent(event)} ${what}`;
@@ -81,7 +86,7 @@ function diagnose(rules: Rules, trace: Trace, entry: TraceEntry, configs: Config
     };
   }
   // The call to blame is one that has ended in the settled configuration that comes closest to what was seen.
-  const endedIn = ({ calls }: Config) => calls.filter(({ outcome }) => outcome !== undefined);
+  const endedIn = ({ calls }: Configuration) => calls.filter(({ outcome }) => outcome !== undefined);
   const settled = configs.filter((config) => rules.isSettled(config) && endedIn(config).length > 0);
   const [closest] = settled.sort((a, b) => endedIn(a).length - endedIn(b).length);
   const call = closest && endedIn(closest)[0]?.call;
@@ -104,7 +109,11 @@ function withoutLateCancels(scenario: Scenario, trace: Trace): Trace {
   });
 }
 
-function brokenInvariant(rules: Rules, trace: Trace, { firings }: Explanation): SemanticFailure | undefined {
+function brokenInvariant(
+  rules: SuccessorRules,
+  trace: Trace,
+  { firings }: Explanation,
+): SemanticFailure | undefined {
   const { space, net } = rules.model;
   const avoids = (state: State) => space.brokenIn(state).length > 0;
   const at = firings.findIndex(({ to }) => avoids(to));
@@ -141,7 +150,7 @@ export function judgeTrace(
   const hasRaised = last?.kind === "error" && !isLlmTest && error?.message === last.text;
   if (error && !hasRaised) return error;
   const trace = withoutLateCancels(scenario, cut < 0 ? whole : whole.slice(0, cut));
-  const rules = new Rules(model, scenario, trace);
+  const rules = new SuccessorRules(model, scenario, trace);
   const quick = explain(rules, trace, { looksAhead: true });
   const found = quick.reached === trace.length ? quick : explain(rules, trace);
   const { reached, configs, firings, isUnspecified } = found;
@@ -172,7 +181,7 @@ export function judgeRun(model: ApiModel, { scenario, schedule }: Trial, trace: 
 export function wakerOf(model: ApiModel, { scenario, trace, verdict }: Failure): string {
   const { layer, call, entryIndex: last } = verdict;
   if (layer !== "liveness" || call === undefined) return "";
-  const rules = new Rules(model, scenario, trace);
+  const rules = new SuccessorRules(model, scenario, trace);
   const first = trace.findIndex((entry) => entry.kind === "start" && entry.event === call);
   let waker = "";
   for (let at = last - 1; at > first; at--) {

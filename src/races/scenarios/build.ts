@@ -2,7 +2,7 @@ import { describeStep, NetError, type Step } from "../../nets/net";
 import { causesOf, identitiesOf, sharedPlace } from "./causes";
 import { type ApiModel, SET_UP } from "./model";
 import {
-  type Edge,
+  type CausalEdge,
   type EventKind,
   isPerformed,
   type Scenario,
@@ -142,7 +142,7 @@ export function buildScenario(model: ApiModel, script: Script): Scenario {
     throw new NetError(`A scenario of this net starts with ${SET_UP}, and has it once.`);
 
   const uses = [...moves, ...(violation ? [violation] : [])];
-  const conflicts: Edge[] = [];
+  const conflicts: CausalEdge[] = [];
   const awaited = new Map<number, number[]>();
   for (const event of performed) {
     const causal = ancestors[event.id - 1] as Set<number>;

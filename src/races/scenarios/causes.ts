@@ -2,7 +2,7 @@ import { fire } from "../../nets/firing";
 import { type ApiRole, TASK } from "./api";
 import { isSpecified } from "./contention";
 import { type ApiModel, type Operation, SET_UP } from "./model";
-import type { Edge } from "./scenario";
+import type { CausalEdge } from "./scenario";
 import type { Literals, Move, State } from "./space";
 
 /** A place that both touch and that one of them changes. */
@@ -23,13 +23,13 @@ export function identitiesOf({ role, literals }: Pick<Move, "role" | "literals">
  * For each firing, who made the tokens that it takes or reads. A token that was only put back changed, as a
  * counter's or a list's is, has no maker: the order of its changes is what a race is about.
  */
-function tokenEdges({ net }: ApiModel, firings: Move[]): Edge[][] {
+function tokenEdges({ net }: ApiModel, firings: Move[]): CausalEdge[][] {
   const makers = new Map<string, number[]>();
   let marking = net.initial;
   return firings.map((move, at) => {
     const moves = fire(net, marking, move.step)?.moves ?? [];
     marking = move.to.marking;
-    const edges: Edge[] = [];
+    const edges: CausalEdge[] = [];
     for (const { kind, place, tokens } of moves.filter(({ kind }) => kind !== "output"))
       for (const { text, count } of tokens) {
         const queue = makers.get(`${place} ${text}`) ?? [];
@@ -87,9 +87,9 @@ export function causesOf(
   model: ApiModel,
   firings: Move[],
   given: [number, number][],
-): { causes: Edge[]; ancestors: Set<number>[]; enablers: number[][] } {
+): { causes: CausalEdge[]; ancestors: Set<number>[]; enablers: number[][] } {
   const byTokens = tokenEdges(model, firings);
-  const causes: Edge[] = [];
+  const causes: CausalEdge[] = [];
   const ancestors: Set<number>[] = [];
   const enablers: number[][] = [];
   for (const [at, move] of firings.entries()) {

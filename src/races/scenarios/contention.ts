@@ -3,7 +3,7 @@ import { type ApiRole, TASK } from "./api";
 import { type ApiModel, type Operation, SET_UP } from "./model";
 import type { Scenario } from "./scenario";
 import type { Literals, Move, State } from "./space";
-import { Walk } from "./walk";
+import { RandomWalk } from "./walk";
 
 const MAX_SET_UPS = 8;
 const MAX_REPEATS = 30;
@@ -43,7 +43,7 @@ function givenOf({ calls }: Operation, args: Literals): Literals {
   return Object.fromEntries(Object.entries(args).filter(([name]) => !calls[0]?.makes.includes(name)));
 }
 
-function plannedCalls(walk: Walk, { name, calls }: Operation): Move[] {
+function plannedCalls(walk: RandomWalk, { name, calls }: Operation): Move[] {
   return walk.canCall(name) ? calls.flatMap((role) => (role.isOptional ? [] : walk.callsOf(role))) : [];
 }
 
@@ -51,7 +51,7 @@ function plannedCalls(walk: Walk, { name, calls }: Operation): Move[] {
 function firstMoves(model: ApiModel): Move[][] {
   const setUp = model.operations.get(SET_UP);
   const succeeds = ({ role }: Move) => role.ending !== "raises";
-  const made = setUp && plannedCalls(new Walk(model), setUp).filter(succeeds).slice(0, MAX_SET_UPS);
+  const made = setUp && plannedCalls(new RandomWalk(model), setUp).filter(succeeds).slice(0, MAX_SET_UPS);
   return (made?.map((move) => [move]) ?? [[]]).flatMap((moves) => {
     const walk = settledWalk(model, moves);
     const firsts = [...model.operations.values()].flatMap((each) => plannedCalls(walk, each).slice(0, 1));
@@ -59,8 +59,8 @@ function firstMoves(model: ApiModel): Move[][] {
   });
 }
 
-function settledWalk(model: ApiModel, moves: Move[]): Walk {
-  const walk = new Walk(model, moves);
+function settledWalk(model: ApiModel, moves: Move[]): RandomWalk {
+  const walk = new RandomWalk(model, moves);
   walk.settle();
   return walk;
 }
@@ -86,7 +86,7 @@ function givesUp({ ending, outcome }: ApiRole): boolean {
 }
 
 /** Calls the operation again and again. It gives, for each time that it blocks, the ways to end by itself. */
-function repeat(model: ApiModel, walk: Walk, operation: Operation): ApiRole[][] {
+function repeat(model: ApiModel, walk: RandomWalk, operation: Operation): ApiRole[][] {
   const found: ApiRole[][] = [];
   for (let count = 0; count < MAX_REPEATS; count++) {
     const [move] = plannedCalls(walk, operation);
@@ -101,7 +101,7 @@ function repeat(model: ApiModel, walk: Walk, operation: Operation): ApiRole[][] 
 }
 
 /** Whether calls of it use something up, the net says nothing of one more, and another operation gives it back. */
-function isUncontested(model: ApiModel, walk: Walk, operation: Operation): boolean {
+function isUncontested(model: ApiModel, walk: RandomWalk, operation: Operation): boolean {
   for (let count = 0; count < MAX_CAPACITY; count++) {
     const [move] = plannedCalls(walk, operation);
     if (!move || move.outcome === undefined || move.to === walk.state) return false;

@@ -8,7 +8,7 @@ import type { Family, Scenario } from "./scenario";
 import { SeedPrefixes } from "./seed-prefixes";
 import { keyOf, type Move } from "./space";
 import { type Violation, violationsOf } from "./violations";
-import { Walk } from "./walk";
+import { RandomWalk } from "./walk";
 
 const TURNS: Family[] = ["legal", "partial-order", "legal", "near-legal", "legal", "partial-order"];
 /** The first scenarios are the ones that people read, so they are chosen from more candidates. */
@@ -91,19 +91,19 @@ export class Deriver {
     return this.banned.size === 0 || !this.banned.has(`${role.operation} ${keyOf(literals)}`);
   }
 
-  private featuresOf(walk: Walk, { role, to }: Move): [firing: string, run: string, marking: string] {
+  private featuresOf(walk: RandomWalk, { role, to }: Move): [firing: string, run: string, marking: string] {
     const { space } = this.model;
     const { name } = role.transition;
     const before = walk.moves.slice(-2).map(({ step }) => step.transition);
     return [`${space.shapeOf(walk.state)}>${name}`, `${before}>>${name}`, space.shapeOf(to)];
   }
 
-  private movesIn(walk: Walk): Move[] {
+  private movesIn(walk: RandomWalk): Move[] {
     const calls = this.calls.filter(({ operation }) => walk.canCall(operation));
     return [...calls.flatMap((role) => walk.callsOf(role)), ...walk.cancels(), ...walk.due()];
   }
 
-  private choices(walk: Walk, weights: Map<string, number>): { move: Move; weight: number }[] {
+  private choices(walk: RandomWalk, weights: Map<string, number>): { move: Move; weight: number }[] {
     const due = walk.due();
     const groups = [
       ...this.calls
@@ -135,7 +135,7 @@ export class Deriver {
   }
 
   /** Ends with calls that let blocked ones go on, since a wake-up that was lost shows only then. */
-  private drain(walk: Walk): void {
+  private drain(walk: RandomWalk): void {
     for (let count = 0; count < MAX_DRAINING && walk.blocked.size > 0; count++) {
       const calls = this.calls.filter(({ operation, outcome }) => outcome && walk.canCall(operation));
       const moves = calls.flatMap((role) => pick(this.random, walk.callsOf(role)) ?? []);
@@ -155,7 +155,7 @@ export class Deriver {
     let left =
       family === "near-legal" ? Math.floor(random() * longest) : 3 + Math.floor(random() * (longest - 2));
     const weights = new Map([...model.operations.keys()].map((name) => [name, random() < 0.35 ? 0.03 : 1]));
-    const walk = new Walk(model, isDeep ? this.prefixes.draw((name) => this.rarity(name)) : []);
+    const walk = new RandomWalk(model, isDeep ? this.prefixes.draw((name) => this.rarity(name)) : []);
     // Half of the deep walks add nothing to their prefix, since further events can hide a fault as well as show one.
     if (isDeep) left = (random() < 0.5 ? 0 : 1 + Math.floor(random() * 3)) + (walk.moves.length < 4 ? 2 : 0);
     const features = new Set(walk.moves.map(({ step }) => `!${step.transition}`));
@@ -180,7 +180,7 @@ export class Deriver {
     return walk.moves.some(({ role }) => role.kind === "call") ? legal : undefined;
   }
 
-  private withViolation({ calls, features, score }: Candidate, walk: Walk): Candidate | undefined {
+  private withViolation({ calls, features, score }: Candidate, walk: RandomWalk): Candidate | undefined {
     const last = walk.moves.at(-1);
     const nameOf = ({ role, broken }: Violation) => `!${role.transition.name}: ${broken.condition}`;
     const rank = (violation: Violation) =>

@@ -1,7 +1,7 @@
 import type { CheckedNet } from "../../nets/checked";
 import { NetError, type Transition } from "../../nets/net";
 import { type ApiRole, apiMistake, readApiRole } from "./api";
-import { Space } from "./space";
+import { MarkingSpace } from "./space";
 
 /** The operation that makes the subject. If the net has it, every scenario starts with it. */
 export const SET_UP = "set_up";
@@ -25,7 +25,7 @@ export interface ApiModel {
   operations: Map<string, Operation>;
   observers: Map<string, ApiRole[]>;
   internals: ApiRole[];
-  space: Space;
+  space: MarkingSpace;
 }
 
 /** Throws a `NetError` that names the first `api` line at fault. */
@@ -76,7 +76,7 @@ export function readApiModel(net: CheckedNet): ApiModel {
     operations,
     observers,
     internals: roles.filter(({ kind }) => kind === "internal"),
-    space: new Space(net),
+    space: new MarkingSpace(net),
   };
 }
 

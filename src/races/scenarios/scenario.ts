@@ -50,7 +50,7 @@ export interface ScenarioEvent {
 }
 
 /** `place` holds the token that passes, or the resource that is shared. An edge of a script's own has none. */
-export interface Edge {
+export interface CausalEdge {
   from: number;
   to: number;
   place?: string;
@@ -61,9 +61,9 @@ export interface Scenario extends Script {
   title: string;
   events: ScenarioEvent[];
   /** The causal order, transitively reduced. Only a partial-order scenario may be run in another order. */
-  causes: Edge[];
+  causes: CausalEdge[];
   /** Performed events that no cause orders, and that share a place which one of them changes. */
-  conflicts: Edge[];
+  conflicts: CausalEdge[];
   broken?: BrokenCondition;
 }
 

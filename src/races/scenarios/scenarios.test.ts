@@ -4,7 +4,7 @@ import { randomSchedule } from "../../../test/random-schedule";
 import { modelOf } from "../../../test/scenarios";
 import { seededRandom } from "../../base/random";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
-import { newAttempt, solve } from "../../nets/binding/solve";
+import { newBindingFrame, solve } from "../../nets/binding/solve";
 import { fire, replay } from "../../nets/firing";
 import { randomRun } from "../../nets/nets.fixture";
 import { buildScenario } from "./build";
@@ -44,9 +44,9 @@ describe.each(BUILT_IN_RACES)("$name", ({ name, netText }) => {
       expect(firings).toHaveLength(steps.length - 1);
       const marking = firings.at(-1)?.marking ?? net.initial;
       const { transition, binding = {} } = steps[steps.length - 1];
-      const { stages } = net.transitionNamed.get(transition) ?? { stages: [] };
+      const { constraints } = net.transitionNamed.get(transition) ?? { constraints: [] };
       // Without the condition that it names, nothing else is in the way.
-      const others = stages.filter(({ kind, site: { element, start, end } }) => {
+      const others = constraints.filter(({ kind, site: { element, start, end } }) => {
         const guard = net.source.transitions
           .find((each) => each.name === transition)
           ?.guard?.slice(start, end);
@@ -54,7 +54,7 @@ describe.each(BUILT_IN_RACES)("$name", ({ name, netText }) => {
         return element.kind !== "arc" || (element.place !== broken?.place && kind !== "effect");
       });
       expect(
-        solve(others, newAttempt(marking, new Map(Object.entries(binding))), { found: () => true }),
+        solve(others, newBindingFrame(marking, new Map(Object.entries(binding))), { found: () => true }),
       ).toBe(true);
       expect(broken?.refusals.length).toBeGreaterThan(0);
     }

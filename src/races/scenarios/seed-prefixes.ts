@@ -4,7 +4,7 @@ import type { Type } from "../../nets/language/types";
 import type { Value } from "../../nets/language/values";
 import type { ApiModel } from "./model";
 import type { Move, State } from "./space";
-import { Walk } from "./walk";
+import { RandomWalk } from "./walk";
 
 const MAX_MOVES = 12;
 const MAX_BLOCKED = 3;
@@ -50,9 +50,9 @@ export class SeedPrefixes {
   }
 
   /** Tries every move in the next few abstract states of the frontier. */
-  survey(count: number, movesIn: (walk: Walk) => Move[]): void {
+  survey(count: number, movesIn: (walk: RandomWalk) => Move[]): void {
     for (const moves of this.frontier.splice(0, count)) {
-      const walk = new Walk(this.model, moves);
+      const walk = new RandomWalk(this.model, moves);
       const shuffled = movesIn(walk).map((move) => ({ move, key: this.random() }));
       for (const { move } of shuffled.sort((a, b) => a.key - b.key)) {
         const blocks = move.role.kind === "call" && move.outcome === undefined;
@@ -93,7 +93,7 @@ export class SeedPrefixes {
 
   /** The same transitions with other bindings, since the search keeps only the first prefix that it finds. */
   private vary(moves: Move[]): Move[] | undefined {
-    const walk = new Walk(this.model);
+    const walk = new RandomWalk(this.model);
     for (const { role } of moves) {
       const others =
         role.kind === "call" ? walk.callsOf(role) : role.kind === "cancel" ? walk.cancels() : walk.due();

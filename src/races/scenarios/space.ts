@@ -1,5 +1,5 @@
-import { newAttempt, solve, stepOf, successorOf } from "../../nets/binding/solve";
-import type { Attempt, CheckedNet, Variable } from "../../nets/checked";
+import { newBindingFrame, solve, stepOf, successorOf } from "../../nets/binding/solve";
+import type { BindingFrame, CheckedNet, Variable } from "../../nets/checked";
 import { brokenInvariants } from "../../nets/firing";
 import type { Bag } from "../../nets/language/bag";
 import type { Type } from "../../nets/language/types";
@@ -54,11 +54,11 @@ export function textOf(value: Argument): string {
   return String(value).split(/\s+/).filter(Boolean).join(" ");
 }
 
-export function argumentsOf({ parameters }: ApiRole, attempt: Attempt): Record<string, Argument> {
+export function argumentsOf({ parameters }: ApiRole, attempt: BindingFrame): Record<string, Argument> {
   return Object.fromEntries(parameters.map((each) => [each.name, readVariable(each, attempt)]));
 }
 
-function readVariable({ slot, type }: Variable, { slots }: Attempt): Argument {
+function readVariable({ slot, type }: Variable, { slots }: BindingFrame): Argument {
   return argumentOf(slots[slot] as Value, type);
 }
 
@@ -73,7 +73,7 @@ export function keyOf(literals: Literals): string {
 }
 
 /** The part of the state space that scenarios and the oracle have walked. They walk it again and again. */
-export class Space {
+export class MarkingSpace {
   readonly initial: State;
   private readonly states = new Map<string, State>();
   private bags = new Bags();
@@ -121,7 +121,7 @@ export class Space {
     const literals = new Map(Object.entries(wanted));
     for (const role of roles) {
       const { transition, outcome } = role;
-      solve(transition.stages, newAttempt(state.marking, literals), {
+      solve(transition.constraints, newBindingFrame(state.marking, literals), {
         found: (attempt) => {
           const step = stepOf(transition, attempt);
           moves.push({

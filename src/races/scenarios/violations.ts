@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/collections";
-import { newAttempt, solve, stepOf } from "../../nets/binding/solve";
-import type { Stage, Variable } from "../../nets/checked";
+import { newBindingFrame, solve, stepOf } from "../../nets/binding/solve";
+import type { Constraint, Variable } from "../../nets/checked";
 import { CANCELLED } from "../oracle/trace";
 import type { ApiRole } from "./api";
 import type { ApiModel, Operation } from "./model";
@@ -17,9 +17,9 @@ export interface Violation extends Pick<Move, "role" | "step" | "args" | "litera
 const MAX_BINDINGS = 50;
 
 /** The constraints of each guard's operand, each arc that demands something, and each capacity. */
-function conditionsOf({ transition }: ApiRole): Stage[][] {
-  const constraints = transition.stages.filter(({ kind }) => kind !== "variable" && kind !== "effect");
-  const conditionOf = (constraint: Stage) => {
+function conditionsOf({ transition }: ApiRole): Constraint[][] {
+  const constraints = transition.constraints.filter(({ kind }) => kind !== "variable" && kind !== "effect");
+  const conditionOf = (constraint: Constraint) => {
     const { element } = constraint.site;
     return element.kind === "arc" ? `${element.arc} ${element.place}` : constraint;
   };
@@ -29,7 +29,7 @@ function conditionsOf({ transition }: ApiRole): Stage[][] {
 function describe(
   { net }: ApiModel,
   role: ApiRole,
-  { kind, site }: Stage,
+  { kind, site }: Constraint,
 ): Omit<BrokenCondition, "refusals"> {
   const source = net.source.transitions.find(({ name }) => name === role.transition.name);
   const { element, start, end } = site;
@@ -57,9 +57,9 @@ function succeededIn(past: Move[]): Move[] {
 }
 
 /** The transition's constraints without those of the condition. An identity that it would have bound is any that `past` has used. */
-function waive(role: ApiRole, condition: Stage[], past: Move[]): Stage[] | undefined {
-  const constraints: Stage[] = [];
-  for (const constraint of role.transition.stages) {
+function waive(role: ApiRole, condition: Constraint[], past: Move[]): Constraint[] | undefined {
+  const constraints: Constraint[] = [];
+  for (const constraint of role.transition.constraints) {
     if (!condition.includes(constraint)) constraints.push(constraint);
     else if (constraint.binds.length > 0) {
       const variable = constraint.binds[0] as Variable;
@@ -106,7 +106,7 @@ export function violationsOf(
     const constraints = waive(role, condition, past);
     let tried = 0;
     if (!constraints) continue;
-    solve(constraints, newAttempt(state.marking, wanted && new Map(Object.entries(wanted))), {
+    solve(constraints, newBindingFrame(state.marking, wanted && new Map(Object.entries(wanted))), {
       found(attempt) {
         const literals = literalsOf(role, stepOf(role.transition, attempt));
         const refusals = refusalsFor(model, state, operation, literals);
@@ -119,7 +119,7 @@ export function violationsOf(
             },
             args: argumentsOf(role, attempt),
             literals,
-            broken: { ...describe(model, role, condition[0] as Stage), refusals },
+            broken: { ...describe(model, role, condition[0] as Constraint), refusals },
             isStale: condition.some(({ binds }) => binds.length > 0),
           });
         return ++tried >= MAX_BINDINGS;

@@ -5,7 +5,7 @@ import type { Literals, Move, State } from "./space";
 const MAX_SETTLING = 20;
 
 /** A firing sequence in the making, with the calls that are blocked at its end. */
-export class Walk {
+export class RandomWalk {
   readonly moves: Move[] = [];
   /** The operation of each blocked call, by its task. */
   readonly blocked = new Map<string, Operation>();

@@ -15,7 +15,7 @@ import { buildScenario } from "../scenarios/build";
 import { rankedScenarios } from "../scenarios/derive";
 import { evenly } from "../scenarios/shape";
 import { searchRaces } from "./search";
-import type { Binding, SearchOptions } from "./types";
+import type { SearchOptions, SubjectBinding } from "./types";
 
 function open(name: string, text?: string) {
   const race = builtInRace(name) ?? BUILT_IN_RACES[0];
@@ -24,7 +24,7 @@ function open(name: string, text?: string) {
 }
 
 function search(
-  { model, binding }: { model: ReturnType<typeof modelOf>; binding: Binding },
+  { model, binding }: { model: ReturnType<typeof modelOf>; binding: SubjectBinding },
   options: Partial<SearchOptions> = {},
 ) {
   // Runs bound the search, and not time, so that a slow machine finds the same.

@@ -10,7 +10,7 @@ import {
   type Schedule,
 } from "../scenarios/scenario";
 import { violationsOf } from "../scenarios/violations";
-import { Walk } from "../scenarios/walk";
+import { RandomWalk } from "../scenarios/walk";
 import { kindOf } from "./findings";
 import type { Executor, Failure, SearchOptions, Trial } from "./types";
 
@@ -19,7 +19,7 @@ const SHRINK_MILLISECONDS = 4000;
 
 /** A scenario with just the events of this schedule, in its order, if the net has one. */
 function rebuild(model: ApiModel, original: Scenario, slots: Schedule): Trial | undefined {
-  const walk = new Walk(model);
+  const walk = new RandomWalk(model);
   const tasks = new Map<number, string | undefined>();
   let refused: Scenario["steps"] = [];
   for (const [at, { event: id, gap }] of slots.entries()) {

@@ -16,7 +16,7 @@ export interface Trial {
 export type Executor = (trials: Trial[], signal?: AbortSignal) => Promise<Trace[]>;
 
 /** An adapter, and the code that it tests. */
-export interface Binding {
+export interface SubjectBinding {
   /** It names what it tests in a line such as `import X as subject`, or `use X as subject;`. */
   adapter: string;
   /** The modules that it may import. */

@@ -1,4 +1,4 @@
-import type { Host } from "../channel";
+import type { RuntimeHost } from "../channel";
 import { RUNTIME_FILES } from "../runtime-files";
 
 /** How the page reaches the files beside it. */
@@ -29,7 +29,7 @@ async function downloadRuntime(site: Site): Promise<{ worker: string; files: obj
  * Runs Python in a worker, in a frame with no network and no storage (see `public/sandbox.html`).
  * The frame cannot fetch, so the page does. Python is killed by removing the frame, since `terminate()` is slow.
  */
-export function browserHost(site: Site): Host {
+export function browserHost(site: Site): RuntimeHost {
   let runtime: ReturnType<typeof downloadRuntime> | undefined;
   return (receive) => {
     const { port1: port, port2 } = new MessageChannel();

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import type { Host } from "../channel";
+import type { RuntimeHost } from "../channel";
 
 function confinement(runtimeFolder: string): string[] {
   const permission = process.allowedNodeEnvironmentFlags.has("--permission")
@@ -29,7 +29,7 @@ function parseLine(line: string): unknown {
  * Runs Python in a child process that may read the runtime's folder and nothing else, write
  * nothing and start nothing. Its environment is empty, and it gives up the network before Python starts.
  */
-export function nodeHost(folder: string): Host {
+export function nodeHost(folder: string): RuntimeHost {
   return (receive) => {
     const runtimeFolder = realpathSync(folder);
     const child = spawn(process.execPath, [...confinement(runtimeFolder), join(runtimeFolder, "child.mjs")], {

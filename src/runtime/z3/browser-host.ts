@@ -1,8 +1,8 @@
 import type { Site } from "../browser/host";
-import type { Host } from "../channel";
+import type { RuntimeHost } from "../channel";
 
 /** Z3 reads only text that Pathwise wrote and runs no user's code, so a plain worker will do. */
-export function browserZ3Host(site: Site): Host {
+export function browserZ3Host(site: Site): RuntimeHost {
   return (receive) => {
     const worker = new Worker(site.locate("runtime/z3-worker.js"));
     worker.onmessage = ({ data }) => receive(data);

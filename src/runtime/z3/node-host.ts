@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import type { Host } from "../channel";
+import type { RuntimeHost } from "../channel";
 
-export function nodeZ3Host(folder: string): Host {
+export function nodeZ3Host(folder: string): RuntimeHost {
   return (receive) => {
     const worker = new Worker(join(folder, "z3-thread.mjs"), { execArgv: [] });
     worker.on("message", receive);

@@ -1,5 +1,5 @@
 import { UserError } from "../../base/errors";
-import { type Channel, type Host, openChannel, type RuntimeLost, unlessAborted } from "../channel";
+import { type Channel, openChannel, type RuntimeHost, type RuntimeLost, unlessAborted } from "../channel";
 
 export class Z3Unavailable extends UserError {}
 
@@ -12,7 +12,7 @@ export interface Z3 {
   close(): void;
 }
 
-export function createZ3(host: Host): Z3 {
+export function createZ3(host: RuntimeHost): Z3 {
   let channel: Channel | undefined;
 
   const ready = async (signal?: AbortSignal): Promise<void> => {

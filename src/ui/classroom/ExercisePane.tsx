@@ -1,6 +1,6 @@
 import "./classroom.css";
 import { lazy, type ReactNode, useMemo } from "react";
-import { hasExercise, settle } from "../../classroom/exercise";
+import { hasExercise, settle } from "../../workspace/exercises/exercise";
 import { useValue } from "../kit/app";
 import { workspaceAtom } from "../workspace/workspace";
 import { StudentPane } from "./student/StudentPane";

@@ -5,11 +5,8 @@ import { useApp } from "../kit/app";
 import { Check, toggled } from "../kit/controls/Check";
 import { IconButton } from "../kit/controls/IconButton";
 import { Markdown } from "../kit/controls/Markdown";
+import { Select } from "../kit/controls/Select";
 import { undoable } from "../workspace/undo";
-
-export function TextLink(props: ComponentProps<"button">): ReactNode {
-  return <button type="button" className="text-link" {...props} />;
-}
 
 interface RemoveButtonProps {
   label: string;
@@ -63,25 +60,18 @@ export function Options({
   );
 }
 
-interface SelectProps {
+interface OptionSelectProps {
   label: string;
   value: string;
   options: Option[];
   onChange: (value: string) => void;
 }
 
-export function Select({ label, value, options, onChange }: SelectProps): ReactNode {
+export function OptionSelect({ label, value, options, onChange }: OptionSelectProps): ReactNode {
+  const texts = new Map(options.map((option) => [option.value, option.text]));
+  const labelOf = (each: string): string => texts.get(each) ?? each;
   return (
-    <label className="field">
-      {label}
-      <select value={value} onChange={({ target }) => onChange(target.value)}>
-        {options.map((option) => (
-          <option key={option.value} value={option.value}>
-            {option.text}
-          </option>
-        ))}
-      </select>
-    </label>
+    <Select label={label} value={value} options={[...texts.keys()]} labelOf={labelOf} onChange={onChange} />
   );
 }
 

@@ -1,15 +1,15 @@
 import { useMemo } from "react";
+import { currentTask, type Exercise, type Task } from "../../classroom/schema";
+import { sourceOf } from "../../classroom/task";
+import { type TaskCode, taskCodeOf } from "../../classroom/task-code";
+import type { NetDocument } from "../../races/net-document";
 import {
   type ExerciseWorkspace,
   hasExercise,
   openTask,
   settle,
   withSideWork,
-} from "../../classroom/exercise";
-import { currentTask, type Exercise, type Task } from "../../classroom/schema";
-import { sourceOf } from "../../classroom/task";
-import { type TaskCode, taskCodeOf } from "../../classroom/task-code";
-import type { NetDocument } from "../../workspace/nets-schema";
+} from "../../workspace/exercises/exercise";
 import { type App, useApp } from "../kit/app";
 import { atomPer } from "../kit/atoms";
 import { clearMessages } from "../kit/messages";

@@ -1,7 +1,7 @@
 import "./prompts.css";
 import { CircleCheck, CircleX } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Exchange, PromptSpan } from "../../llm/records";
+import type { Exchange, PromptSpan } from "../../llm/exchange";
 import { CONTEXT_PARTS } from "../../paths/context";
 import { Button } from "../kit/controls/Button";
 import { CopyButton } from "../kit/controls/CopyButton";
@@ -29,7 +29,7 @@ function MarkedPrompt({ prompt, marks }: Exchange): ReactNode {
 
 function Legend({ marks, onShow }: { marks: PromptSpan[]; onShow?: (mark: PromptSpan) => void }): ReactNode {
   return (
-    <ul className="rows context-parts" aria-label="Parts of the context">
+    <ul className="context-parts" aria-label="Parts of the context">
       {CONTEXT_PARTS.map((part, index) => {
         const mark = marks.find((each) => each.part === part);
         const label = `${index + 1}. ${part}`;
@@ -134,7 +134,7 @@ interface PickerProps {
 
 export function ExchangePicker({ exchanges, chosen, onChoose }: PickerProps): ReactNode {
   return (
-    <ul className="rows exchange-picker" aria-label="Prompts">
+    <ul className="exchange-picker" aria-label="Prompts">
       {exchanges.map((exchange) => {
         const { title, tests } = exchange;
         const isGood = tests.every((test) => test.isGood);

@@ -1,6 +1,6 @@
 import { fileStem } from "../../base/file-paths";
 import { NetError } from "../../nets/net";
-import { netTitle } from "../../workspace/nets-schema";
+import { netTitle } from "../../races/net-document";
 import type { App } from "../kit/app";
 import { toPng } from "../kit/canvas/png";
 import { clearMessages, notify, showError } from "../kit/messages";

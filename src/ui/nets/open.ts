@@ -6,7 +6,7 @@ import { locate, parseNet } from "../../nets/text/parse";
 import { printNet } from "../../nets/text/print";
 import { printName } from "../../nets/text/words";
 import type { Dropped } from "../../project/text-file";
-import type { NetDocument } from "../../workspace/nets-schema";
+import type { NetDocument } from "../../races/net-document";
 import type { App } from "../kit/app";
 import { clearMessages, notify, showError } from "../kit/messages";
 import { openWorkspace } from "../workspace/session";

@@ -32,8 +32,8 @@ export function Messages(): ReactNode {
   const app = useApp();
   const { error, notices } = useValue(messagesAtom);
   const { sourceError, Remedies } = useValue(slotsAtom);
-  const standing = useValue(sourceError);
-  const shown = error ?? standing;
+  const lasting = useValue(sourceError);
+  const shown = error ?? lasting;
   return (
     <div className="messages">
       {shown && (

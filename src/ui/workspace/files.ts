@@ -1,5 +1,6 @@
 import { baseName } from "../../base/file-paths";
-import { IMPORT_STATEMENTS, namesBoundBy, readImports } from "../../paths/syntax/imports";
+import { IMPORT_STATEMENTS, readImports } from "../../paths/syntax/import-statements";
+import { namesBoundBy } from "../../paths/syntax/imports";
 import { partsOf } from "../../paths/syntax/source";
 import { isSafePath } from "../../project/file-schema";
 import { mainFile } from "../../project/intake";

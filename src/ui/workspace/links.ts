@@ -2,7 +2,7 @@
 
 import { Unreadable } from "../../base/errors";
 import { entryNamed, fragmentOf, isShortLink, PATH_EXAMPLES } from "../../examples/catalogue";
-import type { Entry } from "../../examples/entry";
+import type { Entry } from "../../examples/examples";
 import { exampleWorkspace, FIRST_EXAMPLE } from "../../examples/examples";
 import { fromFragment } from "../../workspace/links/link";
 import type { Workspace } from "../../workspace/schema";

@@ -3,18 +3,14 @@ import { exerciseWith, GOALS, GRADES, handInOf, THOROUGH } from "../../../test/c
 import { fixture, parse } from "../../../test/core";
 import { CHANNEL, exposing, netExercise, played } from "../../../test/net-exercise";
 import { app, firstVisit, setUpPage } from "../../../test/page";
-import {
-  currentTask,
-  type ExerciseWorkspace,
-  openTask,
-  withTask,
-  withWork,
-  workOn,
-} from "../../classroom/exercise";
-import { forStudents } from "../../classroom/students-copy";
+import type { Goal } from "../../classroom/goals/kinds";
+import type { Exercise, Task } from "../../classroom/schema";
+import { currentTask, withTask, withWork, workOn } from "../../classroom/schema";
+import type { Work } from "../../classroom/task";
 import { LESSONS } from "../../examples/lessons";
 import { builtInRace } from "../../examples/races";
-import type { Exercise, Goal, Task, Work } from "../../workspace/exercise-schema";
+import { type ExerciseWorkspace, openTask } from "../../workspace/exercises/exercise";
+import { forStudents } from "../../workspace/exercises/students-copy";
 import { readWorkspace } from "../../workspace/schema";
 import { changeExercise, currentExercise } from "../classroom/exercise-state";
 import { messagesAtom } from "../kit/messages";

@@ -1,14 +1,14 @@
 // Opens a workspace from a link, a file or an action. For an exercise, it looks for the student's earlier attempt.
 
-import type { ExerciseWorkspace } from "../../classroom/exercise";
+import type { Exercise } from "../../classroom/schema";
+import type { ExerciseWorkspace } from "../../workspace/exercises/exercise";
 import {
   attemptToResume,
   isAttemptAt,
   isBlankExercise,
   isCorrection,
   withCorrection,
-} from "../../classroom/resume";
-import type { Exercise } from "../../workspace/exercise-schema";
+} from "../../workspace/exercises/resume";
 import type { Workspace } from "../../workspace/schema";
 import type { App } from "../kit/app";
 import { notify } from "../kit/messages";
@@ -18,13 +18,13 @@ import { actionsAtom } from "./history";
 import { offerDraft, show, showDraft } from "./open-draft";
 import { openAtom } from "./workspace";
 
-interface Attempt {
+interface ExerciseDraft {
   id: string;
   workspace: ExerciseWorkspace;
 }
 
 /** The newest first. */
-function attemptsAt(app: App, exercise: Exercise): Attempt[] {
+function attemptsAt(app: App, exercise: Exercise): ExerciseDraft[] {
   saveNow(app);
   return app.drafts.list().flatMap(({ id }) => {
     const workspace = app.drafts.peek(id);
@@ -33,7 +33,12 @@ function attemptsAt(app: App, exercise: Exercise): Attempt[] {
 }
 
 /** A correction goes into a new draft, so that nothing of the attempt depends on how well the two merge. */
-function resume(app: App, given: ExerciseWorkspace, { id, workspace }: Attempt, all: Attempt[]): void {
+function resume(
+  app: App,
+  given: ExerciseWorkspace,
+  { id, workspace }: ExerciseDraft,
+  all: ExerciseDraft[],
+): void {
   const left = showDraft(app, id);
   forgetLink(app);
   if (isCorrection(given.exercise, workspace.exercise)) {

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { sandbox } from "../../../test/core";
 import { FUZZ_TIMEOUT, fuzzOptions } from "../../../test/fuzz";
 import { app, firstVisit, setUpPage } from "../../../test/page";
-import { addTask } from "../../classroom/exercise";
+import { addTask } from "../../workspace/exercises/exercise";
 import { newWorkspace, type Workspace } from "../../workspace/schema";
 import { clearMessages } from "../kit/messages";
 import { generate } from "../paths/state/generating";

@@ -1,6 +1,6 @@
 import { newId } from "../../base/random";
 import { differingStretch } from "../../base/text/stretch";
-import { contentsOf, withContents } from "../../classroom/contents";
+import { contentsOf, withContents } from "../../workspace/exercises/contents";
 import { type Workspace, workspaceSchema } from "../../workspace/schema";
 import { diff } from "../../workspace/undo/change";
 import type { HistoryEntry } from "../../workspace/undo/history";

@@ -5,7 +5,7 @@ import { readNetFile } from "../../nets/file";
 import { writePnml } from "../../nets/pnml/write";
 import { analyseEdges } from "../../paths/analysis";
 import { describePath } from "../../paths/path";
-import { requireValid } from "../../paths/run/source";
+import { requireValid } from "../../paths/run/validity";
 import { readSource } from "../../project/text-file";
 import { tidySource } from "../../project/tidy/tidy";
 import { readDropped } from "../intake";

@@ -13,16 +13,16 @@ import {
 } from "../../../test/fuzz";
 import { digest } from "../../base/digest";
 import { Unreadable } from "../../base/errors";
-import { hasExercise, openTask, settle } from "../../classroom/exercise";
-import { CRITERIA, type Criterion } from "../../paths/analysis";
+import { tryAnalysis } from "../../paths/analysis";
+import { CRITERIA, type Criterion } from "../../paths/criteria/names";
 import { suitesAsCsv, tableAsCsv } from "../../paths/experiment/csv";
-import { tryAnalysis } from "../../paths/run/source";
 import { judge } from "../../paths/run/verdicts";
 import { describeProject, testsPathFor } from "../../project/project";
 import { readDropped } from "../intake";
 import { fromFragment, pack, toFragment } from "../links/link";
 import { workspaceFileName, workspaceTitle } from "../naming";
 import { asReceived, readWorkspace, type Workspace } from "../schema";
+import { hasExercise, openTask, settle } from "./exercise";
 import { readHandIns } from "./hand-ins";
 
 vi.setConfig({ testTimeout: FUZZ_TIMEOUT });

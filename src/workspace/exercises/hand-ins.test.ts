@@ -3,16 +3,16 @@ import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { exerciseWith, handInOf, THOROUGH } from "../../../test/classroom";
 import { parse } from "../../../test/core";
-import { addTask, openTask, settle, withSideWork } from "../../classroom/exercise";
 import type { Grade } from "../../classroom/grading/grade";
 import { warningsAbout } from "../../classroom/grading/matching";
 import { feedbackFiles, toCsv } from "../../classroom/grading/report";
 import { currentTask, workOn } from "../../classroom/schema";
-import { forStudents } from "../../classroom/students-copy";
 import { at } from "../../paths/graph/types";
 import { toLink } from "../links/link";
 import { newWorkspace, writeWorkspaceFile } from "../schema";
+import { addTask, openTask, settle, withSideWork } from "./exercise";
 import { readHandIns } from "./hand-ins";
+import { forStudents } from "./students-copy";
 
 const exercise = exerciseWith();
 const fileOf = (name: string) => writeWorkspaceFile(handInOf(exercise, name, { tests: THOROUGH }));

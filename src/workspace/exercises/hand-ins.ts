@@ -2,7 +2,6 @@ import { Unreadable } from "../../base/errors";
 import { decodeText, tryDecoding } from "../../base/text/decode";
 import { withoutFences } from "../../base/text/fences";
 import { withPlainSpaces } from "../../base/text/spaces";
-import { hasExercise, settle } from "../../classroom/exercise";
 import type { HandIn } from "../../classroom/grading/matching";
 import { readZip } from "../../project/archive";
 import { isClutter } from "../../project/intake";
@@ -11,6 +10,7 @@ import { tidySource } from "../../project/tidy/tidy";
 import { nameFields } from "../json";
 import { fromFragment } from "../links/link";
 import { type OnUnknown, readWorkspace, type Workspace } from "../schema";
+import { hasExercise, settle } from "./exercise";
 
 const MAX_BYTES = 16 * 2 ** 20;
 const MAX_INFLATED_BYTES = 512 * 2 ** 20;

@@ -1,8 +1,8 @@
 import { counted, listed } from "../../base/text/plurals";
 import { kindOf } from "../../classroom/goals/kinds";
+import type { Exercise, Task } from "../../classroom/schema";
 import type { ProjectFile } from "../../project/project";
-import type { Exercise, Task } from "../exercise-schema";
-import { type NetDocument, netTitle } from "../nets-schema";
+import { type NetDocument, netTitle } from "../../races/net-document";
 import type { Workspace } from "../schema";
 
 /** Something that a link either holds or does not. */

@@ -1,7 +1,6 @@
-import { outermostOf, statementsUsedBy } from "../../paths/context";
 import { removeStatements } from "../../paths/syntax/edit";
-import { findFunction } from "../../paths/syntax/functions";
-import { namesBoundBy } from "../../paths/syntax/imports";
+import { findFunction, outermostOf } from "../../paths/syntax/functions";
+import { namesBoundBy, statementsUsedBy } from "../../paths/syntax/imports";
 import type { ParsePython } from "../../paths/syntax/parser";
 import { partsOf } from "../../paths/syntax/source";
 import { describeProject, testsPathFor } from "../../project/project";

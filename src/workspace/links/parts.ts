@@ -1,15 +1,15 @@
 import { folderOf } from "../../base/file-paths";
 import { conftestsFor } from "../../paths/syntax/imported-files";
 import type { ParsePython } from "../../paths/syntax/parser";
+import { type Start, type UsedFiles, usedFiles } from "../../paths/syntax/used-files";
 import { describeProject, type ProjectFile, testsPathFor, withFile } from "../../project/project";
 import { backendOf } from "../../races/backends/backends";
 import { subjectModuleOf } from "../../races/backends/tasks/python";
+import type { NetDocument } from "../../races/net-document";
+import type { Races } from "../../races/schema";
 import { bindingDigest } from "../../races/search/revision";
-import type { NetDocument } from "../nets-schema";
-import type { Races } from "../races-schema";
 import { filesDigest, newWorkspace, type Workspace } from "../schema";
 import { partIds } from "./contents";
-import { type Start, type UsedFiles, usedFiles } from "./used-files";
 
 // A link starts empty and takes the parts that are chosen, so a new field of a workspace is private until it is added here.
 

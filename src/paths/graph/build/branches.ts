@@ -1,11 +1,11 @@
 import type { Node } from "web-tree-sitter";
 import { definitionOf, excerptOf, field, flatten, partsOf, textOf } from "../../syntax/source";
 import { addFailure } from "../exceptions/failure";
-import { type Builder, endsOfJumps, type LooseEnd, type StatementRule } from "./builder";
-import { addStep, addTest, type Fork, forkEnds, splitValue } from "./conditions";
+import { type Builder, type DanglingEdge, endsOfJumps, type StatementRule } from "./builder";
+import { addStep, addTest, forkEnds, type Outcomes, splitValue } from "./conditions";
 
 /** Records a clause that nothing leads to, with all that is in it. */
-export function skipClause(builder: Builder, clause: Node, body: Node): LooseEnd[] {
+export function skipClause(builder: Builder, clause: Node, body: Node): DanglingEdge[] {
   builder.unreached.push([excerptOf(builder.module, clause)]);
   return builder.block(body, []);
 }
@@ -14,10 +14,10 @@ export function skipClause(builder: Builder, clause: Node, body: Node): LooseEnd
 function addAlternatives(
   builder: Builder,
   clauses: Node[],
-  ends: LooseEnd[],
-  addClauseTest: (clause: Node, ends: LooseEnd[]) => Fork,
-): LooseEnd[] {
-  const after: LooseEnd[] = [];
+  ends: DanglingEdge[],
+  addClauseTest: (clause: Node, ends: DanglingEdge[]) => Outcomes,
+): DanglingEdge[] {
+  const after: DanglingEdge[] = [];
   let undecided = ends;
   for (const clause of clauses) {
     if (clause.type === "else_clause") return [...after, ...builder.block(field(clause, "body"), undecided)];
@@ -45,14 +45,14 @@ function closeLoop(
   builder: Builder,
   statement: Node,
   header: number,
-  { whenTrue, whenFalse }: Fork,
-): LooseEnd[] {
+  { whenTrue, whenFalse }: Outcomes,
+): DanglingEdge[] {
   if (whenFalse.length > 0) builder.testedLoops.add(header);
   const entering = whenTrue.map((end) => ({ ...end, enters: header }));
   const body = builder.enclose({}, () => builder.block(field(statement, "body"), entering));
   builder.jumps.push(...body.jumps.filter(({ kind }) => kind === "return" || kind === "raise"));
   const turning = [...body.ends, ...endsOfJumps(body.jumps, "continue")].map(
-    (end): LooseEnd => ({ ...end, back: true }),
+    (end): DanglingEdge => ({ ...end, back: true }),
   );
   builder.connect(turning, header);
   const broken = endsOfJumps(body.jumps, "break");
@@ -75,7 +75,7 @@ export const forStatement: StatementRule = (builder, statement, ends) => {
     statements: [shown],
   });
   addFailure(builder, from, statement, shown.text);
-  const outcome = (kind: "true" | "false", label: string, condition: string): LooseEnd => ({
+  const outcome = (kind: "true" | "false", label: string, condition: string): DanglingEdge => ({
     from,
     kind,
     label,
@@ -110,7 +110,7 @@ function alwaysMatches(pattern: Node): boolean {
   }
 }
 
-function addCase(builder: Builder, clause: Node, subject: string, ends: LooseEnd[]): Fork {
+function addCase(builder: Builder, clause: Node, subject: string, ends: DanglingEdge[]): Outcomes {
   const shown = excerptOf(builder.module, clause);
   const id = builder.addNode(ends, { kind: "decision", statements: [shown] });
   const pattern = partsOf(clause)[0] ?? clause;

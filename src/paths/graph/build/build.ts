@@ -15,7 +15,7 @@ import {
 import { addFailure, localNames } from "../exceptions/failure";
 import type { Graph } from "../types";
 import { forStatement, ifStatement, matchStatement, whileStatement } from "./branches";
-import { Builder, type LooseEnd, next, type Raise, type StatementRule } from "./builder";
+import { Builder, type DanglingEdge, next, type Raise, type StatementRule } from "./builder";
 import { addStep, addTest, splitValue } from "./conditions";
 import { finishGraph } from "./finish";
 import { tryStatement, withStatement } from "./handlers";
@@ -51,7 +51,7 @@ function raiseOfClass(from: number, name: string | undefined, subject: string, e
 }
 
 /** A bare `raise`, or one of the handler's own variable, raises again what is being handled. */
-function raiseFrom({ module, surroundings: { handling } }: Builder, from: number, raised?: Node): Raise {
+function raiseFrom({ module, exceptionContext: { handling } }: Builder, from: number, raised?: Node): Raise {
   if (!raised || raised.text === handling?.alias)
     return raiseOfClass(from, handling?.name, handling?.name ?? "the exception");
   const callee = raised.type === "call" ? raised.childForFieldName("function") : raised;
@@ -106,7 +106,7 @@ function excerptsWithin(module: PythonModule, node: Node): Excerpt[] {
     .map((each) => excerptOf(module, each));
 }
 
-function addStatements(builder: Builder, statements: Node[], ends: LooseEnd[]): LooseEnd[] {
+function addStatements(builder: Builder, statements: Node[], ends: DanglingEdge[]): DanglingEdge[] {
   let open = ends;
   for (const [index, statement] of statements.entries()) {
     if (open.length === 0) {
@@ -118,7 +118,7 @@ function addStatements(builder: Builder, statements: Node[], ends: LooseEnd[]): 
   return open;
 }
 
-function addExits(builder: Builder, atTheEnd: LooseEnd[]): void {
+function addExits(builder: Builder, atTheEnd: DanglingEdge[]): void {
   if (atTheEnd.length > 0) {
     builder.addNode(atTheEnd, { exit: "return", note: "end", result: { kind: "return", text: "None" } });
   }
@@ -127,7 +127,7 @@ function addExits(builder: Builder, atTheEnd: LooseEnd[]): void {
       builder.addNode(jump.ends, { exit: "return" });
     } else if (jump.thrown.explicit) {
       const { from, subject } = jump;
-      const leaving: LooseEnd = {
+      const leaving: DanglingEdge = {
         from,
         kind: "exception",
         label: "not caught",

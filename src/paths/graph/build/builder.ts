@@ -2,15 +2,15 @@ import type { Node } from "web-tree-sitter";
 import type { PythonModule } from "../../syntax/parser";
 import { type Excerpt, positionAt } from "../../syntax/source";
 import type { Thrown } from "../exceptions/classes";
-import type { Passed } from "../exceptions/likelihood";
+import type { PassedHazards } from "../exceptions/likelihood";
 import { type Edge, type GraphNode, GraphTooLarge, type Signal } from "../types";
 
 const MAX_NODES = 20_000;
 
 /** An edge that has left its node and has nowhere to go yet. */
-export type LooseEnd = Omit<Edge, "id" | "to">;
+export type DanglingEdge = Omit<Edge, "id" | "to">;
 
-export type Jump = { kind: "return" | "break" | "continue"; ends: LooseEnd[] } | Raise;
+export type Jump = { kind: "return" | "break" | "continue"; ends: DanglingEdge[] } | Raise;
 
 export interface Raise {
   kind: "raise";
@@ -21,7 +21,7 @@ export interface Raise {
 }
 
 /** What the statements around the current one mean for it. */
-export interface Surroundings {
+export interface ExceptionContext {
   /** The classes that a handler or a `suppress` around here could catch. */
   catchable: string[];
   /** The exception being handled, which a bare `raise` raises again. */
@@ -35,23 +35,23 @@ export class Builder {
   /** The headers of loops that end by their own test. */
   readonly testedLoops = new Set<number>();
   readonly unreached: Excerpt[][] = [];
-  readonly passed: Passed = new Map();
+  readonly passed: PassedHazards = new Map();
   jumps: Jump[] = [];
-  surroundings: Surroundings = { catchable: [] };
+  exceptionContext: ExceptionContext = { catchable: [] };
 
   constructor(
     readonly module: PythonModule,
     readonly split: boolean,
     readonly locals: Set<string>,
     /** Adds a block's statements after `ends`, and gives the ends that leave it normally. */
-    readonly block: (block: Node, ends: LooseEnd[]) => LooseEnd[],
+    readonly block: (block: Node, ends: DanglingEdge[]) => DanglingEdge[],
   ) {}
 
-  connect(ends: LooseEnd[], to: number): void {
+  connect(ends: DanglingEdge[], to: number): void {
     for (const end of ends) this.edges.push({ ...end, id: this.edges.length, to });
   }
 
-  addNode(ends: LooseEnd[], node: Partial<GraphNode>): number {
+  addNode(ends: DanglingEdge[], node: Partial<GraphNode>): number {
     const id = this.nodes.length;
     if (id >= MAX_NODES) throw new GraphTooLarge(`its graph has more than ${MAX_NODES} nodes`);
     this.nodes.push({ id, kind: "block", statements: [], ...node });
@@ -64,25 +64,28 @@ export class Builder {
     return `${line}:${column}:${outcome}`;
   }
 
-  /** Builds a part in other surroundings, and hands back the jumps that leave it. */
-  enclose(change: Partial<Surroundings>, build: () => LooseEnd[]): { ends: LooseEnd[]; jumps: Jump[] } {
-    const { jumps: outerJumps, surroundings } = this;
+  /** Builds a part in other exceptionContext, and hands back the jumps that leave it. */
+  enclose(
+    change: Partial<ExceptionContext>,
+    build: () => DanglingEdge[],
+  ): { ends: DanglingEdge[]; jumps: Jump[] } {
+    const { jumps: outerJumps, exceptionContext } = this;
     const jumps: Jump[] = [];
     this.jumps = jumps;
-    this.surroundings = { ...surroundings, ...change };
+    this.exceptionContext = { ...exceptionContext, ...change };
     const ends = build();
     this.jumps = outerJumps;
-    this.surroundings = surroundings;
+    this.exceptionContext = exceptionContext;
     return { ends, jumps };
   }
 }
 
-export type StatementRule = (builder: Builder, statement: Node, ends: LooseEnd[]) => LooseEnd[];
+export type StatementRule = (builder: Builder, statement: Node, ends: DanglingEdge[]) => DanglingEdge[];
 
-export function next(from: number, signal?: Signal): LooseEnd[] {
+export function next(from: number, signal?: Signal): DanglingEdge[] {
   return [{ from, kind: "next", signal }];
 }
 
-export function endsOfJumps(jumps: Jump[], kind: Exclude<Jump, Raise>["kind"]): LooseEnd[] {
+export function endsOfJumps(jumps: Jump[], kind: Exclude<Jump, Raise>["kind"]): DanglingEdge[] {
   return jumps.flatMap((jump) => (jump.kind === kind ? jump.ends : []));
 }

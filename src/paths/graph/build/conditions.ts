@@ -11,11 +11,11 @@ import {
 } from "../../syntax/source";
 import { addFailure } from "../exceptions/failure";
 import type { ExitResult, GraphNode, Signal } from "../types";
-import { type Builder, type LooseEnd, next } from "./builder";
+import { type Builder, type DanglingEdge, next } from "./builder";
 
-export interface Fork {
-  whenTrue: LooseEnd[];
-  whenFalse: LooseEnd[];
+export interface Outcomes {
+  whenTrue: DanglingEdge[];
+  whenFalse: DanglingEdge[];
 }
 
 /** Evaluated later, elsewhere or many times, so their operands are no decisions of this function. */
@@ -32,7 +32,7 @@ export function forkEnds(
   condition: string,
   signal: (outcome: string) => Signal,
   opposite = `not (${condition})`,
-): Fork {
+): Outcomes {
   return {
     whenTrue: [{ from, kind: "true", label: "true", condition, signal: signal("true") }],
     whenFalse: [{ from, kind: "false", label: "false", condition: opposite, signal: signal("false") }],
@@ -40,7 +40,13 @@ export function forkEnds(
 }
 
 /** A decision on the whole test of a statement or, where no statement is given, on one operand. */
-function decide(builder: Builder, test: Node, shown: Excerpt, ends: LooseEnd[], statement?: Node): Fork {
+function decide(
+  builder: Builder,
+  test: Node,
+  shown: Excerpt,
+  ends: DanglingEdge[],
+  statement?: Node,
+): Outcomes {
   const node: Partial<GraphNode> = { kind: "decision", statements: [shown] };
   if (!statement) node.operand = [test.startIndex, test.endIndex];
   const id = builder.addNode(splitValue(builder, test, shown, ends), node);
@@ -66,7 +72,7 @@ export function operandSignal(source: Source, operand: Node, outcome: string): S
 }
 
 /** One decision for each operand. They all stand on the header's line. */
-function splitTest(builder: Builder, expression: Node, header: Excerpt, ends: LooseEnd[]): Fork {
+function splitTest(builder: Builder, expression: Node, header: Excerpt, ends: DanglingEdge[]): Outcomes {
   if (ends.length === 0) return { whenTrue: [], whenFalse: [] };
   const test = withoutParentheses(expression);
   if (!isCompound(test))
@@ -84,14 +90,14 @@ function splitTest(builder: Builder, expression: Node, header: Excerpt, ends: Lo
 }
 
 /** The decision, or with `split` the decisions, in the header of an `if`, `while` or `assert`. */
-export function addTest(builder: Builder, statement: Node, expression: Node, ends: LooseEnd[]): Fork {
+export function addTest(builder: Builder, statement: Node, expression: Node, ends: DanglingEdge[]): Outcomes {
   const header = excerptOf(builder.module, statement);
   const test = withoutParentheses(expression);
   if (builder.split && isCompound(test)) return splitTest(builder, test, header, ends);
   return decide(builder, test, header, ends, statement);
 }
 
-function chosenValue(builder: Builder, value: Node, header: Excerpt, ends: LooseEnd[]): LooseEnd[] {
+function chosenValue(builder: Builder, value: Node, header: Excerpt, ends: DanglingEdge[]): DanglingEdge[] {
   const reached = splitValue(builder, value, header, ends);
   const forksAgain = /^(boolean_operator|conditional_expression)$/.test(withoutParentheses(value).type);
   if (reached.length === 0 || forksAgain) return reached;
@@ -110,7 +116,12 @@ function evaluatedParts(node: Node): Node[] {
 }
 
 /** With `split`, adds the decisions hidden in a value, ahead of the node that uses it. */
-export function splitValue(builder: Builder, node: Node, header: Excerpt, ends: LooseEnd[]): LooseEnd[] {
+export function splitValue(
+  builder: Builder,
+  node: Node,
+  header: Excerpt,
+  ends: DanglingEdge[],
+): DanglingEdge[] {
   if (!builder.split || OPAQUE.test(node.type)) return ends;
   if (node.type === "boolean_operator") {
     const { whenTrue, whenFalse } = splitTest(builder, field(node, "left"), header, ends);
@@ -135,9 +146,9 @@ export function addStep(
   builder: Builder,
   statement: Node,
   evaluates: Node[],
-  ends: LooseEnd[],
+  ends: DanglingEdge[],
   result?: ExitResult,
-): LooseEnd[] {
+): DanglingEdge[] {
   const shown = excerptOf(builder.module, statement);
   const reached = evaluates.reduce((open, code) => splitValue(builder, code, shown, open), ends);
   const id = builder.addNode(reached, { statements: [shown], result });

@@ -8,9 +8,9 @@ import { at, type Signal } from "../types";
 import { skipClause } from "./branches";
 import {
   type Builder,
+  type DanglingEdge,
   endsOfJumps,
   type Jump,
-  type LooseEnd,
   next,
   type Raise,
   type StatementRule,
@@ -28,7 +28,7 @@ function edgeIntoCatcher(
   builder: Builder,
   { from, thrown, subject }: Raise,
   { classes, signal, verb }: Catcher,
-): LooseEnd {
+): DanglingEdge {
   const names = classes === ANYTHING ? "an exception" : classes.join(" or ");
   const condition = thrown.explicit
     ? `${subject} is ${verb}${classes === ANYTHING ? "" : ` as ${names}`}`
@@ -43,8 +43,8 @@ function offer(
   jumps: Jump[],
   catcher: Catcher,
   certain = true,
-): { caught: LooseEnd[]; rest: Jump[] } {
-  const caught: LooseEnd[] = [];
+): { caught: DanglingEdge[]; rest: Jump[] } {
+  const caught: DanglingEdge[] = [];
   const rest: Jump[] = [];
   for (const jump of jumps) {
     if (jump.kind !== "raise") {
@@ -63,7 +63,7 @@ function offer(
 }
 
 /** Waits for the signal that a clause ran to its end, so that a new exception in it is not taken for the old one. */
-function awaiting(builder: Builder, ends: LooseEnd[], signal: Signal): LooseEnd[] {
+function awaiting(builder: Builder, ends: DanglingEdge[], signal: Signal): DanglingEdge[] {
   return next(builder.addNode(ends, {}), signal);
 }
 
@@ -90,8 +90,8 @@ function readHandler(builder: Builder, clause: Node): Handler {
 function addHandler(
   builder: Builder,
   { clause, body, classes, alias }: Handler,
-  caught: LooseEnd[],
-): { ends: LooseEnd[]; jumps: Jump[] } {
+  caught: DanglingEdge[],
+): { ends: DanglingEdge[]; jumps: Jump[] } {
   const name = classes.length === 1 && classes !== ANYTHING ? classes[0] : undefined;
   return builder.enclose({ handling: { name, alias } }, () => {
     if (caught.length === 0) return skipClause(builder, clause, body);
@@ -100,8 +100,8 @@ function addHandler(
   });
 }
 
-function addHandlers(builder: Builder, handlers: Handler[], fromBody: Jump[]): LooseEnd[] {
-  const after: LooseEnd[] = [];
+function addHandlers(builder: Builder, handlers: Handler[], fromBody: Jump[]): DanglingEdge[] {
+  const after: DanglingEdge[] = [];
   let open = fromBody;
   for (const handler of handlers) {
     const { caught, rest } = offer(builder, open, handler);
@@ -120,8 +120,8 @@ function addGroupHandlers(
   statement: Node,
   handlers: Handler[],
   fromBody: Jump[],
-): LooseEnd[] {
-  const after: LooseEnd[] = [];
+): DanglingEdge[] {
+  const after: DanglingEdge[] = [];
   const open = [...fromBody];
   const explicit = fromBody.some((jump) => jump.kind === "raise" && jump.thrown.explicit);
   for (const handler of handlers) {
@@ -147,12 +147,12 @@ function addGroupHandlers(
   return after;
 }
 
-function addTryExcept(builder: Builder, statement: Node, ends: LooseEnd[]): LooseEnd[] {
+function addTryExcept(builder: Builder, statement: Node, ends: DanglingEdge[]): DanglingEdge[] {
   const clauses = partsOf(statement);
   const handlers = clauses
     .filter(({ type }) => type === "except_clause")
     .map((clause) => readHandler(builder, clause));
-  const catchable = [...builder.surroundings.catchable, ...handlers.flatMap(({ classes }) => classes)];
+  const catchable = [...builder.exceptionContext.catchable, ...handlers.flatMap(({ classes }) => classes)];
   const body = builder.enclose({ catchable }, () => builder.block(field(statement, "body"), ends));
   const handlesGroups = handlers.some(({ clause }) => clause.children.some(({ type }) => type === "*"));
   const handled = handlesGroups
@@ -165,7 +165,7 @@ function addTryExcept(builder: Builder, statement: Node, ends: LooseEnd[]): Loos
 /** One copy of the `finally` body for each kind of exception that passes through it. */
 function unwindThrough(builder: Builder, statement: Node, cleanup: Node, jumps: Jump[]): void {
   const raises = jumps.filter((jump) => jump.kind === "raise");
-  const { catchable } = builder.surroundings;
+  const { catchable } = builder.exceptionContext;
   const hierarchy = hierarchyOf(builder.module.root);
   const byKind = groupBy(
     raises.filter(({ thrown }) => thrown.explicit || catches(hierarchy, catchable, thrown) !== "never"),
@@ -175,7 +175,7 @@ function unwindThrough(builder: Builder, statement: Node, cleanup: Node, jumps: 
   for (const alike of byKind.values()) {
     const first = at(alike, 0);
     const entering = alike.map(
-      ({ from, thrown, subject }): LooseEnd => ({
+      ({ from, thrown, subject }): DanglingEdge => ({
         from,
         kind: "exception",
         label: "raises",
@@ -215,7 +215,7 @@ export const withStatement: StatementRule = (builder, statement, ends) => {
   const managers = managersOf(statement);
   const classes = managers.flatMap(swallowedBy);
   const entered = addStep(builder, statement, partsOf(statement).slice(0, 1), ends);
-  const catchable = [...builder.surroundings.catchable, ...classes];
+  const catchable = [...builder.exceptionContext.catchable, ...classes];
   const body = builder.enclose({ catchable }, () => builder.block(field(statement, "body"), entered));
 
   const catcher: Catcher = { classes, signal: builder.signalAt(statement, "swallowed"), verb: "swallowed" };
@@ -228,7 +228,7 @@ export const withStatement: StatementRule = (builder, statement, ends) => {
     );
     const unlikely = managers.some(isWrittenToSwallow) ? undefined : "remote";
     const swallowed = offer(builder, explicit, { ...catcher, classes: ANYTHING }, false).caught;
-    caught.push(...swallowed.map((end): LooseEnd => ({ ...end, unlikely })));
+    caught.push(...swallowed.map((end): DanglingEdge => ({ ...end, unlikely })));
   }
   if (caught.length === 0) return body.ends;
   const note = `swallowed by ${managers.map((manager) => textOf(builder.module, manager)).join(", ")}`;

@@ -52,7 +52,9 @@ function canFail(builder: Builder, node: Node): boolean {
   const { type } = node;
   if (NEVER_FAILS.has(type)) return false;
   if (type === "identifier") {
-    const mindsNames = builder.surroundings.catchable.some((name) => /^(Name|UnboundLocal)Error$/.test(name));
+    const mindsNames = builder.exceptionContext.catchable.some((name) =>
+      /^(Name|UnboundLocal)Error$/.test(name),
+    );
     return mindsNames || !builder.locals.has(node.text);
   }
   if (type === "dictionary") return partsOf(node).length > 0;
@@ -70,7 +72,7 @@ function canFail(builder: Builder, node: Node): boolean {
 
 /** Gives a node its way to the handlers around it, if there are any and `code` can fail. */
 export function addFailure(builder: Builder, from: number, code: Node, subject: string): boolean {
-  if (builder.surroundings.catchable.length === 0 || !canFail(builder, code)) return false;
+  if (builder.exceptionContext.catchable.length === 0 || !canFail(builder, code)) return false;
   const hazards = notYetPassed(builder.passed, code, hazardsOf(code));
   builder.jumps.push({ kind: "raise", from, subject, thrown: { explicit: false, ruledOut: [], hazards } });
   return true;

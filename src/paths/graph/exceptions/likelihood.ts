@@ -7,7 +7,7 @@ import { descendsFrom, type Hierarchy, hierarchyOf, isFullyKnown, type Thrown } 
 import { ANY, ANY_FOREIGN, type Hazard } from "./hazards";
 
 /** For each hazard that earlier code has passed without raising: its offset, and the end of the block that it dominates. */
-export type Passed = Map<string, { start: number; end: number }>;
+export type PassedHazards = Map<string, { start: number; end: number }>;
 
 const CLASS_NAME = /(^|\.)_*[A-Z]\w*[a-z]\w*$/;
 const OTHER_NAMES: Record<string, string> = { IOError: "OSError", EnvironmentError: "OSError" };
@@ -25,7 +25,7 @@ function isReboundBetween(cause: Node, start: number, end: number): boolean {
 }
 
 /** Drops the hazards that earlier code in the same block would have met first, and notes the others. */
-export function notYetPassed(passed: Passed, code: Node, hazards: Hazard[]): Hazard[] {
+export function notYetPassed(passed: PassedHazards, code: Node, hazards: Hazard[]): Hazard[] {
   let holder = code;
   while (holder.parent && !/^(block|elif_clause|case_clause)$/.test(holder.type)) holder = holder.parent;
   const keyOf = ({ name, cause }: Hazard): string => `${name} ${cause?.text}`;

@@ -5,7 +5,7 @@ import { at, type Edge, edgesWithin, type Graph } from "../../graph/types";
 import { WorkBudget } from "../../requirements/budget";
 import { duPaths } from "../../requirements/data-flow";
 import { routesOfEvaluation } from "../../requirements/mcdc";
-import type { Target } from "../../requirements/types";
+import type { RequirementTarget } from "../../requirements/types";
 
 const MAX_FAMILIES = 16;
 const MAX_APPROACHES = 12;
@@ -27,7 +27,7 @@ export interface WalkFamilies {
 /** Any def-clear walk is a du-path with def-clear cycles at its nodes. */
 function familiesOfFlow(
   graph: Graph,
-  { variable, definition, uses }: Target & { kind: "flow" },
+  { variable, definition, uses }: RequirementTarget & { kind: "flow" },
 ): WalkFamilies {
   const isClear = ({ id }: Edge): boolean => !variable.kills.has(id);
   const components = componentsOf(graph, isClear);
@@ -50,7 +50,7 @@ function familiesOfFlow(
 }
 
 /** The ways in which a call can meet the target. Each starts where the target does, and not at the entry. */
-export function familiesOf(graph: Graph, target: Target): WalkFamilies {
+export function familiesOf(graph: Graph, target: RequirementTarget): WalkFamilies {
   if (target.kind === "tour") return { families: [{ ...target.route, freeEdges: new Map() }], isAll: true };
   if (target.kind === "flow") return familiesOfFlow(graph, target);
   const { routes, isAll } = routesOfEvaluation(graph, target);

@@ -56,7 +56,7 @@ class _KillSearch(Explorer):
 
     def __init__(self, request: KillRequest, executor: DifferentialExecutor) -> None:
         corpus = _EndlessCorpus(request["plan"], executor)
-        super().__init__(executor, corpus, request["seed"], request["patience"])
+        super().__init__(executor, corpus, request["seed"], request["stallLimit"])
         project = request["project"]
         runners = DryRunner(executor.isolator, project), _ContrastingRunner(executor, project)
         self.writers = [Writer(executor, each) for each in runners]

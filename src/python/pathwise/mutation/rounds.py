@@ -40,7 +40,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class RoundResult:
     ending: Ending
     steps: int
     seconds: float
@@ -55,7 +55,7 @@ class Round:
     """By the name of each test that is to run. The key None stands for the import."""
     on_start: Callable[[str | None], None]
     stops_at_failure: bool
-    attempts: dict[str | None, Attempt] = field(default_factory=dict)
+    attempts: dict[str | None, RoundResult] = field(default_factory=dict)
     problem: str | None = None
     """Why the import failed."""
 
@@ -124,7 +124,7 @@ class RoundsPlugin:
         seconds = monotonic() - start
         if self.fuel.is_spent or (ending != "passed" and seconds >= budget.seconds):
             ending = "out of fuel" if self.fuel.is_spent else "out of time"
-        round_.attempts[name] = Attempt(ending, self.fuel.used, seconds)
+        round_.attempts[name] = RoundResult(ending, self.fuel.used, seconds)
         return ending in ("passed", "skipped")
 
     def _run_test(self, item: pytest.Item, after: pytest.Item | None) -> None:
@@ -181,7 +181,7 @@ class RoundsPlugin:
             }
 
         result = isolated(run)
-        round_.attempts = {name: Attempt(*attempt) for name, attempt in result["attempts"]}
+        round_.attempts = {name: RoundResult(*attempt) for name, attempt in result["attempts"]}
         round_.problem = result["problem"]
         if not self.is_warm:
             self.is_warm = True
@@ -219,7 +219,7 @@ class RoundsPlugin:
             output = "a conftest.py never finished being imported."
         if self.current:
             # A conftest.py that imports the source fails before any hook is called.
-            self.current.attempts.setdefault(None, Attempt("failed", 0, 0))
+            self.current.attempts.setdefault(None, RoundResult("failed", 0, 0))
             self.current.problem = self.current.problem or f"pytest stopped: {output.strip()[-600:]}"
 
     def run_all(self) -> None:

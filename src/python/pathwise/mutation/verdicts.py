@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 
 from pathwise.messages import Emit
-from pathwise.mutation.rounds import Attempt, Budget, Round, Rounds, RoundsPlugin
+from pathwise.mutation.rounds import Budget, Round, RoundResult, Rounds, RoundsPlugin
 from pathwise.protocol import Kill, MutantsEvent, MutantsReply, MutantsRequest
 
 _SLOWDOWN = 10
@@ -37,7 +37,7 @@ class _MutationRun:
     def _announcer(self, is_original: bool) -> Callable[[str | None], None]:
         return lambda test: self.emit({"type": "started", "test": test, "isOriginal": is_original})
 
-    def _measure(self) -> Generator[Round, None, tuple[Budgets, dict[str | None, Attempt]]]:
+    def _measure(self) -> Generator[Round, None, tuple[Budgets, dict[str | None, RoundResult]]]:
         """Drops tests until the rest pass again and again. One that passes by luck would kill by luck."""
         description = self.request["project"]
         text = next(file["text"] for file in description["files"] if file["path"] == description["source"])

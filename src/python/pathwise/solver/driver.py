@@ -98,7 +98,7 @@ def solve(request: SolveRequest, emit: Emit[SolveEvent]) -> SolveReply:
     try:
         with open_session(request, Executor) as executor:
             corpus = Corpus(plan, executor)
-            explorer = Explorer(executor, corpus, request["seed"], request["patience"])
+            explorer = Explorer(executor, corpus, request["seed"], request["stallLimit"])
             end = monotonic() + request["seconds"]
             writer = Writer(executor, DryRunner(executor.isolator, request["project"]))
             suite = Suite(plan, corpus, writer, emit, end + _GRACE_SECONDS)

@@ -20,7 +20,7 @@ from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.external import Place
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.sources import PLAIN_TYPES
-from pathwise.solver.infer.usage import Role, View
+from pathwise.solver.infer.usage import Derivation, View
 from pathwise.solver.input_types.dates import Moment
 from pathwise.solver.input_types.files import FileSystemEntry, file_content, suffixes_in, write_text_line
 from pathwise.solver.input_types.numbers import Int
@@ -241,7 +241,7 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
     for name, usage in external.variables.items():
         found.append(EnvironmentVariable(name, text_shape(View([usage]), context)))
     for name, usage in external.files.items():
-        content = file_content(factory, View([usage]).role(Role.OPENED), context)
+        content = file_content(factory, View([usage]).derivation(Derivation.OPENED), context)
         found.append(optional(NamedFile(name, content)))
     if external.looks_for_files:
         content = OneOf([(Exactly(""), 1), (plain_string(factory, View(), context), 1), (Exactly("{}"), 1)])
@@ -253,7 +253,7 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
     for (owner, name), usage in list(external.stand_ins.items()):
         view = View([usage])
         double = factory.double(view, context._replace(name=name))
-        result = view.role(Role.RETURNED)
+        result = view.derivation(Derivation.RETURNED)
         patch = Patch(owner, name, double, is_call=bool(result.usages))
         # A bare stand-in serves for a logger, but what the code looks into deserves a real value.
         found.append(patch if result.attributes() else optional(patch, 0.5))

@@ -13,7 +13,7 @@ from pathwise.probes.abridge import abridge
 from pathwise.probes.nodes import CALL
 from pathwise.probes.record import Call, without_probes
 from pathwise.project import Project
-from pathwise.protocol import Happening, Recording, Step, Trace
+from pathwise.protocol import Recording, Step, StepEvent, Trace
 from pathwise.stepping.hooks import with_hooks
 from pathwise.stepping.values import show, show_error, variables_of
 
@@ -114,7 +114,7 @@ class Recorder:
             stack.pop()
         return stack
 
-    def _step(self, frame: FrameType, line: int, event: Happening | None = None) -> None:
+    def _step(self, frame: FrameType, line: int, event: StepEvent | None = None) -> None:
         if not self.is_on or self.is_full or not (stack := self._stack(frame)):
             return
         if len(self.steps) >= _MAX_STEPS or self.seconds > _SECONDS_FOR_SHOWING:

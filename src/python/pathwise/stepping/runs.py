@@ -19,7 +19,7 @@ from pathwise.advice import advice_for, explain_import_failure
 from pathwise.messages import Emit, shorten
 from pathwise.probes.loader import replacing
 from pathwise.protocol import (
-    Happening,
+    StepEvent,
     StepTestEvent,
     StepTestReply,
     StepTestRequest,
@@ -97,13 +97,13 @@ async def _first_items(items: AsyncIterator[Any]) -> list[Any]:
     return found
 
 
-def _yielded(items: list[Any], recorder: Recorder) -> Happening:
+def _yielded(items: list[Any], recorder: Recorder) -> StepEvent:
     recorder.is_on = False
     shown = [*map(show, items[:_MAX_YIELDS]), *["..."] * (len(items) > _MAX_YIELDS)]
     return {"kind": "yields", "text": ", ".join(shown) or "nothing"}
 
 
-def _deliver(result: Any, recorder: Recorder) -> Happening:
+def _deliver(result: Any, recorder: Recorder) -> StepEvent:
     """Runs what the call merely started."""
     if inspect.iscoroutine(result):
         result = asyncio.run(result)
@@ -118,7 +118,7 @@ def _deliver(result: Any, recorder: Recorder) -> Happening:
     return {"kind": "returns", "text": show(result)}
 
 
-def _call(request: TryInputRequest, names: dict[str, Any], recorder: Recorder) -> Happening | str:
+def _call(request: TryInputRequest, names: dict[str, Any], recorder: Recorder) -> StepEvent | str:
     """How the call ended, or else why it could not be made."""
     try:
         # An assignment to a property is a call too.
@@ -164,6 +164,6 @@ def try_input(request: TryInputRequest, _emit: Emit[TryInputEvent]) -> TryInputR
         return _reply(outcome, shorten(output.getvalue(), _MAX_OUTPUT), recorder)
 
 
-def _reply(outcome: Happening | str, output: str, recorder: Recorder) -> TryInputReply:
+def _reply(outcome: StepEvent | str, output: str, recorder: Recorder) -> TryInputReply:
     problem, ending = (outcome, None) if isinstance(outcome, str) else (None, outcome)
     return {"problem": problem, "ending": ending, "output": output, **recorder.recording()}

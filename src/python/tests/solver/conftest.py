@@ -43,7 +43,7 @@ def solve(ask, project_of):
         empty = {name: [] for name in ("edges", "goals", "ignoredFunctions", "seeds", "settled")}
         plan = {"line": line, "walker": walker, **empty}
         project = project_of({"subject.py": text})
-        reply, events = ask("solve", project=project, plan=plan, seed=seed, seconds=60, patience=1500)
+        reply, events = ask("solve", project=project, plan=plan, seed=seed, seconds=60, stallLimit=1500)
         assert reply["problem"] is None
         tests = {}
         for event in events:

@@ -10,7 +10,7 @@ import {
   type Schedule,
 } from "../../scenarios/scenario";
 import { testNameOf } from "../../search/findings";
-import type { Binding, JudgedRun } from "../../search/types";
+import type { JudgedRun, SubjectBinding } from "../../search/types";
 import { boundAdapter, contractOf } from "./python";
 
 export function literal(value: Argument): string {
@@ -49,7 +49,7 @@ function dictionary(ending: Ending): string {
 /** A pytest file that needs only Python 3.12 or later, and the subject. It holds the schedule and all that the net allows. */
 export function exportTest(
   model: ApiModel,
-  binding: Binding,
+  binding: SubjectBinding,
   run: JudgedRun,
   name = testNameOf(model, run),
 ): string {

@@ -7,7 +7,7 @@ import { OK, parseTrace, type Trace } from "../../oracle/trace";
 import { contentionOf } from "../../scenarios/contention";
 import { type ApiModel, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
 import { isPerformed, type Scenario } from "../../scenarios/scenario";
-import type { Binding, Executor, Trial } from "../../search/types";
+import type { Executor, SubjectBinding, Trial } from "../../search/types";
 
 const ADAPTER_PATH = "pathwise_adapter.py";
 const SUBJECT_IMPORT = /^import[ \t]+([\w.]+)[ \t]+as[ \t]+subject\b/m;
@@ -17,18 +17,18 @@ export function subjectModuleOf(adapter: string): string | undefined {
   return adapter.match(SUBJECT_IMPORT)?.[1];
 }
 
-export function importedFile({ adapter, files }: Binding): ProjectFile | undefined {
+export function importedFile({ adapter, files }: SubjectBinding): ProjectFile | undefined {
   return files.find(({ path }) => describeProject(files, path).module === subjectModuleOf(adapter));
 }
 
 /** The module that the adapter imports, unless that is one of the files or is still to be typed. */
-export function installedModule(binding: Binding): string | undefined {
+export function installedModule(binding: SubjectBinding): string | undefined {
   const module = subjectModuleOf(binding.adapter);
   return module === "my_api" || importedFile(binding) ? undefined : module;
 }
 
 /** The adapter, with the stand-in's name in its import. */
-export function boundAdapter({ adapter, files, subject }: Binding): string {
+export function boundAdapter({ adapter, files, subject }: SubjectBinding): string {
   if (!subjectModuleOf(adapter))
     throw new CannotRun(
       "The adapter must import what it tests with a line such as: import asyncio as subject",
@@ -50,7 +50,7 @@ export function standAlone(text: string, packageName: string | undefined): strin
   );
 }
 
-function projectOf(binding: Binding): Project {
+function projectOf(binding: SubjectBinding): Project {
   const { files, subject } = binding;
   const project = describeProject(withFile(files, ADAPTER_PATH, boundAdapter(binding)), ADAPTER_PATH);
   const roots = subject ? describeProject(files, subject).importRoots : [];
@@ -88,7 +88,7 @@ export function contractOf(model: ApiModel): Contract {
 export async function runTrials(
   sandbox: Sandbox,
   model: ApiModel,
-  binding: Binding,
+  binding: SubjectBinding,
   trials: Trial[],
   { signal, ...more }: Pick<Requests["races"], "test" | "watch"> & { signal?: AbortSignal },
 ): Promise<Omit<ReplyOf<"races">, "traces"> & { traces: Trace[] }> {
@@ -115,6 +115,6 @@ export async function runTrials(
   return { ...reply, traces: reply.traces.map(parseTrace) };
 }
 
-export function pythonExecutor(sandbox: Sandbox, model: ApiModel, binding: Binding): Executor {
+export function pythonExecutor(sandbox: Sandbox, model: ApiModel, binding: SubjectBinding): Executor {
   return async (trials, signal) => (await runTrials(sandbox, model, binding, trials, { signal })).traces;
 }

@@ -1,6 +1,6 @@
-import { nameOf, type PythonFunction } from "../../../paths/syntax/functions";
+import type { PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
-import { definitionOf, partsOf } from "../../../paths/syntax/source";
+import { definitionOf, nameOf, partsOf } from "../../../paths/syntax/source";
 import { type ApiModel, SET_UP } from "../../scenarios/model";
 
 export interface SubjectClass {

@@ -1,7 +1,7 @@
 import { CannotRun } from "../../../base/errors";
 import { baseName } from "../../../base/file-paths";
 import type { ProjectFile } from "../../../project/project";
-import type { Binding } from "../../search/types";
+import type { SubjectBinding } from "../../search/types";
 import { rustName } from "./source";
 
 export const DEFAULT_TOKIO = "1.53.1";
@@ -27,7 +27,7 @@ export function moduleOf({ path }: Pick<ProjectFile, "path">): string {
 }
 
 /** The adapter, with the stand-in's name in its `use`. */
-export function boundAdapter({ adapter, subject }: Binding): string {
+export function boundAdapter({ adapter, subject }: SubjectBinding): string {
   if (!subject) return adapter;
   if (!subjectPathOf(adapter))
     throw new CannotRun(
@@ -41,17 +41,17 @@ export function withoutComments(text: string): string {
   return text.replace(/(^|[ \t])\/\/.*/gm, "");
 }
 
-function allCode({ adapter, files, subject }: Binding): string {
+function allCode({ adapter, files, subject }: SubjectBinding): string {
   const own = subject ? adapter.replace(SUBJECT_USE, "") : adapter;
   return withoutComments([own, ...files.map(({ text }) => text)].join("\n"));
 }
 
-export function usesTokio(binding: Binding): boolean {
+export function usesTokio(binding: SubjectBinding): boolean {
   return /\btokio\s*::/.test(allCode(binding));
 }
 
 /** Tokio is the only possible dependency. Each feature slows the build, so it gets those that the code seems to use. */
-export function tokioDependency(binding: Binding): string | undefined {
+export function tokioDependency(binding: SubjectBinding): string | undefined {
   const { tokio = DEFAULT_TOKIO } = binding;
   if (!usesTokio(binding)) return undefined;
   if (!TOKIO_VERSION.test(tokio))

@@ -8,8 +8,8 @@ import type { Trace } from "../../oracle/trace";
 import { tryBuilding } from "../../scenarios/build";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
+import { scheduleOf } from "../../search/adapter-run";
 import { Findings } from "../../search/findings";
-import { scheduleOf } from "../../search/foreign";
 import type { JudgedRun, RaceReport } from "../../search/types";
 import { blocksOf, fingerprintOf, headerSchema } from "./printed";
 

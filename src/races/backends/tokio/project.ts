@@ -6,7 +6,7 @@ import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
 import { shapedSchedules } from "../../scenarios/shape";
 import { bindingDigest } from "../../search/revision";
-import type { Binding, JudgedRun, Trial } from "../../search/types";
+import type { JudgedRun, SubjectBinding, Trial } from "../../search/types";
 import { boundAdapter, isRustFile, moduleOf, tokioDependency } from "./binding";
 import { glueOf } from "./glue";
 import FEED from "./harness/feed.rs?raw";
@@ -28,7 +28,7 @@ use crate::pathwise::{Listed, Run};
 use crate::pathwise_net::Api;
 `;
 
-const LLM_TEST_MODULE = `mod foreign {
+const LLM_TEST_MODULE = `mod llm_test {
     use super::{list, Api, Run};
     include!("scenario.rs");
     pub const PLAY: fn(&mut Run, &Api) = scenario;
@@ -50,7 +50,7 @@ interface ListedRun {
  * No text of a user's gets into the manifest, so there is no build script and no other dependency. The name comes from
  * the code, since cargo would take one project for another of the same name in a shared target folder.
  */
-function manifestOf(binding: Binding, sources: ProjectFile[]): string {
+function manifestOf(binding: SubjectBinding, sources: ProjectFile[]): string {
   return `[package]
 name = "races_${digest(JSON.stringify(sources))}"
 version = "0.0.0"
@@ -70,7 +70,7 @@ incremental = false
 
 function projectOf(
   model: ApiModel,
-  binding: Binding,
+  binding: SubjectBinding,
   main: string,
   scenarios: ProjectFile[] = [],
 ): ProjectFile[] {
@@ -123,14 +123,14 @@ fn ${name}() {
 }
 
 /** A project whose program runs the schedules that it reads from its input. */
-export function serverProject(model: ApiModel, binding: Binding): ProjectFile[] {
+export function serverProject(model: ApiModel, binding: SubjectBinding): ProjectFile[] {
   return projectOf(model, binding, "pathwise::serve();");
 }
 
 /** A project that holds each run, and every ending that the net allows it. */
 function listedProject(
   model: ApiModel,
-  binding: Binding,
+  binding: SubjectBinding,
   runs: ListedRun[],
   ...more: ProjectFile[]
 ): ProjectFile[] {
@@ -163,17 +163,22 @@ function scheduledRun(
 /** `test` defines `fn scenario(run: &mut Run, adapter: &Api)`. It is a file of its own, so errors give its own lines. */
 export function llmTestProject(
   model: ApiModel,
-  binding: Binding,
+  binding: SubjectBinding,
   scenario: Scenario,
   test: string,
   allowed: Ending[] = [],
 ): ProjectFile[] {
-  const run = { name: "test_scenario", scenario, allowed, preamble: LLM_TEST_MODULE, play: "foreign::PLAY" };
+  const run = { name: "test_scenario", scenario, allowed, preamble: LLM_TEST_MODULE, play: "llm_test::PLAY" };
   return listedProject(model, binding, [run], { path: LLM_TEST_PATH, text: test });
 }
 
 /** A project whose one test fails for as long as the run ends in a way that the net does not allow. */
-export function reproducerOf(model: ApiModel, binding: Binding, run: JudgedRun, name: string): ProjectFile[] {
+export function reproducerOf(
+  model: ApiModel,
+  binding: SubjectBinding,
+  run: JudgedRun,
+  name: string,
+): ProjectFile[] {
   const { scenario, verdict, llmTest } = run;
   const allowed = endingsFor(model, run);
   if (llmTest) return llmTestProject(model, binding, scenario, llmTest, allowed);
@@ -184,7 +189,7 @@ export function reproducerOf(model: ApiModel, binding: Binding, run: JudgedRun, 
 /** Each scenario under its first few schedules, or under more if it is alone. */
 export function scenariosProject(
   model: ApiModel,
-  binding: Binding,
+  binding: SubjectBinding,
   scenarios: Scenario[],
   onProgress?: (done: number) => void,
 ): ProjectFile[] {

@@ -50,13 +50,13 @@ export function rustNeeds(needs: ScenarioEvent["needs"]): string {
 }
 
 /** One call of the harness's `Run`: an event to start, or another method's name with its arguments. */
-type Step = ScenarioEvent | [method: string, ...args: (number | number[])[]];
+type HarnessCall = ScenarioEvent | [method: string, ...args: (number | number[])[]];
 
-function stepsOf(scenario: Scenario, schedule: Schedule): Step[] {
+function stepsOf(scenario: Scenario, schedule: Schedule): HarnessCall[] {
   return schedule.flatMap(({ event: id, gap }, at) => {
     const event = eventOf(scenario, id);
     const { awaits, target } = event;
-    const steps: Step[] = [];
+    const steps: HarnessCall[] = [];
     if (gap === "idle" && at > 0) steps.push(["idle"]);
     if (gap !== "idle" && awaits.length > 0) steps.push(["after", awaits]);
     if (gap !== "idle" && gap > 0) steps.push(["ticks", gap]);
@@ -64,7 +64,7 @@ function stepsOf(scenario: Scenario, schedule: Schedule): Step[] {
   });
 }
 
-function statement(step: Step): string {
+function statement(step: HarnessCall): string {
   if (!Array.isArray(step)) return `run.call(${step.id}, ${rustCall(step)}${rustNeeds(step.needs)});`;
   const [method, ...args] = step;
   return `run.${method}(${args.map((each) => (Array.isArray(each) ? `[${each.join(", ")}]` : each)).join(", ")});`;
@@ -85,7 +85,7 @@ function valueWords(value: Argument): string {
   return `${typeof value === "number" ? "int" : "bool"} ${value}`;
 }
 
-function stepWords(step: Step): string {
+function stepWords(step: HarnessCall): string {
   if (Array.isArray(step))
     return step.map((each) => (Array.isArray(each) ? listWords(each) : each)).join(" ");
   const { id, operation, args, needs } = step;

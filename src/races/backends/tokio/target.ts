@@ -1,11 +1,11 @@
 import { UserError } from "../../../base/errors";
-import type { ProjectFile } from "../../../project/project";
 import type { Trace } from "../../oracle/trace";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
-import type { Binding } from "../../search/types";
-import type { Host, Target } from "../backend";
+import type { SubjectBinding } from "../../search/types";
+import type { BackendHost, RaceTarget } from "../backend";
 import { moduleOf } from "./binding";
+import type { Cargo, Diagnostic, Program } from "./cargo";
 import { checkRustTest } from "./check";
 import { checkRustAdapter } from "./check-adapter";
 import { RUST } from "./llm/dialect";
@@ -13,28 +13,6 @@ import type { ParseRust } from "./parser";
 import { blocksOf } from "./printed";
 import { LLM_TEST_PATH, llmTestProject, serverProject } from "./project";
 import { feedLine } from "./source";
-
-export interface Ended {
-  /** Absent if the process succeeded. */
-  failure?: string;
-  stdout: string;
-  stderr: string;
-}
-
-export interface Program {
-  run(input: string, signal?: AbortSignal): Promise<Ended>;
-  remove(): void;
-}
-
-export interface Diagnostic {
-  /** Relative to the project's folder. */
-  path: string;
-  line: number;
-  message: string;
-}
-
-/** Compiles a project. It throws a `UserError` if the fault is not in the code. */
-export type Cargo = (files: ProjectFile[], signal?: AbortSignal) => Promise<Program | Diagnostic[]>;
 
 function errorTrace(text: string): Trace {
   return [{ tick: 0, kind: "error", text }];
@@ -53,7 +31,7 @@ async function tracesOf(program: Program, input: string, signal?: AbortSignal): 
   ];
 }
 
-function describe({ files }: Binding, { path, line, message }: Diagnostic): string {
+function describe({ files }: SubjectBinding, { path, line, message }: Diagnostic): string {
   if (path === "src/adapter.rs") return `The adapter, line ${line}: ${message}`;
   if (path === LLM_TEST_PATH) return `Line ${line}: ${message}`;
   const file = files.find((each) => path === `src/subject/${moduleOf(each).replace("r#", "")}.rs`);
@@ -61,7 +39,12 @@ function describe({ files }: Binding, { path, line, message }: Diagnostic): stri
 }
 
 /** The check of its structure says more plainly than rustc how an adapter does not fit the net. */
-function explain(parse: ParseRust, model: ApiModel, binding: Binding, diagnostics: Diagnostic[]): string {
+function explain(
+  parse: ParseRust,
+  model: ApiModel,
+  binding: SubjectBinding,
+  diagnostics: Diagnostic[],
+): string {
   const isOfFit = diagnostics.every(({ path }) => path.startsWith("src/pathwise"));
   const problems = isOfFit ? checkRustAdapter(parse, model, binding.adapter) : [];
   const lines = problems.length > 0 ? problems : diagnostics.map((each) => describe(binding, each));
@@ -70,7 +53,11 @@ function explain(parse: ParseRust, model: ApiModel, binding: Binding, diagnostic
 }
 
 /** With cargo, this runs the binding's code natively, so a host lends it only once the user has allowed that. */
-export function rustTarget({ cargo, loadRustParser }: Host, model: ApiModel, binding: Binding): Target {
+export function rustTarget(
+  { cargo, loadRustParser }: BackendHost,
+  model: ApiModel,
+  binding: SubjectBinding,
+): RaceTarget {
   const check = async (scenario: Scenario, test: string) =>
     checkRustTest(await loadRustParser(), model, scenario, test);
   if (!cargo) return { dialect: RUST, run: check };

@@ -5,15 +5,15 @@ import { randomSchedule } from "../../../../test/random-schedule";
 import { modelOf, rightPythonTest, scripted } from "../../../../test/scenarios";
 import { seededRandom } from "../../../base/random";
 import { builtInRace } from "../../../examples/races";
+import type { Exchange } from "../../../llm/exchange";
 import { LlmError } from "../../../llm/llm";
-import type { Exchange } from "../../../llm/records";
 import { exportTest } from "../../backends/tasks/export";
 import { PYTHON, pythonRig } from "../../backends/tasks/llm/dialect";
 import { parseTrace, printTrace, type Trace } from "../../oracle/trace";
 import { buildScenario } from "../../scenarios/build";
 import { rankedScenarios } from "../../scenarios/derive";
 import type { JudgedRun } from "../../search/types";
-import { concretise, examine, type TestAttempt } from "./concretise";
+import { concretise, examine, type ScenarioTestAttempt } from "./concretise";
 import { testWithLlm } from "./llm-search";
 import { scenarioPrompt } from "./prompt";
 
@@ -30,7 +30,7 @@ const instead = (line: string, text: string) => {
   expect(right).toContain(line);
   return right.replace(line, text.replaceAll("\n", "\n    "));
 };
-const outcomeOf = ({ refusal, run }: TestAttempt) =>
+const outcomeOf = ({ refusal, run }: ScenarioTestAttempt) =>
   refusal ? `${refusal.fault}: ${refusal.message}` : run?.verdict.kind;
 
 // With a permit out, it ends the channel too early. The paper's scenario does not show that; this one does.

@@ -1,7 +1,7 @@
-import type { ReplyChange } from "../../../llm/records";
-import { type Asking, askUntilAdmitted } from "../../../llm/repair-loop";
-import { RuntimeLost } from "../../../runtime/sandbox";
-import type { Target } from "../../backends/backend";
+import type { ReplyChange } from "../../../llm/exchange";
+import { askUntilAdmitted, type RepairOptions } from "../../../llm/repair-loop";
+import { RuntimeLost } from "../../../runtime/channel";
+import type { RaceTarget } from "../../backends/backend";
 import { type ConcretizationError, refusal, type StructuralFault } from "../../oracle/verdict";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
@@ -19,7 +19,7 @@ const FAULT_NAMES: Record<StructuralFault, string> = {
 };
 
 /** One reply's test, and what came of it. */
-export interface TestAttempt {
+export interface ScenarioTestAttempt {
   test: string;
   /** Why the test was refused, if it was. */
   refusal?: ConcretizationError;
@@ -29,12 +29,12 @@ export interface TestAttempt {
 
 /** Admits a test or refuses it. */
 export async function examine(
-  target: Target,
+  target: RaceTarget,
   model: ApiModel,
   scenario: Scenario,
   test: string,
   signal?: AbortSignal,
-): Promise<TestAttempt> {
+): Promise<ScenarioTestAttempt> {
   const trace = await target.run(scenario, test, signal).catch((error) => {
     if (!(error instanceof RuntimeLost)) throw error;
     return refusal("crashed", "The test brought Python down, or did not let it answer.");
@@ -47,7 +47,7 @@ export async function examine(
     : { test, run: { ...run, llmTest: test } };
 }
 
-export function describeAttempt({ refusal, run }: TestAttempt): string {
+export function describeAttempt({ refusal, run }: ScenarioTestAttempt): string {
   if (refusal) return `Refused. ${FAULT_NAMES[refusal.fault]}: ${refusal.message}`;
   if (!run) return "Admitted by its structure. It has not been compiled or run.";
   return run.verdict.kind === "semanticFailure"
@@ -57,11 +57,11 @@ export function describeAttempt({ refusal, run }: TestAttempt): string {
 
 /** Asks for a scenario's test, and sends back why it was refused, until one is admitted or no repair is left. */
 export function concretise(
-  target: Target,
+  target: RaceTarget,
   model: ApiModel,
   scenario: Scenario,
-  asking: Asking<TestAttempt>,
-): Promise<TestAttempt | undefined> {
+  asking: RepairOptions<ScenarioTestAttempt>,
+): Promise<ScenarioTestAttempt | undefined> {
   const { dialect } = target;
   const complaints = new Set<string>();
   return askUntilAdmitted(asking, scenarioPrompt(dialect, model, scenario), async (reply) => {

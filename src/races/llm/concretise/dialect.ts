@@ -1,5 +1,5 @@
+import type { ReplyChange } from "../../../llm/exchange";
 import type { Reply } from "../../../llm/llm";
-import type { ReplyChange } from "../../../llm/records";
 import type { ScenarioEvent } from "../../scenarios/scenario";
 
 /** How a scenario's test is spelled in one language. */

@@ -5,7 +5,7 @@ import { BLOCKED, type Trace } from "../../oracle/trace";
 import { type ConcretizationError, refusal } from "../../oracle/verdict";
 import type { ApiModel } from "../../scenarios/model";
 import { eventOf, type Scenario } from "../../scenarios/scenario";
-import { runFromAdapter, scheduleOf } from "../../search/foreign";
+import { runFromAdapter, scheduleOf } from "../../search/adapter-run";
 import type { Executor, JudgedRun } from "../../search/types";
 
 /** A test that rules out a right outcome, and meets it, would fail on a right subject. */

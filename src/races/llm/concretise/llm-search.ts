@@ -1,14 +1,14 @@
 import { CannotRun } from "../../../base/errors";
+import type { Exchange } from "../../../llm/exchange";
 import { type Llm, LlmError } from "../../../llm/llm";
-import type { Exchange } from "../../../llm/records";
 import type { RunningTarget } from "../../backends/backend";
 import type { ApiModel } from "../../scenarios/model";
 import type { Scenario } from "../../scenarios/scenario";
+import { adapterFault } from "../../search/adapter-run";
 import { kindOf, untried } from "../../search/findings";
-import { adapterFault } from "../../search/foreign";
 import { searchRaces } from "../../search/search";
 import type { RaceReport } from "../../search/types";
-import { concretise, describeAttempt, type TestAttempt } from "./concretise";
+import { concretise, describeAttempt, type ScenarioTestAttempt } from "./concretise";
 
 export const DEFAULT_SCENARIOS = 12;
 export const DEFAULT_LLM_SECONDS = 600;
@@ -27,7 +27,7 @@ export interface LlmSearch {
 
 export interface Concretised {
   scenario: Scenario;
-  attempts: (TestAttempt & { exchange: Exchange })[];
+  attempts: (ScenarioTestAttempt & { exchange: Exchange })[];
 }
 
 export interface LlmSearchReport {
@@ -39,7 +39,7 @@ export interface LlmSearchReport {
   fault?: LlmError;
 }
 
-export function admittedOf({ attempts }: Concretised): TestAttempt | undefined {
+export function admittedOf({ attempts }: Concretised): ScenarioTestAttempt | undefined {
   return attempts.find(({ refusal }) => !refusal);
 }
 

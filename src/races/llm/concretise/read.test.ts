@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { ReplyChange } from "../../../llm/records";
+import type { ReplyChange } from "../../../llm/exchange";
 import { readPythonTest } from "../../backends/tasks/llm/read";
 import { readRustTest } from "../../backends/tokio/llm/read";
 

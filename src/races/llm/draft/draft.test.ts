@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fixture, parse, sandbox } from "../../../../test/core";
 import { scripted } from "../../../../test/scenarios";
-import type { Exchange } from "../../../llm/records";
+import type { Exchange } from "../../../llm/exchange";
 import { fenced } from "../../../llm/repair-loop";
 import { classesOf, draftNet, draftSubject } from "./draft";
 import { readDraft } from "./read";

@@ -1,12 +1,13 @@
 import { CannotRun } from "../../../base/errors";
 import { counted } from "../../../base/text/plurals";
-import type { ReplyChange } from "../../../llm/records";
-import { type Asking, askUntilAdmitted } from "../../../llm/repair-loop";
+import type { ReplyChange } from "../../../llm/exchange";
+import { askUntilAdmitted, type RepairOptions } from "../../../llm/repair-loop";
 import { readNetFile } from "../../../nets/file";
 import { NetError } from "../../../nets/net";
 import type { ParsePython } from "../../../paths/syntax/parser";
-import { type ProjectFile, describeProject } from "../../../project/project";
-import { RuntimeLost, type Sandbox } from "../../../runtime/sandbox";
+import { describeProject, type ProjectFile } from "../../../project/project";
+import { RuntimeLost } from "../../../runtime/channel";
+import type { Sandbox } from "../../../runtime/sandbox";
 import { pythonExecutor, subjectModuleOf } from "../../backends/tasks/python";
 import { classesIn } from "../../backends/tasks/starter";
 import { readApiModel } from "../../scenarios/model";
@@ -24,7 +25,7 @@ interface TryOut {
   trial?: string;
 }
 
-export type Draft = DraftText & TryOut;
+export type NetDraft = DraftText & TryOut;
 
 /** The names of the classes that have a method, the one with the most first. */
 export function classesOf(parse: ParsePython, text: string): string[] {
@@ -69,8 +70,8 @@ function problemOf(error: unknown): TryOut {
 export function draftNet(
   sandbox: Sandbox,
   subject: DraftSubject,
-  asking: Asking<Draft>,
-): Promise<Draft | undefined> {
+  asking: RepairOptions<NetDraft>,
+): Promise<NetDraft | undefined> {
   let text: DraftText = { net: "", adapter: "" };
   return askUntilAdmitted(asking, draftPrompt(subject), async (reply) => {
     const changes: ReplyChange[] = [];

@@ -1,9 +1,9 @@
 import { fenced } from "../../../llm/repair-loop";
-import type { DraftText } from "./read";
 import type { ProjectFile } from "../../../project/project";
 import EXAMPLE_NET from "./example.net?raw";
 import EXAMPLE_CLASS from "./example.py?raw";
 import EXAMPLE_ADAPTER from "./example_adapter.py?raw";
+import type { DraftText } from "./read";
 
 /** The class to describe, and the module that holds it. */
 export interface DraftSubject {

@@ -1,6 +1,6 @@
 import { stretchesOf } from "../../../llm/code-blocks";
+import type { ReplyChange } from "../../../llm/exchange";
 import type { Reply } from "../../../llm/llm";
-import type { ReplyChange } from "../../../llm/records";
 
 /** Either is empty if the reply lacks it. */
 export interface DraftText {

@@ -1,6 +1,6 @@
 import { Fragment, lazy, type ReactNode } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
-import { isEdgesFile } from "../../../paths/bare/read";
+import { isEdgesFile } from "../../../project/project";
 import { BesideExercise, LazyExercisePane } from "../../classroom/BesideExercise";
 import { useValue } from "../../kit/app";
 import { useIsNarrow } from "../../kit/narrow";

@@ -9,10 +9,8 @@ import {
   Presentation,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { PATH_EXAMPLES } from "../../../examples/catalogue";
-import type { Entry } from "../../../examples/entry";
-import { EXPERIMENT_EXAMPLES } from "../../../examples/experiments";
-import { GRAPH_EXAMPLES } from "../../../examples/graphs";
+import { EXPERIMENT_EXAMPLES, GRAPH_EXAMPLES, PATH_EXAMPLES } from "../../../examples/catalogue";
+import type { Entry } from "../../../examples/examples";
 import { isLesson, LESSONS } from "../../../examples/lessons";
 import { NET_EXAMPLES } from "../../../examples/nets";
 import { newWorkspace } from "../../../workspace/schema";

@@ -4,7 +4,7 @@ import { canBeSource } from "../../../classroom/authoring/task-source";
 import { currentTask, type Exercise, type Task } from "../../../classroom/schema";
 import { isBareGraph, testsPathOfTask } from "../../../classroom/task";
 import { useApp, useValue } from "../../kit/app";
-import { Button } from "../../kit/controls/Button";
+import { Button, TextLink } from "../../kit/controls/Button";
 import { Field } from "../../kit/controls/Field";
 import { IconButton } from "../../kit/controls/IconButton";
 import { Markdown } from "../../kit/controls/Markdown";
@@ -13,7 +13,7 @@ import { Warning } from "../../kit/controls/Warning";
 import { isGradingAtom } from "../../workspace/display";
 import { isBusyAtom, stop } from "../../workspace/jobs";
 import { workspaceAtom } from "../../workspace/workspace";
-import { RemoveButton, TextLink } from "../controls";
+import { RemoveButton } from "../controls";
 import { changeExercise } from "../exercise-state";
 import { TaskTabs } from "../TaskTabs";
 import {

@@ -4,7 +4,7 @@ import type { Goal } from "../../../classroom/goals/kinds";
 import type { Task } from "../../../classroom/schema";
 import { useApp } from "../../kit/app";
 import { Field } from "../../kit/controls/Field";
-import { Options, Select } from "../controls";
+import { OptionSelect, Options } from "../controls";
 import { changeGoal } from "./authoring";
 import { ChoiceEditor } from "./ChoiceEditor";
 import { FaultsEditor } from "./FaultsEditor";
@@ -79,7 +79,7 @@ export function GoalField({ field, goal, task }: GoalFieldProps): ReactNode {
         />
       );
     case "select":
-      return <Select {...field} onChange={onChange} />;
+      return <OptionSelect {...field} onChange={onChange} />;
     default: {
       const { type, options, value } = field;
       return (

@@ -1,8 +1,8 @@
 import { Download, ExternalLink } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
-import { openTask } from "../../../classroom/exercise";
 import type { Exercise } from "../../../classroom/schema";
-import { forStudents } from "../../../classroom/students-copy";
+import { openTask } from "../../../workspace/exercises/exercise";
+import { forStudents } from "../../../workspace/exercises/students-copy";
 import { toFragment } from "../../../workspace/links/link";
 import { useApp } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";

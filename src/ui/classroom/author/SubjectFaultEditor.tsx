@@ -8,7 +8,7 @@ import { Check } from "../../kit/controls/Check";
 import { Field } from "../../kit/controls/Field";
 import { useBuiltIn } from "../../races/binding/VariantSelect";
 import { subjectFileAtom } from "../../races/state/setup";
-import { Select } from "../controls";
+import { OptionSelect } from "../controls";
 import { dialogAtom } from "../exercise-state";
 import { changeGoal } from "./authoring";
 import { FaultDialog } from "./FaultDialog";
@@ -40,7 +40,7 @@ export default function SubjectFaultEditor({ goal }: { goal: GoalOf<"expose"> })
   return (
     <>
       {variants.length > 0 && (
-        <Select
+        <OptionSelect
           label="A built-in fault"
           value={variants.find((each) => each.text === text)?.name ?? ""}
           options={[

@@ -7,7 +7,7 @@ import { findFunction } from "../../../paths/syntax/functions";
 import { useApp } from "../../kit/app";
 import { Check } from "../../kit/controls/Check";
 import { chooseFunction } from "../../workspace/workspace";
-import { CodeArea, Options, Select } from "../controls";
+import { CodeArea, OptionSelect, Options } from "../controls";
 import { changeTask } from "./authoring";
 
 const MOST_NAMED = 8;
@@ -39,7 +39,7 @@ function CodeFields({ task }: { task: Task }): ReactNode {
   };
   return (
     <>
-      <Select
+      <OptionSelect
         label="The goals are about"
         value={chosen ?? ""}
         options={chosen ? options : [{ value: "", text: "Choose a function" }, ...options]}

@@ -3,7 +3,6 @@ import { digest } from "../../../base/digest";
 import { type Result, resultFor, withResult } from "../../../base/results";
 import { isReady, reviewTask, type TaskReview } from "../../../classroom/authoring/review";
 import { canBeSource } from "../../../classroom/authoring/task-source";
-import { addTask, hasExercise, openTask } from "../../../classroom/exercise";
 import { type Goal, workDigest } from "../../../classroom/goals/kinds";
 import {
   currentTask,
@@ -13,9 +12,10 @@ import {
   withTask,
   workOn,
 } from "../../../classroom/schema";
-import { leaksOf } from "../../../classroom/students-copy";
 import { newId } from "../../../classroom/task";
 import { at } from "../../../paths/graph/types";
+import { addTask, hasExercise, openTask } from "../../../workspace/exercises/exercise";
+import { leaksOf } from "../../../workspace/exercises/students-copy";
 import type { Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";

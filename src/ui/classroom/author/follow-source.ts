@@ -1,9 +1,14 @@
 import { atom } from "jotai/vanilla";
 import { canBeSource, isHelperOf } from "../../../classroom/authoring/task-source";
-import { type ExerciseWorkspace, hasExercise, settle, withSourceOnShow } from "../../../classroom/exercise";
 import { currentTask, taskTitle } from "../../../classroom/schema";
 import { isBareGraph, sourceOf } from "../../../classroom/task";
 import { findFunction } from "../../../paths/syntax/functions";
+import {
+  type ExerciseWorkspace,
+  hasExercise,
+  settle,
+  withSourceOnShow,
+} from "../../../workspace/exercises/exercise";
 import type { Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";

@@ -7,8 +7,8 @@ import { columnsOf, feedbackFor, lossesOf, pointsIn, remarksOn } from "../../../
 import { type Exercise, workOn } from "../../../classroom/schema";
 import type { Work } from "../../../classroom/task";
 import { describeStep, type Step } from "../../../nets/net";
+import { TextLink } from "../../kit/controls/Button";
 import { Modal } from "../../kit/controls/Modal";
-import { TextLink } from "../controls";
 import { type GradingRow, gradesOf } from "./grading";
 
 function describeWork({ tests, net }: Work): string {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { exerciseWith, GOALS, handInOf } from "../../../../test/classroom";
 import { app, firstVisit, setUpPage } from "../../../../test/page";
-import { openTask } from "../../../classroom/exercise";
+import { openTask } from "../../../workspace/exercises/exercise";
 import { isGradingAtom } from "../../workspace/display";
 import { gradingAtom, takeHandIns } from "./grading";
 

@@ -1,13 +1,13 @@
 import { atom } from "jotai/vanilla";
 import { Unreadable } from "../../../base/errors";
 import { fileStem } from "../../../base/file-paths";
-import { hasExercise } from "../../../classroom/exercise";
 import { type Grade, gradeAll, noteDuplicates } from "../../../classroom/grading/grade";
 import type { HandIn } from "../../../classroom/grading/matching";
 import { feedbackFiles, toCsv } from "../../../classroom/grading/report";
 import { type Exercise, titleOf } from "../../../classroom/schema";
 import { writeZip } from "../../../project/archive";
 import type { Dropped } from "../../../project/text-file";
+import { hasExercise } from "../../../workspace/exercises/exercise";
 import { readHandIns } from "../../../workspace/exercises/hand-ins";
 import type { App } from "../../kit/app";
 import { download } from "../../kit/transfer";

@@ -8,9 +8,10 @@ import type { Task } from "../../../classroom/schema";
 import type { Work } from "../../../classroom/task";
 import type { TaskCode } from "../../../classroom/task-code";
 import { useApp } from "../../kit/app";
+import { TextLink } from "../../kit/controls/Button";
 import { Markdown } from "../../kit/controls/Markdown";
 import { undoable } from "../../workspace/undo";
-import { Options, TextLink } from "../controls";
+import { Options } from "../controls";
 import { showDocument } from "../exercise-state";
 import { answer, checkAnswers, freshMark } from "./checking";
 

@@ -1,8 +1,8 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
-import { toHandIn } from "../../../classroom/exercise";
 import { type Exercise, markableGoals } from "../../../classroom/schema";
+import { toHandIn } from "../../../workspace/exercises/exercise";
 import { SAFE_LINK_LENGTH, toLink } from "../../../workspace/links/link";
 import { useApp } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";

@@ -1,17 +1,17 @@
 import { type ReactNode, useMemo } from "react";
-import { openTask } from "../../../classroom/exercise";
 import { faultyNets, startingNet, taskNetOf, withNet } from "../../../classroom/nets/documents";
 import { type Exercise, type Task, withWork } from "../../../classroom/schema";
 import type { TaskNet, Work } from "../../../classroom/task";
 import { meaningOf } from "../../../nets/meaning";
 import { parseNet } from "../../../nets/text/parse";
 import { findFunction } from "../../../paths/syntax/functions";
+import { openTask } from "../../../workspace/exercises/exercise";
 import { useApp, useValue } from "../../kit/app";
+import { TextLink } from "../../kit/controls/Button";
 import { Warning } from "../../kit/controls/Warning";
 import { focusAtom } from "../../paths/state/focus";
 import { undoable } from "../../workspace/undo";
 import { currentWorkspace, updateWorkspace, workspaceAtom } from "../../workspace/workspace";
-import { TextLink } from "../controls";
 import { showDocument } from "../exercise-state";
 
 // Warns a student when the code, graph or net on show is not the one that the goals are checked on.

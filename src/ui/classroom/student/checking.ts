@@ -15,7 +15,7 @@ import { type Answer, type StoredMark, testsPathOfTask, type Work } from "../../
 import { taskCodeOf } from "../../../classroom/task-code";
 import { at } from "../../../paths/graph/types";
 import { withFile } from "../../../project/project";
-import type { NetRun } from "../../../workspace/nets-schema";
+import type { NetRun } from "../../../races/net-document";
 import { filesDigest, type Results } from "../../../workspace/schema";
 import { type App, useApp } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";

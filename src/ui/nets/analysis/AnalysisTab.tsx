@@ -103,7 +103,7 @@ function Bounds({ space: { bounds, complete, unbounded } }: { space: StateSpace 
       </Verdict>
       <details>
         <summary>The bound of each place</summary>
-        <ul className="rows" aria-label="Bounds">
+        <ul aria-label="Bounds">
           {bounds.map(({ place, max }) => (
             <PlaceRow key={place} name={place} figure={complete ? max : `${max} or more`} />
           ))}

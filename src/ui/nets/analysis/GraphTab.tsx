@@ -4,7 +4,7 @@ import { type ReactNode, useCallback, useEffect, useMemo, useState } from "react
 import { counted } from "../../../base/text/plurals";
 import { describeMarking } from "../../../nets/marking";
 import { describeStep } from "../../../nets/net";
-import { runTo, type Graph as StateGraph } from "../../../nets/search/state-space";
+import { runTo, type ReachabilityGraph as StateGraph } from "../../../nets/search/state-space";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { IconButton } from "../../kit/controls/IconButton";
@@ -12,7 +12,7 @@ import { Row } from "../../kit/controls/Row";
 import { showError } from "../../kit/messages";
 import { Diagram } from "../canvas/Diagram";
 import { classesOf } from "../canvas/sync";
-import type { Scene } from "../drawing/scene";
+import type { Scene } from "../drawing/figures";
 import { arrangeInWorker } from "../layout/arrange";
 import { sameStep } from "../play/timeline";
 import { stateSpaceAtom } from "../state/analysis";
@@ -95,7 +95,7 @@ function StateList({ graph, trail }: GraphProps): ReactNode {
   const app = useApp();
   return (
     <div className="scroll">
-      <ol className="rows" aria-label="States">
+      <ol aria-label="States">
         {[...graph.states.entries()].map(([state, { marking, dead }]) => (
           <Row key={state} state={state === trail.at(-1) ? "selected" : undefined}>
             <button

@@ -63,7 +63,7 @@ export function Invariants({ space }: { space: StateSpace | undefined }): ReactN
         Conditions that should hold in every marking, such as <code>free + used == 3</code>. A place with
         values is a list: <code>len(eating) &lt;= 2</code>.
       </p>
-      <ul className="rows stack">
+      <ul className="stack">
         {[...net.invariants.entries()].map(([index, invariant]) => (
           <InvariantRow
             key={index}

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleHelp, LoaderCircle, OctagonX, ScanSearch, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
-import type { NetRun } from "../../../workspace/nets-schema";
+import type { NetRun } from "../../../races/net-document";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { statusAtom, stop } from "../../workspace/jobs";

@@ -1,9 +1,10 @@
 import { groupBy } from "../../../base/collections";
 import { describeStep } from "../../../nets/net";
-import type { Graph as StateGraph } from "../../../nets/search/state-space";
+import type { ReachabilityGraph as StateGraph } from "../../../nets/search/state-space";
+import type { ArrowPlan, FigurePlan, Scene } from "../drawing/figures";
 import { ORIGIN, shifted } from "../drawing/geometry";
 import { blockSize, type TextRow, wrapped } from "../drawing/labels";
-import { type ArrowPlan, composed, type FigurePlan, type Scene } from "../drawing/scene";
+import { composed } from "../drawing/scene";
 import type { Arrangement, LayoutGraph } from "../layout/graph";
 
 interface Link {

@@ -17,7 +17,7 @@ import { zoomBy } from "../../kit/canvas/viewport";
 import { IconButton } from "../../kit/controls/IconButton";
 import { isDarkAtom } from "../../kit/theme";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import type { Scene } from "../drawing/scene";
+import type { Scene } from "../drawing/figures";
 import { Texts } from "./Marks";
 import { diagramStyle } from "./style";
 import { frame, type StateClasses, shows, sync } from "./sync";

@@ -2,10 +2,11 @@
 
 import { memo, type ReactNode, useLayoutEffect, useRef } from "react";
 import type { TokenText } from "../../../nets/marking";
+import type { Point } from "../../../nets/net";
 import { arcElement, elementKey } from "../../../nets/net";
-import { along, distance, fromCorner, lengthOf, type Point } from "../drawing/geometry";
+import type { Arrow, Figure, Scene } from "../drawing/figures";
+import { along, distance, fromCorner, lengthOf } from "../drawing/geometry";
 import { FONT_SIZES, type Text } from "../drawing/labels";
-import type { Arrow, Figure, Scene } from "../drawing/scene";
 import { CHIP_RADIUS, type Tokens, tokensInFlight } from "../drawing/tokens";
 import type { FlightState } from "../state/playing";
 

@@ -4,7 +4,7 @@ import { type ReactNode, useCallback, useEffect } from "react";
 import { describeStep, elementKey, type Step } from "../../../nets/net";
 import { useApp, useValue } from "../../kit/app";
 import { shallowAtom } from "../../kit/atoms";
-import type { Scene } from "../drawing/scene";
+import type { Scene } from "../drawing/figures";
 import { NameField } from "../inspector/fields";
 import { promptAtom } from "../state/editor";
 import { MAX_BINDINGS, momentAtom, reasonsAgainst } from "../state/playback";

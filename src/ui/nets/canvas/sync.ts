@@ -1,8 +1,9 @@
 import type { Core, ElementDefinition } from "cytoscape";
+import type { Point } from "../../../nets/net";
 import { relativeBends } from "../../kit/canvas/bends";
 import { syncElements } from "../../kit/canvas/sync-elements";
-import type { Box, Point } from "../drawing/geometry";
-import type { Arrow, Figure, Scene } from "../drawing/scene";
+import type { Arrow, Figure, Scene } from "../drawing/figures";
+import type { Box } from "../drawing/geometry";
 
 /** The classes that elements have for now, by their ids. */
 export type StateClasses = Map<string, string>;

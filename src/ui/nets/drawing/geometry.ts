@@ -1,7 +1,5 @@
 import type { Point } from "../../../nets/net";
 
-export type { Point };
-
 export interface Size {
   width: number;
   height: number;

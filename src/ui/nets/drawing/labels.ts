@@ -1,4 +1,5 @@
-import { along, type Box, grown, type Outline, overlap, type Point, type Size, shifted } from "./geometry";
+import type { Point } from "../../../nets/net";
+import { along, type Box, grown, type Outline, overlap, type Size, shifted } from "./geometry";
 import type { Obstacles } from "./obstacles";
 
 export type TextRole = "name" | "detail" | "inscription" | "transition" | "count" | "value";

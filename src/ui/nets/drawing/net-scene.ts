@@ -1,7 +1,8 @@
 import { type Arc, arcElement, elementKey, type Net, type Place, type Transition } from "../../../nets/net";
+import type { ArrowPlan, FigurePlan, Scene } from "./figures";
 import { ORIGIN } from "./geometry";
 import { blockSize, shortened, type TextRow, wrapped } from "./labels";
-import { type ArrowPlan, composed, type FigurePlan, hasClashingLabels, type Scene } from "./scene";
+import { composed, hasClashingLabels } from "./scene";
 
 /** With more inscriptions, guards and variables than this, a net cannot show them all on a laptop. */
 const MOST_INSCRIPTIONS = 30;

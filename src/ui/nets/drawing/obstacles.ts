@@ -1,4 +1,5 @@
-import { type Box, between, boundsOf, crosses, distance, overlap, type Point, segmentsOf } from "./geometry";
+import type { Point } from "../../../nets/net";
+import { type Box, between, boundsOf, crosses, distance, overlap, segmentsOf } from "./geometry";
 
 const CELL = 100;
 /** A file can put a node anywhere, and so make a line of any length. */

@@ -11,9 +11,9 @@ import { arrange } from "../layout/layered";
 import { excerptOf, layoutGraphOf, SCREEN, STRIP } from "../layout/net-graph";
 import { arranged } from "../layout/positions";
 import { roomySceneOf } from "../layout/spreading";
+import type { Scene } from "./figures";
 import type { Size } from "./geometry";
 import { sceneOf, terseSceneOf, transitionId } from "./net-scene";
-import type { Scene } from "./scene";
 import { clashes, overlaps, struckThrough } from "./scene.fixture";
 import { spotlightOn } from "./spotlight";
 

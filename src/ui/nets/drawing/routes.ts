@@ -1,7 +1,8 @@
 import { groupBy } from "../../../base/collections";
-import { between, distance, exitPoint, grown, isInside, normal, type Point, shifted } from "./geometry";
+import type { Point } from "../../../nets/net";
+import type { ArrowPlan, Figure } from "./figures";
+import { between, distance, exitPoint, grown, isInside, normal, shifted } from "./geometry";
 import { Obstacles } from "./obstacles";
-import type { ArrowPlan, Figure } from "./scene";
 
 const LANE_WIDTH = 12;
 const DETOURS = [45, -45, 75, -75, 110, -110];

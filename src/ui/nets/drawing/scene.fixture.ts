@@ -1,5 +1,5 @@
+import type { Scene } from "./figures";
 import { type Box, crosses, overlap, segmentsOf } from "./geometry";
-import type { Scene } from "./scene";
 
 type Named = Box & { id?: string; text?: string };
 

@@ -1,42 +1,8 @@
-import type { ArcKind } from "../../../nets/net";
-import { type Box, boundsOf, grown, type Outline, type Point } from "./geometry";
-import { belowNode, besideLine, besideNode, stacked, type Text, type TextRow } from "./labels";
+import type { ArrowPlan, FigurePlan, Scene } from "./figures";
+import { boundsOf, grown } from "./geometry";
+import { belowNode, besideLine, besideNode, stacked, type Text } from "./labels";
 import { Obstacles } from "./obstacles";
 import { MAX_CAREFUL_ARCS, routesOf } from "./routes";
-
-export interface Figure extends Outline {
-  id: string;
-  kind: "place" | "transition" | "state";
-}
-
-export interface Arrow {
-  id: string;
-  kind: ArcKind;
-  from: Figure;
-  to: Figure;
-  line: Point[];
-}
-
-/** Where everything is. The canvas and the exported pictures both draw from it. */
-export interface Scene {
-  figures: Map<string, Figure>;
-  arrows: Map<string, Arrow>;
-  texts: Text[];
-  bounds: Box;
-  /** It has only names, and no inscriptions. */
-  isTerse?: boolean;
-}
-
-export interface FigurePlan {
-  figure: Figure;
-  inside: TextRow[];
-  beside: TextRow[];
-}
-
-export interface ArrowPlan extends Omit<Arrow, "line"> {
-  bends: Point[];
-  beside: TextRow[];
-}
 
 function labelling(of: string, texts: Text[]): Text[] {
   return texts.map((text) => ({ ...text, of }));

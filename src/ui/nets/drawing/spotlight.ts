@@ -1,10 +1,11 @@
 import { groupBy } from "../../../base/collections";
+import type { Point } from "../../../nets/net";
 import { ARC_KINDS, type Net, type Place, type Transition } from "../../../nets/net";
-import { type Box, boundsOf, grown, ORIGIN, overlap, type Point, type Size } from "./geometry";
+import type { Figure, Scene } from "./figures";
+import { type Box, boundsOf, grown, ORIGIN, overlap, type Size } from "./geometry";
 import { blockSize, stacked, type Text, type TextRow, wrapped } from "./labels";
 import { detailsOfPlace, detailsOfTransition, placeId, transitionId } from "./net-scene";
 import { Obstacles } from "./obstacles";
-import type { Figure, Scene } from "./scene";
 
 // A terse scene has no inscriptions. The spotlight gives those of one node, on tags that may cover the rest.
 

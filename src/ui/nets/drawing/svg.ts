@@ -1,8 +1,8 @@
 import { writeXml } from "../../../base/xml";
 import type { ArcKind } from "../../../nets/net";
+import type { Arrow, Scene } from "./figures";
 import { type Box, fromCorner, grown } from "./geometry";
 import { FONT_SIZES, type Text, type TextRole } from "./labels";
-import type { Arrow, Scene } from "./scene";
 import { CHIP_RADIUS, type Tokens } from "./tokens";
 
 // A picture goes on a slide or on paper, so it is dark on white whatever the page's theme.

@@ -1,5 +1,6 @@
 import type { TokenText } from "../../../nets/marking";
-import { type Box, type Outline, type Point, shifted } from "./geometry";
+import type { Point } from "../../../nets/net";
+import { type Box, type Outline, shifted } from "./geometry";
 import { blockSize, FONT_SIZES, shortened, sizeOf, stacked, type Text, type TextRow } from "./labels";
 
 /** Tokens as they are drawn: a dot is a chip without a text. */

@@ -1,4 +1,5 @@
-import type { Point, Size } from "../drawing/geometry";
+import type { Point } from "../../../nets/net";
+import type { Size } from "../drawing/geometry";
 
 /** Nodes and links by their indices, with the room that each needs. */
 export interface LayoutGraph {

@@ -1,5 +1,6 @@
 import { Graph, graphlib, layout } from "@dagrejs/dagre";
-import { boundsOf, distance, normal, type Point, segmentsOf, snap } from "../drawing/geometry";
+import type { Point } from "../../../nets/net";
+import { boundsOf, distance, normal, segmentsOf, snap } from "../drawing/geometry";
 import type { Arrangement, LayoutGraph } from "./graph";
 import { pack } from "./packed";
 

@@ -1,7 +1,7 @@
 import type { Net } from "../../../nets/net";
+import type { FigurePlan } from "../drawing/figures";
 import { blockSize } from "../drawing/labels";
 import { arrowPlansOf, figurePlansOf, inscriptionCount, isCrowded, tersePlansOf } from "../drawing/net-scene";
-import type { FigurePlan } from "../drawing/scene";
 import type { LayoutGraph } from "./graph";
 import { pack } from "./packed";
 import { arranged, nodesOf } from "./positions";

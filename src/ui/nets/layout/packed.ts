@@ -1,5 +1,6 @@
 import { seededRandom } from "../../../base/random";
-import { type Point, type Size, snap } from "../drawing/geometry";
+import type { Point } from "../../../nets/net";
+import { type Size, snap } from "../drawing/geometry";
 import type { Arrangement, LayoutGraph } from "./graph";
 
 // In a net whose few places are shared by many transitions, layers leave most of the screen empty.

@@ -1,6 +1,7 @@
 import { getOrInsert } from "../../../base/collections";
+import type { Point } from "../../../nets/net";
 import { type Arc, type Net, type Place, type Transition, withArcs } from "../../../nets/net";
-import { boundsOf, grown, type Point, shifted, snap } from "../drawing/geometry";
+import { boundsOf, grown, shifted, snap } from "../drawing/geometry";
 import { figurePlansOf } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
 import type { Arrangement } from "./graph";

@@ -1,8 +1,9 @@
-import type { Net } from "../../../nets/net";
-import { grown, lengthOf, type Point, snap } from "../drawing/geometry";
+import type { Net, Point } from "../../../nets/net";
+import type { Scene } from "../drawing/figures";
+import { grown, lengthOf, snap } from "../drawing/geometry";
 import { figurePlansOf, fullSceneOf, isCrowded } from "../drawing/net-scene";
 import { Obstacles } from "../drawing/obstacles";
-import { hasClashingLabels, type Scene } from "../drawing/scene";
+import { hasClashingLabels } from "../drawing/scene";
 import { arranged, nodesOf, withBends, withPoints, withPositions } from "./positions";
 
 const SCALES = [1, 1.2, 1.4, 1.7, 2, 2.5, 3, 4];

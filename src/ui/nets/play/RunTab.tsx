@@ -148,7 +148,7 @@ function TransitionList(): ReactNode {
         <span className="aside">{enabled.length} enabled</span>
       </div>
       {moment ? (
-        <ul className="scroll rows" aria-label="Transitions to fire">
+        <ul className="scroll" aria-label="Transitions to fire">
           {[...enabled, ...disabled.slice(0, MAX_DISABLED)].map((name) => (
             <TransitionRow key={name} name={name} steps={moment.enabled.get(name) ?? []} moment={moment} />
           ))}
@@ -187,7 +187,7 @@ function MarkingList(): ReactNode {
           </Button>
         )}
       </div>
-      <ul className="scroll rows" aria-label="Marking">
+      <ul className="scroll" aria-label="Marking">
         {marked.map(({ name, tokens }) => (
           <PlaceRow key={name} name={name} figure={describeTokens(tokens)} />
         ))}

@@ -1,8 +1,8 @@
 import type { Firing } from "../../../nets/firing";
 import { type TokenText, tokensIn } from "../../../nets/marking";
 import type { Net, Place } from "../../../nets/net";
+import type { Scene } from "../drawing/figures";
 import { placeId } from "../drawing/net-scene";
-import type { Scene } from "../drawing/scene";
 import { type Tokens, tokensAtRest } from "../drawing/tokens";
 import type { Moment } from "../state/playback";
 

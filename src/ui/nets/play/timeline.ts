@@ -1,5 +1,5 @@
 import type { Step } from "../../../nets/net";
-import type { NetDocument, NetRun } from "../../../workspace/nets-schema";
+import type { NetDocument, NetRun } from "../../../races/net-document";
 
 /** A net keeps one run of this name, so looking at scenarios does not pile runs up. */
 export const SCENARIO_RUN = "Scenario";

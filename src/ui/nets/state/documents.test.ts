@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { app, firstVisit, setUpPage } from "../../../../test/page";
-import { netIds } from "../../../workspace/nets-schema";
+import { netIds } from "../../../races/net-document";
 import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../../workspace/schema";
 import { actionsAtom } from "../../workspace/history";
 import { undo } from "../../workspace/undo";

@@ -1,7 +1,7 @@
 import { atom } from "jotai/vanilla";
-import { newId } from "../../../classroom/exercise";
+import { newId } from "../../../classroom/task";
 import FIRST_NET from "../../../examples/nets/producer-consumer.net?raw";
-import { type NetDocument, type Nets, netIds, netTitle } from "../../../workspace/nets-schema";
+import { type NetDocument, type Nets, netIds, netTitle } from "../../../races/net-document";
 import type { Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { undoable } from "../../workspace/undo";

@@ -1,10 +1,10 @@
 import { atom } from "jotai/vanilla";
 import type { CheckedNet } from "../../../nets/check";
-import { type Reason, whyDisabled } from "../../../nets/explain";
+import { type DisabledReason, whyDisabled } from "../../../nets/explain";
 import { brokenInvariants, enabledSteps, type Firing, fire } from "../../../nets/firing";
 import type { Marking } from "../../../nets/marking";
 import { NetError, type Step } from "../../../nets/net";
-import type { NetDocument } from "../../../workspace/nets-schema";
+import type { NetDocument } from "../../../races/net-document";
 import { atomWithLast } from "../../kit/atoms";
 import { stepsOf, type Timeline, timelineOf } from "../play/timeline";
 import { documentAtom } from "./documents";
@@ -19,7 +19,7 @@ export interface Moment {
   /** By transition, up to `MAX_BINDINGS` each. One that is disabled is absent. */
   enabled: Map<string, Step[]>;
   /** By transition, filled in as they are asked for. */
-  reasons: Map<string, Reason[]>;
+  reasons: Map<string, DisabledReason[]>;
   /** Indices of invariants. */
   broken: number[];
   /** The message of a limit of the language that the net has exceeded. */
@@ -43,7 +43,7 @@ export function describeFault(error: unknown): string {
 }
 
 /** What a disabled transition lacks, and where. */
-export function reasonsAgainst(moment: Moment, name: string): Reason[] {
+export function reasonsAgainst(moment: Moment, name: string): DisabledReason[] {
   const { checked, marking, reasons } = moment;
   try {
     if (!reasons.has(name)) reasons.set(name, whyDisabled(checked, marking, name));

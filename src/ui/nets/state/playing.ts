@@ -2,7 +2,7 @@ import { atom } from "jotai/vanilla";
 import { type Firing, randomStep } from "../../../nets/firing";
 import { withInitialMarking } from "../../../nets/marking";
 import type { Step } from "../../../nets/net";
-import type { NetRun } from "../../../workspace/nets-schema";
+import type { NetRun } from "../../../races/net-document";
 import type { App } from "../../kit/app";
 import { atomPer, shallowAtom } from "../../kit/atoms";
 import { notify, showError } from "../../kit/messages";

@@ -19,7 +19,7 @@ export interface NetRules {
 
 export const LOCKED = "This is locked by the exercise.";
 
-export function rulesOf({ exercise }: Workspace): NetRules {
+function rulesOf({ exercise }: Workspace): NetRules {
   const open = exercise?.tasks[exercise.current];
   const task = open?.net && !exercise?.isAuthor ? open : undefined;
   return {

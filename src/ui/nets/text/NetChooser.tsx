@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { netTitle } from "../../../workspace/nets-schema";
+import { netTitle } from "../../../races/net-document";
 import { useApp, useValue } from "../../kit/app";
 import { shallowAtom } from "../../kit/atoms";
 import { Select } from "../../kit/controls/Select";

@@ -2,7 +2,7 @@ import { FileUp, Lock, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { elementKey } from "../../../nets/net";
 import { elementAt, locate } from "../../../nets/text/parse";
-import { netTitle } from "../../../workspace/nets-schema";
+import { netTitle } from "../../../races/net-document";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { IconButton } from "../../kit/controls/IconButton";

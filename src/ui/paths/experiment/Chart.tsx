@@ -32,7 +32,7 @@ export function Chart({ rows, paper, isFiltered }: ChartProps): ReactNode {
           </button>
         ))}
       </fieldset>
-      <ul className="rows" aria-label="Chart">
+      <ul aria-label="Chart">
         {rows.map(({ strategy, shares }) => (
           <li key={strategy}>
             <span>{strategy}</span>

@@ -1,7 +1,7 @@
 import "./experiment.css";
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
-import { EXPERIMENT_EXAMPLES } from "../../../examples/experiments";
+import { EXPERIMENT_EXAMPLES } from "../../../examples/catalogue";
 import { describeUsage } from "../../../llm/meter";
 import { useApp, useValue } from "../../kit/app";
 import { TextLink } from "../../kit/controls/Button";

@@ -1,7 +1,8 @@
 import { atom } from "jotai/vanilla";
-import { newId } from "../../../classroom/exercise";
+import { newId } from "../../../classroom/task";
+import type { Exchange } from "../../../llm/exchange";
 import { LlmError } from "../../../llm/llm";
-import type { Exchange, Experiment, Suite } from "../../../llm/records";
+import type { Experiment, Suite } from "../../../llm/records";
 import { needsLlm, newExperiment, type Plan } from "../../../paths/experiment/plan";
 import { runExperiment } from "../../../paths/experiment/run";
 import { describeProject, testsPathFor, withFile } from "../../../project/project";

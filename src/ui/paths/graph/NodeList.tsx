@@ -14,7 +14,7 @@ export function NodeList({ graph, verdicts, highlight }: GraphView): ReactNode {
   const states = verdicts && nodeStates(graph, verdicts);
   return (
     <div className="scroll">
-      <ol className="rows" aria-label="Nodes">
+      <ol aria-label="Nodes">
         {nodesIn(graph).map((node) => {
           const state = states?.[node.id];
           const facts = [

@@ -4,12 +4,17 @@ import { type Graph, likelyPart } from "../../../paths/graph/types";
 import { toPng } from "../../kit/canvas/png";
 import { download } from "../../kit/transfer";
 import { isTooLarge, layOut } from "./layout";
-import { drawSvg, type Lit } from "./svg";
+import { drawSvg, type Highlighted } from "./svg";
 
 export type GraphFormat = "svg" | "png" | "dot" | "mmd";
 
 /** Downloads the whole graph. A picture shows what is lit, and text has only the graph. */
-export async function exportGraph(graph: Graph, title: string, format: GraphFormat, lit: Lit): Promise<void> {
+export async function exportGraph(
+  graph: Graph,
+  title: string,
+  format: GraphFormat,
+  lit: Highlighted,
+): Promise<void> {
   const name = `${title.replace(/[^\p{L}\p{N}._-]+/gu, "-")}.${format}`;
   if (format === "dot") return download(name, toDot(graph, title));
   if (format === "mmd") return download(name, toMermaid(graph));

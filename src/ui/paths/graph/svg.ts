@@ -15,7 +15,7 @@ const MARGIN = 16;
 const ROW_HEIGHT = 16;
 const LOOP_REACH = 40;
 
-export interface Lit {
+export interface Highlighted {
   nodes: Set<number>;
   edges: Set<number>;
 }
@@ -144,7 +144,12 @@ function arrowHead(id: string, fill: string): string {
 }
 
 /** A picture that stands alone: it names no font file, style sheet or script. */
-export function drawSvg(graph: Graph, { shapes, names, routes }: Layout, title: string, lit: Lit): Picture {
+export function drawSvg(
+  graph: Graph,
+  { shapes, names, routes }: Layout,
+  title: string,
+  lit: Highlighted,
+): Picture {
   const isBare = graph.names !== undefined;
   const byId = new Map(shapes.map((shape) => [shape.id, shape]));
   const extremes: Point[] = [...shapes, ...names].flatMap(({ x, y, width, height }) =>

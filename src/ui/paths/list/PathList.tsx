@@ -67,7 +67,7 @@ function PathRow({ graph, path, verdicts }: PathRowProps): ReactNode {
 
 export function PathList({ paths, ...rest }: Omit<PathRowProps, "path"> & { paths: Path[] }): ReactNode {
   return (
-    <ol className="rows" aria-label="Paths">
+    <ol aria-label="Paths">
       {paths.map((path) => (
         <PathRow key={path.id} path={path} {...rest} />
       ))}

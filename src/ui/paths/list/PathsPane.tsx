@@ -134,7 +134,7 @@ export function PathsPane(): ReactNode {
       <div className="scroll" data-behind={isBehind}>
         {shownAnalysis && <Listing analysis={shownAnalysis} shown={shown} />}
         {!shownAnalysis && <Empty title="No paths yet">They appear as soon as there is a graph.</Empty>}
-        {!shownAnalysis && <ol className="rows" aria-label="Paths" />}
+        {!shownAnalysis && <ol aria-label="Paths" />}
       </div>
     </section>
   );

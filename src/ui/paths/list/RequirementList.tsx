@@ -69,7 +69,7 @@ function RequirementRow({ analysis, requirement, children }: RequirementRowProps
         <div className="requirement-head">
           <span className="route-title">
             {title}
-            {requirement.demand.kind === "flow" && code.length > 0 && ", where"}
+            {requirement.detail.kind === "flow" && code.length > 0 && ", where"}
           </span>
           {verdict && <Status word={wordFor(verdict)} />}
         </div>
@@ -106,7 +106,7 @@ function DecisionBlock({ analysis, decision, requirements }: ListProps & { decis
       <h3>
         Line {decision.line} {isCompound && <code>{spellFormula(decision.formula)}</code>}
       </h3>
-      <ol className="rows" aria-label={`Requirements of line ${decision.line}`}>
+      <ol aria-label={`Requirements of line ${decision.line}`}>
         {requirements.map((requirement, index) => (
           <RequirementRow key={requirement.id} analysis={analysis} requirement={requirement}>
             {isCompound && (
@@ -130,7 +130,7 @@ function Decisions({ analysis, requirements }: ListProps): ReactNode {
           analysis={analysis}
           decision={decision}
           requirements={requirements.filter(
-            ({ demand }) => demand.kind === "clause" && demand.decision === decision,
+            ({ detail }) => detail.kind === "clause" && detail.decision === decision,
           )}
         />
       ))}
@@ -176,7 +176,7 @@ export function RequirementList({ analysis, requirements }: ListProps): ReactNod
       {isLogic ? (
         <Decisions analysis={analysis} requirements={page} />
       ) : (
-        <ol className="rows" aria-label="Requirements">
+        <ol aria-label="Requirements">
           {page.map((requirement) => (
             <RequirementRow key={requirement.id} analysis={analysis} requirement={requirement} />
           ))}

@@ -151,7 +151,7 @@ export function MutantsPane(): ReactNode {
             This function has no operator, constant or statement to change. Choose another.
           </Empty>
         )}
-        <ul className="rows" aria-label="Mutants">
+        <ul aria-label="Mutants">
           {verdicts.map((verdict) => (
             <MutantRow key={verdict.mutant.key} verdict={verdict} />
           ))}

@@ -1,10 +1,12 @@
 import { CannotRun } from "../../../base/errors";
 import { withResult } from "../../../base/results";
-import { counts, currentTask } from "../../../classroom/exercise";
+import { currentTask } from "../../../classroom/schema";
+import { counts } from "../../../classroom/task";
 import { killMutants } from "../../../paths/mutation/killing";
-import { judgeMutants, type Mutant, type MutantVerdict, mutantsOf } from "../../../paths/mutation/run";
+import { type Mutant, mutantsOf } from "../../../paths/mutation/mutants";
+import { judgeMutants, type MutantVerdict } from "../../../paths/mutation/run";
 import type { Run } from "../../../paths/run/run";
-import { requireValid } from "../../../paths/run/source";
+import { requireValid } from "../../../paths/run/validity";
 import { resultsOf } from "../../../workspace/results";
 import { filesDigest, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";

@@ -1,5 +1,6 @@
 import { type Result, resultFor } from "../../../base/results";
-import type { Mutant, MutantVerdict } from "../../../paths/mutation/run";
+import type { Mutant } from "../../../paths/mutation/mutants";
+import type { MutantVerdict } from "../../../paths/mutation/run";
 import { filesDigest, type Workspace } from "../../../workspace/schema";
 import { atomPer, shallowAtom } from "../../kit/atoms";
 import { openCountAtom, workspaceAtom } from "../../workspace/workspace";

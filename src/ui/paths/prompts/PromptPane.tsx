@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from "react";
+import type { Exchange } from "../../../llm/exchange";
 import { describeUsage } from "../../../llm/meter";
-import type { Exchange } from "../../../llm/records";
 import { useApp, useValue } from "../../kit/app";
 import { TextLink } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";

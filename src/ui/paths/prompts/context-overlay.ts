@@ -1,5 +1,5 @@
 import { atom } from "jotai/vanilla";
-import type { PromptSpan } from "../../../llm/records";
+import type { PromptSpan } from "../../../llm/exchange";
 import { onLine } from "../../kit/editor/decorations";
 import { numberOfPart } from "../../llm/context-parts";
 import type { Overlay } from "../source/overlays";

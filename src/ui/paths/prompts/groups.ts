@@ -1,5 +1,5 @@
 import { atom } from "jotai/vanilla";
-import type { Exchange } from "../../../llm/records";
+import type { Exchange } from "../../../llm/exchange";
 import { type Preview, previewsOf } from "../../../paths/prompting/by-hand";
 import { describeProject } from "../../../project/project";
 import { appAtom } from "../../kit/app";

@@ -1,6 +1,6 @@
 import { answerByHand, type Preview } from "../../../paths/prompting/by-hand";
 import type { Strategy } from "../../../paths/prompting/strategies";
-import { requireValid } from "../../../paths/run/source";
+import { requireValid } from "../../../paths/run/validity";
 import { withFile } from "../../../project/project";
 import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";

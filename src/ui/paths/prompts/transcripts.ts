@@ -1,6 +1,6 @@
 import { atom } from "jotai/vanilla";
 import { digest } from "../../../base/digest";
-import type { Exchange } from "../../../llm/records";
+import type { Exchange } from "../../../llm/exchange";
 import type { Analysis } from "../../../paths/analysis";
 import type { Strategy } from "../../../paths/prompting/strategies";
 import { findFunction } from "../../../paths/syntax/functions";

@@ -1,8 +1,8 @@
 import type { Atom } from "jotai/vanilla";
 import { type ReactNode, useEffect } from "react";
 import { EXAMPLES } from "../../../examples/examples";
-import { isEdgesFile } from "../../../paths/bare/read";
 import { functionAt } from "../../../paths/syntax/functions";
+import { isEdgesFile } from "../../../project/project";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
 import { Select } from "../../kit/controls/Select";

@@ -1,7 +1,8 @@
 import { CannotRun } from "../../../base/errors";
 import { describeUsage } from "../../../llm/meter";
-import { generateTests, type Tested, type TestsFile } from "../../../paths/generate/generate";
+import { type GenerationResult, generateTests } from "../../../paths/generate/generate";
 import { NOT_ASKED } from "../../../paths/prompting/strategies";
+import type { TestsFile } from "../../../paths/run/context";
 import { withFile } from "../../../project/project";
 import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";
@@ -34,7 +35,7 @@ function announceUsage(app: App): void {
 }
 
 /** If the user typed meanwhile, the run was not of the file that they now see. */
-async function rerunIfEdited(app: App, job: SourceJob, tested: Tested): Promise<Tested> {
+async function rerunIfEdited(app: App, job: SourceJob, tested: GenerationResult): Promise<GenerationResult> {
   const { workspace, testsPath: path, signal } = job;
   const text = textOf(currentWorkspace(app), path);
   if (text === tested.text || app.parse(text).problem) return tested;
@@ -55,7 +56,7 @@ function generateOnce(app: App, { stub, rewrite }: GenerateOptions): Promise<voi
     const { workspace, testsPath } = job;
     const analysis = requireAnalysis(job.focus);
     const onExchange = transcriptRecorder(app, job, analysis, strategy);
-    const write = async (tests: TestsFile): Promise<Tested> =>
+    const write = async (tests: TestsFile): Promise<GenerationResult> =>
       generateTests({
         ...job,
         z3: app.z3,

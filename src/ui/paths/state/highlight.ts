@@ -56,12 +56,12 @@ function departureOf(graph: Graph, { stray, walks, followed }: TestVerdict): Hig
 
 function ofRequirement(
   { graph, paths }: GraphAnalysis,
-  { id, demand, nodes, edges }: Requirement,
+  { id, detail, nodes, edges }: Requirement,
   verdicts: Verdicts | undefined,
 ): Highlight {
   const lit = route(graph, edges, nodes);
   const { metBy = [], sideTripsBy = [] } = verdicts?.requirements?.[id - 1] ?? {};
-  const ends = demand.kind === "flow" && demand.use && [demand.definition.line, demand.use.line];
+  const ends = detail.kind === "flow" && detail.use && [detail.definition.line, detail.use.line];
   return {
     ...lit,
     anchor: nodes[0],

@@ -1,12 +1,11 @@
 import { atom } from "jotai/vanilla";
 import { CannotRun } from "../../../base/errors";
 import { MARKING_SEED } from "../../../classroom/seed";
-import { isEdgesFile } from "../../../paths/bare/read";
 import { type Proof, proofsAbout } from "../../../paths/proof/proofs";
 import { proveMissed } from "../../../paths/proof/prover";
 import { type Run, type RunOptions, runTests, type TestRun } from "../../../paths/run/run";
-import { requireValid } from "../../../paths/run/source";
-import { describeProject, type Project, testsPathFor } from "../../../project/project";
+import { requireValid } from "../../../paths/run/validity";
+import { describeProject, isEdgesFile, type Project, testsPathFor } from "../../../project/project";
 import { tidySource } from "../../../project/tidy/tidy";
 import { newResults, resultsOf, withResults } from "../../../workspace/results";
 import { filesDigest, type Results, type Workspace } from "../../../workspace/schema";

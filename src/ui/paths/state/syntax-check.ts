@@ -1,5 +1,5 @@
 import { atom } from "jotai/vanilla";
-import { describeProblem } from "../../../paths/run/source";
+import { describeProblem } from "../../../paths/syntax/causes";
 import { excessOf } from "../../../paths/syntax/limits";
 import { dedent } from "../../../project/tidy/margin";
 import type { App } from "../../kit/app";

@@ -1,5 +1,5 @@
 import { baseName } from "../../../base/file-paths";
-import type { TestsFile } from "../../../paths/generate/generate";
+import type { TestsFile } from "../../../paths/run/context";
 import { carryOver } from "../../../paths/test-file/carry-over";
 import { describeProject } from "../../../project/project";
 import type { App } from "../../kit/app";

@@ -23,7 +23,7 @@ function StepSummary({ graph, step }: { graph: Graph; step: RecordedStep }): Rea
 
 function Variables({ step }: { step: RecordedStep }): ReactNode {
   return (
-    <ul className="rows variables" aria-label="Variables">
+    <ul className="variables" aria-label="Variables">
       {step.variables.map(({ name, value, isChanged }) => (
         <li key={name} data-changed={isChanged}>
           {isChanged && (

@@ -2,7 +2,7 @@ import { atom } from "jotai/vanilla";
 import { freshResult, type Result } from "../../../base/results";
 import type { Graph } from "../../../paths/graph/types";
 import type { RecordedStep } from "../../../paths/stepping/steps";
-import type { Happening, Recording } from "../../../runtime/protocol";
+import type { Recording, StepEvent } from "../../../runtime/protocol";
 import { filesDigest, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
@@ -24,7 +24,7 @@ export interface Replay {
   stepsIn: (graph: Graph) => RecordedStep[];
   call:
     | { kind: "test"; name: string; outcome: string; differs: boolean }
-    | { kind: "input"; ending: Happening; output: string };
+    | { kind: "input"; ending: StepEvent; output: string };
 }
 
 /** By the function's name. */

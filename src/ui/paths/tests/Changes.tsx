@@ -2,7 +2,7 @@ import "./changes.css";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { baseName } from "../../../base/file-paths";
-import type { Change, Update } from "../../../paths/generate/changes";
+import type { ChangedResult, Update } from "../../../paths/generate/changes";
 import { describeUpdate, differenceOf } from "../../../paths/generate/difference";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
@@ -10,7 +10,7 @@ import { isBusyAtom } from "../../workspace/jobs";
 import { accept, decline, updatesAtom } from "../state/changes";
 import { sourcePathAtom } from "../state/focus";
 
-function Difference({ change }: { change: Change }): ReactNode {
+function Difference({ change }: { change: ChangedResult }): ReactNode {
   return (
     <li>
       {!change.after && <pre className="change-message">{change.message}</pre>}
@@ -43,7 +43,7 @@ function Offer({ updates }: { updates: Update[] }): ReactNode {
         </Button>
       </div>
       {!isGone && (
-        <ul className="rows">
+        <ul aria-label="Changed results">
           {updates.flatMap(({ changes }) =>
             changes.map((each) => <Difference key={each.test} change={each} />),
           )}

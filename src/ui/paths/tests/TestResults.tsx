@@ -11,7 +11,13 @@ import {
 import { memo, type ReactNode, useMemo } from "react";
 import { describeStray, describeWalks } from "../../../paths/run/explain";
 import type { TestRun } from "../../../paths/run/run";
-import { type Counted, countOf, describeCount, type Standing, standingOf } from "../../../paths/run/tally";
+import {
+  countOf,
+  describeCount,
+  type ShownOutcome,
+  shownOutcome,
+  type TalliedTest,
+} from "../../../paths/run/tally";
 import type { TestVerdict } from "../../../paths/run/verdicts";
 import { type App, useApp, useValue } from "../../kit/app";
 import { TextLink } from "../../kit/controls/Button";
@@ -33,7 +39,7 @@ import {
 import { reveal, revealInTests, tabAtom } from "../state/panes";
 import { progressAtom } from "../state/running";
 
-const ICONS: Record<Standing, ReactNode> = {
+const ICONS: Record<ShownOutcome, ReactNode> = {
   passed: <CircleCheck />,
   "possible bug": <Bug />,
   failed: <CircleX />,
@@ -100,22 +106,22 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
     ({ hideAnswers, revealed }) => hideAnswers || named.some((id) => id > (revealed ?? id)),
   );
   const route = verdict && describeRoute(verdict, withholds);
-  const standing = standingOf(verdict ?? { test });
-  const look = `outcome ${standing.replaceAll(" ", "-")}`;
+  const shown = shownOutcome(verdict ?? { test });
+  const look = `outcome ${shown.replaceAll(" ", "-")}`;
   const pick = (): void => {
     toggleSelection(app, { kind: "test", name: test.name });
     revealInTests(app, test.line);
   };
   return (
     <Row state={isSelected ? "selected" : isRelated ? "related" : undefined}>
-      <span className={look}>{ICONS[standing]}</span>
+      <span className={look}>{ICONS[shown]}</span>
       <div className="row-body">
         <div className="test-line">
           <button type="button" className="row-pick test-name" aria-pressed={isSelected} onClick={pick}>
             {test.name}
           </button>{" "}
           <span className="aside">
-            <span className={look}>{standing}</span>
+            <span className={look}>{shown}</span>
             {route && `, ${route}`}
           </span>
         </div>
@@ -141,11 +147,11 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
 /** A run gives its results one by one, and each would redraw all the rows before it. */
 const MemoTestRow = memo(TestRow);
 
-function tally(tests: Counted[]): string {
-  return (Object.keys(ICONS) as Standing[])
-    .map((standing) => [countOf(tests, standing), standing] as const)
+function tally(tests: TalliedTest[]): string {
+  return (Object.keys(ICONS) as ShownOutcome[])
+    .map((shown) => [countOf(tests, shown), shown] as const)
     .filter(([count]) => count > 0)
-    .map(([count, standing]) => describeCount(count, standing))
+    .map(([count, shown]) => describeCount(count, shown))
     .join(", ");
 }
 
@@ -208,7 +214,7 @@ export function TestResults(): ReactNode {
       )}
       <div className="scroll" data-behind={isStale}>
         {rows.length === 0 && !isBusy && <NoResults hasRun={run !== undefined} />}
-        <ul className="rows" aria-label="Test results">
+        <ul aria-label="Test results">
           {rows.map((row) => (
             <MemoTestRow key={row.test.name} {...row} />
           ))}

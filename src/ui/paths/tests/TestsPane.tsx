@@ -120,7 +120,7 @@ export function TestsPane({ tabs, isNarrow }: { tabs: LowerTab[]; isNarrow: bool
           <TestResults />
         </>
       ) : (
-        <Group className="tests-group">
+        <Group className="fill">
           <Panel id="contents" defaultSize="56%" minSize="20%">
             {contents}
           </Panel>

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import type { TestRun } from "../../../paths/run/run";
-import type { Counted } from "../../../paths/run/tally";
+import type { TalliedTest } from "../../../paths/run/tally";
 import { outcomeDecorations } from "./gutter";
 
-function at(line: number, outcome: TestRun["outcome"], isSandboxLimit = false): Counted {
+function at(line: number, outcome: TestRun["outcome"], isSandboxLimit = false): TalliedTest {
   const places = outcome === "failed" ? [{ file: "test_a.py", line: line + 1 }] : undefined;
   return { test: { name: `test_${line}`, line, outcome, places, isSandboxLimit, traces: [] } };
 }

@@ -1,9 +1,9 @@
-import { type Counted, type Standing, standingOf } from "../../../paths/run/tally";
+import { type ShownOutcome, shownOutcome, type TalliedTest } from "../../../paths/run/tally";
 import { onLine } from "../../kit/editor/decorations";
 import type { Decoration } from "../../kit/editor/monaco";
 
 /** The cases of a parametrised test share a line, which shows the first of these that any has. */
-const GLYPHS: [Standing, string][] = [
+const GLYPHS: [ShownOutcome, string][] = [
   ["failed", "missed"],
   ["error", "missed"],
   ["timeout", "missed"],
@@ -13,12 +13,12 @@ const GLYPHS: [Standing, string][] = [
 ];
 
 /** Marks each test in its file as the results do, and the lines at which one failed. */
-export function outcomeDecorations(tests: Counted[], path: string): Decoration[] {
-  const standings = new Map<number, Set<Standing>>();
+export function outcomeDecorations(tests: TalliedTest[], path: string): Decoration[] {
+  const outcomes = new Map<number, Set<ShownOutcome>>();
   for (const each of tests)
-    standings.set(each.test.line, (standings.get(each.test.line) ?? new Set()).add(standingOf(each)));
-  const glyphs = [...standings].flatMap(([line, found]) => {
-    const [, glyph] = GLYPHS.find(([standing]) => found.has(standing)) ?? [];
+    outcomes.set(each.test.line, (outcomes.get(each.test.line) ?? new Set()).add(shownOutcome(each)));
+  const glyphs = [...outcomes].flatMap(([line, found]) => {
+    const [, glyph] = GLYPHS.find(([shown]) => found.has(shown)) ?? [];
     return glyph ? onLine(line, { glyphMarginClassName: `gutter gutter-${glyph}` }) : [];
   });
   const failures = tests

@@ -1,6 +1,6 @@
 import { CircleCheck, TriangleAlert } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useDeferredValue, useMemo } from "react";
-import { BACKENDS, DEFAULT_LANGUAGE, type Language } from "../../../races/backends/backends";
+import { BACKENDS, type BackendName, DEFAULT_LANGUAGE } from "../../../races/backends/backends";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Select } from "../../kit/controls/Select";
@@ -51,7 +51,7 @@ function AdapterPane(): ReactNode {
           <Select
             aria-label="Adapter's language"
             value={language}
-            options={Object.keys(BACKENDS) as Language[]}
+            options={Object.keys(BACKENDS) as BackendName[]}
             labelOf={(each) => BACKENDS[each].name}
             onChange={(chosen) => chooseLanguage(app, chosen)}
           />

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { BuiltInRace } from "../../../examples/races";
+import type { BuiltInRace } from "../../../examples/races/catalogue";
 import { withFile } from "../../../project/project";
 import { useApp, useValue } from "../../kit/app";
 import { useLoaded } from "../state/host";

@@ -2,9 +2,9 @@ import { baseName, folderOf } from "../../../base/file-paths";
 import { withFile, withFiles } from "../../../project/project";
 import type { Dropped } from "../../../project/text-file";
 import type { CodeAnalyser, RaceBackend } from "../../../races/backends/backend";
-import { DEFAULT_LANGUAGE, type Language } from "../../../races/backends/backends";
+import { type BackendName, DEFAULT_LANGUAGE } from "../../../races/backends/backends";
 import { standAlone } from "../../../races/backends/tasks/python";
-import type { Races } from "../../../workspace/races-schema";
+import type { Races } from "../../../races/schema";
 import type { App } from "../../kit/app";
 import { clearMessages, showError } from "../../kit/messages";
 import { netKeyAtom } from "../../nets/state/documents";
@@ -77,7 +77,7 @@ export function copyInstalledSubject(app: App): Promise<void> {
 }
 
 /** A net has code in one language, so the other's is put away until Undo. */
-export function chooseLanguage(app: App, language: Language): void {
+export function chooseLanguage(app: App, language: BackendName): void {
   const { shown, adapter, files = [] } = app.get(racesAtom);
   const none = {
     adapter: undefined,

@@ -7,7 +7,7 @@ import { scenariosProject } from "../../../races/backends/tokio/project";
 import { NOTHING_TO_RUN, rankedScenarios } from "../../../races/scenarios/derive";
 import { readApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
-import type { Binding } from "../../../races/search/types";
+import type { SubjectBinding } from "../../../races/search/types";
 
 /** Progress is told once in so many scenarios. */
 const PROGRESS_STEP = 10;
@@ -15,7 +15,7 @@ const PROGRESS_STEP = 10;
 /** Writes a project of the `own` scenarios, and of `count` more that it derives. */
 export function writeProject(
   net: Net,
-  binding: Binding,
+  binding: SubjectBinding,
   own: Scenario[],
   count: number,
   onStatus: (status: string) => void,

@@ -1,8 +1,8 @@
 import "./llm.css";
 import { ArrowLeft, RotateCw, Sparkles } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { Exchange } from "../../../llm/exchange";
 import { describeUsage, NO_USAGE, withReply } from "../../../llm/meter";
-import type { Exchange } from "../../../llm/records";
 import { unanswered } from "../../../llm/repair-loop";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
@@ -12,11 +12,11 @@ import { isLlmReady } from "../../llm/llm";
 import { PasteBox } from "../../llm/PasteBox";
 import { ButtonOrStop } from "../../workspace/job-controls";
 import { isBusyAtom } from "../../workspace/jobs";
-import { type ThreadSlot, threadIn } from "./threads";
+import { type ConversationSlot, conversationIn } from "./conversations";
 
 interface AttemptsProps<Attempt> {
   label: string;
-  slot: ThreadSlot<Attempt>;
+  slot: ConversationSlot<Attempt>;
   /** Without replies, the LLM in Settings is asked. */
   onStart: (replies?: string[]) => void;
   back: { label: string; onClick: () => void };
@@ -30,8 +30,8 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
   const app = useApp();
   const isBusy = useValue(isBusyAtom);
   const [picked, setPicked] = useState<string>();
-  const thread = threadIn(useValue(slot.threadsAtom), slot);
-  const exchanges = thread?.exchanges ?? [unanswered(slot.firstPrompt)];
+  const conversation = conversationIn(useValue(slot.conversationsAtom), slot);
+  const exchanges = conversation?.exchanges ?? [unanswered(slot.firstPrompt)];
   const chosen = (exchanges.find(({ title }) => title === picked) ?? exchanges.at(-1)) as Exchange;
   const at = exchanges.indexOf(chosen);
   const pasteId = `${slot.subject} ${chosen.title} ${chosen.tokens && chosen.reply}`;
@@ -57,7 +57,7 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
         </IconButton>
         <h2 title={label}>{label}</h2>
         <ButtonOrStop onClick={ask}>
-          <Sparkles /> {thread ? "Ask afresh" : "Ask the LLM"}
+          <Sparkles /> {conversation ? "Ask afresh" : "Ask the LLM"}
         </ButtonOrStop>
         <ExchangePicker exchanges={exchanges} chosen={chosen} onChoose={({ title }) => setPicked(title)} />
         {usage.requests > 0 && (
@@ -66,7 +66,7 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
           </output>
         )}
       </div>
-      <ExchangeView exchange={chosen} remark={thread ? undefined : "Nothing has been sent."}>
+      <ExchangeView exchange={chosen} remark={conversation ? undefined : "Nothing has been sent."}>
         {next && !isBusy && (
           <button type="button" className="text-link" onClick={() => setPicked(next.title)}>
             Go on to {next.title.toLowerCase()}
@@ -75,8 +75,8 @@ export function Attempts<Attempt>(props: AttemptsProps<Attempt>): ReactNode {
         {!next && !isBusy && chosen.tests[0]?.isGood === false && (
           <p className="aside">No repair is left. Ask afresh, or mend the reply yourself and paste it.</p>
         )}
-        {!next && thread?.attempt && children(thread.attempt)}
-        {thread?.isStale && replies.length > 0 && (
+        {!next && conversation?.attempt && children(conversation.attempt)}
+        {conversation?.isStale && replies.length > 0 && (
           <div className="race-actions">
             <Button disabled={isBusy} onClick={() => onStart(replies)}>
               <RotateCw /> Check again

@@ -2,11 +2,11 @@ import { atom } from "jotai/vanilla";
 import type { ReactNode } from "react";
 import { UserError } from "../../../base/errors";
 import type { Result } from "../../../base/results";
-import { requireValid } from "../../../paths/run/source";
+import { requireValid } from "../../../paths/run/validity";
 import { type ProjectFile, withFile } from "../../../project/project";
 import { emptySubject } from "../../../races/backends/backend";
 import { backendOf } from "../../../races/backends/backends";
-import { classesOf, type Draft, draftNet, draftSubject } from "../../../races/llm/draft/draft";
+import { classesOf, draftNet, draftSubject, type NetDraft } from "../../../races/llm/draft/draft";
 import { draftPrompt } from "../../../races/llm/draft/prompt";
 import { bindingDigest } from "../../../races/search/revision";
 import { appAtom, useApp, useValue } from "../../kit/app";
@@ -21,7 +21,7 @@ import { openCountAtom } from "../../workspace/workspace";
 import { Invitation } from "../Invitation";
 import { backendAtom, bindingAtom, subjectFileAtom } from "../state/setup";
 import { Attempts } from "./Attempts";
-import { followThread, type Thread } from "./threads";
+import { type Conversation, followConversation } from "./conversations";
 import { isDraftingAtom } from "./views";
 
 /** By net: the class as it was edited here, and the one chosen. The net's own subject stays as it is. */
@@ -29,9 +29,9 @@ const editsAtom = atomPer<Record<string, { file?: ProjectFile; className?: strin
   openCountAtom,
   () => ({}),
 );
-const threadsAtom = atomPer<Result<Thread<Draft>>[]>(openCountAtom, () => []);
+const conversationsAtom = atomPer<Result<Conversation<NetDraft>>[]>(openCountAtom, () => []);
 
-/** The class in the pane. A net has one thread of drafts, so that its replies outlast any edit of the class. */
+/** The class in the pane. A net has one conversation of drafts, so that its replies outlast any edit of the class. */
 export const draftAtom = atom((get) => {
   const id = get(netIdAtom);
   const edits = get(editsAtom)[id];
@@ -47,10 +47,10 @@ export const draftAtom = atom((get) => {
   );
   const firstPrompt = className && draftPrompt(subject);
   const inputs = `${className} ${bindingDigest({ adapter: "", files: subject.files })}`;
-  return { id, edits, file, classes, subject, slot: { threadsAtom, subject: id, inputs, firstPrompt } };
+  return { id, edits, file, classes, subject, slot: { conversationsAtom, subject: id, inputs, firstPrompt } };
 });
 
-function Review({ net, adapter, problem, files }: Draft & { files: ProjectFile[] }): ReactNode {
+function Review({ net, adapter, problem, files }: NetDraft & { files: ProjectFile[] }): ReactNode {
   const app = useApp();
   if (!net) return null;
   const open = (): void =>
@@ -75,14 +75,16 @@ export default function DraftPane(): ReactNode {
   const app = useApp();
   const { id, edits, file, classes, subject, slot } = useValue(draftAtom);
   const { className, files } = subject;
-  const hasThread = useValue(threadsAtom).some((each) => each.subject === id);
+  const hasConversation = useValue(conversationsAtom).some((each) => each.subject === id);
   const edit = (change: typeof edits) => app.update(editsAtom, { [id]: { ...edits, ...change } });
   const draft = (replies?: string[]) =>
     runJob(app, { owner: "races", status: "Checking the class" }, async (signal) => {
       startPython(app).catch(() => {});
       await requireValid(app.sandbox, `${subject.module}.py`, subject.text, signal);
       if (!className) throw new UserError(`${file.path} has no class with a method.`);
-      await followThread(app, slot, replies, signal, (asking) => draftNet(app.sandbox, subject, asking));
+      await followConversation(app, slot, replies, signal, (asking) =>
+        draftNet(app.sandbox, subject, asking),
+      );
     });
   const back = { label: "Back to the adapter", onClick: () => app.set(isDraftingAtom, false) };
   return (
@@ -109,7 +111,7 @@ export default function DraftPane(): ReactNode {
           write={(text) => edit({ file: { ...file, text } })}
         />
       </section>
-      {className || hasThread ? (
+      {className || hasConversation ? (
         <Attempts label={`Net of ${className || file.path}`} slot={slot} onStart={draft} back={back}>
           {(attempt) => <Review {...attempt} files={files} />}
         </Attempts>

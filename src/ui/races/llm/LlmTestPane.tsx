@@ -3,10 +3,10 @@ import { type ReactNode, useMemo } from "react";
 import { CannotRun } from "../../../base/errors";
 import type { Result } from "../../../base/results";
 import type { RaceBackend } from "../../../races/backends/backend";
-import { concretise, type TestAttempt } from "../../../races/llm/concretise/concretise";
+import { concretise, type ScenarioTestAttempt } from "../../../races/llm/concretise/concretise";
 import { scenarioPrompt } from "../../../races/llm/concretise/prompt";
 import type { Scenario } from "../../../races/scenarios/scenario";
-import { adapterFault } from "../../../races/search/foreign";
+import { adapterFault } from "../../../races/search/adapter-run";
 import { useApp, useValue } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
 import { Button } from "../../kit/controls/Button";
@@ -19,14 +19,14 @@ import { useLoaded } from "../state/host";
 import { openRun, runOnTarget } from "../state/searching";
 import { setupAtom } from "../state/setup";
 import { Attempts } from "./Attempts";
-import { followThread, type Thread } from "./threads";
+import { type Conversation, followConversation } from "./conversations";
 import { isWritingAtom, LOADING } from "./views";
 
-const threadsAtom = atomPer<Result<Thread<TestAttempt>>[]>(openCountAtom, () => []);
+const conversationsAtom = atomPer<Result<Conversation<ScenarioTestAttempt>>[]>(openCountAtom, () => []);
 
 const loadDialect = async (backend: RaceBackend) => (await backend.load()).dialect;
 
-function Admitted({ scenario, test, run }: TestAttempt & { scenario: Scenario }): ReactNode {
+function Admitted({ scenario, test, run }: ScenarioTestAttempt & { scenario: Scenario }): ReactNode {
   const app = useApp();
   const isBusy = useValue(isBusyAtom);
   if (!run)
@@ -68,12 +68,14 @@ export default function LlmTestPane({ scenario }: { scenario: Scenario }): React
     [dialect, model, scenario],
   );
   if (!prompt) return LOADING;
-  const slot = { threadsAtom, subject: `${id} ${prompt}`, inputs, firstPrompt: prompt };
+  const slot = { conversationsAtom, subject: `${id} ${prompt}`, inputs, firstPrompt: prompt };
   const write = (replies?: string[]) =>
     runOnTarget(app, async ({ model, target, signal }) => {
       const fault = target.executor && (await adapterFault(model, target.executor, scenario, signal));
       if (fault) throw new CannotRun(`The adapter cannot perform this scenario, so mend it first. ${fault}`);
-      await followThread(app, slot, replies, signal, (asking) => concretise(target, model, scenario, asking));
+      await followConversation(app, slot, replies, signal, (asking) =>
+        concretise(target, model, scenario, asking),
+      );
     });
   return (
     <Attempts

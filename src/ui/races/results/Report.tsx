@@ -68,7 +68,7 @@ export function Report({ report, recorded, only, isFinished }: Search): ReactNod
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and may hold nothing that takes the focus */}
       <div className="scroll" tabIndex={0}>
-        <ol className="rows race-rows" aria-label="Failures">
+        <ol className="race-rows" aria-label="Failures">
           {[...failures, ...errors].map((run) => (
             <RunRow key={run.verdict.message + printTrace(run.trace)} run={run} recorded={recorded} />
           ))}

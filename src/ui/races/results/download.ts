@@ -18,12 +18,7 @@ const JOB = { owner: "races", status: "Writing the project" } as const;
 const RUN_COMMAND = "cargo run > runs.txt";
 
 /** Downloads NAME.zip, which unpacks to a folder of that name. */
-export async function downloadFolder(
-  app: App,
-  name: string,
-  files: ProjectFile[],
-  command: string,
-): Promise<void> {
+async function downloadFolder(app: App, name: string, files: ProjectFile[], command: string): Promise<void> {
   const { writeZip } = await import("../../../project/archive");
   download(`${name}.zip`, await writeZip(files.map((file) => ({ ...file, path: `${name}/${file.path}` }))));
   notify(app, `Unpack ${name}.zip, and in its folder run ${command}`);

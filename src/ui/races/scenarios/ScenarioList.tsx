@@ -108,7 +108,7 @@ export function ScenarioList(): ReactNode {
         </span>
       </div>
       <div className="scroll">
-        <ol className="rows race-rows" aria-label="Scenarios" aria-busy={!ranking && !hidesSearch}>
+        <ol className="race-rows" aria-label="Scenarios" aria-busy={!ranking && !hidesSearch}>
           {listed.map((item) => (
             <ScenarioRow
               key={item.rank ?? keyOf(item.script)}

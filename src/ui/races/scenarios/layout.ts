@@ -1,6 +1,7 @@
 import { Graph, layout } from "@dagrejs/dagre";
-import type { Edge, Scenario, ScenarioEvent } from "../../../races/scenarios/scenario";
-import { type Box, between, type Point } from "../../nets/drawing/geometry";
+import type { Point } from "../../../nets/net";
+import type { CausalEdge, Scenario, ScenarioEvent } from "../../../races/scenarios/scenario";
+import { type Box, between } from "../../nets/drawing/geometry";
 
 const BOX_HEIGHT = 44;
 const BOX_PADDING = 44;
@@ -10,7 +11,7 @@ const LONGEST_LABEL = 28;
 const MARGIN = 22;
 
 /** `path` is an SVG path. */
-interface Line extends Edge {
+interface Line extends CausalEdge {
   path: string;
   label: Point;
 }
@@ -41,7 +42,7 @@ function smoothPath(points: Point[]): string {
 }
 
 /** A bow that grows with its length, so that it passes beside the boxes between its ends. */
-function conflictLine(edge: Edge, one: Box, other: Box): Line {
+function conflictLine(edge: CausalEdge, one: Box, other: Box): Line {
   const middle = between(one, other);
   const rows = Math.abs(one.y - other.y) / BOX_HEIGHT;
   const isUpright = Math.abs(one.x - other.x) < 1;

@@ -1,7 +1,7 @@
 import { atom } from "jotai/vanilla";
 import { useEffect, useState } from "react";
 import { UserError } from "../../../base/errors";
-import type { Host } from "../../../races/backends/backend";
+import type { BackendHost } from "../../../races/backends/backend";
 import { createRustParser, type ParseRust } from "../../../races/backends/tokio/parser";
 import { type App, appAtom, useApp } from "../../kit/app";
 import { showError } from "../../kit/messages";
@@ -14,7 +14,7 @@ async function fetchRustParser(): Promise<ParseRust> {
 }
 
 /** What the page lends to a backend. It has no cargo. */
-export const hostAtom = atom((get): Host => {
+export const hostAtom = atom((get): BackendHost => {
   const { sandbox, parse } = get(appAtom);
   let loading: Promise<ParseRust> | undefined;
   const forgetFailure = (error: unknown): never => {

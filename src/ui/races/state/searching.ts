@@ -1,6 +1,6 @@
 import { atom } from "jotai/vanilla";
 import { counted } from "../../../base/text/plurals";
-import type { Target } from "../../../races/backends/backend";
+import type { RaceTarget } from "../../../races/backends/backend";
 import { makesForbiddenCall } from "../../../races/oracle/allowed";
 import { judgeRun } from "../../../races/oracle/judge";
 import { printTrace } from "../../../races/oracle/trace";
@@ -28,7 +28,7 @@ export const searchSecondsAtom = atom(30);
 export const isSearchingAtom = atom((get) => get(jobAtom)?.owner === "race search");
 
 /** The setup as it was when a job began, with its target and the job's signal. */
-export type JobContext = Setup & { model: ApiModel; target: Target; signal: AbortSignal };
+export type JobContext = Setup & { model: ApiModel; target: RaceTarget; signal: AbortSignal };
 
 /** All that runs the user's code goes through here, and starts with a click. */
 export async function runOnTarget(app: App, work: (context: JobContext) => Promise<void>): Promise<void> {

@@ -4,16 +4,16 @@ import { NetError } from "../../../nets/net";
 import { subjectFile } from "../../../races/backends/backend";
 import { backendOf } from "../../../races/backends/backends";
 import { type ApiModel, readApiModel } from "../../../races/scenarios/model";
+import type { Races } from "../../../races/schema";
 import { bindingDigest } from "../../../races/search/revision";
-import type { Binding } from "../../../races/search/types";
-import type { Races } from "../../../workspace/races-schema";
+import type { SubjectBinding } from "../../../races/search/types";
 import type { App } from "../../kit/app";
 import { shallowAtom } from "../../kit/atoms";
 import { documentAtom, netIdAtom, updateDocument } from "../../nets/state/documents";
 import { netAtom } from "../../nets/state/open-net";
 
 const NO_RACES: Races = {};
-const NO_FILES: Binding["files"] = [];
+const NO_FILES: SubjectBinding["files"] = [];
 
 /** What the open net stores for testing an API. */
 export const racesAtom = atom((get) => get(documentAtom).races ?? NO_RACES);
@@ -38,7 +38,7 @@ export const apiAtom = atom((get): { model?: ApiModel; mistake?: NetError } => {
 
 export const backendAtom = atom((get) => backendOf(get(racesAtom)));
 
-export const bindingAtom = shallowAtom((get): Binding => {
+export const bindingAtom = shallowAtom((get): SubjectBinding => {
   const { adapter = "", files = NO_FILES, subject, tokio } = get(racesAtom);
   return { adapter, files, subject, tokio };
 });

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from pathwise.solver.infer.sources import UNKNOWN, is_user_class
-from pathwise.solver.infer.usage import Role, Usage, Weight, paired
+from pathwise.solver.infer.usage import Derivation, Usage, Weight, paired
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.reader import Reader, Signature
@@ -127,26 +127,28 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
     elif callee is range or callee is chr or callee is divmod:
         for argument in arguments:
             argument.vote(int, weight=Weight.STRONG)
-        result.roles[Role.ITEM].vote(int, weight=Weight.STRONG)
+        result.derivations[Derivation.ITEM].vote(int, weight=Weight.STRONG)
     elif callee is abs or callee is round or home == "math":
         first.vote(int, weight=Weight.FAIR).vote(float)
     elif any(callee is each for each in (sum, min, max)) and len(arguments) == 1:
-        return first.vote(list, "iterable", weight=Weight.STRONG).roles[Role.ITEM].vote(int)
+        return first.vote(list, "iterable", weight=Weight.STRONG).derivations[Derivation.ITEM].vote(int)
     elif callee is min or callee is max:
         return reader.joined([argument.vote(int) for argument in arguments])
     elif any(callee is each for each in (*_KEEPS_ITEMS, any, all)):
-        first.vote(list, "iterable").roles[Role.COPIED].flows.append(result)
+        first.vote(list, "iterable").derivations[Derivation.COPIED].flows.append(result)
     elif callee is enumerate or callee is zip:
         for index, argument in enumerate(arguments[:1] if callee is enumerate else arguments):
-            argument.vote(list, "iterable").roles[paired(index + (callee is enumerate))].flows.append(result)
+            argument.vote(list, "iterable").derivations[paired(index + (callee is enumerate))].flows.append(
+                result
+            )
     elif callee is json.loads:
-        return first.vote(str, weight=Weight.CERTAIN).roles[Role.DECODED]
+        return first.vote(str, weight=Weight.CERTAIN).derivations[Derivation.DECODED]
     elif callee is json.load:
-        return first.vote("file", weight=Weight.CERTAIN).roles[Role.DECODED]
+        return first.vote("file", weight=Weight.CERTAIN).derivations[Derivation.DECODED]
     elif callee is open:
-        return first.vote("path", weight=Weight.CERTAIN).roles[Role.OPENED]
+        return first.vote("path", weight=Weight.CERTAIN).derivations[Derivation.OPENED]
     elif callee is Path:
-        first.vote(str, weight=Weight.GOOD).roles[Role.AS_PATH].flows.append(result)
+        first.vote(str, weight=Weight.GOOD).derivations[Derivation.AS_PATH].flows.append(result)
     elif name in _TAKES_PATH and home in ("os", "posix", "genericpath", "posixpath", "shutil"):
         first.vote("path", weight=Weight.CERTAIN)
     elif home in ("posixpath", "textwrap", "urllib.parse") or callee is inspect.cleandoc:
@@ -166,7 +168,9 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
     first = reader.real(node.args[0]) if node.args else UNKNOWN
     known = reader.real(method.value)
     if name == "join" and isinstance(known, str) and arguments:
-        arguments[0].vote(list, weight=Weight.STRONG).roles[Role.ITEM].vote(str, weight=Weight.STRONG)
+        arguments[0].vote(list, weight=Weight.STRONG).derivations[Derivation.ITEM].vote(
+            str, weight=Weight.STRONG
+        )
     if name == "get" and isinstance(known, dict) and arguments:
         reader.offer(arguments[0], known)
     if name in _TAKES_FRAGMENT:
@@ -178,16 +182,16 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
         receiver.flows.append(result)
     elif name in _SPLITS:
         receiver.fragments += {"splitlines": ["\n"], "split": [] if node.args else [" "]}.get(name, [])
-        receiver.roles[Role.PIECES].flows.append(result)
+        receiver.derivations[Derivation.PIECES].flows.append(result)
     elif name in ("get", "pop", "setdefault") and isinstance(first, str):
         receiver.keys[first].flows.append(result)
         if len(node.args) > 1 and (default := reader.real(node.args[1])) is not None:
             reader.relate(result, default)
     elif name in ("get", "pop", "popleft"):
-        receiver.roles[Role.ITEM].flows.append(result)
-        receiver.roles[Role.KEY].flows += arguments[:1]
+        receiver.derivations[Derivation.ITEM].flows.append(result)
+        receiver.derivations[Derivation.KEY].flows += arguments[:1]
     elif name in ("append", "add") and arguments:
-        arguments[0].flows.append(receiver.roles[Role.ITEM])
+        arguments[0].flows.append(receiver.derivations[Derivation.ITEM])
     return result
 
 

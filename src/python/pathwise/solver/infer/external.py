@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from pathwise.project import is_stand_in
 from pathwise.solver.infer.sources import UNKNOWN, is_user_class, tree_of
-from pathwise.solver.infer.usage import Role, Usage
+from pathwise.solver.infer.usage import Derivation, Usage
 from pathwise.trees import Definition
 
 if TYPE_CHECKING:
@@ -158,7 +158,7 @@ class ExternalReads:
         if callee is os.getenv or (owner is os.environ and name == "get"):
             return self._variable(first)
         if callee is open and isinstance(first, str) and first and "/" not in first:
-            return self.files.setdefault(first, Usage()).roles[Role.OPENED]
+            return self.files.setdefault(first, Usage()).derivations[Derivation.OPENED]
         if callee is UNKNOWN:
             return None
         if is_stand_in(callee):

@@ -14,7 +14,7 @@ from pathwise.solver.infer.external import assigned_attributes
 from pathwise.solver.infer.guesses import guess_types
 from pathwise.solver.infer.reader import UsageAnalysis
 from pathwise.solver.infer.sources import definition_of, is_user_class, plain_function
-from pathwise.solver.infer.usage import Role, View
+from pathwise.solver.infer.usage import Derivation, View
 from pathwise.solver.input_types.base import ShapeRequest
 from pathwise.solver.input_types.numbers import Int
 from pathwise.solver.input_types.objects import constant_shape
@@ -163,9 +163,9 @@ class ShapeFactory:
 
     def stub(self, view: View, context: Context, returns: Any = Any, is_plain: bool = False) -> Stub:
         """For a value that the code calls."""
-        result = view.role(Role.RETURNED)
+        result = view.derivation(Derivation.RETURNED)
         is_ignored = returns is Any and not is_plain and not any(usage.is_used for usage in result.usages)
-        if (entered := result.role(Role.ENTERED)).usages:
+        if (entered := result.derivation(Derivation.ENTERED)).usages:
             answer: Shape = Constructed(nullcontext, self.namespace(entered, context.inside()))
         else:
             answer = Exactly(None) if is_ignored else self.shape(returns, result, context.inside())
@@ -178,7 +178,7 @@ class ShapeFactory:
         attributes: dict[str, Shape] = {}
         for name, use in view.attributes().items():
             if name.isidentifier() and not name.startswith("__"):
-                if use.role(Role.RETURNED).usages:
+                if use.derivation(Derivation.RETURNED).usages:
                     attributes[name] = self.stub(use, context.inside())
                 else:
                     attributes[name] = self.shape(Any, use, context.inside(name))
@@ -186,7 +186,7 @@ class ShapeFactory:
 
     def double(self, view: View, context: Context) -> Shape:
         """For a name that stands for something missing: a callable, or an object, as it is used."""
-        if view.role(Role.RETURNED).usages:
+        if view.derivation(Derivation.RETURNED).usages:
             return self.stub(view, context)
         return self.namespace(view, context) if view.attributes() else self.guessed(view, context)
 

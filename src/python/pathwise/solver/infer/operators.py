@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pathwise.solver.infer import calls
 from pathwise.solver.infer.sources import UNKNOWN, is_user_class
-from pathwise.solver.infer.usage import Role, Usage, Weight
+from pathwise.solver.infer.usage import Derivation, Usage, Weight
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.reader import Reader
@@ -31,8 +31,8 @@ def read_subscript(reader: Reader, value: ast.expr, index: ast.expr) -> Usage:
         reader.offer(position, table)
     else:
         position.vote(int, weight=Weight.FAINT)
-    usage.roles[Role.KEY].flows.append(position)
-    return usage.vote(list, "iterable").vote(dict, weight=Weight.FAINT).roles[Role.ITEM]
+    usage.derivations[Derivation.KEY].flows.append(position)
+    return usage.vote(list, "iterable").vote(dict, weight=Weight.FAINT).derivations[Derivation.ITEM]
 
 
 def read_comparison(reader: Reader, left: ast.expr, op: ast.cmpop, right: ast.expr) -> None:
@@ -48,8 +48,8 @@ def read_comparison(reader: Reader, left: ast.expr, op: ast.cmpop, right: ast.ex
             other.keys[known_one]
         else:
             other.vote(list, "iterable").vote(dict, str, weight=Weight.FAINT)
-            other.roles[Role.ITEM].peers.append(one)
-            other.roles[Role.KEY].peers.append(one)
+            other.derivations[Derivation.ITEM].peers.append(one)
+            other.derivations[Derivation.KEY].peers.append(one)
         return
     match left:
         case ast.Call(ast.Name("type"), [subject]):

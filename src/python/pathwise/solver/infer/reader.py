@@ -11,7 +11,7 @@ from typing import Any
 from pathwise.solver.infer import calls, operators
 from pathwise.solver.infer.external import ExternalReads
 from pathwise.solver.infer.sources import PLAIN_TYPES, UNKNOWN, definition_of, look_up, plain_function
-from pathwise.solver.infer.usage import Role, Usage, Weight
+from pathwise.solver.infer.usage import Derivation, Usage, Weight
 from pathwise.solver.shapes.rng import Constants
 from pathwise.trees import Definition, body_start
 
@@ -135,7 +135,7 @@ class Reader:
                 self._block(body + otherwise)
             case ast.With(items, body) | ast.AsyncWith(items, body):
                 for item in items:
-                    entered = self.use(item.context_expr).roles[Role.ENTERED]
+                    entered = self.use(item.context_expr).derivations[Derivation.ENTERED]
                     if item.optional_vars:
                         self.bind(item.optional_vars, entered)
                 self._block(body)
@@ -194,11 +194,11 @@ class Reader:
                 usage.flows.append(self.use(target))
 
     def iterate(self, node: ast.expr) -> Usage:
-        return self.use(node).vote(list, "iterable").roles[Role.ITEM]
+        return self.use(node).vote(list, "iterable").derivations[Derivation.ITEM]
 
     def call(self, callee: Usage) -> Usage:
         callee.failures += self.caught
-        return callee.roles[Role.RETURNED]
+        return callee.derivations[Derivation.RETURNED]
 
     def test(self, node: ast.expr) -> Usage:
         return self.use(node).vote("tested")
@@ -255,7 +255,7 @@ class Reader:
             case ast.Tuple(parts) | ast.List(parts):
                 whole = Usage()
                 for place, part in enumerate(parts):
-                    self.use(part).flows += [whole.keys[place], whole.roles[Role.ITEM]]
+                    self.use(part).flows += [whole.keys[place], whole.derivations[Derivation.ITEM]]
                 return whole
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
                 return self._comprehension(node)
@@ -286,7 +286,7 @@ class Reader:
             for condition in generator.ifs:
                 self.test(condition)
         for part in [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]:
-            self.use(part).flows.append(result.roles[Role.ITEM])
+            self.use(part).flows.append(result.derivations[Derivation.ITEM])
         self.variables |= outer
         return result
 

@@ -16,7 +16,7 @@ _TOUCHES_DISK = re.compile(
 )
 
 
-class Role:
+class Derivation:
     """The ways in which code derives one value from another."""
 
     ITEM = "an element"
@@ -54,7 +54,7 @@ class Usage:
     """The exceptions that are caught around a call of it."""
     lengths: list[int] = field(default_factory=list)
     """The numbers of names that it is unpacked into."""
-    roles: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
+    derivations: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
     keys: dict[Hashable, Usage] = field(default_factory=lambda: defaultdict(Usage))
     attributes: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
     flows: list[Usage] = field(default_factory=list)
@@ -64,7 +64,9 @@ class Usage:
 
     @property
     def is_used(self) -> bool:
-        return bool(self.votes or self.attributes or self.keys or self.roles or self.flows or self.peers)
+        return bool(
+            self.votes or self.attributes or self.keys or self.derivations or self.flows or self.peers
+        )
 
     def vote(self, *kinds: Any, weight: float = 1) -> Usage:
         for kind in kinds:
@@ -126,14 +128,14 @@ class View:
     def attributes(self) -> dict[str, View]:
         return self._named(lambda usage: usage.attributes)
 
-    def role(self, name: str) -> View:
-        return View(usage.roles[name] for usage in self.usages if name in usage.roles)
+    def derivation(self, name: str) -> View:
+        return View(usage.derivations[name] for usage in self.usages if name in usage.derivations)
 
     def result_of(self, *methods: str) -> View:
         called = View(
             usage.attributes[name] for usage in self.usages for name in methods if name in usage.attributes
         )
-        return called.role(Role.RETURNED)
+        return called.derivation(Derivation.RETURNED)
 
     def at(self, key: Hashable) -> View:
         return View(usage.keys[key] for usage in self.usages if key in usage.keys)
@@ -143,7 +145,11 @@ class View:
         if not self.usages or depth > _MAX_ITEM_DEPTH:
             return View()
         indexed = [child for usage in self.usages for key, child in usage.keys.items() if type(key) is int]
-        found = self.role(Role.ITEM) | View(indexed) | self.role(Role.COPIED).items(depth + 1)
+        found = (
+            self.derivation(Derivation.ITEM)
+            | View(indexed)
+            | self.derivation(Derivation.COPIED).items(depth + 1)
+        )
         for position in range(_MAX_PAIRED):
-            found |= self.role(paired(position)).items(depth + 1).at(position)
+            found |= self.derivation(paired(position)).items(depth + 1).at(position)
         return found

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pathwise.solver import audit
 from pathwise.solver.infer.context import Context
-from pathwise.solver.infer.usage import Role, View, Weight
+from pathwise.solver.infer.usage import Derivation, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
 from pathwise.solver.input_types.text import Bytes, Text, plain_string
 from pathwise.solver.shapes.base import LAST_RESORT, Exactly, OneOf, Record, Shape, Value, any_of, build
@@ -78,17 +78,17 @@ def suffixes_in(factory: ShapeFactory) -> list[str]:
 
 def file_content(factory: ShapeFactory, file: View, context: Context, read: View | None = None) -> Shape:
     """What a file should hold, going by how it is read."""
-    file |= file.role(Role.ENTERED)
+    file |= file.derivation(Derivation.ENTERED)
     text = file.result_of("read", "readline") | file.items() | file.result_of("readlines").items()
     text |= read or View()
-    if file.role(Role.DECODED).usages:
-        text |= View(usage for usage in file.usages if Role.DECODED in usage.roles)
+    if file.derivation(Derivation.DECODED).usages:
+        text |= View(usage for usage in file.usages if Derivation.DECODED in usage.derivations)
     return plain_string(factory, text, context.inside())
 
 
 def _path_shape(request: ShapeRequest) -> Shape:
     factory, view, as_text = request.factory, request.view, request.context.as_text
-    file = view.role(Role.OPENED) | view.result_of("open")
+    file = view.derivation(Derivation.OPENED) | view.result_of("open")
     content = file_content(factory, file, request.context, view.result_of("read_text"))
     suffixes = suffixes_in(factory)
     entry = FileSystemEntry(content, suffixes, as_text)

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping, MutableMapping
 from typing import TYPE_CHECKING, Any
 
 from pathwise.solver.infer.sources import has_own_equality
-from pathwise.solver.infer.usage import Role, View, Weight
+from pathwise.solver.infer.usage import Derivation, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
 from pathwise.solver.input_types.sequences import ListOf, TupleOf
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Record, Shape, Value, build, optional
@@ -81,9 +81,9 @@ def mapping_shape(request: ShapeRequest) -> Dictionary:
     factory, kind, arguments, view, context = request
     key_type, item_type = (*arguments, int)[:2] if arguments else (Any, Any)
     pairs = view.result_of("items").items()
-    key_view = view.role(Role.KEY) | view.result_of("keys").items() | pairs.at(0)
+    key_view = view.derivation(Derivation.KEY) | view.result_of("keys").items() | pairs.at(0)
     item_view = view.result_of("values").items() | pairs.at(1)
-    item_view |= view.items() if view.role(Role.KEY).usages else View()
+    item_view |= view.items() if view.derivation(Derivation.KEY).usages else View()
     fields: dict[Any, Any] = typing.get_type_hints(kind) if typing.is_typeddict(kind) else {}
     named_by = str if key_type is Any else key_type
     used = {key: each for key, each in view.keys().items() if type(key) is named_by}

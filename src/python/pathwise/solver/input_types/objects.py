@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from pathwise.solver.infer.context import resolve
 from pathwise.solver.infer.sources import is_user_class
-from pathwise.solver.infer.usage import Role, Weight
+from pathwise.solver.infer.usage import Derivation, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
 from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Lazy, OneOf, Shape, one_of
 from pathwise.solver.shapes.doubles import Identity
@@ -83,5 +83,5 @@ CALLABLE = InputType(
     _callable_shape,
     words=("function", "callable"),
     names=r"(\w+_)?(fn|func|function|callback|predicate|mapper|handler|reducer)",
-    evidence=lambda view: Weight.DECISIVE if view.role(Role.RETURNED).usages else 0,
+    evidence=lambda view: Weight.DECISIVE if view.derivation(Derivation.RETURNED).usages else 0,
 )

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 from pathwise.solver.infer.context import Context
-from pathwise.solver.infer.usage import Role, View, Weight
+from pathwise.solver.infer.usage import Derivation, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
 from pathwise.solver.input_types.numbers import is_moderate
 from pathwise.solver.shapes.base import UNFIT, OneOf, Record, Scalar, Shape, Value, build
@@ -191,8 +191,8 @@ def _unpacked_as(view: View, length: int) -> re.Pattern[str]:
 
 
 def text_shape(view: View, context: Context) -> Text:
-    pieces = view.role(Role.PIECES).items()
-    parts = view | pieces | pieces.role(Role.PIECES).items() | view.items()
+    pieces = view.derivation(Derivation.PIECES).items()
+    parts = view | pieces | pieces.derivation(Derivation.PIECES).items() | view.items()
     favourites = view.constants_of(str)
     fragments = parts.gather(lambda usage: usage.fragments)
     fragments += [each for each in parts.constants_of(str) if each and each not in favourites]
@@ -202,7 +202,7 @@ def text_shape(view: View, context: Context) -> Text:
 
 
 def plain_string(factory: ShapeFactory, view: View, context: Context) -> Shape:
-    text, decoded = text_shape(view, context), view.role(Role.DECODED)
+    text, decoded = text_shape(view, context), view.derivation(Derivation.DECODED)
     if not decoded.usages:
         return text
     data = factory.guessed(decoded, context.inside()._replace(json_only=True))
@@ -235,7 +235,7 @@ def _substitute(text: str, seen: Any, wanted: Any) -> Iterator[str]:
 
 def _str_shape(request: ShapeRequest) -> Shape:
     factory, view, context = request.factory, request.view, request.context
-    as_path = view.role(Role.AS_PATH)
+    as_path = view.derivation(Derivation.AS_PATH)
     if not context.json_only and (view.votes["path"] or as_path.touches_disk()):
         return factory.of_type(Path, (), view | as_path, context._replace(as_text=True))
     return plain_string(factory, view, context)

@@ -2,7 +2,7 @@ import { CannotRun } from "../../../../base/errors";
 import type { Sandbox } from "../../../../runtime/sandbox";
 import type { Dialect } from "../../../llm/concretise/dialect";
 import type { ApiModel } from "../../../scenarios/model";
-import type { Binding } from "../../../search/types";
+import type { SubjectBinding } from "../../../search/types";
 import type { RunningTarget } from "../../backend";
 import { literal } from "../export";
 import { pythonExecutor, runTrials } from "../python";
@@ -32,7 +32,7 @@ export const PYTHON: Dialect = {
   read: readPythonTest,
 };
 
-export function pythonRig(sandbox: Sandbox, model: ApiModel, binding: Binding): RunningTarget {
+export function pythonRig(sandbox: Sandbox, model: ApiModel, binding: SubjectBinding): RunningTarget {
   return {
     dialect: PYTHON,
     executor: pythonExecutor(sandbox, model, binding),

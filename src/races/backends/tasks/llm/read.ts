@@ -1,6 +1,6 @@
 import { blocksOf } from "../../../../llm/code-blocks";
+import type { ReplyChange } from "../../../../llm/exchange";
 import type { Reply } from "../../../../llm/llm";
-import type { ReplyChange } from "../../../../llm/records";
 import { chooseTest, USES_RUN } from "../../../llm/concretise/dialect";
 
 export const PYTHON_HEADER = "async def scenario(run, adapter):";

@@ -16,7 +16,7 @@ use std::time::Duration;
 /// After so many polls without a mark, a subject that still wakes itself is taken to be polling.
 const QUIET_TICKS: u32 = 240;
 /// A run is stuck after so many tenths of a second without a mark. Being counted, they leave out a suspension.
-const PATIENCE: u32 = 20;
+const STUCK_AFTER_TENTHS: u32 = 20;
 /// A test that goes on marking for ever is stuck too.
 const MAX_MARKS: usize = 5000;
 const BLOCKED: &str = "blocked";
@@ -310,11 +310,11 @@ pub fn record(scenario: impl FnOnce(&mut Run, &Api) + Send + 'static) -> Record 
     std::thread::Builder::new().name(THREAD.into()).spawn(play).expect("a thread for the run");
     let waits = || ended.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout);
     let (mut marks, mut quiet) = (0, 0);
-    while quiet < PATIENCE && waits() {
+    while quiet < STUCK_AFTER_TENTHS && waits() {
         let now = record.lock().unwrap().marks.len();
         (marks, quiet) = (now, if now == marks { quiet + 1 } else { 0 });
     }
-    let is_stuck = quiet == PATIENCE;
+    let is_stuck = quiet == STUCK_AFTER_TENTHS;
     let mut record = Record { is_stuck, ..record.lock().unwrap().clone() };
     match record.inside {
         _ if !is_stuck => {}

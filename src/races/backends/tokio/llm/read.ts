@@ -1,6 +1,6 @@
 import { stretchesOf } from "../../../../llm/code-blocks";
+import type { ReplyChange } from "../../../../llm/exchange";
 import type { Reply } from "../../../../llm/llm";
-import type { ReplyChange } from "../../../../llm/records";
 import { chooseTest, type Definition, USES_RUN } from "../../../llm/concretise/dialect";
 
 export const RUST_HEADER = "fn scenario(run: &mut Run, adapter: &Api) {";

@@ -1,10 +1,11 @@
 import type { Node } from "web-tree-sitter";
 import { baseName, folderOf } from "../../base/file-paths";
-import { pathsImported } from "../../paths/syntax/imported-files";
-import { IMPORT_STATEMENTS, type Import, namesBoundBy, readImports } from "../../paths/syntax/imports";
-import type { ParsePython } from "../../paths/syntax/parser";
-import { partsOf } from "../../paths/syntax/source";
 import type { ProjectFile } from "../../project/project";
+import { IMPORT_STATEMENTS, type Import, readImports } from "./import-statements";
+import { pathsImported } from "./imported-files";
+import { namesBoundBy } from "./imports";
+import type { ParsePython } from "./parser";
+import { partsOf } from "./source";
 
 // Which files some code can come to use. A top-level function or class counts only once running code names it.
 

@@ -1,6 +1,6 @@
 import { z } from "zod/mini";
 import { stepSchema } from "../nets/net";
-import { racesSchema } from "./races-schema";
+import { racesSchema } from "./schema";
 
 const count = z.int().check(z.nonnegative());
 

@@ -1,13 +1,13 @@
-import { mainFile } from "../project/intake";
-import type { ProjectFile } from "../project/project";
-import type { NetDocument } from "../workspace/nets-schema";
-import { filesDigest, type Workspace } from "../workspace/schema";
-import { isEqual } from "../workspace/undo/change";
-import { withBases } from "./authoring/faulty-versions";
+import { withBases } from "../../classroom/authoring/faulty-versions";
+import type { Goal, GoalOf } from "../../classroom/goals/kinds";
+import { currentTask, type Exercise, type Task, workOn } from "../../classroom/schema";
+import { hasDefaultStarter, starterFor, type Work } from "../../classroom/task";
+import { mainFile } from "../../project/intake";
+import type { ProjectFile } from "../../project/project";
+import type { NetDocument } from "../../races/net-document";
+import { filesDigest, type Workspace } from "../schema";
+import { isEqual } from "../undo/change";
 import { hasExercise, openTask, settle, splitOffTests } from "./exercise";
-import type { Goal, GoalOf } from "./goals/kinds";
-import { currentTask, type Exercise, type Task, workOn } from "./schema";
-import { hasDefaultStarter, starterFor, type Work } from "./task";
 
 // Undo compares workspaces by their contents: what the user made, each part once, whichever task is open.
 

@@ -16,13 +16,13 @@ export interface CallProgress {
 }
 
 /** A marking of the net and the progress of each call, which together may explain a trace so far. */
-export interface Config {
+export interface Configuration {
   state: State;
   calls: CallProgress[];
 }
 
-export interface Change {
-  config: Config;
+export interface Successor {
+  config: Configuration;
   call?: number;
   /** None where a call is refused by its `else`, or is cancelled before it took effect. */
   move?: Move;
@@ -32,14 +32,19 @@ export function hasTakenEffect({ task, outcome }: CallProgress): boolean {
   return (task ?? outcome) !== undefined;
 }
 
-export function keyOfConfig({ state, calls }: Config): string {
+export function keyOfConfig({ state, calls }: Configuration): string {
   let key = `${state.id}`;
   for (const { call, task = "", outcome = "\0", cancel = "" } of calls)
     key += `|${call},${task},${outcome},${cancel}`;
   return key;
 }
 
-function changed({ state, calls }: Config, from: CallProgress, to: CallProgress, move?: Move): Change {
+function changed(
+  { state, calls }: Configuration,
+  from: CallProgress,
+  to: CallProgress,
+  move?: Move,
+): Successor {
   const config = { state: move?.to ?? state, calls: calls.map((each) => (each === from ? to : each)) };
   return { config, call: from.call, move };
 }
@@ -50,7 +55,7 @@ function isDue(from: State, { role, to, outcome }: Move): boolean {
 }
 
 /** The ways in which a configuration can change unseen. A call takes effect at any time between its start and its end. */
-export class Rules {
+export class SuccessorRules {
   /** Whether there were too many ways to list them all. That none fits then proves nothing. */
   isCut = false;
   private readonly timeouts: Set<ApiRole>;
@@ -120,7 +125,7 @@ export class Rules {
   }
 
   /** Whether the call is blocked, and the net owes it nothing but perhaps a timeout. */
-  isWaiting({ state }: Config, progress: CallProgress): boolean {
+  isWaiting({ state }: Configuration, progress: CallProgress): boolean {
     const isOwed = (move: Move) => isDue(state, move) && !this.timeouts.has(move.role);
     if (progress.task === undefined || progress.cancel) return false;
     return !this.movesOf(state, progress).some(isOwed) && !this.internalMoves(state).some(isOwed);
@@ -130,7 +135,7 @@ export class Rules {
    * The ways in which the call can time out. One that should have been woken cannot, as a timeout would hide
    * that it was not. Where the net has no word for the timeout, the call leaves as if it were cancelled.
    */
-  timeoutsOf(config: Config, progress: CallProgress): Change[] {
+  timeoutsOf(config: Configuration, progress: CallProgress): Successor[] {
     if (this.timeouts.size + this.unnamedTimeouts.size === 0 || !this.isWaiting(config, progress)) return [];
     const { call } = progress;
     const outcome = this.unnamedTimeouts.get(this.operationOf(call).name);
@@ -143,15 +148,15 @@ export class Rules {
     ];
   }
 
-  timesOut({ move }: Change): boolean {
+  timesOut({ move }: Successor): boolean {
     return move !== undefined && this.timeouts.has(move.role);
   }
 
-  changesOf(config: Config, progress: CallProgress): Change[] {
+  changesOf(config: Configuration, progress: CallProgress): Successor[] {
     const { state } = config;
     const { call, task, outcome, cancel } = progress;
     if (outcome !== undefined) return [];
-    const to = (next: CallProgress, move?: Move): Change => changed(config, progress, next, move);
+    const to = (next: CallProgress, move?: Move): Successor => changed(config, progress, next, move);
     const moves = this.movesOf(state, progress);
     const changes = moves.flatMap((move) => {
       const answer = move.role.kind === "cancel" ? "answered" : cancel;
@@ -166,7 +171,7 @@ export class Rules {
     return changes;
   }
 
-  internalChanges({ state, calls }: Config): Change[] {
+  internalChanges({ state, calls }: Configuration): Successor[] {
     return this.internalMoves(state).map((move) => ({ config: { state: move.to, calls }, move }));
   }
 
@@ -180,7 +185,7 @@ export class Rules {
   }
 
   /** Whether each call has ended or is rightly blocked, and the net has nothing left that it must do. */
-  isSettled({ state, calls }: Config): boolean {
+  isSettled({ state, calls }: Configuration): boolean {
     const isOwed = (move: Move) => isDue(state, move);
     const rests = (each: CallProgress) => hasTakenEffect(each) && !this.movesOf(state, each).some(isOwed);
     return calls.every(rests) && !this.internalMoves(state).some(isOwed);
@@ -193,11 +198,11 @@ export class Rules {
   }
 }
 
-export function started({ state, calls }: Config, call: number): Config {
+export function started({ state, calls }: Configuration, call: number): Configuration {
   return { state, calls: [...calls, { call }] };
 }
 
-export function cancelled({ state, calls }: Config, target: number): Config {
+export function cancelled({ state, calls }: Configuration, target: number): Configuration {
   const ask = (each: CallProgress): CallProgress =>
     each.call === target ? { ...each, cancel: each.cancel ?? "asked" } : each;
   return { state, calls: calls.map(ask) };

@@ -1,19 +1,19 @@
 import { atom } from "jotai/vanilla";
 import { expect, test } from "vitest";
-import { app, setUpPage, firstVisit } from "../../../../test/page";
+import { app, firstVisit, setUpPage } from "../../../../test/page";
 import { scripted } from "../../../../test/scenarios";
 import { LlmError } from "../../../llm/llm";
 import { askUntilAdmitted } from "../../../llm/repair-loop";
-import { followThread, threadIn } from "./threads";
-import { draftAtom } from "./DraftPane";
-import { updateRaces } from "../state/setup";
-import { newWorkspace } from "../../../workspace/schema";
 import { draftNet } from "../../../races/llm/draft/draft";
+import { newWorkspace } from "../../../workspace/schema";
+import { updateRaces } from "../state/setup";
+import { conversationIn, followConversation } from "./conversations";
+import { draftAtom } from "./DraftPane";
 
 setUpPage();
 
 test("a request that fails leaves the earlier replies, and a new reply replaces them", async () => {
-  const slot = { threadsAtom: atom([]), subject: "net prompt", inputs: "code" };
+  const slot = { conversationsAtom: atom([]), subject: "net prompt", inputs: "code" };
   const admit = async ({ text }) => ({
     attempt: text,
     changes: [],
@@ -22,10 +22,10 @@ test("a request that fails leaves the earlier replies, and a new reply replaces 
     repair: undefined,
   });
   const ask = async (reply: string | Error) => {
-    await followThread(app, slot, [], new AbortController().signal, (asking) =>
+    await followConversation(app, slot, [], new AbortController().signal, (asking) =>
       askUntilAdmitted({ ...asking, llm: scripted([reply]) }, "prompt", admit),
     );
-    return app.get(slot.threadsAtom).flatMap(({ value }) => value.exchanges.map(({ reply }) => reply));
+    return app.get(slot.conversationsAtom).flatMap(({ value }) => value.exchanges.map(({ reply }) => reply));
   };
   expect(await ask("first")).toEqual(["first"]);
   expect(await ask(new LlmError("The provider is down."))).toEqual(["first"]);
@@ -41,13 +41,13 @@ test.each([
   const write = (text: string) => updateRaces(app, { files: [{ path: "my_api.py", text }] });
   const shown = () => {
     const { slot } = app.get(draftAtom);
-    return threadIn(app.get(slot.threadsAtom), slot);
+    return conversationIn(app.get(slot.conversationsAtom), slot);
   };
   const nets = { documents: [{ text: "transition take" }], open: 0 };
   firstVisit({ ...newWorkspace([{ path: "a.py", text: "" }], "a.py"), nets });
   write(original);
   const { slot, subject } = app.get(draftAtom);
-  await followThread(app, slot, ["No."], new AbortController().signal, (asking) =>
+  await followConversation(app, slot, ["No."], new AbortController().signal, (asking) =>
     draftNet(app.sandbox, subject, asking),
   );
   const fresh = shown();
@@ -55,7 +55,11 @@ test.each([
 
   write(edited);
   expect(shown()).toEqual({ isStale: true, exchanges: expect.any(Array) });
-  expect(shown().exchanges[0]).toMatchObject({ reply: "No.", tests: [], prompt: expect.stringContaining(prompt) });
+  expect(shown().exchanges[0]).toMatchObject({
+    reply: "No.",
+    tests: [],
+    prompt: expect.stringContaining(prompt),
+  });
   write(original);
   expect(shown()).toBe(fresh);
 });

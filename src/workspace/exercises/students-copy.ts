@@ -1,14 +1,14 @@
-import { CannotRun } from "../base/errors";
-import type { ParsePython } from "../paths/syntax/parser";
-import { versionsOf } from "./authoring/faulty-versions";
-import { givenFiles, givenModules } from "./authoring/given-files";
-import { canBeSource, isTestFile } from "./authoring/task-source";
+import { CannotRun } from "../../base/errors";
+import { versionsOf } from "../../classroom/authoring/faulty-versions";
+import { givenFiles, givenModules } from "../../classroom/authoring/given-files";
+import { canBeSource, isTestFile } from "../../classroom/authoring/task-source";
+import { kindOf, needsTests } from "../../classroom/goals/kinds";
+import { taskNetOf } from "../../classroom/nets/documents";
+import { type Exercise, type Task, taskTitle, workOn } from "../../classroom/schema";
+import { testsPathOfTask } from "../../classroom/task";
+import { codeOf } from "../../classroom/tokens";
+import type { ParsePython } from "../../paths/syntax/parser";
 import { type ExerciseWorkspace, NO_CODE, openTask } from "./exercise";
-import { kindOf, needsTests } from "./goals/kinds";
-import { taskNetOf } from "./nets/documents";
-import { type Exercise, type Task, taskTitle, workOn } from "./schema";
-import { testsPathOfTask } from "./task";
-import { codeOf } from "./tokens";
 
 // The students' copy is built from the parts that they need, so that nothing else of the author's can reach it.
 

@@ -1,14 +1,11 @@
-import { at } from "../paths/graph/types";
-import { type ProjectFile, withFile, withFiles } from "../project/project";
-import type { NetDocument } from "../workspace/nets-schema";
-import { filesDigest, newWorkspace, type Workspace } from "../workspace/schema";
-import { withBases } from "./authoring/faulty-versions";
-import { startingNet, taskNetOf, withNet } from "./nets/documents";
-import { currentTask, type Exercise, type Task, withTask, withWork, workOn } from "./schema";
-import { newId, starterFor, testsPathOfTask, withCode } from "./task";
-
-export { currentTask, withTask, withWork, workOn } from "./schema";
-export { counts, newId, starterFor } from "./task";
+import { withBases } from "../../classroom/authoring/faulty-versions";
+import { startingNet, taskNetOf, withNet } from "../../classroom/nets/documents";
+import { currentTask, type Exercise, type Task, withTask, withWork, workOn } from "../../classroom/schema";
+import { newId, starterFor, testsPathOfTask, withCode } from "../../classroom/task";
+import { at } from "../../paths/graph/types";
+import { type ProjectFile, withFile, withFiles } from "../../project/project";
+import type { NetDocument } from "../../races/net-document";
+import { filesDigest, newWorkspace, type Workspace } from "../schema";
 
 // A workspace shows one task of its exercise: its files and its net are that task's. `openTask` puts a task there, and
 // `settle` copies the edits back into the exercise.

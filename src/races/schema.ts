@@ -1,6 +1,6 @@
 import { z } from "zod/mini";
 import { fileSchema } from "../project/file-schema";
-import { scheduleSchema, scriptSchema } from "../races/scenarios/scenario";
+import { scheduleSchema, scriptSchema } from "./scenarios/scenario";
 
 /** One run of a scenario. Its verdict is not stored, since judging a trace runs no code. */
 const recordingSchema = z.object({

@@ -1,15 +1,15 @@
-import { differingStretch } from "../base/text/difference";
-import { describeProject, type ProjectFile } from "../project/project";
-import { withModuleRenamed } from "../project/renaming";
-import { filesDigest, type Workspace } from "../workspace/schema";
-import { diff, isEqual } from "../workspace/undo/change";
-import { revert } from "../workspace/undo/revert";
+import { differingStretch } from "../../base/text/stretch";
+import type { Goal } from "../../classroom/goals/kinds";
+import { answersFor } from "../../classroom/grading/matching";
+import { faultyNets, startingNet, taskNetOf, withNet } from "../../classroom/nets/documents";
+import { type Exercise, type Task, workOn } from "../../classroom/schema";
+import type { Work } from "../../classroom/task";
+import { describeProject, type ProjectFile } from "../../project/project";
+import { withModuleRenamed } from "../../project/renaming";
+import { filesDigest, type Workspace } from "../schema";
+import { diff, isEqual } from "../undo/change";
+import { revert } from "../undo/revert";
 import { type ExerciseWorkspace, hasExercise, openTask, settle, withSideWork } from "./exercise";
-import type { Goal } from "./goals/kinds";
-import { answersFor } from "./grading/matching";
-import { faultyNets, startingNet, taskNetOf, withNet } from "./nets/documents";
-import { type Exercise, type Task, workOn } from "./schema";
-import type { Work } from "./task";
 
 // A student comes back to an exercise by its link, which the lecturer may have corrected meanwhile.
 

@@ -1,1 +1,0 @@
-export { differingStretch } from "./stretch";

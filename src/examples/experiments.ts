@@ -1,1 +1,0 @@
-export { EXPERIMENT_EXAMPLES } from "./catalogue";

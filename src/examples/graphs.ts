@@ -1,1 +1,0 @@
-export { GRAPH_EXAMPLES } from "./catalogue";

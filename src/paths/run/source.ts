@@ -1,3 +1,0 @@
-export { tryAnalysis, tryBareAnalysis } from "../analysis";
-export { describeProblem } from "../syntax/causes";
-export { requireValid } from "./validity";
