@@ -21,7 +21,11 @@ export function createZ3(host: RuntimeHost): Z3 {
     const loaded = channel.loaded.catch(({ message }: RuntimeLost) => {
       throw new Z3Unavailable(message);
     });
-    await unlessAborted(loaded, signal);
+    // A load that was stopped may have stalled, so the next call starts afresh.
+    await unlessAborted(loaded, signal).catch((error: unknown) => {
+      channel?.kill();
+      throw error;
+    });
   };
 
   return {
