@@ -107,7 +107,8 @@ export function withContents(workspace: Workspace, contents: Contents, taskId?: 
     .map((id) => tasks.findIndex((task) => task.id === id))
     .filter((at) => at >= 0);
   const next = openTask(exercise, index);
-  const { results, otherResults, transcripts } = currentTask(next.exercise).id === open ? workspace : next;
+  const { results, otherResults } = currentTask(next.exercise).id === open ? workspace : next;
+  const { transcripts } = workspace;
   // Opening a task puts back a source that the student has removed or renamed.
   const shown = withSource(tasks[index]?.files, next.source);
   return { ...next, ...shown, nets: next.nets ?? nets, experiment, results, otherResults, transcripts };

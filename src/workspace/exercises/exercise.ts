@@ -76,8 +76,8 @@ export function openTask(exercise: Exercise, current: number): ExerciseWorkspace
 }
 
 /**
- * Another task's workspace, with the nets and the experiment that were made beside the exercise. `isWhole` is
- * false if the task's own net leaves no room for those nets.
+ * Another task's workspace, with the nets, the experiment and the LLM's replies that were made beside the exercise.
+ * `isWhole` is false if the task's own net leaves no room for those nets.
  */
 export function withSideWork(
   next: ExerciseWorkspace,
@@ -85,8 +85,9 @@ export function withSideWork(
 ): { workspace: ExerciseWorkspace; isWhole: boolean } {
   const nets = currentTask(before.exercise).net ? undefined : before.nets;
   const isTaken = ({ text }: NetDocument): boolean => text === next.nets?.documents[0]?.text;
+  const { experiment, transcripts } = before;
   return {
-    workspace: { ...next, nets: next.nets ?? nets, experiment: before.experiment },
+    workspace: { ...next, nets: next.nets ?? nets, experiment, transcripts },
     isWhole: !next.nets || !nets || nets.documents.every(isTaken),
   };
 }

@@ -71,6 +71,13 @@ test("a net that was made beside an exercise goes along to the next task, or is 
   expect(withSideWork(openTask(exercise, 0), taskOn("place other")).workspace.nets).toBeUndefined();
 });
 
+test("an LLM's replies outlast a visit to another task", () => {
+  const transcripts = [{ source: "a.py", subject: "symprompt f 1", functionIndex: 0, inputs: "", value: [] }];
+  const before = { ...openTask(exercise, 0), transcripts };
+  const away = withSideWork(addTask(exercise, before), before).workspace;
+  expect(withSideWork(openTask(away.exercise, 0), away).workspace.transcripts).toEqual(transcripts);
+});
+
 test("a student's renamed source is still there when they come back to the task", () => {
   const mine = { path: "mine.py", text: "# edited\n" };
   const settled = settle({ ...forStudents(parse, exercise), files: [mine], source: mine.path });
