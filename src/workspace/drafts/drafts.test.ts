@@ -63,6 +63,13 @@ it("saves over a tab's own draft, and lists the newest first", async () => {
   expect(await stored(database)).toEqual(["second", "other"]);
 });
 
+it("lists the drafts once a database answers that did not at the start", async () => {
+  const database = databaseOf();
+  await save(await tabOn(database), undefined, work("earlier"));
+  const getAll = vi.fn(database.getAll).mockRejectedValueOnce(new Error("too slow"));
+  expect(textsIn(await tabOn({ ...database, getAll }))).toEqual(["earlier"]);
+});
+
 it("reads a large draft only when it is fetched", async () => {
   const database = databaseOf();
   const text = "x = 1\n".repeat(100_000);

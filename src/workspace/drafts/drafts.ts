@@ -58,6 +58,7 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
   /** The drafts that other tabs had open when this one loaded. */
   let openElsewhere: string[] = [];
   let isDurable = true;
+  let isListed = false;
   let queue = Promise.resolve();
 
   /** Uses the database after all earlier uses. If it fails, what is in memory stands. */
@@ -117,6 +118,14 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
     return [...ids].map((id) => backups.add(drafts.get(id) as Draft, openElsewhere)).every(Boolean);
   }
 
+  /** Takes in each draft of the database that this tab has not met. */
+  async function readAll(): Promise<Draft[]> {
+    const stored = await database.getAll();
+    isListed = true;
+    for (const draft of stored) if (!drafts.has(draft.id)) drafts.set(draft.id, draft);
+    return stored;
+  }
+
   /** Stores what is unsaved: in the database, or failing that as a backup. */
   function flush(): Promise<void> {
     return enqueue(async () => {
@@ -124,6 +133,8 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
       // The loop also meets any copy that a conflict adds to the set.
       for (const id of unsaved) await store(id).catch(() => failed.add(id));
       isDurable = backUp([...failed].filter((id) => unsaved.has(id)));
+      // A slow disk may have missed the time limit as the page loaded.
+      if (!isListed) await readAll();
     });
   }
 
@@ -162,8 +173,7 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
       const found = backups.list();
       let stored: Draft[] = [];
       await enqueue(async () => {
-        stored = await database.getAll();
-        for (const draft of stored) drafts.set(draft.id, draft);
+        stored = await readAll();
       });
       for (const { draft, isOwn } of found) {
         const safe = stored.find((each) => supersedes(each, draft));
