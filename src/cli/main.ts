@@ -58,6 +58,10 @@ try {
 } catch (error) {
   if (!(error instanceof CommanderError)) console.error(`pathwise: ${describeError(error)}`);
   // A bug of ours also prints its stack, for the report.
-  if (!(error instanceof CommanderError || error instanceof UserError)) throw error;
+  if (!(error instanceof CommanderError || error instanceof UserError)) {
+    console.error(error);
+    // Node's own status, 1, would say that a test has failed. A runtime may still be up, so this does not wait.
+    process.exit(2);
+  }
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 }
