@@ -102,7 +102,7 @@ export function ExchangeView({ exchange, onShow, remark, children }: ExchangePro
         <CopyButton text={prompt} noun="prompt" isNamed />
       </div>
       {tests.map(({ code, verdict, isGood }) => (
-        <p key={code} className="verdict" data-good={isGood}>
+        <p key={code} className="with-icon verdict" data-tone={isGood ? "good" : "bad"}>
           {isGood ? <CircleCheck /> : <CircleX />}
           <span>
             {tests.length > 1 && <code>{code.match(/(?:def|class) (\w+)/)?.[1]}: </code>}
@@ -142,7 +142,11 @@ export function ExchangePicker({ exchanges, chosen, onChoose }: PickerProps): Re
           <li key={title}>
             <Button aria-pressed={exchange === chosen} onClick={() => onChoose(exchange)}>
               {tests.length > 0 && (
-                <span data-good={isGood} role="img" aria-label={isGood ? "Right:" : "Wrong:"}>
+                <span
+                  data-tone={isGood ? "good" : "bad"}
+                  role="img"
+                  aria-label={isGood ? "Right:" : "Wrong:"}
+                >
                   {isGood ? <CircleCheck /> : <CircleX />}
                 </span>
               )}

@@ -1,7 +1,7 @@
 import { CircleAlert, Info, TriangleAlert, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../kit/app";
-import { IconButton } from "../kit/controls/IconButton";
+import { IconButton } from "../kit/controls/Button";
 import { dismiss, messagesAtom } from "../kit/messages";
 import { startTestsAfresh, testsAreOrphaned } from "./files";
 import { pythonAtom } from "./python";

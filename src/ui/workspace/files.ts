@@ -1,4 +1,5 @@
 import { baseName } from "../../base/file-paths";
+import { listed } from "../../base/text/plurals";
 import { IMPORT_STATEMENTS, readImports } from "../../paths/syntax/import-statements";
 import { namesBoundBy } from "../../paths/syntax/imports";
 import { partsOf } from "../../paths/syntax/source";
@@ -80,7 +81,7 @@ export function removeSource(app: App): void {
   const removed = before.files.filter(({ path }) => path === before.source || path === testsPathOf(before));
   const rest = before.files.filter((file) => !removed.includes(file));
   const files = rest.length > 0 ? rest : [{ path: "untitled.py", text: "" }];
-  undoable(app, `Removed ${removed.map(({ path }) => path).join(" and ")}.`, () =>
+  undoable(app, `Removed ${listed(removed.map(({ path }) => path))}.`, () =>
     updateWorkspace(app, { files, ...onFile(mainFile(files)) }),
   );
 }

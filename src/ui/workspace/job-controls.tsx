@@ -9,7 +9,7 @@ export function ButtonOrStop(props: ComponentProps<typeof Button>): ReactNode {
   const app = useApp();
   if (!useValue(isBusyAtom)) return <Button {...props} />;
   return (
-    <Button onClick={() => stop(app)}>
+    <Button style={props.style} onClick={() => stop(app)}>
       <Square /> Stop
     </Button>
   );
@@ -20,7 +20,10 @@ export function JobStatus(): ReactNode {
   if (status === undefined) return null;
   return (
     <span className="progress">
-      <LoaderCircle className="spin" /> <span title={status}>{status}…</span>
+      <LoaderCircle className="spin" />{" "}
+      <span className="clipped" title={status}>
+        {status}…
+      </span>
     </span>
   );
 }

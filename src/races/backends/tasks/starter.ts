@@ -1,3 +1,4 @@
+import { listed } from "../../../base/text/plurals";
 import type { PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
 import { definitionOf, nameOf, partsOf } from "../../../paths/syntax/source";
@@ -48,7 +49,7 @@ function callOf(callee: string, given: string[], method: PythonFunction | undefi
   const spare = given.filter((name) => !required.includes(name));
   const filled = required.map((name) => (given.includes(name) ? name : (spare.shift() ?? name)));
   const lacking = filled.filter((name) => !given.includes(name));
-  const remark = lacking.length > 0 ? `  # Give a value for ${lacking.join(" and ")}.` : "";
+  const remark = lacking.length > 0 ? `  # Give a value for ${listed(lacking)}.` : "";
   return `${callee}(${[...filled, ...spare].join(", ")})${remark}`;
 }
 

@@ -2,7 +2,7 @@ import { History, Trash2, Undo2 } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import type { Draft } from "../../../workspace/drafts/draft";
 import { useApp, useValue } from "../../kit/app";
-import { IconButton } from "../../kit/controls/IconButton";
+import { IconButton } from "../../kit/controls/Button";
 import { MenuHeading, MenuItem } from "../../kit/controls/Menu";
 import { Modal } from "../../kit/controls/Modal";
 import { useListener } from "../../kit/use-listener";

@@ -116,7 +116,11 @@ function GoalEditor({ goal, task, code, review, isStale }: GoalEditorProps): Rea
       <div className="field-row">{fields.filter(isNarrow).map(draw)}</div>
       {fields.filter((field) => !isNarrow(field)).map(draw)}
       {review && (
-        <p className="goal-review" data-state={isStale ? "stale" : review.problem ? "bad" : "good"}>
+        <p
+          className="callout goal-review"
+          data-tone={review.problem ? "unknown" : "good"}
+          data-stale={isStale}
+        >
           {review.problem ? <TriangleAlert /> : <CircleCheck />}
           <span>
             {isStale && "At the last check: "}

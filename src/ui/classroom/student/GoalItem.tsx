@@ -126,7 +126,7 @@ export function GoalItem(props: GoalProps): ReactNode {
           )}
           {work.marks[goal.id] && <p className="aside">{mark?.summary ?? waiting}</p>}
           {mark?.hint && (
-            <p className="hint">
+            <p className="callout hint">
               <Lightbulb />{" "}
               {kind.hasMarkdownHints ? <Markdown text={mark.hint} isInline /> : <span>{mark.hint}</span>}
             </p>

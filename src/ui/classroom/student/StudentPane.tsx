@@ -45,7 +45,7 @@ function Hints({ task, work: { hintsShown } }: { task: Task; work: Work }): Reac
     <div className="stack">
       <ol className="hints" aria-label="Hints" aria-live="polite">
         {hints.slice(0, hintsShown).map((hint) => (
-          <li key={hint} className="hint">
+          <li key={hint} className="callout hint">
             <Lightbulb /> <Markdown text={hint} />
           </li>
         ))}

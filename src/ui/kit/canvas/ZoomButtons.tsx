@@ -1,6 +1,6 @@
 import { Maximize, Minus, Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { IconButton } from "../controls/IconButton";
+import { IconButton } from "../controls/Button";
 
 interface ZoomButtonsProps {
   fitLabel: string;

@@ -18,3 +18,7 @@ export function RowNumber({ noun, ...rest }: { noun: string } & ComponentProps<"
     <button type="button" className="row-pick number" aria-label={`${noun} ${rest.children}`} {...rest} />
   );
 }
+
+export function IconButton({ label, ...rest }: { label: string } & ComponentProps<"button">): ReactNode {
+  return <button type="button" className="button quiet icon" aria-label={label} title={label} {...rest} />;
+}

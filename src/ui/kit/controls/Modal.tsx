@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { Dialog } from "radix-ui";
 import type { ReactNode } from "react";
-import { IconButton } from "./IconButton";
+import { IconButton } from "./Button";
 
 export function Modal({
   title,

@@ -1,10 +1,10 @@
-import { CircleCheck, CircleHelp, LoaderCircle, OctagonX, ScanSearch, Square } from "lucide-react";
+import { CircleCheck, CircleHelp, OctagonX, ScanSearch } from "lucide-react";
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
 import type { NetRun } from "../../../races/net-document";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
-import { statusAtom, stop } from "../../workspace/jobs";
+import { ButtonOrStop, JobStatus } from "../../workspace/job-controls";
 import { analyse } from "../state/analysis";
 import { canRunAtom } from "../state/open-net";
 import { loadRun, play } from "../state/playing";
@@ -12,22 +12,13 @@ import { loadRun, play } from "../state/playing";
 /** While any work is under way, it stops that. */
 export function AnalyseButton(): ReactNode {
   const app = useApp();
-  const status = useValue(statusAtom);
   const canRun = useValue(canRunAtom);
   return (
     <>
-      <Button
-        look={status ? undefined : "primary"}
-        disabled={!status && !canRun}
-        onClick={() => (status ? stop(app) : analyse(app))}
-      >
-        {status ? <Square /> : <ScanSearch />} {status ? "Stop" : "Analyse"}
-      </Button>
-      {status && (
-        <span className="progress">
-          <LoaderCircle className="spin" /> <span>{status}</span>
-        </span>
-      )}
+      <ButtonOrStop look="primary" disabled={!canRun} onClick={() => analyse(app)}>
+        <ScanSearch /> Analyse
+      </ButtonOrStop>
+      <JobStatus />
     </>
   );
 }
@@ -37,7 +28,7 @@ const GLYPHS = { good: CircleCheck, bad: OctagonX, unknown: CircleHelp };
 export function Verdict({ tone, children }: { tone: keyof typeof GLYPHS; children: ReactNode }): ReactNode {
   const Glyph = GLYPHS[tone];
   return (
-    <p className="net-verdict" data-tone={tone}>
+    <p className="with-icon net-verdict" data-tone={tone}>
       <Glyph /> <span>{children}</span>
     </p>
   );

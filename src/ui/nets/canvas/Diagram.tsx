@@ -14,7 +14,7 @@ import {
 } from "react";
 import { useValue } from "../../kit/app";
 import { zoomBy } from "../../kit/canvas/viewport";
-import { IconButton } from "../../kit/controls/IconButton";
+import { IconButton } from "../../kit/controls/Button";
 import { isDarkAtom } from "../../kit/theme";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import type { Scene } from "../drawing/figures";

@@ -11,8 +11,7 @@ import {
 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
-import { Button } from "../../kit/controls/Button";
-import { IconButton } from "../../kit/controls/IconButton";
+import { Button, IconButton } from "../../kit/controls/Button";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
 import { exportNet } from "../export";
 import { isDrawable } from "../state/drawn";

@@ -2,7 +2,7 @@ import { ArrowLeft, CircleAlert, CopyPlus, Trash2, TriangleAlert } from "lucide-
 import { type ReactNode, useEffect, useRef } from "react";
 import { describeProblem, type Net, type NetElement, type Problem } from "../../../nets/net";
 import { useApp, useValue } from "../../kit/app";
-import { IconButton } from "../../kit/controls/IconButton";
+import { IconButton } from "../../kit/controls/Button";
 import { arcAt, elementsOf, isNode, named } from "../editing/elements";
 import { useProblems } from "../slots";
 import { selectElements, selectionAtom } from "../state/editor";
@@ -19,9 +19,13 @@ function ProblemList({ kind, problems }: { kind: "problems" | "warnings"; proble
   const app = useApp();
   if (problems.length === 0) return null;
   return (
-    <ul className={`net-mistakes ${kind}`} aria-label={kind === "problems" ? "Mistakes" : "Warnings"}>
+    <ul
+      className="callout net-mistakes"
+      data-tone={kind === "problems" ? "bad" : "unknown"}
+      aria-label={kind === "problems" ? "Mistakes" : "Warnings"}
+    >
       {problems.slice(0, MAX_PROBLEMS).map((problem) => (
-        <li key={describeProblem(problem) + problem.field + problem.start}>
+        <li key={describeProblem(problem) + problem.field + problem.start} className="with-icon">
           {kind === "problems" ? <CircleAlert /> : <TriangleAlert />}
           {isNode(problem.element) || problem.element.kind === "arc" ? (
             <button type="button" onClick={() => selectElements(app, [problem.element])}>

@@ -1,8 +1,7 @@
 import { OctagonX, Pause, Play, SkipBack, StepBack, StepForward, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useApp, useValue } from "../../kit/app";
-import { Button } from "../../kit/controls/Button";
-import { IconButton } from "../../kit/controls/IconButton";
+import { Button, IconButton } from "../../kit/controls/Button";
 import { playbackAtom } from "../state/playback";
 import {
   DEFAULT_SEED,

@@ -12,7 +12,7 @@ export function NetChooser(): ReactNode {
   const app = useApp();
   const titles = useValue(titlesAtom);
   const open = useValue(netsAtom, (nets) => nets.open);
-  if (titles.length === 1) return <h2 className="net-title">{titles[0]}</h2>;
+  if (titles.length === 1) return <h2 className="net-title clipped">{titles[0]}</h2>;
   return (
     <Select
       aria-label="Open net"

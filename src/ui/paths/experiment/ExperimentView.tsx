@@ -27,7 +27,7 @@ function Progress(): ReactNode {
     <div className="experiment-progress">
       <div className="exchange-bar">
         <output className="progress" aria-label="Progress">
-          <LoaderCircle className="spin" /> <span>{status}…</span>
+          <LoaderCircle className="spin" /> <span className="clipped">{status}…</span>
         </output>
         {usage && <span className="aside">{describeUsage(usage)}</span>}
       </div>

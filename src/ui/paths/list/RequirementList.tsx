@@ -77,11 +77,7 @@ function RequirementRow({ analysis, requirement, children }: RequirementRowProps
           <Conditions texts={code} isWhole={isChosen} />
         </div>
         {children}
-        {meeting && (
-          <small className="meeting" data-whole={isChosen}>
-            {meeting}
-          </small>
-        )}
+        {meeting && <small className={isChosen ? "meeting" : "clipped"}>{meeting}</small>}
         {verdict?.proofs.slice(0, isChosen ? undefined : 1).map((proof) => (
           <ProofNote key={proof.route} proof={proof} />
         ))}

@@ -3,9 +3,8 @@ import { type FormEvent, type ReactNode, useState } from "react";
 import { baseName } from "../../../base/file-paths";
 import { contentOf } from "../../../project/file-bytes";
 import { type App, useApp, useValue } from "../../kit/app";
-import { Button } from "../../kit/controls/Button";
+import { Button, IconButton } from "../../kit/controls/Button";
 import { Field } from "../../kit/controls/Field";
-import { IconButton } from "../../kit/controls/IconButton";
 import { Menu, MenuItem } from "../../kit/controls/Menu";
 import { Modal } from "../../kit/controls/Modal";
 import { notify } from "../../kit/messages";
@@ -82,7 +81,7 @@ export function FileTabs(): ReactNode {
         <button
           key={path}
           type="button"
-          className="tab file-tab"
+          className="tab file-tab clipped"
           title={path}
           aria-current={path === source}
           onClick={() => openFile(app, path)}

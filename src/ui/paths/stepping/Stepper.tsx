@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useRef } from "react";
 import type { Graph } from "../../../paths/graph/types";
 import type { RecordedStep } from "../../../paths/stepping/steps";
 import { useApp, useValue } from "../../kit/app";
-import { IconButton } from "../../kit/controls/IconButton";
+import { IconButton } from "../../kit/controls/Button";
 import { revealInSource } from "../state/panes";
 import { callProgressAtom, goToStep, positionAtom, replayAtom, stepsAtom } from "./state";
 

@@ -20,9 +20,8 @@ import {
 } from "../../../paths/run/tally";
 import type { TestVerdict } from "../../../paths/run/verdicts";
 import { type App, useApp, useValue } from "../../kit/app";
-import { TextLink } from "../../kit/controls/Button";
+import { IconButton, TextLink } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
-import { IconButton } from "../../kit/controls/IconButton";
 import { Row } from "../../kit/controls/Row";
 import { openFile } from "../../workspace/files";
 import { isBusyAtom } from "../../workspace/jobs";

@@ -25,7 +25,12 @@ function Structure(): ReactNode {
   if (!problems) return null;
   const [first, ...others] = problems;
   return (
-    <p className="race-callout" role="status" aria-label="Structure" data-tone={first ? "unknown" : "good"}>
+    <p
+      className="with-icon race-callout"
+      role="status"
+      aria-label="Structure"
+      data-tone={first ? "unknown" : "good"}
+    >
       {first ? <TriangleAlert /> : <CircleCheck />}
       <span>
         {first ?? "It has a method for each call. Only cargo can check the types."}

@@ -2,7 +2,7 @@ import { FileUp } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { withFile } from "../../../project/project";
 import { useApp, useValue } from "../../kit/app";
-import { IconButton } from "../../kit/controls/IconButton";
+import { IconButton } from "../../kit/controls/Button";
 import { Select } from "../../kit/controls/Select";
 import { coverageDecorations } from "../../kit/editor/decorations";
 import { LOCKED, useNetRules } from "../../nets/state/rules";

@@ -62,7 +62,7 @@ export function Report({ report, recorded, only, isFinished }: Search): ReactNod
     <section className="pane" aria-label="Search">
       <div className="net-subbar">
         <VerdictIcon kind={kind} />
-        <p className="race-headline" role="status" aria-label="Races" aria-busy={isRunning}>
+        <p className="race-headline clipped" role="status" aria-label="Races" aria-busy={isRunning}>
           {headline}
         </p>
       </div>

@@ -11,8 +11,7 @@ import { type ReactNode, useEffect } from "react";
 import { describeStep } from "../../../nets/net";
 import type { JudgedRun } from "../../../races/search/types";
 import { useApp, useValue } from "../../kit/app";
-import { Button } from "../../kit/controls/Button";
-import { IconButton } from "../../kit/controls/IconButton";
+import { Button, IconButton } from "../../kit/controls/Button";
 import { isBusyAtom } from "../../workspace/jobs";
 import { lineTraceAtom } from "../state/results";
 import { runAgain } from "../state/searching";
@@ -78,7 +77,7 @@ export function RunPane({ run, index }: { run: ShownRun; index: number }): React
         )}
       </div>
       {(isStale || (!isTraced && !isBusy && canRun)) && (
-        <p className="race-callout">
+        <p className="with-icon race-callout">
           <History />
           <span>
             {isStale
@@ -87,7 +86,12 @@ export function RunPane({ run, index }: { run: ShownRun; index: number }): React
           </span>
         </p>
       )}
-      <p className="race-callout" role="status" aria-label="Verdict" data-tone={VERDICTS[verdict.kind].tone}>
+      <p
+        className="with-icon race-callout"
+        role="status"
+        aria-label="Verdict"
+        data-tone={VERDICTS[verdict.kind].tone}
+      >
         <VerdictIcon kind={verdict.kind} />
         <span>
           <b>{title}.</b> {message}

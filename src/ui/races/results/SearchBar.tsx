@@ -1,9 +1,9 @@
-import { Square, Swords } from "lucide-react";
+import { Swords } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
 import { useNetRules } from "../../nets/state/rules";
-import { JobStatus } from "../../workspace/job-controls";
-import { isBusyAtom, stop } from "../../workspace/jobs";
+import { ButtonOrStop, JobStatus } from "../../workspace/job-controls";
+import { isBusyAtom } from "../../workspace/jobs";
 import { VariantSelect } from "../binding/VariantSelect";
 import { ProjectBar } from "../cargo/ProjectBar";
 import { findRaces, searchSecondsAtom } from "../state/searching";
@@ -23,14 +23,14 @@ export function SearchBar(): ReactNode {
   return (
     <>
       <div className="net-buttons">
-        <button
-          type="button"
-          className={isBusy ? "button race-find" : "button primary race-find"}
-          disabled={!isBusy && !canSearch}
-          onClick={() => (isBusy ? stop(app) : findRaces(app))}
+        <ButtonOrStop
+          look="primary"
+          style={{ width: "7.5rem" }}
+          disabled={!canSearch}
+          onClick={() => findRaces(app)}
         >
-          {isBusy ? <Square /> : <Swords />} {isBusy ? "Stop" : "Find races"}
-        </button>
+          <Swords /> Find races
+        </ButtonOrStop>
       </div>
       {backend.isSandboxed && (
         <label className="field net-inline">

@@ -4,7 +4,7 @@ import { counted } from "../../../base/text/plurals";
 import type { LineTrace } from "../../../races/backends/backend";
 import type { Moment } from "../../../races/oracle/timeline";
 import { useApp } from "../../kit/app";
-import { IconButton } from "../../kit/controls/IconButton";
+import { IconButton } from "../../kit/controls/Button";
 import {
   coverageDecorations,
   currentLineDecoration,

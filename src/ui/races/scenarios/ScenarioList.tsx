@@ -5,8 +5,8 @@ import { tryBuilding } from "../../../races/scenarios/build";
 import { FAMILIES, type Family, type Scenario, type Script } from "../../../races/scenarios/scenario";
 import type { ScenarioResult } from "../../../races/search/types";
 import { useApp, useValue } from "../../kit/app";
+import { IconButton } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
-import { IconButton } from "../../kit/controls/IconButton";
 import { Row } from "../../kit/controls/Row";
 import { Select } from "../../kit/controls/Select";
 import { useNetRules } from "../../nets/state/rules";
@@ -104,7 +104,9 @@ export function ScenarioList(): ReactNode {
         />
         <span className="progress">
           {!ranking && <LoaderCircle className="spin" />}
-          <span>{ranking ? `${listed.length}, the best first` : "Deriving scenarios"}</span>
+          <span className="clipped">
+            {ranking ? `${listed.length}, the best first` : "Deriving scenarios"}
+          </span>
         </span>
       </div>
       <div className="scroll">

@@ -46,7 +46,7 @@ function Edges({ kind, scenario }: { kind: "cause" | "conflict"; scenario: Scena
 
 function Violation({ condition, refusals }: BrokenCondition): ReactNode {
   return (
-    <p className="race-callout" data-tone="bad">
+    <p className="with-icon race-callout" data-tone="bad">
       <Ban />
       <span>
         <b>The last event breaks one condition:</b> {condition.replace(/\.$/, "")}.
