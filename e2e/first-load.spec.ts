@@ -25,3 +25,17 @@ test("the code, graph and paths need under 1.4 MB, and neither the editor nor Py
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(1_400_000);
   expect(urls.filter((url) => /runtime\/|sandbox|NetsWorkbench|streaming/.test(url))).toEqual([]);
 });
+
+test("a part that cannot be fetched is put down to the connection, and a reload mends it", async ({
+  app,
+  page,
+}) => {
+  await page.route("**/generate-*.js", (route) => route.abort());
+  await app.open();
+  await app.button("Generate tests").click();
+  await expect(app.error).toContainText("Check your connection and reload", { timeout: 60_000 });
+  await page.unroute("**/generate-*.js");
+  await page.reload();
+  await app.finish("Generate tests");
+  expect(await app.textOf("Tests")).toContain("def test_");
+});

@@ -6,10 +6,15 @@ export class UserError extends Error {
   override name = "UserError";
 }
 
+/** How Chromium, Firefox and Safari say that a part of the page could not be fetched. */
+const FAILED_IMPORT = /dynamically imported module|Importing a module script failed/;
+
 /** A string is a message for the user too. Our own errors are owned up to, so that nobody looks for a fault in their code. */
 export function describeError(error: unknown): string {
   if (typeof error === "string") return error;
   if (error instanceof UserError) return error.message;
+  if (FAILED_IMPORT.test(`${error}`))
+    return "A part of Pathwise could not be fetched. Check your connection and reload the page. Your work is kept.";
   return `Something went wrong in Pathwise itself, and your work is kept. ${error}`;
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Analysis } from "../../paths/analysis";
-import { DEFAULT_BUDGET_SECONDS } from "../../paths/generate/generate";
+import { DEFAULT_BUDGET_SECONDS } from "../../paths/generate/job";
 import { mutantsOf } from "../../paths/mutation/mutants";
 import { judgeMutants, type MutantVerdict } from "../../paths/mutation/run";
 import { proveMissed } from "../../paths/proof/prover";

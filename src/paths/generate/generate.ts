@@ -12,9 +12,6 @@ import type { Generation } from "./job";
 import { type Runner, reviewTests, runnerFor, withResults } from "./review";
 import { writeWithSolver } from "./with-solver";
 
-export const GENERATORS = ["solver", "llm", "both"] as const;
-export const DEFAULT_BUDGET_SECONDS = 5;
-
 /** A run, and the text of the test file that it was of. */
 export interface GenerationResult {
   run: Run;

@@ -4,7 +4,7 @@ import { readItem, readObject, writeItem } from "../../base/storage";
 import type { Endpoint } from "../../llm/llm";
 import { DEFAULT_CAPS } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
-import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../paths/generate/generate";
+import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../paths/generate/job";
 import { DEFAULT_STRATEGY, STRATEGIES } from "../../paths/prompting/strategies";
 import type { App } from "../kit/app";
 import { atomPerApp } from "../kit/atoms";

@@ -1,6 +1,6 @@
 import { CannotRun } from "../../../base/errors";
 import { describeUsage } from "../../../llm/meter";
-import { type GenerationResult, generateTests } from "../../../paths/generate/generate";
+import type { GenerationResult } from "../../../paths/generate/generate";
 import { NOT_ASKED } from "../../../paths/prompting/strategies";
 import type { TestsFile } from "../../../paths/run/context";
 import { withFile } from "../../../project/project";
@@ -56,6 +56,7 @@ function generateOnce(app: App, { stub, rewrite }: GenerateOptions): Promise<voi
     const { workspace, testsPath } = job;
     const analysis = requireAnalysis(job.focus);
     const onExchange = transcriptRecorder(app, job, analysis, strategy);
+    const { generateTests } = await import("../../../paths/generate/generate");
     const write = async (tests: TestsFile): Promise<GenerationResult> =>
       generateTests({
         ...job,

@@ -2,7 +2,6 @@ import { atom } from "jotai/vanilla";
 import { CannotRun } from "../../../base/errors";
 import { MARKING_SEED } from "../../../classroom/seed";
 import { type Proof, proofsAbout } from "../../../paths/proof/proofs";
-import { proveMissed } from "../../../paths/proof/prover";
 import { type Run, type RunOptions, runTests, type TestRun } from "../../../paths/run/run";
 import { requireValid } from "../../../paths/run/validity";
 import { describeProject, isEdgesFile, type Project, testsPathFor } from "../../../project/project";
@@ -145,6 +144,7 @@ export function run(app: App): Promise<void> {
       onStatus: (status: string) => showStatus(app, status),
       onNote: (text: string) => notify(app, text),
     };
+    const { proveMissed } = await import("../../../paths/proof/prover");
     return { ...result, proofs: await proveMissed(app.z3, [analysis], run, app.parse(tests), options) };
   });
 }

@@ -1,7 +1,7 @@
 import { Check, ChevronDown, Download, FlaskConical, Play, RefreshCw, WandSparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { baseName } from "../../../base/file-paths";
-import { GENERATORS } from "../../../paths/generate/generate";
+import { GENERATORS } from "../../../paths/generate/job";
 import { percentOf } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
