@@ -57,6 +57,7 @@ export default defineConfig(({ mode }) =>
         test: {
           include: ["{src,scripts}/**/*.test.ts"],
           setupFiles: mode === "quick" ? ["test/quick.ts"] : [],
+          tags: [{ name: "slow", description: "Takes seconds of its own.", skip: mode === "quick" }],
           // Files then share one Python, which takes longer to start than most of them take to run.
           isolate: false,
           testTimeout: 120_000,

@@ -1,5 +1,5 @@
 // The set-up of `npm run test:quick`, which skips a test at the moment when it starts a process or a thread.
-// Python, Z3 and cargo each run in one, and are most of the suite's cost. So no list of slow tests is kept.
+// Python, Z3 and cargo each run in one, and are most of the suite's cost. So those need no `slow` tag.
 
 import childProcess from "node:child_process";
 import { syncBuiltinESMExports } from "node:module";

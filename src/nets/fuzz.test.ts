@@ -1,3 +1,5 @@
+/** @module-tag slow */
+
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { FUZZ_TIMEOUT, fuzz, mutatedJson, mutatedText, samplesIn } from "../../test/fuzz";

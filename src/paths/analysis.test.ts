@@ -97,25 +97,20 @@ describe.each([false, true])("on random programs, with split %s", (split) => {
   });
 });
 
-// It would be a sixth of `npm run test:quick`.
-test.skipIf(import.meta.env.MODE === "quick")(
-  "every function of Python's standard library is analysed",
-  { timeout: 400_000 },
-  () => {
-    const archive = unzipSync(readFileSync("node_modules/pyodide/python_stdlib.zip"));
-    let functions = 0;
-    for (const [name, bytes] of Object.entries(archive).filter(([name]) => name.endsWith(".py"))) {
-      const module = parse(strFromU8(bytes));
-      expect(module.problem, name).toBeUndefined();
-      for (const focal of module.functions) {
-        const { graph, paths } = analyse(module, focal, { criterion: "minimal" });
-        const covered = new Set(paths.flatMap(({ edges }) => edges));
-        if (covered.size !== edgesIn(likelyPart(graph)).length)
-          expect.fail(`${name}: the paths of ${focal.name} miss an edge`);
-        functions++;
-      }
-      module.root.tree.delete();
+test("every function of Python's standard library is analysed", { tags: "slow", timeout: 400_000 }, () => {
+  const archive = unzipSync(readFileSync("node_modules/pyodide/python_stdlib.zip"));
+  let functions = 0;
+  for (const [name, bytes] of Object.entries(archive).filter(([name]) => name.endsWith(".py"))) {
+    const module = parse(strFromU8(bytes));
+    expect(module.problem, name).toBeUndefined();
+    for (const focal of module.functions) {
+      const { graph, paths } = analyse(module, focal, { criterion: "minimal" });
+      const covered = new Set(paths.flatMap(({ edges }) => edges));
+      if (covered.size !== edgesIn(likelyPart(graph)).length)
+        expect.fail(`${name}: the paths of ${focal.name} miss an edge`);
+      functions++;
     }
-    expect(functions).toBeGreaterThan(10_000);
-  },
-);
+    module.root.tree.delete();
+  }
+  expect(functions).toBeGreaterThan(10_000);
+});

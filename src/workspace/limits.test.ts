@@ -1,3 +1,5 @@
+/** @module-tag slow */
+
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import { parse } from "../../test/core";

@@ -117,7 +117,7 @@ function expressions(seed, count) {
   return Array.from({ length: count }, (_, at) => write("IBLS"[at % 4], 1 + (at % 3)));
 }
 
-test("expressions mean what they mean in Python", async () => {
+test("expressions mean what they mean in Python", { tags: "slow" }, async () => {
   const python = await loadPyodide();
   python.runPython(
     VARIABLES.map(([name, type, value]) => `${name} = ${formatValue(value, type)}`).join("\n"),

@@ -296,7 +296,7 @@ describe("symmetric nets", () => {
 });
 
 describe("writing", () => {
-  test("keeps the state space", () => {
+  test("keeps the state space", { tags: "slow" }, () => {
     let compared = 0;
     fc.assert(
       fc.property(smallNets, (net) => {

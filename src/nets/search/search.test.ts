@@ -22,7 +22,7 @@ describe.each([
   ["packed", (net) => net],
   ["general", notUnfolded],
 ])("the %s search", (_, adapt) => {
-  test("agrees with plain firing", () => {
+  test("agrees with plain firing", { tags: "slow" }, () => {
     const seen = { finite: 0, large: 0, unbounded: 0 };
     fc.assert(
       fc.property(smallNets, (source) => {

@@ -66,7 +66,7 @@ function outline({ root, functions, problem }) {
   return { tree: root.toString(), spans, problem, functions: functions.map(({ node, ...rest }) => rest) };
 }
 
-test("parsing only the change gives what parsing the whole gives", () => {
+test("parsing only the change gives what parsing the whole gives", { tags: "slow" }, () => {
   forEachVersion((module) => expect(outline(module)).toEqual(outline(parse(module.text))));
 });
 

@@ -1,3 +1,5 @@
+/** @module-tag slow */
+
 import fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { expect, test, vi } from "vitest";

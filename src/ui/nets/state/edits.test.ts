@@ -133,7 +133,7 @@ const canvasEdit = fc
 
 const start = fc.constantFrom("", SMALL, ...EXAMPLES);
 
-test("whatever is done on the canvas comes back from the text", () => {
+test("whatever is done on the canvas comes back from the text", { tags: "slow" }, () => {
   let made = 0;
   fc.assert(
     fc.property(start, fc.array(canvasEdit, { maxLength: 14, size: "max" }), (text, changes) => {
@@ -155,7 +155,7 @@ test("whatever is done on the canvas comes back from the text", () => {
   expect(made).toBeGreaterThan(500);
 });
 
-test("undo undoes every edit, on the canvas or in the text, and redo does it again", () => {
+test("undo undoes every edit, on the canvas or in the text, and redo does it again", { tags: "slow" }, () => {
   const typing = fc.record({ at: fc.nat(), cut: fc.nat(3), text: fc.oneof(words, fc.constant("\n")) });
   fc.assert(
     fc.property(

@@ -84,7 +84,7 @@ it("wraps a long condition without losing any of it", () => {
   expect(boxes[1]?.label).toBe("if CREDIT_CARDS[kind].match(\ninput_string) is not None");
 });
 
-it("overlaps no boxes and leads no arrow through one, in a whole graph or one path", () => {
+it("overlaps no boxes and leads no arrow through one, in a whole graph or one path", { tags: "slow" }, () => {
   fc.assert(
     fc.property(block(3, false), fc.boolean(), fc.nat(), (lines, split, pick) => {
       const { graph, paths } = analysisOf(["def f(a, b):", ...indent(lines)].join("\n"), "f", { split });
