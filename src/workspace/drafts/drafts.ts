@@ -133,8 +133,8 @@ export function createDrafts(database: DraftDatabase, storage: WebStorage, now: 
       // The loop also meets any copy that a conflict adds to the set.
       for (const id of unsaved) await store(id).catch(() => failed.add(id));
       isDurable = backUp([...failed].filter((id) => unsaved.has(id)));
-      // A slow disk may have missed the time limit as the page loaded.
-      if (!isListed) await readAll();
+      // A slow disk may have missed the time limit as the page loaded. One that has just failed is not waited for again.
+      if (!isListed && failed.size === 0) await readAll();
     });
   }
 
