@@ -6,6 +6,9 @@ export class UserError extends Error {
   override name = "UserError";
 }
 
+export const NOT_FETCHED =
+  "A part of Pathwise could not be fetched. Check your connection and reload the page. Your work is kept.";
+
 /** How Chromium, Firefox and Safari say that a part of the page could not be fetched. */
 const FAILED_IMPORT = /dynamically imported module|Importing a module script failed/;
 
@@ -13,8 +16,7 @@ const FAILED_IMPORT = /dynamically imported module|Importing a module script fai
 export function describeError(error: unknown): string {
   if (typeof error === "string") return error;
   if (error instanceof UserError) return error.message;
-  if (FAILED_IMPORT.test(`${error}`))
-    return "A part of Pathwise could not be fetched. Check your connection and reload the page. Your work is kept.";
+  if (FAILED_IMPORT.test(`${error}`)) return NOT_FETCHED;
   return `Something went wrong in Pathwise itself, and your work is kept. ${error}`;
 }
 

@@ -1,5 +1,5 @@
 import { type Remote, wrap } from "comlink";
-import { UserError } from "./errors";
+import { NOT_FETCHED, UserError } from "./errors";
 
 /** Calls what a worker has exposed with Comlink, and then ends the worker. The signal ends it at once. */
 export async function callWorker<Api, T>(
@@ -13,8 +13,7 @@ export async function callWorker<Api, T>(
       signal?.addEventListener("abort", () => reject(signal.reason));
       worker.onerror = (event) => {
         event.preventDefault();
-        const unloaded = new UserError("Some of the page's code could not be loaded. Reload the page.");
-        reject(event.message ? new Error(event.message) : unloaded);
+        reject(event.message ? new Error(event.message) : new UserError(NOT_FETCHED));
       };
       // An error crosses with its name and without its class.
       call(wrap<Api>(worker)).then(resolve, (error: Error) =>

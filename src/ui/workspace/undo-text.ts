@@ -1,7 +1,7 @@
 import type { Getter } from "jotai/vanilla";
 import type { App } from "../kit/app";
 import { isTextEdit, stepsAtom, type TextEdit } from "./history";
-import { workspaceAtom } from "./workspace";
+import { taskIdOf, workspaceAtom } from "./workspace";
 
 /** A text of the workspace: a file, a net, an adapter or a subject. */
 export interface EditableText {
@@ -21,8 +21,7 @@ const LEAST_EDITS = 20;
 
 /** Two tasks may each have a file of one name. */
 function textIdOf(get: Getter, id: string): string {
-  const { exercise } = get(workspaceAtom);
-  return `${exercise?.tasks[exercise.current]?.id} ${id}`;
+  return `${taskIdOf(get(workspaceAtom))} ${id}`;
 }
 
 /** The edit that each direction would take next. */

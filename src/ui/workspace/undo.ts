@@ -9,14 +9,10 @@ import type { App } from "../kit/app";
 import { clearMessages, notify, showError } from "../kit/messages";
 import { actionsAtom, isTextEdit, stepsAtom } from "./history";
 import { openWorkspace } from "./session";
-import { currentWorkspace, openAtom, updateWorkspace } from "./workspace";
+import { currentWorkspace, openAtom, taskIdOf, updateWorkspace } from "./workspace";
 
 /** Less than this is quicker typed again than looked for. */
 const LEAST_WORTH_KEEPING = 12;
-
-function taskIdOf({ exercise }: Workspace): string | undefined {
-  return exercise?.tasks[exercise.current]?.id;
-}
 
 function entryOf(app: App, id: string): HistoryEntry | undefined {
   return app.get(actionsAtom).find((entry) => entry.id === id);

@@ -29,6 +29,10 @@ export function hasFile({ files }: Workspace, path: string): boolean {
   return files.some((file) => file.path === path);
 }
 
+export function taskIdOf({ exercise }: Workspace): string | undefined {
+  return exercise?.tasks[exercise.current]?.id;
+}
+
 export function currentWorkspace(app: App): Workspace {
   return app.get(openAtom).workspace;
 }

@@ -1,6 +1,5 @@
 import { proxy } from "comlink";
 import { atom } from "jotai/vanilla";
-import { digest } from "../../../base/digest";
 import { freshResult, type Result, withResult } from "../../../base/results";
 import { counted } from "../../../base/text/plurals";
 import { callWorker } from "../../../base/worker";
@@ -12,7 +11,7 @@ import { runJob, showStatus } from "../../workspace/jobs";
 import { openCountAtom } from "../../workspace/workspace";
 import type { Explorer } from "../analysis/worker";
 import { netIdAtom } from "./documents";
-import { netAtom } from "./open-net";
+import { netAtom, netDigestAtom } from "./open-net";
 
 export const STATE_LIMITS = [10_000, 100_000, 1_000_000, 5_000_000];
 /** A search that is asked to stop has this long to hand in what it found. */
@@ -25,7 +24,7 @@ const resultsAtom = atomPer<Result<StateSpace>[]>(openCountAtom, () => []);
 /** Absent unless the open net was analysed as it is now. */
 export const stateSpaceAtom = atom((get) => {
   const results = get(resultsAtom);
-  return results.length > 0 ? freshResult(results, get(netIdAtom), digest(get(netAtom).meaning)) : undefined;
+  return results.length > 0 ? freshResult(results, get(netIdAtom), get(netDigestAtom)) : undefined;
 });
 
 function explore(app: App, net: Net, signal: AbortSignal): Promise<StateSpace> {
@@ -42,17 +41,17 @@ function explore(app: App, net: Net, signal: AbortSignal): Promise<StateSpace> {
 }
 
 export function analyse(app: App): Promise<void> {
-  const [subject, { net, meaning }] = [app.get(netIdAtom), app.get(netAtom)];
+  const [subject, inputs, { net }] = [app.get(netIdAtom), app.get(netDigestAtom), app.get(netAtom)];
   return runJob(
     app,
     {
       owner: "analysis",
       status: "Exploring",
-      whyStop: (get) => get(netAtom).meaning !== meaning && "the net has changed",
+      whyStop: (get) => get(netDigestAtom) !== inputs && "the net has changed",
     },
     async (signal) => {
       const value = await explore(app, net, signal);
-      app.set(resultsAtom, (results) => withResult(results, { subject, inputs: digest(meaning), value }));
+      app.set(resultsAtom, (results) => withResult(results, { subject, inputs, value }));
     },
   );
 }

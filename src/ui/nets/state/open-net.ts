@@ -1,4 +1,5 @@
 import { atom } from "jotai/vanilla";
+import { digest } from "../../../base/digest";
 import { type CheckedNet, checkNet } from "../../../nets/check";
 import { meaningOf } from "../../../nets/meaning";
 import type { Net, Problem } from "../../../nets/net";
@@ -43,6 +44,11 @@ export const netAtom = atomWithLast<OpenNet>((get, last) => {
 });
 
 /** The open net as it last could be read. Typing that breaks the text leaves it as it is. */
+const meaningAtom = atom((get) => get(netAtom).meaning);
+
+/** The `inputs` of a result that rests on the open net. Moving a node does not change it. */
+export const netDigestAtom = atom((get) => digest(get(meaningAtom)));
+
 export const readNetAtom = atom((get) => get(netAtom).net);
 
 export const canRunAtom = atom((get) => get(netAtom).checked !== undefined && !get(netAtom).isBehind);

@@ -7,10 +7,11 @@ import type { Scenario } from "../../../races/scenarios/scenario";
 import { useApp, useValue } from "../../kit/app";
 import { atomPer } from "../../kit/atoms";
 import { netIdAtom } from "../../nets/state/documents";
+import { netDigestAtom } from "../../nets/state/open-net";
 import { rulesAtom } from "../../nets/state/rules";
 import { openCountAtom } from "../../workspace/workspace";
 import type { rank } from "./ranking-worker";
-import { apiAtom, netDigestAtom } from "./setup";
+import { apiAtom } from "./setup";
 
 const LISTED = 36;
 /** Typing in the net must not start a worker for each key. */

@@ -1,5 +1,4 @@
 import { atom } from "jotai/vanilla";
-import { digest } from "../../../base/digest";
 import { NetError } from "../../../nets/net";
 import { subjectFile } from "../../../races/backends/backend";
 import { backendOf } from "../../../races/backends/backends";
@@ -10,7 +9,7 @@ import type { SubjectBinding } from "../../../races/search/types";
 import type { App } from "../../kit/app";
 import { shallowAtom } from "../../kit/atoms";
 import { documentAtom, netIdAtom, updateDocument } from "../../nets/state/documents";
-import { netAtom } from "../../nets/state/open-net";
+import { netAtom, netDigestAtom } from "../../nets/state/open-net";
 
 const NO_RACES: Races = {};
 const NO_FILES: SubjectBinding["files"] = [];
@@ -46,8 +45,6 @@ export const bindingAtom = shallowAtom((get): SubjectBinding => {
 export const subjectFileAtom = atom((get) => subjectFile(get(backendAtom), get(bindingAtom)));
 
 const revisionAtom = atom((get) => bindingDigest(get(bindingAtom)));
-const meaningAtom = atom((get) => get(netAtom).meaning);
-export const netDigestAtom = atom((get) => digest(get(meaningAtom)));
 
 /** The open net's API, and the code that it is tested with. */
 export const setupAtom = shallowAtom((get) => {
