@@ -172,7 +172,7 @@ export function AnalysisTab(): ReactNode {
               aria-label="Limit"
               value={maxStates}
               options={STATE_LIMITS}
-              labelOf={(limit) => `Up to ${counted(limit, "state")}`}
+              labelOf={(limit) => `Up to ${limit.toLocaleString("en", { notation: "compact" })} states`}
               onChange={(limit) => app.set(maxStatesAtom, limit)}
             />
           )}
