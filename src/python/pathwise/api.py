@@ -16,6 +16,8 @@ HANDLERS = {
     "isolate": "solver.hermetic.written_tests:isolate_tests",
     "mutants": "mutation.verdicts:run_mutants",
     "kill": "mutation.kill_search:find_killing_test",
+    "findBugs": "bugs.check:find_bugs",
+    "compare": "bugs.compare:compare",
     "stepTest": "stepping.runs:step_test",
     "tryInput": "stepping.runs:try_input",
     "races": "races.driver:run_races",

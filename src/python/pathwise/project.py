@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import decode_source
+from itertools import filterfalse
 from pathlib import Path
 from types import ModuleType
 
@@ -56,15 +57,19 @@ def _is_own(name: str, module: ModuleType) -> bool:
 
 
 _library_modules: dict[str, ModuleType] = {}
-"""The modules already found not to be the user's. It is a cache, since a search asks once for each test."""
+"""The modules already found not to be the user's. It is a cache, since a search asks again and again."""
 
 
 def own_modules() -> dict[str, ModuleType]:
     """Those that came from the user's files, or that the user's code put in `sys.modules`."""
+    if not _library_modules.items() <= sys.modules.items():
+        for name in [
+            name for name, module in _library_modules.items() if sys.modules.get(name) is not module
+        ]:
+            del _library_modules[name]
     found = {}
-    for name, module in list(sys.modules.items()):
-        if _library_modules.get(name) is module:
-            continue
+    for name in list(filterfalse(_library_modules.__contains__, sys.modules)):
+        module = sys.modules[name]
         if _is_own(name, module):
             found[name] = module
         else:
@@ -72,9 +77,9 @@ def own_modules() -> dict[str, ModuleType]:
     return found
 
 
-def forget_modules() -> None:
-    for name in own_modules():
-        del sys.modules[name]
+def forget_modules() -> dict[str, ModuleType]:
+    """Takes the user's modules out of `sys.modules`, and gives them."""
+    return {name: sys.modules.pop(name) for name in own_modules()}
 
 
 def _content_of(file: ProjectFile) -> bytes:

@@ -25,6 +25,25 @@ def blocks_of(node: ast.AST) -> Iterator[list[ast.stmt]]:
         )
 
 
+def definitions_in(node: ast.AST) -> Iterator[Definition]:
+    """Every function at any depth, the outer before the inner. It is quick, since it looks at no expression."""
+    pending = [node]
+    for holder in pending:
+        statements = [statement for block in blocks_of(holder) for statement in block]
+        yield from (each for each in statements if isinstance(each, Definition))
+        pending += statements
+
+
+def chain_to(tree: ast.AST, line: int) -> list[ast.ClassDef | Definition]:
+    """The classes and functions around the function whose `def` is on the line, and then that function."""
+    for child in (statement for block in blocks_of(tree) for statement in block):
+        if isinstance(child, Definition) and child.lineno == line:
+            return [child]
+        if child.lineno <= line <= (child.end_lineno or line) and (inner := chain_to(child, line)):
+            return [child, *inner] if isinstance(child, ast.ClassDef | Definition) else inner
+    return []
+
+
 def insert_before(node: ast.AST, additions: dict[Position, ast.stmt]) -> None:
     """Puts each addition before the first statement at its position, which may be a probe, and pops it."""
     for block in blocks_of(node):

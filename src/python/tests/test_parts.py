@@ -9,8 +9,7 @@ import pytest
 from pathwise import limits
 from pathwise.advice import explain_import_failure
 from pathwise.deadline import Stopped
-from pathwise.mutation.fuel import Fuel
-from pathwise.mutation.splice import changed_statement
+from pathwise.fuel import Fuel, counting, meter
 from pathwise.probes.expressions import Watcher
 from pathwise.probes.record import Call
 from pathwise.probes.statements import add_probes
@@ -119,17 +118,11 @@ def test_a_failed_import_says_what_to_do(error, words):
     assert words in explain_import_failure(error)
 
 
-def test_the_changed_statement_is_the_innermost_that_differs():
-    text = "def f(x):\n    x += 1\n    if x:\n        return 1"
-    original, mutant = (ast.parse(each).body[0] for each in (text, text.replace("return 1", "return 2")))
-    assert changed_statement(original, mutant).lineno == 4
-
-
 def test_fuel_stops_an_endless_loop_by_count():
     fuel, code = Fuel(), compile("while True: turns.append(1)", "<source>", "exec")
     turns = []
-    with fuel.counting(), pytest.raises(Stopped):
-        fuel.meter(code)
+    with counting(fuel.burn), pytest.raises(Stopped):
+        meter(code)
         fuel.fill(100)
         exec(code, {"turns": turns})
     assert len(turns) == 100

@@ -1,12 +1,13 @@
 """Imports and runs a test file many times, each in isolation, in as few pytest sessions as is safe."""
 
 import random
+import re
 import sys
 import warnings
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import astuple, dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from time import monotonic
@@ -20,8 +21,10 @@ from _pytest.runner import runtestprotocol
 from pathwise import deadline, project
 from pathwise.advice import explain_import_failure
 from pathwise.folders import ROOT
+from pathwise.fuel import Fuel, counting, meter
 from pathwise.isolation import isolated
-from pathwise.mutation.fuel import Fuel
+from pathwise.mutation.focus import Source, compiled, with_only
+from pathwise.mutation.leftovers import leftovers
 from pathwise.probes.loader import replacing
 from pathwise.protocol import MutantsRequest
 from pathwise.runner.plugins import name_of
@@ -58,16 +61,12 @@ class Round:
     attempts: dict[str | None, RoundResult] = field(default_factory=dict)
     problem: str | None = None
     """Why the import failed."""
+    leftovers: str | None = None
+    """If all its tests passed, a digest of the state that they left, where that can be told."""
 
 
 Rounds = Generator[Round]
 """Each round has been run by the time that the next is asked for."""
-
-
-@lru_cache(maxsize=256)
-def _compile(path: str, text: str) -> CodeType:
-    with warnings.catch_warnings(action="ignore"):
-        return compile(text, path, "exec", dont_inherit=True)
 
 
 def _no_explanation(*_args: Any, **_kwargs: Any) -> str:
@@ -87,6 +86,14 @@ class RoundsPlugin:
         self.imported: set[str] = set()
         self.is_warm = False
         self.source = f"{ROOT}/{request['project']['source']}"
+        texts = {f"{ROOT}/{file['path']}": file["text"] for file in request["project"]["files"]}
+        tests = f"{ROOT}/{request['tests']}"
+        with project.opened(request["project"]) as opened:
+            self.original = Source(self.source, opened.text)
+            wanted = {re.split(r"::|\[", name)[0] for name in request["killers"]}
+            self.texts = {tests: with_only(tests, Path(tests).read_text("utf-8"), wanted)}
+        # What a fixture of a wider scope holds is out of sight.
+        self.sees_leftovers = not any("scope" in text and "fixture" in text for text in texts.values())
         # pytest imports its plugins once in a session, and they would hold on to the first source.
         self.shares_session = not any(
             Path(file["path"]).name == "conftest.py"
@@ -94,14 +101,17 @@ class RoundsPlugin:
             for file in request["project"]["files"]
         )
 
+    def _compiled(self, path: str) -> CodeType:
+        return compiled(path, self.texts.get(path) or Path(path).read_text("utf-8"))
+
     def _code_for(self, path: str) -> CodeType | None:
         """The file on disk stays the original, so that no test can tell a variant by reading it."""
         if self.current is None or not path.startswith(f"{ROOT}/"):
             return None
         self.imported.add(path)
-        code = _compile(path, self.current.text if path == self.source else Path(path).read_text("utf-8"))
+        code = self.original.code_of(self.current.text) if path == self.source else self._compiled(path)
         if path in (self.source, f"{ROOT}/{self.request['tests']}"):
-            self.fuel.meter(code)
+            meter(code)
         return code
 
     def _within_budget(self, round_: Round, name: str | None, work: Callable[[], object]) -> bool:
@@ -173,16 +183,19 @@ class RoundsPlugin:
                 # The same numbers for the original and each variant, on any machine.
                 random.seed(0)
                 work()
+                has_passed = all(each.ending in ("passed", "skipped") for each in round_.attempts.values())
+                left = leftovers() if has_passed and self.sees_leftovers else None
             return {
+                "leftovers": left,
                 "attempts": [(name, astuple(attempt)) for name, attempt in round_.attempts.items()],
                 "problem": round_.problem,
-                "files": sorted(self.imported - {self.source}),
+                "files": sorted(self.imported),
                 "libraries": sorted(sys.modules.keys() - modules - project.own_modules().keys()),
             }
 
         result = isolated(run)
         round_.attempts = {name: RoundResult(*attempt) for name, attempt in result["attempts"]}
-        round_.problem = result["problem"]
+        round_.problem, round_.leftovers = result["problem"], result["leftovers"]
         if not self.is_warm:
             self.is_warm = True
             self._warm_up(result["files"], result["libraries"])
@@ -200,7 +213,7 @@ class RoundsPlugin:
             sys.path[:] = path
             for file in files:
                 with suppress(OSError, SyntaxError, ValueError, RecursionError, MemoryError):
-                    _compile(file, Path(file).read_text("utf-8"))
+                    self._compiled(file)
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         if not self.shares_session and self.current:
@@ -223,7 +236,7 @@ class RoundsPlugin:
             self.current.problem = self.current.problem or f"pytest stopped: {output.strip()[-600:]}"
 
     def run_all(self) -> None:
-        with self.fuel.counting(), replacing(self._code_for):
+        with counting(self.fuel.burn), replacing(self._code_for):
             while round_ := self.current:
                 if self.shares_session:
                     with project.opened(self.request["project"]):

@@ -33,6 +33,7 @@ class _MutationRun:
         self.request = request
         self.emit = emit
         self.problem: str | None = None
+        self.leftovers: str | None = None
 
     def _announcer(self, is_original: bool) -> Callable[[str | None], None]:
         return lambda test: self.emit({"type": "started", "test": test, "isOriginal": is_original})
@@ -62,6 +63,7 @@ class _MutationRun:
                         budgets[name] = deep
                     else:
                         del budgets[name]
+        self.leftovers = round_.leftovers
         return budgets, round_.attempts
 
     def rounds(self) -> Rounds:
@@ -82,7 +84,8 @@ class _MutationRun:
                 yield round_
                 if all(attempt.ending != "out of time" for attempt in round_.attempts.values()):
                     break
-            self.emit({"type": "verdict", "kill": _kill_in(round_, killers[0])})
+            is_contained = self.leftovers is not None and round_.leftovers == self.leftovers
+            self.emit({"type": "verdict", "kill": _kill_in(round_, killers[0]), "isContained": is_contained})
 
 
 def _kill_in(round_: Round, first_test: str) -> Kill | None:

@@ -11,13 +11,13 @@ from contextlib import suppress
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from unittest.mock import Mock
 
 from pathwise.solver import audit
 from pathwise.solver.hermetic.mirror import make_folder
 from pathwise.solver.infer.context import Context
-from pathwise.solver.infer.external import Place
+from pathwise.solver.infer.external import ExternalReads, Place
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.sources import PLAIN_TYPES
 from pathwise.solver.infer.usage import Derivation, View
@@ -44,6 +44,9 @@ from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.side_effects import SideEffectGuard, set_variable
 from pathwise.solver.writing.literals import in_scratch
 from pathwise.solver.writing.script import Script
+
+Purpose = Literal["tests", "bugs", "comparison"]
+"""What the inputs are for."""
 
 _PLATFORMS = ("linux", "win32", "darwin")
 _MAX_INITIAL_LENGTH = 200
@@ -137,7 +140,9 @@ class Patch(Record):
             guard.used.add(self)
             return replacement(*args, **kwargs)
 
-        guard.patch(self.owner, self.name, noted if self.is_call else replacement)
+        guard.patch(guard.counterpart(self.owner), self.name, noted if self.is_call else replacement)
+        if self.is_state:
+            guard.variables_in_view.append(partial(getattr, self.owner, self.name))
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         replacement = script.write(parts[0])
@@ -167,6 +172,8 @@ class ModuleVariable(Shape):
 
 class FakeClock(Record):
     """A clock that starts at one part, and moves on by the other at each reading."""
+
+    is_made_up = True
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return itertools.count(*parts).__next__
@@ -231,7 +238,7 @@ def _state_shape(factory: ShapeFactory, owner: Any, name: str, view: View) -> Sh
     return ModuleVariable(start, shape) if fits else None
 
 
-def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Shape]:
+def environment_shapes(factory: ShapeFactory, own_state: set[Place], purpose: Purpose) -> list[Shape]:
     """Each is either left out or, once built, in force until the run ends.
 
     `own_state` is what the focal function itself reads. A counter that only a constructor bumps is left alone.
@@ -259,15 +266,24 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place]) -> list[Sha
         found.append(patch if result.attributes() else optional(patch, 0.5))
     for (owner, name), usage in list(external.state.items()):
         is_idle_counter = (owner, name) not in own_state and type(getattr(owner, name)) is int
+        if purpose != "tests" and owner is not sys:
+            # The module's own functions may never bring it into a made-up state.
+            continue
         if not is_idle_counter and (shape := _state_shape(factory, owner, name, View([usage]))):
             found.append(Patch(owner, name, shape, is_call=False, is_state=owner is not sys))
+    # Pyodide cannot make a socket or a device, so the question is answered instead.
+    for name in external.special_files:
+        found.append(optional(Patch(Path, name, Stub(Exactly(True), is_plain=True), is_call=True), 8))
+    # Two versions may ask for the time or for chance in different ways, and so get different fixed answers.
+    return found if purpose == "comparison" else [*found, *_fixed_moments(external)]
+
+
+def _fixed_moments(external: ExternalReads) -> list[Shape]:
+    found: list[Shape] = []
     for owner, name in external.clocks:
         found.append(Patch(owner, name, FakeClock([Int([1000]), Int()]), is_call=True))
     for (owner, name), readers in external.calendars.items():
         cls = getattr(owner, name)
         frozen = FrozenDate(cls, Moment(datetime if issubclass(cls, datetime) else cls), readers)
         found.append(Patch(owner, name, frozen, is_call=False))
-    # Pyodide cannot make a socket or a device, so the question is answered instead.
-    for name in external.special_files:
-        found.append(optional(Patch(Path, name, Stub(Exactly(True), is_plain=True), is_call=True), 8))
     return [*found, Seed([Int()])] if external.uses_random else found

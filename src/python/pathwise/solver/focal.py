@@ -4,29 +4,34 @@ import ast
 import enum
 import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple, cast
 
 from pathwise.project import own_modules
-from pathwise.solver.environment import Patch, environment_shapes
+from pathwise.solver.environment import Purpose, environment_shapes
+from pathwise.solver.infer.abstract import missing_members
 from pathwise.solver.infer.context import Context
+from pathwise.solver.infer.driving import actions_shape, failures_among
 from pathwise.solver.infer.factory import ShapeFactory
-from pathwise.solver.infer.reader import UsageAnalysis
+from pathwise.solver.infer.makers import add_makers
+from pathwise.solver.infer.reader import Reader, UsageAnalysis
 from pathwise.solver.infer.signatures import add_examples, arguments_shape, parameters_of, views_of
 from pathwise.solver.infer.sources import is_user_class, tree_of
 from pathwise.solver.infer.usage import View
-from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Record, Shape, TooDeep, Value, one_of
-from pathwise.solver.shapes.objects import Constructed
+from pathwise.solver.shapes.base import LAST_RESORT, Exactly, OneOf, Record, Shape, TooDeep, Value, one_of
+from pathwise.solver.shapes.objects import Arguments, ExitArguments
 from pathwise.solver.shapes.rng import Constants, Rng
+from pathwise.solver.shapes.subclasses import ClassOf
 from pathwise.syntax import room_for_deep_trees
-from pathwise.trees import Definition
+from pathwise.trees import Definition, chain_to
 
 CallStyle = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
 
-ENVIRONMENT, RECEIVER, ARGUMENTS, FOLLOW_UPS = range(4)
+ENVIRONMENT, RECEIVER, ARGUMENTS, FOLLOW_UPS, ACTIONS = range(5)
 """The parts of an input."""
 
 _MAX_SUBCLASSES = 6
@@ -62,24 +67,38 @@ class FocalFunction:
     """The module or the class that has the function."""
     name: str
     access: CallStyle
+    definition: Definition
+    """The function that is asked about, which may lie inside the one that is called."""
+    outermost: Definition
     unwrap: str = ""
     """For a method pasted without its class: the attribute that holds the function under its decorator."""
     follow_ups: list[str] = field(default_factory=list)
-    """The nested functions that it returns, each from the one before, and that are called in turn."""
-    annotated: bool = False
+    """The nested functions that it returns, each from the one before, and that are called in turn.
+
+    An empty name stands for whatever can be called.
+    """
     is_procedure: bool = False
     """It never returns a value, so only its effects are worth asserting."""
     shape: Input = field(init=False)
     constants: Constants = field(init=False)
 
+    @property
+    def gives_its_result(self) -> bool:
+        """Whether what the test's call gives is what the function that is asked about returned."""
+        return self.definition is self.outermost or self.follow_ups[-1:] == [self.definition.name]
 
-def _chain_to(tree: ast.AST, line: int) -> list[ast.ClassDef | Definition]:
-    for child in ast.iter_child_nodes(tree):
-        if isinstance(child, Definition) and child.lineno == line:
-            return [child]
-        if not isinstance(child, ast.expr) and (inner := _chain_to(child, line)):
-            return [child, *inner] if isinstance(child, ast.ClassDef | Definition) else inner
-    return []
+    @cached_property
+    def line(self) -> int:
+        return self.definition.lineno
+
+
+class Brief(NamedTuple):
+    """What is known of the inputs, besides what the code says."""
+
+    purpose: Purpose = "tests"
+    assumptions: Sequence[ast.expr] = ()
+    annotations: Sequence[Any] = ()
+    """By position, those of another version, for the parameters that have none."""
 
 
 def _returned_functions(definition: Definition) -> Iterator[Definition]:
@@ -124,6 +143,10 @@ def _receiver(factory: ShapeFactory, cls: type, name: str) -> Shape:
     concrete = [each for each in factory.family_of(cls)[1:] if not inspect.isabstract(each)]
     heirs = [each for each in concrete if inspect.getattr_static(each, name) is vars(cls)[name]]
     others = [(factory.instance(each, View()), LAST_RESORT) for each in heirs]
+    if inspect.isabstract(cls) or getattr(cls, "_is_protocol", False):
+        return one_of([(factory.subclass(cls, View()), 4), *others[:_MAX_SUBCLASSES]])
+    if set(missing_members(cls)) - {name}:
+        others.insert(0, (factory.subclass(cls, View()), LAST_RESORT))
     return one_of([(factory.instance(cls, View()), 4), *others[:_MAX_SUBCLASSES]])
 
 
@@ -148,47 +171,73 @@ def _find_owner(module: ModuleType, chain: list[ast.ClassDef | Definition]) -> t
     raise Unreachable("Importing the file does not define this function, so no test can call it.")
 
 
+def _arguments(
+    factory: ShapeFactory, focal: FocalFunction, is_bound: bool, names: dict[str, Any], brief: Brief
+) -> Arguments:
+    definition = focal.outermost
+    parameters, docstring = parameters_of(definition)[is_bound:], ast.get_docstring(definition) or ""
+    views = views_of(factory.analysis.signatures[definition])
+    if focal.access == "method" and focal.name in ("__exit__", "__aexit__") and len(parameters) in (1, 3):
+        tested = [
+            cls
+            for view in views.values()
+            for cls in (*view.constants, *view.gather(lambda usage: usage.classes))
+        ]
+        failures = failures_among([each for each in tested if isinstance(each, type)])
+        return ExitArguments(OneOf([(each, 1) for each in (Exactly(None), *failures)]))
+    for index, annotation in enumerate(brief.annotations[is_bound : is_bound + len(parameters)]):
+        if parameters[index].annotation is inspect.Parameter.empty:
+            parameters[index] = parameters[index].replace(annotation=annotation)
+    if focal.access == "constructor":
+        arguments = factory.instance(focal.owner, View()).arguments
+    else:
+        arguments = arguments_shape(factory, parameters, views, names, docstring)
+        if focal.access in ("function", "method"):
+            add_makers(factory, arguments, focal.owner, definition)
+    add_examples(arguments, docstring, definition.name)
+    return arguments
+
+
+def definition_at(module: ModuleType, line: int) -> Definition:
+    return cast(Definition, chain_to(tree_of(module.__file__ or ""), line)[-1])
+
+
 @room_for_deep_trees()
-def find_focal(module: ModuleType, line: int) -> FocalFunction:
-    analysis = UsageAnalysis()
-    owner, name, definition = _find_owner(module, _chain_to(tree_of(module.__file__ or ""), line))
+def find_focal(module: ModuleType, line: int, brief: Brief) -> FocalFunction:
+    analysis, asked = UsageAnalysis(), definition_at(module, line)
+    owner, name, definition = _find_owner(module, chain_to(tree_of(module.__file__ or ""), line))
     if "overload" in _decorator_names(definition):
         raise Unreachable("An overload is only a signature, so no test can call it.")
     member, names = vars(owner)[name], vars(module)
     cls = owner if isinstance(owner, type) else None
     inner = list(_returned_functions(definition))
-    focal = FocalFunction(
-        owner, name, _access_of(definition, owner, member), follow_ups=[each.name for each in inner]
-    )
+    focal = FocalFunction(owner, name, _access_of(definition, owner, member), asked, definition)
+    focal.follow_ups = [each.name for each in inner]
     if cls is None and isinstance(member, property | classmethod):
         is_setter = "setter" in _decorator_names(definition)
         focal.unwrap = "__func__" if isinstance(member, classmethod) else "fset" if is_setter else "fget"
 
-    signature = analysis.read(definition, names, cls)
+    analysis.read(definition, names, cls)
+    for assumption in brief.assumptions if asked in analysis.signatures else ():
+        Reader(analysis, asked, names, cls if asked is definition else None, None).test(assumption)
     own_state = set(analysis.external.state)
-    factory = ShapeFactory(analysis, _user_classes(module))
-    parameters = parameters_of(definition)[bool(cls) and not isinstance(member, staticmethod) :]
-    docstring = ast.get_docstring(definition) or ""
+    factory = ShapeFactory(analysis, _user_classes(module), definition)
     focal.is_procedure = not any(isinstance(node, ast.Return) and node.value for node in ast.walk(definition))
-    focal.annotated = all(each.annotation is not each.empty for each in parameters)
-    if focal.access == "constructor":
-        arguments = factory.instance(owner, View()).arguments
-    else:
-        arguments = arguments_shape(factory, parameters, views_of(signature), names, docstring)
-    add_examples(arguments, docstring, definition.name)
+    arguments = _arguments(factory, focal, bool(cls) and not isinstance(member, staticmethod), names, brief)
     receiver = (
         Exactly(None) if focal.access in ("function", "constructor") else _receiver(factory, owner, name)
     )
+    if focal.access == "constructor" and inspect.isabstract(owner):
+        receiver = ClassOf(factory.subclass(owner, View()))
     follow_ups = [
         arguments_shape(factory, parameters_of(each), views_of(analysis.signatures.get(each)), names)
         for each in inner
     ]
-
+    last = (inner or [definition])[-1]
+    actions = actions_shape(factory, last, names) if last in analysis.signatures else Exactly(None)
     _read_classes([receiver, arguments, *follow_ups], analysis.constants)
-    environment = environment_shapes(factory, own_state)
-    if cls and inspect.isabstract(cls) and focal.access != "function":
-        environment.append(Patch(cls, "__abstractmethods__", Constructed(frozenset), is_call=False))
-    focal.shape = Input([Record(environment), receiver, arguments, Record(follow_ups)])
+    environment = environment_shapes(factory, own_state, brief.purpose)
+    focal.shape = Input([Record(environment), receiver, arguments, Record(follow_ups), actions])
     focal.constants = analysis.constants
     return focal
 

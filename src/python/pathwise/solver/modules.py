@@ -2,63 +2,45 @@
 
 import ast
 import importlib
-import marshal
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, chdir, contextmanager, nullcontext
 from dataclasses import dataclass, field
-from pathlib import Path
 from types import CodeType, ModuleType
-from typing import cast
 
 from pathwise import deadline
-from pathwise.folders import COMPILED, ROOT
+from pathwise.file_cache import remembered
+from pathwise.folders import ROOT
 from pathwise.probes.loader import replacing
 from pathwise.project import forget_modules, own_modules
-from pathwise.solver import audit
 from pathwise.syntax import room_for_deep_trees
 
 STAND_IN_HOME = "stand_ins"
 _IMPORT_SECONDS = 10
 
-Rewrite = Callable[[ast.Module, str], None]
+Compiler = Callable[[str], CodeType]
+"""Gives the code to run for a file's path."""
 
 
 @room_for_deep_trees()
-def _compile(path: str, text: str, rewrite: Rewrite) -> CodeType:
+def compile_rewritten(path: str, text: str, rewrite: Callable[[ast.Module], object]) -> CodeType:
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text, path)
-        rewrite(tree, path)
+        rewrite(tree)
         return compile(ast.fix_missing_locations(tree), path, "exec", dont_inherit=True)
 
 
-def _compile_once(path: str, text: str, rewrite: Rewrite) -> CodeType:
-    """The code is cached in a file, since nothing in memory outlasts a request. Each path has only its latest text."""
-    kept = Path(COMPILED, rewrite.__name__, path.lstrip("/"))
-    with suppress(OSError, ValueError, EOFError):
-        old_text, code = marshal.loads(kept.read_bytes())
-        if old_text == text:
-            return cast(CodeType, code)
-    code = _compile(path, text, rewrite)
-    with suppress(OSError, ValueError):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        kept.write_bytes(marshal.dumps((text, code)))
-    return code
-
-
-def as_written(_tree: ast.Module, _path: str) -> None:
-    pass
+def as_written(path: str) -> CodeType:
+    return remembered("as written", path, lambda text: compile_rewritten(path, text, lambda _: None))
 
 
 @dataclass(eq=False)
 class InstrumentedImport:
-    """One import of the user's files, rewritten by `rewrite`. Only the active one is in `sys.modules`."""
+    """One import of the user's files, compiled by `compiler`. Only the active one is in `sys.modules`."""
 
-    rewrite: Rewrite
+    compiler: Compiler
     stand_ins: str
-    is_pure: bool = False
-    """Rewriting has no other effect, so its result can serve later requests."""
     importing: Callable[[], AbstractContextManager[object]] = nullcontext
     before_import: Callable[[str], None] = lambda _path: None
     modules: dict[str, ModuleType] = field(default_factory=dict)
@@ -67,21 +49,17 @@ class InstrumentedImport:
         if not path.startswith(f"{ROOT}/"):
             return None
         self.before_import(path)
-        compiler = _compile_once if self.is_pure else _compile
-        with audit.observing(None):
-            return compiler(path, Path(path).read_text(encoding="utf-8"), self.rewrite)
+        return self.compiler(path)
 
     @contextmanager
     def active(self) -> Iterator[None]:
-        outer = own_modules()
-        forget_modules()
+        outer = forget_modules()
         sys.modules.update(self.modules)
         try:
             with replacing(self._code_for):
                 yield
         finally:
-            self.modules = own_modules()
-            forget_modules()
+            self.modules = forget_modules()
             sys.modules.update(outer)
 
     def load(self, name: str) -> ModuleType:

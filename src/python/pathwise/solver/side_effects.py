@@ -41,8 +41,17 @@ def _log_handlers() -> dict[logging.Logger, list[logging.Handler]]:
 
 
 class SideEffectGuard(audit.Observer):
-    def __init__(self, folder: str = FOLDER) -> None:
+    def __init__(self, folder: str = FOLDER, counterpart: Callable[[Any], Any] = lambda real: real) -> None:
         self.folder = folder
+        self.counterpart = counterpart
+        """From a module, class or function of the input's, the one of the version that is run."""
+        self.subject: Any = None
+        """The object, class or module on which the function is called."""
+        self.objects: dict[object, list[Any]] = {}
+        """By their shape, the objects built so far, to which a later part of the input may refer."""
+        self.variables_in_view: list[Callable[[], object]] = []
+        """Each reads a variable of a module that the input has set."""
+        self.calls_of_doubles: list[tuple[Any, ...]] = []
         self.undo: list[Callable[[], object]] = []
         self.used: set[object] = set()
         """The patches that were called."""
@@ -196,3 +205,8 @@ def clear_folder(folder: str = FOLDER) -> None:
     os.chdir("/")
     folders.empty(folder)
     os.chdir(folder)
+
+
+def folder_contents(root: str) -> dict[str, bytes | None]:
+    paths = sorted(Path(folder, name) for folder, folders, files in os.walk(root) for name in folders + files)
+    return {str(path.relative_to(root)): path.read_bytes() if path.is_file() else None for path in paths}

@@ -1,24 +1,24 @@
 """Chooses which inputs become tests, and keeps the host's copy of them up to date."""
 
 import ast
-import re
 from contextlib import suppress
 from functools import cache
-from time import monotonic
 
 from pathwise.messages import Emit
-from pathwise.protocol import FoundTest, SearchPlan, SolveEvent
-from pathwise.solver.environment import Patch
-from pathwise.solver.focal import ARGUMENTS, ENVIRONMENT
+from pathwise.protocol import Extra, FoundTest, SearchPlan, SolveEvent, WrittenTest
+from pathwise.solver.blame import Blame
+from pathwise.solver.focal import ARGUMENTS
 from pathwise.solver.search.corpus import Corpus, CorpusEntry, Objective
 from pathwise.solver.search.execution import Outcome
-from pathwise.solver.search.shrink import USUAL_TRIES, shrink
-from pathwise.solver.shapes.base import Node, Value, slots
+from pathwise.solver.search.shrink import USUAL_TRIES, shrink, spread
+from pathwise.solver.shapes.base import Node, TooDeep
+from pathwise.solver.shapes.rng import SizeProfile
 from pathwise.solver.writing.script import Script, Unnameable
-from pathwise.solver.writing.writer import Writer, WrittenTest
+from pathwise.solver.writing.writer import Writer
 
 _MAX_POSSIBLE_BUGS = 3
 _TRIES_WHEN_LATE = 25
+_GRACE = 1.1
 _MAX_RETRIED = 30
 """After this many inputs have made no test, the search stops looking for others in their place."""
 _BRANCH_WORDS = {
@@ -29,85 +29,70 @@ _BRANCH_WORDS = {
 }
 
 
-def _literal_arguments(value: Node) -> dict[str, str]:
+def literal_arguments(value: Node) -> dict[str, str]:
     """The arguments that are plain data, from which a later search can start."""
     arguments = value.parts[ARGUMENTS]
     found = {}
     for parameter, part in zip(arguments.shape.parameters, arguments.parts, strict=True):
-        with suppress(Unnameable, ValueError, SyntaxError):
+        with suppress(Unnameable, TooDeep, ValueError, SyntaxError):
             text = Script("builtins").write(part)
             ast.literal_eval(text)
             found[parameter.name] = text
     return found
 
 
-def _fills_empty_global(part: Value) -> bool:
-    """A global that starts as None, such as a connection made on first use, shows nothing of its type."""
-    if type(part) is not Node or not isinstance(patch := part.shape, Patch) or not patch.is_state:
-        return False
-    return getattr(patch.owner, patch.name) is None and part.parts[0] is not None
-
-
 class Suite:
     def __init__(
-        self, plan: SearchPlan, corpus: Corpus, writer: Writer, emit: Emit[SolveEvent], late: float
+        self, plan: SearchPlan, corpus: Corpus, writer: Writer, emit: Emit[SolveEvent], is_brief: bool
     ) -> None:
         self.plan = plan
         self.executor = writer.executor
         self.corpus = corpus
         self.writer = writer
         self.emit = emit
-        self.late = late
-        """From this time on the budget is spent, and inputs get only a brief shrinking."""
+        self.is_brief = is_brief
+        """Only the function's own paths and branches get tests."""
+        self.blame = Blame(self.executor, corpus)
         self.written: dict[Objective, CorpusEntry] = {}
         """The shrunk input of each test, by what it was kept for."""
+        self.tests: dict[Objective, WrittenTest] = {}
+        """Where two have the same test, only the first is here."""
         self.refused: set[CorpusEntry] = set()
         """The inputs that made no test."""
-        self._bodies: dict[Objective, list[str]] = {}
         self._write_once = cache(self._write)
 
+    def entry_for(self, value: Node, profile: SizeProfile) -> CorpusEntry:
+        outcome = self.executor.run(value)
+        return CorpusEntry(value, profile, outcome, self.corpus.objectives_of(outcome))
+
+    def meets(self, outcome: Outcome, needed: frozenset[Objective]) -> bool:
+        return needed <= self.corpus.objectives_of(outcome, [name for kind, name in needed if kind == "goal"])
+
+    def tries(self) -> int:
+        """Once the time is up, inputs get only a brief shrinking."""
+        return _TRIES_WHEN_LATE if self.executor.effort.is_late(_GRACE) else USUAL_TRIES
+
     def _shrunk(self, entry: CorpusEntry, needed: frozenset[Objective]) -> CorpusEntry:
-        goals = [name for kind, name in needed if kind == "goal"]
         endings = {entry.outcome.ending, "returned"}
+        is_bug = self.blame.is_the_codes(entry.value, entry.outcome)
 
         def still_works(value: Node) -> bool:
             outcome = self.executor.run(value)
-            return outcome.ending in endings and needed <= self.corpus.objectives_of(outcome, goals)
+            if outcome.ending not in endings or not self.meets(outcome, needed):
+                return False
+            return not (is_bug and outcome.is_suspect) or self.blame.is_the_codes(value, outcome)
 
-        value = shrink(entry.value, still_works, _TRIES_WHEN_LATE if monotonic() > self.late else USUAL_TRIES)
-        outcome = self.executor.run(value)
-        return CorpusEntry(value, entry.profile, outcome, self.corpus.objectives_of(outcome))
-
-    def _possible_bug(self, outcome: Outcome) -> str | None:
-        if not outcome.is_suspect or not outcome.error:
-            return None
-        (kind, line, message), guard = outcome.error, outcome.guard
-        if outcome.failed_assert:
-            return f"this input fails an assert, at line {line}"
-        # The solver chose what the scratch folder holds, so a file that is missing there is no fault of the code.
-        if issubclass(kind, OSError) and not all(map(guard.is_given, guard.touched)):
-            return None
-        # A name that the import left as None, for want of a package or a variable, has a value at home.
-        if type(message) is str and "NoneType" in message:
-            words = re.findall(r"\w+", "".join(self.executor.project.text.split("\n")[line - 1 : line]))
-            overrides = self.executor.isolator.overrides.all
-            if any(each.source == "None" and each.name in words for each in overrides):
-                return None
-        return f"{kind.__name__} at line {line}, which the code does not raise on purpose"
-
-    def _is_reportable(self, entry: CorpusEntry) -> bool:
-        """A crash says nothing of the code if the input was of a kind that it never promised to take."""
-        assert entry.outcome.error
-        if not self._possible_bug(entry.outcome):
-            return False
-        if any(type(slot.value) is Node and slot.value.shape.penalty for slot in slots(entry.value)):
-            return False
-        is_guessed = (
-            not self.executor.focal.annotated
-            or self.executor.focal.access not in ("function", "constructor")
-            or any(map(_fills_empty_global, entry.value.parts[ENVIRONMENT].parts))
+        return self.entry_for(
+            spread(shrink(entry.value, still_works, self.tries()), still_works), entry.profile
         )
-        return not (is_guessed and issubclass(entry.outcome.error[0], TypeError | AttributeError))
+
+    def _possible_bug(self, entry: CorpusEntry) -> str | None:
+        if not (entry.outcome.error and self.blame.is_the_codes(entry.value, entry.outcome)):
+            return None
+        kind, line, _ = entry.outcome.error
+        if entry.outcome.failed_assert:
+            return f"this input fails an assert, at line {line}"
+        return f"{kind.__name__} at line {line}, which the code does not raise on purpose"
 
     def _purpose(self, objective: Objective) -> str | None:
         kind, name = objective
@@ -137,21 +122,45 @@ class Suite:
             self.refused.add(entry)
             self.corpus.discard(entry, reopen=len(self.refused) < _MAX_RETRIED)
             return
-        candidate, written = shrunk
-        self.written[objective] = candidate
-        if written["body"] in self._bodies.values():
+        self.put(objective, *shrunk)
+
+    def _drop(self, objective: Objective) -> None:
+        if self.tests.pop(objective, None):
+            self.emit({"type": "dropped", "key": str(objective)})
+
+    def put(
+        self, objective: Objective, entry: CorpusEntry, written: WrittenTest, extra: Extra | None = None
+    ) -> None:
+        """Gives the objective this test, in place of any that it had."""
+        self.written[objective] = entry
+        same = next((key for key, test in self.tests.items() if test["body"] == written["body"]), None)
+        if same:
+            if same != objective:
+                self._drop(objective)
             return
-        self._bodies[objective] = written["body"]
+        self.tests[objective] = written
         test: FoundTest = {
             **written,
             "key": str(objective),
             "goal": objective[1] if objective[0] == "goal" else None,
-            "covers": sorted(each for each in candidate.objectives if each[0] != "goal"),
-            "arguments": _literal_arguments(candidate.value),
+            "covers": sorted(each for each in entry.objectives if each[0] != "goal"),
+            "arguments": literal_arguments(entry.value),
             "purpose": self._purpose(objective),
-            "possibleBug": self._possible_bug(candidate.outcome),
+            "possibleBug": self._possible_bug(entry),
+            "extra": extra,
         }
         self.emit({"type": "found", "test": test})
+
+    def needs_of(self, objective: Objective) -> frozenset[Objective]:
+        """What another input would have to achieve to take the place of this test's."""
+        if objective[0] == "goal":
+            return frozenset([objective])
+        others = self.corpus.settled.union(
+            *(each.objectives for key, each in self.written.items() if key != objective)
+        )
+        return frozenset(
+            each for each in self.written[objective].objectives - others if each[0] != "goal"
+        ) | {objective}
 
     def _covered(self) -> frozenset[Objective]:
         return self.corpus.settled.union(*(entry.objectives for entry in self.written.values()))
@@ -163,14 +172,17 @@ class Suite:
                 self._add(objective, entry, frozenset([objective]))
 
     def add_the_rest(self) -> None:
-        """Tests for the branches that the paths' tests leave out, then for possible bugs."""
+        """Tests for the branches that the paths' tests leave out, then for possible bugs, in place of earlier ones."""
         for objective in [objective for objective in self.written if objective[0] != "goal"]:
             del self.written[objective]
-            if self._bodies.pop(objective, None):
-                self.emit({"type": "dropped", "key": str(objective)})
+            self._drop(objective)
+        self.add_missing()
+
+    def add_missing(self) -> None:
         best = self.corpus.best
+        kinds = ("target", "edge") if self.is_brief else ("target", "edge", "branch", "function")
         wanted = sorted(
-            (objective for objective in best if objective[0] not in ("goal", "bug")),
+            (objective for objective in best if objective[0] in kinds),
             key=lambda objective: (
                 best[objective].rank[0],
                 objective[0] != "target",
@@ -185,8 +197,10 @@ class Suite:
                 self._add(objective, best[objective], needed)
         shown = self._covered()
         crashes = [each for each in best if each[0] == "bug" and each not in shown]
-        bugs = [each for each in crashes if self._is_reportable(best[each])]
-        room = max(0, _MAX_POSSIBLE_BUGS - sum(kind == "bug" for kind, _ in shown))
+        bugs = [each for each in crashes if not self.is_brief and self._possible_bug(best[each])]
+        room = max(
+            0, _MAX_POSSIBLE_BUGS - sum(bool(self._possible_bug(each)) for each in self.written.values())
+        )
         for objective in sorted(bugs)[:room]:
             if objective in best:
                 self._add(objective, best[objective], frozenset([objective]))

@@ -8,6 +8,8 @@ from pathwise.solver.infer.reader import UsageAnalysis
 from pathwise.solver.infer.usage import View
 from pathwise.solver.shapes.rng import Constants, Rng
 
+LIMITS = {"contract": {"assume": [], "ensure": []}, "seconds": 60, "stallLimit": 1500, "work": 3e6}
+
 
 @pytest.fixture
 def shape_of():
@@ -22,7 +24,8 @@ def samples():
         rng = Rng(1, Constants(ints=[7], floats=[2.5], strings=["\"'\\\n"], characters='é"\\'))
         for index in range(count):
             rng.begin()
-            rng.stalled, rng.profile = index > count // 2, rng.new_profile()
+            rng.stalled = rng.is_bold = index > count // 2
+            rng.profile = rng.new_profile()
             yield shape.sample(rng), rng
 
     return sample
@@ -43,7 +46,9 @@ def solve(ask, project_of):
         empty = {name: [] for name in ("edges", "goals", "ignoredFunctions", "seeds", "settled")}
         plan = {"line": line, "walker": walker, **empty}
         project = project_of({"subject.py": text})
-        reply, events = ask("solve", project=project, plan=plan, seed=seed, seconds=60, stallLimit=1500)
+        reply, events = ask(
+            "solve", project=project, plan=plan, seed=seed, telling=None, isBrief=False, **LIMITS
+        )
         assert reply["problem"] is None
         tests = {}
         for event in events:

@@ -11,7 +11,8 @@ import pytest
 from pathwise.solver.hermetic import fixtures
 
 FIXTURES: dict[str, Any] = {
-    name: getattr(fixtures, name) for name in ("utc_time_zone", "empty_environment", "scratch_folders")
+    name: getattr(fixtures, name)
+    for name in ("utc_time_zone", "empty_environment", "scratch_folders", "line_limit")
 }
 """In the order in which a test must ask for them."""
 
@@ -22,7 +23,9 @@ def definitions(names: Iterable[str]) -> Iterator[str]:
         source = f"@pytest.fixture\n{inspect.getsource(function).rstrip()}"
         yield "import pytest"
         yield from (
-            f"import {name}" for name in ("os", "tempfile", "time") if name in function.__code__.co_names
+            f"import {name}"
+            for name in ("os", "sys", "tempfile", "time")
+            if name in function.__code__.co_names
         )
         yield source
 

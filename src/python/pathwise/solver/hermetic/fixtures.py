@@ -1,6 +1,7 @@
 """The fixtures that are copied into a test file. They are a test's, so they have no annotations."""
 
 import os
+import sys
 import tempfile
 import time
 
@@ -33,3 +34,18 @@ def scratch_folders(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR"):
         monkeypatch.setenv(name, str(tmp_path))
+
+
+def line_limit():
+    """Fails the test after a million lines, so that an endless loop does not hang it."""
+    lines = iter(range(1_000_000))
+
+    def count(frame, event, argument):
+        if next(lines, None) is None:
+            pytest.fail("It does not end.")
+        return count
+
+    before = sys.gettrace()
+    sys.settrace(count)
+    yield
+    sys.settrace(before)

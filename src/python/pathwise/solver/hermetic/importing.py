@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from pathwise.file_cache import remembered
 from pathwise.folders import ROOT
 from pathwise.solver import audit
 from pathwise.solver.infer.sources import tree_of
@@ -81,10 +82,8 @@ def _statements(body: list[ast.stmt]) -> Iterator[Statement]:
             yield Statement(lines, frozenset(_assigned(node)), frozenset(_mentioned(node)))
 
 
-@cache
 @room_for_deep_trees()
-def outline_of(path: str) -> Outline:
-    tree = tree_of(path)
+def _read_outline(tree: ast.Module) -> tuple[list[tuple[Any, ...]], frozenset[str]]:
     names: set[str] = set()
     pending: list[ast.AST] = [tree]
     for node in pending:
@@ -92,7 +91,15 @@ def outline_of(path: str) -> Outline:
             names.update(_mentioned(node))
         else:
             pending += ast.iter_child_nodes(node)
-    return Outline(list(_statements(tree.body)), frozenset(names))
+    return [(each.lines.start, each.lines.stop, *each[1:]) for each in _statements(tree.body)], frozenset(
+        names
+    )
+
+
+@cache
+def outline_of(path: str) -> Outline:
+    rows, names = remembered("outline", path, lambda _: _read_outline(tree_of(path)))
+    return Outline([Statement(range(start, stop), *rest) for start, stop, *rest in rows], names)
 
 
 class ImportLog(audit.Observer):

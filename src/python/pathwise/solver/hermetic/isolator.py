@@ -39,9 +39,9 @@ class Isolator:
         self.imports = ImportLog(project_files)
         self.overrides = Overrides(self.imports)
         self._search = search
-        self.plain = InstrumentedImport(as_written, search.stand_ins, is_pure=True)
+        self.plain = InstrumentedImport(as_written, search.stand_ins)
         self.perturbed = InstrumentedImport(
-            nondeterminism.inject, search.stand_ins, is_pure=True, importing=partial(as_other_machine, 1)
+            nondeterminism.perturbed, search.stand_ins, importing=partial(as_other_machine, 1)
         )
         nondeterminism.install_hooks()
         self._environment = dict(os.environ)
@@ -65,7 +65,7 @@ class Isolator:
 
     def _watch_exit(self, module: str) -> None:
         """It takes an import of its own, since an exit handler may close what the search needs."""
-        spare = InstrumentedImport(as_written, self._search.stand_ins, is_pure=True)
+        spare = InstrumentedImport(as_written, self._search.stand_ins)
         with spare.active(), finalizers.collecting() as run_finalizers, audit.observing(self.imports):
             spare.load(module)
             exiting = patch.object(self.imports, "is_exiting", True)

@@ -1,10 +1,13 @@
 """Finds the isolation that tests need which the solver did not write, such as an LLM's."""
 
+import builtins
 import os
+import sys
 from collections.abc import Generator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 import pytest
@@ -16,12 +19,16 @@ from pathwise.messages import Emit
 from pathwise.protocol import IsolateEvent, IsolateReply, IsolateRequest
 from pathwise.runner.session import run_pytest
 from pathwise.solver import audit
+from pathwise.solver.contract import BadContract, Terms
+from pathwise.solver.focal import definition_at
 from pathwise.solver.hermetic import finalizers
 from pathwise.solver.hermetic.fixture_table import FIXTURES, definitions
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.hermetic.mirror import mirror
 from pathwise.solver.hermetic.needs import write_isolation
+from pathwise.solver.infer.sources import definition_of_code
 from pathwise.solver.modules import as_written
+from pathwise.solver.search.comparisons import Sites
 from pathwise.solver.session import CannotImport, HarmfulImport, imported, opened_quietly
 from pathwise.solver.side_effects import FOLDER, SideEffectGuard, is_within
 from pathwise.solver.writing.script import Script
@@ -34,6 +41,28 @@ class _TestGuard(SideEffectGuard):
         """`tmpdir` and `tmp_path_factory` are as safe as `tmp_path`."""
         if not is_within(os.path.abspath(name), f"{SCRATCH}/pytest"):
             super().on_path(name, access)
+
+
+class _AssumptionWatch:
+    """A trace function that checks each outermost call of the focal function."""
+
+    def __init__(self, request: IsolateRequest) -> None:
+        module = sys.modules[request["project"]["module"]]
+        self.definition = definition_at(module, request["line"])
+        self.terms = Terms(request["contract"], self.definition, vars(module), sites := Sites())
+        vars(builtins).update(sites.hooks(), **{"@turn": lambda: None})
+        self.refusal: str | None = None
+        self._seen: list[FrameType] = []
+
+    def __call__(self, frame: FrameType, *_: object) -> None:
+        is_named_so = frame.f_code.co_name == self.definition.name
+        if not is_named_so or definition_of_code(frame.f_code) is not self.definition or frame in self._seen:
+            return
+        # A generator's frame comes again at each item.
+        self._seen.append(frame)
+        is_outermost = sum(each.f_code is frame.f_code for each in audit.callers()) == 1
+        if is_outermost and (breach := self.terms.unmet_assumption(frame.f_locals)):
+            self.refusal = f"Its arguments do not meet the assumption `{breach.condition.text}`."
 
 
 class _NeedsPlugin:
@@ -106,9 +135,14 @@ def isolate_tests(request: IsolateRequest, _emit: Emit[IsolateEvent]) -> Isolate
     try:
         with opened_quietly(project), imported(project, as_written) as isolator:
             plugin = _NeedsPlugin(isolator, script)
-            run_pytest(request, ["--assert=plain", "--tb=no"], [plugin])
-            refusal = plugin.refusal
-    except HarmfulImport as error:
+            watch = _AssumptionWatch(request) if request["contract"]["assume"] else None
+            sys.settrace(watch)
+            try:
+                run_pytest(request, ["--assert=plain", "--tb=no"], [plugin])
+            finally:
+                sys.settrace(None)
+            refusal = plugin.refusal or (watch.refusal if watch else None)
+    except (HarmfulImport, BadContract) as error:
         refusal = str(error)
     except CannotImport:
         # The tests may yet run at home, where nothing is known of what they touch.

@@ -28,6 +28,7 @@ _TAKES_FRAGMENT = _SPLITS | frozenset(
     "startswith endswith find rfind index count replace strip lstrip rstrip removeprefix removesuffix".split()
 )
 _SEARCHES = frozenset("match fullmatch search findall finditer split sub subn".split())
+_TAKES_COLLECTION = frozenset("issubset issuperset isdisjoint union intersection difference".split())
 _TAKES_PATH = frozenset(
     "exists isfile isdir islink getsize getmtime listdir scandir walk stat remove unlink rmdir makedirs mkdir "
     "rename rmtree copy copy2 copyfile move chmod access".split()
@@ -113,15 +114,18 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
         return arguments[1]
     elif (callee is hasattr or callee is getattr) and len(arguments) > 1:
         if isinstance(attribute := reader.real(node.args[1]), str):
-            return first.vote("optional attributes").attributes[attribute]
+            asked = first.vote("optional attributes").attributes[attribute].vote("asked for")
+            return asked if callee is getattr else result
         arguments[1].vote(str, weight=Weight.VERY_STRONG).constants += _COMMON_ATTRIBUTES
     elif callee is len:
-        first.vote(list, "iterable").vote(str, weight=Weight.WEAK)
+        first.vote(list, "iterable", "measured").vote(str, weight=Weight.WEAK)
         result.vote(int, weight=Weight.GOOD)
     elif callee is callable:
         first.classes.append(collections.abc.Callable)  # type: ignore[arg-type]
     elif any(callee is each for each in (int, float, Decimal)):
         first.vote(str, "numeric").vote(int, weight=Weight.FAINT)
+    elif callee is str or callee is bin:
+        first.vote(int, weight=Weight.FAIR if callee is str else Weight.STRONG)
     elif callee is ord:
         first.vote(str, weight=Weight.VERY_STRONG)
     elif callee is range or callee is chr or callee is divmod:
@@ -178,6 +182,8 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
         receiver.fragments += [each for each in given if isinstance(each, str) and each]
         if name in ("startswith", "endswith") and arguments:
             arguments[0].vote(str, weight=Weight.STRONG)
+    for argument in arguments if name in _TAKES_COLLECTION else ():
+        argument.vote(list, "iterable")
     if name in _KEEPS_TEXT:
         receiver.flows.append(result)
     elif name in _SPLITS:
@@ -190,8 +196,11 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
     elif name in ("get", "pop", "popleft"):
         receiver.derivations[Derivation.ITEM].flows.append(result)
         receiver.derivations[Derivation.KEY].flows += arguments[:1]
-    elif name in ("append", "add") and arguments:
+    elif name in ("append", "appendleft", "add") and arguments:
         arguments[0].flows.append(receiver.derivations[Derivation.ITEM])
+        arguments[0].containers.append((receiver, None))
+    elif name == "extend" and arguments:
+        reader.extend(receiver, arguments[0].vote(list, "iterable"))
     return result
 
 

@@ -11,10 +11,11 @@ from functools import cache
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from pathwise.file_cache import remembered
 from pathwise.project import is_stand_in
-from pathwise.solver.infer.sources import UNKNOWN, is_user_class, tree_of
+from pathwise.solver.infer.sources import UNKNOWN, is_user_class, path_of, tree_of
 from pathwise.solver.infer.usage import Derivation, Usage
-from pathwise.trees import Definition
+from pathwise.trees import Definition, definitions_in
 
 if TYPE_CHECKING:
     from pathwise.solver.infer.reader import Reader
@@ -83,10 +84,13 @@ def _import_fallbacks(tree: ast.Module) -> set[str]:
 
 
 @cache
-def _changed_by_functions(module: ModuleType) -> set[str]:
-    tree = tree_of(module.__file__ or "")
-    functions = [node for node in ast.walk(tree) if isinstance(node, Definition)]
-    return _import_fallbacks(tree).union(*map(changed_in, functions))
+def changed_by_functions(module: ModuleType) -> set[str]:
+    def read(_text: str) -> set[str]:
+        tree = tree_of(path)
+        return _import_fallbacks(tree).union(*map(changed_in, definitions_in(tree)))
+
+    path = path_of(module) or module.__file__ or ""
+    return remembered("changed", path, read)
 
 
 class ExternalReads:
@@ -113,7 +117,7 @@ class ExternalReads:
             case ast.Name(name) if (real := reader.real(node)) is not UNKNOWN:
                 if is_stand_in(real):
                     return self.stand_ins.setdefault((module, name), Usage())
-                if name in reader.names and name in _changed_by_functions(module):
+                if name in reader.names and name in changed_by_functions(module):
                     return self.state.setdefault((module, name), Usage())
             case ast.Attribute(value, name):
                 return self._attribute(reader, module, value, name)
@@ -135,7 +139,7 @@ class ExternalReads:
             owner = reader.cls
         if not isinstance(owner, type) or not is_user_class(owner) or name not in vars(owner):
             return None
-        is_changed = {f"{owner.__name__}.{name}", f"cls.{name}"} & _changed_by_functions(module)
+        is_changed = {f"{owner.__name__}.{name}", f"cls.{name}"} & changed_by_functions(module)
         return self.state.setdefault((owner, name), Usage()) if is_changed else None
 
     def _variable(self, name: object) -> Usage | None:

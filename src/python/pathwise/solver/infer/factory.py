@@ -3,28 +3,33 @@
 import enum
 import inspect
 import typing
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from functools import cache
 from types import NoneType
 from typing import Any, get_args, get_origin
 
 from pathwise.solver.infer import signatures
+from pathwise.solver.infer.abstract import members_for
 from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.external import assigned_attributes
 from pathwise.solver.infer.guesses import guess_types
+from pathwise.solver.infer.links import links_of, node_fields
 from pathwise.solver.infer.reader import UsageAnalysis
 from pathwise.solver.infer.sources import definition_of, is_user_class, plain_function
 from pathwise.solver.infer.usage import Derivation, View
 from pathwise.solver.input_types.base import ShapeRequest
 from pathwise.solver.input_types.numbers import Int
-from pathwise.solver.input_types.objects import constant_shape
+from pathwise.solver.input_types.objects import constant_shape, objects_of
 from pathwise.solver.input_types.registry import type_for_annotation
 from pathwise.solver.input_types.sequences import ListOf
 from pathwise.solver.input_types.text import Bytes, Text
 from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Lazy, OneOf, Shape, one_of
-from pathwise.solver.shapes.doubles import Failure, Namespace, Stub, WrongType
+from pathwise.solver.shapes.doubles import Namespace, Stub, WrongType, failure_of
 from pathwise.solver.shapes.instances import Instance
+from pathwise.solver.shapes.linked import Linkable, LinkedNode
 from pathwise.solver.shapes.objects import ByName, Constructed
+from pathwise.solver.shapes.subclasses import Subclass
+from pathwise.trees import Definition
 
 _MAX_DEPTH = 6
 _DEEP = 3
@@ -33,14 +38,6 @@ _TESTED_WEIGHT, _CERTAIN_WEIGHT = 3.0, 4.0
 _FLAT = (NoneType, bool, int, float, str, bytes)
 _PLAIN = (int, float, str, list, dict, bytes)
 _JSON_TYPES = (dict, list, str, int, float, bool, NoneType)
-_EXCEPTION_ARGUMENTS: list[tuple[Any, ...]] = [
-    (),
-    ("failed",),
-    (1, "failed"),
-    ("failed", "", 0),
-    ("", 500, "failed", None, None),
-    ("utf-8", b"a", 0, 1, "failed"),
-]
 _MAX_FITTING_CLASSES = 5
 
 
@@ -50,15 +47,6 @@ def _attributes_of(cls: type) -> set[str]:
     definitions = (definition_of(plain_function(each)) for each in members)
     assigned = {name for each in definitions if each for name in assigned_attributes(each)}
     return {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
-
-
-def _failure(cls: type[BaseException]) -> Failure | None:
-    """It is raised with the simplest arguments that its constructor takes."""
-    for arguments in _EXCEPTION_ARGUMENTS:
-        with suppress(Exception):
-            cls(*arguments)
-            return Failure(cls, arguments)
-    return None
 
 
 def _plain_kinds_of(cls: type) -> list[tuple[type, float]]:
@@ -75,12 +63,15 @@ def _plain_kinds_of(cls: type) -> list[tuple[type, float]]:
 
 
 class ShapeFactory:
-    def __init__(self, analysis: UsageAnalysis, classes: list[type]) -> None:
+    def __init__(self, analysis: UsageAnalysis, classes: list[type], focal: Definition | None = None) -> None:
         self.analysis = analysis
+        self.focal = focal
         self.classes = classes
         """The user's classes, which an unannotated value may be an instance of."""
         self._guesses: dict[object, Shape] = {}
         self._instances: dict[type, Instance] = {}
+        self._subclasses: dict[type, Subclass] = {}
+        self._nodes: list[LinkedNode] = []
 
     def shape(self, annotation: Any, view: View, context: Context) -> Shape:
         annotation = resolve(annotation, context.names)
@@ -110,7 +101,14 @@ class ShapeFactory:
         for text, names in view.gather(lambda usage: usage.annotations):
             if resolve(text, names) is not Any:
                 return self.shape(text, view, context._replace(names=names))
-        weights = guess_types(view, context.name)
+        if not view.attributes() and not view.votes.keys() - {"tested", NoneType}:
+            # What is only compared with an object is most likely such an object too.
+            peers = View(view.gather(lambda usage: usage.peers))
+            view |= peers if links_of(peers)[1] else View()
+        sums = View(view.gather(lambda usage: usage.sums))
+        # What is joined into a string or a list is one itself.
+        view |= sums if sums.votes["iterable"] or sums.votes[str] else View()
+        weights = guess_types(view, context.name, context.in_sequence)
         tested = view.gather(lambda usage: usage.classes)
         enums = [type(each) for each in view.constants if isinstance(each, enum.Enum)]
         weights = dict.fromkeys([*enums, *tested], _TESTED_WEIGHT) | {
@@ -134,7 +132,9 @@ class ShapeFactory:
         if context.hashable and view.gather(lambda usage: usage.lengths):
             options.insert(0, (self.of_type(tuple, (), view, context), _CERTAIN_WEIGHT))
         sentinels = [each for each in view.constants if isinstance(each, type)]
-        return one_of(options + [(ByName(each), 1) for each in sentinels if not context.json_only])
+        guess = OneOf(options + [(ByName(each), 1) for each in sentinels if not context.json_only])
+        guess.is_guessed = True
+        return guess
 
     def _option(self, kind: Any, weight: float, view: View, context: Context) -> Shape:
         if kind is object:
@@ -161,6 +161,12 @@ class ShapeFactory:
             self._instances[cls] = Instance(cls, lambda: signatures.instance_fields(self, cls))
         return self._instances[cls]
 
+    def subclass(self, cls: type, view: View) -> Subclass:
+        base = self.instance(cls, view)
+        if cls not in self._subclasses:
+            self._subclasses[cls] = Subclass(base, lambda: members_for(self, cls))
+        return self._subclasses[cls]
+
     def stub(self, view: View, context: Context, returns: Any = Any, is_plain: bool = False) -> Stub:
         """For a value that the code calls."""
         result = view.derivation(Derivation.RETURNED)
@@ -169,20 +175,31 @@ class ShapeFactory:
             answer: Shape = Constructed(nullcontext, self.namespace(entered, context.inside()))
         else:
             answer = Exactly(None) if is_ignored else self.shape(returns, result, context.inside())
-        failures = filter(None, map(_failure, view.gather(lambda usage: usage.failures)))
+        failures = filter(None, map(failure_of, view.gather(lambda usage: usage.failures)))
         answers = one_of([(answer, 3), *((each, 1.0) for each in failures)])
         return Stub(answers, bool(result.votes["awaited"]), is_plain)
 
     def namespace(self, view: View, context: Context) -> Shape:
         """For a value that the code looks into, without saying what it is."""
         attributes: dict[str, Shape] = {}
-        for name, use in view.attributes().items():
-            if name.isidentifier() and not name.startswith("__"):
-                if use.derivation(Derivation.RETURNED).usages:
-                    attributes[name] = self.stub(use, context.inside())
-                else:
-                    attributes[name] = self.shape(Any, use, context.inside(name))
+        for name, use in view.named_attributes().items():
+            if use.derivation(Derivation.RETURNED).usages:
+                attributes[name] = self.stub(use, context.inside())
+            else:
+                attributes[name] = self.shape(Any, use, context.inside(name))
         return Namespace(attributes)
+
+    def _node(self, view: View, context: Context) -> LinkedNode | None:
+        """For one that leads to others like it. Parameters that are used alike get the same kind of node."""
+        view, links = links_of(view)
+        names = list(view.named_attributes())
+        if not links:
+            return None
+        if known := next((each for each in self._nodes if set(names) <= set(each.names)), None):
+            return known
+        self._nodes.append(node := LinkedNode(names))
+        node.fields = node_fields(self, node, view, links, context._replace(depth=0))
+        return node
 
     def double(self, view: View, context: Context) -> Shape:
         """For a name that stands for something missing: a callable, or an object, as it is used."""
@@ -191,12 +208,21 @@ class ShapeFactory:
         return self.namespace(view, context) if view.attributes() else self.guessed(view, context)
 
     def _duck(self, view: View, context: Context, weight: float) -> Shape:
-        """Something with these attributes: one of the user's classes if any has them, else a double."""
+        """Something with these attributes: one of the user's classes if any has them, else a node or a double."""
         wanted = {name for name in view.attributes() if not name.startswith("__")}
         concrete = (cls for cls in self.classes if not inspect.isabstract(cls))
-        fitting = [cls for cls in concrete if wanted <= _attributes_of(cls)]
-        options = [(self.instance(cls, view), 2.0) for cls in fitting[:_MAX_FITTING_CLASSES] if weight > 1]
-        return one_of([*options, (self.namespace(view, context), 0.5 if options else 1)])
+        fitting = [cls for cls in concrete if wanted <= _attributes_of(cls)][:_MAX_FITTING_CLASSES]
+        kinds: list[Linkable] = [self.instance(cls, view) for cls in fitting if weight > 1]
+        if not kinds and (node := self._node(view, context)):
+            return objects_of([(node, 2.0)], view)
+        double = self.namespace(view, context)
+        return (
+            objects_of(
+                [(each, 2.0) for each in kinds], view, (double, LAST_RESORT if links_of(view)[1] else 0.5)
+            )
+            if kinds
+            else double
+        )
 
     def wrong_type(self, view: View, context: Context) -> Shape:
         """A value against the annotation, for code that checks its argument's type."""

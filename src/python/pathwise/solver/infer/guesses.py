@@ -11,6 +11,7 @@ from pathwise.solver.shapes.base import LAST_RESORT
 
 _GUESSED = [each.cls for each in INPUT_TYPES if each.is_guessed]
 _ANYTHING: dict[Any, float] = {int: 3, str: 2, list: 1, NoneType: 0.5, bool: 0.5, float: 0, dict: 0}
+_ANY_ITEM: dict[Any, float] = {int: 3, str: 2, list: 0, NoneType: 0, bool: 0, float: 0, dict: 0}
 _ONLY_TESTED: dict[Any, float] = {bool: 3, int: 1, str: 1}
 _VOTES_BY_FIT = (6, 1)
 """For the first and the second type that has all the attributes that are read."""
@@ -31,7 +32,11 @@ def _type_named(name: str) -> Any:
 def _has_letters(view: View) -> bool:
     items = view.items()
     is_classified = any(each.startswith("is") and hasattr(str, each) for each in items.attributes())
-    return is_classified or any(isinstance(each, str) and len(each) == 1 for each in items.constants)
+    return (
+        is_classified
+        or bool(items.votes["numeric"])
+        or any(isinstance(each, str) and len(each) == 1 for each in items.constants)
+    )
 
 
 def _votes(view: View, name: str) -> dict[Any, float]:
@@ -52,7 +57,7 @@ def _votes(view: View, name: str) -> dict[Any, float]:
     return votes
 
 
-def guess_types(view: View, name: str) -> dict[Any, float]:
+def guess_types(view: View, name: str, is_item: bool = False) -> dict[Any, float]:
     """Weights by type, the likeliest first. `object` stands for something with attributes."""
     attributes = [each for each in view.attributes() if not each.startswith("__")]
     votes = _votes(view, name)
@@ -70,7 +75,10 @@ def guess_types(view: View, name: str) -> dict[Any, float]:
         for kind in (kind for name in attributes for kind in _types_with([name])[:1]):
             votes[kind] += Weight.STRONG
     elif not votes.keys() - {NoneType}:
-        votes = (_ONLY_TESTED if view.votes["tested"] else _ANYTHING) | dict(votes)
+        votes = (_ONLY_TESTED if view.votes["tested"] else _ANY_ITEM if is_item else _ANYTHING) | dict(votes)
+    if is_item and view.votes["measured"] == view.votes["iterable"] > 0 and not view.items().usages:
+        # A list of things that are only measured is more often of words than of lists.
+        votes[str] += votes[list]
 
     best = max(count for kind, count in votes.items() if kind is not NoneType)
     ranked = sorted(votes, key=lambda kind: (kind is NoneType, -votes[kind]))

@@ -78,6 +78,8 @@ def read_arithmetic(reader: Reader, left: ast.expr, op: ast.operator, right: ast
         usage.vote(int, weight=Weight.FAIR if isinstance(op, _ARITHMETIC) else Weight.FAINT)
         usage.vote(*(type(each) for each in known if type(each) in (int, float, str)))
     result = Usage()
+    for usage in (one, other) if isinstance(op, ast.Add) else ():
+        usage.sums.append(result)
     one.peers += [other, result]
     other.peers += [one, result]
     return result

@@ -32,6 +32,8 @@ class Signature:
 
     parameters: dict[str, Usage]
     returned: Usage = field(default_factory=Usage)
+    sent: Usage = field(default_factory=Usage)
+    """Of what its `yield`s give."""
 
 
 class UsageAnalysis:
@@ -125,6 +127,8 @@ class Reader:
                     self.use(target).annotations.append((ast.unparse(annotation), self.names))
             case ast.AugAssign(target, op, value):
                 self.use(ast.BinOp(target, op, value))
+                if isinstance(op, ast.Add) and isinstance(target, ast.Name):
+                    self.extend(self.use(target), self.use(value))
             case ast.Return(value) if value:
                 self.use(value).flows.append(self.signature.returned)
             case ast.For(target, iterable, body, otherwise) | ast.AsyncFor(target, iterable, body, otherwise):
@@ -153,6 +157,8 @@ class Reader:
             case ast.Assert(test):
                 self.test(test)
             case ast.Raise(raised) if raised:
+                if isinstance(raised, ast.Name) and raised.id in self.variables:
+                    self.use(raised).vote(Exception, weight=Weight.VERY_STRONG)
                 # The words of a message make poor inputs, so its constants are not kept.
                 kept, self.analysis.constants = self.analysis.constants, Constants()
                 for part in ast.walk(raised):
@@ -195,6 +201,10 @@ class Reader:
 
     def iterate(self, node: ast.expr) -> Usage:
         return self.use(node).vote(list, "iterable").derivations[Derivation.ITEM]
+
+    def extend(self, container: Usage, items: Usage) -> None:
+        if container.attributes or container.derivations:
+            items.derivations[Derivation.ITEM].containers.append((container, None))
 
     def call(self, callee: Usage) -> Usage:
         callee.failures += self.caught
@@ -255,13 +265,20 @@ class Reader:
             case ast.Tuple(parts) | ast.List(parts):
                 whole = Usage()
                 for place, part in enumerate(parts):
-                    self.use(part).flows += [whole.keys[place], whole.derivations[Derivation.ITEM]]
+                    usage = self.use(part)
+                    usage.flows += [whole.keys[place], whole.derivations[Derivation.ITEM]]
+                    usage.containers.append((whole, place))
                 return whole
             case ast.ListComp() | ast.SetComp() | ast.GeneratorExp() | ast.DictComp():
                 return self._comprehension(node)
             case ast.Lambda(spec, body):
                 self.variables |= {each.arg: Usage() for each in spec.args if each.arg not in self.variables}
                 self.use(body)
+            case ast.Yield(value):
+                if value:
+                    self.use(value)
+                self.signature.sent.failures += self.caught
+                return self.signature.sent
             case ast.Starred(value) | ast.YieldFrom(value):
                 self.iterate(value)
             case _:
@@ -286,7 +303,9 @@ class Reader:
             for condition in generator.ifs:
                 self.test(condition)
         for part in [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]:
-            self.use(part).flows.append(result.derivations[Derivation.ITEM])
+            usage = self.use(part)
+            usage.flows.append(result.derivations[Derivation.ITEM])
+            usage.containers.append((result, None))
         self.variables |= outer
         return result
 

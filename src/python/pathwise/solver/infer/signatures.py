@@ -5,7 +5,7 @@ import inspect
 import sys
 from collections.abc import Iterator
 from inspect import Parameter
-from types import FunctionType
+from types import FunctionType, GenericAlias
 from typing import TYPE_CHECKING, Any
 
 import annotationlib
@@ -13,6 +13,7 @@ import annotationlib
 from pathwise.solver.infer.context import Context, resolve
 from pathwise.solver.infer.docstrings import documented_type, example_calls
 from pathwise.solver.infer.external import assigned_attributes
+from pathwise.solver.infer.links import links_of
 from pathwise.solver.infer.reader import Signature
 from pathwise.solver.infer.sources import definition_of, is_user_class, plain_function
 from pathwise.solver.infer.usage import Usage, View, Weight
@@ -22,6 +23,7 @@ from pathwise.solver.input_types.sequences import ListOf
 from pathwise.solver.shapes.base import LAST_RESORT, OMITTED, UNFIT, OneOf, Shape, optional
 from pathwise.solver.shapes.instances import Assignment, MethodCall, Steps
 from pathwise.solver.shapes.objects import Arguments
+from pathwise.solver.shapes.rng import Rng
 from pathwise.trees import Definition
 
 if TYPE_CHECKING:
@@ -113,11 +115,27 @@ def views_of(signature: Signature | None) -> dict[str, View]:
     return {name: View([usage]) for name, usage in signature.parameters.items()} if signature else {}
 
 
+class _Messages(ListOf):
+    """The arguments of an exception that takes any."""
+
+    def __init__(self, factory: ShapeFactory, use: View) -> None:
+        is_known = bool(use.items().votes)
+        super().__init__(factory.shape(Any if is_known else str, use.items(), Context({}, depth=1)))
+
+    def length(self, rng: Rng) -> int:
+        return rng.pick((0, 1, 1, 1, 2))
+
+
 def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) -> Arguments:
     makers = (plain_function(inspect.getattr_static(cls, name)) for name in ("__init__", "__new__"))
     function = next(filter(None, makers), None)
     if function and (definition := definition_of(function)):
         parameters, names = parameters_of(definition)[1:], function.__globals__
+    elif issubclass(cls, BaseException) and not function:
+        return Arguments(
+            [Parameter("args", Parameter.VAR_POSITIONAL)],
+            [_Messages(factory, attributes.get("args", View()))],
+        )
     else:
         names = vars(sys.modules[cls.__module__])
         try:
@@ -160,7 +178,9 @@ def _is_settable(cls: type, name: str) -> bool:
 
 def _is_read(view: View) -> bool:
     is_compared_or_opened = any(usage.peers or usage.attributes for usage in view.usages)
-    return bool(view.votes["tested"] or view.votes["iterable"] or is_compared_or_opened)
+    return bool(
+        view.votes["tested"] or view.votes["asked for"] or view.votes["iterable"] or is_compared_or_opened
+    )
 
 
 def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
@@ -171,7 +191,8 @@ def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
     # An inherited method is read once, and what it does with `self` is filed under whichever class came first.
     bases = set(cls.__mro__[1:-1])
     related = [each for each in analysis.selves if not bases.isdisjoint(each.__mro__[:-1])]
-    attributes = View(analysis.selves[each] for each in (*cls.__mro__, *related)).attributes()
+    own = View(analysis.selves[each] for each in (*cls.__mro__, *related))
+    attributes = own.attributes()
 
     changers: set[str] = set()
     for _ in range(2):
@@ -191,8 +212,15 @@ def instance_fields(factory: ShapeFactory, cls: type) -> list[Shape]:
     given = {each.name for each in constructor.parameters}
     names = vars(sys.modules[cls.__module__])
     has_methods = bool(steps)
+    links = links_of(own)[1]
     for name, use in attributes.items():
-        if name not in given and _is_settable(cls, name) and _is_read(use):
+        if name in given and name in links and _is_settable(cls, name):
+            # Only an assignment can close a cycle.
+            shape = factory.shape(
+                GenericAlias(list, cls) if links[name] else cls, use, Context(names, name, 1)
+            )
+            steps.append((Assignment(name, shape), LAST_RESORT))
+        elif name not in given and _is_settable(cls, name) and _is_read(use):
             assignment = Assignment(name, factory.shape(Any, use, Context(names, name, 1)))
             steps.append((assignment, LAST_RESORT if has_methods or name.startswith("_") else 1))
     if not steps:

@@ -3,16 +3,16 @@
 import ast
 import builtins
 import inspect
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from pathwise.folders import ROOT
 from pathwise.project import is_stand_in
 from pathwise.solver import audit
 from pathwise.syntax import room_for_deep_trees
-from pathwise.trees import Definition
+from pathwise.trees import Definition, definitions_in
 
 UNKNOWN: Any = object()
 PLAIN_TYPES = (list, dict, set, int, float, str, bool)
@@ -48,6 +48,12 @@ def is_user_class(cls: type) -> bool:
     return bool(path_of(module)) or str(getattr(module, "__file__", "")).startswith(ROOT)
 
 
+@lru_cache(maxsize=512)
+def has_user_base(cls: Any) -> bool:
+    """A subclass that a test defines has the state of the user's class."""
+    return any(map(is_user_class, cls.__mro__[:-1]))
+
+
 def has_own_equality(cls: type) -> bool:
     """Such a subclass of a container need not equal a plain one with the same items."""
     return any("__eq__" in vars(base) and is_user_class(base) for base in cls.__mro__)
@@ -64,14 +70,20 @@ def tree_of(path: str) -> ast.Module:
 @cache
 def _definitions_by_line(path: str) -> dict[int, Definition]:
     """A function's code starts at its first decorator."""
-    definitions = (node for node in ast.walk(tree_of(path)) if isinstance(node, Definition))
+    definitions = definitions_in(tree_of(path))
     return {min(node.lineno for node in (each, *each.decorator_list)): each for each in definitions}
 
 
+def definition_of_code(code: CodeType) -> Definition | None:
+    return (
+        _definitions_by_line(code.co_filename).get(code.co_firstlineno)
+        if code.co_filename.startswith(ROOT)
+        else None
+    )
+
+
 def definition_of(function: FunctionType | None) -> Definition | None:
-    if function is None or not function.__code__.co_filename.startswith(ROOT):
-        return None
-    return _definitions_by_line(function.__code__.co_filename).get(function.__code__.co_firstlineno)
+    return definition_of_code(function.__code__) if function else None
 
 
 def look_up(node: ast.expr, names: dict[str, Any], is_local: Any) -> Any:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 _MAX_ITEM_DEPTH = 3
 _MAX_PAIRED = 3
+_MAX_CONTAINER_DEPTH = 2
 _TOUCHES_DISK = re.compile(
     r"exists|is_(?!absolute|relative)\w+|read_\w+|write_\w+|open|stat|iterdir|r?glob|mkdir|unlink|touch|rmdir"
 )
@@ -61,6 +62,10 @@ class Usage:
     """The variables and parameters that it is passed on to."""
     peers: list[Usage] = field(default_factory=list)
     """The values that it is compared or combined with."""
+    sums: list[Usage] = field(default_factory=list)
+    """The results of adding it to something."""
+    containers: list[tuple[Usage, int | None]] = field(default_factory=list)
+    """The collections that it is put into, each with its place there if that is known."""
 
     @property
     def is_used(self) -> bool:
@@ -74,17 +79,35 @@ class Usage:
         return self
 
 
+def _taken_out(container: Usage, place: int | None, depth: int) -> Iterator[Usage]:
+    """What the code does with the items of a collection, under any of the names that it goes by."""
+    for holder in _onward([container], depth + 1, follows_copies=True):
+        if Derivation.ITEM in holder.derivations:
+            yield holder.derivations[Derivation.ITEM]
+        yield from (each for key, each in holder.keys.items() if type(key) is int and place in (None, key))
+
+
+def _onward(usages: Iterable[Usage], depth: int = 0, follows_copies: bool = False) -> list[Usage]:
+    found = list(dict.fromkeys(usages))
+    known = set(found)
+    for usage in found:
+        more = usage.flows
+        if usage.containers and depth < _MAX_CONTAINER_DEPTH:
+            more = [*more, *(each for held in usage.containers for each in _taken_out(*held, depth))]
+        if follows_copies and Derivation.COPIED in usage.derivations:
+            more = [*more, usage.derivations[Derivation.COPIED]]
+        for onward in more:
+            if onward not in known:
+                known.add(onward)
+                found.append(onward)
+    return found
+
+
 class View:
     """Several usages read as one, with all that they flow into."""
 
     def __init__(self, usages: Iterable[Usage] = ()) -> None:
-        self.usages = list(dict.fromkeys(usages))
-        known = set(self.usages)
-        for usage in self.usages:
-            for onward in usage.flows:
-                if onward not in known:
-                    known.add(onward)
-                    self.usages.append(onward)
+        self.usages = _onward(usages)
 
     @cached_property
     def votes(self) -> Counter[Any]:
@@ -94,7 +117,9 @@ class View:
         return total
 
     def __or__(self, other: View) -> View:
-        return View([*self.usages, *other.usages]) if other.usages else self
+        joined = View()
+        joined.usages = list(dict.fromkeys([*self.usages, *other.usages]))
+        return joined
 
     def gather[T](self, part: Callable[[Usage], Iterable[T]]) -> list[T]:
         """Collects a field of every usage, without repeats. Only scalars are compared by value, so that none of the user's code runs."""
@@ -110,6 +135,12 @@ class View:
 
     def constants_of[T](self, kind: type[T]) -> list[T]:
         return [each for each in self.constants if type(each) is kind]
+
+    def named_attributes(self) -> dict[str, View]:
+        """Those that a made-up object can be given."""
+        return {
+            name: use for name, use in self.attributes().items() if name.isidentifier() and name[:2] != "__"
+        }
 
     def touches_disk(self) -> bool:
         """Whether it is used as a `Path` whose file matters."""

@@ -9,7 +9,18 @@ from pathwise.solver.infer.sources import has_own_equality
 from pathwise.solver.infer.usage import Derivation, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
 from pathwise.solver.input_types.sequences import ListOf, TupleOf
-from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Record, Shape, Value, build, optional
+from pathwise.solver.shapes.base import (
+    OMITTED,
+    UNFIT,
+    Node,
+    Record,
+    Shape,
+    Value,
+    build,
+    optional,
+    replace,
+    slots,
+)
 from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.literals import bracketed
@@ -21,30 +32,47 @@ if TYPE_CHECKING:
 
 NO_OTHER_KEYS_CHANCE = 0.9
 
-_MAX_OTHER_KEYS = 4
+_MAX_OTHER_KEYS = 5
+_GRAPH_CHANCE = 0.6
 _MANY_KEYS = 8
 """Where the code reads this many, most are better left out."""
 
 
-class _Entries(ListOf):
+class Entries(ListOf):
     empty_chance = 0.0
 
     def length(self, rng: Rng) -> int:
         return 0 if rng.chance(self.empty_chance) else min(super().length(rng), _MAX_OTHER_KEYS)
 
 
+def _as_graph(value: Node, rng: Rng) -> Node:
+    """Makes what its values hold into keys of its own, as in a table of neighbours."""
+    keys = [entry.parts[0] for entry in value.parts[-1].parts]
+    for slot in slots(value) if keys and type(keys[0]) in (int, str) else ():
+        is_held = len(slot.route) > 3 and slot.route[2] == 1
+        # In a pair of a neighbour and a weight, the weight stays.
+        is_weight = len(slot.route) > 4 and slot.route[-1] > 0
+        is_like_a_key = is_held and not is_weight and type(slot.value) is type(keys[0])
+        if is_like_a_key and (key := slot.shape.adopt(rng.pick(keys))) is not UNFIT:
+            value = replace(value, slot.route, key)
+    return value
+
+
 class Dictionary(Record):
     """The keys that the code reads by name, each with a shape of its own, then any others."""
 
     def __init__(self, known: dict[Hashable, Shape], key: Shape, item: Shape, kind: Any = dict) -> None:
-        self.others = _Entries(TupleOf([key, item]))
+        self.others = Entries(TupleOf([key, item]))
         self.others.empty_chance = NO_OTHER_KEYS_CHANCE if known else 0.0
         super().__init__([*known.values(), self.others])
         self.keys = list(known)
         self.kind = kind
 
     def sample(self, rng: Rng) -> Value:
-        return self.sample_object(rng, 0) if self.keys else super().sample(rng)
+        if self.keys:
+            return self.sample_object(rng, 0)
+        value = super().sample(rng)
+        return _as_graph(value, rng) if rng.chance(_GRAPH_CHANCE) else value
 
     def with_key(self, value: Node, key: object, rng: Rng) -> Value:
         if key in self.keys:
@@ -113,6 +141,11 @@ def _snapshot(value: dict[Any, Any], builder: SnapshotBuilder, depth: int) -> Sn
     if all(item.literal is not None for item in items) and not has_own_equality(type(value)):
         entries = [f"{key}: {item.literal}" for key, item in zip(keys, items, strict=True)]
         shown.literal, shown.sorted_literal = bracketed(dict, entries), bracketed(dict, sorted(entries))
+        if shown.has_inexact:
+            pairs = zip(keys, items, strict=True)
+            shown.approximate = bracketed(
+                dict, [f"{key}: {item.approximate or item.literal}" for key, item in pairs]
+            )
     return shown
 
 
@@ -121,7 +154,7 @@ DICT = InputType(
     mapping_shape,
     aliases=(Mapping, MutableMapping, OrderedDict, Counter, defaultdict),
     words=("dictionary",),
-    names=r"(\w+_)?(config|options|mapping|headers|params|settings|dict|map)",
+    names=r"(\w+_)?(config|options|mapping|headers|params|settings|dict|map|graph|adj|adjacency)",
     is_guessed=True,
     snapshot=_snapshot,
 )

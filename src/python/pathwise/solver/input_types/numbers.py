@@ -78,7 +78,7 @@ class Int(Scalar):
             return rng.pick(known) + rng.pick((0, 0, 1, -1))
         if roll < _INT_SAMPLE.small:
             return rng.between(-2, 12)
-        return rng.between(-100, rng.pick((100, 1000, 100_000 if rng.stalled else 200)))
+        return rng.between(-100, rng.pick((100, 1000, 100_000 if rng.is_bold else 200)))
 
     def mutate(self, value: Value, rng: Rng) -> Value:
         roll = rng.random()
@@ -155,7 +155,7 @@ def _int_literal(value: int, _: NameOf) -> str | None:
 def _int_snapshot(value: int, builder: SnapshotBuilder, depth: int) -> Snapshot | None:
     """One that is too long to write out is known by its length and a remainder."""
     if type(value) is not int:
-        return builder.take(int(value), depth)
+        return builder.take(int.__int__(value), depth)
     if value.bit_length() <= _MAX_LITERAL_BITS:
         return None
     parts = {".bit_length()": value.bit_length(), f" % {_PRIME:_}": value % _PRIME}
@@ -167,10 +167,18 @@ def _float_literal(value: float, *_: object) -> str:
 
 
 def _float_snapshot(value: float, *_: object) -> Snapshot | None:
-    if type(value) is not float:
-        return None
+    value = float.__float__(value)
     literal, inexact = _float_literal(value), is_inexact(value)
-    return Snapshot("float", "float", literal, number=value, has_inexact=inexact, assertion=_float_assertion)
+    shown = Snapshot("float", "float", literal, number=value, has_inexact=inexact, assertion=_float_assertion)
+    if inexact and not math.isinf(value):
+        shown.approximate = _approximately(value)
+    return shown
+
+
+def _approximately(number: float) -> str:
+    if math.isnan(number):
+        return 'pytest.approx(float("nan"), nan_ok=True)'
+    return f"pytest.approx({float(f'{number:.9g}')!r})"
 
 
 def _float_assertion(expression: str, runs: list[Snapshot]) -> str:
@@ -180,7 +188,7 @@ def _float_assertion(expression: str, runs: list[Snapshot]) -> str:
     if not all(each == numbers[0] or math.isclose(each, numbers[0]) for each in numbers):
         return f"assert isinstance({expression}, float)"
     if any(each.has_inexact for each in runs) and math.isfinite(numbers[0]):
-        return f"assert {expression} == pytest.approx({float(f'{numbers[0]:.9g}')!r})"
+        return f"assert {expression} == {_approximately(numbers[0])}"
     return f"assert {expression} == {runs[0].literal}"
 
 

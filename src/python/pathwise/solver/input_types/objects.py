@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from pathwise.solver.infer.context import resolve
 from pathwise.solver.infer.sources import is_user_class
-from pathwise.solver.infer.usage import Derivation, Weight
+from pathwise.solver.infer.usage import Derivation, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest
 from pathwise.solver.shapes.base import LAST_RESORT, Exactly, Lazy, OneOf, Shape, one_of
-from pathwise.solver.shapes.doubles import Identity
+from pathwise.solver.shapes.doubles import Identity, failure_of
+from pathwise.solver.shapes.linked import Linkable
 from pathwise.solver.shapes.objects import ByName, Constructed
 from pathwise.solver.writing.literals import member
 from pathwise.solver.writing.snapshot import Snapshot
@@ -36,17 +37,37 @@ def _member_snapshot(value: enum.Enum, builder: SnapshotBuilder, _: int) -> Snap
     return Snapshot("scalar", owner, member(owner, value.name)) if owner else None
 
 
+def objects_of(kinds: list[tuple[Linkable, float]], view: View, *others: tuple[Shape, float]) -> Shape:
+    """A new object, or one that is in the input already. That is likelier if the code compares it with others."""
+    weight = 0.5 if view.gather(lambda usage: usage.peers) else LAST_RESORT
+    return OneOf([*kinds, *others, *((each.reference, weight) for each, _ in kinds[:1])])
+
+
 def _instance_shape(request: ShapeRequest) -> Shape:
-    """An instance of the class or of a subclass. A double serves where all of them are abstract."""
+    """An instance of the class or of a subclass. The test writes a small one where all of them are abstract."""
     factory, cls, _, view, context = request
-    options = [
+    kinds: list[tuple[Linkable, float]] = [
         (factory.instance(each, view), 3.0 if each is cls else 1.0)
         for each in factory.family_of(cls)
         if not inspect.isabstract(each)
     ]
-    if not options:
-        return factory.namespace(view, context)
-    return OneOf([*options[:_MAX_SUBCLASSES], (Lazy(lambda: factory.namespace(view, context)), LAST_RESORT)])
+    del kinds[_MAX_SUBCLASSES:]
+    if inspect.isabstract(cls):
+        kinds.append((factory.subclass(cls, view), LAST_RESORT if kinds else 1))
+    return objects_of(kinds, view, (Lazy(lambda: factory.namespace(view, context)), LAST_RESORT))
+
+
+def _exception_shape(request: ShapeRequest) -> Shape:
+    """Of the class, or of one that the code tests for. Some of Python's own take only certain arguments."""
+    factory, cls, _, view, _ = request
+    tested = [each for each in view.gather(lambda usage: usage.classes) if issubclass(each, cls)]
+    options: list[tuple[Shape, float]] = []
+    for each in dict.fromkeys([Exception if cls is BaseException else cls, *tested]):
+        arguments = () if is_user_class(each) else getattr(failure_of(each), "arguments", ())
+        options.append(
+            (Constructed(each, *map(Exactly, arguments)) if arguments else factory.instance(each, view), 1)
+        )
+    return one_of(options)
 
 
 def _class_shape(request: ShapeRequest) -> Shape:
@@ -74,9 +95,11 @@ USER_CLASS = InputType(
 )
 CLASS = InputType(type, _class_shape)
 EXCEPTION = InputType(
-    None,
-    lambda request: Constructed(request.cls, Exactly("it failed")),
+    Exception,
+    _exception_shape,
     covers=lambda cls: issubclass(cls, BaseException),
+    names=r"(\w+_)?(exc|exception)",
+    is_guessed=True,
 )
 CALLABLE = InputType(
     Callable,

@@ -109,12 +109,12 @@ class ListOf(Composite):
                 yield Node(self, tuple(row.without(column) for row in parts))
         if self.is_row:
             return
+        if len(parts) > _MAX_LISTED_REPEATS and len(set(parts)) > 1:
+            yield Node(self, (next(filter(None, parts), parts[0]),) * len(parts))
         size = max(len(parts) // 2, min(len(parts), 1))
         while size:
             yield from (value.without(at, size) for at in reversed(range(0, len(parts), size)))
             size //= 2
-        if len(parts) > _MAX_LISTED_REPEATS and len(set(parts)) > 1:
-            yield Node(self, parts[:1] * len(parts))
 
     def adopt(self, real: object) -> Value:
         if not isinstance(real, list | tuple | set | frozenset) or len(real) > MAX_ITEMS:
@@ -197,6 +197,8 @@ def _snapshot(value: Any, builder: SnapshotBuilder, depth: int) -> Snapshot:
     shown.literal = bracketed(base, sorted(literals) if is_set else literals)
     if named is deque:
         shown.literal = f"{name}({shown.literal})"
+    elif shown.has_inexact and not is_set:
+        shown.approximate = bracketed(base, [str(item.approximate or item.literal) for item in items])
     is_uniform = len({item.type_name for item in items}) == 1
     if is_uniform and items[0].type_name in _SORTABLE and depth < _MAX_SORTED_DEPTH:
         with suppress(TypeError):

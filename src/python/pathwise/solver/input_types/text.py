@@ -243,7 +243,7 @@ def _str_shape(request: ShapeRequest) -> Shape:
 
 def _snapshot(value: str | bytes, builder: SnapshotBuilder, depth: int) -> Snapshot | None:
     if type(value) not in (str, bytes):
-        return builder.take(str.__str__(value), depth) if isinstance(value, str) else None
+        return builder.take(str.__str__(value) if isinstance(value, str) else bytes.__bytes__(value), depth)
     is_path = isinstance(value, str) and value.startswith(builder.folder) and "\n" not in value
     if is_path and str(path := PurePath(str(value))) == value and (literal := builder.take(path).literal):
         return Snapshot("scalar", "str", f"str({literal})")

@@ -33,6 +33,8 @@ _WATCHED_METHODS = frozenset(
 
 @dataclass
 class Sites(Watcher):
+    first: int = 0
+    """The number of its first site. Each file's go on from those of the file before."""
     operators: list[str] = field(default_factory=list)
     lines: list[int] = field(default_factory=list)
     by_signal: dict[int, set[int]] = field(default_factory=dict)
@@ -50,7 +52,7 @@ class Sites(Watcher):
         return [ast.Expr(hook("@step"))]
 
     def add(self, name: str, node: ast.AST) -> int:
-        site = len(self.operators)
+        site = self.first + len(self.operators)
         self.operators.append(name)
         self.lines.append(getattr(node, "lineno", 0))
         for decision in self._decisions.get(node, ()):
@@ -83,8 +85,14 @@ class Sites(Watcher):
                 note((code + is_found, receiver, args[0] if args else None))
             return result
 
+        def divisor(code: int, number: Any) -> Any:
+            if type(number) in NUMBERS:
+                note((code + (not number), number, 0))
+            return number
+
         return {f"@{name}": logging(compare) for name, compare in _OPERATORS.values()} | {
             "@method": method,
+            "@divisor": divisor,
             "@middle": lambda: log[-1][2],
         }
 
@@ -92,9 +100,9 @@ class Sites(Watcher):
 class LogComparisons(ast.NodeTransformer):
     """Rewrites comparisons inside functions. At a module's top level they run once, on import."""
 
-    def __init__(self, sites: Sites) -> None:
+    def __init__(self, sites: Sites, in_function: bool = False) -> None:
         self.sites = sites
-        self.in_function = False
+        self.in_function = in_function
 
     def visit_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> ast.AST:
         outer, self.in_function = self.in_function, True
@@ -114,6 +122,24 @@ class LogComparisons(ast.NodeTransformer):
             links.append(hook(f"@{name}", self.sites.add(name, node), left, right))
             left = hook("@middle")
         return ast.copy_location(links[0] if len(links) == 1 else ast.BoolOp(ast.And(), links), node)
+
+    def visit_comprehension(self, node: ast.comprehension) -> ast.AST:
+        self.generic_visit(node)
+        if self.in_function:
+            node.ifs.insert(0, ast.UnaryOp(ast.Not(), hook("@turn")))
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        """A divisor counts as compared with zero, so that the search looks there."""
+        self.generic_visit(node)
+        divides = isinstance(node.op, ast.Div | ast.FloorDiv | ast.Mod) and not isinstance(
+            node.right, ast.Constant | ast.Tuple
+        )
+        if self.in_function and divides:
+            node.right = ast.copy_location(
+                hook("@divisor", self.sites.add("==", node), node.right), node.right
+            )
+        return node
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)

@@ -24,7 +24,7 @@ _code_of = itemgetter(0)
 Objective = tuple[str, int]
 """Something that a test is kept for.
 
-("goal", n), ("target", id), ("edge", id), ("branch", signal), ("function", line) or ("bug", line).
+("goal", n), ("target", id), ("edge", id), ("branch", signal), ("function", line), ("bug", line) or ("extra", n).
 """
 
 
@@ -58,7 +58,8 @@ class Corpus:
     def __init__(self, plan: SearchPlan, executor: Executor) -> None:
         self.focal_line: int = plan["line"]
         self.sites = executor.sites
-        self.table = executor.table
+        self.table = executor.probes.table
+        self.sites_by_signal = executor.probes.sites_by_signal
         self.walker = Walker(plan, self.table)
         numbers = self.walker.numbers
         edge_signals = [numbers.get(edge["signal"] or "", 0) for edge in plan["edges"]]
@@ -168,7 +169,7 @@ class Corpus:
             state.progress, state.nearest = progress, {}
             self.advances += 1
         signals = state.goal.signals
-        sites = self.sites.by_signal.get(signals[min(progress, len(signals) - 1)], ())
+        sites = self.sites_by_signal.get(signals[min(progress, len(signals) - 1)], ())
         comparisons = [each for each in entry.outcome.comparisons if each[0] >> 1 in sites]
         del comparisons[:-_LAST_COMPARISONS]
         if not comparisons:
@@ -219,25 +220,42 @@ class Corpus:
         codes = set(map(_code_of, outcome.comparisons))
         is_new = not (features <= self._features and codes <= self._codes)
         if is_new:
-            self._features |= features
-            self._codes |= codes
+            self._add_entry(entry, features, codes)
             self._note_functions(outcome)
-            self.entries.append(entry)
-            for code in [code for code in self.nearest if code ^ 1 in self._codes]:
-                del self.nearest[code]
         if is_new or any(progress == REACHED and index in self.unmet for index, progress in best.items()):
             self._keep(entry)
         for index, progress in best.items():
             if index in self.unmet and progress >= self.unmet[index].progress:
                 self._record_progress(index, progress, entry)
 
+        self._approach(entry, outcome.comparisons, codes, is_new)
+
+    def consider_other(self, value: Node, profile: SizeProfile, ours: Outcome, theirs: Outcome) -> None:
+        """Lets the way that another version went guide the search too."""
+        entry, codes = CorpusEntry(value, profile, ours), set(map(_code_of, theirs.comparisons))
+        features: set[Hashable] = {
+            ("other", pair) for call in theirs.calls[:_MAX_CALLS] for pair in pairwise(call[:_MAX_CALLS])
+        }
+        if is_new := not (features <= self._features and codes <= self._codes):
+            self._add_entry(entry, features, codes)
+        self._approach(entry, theirs.comparisons, codes, is_new)
+
+    def _add_entry(self, entry: CorpusEntry, features: set[Hashable], codes: set[int]) -> None:
+        self._features |= features
+        self._codes |= codes
+        self.entries.append(entry)
+        for code in [code for code in self.nearest if code ^ 1 in self._codes]:
+            del self.nearest[code]
+
+    def _approach(self, entry: CorpusEntry, made: list[Comparison], codes: set[int], is_new: bool) -> None:
+        """Notes how near the input came to flipping the comparisons that have only ever gone one way."""
         one_sided = {code for code in codes if code ^ 1 not in self._codes}
-        comparisons = [each for each in outcome.comparisons if each[0] in one_sided] if one_sided else []
+        comparisons = [each for each in made if each[0] in one_sided] if one_sided else []
         del comparisons[:-_LAST_ONE_SIDED]
         if self._record_distances(self.nearest, comparisons, entry):
             self._add_near_miss(comparisons[-1][0], entry, comparisons)
         elif is_new:
-            latest = {each[0]: each for each in outcome.comparisons}
+            latest = {each[0]: each for each in made}
             self.near_misses.append((entry, list(latest.values())[-_LAST_COMPARISONS:]))
 
     def _progress(self, signals: tuple[int, ...], call: Call) -> dict[int, int]:

@@ -49,7 +49,7 @@ class Walker:
             elif signal in errors:
                 return Walk(tuple(edges), False, False)
         if call.halted or call[-1:] != [FINISHED]:
-            return Walk(tuple(edges), False, not call.halted or call.halted[1] is not Stopped)
+            return Walk(tuple(edges), False, not call.halted or not issubclass(call.halted[1], Stopped))
         return Walk(tuple(edges), self.exits[state], False)
 
 

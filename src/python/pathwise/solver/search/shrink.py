@@ -45,10 +45,10 @@ def shrink(root: Node, still_works: Callable[[Node], bool], tries: int = USUAL_T
                 index += 1
         if root == before:
             break
-    return _spread(root, still_works)
+    return root
 
 
-def _spread(root: Node, still_works: Callable[[Node], bool]) -> Node:
+def spread(root: Node, still_works: Callable[[Node], bool]) -> Node:
     """`f(1, 2)` would notice swapped arguments, where `f(1, 1)` would not."""
     integers = [slot for slot in slots(root) if type(slot.value) is int]
     numbers = [slot for slot in integers if slot.route[:-1] == (ARGUMENTS,)]

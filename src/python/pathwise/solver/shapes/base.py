@@ -91,8 +91,12 @@ class Scalar(Shape):
 class Composite(Shape):
     is_flat = False
     is_object = False
+    is_node = False
+    """It is a part of a linked structure, where None would mean something else."""
     penalty = 0
     """What it adds to an input's cost, since a reader would rather see a plain value."""
+    is_made_up = False
+    """A real caller may never give such a thing, so what goes wrong with it says nothing of the code."""
 
     def owns(self, value: Value) -> bool:
         return type(value) is Node and value.shape is self
@@ -153,6 +157,9 @@ class Record(Composite):
 class OneOf(Shape):
     """A choice among shapes by their weights, which count in halves. The first is the most natural."""
 
+    is_guessed = False
+    """Nothing in the code says that the value is of one of these types."""
+
     def __init__(self, options: Sequence[tuple[Shape, float]]) -> None:
         self.options = [shape for shape, _ in options]
         self.usual = [shape for shape, weight in options for _ in range(round(weight * 2))] or self.options
@@ -165,7 +172,10 @@ class OneOf(Shape):
         ):
             return rng.pick(self.flat).sample(rng)
         options = self.options if rng.stalled and rng.chance(_LAST_RESORT_CHANCE) else self.usual
-        return rng.pick(options).sample(rng)
+        is_regular = self.is_guessed and options is self.usual and rng.regular()
+        return (options[int(rng.profile.taste * len(options))] if is_regular else rng.pick(options)).sample(
+            rng
+        )
 
     def option_of(self, value: Value) -> Shape | None:
         for option in self.options:
@@ -183,7 +193,10 @@ class OneOf(Shape):
         return option.mutate(value, rng)
 
     def simpler(self, value: Value) -> Iterator[Value]:
-        if type(value) is Node and value.shape.is_object and self.owns(None):
+        is_object = type(value) is Node and value.shape.is_object
+        if is_object and any(
+            each.owns(None) for each in (self.usual if value.shape.is_node else self.options)
+        ):
             yield None
         for option in self.options:
             if option.owns(value):
@@ -278,6 +291,23 @@ def slots(root: Node, route: Route = ()) -> list[Slot]:
 def replace(root: Node, route: Route, value: Value) -> Node:
     index = route[0]
     return root.with_part(index, replace(root.parts[index], route[1:], value) if len(route) > 1 else value)
+
+
+def shapes_in(root: Node) -> list[Composite]:
+    return [slot.value.shape for slot in slots(root) if type(slot.value) is Node]
+
+
+def is_made_up(root: Node) -> bool:
+    return any(shape.is_made_up for shape in shapes_in(root))
+
+
+def guess_behind(shape: Shape | None, value: Value) -> OneOf | None:
+    """If the type of this value of the shape was guessed, the choice that it was guessed among."""
+    while isinstance(shape, OneOf | Lazy):
+        if isinstance(shape, OneOf) and shape.is_guessed:
+            return shape
+        shape = shape.option_of(value) if isinstance(shape, OneOf) else shape.shape
+    return None
 
 
 def cost(value: Value) -> float:

@@ -4,6 +4,7 @@ The search uses light stand-ins, since a real `Mock` takes longer to make than m
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 from unittest.mock import AsyncMock, Mock
@@ -16,16 +17,25 @@ from pathwise.solver.writing.literals import keyword_argument
 if TYPE_CHECKING:
     from pathwise.solver.writing.script import Script
 
-_DOUBLE_PENALTY, _WRONG_TYPE_PENALTY = 3, 8
+DOUBLE_PENALTY, _WRONG_TYPE_PENALTY = 3, 8
 _ADD_ANSWER_CHANCE = 0.15
 _MAX_ANSWERS = 12
+_EXCEPTION_ARGUMENTS: list[tuple[Any, ...]] = [
+    (),
+    ("failed",),
+    (1, "failed"),
+    ("failed", "", 0),
+    ("", 500, "failed", None, None),
+    ("utf-8", b"a", 0, 1, "failed"),
+]
 
 
 class Namespace(Record):
     """An object with just the attributes that the code reads."""
 
     is_object = True
-    penalty = _DOUBLE_PENALTY
+    penalty = DOUBLE_PENALTY
+    is_made_up = True
 
     def __init__(self, attributes: dict[str, Shape]) -> None:
         super().__init__(list(attributes.values()))
@@ -60,11 +70,20 @@ class Failure(Record):
         self.arguments = arguments
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
-        return self.cls(*self.arguments)
+        return guard.counterpart(self.cls)(*self.arguments)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         name = script.name_of(self.cls)
         return f"{name}({', '.join(map(script.write, self.arguments))})" if self.arguments else name
+
+
+def failure_of(cls: type[BaseException]) -> Failure | None:
+    """It is raised with the simplest arguments that its constructor takes."""
+    for arguments in _EXCEPTION_ARGUMENTS:
+        with suppress(Exception):
+            cls(*arguments)
+            return Failure(cls, arguments)
+    return None
 
 
 class OutOfAnswers(BaseException):
@@ -78,7 +97,8 @@ def _is_failure(part: Value) -> bool:
 class Stub(Composite):
     """A callable. With one part it always answers the same; with more, each in turn."""
 
-    penalty = _DOUBLE_PENALTY
+    penalty = DOUBLE_PENALTY
+    is_made_up = True
 
     def __init__(self, answer: Shape, is_awaited: bool = False, is_plain: bool = False) -> None:
         self.answer = answer
@@ -106,8 +126,9 @@ class Stub(Composite):
         answers = [build(part, guard) for part in parts]
         calls = 0
 
-        def respond(*_args: Any, **_kwargs: Any) -> Any:
+        def respond(*args: Any, **kwargs: Any) -> Any:
             nonlocal calls
+            guard.calls_of_doubles.append((args, kwargs))
             index = calls if len(parts) > 1 else 0
             calls += 1
             if index >= len(parts):
@@ -116,8 +137,8 @@ class Stub(Composite):
                 raise answers[index]
             return answers[index]
 
-        async def respond_later(*_args: Any, **_kwargs: Any) -> Any:
-            return respond()
+        async def respond_later(*args: Any, **kwargs: Any) -> Any:
+            return respond(*args, **kwargs)
 
         return respond_later if self.is_awaited else respond
 
@@ -146,6 +167,7 @@ class WrongType(Record):
     """A value of a type that the annotation forbids. It is tried only against a check of the type."""
 
     penalty = _WRONG_TYPE_PENALTY
+    is_made_up = True
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return build(parts[0], guard)

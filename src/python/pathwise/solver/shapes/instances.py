@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Any, cast
 
 from pathwise.solver.input_types.sequences import ListOf
-from pathwise.solver.shapes.base import UNFIT, Record, Shape, Value, build
+from pathwise.solver.shapes.base import UNFIT, Node, OneOf, Record, Shape, Value, build
+from pathwise.solver.shapes.linked import Linkable, may_hold, offers
 from pathwise.solver.shapes.objects import Arguments
 from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.side_effects import SideEffectGuard
@@ -36,10 +37,15 @@ class MethodCall(Record):
 class Assignment(Record):
     """Sets an attribute outright, for a state that no method leads to."""
 
+    is_made_up = True
+
     def __init__(self, name: str, shape: Shape) -> None:
         super().__init__([shape])
         self.name = name
         self.penalty = _PRIVATE_PENALTY if name.startswith("_") else _PUBLIC_PENALTY
+
+    def assigning(self, value: Value) -> Node:
+        return Node(self, (value,))
 
     def apply(self, target: object, parts: tuple[Value, ...], guard: SideEffectGuard) -> None:
         setattr(target, self.name, build(parts[0], guard))
@@ -49,8 +55,9 @@ class Assignment(Record):
 
 
 class Steps(ListOf):
-    def __init__(self, step: Shape, is_last_resort: bool) -> None:
+    def __init__(self, step: OneOf, is_last_resort: bool) -> None:
         super().__init__(step)
+        self.kinds = step.options
         self.is_last_resort = is_last_resort
 
     def mutate(self, value: Value, rng: Rng) -> Value:
@@ -65,10 +72,8 @@ class Steps(ListOf):
         return UNFIT
 
 
-class Instance(Record):
+class Instance(Linkable):
     """Its parts are the constructor's arguments and, if anything can change it, the steps taken after that."""
-
-    is_object = True
 
     def __init__(self, cls: Any, read_fields: Callable[[], list[Shape]]) -> None:
         self.cls = cls
@@ -83,36 +88,62 @@ class Instance(Record):
     def arguments(self) -> Arguments:
         return cast(Arguments, self.fields[0])
 
-    def sample(self, rng: Rng) -> Value:
+    @cached_property
+    def _links(self) -> list[Assignment]:
+        """The assignments that give it another of its kind."""
+        steps = [each for field in self.fields if isinstance(field, Steps) for each in field.kinds]
+        return [each for each in steps if isinstance(each, Assignment) and may_hold(each.fields[0], self)]
+
+    @cached_property
+    def is_linked(self) -> bool:
+        return bool(self._links) or any(may_hold(each, self) for each in self.arguments.fields)
+
+    def ways_to_add(self, holder: Node, wanted: Shape) -> Iterator[Callable[[Value], Value]]:
+        yield from super().ways_to_add(holder, wanted)
+        if holder.shape in self.fields[1:]:
+            # A constructor cannot close a cycle, and needs no help with anything else.
+            given = {each.name for each in self.arguments.parameters if wanted is self}
+            for link in self._links:
+                is_free = link.name not in given and all(step.shape is not link for step in holder.parts)
+                if is_free and offers(link.fields[0], wanted):
+                    yield link.assigning
+
+    def sample_alone(self, rng: Rng) -> Value:
         return self.sample_object(rng, 2 * len(self.arguments.fields))
 
     def mutate(self, value: Value, rng: Rng) -> Value:
         if rng.chance(_RESAMPLE_CHANCE):
             return self.sample(rng)
         if not value.parts[0].parts and len(value.parts) > 1:
-            return value.with_part(1, self.fields[1].mutate(value.parts[1], rng))
-        return self.mutate_part(value, rng)
+            index = rng.between(1, len(value.parts) - 1)
+            return value.with_part(index, self.fields[index].mutate(value.parts[index], rng))
+        return super().mutate(value, rng)
 
-    def simpler(self, value: Value) -> Iterator[Value]:
-        """An object that holds another of its class can give way to that one, as a tree does to a subtree."""
-        return (part for part in value.parts[0].parts if self.owns(part))
+    def build_class(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return guard.counterpart(self.cls)
+
+    def write_class(self, parts: tuple[Value, ...], script: Script) -> str:
+        return script.name_of(self.cls)
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        cls = self.build_class(parts, guard)
         positional, keywords = build(parts[0], guard)
-        made = self.cls(*positional, **keywords)
+        made = cls(*positional, **keywords)
+        guard.objects.setdefault(self, []).append(made)
         for step in _steps(parts):
             step.shape.apply(made, step.parts, guard)
         return made
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        made = f"{script.name_of(self.cls)}({script.write(parts[0])})"
-        if not _steps(parts):
+        made = f"{self.write_class(parts, script)}({script.write(parts[0])})"
+        if not _steps(parts) and self not in script.names_objects:
             return made
         name = script.define(snake_case(self.cls.__name__), made)
+        script.objects.setdefault(self, []).append(lambda: name)
         for step in _steps(parts):
             script.lines.append(name + script.write(step))
         return name
 
 
 def _steps(parts: tuple[Value, ...]) -> tuple[Value, ...]:
-    return parts[1].parts if len(parts) > 1 else ()
+    return parts[1].parts if len(parts) > 1 and isinstance(parts[1].shape, Steps) else ()

@@ -5,7 +5,7 @@ from enum import Enum
 from inspect import Parameter
 from typing import TYPE_CHECKING, Any
 
-from pathwise.solver.shapes.base import OMITTED, UNFIT, Composite, Node, Record, Shape, Value, build
+from pathwise.solver.shapes.base import OMITTED, UNFIT, Composite, Exactly, Node, Record, Shape, Value, build
 from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.writing.literals import is_name
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pathwise.solver.writing.script import Script
 
 _EXAMPLE_CHANCE = 0.2
+_MADE_PENALTY = 3
 
 
 class Arguments(Record):
@@ -75,6 +76,24 @@ class Arguments(Record):
         return [by_keyword for _, _, by_keyword in self.placed(parts)] == [False] * count
 
 
+class ExitArguments(Arguments):
+    """The three arguments of `__exit__`, which all come of one exception or of none."""
+
+    def __init__(self, failures: Shape) -> None:
+        super().__init__([Parameter("error", Parameter.POSITIONAL_ONLY)], [failures])
+
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        error = build(parts[0], guard)
+        return [None if error is None else type(error), error, None], {}
+
+    def write_each(self, parts: tuple[Value, ...], write: Callable[[str, Value], str]) -> list[str]:
+        if parts[0] is None:
+            return ["None"] * 3
+        failure = parts[0].shape
+        error = Node(Constructed(failure.cls, *map(Exactly, failure.arguments)), failure.arguments)
+        return [write("kind", Node(ByName(failure.cls), ())), write("error", error), "None"]
+
+
 class ByName(Composite):
     """A value that is reached by its name: a class, a function, or a member of an enum."""
 
@@ -88,7 +107,7 @@ class ByName(Composite):
         return Node(self, ()) if real is self.real else UNFIT
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
-        return self.real
+        return guard.counterpart(self.real)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         if isinstance(self.real, Enum):
@@ -104,7 +123,32 @@ class Constructed(Record):
         self.maker = maker
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
-        return self.maker(*[build(part, guard) for part in parts])
+        return guard.counterpart(self.maker)(*[build(part, guard) for part in parts])
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         return f"{script.name_of(self.maker)}({', '.join(map(script.write, parts))})"
+
+
+class MadeBy(Record):
+    """What another function of the file returns, or another method of the object that the call is made on."""
+
+    penalty = _MADE_PENALTY
+
+    def __init__(self, module: object | None, name: str, arguments: Arguments) -> None:
+        super().__init__([arguments])
+        self.module = module
+        self.name = name
+
+    def sample(self, rng: Rng) -> Value:
+        return self.sample_object(rng, 0)
+
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        positional, keywords = build(parts[0], guard)
+        owner = guard.counterpart(self.module) if self.module else guard.subject
+        return getattr(owner, self.name)(*positional, **keywords)
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        callee = (
+            script.attribute_of(self.module, self.name) if self.module else f"{script.subject}.{self.name}"
+        )
+        return f"{callee}({script.write(parts[0])})"

@@ -53,6 +53,8 @@ class SizeProfile:
     alphabet: str
     regularity: float
     """How often a part keeps to the profile."""
+    taste: float = 0
+    """Where among its likely types each guessed value lies, so that a list's items are all of one."""
 
 
 _SIZES = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 7, 8)
@@ -70,7 +72,9 @@ class Rng:
         self.random = random.Random(seed).random
         self.constants = constants
         self.stalled = False
-        """Set when ordinary inputs have stopped helping, and odder ones are allowed."""
+        """Set when ordinary inputs have stopped helping, and odder kinds of value are allowed."""
+        self.is_bold = False
+        """Whether larger values are allowed."""
         self.profile = self.new_profile()
         self.begin()
 
@@ -79,6 +83,10 @@ class Rng:
         self.depth = 0
         self.room = _OBJECTS_PER_INPUT
         """How many more objects it may hold. Classes that hold each other would never stop."""
+
+    @property
+    def objects_made(self) -> int:
+        return _OBJECTS_PER_INPUT - self.room
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability
@@ -99,14 +107,16 @@ class Rng:
         return self.random() < self.profile.regularity
 
     def new_profile(self) -> SizeProfile:
-        size = self.pick(_LARGE_SIZES if self.stalled else _SIZES)
-        if self.stalled and self.chance(_CHANCE.size_from_source):
+        size = self.pick(_LARGE_SIZES if self.is_bold else _SIZES)
+        if self.is_bold and self.chance(_CHANCE.size_from_source):
             size = self.pick([each for each in self.constants.ints if each in _SIZES_FROM_SOURCE] or _SIZES)
         indices, ordinals = (0, size - 1), (1, size)
         low, high = self.pick((indices, indices, indices, ordinals, ordinals, *_RANGES))
         width = self.pick((size, size, size, 2, 2, 3, self.between(1, 5)))
         text_length = self.pick((1, size, size, width, self.between(1, 4), self.between(3, 10)))
-        return SizeProfile(size, width, text_length, low, high, self._alphabet(), self.pick(_REGULARITIES))
+        return SizeProfile(
+            size, width, text_length, low, high, self._alphabet(), self.pick(_REGULARITIES), self.random()
+        )
 
     def _alphabet(self) -> str:
         own = self.constants.characters
@@ -114,4 +124,4 @@ class Rng:
             return self.pick(_ALPHABETS)
         if self.chance(_CHANCE.fewer_characters):
             own = "".join(self.pick(own) for _ in range(self.between(2, 4)))
-        return own + self.pick(("", "", "a", "ab", "1", "a1", "12", "." if self.stalled else "a"))
+        return own + self.pick(("", "", "a", "ab", "1", "a1", "12", "." if self.is_bold else "a"))

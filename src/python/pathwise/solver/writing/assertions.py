@@ -1,15 +1,17 @@
 """Writes assertions on as much of a value as was the same in every run."""
 
+import ast
 import math
 import re
 from collections.abc import Iterator
 
-from pathwise.solver.writing.literals import attribute
+from pathwise.solver.writing.literals import attribute, quoted
 from pathwise.solver.writing.snapshot import Snapshot
 
-_MAX_LITERAL = 400
-_MAX_PARTS, _MAX_ITEMS = 8, 3
-_MAX_DEPTH = 3
+_MAX_LITERAL = 800
+_MAX_PARTS, _MAX_ITEMS = 12, 6
+_MAX_DEPTH = 8
+_END_OF_LONG_TEXT = 60
 _CALL = re.compile(r"\.\w+\(\)")
 
 
@@ -55,6 +57,9 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
     first = runs[0]
     if any(each.kind != first.kind for each in runs) or first.kind in ("opaque", "mock"):
         return
+    subclass = _agreed(runs, "subclass") if depth == 0 else None
+    if subclass:
+        yield f"assert isinstance({expression}, {subclass})"
     if first.assertion:
         yield first.assertion(expression, runs)
         return
@@ -74,6 +79,10 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
         expected = f"pytest.approx({literal})" if first.has_inexact else literal
         yield f"assert {expression} {'is' if is_unique else '=='} {expected}"
         return
+    approximate = _agreed(runs, "approximate")
+    if approximate and len(approximate) <= _MAX_LITERAL:
+        yield f"assert {expression} == {approximate}"
+        return
     in_order = _agreed(runs, "sorted_literal") if first.kind == "list" and not literal else None
     if in_order and len(in_order) <= _MAX_LITERAL and not first.has_inexact:
         yield f"assert sorted({expression}) == {in_order}"
@@ -82,8 +91,12 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
         yield f"assert callable({expression})"
     elif size := _agreed(runs, "size"):
         yield f"assert len({expression}) == {size}"
-    elif name := _agreed(runs, "type_name"):
+    elif (name := _agreed(runs, "type_name")) and not (subclass or (depth and first.parts)):
         yield f"assert isinstance({expression}, {name})"
+    if literal and first.type_name == "str" and literal[0] in "'\"" and literal[-1] == literal[0]:
+        text = ast.literal_eval(literal)
+        yield f"assert {expression}.startswith({quoted(text[:_END_OF_LONG_TEXT])})"
+        yield f"assert {expression}.endswith({quoted(text[-_END_OF_LONG_TEXT:])})"
 
     if depth < _MAX_DEPTH and (first.kind != "list" or (_agreed(runs, "size") and not _is_shuffled(runs))):
         most = _MAX_ITEMS if first.kind == "list" else _MAX_PARTS
@@ -91,8 +104,10 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
             yield from assertions(_part(expression, suffix), [each.parts[suffix] for each in runs], depth + 1)
 
 
-def changes(expression: str, before: Snapshot, runs: list[Snapshot], depth: int = 0) -> Iterator[str]:
-    """Assertions on what a call changed in a value that it was given."""
+def changes(
+    expression: str, before: Snapshot, runs: list[Snapshot], depth: int = 0, is_thorough: bool = False
+) -> Iterator[str]:
+    """Assertions on what a call changed in a value that it was given. If thorough, all of it counts as changed."""
     first = runs[0]
     if repr(first) == repr(before):
         return
@@ -101,10 +116,11 @@ def changes(expression: str, before: Snapshot, runs: list[Snapshot], depth: int 
             yield f"{expression}.assert_called_once_with({arguments})"
         elif count := _agreed(runs, "size"):
             yield f"assert {expression}.call_count == {count}"
-    elif first.kind == before.kind == "object" and depth < _MAX_DEPTH:
+    elif first.kind == "object" and (is_thorough or before.kind == "object") and depth < _MAX_DEPTH:
         for suffix in _shared_parts(runs):
             earlier = before.parts.get(suffix, Snapshot("opaque"))
             later = [each.parts[suffix] for each in runs]
-            yield from changes(_part(expression, suffix), earlier, later, depth + 1)
+            if not (suffix.startswith("._") and f".{suffix.lstrip('._')}" in first.parts):
+                yield from changes(_part(expression, suffix), earlier, later, depth + 1, is_thorough)
     else:
         yield from assertions(expression, runs, depth)

@@ -6,8 +6,9 @@ import re
 import sys
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
+
+import pytest
 
 from pathwise import deadline
 from pathwise.folders import SCRATCH
@@ -16,7 +17,7 @@ from pathwise.solver import audit
 from pathwise.solver.hermetic import finalizers
 from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.hermetic.isolator import Isolator
-from pathwise.solver.side_effects import SideEffectGuard
+from pathwise.solver.side_effects import SideEffectGuard, folder_contents
 from pathwise.solver.writing import nondeterminism
 from pathwise.solver.writing.call import WrittenCall
 from pathwise.solver.writing.other_machine import as_other_machine
@@ -35,6 +36,8 @@ _MAY_BE_INEXACT = re.compile(r"math|statistics|\*\*|dir\(|glob|walk")
 @dataclass
 class Observation:
     result: Snapshot = field(default_factory=lambda: Snapshot("opaque"))
+    returned: Snapshot | None = None
+    """What a generator gave as it ended."""
     same_as: str | None = None
     """The key of the watched value that the result is, if it is one."""
     error: Snapshot | None = None
@@ -44,11 +47,6 @@ class Observation:
     printed: dict[str, Snapshot] = field(default_factory=dict)
     files: dict[str, Snapshot | None] = field(default_factory=dict)
     """Those that the call changed: the text, something opaque for a folder, or None if it is gone."""
-
-
-def folder_contents(root: str) -> dict[str, bytes | None]:
-    paths = sorted(Path(folder, name) for folder, folders, files in os.walk(root) for name in folders + files)
-    return {str(path.relative_to(root)): path.read_bytes() if path.is_file() else None for path in paths}
 
 
 def _changed_files(
@@ -151,8 +149,10 @@ def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: 
     files = folder_contents(folder) if "tmp_path" in script.fixtures else {}
     try:
         exec("\n".join(call.lines(keeps_result=True)), names)
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, pytest.fail.Exception) as error:
         seen.error = snapshots.exception(error)
+    if call.returned and not seen.error:
+        seen.returned = snapshots.take(eval(call.returned, names))
     values = {key: eval(text, names) for key, text in watched.items()}
     seen.result = snapshots.take(names["result"])
     if seen.result.kind == "object":

@@ -8,9 +8,12 @@ import builtins
 import errno
 import math
 from collections.abc import Iterator
+from types import CodeType
 from typing import Any
 
+from pathwise.file_cache import remembered
 from pathwise.probes.nodes import hook
+from pathwise.solver.modules import compile_rewritten
 from pathwise.solver.writing.literals import is_inexact
 
 _OF_THE_FILE_SYSTEM = ("st_ino", "st_dev", "st_uid", "st_gid", "st_nlink", "st_blocks", "st_blksize")
@@ -112,8 +115,10 @@ class InjectNondeterminism(ast.NodeTransformer):
         return node
 
 
-def inject(tree: ast.Module, _path: str) -> None:
-    InjectNondeterminism().visit(tree)
+def perturbed(path: str) -> CodeType:
+    return remembered(
+        "perturbed", path, lambda text: compile_rewritten(path, text, InjectNondeterminism().visit)
+    )
 
 
 def _scramble(number: Any) -> Any:

@@ -5,6 +5,7 @@ import enum
 import keyword
 import re
 import sys
+from collections.abc import Callable, Container
 from contextlib import suppress
 from functools import reduce
 from itertools import count
@@ -18,7 +19,7 @@ from pathwise.solver.modules import STAND_IN_HOME
 from pathwise.solver.shapes.base import Node, Value
 from pathwise.solver.writing.literals import attribute, is_name, member, quoted
 
-_USED_BY_TESTS = "pytest capsys monkeypatch tmp_path result captured raised collect self".split()
+_USED_BY_TESTS = "pytest capsys monkeypatch tmp_path result captured raised collect self request expected generator stop".split()
 _TAKEN = frozenset((*dir(builtins), *keyword.kwlist, *_USED_BY_TESTS, *FIXTURES))
 _MAX_INLINE_LENGTH = 50
 _MAX_STAND_IN_DEPTH = 6
@@ -31,17 +32,30 @@ class Unnameable(Exception):
 
 
 class Script:
-    def __init__(self, module: str, inline: frozenset[str] = frozenset()) -> None:
+    def __init__(self, module: str, inline: Container[str] = (), room: float = _MAX_INLINE_LENGTH) -> None:
         self.module = module
         self.inline = inline
         """Values that `watch` need not name, since no assertion will mention them."""
+        self.room = room
+        """From this length on, they get a name all the same."""
         self.lines: list[str] = []
         self.imports: dict[str, None] = {}
         self.fixtures: dict[str, None] = {}
         self.watched: dict[str, str] = {}
         """For each value that a call might change: its key, and the name that it has here."""
         self.file_numbers = count(1)
+        self.wanted: Container[str] = ()
+        """The parameters whose arguments must each have a variable."""
+        self.variables: dict[str, str] = {}
+        """Those variables, by the parameter's name."""
+        self.subject = ""
+        """The object or the class that the call is made on."""
+        self.names_objects: set[object] = set()
+        """The shapes whose objects each need a variable, since some part refers to one."""
+        self.objects: dict[object, list[Callable[[], str]]] = {}
+        """By their shape, the objects written so far. Each gives its variable."""
         self._names: set[str] = set()
+        self._helpers: dict[str, str] = {}
 
     def write(self, value: Value) -> str:
         if type(value) is Node:
@@ -58,22 +72,38 @@ class Script:
     def monkeypatch(self, method: str, *arguments: str) -> str:
         return f"{self.fixture('monkeypatch')}.{method}({', '.join(arguments)})"
 
-    def define(self, hint: str, expression: str) -> str:
-        """Gives a value a variable that hides nothing which the test might import."""
+    def new_name(self, hint: str) -> str:
+        """A name that hides nothing which the test might import."""
         taken = (_TAKEN, vars(sys.modules[self.module]), sys.stdlib_module_names, [self.module])
         if not is_name(hint) or any(hint in names for names in taken):
             hint = f"the_{hint}" if is_name(f"the_{hint}") else "value"
         numbered = (f"{hint}{number if number > 1 else ''}" for number in count(1))
         name = next(each for each in numbered if each not in self._names)
         self._names.add(name)
+        return name
+
+    def define(self, hint: str, expression: str) -> str:
+        name = self.new_name(hint)
         self.lines.append(f"{name} = {expression}")
         return name
+
+    def named(self, hint: str, expression: str) -> str:
+        return expression if expression in self._names else self.define(hint, expression)
+
+    def helper(self, hint: str, template: str) -> str:
+        """Puts a definition above the test, once, and gives its name."""
+        if template not in self._helpers:
+            self._helpers[template] = self.new_name(
+                f"Plain{hint}" if hint in vars(sys.modules[self.module]) else hint
+            )
+            self.imports[template.format(name=self._helpers[template])] = None
+        return self._helpers[template]
 
     def watch(self, hint: str, expression: str) -> str:
         """Notes a value that the call might change, and gives it a variable if assertions will need one."""
         key = f"{len(self.watched)} {hint}"
         is_named = expression in self._names
-        fits_inline = key in self.inline and len(expression) < _MAX_INLINE_LENGTH
+        fits_inline = key in self.inline and len(expression) < self.room
         is_function = expression.startswith("lambda")
         self.watched[key] = (
             expression if is_named or fits_inline or is_function else self.define(hint, expression)
@@ -103,7 +133,7 @@ class Script:
         if not isinstance(owner, ModuleType):
             is_member = isinstance(owner, enum.EnumType) and name in owner.__members__
             return (member if is_member else attribute)(self.name_of(owner), name)
-        home, real = owner.__name__, getattr(owner, name)
+        home, real = owner.__name__, getattr(owner, name, None)
         rival = vars(sys.modules[self.module]).get(name, real)
         is_test_case = isinstance(real, type) and any(base.__name__ == "TestCase" for base in real.__mro__)
         is_collected = is_test_case or _MEANINGFUL_TO_PYTEST.match(name)

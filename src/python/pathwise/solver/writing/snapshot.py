@@ -24,5 +24,9 @@ class Snapshot:
     number: float | None = None
     sorted_literal: str | None = None
     has_inexact: bool = False
+    approximate: str | None = None
+    """The literal, with `pytest.approx` around each float whose last digits may differ."""
+    subclass: str | None = None
+    """The user's class, where it derives from a built-in one whose literal stands for the value."""
     assertion: Callable[[str, list[Snapshot]], str] | None = None
     """For a type that `==` does not suit: writes the assertion, from an expression and its snapshot in each run."""

@@ -3,21 +3,21 @@
 import dataclasses
 import inspect
 import re
-from types import SimpleNamespace
 from typing import Any
 from unittest.mock import NonCallableMock
 
 from pathwise.project import is_stand_in
-from pathwise.solver.infer.sources import is_user_class
+from pathwise.solver.infer.sources import has_user_base, is_user_class
 from pathwise.solver.input_types.registry import scalar_literal, types_of
 from pathwise.solver.side_effects import FOLDER
+from pathwise.solver.state import message_of, state_of
 from pathwise.solver.writing.literals import OF_THIS_MACHINE, keyword_argument, quoted
 from pathwise.solver.writing.script import Script, Unnameable
 from pathwise.solver.writing.snapshot import Snapshot
 
-_MAX_DEPTH = 5
+_MAX_DEPTH = 10
 _MAX_MESSAGE = 120
-_MOCK_ARGUMENT_DEPTH = 2
+_MOCK_ARGUMENT_DEPTH = _MAX_DEPTH - 3
 _HASH_MODULES = ("_md5", "_sha1", "_sha2", "_sha3", "_blake2", "_hashlib")
 
 
@@ -26,6 +26,8 @@ class SnapshotBuilder:
         self.script = script
         self.folder = folder
         """What `tmp_path` is in this run."""
+        self._objects: dict[int, tuple[object, Snapshot]] = {}
+        """Those met so far in one value, so that a cycle ends."""
 
     def name_of(self, thing: object) -> str | None:
         try:
@@ -34,12 +36,16 @@ class SnapshotBuilder:
             return None
 
     def take(self, value: Any, depth: int = 0) -> Snapshot:
+        if depth == 0:
+            self._objects.clear()
         if isinstance(value, NonCallableMock):
             return self._mock(value)
         if is_stand_in(value) or depth > _MAX_DEPTH:
             return Snapshot("opaque")
         for known in types_of(value):
             if known.snapshot and (shown := known.snapshot(value, self, depth)):
+                if known.cls not in (None, type(value)) and is_user_class(type(value)):
+                    shown.subclass = self.name_of(type(value))
                 return shown
         if (text := scalar_literal(value, self.script.name_of)) is not None:
             # NaN equals nothing, not even its own literal.
@@ -47,23 +53,28 @@ class SnapshotBuilder:
         # To `inspect`, a descriptor is a routine too.
         if isinstance(value, type) or (inspect.isroutine(value) and callable(value)):
             return Snapshot("function", literal=self.name_of(value) if isinstance(value, type) else None)
+        if id(value) in self._objects:
+            earlier = self._objects[id(value)][1]
+            return earlier if earlier.literal else Snapshot("opaque")
         return self._object(value, depth)
 
     def exception(self, error: BaseException) -> Snapshot:
-        """Its class, or the nearest base that a test can name, and its message."""
+        """Its class, or the nearest base that a test can name, its message, and its public attributes."""
         # Other systems call this one a PermissionError.
-        kind = OSError if type(error) is IsADirectoryError and error.errno else type(error)
+        kind: Any = OSError if type(error) is IsADirectoryError and error.errno else type(error)
         name = next(name for cls in kind.__mro__ if (name := self.name_of(cls)))
         shown = Snapshot("object", name)
         if isinstance(error, SystemExit):
             shown.parts[".code"] = self.take(error.code)
-        elif (
-            len(error.args) == 1
-            and 0 < len(message := str(error)) < _MAX_MESSAGE
-            and not OF_THIS_MACHINE.search(message)
-        ):
-            pattern = re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", message)
-            is_raw = pattern != message and '"' not in pattern and pattern.isprintable()
+            return shown
+        if has_user_base(kind):
+            shown.parts = {
+                f".{name}": self.take(each) for name, each in vars(error).items() if name[0] != "_"
+            }
+        if (message := message_of(error)) and not OF_THIS_MACHINE.search(message):
+            start = message[:_MAX_MESSAGE]
+            pattern = re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", start)
+            is_raw = pattern != start and '"' not in pattern and pattern.isprintable()
             shown.literal = f'r"{pattern}"' if is_raw else quoted(pattern)
         return shown
 
@@ -71,15 +82,13 @@ class SnapshotBuilder:
         cls = type(value)
         if cls.__module__ in _HASH_MODULES:
             # Its class is another where Python has OpenSSL.
-            digest = {} if "shake" in value.name else {".hexdigest()": self.take(value.hexdigest())}
+            digest = (
+                {} if "shake" in value.name else {".hexdigest()": self.take(value.hexdigest(), depth + 1)}
+            )
             return Snapshot("object", parts=digest)
         shown = Snapshot("object", self.name_of(cls))
-        if not is_user_class(cls) and cls is not SimpleNamespace:
-            return shown
-        slots = [name for base in cls.__mro__ for name in getattr(base, "__slots__", ())]
-        for name in [*getattr(value, "__dict__", ()), *slots]:
-            if isinstance(name, str) and not name.startswith("__") and hasattr(value, name):
-                shown.parts[f".{name}"] = self.take(getattr(value, name), depth + 1)
+        self._objects[id(value)] = value, shown
+        shown.parts = {f".{name}": self.take(each, depth + 1) for name, each in state_of(value).items()}
         is_plain_data = dataclasses.is_dataclass(cls) and cls.__dataclass_params__.eq  # type: ignore[attr-defined]
         if is_plain_data and shown.type_name and not hasattr(cls, "__post_init__"):
             names = [each.name for each in dataclasses.fields(cls) if each.init]

@@ -1,11 +1,14 @@
 """Puts together the body of a test from an input and what its dry runs showed."""
 
 import ast
+import math
 import re
-from typing import TypedDict
+from typing import Literal
 
 from pathwise.folders import HOME, SCRATCH
+from pathwise.protocol import Row, WrittenTest
 from pathwise.solver.errors import RECOVERABLE
+from pathwise.solver.focal import FocalFunction
 from pathwise.solver.hermetic.fixture_table import FIXTURES, definitions
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import Node
@@ -16,17 +19,17 @@ from pathwise.solver.writing.literals import in_scratch, snake_case
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Snapshot
 
-_MAX_ASSERTIONS = 10
+_MAX_ASSERTIONS = 16
 _MAX_LINE = 96
 _MAX_UNCHANGED = 3
 _MAX_LITERAL_IN_NAME = 30
 
 
-class WrittenTest(TypedDict):
-    behaviour: str
-    fixtures: list[str]
-    imports: list[str]
-    body: list[str]
+Scope = Literal["results", "usual", "thorough", "silence"]
+"""What a test asserts on. The usual is the result, and all that the call changes or prints.
+
+A `thorough` one adds what the call leaves as it was, and `silence` adds that it prints nothing.
+"""
 
 
 def _effects(script: Script, runs: list[Observation], with_doubles: bool) -> dict[str, list[str]]:
@@ -51,8 +54,22 @@ def _unchanged(script: Script, runs: list[Observation]) -> dict[str, list[str]]:
     return {}
 
 
-def _output(script: Script, runs: list[Observation]) -> list[str]:
+def _all_state(script: Script, runs: list[Observation]) -> dict[str, list[str]]:
+    """Assertions on everything that the call was given, whether or not it changed."""
+    found = {}
+    for key in runs[0].before:
+        lines = changes(
+            script.watched[key], Snapshot("opaque"), [run.after[key] for run in runs], is_thorough=True
+        )
+        found[key] = [
+            line for line in lines if not line.startswith(("assert isinstance(", "assert callable("))
+        ]
+    return {key: lines for key, lines in found.items() if lines}
+
+
+def _output(script: Script, runs: list[Observation], even_if_empty: bool = False) -> list[str]:
     streams = [name for name, first in runs[0].printed.items() if first.literal != '""']
+    streams = streams or list(runs[0].printed if even_if_empty else ())
     if not streams:
         return []
     captured = f"{script.fixture('capsys')}.readouterr()"
@@ -94,50 +111,105 @@ def _result_in_words(result: Snapshot, check: str) -> str:
     return _type_in_words(result)
 
 
-def _expecting_error(call: WrittenCall, errors: list[Snapshot], on_purpose: bool) -> list[str]:
+def _expecting_error(call: WrittenCall, errors: list[Snapshot], is_own: bool) -> list[str]:
     first = errors[0]
-    has_message = on_purpose and first.literal and all(each.literal == first.literal for each in errors)
+    has_message = is_own and first.literal and all(each.literal == first.literal for each in errors)
     message = f", match={first.literal}" if has_message else ""
-    codes = [each.parts[".code"] for each in errors if ".code" in each.parts]
-    about_code = list(assertions("raised.value.code", codes)) if codes else []
-    opening = f"with pytest.raises({first.type_name}{message}){' as raised' if about_code else ''}:"
-    return [opening, *(f"    {line}" for line in call.lines(keeps_result=False)), *about_code]
+    about_it = [
+        line
+        for suffix in (first.parts if is_own or ".code" in first.parts else ())
+        if suffix[1:].isidentifier() and all(suffix in each.parts for each in errors)
+        for line in assertions(f"raised.value{suffix}", [each.parts[suffix] for each in errors], depth=1)
+    ][:_MAX_UNCHANGED]
+    opening = f"with pytest.raises({first.type_name}{message}){' as raised' if about_it else ''}:"
+    return [opening, *(f"    {line}" for line in call.lines(keeps_result=False)), *about_it]
 
 
-def _expecting_result(
-    call: WrittenCall, script: Script, runs: list[Observation], has_effects: bool
-) -> list[str]:
+def _checks_of_result(call: WrittenCall, script: Script, runs: list[Observation]) -> list[str]:
     if runs[0].same_as and all(run.same_as == runs[0].same_as for run in runs):
-        checks = [f"assert result is {script.watched[runs[0].same_as]}"]
-    else:
-        checks = list(assertions("result", [run.result for run in runs]))[:_MAX_ASSERTIONS]
+        return [f"assert result is {script.watched[runs[0].same_as]}"]
+    checks = list(assertions("result", [run.result for run in runs]))[:_MAX_ASSERTIONS]
+    if call.returned and runs[0].returned:
+        checks += assertions(call.returned, [run.returned or runs[0].returned for run in runs])
+    return checks or (
+        ["assert result is not None"] if all(run.result.literal != "None" for run in runs) else []
+    )
+
+
+def _expecting_result(call: WrittenCall, checks: list[str], has_effects: bool) -> list[str]:
     if checks == ["assert result is None"] and has_effects:
         return call.lines(keeps_result=False)
-    if not checks and all(run.result.literal != "None" for run in runs):
-        checks = ["assert result is not None"]
     if call.expression and len(checks) == 1 and len(checks[0]) + len(call.expression) < _MAX_LINE:
         return [checks[0].replace("result", call.expression, 1)]
-    has_result = call.expression or "as result" in call.statements[0]
+    has_result = call.expression or any(re.search(r"\bresult\b", line) for line in call.statements[:2])
     return call.lines(keeps_result=True) + (checks if has_result else [])
+
+
+def _is_plain_data(text: str) -> bool:
+    """A table's rows are evaluated as the file is imported, where an error would stop every test."""
+    names = {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
+    return names <= {"pytest", "float", "set"} and "lambda" not in text
+
+
+def _as_row(call: WrittenCall, checks: list[str], script: Script) -> Row | None:
+    """The test as one case of a `parametrize`, if it is one call of plain data and one comparison."""
+    found = re.fullmatch(r"assert result (==|is) (.*)", checks[0]) if len(checks) == 1 else None
+    if not (found and call.plain and call.plain[1]) or script.lines or script.fixtures:
+        return None
+    callee, arguments = call.plain
+    if not all(map(_is_plain_data, [found[2], *(each.text for each in arguments)])):
+        return None
+    names = [script.new_name(each.name) for each in arguments]
+    given = [
+        f"{each.name}={name}" if each.is_by_keyword else name
+        for each, name in zip(arguments, names, strict=True)
+    ]
+    return {
+        "call": f"{callee}({', '.join(given)})",
+        "names": names,
+        "values": [each.text for each in arguments],
+        "operator": found[1],
+        "expected": found[2],
+    }
+
+
+def assemble(script: Script, lines: list[str], behaviour: str, *more_imports: str) -> WrittenTest | None:
+    """The script's lines and then these, with all that they need. None if they name a folder of the sandbox."""
+    body = [*script.lines, *lines]
+    imports = _needed([*script.imports, *more_imports, "import math", "import pytest"], body)
+    code = "\n".join([*imports, *body])
+    ast.parse(code)
+    if SCRATCH in code or HOME in code:
+        return None
+    fixtures = [name for name in FIXTURES if name in script.fixtures]
+    fixtures += [name for name in script.fixtures if name not in FIXTURES and re.search(rf"\b{name}\b", code)]
+    imports = list(dict.fromkeys([*imports, *definitions(fixtures)]))
+    return {"behaviour": behaviour, "fixtures": fixtures, "imports": imports, "body": body, "row": None}
 
 
 class Writer:
     def __init__(self, executor: Executor, dry_runner: DryRunner) -> None:
         self.executor = executor
         self.focal = executor.focal
+        self.called: FocalFunction = executor.focal
+        """The function that the finished test calls, where that is not the one that it was rehearsed on."""
         self.module = dry_runner.module
         self.dry_runner = dry_runner
         self.refusal: str | None = None
         """Why the last test that failed to isolate itself in a dry run was not written."""
 
+    def bare_call(self, value: Node, outcome: Outcome) -> tuple[Script, list[str]]:
+        """The set-up and the call, with as few variables as can be."""
+        script = Script(self.module)
+        write_call(self.focal, value, outcome, script)
+        script = Script(self.module, frozenset(script.watched), room=math.inf)
+        return script, write_call(self.called, value, outcome, script).lines(keeps_result=False)
+
     def describe(self, value: Node) -> str:
         """The call alone, for a message."""
-        script, outcome = Script(self.module), Outcome()
-        write_call(self.focal, value, outcome, script)
-        script = Script(self.module, frozenset(script.watched))
-        return "; ".join(write_call(self.focal, value, outcome, script).lines(keeps_result=False))
+        return "; ".join(self.bare_call(value, Outcome())[1])
 
-    def _dry_run(self, value: Node, outcome: Outcome) -> tuple[Script, list[Observation]]:
+    def rehearse(self, value: Node, outcome: Outcome) -> tuple[Script, list[Observation]]:
         trial = Script(self.module)
         try:
             return trial, self.dry_runner.observe(trial, write_call(self.focal, value, outcome, trial))
@@ -146,23 +218,23 @@ class Writer:
                 raise
         # A cache that the search has filled can hide the use of a file from the run that records its needs.
         outcome.guard.touched_files = True
-        return self._dry_run(value, outcome)
+        return self.rehearse(value, outcome)
 
-    def write(self, value: Node) -> WrittenTest | None:
+    def write(self, value: Node, scope: Scope = "usual") -> WrittenTest | None:
         """Gives None if the call does not end the same way every time, or cannot be isolated or written down."""
         try:
-            return self._write(value)
+            return self._write(value, scope)
         except NotIsolated as refusal:
             self.refusal = str(refusal)
         except RECOVERABLE as error:
             self.executor.note_error(error)
         return None
 
-    def _write(self, value: Node) -> WrittenTest | None:
+    def _write(self, value: Node, scope: Scope) -> WrittenTest | None:
         outcome = self.executor.run_with_needs(value)
         if outcome.ending in ("invalid", "endless"):
             return None
-        trial, runs = self._dry_run(value, outcome)
+        trial, runs = self.rehearse(value, outcome)
         errors = [run.error for run in runs if run.error]
         expected = 0 if outcome.ending == "returned" else len(runs)
         if len(errors) != expected or len({each.type_name for each in errors}) > 1:
@@ -170,50 +242,55 @@ class Writer:
 
         # A call to a double is worth asserting only where nothing else shows what happened.
         with_doubles = not errors and runs[0].result.literal == "None"
-        effects = {} if errors else _effects(trial, runs, with_doubles)
-        is_idle = with_doubles and not effects and self.focal.is_procedure and not _output(trial, runs)
-        named = {*(_unchanged(trial, runs) if is_idle else effects), runs[0].same_as}
+        is_idle = scope == "usual" and with_doubles and self.focal.is_procedure
+        is_idle = is_idle and not (_effects(trial, runs, with_doubles) or _output(trial, runs))
+
+        def effects_in(script: Script) -> dict[str, list[str]]:
+            if scope == "thorough":
+                return _all_state(script, runs)
+            if scope == "results" or (errors and not outcome.delivery.thrown):
+                return {}
+            return _unchanged(script, runs) if is_idle else _effects(script, runs, with_doubles)
+
+        named = {*effects_in(trial), runs[0].same_as}
         if self.focal.access in ("setter", "deleter"):
             named |= set(trial.watched)
         script = Script(self.module, frozenset(trial.watched.keys() - named))
-        call = write_call(self.focal, value, outcome, script)
+        call = write_call(self.called, value, outcome, script)
+        changed = [line for lines in effects_in(script).values() for line in lines][
+            : _MAX_ASSERTIONS * (2 if scope == "thorough" else 1)
+        ]
+        sees_effects = scope in ("thorough", "silence") or (scope == "usual" and not errors)
+        printed = _output(script, runs, scope == "silence") if sees_effects else []
+        files = _files(runs)[:_MAX_ASSERTIONS] if sees_effects else []
+        row = None
         if errors:
-            checks = _expecting_error(call, errors, outcome.ending == "raised")
+            checks = _expecting_error(call, errors, outcome.is_own_raise and scope != "results")
             behaviour = f"raises_{_type_in_words(errors[0])}"
         else:
-            effects = _unchanged(script, runs) if is_idle else _effects(script, runs, with_doubles)
-            changed = [line for lines in effects.values() for line in lines]
-            printed, files = _output(script, runs), _files(runs)
             has_effects = self.focal.is_procedure and bool(changed or printed or files)
-            checks = _expecting_result(call, script, runs, has_effects)
+            about_result = _checks_of_result(call, script, runs)
+            checks = _expecting_result(call, about_result, has_effects)
             behaviour = f"returns_{_result_in_words(runs[0].result, checks[-1])}"
             if runs[0].result.literal == "None" and has_effects:
                 change = "files" if files else "nothing" if is_idle else "state"
                 behaviour = "prints" if printed else f"changes_{change}"
-            checks += [*changed[:_MAX_ASSERTIONS], *printed, *files[:_MAX_ASSERTIONS]]
+            row = None if changed or printed or files else _as_row(call, about_result, script)
+        checks += [*changed, *printed, *files]
         if not any(re.search(r"assert|pytest\.raises", line) for line in checks):
             return None
-        body = [*script.lines, *checks]
-        imports = _needed([*script.imports, *trial.imports, "import math", "import pytest"], body)
-        code = "\n".join([*imports, *body])
-        ast.parse(code)
-        if SCRATCH in code or HOME in code:
-            return None
-        fixtures = [name for name in FIXTURES if name in script.fixtures]
-        fixtures += [
-            name for name in script.fixtures if name not in FIXTURES and re.search(rf"\b{name}\b", code)
-        ]
-        imports = list(dict.fromkeys([*imports, *definitions(fixtures)]))
-        return WrittenTest(behaviour=behaviour, fixtures=fixtures, imports=imports, body=body)
+        test = assemble(script, checks, behaviour, *trial.imports)
+        return test and {**test, "row": row}
 
 
 def _needed(imports: list[str], body: list[str]) -> list[str]:
     """Snapshots name many classes that no assertion goes on to mention."""
-    code = "\n".join(re.sub(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'', '""', line) for line in body)
+    helpers = [each for each in imports if each.startswith("class ")]
+    code = "\n".join(re.sub(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'', '""', line) for line in body + helpers)
     code += "\nimportlib" if any("importlib." in line for line in imports) else ""
 
     def is_used(line: str) -> bool:
         name = line.partition(" = ")[0] if " = " in line else line.rpartition(" ")[2]
-        return re.search(rf"(?<![\w.]){re.escape(name)}\b", code) is not None
+        return line in helpers or re.search(rf"(?<![\w.]){re.escape(name)}\b", code) is not None
 
     return [line for line in dict.fromkeys(imports) if is_used(line)]

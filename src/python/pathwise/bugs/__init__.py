@@ -1,0 +1,1 @@
+"""Searches beyond the paths: for a bug in one function, or for a difference between two."""

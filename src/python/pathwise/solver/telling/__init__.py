@@ -1,0 +1,1 @@
+"""Chooses inputs that tell a function from its likely wrong versions."""

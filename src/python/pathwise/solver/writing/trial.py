@@ -1,0 +1,59 @@
+"""Runs a finished test on the search's own import of the code, to see whether it passes there."""
+
+import io
+from contextlib import redirect_stderr, redirect_stdout
+from functools import lru_cache
+from types import CodeType, SimpleNamespace
+
+from pathwise import deadline
+from pathwise.protocol import WrittenTest
+from pathwise.solver import audit
+from pathwise.solver.effort import Work
+from pathwise.solver.hermetic.fixture_table import fixtures_applied
+from pathwise.solver.search.execution import Executor
+from pathwise.solver.side_effects import FOLDER, SideEffectGuard
+
+_STEPS = 30_000
+_SECONDS = 3
+
+
+class _Capture:
+    """As much of `capsys` as a generated test uses."""
+
+    def __init__(self) -> None:
+        self.out, self.err = io.StringIO(), io.StringIO()
+
+    def readouterr(self) -> SimpleNamespace:
+        return SimpleNamespace(out=self.out.getvalue(), err=self.err.getvalue())
+
+
+@lru_cache(maxsize=8)
+def _compiled(text: str) -> CodeType:
+    return compile(text, "<string>", "exec")
+
+
+def passes(executor: Executor, test: WrittenTest) -> bool:
+    capture = _Capture()
+    executor.effort.spend(Work.TEST)
+    executor.reset()
+    executor.allow_steps(max(_STEPS, executor.steps))
+    try:
+        with (
+            executor.isolator.unisolated(),
+            SideEffectGuard() as guard,
+            audit.observing(None),
+            fixtures_applied(test["fixtures"], FOLDER) as names,
+            redirect_stdout(capture.out),
+            redirect_stderr(capture.err),
+            deadline.limit(_SECONDS),
+        ):
+            exec(_compiled("\n".join(each for each in test["imports"] if not each.startswith("@"))), names)
+            with audit.observing(guard):
+                exec(_compiled("\n".join(test["body"])), names | {"capsys": capture})
+    except BaseException as error:
+        # A failed `pytest.raises` is no `Exception`, and it comes through the test's lines like any failure.
+        executor.note_error(error)
+        return False
+    finally:
+        executor.allow_steps(None)
+    return True
