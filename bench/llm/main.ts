@@ -18,7 +18,7 @@ import {
   type Plan,
 } from "../../src/paths/experiment/plan";
 import { runExperiment } from "../../src/paths/experiment/run";
-import { DEFAULT_BUDGET_SECONDS } from "../../src/paths/generate/job";
+import { DEFAULT_BUDGET_SECONDS } from "../../src/paths/solver/effort";
 import type { ParsePython } from "../../src/paths/syntax/parser";
 import type { ProjectFile } from "../../src/project/project";
 import { newWorkspace, readWorkspace, writeWorkspaceFile } from "../../src/workspace/schema";

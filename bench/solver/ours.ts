@@ -88,7 +88,19 @@ export async function solverOnTargets(tools: Tools, subject: Subject, seconds: n
       const plan = { ...planSearch(analysis), goals: [], sequences };
       await tools.sandbox.request(
         "solve",
-        { project, plan, seconds, stallLimit: Number.MAX_SAFE_INTEGER, seed: tools.seed },
+        {
+          ...{
+            project,
+            plan,
+            seconds,
+            seed: tools.seed,
+            contract: analysis.contract,
+            telling: null,
+            isBrief: true,
+          },
+          work: Number.MAX_SAFE_INTEGER,
+          stallLimit: Number.MAX_SAFE_INTEGER,
+        },
         {
           onEvent: (event) => {
             if (event.type !== "found" || event.test.goal === null) return;

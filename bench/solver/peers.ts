@@ -5,8 +5,8 @@ import type { Subject } from "./subjects";
 /** For starting up and writing out, on top of the search. */
 const GRACE_SECONDS = 60;
 
-/** Pynguin takes a whole module. Its assertions add no coverage, so it is spared the time for them. */
-export function pynguin({ files, source }: Subject, seconds: number): Promise<string> {
+/** Pynguin takes a whole module. Its assertions add no coverage, so by default it is spared the time for them. */
+export function pynguin({ files, source }: Subject, seconds: number, assertions = "NONE"): Promise<string> {
   const { module } = describeProject(files, source);
   return inScratch(files, async ({ python, read }) => {
     const options = [
@@ -21,7 +21,7 @@ export function pynguin({ files, source }: Subject, seconds: number): Promise<st
         "pynguin",
         ...options,
         "--seed=0",
-        "--assertion-generation=NONE",
+        `--assertion-generation=${assertions}`,
         "--format-with-black=False",
         "--no-rich",
       ],

@@ -1,4 +1,6 @@
+import type { Contract } from "../runtime/requests";
 import { BadEdges, readEdgeList } from "./bare/read";
+import { contractOf, type GivenTerms } from "./contract";
 import { basisPaths } from "./criteria/basis";
 import { minimalPaths } from "./criteria/minimal";
 import { type Criterion, type PathCriterion, picksPaths } from "./criteria/names";
@@ -19,7 +21,7 @@ import { findProblem } from "./syntax/problems";
 /** The most paths that `all` lists. */
 export const ALL_PATHS_LIMIT = 256;
 
-export interface AnalysisOptions {
+export interface AnalysisOptions extends GivenTerms {
   criterion: Criterion;
   /** Make a decision of each operand of `and` and `or`, and of each conditional expression. */
   split?: boolean;
@@ -42,6 +44,8 @@ export interface GraphAnalysis extends Listing {
 export interface Analysis extends GraphAnalysis {
   module: PythonModule;
   focal: PythonFunction;
+  /** From its docstring, and from the user. */
+  contract: Contract;
 }
 
 const PICKERS: Record<PathCriterion, (graph: Graph, unrolled: UnrolledState[]) => number[][]> = {
@@ -101,7 +105,12 @@ export function analyse(module: PythonModule, focal: PythonFunction, options: An
     variables: () => readVariables(module, focal, graph),
     decisions: () => readDecisions(module, focal, graph),
   };
-  return { ...analyseGraph(graph, criterion, readers), module, focal };
+  return {
+    ...analyseGraph(graph, criterion, readers),
+    module,
+    focal,
+    contract: contractOf(module, focal, options),
+  };
 }
 
 /** The edges of the path that has this key, if the graph has such a path. */

@@ -74,7 +74,36 @@ const testEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("traces"), name: z.string(), calls: callsSchema }),
 ]);
 
-export const foundTestSchema = z.object({
+/** A test that is one call of plain data and one comparison, in the parts that `parametrize` needs. */
+export const rowSchema = z.object({
+  /** With a variable for each argument. */
+  call: z.string(),
+  names: z.array(z.string()),
+  values: z.array(z.string()),
+  operator: z.string(),
+  expected: z.string(),
+});
+
+export const writtenTestSchema = z.object({
+  /** Words for its name, after the function's. */
+  behaviour: z.string(),
+  fixtures: z.array(z.string()),
+  imports: z.array(z.string()),
+  body: z.array(z.string()),
+  row: z.nullable(rowSchema),
+});
+export type WrittenTest = z.infer<typeof writtenTestSchema>;
+
+/** Why a test is there that no path or branch needs. */
+export const extraSchema = z.object({
+  kind: z.enum(["mutant", "variety", "kept"]),
+  /** Its place in the request's mutants, or in its kept inputs. */
+  number: z.optional(count),
+  /** In words, the sorts of value that no other test has. */
+  sorts: z.optional(z.array(z.string())),
+});
+
+export const foundTestSchema = z.extend(writtenTestSchema, {
   /** A later test with the same key replaces this one. */
   key: z.string(),
   /** The goal that it reaches, if it was kept for one. */
@@ -83,15 +112,11 @@ export const foundTestSchema = z.object({
   covers: z.array(z.tuple([z.string(), count])),
   /** Its plain arguments by name, as Python literals. */
   arguments: z.record(z.string(), z.string()),
-  /** Words for its name, after the function's. */
-  behaviour: z.string(),
   /** What it is for, where it reaches no goal. */
   purpose: z.nullable(z.string()),
   /** An exception that the code did not raise on purpose. */
   possibleBug: z.nullable(z.string()),
-  fixtures: z.array(z.string()),
-  imports: z.array(z.string()),
-  body: z.array(z.string()),
+  extra: z.nullable(extraSchema),
 });
 export type FoundTest = z.infer<typeof foundTestSchema>;
 
@@ -112,8 +137,8 @@ const mutantEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("started"), test: z.nullable(z.string()), isOriginal: z.boolean() }),
   /** The tests that passed on the original, in their order. */
   z.object({ type: z.literal("killers"), names: z.array(z.string()) }),
-  /** One for each variant, in their order. */
-  z.object({ type: z.literal("verdict"), kill: z.nullable(killSchema) }),
+  /** One for each variant, in their order. One that is contained has left all state as the original did. */
+  z.object({ type: z.literal("verdict"), kill: z.nullable(killSchema), isContained: z.boolean() }),
 ]);
 
 export const stepEventSchema = z.object({
@@ -153,6 +178,39 @@ export const watchedSchema = z.object({
 
 const problem = z.nullable(z.string());
 
+export const counterexampleSchema = z.object({
+  kind: z.enum([
+    ...(["crash", "assert", "doctest", "postcondition", "endless"] as const),
+    ...(["result", "exception", "output", "arguments", "termination"] as const),
+  ]),
+  /** The lines that come before the call. */
+  setUp: z.array(z.string()),
+  call: z.string(),
+  expected: z.string(),
+  got: z.string(),
+  line: z.nullable(count),
+  /** One sentence, with code between backticks. */
+  message: z.string(),
+  /** It fails until the code is mended. */
+  test: z.nullable(writtenTestSchema),
+  /** The set-up and the call alone, to step through. */
+  demonstration: z.nullable(writtenTestSchema),
+  /** Of a comparison: the old version's call, and the new one's. */
+  traces: z.array(traceSchema),
+});
+export type Counterexample = z.infer<typeof counterexampleSchema>;
+
+export const findingsSchema = z.object({
+  problem,
+  /** Why nothing can be said of this function, though others of the file may do. */
+  obstacle: problem,
+  counterexamples: z.array(counterexampleSchema),
+  /** How many different valid inputs were judged. */
+  inputs: count,
+  notes: z.array(z.string()),
+  wasCut: z.boolean(),
+});
+
 export const OPERATIONS = {
   check: {
     event: z.never(),
@@ -169,7 +227,18 @@ export const OPERATIONS = {
   },
   solve: {
     event: solveEvent,
-    reply: z.object({ problem, notes: z.array(z.string()), inputs: count, isComplete: z.boolean() }),
+    reply: z.object({
+      problem,
+      notes: z.array(z.string()),
+      inputs: count,
+      isComplete: z.boolean(),
+      /** The time ran out before the work was done. */
+      wasCut: z.boolean(),
+      /** The places of the mutants that no input came to. */
+      unreached: z.array(count),
+      /** If no input met the assumptions, a message that says so. */
+      unmet: problem,
+    }),
   },
   isolate: {
     event: z.never(),
@@ -185,14 +254,14 @@ export const OPERATIONS = {
     event: z.object({ inputs: count }),
     reply: z.object({
       problem,
-      test: z.nullable(
-        z.pick(foundTestSchema, { behaviour: true, fixtures: true, imports: true, body: true }),
-      ),
+      test: z.nullable(writtenTestSchema),
       inputs: count,
       /** Whether any input came to the changed statement, and whether any made the mutant differ. */
       furthest: z.enum(["nowhere", "reached", "differed"]),
     }),
   },
+  findBugs: { event: z.object({ inputs: count }), reply: findingsSchema },
+  compare: { event: z.object({ inputs: count }), reply: findingsSchema },
   stepTest: {
     event: z.object({}),
     reply: z.extend(recordingSchema, { problem, result: z.nullable(testResultSchema) }),

@@ -34,13 +34,48 @@ const measure = z.extend(testFileSchema, {
   shallow: names,
 });
 
-const solve = z.object({
+/** A Python expression. `line` says where the docstring has it, unless the user gave it. */
+export const clauseSchema = z.object({ text: z.string(), line: z.nullable(z.int()) });
+export type Clause = z.infer<typeof clauseSchema>;
+
+export const contractSchema = z.object({ assume: z.array(clauseSchema), ensure: z.array(clauseSchema) });
+export type Contract = z.infer<typeof contractSchema>;
+
+export const searchSchema = z.object({
   project,
   plan: searchPlanSchema,
-  seconds: z.number(),
-  /** How many inputs in a row may bring nothing new before the search gives up. */
+  contract: contractSchema,
+  /** The search ends after so much work, or after so many inputs in a row that bring nothing new. */
+  work: z.number(),
   stallLimit: z.int(),
+  /** They only cut it short. */
+  seconds: z.number(),
   seed: z.int(),
+});
+
+/** A mutant as the solver runs it. */
+export const guideMutantSchema = z.object({
+  /** The lines that change, and what takes their place. */
+  line: z.int(),
+  endLine: z.int(),
+  text: z.string(),
+  /** A call comes to it only if it enters the function on this line, and takes one of any edges given. */
+  function: z.int(),
+  edges: z.array(z.int()),
+  isSlip: z.boolean(),
+});
+export type GuideMutant = z.infer<typeof guideMutantSchema>;
+
+export const tellingSchema = z.object({
+  mutants: z.array(guideMutantSchema),
+  work: z.number(),
+  /** Whether to go on even if the search has found no new test. */
+  isWanted: z.boolean(),
+  /** Whether to add cases that kill what survives, and cases of other sorts of value. */
+  addsCases: z.boolean(),
+  addsVariety: z.boolean(),
+  /** Inputs that must get a test, as Python literals by parameter. */
+  kept: z.array(z.record(z.string(), z.string())),
 });
 
 const recording = {
@@ -57,10 +92,21 @@ export const REQUESTS = {
   trim: z.object({ text: z.string() }),
   measure,
   standIns: z.object({ project }),
-  solve,
-  isolate: testFileSchema,
+  solve: z.extend(searchSchema, {
+    telling: z.nullable(tellingSchema),
+    /** Only the function's own paths and branches get tests. */
+    isBrief: z.boolean(),
+  }),
+  /** A test that calls the function on that line against its assumptions is refused. */
+  isolate: z.extend(testFileSchema, { line: z.int(), contract: contractSchema }),
   mutants: z.extend(testFileSchema, { killers: names, variants: names }),
-  kill: z.extend(solve, { mutant: z.object({ text: z.string(), endLine: z.int() }) }),
+  kill: z.extend(searchSchema, { mutant: guideMutantSchema }),
+  findBugs: searchSchema,
+  /** The project's source is the old version. */
+  compare: z.extend(searchSchema, {
+    new: z.object({ source: z.string(), module: z.string(), importRoots: names, line: z.int() }),
+    resultsOnly: z.boolean(),
+  }),
   stepTest: z.extend(testFileSchema, { ...recording, name: z.string(), seed: z.int(), skip: names }),
   tryInput: z.object({ ...recording, setUp: z.string(), call: z.string(), isStatement: z.boolean() }),
   /** The project's source is the adapter. */

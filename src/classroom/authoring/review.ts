@@ -78,7 +78,11 @@ async function reviewGoals(tools: ReviewTools, task: Task, solution: MarkedWork)
   const proveInfeasible: ReviewContext["proveInfeasible"] = async (analysis) => {
     if (!run) return [];
     const counting = { ...run, tests: run.tests.filter(counts) };
-    const proofs = await proveMissed(z3, [analysis], counting, parse(""), { seconds: PROOF_SECONDS, signal });
+    const proofs = await proveMissed(z3, [analysis], counting, parse(""), {
+      parse,
+      seconds: PROOF_SECONDS,
+      signal,
+    });
     return judgeRequirements(analysis, counting, proofs).flatMap(({ key, status }) =>
       status === "infeasible" ? key : [],
     );

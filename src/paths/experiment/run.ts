@@ -75,6 +75,8 @@ async function bySolver(
     analyses: [analysis],
     tests: inMemoryTestsFile(tests.path, tests.read()),
     useSolver: true,
+    // The strategies write one test for each path too.
+    pathsOnly: true,
     seed: key.generation - 1,
   });
   const file = parse(text);

@@ -6,6 +6,7 @@ import { argumentsIn } from "../syntax/literals";
 import type { ParsePython } from "../syntax/parser";
 import { type Candidate, hasScratchFolders, readGenerated, toGenerated } from "../test-file/candidate";
 import { claimIn, pathClaim, withDocstring } from "../test-file/docstring";
+import { extraCasesOf } from "../test-file/extras";
 import { guardImports } from "../test-file/guards";
 import { snakeCase } from "../test-file/naming";
 import { isSolverTag } from "../test-file/tags";
@@ -60,7 +61,10 @@ export function updateOf(
 function nameAfter(name: string, [first]: Correction[]): string {
   const isPlain = first && /^-?[\w."' ]{1,30}$/.test(first.actual) && snakeCase(first.actual);
   const words = isPlain ? snakeCase(first.actual.replace(/^-/, "minus ").replace(/\.0$/, "")) : "a_value";
-  return name.replace(/(?<=_returns_).*?(?=_when_|_on_path_|_for_requirement_|_unlike_mutant|$)/, words);
+  return name.replace(
+    /(?<=_returns_).*?(?=_when_|_on_path_|_for_requirement_|_unlike_mutant|_on_other_values|$)/,
+    words,
+  );
 }
 
 /** The same test, expecting the values that the code gives now. */
@@ -113,7 +117,13 @@ export async function replacementOf(
   job.onStatus?.(`Finding what has changed in ${focal.name}`);
   for (const old of broken) {
     const [claim, input] = [claimOf(old), inputOf(old.text)];
-    if (isSolverTag(old.tag))
+    const isTable = parse(old.text)
+      .functions.flatMap(extraCasesOf)
+      .some(({ values }) => values);
+    const callOf = (source: string): string | undefined => source.match(/assert (.*) (==|is) expected$/)?.[1];
+    if (isTable)
+      take(old, (test) => test.extra === "table" && callOf(test.write("test")) === callOf(old.text));
+    else if (isSolverTag(old.tag))
       take(old, (test, other) => other === input && (test.claim === claim || (!claim && input !== "[]")));
     const candidate = inFile.find(({ sum }) => sum === old.sum);
     if (!candidate || add.some(({ replaces }) => replaces === old.sum)) continue;

@@ -1,3 +1,4 @@
+import { CannotRun } from "../../base/errors";
 import type { LlmError } from "../../llm/llm";
 import type { Proof } from "../proof/proofs";
 import { proveMissed } from "../proof/prover";
@@ -80,6 +81,7 @@ export async function generateTests(job: Generation): Promise<GenerationResult> 
   };
   for (const [name, orphans] of review.orphans) propose(updateOf(job, name, "gone", orphans));
   let { proofs = [] } = job;
+  const unmet: string[] = [];
   for (const analysis of job.analyses) {
     const existing = review.of(analysis);
     const staying = existing.held.filter(({ tag }) => !(job.rewrite && job.useSolver) || !isSolverTag(tag));
@@ -89,7 +91,10 @@ export async function generateTests(job: Generation): Promise<GenerationResult> 
     const solved = await writeWithSolver({ ...job, proofs }, analysis, existing, run);
     proofs = solved.proofs;
     if (solved.update) propose(solved.update);
+    if (solved.unmet) unmet.push(`${analysis.focal.name}: ${solved.unmet}`);
   }
+  if (unmet.length > 0 && unmet.length === job.analyses.length) throw new CannotRun(unmet.join("\n"));
+  for (const note of unmet) job.onNote?.(note);
   const finish = async (): Promise<GenerationResult> => {
     const result = await runAndPrune(job, run, earlier);
     return { run: result, text: tests.read(), proofs, updates };

@@ -7,7 +7,6 @@ import type { SolverJob } from "../solver/solver";
 import type { PythonModule } from "../syntax/parser";
 
 export const GENERATORS = ["solver", "llm", "both"] as const;
-export const DEFAULT_BUDGET_SECONDS = 5;
 
 export interface LlmJob {
   model: Llm;

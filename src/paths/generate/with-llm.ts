@@ -41,7 +41,7 @@ async function solveFromNearMisses(
   );
   if (seeds.length === 0 || missed.length === 0) return;
   onStatus?.(`Searching near the LLM's inputs to ${focal.name}`);
-  const search = { ...job, seed: job.seed + SEED_OFFSET, z3: undefined };
+  const search = { ...job, seed: job.seed + SEED_OFFSET, z3: undefined, pathsOnly: true };
   const solved = await solve(search, { ...analysis, criterion: "all", paths: missed }, { seeds });
   const found = solved.found.filter(({ claim }) => missed.some((path) => claim === pathClaim(path)));
   if (found.length === 0) return;

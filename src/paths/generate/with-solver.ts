@@ -11,6 +11,9 @@ import { type Addition, type Generated, type Revised, type Revision, reviser } f
 import { replacementOf, type Update } from "./changes";
 import type { Generation } from "./job";
 import { type ExistingTests, type Runner, withResults } from "./review";
+import { tellingFor } from "./telling";
+
+const REST_PER_WRITE = 20;
 
 /** The functions that a test enters, the ways that its decisions go, and where it raises. */
 function reachOf({ traces }: TestRun): string[] {
@@ -32,12 +35,30 @@ async function withoutRepeats(
   { text, written }: Revised,
   run: Runner,
 ): Promise<Generated[]> {
-  if (found.every((test) => test.claim || !written.has(test))) return found;
+  if (found.every((test) => test.claim || test.extra || !written.has(test))) return found;
   const judged = withResults(job.parse, text, await run(text));
   const reach = (test: Generated): string[] =>
     judged.find((each) => each.text === written.get(test))?.results.flatMap(reachOf) ?? [];
   const reached = new Set([...old.flatMap(reachOf), ...found.filter(({ claim }) => claim).flatMap(reach)]);
-  return found.filter((test) => test.claim || reach(test).some((each) => !reached.has(each)));
+  return found.filter((test) => test.claim || test.extra || reach(test).some((each) => !reached.has(each)));
+}
+
+/** Rewriting the file for each new test would cost more than the search, once the file is long. */
+function paced<T>(show: (value: T) => void): { offer(value?: T): void; flush(): void } {
+  let waiting: T | undefined;
+  let next = 0;
+  const flush = (): void => {
+    if (waiting === undefined) return;
+    const start = performance.now();
+    show(waiting);
+    waiting = undefined;
+    next = performance.now() + REST_PER_WRITE * (performance.now() - start);
+  };
+  const offer = (value = waiting): void => {
+    waiting = value;
+    if (performance.now() >= next) flush();
+  };
+  return { offer, flush };
 }
 
 /**
@@ -49,7 +70,7 @@ export async function writeWithSolver(
   analysis: Analysis,
   existing: ExistingTests,
   run: Runner,
-): Promise<{ proofs: Proof[]; update?: Update }> {
+): Promise<{ proofs: Proof[]; update?: Update; unmet?: string }> {
   const { parse, project, tests, onStatus } = job;
   const { focal } = analysis;
   const { broken, own } = existing;
@@ -61,18 +82,26 @@ export async function writeWithSolver(
 
   const revised = reviser(parse, project, tests.read());
   const adding = (some: Generated[]): Addition[] => some.map((test) => ({ tag: focal.name, test }));
+  const telling = await tellingFor(job, analysis, held, broken);
+  const showing = paced((soFar: Generated[]) => {
+    const shown = soFar.filter(({ claim }) => claim || held.length === 0);
+    if (broken.length + remove.length === 0) tests.write(revised({ add: adding(shown) }).text);
+  });
   onStatus?.(`Searching for inputs to ${focal.name}`);
   const open = { ...analysis, paths: analysis.paths.filter(({ id }) => !followed.has(id)) };
-  const { found, proofs, notes } = await solve(job, open, {
+  const { found, proofs, notes, unmet } = await solve(job, open, {
     seeds: broken.flatMap(({ text }) => argumentsIn(parse, text, focal)),
     // A path gets a generated test even if one of the user's follows it.
     ownTests: byPath ? passing : [...own, ...passing],
-    onTests: (soFar) => {
-      if (broken.length + remove.length > 0) return;
-      tests.write(revised({ add: adding(soFar.filter(({ claim }) => claim || held.length === 0)) }).text);
+    telling,
+    onTests: showing.offer,
+    onProgress: (inputs) => {
+      showing.offer();
+      onStatus?.(`Searching for inputs to ${focal.name}: ${inputs.toLocaleString("en")} tried`);
     },
-    onProgress: (inputs) =>
-      onStatus?.(`Searching for inputs to ${focal.name}: ${inputs.toLocaleString("en")} tried`),
+  }).catch((error: unknown) => {
+    showing.flush();
+    throw error;
   });
   for (const note of notes) job.onNote?.(`${focal.name}: ${note}`);
 
@@ -94,5 +123,5 @@ export async function writeWithSolver(
     job.onNote?.(
       `${focal.name}: It had ${counted(remove.length, "generated test")}, and now has ${fresh.length}.`,
     );
-  return { proofs };
+  return { proofs, unmet };
 }

@@ -6,21 +6,18 @@ import type { ReplyOf } from "../../runtime/protocol";
 import type { Analysis } from "../analysis";
 import { planSearch } from "../plan";
 import { projectWithTests, type RunContext, type TestsFile } from "../run/context";
+import { assumptionsOnly, type SearchLimits, workFor } from "../solver/effort";
+import { guideFor } from "../solver/guides";
 import { snakeCase, testPrefix, toTestFunction } from "../test-file/naming";
 import { generatedIn, replaceGenerated } from "../test-file/test-file";
 import type { Mutant } from "./mutants";
 import { runMutants } from "./run";
 
-/** A search gives up by a count of inputs and not by the clock, so that it can be repeated. */
-const STALL_LIMIT_PER_SECOND = 1000;
 const SILENT_SECONDS = 20;
 
-export interface KillingSearch extends RunContext {
+export interface KillingSearch extends RunContext, SearchLimits {
   analysis: Analysis;
   tests: TestsFile;
-  /** For each mutant. */
-  seconds: number;
-  seed: number;
   onProgress?: (mutant: Mutant, inputs: number) => void;
   /** No test was found for it. That proves nothing. */
   onMiss?: (mutant: Mutant, reason: string) => void;
@@ -43,10 +40,11 @@ function search(job: KillingSearch, mutant: Mutant): Promise<Found> {
     // The solver takes its stand-ins from the test file.
     project: projectWithTests(job),
     plan: planSearch(analysis),
-    mutant,
+    contract: assumptionsOnly(analysis),
+    mutant: guideFor(analysis, mutant).change,
     seconds,
     seed,
-    stallLimit: Math.ceil(seconds * STALL_LIMIT_PER_SECOND),
+    ...workFor("kill", job),
   };
   const onEvent = ({ inputs }: { inputs: number }): void => onProgress?.(mutant, inputs);
   return sandbox.request("kill", request, { signal, silenceSeconds: SILENT_SECONDS, onEvent });

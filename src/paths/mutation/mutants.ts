@@ -3,7 +3,7 @@ import type { PythonFunction } from "../syntax/functions";
 import { isLogging } from "../syntax/logging";
 import type { PythonModule } from "../syntax/parser";
 import { field, flatten, partsOf, positionAt } from "../syntax/source";
-import { type Mutation, OPERATORS } from "./operators";
+import { type Mutation, OPERATORS, type Operator } from "./operators";
 
 export interface Mutant {
   /** Unique within its function. It holds no position, so an edit to other lines leaves it as it is. */
@@ -18,6 +18,8 @@ export interface Mutant {
   after: string;
   /** How many characters of `before` and `after` come before the change, and after it. */
   margins: [number, number];
+  /** What stands in place of the changed lines in the file. */
+  lines: string;
   /** The whole file. */
   text: string;
 }
@@ -39,12 +41,12 @@ function mutableParts(node: Node): Node[] {
   return node.type === "assert_statement" ? partsOf(node).slice(0, 1) : partsOf(node);
 }
 
-function mutationsIn(body: Node): Mutation[] {
+function mutationsIn(body: Node, operators: Record<string, Operator>): Mutation[] {
   const mutations: Mutation[] = [];
   const pending = [body];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (LEFT_ALONE.test(node.type) || isIncidental(node)) continue;
-    mutations.push(...(OPERATORS[node.type]?.(node) ?? []));
+    mutations.push(...(operators[node.type]?.(node) ?? []));
     for (const part of mutableParts(node).reverse()) pending.push(part);
   }
   return mutations.sort((a, b) => a.start - b.start);
@@ -75,15 +77,16 @@ function apply(module: PythonModule, mutation: Mutation): Mutant {
     before,
     after,
     margins: [head.length, tail.length],
+    lines: lead + replacement + tail,
     text: text.slice(0, start) + replacement + text.slice(end),
   };
 }
 
 /** Each differs from the source by one small change in the function's body. They come in the source's order. */
-export function mutantsOf(module: PythonModule, focal: PythonFunction): Mutant[] {
+export function mutantsOf(module: PythonModule, focal: PythonFunction, operators = OPERATORS): Mutant[] {
   if (focal.node.hasError) return [];
   const uses = new Map<string, number>();
-  return mutationsIn(field(focal.node, "body")).map((mutation) => {
+  return mutationsIn(field(focal.node, "body"), operators).map((mutation) => {
     const mutant = apply(module, mutation);
     const use = (uses.get(mutant.key) ?? 0) + 1;
     uses.set(mutant.key, use);

@@ -4,14 +4,14 @@ import { enclosing, field, flatten, partsOf, withoutParentheses } from "../synta
 /** One small change to the source. */
 export interface Mutation {
   /** A part of the mutant's key, which exercises store, so these names must not change. */
-  operator: "compare" | "arithmetic" | "logic" | "constant" | "call" | "jump" | "return" | "delete";
+  operator: "compare" | "arithmetic" | "logic" | "constant" | "call" | "jump" | "return" | "delete" | "slip";
   start: number;
   end: number;
   replacement: string;
   description: string;
 }
 
-type Operator = (node: Node) => Mutation[];
+export type Operator = (node: Node) => Mutation[];
 type Swaps = Map<string, string[]>;
 
 const swaps = (table: Record<string, string[]>): Swaps => new Map(Object.entries(table));
@@ -71,7 +71,7 @@ function mutation(
   return { operator, start: node.startIndex, end: node.endIndex, replacement, description };
 }
 
-function becomes(operator: Mutation["operator"], node: Node, replacement: string): Mutation {
+export function becomes(operator: Mutation["operator"], node: Node, replacement: string): Mutation {
   return mutation(
     operator,
     node,
@@ -92,7 +92,7 @@ function arithmetic(table: Swaps): Operator {
       : swapped("arithmetic", table, field(node, "operator"));
 }
 
-function isText(node: Node): boolean {
+export function isText(node: Node): boolean {
   const inner = withoutParentheses(node);
   return inner.type === "binary_operator" ? partsOf(inner).some(isText) : TEXTS.includes(inner.type);
 }

@@ -20,6 +20,8 @@ export interface MutantOptions {
   signal?: AbortSignal;
   /** Called with the verdicts so far. */
   onProgress?: (kills: Kills, total: number) => void;
+  /** Called with the place of each survivor that left nothing behind for a later test to notice. */
+  onContained?: (index: number) => void;
   /** Called at the end with the tests that passed on the original each time, and so could kill. */
   onKillers?: (names: string[]) => void;
 }
@@ -30,7 +32,7 @@ export async function runMutants(
   project: Project,
   testsPath: string,
   variants: { text: string }[],
-  { tests, signal, onProgress, onKillers }: MutantOptions,
+  { tests, signal, onProgress, onContained, onKillers }: MutantOptions,
 ): Promise<Kills> {
   const kills: Kills = [];
   const settle = (kill: Kill | undefined): void => {
@@ -49,7 +51,10 @@ export async function runMutants(
         onEvent: (event) => {
           if (event.type === "started") running = event;
           else if (event.type === "killers") killers = event.names;
-          else if (kills.length < variants.length) settle(event.kill ?? undefined);
+          else if (kills.length < variants.length) {
+            if (event.isContained) onContained?.(kills.length);
+            settle(event.kill ?? undefined);
+          }
         },
       });
       if (problem) throw new CannotRun(problem);
@@ -88,7 +93,7 @@ export async function judgeMutants(
   mutants: Mutant[],
 ): Promise<MutantVerdict[]> {
   const passing = run.tests.filter(({ outcome }) => outcome === "passed");
-  const callers = passing.filter((test) => tracesOf(test, focal).length > 0);
+  const callers = passing.filter((test) => test.isUntraced || tracesOf(test, focal).length > 0);
   const isUnreached = ({ line }: Mutant): boolean => run.coverage.missed.includes(line);
   const kills = new Map<Mutant, Kill | undefined>(
     mutants.filter(isUnreached).map((each) => [each, undefined]),
@@ -98,16 +103,24 @@ export async function judgeMutants(
       .filter((mutant) => kills.has(mutant))
       .map((mutant) => ({ mutant, kill: kills.get(mutant), isUnreached: isUnreached(mutant) }));
   // The tests that call the function kill most mutants, so they run first. The others can still see what an import
-  // or an earlier test left behind.
+  // or an earlier test left behind, if it differs.
   for (const round of callers.length < passing.length ? [callers, passing] : [passing]) {
     const alive = mutants.filter((mutant) => !kills.has(mutant));
+    const contained = new Set<number>();
     const note = (found: Kills): void => {
       for (const [index, mutant] of alive.slice(0, found.length).entries())
-        if (found[index] || round === passing) kills.set(mutant, found[index]);
+        if (found[index] || round === passing || contained.has(index)) kills.set(mutant, found[index]);
       onProgress?.(verdicts());
     };
     const tests = round.map(({ name }) => name);
-    note(await runMutants(sandbox, project, testsPath, alive, { tests, signal, onProgress: note }));
+    note(
+      await runMutants(sandbox, project, testsPath, alive, {
+        tests,
+        signal,
+        onProgress: note,
+        onContained: (index) => contained.add(index),
+      }),
+    );
   }
   return verdicts();
 }

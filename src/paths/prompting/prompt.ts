@@ -24,7 +24,10 @@ function extend({ prompt, marks }: Prompt, ...paragraphs: string[]): Prompt {
 }
 
 /** The code that the LLM gets to see: the five parts of context, or the focal function alone. */
-export function codePrompt({ module, moduleName, focal }: CodeUnderTest, hasContext: boolean): Prompt {
+export function codePrompt(
+  { module, moduleName, focal, assumptions = [] }: CodeUnderTest,
+  hasContext: boolean,
+): Prompt {
   const pieces = (hasContext ? selectContext : selectFocal)(module, focal);
   let prompt = `This is from the Python module \`${moduleName}\`:\n\n\`\`\`python\n`;
   const marks: PromptSpan[] = [];
@@ -37,7 +40,10 @@ export function codePrompt({ module, moduleName, focal }: CodeUnderTest, hasCont
     prompt += linesOf(module, line, endLine);
     marks.push({ part, start, end: prompt.length, line, endLine });
   }
-  return { prompt: `${prompt}\n\`\`\``, marks };
+  const rules = assumptions.map(
+    (text) => `The arguments of every call of ${focal.shortName} must make this true: ${text}`,
+  );
+  return extend({ prompt: `${prompt}\n\`\`\``, marks }, ...rules);
 }
 
 export function pathStub({ focal }: CodeUnderTest, path: Path): Stub {

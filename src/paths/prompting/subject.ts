@@ -8,6 +8,8 @@ export interface CodeUnderTest {
   module: PythonModule;
   moduleName: string;
   focal: PythonFunction;
+  /** What the user has said is true of valid arguments. Those of the docstring are in the code. */
+  assumptions?: string[];
 }
 
 /** The name that a test imports: the function's, or that of the class or function around it. */
@@ -23,6 +25,7 @@ export function importFrom(moduleName: string, name: string): string {
 }
 
 export function subjectOf({ analysis, project }: { analysis: Analysis; project: Project }): CodeUnderTest {
-  const { module, focal } = analysis;
-  return { module, focal, moduleName: project.module };
+  const { module, focal, contract } = analysis;
+  const assumptions = contract.assume.flatMap(({ text, line }) => (line === null ? text : []));
+  return { module, focal, moduleName: project.module, assumptions };
 }

@@ -7,6 +7,7 @@ import { describeStray, describeWalks } from "../run/explain";
 import type { Run } from "../run/run";
 import { requireValid } from "../run/validity";
 import { judge, type TestVerdict } from "../run/verdicts";
+import { assumptionsOnly } from "../solver/effort";
 import { standInsOf } from "../solver/stand-ins";
 import { type Candidate, sourceWithSupport, supportsOfFile, toGenerated } from "../test-file/candidate";
 import { replaceGenerated } from "../test-file/test-file";
@@ -53,11 +54,17 @@ function mayReachTheMachine({ project, tests }: TrialContext, { source, support 
 
 /** Gives an LLM's test the fixtures that keep it from the real machine, or refuses it where none can. */
 export async function isolate(context: TrialContext, candidate: Candidate): Promise<Candidate> {
-  if (candidate.refusal || !mayReachTheMachine(context, candidate)) return candidate;
+  const { analysis } = context;
+  const isWatched = analysis.contract.assume.length > 0 || mayReachTheMachine(context, candidate);
+  if (candidate.refusal || !isWatched) return candidate;
   const { sandbox, parse, tests, signal } = context;
   const project = projectWithTests(context, fileFor(context, [candidate]));
   const reply = await sandbox
-    .request("isolate", { project, tests: tests.path }, { signal, silenceSeconds: 15 })
+    .request(
+      "isolate",
+      { project, tests: tests.path, line: analysis.focal.line, contract: assumptionsOnly(analysis) },
+      { signal, silenceSeconds: 15 },
+    )
     .catch((error) => {
       if (!(error instanceof RuntimeLost)) throw error;
       return { refusal: `Python ${error.reason} while it ran.`, fixtures: [], lines: [], imports: [] };

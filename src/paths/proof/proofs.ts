@@ -22,7 +22,7 @@ export type InfeasibleReason = z.infer<typeof reasonSchema>;
  * Or a proof that no call can meet a requirement's target. Links store it.
  */
 export const proofSchema = z.object({
-  /** Checksums of the source's text, and of the function's graph. */
+  /** Checksums of the source's text, and of the function's graph with the user's assumptions. */
   source: z.string(),
   graph: z.string(),
   route: z.string(),
@@ -35,10 +35,14 @@ export const proofSchema = z.object({
 export type Proof = z.infer<typeof proofSchema>;
 
 /** The checksums by which a proof is known to be about this text and this graph. */
-const stampOf = cachedPerObject(({ module, focal, graph }: Analysis): Pick<Proof, "source" | "graph"> => {
-  const shape = JSON.stringify(graph.edges.map(({ from, to, signal }) => [from, to, signal]));
-  return { source: digest(module.text), graph: digest(focal.line + shape) };
-});
+const stampOf = cachedPerObject(
+  ({ module, focal, graph, contract }: Analysis): Pick<Proof, "source" | "graph"> => {
+    const shape = JSON.stringify(graph.edges.map(({ from, to, signal }) => [from, to, signal]));
+    // Those of the docstring are a part of the text.
+    const assumed = contract.assume.flatMap(({ text, line }) => (line === null ? `\n${text}` : [])).join("");
+    return { source: digest(module.text), graph: digest(focal.line + shape + assumed) };
+  },
+);
 
 /** All that the facts of a path's first edges depend on: those edges, where further turns fit, and how it ends. */
 function routeOf({ graph }: Analysis, path: Path, length = path.edges.length): string {

@@ -1,15 +1,17 @@
 import { type Z3, Z3Unavailable } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
 import type { Path } from "../path";
+import type { ParsePython } from "../syntax/parser";
 import { type Encoding, encode, type Fact, type PreparedFunction, prepareFunction } from "./encoding/execute";
 import type { WalkFamily } from "./encoding/families";
 import { contradictionQuery, inputQuery, readContradiction, readInput } from "./encoding/query";
 import type { Proof } from "./proofs";
 
 /** The resource limit ends nearly every query far sooner. This is for those in which Z3 fails to count. */
-const SECONDS_PER_QUERY = 4;
+export const SECONDS_PER_QUERY = 4;
 
 export interface ProverOptions {
+  parse: ParsePython;
   /** No further path is begun after this long. Loading Z3 does not count. */
   seconds: number;
   /** Proofs that need not be made again. */
@@ -19,6 +21,8 @@ export interface ProverOptions {
   signal?: AbortSignal;
   onStatus?: (status: string) => void;
   onNote?: (note: string) => void;
+  /** Called if the time runs out first. */
+  onLate?: () => void;
 }
 
 export interface ProofFindings {
@@ -55,10 +59,10 @@ export async function withZ3Session(
   z3: Z3,
   analysis: Analysis,
   noun: "path" | "requirement",
-  { seconds, signal, onStatus, onNote }: ProverOptions,
+  { parse, seconds, signal, onStatus, onNote, onLate }: ProverOptions,
   work: (session: Z3Session) => Promise<void>,
 ): Promise<void> {
-  const subject = prepareFunction(analysis);
+  const subject = prepareFunction(analysis, parse);
   if (!subject) return;
   let deadline: number | undefined;
   const ask = async (script: string): Promise<string> => {
@@ -93,7 +97,11 @@ export async function withZ3Session(
     await work({
       refute,
       suggestInput,
-      isLate: () => deadline !== undefined && performance.now() > deadline,
+      isLate: () => {
+        const isLate = deadline !== undefined && performance.now() > deadline;
+        if (isLate) onLate?.();
+        return isLate;
+      },
     });
   } catch (error) {
     if (!(error instanceof Z3Unavailable)) throw error;

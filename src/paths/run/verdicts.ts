@@ -1,11 +1,14 @@
+import { cachedPerObject } from "../../base/collections";
 import type { CoverageFigures } from "../../runtime/protocol";
 import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
 import { at, type Graph } from "../graph/types";
 import type { Path } from "../path";
 import { findProof, type Proof } from "../proof/proofs";
+import type { PythonFunction } from "../syntax/functions";
 import { docstringOf } from "../syntax/functions";
 import type { PythonModule } from "../syntax/parser";
+import { extraCasesOf } from "../test-file/extras";
 import { follower, matcherFor } from "../trace/matcher";
 import { type Walk, walk } from "../trace/walk";
 import { findMismatch, type PathMismatch } from "./mismatch";
@@ -30,6 +33,8 @@ export interface TestVerdict {
   stray?: PathMismatch;
   /** What its docstring says of an exception that the code does not raise on purpose. */
   possibleBug?: string;
+  /** Why the solver added it, if that was for no path. */
+  reason?: string;
 }
 
 export type PathStatus = "followed" | "missed" | "infeasible" | "unknown";
@@ -77,6 +82,15 @@ function edgesBeyondTraces(graph: Graph, line: number, test: TestRun): number[] 
   return [...edges].filter((edge) => at(graph.edges, edge).kind !== "exception");
 }
 
+/** The cases of one test function run one after another, in the order of its table. */
+function reasonOf(definition: PythonFunction, tests: TestRun[], index: number): string | undefined {
+  let first = index;
+  while (tests[first - 1]?.line === at(tests, index).line) first--;
+  return casesOf(definition)[index - first]?.reason;
+}
+
+const casesOf = cachedPerObject(extraCasesOf);
+
 /** Turns a run's traces into verdicts on one function's paths. `tests` is the file that was run. */
 export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs: Proof[] = []): Verdicts {
   const { graph, focal } = analysis;
@@ -117,6 +131,7 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
           .filter(({ id, edges }) => !followed.includes(id) && mayFollow(unjudged, edges))
           .map(({ id }) => id),
       possibleBug,
+      reason: (definition && reasonOf(definition, run.tests, index)) || undefined,
       stray: findMismatch(analysis, test, docstring, calls),
     };
   });

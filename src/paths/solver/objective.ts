@@ -79,7 +79,7 @@ function count(tally: Tally, covers: Cover[], change: number): Tally {
 
 const isCovered = (tally: Tally, cover: Cover): boolean => (tally.get(`${cover}`) ?? 0) > 0;
 
-function edgesTakenBy({ focal, graph }: Analysis, tests: Run["tests"]): Cover[] {
+export function edgesTakenBy({ focal, graph }: Analysis, tests: Run["tests"]): Cover[] {
   const calls = tests.flatMap((test) => tracesOf(test, focal));
   return [...new Set(calls.flatMap((trace) => walk(graph, trace).edges))].map((edge) => ["edge", edge]);
 }

@@ -1,38 +1,47 @@
 import { CannotRun } from "../../base/errors";
 import { RuntimeLost } from "../../runtime/channel";
-import type { FoundTest, ReplyOf } from "../../runtime/protocol";
+import type { FoundTest, ReplyOf, Requests } from "../../runtime/protocol";
 import type { Z3 } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
+import { at } from "../graph/types";
 import { planSearch } from "../plan";
 import type { Proof } from "../proof/proofs";
 import { projectWithTests, type RunContext } from "../run/context";
 import type { Run } from "../run/run";
+import { reasonFromMutant, reasonFromSorts, writeExtras } from "../test-file/extras";
 import type { Generated } from "../test-file/test-file";
+import { assumptionsOnly, describeCut, type SearchLimits, workFor } from "./effort";
+import type { Guide } from "./guides";
 import { pathObjective, type Remaining, requirementObjective } from "./objective";
+import { standInsOf } from "./stand-ins";
 
-/** Searches give up by a count of inputs and not by the clock, so that they can be repeated. */
-const FIRST_STALL_LIMIT = 2500;
-const STALL_LIMIT_PER_SECOND = 5000;
-/** The share of the budget that the first search must leave for Z3. */
-const PROOF_SHARE = 0.2;
-/** Enough to try Z3's models, even when the budget is spent. */
+/** Enough to try Z3's models, even when the time is spent. */
 const SEEDED_SEARCH_SECONDS = 0.25;
 /** The second search should not repeat the first. */
 const SECOND_SEED_OFFSET = 1000;
 const MAX_TRIES = 3;
 const SILENT_SECONDS = 15;
 
-export interface SolverJob extends RunContext {
+export interface SolverJob extends RunContext, SearchLimits {
   /** All the functions that get tests. The branches of one are no aim in the search for another. */
   analyses: Analysis[];
-  /** The budget for each function. */
-  seconds: number;
-  seed: number;
+  /** One test for each path or requirement, and none for boundaries, mutants or possible bugs. */
+  pathsOnly?: boolean;
   /** Without it, no path is proved infeasible. */
   z3?: Z3;
   /** Proofs made earlier about this source. */
   proofs?: Proof[];
+}
+
+/** How the inputs are chosen, and what is added to the paths' tests. */
+export interface Telling {
+  guides: Guide[];
+  /** Whether to go on even if no path needs a new test. */
+  isWanted?: boolean;
+  addsVariety?: boolean;
+  /** Inputs that had a test, and must get one again. */
+  kept?: { arguments: Record<string, string>; reason: string }[];
 }
 
 interface SolverOptions {
@@ -40,22 +49,45 @@ interface SolverOptions {
   seeds?: Record<string, string>[];
   /** Tests that there are already. A requirement or a branch that they meet gets no further test. */
   ownTests?: Run["tests"];
+  telling?: Telling;
   /** Called with all the tests so far, whenever they change. */
   onTests?: (tests: Generated[]) => void;
   onProgress?: (inputs: number) => void;
 }
 
 interface Search extends Remaining {
+  which: "first" | "second";
   seeds: Record<string, string>[];
   seconds: number;
-  /** It gives up after this many inputs that bring nothing new. */
-  stallLimit: number;
   seed: number;
+  telling: Telling | undefined;
 }
 
 interface SearchEnd extends Omit<ReplyOf<"solve">, "problem"> {
   /** Python was lost at every try. */
   failed: boolean;
+}
+
+function planTelling(
+  job: SolverJob,
+  { guides, isWanted = false, addsVariety = false, kept = [] }: Telling,
+): Requests["solve"]["telling"] {
+  return {
+    mutants: guides.map(({ change }) => change),
+    work: workFor("telling", job).work,
+    isWanted,
+    addsCases: !job.pathsOnly || kept.length > 0,
+    addsVariety: addsVariety && !job.pathsOnly,
+    kept: kept.map((each) => each.arguments),
+  };
+}
+
+function reasonFor(
+  { kind, number = 0, sorts = [] }: NonNullable<FoundTest["extra"]>,
+  { guides, kept = [] }: Telling,
+): string {
+  if (kind === "variety") return reasonFromSorts(sorts);
+  return kind === "kept" ? at(kept, number).reason : reasonFromMutant(at(guides, number).mutant);
 }
 
 /** A later search adds to the tests of an earlier one, and replaces none. */
@@ -77,7 +109,7 @@ function combine(earlier: FoundTest[], later: FoundTest[]): FoundTest[] {
 async function search(
   job: SolverJob,
   analysis: Analysis,
-  { goals, aims, seeds, seconds, stallLimit, seed }: Search,
+  { which, goals, aims, seeds, seconds, seed, telling }: Search,
   earlier: FoundTest[],
   { onFound, onProgress }: { onFound(found: FoundTest[]): void; onProgress(inputs: number): void },
 ): Promise<SearchEnd> {
@@ -91,13 +123,21 @@ async function search(
   };
   const found = new Map<string, FoundTest>();
   const renumbered = (test: FoundTest): FoundTest => {
+    if (test.extra && telling)
+      return { ...test, key: `${which} ${test.key}`, purpose: reasonFor(test.extra, telling) };
     const path = goals[test.goal ?? -1];
     return path ? { ...test, goal: analysis.paths.indexOf(path), key: `path ${path.id}` } : test;
   };
   for (let tries = 0; ; tries++) {
     try {
       // Another seed may well miss the input that killed Python.
-      const request = { project, plan, seconds, stallLimit, seed: seed + tries };
+      const request = {
+        ...{ project, plan, seconds, seed: seed + tries, contract: assumptionsOnly(analysis) },
+        ...workFor(which, job),
+        isBrief: job.pathsOnly ?? false,
+        // It may have been a mutant that killed Python.
+        telling: telling && tries < MAX_TRIES - 1 ? planTelling(job, telling) : null,
+      };
       const { problem, ...end } = await sandbox.request("solve", request, {
         signal,
         silenceSeconds: SILENT_SECONDS,
@@ -113,8 +153,16 @@ async function search(
     } catch (error) {
       if (!(error instanceof RuntimeLost)) throw error;
       if (tries < MAX_TRIES - 1) continue;
-      const note = `The search ended early, because Python ${error.reason} each time: ${error.message.split("\n").at(-1)}`;
-      return { notes: [note], inputs: 0, isComplete: false, failed: true };
+      const note = `The search ended early, because Python ${error.reason} each time: ${error.message.trim().split("\n").at(-1)}`;
+      return {
+        notes: [note],
+        inputs: 0,
+        isComplete: false,
+        wasCut: false,
+        unreached: [],
+        unmet: null,
+        failed: true,
+      };
     }
   }
 }
@@ -127,10 +175,10 @@ export async function solve(
   job: SolverJob,
   analysis: Analysis,
   options: SolverOptions,
-): Promise<{ found: Generated[]; proofs: Proof[]; notes: Set<string> }> {
+): Promise<{ found: Generated[]; proofs: Proof[]; notes: Set<string>; unmet?: string }> {
   const { seconds, z3 } = job;
   // The solver takes its stand-ins from the test file.
-  const context = { ...job, project: projectWithTests(job) };
+  const context = { ...job, project: projectWithTests(job, standInsOf(job.parse, job.tests.read())) };
   const notes = new Set<string>();
   const onNote = (note: string): void => void notes.add(note);
   const objectiveOf = picksPaths(analysis.criterion) ? pathObjective : requirementObjective;
@@ -143,43 +191,52 @@ export async function solve(
       onProgress: (count) => options.onProgress?.(inputs + count),
       onFound: (all) => {
         found = all;
-        arranged = objective.arrange(found);
+        const extras = writeExtras(
+          analysis.focal,
+          found.filter(({ extra }) => extra),
+        );
+        arranged = [...objective.arrange(found.filter(({ extra }) => !extra)), ...extras];
         options.onTests?.(arranged);
       },
     });
     inputs += end.inputs;
     for (const note of end.notes) notes.add(note);
+    if (end.wasCut) notes.add(describeCut(job));
     return end;
   };
 
   const start = performance.now();
   const left = (): number => seconds - (performance.now() - start) / 1000;
-  const stallLimit = Math.ceil(seconds * STALL_LIMIT_PER_SECOND);
-  const limits = z3
-    ? { seconds: seconds * (1 - PROOF_SHARE), stallLimit: Math.min(stallLimit, FIRST_STALL_LIMIT) }
-    : { seconds, stallLimit };
+  const { telling, seeds = [] } = options;
   const first = await searchOn({
     ...objective.remaining([], []),
-    ...limits,
-    seeds: options.seeds ?? [],
+    which: "first",
+    seconds,
+    seeds,
     seed: job.seed,
+    telling,
   });
-  if (!z3 || first.failed) return { found: arranged, proofs: job.proofs ?? [], notes };
+  if (first.failed) return { found: arranged, proofs: job.proofs ?? [], notes };
 
-  const findings = await objective.examine(z3, found, {
-    ...job,
-    onNote,
-    seconds: Math.max(left() / 2, seconds / 4),
-    wantsInputs: first.inputs > 0,
-  });
+  const wantsInputs = first.inputs > 0;
+  const onLate = (): void => onNote(describeCut(job));
+  const proving = { ...job, onNote, onLate, seconds: Math.max(left() / 2, seconds / 4), wantsInputs };
+  const findings = z3 ? await objective.examine(z3, found, proving) : { proofs: [], inputs: [] };
   const proofs = [...(job.proofs ?? []), ...findings.proofs];
-
   const rest = objective.remaining(found, proofs);
-  const seeds = findings.inputs;
   const isUnsettled = rest.goals.length > 0 || rest.aims.targets?.length || !first.isComplete;
-  if (first.inputs > 0 && isUnsettled && (seeds.length > 0 || left() > SEEDED_SEARCH_SECONDS)) {
-    const seed = job.seed + SECOND_SEED_OFFSET;
-    await searchOn({ ...rest, seeds, seed, stallLimit, seconds: Math.max(left(), SEEDED_SEARCH_SECONDS) });
-  }
-  return { found: arranged, proofs, notes };
+  const hasTime = findings.inputs.length > 0 || left() > SEEDED_SEARCH_SECONDS;
+  if (wantsInputs && isUnsettled && !hasTime) onLate();
+  const second =
+    wantsInputs && isUnsettled && hasTime
+      ? await searchOn({
+          ...rest,
+          which: "second",
+          seeds: findings.inputs,
+          seed: job.seed + SECOND_SEED_OFFSET,
+          seconds: Math.max(left(), SEEDED_SEARCH_SECONDS),
+          telling: telling && { guides: first.unreached.map((index) => at(telling.guides, index)) },
+        })
+      : undefined;
+  return { found: arranged, proofs, notes, unmet: (first.unmet && (second ?? first).unmet) || undefined };
 }

@@ -18,6 +18,7 @@ export function isStandInStatement({ text }: { text: string }): boolean {
 
 /** The stand-ins of a test file, and nothing else of it. */
 export function standInsOf(parse: ParsePython, tests: string): string {
+  if (!tests.includes("load_with_stand_ins(")) return "";
   return partsOf(parse(tests).root)
     .filter(isStandInStatement)
     .map(({ text }) => text)

@@ -22,6 +22,8 @@ export interface Generated {
   imports: string[];
   /** The docstring's description of its path. A user's test with the same one makes it needless. */
   claim?: string;
+  /** It is there for no path, but for faults that the others would let through. */
+  extra?: "single" | "table";
 }
 
 export interface Addition {

@@ -4,8 +4,10 @@ import { locateCode, type NodeCode } from "../../graph/code";
 import { nodesOf } from "../../graph/route";
 import { at, type Edge } from "../../graph/types";
 import type { Path } from "../../path";
+import type { ParsePython } from "../../syntax/parser";
 import { enclosing, excerptOf, field, lineOf, partsOf, textOf } from "../../syntax/source";
 import { type Detour, matcherFor } from "../../trace/matcher";
+import { assumptionsForEveryCall, type ParsedClause } from "./clauses";
 import { decide, evaluate } from "./expressions";
 import type { WalkFamily } from "./families";
 import { type Frame, forget, type Premise, write } from "./frame";
@@ -25,6 +27,7 @@ export interface PreparedFunction {
   scope: Scope;
   code: NodeCode[];
   parameters: Parameter[];
+  assumptions: ParsedClause[];
 }
 
 /** Something that holds in every call that follows the path. */
@@ -57,7 +60,7 @@ interface Execution extends PreparedFunction, Encoding, Frame {
 }
 
 /** It is undefined where the model cannot say anything of the function. */
-export function prepareFunction(analysis: Analysis): PreparedFunction | undefined {
+export function prepareFunction(analysis: Analysis, parse: ParsePython): PreparedFunction | undefined {
   const scope = readScope(analysis.module, analysis.focal);
   return (
     scope && {
@@ -65,6 +68,7 @@ export function prepareFunction(analysis: Analysis): PreparedFunction | undefine
       scope,
       code: locateCode(analysis),
       parameters: readParameters(scope, analysis.focal),
+      assumptions: assumptionsForEveryCall(analysis, parse),
     }
   );
 }
@@ -222,6 +226,12 @@ function begin(subject: PreparedFunction, unsound: boolean, exits: boolean): Exe
     run.premises = new Set(assumed ? [{ kind: "assumption", subject: name, type: assumed }] : []);
     write(run, name, value);
     run.inputs.set(name, value);
+  }
+  for (const { node, text, line } of subject.assumptions) {
+    [run.premises, run.needs] = [new Set(), []];
+    const term = and(decide(run, node), ...run.needs);
+    const where = { line: line ?? subject.analysis.focal.line, position: 0, premises: [...run.premises] };
+    if (term !== "true") run.facts.push({ kind: "condition", term, text: `assuming ${text}`, ...where });
   }
   return run;
 }

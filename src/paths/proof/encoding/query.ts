@@ -8,7 +8,9 @@ const INPUT_KINDS = ["int", "bool", "real", "str", "none"];
 
 type Expression = string | Expression[];
 
-function check({ lines }: Encoding, facts: Fact[]): string[] {
+type Question = Pick<Encoding, "lines" | "inputs"> & { facts: Pick<Fact, "term">[] };
+
+function check({ lines }: Question, facts: Question["facts"]): string[] {
   return [
     "(set-option :produce-unsat-cores true)",
     `(set-option :rlimit ${RESOURCE_LIMIT})`,
@@ -19,7 +21,7 @@ function check({ lines }: Encoding, facts: Fact[]): string[] {
   ];
 }
 
-export function contradictionQuery(encoding: Encoding, facts: Fact[]): string {
+export function contradictionQuery(encoding: Question, facts: Question["facts"]): string {
   return [...check(encoding, facts), "(get-unsat-core)"].join("\n");
 }
 
@@ -29,7 +31,7 @@ export function readContradiction(answer: string, facts: Fact[]): Fact[] | undef
   return names && facts.filter((_, index) => names.includes(`fact${index}`));
 }
 
-function candidates({ inputs }: Encoding): [string, Variant][] {
+function candidates({ inputs }: Question): [string, Variant][] {
   return [...inputs].flatMap(([name, value]) =>
     value
       .filter(({ kind }) => INPUT_KINDS.includes(kind) && !value.some((each) => each.kind === "opaque"))
@@ -38,7 +40,7 @@ function candidates({ inputs }: Encoding): [string, Variant][] {
 }
 
 /** None if no parameter is of a kind that a model can give. */
-export function inputQuery(encoding: Encoding): string | undefined {
+export function inputQuery(encoding: Question): string | undefined {
   const terms = candidates(encoding).flatMap(([, { when, term }]) => [when, term || "0"]);
   if (terms.length === 0) return undefined;
   const decimals = ["(set-option :pp.decimal true)", "(set-option :pp.decimal_precision 20)"];
@@ -72,7 +74,7 @@ function toLiteral({ kind }: Variant, value: Expression | undefined): string | u
 }
 
 /** Z3's model as Python literals, by parameter. */
-export function readInput(answer: string, encoding: Encoding): Record<string, string> | undefined {
+export function readInput(answer: string, encoding: Question): Record<string, string> | undefined {
   const [verdict, pairs] = parseExpressions(answer);
   if (verdict !== "sat" || !Array.isArray(pairs)) return undefined;
   const entries = candidates(encoding).flatMap(([name, variant], index) => {
