@@ -1,6 +1,8 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { describeError, UserError } from "../base/errors";
+import { addCheckCommand } from "./commands/check";
+import { addCompareCommand } from "./commands/compare";
 import { addGenerateCommand } from "./commands/generate";
 import { addGradeCommand } from "./commands/grade";
 import { addLinkCommand } from "./commands/link";
@@ -38,6 +40,8 @@ const program = addPartOptions(new Command("pathwise"))
 addPathsCommand(program);
 addGenerateCommand(program);
 addRunCommand(program);
+addCheckCommand(program);
+addCompareCommand(program);
 addLinkCommand(program);
 addTidyCommand(program);
 addGradeCommand(program);

@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../base/errors";
 import { type Analysis, tryAnalysis } from "../../paths/analysis";
+import { type GivenTerms, termsByFunction } from "../../paths/contract";
 import { CRITERIA, type Criterion } from "../../paths/criteria/names";
 import { requireValid } from "../../paths/run/validity";
 import { describeProblem } from "../../paths/syntax/causes";
@@ -13,7 +14,7 @@ import { loadParser, startSandbox, startZ3 } from "../assets";
 import { readPython } from "../files";
 import { commandOnFile } from "../flags";
 
-export interface AnalysisFlags {
+export interface AnalysisFlags extends GivenTerms {
   function?: string;
   criterion: Criterion;
   split?: boolean;
@@ -72,9 +73,9 @@ export async function withFunctions<T>(
   try {
     const [parse] = await Promise.all([loadParser(), requireValid(sandbox, file, text)]);
     const module = parse(text);
-    const results = chooseFunctions(file, module, flags.function).map((focal) =>
-      tryAnalysis(module, focal, flags),
-    );
+    const functions = chooseFunctions(file, module, flags.function);
+    const termsOf = termsByFunction(parse, functions, flags);
+    const results = functions.map((focal) => tryAnalysis(module, focal, { ...flags, ...termsOf(focal) }));
     const analyses = results.filter((each) => typeof each !== "string");
     const refusals = results.filter((each) => typeof each === "string");
     if (analyses.length === 0) throw new UserError(refusals.join("\n"));

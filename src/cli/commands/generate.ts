@@ -4,44 +4,29 @@ import { CannotRun, UserError } from "../../base/errors";
 import type { Exchange } from "../../llm/exchange";
 import { describeUsage } from "../../llm/meter";
 import { generateTests } from "../../paths/generate/generate";
-import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../paths/generate/job";
+import { GENERATORS } from "../../paths/generate/job";
 import { DEFAULT_STRATEGY, NOT_ASKED, STRATEGIES, type Strategy } from "../../paths/prompting/strategies";
 import { inMemoryTestsFile } from "../../paths/run/context";
 import { requireValid } from "../../paths/run/validity";
 import { isStub } from "../../paths/syntax/redefinitions";
 import { carryOver } from "../../paths/test-file/carry-over";
-import { isSameFile, readBytes, readPython, save, warnIfNotImportable } from "../files";
-import { numberWhere } from "../flags";
+import { readPython, warnIfNotImportable } from "../files";
 import { addLlmOptions, type LlmFlags, openLlm } from "../llm-flags";
 import { changesToJson, changesToText } from "../paths/changes";
+import { refuseOverwriting } from "../paths/findings";
 import { printRun } from "../paths/report";
 import { loadProject } from "../project";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
+import { addSearchOptions, limitsOf, type SearchFlags, saveTestFile, statusPrinter } from "./searching";
 
-interface GenerateFlags extends AnalysisFlags, LlmFlags {
+interface GenerateFlags extends AnalysisFlags, LlmFlags, SearchFlags {
   with: (typeof GENERATORS)[number];
   out?: string;
   stub?: boolean;
   update?: boolean;
   rewrite?: boolean;
-  budget: number;
-  seed: number;
+  pathsOnly?: boolean;
   strategy: Strategy;
-}
-
-/** Shows each step once, without its running count. */
-function statusPrinter(): (status: string) => void {
-  let last = "";
-  return (status) => {
-    const [step = ""] = status.split(": ");
-    if (step !== last) console.error(`${step}...`);
-    last = step;
-  };
-}
-
-function hasWindowsLineEnds(path: string): boolean {
-  const bytes = readBytes(path);
-  return bytes[bytes.indexOf(0x0a) - 1] === 0x0d;
 }
 
 /** Does the work with a signal that Ctrl-C aborts. A second Ctrl-C ends the process at once. */
@@ -58,8 +43,7 @@ async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Prom
 
 async function generateCommand(file: string, flags: GenerateFlags): Promise<void> {
   const { out, update = false } = flags;
-  if (out && isSameFile(out, file))
-    throw new UserError("--out names the file under test. Choose another file for the tests.");
+  refuseOverwriting(out, file);
   if (!out && (update || flags.rewrite))
     throw new UserError(`--${update ? "update" : "rewrite"} needs --out, the test file to change.`);
   const llm = flags.with === "solver" ? undefined : await openLlm(flags);
@@ -88,7 +72,7 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
         );
       });
       if (onDisk() !== edited) return saveTests();
-      save(out, existsSync(out) && hasWindowsLineEnds(out) ? joined.replaceAll("\n", "\r\n") : joined);
+      saveTestFile(out, joined);
       return true;
     };
 
@@ -108,8 +92,8 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
           stub: flags.stub,
           update,
           rewrite: flags.rewrite,
-          seconds: flags.budget,
-          seed: flags.seed,
+          pathsOnly: flags.pathsOnly,
+          ...limitsOf(flags),
           signal,
           onStatus: statusPrinter(),
           onNote: (note) => {
@@ -170,23 +154,12 @@ export function addGenerateCommand(program: Command): void {
     .option("--out <tests>", "the test file to add to; the tests that are in it stay")
     .option("--update", "accept that the code now behaves otherwise than the generated tests say")
     .option("--rewrite", "write the generated tests anew, even those that still pass")
-    .option(
-      "--budget <seconds>",
-      "the longest search for each function",
-      numberWhere((seconds) => seconds > 0 && seconds <= 86_400, "a positive number of seconds"),
-      DEFAULT_BUDGET_SECONDS,
-    )
-    .option(
-      "--seed <n>",
-      "the same seed gives the same tests",
-      numberWhere(Number.isSafeInteger, "a whole number"),
-      0,
-    )
+    .option("--paths-only", "one test for each path or requirement, and none for boundaries or mutants")
     .option("--stub", "put stand-ins in place of missing imports and undefined names")
     .addOption(
       new Option("--strategy <name>", "how the LLM is prompted")
         .choices(STRATEGIES)
         .default(DEFAULT_STRATEGY),
     );
-  addLlmOptions(command).action(generateCommand);
+  addLlmOptions(addSearchOptions(command)).action(generateCommand);
 }

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import type { Analysis } from "../../paths/analysis";
-import { DEFAULT_BUDGET_SECONDS } from "../../paths/generate/job";
 import { mutantsOf } from "../../paths/mutation/mutants";
 import { judgeMutants, type MutantVerdict } from "../../paths/mutation/run";
 import { proveMissed } from "../../paths/proof/prover";
 import { runTests, tracesOf } from "../../paths/run/run";
 import { requireValid } from "../../paths/run/validity";
+import { DEFAULT_BUDGET_SECONDS } from "../../paths/solver/effort";
 import { readPython } from "../files";
 import { type FunctionReport, hasFailed, printRun } from "../paths/report";
 import { loadProject } from "../project";
@@ -50,6 +50,7 @@ function runCommand(
       run.tests.some((test) => tracesOf(test, focal).length > 0),
     );
     const proofs = await proveMissed(opened.z3, called, run, opened.parse(tests), {
+      parse: opened.parse,
       seconds: DEFAULT_BUDGET_SECONDS / 2,
       onNote: console.error,
     });

@@ -102,18 +102,21 @@ export function analysisToJson(analysis: GraphAnalysis, verdicts?: Verdicts): ob
     ...(!picksPaths(criterion) && requirementsToJson(analysis, verdicts)),
     caveat,
     warnings,
-    tests: verdicts?.tests.map(({ test, callsFocal, followed, meets, mayHaveFollowed, possibleBug }) => ({
-      name: test.name,
-      outcome: test.outcome,
-      callsFocal,
-      followed,
-      meets,
-      mayHaveFollowed,
-      message: test.message,
-      advice: test.advice ?? undefined,
-      isSandboxLimit: test.isSandboxLimit,
-      possibleBug,
-    })),
+    tests: verdicts?.tests.map(
+      ({ test, callsFocal, followed, meets, mayHaveFollowed, possibleBug, reason }) => ({
+        name: test.name,
+        outcome: test.outcome,
+        callsFocal,
+        followed,
+        meets,
+        mayHaveFollowed,
+        message: test.message,
+        advice: test.advice ?? undefined,
+        isSandboxLimit: test.isSandboxLimit,
+        possibleBug,
+        reason,
+      }),
+    ),
     coverage: verdicts?.figures,
   };
 }

@@ -132,6 +132,7 @@ export function runToLines({ tests, figures: { lines, branches } }: Verdicts): s
         `  ${shownOutcome(verdict).padEnd(7)} ${verdict.test.name}: ${describeWalks(verdict)}`,
         ...(verdict.test.isSandboxLimit ? [`          ${verdict.test.advice}`] : []),
         ...(verdict.possibleBug ? [`          ${verdict.possibleBug}`] : []),
+        ...(verdict.reason ? [`          ${verdict.reason}`] : []),
         ...(verdict.stray ? [`          ${describeStray(verdict.stray)}`] : []),
       ]),
     `  ${percentOf(branches)}% branches (${branches.covered}/${branches.total}), ${percentOf(lines)}% lines (${lines.covered}/${lines.total})`,
