@@ -62,6 +62,7 @@ export function withoutResultsOf(workspace: Workspace, path: string): Partial<Wo
   return {
     ...asFields(allResults(workspace).filter(isOther)),
     transcripts: workspace.transcripts?.filter(isOther),
+    baselines: workspace.baselines?.filter(isOther),
   };
 }
 
@@ -71,6 +72,11 @@ export function renamedResults(workspace: Workspace, from: string, to: string): 
     all
       .filter(({ source }) => source !== to)
       .map((each) => (each.source === from ? { ...each, source: to } : each));
-  const { transcripts } = workspace;
-  return { ...asFields(renamed(allResults(workspace))), transcripts: transcripts && renamed(transcripts) };
+  const { transcripts, terms, baselines } = workspace;
+  return {
+    ...asFields(renamed(allResults(workspace))),
+    transcripts: transcripts && renamed(transcripts),
+    terms: terms && renamed(terms),
+    baselines: baselines && renamed(baselines),
+  };
 }

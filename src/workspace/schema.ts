@@ -47,6 +47,14 @@ const transcriptSchema = z.object({
   value: z.array(exchangeSchema),
 });
 
+/** What the user has said of one function, as Python expressions. An empty one says nothing. */
+const termsSchema = z.object({
+  source: z.string(),
+  function: z.string(),
+  assume: z.string(),
+  ensure: z.string(),
+});
+
 export const workspaceSchema = z
   .object({
     version: z.literal(FORMAT_VERSION),
@@ -69,6 +77,9 @@ export const workspaceSchema = z
     otherResults: z.optional(z.array(resultsSchema)),
     /** The oldest first. */
     transcripts: z.optional(z.array(transcriptSchema)),
+    terms: z.optional(z.array(termsSchema)),
+    /** Each source file as it was when its tests were last generated, for Compare. */
+    baselines: z.optional(z.array(z.object({ source: z.string(), text: z.string() }))),
   })
   .check(
     z.refine(
@@ -82,6 +93,7 @@ export const workspaceSchema = z
 export type Workspace = z.infer<typeof workspaceSchema>;
 export type Selection = NonNullable<Workspace["selection"]>;
 export type Results = z.infer<typeof resultsSchema>;
+export type Terms = z.infer<typeof termsSchema>;
 export type Transcript = z.infer<typeof transcriptSchema>;
 
 /** A path that two files share, or that is both a file and a folder. */
@@ -160,12 +172,14 @@ export function asReceived(workspace: Workspace): Workspace {
 
 /** What is kept about a removed file, in case the removal is undone, quotes that file and so stays behind. */
 export function writeWorkspaceFile(workspace: Workspace): string {
-  const { files, results, otherResults, transcripts } = workspace;
+  const { files, results, otherResults, transcripts, terms, baselines } = workspace;
   const isOfFile = ({ source }: { source: string }): boolean => files.some(({ path }) => path === source);
   const kept = {
     results: results && isOfFile(results) ? results : undefined,
     otherResults: otherResults?.filter(isOfFile),
     transcripts: transcripts?.filter(isOfFile),
+    terms: terms?.filter(isOfFile),
+    baselines: baselines?.filter(isOfFile),
   };
   return `${JSON.stringify({ ...workspace, ...kept }, null, 1)}\n`;
 }

@@ -4,8 +4,9 @@ import { readItem, readObject, writeItem } from "../../base/storage";
 import type { Endpoint } from "../../llm/llm";
 import { DEFAULT_CAPS } from "../../llm/meter";
 import { PROVIDER_NAMES, PROVIDERS, type ProviderName } from "../../llm/providers";
-import { DEFAULT_BUDGET_SECONDS, GENERATORS } from "../../paths/generate/job";
+import { GENERATORS } from "../../paths/generate/job";
 import { DEFAULT_STRATEGY, STRATEGIES } from "../../paths/prompting/strategies";
+import { DEFAULT_BUDGET_SECONDS, type SearchLimits } from "../../paths/solver/effort";
 import type { App } from "../kit/app";
 import { atomPerApp } from "../kit/atoms";
 import { isDarkAtom } from "../kit/theme";
@@ -19,6 +20,8 @@ const storedSchema = z.object({
   theme: z.catch(z.enum(["system", "light", "dark"]), "system"),
   generator: z.catch(z.enum(GENERATORS), "solver"),
   budget: z.catch(z.number().check(z.positive()), DEFAULT_BUDGET_SECONDS),
+  effort: z.catch(z.number().check(z.positive()), 1),
+  pathsOnly: z.catch(z.boolean(), false),
   /** Where links should point, when this page is not where others can reach it. */
   site: z.catch(z.string(), ""),
   provider: z.catch(z.enum(PROVIDER_NAMES), "openai-compatible"),
@@ -55,6 +58,12 @@ export const settingsAtom = atomPerApp<Settings>((app) => {
   const key = rememberedKey(app, settings.baseUrl);
   return { ...settings, key, remembersKey: key !== "" };
 });
+
+/** More effort gets more time, or it would only be cut short. */
+export function searchLimits(app: App): SearchLimits {
+  const { budget, effort } = app.get(settingsAtom);
+  return { seconds: budget * effort, effort, seed: 0 };
+}
 
 export const settingsOpenAtom = atom(false);
 

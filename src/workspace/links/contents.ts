@@ -95,7 +95,16 @@ function exerciseParts({ title, tasks, work, student, isAuthor }: Exercise): Lin
 
 /** All that a workspace holds, but for what is selected and how it is shown. */
 export function linkPartsOf(workspace: Workspace): LinkPart[] {
-  const { files, results, otherResults = [], transcripts = [], nets, experiment, exercise } = workspace;
+  const {
+    files,
+    results,
+    otherResults = [],
+    transcripts = [],
+    terms = [],
+    nets,
+    experiment,
+    exercise,
+  } = workspace;
   const isBlank = files.length === 1 && !files[0]?.text && !files[0]?.base64;
   // What the open task gives has been named with that task.
   const task = exercise?.tasks[exercise.current];
@@ -115,7 +124,13 @@ export function linkPartsOf(workspace: Workspace): LinkPart[] {
       name: "The experiment",
       details: [`Its prompts, which quote ${quoted}, and its replies, tests and scores`],
     },
-    paths.map((path) => ({ id: partIds.file(path), name: path })),
+    paths.map((path) => ({
+      id: partIds.file(path),
+      name: path,
+      ...(terms.some(({ source }) => source === path) && {
+        details: ["With what you said to assume and ensure"],
+      }),
+    })),
     results && { id: partIds.results, name: "The test results", details: [printed] },
     otherResults[0] && {
       id: partIds.otherResults,

@@ -163,6 +163,8 @@ export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<stri
     transcripts: chosen.has(partIds.transcripts)
       ? transcripts?.filter(({ source }) => files.some(({ path }) => path === source))
       : undefined,
+    // They say what the function's paths and proofs are about, so they go with its file.
+    terms: whole.terms?.filter(({ source }) => files.some(({ path }) => path === source)),
     experiment: chosen.has(partIds.experiment) ? experiment : undefined,
     exercise: exercise && {
       ...exercise,

@@ -7,7 +7,7 @@ import { currentWorkspace, testsPathOf, textOf } from "../../workspace/workspace
 
 /** All that a link may hold without being asked: of the results, only the open file's, and only if fresh. */
 export function wholeWorkspace(app: App): Workspace {
-  const { otherResults: _, transcripts: __, ...workspace } = currentWorkspace(app);
+  const { otherResults: _, transcripts: __, baselines: ___, ...workspace } = currentWorkspace(app);
   const fresh = app.get(freshResultsAtom);
   return {
     ...workspace,

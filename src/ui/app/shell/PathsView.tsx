@@ -4,6 +4,7 @@ import { isEdgesFile } from "../../../project/project";
 import { BesideExercise, LazyExercisePane } from "../../classroom/BesideExercise";
 import { useValue } from "../../kit/app";
 import { useIsNarrow } from "../../kit/narrow";
+import { bugOverlayAtom } from "../../paths/bugs/state";
 import { GraphPane } from "../../paths/graph/GraphPane";
 import { PathsPane } from "../../paths/list/PathsPane";
 import { mutantsOverlayAtom } from "../../paths/mutants/overlay";
@@ -28,12 +29,20 @@ const StepPane = lazy(async () => ({ default: (await import("../../paths/steppin
 const MutantsPane = lazy(async () => ({
   default: (await import("../../paths/mutants/MutantsPane")).MutantsPane,
 }));
+const BugsPane = lazy(async () => ({ default: (await import("../../paths/bugs/BugsPane")).BugsPane }));
 const PromptPane = lazy(async () => ({
   default: (await import("../../paths/prompts/PromptPane")).PromptPane,
 }));
 
 const LOWER_TABS: LowerTab[] = [
   { id: "step", title: "Try and step", Content: StepPane, needsNoTests: true },
+  {
+    id: "bugs",
+    title: "Bugs",
+    Content: BugsPane,
+    needsNoTests: true,
+    isHidden: ({ hideGenerators }) => hideGenerators,
+  },
   { id: "mutants", title: "Mutants", Content: MutantsPane },
   {
     id: "prompt",
@@ -47,7 +56,7 @@ const LOWER_TABS: LowerTab[] = [
 ];
 
 const sourceOverlayAtom = joinOverlays([
-  steppingOr(coverageOverlayAtom, selectionOverlayAtom, mutantsOverlayAtom),
+  steppingOr(coverageOverlayAtom, selectionOverlayAtom, mutantsOverlayAtom, bugOverlayAtom),
   unreachableOverlayAtom,
   contextOverlayAtom,
   problemOverlayAtom,

@@ -9,10 +9,11 @@ import { About } from "./About";
 
 const THEMES = { system: "As the system", light: "Light", dark: "Dark" };
 const BUDGETS = [2, 5, 15, 60];
+const EFFORTS = [1, 4, 16];
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const app = useApp();
-  const { theme, budget } = useValue(settingsAtom);
+  const { theme, budget, effort } = useValue(settingsAtom);
   return (
     <Modal title="Settings" onClose={onClose}>
       <div className="field-row">
@@ -24,9 +25,16 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode 
           onChange={(theme) => app.update(settingsAtom, { theme })}
         />
         <Select
+          label="The solver's effort"
+          options={EFFORTS}
+          labelOf={(times) => (times === 1 ? "Usual" : `${times} times the usual`)}
+          value={effort}
+          onChange={(effort) => app.update(settingsAtom, { effort })}
+        />
+        <Select
           label="Longest search by the solver"
           options={BUDGETS}
-          labelOf={(seconds) => `${seconds} seconds`}
+          labelOf={(seconds) => `${seconds * effort} seconds`}
           value={budget}
           onChange={(budget) => app.update(settingsAtom, { budget })}
         />

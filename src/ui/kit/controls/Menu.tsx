@@ -26,12 +26,15 @@ interface ItemProps {
   icon?: ReactNode;
   label: string;
   hint?: string;
+  /** It makes the item a switch. */
+  isOn?: boolean;
   onSelect: () => void;
 }
 
-export function MenuItem({ icon, label, hint, onSelect }: ItemProps): ReactNode {
+export function MenuItem({ icon, label, hint, isOn, onSelect }: ItemProps): ReactNode {
+  const asSwitch = isOn === undefined ? {} : { role: "menuitemcheckbox", "aria-checked": isOn };
   return (
-    <DropdownMenu.Item className="menu-item" onSelect={onSelect} textValue={label}>
+    <DropdownMenu.Item className="menu-item" onSelect={onSelect} textValue={label} {...asSwitch}>
       {icon}
       <span className="menu-text">
         {label}

@@ -60,7 +60,7 @@ function nodeToShow(
   return isRoute ? lit.slice(isLecture ? -1 : lit.length) : lit.slice(0, 1);
 }
 
-export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasProps): ReactNode {
+export function GraphCanvas({ graph, only, verdicts, highlight, isInert }: GraphCanvasProps): ReactNode {
   const app = useApp();
   const container = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<Core>();
@@ -98,15 +98,17 @@ export function GraphCanvas({ graph, only, verdicts, highlight }: GraphCanvasPro
   useEffect(() => {
     if (!view) return;
     const setTitle = (title: string): void => container.current?.setAttribute("title", title);
-    view.on("tap", ({ target }) => target === view && select(app, undefined));
-    view.on("tap", "node", ({ target }) => pickNode(app, graph.nodes[target.data("index")]));
+    if (!isInert) {
+      view.on("tap", ({ target }) => target === view && select(app, undefined));
+      view.on("tap", "node", ({ target }) => pickNode(app, graph.nodes[target.data("index")]));
+    }
     view.on("mouseover", "node", ({ target }) => {
       const node = graph.nodes[target.data("index")];
       setTitle(node && !graph.names ? rowsOf(node).join("\n") : "");
     });
     view.on("mouseout", "node", () => setTitle(""));
     return () => void view.off("tap mouseover mouseout");
-  }, [view, graph]);
+  }, [view, graph, isInert]);
 
   useEffect(() => {
     if (view) syncElements(view, painted(elements, { graph, verdicts, highlight }));

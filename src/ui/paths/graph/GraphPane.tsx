@@ -1,3 +1,5 @@
+import { shownBugAtom } from "../bugs/state";
+import { TwoGraphs } from "./TwoGraphs";
 import "./graph.css";
 import { Download, Ellipsis, List, Route, Split, Waypoints } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
@@ -113,6 +115,7 @@ export function GraphPane(): ReactNode {
   const selected = useValue(highlightAtom);
   const progress = useValue(callProgressAtom);
   const file = useValue(openFileAtom);
+  const { counterexample, versions } = useValue(shownBugAtom);
   const [asList, setAsList] = useState(false);
   const [wantsRouteAlone, setWantsRouteAlone] = useState<boolean>();
   const whole = shownAnalysis?.graph;
@@ -151,7 +154,10 @@ export function GraphPane(): ReactNode {
         </IconButton>
         <GraphMenu highlight={highlight} />
       </div>
-      <div className="graph-body" data-behind={isBehind}>
+      {counterexample && versions && (
+        <TwoGraphs versions={versions} traces={counterexample.traces} asList={asList} />
+      )}
+      <div className="graph-body" data-behind={isBehind} hidden={versions !== undefined}>
         {!graph && <NoGraph isBare={isBare} />}
         {graph && asList && <NodeList graph={graph} {...marks} />}
         {graph && !asList && (

@@ -9,7 +9,7 @@ import { type GraphView, nodeStates, pickNode } from "./graph-view";
 const STATE_WORDS = { covered: "covered", partial: "partly covered", missed: "missed" };
 
 /** The graph for the keyboard and for screen readers. */
-export function NodeList({ graph, verdicts, highlight }: GraphView): ReactNode {
+export function NodeList({ graph, verdicts, highlight, isInert }: GraphView): ReactNode {
   const app = useApp();
   const states = verdicts && nodeStates(graph, verdicts);
   return (
@@ -27,7 +27,7 @@ export function NodeList({ graph, verdicts, highlight }: GraphView): ReactNode {
           ];
           return (
             <Row key={node.id} state={highlight.nodes.has(node.id) ? "related" : undefined}>
-              <RowNumber noun="Node" onClick={() => pickNode(app, node)}>
+              <RowNumber noun="Node" onClick={() => isInert || pickNode(app, node)}>
                 {nodeName(graph, node.id)}
               </RowNumber>
               <div className="row-body">

@@ -10,6 +10,8 @@ export interface GraphView {
   graph: Graph;
   verdicts: Verdicts | undefined;
   highlight: Highlight;
+  /** It may not be of the code on screen, so a press on it selects nothing. */
+  isInert?: boolean;
 }
 
 /** A node is partly covered when tests reached it but left one of its ways out untaken. */

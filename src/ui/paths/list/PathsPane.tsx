@@ -118,6 +118,20 @@ function Listing({ analysis, shown }: { analysis: GraphAnalysis; shown: number }
   );
 }
 
+/** They decide which paths can be followed, so they stand above the list. */
+function Assumptions(): ReactNode {
+  const assumed = useValue(focusAtom, ({ analysis }) =>
+    analysis?.contract.assume.map(({ text }) => text).join(", "),
+  );
+  return (
+    assumed && (
+      <p className="paths-summary">
+        Assuming <code>{assumed}</code>
+      </p>
+    )
+  );
+}
+
 export function PathsPane(): ReactNode {
   const { shownAnalysis, verdicts, isBehind } = useValue(focusAtom);
   const shown = useValue(shownCountAtom);
@@ -132,6 +146,7 @@ export function PathsPane(): ReactNode {
         )}
       </div>
       <div className="scroll" data-behind={isBehind}>
+        <Assumptions />
         {shownAnalysis && <Listing analysis={shownAnalysis} shown={shown} />}
         {!shownAnalysis && <Empty title="No paths yet">They appear as soon as there is a graph.</Empty>}
         {!shownAnalysis && <ol aria-label="Paths" />}

@@ -1,3 +1,4 @@
+import { withCode } from "../../kit/controls/with-code";
 import "./mutants.css";
 import { Bug, CircleCheck, Crosshair, Dna } from "lucide-react";
 import { type ReactNode, useRef } from "react";
@@ -24,11 +25,6 @@ function Version({ sign, parts }: { sign: string; parts: [string, string, string
       {"\n"}
     </span>
   );
-}
-
-function withCode(text: string): ReactNode[] {
-  // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of one sentence never move
-  return text.split("`").map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece));
 }
 
 function MutantRow({ verdict }: { verdict: MutantVerdict }): ReactNode {

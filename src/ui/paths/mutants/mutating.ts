@@ -12,7 +12,7 @@ import { filesDigest, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { notify } from "../../kit/messages";
 import { showStatus } from "../../workspace/jobs";
-import { settingsAtom } from "../../workspace/settings";
+import { searchLimits } from "../../workspace/settings";
 import { currentWorkspace, select, testsPathOf, textOf } from "../../workspace/workspace";
 import { freshResultsAtom, requireAnalysis, resultsAtom } from "../state/focus";
 import { reveal, tabAtom } from "../state/panes";
@@ -77,7 +77,7 @@ export async function kill(app: App, mutants: Mutant[]): Promise<void> {
       showStatus(app, `Searching for a killing input${place}: ${inputs.toLocaleString("en")} tried`);
     };
     const onMiss = ({ text }: Mutant, reason: string): void => app.update(missesAtom, { [text]: reason });
-    const search = { ...job, analysis, seconds: app.get(settingsAtom).budget, seed: 0, onProgress, onMiss };
+    const search = { ...job, analysis, ...searchLimits(app), onProgress, onMiss };
     added = await withTestsFile(app, job, (tests) => killMutants({ ...search, tests }, mutants));
   });
   if (added === 0) return;

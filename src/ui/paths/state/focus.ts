@@ -3,12 +3,14 @@ import { CannotRun } from "../../../base/errors";
 import { freshResult, type Result } from "../../../base/results";
 import type { Analysis, GraphAnalysis } from "../../../paths/analysis";
 import { tryAnalysis, tryBareAnalysis } from "../../../paths/analysis";
+import type { GivenTerms } from "../../../paths/contract";
 import { judge, type Verdicts } from "../../../paths/run/verdicts";
 import { findFunction, type PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
 import type { SyntaxProblem } from "../../../paths/syntax/problems";
 import { isEdgesFile } from "../../../project/project";
 import { isFresh, resultsOf } from "../../../workspace/results";
+import type { Terms } from "../../../workspace/schema";
 import { filesDigest, type Selection, type Workspace } from "../../../workspace/schema";
 import { appAtom } from "../../kit/app";
 import { atomWithLast, shallowAtom } from "../../kit/atoms";
@@ -94,11 +96,30 @@ const focalAtom = atom((get) => {
   );
 });
 
+const allTermsAtom = fieldAtom("terms");
+
+/** What the user has said of the focal function. */
+export const termsAtom = shallowAtom((get) => {
+  const [source, name] = [get(sourcePathAtom), get(focalAtom)?.name];
+  const { assume = "", ensure = "" } =
+    get(allTermsAtom)?.find((each) => each.source === source && each.function === name) ?? {};
+  return { assume, ensure };
+});
+
+export function givenTerms({ assume, ensure }: Pick<Terms, "assume" | "ensure">): GivenTerms {
+  return { assume: [assume.trim()].filter(Boolean), ensure: [ensure.trim()].filter(Boolean) };
+}
+
 /** The analysis of the present text, or why there can be none. */
 const functionAnalysisAtom = atom((get) => {
   const focal = get(focalAtom);
   return (
-    focal && tryAnalysis(get(moduleAtom), focal, { criterion: get(criterionAtom), split: get(splitAtom) })
+    focal &&
+    tryAnalysis(get(moduleAtom), focal, {
+      criterion: get(criterionAtom),
+      split: get(splitAtom),
+      ...givenTerms(get(termsAtom)),
+    })
   );
 });
 

@@ -9,13 +9,14 @@ import { notify } from "../../kit/messages";
 import { isLlmReady, openLlm, showFault, usageAtom } from "../../llm/llm";
 import { isBusyAtom, showStatus } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
-import { settingsAtom } from "../../workspace/settings";
+import { searchLimits, settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, hasFile, openAtom, textOf } from "../../workspace/workspace";
 import { transcriptRecorder } from "../prompts/transcripts";
 import { offerUpdates } from "./changes";
 import { requireAnalysis } from "./focus";
 import { tabAtom } from "./panes";
 import { reusableProofs, runAndKeep, runVisibly, type SourceJob, showPartial } from "./running";
+import { keepBaseline } from "./terms";
 import { withTestsFile } from "./writing";
 
 interface GenerateOptions {
@@ -50,7 +51,7 @@ async function rerunIfEdited(app: App, job: SourceJob, tested: GenerationResult)
 }
 
 function generateOnce(app: App, { stub, rewrite }: GenerateOptions): Promise<void> {
-  const { generator, budget, strategy } = app.get(settingsAtom);
+  const { generator, pathsOnly, strategy } = app.get(settingsAtom);
   offerUpdates(app, currentWorkspace(app), []);
   return runAndKeep(app, async (job) => {
     const { workspace, testsPath } = job;
@@ -69,8 +70,8 @@ function generateOnce(app: App, { stub, rewrite }: GenerateOptions): Promise<voi
         useSolver: generator !== "llm",
         stub,
         rewrite,
-        seconds: budget,
-        seed: 0,
+        pathsOnly,
+        ...searchLimits(app),
         onStatus: (status) => showStatus(app, status),
         onNote: (note) => showNote(app, note),
         onResults: (partial, total) => showPartial(app, partial, total),
@@ -78,6 +79,8 @@ function generateOnce(app: App, { stub, rewrite }: GenerateOptions): Promise<voi
     const undoLabel = rewrite ? `Wrote the tests of ${analysis.focal.name} anew.` : undefined;
     const tested = await withTestsFile(app, job, write, undoLabel);
     offerUpdates(app, workspace, tested.updates ?? []);
+    // If the behaviour has changed, the code before the change is the one worth comparing with.
+    if (!tested.updates?.some(({ kind }) => kind === "changed")) keepBaseline(app, workspace);
     if (generator !== "solver") announceUsage(app);
     if (tested.fault) showFault(app, tested.fault);
     const { run, text, proofs } = await rerunIfEdited(app, job, tested);

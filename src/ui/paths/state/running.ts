@@ -139,6 +139,7 @@ export function run(app: App): Promise<void> {
     const old = resultsOf(workspace);
     if (!analysis || isBehind || !old?.fromSender || !old.proofs?.length) return result;
     const options = {
+      parse: app.parse,
       seconds: app.get(settingsAtom).budget,
       signal,
       onStatus: (status: string) => showStatus(app, status),

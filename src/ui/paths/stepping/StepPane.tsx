@@ -1,3 +1,4 @@
+import { tabAtom } from "../state/panes";
 import "./stepping.css";
 import { type ReactNode, useMemo } from "react";
 import { flushSync } from "react-dom";
@@ -79,6 +80,22 @@ function TestHeading({ name, outcome, differs }: Extract<Replay["call"], { kind:
   );
 }
 
+function CounterexampleHeading({ call }: { call: string }): ReactNode {
+  const app = useApp();
+  const leave = (): void => {
+    forgetReplay(app);
+    app.set(tabAtom, "bugs");
+  };
+  return (
+    <div className="tool-row">
+      <output aria-label="Result" className="stepped-test">
+        <code>{call}</code>
+      </output>
+      <Button onClick={leave}>Back to the bug</Button>
+    </div>
+  );
+}
+
 export function StepPane(): ReactNode {
   const analysis = useValue(focusAtom, (focus) => focus.analysis);
   const replay = useValue(replayAtom);
@@ -87,6 +104,8 @@ export function StepPane(): ReactNode {
     <div className="scroll">
       {replay?.call.kind === "test" ? (
         <TestHeading {...replay.call} />
+      ) : replay?.call.kind === "counterexample" ? (
+        <CounterexampleHeading call={replay.call.call} />
       ) : (
         <TryForm key={analysis.focal.name} analysis={analysis} />
       )}

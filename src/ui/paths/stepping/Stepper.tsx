@@ -53,7 +53,7 @@ export function Stepper({ graph, children }: { graph: Graph; children: ReactNode
   }, [progress]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new recording takes the focus
   useEffect(() => {
-    if (replay?.call.kind === "test") slider.current?.focus();
+    if (replay && replay.call.kind !== "input") slider.current?.focus();
   }, [replay, steps]);
   if (!steps?.length) return children;
 

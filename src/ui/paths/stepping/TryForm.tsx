@@ -4,6 +4,7 @@ import type { Analysis } from "../../../paths/analysis";
 import { callFormOf } from "../../../paths/stepping/call";
 import { useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
+import { AS_CODE } from "../../kit/controls/with-code";
 import { isBusyAtom } from "../../workspace/jobs";
 import { tryInput } from "./recording";
 import { type TypedCall, typedCallsAtom } from "./state";
@@ -20,12 +21,11 @@ export function TryForm({ analysis: { module, focal } }: { analysis: Analysis })
     event.preventDefault();
     void tryInput(app, typed);
   };
-  const asCode = { spellCheck: false, autoComplete: "off", autoCapitalize: "off", className: "code-field" };
   return (
     <form className="tool-row" aria-label="Try an input" onSubmit={submit}>
       {hasSetUp && (
         <textarea
-          {...asCode}
+          {...AS_CODE}
           aria-label="Set-up"
           placeholder="Python to run before the call"
           rows={typed.setUp.split("\n").length}
@@ -37,7 +37,7 @@ export function TryForm({ analysis: { module, focal } }: { analysis: Analysis })
         <code>{form.opening}</code>
         {form.parameters !== undefined && (
           <input
-            {...asCode}
+            {...AS_CODE}
             aria-label="Arguments"
             placeholder={form.parameters}
             value={typed.arguments}

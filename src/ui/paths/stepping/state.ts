@@ -17,13 +17,14 @@ export interface TypedCall {
   arguments: string;
 }
 
-/** One test, or one typed call, as it was recorded. */
+/** One test, counterexample or typed call, as it was recorded. */
 export interface Replay {
   recording: Recording;
   /** A function, since splitting conditions changes the graph, and its code is loaded only with a recording. */
   stepsIn: (graph: Graph) => RecordedStep[];
   call:
     | { kind: "test"; name: string; outcome: string; differs: boolean }
+    | { kind: "counterexample"; call: string }
     | { kind: "input"; ending: StepEvent; output: string };
 }
 
@@ -39,15 +40,15 @@ const wantedIndexAtom = atom(0);
 /** The call is lit until the user selects something else, and again with the next step. */
 const isLitAtom = atomPer(lastSelectionAtom, () => false);
 
-/** A typed call does not run the test file, so it outlasts an edit there. */
+/** Only a test runs the test file, so any other call outlasts an edit there. */
 function inputsOf(workspace: Workspace, { call }: Replay): string {
-  const unused = call.kind === "input" ? testsPathOf(workspace) : undefined;
+  const unused = call.kind === "test" ? undefined : testsPathOf(workspace);
   return filesDigest(workspace.files.filter(({ path }) => path !== unused));
 }
 
 export function showReplay(app: App, workspace: Workspace, focal: string, value: Replay): void {
   app.set(lastReplayAtom, { subject: focal, inputs: inputsOf(workspace, value), value });
-  goToStep(app, value.call.kind === "test" ? 0 : Infinity);
+  goToStep(app, value.call.kind === "input" ? Infinity : 0);
 }
 
 export function forgetReplay(app: App): void {

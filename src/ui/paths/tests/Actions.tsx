@@ -1,11 +1,22 @@
-import { Check, ChevronDown, Download, FlaskConical, Play, RefreshCw, WandSparkles } from "lucide-react";
+import {
+  Bug,
+  Check,
+  ChevronDown,
+  Download,
+  Filter,
+  FlaskConical,
+  Play,
+  RefreshCw,
+  WandSparkles,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { baseName } from "../../../base/file-paths";
 import { GENERATORS } from "../../../paths/generate/job";
 import { percentOf } from "../../../paths/run/verdicts";
-import { useApp, useValue } from "../../kit/app";
+import { type App, useApp, useValue } from "../../kit/app";
 import { Button } from "../../kit/controls/Button";
 import { Menu, MenuHeading, MenuItem } from "../../kit/controls/Menu";
+import { showError } from "../../kit/messages";
 import { download } from "../../kit/transfer";
 import { ButtonOrStop, JobStatus } from "../../workspace/job-controls";
 import { isBusyAtom } from "../../workspace/jobs";
@@ -14,6 +25,7 @@ import { type Settings, settingsAtom } from "../../workspace/settings";
 import { updateWorkspace } from "../../workspace/workspace";
 import { areResultsStaleAtom, focusAtom, testsPathAtom, testsTextAtom } from "../state/focus";
 import { generate } from "../state/generating";
+import { tabAtom } from "../state/panes";
 import { run } from "../state/running";
 
 const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: string }> = {
@@ -25,6 +37,7 @@ const GENERATOR_WORDS: Record<Settings["generator"], { name: string; hint: strin
 function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
   const app = useApp();
   const generator = useValue(settingsAtom, (settings) => settings.generator);
+  const pathsOnly = useValue(settingsAtom, (settings) => settings.pathsOnly);
   return (
     <div className="split-button">
       <Button look="primary" disabled={isBusy} title="Ctrl+Shift+Enter" onClick={() => generate(app)}>
@@ -51,6 +64,20 @@ function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
             onSelect={() => app.update(settingsAtom, { generator: each })}
           />
         ))}
+        <MenuHeading>Which tests</MenuHeading>
+        <MenuItem
+          icon={<Check style={{ visibility: pathsOnly ? "visible" : "hidden" }} />}
+          label="One test for each path"
+          hint="Adds no cases for boundaries or mutants"
+          isOn={pathsOnly}
+          onSelect={() => app.update(settingsAtom, { pathsOnly: !pathsOnly })}
+        />
+        <MenuItem
+          icon={<Filter />}
+          label="Assumptions"
+          hint="Say which inputs are valid"
+          onSelect={() => app.set(tabAtom, "bugs")}
+        />
         <MenuHeading>Start again</MenuHeading>
         <MenuItem
           icon={<RefreshCw />}
@@ -68,6 +95,12 @@ function GenerateButton({ isBusy }: { isBusy: boolean }): ReactNode {
       </Menu>
     </div>
   );
+}
+
+function findBugs(app: App): void {
+  import("../bugs/searching")
+    .then(({ searchForBugs }) => searchForBugs(app))
+    .catch((error) => showError(app, error));
 }
 
 function CoverageStatus(): ReactNode {
@@ -102,6 +135,11 @@ export function Actions(): ReactNode {
       <Button disabled={isBusy} title="Ctrl+Enter" onClick={() => run(app)}>
         <Play /> Run tests
       </Button>
+      {!hideGenerators && (
+        <Button disabled={isBusy} onClick={() => findBugs(app)}>
+          <Bug /> Find bugs
+        </Button>
+      )}
       <ButtonOrStop look="quiet" disabled={!hasTests} onClick={downloadTests}>
         <Download /> Download tests
       </ButtonOrStop>

@@ -23,6 +23,7 @@ import { type App, useApp, useValue } from "../../kit/app";
 import { IconButton, TextLink } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
 import { Row } from "../../kit/controls/Row";
+import { withCode } from "../../kit/controls/with-code";
 import { openFile } from "../../workspace/files";
 import { isBusyAtom } from "../../workspace/jobs";
 import { restrictionsAtom } from "../../workspace/restrictions";
@@ -125,6 +126,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
           </span>
         </div>
         {verdict?.possibleBug && <p className="test-remark">{verdict.possibleBug}</p>}
+        {verdict?.reason && <p className="aside test-reason">{withCode(verdict.reason)}</p>}
         {verdict?.stray && !withholds && <p className="test-remark">{describeStray(verdict.stray)}</p>}
         <Explanation test={test} isOpen={isSelected} />
       </div>
@@ -172,7 +174,7 @@ function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
     </Empty>
   ) : (
     <Empty title="No test was written">
-      Annotate the parameters' types, allow a longer search in Settings, or write a test yourself.
+      Annotate the parameters' types, raise the effort in Settings, or write a test yourself.
     </Empty>
   );
 }
