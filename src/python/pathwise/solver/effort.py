@@ -14,7 +14,7 @@ class Work:
     OBJECT, STEP, COMPARISON, TURN = 40, 2, 0.7, 0.15
     FILES, STUCK = 1200, 250_000
     """For a run that touches files, and for one that the clock had to stop."""
-    TEST, COMPILED_LINE = 500, 50
+    TEST, COMPILED_LINE = 500, 10
 
 
 class Effort:

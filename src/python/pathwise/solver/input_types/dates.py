@@ -1,7 +1,7 @@
 """Dates, times of day and durations."""
 
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, timezone
 from types import SimpleNamespace
 from typing import Any
 
@@ -16,6 +16,7 @@ _OTHER_YEARS = (1950, 2060)
 _SAFE_YEARS = range(101, 9000)
 _MAX_AMOUNT = 100_000
 _CHANCE = SimpleNamespace(usual_year=0.7, time_of_day=0.6, resample=0.3)
+_MINUTE = timedelta(minutes=1)
 _DAY = timedelta(days=1)
 
 
@@ -72,12 +73,15 @@ def _substitute(moment: date, seen: Any, wanted: Any) -> Iterator[Value]:
 
 def _literal(value: date | time, name_of: NameOf) -> str | None:
     zone = getattr(value, "tzinfo", None)
-    if zone not in (None, UTC):
+    offset = value.utcoffset() if isinstance(value, datetime | time) else None
+    if zone and (offset is None or offset % _MINUTE):
         return None
     numbers = [getattr(value, name) for name in _FIELDS if hasattr(value, name)]
     while len(numbers) > (1 if isinstance(value, time) else 3) and not numbers[-1]:
         numbers.pop()
-    in_zone = f", tzinfo={name_of(type(UTC))}.utc" if zone else ""
+    # Moments are equal if they are the same instant, so an offset can stand for any zone.
+    fixed = f"({name_of(timedelta)}(minutes={offset // _MINUTE}))" if offset else ".utc"
+    in_zone = f", tzinfo={name_of(timezone)}{fixed}" if zone else ""
     return f"{name_of(type(value))}({', '.join(map(str, numbers))}{in_zone})"
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
+from unittest.mock import ANY
 
 from pathwise.solver.infer.sources import has_own_equality, has_user_base
 from pathwise.solver.input_types.registry import BY_CLASS
@@ -169,9 +170,12 @@ def freeze(value: Any, is_public: bool = False) -> Hashable:
 
 def behaviour_of(seen: Seen, is_public: bool = False) -> Behaviour:
     """With `is_public`, objects count only by what they show, so that a class is free to change inside."""
+    result = (seen.way, seen.result) if seen.way and not seen.error else seen.result
+    if seen.message is not None and not is_public:
+        result = result, getattr(seen.error, "__dict__", None)
     return Behaviour(
         type(seen.error).__name__ if seen.error else None,
-        freeze((seen.way, seen.result) if seen.way and not seen.error else seen.result, is_public),
+        freeze(result, is_public),
         seen.message,
         seen.printed,
         tuple([freeze(each, is_public) for each in seen.given]),
@@ -179,6 +183,15 @@ def behaviour_of(seen: Seen, is_public: bool = False) -> Behaviour:
         # A function that returns something may ask its collaborators as often as it likes.
         freeze(seen.calls, is_public) if seen.calls and seen.result is None else None,
     )
+
+
+def steady_part(one: Any, again: Any) -> Any:
+    """Of two runs of the same code, with what differs between them made equal to anything."""
+    if one == again:
+        return one
+    if isinstance(one, tuple) and isinstance(again, tuple) and len(one) == len(again):
+        return tuple(map(steady_part, one, again))
+    return ANY
 
 
 def _with_shared_attributes(frozen: tuple[Any, ...], other: tuple[Any, ...]) -> tuple[Any, ...]:

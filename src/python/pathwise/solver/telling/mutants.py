@@ -12,11 +12,11 @@ from pathwise import fuel
 from pathwise.protocol import GuideMutant, WrittenTest
 from pathwise.solver.effort import Work
 from pathwise.solver.infer.sources import definition_of, plain_function
-from pathwise.solver.search.behaviour import Behaviour, are_alike
+from pathwise.solver.search.behaviour import Behaviour, are_alike, steady_part
 from pathwise.solver.search.corpus import Corpus, CorpusEntry
 from pathwise.solver.search.execution import Executor
 from pathwise.solver.telling.blandness import blandness
-from pathwise.solver.writing.trial import passes
+from pathwise.solver.writing.trial import failing_line
 from pathwise.variants import compile_alone
 
 _SPARE_STEPS, _STEPS_PER_WORK = 200, 5
@@ -44,6 +44,8 @@ class Case:
     edges: set[int]
     functions: set[int]
     differences: dict[Mutant, Difference] = field(default_factory=dict)
+    steady: object = None
+    """What of its behaviour is the same on a second run, once that has been needed."""
 
     @property
     def behaviour(self) -> Behaviour:
@@ -136,7 +138,11 @@ class Referee:
             return "plain" if theirs.ending == "endless" else "subtle" if theirs.obstacle else "none"
         if bool(theirs.seen.error) != bool(ours.error):
             return "plain"
-        return "none" if are_alike(ours, theirs.seen) else "subtle"
+        if are_alike(ours, theirs.seen):
+            return "none"
+        # A counter of objects, or the time, differs on any two runs.
+        case.steady = case.steady or steady_part(ours, self.executor.run(case.entry.value).seen)
+        return "none" if are_alike(case.steady, theirs.seen) else "subtle"
 
     def tells(self, case: Case, mutant: Mutant) -> bool:
         """Whether the mutant does anything else than the original on this input."""
@@ -151,5 +157,8 @@ class Referee:
         """Whether the test, which is of this input, fails on the mutant."""
         if not self.tells(case, mutant) or case.differences[mutant] == "plain":
             return case.differences[mutant] == "plain"
+        return self.failing_line(test, mutant) is not None
+
+    def failing_line(self, test: WrittenTest, mutant: Mutant) -> str | None:
         with self._in_place(mutant):
-            return not passes(self.executor, test)
+            return failing_line(self.executor, test)

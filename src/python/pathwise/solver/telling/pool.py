@@ -9,17 +9,19 @@ from pathwise.solver.search.execution import FIRST_CALLS, Outcome
 from pathwise.solver.search.explorer import Explorer
 from pathwise.solver.shapes.base import Node
 from pathwise.solver.shapes.rng import SizeProfile
+from pathwise.solver.telling.aims import aimed, constants_by_line
 from pathwise.solver.telling.mutants import Case, Mutant, Referee
 
 _RICH_RANGES = ((2, 9), (2, 9), (1, 9), (-9, 9), (2, 20), (0, 4), (10, 99))
 _RICH_SIZES = (3, 3, 4, 4, 5)
 _FIRST_SAMPLES, _FIRST_ENTRIES = 50, 60
 _INPUTS_PER_ROUND = 50
-_FOLLOW_UPS_PER_LINE, _LINES_PER_ROUND = 14, 6
+_FOLLOW_UPS_PER_LINE, _LINES_PER_ROUND = 14, 10
+_AIMED_PER_CASE = 8
 _KEEP_ONE_IN = 4
 """Of inputs that go the same way as an earlier one. Their values may still tell more."""
 _SIGNALS_THAT_COUNT, _COMPARISONS_THAT_COUNT = 24, 40
-_TRIES_PER_ROUND = 60
+_TRIES_PER_ROUND, _TRIES_BY_CHANCE = 30, 100
 _TRIES_FOR_A_SLIP = 120
 _FROM_REACHING = 0.6
 _BOLD_AFTER, _ODD_AFTER = 2, 5
@@ -43,6 +45,9 @@ class Pool:
         self._offered = 0
         self._next: dict[Mutant, int] = {}
         """For each mutant, how far along the cases the hunt has come."""
+        self._constants = constants_by_line(explorer.executor.focal.outermost)
+        self._aimed: dict[int, list[Case]] = {}
+        """By line, the cases that were made for it."""
 
     def offer(self, value: Node, is_wanted: bool = False) -> Case | None:
         explorer = self.explorer
@@ -112,6 +117,16 @@ class Pool:
             else [*rng.at_most(_FOLLOW_UPS_PER_LINE - 4, guesses), *guesses[-4:]]
         )
 
+    def _aim_at(self, mutant: Mutant, reaching: list[Case]) -> None:
+        rng, line = self.explorer.rng, mutant.change["line"]
+        case = rng.pick(reaching)
+        made = self.offer_all(self._at_boundaries(case, mutant), is_wanted=True)
+        for case in (min(rng.at_most(3, reaching), key=lambda each: each.blandness), rng.pick(reaching)):
+            rng.profile = case.entry.profile
+            values = aimed(case.entry.value, self._constants.get(line, []), _AIMED_PER_CASE, rng)
+            made += self.offer_all(values, is_wanted=True)
+        self._aimed.setdefault(line, []).extend(made)
+
     def _grow(self, alive: list[Mutant]) -> None:
         explorer, rng = self.explorer, self.explorer.rng
         by_line = {each.change["line"]: each for each in alive}
@@ -119,7 +134,7 @@ class Pool:
         reaching = [(mutant, [case for case in self.cases if case.reaches(mutant)]) for mutant in chosen]
         reaching = [each for each in reaching if each[1]]
         for mutant, cases in reaching:
-            self.offer_all(self._at_boundaries(rng.pick(cases), mutant))
+            self._aim_at(mutant, cases)
         parents = (
             rng.pick(rng.pick(reaching)[1]).entry if reaching and rng.chance(_FROM_REACHING) else None
             for _ in range(_INPUTS_PER_ROUND)
@@ -127,10 +142,13 @@ class Pool:
         self.offer_all(map(explorer.next_input, parents))
 
     def _killer_of(self, mutant: Mutant) -> Case | None:
+        for case in self._aimed.get(mutant.change["line"], ()):
+            if self.referee.tells(case, mutant):
+                return case
+        # One that so many inputs have missed will hardly be killed by chance.
         start = mutant.tried
-        while (index := self._next.get(mutant, 0)) < len(
-            self.cases
-        ) and mutant.tried - start < _TRIES_PER_ROUND:
+        most = _TRIES_PER_ROUND if start < _TRIES_BY_CHANCE else _TRIES_PER_ROUND // 3
+        while (index := self._next.get(mutant, 0)) < len(self.cases) and mutant.tried - start < most:
             self._next[mutant] = index + 1
             if self.referee.tells(self.cases[index], mutant):
                 return self.cases[index]

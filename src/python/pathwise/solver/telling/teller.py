@@ -38,13 +38,14 @@ def killing_test(
         return None
     killed = [each for each in told if referee.kills(test, case, each)]
     missed = [each for each in told if each not in killed and not each.change["isSlip"]]
-    if (
-        missed
-        and (thorough := writer.write(case.entry.value, "thorough"))
-        and thorough["body"] != test["body"]
-    ):
-        more = [each for each in missed if referee.kills(thorough, case, each)]
-        test, killed = (thorough, killed + more) if more else (test, killed)
+
+    def choose(whole: WrittenTest, spare: list[str]) -> list[str]:
+        failing = {referee.failing_line(whole, each) for each in missed}
+        return [line for line in dict.fromkeys(spare) if line in failing]
+
+    if missed and (pointed := writer.write(case.entry.value, choose=choose)):
+        more = [each for each in missed if referee.kills(pointed, case, each)]
+        test, killed = (pointed, killed + more) if more else (test, killed)
     for mutant in told:
         mutant.unnoticed += mutant not in killed
     return test, killed

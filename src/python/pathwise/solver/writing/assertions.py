@@ -53,7 +53,10 @@ def _public_first(suffixes: list[str]) -> list[str]:
     return [suffix for suffix in suffixes if not suffix.startswith("._")] or suffixes
 
 
-def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterator[str]:
+def assertions(
+    expression: str, runs: list[Snapshot], depth: int = 0, is_whole: bool = False
+) -> Iterator[str]:
+    """Unless they are to be whole, they keep to the first few parts, and to the public ones."""
     first = runs[0]
     if any(each.kind != first.kind for each in runs) or first.kind in ("opaque", "mock"):
         return
@@ -100,8 +103,10 @@ def assertions(expression: str, runs: list[Snapshot], depth: int = 0) -> Iterato
 
     if depth < _MAX_DEPTH and (first.kind != "list" or (_agreed(runs, "size") and not _is_shuffled(runs))):
         most = _MAX_ITEMS if first.kind == "list" else _MAX_PARTS
-        for suffix in _public_first(_shared_parts(runs))[:most]:
-            yield from assertions(_part(expression, suffix), [each.parts[suffix] for each in runs], depth + 1)
+        for suffix in _shared_parts(runs) if is_whole else _public_first(_shared_parts(runs))[:most]:
+            yield from assertions(
+                _part(expression, suffix), [each.parts[suffix] for each in runs], depth + 1, is_whole
+            )
 
 
 def changes(

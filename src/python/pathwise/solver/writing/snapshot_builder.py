@@ -59,7 +59,7 @@ class SnapshotBuilder:
         return self._object(value, depth)
 
     def exception(self, error: BaseException) -> Snapshot:
-        """Its class, or the nearest base that a test can name, its message, and its public attributes."""
+        """Its class, or the nearest base that a test can name, its message, and its attributes."""
         # Other systems call this one a PermissionError.
         kind: Any = OSError if type(error) is IsADirectoryError and error.errno else type(error)
         name = next(name for cls in kind.__mro__ if (name := self.name_of(cls)))
@@ -69,7 +69,7 @@ class SnapshotBuilder:
             return shown
         if has_user_base(kind):
             shown.parts = {
-                f".{name}": self.take(each) for name, each in vars(error).items() if name[0] != "_"
+                f".{name}": self.take(each) for name, each in vars(error).items() if name[:2] != "__"
             }
         if (message := message_of(error)) and not OF_THIS_MACHINE.search(message):
             start = message[:_MAX_MESSAGE]

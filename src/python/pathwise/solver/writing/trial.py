@@ -3,6 +3,7 @@
 import io
 from contextlib import redirect_stderr, redirect_stdout
 from functools import lru_cache
+from traceback import walk_tb
 from types import CodeType, SimpleNamespace
 
 from pathwise import deadline
@@ -33,7 +34,12 @@ def _compiled(text: str) -> CodeType:
 
 
 def passes(executor: Executor, test: WrittenTest) -> bool:
-    capture = _Capture()
+    return failing_line(executor, test) is None
+
+
+def failing_line(executor: Executor, test: WrittenTest) -> str | None:
+    """The line at which the test fails, if it does. It is empty if that is none of the test's own."""
+    capture, body = _Capture(), "\n".join(test["body"])
     executor.effort.spend(Work.TEST)
     executor.reset()
     executor.allow_steps(max(_STEPS, executor.steps))
@@ -49,11 +55,12 @@ def passes(executor: Executor, test: WrittenTest) -> bool:
         ):
             exec(_compiled("\n".join(each for each in test["imports"] if not each.startswith("@"))), names)
             with audit.observing(guard):
-                exec(_compiled("\n".join(test["body"])), names | {"capsys": capture})
+                exec(_compiled(body), names | {"capsys": capture})
     except BaseException as error:
         # A failed `pytest.raises` is no `Exception`, and it comes through the test's lines like any failure.
         executor.note_error(error)
-        return False
+        numbers = (line for frame, line in walk_tb(error.__traceback__) if frame.f_code is _compiled(body))
+        return next((body.split("\n")[number - 1] for number in numbers), "")
     finally:
         executor.allow_steps(None)
-    return True
+    return None

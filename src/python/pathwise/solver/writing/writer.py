@@ -3,6 +3,9 @@
 import ast
 import math
 import re
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
 from typing import Literal
 
 from pathwise.folders import HOME, SCRATCH
@@ -19,7 +22,7 @@ from pathwise.solver.writing.literals import in_scratch, snake_case
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Snapshot
 
-_MAX_ASSERTIONS = 16
+_MAX_ASSERTIONS, _MAX_SPARE_CHECKS = 16, 300
 _MAX_LINE = 96
 _MAX_UNCHANGED = 3
 _MAX_LITERAL_IN_NAME = 30
@@ -30,6 +33,9 @@ Scope = Literal["results", "usual", "thorough", "silence"]
 
 A `thorough` one adds what the call leaves as it was, and `silence` adds that it prints nothing.
 """
+
+Chooser = Callable[[WrittenTest, list[str]], list[str]]
+"""From a test that ends in every spare assertion, and those, gives the ones to keep."""
 
 
 def _effects(script: Script, runs: list[Observation], with_doubles: bool) -> dict[str, list[str]]:
@@ -65,6 +71,25 @@ def _all_state(script: Script, runs: list[Observation]) -> dict[str, list[str]]:
             line for line in lines if not line.startswith(("assert isinstance(", "assert callable("))
         ]
     return {key: lines for key, lines in found.items() if lines}
+
+
+def _spare_checks(script: Script, runs: list[Observation], with_error: bool) -> list[str]:
+    """All that could be asserted, with what is public first."""
+    subjects = {script.watched[key]: [run.after[key] for run in runs] for key in runs[0].before}
+    if not runs[0].error and runs[0].result.literal != "None":
+        subjects = {"result": [run.result for run in runs]} | subjects
+    elif runs[0].error and with_error:
+        errors = [run.error for run in runs if run.error]
+        shared = [
+            suffix
+            for suffix in errors[0].parts
+            if suffix[1:].isidentifier() and all(suffix in each.parts for each in errors)
+        ]
+        subjects = {
+            f"raised.value{suffix}": [each.parts[suffix] for each in errors] for suffix in shared
+        } | subjects
+    lines = (line for name, shown in subjects.items() for line in assertions(name, shown, is_whole=True))
+    return sorted(islice(lines, _MAX_SPARE_CHECKS), key=lambda line: "._" in line)
 
 
 def _output(script: Script, runs: list[Observation], even_if_empty: bool = False) -> list[str]:
@@ -111,17 +136,17 @@ def _result_in_words(result: Snapshot, check: str) -> str:
     return _type_in_words(result)
 
 
-def _expecting_error(call: WrittenCall, errors: list[Snapshot], is_own: bool) -> list[str]:
+def _expecting_error(call: WrittenCall, errors: list[Snapshot], is_own: bool, is_named: bool) -> list[str]:
     first = errors[0]
     has_message = is_own and first.literal and all(each.literal == first.literal for each in errors)
     message = f", match={first.literal}" if has_message else ""
     about_it = [
         line
         for suffix in (first.parts if is_own or ".code" in first.parts else ())
-        if suffix[1:].isidentifier() and all(suffix in each.parts for each in errors)
+        if suffix[1:].isidentifier() and suffix[1] != "_" and all(suffix in each.parts for each in errors)
         for line in assertions(f"raised.value{suffix}", [each.parts[suffix] for each in errors], depth=1)
     ][:_MAX_UNCHANGED]
-    opening = f"with pytest.raises({first.type_name}{message}){' as raised' if about_it else ''}:"
+    opening = f"with pytest.raises({first.type_name}{message}){' as raised' if about_it or is_named else ''}:"
     return [opening, *(f"    {line}" for line in call.lines(keeps_result=False)), *about_it]
 
 
@@ -136,10 +161,15 @@ def _checks_of_result(call: WrittenCall, script: Script, runs: list[Observation]
     )
 
 
-def _expecting_result(call: WrittenCall, checks: list[str], has_effects: bool) -> list[str]:
-    if checks == ["assert result is None"] and has_effects:
+def _expecting_result(call: WrittenCall, checks: list[str], has_effects: bool, is_named: bool) -> list[str]:
+    if checks == ["assert result is None"] and has_effects and not is_named:
         return call.lines(keeps_result=False)
-    if call.expression and len(checks) == 1 and len(checks[0]) + len(call.expression) < _MAX_LINE:
+    if (
+        call.expression
+        and not is_named
+        and len(checks) == 1
+        and len(checks[0]) + len(call.expression) < _MAX_LINE
+    ):
         return [checks[0].replace("result", call.expression, 1)]
     has_result = call.expression or any(re.search(r"\bresult\b", line) for line in call.statements[:2])
     return call.lines(keeps_result=True) + (checks if has_result else [])
@@ -220,17 +250,17 @@ class Writer:
         outcome.guard.touched_files = True
         return self.rehearse(value, outcome)
 
-    def write(self, value: Node, scope: Scope = "usual") -> WrittenTest | None:
+    def write(self, value: Node, scope: Scope = "usual", choose: Chooser | None = None) -> WrittenTest | None:
         """Gives None if the call does not end the same way every time, or cannot be isolated or written down."""
         try:
-            return self._write(value, scope)
+            return self._write(value, scope, choose)
         except NotIsolated as refusal:
             self.refusal = str(refusal)
         except RECOVERABLE as error:
             self.executor.note_error(error)
         return None
 
-    def _write(self, value: Node, scope: Scope) -> WrittenTest | None:
+    def _write(self, value: Node, scope: Scope, choose: Chooser | None) -> WrittenTest | None:
         outcome = self.executor.run_with_needs(value)
         if outcome.ending in ("invalid", "endless"):
             return None
@@ -239,7 +269,23 @@ class Writer:
         expected = 0 if outcome.ending == "returned" else len(runs)
         if len(errors) != expected or len({each.type_name for each in errors}) > 1:
             return None
+        compose = partial(self._compose, value, outcome, trial, runs, scope)
+        if not choose:
+            return compose([])
+        spare = _spare_checks(trial, runs, outcome.is_own_raise)
+        whole = compose(spare)
+        return compose(chosen) if whole and (chosen := choose(whole, spare)) else None
 
+    def _compose(
+        self,
+        value: Node,
+        outcome: Outcome,
+        trial: Script,
+        runs: list[Observation],
+        scope: Scope,
+        also: list[str],
+    ) -> WrittenTest | None:
+        errors = [run.error for run in runs if run.error]
         # A call to a double is worth asserting only where nothing else shows what happened.
         with_doubles = not errors and runs[0].result.literal == "None"
         is_idle = scope == "usual" and with_doubles and self.focal.is_procedure
@@ -253,7 +299,8 @@ class Writer:
             return _unchanged(script, runs) if is_idle else _effects(script, runs, with_doubles)
 
         named = {*effects_in(trial), runs[0].same_as}
-        if self.focal.access in ("setter", "deleter"):
+        is_about_result = [re.search(r"\b(result|raised)\b", line) for line in also]
+        if self.focal.access in ("setter", "deleter") or not all(is_about_result):
             named |= set(trial.watched)
         script = Script(self.module, frozenset(trial.watched.keys() - named))
         call = write_call(self.called, value, outcome, script)
@@ -265,18 +312,21 @@ class Writer:
         files = _files(runs)[:_MAX_ASSERTIONS] if sees_effects else []
         row = None
         if errors:
-            checks = _expecting_error(call, errors, outcome.is_own_raise and scope != "results")
+            checks = _expecting_error(
+                call, errors, outcome.is_own_raise and scope != "results", any(is_about_result)
+            )
             behaviour = f"raises_{_type_in_words(errors[0])}"
         else:
             has_effects = self.focal.is_procedure and bool(changed or printed or files)
             about_result = _checks_of_result(call, script, runs)
-            checks = _expecting_result(call, about_result, has_effects)
+            checks = _expecting_result(call, about_result, has_effects, any(is_about_result))
             behaviour = f"returns_{_result_in_words(runs[0].result, checks[-1])}"
             if runs[0].result.literal == "None" and has_effects:
                 change = "files" if files else "nothing" if is_idle else "state"
                 behaviour = "prints" if printed else f"changes_{change}"
-            row = None if changed or printed or files else _as_row(call, about_result, script)
+            row = None if changed or printed or files or also else _as_row(call, about_result, script)
         checks += [*changed, *printed, *files]
+        checks += [line for line in also if line not in checks]
         if not any(re.search(r"assert|pytest\.raises", line) for line in checks):
             return None
         test = assemble(script, checks, behaviour, *trial.imports)
