@@ -26,6 +26,8 @@ export async function generated(
     stallLimit = 100_000,
     path = "subject.py",
     beside = {},
+    pathsOnly = false,
+    assume = [] as string[],
     llm = undefined as LlmJob | undefined,
   } = {},
 ) {
@@ -38,12 +40,13 @@ export async function generated(
     parse,
     module,
     seed,
-    seconds: 20,
+    seconds: 60,
     project,
     stub,
+    pathsOnly,
     analyses: module.functions
       .filter(({ name }) => !only || name === only)
-      .map((focal) => analyse(module, focal, { criterion: "minimal" })),
+      .map((focal) => analyse(module, focal, { criterion: "minimal", assume })),
     tests: {
       path: TESTS,
       read: () => text,

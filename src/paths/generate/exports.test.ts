@@ -106,7 +106,7 @@ describe.skipIf(!nativePython)("run at home", () => {
     const { untested, text } = await exported("odd_names.py");
     expect(untested).toEqual([]);
     expect(text).toContain('is Stage["in-progress"]');
-    expect(text).toContain('assert getattr(result, "from") == 1');
+    expect(text).toContain('assert getattr(result, "from") == 5');
   });
 
   test("an LLM's tests are isolated too, or left out", async () => {

@@ -25,7 +25,7 @@ async function generate(
     text = changed;
   };
   const tested = await generateTests({
-    ...{ sandbox, parse, module, seconds: 20, seed: 0, useSolver: true },
+    ...{ sandbox, parse, module, seconds: 20, seed: 0, useSolver: true, pathsOnly: true },
     project: projectOf({ "ship.py": source }),
     analyses: module.functions
       .filter(({ name }) => !only || name === only)
@@ -46,6 +46,13 @@ it.each<Options>([{ seconds: 0.001 }, { seed: 9, criterion: "edge" }])(
     expect(await generate(SHIP, TESTS, options)).toMatchObject({ text: TESTS, updates: [] });
   },
 );
+
+it("adds the extra cases to tests that were for the paths only, and only once", async () => {
+  const { text } = await generate(SHIP, TESTS, { pathsOnly: false });
+  expect(sourcesIn(text).slice(0, 5)).toEqual(sourcesIn(TESTS));
+  expect(text).toContain("# Catches `if total >= 49` in place of `if total >= 50`.");
+  expect((await generate(SHIP, text, { pathsOnly: false, seed: 3 })).text).toBe(text);
+});
 
 it("shows a changed result, and replaces that test alone when told to", async () => {
   const source = SHIP.replace("return 7", "return 70");
@@ -101,9 +108,9 @@ it("does not repeat the tests of a helper's branches or of a possible bug", asyn
 def share(total: int, n: int):
     return total // rate(n)
 `;
-  const { text } = await generate(source, "", { only: "share", seconds: 1 });
+  const { text } = await generate(source, "", { only: "share", pathsOnly: false });
   expect(text).toContain("Possible bug");
-  expect((await generate(source, text, { only: "share", seconds: 1, seed: 5 })).text).toBe(text);
+  expect((await generate(source, text, { only: "share", pathsOnly: false, seed: 5 })).text).toBe(text);
 });
 
 it("writes passing tests anew only when told to, and none that was edited", async () => {

@@ -40,6 +40,7 @@ test("a mutant says what changed, and where", () => {
     {
       key: "arithmetic:+ b):- b)",
       line: 3,
+      lines: "         - b)  # sum",
       endLine: 3,
       description: "`+` becomes `-`",
       before: "+ b)  # sum",

@@ -184,7 +184,9 @@ function variableMisuse(): Operator {
     if (bound === undefined) return [];
     const others = [...variables].filter(([name, at]) => name !== node.text && at < node.startIndex);
     const nearest = others.sort(([, a], [, b]) => Math.abs(a - bound) - Math.abs(b - bound));
-    return slip(node, ...nearest.slice(0, MAX_OTHER_VARIABLES).map(([name]) => name));
+    // A walk through linked objects may forget to move on from where it began.
+    const start = parent?.type === "attribute" ? nearest.toSorted(([, a], [, b]) => a - b).slice(0, 1) : [];
+    return slip(node, ...new Set([...nearest.slice(0, MAX_OTHER_VARIABLES), ...start].map(([name]) => name)));
   };
 }
 

@@ -226,7 +226,7 @@ describe("generating", () => {
       text = changed;
     };
     const { run, proofs } = await generateTests({
-      ...{ sandbox, z3, parse, seed: 0, seconds: 20, useSolver: true },
+      ...{ sandbox, z3, parse, seed: 0, seconds: 20, useSolver: true, pathsOnly: true },
       module: analysis.module,
       analyses: [analysis],
       project: projectOf({ "subject.py": SOURCE }),

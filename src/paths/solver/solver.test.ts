@@ -107,7 +107,7 @@ test("an exception that is not raised on purpose is shown as a possible bug", as
   expect(text).toMatch(
     /Possible bug: ZeroDivisionError at line 2.*\n\s+with pytest\.raises\(ZeroDivisionError\):\n\s+mean\(\[\]\)/,
   );
-  expect(text).toMatch(/assert mean\(\[1\]\) == 1\.0/);
+  expect(text).toMatch(/assert mean\(\[2, 5, 3\]\) == pytest\.approx\(3\.33333333\)/);
 });
 
 test("an exception that is raised again is no possible bug", async () => {

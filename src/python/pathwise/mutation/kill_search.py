@@ -11,7 +11,7 @@ from pathwise.solver.search.corpus import Corpus, CorpusEntry
 from pathwise.solver.search.explorer import Explorer
 from pathwise.solver.search.shrink import shrink
 from pathwise.solver.session import CannotImport, open_session
-from pathwise.solver.shapes.base import Node
+from pathwise.solver.shapes.base import Node, cost
 from pathwise.solver.telling.mutants import Case, Mutant, Referee
 from pathwise.solver.telling.pool import Pool
 from pathwise.solver.telling.teller import killing_test
@@ -58,6 +58,7 @@ def find_killing_test(request: KillRequest, emit: Emit[KillEvent]) -> KillReply:
             executor.look, test = behaviour_of, None
             with referee.refereeing():
                 pool.fill()
+                pool.cases.sort(key=lambda each: cost(each.entry.value))
                 for case in islice(pool.hunt(list(referee.mutants), request["work"], _PATIENCE), _MAX_TESTS):
                     if test := _test_from(case, referee.mutants[0], referee, writer):
                         break

@@ -60,6 +60,8 @@ class SideEffectGuard(audit.Observer):
         self.touched: dict[str, None] = {}
         """The places in the folder that the code asked about or changed."""
         self.touched_files = False
+        self.modes: dict[str, int] = {}
+        """The permissions that the code gave, by the path from the folder."""
         self.suppliers: list[Supplier] = []
         self.supplied: list[Callable[[Any], None]] = []
         """For each thing that the suppliers made, a function that adds to a `Script` the lines that make it."""
@@ -156,6 +158,8 @@ class SideEffectGuard(audit.Observer):
             needed = 0o700 if event == "os.mkdir" or os.path.isdir(path) else 0o600
             if arguments[1] & needed != needed:
                 self.refuse("takes away its own right to a file")
+            if event == "os.chmod":
+                self.modes[os.path.relpath(os.fsdecode(path), self.folder)] = arguments[1] & 0o777
         elif event in _REMOVALS and os.path.abspath(os.fsdecode(path)) == self.folder:
             # Pyodide refuses this, and a real machine does not.
             self.refuse("removes the folder that it runs in")

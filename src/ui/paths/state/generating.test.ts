@@ -3,6 +3,7 @@ import { fixture } from "../../../../test/core";
 import { app, firstVisit, setUpPage } from "../../../../test/page";
 import { newWorkspace } from "../../../workspace/schema";
 import { openFile, removeSource, renameSource } from "../../workspace/files";
+import { settingsAtom } from "../../workspace/settings";
 import { currentWorkspace, textOf, writeFile } from "../../workspace/workspace";
 import { generate } from "./generating";
 
@@ -18,6 +19,7 @@ async function generateWhile(act: () => void): Promise<void> {
     { path: "other.py", text: "def f(): ...\n" },
   ];
   firstVisit(newWorkspace(files, "ship.py"));
+  app.update(settingsAtom, { pathsOnly: true });
   const { request } = app.sandbox;
   app.sandbox.request = (op, asked, options) => {
     if (op !== "solve") return request(op, asked, options);

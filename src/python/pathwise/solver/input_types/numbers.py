@@ -8,6 +8,7 @@ from fractions import Fraction
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
+from pathwise.solver.infer.sources import is_user_class
 from pathwise.solver.input_types.base import InputType, NameOf, from_text
 from pathwise.solver.shapes.base import UNFIT, Scalar, Value
 from pathwise.solver.shapes.objects import Constructed
@@ -155,7 +156,7 @@ def _int_literal(value: int, _: NameOf) -> str | None:
 def _int_snapshot(value: int, builder: SnapshotBuilder, depth: int) -> Snapshot | None:
     """One that is too long to write out is known by its length and a remainder."""
     if type(value) is not int:
-        return builder.take(int.__int__(value), depth)
+        return builder.take(int.__int__(value) if is_user_class(type(value)) else int(value), depth)
     if value.bit_length() <= _MAX_LITERAL_BITS:
         return None
     parts = {".bit_length()": value.bit_length(), f" % {_PRIME:_}": value % _PRIME}

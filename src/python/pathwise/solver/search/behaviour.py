@@ -180,8 +180,8 @@ def behaviour_of(seen: Seen, is_public: bool = False) -> Behaviour:
         seen.printed,
         tuple([freeze(each, is_public) for each in seen.given]),
         freeze(seen.files) if seen.files else None,
-        # A function that returns something may ask its collaborators as often as it likes.
-        freeze(seen.calls, is_public) if seen.calls and seen.result is None else None,
+        # A version that returns something may ask its collaborators as often as it likes.
+        freeze(seen.calls, is_public) if seen.calls and (seen.result is None or not is_public) else None,
     )
 
 

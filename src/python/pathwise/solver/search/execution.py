@@ -308,6 +308,7 @@ class Executor:
             with self._aside():
                 with audit.observing(None):
                     files = folder_contents(FOLDER) if guard.touched_files else {}
+                files |= {f"mode of {name}": f"{mode:#o}".encode() for name, mode in guard.modes.items()}
                 given = [*self._given, *(read() for read in guard.variables_in_view)]
                 message = message_of(error) if error and outcome.is_own_raise else None
                 outcome.seen = self.look(

@@ -24,6 +24,7 @@ _EXAMPLES = {
 }  # fmt: skip
 _MAX_LEAVES = 14
 _MAX_MEMBERS, _MATCHES = 4, 3
+_MAX_SEPARATOR = 2
 _MAX_GUESS = 1e18
 _CROSS_TRIES = 8
 _MAX_COPIED_SLOTS = 30
@@ -90,6 +91,10 @@ def _changes(slot: Slot, seen: Any, wanted: Any, rng: Rng) -> Iterator[Value]:
         or (isinstance(value, NUMBERS) and isinstance(seen, NUMBERS) and value == seen)
     ):
         yield slot.shape.adopt(wanted)
+    if type(value) is type(seen) is type(wanted) is str and value and not seen:
+        # It may be the piece after a separator that the text still lacks.
+        separators = [each for each in rng.constants.strings if 0 < len(each) <= _MAX_SEPARATOR]
+        yield from (slot.shape.adopt(value + each + wanted) for each in rng.at_most(_MAX_MEMBERS, separators))
     if (known := BY_CLASS.get(type(value))) and known.substitute:
         yield from map(slot.shape.adopt, known.substitute(value, seen, wanted))
 

@@ -9,13 +9,13 @@ from pathwise.solver.focal import ARGUMENTS, FOLLOW_UPS, RECEIVER
 from pathwise.solver.input_types.mappings import Entries
 from pathwise.solver.input_types.numbers import NUMBERS, is_moderate
 from pathwise.solver.input_types.sequences import ListOf
-from pathwise.solver.shapes.base import UNFIT, Node, Route, Slot, Value, replace, shapes_in, slots
+from pathwise.solver.shapes.base import UNFIT, Node, Route, Slot, Value, cost, replace, shapes_in, slots
 from pathwise.solver.shapes.linked import Linkable
 from pathwise.solver.shapes.rng import Rng
 
 _ENOUGH = 3
 """So many items make a loop turn more than once, and give it a first, a middle and a last."""
-_MAX_CHANGES = 16
+_MAX_CHANGES, _MOST_ADDED = 16, 30
 _NUMBERS = (5, 3, 8, 2, 7, 4, 9, 6, 12, 11, 15, 13)
 _WORDS = ("cat", "be", "down", "at", "fish", "go")
 
@@ -104,6 +104,8 @@ def _replacements(root: Node, slot: Slot, rng: Rng) -> Iterator[Value]:
 def enriched(root: Node, accepts: Callable[[Node], bool], rng: Rng) -> Node:
     """Makes each bland part less so, as far as `accepts` allows."""
     passed: set[Route] = set()
+    # A new item may hold short lists of its own, and so on without end.
+    most = cost(root) + _MOST_ADDED
     for _ in range(_MAX_CHANGES):
         slot = next(
             (slot for slot, penalty in _penalties(root) if penalty and slot.route not in passed), None
@@ -113,7 +115,7 @@ def enriched(root: Node, accepts: Callable[[Node], bool], rng: Rng) -> Node:
         changed = (
             replace(root, slot.route, each) for each in _replacements(root, slot, rng) if each is not UNFIT
         )
-        better = next(filter(accepts, changed), None)
+        better = next((each for each in changed if cost(each) <= most and accepts(each)), None)
         if better is None or not (_holds_data(slot.value) and len(slot.value.parts) < _ENOUGH):
             passed.add(slot.route)
         root = better or root

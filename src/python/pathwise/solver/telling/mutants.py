@@ -21,8 +21,11 @@ from pathwise.variants import compile_alone
 
 _SPARE_STEPS, _STEPS_PER_WORK = 200, 5
 
-Difference = Literal["none", "plain", "subtle"]
-"""A test is sure to notice a plain one, as of an exception. A subtle one may lie where it asserts nothing."""
+Difference = Literal["none", "plain", "subtle", "calls"]
+"""A test is sure to notice a plain one, as of an exception. A subtle one may lie where it asserts nothing.
+
+The last is only in how doubles are called, which a test cannot see of a lambda.
+"""
 
 
 @dataclass(eq=False)
@@ -34,6 +37,8 @@ class Mutant:
     killed_by: int = 0
     unnoticed: int = 0
     """How many tests have passed on it, although their input told it from the original."""
+    counts_calls: bool = True
+    """Until a test has missed such a difference."""
 
 
 @dataclass(eq=False)
@@ -44,7 +49,7 @@ class Case:
     edges: set[int]
     functions: set[int]
     differences: dict[Mutant, Difference] = field(default_factory=dict)
-    steady: object = None
+    steady: tuple[object, ...] = ()
     """What of its behaviour is the same on a second run, once that has been needed."""
 
     @property
@@ -141,8 +146,10 @@ class Referee:
         if are_alike(ours, theirs.seen):
             return "none"
         # A counter of objects, or the time, differs on any two runs.
-        case.steady = case.steady or steady_part(ours, self.executor.run(case.entry.value).seen)
-        return "none" if are_alike(case.steady, theirs.seen) else "subtle"
+        case.steady = case.steady or steady_part(ours, self.executor.run(case.entry.value).seen or ours)
+        if not are_alike(case.steady[:-1], theirs.seen[:-1]):
+            return "subtle"
+        return "none" if are_alike(case.steady[-1], theirs.seen.calls) else "calls"
 
     def tells(self, case: Case, mutant: Mutant) -> bool:
         """Whether the mutant does anything else than the original on this input."""
@@ -151,7 +158,9 @@ class Referee:
             case.differences[mutant] = self._difference(case, mutant) if is_reached else "none"
             mutant.tried += is_reached
             mutant.killed_by += case.differences[mutant] != "none"
-        return case.differences[mutant] != "none"
+        return case.differences[mutant] != "none" and (
+            mutant.counts_calls or case.differences[mutant] != "calls"
+        )
 
     def kills(self, test: WrittenTest, case: Case, mutant: Mutant) -> bool:
         """Whether the test, which is of this input, fails on the mutant."""

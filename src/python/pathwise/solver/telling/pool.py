@@ -143,7 +143,7 @@ class Pool:
 
     def _killer_of(self, mutant: Mutant) -> Case | None:
         for case in self._aimed.get(mutant.change["line"], ()):
-            if self.referee.tells(case, mutant):
+            if mutant not in case.differences and self.referee.tells(case, mutant):
                 return case
         # One that so many inputs have missed will hardly be killed by chance.
         start = mutant.tried

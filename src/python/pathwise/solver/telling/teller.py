@@ -46,8 +46,11 @@ def killing_test(
     if missed and (pointed := writer.write(case.entry.value, choose=choose)):
         more = [each for each in missed if referee.kills(pointed, case, each)]
         test, killed = (pointed, killed + more) if more else (test, killed)
-    for mutant in told:
-        mutant.unnoticed += mutant not in killed
+    for mutant in (each for each in told if each not in killed):
+        if case.differences[mutant] == "calls":
+            mutant.counts_calls = False
+        else:
+            mutant.unnoticed += 1
     return test, killed
 
 

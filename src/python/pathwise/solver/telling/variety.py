@@ -12,7 +12,7 @@ from pathwise.solver.telling.pool import Pool
 
 _LARGE_SIZES = (5, 6, 6, 7, 8)
 _LARGE_SAMPLES, _TEXT_SAMPLES = 30, 4
-_LONG, _LARGE = 6, 10
+_LONG, _LARGE, _MANY_NODES = 6, 10, 4
 _MAX_COST, _MAX_RESULT = 40, 400
 _TEXTS = (
     "The quick brown fox jumps over the lazy dog",
@@ -64,6 +64,10 @@ def traits_of(case: Case) -> Traits:
         traits |= dict.fromkeys(slot.value if type(slot.value) is str else (), _LETTER_WEIGHT)
         if type(slot.value) is int:
             traits["parity", slot.route[0], slot.value % 2] = _WAY_WEIGHT
+    nodes = sum(type(slot.value) is Node and slot.value.shape.is_node for slot in slots(arguments))
+    if min(nodes, case.entry.outcome.steps) >= _MANY_NODES:
+        # Once with a result that is true, and once with one that is not.
+        traits[-1 - bool(case.behaviour.result), "a longer way through linked objects"] = _RESULT_WEIGHT
     for code, left, right in case.entry.outcome.comparisons:
         traits["comparison", code, gap(left, right) == 0] = _WAY_WEIGHT
     traits["result", case.behaviour.error, _outline(case.behaviour.result)] = _RESULT_WEIGHT
@@ -104,14 +108,14 @@ def _with_more_digits(case: Case, pool: Pool) -> Iterator[Node]:
 
 
 def _is_odd(value: Value) -> bool:
-    """An object, or a list of values of several types."""
+    """An object that is no node, or a list of values of several types."""
     if type(value) is not Node:
         return False
     is_mixed = (
         type(value.shape) is ListOf
         and len({int if type(each) is float else type(each) for each in value.parts}) > 1
     )
-    return value.shape.is_object or value.shape.is_made_up or is_mixed
+    return is_mixed or (not value.shape.is_node and (value.shape.is_object or value.shape.is_made_up))
 
 
 def _is_short(frozen: Hashable) -> bool:

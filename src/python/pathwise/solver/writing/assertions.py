@@ -95,7 +95,11 @@ def assertions(
     elif size := _agreed(runs, "size"):
         yield f"assert len({expression}) == {size}"
     elif (name := _agreed(runs, "type_name")) and not (subclass or (depth and first.parts)):
-        yield f"assert isinstance({expression}, {name})"
+        yield (
+            f"assert type({expression}) is object"
+            if name == "object"
+            else f"assert isinstance({expression}, {name})"
+        )
     if literal and first.type_name == "str" and literal[0] in "'\"" and literal[-1] == literal[0]:
         text = ast.literal_eval(literal)
         yield f"assert {expression}.startswith({quoted(text[:_END_OF_LONG_TEXT])})"

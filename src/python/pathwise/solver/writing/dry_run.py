@@ -47,6 +47,8 @@ class Observation:
     printed: dict[str, Snapshot] = field(default_factory=dict)
     files: dict[str, Snapshot | None] = field(default_factory=dict)
     """Those that the call changed: the text, something opaque for a folder, or None if it is gone."""
+    modes: dict[str, int] = field(default_factory=dict)
+    """The permissions that the call gave to what is still there."""
 
 
 def _changed_files(
@@ -120,7 +122,7 @@ class DryRunner:
                     os.utime(folder)
                     exec("\n".join(script.imports), names)
                     with audit.observing(guard):
-                        seen = _perform(script, call, names, variant)
+                        seen = _perform(script, call, names, variant, guard)
                         # A test's variables go before its fixtures end.
                         names.clear()
                 when = "" if guard.refusal else "leaves work for after the test that "
@@ -134,7 +136,9 @@ class DryRunner:
                 raise NotIsolated(when + guard.refusal)
 
 
-def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: int) -> Observation:
+def _perform(
+    script: Script, call: WrittenCall, names: dict[str, Any], variant: int, guard: SideEffectGuard
+) -> Observation:
     folder = str(names["tmp_path"])
     seen, snapshots = Observation(), SnapshotBuilder(script, folder)
     out, err = io.StringIO(), io.StringIO()
@@ -147,6 +151,7 @@ def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: 
     watched = {key: text for key, text in script.watched.items() if not text.startswith("lambda")}
     seen.before = {key: snapshots.take(eval(text, names)) for key, text in watched.items()}
     files = folder_contents(folder) if "tmp_path" in script.fixtures else {}
+    guard.modes.clear()
     try:
         exec("\n".join(call.lines(keeps_result=True)), names)
     except (Exception, SystemExit, pytest.fail.Exception) as error:
@@ -160,5 +165,7 @@ def _perform(script: Script, call: WrittenCall, names: dict[str, Any], variant: 
     seen.after = {key: snapshots.take(value) for key, value in values.items()}
     seen.printed = {"out": snapshots.take(out.getvalue()), "err": snapshots.take(err.getvalue())}
     if "tmp_path" in script.fixtures:
-        seen.files = _changed_files(files, folder_contents(folder), snapshots)
+        left = folder_contents(folder)
+        seen.files = _changed_files(files, left, snapshots)
+        seen.modes = {name: mode for name, mode in guard.modes.items() if name in left}
     return seen

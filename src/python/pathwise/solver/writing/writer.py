@@ -2,6 +2,7 @@
 
 import ast
 import math
+import os
 import re
 from collections.abc import Callable
 from functools import partial
@@ -89,7 +90,9 @@ def _spare_checks(script: Script, runs: list[Observation], with_error: bool) -> 
             f"raised.value{suffix}": [each.parts[suffix] for each in errors] for suffix in shared
         } | subjects
     lines = (line for name, shown in subjects.items() for line in assertions(name, shown, is_whole=True))
-    return sorted(islice(lines, _MAX_SPARE_CHECKS), key=lambda line: "._" in line)
+    of_doubles = (line for lines in _effects(script, runs, with_doubles=True).values() for line in lines)
+    found = [*islice(lines, _MAX_SPARE_CHECKS), *of_doubles]
+    return sorted(found, key=lambda line: "._" in line)
 
 
 def _output(script: Script, runs: list[Observation], even_if_empty: bool = False) -> list[str]:
@@ -107,7 +110,7 @@ def _output(script: Script, runs: list[Observation], even_if_empty: bool = False
     return lines
 
 
-def _files(runs: list[Observation]) -> list[str]:
+def _files(script: Script, runs: list[Observation]) -> list[str]:
     lines = []
     for name, content in runs[0].files.items():
         if all(name in run.files for run in runs):
@@ -115,6 +118,12 @@ def _files(runs: list[Observation]) -> list[str]:
             contents = [each for run in runs if (each := run.files[name])]
             exists = f"assert {path}.exists()" if content else f"assert not {path}.exists()"
             lines += (content and [*assertions(f"{path}.read_text()", contents)]) or [exists]
+    for name, mode in runs[0].modes.items():
+        if all(run.modes.get(name) == mode for run in runs):
+            # Windows has no such bits.
+            lines.append(
+                f'assert {script.name_of(os)}.name == "nt" or ({in_scratch(name)}).stat().st_mode & 0o777 == {mode:#o}'
+            )
     return lines
 
 
@@ -309,7 +318,7 @@ class Writer:
         ]
         sees_effects = scope in ("thorough", "silence") or (scope == "usual" and not errors)
         printed = _output(script, runs, scope == "silence") if sees_effects else []
-        files = _files(runs)[:_MAX_ASSERTIONS] if sees_effects else []
+        files = _files(script, runs)[:_MAX_ASSERTIONS] if sees_effects else []
         row = None
         if errors:
             checks = _expecting_error(

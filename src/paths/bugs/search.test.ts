@@ -1,0 +1,175 @@
+import { describe, expect, test } from "vitest";
+import { analysisOf, fixture, parse, projectOf, runOn, sandbox, z3 } from "../../../test/core";
+import type { GivenTerms } from "../contract";
+import { withFailingTests } from "./failing-tests";
+import { compareVersions, type Finding, findBugs } from "./search";
+
+const REFACTOR = fixture("solver/refactor.py");
+
+const jobOn = (source: string) => ({
+  ...{ sandbox, z3, parse, seconds: 60, seed: 0, effort: 0.2 },
+  project: projectOf({ "subject.py": source }),
+});
+
+function check(source: string, name?: string, terms: GivenTerms = {}): Promise<Finding> {
+  return findBugs(jobOn(source), analysisOf(source, name, terms));
+}
+
+function compare(
+  old: string,
+  now: string,
+  { names = [] as string[], resultsOnly = false, assume = [] as string[] } = {},
+) {
+  const before = {
+    project: projectOf({ "subject.py": old }),
+    analysis: analysisOf(old, names[0], { assume }),
+  };
+  return compareVersions(jobOn(now), before, analysisOf(now, names[1]), resultsOnly);
+}
+
+/** The outcomes of the tests that the finding gives, on some version of the code. */
+async function outcomes({ counterexamples }: Finding, source: string, name?: string): Promise<string[]> {
+  const { focal } = analysisOf(source, name);
+  const { text } = withFailingTests(
+    parse,
+    projectOf({ "subject.py": source }),
+    "",
+    counterexamples.map((each) => [focal, each]),
+  );
+  return (await runOn(source, text)).tests.map(({ outcome }) => outcome);
+}
+
+describe("Find bugs", () => {
+  test.each([
+    [
+      "split_bill",
+      "postcondition",
+      "split_bill(1, 2)",
+      21,
+      "[cents // people] * people",
+      "[cents] + [0] * (people - 1)",
+    ],
+    ["initials", "crash", 'initials("")', 33, 'split(" ")', "split()"],
+    ["mean_paid", "crash", "mean_paid([0])", 40, "if not amounts", "if not paid"],
+    ["same", "assert", "same(14, True)", 15, "grace = 14", "grace = 15"],
+  ])(
+    "%s has a smallest counterexample, whose test fails until it is mended",
+    async (name, kind, call, line, before, after) => {
+      const found = await check(REFACTOR, name);
+      expect(found.counterexamples).toMatchObject([{ kind, call, line }]);
+      expect(await outcomes(found, REFACTOR, name)).toEqual(["failed"]);
+      expect(await outcomes(found, REFACTOR.replace(before, after), name)).toEqual(["passed"]);
+    },
+  );
+
+  test("a wrong doctest is reported, and one that is only a sketch is not", async () => {
+    const source = `def double(items):
+    """
+    >>> double([1])
+    [2]
+    >>> double([2, 3])
+    [4, 5]
+    >>> double(load())
+    [0]
+    """
+    return [each * 2 for each in items]
+`;
+    const found = await check(source);
+    expect(found.counterexamples).toMatchObject([
+      { kind: "doctest", line: 5, expected: "[4, 5]", got: "[4, 6]" },
+    ]);
+    expect(await outcomes(found, source)).toEqual(["failed"]);
+  });
+
+  test("an endless loop gets a test that fails and does not hang, and a long one is no bug", async () => {
+    const source = "def halve(n: int):\n    while n != 1:\n        n //= 2\n    return n\n";
+    const found = await check(source);
+    expect(found.counterexamples).toMatchObject([{ kind: "endless", line: 2 }]);
+    expect(await outcomes(found, source)).toEqual(["failed"]);
+    const long = "def count(n: int):\n    i = 0\n    while i < n * 100:\n        i += 1\n    return i\n";
+    expect((await check(long)).verdict).toBe("none-found");
+  });
+
+  test.each([
+    [
+      "a deliberate raise",
+      "def f(xs: list[int]):\n    if not xs:\n        raise IndexError\n    return xs[0]\n",
+    ],
+    ["a guessed type", "def f(a, b):\n    return a + b\n"],
+    ["a library's refusal", "def f(text: str):\n    return int(text)\n"],
+    ["an assert of what it takes", "def f(xs: list[int]):\n    assert xs\n    return xs[0]\n"],
+    ["an input outside pre:", 'def f(xs: list[int]):\n    """pre: len(xs) > 2"""\n    return xs[2]\n'],
+  ])("%s is no bug", async (_, source) => {
+    const { verdict, inputsTried } = await check(source);
+    expect([verdict, inputsTried > 20]).toEqual(["none-found", true]);
+  });
+
+  test("only what Z3 proves is called proved, and the proof uses the assumptions", async () => {
+    const source = "def share(total: int, people: int):\n    return total // people\n";
+    expect((await check(source)).counterexamples).toMatchObject([
+      { got: expect.stringMatching(/^ZeroDivision/) },
+    ]);
+    expect(await check(source, undefined, { assume: ["people > 0"] })).toMatchObject({
+      verdict: "proved",
+      domain: expect.stringContaining("`people > 0`"),
+    });
+    const rare = "def f(n: int):\n    return n * 7919 % 1000003\n";
+    expect((await check(rare, undefined, { ensure: ["result != 123457"] })).verdict).not.toBe("proved");
+    const never = await check(source, undefined, { assume: ["people > people"] });
+    expect(never).toMatchObject({
+      verdict: "none-found",
+      obstacle: expect.stringContaining("people > people"),
+    });
+  });
+});
+
+describe("Compare", () => {
+  test("two functions differ at the smallest input, with both paths, and a mended one is proved the same", async () => {
+    const names = ["old_fee", "new_fee"];
+    const found = await compare(REFACTOR, REFACTOR, { names });
+    expect(found.counterexamples).toMatchObject([
+      { call: "new_fee(14, True)", expected: "0", got: "350", traces: [{ function: 1 }, { function: 9 }] },
+    ]);
+    const mended = REFACTOR.replace("grace = 14", "grace = 15");
+    expect(await outcomes(found, REFACTOR, "new_fee")).toEqual(["failed"]);
+    expect(await outcomes(found, mended, "new_fee")).toEqual(["passed"]);
+    expect((await compare(mended, mended, { names })).verdict).toBe("proved");
+  });
+
+  const f = (...lines: string[]) => `import random\ndef f(xs: list[int]):\n    ${lines.join("\n    ")}\n`;
+  const SORTED = f("return sorted(xs)");
+
+  test.each([
+    ["arguments", f("xs.sort()", "return xs[:]"), false],
+    ["output", f("print(xs)", "return sorted(xs)"), false],
+    ["output", f("print('x' * 3_000_000)", "return sorted(xs)"), false],
+    ["exception", f("xs[0]", "return sorted(xs)"), true],
+    ["termination", f("while len(xs) == 2:", "    pass", "return sorted(xs)"), true],
+  ])("a difference in %s is found, and fails a test", async (kind, now, isOfResults) => {
+    const found = await compare(SORTED, now);
+    expect(found.counterexamples).toMatchObject([{ kind }]);
+    expect(await outcomes(found, now)).toEqual(["failed"]);
+    expect((await compare(SORTED, now, { resultsOnly: true })).verdict).toBe(
+      isOfResults ? "counterexample" : "none-found",
+    );
+  });
+
+  test.each([
+    [/signatures differ.*f\(xs\) and f\(xs, key\)/, SORTED, "def f(xs, key):\n    return 0\n"],
+    [/not deterministic/, f("return random.SystemRandom().random()"), undefined],
+    [/Neither version seems to end/, f("while True:", "    pass"), undefined],
+    [/floods its output/, f("print('x' * 3_000_000)"), undefined],
+  ])("bad input gets the message %s, and no counterexample", async (message, old, now = old) => {
+    const { verdict, obstacle, notes } = await compare(old, now);
+    expect(verdict).toBe("none-found");
+    expect([obstacle, ...notes].join()).toMatch(message);
+  });
+
+  test("a difference outside the assumptions, or in the last digits of a float, is none", async () => {
+    const [old, now] = [f("return sum(xs) / 10"), f("return sum(each * 0.1 for each in xs if each > 0)")];
+    expect((await compare(old, now)).verdict).toBe("counterexample");
+    expect((await compare(old, now, { assume: ["all(each > 0 for each in xs)"] })).verdict).toBe(
+      "none-found",
+    );
+  });
+});
