@@ -99,7 +99,7 @@ async function journey(driver: Driver, name: string): Promise<void> {
     await driver.type(" + 7");
     await see(`${named("Paths")}[self::ol or self::ul]/li`, "days <= 0", "member", "2 * days + 7");
     await press("Generate tests");
-    await see(RESULTS, "passed", "passed", "passed");
+    await see(`${RESULTS}[not(contains(., "more_cases"))]`, "passed", "passed", "passed");
     await see(named("Coverage"), "100% branches");
     mkdirSync("test-results/pictures", { recursive: true });
     writeFileSync(`test-results/pictures/${name}.png`, await driver.screenshot());

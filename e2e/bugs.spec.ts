@@ -24,9 +24,9 @@ test("a bug is found, stepped through, assumed away, mended and compared with th
   await expect(found).toHaveText([/ZeroDivisionError at line 5.*mean_paid\(\[0\]\)/], { timeout: 60_000 });
   await expectAccessible(page, "bug");
   await app.button("Step through").click();
-  await expect(tab(page, "Step")).toHaveAttribute("aria-selected", "true");
+  await expect(page.getByText("Line 2 runs next")).toBeVisible();
 
-  await tab(page, "Bugs").click();
+  await app.button("Back to the bug").click();
   await app.button("Add a test").click();
   await app.finish("Generate tests");
   await expect(app.result("test_mean_paid_does_not_crash")).toContainText("ZeroDivisionError");

@@ -100,7 +100,7 @@ class Till:
   await inFolder(files, async (folder) => {
     const { status, stdout } = await pathwise(
       folder,
-      "generate src/shop/prices.py --function Till.gross --out src/test_prices.py --json",
+      "generate src/shop/prices.py --function Till.gross --paths-only --out src/test_prices.py --json",
     );
     expect(status).toBe(0);
     expect(JSON.parse(stdout).functions).toMatchObject([

@@ -61,7 +61,7 @@ testInOpenTab("a student meets the textbook's criteria on their own code", async
     await expect(requirements(page).filter({ hasText: "Condition C" })).toContainText("(3,4) (5,6) (7,8)");
     await app.finish("Generate tests");
     await expect(pane).toContainText("5 / 5 met");
-    await expect(app.results).toHaveCount(4);
+    await expect(app.plainResults).toHaveCount(4);
     await app.button("Requirement 3").click();
     await expectAccessible(page, "mcdc");
   });

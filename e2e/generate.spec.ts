@@ -84,7 +84,8 @@ testInOpenTab("tests that a person wrote or edited survive another generation", 
   expect(tests).toContain("assert late_fee(-777, True) == 0");
   expect(tests).toContain("assert late_fee(50, False) == 100");
   expect(tests).toMatch(/== 5$/m);
-  await expect(app.page.getByText("4 passed", { exact: true })).toBeVisible();
+  await expect(app.page.getByText(/^\d+ passed$/)).toBeVisible();
+  await expect(app.plainResults).toHaveCount(4);
 
   await test.step("after other code is pasted, they can be set aside", async () => {
     await app.paste("Source", "def sign(n):\n    if n < 0:\n        return -1\n    return 1\n");
@@ -145,6 +146,6 @@ testInOpenTab(
     await page.keyboard.type("assert 2 + 2 == 4");
     const tests = await app.textOf("Tests");
     expect(tests).toContain("def test_mine():\n    assert 1 + 1 == 2\n    assert 2 + 2 == 4");
-    expect(tests.match(/^def test_shipping/gm)).toHaveLength(5);
+    expect(tests.match(/^def test_shipping.*\n +"""Path/gm)).toHaveLength(5);
   },
 );

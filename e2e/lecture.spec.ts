@@ -71,6 +71,8 @@ test("a lecture is given at a projector, by keyboard", async ({ app, page }) => 
     await app.choose("Examples", /Binary search/);
     await togglePane("paths");
     await expect(app.paths).toHaveCount(0);
+    await page.getByRole("button", { name: /^Generator/ }).press("Enter");
+    await page.getByRole("menuitemcheckbox", { name: /One test for each path/ }).press("Enter");
     await app.finish("Generate tests");
     await app.button("One by one").press("Enter");
     await expect(app.results.nth(1)).toHaveText(/passed$/);
@@ -83,11 +85,11 @@ test("a lecture is given at a projector, by keyboard", async ({ app, page }) => 
     await expect(page.getByRole("slider", { name: "Step" })).toBeFocused();
     await expect(status("This step")).toHaveText("Line 3 runs next");
     await page.keyboard.press("End");
-    await expect(status("This step")).toHaveText("Line 7 returns 0");
+    await expect(status("This step")).toHaveText("Line 7 returns 2");
     await page.keyboard.press("ArrowLeft");
     await page.keyboard.press("ArrowLeft");
     await expect(status("This step")).toHaveText("Line 6 finds items[middle] == wanted");
-    await expect(variables).toContainText(["low = 0", "● middle = 0"]);
+    await expect(variables).toContainText(["low = 0", "● middle = 2"]);
     const top = async (locator = inSource(".line-current")) => (await locator.boundingBox())?.y;
     await expect.poll(async () => (await top()) === (await top(app.sourceLine("middle] ==")))).toBe(true);
     await expectAccessible(page, "lecture-step");
@@ -99,7 +101,7 @@ test("a lecture is given at a projector, by keyboard", async ({ app, page }) => 
     await expect(status("Mutation score")).toHaveText(/^1\d of 23 killed$/, WITH_PYTHON);
     await expect(app.coverage).toHaveText("100% branches");
     await expect(app.coverage).toBeInViewport({ ratio: 1 });
-    await expect(inSource(".inset").first()).toHaveText("middle = (low - high) // 2");
+    await expect(inSource(".inset").first()).toHaveText("low, high = 0, len(items) - 2");
     await expectAccessible(page, "lecture-mutants");
   });
 
@@ -108,7 +110,7 @@ test("a lecture is given at a projector, by keyboard", async ({ app, page }) => 
     await expect(mutants.first()).toContainText(/killed: test_binary_search_\w+_unlike_mutant/, WITH_PYTHON);
     await picture("killed");
     await app.button("Show").press("Enter");
-    expect(await app.textOf("Tests")).toContain("Kills the mutant with `middle = (low - high) // 2`");
+    expect(await app.textOf("Tests")).toContain("Kills the mutant with `low, high = 0, len(items) - 2`");
     await app.append("Source", "# An edit takes the diffs away.");
     await expect(inSource(".inset")).toHaveCount(0);
   });

@@ -11,7 +11,7 @@ test("pasted code is linked and tested as clean code is, and tidy makes it fit f
     expect(fromFragment((await pathwise(folder, "link fees.py")).stdout).files[0]?.text).toBe(FEES);
     const { status, stderr } = await pathwise(
       folder,
-      "generate fees.py --function late_fee --out test_fees.py",
+      "generate fees.py --function late_fee --paths-only --out test_fees.py",
     );
     expect([status, stderr]).toEqual([
       0,

@@ -7,12 +7,15 @@ import { parse, projectOf, sandbox } from "./core";
 
 export const TESTS = "test_subject.py";
 
-/** A search with an aim that no input reaches then ends by this count of inputs, and not by the clock. */
-function withStallLimit(stallLimit: number): Sandbox {
+/** A search with an aim that no input reaches then ends by this count of inputs, and a hunt for killers by this work. */
+function withLimits(stallLimit: number, work: number): Sandbox {
   return {
     ...sandbox,
-    request: (op, request, options) =>
-      sandbox.request(op, op === "solve" ? { ...request, stallLimit } : request, options),
+    request: (op, request, options) => {
+      const { telling } = request as { telling?: object };
+      const limits = op === "solve" ? { stallLimit, telling: telling && { ...telling, work } } : {};
+      return sandbox.request(op, { ...request, ...limits }, options);
+    },
   };
 }
 
@@ -24,6 +27,7 @@ export async function generated(
     seed = 0,
     stub = false,
     stallLimit = 100_000,
+    tellingWork = 60_000,
     path = "subject.py",
     beside = {},
     pathsOnly = false,
@@ -36,7 +40,7 @@ export async function generated(
   let text = "";
   const notes: string[] = [];
   const { run } = await generateTests({
-    sandbox: withStallLimit(stallLimit),
+    sandbox: withLimits(stallLimit, tellingWork),
     parse,
     module,
     seed,

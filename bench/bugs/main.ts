@@ -7,6 +7,7 @@ import { groupBy } from "../../src/base/collections";
 import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
 import { installPeers, PYTHON } from "../solver/native";
 import type { Tools } from "../solver/ours";
+import { score } from "../solver/score";
 import { packageSubjects } from "../solver/subjects";
 import { fileOf, mutantScore, warm } from "./mutants";
 import {
@@ -123,7 +124,10 @@ async function onPackages(): Promise<object[]> {
     console.error(
       `${subject.source}: ${survivors.length} of ${reached.length} survive, ${generating.toFixed(1)} s`,
     );
+    const { functions, failed } = await score(subject, text);
     return {
+      shares: subject.functions.map(({ line }) => functions?.[line] ?? 0),
+      failing: failed.length,
       group: subject.group,
       reached: reached.length,
       killed: reached.length - survivors.length,
@@ -132,8 +136,11 @@ async function onPackages(): Promise<object[]> {
   });
   return [...groupBy(rows, ({ group }) => group), ["all", rows] as const].map(([group, part]) => {
     const [reached, killed] = [sum(part, (each) => each.reached), sum(part, (each) => each.killed)];
+    const shares = part.flatMap((each) => each.shares);
     return {
       group,
+      coverage: rounded(sum(shares, (share) => 100 * share) / shares.length),
+      failing: sum(part, ({ failing }) => failing),
       reached,
       killed,
       percent: rounded((100 * killed) / reached),

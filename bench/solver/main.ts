@@ -5,22 +5,15 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { CACHE } from "../../scripts/steps.js";
 import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
-import { inScratch, installPeers, PYTHON } from "./native";
-import { solver, solverOnTargets, TESTS, type Tools } from "./ours";
+import { installPeers, PYTHON } from "./native";
+import { solver, solverOnTargets, type Tools } from "./ours";
 import { crossHair, pynguin } from "./peers";
+import { type Score, score } from "./score";
 import { packageSubjects, type Subject, testEvalSubjects } from "./subjects";
 
 const OUT = join(CACHE, "bench-solver");
 
 const NOT_FOR_PEERS = "not given to the peers";
-
-interface Score {
-  tests: number;
-  failed: string[];
-  file?: number;
-  functions?: Record<number, number>;
-  followed?: boolean[];
-}
 
 interface Entrant {
   set: "branches" | "targets" | "packages";
@@ -65,21 +58,6 @@ const program = new Command("npm run bench:solver --")
   .parse();
 const flags = program.opts<Record<"peerStride" | "sets" | "tools" | "only" | "jobs" | "seed", string>>();
 
-function score({ set }: Entrant, subject: Subject, text: string): Promise<Score> {
-  return inScratch([...subject.files, { path: TESTS, text }], async ({ python, read }) => {
-    await python(
-      [
-        "bench_score.py",
-        subject.source,
-        TESTS,
-        ...(set === "targets" ? [JSON.stringify(subject.targets)] : []),
-      ],
-      300,
-    );
-    return JSON.parse(read("score.json") ?? '{"tests": 0, "failed": ["The run did not finish."]}');
-  });
-}
-
 /** One share for each unit that the set's mean is over: a file, a target or a function. */
 function sharesOf({ set }: Entrant, { functions, targets }: Subject, found: Score): number[] {
   if (set === "branches") return [found.file ?? 0];
@@ -103,7 +81,7 @@ async function runEntrant(entrant: Entrant, subjects: Subject[], workers: Tools[
           .generate(tools, subject, entrant.seconds)
           .catch((error: Error) => `# ${JSON.stringify(error.message)}`);
         const seconds = (performance.now() - start) / 1000;
-        const found = await score(entrant, subject, text);
+        const found = await score(subject, text, entrant.set === "targets");
         const shares = sharesOf(entrant, subject, found);
         const name = join(folder, subject.source.replaceAll("/", "."));
         writeFileSync(name, text);

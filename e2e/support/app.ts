@@ -25,6 +25,10 @@ export class App {
   get results(): Locator {
     return this.page.getByRole("list", { name: "Test results" }).getByRole("listitem");
   }
+  /** Without the cases that were added for mutants or for variety. */
+  get plainResults(): Locator {
+    return this.results.filter({ hasNotText: /Catches |Tries / });
+  }
   get coverage(): Locator {
     return this.page.getByRole("status", { name: "Coverage" });
   }

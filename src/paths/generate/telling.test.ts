@@ -3,8 +3,10 @@ import { fixture, runOn } from "../../../test/core";
 import { inFolder, runNative } from "../../../test/native";
 import { type Generated, generated, TESTS } from "../../../test/solving";
 
+const tellingWork = 900_000;
+
 async function covered(name: string): Promise<Generated> {
-  const result = await generated(fixture(`solver/${name}.py`), { stallLimit: 2500 });
+  const result = await generated(fixture(`solver/${name}.py`), { stallLimit: 500, tellingWork });
   expect([result.run.coverage.missed, result.run.coverage.missedBranches]).toEqual([[], []]);
   await inFolder({ "subject.py": result.source, [TESTS]: result.text }, (folder) => {
     const { status, output } = runNative(folder, ["pytest", "-q"]);
@@ -83,14 +85,14 @@ def book(options: dict):
     ["410", "411"],
     ['options.get("seat", 0)', "0"],
   ];
-  expect(await unnoticed(await generated(source, { stallLimit: 300 }), changes)).toEqual([]);
+  expect(await unnoticed(await generated(source, { stallLimit: 300, tellingWork }), changes)).toEqual([]);
 });
 
 const FARE =
   "def fare(age: int) -> int:\n    if age >= 65:\n        return 1\n    return 2 if age > 17 else 0\n";
 
 test("both sides of each boundary are tested, each extra case says why, and paths only leaves them out", async () => {
-  const all = await generated(FARE);
+  const all = await generated(FARE, { tellingWork });
   const shifts = ["64", "66"].map((age): [string, string] => ["65", age]);
   expect(await unnoticed(all, [...shifts, ["17", "16"], ["17", "18"]])).toEqual([]);
   expect(all.text).toMatch(/parametrize[\s\S]*age >/);

@@ -166,6 +166,13 @@ function variablesOf(definition: Node): Map<string, number> {
   return new Map(own.toReversed().map(({ text, startIndex }) => [text, startIndex]));
 }
 
+/** What a parameter would be if it were not handed on. */
+function defaultOf(definition: Node, name: string): string[] {
+  return partsOf(field(definition, "parameters"))
+    .filter((each) => each.childForFieldName("name")?.text === name)
+    .flatMap((each) => each.childForFieldName("value")?.text ?? []);
+}
+
 /** One variable in place of another that is bound near it. */
 function variableMisuse(): Operator {
   const known = new Map<number, Map<string, number>>();
@@ -186,7 +193,11 @@ function variableMisuse(): Operator {
     const nearest = others.sort(([, a], [, b]) => Math.abs(a - bound) - Math.abs(b - bound));
     // A walk through linked objects may forget to move on from where it began.
     const start = parent?.type === "attribute" ? nearest.toSorted(([, a], [, b]) => a - b).slice(0, 1) : [];
-    return slip(node, ...new Set([...nearest.slice(0, MAX_OTHER_VARIABLES), ...start].map(([name]) => name)));
+    const names = [...nearest.slice(0, MAX_OTHER_VARIABLES), ...start].map(([name]) => name);
+    return slip(
+      node,
+      ...new Set([...names, ...(parent?.type === "argument_list" ? defaultOf(definition, node.text) : [])]),
+    );
   };
 }
 

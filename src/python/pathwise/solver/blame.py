@@ -10,7 +10,7 @@ from typing import Any
 from pathwise.folders import ROOT
 from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.solver.environment import Patch
-from pathwise.solver.focal import ENVIRONMENT
+from pathwise.solver.focal import ARGUMENTS, ENVIRONMENT
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import definition_of_code
 from pathwise.solver.input_types.mappings import Dictionary
@@ -91,10 +91,24 @@ class Blame:
     def is_likeliest(value: Node) -> bool:
         return all(guess.options[0].owns(slot.value) for slot, guess in _guesses(value))
 
+    def _replaces_a_setting(self, value: Node) -> bool:
+        """A default text, such as a format or an alphabet, has a form that a made-up one is unlikely to keep."""
+        arguments, assumed = value.parts[ARGUMENTS], self.executor.terms.assumptions
+        return any(
+            type(part) in (str, bytes)
+            and (parameter.default is ... or (type(parameter.default) is type(part) and parameter.default))
+            and part != parameter.default
+            and part not in self.executor.focal.constants.strings
+            and not any(parameter.name in each.variables for each in assumed)
+            for parameter, part, _ in arguments.shape.placed(arguments.parts)
+        )
+
     def is_fair(self, value: Node) -> bool:
         """Whether a real caller might give it. A guessed type must be the likeliest, or have been seen to work."""
         self._catch_up()
         if is_made_up(value) or any(map(_fills_global, value.parts[ENVIRONMENT].parts)):
+            return False
+        if self._replaces_a_setting(value):
             return False
         if any(type(slot.value) is float and not math.isfinite(slot.value) for slot in slots(value)):
             return False

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from pathwise.solver.focal import ARGUMENTS
@@ -97,3 +99,22 @@ def test_a_goal_allows_its_detours_and_counts_the_edges_taken(edges, exited, pro
 def test_a_sequence_of_signals_may_lie_anywhere_in_a_run():
     goal = SignalSequence([1, 2, 3])
     assert [goal.progress(run) for run in ("\5\1\2\3\5", "\1\2\5\3", "")] == [REACHED, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("body", "call"),
+    [
+        ("a, b = given[0]\n    return hit(a < b)", r"focal\(\[\(-?\d+, -?\d+\)"),
+        ("table = {(0, 0): 0}\n    table.update(given)\n    return hit(table[0, 0] > 0)", r"\{\(0, 0\): \d"),
+        ("return [hit(a < b) for a, b in sorted(given, key=given.get)]", r"focal\(\{\(.+, .+\): "),
+        (
+            "def go(node, depth):\n        return hit(depth > 1), [go(each, depth + 1) for each in node.after]\n"
+            "    return go(given, 0)",
+            r"Node\(after=\[Node\(after=\[Node",
+        ),
+    ],
+)
+def test_pairs_edges_and_nodes_are_guessed_from_their_use(body, call, solve):
+    helper = "def hit(is_hit):\n    if is_hit:\n        return 'hit'\n    return 'miss'\n"
+    _, tests = solve(f"{helper}def focal(given):\n    {body}\n")
+    assert any(re.search(call, test) and "hit" in test for test in tests), tests

@@ -140,6 +140,11 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
         return reader.joined([argument.vote(int) for argument in arguments])
     elif any(callee is each for each in (*_KEEPS_ITEMS, any, all)):
         first.vote(list, "iterable").derivations[Derivation.COPIED].flows.append(result)
+        match [each.value for each in node.keywords if each.arg == "key"]:
+            case [ast.Attribute(table, "__getitem__" | "get")]:
+                reader.use(table).derivations[Derivation.KEY].flows.append(
+                    result.derivations[Derivation.ITEM]
+                )
     elif callee is enumerate or callee is zip:
         for index, argument in enumerate(arguments[:1] if callee is enumerate else arguments):
             argument.vote(list, "iterable").derivations[paired(index + (callee is enumerate))].flows.append(
@@ -199,6 +204,9 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
     elif name in ("append", "appendleft", "add") and arguments:
         arguments[0].flows.append(receiver.derivations[Derivation.ITEM])
         arguments[0].containers.append((receiver, None))
+    elif name == "update" and arguments:
+        for part in (Derivation.KEY, Derivation.ITEM):
+            arguments[0].derivations[part].flows.append(receiver.derivations[part])
     elif name == "extend" and arguments:
         reader.extend(receiver, arguments[0].vote(list, "iterable"))
     return result

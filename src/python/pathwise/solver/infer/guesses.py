@@ -47,6 +47,8 @@ def _votes(view: View, name: str) -> dict[Any, float]:
         for kind in _GUESSED:
             if peers.votes[kind] and kind is not NoneType:
                 votes[kind] += min(peers.votes[kind], Weight.GOOD)
+    if not votes and view.gather(lambda usage: usage.lengths):
+        votes[list] = Weight.GOOD
     if view.votes["iterable"] and list in votes and _has_letters(view):
         votes[str] += votes[list] + 1
     for each in INPUT_TYPES:

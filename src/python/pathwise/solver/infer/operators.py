@@ -29,6 +29,10 @@ def read_subscript(reader: Reader, value: ast.expr, index: ast.expr) -> Usage:
     position = reader.use(index)
     if isinstance(table, dict):
         reader.offer(position, table)
+    elif isinstance(index, ast.Tuple):
+        position.lengths.append(len(index.elts))
+        for place, part in enumerate(index.elts):
+            position.keys[place].flows.append(reader.use(part))
     else:
         position.vote(int, weight=Weight.FAINT)
     usage.derivations[Derivation.KEY].flows.append(position)

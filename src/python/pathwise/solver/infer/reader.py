@@ -87,7 +87,7 @@ class Reader:
         self.names = names
         self.signature = analysis.signatures[definition]
         self.variables: dict[str, Usage] = {**(outer.variables if outer else {}), **self.signature.parameters}
-        self.nested: dict[str, Signature] = dict(outer.nested) if outer else {}
+        self.nested: dict[str, Signature] = {**outer.nested, definition.name: self.signature} if outer else {}
         self.cls: type | None = cls or (outer.cls if outer else None)
         self.self_name: str | None = outer.self_name if outer else None
         self.caught: list[type[BaseException]] = []

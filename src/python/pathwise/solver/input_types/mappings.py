@@ -111,7 +111,9 @@ def mapping_shape(request: ShapeRequest) -> Dictionary:
     pairs = view.result_of("items").items()
     key_view = view.derivation(Derivation.KEY) | view.result_of("keys").items() | pairs.at(0)
     item_view = view.result_of("values").items() | pairs.at(1)
-    item_view |= view.items() if view.derivation(Derivation.KEY).usages else View()
+    # What a loop over a dict gives is its keys, and what a subscript gives is its values.
+    is_looped_over = _has_tuples_as_keys(view) and view.items().gather(lambda usage: usage.lengths)
+    item_view |= view.items() if view.derivation(Derivation.KEY).usages and not is_looped_over else View()
     fields: dict[Any, Any] = typing.get_type_hints(kind) if typing.is_typeddict(kind) else {}
     named_by = str if key_type is Any else key_type
     used = {key: each for key, each in view.keys().items() if type(key) is named_by}
@@ -122,7 +124,9 @@ def mapping_shape(request: ShapeRequest) -> Dictionary:
         shape = factory.shape(fields.get(key, item_type), use, context.inside(str(key)))
         known[key] = shape if key in getattr(kind, "__required_keys__", ()) else optional(shape, absence)
     if context.json_only or (
-        key_type is Any and all(key_view.votes[each] < Weight.GOOD for each in (int, list))
+        key_type is Any
+        and not key_view.gather(lambda usage: usage.lengths)
+        and all(key_view.votes[each] < Weight.GOOD for each in (int, list))
     ):
         key_type = str
     key_shape = factory.shape(key_type, key_view, context.inside(in_sequence=True, hashable=True))
@@ -149,12 +153,18 @@ def _snapshot(value: dict[Any, Any], builder: SnapshotBuilder, depth: int) -> Sn
     return shown
 
 
+def _has_tuples_as_keys(view: View) -> float:
+    """No list takes such an index."""
+    return Weight.DECISIVE if view.derivation(Derivation.KEY).gather(lambda usage: usage.lengths) else 0
+
+
 DICT = InputType(
     dict,
     mapping_shape,
     aliases=(Mapping, MutableMapping, OrderedDict, Counter, defaultdict),
     words=("dictionary",),
-    names=r"(\w+_)?(config|options|mapping|headers|params|settings|dict|map|graph|adj|adjacency)",
+    names=r"(\w+_)?(config|options|mapping|headers|params|settings|dict|map|graph|adj|adjacency)|\w+_by_\w+",
+    evidence=_has_tuples_as_keys,
     is_guessed=True,
     snapshot=_snapshot,
 )

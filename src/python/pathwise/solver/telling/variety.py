@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from pathwise.solver.focal import ARGUMENTS
 from pathwise.solver.input_types.sequences import ListOf
 from pathwise.solver.search.comparisons import gap
-from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Value, cost, replace, slots
+from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Slot, Value, cost, guess_behind, replace, slots
 from pathwise.solver.telling.mutants import Case
 from pathwise.solver.telling.pool import Pool
 
@@ -115,7 +115,13 @@ def _is_odd(value: Value) -> bool:
         type(value.shape) is ListOf
         and len({int if type(each) is float else type(each) for each in value.parts}) > 1
     )
-    return is_mixed or (not value.shape.is_node and (value.shape.is_object or value.shape.is_made_up))
+    return is_mixed or value.shape.is_made_up or (value.shape.is_object and not value.shape.is_node)
+
+
+def _is_odd_flag(slot: Slot) -> bool:
+    """Of a value that is only tested, any other type tells no more than a bool."""
+    guess = guess_behind(slot.shape, slot.value)
+    return bool(guess and guess.options[0].owns(True) and type(slot.value) is not bool)
 
 
 def _is_short(frozen: Hashable) -> bool:
@@ -132,7 +138,7 @@ def is_plain(case: Case) -> bool:
         and all(part is OMITTED for part in environment.parts)
         and cost(case.entry.value) < _MAX_COST
         and _is_short(case.behaviour.result)
-        and not any(_is_odd(slot.value) for slot in slots(arguments))
+        and not any(_is_odd(slot.value) or _is_odd_flag(slot) for slot in slots(arguments))
     )
 
 
