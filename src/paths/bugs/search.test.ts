@@ -98,6 +98,7 @@ describe("Find bugs", () => {
     ["a guessed type", "def f(a, b):\n    return a + b\n"],
     ["a library's refusal", "def f(text: str):\n    return int(text)\n"],
     ["a made-up format", 'def f(n: int, layout: str = "%d"):\n    return layout % n\n'],
+    ["a made-up callback", "def f(n: int, make):\n    return make() if n else make\n"],
     ["an assert of what it takes", "def f(xs: list[int]):\n    assert xs\n    return xs[0]\n"],
     ["an input outside pre:", 'def f(xs: list[int]):\n    """pre: len(xs) > 2"""\n    return xs[2]\n'],
   ])("%s is no bug", async (_, source) => {

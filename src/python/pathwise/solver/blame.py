@@ -79,7 +79,8 @@ class Blame:
     def _catch_up(self) -> None:
         for entry in self.corpus.entries[self._read :]:
             if entry.outcome.ending == "returned":
-                self._kinds |= self.kinds_in(entry.value)
+                # An empty text passes for an empty list, which says nothing for its type.
+                self._kinds |= {_kind_of(slot) for slot, _ in _guesses(entry.value) if slot.value != ""}
                 self._signals.update(*entry.outcome.calls)
         self._read = len(self.corpus.entries)
 

@@ -156,6 +156,8 @@ class Stub(Composite):
 
 
 class Identity(Record):
+    is_made_up = True
+
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
         return lambda value: value
 
