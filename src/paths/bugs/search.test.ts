@@ -99,11 +99,22 @@ describe("Find bugs", () => {
     ["a library's refusal", "def f(text: str):\n    return int(text)\n"],
     ["a made-up format", 'def f(n: int, layout: str = "%d"):\n    return layout % n\n'],
     ["a made-up callback", "def f(n: int, make):\n    return make() if n else make\n"],
+    [
+      "a ragged grid",
+      "def f(grid: list[list[int]]):\n    return [row[j] for row in grid for j in range(len(grid[0]))]\n",
+    ],
+    ["the caller's own index", "def f(xs: list[int], i: int):\n    return xs[i]\n"],
+    ["a negative size", "def f(size: int):\n    return ([0] * (size + 1))[0] if size < 99 else 0\n"],
     ["an assert of what it takes", "def f(xs: list[int]):\n    assert xs\n    return xs[0]\n"],
     ["an input outside pre:", 'def f(xs: list[int]):\n    """pre: len(xs) > 2"""\n    return xs[2]\n'],
   ])("%s is no bug", async (_, source) => {
     const { verdict, inputsTried } = await check(source);
     expect([verdict, inputsTried > 20]).toEqual(["none-found", true]);
+  });
+
+  test("an index that the code checks, but wrongly, is a bug", async () => {
+    const source = "def f(xs: list[int], i: int):\n    return xs[i] if 0 <= i <= len(xs) else None\n";
+    expect((await check(source)).counterexamples).toMatchObject([{ call: "f([], 0)" }]);
   });
 
   test("only what Z3 proves is called proved, and the proof uses the assumptions", async () => {

@@ -181,10 +181,16 @@ class _BugSearch(Explorer):
         return None
 
     def counterexamples(self) -> list[Counterexample]:
-        found: list[Counterexample] = []
-        for suspects in list(self.suspects.values()):
-            if len(found) < _MAX_FINDINGS and (one := self._confirmed(suspects)):
-                found.append(one)
+        """Of crashes with the same exception only the smallest is kept, since most have one cause."""
+        smallest: dict[object, Counterexample] = {}
+        for symptom, suspects in list(self.suspects.items()):
+            error = suspects[0][1].error
+            key = error[0] if error and not suspects[0][1].failed_assert else symptom
+            if (key in smallest or len(smallest) < _MAX_FINDINGS) and (one := self._confirmed(suspects)):
+                smallest[key] = min(
+                    smallest.get(key, one), one, key=lambda each: len("".join([*each["setUp"], each["call"]]))
+                )
+        found = list(smallest.values())
         if self.cut * 2 > self.valid and not found:
             self.notes.append("Most inputs ran too long to be judged, but were not shown to be endless.")
         return found

@@ -10,10 +10,11 @@ from typing import Any
 from pathwise.folders import ROOT
 from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.solver.environment import Patch
-from pathwise.solver.focal import ARGUMENTS, ENVIRONMENT
+from pathwise.solver.focal import ENVIRONMENT
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import definition_of_code
 from pathwise.solver.input_types.mappings import Dictionary
+from pathwise.solver.misuse import breaks_a_convention, has_ragged_grid, is_callers_index
 from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import OMITTED, Node, OneOf, Slot, Value, guess_behind, is_made_up, slots
@@ -71,6 +72,7 @@ class Blame:
     def __init__(self, executor: Executor, corpus: Corpus) -> None:
         self.executor = executor
         self.corpus = corpus
+        self._assumed = {name for each in executor.terms.assumptions for name in each.variables}
         self._read = 0
         self._kinds: set[Kind] = set()
         self._signals: set[int] = {RAISED, FINISHED}
@@ -92,24 +94,12 @@ class Blame:
     def is_likeliest(value: Node) -> bool:
         return all(guess.options[0].owns(slot.value) for slot, guess in _guesses(value))
 
-    def _replaces_a_setting(self, value: Node) -> bool:
-        """A default text, such as a format or an alphabet, has a form that a made-up one is unlikely to keep."""
-        arguments, assumed = value.parts[ARGUMENTS], self.executor.terms.assumptions
-        return any(
-            type(part) in (str, bytes)
-            and (parameter.default is ... or (type(parameter.default) is type(part) and parameter.default))
-            and part != parameter.default
-            and part not in self.executor.focal.constants.strings
-            and not any(parameter.name in each.variables for each in assumed)
-            for parameter, part, _ in arguments.shape.placed(arguments.parts)
-        )
-
     def is_fair(self, value: Node) -> bool:
         """Whether a real caller might give it. A guessed type must be the likeliest, or have been seen to work."""
         self._catch_up()
         if is_made_up(value) or any(map(_fills_global, value.parts[ENVIRONMENT].parts)):
             return False
-        if self._replaces_a_setting(value):
+        if breaks_a_convention(value, self._assumed, self.executor.focal.constants.strings):
             return False
         if any(type(slot.value) is float and not math.isfinite(slot.value) for slot in slots(value)):
             return False
@@ -208,6 +198,7 @@ class Blame:
         return bool(is_slip) and not (
             is_in_library
             or self.is_of_a_guess(value, error)
+            or (error is IndexError and (has_ragged_grid(value) or is_callers_index(outcome, self._assumed)))
             or self._is_expected(error, outcome.frames)
             or (issubclass(error, KeyError) and self._is_unknown_key(value, outcome, message))
             or ("NoneType" in text and self._is_absent_here(line))
