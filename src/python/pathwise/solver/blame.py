@@ -14,7 +14,7 @@ from pathwise.solver.focal import ENVIRONMENT
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import definition_of_code
 from pathwise.solver.input_types.mappings import Dictionary
-from pathwise.solver.misuse import breaks_a_convention, has_ragged_grid, is_callers_index
+from pathwise.solver.misuse import breaks_a_convention, has_odd_rows, is_callers_index
 from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import OMITTED, Node, OneOf, Slot, Value, guess_behind, is_made_up, slots
@@ -198,7 +198,10 @@ class Blame:
         return bool(is_slip) and not (
             is_in_library
             or self.is_of_a_guess(value, error)
-            or (error is IndexError and (has_ragged_grid(value) or is_callers_index(outcome, self._assumed)))
+            or (
+                error is IndexError
+                and (has_odd_rows(value, outcome) or is_callers_index(outcome, self._assumed))
+            )
             or self._is_expected(error, outcome.frames)
             or (issubclass(error, KeyError) and self._is_unknown_key(value, outcome, message))
             or ("NoneType" in text and self._is_absent_here(line))

@@ -33,22 +33,28 @@ def breaks_a_convention(value: Node, assumed: Container[str], known_texts: Conta
     return False
 
 
-def has_ragged_grid(value: Node) -> bool:
+def _failing_indexes(outcome: Outcome) -> list[ast.expr]:
+    code, line = outcome.frames[-1]
+    nodes = ast.walk(definition) if (definition := definition_of_code(code)) else ()
+    return [node.slice for node in nodes if isinstance(node, ast.Subscript) and node.lineno == line]
+
+
+def has_odd_rows(value: Node, outcome: Outcome) -> bool:
+    """Whether a table's rows are not all alike, or are too short for a column that the failing line names."""
+    named = (each.value for each in _failing_indexes(outcome) if isinstance(each, ast.Constant))
+    last = max((each for each in named if type(each) is int), default=0)
     for slot in slots(value):
         rows = slot.value.parts if _is_list(slot.value) else ()
-        if (
-            rows
-            and all(map(_is_list, rows))
-            and {len(row.parts) for row in rows} != {len(rows[0].parts) or 1}
-        ):
-            return True
+        if any(map(_is_list, rows)):
+            lengths = {len(row.parts) if _is_list(row) else 0 for row in rows}
+            if len(lengths) > 1 or min(lengths) <= last:
+                return True
     return False
 
 
 def is_callers_index(outcome: Outcome, assumed: Container[str]) -> bool:
     """Whether the line that failed indexes by a value that was given, and that the code never checks."""
-    code, line = outcome.frames[-1]
-    if not (definition := definition_of_code(code)):
+    if not (definition := definition_of_code(outcome.frames[-1][0])):
         return False
     nodes = list(ast.walk(definition))
 
@@ -64,5 +70,7 @@ def is_callers_index(outcome: Outcome, assumed: Container[str]) -> bool:
         side for node in nodes if isinstance(node, ast.Compare) for side in (node.left, *node.comparators)
     )
     given -= names_in(*(side for side in compared if not isinstance(side, ast.Subscript)))
-    indexes = (node.slice for node in nodes if isinstance(node, ast.Subscript) and node.lineno == line)
-    return any(isinstance(each, ast.Name) and each.id in given and each.id not in assumed for each in indexes)
+    return any(
+        isinstance(each, ast.Name) and each.id in given and each.id not in assumed
+        for each in _failing_indexes(outcome)
+    )
