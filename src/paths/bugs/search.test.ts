@@ -105,7 +105,10 @@ describe("Find bugs", () => {
     ],
     ["the caller's own index", "def f(xs: list[int], i: int):\n    return xs[i]\n"],
     ["a negative size", "def f(size: int):\n    return ([0] * (size + 1))[0] if size < 99 else 0\n"],
-    ["a row that is no pair", "def f(spans: list[list[int]]):\n    return [span[1] - span[0] for span in spans]\n"],
+    [
+      "a row that is no pair",
+      "def f(spans: list[list[int]]):\n    return [span[1] - span[0] for span in spans]\n",
+    ],
     ["an assert of what it takes", "def f(xs: list[int]):\n    assert xs\n    return xs[0]\n"],
     ["an input outside pre:", 'def f(xs: list[int]):\n    """pre: len(xs) > 2"""\n    return xs[2]\n'],
   ])("%s is no bug", async (_, source) => {
