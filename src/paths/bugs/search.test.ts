@@ -98,7 +98,6 @@ describe("Find bugs", () => {
     ["a guessed type", "def f(a, b):\n    return a + b\n"],
     ["a library's refusal", "def f(text: str):\n    return int(text)\n"],
     ["a made-up format", 'def f(n: int, layout: str = "%d"):\n    return layout % n\n'],
-    ["a made-up callback", "def f(n: int, make):\n    return make() if n else make\n"],
     [
       "a ragged grid",
       "def f(grid: list[list[int]]):\n    return [row[j] for row in grid for j in range(len(grid[0]))]\n",
@@ -114,6 +113,13 @@ describe("Find bugs", () => {
   ])("%s is no bug", async (_, source) => {
     const { verdict, inputsTried } = await check(source);
     expect([verdict, inputsTried > 20]).toEqual(["none-found", true]);
+  });
+
+  test("a function that needs a made-up callback is not judged, and says so", async () => {
+    expect(await check("def f(make):\n    return make()\n")).toMatchObject({
+      verdict: "none-found",
+      obstacle: expect.stringContaining("made-up collaborators"),
+    });
   });
 
   test("an index that the code checks, but wrongly, is a bug", async () => {
