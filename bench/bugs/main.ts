@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { Command } from "commander";
 import { CACHE } from "../../scripts/steps.js";
 import { groupBy } from "../../src/base/collections";
-import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
-import { installPeers, PYTHON } from "../solver/native";
+import { loadParser } from "../../src/cli/assets";
+import { PYTHON } from "../solver/native";
 import type { Tools } from "../solver/ours";
 import { score } from "../solver/score";
 import { packageSubjects } from "../solver/subjects";
+import { shareOut, startWorkers, stopWorkers } from "../solver/workers";
 import { fileOf, mutantScore, warm } from "./mutants";
 import {
   type Attempt,
@@ -60,24 +61,8 @@ const ENTRANTS: {
   { set: "classes", tool: "pathwise", read: readClasses, attempt: ourComparison },
 ];
 
-installPeers(process.env.PATHWISE_NATIVE_PYTHON ?? "python3.14");
 const parse = await loadParser();
-const workers = Array.from({ length: Number(flags.jobs) }, () => ({
-  parse,
-  sandbox: startSandbox(),
-  z3: startZ3(),
-  seed: Number(flags.seed),
-}));
-
-async function shared<T, R>(items: T[], work: (tools: Tools, item: T) => Promise<R>): Promise<R[]> {
-  const [queue, results]: [T[], R[]] = [[...items], []];
-  await Promise.all(
-    workers.map(async (tools) => {
-      for (let item = queue.shift(); item; item = queue.shift()) results.push(await work(tools, item));
-    }),
-  );
-  return results;
-}
+const workers = startWorkers(parse, flags);
 
 function keep(set: string, name: string, text: string): void {
   mkdirSync(join(OUT, set), { recursive: true });
@@ -89,7 +74,8 @@ const sum = <T>(items: T[], of: (item: T) => number | boolean): number =>
 const rounded = (value: number): number => Number(value.toFixed(2));
 
 async function onPairs({ set, tool, read, attempt }: (typeof ENTRANTS)[number]): Promise<object> {
-  const rows = await shared(
+  const rows = await shareOut(
+    workers,
     read(folder).filter(({ id }) => isChosen.test(id)),
     async (tools, pair) => {
       const result = await attempt(tools, pair);
@@ -114,7 +100,7 @@ async function onPairs({ set, tool, read, attempt }: (typeof ENTRANTS)[number]):
 
 async function onPackages(): Promise<object[]> {
   const subjects = packageSubjects(parse, PYTHON).filter(({ source }) => isChosen.test(source));
-  const rows = await shared(subjects, async (tools, subject) => {
+  const rows = await shareOut(workers, subjects, async (tools, subject) => {
     const { verdicts, text, generating } = await mutantScore(tools, subject);
     const reached = verdicts.filter(({ isUnreached }) => !isUnreached);
     const survivors = reached
@@ -172,8 +158,5 @@ for (const entrant of ENTRANTS.filter(({ set, tool }) => isWanted(set, tool)))
 if (table.length > 0) console.table(table);
 if (isWanted("packages")) console.table(await onPackages());
 if (isWanted("growth") && workers[0]) console.table(await onGrowth(workers[0]));
-for (const { sandbox, z3 } of workers) {
-  sandbox.close();
-  z3.close();
-}
+stopWorkers(workers);
 console.log(`The exported files are in ${OUT}.`);

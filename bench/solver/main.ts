@@ -4,12 +4,13 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { CACHE } from "../../scripts/steps.js";
-import { loadParser, startSandbox, startZ3 } from "../../src/cli/assets";
-import { installPeers, PYTHON } from "./native";
+import { loadParser } from "../../src/cli/assets";
+import { PYTHON } from "./native";
 import { solver, solverOnTargets, type Tools } from "./ours";
 import { crossHair, pynguin } from "./peers";
 import { type Score, score } from "./score";
 import { packageSubjects, type Subject, testEvalSubjects } from "./subjects";
+import { shareOut, startWorkers, stopWorkers } from "./workers";
 
 const OUT = join(CACHE, "bench-solver");
 
@@ -71,31 +72,22 @@ const mean = (shares: number[]): string =>
 async function runEntrant(entrant: Entrant, subjects: Subject[], workers: Tools[]): Promise<object[]> {
   const folder = join(OUT, `${entrant.set}-${entrant.tool}`);
   mkdirSync(folder, { recursive: true });
-  const queue = [...subjects];
-  const rows: { group: string; shares: number[]; seconds: number; empty: boolean; found: Score }[] = [];
-  await Promise.all(
-    workers.map(async (tools) => {
-      for (let subject = queue.shift(); subject; subject = queue.shift()) {
-        const start = performance.now();
-        const text = await entrant
-          .generate(tools, subject, entrant.seconds)
-          .catch((error: Error) => `# ${JSON.stringify(error.message)}`);
-        const seconds = (performance.now() - start) / 1000;
-        const found = await score(subject, text, entrant.set === "targets");
-        const shares = sharesOf(entrant, subject, found);
-        const name = join(folder, subject.source.replaceAll("/", "."));
-        writeFileSync(name, text);
-        writeFileSync(
-          `${name}.json`,
-          JSON.stringify({ ...found, shares, seconds, names: subject.functions }),
-        );
-        rows.push({ group: subject.group, shares, seconds, empty: found.tests === 0, found });
-        console.error(
-          `${entrant.set} ${entrant.tool} ${subject.source}: ${mean(shares)} in ${seconds.toFixed(1)} s${found.failed.length > 0 ? `, ${found.failed.length} FAILED` : ""}`,
-        );
-      }
-    }),
-  );
+  const rows = await shareOut(workers, subjects, async (tools, subject) => {
+    const start = performance.now();
+    const text = await entrant
+      .generate(tools, subject, entrant.seconds)
+      .catch((error: Error) => `# ${JSON.stringify(error.message)}`);
+    const seconds = (performance.now() - start) / 1000;
+    const found = await score(subject, text, entrant.set === "targets");
+    const shares = sharesOf(entrant, subject, found);
+    const name = join(folder, subject.source.replaceAll("/", "."));
+    writeFileSync(name, text);
+    writeFileSync(`${name}.json`, JSON.stringify({ ...found, shares, seconds, names: subject.functions }));
+    console.error(
+      `${entrant.set} ${entrant.tool} ${subject.source}: ${mean(shares)} in ${seconds.toFixed(1)} s${found.failed.length > 0 ? `, ${found.failed.length} FAILED` : ""}`,
+    );
+    return { group: subject.group, shares, seconds, empty: found.tests === 0, found };
+  });
   const groups = [...new Set(rows.map(({ group }) => group))];
   return [...(groups.length > 1 ? groups : []), "all"].map((group) => {
     const part = rows.filter((row) => group === "all" || row.group === group);
@@ -118,14 +110,8 @@ async function runEntrant(entrant: Entrant, subjects: Subject[], workers: Tools[
   });
 }
 
-installPeers(process.env.PATHWISE_NATIVE_PYTHON ?? "python3.14");
 const parse = await loadParser();
-const workers = Array.from({ length: Number(flags.jobs) }, () => ({
-  parse,
-  sandbox: startSandbox(),
-  z3: startZ3(),
-  seed: Number(flags.seed),
-}));
+const workers = startWorkers(parse, flags);
 const table: object[] = [];
 for (const entrant of ENTRANTS.filter(
   ({ set, tool }) => flags.sets.includes(set) && flags.tools.includes(tool),
@@ -151,9 +137,6 @@ for (const entrant of ENTRANTS.filter(
   );
   console.error(table.at(-1));
 }
-for (const { sandbox, z3 } of workers) {
-  sandbox.close();
-  z3.close();
-}
+stopWorkers(workers);
 console.table(table);
 console.log(`The exported files are in ${OUT}.`);
