@@ -97,22 +97,49 @@ describe("Find bugs", () => {
     ],
     ["a guessed type", "def f(a, b):\n    return a + b\n"],
     ["a library's refusal", "def f(text: str):\n    return int(text)\n"],
-    ["a made-up format", 'def f(n: int, layout: str = "%d"):\n    return layout % n\n'],
     [
-      "a ragged grid",
-      "def f(grid: list[list[int]]):\n    return [row[j] for row in grid for j in range(len(grid[0]))]\n",
-    ],
-    ["the caller's own index", "def f(xs: list[int], i: int):\n    return xs[i]\n"],
-    ["a negative size", "def f(size: int):\n    return ([0] * (size + 1))[0] if size < 99 else 0\n"],
-    [
-      "a row that is no pair",
-      "def f(spans: list[list[int]]):\n    return [span[1] - span[0] for span in spans]\n",
+      "an empty container's answer",
+      "class Heap:\n    items = []\n    def least(self, by: int):\n        return self.items[0] * by\n",
     ],
     ["an assert of what it takes", "def f(xs: list[int]):\n    assert xs\n    return xs[0]\n"],
+    [
+      "an assert that tells the caller",
+      'def f(unit: str):\n    units = ["m", "s"]\n    assert unit in units, "No such unit"\n    return unit\n',
+    ],
     ["an input outside pre:", 'def f(xs: list[int]):\n    """pre: len(xs) > 2"""\n    return xs[2]\n'],
   ])("%s is no bug", async (_, source) => {
     const { verdict, inputsTried } = await check(source);
     expect([verdict, inputsTried > 20]).toEqual(["none-found", true]);
+  });
+
+  test.each([
+    ["a made-up format", 'n: int, layout: str = "%d"', "return layout % n"],
+    ["a ragged grid", "g: list[list[int]]", "return [row[j] for row in g for j in range(len(g[0]))]"],
+    ["the caller's own index", "xs: list[int], k: int", "at = k - 1; return sorted(xs)[at]"],
+    ["lists of two lengths", "a: list[int], b: list[int]", "return sum(a[i] * b[i] for i in range(len(a)))"],
+    ["a vertex past n", "n: int, ends: list[int]", "seen = [0] * min(n, 9); return [seen[v] for v in ends]"],
+    ["a negative size", "size: int", "return ([0] * (size + 1))[0] if size < 99 else 0"],
+    ["an option of another sign", "n: int, per_page: int = 10", "return len(str(n)) / per_page"],
+    ["a row that is no pair", "spans: list[list[int]]", "return [span[1] - span[0] for span in spans]"],
+    ["a list that is no triple", "rgb: list[float]", "r, g, b = map(abs, rgb); return r + g + b"],
+  ])("%s gets a note, and is no bug", async (_, parameters, body) => {
+    expect(await check(`def f(${parameters}):\n    ${body}\n`)).toMatchObject({
+      verdict: "none-found",
+      notes: [expect.stringMatching(/^`f\(.*\)` raises \w+ at line 2, but seems/)],
+    });
+  });
+
+  test.each([
+    ["checks wrongly", "xs: list[int], i: int", "return xs[i] if 0 <= i <= len(xs) else None"],
+    ["works out from the length", "xs: list[int], p: int", "return xs and xs[len(xs) * (p % 101) // 100]"],
+    ["works out for its own table", "score: int", 'return "FFFFFFDCBA"[score % 101 // 10]'],
+    ["uses on a table made for it", "n: int", "return [0] * n if n > 9 else ([0] * n)[n]"],
+    ["gives to a helper", "xs: list[int]", "def at(ys, i): return ys[i]\n    return xs and at(xs, len(xs))"],
+    ["is told is valid", "xs: list[int], i: int", '"""pre: i == 2"""\n    return xs[i]'],
+  ])("an index that the code %s is a bug", async (_, parameters, body) => {
+    expect((await check(`def f(${parameters}):\n    ${body}\n`)).counterexamples).toMatchObject([
+      { got: expect.stringMatching(/^IndexError/) },
+    ]);
   });
 
   test("a function that needs a made-up callback is not judged, and says so", async () => {
@@ -120,11 +147,6 @@ describe("Find bugs", () => {
       verdict: "none-found",
       obstacle: expect.stringContaining("made-up collaborators"),
     });
-  });
-
-  test("an index that the code checks, but wrongly, is a bug", async () => {
-    const source = "def f(xs: list[int], i: int):\n    return xs[i] if 0 <= i <= len(xs) else None\n";
-    expect((await check(source)).counterexamples).toMatchObject([{ call: "f([], 0)" }]);
   });
 
   test("only what Z3 proves is called proved, and the proof uses the assumptions", async () => {

@@ -11,17 +11,18 @@ from pathwise.bugs.promise_test import promise_test
 from pathwise.bugs.reports import findings, limited, reporting, shown_by
 from pathwise.messages import Emit
 from pathwise.protocol import Counterexample, FindBugsEvent, FindBugsRequest, Findings, WrittenTest
-from pathwise.solver.blame import Blame
+from pathwise.solver.blaming.blame import Blame
 from pathwise.solver.errors import RECOVERABLE
 from pathwise.solver.focal import Brief
 from pathwise.solver.search.behaviour import Seen
 from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.search.explorer import Explorer
-from pathwise.solver.search.shrink import shrink
+from pathwise.solver.search.shrink import USUAL_TRIES, shrink
 from pathwise.solver.session import open_session
 from pathwise.solver.shapes.base import Node, cost, is_made_up
 from pathwise.solver.writing.dry_run import DryRunner, NotIsolated
+from pathwise.solver.writing.script import Unnameable
 from pathwise.solver.writing.trial import passes
 from pathwise.solver.writing.writer import Writer, assemble
 from pathwise.stepping.values import show, show_error
@@ -180,6 +181,31 @@ class _BugSearch(Explorer):
                 self.executor.note_error(error)
         return None
 
+    def _note_misuse(self) -> None:
+        """The rules of misuse are only likely, so the user gets to see what they have spared."""
+
+        def is_spared(value: Node, outcome: Outcome) -> bool:
+            return self.blame.is_a_slip(value, outcome) and not self._is_bug(value, outcome)
+
+        spared = [each for suspects in self.suspects.values() for each in suspects if is_spared(*each)]
+        if not spared:
+            return
+        value, outcome = min(spared, key=lambda each: cost(each[0]))
+
+        def is_alike(candidate: Node) -> bool:
+            after = self.executor.run(candidate)
+            return _symptom(after) == _symptom(outcome) and is_spared(candidate, after)
+
+        assert outcome.error
+        code, line = outcome.frames[-1]
+        with suppress(Unnameable):
+            script, lines = self.writer.bare_call(shrink(value, is_alike, USUAL_TRIES), outcome)
+            call = "; ".join([*script.lines, *lines])
+            self.notes.append(
+                f"`{call}` raises {outcome.error[0].__name__} at {self._where(code.co_filename, line)}, "
+                "but seems to be a call that it is not meant for. If it is valid, say so with an assumption."
+            )
+
     def counterexamples(self) -> list[Counterexample]:
         """Of crashes with the same exception only the smallest is kept, since most have one cause."""
         smallest: dict[object, Counterexample] = {}
@@ -191,6 +217,8 @@ class _BugSearch(Explorer):
                     smallest.get(key, one), one, key=lambda each: len("".join([*each["setUp"], each["call"]]))
                 )
         found = list(smallest.values())
+        if not found:
+            self._note_misuse()
         if self.cut * 2 > self.valid and not found:
             self.notes.append("Most inputs ran too long to be judged, but were not shown to be endless.")
         return found

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pathwise.bugs.endless import smallest_endless
 from pathwise.bugs.version import NewVersion
 from pathwise.protocol import CompareRequest
-from pathwise.solver.blame import Blame
+from pathwise.solver.blaming.blame import Blame
 from pathwise.solver.search.behaviour import Behaviour, Seen, are_alike, behaviour_of
 from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import Executor, Outcome

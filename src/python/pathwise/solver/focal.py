@@ -137,11 +137,14 @@ def _user_classes(module: ModuleType) -> list[type]:
     ]
 
 
-def _receiver(factory: ShapeFactory, cls: type, name: str) -> Shape:
+def _receiver(factory: ShapeFactory, cls: type, name: str, definition: Definition) -> Shape:
     if issubclass(cls, enum.Enum):
         return factory.shape(cls, View(), Context({}))
     concrete = [each for each in factory.family_of(cls)[1:] if not inspect.isabstract(each)]
     heirs = [each for each in concrete if inspect.getattr_static(each, name) is vars(cls)[name]]
+    # Only a few are tried, so those that the method asks about come first.
+    named = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
+    heirs.sort(key=lambda each: each.__name__ not in named)
     others = [(factory.instance(each, View()), LAST_RESORT) for each in heirs]
     if inspect.isabstract(cls) or getattr(cls, "_is_protocol", False):
         return one_of([(factory.subclass(cls, View()), 4), *others[:_MAX_SUBCLASSES]])
@@ -225,7 +228,9 @@ def find_focal(module: ModuleType, line: int, brief: Brief) -> FocalFunction:
     focal.is_procedure = not any(isinstance(node, ast.Return) and node.value for node in ast.walk(definition))
     arguments = _arguments(factory, focal, bool(cls) and not isinstance(member, staticmethod), names, brief)
     receiver = (
-        Exactly(None) if focal.access in ("function", "constructor") else _receiver(factory, owner, name)
+        Exactly(None)
+        if focal.access in ("function", "constructor")
+        else _receiver(factory, owner, name, definition)
     )
     if focal.access == "constructor" and inspect.isabstract(owner):
         receiver = ClassOf(factory.subclass(owner, View()))

@@ -6,7 +6,7 @@ from functools import cache
 
 from pathwise.messages import Emit
 from pathwise.protocol import Extra, FoundTest, SearchPlan, SolveEvent, WrittenTest
-from pathwise.solver.blame import Blame
+from pathwise.solver.blaming.blame import Blame
 from pathwise.solver.focal import ARGUMENTS
 from pathwise.solver.search.corpus import Corpus, CorpusEntry, Objective
 from pathwise.solver.search.execution import Outcome

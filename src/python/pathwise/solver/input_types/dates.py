@@ -1,7 +1,7 @@
 """Dates, times of day and durations."""
 
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from types import SimpleNamespace
 from typing import Any
 
@@ -15,9 +15,10 @@ _USUAL = datetime(2024, 1, 1)
 _OTHER_YEARS = (1950, 2060)
 _SAFE_YEARS = range(101, 9000)
 _MAX_AMOUNT = 100_000
-_CHANCE = SimpleNamespace(usual_year=0.7, time_of_day=0.6, resample=0.3)
+_CHANCE = SimpleNamespace(usual_year=0.7, time_of_day=0.6, resample=0.3, zone=0.3)
 _MINUTE = timedelta(minutes=1)
 _DAY = timedelta(days=1)
+_ZONES = (UTC, UTC, timezone(timedelta(hours=-5)), timezone(timedelta(minutes=330)))
 
 
 class Moment(Scalar):
@@ -32,7 +33,11 @@ class Moment(Scalar):
     def sample(self, rng: Rng) -> Value:
         year = _USUAL.year if rng.chance(_CHANCE.usual_year) else rng.between(*_OTHER_YEARS)
         hours = rng.below(24) if rng.chance(_CHANCE.time_of_day) else 0
-        return self._of(datetime(year, 1, 1) + timedelta(days=rng.below(366), hours=hours))
+        # Most code wants all its moments in a zone or none of them, so zones come last.
+        zone = (
+            rng.pick(_ZONES) if self.kind is datetime and rng.stalled and rng.chance(_CHANCE.zone) else None
+        )
+        return self._of(datetime(year, 1, 1, tzinfo=zone) + timedelta(days=rng.below(366), hours=hours))
 
     def mutate(self, value: Value, rng: Rng) -> Value:
         if self.kind is time or rng.chance(_CHANCE.resample) or value.year not in _SAFE_YEARS:
@@ -42,6 +47,8 @@ class Moment(Scalar):
 
     def simpler(self, value: Value) -> Iterator[Value]:
         usual = self._of(_USUAL)
+        if getattr(value, "tzinfo", None):
+            yield value.replace(tzinfo=None)
         for name in _FIELDS[: _FIELDS.index("microsecond")]:
             if getattr(value, name, None) != getattr(usual, name, None):
                 yield _with_field(value, name, getattr(usual, name))

@@ -135,6 +135,11 @@ class ListOf(Composite):
         return f"{script.name_of(self.kind)}({bracketed(list, items)})"
 
 
+def is_list(value: Value) -> bool:
+    """Whether it is a plain sequence of the user's data. Subclasses of `ListOf` stand for other things."""
+    return type(value) is Node and type(value.shape) is ListOf
+
+
 def _sort_key(part: Value) -> tuple[int, int, str]:
     return (0, part, "") if type(part) is int else (1, 0, _plain_text(part))
 

@@ -68,6 +68,8 @@ class Outcome:
     """The exception's class, its last line in the source, and its first argument."""
     frames: list[tuple[CodeType, int]] = field(default_factory=list)
     """The code and the line of each call that was under way at the exception or the cut, the outermost first."""
+    instruction: int = 0
+    """Where the innermost of them stood, in bytes of its code."""
     is_own_raise: bool = False
     """A `raise` or an `assert` of the user's made the exception."""
     failed_assert: bool = False
@@ -258,6 +260,7 @@ class Executor:
             code = traceback.tb_frame.f_code
             if outcome.frames or code.co_filename.startswith(ROOT):
                 outcome.frames.append((code, traceback.tb_lineno))
+                outcome.instruction = traceback.tb_lasti
             is_raise = code.co_filename.startswith(ROOT) and code.co_code[traceback.tb_lasti] == _RAISE
             traceback = traceback.tb_next
         if isinstance(error, _NotAssumed) or outcome.unmet:

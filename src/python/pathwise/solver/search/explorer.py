@@ -15,7 +15,17 @@ from pathwise.solver.search.comparisons import Comparison
 from pathwise.solver.search.corpus import Corpus, CorpusEntry
 from pathwise.solver.search.execution import FIRST_CALLS, USUAL_STEPS, Executor, Outcome
 from pathwise.solver.search.hints import cross, linear_guesses, splice, substitutions, with_member
-from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, TooDeep, cost, is_made_up, replace, slots
+from pathwise.solver.shapes.base import (
+    MAX_SLOTS,
+    OMITTED,
+    UNFIT,
+    Node,
+    TooDeep,
+    cost,
+    is_made_up,
+    replace,
+    slots,
+)
 from pathwise.solver.shapes.rng import Rng, shares
 from pathwise.solver.state import message_of
 
@@ -27,7 +37,6 @@ _STEPS_WHEN_STALLED = 20_000
 _STEPS_TO_CONFIRM_ENDLESS = 200_000
 _MAX_SMALL_NUMBER = 12
 _MAX_IDLE_BEFORE_STALL = 800
-_MAX_SLOTS = 150
 _MAX_REPAIRS = 16
 _MAX_ASSUMED = 60
 _CUT_BEFORE_MORE_STEPS = 12
@@ -132,7 +141,7 @@ class Explorer:
                 break
             last = outcome.comparisons[-1]
             guesses = substitutions(
-                value, slots(value)[:_MAX_SLOTS], self.executor.sites.operators[last[0] >> 1], last, rng
+                value, slots(value)[:MAX_SLOTS], self.executor.sites.operators[last[0] >> 1], last, rng
             )
             guess = rng.pick(
                 [each for each in guesses if each != value] or [self.executor.focal.shape.mutate(value, rng)]
@@ -149,7 +158,7 @@ class Explorer:
         rng, root = self.rng, entry.value
         rng.begin()
         rng.profile = entry.profile
-        parts = slots(root)[:_MAX_SLOTS]
+        parts = slots(root)[:MAX_SLOTS]
         guesses: list[Node] = []
         for each in comparisons:
             guesses += substitutions(root, parts, self.executor.sites.operators[each[0] >> 1], each, rng)

@@ -29,6 +29,8 @@ class Sentinel(enum.Enum):
 
 OMITTED, UNFIT = Sentinel.OMITTED, Sentinel.UNFIT
 MAX_DEPTH = 5
+MAX_SLOTS = 150
+"""Of a larger input, only the first so many parts are aimed at."""
 LAST_RESORT = 0
 """The weight of an option that is not tried until the search has stalled."""
 

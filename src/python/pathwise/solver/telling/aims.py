@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from pathwise.solver.input_types.mappings import Dictionary
-from pathwise.solver.input_types.sequences import MAX_ITEMS, ListOf
-from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Shape, Slot, Value, replace, slots
+from pathwise.solver.input_types.sequences import MAX_ITEMS, ListOf, is_list
+from pathwise.solver.shapes.base import MAX_SLOTS, OMITTED, UNFIT, Node, Shape, Slot, Value, replace, slots
 from pathwise.solver.shapes.rng import Rng
 from pathwise.trees import Definition
 
-_MAX_SLOTS = 150
 _MAX_LENGTH = 400
 _SAMPLES = 4
 _PLAIN = (1, 2, 2, 3, 5, True, "cat")
@@ -36,7 +35,7 @@ def _put(root: Node, slot: Slot, real: object) -> Node:
 
 
 def _texts(root: Node) -> list[Slot]:
-    return [each for each in slots(root)[:_MAX_SLOTS] if type(each.value) is str]
+    return [each for each in slots(root)[:MAX_SLOTS] if type(each.value) is str]
 
 
 def _redrawn(root: Node, rng: Rng) -> Node:
@@ -63,7 +62,7 @@ def _given(shape: Shape, rng: Rng) -> Value:
 
 def _filled(root: Node, rng: Rng) -> Node:
     """Gives some of what was left out, or was nothing."""
-    empty = [each for each in slots(root)[:_MAX_SLOTS] if each.value is OMITTED or not each.value]
+    empty = [each for each in slots(root)[:MAX_SLOTS] if each.value is OMITTED or not each.value]
     for slot in rng.at_most(rng.pick((1, 1, 2, 4)), empty):
         if (value := _given(slot.shape, rng)) is not OMITTED:
             root = replace(root, slot.route, value)
@@ -72,11 +71,7 @@ def _filled(root: Node, rng: Rng) -> Node:
 
 def _longer(root: Node, rng: Rng, length: int | None = None) -> Node:
     """One list or text of about that length, or else with one more item."""
-    lists = [
-        each
-        for each in slots(root)[:_MAX_SLOTS]
-        if type(each.value) is Node and type(each.value.shape) is ListOf
-    ]
+    lists = [each for each in slots(root)[:MAX_SLOTS] if is_list(each.value)]
     if not (found := lists + _texts(root)):
         return root
     slot = rng.pick(found)
@@ -103,7 +98,7 @@ def _holding(root: Node, part: str, rng: Rng) -> Node:
     """With it as a key of a dict, or inside a text."""
     dicts = [
         each
-        for each in slots(root)[:_MAX_SLOTS]
+        for each in slots(root)[:MAX_SLOTS]
         if type(each.value) is Node and isinstance(each.value.shape, Dictionary)
     ]
     knowing = [each for each in dicts if part in each.value.shape.keys]

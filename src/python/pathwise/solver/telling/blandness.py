@@ -8,7 +8,7 @@ from typing import cast
 from pathwise.solver.focal import ARGUMENTS, FOLLOW_UPS, RECEIVER
 from pathwise.solver.input_types.mappings import Entries
 from pathwise.solver.input_types.numbers import NUMBERS, is_moderate
-from pathwise.solver.input_types.sequences import ListOf
+from pathwise.solver.input_types.sequences import ListOf, is_list
 from pathwise.solver.shapes.base import UNFIT, Node, Route, Slot, Value, cost, replace, shapes_in, slots
 from pathwise.solver.shapes.linked import Linkable
 from pathwise.solver.shapes.rng import Rng
@@ -24,7 +24,7 @@ def _holds_data(value: Value) -> bool:
     """A list or a dict of the user's, and not one of the steps that set an object up."""
     if type(value) is not Node:
         return False
-    return type(value.shape) is ListOf or (isinstance(value.shape, Entries) and not value.shape.empty_chance)
+    return is_list(value) or (isinstance(value.shape, Entries) and not value.shape.empty_chance)
 
 
 def _penalties(root: Node) -> Iterator[tuple[Slot, float]]:

@@ -4,7 +4,7 @@ import string
 from collections.abc import Hashable, Iterator
 
 from pathwise.solver.focal import ARGUMENTS
-from pathwise.solver.input_types.sequences import ListOf
+from pathwise.solver.input_types.sequences import is_list
 from pathwise.solver.search.comparisons import gap
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Slot, Value, cost, guess_behind, replace, slots
 from pathwise.solver.telling.mutants import Case
@@ -41,7 +41,7 @@ def _sorts_of(value: Value) -> Iterator[str]:
     elif type(value) is str:
         yield from (words for words, characters in _CHARACTERS.items() if set(characters) & set(value))
         yield from ["an empty string"] * (not value) + ["a longer text"] * (len(value) >= _LARGE)
-    elif type(value) is Node and type(value.shape) is ListOf:
+    elif is_list(value):
         count = len(value.parts)
         yield from (
             ["no items"] * (count == 0) + ["a single item"] * (count == 1) + ["many items"] * (count >= _LONG)
@@ -112,8 +112,7 @@ def _is_odd(value: Value) -> bool:
     if type(value) is not Node:
         return False
     is_mixed = (
-        type(value.shape) is ListOf
-        and len({int if type(each) is float else type(each) for each in value.parts}) > 1
+        is_list(value) and len({int if type(each) is float else type(each) for each in value.parts}) > 1
     )
     return is_mixed or value.shape.is_made_up or (value.shape.is_object and not value.shape.is_node)
 

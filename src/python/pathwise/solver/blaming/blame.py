@@ -9,12 +9,13 @@ from typing import Any
 
 from pathwise.folders import ROOT
 from pathwise.probes.signals import FINISHED, RAISED
+from pathwise.solver.blaming.flow import Flow
+from pathwise.solver.blaming.misuse import Lookup, breaks_a_convention, is_short_of_fields
 from pathwise.solver.environment import Patch
 from pathwise.solver.focal import ENVIRONMENT
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import definition_of_code
 from pathwise.solver.input_types.mappings import Dictionary
-from pathwise.solver.misuse import breaks_a_convention, has_odd_rows, is_callers_index
 from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import OMITTED, Node, OneOf, Slot, Value, guess_behind, is_made_up, slots
@@ -68,11 +69,24 @@ def _checks_a_type(test: ast.expr) -> bool:
     )
 
 
+def _is_first_use(definition: Definition, failed: ast.Assert, parameters: set[str]) -> bool:
+    """Whether nothing before it has used the arguments that it tests, and nothing else in it comes of an argument."""
+    tested = {node.id for node in ast.walk(failed.test) if isinstance(node, ast.Name)}
+    flow = Flow.of_outermost(definition, with_contents=True)
+    earlier = (
+        node.id for node in ast.walk(definition) if isinstance(node, ast.Name) and node.lineno < failed.lineno
+    )
+    return (tested & parameters).isdisjoint(earlier) and not any(map(flow.names.get, tested - parameters))
+
+
 class Blame:
     def __init__(self, executor: Executor, corpus: Corpus) -> None:
         self.executor = executor
         self.corpus = corpus
         self._assumed = {name for each in executor.terms.assumptions for name in each.variables}
+        self._known_texts = {
+            each for each in executor.focal.constants.strings if each in executor.project.text
+        }
         self._read = 0
         self._kinds: set[Kind] = set()
         self._signals: set[int] = {RAISED, FINISHED}
@@ -95,11 +109,16 @@ class Blame:
         return all(guess.options[0].owns(slot.value) for slot, guess in _guesses(value))
 
     def is_fair(self, value: Node) -> bool:
-        """Whether a real caller might give it. A guessed type must be the likeliest, or have been seen to work."""
+        """Whether a real caller might give it."""
+        return self._is_possible(value) and not self._breaks_a_convention(value)
+
+    def _breaks_a_convention(self, value: Node) -> bool:
+        return breaks_a_convention(value, self._assumed, self._known_texts)
+
+    def _is_possible(self, value: Node) -> bool:
+        """A guessed type must be the likeliest, or have been seen to work."""
         self._catch_up()
         if is_made_up(value) or any(map(_fills_global, value.parts[ENVIRONMENT].parts)):
-            return False
-        if breaks_a_convention(value, self._assumed, self.executor.focal.constants.strings):
             return False
         if any(type(slot.value) is float and not math.isfinite(slot.value) for slot in slots(value)):
             return False
@@ -122,7 +141,8 @@ class Blame:
     def checks_arguments(self, outcome: Outcome, even_values: bool) -> bool:
         """Whether the `assert` that failed is the function's way of saying what it takes.
 
-        One about types is. With `even_values`, so is one that stands before all of the function's work.
+        One about types is. With `even_values`, so is one that stands before all of the function's work, or has a
+        message and stands before all work on those arguments.
         """
         if not (found := self._assert_at(outcome)):
             return False
@@ -133,6 +153,8 @@ class Blame:
             if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store) and node.lineno < failed.lineno
         }
         parameters = {each.name for each in parameters_of(definition)} - {"self"}
+        if even_values and failed.msg and _is_first_use(definition, failed, parameters):
+            return _only_names(failed.test, parameters, self.executor.module_names)
         local = rebound - parameters
         is_local = any(isinstance(node, ast.Name) and node.id in local for node in ast.walk(failed.test))
         if is_local or not _only_names(failed.test, parameters, self.executor.module_names):
@@ -184,13 +206,13 @@ class Blame:
             each.source == "None" and each.name in words for each in self.executor.isolator.overrides.all
         )
 
-    def is_the_codes(self, value: Node, outcome: Outcome) -> bool:
-        """Whether the crash or the failed `assert` is worth a report."""
-        if not (outcome.is_suspect and outcome.error and self.is_fair(value)):
+    def is_a_slip(self, value: Node, outcome: Outcome) -> bool:
+        """Whether nothing meant it to end so, on an input of the right types."""
+        if not (outcome.is_suspect and outcome.error and self._is_possible(value)):
             return False
-        if outcome.failed_assert:
-            return not self.checks_arguments(outcome, even_values=False)
         error, line, message = outcome.error
+        if outcome.failed_assert:
+            return not (self.checks_arguments(outcome, even_values=False) or self._is_absent_here(line))
         text = message if type(message) is str else ""
         is_slip = (issubclass(error, _SLIPS) and error is not LookupError) or _SLIPS_BY_MESSAGE.search(text)
         # What a library's own code raises is its answer to what it was given.
@@ -198,11 +220,26 @@ class Blame:
         return bool(is_slip) and not (
             is_in_library
             or self.is_of_a_guess(value, error)
-            or (
-                error is IndexError
-                and (has_odd_rows(value, outcome) or is_callers_index(outcome, self._assumed))
-            )
             or self._is_expected(error, outcome.frames)
             or (issubclass(error, KeyError) and self._is_unknown_key(value, outcome, message))
+            or "offset-naive" in text
             or ("NoneType" in text and self._is_absent_here(line))
         )
+
+    def _is_misuse(self, value: Node, outcome: Outcome) -> bool:
+        assert outcome.error
+        error, _, message = outcome.error
+        if self._breaks_a_convention(value):
+            return True
+        lookup = Lookup.of(outcome) if issubclass(error, LookupError) else None
+        if lookup and error is KeyError:
+            return lookup.is_in_what_was_given and lookup.is_callers_choice(self._assumed)
+        if lookup:
+            return lookup.is_callers_choice(self._assumed) or (
+                not self._assumed and (lookup.is_of_an_odd_record(value) or lookup.is_of_empty_state(message))
+            )
+        return not self._assumed and type(message) is str and is_short_of_fields(value, message)
+
+    def is_the_codes(self, value: Node, outcome: Outcome) -> bool:
+        """Whether the crash or the failed `assert` is worth a report."""
+        return self.is_a_slip(value, outcome) and not self._is_misuse(value, outcome)

@@ -1,0 +1,1 @@
+"""Decides whether what went wrong is the fault of the code, or of the input."""
