@@ -210,6 +210,12 @@ describe("Compare", () => {
     expect([obstacle, ...notes].join()).toMatch(message);
   });
 
+  test("a version that stores into a table of pairs, which it also unpacks, is compared", async () => {
+    const relax = (into: string) =>
+      `def f(cost_by_edge):\n    best = {v: 9 for u, v in cost_by_edge}\n    for (u, v), cost in cost_by_edge.items():\n        ${into} = min(best[u] + cost, best[v])\n    return best\n`;
+    expect((await compare(relax("best[v]"), relax("cost_by_edge[u, v]"))).verdict).toBe("counterexample");
+  });
+
   test("a difference outside the assumptions, or in the last digits of a float, is none", async () => {
     const [old, now] = [f("return sum(xs) / 10"), f("return sum(each * 0.1 for each in xs if each > 0)")];
     expect((await compare(old, now)).verdict).toBe("counterexample");

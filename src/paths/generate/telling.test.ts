@@ -40,6 +40,15 @@ test("inputs tell a function from simpler, wrong ones, and may be linked or made
   ).toEqual([]);
 });
 
+test("trees branch, graphs have longer ways and a table of their edges, and moments get a zone", async () => {
+  const changes: [string, string][] = [
+    ["max(depth(tree.left), depth(tree.right))", "depth(tree.left) + depth(tree.right)"],
+    ["stack.extend(graph[node])", "seen.update(graph[node])"],
+    ["paid + price_by_leg", "price_by_leg"],
+  ];
+  expect(await unnoticed(await covered("structures"), changes)).toEqual([]);
+});
+
 test("an abstract class gets a small subclass, and no bug is claimed", async () => {
   const { text } = await covered("abstract_base");
   expect(text).toMatch(/class \w+\(Tank\):/);

@@ -58,6 +58,7 @@ def _tell(explorer: Explorer, suite: Suite, plan: Telling) -> list[int]:
             teller.add_cases()
     # The hunt for killers may have come further than the search did.
     suite.add_paths()
+    suite.drop_spare_crashes()
     suite.add_missing()
     return [each.number for each in referee.mutants if not each.tried]
 

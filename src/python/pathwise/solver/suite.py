@@ -178,6 +178,16 @@ class Suite:
             self._drop(objective)
         self.add_missing()
 
+    def drop_spare_crashes(self) -> None:
+        """A test that pins a crash is kept only while no other covers its branches."""
+        for objective, entry in list(self.written.items()):
+            if objective[0] not in ("goal", "bug") and entry.outcome.ending == "crashed":
+                others = (each.objectives for key, each in self.written.items() if key != objective)
+                left = entry.objectives.difference(*others)
+                if all(kind in ("goal", "bug") for kind, _ in left) and not self._possible_bug(entry):
+                    del self.written[objective]
+                    self._drop(objective)
+
     def add_missing(self) -> None:
         best = self.corpus.best
         kinds = ("target", "edge") if self.is_brief else ("target", "edge", "branch", "function")

@@ -2,6 +2,7 @@
 
 import ast
 import collections
+import heapq
 import inspect
 import json
 import re
@@ -100,6 +101,11 @@ def _regex_call(reader: Reader, node: ast.Call, arguments: list[Usage]) -> Usage
     return Usage()
 
 
+def _put_in(container: Usage, item: Usage) -> None:
+    item.flows.append(container.derivations[Derivation.ITEM])
+    item.containers.append((container, None))
+
+
 def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[Usage]) -> Usage | None:
     first, result = arguments[0] if arguments else Usage(), Usage()
     home, name = getattr(callee, "__module__", None), getattr(callee, "__name__", "")
@@ -150,6 +156,10 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
             argument.vote(list, "iterable").derivations[paired(index + (callee is enumerate))].flows.append(
                 result
             )
+    elif callee is heapq.heappush and len(arguments) == 2:
+        _put_in(first.vote(list), arguments[1])
+    elif callee is heapq.heappop:
+        return first.vote(list, weight=Weight.STRONG).derivations[Derivation.ITEM]
     elif callee is json.loads:
         return first.vote(str, weight=Weight.CERTAIN).derivations[Derivation.DECODED]
     elif callee is json.load:
@@ -202,8 +212,7 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
         receiver.derivations[Derivation.ITEM].flows.append(result)
         receiver.derivations[Derivation.KEY].flows += arguments[:1]
     elif name in ("append", "appendleft", "add") and arguments:
-        arguments[0].flows.append(receiver.derivations[Derivation.ITEM])
-        arguments[0].containers.append((receiver, None))
+        _put_in(receiver, arguments[0])
     elif name == "update" and arguments:
         for part in (Derivation.KEY, Derivation.ITEM):
             arguments[0].derivations[part].flows.append(receiver.derivations[part])

@@ -129,7 +129,8 @@ class ShapeFactory:
                 if kind not in (list, dict, set) or (weight > 1 and not context.hashable)
             }
         options = [(self._option(kind, weight, view, context), weight) for kind, weight in weights.items()]
-        if context.hashable and view.gather(lambda usage: usage.lengths):
+        # The uses of a key may flow back into those of its parts, so this must end at some depth.
+        if context.hashable and context.depth < _DEEP and view.gather(lambda usage: usage.lengths):
             options.insert(0, (self.of_type(tuple, (), view, context), _CERTAIN_WEIGHT))
         sentinels = [each for each in view.constants if isinstance(each, type)]
         guess = OneOf(options + [(ByName(each), 1) for each in sentinels if not context.json_only])

@@ -13,10 +13,12 @@ from pathwise.solver.shapes.base import (
     OMITTED,
     UNFIT,
     Node,
+    OneOf,
     Record,
     Shape,
     Value,
     build,
+    guess_behind,
     optional,
     replace,
     slots,
@@ -36,6 +38,14 @@ _MAX_OTHER_KEYS = 5
 _GRAPH_CHANCE = 0.6
 _MANY_KEYS = 8
 """Where the code reads this many, most are better left out."""
+_ANY_KEY_CLASS = '''class {name}:
+    """Gives the same value for every key."""
+
+    def __init__(self, value):
+        self.value = value
+
+    def __getitem__(self, key):
+        return self.value'''
 
 
 class Entries(ListOf):
@@ -52,8 +62,15 @@ def _as_graph(value: Node, rng: Rng) -> Node:
         is_held = len(slot.route) > 3 and slot.route[2] == 1
         # In a pair of a neighbour and a weight, the weight stays.
         is_weight = len(slot.route) > 4 and slot.route[-1] > 0
-        is_like_a_key = is_held and not is_weight and type(slot.value) is type(keys[0])
-        if is_like_a_key and (key := slot.shape.adopt(rng.pick(keys))) is not UNFIT:
+        is_like_a_key = type(slot.value) is type(keys[0]) or (
+            type(slot.value) is not Node and guess_behind(slot.shape, slot.value)
+        )
+        if (
+            is_held
+            and not is_weight
+            and is_like_a_key
+            and (key := slot.shape.adopt(rng.pick(keys))) is not UNFIT
+        ):
             value = replace(value, slot.route, key)
     return value
 
@@ -66,6 +83,7 @@ class Dictionary(Record):
         self.others.empty_chance = NO_OTHER_KEYS_CHANCE if known else 0.0
         super().__init__([*known.values(), self.others])
         self.keys = list(known)
+        self.item = item
         self.kind = kind
 
     def sample(self, rng: Rng) -> Value:
@@ -103,6 +121,34 @@ class Dictionary(Record):
         entries = [f"{script.write(key)}: {script.write(item)}" for key, item in self.entries(parts).items()]
         text = bracketed(dict, entries)
         return text if self.kind is dict else f"{script.name_of(self.kind)}({text})"
+
+
+class _AnyKey:
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __getitem__(self, key: object) -> object:
+        return self.value
+
+
+class AnyKey(Record):
+    """For a table whose keys hold the objects of another argument, as that of a graph's edges does."""
+
+    is_made_up = True
+
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return _AnyKey(build(parts[0], guard))
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        return f"{script.helper('AnyKey', _ANY_KEY_CLASS)}({script.write(parts[0])})"
+
+
+def _dict_shape(request: ShapeRequest) -> Shape:
+    table, view = mapping_shape(request), request.view
+    key = view.derivation(Derivation.KEY)
+    if view.attributes() or not (key.at(0).attributes() or key.at(1).attributes()):
+        return table
+    return OneOf([(table, 1), (AnyKey([table.item]), 2)])
 
 
 def mapping_shape(request: ShapeRequest) -> Dictionary:
@@ -160,7 +206,7 @@ def _has_tuples_as_keys(view: View) -> float:
 
 DICT = InputType(
     dict,
-    mapping_shape,
+    _dict_shape,
     aliases=(Mapping, MutableMapping, OrderedDict, Counter, defaultdict),
     words=("dictionary",),
     names=r"(\w+_)?(config|options|mapping|headers|params|settings|dict|map|graph|adj|adjacency)|\w+_by_\w+",

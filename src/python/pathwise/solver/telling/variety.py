@@ -4,6 +4,7 @@ import string
 from collections.abc import Hashable, Iterator
 
 from pathwise.solver.focal import ARGUMENTS
+from pathwise.solver.input_types.mappings import Entries
 from pathwise.solver.input_types.sequences import is_list
 from pathwise.solver.search.comparisons import gap
 from pathwise.solver.shapes.base import OMITTED, UNFIT, Node, Slot, Value, cost, guess_behind, replace, slots
@@ -13,6 +14,7 @@ from pathwise.solver.telling.pool import Pool
 _LARGE_SIZES = (5, 6, 6, 7, 8)
 _LARGE_SAMPLES, _TEXT_SAMPLES = 30, 4
 _LONG, _LARGE, _MANY_NODES = 6, 10, 4
+_PROSE_DEPTH = 3
 _MAX_COST, _MAX_RESULT = 40, 400
 _TEXTS = (
     "The quick brown fox jumps over the lazy dog",
@@ -49,6 +51,26 @@ def _sorts_of(value: Value) -> Iterator[str]:
         yield from ["a repeated item"] * (len(set(value.parts)) < count)
 
 
+def _is_node(value: Value) -> bool:
+    return type(value) is Node and value.shape.is_node
+
+
+def _neighbours(table: Node) -> dict[Value, set[Value]]:
+    held = {entry.parts[0]: entry.parts[1] for entry in table.parts if type(entry.parts[1]) is Node}
+    return {key: {slot.value for slot in slots(each)} & held.keys() - {key} for key, each in held.items()}
+
+
+def _structures_in(arguments: Node) -> Iterator[str]:
+    parts = [slot.value for slot in slots(arguments) if type(slot.value) is Node]
+    if sum(map(_is_node, parts)) >= _MANY_NODES:
+        yield "a longer way through linked objects"
+    if any(sum(map(_is_node, each.parts)) > 1 for each in parts):
+        yield "linked objects that branch"
+    for graph in (_neighbours(each) for each in parts if isinstance(each.shape, Entries)):
+        if any(graph[each] - near - {key} for key, near in graph.items() for each in near):
+            yield "a graph with a longer way through it"
+
+
 def _outline(frozen: Hashable) -> Hashable:
     """Roughly what kind of result it is."""
     if isinstance(frozen, tuple | str):
@@ -64,10 +86,9 @@ def traits_of(case: Case) -> Traits:
         traits |= dict.fromkeys(slot.value if type(slot.value) is str else (), _LETTER_WEIGHT)
         if type(slot.value) is int:
             traits["parity", slot.route[0], slot.value % 2] = _WAY_WEIGHT
-    nodes = sum(type(slot.value) is Node and slot.value.shape.is_node for slot in slots(arguments))
-    if min(nodes, case.entry.outcome.steps) >= _MANY_NODES:
-        # Once with a result that is true, and once with one that is not.
-        traits[-1 - bool(case.behaviour.result), "a longer way through linked objects"] = _RESULT_WEIGHT
+    # Each once with a result that is true, and once with one that is not.
+    for words in _structures_in(arguments) if case.entry.outcome.steps >= _MANY_NODES else ():
+        traits[-1 - bool(case.behaviour.result), words] = _RESULT_WEIGHT
     for code, left, right in case.entry.outcome.comparisons:
         traits["comparison", code, gap(left, right) == 0] = _WAY_WEIGHT
     traits["result", case.behaviour.error, _outline(case.behaviour.result)] = _RESULT_WEIGHT
@@ -82,6 +103,8 @@ def new_sorts(traits: Traits, known: Traits) -> list[str]:
 def _with_broad_text(case: Case, pool: Pool) -> Iterator[Node]:
     rng, root = pool.explorer.rng, case.entry.value
     texts = [slot for slot in slots(root) if type(slot.value) is str and slot.route[0] == ARGUMENTS]
+    # A key, or what is held further in, is more often a name than prose.
+    texts = [slot for slot in texts if len(slot.route) <= _PROSE_DEPTH]
     for slot in rng.at_most(2, texts):
         known = rng.constants.strings
         mixed = (
