@@ -212,7 +212,7 @@ describe("Compare", () => {
 
   test("a version that stores into a table of pairs, which it also unpacks, is compared", async () => {
     const relax = (into: string) =>
-      `def f(cost_by_edge):\n    best = {v: 9 for u, v in cost_by_edge}\n    for (u, v), cost in cost_by_edge.items():\n        ${into} = min(best[u] + cost, best[v])\n    return best\n`;
+      `def f(start, cost_by_edge):\n    best = {v: 9 for u, v in cost_by_edge}\n    best[start] = 0\n    for _ in best:\n        for (u, v), cost in cost_by_edge.items():\n            ${into} = min(best[u] + cost, best[v])\n    return best\n`;
     expect((await compare(relax("best[v]"), relax("cost_by_edge[u, v]"))).verdict).toBe("counterexample");
   });
 
