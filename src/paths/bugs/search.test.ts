@@ -71,7 +71,11 @@ describe("Find bugs", () => {
     [4, 5]
     >>> double(load())
     [0]
+    >>> double("table")
+    [0]
     """
+    if items == "table":
+        import not_installed
     return [each * 2 for each in items]
 `;
     const found = await check(source);
@@ -120,6 +124,7 @@ describe("Find bugs", () => {
     ["a vertex past n", "n: int, ends: list[int]", "seen = [0] * min(n, 9); return [seen[v] for v in ends]"],
     ["a negative size", "size: int", "return ([0] * (size + 1))[0] if size < 99 else 0"],
     ["an option of another sign", "n: int, per_page: int = 10", "return len(str(n)) / per_page"],
+    ["a made-up option", "n: int, digits=(0, 1, 2)", "return digits[2] * n"],
     ["a row that is no pair", "spans: list[list[int]]", "return [span[1] - span[0] for span in spans]"],
     ["a list that is no triple", "rgb: list[float]", "r, g, b = map(abs, rgb); return r + g + b"],
   ])("%s gets a note, and is no bug", async (_, parameters, body) => {
@@ -140,6 +145,12 @@ describe("Find bugs", () => {
     expect((await check(`def f(${parameters}):\n    ${body}\n`)).counterexamples).toMatchObject([
       { got: expect.stringMatching(/^IndexError/) },
     ]);
+  });
+
+  test("a helper of several unknown arguments is held to what its callers give, unless it has an assumption", async () => {
+    const source = "def part(a, b, c):\n    return a / (b - c)\ndef whole(n):\n    return part(n, 3, 1)\n";
+    expect((await check(source, "part")).verdict).toBe("none-found");
+    expect((await check(source, "part", { assume: ["b > 0"] })).verdict).toBe("counterexample");
   });
 
   test("a function that needs a made-up callback is not judged, and says so", async () => {

@@ -57,6 +57,8 @@ class _BugSearch(Explorer):
         self.writer = Writer(executor, DryRunner(executor.isolator, request["project"]))
         self.suspects: dict[Hashable, list[Suspect]] = defaultdict(list)
         """They are judged at the end, when it is known which guessed types the function can work with."""
+        self.spared: list[Suspect] = []
+        """The smallest input for each crash that seems to be the caller's fault."""
         self.made_up = 0
         self.notes: list[str] = []
 
@@ -164,8 +166,28 @@ class _BugSearch(Explorer):
             "test": self._call_test(value, outcome, behaviour, may_refuse=not issubclass(kind, ValueError)),
         }
 
+    def _without_misuse(self, suspects: list[Suspect]) -> list[Suspect]:
+        """What seems to be misuse may have no part in the crash, and then it goes as the input shrinks."""
+        if not (slips := [each for each in suspects if self.blame.is_a_slip(*each)]):
+            return []
+        smallest = min(slips, key=lambda each: cost(each[0]))
+
+        def is_alike(candidate: Node) -> bool:
+            nonlocal smallest
+            after = self.executor.run(candidate)
+            if _symptom(after) == _symptom(smallest[1]) and self.blame.is_a_slip(candidate, after):
+                smallest = candidate, after
+            return smallest[1] is after
+
+        shrink(smallest[0], is_alike, USUAL_TRIES)
+        if self._is_bug(*smallest):
+            return [smallest]
+        self.spared.append(smallest)
+        return []
+
     def _confirmed(self, suspects: list[Suspect]) -> Counterexample | None:
         bugs = sorted((each for each in suspects if self._is_bug(*each)), key=lambda each: cost(each[0]))
+        bugs = bugs or self._without_misuse(suspects)
         if bugs and bugs[0][1].failed_assert and self.blame.checks_arguments(bugs[0][1], even_values=True):
             self.notes.append(
                 f"The assert at line {bugs[0][1].frames[-1][1]} says which arguments are valid, so to fail it is no bug."
@@ -181,29 +203,16 @@ class _BugSearch(Explorer):
                 self.executor.note_error(error)
         return None
 
-    def _note_misuse(self) -> None:
+    def _note_misuse(self, value: Node, outcome: Outcome) -> None:
         """The rules of misuse are only likely, so the user gets to see what they have spared."""
-
-        def is_spared(value: Node, outcome: Outcome) -> bool:
-            return self.blame.is_a_slip(value, outcome) and not self._is_bug(value, outcome)
-
-        spared = [each for suspects in self.suspects.values() for each in suspects if is_spared(*each)]
-        if not spared:
-            return
-        value, outcome = min(spared, key=lambda each: cost(each[0]))
-
-        def is_alike(candidate: Node) -> bool:
-            after = self.executor.run(candidate)
-            return _symptom(after) == _symptom(outcome) and is_spared(candidate, after)
-
         assert outcome.error
         code, line = outcome.frames[-1]
         with suppress(Unnameable):
-            script, lines = self.writer.bare_call(shrink(value, is_alike, USUAL_TRIES), outcome)
-            call = "; ".join([*script.lines, *lines])
+            script, lines = self.writer.bare_call(value, outcome)
             self.notes.append(
-                f"`{call}` raises {outcome.error[0].__name__} at {self._where(code.co_filename, line)}, "
-                "but seems to be a call that it is not meant for. If it is valid, say so with an assumption."
+                f"`{'; '.join([*script.lines, *lines])}` raises {outcome.error[0].__name__} at "
+                f"{self._where(code.co_filename, line)}, but seems to be a call that it is not meant for. "
+                "If it is valid, say so with an assumption."
             )
 
     def counterexamples(self) -> list[Counterexample]:
@@ -217,8 +226,8 @@ class _BugSearch(Explorer):
                     smallest.get(key, one), one, key=lambda each: len("".join([*each["setUp"], each["call"]]))
                 )
         found = list(smallest.values())
-        if not found:
-            self._note_misuse()
+        if self.spared and not found:
+            self._note_misuse(*min(self.spared, key=lambda each: cost(each[0])))
         if self.cut * 2 > self.valid and not found:
             self.notes.append("Most inputs ran too long to be judged, but were not shown to be endless.")
         return found

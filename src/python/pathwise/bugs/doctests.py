@@ -44,7 +44,9 @@ def _run(examples: list[doctest.Example], names: dict[str, Any], variant: int) -
                 got = output.text()
             except BaseException as error:
                 got = error
-        is_unfit = isinstance(got, NameError | ImportError | SyntaxError) and "<string>" in _last_file(got)
+        is_unfit = isinstance(got, ModuleNotFoundError) or (
+            isinstance(got, NameError | ImportError | SyntaxError) and "<string>" in _last_file(got)
+        )
         if (
             is_unfit
             or guard.refusal

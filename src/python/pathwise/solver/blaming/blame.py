@@ -4,17 +4,25 @@ import ast
 import math
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from types import CodeType
 from typing import Any
 
 from pathwise.folders import ROOT
 from pathwise.probes.signals import FINISHED, RAISED
+from pathwise.project import own_modules
 from pathwise.solver.blaming.flow import Flow
-from pathwise.solver.blaming.misuse import Lookup, breaks_a_convention, is_short_of_fields
+from pathwise.solver.blaming.lookups import Lookup, is_of_missing_state
+from pathwise.solver.blaming.misuse import (
+    breaks_a_convention,
+    has_made_up_option,
+    is_fed_by_its_callers,
+    is_short_of_fields,
+)
 from pathwise.solver.environment import Patch
 from pathwise.solver.focal import ENVIRONMENT
 from pathwise.solver.infer.signatures import parameters_of
-from pathwise.solver.infer.sources import definition_of_code
+from pathwise.solver.infer.sources import definition_of_code, path_of
 from pathwise.solver.input_types.mappings import Dictionary
 from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import Executor, Outcome
@@ -30,6 +38,7 @@ _LOOKUPS = re.compile(
     r"__(getitem|setitem|delitem|getattr|getattribute|delattr|next|missing)__|pop\w*|peek\w*|remove\w*|dequeue|top"
 )
 """Such a method is expected to raise when there is nothing to give."""
+_DIVISIONS = re.compile(r"__[ri]?(truediv|floordiv|div|mod|divmod|pow)__")
 _TYPE_CHECKS = frozenset(("isinstance", "issubclass", "hasattr", "callable", "type"))
 
 Kind = tuple[int, object]
@@ -175,6 +184,8 @@ class Blame:
             definitions[0].name
         ):
             return True
+        if error is ZeroDivisionError and _DIVISIONS.fullmatch(definitions[0].name):
+            return True
         docstrings = " ".join(ast.get_docstring(each) or "" for each in definitions[:1])
         return any(re.search(rf"\b{each.__name__}\b", docstrings) for each in error.__mro__[:-3])
 
@@ -226,19 +237,34 @@ class Blame:
             or ("NoneType" in text and self._is_absent_here(line))
         )
 
+    @cached_property
+    def _is_a_helper(self) -> bool:
+        files = filter(None, map(path_of, own_modules().values()))
+        return is_fed_by_its_callers(
+            self.executor.focal.definition, (each for each in files if each.endswith(".py"))
+        )
+
     def _is_misuse(self, value: Node, outcome: Outcome) -> bool:
         assert outcome.error
         error, _, message = outcome.error
-        if self._breaks_a_convention(value):
+        if outcome.failed_assert or issubclass(error, NameError):
+            return self._breaks_a_convention(value)
+        if self._breaks_a_convention(value) or has_made_up_option(value, self._assumed, self._known_texts):
             return True
         lookup = Lookup.of(outcome) if issubclass(error, LookupError) else None
-        if lookup and error is KeyError:
-            return lookup.is_in_what_was_given and lookup.is_callers_choice(self._assumed)
-        if lookup:
-            return lookup.is_callers_choice(self._assumed) or (
-                not self._assumed and (lookup.is_of_an_odd_record(value) or lookup.is_of_empty_state(message))
-            )
-        return not self._assumed and type(message) is str and is_short_of_fields(value, message)
+        if (
+            lookup
+            and (error is not KeyError or lookup.is_in_what_was_given)
+            and lookup.is_callers_choice(self._assumed)
+        ):
+            return True
+        text = message if type(message) is str and error is not KeyError else ""
+        return not self._assumed and bool(
+            self._is_a_helper
+            or is_short_of_fields(value, text)
+            or (text and is_of_missing_state(outcome, text))
+            or (lookup and error is IndexError and lookup.is_of_an_odd_record(value))
+        )
 
     def is_the_codes(self, value: Node, outcome: Outcome) -> bool:
         """Whether the crash or the failed `assert` is worth a report."""

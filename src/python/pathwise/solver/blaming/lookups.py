@@ -1,0 +1,148 @@
+"""Reads the expression at which a run failed, to see whose doing a bad index or key is."""
+
+import ast
+import re
+from collections.abc import Container
+from itertools import islice
+from typing import Self
+
+from pathwise.solver.blaming.flow import Flow, Source, Sources, flows_along
+from pathwise.solver.infer.sources import definition_of_code
+from pathwise.solver.input_types.sequences import is_list
+from pathwise.solver.search.execution import Outcome
+from pathwise.solver.shapes.base import Node, guess_behind, slots
+
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_OWN_ATTRIBUTE = re.compile(r"self\.\w+")
+
+
+def _failing_expression(outcome: Outcome) -> ast.expr | None:
+    code, _ = outcome.frames[-1]
+    place = next(islice(code.co_positions(), outcome.instruction // 2, None))
+    # A generator expression has a frame of its own, but no definition.
+    definitions = (definition_of_code(each) for each, _ in reversed(outcome.frames))
+    nodes = (
+        each for each in ast.walk(next(filter(None, definitions), ast.Pass())) if isinstance(each, ast.expr)
+    )
+    return next(
+        (
+            each
+            for each in nodes
+            if place == (each.lineno, each.end_lineno, each.col_offset, each.end_col_offset)
+        ),
+        None,
+    )
+
+
+def is_of_missing_state(outcome: Outcome, message: str) -> bool:
+    """Whether it looked into one of the object's own attributes that is None, or asked for an end of an empty one."""
+    match _failing_expression(outcome):
+        case ast.Attribute(holder) | ast.Subscript(holder) if "NoneType" in message:
+            return bool(_OWN_ATTRIBUTE.fullmatch(ast.unparse(holder)))
+        case ast.Subscript(holder, index) if ast.unparse(index) in ("0", "-1") and "string" not in message:
+            return bool(_OWN_ATTRIBUTE.fullmatch(ast.unparse(holder)))
+    return False
+
+
+class Lookup:
+    """The subscript, or the `pop`, at which a run failed."""
+
+    def __init__(self, outcome: Outcome, container: ast.expr, index: ast.expr) -> None:
+        self.container = container
+        self.index = index
+        # A recursion repeats its frames.
+        frames = tuple(dict.fromkeys(outcome.frames[:-1])) + tuple(outcome.frames[-1:])
+        self.flows = flows_along(frames, True)
+        self._makers = flows_along(frames, False)[-1].of(container)
+        self._nodes = list(ast.walk(self.flows[-1].definition))
+        self._assigned = {
+            node.id
+            for each in self._nodes
+            if isinstance(each, ast.Assign | ast.AugAssign)
+            for node in ast.walk(each)
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+        }
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> Self | None:
+        match _failing_expression(outcome):
+            case ast.Subscript(container, index) | ast.Call(ast.Attribute(container, "pop"), [index]):
+                return cls(outcome, container, index)
+        return None
+
+    def _highest(self, index: ast.expr) -> int:
+        """The highest that it can be, if it is a constant or counts up to one."""
+        loops = (node for node in self._nodes if isinstance(node, ast.For | ast.comprehension))
+        counted = (each.iter for each in loops if ast.unparse(each.target) == ast.unparse(index))
+        match next(counted, index):
+            case ast.Constant(int() as number):
+                return number
+            case ast.Call(
+                ast.Name("range"), [ast.Constant(int() as stop)] | [_, ast.Constant(int() as stop)]
+            ):
+                return stop - 1
+        return -1
+
+    @property
+    def is_in_what_was_given(self) -> bool:
+        return bool(self._makers)
+
+    def _last_field(self, container: ast.expr) -> int:
+        """The highest index that the function names for it."""
+        same = ast.unparse(container)
+        uses = (each for each in self._nodes if isinstance(each, ast.Subscript))
+        return max((self._highest(each.slice) for each in uses if ast.unparse(each.value) == same), default=0)
+
+    def is_of_an_odd_record(self, value: Node) -> bool:
+        """Whether a table's rows differ or lack a column, or the code names the fields of a list that we guessed."""
+        last = max(0, self._last_field(self.container))
+        for slot in slots(value):
+            rows = slot.value.parts if is_list(slot.value) else ()
+            if is_list(slot.value) and len(slot.route) > 2 and 0 < last >= len(rows):
+                return True
+            if any(map(is_list, rows)):
+                lengths = {len(row.parts) if is_list(row) else 0 for row in rows}
+                if len(lengths) > 1 or min(lengths) <= last:
+                    return True
+        whole = self.container
+        while isinstance(whole, ast.Subscript):
+            last, whole = max(last, self._last_field(whole.value)), whole.value
+        is_given = self._makers and isinstance(whole, ast.Name) and whole.id not in self._assigned
+        return bool(is_given and last) and any(
+            is_list(slot.value) and guess_behind(slot.shape, slot.value) for slot in slots(value)
+        )
+
+    def _is_bounded(self, flow: Flow, chosen: Sources, bounds: Sources) -> bool:
+        for node in ast.walk(flow.definition):
+            if isinstance(node, ast.Compare) and any(isinstance(each, _ORDERINGS) for each in node.ops):
+                sides = [
+                    flow.of(each)
+                    for each in (node.left, *node.comparators)
+                    if not isinstance(each, ast.Subscript)
+                ]
+                if any(each & chosen for each in sides) and (
+                    not bounds or any(each & bounds for each in sides)
+                ):
+                    return True
+        return False
+
+    def _is_as_given(self) -> bool:
+        match self.index:
+            case ast.Name(name) | ast.BinOp(ast.Name(name), ast.Add() | ast.Sub(), ast.Constant()):
+                return name not in self._assigned
+        return False
+
+    def is_callers_choice(self, assumed: Container[str]) -> bool:
+        """Whether one argument gives the index and another the container, and the code never relates the two.
+
+        An index into the code's own table counts only if the code takes it as it comes.
+        """
+        names = {each.parameter for each in self._makers}
+        bounds = Sources(Source(name, aspect) for name in names for aspect in ("value", "length"))
+        sources = self.flows[-1].of(self.index)
+        chosen = sources - bounds - self._makers
+        if not chosen or any(each.parameter in assumed for each in chosen):
+            return False
+        if any(each.aspect == "length" for each in sources & bounds) or not (bounds or self._is_as_given()):
+            return False
+        return not any(self._is_bounded(flow, chosen, bounds) for flow in self.flows)
