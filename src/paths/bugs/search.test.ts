@@ -105,6 +105,7 @@ describe("Find bugs", () => {
       "an empty container's answer",
       "class Heap:\n    items = []\n    def least(self, by: int):\n        return self.items[0] * by\n",
     ],
+    ["a template's refusal", "def f(text: str):\n    return (text + '{}').format(1)\n"],
     ["an assert of what it takes", "def f(xs: list[int]):\n    assert xs\n    return xs[0]\n"],
     [
       "an assert that tells the caller",
@@ -125,6 +126,8 @@ describe("Find bugs", () => {
     ["a negative size", "size: int", "return ([0] * (size + 1))[0] if size < 99 else 0"],
     ["an option of another sign", "n: int, per_page: int = 10", "return len(str(n)) / per_page"],
     ["a made-up option", "n: int, digits=(0, 1, 2)", "return digits[2] * n"],
+    ["a call of many values", "a: str, b: str, c: str", "return (a + b + c)[3]"],
+    ["a number that is no code", "card: int", 'return "cdh"[card >> 2 & 3]'],
     ["a row that is no pair", "spans: list[list[int]]", "return [span[1] - span[0] for span in spans]"],
     ["a list that is no triple", "rgb: list[float]", "r, g, b = map(abs, rgb); return r + g + b"],
   ])("%s gets a note, and is no bug", async (_, parameters, body) => {
@@ -140,6 +143,7 @@ describe("Find bugs", () => {
     ["works out for its own table", "score: int", 'return "FFFFFFDCBA"[score % 101 // 10]'],
     ["uses on a table made for it", "n: int", "return [0] * n if n > 9 else ([0] * n)[n]"],
     ["gives to a helper", "xs: list[int]", "def at(ys, i): return ys[i]\n    return xs and at(xs, len(xs))"],
+    ["counts past", "xs: list[int], a: int, b: int", "i = 0\n    while i <= len(xs): a += xs[i] * b; i += 1"],
     ["is told is valid", "xs: list[int], i: int", '"""pre: i == 2"""\n    return xs[i]'],
   ])("an index that the code %s is a bug", async (_, parameters, body) => {
     expect((await check(`def f(${parameters}):\n    ${body}\n`)).counterexamples).toMatchObject([

@@ -12,12 +12,14 @@ from pathwise.folders import ROOT
 from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.project import own_modules
 from pathwise.solver.blaming.flow import Flow
-from pathwise.solver.blaming.lookups import Lookup, is_of_missing_state
+from pathwise.solver.blaming.lookups import Lookup, is_a_builtins_refusal, is_of_missing_state
 from pathwise.solver.blaming.misuse import (
     breaks_a_convention,
     has_made_up_option,
     is_fed_by_its_callers,
     is_short_of_fields,
+    needs_many_values,
+    takes_bits_apart,
 )
 from pathwise.solver.environment import Patch
 from pathwise.solver.focal import ENVIRONMENT
@@ -230,6 +232,7 @@ class Blame:
         is_in_library = not outcome.frames or not outcome.frames[-1][0].co_filename.startswith(ROOT)
         return bool(is_slip) and not (
             is_in_library
+            or (issubclass(error, LookupError) and is_a_builtins_refusal(outcome))
             or self.is_of_a_guess(value, error)
             or self._is_expected(error, outcome.frames)
             or (issubclass(error, KeyError) and self._is_unknown_key(value, outcome, message))
@@ -259,8 +262,10 @@ class Blame:
         ):
             return True
         text = message if type(message) is str and error is not KeyError else ""
+        is_unexplained = issubclass(error, LookupError | ValueError) and not (lookup and lookup.is_worked_out)
         return not self._assumed and bool(
             self._is_a_helper
+            or (is_unexplained and (needs_many_values(value) or takes_bits_apart(outcome)))
             or is_short_of_fields(value, text)
             or (text and is_of_missing_state(outcome, text))
             or (lookup and error is IndexError and lookup.is_of_an_odd_record(value))

@@ -1,13 +1,13 @@
 """Follows the arguments through the calls that led to a crash, to see which of them each name is made of."""
 
 import ast
-from collections.abc import Iterator
 from functools import lru_cache
 from types import CodeType
 from typing import Literal, NamedTuple, Self
 
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import definition_of_code
+from pathwise.solver.search.execution import Outcome
 from pathwise.trees import Definition
 
 _POSITIONS = frozenset(("len", "index", "find", "rfind", "count", "bisect", "bisect_left", "bisect_right"))
@@ -129,7 +129,9 @@ class Flow:
         return given | {each.arg: self.of(each.value) for each in call.keywords if each.arg}
 
 
-def _flows(frames: tuple[tuple[CodeType, int], ...], with_contents: bool) -> Iterator[Flow]:
+@lru_cache(maxsize=64)
+def _flows(frames: tuple[tuple[CodeType, int], ...], with_contents: bool) -> list[Flow]:
+    flows = []
     caller: tuple[Flow, int] | None = None
     for code, line in frames:
         if not (definition := definition_of_code(code)):
@@ -139,10 +141,11 @@ def _flows(frames: tuple[tuple[CodeType, int], ...], with_contents: bool) -> Ite
         else:
             flow = Flow.of_outermost(definition, with_contents)
         caller = flow, line
-        yield flow
+        flows.append(flow)
+    return flows
 
 
-@lru_cache(maxsize=64)
-def flows_along(frames: tuple[tuple[CodeType, int], ...], with_contents: bool) -> list[Flow]:
-    """One for each of the user's functions, the outermost first. `with_contents` counts what is put in a container."""
-    return list(_flows(frames, with_contents))
+def flows_to(outcome: Outcome, with_contents: bool) -> list[Flow]:
+    """One for each of the user's functions under way, the outermost first. `with_contents` counts what a container holds."""
+    # A recursion repeats its frames.
+    return _flows((*dict.fromkeys(outcome.frames[:-1]), *outcome.frames[-1:]), with_contents)

@@ -6,7 +6,7 @@ from collections.abc import Container
 from itertools import islice
 from typing import Self
 
-from pathwise.solver.blaming.flow import Flow, Source, Sources, flows_along
+from pathwise.solver.blaming.flow import Flow, Source, Sources, flows_to
 from pathwise.solver.infer.sources import definition_of_code
 from pathwise.solver.input_types.sequences import is_list
 from pathwise.solver.search.execution import Outcome
@@ -34,12 +34,22 @@ def _failing_expression(outcome: Outcome) -> ast.expr | None:
     )
 
 
+def is_a_builtins_refusal(outcome: Outcome) -> bool:
+    """Whether a lookup failed inside a call such as `format` or `group`, which is that call's answer to its argument."""
+    match _failing_expression(outcome):
+        case ast.Call(ast.Attribute(attr=method)):
+            return not method.startswith(("pop", "remove", "heappop", "choice"))
+    return False
+
+
 def is_of_missing_state(outcome: Outcome, message: str) -> bool:
     """Whether it looked into one of the object's own attributes that is None, or asked for an end of an empty one."""
     match _failing_expression(outcome):
         case ast.Attribute(holder) | ast.Subscript(holder) if "NoneType" in message:
             return bool(_OWN_ATTRIBUTE.fullmatch(ast.unparse(holder)))
         case ast.Subscript(holder, index) if ast.unparse(index) in ("0", "-1") and "string" not in message:
+            return bool(_OWN_ATTRIBUTE.fullmatch(ast.unparse(holder)))
+        case ast.Call(ast.Attribute(holder)) if "pop from" in message:
             return bool(_OWN_ATTRIBUTE.fullmatch(ast.unparse(holder)))
     return False
 
@@ -50,10 +60,14 @@ class Lookup:
     def __init__(self, outcome: Outcome, container: ast.expr, index: ast.expr) -> None:
         self.container = container
         self.index = index
-        # A recursion repeats its frames.
-        frames = tuple(dict.fromkeys(outcome.frames[:-1])) + tuple(outcome.frames[-1:])
-        self.flows = flows_along(frames, True)
-        self._makers = flows_along(frames, False)[-1].of(container)
+        self.flows = flows_to(outcome, with_contents=True)
+        self._makers = flows_to(outcome, with_contents=False)[-1].of(container)
+        self._bounds = Sources(
+            Source(each.parameter, aspect) for each in self._makers for aspect in ("value", "length")
+        )
+        self._sources = self.flows[-1].of(index)
+        self._chosen = self._sources - self._bounds - self._makers
+        """What goes into the index, and has no say in the container's size."""
         self._nodes = list(ast.walk(self.flows[-1].definition))
         self._assigned = {
             node.id
@@ -112,17 +126,15 @@ class Lookup:
             is_list(slot.value) and guess_behind(slot.shape, slot.value) for slot in slots(value)
         )
 
-    def _is_bounded(self, flow: Flow, chosen: Sources, bounds: Sources) -> bool:
+    def _is_bounded(self, flow: Flow) -> bool:
+        names = {node.id for node in ast.walk(self.index) if isinstance(node, ast.Name)}
         for node in ast.walk(flow.definition):
             if isinstance(node, ast.Compare) and any(isinstance(each, _ORDERINGS) for each in node.ops):
                 sides = [
-                    flow.of(each)
-                    for each in (node.left, *node.comparators)
-                    if not isinstance(each, ast.Subscript)
+                    each for each in (node.left, *node.comparators) if not isinstance(each, ast.Subscript)
                 ]
-                if any(each & chosen for each in sides) and (
-                    not bounds or any(each & bounds for each in sides)
-                ):
+                has_index = any(flow.of(each) & self._chosen or ast.unparse(each) in names for each in sides)
+                if has_index and (not self._bounds or any(flow.of(each) & self._bounds for each in sides)):
                     return True
         return False
 
@@ -132,17 +144,20 @@ class Lookup:
                 return name not in self._assigned
         return False
 
+    @property
+    def is_worked_out(self) -> bool:
+        """Whether the code takes the index from the container, or holds it against the container's length."""
+        if any(each.aspect == "length" for each in self._sources & self._bounds):
+            return True
+        if self._sources and not self._chosen:
+            return True
+        return any(self._is_bounded(flow) for flow in self.flows)
+
     def is_callers_choice(self, assumed: Container[str]) -> bool:
         """Whether one argument gives the index and another the container, and the code never relates the two.
 
         An index into the code's own table counts only if the code takes it as it comes.
         """
-        names = {each.parameter for each in self._makers}
-        bounds = Sources(Source(name, aspect) for name in names for aspect in ("value", "length"))
-        sources = self.flows[-1].of(self.index)
-        chosen = sources - bounds - self._makers
-        if not chosen or any(each.parameter in assumed for each in chosen):
+        if self.is_worked_out or any(each.parameter in assumed for each in self._chosen):
             return False
-        if any(each.aspect == "length" for each in sources & bounds) or not (bounds or self._is_as_given()):
-            return False
-        return not any(self._is_bounded(flow, chosen, bounds) for flow in self.flows)
+        return bool(self._chosen and (self._bounds or self._is_as_given()))

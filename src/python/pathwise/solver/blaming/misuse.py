@@ -5,9 +5,11 @@ import re
 from collections.abc import Container, Iterable, Iterator
 from inspect import Parameter
 
+from pathwise.solver.blaming.flow import flows_to
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import tree_of
 from pathwise.solver.input_types.sequences import is_list
+from pathwise.solver.search.execution import Outcome
 from pathwise.solver.shapes.base import Node, Value, guess_behind, slots
 from pathwise.solver.shapes.objects import Arguments, ByName
 from pathwise.trees import Definition
@@ -22,6 +24,9 @@ def _arguments_in(value: Node) -> Iterator[tuple[Parameter, Value, bool]]:
     for slot in slots(value):
         if type(slot.value) is Node and isinstance(shape := slot.value.shape, Arguments):
             for parameter, part, _ in shape.placed(slot.value.parts):
+                if parameter not in shape.parameters:
+                    # What goes into `**options` can be left out.
+                    parameter = parameter.replace(default=None)
                 yield parameter, part, parameter is shape.parameters[0]
 
 
@@ -71,6 +76,20 @@ def has_made_up_option(value: Node, assumed: Container[str], known_texts: Contai
             or (type(part) is Node and not part.shape.is_object and not isinstance(part.shape, ByName))
         )
         for parameter, part, is_first in _arguments_in(value)
+    )
+
+
+def needs_many_values(value: Node) -> bool:
+    """The more values a call is made of, the likelier it is that they break a rule between them. A switch is none."""
+    return sum(type(part) is not bool and part is not None for _, part, _ in _arguments_in(value)) >= _SEVERAL
+
+
+def takes_bits_apart(outcome: Outcome) -> bool:
+    """Whether a function under way treats a number that it was given as a code, of which few are valid."""
+    return any(
+        isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.RShift) and flow.of(node)
+        for flow in flows_to(outcome, with_contents=True)
+        for node in ast.walk(flow.definition)
     )
 
 
