@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { findBugs } from "../../paths/bugs/search";
-import { isInternal } from "../../paths/bugs/subjects";
+import { isInternal, unexportedNames } from "../../paths/bugs/subjects";
 import { isStub } from "../../paths/syntax/redefinitions";
 import { commandOnFile } from "../flags";
 import { type FunctionFinding, refuseOverwriting, reportFindings } from "../paths/findings";
@@ -21,7 +21,8 @@ function checkCommand(file: string, flags: CheckFlags): Promise<void> {
     const { project } = loadProject(opened.parse, file);
     const job = { ...opened, project, ...limitsOf(flags), onStatus: statusPrinter() };
     const callable = opened.analyses.filter(({ focal }) => !isStub(focal.node));
-    const outer = callable.filter((each) => !isInternal(each));
+    const unexported = unexportedNames(project, opened.module);
+    const outer = callable.filter((each) => !isInternal(each, unexported));
     const chosen = [outer, callable].find(({ length }) => length > 0) ?? opened.analyses;
     const helpers = callable.filter((each) => !chosen.includes(each)).map(({ focal }) => focal.name);
     if (helpers.length > 0) console.error(`Checked only through their callers: ${helpers.join(", ")}.`);

@@ -36,6 +36,8 @@ _SLIPS = (ZeroDivisionError, LookupError, NameError, TypeError, AttributeError, 
 _SLIPS_BY_MESSAGE = re.compile(
     r"is empty|empty (sequence|range)|not in (list|tuple)|to unpack|during iteration|must not be zero"
 )
+_REFUSALS = re.compile(r"offset-naive|expected a character")
+"""Each is a `TypeError` about a value, and not about its type."""
 _LOOKUPS = re.compile(
     r"__(getitem|setitem|delitem|getattr|getattribute|delattr|next|missing)__|pop\w*|peek\w*|remove\w*|dequeue|top"
 )
@@ -236,7 +238,7 @@ class Blame:
             or self.is_of_a_guess(value, error)
             or self._is_expected(error, outcome.frames)
             or (issubclass(error, KeyError) and self._is_unknown_key(value, outcome, message))
-            or "offset-naive" in text
+            or _REFUSALS.search(text)
             or ("NoneType" in text and self._is_absent_here(line))
         )
 

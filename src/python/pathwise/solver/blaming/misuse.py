@@ -72,7 +72,7 @@ def has_made_up_option(value: Node, assumed: Container[str], known_texts: Contai
         and part != parameter.default
         and (
             type(part) in (int, float)
-            or (type(part) in (str, bytes) and part not in known_texts)
+            or (type(part) in (str, bytes) and (part not in known_texts or not str(part).isidentifier()))
             or (type(part) is Node and not part.shape.is_object and not isinstance(part.shape, ByName))
         )
         for parameter, part, is_first in _arguments_in(value)
