@@ -40,7 +40,7 @@ test("inputs tell a function from simpler, wrong ones, and may be linked or made
   ).toEqual([]);
 });
 
-test("trees branch, graphs have longer ways and a table of their edges, and moments get a zone", async () => {
+test("trees branch, graphs have longer ways and a table of their edges, moments get a zone, and tuples names", async () => {
   const changes: [string, string][] = [
     ["max(depth(tree.left), depth(tree.right))", "depth(tree.left) + depth(tree.right)"],
     ["stack.extend(graph[node])", "seen.update(graph[node])"],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pathwise.solver.infer.sources import has_own_equality, is_user_class
 from pathwise.solver.input_types.base import InputType, ShapeRequest
@@ -40,6 +40,14 @@ _MAX_LISTED_REPEATS = 6
 _MAX_UNPACKINGS = 4
 _MAX_SORTED_DEPTH = 2
 _SORTABLE = ("str", "int", "tuple", "list")
+_PAIR_CLASS = """class {name}(NamedTuple):
+    first: object
+    second: object"""
+
+
+class _Pair(NamedTuple):
+    first: object
+    second: object
 
 
 class ListOf(Composite):
@@ -168,6 +176,19 @@ class TupleOf(Record):
         return bracketed(self.kind, [script.write(part) for part in parts])
 
 
+class NamedPair(Record):
+    """For code that asks whether a sequence is a named tuple."""
+
+    penalty = 2
+
+    def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
+        return _Pair(*[build(part, guard) for part in parts])
+
+    def write(self, parts: tuple[Value, ...], script: Script) -> str:
+        script.name_of(NamedTuple)
+        return f"{script.helper('Pair', _PAIR_CLASS)}({', '.join(map(script.write, parts))})"
+
+
 def _shape(request: ShapeRequest, kind: Any) -> Shape:
     factory, _, arguments, view, context = request
     name = context.name.removesuffix("s") if context.name.endswith("s") else ""
@@ -182,7 +203,11 @@ def _shape(request: ShapeRequest, kind: Any) -> Shape:
         for length in lengths[:_MAX_UNPACKINGS]
     ]
     many = ListOf(factory.shape(annotation, view.items(), inner), kind, is_row=context.in_sequence)
-    return one_of([*((row, 4.0) for row in rows), (many, 1 if view.votes[list] or not rows else LAST_RESORT)])
+    options: list[tuple[Shape, float]] = [(row, 4) for row in rows]
+    options.append((many, 1 if view.votes[list] or not rows else LAST_RESORT))
+    if kind in (list, tuple) and view.attributes().keys() & {"_fields", "_asdict", "_replace"}:
+        options.append((NamedPair([many.item] * 2), 0.5))
+    return one_of(options)
 
 
 def _snapshot(value: Any, builder: SnapshotBuilder, depth: int) -> Snapshot:
