@@ -49,6 +49,18 @@ test("trees branch, graphs have longer ways and a table of their edges, moments 
   expect(await unnoticed(await covered("structures"), changes)).toEqual([]);
 });
 
+test("a real moment is still an instance of the frozen clock's class", async () => {
+  const source = `from datetime import datetime
+def age(born: datetime | int):
+    if isinstance(born, datetime):
+        return datetime.now().year - born.year
+    return born + 1
+`;
+  const { run, text } = await generated(source, { pathsOnly: true, stallLimit: 500 });
+  expect(run.coverage.missed).toEqual([]);
+  expect(text).not.toContain("raises");
+});
+
 test("an abstract class gets a small subclass, and no bug is claimed", async () => {
   const { text } = await covered("abstract_base");
   expect(text).toMatch(/class \w+\(Tank\):/);

@@ -53,6 +53,9 @@ _MAX_INITIAL_LENGTH = 200
 _TEXT_FROM_OUTSIDE = ("input", "getpass", "getlogin", "getuser", "gethostname", "system", "machine")
 _INITIAL_CHANCE = 0.6
 _SEEDS = 100_000
+_LIKE_ITS_BASE = """class {name}(type):
+    def __instancecheck__(cls, value):
+        return isinstance(value, cls.__bases__)"""
 
 
 class FoundFiles(Record):
@@ -185,20 +188,28 @@ class FakeClock(Record):
         return f"{script.name_of(Mock)}(side_effect={script.name_of(itertools)}.count({start}, {step}))"
 
 
-class FrozenDate(Record):
-    """`date` or `datetime`, with its present moment fixed."""
+class _LikeItsBase(type):
+    def __instancecheck__(cls, value: object) -> bool:
+        return isinstance(value, cls.__bases__)
 
-    def __init__(self, cls: type, moment: Shape, readers: list[str]) -> None:
+
+class FrozenDate(Record):
+    """`date` or `datetime`, with its present moment fixed. If `is_tested`, a real one must pass `isinstance` for it."""
+
+    def __init__(self, cls: type, moment: Shape, readers: list[str], is_tested: bool) -> None:
         super().__init__([moment])
         self.cls = cls
         self.readers = readers
+        self.is_tested = is_tested
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
-        return type("Frozen", (self.cls,), {name: classmethod(lambda *_: parts[0]) for name in self.readers})
+        members = {name: classmethod(lambda *_: parts[0]) for name in self.readers}
+        return (_LikeItsBase if self.is_tested else type)("Frozen", (self.cls,), members)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         name = f"Frozen{self.cls.__name__.title()}"
-        script.lines.append(f"class {name}({script.name_of(self.cls)}):")
+        kind = f", metaclass={script.helper('LikeItsBase', _LIKE_ITS_BASE)}" if self.is_tested else ""
+        script.lines.append(f"class {name}({script.name_of(self.cls)}{kind}):")
         for reader in self.readers:
             script.lines += [
                 "    @classmethod",
@@ -284,6 +295,7 @@ def _fixed_moments(external: ExternalReads) -> list[Shape]:
         found.append(Patch(owner, name, FakeClock([Int([1000]), Int()]), is_call=True))
     for (owner, name), readers in external.calendars.items():
         cls = getattr(owner, name)
-        frozen = FrozenDate(cls, Moment(datetime if issubclass(cls, datetime) else cls), readers)
+        moment = Moment(datetime if issubclass(cls, datetime) else cls)
+        frozen = FrozenDate(cls, moment, readers, cls in external.tested_classes)
         found.append(Patch(owner, name, frozen, is_call=False))
     return [*found, Seed([Int()])] if external.uses_random else found

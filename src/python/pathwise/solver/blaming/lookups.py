@@ -122,8 +122,13 @@ class Lookup:
         while isinstance(whole, ast.Subscript):
             last, whole = max(last, self._last_field(whole.value)), whole.value
         is_given = self._makers and isinstance(whole, ast.Name) and whole.id not in self._assigned
+        is_text = any(
+            isinstance(node, ast.Attribute) and ast.unparse(node.value) == ast.unparse(whole)
+            for node in self._nodes
+        )
         return bool(is_given and last) and any(
-            is_list(slot.value) and guess_behind(slot.shape, slot.value) for slot in slots(value)
+            guess_behind(slot.shape, slot.value) and (is_list(slot.value) or not is_text)
+            for slot in slots(value)
         )
 
     def _is_bounded(self, flow: Flow) -> bool:

@@ -112,6 +112,7 @@ def _library_call(reader: Reader, node: ast.Call, callee: Any, arguments: list[U
     if callee is isinstance and len(node.args) == 2:
         is_own_class = ast.unparse(node.args[1]) in ("self.__class__", "type(self)")
         first.classes += classes_in([reader.cls if is_own_class else reader.real(node.args[1])])
+        reader.analysis.external.tested_classes.update(first.classes)
         arguments[1].vote(type)
     elif callee is issubclass:
         for argument in arguments:

@@ -103,6 +103,7 @@ class ExternalReads:
         self.state: dict[Place, Usage] = {}
         self.stand_ins: dict[Place, Usage] = {}
         self.clocks: dict[Place, None] = {}
+        self.tested_classes: set[type] = set()
         self.calendars: dict[Place, list[str]] = {}
         self.special_files: dict[str, None] = {}
         self.uses_random = False
