@@ -55,3 +55,13 @@ def test_a_grid_stays_rectangular(shape_of):
         return len(rows) > 1 and any(9 in row for row in rows)
 
     assert list(map(len, built(shrink(start, works))[0])) == [1, 1]
+
+
+def test_a_list_that_must_keep_an_even_length_shrinks(shape_of):
+    shape = TupleOf([shape_of(list[int])])
+
+    def works(value):
+        (numbers,) = built(value)
+        return len(numbers) % 2 == 0 and len(numbers) > 0 and numbers[0] < numbers[-1]
+
+    assert len(*built(shrink(shape.adopt([[0, 5, 0, 0, 0, 1]]), works))) == 2

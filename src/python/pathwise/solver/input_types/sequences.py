@@ -37,6 +37,7 @@ _CHANCE = SimpleNamespace(profile_size=0.8, mutate_item=0.55, mutate_cell=0.85, 
 _GRID_REGULARITY = 0.5
 """In a profile that is more regular than this, all rows have one width."""
 _MAX_LISTED_REPEATS = 6
+_MAX_PAIRED = 12
 _MAX_UNPACKINGS = 4
 _MAX_SORTED_DEPTH = 2
 _SORTABLE = ("str", "int", "tuple", "list")
@@ -123,6 +124,9 @@ class ListOf(Composite):
         while size:
             yield from (value.without(at, size) for at in reversed(range(0, len(parts), size)))
             size //= 2
+        if 2 < len(parts) <= _MAX_PAIRED:
+            # What needs an even length, or an odd one, can lose items only two at a time.
+            yield from (value.without(at, 2) for at in range(len(parts) - 1))
 
     def adopt(self, real: object) -> Value:
         if not isinstance(real, list | tuple | set | frozenset) or len(real) > MAX_ITEMS:
