@@ -132,14 +132,15 @@ describe("Find bugs", () => {
     ["a row that is no pair", "spans: list[list[int]]", "return [span[1] - span[0] for span in spans]"],
     ["a list that is no triple", "rgb: list[float]", "r, g, b = map(abs, rgb); return r + g + b"],
   ])("%s gets a note, and is no bug", async (_, parameters, body) => {
-    expect(await check(`def f(${parameters}):\n    ${body}\n`)).toMatchObject({
+    const found = await check(`def f(${parameters}):\n    ${body}\n`);
+    expect(found.inputsTried).toBeGreaterThan(20);
+    expect(found).toMatchObject({
       verdict: "none-found",
       notes: [expect.stringMatching(/^`f\(.*\)` raises \w+ at line 2, but seems/)],
     });
   });
 
   test.each([
-    ["checks wrongly", "xs: list[int], i: int", "return xs[i] if 0 <= i <= len(xs) else None"],
     ["works out from the length", "xs: list[int], p: int", "return xs and xs[len(xs) * (p % 101) // 100]"],
     ["works out for its own table", "score: int", 'return "FFFFFFDCBA"[score % 101 // 10]'],
     ["uses on a table made for it", "n: int", "return [0] * n if n > 9 else ([0] * n)[n]"],
@@ -163,6 +164,13 @@ describe("Find bugs", () => {
       verdict: "none-found",
       obstacle: expect.stringContaining("made-up collaborators"),
     });
+  });
+
+  test("an index that the code checks, but wrongly, is a bug", async () => {
+    const source = "def f(xs: list[int], i: int):\n    return xs[i] if 0 <= i <= len(xs) else None\n";
+    expect((await check(source)).counterexamples).toMatchObject([
+      { call: "f([], 0)", got: expect.stringMatching(/^IndexError/) },
+    ]);
   });
 
   test("only what Z3 proves is called proved, and the proof uses the assumptions", async () => {
