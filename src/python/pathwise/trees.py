@@ -54,3 +54,7 @@ def insert_before(node: ast.AST, additions: dict[Position, ast.stmt]) -> None:
             extended.append(statement)
             insert_before(statement, additions)
         block[:] = extended
+
+
+def names_in(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}

@@ -27,7 +27,7 @@ from pathwise.solver.shapes.objects import Arguments, ExitArguments
 from pathwise.solver.shapes.rng import Constants, Rng
 from pathwise.solver.shapes.subclasses import ClassOf
 from pathwise.syntax import room_for_deep_trees
-from pathwise.trees import Definition, chain_to
+from pathwise.trees import Definition, chain_to, names_in
 
 CallStyle = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
 
@@ -143,7 +143,7 @@ def _receiver(factory: ShapeFactory, cls: type, name: str, definition: Definitio
     concrete = [each for each in factory.family_of(cls)[1:] if not inspect.isabstract(each)]
     heirs = [each for each in concrete if inspect.getattr_static(each, name) is vars(cls)[name]]
     # Only a few are tried, so those that the method asks about come first.
-    named = {node.id for node in ast.walk(definition) if isinstance(node, ast.Name)}
+    named = names_in(definition)
     heirs.sort(key=lambda each: each.__name__ not in named)
     others = [(factory.instance(each, View()), LAST_RESORT) for each in heirs]
     if inspect.isabstract(cls) or getattr(cls, "_is_protocol", False):

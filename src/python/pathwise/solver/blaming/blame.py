@@ -29,7 +29,7 @@ from pathwise.solver.input_types.mappings import Dictionary
 from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import Executor, Outcome
 from pathwise.solver.shapes.base import OMITTED, Node, OneOf, Slot, Value, guess_behind, is_made_up, slots
-from pathwise.trees import Definition, body_start
+from pathwise.trees import Definition, body_start, names_in
 
 _SLIPS = (ZeroDivisionError, LookupError, NameError, TypeError, AttributeError, StopIteration)
 """Any other exception is how Python or a library turns an input down, as `int("a")` and `open("missing")` do."""
@@ -70,7 +70,7 @@ def _only_names(test: ast.expr, parameters: set[str], names: dict[str, object]) 
         node.id for node in ast.walk(test) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
     }
     called = [ast.unparse(node.func) for node in ast.walk(test) if isinstance(node, ast.Call)]
-    used = {node.id for node in ast.walk(test) if isinstance(node, ast.Name)} - own
+    used = names_in(test) - own
     return bool(used & parameters) and not any(name in names or name.startswith("self.") for name in called)
 
 
@@ -84,7 +84,7 @@ def _checks_a_type(test: ast.expr) -> bool:
 
 def _is_first_use(definition: Definition, failed: ast.Assert, parameters: set[str]) -> bool:
     """Whether nothing before it has used the arguments that it tests, and nothing else in it comes of an argument."""
-    tested = {node.id for node in ast.walk(failed.test) if isinstance(node, ast.Name)}
+    tested = names_in(failed.test)
     flow = Flow.of_outermost(definition, with_contents=True)
     earlier = (
         node.id for node in ast.walk(definition) if isinstance(node, ast.Name) and node.lineno < failed.lineno
@@ -252,9 +252,11 @@ class Blame:
     def _is_misuse(self, value: Node, outcome: Outcome) -> bool:
         assert outcome.error
         error, _, message = outcome.error
+        if self._breaks_a_convention(value):
+            return True
         if outcome.failed_assert or issubclass(error, NameError):
-            return self._breaks_a_convention(value)
-        if self._breaks_a_convention(value) or has_made_up_option(value, self._assumed, self._known_texts):
+            return False
+        if has_made_up_option(value, self._assumed, self._known_texts):
             return True
         lookup = Lookup.of(outcome) if issubclass(error, LookupError) else None
         if (

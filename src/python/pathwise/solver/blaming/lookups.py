@@ -11,6 +11,7 @@ from pathwise.solver.infer.sources import definition_of_code
 from pathwise.solver.input_types.sequences import is_list
 from pathwise.solver.search.execution import Outcome
 from pathwise.solver.shapes.base import Node, guess_behind, slots
+from pathwise.trees import names_in
 
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _OWN_ATTRIBUTE = re.compile(r"self\.\w+")
@@ -132,7 +133,7 @@ class Lookup:
         )
 
     def _is_bounded(self, flow: Flow) -> bool:
-        names = {node.id for node in ast.walk(self.index) if isinstance(node, ast.Name)}
+        names = names_in(self.index)
         for node in ast.walk(flow.definition):
             if isinstance(node, ast.Compare) and any(isinstance(each, _ORDERINGS) for each in node.ops):
                 sides = [

@@ -22,6 +22,7 @@ from pathwise.solver.writing.dry_run import DryRunner, NotIsolated, Observation
 from pathwise.solver.writing.literals import in_scratch, snake_case
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Snapshot
+from pathwise.trees import names_in
 
 _MAX_ASSERTIONS, _MAX_SPARE_CHECKS = 16, 300
 _MAX_LINE = 96
@@ -186,7 +187,7 @@ def _expecting_result(call: WrittenCall, checks: list[str], has_effects: bool, i
 
 def _is_plain_data(text: str) -> bool:
     """A table's rows are evaluated as the file is imported, where an error would stop every test."""
-    names = {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
+    names = names_in(ast.parse(text))
     return names <= {"pytest", "float", "set"} and "lambda" not in text
 
 
