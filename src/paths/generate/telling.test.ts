@@ -61,6 +61,18 @@ def age(born: datetime | int):
   expect(text).not.toContain("raises");
 });
 
+test("the frozen clock gives its moment in the zone that is asked for", async () => {
+  const source = `from datetime import datetime, timedelta, timezone
+def hours_ahead(hours: int):
+    here = datetime.now(tz=timezone(timedelta(hours=hours % 12)))
+    assert here == datetime.now(timezone.utc)
+    return (here.replace(tzinfo=None) - datetime.now()).seconds // 3600 == hours % 12
+`;
+  const { text } = await generated(source, { stallLimit: 500 });
+  expect(text).toMatch(/assert hours_ahead\(\d+\) is True/);
+  expect(text).not.toMatch(/raises|False|Possible bug/);
+});
+
 test("an abstract class gets a small subclass, and no bug is claimed", async () => {
   const { text } = await covered("abstract_base");
   expect(text).toMatch(/class \w+\(Tank\):/);

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, tzinfo
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
@@ -193,8 +193,12 @@ class _LikeItsBase(type):
         return isinstance(value, cls.__bases__)
 
 
+def _naive(moment: Value) -> Any:
+    return moment.replace(tzinfo=None) if isinstance(moment, datetime) else moment
+
+
 class FrozenDate(Record):
-    """`date` or `datetime`, with its present moment fixed. If `is_tested`, a real one must pass `isinstance` for it."""
+    """`date` or `datetime`, with its present moment fixed in UTC. If `is_tested`, a real one must pass `isinstance` for it."""
 
     def __init__(self, cls: type, moment: Shape, readers: list[str], is_tested: bool) -> None:
         super().__init__([moment])
@@ -203,20 +207,28 @@ class FrozenDate(Record):
         self.is_tested = is_tested
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
-        members = {name: classmethod(lambda *_: parts[0]) for name in self.readers}
+        moment = _naive(parts[0])
+
+        def read(_: type, tz: tzinfo | None = None) -> date:
+            return tz.fromutc(moment.replace(tzinfo=tz)) if tz else moment
+
+        members: dict[str, object] = dict.fromkeys(self.readers, classmethod(read))
         return (_LikeItsBase if self.is_tested else type)("Frozen", (self.cls,), members)
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         name = f"Frozen{self.cls.__name__.title()}"
         kind = f", metaclass={script.helper('LikeItsBase', _LIKE_ITS_BASE)}" if self.is_tested else ""
         script.lines.append(f"class {name}({script.name_of(self.cls)}{kind}):")
+        moment = script.write(_naive(parts[0]))
         for reader in self.readers:
-            script.lines += [
-                "    @classmethod",
-                f"    def {reader}(cls, *args):",
-                f"        return {script.write(parts[0])}",
-                "",
-            ]
+            lines = [f"def {reader}(cls):", f"    return {moment}"]
+            if reader == "now":
+                lines = [
+                    "def now(cls, tz=None):",
+                    f"    moment = {moment}",
+                    "    return tz.fromutc(moment.replace(tzinfo=tz)) if tz else moment",
+                ]
+            script.lines += ["    @classmethod", *(f"    {line}" for line in lines), ""]
         return name
 
 
