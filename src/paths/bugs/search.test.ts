@@ -69,6 +69,8 @@ describe("Find bugs", () => {
     [2]
     >>> double([2, 3])
     [4, 5]
+    >>> double([[{"b": 1, "a": 2}]])[0][:1], range(1)
+    ([{'a': 2, 'b': 1}], range(0, 1))
     >>> double(load())
     [0]
     >>> double("table")
@@ -128,6 +130,7 @@ describe("Find bugs", () => {
     ["a made-up option", "n: int, digits=(0, 1, 2)", "return digits[2] * n"],
     ["a call of many values", "a: str, b: str, c: str", "return (a + b + c)[3]"],
     ["a number that is no code", "card: int", 'return "cdh"[card >> 2 & 3]'],
+    ["a call with nothing for its star", "*texts: str", "return max(map(len, texts))"],
     ["a guess at a record", "rgb", "return float(rgb[0]) + float(rgb[2])"],
     ["a row that is no pair", "spans: list[list[int]]", "return [span[1] - span[0] for span in spans]"],
     ["a list that is no triple", "rgb: list[float]", "r, g, b = map(abs, rgb); return r + g + b"],

@@ -81,6 +81,24 @@ def _literal(text: str) -> list[Any]:
         return []
 
 
+def _in_any_order(text: str) -> str:
+    """The text with the entries of its dictionaries and sets sorted, which an older Python showed in another order."""
+    try:
+        tree = ast.parse(text.strip(), mode="eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return text
+    for node in reversed(list(ast.walk(tree))):
+        if isinstance(node, ast.Set):
+            node.elts.sort(key=ast.unparse)
+        elif isinstance(node, ast.Dict):
+            entries = sorted(
+                zip(node.keys, node.values, strict=True),
+                key=lambda each: str(each[0] and ast.unparse(each[0])),
+            )
+            node.keys, node.values = [key for key, _ in entries], [value for _, value in entries]
+    return ast.unparse(tree)
+
+
 def _expected_error(example: doctest.Example) -> str | None:
     """Many leave out the line that says `Traceback`."""
     found = re.match(r"(?:\w+\.)*(\w+)", example.exc_msg or "") or re.match(
@@ -105,6 +123,7 @@ def _is_wrong(example: doctest.Example, got: Got) -> bool:
     is_unquoted = value and type(value[0]) is str and value[0].split() == example.want.split()
     return not (
         is_unquoted
+        or _in_any_order(example.want) == _in_any_order(got)
         or (wanted and value and are_alike(freeze(wanted[0]), freeze(value[0])))
         or (wanted and str(wanted[0]).split() == got.split())
     )

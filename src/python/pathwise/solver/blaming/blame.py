@@ -18,6 +18,7 @@ from pathwise.solver.blaming.misuse import (
     has_made_up_option,
     is_fed_by_its_callers,
     is_short_of_fields,
+    leaves_out_the_rest,
     needs_many_values,
     takes_bits_apart,
 )
@@ -269,6 +270,7 @@ class Blame:
         is_unexplained = issubclass(error, LookupError | ValueError) and not (lookup and lookup.is_worked_out)
         return not self._assumed and bool(
             self._is_a_helper
+            or leaves_out_the_rest(value)
             or (is_unexplained and (needs_many_values(value) or takes_bits_apart(outcome)))
             or is_short_of_fields(value, text)
             or (text and is_of_missing_state(outcome, text))

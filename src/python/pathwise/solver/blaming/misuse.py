@@ -6,11 +6,12 @@ from collections.abc import Container, Iterable, Iterator
 from inspect import Parameter
 
 from pathwise.solver.blaming.flow import flows_to
+from pathwise.solver.focal import ARGUMENTS
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import tree_of
 from pathwise.solver.input_types.sequences import is_list
 from pathwise.solver.search.execution import Outcome
-from pathwise.solver.shapes.base import Node, Value, guess_behind, slots
+from pathwise.solver.shapes.base import OMITTED, Node, Value, guess_behind, slots
 from pathwise.solver.shapes.objects import Arguments, ByName
 from pathwise.trees import Definition
 
@@ -76,6 +77,16 @@ def has_made_up_option(value: Node, assumed: Container[str], known_texts: Contai
             or (type(part) is Node and not part.shape.is_object and not isinstance(part.shape, ByName))
         )
         for parameter, part, is_first in _arguments_in(value)
+    )
+
+
+def leaves_out_the_rest(value: Node) -> bool:
+    """Whether `*args` gets too few: none at all, so that nothing says how many the function wants."""
+    return any(
+        parameter.kind is parameter.VAR_POSITIONAL and (part is OMITTED or not part.parts)
+        for slot in slots(value)
+        if type(slot.value) is Node and isinstance(slot.value.shape, Arguments) and slot.route == (ARGUMENTS,)
+        for parameter, part in zip(slot.value.shape.parameters, slot.value.parts, strict=True)
     )
 
 
