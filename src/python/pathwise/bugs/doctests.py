@@ -13,7 +13,7 @@ from typing import Any
 
 from pathwise import deadline
 from pathwise.protocol import Counterexample, WrittenTest
-from pathwise.solver.search.behaviour import Output, are_alike, freeze
+from pathwise.solver.search.behaviour import are_alike, freeze
 from pathwise.solver.search.execution import Executor
 from pathwise.solver.side_effects import SideEffectGuard
 from pathwise.solver.state import message_of
@@ -21,6 +21,7 @@ from pathwise.solver.writing.literals import OF_THIS_MACHINE, quoted
 from pathwise.solver.writing.other_machine import as_other_machine
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.writer import assemble
+from pathwise.streams import Output
 
 _SECONDS = 2
 _LENIENT = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS

@@ -249,6 +249,10 @@ class Seed(Record):
 def _state_shape(factory: ShapeFactory, owner: Any, name: str, view: View) -> Shape | None:
     context = Context({}, name, 1)
     if owner is sys:
+        if name == "stdin" and "buffer" in view.attributes():
+            return Constructed(
+                io.TextIOWrapper, factory.shape(io.BytesIO, view.attributes()["buffer"], context)
+            )
         if name == "stdin":
             return Constructed(io.StringIO, file_content(factory, view, context))
         return factory.shape(list[str], view, context) if name == "argv" else any_of(*_PLATFORMS)

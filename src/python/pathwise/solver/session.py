@@ -1,6 +1,5 @@
 """What any search needs first: the files imported, the function found, and the guards up."""
 
-import io
 import logging
 import sys
 import warnings
@@ -19,12 +18,12 @@ from pathwise.solver.focal import Brief, definition_at, find_focal
 from pathwise.solver.hermetic.fixture_table import fixtures_applied
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.modules import Compiler, InstrumentedImport
-from pathwise.solver.search.behaviour import Output
 from pathwise.solver.search.comparisons import Sites
 from pathwise.solver.search.execution import Executor
 from pathwise.solver.search.leftovers import resets_for
 from pathwise.solver.side_effects import FOLDER
 from pathwise.stand_ins.missing import stand_in_code
+from pathwise.streams import Output, no_input
 
 RECURSION_LIMIT = 200
 """Well short of the depth at which recursion through C kills the runtime."""
@@ -44,7 +43,7 @@ def opened_quietly(description: ProjectDescription) -> Iterator[project.Project]
         if clash := opened.name_clash():
             raise CannotImport(clash)
         sys.stdout = sys.stderr = Output()
-        sys.stdin = io.StringIO()
+        sys.stdin = no_input()
         # Under pytest the root logger has a handler, so that no record reaches standard error.
         logging.root.addHandler(logging.NullHandler())
         yield opened

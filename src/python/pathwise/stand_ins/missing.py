@@ -4,7 +4,6 @@ import ast
 import builtins
 import importlib
 import inspect
-import io
 import json
 import symtable
 import sys
@@ -19,6 +18,7 @@ from pathwise.advice import explain_import_failure
 from pathwise.messages import Emit
 from pathwise.protocol import ProjectFile, StandInsEvent, StandInsReply, StandInsRequest
 from pathwise.stand_ins.template import load_with_stand_ins
+from pathwise.streams import Output
 
 _MAX_MODULES = 100
 _SET_BY_IMPORT = ("__file__", "__name__", "__doc__", "__path__", "__package__", "__spec__", "__class__")
@@ -91,7 +91,7 @@ def _with_parents(name: str) -> list[str]:
 def _try_loading(module: str, settings: dict[str, Any]) -> BaseException | None:
     project.forget_modules()
     try:
-        with deadline.limit(10), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        with deadline.limit(10), redirect_stdout(Output()), redirect_stderr(Output()):
             load_with_stand_ins(module, **settings)  # type: ignore[no-untyped-call]
             importlib.import_module(module)
     except BaseException as error:

@@ -3,7 +3,6 @@
 import asyncio
 import importlib
 import inspect
-import io
 import itertools
 import random
 import sys
@@ -33,6 +32,7 @@ from pathwise.runner.session import run_pytest
 from pathwise.stand_ins.missing import stand_in_code
 from pathwise.stepping.recorder import Recorder
 from pathwise.stepping.values import show, show_error
+from pathwise.streams import Output, no_input
 
 _MAX_YIELDS = 20
 _MAX_OUTPUT = 4000
@@ -79,13 +79,6 @@ def step_test(request: StepTestRequest, emit: Emit[StepTestEvent]) -> StepTestRe
             "result": results[-1] if results else None,
             **recorder.recording(),
         }
-
-
-class _Output(io.StringIO):
-    def write(self, text: str) -> int:
-        if self.tell() <= _MAX_OUTPUT:
-            super().write(text)
-        return len(text)
 
 
 async def _first_items(items: AsyncIterator[Any]) -> list[Any]:
@@ -143,8 +136,8 @@ def _call(request: TryInputRequest, names: dict[str, Any], recorder: Recorder) -
 
 def try_input(request: TryInputRequest, _emit: Emit[TryInputEvent]) -> TryInputReply:
     with _recording(request) as (opened, recorder):
-        sys.stdout = sys.stderr = output = _Output()
-        sys.stdin = io.StringIO()
+        sys.stdout = sys.stderr = output = Output()
+        sys.stdin = no_input()
         if clash := opened.name_clash():
             return _reply(clash, "", recorder)
         stand_ins = stand_in_code(request["project"]["files"], opened.module)
@@ -154,14 +147,13 @@ def try_input(request: TryInputRequest, _emit: Emit[TryInputEvent]) -> TryInputR
                 module = importlib.import_module(opened.module)
         except BaseException as error:
             return _reply(explain_import_failure(error), "", recorder)
-        output.seek(0)
-        output.truncate()
+        output.clear()
         if request["isShallow"]:
             sys.setrecursionlimit(_SHALLOW_RECURSION)
         with deadline.limit(request["seconds"]):
             # In the module's own namespace, so that the set-up can change what the function reads there.
             outcome = _call(request, vars(module), recorder)
-        return _reply(outcome, shorten(output.getvalue(), _MAX_OUTPUT), recorder)
+        return _reply(outcome, shorten(output.text(), _MAX_OUTPUT), recorder)
 
 
 def _reply(outcome: StepEvent | str, output: str, recorder: Recorder) -> TryInputReply:

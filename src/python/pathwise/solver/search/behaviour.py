@@ -28,31 +28,6 @@ _AS_PLAIN: dict[type, Callable[[Any], Hashable]] = {
 }
 _MAX_PARTS = 3000
 _MAX_DEPTH = 40
-_MAX_KEPT_OUTPUT = 100_000
-
-
-class Output(io.TextIOBase):
-    """Stands in for standard output. Of a flood it keeps the start and the length."""
-
-    def __init__(self) -> None:
-        self.pieces: list[str] = []
-        self.length = 0
-
-    def write(self, text: str) -> int:
-        if self.length < _MAX_KEPT_OUTPUT:
-            self.pieces.append(str.__getitem__(text, slice(_MAX_KEPT_OUTPUT - self.length)))
-        self.length += len(text)
-        return len(text)
-
-    def clear(self) -> None:
-        self.pieces, self.length = [], 0
-
-    @property
-    def is_flooded(self) -> bool:
-        return self.length > _MAX_KEPT_OUTPUT
-
-    def text(self) -> str:
-        return "".join(self.pieces) + (f"... ({self.length:,} characters)" if self.is_flooded else "")
 
 
 class Seen(NamedTuple):

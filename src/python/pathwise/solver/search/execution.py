@@ -27,13 +27,14 @@ from pathwise.solver.focal import FocalFunction
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.hermetic.needs import Needs
 from pathwise.solver.infer.sources import tree_of
-from pathwise.solver.search.behaviour import Output, Seen
+from pathwise.solver.search.behaviour import Seen
 from pathwise.solver.search.comparisons import Comparison, Sites
 from pathwise.solver.search.delivery import Delivery, deliver
 from pathwise.solver.search.instrument import Instrumenter
 from pathwise.solver.shapes.base import OMITTED, Node, build
 from pathwise.solver.side_effects import FOLDER, SideEffectGuard, folder_contents
 from pathwise.solver.state import message_of
+from pathwise.streams import Output
 
 FIRST_CALLS = 20
 """So many calls of a run are enough to tell which way it went."""

@@ -1,6 +1,5 @@
 """Runs the lines of a test, as written, to see what there is to assert."""
 
-import io
 import os
 import re
 import sys
@@ -9,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pytest
+from _pytest.capture import CaptureIO
 
 from pathwise import deadline
 from pathwise.folders import SCRATCH
@@ -141,7 +141,7 @@ def _perform(
 ) -> Observation:
     folder = str(names["tmp_path"])
     seen, snapshots = Observation(), SnapshotBuilder(script, folder)
-    out, err = io.StringIO(), io.StringIO()
+    out, err = CaptureIO(), CaptureIO()
     names["monkeypatch"].setattr(sys, "stdout", out)
     names["monkeypatch"].setattr(sys, "stderr", err)
     names["result"] = None

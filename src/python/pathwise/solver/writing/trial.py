@@ -1,10 +1,11 @@
 """Runs a finished test on the search's own import of the code, to see whether it passes there."""
 
-import io
 from contextlib import redirect_stderr, redirect_stdout
 from functools import lru_cache
 from traceback import walk_tb
 from types import CodeType, SimpleNamespace
+
+from _pytest.capture import CaptureIO
 
 from pathwise import deadline
 from pathwise.protocol import WrittenTest
@@ -22,7 +23,7 @@ class _Capture:
     """As much of `capsys` as a generated test uses."""
 
     def __init__(self) -> None:
-        self.out, self.err = io.StringIO(), io.StringIO()
+        self.out, self.err = CaptureIO(), CaptureIO()
 
     def readouterr(self) -> SimpleNamespace:
         return SimpleNamespace(out=self.out.getvalue(), err=self.err.getvalue())
