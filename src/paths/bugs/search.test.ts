@@ -156,6 +156,44 @@ describe("Find bugs", () => {
     ]);
   });
 
+  const MEAN = "def mean(xs):\n    return sum(xs) / len(xs)\n";
+  test.each([
+    [
+      "several values, and fails in another function",
+      `def f(xs: list[int], k: int):\n    return k * mean(xs)\n${MEAN}`,
+    ],
+    ["a rule in its docstring", 'def f(a: int, p: int):\n    """p must be a prime."""\n    return a % p\n'],
+    ["an empty object", "class Hand(list):\n    def f(self, by: int):\n        return max(self) * by\n"],
+    [
+      "a method that a subclass supplies",
+      "class Shown:\n    def f(self, n: int):\n        return self.name() * n\nclass Other:\n    def name(self): pass\n",
+    ],
+  ])("a call with %s gets a note, and is no bug", async (_, source) => {
+    expect(await check(source)).toMatchObject({
+      verdict: "none-found",
+      notes: [expect.stringContaining("not meant for")],
+    });
+  });
+
+  test.each([
+    ["one value, in another function", `def f(xs: list[int]):\n    return 2 * mean(xs)\n${MEAN}`],
+    [
+      "one text, whatever the docstring says",
+      'def f(text: str):\n    """It must be a word."""\n    return text[0]\n',
+    ],
+    [
+      "a misspelt attribute",
+      "class Till:\n    total = 0\n    def f(self, n: int):\n        return self.totl + n\n",
+    ],
+  ])("a crash on %s is a bug", async (_, source) => {
+    expect((await check(source)).counterexamples).toMatchObject([{ kind: "crash" }]);
+  });
+
+  test("the standard streams have their buffers", async () => {
+    const source = "import sys\ndef f():\n    return sys.stdout.buffer.write(sys.stdin.buffer.read())\n";
+    expect(await check(source)).toMatchObject({ verdict: "none-found", notes: [] });
+  });
+
   test("a helper of several unknown arguments is held to what its callers give, unless it has an assumption", async () => {
     const source = "def part(a, b, c):\n    return a / (b - c)\ndef whole(n):\n    return part(n, 3, 1)\n";
     expect((await check(source, "part")).verdict).toBe("none-found");

@@ -39,3 +39,17 @@ test.each([
   const names = module.functions.map(({ name }) => name);
   expect(names.filter((name) => isInternal(analysisOf(text, name), unexported))).toEqual(helpers);
 });
+
+test("a private function that another file of the package uses is left to that file", () => {
+  const text = "def _scale(values): return values\ndef _unused(values): return values\n";
+  const project = projectOf({
+    "pkg/rows.py": text,
+    "pkg/__init__.py": "",
+    "pkg/draw.py": "from .rows import _scale",
+  });
+  const unexported = unexportedNames(project, parse(text));
+  expect(["_scale", "_unused"].map((name) => isInternal(analysisOf(text, name), unexported))).toEqual([
+    true,
+    false,
+  ]);
+});

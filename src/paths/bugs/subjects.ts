@@ -5,8 +5,9 @@ import type { PythonModule } from "../syntax/parser";
 import { nameOf } from "../syntax/source";
 
 const NO_NAMES: ReadonlySet<string> = new Set();
+const PRIVATE_NAMES = /\b_(?!_\w*__\b)\w+/g;
 
-/** The functions and classes of a package's module that the module itself calls, and that the package does not offer. */
+/** What a package's module calls itself and the package does not offer, and the private names that other files use. */
 export function unexportedNames(
   { files, source }: Project,
   { root, text }: PythonModule,
@@ -17,7 +18,11 @@ export function unexportedNames(
   const listed = /^__all__\b[^=]*=\s*[[(]([^\])]*)/m.exec(text)?.[1];
   const star = `${baseName(source).replace(/\.py$/, "")} import *`;
   const offersAll = inits.some(({ path, text }) => path === source || text.includes(star));
-  if (inits.length === 0 || (offersAll && listed === undefined)) return NO_NAMES;
+  if (inits.length === 0) return NO_NAMES;
+  const shared = files.flatMap(({ path, text }) =>
+    path === source ? [] : (text.match(PRIVATE_NAMES) ?? []),
+  );
+  if (offersAll && listed === undefined) return new Set(shared);
   const offers = [listed ?? "", ...inits.filter(({ path }) => path !== source).map(({ text }) => text)];
   const offered = new Set(offers.join(" ").match(/\p{ID_Continue}+/gu));
   const called = root.namedChildren.flatMap((statement) => {
@@ -28,7 +33,7 @@ export function unexportedNames(
       .map((call) => call.childForFieldName("function")?.text ?? "");
     return callees.filter((name) => name !== nameOf(definition));
   });
-  return new Set(called.filter((name) => !offered.has(name)));
+  return new Set([...shared, ...called.filter((name) => !offered.has(name))]);
 }
 
 /**
@@ -42,5 +47,6 @@ export function isInternal({ module, focal, contract }: Analysis, unexported = N
   const mentions = isPrivate
     ? (module.text.match(new RegExp(`(?<!\\p{ID_Continue})${name}(?!\\p{ID_Continue})`, "gu"))?.length ?? 0)
     : 0;
-  return !hasTerms && (focal.nested || mentions > 1 || unexported.has(focal.name.split(".")[0] ?? ""));
+  const isUnexported = unexported.has(focal.name.split(".")[0] ?? "") || (isPrivate && unexported.has(name));
+  return !hasTerms && (focal.nested || mentions > 1 || isUnexported);
 }

@@ -75,7 +75,7 @@ class _BugSearch(Explorer):
 
     def _is_bug(self, value: Node, outcome: Outcome) -> bool:
         if outcome.ending == "endless":
-            return self.blame.is_fair(value)
+            return self.blame.is_fair(value) and self.blame.is_plain(value, outcome)
         if outcome.broken:
             error = outcome.broken.error
             return self.blame.is_fair(value) and not (error and self.blame.is_of_a_guess(value, type(error)))

@@ -11,14 +11,20 @@ from typing import Any
 from pathwise.folders import ROOT
 from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.project import own_modules
+from pathwise.solver.blaming.evidence import is_plain_call
 from pathwise.solver.blaming.flow import Flow
-from pathwise.solver.blaming.lookups import Lookup, is_a_builtins_refusal, is_of_missing_state
+from pathwise.solver.blaming.lookups import (
+    Lookup,
+    is_a_builtins_refusal,
+    is_of_missing_state,
+    missing_own_attribute,
+)
 from pathwise.solver.blaming.misuse import (
     breaks_a_convention,
     has_made_up_option,
     is_fed_by_its_callers,
     is_short_of_fields,
-    leaves_out_the_rest,
+    is_supplied_elsewhere,
     needs_many_values,
     takes_bits_apart,
 )
@@ -189,6 +195,8 @@ class Blame:
             definitions[0].name
         ):
             return True
+        if error is KeyError and definitions[-1].name == "__getitem__":
+            return True
         if error is ZeroDivisionError and _DIVISIONS.fullmatch(definitions[0].name):
             return True
         docstrings = " ".join(ast.get_docstring(each) or "" for each in definitions[:1])
@@ -244,39 +252,56 @@ class Blame:
         )
 
     @cached_property
+    def _files(self) -> list[str]:
+        return [each for each in map(path_of, own_modules().values()) if each.endswith(".py")]
+
+    @cached_property
     def _is_a_helper(self) -> bool:
-        files = filter(None, map(path_of, own_modules().values()))
-        return is_fed_by_its_callers(
-            self.executor.focal.definition, (each for each in files if each.endswith(".py"))
+        return is_fed_by_its_callers(self.executor.focal.definition, self._files)
+
+    def is_plain(self, value: Node, outcome: Outcome) -> bool:
+        """Whether the call may be taken for a valid one: by the user's assumptions, or else for its plainness."""
+        return bool(self._assumed) or is_plain_call(value, outcome, self.executor.focal.definition)
+
+    def _is_callers_doing(self, value: Node, outcome: Outcome, lookup: Lookup | None) -> bool:
+        """Whether it chose the failing index or an odd option. Only an assumption on that parameter excuses this."""
+        assert outcome.error
+        return has_made_up_option(value, self._assumed, self._known_texts) or bool(
+            lookup
+            and (outcome.error[0] is not KeyError or lookup.is_in_what_was_given)
+            and lookup.is_callers_choice(self._assumed)
         )
 
-    def _is_misuse(self, value: Node, outcome: Outcome) -> bool:
+    def _is_malformed(self, value: Node, outcome: Outcome, lookup: Lookup | None) -> bool:
+        """Whether a record lacks a field, or the object is not yet ready for the call."""
         assert outcome.error
         error, _, message = outcome.error
-        if self._breaks_a_convention(value):
-            return True
-        if outcome.failed_assert or issubclass(error, NameError):
-            return False
-        if has_made_up_option(value, self._assumed, self._known_texts):
-            return True
-        lookup = Lookup.of(outcome) if issubclass(error, LookupError) else None
-        if (
-            lookup
-            and (error is not KeyError or lookup.is_in_what_was_given)
-            and lookup.is_callers_choice(self._assumed)
-        ):
-            return True
         text = message if type(message) is str and error is not KeyError else ""
-        is_unexplained = issubclass(error, LookupError | ValueError) and not (lookup and lookup.is_worked_out)
-        return not self._assumed and bool(
-            self._is_a_helper
-            or leaves_out_the_rest(value)
-            or (is_unexplained and (needs_many_values(value) or takes_bits_apart(outcome)))
-            or is_short_of_fields(value, text)
+        lacking = missing_own_attribute(outcome) if error is AttributeError else None
+        return bool(
+            is_short_of_fields(value, text)
             or (text and is_of_missing_state(outcome, text))
+            or (lacking and is_supplied_elsewhere(lacking, self._files))
             or (lookup and error is IndexError and lookup.is_of_an_odd_record(value))
         )
 
     def is_the_codes(self, value: Node, outcome: Outcome) -> bool:
         """Whether the crash or the failed `assert` is worth a report."""
-        return self.is_a_slip(value, outcome) and not self._is_misuse(value, outcome)
+        if not (outcome.error and self.is_a_slip(value, outcome)) or self._breaks_a_convention(value):
+            return False
+        error = outcome.error[0]
+        if outcome.failed_assert or issubclass(error, NameError | RuntimeError):
+            return True
+        lookup = Lookup.of(outcome) if issubclass(error, LookupError) else None
+        if self._is_callers_doing(value, outcome, lookup):
+            return False
+        if self._assumed:
+            return True
+        if self._is_a_helper or self._is_malformed(value, outcome, lookup):
+            return False
+        if lookup and lookup.is_worked_out:
+            return lookup.is_by_length or self.is_plain(value, outcome)
+        may_be_a_code = needs_many_values(value) or takes_bits_apart(outcome)
+        return self.is_plain(value, outcome) and not (
+            issubclass(error, LookupError | ValueError) and may_be_a_code
+        )

@@ -14,7 +14,7 @@ from pathwise.solver.shapes.base import Node, guess_behind, slots
 from pathwise.trees import names_in
 
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
-_OWN_ATTRIBUTE = re.compile(r"self\.\w+")
+_OWN_ATTRIBUTE = re.compile(r"self(\.\w+)?")
 
 
 def _failing_expression(outcome: Outcome) -> ast.expr | None:
@@ -52,7 +52,16 @@ def is_of_missing_state(outcome: Outcome, message: str) -> bool:
             return bool(_OWN_ATTRIBUTE.fullmatch(ast.unparse(holder)))
         case ast.Call(ast.Attribute(holder)) if "pop from" in message:
             return bool(_OWN_ATTRIBUTE.fullmatch(ast.unparse(holder)))
+        case ast.Call(ast.Name("min" | "max"), [holder]):
+            return bool(_OWN_ATTRIBUTE.fullmatch(ast.unparse(holder)))
     return False
+
+
+def missing_own_attribute(outcome: Outcome) -> str | None:
+    match _failing_expression(outcome):
+        case ast.Attribute(ast.Name("self" | "cls"), name):
+            return name
+    return None
 
 
 class Lookup:
@@ -151,11 +160,14 @@ class Lookup:
         return False
 
     @property
+    def is_by_length(self) -> bool:
+        """Whether the index comes of the container's own length, so that no other value can be to blame."""
+        return any(each.aspect == "length" for each in self._sources & self._bounds)
+
+    @property
     def is_worked_out(self) -> bool:
         """Whether the code takes the index from the container, or holds it against the container's length."""
-        if any(each.aspect == "length" for each in self._sources & self._bounds):
-            return True
-        if self._sources and not self._chosen:
+        if self.is_by_length or (self._sources and not self._chosen):
             return True
         return any(self._is_bounded(flow) for flow in self.flows)
 

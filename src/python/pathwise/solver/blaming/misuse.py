@@ -2,33 +2,22 @@
 
 import ast
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from inspect import Parameter
 
+from pathwise.solver.blaming.evidence import arguments_in, data_in
 from pathwise.solver.blaming.flow import flows_to
-from pathwise.solver.focal import ARGUMENTS
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import tree_of
 from pathwise.solver.input_types.sequences import is_list
 from pathwise.solver.search.execution import Outcome
-from pathwise.solver.shapes.base import OMITTED, Node, Value, guess_behind, slots
-from pathwise.solver.shapes.objects import Arguments, ByName
+from pathwise.solver.shapes.base import Node, Value, guess_behind, slots
+from pathwise.solver.shapes.objects import ByName
 from pathwise.trees import Definition
 
 _SIZES = re.compile(r"(\w+_)?(depth|width|height|size|length|capacity|index)|(n|num)_\w+", re.IGNORECASE)
 _UNPACKING = re.compile(r"values to unpack \(expected (?:at least )?(\d+)(?:, got (\d+))?")
 _SEVERAL = 3
-
-
-def _arguments_in(value: Node) -> Iterator[tuple[Parameter, Value, bool]]:
-    """Those of the call and of all that sets it up, each with whether it is the first."""
-    for slot in slots(value):
-        if type(slot.value) is Node and isinstance(shape := slot.value.shape, Arguments):
-            for parameter, part, _ in shape.placed(slot.value.parts):
-                if parameter not in shape.parameters:
-                    # What goes into `**options` can be left out.
-                    parameter = parameter.replace(default=None)
-                yield parameter, part, parameter is shape.parameters[0]
 
 
 def _is_odd_setting(parameter: Parameter, value: Value, known_texts: Container[object]) -> bool:
@@ -47,7 +36,7 @@ def breaks_a_convention(value: Node, assumed: Container[str], known_texts: Conta
     """Whether a size is negative, an option has another sign than its default, or a format or the like is made up."""
     return any(
         parameter.name not in assumed and _is_odd_setting(parameter, part, known_texts)
-        for parameter, part, _ in _arguments_in(value)
+        for parameter, part, _ in arguments_in(value)
     )
 
 
@@ -76,23 +65,13 @@ def has_made_up_option(value: Node, assumed: Container[str], known_texts: Contai
             or (type(part) in (str, bytes) and (part not in known_texts or not str(part).isidentifier()))
             or (type(part) is Node and not part.shape.is_object and not isinstance(part.shape, ByName))
         )
-        for parameter, part, is_first in _arguments_in(value)
-    )
-
-
-def leaves_out_the_rest(value: Node) -> bool:
-    """Whether `*args` gets too few: none at all, so that nothing says how many the function wants."""
-    return any(
-        parameter.kind is parameter.VAR_POSITIONAL and (part is OMITTED or not part.parts)
-        for slot in slots(value)
-        if type(slot.value) is Node and isinstance(slot.value.shape, Arguments) and slot.route == (ARGUMENTS,)
-        for parameter, part in zip(slot.value.shape.parameters, slot.value.parts, strict=True)
+        for parameter, part, is_first in arguments_in(value)
     )
 
 
 def needs_many_values(value: Node) -> bool:
-    """The more values a call is made of, the likelier it is that they break a rule between them. A switch is none."""
-    return sum(type(part) is not bool and part is not None for _, part, _ in _arguments_in(value)) >= _SEVERAL
+    """The more values a call is made of, the likelier it is that they break a rule between them."""
+    return len(data_in(value)) >= _SEVERAL
 
 
 def takes_bits_apart(outcome: Outcome) -> bool:
@@ -119,3 +98,15 @@ def is_fed_by_its_callers(definition: Definition, files: Iterable[str]) -> bool:
         for file in files
         for node in ast.walk(tree_of(file))
     )
+
+
+def _defined_by(node: ast.AST) -> str | None:
+    match node:
+        case ast.FunctionDef(name) | ast.Attribute(_, name, ast.Store()) | ast.Name(name, ast.Store()):
+            return name
+    return None
+
+
+def is_supplied_elsewhere(attribute: str, files: Iterable[str]) -> bool:
+    """Whether a subclass or another method gives an object the attribute that it lacks. A misspelt one is nowhere."""
+    return any(_defined_by(node) == attribute for file in files for node in ast.walk(tree_of(file)))
