@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
 import { inFolder } from "../test/native";
+import { wheelOf } from "../test/wheels";
 import { pathwise } from "./support/command";
 
 function contentsOf(folder: string): string[][] {
@@ -24,14 +25,23 @@ def clean_up(level: int):
     return level
 `;
 
-test("code that the command runs changes no file of the host and starts no process", async () => {
-  const files = { "precious.txt": "as it was", "test_target.py": readFileSync("fixtures/probes/command.py") };
+test("code that the command runs, a package's too, changes no file of the host and starts no process", async () => {
+  const probes = readFileSync("fixtures/probes/command.py", "utf8");
+  const { file, bytes } = wheelOf("probes==1.0", [], { "probes.py": probes });
+  const files = {
+    "precious.txt": "as it was",
+    "test_target.py": probes,
+    "test_package.py": "from probes import *\n",
+    [file]: bytes,
+  };
   await inFolder(files, async (folder) => {
     writeFileSync(join(folder, "target.py"), targetIn(folder));
     const before = contentsOf(folder);
 
-    const run = await pathwise(folder, "run target.py test_target.py", { PATHWISE_API_KEY: "made-up" });
-    expect(run.stdout).toContain("6 passed, 0 failed");
+    for (const tests of ["test_target.py", `test_package.py --package ${file}`]) {
+      const run = await pathwise(folder, `run target.py ${tests}`, { PATHWISE_API_KEY: "made-up" });
+      expect(run.stdout).toContain("6 passed, 0 failed");
+    }
     const generated = await pathwise(folder, "generate target.py --budget 1");
     expect(generated.stdout).toContain("def test_clean_up");
     expect(contentsOf(folder)).toEqual(before);

@@ -37,7 +37,7 @@ testInOpenTab("a missing import is named, and dropping it and its data mends tha
   await app.openFiles({ "fees.py": `import numpy\n\n\n${FEES}` });
   await expect(app.paths).toHaveCount(3);
   await app.finish("Generate tests");
-  await expect(app.error).toContainText("'numpy' is a compiled package");
+  await expect(app.error).toContainText("'numpy' is missing");
 
   await app.paste("Source", `import tariffs\n\n\n${FEES}`);
   await app.finish("Generate tests");

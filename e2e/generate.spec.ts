@@ -56,7 +56,7 @@ testInOpenTab(
     const wheel = stringUtilsWheel();
     await app.open();
     await app.drop({ [STRING_UTILS]: wheel });
-    await app.choose(/^All \d+ files/, "string_utils/manipulation.py");
+    await app.openFromTree("string_utils/manipulation.py");
     for (const name of ["camel_case_to_snake", "strip_margin"]) {
       await app.focal.selectOption(name);
       await app.finish("Generate tests");

@@ -130,7 +130,7 @@ test("exists_as of flutils has seven paths, and a prompt for each", async ({ app
   try {
     await app.open();
     await app.drop({ [FLUTILS]: flutilsWheel() });
-    await app.choose(/^All \d+ files/, "flutils/pathutils.py");
+    await app.openFromTree("flutils/pathutils.py");
     await app.focal.selectOption("exists_as");
     await expect(app.paths).toContainText(kinds.map((kind) => `'${kind}'`));
     await page.getByRole("tab", { name: "Prompt" }).click();

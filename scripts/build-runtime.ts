@@ -1,10 +1,13 @@
-// Builds `public/runtime/` and `grammars/` from the installed packages.
+// Builds `public/runtime/`, `public/shelf/` and `grammars/` from the installed packages.
 
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadPyodide } from "pyodide";
 import { build } from "vite";
 import pins from "../grammars/pins.json" with { type: "json" };
+import { CATALOGUE_FILE } from "../src/packages/catalogue";
+import { PLATFORM } from "../src/packages/wheel";
+import { buildShelf } from "./build-shelf";
 import { protocolModule } from "./python-types";
 import { CACHE, ROOT, run, whenStale } from "./steps.js";
 import { findPython } from "./versions.js";
@@ -54,24 +57,29 @@ await whenStale(
   },
 );
 
-await whenStale({ name: "the wheels", inputs: ["src/python/wheels.txt"], output: ".cache/wheels" }, () => {
-  rmSync(WHEELS, { recursive: true, force: true });
-  const pure = ["--only-binary=:all:", "--platform=any", "--implementation=py", "--python-version=3.14"];
+function downloadWheels(pins: string, folder: string, ...tags: string[]): void {
+  rmSync(folder, { recursive: true, force: true });
+  const exact = ["--only-binary=:all:", "--python-version=3.14", "--no-deps", "--require-hashes", ...tags];
   const quiet = ["--quiet", "--disable-pip-version-check"];
-  run(findPython(), [
-    "-m",
-    "pip",
-    "download",
-    ...quiet,
-    ...pure,
-    "--no-deps",
-    "--require-hashes",
-    "-r",
-    "src/python/wheels.txt",
-    "-d",
-    WHEELS,
-  ]);
-});
+  run(findPython(), ["-m", "pip", "download", ...quiet, ...exact, "-r", pins, "-d", folder]);
+}
+
+await whenStale({ name: "the wheels", inputs: ["src/python/wheels.txt"], output: ".cache/wheels" }, () =>
+  downloadWheels("src/python/wheels.txt", WHEELS, "--platform=any", "--implementation=py"),
+);
+
+await whenStale(
+  {
+    name: "the shelf",
+    inputs: ["src/python/shelf.txt", "node_modules/pyodide/package.json", "scripts/build-shelf.ts"],
+    output: `public/shelf/${CATALOGUE_FILE}`,
+  },
+  async () => {
+    const folder = join(CACHE, "shelf");
+    downloadWheels("src/python/shelf.txt", folder, `--platform=${PLATFORM}`, "--platform=win_amd64");
+    await buildShelf(folder, join(ROOT, "public/shelf"));
+  },
+);
 
 const libraries = ["node_modules/pyodide/package.json", "src/python/wheels.txt", "scripts/precompile.py"];
 await whenStale(

@@ -11,6 +11,7 @@ const LAYERS = [
   "runtime",
   "llm",
   "paths",
+  "packages",
   "nets",
   "races",
   "classroom",
@@ -29,7 +30,7 @@ const LAYERS = [
 
 /** Lower layers that one must do without, so that the two can change apart. */
 const APART: Record<string, RegExp> = {
-  nets: /^(project|runtime|llm|paths)$/,
+  nets: /^(project|runtime|llm|paths|packages)$/,
   "ui/nets": /^ui\/paths$/,
   "ui/races": /^ui\/paths$/,
   cli: /^ui\//,

@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { nativeLibraries } from "./native-libraries.js";
 import { CACHE, packageStep, ROOT, run, runPackage, runTogether, whenStale } from "./steps.js";
 import { checkNode, findNativePython, findPython, NO_NATIVE_PYTHON, TO_LINT } from "./versions.js";
 
@@ -164,7 +165,9 @@ const TASKS = {
     await runTogether([packageStep("vitest", ["run", "--mode=quick"]), ...pytestSteps(), ...lint]);
   },
   async test() {
-    await runTogether([...(await lintSteps()), ...pytestSteps()]);
+    const [lint, python] = [await lintSteps(), findNativePython()];
+    if (python) await nativeLibraries(python);
+    await runTogether([...lint, ...pytestSteps()]);
     await build();
     runPackage("vitest", ["run"]);
     runPackage("tsx", ["e2e/support/install-browser.ts"]);

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { nativeLibraries } from "../scripts/native-libraries.js";
 import { findNativePython, findPython } from "../scripts/versions.js";
 
 export { NO_NATIVE_PYTHON } from "../scripts/versions.js";
@@ -59,4 +60,9 @@ export function runNative(
   });
   rmSync(home, { recursive: true, force: true });
   return { status, output: stdout + stderr };
+}
+
+/** The environment in which native pytest finds the real libraries. */
+export async function withRealLibraries(): Promise<NodeJS.ProcessEnv> {
+  return { PYTHONPATH: await nativeLibraries(nativePython ?? findPython()) };
 }

@@ -34,7 +34,7 @@ const entries = Array.from({ length: Number(flags.count) }, (_, student) => {
   return [`${student}/hand-in.pathwise.json`, strToU8(writeWorkspaceFile(handIn))];
 });
 const handIns = await readHandIns([{ path: "class.zip", bytes: zipSync(Object.fromEntries(entries)) }]);
-const sandboxes = Array.from({ length: Number(flags.jobs) }, startSandbox);
+const sandboxes = Array.from({ length: Number(flags.jobs) }, () => startSandbox());
 const parse = await loadParser();
 
 const moments = [{ time: performance.now(), memory: 0 }];

@@ -96,6 +96,12 @@ export class App {
     await this.page.getByRole("menuitem", { name: item }).click();
   }
 
+  async openFromTree(search: string): Promise<void> {
+    await this.page.getByRole("button", { name: /^All \d+ files/ }).click();
+    await this.page.getByRole("searchbox", { name: "Search by name" }).fill(search);
+    await this.page.keyboard.press("Enter");
+  }
+
   async share(): Promise<string> {
     await this.button("Share").click();
     return this.page.getByRole("textbox", { name: "Link" }).inputValue();

@@ -14,14 +14,14 @@ import {
 import { ROOT } from "../steps.js";
 
 const PROVER = /^runtime\/z3-/;
-/** What only the command or a link's preview reads. */
-const NEVER_FETCHED = /^(runtime\/(child\.mjs|z3-thread\.mjs)|preview\.png)$/;
+/** What only the command or a link's preview reads, and the shelf, of which the page keeps what is installed. */
+const NOT_KEPT = /^(runtime\/(child\.mjs|z3-thread\.mjs)|preview\.png|shelf\/.*)$/;
 
 function filesIn(folder: string): string[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((path) => statSync(join(folder, path)).isFile())
     .map((path) => path.replaceAll("\\", "/"))
-    .filter((path) => path !== WORKER && !NEVER_FETCHED.test(path) && !/(^|\/)\./.test(path))
+    .filter((path) => path !== WORKER && !NOT_KEPT.test(path) && !/(^|\/)\./.test(path))
     .sort();
 }
 

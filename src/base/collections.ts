@@ -20,3 +20,9 @@ export function cachedPerObject<K extends object, V>(compute: (key: K) => V): (k
   const results = new WeakMap<K, V>();
   return (key) => getOrInsert(results, key, () => compute(key));
 }
+
+/** Computes it on first use. */
+export function once<T>(compute: () => T): () => T {
+  const results = new Map<null, T>();
+  return () => getOrInsert(results, null, compute);
+}

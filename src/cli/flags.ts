@@ -26,3 +26,19 @@ export function commandOnFile(parent: Command, name: string, description: string
     .argument("<file>", "a Python file")
     .option("--function <name>", "a qualified name, such as Account.withdraw");
 }
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export interface PackageFlags {
+  package?: string[];
+}
+
+export function addPackageOption(command: Command): Command {
+  return command.option(
+    "--package <spec>",
+    "a wheel's path, or a package's name with an optional version; it can be repeated",
+    repeatable,
+  );
+}

@@ -16,9 +16,10 @@ import { isWorkspaceFile } from "../workspace/intake";
 import { linkPartsOf, partIds } from "../workspace/links/contents";
 import { defaultParts, withParts } from "../workspace/links/parts";
 import { newWorkspace, readWorkspace, type Workspace } from "../workspace/schema";
-import { loadParser } from "./assets";
+import { environmentFor, loadParser } from "./assets";
 import { chooseFunctions } from "./commands/analysing";
 import { readBytes, readPython } from "./files";
+import { repeatable } from "./flags";
 import { loadProject, withTestsInPlace } from "./project";
 
 export interface LinkFlags {
@@ -38,10 +39,9 @@ interface Candidates {
 }
 
 export function addPartOptions(command: Command): Command {
-  const collect = (path: string, earlier: string[] = []): string[] => [...earlier, path];
   return command
-    .option("--include <path>", "put this file or folder in the link too; can be repeated", collect)
-    .option("--exclude <path>", "keep this file or folder out of the link; can be repeated", collect);
+    .option("--include <path>", "put this file or folder in the link too; can be repeated", repeatable)
+    .option("--exclude <path>", "keep this file or folder out of the link; can be repeated", repeatable);
 }
 
 function isBelow(path: string, folder: string): boolean {
@@ -61,7 +61,7 @@ function readIncluded(typed: string, path: string): ProjectFile[] {
   return [file];
 }
 
-function fromCode(parse: ParsePython, file: string, flags: LinkFlags): Candidates {
+async function fromCode(parse: ParsePython, file: string, flags: LinkFlags): Promise<Candidates> {
   if (flags.tests && isWorkspaceFile({ path: flags.tests, bytes: readBytes(flags.tests) }))
     throw new UserError(`${flags.tests} is a workspace, and not a pytest file.`);
   const loaded = loadProject(parse, file, flags.tests);
@@ -74,7 +74,9 @@ function fromCode(parse: ParsePython, file: string, flags: LinkFlags): Candidate
     own,
     included.filter(({ path }) => !own.some((each) => each.path === path)),
   );
-  return { whole: newWorkspace(files, project.source, focal), pathOf, onRequest: namedData };
+  const found = await environmentFor({}, file).packagesFor(project, flags.tests && testsPath);
+  const packages = found.length > 0 ? found.map(({ name, version }) => ({ name, version })) : undefined;
+  return { whole: { ...newWorkspace(files, project.source, focal), packages }, pathOf, onRequest: namedData };
 }
 
 function choose(parse: ParsePython, { whole, pathOf, onRequest }: Candidates, flags: LinkFlags) {
@@ -103,9 +105,10 @@ function choose(parse: ParsePython, { whole, pathOf, onRequest }: Candidates, fl
   };
 }
 
-function build(parse: ParsePython, file: string, flags: LinkFlags): ReturnType<typeof choose> {
+async function build(parse: ParsePython, file: string, flags: LinkFlags): Promise<ReturnType<typeof choose>> {
   const bytes = readBytes(file);
-  if (!isWorkspaceFile({ path: file, bytes })) return choose(parse, fromCode(parse, file, flags), flags);
+  if (!isWorkspaceFile({ path: file, bytes }))
+    return choose(parse, await fromCode(parse, file, flags), flags);
   if (flags.function || flags.tests)
     throw new UserError(
       `${file} is a workspace, with its own function and tests. Give no --function or --tests.`,
@@ -123,7 +126,7 @@ function build(parse: ParsePython, file: string, flags: LinkFlags): ReturnType<t
 
 /** The workspace of a link to a Python file or a workspace file. What it holds is listed on standard error. */
 export async function prepareLink(file: string, flags: LinkFlags) {
-  const { workspace, withheld, unneeded } = build(await loadParser(), file, flags);
+  const { workspace, withheld, unneeded } = await build(await loadParser(), file, flags);
   if (workspace.files.reduce((sum, each) => sum + storedLength(each), 0) > MAX_TOTAL_BYTES)
     throw new UserError("The link would hold more than 24 MB of files, which is too much to open.");
   const parts = linkPartsOf(workspace);

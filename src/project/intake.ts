@@ -10,8 +10,11 @@ const CLUTTER =
   /(^|\/)(\.[^/]+|__pycache__|__MACOSX|node_modules|venv|[^/]+\.(dist|egg)-info)(\/|$)|\.py[co]$/;
 export const COMPILED = /\.(so|pyd|dylib|dll)$/;
 
+/** A package may read its own version from these. */
+const METADATA = /(^|\/)[^/.][^/]*\.(dist-info\/METADATA|egg-info\/PKG-INFO)$/;
+
 export function isClutter(path: string): boolean {
-  return CLUTTER.test(path);
+  return CLUTTER.test(path.replace(METADATA, ""));
 }
 
 /** Code with many decisions scores highest, and then tests, edge lists, other text and binary data. */

@@ -1,6 +1,7 @@
 import type { z } from "zod/mini";
 import { baseName, folderOf, joinPath } from "../base/file-paths";
 import type { fileSchema } from "./file-schema";
+import { dottedImportsOf, foldersSetBy, importRootOf, isConfigFile, regularRootOf } from "./layout";
 
 export type ProjectFile = z.infer<typeof fileSchema>;
 
@@ -12,33 +13,50 @@ export interface Project {
   module: string;
   /** The folders on `sys.path`. The first is the source's, and the working directory. */
   importRoots: string[];
+  /** The user's own test files and folders, which run with the test file. "" stands for all that pytest finds. */
+  suite?: string[];
+  /** The test file is an LLM's, and may use no package that the user's own files do not. */
+  isOnTrial?: boolean;
 }
 
-/** The nearest folder above a file that is no package. */
-function importRootOf(paths: Set<string>, path: string): string {
-  let folder = folderOf(path);
-  while (folder && paths.has(`${folder}/__init__.py`)) folder = folderOf(folder);
-  return folder;
-}
-
-/** A file is imported under its own name, or its dotted name when it lies in a package. */
-export function describeProject(files: ProjectFile[], source: string): Project {
-  const paths = new Set(files.map(({ path }) => path));
-  const root = importRootOf(paths, source);
-  const module = source
+function moduleAt(root: string, source: string): string {
+  return source
     .slice(root ? root.length + 1 : 0)
     .replace(/(\/__init__)?\.py$/, "")
     .replaceAll("/", ".");
+}
+
+function testsNameFor(module: string): string {
+  return `test_${module.replace(/[^\p{L}\p{N}]+/gu, "_")}.py`;
+}
+
+function rootOf(files: ProjectFile[], has: (path: string) => boolean, source: string): string {
+  const regular = regularRootOf(has, source);
+  const module = moduleAt(regular, source);
+  // Tests that import it as a module of its own keep it one.
+  const tests = files.find(({ path }) => path === joinPath(regular, testsNameFor(module)));
+  if (tests && dottedImportsOf(tests).some((name) => `${name}.`.startsWith(`${module}.`))) return regular;
+  return importRootOf(has, files.find(({ path }) => path === source) ?? { path: source, text: "" }, files);
+}
+
+/** A file is imported under its own name, or its dotted name when it lies in a package. */
+export function describeProject(files: ProjectFile[], source: string, knownRoot?: string): Project {
+  const paths = new Set(files.map(({ path }) => path));
+  const has = (path: string): boolean => paths.has(path);
+  const root = knownRoot ?? rootOf(files, has, source);
   // A package that came in a folder of its own, such as `lib-1.0/src/lib`, can be imported too.
   const packageRoots = [...paths]
     .filter((path) => path.endsWith("/__init__.py"))
-    .map((path) => importRootOf(paths, path));
-  return { files, source, module, importRoots: [...new Set([root, "", ...packageRoots])] };
+    .map((path) => regularRootOf(has, path));
+  const settings = files.filter(({ path }) => isConfigFile(path));
+  const configured = settings.flatMap((file) => [folderOf(file.path), ...foldersSetBy(file, "pythonpath")]);
+  const importRoots = [...new Set([root, "", ...packageRoots, ...configured])];
+  return { files, source, module: moduleAt(root, source), importRoots };
 }
 
 /** Where the tests of a source file go, unless a file of that name is somewhere already. */
 export function testsPathFor({ files, module, importRoots }: Project): string {
-  const name = `test_${module.replace(/[^\p{L}\p{N}]+/gu, "_")}.py`;
+  const name = testsNameFor(module);
   const beside = joinPath(importRoots[0] ?? "", name);
   const existing = files.filter(({ path }) => baseName(path) === name).map(({ path }) => path);
   return existing.includes(beside) ? beside : (existing[0] ?? beside);

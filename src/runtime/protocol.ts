@@ -68,6 +68,7 @@ export type TestResult = z.infer<typeof testResultSchema>;
 export const collectedTestSchema = z.object({ name: z.string(), line: count });
 
 const testEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("collecting") }),
   z.object({ type: z.literal("collected"), tests: z.array(collectedTestSchema) }),
   z.object({ type: z.literal("started"), name: z.string() }),
   z.object({ type: z.literal("result"), result: testResultSchema }),
@@ -211,12 +212,26 @@ export const findingsSchema = z.object({
   wasCut: z.boolean(),
 });
 
+export const wantedSchema = z.object({ url: z.url({ protocol: /^https?$/ }), name: z.string() });
+
+/** One of the request's known packages, or a wheel that was fetched. */
+export const choiceSchema = z.union([
+  z.object({ place: count }),
+  z.object({ url: z.string(), file: z.string(), sha256: z.nullable(z.string()) }),
+]);
+
 export const OPERATIONS = {
   check: {
     event: z.never(),
     reply: z.object({ problem: z.nullable(z.object({ line: count, message: z.string() })) }),
   },
   trim: { event: z.never(), reply: z.object({ text: z.string() }) },
+  install: { event: z.object({ doing: z.string() }), reply: z.object({}) },
+  /** The choice is complete once nothing more is wanted. */
+  resolve: {
+    event: z.never(),
+    reply: z.object({ problem, wanted: z.array(wantedSchema), chosen: z.array(choiceSchema) }),
+  },
   measure: {
     event: testEvent,
     reply: z.object({ problem, output: z.string(), coverage: z.nullable(coverageSchema) }),

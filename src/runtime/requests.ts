@@ -16,6 +16,8 @@ export const projectDescriptionSchema = z.object({
   source: z.string(),
   module: z.string(),
   importRoots: z.array(z.string()),
+  suite: z.optional(z.array(z.string())),
+  isOnTrial: z.optional(z.boolean()),
 }) satisfies z.ZodMiniType<Project>;
 
 const project = projectDescriptionSchema;
@@ -78,6 +80,13 @@ export const tellingSchema = z.object({
   kept: z.array(z.record(z.string(), z.string())),
 });
 
+/** An address that has no file has no content. */
+export const fetchedSchema = z.object({
+  url: z.string(),
+  contentType: z.string(),
+  base64: z.nullable(z.string()),
+});
+
 const recording = {
   project,
   /** The line of the focal function's `def`. */
@@ -90,6 +99,23 @@ const recording = {
 export const REQUESTS = {
   check: z.object({ text: z.string() }),
   trim: z.object({ text: z.string() }),
+  /** `ids` are those of all the packages that `modules` may need, and `wheels` those that the runtime lacks. */
+  install: z.object({
+    wheels: z.array(z.object({ id: z.string(), base64: z.string() })),
+    ids: names,
+    modules: names,
+  }),
+  resolve: z.object({
+    requirements: names,
+    isAlone: z.boolean(),
+    index: z.nullable(z.string()),
+    /** They are preferred to an index's, in this order. The first so many are `fixed`: no other version will do. */
+    known: z.array(z.object({ name: z.string(), version: z.string(), requires: names })),
+    fixed: z.int(),
+    builtIn: names,
+    /** What the last reply wanted. With nothing, a new resolution begins. */
+    fetched: z.array(fetchedSchema),
+  }),
   measure,
   standIns: z.object({ project }),
   solve: z.extend(searchSchema, {

@@ -1,6 +1,8 @@
-import { UserError } from "../base/errors";
+import { cachedPerObject } from "../base/collections";
+import { CannotRun, UserError } from "../base/errors";
 import { type Channel, openChannel, type RuntimeHost, RuntimeLost, unlessAborted } from "./channel";
 import { type EventOf, OPERATIONS, type ReplyOf, type RequestName, type Requests } from "./protocol";
+import { NO_PACKAGES, Site, type Supplied, type Supply } from "./site";
 
 export class RuntimeUnavailable extends UserError {}
 
@@ -25,8 +27,17 @@ export interface Sandbox {
   close(): void;
 }
 
-/** With `keepSpare`, a second runtime is started ahead of need, so that a kill costs no wait. */
-export function createSandbox(host: RuntimeHost, { keepSpare = false } = {}): Sandbox {
+interface SandboxOptions {
+  /** A second runtime is started ahead of need, so that a kill costs no wait. */
+  keepSpare?: boolean;
+  supply?: Supply;
+}
+
+/** Longer than Python's own limit on importing one module. */
+const INSTALL_SECONDS = 120;
+
+export function createSandbox(host: RuntimeHost, { keepSpare, supply }: SandboxOptions = {}): Sandbox {
+  const siteOf = cachedPerObject((_: Channel) => new Site());
   let current: Channel | undefined;
   let spare: Channel | undefined;
   /** The last to run a user's code, which may have changed what the host keeps for it, such as its library's files. */
@@ -45,10 +56,33 @@ export function createSandbox(host: RuntimeHost, { keepSpare = false } = {}): Sa
     return runtime;
   };
 
+  const acquireWith = async (packages: Supplied, signal?: AbortSignal): Promise<Channel> => {
+    if (current && !siteOf(current).canTake(packages)) current.kill();
+    const runtime = await acquire();
+    const request = await siteOf(runtime).requestFor(packages);
+    signal?.throwIfAborted();
+    if (!request) return runtime;
+    const mayRetry = runtime === used;
+    try {
+      await runtime.ask(JSON.stringify({ op: "install", ...request }), { seconds: INSTALL_SECONDS, signal });
+    } catch (error) {
+      if (!(error instanceof RuntimeLost)) throw error;
+      if (mayRetry && error.reason === "crashed") return acquireWith(packages, signal);
+      const names = packages.wheels.map(({ name }) => name).join(", ");
+      throw new CannotRun(`Python ${error.reason} while loading these packages: ${names}.`, error.message);
+    }
+    siteOf(runtime).took(packages);
+    return runtime;
+  };
+
   const attempt: Sandbox["request"] = async (op, request, options = {}) => {
     const { onEvent, signal, silenceSeconds = 60 } = options;
-    const runtime = await acquire();
-    signal?.throwIfAborted();
+    // Python starts while its packages are found.
+    if (!current?.isAlive) acquire().catch(() => {});
+    const packages =
+      supply && ("project" in request || op === "resolve") ? await supply({ op, ...request }) : NO_PACKAGES;
+    const runtime = await acquireWith(packages, signal);
+    const site = packages === NO_PACKAGES ? undefined : packages.wheels.map(({ id }) => id);
     // A crash before the first event may be the fault of earlier code, so a new runtime then has a try.
     let mayRetry = runtime === used;
     if ("project" in request) {
@@ -65,7 +99,7 @@ export function createSandbox(host: RuntimeHost, { keepSpare = false } = {}): Sa
       }
     };
     try {
-      const reply = await runtime.ask(JSON.stringify({ op, ...request }), {
+      const reply = await runtime.ask(JSON.stringify({ op, ...request, site }), {
         seconds: silenceSeconds,
         signal,
         onEvent: (text) => {

@@ -42,7 +42,7 @@ async function unzip(
   const entries = all.filter((entry) => !isClutter(entry.path));
   if (path.endsWith(".whl") && entries.some((entry) => COMPILED.test(entry.path))) {
     throw new Unreadable(
-      `${baseName(path)} is a compiled package, which cannot run here. Only pure-Python wheels (py3-none-any) can.`,
+      `${baseName(path)} is a compiled package. If it is built for WebAssembly, drop it alone. If not, install it by its name, under Packages in the file's menu.`,
     );
   }
   const small = entries.filter(({ size }) => size <= MAX_FILE_BYTES);

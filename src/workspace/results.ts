@@ -1,4 +1,5 @@
 import { describeProject, type ProjectFile, testsPathFor } from "../project/project";
+import { ownTestFiles } from "./project";
 import { filesDigest, type Results, type Workspace } from "./schema";
 
 /** A draft is saved whole while the user types, so its transcripts, and its older results, each get only this much JSON. */
@@ -38,7 +39,10 @@ export function newResults(files: ProjectFile[], ran: Pick<Results, "source" | "
   return {
     ...ran,
     revision: filesDigest(files),
-    inputs: importsTests ? undefined : inputsOf(files, ran.source),
+    inputs:
+      importsTests || ownTestFiles(describeProject(files, ran.source)).length > 0
+        ? undefined
+        : inputsOf(files, ran.source),
   };
 }
 

@@ -5,6 +5,7 @@ import { Unreadable } from "../base/errors";
 import { exerciseSchema } from "../classroom/schema";
 import { exchangeSchema } from "../llm/exchange";
 import { experimentSchema } from "../llm/records";
+import { pinSchema } from "../packages/schema";
 import { CRITERIA } from "../paths/criteria/names";
 import { proofSchema } from "../paths/proof/proofs";
 import { runSchema } from "../paths/run/run";
@@ -78,6 +79,8 @@ export const workspaceSchema = z
     /** The oldest first. */
     transcripts: z.optional(z.array(transcriptSchema)),
     terms: z.optional(z.array(termsSchema)),
+    /** With all that they need. */
+    packages: z.optional(z.array(pinSchema)),
     /** Each source file as it was when its tests were last generated, for Compare. */
     baselines: z.optional(z.array(z.object({ source: z.string(), text: z.string() }))),
   })

@@ -10,11 +10,12 @@ import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
 import { isEdgesFile } from "../../project/project";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";
-import { loadParser, startSandbox, startZ3 } from "../assets";
+import { environmentFor, loadParser, startSandbox, startZ3 } from "../assets";
 import { readPython } from "../files";
-import { commandOnFile } from "../flags";
+import { commandOnFile, type PackageFlags } from "../flags";
+import type { Environment } from "../packages/environment";
 
-export interface AnalysisFlags extends GivenTerms {
+export interface AnalysisFlags extends GivenTerms, PackageFlags {
   function?: string;
   criterion: Criterion;
   split?: boolean;
@@ -33,6 +34,7 @@ export function analysingCommand(program: Command, name: string, description: st
 
 export interface OpenedFile {
   sandbox: Sandbox;
+  environment: Environment;
   z3: Z3;
   parse: ParsePython;
   module: PythonModule;
@@ -68,7 +70,8 @@ export async function withFunctions<T>(
       `${file} is a bare graph, with no code to test. \`pathwise paths\` lists its test paths.`,
     );
   const text = readPython(file);
-  const sandbox = startSandbox();
+  const environment = environmentFor(flags, file);
+  const sandbox = startSandbox(environment);
   const z3 = startZ3();
   try {
     const [parse] = await Promise.all([loadParser(), requireValid(sandbox, file, text)]);
@@ -80,7 +83,7 @@ export async function withFunctions<T>(
     const refusals = results.filter((each) => typeof each === "string");
     if (analyses.length === 0) throw new UserError(refusals.join("\n"));
     for (const refusal of refusals) console.error(refusal);
-    return await work({ sandbox, z3, parse, module, analyses });
+    return await work({ sandbox, environment, z3, parse, module, analyses });
   } finally {
     sandbox.close();
     z3.close();

@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { findBugs } from "../../paths/bugs/search";
 import { isInternal, unexportedNames } from "../../paths/bugs/subjects";
 import { isStub } from "../../paths/syntax/redefinitions";
-import { commandOnFile } from "../flags";
+import { commandOnFile, repeatable } from "../flags";
 import { type FunctionFinding, refuseOverwriting, reportFindings } from "../paths/findings";
 import { loadProject } from "../project";
 import { withFunctions } from "./analysing";
-import { addSearchOptions, limitsOf, repeatable, type SearchFlags, statusPrinter } from "./searching";
+import { addSearchOptions, limitsOf, type SearchFlags, statusPrinter } from "./searching";
 
 interface CheckFlags extends SearchFlags {
   function?: string;

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { CannotRun, UserError } from "../../base/errors";
+import { counted } from "../../base/text/plurals";
 import type { Exchange } from "../../llm/exchange";
 import { describeUsage } from "../../llm/meter";
 import { generateTests } from "../../paths/generate/generate";
@@ -10,12 +11,13 @@ import { inMemoryTestsFile } from "../../paths/run/context";
 import { requireValid } from "../../paths/run/validity";
 import { isStub } from "../../paths/syntax/redefinitions";
 import { carryOver } from "../../paths/test-file/carry-over";
-import { readPython, warnIfNotImportable } from "../files";
+import { isSameFile, readPython, warnIfNotImportable } from "../files";
 import { addLlmOptions, type LlmFlags, openLlm } from "../llm-flags";
 import { changesToJson, changesToText } from "../paths/changes";
 import { refuseOverwriting } from "../paths/findings";
 import { printRun } from "../paths/report";
 import { loadProject } from "../project";
+import { ownTestsOf } from "../project-folders";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
 import { addSearchOptions, limitsOf, type SearchFlags, saveTestFile, statusPrinter } from "./searching";
 
@@ -23,6 +25,7 @@ interface GenerateFlags extends AnalysisFlags, LlmFlags, SearchFlags {
   with: (typeof GENERATORS)[number];
   out?: string;
   stub?: boolean;
+  alone?: boolean;
   update?: boolean;
   rewrite?: boolean;
   pathsOnly?: boolean;
@@ -54,7 +57,13 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
     const callable = all.analyses.filter(({ focal }) => !isStub(focal.node));
     const opened = callable.length > 0 ? { ...all, analyses: callable } : all;
     const { parse, sandbox } = opened;
-    const { project, testsPath } = loadProject(parse, file, out && existsSync(out) ? out : undefined);
+    const suite = flags.alone ? [] : ownTestsOf(file).filter((each) => !out || !isSameFile(each, out));
+    const { project, testsPath } = loadProject(parse, file, out && existsSync(out) ? out : undefined, suite);
+    if (suite.length > 0)
+      console.error(
+        `The project has ${counted(suite.length, "test file")} for it. Only what they miss is added, unless you give --alone.`,
+      );
+    await opened.environment.packagesFor(project);
     const onDisk = (): string => (out && existsSync(out) ? readPython(out) : "");
     const base = onDisk();
     const tests = inMemoryTestsFile(testsPath, base);
@@ -89,7 +98,7 @@ async function generateCommand(file: string, flags: GenerateFlags): Promise<void
           },
           tests,
           useSolver: flags.with !== "llm",
-          stub: flags.stub,
+          stub: flags.stub || opened.environment.unavailable.size > 0,
           update,
           rewrite: flags.rewrite,
           pathsOnly: flags.pathsOnly,
@@ -155,6 +164,7 @@ export function addGenerateCommand(program: Command): void {
     .option("--update", "accept that the code now behaves otherwise than the generated tests say")
     .option("--rewrite", "write the generated tests anew, even those that still pass")
     .option("--paths-only", "one test for each path or requirement, and none for boundaries or mutants")
+    .option("--alone", "write tests as if the project had no others")
     .option("--stub", "put stand-ins in place of missing imports and undefined names")
     .addOption(
       new Option("--strategy <name>", "how the LLM is prompted")

@@ -12,11 +12,11 @@ import { isClutter } from "../../project/intake";
 import type { Dropped } from "../../project/text-file";
 import { hasExercise } from "../../workspace/exercises/exercise";
 import { readHandIns } from "../../workspace/exercises/hand-ins";
-import { loadParser, startSandbox } from "../assets";
+import { environmentFor, loadParser, startSandbox } from "../assets";
 import { readBytes, save } from "../files";
-import { numberWhere, subcommand } from "../flags";
+import { addPackageOption, numberWhere, type PackageFlags, subcommand } from "../flags";
 
-interface GradeFlags {
+interface GradeFlags extends PackageFlags {
   json?: boolean;
   feedback?: string;
   jobs?: number;
@@ -76,7 +76,8 @@ async function gradeCommand(exerciseFile: string, given: string[], flags: GradeF
     );
 
   const jobs = flags.jobs ?? Math.min(availableParallelism(), MOST_JOBS_UNASKED);
-  const sandboxes = Array.from({ length: jobs }, startSandbox);
+  const environment = environmentFor(flags);
+  const sandboxes = Array.from({ length: jobs }, () => startSandbox(environment));
   let done = 0;
   try {
     const grades = await gradeAll(exercise, handIns, {
@@ -100,7 +101,7 @@ async function gradeCommand(exerciseFile: string, given: string[], flags: GradeF
 }
 
 export function addGradeCommand(program: Command): void {
-  subcommand(program, "grade", "grade hand-ins, and print a CSV")
+  addPackageOption(subcommand(program, "grade", "grade hand-ins, and print a CSV"))
     .argument("<exercise>", "the grading file, or the exercise's link")
     .argument("<handin...>", "files, links, folders or zips")
     .option("--feedback <folder>", "write a feedback file for each student there")

@@ -5,13 +5,13 @@ import { UserError } from "../../base/errors";
 import type { Exchange } from "../../llm/exchange";
 import { requireValid } from "../../paths/run/validity";
 import { classesOf, draftNet, draftSubject, type NetDraft } from "../../races/llm/draft/draft";
-import { loadParser, startSandbox } from "../assets";
+import { environmentFor, loadParser, startSandbox } from "../assets";
 import { readPython, save } from "../files";
-import { subcommand } from "../flags";
+import { addPackageOption, type PackageFlags, subcommand } from "../flags";
 import { addLlmOptions, addRepairsOption, type LlmFlags, openLlm } from "../llm-flags";
 import { loadProject } from "../project";
 
-interface Flags extends LlmFlags {
+interface Flags extends LlmFlags, PackageFlags {
   class?: string;
   repairs: number;
   write?: boolean;
@@ -32,7 +32,7 @@ async function draftCommand(file: string, flags: Flags): Promise<void> {
   if (taken) throw new UserError(`${taken} is there already. Move it, or leave out --write.`);
 
   const llm = await openLlm(flags);
-  const sandbox = startSandbox();
+  const sandbox = startSandbox(environmentFor(flags, file));
   const exchanges: Exchange[] = [];
   let draft: NetDraft | undefined;
   try {
@@ -62,7 +62,9 @@ async function draftCommand(file: string, flags: Flags): Promise<void> {
 }
 
 export function addNetDraftCommand(net: Command): void {
-  const command = subcommand(net, "draft", "have an LLM draft a net and an adapter for a Python class")
+  const command = addPackageOption(
+    subcommand(net, "draft", "have an LLM draft a net and an adapter for a Python class"),
+  )
     .argument("<file>", "a Python file")
     .option("--class <name>", "the class, if not the one with the most methods")
     .option("--write", "put both beside the file, where net test finds them; nothing is overwritten");

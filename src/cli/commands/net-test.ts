@@ -11,7 +11,7 @@ import type { Scenario } from "../../races/scenarios/scenario";
 import { nothingRan, testNameOf } from "../../races/search/findings";
 import { DEFAULT_RACE_SECONDS, searchRaces } from "../../races/search/search";
 import type { RaceReport } from "../../races/search/types";
-import { numberWhere, subcommand } from "../flags";
+import { addPackageOption, numberWhere, subcommand } from "../flags";
 import { addLlmOptions, addRepairsOption } from "../llm-flags";
 import { racesAsJson, racesAsText } from "../race-report";
 import type { TargetFlags } from "../races/flags";
@@ -106,7 +106,9 @@ async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<v
 }
 
 export function addNetTestCommand(net: Command, open: OpenNet): void {
-  const command = subcommand(net, "test", "derive scenarios from a net, and run them against a real API")
+  const command = addPackageOption(
+    subcommand(net, "test", "derive scenarios from a net, and run them against a real API"),
+  )
     .argument("<net>", `a net's file, or one of ${BUILT_IN_NAMES}`)
     .option("--subject <file>", "a module to test in place of the adapter's own, or tokio@VERSION")
     .option("--adapter <file>", "the adapter, if it is not NET_adapter.py or .rs beside the net")

@@ -7,8 +7,10 @@ import { runTests, tracesOf } from "../../paths/run/run";
 import { requireValid } from "../../paths/run/validity";
 import { DEFAULT_BUDGET_SECONDS } from "../../paths/solver/effort";
 import { readPython } from "../files";
+import { addPackageOption } from "../flags";
 import { type FunctionReport, hasFailed, printRun } from "../paths/report";
 import { loadProject } from "../project";
+import { isFolder } from "../project-folders";
 import { type AnalysisFlags, analysingCommand, withFunctions } from "./analysing";
 
 type Extra = FunctionReport["extra"];
@@ -35,16 +37,20 @@ function reportMutants(verdicts: MutantVerdict[]): Extra {
 
 function runCommand(
   file: string,
-  testsFile: string,
+  given: string[],
   flags: AnalysisFlags & { mutate?: boolean },
 ): Promise<void> {
-  const tests = readPython(testsFile);
+  // One file's tests keep their own names. Among several, each is named with its file too.
+  const testsFile = given.length === 1 ? given.find((path) => !isFolder(path)) : undefined;
+  const tests = testsFile ? readPython(testsFile) : "";
+  for (const path of given.filter((each) => !isFolder(each))) readPython(path);
   return withFunctions(file, flags, async (opened) => {
-    await requireValid(opened.sandbox, testsFile, tests);
-    const { project, testsPath } = loadProject(opened.parse, file, testsFile);
+    if (testsFile) await requireValid(opened.sandbox, testsFile, tests);
+    const { project, ...loaded } = loadProject(opened.parse, file, testsFile, testsFile ? [] : given);
+    const testsPath = testsFile ? loaded.testsPath : "";
     const run = await runTests(opened.sandbox, project, testsPath);
     if (run.tests.length === 0)
-      console.error(`pytest found no test in ${testsFile}. A test's name starts with test_.`);
+      console.error(`pytest found no test in ${given.join(", ")}. A test's name starts with test_.`);
     // A function that no test calls is not what this run is about.
     const called = opened.analyses.filter(({ focal }) =>
       run.tests.some((test) => tracesOf(test, focal).length > 0),
@@ -68,8 +74,8 @@ function runCommand(
 }
 
 export function addRunCommand(program: Command): void {
-  analysingCommand(program, "run", "run tests, and report the paths that they follow")
-    .argument("<tests>", "a pytest file")
+  addPackageOption(analysingCommand(program, "run", "run tests, and report the paths that they follow"))
+    .argument("<tests...>", "pytest files, or folders of them")
     .option("--mutate", "also run the passing tests against each function's mutants")
     .action(runCommand);
 }

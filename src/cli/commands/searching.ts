@@ -4,19 +4,17 @@ import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { DEFAULT_BUDGET_SECONDS, type SearchLimits } from "../../paths/solver/effort";
 import { readBytes, save } from "../files";
-import { numberWhere } from "../flags";
+import { addPackageOption, numberWhere, type PackageFlags, repeatable } from "../flags";
 
-export interface SearchFlags {
+export interface SearchFlags extends PackageFlags {
   assume?: string[];
   budget?: number;
   effort: number;
   seed: number;
 }
 
-export const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, text];
-
 export function addSearchOptions(command: Command): Command {
-  return command
+  return addPackageOption(command)
     .option("--assume <expression>", "true of valid arguments; it can be repeated", repeatable)
     .option(
       "--effort <times>",

@@ -1,5 +1,7 @@
+import type { PackageFlags } from "../flags";
+
 /** The flags that say what is tested, and how it is driven. */
-export interface TargetFlags {
+export interface TargetFlags extends PackageFlags {
   subject?: string;
   adapter?: string;
   variant?: string;

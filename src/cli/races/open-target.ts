@@ -7,7 +7,7 @@ import type { BackendTools, RaceBackend, RunningTarget } from "../../races/backe
 import { BACKENDS, backendOf } from "../../races/backends/backends";
 import type { ApiModel } from "../../races/scenarios/model";
 import type { JudgedRun } from "../../races/search/types";
-import { loadParser, loadRustParser, startSandbox } from "../assets";
+import { environmentFor, loadParser, loadRustParser, startSandbox } from "../assets";
 import { readPython, save } from "../files";
 import { compile } from "./cargo";
 import { adapterBeside, type TargetFlags } from "./flags";
@@ -44,7 +44,12 @@ export async function openTarget(model: ApiModel, net: string, flags: TargetFlag
   const backend = chooseBackend(net, flags);
   const binding = await LOADERS[backend.extension](net, flags);
   const tools = await backend.load();
-  const host = { sandbox: startSandbox(), parse: await loadParser(), loadRustParser, cargo: compile };
+  const host = {
+    sandbox: startSandbox(environmentFor(flags, flags.subject)),
+    parse: await loadParser(),
+    loadRustParser,
+    cargo: compile,
+  };
   const target = tools.open(host, model, binding);
   const companions = new Set(tools.filesBeside?.(binding));
   return {

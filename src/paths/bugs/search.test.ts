@@ -189,6 +189,18 @@ describe("Find bugs", () => {
     expect((await check(source)).counterexamples).toMatchObject([{ kind: "crash" }]);
   });
 
+  test.each([
+    ["text: str", "text[0]", "counterexample"],
+    ["xs: list[int]", "sum(xs) / len(xs)", "counterexample"],
+    ["xs: list[int]", "[xs[i + 1] for i in range(len(xs))]", "counterexample"],
+    ["xs: list[int]", "xs[0]", "none-found"],
+    ["a, b", "a % b", "none-found"],
+  ])("in a package, f(%s) that gives %s has the verdict %s", async (parameters, result, verdict) => {
+    const source = `def f(${parameters}):\n    return ${result}\n`;
+    const project = projectOf({ "pkg/part.py": source, "pkg/__init__.py": "" });
+    expect((await findBugs({ ...jobOn(source), project }, analysisOf(source))).verdict).toBe(verdict);
+  });
+
   test("the standard streams have their buffers", async () => {
     const source = "import sys\ndef f():\n    return sys.stdout.buffer.write(sys.stdin.buffer.read())\n";
     expect(await check(source)).toMatchObject({ verdict: "none-found", notes: [] });

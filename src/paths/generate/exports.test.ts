@@ -76,12 +76,12 @@ describe.skipIf(!nativePython)("run at home", () => {
     expect(text).not.toContain("Possible bug");
   });
 
-  test("threads, processes and time-zone data are our limits, and no bugs of the code", async () => {
+  test("threads and processes are our limits, and no bugs of the code", async () => {
     const { untested, notes, text } = await exported("jobs.py");
-    expect(untested).toEqual(["lengths", "paris_half"]);
+    expect(untested).toEqual(["lengths"]);
     expect(notes).toMatch(/lengths: .* starts a process/);
     expect(notes).toMatch(/shout: .* starts a thread/);
-    expect(notes).toMatch(/paris_half: .* time-zone data/);
+    expect(text).toMatch(/paris_half\(datetime\(.*\)\) == "pm"/);
     expect(text).not.toContain("Possible bug");
   });
 
@@ -94,7 +94,7 @@ describe.skipIf(!nativePython)("run at home", () => {
 
   test("nothing else of the sandbox is pinned, even where the code catches its errors", async () => {
     const { untested, text } = await exported("limits.py");
-    expect(untested).toEqual(["knows_paris", "fits", "can_link", "stretched", "in_vanishing_folder"]);
+    expect(untested).toEqual(["fits", "can_link", "stretched", "in_vanishing_folder"]);
     expect(text).toContain("assert isinstance(year_of_folder(), int)");
     expect(text).toContain('monkeypatch.setattr(limits, "STARTED", datetime(');
     expect(text).not.toContain("Possible bug: AttributeError");

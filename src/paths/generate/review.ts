@@ -4,6 +4,7 @@ import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
 import { type RunContext, runAsTestFile } from "../run/context";
 import type { Run, RunOptions, TestRun } from "../run/run";
+import { withSuiteFor } from "../run/suite";
 import { judge } from "../run/verdicts";
 import { findFunction, type PythonFunction } from "../syntax/functions";
 import { importsWithin } from "../syntax/import-statements";
@@ -14,15 +15,22 @@ import { functionOf, isDraftTag } from "../test-file/tags";
 import { generatedIn } from "../test-file/test-file";
 import type { Generation } from "./job";
 
-/** Runs a text as the test file. The last run is kept, so a file that has not changed is not run again. */
+/** Runs a text as the test file, with the project's suite. The last run is kept, so a file that has not changed is not run again. */
 export type Runner = (text: string, onProgress?: RunOptions["onProgress"]) => Promise<Run>;
 
 export function runnerFor(context: RunContext): Runner {
   let last: { text: string; run: Run } | undefined;
+  let { project } = context;
   return async (text, onProgress) => {
     if (last?.text === text) return last.run;
     context.onStatus?.("Running the tests");
-    last = { text, run: await runAsTestFile(context, text, onProgress) };
+    last = { text, run: await runAsTestFile(context, text, { suite: project.suite, onProgress }) };
+    // A file of the suite that never came to the source is not run a second time.
+    const reaching = last.run.tests.filter(({ traces, isUntraced }) => traces.length > 0 || isUntraced);
+    project = withSuiteFor(
+      project,
+      reaching.map(({ name }) => name),
+    );
     return last.run;
   };
 }
@@ -38,8 +46,9 @@ export interface ExistingTests {
   /** The function's generated tests that still pass, and those that no longer do. */
   held: ReviewedTest[];
   broken: ReviewedTest[];
-  /** The user's tests that pass. */
+  /** The user's tests that pass, and the ids of the paths that they follow. */
   own: TestRun[];
+  followedByOwn: Set<number>;
 }
 
 export interface Review {
@@ -79,10 +88,12 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
   const inFile = generatedIn(parse, text);
   const owners = new Set(inFile.filter(isPinned).map(({ tag }) => ownerOf(tag)));
   const hasOld = analyses.some(({ focal }) => owners.has(focal.name));
+  const hasOwn =
+    Boolean(job.project.suite?.length) || (text.match(/\bdef test/g)?.length ?? 0) > inFile.length;
   const isWanted =
     hasOld ||
     inFile.some(({ tag }) => !present.has(ownerOf(tag))) ||
-    (job.useSolver && text.trim() !== "" && analyses.some(({ criterion }) => !picksPaths(criterion)));
+    (job.useSolver && (hasOwn || analyses.some(({ criterion }) => text.trim() && !picksPaths(criterion))));
 
   const result = isWanted
     ? await run(text).catch((error: unknown) => {
@@ -92,7 +103,8 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
         throw error;
       })
     : undefined;
-  if (!result) return { of: () => ({ held: [], broken: [], own: [] }), orphans: new Map() };
+  if (!result)
+    return { of: () => ({ held: [], broken: [], own: [], followedByOwn: new Set() }), orphans: new Map() };
 
   const judged = withResults(parse, text, result);
   const generated = new Set(judged.flatMap(({ results }) => results));
@@ -108,7 +120,18 @@ export async function reviewTests(job: Generation, run: Runner): Promise<Review>
       ...test,
       followed: test.results.flatMap((each) => followed.get(each) ?? []),
     }));
-    return { held: all.filter((test) => !failureOf(test)), broken: all.filter(failureOf), own };
+    const ownVerdicts = judge(analysis, { ...result, tests: own }, parsed).tests;
+    const followedByOwn = new Set(
+      ownVerdicts
+        .flatMap((each) => each.followed)
+        .filter((id) => analysis.paths.some((path) => path.id === id)),
+    );
+    return {
+      held: all.filter((test) => !failureOf(test)),
+      broken: all.filter(failureOf),
+      own,
+      followedByOwn,
+    };
   });
   return {
     of: existingFor,

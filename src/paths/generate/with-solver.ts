@@ -1,4 +1,4 @@
-import { counted } from "../../base/text/plurals";
+import { counted, listed } from "../../base/text/plurals";
 import type { Analysis } from "../analysis";
 import { picksPaths } from "../criteria/names";
 import type { Proof } from "../proof/proofs";
@@ -14,6 +14,7 @@ import { type ExistingTests, type Runner, withResults } from "./review";
 import { tellingFor } from "./telling";
 
 const REST_PER_WRITE = 20;
+const MAX_PATHS_NAMED = 12;
 
 /** The functions that a test enters, the ways that its decisions go, and where it raises. */
 function reachOf({ traces }: TestRun): string[] {
@@ -43,6 +44,16 @@ async function withoutRepeats(
   return found.filter((test) => test.claim || test.extra || reach(test).some((each) => !reached.has(each)));
 }
 
+function describeOwn({ focal, paths }: Analysis, followed: Set<number>): string {
+  const missed = paths.filter(({ id }) => !followed.has(id)).map(({ id }) => String(id));
+  if (missed.length === 0) return `${focal.name}: Your own tests follow every path.`;
+  const which =
+    missed.length > MAX_PATHS_NAMED
+      ? `the other ${missed.length}`
+      : `${missed.length > 1 ? "paths" : "path"} ${listed(missed)}`;
+  return `${focal.name}: Your own tests follow ${paths.length - missed.length} of ${counted(paths.length, "path")}, and miss ${which}.`;
+}
+
 /** Rewriting the file for each new test would cost more than the search, once the file is long. */
 function paced<T>(show: (value: T) => void): { offer(value?: T): void; flush(): void } {
   let waiting: T | undefined;
@@ -62,7 +73,7 @@ function paced<T>(show: (value: T) => void): { offer(value?: T): void; flush(): 
 }
 
 /**
- * Adds the solver's tests for what a function's generated tests leave out. If some of those no longer hold, it
+ * Adds the solver's tests for what a function's tests leave out. If some generated ones no longer hold, it
  * writes nothing, and gives the update instead.
  */
 export async function writeWithSolver(
@@ -73,26 +84,27 @@ export async function writeWithSolver(
 ): Promise<{ proofs: Proof[]; update?: Update; unmet?: string }> {
   const { parse, project, tests, onStatus } = job;
   const { focal } = analysis;
-  const { broken, own } = existing;
+  const { broken, own, followedByOwn } = existing;
   const solvers = existing.held.filter(({ tag }) => isSolverTag(tag));
   const [held, remove] = job.rewrite && job.useSolver ? [[], solvers.map(({ sum }) => sum)] : [solvers, []];
   const passing = held.flatMap(({ results }) => results);
   const byPath = picksPaths(analysis.criterion);
-  const followed = new Set(byPath ? held.flatMap((test) => test.followed) : []);
+  const followed = new Set(byPath ? [...followedByOwn, ...held.flatMap((test) => test.followed)] : []);
+  if (byPath && followedByOwn.size > 0 && solvers.length === 0)
+    job.onNote?.(describeOwn(analysis, followedByOwn));
 
   const revised = reviser(parse, project, tests.read());
   const adding = (some: Generated[]): Addition[] => some.map((test) => ({ tag: focal.name, test }));
-  const telling = await tellingFor(job, analysis, held, broken);
+  const telling = await tellingFor(job, analysis, { held, broken, own });
   const showing = paced((soFar: Generated[]) => {
-    const shown = soFar.filter(({ claim }) => claim || held.length === 0);
+    const shown = soFar.filter(({ claim }) => claim || held.length + followedByOwn.size === 0);
     if (broken.length + remove.length === 0) tests.write(revised({ add: adding(shown) }).text);
   });
   onStatus?.(`Searching for inputs to ${focal.name}`);
   const open = { ...analysis, paths: analysis.paths.filter(({ id }) => !followed.has(id)) };
   const { found, proofs, notes, unmet } = await solve(job, open, {
     seeds: broken.flatMap(({ text }) => argumentsIn(parse, text, focal)),
-    // A path gets a generated test even if one of the user's follows it.
-    ownTests: byPath ? passing : [...own, ...passing],
+    ownTests: [...own, ...passing],
     telling,
     onTests: showing.offer,
     onProgress: (inputs) => {
@@ -114,9 +126,11 @@ export async function writeWithSolver(
     remove: [...remove, ...broken.map(({ sum }) => sum)],
   });
   const rest = job.useSolver ? unused : [];
-  const old = [...passing, ...broken.flatMap(({ results }) => results)];
+  const old = [...passing, ...broken.flatMap(({ results }) => results), ...own];
   const fresh =
-    held.length > 0 ? await withoutRepeats(job, rest, old, revised(revisionWith(rest)), run) : rest;
+    held.length > 0 || followedByOwn.size > 0
+      ? await withoutRepeats(job, rest, old, revised(revisionWith(rest)), run)
+      : rest;
   if (update) return { proofs, update: { ...update, revision: revisionWith(fresh) } };
   tests.write(revised(revisionWith(fresh)).text);
   if (fresh.length < remove.length)

@@ -5,6 +5,7 @@ import type { Kill } from "../../runtime/protocol";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { RunContext } from "../run/context";
 import { type Run, tracesOf } from "../run/run";
+import { withSuiteFor } from "../run/suite";
 import type { PythonFunction } from "../syntax/functions";
 import type { Mutant } from "./mutants";
 
@@ -44,7 +45,7 @@ export async function runMutants(
     let running: { test: string | null; isOriginal: boolean } = { test: null, isOriginal: true };
     const texts = variants.slice(kills.length).map(({ text }) => text);
     try {
-      const request = { project, tests: testsPath, killers, variants: texts };
+      const request = { project: withSuiteFor(project, killers), tests: testsPath, killers, variants: texts };
       const { problem } = await sandbox.request("mutants", request, {
         signal,
         silenceSeconds: SILENT_SECONDS,

@@ -13,6 +13,10 @@ import { type Candidate, sourceWithSupport, supportsOfFile, toGenerated } from "
 import { replaceGenerated } from "../test-file/test-file";
 import { indent } from "../test-file/wrap";
 
+function onTrial<T extends RunContext>(context: T): T {
+  return { ...context, project: { ...context.project, isOnTrial: true } };
+}
+
 /** Where one function's tests are tried. */
 export interface TrialContext extends RunContext {
   analysis: Analysis;
@@ -58,7 +62,7 @@ export async function isolate(context: TrialContext, candidate: Candidate): Prom
   const isWatched = analysis.contract.assume.length > 0 || mayReachTheMachine(context, candidate);
   if (candidate.refusal || !isWatched) return candidate;
   const { sandbox, parse, tests, signal } = context;
-  const project = projectWithTests(context, fileFor(context, [candidate]));
+  const project = projectWithTests(onTrial(context), fileFor(context, [candidate]));
   const reply = await sandbox
     .request(
       "isolate",
@@ -89,7 +93,7 @@ export async function runApart(
   candidates: Candidate[],
 ): Promise<{ run: Run; text: string }> {
   const text = fileFor(context, candidates);
-  return { text, run: await runAsTestFile(context, text) };
+  return { text, run: await runAsTestFile(onTrial(context), text) };
 }
 
 /** Throws if the source cannot be imported, which would fail every test. */

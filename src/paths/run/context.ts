@@ -23,18 +23,18 @@ export interface RunContext {
   onNote?: (note: string) => void;
 }
 
-/** The project with the test file as it is now, or with another text in its place. */
+/** The project with the test file as it is now, or with another text in its place, and with no other tests. */
 export function projectWithTests({ project, tests }: RunContext, text = tests.read()): Project {
-  return { ...project, files: withFile(project.files, tests.path, text) };
+  return { ...project, suite: undefined, files: withFile(project.files, tests.path, text) };
 }
 
 export function runAsTestFile(
   context: RunContext,
   text: string,
-  onProgress?: RunOptions["onProgress"],
+  { suite, onProgress }: Pick<Project, "suite"> & Pick<RunOptions, "onProgress"> = {},
 ): Promise<Run> {
   const { sandbox, tests, signal } = context;
-  return runTests(sandbox, projectWithTests(context, text), tests.path, { signal, onProgress });
+  return runTests(sandbox, { ...projectWithTests(context, text), suite }, tests.path, { signal, onProgress });
 }
 
 /** A test file that is kept in memory while a job writes to it. */

@@ -204,7 +204,7 @@ describe("a test that misbehaves costs only its own result", () => {
     ["the end of the process", "os._exit(1)", "error", /restarted/],
     ["a thread", "__import__('threading').Thread(target=print).start()", "failed", /Threads cannot run/],
     ["a process", "os.system('true')", "failed", /Processes cannot start/],
-    ["a missing import", "import left_pad", "failed", /'left_pad' is missing.*wheel/],
+    ["a missing import", "import left_pad", "failed", /'left_pad' is missing.*Install.*--package/],
   ])("%s", async (_, body, outcome, advice) => {
     const tests = `import functools, itertools, os\nfrom subject import double\ndef test_before(): pass\ndef test_bad():\n    ${body}\ndef test_after(): assert double(1) == 2\n`;
     const run = await runOn(DOUBLE, tests, { seconds: 1 });
@@ -256,7 +256,7 @@ def test_it(name):
 
 test.each([
   ["import left_pad\n", /subject\.py, line 1: The module 'left_pad' is missing/],
-  ["\nimport numpy as np\n", /line 2: 'numpy' is a compiled package/],
+  ["\nimport torch\n", /line 2: The module 'torch' is missing/],
   ["from .models import Invoice\n", /its own package/],
   ["x = undefined\n", /line 1: NameError: name 'undefined' is not defined/],
   ["while True: pass\n", /never ends/],

@@ -15,6 +15,7 @@ import { findMismatch, type PathMismatch } from "./mismatch";
 import { type RequirementStatus, type RequirementVerdict, rollUp } from "./requirements";
 import { type Run, type TestRun, tracesOf } from "./run";
 import { findSubstitutes } from "./substitutes";
+import { fileOfTest } from "./suite";
 import { judgeTargets, type TargetVerdicts } from "./targets";
 import { mayFollow, unjudgedIn } from "./unjudged";
 
@@ -111,7 +112,7 @@ export function judge(analysis: Analysis, run: Run, tests: PythonModule, proofs:
     const follows = follower(walks);
     const followed = matchers.filter(({ matcher }) => follows(matcher)).map(({ path }) => path.id);
     const unjudged = unjudgedIn(test, graph, focal.line);
-    const definition = tests.functions.find(
+    const definition = (fileOfTest(test.name) ? [] : tests.functions).find(
       ({ firstLine, line }) => firstLine <= test.line && test.line <= line,
     );
     const docstring = (definition && docstringOf(definition)) ?? "";

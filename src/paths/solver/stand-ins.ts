@@ -27,9 +27,7 @@ export function standInsOf(parse: ParsePython, tests: string): string {
 
 /** Whether a message tells of a missing import or an undefined name. */
 export function mayNeedStandIns(message: string): boolean {
-  return /module '.*' is missing|compiled package, which cannot run here\. Only pure Python|its own package|WebAssembly lacks|is not defined/.test(
-    message,
-  );
+  return /module '.*' is missing|its own package|WebAssembly lacks|is not defined/.test(message);
 }
 
 /** What the source lacks, and the lines that supply it. */

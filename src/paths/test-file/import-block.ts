@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { Project } from "../../project/project";
+import { isStandard } from "../../project/standard-library";
 import { isStandInStatement } from "../solver/stand-ins";
 import type { Edit } from "../syntax/edit";
 import { isDocstring } from "../syntax/functions";
@@ -24,9 +25,9 @@ function writeGroup(imports: Import[]): string[] {
   return [...new Set(plain.sort()), ...taken];
 }
 
-/** The standard library, then pytest, then the code under test. */
+/** The standard library, then pytest and other packages, then the code under test. */
 function writeBlock(imports: Import[], isLocal: (module: string) => boolean): string {
-  const groupOf = ({ module }: Import): number => (isLocal(module) ? 2 : module === "pytest" ? 1 : 0);
+  const groupOf = ({ module }: Import): number => (isLocal(module) ? 2 : isStandard(module) ? 0 : 1);
   const groups = [0, 1, 2].map((group) => writeGroup(imports.filter((each) => groupOf(each) === group)));
   return groups
     .filter(({ length }) => length > 0)

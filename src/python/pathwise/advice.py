@@ -10,11 +10,6 @@ from pathwise.deadline import Stopped
 from pathwise.folders import ROOT
 from pathwise.protocol import Place
 
-_COMPILED = frozenset(
-    "numpy pandas scipy sklearn matplotlib torch tensorflow jax cv2 PIL lxml cryptography psycopg2 "
-    "pyarrow polars pydantic_core grpc numba cffi orjson ujson psutil regex h5py zmq pygame".split()
-)
-_DISTRIBUTIONS = {"yaml": "PyYAML", "dateutil": "python-dateutil", "bs4": "beautifulsoup4", "attr": "attrs"}
 _ADVICE = {
     limits.THREADS: "Threads cannot run here. Call the thread's target directly, or mock the thread.",
     limits.PROCESSES: "Processes cannot start here. Replace the call with monkeypatch or a mock.",
@@ -23,16 +18,13 @@ _ADVICE = {
 
 def _missing_module(name: str) -> str:
     package = name.partition(".")[0]
-    if package in _COMPILED:
-        return f"'{package}' is a compiled package, which cannot run here. Only pure Python can."
     if package in sys.stdlib_module_names:
         return f"'{name}' is a part of the standard library that Python in WebAssembly lacks."
     if package in sys.modules:
         return f"The module '{name}' is missing from its package. Add its file."
     return (
-        f"The module '{package}' is missing. Add its .py file, its folder or its pure-Python wheel "
-        f"(pip download {_DISTRIBUTIONS.get(package, package)}): drop it on the page or, "
-        "for the command, put it beside your file or pass --stub."
+        f"The module '{package}' is missing. If it is your own, drop it on the page or put it beside your file. "
+        "If not, press Install in the page; for the command, activate its virtual environment or give --package."
     )
 
 

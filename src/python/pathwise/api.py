@@ -1,15 +1,17 @@
 """The one entry point that the host calls."""
 
 from collections.abc import Callable
-from functools import partial
 from pkgutil import resolve_name
 
 from pathwise.isolation import decode, encode, isolated
+from pathwise.packages import site
 from pathwise.runner import session
 
 HANDLERS = {
     "check": "syntax:check",
     "trim": "syntax:trim",
+    "install": "packages.site:install",
+    "resolve": "packages.resolving:resolve",
     "measure": "runner.session:measure",
     "standIns": "stand_ins.missing:write_stand_ins",
     "solve": "solver.driver:solve",
@@ -29,7 +31,12 @@ def handle(text: str, send: Callable[[str], None]) -> str:
     request = decode(text)
     # It is imported outside the isolation, so that it is there for the next request.
     handler = resolve_name(f"pathwise.{HANDLERS[request['op']]}")
-    work = partial(handler, request, lambda event: send(encode(event)))
+
+    def work() -> object:
+        if "site" in request:
+            site.bring_into_view(request["site"])
+        return handler(request, lambda event: send(encode(event)))
+
     if "tests" in request:
         session.warm_up()
     return encode(isolated(work) if "project" in request else work())

@@ -20,6 +20,8 @@ TMP = os.path.join(TOP, "tmp")
 SCRATCH = f"{TMP}/pathwise"
 TEMPORARY = f"{SCRATCH}/temporary"
 """Where `tempfile` puts the files of the user's code."""
+SITE = os.path.join(TOP, "lib/site")
+"""Other people's packages."""
 COMPILED = os.path.join(TOP, "lib/compiled")
 """Bytecode that outlasts a request."""
 

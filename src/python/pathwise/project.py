@@ -16,6 +16,7 @@ from types import ModuleType
 
 from pathwise import folders
 from pathwise.folders import ROOT
+from pathwise.packages import own_metadata, site
 from pathwise.protocol import ProjectDescription, ProjectFile
 
 _PROVIDED = (
@@ -48,7 +49,8 @@ def is_stand_in(thing: object) -> bool:
 
 
 def _is_own(name: str, module: ModuleType) -> bool:
-    if name.partition(".")[0] not in _PROVIDED:
+    top = name.partition(".")[0]
+    if top not in _PROVIDED and top not in site.modules:
         return True
     # The user's file may shadow one of Python's, and a stand-in may replace one.
     return is_stand_in(module) or (
@@ -107,12 +109,27 @@ def _write(files: list[ProjectFile]) -> None:
         path.write_bytes(_content_of(file))
 
 
+def _is_module(folder: str, name: str) -> bool:
+    """A plain folder does not hide a package of its name."""
+    return name.endswith(".py") or os.path.exists(f"{folder}/{name}/__init__.py")
+
+
 @contextmanager
 def opened(description: ProjectDescription) -> Iterator[Project]:
     """Lays the files out afresh. `isolation.isolated` undoes what they then do to the interpreter."""
     _write(description["files"])
     roots = [os.path.normpath(f"{ROOT}/{root}") for root in description["importRoots"]]
     sys.path[:] = [*roots, *(entry for entry in sys.path if not entry.startswith(ROOT))]
+    site.hide(
+        {
+            name.removesuffix(".py")
+            for root in roots
+            if os.path.isdir(root)
+            for name in os.listdir(root)
+            if _is_module(root, name)
+        }
+    )
+    own_metadata.supply(description["files"])
     os.chdir(roots[0])
     tempfile.tempdir = folders.TEMPORARY
     for entry in [entry for entry in sys.path_importer_cache if entry.startswith(ROOT)]:

@@ -10,6 +10,7 @@ import { startDisplay } from "../workspace/display";
 import { stop } from "../workspace/jobs";
 import { startLinks } from "../workspace/links";
 import { openLastDraft, startForkNotices } from "../workspace/open-draft";
+import { startPackages } from "../workspace/packages/start";
 import { startSettings, startTheme } from "../workspace/settings";
 import { type Slots, slotsAtom } from "../workspace/slots";
 import { startOffline } from "./offline/offline";
@@ -34,6 +35,7 @@ async function openFirstWorkspace(app: App, site: PageSite | undefined): Promise
   if (!site) return;
   startDisplay(app);
   startOffline(app, site);
+  startPackages(app);
   // Python is ten times the editor's size, and would hold it up on a slow line.
   void loadEditor(app).then(() => startSyntaxCheck(app));
 }

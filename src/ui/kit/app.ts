@@ -1,17 +1,32 @@
 import { type Atom, atom, createStore, type PrimitiveAtom } from "jotai/vanilla";
 import { createContext, useCallback, useContext, useSyncExternalStore } from "react";
 import type { WebStorage } from "../../base/storage";
+import type { Pin } from "../../packages/schema";
+import type { PackageStore } from "../../packages/store";
 import type { ParsePython } from "../../paths/syntax/parser";
 import type { Sandbox } from "../../runtime/sandbox";
+import type { Supply } from "../../runtime/site";
 import type { Z3 } from "../../runtime/z3/z3";
 import type { Drafts } from "../../workspace/drafts/drafts";
+
+export interface PagePackages {
+  store: PackageStore;
+  /** The address of a file of the shelf. */
+  locate(file: string): string;
+  /** Those that the open workspace names. The app sets it. */
+  pins(): Pin[];
+  /** Whether the sandbox has been given any. */
+  wereUsed: boolean;
+}
 
 /** What an app needs from outside. The page gives the browser's own, and a unit test gives Node's. */
 export interface Services {
   parse: ParsePython;
   sandbox: Sandbox;
   /** For work that must not share the page's Python. Close it afterwards. */
-  newSandbox(): Sandbox;
+  newSandbox(supply?: Supply): Sandbox;
+  /** An app in a unit test has none, and its Python has the whole shelf. */
+  packages?: PagePackages;
   z3: Z3;
   drafts: Drafts;
   storage: WebStorage;

@@ -4,6 +4,7 @@ import { useApp, useValue } from "../kit/app";
 import { IconButton } from "../kit/controls/Button";
 import { dismiss, messagesAtom } from "../kit/messages";
 import { startTestsAfresh, testsAreOrphaned } from "./files";
+import { InstallOffer, InstallRemedy } from "./packages/InstallOffer";
 import { pythonAtom } from "./python";
 import { slotsAtom } from "./slots";
 
@@ -42,6 +43,7 @@ export function Messages(): ReactNode {
           <p role="alert" aria-label="Error">
             {shown}
           </p>
+          {error && <InstallRemedy message={error} />}
           {error && <Remedies message={error} />}
           {error?.includes("ImportError") && testsAreOrphaned(app) && (
             <button type="button" className="text-link" onClick={() => startTestsAfresh(app)}>
@@ -53,6 +55,7 @@ export function Messages(): ReactNode {
       )}
       <div aria-live="polite">
         {!error && <PythonFault />}
+        <InstallOffer />
         {notices.map((notice) => (
           <div key={notice.text} className="message">
             <Info />

@@ -76,6 +76,8 @@ export async function takeIn(app: App, dropped: Promise<Dropped[]>): Promise<voi
     if (app.get(isGradingAtom) || (currentWorkspace(app).exercise && (await hasClassArchive(files))))
       await app.get(slotsAtom).gradeHandIns(app, files);
     else if (files.length > 0 && files.every(isNetFile)) await app.get(slotsAtom).openNetFiles(app, files);
+    else if (files.length > 0 && files.every(({ path }) => /wasm32[^/]*\.whl$/.test(path)))
+      await (await import("./packages/installing")).installWheels(app, files);
     else await open(app, files);
   } catch (error) {
     showError(app, error);

@@ -24,6 +24,8 @@ const storedSchema = z.object({
   pathsOnly: z.catch(z.boolean(), false),
   /** Where links should point, when this page is not where others can reach it. */
   site: z.catch(z.string(), ""),
+  /** In the place of PyPI. */
+  packageIndex: z.catch(z.string(), ""),
   provider: z.catch(z.enum(PROVIDER_NAMES), "openai-compatible"),
   baseUrl: z.catch(z.string(), ""),
   model: z.catch(z.string(), ""),

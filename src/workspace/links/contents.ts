@@ -20,6 +20,7 @@ export const partIds = {
   file: (path: string) => `file ${path}`,
   net: (index: number) => `net ${index}`,
   module: (index: number, path: string) => `module ${index} ${path}`,
+  packages: "packages",
   results: "results",
   otherResults: "other results",
   transcripts: "transcripts",
@@ -101,6 +102,7 @@ export function linkPartsOf(workspace: Workspace): LinkPart[] {
     otherResults = [],
     transcripts = [],
     terms = [],
+    packages = [],
     nets,
     experiment,
     exercise,
@@ -131,6 +133,11 @@ export function linkPartsOf(workspace: Workspace): LinkPart[] {
         details: ["With what you said to assume and ensure"],
       }),
     })),
+    packages[0] && {
+      id: partIds.packages,
+      name: "The names of its packages",
+      details: [listed(packages.map(({ name, version }) => `${name} ${version}`))],
+    },
     results && { id: partIds.results, name: "The test results", details: [printed] },
     otherResults[0] && {
       id: partIds.otherResults,

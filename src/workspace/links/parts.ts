@@ -2,6 +2,7 @@ import { folderOf } from "../../base/file-paths";
 import { conftestsFor } from "../../paths/syntax/imported-files";
 import type { ParsePython } from "../../paths/syntax/parser";
 import { type Start, type UsedFiles, usedFiles } from "../../paths/syntax/used-files";
+import { ASKS_FOR_METADATA, isConfigFile } from "../../project/layout";
 import { describeProject, type ProjectFile, testsPathFor, withFile } from "../../project/project";
 import { backendOf } from "../../races/backends/backends";
 import { subjectModuleOf } from "../../races/backends/tasks/python";
@@ -33,7 +34,14 @@ function filesForPaths(parse: ParsePython, { files, source, function: focal }: W
   const hasTests = files.some(({ path, text }) => path === testsPath && text);
   const tests = hasTests ? [testsPath, ...conftestsFor(testsPath)].map((path) => ({ path })) : [];
   const starts: Start[] = [{ path: source, name: focal?.split(/[.#]/)[0] }, ...tests];
-  return usedFiles(parse, files, starts, [...project.importRoots, folderOf(testsPath)]);
+  const found = usedFiles(parse, files, starts, [...project.importRoots, folderOf(testsPath)]);
+  const asksForMetadata = files.some(
+    ({ path, text }) => found.used.has(path) && ASKS_FOR_METADATA.test(text),
+  );
+  const isNeeded = ({ path, text }: ProjectFile): boolean =>
+    (hasTests && isConfigFile(path) && /^\[(tool[.:])?pytest/m.test(text)) ||
+    (asksForMetadata && /(^|\/)(pyproject\.toml|METADATA|PKG-INFO)$/.test(path));
+  return { ...found, used: new Set([...found.used, ...files.filter(isNeeded).map(({ path }) => path)]) };
 }
 
 function filesForExperiment(parse: ParsePython, { files, source, experiment }: Workspace): UsedFiles {
@@ -84,6 +92,8 @@ export function defaultParts(parse: ParsePython, workspace: Workspace): DefaultP
   }
   if (view === "nets") required.add(partIds.net(nets?.open ?? 0));
   if (view === "paths" && results?.source === source) needed.add(partIds.results);
+
+  if (workspace.packages?.length) needed.add(partIds.packages);
 
   if (showsExercise(workspace)) {
     required.add(partIds.exercise);
@@ -165,6 +175,7 @@ export function withParts(parse: ParsePython, whole: Workspace, chosen: Set<stri
       : undefined,
     // They say what the function's paths and proofs are about, so they go with its file.
     terms: whole.terms?.filter(({ source }) => files.some(({ path }) => path === source)),
+    packages: chosen.has(partIds.packages) ? whole.packages : undefined,
     experiment: chosen.has(partIds.experiment) ? experiment : undefined,
     exercise: exercise && {
       ...exercise,

@@ -124,6 +124,7 @@ def _is_wrong(example: doctest.Example, got: Got) -> bool:
     is_unquoted = value and type(value[0]) is str and value[0].split() == example.want.split()
     return not (
         is_unquoted
+        or example.want.partition(" #")[0].split() == got.split()
         or _in_any_order(example.want) == _in_any_order(got)
         or (wanted and value and are_alike(freeze(wanted[0]), freeze(value[0])))
         or (wanted and str(wanted[0]).split() == got.split())

@@ -1,5 +1,6 @@
 """Imports and runs a test file many times, each in isolation, in as few pytest sessions as is safe."""
 
+import os
 import random
 import re
 import sys
@@ -27,8 +28,8 @@ from pathwise.mutation.focus import Source, compiled, with_only
 from pathwise.mutation.leftovers import leftovers
 from pathwise.probes.loader import replacing
 from pathwise.protocol import MutantsRequest
-from pathwise.runner.plugins import name_of
 from pathwise.runner.session import run_pytest
+from pathwise.runner.settings import name_of
 
 _OPTIONS = ["--tb=no", "--assert=plain", "-qq"]
 
@@ -91,13 +92,17 @@ class RoundsPlugin:
         with project.opened(request["project"]) as opened:
             self.original = Source(self.source, opened.text)
             wanted = {re.split(r"::|\[", name)[0] for name in request["killers"]}
-            self.texts = {tests: with_only(tests, Path(tests).read_text("utf-8"), wanted)}
+            is_there = Path(tests).is_file()
+            self.texts = {tests: with_only(tests, Path(tests).read_text("utf-8"), wanted)} if is_there else {}
         # What a fixture of a wider scope holds is out of sight.
         self.sees_leftovers = not any("scope" in text and "fixture" in text for text in texts.values())
         # pytest imports its plugins once in a session, and they would hold on to the first source.
         self.shares_session = not any(
             Path(file["path"]).name == "conftest.py"
-            or (file["path"] == request["tests"] and "pytest_plugins" in file["text"])
+            or (
+                file["path"] in (request["tests"], *request["project"].get("suite", []))
+                and "pytest_plugins" in file["text"]
+            )
             for file in request["project"]["files"]
         )
 
@@ -147,6 +152,8 @@ class RoundsPlugin:
 
     def _run_round(self, session: pytest.Session, round_: Round) -> None:
         session.items = []
+        # The files have been laid out afresh since the session began.
+        os.chdir(session.config.invocation_params.dir)
         if not self._within_budget(round_, None, session.perform_collect):
             return
         items = [item for item in session.items if name_of(item) in round_.budgets]

@@ -3,9 +3,11 @@
 import sys
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import pytest
+from _pytest.config import ConftestImportFailure
 
 from pathwise import deadline
 from pathwise.advice import advice_for, explain_import_failure, places_in
@@ -13,15 +15,12 @@ from pathwise.messages import Emit, shorten
 from pathwise.protocol import CollectedTest, MeasureEvent, TestResult
 from pathwise.runner.assertions import AssertionTracker
 from pathwise.runner.sandbox_errors import CaughtLimits, limit_causing
+from pathwise.runner.settings import MAIN_FILE, name_of
 
 _SHALLOW_RECURSION = 200
 """Recursion through C overflows the host's stack not far above this, which kills the runtime."""
 
 Wrapper = Generator[None, Any, Any]
-
-
-def name_of(item: pytest.Item) -> str:
-    return item.nodeid.partition("::")[2]
 
 
 @dataclass(eq=False)
@@ -35,23 +34,35 @@ class Limiter:
     on_start: Callable[[str], None]
     names: list[str] = field(default_factory=list)
     problem: str | None = None
+    uncollected: list[TestResult] = field(default_factory=list)
+    """The suite's files and folders that were skipped whole, or could not be imported. The others still run."""
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_make_collect_report(self) -> Wrapper:
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
+        # A large suite takes a while to collect, and the host kills a runtime that stays silent.
+        self.emit({"type": "collecting"})
         with deadline.limit(2 * self.seconds):
             try:
-                return (yield)
+                report = yield
             except (SystemExit, KeyboardInterrupt) as error:
                 # pytest lets these through, and reports nothing of where they came from.
                 self.problem = self.problem or explain_import_failure(error)
                 raise pytest.UsageError(self.problem) from None
+        if not report.passed:
+            self._note_uncollected(collector, report)
+        return report
 
-    def pytest_exception_interact(self, call: pytest.CallInfo[Any], report: Any) -> None:
-        if isinstance(report, pytest.CollectReport) and call.excinfo and self.problem is None:
-            error = call.excinfo.value
-            if isinstance(error, pytest.Collector.CollectError) and error.__cause__:
-                error = error.__cause__
-            self.problem = explain_import_failure(error)
+    def _note_uncollected(self, collector: pytest.Collector, report: Any) -> None:
+        error = report.call.excinfo.value
+        if isinstance(error, pytest.Collector.CollectError | ConftestImportFailure) and error.__cause__:
+            error = error.__cause__
+        if not Path(collector.config.stash[MAIN_FILE]).is_relative_to(collector.path):
+            self.uncollected.append({"name": name_of(collector), "outcome": "passed"})
+            _judge(self.uncollected[-1], report, error)
+            if report.failed:
+                self.uncollected[-1]["message"] = explain_import_failure(error)
+        elif report.failed:
+            self.problem = self.problem or explain_import_failure(error)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         """A hook can end the session with any status, and the tests that are left would vanish."""
@@ -69,11 +80,14 @@ class Limiter:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        self.names = [name_of(item) for item in items]
         tests: list[CollectedTest] = [
             {"name": name_of(item), "line": (item.location[1] or 0) + 1} for item in items
         ]
+        tests += [{"name": each["name"], "line": 1} for each in self.uncollected]
+        self.names = [each["name"] for each in tests]
         self.emit({"type": "collected", "tests": tests})
+        for result in self.uncollected:
+            self.emit({"type": "result", "result": result})
         items[:] = [item for item in items if name_of(item) not in self.skip]
 
     @pytest.hookimpl(wrapper=True)

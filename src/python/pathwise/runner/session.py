@@ -21,19 +21,10 @@ from pathwise.runner.assertions import AssertionTracker
 from pathwise.runner.line_coverage import CoverageRecorder
 from pathwise.runner.plugins import Limiter, Outcomes
 from pathwise.runner.sandbox_errors import CaughtLimits
+from pathwise.runner.settings import Settings
 from pathwise.runner.tracer import Tracer
 
 _MAX_CAPTURED_BYTES = 4_000_000
-_UNUSED_PLUGINS = (
-    "cacheprovider",
-    "stepwise",
-    "faulthandler",
-    "junitxml",
-    "pastebin",
-    "doctest",
-    "threadexception",
-    "unraisableexception",
-)
 
 
 @contextmanager
@@ -51,21 +42,13 @@ def _bounded_capture() -> Iterator[None]:
 
 
 def run_pytest(request: TestFile, options: list[str], plugins: list[object]) -> tuple[int, str]:
-    arguments = [
-        f"{folders.ROOT}/{request['tests']}",
-        f"--rootdir={folders.ROOT}",
-        f"--confcutdir={folders.ROOT}",
-        f"--basetemp={folders.SCRATCH}/pytest",
-        "--config-file=/dev/null",
-        "--disable-plugin-autoload",
-        "--capture=sys",
-        "--color=no",
-        *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
-        *options,
-    ]
+    settings = Settings(request)
+    arguments = [*settings.arguments(), "--capture=sys", "--color=no", *options]
+    if settings.top and (settings.suite or not settings.main.startswith(f"{os.getcwd()}/")):
+        os.chdir(settings.top)
     terminal = io.StringIO()
     with _bounded_capture(), redirect_stdout(terminal), redirect_stderr(terminal):
-        status = pytest.main(arguments, plugins)
+        status = pytest.main(arguments, [settings, *plugins])
     return status, shorten(terminal.getvalue(), 40_000)
 
 
@@ -76,16 +59,17 @@ class _Traces:
         self.tracer = tracer
         self.coverage = coverage
         self.emit = emit
+        self.name = ""
 
     def start_test(self, name: str) -> None:
+        self.name = name
         self.coverage.start_test(name)
         # What ran on import belongs to no test.
         self.tracer.forget()
 
     @pytest.hookimpl(trylast=True)
-    def pytest_runtest_logfinish(self, nodeid: str) -> None:
-        name = nodeid.partition("::")[2]
-        last_sent = monotonic()
+    def pytest_runtest_logfinish(self) -> None:
+        name, last_sent = self.name, monotonic()
 
         def on_progress() -> None:
             """Long traces take a while, and the host kills a runtime that stays silent."""

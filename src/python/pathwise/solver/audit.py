@@ -58,7 +58,7 @@ _REFUSED = {
 _REFUSED_EVENTS = tuple(_REFUSED)
 _BOOKKEEPERS = re.compile(
     r"importlib\._bootstrap|_frozen_importlib|zipimport|linecache|inspect|gettext|mimetypes|sysconfig|zoneinfo"
-    r"|_pytest"
+    r"|_pytest|importlib\.metadata"
 )
 """Modules that look at the machine for their own purposes, and change nothing."""
 _NEEDED_BY_THE_LIBRARY = {

@@ -3,7 +3,6 @@
 import io
 import itertools
 import os
-import random
 import re
 import sys
 from collections.abc import Iterator
@@ -14,10 +13,11 @@ from pathlib import Path
 from typing import Any, Literal
 from unittest.mock import Mock
 
+from pathwise.packages.site import library
 from pathwise.solver import audit
 from pathwise.solver.hermetic.mirror import make_folder
 from pathwise.solver.infer.context import Context
-from pathwise.solver.infer.external import ExternalReads, Place
+from pathwise.solver.infer.external import ExternalReads, Place, client_of
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.sources import PLAIN_TYPES
 from pathwise.solver.infer.usage import Derivation, View
@@ -149,7 +149,8 @@ class Patch(Record):
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
         replacement = script.write(parts[0])
-        if self.is_call:
+        # What a library passes to its own method differs between its versions.
+        if self.is_call and not (isinstance(self.owner, type) and library(self.owner.__module__)):
             replacement = script.watch(self.name.lower().strip("_"), replacement)
         elif self.is_state:
             script.watched[self.name] = f"{script.name_of(self.owner)}.{self.name}"
@@ -233,6 +234,10 @@ class FrozenDate(Record):
 
 
 class Seed(Record):
+    def __init__(self, module: Any) -> None:
+        super().__init__([Int()])
+        self.module = module
+
     def sample(self, rng: Rng) -> Value:
         return Node(self, (rng.below(_SEEDS),))
 
@@ -240,10 +245,10 @@ class Seed(Record):
         return self.sample(rng)
 
     def build(self, parts: tuple[Value, ...], guard: SideEffectGuard) -> Any:
-        random.seed(parts[0])
+        self.module.seed(parts[0])
 
     def write(self, parts: tuple[Value, ...], script: Script) -> str:
-        return f"{script.name_of(random)}.seed({parts[0]})"
+        return f"{script.name_of(self.module)}.seed({parts[0]})"
 
 
 def _state_shape(factory: ShapeFactory, owner: Any, name: str, view: View) -> Shape | None:
@@ -265,6 +270,22 @@ def _state_shape(factory: ShapeFactory, owner: Any, name: str, view: View) -> Sh
     return ModuleVariable(start, shape) if fits else None
 
 
+def _session_patches(factory: ShapeFactory, context: Context) -> Iterator[Shape]:
+    """Every request of a session goes through one method, however the code came by that session."""
+    calls = View(
+        usage
+        for subject, usage in factory.analysis.external.requests
+        if re.search(r"(?i)sess|client|http|^s$", subject)
+        or View([usage]).derivation(Derivation.RETURNED).attributes().keys()
+        & {"status_code", "raise_for_status", "json"}
+    )
+    for module, name in (("requests", "Session"), ("httpx", "Client"), ("httpx", "AsyncClient")):
+        if calls.usages and (home := library(module)):
+            stub = factory.stub(calls, context, home.Response)
+            stub.is_awaited = name == "AsyncClient"
+            yield Patch(getattr(home, name), "request", stub, is_call=True)
+
+
 def environment_shapes(factory: ShapeFactory, own_state: set[Place], purpose: Purpose) -> list[Shape]:
     """Each is either left out or, once built, in force until the run ends.
 
@@ -282,8 +303,10 @@ def environment_shapes(factory: ShapeFactory, own_state: set[Place], purpose: Pu
         found.append(FoundFiles(FileSystemEntry(content, suffixes_in(factory), as_text=False)))
     for (owner, name), usage in list(external.calls.items()):
         gives_text = name in _TEXT_FROM_OUTSIDE and (owner, name) != (os, "system")
-        stub = factory.stub(View([usage]), context, str if gives_text else Any)
+        client = client_of(getattr(owner, name, None))
+        stub = factory.stub(View([usage]), context, client.Response if client else str if gives_text else Any)
         found.append(Patch(owner, name, stub, is_call=True))
+    found += _session_patches(factory, context)
     for (owner, name), usage in list(external.stand_ins.items()):
         view = View([usage])
         double = factory.double(view, context._replace(name=name))
@@ -314,4 +337,4 @@ def _fixed_moments(external: ExternalReads) -> list[Shape]:
         moment = Moment(datetime if issubclass(cls, datetime) else cls)
         frozen = FrozenDate(cls, moment, readers, cls in external.tested_classes)
         found.append(Patch(owner, name, frozen, is_call=False))
-    return [*found, Seed([Int()])] if external.uses_random else found
+    return [*found, *map(Seed, external.generators)]

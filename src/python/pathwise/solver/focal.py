@@ -13,6 +13,9 @@ from typing import Any, Literal, NamedTuple, cast
 
 from pathwise.project import own_modules
 from pathwise.solver.environment import Purpose, environment_shapes
+from pathwise.solver.frameworks.commands import command_entry
+from pathwise.solver.frameworks.flask_context import context_shapes
+from pathwise.solver.frameworks.routes import route_entry
 from pathwise.solver.infer.abstract import missing_members
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.driving import actions_shape, failures_among
@@ -226,7 +229,13 @@ def find_focal(module: ModuleType, line: int, brief: Brief) -> FocalFunction:
     own_state = set(analysis.external.state)
     factory = ShapeFactory(analysis, _user_classes(module), definition)
     focal.is_procedure = not any(isinstance(node, ast.Return) and node.value for node in ast.walk(definition))
-    arguments = _arguments(factory, focal, bool(cls) and not isinstance(member, staticmethod), names, brief)
+    entries = (
+        each(factory, module, name, definition) for each in (command_entry, route_entry) if owner is module
+    )
+    entry = next(filter(None, entries), None)
+    is_bound = bool(cls) and not isinstance(member, staticmethod)
+    arguments = entry or _arguments(factory, focal, is_bound, names, brief)
+    focal.is_procedure &= entry is None
     receiver = (
         Exactly(None)
         if focal.access in ("function", "constructor")
@@ -242,6 +251,7 @@ def find_focal(module: ModuleType, line: int, brief: Brief) -> FocalFunction:
     actions = actions_shape(factory, last, names) if last in analysis.signatures else Exactly(None)
     _read_classes([receiver, arguments, *follow_ups], analysis.constants)
     environment = environment_shapes(factory, own_state, brief.purpose)
+    environment += [] if entry else context_shapes(factory)
     focal.shape = Input([Record(environment), receiver, arguments, Record(follow_ups), actions])
     focal.constants = analysis.constants
     return focal

@@ -6,18 +6,19 @@ a limit of the sandbox, is refused.
 
 import logging
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pathwise import folders, limits
-from pathwise.folders import HOME, ROOT, SCRATCH
+from pathwise.folders import HOME, ROOT, SCRATCH, SITE
 from pathwise.solver import audit
 
 FOLDER = f"{SCRATCH}/solver"
 
-_LIBRARY = ("/lib/python", "/lib/packages.zip", "/lib/pathwise.zip")
+_LIBRARY = ("/lib/python", "/lib/packages.zip", "/lib/pathwise.zip", SITE)
 _REMOVALS = frozenset(("os.rmdir", "os.rename", "shutil.rmtree", "shutil.move"))
 _MISSING = object()
 _MAX_NAME_BYTES = 140
@@ -167,7 +168,8 @@ class SideEffectGuard(audit.Observer):
     def on_variable(self, name: str | None) -> None:
         if name is None:
             self.uses_whole_environment = True
-        else:
+        elif not re.fullmatch(r"_\w+_COMPLETE", name):
+            # A shell sets that one for click only while it completes a word.
             self.variables[name] = None
 
     def on_setting_variable(self, name: str) -> None:

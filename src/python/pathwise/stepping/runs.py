@@ -27,8 +27,9 @@ from pathwise.protocol import (
     TryInputReply,
     TryInputRequest,
 )
-from pathwise.runner.plugins import Limiter, Outcomes, name_of
+from pathwise.runner.plugins import Limiter, Outcomes
 from pathwise.runner.session import run_pytest
+from pathwise.runner.settings import name_of
 from pathwise.stand_ins.missing import stand_in_code
 from pathwise.stepping.recorder import Recorder
 from pathwise.stepping.values import show, show_error

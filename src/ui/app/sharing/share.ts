@@ -1,5 +1,5 @@
 import { runTests } from "../../../paths/run/run";
-import { describeProject } from "../../../project/project";
+import { projectOfWorkspace } from "../../../workspace/project";
 import { filesDigest, type Results, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
 import { focusAtom, freshResultsAtom } from "../../paths/state/focus";
@@ -24,7 +24,7 @@ export async function resultsFor(
   signal: AbortSignal,
 ): Promise<Results> {
   const { files, source } = shared;
-  const run = await runTests(app.sandbox, describeProject(files, source), testsPathOf(shared), { signal });
+  const run = await runTests(app.sandbox, projectOfWorkspace(shared), testsPathOf(shared), { signal });
   const proofs = textOf(shared, source) === textOf(whole, source) ? whole.results?.proofs : undefined;
   return { source, revision: filesDigest(files), run, proofs };
 }

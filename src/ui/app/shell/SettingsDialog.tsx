@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useApp, useValue } from "../../kit/app";
+import { Field } from "../../kit/controls/Field";
 import { Modal } from "../../kit/controls/Modal";
 import { Select } from "../../kit/controls/Select";
 import { LlmSettings } from "../../llm/LlmSettings";
@@ -13,7 +14,7 @@ const EFFORTS = [1, 4, 16];
 
 export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const app = useApp();
-  const { theme, budget, effort } = useValue(settingsAtom);
+  const { theme, budget, effort, packageIndex } = useValue(settingsAtom);
   return (
     <Modal title="Settings" onClose={onClose}>
       <div className="field-row">
@@ -40,6 +41,14 @@ export function SettingsDialog({ onClose }: { onClose: () => void }): ReactNode 
         />
       </div>
       <SiteField />
+      <Field
+        label="Package index"
+        type="url"
+        placeholder="https://example.org/simple"
+        hint="Where to look for packages, if not on PyPI."
+        value={packageIndex}
+        onChange={(packageIndex) => app.update(settingsAtom, { packageIndex })}
+      />
       <LlmSettings />
       <About />
     </Modal>

@@ -58,7 +58,7 @@ export function adoptOpenExercise(app: App): void {
 export function gradeTheRest(app: App): Promise<void> {
   return runJob(app, { owner: "classroom", status: "Grading" }, async (signal) => {
     const count = Math.min(MOST_AT_ONCE, Math.max(1, navigator.hardwareConcurrency));
-    const sandboxes = Array.from({ length: count }, app.newSandbox);
+    const sandboxes = Array.from({ length: count }, () => app.newSandbox());
     try {
       // More may be dropped meanwhile.
       for (;;) {

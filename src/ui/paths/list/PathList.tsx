@@ -4,6 +4,7 @@ import type { Graph } from "../../../paths/graph/types";
 import { describeResult, type Path } from "../../../paths/path";
 import { spellNodes } from "../../../paths/requirements/describe";
 import { describeUnknown, listNumbers } from "../../../paths/run/explain";
+import { isOfTestFile } from "../../../paths/run/suite";
 import { statusOf, unjudgedFor, type Verdicts } from "../../../paths/run/verdicts";
 import { useApp, useValue } from "../../kit/app";
 import { RowNumber } from "../../kit/controls/Button";
@@ -29,7 +30,7 @@ function PathRow({ graph, path, verdicts }: PathRowProps): ReactNode {
   const pick = (): void => {
     toggleSelection(app, { kind: "path", id: path.id });
     const follower = verdicts?.followers.get(path.id)?.[0];
-    if (follower) revealInTests(app, follower.test.line);
+    if (follower && isOfTestFile(follower.test)) revealInTests(app, follower.test.line);
   };
   return (
     <Row state={isSelected ? "selected" : isRelated ? "related" : undefined}>

@@ -7,6 +7,7 @@ import { spellFormula, truthTableOf } from "../../../paths/requirements/mcdc";
 import type { Decision, Requirement } from "../../../paths/requirements/types";
 import { describeMeeting } from "../../../paths/run/explain";
 import type { RequirementVerdict } from "../../../paths/run/requirements";
+import { isOfTestFile } from "../../../paths/run/suite";
 import { useApp, useValue } from "../../kit/app";
 import { RowNumber } from "../../kit/controls/Button";
 import { Row } from "../../kit/controls/Row";
@@ -58,7 +59,7 @@ function RequirementRow({ analysis, requirement, children }: RequirementRowProps
   const pick = (): void => {
     toggleSelection(app, { kind: "requirement", id });
     const first = verdicts?.tests.find(({ test }) => test.name === verdict?.metBy[0]);
-    if (first) revealInTests(app, first.test.line);
+    if (first && isOfTestFile(first.test)) revealInTests(app, first.test.line);
   };
   return (
     <Row state={isChosen ? "selected" : isLit ? "related" : undefined}>

@@ -1,5 +1,5 @@
-import { Download, Ellipsis, Files, Lock, Pencil, Plus, Trash2 } from "lucide-react";
-import { type FormEvent, type ReactNode, useState } from "react";
+import { Download, Ellipsis, Files, Lock, Package, Pencil, Plus, Trash2 } from "lucide-react";
+import { type FormEvent, lazy, type ReactNode, Suspense, useState } from "react";
 import { baseName } from "../../../base/file-paths";
 import { contentOf } from "../../../project/file-bytes";
 import { type App, useApp, useValue } from "../../kit/app";
@@ -10,12 +10,15 @@ import { Modal } from "../../kit/controls/Modal";
 import { notify } from "../../kit/messages";
 import { download } from "../../kit/transfer";
 import { addEmptyFile, openFile, removeSource, renameSource, sourceFiles } from "../../workspace/files";
+import { packagesDialogAtom } from "../../workspace/packages/state";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { currentWorkspace, workspaceAtom } from "../../workspace/workspace";
 import { sourcePathAtom } from "../state/focus";
 import { isRenamingAtom } from "../state/panes";
 
 const MAX_TABS = 3;
+
+const FileTree = lazy(async () => ({ default: (await import("./FileTree")).FileTree }));
 
 export const WHY_LOCKED =
   "The exercise has locked the source, since your tests are judged against it as it is.";
@@ -61,21 +64,14 @@ export function FileTabs(): ReactNode {
   const isLocked = useValue(restrictionsAtom, ({ lockedSource }) => lockedSource);
   const isRenaming = useValue(isRenamingAtom) && !isLocked;
   const setRenaming = (isOn: boolean): void => app.set(isRenamingAtom, isOn);
+  const [isBrowsing, setBrowsing] = useState(false);
   const tabs = paths.length > MAX_TABS ? [source] : paths;
   return (
     <nav className="file-tabs" aria-label="Files">
       {paths.length > MAX_TABS && (
-        <Menu
-          trigger={
-            <Button look="quiet" aria-label={`All ${paths.length} files`}>
-              <Files /> {paths.length}
-            </Button>
-          }
-        >
-          {paths.toSorted().map((path) => (
-            <MenuItem key={path} label={path} onSelect={() => openFile(app, path)} />
-          ))}
-        </Menu>
+        <Button look="quiet" aria-label={`All ${paths.length} files`} onClick={() => setBrowsing(true)}>
+          <Files /> {paths.length}
+        </Button>
       )}
       {tabs.map((path) => (
         <button
@@ -99,6 +95,7 @@ export function FileTabs(): ReactNode {
       >
         {!isLocked && <MenuItem icon={<Pencil />} label="Rename…" onSelect={() => setRenaming(true)} />}
         <MenuItem icon={<Download />} label="Download this file" onSelect={() => downloadSource(app)} />
+        <MenuItem icon={<Package />} label="Packages…" onSelect={() => app.set(packagesDialogAtom, "")} />
         {!isLocked && (
           <MenuItem icon={<Trash2 />} label="Remove, with its tests" onSelect={() => removeSource(app)} />
         )}
@@ -115,6 +112,9 @@ export function FileTabs(): ReactNode {
           <Plus />
         </IconButton>
       )}
+      <Suspense>
+        {isBrowsing && <FileTree paths={paths} source={source} onClose={() => setBrowsing(false)} />}
+      </Suspense>
       {isRenaming && <RenameDialog source={source} onClose={() => setRenaming(false)} />}
     </nav>
   );

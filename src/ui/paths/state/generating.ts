@@ -40,7 +40,7 @@ async function rerunIfEdited(app: App, job: SourceJob, tested: GenerationResult)
   const { workspace, testsPath: path, signal } = job;
   const text = textOf(currentWorkspace(app), path);
   if (text === tested.text || app.parse(text).problem) return tested;
-  const edited = { files: withFile(workspace.files, path, text), source: workspace.source };
+  const edited = { ...workspace, files: withFile(workspace.files, path, text) };
   try {
     return { ...tested, text, run: await runVisibly(app, edited, { signal }) };
   } catch (error) {

@@ -4,8 +4,9 @@ import { MARKING_SEED } from "../../../classroom/seed";
 import { type Proof, proofsAbout } from "../../../paths/proof/proofs";
 import { type Run, type RunOptions, runTests, type TestRun } from "../../../paths/run/run";
 import { requireValid } from "../../../paths/run/validity";
-import { describeProject, isEdgesFile, type Project, testsPathFor } from "../../../project/project";
+import { isEdgesFile, type Project, testsPathFor } from "../../../project/project";
 import { tidySource } from "../../../project/tidy/tidy";
+import { projectOfWorkspace } from "../../../workspace/project";
 import { newResults, resultsOf, withResults } from "../../../workspace/results";
 import { filesDigest, type Results, type Workspace } from "../../../workspace/schema";
 import type { App } from "../../kit/app";
@@ -47,10 +48,10 @@ export const progressAtom = shallowAtom((get): Progress => {
 /** Runs the tests of `source`, and shows each result as it comes. */
 export function runVisibly(
   app: App,
-  { files, source }: Pick<Workspace, "files" | "source">,
+  workspace: Pick<Workspace, "files" | "source" | "exercise">,
   options: RunOptions,
 ): Promise<Run> {
-  const project = describeProject(files, source);
+  const project = projectOfWorkspace(workspace);
   return runTests(app.sandbox, project, testsPathFor(project), {
     ...options,
     onProgress: (partial, total) => showPartial(app, partial, total),
@@ -92,7 +93,7 @@ export function runOnSource(app: App, work: (job: SourceJob) => Promise<void>): 
     for (const path of [source, testsPathOf(currentWorkspace(app))])
       writeFile(app, path, tidySource(textOf(currentWorkspace(app), path)));
     const [workspace, focus] = [currentWorkspace(app), app.get(focusAtom)];
-    const [{ sandbox, parse }, project] = [app, describeProject(workspace.files, source)];
+    const [{ sandbox, parse }, project] = [app, projectOfWorkspace(workspace)];
     startPython(app).catch(() => {});
     try {
       await requireValid(sandbox, source, textOf(workspace, source), signal);
@@ -126,9 +127,9 @@ export function runAndKeep(
 }
 
 export function run(app: App): Promise<void> {
-  return runAndKeep(app, async ({ workspace, focus: { analysis, isBehind }, testsPath, signal }) => {
+  return runAndKeep(app, async ({ workspace, project, focus: { analysis, isBehind }, testsPath, signal }) => {
     const tests = textOf(workspace, testsPath);
-    if (!tests.trim())
+    if (!tests.trim() && !project.suite)
       throw new CannotRun("There are no tests yet. Press Generate tests, or write some in the Tests pane.");
     await requireValid(app.sandbox, testsPath, tests, signal);
     showStatus(app, "Running the tests");

@@ -1,3 +1,4 @@
+import { withSuiteFor } from "../../../paths/run/suite";
 import { callFormOf } from "../../../paths/stepping/call";
 import { recordInput, recordTest, wentAnotherWay } from "../../../paths/stepping/recording";
 import { stepsOf } from "../../../paths/stepping/steps";
@@ -19,7 +20,12 @@ function show(app: App, { workspace, focus }: SourceJob, recording: Recording, c
 export function stepThrough(app: App, name: string): Promise<void> {
   return runOnSource(app, async (job) => {
     const { focal, graph } = requireAnalysis(job.focus);
-    const recording = await recordTest({ ...job, focal }, job.testsPath, name, resultsOf(job.workspace)?.run);
+    const recording = await recordTest(
+      { ...job, project: withSuiteFor(job.project, [name]), focal },
+      job.testsPath,
+      name,
+      resultsOf(job.workspace)?.run,
+    );
     const verdict = job.focus.verdicts?.tests.find(({ test }) => test.name === name);
     const differs = verdict !== undefined && wentAnotherWay(graph, verdict, recording);
     show(app, job, recording, { kind: "test", name, outcome: recording.result?.outcome ?? "", differs });

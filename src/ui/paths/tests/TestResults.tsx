@@ -1,3 +1,4 @@
+import { atom } from "jotai/vanilla";
 import {
   Bug,
   CircleCheck,
@@ -9,8 +10,10 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import { memo, type ReactNode, useMemo } from "react";
+import { counted, listed } from "../../../base/text/plurals";
 import { describeStray, describeWalks } from "../../../paths/run/explain";
 import type { TestRun } from "../../../paths/run/run";
+import { isOfTestFile } from "../../../paths/run/suite";
 import {
   countOf,
   describeCount,
@@ -19,6 +22,8 @@ import {
   type TalliedTest,
 } from "../../../paths/run/tally";
 import type { TestVerdict } from "../../../paths/run/verdicts";
+import { describeProject } from "../../../project/project";
+import { ownTestFiles } from "../../../workspace/project";
 import { type App, useApp, useValue } from "../../kit/app";
 import { IconButton, TextLink } from "../../kit/controls/Button";
 import { Empty } from "../../kit/controls/Empty";
@@ -30,10 +35,12 @@ import { restrictionsAtom } from "../../workspace/restrictions";
 import { currentWorkspace, testsPathOf, toggleSelection } from "../../workspace/workspace";
 import {
   areResultsStaleAtom,
+  filesAtom,
   focusAtom,
   highlightAtom,
   resultsAtom,
   selectionAtom,
+  sourcePathAtom,
   testsTextAtom,
 } from "../state/focus";
 import { reveal, revealInTests, tabAtom } from "../state/panes";
@@ -110,7 +117,7 @@ function TestRow({ test, verdict }: { test: TestRun; verdict: TestVerdict | unde
   const look = `outcome ${shown.replaceAll(" ", "-")}`;
   const pick = (): void => {
     toggleSelection(app, { kind: "test", name: test.name });
-    revealInTests(app, test.line);
+    if (isOfTestFile(test)) revealInTests(app, test.line);
   };
   return (
     <Row state={isSelected ? "selected" : isRelated ? "related" : undefined}>
@@ -156,11 +163,23 @@ function tally(tests: TalliedTest[]): string {
     .join(", ");
 }
 
+const FILES_NAMED = 8;
+
+const ownTestFilesAtom = atom((get) => ownTestFiles(describeProject(get(filesAtom), get(sourcePathAtom))));
+
 function NoResults({ hasRun }: { hasRun: boolean }): ReactNode {
   const hasTests = useValue(testsTextAtom, (text) => text.trim() !== "");
   const isByHand = useValue(restrictionsAtom, ({ hideGenerators }) => hideGenerators);
+  const ownFiles = useValue(ownTestFilesAtom);
   if (isByHand && !(hasRun && hasTests))
     return <Empty title="No results yet">Write pytest tests in the Tests tab, then press Run tests.</Empty>;
+  if (!hasRun && ownFiles.length > 0)
+    return (
+      <Empty title={`The project has ${counted(ownFiles.length, "test file")}`}>
+        {listed(ownFiles, FILES_NAMED)}. Run tests shows which paths they miss, and Generate tests adds only
+        those.
+      </Empty>
+    );
   if (!hasRun)
     return (
       <Empty title="No results yet">

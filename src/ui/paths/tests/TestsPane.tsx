@@ -4,6 +4,7 @@ import { Tabs } from "radix-ui";
 import { type ComponentType, type ReactNode, Suspense } from "react";
 import { Group, Panel, Separator } from "react-resizable-panels";
 import { baseName } from "../../../base/file-paths";
+import { isOfTestFile } from "../../../paths/run/suite";
 import { functionAt } from "../../../paths/syntax/functions";
 import { type App, useApp, useValue } from "../../kit/app";
 import { highlightDecorations } from "../../kit/editor/decorations";
@@ -44,7 +45,10 @@ function selectTestAt(app: App, line: number): void {
   if (!verdicts) return;
   const under = functionAt(app.get(testsModuleAtom).functions, line);
   const verdict =
-    under && verdicts.tests.find(({ test }) => under.firstLine <= test.line && test.line <= under.line);
+    under &&
+    verdicts.tests.find(
+      ({ test }) => isOfTestFile(test) && under.firstLine <= test.line && test.line <= under.line,
+    );
   if (verdict) select(app, { kind: "test", name: verdict.test.name });
 }
 
@@ -52,8 +56,15 @@ const decorationsAtom = atom((get) => {
   const run = get(freshResultsAtom)?.run;
   if (!run) return undefined;
   const tests = get(focusAtom).verdicts?.tests ?? run.tests.map((test) => ({ test }));
-  const lines = run.tests.filter(({ name }) => get(highlightAtom).tests.has(name)).map(({ line }) => line);
-  return [...outcomeDecorations(tests, get(testsPathAtom)), ...highlightDecorations({ lines })];
+  const lit = run.tests.filter((test) => isOfTestFile(test) && get(highlightAtom).tests.has(test.name));
+  const lines = lit.map(({ line }) => line);
+  return [
+    ...outcomeDecorations(
+      tests.filter(({ test }) => isOfTestFile(test)),
+      get(testsPathAtom),
+    ),
+    ...highlightDecorations({ lines }),
+  ];
 });
 
 function TestsEditor(): ReactNode {

@@ -11,7 +11,7 @@ from typing import Any
 from pathwise.folders import ROOT
 from pathwise.probes.signals import FINISHED, RAISED
 from pathwise.project import own_modules
-from pathwise.solver.blaming.evidence import is_plain_call
+from pathwise.solver.blaming.evidence import data_in, is_plain_call
 from pathwise.solver.blaming.flow import Flow
 from pathwise.solver.blaming.lookups import (
     Lookup,
@@ -32,10 +32,21 @@ from pathwise.solver.environment import Patch
 from pathwise.solver.focal import ENVIRONMENT
 from pathwise.solver.infer.signatures import parameters_of
 from pathwise.solver.infer.sources import definition_of_code, path_of
+from pathwise.solver.input_types.arrays import Array
 from pathwise.solver.input_types.mappings import Dictionary
 from pathwise.solver.search.corpus import Corpus
 from pathwise.solver.search.execution import Executor, Outcome
-from pathwise.solver.shapes.base import OMITTED, Node, OneOf, Slot, Value, guess_behind, is_made_up, slots
+from pathwise.solver.shapes.base import (
+    OMITTED,
+    Node,
+    OneOf,
+    Slot,
+    Value,
+    guess_behind,
+    is_made_up,
+    shapes_in,
+    slots,
+)
 from pathwise.trees import Definition, body_start, names_in
 
 _SLIPS = (ZeroDivisionError, LookupError, NameError, TypeError, AttributeError, StopIteration)
@@ -43,7 +54,7 @@ _SLIPS = (ZeroDivisionError, LookupError, NameError, TypeError, AttributeError, 
 _SLIPS_BY_MESSAGE = re.compile(
     r"is empty|empty (sequence|range)|not in (list|tuple)|to unpack|during iteration|must not be zero"
 )
-_REFUSALS = re.compile(r"offset-naive|expected a character")
+_REFUSALS = re.compile(r"offset-naive|expected a character|operand type.*decimal\.Decimal")
 """Each is a `TypeError` about a value, and not about its type."""
 _LOOKUPS = re.compile(
     r"__(getitem|setitem|delitem|getattr|getattribute|delattr|next|missing)__|pop\w*|peek\w*|remove\w*|dequeue|top"
@@ -69,6 +80,11 @@ def _fills_global(part: Value) -> bool:
     if type(part) is not Node or not isinstance(patch := part.shape, Patch) or not patch.is_state:
         return False
     return bool(part.parts[0] != patch.fields[0].start)  # type: ignore[attr-defined]
+
+
+def _has_an_array(value: Node) -> bool:
+    """No annotation says which shapes of array a function takes."""
+    return any(isinstance(each, Array) for each in shapes_in(value))
 
 
 def _only_names(test: ast.expr, parameters: set[str], names: dict[str, object]) -> bool:
@@ -243,7 +259,7 @@ class Blame:
         is_in_library = not outcome.frames or not outcome.frames[-1][0].co_filename.startswith(ROOT)
         return bool(is_slip) and not (
             is_in_library
-            or (issubclass(error, LookupError) and is_a_builtins_refusal(outcome))
+            or (issubclass(error, LookupError | AttributeError) and is_a_builtins_refusal(outcome))
             or self.is_of_a_guess(value, error)
             or self._is_expected(error, outcome.frames)
             or (issubclass(error, KeyError) and self._is_unknown_key(value, outcome, message))
@@ -259,16 +275,22 @@ class Blame:
     def _is_a_helper(self) -> bool:
         return is_fed_by_its_callers(self.executor.focal.definition, self._files)
 
+    @property
+    def _is_of_a_package(self) -> bool:
+        return bool(self.executor.module_names.get("__package__"))
+
     def is_plain(self, value: Node, outcome: Outcome) -> bool:
         """Whether the call may be taken for a valid one: by the user's assumptions, or else for its plainness."""
-        return bool(self._assumed) or is_plain_call(value, outcome, self.executor.focal.definition)
+        return bool(self._assumed) or is_plain_call(
+            value, outcome, self.executor.focal.definition, self._is_of_a_package
+        )
 
     def _is_callers_doing(self, value: Node, outcome: Outcome, lookup: Lookup | None) -> bool:
         """Whether it chose the failing index or an odd option. Only an assumption on that parameter excuses this."""
         assert outcome.error
         return has_made_up_option(value, self._assumed, self._known_texts) or bool(
             lookup
-            and (outcome.error[0] is not KeyError or lookup.is_in_what_was_given)
+            and (outcome.error[0] is not KeyError or lookup.is_in_what_was_given or self._is_of_a_package)
             and lookup.is_callers_choice(self._assumed)
         )
 
@@ -283,6 +305,11 @@ class Blame:
             or (text and is_of_missing_state(outcome, text))
             or (lacking and is_supplied_elsewhere(lacking, self._files))
             or (lookup and error is IndexError and lookup.is_of_an_odd_record(value))
+            or (
+                error in (IndexError, ValueError)
+                and _has_an_array(value)
+                and not (lookup and lookup.is_by_length)
+            )
         )
 
     def is_the_codes(self, value: Node, outcome: Outcome) -> bool:
@@ -290,8 +317,10 @@ class Blame:
         if not (outcome.error and self.is_a_slip(value, outcome)) or self._breaks_a_convention(value):
             return False
         error = outcome.error[0]
-        if outcome.failed_assert or issubclass(error, NameError | RuntimeError):
+        if issubclass(error, NameError | RuntimeError):
             return True
+        if outcome.failed_assert:
+            return not self._is_of_a_package or bool(self._assumed) or len(data_in(value)) <= 1
         lookup = Lookup.of(outcome) if issubclass(error, LookupError) else None
         if self._is_callers_doing(value, outcome, lookup):
             return False
@@ -300,7 +329,9 @@ class Blame:
         if self._is_a_helper or self._is_malformed(value, outcome, lookup):
             return False
         if lookup and lookup.is_worked_out:
-            return lookup.is_by_length or self.is_plain(value, outcome)
+            return (
+                lookup.is_by_length and not (self._is_of_a_package and needs_many_values(value))
+            ) or self.is_plain(value, outcome)
         may_be_a_code = needs_many_values(value) or takes_bits_apart(outcome)
         return self.is_plain(value, outcome) and not (
             issubclass(error, LookupError | ValueError) and may_be_a_code

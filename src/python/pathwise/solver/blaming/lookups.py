@@ -40,6 +40,8 @@ def is_a_builtins_refusal(outcome: Outcome) -> bool:
     match _failing_expression(outcome):
         case ast.Call(ast.Attribute(attr=method)):
             return not method.startswith(("pop", "remove", "heappop", "choice"))
+        case ast.Call(ast.Name("getattr")):
+            return True
     return False
 
 

@@ -12,7 +12,7 @@ from pathwise.solver.hermetic import fixtures
 
 FIXTURES: dict[str, Any] = {
     name: getattr(fixtures, name)
-    for name in ("utc_time_zone", "empty_environment", "scratch_folders", "line_limit")
+    for name in ("utc_time_zone", "empty_environment", "scratch_folders", "exit_stack", "line_limit")
 }
 """In the order in which a test must ask for them."""
 
@@ -24,7 +24,7 @@ def definitions(names: Iterable[str]) -> Iterator[str]:
         yield "import pytest"
         yield from (
             f"import {name}"
-            for name in ("os", "sys", "tempfile", "time")
+            for name in ("contextlib", "os", "sys", "tempfile", "time")
             if name in function.__code__.co_names
         )
         yield source
@@ -32,7 +32,7 @@ def definitions(names: Iterable[str]) -> Iterator[str]:
 
 @contextmanager
 def fixtures_applied(names: Iterable[str], folder: str) -> Iterator[dict[str, Any]]:
-    """Sets them up as pytest would, and gives `monkeypatch` and `tmp_path` by name."""
+    """Sets them up as pytest would, and gives those that a test uses by name."""
     with ExitStack() as stack:
 
         def start(fixture: Iterator[None]) -> None:
@@ -46,4 +46,4 @@ def fixtures_applied(names: Iterable[str], folder: str) -> Iterator[dict[str, An
             start(FIXTURES["empty_environment"](monkeypatch))
         if "scratch_folders" in names:
             FIXTURES["scratch_folders"](monkeypatch, Path(folder))
-        yield {"monkeypatch": monkeypatch, "tmp_path": Path(folder)}
+        yield {"monkeypatch": monkeypatch, "tmp_path": Path(folder), "exit_stack": stack}

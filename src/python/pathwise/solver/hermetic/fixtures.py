@@ -1,5 +1,6 @@
 """The fixtures that are copied into a test file. They are a test's, so they have no annotations."""
 
+import contextlib
 import os
 import sys
 import tempfile
@@ -34,6 +35,12 @@ def scratch_folders(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     for name in ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR"):
         monkeypatch.setenv(name, str(tmp_path))
+
+
+def exit_stack():
+    """What a test enters through it lasts until the test ends."""
+    with contextlib.ExitStack() as stack:
+        yield stack
 
 
 def line_limit():

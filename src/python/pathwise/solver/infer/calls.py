@@ -12,6 +12,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from pathwise.solver.infer.array_use import read_numpy_call
+from pathwise.solver.infer.external import HTTP_METHODS
 from pathwise.solver.infer.sources import UNKNOWN, is_user_class
 from pathwise.solver.infer.usage import Derivation, Usage, Weight, paired
 
@@ -30,6 +32,10 @@ _TAKES_FRAGMENT = _SPLITS | frozenset(
 )
 _SEARCHES = frozenset("match fullmatch search findall finditer split sub subn".split())
 _TAKES_COLLECTION = frozenset("issubset issuperset isdisjoint union intersection difference".split())
+_TAKES_COLUMNS = frozenset(
+    "groupby sort_values set_index drop dropna drop_duplicates duplicated nlargest nsmallest pivot pivot_table merge".split()
+)
+_NAMES_COLUMNS = ("by", "columns", "subset", "on", "index", "values")
 _TAKES_PATH = frozenset(
     "exists isfile isdir islink getsize getmtime listdir scandir walk stat remove unlink rmdir makedirs mkdir "
     "rename rmtree copy copy2 copyfile move chmod access".split()
@@ -187,6 +193,15 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
     result = reader.call(receiver.attributes[name])
     first = reader.real(node.args[0]) if node.args else UNKNOWN
     known = reader.real(method.value)
+    given = map(
+        reader.real, [*node.args, *(each.value for each in node.keywords if each.arg in _NAMES_COLUMNS)]
+    )
+    if name in _TAKES_COLUMNS:
+        receiver.labels += [
+            each for one in given for each in (one if type(one) is tuple else [one]) if type(each) is str
+        ]
+    if name in HTTP_METHODS:
+        reader.analysis.external.requests.append((ast.unparse(method.value), receiver.attributes[name]))
     if name == "join" and isinstance(known, str) and arguments:
         arguments[0].vote(list, weight=Weight.STRONG).derivations[Derivation.ITEM].vote(
             str, weight=Weight.STRONG
@@ -194,8 +209,8 @@ def _method_call(reader: Reader, node: ast.Call, method: ast.Attribute, argument
     if name == "get" and isinstance(known, dict) and arguments:
         reader.offer(arguments[0], known)
     if name in _TAKES_FRAGMENT:
-        given = first if isinstance(first, tuple) else (first,)
-        receiver.fragments += [each for each in given if isinstance(each, str) and each]
+        fragments = first if isinstance(first, tuple) else (first,)
+        receiver.fragments += [each for each in fragments if isinstance(each, str) and each]
         if name in ("startswith", "endswith") and arguments:
             arguments[0].vote(str, weight=Weight.STRONG)
     for argument in arguments if name in _TAKES_COLLECTION else ():
@@ -230,6 +245,7 @@ def read_call(reader: Reader, node: ast.Call) -> Usage:
     result = (
         _call_of_user_code(reader, node, callee, arguments)
         or _regex_call(reader, node, arguments)
+        or read_numpy_call(callee, arguments)
         or _library_call(reader, node, callee, arguments)
     )
     if result:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 
 from pathwise import deadline
 from pathwise.folders import ROOT
+from pathwise.packages.site import library
 from pathwise.solver.infer.sources import MAX_WRAPPERS, tree_of
 
 _TYPE_IMPORT_SECONDS = 5
@@ -69,6 +70,13 @@ def resolve(annotation: Any, names: dict[str, Any]) -> Any:
                 return Any
         elif isinstance(annotation, typing.TypeVar):
             annotation = annotation.__bound__ or next(iter(annotation.__constraints__), Any)
+        elif (numpy := library("numpy")) and annotation is getattr(library("numpy.typing"), "ArrayLike", ...):
+            annotation = numpy.ndarray
+        elif isinstance(alias := get_origin(annotation), typing.TypeAliasType):
+            try:
+                annotation = alias.__value__[get_args(annotation)]
+            except TypeError:
+                annotation = alias.__value__
         elif isinstance(annotation, typing.TypeAliasType):
             annotation = annotation.__value__
         elif isinstance(annotation, typing.NewType):

@@ -10,18 +10,22 @@ from pathwise.solver.input_types.registry import INPUT_TYPES
 _PROSE_TYPES = {word: each.cls.__name__ for each in INPUT_TYPES for word in each.words}
 
 
-def documented_type(docstring: str, name: str) -> str | None:
-    """As the source of an annotation, which may well not evaluate."""
+def said_of_type(docstring: str, name: str) -> str:
     layouts = (
         rf":type {name}:(.+)",
         rf":param ([^:\n]+) {name}:",
         rf"^\s*\**{name} \((.+?)\):",
-        rf"^\s*\**{name} : (.+)",
+        rf"^\s*(?:\w+, *)*\**{name}(?:, *\w+)* : (.+)",
     )
     found = next((match for layout in layouts if (match := re.search(layout, docstring, re.MULTILINE))), None)
-    if found is None:
+    return found[1] if found else ""
+
+
+def documented_type(docstring: str, name: str) -> str | None:
+    """As the source of an annotation, which may well not evaluate."""
+    if not (said := said_of_type(docstring, name)):
         return None
-    text = re.sub(r":\w+:|[`~]|,\s*optional|<.*?>", "", found[1]).strip().rstrip(".")
+    text = re.sub(r":\w+:|[`~]|,\s*optional|<.*?>", "", said).strip().rstrip(".")
     text = re.sub(r"[A-Za-z]+", lambda word: _PROSE_TYPES.get(word[0].lower(), word[0]), text)
     return re.sub(r"(\w+) of (\w+?)s?\b", r"\1[\2]", text).replace(" or ", " | ")
 

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from pathwise.file_cache import remembered
+from pathwise.packages.site import library
 from pathwise.project import is_stand_in
 from pathwise.solver.infer.sources import UNKNOWN, is_user_class, path_of, tree_of
 from pathwise.solver.infer.usage import Derivation, Usage
@@ -29,8 +30,7 @@ MUTATORS = frozenset(
 _CLOCKS = (time.time, time.monotonic, time.perf_counter, time.time_ns)
 _EXTERNAL_MODULES = (
     "subprocess",
-    "requests",
-    "httpx",
+    "requests.api",
     "socket",
     "smtplib",
     "http.client",
@@ -48,6 +48,8 @@ _LOOKS_FOR_FILES = frozenset(
     "exists lexists isdir isfile is_dir is_file listdir scandir iterdir glob iglob rglob walk open read_text "
     "read_bytes unlink rmtree rmdir stat getsize".split()
 )
+_PROXIES = ("request", "session", "g", "current_app")
+HTTP_METHODS = "get post put patch delete head options request".split()
 _SPECIAL_FILES = frozenset("is_socket is_fifo is_block_device is_char_device is_mount".split())
 
 
@@ -105,8 +107,13 @@ class ExternalReads:
         self.clocks: dict[Place, None] = {}
         self.tested_classes: set[type] = set()
         self.calendars: dict[Place, list[str]] = {}
+        self.proxies: dict[str, Usage] = {}
+        """Flask's `request` and its like, by name."""
+        self.requests: list[tuple[str, Usage]] = []
+        """Calls of methods that are named as a session's are, each with the text of what it is called on."""
         self.special_files: dict[str, None] = {}
-        self.uses_random = False
+        self.generators: dict[ModuleType, None] = {}
+        """The modules whose shared random numbers it draws."""
         self.looks_for_files = False
 
     def usage_of(self, node: ast.expr, reader: Reader) -> Usage | None:
@@ -114,6 +121,10 @@ class ExternalReads:
         module = sys.modules.get(reader.names.get("__name__", ""))
         if module is None:
             return None
+        if (flask := library("flask")) and isinstance(node, ast.Name | ast.Attribute):
+            real = reader.real(node)
+            if name := next((each for each in _PROXIES if real is getattr(flask, each)), ""):
+                return self.proxies.setdefault(name, Usage())
         match node:
             case ast.Name(name) if (real := reader.real(node)) is not UNKNOWN:
                 if is_stand_in(real):
@@ -178,7 +189,11 @@ class ExternalReads:
                     place = module, ast.unparse(node.func).rpartition(".")[0]
             self.calendars[place] = sorted({name, *self.calendars.get(place, [])})
         elif isinstance(getattr(callee, "__self__", None), random.Random):
-            self.uses_random = True
+            self.generators[random] = None
+        elif (
+            owner is library("numpy.random") and owner and name not in ("seed", "default_rng", "RandomState")
+        ):
+            self.generators[owner] = None
         elif isinstance(owner, ModuleType) and _is_external(owner, name, callee):
             return self._called(reader, node, self.calls, (owner, name))
         return None
@@ -189,11 +204,17 @@ class ExternalReads:
         return reader.call(places.setdefault(place, Usage()))
 
 
+def client_of(callee: object) -> Any:
+    """The library, if this is one of its functions that make a request, such as `requests.get`."""
+    homes = filter(None, map(library, ("requests", "httpx")))
+    return next((home for home in homes if any(callee is getattr(home, each) for each in HTTP_METHODS)), None)
+
+
 def _is_external(owner: ModuleType, name: str, callee: Any) -> bool:
     if isinstance(callee, type) and issubclass(callee, BaseException):
         return False
     home = getattr(callee, "__module__", None) or ""
-    if callee is time.sleep or home == "pathwise.interpreter":
+    if client_of(callee) or callee is time.sleep or home == "pathwise.interpreter":
         return True
     names = {f"{owner.__name__}.{name}", f"{home.replace('posix', 'os')}.{getattr(callee, '__name__', '')}"}
     return bool(names & _EXTERNAL_FUNCTIONS) or any(

@@ -46,7 +46,12 @@ def _attributes_of(cls: type) -> set[str]:
     members = (each for base in cls.__mro__ if is_user_class(base) for each in vars(base).values())
     definitions = (definition_of(plain_function(each)) for each in members)
     assigned = {name for each in definitions if each for name in assigned_attributes(each)}
-    return {*dir(cls), *assigned, *getattr(cls, "__dataclass_fields__", ())}
+    return {
+        *dir(cls),
+        *assigned,
+        *getattr(cls, "__dataclass_fields__", ()),
+        *getattr(cls, "__pydantic_fields__", ()),
+    }
 
 
 def _plain_kinds_of(cls: type) -> list[tuple[type, float]]:

@@ -63,6 +63,9 @@ def guess_types(view: View, name: str, is_item: bool = False) -> dict[Any, float
     """Weights by type, the likeliest first. `object` stands for something with attributes."""
     attributes = [each for each in view.attributes() if not each.startswith("__")]
     votes = _votes(view, name)
+    of_libraries = {
+        each.cls: count for each in INPUT_TYPES if each.recognises and (count := each.recognises(view))
+    }
     if attributes and not view.votes["optional attributes"]:
         fitting = _types_with(attributes)
         if not view.gather(lambda usage: usage.classes):
@@ -70,18 +73,19 @@ def guess_types(view: View, name: str, is_item: bool = False) -> dict[Any, float
                 del votes[kind]
         for kind, count in zip(fitting, _VOTES_BY_FIT, strict=False):
             votes[kind] += count
-        if not fitting:
+        if not fitting and not of_libraries:
             votes[object] = Weight.DECISIVE
     elif attributes:
         votes[object] = Weight.VERY_STRONG
         for kind in (kind for name in attributes for kind in _types_with([name])[:1]):
             votes[kind] += Weight.STRONG
-    elif not votes.keys() - {NoneType}:
+    elif not votes.keys() - {NoneType} and not of_libraries:
         votes = (_ONLY_TESTED if view.votes["tested"] else _ANY_ITEM if is_item else _ANYTHING) | dict(votes)
     if is_item and view.votes["measured"] == view.votes["iterable"] > 0 and not view.items().usages:
         # A list of things that are only measured is more often of words than of lists.
-        votes[str] += votes[list]
+        votes[str] = votes.get(str, 0) + votes.get(list, 0)
 
+    votes |= of_libraries
     best = max(count for kind, count in votes.items() if kind is not NoneType)
     ranked = sorted(votes, key=lambda kind: (kind is NoneType, -votes[kind]))
     weights = {kind: _TOP_WEIGHT * (votes[kind] / best) ** 2 for kind in ranked}

@@ -3,7 +3,7 @@
 import ast
 from typing import TYPE_CHECKING
 
-from pathwise.solver.infer import calls
+from pathwise.solver.infer import array_use, calls
 from pathwise.solver.infer.sources import UNKNOWN, is_user_class
 from pathwise.solver.infer.usage import Derivation, Usage, Weight
 
@@ -22,6 +22,15 @@ def read_subscript(reader: Reader, value: ast.expr, index: ast.expr) -> Usage:
         for bound in filter(None, (index.lower, index.upper)):
             reader.use(bound).vote(int)
         return usage.vote(list, str)
+    if isinstance(index, ast.List | ast.Tuple):
+        usage.labels += [
+            each for part in ast.walk(index) if type(each := getattr(part, "value", None)) is str
+        ]
+    if isinstance(index, ast.Tuple) and not isinstance(table, dict) and array_use.uses_numpy(reader):
+        array_use.read_index(reader, usage, index)
+        return usage.derivations[Derivation.ITEM]
+    if isinstance(index, ast.Compare | ast.UnaryOp) and type(key) is not int and array_use.uses_numpy(reader):
+        usage.vote("array", weight=Weight.DECISIVE)
     if type(key) is int:
         return usage.vote(list, "iterable").keys[key]
     if isinstance(key, str):
@@ -72,6 +81,9 @@ def read_arithmetic(reader: Reader, left: ast.expr, op: ast.operator, right: ast
     known = [each for each in (reader.real(left), reader.real(right)) if each is not UNKNOWN]
     if isinstance(op, ast.Mod) and isinstance(reader.real(left), str):
         return Usage()
+    if isinstance(op, ast.MatMult):
+        for usage in (one, other):
+            usage.vote("array", weight=Weight.DECISIVE).axes += [(None, None), (None,)]
     has_text = any(isinstance(each, str) for each in known)
     if isinstance(op, ast.Div) and has_text:
         return one.vote("path", weight=Weight.VERY_STRONG)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import annotationlib
 
+from pathwise.solver.infer.array_use import documented_use
 from pathwise.solver.infer.context import Context, resolve
-from pathwise.solver.infer.docstrings import documented_type, example_calls
+from pathwise.solver.infer.docstrings import documented_type, example_calls, said_of_type
 from pathwise.solver.infer.external import assigned_attributes
 from pathwise.solver.infer.links import links_of
 from pathwise.solver.infer.reader import Signature
@@ -19,6 +20,7 @@ from pathwise.solver.infer.sources import definition_of, is_user_class, plain_fu
 from pathwise.solver.infer.usage import Usage, View, Weight
 from pathwise.solver.input_types.base import ShapeRequest
 from pathwise.solver.input_types.mappings import NO_OTHER_KEYS_CHANCE, mapping_shape
+from pathwise.solver.input_types.models import field_usages
 from pathwise.solver.input_types.sequences import ListOf
 from pathwise.solver.shapes.base import LAST_RESORT, OMITTED, UNFIT, OneOf, Shape, optional
 from pathwise.solver.shapes.instances import Assignment, MethodCall, Steps
@@ -66,6 +68,8 @@ def _parameter_shape(
         keywords = mapping_shape(ShapeRequest(factory, dict, (str, annotation), view, context))
         keywords.others.empty_chance = NO_OTHER_KEYS_CHANCE
         return keywords
+    if (as_array := documented_use(said_of_type(docstring, parameter.name))).votes:
+        view |= View([as_array])
     if annotation is Any:
         hints = Usage()
         if type(default) in (bool, int, float, str, bytes):
@@ -144,6 +148,7 @@ def _constructor(factory: ShapeFactory, cls: type, attributes: dict[str, View]) 
         except (ValueError, TypeError):
             parameters = []
     views = views_of(factory.analysis.read_function(function, cls))
+    views = {name: View([usage]) for name, usage in field_usages(cls, factory.analysis).items()} | views
     for parameter in parameters:
         view = views.get(parameter.name, View())
         stored = [

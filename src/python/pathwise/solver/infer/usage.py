@@ -55,6 +55,10 @@ class Usage:
     """The exceptions that are caught around a call of it."""
     lengths: list[int] = field(default_factory=list)
     """The numbers of names that it is unpacked into."""
+    axes: list[tuple[int | None, ...]] = field(default_factory=list)
+    """The shapes that it may have as an array, with None for a length that is not known."""
+    labels: list[str] = field(default_factory=list)
+    """The strings that its methods and its indexes are given, which may name a frame's columns."""
     derivations: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
     keys: dict[Hashable, Usage] = field(default_factory=lambda: defaultdict(Usage))
     attributes: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))

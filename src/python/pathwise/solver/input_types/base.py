@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pathwise.packages.site import library
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.usage import View
 from pathwise.solver.shapes.base import Shape
@@ -47,6 +48,8 @@ class InputType:
     """Whether a value is taken for one when it is compared with one, or has only its attributes read."""
     evidence: Callable[[View], float] | None = None
     """The votes that any other use of a value gives it."""
+    recognises: Callable[[View], float] | None = None
+    """The same for a library's type, whose `cls` only stands for it. These votes count whatever attributes are read."""
 
     # How the search steers it.
     unit: Any = None
@@ -59,6 +62,15 @@ class InputType:
     """Source that evaluates to an equal value. A shape whose values are not `Node`s needs it."""
     snapshot: Callable[[Any, SnapshotBuilder, int], Snapshot | None] | None = None
     """From an instance, perhaps of a subclass, and its depth. If it gives None, the literal is asserted."""
+    plain: Callable[[Any], object] | None = None
+    """For a library's type: plain data that is equal for instances that a test would not tell apart."""
+
+
+def instances_of(module: str, *names: str) -> Callable[[type], bool]:
+    """A `covers` for classes of a library that may not be there."""
+    return lambda cls: (
+        bool(home := library(module)) and issubclass(cls, tuple(getattr(home, name) for name in names))
+    )
 
 
 def from_text(value: object, name_of: NameOf) -> str:

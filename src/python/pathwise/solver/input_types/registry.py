@@ -4,12 +4,17 @@ from collections.abc import Iterator
 
 from pathwise.solver.input_types import (
     addresses,
+    arrays,
     dates,
     files,
+    frames,
     library,
     mappings,
+    models,
     numbers,
     objects,
+    outcomes,
+    replies,
     sequences,
     text,
 )
@@ -51,6 +56,16 @@ INPUT_TYPES = (
     library.PATTERN,
     library.UUID,
     addresses.IPV4_ADDRESS,
+    arrays.ARRAY,
+    arrays.ARRAY_SCALAR,
+    frames.FRAME,
+    frames.SERIES,
+    models.MODEL_TEXT,
+    replies.REPLY,
+    replies.SESSION,
+    outcomes.COMMAND_RESULT,
+    outcomes.WSGI_RESPONSE,
+    outcomes.FLASK_APP,
 )
 """Where several fit a class, a name or a use equally well, the earliest wins.
 

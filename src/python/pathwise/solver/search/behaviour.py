@@ -11,8 +11,9 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 from unittest.mock import ANY
 
+from pathwise.packages.site import library
 from pathwise.solver.infer.sources import has_own_equality, has_user_base
-from pathwise.solver.input_types.registry import BY_CLASS
+from pathwise.solver.input_types.registry import BY_CLASS, types_of
 from pathwise.solver.state import state_of
 from pathwise.solver.writing.literals import OF_THIS_MACHINE
 
@@ -80,6 +81,10 @@ class _Freezer:
         self.room -= 1
         if self.room < 0 or depth > _MAX_DEPTH:
             return ...
+        if library(kind.__module__.partition(".")[0]) and (
+            known := next((each.plain for each in types_of(value) if each.plain), None)
+        ):
+            return self.freeze(known(value), depth + 1)
         if isinstance(value, enum.Enum):
             return "member", kind.__name__, value.name
         for base in (list, tuple, deque):

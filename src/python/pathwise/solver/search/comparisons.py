@@ -31,6 +31,14 @@ _WATCHED_METHODS = frozenset(
 )
 
 
+def _first_of(value: Any) -> Any:
+    """numpy and pandas compare item by item, and the search steers the first."""
+    home = type(value).__module__.partition(".")[0]
+    if home not in ("numpy", "pandas") or not hasattr(value, "__array__"):
+        return value
+    return next(iter(value.__array__().ravel()[:1].tolist()), None)
+
+
 @dataclass
 class Sites(Watcher):
     first: int = 0
@@ -67,7 +75,10 @@ class Sites(Watcher):
         def logging(compare: Callable[[Any, Any], Any]) -> Callable[[int, Any, Any], Any]:
             def logged(code: int, left: Any, right: Any) -> Any:
                 result = compare(left, right)
-                note((code + (result is True), left, right))
+                if type(result) is bool:
+                    note((code + result, left, right))
+                else:
+                    note((code + (_first_of(result) is True), _first_of(left), _first_of(right)))
                 return result
 
             return logged

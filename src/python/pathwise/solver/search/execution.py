@@ -24,6 +24,7 @@ from pathwise.solver.contract import Breach, Terms
 from pathwise.solver.effort import Effort, Work
 from pathwise.solver.errors import own_bug
 from pathwise.solver.focal import FocalFunction
+from pathwise.solver.frameworks.entry import Entry
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.hermetic.needs import Needs
 from pathwise.solver.infer.sources import tree_of
@@ -231,6 +232,8 @@ class Executor:
         self.output.clear()
         self._awaited = focal.line if self.terms.assumptions or self.terms.promises else 0
         match focal.access:
+            case _ if isinstance(arguments.shape, Entry):
+                result = arguments.shape.call(keywords, guard)
             case "constructor":
                 result = subject(*positional, **keywords)
             case "getter":

@@ -12,7 +12,7 @@ _MAX_LITERAL = 800
 _MAX_PARTS, _MAX_ITEMS = 12, 6
 _MAX_DEPTH = 8
 _END_OF_LONG_TEXT = 60
-_CALL = re.compile(r"\.\w+\(\)")
+_CALL = re.compile(r"(\.\w+)+\(")
 
 
 def _agreed(runs: list[Snapshot], attribute: str) -> str | None:
@@ -21,7 +21,7 @@ def _agreed(runs: list[Snapshot], attribute: str) -> str | None:
 
 
 def _part(expression: str, suffix: str) -> str:
-    is_attribute = suffix.startswith(".") and not _CALL.fullmatch(suffix)
+    is_attribute = suffix.startswith(".") and not _CALL.match(suffix)
     return attribute(expression, suffix[1:]) if is_attribute else expression + suffix
 
 
@@ -94,7 +94,9 @@ def assertions(
         yield f"assert callable({expression})"
     elif size := _agreed(runs, "size"):
         yield f"assert len({expression}) == {size}"
-    elif (name := _agreed(runs, "type_name")) and not (subclass or (depth and first.parts)):
+    elif (name := _agreed(runs, "type_name")) and not (
+        subclass or first.is_only_parts or (depth and first.parts)
+    ):
         yield (
             f"assert type({expression}) is object"
             if name == "object"

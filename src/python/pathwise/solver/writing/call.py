@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pathwise.solver.environment import EnvironmentVariable, Patch
 from pathwise.solver.focal import FocalFunction
+from pathwise.solver.frameworks.entry import Entry
 from pathwise.solver.hermetic.needs import write_isolation
 from pathwise.solver.search.delivery import Delivery
 from pathwise.solver.search.execution import Outcome
@@ -127,6 +128,8 @@ def write_call(focal: FocalFunction, value: Node, outcome: Outcome, script: Scri
     shapes = shapes_in(value)
     script.names_objects = {each.target for each in shapes if isinstance(each, Reference)}
     _write_environment(environment, outcome, script)
+    if isinstance(arguments.shape, Entry):
+        return WrittenCall(arguments.shape.write_call(arguments.parts, script))
     if focal.access == "constructor":
         callee = script.write(receiver) if receiver else script.name_of(focal.owner)
     elif receiver is None:

@@ -24,6 +24,7 @@ from pathwise.solver.writing.other_machine import as_other_machine
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Snapshot
 from pathwise.solver.writing.snapshot_builder import SnapshotBuilder
+from pathwise.solver.writing.wider import widen
 from pathwise.syntax import room_for_deep_trees
 
 _SECONDS = 2
@@ -147,7 +148,7 @@ def _perform(
     names["result"] = None
     exec("\n".join(script.lines), names)
     for name in names.keys() & script.watched.values() if variant else ():
-        names[name] = nondeterminism.reorder_set(names[name])
+        names[name] = widen(nondeterminism.reorder_set(names[name]))
     watched = {key: text for key, text in script.watched.items() if not text.startswith("lambda")}
     seen.before = {key: snapshots.take(eval(text, names)) for key, text in watched.items()}
     files = folder_contents(folder) if "tmp_path" in script.fixtures else {}

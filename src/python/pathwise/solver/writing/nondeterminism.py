@@ -15,6 +15,7 @@ from pathwise.file_cache import remembered
 from pathwise.probes.nodes import hook
 from pathwise.solver.modules import compile_rewritten
 from pathwise.solver.writing.literals import is_inexact
+from pathwise.solver.writing.wider import unset, widen
 
 _OF_THE_FILE_SYSTEM = ("st_ino", "st_dev", "st_uid", "st_gid", "st_nlink", "st_blocks", "st_blksize")
 _SET_METHODS = ("union", "intersection", "difference", "symmetric_difference", "copy")
@@ -78,7 +79,10 @@ def reorder_set(value: Any) -> Any:
 class InjectNondeterminism(ast.NodeTransformer):
     """Puts a hook around each expression that might give a set, a hash, a power or a number of the system's."""
 
-    def _wrap(self, node: ast.expr, name: str | None = "@reorder") -> ast.AST:
+    def __init__(self, uses_arrays: bool) -> None:
+        self.uses_arrays = uses_arrays
+
+    def _wrap(self, node: ast.expr, name: str | None = "@reorder") -> ast.expr:
         self.generic_visit(node)
         return ast.copy_location(hook(name, node), node) if name else node
 
@@ -88,6 +92,13 @@ class InjectNondeterminism(ast.NodeTransformer):
         return self._wrap(node, _HOOK_BY_OPERATOR.get(type(node.op)))
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
+        text = ast.unparse(node) if self.uses_arrays else ""
+        if text and "int32" not in text and ast.unparse(node.func) not in _HOOK_BY_FUNCTION:
+            is_unset = ast.unparse(node.func).endswith(("empty", "empty_like"))
+            return ast.copy_location(hook("@unset" if is_unset else "@widen", self._wrap_call(node)), node)
+        return self._wrap_call(node)
+
+    def _wrap_call(self, node: ast.Call) -> ast.expr:
         if isinstance(node.func, ast.Name):
             return self._wrap(node, _HOOK_BY_FUNCTION.get(node.func.id))
         is_set_method = isinstance(node.func, ast.Attribute) and node.func.attr in _SET_METHODS
@@ -117,7 +128,9 @@ class InjectNondeterminism(ast.NodeTransformer):
 
 def perturbed(path: str) -> CodeType:
     return remembered(
-        "perturbed", path, lambda text: compile_rewritten(path, text, InjectNondeterminism().visit)
+        "perturbed",
+        path,
+        lambda text: compile_rewritten(path, text, InjectNondeterminism("numpy" in text).visit),
     )
 
 
@@ -171,5 +184,7 @@ def install_hooks() -> None:
         "umask": _umask,
         "errno": _renumber,
         "nudge": nudge,
+        "widen": widen,
+        "unset": unset,
     }
     vars(builtins).update({f"@{name}": function for name, function in hooks.items()})

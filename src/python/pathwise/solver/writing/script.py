@@ -5,6 +5,7 @@ import enum
 import keyword
 import re
 import sys
+import warnings
 from collections.abc import Callable, Container
 from contextlib import suppress
 from functools import reduce
@@ -12,6 +13,7 @@ from itertools import count
 from types import ModuleType
 from typing import Any
 
+from pathwise.packages.site import library
 from pathwise.project import is_stand_in
 from pathwise.solver.hermetic.fixture_table import FIXTURES
 from pathwise.solver.input_types.registry import scalar_literal
@@ -20,7 +22,9 @@ from pathwise.solver.shapes.base import Node, Value
 from pathwise.solver.writing.literals import attribute, is_name, member, quoted
 
 _USED_BY_TESTS = "pytest capsys monkeypatch tmp_path result captured raised collect self request expected generator stop".split()
-_TAKEN = frozenset((*dir(builtins), *keyword.kwlist, *_USED_BY_TESTS, *FIXTURES))
+_ALIASES = {"datetime": "dt", "numpy": "np", "pandas": "pd"}
+"""Another test in the file may import the class `datetime`."""
+_TAKEN = frozenset(("np", "pd", *dir(builtins), *keyword.kwlist, *_USED_BY_TESTS, *FIXTURES))
 _MAX_INLINE_LENGTH = 50
 _MAX_STAND_IN_DEPTH = 6
 _MEANINGFUL_TO_PYTEST = re.compile(r"test|Test|pytest|setup|teardown|setUp|tearDown")
@@ -29,6 +33,14 @@ _PUBLIC_HOMES = {"_io": "io", "_collections_abc": "collections.abc", "posix": "o
 
 class Unnameable(Exception):
     """A class or function that no import reaches, such as one defined inside a function."""
+
+
+def _public_home(home: str, name: str, real: object) -> ModuleType | None:
+    """The outermost of a library's packages that offers it. Its inner modules come and go between versions."""
+    parts = home.replace("pydantic_core", "pydantic").split(".")
+    packages = (library(".".join(parts[:end])) for end in range(1, len(parts) + 1))
+    with warnings.catch_warnings(action="ignore"):
+        return next((each for each in packages if each and getattr(each, name, None) is real), None)
 
 
 class Script:
@@ -111,10 +123,11 @@ class Script:
         return self.watched[key]
 
     def _import_module(self, name: str) -> str:
-        if name == "datetime":
-            # Another test in the file may import the class of that name.
-            self.imports["import datetime as dt"] = None
-            return "dt"
+        if name in _ALIASES:
+            self.imports[f"import {name} as {_ALIASES[name]}"] = None
+            return _ALIASES[name]
+        if name == "numpy.random":
+            return f"{self._import_module('numpy')}.random"
         if all(map(is_name, name.split("."))):
             if name.partition(".")[0] not in vars(sys.modules[self.module]) or name != self.module:
                 self.imports[f"import {name}"] = None
@@ -168,7 +181,7 @@ class Script:
         first, *rest = getattr(real, "__qualname__", "<locals>").split(".")
         if home == "builtins" and hasattr(builtins, first):
             return first
-        module = sys.modules.get(_PUBLIC_HOMES.get(home, home))
+        module = _public_home(home, first, real) or sys.modules.get(_PUBLIC_HOMES.get(home, home))
         with suppress(AttributeError):
             if reduce(getattr, [first, *rest], module) is real or not isinstance(real, type):
                 return reduce(attribute, rest, self.attribute_of(module, first))

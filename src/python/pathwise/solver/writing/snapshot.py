@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 MAX_SNAPSHOT_ITEMS = 200
 
-Kind = Literal["scalar", "float", "list", "set", "dict", "object", "mock", "function", "opaque"]
+Kind = Literal["scalar", "float", "list", "set", "dict", "object", "array", "mock", "function", "opaque"]
 
 
 @dataclass
@@ -28,5 +28,9 @@ class Snapshot:
     """The literal, with `pytest.approx` around each float whose last digits may differ."""
     subclass: str | None = None
     """The user's class, where it derives from a built-in one whose literal stands for the value."""
-    assertion: Callable[[str, list[Snapshot]], str] | None = None
+    data: Any = None
+    """What its `assertion` needs to know of it."""
+    is_only_parts: bool = False
+    """Its class is not asserted, and its type name only words the test's name."""
+    assertion: Callable[[str, list[Snapshot]], str] | None = field(default=None, repr=False, compare=False)
     """For a type that `==` does not suit: writes the assertion, from an expression and its snapshot in each run."""
