@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -21,13 +22,21 @@ def install(isolate: Callable[[Callable[[], str]], str], is_dirty: Callable[[], 
     _isolate, _is_dirty = isolate, is_dirty
 
 
+def _encoded(work: Callable[[], object]) -> str:
+    try:
+        return encode(work())
+    finally:
+        # Pyodide words an error of ours by printing it there.
+        sys.stderr = sys.__stderr__
+
+
 def isolated[T](work: Callable[[], T]) -> T:
     """Only the answer comes back, through JSON. Changes to any Python object are undone, as after a fork."""
     folder, entries, mask = os.getcwd(), set(os.listdir(folders.TOP)), os.umask(0)
     os.umask(mask)
     # Otherwise each piece of work would draw the same numbers.
     random.seed()
-    answer: T = decode(_isolate(lambda: encode(work())))
+    answer: T = decode(_isolate(lambda: _encoded(work)))
     if _is_dirty():
         # This runtime gets no other request, and tidying it could crash before the answer is sent.
         return answer

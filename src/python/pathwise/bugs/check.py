@@ -66,7 +66,7 @@ class _BugSearch(Explorer):
         outcome = super().attempt(value)
         if outcome and outcome.ending != "invalid":
             if is_made_up(value):
-                self.made_up += 1
+                self.made_up += outcome.ending != "endless"
             elif symptom := _symptom(outcome):
                 kept = self.suspects[symptom]
                 kept.append((value, outcome))

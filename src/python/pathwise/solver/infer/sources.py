@@ -3,6 +3,7 @@
 import ast
 import builtins
 import inspect
+from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -20,6 +21,14 @@ MAX_WRAPPERS = 10
 """How many layers are taken off a function or an annotation, which may refer to itself."""
 
 
+def own_attributes(thing: object) -> Mapping[str, Any]:
+    """A proxy, such as Flask's `request`, may raise anything when it is asked for them."""
+    try:
+        return vars(thing)
+    except Exception:
+        return {}
+
+
 def plain_function(thing: object) -> FunctionType | None:
     """The function under a decorator, a property or a method."""
     for _ in range(MAX_WRAPPERS):
@@ -29,7 +38,7 @@ def plain_function(thing: object) -> FunctionType | None:
             thing = thing.func
         elif isinstance(thing, staticmethod | classmethod) or inspect.ismethod(thing):
             thing = thing.__func__
-        elif "__wrapped__" in getattr(thing, "__dict__", {}):
+        elif "__wrapped__" in own_attributes(thing):
             thing = vars(thing)["__wrapped__"]
         else:
             break
@@ -77,7 +86,7 @@ def _definitions_by_line(path: str) -> dict[int, Definition]:
 def definition_of_code(code: CodeType) -> Definition | None:
     return (
         _definitions_by_line(code.co_filename).get(code.co_firstlineno)
-        if code.co_filename.startswith(ROOT)
+        if code.co_filename.startswith(ROOT) and code.co_name != "<module>"
         else None
     )
 

@@ -134,7 +134,8 @@ class Stub(Composite):
             if index >= len(parts):
                 raise OutOfAnswers
             if _is_failure(parts[index]):
-                raise answers[index]
+                # In a loop of retries its traceback would grow until freeing it overflows the stack.
+                raise answers[index].with_traceback(None)
             return answers[index]
 
         async def respond_later(*args: Any, **kwargs: Any) -> Any:

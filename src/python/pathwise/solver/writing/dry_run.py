@@ -31,7 +31,7 @@ _SECONDS = 2
 _FOLDERS = [f"{SCRATCH}/{name}" for name in ("runs/first", "runs/a.b/c/test_second0", "pytest-of-Ann-0")]
 """Each run has its own `tmp_path`, so that nothing is asserted of its name or its depth."""
 _MAY_BE_UNORDERED = re.compile(r"[sS]et\b|\{|\.keys\(\)")
-_MAY_BE_INEXACT = re.compile(r"math|statistics|\*\*|dir\(|glob|walk")
+_MAY_BE_INEXACT = re.compile(r"math|statistics|\*\*|linalg|dir\(|glob|walk")
 
 
 @dataclass

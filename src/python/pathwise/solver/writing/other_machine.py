@@ -21,8 +21,10 @@ from typing import Any, Self
 import pytest
 
 from pathwise import clock
+from pathwise.packages.site import library
 from pathwise.solver.audit import replace_os_function
 from pathwise.solver.writing.nondeterminism import Machine, nudge, reordered
+from pathwise.solver.writing.wider import unsteady
 
 _SECONDS_APART = 40_000_000.5
 _INEXACT = (
@@ -30,6 +32,7 @@ _INEXACT = (
     "pow sin sinh tan tanh gamma lgamma".split()
 )
 """The functions whose last digit depends on the maths library."""
+_DECOMPOSITIONS = ("svd", "eig", "eigh", "qr", "inv", "solve")
 _THREAD = 0x7F3A_6E4B_8540
 _WIDER = str.maketrans("lLnNP", "qQqQQ")
 _UNAME = os.uname_result(("Linux", "elsewhere", "6.1.0", "#1 SMP", "x86_64"))
@@ -117,6 +120,16 @@ def _patch_library(patch: pytest.MonkeyPatch) -> None:
     }
     for name in changes.keys() & vars(os).keys():
         replace_os_function(patch, name, _changing_result(getattr(os, name), changes[name]))
+    for name in _DECOMPOSITIONS if (linalg := library("numpy.linalg")) else ():
+        patch.setattr(
+            linalg, name, unsteady(getattr(linalg, name), lambda: Machine.variant and (-1) ** Machine.variant)
+        )
+    if zones := sys.modules.get("zoneinfo"):
+        patch.setattr(
+            zones,
+            "available_timezones",
+            _changing_result(zones.available_timezones, lambda names: names | {"localtime"}),
+        )
     patch.setattr(sys, "getsizeof", _changing_result(sys.getsizeof, lambda size: size * 2))
     for name in ("getencoding", "getpreferredencoding"):
         patch.setattr(locale, name, _changing_result(getattr(locale, name), lambda _: "utf8"))

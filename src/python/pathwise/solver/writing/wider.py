@@ -1,5 +1,8 @@
 """Makes numpy's results what they might be on another machine. Here its usual integer has 32 bits, and at home 64."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
 from typing import Any
 
 from pathwise.packages.site import library
@@ -10,6 +13,7 @@ _SIGNED_BY_CHANCE = {
     "SVDResult": ("U", "Vh"),
 }
 """Libraries of linear algebra agree on these only up to their signs."""
+_ROUNDING = 1e-15
 
 
 def widen(value: Any) -> Any:
@@ -20,6 +24,24 @@ def widen(value: Any) -> Any:
         return value._replace(**{name: -getattr(value, name) for name in signed})
     is_narrow = isinstance(value, numpy.ndarray | numpy.generic) and value.dtype == numpy.int32
     return value.astype(numpy.int64) if is_narrow else value
+
+
+def unsteady(function: Callable[..., Any], sign: Callable[[], int]) -> Callable[..., Any]:
+    """One of `numpy.linalg`, on a matrix that is off by rounding. What depends on that then shows as unsteady."""
+    numpy = library("numpy")
+
+    @wraps(function)
+    def wrapper(matrix: Any, *args: Any, **kwargs: Any) -> Any:
+        result = function(matrix, *args, **kwargs)
+        given = numpy.asarray(matrix)
+        if not sign() or given.dtype.kind not in "iuf" or not given.size:
+            return result
+        ripple = numpy.sin(numpy.arange(1, given.size + 1) ** 2).reshape(given.shape)
+        with suppress(numpy.linalg.LinAlgError):
+            return function(given + sign() * _ROUNDING * abs(given).max() * ripple, *args, **kwargs)
+        return result
+
+    return wrapper
 
 
 def unset(value: Any) -> Any:
