@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { analyse } from "../src/paths/analysis";
 import { generateTests } from "../src/paths/generate/generate";
 import type { LlmJob } from "../src/paths/generate/job";
+import { unitsOf } from "../src/paths/syntax/script";
 import type { Sandbox } from "../src/runtime/sandbox";
 import { parse, projectOf, sandbox } from "./core";
 
@@ -48,7 +49,7 @@ export async function generated(
     project,
     stub,
     pathsOnly,
-    analyses: module.functions
+    analyses: (only ? unitsOf(module) : module.functions)
       .filter(({ name }) => !only || name === only)
       .map((focal) => analyse(module, focal, { criterion: "minimal", assume })),
     tests: {

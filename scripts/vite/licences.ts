@@ -43,7 +43,11 @@ export function noticesOfRuntime(): Notice[] {
     title: file.replace(/\.txt$/, ""),
     text: read(SUPPLIED, "runtime", file),
   }));
-  return [...compiledIn, ...noticesOfWheels()];
+  const shelf = {
+    title: "The wheels in shelf/",
+    text: "Each holds its own licence, in its dist-info folder.",
+  };
+  return [...compiledIn, ...noticesOfWheels(), shelf];
 }
 
 function render(notices: Notice[]): string {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { UserError } from "../base/errors";
 import { declaringUtf8 } from "../base/text/decode";
+import { isNotebook, pythonPathOf, setAsideIn } from "../project/notebook";
 import { readSource, whyNotImportable } from "../project/text-file";
 import { writeAtomically } from "./atomic-write";
 
@@ -48,14 +49,23 @@ export function isSameFile(path: string, other: string): boolean {
 
 /** Pathwise tests a tidied copy, but plain pytest would meet the file itself. */
 export function warnIfNotImportable(path: string): void {
-  const refusal = whyNotImportable({ path, bytes: readBytes(path) });
-  const name = /\s/.test(path) ? `"${path}"` : path;
+  const [from, to] = [path, pythonPathOf(path)].map((each) => (/\s/.test(each) ? `"${each}"` : each));
+  const refusal = isNotebook(path)
+    ? `${setAsideIn(readPython(path)) ?? ""} Plain Python cannot import a notebook.`.trim()
+    : whyNotImportable({ path, bytes: readBytes(path) });
+  const verb = isNotebook(path) ? "export" : "mend";
   if (refusal)
-    console.error(`${refusal} Before you use plain pytest, mend it with: pathwise tidy ${name} ${name}`);
+    console.error(`${refusal} Before you use plain pytest, ${verb} it with: pathwise tidy ${from} ${to}`);
+}
+
+export function refuseNotebook(out: string): void {
+  if (isNotebook(out))
+    throw new UserError(`${out} is a notebook, which Pathwise only reads. Name a .py file.`);
 }
 
 /** Writes the whole of it, or leaves the file as it was. Text is written as UTF-8. */
 export function save(path: string, content: string | Uint8Array): void {
+  refuseNotebook(path);
   try {
     writeAtomically(path, typeof content === "string" ? declaringUtf8(path, content) : content);
   } catch (error) {

@@ -129,7 +129,7 @@ export function loadProject(
       : pathFrom(base, typed);
   const onDisk = (path: string): [folder: string, path: string] =>
     outside && `${path}/`.startsWith(OUTSIDE) ? [outside, path.slice(OUTSIDE.length)] : [base, path];
-  const asPython = (path: string): string => path.replace(/(\.py)?$/i, ".py");
+  const asPython = (path: string): string => path.replace(/(\.py|\.ipynb)?$/i, ".py");
   const source = isEdgesFile(file) ? pathFrom(base, file) : asPython(pathFrom(base, file));
   const testsPath = testsFile && asPython(placeOf(testsFile));
   const found = new Map<string, ProjectFile>([[source, { path: source, text: readPython(file) }]]);

@@ -1,7 +1,7 @@
 import type { Clause, Contract } from "../runtime/requests";
-import { docstringOf, type PythonFunction } from "./syntax/functions";
+import { bodyOf, docstringOf, type PythonFunction, parameterNodesOf } from "./syntax/functions";
 import type { ParsePython } from "./syntax/parser";
-import { field, lineOf, partsOf, type Source } from "./syntax/source";
+import { lineOf, partsOf, type Source } from "./syntax/source";
 
 /** What the user says of a function, as Python expressions. */
 export interface GivenTerms {
@@ -46,16 +46,14 @@ export function contractOf(
   focal: PythonFunction,
   { assume = [], ensure = [] }: GivenTerms,
 ): Contract {
-  const [first] = partsOf(field(focal.node, "body"));
+  const [first] = partsOf(bodyOf(focal));
   const { pre, post } = clausesIn(docstringOf(focal) ?? "", first ? lineOf(source, first) : 0);
   const given = (texts: string[]): Clause[] => texts.map((text) => ({ text, line: null }));
   return { assume: [...pre, ...given(assume)], ensure: [...post, ...given(ensure)] };
 }
 
-export function parameterNames({ node }: PythonFunction): string[] {
-  return partsOf(field(node, "parameters")).flatMap(
-    ({ text }) => text.match(/^\**(\p{ID_Continue}+)/u)?.[1] ?? [],
-  );
+export function parameterNames(focal: PythonFunction): string[] {
+  return parameterNodesOf(focal).flatMap(({ text }) => text.match(/^\**(\p{ID_Continue}+)/u)?.[1] ?? []);
 }
 
 /** The names that an expression takes from outside, as far as can be told without scopes. */

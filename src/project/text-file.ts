@@ -3,6 +3,7 @@ import { decodeText, encodingFaultOf, tryDecoding } from "../base/text/decode";
 import { listed } from "../base/text/plurals";
 import { fileOfBytes, storedLength } from "./file-bytes";
 import { isSafePath } from "./file-schema";
+import { isNotebook, MAX_NOTEBOOK_BYTES, pythonPathOf, readNotebook } from "./notebook";
 import { isEdgesFile, type ProjectFile } from "./project";
 import { tidy, tidySource } from "./tidy/tidy";
 
@@ -13,13 +14,19 @@ export interface Dropped {
   bytes: Uint8Array;
 }
 
-/** Python, or an edge list, that was asked for by name. */
+/** Python, a notebook's code, or an edge list, that was asked for by name. */
 export function readSource({ path, bytes }: Dropped): string {
-  if (bytes.length > MAX_FILE_BYTES)
-    throw new Unreadable(`${path} is larger than 2 MB, the most that Pathwise takes in one file.`);
+  const limit = isNotebook(path) ? MAX_NOTEBOOK_BYTES : MAX_FILE_BYTES;
+  if (bytes.length > limit)
+    throw new Unreadable(
+      `${path} is larger than ${limit / 2 ** 20} MB, the most that Pathwise takes in one file.`,
+    );
   const text = decodeText(path, bytes);
-  if (/\.ipynb$/i.test(path))
-    throw new Unreadable(`${path} is a notebook. Export it as a Python script, or paste the function.`);
+  if (isNotebook(path))
+    return readSource({
+      path: pythonPathOf(path),
+      bytes: new TextEncoder().encode(readNotebook(path, text)),
+    });
   return isEdgesFile(path) ? text : tidySource(text);
 }
 

@@ -104,7 +104,7 @@ it.each([
   ["many.zip", zipSync(manyFiles), /more than Pathwise takes/],
   ["fast.whl", zipSync({ "fast/core.pyd": CODE }), /compiled package/],
   ["big.py", new Uint8Array(MAX_FILE_BYTES + 1), /larger than 2 MB/],
-  ["work.ipynb", strToU8("{}"), /is a notebook/],
+  ["work.ipynb", strToU8("{}"), /is not a notebook of format 4/],
   ["a.pathwise.json", strToU8('{\n"version": 1\n"files": []}'), /not valid JSON at line 3/],
   ["a.pathwise.json", strToU8("{\n “version”: 1}"), /quotes are curly/],
   [

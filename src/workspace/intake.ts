@@ -8,6 +8,7 @@ import { MAX_ZIP_ENTRIES, readZip } from "../project/archive";
 import { bytesOf } from "../project/file-bytes";
 import { isSafePath } from "../project/file-schema";
 import { COMPILED, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../project/intake";
+import { pythonPathOf } from "../project/notebook";
 import { type ProjectFile, withFiles } from "../project/project";
 import { type Dropped, filesThatFit, MAX_FILE_BYTES, readCompanion, readSource } from "../project/text-file";
 import { asReceived, type OnUnknown, readWorkspace, type Workspace } from "./schema";
@@ -70,22 +71,39 @@ export function isWorkspaceFile({ path, bytes }: Dropped): boolean {
   );
 }
 
+/** A notebook among other files stays data if it cannot be read, or if its code is there already. */
+function withNotebooksOpened(entries: Dropped[]): Dropped[] {
+  const paths = new Set(entries.map(({ path }) => path));
+  return entries.map((entry) => {
+    const path = pythonPathOf(entry.path);
+    try {
+      return paths.has(path) ? entry : { path, bytes: new TextEncoder().encode(readSource(entry)) };
+    } catch (error) {
+      if (error instanceof Unreadable) return entry;
+      throw error;
+    }
+  });
+}
+
 /** Reads what was dropped on the page: files, the files of a folder, zips, wheels, or one workspace file. */
 export async function readDropped(given: Dropped[], onUnknown?: OnUnknown): Promise<Intake> {
-  const dropped = given.map(({ path, bytes }) => ({ path: path.replace(/\.py$/i, ".py"), bytes }));
+  const dropped = given.map(({ path, bytes }) => ({
+    path: path.replace(/\.(py|ipynb)$/i, (ending) => ending.toLowerCase()),
+    bytes,
+  }));
   const only = dropped.length === 1 ? dropped[0] : undefined;
   if (only && isWorkspaceFile(only)) {
     const workspace = readWorkspace(decodeText(only.path, only.bytes), "file", onUnknown);
     return { kind: "workspace", workspace: asReceived(workspace) };
   }
   if (only && /\.(py|edges|ipynb)$/.test(only.path) && isSafePath(only.path))
-    return { kind: "files", files: [{ path: only.path, text: readSource(only) }], leftOut: [] };
+    return { kind: "files", files: [{ path: pythonPathOf(only.path), text: readSource(only) }], leftOut: [] };
   const leftOut: string[] = [];
   const room = { files: MAX_FILES, bytes: MAX_TOTAL_BYTES };
   const unpacked: Dropped[] = [];
   for (const each of dropped)
     unpacked.push(...(/^[^/]+\.(zip|whl)$/i.test(each.path) ? await unzip(each, leftOut, room) : [each]));
-  const entries = unpacked.filter(({ path }) => !isClutter(path));
+  const entries = withNotebooksOpened(unpacked.filter(({ path }) => !isClutter(path)));
   const read = entries.flatMap((entry) => (COMPILED.test(entry.path) ? [] : (readCompanion(entry) ?? [])));
   if (read.length > MAX_FILES || read.reduce((sum, { text }) => sum + text.length, 0) > MAX_TOTAL_BYTES)
     throw tooMuch();
@@ -96,7 +114,7 @@ export async function readDropped(given: Dropped[], onUnknown?: OnUnknown): Prom
     throw new Unreadable(`${leftOut[0]} is larger than 2 MB, the most that Pathwise takes in one file.`);
   if (files.length === 0)
     throw new Unreadable(
-      "There is no Python file in that. Drop a .py file, a folder, a zip, a wheel or a workspace file.",
+      "There is no Python file in that. Drop a .py file, a notebook, a folder, a zip, a wheel or a workspace file.",
     );
   // A file may come both loose and in a zip, and a workspace with a path twice could not be opened again.
   return { kind: "files", files: withFiles([], files), leftOut };

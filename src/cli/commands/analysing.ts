@@ -7,6 +7,7 @@ import { requireValid } from "../../paths/run/validity";
 import { describeProblem } from "../../paths/syntax/causes";
 import { findFunction, type PythonFunction } from "../../paths/syntax/functions";
 import type { ParsePython, PythonModule } from "../../paths/syntax/parser";
+import { unitsOf, usualUnitsOf } from "../../paths/syntax/script";
 import { isEdgesFile } from "../../project/project";
 import type { Sandbox } from "../../runtime/sandbox";
 import type { Z3 } from "../../runtime/z3/z3";
@@ -46,13 +47,13 @@ export function chooseFunctions(
   module: PythonModule,
   name: string | undefined,
 ): PythonFunction[] {
-  const { functions, problem } = module;
+  const [functions, { problem }] = [unitsOf(module), module];
   const named = findFunction(functions, name);
   if (named) return [named];
-  if (name === undefined && functions.length > 0) return functions;
+  if (name === undefined && functions.length > 0) return usualUnitsOf(module);
   if (problem) throw new UserError(describeProblem(file, problem, module.text));
   if (functions.length === 0)
-    throw new UserError(`${file} has no function. Pathwise needs a def to find paths in.`);
+    throw new UserError(`${file} has no function, and no top-level code to find paths in.`);
   const near = functions.filter(({ shortName }) => shortName === name?.split(".").at(-1));
   const names = (near.length > 0 ? near : functions).map((each) => each.name);
   throw new UserError(

@@ -7,6 +7,7 @@ import { requireValid } from "../../paths/run/validity";
 import { findFunction, type PythonFunction } from "../../paths/syntax/functions";
 import type { PythonModule } from "../../paths/syntax/parser";
 import { isStub } from "../../paths/syntax/redefinitions";
+import { isScript } from "../../paths/syntax/script";
 import { readPython } from "../files";
 import { subcommand } from "../flags";
 import { type FunctionFinding, refuseOverwriting, reportFindings } from "../paths/findings";
@@ -31,7 +32,7 @@ function pairUp(
 ): [Analysis, PythonFunction | undefined][] {
   if (flags.function)
     return olds.map((old) => [old, chooseFunctions(file, module, flags.against ?? flags.function)[0]]);
-  const used = olds.filter((each) => !isInternal(each) && !isStub(each.focal.node));
+  const used = olds.filter((each) => !isInternal(each) && !isScript(each.focal) && !isStub(each.focal.node));
   return (used.length > 0 ? used : olds).map((old) => [old, findFunction(module.functions, old.focal.name)]);
 }
 

@@ -6,10 +6,11 @@ import type { Finding } from "../../paths/bugs/search";
 import { describeVerdict, type Question } from "../../paths/bugs/words";
 import type { PythonFunction } from "../../paths/syntax/functions";
 import type { ParsePython } from "../../paths/syntax/parser";
+import { shownLineOf } from "../../paths/syntax/script";
 import type { Project } from "../../project/project";
 import type { Counterexample } from "../../runtime/protocol";
 import { saveTestFile } from "../commands/searching";
-import { isSameFile, readPython } from "../files";
+import { isSameFile, readPython, refuseNotebook } from "../files";
 
 export type FunctionFinding = Finding & { focal: PythonFunction };
 
@@ -36,7 +37,7 @@ function toText(finding: FunctionFinding, question: Question): string {
       : describeVerdict(finding, question);
   const lines = counterexamples.flatMap((each) => counterexampleToLines(each, question));
   return [
-    `${focal.name} (line ${focal.line}): ${summary}`,
+    `${focal.name} (line ${shownLineOf(focal)}): ${summary}`,
     ...lines,
     ...notes.map((note) => `  Note: ${note}`),
   ].join("\n");
@@ -54,7 +55,7 @@ function toJson({
 }: FunctionFinding): object {
   return {
     name: focal.name,
-    line: focal.line,
+    line: shownLineOf(focal),
     verdict,
     inputsTried,
     counterexamples: counterexamples.map(({ call, expected, got, kind, line, message, setUp }) => ({
@@ -73,6 +74,7 @@ function toJson({
 }
 
 export function refuseOverwriting(out: string | undefined, ...sources: string[]): void {
+  if (out) refuseNotebook(out);
   if (out && sources.some((source) => isSameFile(out, source)))
     throw new UserError("--out names the file under test. Choose another file for the tests.");
 }

@@ -4,6 +4,7 @@ import { linesOfNode } from "../../paths/graph/types";
 import type { Run } from "../../paths/run/run";
 import { countOf, describeCount, shownOutcome } from "../../paths/run/tally";
 import { judge, type Verdicts } from "../../paths/run/verdicts";
+import { shownLineOf } from "../../paths/syntax/script";
 import type { AnalysisFlags, OpenedFile } from "../commands/analysing";
 import { analysisToJson } from "./json";
 import { analysisToLines, runToLines } from "./text";
@@ -62,15 +63,15 @@ export function hasFailed({ outcome }: Run["tests"][number]): boolean {
 }
 
 export function toJson({ analysis, verdicts, extra }: FunctionReport): object {
-  const { name, line } = analysis.focal;
-  return { name, line, ...analysisToJson(analysis, verdicts), ...extra?.json };
+  const { name } = analysis.focal;
+  return { name, line: shownLineOf(analysis.focal), ...analysisToJson(analysis, verdicts), ...extra?.json };
 }
 
 export function toText({ analysis, verdicts, extra }: FunctionReport): string {
   const { focal, graph } = analysis;
   const dead = [...new Set(graph.nodes.filter(({ unreachable }) => unreachable).flatMap(linesOfNode))];
   return [
-    ...analysisToLines(`${focal.name} (line ${focal.line})`, analysis, verdicts),
+    ...analysisToLines(`${focal.name} (line ${shownLineOf(focal)})`, analysis, verdicts),
     ...(dead.length > 0 ? [`  Unreachable: line ${dead.join(", ")}`] : []),
     ...(verdicts ? runToLines(verdicts) : []),
     ...(extra?.lines ?? []),

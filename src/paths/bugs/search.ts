@@ -8,6 +8,7 @@ import { planSearch } from "../plan";
 import { prove, type Theorem, theoremOfNoBug, theoremOfSameness } from "../proof/theorems";
 import type { RunContext } from "../run/context";
 import { assumptionsOnly, describeCut, type SearchLimits, workFor } from "../solver/effort";
+import { isScript } from "../syntax/script";
 
 const SILENT_SECONDS = 30;
 const MAX_TRIES = 3;
@@ -106,6 +107,10 @@ export function compareVersions(
   analysis: Analysis,
   resultsOnly = false,
 ): Promise<Finding> {
+  if (isScript(analysis.focal) || isScript(old.analysis.focal))
+    throw new CannotRun(
+      "Only functions can be compared. Generate the script's tests, and run them after a change.",
+    );
   const moved = (path: string): string => (path ? `${OLD_FOLDER}/${path}` : OLD_FOLDER);
   const { files, source, module, importRoots } = job.project;
   const project = {

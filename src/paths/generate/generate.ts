@@ -5,6 +5,7 @@ import { proveMissed } from "../proof/prover";
 import type { Run } from "../run/run";
 import { requireValid } from "../run/validity";
 import { findStandIns, withStandIns } from "../solver/stand-ins";
+import { isScript } from "../syntax/script";
 import { guardImports } from "../test-file/guards";
 import { functionOf, isDraftTag, isSolverTag, llmTag } from "../test-file/tags";
 import { generatedIn, headingFor, revise } from "../test-file/test-file";
@@ -104,8 +105,11 @@ export async function generateTests(job: Generation): Promise<GenerationResult> 
   const afterSolver = job.useSolver ? await finish() : undefined;
   // A function whose change the user has not accepted may be wrong, so it gets no tests that would pin it.
   const settled = job.analyses.filter(
-    (each) => job.update || !updates.some((update) => update.function === each.focal.name),
+    ({ focal }) =>
+      !isScript(focal) && (job.update || !updates.some((update) => update.function === focal.name)),
   );
+  if (!job.useSolver && job.analyses.some(({ focal }) => isScript(focal)))
+    job.onNote?.("A script's top level gets its tests from the solver, and not from an LLM.");
   const before = tests.read();
   const { writeWithLlm } = await import("./with-llm");
   const { fault, ...written } = await writeWithLlm({ ...job, proofs }, llm, settled, afterSolver, review);

@@ -40,6 +40,7 @@ describe.skipIf(!nativePython)("tests cover every branch, and pass with the real
     const text = await tested("arrays");
     expect(text).toMatch(/centroid\(np\.array/);
     expect(text).toContain("assert result[3] == 2");
+    expect(text).not.toMatch(/guarded_ratio\([^,]+, 0\.0\)|assert_allclose\(null_vector/);
     expect(text).not.toMatch(/int32|result\[[02]\] == /);
   });
 });

@@ -9,6 +9,7 @@ import { judge } from "../run/verdicts";
 import { findFunction, type PythonFunction } from "../syntax/functions";
 import { importsWithin } from "../syntax/import-statements";
 import type { ParsePython } from "../syntax/parser";
+import { unitsOf } from "../syntax/script";
 import type { Block } from "../test-file/blocks";
 import { fileOfModule } from "../test-file/namespace";
 import { functionOf, isDraftTag } from "../test-file/tags";
@@ -74,7 +75,7 @@ function functionsInReach({ parse, project, module, tests }: Generation): Python
     .flatMap((each) => fileOfModule(project, each.module) ?? [])
     .filter(({ path }) => path !== project.source);
   const modules = [module, ...[...new Set(others)].map(({ text }) => parse(text))];
-  return modules.flatMap(({ functions }) => functions);
+  return modules.flatMap(unitsOf);
 }
 
 /** Runs the tests that there are, to learn which of the generated ones still hold. */

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import type { PythonFunction } from "../syntax/functions";
-import { type Excerpt, field, statementsWithin } from "../syntax/source";
+import { bodyOf } from "../syntax/functions";
+import { type Excerpt, statementsWithin } from "../syntax/source";
 import type { Graph } from "./types";
 
 /** The syntax behind a node of the graph. */
@@ -12,7 +13,7 @@ export interface NodeCode {
 
 /** The code of each node, by its id. */
 export function locateCode({ focal, graph }: { focal: PythonFunction; graph: Graph }): NodeCode[] {
-  const byStart = new Map(statementsWithin(field(focal.node, "body")).map((each) => [each.startIndex, each]));
+  const byStart = new Map(statementsWithin(bodyOf(focal)).map((each) => [each.startIndex, each]));
   const statementAt = ({ start, text }: Excerpt): Node => {
     const statement = byStart.get(start);
     if (!statement) throw new Error(`The graph has a statement that the function lacks: ${text}`);

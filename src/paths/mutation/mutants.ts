@@ -1,8 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import type { PythonFunction } from "../syntax/functions";
+import { bodyOf } from "../syntax/functions";
 import { isLogging } from "../syntax/logging";
 import type { PythonModule } from "../syntax/parser";
-import { field, flatten, partsOf, positionAt } from "../syntax/source";
+import { flatten, partsOf, positionAt } from "../syntax/source";
 import { type Mutation, OPERATORS, type Operator } from "./operators";
 
 export interface Mutant {
@@ -86,7 +87,7 @@ function apply(module: PythonModule, mutation: Mutation): Mutant {
 export function mutantsOf(module: PythonModule, focal: PythonFunction, operators = OPERATORS): Mutant[] {
   if (focal.node.hasError) return [];
   const uses = new Map<string, number>();
-  return mutationsIn(field(focal.node, "body"), operators).map((mutation) => {
+  return mutationsIn(bodyOf(focal), operators).map((mutation) => {
     const mutant = apply(module, mutation);
     const use = (uses.get(mutant.key) ?? 0) + 1;
     uses.set(mutant.key, use);

@@ -5,6 +5,7 @@ import type { Graph } from "../graph/types";
 import type { Path } from "../path";
 import { spell } from "../requirements/patterns";
 import type { RequirementTarget } from "../requirements/types";
+import { isScript } from "../syntax/script";
 import { matcherFor } from "../trace/matcher";
 import { refuteByEmptiness } from "./emptiness/refute";
 import type { Fact } from "./encoding/execute";
@@ -20,7 +21,7 @@ export async function examinePaths(
   options: ProverOptions,
 ): Promise<ProofFindings> {
   const findings: ProofFindings = { proofs: [], inputs: [] };
-  if (paths.length === 0) return findings;
+  if (paths.length === 0 || isScript(analysis.focal)) return findings;
   const isProved = (path: Path): boolean =>
     !!findProof(analysis, path, [...(options.proofs ?? []), ...findings.proofs]);
   await withZ3Session(z3, analysis, "path", options, async ({ isLate, refute, suggestInput }) => {
@@ -82,6 +83,7 @@ export async function examineTargets(
 ): Promise<ProofFindings> {
   const { graph } = analysis;
   const findings: ProofFindings = { proofs: [], inputs: [] };
+  if (isScript(analysis.focal)) return findings;
   const proofOf = targetProofs(analysis, options.proofs ?? []);
   /** Runs of edges that no call takes, one character to an edge. Many long tours fail for one short reason. */
   const refuted: { text: string; cases: Fact[][] }[] = [];

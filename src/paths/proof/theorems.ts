@@ -2,6 +2,7 @@ import { listed } from "../../base/text/plurals";
 import { type Z3, Z3Unavailable } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
 import type { ParsePython } from "../syntax/parser";
+import { isScript } from "../syntax/script";
 import { field, partsOf } from "../syntax/source";
 import { parseClause } from "./encoding/clauses";
 import { compare } from "./encoding/comparisons";
@@ -34,6 +35,7 @@ function theorem(
   analysis: Analysis,
   wrongOf: (frame: Frame, given: Value[]) => Term,
 ): Theorem | undefined {
+  if (isScript(analysis.focal)) return undefined;
   const scope = readScope(analysis.module, analysis.focal);
   const parameters = scope ? readParameters(scope, analysis.focal) : [];
   if (!scope || !parameters.every(({ kinds }) => kinds.every((kind) => EXACT_KINDS.includes(kind))))

@@ -5,6 +5,7 @@ import { CRITERIA, picksPaths } from "../criteria/names";
 import { at } from "../graph/types";
 import { describePath, findDescribed, type Path, toPath, withoutSpaces } from "../path";
 import type { PythonFunction } from "../syntax/functions";
+import { unitsOf } from "../syntax/script";
 import { departure, follower, matcherFor } from "../trace/matcher";
 import { type Walk, walk } from "../trace/walk";
 import type { TestRun } from "./run";
@@ -34,7 +35,7 @@ export interface Call {
 /** `test_late_fee` is about `late_fee`, and not about the `fee` that this calls. */
 function isAboutFocal({ module, focal }: Analysis, { name, traces }: TestRun): boolean {
   const stem = ({ shortName }: PythonFunction): string => shortName.toLowerCase().replace(/^_+|_+$/g, "");
-  const called = module.functions.filter(({ line }) => traces.some((trace) => trace.function === line));
+  const called = unitsOf(module).filter(({ line }) => traces.some((trace) => trace.function === line));
   const named = called.filter((each) => name.toLowerCase().includes(stem(each)));
   const isOutranked = named.some((each) => stem(each) !== stem(focal) && stem(each).includes(stem(focal)));
   return called.length === 1 || (named.some(({ line }) => line === focal.line) && !isOutranked);

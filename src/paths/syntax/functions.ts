@@ -86,6 +86,16 @@ export function isDocstring(statement: Node): boolean {
   );
 }
 
+/** A script's is the whole file. */
+export function bodyOf({ node }: PythonFunction): Node {
+  return node.childForFieldName("body") ?? node;
+}
+
+export function parameterNodesOf({ node }: PythonFunction): Node[] {
+  const parameters = node.childForFieldName("parameters");
+  return parameters ? partsOf(parameters) : [];
+}
+
 export function docstringOf({ node }: PythonFunction): string | undefined {
   const body = node.childForFieldName("body");
   const first = body && partsOf(body)[0];

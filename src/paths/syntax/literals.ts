@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { PythonFunction } from "./functions";
+import { parameterNodesOf } from "./functions";
 import type { ParsePython } from "./parser";
 import { field, partsOf, withoutParentheses } from "./source";
 
@@ -28,7 +29,7 @@ export function argumentsIn(
   test: string,
   focal: PythonFunction,
 ): Record<string, string>[] {
-  const parameters = partsOf(field(focal.node, "parameters"))
+  const parameters = parameterNodesOf(focal)
     .filter(({ type }) => type !== "positional_separator")
     .map(({ text }) => text.match(/^[\p{ID_Continue}]+/u)?.[0])
     .filter((name, index) => index > 0 || !/^(self|cls)$/.test(name ?? ""));

@@ -6,10 +6,21 @@ from collections.abc import Iterator
 Definition = ast.FunctionDef | ast.AsyncFunctionDef
 Position = tuple[int, int]
 
+SCRIPT_LINE = 0
+"""A file's top level counts as a function whose `def` is on this line."""
 
-def body_start(function: Definition) -> int:
-    """The index of the first statement after any docstring, which must stay first."""
-    return 0 if ast.get_docstring(function, clean=False) is None else 1
+
+def body_start(function: Definition | ast.Module) -> int:
+    """The index of the first statement after any docstring and future imports, which must stay first."""
+    futures = sum(getattr(each, "module", "") == "__future__" for each in function.body)
+    return futures + (ast.get_docstring(function, clean=False) is not None)
+
+
+def script_of(tree: ast.Module) -> ast.FunctionDef:
+    """The top level as a function with no parameters. It shares the tree's statements."""
+    last_line = tree.body[-1].end_lineno if tree.body else SCRIPT_LINE
+    body = tree.body[body_start(tree) :]
+    return ast.FunctionDef("__main__", ast.arguments(), body, lineno=SCRIPT_LINE, end_lineno=last_line)
 
 
 def position_of(statement: ast.stmt) -> Position:

@@ -5,6 +5,7 @@ import __future__
 import warnings
 from collections.abc import Iterator
 from types import CodeType
+from typing import cast
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:
@@ -15,6 +16,15 @@ def codes_in(code: CodeType) -> Iterator[CodeType]:
         found += [constant for constant in each.co_consts if isinstance(constant, CodeType)]
 
 
+def compile_lines(lines: list[str], path: str, flags: int = 0) -> CodeType | None:
+    """None if they are not valid."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return cast(CodeType, compile("\n".join(lines), path, "exec", flags, dont_inherit=True))
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
 def compile_alone(lines: list[str], first_line: int, body_margin: str, original: CodeType) -> CodeType | None:
     """Code that can stand in for the original's, from the lines of a function or a method, without its decorators."""
     if "__class__" in original.co_freevars:
@@ -22,12 +32,11 @@ def compile_alone(lines: list[str], first_line: int, body_margin: str, original:
         lines = [*lines, f"{body_margin}__class__"]
     owner = original.co_qualname.split(".")[-2:-1]
     heading = [f"class {owner[0]}:" if owner else "if True:"] if lines[0][:1].isspace() else []
-    text = "\n" * (first_line - 1 - len(heading)) + "\n".join(heading + lines)
     flags = original.co_flags & __future__.annotations.compiler_flag
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            module = compile(text, original.co_filename, "exec", flags, dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError):
+    module = compile_lines(
+        [""] * (first_line - 1 - len(heading)) + heading + lines, original.co_filename, flags
+    )
+    if not module:
         return None
     fitting = (
         each

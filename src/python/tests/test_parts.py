@@ -108,7 +108,7 @@ def test_a_limit_is_found_behind_causes_and_groups_even_in_a_cycle():
 @pytest.mark.parametrize(
     ("error", "words"),
     [
-        (ModuleNotFoundError(name="yaml"), "pip download PyYAML"),
+        (ModuleNotFoundError(name="yaml"), "press Install in the page"),
         (SystemExit(), "calls exit()"),
         (Stopped(), "never ends"),
         (NameError("name 'x' is not defined"), "Define or import"),

@@ -1,11 +1,11 @@
 import type { Node } from "web-tree-sitter";
-import { isDocstring, type PythonFunction } from "../../syntax/functions";
+import { bodyOf, isDocstring, type PythonFunction } from "../../syntax/functions";
 import type { PythonModule } from "../../syntax/parser";
+import { endsScript, isScript } from "../../syntax/script";
 import {
   definitionOf,
   type Excerpt,
   excerptOf,
-  field,
   flatten,
   partsOf,
   statementsWithin,
@@ -65,7 +65,11 @@ const raiseStatement: StatementRule = (builder, statement, ends) => {
   const id = builder.addNode(splitValue(builder, statement, shown, ends), { statements: [shown] });
   // Waiting for `done` tells this raise from an exception in the statements before it.
   const from = builder.addNode(next(id, builder.signalAt(statement, "done")), {});
-  builder.jumps.push(raiseFrom(builder, from, raised && withoutParentheses(raised)));
+  builder.jumps.push(
+    endsScript(statement)
+      ? raiseOfClass(from, "SystemExit", "SystemExit", true)
+      : raiseFrom(builder, from, raised && withoutParentheses(raised)),
+  );
   return [];
 };
 
@@ -113,14 +117,15 @@ function addStatements(builder: Builder, statements: Node[], ends: DanglingEdge[
       builder.unreached.push(statements.slice(index).flatMap((dead) => excerptsWithin(builder.module, dead)));
       break;
     }
-    open = (RULES[statement.type] ?? plainStatement)(builder, statement, open);
+    const rule = endsScript(statement) ? raiseStatement : (RULES[statement.type] ?? plainStatement);
+    open = rule(builder, statement, open);
   }
   return open;
 }
 
-function addExits(builder: Builder, atTheEnd: DanglingEdge[]): void {
+function addExits(builder: Builder, atTheEnd: DanglingEdge[], result: string): void {
   if (atTheEnd.length > 0) {
-    builder.addNode(atTheEnd, { exit: "return", note: "end", result: { kind: "return", text: "None" } });
+    builder.addNode(atTheEnd, { exit: "return", note: "end", result: { kind: "return", text: result } });
   }
   for (const jump of builder.jumps) {
     if (jump.kind !== "raise") {
@@ -144,9 +149,7 @@ export function buildGraph(module: PythonModule, focal: PythonFunction, split: b
   const addBlock: Builder["block"] = (block, ends) => addStatements(builder, partsOf(block), ends);
   const builder: Builder = new Builder(module, split, localNames(focal.node), addBlock);
   const entry = builder.addNode([], { kind: "entry", note: focal.signature });
-  const body = partsOf(field(focal.node, "body")).filter(
-    (statement, index) => index > 0 || !isDocstring(statement),
-  );
-  addExits(builder, addStatements(builder, body, next(entry)));
+  const body = partsOf(bodyOf(focal)).filter((statement, index) => index > 0 || !isDocstring(statement));
+  addExits(builder, addStatements(builder, body, next(entry)), isScript(focal) ? "the end" : "None");
   return finishGraph(builder);
 }

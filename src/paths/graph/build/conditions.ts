@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { isMainTest } from "../../syntax/script";
 import {
   type Excerpt,
   excerptOf,
@@ -22,7 +23,7 @@ export interface Outcomes {
 const OPAQUE = /^(lambda|generator_expression|type|\w+_comprehension)$/;
 
 export function constantTruth(node: Node): boolean | undefined {
-  if (node.type === "true") return true;
+  if (node.type === "true" || isMainTest(node)) return true;
   if (node.type === "false" || node.type === "none") return false;
   return node.type === "integer" ? /[1-9a-f]/i.test(node.text.replace(/^0[box]/i, "")) : undefined;
 }

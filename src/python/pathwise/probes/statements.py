@@ -8,15 +8,18 @@ from pathwise.probes.expressions import ExpressionProbes, Watcher, reporting_tru
 from pathwise.probes.hiding import hidden
 from pathwise.probes.nodes import CALL, assign, hook, load, record, report, reporting_exceptions
 from pathwise.probes.signals import FINISHED, RAISED, SignalTable
-from pathwise.trees import Definition, body_start
+from pathwise.trees import SCRIPT_LINE, Definition, body_start
 
 Block = list[ast.stmt]
+
+_EXITS = ("sys.exit", "exit", "quit")
 
 
 class _FunctionProbes:
     """Rewrites the statements of one function, leaving those nested in it alone."""
 
-    def __init__(self, table: SignalTable, watcher: Watcher) -> None:
+    def __init__(self, table: SignalTable, watcher: Watcher, is_script: bool) -> None:
+        self.is_script = is_script
         self.table = table
         self.watcher = watcher
         self.expressions = ExpressionProbes(table, watcher)
@@ -47,6 +50,8 @@ class _FunctionProbes:
                 return self._with(node)
             case ast.Return() | ast.Raise():
                 return self._leave(node)
+            case ast.Expr(ast.Call() as call) if self.is_script and ast.unparse(call.func) in _EXITS:
+                return self._exit(node, call)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 return [node, *self._done(node)]
             case _:
@@ -97,6 +102,14 @@ class _FunctionProbes:
             signal = self.table.add(node, "done")
             self.table.reraises.add(signal)
             return [report(signal), node]
+        return [node]
+
+    def _exit(self, node: ast.stmt, call: ast.Call) -> Block:
+        """It ends a path as `raise` does."""
+        self.expressions.visit(node)
+        if not call.args or isinstance(call.args[-1], ast.Starred):
+            return [report(self.table.add(node, "done")), node]
+        call.args[-1] = self._then_done(node, call.args[-1])
         return [node]
 
     def _match(self, node: ast.Match) -> Block:
@@ -176,24 +189,41 @@ def _always_matches(pattern: ast.pattern) -> bool:
     return isinstance(pattern, ast.MatchAs) and (pattern.pattern is None or _always_matches(pattern.pattern))
 
 
+def _probe_body(node: Definition | ast.Module, table: SignalTable, watcher: Watcher) -> None:
+    start, first_signal = body_start(node), len(table.names)
+    is_script = isinstance(node, ast.Module)
+    number = SCRIPT_LINE if isinstance(node, ast.Module) else node.lineno
+    # A script has no heading, so its probes go on the line that is sure to run.
+    line = number or next((each.lineno for each in node.body[start:]), 1)
+    body = _FunctionProbes(table, watcher, is_script).block(node.body[start:]) or [ast.Pass()]
+    table.by_function[number] = range(first_signal, len(table.names))
+    enter = assign(CALL, hook("@enter", number))
+    guarded = reporting_exceptions([], RAISED, [report(FINISHED)])
+    if is_script or node.body[-1].lineno > line:
+        hidden(enter, line)
+        hidden(guarded, line)
+    guarded.body = body
+    node.body[start:] = [enter, guarded]
+
+
+def _locate_probes(tree: ast.Module) -> None:
+    for node in ast.walk(ast.fix_missing_locations(tree)):
+        # A method's call runs on the line where its name ends, which would be the last of a whole block.
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id == CALL:
+            node.end_lineno, node.end_col_offset = node.lineno, node.col_offset
+
+
 def add_probes(tree: ast.Module, text: str, watcher: Watcher) -> SignalTable:
     """Rewrites every function of the module in place."""
     table = SignalTable(text.split("\n"))
     for node in list(ast.walk(tree)):
         if isinstance(node, Definition):
-            start = body_start(node)
-            first_signal = len(table.names)
-            body = _FunctionProbes(table, watcher).block(node.body[start:]) or [ast.Pass()]
-            table.by_function[node.lineno] = range(first_signal, len(table.names))
-            enter = assign(CALL, hook("@enter", node.lineno))
-            guarded = reporting_exceptions([], RAISED, [report(FINISHED)])
-            if node.body[-1].lineno > node.lineno:
-                hidden(enter, node.lineno)
-                hidden(guarded, node.lineno)
-            guarded.body = body
-            node.body[start:] = [enter, guarded]
-    for node in ast.walk(ast.fix_missing_locations(tree)):
-        # A method's call runs on the line where its name ends, which would be the last of a whole block.
-        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id == CALL:
-            node.end_lineno, node.end_col_offset = node.lineno, node.col_offset
+            _probe_body(node, table, watcher)
+    _locate_probes(tree)
     return table
+
+
+def add_script_probes(tree: ast.Module, table: SignalTable, watcher: Watcher) -> None:
+    """Rewrites the top level too. That leaves a name among the globals, so it is only for a run as a script."""
+    _probe_body(tree, table, watcher)
+    _locate_probes(tree)

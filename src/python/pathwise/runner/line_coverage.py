@@ -20,6 +20,7 @@ from pathwise.probes.hiding import visible_lines
 from pathwise.probes.nodes import CALL
 from pathwise.protocol import Coverage, Figures, MissedBranch
 from pathwise.syntax import room_for_deep_trees
+from pathwise.trees import SCRIPT_LINE
 
 _TOOL = 3
 
@@ -62,7 +63,7 @@ class CoverageRecorder:
         self.lines: set[int] = set()
         self.lines_by_test: dict[str, set[int]] = {}
         self.ran_unprobed = False
-        """Whether this test has called a function of the source that has no probes, as after `runpy`."""
+        """Whether this test has called a function of the source that has no probes, as after `exec`."""
 
     def start_test(self, test: str) -> None:
         self.lines = self.lines_by_test.setdefault(test, set())
@@ -121,9 +122,10 @@ class CoverageRecorder:
             reporter = PythonFileReporter(self.source, self.coverage)
             self._add_last_definitions(reporter)
             analysis = self.coverage._analyze(self.source, reporter)
-        regions = [region for region in reporter.code_regions() if region.kind == "function"]
+        regions = {each.start: each.lines for each in reporter.code_regions() if each.kind == "function"}
+        regions[SCRIPT_LINE] = analysis.statements - set().union(*regions.values())
         narrower = AnalysisNarrower(analysis)
-        narrower.add_regions(region.lines for region in regions)
+        narrower.add_regions(regions.values())
         return {
             "covered": sorted(analysis.executed),
             "missed": sorted(analysis.missing),
@@ -133,7 +135,7 @@ class CoverageRecorder:
             ],
             "file": figures_of(analysis.numbers),
             "functions": {
-                str(region.start): figures_of(narrower.narrow(region.lines).numbers) for region in regions
+                str(start): figures_of(narrower.narrow(lines).numbers) for start, lines in regions.items()
             },
         }
 

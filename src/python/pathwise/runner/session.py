@@ -15,7 +15,7 @@ from _pytest.capture import CaptureIO
 from pathwise import folders, project
 from pathwise.advice import explain_import_failure
 from pathwise.messages import Emit, shorten
-from pathwise.probes.loader import replacing
+from pathwise.probes.loader import replacing, replacing_script
 from pathwise.protocol import MeasureEvent, MeasureReply, MeasureRequest, ProjectDescription, TestFile
 from pathwise.runner.assertions import AssertionTracker
 from pathwise.runner.line_coverage import CoverageRecorder
@@ -97,6 +97,7 @@ def measure(request: MeasureRequest, emit: Emit[MeasureEvent]) -> MeasureReply:
         random.seed(request["seed"])
         with (
             replacing(lambda path: tracer.code if path == opened.source else None),
+            replacing_script(opened.source, lambda: tracer.script_code),
             assertions.watching(),
             caught.watching(),
             coverage.running(),

@@ -5,6 +5,7 @@ import builtins
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from time import monotonic
 from types import CodeType
 from typing import Any
@@ -13,7 +14,7 @@ from pathwise.deadline import clock
 from pathwise.probes.abridge import Loss, abridge
 from pathwise.probes.record import Call, without_probes
 from pathwise.probes.signals import FINISHED, SignalTable
-from pathwise.probes.statements import add_probes
+from pathwise.probes.statements import add_probes, add_script_probes
 from pathwise.project import Project
 from pathwise.protocol import Calls, Trace, TraceEnd
 from pathwise.runner.distinct_calls import DistinctCalls, Signals
@@ -111,9 +112,18 @@ class Tracer:
 
     @room_for_deep_trees()
     def _compile(self, project: Project) -> None:
-        tree = ast.parse(project.text, project.source)
-        self.table = add_probes(tree, project.text, self.watcher)
-        self.code = compile(tree, project.source, "exec", dont_inherit=True)
+        self._tree = ast.parse(project.text, project.source)
+        self.table = add_probes(self._tree, project.text, self.watcher)
+        self.code = compile(self._tree, project.source, "exec", dont_inherit=True)
+
+    @cached_property
+    @room_for_deep_trees()
+    def script_code(self) -> CodeType | None:
+        if self.code:
+            with suppress(SyntaxError, ValueError, RecursionError):
+                add_script_probes(self._tree, self.table, self.watcher)
+                return compile(self._tree, self.code.co_filename, "exec", dont_inherit=True)
+        return None
 
     def forget(self) -> None:
         self.pending: list[_TracedCall] = []

@@ -157,6 +157,13 @@ class Patch(Record):
         return script.monkeypatch("setattr", script.name_of(self.owner), script.write(self.name), replacement)
 
 
+def is_patch_of(shape: Shape, owners: tuple[object, ...]) -> bool:
+    """Whether it replaces an attribute of one of them, always or at times."""
+    if isinstance(shape, OneOf):
+        return any(is_patch_of(each, owners) for each in shape.options)
+    return isinstance(shape, Patch) and shape.owner in owners
+
+
 class ModuleVariable(Shape):
     """A module's variable: mostly as it is after import, but it may have come to be anything."""
 

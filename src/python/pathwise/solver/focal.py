@@ -1,9 +1,11 @@
 """How a test reaches the focal function, and the shape of one whole input."""
 
 import ast
+import builtins
 import enum
 import inspect
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,10 +14,11 @@ from types import ModuleType
 from typing import Any, Literal, NamedTuple, cast
 
 from pathwise.project import own_modules
-from pathwise.solver.environment import Purpose, environment_shapes
+from pathwise.solver.environment import Purpose, environment_shapes, is_patch_of
 from pathwise.solver.frameworks.commands import command_entry
 from pathwise.solver.frameworks.flask_context import context_shapes
 from pathwise.solver.frameworks.routes import route_entry
+from pathwise.solver.frameworks.script_run import ScriptRun
 from pathwise.solver.infer.abstract import missing_members
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.driving import actions_shape, failures_among
@@ -30,7 +33,7 @@ from pathwise.solver.shapes.objects import Arguments, ExitArguments
 from pathwise.solver.shapes.rng import Constants, Rng
 from pathwise.solver.shapes.subclasses import ClassOf
 from pathwise.syntax import room_for_deep_trees
-from pathwise.trees import Definition, chain_to, names_in
+from pathwise.trees import SCRIPT_LINE, Definition, chain_to, names_in, script_of
 
 CallStyle = Literal["function", "method", "constructor", "getter", "setter", "deleter"]
 
@@ -89,6 +92,10 @@ class FocalFunction:
     def gives_its_result(self) -> bool:
         """Whether what the test's call gives is what the function that is asked about returned."""
         return self.definition is self.outermost or self.follow_ups[-1:] == [self.definition.name]
+
+    @property
+    def is_script(self) -> bool:
+        return self.line == SCRIPT_LINE
 
     @cached_property
     def line(self) -> int:
@@ -205,12 +212,36 @@ def _arguments(
 
 
 def definition_at(module: ModuleType, line: int) -> Definition:
-    return cast(Definition, chain_to(tree_of(module.__file__ or ""), line)[-1])
+    tree = tree_of(module.__file__ or "")
+    return script_of(tree) if line == SCRIPT_LINE else cast(Definition, chain_to(tree, line)[-1])
+
+
+def _find_script(module: ModuleType, definition: Definition, brief: Brief) -> FocalFunction:
+    analysis = UsageAnalysis()
+    analysis.read(definition, vars(module))
+    own_classes = [each for each in _user_classes(module) if each.__module__ == module.__name__]
+    for cls in own_classes:
+        for member in vars(cls).values():
+            analysis.read_function(member, cls)
+    factory = ShapeFactory(analysis, _user_classes(module), definition)
+    run = ScriptRun(factory, module.__name__, definition)
+    # Each run makes the script's own names afresh, and its input is the run's to give.
+    environment = [
+        each
+        for each in environment_shapes(factory, set(), brief.purpose)
+        if not is_patch_of(each, (module, sys, builtins, *own_classes))
+    ]
+    focal = FocalFunction(module, definition.name, "function", definition, definition)
+    focal.shape = Input([Record(environment), Exactly(None), run, Record([]), Exactly(None)])
+    focal.constants = analysis.constants
+    return focal
 
 
 @room_for_deep_trees()
 def find_focal(module: ModuleType, line: int, brief: Brief) -> FocalFunction:
     analysis, asked = UsageAnalysis(), definition_at(module, line)
+    if line == SCRIPT_LINE:
+        return _find_script(module, asked, brief)
     owner, name, definition = _find_owner(module, chain_to(tree_of(module.__file__ or ""), line))
     if "overload" in _decorator_names(definition):
         raise Unreachable("An overload is only a signature, so no test can call it.")

@@ -1,7 +1,6 @@
 """Several imports of the user's files side by side, each rewritten in its own way."""
 
 import ast
-import importlib
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -14,6 +13,7 @@ from pathwise.file_cache import remembered
 from pathwise.folders import ROOT
 from pathwise.probes.loader import replacing
 from pathwise.project import forget_modules, own_modules
+from pathwise.scripts.importing import import_module
 from pathwise.syntax import room_for_deep_trees
 
 STAND_IN_HOME = "stand_ins"
@@ -67,4 +67,4 @@ class InstrumentedImport:
         with deadline.limit(_IMPORT_SECONDS), chdir(sys.path[0]), self.importing():
             if not own_modules():
                 exec(self.stand_ins, {"__name__": STAND_IN_HOME})
-            return importlib.import_module(name)
+            return import_module(name)

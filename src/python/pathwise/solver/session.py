@@ -20,10 +20,12 @@ from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.modules import Compiler, InstrumentedImport
 from pathwise.solver.search.comparisons import Sites
 from pathwise.solver.search.execution import Executor
+from pathwise.solver.search.float_traps import watching_float_traps
 from pathwise.solver.search.leftovers import resets_for
 from pathwise.solver.side_effects import FOLDER
 from pathwise.stand_ins.missing import stand_in_code
 from pathwise.streams import Output, no_input
+from pathwise.trees import SCRIPT_LINE
 
 RECURSION_LIMIT = 200
 """Well short of the depth at which recursion through C kills the runtime."""
@@ -51,7 +53,7 @@ def opened_quietly(description: ProjectDescription) -> Iterator[project.Project]
 
 @contextmanager
 def guarded() -> Iterator[None]:
-    with audit.installed(), fixtures_applied(["utc_time_zone"], FOLDER):
+    with audit.installed(), fixtures_applied(["utc_time_zone"], FOLDER), watching_float_traps():
         yield
 
 
@@ -71,11 +73,21 @@ def load(description: ProjectDescription, search: InstrumentedImport) -> Isolato
 
 
 @contextmanager
-def imported(description: ProjectDescription, compiler: Compiler) -> Iterator[Isolator]:
+def imported(
+    description: ProjectDescription, compiler: Compiler, is_script: bool = False
+) -> Iterator[Isolator]:
     """Imports the module under guard, and keeps that import active."""
-    search = InstrumentedImport(compiler, stand_in_code(description["files"], description["module"]))
+    module = description["module"]
+    prelude = stand_in_code(description["files"], module)
+    if is_script:
+        prelude += (
+            f"\nfrom pathwise.scripts.importing import import_definitions\nimport_definitions({module!r})"
+        )
+    search = InstrumentedImport(compiler, prelude)
     with guarded(), search.active():
-        yield load(description, search)
+        isolator = load(description, search)
+        isolator.script = module if is_script else None
+        yield isolator
 
 
 def prepare(executor: Executor, line: int, contract: Contract, brief: Brief) -> None:
@@ -95,7 +107,8 @@ def open_session(
     with opened_quietly(request["project"]) as opened:
         executor = Executor(opened, Sites(), cast(Output, sys.stdout))
         executor.sites.reports_last_operand = bool(request["plan"].get("alphabet"))
-        with imported(request["project"], executor.probes.compile) as executor.isolator:
+        is_script = executor.probes.is_script = request["plan"]["line"] == SCRIPT_LINE
+        with imported(request["project"], executor.probes.compile, is_script) as executor.isolator:
             prepare(executor, request["plan"]["line"], request["contract"], brief or Brief())
             with executor.isolator.searching():
                 sys.setrecursionlimit(RECURSION_LIMIT)

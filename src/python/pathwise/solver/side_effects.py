@@ -61,6 +61,7 @@ class SideEffectGuard(audit.Observer):
         self.touched: dict[str, None] = {}
         """The places in the folder that the code asked about or changed."""
         self.touched_files = False
+        self.traps_floats = False
         self.modes: dict[str, int] = {}
         """The permissions that the code gave, by the path from the folder."""
         self.suppliers: list[Supplier] = []

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import importlib
 import inspect
 import json
 import symtable
@@ -17,6 +16,7 @@ from pathwise import deadline, project
 from pathwise.advice import explain_import_failure
 from pathwise.messages import Emit
 from pathwise.protocol import ProjectFile, StandInsEvent, StandInsReply, StandInsRequest
+from pathwise.scripts.importing import import_module
 from pathwise.stand_ins.template import load_with_stand_ins
 from pathwise.streams import Output
 
@@ -93,7 +93,7 @@ def _try_loading(module: str, settings: dict[str, Any]) -> BaseException | None:
     try:
         with deadline.limit(10), redirect_stdout(Output()), redirect_stderr(Output()):
             load_with_stand_ins(module, **settings)  # type: ignore[no-untyped-call]
-            importlib.import_module(module)
+            import_module(module)
     except BaseException as error:
         return error
     return None

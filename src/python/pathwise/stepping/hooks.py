@@ -7,7 +7,7 @@ from types import CodeType
 from pathwise.probes.expressions import Watcher
 from pathwise.probes.nodes import hook
 from pathwise.probes.signals import SignalTable
-from pathwise.probes.statements import add_probes
+from pathwise.probes.statements import add_probes, add_script_probes
 from pathwise.project import Project
 from pathwise.syntax import room_for_deep_trees
 from pathwise.trees import Definition, Position, blocks_of, body_start, insert_before, position_of
@@ -58,7 +58,7 @@ def _hook_within(statement: ast.stmt) -> None:
             given.value = hook("@yields", given.value or ast.Constant(None), statement.lineno)
 
 
-def _hook_exit(function: Definition) -> None:
+def _hook_exit(function: Definition | ast.Module) -> None:
     """Wraps all but the first statement, which is the probe that makes the record of the call."""
     start = body_start(function) + 1
     failing = ast.ExceptHandler(None, None, [ast.Expr(hook("@leaves", True)), ast.Raise()])
@@ -68,15 +68,17 @@ def _hook_exit(function: Definition) -> None:
 
 
 @room_for_deep_trees()
-def with_hooks(project: Project) -> tuple[CodeType, SignalTable]:
+def with_hooks(project: Project, as_script: bool) -> tuple[CodeType, SignalTable]:
     tree = ast.parse(project.text, project.source)
-    statements = _statements_in(tree, is_in_function=False)
+    statements = _statements_in(tree, is_in_function=as_script)
     line_hooks = _line_hooks(statements)
     table = add_probes(tree, project.text, Watcher())
+    if as_script:
+        add_script_probes(tree, table, Watcher())
     insert_before(tree, line_hooks)
     for statement in statements:
         _hook_within(statement)
     for node in list(ast.walk(tree)):
-        if isinstance(node, Definition):
+        if isinstance(node, Definition) or (as_script and isinstance(node, ast.Module)):
             _hook_exit(node)
     return compile(ast.fix_missing_locations(tree), project.source, "exec", dont_inherit=True), table

@@ -16,6 +16,7 @@ from pathwise.project import Project
 from pathwise.protocol import Recording, Step, StepEvent, Trace
 from pathwise.stepping.hooks import with_hooks
 from pathwise.stepping.values import show, show_error, variables_of
+from pathwise.trees import SCRIPT_LINE
 
 _MAX_STEPS = 2000
 _SECONDS_FOR_SHOWING = 6
@@ -68,7 +69,7 @@ class Recorder:
     def __init__(self, project: Project, focal: int) -> None:
         self.source = project.source
         self.focal = focal
-        self.code, self.table = with_hooks(project)
+        self.code, self.table = with_hooks(project, as_script=focal == SCRIPT_LINE)
         self.is_on = False
         self.is_full = False
         self.seconds = 0.0

@@ -1,7 +1,6 @@
 """The two things that can be stepped through: one test, and one call that the user has typed."""
 
 import asyncio
-import importlib
 import inspect
 import itertools
 import random
@@ -16,7 +15,7 @@ import pytest
 from pathwise import deadline, project
 from pathwise.advice import advice_for, explain_import_failure
 from pathwise.messages import Emit, shorten
-from pathwise.probes.loader import replacing
+from pathwise.probes.loader import replacing, replacing_script
 from pathwise.protocol import (
     StepEvent,
     StepTestEvent,
@@ -30,6 +29,7 @@ from pathwise.protocol import (
 from pathwise.runner.plugins import Limiter, Outcomes
 from pathwise.runner.session import run_pytest
 from pathwise.runner.settings import name_of
+from pathwise.scripts.importing import import_module
 from pathwise.stand_ins.missing import stand_in_code
 from pathwise.stepping.recorder import Recorder
 from pathwise.stepping.values import show, show_error
@@ -45,7 +45,10 @@ _SHALLOW_RECURSION = 180
 def _recording(request: StepTestRequest | TryInputRequest) -> Iterator[tuple[project.Project, Recorder]]:
     with project.opened(request["project"]) as opened, warnings.catch_warnings(action="ignore"):
         recorder = Recorder(opened, request["line"])
-        with replacing(lambda path: recorder.code if path == opened.source else None):
+        with (
+            replacing(lambda path: recorder.code if path == opened.source else None),
+            replacing_script(opened.source, lambda: recorder.code),
+        ):
             yield opened, recorder
 
 
@@ -145,7 +148,7 @@ def try_input(request: TryInputRequest, _emit: Emit[TryInputEvent]) -> TryInputR
         try:
             with deadline.limit(2 * request["seconds"]):
                 exec(stand_ins, {"__name__": "stand_ins"})
-                module = importlib.import_module(opened.module)
+                module = import_module(opened.module)
         except BaseException as error:
             return _reply(explain_import_failure(error), "", recorder)
         output.clear()

@@ -94,16 +94,22 @@ def _globals_used_by(code: CodeType) -> list[str]:
     return list(dict.fromkeys(each.argval for each in dis.get_instructions(code) if "_GLOBAL" in each.opname))
 
 
+def _is_data(value: object) -> bool:
+    return not callable(value) and not isinstance(value, ModuleType)
+
+
 def variables_of(frame: FrameType) -> list[tuple[str, str]]:
     """The locals, with `self` spread into its attributes, then the module's data that the function names."""
     found: dict[str, Any] = {}
     for name, value in frame.f_locals.items():
         if name == "self" and (attributes := _attributes_of(value)):
             found |= {f"self.{attribute}": each for attribute, each in attributes.items()}
+        elif frame.f_locals is frame.f_globals and (name.startswith("__") or not _is_data(value)):
+            continue
         elif name.isidentifier() and name != "__class__":
             found[name] = value
     for name in _globals_used_by(frame.f_code):
         value = frame.f_globals.get(name, show)
-        if not callable(value) and not isinstance(value, ModuleType):
+        if _is_data(value):
             found[name] = value
     return [(name, show(value)) for name, value in itertools.islice(found.items(), _MAX_VARIABLES)]

@@ -1,7 +1,11 @@
+import importlib
+import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 
+from pathwise.packages import site
 from pathwise.solver.infer.context import Context
 from pathwise.solver.infer.factory import ShapeFactory
 from pathwise.solver.infer.reader import UsageAnalysis
@@ -9,6 +13,19 @@ from pathwise.solver.infer.usage import View
 from pathwise.solver.shapes.rng import Constants, Rng
 
 LIMITS = {"contract": {"assume": [], "ensure": []}, "seconds": 60, "stallLimit": 1500, "work": 3e6}
+LIBRARIES = Path(__file__).parents[4] / ".cache/native-libraries"
+
+
+@pytest.fixture
+def real_libraries(monkeypatch):
+    """Brings numpy, pandas and requests into view, as installing them does."""
+    if not LIBRARIES.exists():
+        pytest.skip("It needs the libraries that `npm test` installs.")
+    monkeypatch.syspath_prepend(LIBRARIES)
+    for name in ("numpy.testing", "pandas.testing", "requests"):
+        importlib.import_module(name)
+    monkeypatch.setattr(site, "modules", {name.partition(".")[0] for name in sys.modules})
+    monkeypatch.setattr(site, "_in_view_modules", {"numpy", "pandas", "requests"})
 
 
 @pytest.fixture

@@ -28,6 +28,13 @@ ANNOTATIONS = [*(each.cls for each in INPUT_TYPES if each.cls), *NESTED]
 WRITABLE = [each for each in ANNOTATIONS if each not in (Path, collections.abc.Callable)]
 
 
+@pytest.fixture(autouse=True)
+def libraries_for_their_types(request):
+    annotation = getattr(request.node, "callspec", None) and request.node.callspec.params.get("annotation")
+    if getattr(annotation, "__module__", "").startswith("pathwise"):
+        request.getfixturevalue("real_libraries")
+
+
 def evaluate(script, source):
     names = {"math": math, "pytest": pytest}
     exec("\n".join([*script.imports, *script.lines]), names)

@@ -2,6 +2,7 @@ import type { Atom } from "jotai/vanilla";
 import { type ReactNode, useEffect } from "react";
 import { EXAMPLES } from "../../../examples/examples";
 import { functionAt } from "../../../paths/syntax/functions";
+import { unitsOf } from "../../../paths/syntax/script";
 import { isEdgesFile } from "../../../project/project";
 import { type App, useApp, useValue } from "../../kit/app";
 import { Empty } from "../../kit/controls/Empty";
@@ -38,7 +39,7 @@ function offerRename(app: App): void {
 
 function FunctionPicker(): ReactNode {
   const app = useApp();
-  const functions = useValue(focusAtom, ({ module }) => module?.functions) ?? [];
+  const functions = useValue(focusAtom, ({ module }) => module && unitsOf(module)) ?? [];
   const focal = useValue(focusAtom, ({ analysis }) => analysis?.focal.name);
   const chosen = useValue(workspaceAtom, (workspace) => workspace.function);
   const pick = (name: string): void => {

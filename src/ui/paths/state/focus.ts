@@ -8,6 +8,7 @@ import { judge, type Verdicts } from "../../../paths/run/verdicts";
 import { findFunction, type PythonFunction } from "../../../paths/syntax/functions";
 import type { PythonModule } from "../../../paths/syntax/parser";
 import type { SyntaxProblem } from "../../../paths/syntax/problems";
+import { isScript, unitsOf } from "../../../paths/syntax/script";
 import { isEdgesFile } from "../../../project/project";
 import { isFresh, resultsOf } from "../../../workspace/results";
 import type { Terms } from "../../../workspace/schema";
@@ -87,9 +88,9 @@ export const freshCheckAtom = atom((get) =>
 const isBrokenAtom = atom((get) => (get(freshCheckAtom) ?? get(moduleAtom)).problem !== undefined);
 
 const focalAtom = atom((get) => {
-  const { functions } = get(moduleAtom);
-  const isOrdinary = ({ nested, shortName }: PythonFunction): boolean =>
-    !nested && !shortName.startsWith("_");
+  const functions = unitsOf(get(moduleAtom));
+  const isOrdinary = (each: PythonFunction): boolean =>
+    !each.nested && !each.shortName.startsWith("_") && !isScript(each);
   const implementations = functions.filter((each) => each.name !== each.numberedName);
   return (
     findFunction(functions, get(functionNameAtom)) ?? implementations.find(isOrdinary) ?? implementations[0]
@@ -127,12 +128,14 @@ const bareAnalysisAtom = atom((get) => tryBareAnalysis(get(sourceTextAtom), get(
 
 /** Whether a syntax error, if there is one, spares the focal function. With no earlier graph to show, it need only be whole. */
 function isReadable(get: Getter, hasFallback: boolean): boolean {
-  const [{ functions, problem }, focal] = [get(moduleAtom), get(focalAtom)];
+  const [module, focal] = [get(moduleAtom), get(focalAtom)];
   if (!get(isBrokenAtom)) return true;
   if (!focal || focal.node.hasError) return false;
-  const line = problem?.line ?? focal.line;
+  const line = module.problem?.line ?? focal.line;
   const isErrorElsewhere = line < focal.firstLine || line > focal.endLine + 1;
-  return !hasFallback || (isErrorElsewhere && focal === findFunction(functions, get(functionNameAtom)));
+  return (
+    !hasFallback || (isErrorElsewhere && focal === findFunction(module.functions, get(functionNameAtom)))
+  );
 }
 
 function readFunction(get: Getter, lastGood: Analysis | undefined): Focus {

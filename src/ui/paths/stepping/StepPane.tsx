@@ -1,3 +1,4 @@
+import { isScript } from "../../../paths/syntax/script";
 import { tabAtom } from "../state/panes";
 import "./stepping.css";
 import { type ReactNode, useMemo } from "react";
@@ -106,6 +107,8 @@ export function StepPane(): ReactNode {
         <TestHeading {...replay.call} />
       ) : replay?.call.kind === "counterexample" ? (
         <CounterexampleHeading call={replay.call.call} />
+      ) : isScript(analysis.focal) ? (
+        <p className="tool-row">A script takes no arguments to try. Step through one of its tests.</p>
       ) : (
         <TryForm key={analysis.focal.name} analysis={analysis} />
       )}

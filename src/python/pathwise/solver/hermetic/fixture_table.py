@@ -9,10 +9,11 @@ from typing import Any
 import pytest
 
 from pathwise.solver.hermetic import fixtures
+from pathwise.variants import codes_in
 
 FIXTURES: dict[str, Any] = {
     name: getattr(fixtures, name)
-    for name in ("utc_time_zone", "empty_environment", "scratch_folders", "exit_stack", "line_limit")
+    for name in "utc_time_zone empty_environment scratch_folders exit_stack line_limit run_script".split()
 }
 """In the order in which a test must ask for them."""
 
@@ -24,8 +25,8 @@ def definitions(names: Iterable[str]) -> Iterator[str]:
         yield "import pytest"
         yield from (
             f"import {name}"
-            for name in ("contextlib", "os", "sys", "tempfile", "time")
-            if name in function.__code__.co_names
+            for name in ("contextlib", "io", "os", "runpy", "sys", "tempfile", "time")
+            if any(name in each.co_names for each in codes_in(function.__code__))
         )
         yield source
 
@@ -46,4 +47,9 @@ def fixtures_applied(names: Iterable[str], folder: str) -> Iterator[dict[str, An
             start(FIXTURES["empty_environment"](monkeypatch))
         if "scratch_folders" in names:
             FIXTURES["scratch_folders"](monkeypatch, Path(folder))
-        yield {"monkeypatch": monkeypatch, "tmp_path": Path(folder), "exit_stack": stack}
+        yield {
+            "monkeypatch": monkeypatch,
+            "tmp_path": Path(folder),
+            "exit_stack": stack,
+            "run_script": FIXTURES["run_script"](monkeypatch),
+        }

@@ -1,7 +1,9 @@
 """The fixtures that are copied into a test file. They are a test's, so they have no annotations."""
 
 import contextlib
+import io
 import os
+import runpy
 import sys
 import tempfile
 import time
@@ -56,3 +58,21 @@ def line_limit():
     sys.settrace(count)
     yield
     sys.settrace(before)
+
+
+def run_script(monkeypatch):
+    """Runs a file as a program, with these arguments and these lines on its input, and gives its exit status."""
+
+    def run(module, *arguments, typed=()):
+        monkeypatch.setattr(sys, "argv", [f"{module}.py", *arguments])
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in typed)))
+        try:
+            runpy.run_module(module, run_name="__main__")
+        except SystemExit as stop:
+            if stop.code is None or isinstance(stop.code, int):
+                return stop.code or 0
+            print(stop.code, file=sys.stderr)
+            return 1
+        return 0
+
+    return run

@@ -38,6 +38,8 @@ class Isolator:
     def __init__(self, project_files: list[str], search: InstrumentedImport) -> None:
         self.imports = ImportLog(project_files)
         self.overrides = Overrides(self.imports)
+        self.script: str | None = None
+        """The module that each test runs afresh, so that none can override its names."""
         self._search = search
         self.plain = InstrumentedImport(as_written, search.stand_ins)
         self.perturbed = InstrumentedImport(
@@ -73,7 +75,8 @@ class Isolator:
                 run_finalizers()
 
     def _find_overrides(self) -> None:
-        self.overrides.find(own_modules(), self.perturbed.modules)
+        modules = {name: module for name, module in own_modules().items() if name != self.script}
+        self.overrides.find(modules, self.perturbed.modules)
         self._has_paths = any(override.places for override in self.overrides.all)
 
     @contextmanager

@@ -111,6 +111,10 @@ class ExternalReads:
         """Flask's `request` and its like, by name."""
         self.requests: list[tuple[str, Usage]] = []
         """Calls of methods that are named as a session's are, each with the text of what it is called on."""
+        self.questions: dict[ast.Call, Usage] = {}
+        """Each call of `input`, with the usage of its own answer."""
+        self.parsed_arguments = Usage()
+        """Of what argparse gives."""
         self.special_files: dict[str, None] = {}
         self.generators: dict[ModuleType, None] = {}
         """The modules whose shared random numbers it draws."""
@@ -175,6 +179,12 @@ class ExternalReads:
             return self._variable(first)
         if callee is open and isinstance(first, str) and first and "/" not in first:
             return self.files.setdefault(first, Usage()).derivations[Derivation.OPENED]
+        if name == "parse_args" and not node.args:
+            return self.parsed_arguments
+        if callee is input:
+            answer = self.questions.setdefault(node, Usage())
+            self._called(reader, node, self.calls, (owner, name)).flows.append(answer)
+            return answer
         if callee is UNKNOWN:
             return None
         if is_stand_in(callee):

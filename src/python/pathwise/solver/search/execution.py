@@ -25,12 +25,14 @@ from pathwise.solver.effort import Effort, Work
 from pathwise.solver.errors import own_bug
 from pathwise.solver.focal import FocalFunction
 from pathwise.solver.frameworks.entry import Entry
+from pathwise.solver.frameworks.script_run import OutOfInput
 from pathwise.solver.hermetic.isolator import Isolator
 from pathwise.solver.hermetic.needs import Needs
 from pathwise.solver.infer.sources import tree_of
 from pathwise.solver.search.behaviour import Seen
 from pathwise.solver.search.comparisons import Comparison, Sites
 from pathwise.solver.search.delivery import Delivery, deliver
+from pathwise.solver.search.float_traps import check_result
 from pathwise.solver.search.instrument import Instrumenter
 from pathwise.solver.shapes.base import OMITTED, Node, build
 from pathwise.solver.side_effects import FOLDER, SideEffectGuard, folder_contents
@@ -149,7 +151,7 @@ class Executor:
         self._call_class = Call
         self._run: list[str] = []
         self._stuck = 0
-        self._awaited = 0
+        self._awaited: int | None = None
         """The line of the function whose first call the terms are about, until that call begins."""
         self._outcome = Outcome()
         self._remembered: dict[str, Any] | None = None
@@ -187,7 +189,7 @@ class Executor:
 
     def _admit(self, arguments: Any) -> None:
         """The frame has each argument by its name, whatever decorators and defaults have made of the call."""
-        self._awaited = 0
+        self._awaited = None
         with self._aside():
             self._outcome.unmet = self.terms.unmet_assumption(arguments)
             if self._outcome.unmet:
@@ -230,7 +232,7 @@ class Executor:
         self._calls = outcome.calls
         self._run.clear()
         self.output.clear()
-        self._awaited = focal.line if self.terms.assumptions or self.terms.promises else 0
+        self._awaited = focal.line if self.terms.assumptions or self.terms.promises else None
         match focal.access:
             case _ if isinstance(arguments.shape, Entry):
                 result = arguments.shape.call(keywords, guard)
@@ -253,6 +255,7 @@ class Executor:
             outcome.follow_ups += 1
             result = result(*positional, **keywords)
         result = deliver(result, actions.parts if actions else (), outcome.delivery, guard)
+        check_result(guard, result)
         if self._remembered is not None:
             with self._aside():
                 outcome.broken = self.terms.broken_promise(self._remembered, result)
@@ -267,7 +270,7 @@ class Executor:
                 outcome.instruction = traceback.tb_lasti
             is_raise = code.co_filename.startswith(ROOT) and code.co_code[traceback.tb_lasti] == _RAISE
             traceback = traceback.tb_next
-        if isinstance(error, _NotAssumed) or outcome.unmet:
+        if isinstance(error, _NotAssumed | OutOfInput) or outcome.unmet:
             outcome.ending = "invalid"
         elif isinstance(error, deadline.Stopped | RecursionError | MemoryError):
             outcome.ending = "endless"
@@ -340,7 +343,7 @@ class Executor:
         outcome = self._outcome = Outcome(guard=SideEffectGuard(counterpart=self.counterpart))
         log, result, error = self.sites.log, None, None
         log.clear()
-        self._remembered, self._awaited = None, 0
+        self._remembered, self._awaited = None, None
         self.allow_steps(steps)
         with outcome.guard:
             deadline.clock.expires = monotonic() + _SECONDS_PER_INPUT + steps * _SECONDS_PER_STEP
@@ -351,7 +354,7 @@ class Executor:
                     error = raised
                     self._classify(raised, outcome)
                 outcome.comparisons, compared = log[:_MAX_COMPARISONS], len(log)
-                self._awaited = 0
+                self._awaited = None
                 self._look_at(outcome, result, error)
             finally:
                 deadline.clock.expires, error = deadline.NEVER, None

@@ -6,7 +6,7 @@ from typing import Any
 
 from pathwise.file_cache import remembered
 from pathwise.probes.signals import SignalTable
-from pathwise.probes.statements import add_probes
+from pathwise.probes.statements import add_probes, add_script_probes
 from pathwise.solver.modules import compile_rewritten
 from pathwise.solver.search.comparisons import LogComparisons, Sites
 
@@ -15,6 +15,10 @@ class Instrumenter:
     def __init__(self, source: str, sites: Sites) -> None:
         self.source = source
         self.sites = sites
+        self.is_script = False
+        """The top level is what is searched, so it gets probes too."""
+        self.codes: dict[str, CodeType] = {}
+        """By path. A file may be loaded again, and its sites must keep their numbers."""
         self.table = SignalTable([])
         self.sites_by_signal: dict[int, set[int]] = {}
         """For each signal of a decision, the sites in its condition."""
@@ -26,7 +30,10 @@ class Instrumenter:
         def rewrite(tree: ast.Module) -> None:
             if path == self.source:
                 tables.append(add_probes(tree, text, sites))
-            LogComparisons(sites).visit(tree)
+            is_script = self.is_script and path == self.source
+            if is_script:
+                add_script_probes(tree, tables[-1], sites)
+            LogComparisons(sites, in_function=is_script).visit(tree)
 
         code, table = compile_rewritten(path, text, rewrite), tables[-1]
         return code, {
@@ -39,7 +46,17 @@ class Instrumenter:
         }
 
     def compile(self, path: str) -> CodeType:
-        options = path == self.source, len(self.sites.operators), self.sites.reports_last_operand
+        if path not in self.codes:
+            self.codes[path] = self._load(path)
+        return self.codes[path]
+
+    def _load(self, path: str) -> CodeType:
+        options = (
+            path == self.source,
+            self.is_script,
+            len(self.sites.operators),
+            self.sites.reports_last_operand,
+        )
         code, found = remembered("probed", path, lambda text: self._compile(path, text), *options)
         self.sites.operators += found["operators"]
         self.sites.lines += found["lines"]

@@ -17,7 +17,7 @@ from pathwise.solver.search.corpus import Corpus, CorpusEntry
 from pathwise.solver.search.execution import Executor
 from pathwise.solver.telling.blandness import blandness
 from pathwise.solver.writing.trial import failing_line
-from pathwise.variants import compile_alone
+from pathwise.variants import compile_alone, compile_lines
 
 _SPARE_STEPS, _STEPS_PER_WORK = 200, 5
 
@@ -85,9 +85,8 @@ class Referee:
         self.executor = executor
         self.corpus = corpus
         self.function = _function_of(executor)
-        self.mutants = [
-            Mutant(number, change) for number, change in enumerate(changes if self.function else ())
-        ]
+        can_mutate = self.function or executor.focal.is_script
+        self.mutants = [Mutant(number, change) for number, change in enumerate(changes if can_mutate else ())]
         self._lines = executor.project.text.split("\n")
         self._code: dict[Mutant, CodeType | None] = {}
 
@@ -104,18 +103,19 @@ class Referee:
 
     def _compile(self, change: GuideMutant) -> CodeType | None:
         """Only the outermost function around the change is compiled, and with no probes."""
-        assert self.function
         definition, lines = self.executor.focal.outermost, self._lines
         own = [
-            *lines[definition.lineno - 1 : change["line"] - 1],
+            *lines[max(definition.lineno - 1, 0) : change["line"] - 1],
             change["text"],
             *lines[change["endLine"] : definition.end_lineno],
         ]
         self.executor.effort.spend(len(own) * Work.COMPILED_LINE)
         first = definition.body[0]
-        code = compile_alone(
-            own, definition.lineno, lines[first.lineno - 1][: first.col_offset], self.function.__code__
-        )
+        if self.function:
+            margin = lines[first.lineno - 1][: first.col_offset]
+            code = compile_alone(own, definition.lineno, margin, self.function.__code__)
+        else:
+            code = compile_lines(own, self.executor.project.source)
         if code:
             fuel.meter(code)
         return code
@@ -123,15 +123,27 @@ class Referee:
     @contextmanager
     def _in_place(self, mutant: Mutant) -> Iterator[bool]:
         """Gives whether the mutant could be put there."""
-        assert self.function
         if mutant not in self._code:
             self._code[mutant] = self._compile(mutant.change)
-        original, code = self.function.__code__, self._code[mutant]
-        self.function.__code__, self.executor.has_probes = code or original, not code
+        code = self._code[mutant]
+        original = self._swap_in(code)
+        self.executor.has_probes = not code
         try:
             yield code is not None
         finally:
-            self.function.__code__, self.executor.has_probes = original, True
+            self._swap_in(original)
+            self.executor.has_probes = True
+
+    def _swap_in(self, code: CodeType | None) -> CodeType:
+        """Gives the code that was there."""
+        if self.function:
+            old = self.function.__code__
+            self.function.__code__ = code or old
+        else:
+            codes, path = self.executor.probes.codes, self.executor.project.source
+            old = codes[path]
+            codes[path] = code or old
+        return old
 
     def _difference(self, case: Case, mutant: Mutant) -> Difference:
         ours, outcome = case.behaviour, case.entry.outcome

@@ -2,6 +2,7 @@
 
 import builtins
 import enum
+import inspect
 import keyword
 import re
 import sys
@@ -15,6 +16,8 @@ from typing import Any
 
 from pathwise.packages.site import library
 from pathwise.project import is_stand_in
+from pathwise.scripts.importing import asks_on_import
+from pathwise.scripts.template import import_without_asking
 from pathwise.solver.hermetic.fixture_table import FIXTURES
 from pathwise.solver.input_types.registry import scalar_literal
 from pathwise.solver.modules import STAND_IN_HOME
@@ -25,6 +28,7 @@ _USED_BY_TESTS = "pytest capsys monkeypatch tmp_path result captured raised coll
 _ALIASES = {"datetime": "dt", "numpy": "np", "pandas": "pd"}
 """Another test in the file may import the class `datetime`."""
 _TAKEN = frozenset(("np", "pd", *dir(builtins), *keyword.kwlist, *_USED_BY_TESTS, *FIXTURES))
+_IMPORT_WITHOUT_ASKING = inspect.getsource(import_without_asking).rstrip()
 _MAX_INLINE_LENGTH = 50
 _MAX_STAND_IN_DEPTH = 6
 _MEANINGFUL_TO_PYTEST = re.compile(r"test|Test|pytest|setup|teardown|setUp|tearDown")
@@ -41,6 +45,10 @@ def _public_home(home: str, name: str, real: object) -> ModuleType | None:
     packages = (library(".".join(parts[:end])) for end in range(1, len(parts) + 1))
     with warnings.catch_warnings(action="ignore"):
         return next((each for each in packages if each and getattr(each, name, None) is real), None)
+
+
+def _as_name(module: str) -> str:
+    return re.sub(r"(?a)\W|^(?=\d)", "_", module.rpartition(".")[2])
 
 
 class Script:
@@ -128,6 +136,11 @@ class Script:
             return _ALIASES[name]
         if name == "numpy.random":
             return f"{self._import_module('numpy')}.random"
+        if asks_on_import(name):
+            alias = f"{_as_name(name)}_script"
+            self.imports[_IMPORT_WITHOUT_ASKING] = None
+            self.imports[f"{alias} = import_without_asking({quoted(name)})"] = None
+            return alias
         if all(map(is_name, name.split("."))):
             if name.partition(".")[0] not in vars(sys.modules[self.module]) or name != self.module:
                 self.imports[f"import {name}"] = None
@@ -136,7 +149,7 @@ class Script:
             if "." not in name:
                 self.imports[f"import {name} as {name}_module"] = None
                 return f"{name}_module"
-        alias = re.sub(r"(?a)\W|^(?=\d)", "_", name.rpartition(".")[2]) + "_module"
+        alias = f"{_as_name(name)}_module"
         self.imports["import importlib"] = None
         self.imports[f"{alias} = importlib.import_module({quoted(name)})"] = None
         return alias
@@ -153,7 +166,7 @@ class Script:
         clashes = getattr(rival, "__module__", None) != getattr(real, "__module__", None) or (
             name in sys.stdlib_module_names and home != name
         )
-        is_importable = all(map(is_name, [*home.split("."), name]))
+        is_importable = all(map(is_name, [*home.split("."), name])) and not asks_on_import(home)
         if clashes or is_collected or name in _TAKEN or not is_importable:
             return attribute(self._import_module(home), name)
         self.imports[f"from {home} import {name}"] = None

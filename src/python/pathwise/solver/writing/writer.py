@@ -106,6 +106,9 @@ def _output(script: Script, runs: list[Observation], even_if_empty: bool = False
     lines = [f"captured = {captured}"] if len(streams) > 1 else []
     for name in streams:
         found = assertions(f"{subject}.{name}", [run.printed[name] for run in runs])
+        if re.match(r".usage: .*\[-h\]", runs[0].printed[name].literal or ""):
+            # The rest is argparse's own, and names the program as Python was started.
+            found = iter([f'assert {subject}.{name}.startswith("usage: ")'])
         exact = [line for line in found if line.startswith(f"assert {subject}")]
         lines += exact or [f'assert {subject}.{name} != ""']
     return lines
@@ -144,6 +147,18 @@ def _result_in_words(result: Snapshot, check: str) -> str:
     if is_short and re.search(r"[A-Za-z0-9]", literal):
         return re.sub(r"^-", "minus_", literal.removeprefix(f"{result.type_name}").removesuffix(".0")).lower()
     return _type_in_words(result)
+
+
+def _ending_in_words(run: Observation) -> str:
+    """Of a script: its exit status, or else the last words that it printed."""
+    if run.result.literal != "0":
+        return f"exits_with_{run.result.literal}"
+    last = re.sub(r"\\.", "\n", run.printed["out"].literal or "").strip("\n'\"")
+    return (
+        "_".join(["prints", *re.findall(r"\b[a-z]{1,12}\b", re.split(r"\n|[:?] ", last.lower())[-1])[:3]])
+        if last
+        else "ends"
+    )
 
 
 def _expecting_error(call: WrittenCall, errors: list[Snapshot], is_own: bool, is_named: bool) -> list[str]:
@@ -318,7 +333,7 @@ class Writer:
             : _MAX_ASSERTIONS * (2 if scope == "thorough" else 1)
         ]
         sees_effects = scope in ("thorough", "silence") or (scope == "usual" and not errors)
-        printed = _output(script, runs, scope == "silence") if sees_effects else []
+        printed = _output(script, runs, scope == "silence" or self.focal.is_script) if sees_effects else []
         files = _files(script, runs)[:_MAX_ASSERTIONS] if sees_effects else []
         row = None
         if errors:
@@ -334,6 +349,8 @@ class Writer:
             if runs[0].result.literal == "None" and has_effects:
                 change = "files" if files else "nothing" if is_idle else "state"
                 behaviour = "prints" if printed else f"changes_{change}"
+            if self.focal.is_script:
+                behaviour = _ending_in_words(runs[0])
             row = None if changed or printed or files or also else _as_row(call, about_result, script)
         checks += [*changed, *printed, *files]
         checks += [line for line in also if line not in checks]
@@ -345,7 +362,7 @@ class Writer:
 
 def _needed(imports: list[str], body: list[str]) -> list[str]:
     """Snapshots name many classes that no assertion goes on to mention."""
-    helpers = [each for each in imports if each.startswith("class ")]
+    helpers = [each for each in imports if each.startswith(("class ", "def "))]
     code = "\n".join(re.sub(r'"(?:\\.|[^"\\])*"|\'(?:\\.|[^\'\\])*\'', '""', line) for line in body + helpers)
     code += "\nimportlib" if any("importlib." in line for line in imports) else ""
 

@@ -1,0 +1,1 @@
+"""Files whose top level is a program."""
