@@ -9,7 +9,7 @@ import { PYTHON } from "./native";
 import { solver, solverOnTargets, type Tools } from "./ours";
 import { crossHair, pynguin } from "./peers";
 import { type Score, score } from "./score";
-import { packageSubjects, type Subject, testEvalSubjects } from "./subjects";
+import { librarySubjects, packageSubjects, type Subject, testEvalSubjects } from "./subjects";
 import { shareOut, startWorkers, stopWorkers } from "./workers";
 
 const OUT = join(CACHE, "bench-solver");
@@ -17,21 +17,33 @@ const OUT = join(CACHE, "bench-solver");
 const NOT_FOR_PEERS = "not given to the peers";
 
 interface Entrant {
-  set: "branches" | "targets" | "packages";
+  set: "branches" | "targets" | "packages" | "libraries";
   tool: string;
   /** For each function, or each target. */
   seconds: number;
   generate: (tools: Tools, subject: Subject, seconds: number) => Promise<string>;
 }
 
+const INSTALLED: Record<string, typeof packageSubjects> = {
+  packages: packageSubjects,
+  libraries: librarySubjects,
+};
+
 const ENTRANTS: Entrant[] = [
   { set: "packages", tool: "pathwise", seconds: 3, generate: solver },
+  { set: "libraries", tool: "pathwise", seconds: 15, generate: solver },
   { set: "branches", tool: "pathwise", seconds: 3, generate: solver },
   { set: "targets", tool: "pathwise", seconds: 1, generate: solverOnTargets },
   {
     set: "packages",
     tool: "pynguin",
     seconds: 3,
+    generate: (_, subject, seconds) => pynguin(subject, seconds * subject.functions.length),
+  },
+  {
+    set: "libraries",
+    tool: "pynguin",
+    seconds: 15,
     generate: (_, subject, seconds) => pynguin(subject, seconds * subject.functions.length),
   },
   {
@@ -50,7 +62,7 @@ const ENTRANTS: Entrant[] = [
 
 const program = new Command("npm run bench:solver --")
   .argument("<testeval>", "the folder that holds TestEval's programs.jsonl")
-  .option("--sets <names>", "which sets", "branches,targets,packages")
+  .option("--sets <names>", "which sets", "branches,targets,packages,libraries")
   .option("--tools <names>", "which generators", "pathwise,pynguin,crosshair")
   .option("--only <pattern>", "only the files whose path matches", "")
   .option("--peer-stride <n>", "give the peers only every n-th TestEval program", "1")
@@ -116,10 +128,8 @@ const table: object[] = [];
 for (const entrant of ENTRANTS.filter(
   ({ set, tool }) => flags.sets.includes(set) && flags.tools.includes(tool),
 )) {
-  const subjects =
-    entrant.set === "packages"
-      ? packageSubjects(parse, PYTHON)
-      : testEvalSubjects(parse, program.args[0] ?? "");
+  const installed = INSTALLED[entrant.set];
+  const subjects = installed ? installed(parse, PYTHON) : testEvalSubjects(parse, program.args[0] ?? "");
   const chosen = subjects.filter(
     ({ source, targets }) =>
       new RegExp(flags.only).test(source) && (entrant.set !== "targets" || targets.length > 0),

@@ -7,6 +7,8 @@ import { ROOT } from "../../scripts/steps.js";
 import type { ProjectFile } from "../../src/project/project";
 
 const PEERS = ["pynguin==0.48.0", "crosshair-tool==0.0.117", "coverage==7.18.0", "setuptools<81"];
+/** In whatever version pip gives a user today, which need not be the shelf's. */
+const LIBRARIES = ["numpy", "pydantic", "requests", "click", "flask"];
 const NOBODY = 65_534;
 
 /** Outside the checkout, so that the unprivileged user can read it. */
@@ -14,9 +16,9 @@ const ENVIRONMENT = join(tmpdir(), "pathwise-bench-peers");
 export const PYTHON = join(ENVIRONMENT, "bin/python");
 
 export function installPeers(python: string): void {
-  if (existsSync(join(ENVIRONMENT, "bin/pynguin"))) return;
+  if (existsSync(join(ENVIRONMENT, "bin/flask"))) return;
   execFileSync(python, ["-m", "venv", ENVIRONMENT]);
-  execFileSync(PYTHON, ["-m", "pip", "install", "--quiet", ...PEERS], { stdio: "inherit" });
+  execFileSync(PYTHON, ["-m", "pip", "install", "--quiet", ...PEERS, ...LIBRARIES], { stdio: "inherit" });
 }
 
 export interface Folder {

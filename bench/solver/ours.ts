@@ -31,7 +31,7 @@ function open(
   };
 }
 
-/** What `pathwise generate --stub` exports for the subject's functions. */
+/** What `pathwise generate` exports for the subject's functions. */
 export async function solver(tools: Tools, subject: Subject, seconds: number): Promise<string> {
   const { module, project, analyses } = open(tools, subject);
   // As each run of the command has a new Python, so that no file's code can spoil the next one's.
@@ -46,7 +46,7 @@ export async function solver(tools: Tools, subject: Subject, seconds: number): P
     analyses,
     seconds,
     project,
-    stub: true,
+    stub: !subject.usesLibraries,
     tests: { path: TESTS, read: () => text, write },
     useSolver: true,
   });

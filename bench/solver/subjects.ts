@@ -15,6 +15,16 @@ const PACKAGES = {
   typesystem: "typesystem==0.2.4",
 };
 
+/** Projects that need nothing beyond the shelf, by the library that they are built on. */
+const USERS_OF_LIBRARIES: Record<string, Record<string, string>> = {
+  numpy: { ahrs: "ahrs==0.4.0", pyquaternion: "pyquaternion==0.9.9" },
+  pydantic: { openapi_pydantic: "openapi-pydantic==0.5.1", pydantic_argparse: "pydantic-argparse==0.10.0" },
+  requests: { requests_toolbelt: "requests-toolbelt==1.0.0", hvac: "hvac==2.3.0" },
+  click: { cloup: "cloup==3.0.7", click_aliases: "click-aliases==1.0.5" },
+  flask: { flask_login: "flask-login==0.6.3", flask_paginate: "flask-paginate==2024.4.12" },
+};
+const FUNCTIONS_OF_A_PROJECT = 4;
+
 /** One file, and the functions of it that a generator is asked to test. */
 export interface Subject {
   group: string;
@@ -23,6 +33,8 @@ export interface Subject {
   functions: { name: string; line: number }[];
   /** TestEval's target paths, as the lines of headers whose bodies are entered in turn. */
   targets: number[][];
+  /** It gets the shelf's packages, where any other gets stand-ins. */
+  usesLibraries?: boolean;
 }
 
 export function testEvalSubjects(parse: ParsePython, folder: string): Subject[] {
@@ -41,47 +53,66 @@ export function testEvalSubjects(parse: ParsePython, folder: string): Subject[] 
   });
 }
 
-/** Each module that has functions with two or more decisions. */
-export function packageSubjects(parse: ParsePython, python: string): Subject[] {
-  const folder = join(CACHE, "bench-packages");
-  if (!existsSync(folder))
-    execFileSync(python, [
-      "-m",
-      "pip",
-      "install",
-      "--quiet",
-      "--no-deps",
-      "--no-compile",
-      "--target",
-      folder,
-      ...Object.values(PACKAGES),
-    ]);
-  return Object.keys(PACKAGES).flatMap((group) => {
-    const files = readdirSync(join(folder, group), { recursive: true, encoding: "utf8" })
-      .filter((name) => name.endsWith(".py"))
+/** Each module of the packages that has functions with two or more decisions. */
+function modulesOf(parse: ParsePython, python: string, packages: Record<string, string>): Subject[] {
+  return Object.entries(packages).flatMap(([group, pin]) => {
+    const folder = join(CACHE, "bench-packages", pin);
+    if (!existsSync(folder))
+      execFileSync(python, [
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-deps",
+        "--no-compile",
+        "--target",
+        folder,
+        pin,
+      ]);
+    const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
+      .map((name) => name.split(sep).join("/"))
+      .filter((path) => path.startsWith(group) && path.endsWith(".py"))
       .sort()
-      .map((name) => ({
-        path: `${group}/${name.split(sep).join("/")}`,
-        text: readFileSync(join(folder, group, name), "utf8"),
-      }));
+      .map((path) => ({ path, text: readFileSync(join(folder, path), "utf8") }));
     return files.flatMap(({ path, text }) => {
       const module = parse(text);
-      const functions = module.functions.filter(
-        (focal) =>
-          analyse(module, focal, { criterion: "minimal" }).graph.outgoing.filter(({ length }) => length > 1)
-            .length >= 2,
-      );
-      return functions.length > 0 && !/(^|\/)tests?[/_]/.test(path)
-        ? [
-            {
-              group,
-              files,
-              source: path,
-              functions: functions.map(({ name, line }) => ({ name, line })),
-              targets: [],
-            },
-          ]
-        : [];
+      const functions = module.functions
+        .filter(
+          (focal) =>
+            analyse(module, focal, { criterion: "minimal" }).graph.outgoing.filter(({ length }) => length > 1)
+              .length >= 2,
+        )
+        .map(({ name, line }) => ({ name, line }));
+      const isWanted = functions.length > 0 && !/(^|\/)tests?[/_]/.test(path);
+      return isWanted ? [{ group, files, source: path, functions, targets: [] }] : [];
     });
   });
+}
+
+export function packageSubjects(parse: ParsePython, python: string): Subject[] {
+  return modulesOf(parse, python, PACKAGES);
+}
+
+/** Of each project, functions at even steps through those of its files that import the library. */
+export function librarySubjects(parse: ParsePython, python: string): Subject[] {
+  return Object.entries(USERS_OF_LIBRARIES).flatMap(([library, packages]) =>
+    Object.entries(packages).flatMap(([group, pin]) => {
+      const importsIt = new RegExp(`^(from|import) ${library}\\b`, "m");
+      const modules = modulesOf(parse, python, { [group]: pin }).filter(({ files, source }) =>
+        files.some(({ path, text }) => path === source && importsIt.test(text)),
+      );
+      const all = modules.flatMap(({ functions }) => functions);
+      const chosen = Array.from(
+        { length: FUNCTIONS_OF_A_PROJECT },
+        (_, index) => all[Math.floor(((index + 0.5) * all.length) / FUNCTIONS_OF_A_PROJECT)],
+      );
+      return modules
+        .map((each) => ({
+          ...each,
+          usesLibraries: true,
+          functions: each.functions.filter((one) => chosen.includes(one)),
+        }))
+        .filter(({ functions }) => functions.length > 0);
+    }),
+  );
 }
