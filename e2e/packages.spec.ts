@@ -121,3 +121,38 @@ test("a dropped project's tests are listed and run, and its files can be searche
   await app.openFromTree("unit nested");
   await expect(app.focal).toHaveValue("test_short");
 });
+
+test("projects with their own tests, no __init__.py or their own version run when dropped", async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  await app.dropFromDisk(resolve("fixtures/projects/own_tests"));
+  await expect(page.getByText("The project has 1 test file")).toBeVisible();
+  await app.finish("Run tests");
+  await expect(app.results).toHaveText([/test_cart\.py::test_empty passed/]);
+  for (const folder of ["no_init", "own_version"]) {
+    await app.dropFromDisk(resolve(`fixtures/projects/${folder}`));
+    await expect(app.results).toHaveCount(0);
+    await app.finish("Generate tests");
+    await expect(app.error, folder).toBeHidden();
+    await expect(app.coverage).toHaveText("100% branches");
+  }
+});
+
+test("a script and a notebook get paths and tests", async ({ app, page }) => {
+  await app.open();
+  await app.dropFromDisk(resolve("fixtures/projects/bmi.py"));
+  await expect(app.focal).toHaveValue("__main__");
+  await expect(app.paths).toHaveCount(3);
+  await app.finish("Generate tests");
+  await expect(app.coverage).toHaveText("100% branches");
+  await expectAccessible(page, "script");
+
+  await app.dropFromDisk(resolve("fixtures/projects/notebook.ipynb"));
+  await expect(app.focal).toHaveValue("band");
+  await expect(app.sourceLine("only IPython runs them: %matplotlib")).toBeVisible();
+  await app.finish("Generate tests");
+  await expect(app.coverage).toHaveText("100% branches");
+  await expectAccessible(page, "notebook");
+});

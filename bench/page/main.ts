@@ -5,7 +5,7 @@ import { asRow, type Figure } from "./figures";
 import { longSitting, tenTimes } from "./growing";
 import { server } from "./stage";
 import { firstLoad, hardKill, pythonReady } from "./starting";
-import { keystroke, warmRun } from "./working";
+import { keystroke, runWithNumpy, warmRun } from "./working";
 
 interface Flags {
   only: string[];
@@ -17,6 +17,7 @@ const PARTS: Record<string, (flags: Flags) => Promise<Figure[]>> = {
   bytes: firstLoad,
   boot: ({ repeats }) => pythonReady(repeats),
   run: ({ repeats }) => warmRun(repeats),
+  numpy: ({ repeats }) => runWithNumpy(repeats),
   key: keystroke,
   kill: ({ repeats }) => hardKill(repeats),
   growth: tenTimes,

@@ -42,6 +42,24 @@ export function warmRun(rounds: number): Promise<Figure[]> {
   );
 }
 
+/** The same ten tests in two pages, one of whose sources imports and uses numpy. */
+export function runWithNumpy(rounds: number): Promise<Figure[]> {
+  const files = feesWithTests(10);
+  const [[path, text] = ["", ""]] = Object.entries(files);
+  const withNumpy = { ...files, [path]: `import numpy as np\n\nRATES = np.linspace(0, 1, 5)\n${text}` };
+  return visiting(linkTo(withNumpy), (ours) =>
+    visiting(linkTo(files), async (plain) => {
+      await ours.page.getByRole("button", { name: "Install", exact: true }).click();
+      await ours.page.getByText(/^Installed numpy/).waitFor();
+      for (const visit of [ours, plain]) await warmUp(visit);
+      const run = (visit: Visit) => (): Promise<number> => visit.watch("press", "Run tests");
+      const times = await sideBySide(3 * rounds, run(ours), run(plain));
+      await expectPassed(ours, 10);
+      return [{ what: "A warm run with numpy, against one without", ...times, unit: "ms", atMost: 1.5 }];
+    }),
+  );
+}
+
 /** The median time of a key in the focal function of a `longFile`. Each changes a node's text. */
 export async function timeTyping({ page, watch }: Visit): Promise<number> {
   await watch("boot", 1);

@@ -17,6 +17,11 @@ export function isClutter(path: string): boolean {
   return CLUTTER.test(path.replace(METADATA, ""));
 }
 
+/** Whether nothing in a folder is wanted. */
+export function holdsOnlyClutter(folder: string): boolean {
+  return ["METADATA", "PKG-INFO"].every((name) => isClutter(`${folder}/${name}`));
+}
+
 /** Code with many decisions scores highest, and then tests, edge lists, other text and binary data. */
 function scoreOf({ path, text, base64 }: ProjectFile): number {
   if (base64) return -4;

@@ -50,8 +50,14 @@ export function describeProject(files: ProjectFile[], source: string, knownRoot?
     .map((path) => regularRootOf(has, path));
   const settings = files.filter(({ path }) => isConfigFile(path));
   const configured = settings.flatMap((file) => [folderOf(file.path), ...foldersSetBy(file, "pythonpath")]);
-  const importRoots = [...new Set([root, "", ...packageRoots, ...configured])];
-  return { files, source, module: moduleAt(root, source), importRoots };
+  const module = moduleAt(root, source);
+  // Another project's package of the same name would hide a source that is in a namespace package.
+  const isRival = (folder: string): boolean =>
+    folder !== root && has(joinPath(folder, `${module.split(".")[0]}/__init__.py`));
+  const importRoots = [...new Set([root, "", ...packageRoots, ...configured])].filter(
+    (each) => !isRival(each),
+  );
+  return { files, source, module, importRoots };
 }
 
 /** Where the tests of a source file go, unless a file of that name is somewhere already. */

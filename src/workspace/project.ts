@@ -1,14 +1,21 @@
 import { folderOf } from "../base/file-paths";
-import { isConfigFile, isTestFile } from "../project/layout";
+import { foldersFrom, isConfigFile, isTestFile } from "../project/layout";
 import { describeProject, type Project, testsPathFor } from "../project/project";
 import type { Workspace } from "./schema";
 
+/** The outermost folder around the source that has settings. A workspace may hold several projects. */
+function homeOf({ files, source }: Project): string {
+  const tops = new Set(files.filter(({ path }) => isConfigFile(path)).map(({ path }) => folderOf(path)));
+  return foldersFrom(folderOf(source)).findLast((folder) => tops.has(folder)) ?? "";
+}
+
 /** The test files of a project that keeps them in folders, or has settings for pytest. Loose ones are each of one source. */
 export function ownTestFiles(project: Project): string[] {
-  const main = testsPathFor(project);
+  const [main, home] = [testsPathFor(project), homeOf(project)];
   const tests = project.files
     .map(({ path }) => path)
-    .filter((path) => isTestFile(path) && path !== main && path !== project.source);
+    .filter((path) => isTestFile(path) && path !== main && path !== project.source)
+    .filter((path) => foldersFrom(folderOf(path)).includes(home));
   const isProject =
     project.files.some(({ path }) => isConfigFile(path)) ||
     tests.some((path) => !project.importRoots.includes(folderOf(path)));
@@ -22,5 +29,5 @@ export function projectOfWorkspace({
   exercise,
 }: Pick<Workspace, "files" | "source" | "exercise">): Project {
   const project = describeProject(files, source);
-  return !exercise && ownTestFiles(project).length > 0 ? { ...project, suite: [""] } : project;
+  return !exercise && ownTestFiles(project).length > 0 ? { ...project, suite: [homeOf(project)] } : project;
 }

@@ -1,7 +1,7 @@
 // Reads the files that a user drops or chooses.
 
 import { Unreadable } from "../../base/errors";
-import { isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../../project/intake";
+import { holdsOnlyClutter, isClutter, MAX_FILES, MAX_TOTAL_BYTES } from "../../project/intake";
 import type { Dropped } from "../../project/text-file";
 
 async function read(files: { path: string; file: File }[]): Promise<Dropped[]> {
@@ -23,7 +23,7 @@ function readChosen(files: File[]): Promise<Dropped[]> {
 
 async function filesBelow(entry: FileSystemEntry): Promise<{ path: string; file: File }[]> {
   const path = entry.fullPath.replace(/^\//, "");
-  if (isClutter(path)) return [];
+  if (entry.isDirectory ? holdsOnlyClutter(path) : isClutter(path)) return [];
   if (entry.isFile) {
     const file = await new Promise<File>((resolve, reject) =>
       (entry as FileSystemFileEntry).file(resolve, reject),
