@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { CACHE } from "../../scripts/steps.js";
 import { analyse } from "../../src/paths/analysis";
 import type { ParsePython } from "../../src/paths/syntax/parser";
 import type { ProjectFile } from "../../src/project/project";
+import standardLibrary from "../../src/project/standard-library.json" with { type: "json" };
 
 /** The projects of SymPrompt's benchmark that are pure Python, by the name that each is imported under. */
 const PACKAGES = {
@@ -17,12 +18,21 @@ const PACKAGES = {
 
 /** Projects that need nothing beyond the shelf, by the library that they are built on. */
 const USERS_OF_LIBRARIES: Record<string, Record<string, string>> = {
-  numpy: { ahrs: "ahrs==0.4.0", pyquaternion: "pyquaternion==0.9.9" },
-  pydantic: { openapi_pydantic: "openapi-pydantic==0.5.1", pydantic_argparse: "pydantic-argparse==0.10.0" },
-  requests: { requests_toolbelt: "requests-toolbelt==1.0.0", hvac: "hvac==2.3.0" },
-  click: { cloup: "cloup==3.0.7", click_aliases: "click-aliases==1.0.5" },
-  flask: { flask_login: "flask-login==0.6.3", flask_paginate: "flask-paginate==2024.4.12" },
+  numpy: { colorspacious: "colorspacious==1.1.2", rowan: "rowan==1.3.2" },
+  pydantic: { pycountries: "pycountries==1.2.1", pydanclick: "pydanclick==0.5.1" },
+  requests: { redminelib: "python-redmine==2.5.0", googlemaps: "googlemaps==4.10.0" },
+  click: { click_shell: "click-shell==2.1", click_log: "click-log==0.4.0" },
+  flask: { flask_talisman: "flask-talisman==1.1.0", flask_seasurf: "flask-seasurf==2.0.0" },
 };
+const THEIR_DEPENDENCIES = [
+  "werkzeug",
+  "jinja2",
+  "markupsafe",
+  "itsdangerous",
+  "urllib3",
+  "pydantic_core",
+  "typing_extensions",
+];
 const FUNCTIONS_OF_A_PROJECT = 4;
 
 /** One file, and the functions of it that a generator is asked to test. */
@@ -71,10 +81,13 @@ function modulesOf(parse: ParsePython, python: string, packages: Record<string, 
       ]);
     const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
       .map((name) => name.split(sep).join("/"))
-      .filter((path) => path.startsWith(group) && path.endsWith(".py"))
+      .filter(
+        (path) => path.startsWith(group) && !/-info\//.test(path) && statSync(join(folder, path)).isFile(),
+      )
       .sort()
       .map((path) => ({ path, text: readFileSync(join(folder, path), "utf8") }));
-    return files.flatMap(({ path, text }) => {
+    const sources = files.filter(({ path }) => path.endsWith(".py"));
+    return sources.flatMap(({ path, text }) => {
       const module = parse(text);
       const functions = module.functions
         .filter(
@@ -93,13 +106,25 @@ export function packageSubjects(parse: ParsePython, python: string): Subject[] {
   return modulesOf(parse, python, PACKAGES);
 }
 
+/** Whether a file imports a package that would not be there when its tests are scored. */
+function needsMore(text: string, own: string): boolean {
+  const known = [
+    own,
+    "__future__",
+    ...standardLibrary.split(" "),
+    ...Object.keys(USERS_OF_LIBRARIES),
+    ...THEIR_DEPENDENCIES,
+  ];
+  return [...text.matchAll(/^(?:from|import) (\w+)/gm)].some(([, name = ""]) => !known.includes(name));
+}
+
 /** Of each project, functions at even steps through those of its files that import the library. */
 export function librarySubjects(parse: ParsePython, python: string): Subject[] {
   return Object.entries(USERS_OF_LIBRARIES).flatMap(([library, packages]) =>
     Object.entries(packages).flatMap(([group, pin]) => {
       const importsIt = new RegExp(`^(from|import) ${library}\\b`, "m");
       const modules = modulesOf(parse, python, { [group]: pin }).filter(({ files, source }) =>
-        files.some(({ path, text }) => path === source && importsIt.test(text)),
+        files.some(({ path, text }) => path === source && importsIt.test(text) && !needsMore(text, group)),
       );
       const all = modules.flatMap(({ functions }) => functions);
       const chosen = Array.from(

@@ -221,7 +221,7 @@ def _find_script(module: ModuleType, definition: Definition, brief: Brief) -> Fo
     analysis.read(definition, vars(module))
     own_classes = [each for each in _user_classes(module) if each.__module__ == module.__name__]
     for cls in own_classes:
-        for member in vars(cls).values():
+        for member in list(vars(cls).values()):
             analysis.read_function(member, cls)
     factory = ShapeFactory(analysis, _user_classes(module), definition)
     run = ScriptRun(factory, module.__name__, definition)

@@ -47,10 +47,12 @@ def request_parts(factory: ShapeFactory) -> dict[str, Shape]:
 class RequestContext(Record):
     """For a function that is no route, but is written to run during a request."""
 
-    def __init__(self, request: dict[str, Shape], stores: dict[str, Shape]) -> None:
+    def __init__(self, request: dict[str, Shape], stores: dict[str, Shape], is_routed: bool) -> None:
         super().__init__([optional(each) for each in (request | stores).values()])
         self.names = [*request, *stores]
         self.stores = list(stores)
+        self.is_routed = is_routed
+        """The code asks which route the request came by."""
 
     def _given(self, parts: tuple[Value, ...]) -> dict[str, Value]:
         return {name: part for name, part in zip(self.names, parts, strict=True) if part is not OMITTED}
@@ -60,6 +62,8 @@ class RequestContext(Record):
         values = {name: build(part, guard) for name, part in self._given(parts).items()}
         app = flask.Flask("app")
         app.config.update(values.pop("config", {}), SECRET_KEY="secret")
+        if self.is_routed:
+            app.add_url_rule(values.get("path", "/"), "index", methods=[values.get("method", "GET")])
         session, shared = values.pop("session", {}), values.pop("g", None)
         guard.undo.append(stack.close)
         stack.enter_context(app.test_request_context(**values))
@@ -73,6 +77,9 @@ class RequestContext(Record):
         if "config" in values or "session" in self.stores:
             settings = [values.pop("config")] if "config" in values else []
             script.lines.append(f"{app}.config.update({', '.join([*settings, 'SECRET_KEY="secret"'])})")
+        if self.is_routed:
+            methods = f", methods=[{values['method']}]" if "method" in values else ""
+            script.lines.append(f'{app}.add_url_rule({values.get("path", '"/"')}, "index"{methods})')
         session, shared = values.pop("session", None), values.pop("g", None)
         options = ", ".join(f"{name}={text}" for name, text in values.items())
         script.lines.append(
@@ -101,4 +108,5 @@ def context_shapes(factory: ShapeFactory) -> list[Shape]:
     }
     if (shared := _view_of(factory, "g")).named_attributes():
         stores["g"] = factory.namespace(shared, _CONTEXT)
-    return [optional(RequestContext(request, stores), 0.25)]
+    is_routed = bool(attributes.keys() & {"view_args", "endpoint", "url_rule"})
+    return [optional(RequestContext(request, stores, is_routed), 0.25)]

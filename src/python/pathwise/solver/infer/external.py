@@ -49,6 +49,7 @@ _LOOKS_FOR_FILES = frozenset(
     "read_bytes unlink rmtree rmdir stat getsize".split()
 )
 _PROXIES = ("request", "session", "g", "current_app")
+_NEED_A_REQUEST = "url_for flash jsonify make_response render_template_string has_request_context".split()
 HTTP_METHODS = "get post put patch delete head options request".split()
 _SPECIAL_FILES = frozenset("is_socket is_fifo is_block_device is_char_device is_mount".split())
 
@@ -129,6 +130,8 @@ class ExternalReads:
             real = reader.real(node)
             if name := next((each for each in _PROXIES if real is getattr(flask, each)), ""):
                 return self.proxies.setdefault(name, Usage())
+            if any(real is getattr(flask, each) for each in _NEED_A_REQUEST):
+                self.proxies.setdefault("session" if real is flask.flash else "request", Usage())
         match node:
             case ast.Name(name) if (real := reader.real(node)) is not UNKNOWN:
                 if is_stand_in(real):

@@ -43,7 +43,7 @@ _MAX_FITTING_CLASSES = 5
 
 @cache
 def _attributes_of(cls: type) -> set[str]:
-    members = (each for base in cls.__mro__ if is_user_class(base) for each in vars(base).values())
+    members = (each for base in cls.__mro__ if is_user_class(base) for each in list(vars(base).values()))
     definitions = (definition_of(plain_function(each)) for each in members)
     assigned = {name for each in definitions if each for name in assigned_attributes(each)}
     return {

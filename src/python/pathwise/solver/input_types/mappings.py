@@ -165,10 +165,13 @@ def mapping_shape(request: ShapeRequest) -> Dictionary:
     used = {key: each for key, each in view.keys().items() if type(key) is named_by}
     absence = 0.5 if len(used) < _MANY_KEYS else len(used)
     known = {}
-    for key in fields or used:
+    required = getattr(kind, "__required_keys__", ())
+    # The keys that nothing reads may lead to a whole family of other such classes.
+    wanted = [key for key in fields if key in required or key in used or not (used or context.depth > 1)]
+    for key in wanted if fields else used:
         use = used.get(key, View()) | item_view
         shape = factory.shape(fields.get(key, item_type), use, context.inside(str(key)))
-        known[key] = shape if key in getattr(kind, "__required_keys__", ()) else optional(shape, absence)
+        known[key] = shape if key in required else optional(shape, absence)
     if context.json_only or (
         key_type is Any
         and not key_view.gather(lambda usage: usage.lengths)

@@ -9,7 +9,19 @@ from typing import TYPE_CHECKING, Any
 from pathwise.packages.site import library
 from pathwise.solver.infer.usage import Derivation, View, Weight
 from pathwise.solver.input_types.base import InputType, ShapeRequest, instances_of
-from pathwise.solver.shapes.base import OMITTED, UNFIT, Exactly, Record, Scalar, Shape, Value, build, optional
+from pathwise.solver.input_types.mappings import Dictionary
+from pathwise.solver.shapes.base import (
+    OMITTED,
+    UNFIT,
+    Exactly,
+    Record,
+    Scalar,
+    Shape,
+    Value,
+    any_of,
+    build,
+    optional,
+)
 from pathwise.solver.shapes.objects import Constructed
 from pathwise.solver.shapes.rng import Rng
 from pathwise.solver.side_effects import SideEffectGuard
@@ -21,6 +33,7 @@ if TYPE_CHECKING:
 
 _ADDRESS = "https://example.com/"
 _STATUSES = (200, 200, 200, 200, 200, 201, 204, 302, 400, 401, 403, 404, 429, 500, 503)
+_CONTENT_TYPES = ("application/json", "text/html; charset=utf-8", "text/plain; charset=ascii", "image/png")
 _OWN_ATTRIBUTES = frozenset("status_code raise_for_status json ok iter_content iter_lines is_success".split())
 _REPLY_CLASS = f'''class {{name}}(requests.Response):
     def __init__(self, status_code, json=None, text="", headers=()):
@@ -98,6 +111,9 @@ def _reply_shape(request: ShapeRequest) -> Shape:
     data = view.result_of("json") | body.derivation(Derivation.DECODED)
     json_shape = factory.guessed(data, inner._replace(json_only=True))
     headers = factory.shape(dict[str, str], attributes.get("headers", View()), inner)
+    if "headers" in attributes and not attributes["headers"].keys():
+        # Some function of a library reads them, most likely for the type of the content.
+        headers = Dictionary({"Content-Type": any_of(*_CONTENT_TYPES)}, any_of("Server"), any_of("a"), dict)
     return Reply(
         home,
         [
@@ -112,7 +128,7 @@ def _reply_shape(request: ShapeRequest) -> Shape:
 def _evidence(view: View) -> float:
     attributes = {name for name in view.attributes() if not name.startswith("__")}
     home = library("requests") or library("httpx")
-    if not (home and attributes & _OWN_ATTRIBUTES):
+    if not (home and (attributes & _OWN_ATTRIBUTES or attributes >= {"headers", "content"})):
         return 0
     known = {*dir(home.Response), *vars(home.Response(*([] if home is library("requests") else [200])))}
     return Weight.DECISIVE if attributes <= known else 0

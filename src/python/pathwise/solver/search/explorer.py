@@ -37,6 +37,7 @@ _STEPS_WHEN_STALLED = 20_000
 _STEPS_TO_CONFIRM_ENDLESS = 200_000
 _MAX_SMALL_NUMBER = 12
 _MAX_IDLE_BEFORE_STALL = 800
+_FEW_VALID = 5
 _MAX_REPAIRS = 16
 _MAX_ASSUMED = 60
 _CUT_BEFORE_MORE_STEPS = 12
@@ -133,11 +134,18 @@ class Explorer:
         return None if is_repeat else outcome
 
     def attempt_within_assumptions(self, value: Node) -> tuple[Node, Outcome | None]:
-        """If the input fails an assumption, mends the comparison at which it did, again and again."""
+        """If the input fails an assumption or its own set-up, mends the comparison at which it did, again and again."""
         outcome, rng = self.attempt(value), self.rng
         order = self.executor.terms.assumptions.index
-        for _ in range(_MAX_REPAIRS if outcome and outcome.unmet and rng.chance(_CHANCE.repair) else 0):
-            if not (outcome and outcome.unmet and outcome.comparisons):
+
+        def is_refused(run: Outcome | None) -> bool:
+            return bool(run and (run.unmet or (run.obstacle and self.valid < _FEW_VALID)))
+
+        def progress(run: Outcome) -> tuple[int, int]:
+            return order(run.unmet.condition) if run.unmet else -1, len(run.comparisons)
+
+        for _ in range(_MAX_REPAIRS if is_refused(outcome) and rng.chance(_CHANCE.repair) else 0):
+            if not (outcome and is_refused(outcome) and outcome.comparisons):
                 break
             last = outcome.comparisons[-1]
             guesses = substitutions(
@@ -147,10 +155,7 @@ class Explorer:
                 [each for each in guesses if each != value] or [self.executor.focal.shape.mutate(value, rng)]
             )
             after = self.attempt(guess)
-            so_far = order(outcome.unmet.condition), len(outcome.comparisons)
-            if after and (
-                not after.unmet or (order(after.unmet.condition), len(after.comparisons)) >= so_far
-            ):
+            if after and (not is_refused(after) or progress(after) >= progress(outcome)):
                 value, outcome = guess, after
         return value, outcome
 
