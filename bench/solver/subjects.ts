@@ -18,17 +18,18 @@ const PACKAGES = {
 
 /** Projects that need nothing beyond the shelf, by the library that they are built on. */
 const USERS_OF_LIBRARIES: Record<string, Record<string, string>> = {
-  numpy: { colorspacious: "colorspacious==1.1.2", rowan: "rowan==1.3.2" },
-  pydantic: { pycountries: "pycountries==1.2.1", pydanclick: "pydanclick==0.5.1" },
-  requests: { redminelib: "python-redmine==2.5.0", googlemaps: "googlemaps==4.10.0" },
-  click: { click_shell: "click-shell==2.1", click_log: "click-log==0.4.0" },
-  flask: { flask_talisman: "flask-talisman==1.1.0", flask_seasurf: "flask-seasurf==2.0.0" },
+  numpy: { nptdms: "nptdms==1.10.0", plyfile: "plyfile==1.1.2" },
+  pydantic: { pydantic_xml: "pydantic-xml==2.17.3", dydantic: "dydantic==0.0.8" },
+  requests: { slumber: "slumber==0.7.1", requests_mock: "requests-mock==1.12.1" },
+  click: { click_default_group: "click-default-group==1.2.4", click_man: "click-man==0.5.1" },
+  flask: { flask_classful: "flask-classful==0.16.0", flask_principal: "flask-principal==0.4.0" },
 };
 const THEIR_DEPENDENCIES = [
   "werkzeug",
   "jinja2",
   "markupsafe",
   "itsdangerous",
+  "blinker",
   "urllib3",
   "pydantic_core",
   "typing_extensions",
@@ -79,10 +80,12 @@ function modulesOf(parse: ParsePython, python: string, packages: Record<string, 
         folder,
         pin,
       ]);
+    // A package may read its own data files, and its own version.
     const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
       .map((name) => name.split(sep).join("/"))
       .filter(
-        (path) => path.startsWith(group) && !/-info\//.test(path) && statSync(join(folder, path)).isFile(),
+        (path) =>
+          (path.startsWith(group) || path.endsWith("/METADATA")) && statSync(join(folder, path)).isFile(),
       )
       .sort()
       .map((path) => ({ path, text: readFileSync(join(folder, path), "utf8") }));

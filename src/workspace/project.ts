@@ -3,10 +3,10 @@ import { foldersFrom, isConfigFile, isTestFile } from "../project/layout";
 import { describeProject, type Project, testsPathFor } from "../project/project";
 import type { Workspace } from "./schema";
 
-/** The outermost folder around the source that has settings. A workspace may hold several projects. */
+/** The nearest folder around the source that has settings. A workspace may hold several projects. */
 function homeOf({ files, source }: Project): string {
   const tops = new Set(files.filter(({ path }) => isConfigFile(path)).map(({ path }) => folderOf(path)));
-  return foldersFrom(folderOf(source)).findLast((folder) => tops.has(folder)) ?? "";
+  return foldersFrom(folderOf(source)).find((folder) => tops.has(folder)) ?? "";
 }
 
 /** The test files of a project that keeps them in folders, or has settings for pytest. Loose ones are each of one source. */
@@ -29,5 +29,5 @@ export function projectOfWorkspace({
   exercise,
 }: Pick<Workspace, "files" | "source" | "exercise">): Project {
   const project = describeProject(files, source);
-  return !exercise && ownTestFiles(project).length > 0 ? { ...project, suite: [homeOf(project)] } : project;
+  return !exercise && ownTestFiles(project).length > 0 ? { ...project, suite: [""] } : project;
 }

@@ -33,6 +33,8 @@ describe.skipIf(!nativePython)("tests cover every branch, and pass with the real
     expect(text).toContain('test_request_context(headers={"Accept-Language": "nb"})');
     expect(text).toContain('assert result.json() == {"detail": "too many"}');
     expect(text).toContain("dependency_overrides");
+    expect(text).toContain('assert page_of() == "index"');
+    expect(text).toMatch(/Context\(Group\("tool", commands=\[Command\(/);
     expect(text).not.toContain("allow_redirects");
   });
 

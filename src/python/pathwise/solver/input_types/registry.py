@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathwise.solver.input_types import (
     addresses,
     arrays,
+    command_parts,
     dates,
     files,
     frames,
@@ -63,6 +64,7 @@ INPUT_TYPES = (
     models.MODEL_TEXT,
     replies.REPLY,
     replies.SESSION,
+    command_parts.COMMAND_PART,
     outcomes.COMMAND_RESULT,
     outcomes.WSGI_RESPONSE,
     outcomes.FLASK_APP,
