@@ -59,7 +59,9 @@ test.each([
   ["several failures", testsOf("assert grade(1) == 1", "assert grade(2) == 2"), "test_1 and test_2 fail, so"],
   [
     "a call that cannot be judged",
-    testsOf('assert __import__("runpy").run_path("grades.py")["grade"](1) == "fail"'),
+    testsOf(
+      'exec(compile(open("grades.py").read(), "grades.py", "exec"), names := {})\nassert names["grade"](1) == "fail"',
+    ),
     "Not every call in test_1 could be judged",
   ],
   [

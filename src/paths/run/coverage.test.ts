@@ -62,11 +62,9 @@ test.skipIf(!nativePython).each([
     lines: { covered: summary.covered_lines, total: summary.num_statements },
     branches: { covered: summary.covered_branches, total: summary.num_branches },
   });
-  const functions = Object.entries<{ start_line: number; summary: object }>(native.functions).filter(
-    ([name]) => name !== "",
-  );
+  const functions = Object.entries<{ start_line: number; summary: object }>(native.functions);
   expect(coverage.functions).toEqual(
-    Object.fromEntries(functions.map(([, each]) => [each.start_line, figuresOf(each)])),
+    Object.fromEntries(functions.map(([name, each]) => [name ? each.start_line : 0, figuresOf(each)])),
   );
   expect(coverage).toMatchObject({
     file: figuresOf(native),

@@ -7,7 +7,7 @@ import type { Run } from "./run";
 import { judge, statusOf } from "./verdicts";
 
 const testOf = (body: string) =>
-  `import itertools, os, random, runpy\nfrom subject import f\ndef test_it():\n    ${body}\n`;
+  `import itertools, os, random\nfrom subject import f\ndef test_it():\n    ${body}\n`;
 const runOf = (source: string, body: string) => runOn(source, testOf(body), { seconds: 60 });
 
 /** Checks on the way that marking gives the same as the page and the command. */
@@ -91,6 +91,9 @@ test("a trace that has lost its data flow still shows its paths, and calls no la
 });
 
 test("calls of a copy of the source that has no probes are unknown", async () => {
-  const run = await runOf(LOOP, "runpy.run_path('subject.py')['f']([])");
+  const run = await runOf(
+    LOOP,
+    "exec(compile(open('subject.py').read(), 'subject.py', 'exec'), names := {}); names['f']([])",
+  );
   expect(new Set(statuses(LOOP, run))).toEqual(new Set(["unknown"]));
 });
