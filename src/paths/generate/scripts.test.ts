@@ -146,3 +146,10 @@ test("Find bugs gives a script's crash, and survives a loop that asks until it i
   const finding = ask && (await findBugs(job(GRADES), ask));
   expect(finding?.obstacle).toMatch(/made-up collaborators/);
 });
+
+test("a module that its package imports before a missing one still gets a stand-in for that", async () => {
+  const beside = { "shop/__init__.py": "from . import fees\nimport absent_library\n" };
+  const source = "def fee(days: int):\n    return days * 2\n";
+  const { text } = await generated(source, { path: "shop/fees.py", beside, stub: true, pathsOnly: true });
+  expect(text).toContain('modules=["absent_library"]');
+});

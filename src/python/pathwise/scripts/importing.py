@@ -84,6 +84,9 @@ def asks_on_import(name: str) -> bool:
 
 def import_module(name: str) -> ModuleType:
     """Imports it as its tests will."""
+    if package := name.rpartition(".")[0]:
+        # Looking for the module imports its package too, and would hide an error there.
+        importlib.import_module(package)
     if name not in sys.modules and asks_on_import(name):
         return cast(ModuleType, import_without_asking(name))  # type: ignore[no-untyped-call]
     return importlib.import_module(name)
