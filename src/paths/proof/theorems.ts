@@ -1,9 +1,9 @@
 import { listed } from "../../base/text/plurals";
 import { type Z3, Z3Unavailable } from "../../runtime/z3/z3";
 import type { Analysis } from "../analysis";
+import { parameterNodesOf } from "../syntax/functions";
 import type { ParsePython } from "../syntax/parser";
 import { isScript } from "../syntax/script";
-import { field, partsOf } from "../syntax/source";
 import { parseClause } from "./encoding/clauses";
 import { compare } from "./encoding/comparisons";
 import { decide } from "./encoding/expressions";
@@ -104,7 +104,7 @@ export function theoremOfSameness(
   resultsOnly: boolean,
 ): Theorem | undefined {
   const [defaults, newDefaults] = [old, changed].map(({ focal }) =>
-    partsOf(field(focal.node, "parameters")).map((each) => each.childForFieldName("value")?.text),
+    parameterNodesOf(focal).map((each) => each.childForFieldName("value")?.text),
   );
   const areLiterals = defaults?.every(
     (text) => text === undefined || /^(-?\d|["']|True$|False$|None$)/.test(text),

@@ -1,8 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import type { Clause } from "../../../runtime/requests";
 import type { Analysis } from "../../analysis";
+import { bodyOf } from "../../syntax/functions";
 import type { ParsePython } from "../../syntax/parser";
-import { field, partsOf } from "../../syntax/source";
+import { partsOf } from "../../syntax/source";
 
 export type ParsedClause = Clause & { node: Node };
 
@@ -17,7 +18,7 @@ export function parseClause(parse: ParsePython, clause: Clause): ParsedClause | 
 
 /** Only the outermost call is checked against them, so a function that calls itself has none. */
 export function assumptionsForEveryCall({ contract, focal }: Analysis, parse: ParsePython): ParsedClause[] {
-  const names = field(focal.node, "body").descendantsOfType("identifier");
+  const names = bodyOf(focal).descendantsOfType("identifier");
   if (contract.assume.length === 0 || names.some(({ text }) => text === focal.shortName)) return [];
   return contract.assume.flatMap((clause) => parseClause(parse, clause) ?? []);
 }

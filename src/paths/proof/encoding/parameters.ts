@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { PythonFunction } from "../../syntax/functions";
+import { parameterNodesOf } from "../../syntax/functions";
 import { nameAt } from "../../syntax/imports";
 import { decoratorsOf, field, partsOf } from "../../syntax/source";
 import { ANY_BUILT_IN } from "./frame";
@@ -112,7 +113,7 @@ export function readParameters(scope: Scope, focal: PythonFunction): Parameter[]
   // A decorator may pass other arguments than it was given, and so may the function around a nested one.
   const isShielded =
     focal.nested || decoratorsOf(focal.node).some(({ text }) => !HARMLESS_DECORATOR.test(text));
-  return partsOf(field(focal.node, "parameters")).flatMap((node): Parameter[] => {
+  return parameterNodesOf(focal).flatMap((node): Parameter[] => {
     const [identifier] = node.descendantsOfType("identifier");
     if (!identifier) return [];
     const name = nameAt(identifier);

@@ -4,7 +4,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Analysis } from "../../analysis";
 import { parameterNames } from "../../contract";
-import { isDocstring } from "../../syntax/functions";
+import { bodyOf, isDocstring, parameterNodesOf } from "../../syntax/functions";
 import { decoratorsOf, field, flatten, partsOf } from "../../syntax/source";
 import { decide, evaluate } from "./expressions";
 import type { Frame } from "./frame";
@@ -110,7 +110,7 @@ export function frameAtEntry(script: Script, { module, focal }: Analysis, given:
   const isPlain =
     focal.name === focal.shortName && isBoundOnce(focal.name) && decoratorsOf(focal.node).length === 0;
   const names = parameterNames(focal);
-  const isStarred = partsOf(field(focal.node, "parameters")).some(({ text }) => /^\*+\w/.test(text));
+  const isStarred = parameterNodesOf(focal).some(({ text }) => /^\*+\w/.test(text));
   const isLazy = focal.node.text.startsWith("async") || focal.node.descendantsOfType("yield").length > 0;
   if (!scope?.isBuiltin("__name__") || !isPlain || isStarred || isLazy || names.length !== given.length)
     throw new Inexact();
@@ -129,6 +129,6 @@ export function frameAtEntry(script: Script, { module, focal }: Analysis, given:
 
 export function endingsOf(frame: Frame, { focal }: Analysis): Ending[] {
   const endings: Ending[] = [];
-  run({ ...frame, locals: new Map(frame.locals) }, partsOf(field(focal.node, "body")), "true", endings);
+  run({ ...frame, locals: new Map(frame.locals) }, partsOf(bodyOf(focal)), "true", endings);
   return endings;
 }

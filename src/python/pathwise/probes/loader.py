@@ -16,8 +16,9 @@ def _with_definitions_of(whole: CodeType, part: CodeType) -> CodeType:
     """The code of a file's statement, with its functions and classes taken from that of the whole file."""
 
     def place_of(each: object) -> object:
-        is_definition = isinstance(each, CodeType) and each.co_name not in ("<lambda>", "<genexpr>")
-        return is_definition and isinstance(each, CodeType) and (each.co_name, each.co_firstlineno)
+        if isinstance(each, CodeType) and each.co_name not in ("<lambda>", "<genexpr>"):
+            return each.co_name, each.co_firstlineno
+        return None
 
     rewritten = {place: each for each in whole.co_consts if (place := place_of(each))}
     return part.replace(co_consts=tuple(rewritten.get(place_of(each), each) for each in part.co_consts))

@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import cast
@@ -72,6 +73,12 @@ def _asks_on_import(text: str) -> bool:
     return any_asks(list(_running(tree)))
 
 
+@cache
+def _file_asks(path: str) -> bool:
+    """It is asked for each name that a test mentions. The cache ends with the request."""
+    return remembered("asks", path, _asks_on_import)
+
+
 def asks_on_import(name: str) -> bool:
     """Whether this is a file of the user's whose top level reads the keyboard or the command line."""
     try:
@@ -79,7 +86,7 @@ def asks_on_import(name: str) -> bool:
     except (ImportError, ValueError):
         return False
     path = (spec and spec.origin) or ""
-    return path.startswith(f"{ROOT}/") and remembered("asks", path, _asks_on_import)
+    return path.startswith(f"{ROOT}/") and _file_asks(path)
 
 
 def import_module(name: str) -> ModuleType:

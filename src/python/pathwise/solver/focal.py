@@ -219,11 +219,12 @@ def definition_at(module: ModuleType, line: int) -> Definition:
 def _find_script(module: ModuleType, definition: Definition, brief: Brief) -> FocalFunction:
     analysis = UsageAnalysis()
     analysis.read(definition, vars(module))
-    own_classes = [each for each in _user_classes(module) if each.__module__ == module.__name__]
+    classes = _user_classes(module)
+    own_classes = [each for each in classes if each.__module__ == module.__name__]
     for cls in own_classes:
         for member in list(vars(cls).values()):
             analysis.read_function(member, cls)
-    factory = ShapeFactory(analysis, _user_classes(module), definition)
+    factory = ShapeFactory(analysis, classes, definition)
     run = ScriptRun(factory, module.__name__, definition)
     # Each run makes the script's own names afresh, and its input is the run's to give.
     environment = [
