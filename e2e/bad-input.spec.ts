@@ -86,7 +86,7 @@ testInOpenTab(
     await app.finish("Run tests");
     const expected = {
       test_before: "passed, followed path 1",
-      test_thread: "Threads cannot run here",
+      test_thread: "passed",
       test_loop: "endless loop",
       test_recursion: "recursion went too deep",
       test_cached_recursion: "recursion went too deep",

@@ -1,6 +1,7 @@
 // Writes the runtime's messages as Python types, from their Zod schemas, so that mypy fails when the two sides disagree.
 
 import type { z } from "zod/mini";
+import * as learning from "../src/runtime/learn-protocol";
 import * as protocol from "../src/runtime/protocol";
 import * as races from "../src/runtime/race-protocol";
 import * as requests from "../src/runtime/requests";
@@ -92,7 +93,7 @@ export function pythonDefinitions(named: [name: string, schema: Schema][]): stri
 
 /** The text of `protocol.py`. An exported `fooSchema` is `Foo`, and an operation has `OpRequest`, `OpEvent` and `OpReply`. */
 export function protocolModule(): string {
-  const named = Object.entries({ ...protocol, ...races, ...requests, ...plan })
+  const named = Object.entries({ ...protocol, ...races, ...learning, ...requests, ...plan })
     .filter(([name]) => name.endsWith("Schema") && !name.endsWith("RequestSchema"))
     .map(([name, schema]): [string, Schema] => [capitalised(name.replace(/Schema$/, "")), schema as Schema]);
   const rows = Object.entries(protocol.OPERATIONS).map(([op, { event, reply }]) => {

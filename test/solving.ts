@@ -9,7 +9,7 @@ import { parse, projectOf, sandbox } from "./core";
 export const TESTS = "test_subject.py";
 
 /** A search with an aim that no input reaches then ends by this count of inputs, and a hunt for killers by this work. */
-function withLimits(stallLimit: number, work: number): Sandbox {
+function withLimits(sandbox: Sandbox, stallLimit: number, work: number): Sandbox {
   return {
     ...sandbox,
     request: (op, request, options) => {
@@ -33,6 +33,7 @@ export async function generated(
     beside = {},
     pathsOnly = false,
     assume = [] as string[],
+    host = sandbox,
     llm = undefined as LlmJob | undefined,
   } = {},
 ) {
@@ -41,7 +42,7 @@ export async function generated(
   let text = "";
   const notes: string[] = [];
   const { run } = await generateTests({
-    sandbox: withLimits(stallLimit, tellingWork),
+    sandbox: withLimits(host, stallLimit, tellingWork),
     parse,
     module,
     seed,

@@ -69,8 +69,9 @@ export function environmentFor(flags: PackageFlags, file?: string): Environment 
   return environmentOf({ given: flags.package, virtualEnv: process.env.VIRTUAL_ENV, importRoot });
 }
 
-export function startSandbox({ supply } = environmentOf()): Sandbox {
-  return createSandbox(nodeHost(RUNTIME_FOLDER), { supply });
+/** `node` runs Python, if not this one. */
+export function startSandbox({ supply } = environmentOf(), node?: string): Sandbox {
+  return createSandbox(nodeHost(RUNTIME_FOLDER, node), { supply });
 }
 
 export function startZ3(): Z3 {

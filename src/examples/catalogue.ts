@@ -27,6 +27,32 @@ export const GRAPH_EXAMPLES: Entry[] = [
   graphEntry("defs-and-uses", "all-du-paths", "Defs and uses", "Data flow without code"),
 ];
 
+const THREADED = import.meta.glob<string>("./threads/*.py", { query: "?raw", import: "default" });
+
+function threadEntry(name: string, path: string, focal: string, title: string, shows: string): Entry {
+  const load: Entry["load"] = async () =>
+    newWorkspace([{ path, text: (await THREADED[`./threads/${path}`]?.()) ?? "" }], path, focal);
+  return { name, title, shows, load };
+}
+
+export const THREAD_EXAMPLES: Entry[] = [
+  threadEntry(
+    "lost-update",
+    "visits.py",
+    "VisitCounter.visit",
+    "A lost update",
+    "Two threads add one, and only one counts",
+  ),
+  threadEntry(
+    "check-then-act",
+    "seats.py",
+    "Flight.book",
+    "Check, then act",
+    "Every step holds the lock, and it still races",
+  ),
+  threadEntry("lock-order", "transfers.py", "Account.transfer", "Lock order", "Two transfers that deadlock"),
+];
+
 /** Each is a real run, as `npm run bench:llm -- --out` wrote it. */
 export const EXPERIMENT_EXAMPLES: Entry[] = [
   {
@@ -39,7 +65,7 @@ export const EXPERIMENT_EXAMPLES: Entry[] = [
 ];
 
 const BY_FRAGMENT = new Map<string, Entry>([
-  ...[...PATH_EXAMPLES, ...GRAPH_EXAMPLES, ...NET_EXAMPLES, ...EXPERIMENT_EXAMPLES].map(
+  ...[...PATH_EXAMPLES, ...GRAPH_EXAMPLES, ...THREAD_EXAMPLES, ...NET_EXAMPLES, ...EXPERIMENT_EXAMPLES].map(
     (entry) => [`#example/${entry.name}`, entry] as const,
   ),
   ...LESSONS.map((entry) => [`#lesson/${entry.name}`, entry] as const),

@@ -126,6 +126,11 @@ const COURSE: Record<string, [Attempt, Attempt, RegExp[]][]> = {
       [/state in which the fault matters/, /only where this one says/],
     ],
   ],
+  threads: [
+    [{ answers: ["1", "2"] }, { answers: ["0", "0"] }, [/both read/, /same value first/]],
+    [{ answers: ["2", "0"] }, { answers: ["0", "1"] }, [/given up between/, /would hang/]],
+    [{ answers: ["1", "2"] }, { answers: ["0", "0"] }, [/holds nothing/, /another thread/]],
+  ],
 };
 
 async function marksFor(task: Task, { asserts = [], answers = [], fires }: Attempt) {

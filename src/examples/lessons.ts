@@ -12,6 +12,7 @@ const COURSE = [
   ["mutants", "Coverage against mutants", "Running code is not checking it"],
   ["prompts", "What path prompts do for an LLM", "A real model's run, to study without a key"],
   ["races", "Races from a net", "Find a race in a model, and then in real code"],
+  ["threads", "Races between threads", "A lost update, check-then-act, and lock order"],
 ] as const;
 
 export const LESSONS: Entry[] = COURSE.map(([name, title, shows], index) => ({

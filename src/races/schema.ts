@@ -15,8 +15,8 @@ const recordingSchema = z.object({
 
 /** What tests an API from a net. */
 export const racesSchema = z.object({
-  /** Of the adapter and the files. Python unless given. */
-  language: z.optional(z.enum(["python", "rust"])),
+  /** Of the adapter and the files. Python under tasks unless given. */
+  language: z.optional(z.enum(["python", "threads", "rust"])),
   /** The version that Rust is built with, if not the default. */
   tokio: z.optional(z.string()),
   adapter: z.optional(z.string()),

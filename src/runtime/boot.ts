@@ -3,10 +3,13 @@ import { hostNow, installClock } from "./clock";
 import { isolator } from "./isolate";
 import type { RuntimeMessage } from "./protocol";
 import type { RuntimeBytes, RuntimeFile } from "./runtime-files";
+import { CAN_SWITCH_STACKS, installStacks } from "./stacks";
 
 const SIGALRM = 14;
 const TICK_MS = 20;
 const POLLS_PER_CLOCK_READ = 16;
+/** `sandbox.ts` puts this field first, so that a long request is not parsed twice. */
+const USES_THREADS = '{"usesThreads":true';
 
 type Loader = typeof loadPyodide;
 type Options = NonNullable<Parameters<Loader>[0]>;
@@ -81,7 +84,9 @@ export async function boot(
     }
     pyodide.pyimport("pathwise.clock").install(installClock());
     pyodide.pyimport("pathwise.interpreter").prepare();
-    const { isolate, isDirty } = isolator(pyodide, crash);
+    const isolation = isolator(pyodide, crash);
+    const { isolate, isDirty } = isolation;
+    installStacks(pyodide, isolation, crash);
     pyodide.pyimport("pathwise.isolation").install(isolate, isDirty);
     const { handle } = pyodide.pyimport("pathwise.api");
     pyodide.setInterruptBuffer(ticker());
@@ -90,8 +95,12 @@ export async function boot(
     return (request) => {
       // The host then asks a new runtime.
       if (isDirty()) return crash("Earlier code used Pyodide's own interface.");
+      const reply = (text: string): void => post({ kind: "reply", text });
       try {
-        post({ kind: "reply", text: handle(request, send) });
+        // Only such a request pays for a stack that can be suspended.
+        if (CAN_SWITCH_STACKS && request.startsWith(USES_THREADS))
+          handle.callPromising(request, send).then(reply, crash);
+        else reply(handle(request, send));
       } catch (error) {
         crash(error);
       }

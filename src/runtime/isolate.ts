@@ -13,8 +13,10 @@ export type Isolate = (work: () => string) => string;
 
 export interface Isolator {
   isolate: Isolate;
+  isolateAsync(work: () => Promise<string>): Promise<string>;
   /** The code has used Pyodide's JavaScript side, which may keep addresses in the memory. Nothing is put back then. */
   isDirty(): boolean;
+  markDirty(): void;
 }
 
 /** Calls `onUse` when Python code uses `pyodide_js`, its one way to a promise or a timer. */
@@ -49,27 +51,48 @@ export function isolator(pyodide: PyodideAPI, onCrash: (error: unknown) => void)
   // Pyodide reads the module while it registers it, which is no use by the user's code.
   isDirty = false;
 
-  const isolate: Isolate = (work) => {
+  /** Gives the function that puts all back. */
+  const save = (): (() => void) => {
     const size = emscripten._sbrk(0) >>> 0;
     const used = spare.pop();
     const copy = used && used.length >= size ? used : new Uint8Array(size);
     copy.set(emscripten.HEAPU8.subarray(0, size));
     const streams = [...FS.streams];
-    let answer: string;
-    try {
-      answer = work();
-    } catch (error) {
-      // The Python frames that wait for the answer cannot be relied on to pass a fatal error up.
-      onCrash(error);
-      throw error;
-    }
-    if (isDirty) return answer;
-    emscripten.HEAPU8.set(copy.subarray(0, size));
-    spare.push(copy);
-    // Code may also have closed a descriptor that it did not open, as `open(0).read()` does.
-    FS.streams.splice(0, Infinity, ...streams);
-    for (const [descriptor, stream] of streams.entries()) if (stream) stream.fd = descriptor;
-    return answer;
+    return () => {
+      if (isDirty) return;
+      emscripten.HEAPU8.set(copy.subarray(0, size));
+      spare.push(copy);
+      // Code may also have closed a descriptor that it did not open, as `open(0).read()` does.
+      FS.streams.splice(0, Infinity, ...streams);
+      for (const [descriptor, stream] of streams.entries()) if (stream) stream.fd = descriptor;
+    };
   };
-  return { isolate, isDirty: () => isDirty };
+  // The Python frames that wait for the answer cannot be relied on to pass a fatal error up.
+  const crash = (error: unknown): never => {
+    onCrash(error);
+    throw error;
+  };
+
+  return {
+    isolate(work) {
+      const restore = save();
+      try {
+        const answer = work();
+        restore();
+        return answer;
+      } catch (error) {
+        return crash(error);
+      }
+    },
+    async isolateAsync(work) {
+      const restore = save();
+      const answer = await work().catch(crash);
+      restore();
+      return answer;
+    },
+    isDirty: () => isDirty,
+    markDirty() {
+      isDirty = true;
+    },
+  };
 }

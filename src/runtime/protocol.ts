@@ -1,4 +1,5 @@
 import { z } from "zod/mini";
+import { learnedSubjectSchema } from "./learn-protocol";
 import type { REQUESTS } from "./requests";
 
 // What Python answers. Any of it may have been written by a stranger's code, so all of it is validated.
@@ -172,8 +173,6 @@ export type Recording = z.infer<typeof recordingSchema>;
 
 export const watchedSchema = z.object({
   subject: z.object({ path: z.string(), text: z.string() }),
-  /** For each trace and each of its marks: the subject's lines that ran since the mark before, each with its call or 0. */
-  lines: z.array(z.array(z.array(z.tuple([count, count])))),
   coverage: z.extend(lineCoverage, figuresSchema.shape),
 });
 
@@ -290,6 +289,7 @@ export const OPERATIONS = {
     /** The traces are as printed. */
     reply: z.object({ problem, traces: z.array(z.string()), watched: z.optional(watchedSchema) }),
   },
+  learn: { event: z.never(), reply: z.object({ problem, subject: z.nullable(learnedSubjectSchema) }) },
 } satisfies Record<RequestName, object>;
 
 export type RequestName = keyof typeof REQUESTS;

@@ -2,6 +2,7 @@
 
 import { z } from "zod/mini";
 import type { Project } from "../project/project";
+import { learnRequestSchema } from "./learn-protocol";
 import { racesRequestSchema } from "./race-protocol";
 import { searchPlanSchema } from "./search-plan";
 
@@ -137,4 +138,5 @@ export const REQUESTS = {
   tryInput: z.object({ ...recording, setUp: z.string(), call: z.string(), isStatement: z.boolean() }),
   /** The project's source is the adapter. */
   races: z.extend(racesRequestSchema, { project }),
+  learn: z.extend(learnRequestSchema, { project }),
 };

@@ -1,5 +1,6 @@
 import { cachedPerObject } from "../base/collections";
 import { CannotRun, UserError } from "../base/errors";
+import type { ProjectFile } from "../project/project";
 import { type Channel, openChannel, type RuntimeHost, RuntimeLost, unlessAborted } from "./channel";
 import { type EventOf, OPERATIONS, type ReplyOf, type RequestName, type Requests } from "./protocol";
 import { NO_PACKAGES, Site, type Supplied, type Supply } from "./site";
@@ -35,6 +36,11 @@ interface SandboxOptions {
 
 /** Longer than Python's own limit on importing one module. */
 const INSTALL_SECONDS = 120;
+
+const mentionsThreads = cachedPerObject(
+  ({ path, text }: ProjectFile) =>
+    path.endsWith(".py") && /\b(threading|concurrent|to_thread|run_in_executor)\b/.test(text),
+);
 
 export function createSandbox(host: RuntimeHost, { keepSpare, supply }: SandboxOptions = {}): Sandbox {
   const siteOf = cachedPerObject((_: Channel) => new Site());
@@ -99,15 +105,23 @@ export function createSandbox(host: RuntimeHost, { keepSpare, supply }: SandboxO
       }
     };
     try {
-      const reply = await runtime.ask(JSON.stringify({ op, ...request, site }), {
-        seconds: silenceSeconds,
-        signal,
-        onEvent: (text) => {
-          const event = validated("event", text);
-          mayRetry = false;
-          onEvent?.(event as EventOf<typeof op>);
+      const reply = await runtime.ask(
+        JSON.stringify({
+          usesThreads: "project" in request && request.project.files.some(mentionsThreads),
+          op,
+          ...request,
+          site,
+        }),
+        {
+          seconds: silenceSeconds,
+          signal,
+          onEvent: (text) => {
+            const event = validated("event", text);
+            mayRetry = false;
+            onEvent?.(event as EventOf<typeof op>);
+          },
         },
-      });
+      );
       return validated("reply", reply) as ReplyOf<typeof op>;
     } catch (error) {
       if (mayRetry && error instanceof RuntimeLost && error.reason === "crashed")

@@ -1,6 +1,7 @@
 import { CannotRun } from "../../base/errors";
 import { counted } from "../../base/text/plurals";
 import { NetError } from "../../nets/net";
+import { backendOf } from "../../races/backends/backends";
 import { pythonExecutor } from "../../races/backends/tasks/python";
 import { buildScenario } from "../../races/scenarios/build";
 import { type ApiModel, readApiModel } from "../../races/scenarios/model";
@@ -33,6 +34,7 @@ interface Subjects {
   model: ApiModel;
   right: Executor;
   faulty: Executor;
+  usesThreads?: boolean;
   signal?: AbortSignal;
 }
 
@@ -46,10 +48,11 @@ function modelOf(task: BaseTask): ApiModel {
 }
 
 function subjectsOf(goal: SubjectFault, { task, sandbox, signal }: TaskContext): Subjects {
-  const [model, net] = [modelOf(task), task.net ?? { text: "" }];
+  const [model, net] = [modelOf(task), task.net ?? ({ text: "" } as TaskNet)];
+  const { usesThreads } = backendOf(net.races);
   const executorOf = ({ races: { adapter = "", files = [], subject } = {} }: TaskNet): Executor =>
-    pythonExecutor(sandbox, model, { adapter, files, subject });
-  return { model, right: executorOf(net), faulty: executorOf(withFault(net, goal)), signal };
+    pythonExecutor(sandbox, model, { adapter, files, subject }, usesThreads);
+  return { model, right: executorOf(net), faulty: executorOf(withFault(net, goal)), usesThreads, signal };
 }
 
 /** Throws `CannotRun` if the adapter or either subject cannot be loaded. */
@@ -58,7 +61,7 @@ async function load({ right, faulty, signal }: Subjects): Promise<void> {
 }
 
 async function firstFailure(
-  { model, signal }: Subjects,
+  { model, usesThreads, signal }: Subjects,
   executor: Executor,
   scenario: Scenario,
 ): Promise<{ failure?: Failure; error?: string }> {
@@ -68,6 +71,7 @@ async function firstFailure(
     seconds: Infinity,
     secondsAfterFailure: 0,
     skipsShrinking: true,
+    usesThreads,
     signal,
   });
   const [failure] = failures.toSorted((one, other) => one.foundAt - other.foundAt);
@@ -148,13 +152,14 @@ export async function checkForGrading(goal: SubjectFault, context: TaskContext):
 /** Shows that the goal can be met: by the author's own scenario, or else by one that a search finds. */
 export async function reviewExpose(goal: SubjectFault, context: ReviewContext): Promise<GoalReview> {
   const subjects = subjectsOf(goal, context);
-  const { model, faulty, signal } = subjects;
+  const { model, faulty, usesThreads, signal } = subjects;
   await load(subjects);
   const own = await markScripts(goal, subjects, context.solution.net?.races?.scripts ?? []);
   if (own.share === 1) return ready(`Your scenario ${own.summary}`);
   const { failures, errors } = await searchRaces(model, faulty, {
     maxRuns: MOST_RUNS,
     leastRuns: LEAST_RUNS,
+    usesThreads,
     seconds: Infinity,
     secondsAfterFailure: 0,
     signal,

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { type Command, Option } from "commander";
 import { UserError } from "../../base/errors";
 import { BUILT_IN_RACES, builtInRace } from "../../examples/races";
@@ -6,19 +6,15 @@ import type { CheckedNet } from "../../nets/check";
 import { NetError } from "../../nets/net";
 import { DEFAULT_LLM_SECONDS, DEFAULT_SCENARIOS } from "../../races/llm/concretise/llm-search";
 import { buildScenario } from "../../races/scenarios/build";
-import { type ApiModel, readApiModel } from "../../races/scenarios/model";
-import type { Scenario } from "../../races/scenarios/scenario";
-import { nothingRan, testNameOf } from "../../races/search/findings";
-import { DEFAULT_RACE_SECONDS, searchRaces } from "../../races/search/search";
-import type { RaceReport } from "../../races/search/types";
+import { readApiModel } from "../../races/scenarios/model";
+import { DEFAULT_RACE_SECONDS } from "../../races/search/search";
 import { addPackageOption, numberWhere, subcommand } from "../flags";
 import { addLlmOptions, addRepairsOption } from "../llm-flags";
-import { racesAsJson, racesAsText } from "../race-report";
 import type { TargetFlags } from "../races/flags";
 import { type CommandTarget, openTarget } from "../races/open-target";
-import { type CommandReport, type ConcretiseFlags, searchWithLlm } from "../races/with-llm";
+import { addSearchOptions, checkFolder, present, search, withStories } from "../races/searching";
+import { type ConcretiseFlags, searchWithLlm } from "../races/with-llm";
 
-const PROGRESS_MILLISECONDS = 5000;
 const BUILT_IN_NAMES = BUILT_IN_RACES.map(({ name }) => name).join(", ");
 
 interface Flags extends TargetFlags, ConcretiseFlags {
@@ -28,51 +24,6 @@ interface Flags extends TargetFlags, ConcretiseFlags {
 
 type OpenNet = (name: string) => { net: CheckedNet; notes: string[] };
 
-function namesOf(model: ApiModel, { failures }: RaceReport): string[] {
-  const names = failures.map((failure) => testNameOf(model, failure));
-  return names.map((name, at) => {
-    const before = names.slice(0, at).filter((other) => other === name).length;
-    return before > 0 ? `${name}_${before + 1}` : name;
-  });
-}
-
-async function search(
-  model: ApiModel,
-  target: CommandTarget,
-  first: Scenario[],
-  flags: Flags,
-): Promise<RaceReport> {
-  // The budget is for the search, and not for starting Python or compiling.
-  await target.executor([]);
-  let shown = performance.now();
-  const report = await searchRaces(model, target.executor, {
-    seconds: flags.budget,
-    seed: flags.seed,
-    leastRuns: target.leastRuns,
-    first,
-    onProgress({ runs, verdicts }) {
-      if (performance.now() - shown < PROGRESS_MILLISECONDS) return;
-      shown = performance.now();
-      console.error(`${runs.toLocaleString("en")} runs, ${verdicts.semanticFailure} failed...`);
-    },
-  });
-  if (report.runs === 0) throw nothingRan(report);
-  return report;
-}
-
-function present(model: ApiModel, target: CommandTarget, report: CommandReport, { out, json }: Flags): void {
-  const { llm } = report;
-  const names = namesOf(model, report);
-  const paths = names.map(target.testPath);
-  if (out) for (const [at, failure] of report.failures.entries()) target.write(out, failure, names[at] ?? "");
-  if (json) console.log(JSON.stringify({ ...racesAsJson(report, paths), llm: llm?.json }));
-  else console.log(racesAsText(model, report, paths, out) + (llm ? `\n${llm.text}` : ""));
-  if (llm?.fault) throw llm.fault;
-  const [error] = report.errors;
-  if (report.failures.length > 0) process.exitCode = 1;
-  else if (error) throw new UserError(`The adapter could not drive the subject. ${error.verdict.message}`);
-}
-
 /** Before the search, so that a typo does not cost its results. */
 function checkPaths(name: string, { out }: Flags): void {
   if (!builtInRace(name) && !existsSync(name))
@@ -81,8 +32,7 @@ function checkPaths(name: string, { out }: Flags): void {
     throw new UserError(
       `${name} is code, and not a net. Give it as --subject, after a net's file or one of: ${BUILT_IN_NAMES}.`,
     );
-  if (out && existsSync(out) && !statSync(out).isDirectory())
-    throw new UserError(`--out takes a folder, and ${out} is a file.`);
+  checkFolder(out);
 }
 
 async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<void> {
@@ -97,7 +47,7 @@ async function testCommand(open: OpenNet, name: string, flags: Flags): Promise<v
     target = await openTarget(model, name, flags);
     const own = builtInRace(name)?.scripts.map((script) => buildScenario(model, script)) ?? [];
     const report = await (flags.with === "llm" ? searchWithLlm : search)(model, target, own, flags);
-    present(model, target, report, flags);
+    present(model, target, await withStories(model, target, report), flags);
   } catch (error) {
     throw error instanceof NetError ? new UserError(`Cannot test ${name}. ${error.message}`) : error;
   } finally {
@@ -117,18 +67,14 @@ export function addNetTestCommand(net: Command, open: OpenNet): void {
       new Option("--with <maker>", "what makes the tests").choices(["adapter", "llm"]).default("adapter"),
     )
     .option(
-      "--budget <seconds>",
-      `how long to search: ${DEFAULT_RACE_SECONDS}, or ${DEFAULT_LLM_SECONDS} with an LLM, unless given`,
-      numberWhere((seconds) => seconds > 0 && seconds < Infinity, "a positive number"),
+      "--threads",
+      "run each call in a thread; this is the default if the code imports threading and not asyncio",
     )
-    .option(
-      "--seed <n>",
-      "another seed gives other scenarios",
-      numberWhere(Number.isSafeInteger, "a whole number"),
-      0,
-    )
-    .option("--out <dir>", "write a stand-alone test there for each failure")
     .option("--run-native", "compile and run Rust that is not built in; it has no sandbox");
+  addSearchOptions(
+    command,
+    `how long to search: ${DEFAULT_RACE_SECONDS}, or ${DEFAULT_LLM_SECONDS} with an LLM, unless given`,
+  );
   addRepairsOption(addLlmOptions(command)).option(
     "--scenarios <n>",
     "how many scenarios the LLM writes a test for",

@@ -6,6 +6,7 @@ export interface TargetFlags extends PackageFlags {
   adapter?: string;
   variant?: string;
   with?: "adapter" | "llm";
+  threads?: boolean;
   runNative?: boolean;
 }
 

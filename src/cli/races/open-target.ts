@@ -5,8 +5,12 @@ import { builtInRace } from "../../examples/races";
 import { contentOf } from "../../project/file-bytes";
 import type { BackendTools, RaceBackend, RunningTarget } from "../../races/backends/backend";
 import { BACKENDS, backendOf } from "../../races/backends/backends";
+import { TASKS } from "../../races/backends/tasks/backend";
+import { isForThreads, THREADS } from "../../races/backends/threads/backend";
 import type { ApiModel } from "../../races/scenarios/model";
-import type { JudgedRun } from "../../races/search/types";
+import type { JudgedRun, SubjectBinding } from "../../races/search/types";
+import { canRunThreads } from "../../runtime/node/host";
+import type { Sandbox } from "../../runtime/sandbox";
 import { environmentFor, loadParser, loadRustParser, startSandbox } from "../assets";
 import { readPython, save } from "../files";
 import { compile } from "./cargo";
@@ -19,7 +23,10 @@ const LOADERS = { ".py": loadPythonBinding, ".rs": loadRustBinding };
 
 /** The command lends every backend all that it needs, so its targets always run. */
 export interface CommandTarget extends RunningTarget, Pick<BackendTools, "leastRuns" | "testPath"> {
-  /** Writes a run's test. A file of the subject's that is there already is left alone. */
+  usesThreads?: boolean;
+  /** A file that is there already is left alone. */
+  writeSubject(folder: string): void;
+  /** Writes a run's test, and the subject beside it. */
   write(folder: string, run: JudgedRun, name: string): void;
   close(): void;
 }
@@ -40,37 +47,65 @@ function chooseBackend(net: string, { adapter, subject }: TargetFlags): RaceBack
   return backend;
 }
 
-export async function openTarget(model: ApiModel, net: string, flags: TargetFlags): Promise<CommandTarget> {
-  const backend = chooseBackend(net, flags);
-  const binding = await LOADERS[backend.extension](net, flags);
+export async function commandTarget(
+  backend: RaceBackend,
+  sandbox: Sandbox,
+  model: ApiModel,
+  binding: SubjectBinding,
+): Promise<CommandTarget> {
   const tools = await backend.load();
-  const host = {
-    sandbox: startSandbox(environmentFor(flags, flags.subject)),
-    parse: await loadParser(),
-    loadRustParser,
-    cargo: compile,
-  };
-  const target = tools.open(host, model, binding);
+  const target = tools.open(
+    { sandbox, parse: await loadParser(), loadRustParser, cargo: compile },
+    model,
+    binding,
+  );
   const companions = new Set(tools.filesBeside?.(binding));
+  const writeSubject = (folder: string): void => {
+    for (const file of companions) {
+      const path = join(folder, file.path);
+      if (!existsSync(path)) save(path, contentOf(file));
+      else if (path.endsWith(".py") && readPython(path) !== file.text)
+        console.error(`${path} is not the file that was tested, and was left as it is.`);
+    }
+    companions.clear();
+  };
   return {
     ...(target as RunningTarget),
     leastRuns: tools.leastRuns,
+    usesThreads: backend.usesThreads,
     testPath: tools.testPath,
+    writeSubject,
     write(folder, run, name) {
       const exported = tools.exportTest(model, binding, run, name);
       const files = typeof exported === "string" ? [{ path: "", text: exported }] : exported;
       for (const { path, text } of files) save(join(folder, tools.testPath(name), path), text);
-      for (const file of companions) {
-        const path = join(folder, file.path);
-        if (!existsSync(path)) save(path, contentOf(file));
-        else if (path.endsWith(".py") && readPython(path) !== file.text)
-          console.error(`${path} is not the file that was tested, and was left as it is.`);
-      }
-      companions.clear();
+      writeSubject(folder);
     },
     close() {
       target.close?.();
-      host.sandbox.close();
+      sandbox.close();
     },
   };
+}
+
+/** The same Python can be for tasks or for threads. */
+function pythonBackend(
+  { adapter, files }: SubjectBinding,
+  { threads, with: maker }: TargetFlags,
+): RaceBackend {
+  if (threads) return THREADS;
+  if (maker === "llm" || !isForThreads([adapter, ...files.map(({ text }) => text)])) return TASKS;
+  if (canRunThreads()) return THREADS;
+  console.error(
+    "The code is for threads, which need Node 24 or later. Here its calls come one at a time, so no race can show.",
+  );
+  return TASKS;
+}
+
+export async function openTarget(model: ApiModel, net: string, flags: TargetFlags): Promise<CommandTarget> {
+  const chosen = chooseBackend(net, flags);
+  if (flags.threads && chosen !== TASKS) throw new UserError("--threads goes with an adapter in Python.");
+  const binding = await LOADERS[chosen.extension](net, flags);
+  const backend = chosen === TASKS ? pythonBackend(binding, flags) : chosen;
+  return commandTarget(backend, startSandbox(environmentFor(flags, flags.subject)), model, binding);
 }

@@ -1,20 +1,15 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { UserError } from "../../base/errors";
-import { folderOf, joinPath } from "../../base/file-paths";
 import { builtInRace } from "../../examples/races";
 import type { BuiltInRace } from "../../examples/races/catalogue";
+import { importablePath } from "../../races/backends/tasks/importable";
 import { standAlone, subjectModuleOf } from "../../races/backends/tasks/python";
 import type { SubjectBinding } from "../../races/search/types";
 import { loadParser } from "../assets";
 import { readPython } from "../files";
 import { loadProject } from "../project";
 import { adapterBeside, type TargetFlags } from "./flags";
-
-/** A stand-in is imported under this name when its own would hide, or be hidden by, one of Python's modules. */
-const STAND_IN = "subject_under_test.py";
-const TAKEN_NAMES =
-  /^(asyncio|queue|threading|select|selectors|signal|types|collections|subprocess|test|code)\.py$/;
 
 async function adapterFrom(file: string): Promise<SubjectBinding> {
   if (!existsSync(file))
@@ -40,8 +35,7 @@ async function withSubject(binding: SubjectBinding, file: string): Promise<Subje
   const { source, files } = isOfLibrary
     ? { source: basename(file), files: [{ path: basename(file), text: readPython(file) }] }
     : loadProject(await loadParser(), file).project;
-  const isImportable = /^[\p{L}_][\p{L}\p{N}_/]*\.py$/u.test(source) && !TAKEN_NAMES.test(source);
-  const subject = isImportable ? source : joinPath(folderOf(source), STAND_IN);
+  const subject = importablePath(source);
   const adapted = (text: string) => (source.includes("/") ? text : standAlone(text, tested));
   const own = files.map((each) =>
     each.path === source ? { path: subject, text: adapted(each.text) } : each,

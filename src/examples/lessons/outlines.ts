@@ -8,19 +8,20 @@ import tickets from "../paths/tickets.py?raw";
 
 // A lesson is an exercise like any lecturer's. Its texts and its code are the files beside this one.
 
-const FILES = import.meta.glob<string>("./*.{md,py,edges,net}", {
+const FILES = import.meta.glob<string>(["./*.{md,py,edges,net}", "../threads/*.py"], {
   query: "?raw",
   import: "default",
   eager: true,
 });
 
-type LessonName = "paths" | "branches" | "basis" | "infeasible" | "loops" | "mutants" | "prompts" | "races";
+type LessonName =
+  "paths" | "branches" | "basis" | "infeasible" | "loops" | "mutants" | "prompts" | "races" | "threads";
 type Unnamed<T> = T extends Goal ? Omit<T, "id"> : never;
 type Outline = Pick<Task, "title" | "source" | "hints"> &
   Partial<Omit<Task, "goals">> & { goals: Unnamed<Goal>[] };
 
 function file(name: string): string {
-  return FILES[`./${name}`] ?? "";
+  return FILES[`./${name}`] ?? FILES[`../threads/${name}`] ?? "";
 }
 
 /** The right option is given as text alone, and a wrong one with its hint. */
@@ -48,6 +49,7 @@ function recordedTests(strategy: string): string {
   return suites?.find((each) => each.strategy === strategy)?.testFile ?? "";
 }
 
+const TO_SEARCH = { lockedSource: false, hideGenerators: false };
 const LIBRARY = { source: "library.py", function: "late_fee", starter: file("test_library.py") };
 const GREETINGS = { source: "greetings.py", function: "greet" };
 const PARCELS = { source: "parcels.py", function: "postage", criterion: "basis" } as const;
@@ -335,6 +337,78 @@ const OUTLINES: Record<LessonName, Outline[]> = {
         "With two seats, two bookings both succeed in any order. Which call must the class refuse?",
         "Fire `book`, `book` and `turn_away`. Then read the failure in the Races tab.",
       ],
+    },
+  ],
+  threads: [
+    {
+      ...TO_SEARCH,
+      title: "A lost update",
+      source: "visits.py",
+      function: "VisitCounter.visit",
+      goals: [
+        question(
+          "Two threads each call `visit(1)` once. Which counts can they leave?",
+          ["Only 2", "What if both read `self.visits` before either writes it?"],
+          "1 or 2",
+          ["0, 1 or 2", "The last write always adds 1 to something."],
+        ),
+        question(
+          "Which lines must a lock hold together?",
+          ["Only the write, on line 10", "Both threads could still read the same value first."],
+          ["Lines 9 and 10, each in a `with` of its own", "Another thread can run between the two blocks."],
+          "Lines 9 and 10, in one `with`",
+        ),
+      ],
+      hints: [
+        "In the failure, look at which value each thread has read by the time that the first one writes.",
+      ],
+    },
+    {
+      ...TO_SEARCH,
+      title: "Check, then act",
+      source: "seats.py",
+      function: "Flight.book",
+      goals: [
+        question(
+          "One seat is free, and two threads call `book`. What can `free` be afterwards?",
+          ["Only 0", "The lock is given up between the check and the subtraction."],
+          ["0 or 1", "The first thread to check always finds room."],
+          "0 or -1",
+        ),
+        question(
+          "Which change mends it?",
+          "Check `self.free` inside the `with` that subtracts",
+          [
+            "Call `_has_room` inside that `with`",
+            "A `Lock` cannot be taken twice, even by its holder: that would hang.",
+          ],
+          ["Call `_has_room` twice", "Both threads can check twice before either subtracts."],
+        ),
+      ],
+      hints: ["Step through the failure, and watch who holds the lock when the second thread checks."],
+    },
+    {
+      ...TO_SEARCH,
+      title: "Lock order",
+      source: "transfers.py",
+      function: "Account.transfer",
+      goals: [
+        question(
+          "Which two calls can deadlock?",
+          ["`a.transfer(b, 1)` twice", "The second waits for the lock of `a`, and holds nothing meanwhile."],
+          "`a.transfer(b, 1)` and `b.transfer(a, 1)`",
+        ),
+        question(
+          "Which change rules a deadlock out?",
+          [
+            "Use an `RLock`",
+            "That lets one thread take its own lock again. Here the holder is another thread.",
+          ],
+          ["Take `other._lock` first", "The two calls still take the locks in opposite orders."],
+          "Always take the two locks in the same order, such as by `id`",
+        ),
+      ],
+      hints: ["The failure's sentence says which lock each thread holds, and which it waits for."],
     },
   ],
 };

@@ -11,7 +11,10 @@ from pathwise.folders import ROOT
 from pathwise.protocol import Place
 
 _ADVICE = {
-    limits.THREADS: "Threads cannot run here. Call the thread's target directly, or mock the thread.",
+    limits.THREADS: (
+        "Threads cannot run here: they need Node 24, Chrome 137, Firefox 153 or Safari 27, and a file that imports "
+        "threading or concurrent.futures. Call the thread's target directly, or mock the thread."
+    ),
     limits.PROCESSES: "Processes cannot start here. Replace the call with monkeypatch or a mock.",
 }
 

@@ -1,11 +1,13 @@
 """The one entry point that the host calls."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from pkgutil import resolve_name
 
 from pathwise.isolation import decode, encode, isolated
 from pathwise.packages import site
 from pathwise.runner import session
+from pathwise.threads.fixed import threads_allowed
 
 HANDLERS = {
     "check": "syntax:check",
@@ -23,6 +25,7 @@ HANDLERS = {
     "stepTest": "stepping.runs:step_test",
     "tryInput": "stepping.runs:try_input",
     "races": "races.driver:run_races",
+    "learn": "races.learning.learn:learn",
 }
 """The function for each operation. Most are imported on first use, so that running tests does not wait for them."""
 
@@ -35,7 +38,9 @@ def handle(text: str, send: Callable[[str], None]) -> str:
     def work() -> object:
         if "site" in request:
             site.bring_into_view(request["site"])
-        return handler(request, lambda event: send(encode(event)))
+        # The searches for races bring a scheduler of their own.
+        with nullcontext() if request["op"] in ("races", "learn") else threads_allowed():
+            return handler(request, lambda event: send(encode(event)))
 
     if "tests" in request:
         session.warm_up()

@@ -6,7 +6,7 @@ into a loop, and costs nothing in between.
 
 import math
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from types import FrameType
@@ -23,18 +23,22 @@ NEVER = math.inf
 
 class _Clock:
     expires = NEVER
+    on_tick: Callable[[], None] | None = None
+    """It is called in the middle of the user's code."""
 
 
 clock = _Clock()
 
 
 def _on_tick(_number: int, frame: FrameType | None) -> None:
-    if frame is None or monotonic() < clock.expires:
+    if frame is None or (monotonic() < clock.expires and not clock.on_tick):
         return
     # Inside our own tools it would damage their records; a later tick will find the user's code.
     package = frame.f_globals.get("__package__") or ""
     if not package.startswith(("pathwise", "coverage", "_pytest", "pluggy", "contextlib")):
         check()
+        if clock.on_tick:
+            clock.on_tick()
 
 
 def check() -> None:

@@ -4,6 +4,8 @@ import asyncio
 import heapq
 from typing import Any
 
+from pathwise.threads.scheduler import Scheduler, Wait
+
 
 class Deadlock(RuntimeError):
     """Natively the loop would wait for ever."""
@@ -30,6 +32,13 @@ class VirtualLoop(asyncio.BaseEventLoop):
         timers = self._scheduled
         while timers and timers[0].cancelled():
             heapq.heappop(timers)._scheduled = False
+        scheduler = Scheduler.here()
+        if not self._ready and not self._stopping and scheduler and len(scheduler.threads) > 1:
+            # Another thread may hand the loop a result before its next timer.
+            began = scheduler.now
+            deadline = began + timers[0].when() - self._now if timers else None
+            scheduler.wait("waits", Wait(lambda: bool(self._ready), deadline, is_poll=True))
+            self._now += scheduler.now - began
         if not self._ready and not self._stopping:
             if not timers:
                 raise Deadlock("every task is waiting, and nothing is left that could wake one")

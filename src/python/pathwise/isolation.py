@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pathwise import clock, folders
+from pathwise.threads import stacks
 
 # Bound now, because a test may monkeypatch the json module.
 encode = json.JSONEncoder().encode
@@ -36,7 +37,8 @@ def isolated[T](work: Callable[[], T]) -> T:
     os.umask(mask)
     # Otherwise each piece of work would draw the same numbers.
     random.seed()
-    answer: T = decode(_isolate(lambda: _encoded(work)))
+    isolate = stacks.isolate if stacks.can_switch() else _isolate
+    answer: T = decode(isolate(lambda: _encoded(work)))
     if _is_dirty():
         # This runtime gets no other request, and tidying it could crash before the answer is sent.
         return answer

@@ -24,6 +24,8 @@ export interface RaceBackend {
   names: RegExp;
   /** If not, it runs only where the host has its compiler. The page can then only export it, and no grader runs it. */
   isSandboxed: boolean;
+  /** Each call runs in a thread, under a scheduler that may stop it between any two steps. */
+  usesThreads?: true;
   /** The file that the adapter's own import names. */
   importedFile(binding: SubjectBinding): ProjectFile | undefined;
   /** The library that the adapter tests instead, with the page's words for it. */
@@ -72,7 +74,7 @@ export interface CodeAnalyser {
   checkAdapter?(model: ApiModel, adapter: string): string[];
 }
 
-/** The subject's source, the lines that ran before each entry of each trace, and their coverage. */
+/** The subject's source and its coverage. If there is only one trace, it tells its story. */
 export type LineTrace = NonNullable<ReplyOf<"races">["watched"]> & { traces: Trace[] };
 
 /** An adapter and its subject, opened on a host. */

@@ -1,10 +1,12 @@
 import type { RaceBackend } from "./backend";
 import { TASKS } from "./tasks/backend";
+import { THREADS } from "./threads/backend";
 import { TOKIO } from "./tokio/backend";
 
 /** Each key is what a workspace stores as `language`. */
 export const BACKENDS = {
   python: TASKS,
+  threads: THREADS,
   rust: TOKIO,
 } satisfies Record<string, RaceBackend>;
 

@@ -1,6 +1,6 @@
 import { getOrInsert } from "../../base/collections";
 import { partialCalls } from "../scenarios/contention";
-import type { ApiModel } from "../scenarios/model";
+import { type ApiModel, isOpenEnded } from "../scenarios/model";
 import { eventOf, type Scenario, type Schedule } from "../scenarios/scenario";
 import { evenly, firstOrders } from "../scenarios/shape";
 import type { JudgedRun, Trial } from "../search/types";
@@ -127,9 +127,9 @@ function outcomeIn({ calls }: Configuration, id: number): string {
 
 /**
  * Performs one slot of a schedule, however many ticks the subject takes over a call that can block. It gives the
- * configurations in which the event starts.
+ * configurations in which the event starts. If calls `mayOverlap`, any call may take its time.
  */
-function follow(possible: Reachable, { event, gap }: Schedule[number]): Configuration[] {
+function follow(possible: Reachable, { event, gap }: Schedule[number], mayOverlap = false): Configuration[] {
   const { rules } = possible;
   const { awaits, kind } = eventOf(rules.scenario, event);
   const isReady = (config: Configuration) =>
@@ -137,7 +137,7 @@ function follow(possible: Reachable, { event, gap }: Schedule[number]): Configur
   if (gap === "idle" || awaits.length > 0) possible.waitUntil((config) => rules.isSettled(config), isReady);
   possible.perform(event);
   const { configs } = possible;
-  if (kind === "call" && !rules.operationOf(event).canBlock)
+  if (kind === "call" && !mayOverlap && !rules.operationOf(event).canBlock)
     possible.until((config) => outcomeIn(config, event) !== BLOCKED);
   return configs;
 }
@@ -166,9 +166,10 @@ export function allowedEndings(
   scenario: Scenario,
   schedule: Schedule,
   seen?: Trace,
+  mayOverlap = false,
 ): { endings: Ending[]; isComplete: boolean } {
   const possible = new Reachable(new SuccessorRules(model, scenario, seen));
-  for (const slot of schedule) if (!possible.isCut) follow(possible, slot);
+  for (const slot of schedule) if (!possible.isCut) follow(possible, slot, mayOverlap);
   const endings = possible.isCut ? [] : possible.endings();
   if (possible.isCut) return { endings: [], isComplete: false };
   return { endings, isComplete: !possible.isUnspecified };
@@ -229,18 +230,23 @@ function endingOf(scenario: Scenario, trace: Trace): Ending {
 }
 
 /** The endings that a test of this schedule must accept. An empty ending accepts any. */
-export function acceptedEndings(model: ApiModel, { scenario, schedule }: Trial, trace?: Trace): Ending[] {
-  const { endings, isComplete } = allowedEndings(model, scenario, schedule, trace);
+export function acceptedEndings(
+  model: ApiModel,
+  { scenario, schedule }: Trial,
+  trace?: Trace,
+  mayOverlap = false,
+): Ending[] {
+  const { endings, isComplete } = allowedEndings(model, scenario, schedule, trace, mayOverlap);
   return isComplete ? endings : [{}];
 }
 
 /** The endings that a run's test accepts. A failure's own is ruled out, if need be by fixing the subject's timing. */
-export function endingsFor(model: ApiModel, run: JudgedRun): Ending[] {
+export function endingsFor(model: ApiModel, run: JudgedRun, mayOverlap = isOpenEnded(model)): Ending[] {
   const { scenario, schedule, trace, verdict } = run;
   if (verdict.kind !== "semanticFailure" || verdict.allowed.length === 0)
-    return acceptedEndings(model, run, trace);
+    return acceptedEndings(model, run, trace, mayOverlap);
   const seen = endingOf(scenario, trace);
-  const { endings } = allowedEndings(model, scenario, schedule, trace);
+  const { endings } = allowedEndings(model, scenario, schedule, trace, mayOverlap);
   const isSeen = (ending: Ending) => Object.entries(ending).every(([key, text]) => seen[key] === text);
   return endings.length === 0 || endings.some(isSeen) ? endingsAsTimed(model, scenario, trace) : endings;
 }

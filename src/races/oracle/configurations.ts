@@ -1,6 +1,6 @@
 import { describeMarking } from "../../nets/marking";
 import { type ApiRole, TASK } from "../scenarios/api";
-import { contentionOf, TIMEOUT_NAME } from "../scenarios/contention";
+import { contentionOf, givenOf, TIMEOUT_NAME } from "../scenarios/contention";
 import type { ApiModel, Operation } from "../scenarios/model";
 import { eventOf, type Scenario } from "../scenarios/scenario";
 import { type Literals, MAX_MOVES, type Move, type State } from "../scenarios/space";
@@ -179,6 +179,12 @@ export class SuccessorRules {
   isUnspecified(state: State, progress: CallProgress): boolean {
     const { call, task, outcome, cancel } = progress;
     if (outcome !== undefined) return false;
+    const operation = this.operationOf(call);
+    if (operation.isOpenEnded) {
+      // What a blocked call does next is known only where it is known what a new one would do.
+      const args = givenOf(operation, eventOf(this.scenario, call).literals);
+      return this.every(state, operation.name, operation.calls, args).every(({ role }) => role.isOptional);
+    }
     const moves = this.movesOf(state, progress);
     if (task === undefined) return !cancel && moves.length === 0 && !this.refusalOf(state, call);
     return cancel === "asked" && !moves.some(({ role }) => role.kind === "cancel");
@@ -193,7 +199,7 @@ export class SuccessorRules {
 
   /** The values that an observer may give. An empty list means that the net does not say. */
   observations(state: State, observer: string): string[] {
-    const moves = this.every(state, observer, this.model.observers.get(observer) ?? []);
+    const moves = this.every(state, `?${observer}`, this.model.observers.get(observer) ?? []);
     return [...new Set(moves.map(({ outcome }) => outcome as string))];
   }
 }

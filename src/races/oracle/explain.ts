@@ -72,10 +72,11 @@ export function wokenByTimeoutIn(rules: SuccessorRules, trace: Trace): Woken[] {
   return trace.flatMap((entry, end) => {
     if (entry.kind !== "end") return [];
     const { event: call, text: outcome } = entry;
-    if (!rules.canTimeOut(call) || outcome === CANCELLED || rules.isTimeout(call, outcome)) return [];
     const start = trace.findIndex((each) => each.kind === "start" && each.event === call);
+    if (start < 0 || !rules.canTimeOut(call) || outcome === CANCELLED || rules.isTimeout(call, outcome))
+      return [];
     const jump = trace.findLastIndex(({ kind, text }, at) => at < end && kind === "timer" && text === "");
-    if (start < 0 || jump < start) return [];
+    if (jump < start) return [];
     const isOwn = trace.slice(jump, end).some(({ kind, text }) => kind === "timer" && text === String(call));
     return isOwn && trace.slice(start, jump).some(({ kind }) => kind === "end")
       ? { call, outcome, jump }
@@ -157,9 +158,9 @@ export function explain(
 
     const isOwn = ({ call }: CallProgress) => entry.kind === "end" && call === entry.event;
     const calls = [...config.calls.filter(isOwn), ...config.calls.filter((each) => !isOwn(each))];
-    const unanswered = calls.find(
-      (each) => (entry.kind === "idle" || isOwn(each)) && rules.isUnspecified(config.state, each),
-    );
+    const mustAnswer = (each: CallProgress) =>
+      entry.kind === "idle" || isOwn(each) || rules.operationOf(each.call).isOpenEnded;
+    const unanswered = calls.find((each) => mustAnswer(each) && rules.isUnspecified(config.state, each));
     if (unanswered) unspecified ??= { ...here(config, at, true), unanswered };
     const follow = (change: Successor): boolean => {
       if (isHopeless(change)) return false;

@@ -155,6 +155,14 @@ export function judgeTrace(
   const found = quick.reached === trace.length ? quick : explain(rules, trace);
   const { reached, configs, firings, isUnspecified } = found;
   const unexplained = trace[reached];
+  const declined = trace.findIndex(({ kind }) => kind === "declined");
+  if (declined >= 0 && unexplained && reached > declined)
+    return {
+      kind: "pass",
+      firings: plain(firings),
+      unspecified: declined,
+      obstacle: "a call that gave up at a busy lock",
+    };
   if (unexplained && !isUnspecified)
     return failure(diagnose(rules, trace, unexplained, configs), reached, firings);
   if (last) {
@@ -171,7 +179,8 @@ export function judgeTrace(
 }
 
 export function judgeRun(model: ApiModel, { scenario, schedule }: Trial, trace: Trace): JudgedRun {
-  return { scenario, schedule, trace, verdict: judgeTrace(model, scenario, trace) };
+  const kept = trace.filter(({ kind }) => kind !== "branch");
+  return { scenario, schedule, trace: kept, verdict: judgeTrace(model, scenario, kept) };
 }
 
 /**

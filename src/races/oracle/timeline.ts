@@ -2,10 +2,10 @@ import { replay } from "../../nets/firing";
 import type { Marking } from "../../nets/marking";
 import type { Step } from "../../nets/net";
 import { laneName, MAIN_TASK } from "../scenarios/build";
-import type { ApiModel } from "../scenarios/model";
+import { type ApiModel, isOpenEnded } from "../scenarios/model";
 import type { Scenario } from "../scenarios/scenario";
 import type { JudgedRun } from "../search/types";
-import type { Trace, TraceEntry } from "./trace";
+import { isAside, type Trace, type TraceEntry } from "./trace";
 import type { Fired } from "./verdict";
 
 export interface Moment {
@@ -43,14 +43,26 @@ function entryIndicesOf(firings: Fired[], { roles }: ApiModel, { events }: Scena
   });
 }
 
-/** The lane of each event. A call of the main task may block in another order, or take a few ticks, and then gets the next letter. */
-function lanesOf({ events }: Scenario, trace: Trace): Map<number, string> {
+/** The lane of each event. A call of the main task may block in another order, or take a few ticks, and then gets the next letter. With `keepsLanes`, a release stays in the lane that acquired. */
+function lanesOf({ events }: Scenario, whole: Trace, keepsLanes: boolean): Map<number, string> {
+  const trace = whole.filter((entry) => !isAside(entry));
+  const isThreaded = whole.some(({ kind }) => kind === "overlap");
+  const slow = new Set<number>();
   const lanes = new Map(events.map(({ id, task }) => [id, task]));
   let letters = new Set(events.flatMap(({ task }) => (task === MAIN_TASK ? [] : task))).size;
   for (const [at, entry] of trace.entries()) {
     if (entry.kind !== "start" || lanes.get(entry.event) !== MAIN_TASK) continue;
-    const next = trace[at + 1];
-    if (next?.kind !== "end" || next.event !== entry.event) lanes.set(entry.event, laneName(letters++));
+    const { holder } = events[entry.event - 1] ?? {};
+    if (keepsLanes && holder && lanes.get(holder) !== MAIN_TASK) {
+      lanes.set(entry.event, lanes.get(holder) ?? MAIN_TASK);
+      slow.add(entry.event);
+      continue;
+    }
+    const [before, next] = [trace[at - 1], trace[at + 1]];
+    const joins = before?.kind === "start" && slow.has(before.event) && isThreaded;
+    if (next?.kind === "end" && next.event === entry.event && !joins) continue;
+    slow.add(entry.event);
+    lanes.set(entry.event, laneName(letters++));
   }
   return lanes;
 }
@@ -63,7 +75,7 @@ export function timelineOf(model: ApiModel, { scenario, trace, verdict }: Judged
   const firedAt = entryIndicesOf(firings, model, scenario, trace);
   const fault = verdict.kind === "semanticFailure" ? verdict.entryIndex : -1;
 
-  const laneOf = lanesOf(scenario, trace);
+  const laneOf = lanesOf(scenario, trace, isOpenEnded(model));
   const textOf = (entry: TraceEntry): string => {
     if (entry.kind === "look") return `${entry.operation} is ${entry.text}`;
     if (entry.kind === "timer") return entry.text ? `the timeout of ${entry.text} expires` : "time passes";
@@ -73,7 +85,7 @@ export function timelineOf(model: ApiModel, { scenario, trace, verdict }: Judged
     return entry.kind === "start" ? label : `${label} is skipped`;
   };
   const moments = trace.flatMap((entry, at): Moment | [] => {
-    if (entry.kind === "expect") return [];
+    if (entry.kind === "expect" || isAside(entry)) return [];
     return {
       entryIndex: at,
       kind: entry.kind,

@@ -21,10 +21,12 @@ export interface ApiRole {
   ending?: "returns" | "raises";
   /** How a call is refused when none of its transitions is enabled. */
   otherwise?: string;
+  /** `else unknown`: the call is allowed when none of its transitions is enabled, and may then do anything. */
+  isOpenEnded?: boolean;
 }
 
 const LINE =
-  /^(may\s+)?(call|resume|cancel|observe)\s+([A-Za-z_]\w*)\s*(?:\(([^()]*)\))?\s*(?:(blocks)|(returns|raises)\s+(-?\w+))?\s*(?:else\s+raises\s+(\w+))?$/;
+  /^(may\s+)?(call|resume|cancel|observe)\s+([A-Za-z_]\w*)\s*(?:\(([^()]*)\))?\s*(?:(blocks)|(returns|raises)\s+(-?\w+))?\s*(?:else\s+(?:raises\s+(\w+)|(unknown)))?$/;
 const USAGE =
   "Write it like call put(item) blocks, call get returns item, call take else raises Empty, " +
   "resume put, cancel put, observe size returns n, or internal.";
@@ -47,7 +49,8 @@ export function readApiRole(source: Transition, transition: CheckedTransition): 
     const isOptional = text !== "internal";
     return { transition, kind: "internal", operation: "", parameters: [], makes: [], isOptional };
   }
-  const [, may, kind, operation, list = "", blocks, ending, result, otherwise] = text.match(LINE) ?? [];
+  const [, may, kind, operation, list = "", blocks, ending, result, otherwise, unknown] =
+    text.match(LINE) ?? [];
   if (!kind || !operation) throw apiMistake(source, `This api line cannot be read. ${USAGE}`);
   const variable = (name?: string) => transition.variables.find((each) => each.name === name);
   const names = list.split(",").flatMap((name) => name.trim() || []);
@@ -56,7 +59,7 @@ export function readApiRole(source: Transition, transition: CheckedTransition): 
     if (!found) throw apiMistake(source, `The argument ${name} is no variable of this transition.`);
     return found;
   });
-  if (kind !== "call" && (names.length > 0 || otherwise))
+  if (kind !== "call" && (names.length > 0 || otherwise || unknown))
     throw apiMistake(source, "Only a call has arguments or an else.");
   if (kind === "observe" && ending !== "returns")
     throw apiMistake(source, "Say what is seen, as in observe size returns n.");
@@ -75,5 +78,6 @@ export function readApiRole(source: Transition, transition: CheckedTransition): 
     outcome: blocks ? undefined : (named ?? (kind === "cancel" ? CANCELLED : OK)),
     ending: ending as ApiRole["ending"],
     otherwise,
+    isOpenEnded: unknown !== undefined,
   };
 }

@@ -47,8 +47,10 @@ function findViolation(model: ApiModel, moves: Move[], step: Step | undefined): 
 function blankEvent(id: number, { role, args, literals, outcome }: Omit<Move, "to" | "step">): ScenarioEvent {
   const { operation, transition } = role;
   const kind = role.kind as EventKind;
-  const label =
-    kind === "internal" ? transition.name : `${operation}(${Object.values(args).map(textOf).join(", ")})`;
+  // A learned net's leases are its own bookkeeping, and no argument that the class sees.
+  const shown = role.parameters.filter(({ type }) => !role.isOpenEnded || type.kind !== "identity");
+  const values = shown.map(({ name }) => textOf(args[name] ?? ""));
+  const label = kind === "internal" ? transition.name : `${operation}(${values.join(", ")})`;
   return {
     id,
     kind,
@@ -98,7 +100,7 @@ function needsOf(
   events: ScenarioEvent[],
   uses: Pick<Move, "role" | "literals">[],
   enablers: number[],
-): ScenarioEvent["needs"] {
+): Pick<ScenarioEvent, "needs" | "holder"> {
   const use = uses[event.id - 1] as Move;
   const made = ({ role, literals }: Pick<Move, "role" | "literals">) =>
     role.makes.map((name) => literals[name]);
@@ -111,10 +113,11 @@ function needsOf(
   const enabling = earlier
     .filter(({ id, kind }) => kind !== "internal" && enablers.includes(id))
     .map(({ id, target }) => target ?? id);
-  return [...new Set([...makers, ...enabling])].flatMap((call) => {
+  const needs = [...new Set([...makers, ...enabling])].flatMap((call) => {
     const { outcome } = earlier.findLast(({ id, target }) => (target ?? id) === call) ?? {};
     return outcome === undefined ? [] : [{ call, outcome }];
   });
+  return { needs, ...(makers.length > 0 && { holder: makers[0] }) };
 }
 
 /** Works out a script's events, causes and conflicts. Throws a `NetError` if it does not fit the net. */
@@ -150,7 +153,7 @@ export function buildScenario(model: ApiModel, script: Script): Scenario {
       .slice(0, event.id - 1)
       .filter(({ id }) => family !== "partial-order" || causal.has(id));
     event.after = before.filter(isPerformed).map(({ id }) => id);
-    event.needs = needsOf(event, events, uses, enablers[event.id - 1] ?? []);
+    Object.assign(event, needsOf(event, events, uses, enablers[event.id - 1] ?? []));
     const ended = before.filter(({ kind, outcome }) => kind === "resume" && outcome !== undefined);
     const calls = ended.map(({ target }) => target as number);
     awaited.set(event.id, calls);

@@ -67,7 +67,7 @@ function stateWithout({ space }: ApiModel, firings: Move[], gone: number[], ance
 function enablersOf(model: ApiModel, before: Move[], move: Move, ancestors: Set<number>[]) {
   const enablers: number[] = [];
   const operation = model.operations.get(move.role.operation) as Operation;
-  if (move.role.kind !== "call" || operation.otherwise) return enablers;
+  if (move.role.kind !== "call" || operation.otherwise || operation.isOpenEnded) return enablers;
   const isSpecifiedWithout = (gone: number[]) =>
     isSpecified(model, stateWithout(model, before, gone, ancestors), operation, move.literals);
   const dropped: number[] = [];

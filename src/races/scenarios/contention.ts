@@ -3,7 +3,7 @@ import { type ApiRole, TASK } from "./api";
 import { type ApiModel, type Operation, SET_UP } from "./model";
 import type { Scenario } from "./scenario";
 import type { Literals, Move, State } from "./space";
-import { RandomWalk } from "./walk";
+import { RandomWalk, statesPassed } from "./walk";
 
 const MAX_SET_UPS = 8;
 const MAX_REPEATS = 30;
@@ -39,7 +39,7 @@ export function isSpecified(
 }
 
 /** A call's arguments, but for the identities that it makes. */
-function givenOf({ calls }: Operation, args: Literals): Literals {
+export function givenOf({ calls }: Operation, args: Literals): Literals {
   return Object.fromEntries(Object.entries(args).filter(([name]) => !calls[0]?.makes.includes(name)));
 }
 
@@ -122,7 +122,10 @@ function survey(model: ApiModel): Contention {
   const bare = all.filter((moves) => moves.every(({ role }) => role.operation === SET_UP));
   for (const operation of model.operations.values()) {
     const { name, canBlock, continuations } = operation;
-    if (bare.some((moves) => isUncontested(model, settledWalk(model, moves), operation)))
+    if (
+      !operation.isOpenEnded &&
+      bare.some((moves) => isUncontested(model, settledWalk(model, moves), operation))
+    )
       contention.uncontested.push(name);
     const walks = all.map((moves) => settledWalk(model, moves));
     const blocked = walks.flatMap((walk) => repeat(model, walk, operation));
@@ -152,16 +155,13 @@ export function partialCalls(model: ApiModel, scenario: Scenario): Set<number> {
 }
 
 function findPartialCalls(model: ApiModel, scenario: Scenario): Set<number> {
-  const { space, roles, operations } = model;
-  const passed = [space.initial];
-  for (const { transition, binding } of scenario.steps) {
-    const [move] = space.moves(passed.at(-1) as State, roles.get(transition) as ApiRole, binding);
-    if (move) passed.push(move.to);
-  }
+  const { operations } = model;
+  const passed = statesPassed(model, scenario);
   const states = [...passed.slice(operations.has(SET_UP) ? 1 : 0), ...contentionOf(model).extremes];
   const calls = scenario.events.filter(({ kind, operation: name, literals }) => {
     const operation = operations.get(name);
-    if (kind !== "call" || name === SET_UP || !operation || operation.otherwise) return false;
+    if (kind !== "call" || name === SET_UP || !operation || operation.otherwise || operation.isOpenEnded)
+      return false;
     const args = givenOf(operation, literals);
     return states.some((state) => !isSpecified(model, state, operation, args));
   });

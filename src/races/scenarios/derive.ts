@@ -42,6 +42,7 @@ export class Deriver {
   constructor(
     private readonly model: ApiModel,
     seed = 0,
+    private readonly canCancel = true,
   ) {
     this.random = seededRandom(seed);
     this.prefixes = new SeedPrefixes(model, this.random);
@@ -98,9 +99,13 @@ export class Deriver {
     return [`${space.shapeOf(walk.state)}>${name}`, `${before}>>${name}`, space.shapeOf(to)];
   }
 
+  private cancelsIn(walk: RandomWalk): Move[] {
+    return this.canCancel ? walk.cancels() : [];
+  }
+
   private movesIn(walk: RandomWalk): Move[] {
     const calls = this.calls.filter(({ operation }) => walk.canCall(operation));
-    return [...calls.flatMap((role) => walk.callsOf(role)), ...walk.cancels(), ...walk.due()];
+    return [...calls.flatMap((role) => walk.callsOf(role)), ...this.cancelsIn(walk), ...walk.due()];
   }
 
   private choices(walk: RandomWalk, weights: Map<string, number>): { move: Move; weight: number }[] {
@@ -111,7 +116,7 @@ export class Deriver {
           ({ operation, outcome }) => walk.canCall(operation) && (outcome || walk.blocked.size < MAX_BLOCKED),
         )
         .map((role) => walk.callsOf(role).filter((move) => this.isOffered(move))),
-      ...groupBy(walk.cancels(), ({ role }) => role).values(),
+      ...groupBy(this.cancelsIn(walk), ({ role }) => role).values(),
       due,
     ];
     const last = walk.moves.at(-1);
@@ -199,8 +204,11 @@ export class Deriver {
 }
 
 /** The first scenarios that a search with this seed would run, the most rewarding first. */
-export function rankedScenarios(model: ApiModel, { count = 30, seed = 0 } = {}): Scenario[] {
-  const deriver = new Deriver(model, seed);
+export function rankedScenarios(
+  model: ApiModel,
+  { count = 30, seed = 0, canCancel = true } = {},
+): Scenario[] {
+  const deriver = new Deriver(model, seed, canCancel);
   const scenarios: Scenario[] = [];
   while (scenarios.length < count) {
     const scenario = deriver.next();

@@ -13,10 +13,25 @@ const MAX_REJECTED = 100;
 export type Sampler = (scenario: Scenario, random: Random) => Schedule;
 
 /** The search through one scenario's schedules. Each run's trace shows which others there are. */
-export class Exploration {
+export interface Exploration {
+  readonly scenario: Scenario;
   /** How many schedules have been handed out. */
-  taken = 0;
+  readonly taken: number;
   /** How many the search may take before other scenarios have their turn. */
+  allowance: number;
+  /** Whether a run that is under way may yet bring more schedules. */
+  readonly isWaiting: boolean;
+  readonly isDone: boolean;
+  readonly isExhaustive: boolean;
+  /** Gives nothing if no schedule is known yet, or none is left. */
+  next(): Schedule | undefined;
+  /** Without a trace, the schedule was not run to its end. */
+  record(schedule: Schedule, trace?: Trace): void;
+}
+
+/** Tries each order of the events, and each tick of the loop for each event. */
+export class TickPlacements implements Exploration {
+  taken = 0;
   allowance: number;
   private answered = 0;
   private isCut = false;
@@ -35,7 +50,6 @@ export class Exploration {
     this.upcoming = this.orders.next().value;
   }
 
-  /** Whether a run that is under way may yet bring more schedules. */
   get isWaiting(): boolean {
     return this.answered < this.taken;
   }
@@ -48,7 +62,6 @@ export class Exploration {
     return this.isDone && !this.isCut;
   }
 
-  /** Gives nothing if no schedule is known yet, or none is left. */
   next(): Schedule | undefined {
     for (let tries = 0; tries < MAX_REJECTED; tries++) {
       const schedule = this.sample?.(this.scenario, this.random) ?? this.shaped();
@@ -71,7 +84,6 @@ export class Exploration {
     return frontier.splice(this.taken % 2 ? 0 : Math.floor(this.random() * frontier.length), 1)[0];
   }
 
-  /** Without a trace, the schedule was not run to its end. */
   record(schedule: Schedule, trace?: Trace): void {
     this.answered++;
     if (!trace) this.isCut = true;

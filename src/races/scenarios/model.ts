@@ -13,6 +13,8 @@ export interface Operation {
   /** The transitions that resume or cancel a blocked call of it. */
   continuations: ApiRole[];
   otherwise?: string;
+  /** The net describes it only within bounds, as a learned one does. */
+  isOpenEnded: boolean;
   canBlock: boolean;
   /** Whether the net says what it returns. If not, any result counts as `ok`. */
   hasResult: boolean;
@@ -43,6 +45,7 @@ export function readApiModel(net: CheckedNet): ApiModel {
       parameters,
       calls: [],
       continuations: [],
+      isOpenEnded: false,
       canBlock: false,
       hasResult: false,
     };
@@ -52,6 +55,7 @@ export function readApiModel(net: CheckedNet): ApiModel {
       throw fail(role, `Another transition says that ${name} else raises ${operation.otherwise}.`);
     operation.calls.push(role);
     operation.otherwise ??= role.otherwise;
+    operation.isOpenEnded ||= role.isOpenEnded === true;
     operation.canBlock ||= role.outcome === undefined;
     operation.hasResult ||= role.ending === "returns";
     operations.set(name, operation);
@@ -62,7 +66,9 @@ export function readApiModel(net: CheckedNet): ApiModel {
   for (const role of roles) {
     const operation = operations.get(role.operation);
     if (role.kind === "observe") {
-      if (operation) throw fail(role, `${role.operation} is a call already.`);
+      // A reader that takes no arguments can also be called while others run.
+      if (operation && (operation.parameters.length > 0 || !operation.hasResult))
+        throw fail(role, `${role.operation} is a call already.`);
       observers.set(role.operation, [...(observers.get(role.operation) ?? []), role]);
     } else if (role.kind === "resume" || role.kind === "cancel") {
       if (!operation?.canBlock) throw fail(role, `No transition says call ${role.operation} blocks.`);
@@ -78,6 +84,10 @@ export function readApiModel(net: CheckedNet): ApiModel {
     internals: roles.filter(({ kind }) => kind === "internal"),
     space: new MarkingSpace(net),
   };
+}
+
+export function isOpenEnded({ operations }: ApiModel): boolean {
+  return [...operations.values()].some((each) => each.isOpenEnded);
 }
 
 /** The names of the exceptions that the net lets it raise. */

@@ -47,6 +47,8 @@ export interface ScenarioEvent {
   awaits: number[];
   /** The calls that make its resources, or without which the net forbids it. It is skipped unless each has ended so. */
   needs: { call: number; outcome: string }[];
+  /** The call that made its first resource. */
+  holder?: number;
 }
 
 /** `place` holds the token that passes, or the resource that is shared. An edge of a script's own has none. */
@@ -74,17 +76,32 @@ export type BrokenCondition = { condition: string; place?: string; refusals: str
  * What passes before an event, once the calls that it awaits have ended: that many ticks of the loop, or all
  * until it is idle. In a tick, each task that is ready runs once, in the order in which they were woken.
  * With 0 the event follows at once, in the very task that it awaited if there is one. In Rust, a tick polls one.
+ * Threads have no ticks: calls with a number between them run together.
  */
 const gapSchema = z.union([z.int().check(z.minimum(0), z.maximum(1000)), z.literal("idle")]);
 
+/**
+ * When `thread` comes to the step `at` for the `visit`-th time, the thread `to` runs next. A call's thread is named
+ * by its event, and the first that event 2 starts is `2.1`. A switch is kept with the event of its `thread`.
+ */
+const switchSchema = z.object({ thread: z.string(), at: z.string(), visit: z.int(), to: z.string() });
+
 /** Every performed event of a scenario, in the order of performance. A run ends by going on until idle. */
-export const scheduleSchema = z.array(z.object({ event: z.int(), gap: gapSchema }));
+export const scheduleSchema = z.array(
+  z.object({ event: z.int(), gap: gapSchema, switches: z.optional(z.array(switchSchema)) }),
+);
 
 export type Gap = z.infer<typeof gapSchema>;
+export type Switch = z.infer<typeof switchSchema>;
 export type Schedule = z.infer<typeof scheduleSchema>;
 
 export function isPerformed({ kind }: { kind: EventKind }): boolean {
   return kind === "call" || kind === "cancel";
+}
+
+/** Whether each event comes only once all is at rest. */
+export function isSequential(schedule: Schedule): boolean {
+  return schedule.every(({ gap, switches }, at) => (at === 0 || gap === "idle") && !switches);
 }
 
 export function eventOf({ events }: Scenario, id: number): ScenarioEvent {

@@ -1,8 +1,19 @@
 import { type ApiRole, TASK } from "./api";
 import { type ApiModel, type Operation, SET_UP } from "./model";
+import type { Script } from "./scenario";
 import type { Literals, Move, State } from "./space";
 
 const MAX_SETTLING = 20;
+
+/** The initial state, and the one after each step that is enabled. */
+export function statesPassed({ space, roles }: ApiModel, { steps }: Script): State[] {
+  const passed = [space.initial];
+  for (const { transition, binding } of steps) {
+    const [move] = space.moves(passed.at(-1) as State, roles.get(transition) as ApiRole, binding);
+    if (move) passed.push(move.to);
+  }
+  return passed;
+}
 
 /** A firing sequence in the making, with the calls that are blocked at its end. */
 export class RandomWalk {

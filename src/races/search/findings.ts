@@ -4,8 +4,9 @@ import { wakerOf } from "../oracle/judge";
 import type { Verdict } from "../oracle/verdict";
 import { contentionOf } from "../scenarios/contention";
 import { NOTHING_TO_RUN } from "../scenarios/derive";
-import type { ApiModel } from "../scenarios/model";
-import type { Scenario, ScenarioEvent } from "../scenarios/scenario";
+import { type ApiModel, isOpenEnded } from "../scenarios/model";
+import { eventOf, type Scenario, type ScenarioEvent } from "../scenarios/scenario";
+import { needsFreeThreading, switchesOf } from "../scenarios/switches";
 import type { Failure, JudgedRun, RaceReport, ScenarioResult } from "./types";
 
 const MAX_FAILURES = 8;
@@ -15,6 +16,9 @@ const SEVERITY: Verdict["kind"][] = ["pass", "concretizationError", "semanticFai
 /** Failures of one kind are taken for one fault. */
 export function kindOf(model: ApiModel, failure: Failure): string {
   const { layer, operation, seen = "" } = failure.verdict;
+  // A learned net has several forms of one call, and many values, that all show one fault.
+  if (isOpenEnded(model))
+    return [layer, operation?.replace(/_timed$/, ""), /^[A-Z]\w*$/.test(seen) && seen].join();
   return [layer, operation, seen.replace(/\d+/g, ""), wakerOf(model, failure)].join();
 }
 
@@ -28,6 +32,25 @@ export function testNameOf({ net }: ApiModel, { verdict }: JudgedRun): string {
 /** A search that made no run has shown nothing. Its notes say which calls the subject does not offer. */
 export function nothingRan({ notes }: RaceReport): CannotRun {
   return new CannotRun(notes.length > 0 ? `No scenario could be run. ${notes.join(" ")}` : NOTHING_TO_RUN);
+}
+
+/** Whether it found nothing, and could not have found a race. */
+export function isVacuous({ runs, overlaps, failures, errors }: RaceReport): boolean {
+  return runs > 0 && overlaps + failures.length + errors.length === 0;
+}
+
+function hasOverlap({ scenario, trace }: JudgedRun): boolean {
+  let open = 0;
+  return trace.some((entry) => {
+    if (entry.kind === "start" && eventOf(scenario, entry.event)?.kind === "call") open++;
+    if (entry.kind === "end") open--;
+    return open > 1 || entry.kind === "overlap";
+  });
+}
+
+/** A failure that every Python can have is worth more than a shorter one that needs free threading. */
+function lengthOf({ schedule, trace }: Failure): number {
+  return schedule.length + switchesOf(schedule).length / 10 + (needsFreeThreading(trace) ? 1000 : 0);
 }
 
 export function untried(scenario: Scenario): ScenarioResult {
@@ -45,13 +68,17 @@ export class Findings {
     failures: [],
     errors: [],
     uncontested: [],
+    overlaps: 0,
     notes: [],
   };
   /** The kind of each failure in the report. */
   private readonly kinds: string[] = [];
   private readonly tallies = new Map<Scenario, { result: ScenarioResult; orders: Set<string> }>();
 
-  constructor(private readonly model: ApiModel) {
+  constructor(
+    private readonly model: ApiModel,
+    private readonly usesThreads = false,
+  ) {
     for (const name of contentionOf(model).uncontested)
       this.noteUncontested(
         name,
@@ -78,6 +105,16 @@ export class Findings {
         );
   }
 
+  noteIfNoneOverlapped(): void {
+    if (!(this.usesThreads || isOpenEnded(this.model)) || !isVacuous(this.report)) return;
+    this.note(
+      "No two calls ever overlapped, so no race could show, and this is no pass. " +
+        (this.usesThreads
+          ? "The code started no second thread."
+          : "Tasks take turns only at an await that waits, and none did."),
+    );
+  }
+
   note(text: string): void {
     if (!this.report.notes.includes(text)) this.report.notes.push(text);
   }
@@ -92,12 +129,14 @@ export class Findings {
     const { verdict } = run;
     report.runs++;
     report.verdicts[verdict.kind]++;
+    report.overlaps += Number(hasOverlap(run));
     this.tally(run);
+    for (const { kind, text } of run.trace) if (kind === "note") this.note(text);
     if (verdict.kind === "semanticFailure") this.keep({ ...run, verdict, foundAt: report.runs });
     else if (verdict.kind === "concretizationError") {
       const isNew = report.errors.every((each) => each.verdict.message !== verdict.message);
       if (isNew && report.errors.length < MAX_ERRORS) report.errors.push({ ...run, verdict });
-    } else if (verdict.unspecified !== undefined)
+    } else if (verdict.unspecified !== undefined && !isOpenEnded(this.model))
       this.note(`Some runs were judged only up to ${verdict.obstacle}.`);
   }
 
@@ -105,12 +144,14 @@ export class Findings {
     const { report, tallies } = this;
     const first = () => ({ result: untried(scenario), orders: new Set<string>() });
     const { result, orders } = getOrInsert(tallies, scenario, first);
+    // Under threads the scheduler orders the calls, and not the schedule's slots.
+    const hasOrders = scenario.family === "partial-order" && !this.usesThreads;
     if (result.runs++ === 0) {
       report.scenarios.push(result);
-      if (scenario.family === "partial-order") report.conflicts.total += scenario.conflicts.length;
+      if (hasOrders) report.conflicts.total += scenario.conflicts.length;
     }
     if (SEVERITY.indexOf(verdict.kind) > SEVERITY.indexOf(result.verdict)) result.verdict = verdict.kind;
-    if (verdict.kind === "concretizationError" || scenario.family !== "partial-order") return;
+    if (verdict.kind === "concretizationError" || !hasOrders) return;
     const position = (id: number) => schedule.findIndex(({ event }) => event === id);
     for (const { from, to } of scenario.conflicts)
       orders.add(position(from) < position(to) ? `${from}<${to}` : `${to}<${from}`);
@@ -128,7 +169,7 @@ export class Findings {
     if (!known && failures.length < MAX_FAILURES) {
       this.kinds.push(kind);
       failures.push(failure);
-    } else if (known && failure.schedule.length < known.schedule.length)
+    } else if (known && lengthOf(failure) < lengthOf(known))
       failures[at] = { ...failure, foundAt: known.foundAt };
   }
 }

@@ -9,8 +9,9 @@ import { exportTest, scheduleLines } from "../backends/tasks/export";
 import { pythonRig } from "../backends/tasks/llm/dialect";
 import { pythonExecutor } from "../backends/tasks/python";
 import { allowedOutcomes } from "../oracle/allowed";
-import { judgeTrace } from "../oracle/judge";
-import { printTrace } from "../oracle/trace";
+import { judgeRun, judgeTrace } from "../oracle/judge";
+import { isLine, storyOf } from "../oracle/story";
+import { printTrace, withoutStory } from "../oracle/trace";
 import { buildScenario } from "../scenarios/build";
 import { rankedScenarios } from "../scenarios/derive";
 import { evenly } from "../scenarios/shape";
@@ -59,10 +60,10 @@ test("the net alone finds the duplicate index of Python's own Barrier, and the e
   const source = watched.subject.text.split("\n");
   const linesOf = (lines: number[]) => lines.map((line) => source[line - 1].trim());
   expect(watched.subject.path).toBe("asyncio/locks.py");
-  expect(watched.traces).toEqual([failure.trace]);
-  expect(linesOf(watched.lines[0].flat().flatMap(([line, call]) => (call === 2 ? line : [])))).toContain(
-    "index = self._count",
-  );
+  expect(watched.traces.map(withoutStory)).toEqual([failure.trace]);
+  const story = storyOf(barrier.model, judgeRun(barrier.model, failure, watched.traces[0]));
+  const ofSecondCall = story.moments.filter(isLine).filter(({ lane }) => lane === story.laneOf("2"));
+  expect(linesOf(ofSecondCall.map(({ line }) => line))).toContain("index = self._count");
   expect(linesOf(watched.coverage.missed)).toContain("self._state = _BarrierState.BROKEN");
   expect(linesOf(watched.coverage.missed)).not.toContain("index = self._count");
 

@@ -3,9 +3,10 @@ import { makesForbiddenCall } from "../oracle/allowed";
 import { judgeRun } from "../oracle/judge";
 import type { Trace } from "../oracle/trace";
 import { Deriver } from "../scenarios/derive";
-import { Exploration } from "../scenarios/exploration";
-import type { ApiModel } from "../scenarios/model";
-import { eventOf, type Scenario, type Schedule } from "../scenarios/scenario";
+import { type Exploration, TickPlacements } from "../scenarios/exploration";
+import { Interleavings } from "../scenarios/interleavings";
+import { type ApiModel, isOpenEnded } from "../scenarios/model";
+import { eventOf, isPerformed, type Scenario, type Schedule } from "../scenarios/scenario";
 import { Findings } from "./findings";
 import { shrinkAll } from "./shrink";
 import type { Executor, RaceReport, SearchOptions, Trial } from "./types";
@@ -30,6 +31,8 @@ class Search {
   /** The scenarios that have used their allowance, and have schedules left. */
   private paused: Exploration[] = [];
   private readonly random;
+  /** How often each set of calls has been run together. */
+  private readonly overlapped = new Map<string, number>();
   private isCut = false;
   private handedOut = 0;
 
@@ -37,9 +40,13 @@ class Search {
     private readonly model: ApiModel,
     private readonly options: SearchOptions,
   ) {
-    this.findings = new Findings(model);
-    this.given = [...(options.scenarios ?? options.first ?? [])];
-    this.deriver = options.scenarios ? undefined : new Deriver(model, options.seed);
+    this.findings = new Findings(model, options.usesThreads);
+    const given = options.scenarios ?? options.first ?? [];
+    // A thread cannot be cancelled.
+    this.given = given.filter(
+      ({ events }) => !options.usesThreads || events.every(({ kind }) => kind !== "cancel"),
+    );
+    this.deriver = options.scenarios ? undefined : new Deriver(model, options.seed, !options.usesThreads);
     this.random = seededRandom((options.seed ?? 0) + 1);
   }
 
@@ -57,7 +64,13 @@ class Search {
       return exploration;
     }
     const isAllowed = (schedule: Schedule) => !makesForbiddenCall(this.model, scenario, schedule);
-    return new Exploration(scenario, this.random, isAllowed, this.options.sample);
+    // One call alone can race only with the threads or tasks that it starts.
+    if (
+      this.options.usesThreads ||
+      (isOpenEnded(this.model) && scenario.events.filter(isPerformed).length === 1)
+    )
+      return new Interleavings(this.model, scenario, this.random, this.overlapped);
+    return new TickPlacements(scenario, this.random, isAllowed, this.options.sample);
   }
 
   /** Empty if all depends on runs that are under way, or nothing is left. */
@@ -101,7 +114,7 @@ class Search {
       if (run) this.findings.add(run);
       // A run in which the adapter went wrong says nothing of the subject.
       const isSound = run?.verdict.kind !== "concretizationError";
-      job.exploration.record(job.schedule, isSound ? run?.trace : undefined);
+      job.exploration.record(job.schedule, run && isSound ? trace : undefined);
       const result = this.findings.resultOf(job.scenario);
       if (result) result.isExhaustive = job.exploration.isExhaustive;
     }
@@ -154,6 +167,7 @@ export async function searchRaces(
     onProgress?.({ ...report });
   }
   if (!options.scenarios) search.findings.noteIfNoneBlocked();
+  search.findings.noteIfNoneOverlapped();
   if (!options.skipsShrinking) report.failures = await shrinkAll(model, executor, report.failures, options);
   return { ...report, isExhaustive: search.isExhaustive };
 }

@@ -9,6 +9,7 @@ import {
   type ScenarioEvent,
   type Schedule,
 } from "../scenarios/scenario";
+import { needsFreeThreading, renumbered, switchesOf, withSwitches } from "../scenarios/switches";
 import { violationsOf } from "../scenarios/violations";
 import { RandomWalk } from "../scenarios/walk";
 import { kindOf } from "./findings";
@@ -48,10 +49,9 @@ function rebuild(model: ApiModel, original: Scenario, slots: Schedule): Trial | 
   const scenario = tryBuilding(model, { family: refused.length > 0 ? "near-legal" : "legal", steps });
   if (!scenario) return undefined;
   const events = scenario.events.filter(isPerformed);
-  return {
-    scenario,
-    schedule: slots.map(({ gap }, at) => ({ event: (events[at] as ScenarioEvent).id, gap })),
-  };
+  const ids = new Map(slots.map(({ event }, at) => [event, (events[at] as ScenarioEvent).id]));
+  const schedule = slots.map(({ event, gap }) => ({ event: ids.get(event) as number, gap }));
+  return { scenario, schedule: withSwitches(schedule, renumbered(switchesOf(slots), ids)) };
 }
 
 /** The schedule without these events, their cancels, and the events that need their resources. */
@@ -82,6 +82,7 @@ const SIMPLIFICATIONS: ((run: Trial) => Schedule[])[] = [
     schedule.flatMap((slot, at) =>
       slot.gap === "idle" ? [] : [schedule.with(at, { ...slot, gap: "idle" })],
     ),
+  ({ schedule }) => switchesOf(schedule).map((_, at, all) => withSwitches(schedule, all.toSpliced(at, 1))),
 ];
 
 /** A trial for each of these simpler schedules of a scenario that the net can play, the shortest first. */
@@ -105,14 +106,15 @@ async function simplify(
     const traces = trials.length > 0 ? await executor(trials, signal) : [];
     for (const [at, trace] of traces.slice(0, trials.length).entries()) {
       const { verdict, ...run } = judgeRun(model, trials[at] as Trial, trace);
-      if (verdict.kind === "semanticFailure" && verdict.layer === failure.verdict.layer)
+      const isRarer = needsFreeThreading(trace) && !needsFreeThreading(failure.trace);
+      if (verdict.kind === "semanticFailure" && verdict.layer === failure.verdict.layer && !isRarer)
         return { ...run, verdict, foundAt: failure.foundAt };
     }
   }
   return undefined;
 }
 
-/** Drops events and opens gaps for as long as each run still fails. Of those that turn out alike, the first is kept. */
+/** Drops events and switches, and opens gaps, for as long as each run still fails. Of those that turn out alike, the first is kept. */
 export async function shrinkAll(
   model: ApiModel,
   executor: Executor,

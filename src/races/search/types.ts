@@ -56,6 +56,8 @@ export interface SearchOptions {
   /** The scenarios to begin with, such as the ones that the page lists. */
   first?: Scenario[];
   sample?: Sampler;
+  /** The executor runs each call in a thread, and not in a task. */
+  usesThreads?: boolean;
   signal?: AbortSignal;
   /** Called a few times a second. */
   onProgress?: (report: RaceReport) => void;
@@ -68,7 +70,7 @@ export interface ScenarioResult {
   verdict: Verdict["kind"];
   /** How many of its conflicts ran in both orders. */
   conflictsCovered: number;
-  /** Whether every order, and every placement in ticks, was run. */
+  /** Whether every order, and every placement in ticks, was run. Under threads, every schedule within the bounds. */
   isExhaustive: boolean;
 }
 
@@ -87,5 +89,7 @@ export interface RaceReport {
   errors: (JudgedRun & { verdict: ConcretizationError })[];
   /** The operations that were never called while they would have to wait. */
   uncontested: string[];
+  /** How many runs had two calls, threads or tasks under way at once. */
+  overlaps: number;
   notes: string[];
 }

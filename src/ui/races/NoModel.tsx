@@ -17,7 +17,8 @@ export function NoModel(): ReactNode {
     <div className="race-invitation">
       <Empty title="Test an API from this net">
         Say what each transition does to the API, in the Inspector or with a line such as{" "}
-        <code>api call put(item)</code>. To see it done, open one of the races under Examples.
+        <code>api call put(item)</code>. To see it done, open one of the races under Examples. To have a net
+        learned from your class, paste the class in the Paths view and press Find races.
       </Empty>
       <div className="race-actions">
         <Button onClick={() => updateRaces(app, {})}>Take each transition as a call</Button>

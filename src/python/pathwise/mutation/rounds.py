@@ -30,6 +30,7 @@ from pathwise.probes.loader import replacing
 from pathwise.protocol import MutantsRequest
 from pathwise.runner.session import run_pytest
 from pathwise.runner.settings import name_of
+from pathwise.threads.fixed import threads_allowed
 
 _OPTIONS = ["--tb=no", "--assert=plain", "-qq"]
 
@@ -186,7 +187,7 @@ class RoundsPlugin:
 
         def run() -> dict[str, Any]:
             modules = set(sys.modules)
-            with project.opened(self.request["project"]):
+            with project.opened(self.request["project"]), threads_allowed():
                 # The same numbers for the original and each variant, on any machine.
                 random.seed(0)
                 work()

@@ -4,7 +4,8 @@ import importlib
 import inspect
 import sys
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from types import ModuleType
@@ -13,12 +14,13 @@ from typing import Any
 from pathwise import deadline, project
 from pathwise.folders import ROOT
 from pathwise.messages import Emit
-from pathwise.protocol import Action, RacesEvent, RacesReply, RacesRequest, Slot
+from pathwise.protocol import RacesEvent, RacesReply, RacesRequest
 from pathwise.races import restricted
-from pathwise.races.harness import Contract, Run, stop_monitoring
+from pathwise.races.playing import Player, player
+from pathwise.races.recording import Contract
 from pathwise.races.subject_tracer import SubjectTracer
-
-Play = Callable[[Run, Any], Awaitable[None]]
+from pathwise.threads.sandboxed import NoStackSwitching
+from pathwise.threads.scheduler import Deadlock, Scheduler, Switch
 
 _SECONDS = 40
 _SECONDS_FOR_A_TEST = 10
@@ -63,7 +65,7 @@ def _check_not_hidden(subject: ModuleType) -> None:
 def _load(opened: project.Project, request: RacesRequest) -> tuple[Any, Contract]:
     try:
         module = importlib.import_module(opened.module)
-    except (Exception, SystemExit, deadline.Stopped) as error:
+    except (Exception, SystemExit, Deadlock, deadline.Stopped) as error:
         raise Unusable(_describe(error, opened.source)) from None
     if not isinstance(getattr(module, "Adapter", None), type):
         raise Unusable("The adapter must define a class named Adapter.")
@@ -74,52 +76,28 @@ def _load(opened: project.Project, request: RacesRequest) -> tuple[Any, Contract
     )
 
 
-def _perform(run: Run, adapter: Any, action: Action) -> None:
-    if "target" in action:
-        run.cancel(action["event"], action["target"])
-    else:
-        method = partial(getattr(adapter, action["operation"]), *action["args"].values())
-        run.call(action["event"], action["operation"], method, dict(action["needs"]))
-
-
-async def _follow(actions: list[Action], slots: list[Slot], run: Run, adapter: Any) -> None:
-    """`races/backends/tasks/export.ts` writes the same steps out as a test."""
-    for position, (index, gap) in enumerate(slots):
-        action = actions[index]
-        if gap == "idle":
-            if position > 0:
-                await run.idle()
-        elif not action["awaits"]:
-            await run.ticks(gap)
-        elif gap == 0:
-            await run.after(action["awaits"], partial(_perform, run, adapter, action))
-            continue
-        else:
-            # Noticing that a call has ended takes the first tick.
-            await run.ticks(gap - await run.after(action["awaits"]))
-        _perform(run, adapter, action)
-
-
-def _run_all(opened: project.Project, request: RacesRequest) -> RacesReply:
-    module, contract = _load(opened, request)
-    tracer = SubjectTracer.of(module, opened.text) if request.get("watch") else None
-    plays: list[Play] = (
-        [partial(restricted.play, request["test"], request["scenarios"][0], request["operations"])]
-        if "test" in request
-        else [partial(_follow, request["scenarios"][at], slots) for at, slots in request["trials"]]
-    )
+def _run_all(opened: project.Project, request: RacesRequest, stage: Player) -> RacesReply:
+    with Scheduler() if stage.threading else nullcontext():
+        module, contract = _load(opened, request)
+    tracer = SubjectTracer.of(module, opened) if request.get("watch") else None
     traces = []
-    for play in plays:
+    for at, slots, switches in request["trials"]:
         try:
             adapter = module.Adapter()
         except Exception as error:
             raise Unusable(_describe(error, opened.source)) from None
-        run = Run(adapter, contract)
+        run = stage.new_run(adapter, contract, [Switch(**each) for each in switches])
+        actions = request["scenarios"][at]
+        play: Callable[..., Any] = (
+            partial(restricted.play, request["test"], actions, request["operations"])
+            if "test" in request
+            else stage.follower(run, actions, slots)
+        )
         if tracer:
-            tracer.play(run, play)
+            tracer.play(run, play, is_detailed=len(request["trials"]) == 1)
         else:
             run.play(play)
-        traces.append("\n".join(run.marks))
+        traces.append(stage.trace_of(run))
         # Each such run is slow, and the rest may all be like it.
         if run.marks and run.marks[-1].endswith("loops without end"):
             break
@@ -128,19 +106,17 @@ def _run_all(opened: project.Project, request: RacesRequest) -> RacesReply:
 
 
 def run_races(request: RacesRequest, _emit: Emit[RacesEvent]) -> RacesReply:
-    hook = sys.unraisablehook
     seconds = _SECONDS_FOR_A_TEST if "test" in request else _SECONDS
-    # Calls that stay blocked are collected later, and would complain of their closed loop.
-    sys.unraisablehook = lambda _: None
     try:
-        with project.opened(request["project"]) as opened, deadline.limit(seconds):
-            return _run_all(opened, request)
-    except Unusable as error:
+        with (
+            project.opened(request["project"]) as opened,
+            deadline.limit(seconds),
+            player(request["usesThreads"]) as stage,
+        ):
+            return _run_all(opened, request, stage)
+    except (Unusable, NoStackSwitching) as error:
         return {"problem": str(error), "traces": []}
     except deadline.Stopped:
         if "test" in request:
             return {"problem": None, "traces": [f"@0 error The test took more than {seconds} s."]}
         return {"problem": f"The subject took more than {_SECONDS} s over a few runs.", "traces": []}
-    finally:
-        sys.unraisablehook = hook
-        stop_monitoring()

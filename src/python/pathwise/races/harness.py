@@ -3,14 +3,13 @@
 import asyncio
 import heapq
 import inspect
-import os
 import sys
-import traceback
 import warnings
 from collections.abc import Awaitable, Callable, Collection, Mapping
-from dataclasses import dataclass, field
-from types import CodeType, ModuleType
+from types import CodeType
 from typing import Any
+
+from pathwise.races.recording import Answers, Contract, Recording, Stuck, text_of
 
 QUIET_TICKS = 60
 """After so many ticks without a mark, a subject that still has work is taken to be polling."""
@@ -23,10 +22,15 @@ MAX_JUMPS = 300_000
 LONG_SECONDS = 1
 """A call that asks the loop for a callback so far ahead is taken to set a timeout."""
 MONITOR = 4
-
-
-class Stuck(BaseException):
-    """Not an `Exception`, so that the subject's handlers let it through."""
+HARNESS_CODE = (
+    "Run.",
+    "Recording.",
+    "ProgramRun.",
+    "BaseEventLoop.",
+    "VirtualClockLoop.",
+    "DelayingLoop.",
+    "describe",
+)
 
 
 class VirtualClockLoop(asyncio.BaseEventLoop):
@@ -109,87 +113,27 @@ async def awaited(result: Any) -> Any:
     return await result if inspect.iscoroutine(result) else result
 
 
-@dataclass
-class Contract:
-    """What the harness must know of the net."""
-
-    subject: ModuleType
-    observers: Collection[str] = ()
-    refusals: Mapping[str, Collection[str]] = field(default_factory=dict)
-    """The names of the exceptions that each operation may raise."""
-    silent: Collection[str] = ()
-    """The operations whose result counts as `ok`, whatever it is."""
-    nullable: Collection[str] = ()
-    """The operations and observers whose `None` counts as `None`, and not as `ok`."""
-    blocking: Collection[str] = ()
-    """The operations that can block."""
-    untimed: Collection[str] = ()
-    """Those that the net lets block until another call ends them. Their timeouts do not expire."""
-    has_set_up: bool = False
-    test_files: set[str] = field(default_factory=set)
-
-    def __post_init__(self) -> None:
-        self.test_files.add(Contract.__post_init__.__code__.co_filename)
-        self.home = os.path.dirname(getattr(self.subject, "__file__", None) or "?/")
-
-    def is_subject(self, code: CodeType) -> bool:
-        return code.co_filename.startswith(self.home) and code.co_filename not in self.test_files
-
-    def outcome_of(self, name: str, result: object) -> str:
-        if name in self.silent:
-            return "ok"
-        return "None" if result is None and name in self.nullable else text_of(result)
+Job = tuple[int, str, Callable[[], Any]]
 
 
-def text_of(value: object) -> str:
-    if value is None:
-        return "ok"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(text_of, value))}]"
-    return " ".join(str(value).split())[:2000]
-
-
-class Run:
+class Run(Recording):
     """One run of a scenario. Each call is a task of its own, which starts at once."""
 
     def __init__(self, adapter: Any, contract: Contract) -> None:
-        self.adapter = adapter
-        self.contract = contract
+        super().__init__(adapter, contract)
         self.loop = VirtualClockLoop()
         self.loop.on_timeout = self._on_timeout
-        self.marks: list[str] = []
-        self.outcomes: dict[int, str] = {}
-        """Of each call so far: `blocked` until it ends."""
-        self.observed: dict[str, str] = {}
-        """What the observers gave when the loop was last idle, but for any that had to wait for a call."""
         self.tasks: dict[int, asyncio.Task[None]] = {}
-        self.tick = 0
-        self.is_over = False
-        self._is_made = not contract.has_set_up
+        self._holders: dict[int, asyncio.Future[Job]] = {}
+        """The calls whose tasks stay for the call that gives their resource back."""
         self._jumps = 0
-        self._blocking: set[int] = set()
-        """The calls under way that can block."""
-        self._timers: dict[tuple[int, str], str] = {}
-        self._progress = 0
-        """How many marks there are, but for those of timers."""
-        self._unfinished: set[int] = set()
-        """The calls under way that may end by themselves, until they outlast `QUIET_TICKS_IN_CALL`."""
         self._on_end: Callable[[], None] | None = None
         self._warnings: list[warnings.WarningMessage] = []
 
-    def mark(self, text: str) -> None:
-        if not self.is_over:
-            self.marks.append(f"@{self.tick} {text}")
-            self._progress += 1
-
-    def _mark_timer(self, text: str) -> None:
-        """A timer's mark does not count as progress, and of its repeats between two other marks only the last is kept."""
-        if self.is_over:
-            return
-        if earlier := self._timers.get((self._progress, text)):
-            del self.marks[-1 - self.marks[::-1].index(earlier)]
-        self._timers[self._progress, text] = f"@{self.tick} {text}"
-        self.marks.append(self._timers[self._progress, text])
+    def lane(self) -> str:
+        task = asyncio.current_task(self.loop) if self.loop.is_running() else None
+        name = task.get_name() if task else ""
+        return name.removeprefix("call ") if name.startswith("call ") else "0"
 
     def _on_timeout(self, task: object) -> None:
         for event in self._blocking:
@@ -200,21 +144,33 @@ class Run:
         self.mark(f"expect {event} {'|'.join(map(text_of, outcomes))}")
 
     def call(
-        self, event: int, name: str, perform: Callable[[], Any], needs: Mapping[int, str] | None = None
+        self,
+        event: int,
+        name: str,
+        perform: Callable[[], Any],
+        needs: Mapping[int, str] | None = None,
+        holder: int = 0,
     ) -> None:
-        """Starts a call, unless one that makes a resource for it has not ended as it `needs`."""
-        if needs and any(self.outcomes.get(call) != outcome for call, outcome in needs.items()):
-            self.outcomes[event] = "skipped"
-            self.mark(f"skip {event}")
+        """With a learned adapter, it runs in the task of the `holder`, since a lock may ask who holds it."""
+        if not self._begin(event, name, needs):
             return
-        self.outcomes[event] = "blocked"
-        self.mark(f"start {event} {name}")
-        if name in self.contract.blocking:
-            self._blocking.add(event)
-        if name not in self.contract.untimed:
-            self._unfinished.add(event)
-        calling = self._perform(event, name, perform)
-        self.tasks[event] = asyncio.Task(calling, loop=self.loop, name=f"call {event}", eager_start=True)
+        if holder in self._holders:
+            self.tasks[event] = self.tasks[holder]
+            self._holders.pop(holder).set_result((event, name, perform))
+        else:
+            calling = self._serve(event, name, perform)
+            self.tasks[event] = asyncio.Task(calling, loop=self.loop, name=f"call {event}", eager_start=True)
+
+    async def _serve(self, event: int, name: str, perform: Callable[[], Any]) -> None:
+        if not (self.is_learned and name in self.contract.makers):
+            await self._perform(event, name, perform)
+            return
+        next_job = self._holders[event] = self.loop.create_future()
+        await self._perform(event, name, perform)
+        if self.outcomes[event] != "cancelled" and not self.is_over:
+            job = await next_job
+            self.tasks[event].set_name(f"call {job[0]}")
+            await self._serve(*job)
 
     def cancel(self, event: int, target: int) -> None:
         if self.outcomes.get(target) == "blocked":
@@ -281,10 +237,9 @@ class Run:
 
     async def _look(self) -> bool:
         """Asks the observers and the invariant, and tells whether the calls stayed as they were meanwhile."""
-        names = [*self.contract.observers, *(["invariant"] if hasattr(self.adapter, "invariant") else [])]
         outcomes = dict(self.outcomes)
-        answers: dict[str, tuple[Any, Exception | None]] = {}
-        for name in names if self._is_made else ():
+        answers: Answers = {}
+        for name in self._readers():
             try:
                 result = getattr(self.adapter, name)()
                 if hasattr(result, "__await__"):
@@ -300,18 +255,7 @@ class Run:
                 answers[name] = result, None
         if self.outcomes != outcomes:
             return False
-        self.mark("idle")
-        self.observed.clear()
-        for name, (result, raised) in answers.items():
-            if name in self.contract.observers:
-                self.observed[name] = (
-                    self._classify(name, raised) if raised else self.contract.outcome_of(name, result)
-                )
-                self.mark(f"look {name} {self.observed[name]}")
-            elif raised:
-                self.mark(f"broken {self._classify(name, raised)}")
-            elif result is False:
-                self.mark("broken invariant() returned False")
+        self._mark_idle(answers)
         return True
 
     async def _wait_for_reader(self, result: Awaitable[Any]) -> asyncio.Task[Any] | None:
@@ -351,67 +295,24 @@ class Run:
         try:
             result = await awaited(perform())
             self._check_awaited(name, result)
-            outcome = self.contract.outcome_of(name, result)
-            self._is_made |= name == "set_up"
+            outcome = self._returned(name, result)
         except asyncio.CancelledError:
             outcome = "cancelled"
         except Stuck:
             return
         except (Exception, SystemExit) as error:
-            if isinstance(error, NotImplementedError) and not self._is_from_subject(error):
-                self.mark(f"unoffered {event} {text_of(error)}")
-            outcome = self._classify(name, error)
+            outcome = self._raised(event, name, error)
         if self.is_over:
             return
         self.loop.release(task)
         self._warnings.clear()
-        self.outcomes[event] = outcome
-        self._unfinished.discard(event)
-        self._blocking.discard(event)
-        self.mark(f"end {event} {outcome}")
+        self._end(event, outcome)
         if self._on_end:
             self._on_end()
 
-    def _is_from_subject(self, error: BaseException) -> bool:
-        """A method that one of its classes inherits counts as its own."""
-        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-        owners = {type(frame.f_locals.get("self")).__module__ for frame in frames}
-        return self.contract.subject.__name__ in owners or any(
-            self.contract.is_subject(frame.f_code) for frame in frames
-        )
-
-    def _classify(self, name: str, error: BaseException) -> str:
-        """The outcome that an exception stands for. One that only the adapter can have caused is no outcome."""
-        try:
-            if hasattr(self.adapter, "classify") and (outcome := self.adapter.classify(error)) is not None:
-                return text_of(outcome)
-        except Exception as mistake:
-            self.fail("classify", mistake)
-        for kind in type(error).__mro__:
-            if kind.__name__ in self.contract.refusals.get(name, ()):
-                return kind.__name__
-        if not self._is_from_subject(error):
-            if isinstance(error, AssertionError):
-                self.mark(
-                    f"broken {text_of(str(error) or traceback.extract_tb(error.__traceback__)[-1].line)}"
-                )
-            else:
-                self.fail(name, error)
-        return type(error).__name__
-
-    def fail(self, name: str, error: BaseException) -> None:
-        """Marks a mistake of the test's or the adapter's own."""
-        frames = [
-            each
-            for each in traceback.extract_tb(error.__traceback__)
-            if each.filename in self.contract.test_files
-        ]
-        where = f" on line {frames[-1].lineno}" if frames else ""
-        self.mark(f"error {name} raised {type(error).__name__}{where}: {text_of(error)[:200]}")
-
     def on_jump(self, code: CodeType, _source: int, _target: int) -> Any:
         is_subject = self.contract.is_subject(code)
-        if code.co_qualname.startswith(("Run.", "BaseEventLoop.", "VirtualClockLoop.")):
+        if code.co_qualname.startswith(HARNESS_CODE):
             return sys.monitoring.DISABLE
         if not is_subject and code.co_filename not in self.contract.test_files:
             return sys.monitoring.DISABLE
@@ -446,6 +347,9 @@ class Run:
             await awaited(getattr(self.adapter, name)())
             self._check_awaited(name)
 
+    def _drive(self, scenario: Callable[..., Any]) -> None:
+        self.loop.run_until_complete(self._play(scenario))
+
     def play(self, scenario: Callable[["Run", Any], Awaitable[None]]) -> None:
         """Runs the scenario, goes on until the loop is idle, and cleans up."""
         monitoring = sys.monitoring
@@ -456,9 +360,12 @@ class Run:
         depth = sys.get_coroutine_origin_tracking_depth()
         sys.set_coroutine_origin_tracking_depth(1)
         try:
-            with warnings.catch_warnings(record=True, action="always", category=RuntimeWarning) as caught:
+            with (
+                self._same_chance(),
+                warnings.catch_warnings(record=True, action="always", category=RuntimeWarning) as caught,
+            ):
                 self._warnings = caught
-                self.loop.run_until_complete(self._play(scenario))
+                self._drive(scenario)
         except Stuck:
             pass
         except (RuntimeError, asyncio.CancelledError) as error:
@@ -475,15 +382,7 @@ class Run:
             self.play(scenario)
         finally:
             stop_monitoring()
-        print("\n".join(self.marks))
-        faults = [mark for mark in self.marks if mark.split()[1] in ("error", "broken", "stuck")]
-        assert not faults, faults[0]
-        ending = dict[object, str]([*self.outcomes.items(), *self.observed.items()])
-        unread = set(self.contract.observers) - set(self.observed)
-        is_allowed = any(
-            all(key in unread or ending.get(key) == text for key, text in each.items()) for each in allowed
-        )
-        assert is_allowed, f"the net does not allow the run to end in {ending}"
+        self.assert_allowed(allowed)
 
 
 def stop_monitoring() -> None:

@@ -10,7 +10,8 @@ from typing import Any, NoReturn
 
 from pathwise.protocol import Action
 from pathwise.races import bans
-from pathwise.races.harness import Run, Stuck, text_of
+from pathwise.races.harness import Run
+from pathwise.races.recording import Stuck, text_of
 
 TEST_FILE = "<test>"
 _MAX_STEPS = 2000

@@ -1,88 +1,102 @@
 """Records which of the subject's lines ran before each mark of a run, and their coverage."""
 
-import asyncio
 import dis
 import inspect
 import os
 import re
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, FrameType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from coverage.python import PythonFileReporter
 from coverage.results import AnalysisNarrower
 
 from pathwise.folders import ROOT, SCRATCH
+from pathwise.project import Project
 from pathwise.protocol import Watched, WatchedCoverage
-from pathwise.races.harness import Run
+from pathwise.races.playing import AnyRun
+from pathwise.races.story import Story, short_path
+from pathwise.races.thread_harness import ThreadRun
 from pathwise.runner.line_coverage import figures_of, missed_branches, new_coverage
+from pathwise.threads.scheduler import Choice, Listener, ScheduledThread
 
-_MAX_LINES = 200
 
+class _Tracing:
+    """Passes all on to the run, traces each new thread, and tells the story of each switch."""
 
-def _current_call() -> int:
-    try:
-        task = asyncio.current_task()
-    except RuntimeError:
-        return 0
-    name = task.get_name() if task else ""
-    return int(name.removeprefix("call ")) if name.startswith("call ") else 0
+    def __init__(self, run: ThreadRun, story: Story | None, trace: Callable[..., Any]) -> None:
+        self._run, self._story, self._trace = run, story, trace
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._run, name)
+
+    def on_start(self, _thread: ScheduledThread) -> None:
+        sys.settrace(self._trace)
+
+    def on_choice(self, choice: Choice) -> None:
+        self._run.on_choice(choice)
+        if self._story:
+            self._story.hear_choice(choice)
+
+    def on_wait(self, thread: ScheduledThread) -> None:
+        if self._story:
+            self._story.hear_wait(thread)
 
 
 class SubjectTracer:
-    def __init__(self, module: ModuleType, classes: list[type]) -> None:
+    def __init__(self, module: ModuleType, classes: list[type], adapter_file: str) -> None:
+        self.adapter_file = adapter_file
         self.text = inspect.getsource(module)
         self.files = {module.__file__, os.path.splitext(module.__file__ or "")[0] + ".py"}
-        self.path = str(module.__file__).removesuffix("c").rpartition(".zip/")[2].removeprefix(f"{ROOT}/")
+        self.path = short_path(str(module.__file__))
         # Of a library's file, only the classes that the adapter names count.
         self.names = None if str(module.__file__).startswith(ROOT) else {each.__name__ for each in classes}
         self.arcs: set[tuple[int, int]] = set()
-        self.lines: list[list[list[tuple[int, int]]]] = []
 
     @classmethod
-    def of(cls, adapter: Any, text: str) -> "SubjectTracer | None":
+    def of(cls, adapter: Any, opened: Project) -> "SubjectTracer | None":
         """Watches the file of the first class that the adapter takes from the subject."""
-        found = [getattr(adapter.subject, name, None) for name in re.findall(r"\bsubject\.(\w+)", text)]
+        found = [
+            getattr(adapter.subject, name, None) for name in re.findall(r"\bsubject\.(\w+)", opened.text)
+        ]
         classes = [each for each in found if isinstance(each, type)]
         module = sys.modules.get(classes[0].__module__) if classes else adapter.subject
         try:
-            return cls(module or adapter.subject, classes)
+            return cls(module or adapter.subject, classes, opened.source)
         except (OSError, TypeError):
             return None
 
-    def play(self, run: Run, play: Callable[[Run, Any], Awaitable[None]]) -> None:
-        by_mark: dict[int, list[tuple[int, int]]] = {}
+    def play(self, run: AnyRun, play: Callable[..., Any], is_detailed: bool) -> None:
+        """A detailed run also gets marks for its lines, and for the values that they change."""
         last: dict[FrameType, int] = {}
+        story = Story(run, self.files, self.adapter_file) if is_detailed else None
 
         def on_event(frame: FrameType, event: str, _argument: Any) -> Any:
             code = frame.f_code
+            is_told = story and not run.is_over and story.hear(frame, event)
             if code.co_filename not in self.files or run.is_over:
-                return None
+                return on_event if is_told else None
             if event == "line":
                 self.arcs.add((last.get(frame, -code.co_firstlineno), frame.f_lineno))
                 last[frame] = frame.f_lineno
-                lines = by_mark.setdefault(len(run.marks), [])
-                if len(lines) < _MAX_LINES:
-                    lines.append((frame.f_lineno, _current_call()))
             elif event == "return" and frame in last and not _is_suspending(code, frame):
                 self.arcs.add((last.pop(frame), -code.co_firstlineno))
             return on_event
 
+        if isinstance(run, ThreadRun):
+            run.scheduler.listener = cast(Listener, _Tracing(run, story, on_event))
         sys.settrace(on_event)
         try:
             run.play(play)
         finally:
             sys.settrace(None)
-        self.lines.append([by_mark.get(at, []) for at in range(len(run.marks))])
+        if story:
+            run.marks = story.marks()
 
     def report(self) -> Watched:
-        return {
-            "subject": {"path": self.path, "text": self.text},
-            "lines": self.lines,
-            "coverage": self._coverage(),
-        }
+        return {"subject": {"path": self.path, "text": self.text}, "coverage": self._coverage()}
 
     def _coverage(self) -> WatchedCoverage:
         """coverage.py's figures for the bodies of the subject's functions."""

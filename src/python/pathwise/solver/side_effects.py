@@ -15,11 +15,14 @@ from typing import Any
 from pathwise import folders, limits
 from pathwise.folders import HOME, ROOT, SCRATCH, SITE
 from pathwise.solver import audit
+from pathwise.threads import fixed
+from pathwise.threads.scheduler import Deadlock, Scheduler
 
 FOLDER = f"{SCRATCH}/solver"
 
 _LIBRARY = ("/lib/python", "/lib/packages.zip", "/lib/pathwise.zip", SITE)
 _REMOVALS = frozenset(("os.rmdir", "os.rename", "shutil.rmtree", "shutil.move"))
+_MAX_WAIT = 2
 _MISSING = object()
 _MAX_NAME_BYTES = 140
 _MAX_SHOWN_PATH = 100
@@ -78,19 +81,36 @@ class SideEffectGuard(audit.Observer):
         """Why no test can hold this input, in words that follow "the code"."""
         self.outside: str | None = None
         """The place that it was refused for."""
+        self.scheduler: Scheduler | None = fixed.FixedScheduler() if fixed.scheduled else None
+        """The run's threads end with it."""
 
     def __enter__(self) -> "SideEffectGuard":
         self._handlers = _log_handlers()
         audit.observer = self
+        if self.scheduler:
+            self.scheduler.__enter__()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, error: object, _traceback: object) -> None:
+        if isinstance(error, Deadlock):
+            self.meet_limit("can hang under some schedules of its threads, which Find races shows")
+        if self.scheduler:
+            self._end_threads(self.scheduler)
         audit.observer = None
         while self.undo:
             self.undo.pop()()
         self._restore_log_handlers()
         if self.touched or self.paths:
             clear_folder(self.folder)
+
+    def _end_threads(self, scheduler: Scheduler) -> None:
+        """At home, a test would wait in earnest, and a thread would outlive the patches that keep it from the machine."""
+        left = scheduler.threads[1:]
+        if scheduler.now > _MAX_WAIT:
+            self.meet_limit(f"waits for more than {_MAX_WAIT} s")
+        elif any(not each.is_background for each in left) or (left and (self.undo or self.touched_files)):
+            self.meet_limit("leaves a thread running")
+        scheduler.__exit__()
 
     def _restore_log_handlers(self) -> None:
         """Loggers outlive a run. After `if not log.handlers:` has added one, no other run would open its file."""

@@ -5,8 +5,9 @@ import type { Action, Contract } from "../../../runtime/race-protocol";
 import type { Sandbox } from "../../../runtime/sandbox";
 import { OK, parseTrace, type Trace } from "../../oracle/trace";
 import { contentionOf } from "../../scenarios/contention";
-import { type ApiModel, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
+import { type ApiModel, type Operation, refusalsOf, SET_UP, silentOperations } from "../../scenarios/model";
 import { isPerformed, type Scenario } from "../../scenarios/scenario";
+import { switchesOf } from "../../scenarios/switches";
 import type { Executor, SubjectBinding, Trial } from "../../search/types";
 
 const ADAPTER_PATH = "pathwise_adapter.py";
@@ -58,11 +59,12 @@ function projectOf(binding: SubjectBinding): Project {
 }
 
 function actionsOf({ events }: Scenario): Action[] {
-  return events.filter(isPerformed).map(({ id, operation, args, target, awaits, needs }) => ({
+  return events.filter(isPerformed).map(({ id, operation, args, target, awaits, needs, holder }) => ({
     event: id,
     operation,
     args,
     target,
+    holder,
     awaits,
     needs: needs.map(({ call, outcome }) => [call, outcome]),
   }));
@@ -72,14 +74,17 @@ export function contractOf(model: ApiModel): Contract {
   const operations = [...model.operations.values()];
   const endingIn = (word: string) =>
     [...model.roles.values()].flatMap(({ operation, outcome }) => (outcome === word ? operation : []));
+  const namesOf = (holds: (each: Operation) => boolean) => operations.filter(holds).map(({ name }) => name);
   const refusing = operations.filter((each) => refusalsOf(each).length > 0);
   return {
     observers: [...model.observers.keys()],
     refusals: Object.fromEntries(refusing.map((each) => [each.name, refusalsOf(each)])),
     silent: silentOperations(model),
     nullable: [...new Set(endingIn("None"))].filter((name) => !endingIn(OK).includes(name)),
-    blocking: operations.filter(({ canBlock }) => canBlock).map(({ name }) => name),
+    blocking: namesOf(({ canBlock }) => canBlock),
     untimed: contentionOf(model).untimed,
+    impatient: namesOf(({ canBlock, calls }) => !canBlock && calls.some(({ isOptional }) => isOptional)),
+    makers: namesOf(({ calls }) => calls.some(({ makes }) => makes.length > 0)),
     has_set_up: model.operations.has(SET_UP),
   };
 }
@@ -90,11 +95,16 @@ export async function runTrials(
   model: ApiModel,
   binding: SubjectBinding,
   trials: Trial[],
-  { signal, ...more }: Pick<Requests["races"], "test" | "watch"> & { signal?: AbortSignal },
+  {
+    signal,
+    usesThreads = false,
+    ...more
+  }: Partial<Pick<Requests["races"], "test" | "watch" | "usesThreads">> & { signal?: AbortSignal },
 ): Promise<Omit<ReplyOf<"races">, "traces"> & { traces: Trace[] }> {
   const scenarios = [...new Set(trials.map(({ scenario }) => scenario))];
   const actions = scenarios.map(actionsOf);
   const request: Requests["races"] = {
+    usesThreads,
     project: projectOf(binding),
     operations: Object.fromEntries([...model.operations].map(([name, { parameters }]) => [name, parameters])),
     contract: contractOf(model),
@@ -104,6 +114,7 @@ export async function runTrials(
       return [
         at,
         schedule.map(({ event, gap }) => [actions[at]?.findIndex((each) => each.event === event) ?? -1, gap]),
+        switchesOf(schedule),
       ];
     }),
     ...more,
@@ -115,6 +126,12 @@ export async function runTrials(
   return { ...reply, traces: reply.traces.map(parseTrace) };
 }
 
-export function pythonExecutor(sandbox: Sandbox, model: ApiModel, binding: SubjectBinding): Executor {
-  return async (trials, signal) => (await runTrials(sandbox, model, binding, trials, { signal })).traces;
+export function pythonExecutor(
+  sandbox: Sandbox,
+  model: ApiModel,
+  binding: SubjectBinding,
+  usesThreads = false,
+): Executor {
+  return async (trials, signal) =>
+    (await runTrials(sandbox, model, binding, trials, { signal, usesThreads })).traces;
 }

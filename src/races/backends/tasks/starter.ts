@@ -58,7 +58,12 @@ function definition(name: string, parameters: string[], body: string, isAsync = 
 }
 
 /** The adapter runs as it is if the class's methods have the names of the net's calls. */
-export function startingAdapter(model: ApiModel, module: string, subject: SubjectClass | undefined): string {
+export function startingAdapter(
+  model: ApiModel,
+  module: string,
+  subject: SubjectClass | undefined,
+  usesThreads = false,
+): string {
   const { name: className = "YourClass", methods = new Map<string, PythonFunction>() } = subject ?? {};
   const unknown = (name: string): string =>
     subject ? `  # ${className} defines no ${name}. Say what to use.` : "";
@@ -69,7 +74,7 @@ export function startingAdapter(model: ApiModel, module: string, subject: Subjec
     .filter(({ name }) => name !== SET_UP)
     .map(({ name, parameters, canBlock, hasResult }) => {
       const method = methods.get(name);
-      const isAsync = method ? method.node.firstChild?.type === "async" : canBlock;
+      const isAsync = method ? method.node.firstChild?.type === "async" : canBlock && !usesThreads;
       const call = callOf(`self.api.${name}`, parameters, method) + (method ? "" : unknown(name));
       // A plain method may return a future, and an inherited one may be async. The harness awaits either.
       const isReturned = hasResult || (!isAsync && (canBlock || !method));

@@ -10,7 +10,7 @@ import { closestClass, startingAdapter } from "./starter";
 
 const MAX_BYTES = 2 ** 20;
 
-export const TOOLS: BackendTools = {
+export const pythonTools = (usesThreads: boolean): BackendTools => ({
   dialect: PYTHON,
   readModule({ path, bytes }, binding) {
     if (!/^[\p{L}_][\p{L}\p{N}_]*\.py$/u.test(path) || !isSafePath(path))
@@ -27,14 +27,23 @@ export const TOOLS: BackendTools = {
       const module = file
         ? describeProject(withFile(binding.files, file.path, file.text), file.path).module
         : subjectModuleOf(binding.adapter);
-      return { adapter: startingAdapter(model, module ?? "", closestClass(model, parse(file?.text ?? ""))) };
+      return {
+        adapter: startingAdapter(
+          model,
+          module ?? "",
+          closestClass(model, parse(file?.text ?? "")),
+          usesThreads,
+        ),
+      };
     },
   }),
-  open: ({ sandbox }, model, binding) => pythonRig(sandbox, model, binding),
+  open: ({ sandbox }, model, binding) => pythonRig(sandbox, model, binding, usesThreads),
   testPath: (name) => `${name}.py`,
   exportTest,
   // The module that another file stands in for is never imported.
   filesBeside: ({ adapter, files, subject }) =>
     files.filter(({ path }) => !subject || path === subject || path !== `${subjectModuleOf(adapter)}.py`),
   testCommand: "pytest",
-};
+});
+
+export const TOOLS = pythonTools(false);

@@ -24,6 +24,7 @@ import { displayAtom } from "../../workspace/display";
 import { Messages } from "../../workspace/Messages";
 import { restrictionsAtom } from "../../workspace/restrictions";
 import { workspaceAtom } from "../../workspace/workspace";
+import { FindRacesButton, RacesFromSource, useMayRace } from "./RacesFromSource";
 
 const StepPane = lazy(async () => ({ default: (await import("../../paths/stepping/StepPane")).StepPane }));
 const MutantsPane = lazy(async () => ({
@@ -43,6 +44,7 @@ const LOWER_TABS: LowerTab[] = [
     needsNoTests: true,
     isHidden: ({ hideGenerators }) => hideGenerators,
   },
+  { id: "races", title: "Races", Content: RacesFromSource, needsNoTests: true },
   { id: "mutants", title: "Mutants", Content: MutantsPane },
   {
     id: "prompt",
@@ -79,6 +81,12 @@ function useShownPanes(): { upper: (typeof UPPER_PANES)[number][]; hasTests: boo
   };
 }
 
+function LowerPane({ isNarrow }: { isNarrow: boolean }): ReactNode {
+  const mayRace = useMayRace();
+  const tabs = LOWER_TABS.filter(({ id }) => mayRace || id !== "races");
+  return <TestsPane tabs={tabs} isNarrow={isNarrow} moreActions={mayRace && <FindRacesButton />} />;
+}
+
 function Workbench(): ReactNode {
   const { upper, hasTests } = useShownPanes();
   const whole = upper.reduce((sum, { share }) => sum + share, 0);
@@ -106,7 +114,7 @@ function Workbench(): ReactNode {
         )}
         {hasTests && (
           <Panel id="lower" defaultSize="40%" minSize={48}>
-            <TestsPane tabs={LOWER_TABS} isNarrow={false} />
+            <LowerPane isNarrow={false} />
           </Panel>
         )}
       </Group>
@@ -123,7 +131,7 @@ function OneColumn({ children }: { children: ReactNode }): ReactNode {
       {upper.map(({ name, Pane }) => (
         <Pane key={name} />
       ))}
-      {hasTests ? <TestsPane tabs={LOWER_TABS} isNarrow /> : <Messages />}
+      {hasTests ? <LowerPane isNarrow /> : <Messages />}
     </main>
   );
 }

@@ -9,7 +9,12 @@ import {
   Presentation,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { EXPERIMENT_EXAMPLES, GRAPH_EXAMPLES, PATH_EXAMPLES } from "../../../examples/catalogue";
+import {
+  EXPERIMENT_EXAMPLES,
+  GRAPH_EXAMPLES,
+  PATH_EXAMPLES,
+  THREAD_EXAMPLES,
+} from "../../../examples/catalogue";
 import type { Entry } from "../../../examples/examples";
 import { isLesson, LESSONS } from "../../../examples/lessons";
 import { NET_EXAMPLES } from "../../../examples/nets";
@@ -56,6 +61,8 @@ export function ExamplesMenu(): ReactNode {
       {itemsFor(app, isOnNets ? NET_EXAMPLES : PATH_EXAMPLES)}
       <MenuHeading>{isOnNets ? "Paths" : "Nets"}</MenuHeading>
       {itemsFor(app, isOnNets ? PATH_EXAMPLES : NET_EXAMPLES)}
+      <MenuHeading>Threads</MenuHeading>
+      {itemsFor(app, THREAD_EXAMPLES)}
       <MenuHeading>Bare graphs</MenuHeading>
       {itemsFor(app, GRAPH_EXAMPLES)}
       <MenuHeading>Experiments</MenuHeading>

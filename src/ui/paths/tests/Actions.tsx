@@ -123,7 +123,7 @@ function CoverageStatus(): ReactNode {
   );
 }
 
-export function Actions(): ReactNode {
+export function Actions({ children }: { children?: ReactNode }): ReactNode {
   const app = useApp();
   const hideGenerators = useValue(restrictionsAtom, (restrictions) => restrictions.hideGenerators);
   const hasTests = useValue(testsTextAtom, (text) => text.trim() !== "");
@@ -140,6 +140,7 @@ export function Actions(): ReactNode {
           <Bug /> Find bugs
         </Button>
       )}
+      {children}
       <ButtonOrStop look="quiet" disabled={!hasTests} onClick={downloadTests}>
         <Download /> Download tests
       </ButtonOrStop>

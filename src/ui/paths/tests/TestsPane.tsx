@@ -83,7 +83,14 @@ function TestsEditor(): ReactNode {
   );
 }
 
-export function TestsPane({ tabs, isNarrow }: { tabs: LowerTab[]; isNarrow: boolean }): ReactNode {
+interface TestsPaneProps {
+  tabs: LowerTab[];
+  isNarrow: boolean;
+  /** Buttons of other features. */
+  moreActions?: ReactNode;
+}
+
+export function TestsPane({ tabs, isNarrow, moreActions }: TestsPaneProps): ReactNode {
   const app = useApp();
   const restrictions = useValue(restrictionsAtom);
   const offered = tabs.filter(({ isHidden }) => !isHidden?.(restrictions));
@@ -122,7 +129,7 @@ export function TestsPane({ tabs, isNarrow }: { tabs: LowerTab[]; isNarrow: bool
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        {!isNarrow && <Actions />}
+        {!isNarrow && <Actions>{moreActions}</Actions>}
       </div>
       {!isNarrow && <Messages />}
       {isNarrow ? (
@@ -154,7 +161,7 @@ export function TestsPane({ tabs, isNarrow }: { tabs: LowerTab[]; isNarrow: bool
       <div className="dock">
         <Messages />
         <div className="pane-bar tests-bar">
-          <Actions />
+          <Actions>{moreActions}</Actions>
         </div>
       </div>
     </>

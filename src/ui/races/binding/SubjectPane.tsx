@@ -40,7 +40,7 @@ export function SubjectPane(): ReactNode {
         />
         <span className="spacer" />
         <IconButton
-          label={`Open a ${backend.name} file as the subject`}
+          label={`Open a ${backend.syntax === "rust" ? "Rust" : "Python"} file as the subject`}
           disabled={isLocked}
           onClick={() => chooseFiles(false, (chosen) => openModules(app, chosen))}
         >

@@ -2,7 +2,7 @@ import { baseName, folderOf } from "../../../base/file-paths";
 import { withFile, withFiles } from "../../../project/project";
 import type { Dropped } from "../../../project/text-file";
 import type { CodeAnalyser, RaceBackend } from "../../../races/backends/backend";
-import { type BackendName, DEFAULT_LANGUAGE } from "../../../races/backends/backends";
+import { BACKENDS, type BackendName, DEFAULT_LANGUAGE } from "../../../races/backends/backends";
 import { standAlone } from "../../../races/backends/tasks/python";
 import type { Races } from "../../../races/schema";
 import type { App } from "../../kit/app";
@@ -79,6 +79,13 @@ export function copyInstalledSubject(app: App): Promise<void> {
 /** A net has code in one language, so the other's is put away until Undo. */
 export function chooseLanguage(app: App, language: BackendName): void {
   const { shown, adapter, files = [] } = app.get(racesAtom);
+  const stored = language === DEFAULT_LANGUAGE ? undefined : language;
+  const script = shown && { script: shown.script };
+  // The same code can run under tasks or under threads.
+  if (BACKENDS[language].syntax === app.get(backendAtom).syntax) {
+    updateRaces(app, { language: stored, shown: script });
+    return;
+  }
   const none = {
     adapter: undefined,
     files: undefined,
@@ -86,8 +93,7 @@ export function chooseLanguage(app: App, language: BackendName): void {
     builtIn: undefined,
     tokio: undefined,
   };
-  const stored = language === DEFAULT_LANGUAGE ? undefined : language;
-  const change = { ...none, shown: shown && { script: shown.script }, language: stored };
+  const change = { ...none, shown: script, language: stored };
   const hasCode = [adapter, ...files.map(({ text }) => text)].some((text) => text?.trim());
   replaceCode(app, change, "Removed the adapter and the subject of the other language.", hasCode);
 }

@@ -1,7 +1,7 @@
 import { CircleX } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
+import { isLine } from "../../../races/oracle/story";
 import type { Moment } from "../../../races/oracle/timeline";
-import { MAIN_TASK } from "../../../races/scenarios/build";
 import type { Scenario } from "../../../races/scenarios/scenario";
 import { useApp } from "../../kit/app";
 import { type ShownRun, seekEntry } from "../state/shown";
@@ -29,6 +29,8 @@ function showCurrentRow(frame: HTMLElement): void {
 function MomentButton({ moment, isCurrent }: { moment: Moment; isCurrent: boolean }): ReactNode {
   const app = useApp();
   const { kind, event, text, isFault, entryIndex } = moment;
+  const line = isLine(moment) ? moment : undefined;
+  const waiting = line?.waitsFor && (line.waitsFor === true ? "waits" : `waits for ${line.waitsFor}`);
   return (
     <button
       type="button"
@@ -37,13 +39,26 @@ function MomentButton({ moment, isCurrent }: { moment: Moment; isCurrent: boolea
       onClick={() => seekEntry(app, entryIndex)}
     >
       {isFault && <CircleX role="img" aria-label="The fault:" aria-hidden={false} />}
-      {kind === "start" && <small>{event}</small>} <code>{text}</code>
+      {(kind === "start" || line) && <small>{line?.line ?? event}</small>} <code title={text}>{text}</code>
+      {(waiting || line?.part) && <i>{waiting || line?.part}</i>}
+      {line?.changes.map((change) => (
+        <mark key={change} title={change}>
+          → {change}
+        </mark>
+      ))}
     </button>
   );
 }
 
 /** Time runs downwards. A bar in a lane is a call that is still blocked. */
-export function Lanes({ lanes, moments, scenario, at }: ShownRun & { at: number }): ReactNode {
+export function Lanes({
+  lanes: columns,
+  moments,
+  scenario,
+  showsLines,
+  at,
+  usesThreads,
+}: ShownRun & { at: number; usesThreads?: boolean }): ReactNode {
   const frame = useRef<HTMLDivElement>(null);
   // biome-ignore lint/correctness/useExhaustiveDependencies: it follows the current row
   useEffect(() => {
@@ -54,14 +69,17 @@ export function Lanes({ lanes, moments, scenario, at }: ShownRun & { at: number 
     resizes.observe(outer);
     return () => resizes.disconnect();
   }, [at, moments]);
-  const columns = [...new Set([MAIN_TASK, ...lanes])];
   const open = openLanes(moments, scenario);
   return (
     <div ref={frame} className="scroll race-lanes">
-      <table aria-label="Timeline of the tasks">
+      <table aria-label={`Timeline of the ${usesThreads ? "threads" : "tasks"}`} data-lines={showsLines}>
         <thead>
           <tr>
-            <th scope="col">Tick</th>
+            {!usesThreads && (
+              <th scope="col" className="race-tick">
+                Tick
+              </th>
+            )}
             {columns.map((lane) => (
               <th key={lane} scope="col">
                 {lane}
@@ -72,7 +90,7 @@ export function Lanes({ lanes, moments, scenario, at }: ShownRun & { at: number 
         <tbody>
           {moments.map((moment, index) => {
             const isCurrent = moment.entryIndex === at;
-            const isNewTick = moment.tick !== moments[index - 1]?.tick;
+            const isNewTick = !usesThreads && moment.tick !== moments[index - 1]?.tick;
             const own = moment.lane ?? columns[0];
             return (
               <tr
@@ -81,7 +99,7 @@ export function Lanes({ lanes, moments, scenario, at }: ShownRun & { at: number 
                 data-fault={moment.isFault}
                 data-new-tick={isNewTick}
               >
-                <td>{isNewTick && moment.tick}</td>
+                {!usesThreads && <td className="race-tick">{isNewTick && moment.tick}</td>}
                 {columns.map((lane) => (
                   <td key={lane} data-blocked={open[index]?.has(lane)}>
                     {lane === own && <MomentButton moment={moment} isCurrent={isCurrent} />}

@@ -29,8 +29,11 @@ function NextStep(): ReactNode {
   if (!backend.isSandboxed) return <CargoSteps />;
   return (
     <Empty title={isSearching ? "Getting ready" : `Press ${button}`}>
-      Pathwise runs the net's scenarios against the subject, in many orders and ticks of the event loop. A run
-      fails if no firing order of the net gives what it showed.
+      Pathwise runs the net's scenarios against the subject,{" "}
+      {backend.usesThreads
+        ? "with threads switching at many steps"
+        : "in many orders and ticks of the event loop"}
+      . A run fails if no firing order of the net gives what it showed.
     </Empty>
   );
 }
@@ -54,7 +57,7 @@ export function RacesTab(): ReactNode {
           <OutputBox />
         </section>
       )}
-      {traced && <SubjectSteps traced={traced} moments={run?.moments} at={run?.moments[index]?.entryIndex} />}
+      <SubjectSteps traced={traced} run={run} at={run?.moments[index]?.entryIndex} />
     </div>
   );
 }

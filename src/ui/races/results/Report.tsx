@@ -1,31 +1,44 @@
 import type { ReactNode } from "react";
 import { counted } from "../../../base/text/plurals";
-import { printTrace } from "../../../races/oracle/trace";
+import { LEARNED } from "../../../races/learning/label";
+import { parseTrace, printTrace, withoutStory } from "../../../races/oracle/trace";
 import type { Verdict } from "../../../races/oracle/verdict";
+import { isOpenEnded } from "../../../races/scenarios/model";
+import { isVacuous } from "../../../races/search/findings";
+import { describeReach } from "../../../races/search/reach";
 import type { JudgedRun, RaceReport } from "../../../races/search/types";
 import { useApp, useValue } from "../../kit/app";
 import { Row } from "../../kit/controls/Row";
+import { readNetAtom } from "../../nets/state/open-net";
 import type { Search } from "../state/results";
 import { isSearchingAtom, openRun } from "../state/searching";
+import { setupAtom } from "../state/setup";
 import { recordingAtom } from "../state/shown";
 import { culpritOf, LAYER_NAMES } from "../wording";
 import { VERDICTS, VerdictIcon } from "./VerdictIcon";
 
 function headlineOf(
-  { failures, errors, runs, uncontested }: RaceReport,
+  report: RaceReport,
   isRunning: boolean,
+  needsOverlap: boolean,
 ): [Verdict["kind"], string] {
+  const { failures, errors, runs, uncontested } = report;
   const soFar = isRunning ? " so far" : "";
   if (failures.length > 0) return ["semanticFailure", `${counted(failures.length, "failure")}${soFar}`];
   if (errors[0]) return ["concretizationError", `The ${culpritOf(errors[0].trace)} needs mending`];
   if (uncontested.length > 0) return ["concretizationError", "No two calls competed"];
+  if (needsOverlap && !isRunning && isVacuous(report))
+    return ["concretizationError", "No two calls overlapped"];
   return ["pass", `No failure in ${counted(runs, "run")}${soFar}`];
 }
 
 function RunRow({ run, recorded }: { run: JudgedRun; recorded?: string }): ReactNode {
   const app = useApp();
   const { verdict, scenario, trace } = run;
-  const isShown = useValue(recordingAtom, (recording) => recording?.trace === printTrace(trace));
+  const isShown = useValue(
+    recordingAtom,
+    (recording) => printTrace(withoutStory(parseTrace(recording?.trace ?? ""))) === printTrace(trace),
+  );
   const kind =
     verdict.kind === "semanticFailure" ? LAYER_NAMES[verdict.layer] : `The ${culpritOf(trace)} went wrong`;
   return (
@@ -49,13 +62,18 @@ function RunRow({ run, recorded }: { run: JudgedRun; recorded?: string }): React
 export function Report({ report, recorded, only, isFinished }: Search): ReactNode {
   const isRunning = useValue(isSearchingAtom) && !isFinished;
   const { runs, verdicts, scenarios, conflicts, failures, errors, notes } = report;
-  const [kind, headline] = headlineOf(report, isRunning);
+  const { model, backend } = useValue(setupAtom);
+  const comment = useValue(readNetAtom, (net) => net.comment ?? "");
+  const learned = comment.startsWith(LEARNED) ? comment.split("\n") : [];
+  const isLearned = model !== undefined && isOpenEnded(model);
+  const [kind, headline] = headlineOf(report, isRunning, isLearned || backend.usesThreads === true);
+  const hasOrders = !backend.usesThreads && (conflicts.total > 0 || !isLearned);
   const exhausted = scenarios.filter(({ isExhaustive }) => isExhaustive).length;
   const outOf = (part: number, all: number) => `${part.toLocaleString("en")} of ${all.toLocaleString("en")}`;
   const figures = [
     ["Runs", runs],
     ...Object.entries(VERDICTS).map(([each, { name }]) => [name, verdicts[each as Verdict["kind"]]] as const),
-    ["Conflicts in both orders", outOf(conflicts.covered, conflicts.total)],
+    ...(hasOrders ? [["Conflicts in both orders", outOf(conflicts.covered, conflicts.total)]] : []),
     ["Scenarios exhausted", outOf(exhausted, scenarios.length)],
   ] as const;
   return (
@@ -84,13 +102,15 @@ export function Report({ report, recorded, only, isFinished }: Search): ReactNod
           </dl>
           {!isRunning && (
             <p className="aside">
-              {report.isExhaustive
-                ? "The search was exhaustive: every order was run, in every placement in ticks."
-                : `The search was ${isFinished ? "not exhaustive" : "cut short"}: more could be run.`}
+              {isFinished && !hasOrders
+                ? describeReach(report, backend.usesThreads)
+                : report.isExhaustive
+                  ? "The search was exhaustive: every order was run, in every placement in ticks."
+                  : `The search was ${isFinished ? "not exhaustive" : "cut short"}: more could be run.`}
               {!isFinished && failures.length > 0 && " Its failures are not shrunk."}
             </p>
           )}
-          {notes.map((note) => (
+          {[...notes, ...learned].map((note) => (
             <p key={note} className="aside">
               {note}
             </p>

@@ -9,25 +9,35 @@ import {
 } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { describeStep } from "../../../nets/net";
-import type { JudgedRun } from "../../../races/search/types";
+import { isLine } from "../../../races/oracle/story";
+import { gilNote, summaryOf } from "../../../races/oracle/summary";
+import { type ApiModel, isOpenEnded } from "../../../races/scenarios/model";
 import { useApp, useValue } from "../../kit/app";
 import { Button, IconButton } from "../../kit/controls/Button";
+import { Check } from "../../kit/controls/Check";
 import { isBusyAtom } from "../../workspace/jobs";
 import { lineTraceAtom } from "../state/results";
 import { runAgain } from "../state/searching";
 import { setupAtom } from "../state/setup";
-import { recordingAtom, type ShownRun, seekEntry } from "../state/shown";
+import { recordingAtom, type ShownRun, seekEntry, showLines } from "../state/shown";
 import { Tokens } from "../Tokens";
 import { culpritOf, LAYER_NAMES } from "../wording";
 import { downloadTest } from "./download";
 import { Lanes } from "./Lanes";
+import { Turns } from "./Turns";
 import { VERDICTS, VerdictIcon } from "./VerdictIcon";
 
-function describeVerdict({ verdict, trace }: JudgedRun): [title: string, message: string] {
-  if (verdict.kind === "semanticFailure") return [LAYER_NAMES[verdict.layer], verdict.message];
+function describeVerdict(run: ShownRun, model?: ApiModel): [title: string, message: string] {
+  const { verdict, trace } = run;
+  const isLearned = model !== undefined && isOpenEnded(model);
+  if (verdict.kind === "semanticFailure") {
+    const message = isLearned ? summaryOf(model, run, run.story) : verdict.message;
+    return [LAYER_NAMES[verdict.layer], [message, gilNote(run) ?? []].flat().join(" ")];
+  }
   if (verdict.kind !== "pass")
     return [`The ${culpritOf(trace)}'s fault, and not the subject's`, verdict.message];
   if (verdict.obstacle) return ["Pass", `It was judged only up to ${verdict.obstacle}.`];
+  if (isLearned) return ["Pass", "The same calls can give all this when they come one at a time."];
   return ["Pass", "A firing order of the net gives all that this run showed."];
 }
 
@@ -35,12 +45,12 @@ function describeVerdict({ verdict, trace }: JudgedRun): [title: string, message
 export function RunPane({ run, index }: { run: ShownRun; index: number }): ReactNode {
   const app = useApp();
   const isBusy = useValue(isBusyAtom);
-  const { revision, canSearch, backend } = useValue(setupAtom);
+  const { revision, canSearch, backend, model } = useValue(setupAtom);
   const canRun = backend.isSandboxed;
   const isStale = revision !== useValue(recordingAtom)?.revision;
   const isTraced = useValue(lineTraceAtom) !== undefined;
   const { moments, verdict } = run;
-  const [title, message] = describeVerdict(run);
+  const [title, message] = describeVerdict(run, model);
   const last = moments.length - 1;
   const moment = moments[index];
   // Another tab may have moved the net since.
@@ -64,6 +74,11 @@ export function RunPane({ run, index }: { run: ShownRun; index: number }): React
         <span className="aside">
           {Math.min(index, last) + 1} of {moments.length}
         </span>
+        {run.story.moments.some(isLine) && (
+          <Check isOn={run.showsLines} onChange={(isOn) => showLines(app, isOn)}>
+            Lines
+          </Check>
+        )}
         <span className="spacer" />
         {canRun && (
           <Button look="quiet" disabled={!canSearch || isBusy} onClick={() => runAgain(app)}>
@@ -82,7 +97,7 @@ export function RunPane({ run, index }: { run: ShownRun; index: number }): React
           <span>
             {isStale
               ? `The adapter or the subject has changed since this run. ${canRun ? "Run it again" : "Download its test"} to see if it still ends so.`
-              : "This is a recording. Run it again to check it here, and to follow the subject's lines."}
+              : "This is a recording. Run it again to check it here."}
           </span>
         </p>
       )}
@@ -97,8 +112,9 @@ export function RunPane({ run, index }: { run: ShownRun; index: number }): React
           <b>{title}.</b> {message}
         </span>
       </p>
-      <Lanes {...run} at={moment?.entryIndex ?? 0} />
-      {moment && (
+      <Lanes {...run} at={moment?.entryIndex ?? 0} usesThreads={backend.usesThreads} />
+      {backend.usesThreads && run.showsLines && <Turns run={run} at={moment?.entryIndex ?? 0} />}
+      {moment && !run.showsLines && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll
         <section className="race-foot" aria-label="This step" tabIndex={0}>
           <p className="aside">

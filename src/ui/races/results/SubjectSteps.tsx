@@ -2,8 +2,8 @@ import { ArrowDown, ArrowUp } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { counted } from "../../../base/text/plurals";
 import type { LineTrace } from "../../../races/backends/backend";
-import type { Moment } from "../../../races/oracle/timeline";
-import { useApp } from "../../kit/app";
+import { isLine, type StoryLine } from "../../../races/oracle/story";
+import { useApp, useValue } from "../../kit/app";
 import { IconButton } from "../../kit/controls/Button";
 import {
   coverageDecorations,
@@ -11,14 +11,23 @@ import {
   highlightDecorations,
 } from "../../kit/editor/decorations";
 import { TextEditor } from "../../workspace/TextEditor";
-import { seekEntry } from "../state/shown";
+import { bindingAtom, setupAtom } from "../state/setup";
+import { recordingAtom, type ShownRun, seekEntry } from "../state/shown";
 
 interface SubjectStepsProps {
-  traced: LineTrace;
-  /** The moments of the run on show, if one is. */
-  moments?: Moment[];
+  /** A recording has none until it is run again. */
+  traced?: LineTrace;
+  run?: ShownRun;
   /** The index of the trace's entry on show. */
   at?: number;
+}
+
+/** Each line of the run, with the step on show that it belongs to: its own, or else the next. */
+function visitsOf({ story, moments }: ShownRun): (StoryLine & { step: number })[] {
+  return story.moments.filter(isLine).flatMap((line) => {
+    const step = moments.find(({ entryIndex }) => entryIndex >= line.entryIndex)?.entryIndex;
+    return step === undefined ? [] : { ...line, step };
+  });
 }
 
 function describeCoverage({ traces, coverage: { lines, branches } }: LineTrace): string {
@@ -27,30 +36,34 @@ function describeCoverage({ traces, coverage: { lines, branches } }: LineTrace):
 }
 
 /** The lines that ran on the way to a step are lit. Moving by lines crosses from step to step. */
-export function SubjectSteps({ traced, moments, at = -1 }: SubjectStepsProps): ReactNode {
+export function SubjectSteps({ traced, run, at = -1 }: SubjectStepsProps): ReactNode {
   const app = useApp();
+  const { files } = useValue(bindingAtom);
+  const isCurrent = useValue(setupAtom).revision === useValue(recordingAtom)?.revision;
+  const sources = useMemo(
+    () => [...(traced ? [traced.subject] : []), ...(isCurrent ? files : [])],
+    [traced, files, isCurrent],
+  );
   const visits = useMemo(
-    () =>
-      (moments ?? []).flatMap(({ entryIndex }) =>
-        (traced.lines[0]?.[entryIndex] ?? []).map(([line, call]) => ({ entryIndex, line, call })),
-      ),
-    [traced, moments],
+    () => (run ? visitsOf(run) : []).filter((visit) => sources.some(({ path }) => path === visit.path)),
+    [run, sources],
   );
   const [picked, setPicked] = useState<(typeof visits)[number]>();
   const index =
-    picked?.entryIndex === at && visits.includes(picked)
+    picked?.step === at && visits.includes(picked)
       ? visits.indexOf(picked)
-      : visits.findLastIndex((each) => each.entryIndex <= at);
+      : visits.findLastIndex((each) => each.step <= at);
   const visit = visits[index];
-  const coverage = useMemo(() => coverageDecorations(traced), [traced]);
+  const source = sources.find(({ path }) => path === (visit ?? visits[0])?.path) ?? traced?.subject;
+  const measured = source === traced?.subject ? traced : undefined;
+  const coverage = useMemo(() => (measured ? coverageDecorations(measured) : []), [measured]);
   const decorations = useMemo(() => {
-    const lit = visits.slice(0, index + 1).filter((each) => each.entryIndex === at);
-    const lines = [...new Set(lit.map(({ line }) => line))];
-    const current = visits[index]?.line;
+    const current = visits[index];
+    const lit = visits.slice(0, index + 1).filter(({ step, path }) => step === at && path === current?.path);
     return [
-      ...coverage.filter(({ range }) => range.startLineNumber !== current),
-      ...highlightDecorations({ lines }),
-      ...(current ? [currentLineDecoration(current)] : []),
+      ...coverage.filter(({ range }) => range.startLineNumber !== current?.line),
+      ...highlightDecorations({ lines: [...new Set(lit.map(({ line }) => line))] }),
+      ...(current ? [currentLineDecoration(current.line)] : []),
     ];
   }, [coverage, visits, index, at]);
 
@@ -61,26 +74,26 @@ export function SubjectSteps({ traced, moments, at = -1 }: SubjectStepsProps): R
       onClick={() => {
         if (!to) return;
         setPicked(to);
-        seekEntry(app, to.entryIndex);
+        seekEntry(app, to.step);
       }}
     >
       {icon}
     </IconButton>
   );
-  const line = (visit ?? visits[0])?.line ?? traced.coverage.missed[0];
+  const line = (visit ?? visits[0])?.line ?? traced?.coverage.missed[0];
   const reveal = useMemo(() => (line ? { line, how: "centre" as const } : undefined), [line]);
-  const figures = describeCoverage(traced);
-  const lane = moments?.find(({ event }) => event === visit?.call)?.lane;
+  if (!source) return null;
+  const figures = measured && describeCoverage(measured);
   return (
     <section className="pane" aria-label="Source of the subject">
       <div className="net-subbar">
-        <h2>{traced.subject.path}</h2>
-        {moments && (
+        <h2>{source.path}</h2>
+        {run && (
           <>
             {move("Previous line", visits[index - 1], <ArrowUp />)}
             {move("Next line", visits[index + 1], <ArrowDown />)}
             <output className="aside" aria-label="Line">
-              {visit && `Line ${visit.line}${lane ? ` in ${lane}` : ""}`}
+              {visit && `Line ${visit.line} in ${visit.lane}`}
             </output>
           </>
         )}
@@ -90,10 +103,10 @@ export function SubjectSteps({ traced, moments, at = -1 }: SubjectStepsProps): R
         </span>
       </div>
       <TextEditor
-        id={`as it ran ${traced.subject.path}`}
+        id={`as it ran ${source.path}`}
         label="Subject as it ran"
         language="python"
-        text={traced.subject.text}
+        text={source.text}
         lock="Edit the subject in the Adapter tab."
         hasGutter
         decorations={decorations}

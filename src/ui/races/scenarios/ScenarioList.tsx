@@ -14,7 +14,7 @@ import { NoModel } from "../NoModel";
 import { VerdictIcon } from "../results/VerdictIcon";
 import { useRanking } from "../state/ranking";
 import { searchAtom } from "../state/results";
-import { apiAtom, racesAtom } from "../state/setup";
+import { apiAtom, backendAtom, racesAtom } from "../state/setup";
 import { keyOf, removeScript, showScenario } from "../state/shown";
 import { FAMILY_WORDS } from "../wording";
 
@@ -26,13 +26,17 @@ interface Item {
   rank?: number;
 }
 
-function describeResult({ scenario, runs, conflictsCovered, isExhaustive }: ScenarioResult): string {
-  const total = scenario.family === "partial-order" ? scenario.conflicts.length : 0;
+function describeResult(
+  { scenario, runs, conflictsCovered, isExhaustive }: ScenarioResult,
+  usesThreads = false,
+): string {
+  const total = scenario.family === "partial-order" && !usesThreads ? scenario.conflicts.length : 0;
   const conflicts = total > 0 ? `, ${conflictsCovered} of ${counted(total, "conflict")} in both orders` : "";
   return `${counted(runs, "run")}${conflicts}, ${isExhaustive ? "exhaustive" : "not exhaustive"}`;
 }
 
 function ScenarioRow({ script, scenario, rank, result }: Item & { result?: ScenarioResult }): ReactNode {
+  const { usesThreads } = useValue(backendAtom);
   const app = useApp();
   const shown = useValue(racesAtom, (races) => races.shown?.script);
   const isShown = shown !== undefined && keyOf(shown) === keyOf(scenario ?? script);
@@ -55,7 +59,7 @@ function ScenarioRow({ script, scenario, rank, result }: Item & { result?: Scena
           {!scenario && ". It no longer fits the net."}
         </small>
         {scenario?.broken && <small>Breaks: {scenario.broken.condition}</small>}
-        {result && <small>{describeResult(result)}</small>}
+        {result && <small>{describeResult(result, usesThreads)}</small>}
       </div>
       {result && <VerdictIcon kind={result.verdict} />}
       {!rank && (

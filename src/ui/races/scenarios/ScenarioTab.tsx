@@ -72,7 +72,7 @@ export function ScenarioTab(): ReactNode {
         Pick one under Scenarios, or play a run and make a scenario of it.
       </Empty>
     );
-  const mayWrite = canSearch && !hidesSearch;
+  const mayWrite = canSearch && !hidesSearch && !backend.usesThreads;
   if (isWriting && mayWrite)
     return (
       <Suspense fallback={LOADING}>

@@ -5,8 +5,8 @@ import { rankedScenarios } from "../../../races/scenarios/derive";
 import { readApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
 
-export function rank(net: Net, count: number): Scenario[] {
-  return rankedScenarios(readApiModel(requireChecked(net)), { count });
+export function rank(net: Net, count: number, canCancel: boolean): Scenario[] {
+  return rankedScenarios(readApiModel(requireChecked(net)), { count, canCancel });
 }
 
 expose(rank);

@@ -11,7 +11,7 @@ import { netDigestAtom } from "../../nets/state/open-net";
 import { rulesAtom } from "../../nets/state/rules";
 import { openCountAtom } from "../../workspace/workspace";
 import type { rank } from "./ranking-worker";
-import { apiAtom } from "./setup";
+import { apiAtom, backendAtom } from "./setup";
 
 const LISTED = 36;
 /** Typing in the net must not start a worker for each key. */
@@ -23,25 +23,27 @@ interface Ranking {
 }
 
 const rankingsAtom = atomPer<Result<Ranking>[]>(openCountAtom, () => []);
+const canCancelAtom = atom((get) => !get(backendAtom).usesThreads);
+const inputsAtom = atom((get) => `${get(netDigestAtom)} ${get(canCancelAtom)}`);
 const modelToRankAtom = atom((get) => (get(rulesAtom).hidesSearch ? undefined : get(apiAtom).model));
 
 /** The open net's best scenarios. There is no ranking while they are derived, or if an exercise withholds them. */
 export const rankingAtom = atom(
-  (get) => get(modelToRankAtom) && freshResult(get(rankingsAtom), get(netIdAtom), get(netDigestAtom)),
+  (get) => get(modelToRankAtom) && freshResult(get(rankingsAtom), get(netIdAtom), get(inputsAtom)),
 );
 
 /** Has the scenarios derived while the component is on show. */
 export function useRanking(): Ranking | undefined {
   const app = useApp();
-  const model = useValue(modelToRankAtom);
+  const [model, canCancel] = [useValue(modelToRankAtom), useValue(canCancelAtom)];
   useEffect(() => {
     if (!model || app.get(rankingAtom)) return;
-    const about = { subject: app.get(netIdAtom), inputs: app.get(netDigestAtom) };
+    const about = { subject: app.get(netIdAtom), inputs: app.get(inputsAtom) };
     const stopping = new AbortController();
     const start = setTimeout(async () => {
       const worker = new Worker(new URL("./ranking-worker.ts", import.meta.url), { type: "module" });
       const value = await callWorker<typeof rank, Ranking>(worker, stopping.signal, async (rank) => ({
-        scenarios: await rank(model.net.source, LISTED),
+        scenarios: await rank(model.net.source, LISTED, canCancel),
       })).catch((error) => ({ scenarios: [], error: describeError(error) }));
       if (!stopping.signal.aborted) app.set(rankingsAtom, (all) => withResult(all, { ...about, value }));
     }, PAUSE_MS);
@@ -49,6 +51,6 @@ export function useRanking(): Ranking | undefined {
       clearTimeout(start);
       stopping.abort();
     };
-  }, [model]);
+  }, [model, canCancel]);
   return useValue(rankingAtom);
 }

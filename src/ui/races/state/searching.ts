@@ -3,6 +3,7 @@ import { counted } from "../../../base/text/plurals";
 import type { RaceTarget } from "../../../races/backends/backend";
 import { makesForbiddenCall } from "../../../races/oracle/allowed";
 import { judgeRun } from "../../../races/oracle/judge";
+import type { NextTurn } from "../../../races/oracle/story";
 import { printTrace } from "../../../races/oracle/trace";
 import type { ApiModel } from "../../../races/scenarios/model";
 import type { Scenario } from "../../../races/scenarios/scenario";
@@ -18,10 +19,10 @@ import { rankingAtom } from "./ranking";
 import { keepLineTrace, keepSearch } from "./results";
 import { searchInWorker } from "./search-in-worker";
 import { racesAtom, type Setup, setupAtom, updateRaces } from "./setup";
-import { ownScenarios, shownAtom, showRun } from "./shown";
+import { ownScenarios, seekEntry, shownAtom, showRun } from "./shown";
 
 /** Measuring coverage slows a run down, so a search that found nothing is measured on a sample. */
-const SAMPLE = { scenarios: 120, schedules: 2 };
+const SAMPLE = { scenarios: 120, threaded: 30, schedules: 2 };
 
 export const searchSecondsAtom = atom(30);
 
@@ -53,25 +54,28 @@ async function traceRun(app: App, context: JobContext, { scenario, schedule }: T
   const lines = await target.traceLines?.([{ scenario, schedule }], signal);
   if (!lines) return;
   const [trace = []] = lines.traces;
-  keepLineTrace(app, context, { lines, trace: printTrace(trace) });
-  showRun(app, judgeRun(model, { scenario, schedule }, trace), revision);
+  const run = judgeRun(model, { scenario, schedule }, trace);
+  keepLineTrace(app, context, { lines, trace: printTrace(run.trace) });
+  showRun(app, run, revision);
 }
 
 async function traceSample(app: App, context: JobContext, report: RaceReport): Promise<void> {
-  const trials = report.scenarios.slice(0, SAMPLE.scenarios).flatMap(({ scenario }) =>
-    shapedSchedules(scenario, SAMPLE.schedules)
-      .filter((schedule) => !makesForbiddenCall(context.model, scenario, schedule))
-      .map((schedule) => ({ scenario, schedule })),
-  );
+  const trials = report.scenarios
+    .slice(0, context.backend.usesThreads ? SAMPLE.threaded : SAMPLE.scenarios)
+    .flatMap(({ scenario }) =>
+      shapedSchedules(scenario, SAMPLE.schedules)
+        .filter((schedule) => !makesForbiddenCall(context.model, scenario, schedule))
+        .map((schedule) => ({ scenario, schedule })),
+    );
   showStatus(app, "Measuring coverage");
   const lines = await context.target.traceLines?.(trials, context.signal);
   if (lines) keepLineTrace(app, context, { lines });
 }
 
 /** Searches the schedules of one scenario, or else of all that the net gives. */
-export function findRaces(app: App, only?: Scenario): Promise<void> {
+export function findRaces(app: App, only?: Scenario, seconds = app.get(searchSecondsAtom)): Promise<void> {
   return runOnTarget(app, async (context) => {
-    const { model, revision, target, signal } = context;
+    const { model, revision, backend, target, signal } = context;
     if (!target.executor) return;
     app.update(netPanesAtom, { lower: "races" });
     // Starting Python must not count against the search's time.
@@ -81,7 +85,8 @@ export function findRaces(app: App, only?: Scenario): Promise<void> {
     const first = [...ownScenarios(app), ...(app.get(rankingAtom)?.scenarios ?? [])];
     const report = await searchInWorker(model, target.executor, {
       ...(only ? { scenarios: [only] } : { first }),
-      seconds: app.get(searchSecondsAtom),
+      seconds,
+      usesThreads: backend.usesThreads,
       signal,
       onProgress(report) {
         if (report.runs > 0) keepSearch(app, context, { report, only, isFinished: false });
@@ -105,6 +110,17 @@ export async function openRun(app: App, run: JudgedRun, recorded?: string): Prom
   const { revision, backend } = app.get(setupAtom);
   showRun(app, run, recorded ?? revision);
   if (backend.isSandboxed) await runAgain(app);
+}
+
+/** Runs as before up to a choice of the scheduler's, makes the user's there, and shows the line that follows. */
+export function takeTurn(app: App, { scenario }: Trial, { schedule, tick }: NextTurn): Promise<void> {
+  return runOnTarget(app, async (context) => {
+    await traceRun(app, context, { scenario, schedule });
+    const { trace = [] } = app.get(shownAtom).run ?? {};
+    const choice = trace.findLastIndex((entry) => entry.kind === "choice" && entry.tick <= tick);
+    const next = trace.findIndex(({ kind }, at) => kind === "line" && at > choice);
+    if (next >= 0) seekEntry(app, next);
+  });
 }
 
 /** Runs the same events in the same ticks, against the adapter and the subject as they are now. */

@@ -2,27 +2,33 @@ import { atom } from "jotai/vanilla";
 import { describeError } from "../../../base/errors";
 import type { Step } from "../../../nets/net";
 import { judgeRun } from "../../../races/oracle/judge";
-import { type Moment, timelineOf } from "../../../races/oracle/timeline";
+import { isLine, type Story, storyOf } from "../../../races/oracle/story";
+import type { Moment } from "../../../races/oracle/timeline";
 import { parseTrace, printTrace } from "../../../races/oracle/trace";
 import { buildScenario, tryBuilding } from "../../../races/scenarios/build";
+import { isOpenEnded } from "../../../races/scenarios/model";
 import { type Scenario, type Script, scriptOf } from "../../../races/scenarios/scenario";
 import type { JudgedRun } from "../../../races/search/types";
 import type { App } from "../../kit/app";
-import { shallowAtom } from "../../kit/atoms";
+import { atomPer, shallowAtom } from "../../kit/atoms";
 import { showError } from "../../kit/messages";
 import { SCENARIO_RUN, sameStep, stepsOf } from "../../nets/play/timeline";
 import type { NetsSlots } from "../../nets/slots";
+import { netKeyAtom } from "../../nets/state/documents";
 import { selectElements } from "../../nets/state/editor";
 import { type NetPanes, netPanesAtom } from "../../nets/state/panes";
 import { describeFault, playbackAtom } from "../../nets/state/playback";
 import { loadRun } from "../../nets/state/playing";
 import { rulesAtom } from "../../nets/state/rules";
 import { undoable } from "../../workspace/undo";
-import { apiAtom, racesAtom, updateRaces } from "./setup";
+import { apiAtom, backendAtom, racesAtom, updateRaces } from "./setup";
 
 export interface ShownRun extends JudgedRun {
   lanes: string[];
+  /** With the subject's lines, if those are on show. */
   moments: RunStep[];
+  story: Story;
+  showsLines: boolean;
 }
 
 /** The stored scenario and its recording, as the net now has them. */
@@ -33,10 +39,10 @@ interface Shown {
   problem?: string;
 }
 
-interface RunStep extends Moment {
+type RunStep = Moment & {
   /** What the observers gave here. */
   observed: string[];
-}
+};
 
 /** What observers saw is folded into the idle moment before it, unless it is the fault. */
 function stepsOfRun(moments: Moment[]): RunStep[] {
@@ -60,6 +66,24 @@ const storedAtom = shallowAtom((get) => {
   return { script, schedule: recording?.schedule, printed: recording?.trace };
 });
 
+const wantsLinesAtom = atomPer<boolean | undefined>(netKeyAtom, () => undefined);
+
+/** Calls alone say too little of threads, or of a class whose net the user did not write. A link may also open at a line. */
+const showsLinesAtom = atom((get) => {
+  const { model } = get(apiAtom);
+  const { trace = "", mark = 0 } = get(racesAtom).shown?.recording ?? {};
+  const isAtLine = /^@\d+ line /.test(trace.split("\n")[mark] ?? "");
+  return get(wantsLinesAtom) ?? (get(backendAtom).usesThreads || (model && isOpenEnded(model)) || isAtLine);
+});
+
+export function showLines(app: App, isOn: boolean): void {
+  app.set(wantsLinesAtom, isOn);
+  // The line that was on show is gone, so its call's next step takes its place.
+  const mark = app.get(recordingAtom)?.mark ?? 0;
+  const next = app.get(shownAtom).run?.moments.find(({ entryIndex }) => entryIndex >= mark);
+  if (next) seekEntry(app, next.entryIndex);
+}
+
 export const shownAtom = atom((get): Shown => {
   const { model } = get(apiAtom);
   const { script, schedule, printed = "" } = get(storedAtom);
@@ -68,8 +92,9 @@ export const shownAtom = atom((get): Shown => {
     const scenario = buildScenario(model, script);
     if (!schedule) return { scenario };
     const run = judgeRun(model, { scenario, schedule }, parseTrace(printed));
-    const { lanes, moments } = timelineOf(model, run);
-    return { scenario, run: { ...run, lanes, moments: stepsOfRun(moments) } };
+    const [story, showsLines] = [storyOf(model, run), get(showsLinesAtom)];
+    const moments = stepsOfRun(story.moments.filter((moment) => showsLines || !isLine(moment)));
+    return { scenario, run: { ...run, lanes: story.lanes, moments, story, showsLines } };
   } catch (error) {
     // A link may hold any trace at all.
     return { problem: describeError(error) };
@@ -132,6 +157,8 @@ export function showScenario(app: App, scenario: Scenario): void {
 export function seekEntry(app: App, at: number): void {
   const [{ shown }, { run }] = [app.get(racesAtom), app.get(shownAtom)];
   if (!shown?.recording || !run) return;
+  // Otherwise the lines would go again with the first step that is not one.
+  if (run.showsLines) app.set(wantsLinesAtom, true);
   updateRaces(app, { shown: { ...shown, recording: { ...shown.recording, mark: at } } }, false);
   loadRun(app, { name: SCENARIO_RUN, steps: firedBy(run) }, firedBy(run, at).length);
 }

@@ -5,6 +5,7 @@ import re
 import sys
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import pytest
@@ -21,11 +22,13 @@ from pathwise.solver.side_effects import SideEffectGuard, folder_contents
 from pathwise.solver.writing import nondeterminism
 from pathwise.solver.writing.call import WrittenCall
 from pathwise.solver.writing.other_machine import as_other_machine
+from pathwise.solver.writing.schedules import under_other_schedules
 from pathwise.solver.writing.script import Script
 from pathwise.solver.writing.snapshot import Snapshot
 from pathwise.solver.writing.snapshot_builder import SnapshotBuilder
 from pathwise.solver.writing.wider import widen
 from pathwise.syntax import room_for_deep_trees
+from pathwise.threads.scheduler import Scheduler
 
 _SECONDS = 2
 _FOLDERS = [f"{SCRATCH}/{name}" for name in ("runs/first", "runs/a.b/c/test_second0", "pytest-of-Ann-0")]
@@ -84,6 +87,7 @@ class DryRunner:
             self.variants = (1, 2)
         self._has_used_files = False
         self._was_refused = False
+        self._has_started_threads = False
 
     @room_for_deep_trees()
     def _import_afresh(self) -> None:
@@ -101,12 +105,22 @@ class DryRunner:
             self._import_afresh()
         with self.isolator.plain.active():
             runs = [self.run(script, call, 0, folder) for folder in _FOLDERS[:2]]
+            if self._has_started_threads:
+                runs += under_other_schedules(partial(self.run, script, call, 0, _FOLDERS[0]))
         with self.isolator.perturbed.active():
             return runs + [self.run(script, call, variant, _FOLDERS[2]) for variant in self.variants]
 
-    def run(self, script: Script, call: WrittenCall, variant: int, folder: str = _FOLDERS[0]) -> Observation:
+    def run(
+        self,
+        script: Script,
+        call: WrittenCall,
+        variant: int,
+        folder: str = _FOLDERS[0],
+        scheduler: Scheduler | None = None,
+    ) -> Observation:
         os.makedirs(folder, exist_ok=True)
         guard, when = SideEffectGuard(folder), ""
+        guard.scheduler = scheduler or guard.scheduler
         try:
             with (
                 self.isolator.unisolated(),
@@ -131,6 +145,7 @@ class DryRunner:
                     run_finalizers()
                 return seen
         finally:
+            self._has_started_threads = bool(guard.scheduler and guard.scheduler.main.children)
             self._has_used_files |= guard.touched_files
             if guard.refusal:
                 self._was_refused = True

@@ -142,7 +142,8 @@ def _patch_library(patch: pytest.MonkeyPatch) -> None:
 
 
 def _renumber_thread(patch: pytest.MonkeyPatch) -> None:
-    main, get_ident = threading.main_thread(), _changing_result(_thread.get_ident, lambda _: _THREAD)
+    main, own = threading.main_thread(), _thread.get_ident()
+    get_ident = _changing_result(threading.get_ident, lambda ident: _THREAD if ident == own else ident)
     patch.setitem(vars(threading)["_active"], _THREAD, main)
     patch.setattr(main, "_ident", _THREAD)
     for module in (threading, _thread):

@@ -4,7 +4,7 @@ import type { Dialect } from "../../../llm/concretise/dialect";
 import type { ApiModel } from "../../../scenarios/model";
 import type { SubjectBinding } from "../../../search/types";
 import type { RunningTarget } from "../../backend";
-import { literal } from "../export";
+import { literal } from "../pytest-file";
 import { pythonExecutor, runTrials } from "../python";
 import EXAMPLE from "./example.py?raw";
 import { PYTHON_HEADER, readPythonTest } from "./read";
@@ -32,17 +32,30 @@ export const PYTHON: Dialect = {
   read: readPythonTest,
 };
 
-export function pythonRig(sandbox: Sandbox, model: ApiModel, binding: SubjectBinding): RunningTarget {
+export function pythonRig(
+  sandbox: Sandbox,
+  model: ApiModel,
+  binding: SubjectBinding,
+  usesThreads = false,
+): RunningTarget {
   return {
     dialect: PYTHON,
-    executor: pythonExecutor(sandbox, model, binding),
+    executor: pythonExecutor(sandbox, model, binding, usesThreads),
     // Whatever is wrong with the test is an `error` entry of its trace.
     async run(scenario, test, signal) {
+      if (usesThreads)
+        throw new CannotRun(
+          "An LLM can write the test of a scenario for tasks or for Rust, but not for threads.",
+        );
       const trials = [{ scenario, schedule: [] }];
       return (await runTrials(sandbox, model, binding, trials, { test, signal })).traces[0] ?? [];
     },
     async traceLines(trials, signal) {
-      const { watched, traces } = await runTrials(sandbox, model, binding, trials, { watch: true, signal });
+      const { watched, traces } = await runTrials(sandbox, model, binding, trials, {
+        watch: true,
+        usesThreads,
+        signal,
+      });
       if (!watched) throw new CannotRun("The subject has no Python source to show.");
       return { ...watched, traces };
     },

@@ -1,0 +1,204 @@
+"""Learns a class: how to make it, what to call with what, and then its states."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from types import ModuleType
+
+from pathwise.races.learning.adapter import qualified
+from pathwise.races.learning.inputs import TIMEOUT_SECONDS, Inputs
+from pathwise.races.learning.interface import Arguments, CannotLearn, Interface, Operation
+from pathwise.races.learning.machine import Machine, calls_of
+from pathwise.races.learning.operations import operations_of
+from pathwise.races.learning.probing import BLOCKED, Call, Probe, Prober, Unfit
+from pathwise.races.learning.protocols import Protocols
+from pathwise.races.learning.steadiness import find_restless, first_unsteady, stands_still, why_unsteady
+from pathwise.races.learning.subjects import uses_threads
+from pathwise.threads import sandboxed
+
+MAX_METHODS = 16
+_MISFITS = {TypeError: 3, AttributeError: 3, IndexError: 1, KeyError: 1}
+"""How strongly each exception says that an argument is of the wrong sort."""
+
+
+def _made(interface: Interface, prober: Prober) -> object:
+    """Raises `CannotLearn`, with the end of a sentence."""
+    prober.use(interface)
+    made = None
+    for case in interface.arguments.cases:
+        try:
+            [probe] = prober.outcomes([Call("set_up", case)])
+        except Unfit as unfit:
+            raise CannotLearn(str(unfit)) from None
+        if probe.error or probe.outcome == BLOCKED:
+            raise CannotLearn(
+                f"raises {probe.outcome}: {probe.error}"[:300] if probe.error else "never returns"
+            )
+        made = probe.run.adapter.api
+    return made
+
+
+def require_threads(interface: Interface) -> None:
+    if interface.uses_threads and not sandboxed.is_available():
+        raise sandboxed.NoStackSwitching
+
+
+def by_expression(module: ModuleType, make: str, prober: Prober) -> tuple[Interface, object]:
+    source, imports = qualified(make, module, "The way to make the object")
+    interface = Interface(module.__name__, "", "{1}", Arguments(source, prelude=imports), uses_threads=False)
+    try:
+        # Its class is not known yet, and only some can be made with no event loop.
+        try:
+            made = _made(interface, prober)
+        except CannotLearn:
+            if not sandboxed.is_available():
+                raise
+            interface.uses_threads = True
+            made = _made(interface, prober)
+    except CannotLearn as why:
+        raise CannotLearn(f"{make} {why}.") from None
+    interface.name, interface.uses_threads = type(made).__name__, uses_threads(type(made))
+    require_threads(interface)
+    return interface, made
+
+
+def by_constructor(
+    module: ModuleType, name: str, cls: type, prober: Prober, advice: str
+) -> tuple[Interface, object]:
+    interface = Interface(module.__name__, name, f"subject.{name}({{1}})", uses_threads=uses_threads(cls))
+    require_threads(interface)
+    first = ""
+    for interface.arguments in Inputs(module, cls, interface.uses_threads).for_constructor(cls):  # noqa: B020
+        try:
+            return interface, _made(interface, prober)
+        except CannotLearn as why:
+            given = interface.arguments.source
+            for parameter, value in zip(
+                interface.arguments.parameters, interface.arguments.cases[0], strict=True
+            ):
+                given = re.sub(rf"\b{parameter}\b(?!=)", repr(value), given)
+            first = first or f" {name}({given}) {why}."
+    raise CannotLearn(f"No {name} could be made.{first} {advice.format(name)}")
+
+
+def _misfit(probes: list[Probe]) -> int:
+    return sum(_MISFITS.get(type(each.error), 0) for each in probes if each.error)
+
+
+def choose_arguments(interface: Interface, operation: Operation, prober: Prober, start: list[Call]) -> None:
+    """Of the alternatives, the first that the fewest calls trip over."""
+    scores = []
+    for arguments in (operation.arguments, *operation.alternatives):
+        trial = replace(interface, operations=[replace(operation, arguments=arguments)])
+        prober.use(trial)
+        calls = calls_of(trial, trial.operations[0])
+        scores.append(
+            (_misfit([prober.outcomes([*start, call])[-1] for call in calls]) / len(calls), arguments)
+        )
+        if scores[-1][0] == 0:
+            break
+    operation.arguments = min(scores, key=lambda each: each[0])[1]
+
+
+def _find_operations(interface: Interface, made: object, module: ModuleType, prober: Prober) -> None:
+    found = {
+        each.name: each for each in operations_of(made, Inputs(module, type(made), interface.uses_threads))
+    }
+    methods = [each for each in found.values() if each.kind == "method"]
+    if surplus := methods[MAX_METHODS:]:
+        interface.notes.append(
+            f"Only the first {MAX_METHODS} methods are called, and not {', '.join(each.name for each in surplus)}."
+        )
+    interface.operations = [each for each in found.values() if each not in surplus]
+    start = Call("set_up", interface.arguments.cases[-1])
+    for operation in list(interface.operations):
+        try:
+            choose_arguments(interface, operation, prober, [start])
+        except Unfit as unfit:
+            interface.leave_out(operation.name, str(unfit))
+    Protocols(interface, prober, start).find(made)
+
+
+def _first_useless(machine: Machine) -> tuple[str, str | None] | None:
+    for operation in machine.interface.operations:
+        edges = [edge for _, edge in machine.edges_of(operation.name)]
+        outcomes = {edge.outcome for edge in edges}
+        if outcomes and outcomes <= {"TypeError", "AttributeError", "NotImplementedError"}:
+            why = f"raises {outcomes.pop()} on all the arguments that were tried"
+            return operation.name, why if operation.kind == "method" else None
+    return None
+
+
+def _explored(interface: Interface, prober: Prober) -> Machine:
+    """Leaves out one operation after another, until a net can describe the rest."""
+    while True:
+        if not any(each.kind == "method" for each in interface.operations):
+            raise CannotLearn(
+                " ".join([f"{interface.name} has no call that can be searched.", *interface.notes])
+            )
+        machine = Machine(interface, prober)
+        try:
+            machine.explore()
+            if useless := _first_useless(machine):
+                interface.leave_out(*useless)
+            elif unsteady := first_unsteady(machine, prober):
+                raise Unfit(unsteady[0], why_unsteady(unsteady[1]))
+            else:
+                return machine
+        except Unfit as unfit:
+            operation = interface.find(unfit.operation)
+            if not operation:
+                raise CannotLearn(f"{interface.name} cannot be searched: its constructor {unfit}.") from None
+            if operation.is_exclusive and "two callers hold" in str(unfit):
+                operation.is_exclusive = False
+            else:
+                interface.leave_out(operation.name, str(unfit))
+
+
+def _add_timed_forms(machine: Machine, prober: Prober) -> dict[str, Probe]:
+    """For each call that blocks and can time out, a form whose timeout does expire. Gives how each gives up."""
+    interface, giving_up = machine.interface, {}
+    for operation in list(interface.operations):
+        edges = list(machine.edges_of(operation.name))
+        blocked = next((each for each in edges if each[1].outcome == BLOCKED), None)
+        passed = next((each for each in edges if each[1].outcome != BLOCKED), None)
+        timed = replace(operation, name=f"{operation.name}_timed", timed_form_of=operation.name)
+        if not blocked or not passed or operation.is_release or interface.find(timed.name):
+            continue
+        if (
+            operation.timeout
+            and operation.timeout not in operation.required
+            and operation.keeps != "arguments"
+        ):
+            parts = filter(None, (operation.arguments.source, f"{operation.timeout}={TIMEOUT_SECONDS}"))
+            timed.arguments = replace(operation.arguments, source=", ".join(parts))
+        prober.use(replace(interface, operations=[*interface.operations, timed]))
+        with suppress(Unfit):
+            late, prompt = (
+                prober.outcomes([*machine.states[at].history, edge.call._replace(operation=timed.name)])[-1]
+                for at, edge in (blocked, passed)
+            )
+            if (
+                late.outcome not in (BLOCKED, passed[1].outcome)
+                and not late.is_granted
+                and prompt.outcome == passed[1].outcome
+            ):
+                interface.operations.append(timed)
+                giving_up[timed.name] = late
+    return giving_up
+
+
+def learn_class(
+    interface: Interface, made: object, module: ModuleType, prober: Prober
+) -> tuple[Machine, dict[str, Probe]]:
+    _find_operations(interface, made, module, prober)
+    prober.use(interface)
+    find_restless(prober, Call("set_up", interface.arguments.cases[0]))
+    prober.has_time_passed = False
+    machine = _explored(interface, prober)
+    if stands_still(machine, prober):
+        interface.notes.append(
+            f"{interface.name} depends on the clock, which stands still while it is searched."
+        )
+        return machine, {}
+    return machine, _add_timed_forms(machine, prober)

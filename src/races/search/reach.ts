@@ -1,0 +1,19 @@
+import { counted } from "../../base/text/plurals";
+import { MAX_PREEMPTIONS, MAX_THREADS } from "../scenarios/interleavings";
+import { isPerformed } from "../scenarios/scenario";
+import type { RaceReport } from "./types";
+
+/** How far a search under threads, or of a whole program, was exhaustive. */
+export function describeReach({ scenarios }: RaceReport, usesThreads = false): string {
+  const exhausted = scenarios.filter(({ isExhaustive }) => isExhaustive).length;
+  const isProgram = scenarios.every(({ scenario }) => scenario.events.filter(isPerformed).length === 1);
+  const departures = usesThreads ? "preemptions" : "sleeps that last longer";
+  const together = isProgram ? "" : `${MAX_THREADS} calls in a row at once, and `;
+  const bound =
+    usesThreads || isProgram
+      ? `every schedule with up to ${together}${MAX_PREEMPTIONS} ${departures}`
+      : "every schedule";
+  if (isProgram && exhausted === scenarios.length)
+    return `The search was exhaustive within its bound: it covered ${bound}.`;
+  return `Of the ${counted(scenarios.length, "scenario")} that ran, ${exhausted.toLocaleString("en")} had ${bound}. Other scenarios were not tried.`;
+}
