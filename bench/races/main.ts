@@ -5,6 +5,7 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { Command } from "commander";
 import { ROOT } from "../../scripts/steps.js";
+import { findNativePython } from "../../scripts/versions.js";
 import { seededRandom } from "../../src/base/random";
 import { loadParser, startSandbox } from "../../src/cli/assets";
 import { type BuiltInRace, builtInRaces } from "../../src/examples/races/catalogue";
@@ -16,10 +17,12 @@ import { rankedScenarios } from "../../src/races/scenarios/derive";
 import { type ApiModel, readApiModel } from "../../src/races/scenarios/model";
 import { searchRaces } from "../../src/races/search/search";
 import type { Executor, SearchOptions, Trial } from "../../src/races/search/types";
+import { canRunThreads } from "../../src/runtime/node/host";
 import { hasCargo } from "../../test/cargo";
 import { randomSchedule } from "../../test/random-schedule";
 import { oldLocks, ownSource, rightSubjects, type Subject } from "./subjects";
 import { header, median, row } from "./table";
+import { threadsTable } from "./threads";
 import { tokioTable } from "./tokio";
 
 /** They only describe an object, and no net speaks of that. */
@@ -34,8 +37,17 @@ const flags = new Command()
   .option("--seed <n>", "draws other mutants", Number, 0)
   .option("--only <title>", "one subject, such as Queue")
   .option("--tokio", "only the faults of Tokio")
+  .option("--threads", "only the races between threads")
   .parse()
-  .opts<{ mutants: number; runs: number; seeds: number; seed: number; only?: string; tokio?: boolean }>();
+  .opts<{
+    mutants: number;
+    runs: number;
+    seeds: number;
+    seed: number;
+    only?: string;
+    tokio?: boolean;
+    threads?: boolean;
+  }>();
 
 const parse = await loadParser();
 const sandbox = startSandbox();
@@ -184,12 +196,17 @@ async function mutantsTable(): Promise<void> {
 }
 
 console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}`);
-if (!flags.tokio) {
+if (!flags.tokio && !flags.threads) {
   await sandbox.ready();
   if (flags.seeds > 0) await realFaults();
   if (flags.mutants > 0) await mutantsTable();
 }
+if (!flags.tokio && flags.seeds > 0) {
+  const python = findNativePython();
+  if (python && canRunThreads()) await threadsTable(sandbox, python, flags.seeds);
+  else console.log("\nThreads were not run: they need Node 24 or later, and a native Python 3.14.");
+}
 sandbox.close();
 if (!hasCargo) console.log("\nTokio was not run: it needs cargo.");
-else if (flags.seeds > 0)
+else if (flags.seeds > 0 && !flags.threads)
   await tokioTable(open("tokio-mpsc").race, () => open("tokio-mpsc").model, flags.seeds);

@@ -2,7 +2,6 @@
 
 import dis
 import sys
-from abc import ABCMeta
 from importlib.machinery import PathFinder
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
@@ -32,9 +31,9 @@ class Endless(Deadlock):
 def library_of(subject: ModuleType) -> set[str]:
     """The subject's own name, and those of the modules from which it imports, unless they are safe for threads."""
     things = [
-        each for each in vars(subject).values() if type(each) in (ModuleType, FunctionType, type, ABCMeta)
+        each for each in vars(subject).values() if issubclass(type(each), (ModuleType, FunctionType, type))
     ]
-    names = {each.__name__ if type(each) is ModuleType else str(each.__module__) for each in things}
+    names = {each.__name__ if isinstance(each, ModuleType) else str(each.__module__) for each in things}
     unsafe = {name for name in names if name.partition(".")[0] not in THREAD_SAFE}
     return unsafe | {subject.__name__} - {"threading"}
 
@@ -57,6 +56,11 @@ class Preemption:
         self._threading = threading
         self._unwatched = unwatched
         self._library = library_of(subject) if subject else set()
+        # A default such as `factory=Lock` is bound before its function starts, which is when other modules are adopted.
+        packages = {name.partition(".")[0] for name in self._library} - sys.stdlib_module_names - TOOLS
+        for name, module in list(sys.modules.items()):
+            if name.partition(".")[0] in packages and isinstance(module, ModuleType):
+                threading.adopt(module)
         self.sources: dict[str, Source | None] = {}
         self._sites: dict[int, dict[int, Site]] = {}
         self._codes: list[CodeType] = []

@@ -11,8 +11,8 @@ import weakref
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import wraps
-from types import BuiltinMethodType, FrameType, ModuleType
-from typing import Any
+from types import BuiltinMethodType, FrameType, FunctionType, ModuleType
+from typing import Any, cast
 
 from pathwise.threads.scheduler import Access, ScheduledThread, Scheduler, Wait
 
@@ -130,10 +130,21 @@ def start_thread(scheduler: Scheduler, thread: Any) -> None:
             del running[thread.ident]
 
     child = thread._scheduled = scheduler.spawn(body)
+    child.as_object = thread
     child.is_background = thread.daemon or scheduler.current.is_background
     thread._ident = child.ident
     thread._started._flag = True
     scheduler.give_way(step_name("starts a thread"), first=child)
+
+
+def current_thread(scheduler: Scheduler) -> threading.Thread:
+    thread = scheduler.current
+    if thread is scheduler.main:
+        return threading.main_thread()
+    if thread.as_object is None:
+        thread.as_object = threading.Thread(name=f"call {thread.name}", daemon=False)
+        vars(thread.as_object).update(_scheduled=thread, _ident=thread.ident)
+    return cast(threading.Thread, thread.as_object)
 
 
 def join_thread(thread: Any, timeout: float | None = None) -> None:
@@ -183,6 +194,7 @@ class ScheduledThreading(ExitStack):
     def __init__(self) -> None:
         super().__init__()
         self._stand_ins: dict[int, tuple[object, object]] = {}
+        self._adopted: dict[int, object] = {}
 
     def replace(self, owner: object, name: str, new: object) -> None:
         old = vars(owner).get(name, MISSING)
@@ -200,6 +212,7 @@ class ScheduledThreading(ExitStack):
         self._stand_ins[id(_thread.RLock)] = _thread.RLock, threading.RLock
         self.replace(threading, "_CRLock", None)
         self.stand_in(threading, "get_ident", scheduled(_thread.get_ident, lambda it: it.current.ident))
+        self.stand_in(threading, "current_thread", scheduled(threading.current_thread, current_thread))
         self.stand_in(queue, "SimpleQueue", vars(queue)["_PySimpleQueue"])
         thread = threading.Thread
         self.replace(thread, "start", scheduled(thread.start, start_thread))
@@ -226,19 +239,35 @@ class ScheduledThreading(ExitStack):
         self.stand_in(time, name, read)
         self.stand_in(time, f"{name}_ns", lambda: round(read() * 1e9))
 
-    def adopt(self, module: ModuleType) -> None:
-        """Replaces the real locks and functions that a module and its classes took before this was entered."""
-        values = list(vars(module).values())
-        classes = [each for each in values if type(each) is type and each.__module__ == module.__name__]
-        for owner in (module, *classes):
-            for name, value in list(vars(owner).items()):
-                if id(value) in self._stand_ins:
-                    new = self._stand_ins[id(value)][1]
-                    self.replace(owner, name, new if owner is module else staticmethod(new))  # type: ignore[arg-type]
-                elif type(value) is _thread.LockType and not value.locked():
-                    self.replace(owner, name, ScheduledLock())
-                elif type(value) is _thread.RLock:
-                    self.replace(owner, name, threading.RLock())
+    def _counterpart(self, value: Any) -> Any:
+        if type(value) is _thread.LockType and not value.locked():
+            return ScheduledLock()
+        if type(value) is _thread.RLock:
+            return threading.RLock()
+        return self._stand_ins.get(id(value), (None, value))[1]
+
+    def adopt(self, owner: Any, home: str = "") -> None:
+        """Replaces the real locks and functions that a module, its classes and their defaults took before this was entered."""
+        if id(owner) in self._adopted:
+            return
+        self._adopted[id(owner)], home = owner, home or owner.__name__
+        for name, value in list(vars(owner).items()):
+            if (new := self._counterpart(value)) is not value:
+                self.replace(
+                    owner, name, staticmethod(new) if isinstance(owner, type) and callable(new) else new
+                )
+            elif issubclass(type(value), type) and value.__module__ == home:
+                self.adopt(value, home)
+            elif type(value) is FunctionType and value.__module__ == home:
+                self._adopt_defaults(value)
+
+    def _adopt_defaults(self, function: FunctionType) -> None:
+        defaults, named = function.__defaults__ or (), function.__kwdefaults__ or {}
+        if any(id(each) in self._stand_ins for each in (*defaults, *named.values())):
+            self.callback(setattr, function, "__defaults__", function.__defaults__)
+            self.callback(setattr, function, "__kwdefaults__", function.__kwdefaults__)
+            function.__defaults__ = tuple(map(self._counterpart, defaults))
+            function.__kwdefaults__ = {name: self._counterpart(each) for name, each in named.items()}
 
 
 @contextmanager

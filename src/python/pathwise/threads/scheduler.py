@@ -103,6 +103,8 @@ class ScheduledThread:
     stack: Any = None
     home: object = None
     """The real thread that it runs on."""
+    as_object: object = None
+    """Its `threading.Thread`."""
     wait: Wait | None = None
     is_done: bool = False
     is_background: bool = False
@@ -196,6 +198,8 @@ class Scheduler:
         self.choices: list[Choice] = []
         self.is_cut = False
         """Some steps were taken with no choice before them."""
+        self.turns = 0
+        """How often another thread has taken over."""
         self.now = 0.0
         self.tick = 0.0
         """How far the clock moves each time that it is read."""
@@ -394,6 +398,7 @@ class Scheduler:
         if to is me:
             return
         self.current = to
+        self.turns += 1
         self.on_switch()
         to.stack.resume()
         if me.is_done:

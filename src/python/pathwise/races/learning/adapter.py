@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from types import ModuleType
@@ -55,6 +56,10 @@ def parameters_of(interface: Interface, operation: Operation) -> list[str]:
     return ["which"] * interface.is_on_either(operation) + operation.arguments.parameters
 
 
+def is_statement(template: str) -> bool:
+    return bool(re.match(r"del |[\w.{}\[\]]+ = ", template))
+
+
 def _acquiring(operation: Operation, call: str, target: str) -> Iterator[str]:
     waiting = "await " * operation.is_async
     if operation.keeps == "manager":
@@ -93,7 +98,7 @@ def _body(interface: Interface, operation: Operation) -> Iterator[str]:
     elif interface.has_twin and operation.kind != "method":
         yield f"return [{operation.template.format('each', '')} for each in {API}]"
     else:
-        yield call if isinstance(ast.parse(call).body[0], ast.Assign | ast.Delete) else f"return {call}"
+        yield call if is_statement(operation.template) else f"return {call}"
 
 
 def _method(

@@ -12,11 +12,12 @@ from pathwise.races.learning.machine import Machine, calls_of
 from pathwise.races.learning.operations import operations_of
 from pathwise.races.learning.probing import BLOCKED, Call, Probe, Prober, Unfit
 from pathwise.races.learning.protocols import Protocols
-from pathwise.races.learning.steadiness import find_restless, first_unsteady, stands_still, why_unsteady
+from pathwise.races.learning.steadiness import find_restless, stands_still, unsteady_among
 from pathwise.races.learning.subjects import uses_threads
 from pathwise.threads import sandboxed
 
-MAX_METHODS = 16
+MAX_METHODS = 30
+MAX_WORK = 80_000
 _MISFITS = {TypeError: 3, AttributeError: 3, IndexError: 1, KeyError: 1}
 """How strongly each exception says that an argument is of the wrong sort."""
 
@@ -104,10 +105,13 @@ def _find_operations(interface: Interface, made: object, module: ModuleType, pro
     found = {
         each.name: each for each in operations_of(made, Inputs(module, type(made), interface.uses_threads))
     }
-    methods = [each for each in found.values() if each.kind == "method"]
+    # The plainest names are those of a class's main calls.
+    methods = sorted(
+        (each for each in found.values() if each.kind == "method"), key=lambda each: each.name.count("_")
+    )
     if surplus := methods[MAX_METHODS:]:
         interface.notes.append(
-            f"Only the first {MAX_METHODS} methods are called, and not {', '.join(each.name for each in surplus)}."
+            f"Only {MAX_METHODS} methods are called, and not {', '.join(each.name for each in surplus)}."
         )
     interface.operations = [each for each in found.values() if each not in surplus]
     start = Call("set_up", interface.arguments.cases[-1])
@@ -119,40 +123,44 @@ def _find_operations(interface: Interface, made: object, module: ModuleType, pro
     Protocols(interface, prober, start).find(made)
 
 
-def _first_useless(machine: Machine) -> tuple[str, str | None] | None:
+def _useless_in(machine: Machine) -> dict[str, str]:
+    """With why each is left out, where that is worth saying."""
+    found = {}
     for operation in machine.interface.operations:
-        edges = [edge for _, edge in machine.edges_of(operation.name)]
-        outcomes = {edge.outcome for edge in edges}
-        if outcomes and outcomes <= {"TypeError", "AttributeError", "NotImplementedError"}:
-            why = f"raises {outcomes.pop()} on all the arguments that were tried"
-            return operation.name, why if operation.kind == "method" else None
-    return None
+        outcomes = {edge.outcome for _, edge in machine.edges_of(operation.name)}
+        if outcomes == {"NotImplementedError"}:
+            found[operation.name] = ""
+        elif outcomes and outcomes <= {"TypeError", "AttributeError"}:
+            found[operation.name] = f"raises {min(outcomes)} on all the arguments that were tried" * (
+                operation.kind == "method"
+            )
+    return found
 
 
 def _explored(interface: Interface, prober: Prober) -> Machine:
-    """Leaves out one operation after another, until a net can describe the rest."""
+    """Leaves operations out until a net can describe the rest."""
+    start = prober.work
     while True:
         if not any(each.kind == "method" for each in interface.operations):
             raise CannotLearn(
                 " ".join([f"{interface.name} has no call that can be searched.", *interface.notes])
             )
-        machine = Machine(interface, prober)
+        machine = Machine(interface, prober, max(MAX_WORK - (prober.work - start) // 3, MAX_WORK // 8))
         try:
             machine.explore()
-            if useless := _first_useless(machine):
-                interface.leave_out(*useless)
-            elif unsteady := first_unsteady(machine, prober):
-                raise Unfit(unsteady[0], why_unsteady(unsteady[1]))
-            else:
-                return machine
-        except Unfit as unfit:
-            operation = interface.find(unfit.operation)
-            if not operation:
-                raise CannotLearn(f"{interface.name} cannot be searched: its constructor {unfit}.") from None
-            if operation.is_exclusive and "two callers hold" in str(unfit):
+            unfit = unsteady_among(machine, prober) | _useless_in(machine)
+        except Unfit as error:
+            operation = interface.find(error.operation)
+            if operation and operation.is_exclusive and "two callers hold" in str(error):
                 operation.is_exclusive = False
-            else:
-                interface.leave_out(operation.name, str(unfit))
+                continue
+            unfit = {error.operation: str(error)}
+        if not unfit:
+            return machine
+        if "set_up" in unfit:
+            raise CannotLearn(f"{interface.name} cannot be searched: its constructor {unfit['set_up']}.")
+        for name, why in unfit.items():
+            interface.leave_out(name, why)
 
 
 def _add_timed_forms(machine: Machine, prober: Prober) -> dict[str, Probe]:

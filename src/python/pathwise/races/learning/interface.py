@@ -84,7 +84,7 @@ class Interface:
         """With two objects, such a call says which it is made on. An attribute is read of both."""
         return self.has_twin and operation.kind == "method" and not operation.is_release
 
-    def leave_out(self, name: str, why: str | None) -> None:
+    def leave_out(self, name: str, why: str) -> None:
         """What was acquired can be released only while something acquires it."""
         rest = [each for each in self.operations if name not in (each.name, each.release)]
         self.operations = [

@@ -40,8 +40,8 @@ def calls_of(interface: Interface, operation: Operation) -> list[Call]:
 
 
 class Machine:
-    def __init__(self, interface: Interface, prober: Prober) -> None:
-        self.interface, self._prober = interface, prober
+    def __init__(self, interface: Interface, prober: Prober, work: int) -> None:
+        self.interface, self._prober, self.work = interface, prober, work
         self.states: list[State] = []
         self.starts: dict[Call, int] = {}
         self.is_complete = True
@@ -54,7 +54,11 @@ class Machine:
         self._prober.use(self.interface)
         for case in self.interface.arguments.cases:
             self._prober.play(partial(self._begin, Call("set_up", case)))
+        enough = self._prober.work + self.work
         for number, state in enumerate(self.states):
+            if self._prober.work > enough and number > max(self.starts.values()):
+                self._keep_first(number)
+                break
             # Those that change nothing go first, since they can share a run.
             calls = deque(sorted(self._calls_in(state), key=lambda each: each.operation in self._changers))
             while calls:
@@ -66,11 +70,15 @@ class Machine:
         depth = len(self.states[-1].history)
         whole = sum(len(each.history) < depth for each in self.states)
         if len(self.states) == MAX_STATES and not self.is_complete and whole >= MAX_STATES // 2:
-            del self.states[whole:]
-            for state in self.states:
-                state.edges = [
-                    replace(each, to=None) if (each.to or 0) >= whole else each for each in state.edges
-                ]
+            self._keep_first(whole)
+
+    def _keep_first(self, count: int) -> None:
+        self.is_complete = False
+        del self.states[count:]
+        for state in self.states:
+            state.edges = [
+                replace(each, to=None) if (each.to or 0) >= count else each for each in state.edges
+            ]
 
     def _calls_in(self, state: State) -> Iterator[Call]:
         for each in self.interface.operations:

@@ -25,6 +25,7 @@ from pathwise.threads.primitives import CLOCK_ORIGINS
 BLOCKED = "blocked"
 _ADAPTER_FILE = "<adapter>"
 _LEAP_SECONDS = 200_000
+_WORK_OF_A_CALL = 10
 
 
 class Call(NamedTuple):
@@ -142,6 +143,8 @@ class Prober:
         self.restless: set[str] = set()
         """The attributes that change by themselves, and so tell no states apart."""
         self.has_time_passed = False
+        self.work = 0
+        """Calls and turns of threads or tasks so far. Limits count this, so that every machine learns the same."""
 
     def use(self, interface: Interface) -> None:
         """Call it again after each change to the interface."""
@@ -184,6 +187,11 @@ class Prober:
         clock.host.setSecondsAhead(0) if weather.has_calendar else None
         # A run that was cut short leaves its last call to be looked at.
         next(steps, None)
+        self.work += (
+            _WORK_OF_A_CALL * len(run.outcomes)
+            + run.tick
+            + (run.scheduler.turns if isinstance(run, ThreadRun) else 0)
+        )
         self.has_time_passed |= isinstance(run, ThreadRun) and not weather.leaps and run.scheduler.now > 0
         if problems:
             raise problems[0]

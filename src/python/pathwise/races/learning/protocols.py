@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from pathwise.races.learning.adapter import is_statement
 from pathwise.races.learning.interface import Arguments, Interface, Kept, Operation
 from pathwise.races.learning.probing import BLOCKED, Call, Probe, Prober, Unfit
 
@@ -135,7 +136,11 @@ class Protocols:
         results = {
             each.name: seen[0] for each in plain if (seen := self._try([each], self._first_call(each)))
         }
-        methods = [each for each in plain if each.kind == "method" and not each.arguments.has_twin]
+        methods = [
+            each
+            for each in plain
+            if each.kind == "method" and not (each.arguments.has_twin or is_statement(each.template))
+        ]
         takers = [each for each in methods if each.name in results and not results[each.name].error]
         candidates = [(taker, giver) for taker in takers for giver in methods if giver is not taker]
         for taker, giver in sorted(

@@ -58,18 +58,25 @@ def find_restless(prober: Prober, start: Call) -> None:
     prober.play(script)
 
 
-def first_unsteady(machine: Machine, prober: Prober) -> tuple[str, Weather] | None:
-    """An operation, and the change under which it ended otherwise."""
+def unsteady_among(machine: Machine, prober: Prober) -> dict[str, str]:
+    """For each operation that ended otherwise under some change, why it is left out."""
+    found: dict[str, str] = {}
+    enough = prober.work + machine.work // 2
     for seed, calls in enumerate(islice(_walks(machine), _WALKS), 1):
+        if prober.work > enough:
+            break
         usual = [each.outcome for each in prober.outcomes(calls)]
         for weather in (Weather(seed), Weather(has_calendar=True), Weather(leaps=True), Weather(pauses=True)):
             if weather.leaps and machine.interface.uses_threads and not prober.has_time_passed:
                 continue
             seen = [each.outcome for each in prober.outcomes(calls, weather)]
-            for call, first, second in zip(calls, usual, seen, strict=False):
-                if first != second:
-                    return call.operation, weather
-    return None
+            # What follows the first difference may differ only because of it.
+            differing = (
+                call for call, first, second in zip(calls, usual, seen, strict=False) if first != second
+            )
+            if call := next(differing, None):
+                found.setdefault(call.operation, _why_unsteady(weather))
+    return found
 
 
 def stands_still(machine: Machine, prober: Prober) -> bool:
@@ -83,7 +90,7 @@ def stands_still(machine: Machine, prober: Prober) -> bool:
     )
 
 
-def why_unsteady(weather: Weather) -> str:
+def _why_unsteady(weather: Weather) -> str:
     if weather.pauses:
         return "changes by itself as time passes"
     return (

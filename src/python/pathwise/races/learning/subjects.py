@@ -50,14 +50,28 @@ def _origins(names: set[str] | None, module: ModuleType) -> set[str]:
     return {str(each).partition(".")[0] for each in found}
 
 
+def _reached_from(thing: Any, defined: dict[str, Any]) -> list[Any]:
+    """It, and the module's classes and functions that it names, directly or not."""
+    reached = [thing]
+    for each in reached:
+        names = _mentions(each)
+        reached += [other for name, other in defined.items() if name in names and other not in reached]
+    return reached
+
+
+def _is_async(thing: Any) -> bool:
+    return any(
+        inspect.iscoroutinefunction(each) or inspect.isasyncgenfunction(each) for each in _functions_of(thing)
+    )
+
+
 def uses_threads(thing: Any) -> bool:
     """Code that speaks of neither is taken to be for threads, since tasks could not interrupt it."""
-    if any(
-        inspect.iscoroutinefunction(each) or inspect.isasyncgenfunction(each) for each in _functions_of(thing)
-    ):
-        return False
     module = sys.modules[thing.__module__]
-    for origins in (_origins(_mentions(thing), module), _origins(None, module)):
+    reached = _reached_from(thing, _defined_in(module))
+    if _is_async(thing) or (isinstance(thing, type) and any(map(_is_async, reached))):
+        return False
+    for origins in (_origins(set().union(*map(_mentions, reached)), module), _origins(None, module)):
         if origins & (_FOR_TASKS | _FOR_THREADS):
             return bool(origins & _FOR_THREADS)
     return True
@@ -80,14 +94,12 @@ def _has_calls(cls: type) -> bool:
     )
 
 
-def _starts_work(name: str, defined: dict[str, Any]) -> bool:
-    reached, names = [name], set[str]()
-    for each in reached:
-        if isinstance(defined[each], type) and issubclass(defined[each], threading.Thread):
-            return True
-        names |= _mentions(defined[each])
-        reached += [other for other in defined if other in names and other not in reached]
-    return not names.isdisjoint(_STARTERS)
+def _starts_work(function: Any, defined: dict[str, Any]) -> bool:
+    return any(
+        (isinstance(each, type) and issubclass(each, threading.Thread))
+        or not _mentions(each).isdisjoint(_STARTERS)
+        for each in _reached_from(function, defined)
+    )
 
 
 def _outermost(candidates: dict[str, Any]) -> list[str]:
@@ -124,7 +136,7 @@ def likeliest(module: ModuleType, near: str | None) -> str:
     programs = {
         name: each
         for name, each in defined.items()
-        if not isinstance(each, type) and _starts_work(name, defined)
+        if not isinstance(each, type) and _starts_work(each, defined)
     }
     top = (near or "").partition(".")[0]
     if top in classes or top in programs:
