@@ -93,7 +93,7 @@ class Connection:
 
 
 def _bounded_cache() -> Any:
-    from boltons.cacheutils import LRI  # type: ignore[import-not-found]
+    from boltons.cacheutils import LRI  # type: ignore[import-not-found,import-untyped,unused-ignore]
 
     return LRI(max_size=1)
 

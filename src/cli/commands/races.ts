@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { UserError } from "../../base/errors";
 import { printNet } from "../../nets/text/print";
@@ -26,6 +27,13 @@ interface Flags extends PackageFlags, SearchFlags {
   function?: string;
   make?: string;
   invariant?: string[];
+}
+
+/** The user may have corrected an earlier one, or written one of that name. */
+function saveIfFree(path: string, text: string): void {
+  if (!existsSync(path)) save(path, text);
+  else if (readFileSync(path, "utf8") !== text)
+    console.error(`${path} is there already, and was left as it is.`);
 }
 
 async function racesCommand(file: string, flags: Flags): Promise<void> {
@@ -57,8 +65,8 @@ async function racesCommand(file: string, flags: Flags): Promise<void> {
     const net = printNet(learned.net);
     if (flags.out) {
       const stem = `${flags.out}/${subject.name.toLowerCase().replace(/\W/g, "_")}`;
-      save(`${stem}.net`, net);
-      save(`${stem}_adapter.py`, binding.adapter);
+      saveIfFree(`${stem}.net`, net);
+      saveIfFree(`${stem}_adapter.py`, binding.adapter);
       target.writeSubject(flags.out);
     }
     const notes = [...notesOf(subject, learned.repairs), ...report.notes];

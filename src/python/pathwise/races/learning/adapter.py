@@ -9,7 +9,9 @@ from types import ModuleType
 
 from pathwise.races.learning.interface import API, CannotLearn, Interface, Operation
 
-TAKEN_NAMES = frozenset("set_up clean_up classify invariant api held managers is_learned is_program".split())
+TAKEN_NAMES = frozenset(
+    "set_up clean_up classify invariant api held managers is_learned is_program uses_threads".split()
+)
 """The adapter's own."""
 
 
@@ -113,7 +115,8 @@ def adapter_text(
 ) -> str:
     """Without `invariants` it has no method for them, as while it is learned."""
     operations = interface.operations
-    methods = ["    is_learned = True" + "\n    is_program = True" * interface.is_program]
+    flags = {"is_learned": True, "is_program": interface.is_program, "uses_threads": interface.uses_threads}
+    methods = ["\n".join(f"    {name} = True" for name, is_set in flags.items() if is_set)]
     if not interface.is_program:
         made = interface.make.format(None, interface.arguments.source)
         body = [f"{API} = [{made} for _ in range(2)]" if interface.has_twin else f"{API} = {made}"]
