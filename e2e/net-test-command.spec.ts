@@ -13,6 +13,30 @@ const FILES = {
   "other/queue.py": read("account.py").replace(/ +await asyncio.*\n/, ""),
 };
 
+test("pathwise races", async () => {
+  await inFolder(
+    { "my-bank.py": read("bank_racy.py"), "sound.py": read("account_sound.py") },
+    async (cwd) => {
+      const faulty = await pathwise(cwd, "races my-bank.py --json --budget 1 --out found");
+      expect(faulty.status).toBe(1);
+      const { failures, net } = JSON.parse(faulty.stdout);
+      expect(failures[0].summary).toContain("if the calls come one at a time");
+      expect(readFileSync(`${cwd}/found/account.net`, "utf8")).toBe(net);
+      if (nativePython)
+        expect(runNative(`${cwd}/found`, ["pytest"]).output).toContain("does not allow the run");
+
+      const again = await pathwise(cwd, "net test found/account.net --budget 1");
+      expect(again).toMatchObject({ status: 1, stdout: expect.stringContaining("one at a time") });
+
+      expect(await pathwise(cwd, "races sound.py --budget 0.5")).toMatchObject({ status: 0 });
+      expect(await pathwise(cwd, "races sound.py --class Bank")).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining("no class Bank"),
+      });
+    },
+  );
+});
+
 test("pathwise net test", async () => {
   await inFolder(FILES, async (cwd) => {
     const run = (args: string) => pathwise(cwd, `net test ${args}`);

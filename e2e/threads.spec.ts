@@ -82,7 +82,7 @@ test("a pasted class's race under threads is read, replayed, shared and mended",
     await app.paste("Source", `import threading\n\n\n${locked}`);
     await findRaces(app);
     await expect(status(page, "Races")).toHaveText(/^No failure in/);
-    await expect(page.getByRole("option", { name: "Stock" })).toHaveCount(0);
+    await expect(page.getByLabel("Open net").getByRole("option").filter({ hasText: "Stock" })).toHaveCount(1);
   });
 });
 

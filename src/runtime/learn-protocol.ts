@@ -42,6 +42,8 @@ export const learnedOperationSchema = z.object({
   edges: z.array(learnedEdgeSchema),
   /** If its timeout expires: how it ends where its edges say that it blocks. */
   givesUp: z.nullable(z.object({ outcome: z.string(), isRaised: z.boolean() })),
+  /** How it may end, with no effect, since it sees that other calls are under way. */
+  whileBusy: z.array(z.object({ args, outcome: z.string(), isRaised: z.boolean() })),
 });
 export type LearnedOperation = z.infer<typeof learnedOperationSchema>;
 

@@ -64,7 +64,7 @@ async function racesCommand(file: string, flags: Flags): Promise<void> {
     const target = await commandTarget(backendOf(learned), sandbox, model, binding);
     const net = printNet(learned.net);
     if (flags.out) {
-      const stem = `${flags.out}/${subject.name.toLowerCase().replace(/\W/g, "_")}`;
+      const stem = `${flags.out}/${subject.name.toLowerCase().replace(/\P{IDC}/gu, "_")}`;
       saveIfFree(`${stem}.net`, net);
       saveIfFree(`${stem}_adapter.py`, binding.adapter);
       target.writeSubject(flags.out);

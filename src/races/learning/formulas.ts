@@ -189,7 +189,7 @@ class Fitter {
         ...updates.filter(({ text }, at) => text !== variables[at]).map(({ text }) => text),
       ]
         .join(" ")
-        .match(/\w+/g),
+        .match(/\p{IDC}+/gu),
     );
     const arcs = variables.flatMap((place, at): Arc[] => {
       const inscription = updates[at]?.text;

@@ -92,6 +92,59 @@ class Door:
     await expect(racesIn(sandbox, sound, { invariants: ["in_use < 2"] })).rejects.toThrow(
       /write self.in_use/,
     );
+    await expect(racesIn(sandbox, sound, { invariants: ["self.used < 2"] })).rejects.toThrow(
+      /The invariant self.used < 2 raises AttributeError/,
+    );
+  });
+
+  const client = (limit: string) => `import asyncio
+class Client:
+    def __init__(self):
+        self.active = self.peak = self.served = 0
+    async def fetch(self):
+        ${limit}
+        self.active += 1
+        self.peak = max(self.peak, self.active)
+        served = self.served
+        await asyncio.sleep(0.1)
+        self.served += 1
+        self.active -= 1
+`;
+  const SINGLE_FLIGHT = `import asyncio
+class Loader:
+    def __init__(self):
+        self._flights, self.loads = {}, 0
+    async def _load(self, key):
+        self.loads += 1
+        await asyncio.sleep(0.1)
+        del self._flights[key]
+        return key
+    async def get(self, key: str):
+        if key not in self._flights:
+            self._flights[key] = asyncio.create_task(self._load(key))
+        return await self._flights[key]
+`;
+
+  test.each([
+    ["a peak", client("pass"), /peak is left out: it tells how calls have overlapped, as seen in active/],
+    ["a bulkhead", client("if self.active > 1: raise OverflowError"), /fetch looks at active/],
+    ["a shared load", SINGLE_FLIGHT, /get looks at _flights/],
+  ])("%s is meant to depend on overlap", async (_, source, note) => {
+    const { learned, report } = await racesIn(sandbox, source, { runs: 200 });
+    expect(report).toMatchObject({ failures: [], errors: [] });
+    expect(learned.subject.notes.join()).toMatch(note);
+  });
+
+  test.each([
+    [client("pass").replace("self.served += 1", "self.served = served + 1"), /^served ends up as 1/],
+    [client("assert not self.active"), /raised AssertionError/],
+  ])("a gauge excuses no other fault: %#", async (source, sentence) => {
+    expect((await racesIn(sandbox, source)).summary).toMatch(sentence);
+  });
+
+  test("names need not be ASCII", async () => {
+    const source = subject("bank_racy").replaceAll("balance", "größe").replace("def get", "def 残高");
+    expect((await racesIn(sandbox, source)).summary).toMatch(/^残高 ends up as 1.* used größe on line 9/);
   });
 
   test("calls that never wait cannot overlap, which is no pass", async () => {
@@ -176,6 +229,11 @@ class Odd:
     [withCall("pass"), { functionName: "Odd" }, /Odd is not a function/],
     [subject("threaded"), {}, /several classes to search: CounterRacy, Counter, .*--class/],
     ["def plain():\n    pass\n", {}, /no class with a public method/],
+    [
+      "import threading\nif __name__ == '__main__':\n    threading.Thread().start()\n",
+      {},
+      /Put those lines into a function/,
+    ],
   ])("a subject that cannot be had: %#", async (source, options, message) => {
     await expect(racesIn(sandbox, source, options)).rejects.toThrow(message);
   });

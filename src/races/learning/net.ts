@@ -23,7 +23,7 @@ const WAITERS = "waiters";
 type Parts = Partial<Pick<Rule, "clauses" | "guards" | "arcs">>;
 
 function endingOf({ outcome, isRaised }: Ending, result: string | undefined): string {
-  if (isRaised) return ` raises ${outcome.replace(/\W/g, "_")}`;
+  if (isRaised) return ` raises ${outcome.replace(/\P{IDC}/gu, "_")}`;
   return result === undefined || result === OK ? "" : ` returns ${result}`;
 }
 
@@ -122,7 +122,7 @@ class NetWriter {
   }
 
   private addCalls(operation: LearnedOperation): void {
-    const { name, parameters, edges, release, isRelease, givesUp } = operation;
+    const { name, parameters, edges, release, isRelease, givesUp, whileBusy } = operation;
     const given = [...parameters, ...(release || isRelease ? ["lease"] : [])];
     const call = `call ${name}${given.length > 0 ? `(${given.join(", ")})` : ""}`;
     const fresh: Parts = { clauses: release ? ["lease = fresh(Lease)"] : [] };
@@ -173,6 +173,8 @@ class NetWriter {
       this.add(stem, `may ${api}${endingOf(ending, fixed.result)}`, ...parts, fixed);
     };
     if (givesUp) optional(`${name}_gives_up`, call, givesUp, fresh, anyArguments);
+    for (const ending of whileBusy)
+      optional(`${name}_while_busy`, call, ending, fresh, { clauses: domainsOf(parameters, [ending]) });
     for (const extra of this.countsWaiters && !isRelease
       ? this.extras.filter((each) => each.operation === name)
       : []) {

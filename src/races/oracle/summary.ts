@@ -20,7 +20,7 @@ function ending(outcome: string, tense: "past" | "present"): string {
   const [returns, raises] = tense === "past" ? ["returned", "raised"] : ["returns", "raises"];
   if (outcome === BLOCKED) return "waits";
   if (outcome === CANCELLED) return "is cancelled";
-  if (outcome === OK) return returns;
+  if (outcome === OK) return `${returns} nothing`;
   return `${isException(outcome) ? raises : returns} ${outcome}`;
 }
 
@@ -54,8 +54,12 @@ function interference({ moments }: Story, upTo: number, suspect?: string): strin
     );
   const found = lines.flatMap((writer, at) =>
     writer.changes.flatMap((change) => {
-      const name = change.match(/(\w+)(?:#\d+)? = /)?.[1] ?? "";
-      const uses = ({ text }: StoryLine) => text.replace(/#.*/, "").match(/\w+/g)?.includes(name) === true;
+      const name = change.match(/(\p{IDC}+)(?:#\d+)? = /u)?.[1] ?? "";
+      const uses = ({ text }: StoryLine) =>
+        text
+          .replace(/#.*/, "")
+          .match(/\p{IDC}+/gu)
+          ?.includes(name) === true;
       const earlier = lines.slice(0, at).findLast((each) => each.lane !== writer.lane && uses(each));
       const later = lines.slice(at + 1).filter((each) => earlier && isSameCall(earlier, each));
       if (!earlier || later.length === 0) return [];

@@ -7,7 +7,8 @@ export const BLOCKED = "blocked";
 /** Of a learned adapter's outcomes, only an exception is a bare name: a string has its quotes. */
 export function isException(outcome: string): boolean {
   return (
-    /^[A-Za-z_]\w*$/.test(outcome) && !["True", "False", "None", OK, BLOCKED, CANCELLED].includes(outcome)
+    /^[\p{IDS}_]\p{IDC}*$/u.test(outcome) &&
+    !["True", "False", "None", OK, BLOCKED, CANCELLED].includes(outcome)
   );
 }
 
@@ -59,7 +60,7 @@ export type TraceEntry = { tick: number } & (
 export type Trace = TraceEntry[];
 
 const ENTRY = new RegExp(
-  String.raw`^[ \t]*@(\d+) (?:(start|end|skip|expect|unoffered) (\d+)|look (\w+)|(timer|idle|broken|stuck|error|${ASIDES.join("|")}))(?: (.*)|[ \t]*)$`,
+  String.raw`^[ \t]*@(\d+) (?:(start|end|skip|expect|unoffered) (\d+)|look (\S+)|(timer|idle|broken|stuck|error|${ASIDES.join("|")}))(?: (.*)|[ \t]*)$`,
   "gm",
 );
 

@@ -26,7 +26,7 @@ export interface ApiRole {
 }
 
 const LINE =
-  /^(may\s+)?(call|resume|cancel|observe)\s+([A-Za-z_]\w*)\s*(?:\(([^()]*)\))?\s*(?:(blocks)|(returns|raises)\s+(-?\w+))?\s*(?:else\s+(?:raises\s+(\w+)|(unknown)))?$/;
+  /^(may\s+)?(call|resume|cancel|observe)\s+([\p{IDS}_]\p{IDC}*)\s*(?:\(([^()]*)\))?\s*(?:(blocks)|(returns|raises)\s+(-?\p{IDC}+))?\s*(?:else\s+(?:raises\s+(\p{IDC}+)|(unknown)))?$/u;
 const USAGE =
   "Write it like call put(item) blocks, call get returns item, call take else raises Empty, " +
   "resume put, cancel put, observe size returns n, or internal.";

@@ -18,7 +18,7 @@ export function kindOf(model: ApiModel, failure: Failure): string {
   const { layer, operation, seen = "" } = failure.verdict;
   // A learned net has several forms of one call, and many values, that all show one fault.
   if (isOpenEnded(model))
-    return [layer, operation?.replace(/_timed$/, ""), /^[A-Z]\w*$/.test(seen) && seen].join();
+    return [layer, operation?.replace(/_timed$|_of_.+/, ""), /^[A-Z]\w*$/.test(seen) && seen].join();
   return [layer, operation, seen.replace(/\d+/g, ""), wakerOf(model, failure)].join();
 }
 

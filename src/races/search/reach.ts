@@ -15,5 +15,6 @@ export function describeReach({ scenarios }: RaceReport, usesThreads = false): s
       : "every schedule";
   if (isProgram && exhausted === scenarios.length)
     return `The search was exhaustive within its bound: it covered ${bound}.`;
+  if (isProgram) return `The search was not exhaustive: it did not cover ${bound}.`;
   return `Of the ${counted(scenarios.length, "scenario")} that ran, ${exhausted.toLocaleString("en")} had ${bound}. Other scenarios were not tried.`;
 }

@@ -14,6 +14,7 @@ from pathwise.races.recording import Contract, Recording
 from pathwise.races.thread_harness import ThreadRun
 from pathwise.threads import sandboxed
 from pathwise.threads.conflicts import MAX_PREEMPTIONS, Branch, Conflicts
+from pathwise.threads.lock_order import towards_deadlock
 from pathwise.threads.preemption import Preemption
 from pathwise.threads.primitives import ScheduledThreading
 from pathwise.threads.scheduler import Switch
@@ -70,7 +71,8 @@ def _closing_marks(run: Recording) -> list[str]:
         ]
     elif isinstance(run, ThreadRun):
         conflicts = Conflicts(run.scheduler.choices)
-        branches, is_cut = conflicts.branches(), run.scheduler.is_cut
+        branches = [*towards_deadlock(conflicts.choices), *conflicts.branches()]
+        is_cut = run.scheduler.is_cut
         needs_free_threading = conflicts.needs_free_threading()
     return [
         *(

@@ -3,12 +3,15 @@
 import dataclasses
 import enum
 import numbers
+import re
 from collections import abc, deque
 
 DESCRIBED_DEPTH = 4
 DESCRIBED_ITEMS = 20
 SIMPLE_VALUES = (type(None), bool, str, bytes, numbers.Number)
 SEQUENCES = (list, tuple, deque, range, abc.MappingView)
+CALLER = re.compile(r"\bcall \d+\b")
+"""The name of a call's thread or task, whose number says nothing of the subject."""
 
 
 def is_opaque(value: object) -> bool:
@@ -25,6 +28,8 @@ def describe(value: object, depth: int = 0) -> str:
     if isinstance(value, float):
         # Sums in another order differ in their last digits.
         return repr(float(f"{value:.9g}"))
+    if isinstance(value, str):
+        return CALLER.sub("call", repr(value))
     if isinstance(value, SIMPLE_VALUES):
         return repr(value)
     if is_opaque(value) or depth > DESCRIBED_DEPTH:

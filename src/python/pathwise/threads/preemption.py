@@ -2,7 +2,7 @@
 
 import dis
 import sys
-from importlib.machinery import PathFinder
+from importlib.machinery import PathFinder, SourceFileLoader
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any
 
@@ -43,7 +43,11 @@ def source_of(name: str) -> str:
     spec = getattr(sys.modules.get(name), "__spec__", None)
     if spec and spec.origin == "frozen":
         spec = PathFinder.find_spec(name)
-    read = getattr(spec and spec.loader, "get_source", None)
+    loader = spec and spec.loader
+    # pytest loads a file that is named like a test by itself.
+    if spec and spec.has_location and not hasattr(loader, "get_source"):
+        loader = SourceFileLoader(name, str(spec.origin))
+    read = getattr(loader, "get_source", None)
     return (read and read(name)) or ""
 
 

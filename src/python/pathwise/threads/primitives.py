@@ -60,12 +60,12 @@ class ScheduledLock:
         scheduler = Scheduler.here()
         if not scheduler or (timeout != -1 and (timeout < 0 or not blocking)):
             return self._real.acquire(blocking, timeout)
-        at = "" if scheduler.is_alone() else step_name("takes a lock")
         accesses = (
             Access(self, "lock", True),
             *[Access(self, "locked", False)] * (timeout >= 0 or not blocking),
         )
-        scheduler.step(at, accesses)
+        if scheduler.is_choosing():
+            scheduler.step(step_name("takes a lock"), accesses)
         if not self._is_free():
             wait = Wait(self._is_free, scheduler.now + timeout if timeout > 0 else None, lock=self)
             if not blocking or timeout == 0:
@@ -83,7 +83,7 @@ class ScheduledLock:
 
     def release(self) -> None:
         scheduler = Scheduler.here()
-        if scheduler and not scheduler.is_alone():
+        if scheduler and scheduler.is_choosing():
             scheduler.step(step_name("frees a lock"), (Access(self, "locked", True),))
         self._unlock()
 

@@ -2,7 +2,7 @@
 
 import _thread
 import itertools
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from types import CodeType
@@ -117,7 +117,7 @@ class ScheduledThread:
     has_read_clock: bool = False
     turns: int = 0
     """Of `while` loops, since it last had to wait for something."""
-    visits: Counter[str] = field(default_factory=Counter)
+    visits: dict[str, int] = field(default_factory=lambda: defaultdict(int))
     """To each site, since it last waited."""
     writes: int = 0
     atomic: int = 0
@@ -205,7 +205,7 @@ class Scheduler:
         """How far the clock moves each time that it is read."""
         self.is_over = False
         self.on_switch: Callable[[], None] = lambda: None
-        self._visits = Counter[tuple[str, str]]()
+        self._visits = defaultdict[tuple[str, str], int](int)
         self._quiet = 0
         self._round = 0
         self._shared_round = -1
@@ -262,6 +262,13 @@ class Scheduler:
         """Whether what the current thread does now can race with nothing."""
         return bool(self.current.atomic) or self.is_over or not self._has_company()
 
+    def is_choosing(self) -> bool:
+        """Whether a step that the current thread takes now gets a choice before it."""
+        if self.is_alone():
+            return False
+        self.is_cut |= len(self.choices) >= MAX_CHOICES
+        return len(self.choices) < MAX_CHOICES
+
     def _has_company(self) -> bool:
         """The last thread of several may still conflict with those that have ended."""
         if len(self.threads) - self._is_driving > 1:
@@ -270,13 +277,9 @@ class Scheduler:
 
     def step(self, at: str, accesses: tuple[Access, ...], place: Place | None = None) -> None:
         """Comes before each access that could conflict with another thread's."""
-        if self.is_alone():
-            return
-        if len(self.choices) >= MAX_CHOICES:
-            self.is_cut = True
-            return
-        self._switch(self._choose(at))
-        self._note(at, accesses, place)
+        if self.is_choosing():
+            self._switch(self._choose(at))
+            self._note(at, accesses, place)
 
     def give_way(self, at: str, first: ScheduledThread | None = None) -> None:
         """A point at which any thread may go on, with no preemption."""

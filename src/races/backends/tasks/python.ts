@@ -11,7 +11,7 @@ import { switchesOf } from "../../scenarios/switches";
 import type { Executor, SubjectBinding, Trial } from "../../search/types";
 
 const ADAPTER_PATH = "pathwise_adapter.py";
-const SUBJECT_IMPORT = /^import[ \t]+([\w.]+)[ \t]+as[ \t]+subject\b/m;
+const SUBJECT_IMPORT = /^import[ \t]+([\p{IDC}.]+)[ \t]+as[ \t]+subject\b/mu;
 
 /** The module that an adapter tests, unless another stands in. */
 export function subjectModuleOf(adapter: string): string | undefined {

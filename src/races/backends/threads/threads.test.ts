@@ -96,6 +96,98 @@ def main():
     );
   });
 
+  test("the test of a file that is named like a test still fails", async () => {
+    const { test: text } = await racesIn(threadSandbox, THREADED, { className: "CounterRacy" });
+    if (!nativePython) return;
+    const files = { "test_race.py": text.replaceAll("subject_file", "load_test"), "load_test.py": THREADED };
+    expect((await inFolder(files, (folder) => runNative(folder, ["pytest", "-q"]))).output).toContain(
+      "1 failed",
+    );
+  });
+
+  test("six philosophers deadlock, though that takes five preemptions", async () => {
+    const table = (order: string) => `import threading
+def main():
+    forks = [threading.Lock() for _ in range(6)]
+    def eat(first, second):
+        with forks[first], forks[second]:
+            pass
+    threads = [threading.Thread(target=eat, args=${order}((at, (at + 1) % 6))) for at in range(6)]
+    for each in threads: each.start()
+    for each in threads: each.join()
+`;
+    expect((await racesIn(threadSandbox, table("list"))).summary.match(/waits on line 5/g)).toHaveLength(6);
+    expect((await racesIn(threadSandbox, table("sorted"), { runs: 60 })).report.failures).toEqual([]);
+  });
+
+  const classOf = (start: string, methods: string) =>
+    `import threading, uuid\nclass Subject:\n    def __init__(self):\n        self._lock, self._data = threading.Lock(), ${start}\n${methods}`;
+
+  test.each([
+    [
+      "only under the keys that the object starts with",
+      "{'ann': threading.Lock(), 'bob': threading.Lock()}",
+      `    def pay(self, giver, taker, amount):
+        if giver == taker: raise ValueError
+        with self._data[giver], self._data[taker]: return amount`,
+      /^Deadlock/,
+    ],
+    [
+      "only in a reader with arguments",
+      "{}",
+      `    def add(self, topic: str):
+        if topic not in self._data: self._data[topic] = []
+        self._data[topic].append(1)
+    def count(self, topic: str):
+        with self._lock: return len(self._data.get(topic, ()))`,
+      /^count_of_\w ends up as 1/,
+    ],
+    [
+      "in a call that returns a random id",
+      "[1]",
+      `    def book(self):
+        if self._data[0] < 1: return None
+        self._data[0] -= 1
+        return str(uuid.uuid4())`,
+      /book\(\) returned 'str', but .* 'NoneType'/,
+    ],
+    [
+      "in a buffer that calls share",
+      "[]",
+      `    def pair(self, n: int):
+        self._data.append(n)
+        found = list(self._data)
+        self._data.clear()
+        return found`,
+      /pair\(\d\) returned/,
+    ],
+  ])("a race shows %s", async (_, start, methods, sentence) => {
+    expect((await racesIn(threadSandbox, classOf(start, methods))).summary).toMatch(sentence);
+  });
+
+  test.each([
+    [
+      "a gauge of calls under way",
+      "0",
+      `    def work(self):
+        with self._lock: self._data += 1
+        with self._lock: self._data -= 1
+    def in_flight(self):
+        with self._lock: return self._data`,
+    ],
+    [
+      "a log of threads' names",
+      "[]",
+      `    def work(self):
+        with self._lock:
+            self._data.append(threading.current_thread().name)
+            return list(self._data)`,
+    ],
+  ])("%s is no race", async (_, start, methods) => {
+    const { report } = await racesIn(threadSandbox, classOf(start, methods), { runs: 100 });
+    expect(report).toMatchObject({ failures: [], errors: [], runs: 100 });
+  });
+
   test("the user's choice of the next thread changes how the run ends", async () => {
     const { learned, run } = await racesIn(threadSandbox, THREADED, { className: "CounterRacy" });
     if (!run) throw new Error("There was no failure.");

@@ -99,6 +99,8 @@ def _body(interface: Interface, operation: Operation) -> Iterator[str]:
         yield from _acquiring(operation, call, target)
     elif interface.has_twin and operation.kind != "method":
         yield f"return [{operation.template.format('each', '')} for each in {API}]"
+    elif operation.is_vague:
+        yield f"return type({'await ' * operation.is_async}{call}).__name__"
     else:
         yield call if is_statement(operation.template) else f"return {call}"
 
@@ -127,9 +129,8 @@ def adapter_text(
         methods.append(_method("set_up", interface.arguments.parameters, body))
     for each in operations:
         parameters = parameters_of(interface, each) + ["lease"] * bool(each.release or each.is_release)
-        methods.append(
-            _method(each.name, parameters, _body(interface, each), bool(each.release) and each.is_async)
-        )
+        is_async = each.is_async and (bool(each.release) or each.is_vague)
+        methods.append(_method(each.name, parameters, _body(interface, each), is_async))
     if invariants is not None and not interface.is_program:
         advice = (
             f'"""Add a line such as `assert {API}.size >= 0`. It must hold whenever no call is running."""'

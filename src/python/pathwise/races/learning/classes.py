@@ -1,17 +1,19 @@
 """Learns a class: how to make it, what to call with what, and then its states."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from types import ModuleType
+from typing import NamedTuple
 
-from pathwise.races.learning.adapter import qualified
+from pathwise.races.learning.adapter import is_statement, qualified
+from pathwise.races.learning.gauges import Gauges, Refusal
 from pathwise.races.learning.inputs import TIMEOUT_SECONDS, Inputs
 from pathwise.races.learning.interface import Arguments, CannotLearn, Interface, Operation
 from pathwise.races.learning.machine import Machine, calls_of
 from pathwise.races.learning.operations import operations_of
 from pathwise.races.learning.probing import BLOCKED, Call, Probe, Prober, Unfit
 from pathwise.races.learning.protocols import Protocols
+from pathwise.races.learning.readers import add_keyed_readers
 from pathwise.races.learning.steadiness import find_restless, stands_still, unsteady_among
 from pathwise.races.learning.subjects import uses_threads
 from pathwise.threads import sandboxed
@@ -20,6 +22,12 @@ MAX_METHODS = 30
 MAX_WORK = 80_000
 _MISFITS = {TypeError: 3, AttributeError: 3, IndexError: 1, KeyError: 1}
 """How strongly each exception says that an argument is of the wrong sort."""
+
+
+class LearnedClass(NamedTuple):
+    machine: Machine
+    giving_up: dict[str, Probe]
+    refusals: list[Refusal]
 
 
 def _made(interface: Interface, prober: Prober) -> object:
@@ -73,11 +81,7 @@ def by_constructor(
         try:
             return interface, _made(interface, prober)
         except CannotLearn as why:
-            given = interface.arguments.source
-            for parameter, value in zip(
-                interface.arguments.parameters, interface.arguments.cases[0], strict=True
-            ):
-                given = re.sub(rf"\b{parameter}\b(?!=)", repr(value), given)
+            given = interface.arguments.given(interface.arguments.cases[0])
             first = first or f" {name}({given}) {why}."
     raise CannotLearn(f"No {name} could be made.{first} {advice.format(name)}")
 
@@ -103,7 +107,8 @@ def choose_arguments(interface: Interface, operation: Operation, prober: Prober,
 
 def _find_operations(interface: Interface, made: object, module: ModuleType, prober: Prober) -> None:
     found = {
-        each.name: each for each in operations_of(made, Inputs(module, type(made), interface.uses_threads))
+        each.name: each
+        for each in operations_of(made, Inputs(module, type(made), interface.uses_threads, made))
     }
     # The plainest names are those of a class's main calls.
     methods = sorted(
@@ -137,9 +142,24 @@ def _useless_in(machine: Machine) -> dict[str, str]:
     return found
 
 
+def _can_be_vague(machine: Machine, operation: Operation) -> bool:
+    """Such as a call that makes an order, and returns a random id for it."""
+    edges = list(machine.edges_of(operation.name))
+    is_plain = not (
+        operation.is_vague or operation.release or operation.is_release or is_statement(operation.template)
+    )
+    return (
+        is_plain
+        and operation.kind == "method"
+        and any(edge.to != state for state, edge in edges)
+        and not any(edge.outcome in ("True", "False") for _, edge in edges)
+    )
+
+
 def _explored(interface: Interface, prober: Prober) -> Machine:
     """Leaves operations out until a net can describe the rest."""
     start = prober.work
+    vague: dict[str, str] = {}
     while True:
         if not any(each.kind == "method" for each in interface.operations):
             raise CannotLearn(
@@ -148,7 +168,16 @@ def _explored(interface: Interface, prober: Prober) -> Machine:
         machine = Machine(interface, prober, max(MAX_WORK - (prober.work - start) // 3, MAX_WORK // 8))
         try:
             machine.explore()
-            unfit = unsteady_among(machine, prober) | _useless_in(machine)
+            unsteady = unsteady_among(machine, prober)
+            if found := [
+                each
+                for each in interface.operations
+                if each.name in unsteady and _can_be_vague(machine, each)
+            ]:
+                for each in found:
+                    each.is_vague, vague[each.name] = True, unsteady[each.name]
+                continue
+            unfit = unsteady | _useless_in(machine)
         except Unfit as error:
             operation = interface.find(error.operation)
             if operation and operation.is_exclusive and "two callers hold" in str(error):
@@ -156,6 +185,11 @@ def _explored(interface: Interface, prober: Prober) -> Machine:
                 continue
             unfit = {error.operation: str(error)}
         if not unfit:
+            interface.notes += [
+                f"What {name} returns {why}, so only its type is compared."
+                for name, why in vague.items()
+                if interface.find(name)
+            ]
             return machine
         if "set_up" in unfit:
             raise CannotLearn(f"{interface.name} cannot be searched: its constructor {unfit['set_up']}.")
@@ -196,17 +230,54 @@ def _add_timed_forms(machine: Machine, prober: Prober) -> dict[str, Probe]:
     return giving_up
 
 
-def learn_class(
-    interface: Interface, made: object, module: ModuleType, prober: Prober
-) -> tuple[Machine, dict[str, Probe]]:
+def _allow_for_gauges(machine: Machine, prober: Prober, cls: type) -> tuple[Machine, list[Refusal]]:
+    interface, gauges = machine.interface, Gauges(machine, prober, cls)
+    gauges.find()
+    if gauges.records:
+        for name in sorted(gauges.readers_of(gauges.records)):
+            interface.leave_out(name, f"tells how calls have overlapped, as seen in {gauges.names}")
+        prober.restless |= set(gauges.records)
+        machine = _explored(interface, prober)
+    refusals = []
+    for name in dict.fromkeys(each.call.operation for each in gauges.refusals):
+        operation = interface.find(name)
+        if not operation or operation.kind != "method":
+            continue
+        refusals += [each for each in gauges.refusals if each.call.operation == name]
+        if operation.arguments.parameters or any(edge.to != state for state, edge in machine.edges_of(name)):
+            interface.notes.append(
+                f"{name} looks at {gauges.names} to see other calls under way, so it may end with no effect."
+            )
+        else:
+            operation.is_compound = False
+    return machine, refusals
+
+
+def _note_failing(machine: Machine) -> None:
+    for operation in machine.interface.operations:
+        edges = [edge for _, edge in machine.edges_of(operation.name)]
+        if operation.required and edges and all(edge.is_raised for edge in edges):
+            raised = " or ".join(sorted({edge.outcome for edge in edges}))
+            machine.interface.notes.append(
+                f"{operation.name} raised {raised} on all the arguments that were tried, so the rest of it is not searched."
+            )
+
+
+def learn_class(interface: Interface, made: object, module: ModuleType, prober: Prober) -> LearnedClass:
     _find_operations(interface, made, module, prober)
     prober.use(interface)
     find_restless(prober, Call("set_up", interface.arguments.cases[0]))
     prober.has_time_passed = False
-    machine = _explored(interface, prober)
+    machine, refusals = _explored(interface, prober), list[Refusal]()
+    if not interface.has_twin:
+        machine, refusals = _allow_for_gauges(machine, prober, type(made))
+    _note_failing(machine)
+    giving_up = {}
     if stands_still(machine, prober):
         interface.notes.append(
             f"{interface.name} depends on the clock, which stands still while it is searched."
         )
-        return machine, {}
-    return machine, _add_timed_forms(machine, prober)
+    else:
+        giving_up = _add_timed_forms(machine, prober)
+    add_keyed_readers(machine)
+    return LearnedClass(machine, giving_up, refusals)

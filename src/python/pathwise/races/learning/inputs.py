@@ -76,7 +76,7 @@ def timeout_among(parameters: list[Parameter]) -> str | None:
 
 def net_name(name: str) -> str:
     """One that means nothing else to the net or the adapter."""
-    plain = re.sub(r"(?a)\W", "_", name).strip("_") or "value"
+    plain = name.strip("_") or "value"
     return f"the_{plain}" if plain in _OF_THE_NET or keyword.iskeyword(plain) or plain[0].isdigit() else plain
 
 
@@ -108,9 +108,18 @@ def _filled(parameters: list[Parameter], fillers: tuple[_Filler, ...]) -> Argume
     return Arguments(", ".join(parts), names, _cases(values), prelude, _TWIN in fillers)
 
 
+def _keys_in(made: object) -> list[_Filler]:
+    """The first two of a dictionary that the object starts with, such as the names of accounts."""
+    pairs = [
+        tuple(islice(each, 2)) for each in getattr(made, "__dict__", {}).values() if isinstance(each, dict)
+    ]
+    return [_Filler(each) for each in pairs if len(each) == 2 and {*map(type, each)} in ({str}, {int})][:1]
+
+
 class Inputs:
-    def __init__(self, module: ModuleType, cls: type | None, uses_threads: bool) -> None:
+    def __init__(self, module: ModuleType, cls: type | None, uses_threads: bool, made: object = None) -> None:
         self._module, self._cls, self._uses_threads = module, cls, uses_threads
+        self._keys = _keys_in(made)
         self._analysis = UsageAnalysis()
         classes = [each for each in vars(module).values() if isinstance(each, type) and is_user_class(each)]
         self._factory = ShapeFactory(self._analysis, classes)
@@ -170,10 +179,12 @@ class Inputs:
             yield _Filler((TIMEOUT_SECONDS,))
         natural, is_particular = self._natural(shape) or (None, False)
         if natural and (is_particular or parameter.annotation is not parameter.empty):
+            yield from (each for each in self._keys if natural is _LETTERS and type(each.values[0]) is str)
             yield natural
         functions = [_FUNCTION] if self._uses_threads else [_COROUTINE_FUNCTION, _FUNCTION]
         yield from functions if _CALLABLE.search(parameter.name) else ()
         yield _NUMBERS
+        yield from self._keys
         if natural:
             yield from (
                 _Filler(source=each) for each in ("{1: 2}", "[1, 2]") if each[0] == natural.source[:1]

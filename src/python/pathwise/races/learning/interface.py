@@ -1,5 +1,6 @@
 """What a subject offers, in the terms of the adapter that is written for it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -30,6 +31,11 @@ class Arguments:
     has_twin: bool = False
     """It passes another object of the same class."""
 
+    def given(self, case: tuple[Plain, ...]) -> str:
+        """The source, with those values in it."""
+        values = dict(zip(self.parameters, map(repr, case), strict=True))
+        return re.sub(r"\b\w+\b(?!=)", lambda name: values.get(name[0], name[0]), self.source)
+
 
 @dataclass
 class Operation:
@@ -56,6 +62,10 @@ class Operation:
     """No two holders are given the same object."""
     is_release: bool = False
     timed_form_of: str | None = None
+    case_of: tuple[str, tuple[Plain, ...]] | None = None
+    """The operation and the arguments, if this reads it with them fixed."""
+    is_vague: bool = False
+    """Only the type of its result is compared."""
 
 
 @dataclass

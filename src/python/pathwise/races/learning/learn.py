@@ -4,8 +4,9 @@ import importlib
 import logging
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
@@ -22,11 +23,12 @@ from pathwise.protocol import (
 )
 from pathwise.races.learning import classes, subjects
 from pathwise.races.learning.adapter import adapter_text, parameters_of, qualified
+from pathwise.races.learning.gauges import Refusal
 from pathwise.races.learning.inputs import Inputs
-from pathwise.races.learning.interface import CannotLearn, Interface, Operation
+from pathwise.races.learning.interface import Arguments, CannotLearn, Interface, Operation
 from pathwise.races.learning.machine import MAX_DEPTH, Edge, Machine, calls_of
 from pathwise.races.learning.operations import method_operation
-from pathwise.races.learning.probing import BLOCKED, Probe, Prober, StoppedClock, Unfit, Weather
+from pathwise.races.learning.probing import BLOCKED, Call, Probe, Prober, StoppedClock, Unfit, Weather
 from pathwise.races.playing import Player, player
 from pathwise.solver import audit
 from pathwise.streams import Output, no_input
@@ -49,7 +51,11 @@ def _edge(state: int, edge: Edge) -> LearnedEdge:
 
 
 def _operation(
-    interface: Interface, operation: Operation, edges: list[LearnedEdge], late: Probe | None = None
+    interface: Interface,
+    operation: Operation,
+    edges: list[LearnedEdge],
+    late: Probe | None = None,
+    refusals: Iterable[Refusal] = (),
 ) -> LearnedOperation:
     return {
         "name": operation.name,
@@ -60,6 +66,11 @@ def _operation(
         "isRelease": operation.is_release,
         "edges": edges,
         "givesUp": {"outcome": late.outcome, "isRaised": late.error is not None} if late else None,
+        "whileBusy": [
+            {"args": list(call.args), "outcome": outcome, "isRaised": is_raised}
+            for call, outcome, is_raised in refusals
+            if call.operation == operation.name
+        ],
     }
 
 
@@ -84,6 +95,17 @@ def _subject(
     }
 
 
+def _try_invariant(given: str, text: str, imports: list[str], interface: Interface, prober: Prober) -> None:
+    check = Operation("check", "{1}", Arguments(text, prelude=imports))
+    prober.use(replace(interface, operations=[check]))
+    with suppress(Unfit):
+        probe = prober.outcomes([Call("set_up", interface.arguments.cases[0]), Call(check.name)])[-1]
+        if probe.error:
+            raise CannotLearn(
+                f"The invariant {given} raises {probe.outcome} on a new object: {probe.error}"[:400]
+            )
+
+
 def _learn_class(
     request: LearnRequest, module: ModuleType, name: str | None, prober: Prober
 ) -> LearnedSubject:
@@ -95,19 +117,22 @@ def _learn_class(
     else:
         assert name
         way = (
-            "with --make, as in --make '{0}(2)'"
+            "with --make, as in --make '{0}(...)'"
             if request["near"] is None
-            else "under Make it with, as in {0}(2)"
+            else "under Make it with, as in {0}(...)"
         )
         cls = subjects.named(module, name, is_class=True)
         interface, made = classes.by_constructor(module, name, cls, prober, f"Say how to make one {way}.")
-    machine, giving_up = classes.learn_class(interface, made, module, prober)
+    for given, (text, imports) in zip(request["invariants"], checks, strict=True):
+        _try_invariant(given, text, imports, interface, prober)
+    machine, giving_up, refusals = classes.learn_class(interface, made, module, prober)
     operations = [
         _operation(
             interface,
             each,
-            [_edge(*found) for found in machine.edges_of(each.timed_form_of or each.name)],
+            [_edge(*found) for found in machine.edges_for(each)],
             giving_up.get(each.name),
+            refusals,
         )
         for each in interface.operations
     ]
@@ -122,7 +147,9 @@ def _program_edges(interface: Interface, operation: Operation, prober: Prober) -
     prober.use(interface)
     for call in calls_of(interface, operation):
         [usual] = prober.outcomes([call])
-        is_steady = all(prober.outcomes([call], each)[0].outcome == usual.outcome for each in _WEATHERS)
+        is_steady = usual.outcome == "ok" or all(
+            prober.outcomes([call], each)[0].outcome == usual.outcome for each in _WEATHERS
+        )
         note = f"The result of {interface.name} depends on the clock or on chance, so it is not compared."
         interface.notes += [note] * (not is_steady and note not in interface.notes)
         is_known = is_steady and not usual.error and usual.outcome != BLOCKED
@@ -145,7 +172,8 @@ def _learn_program(request: LearnRequest, module: ModuleType, name: str, prober:
     operation = method_operation(name, function, Inputs(module, None, interface.uses_threads), is_bound=False)
     interface.operations = [operation]
     try:
-        classes.choose_arguments(interface, operation, prober, [])
+        if operation.alternatives:
+            classes.choose_arguments(interface, operation, prober, [])
         edges = list(_program_edges(interface, operation, prober))
     except Unfit as unfit:
         raise CannotLearn(f"{name} cannot be searched: it {unfit}.") from None

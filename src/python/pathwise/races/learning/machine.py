@@ -129,6 +129,15 @@ class Machine:
                 return
             call = calls.popleft()
 
+    def edges_for(self, operation: Operation) -> Iterator[tuple[int, Edge]]:
+        """One that was added after the states were found has the edges of the one that it comes from."""
+        if not operation.case_of:
+            return self.edges_of(operation.timed_form_of or operation.name)
+        name, case = operation.case_of
+        return (
+            (at, replace(edge, call=Call(name))) for at, edge in self.edges_of(name) if edge.call.args == case
+        )
+
     def edges_of(self, operation: str) -> Iterator[tuple[int, Edge]]:
         for number, state in enumerate(self.states):
             yield from ((number, edge) for edge in state.edges if edge.call.operation == operation)

@@ -29,7 +29,7 @@ _MIXINS = ("collections.abc", "_collections_abc", "typing", "abc", "builtins", "
 
 
 def operation_name(name: str) -> str:
-    plain = re.sub(r"(?a)\W", "_", name).strip("_")
+    plain = re.sub(r"\W", "_", name).strip("_")
     return f"{plain}_" if plain in TAKEN_NAMES or keyword.iskeyword(plain) else plain or "call"
 
 

@@ -128,7 +128,8 @@ class Probe:
         twins = zip(("first_", "second_"), api, strict=True) if type(api) is list else [("", api)]
         variables = {name: value for each in self._variables() for name, value in each.items()}
         for prefix, each in twins:
-            variables |= {prefix + name.strip("_"): value for name, value in attributes_of(each).items()}
+            own = attributes_of(each).items()
+            variables |= {prefix + name.strip("_"): value for name, value in own if name not in self.restless}
             if isinstance(each, dict | list):
                 variables[f"{prefix}items"] = dict(dict.items(each)) if isinstance(each, dict) else list(each)
         return fields_of(variables)
@@ -141,7 +142,7 @@ class Prober:
     def __init__(self, stage: Player, module: ModuleType, stopped: StoppedClock) -> None:
         self._stage, self._module, self._clock = stage, module, stopped
         self.restless: set[str] = set()
-        """The attributes that change by themselves, and so tell no states apart."""
+        """The attributes that change by themselves or through overlap, and so tell no states apart."""
         self.has_time_passed = False
         self.work = 0
         """Calls and turns of threads or tasks so far. Limits count this, so that every machine learns the same."""

@@ -13,7 +13,7 @@ from pathwise.threads.primitives import ScheduledLock
 _MAX_PARTS = 3000
 _ADDRESS = 1 << 20
 """A larger whole number is taken for the `id` of something."""
-_NUMBERED = re.compile(r"(call|Task|Thread|ThreadPoolExecutor)[- ][\d_]+")
+_NUMBERED = re.compile(r"(Task|Thread|ThreadPoolExecutor)[- ][\d_]+")
 _BY_TYPE_ALONE = re.compile(
     r"Task$|Loop$|Thread$|^(coroutine|generator|datetime|UUID|Logger|Random|Context|local)$"
 )

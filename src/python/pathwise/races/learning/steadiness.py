@@ -96,5 +96,5 @@ def _why_unsteady(weather: Weather) -> str:
     return (
         "depends on the clock"
         if weather.leaps or weather.has_calendar
-        else "depends on chance, or on the time of day"
+        else "depends on chance, on the time of day, or on its caller's identity"
     )

@@ -2,6 +2,7 @@
 
 import enum
 import inspect
+import re
 import sys
 import threading
 import unittest
@@ -12,6 +13,7 @@ from typing import Any
 
 from pathwise.races.learning.interface import CannotLearn
 from pathwise.solver.infer.sources import plain_function
+from pathwise.threads.preemption import source_of
 
 _STARTERS = frozenset(
     "Thread Timer ThreadPoolExecutor create_task ensure_future gather TaskGroup as_completed".split()
@@ -150,6 +152,11 @@ def likeliest(module: ModuleType, near: str | None) -> str:
             else f"Choose one with {flag}"
         )
         raise CannotLearn(f"The file has several {kind} to search: {', '.join(found)}. {choose}.")
+    if not found and not _STARTERS.isdisjoint(re.findall(r"\w+(?=\()", source_of(module.__name__))):
+        raise CannotLearn(
+            "The file starts its threads or tasks as it is imported. Put those lines into a function, such as main(), "
+            "which returns or asserts the result."
+        )
     if not found:
         raise CannotLearn(
             "The file has no class with a public method, and no function that starts threads or tasks."
