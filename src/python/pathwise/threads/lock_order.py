@@ -4,6 +4,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from pathwise.threads.conflicts import Branch
+from pathwise.threads.primitives import ScheduledLock
 from pathwise.threads.scheduler import Choice, Switch
 
 
@@ -12,8 +13,9 @@ def _cycle_in(choices: list[Choice]) -> list[int]:
     takers: dict[tuple[object, object], list[int]] = {}
     order = TopologicalSorter[object]()
     for index, choice in enumerate(choices):
-        if choice.accesses and choice.accesses[0][1:] == ("lock", True):
-            for held in choice.locks - {wanted := choice.accesses[0].owner}:
+        wanted, name, is_write = choice.accesses[0] if choice.accesses else (None, "", False)
+        if isinstance(wanted, ScheduledLock) and name == "lock" and is_write:
+            for held in choice.locks - {wanted}:
                 takers.setdefault((held, wanted), []).append(index)
                 order.add(wanted, held)
     try:

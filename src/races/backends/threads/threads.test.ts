@@ -183,6 +183,12 @@ def main():
             self._data.append(threading.current_thread().name)
             return list(self._data)`,
     ],
+    [
+      "a write to a list's attribute named lock",
+      "type('Items', (list,), {})()",
+      `    def work(self):
+        with self._lock: self._data.lock = 1`,
+    ],
   ])("%s is no race", async (_, start, methods) => {
     const { report } = await racesIn(threadSandbox, classOf(start, methods), { runs: 100 });
     expect(report).toMatchObject({ failures: [], errors: [], runs: 100 });

@@ -133,7 +133,9 @@ def _useless_in(machine: Machine) -> dict[str, str]:
     found = {}
     for operation in machine.interface.operations:
         outcomes = {edge.outcome for _, edge in machine.edges_of(operation.name)}
-        if outcomes == {"NotImplementedError"}:
+        # Which locks an object keeps is its own affair.
+        shows_locks = operation.kind == "attribute" and any("Lock>" in each for each in outcomes)
+        if outcomes == {"NotImplementedError"} or shows_locks:
             found[operation.name] = ""
         elif outcomes and outcomes <= {"TypeError", "AttributeError"}:
             found[operation.name] = f"raises {min(outcomes)} on all the arguments that were tried" * (
