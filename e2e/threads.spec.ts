@@ -82,7 +82,8 @@ test("a pasted class's race under threads is read, replayed, shared and mended",
     await app.paste("Source", `import threading\n\n\n${locked}`);
     await findRaces(app);
     await expect(status(page, "Races")).toHaveText(/^No failure in/);
-    await expect(page.getByLabel("Open net").getByRole("option").filter({ hasText: "Stock" })).toHaveCount(1);
+    // With a second net, the title would be a list.
+    await expect(page.getByRole("heading", { name: "Stock", exact: true })).toBeVisible();
   });
 });
 

@@ -28,7 +28,7 @@ export function useMayRace(): boolean {
 export function FindRacesButton(): ReactNode {
   const app = useApp();
   return (
-    <Button disabled={useValue(isBusyAtom)} onClick={() => findRaces(app)}>
+    <Button id="find-races" disabled={useValue(isBusyAtom)} onClick={() => findRaces(app)}>
       <Swords /> Find races
     </Button>
   );
